@@ -1,0 +1,156 @@
+import { sql } from 'kysely';
+import type { Database } from '../database.ts';
+
+// The SQL that SQLite and PostgreSQL share. `tables.ts` says what the columns mean.
+const SCHEMA = `
+create table installation (
+  name text primary key,
+  value text not null
+);
+
+create table instances (
+  id text primary key,
+  machine text not null,
+  pid integer not null,
+  seen_at bigint not null
+);
+
+create table workspaces (
+  id text primary key,
+  name text not null,
+  created_at bigint not null
+);
+
+create table api_keys (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  name text not null,
+  kind text not null,
+  hash text not null unique,
+  subject_id text,
+  created_at bigint not null,
+  expires_at bigint
+);
+create index api_keys_by_workspace on api_keys (workspace_id, id);
+create index api_keys_by_subject on api_keys (subject_id);
+
+create table secrets (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  name text not null,
+  sealed_value text not null,
+  bindings text not null,
+  created_at bigint not null,
+  updated_at bigint not null,
+  unique (workspace_id, name)
+);
+
+create table accounts (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  user_id text not null,
+  toolkit text not null,
+  alias text,
+  auth_scheme text not null,
+  status text not null,
+  sealed_credential text,
+  user_info text,
+  created_at bigint not null,
+  updated_at bigint not null,
+  unique (workspace_id, user_id, toolkit, alias)
+);
+create index accounts_by_user on accounts (workspace_id, user_id, id);
+
+create table tool_sessions (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  user_id text not null,
+  owner_id text unique,
+  config text not null,
+  config_version integer not null,
+  created_at bigint not null
+);
+
+create table environments (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  name text not null,
+  version integer not null,
+  config text not null,
+  created_at bigint not null,
+  updated_at bigint not null,
+  unique (workspace_id, name)
+);
+
+create table sessions (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  environment_id text not null,
+  environment_version integer not null,
+  environment text not null,
+  status text not null,
+  next_status text,
+  failure_code text,
+  run_id text,
+  conversation_id text not null,
+  placeholders text not null,
+  tool_session_id text,
+  sealed_tool_key text,
+  tool_calls bigint not null,
+  tool_call_cap bigint not null,
+  tool_call_micros_per_1k bigint not null,
+  sandbox_micros_per_hour bigint not null,
+  sandbox_ms bigint not null,
+  busy_since bigint,
+  budget_micros bigint,
+  budget_reached_at bigint,
+  input_tokens bigint not null,
+  output_tokens bigint not null,
+  cache_read_tokens bigint not null,
+  cache_write_tokens bigint not null,
+  last_seq bigint not null,
+  created_at bigint not null,
+  updated_at bigint not null,
+  cleaned_at bigint
+);
+create index sessions_by_workspace on sessions (workspace_id, id);
+create index sessions_by_status on sessions (status, updated_at) where cleaned_at is null;
+create index sessions_at_work on sessions (busy_since) where busy_since is not null;
+
+create table runs (
+  id text primary key,
+  session_id text not null references sessions (id),
+  status text not null,
+  prompt text not null,
+  output text,
+  error_code text,
+  error_message text,
+  created_at bigint not null,
+  finished_at bigint
+);
+create index runs_by_session on runs (session_id, id);
+
+create table events (
+  session_id text not null references sessions (id),
+  seq bigint not null,
+  type text not null,
+  run_id text,
+  data text not null,
+  created_at bigint not null,
+  primary key (session_id, seq)
+);
+
+create table leases (
+  id text primary key,
+  session_id text not null references sessions (id),
+  instance_id text not null,
+  kind text not null,
+  stop_reason text,
+  created_at bigint not null
+);
+create index leases_by_session on leases (session_id)
+`;
+
+export async function initial(db: Database): Promise<void> {
+  for (const statement of SCHEMA.split(';')) await sql.raw(statement).execute(db);
+}

@@ -1,0 +1,63 @@
+import { parse, TomlError } from 'smol-toml';
+import { type ErrorCode, TollgateError } from './errors.ts';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function parseToml(bytes: Uint8Array): unknown {
+  try {
+    return parse(decode(bytes, 'invalid_toml'));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // Only the first line: the rest quotes the file, where someone may have pasted a secret.
+    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    throw new TollgateError(
+      'invalid_toml',
+      `line ${error.line}, column ${error.column} is not valid TOML: ${cause}. ` +
+        'Check that text is in straight quotes, that brackets close, and that no key is set twice.',
+    );
+  }
+}
+
+export function parseJson(bytes: Uint8Array, maxDepth: number): unknown {
+  const text = decode(bytes, 'invalid_json');
+  if (nestsDeeperThan(bytes, maxDepth)) {
+    throw new TollgateError(
+      'nesting_too_deep',
+      `The JSON nests deeper than ${maxDepth} levels. Flatten it, or have the operator raise limits.json_depth.`,
+    );
+  }
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser's own message quotes the input, which may hold a secret.
+    const place = /line \d+ column \d+/.exec(String(error))?.[0];
+    throw new TollgateError(
+      'invalid_json',
+      `The body is not valid JSON${place ? ` at ${place}` : ''}. Check its quotes, commas and brackets.`,
+    );
+  }
+}
+
+function decode(bytes: Uint8Array, code: ErrorCode): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new TollgateError(code, 'The text is not UTF-8. Save it again with UTF-8 as its encoding.');
+  }
+}
+
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+
+/** Runs before the parser, so that a deep document is refused without being built. */
+function nestsDeeperThan(json: Uint8Array, maxDepth: number): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < json.length && depth <= maxDepth; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) inString = !inString;
+    else if (inString) at += byte === BACKSLASH ? 1 : 0;
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++;
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
+  }
+  return depth > maxDepth;
+}

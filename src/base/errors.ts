@@ -1,0 +1,108 @@
+/** Every error code, with the HTTP status that carries it. Programs match on these, so none is renamed. */
+const STATUS_BY_CODE = {
+  invalid_request: 400,
+  invalid_json: 400,
+  invalid_toml: 400,
+  invalid_archive: 400,
+  invalid_arguments: 400,
+  nesting_too_deep: 400,
+  unsupported_setting: 400,
+  unknown_toolkit: 400,
+  unknown_tool: 400,
+  missing_secret: 400,
+  no_connected_account: 400,
+  token_rejected: 400,
+  agent_tools_disabled: 400,
+  invalid_api_key: 401,
+  credentials_required: 401,
+  session_budget_exhausted: 402,
+  permission_denied: 403,
+  session_key_scope: 403,
+  tool_not_allowed: 403,
+  tool_call_cap: 403,
+  placeholder_out_of_scope: 403,
+  host_not_allowed: 403,
+  private_address: 403,
+  host_mismatch: 403,
+  ambiguous_path: 403,
+  mcp_tool_denied: 403,
+  mcp_request_unreadable: 403,
+  not_found: 404,
+  alias_taken: 409,
+  last_operator_key: 409,
+  run_in_progress: 409,
+  session_paused: 409,
+  session_not_active: 409,
+  tool_session_owned: 409,
+  harness_not_installed: 409,
+  request_too_large: 413,
+  rate_limited: 429,
+  too_many_connections: 429,
+  internal_error: 500,
+  cannot_start: 500,
+  app_error: 502,
+  upstream_unreachable: 502,
+  harness_install_failed: 502,
+  sandbox_unavailable: 503,
+  server_unreachable: 503,
+} as const;
+
+const TYPE_BY_STATUS: Record<number, string> = {
+  401: 'authentication_error',
+  402: 'billing_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  409: 'conflict_error',
+  429: 'rate_limit_error',
+};
+
+export type ErrorCode = keyof typeof STATUS_BY_CODE;
+
+export interface ErrorBody {
+  error: { type: string; code: string; message: string; param: string | null };
+}
+
+interface ErrorOptions {
+  /** The field at fault, as a dotted path. */
+  param?: string | undefined;
+  /** For the log only; never sent to a caller. */
+  cause?: unknown;
+  headers?: Record<string, string>;
+}
+
+/** The one error type. Its message is shown to people and agents: it gives the cause and the fix, and no secret. */
+export class TollgateError extends Error {
+  override readonly name = 'TollgateError';
+  readonly code: ErrorCode;
+  readonly param: string | null;
+  readonly headers: Record<string, string>;
+
+  constructor(code: ErrorCode, message: string, { param, cause, headers = {} }: ErrorOptions = {}) {
+    super(message, { cause });
+    this.code = code;
+    this.param = param ?? null;
+    this.headers = headers;
+  }
+
+  get status(): number {
+    return STATUS_BY_CODE[this.code];
+  }
+
+  toBody(): ErrorBody {
+    const type = TYPE_BY_STATUS[this.status] ?? (this.status < 500 ? 'invalid_request_error' : 'api_error');
+    return { error: { type, code: this.code, message: this.message, param: this.param } };
+  }
+}
+
+export function notFound(what: string, id: string): TollgateError {
+  return new TollgateError('not_found', `There is no ${what} ${JSON.stringify(id)} in this workspace.`);
+}
+
+/** The `code` of a system or library error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { TollgateError } from './errors.ts';
+
+const KB = 1024;
+const MB = 1024 * KB;
+const GB = 1024 * MB;
+
+const limit = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(byDefault);
+
+/** The `[limits]` table of tollgate.toml. */
+export const limitsSchema = z.strictObject({
+  request_bytes: limit(10 * MB),
+  json_depth: limit(64),
+  toml_bytes: limit(256 * KB),
+  secret_bytes: limit(64 * KB),
+  batch_tools: limit(50),
+  app_reply_bytes: limit(50 * MB),
+  tool_result_chars: limit(30_000),
+  folder_bytes: limit(2 * GB),
+  requests_per_minute: limit(60_000),
+  sandbox_connections: limit(256),
+  run_minutes: limit(60),
+  run_output_bytes: limit(100 * MB),
+  exec_output_bytes: limit(10 * MB),
+});
+
+export type Limits = z.output<typeof limitsSchema>;
+export type ByteLimit = Extract<keyof Limits, `${string}_bytes`>;
+
+export function formatBytes(bytes: number): string {
+  const [unit, size] = Object.entries({ GB, MB, KB }).find(([, size]) => bytes >= size) ?? ['bytes', 1];
+  return `${Number((bytes / size).toFixed(1))} ${unit}`;
+}
+
+export function tooLarge(what: string, limits: Limits, name: ByteLimit): TollgateError {
+  return new TollgateError(
+    'request_too_large',
+    `${what} is over the limit of ${formatBytes(limits[name])}. Make it smaller, or have the operator raise limits.${name}.`,
+  );
+}
+
+/** Passes `source` through, and throws as soon as it has given more than the limit. */
+export async function* bounded(
+  source: AsyncIterable<Uint8Array>,
+  what: string,
+  limits: Limits,
+  name: ByteLimit,
+): AsyncGenerator<Uint8Array> {
+  let total = 0;
+  for await (const chunk of source) {
+    total += chunk.length;
+    if (total > limits[name]) throw tooLarge(what, limits, name);
+    yield chunk;
+  }
+}
+
+export async function readBounded(...args: Parameters<typeof bounded>): Promise<Buffer> {
+  return Buffer.concat(await Array.fromAsync(bounded(...args)));
+}

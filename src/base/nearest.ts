@@ -1,0 +1,22 @@
+import { distance } from 'fastest-levenshtein';
+
+/** Names are short. Comparing more of a long input would only cost time. */
+const COMPARED_LENGTH = 100;
+
+/** The candidates most like `name`, best first. */
+export function nearest(name: string, candidates: Iterable<string>, count: number): string[] {
+  const typed = name.slice(0, COMPARED_LENGTH).toLowerCase();
+  return Array.from(candidates, (candidate) => ({
+    candidate,
+    edits: distance(typed, candidate.toLowerCase()),
+  }))
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, count)
+    .map(({ candidate }) => candidate);
+}
+
+/** A sentence to append to an error, with its leading space; empty when there is nothing to suggest. */
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const [best] = nearest(name, candidates, 1);
+  return best === undefined ? '' : ` Did you mean "${best}"?`;
+}

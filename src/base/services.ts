@@ -1,0 +1,18 @@
+import type { Clock } from './clock.ts';
+import type { Database } from './database/database.ts';
+import type { Vault } from './encryption.ts';
+import type { Limits } from './limits.ts';
+import type { Log } from './log.ts';
+import type { Notifier } from './notifier.ts';
+import type { Outbound } from './outbound/outbound.ts';
+
+/** What every subject may use. `server/` builds one set and hands it down. */
+export interface Services {
+  db: Database;
+  clock: Clock;
+  vault: Vault;
+  limits: Limits;
+  log: Log;
+  notifier: Notifier;
+  outbound: Outbound;
+}

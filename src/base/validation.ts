@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { type ErrorCode, TollgateError } from './errors.ts';
+import { didYouMean } from './nearest.ts';
+
+type Issue = z.core.$ZodIssue;
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  tuple: 'a list',
+  object: 'a table of keys and values',
+  record: 'a table of keys and values',
+};
+
+/**
+ * Parses `value`, or throws one message: the place, then the cause and the fix. A schema's own messages are
+ * written to follow the place, as in "must be at most 50". Values are never quoted, since one may be a secret.
+ */
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  code: ErrorCode = 'invalid_request',
+): z.output<Schema> {
+  const result = schema.safeParse(value, { error: describe });
+  if (result.success) return result.data;
+
+  const issue = mostTelling(result.error.issues);
+  const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
+  const param = z.core.toDotPath(path).slice(0, 200);
+  const isUnsupported = issue.code === 'custom' && issue.params?.unsupported === true;
+  throw new TollgateError(
+    isUnsupported ? 'unsupported_setting' : code,
+    `${param || 'The input'} ${issue.message}`,
+    {
+      param: param || undefined,
+    },
+  );
+}
+
+/** A setting that this version cannot honour, other than at its `harmless` values. It is refused, never ignored. */
+export function unsupported(fix: string, ...harmless: unknown[]): z.ZodOptional<z.ZodUnknown> {
+  return z
+    .unknown()
+    .refine((value) => harmless.includes(value), {
+      error: `is not supported by this version of Tollgate. ${fix}`,
+      params: { unsupported: true },
+    })
+    .optional();
+}
+
+/** A mistyped key also shows up as a missing one; the typo is the better thing to report. */
+function mostTelling(issues: Issue[]): Issue {
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
+  if (issue.code === 'invalid_key') return { ...mostTelling(issue.issues), path: issue.path };
+  if (issue.code !== 'invalid_union') return issue;
+  const attempted = issue.errors.find((branch) =>
+    branch.some(({ code, path }) => code !== 'invalid_type' || path.length > 0),
+  );
+  if (!attempted) return issue;
+  const inner = mostTelling(attempted);
+  return { ...inner, path: [...issue.path, ...inner.path] };
+}
+
+function describe(issue: z.core.$ZodRawIssue): string {
+  switch (issue.code) {
+    case 'unrecognized_keys': {
+      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+      return `is not a known key.${didYouMean(issue.keys[0] ?? '', known) || ' Remove it.'}`;
+    }
+    case 'invalid_type':
+      return issue.input === undefined
+        ? 'is missing. Add it.'
+        : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.`;
+    case 'invalid_value': {
+      const choices = issue.values.map(String);
+      const hint =
+        typeof issue.input === 'string' && choices.length > 1 ? didYouMean(issue.input, choices) : '';
+      return `must be one of: ${choices.join(', ')}.${hint}`;
+    }
+    case 'too_small':
+      if (issue.origin !== 'number' && issue.minimum === 1) return 'must not be empty.';
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${amount(issue.minimum, issue.origin)}.`;
+    case 'too_big':
+      return `must be at most ${amount(issue.maximum, issue.origin)}.`;
+    case 'invalid_format':
+      return `must be a valid ${issue.format}.`;
+    default:
+      return issue.input === undefined
+        ? 'is missing. Add it.'
+        : 'does not have a form that is accepted here.';
+  }
+}
+
+function amount(bound: number | bigint, origin: string): string {
+  return `${bound}${{ string: ' characters', array: ' items' }[origin] ?? ''}`;
+}
