@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { pathSegment } from '../../engine/catalog/path.ts';
+
+export const text = z.string().min(1);
+export const positiveInteger = z.int().min(1);
+export const direction = z.enum(['asc', 'desc']).optional();
+export const stateFilter = z.enum(['open', 'closed', 'all']).optional().describe('Default: open.');
+
+export const inRepository = {
+  owner: pathSegment.describe('The user or organization that owns the repository.'),
+  repo: pathSegment.describe("The repository's name, without the owner."),
+};
+
+export const inIssue = {
+  ...inRepository,
+  issue_number: positiveInteger.describe('The number of the issue or pull request.'),
+};
+
+export const paging = {
+  page: positiveInteger.optional().describe("The last result's next_page. Default: 1."),
+  per_page: positiveInteger.max(100).optional().describe('Default: 30.'),
+};
+
+const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+
+/** A date or a time, sent in the one form that GitHub documents. A refinement keeps the patterns out of the schema. */
+export function timestamp(meaning: string): z.ZodOptional<z.ZodType<string, string>> {
+  return z
+    .string()
+    .refine(
+      (value) => dateOrTime.safeParse(value).success,
+      'must be a date such as "2026-01-31" or a time such as "2026-01-31T09:00:00Z".',
+    )
+    .transform((value) => new Date(value).toISOString().replace(/\.\d+Z$/, 'Z'))
+    .optional()
+    .describe(`${meaning} ISO 8601 date or time.`);
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import type { AppReply, ToolData } from '../../engine/catalog/toolkit.ts';
+
+export function isObject(value: unknown): value is ToolData {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The result of a call that answers with one object. */
+export function objectFrom({ body }: AppReply): ToolData {
+  if (!isObject(body)) throw unexpectedReply();
+  return withoutCredentials(body);
+}
+
+/** The result of a call that answers with a list, which goes under `key`. */
+export function listFrom(reply: AppReply, key: string): ToolData {
+  if (!Array.isArray(reply.body)) throw unexpectedReply();
+  return { ...nextPageOf(reply), ...withoutCredentials({ [key]: reply.body }) };
+}
+
+/** Goes first in a result, so that it survives when a long one is cut short. */
+export function nextPageOf({ headers }: AppReply): { next_page?: number } {
+  const link = /<([^>]+)>;\s*rel="next"/.exec(String(headers.link))?.[1];
+  const page = Number(URL.parse(link ?? '')?.searchParams.get('page'));
+  return page > 0 ? { next_page: page } : {};
+}
+
+/** Describes a result of `listFrom` that may continue on another page. */
+export function pageSchema(key: string, item: z.ZodType): z.ZodObject {
+  return z.looseObject({
+    next_page: z.int().optional().describe('Absent on the last page.'),
+    [key]: z.array(item),
+  });
+}
+
+export function unexpectedReply(): TollgateError {
+  return new TollgateError(
+    'app_error',
+    "The reply does not have the form of GitHub's API. If tollgate.toml sets toolkits.github.base_url, check it.",
+  );
+}
+
+/** For a private repository GitHub adds short-lived tokens, which would let their reader go around the gate. */
+function withoutCredentials(data: ToolData): ToolData {
+  return JSON.parse(JSON.stringify(data), (key, value: unknown) => {
+    if (key === 'temp_clone_token') return undefined;
+    return key === 'download_url' && typeof value === 'string' ? value.split('?')[0] : value;
+  });
+}
