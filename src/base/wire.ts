@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+// Fields that many parts of the API share.
+
+export const timestamp = z.iso.datetime();
+
+export const displayName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(100)
+  .regex(/^\P{Cc}*$/u, 'must be one line of text.');
+
+export const deletedSchema = z.object({ id: z.string(), deleted: z.boolean() }).meta({ id: 'Deleted' });

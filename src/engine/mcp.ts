@@ -1,0 +1,102 @@
+import {
+  type CallToolResult,
+  createMcpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { notFound } from '../base/errors.ts';
+import { explain } from '../base/log.ts';
+import { didYouMean } from '../base/nearest.ts';
+import { VERSION } from '../base/version.ts';
+import type { Caller } from '../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../tenancy/route.ts';
+import type { Engine } from './engine.ts';
+import { fit } from './meta-tools/fit.ts';
+import { META_TOOLS } from './meta-tools/index.ts';
+import { envelope } from './meta-tools/meta-tool.ts';
+import type { ToolSession } from './tool-sessions/tool-sessions.ts';
+
+/** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
+export function mcpRoutes(engine: Engine): Route[] {
+  const handler = createMcpHandler(
+    ({ authInfo }) => serverFor(engine, authInfo?.extra?.session as ToolSession),
+    {
+      onerror: (err) => engine.log.debug({ err }, 'MCP request rejected'),
+    },
+  );
+
+  async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
+    if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
+    const session = await engine.toolSessions.get(caller.workspaceId, id);
+    const authInfo = { token: '', clientId: caller.keyId, scopes: [], extra: { session } };
+    return handler.fetch(request, { authInfo, parsedBody });
+  }
+
+  const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;
+  return [
+    route({
+      ...endpoint,
+      method: 'POST',
+      name: 'postMcpMessage',
+      summary: "Send a message to a tool session's MCP server (streamable HTTP)",
+      body: z.unknown().describe('A JSON-RPC message'),
+      reply: {
+        mediaType: 'text/event-stream',
+        description: 'The JSON-RPC reply, as JSON or as an event stream',
+      },
+      handle: ({ caller, params, request, body }) => serve(caller, params.id, request, body ?? null),
+    }),
+    ...(['GET', 'DELETE'] as const).map((method) =>
+      route({
+        ...endpoint,
+        method,
+        name: `${method.toLowerCase()}McpSession`,
+        summary: 'Answers 405, which tells an MCP client that the server is stateless',
+        reply: { mediaType: 'application/json', description: 'A JSON-RPC error' },
+        handle: ({ caller, params, request }) => serve(caller, params.id, request, undefined),
+      }),
+    ),
+  ];
+}
+
+function serverFor(engine: Engine, session: ToolSession): Server {
+  const server = new Server({ name: 'tollgate', version: VERSION }, { capabilities: { tools: {} } });
+  server.setRequestHandler('tools/list', () => ({
+    tools: META_TOOLS.map(({ slug, description, annotations, inputSchema }) => ({
+      name: slug,
+      description,
+      annotations,
+      inputSchema: { ...inputSchema(), type: 'object' as const },
+    })),
+  }));
+  server.setRequestHandler('tools/call', ({ params }) =>
+    callTool(engine, session, params.name, params.arguments),
+  );
+  return server;
+}
+
+async function callTool(
+  engine: Engine,
+  session: ToolSession,
+  name: string,
+  args: unknown,
+): Promise<CallToolResult> {
+  const metaTool = META_TOOLS.find(({ slug }) => slug === name);
+  if (!metaTool) {
+    const hint = engine.catalog.findTool(name)
+      ? ' App tools run through COMPOSIO_MULTI_EXECUTE_TOOL.'
+      : didYouMean(
+          name,
+          META_TOOLS.map(({ slug }) => slug),
+        );
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has no such tool.${hint}`);
+  }
+  const result = await metaTool
+    .run(engine, session, args ?? {})
+    .catch((error) => envelope({}, explain(error, engine.log).message));
+  const text = JSON.stringify(fit(result, engine.limits.tool_result_chars));
+  // A batch in which something ran is not an error as a whole: a client might repeat it, writes and all.
+  return { content: [{ type: 'text', text }], isError: !result.successful && !result.data.success_count };
+}

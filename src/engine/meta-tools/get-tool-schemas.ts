@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { nearest } from '../../base/nearest.ts';
+import type { ToolData } from '../catalog/toolkit.ts';
+import { allowedSlugs } from '../execution/execute.ts';
+import { allowsTool } from '../tool-sessions/filters.ts';
+import { sizeOf } from './fit.ts';
+import { defineMetaTool, envelope, slugArgument, summaryOf } from './meta-tool.ts';
+
+const SUGGESTIONS = 3;
+/** The share of a result that schemas may fill; the rest is for the lists around them. */
+const SCHEMA_SHARE = 0.8;
+
+export const getToolSchemas = defineMetaTool({
+  slug: 'COMPOSIO_GET_TOOL_SCHEMAS',
+  description:
+    'Get the schemas of tools whose slugs you know. Use it before running a tool whose schema you lack.',
+  annotations: { readOnlyHint: true },
+  input: z.object({
+    tool_slugs: z.array(slugArgument).max(100),
+    include: z.array(z.enum(['input_schema', 'output_schema'])).default(['input_schema']),
+  }),
+
+  async run(engine, session, { tool_slugs, include }) {
+    const schemas: Record<string, ToolData> = {};
+    const missing: string[] = [];
+    const leftOut: string[] = [];
+    let left = engine.limits.tool_result_chars * SCHEMA_SHARE;
+
+    for (const slug of new Set(tool_slugs)) {
+      const entry = engine.catalog.findTool(slug);
+      if (!entry || !allowsTool(session.filters, entry)) {
+        missing.push(slug);
+        continue;
+      }
+      const schema = {
+        ...summaryOf(entry),
+        ...(include.includes('input_schema') && { input_schema: entry.tool.inputSchema() }),
+        ...(include.includes('output_schema') && { output_schema: entry.tool.outputSchema() }),
+      };
+      left -= sizeOf(schema);
+      if (left >= 0 || Object.keys(schemas).length === 0) schemas[entry.tool.slug] = schema;
+      else leftOut.push(slug);
+    }
+
+    const known = missing.length > 0 ? allowedSlugs(engine, session) : [];
+    return envelope({
+      success: missing.length === 0,
+      tool_schemas: schemas,
+      ...(leftOut.length > 0 && {
+        left_out: leftOut,
+        left_out_message: 'These did not fit. Ask for them next.',
+      }),
+      ...(missing.length > 0 && {
+        not_found: missing,
+        suggestions: Object.fromEntries(missing.map((slug) => [slug, nearest(slug, known, SUGGESTIONS)])),
+        not_found_message: 'This session has no such tools. Pick a suggestion, or use COMPOSIO_SEARCH_TOOLS.',
+      }),
+    });
+  },
+});

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { validate } from '../../base/validation.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { type JsonSchema, lazyJsonSchema, type ToolData } from '../catalog/toolkit.ts';
+import type { Engine } from '../engine.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+
+/** Composio's envelope around every tool result. */
+export interface Envelope {
+  data: ToolData;
+  error: string | null;
+  successful: boolean;
+}
+
+/** A tool that finds, connects or runs the others. */
+export interface MetaTool {
+  slug: string;
+  description: string;
+  annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
+  inputSchema(): JsonSchema;
+  run(engine: Engine, session: ToolSession, args: unknown): Promise<Envelope>;
+}
+
+interface MetaToolDefinition<Input extends z.ZodObject> extends Omit<MetaTool, 'inputSchema' | 'run'> {
+  /** Not strict: Composio's clients send fields, such as `thought`, that change nothing here. */
+  input: Input;
+  run(engine: Engine, session: ToolSession, args: z.output<Input>): Promise<Envelope>;
+}
+
+export function defineMetaTool<Input extends z.ZodObject>({
+  input,
+  run,
+  ...facts
+}: MetaToolDefinition<Input>): MetaTool {
+  return {
+    ...facts,
+    inputSchema: lazyJsonSchema(input),
+    run: async (engine, session, args) => run(engine, session, validate(input, args, 'invalid_arguments')),
+  };
+}
+
+export function envelope(data: ToolData, error: string | null = null): Envelope {
+  return { data, error, successful: error === null };
+}
+
+export const slugArgument = z.string().min(1).max(256);
+
+export function summaryOf({ toolkit, tool }: CatalogEntry): ToolData {
+  return { tool_slug: tool.slug, toolkit: toolkit.slug, description: tool.description };
+}

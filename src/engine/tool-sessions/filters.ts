@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+import { TAGS, type Tag } from '../catalog/toolkit.ts';
+
+const slugs = z.array(z.string());
+const tags = z.array(z.enum(TAGS));
+const hasOneKey = (table: object): boolean => Object.keys(table).length === 1;
+
+const tagFilter = z.union([tags, z.strictObject({ enable: tags.optional(), disable: tags.optional() })], {
+  error: 'must be a list of tags, or a table with "enable" or "disable".',
+});
+
+/** The filters as people write them. A bare list means `enable`. */
+export const filtersSchema = z.strictObject({
+  toolkits: z
+    .union(
+      [
+        slugs,
+        z
+          .strictObject({ enable: slugs.optional(), disable: slugs.optional() })
+          .refine(hasOneKey, 'must have either "enable" or "disable".'),
+      ],
+      { error: 'must be a list such as ["github"], or a table with "enable" or "disable".' },
+    )
+    .optional(),
+  tools: z
+    .record(
+      z.string(),
+      z
+        .strictObject({ enable: slugs.optional(), disable: slugs.optional(), tags: tagFilter.optional() })
+        .refine(hasOneKey, 'must have exactly one of "enable", "disable" and "tags".'),
+    )
+    .optional(),
+  tags: tagFilter.optional(),
+});
+
+export interface Selection<Item> {
+  enable?: Item[] | undefined;
+  disable?: Item[] | undefined;
+}
+
+/** The filters with every slug checked and spelled as the catalog spells it. */
+export interface Filters {
+  toolkits: Selection<string>;
+  tools: Record<string, Selection<string> & { tags?: Selection<Tag> }>;
+  tags: Selection<Tag>;
+}
+
+/** `place` goes before the names of fields in errors. */
+export function resolveFilters(
+  catalog: Catalog,
+  written: z.output<typeof filtersSchema>,
+  place: string,
+): Filters {
+  const tools: Filters['tools'] = {};
+  for (const [slug, rule] of Object.entries(written.tools ?? {})) {
+    const param = `${place}tools.${slug}`;
+    const toolkit = catalog.toolkit(slug, param);
+    if (tools[toolkit.slug]) throw listedTwice(param);
+    tools[toolkit.slug] = rule.tags
+      ? { tags: selection(rule.tags) }
+      : respell(rule, (tool) => catalog.toolIn(toolkit, tool, param).slug);
+  }
+  const toolkits = respell(
+    selection(written.toolkits),
+    (slug) => catalog.toolkit(slug, `${place}toolkits`).slug,
+  );
+  return { toolkits, tools, tags: selection(written.tags) };
+}
+
+export function allowsToolkit({ toolkits }: Filters, slug: string): boolean {
+  return selects(toolkits, [slug]);
+}
+
+/** Composio's precedence: the toolkit; then its `enable` list, which is exact; then its `disable` list and tags. */
+export function allowsTool(filters: Filters, { toolkit, tool }: CatalogEntry): boolean {
+  if (!allowsToolkit(filters, toolkit.slug)) return false;
+  const rule = filters.tools[toolkit.slug] ?? {};
+  if (rule.enable) return rule.enable.includes(tool.slug);
+  return selects(rule, [tool.slug]) && selects(rule.tags ?? filters.tags, tool.tags);
+}
+
+function selects<Item>({ enable, disable }: Selection<Item>, items: Item[]): boolean {
+  const has = (item: Item): boolean => items.includes(item);
+  return (enable?.some(has) ?? true) && !disable?.some(has);
+}
+
+function selection<Item>(written: Item[] | Selection<Item> = {}): Selection<Item> {
+  return Array.isArray(written) ? { enable: written } : written;
+}
+
+function respell({ enable, disable }: Selection<string>, spell: (slug: string) => string): Selection<string> {
+  return { enable: enable?.map(spell), disable: disable?.map(spell) };
+}
+
+function listedTwice(param: string): TollgateError {
+  return new TollgateError('invalid_request', `${param} is also listed in another letter case. Keep one.`, {
+    param,
+  });
+}

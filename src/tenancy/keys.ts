@@ -1,0 +1,100 @@
+import { hash } from 'node:crypto';
+import type { Database } from '../base/database/database.ts';
+import type { ApiKeyRow } from '../base/database/tables.ts';
+import { TollgateError } from '../base/errors.ts';
+import { newId, randomHex } from '../base/ids.ts';
+import { Secret } from '../base/secret.ts';
+
+export type KeyKind = ApiKeyRow['kind'];
+
+/** The key behind a request. */
+export interface Caller {
+  keyId: string;
+  workspaceId: string;
+  kind: KeyKind;
+  subjectId: string | null;
+  expiresAt: number | null;
+}
+
+export interface NewKey {
+  row: ApiKeyRow;
+  /** Only its hash is stored. */
+  value: Secret;
+}
+
+interface KeyRequest {
+  workspaceId: string;
+  name: string;
+  kind: KeyKind;
+  subjectId?: string;
+  /** Random if omitted. */
+  value?: Secret | undefined;
+}
+
+export function randomKey(): Secret {
+  return new Secret(`tg_${randomHex(48)}`);
+}
+
+export async function createKey(db: Database, request: KeyRequest, now: number): Promise<NewKey> {
+  const value = request.value ?? randomKey();
+  const row: ApiKeyRow = {
+    id: newId('key'),
+    workspace_id: request.workspaceId,
+    name: request.name,
+    kind: request.kind,
+    hash: hashOf(value.reveal()),
+    subject_id: request.subjectId ?? null,
+    created_at: now,
+    expires_at: null,
+  };
+  await db.insertInto('api_keys').values(row).execute();
+  return { row, value };
+}
+
+export async function revokeKeysOf(db: Database, subjectId: string): Promise<void> {
+  await db.deleteFrom('api_keys').where('subject_id', '=', subjectId).execute();
+}
+
+export async function authenticate(
+  db: Database,
+  presented: string | undefined,
+  now: number,
+): Promise<Caller> {
+  if (!presented) {
+    throw new TollgateError(
+      'invalid_api_key',
+      'This route needs an API key. Send it as "Authorization: Bearer KEY".',
+    );
+  }
+  const row = await db
+    .selectFrom('api_keys')
+    .selectAll()
+    .where('hash', '=', hashOf(presented))
+    .executeTakeFirst();
+  if (!row || (row.expires_at !== null && row.expires_at <= now)) {
+    throw new TollgateError(
+      'invalid_api_key',
+      'This server does not know that API key: it is mistyped, revoked or expired. Check the key, or ask an admin for a new one.',
+    );
+  }
+  return {
+    keyId: row.id,
+    workspaceId: row.workspace_id,
+    kind: row.kind,
+    subjectId: row.subject_id,
+    expiresAt: row.expires_at,
+  };
+}
+
+export function requireKind(caller: Caller, allowed: readonly KeyKind[]): void {
+  if (allowed.includes(caller.kind)) return;
+  throw new TollgateError(
+    caller.kind === 'session_key' ? 'session_key_scope' : 'permission_denied',
+    `A key of kind "${caller.kind}" may not do this. Use one of kind: ${allowed.join(', ')}.`,
+  );
+}
+
+// Keys are long and random, so a fast hash is enough and lets the database index them.
+function hashOf(key: string): string {
+  return hash('sha256', key);
+}
