@@ -1,0 +1,118 @@
+import 'reflect-metadata';
+import { KeyObject, type webcrypto } from 'node:crypto';
+import { isIP } from 'node:net';
+import { createSecureContext, type SecureContext } from 'node:tls';
+import * as x509 from '@peculiar/x509';
+import { LRUCache } from 'lru-cache';
+import { DAY } from '../base/clock.ts';
+import { type Database, durably } from '../base/database/database.ts';
+import type { Vault } from '../base/encryption.ts';
+import { withoutBrackets } from '../base/hosts.ts';
+import { randomHex } from '../base/ids.ts';
+import { Secret } from '../base/secret.ts';
+
+const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+const ROW = 'certificate_authority';
+
+interface StoredAuthority {
+  certificate: string;
+  /** PKCS #8, in base64. */
+  key: string;
+}
+
+/** Signs the certificates that the proxy shows to sandboxes. Only sandboxes trust it. */
+export class CertificateAuthority {
+  readonly pem: string;
+  readonly #certificate: x509.X509Certificate;
+  readonly #key: webcrypto.CryptoKey;
+  /** One key for every leaf: it never leaves this process, and making keys is the slow part. */
+  readonly #leafKeys: webcrypto.CryptoKeyPair;
+  readonly #contexts = new LRUCache<string, SecureContext>({
+    max: 1000,
+    ttl: DAY,
+    ignoreFetchAbort: true,
+    fetchMethod: (host) => this.#issue(host),
+  });
+
+  private constructor(pem: string, key: webcrypto.CryptoKey, leafKeys: webcrypto.CryptoKeyPair) {
+    this.pem = pem;
+    this.#certificate = new x509.X509Certificate(pem);
+    this.#key = key;
+    this.#leafKeys = leafKeys;
+  }
+
+  /** Loads the installation's CA, and makes it on the first start. */
+  static async open(db: Database, vault: Vault): Promise<CertificateAuthority> {
+    const sealed = await durably(db, async (trx) => {
+      const row = await trx
+        .selectFrom('installation')
+        .select('value')
+        .where('name', '=', ROW)
+        .executeTakeFirst();
+      if (row) return row.value;
+      const value = vault.seal(new Secret(JSON.stringify(await createAuthority())), ROW);
+      await trx.insertInto('installation').values({ name: ROW, value }).execute();
+      return value;
+    });
+    const { certificate, key }: StoredAuthority = JSON.parse(vault.open(sealed, ROW).reveal());
+    const signingKey = await crypto.subtle.importKey('pkcs8', Buffer.from(key, 'base64'), ALGORITHM, false, [
+      'sign',
+    ]);
+    return new CertificateAuthority(certificate, signingKey, await newKeys());
+  }
+
+  contextFor(host: string): Promise<SecureContext> {
+    return this.#contexts.forceFetch(withoutBrackets(host));
+  }
+
+  async #issue(host: string): Promise<SecureContext> {
+    const leaf = await x509.X509CertificateGenerator.create({
+      ...basics(7 * DAY),
+      subject: 'CN=Tollgate proxy',
+      issuer: this.#certificate.subject,
+      publicKey: this.#leafKeys.publicKey,
+      signingKey: this.#key,
+      extensions: [
+        new x509.BasicConstraintsExtension(false, undefined, true),
+        new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+        new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
+        new x509.SubjectAlternativeNameExtension([{ type: isIP(host) ? 'ip' : 'dns', value: host }]),
+        // Python 3.13 and later refuse a certificate without both identifiers.
+        await x509.SubjectKeyIdentifierExtension.create(this.#leafKeys.publicKey),
+        await x509.AuthorityKeyIdentifierExtension.create(this.#certificate.publicKey),
+      ],
+    });
+    const key = KeyObject.from(this.#leafKeys.privateKey).export({ type: 'pkcs8', format: 'pem' });
+    return createSecureContext({ cert: leaf.toString('pem'), key });
+  }
+}
+
+async function createAuthority(): Promise<StoredAuthority> {
+  const keys = await newKeys();
+  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
+    ...basics(30 * 365 * DAY),
+    name: `CN=Tollgate sandbox CA ${randomHex(8)}`,
+    keys,
+    extensions: [
+      new x509.BasicConstraintsExtension(true, 0, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign | x509.KeyUsageFlags.cRLSign, true),
+      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
+    ],
+  });
+  const key = Buffer.from(await crypto.subtle.exportKey('pkcs8', keys.privateKey)).toString('base64');
+  return { certificate: `${certificate.toString('pem')}\n`, key };
+}
+
+function newKeys(): Promise<webcrypto.CryptoKeyPair> {
+  return crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+}
+
+/** By the system's time, not the injected clock, because that is what clients check against. */
+function basics(lifetime: number): x509.X509CertificateCreateParamsBase {
+  return {
+    serialNumber: `01${randomHex(30)}`,
+    notBefore: new Date(Date.now() - DAY),
+    notAfter: new Date(Date.now() + lifetime),
+    signingAlgorithm: ALGORITHM,
+  };
+}

@@ -1,0 +1,96 @@
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { HOME_DIR, type SandboxSpec } from '../driver.ts';
+import { ENTRY_SCRIPT, OPTIONS_FD } from './entry-script.ts';
+
+/** The host user that sandboxes run as when the server is root. Debian reserves the id, so no account has it. */
+export const UNPRIVILEGED_ID = 65_533;
+
+export const BASE_ETC_FILES: Record<string, string> = {
+  passwd: `agent:x:1000:1000:Agent:${HOME_DIR}:/bin/bash\nnobody:x:65534:65534:Nobody:/:/usr/sbin/nologin\n`,
+  group: 'agent:x:1000:\nnogroup:x:65534:\n',
+  hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
+  'tollgate/entry': ENTRY_SCRIPT,
+};
+
+/** The only parts of the host's /etc that a sandbox sees: programs in /usr do not work without them. */
+const SHARED_ETC = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/ssl/openssl.cnf'];
+
+/** With -p and --norc, no variable or file of the agent's runs before the script. */
+const ENTRY = ['/bin/bash', '--norc', '-p', '/etc/tollgate/entry'];
+
+export interface Mount {
+  source: string;
+  target: string;
+  writable?: boolean;
+}
+
+export interface CommandLine {
+  argv: [string, ...string[]];
+  /** To be written to OPTIONS_FD, which keeps placeholders out of the host's process list. */
+  options: string;
+}
+
+interface Host {
+  bwrap: string;
+  isRoot: boolean;
+  /** Folders under /usr that the sandbox must not see. */
+  hidden: string[];
+}
+
+export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): CommandLine {
+  const shared = SHARED_ETC.filter((path) => existsSync(path)).map((path) => ({
+    source: path,
+    target: path,
+  }));
+  const mounts: Mount[] = [...shared, ...ownMounts];
+  const entry = ['--args', String(OPTIONS_FD), '--', ...ENTRY, ...spec.command];
+  if (!host.isRoot) return { argv: [host.bwrap, ...entry], options: isolation(spec, mounts, host) };
+
+  // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
+  // unprivileged user can reach it, and drops to that user. Its pid namespace ties both stages to the server's life.
+  const stage = (index: number): string => `/stage/${index}`;
+  const id = String(UNPRIVILEGED_ID);
+  return {
+    argv: [
+      host.bwrap,
+      ...['--die-with-parent', '--unshare-pid', ...systemFolders(host)],
+      ...['--bind', '/proc', '/proc', '--dev', '/dev', '--dir', '/tmp', '--dir', '/stage'],
+      ...['--ro-bind', host.bwrap, '/stage/bwrap'],
+      ...mounts.flatMap((mount, index) => bind({ ...mount, target: stage(index) })),
+      ...['--', '/usr/bin/setpriv', '--reuid', id, '--regid', id, '--clear-groups', '/stage/bwrap', ...entry],
+    ],
+    options: isolation(
+      spec,
+      mounts.map((mount, index) => ({ ...mount, source: stage(index) })),
+      { ...host, hidden: [] },
+    ),
+  };
+}
+
+function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
+  const options = [
+    ...['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '1000', '--gid', '1000'],
+    ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', ...systemFolders(host)],
+    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--dir', '/etc', '--dir', '/etc/ssl'],
+    ...mounts.flatMap(bind),
+    ...['--remount-ro', '/', '--chdir', spec.cwd, '--clearenv'],
+    ...Object.entries(spec.env).flatMap(([name, value]) => ['--setenv', name, value]),
+  ];
+  // NUL separates the options, so one inside a value would let that value add options of its own.
+  if (options.some((option) => option.includes('\0')))
+    throw new Error('A sandbox option holds a NUL character');
+  return options.map((option) => `${option}\0`).join('');
+}
+
+function systemFolders({ hidden }: Host): string[] {
+  const aroundUsr = ['/bin', '/sbin', '/lib', '/lib64'].flatMap((path) => {
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    if (!entry) return [];
+    return entry.isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path];
+  });
+  return ['--ro-bind', '/usr', '/usr', ...aroundUsr, ...hidden.flatMap((path) => ['--tmpfs', path])];
+}
+
+function bind({ source, target, writable }: Mount): string[] {
+  return [writable ? '--bind' : '--ro-bind', source, target];
+}

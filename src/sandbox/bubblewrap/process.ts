@@ -1,0 +1,61 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { PassThrough, pipeline, type Readable, type Writable } from 'node:stream';
+import { SECOND } from '../../base/clock.ts';
+import { codeOf, TollgateError } from '../../base/errors.ts';
+import type { SandboxProcess } from '../driver.ts';
+import type { CommandLine } from './command-line.ts';
+import { OPTIONS_FD, STOP_FD } from './entry-script.ts';
+
+const TIME_TO_END_MS = 2 * SECOND;
+
+export async function startProcess({
+  argv: [program, ...args],
+  options,
+}: CommandLine): Promise<SandboxProcess> {
+  try {
+    // The sandbox can read bubblewrap's own environment in /proc, so it gets none.
+    // Detached, it also misses a Ctrl-C that is meant for the server.
+    const child = spawn(program, args, {
+      env: {},
+      cwd: '/',
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    await once(child, 'spawn');
+
+    // A process may end without reading its input. Its exit code tells the story, not the broken pipe.
+    for (const stream of child.stdio) stream?.on('error', () => {});
+    (child.stdio[OPTIONS_FD] as Writable).end(options);
+
+    let killer: NodeJS.Timeout | undefined;
+    let isGone = false;
+    return {
+      stdin: child.stdin,
+      stdout: held(child.stdout),
+      stderr: held(child.stderr),
+      exited: once(child, 'close').then(([code, signal]) => {
+        isGone = true;
+        clearTimeout(killer);
+        return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+      }),
+      stop() {
+        if (isGone) return;
+        child.stdio[STOP_FD]?.destroy();
+        killer ??= setTimeout(() => child.kill('SIGKILL'), TIME_TO_END_MS);
+      },
+    };
+  } catch (error) {
+    if (codeOf(error) !== 'E2BIG') throw error;
+    throw new TollgateError(
+      'request_too_large',
+      'The command is too long for Linux to run. Pass long text on stdin.',
+    );
+  }
+}
+
+/** When a child exits, Node discards any output that has no reader yet. This is a reader from the start. */
+function held(output: Readable): Readable {
+  return pipeline(output, new PassThrough(), () => {});
+}
