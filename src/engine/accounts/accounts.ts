@@ -6,10 +6,15 @@ import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 
-/** Whose accounts: one user of one workspace. A workspace's own accounts have its id as the user's. */
+/** Whose accounts: one user of one workspace. */
 export interface User {
   workspaceId: string;
   userId: string;
+}
+
+/** The user that a workspace's own accounts belong to. */
+export function workspaceUser(workspaceId: string): User {
+  return { workspaceId, userId: workspaceId };
 }
 
 interface TokenAccount {

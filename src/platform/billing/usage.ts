@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { HOUR, SECOND } from '../../base/clock.ts';
+import type { SessionRow } from '../../base/database/tables.ts';
+import { toUsd } from '../../base/money.ts';
+
+export const usageSchema = z
+  .object({
+    tool_calls: z.int(),
+    tool_calls_usd: z.number(),
+    sandbox_seconds: z.number(),
+    sandbox_usd: z.number(),
+    total_usd: z
+      .number()
+      .describe("Tool calls and sandbox time. The model's provider bills its tokens itself"),
+    input_tokens: z.int(),
+    output_tokens: z.int(),
+    cache_read_tokens: z.int(),
+    cache_write_tokens: z.int(),
+  })
+  .meta({ id: 'Usage' });
+
+export type Usage = z.infer<typeof usageSchema>;
+
+/** What a session has used up to `now`, at the prices that were fixed when it was made. */
+export function usageOf(session: SessionRow, now: number): Usage {
+  const toolMicros = Math.round((session.tool_calls * session.tool_call_micros_per_1k) / 1000);
+  const sandboxMicros = sandboxMicrosOf(session, now);
+  return {
+    tool_calls: session.tool_calls,
+    tool_calls_usd: toUsd(toolMicros),
+    sandbox_seconds: sandboxMsOf(session, now) / SECOND,
+    sandbox_usd: toUsd(sandboxMicros),
+    total_usd: toUsd(toolMicros + sandboxMicros),
+    input_tokens: session.input_tokens,
+    output_tokens: session.output_tokens,
+    cache_read_tokens: session.cache_read_tokens,
+    cache_write_tokens: session.cache_write_tokens,
+  };
+}
+
+/** The budget covers sandbox time alone. */
+export function isBudgetSpent(session: SessionRow, now: number): boolean {
+  return session.budget_micros !== null && sandboxMicrosOf(session, now) >= session.budget_micros;
+}
+
+export function sandboxMsOf({ sandbox_ms, busy_since }: SessionRow, now: number): number {
+  return sandbox_ms + (busy_since === null ? 0 : Math.max(0, now - busy_since));
+}
+
+function sandboxMicrosOf(session: SessionRow, now: number): number {
+  return Math.round((sandboxMsOf(session, now) * session.sandbox_micros_per_hour) / HOUR);
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
+import { unsupported } from '../../base/validation.ts';
+import { displayName } from '../../base/wire.ts';
+import { toolSessionSettingsSchema } from '../../engine/tool-sessions/tool-sessions.ts';
+import { HARNESS_NAMES } from '../harnesses/index.ts';
+import { variableName } from '../secrets/secrets.ts';
+import { FIXED_VARIABLES } from './variables.ts';
+
+/** Text that goes to a process as an argument or a variable, within what Linux takes for one. */
+const processText = z
+  .string()
+  .max(32_000)
+  .refine((text) => !text.includes('\0'), 'must not hold a NUL character.');
+
+export const commandSchema = z
+  .array(processText, {
+    error: ({ input }) =>
+      input === undefined ? undefined : 'must be a list of words, such as ["node", "agent.mjs"].',
+  })
+  .min(1)
+  .max(1000);
+
+const freeVariable = variableName.refine(
+  (name) => !Object.hasOwn(FIXED_VARIABLES, name),
+  'is set by Tollgate, so that the sandbox can reach the proxy. Remove it.',
+);
+
+const rules = z
+  .array(
+    z
+      .string()
+      .regex(
+        /^[\w*-]+(\(\P{Cc}+\))?$/u,
+        'must be a rule such as "Bash", "Bash(git log:*)" or "mcp__composio__*".',
+      ),
+  )
+  .max(500);
+
+const allowedHost = z.string().refine((text) => text === '*' || isHostPattern(text), HOST_PATTERN_HELP);
+
+/** environment.toml. */
+export const environmentConfigSchema = z
+  .strictObject({
+    name: displayName,
+    harness: z.enum(HARNESS_NAMES),
+    command: commandSchema.optional(),
+    model: displayName.optional(),
+    max_turns: z.int().positive().optional(),
+    run_timeout_minutes: z.number().positive().optional(),
+    secrets: z.array(freeVariable).max(100).default([]),
+    env: z
+      .record(freeVariable, z.union([processText, z.number(), z.boolean()], { error: 'must be text.' }))
+      .refine((env) => Object.keys(env).length <= 500, 'must have at most 500 variables.')
+      .default({}),
+    network: z
+      .strictObject({
+        allow: z.array(allowedHost).max(1000).default([]),
+        tunnel: unsupported('Remove it: the proxy opens every connection.'),
+      })
+      .prefault({}),
+    permissions: z.strictObject({ allow: rules.optional(), deny: rules.optional() }).default({}),
+    tools: z
+      .strictObject({
+        veri: unsupported('Remove it.', false),
+        composio: toolSessionSettingsSchema
+          .extend({
+            workbench: unsupported('Remove it.', false),
+            require_approval: unsupported('Use the tools or tags filter to keep an agent from a tool.'),
+            preset: unsupported('Remove it.'),
+          })
+          .optional(),
+      })
+      .optional(),
+    mcp_servers: unsupported('Remove it.'),
+  })
+  .meta({ id: 'EnvironmentConfig' });
+
+export type EnvironmentConfig = z.output<typeof environmentConfigSchema>;
+
+/** The name under which the harness sees the tool engine. */
+export const COMPOSIO_SERVER = 'composio';
+export const COMPOSIO_PLACE = 'tools.composio.';

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { EnvironmentRow } from '../../base/database/tables.ts';
+import { listOf, mapList, pageQuery } from '../../base/paging.ts';
+import { deletedSchema, timestamp } from '../../base/wire.ts';
+import { ADMINS, MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import type { Platform } from '../platform.ts';
+import { checkEnvironment } from './check.ts';
+import { environmentConfigSchema } from './config.ts';
+
+const environmentSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('environment'),
+    name: z.string(),
+    version: z.int(),
+    config: environmentConfigSchema,
+    created_at: timestamp,
+    updated_at: timestamp,
+  })
+  .meta({ id: 'Environment' });
+
+export type Environment = z.infer<typeof environmentSchema>;
+
+export function environmentRoutes(platform: Platform): Route[] {
+  const { environments } = platform;
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/environments',
+      name: 'saveEnvironment',
+      summary: 'Save an environment. A known name gets a new version',
+      keys: ADMINS,
+      body: environmentConfigSchema,
+      acceptsToml: true,
+      status: 201,
+      reply: environmentSchema,
+      async handle({ caller, body }) {
+        await checkEnvironment(platform, caller.workspaceId, body);
+        return present(await environments.save(caller.workspaceId, body));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/environments',
+      name: 'listEnvironments',
+      summary: 'List environments',
+      keys: MEMBERS,
+      query: pageQuery,
+      reply: listOf(environmentSchema),
+      handle: async ({ caller, query }) =>
+        mapList(await environments.list(caller.workspaceId, query), present),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/environments/{id}',
+      name: 'getEnvironment',
+      summary: 'Show an environment, by id or name',
+      keys: MEMBERS,
+      reply: environmentSchema,
+      handle: async ({ caller, params }) => present(await environments.get(caller.workspaceId, params.id)),
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/environments/{id}',
+      name: 'deleteEnvironment',
+      summary: 'Delete an environment. Its sessions carry on',
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        const { id } = await environments.get(caller.workspaceId, params.id);
+        await environments.delete(id);
+        return { id, deleted: true };
+      },
+    }),
+  ];
+}
+
+function present({ id, name, version, config, created_at, updated_at }: EnvironmentRow): Environment {
+  return {
+    id,
+    object: 'environment',
+    name,
+    version,
+    config: JSON.parse(config),
+    created_at: isoTime(created_at),
+    updated_at: isoTime(updated_at),
+  };
+}

@@ -1,0 +1,67 @@
+import { TollgateError } from '../../base/errors.ts';
+import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
+import { ClaudeCodeReader } from './claude-code-reader.ts';
+import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
+import { parseMcpRule } from './permissions.ts';
+
+// Claude Code wants --session-id the first time and --resume after. Only its own file shows which applies,
+// since an earlier run may have been stopped before it wrote one.
+const START_OR_RESUME = `
+flag=--session-id
+for file in "$HOME"/.claude/projects/*/"$0".jsonl; do [ -s "$file" ] && flag=--resume; done
+exec ${PROGRAMS_DIR}/claude "$flag" "$0" "$@"`;
+
+export const claudeCode: Harness = {
+  program: {
+    name: 'claude',
+    version: '2.1.358',
+    packages: {
+      x64: {
+        name: '@anthropic-ai/claude-code-linux-x64',
+        integrity:
+          'sha512-hJzq7K+oWwLZAe6VlpCAvk2WE3ZQKybzSveBE3a+9VD5ICQHkoc+J5wu1aiabJuTafMImHES9i9CQYI6LfF1KA==',
+      },
+      arm64: {
+        name: '@anthropic-ai/claude-code-linux-arm64',
+        integrity:
+          'sha512-Ygp6cwBQruDgABJMGuNqU9vzBke06TY2XnS6TWr+7LgQfiKSBwqrrTFmKCICdVQRZIw1+Z8OToxAMqvUq+caEg==',
+      },
+    },
+  },
+
+  check({ command }) {
+    if (!command) return;
+    const message = 'command has no effect on Claude Code. Remove it, or set harness = "command".';
+    throw new TollgateError('invalid_request', message, { param: 'command' });
+  },
+
+  launch: (settings, conversationId) => ({
+    command: ['/bin/sh', '-c', START_OR_RESUME, conversationId, ...flagsFor(settings)],
+    env: {
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
+      ENABLE_TOOL_SEARCH: 'false',
+    },
+  }),
+
+  createReader: () => new ClaudeCodeReader(),
+
+  doesWithout: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
+};
+
+function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): string[] {
+  const ownTools = permissions.allow?.filter((rule) => !parseMcpRule(rule)).map((rule) => rule.split('(')[0]);
+  return [
+    ...['--print', '--verbose', '--output-format=stream-json'],
+    ...[`--mcp-config=${MCP_CONFIG.path}`, '--strict-mcp-config'],
+    // The agent can write settings files, whose hooks and rules would outrank the environment's. CLAUDE.md still loads.
+    ...['--setting-sources=', '--add-dir=/workspace'],
+    `--settings=${JSON.stringify({ permissions, skipWebFetchPreflight: true })}`,
+    // Without --tools, read-only tools would stay usable even when the allow list leaves them out.
+    ...(ownTools
+      ? ['--permission-mode=dontAsk', `--tools=${ownTools.join(',')}`]
+      : ['--permission-mode=bypassPermissions']),
+    ...(model ? [`--model=${model}`] : []),
+    ...(max_turns ? [`--max-turns=${max_turns}`] : []),
+  ];
+}

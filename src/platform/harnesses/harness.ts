@@ -1,0 +1,69 @@
+import type { Permissions } from './permissions.ts';
+
+/** Where a sandbox finds its MCP servers, in Claude Code's format. `~/.mcp.json` is a link to it. */
+export const MCP_CONFIG = { underEtc: 'tollgate/mcp.json', path: '/etc/tollgate/mcp.json' };
+
+/** The part of an environment that concerns its harness. */
+export interface HarnessSettings {
+  command?: string[] | undefined;
+  model?: string | undefined;
+  max_turns?: number | undefined;
+  permissions?: Permissions | undefined;
+}
+
+export interface Tokens {
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+}
+
+/** What a harness adds to the transcript. Every harness gives the same kinds. */
+export type HarnessEvent =
+  | { type: 'message'; data: { role: 'assistant' | 'system'; text: string } }
+  | { type: 'tool_use'; data: { id: string; name: string; input: unknown } }
+  | { type: 'tool_result'; data: { tool_use_id: string; content: string; is_error: boolean } };
+
+export interface Failure {
+  code: string;
+  message: string;
+}
+
+export interface HarnessResult {
+  output: string;
+  failure: Failure | undefined;
+  /** Undefined if the harness does not report them. */
+  tokens: Tokens | undefined;
+}
+
+/** Follows the output of one run. That output is the agent's to forge, so a reader checks all that it takes from it. */
+export interface RunReader {
+  /** `lines` is one or more whole lines, without the final line break. */
+  read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[];
+  /** True once it is plain that the run should not go on. */
+  readonly isDoomed: boolean;
+  finish(exitCode: number): HarnessResult;
+}
+
+/** A native program, published to npm as one package for each processor. */
+export interface HarnessProgram {
+  name: string;
+  /** The version that Tollgate is tested with. */
+  version: string;
+  packages: Partial<Record<NodeJS.Architecture, { name: string; integrity: string }>>;
+}
+
+/** An agent program. It gets the prompt on standard input. */
+export interface Harness {
+  program?: HarnessProgram;
+  /** Throws if the harness cannot honour a setting. */
+  check(settings: HarnessSettings): void;
+  /** Runs that share `conversationId` continue one conversation. */
+  launch(
+    settings: HarnessSettings,
+    conversationId: string,
+  ): { command: string[]; env: Record<string, string> };
+  createReader(maxOutputLength: number): RunReader;
+  /** Whether the harness makes this request of its own accord, and does well without it. */
+  doesWithout?(host: string, path: string): boolean;
+}

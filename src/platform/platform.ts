@@ -1,0 +1,25 @@
+import type { Instance } from '../base/instance.ts';
+import type { Services } from '../base/services.ts';
+import type { EgressProxy } from '../egress/proxy.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { SandboxDriver } from '../sandbox/driver.ts';
+import type { Pricing } from './billing/pricing.ts';
+import type { Environments } from './environments/environments.ts';
+import type { HarnessInstaller } from './harnesses/installer.ts';
+import type { Secrets } from './secrets/secrets.ts';
+import type { SessionStore } from './sessions/store.ts';
+
+/** The half of Tollgate that runs agents in sandboxes. */
+export interface Platform extends Services {
+  instance: Instance;
+  engine: Engine;
+  sandboxes: SandboxDriver;
+  proxy: EgressProxy;
+  secrets: Secrets;
+  environments: Environments;
+  installer: HarnessInstaller;
+  sessions: SessionStore;
+  pricing: Pricing;
+  /** The operator's `agent_tools` switch. */
+  hasAgentTools: boolean;
+}

@@ -1,0 +1,21 @@
+import type { Route } from '../tenancy/route.ts';
+import { environmentRoutes } from './environments/routes.ts';
+import { harnessRoutes } from './harnesses/routes.ts';
+import { integrationRoutes } from './integrations/routes.ts';
+import type { Platform } from './platform.ts';
+import { secretRoutes } from './secrets/routes.ts';
+import { sessionRoutes } from './sessions/routes.ts';
+import { transcriptRoutes } from './sessions/transcript-routes.ts';
+import { workRoutes } from './sessions/work-routes.ts';
+
+export function platformRoutes(platform: Platform): Route[] {
+  return [
+    ...secretRoutes(platform.secrets),
+    ...environmentRoutes(platform),
+    ...harnessRoutes(platform.installer),
+    ...integrationRoutes(platform),
+    ...sessionRoutes(platform),
+    ...workRoutes(platform),
+    ...transcriptRoutes(platform),
+  ];
+}

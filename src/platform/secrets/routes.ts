@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { SecretRow } from '../../base/database/tables.ts';
+import { listOf, mapList, pageQuery } from '../../base/paging.ts';
+import { pastedSecret } from '../../base/secret.ts';
+import { deletedSchema, timestamp } from '../../base/wire.ts';
+import { bindingSchema } from '../../egress/bindings.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { type Secrets, variableName } from './secrets.ts';
+
+const secretSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('secret'),
+    name: z.string(),
+    bindings: z.array(bindingSchema),
+    created_at: timestamp,
+    updated_at: timestamp,
+  })
+  .meta({ id: 'Secret' });
+
+export type SecretInfo = z.infer<typeof secretSchema>;
+
+export function secretRoutes(secrets: Secrets): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/secrets',
+      name: 'setSecret',
+      summary: 'Store a secret, or rotate the one of that name. Its value is never read back',
+      keys: ADMINS,
+      body: z.strictObject({
+        name: variableName,
+        value: pastedSecret,
+        bindings: z.array(bindingSchema).max(100).optional(),
+      }),
+      status: 201,
+      reply: secretSchema,
+      handle: async ({ caller, body }) =>
+        present(await secrets.set(caller.workspaceId, body.name, body.value, body.bindings)),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/secrets',
+      name: 'listSecrets',
+      summary: 'List secrets and their bindings',
+      keys: ADMINS,
+      query: pageQuery,
+      reply: listOf(secretSchema),
+      handle: async ({ caller, query }) => mapList(await secrets.list(caller.workspaceId, query), present),
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/secrets/{id}',
+      name: 'deleteSecret',
+      summary: 'Delete a secret, by id or name. Its placeholders stop working at once',
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        const { id } = await secrets.delete(caller.workspaceId, params.id);
+        return { id, deleted: true };
+      },
+    }),
+  ];
+}
+
+function present({ id, name, bindings, created_at, updated_at }: SecretRow): SecretInfo {
+  return {
+    id,
+    object: 'secret',
+    name,
+    bindings: JSON.parse(bindings),
+    created_at: isoTime(created_at),
+    updated_at: isoTime(updated_at),
+  };
+}

@@ -1,0 +1,27 @@
+import type { RunRow, SessionRow } from '../../base/database/tables.ts';
+import type { Failure, HarnessEvent, Tokens } from '../harnesses/harness.ts';
+
+interface Refusal {
+  code: string;
+  message: string;
+  method: string;
+  host: string;
+  /** Without the query. */
+  path: string;
+  /** The harness makes this request of its own accord, and does well without it. */
+  expected: boolean;
+}
+
+export type EventBody =
+  | HarnessEvent
+  | { type: 'session.status'; data: { status: SessionRow['status']; failure_code: string | null } }
+  | { type: 'session.tool_call_cap_reached'; data: { tool_calls: number; cap: number } }
+  | { type: 'session.budget_reached'; data: { budget_usd: number; sandbox_usd: number } }
+  | { type: 'run.started'; data: { prompt: string } }
+  | { type: 'run.finished'; data: { status: RunRow['status']; error: Failure | null } }
+  | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }
+  | { type: 'usage'; data: { scope: 'model'; count: number } & Tokens }
+  | { type: 'egress.refused'; data: Refusal };
+
+/** One entry of a transcript. `seq` starts at 1 and has no gaps. */
+export type SessionEvent = EventBody & { seq: number; run_id: string | null; created_at: string };

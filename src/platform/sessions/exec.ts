@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { MINUTE, SECOND } from '../../base/clock.ts';
+import type { SessionRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { capture } from '../../sandbox/capture.ts';
+import { commandSchema } from '../environments/config.ts';
+import type { Platform } from '../platform.ts';
+import { requireBudget } from './budget.ts';
+import { acquireLease, releaseLease } from './leases.ts';
+import { agentSandbox } from './sandbox.ts';
+import { isAwake, notAwake } from './status.ts';
+import { supervise } from './supervise.ts';
+
+export const execRequestSchema = z.strictObject({
+  command: commandSchema,
+  stdin: z.string().default(''),
+  timeout_seconds: z.number().positive().optional().describe("The operator's limit for a run if omitted"),
+});
+
+export const execResultSchema = z
+  .object({
+    exit_code: z.int(),
+    stdout: z.string(),
+    stderr: z.string(),
+    timed_out: z.boolean(),
+    truncated: z
+      .boolean()
+      .describe('An output was longer than limits.exec_output_bytes, and only its start is here'),
+  })
+  .meta({ id: 'ExecResult' });
+
+/** Runs one command with the files, variables and gate that the session's agent has. `signal` stops it. */
+export async function exec(
+  platform: Platform,
+  session: SessionRow,
+  { command, stdin, timeout_seconds }: z.output<typeof execRequestSchema>,
+  signal: AbortSignal,
+): Promise<z.infer<typeof execResultSchema>> {
+  const { sessions, limits } = platform;
+  const maxMs = limits.run_minutes * MINUTE;
+  const timeoutMs = timeout_seconds === undefined ? maxMs : timeout_seconds * SECOND;
+  if (timeoutMs > maxMs) {
+    const message = `timeout_seconds must be at most ${maxMs / SECOND}, unless the operator raises limits.run_minutes.`;
+    throw new TollgateError('invalid_request', message, { param: 'timeout_seconds' });
+  }
+
+  const lease = await sessions.change(session.id, (change) => {
+    if (!isAwake(change.session)) throw notAwake(change.session);
+    requireBudget(change.session, change.now);
+    return acquireLease(change, 'exec');
+  });
+  try {
+    const spec = await agentSandbox(platform, session, { command });
+    const { result, timedOut } = await supervise(platform, lease, spec, timeoutMs, (process) => {
+      if (signal.aborted) process.stop();
+      signal.addEventListener('abort', process.stop);
+      return capture(process, stdin, limits.exec_output_bytes);
+    });
+    const { exitCode, ...output } = result;
+    return { exit_code: exitCode, ...output, timed_out: timedOut };
+  } finally {
+    await sessions.change(session.id, (change) => releaseLease(change, lease.id));
+  }
+}

@@ -1,0 +1,103 @@
+import { PassThrough, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { MINUTE } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { bounded } from '../../base/limits.ts';
+import { readHead } from '../../sandbox/capture.ts';
+import type { SandboxProcess } from '../../sandbox/driver.ts';
+import type { Platform } from '../platform.ts';
+import { acquireLease, releaseLease } from './leases.ts';
+import { volumesOf, WORKSPACE_DIR } from './sandbox.ts';
+import { requireLive } from './status.ts';
+import { supervise } from './supervise.ts';
+
+const COMPLAINT_BYTES = 500;
+
+// Unpacks beside the files and links the result into place, so a broken or cut upload changes nothing.
+// `cat` waits for the end of the upload, which tar does not.
+const UNPACK = `
+staging=$(mktemp -d .upload-XXXXXX) || exit
+trap 'chmod -R u+rwX "$staging"; rm -rf "$staging"' EXIT
+trap 'exit 1' TERM
+tar --extract --directory "$staging" && cat >/dev/null && cp --archive --link --remove-destination "$staging"/. .`;
+
+// tar exits with 1 when a file changed as it was read, which is to be expected during a run.
+const PACK = 'tar --create --sparse . || [ $? = 1 ]';
+
+/** Adds a tar archive's files to the working folder. */
+export function putFiles(
+  platform: Platform,
+  sessionId: string,
+  archive: AsyncIterable<Uint8Array>,
+): Promise<void> {
+  return withFolder(platform, sessionId, UNPACK, async (process) => {
+    const complaint = readHead(process.stderr, COMPLAINT_BYTES);
+    process.stdout.resume();
+    let uploadError: unknown;
+    // The input stays open on an error: closing it would tell tar that the archive is complete.
+    pipeline(bounded(archive, 'The folder', platform.limits, 'folder_bytes'), process.stdin, {
+      end: false,
+    }).then(
+      () => process.stdin.end(),
+      (error) => {
+        uploadError = error;
+        process.stop();
+      },
+    );
+    if ((await process.exited) === 0) return;
+    if (uploadError instanceof TollgateError) throw uploadError;
+    const [cause] = (await complaint).text.split('\n');
+    throw new TollgateError(
+      'invalid_archive',
+      `The files could not be unpacked (${cause || 'the upload was cut off'}). Send a whole, uncompressed tar archive.`,
+    );
+  });
+}
+
+/** The working folder as a tar archive. If it cannot be read whole, the stream fails rather than ends. */
+export function getFiles(platform: Platform, sessionId: string): Promise<Readable> {
+  const archive = new PassThrough();
+  return new Promise((resolve, reject) => {
+    withFolder(platform, sessionId, PACK, async (process) => {
+      resolve(archive);
+      process.stdin.end();
+      const [complaint] = await Promise.all([
+        readHead(process.stderr, COMPLAINT_BYTES),
+        pipeline(process.stdout, archive, { end: false }),
+      ]);
+      if ((await process.exited) !== 0)
+        throw new Error(`tar could not read the working folder: ${complaint.text}`);
+    }).then(
+      () => archive.end(),
+      (error) => {
+        reject(error);
+        archive.on('error', () => {}).destroy(error);
+      },
+    );
+  });
+}
+
+/** The folder may hold links that the agent planted, so tar runs in a sandbox that has nothing else. */
+async function withFolder(
+  platform: Platform,
+  sessionId: string,
+  script: string,
+  use: (process: SandboxProcess) => Promise<void>,
+): Promise<void> {
+  const { sessions, limits } = platform;
+  const lease = await sessions.change(sessionId, (change) => {
+    requireLive(change.session);
+    return acquireLease(change, 'files');
+  });
+  try {
+    const spec = {
+      command: ['/bin/sh', '-c', script],
+      cwd: WORKSPACE_DIR,
+      env: { PATH: '/usr/bin:/bin', LANG: 'C.UTF-8' },
+      volumes: { [WORKSPACE_DIR]: volumesOf(sessionId).workspace },
+    };
+    await supervise(platform, lease, spec, limits.run_minutes * MINUTE, use);
+  } finally {
+    await sessions.change(sessionId, (change) => releaseLease(change, lease.id));
+  }
+}

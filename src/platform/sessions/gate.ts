@@ -1,0 +1,53 @@
+import type { SessionRow } from '../../base/database/tables.ts';
+import { EgressPolicy } from '../../egress/policy.ts';
+import type { Gate } from '../../egress/proxy.ts';
+import { COMPOSIO_SERVER } from '../environments/config.ts';
+import { HARNESSES } from '../harnesses/index.ts';
+import type { Platform } from '../platform.ts';
+import { COMPOSIO_HOST, credentialsOf, environmentOf } from './grants.ts';
+import { enforceMcpRules } from './mcp-rules.ts';
+
+/** How long a secret that another server process rotated can stay in use here. */
+const POLICY_LIFETIME_MS = 500;
+/** For one run or exec, so that a loop of refused requests cannot flood the transcript. */
+const MAX_RECORDED_REFUSALS = 100;
+const RECORDED_LENGTH = 1000;
+
+/** What the proxy needs to know about one sandbox of a session. */
+export function gateFor(platform: Platform, session: SessionRow): Gate {
+  const { network, permissions, harness } = environmentOf(session);
+  const hasRules = permissions.allow !== undefined || permissions.deny !== undefined;
+  let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
+  let refusals = 0;
+
+  return {
+    policy() {
+      const { revision } = platform.secrets;
+      if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
+        const policy = credentialsOf(platform, session).then(
+          (credentials) => new EgressPolicy(network.allow, credentials),
+        );
+        cached = { policy, revision, loadedAt: performance.now() };
+      }
+      return cached.policy;
+    },
+
+    inspector({ endpoint }) {
+      if (!hasRules || endpoint.host !== COMPOSIO_HOST) return undefined;
+      return (body) => enforceMcpRules(permissions, COMPOSIO_SERVER, body, platform.limits.json_depth);
+    },
+
+    async refused({ endpoint, method, path }, { code, message }) {
+      if (++refusals > MAX_RECORDED_REFUSALS) return;
+      const data = {
+        code,
+        message: message.slice(0, RECORDED_LENGTH),
+        method,
+        host: endpoint.host,
+        path: path.slice(0, RECORDED_LENGTH),
+        expected: HARNESSES[harness].doesWithout?.(endpoint.host, path) ?? false,
+      };
+      await platform.sessions.change(session.id, (change) => change.emit({ type: 'egress.refused', data }));
+    },
+  };
+}

@@ -1,0 +1,168 @@
+import { randomUUID } from 'node:crypto';
+import type { EnvironmentRow, SessionRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import { toMicros } from '../../base/money.ts';
+import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import type { ToolSessionConfig } from '../../engine/tool-sessions/tool-sessions.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { checkEnvironment } from '../environments/check.ts';
+import { COMPOSIO_PLACE, type EnvironmentConfig } from '../environments/config.ts';
+import { MCP_CONFIG } from '../harnesses/harness.ts';
+import type { Platform } from '../platform.ts';
+import { noteBudget } from './budget.ts';
+import { NO_PLACEHOLDERS, newPlaceholders, toolKeyPlace } from './grants.ts';
+import { acquireLease, releaseLease, untilStopped } from './leases.ts';
+import { volumesOf } from './sandbox.ts';
+import { close } from './status.ts';
+
+export interface Allowance {
+  /** Null for no budget. */
+  budget_usd?: number | null | undefined;
+  tool_call_cap?: number | undefined;
+}
+
+/** Everything that can be checked is checked before anything is made. Returns the session's id once it is idle. */
+export async function createSession(
+  platform: Platform,
+  caller: Caller,
+  environmentId: string,
+  allowance: Allowance,
+): Promise<string> {
+  const { sessions, engine, pricing } = platform;
+  const environment = await platform.environments.get(caller.workspaceId, environmentId);
+  const config: EnvironmentConfig = JSON.parse(environment.config);
+  checkCap(caller, allowance.tool_call_cap, pricing.tool_call_cap);
+  await checkEnvironment(platform, caller.workspaceId, config);
+  const tools =
+    config.tools?.composio &&
+    (await engine.toolSessions.resolve(
+      workspaceUser(caller.workspaceId),
+      config.tools.composio,
+      COMPOSIO_PLACE,
+    ));
+  await platform.sandboxes.check();
+
+  const session = newSession(platform, environment, config, allowance);
+  const lease = await sessions.create(session, (change) => acquireLease(change, 'start'));
+  try {
+    const provided = await provision(platform, session, tools);
+    await sessions.change(session.id, async (change) => {
+      await releaseLease(change, lease.id);
+      change.update(provided);
+      if (change.session.status === 'starting') change.setStatus('idle');
+      noteBudget(change);
+    });
+    return session.id;
+  } catch (thrown) {
+    const error = explain(thrown, platform.log);
+    await sessions.change(session.id, (change) => releaseLease(change, lease.id));
+    await endSession(platform, session.id, error.code);
+    throw error;
+  }
+}
+
+export function updateAllowance(
+  { sessions }: Platform,
+  caller: Caller,
+  id: string,
+  allowance: Allowance,
+): Promise<void> {
+  const { budget_usd, tool_call_cap } = allowance;
+  return sessions.change(id, (change) => {
+    checkCap(caller, tool_call_cap, change.session.tool_call_cap);
+    if (tool_call_cap !== undefined) change.update({ tool_call_cap });
+    if (budget_usd === undefined) return;
+    change.update({ budget_micros: budgetMicros(allowance), budget_reached_at: null });
+    noteBudget(change);
+  });
+}
+
+export async function endSession(platform: Platform, id: string, failureCode?: string): Promise<void> {
+  await platform.sessions.change(id, (change) => close(change, failureCode));
+  await untilStopped(platform, id);
+  await cleanUp(platform, id);
+}
+
+/** Deletes all that a session which is over still holds, but for its transcript and its usage. Safe to repeat. */
+export async function cleanUp({ engine, sandboxes, sessions }: Platform, id: string): Promise<void> {
+  await engine.toolSessions.delete({ owner_id: id });
+  await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.deleteVolume(volume)));
+  await sessions.change(id, (change) =>
+    change.update({ placeholders: NO_PLACEHOLDERS, sealed_tool_key: null, cleaned_at: change.now }),
+  );
+}
+
+async function provision(
+  platform: Platform,
+  session: SessionRow,
+  tools: ToolSessionConfig | undefined,
+): Promise<Partial<SessionRow>> {
+  const { sandboxes, engine, vault } = platform;
+  const { home, workspace } = volumesOf(session.id);
+  await sandboxes.createVolume(home, { '.mcp.json': MCP_CONFIG.path });
+  await sandboxes.createVolume(workspace);
+  if (!tools) return {};
+  const toolSession = await engine.toolSessions.create(
+    workspaceUser(session.workspace_id),
+    tools,
+    session.id,
+  );
+  const key = await engine.toolSessions.createKey(toolSession);
+  return { tool_session_id: toolSession.id, sealed_tool_key: vault.seal(key, toolKeyPlace(session.id)) };
+}
+
+function checkCap(caller: Caller, wanted: number | undefined, ceiling: number): void {
+  if (wanted === undefined || wanted <= ceiling || caller.kind === 'operator') return;
+  throw new TollgateError(
+    'invalid_request',
+    `tool_call_cap must be at most ${ceiling}. Only an operator key can go higher.`,
+    {
+      param: 'tool_call_cap',
+    },
+  );
+}
+
+function budgetMicros({ budget_usd }: Allowance): number | null {
+  return typeof budget_usd === 'number' ? toMicros(budget_usd) : null;
+}
+
+function newSession(
+  { pricing, clock }: Platform,
+  environment: EnvironmentRow,
+  config: EnvironmentConfig,
+  allowance: Allowance,
+): SessionRow {
+  return {
+    id: newId('ses'),
+    workspace_id: environment.workspace_id,
+    environment_id: environment.id,
+    environment_version: environment.version,
+    environment: environment.config,
+    status: 'starting',
+    next_status: null,
+    failure_code: null,
+    run_id: null,
+    conversation_id: randomUUID(),
+    placeholders: JSON.stringify(newPlaceholders(config)),
+    tool_session_id: null,
+    sealed_tool_key: null,
+    tool_calls: 0,
+    tool_call_cap: allowance.tool_call_cap ?? pricing.tool_call_cap,
+    tool_call_micros_per_1k: toMicros(pricing.tool_call_usd_per_1k),
+    sandbox_micros_per_hour: toMicros(pricing.sandbox_usd_per_hour),
+    sandbox_ms: 0,
+    busy_since: null,
+    budget_micros: budgetMicros(allowance),
+    budget_reached_at: null,
+    input_tokens: 0,
+    output_tokens: 0,
+    cache_read_tokens: 0,
+    cache_write_tokens: 0,
+    last_seq: 0,
+    created_at: clock.now(),
+    updated_at: clock.now(),
+    cleaned_at: null,
+  };
+}

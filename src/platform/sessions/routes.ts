@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { usdAmount } from '../../base/money.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { toolCallCap } from '../billing/pricing.ts';
+import { usageSchema } from '../billing/usage.ts';
+import type { Platform } from '../platform.ts';
+import { requestStop, untilStopped } from './leases.ts';
+import { createSession, endSession, updateAllowance } from './lifecycle.ts';
+import { pause, requireLive, wake } from './status.ts';
+import type { Change } from './store.ts';
+import { presentSession, type Session, sessionSchema } from './wire.ts';
+
+const allowanceSchema = z.strictObject({
+  budget_usd: usdAmount.nullish().describe('For sandbox time. Null for no budget'),
+  tool_call_cap: toolCallCap.optional(),
+});
+
+export function sessionRoutes(platform: Platform): Route[] {
+  const { db, clock, sessions } = platform;
+  const show = async (caller: Caller, id: string): Promise<Session> =>
+    presentSession(await sessions.get(caller.workspaceId, id), clock.now());
+
+  /** Each action answers with the session as it is once the action has taken full effect. */
+  const action = (verb: string, summary: string, act: (id: string) => Promise<void>): Route =>
+    route({
+      method: 'POST',
+      path: `/v1/sessions/{id}/${verb}` as '/v1/sessions/{id}/verb',
+      name: `${verb}Session`,
+      summary,
+      keys: MEMBERS,
+      reply: sessionSchema,
+      async handle({ caller, params }) {
+        await act((await show(caller, params.id)).id);
+        return show(caller, params.id);
+      },
+    });
+
+  async function whileLive(id: string, work: (change: Change) => void | Promise<void>): Promise<void> {
+    await sessions.change(id, (change) => {
+      requireLive(change.session);
+      return work(change);
+    });
+    await untilStopped(platform, id);
+  }
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/sessions',
+      name: 'createSession',
+      summary: 'Make a session from an environment, by its id or name. Answers when the session is idle',
+      keys: MEMBERS,
+      body: allowanceSchema.extend({ environment_id: z.string() }),
+      status: 201,
+      reply: sessionSchema,
+      handle: async ({ caller, body }) =>
+        show(caller, await createSession(platform, caller, body.environment_id, body)),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions',
+      name: 'listSessions',
+      summary: 'List sessions, newest first',
+      keys: MEMBERS,
+      query: pageQuery,
+      reply: listOf(sessionSchema),
+      async handle({ caller, query }) {
+        const all = db.selectFrom('sessions').selectAll().where('workspace_id', '=', caller.workspaceId);
+        return mapList(await newestFirst(all, query), (session) => presentSession(session, clock.now()));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}',
+      name: 'getSession',
+      summary: 'Show a session',
+      keys: MEMBERS,
+      reply: sessionSchema,
+      handle: ({ caller, params }) => show(caller, params.id),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/v1/sessions/{id}',
+      name: 'updateSession',
+      summary: 'Change the budget or the cap. Only an operator may raise the cap',
+      keys: MEMBERS,
+      body: allowanceSchema,
+      reply: sessionSchema,
+      async handle({ caller, params, body }) {
+        await updateAllowance(platform, caller, (await show(caller, params.id)).id, body);
+        return show(caller, params.id);
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}/usage',
+      name: 'getSessionUsage',
+      summary: 'Show what a session has used, to the present moment',
+      keys: MEMBERS,
+      reply: usageSchema,
+      handle: async ({ caller, params }) => (await show(caller, params.id)).usage,
+    }),
+    action('interrupt', 'Stop the run in progress, if there is one', (id) =>
+      whileLive(id, (change) => requestStop(change, ['run'], 'interrupted')),
+    ),
+    action('pause', 'Stop every process and pause the session. Its files stay', (id) =>
+      whileLive(id, (change) => pause(change, 'session_paused')),
+    ),
+    action('resume', 'Wake a paused session. Its count of tool calls stays', async (id) => {
+      await untilStopped(platform, id);
+      await whileLive(id, wake);
+    }),
+    action('end', 'End the session, and delete its files and its tool session', (id) =>
+      endSession(platform, id),
+    ),
+  ];
+}

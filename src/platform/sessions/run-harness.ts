@@ -1,0 +1,88 @@
+import type { Readable } from 'node:stream';
+import { MINUTE } from '../../base/clock.ts';
+import type { LeaseRow, SessionRow } from '../../base/database/tables.ts';
+import { formatBytes } from '../../base/limits.ts';
+import type { SandboxProcess } from '../../sandbox/driver.ts';
+import type { Failure, HarnessResult, RunReader } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/index.ts';
+import type { Platform } from '../platform.ts';
+import { environmentOf } from './grants.ts';
+import { agentSandbox } from './sandbox.ts';
+import { supervise } from './supervise.ts';
+
+/** Runs the harness on one prompt, writing what it does into the transcript as it goes. */
+export async function runHarness(
+  platform: Platform,
+  session: SessionRow,
+  lease: LeaseRow,
+  programs: Record<string, string>,
+  prompt: string,
+): Promise<HarnessResult> {
+  const { limits } = platform;
+  const environment = environmentOf(session);
+  const harness = HARNESSES[environment.harness];
+  const reader = harness.createReader(limits.exec_output_bytes);
+  const minutes = Math.min(environment.run_timeout_minutes ?? limits.run_minutes, limits.run_minutes);
+  const spec = await agentSandbox(platform, session, {
+    ...harness.launch(environment, session.conversation_id),
+    programs,
+  });
+
+  const { result, timedOut } = await supervise(platform, lease, spec, minutes * MINUTE, async (process) => {
+    process.stdin.end(prompt);
+    const overflow = await transcribe(platform, lease, process, reader);
+    const finished = reader.finish(await process.exited);
+    return { ...finished, failure: overflow ?? finished.failure };
+  });
+  if (!timedOut) return result;
+  const message = `The run passed its time limit of ${minutes} min. Continue the session, or raise run_timeout_minutes in the environment.`;
+  return { ...result, failure: { code: 'run_timeout', message } };
+}
+
+/** Returns a failure if the harness printed too much. Each write is awaited, which slows a fast printer down. */
+async function transcribe(
+  { sessions, limits }: Platform,
+  lease: LeaseRow,
+  process: SandboxProcess,
+  reader: RunReader,
+): Promise<Failure | undefined> {
+  let printed = 0;
+  async function* withinLimit(output: Readable): AsyncGenerator<string> {
+    for await (const chunk of output.setEncoding('utf8') as AsyncIterable<string>) {
+      printed += Buffer.byteLength(chunk);
+      if (printed <= limits.run_output_bytes) yield chunk;
+      else process.stop();
+    }
+  }
+
+  async function follow(stream: 'stdout' | 'stderr'): Promise<void> {
+    for await (const lines of wholeLines(withinLimit(process[stream]))) {
+      const events = reader.read(stream, lines);
+      if (reader.isDoomed) process.stop();
+      if (events.length === 0) continue;
+      await sessions.change(lease.session_id, (change) => {
+        if (change.session.run_id === lease.id) for (const event of events) change.emit(event);
+      });
+    }
+  }
+
+  await Promise.all([follow('stdout'), follow('stderr')]);
+  if (printed <= limits.run_output_bytes) return undefined;
+  const message = `The run printed more than ${formatBytes(limits.run_output_bytes)}. Print less, or have the operator raise limits.run_output_bytes.`;
+  return { code: 'output_limit', message };
+}
+
+/** Regroups text into blocks of whole lines, each without its final line break. */
+async function* wholeLines(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf('\n');
+    if (end === -1) {
+      unfinished += chunk;
+      continue;
+    }
+    yield unfinished + chunk.slice(0, end);
+    unfinished = chunk.slice(end + 1);
+  }
+  if (unfinished) yield unfinished;
+}

@@ -1,0 +1,101 @@
+import type { LeaseRow, RunRow, SessionRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import type { HarnessResult, Tokens } from '../harnesses/harness.ts';
+import type { Platform } from '../platform.ts';
+import { requireBudget } from './budget.ts';
+import { environmentOf } from './grants.ts';
+import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from './leases.ts';
+import { runHarness } from './run-harness.ts';
+import { requireLive, wake } from './status.ts';
+import type { Change } from './store.ts';
+
+const NO_RESULT: HarnessResult = { output: '', failure: undefined, tokens: undefined };
+
+/** Answers once the run is stored. The harness then works in the background. */
+export async function startRun(platform: Platform, session: SessionRow, prompt: string): Promise<RunRow> {
+  const programs = platform.installer.programsOf(environmentOf(session).harness);
+  await platform.sandboxes.check();
+
+  const { run, lease } = await platform.sessions.change(session.id, async (change) => {
+    requireLive(change.session);
+    if (change.session.run_id) {
+      throw new TollgateError(
+        'run_in_progress',
+        `The session is busy with ${change.session.run_id}. Wait for it, or stop it with: tollgate sessions interrupt ${session.id}`,
+      );
+    }
+    requireBudget(change.session, change.now);
+    wake(change);
+    return beginRun(change, prompt);
+  });
+
+  const { log, sessions } = platform;
+  runHarness(platform, session, lease, programs, prompt)
+    .catch((thrown) => {
+      const { code, message } = explain(thrown, log);
+      return { ...NO_RESULT, failure: { code, message } };
+    })
+    .then((result) => sessions.change(session.id, (change) => finishRun(change, run.id, result)))
+    .catch((err) => log.error({ err, run: run.id }, 'could not record the end of a run'));
+  return run;
+}
+
+async function beginRun(change: Change, prompt: string): Promise<{ run: RunRow; lease: LeaseRow }> {
+  const run: RunRow = {
+    id: newId('run'),
+    session_id: change.session.id,
+    status: 'running',
+    prompt,
+    output: null,
+    error_code: null,
+    error_message: null,
+    created_at: change.now,
+    finished_at: null,
+  };
+  await change.trx.insertInto('runs').values(run).execute();
+  change.update({ run_id: run.id });
+  change.setStatus('running');
+  change.emit({ type: 'run.started', data: { prompt } });
+  return { run, lease: await acquireLease(change, 'run', run.id) };
+}
+
+/** A run that was asked to stop is `interrupted`, however its harness ended. */
+export async function finishRun(
+  change: Change,
+  runId: string,
+  result = NO_RESULT,
+  endedAt = change.now,
+): Promise<void> {
+  const lease = await releaseLease(change, runId, endedAt);
+  if (!lease) return;
+  if (result.tokens) addTokens(change, result.tokens);
+
+  const stop = lease.stop_reason as StopReason | null;
+  const error = stop ? { code: stop, message: STOP_REASONS[stop] } : (result.failure ?? null);
+  const status = stop ? 'interrupted' : error ? 'failed' : 'completed';
+  await change.trx
+    .updateTable('runs')
+    .set({
+      status,
+      output: result.output,
+      error_code: error?.code ?? null,
+      error_message: error?.message ?? null,
+      finished_at: endedAt,
+    })
+    .where('id', '=', runId)
+    .execute();
+  change.emit({ type: 'run.finished', data: { status, error } });
+
+  const next = change.session.next_status ?? 'idle';
+  change.update({ run_id: null, next_status: null });
+  change.setStatus(next);
+}
+
+function addTokens(change: Change, tokens: Tokens): void {
+  const kinds = Object.keys(tokens) as (keyof Tokens)[];
+  for (const kind of kinds) change.update({ [kind]: change.session[kind] + tokens[kind] });
+  const count = kinds.reduce((sum, kind) => sum + tokens[kind], 0);
+  change.emit({ type: 'usage', data: { scope: 'model', count, ...tokens } });
+}

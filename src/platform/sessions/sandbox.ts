@@ -1,0 +1,69 @@
+import type { SessionRow } from '../../base/database/tables.ts';
+import { HOME_DIR, PROGRAMS_DIR, type SandboxSpec } from '../../sandbox/driver.ts';
+import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../environments/variables.ts';
+import { MCP_CONFIG } from '../harnesses/harness.ts';
+import type { Platform } from '../platform.ts';
+import { gateFor } from './gate.ts';
+import { credentialsOf, environmentOf, mcpConfigOf, placeholdersOf } from './grants.ts';
+
+export const WORKSPACE_DIR = '/workspace';
+
+const DEFAULT_VARIABLES = {
+  PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,
+  USER: 'agent',
+  SHELL: '/bin/bash',
+  LANG: 'C.UTF-8',
+};
+
+export function volumesOf(sessionId: string): { home: string; workspace: string } {
+  return { home: `${sessionId}-home`, workspace: `${sessionId}-workspace` };
+}
+
+interface Launch {
+  command: string[];
+  /** The environment's own variables outrank these. */
+  env?: Record<string, string>;
+  programs?: Record<string, string>;
+}
+
+/** The sandbox of a run or an exec: the session's files, its placeholders, and its gate. */
+export async function agentSandbox(
+  platform: Platform,
+  session: SessionRow,
+  launch: Launch,
+): Promise<SandboxSpec> {
+  const { home, workspace } = volumesOf(session.id);
+  const ownVariables = Object.entries(environmentOf(session).env).map(([name, value]) => [
+    name,
+    String(value),
+  ]);
+  const noProxy = await localHosts(platform, session);
+  return {
+    ...launch,
+    cwd: WORKSPACE_DIR,
+    env: {
+      ...DEFAULT_VARIABLES,
+      NO_PROXY: noProxy,
+      no_proxy: noProxy,
+      ...launch.env,
+      ...Object.fromEntries(ownVariables),
+      ...placeholdersOf(session).secrets,
+      ...FIXED_VARIABLES,
+    },
+    volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
+    etcFiles: {
+      [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
+      [CA_BUNDLE_UNDER_ETC]: platform.proxy.caCertificate,
+    },
+    onEgress: platform.proxy.entranceFor(gateFor(platform, session)),
+  };
+}
+
+/** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */
+async function localHosts(platform: Platform, session: SessionRow): Promise<string> {
+  const bindings = (await credentialsOf(platform, session)).flatMap((credential) => credential.bindings);
+  const named = [...environmentOf(session).network.allow, ...bindings.map(({ host }) => host)];
+  return ['localhost', '127.0.0.1']
+    .filter((local) => !named.some((host) => host.split(':')[0] === local))
+    .join(',');
+}

@@ -1,0 +1,66 @@
+import type { SessionRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { AGENT_WORK, requestStop, SANDBOX_WORK, type StopReason } from './leases.ts';
+import type { Change } from './store.ts';
+
+type Status = SessionRow['status'];
+
+/** The status that the session has, or will have as soon as its run has stopped. */
+function headingFor({ status, next_status }: SessionRow): Status {
+  return next_status ?? status;
+}
+
+export function isAwake(session: SessionRow): boolean {
+  return ['idle', 'running'].includes(headingFor(session));
+}
+
+export function isOver(session: SessionRow): boolean {
+  return ['ended', 'failed'].includes(headingFor(session));
+}
+
+/** Awake or paused. */
+export function requireLive(session: SessionRow): void {
+  if (isAwake(session) || headingFor(session) === 'paused') return;
+  const fix = isOver(session)
+    ? 'Its transcript can still be read. Start a new session.'
+    : 'Wait until it is idle.';
+  throw new TollgateError('session_not_active', `Session ${session.id} is ${headingFor(session)}. ${fix}`);
+}
+
+export function notAwake(session: SessionRow): TollgateError {
+  requireLive(session);
+  return new TollgateError(
+    'session_paused',
+    `The session is paused. Resume it with: tollgate sessions resume ${session.id}`,
+  );
+}
+
+export async function pause(
+  change: Change,
+  reason: Extract<StopReason, 'session_paused' | 'tool_call_cap'>,
+): Promise<void> {
+  if (!isAwake(change.session)) return;
+  change.update({ failure_code: reason === 'tool_call_cap' ? reason : null });
+  await requestStop(change, AGENT_WORK, reason);
+  moveTo(change, 'paused');
+}
+
+export function wake(change: Change): void {
+  if (change.session.status !== 'paused') return;
+  change.update({ failure_code: null });
+  change.setStatus('idle');
+}
+
+/** Ends the session, or with a `failureCode` fails it. */
+export async function close(change: Change, failureCode?: string): Promise<void> {
+  if (isOver(change.session)) return;
+  if (failureCode) change.update({ failure_code: failureCode });
+  await requestStop(change, SANDBOX_WORK, 'session_ended');
+  moveTo(change, failureCode ? 'failed' : 'ended');
+}
+
+/** While a run is still stopping, the session stays `running`: nobody sees a paused session with a live run. */
+function moveTo(change: Change, status: 'paused' | 'ended' | 'failed'): void {
+  if (change.session.run_id) change.update({ next_status: status });
+  else change.setStatus(status);
+}

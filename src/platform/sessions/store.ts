@@ -1,0 +1,126 @@
+import type { Database } from '../../base/database/database.ts';
+import type { EventRow, SessionRow } from '../../base/database/tables.ts';
+import { notFound } from '../../base/errors.ts';
+import type { Services } from '../../base/services.ts';
+import type { EventBody } from './events.ts';
+
+/** SQLite takes a bounded number of values in one statement. */
+const EVENTS_PER_INSERT = 500;
+
+export const eventsTopic = (sessionId: string): string => `events/${sessionId}`;
+export const leasesTopic = (sessionId: string): string => `leases/${sessionId}`;
+
+/** One transaction on one session. Nothing else changes that session while it lasts. */
+export class Change {
+  readonly trx: Database;
+  readonly instanceId: string;
+  readonly now: number;
+  readonly #session: SessionRow;
+  readonly #patch: Partial<SessionRow> = {};
+  readonly #events: EventRow[] = [];
+  /** What to notify once it is committed. */
+  readonly topics = new Set<string>();
+
+  constructor(trx: Database, instanceId: string, session: SessionRow) {
+    this.trx = trx;
+    this.instanceId = instanceId;
+    this.now = session.updated_at;
+    this.#session = session;
+  }
+
+  get session(): Readonly<SessionRow> {
+    return this.#session;
+  }
+
+  update(patch: Partial<SessionRow>): void {
+    Object.assign(this.#session, patch);
+    Object.assign(this.#patch, patch);
+  }
+
+  emit({ type, data }: EventBody): void {
+    const { id, last_seq, run_id } = this.#session;
+    this.update({ last_seq: last_seq + 1 });
+    this.#events.push({
+      session_id: id,
+      seq: last_seq + 1,
+      type,
+      run_id,
+      data: JSON.stringify(data),
+      created_at: this.now,
+    });
+    this.topics.add(eventsTopic(id));
+  }
+
+  setStatus(status: SessionRow['status']): void {
+    if (status === this.#session.status) return;
+    this.update({ status });
+    this.emit({ type: 'session.status', data: { status, failure_code: this.#session.failure_code } });
+  }
+
+  async save(): Promise<void> {
+    if (Object.keys(this.#patch).length === 0) return;
+    await this.trx.updateTable('sessions').set(this.#patch).where('id', '=', this.#session.id).execute();
+    for (let at = 0; at < this.#events.length; at += EVENTS_PER_INSERT) {
+      await this.trx
+        .insertInto('events')
+        .values(this.#events.slice(at, at + EVENTS_PER_INSERT))
+        .execute();
+    }
+  }
+}
+
+/** Every write to a session goes through `change`, so its state, its counts and its transcript always agree. */
+export class SessionStore {
+  readonly #services: Services;
+  readonly #instanceId: string;
+
+  constructor(services: Services, instanceId: string) {
+    this.#services = services;
+    this.#instanceId = instanceId;
+  }
+
+  async get(workspaceId: string, id: string): Promise<SessionRow> {
+    const session = await this.#services.db
+      .selectFrom('sessions')
+      .selectAll()
+      .where('id', '=', id)
+      .where('workspace_id', '=', workspaceId)
+      .executeTakeFirst();
+    if (!session) throw notFound('session', id);
+    return session;
+  }
+
+  create<Result>(session: SessionRow, work: (change: Change) => Promise<Result>): Promise<Result> {
+    return this.#transact(
+      (trx) => trx.insertInto('sessions').values(session).returningAll().executeTakeFirstOrThrow(),
+      work,
+    );
+  }
+
+  change<Result>(id: string, work: (change: Change) => Result | Promise<Result>): Promise<Result> {
+    // Reading the row through an update locks it, on any database.
+    const lock = (trx: Database): Promise<SessionRow> =>
+      trx
+        .updateTable('sessions')
+        .set({ updated_at: this.#services.clock.now() })
+        .where('id', '=', id)
+        .returningAll()
+        .executeTakeFirstOrThrow();
+    return this.#transact(lock, work);
+  }
+
+  async #transact<Result>(
+    lock: (trx: Database) => Promise<SessionRow>,
+    work: (change: Change) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const { db, notifier } = this.#services;
+    const { result, topics } = await db.transaction().execute(async (trx) => {
+      const change = new Change(trx, this.#instanceId, await lock(trx));
+      const result = await work(change);
+      await change.save();
+      return { result, topics: change.topics };
+    });
+    for (const topic of topics) notifier.notify(topic);
+    return result;
+  }
+}

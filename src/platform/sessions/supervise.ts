@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LeaseRow } from '../../base/database/tables.ts';
+import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
+import type { Platform } from '../platform.ts';
+import { leasesTopic } from './store.ts';
+
+/** At the cap, the results of the last tools are still on their way into the sandbox. They get this long. */
+const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec: 2000 };
+
+interface Supervised<Result> {
+  result: Result;
+  timedOut: boolean;
+}
+
+/**
+ * Starts a sandbox under a lease and hands it to `use`, which must read both of its outputs. The sandbox is
+ * stopped when the lease says so, when time is up, and when `use` ends; it is gone when this returns.
+ */
+export async function supervise<Result>(
+  platform: Platform,
+  lease: LeaseRow,
+  spec: SandboxSpec,
+  timeoutMs: number,
+  use: (process: SandboxProcess) => Promise<Result>,
+): Promise<Supervised<Result>> {
+  const process = await platform.sandboxes.spawn(spec);
+  const done = new AbortController();
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    process.stop();
+  }, timeoutMs);
+  // If the lease cannot be read, nobody could stop the sandbox, so that stops it too.
+  const watching = untilTold(platform, lease, done.signal)
+    .catch((err) => done.signal.aborted || platform.log.error({ err }, 'lost sight of a lease'))
+    .then(() => process.stop());
+
+  try {
+    return { result: await use(process), timedOut };
+  } finally {
+    clearTimeout(timer);
+    done.abort();
+    process.stdout.destroy();
+    process.stderr.destroy();
+    await Promise.all([watching, process.exited]);
+  }
+}
+
+async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {
+  for await (const _ of notifier.watch(leasesTopic(lease.session_id), signal)) {
+    const held = await db
+      .selectFrom('leases')
+      .select('stop_reason')
+      .where('id', '=', lease.id)
+      .executeTakeFirst();
+    if (held?.stop_reason === 'tool_call_cap') await sleep(CAP_GRACE_MS[lease.kind], undefined, { signal });
+    if (held?.stop_reason !== null) return;
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { listOf, pageLimit, toList } from '../../base/paging.ts';
+import { validate } from '../../base/validation.ts';
+import { timestamp } from '../../base/wire.ts';
+import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import type { Platform } from '../platform.ts';
+import { readEvents, streamEvents } from './transcript.ts';
+
+const eventSchema = z
+  .object({
+    seq: z.int(),
+    type: z.string(),
+    run_id: z.string().nullable(),
+    created_at: timestamp,
+    data: z.unknown(),
+  })
+  .meta({ id: 'Event' });
+
+const seq = z.coerce.number().int().min(0);
+const after = seq.default(0).describe('The seq of the last event already seen');
+const resumption = z.object({ 'Last-Event-ID': seq });
+
+export function transcriptRoutes(platform: Platform): Route[] {
+  const { db, sessions } = platform;
+  return [
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}/events',
+      name: 'listEvents',
+      summary: 'Read the transcript, oldest event first',
+      keys: MEMBERS,
+      query: z.strictObject({ limit: pageLimit, after }),
+      reply: listOf(eventSchema),
+      async handle({ caller, params, query }) {
+        const { id } = await sessions.get(caller.workspaceId, params.id);
+        return toList(await readEvents(db, id, query.after, query.limit + 1), query.limit);
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}/events/stream',
+      name: 'streamEvents',
+      summary: 'Follow the transcript until the session ends. Last-Event-ID resumes it',
+      keys: MEMBERS,
+      query: z.strictObject({ after }),
+      reply: { mediaType: 'text/event-stream', description: 'Each event as JSON, with its seq as the id' },
+      async handle({ caller, params, query, request }) {
+        const { id } = await sessions.get(caller.workspaceId, params.id);
+        const header = request.headers.get('last-event-id');
+        const from = header
+          ? validate(resumption, { 'Last-Event-ID': header })['Last-Event-ID']
+          : query.after;
+        const stream = ReadableStream.from(streamEvents(platform, id, from, request.signal));
+        return new Response(stream.pipeThrough(new TextEncoderStream()), {
+          headers: {
+            'content-type': 'text/event-stream',
+            'cache-control': 'no-store',
+            'x-accel-buffering': 'no',
+          },
+        });
+      },
+    }),
+  ];
+}

@@ -1,0 +1,58 @@
+import { isoTime, SECOND } from '../../base/clock.ts';
+import type { Database } from '../../base/database/database.ts';
+import type { Services } from '../../base/services.ts';
+import type { SessionEvent } from './events.ts';
+import { eventsTopic } from './store.ts';
+
+const EVENTS_PER_READ = 100;
+/** Proxies and clients give up on a stream that stays silent. */
+const KEEP_ALIVE_MS = 10 * SECOND;
+
+export async function readEvents(
+  db: Database,
+  sessionId: string,
+  afterSeq: number,
+  limit: number,
+): Promise<SessionEvent[]> {
+  const rows = await db
+    .selectFrom('events')
+    .select(['seq', 'type', 'run_id', 'created_at', 'data'])
+    .where('session_id', '=', sessionId)
+    .where('seq', '>', afterSeq)
+    .orderBy('seq')
+    .limit(limit)
+    .execute();
+  return rows.map(
+    (row) => ({ ...row, created_at: isoTime(row.created_at), data: JSON.parse(row.data) }) as SessionEvent,
+  );
+}
+
+/** The transcript as server-sent events. It reads only as fast as its client, and ends when the session has. */
+export async function* streamEvents(
+  { db, notifier }: Services,
+  sessionId: string,
+  afterSeq: number,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  let seq = afterSeq;
+  let quietSince = Number.NEGATIVE_INFINITY;
+  for await (const _ of notifier.watch(eventsTopic(sessionId), signal)) {
+    const { status, last_seq } = await db
+      .selectFrom('sessions')
+      .select(['status', 'last_seq'])
+      .where('id', '=', sessionId)
+      .executeTakeFirstOrThrow();
+    while (seq < last_seq) {
+      const events = await readEvents(db, sessionId, seq, EVENTS_PER_READ);
+      yield events
+        .map((event) => `id: ${event.seq}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+        .join('');
+      seq = events.at(-1)?.seq ?? last_seq;
+    }
+    if (status === 'ended' || status === 'failed') return;
+    if (performance.now() - quietSince >= KEEP_ALIVE_MS) {
+      quietSince = performance.now();
+      yield ': open\n\n';
+    }
+  }
+}

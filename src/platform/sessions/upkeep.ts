@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY } from '../../base/clock.ts';
+import type { LeaseRow } from '../../base/database/tables.ts';
+import { isBudgetSpent } from '../billing/usage.ts';
+import type { Platform } from '../platform.ts';
+import { noteBudget } from './budget.ts';
+import { leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts';
+import { cleanUp } from './lifecycle.ts';
+import { pauseIfCapped } from './meter.ts';
+import { finishRun } from './runs.ts';
+import { close, pause } from './status.ts';
+import { type Change, leasesTopic } from './store.ts';
+
+const STOP_POLL_MS = 20;
+
+/** What must happen to sessions though nobody asks. Any instance may do it, and several at once. */
+export async function upkeep(platform: Platform): Promise<void> {
+  await recoverDeparted(platform);
+  await noteSpentBudgets(platform);
+  await pauseIdle(platform);
+  await finishCleanUps(platform);
+}
+
+/** Closes the books on the work of servers that died. Their sandboxes died with them. */
+async function recoverDeparted({ db, instance, sessions, sandboxes }: Platform): Promise<void> {
+  for (const departed of await instance.departed()) {
+    for (const lease of await db
+      .selectFrom('leases')
+      .selectAll()
+      .where('instance_id', '=', departed.id)
+      .execute()) {
+      await sessions.change(lease.session_id, (change) =>
+        abandon(change, lease, Math.max(departed.seen_at, lease.created_at)),
+      );
+    }
+    await sandboxes.collect(departed.id);
+    await instance.forget(departed.id);
+  }
+}
+
+async function abandon(change: Change, lease: LeaseRow, endedAt: number): Promise<void> {
+  if (lease.kind === 'run') {
+    await requestStopOf(change.trx, { id: lease.id }, 'server_stopped');
+    return finishRun(change, lease.id, undefined, endedAt);
+  }
+  if (!(await releaseLease(change, lease.id, endedAt))) return;
+  if (lease.kind === 'start') await close(change, 'server_stopped');
+  if (lease.kind === 'tool_calls') await pauseIfCapped(change);
+}
+
+async function noteSpentBudgets({ db, clock, sessions }: Platform): Promise<void> {
+  const atWork = await db
+    .selectFrom('sessions')
+    .selectAll()
+    .where('busy_since', 'is not', null)
+    .where('budget_micros', 'is not', null)
+    .where('budget_reached_at', 'is', null)
+    .execute();
+  for (const session of atWork) {
+    if (isBudgetSpent(session, clock.now())) await sessions.change(session.id, noteBudget);
+  }
+}
+
+async function pauseIdle({ db, clock, sessions }: Platform): Promise<void> {
+  const idle = await db
+    .selectFrom('sessions')
+    .select('id')
+    .where('cleaned_at', 'is', null)
+    .where('status', '=', 'idle')
+    .where('updated_at', '<=', clock.now() - DAY)
+    .execute();
+  for (const { id } of idle) {
+    await sessions.change(id, async (change) => {
+      if (change.session.busy_since === null) await pause(change, 'session_paused');
+    });
+  }
+}
+
+/** For sessions whose end was cut short. */
+async function finishCleanUps(platform: Platform): Promise<void> {
+  const { db, log } = platform;
+  const over = await db
+    .selectFrom('sessions')
+    .select('id')
+    .where('cleaned_at', 'is', null)
+    .where('status', 'in', ['ended', 'failed'])
+    .execute();
+  for (const { id } of over) {
+    if ((await leasesOf(db, id, SANDBOX_WORK)).length > 0) continue;
+    await cleanUp(platform, id).catch((err) => log.warn({ err, session: id }, 'could not clean up yet'));
+  }
+}
+
+/** Stops this instance's sandboxes, and waits until all its work is recorded or `signal` aborts. */
+export async function stopOwnWork({ db, instance, notifier }: Platform, signal: AbortSignal): Promise<void> {
+  const own = { instance_id: instance.id };
+  while (!signal.aborted) {
+    await requestStopOf(db, own, 'server_stopped');
+    const leases = await db
+      .selectFrom('leases')
+      .select('session_id')
+      .where((lease) => lease.and(own))
+      .execute();
+    if (leases.length === 0) return;
+    for (const { session_id } of leases) notifier.notify(leasesTopic(session_id));
+    await sleep(STOP_POLL_MS);
+  }
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { RunRow, SessionRow } from '../../base/database/tables.ts';
+import { toUsd } from '../../base/money.ts';
+import { timestamp } from '../../base/wire.ts';
+import { usageOf, usageSchema } from '../billing/usage.ts';
+import { environmentOf } from './grants.ts';
+
+export const sessionSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('session'),
+    status: z.enum(['starting', 'idle', 'running', 'paused', 'ended', 'failed']),
+    failure_code: z.string().nullable(),
+    environment_id: z.string(),
+    environment_name: z.string(),
+    environment_version: z.int(),
+    harness: z.string(),
+    tool_session_id: z.string().nullable(),
+    tool_calls: z.int(),
+    tool_call_cap: z.int(),
+    tool_call_usd_per_1k: z.number(),
+    sandbox_usd_per_hour: z.number(),
+    budget_usd: z.number().nullable(),
+    usage: usageSchema,
+    last_event_seq: z.int().describe('Stream from here to get only new events'),
+    created_at: timestamp,
+    updated_at: timestamp,
+  })
+  .meta({ id: 'Session' });
+
+export const runSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('run'),
+    session_id: z.string(),
+    status: z.enum(['running', 'completed', 'failed', 'interrupted']),
+    prompt: z.string(),
+    output: z.string().nullable(),
+    error: z.object({ code: z.string(), message: z.string() }).nullable(),
+    created_at: timestamp,
+    finished_at: timestamp.nullable(),
+  })
+  .meta({ id: 'Run' });
+
+export type Session = z.infer<typeof sessionSchema>;
+export type Run = z.infer<typeof runSchema>;
+
+export function presentSession(session: SessionRow, now: number): Session {
+  const { name, harness } = environmentOf(session);
+  return {
+    id: session.id,
+    object: 'session',
+    status: session.status,
+    failure_code: session.failure_code,
+    environment_id: session.environment_id,
+    environment_name: name,
+    environment_version: session.environment_version,
+    harness,
+    tool_session_id: session.tool_session_id,
+    tool_calls: session.tool_calls,
+    tool_call_cap: session.tool_call_cap,
+    tool_call_usd_per_1k: toUsd(session.tool_call_micros_per_1k),
+    sandbox_usd_per_hour: toUsd(session.sandbox_micros_per_hour),
+    budget_usd: session.budget_micros === null ? null : toUsd(session.budget_micros),
+    usage: usageOf(session, now),
+    last_event_seq: session.last_seq,
+    created_at: isoTime(session.created_at),
+    updated_at: isoTime(session.updated_at),
+  };
+}
+
+export function presentRun({ id, session_id, status, prompt, output, ...run }: RunRow): Run {
+  return {
+    id,
+    object: 'run',
+    session_id,
+    status,
+    prompt,
+    output,
+    error: run.error_code === null ? null : { code: run.error_code, message: run.error_message ?? '' },
+    created_at: isoTime(run.created_at),
+    finished_at: isoTime(run.finished_at),
+  };
+}
