@@ -79,11 +79,10 @@ export class AppClients {
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       const bytes = await readBounded(reply.body, `${toolkit.name}'s reply`, this.#limits, 'app_reply_bytes');
-      const scrubber = new Scrubber([{ secret: token, standIn: 'REDACTED' }]);
       return {
         status: reply.statusCode,
-        headers: JSON.parse(scrubber.text(JSON.stringify(reply.headers))),
-        body: parseBody(scrubber.text(bytes.toString())),
+        headers: withoutToken(reply.headers, token),
+        body: withoutToken(parseBody(bytes.toString()), token),
       };
     } catch (error) {
       const failure = unreachable(url.host, error);
@@ -92,6 +91,18 @@ export class AppClients {
       throw new TollgateError(failure.code, `${failure.message} ${warning}`);
     }
   }
+}
+
+/** A JSON value with the token taken out of every text in it. */
+export function withoutToken<Value>(value: Value, token: Secret): Value {
+  const scrubber = new Scrubber([{ secret: token, standIn: 'REDACTED' }]);
+  const json = JSON.stringify(value);
+  if (scrubber.text(json) === json) return value;
+  return JSON.parse(json, (_key, part) => {
+    if (typeof part === 'string') return scrubber.text(part);
+    if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, field]) => [scrubber.text(key), field]));
+  });
 }
 
 /** A redirect to another origin is never followed: it would take the credential along. */

@@ -7,6 +7,7 @@ import type { Tool, ToolData } from '../catalog/toolkit.ts';
 import type { Engine } from '../engine.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { withoutToken } from './app-client.ts';
 import type { Admission } from './meter.ts';
 
 export interface ToolCall {
@@ -16,11 +17,17 @@ export interface ToolCall {
   account: string | undefined;
 }
 
-export type ToolOutcome = { tool: Tool; data: ToolData } | TollgateError;
+interface ToolResult {
+  data: ToolData;
+  /** The same, without what would only fill an agent's context. */
+  forAgent(): ToolData;
+}
+
+export type ToolOutcome = ToolResult | TollgateError;
 
 interface ReadyCall {
   tool: Tool;
-  send(): Promise<ToolData>;
+  send(): Promise<ToolResult>;
 }
 
 /**
@@ -49,7 +56,7 @@ export async function executeTools(
       if (call instanceof TollgateError) return call;
       if (ready.indexOf(call) >= admitted) return explain(refusal, engine.log);
       try {
-        return { tool: call.tool, data: await call.send() };
+        return await call.send();
       } catch (error) {
         return explain(error, engine.log);
       }
@@ -79,8 +86,13 @@ function check(engine: Engine, session: ToolSession, accounts: AccountRow[], cal
     call.account,
   );
   const run = tool.prepare(call.arguments);
-  const app = engine.apps.connect(toolkit, engine.accounts.tokenOf(account));
-  return { tool, send: () => run(app) };
+  const token = engine.accounts.tokenOf(account);
+  async function send(): Promise<ToolResult> {
+    const data = await run(engine.apps.connect(toolkit, token));
+    // A tool's view may decode what the app sent, such as a file, and so uncover the token.
+    return { data, forAgent: () => (tool.forAgent ? withoutToken(tool.forAgent(data), token) : data) };
+  }
+  return { tool, send };
 }
 
 async function admit(engine: Engine, { ownerId }: ToolSession, ready: ReadyCall[]): Promise<Admission> {

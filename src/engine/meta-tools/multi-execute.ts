@@ -76,6 +76,5 @@ function resultOf(outcome: ToolOutcome): ToolData {
     const { message: error, code } = outcome;
     return { response: { successful: false, data: {}, error }, error, error_code: code };
   }
-  const { tool, data } = outcome;
-  return { response: { successful: true, data: tool.forAgent?.(data) ?? data } };
+  return { response: { successful: true, data: outcome.forAgent() } };
 }

@@ -1,0 +1,19 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** The files of a data folder that both the server and the CLI know. */
+export const DATA_FILES = {
+  database: 'tollgate.db',
+  masterKey: 'master.key',
+  operatorKey: 'operator.key',
+  /** Written by `tollgate serve` while it runs: its URL and its instance id. */
+  address: 'server.json',
+  config: 'tollgate.toml',
+};
+
+export function dataFolder(chosen: string | undefined): string {
+  const { TOLLGATE_DATA_DIR, XDG_DATA_HOME } = process.env;
+  return resolve(
+    chosen || TOLLGATE_DATA_DIR || join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'tollgate'),
+  );
+}

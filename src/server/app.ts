@@ -1,0 +1,70 @@
+import { type Context, Hono } from 'hono';
+import { z } from 'zod';
+import { parseJson, parseToml } from '../base/documents.ts';
+import { TollgateError } from '../base/errors.ts';
+import { type Limits, readBounded, tooLarge } from '../base/limits.ts';
+import { explain } from '../base/log.ts';
+import type { Services } from '../base/services.ts';
+import { validate } from '../base/validation.ts';
+import { engineErrorBody, isEnginePath } from '../engine/errors.ts';
+import { authenticate, type Caller, requireKind } from '../tenancy/keys.ts';
+import { RateLimit } from '../tenancy/rate-limit.ts';
+import type { Route } from '../tenancy/route.ts';
+
+/** Serves the routes. Each request passes the same steps: key, rate, kind of key, size, shape. */
+export function createApp(routes: Route[], { db, clock, limits, log }: Services): Hono {
+  const rateLimit = new RateLimit(clock, limits.requests_per_minute);
+
+  async function admit({ keys }: Route, headers: Headers): Promise<Caller | undefined> {
+    if (keys === 'none needed') return undefined;
+    const presented =
+      headers.get('x-api-key') ?? /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+    const caller = await authenticate(db, presented, clock.now());
+    rateLimit.count(caller.keyId);
+    requireKind(caller, keys);
+    return caller;
+  }
+
+  async function serve(route: Route, context: Context): Promise<Response> {
+    const request = context.req.raw;
+    const caller = await admit(route, request.headers);
+    route.precondition?.();
+    const query = route.query && validate(route.query, context.req.query());
+    const body =
+      route.body instanceof z.ZodType
+        ? validate(route.body, await readDocument(route, request, limits))
+        : undefined;
+    const reply = await route.handle({ caller, params: context.req.param(), query, body, request });
+    return reply instanceof Response ? reply : Response.json(reply, { status: route.status ?? 200 });
+  }
+
+  const app = new Hono();
+  for (const route of routes) {
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (context) => serve(route, context));
+  }
+  app.notFound(({ req }) => {
+    const message = `This server has no route ${req.method} ${req.path}. GET /openapi.json lists those that it has.`;
+    return errorResponse(new TollgateError('not_found', message), req.path);
+  });
+  app.onError((error, { req }) => errorResponse(explain(error, log), req.path));
+  return app;
+}
+
+async function readDocument(route: Route, { headers, body }: Request, limits: Limits): Promise<unknown> {
+  const isToml = route.acceptsToml && /^application\/toml\b/i.test(headers.get('content-type') ?? '');
+  const [what, limit] = isToml
+    ? (['The file', 'toml_bytes'] as const)
+    : (['The request', 'request_bytes'] as const);
+  if (Number(headers.get('content-length')) > limits[limit]) throw tooLarge(what, limits, limit);
+  // Cancelling the stream would cut the connection before the refusal is sent.
+  const bytes = body
+    ? await readBounded(body.values({ preventCancel: true }), what, limits, limit)
+    : Buffer.alloc(0);
+  if (isToml) return parseToml(bytes);
+  return bytes.length === 0 ? {} : parseJson(bytes, limits.json_depth);
+}
+
+function errorResponse(error: TollgateError, path: string): Response {
+  const body = isEnginePath(path) ? engineErrorBody(error) : error.toBody();
+  return Response.json(body, { status: error.status, headers: error.headers });
+}

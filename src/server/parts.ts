@@ -1,0 +1,63 @@
+import type { Clock } from '../base/clock.ts';
+import { Instance } from '../base/instance.ts';
+import type { Log } from '../base/log.ts';
+import { Notifier } from '../base/notifier.ts';
+import { Outbound } from '../base/outbound/outbound.ts';
+import type { Services } from '../base/services.ts';
+import { EgressProxy } from '../egress/proxy.ts';
+import { createEngine } from '../engine/engine.ts';
+import { Environments } from '../platform/environments/environments.ts';
+import { HarnessInstaller } from '../platform/harnesses/installer.ts';
+import type { Platform } from '../platform/platform.ts';
+import { Secrets } from '../platform/secrets/secrets.ts';
+import { sessionMeter } from '../platform/sessions/meter.ts';
+import { SessionStore } from '../platform/sessions/store.ts';
+import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
+import { type Config, catalog } from './config.ts';
+import type { Installation } from './installation.ts';
+
+interface Ingredients extends Installation {
+  config: Config;
+  dataDir: string;
+  /** Where this process can reach its own API. */
+  localUrl: string;
+  clock: Clock;
+  log: Log;
+}
+
+/** Builds the parts, and hands each lower one what it needs from above. */
+export function buildPlatform({
+  db,
+  vault,
+  authority,
+  config,
+  dataDir,
+  localUrl,
+  clock,
+  log,
+}: Ingredients): Platform {
+  const services: Services = {
+    db,
+    vault,
+    clock,
+    log,
+    limits: config.limits,
+    notifier: new Notifier(),
+    outbound: new Outbound(config.outbound),
+  };
+  const instance = new Instance(db, clock);
+  const sessions = new SessionStore(services, instance.id);
+  return {
+    ...services,
+    instance,
+    sessions,
+    engine: createEngine(services, catalog, config.toolkits, sessionMeter(sessions)),
+    sandboxes: new BubblewrapDriver(dataDir, instance.id),
+    proxy: new EgressProxy(services, authority, new URL(localUrl)),
+    secrets: new Secrets(services),
+    environments: new Environments(services),
+    installer: new HarnessInstaller(dataDir),
+    pricing: config.pricing,
+    hasAgentTools: config.agent_tools,
+  };
+}
