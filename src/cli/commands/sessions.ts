@@ -1,0 +1,100 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { extract } from 'tar';
+import { messageOf } from '../../base/errors.ts';
+import type { Session, SessionAction } from '../../client/client.ts';
+import { type GlobalOptions, withClient } from '../connection.ts';
+import { CliError, EXIT } from '../exit.ts';
+import { printEvent } from '../follow-run.ts';
+import { counted, dollars, note, plain, print, printTable } from '../terminal.ts';
+import { formatUsage } from '../transcript.ts';
+
+export async function list(options: GlobalOptions & { limit: number }): Promise<void> {
+  const sessions = await withClient(options, (client) => client.listSessions(options.limit));
+  printTable(
+    ['ID', 'ENVIRONMENT', 'STATUS', 'TOOL CALLS', 'COST', 'CREATED'],
+    sessions.map((session) => [
+      session.id,
+      session.environment_name,
+      statusOf(session),
+      `${session.tool_calls} of ${session.tool_call_cap}`,
+      dollars(session.usage.total_usd),
+      session.created_at,
+    ]),
+    'No sessions yet. Start one with: tollgate run "..."',
+  );
+}
+
+export async function show(id: string, options: GlobalOptions): Promise<void> {
+  printSession(await withClient(options, (client) => client.getSession(id)));
+}
+
+export async function update(
+  id: string,
+  { cap, budget, ...options }: GlobalOptions & { cap?: number; budget?: number },
+): Promise<void> {
+  printSession(
+    await withClient(options, (client) =>
+      client.updateSession(id, { tool_call_cap: cap, budget_usd: budget }),
+    ),
+  );
+}
+
+export async function act(action: SessionAction, id: string, options: GlobalOptions): Promise<void> {
+  const session = await withClient(options, (client) => client.act(id, action));
+  print(`${session.id} is ${statusOf(session)}.`);
+}
+
+export function events(
+  id: string,
+  options: GlobalOptions & { follow?: boolean; json?: boolean },
+): Promise<void> {
+  return withClient(options, async (client) => {
+    for await (const event of options.follow ? client.followEvents(id, 0) : await client.listEvents(id)) {
+      printEvent(event, options.json);
+    }
+  });
+}
+
+export async function files(
+  id: string,
+  { to = id, force, ...options }: GlobalOptions & { to?: string; force?: boolean },
+): Promise<void> {
+  if (!force && existsSync(to) && readdirSync(to).length > 0) {
+    throw new CliError(
+      `${to} is not empty. Choose another folder with --to, or write over its files with --force.`,
+    );
+  }
+  let count = 0;
+  await withClient(options, async (client) => {
+    const input = await client.getFiles(id);
+    await mkdir(to, { recursive: true });
+    await extract({
+      input,
+      cwd: to,
+      preserveOwner: false,
+      // git would run hooks and settings that the agent wrote.
+      filter: (path) => !/(^|\/)\.git(\/|$)/i.test(path),
+      onEntry: ({ type }) => (count += type === 'Directory' ? 0 : 1),
+      onwarn: (_code, message, { path }) => note(`${path ?? 'Warning'}: ${messageOf(message)}`),
+    }).catch((error) => {
+      throw new CliError(
+        `Only some files reached ${to} (${messageOf(error)}). Check that the session can read all of its files.`,
+        EXIT.failed,
+      );
+    });
+  });
+  print(plain(`Fetched ${counted(count, 'file')} into ${to}.`));
+}
+
+function printSession(session: Session): void {
+  print(`Session     ${session.id}`);
+  print(plain(`Environment ${session.environment_name}, version ${session.environment_version}`));
+  print(`Status      ${statusOf(session)}`);
+  if (session.budget_usd !== null) print(`Budget      ${dollars(session.budget_usd)} of sandbox time`);
+  print(formatUsage(session));
+}
+
+function statusOf({ status, failure_code }: Session): string {
+  return failure_code ? `${status} (${failure_code})` : status;
+}

@@ -1,0 +1,22 @@
+export const EXIT = {
+  ok: 0,
+  /** The run failed, or Tollgate did. */
+  failed: 1,
+  /** The command could not start: its input or the set-up needs a fix. */
+  badInput: 2,
+  /** The cap, a pause or a restart stopped the run. */
+  stopped: 3,
+  /** Ctrl-C. */
+  cancelled: 130,
+} as const;
+
+/** Ends a command with one message, and no stack. */
+export class CliError extends Error {
+  override readonly name = 'CliError';
+  readonly exitCode: number;
+
+  constructor(message: string, exitCode: number = EXIT.badInput) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}

@@ -1,0 +1,24 @@
+import { EXIT } from './exit.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** npm passes a terminal's Ctrl-C on to a child that has had it already. That is not a second one. */
+const ECHO_MS = 500;
+
+/** Runs `work` with a signal that Ctrl-C aborts, so that it can wind down. A second Ctrl-C exits at once. */
+export async function interruptibly<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const interrupted = new AbortController();
+  let firstAt: number | undefined;
+  function onSignal(): void {
+    firstAt ??= performance.now();
+    if (performance.now() - firstAt > ECHO_MS) process.exit(EXIT.cancelled);
+    interrupted.abort();
+  }
+
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  try {
+    return await work(interrupted.signal);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+  }
+}

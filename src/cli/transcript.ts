@@ -1,0 +1,112 @@
+import type { Session, SessionEvent } from '../client/client.ts';
+import { counted, dollars, plain, styled } from './terminal.ts';
+
+const LINE_LENGTH = 160;
+const RESULT_LINES = 3;
+
+/** An event as a person reads it. Undefined for those that tell them nothing new. */
+export function formatEvent(event: SessionEvent): string | undefined {
+  switch (event.type) {
+    case 'run.started':
+      return `${styled('bold', `> ${event.data.prompt.trim()}`)}\n`;
+    case 'message':
+      return event.data.role === 'assistant' ? plain(event.data.text) : styled('dim', event.data.text);
+    case 'tool_use':
+      return callsOf(event.data.name, event.data.input)
+        .map(([name, input]) => `${styled('cyan', `● ${name}`)} ${styled('dim', oneLine(input))}`)
+        .join('\n');
+    case 'tool_result':
+      return styled(
+        event.data.is_error ? 'red' : 'dim',
+        `  ↳ ${resultLines(event.data.content).join('\n    ')}`,
+      );
+    case 'usage':
+      return event.data.scope === 'tool_call'
+        ? styled(
+            'green',
+            `  $ ${counted(event.data.count, 'tool call')} metered: ${oneLine([...new Set(event.data.tools)].join(', '))}`,
+          )
+        : undefined;
+    case 'egress.refused': {
+      const { expected, method, host, path, message } = event.data;
+      return expected
+        ? undefined
+        : styled('yellow', `✗ The gate refused ${oneLine(`${method} ${host}${path}`)}\n  ${message}`);
+    }
+    case 'session.tool_call_cap_reached':
+      return styled('yellow', `! The session reached its cap of ${counted(event.data.cap, 'tool call')}.`);
+    case 'session.budget_reached':
+      return styled(
+        'yellow',
+        `! The session has spent its budget of ${dollars(event.data.budget_usd)}. What is running may finish.`,
+      );
+    case 'run.finished': {
+      const { status, error } = event.data;
+      return error
+        ? `\n${styled(status === 'failed' ? 'red' : 'yellow', `Run ${status}. ${error.message}`)}`
+        : `\n${styled('green', 'Run completed.')}`;
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function formatUsage({ usage, tool_call_cap }: Session): string {
+  const tokensIn = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
+  const lines = [
+    `Tool calls  ${usage.tool_calls} of ${tool_call_cap}`,
+    `Cost        ${dollars(usage.total_usd)} (tools ${dollars(usage.tool_calls_usd)}, ${usage.sandbox_seconds.toFixed(1)} s of sandbox ${dollars(usage.sandbox_usd)})`,
+  ];
+  if (tokensIn + usage.output_tokens > 0) {
+    lines.push(
+      `Tokens      ${tokensIn.toLocaleString('en')} in, ${usage.output_tokens.toLocaleString('en')} out (billed by the model's provider)`,
+    );
+  }
+  return lines.join('\n');
+}
+
+/** A batch is shown as the app tools in it, since those are what act. */
+function callsOf(name: string, input: unknown): [name: string, input: string][] {
+  const { tools, queries, command, file_path, pattern } = Object(input);
+  const shortName = name.replace('mcp__composio__', '');
+  if (shortName === 'COMPOSIO_MULTI_EXECUTE_TOOL' && Array.isArray(tools) && tools.length > 0) {
+    return tools.map((tool) => [String(tool?.tool_slug), JSON.stringify(tool?.arguments ?? {})]);
+  }
+  const searches = Array.isArray(queries) ? queries.map((query) => query?.use_case).join('; ') : undefined;
+  const gist = [searches, command, file_path, pattern].find((value) => typeof value === 'string');
+  return [[shortName, gist ?? JSON.stringify(input ?? {})]];
+}
+
+function resultLines(content: string): string[] {
+  const lines = metaToolGist(content) ?? content.trim().split('\n');
+  const shown = lines.slice(0, RESULT_LINES).map(oneLine);
+  return lines.length > RESULT_LINES
+    ? [...shown, `… ${counted(lines.length - RESULT_LINES, 'more line')}`]
+    : shown;
+}
+
+interface MetaToolItem {
+  tool_slug?: string;
+  primary_tool_slugs?: string[];
+  error?: string;
+  response?: { data?: { html_url?: string } };
+}
+
+/** One line for each item of a search or a batch. Undefined for any other result. */
+function metaToolGist(content: string): string[] | undefined {
+  try {
+    const items: MetaToolItem[] = JSON.parse(content).data.results;
+    return items.map(({ tool_slug, primary_tool_slugs, error, response }) =>
+      primary_tool_slugs
+        ? `found ${primary_tool_slugs.join(', ') || 'nothing'}`
+        : `${tool_slug}: ${error ?? response?.data?.html_url ?? 'done'}`,
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+function oneLine(text: string): string {
+  const line = text.slice(0, 4 * LINE_LENGTH).replace(/\s+/g, ' ');
+  return line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH - 1)}…` : line;
+}

@@ -1,0 +1,155 @@
+import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import type { List } from '../base/paging.ts';
+import type { Binding } from '../egress/bindings.ts';
+import type { Environment } from '../platform/environments/routes.ts';
+import type { HarnessInfo } from '../platform/harnesses/routes.ts';
+import type { Account, ToolkitInfo } from '../platform/integrations/routes.ts';
+import type { SecretInfo } from '../platform/secrets/routes.ts';
+import type { SessionEvent } from '../platform/sessions/events.ts';
+import type { Allowance } from '../platform/sessions/lifecycle.ts';
+import type { Run, Session } from '../platform/sessions/wire.ts';
+import { ApiError, Transport } from './transport.ts';
+
+export type { Account, Allowance, Environment, Run, Session, SessionEvent };
+
+export type SessionAction = 'interrupt' | 'pause' | 'resume' | 'end';
+
+const RECONNECT_ATTEMPTS = 15;
+const RECONNECT_DELAY_MS = 1000;
+
+const part = encodeURIComponent;
+
+/** The `/v1` API. Its types are those of the server's own schemas. */
+export class Client {
+  readonly #http: Transport;
+
+  constructor(url: string, key: string) {
+    this.#http = new Transport(url, key);
+  }
+
+  setSecret(name: string, value: string, bindings?: Binding[]): Promise<SecretInfo> {
+    return this.#http.json('POST', '/v1/secrets', { name, value, bindings });
+  }
+
+  listSecrets(): Promise<SecretInfo[]> {
+    return this.#all('/v1/secrets', ({ id }) => id);
+  }
+
+  deleteSecret(name: string): Promise<unknown> {
+    return this.#http.json('DELETE', `/v1/secrets/${part(name)}`);
+  }
+
+  getToolkit(slug: string): Promise<ToolkitInfo> {
+    return this.#http.json('GET', `/v1/integrations/composio/${part(slug)}`);
+  }
+
+  connect(
+    toolkit: string,
+    account: { token: string; alias?: string | undefined; verify?: boolean },
+  ): Promise<Account> {
+    return this.#http.json('POST', `/v1/integrations/composio/${part(toolkit)}/connect`, account);
+  }
+
+  listAccounts(): Promise<Account[]> {
+    return this.#all('/v1/integrations/composio', ({ account_id }) => account_id);
+  }
+
+  disconnect(accountId: string): Promise<{ message: string }> {
+    return this.#http.json('DELETE', `/v1/integrations/composio/${part(accountId)}`);
+  }
+
+  async listHarnesses(): Promise<HarnessInfo[]> {
+    return (await this.#http.json<List<HarnessInfo>>('GET', '/v1/harnesses')).data;
+  }
+
+  installHarness(name: string): Promise<HarnessInfo> {
+    return this.#http.json('POST', `/v1/harnesses/${part(name)}/install`);
+  }
+
+  async saveEnvironment(toml: string | Buffer): Promise<Environment> {
+    const reply = await this.#http.send('POST', '/v1/environments', {
+      type: 'application/toml',
+      content: toml,
+    });
+    return reply.json() as Promise<Environment>;
+  }
+
+  getEnvironment(idOrName: string): Promise<Environment> {
+    return this.#http.json('GET', `/v1/environments/${part(idOrName)}`);
+  }
+
+  createSession(environmentId: string, allowance: Allowance): Promise<Session> {
+    return this.#http.json('POST', '/v1/sessions', { environment_id: environmentId, ...allowance });
+  }
+
+  async listSessions(limit: number): Promise<Session[]> {
+    return (await this.#http.json<List<Session>>('GET', `/v1/sessions?limit=${limit}`)).data;
+  }
+
+  getSession(id: string): Promise<Session> {
+    return this.#http.json('GET', `/v1/sessions/${part(id)}`);
+  }
+
+  updateSession(id: string, allowance: Allowance): Promise<Session> {
+    return this.#http.json('PATCH', `/v1/sessions/${part(id)}`, allowance);
+  }
+
+  act(id: string, action: SessionAction): Promise<Session> {
+    return this.#http.json('POST', `/v1/sessions/${part(id)}/${action}`);
+  }
+
+  createRun(id: string, prompt: string): Promise<Run> {
+    return this.#http.json('POST', `/v1/sessions/${part(id)}/runs`, { prompt });
+  }
+
+  async putFiles(id: string, tar: Readable): Promise<void> {
+    await (
+      await this.#http.send('PUT', `/v1/sessions/${part(id)}/files`, {
+        type: 'application/x-tar',
+        content: tar,
+      })
+    ).dump();
+  }
+
+  getFiles(id: string): Promise<Readable> {
+    return this.#http.send('GET', `/v1/sessions/${part(id)}/files`);
+  }
+
+  listEvents(id: string): Promise<SessionEvent[]> {
+    return this.#all(`/v1/sessions/${part(id)}/events`, ({ seq }) => String(seq));
+  }
+
+  /** The events after `afterSeq`, as they happen, until the session ends. It rides out a restart of the server. */
+  async *followEvents(id: string, afterSeq: number): AsyncGenerator<SessionEvent> {
+    let seq = afterSeq;
+    for (let failures = 0; ; failures++) {
+      try {
+        const body = await this.#http.send('GET', `/v1/sessions/${part(id)}/events/stream?after=${seq}`);
+        failures = 0;
+        const text = Readable.toWeb(body).pipeThrough(new TextDecoderStream());
+        for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
+          const event: SessionEvent = JSON.parse(data);
+          seq = event.seq;
+          yield event;
+        }
+        return;
+      } catch (error) {
+        if ((error instanceof ApiError && error.status !== undefined) || failures >= RECONNECT_ATTEMPTS)
+          throw error;
+        await sleep(RECONNECT_DELAY_MS);
+      }
+    }
+  }
+
+  async #all<Item>(path: string, cursorOf: (item: Item) => string): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let after = ''; ; ) {
+      const { data, has_more } = await this.#http.json<List<Item>>('GET', `${path}?limit=1000${after}`);
+      items.push(...data);
+      if (!has_more) return items;
+      after = `&after=${part(cursorOf(data.at(-1) as Item))}`;
+    }
+  }
+}
