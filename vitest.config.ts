@@ -14,7 +14,10 @@ export default defineConfig({
           exclude: ['test/full/**'],
         },
       },
-      { extends: true, test: { name: 'full', include: ['test/full/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'full', include: ['test/full/**/*.test.ts'], globalSetup: 'test/full/download.ts' },
+      },
     ],
   },
 });

@@ -149,7 +149,7 @@ export class EgressPolicy {
   }
 }
 
-export function isBuiltInHost(host: string): boolean {
+function isBuiltInHost(host: string): boolean {
   return `.${host}`.endsWith(`.${BUILT_IN_DOMAIN}`);
 }
 

@@ -70,7 +70,7 @@ export interface AccountRow extends OwnedRow {
   updated_at: number;
 }
 
-export interface ToolSessionRow extends OwnedRow {
+interface ToolSessionRow extends OwnedRow {
   user_id: string;
   /** The platform session that owns and meters it, if one does. */
   owner_id: string | null;

@@ -14,7 +14,7 @@ export function isAwake(session: SessionRow): boolean {
   return ['idle', 'running'].includes(headingFor(session));
 }
 
-export function isOver(session: SessionRow): boolean {
+function isOver(session: SessionRow): boolean {
   return ['ended', 'failed'].includes(headingFor(session));
 }
 

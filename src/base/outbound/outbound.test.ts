@@ -1,0 +1,82 @@
+import { request } from 'undici';
+import { expect, onTestFinished, test } from 'vitest';
+import { Outbound, outboundSchema } from './outbound.ts';
+
+/** Nothing is ever dialled: the stub records the attempt and fails. */
+function guard(addresses, settings = {}) {
+  const seen = { lookups: [], dials: [] };
+  const outbound = new Outbound(outboundSchema.parse(settings), {
+    async resolve(host) {
+      seen.lookups.push(host);
+      return addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
+    },
+    async dial(checked, port) {
+      seen.dials.push(`${checked.map(({ address }) => address)} ${port}`);
+      throw Object.assign(new Error('stub'), { code: 'DIALLED' });
+    },
+  });
+  onTestFinished(() => outbound.close());
+  const attempt = (dispatcher, url = 'https://app.example') =>
+    request(url, { dispatcher }).catch(({ code }) => code);
+  return { outbound, attempt, ...seen };
+}
+
+test.each([
+  '127.0.0.1',
+  '0.0.0.0',
+  '10.1.2.3',
+  '172.16.0.1',
+  '192.168.1.1',
+  '169.254.169.254',
+  '100.64.0.1',
+  '224.0.0.1',
+  '::1',
+  '::',
+  'fe80::1',
+  'fd00::1',
+  '::ffff:10.0.0.1',
+  '::10.0.0.1',
+  '::a00:1',
+  '64:ff9b::a00:1',
+  '2002:a00:1::',
+  'not an address',
+])('never dials a name that resolves to %s, even beside a public address', async (address) => {
+  const { outbound, attempt, dials } = guard(['93.184.216.34', address]);
+  expect(await attempt(outbound.named)).toBe('private_address');
+  expect(dials).toEqual([]);
+});
+
+test('resolves once, and dials the addresses that it checked', async () => {
+  const { outbound, attempt, lookups, dials } = guard(['93.184.216.34', '2606:2800:220:1::1']);
+  expect(await attempt(outbound.publicOnly)).toBe('DIALLED');
+  expect({ lookups, dials }).toEqual({
+    lookups: ['app.example'],
+    dials: ['93.184.216.34,2606:2800:220:1::1 443'],
+  });
+});
+
+test('reaches a listed private host by its name and port, and never as a freely chosen host', async () => {
+  const { outbound, attempt } = guard(['10.0.0.5'], { allow_private: ['git.corp.example:3000'] });
+  expect(await attempt(outbound.named, 'http://git.corp.example:3000')).toBe('DIALLED');
+  expect(await attempt(outbound.named, 'http://git.corp.example:3001')).toBe('private_address');
+  expect(await attempt(outbound.publicOnly, 'http://git.corp.example:3000')).toBe('private_address');
+});
+
+test("trusts an operator's URL for that host alone", async () => {
+  const { outbound, attempt } = guard(['10.0.0.5']);
+  const dispatcher = outbound.trusting(new URL('https://github.corp.example/api/v3'));
+  expect(await attempt(dispatcher, 'https://github.corp.example')).toBe('DIALLED');
+  expect(await attempt(dispatcher, 'https://vault.corp.example')).toBe('private_address');
+  expect(await attempt(outbound.named, 'https://github.corp.example')).toBe('private_address');
+});
+
+test('connect_to moves a host, which "*" then covers unless it is listed as private', async () => {
+  const connect_to = { 'app.example:443': 'stand-in:8443', 'corp.example:443': 'stand-in:9443' };
+  const { outbound, attempt, lookups, dials } = guard(['10.0.0.5'], {
+    connect_to,
+    allow_private: ['corp.example'],
+  });
+  expect(await attempt(outbound.publicOnly)).toBe('DIALLED');
+  expect({ lookups, dials }).toEqual({ lookups: ['stand-in'], dials: ['10.0.0.5 8443'] });
+  expect(await attempt(outbound.publicOnly, 'https://corp.example')).toBe('private_address');
+});

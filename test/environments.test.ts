@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { startTollgate } from './support/server.ts';
+
+const BASE = 'name = "triage"\nharness = "claude-code"\n';
+const COMMAND = 'name = "a"\nharness = "command"\ncommand = ["sh"]\n';
+const TOOLS = `${BASE}[tools.composio]\n`;
+const save = (tollgate, toml) =>
+  tollgate.call('POST', '/v1/environments', toml, { 'content-type': 'application/toml' });
+
+test('a known name gets a new version, and a session keeps the one that it began with', async () => {
+  const tollgate = await startTollgate();
+  const old = await tollgate.newSession({ env: { LEVEL: 1 } });
+  const current = await tollgate.newSession({ env: { LEVEL: 'two' } });
+  expect((await tollgate.get('/v1/environments')).data).toMatchObject([{ name: 'test', version: 2 }]);
+  await tollgate.delete('/v1/environments/test');
+  expect([(await old.sh('echo $LEVEL')).stdout, (await current.sh('echo $LEVEL')).stdout]).toEqual([
+    '1\n',
+    'two\n',
+  ]);
+  expect(await old.get()).toMatchObject({ environment_version: 1 });
+});
+
+test('a file with a byte order mark and CRLF gives the same environment', async () => {
+  const tollgate = await startTollgate();
+  const toml = `${TOOLS}toolkits = ["github"] # é\n`;
+  const { config } = (await save(tollgate, toml)).body;
+  expect(config).toMatchObject({ name: 'triage', tools: { composio: { toolkits: ['github'] } } });
+  expect((await save(tollgate, `\ufeff${toml.replaceAll('\n', '\r\n')}`)).body.config).toEqual(config);
+});
+
+test('each mistake gets its place, its cause and its fix, and nothing is saved', async () => {
+  const tollgate = await startTollgate();
+  const mistakes = [
+    ['name = "a"\nharnes = "command"', 'harnes is not a known key. Did you mean "harness"?'],
+    ['name = "a"\nharness = "claude"', 'harness must be one of: claude-code, command. Did you mean'],
+    ['harness = "claude-code"', 'name is missing. Add it.'],
+    [
+      `${BASE}model = sk-a-pasted-secret`,
+      /^line 3, column \d+ is not valid TOML: [^\n]*straight quotes[^\n]*$/,
+    ],
+    [Buffer.from(`\ufeff${BASE}`, 'utf16le'), 'The text is not UTF-8. Save it again'],
+    [`${BASE}secrets = "A"`, 'secrets must be a list.'],
+    [`${BASE}secrets = ["NOPE"]`, 'Add it with: tollgate secrets set NOPE'],
+    [`${BASE}env = { HTTPS_PROXY = "x" }`, 'env.HTTPS_PROXY is set by Tollgate'],
+    [`${BASE}env = { "A B" = "x" }`, 'must be a variable name'],
+    [`${BASE}env = { A = "x\\u0000y" }`, 'env.A must not hold a NUL'],
+    [`${BASE}run_timeout_minutes = 61`, 'limits.run_minutes'],
+    [`${BASE}[network]\nalow = []`, 'network.alow is not a known key. Did you mean "allow"?'],
+    [`${BASE}[network]\nallow = ["https://a.example/b"]`, 'network.allow[0] must be a host such as'],
+    [`${BASE}command = ["sh"]`, 'command has no effect on Claude Code'],
+    ['name = "a"\nharness = "command"', 'command is missing.'],
+    ['name = "a"\nharness = "command"\ncommand = "node a.js"', 'command must be a list of words'],
+    [`${COMMAND}max_turns = 3`, 'max_turns has no effect on a command'],
+    [`${COMMAND}permissions.deny = ["Bash"]`, 'only mcp__ rules can be held against a command'],
+    [
+      `${TOOLS}toolkits = ["gihtub"]`,
+      'tools.composio.toolkits: There is no toolkit "gihtub". Did you mean "github"?',
+    ],
+    [
+      `${TOOLS}toolkits = { disabled = [] }`,
+      'tools.composio.toolkits.disabled is not a known key. Did you mean "disable"?',
+    ],
+    [`${TOOLS}toolkits = "github"`, 'must be a list such as ["github"]'],
+    [`${TOOLS}tags = { disable = ["destructive"] }`, 'Did you mean "destructiveHint"?'],
+    [`${TOOLS}tools.github.enable = ["GITHUB_CREATE_ISSUE"]`, 'Did you mean "GITHUB_CREATE_AN_ISSUE"?'],
+    [`${TOOLS}toolkits = []\ntools.github.enable = []`, 'has no effect'],
+    [
+      `${TOOLS}[permissions]\ndeny = ["mcp__composio__GITHUB_CREATE_AN_ISSUE"]`,
+      'Filter it under [tools.composio]',
+    ],
+    [
+      `${TOOLS}[permissions]\ndeny = ["mcp__compsio__*"]`,
+      'no MCP server "compsio". Did you mean "composio"?',
+    ],
+    [`${TOOLS}[permissions]\ndeny = ["mcp__composio__COMPOSIO_*"]`, 'has no tool "COMPOSIO_*"'],
+    [
+      `${TOOLS}require_approval = { tags = ["createHint"] }`,
+      'tools.composio.require_approval is not supported',
+    ],
+  ];
+  for (const [toml, message] of mistakes) {
+    const { status, body } = await save(tollgate, toml);
+    expect
+      .soft([status, body.error?.message], String(toml))
+      .toEqual([
+        400,
+        typeof message === 'string' ? expect.stringContaining(message) : expect.stringMatching(message),
+      ]);
+    expect(body.error.message).not.toContain('sk-a-pasted');
+  }
+  expect((await tollgate.get('/v1/environments')).data).toEqual([]);
+});
+
+test('with agent_tools off, a tools block and the integration routes answer 400', async () => {
+  const tollgate = await startTollgate({ config: { agent_tools: false } });
+  const replies = [
+    await save(tollgate, TOOLS),
+    await tollgate.call('GET', '/v1/integrations/composio'),
+    await tollgate.call('POST', '/v1/integrations/composio/github/connect', { callback_url: 'x' }),
+  ];
+  const refusal = {
+    status: 400,
+    body: { error: { message: 'Agent tools (tools) are not currently enabled.' } },
+  };
+  expect(replies).toMatchObject([refusal, refusal, refusal]);
+  expect((await save(tollgate, BASE)).status).toBe(201);
+});

@@ -1,0 +1,217 @@
+import { brotliCompressSync, gzipSync, zstdCompressSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { startHost } from './support/hosts.ts';
+import { startTollgate } from './support/server.ts';
+
+const REAL = 'sk-the-real/value+0123456789';
+const AUTH = '-H "authorization: Bearer $KEY"';
+
+/** A session whose KEY is bound to api.example/v1, and that may also reach open.example. */
+async function setUp(respond, { config, allow = ['open.example'] } = {}) {
+  const [api, open] = await Promise.all([startHost('api.example', respond), startHost('open.example')]);
+  const tollgate = await startTollgate({ hosts: [api, open], config });
+  await tollgate.post('/v1/secrets', {
+    name: 'KEY',
+    value: `${REAL}\n`,
+    bindings: [{ host: 'api.example', path: '/v1' }],
+  });
+  const session = await tollgate.newSession({ secrets: ['KEY'], network: { allow } });
+  const placeholder = (await session.sh('printf %s $KEY')).stdout;
+  return { tollgate, session, placeholder, api, open };
+}
+
+test('swaps the placeholder in its header alone, and sends the path and the body as they are', async () => {
+  const { session, placeholder, api } = await setUp();
+  expect(
+    await session.curl(`${AUTH} -d "my key is $KEY" 'https://api.example/v1/@scope%2fname?a=%41'`),
+  ).toMatchObject({ status: 200, body: 'ok' });
+  expect(api.requests).toMatchObject([
+    {
+      method: 'POST',
+      url: '/v1/@scope%2fname?a=%41',
+      body: `my key is ${placeholder}`,
+      headers: { host: 'api.example', authorization: `Bearer ${REAL}` },
+    },
+  ]);
+});
+
+test("curl's and Node's own ways of sending a key work with only the variables that we set", async () => {
+  const { session, api } = await setUp();
+  const { stdout } = await session.sh(`
+    curl -sS --anyauth -u "git:$KEY" https://api.example/v1/repo
+    node -e 'fetch("https://api.example/v1", { headers: { authorization: process.env.KEY } }).then((r) => r.text()).then(console.log)'`);
+  expect(stdout).toBe('okok\n');
+  expect(api.requests.map(({ headers }) => headers.authorization)).toEqual([
+    `Basic ${btoa(`git:${REAL}`)}`,
+    REAL,
+  ]);
+});
+
+test('refuses in words, records it, and lets nothing through', async () => {
+  const { session, api, open } = await setUp();
+  const attempts = [
+    [`${AUTH} https://open.example/v1`, 'placeholder_out_of_scope', 'tollgate secrets set KEY --host'],
+    [`${AUTH} https://api.example/v2?private=1`, 'placeholder_out_of_scope', 'bound to api.example/v1'],
+    ['https://closed.example/', 'host_not_allowed', 'add "closed.example" to network.allow'],
+    ['http://closed.example:8080/', 'host_not_allowed', 'add "closed.example:8080" to network.allow'],
+    [`${AUTH} -H 'host: open.example' https://api.example/v1`, 'host_mismatch', 'must agree'],
+    [
+      `--connect-to other.example:443:open.example:443 -H 'host: open.example' https://other.example/`,
+      'host_mismatch',
+      'names other.example',
+    ],
+    [`${AUTH} --path-as-is https://api.example/v1/../admin`, 'ambiguous_path', '".."'],
+  ];
+  for (const [args, code, words] of attempts) {
+    const { status, refusal, body } = await session.curl(args);
+    expect([status, refusal, JSON.parse(body).error], args).toEqual([
+      403,
+      code,
+      { type: 'permission_error', code, message: expect.stringContaining(words), param: null },
+    ]);
+  }
+  expect([...api.requests, ...open.requests]).toEqual([]);
+  const recorded = await session.events('egress.refused');
+  expect(recorded.map(({ data }) => data.code)).toEqual(attempts.map(([, code]) => code));
+  expect(recorded[1].data).toMatchObject({ host: 'api.example', path: '/v2' });
+});
+
+test('a placeholder belongs to one session', async () => {
+  const { tollgate, placeholder, api } = await setUp();
+  const other = await tollgate.newSession({ secrets: ['KEY'] });
+  expect((await other.curl(`-H 'authorization: Bearer ${placeholder}' https://api.example/v1`)).refusal).toBe(
+    'placeholder_out_of_scope',
+  );
+  expect(api.requests).toEqual([]);
+  expect((await other.curl(`${AUTH} https://api.example/v1`)).status).toBe(200);
+});
+
+test('rotating or deleting a secret takes effect in a process that is already running', async () => {
+  const { tollgate, session, api } = await setUp(async ({ headers }, response) => {
+    if (headers.authorization.endsWith(REAL))
+      await tollgate.post('/v1/secrets', { name: 'KEY', value: 'the-second-value' });
+    else await tollgate.delete('/v1/secrets/KEY');
+    response.end('ok ');
+  });
+  const { stdout } = await session.sh(`curl -s ${AUTH} https://api.example/v1/[1-3]`);
+  expect(stdout).toMatch(/^ok ok .*placeholder_out_of_scope/);
+  expect(api.requests.map(({ headers }) => headers.authorization)).toEqual([
+    `Bearer ${REAL}`,
+    'Bearer the-second-value',
+  ]);
+});
+
+test('turns an echoed value back into its placeholder, in headers and in any encoding', async () => {
+  const encoders = { identity: Buffer.from, gzip: gzipSync, br: brotliCompressSync, zstd: zstdCompressSync };
+  const { session, placeholder } = await setUp(({ url, headers }, response) => {
+    const encoding = url.split('/')[2];
+    const body = (encoders[encoding] ?? Buffer.from)(`${headers.authorization} ${encodeURIComponent(REAL)}`);
+    response
+      .writeHead(200, {
+        'content-encoding': encoding,
+        'content-length': body.length,
+        'x-echo': headers.authorization,
+      })
+      .end(body);
+  });
+  for (const encoding of Object.keys(encoders)) {
+    expect(
+      await session.curl(`--compressed ${AUTH} https://api.example/v1/${encoding}`),
+      encoding,
+    ).toMatchObject({
+      body: `Bearer ${placeholder} ${placeholder}`,
+      headers: { 'x-echo': [`Bearer ${placeholder}`] },
+    });
+  }
+  const unreadable = await session.curl(`${AUTH} https://api.example/v1/rot13`);
+  expect(unreadable.status).toBe(502);
+  expect(JSON.stringify(unreadable)).not.toContain('sk-the-real');
+});
+
+test('streams: the sandbox reads one event before the next is sent, and a split value is still caught', async () => {
+  const next = Promise.withResolvers();
+  const { session, placeholder } = await setUp(async (_request, response) => {
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .write(`data: one\n\ndata: ${REAL.slice(0, 9)}`);
+    await next.promise;
+    response.end(`${REAL.slice(9)}\n\n`);
+  });
+  const run = await session.start(`curl -sN ${AUTH} https://api.example/v1`);
+  await session.untilSaid('data: one');
+  next.resolve();
+  expect((await session.finished(run)).output).toBe(`data: one\n\ndata: ${placeholder}`);
+});
+
+test('carries large bodies both ways, and tells the client of a reply that was cut', async () => {
+  const { session } = await setUp(({ url, body }, response) => {
+    if (url === '/v1/cut') response.write('part', () => response.destroy());
+    else response.end(body);
+  });
+  const { stdout } = await session.sh(`
+    seq 1000000 > sent; curl -sS ${AUTH} -T sent https://api.example/v1/echo | cmp - sent && echo same
+    curl -s -o /dev/null ${AUTH} https://api.example/v1/cut || echo cut`);
+  expect(stdout).toBe('same\ncut\n');
+});
+
+test('relays a redirect without following it', async () => {
+  const { session, open } = await setUp((_request, response) =>
+    response.writeHead(307, { location: 'https://open.example/' }).end(),
+  );
+  expect(await session.curl(`${AUTH} https://api.example/v1`)).toMatchObject({
+    status: 307,
+    headers: { location: ['https://open.example/'] },
+  });
+  expect((await session.curl(`--location-trusted ${AUTH} https://api.example/v1`)).refusal).toBe(
+    'placeholder_out_of_scope',
+  );
+  expect(open.requests).toEqual([]);
+});
+
+test("sends nothing to a server whose certificate is another host's", async () => {
+  const impostor = await startHost('impostor.example');
+  const { session } = await setUp(undefined, {
+    config: { outbound: { connect_to: { 'api.example:443': impostor.address } } },
+  });
+  expect(await session.curl(`${AUTH} -d x https://api.example/v1`)).toMatchObject({
+    status: 502,
+    body: expect.stringContaining('ERR_TLS_CERT_ALTNAME_INVALID'),
+  });
+  expect(impostor.requests).toEqual([]);
+});
+
+test('reaches a private host only if both the operator and the environment name it', async () => {
+  const [listed, unlisted] = await Promise.all([startHost(), startHost()]);
+  const config = { outbound: { allow_private: [listed.address] } };
+  const { tollgate, session } = await setUp(undefined, { config, allow: [listed.address, unlisted.address] });
+  expect(await session.curl(`http://${listed.address}/`)).toMatchObject({ status: 200, body: 'ok' });
+  expect(
+    (await session.sh(`node -e 'fetch("http://${listed.address}/").then((r) => r.text()).then(console.log)'`))
+      .stdout,
+  ).toBe('ok\n');
+  expect((await session.curl(`http://${unlisted.address}/`)).refusal).toBe('private_address');
+
+  const anyHost = await tollgate.newSession({ network: { allow: ['*'] } });
+  expect((await anyHost.curl('https://open.example/')).status).toBe(200);
+  expect((await anyHost.curl(`--noproxy '' http://${listed.address}/`)).refusal).toBe('private_address');
+  expect([listed.requests.length, unlisted.requests.length]).toEqual([2, 0]);
+});
+
+test('an agent reaches a server of its own on localhost', async () => {
+  const { session } = await setUp();
+  const script = `require("http").createServer((_, r) => r.end("mine")).listen(8000, "127.0.0.1", () => require("child_process").exec("curl -s 127.0.0.1:8000", (_, out) => { console.log(out); process.exit(); }))`;
+  expect((await session.sh(`node -e '${script}'`)).stdout).toBe('mine\n');
+});
+
+test('refuses connections past the limit, and takes them again when others close', async () => {
+  const { session } = await setUp(undefined, { config: { limits: { sandbox_connections: 2 } } });
+  const { stdout } = await session.sh(
+    `
+    hold() { printf 'CONNECT open.example:443 HTTP/1.1\\r\\n\\r\\n' >&$1; head -n 1 <&$1; }
+    exec 7<>/dev/tcp/127.0.0.1/3128 8<>/dev/tcp/127.0.0.1/3128; hold 7; hold 8
+    cat < /dev/tcp/127.0.0.1/3128; exec 7>&- 8>&-
+    until curl -s https://open.example/; do sleep 0.1; done`,
+    { timeout_seconds: 20 },
+  );
+  expect(stdout).toMatch(/^(HTTP\/1.1 200 .*\r\n){2}HTTP\/1.1 429 .*limits\.sandbox_connections.*ok$/s);
+});

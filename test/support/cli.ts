@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import { expect, onTestFinished } from 'vitest';
+import { apiFor } from './api.ts';
+import { scratchFolder, writeFiles } from './scratch.ts';
+import { TEST_CA } from './test-ca.ts';
+
+export const CHECKOUT = join(import.meta.dirname, '../..');
+
+/** Someone with an empty home and a project folder, who types `tollgate` commands. Nothing of this machine's is inherited. */
+export function newUser({ files, hosts = [], env: ownEnv } = {}) {
+  const home = scratchFolder({ 'ca.pem': TEST_CA });
+  const project = scratchFolder(files);
+  const dataDir = join(home, '.local/share/tollgate');
+  const env = { PATH: process.env.PATH, HOME: home, NODE_EXTRA_CA_CERTS: join(home, 'ca.pem'), ...ownEnv };
+  if (hosts.length > 0) {
+    const connect_to = Object.assign({}, ...hosts.map((host) => host.connectTo));
+    writeFiles(dataDir, { 'tollgate.toml': stringify({ outbound: { connect_to } }) });
+  }
+
+  function start(args, { input = '', env: moreEnv } = {}) {
+    const child = spawn(process.execPath, [join(CHECKOUT, 'src/cli/main.ts'), ...args], {
+      cwd: project,
+      env: { ...env, ...moreEnv },
+    });
+    const output = { stdout: '', stderr: '' };
+    for (const stream of ['stdout', 'stderr']) {
+      child[stream].setEncoding('utf8').on('data', (chunk) => {
+        output[stream] += chunk;
+      });
+    }
+    child.stdin.on('error', () => {}).end(input);
+    const done = once(child, 'close').then(([code]) => ({ code, ...output }));
+    onTestFinished(async () => {
+      child.kill();
+      await done;
+    });
+    return { child, output, done, untilPrinted: (text) => expect.poll(() => output.stdout).toContain(text) };
+  }
+
+  const tollgate = (args, options) => start(args, options).done;
+
+  async function serve(args = ['--port', '0']) {
+    const server = start(['serve', ...args]);
+    await server.untilPrinted('is serving at');
+    const [url] = /http:\/\/[\d.:]+/.exec(server.output.stdout);
+    return { ...server, api: apiFor(url, readFileSync(join(dataDir, 'operator.key'), 'utf8').trim()) };
+  }
+
+  return { home, project, dataDir, env, start, tollgate, serve };
+}
+
+export const sessionIdIn = ({ stdout }) => /ses_\w+/.exec(stdout)[0];
+
+/** Everything that Tollgate stored, but for the harness programs. */
+export function storedBytes(dataDir) {
+  const files = readdirSync(dataDir, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && !entry.parentPath.includes('/harnesses'),
+  );
+  return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1')).join('\n');
+}
+
+/** The ids of the processes whose command line holds `marker`. */
+export function processesWith(marker) {
+  return readdirSync('/proc').filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(marker);
+    } catch {
+      return false;
+    }
+  });
+}

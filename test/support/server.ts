@@ -1,0 +1,55 @@
+import { setDefaultCACertificates } from 'node:tls';
+import { onTestFinished } from 'vitest';
+import { createLog } from '../../src/base/log.ts';
+import { parseConfig } from '../../src/server/config.ts';
+import { startServer } from '../../src/server/server.ts';
+import { apiFor, OPERATOR_KEY } from './api.ts';
+import { GITHUB_TOKEN, startGitHub } from './hosts.ts';
+import { scratchFolder } from './scratch.ts';
+import { TEST_CA } from './test-ca.ts';
+
+setDefaultCACertificates([TEST_CA]);
+
+/** A real server in this process. `hosts` are the stand-ins for public hosts, from `startHost`. */
+export async function startTollgate({
+  config = {},
+  hosts = [],
+  clock,
+  dataDir = scratchFolder(),
+  variables,
+} = {}) {
+  const logs = [];
+  const connect_to = Object.assign({}, ...hosts.map((host) => host.connectTo));
+  const server = await startServer({
+    host: '127.0.0.1',
+    port: 0,
+    dataDir,
+    config: parseConfig({ ...config, outbound: { connect_to, ...config.outbound } }),
+    variables: { TOLLGATE_API_KEY: OPERATOR_KEY, ...variables },
+    log: createLog('debug', { write: (line) => logs.push(line) }),
+    clock,
+  });
+  onTestFinished(() => server.close());
+  return { ...apiFor(server.url, OPERATOR_KEY), dataDir, logs, close: server.close };
+}
+
+export const WITH_GITHUB = { tools: { composio: { toolkits: ['github'] } } };
+
+/** A server with one GitHub account connected. */
+export async function startWithGitHub({ beforeRelay, ...options } = {}) {
+  const github = await startGitHub(beforeRelay);
+  const tollgate = await startTollgate({ ...options, hosts: [github] });
+  const account = await tollgate.post('/v1/integrations/composio/github/connect', { token: GITHUB_TOKEN });
+  return { tollgate, github, account };
+}
+
+/** A clock that moves only when told. */
+export function manualClock() {
+  let time = Date.UTC(2030, 0, 1);
+  return {
+    now: () => time,
+    advance(ms) {
+      time += ms;
+    },
+  };
+}
