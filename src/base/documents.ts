@@ -3,17 +3,29 @@ import { type ErrorCode, TollgateError } from './errors.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+/** What a web page, a chat or a word processor leaves in a line, and what the parser's own words would not explain. */
+const TOML_SLIPS: [RegExp, string][] = [
+  [/\r./, 'its lines end in a bare carriage return. Save the file with LF or CRLF line endings.'],
+  [/^\s*```/, 'it is a Markdown code fence. Delete the ``` lines.'],
+  [/[\u00a0\u200b]/, 'it has a non-breaking or invisible space. Type its spaces again.'],
+  [/[“”‘’]/, 'it has curly quotes. Use straight ones.'],
+];
+
 export function parseToml(bytes: Uint8Array): unknown {
+  const text = decode(bytes, 'invalid_toml');
   try {
-    return parse(decode(bytes, 'invalid_toml'));
+    return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    // Only the first line: the rest quotes the file, where someone may have pasted a secret.
+    const line = text.split('\n')[error.line - 1] ?? '';
+    // Only the message's first line: the rest quotes the file, where someone may have pasted a secret.
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    const problem =
+      TOML_SLIPS.find(([slip]) => slip.test(line))?.[1] ??
+      `${cause}. Check that text is in quotes, that brackets close, and that no key is set twice.`;
     throw new TollgateError(
       'invalid_toml',
-      `line ${error.line}, column ${error.column} is not valid TOML: ${cause}. ` +
-        'Check that text is in straight quotes, that brackets close, and that no key is set twice.',
+      `line ${error.line}, column ${error.column} is not valid TOML: ${problem}`,
     );
   }
 }
