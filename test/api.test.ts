@@ -146,6 +146,7 @@ describe('limits', () => {
     ],
     ['65 levels', '/v1/secrets', nested(65), 400, 'limits.json_depth'],
     ['64 levels, only for their shape', '/v1/secrets', nested(64), 400, 'must be a table'],
+    ['a small request of very many values', '/v1/secrets', Array(100_001).fill(1), 413, 'limits.json_values'],
     ['a large secret', '/v1/secrets', { name: 'A', value: 'x'.repeat(65_537) }, 413, 'limits.secret_bytes'],
     ['a large TOML file', '/v1/environments', '#'.repeat(262_145), 413, 'limits.toml_bytes'],
     ['a large MCP request', '/tool_router/none/mcp', ' '.repeat(TEN_MB + 1), 413, 'limits.request_bytes'],

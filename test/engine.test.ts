@@ -119,6 +119,21 @@ test('the items of a batch fail one by one, each with its cause', async () => {
   expect(github.requests).toHaveLength(2);
 });
 
+test('a JSON-RPC array cannot multiply the limit on a batch', async () => {
+  const { tollgate, github } = await startWithGitHub();
+  const { mcp } = await tollgate.post('/api/v3.1/tool_router/session', {
+    user_id: (await tollgate.get('/v1/me')).workspace.id,
+  });
+  const params = { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools: [WHO_AM_I] } };
+  const reply = await tollgate.call(
+    'POST',
+    new URL(mcp.url).pathname,
+    [1, 2].map((id) => ({ jsonrpc: '2.0', id, method: 'tools/call', params })),
+  );
+  expect(reply.body.error.message).toContain('Send one tools/call');
+  expect(github.requests).toEqual([]);
+});
+
 test.each([[{ toolkits: { disable: ['github'] } }], [{ tags: ['readOnlyHint'] }]])(
   'a tool that %j filters out cannot be found, read or run',
   async (filters) => {

@@ -128,6 +128,45 @@ test('turns an echoed value back into its placeholder, in headers and in any enc
   expect(JSON.stringify(unreadable)).not.toContain('sk-the-real');
 });
 
+test('scrubs a short value from the reply to its own request, and leaves other replies alone', async () => {
+  const { tollgate, session, placeholder } = await setUp(
+    ({ headers }, response) => response.end(`hunter2 ${headers.authorization}`),
+    { allow: ['api.example'] },
+  );
+  await tollgate.post('/v1/secrets', { name: 'KEY', value: 'hunter2' });
+  expect((await session.curl('-u "me:$KEY" https://api.example/v1')).body).toBe(
+    `${placeholder} Basic bWU6${placeholder}g==`,
+  );
+  expect((await session.curl('https://api.example/v1')).body).toBe('hunter2 undefined');
+});
+
+test('passes on the bytes of a header as they are, and replies that have no body', async () => {
+  const { session } = await setUp(({ url }, response) =>
+    response
+      .writeHead(Number(url.slice(-3)), { 'x-name': Buffer.from('é').toString('latin1') })
+      .end(Buffer.from('body')),
+  );
+  const { stdout } = await session.sh(
+    `curl -sS -w '%{http_code} %header{x-name}\\n' ${AUTH} 'https://api.example/v1/{200,204}'; curl -sSI --suppress-connect-headers ${AUTH} https://api.example/v1/200 | head -n 1`,
+  );
+  expect(stdout).toBe('body200 é\n204 é\nHTTP/1.1 200 OK\r\n');
+});
+
+test('counts requests that are pipelined on one connection against the limit', async () => {
+  const host = await startHost(undefined, (_request, response) => setTimeout(() => response.end(), 100));
+  const { session } = await setUp(undefined, {
+    allow: [host.address],
+    config: { limits: { sandbox_connections: 2 }, outbound: { allow_private: [host.address] } },
+  });
+  const request = `GET http://${host.address}/ HTTP/1.1\r\nhost: ${host.address}\r\n`;
+  const stdin = `${`${request}\r\n`.repeat(3)}${request}connection: close\r\n\r\n`;
+  const { stdout } = await session.sh(
+    'cat > requests; exec 7<>/dev/tcp/127.0.0.1/3128; cat requests >&7; cat <&7',
+    { stdin },
+  );
+  expect(stdout.match(/(?<=HTTP\/1.1 )\d+/g)).toEqual(['200', '200', '429', '429']);
+});
+
 test('streams: the sandbox reads one event before the next is sent, and a split value is still caught', async () => {
   const next = Promise.withResolvers();
   const { session, placeholder } = await setUp(async (_request, response) => {

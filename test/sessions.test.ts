@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { buffer } from 'node:stream/consumers';
 import { create, list, WriteEntry } from 'tar';
 import { describe, expect, test } from 'vitest';
@@ -53,6 +54,32 @@ describe('runs', () => {
     expect(await slow.run('sleep 100')).toMatchObject({ status: 'failed', error: { code: 'run_timeout' } });
     const missing = await tollgate.newSession({ command: ['no-such-program'] });
     expect((await missing.run('Go')).error.message).toContain('no-such-program: not found');
+  });
+
+  test('keep a very long line whole in the output, and in small events', async () => {
+    const { session } = await setUp();
+    expect((await session.run(`printf %0100000d 7; : ${'x'.repeat(200_000)}`)).output).toBe(
+      '7'.padStart(100_000, '0'),
+    );
+    const events = await session.events();
+    expect(
+      events
+        .filter(({ type }) => type === 'message')
+        .map(({ data }) => data.text)
+        .join(''),
+    ).toHaveLength(100_000);
+    expect(Math.max(...events.map(({ data }) => JSON.stringify(data).length))).toBeLessThanOrEqual(100_000);
+  });
+
+  test('are recorded as finished once a database that refused writes takes them again', async () => {
+    const { tollgate, session } = await setUp();
+    const run = await session.start('until [ -e go ]; do sleep 0.02; done');
+    using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
+    database.exec("create trigger broken before update on runs begin select raise(abort, 'disk full'); end");
+    await session.sh('touch go');
+    await expect.poll(() => tollgate.logs.join()).toContain('disk full');
+    database.exec('drop trigger broken');
+    expect((await session.finished(run)).status).toBe('completed');
   });
 
   test('go one at a time, and can be interrupted', async () => {
@@ -232,12 +259,43 @@ describe('files', () => {
     expect(readdirSync(outside)).toEqual(['precious']);
   });
 
-  test('a download that is dropped does not hold the session', async () => {
+  test('an upload that clashes with a folder names it, and changes nothing', async () => {
+    const { tollgate, session } = await setUp();
+    await session.sh('echo old > a; mkdir m');
+    for (const [files, clash] of [
+      [{ a: 'new', m: '' }, '"m"'],
+      [{ 'a/b': '', z: '' }, '"a"'],
+    ]) {
+      expect(
+        (await tollgate.call('PUT', `${session.path}/files`, await tarOf(files))).body.error.message,
+      ).toContain(`${clash} is a folder in only one`);
+    }
+    expect((await session.sh('cat a; ls -A')).stdout).toBe('old\na\nm\n');
+  });
+
+  test('a careless chmod loses neither the files nor the session', async () => {
+    const { tollgate, session } = await setUp();
+    await session.sh('mkdir a; echo precious > a/file; chmod 000 a/file a .');
+    expect(String(await tollgate.get(`${session.path}/files`))).toContain('precious');
+    await session.sh('chmod 000 a .');
+    await tollgate.put(`${session.path}/files`, await tarOf({ 'a/more': 'more' }));
+    expect((await session.sh('cat a/*')).stdout).toBe('precious\nmore');
+  });
+
+  test('a download that stalls, or was only a HEAD, does not hold the session', async () => {
     const { tollgate, session } = await setUp();
     await session.sh('head -c 50000000 /dev/urandom > large');
-    const download = await fetch(`${tollgate.url}${session.path}/files`, {
-      headers: { authorization: `Bearer ${tollgate.key}` },
-    });
+    const request = (method) =>
+      fetch(`${tollgate.url}${session.path}/files`, {
+        method,
+        headers: { authorization: `Bearer ${tollgate.key}` },
+      });
+    const download = await request('GET');
+    await request('HEAD');
+    // Meanwhile, the buffers of the download fill.
+    await session.sh('sleep 1');
+    using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
+    await expect.poll(() => database.prepare('select kind from leases').all()).toEqual([{ kind: 'files' }]);
     expect((await session.act('end')).status).toBe('ended');
     await expect(download.arrayBuffer()).rejects.toThrow();
   });

@@ -1,5 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import { type ErrorCode, TollgateError } from './errors.ts';
+import type { Limits } from './limits.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -30,14 +31,9 @@ export function parseToml(bytes: Uint8Array): unknown {
   }
 }
 
-export function parseJson(bytes: Uint8Array, maxDepth: number): unknown {
+export function parseJson(bytes: Uint8Array, limits: Limits): unknown {
   const text = decode(bytes, 'invalid_json');
-  if (nestsDeeperThan(bytes, maxDepth)) {
-    throw new TollgateError(
-      'nesting_too_deep',
-      `The JSON nests deeper than ${maxDepth} levels. Flatten it, or have the operator raise limits.json_depth.`,
-    );
-  }
+  checkShape(bytes, limits);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -58,18 +54,30 @@ function decode(bytes: Uint8Array, code: ErrorCode): string {
   }
 }
 
-const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
-/** Runs before the parser, so that a deep document is refused without being built. */
-function nestsDeeperThan(json: Uint8Array, maxDepth: number): boolean {
+/** Runs before the parser. Building and validating a value costs hundreds of times the two bytes that it can take. */
+function checkShape(json: Uint8Array, { json_depth, json_values }: Limits): void {
   let depth = 0;
+  let values = 1;
   let inString = false;
-  for (let at = 0; at < json.length && depth <= maxDepth; at++) {
+  for (let at = 0; at < json.length && depth <= json_depth && values <= json_values; at++) {
     const byte = json[at];
     if (byte === QUOTE) inString = !inString;
     else if (inString) at += byte === BACKSLASH ? 1 : 0;
-    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++;
+    else if (byte === COMMA) values++;
     else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
+      depth++;
+      values++;
+    }
   }
-  return depth > maxDepth;
+  if (depth > json_depth) {
+    const message = `The JSON nests deeper than ${json_depth} levels. Flatten it, or have the operator raise limits.json_depth.`;
+    throw new TollgateError('nesting_too_deep', message);
+  }
+  if (values > json_values) {
+    const message = `The JSON has more than ${json_values} values. Split it, or have the operator raise limits.json_values.`;
+    throw new TollgateError('request_too_large', message);
+  }
 }

@@ -11,6 +11,7 @@ const limit = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().
 export const limitsSchema = z.strictObject({
   request_bytes: limit(10 * MB),
   json_depth: limit(64),
+  json_values: limit(100_000),
   toml_bytes: limit(256 * KB),
   secret_bytes: limit(64 * KB),
   batch_tools: limit(50),

@@ -10,9 +10,6 @@ interface Needle {
   standIn: Buffer;
 }
 
-/** Below this length a value, or its base64, also turns up in ordinary text. */
-export const DISTINCTIVE_LENGTH = 8;
-
 /** Takes secrets out of replies: as they are, URL-encoded, JSON-escaped, and inside any base64 text. */
 export class Scrubber {
   /** Longest first, so that a secret which begins with another is replaced whole. */
@@ -86,8 +83,8 @@ function formsOf(value: string): string[] {
   const json = JSON.stringify(value).slice(1, -1);
   const formEncoded = new URLSearchParams({ '': value }).toString().slice(1);
   const forms = [value, json, json.replaceAll('/', '\\/'), encodeURIComponent(value), formEncoded];
-  if (value.length >= DISTINCTIVE_LENGTH) forms.push(...[0, 1, 2].map((offset) => base64Core(value, offset)));
-  return [...new Set(forms)];
+  const base64Forms = [0, 1, 2].map((offset) => base64Core(value, offset));
+  return [...new Set([...forms, ...base64Forms])].filter((form) => form !== '');
 }
 
 /** The base64 characters that depend on `value` alone when it starts `offset` bytes into a group of three. */

@@ -68,7 +68,8 @@ function sendHead(response: ServerResponse, status: number, headers: Header[], s
     status,
     headers.flat().map((text) => scrubber.text(text, 'latin1')),
   );
-  response.flushHeaders();
+  // Sends the head now, as the bytes that it is. flushHeaders would encode it as UTF-8.
+  response.write('', 'latin1');
 }
 
 function askOnlyForReadableEncodings([name, value]: Header): Header {

@@ -20,3 +20,15 @@ export function unwrap(value: string): { text: string; wrap(text: string): strin
     wrap: (text) => scheme + Buffer.from(text, 'latin1').toString('base64'),
   };
 }
+
+/** The passwords that services ask for when a token is the user name. */
+const FILLER_PASSWORD = /^(|x|x-oauth-basic|api_token)$/i;
+
+/** Whether a credential is a placeholder and nothing that a server could take for another key. */
+export function isOnlyPlaceholder(value: string): boolean {
+  const { text } = unwrap(value);
+  const masked = text.replaceAll(PLACEHOLDER, '\0');
+  if (text === value) return /^([a-z-]{1,20} +)?([a-z_-]{1,40}=)?("?)\0\3$/i.test(masked);
+  const [, user, password = ''] = /^([^:]*):?(.*)$/s.exec(masked) ?? [];
+  return !text.includes('\0') && (password === '\0' || (user === '\0' && FILLER_PASSWORD.test(password)));
+}

@@ -112,6 +112,11 @@ describe('a secret bound to one path', () => {
     expect(judge(policy, 'https://api.example/other', [])).toBe('host_not_allowed');
     expect(judge(policy, url, bearer('someone-elses'))).toBe('host_not_allowed');
     expect(judge(policy, url, [...bearer('someone-elses'), ...bearer(PH)])).toBe('host_not_allowed');
+    expect(judge(policy, url, basic(`${PH}:someone-elses`))).toBe('host_not_allowed');
+    expect(judge(policy, url, bearer(`someone-elses ${PH}`))).toBe('host_not_allowed');
+    expect(judge(policy, url, [['authorization', `Token token="${PH}"`]])).toEqual([
+      ['authorization', 'Token token="real-$&-value"'],
+    ]);
     expect(judge(policy, url, [...bearer(PH), ['x-api-key', 'someone-elses']])).toBe('host_not_allowed');
   });
 
@@ -124,6 +129,15 @@ describe('a secret bound to one path', () => {
       'placeholder_out_of_scope',
     );
   });
+});
+
+test('a host that knows a secret is not asked for a range, and others are', () => {
+  const policy = new EgressPolicy(['*'], [credential([{ host: 'api.example' }])]);
+  const range = [['range', 'bytes=0-9']];
+  expect([
+    judge(policy, 'https://api.example/', range),
+    judge(policy, 'https://cdn.example/', range),
+  ]).toEqual([[], range]);
 });
 
 test('a wildcard covers subdomains, and not the domain or its look-alikes', () => {

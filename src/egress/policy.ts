@@ -1,10 +1,10 @@
 import { TollgateError } from '../base/errors.ts';
 import { type Endpoint, formatEndpoint, hostMatcher } from '../base/hosts.ts';
-import { DISTINCTIVE_LENGTH, Scrubber } from '../base/scrubber.ts';
+import { Scrubber } from '../base/scrubber.ts';
 import type { Secret } from '../base/secret.ts';
 import { type Binding, describeBinding, type Scope, scopeOf } from './bindings.ts';
 import { decodeFully, mayClimb } from './paths.ts';
-import { placeholdersIn, unwrap } from './placeholders.ts';
+import { isOnlyPlaceholder, placeholdersIn, unwrap } from './placeholders.ts';
 import type { EgressRequest, Header } from './request.ts';
 
 /** Tollgate's own servers have names under this domain, which no allow list or user's secret can reach. */
@@ -12,6 +12,8 @@ export const BUILT_IN_DOMAIN = 'tollgate.internal';
 
 const USUAL_CREDENTIAL_HEADERS = ['authorization', 'x-api-key'];
 const METHOD_OVERRIDE = /^x-(http-)?method(-override)?$/;
+/** Below this length, a value also turns up in ordinary text. */
+const DISTINCTIVE_LENGTH = 8;
 
 export interface Credential {
   /** For messages. */
@@ -68,7 +70,10 @@ export class EgressPolicy {
       );
     }
     for (const use of uses) refuseAmbiguity(request, use);
-    const route = this.#route(request, uses);
+    const bound = this.#grants.flatMap((grant) => scopesFor(request, grant));
+    const route = this.#route(request, uses, bound);
+    // A host that knows a secret could be asked for it in pieces too small to recognise.
+    const headers = request.headers.filter(([name]) => name !== 'range' || bound.length === 0);
 
     // A short secret is looked for only in the reply to a request that carried it.
     const shortOnes = uses.map(({ grant }) => grant).filter((grant) => !isDistinctive(grant));
@@ -76,7 +81,7 @@ export class EgressPolicy {
       shortOnes.length > 0
         ? scrubberFor([...this.#grants.filter(isDistinctive), ...shortOnes])
         : this.#scrubber;
-    return { headers: request.headers.map((header) => swap(header, uses)), route, scrubber };
+    return { headers: headers.map((header) => swap(header, uses)), route, scrubber };
   }
 
   #usesOfPlaceholders(request: EgressRequest, isProtected: boolean): Use[] {
@@ -120,17 +125,14 @@ export class EgressPolicy {
     );
   }
 
-  #route(request: EgressRequest, uses: Use[]): Verdict['route'] {
-    const { endpoint, headers } = request;
+  #route({ endpoint, headers }: EgressRequest, uses: Use[], bound: Scope[]): Verdict['route'] {
     const isBuiltIn = isBuiltInHost(endpoint.host);
     if (!isBuiltIn && this.#allowed.some((matches) => matches(endpoint))) return 'named';
 
     // A binding opens its host only to its own placeholder: with someone else's key, an agent could send data to them.
-    const bound = this.#grants.flatMap((grant) => scopesFor(request, grant));
     const credentialHeaders = [...USUAL_CREDENTIAL_HEADERS, ...bound.map(({ header }) => header)];
     const bringsOwnKey = headers.some(
-      ([name, value]) =>
-        credentialHeaders.includes(name) && value !== '' && placeholdersIn(unwrap(value).text).length === 0,
+      ([name, value]) => credentialHeaders.includes(name) && value !== '' && !isOnlyPlaceholder(value),
     );
     if (uses.length > 0 && !bringsOwnKey) return isBuiltIn ? 'builtIn' : 'named';
     if (!isBuiltIn && this.#allowsAnyPublic) return 'anyPublic';

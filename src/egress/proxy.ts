@@ -24,6 +24,13 @@ export interface Gate {
   refused(request: EgressRequest, refusal: TollgateError): Promise<void>;
 }
 
+interface Sandbox {
+  gate: Gate;
+  connections: number;
+  /** Counted too, because one connection can pipeline many, and each opens a connection upstream. */
+  requests: number;
+}
+
 /** A sandbox's only way out. It opens every tunnel, so each refusal can be an HTTP reply that says why. */
 export class EgressProxy {
   readonly #services: Services;
@@ -31,7 +38,7 @@ export class EgressProxy {
   readonly #builtIn: Upstream;
   // Never listens: it parses the connections that it is handed. They last no longer than their sandbox.
   readonly #http = createServer({ keepAliveTimeout: 0 });
-  readonly #peers = new WeakMap<Socket, { gate: Gate; tunnel?: Tunnel }>();
+  readonly #peers = new WeakMap<Socket, { sandbox: Sandbox; tunnel?: Tunnel }>();
 
   /** `builtInUrl` is where this server answers for the names under tollgate.internal. */
   constructor(services: Services, authority: CertificateAuthority, builtInUrl: URL) {
@@ -50,23 +57,27 @@ export class EgressProxy {
 
   /** The handler for every connection from one sandbox. */
   entranceFor(gate: Gate): (connection: Socket) => void {
-    const limit = this.#services.limits.sandbox_connections;
-    let open = 0;
+    const sandbox = { gate, connections: 0, requests: 0 };
     return (connection) => {
       connection.on('error', () => connection.destroy());
-      if (open >= limit) {
-        const message = `This sandbox has ${limit} connections open. Close some, or have the operator raise limits.sandbox_connections.`;
-        return hangUp(connection, new TollgateError('too_many_connections', message));
-      }
-      open++;
-      connection.once('close', () => open--);
-      this.#accept(connection, gate);
+      if (sandbox.connections >= this.#services.limits.sandbox_connections)
+        return hangUp(connection, this.#tooMany());
+      sandbox.connections++;
+      connection.once('close', () => sandbox.connections--);
+      this.#accept(connection, sandbox);
     };
   }
 
-  #accept(socket: Socket, gate: Gate, tunnel?: Tunnel): void {
-    this.#peers.set(socket, { gate, tunnel });
+  #accept(socket: Socket, sandbox: Sandbox, tunnel?: Tunnel): void {
+    this.#peers.set(socket, { sandbox, tunnel });
     this.#http.emit('connection', socket);
+  }
+
+  #tooMany(): TollgateError {
+    return new TollgateError(
+      'too_many_connections',
+      `This sandbox has ${this.#services.limits.sandbox_connections} connections open. Close some, or have the operator raise limits.sandbox_connections.`,
+    );
   }
 
   async #openTunnel(message: IncomingMessage, socket: Socket, head: Buffer): Promise<void> {
@@ -84,7 +95,7 @@ export class EgressProxy {
     if (!opening) return void socket.destroy();
     socket.unshift(opening);
     if (opening[0] !== TLS_HANDSHAKE_RECORD) {
-      this.#accept(socket, peer.gate, { endpoint, isTls: false });
+      this.#accept(socket, peer.sandbox, { endpoint, isTls: false });
       return void socket.resume();
     }
 
@@ -98,19 +109,21 @@ export class EgressProxy {
         this.#authority.contextFor(serverName).then((context) => done(null, context), done);
       },
     });
-    this.#accept(tls, peer.gate, tunnel);
+    this.#accept(tls, peer.sandbox, tunnel);
   }
 
   async #serve(message: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { log, outbound } = this.#services;
+    const { log, limits, outbound } = this.#services;
     const peer = this.#peers.get(message.socket);
     if (!peer) return void response.destroy();
+    const { sandbox, tunnel } = peer;
     let request: EgressRequest | undefined;
     try {
-      request = readRequest(message, peer.tunnel);
+      if (++sandbox.requests > limits.sandbox_connections) throw this.#tooMany();
+      request = readRequest(message, tunnel);
       const { endpoint } = request;
-      const verdict = (await peer.gate.policy()).judge(request, outbound.allowsPrivate(endpoint));
-      const body = await this.#bodyOf(message, peer.gate.inspector(request));
+      const verdict = (await sandbox.gate.policy()).judge(request, outbound.allowsPrivate(endpoint));
+      const body = await this.#bodyOf(message, sandbox.gate.inspector(request));
       await forward(this.#upstream(request, verdict), request, verdict, body, response).catch((error) => {
         throw unreachable(endpoint.host, error);
       });
@@ -119,10 +132,12 @@ export class EgressProxy {
       if (response.headersSent || response.destroyed) return void response.destroy();
       const error = explain(thrown, log);
       if (request && error.status === 403)
-        await peer.gate
+        await sandbox.gate
           .refused(request, error)
           .catch((err) => log.error({ err }, 'could not record a refusal'));
       response.writeHead(error.status, headersOf(error)).end(JSON.stringify(error.toBody()));
+    } finally {
+      sandbox.requests--;
     }
   }
 

@@ -6,14 +6,14 @@ import {
   Server,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { notFound } from '../base/errors.ts';
+import { notFound, TollgateError } from '../base/errors.ts';
+import { fit } from '../base/fit.ts';
 import { explain } from '../base/log.ts';
 import { didYouMean } from '../base/nearest.ts';
 import { VERSION } from '../base/version.ts';
 import type { Caller } from '../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../tenancy/route.ts';
 import type { Engine } from './engine.ts';
-import { fit } from './meta-tools/fit.ts';
 import { META_TOOLS } from './meta-tools/index.ts';
 import { envelope } from './meta-tools/meta-tool.ts';
 import type { ToolSession } from './tool-sessions/tool-sessions.ts';
@@ -30,6 +30,13 @@ export function mcpRoutes(engine: Engine): Route[] {
   async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
     if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
     const session = await engine.toolSessions.get(caller.workspaceId, id);
+    if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
+      // Each call could be a full batch, which would multiply the limit on a batch.
+      throw new TollgateError(
+        'invalid_request',
+        'Send one tools/call in a request. COMPOSIO_MULTI_EXECUTE_TOOL runs several tools at once.',
+      );
+    }
     const authInfo = { token: '', clientId: caller.keyId, scopes: [], extra: { session } };
     return handler.fetch(request, { authInfo, parsedBody });
   }

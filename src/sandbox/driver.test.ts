@@ -39,6 +39,12 @@ describe.each([['bubblewrap', (dataDir) => new BubblewrapDriver(dataDir, 'instan
       expect(result).toEqual({ exitCode: 3, stdout: 'the input', stderr: '42\n', truncated: false });
     });
 
+    test('gives the command its variables unchanged, whatever their names', async () => {
+      const { sh } = await setUp();
+      const env = { PATH: '/usr/bin', out: 'a', fd: 'b', code: 'c', TMOUT: '0.05' };
+      expect((await sh('sleep 0.2; echo $out $fd $code $PWD', { env })).stdout).toBe('a b c /work\n');
+    });
+
     test('loses none of a large output', async () => {
       const { spawn } = await setUp();
       const { stdout, stderr } = await capture(

@@ -35,7 +35,10 @@ export function createApp(routes: Route[], { db, clock, limits, log }: Services)
         ? validate(route.body, await readDocument(route, request, limits))
         : undefined;
     const reply = await route.handle({ caller, params: context.req.param(), query, body, request });
-    return reply instanceof Response ? reply : Response.json(reply, { status: route.status ?? 200 });
+    if (!(reply instanceof Response)) return Response.json(reply, { status: route.status ?? 200 });
+    // Hono answers HEAD by dropping the body of a GET, which would leave a stream's source waiting.
+    if (request.method === 'HEAD') await reply.body?.cancel();
+    return reply;
   }
 
   const app = new Hono();
@@ -61,7 +64,7 @@ async function readDocument(route: Route, { headers, body }: Request, limits: Li
     ? await readBounded(body.values({ preventCancel: true }), what, limits, limit)
     : Buffer.alloc(0);
   if (isToml) return parseToml(bytes);
-  return bytes.length === 0 ? {} : parseJson(bytes, limits.json_depth);
+  return bytes.length === 0 ? {} : parseJson(bytes, limits);
 }
 
 function errorResponse(error: TollgateError, path: string): Response {

@@ -62,8 +62,7 @@ export async function executeTools(
       }
     }),
   );
-  // The tools have run, so their results go back even if the meter cannot be told.
-  await finish().catch((err) => engine.log.error({ err }, 'could not tell the meter that tools finished'));
+  await finish();
   return outcomes;
 }
 

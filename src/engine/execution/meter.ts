@@ -5,7 +5,7 @@ export interface Admission {
   admitted: number;
   /** Why the others may not. */
   refusal: TollgateError | undefined;
-  /** Call once the admitted tools have finished, however they ended. */
+  /** Call once the admitted tools have finished, however they ended. It never throws: their results must go back. */
   finish(): Promise<void>;
 }
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { isoTime, SECOND } from '../../base/clock.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
+import { sizeOf } from '../../base/fit.ts';
 import { randomHex } from '../../base/ids.ts';
 import { howToConnect, usableAccounts } from '../accounts/choose.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { ToolData, Toolkit } from '../catalog/toolkit.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
-import { sizeOf } from './fit.ts';
 import { defineMetaTool, envelope, summaryOf } from './meta-tool.ts';
 
 const TOOLS_PER_QUERY = 5;

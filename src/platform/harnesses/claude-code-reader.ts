@@ -70,6 +70,8 @@ const KEY_HELP =
   'Check that the environment lists ANTHROPIC_API_KEY under secrets, and set a valid one with: tollgate secrets set ANTHROPIC_API_KEY';
 
 export class ClaudeCodeReader implements RunReader {
+  /** A line can hold an image. */
+  readonly maxReadLength = 16_000_000;
   #doom: Failure | undefined;
   #result: Extract<Line, { type: 'result' }> | undefined;
   #lastComplaint = '';
@@ -83,7 +85,7 @@ export class ClaudeCodeReader implements RunReader {
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[] {
     if (stream === 'stderr') {
       this.#lastComplaint = lines.slice(-500);
-      return [{ type: 'message', data: { role: 'system', text: lines } }];
+      return [{ type: 'message', data: { role: 'system', text: lines.trimEnd() } }];
     }
     return lines.split('\n').flatMap((text) => {
       const line = parseLine(text);

@@ -30,6 +30,8 @@ export const commandHarness: Harness = {
 
 class CommandReader implements RunReader {
   readonly isDoomed = false;
+  /** Small enough that a message fits an event whole, however much of it needs escaping. */
+  readonly maxReadLength = 16_000;
   readonly #maxOutputLength: number;
   #output = '';
   #lastComplaint = '';
@@ -40,8 +42,9 @@ class CommandReader implements RunReader {
 
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[] {
     if (stream === 'stderr') this.#lastComplaint = lines.trimEnd().split('\n').at(-1)?.slice(0, 500) ?? '';
-    else if (this.#output.length < this.#maxOutputLength) this.#output += `${lines}\n`;
-    return [{ type: 'message', data: { role: stream === 'stdout' ? 'assistant' : 'system', text: lines } }];
+    else if (this.#output.length < this.#maxOutputLength) this.#output += lines;
+    const text = lines.replace(/\n$/, '');
+    return [{ type: 'message', data: { role: stream === 'stdout' ? 'assistant' : 'system', text } }];
   }
 
   finish(exitCode: number): HarnessResult {

@@ -38,7 +38,9 @@ export interface HarnessResult {
 
 /** Follows the output of one run. That output is the agent's to forge, so a reader checks all that it takes from it. */
 export interface RunReader {
-  /** `lines` is one or more whole lines, without the final line break. */
+  /** The most that `read` takes at once. A longer line comes in pieces. */
+  readonly maxReadLength: number;
+  /** `lines` is one or more lines, with their line breaks. */
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[];
   /** True once it is plain that the run should not go on. */
   readonly isDoomed: boolean;

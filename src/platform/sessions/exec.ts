@@ -59,6 +59,6 @@ export async function exec(
     const { exitCode, ...output } = result;
     return { exit_code: exitCode, ...output, timed_out: timedOut };
   } finally {
-    await sessions.change(session.id, (change) => releaseLease(change, lease.id));
+    await sessions.settle(session.id, (change) => releaseLease(change, lease.id));
   }
 }

@@ -13,16 +13,28 @@ import { supervise } from './supervise.ts';
 
 const COMPLAINT_BYTES = 500;
 
-// Unpacks beside the files and links the result into place, so a broken or cut upload changes nothing.
-// `cat` waits for the end of the upload, which tar does not.
+const CLASH_EXIT_CODE = 3;
+
+// Unpacks beside the files and links the result into place, so an upload that is broken, cut or in conflict
+// changes nothing. `cat` waits for the end of the upload, which tar does not.
 const UNPACK = `
 staging=$(mktemp -d .upload-XXXXXX) || exit
 trap 'chmod -R u+rwX "$staging"; rm -rf "$staging"' EXIT
 trap 'exit 1' TERM
-tar --extract --directory "$staging" && cat >/dev/null && cp --archive --link --remove-destination "$staging"/. .`;
+tar --extract --directory "$staging" && cat >/dev/null || exit 1
 
+names() { find "$@" -printf '%P\\0' | sort -z; }
+if read -rd '' clash < <(
+  comm -z12 <(names "$staging" -type d) <(names . ! -type d)
+  comm -z12 <(names "$staging" ! -type d) <(names . -type d)
+); then echo "$clash" >&2; exit ${CLASH_EXIT_CODE}; fi
+
+find . -type d ! -perm -u=rwx -exec chmod u+rwx {} ';'
+cp --archive --link --remove-destination "$staging"/. .`;
+
+// One file that the agent made unreadable must not cost the user the rest.
 // tar exits with 1 when a file changed as it was read, which is to be expected during a run.
-const PACK = 'tar --create --sparse . || [ $? = 1 ]';
+const PACK = 'chmod -Rf u+rX .; tar --create --sparse . || [ $? = 1 ]';
 
 /** Adds a tar archive's files to the working folder. */
 export function putFiles(
@@ -44,12 +56,15 @@ export function putFiles(
         process.stop();
       },
     );
-    if ((await process.exited) === 0) return;
+    const exitCode = await process.exited;
+    if (exitCode === 0) return;
     if (uploadError instanceof TollgateError) throw uploadError;
     const [cause] = (await complaint).text.split('\n');
     throw new TollgateError(
       'invalid_archive',
-      `The files could not be unpacked (${cause || 'the upload was cut off'}). Send a whole, uncompressed tar archive.`,
+      exitCode === CLASH_EXIT_CODE
+        ? `"${cause}" is a folder in only one of the archive and the working folder, so nothing was changed. Remove one of them.`
+        : `The files could not be unpacked (${cause || 'the upload was cut off'}). Send a whole, uncompressed tar archive.`,
     );
   });
 }
@@ -58,12 +73,12 @@ export function putFiles(
 export function getFiles(platform: Platform, sessionId: string): Promise<Readable> {
   const archive = new PassThrough();
   return new Promise((resolve, reject) => {
-    withFolder(platform, sessionId, PACK, async (process) => {
+    withFolder(platform, sessionId, PACK, async (process, stopped) => {
       resolve(archive);
       process.stdin.end();
       const [complaint] = await Promise.all([
         readHead(process.stderr, COMPLAINT_BYTES),
-        pipeline(process.stdout, archive, { end: false }),
+        pipeline(process.stdout, archive, { end: false, signal: stopped }),
       ]);
       if ((await process.exited) !== 0)
         throw new Error(`tar could not read the working folder: ${complaint.text}`);
@@ -82,7 +97,7 @@ async function withFolder(
   platform: Platform,
   sessionId: string,
   script: string,
-  use: (process: SandboxProcess) => Promise<void>,
+  use: (process: SandboxProcess, stopped: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const { sessions, limits } = platform;
   const lease = await sessions.change(sessionId, (change) => {
@@ -91,13 +106,13 @@ async function withFolder(
   });
   try {
     const spec = {
-      command: ['/bin/sh', '-c', script],
+      command: ['/bin/bash', '-c', script],
       cwd: WORKSPACE_DIR,
-      env: { PATH: '/usr/bin:/bin', LANG: 'C.UTF-8' },
+      env: { PATH: '/usr/bin:/bin', LC_ALL: 'C' },
       volumes: { [WORKSPACE_DIR]: volumesOf(sessionId).workspace },
     };
     await supervise(platform, lease, spec, limits.run_minutes * MINUTE, use);
   } finally {
-    await sessions.change(sessionId, (change) => releaseLease(change, lease.id));
+    await sessions.settle(sessionId, (change) => releaseLease(change, lease.id));
   }
 }

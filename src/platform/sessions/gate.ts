@@ -34,7 +34,7 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
 
     inspector({ endpoint }) {
       if (!hasRules || endpoint.host !== COMPOSIO_HOST) return undefined;
-      return (body) => enforceMcpRules(permissions, COMPOSIO_SERVER, body, platform.limits.json_depth);
+      return (body) => enforceMcpRules(permissions, COMPOSIO_SERVER, body, platform.limits);
     },
 
     async refused({ endpoint, method, path }, { code, message }) {

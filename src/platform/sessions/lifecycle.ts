@@ -57,8 +57,11 @@ export async function createSession(
     return session.id;
   } catch (thrown) {
     const error = explain(thrown, platform.log);
-    await sessions.change(session.id, (change) => releaseLease(change, lease.id));
-    await endSession(platform, session.id, error.code);
+    // Upkeep then deletes whatever was made for it.
+    await sessions.settle(session.id, async (change) => {
+      await releaseLease(change, lease.id);
+      await close(change, error.code);
+    });
     throw error;
   }
 }
@@ -79,8 +82,8 @@ export function updateAllowance(
   });
 }
 
-export async function endSession(platform: Platform, id: string, failureCode?: string): Promise<void> {
-  await platform.sessions.change(id, (change) => close(change, failureCode));
+export async function endSession(platform: Platform, id: string): Promise<void> {
+  await platform.sessions.change(id, (change) => close(change));
   await untilStopped(platform, id);
   await cleanUp(platform, id);
 }

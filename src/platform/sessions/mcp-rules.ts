@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseJson } from '../../base/documents.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
+import type { Limits } from '../../base/limits.ts';
 import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 
 const messageSchema = z.looseObject({ method: z.string().optional() });
@@ -14,9 +15,9 @@ export function enforceMcpRules(
   permissions: Permissions,
   server: string,
   body: Buffer,
-  maxDepth: number,
+  limits: Limits,
 ): void {
-  const denied = toolsCalledBy(body, maxDepth).find((tool) => !permitsMcpTool(permissions, server, tool));
+  const denied = toolsCalledBy(body, limits).find((tool) => !permitsMcpTool(permissions, server, tool));
   if (denied === undefined) return;
   throw new TollgateError(
     'mcp_tool_denied',
@@ -24,9 +25,9 @@ export function enforceMcpRules(
   );
 }
 
-function toolsCalledBy(body: Buffer, maxDepth: number): string[] {
+function toolsCalledBy(body: Buffer, limits: Limits): string[] {
   try {
-    return [parseJson(body, maxDepth)]
+    return [parseJson(body, limits)]
       .flat()
       .filter((message) => messageSchema.parse(message).method === 'tools/call')
       .map((message) => toolCallSchema.parse(message).params.name);

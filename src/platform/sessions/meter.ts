@@ -22,7 +22,7 @@ export function sessionMeter(sessions: SessionStore): Meter {
         change.emit({ type: 'usage', data: { scope: 'tool_call', count: tools.length, tools } });
         const lease = await acquireLease(change, 'tool_calls');
         const finish = (): Promise<void> =>
-          sessions.change(sessionId, async (later) => {
+          sessions.settle(sessionId, async (later) => {
             await releaseLease(later, lease.id);
             await pauseIfCapped(later);
           });

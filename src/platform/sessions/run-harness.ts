@@ -56,7 +56,7 @@ async function transcribe(
   }
 
   async function follow(stream: 'stdout' | 'stderr'): Promise<void> {
-    for await (const lines of wholeLines(withinLimit(process[stream]))) {
+    for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = reader.read(stream, lines);
       if (reader.isDoomed) process.stop();
       if (events.length === 0) continue;
@@ -72,17 +72,18 @@ async function transcribe(
   return { code: 'output_limit', message };
 }
 
-/** Regroups text into blocks of whole lines, each without its final line break. */
-async function* wholeLines(chunks: AsyncIterable<string>): AsyncGenerator<string> {
-  let unfinished = '';
+/** Regroups text into blocks of whole lines, of at most `maxLength`. Only a longer line is split. */
+async function* wholeLines(chunks: AsyncIterable<string>, maxLength: number): AsyncGenerator<string> {
+  let pending = '';
   for await (const chunk of chunks) {
-    const end = chunk.lastIndexOf('\n');
-    if (end === -1) {
-      unfinished += chunk;
-      continue;
+    pending += chunk;
+    if (pending.length < maxLength && !chunk.includes('\n')) continue;
+    for (;;) {
+      const end = pending.lastIndexOf('\n', maxLength - 1) + 1 || maxLength;
+      if (end > pending.length) break;
+      yield pending.slice(0, end);
+      pending = pending.slice(end);
     }
-    yield unfinished + chunk.slice(0, end);
-    unfinished = chunk.slice(end + 1);
   }
-  if (unfinished) yield unfinished;
+  if (pending) yield pending;
 }

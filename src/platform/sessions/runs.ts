@@ -31,14 +31,16 @@ export async function startRun(platform: Platform, session: SessionRow, prompt: 
     return beginRun(change, prompt);
   });
 
-  const { log, sessions } = platform;
-  runHarness(platform, session, lease, programs, prompt)
+  const { log, clock, sessions } = platform;
+  void runHarness(platform, session, lease, programs, prompt)
     .catch((thrown) => {
       const { code, message } = explain(thrown, log);
       return { ...NO_RESULT, failure: { code, message } };
     })
-    .then((result) => sessions.change(session.id, (change) => finishRun(change, run.id, result)))
-    .catch((err) => log.error({ err, run: run.id }, 'could not record the end of a run'));
+    .then((result) => {
+      const endedAt = clock.now();
+      return sessions.settle(session.id, (change) => finishRun(change, run.id, result, endedAt));
+    });
   return run;
 }
 

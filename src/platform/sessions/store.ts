@@ -1,9 +1,12 @@
 import type { Database } from '../../base/database/database.ts';
 import type { EventRow, SessionRow } from '../../base/database/tables.ts';
 import { notFound } from '../../base/errors.ts';
+import { fit } from '../../base/fit.ts';
 import type { Services } from '../../base/services.ts';
 import type { EventBody } from './events.ts';
 
+/** In characters of JSON. It keeps a page of the transcript small enough to read. */
+const EVENT_LENGTH = 100_000;
 /** SQLite takes a bounded number of values in one statement. */
 const EVENTS_PER_INSERT = 500;
 
@@ -45,7 +48,7 @@ export class Change {
       seq: last_seq + 1,
       type,
       run_id,
-      data: JSON.stringify(data),
+      data: JSON.stringify(fit(data, EVENT_LENGTH)),
       created_at: this.now,
     });
     this.topics.add(eventsTopic(id));
@@ -73,6 +76,7 @@ export class Change {
 export class SessionStore {
   readonly #services: Services;
   readonly #instanceId: string;
+  readonly #unsettled: (() => Promise<void>)[] = [];
 
   constructor(services: Services, instanceId: string) {
     this.#services = services;
@@ -107,6 +111,20 @@ export class SessionStore {
         .returningAll()
         .executeTakeFirstOrThrow();
     return this.#transact(lock, work);
+  }
+
+  /** For the end of some work, which must be recorded sooner or later: if it fails now, upkeep tries again. */
+  async settle(id: string, work: (change: Change) => Promise<unknown>): Promise<void> {
+    try {
+      await this.change(id, work);
+    } catch (err) {
+      this.#services.log.error({ err, session: id }, 'could not record the end of some work yet');
+      this.#unsettled.push(() => this.settle(id, work));
+    }
+  }
+
+  async retryUnsettled(): Promise<void> {
+    for (const retry of this.#unsettled.splice(0)) await retry();
   }
 
   async #transact<Result>(

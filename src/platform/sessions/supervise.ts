@@ -15,31 +15,33 @@ interface Supervised<Result> {
 /**
  * Starts a sandbox under a lease and hands it to `use`, which must read both of its outputs. The sandbox is
  * stopped when the lease says so, when time is up, and when `use` ends; it is gone when this returns.
+ * `use` must give up waiting for anything else, such as a slow client, once `stopped` aborts.
  */
 export async function supervise<Result>(
   platform: Platform,
   lease: LeaseRow,
   spec: SandboxSpec,
   timeoutMs: number,
-  use: (process: SandboxProcess) => Promise<Result>,
+  use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Supervised<Result>> {
   const process = await platform.sandboxes.spawn(spec);
-  const done = new AbortController();
+  const stop = new AbortController();
+  stop.signal.addEventListener('abort', process.stop);
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = true;
-    process.stop();
+    stop.abort();
   }, timeoutMs);
   // If the lease cannot be read, nobody could stop the sandbox, so that stops it too.
-  const watching = untilTold(platform, lease, done.signal)
-    .catch((err) => done.signal.aborted || platform.log.error({ err }, 'lost sight of a lease'))
-    .then(() => process.stop());
+  const watching = untilTold(platform, lease, stop.signal)
+    .catch((err) => stop.signal.aborted || platform.log.error({ err }, 'lost sight of a lease'))
+    .then(() => stop.abort());
 
   try {
-    return { result: await use(process), timedOut };
+    return { result: await use(process, stop.signal), timedOut };
   } finally {
     clearTimeout(timer);
-    done.abort();
+    stop.abort();
     process.stdout.destroy();
     process.stderr.destroy();
     await Promise.all([watching, process.exited]);

@@ -15,6 +15,7 @@ const STOP_POLL_MS = 20;
 
 /** What must happen to sessions though nobody asks. Any instance may do it, and several at once. */
 export async function upkeep(platform: Platform): Promise<void> {
+  await platform.sessions.retryUnsettled();
   await recoverDeparted(platform);
   await noteSpentBudgets(platform);
   await pauseIdle(platform);

@@ -89,7 +89,11 @@ export function workRoutes(platform: Platform): Route[] {
         const session = await sessions.get(caller.workspaceId, params.id);
         if (Number(request.headers.get('content-length')) > limits.folder_bytes)
           throw tooLarge('The folder', limits, 'folder_bytes');
-        await putFiles(platform, session.id, request.body ?? Readable.from([]));
+        await putFiles(
+          platform,
+          session.id,
+          request.body?.values({ preventCancel: true }) ?? Readable.from([]),
+        );
         return presentSession(session, clock.now());
       },
     }),

@@ -43,7 +43,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
     target: path,
   }));
   const mounts: Mount[] = [...shared, ...ownMounts];
-  const entry = ['--args', String(OPTIONS_FD), '--', ...ENTRY, ...spec.command];
+  const entry = ['--args', String(OPTIONS_FD), '--', ...ENTRY, spec.cwd, ...spec.command];
   if (!host.isRoot) return { argv: [host.bwrap, ...entry], options: isolation(spec, mounts, host) };
 
   // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
@@ -73,7 +73,7 @@ function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
     ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', ...systemFolders(host)],
     ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--dir', '/etc', '--dir', '/etc/ssl'],
     ...mounts.flatMap(bind),
-    ...['--remount-ro', '/', '--chdir', spec.cwd, '--clearenv'],
+    ...['--remount-ro', '/', '--chdir', '/', '--clearenv'],
     ...Object.entries(spec.env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
   // NUL separates the options, so one inside a value would let that value add options of its own.

@@ -6,39 +6,47 @@ export const STOP_FD = 4;
 
 export const PROXY_SOCKET = '/run/tollgate/proxy.sock';
 
-/** The first program in every sandbox. It runs the command in its arguments. */
+/**
+ * The first program in every sandbox. Its arguments are the working folder and the command.
+ * It shares its variables with the command's, hence their prefix.
+ */
 export const ENTRY_SCRIPT = `
 # Close whatever the server inherited from its own parent.
-for fd in /proc/$$/fd/*; do
-  fd=\${fd##*/}
-  ((fd > ${STOP_FD} && fd != 255)) && exec {fd}>&-
+for _tg_fd in /proc/$$/fd/*; do
+  _tg_fd=\${_tg_fd##*/}
+  ((_tg_fd > ${STOP_FD} && _tg_fd != 255)) && exec {_tg_fd}>&-
 done
 
 # The server closes STOP_FD to ask everything to end.
-(read -r _ <&${STOP_FD}; kill -s TERM -- -1) &>/dev/null &
+(TMOUT= read -r _ <&${STOP_FD}; kill -s TERM -- -1) &>/dev/null &
 exec ${STOP_FD}<&-
 disown
 
 # Bridge the proxy's port to this sandbox's socket. socat's first line of log says that it is listening.
 if [[ -S ${PROXY_SOCKET} ]]; then
-  read -r _ < <(exec -c /usr/bin/socat -d -d -b 65536 \\
+  TMOUT= read -r _ < <(exec -c /usr/bin/socat -d -d -b 65536 \\
     TCP-LISTEN:${PROXY_PORT},bind=127.0.0.1,fork,nodelay,backlog=512 UNIX-CONNECT:${PROXY_SOCKET} 2>&1)
 fi
 
 # The server's streams are sockets, on which /dev/stdin and /dev/stderr cannot be opened. Put pipes in between.
 exec < <(exec -c /bin/cat)
-exec > >(trap '' TERM; exec -c /bin/cat); out=$!
-exec 5> >(trap '' TERM; exec -c /bin/cat >&2) 2>/dev/null; err=$!
+exec > >(trap '' TERM; exec -c /bin/cat); _tg_out=$!
+exec 5> >(trap '' TERM; exec -c /bin/cat >&2) 2>/dev/null; _tg_err=$!
+
+# An agent can lock its own folder, and must be able to come back and unlock it.
+[[ -x $1 ]] || /bin/chmod u+rwx "$1"
+cd "$1" 2>&5 || exit
+shift
 
 trap : TERM
 /bin/sh -c 'exec "$@"' sandbox "$@" 2>&5 5>&-
-code=$?
+_tg_code=$?
 
 # End what the command left running, then let the pipes drain.
 exec >&- 5>&-
-for pid in /proc/[0-9]*; do
-  case \${pid##*/} in 1 | $$ | $out | $err) ;; *) kill -s KILL "\${pid##*/}" ;; esac
+for _tg_pid in /proc/[0-9]*; do
+  case \${_tg_pid##*/} in 1 | $$ | $_tg_out | $_tg_err) ;; *) kill -s KILL "\${_tg_pid##*/}" ;; esac
 done
-wait $out $err
-exit $code
+wait $_tg_out $_tg_err
+exit $_tg_code
 `;
