@@ -1,12 +1,14 @@
 #!/bin/sh
 # `npm start`: sets up, shows the demo until it has once run through, and serves.
-cd "$(dirname "$0")/.." || exit
-node scripts/setup.js || exit
+root=$(cd "$(dirname "$0")/.." && pwd)
+node "$root/scripts/setup.js" || exit
 
-shown=node_modules/.demo-shown
+shown="$root/node_modules/.demo-shown"
 if [ ! -e "$shown" ]; then
-  ./tollgate demo && touch "$shown"
+  "$root/tollgate" demo && touch "$shown"
   [ $? = 130 ] && exit 130
   echo
 fi
-exec ./tollgate serve "$@"
+
+# npm moves to the checkout; paths among the options mean where the user typed them.
+cd "${INIT_CWD:-.}" && exec "$root/tollgate" serve "$@"

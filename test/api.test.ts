@@ -44,6 +44,7 @@ describe('keys', () => {
       if (kinds.includes('member') && !path.startsWith('/v1/sessions')) memberMay.push(`${method} ${path}`);
     }
     expect(memberMay).toEqual([
+      'GET /v1/limits',
       'GET /v1/me',
       'GET /v1/environments',
       'GET /v1/environments/{id}',

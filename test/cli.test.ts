@@ -23,7 +23,7 @@ describe('run', () => {
     const user = shellUser({ files: { 'notes.txt': 'mine\n' } });
     const first = await user.tollgate([
       'run',
-      'echo changed >> notes.txt; mkdir -p .git/hooks; touch .git/hooks/evil; printf "\\e]52;c;x\\a\\e[2Jshown\\n"',
+      'echo changed >> notes.txt; printf "\\e]52;c;x\\a\\e[2Jshown\\n"',
     ]);
     const id = sessionIdIn(first);
     expect(first).toMatchObject({
@@ -46,13 +46,13 @@ describe('run', () => {
       { id, status: 'idle' },
     ]);
 
+    const out = join(user.project, '.tollgate', id);
     expect(await user.tollgate(['sessions', 'files', id, '--to', '.'])).toMatchObject(oneError('--force'));
     expect(readFileSync(join(user.project, 'notes.txt'), 'utf8')).toBe('mine\n');
-    expect((await user.tollgate(['sessions', 'files', id, '--to', 'out'])).stdout).toBe(
-      'Fetched 2 files into out.\n',
-    );
-    expect(readdirSync(join(user.project, 'out')).sort()).toEqual(['environment.toml', 'notes.txt']);
-    expect(readFileSync(join(user.project, 'out/notes.txt'), 'utf8')).toBe('mine\nchanged\n');
+    expect((await user.tollgate(['sessions', 'files', id])).stdout).toBe(`Fetched 2 files into ${out}\n`);
+    expect(readdirSync(out).sort()).toEqual(['environment.toml', 'notes.txt']);
+    expect(readFileSync(join(out, 'notes.txt'), 'utf8')).toBe('mine\nchanged\n');
+    expect((await user.tollgate(['run', 'true'])).stderr).toContain('Copying 2 files in');
   });
 
   test('Ctrl-C interrupts the run, leaves no process, and says how to go on', async () => {
@@ -117,6 +117,29 @@ describe('a killed server', () => {
   });
 });
 
+test('a run whose server goes away says how to go on, and never exits as if it had not started', async () => {
+  const user = shellUser();
+  const stopped = await user.serve();
+  const start = async () => {
+    const run = user.start(['run', 'echo $((6 * 7)) working; sleep 100']);
+    await run.untilPrinted('42 working');
+    return run;
+  };
+  const first = await start();
+  stopped.child.kill('SIGTERM');
+  expect(await first.done).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(/server stopped.*Continue/s),
+  });
+
+  const killed = await user.serve();
+  const second = await start();
+  killed.child.kill('SIGKILL');
+  await expect.poll(() => second.output.stderr).toContain('Reconnecting');
+  second.child.kill('SIGINT');
+  expect(await second.done).toMatchObject({ code: 130, stdout: expect.stringContaining('Continue') });
+});
+
 describe('serve', () => {
   test('prints the operator key on the first start only, keeps its files private, and stops cleanly', async () => {
     const user = shellUser();
@@ -178,7 +201,27 @@ describe('bad input gets one message, and makes no session', () => {
     expect(await user.tollgate(['connect', 'gitub'], { input: 'x' })).toMatchObject(
       oneError('Did you mean "github"?'),
     );
+    expect(await run(SHELL_AGENT, { TOLLGATE_CONFIG: 'other.toml' })).toMatchObject(
+      oneError('Restart it with that file'),
+    );
     expect((await api.get('/v1/sessions')).data).toEqual([]);
+  });
+
+  test('in the arguments, which are never repeated', async () => {
+    const user = shellUser();
+    for (const args of [
+      ['secrets', 'set', 'KEY', 'sk-typed'],
+      ['secrets', 'set', 'KEY=sk-typed'],
+      ['connect', 'github', '--token=sk-typed'],
+    ]) {
+      expect(await user.tollgate(args)).toMatchObject({
+        code: 2,
+        stderr: expect.not.stringContaining('sk-typed'),
+      });
+    }
+    expect(await user.tollgate(['run', '--session', '', 'Go'])).toMatchObject(oneError('--session is empty'));
+    expect(await user.tollgate(['run', '- first item'])).toMatchObject(oneError('needs "--"'));
+    expect(existsSync(user.dataDir)).toBe(false);
   });
 
   test('the saved key is not sent to a server that it does not belong to', async () => {
@@ -189,7 +232,7 @@ describe('bad input gets one message, and makes no session', () => {
       await user.tollgate(['secrets', 'list'], { env: { TOLLGATE_URL: `http://${stranger.address}` } }),
     ).toMatchObject(oneError('Set TOLLGATE_API_KEY'));
     writeFiles(user.dataDir, {
-      'server.json': JSON.stringify({ url: `http://${stranger.address}`, instance_id: 'gone' }),
+      'run/inst_gone/server.json': JSON.stringify({ url: `http://${stranger.address}` }),
     });
     expect((await user.tollgate(['secrets', 'list'])).code).toBe(0);
     expect(stranger.requests.map(({ url, headers }) => [url, headers.authorization])).toEqual([

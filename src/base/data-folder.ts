@@ -6,8 +6,8 @@ export const DATA_FILES = {
   database: 'tollgate.db',
   masterKey: 'master.key',
   operatorKey: 'operator.key',
-  /** Written by `tollgate serve` while it runs: its URL and its instance id. */
-  address: 'server.json',
+  /** Has a folder for each running instance, which is deleted once that instance is gone. */
+  scratch: 'run',
   config: 'tollgate.toml',
 };
 

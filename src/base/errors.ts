@@ -44,7 +44,6 @@ const STATUS_BY_CODE = {
   upstream_unreachable: 502,
   harness_install_failed: 502,
   sandbox_unavailable: 503,
-  server_unreachable: 503,
 } as const;
 
 const TYPE_BY_STATUS: Record<number, string> = {

@@ -14,12 +14,23 @@ export class Instance {
   readonly id: string = newId('inst');
   readonly #machine =
     `${hostname()} ${process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : ''}`;
+  readonly #background = new Set<Promise<void>>();
   readonly #db: Database;
   readonly #clock: Clock;
 
   constructor(db: Database, clock: Clock) {
     this.#db = db;
     this.#clock = clock;
+  }
+
+  /** For work that no request waits for. It must not reject. */
+  inBackground(work: Promise<void>): void {
+    this.#background.add(work);
+    void work.then(() => this.#background.delete(work));
+  }
+
+  get isBusy(): boolean {
+    return this.#background.size > 0;
   }
 
   async heartbeat(): Promise<void> {

@@ -24,7 +24,7 @@ export function validate<Schema extends z.ZodType>(
   value: unknown,
   code: ErrorCode = 'invalid_request',
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { error: describe });
+  const result = schema.safeParse(value, { error: (issue) => describe(issue, schema) });
   if (result.success) return result.data;
 
   const issue = mostTelling(result.error.issues);
@@ -64,11 +64,18 @@ function mostTelling(issues: Issue[]): Issue {
   return { ...inner, path: [...issue.path, ...inner.path] };
 }
 
-function describe(issue: z.core.$ZodRawIssue): string {
+function keysOf(schema: unknown): string[] {
+  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+}
+
+function describe(issue: z.core.$ZodRawIssue, root: z.ZodType): string {
   switch (issue.code) {
     case 'unrecognized_keys': {
-      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
-      return `is not a known key.${didYouMean(issue.keys[0] ?? '', known) || ' Remove it.'}`;
+      const [key = ''] = issue.keys;
+      // What comes of adding a line at the end of a TOML file.
+      if (keysOf(root).includes(key))
+        return 'belongs at the top level. In TOML, move it above the first [table].';
+      return `is not a known key.${didYouMean(key, keysOf(issue.inst)) || ' Remove it.'}`;
     }
     case 'invalid_type':
       return issue.input === undefined

@@ -4,7 +4,7 @@ export const EXIT = {
   failed: 1,
   /** The command could not start: its input or the set-up needs a fix. */
   badInput: 2,
-  /** The cap, a pause or a restart stopped the run. */
+  /** The cap, another client or the loss of the server stopped the run. */
   stopped: 3,
   /** Ctrl-C. */
   cancelled: 130,
@@ -19,4 +19,8 @@ export class CliError extends Error {
     super(message);
     this.exitCode = exitCode;
   }
+}
+
+export function cancelled(): CliError {
+  return new CliError('Cancelled.', EXIT.cancelled);
 }

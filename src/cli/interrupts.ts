@@ -1,4 +1,4 @@
-import { EXIT } from './exit.ts';
+import { cancelled, EXIT } from './exit.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -18,6 +18,9 @@ export async function interruptibly<Result>(work: (signal: AbortSignal) => Promi
   for (const signal of SIGNALS) process.on(signal, onSignal);
   try {
     return await work(interrupted.signal);
+  } catch (error) {
+    // Ctrl-C also ends git, npm or an upload. What they then complain of is not the cause.
+    throw interrupted.signal.aborted ? cancelled() : error;
   } finally {
     for (const signal of SIGNALS) process.off(signal, onSignal);
   }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { createLog } from '../base/log.ts';
 import { loadConfig } from '../server/config.ts';
@@ -9,23 +9,22 @@ interface LocalServer {
   host: string;
   port: number;
   dataDir: string;
-  /** The operator's own choice. Without it: TOLLGATE_CONFIG, then the first of `fallbacks` that exists. */
-  config?: string | undefined;
-  fallbacks?: string[];
+  configPath: string | undefined;
   logLevel: string;
 }
 
+/** TOLLGATE_CONFIG, or else the first of these folders that has a settings file. */
+export function findConfig(folders: string[]): string | undefined {
+  const path =
+    process.env.TOLLGATE_CONFIG || folders.map((folder) => join(folder, DATA_FILES.config)).find(existsSync);
+  return path && resolve(path);
+}
+
 /** Starts a server in this process. Importing this file is what loads the server's code. */
-export async function startLocalServer({
-  config,
-  fallbacks = [],
-  logLevel,
-  ...where
-}: LocalServer): Promise<Server> {
-  const usual = [...fallbacks, join(where.dataDir, DATA_FILES.config)];
+export async function startLocalServer({ configPath, logLevel, ...where }: LocalServer): Promise<Server> {
   return startServer({
     ...where,
-    config: await loadConfig(config || process.env.TOLLGATE_CONFIG || usual.find((path) => existsSync(path))),
+    config: await loadConfig(configPath),
     variables: process.env,
     log: createLog(logLevel),
   });

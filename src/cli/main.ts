@@ -8,10 +8,20 @@ import { plain } from './terminal.ts';
 /** Errors whose message is written for people. Any other is a fault of ours, and keeps its stack. */
 const EXPLAINED = ['CliError', 'ApiError', 'TollgateError'];
 
-// A reader that has had enough, such as `head`, is no reason to abandon a run half way.
+// Output that cannot be written, as when `head` has had enough, is no reason to abandon a run half way.
+let hasLostOutput = false;
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
+  if (codeOf(error) === 'EPIPE' || hasLostOutput) return;
+  hasLostOutput = true;
+  complain(`Standard output cannot be written (${codeOf(error)}). Send it elsewhere.`);
+  process.once('exit', () => {
+    process.exitCode ||= EXIT.failed;
+  });
 });
+
+function complain(message: string): void {
+  process.stderr.write(`${styleText('red', 'error:', { stream: process.stderr })} ${plain(message)}\n`);
+}
 
 try {
   await createProgram().parseAsync();
@@ -19,9 +29,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
   } else if (error instanceof Error && (EXPLAINED.includes(error.name) || 'syscall' in error)) {
-    process.stderr.write(
-      `${styleText('red', 'error:', { stream: process.stderr })} ${plain(error.message)}\n`,
-    );
+    complain(error.message);
     process.exitCode = error instanceof CliError ? error.exitCode : EXIT.badInput;
   } else {
     throw error;

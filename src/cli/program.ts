@@ -1,10 +1,12 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { VERSION } from '../base/version.ts';
+import { amount, collect, refuseEmptyValues, reword, wholeNumber } from './arguments.ts';
 
 // Each command's code loads when it runs, which keeps --help and the small commands quick.
 const load = {
   accounts: () => import('./commands/accounts.ts'),
   demo: () => import('./demo/demo.ts'),
+  files: () => import('./commands/files.ts'),
   harness: () => import('./commands/harness.ts'),
   init: () => import('./commands/init.ts'),
   run: () => import('./commands/run.ts'),
@@ -26,13 +28,15 @@ Examples:
   tollgate run --session ses_... "Now label them"
   tollgate run --cap 20 < task.md
 
-Exit codes: 0 completed, 1 failed, 2 could not start, 3 stopped by the cap, a pause or a restart, 130 Ctrl-C.`;
+Exit codes: 0 completed, 1 failed, 2 could not start, 3 stopped from elsewhere (such as by the cap), 130 Ctrl-C.`;
 
 export function createProgram(): Command {
   const program = new Command('tollgate')
     .description('Run agents in a sandbox that holds no credential, behind one metered gate to your apps.')
     .version(VERSION)
-    .exitOverride();
+    .exitOverride()
+    .configureOutput({ outputError: (message, write) => write(reword(message)) })
+    .hook('preAction', (_program, command) => refuseEmptyValues(command));
 
   program
     .command('demo')
@@ -57,6 +61,7 @@ export function createProgram(): Command {
     )
     .option('--dir <path>', 'the folder to copy in', '.')
     .option('--no-copy', 'start with an empty working folder')
+    .option('--no-history', "leave out the repository's commits")
     .option('-y, --yes', 'install a missing harness without asking')
     .option('--json', 'print each event, then the session, as a line of JSON')
     .addHelpText('after', RUN_HELP)
@@ -125,10 +130,10 @@ function addSessions(program: Command): void {
     .option('--follow', 'keep printing until the session ends')
     .option('--json', 'print each event as a line of JSON')
     .action(async (id, options) => (await load.sessions()).events(id, options));
-  leaf(sessions, 'files <id>', 'fetch the working folder, without .git')
-    .option('--to <path>', "where to put it (default: a folder named by the session's id)")
+  leaf(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
+    .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', 'write into a folder that is not empty')
-    .action(async (id, options) => (await load.sessions()).files(id, options));
+    .action(async (id, options) => (await load.files()).files(id, options));
   withAllowance(leaf(sessions, 'update <id>', 'change the cap or the budget')).action(async (id, options) =>
     (await load.sessions()).update(id, options),
   );
@@ -151,18 +156,4 @@ function withAllowance(command: Command): Command {
   return command
     .option('--cap <calls>', 'pause the session at this many tool calls', wholeNumber)
     .option('--budget <usd>', 'start nothing more once sandbox time has cost this much', amount);
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number, such as 10.');
-  return Number(text);
-}
-
-function amount(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('Give a number of dollars, such as 0.50.');
-  return Number(text);
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }

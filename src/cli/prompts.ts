@@ -1,24 +1,31 @@
 import { text } from 'node:stream/consumers';
 import { confirm, isCancel, password } from '@clack/prompts';
-import { CliError, EXIT } from './exit.ts';
+import { CliError, cancelled } from './exit.ts';
+
+const CTRL_D = '\u0004';
 
 /** From a hidden prompt, or from standard input. Never from an argument, which the shell's history would keep. */
 export async function readSecret(what: string): Promise<string> {
-  const value = process.stdin.isTTY
-    ? answered(await password({ message: `Paste ${what}`, output: process.stderr }))
-    : await text(process.stdin);
+  const value = process.stdin.isTTY ? await ask(password, `Paste ${what}`) : await text(process.stdin);
   if (value?.trim()) return value;
   throw new CliError('No value was given. Paste it at the prompt, or pipe it to standard input.');
 }
 
 /** False where there is nobody to ask. */
 export async function agrees(question: string): Promise<boolean> {
-  return (
-    process.stdin.isTTY === true && answered(await confirm({ message: question, output: process.stderr }))
-  );
+  return process.stdin.isTTY === true && ask(confirm, question);
 }
 
-function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
-  if (isCancel(answer)) throw new CliError('Cancelled. Nothing was changed.', EXIT.cancelled);
+async function ask<Answer>(
+  prompt: (options: { message: string; output: NodeJS.WriteStream; signal: AbortSignal }) => Promise<Answer>,
+  message: string,
+): Promise<Exclude<Answer, symbol>> {
+  // Left to itself, the prompt would never return after Ctrl-D.
+  const ended = new AbortController();
+  const onKey = (key: string | undefined): unknown => key === CTRL_D && ended.abort();
+  process.stdin.on('keypress', onKey);
+  const answer = await prompt({ message, output: process.stderr, signal: ended.signal });
+  process.stdin.off('keypress', onKey);
+  if (isCancel(answer)) throw cancelled();
   return answer as Exclude<Answer, symbol>;
 }

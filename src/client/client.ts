@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
+import type { Limits } from '../base/limits.ts';
 import type { List } from '../base/paging.ts';
 import type { Binding } from '../egress/bindings.ts';
 import type { Environment } from '../platform/environments/routes.ts';
@@ -16,9 +16,6 @@ export type { Account, Allowance, Environment, Run, Session, SessionEvent };
 
 export type SessionAction = 'interrupt' | 'pause' | 'resume' | 'end';
 
-const RECONNECT_ATTEMPTS = 15;
-const RECONNECT_DELAY_MS = 1000;
-
 const part = encodeURIComponent;
 
 /** The `/v1` API. Its types are those of the server's own schemas. */
@@ -27,6 +24,10 @@ export class Client {
 
   constructor(url: string, key: string) {
     this.#http = new Transport(url, key);
+  }
+
+  getLimits(): Promise<Limits> {
+    return this.#http.json('GET', '/v1/limits');
   }
 
   setSecret(name: string, value: string, bindings?: Binding[]): Promise<SecretInfo> {
@@ -121,25 +122,19 @@ export class Client {
     return this.#all(`/v1/sessions/${part(id)}/events`, ({ seq }) => String(seq));
   }
 
-  /** The events after `afterSeq`, as they happen, until the session ends. It rides out a restart of the server. */
-  async *followEvents(id: string, afterSeq: number): AsyncGenerator<SessionEvent> {
-    let seq = afterSeq;
-    for (let failures = 0; ; failures++) {
-      try {
-        const body = await this.#http.send('GET', `/v1/sessions/${part(id)}/events/stream?after=${seq}`);
-        failures = 0;
-        const text = Readable.toWeb(body).pipeThrough(new TextDecoderStream());
-        for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
-          const event: SessionEvent = JSON.parse(data);
-          seq = event.seq;
-          yield event;
-        }
-        return;
-      } catch (error) {
-        if ((error instanceof ApiError && error.status !== undefined) || failures >= RECONNECT_ATTEMPTS)
-          throw error;
-        await sleep(RECONNECT_DELAY_MS);
-      }
+  /** The events after `afterSeq`, as they happen, until the session ends. */
+  async *streamEvents(id: string, afterSeq: number): AsyncGenerator<SessionEvent> {
+    const body = await this.#http.send('GET', `/v1/sessions/${part(id)}/events/stream?after=${afterSeq}`);
+    const messages = Readable.toWeb(body)
+      .pipeThrough(new TextDecoderStream())
+      .pipeThrough(new EventSourceParserStream());
+    try {
+      for await (const { data } of messages) yield JSON.parse(data);
+    } catch {
+      throw new ApiError(
+        'server_unreachable',
+        'The connection to Tollgate was cut. Check that it is still serving.',
+      );
     }
   }
 

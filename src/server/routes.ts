@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { limitsSchema } from '../base/limits.ts';
 import { VERSION } from '../base/version.ts';
 import { engineRoutes } from '../engine/routes.ts';
 import type { Platform } from '../platform/platform.ts';
 import { platformRoutes } from '../platform/routes.ts';
-import { publicRoute, type Route } from '../tenancy/route.ts';
+import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import { openApiDocument } from './openapi.ts';
 
@@ -26,6 +27,15 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
       summary: 'This document',
       reply: z.unknown(),
       handle: async () => (document ??= openApiDocument(routes, publicUrl ?? '/')),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/limits',
+      name: 'getLimits',
+      summary: "Show the server's limits",
+      keys: MEMBERS,
+      reply: limitsSchema,
+      handle: async () => platform.limits,
     }),
     ...tenancyRoutes(platform),
     ...platformRoutes(platform),

@@ -130,8 +130,8 @@ test('Claude Code files an issue for every TODO, and never holds a credential', 
   });
 
   expect(await user.tollgate(['sessions', 'files', id])).toMatchObject({ code: 0 });
-  expect(existsSync(join(user.project, id, 'build'))).toBe(false);
-  const dump = readFileSync(join(user.project, id, 'dump'), 'latin1');
+  expect(existsSync(join(user.project, '.tollgate', id, 'build'))).toBe(false);
+  const dump = readFileSync(join(user.project, '.tollgate', id, 'dump'), 'latin1');
   expect(dump).toContain(`ANTHROPIC_API_KEY=${placeholder}`);
   expect(dump).toContain('/opt/tollgate/bin/claude\0--session-id');
   const operatorKey = server.api.key;

@@ -27,7 +27,9 @@ export async function set(
     plain(`Saved ${name}${bindings.length > 0 ? `, for ${bindings.map(describeBinding).join(', ')}` : ''}.`),
   );
   if (bindings.length === 0)
-    note(`It is bound to no host, so it cannot be used yet. Set it again with --host api.example.com`);
+    note(
+      'It is bound to no host, so it cannot be used yet. Set it again with --host HOST. Well-known names such as ANTHROPIC_API_KEY need none, if they are spelled exactly.',
+    );
 }
 
 export async function list(options: GlobalOptions): Promise<void> {

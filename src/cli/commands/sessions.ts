@@ -1,12 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { extract } from 'tar';
-import { messageOf } from '../../base/errors.ts';
 import type { Session, SessionAction } from '../../client/client.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
-import { CliError, EXIT } from '../exit.ts';
 import { printEvent } from '../follow-run.ts';
-import { counted, dollars, note, plain, print, printTable } from '../terminal.ts';
+import { dollars, plain, print, printTable } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
 
 export async function list(options: GlobalOptions & { limit: number }): Promise<void> {
@@ -50,41 +45,10 @@ export function events(
   options: GlobalOptions & { follow?: boolean; json?: boolean },
 ): Promise<void> {
   return withClient(options, async (client) => {
-    for await (const event of options.follow ? client.followEvents(id, 0) : await client.listEvents(id)) {
+    for await (const event of options.follow ? client.streamEvents(id, 0) : await client.listEvents(id)) {
       printEvent(event, options.json);
     }
   });
-}
-
-export async function files(
-  id: string,
-  { to = id, force, ...options }: GlobalOptions & { to?: string; force?: boolean },
-): Promise<void> {
-  if (!force && existsSync(to) && readdirSync(to).length > 0) {
-    throw new CliError(
-      `${to} is not empty. Choose another folder with --to, or write over its files with --force.`,
-    );
-  }
-  let count = 0;
-  await withClient(options, async (client) => {
-    const input = await client.getFiles(id);
-    await mkdir(to, { recursive: true });
-    await extract({
-      input,
-      cwd: to,
-      preserveOwner: false,
-      // git would run hooks and settings that the agent wrote.
-      filter: (path) => !/(^|\/)\.git(\/|$)/i.test(path),
-      onEntry: ({ type }) => (count += type === 'Directory' ? 0 : 1),
-      onwarn: (_code, message, { path }) => note(`${path ?? 'Warning'}: ${messageOf(message)}`),
-    }).catch((error) => {
-      throw new CliError(
-        `Only some files reached ${to} (${messageOf(error)}). Check that the session can read all of its files.`,
-        EXIT.failed,
-      );
-    });
-  });
-  print(plain(`Fetched ${counted(count, 'file')} into ${to}.`));
 }
 
 function printSession(session: Session): void {

@@ -77,8 +77,9 @@ export function demo(): Promise<void> {
     const environment = await client.saveEnvironment(ENVIRONMENT);
     const session = await client.createSession(environment.id, { tool_call_cap: CAP });
     await client.putFiles(session.id, await sampleFolder());
-    await followRun(client, session, 'Open an issue for every TODO in this folder', signal, printEvent);
-    if (signal.aborted) throw new CliError('The demo was cancelled.', EXIT.cancelled);
+    const run = await client.createRun(session.id, 'Open an issue for every TODO in this folder');
+    await followRun(client, session, run, signal, printEvent);
+    signal.throwIfAborted();
 
     const after = await client.getSession(session.id);
     if (after.failure_code !== 'tool_call_cap')

@@ -71,7 +71,9 @@ async function download({ packages, version }: HarnessProgram, folder: string): 
     const args = ['pack', spec, '--ignore-scripts', '--no-update-notifier', '--loglevel=error'];
     await promisify(execFile)('npm', args, { cwd: folder, timeout: DOWNLOAD_TIMEOUT_MS });
   } catch (error) {
-    const cause = /npm error code (\w+)/.exec(String(error))?.[1] ?? codeOf(error);
+    const cause =
+      /npm error code (\w+)/.exec(String(error))?.[1] ??
+      (codeOf(error) === 'ENOENT' ? 'not found' : 'it was stopped');
     throw failure(
       `npm could not fetch ${spec} (${cause}). Check that npm is on the server's PATH and can reach its registry.`,
     );

@@ -34,7 +34,7 @@ cp --archive --link --remove-destination "$staging"/. .`;
 
 // One file that the agent made unreadable must not cost the user the rest.
 // tar exits with 1 when a file changed as it was read, which is to be expected during a run.
-const PACK = 'chmod -Rf u+rX .; tar --create --sparse . || [ $? = 1 ]';
+const PACK = 'chmod -Rf u+rX .; tar --create . || [ $? = 1 ]';
 
 /** Adds a tar archive's files to the working folder. */
 export function putFiles(

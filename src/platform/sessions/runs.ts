@@ -32,7 +32,7 @@ export async function startRun(platform: Platform, session: SessionRow, prompt: 
   });
 
   const { log, clock, sessions } = platform;
-  void runHarness(platform, session, lease, programs, prompt)
+  const work = runHarness(platform, session, lease, programs, prompt)
     .catch((thrown) => {
       const { code, message } = explain(thrown, log);
       return { ...NO_RESULT, failure: { code, message } };
@@ -41,6 +41,7 @@ export async function startRun(platform: Platform, session: SessionRow, prompt: 
       const endedAt = clock.now();
       return sessions.settle(session.id, (change) => finishRun(change, run.id, result, endedAt));
     });
+  platform.instance.inBackground(work);
   return run;
 }
 

@@ -15,6 +15,9 @@ const DEFAULT_VARIABLES = {
   LANG: 'C.UTF-8',
 };
 
+/** Without one, git refuses to commit. */
+const GIT_IDENTITY = '[user]\n\tname = Agent\n\temail = agent@sandbox.invalid\n';
+
 export function volumesOf(sessionId: string): { home: string; workspace: string } {
   return { home: `${sessionId}-home`, workspace: `${sessionId}-workspace` };
 }
@@ -53,6 +56,7 @@ export async function agentSandbox(
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
     etcFiles: {
       [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
+      gitconfig: GIT_IDENTITY,
       [CA_BUNDLE_UNDER_ETC]: platform.proxy.caCertificate,
     },
     onEgress: platform.proxy.entranceFor(gateFor(platform, session)),

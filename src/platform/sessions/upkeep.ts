@@ -102,7 +102,7 @@ export async function stopOwnWork({ db, instance, notifier }: Platform, signal: 
       .select('session_id')
       .where((lease) => lease.and(own))
       .execute();
-    if (leases.length === 0) return;
+    if (leases.length === 0 && !instance.isBusy) return;
     for (const { session_id } of leases) notifier.notify(leasesTopic(session_id));
     await sleep(STOP_POLL_MS);
   }

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { chmod, chown, mkdir, mkdtemp, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { DATA_FILES } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import { capture } from '../capture.ts';
 import { PROGRAMS_DIR, type SandboxDriver, type SandboxProcess, type SandboxSpec } from '../driver.ts';
@@ -118,6 +119,6 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 
   #scratchOf(instanceId: string): string {
-    return join(this.#dataDir, 'run', instanceId);
+    return join(this.#dataDir, DATA_FILES.scratch, instanceId);
   }
 }

@@ -1,0 +1,36 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { CliError } from './exit.ts';
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number, such as 10.');
+  return Number(text);
+}
+
+export function amount(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('Give a number of dollars, such as 0.50.');
+  return Number(text);
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** An unset shell variable gives an empty value, which must not pass for an omitted one. */
+export function refuseEmptyValues(command: Command): void {
+  const option = command.options.find((each) => command.getOptionValue(each.attributeName()) === '');
+  const argument = command.registeredArguments.find(
+    (each, index) => each.required && command.args[index] === '',
+  );
+  const name = option?.long ?? argument?.name();
+  if (name) throw new CliError(`The value for ${name} is empty. Give one.`);
+}
+
+/** Commander repeats what it did not expect, and that may be a secret typed in the wrong place. */
+export function reword(message: string): string {
+  if (message.includes('too many arguments')) {
+    return 'error: too many arguments. Put a prompt in quotes. A secret or a token is asked for, or read from standard input.\n';
+  }
+  if (/unknown option '[^']*\s/.test(message))
+    return 'error: a prompt that begins with "-" needs "--" before it.\n';
+  return message.replace(/(unknown option '[^=']*)=.*'/, "$1'");
+}

@@ -1,0 +1,79 @@
+import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { create, entries, type PackInput } from 'tar';
+import { codeOf } from '../../base/errors.ts';
+import { formatBytes } from '../../base/limits.ts';
+import { CliError } from '../exit.ts';
+import { temporaryFolder } from './git.ts';
+import { cannotCopy, type ListedFile, listFiles } from './listing.ts';
+import { copyRepository } from './repository.ts';
+
+const TAR_OPTIONS = { portable: true, strict: true };
+const EMPTY_ARCHIVE = Buffer.alloc(1024);
+
+export interface PackedFolder extends AsyncDisposable {
+  fileCount: number;
+  bytes: number;
+  tar: Readable;
+}
+
+/** The folder as a tar stream. All that would stop the copy is found here, before a session is made for it. */
+export async function packFolder(
+  folder: string,
+  maxBytes: number,
+  withHistory: boolean,
+): Promise<PackedFolder> {
+  const isEmpty = namesIn(folder).every((name) => name === '.git');
+  const files = await listFiles(folder);
+  if (files.length === 0 && !isEmpty) {
+    throw new CliError(
+      `Nothing in ${folder} would be copied: git ignores all of it. Choose another folder with --dir, or pass --no-copy.`,
+    );
+  }
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  if (bytes > maxBytes) throw tooLarge(files, bytes, maxBytes);
+  for (const { path } of files) checkReadable(join(folder, path));
+
+  await using cleanUp = new AsyncDisposableStack();
+  const copy = cleanUp.use(await temporaryFolder());
+  // The "./" keeps tar from reading a name that begins with "@" as another archive.
+  const inputs: PackInput[] = files.map(({ path }) => `./${path}`);
+  if (await copyRepository(folder, copy.path, withHistory)) {
+    inputs.push(entries(create({ ...TAR_OPTIONS, cwd: copy.path }, ['.git'])));
+  }
+  const tar =
+    inputs.length > 0
+      ? Readable.fromWeb(create({ ...TAR_OPTIONS, cwd: folder }, inputs))
+      : Readable.from([EMPTY_ARCHIVE]);
+  const owned = cleanUp.move();
+  return { fileCount: files.length, bytes, tar, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    throw new CliError(`${folder} is not a folder that can be read (${codeOf(error)}). Check --dir.`);
+  }
+}
+
+function checkReadable(path: string): void {
+  try {
+    accessSync(path, constants.R_OK);
+  } catch {
+    if (!lstatSync(path).isSymbolicLink())
+      throw cannotCopy(path, 'it cannot be read. Change its permissions');
+  }
+}
+
+function tooLarge(files: ListedFile[], bytes: number, maxBytes: number): CliError {
+  const largest = files
+    .toSorted((a, b) => b.size - a.size)
+    .slice(0, 3)
+    .map(({ path, size }) => `${path} (${formatBytes(size)})`);
+  return new CliError(
+    `The folder is ${formatBytes(bytes)}, over the limit of ${formatBytes(maxBytes)}. The largest files are ${largest.join(', ')}. ` +
+      'Have git ignore some, or have the operator raise limits.folder_bytes.',
+  );
+}

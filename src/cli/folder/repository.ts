@@ -1,0 +1,59 @@
+import { note } from '../terminal.ts';
+import { askGit, complaintOf, git } from './git.ts';
+
+const SHARED_REFS = ['heads', 'tags', 'remotes'].map((kind) => `+refs/${kind}/*:refs/${kind}/*`);
+
+/**
+ * Makes a new repository in `copy` with the remotes of the one that `folder` is in and, at its root, its history.
+ * The user's own .git is never copied: its config, hooks, stashes and loose objects can hold credentials.
+ * Returns false outside a repository.
+ */
+export async function copyRepository(folder: string, copy: string, withHistory: boolean): Promise<boolean> {
+  const facts = await askGit(folder, 'rev-parse', '--show-object-format', '--show-prefix');
+  if (facts === undefined) return false;
+  const [format, subfolder] = facts.split('\n');
+  await git(copy, 'init', '--quiet', '--template=', `--object-format=${format}`);
+
+  const remotes = (await askGit(folder, 'config', '--local', '--get-regexp', '^remote\\..*\\.url$')) ?? '';
+  for (const [, name = '', url = ''] of remotes.matchAll(/^remote\.(\S+)\.url (.*)$/gm)) {
+    const bare = withoutCredentials(url);
+    if (bare) await askGit(copy, 'remote', 'add', '--', name, bare);
+  }
+
+  if (withHistory && !subfolder && (await askGit(folder, 'rev-parse', '--verify', 'HEAD'))) {
+    await copyHistory(folder, copy).catch((error) =>
+      note(`The history could not be copied, so the agent gets only the files: ${complaintOf(error)}`),
+    );
+  }
+  return true;
+}
+
+async function copyHistory(folder: string, copy: string): Promise<void> {
+  const options = [
+    '--quiet',
+    '--update-head-ok',
+    '--update-shallow',
+    '--no-write-fetch-head',
+    '--no-auto-gc',
+  ];
+  await git(copy, 'fetch', ...options, folder, 'HEAD', ...SHARED_REFS);
+  const branch = await askGit(folder, 'symbolic-ref', '--quiet', 'HEAD');
+  if (branch) await git(copy, 'symbolic-ref', 'HEAD', branch);
+  else
+    await git(
+      copy,
+      'update-ref',
+      '--no-deref',
+      'HEAD',
+      (await git(folder, 'rev-parse', 'HEAD')).stdout.trim(),
+    );
+  await git(copy, 'read-tree', 'HEAD');
+}
+
+/** Undefined for a URL in which a credential could still hide. */
+function withoutCredentials(text: string): string | undefined {
+  if (/^git@[\w.-]+:[\w./~-]+$/.test(text)) return text;
+  const url = URL.parse(text);
+  if (!url?.host || url.pathname.includes('@') || `${url.search}${url.hash}`.includes('@')) return undefined;
+  return `${url.protocol}//${url.username === 'git' ? 'git@' : ''}${url.host}${url.pathname}`;
+}

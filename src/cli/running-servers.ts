@@ -1,0 +1,36 @@
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { request } from 'undici';
+import { DATA_FILES } from '../base/data-folder.ts';
+
+const HEALTH_TIMEOUT_MS = 3000;
+
+export interface RunningServer {
+  url: string;
+  /** The settings file that it started with. */
+  config: string | undefined;
+}
+
+/** Lets the CLI find a `tollgate serve`. The file goes with the rest of that instance's scratch folder. */
+export async function announce(dataDir: string, instanceId: string, server: RunningServer): Promise<void> {
+  const path = fileOf(dataDir, instanceId);
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFile(path, JSON.stringify(server));
+}
+
+export async function runningServers(dataDir: string): Promise<RunningServer[]> {
+  const instanceIds = await readdir(join(dataDir, DATA_FILES.scratch)).catch(() => []);
+  const found = await Promise.all(instanceIds.map((id) => confirm(dataDir, id).catch(() => [])));
+  return found.flat();
+}
+
+/** The file outlives a killed server, and another program may have its port by now, so ask who is there. */
+async function confirm(dataDir: string, instanceId: string): Promise<RunningServer[]> {
+  const server: RunningServer = JSON.parse(await readFile(fileOf(dataDir, instanceId), 'utf8'));
+  const { body } = await request(`${server.url}/healthz`, { signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) });
+  return Object(await body.json()).instance_id === instanceId ? [server] : [];
+}
+
+function fileOf(dataDir: string, instanceId: string): string {
+  return join(dataDir, DATA_FILES.scratch, instanceId, 'server.json');
+}
