@@ -47,6 +47,18 @@ test("curl's and Node's own ways of sending a key work with only the variables t
   ]);
 });
 
+test('git reads a remote with a placeholder as its password, and can commit', async () => {
+  const ref = `${'a'.repeat(40)}\trefs/heads/main\n`;
+  const { session, api } = await setUp(({ url }, response) =>
+    url.includes('info/refs') ? response.end(ref) : response.writeHead(404).end(),
+  );
+  const { stdout } = await session.sh(
+    'git ls-remote "https://git:$KEY@api.example/v1/repo"; git init -q; git commit -qm One --allow-empty; git log --format=%an',
+  );
+  expect(stdout).toBe(`${ref}Agent\n`);
+  expect(api.requests[0].headers.authorization).toBe(`Basic ${btoa(`git:${REAL}`)}`);
+});
+
 test('refuses in words, records it, and lets nothing through', async () => {
   const { session, api, open } = await setUp();
   const attempts = [
