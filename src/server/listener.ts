@@ -11,6 +11,9 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+/** Time for last replies, such as a run's final event, to reach their clients. */
+const DRAIN_MS = 1000;
+
 const LOOPBACK_OF: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 export async function listen(host: string, port: number): Promise<Listener> {
@@ -38,8 +41,9 @@ export async function listen(host: string, port: number): Promise<Listener> {
     url: `http://${isIPv6(address) ? `[${address}]` : address}:${bound.port}`,
     serve: handler.resolve,
     async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
+      const cut = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await once(server.close(), 'close');
+      clearTimeout(cut);
     },
   };
 }
