@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { describe, expect, test } from 'vitest';
+import { openSqlite } from '../src/base/database/sqlite.ts';
+import { createKey } from '../src/tenancy/keys.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
 
 async function operationsOf(tollgate) {
@@ -11,6 +14,15 @@ async function operationsOf(tollgate) {
       ...operation,
     })),
   );
+}
+
+/** The API never hands such a key out: only the proxy has a session's. */
+async function toolSessionKey(tollgate, subjectId) {
+  const workspaceId = (await tollgate.get('/v1/me')).workspace.id;
+  await using db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+  return (
+    await createKey(db, { workspaceId, name: 'test', kind: 'tool_session', subjectId }, 0)
+  ).value.reveal();
 }
 
 describe('the OpenAPI document', () => {
@@ -29,7 +41,7 @@ describe('the OpenAPI document', () => {
 describe('keys', () => {
   test('every route is closed to a missing key, a wrong key, and each kind that it does not declare', async () => {
     const tollgate = await startTollgate();
-    const keys = { operator: tollgate.key };
+    const keys = { operator: tollgate.key, tool_session: await toolSessionKey(tollgate, 'none') };
     for (const kind of ['admin', 'member'])
       keys[kind] = (await tollgate.post('/v1/api_keys', { name: kind, kind })).key;
 
@@ -50,6 +62,19 @@ describe('keys', () => {
       'GET /v1/environments/{id}',
       'GET /v1/harnesses',
     ]);
+  });
+
+  test("a tool session's key opens its own MCP endpoint alone, and dies with it", async () => {
+    const tollgate = await startTollgate();
+    const path = '/api/v3.1/tool_router/session';
+    const [own, other] = await Promise.all(
+      [1, 2].map(async () => (await tollgate.post(path, { user_id: 'a' })).session_id),
+    );
+    const holder = tollgate.as(await toolSessionKey(tollgate, own));
+    const statusOf = async (id) => (await holder.call('GET', `/tool_router/${id}/mcp`)).status;
+    expect([await statusOf(own), await statusOf(other)]).toEqual([405, 404]);
+    await tollgate.delete(`${path}/${own}`);
+    expect(await statusOf(own)).toBe(401);
   });
 
   test('a key is shown once, and stops working when it is revoked', async () => {

@@ -93,6 +93,11 @@ export class TollgateError extends Error {
   }
 }
 
+/** `problem` follows the field's name, as in "must be at most 50". */
+export function invalidField(param: string, problem: string): TollgateError {
+  return new TollgateError('invalid_request', `${param} ${problem}`, { param });
+}
+
 export function notFound(what: string, id: string): TollgateError {
   return new TollgateError('not_found', `There is no ${what} ${JSON.stringify(id)} in this workspace.`);
 }

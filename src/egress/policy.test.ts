@@ -19,7 +19,7 @@ function judge(
   policy,
   url,
   headers = bearer(PH),
-  { method = 'GET', otherHost, trustsPlainHttp = false } = {},
+  { method = 'GET', otherHost, isListedPrivate = false } = {},
 ) {
   const [, origin, target] = /^(\w+:\/\/[^/]+)(.*)$/.exec(url);
   const request = {
@@ -32,7 +32,7 @@ function judge(
     otherHost,
   };
   try {
-    return policy.judge(request, trustsPlainHttp).headers;
+    return policy.judge(request, isListedPrivate).headers;
   } catch (error) {
     return error.code;
   }
@@ -153,9 +153,14 @@ test('a wildcard covers subdomains, and not the domain or its look-alikes', () =
 test('swaps over plain HTTP only for a host that the operator listed as private', () => {
   const policy = new EgressPolicy([], [credential([{ host: 'git.corp:3000' }])]);
   expect(judge(policy, 'http://git.corp:3000/')).toBe('placeholder_out_of_scope');
-  expect(judge(policy, 'http://git.corp:3000/', bearer(PH), { trustsPlainHttp: true })).toEqual(
+  expect(judge(policy, 'http://git.corp:3000/', bearer(PH), { isListedPrivate: true })).toEqual(
     bearer('real-$&-value'),
   );
+});
+
+test('a bound private host still challenges git when "*" is allowed', () => {
+  const policy = new EgressPolicy(['*'], [credential([{ host: 'git.corp:3000' }])]);
+  expect(judge(policy, 'http://git.corp:3000/', [], { isListedPrivate: true })).toBe('credentials_required');
 });
 
 test('two secrets on one host, and one secret on two, work in either order', () => {

@@ -59,9 +59,9 @@ export class EgressPolicy {
     this.#scrubber = scrubberFor(this.#grants.filter(isDistinctive));
   }
 
-  /** Throws the refusal, if the request may not go. `trustsPlainHttp`: the operator named the host as private. */
-  judge(request: EgressRequest, trustsPlainHttp: boolean): Verdict {
-    const uses = this.#usesOfPlaceholders(request, request.isTls || trustsPlainHttp);
+  /** Throws the refusal, if the request may not go. `isListedPrivate`: the host is in `outbound.allow_private`. */
+  judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
+    const uses = this.#usesOfPlaceholders(request, request.isTls || isListedPrivate);
     if (request.otherHost !== undefined) {
       throw new TollgateError(
         'host_mismatch',
@@ -71,7 +71,7 @@ export class EgressPolicy {
     }
     for (const use of uses) refuseAmbiguity(request, use);
     const bound = this.#grants.flatMap((grant) => scopesFor(request, grant));
-    const route = this.#route(request, uses, bound);
+    const route = this.#route(request, uses, bound, isListedPrivate);
     // A host that knows a secret could be asked for it in pieces too small to recognise.
     const headers = request.headers.filter(([name]) => name !== 'range' || bound.length === 0);
 
@@ -125,7 +125,12 @@ export class EgressPolicy {
     );
   }
 
-  #route({ endpoint, headers }: EgressRequest, uses: Use[], bound: Scope[]): Verdict['route'] {
+  #route(
+    { endpoint, headers }: EgressRequest,
+    uses: Use[],
+    bound: Scope[],
+    isListedPrivate: boolean,
+  ): Verdict['route'] {
     const isBuiltIn = isBuiltInHost(endpoint.host);
     if (!isBuiltIn && this.#allowed.some((matches) => matches(endpoint))) return 'named';
 
@@ -135,7 +140,8 @@ export class EgressPolicy {
       ([name, value]) => credentialHeaders.includes(name) && value !== '' && !isOnlyPlaceholder(value),
     );
     if (uses.length > 0 && !bringsOwnKey) return isBuiltIn ? 'builtIn' : 'named';
-    if (!isBuiltIn && this.#allowsAnyPublic) return 'anyPublic';
+    // "*" cannot reach a private host, and must not keep git from being challenged for one that a binding does.
+    if (!isBuiltIn && this.#allowsAnyPublic && !(isListedPrivate && bound.length > 0)) return 'anyPublic';
 
     if (bound.length > 0 && !bringsOwnKey) {
       // git sends its credential only after it has been asked in this way.

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { extract } from 'tar';
 import { expect, inject, test } from 'vitest';
-import { claudeCode } from '../../src/platform/harnesses/claude-code.ts';
+import { CLAUDE_CODE_TOOLS, claudeCode } from '../../src/platform/harnesses/claude-code.ts';
 import { startTollgate, WITH_GITHUB } from '../support/server.ts';
 import { MODEL_KEY, say, startModel, use } from './model.ts';
 
@@ -81,8 +81,16 @@ test("reads the folder's CLAUDE.md, but no settings file that the agent could ha
   expect(await session.run('Go')).toMatchObject({ status: 'completed' });
   expect(JSON.stringify(model.turns[0])).toContain('Always answer in rhyme');
   expect(toolsOffered(model.turns[0])).toContain('Read');
+  expect(CLAUDE_CODE_TOOLS).toEqual(expect.arrayContaining(toolsOffered(model.turns[0])));
   expect(toolsOffered(model.turns[0])).not.toContain('Bash');
   expect((await session.sh('ls')).stdout).toBe('CLAUDE.md\n');
+});
+
+test('has every tool that a permission rule may name', async () => {
+  const { model, session } = await claudeSession({ permissions: { allow: CLAUDE_CODE_TOOLS } });
+  model.willDo(() => [say('Done.')]);
+  await session.run('Go');
+  expect(toolsOffered(model.turns[0])).toEqual(CLAUDE_CODE_TOOLS);
 });
 
 test('fails the run at max_turns', async () => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField } from '../../base/errors.ts';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 import { TAGS, type Tag } from '../catalog/toolkit.ts';
 
@@ -57,7 +57,7 @@ export function resolveFilters(
   for (const [slug, rule] of Object.entries(written.tools ?? {})) {
     const param = `${place}tools.${slug}`;
     const toolkit = catalog.toolkit(slug, param);
-    if (tools[toolkit.slug]) throw listedTwice(param);
+    if (tools[toolkit.slug]) throw invalidField(param, 'is also listed in another letter case. Keep one.');
     tools[toolkit.slug] = rule.tags
       ? { tags: selection(rule.tags) }
       : respell(rule, (tool) => catalog.toolIn(toolkit, tool, param).slug);
@@ -92,10 +92,4 @@ function selection<Item>(written: Item[] | Selection<Item> = {}): Selection<Item
 
 function respell({ enable, disable }: Selection<string>, spell: (slug: string) => string): Selection<string> {
   return { enable: enable?.map(spell), disable: disable?.map(spell) };
-}
-
-function listedTwice(param: string): TollgateError {
-  return new TollgateError('invalid_request', `${param} is also listed in another letter case. Keep one.`, {
-    param,
-  });
 }

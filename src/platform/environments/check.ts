@@ -1,4 +1,4 @@
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField, TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { Catalog } from '../../engine/catalog/catalog.ts';
 import { META_TOOLS } from '../../engine/meta-tools/index.ts';
@@ -28,7 +28,7 @@ export async function checkEnvironment(
       checkMcpRule(catalog, config, rule, `permissions.${list}`);
   }
   if ((config.run_timeout_minutes ?? 0) > platform.limits.run_minutes) {
-    throw invalid(
+    throw invalidField(
       'run_timeout_minutes',
       `must be at most ${platform.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
@@ -42,7 +42,7 @@ function checkToolSettings(catalog: Catalog, settings: ToolSessionSettings): voi
     for (const slug of Object.keys(settings[table] ?? {})) {
       const param = `${COMPOSIO_PLACE}${table}.${slug}`;
       if (allowsToolkit(filters, catalog.toolkit(slug, param).slug)) continue;
-      throw invalid(
+      throw invalidField(
         param,
         `has no effect, because ${COMPOSIO_PLACE}toolkits leaves ${slug} out. Remove one or the other.`,
       );
@@ -53,7 +53,7 @@ function checkToolSettings(catalog: Catalog, settings: ToolSessionSettings): voi
 function checkMcpRule(catalog: Catalog, config: EnvironmentConfig, text: string, param: string): void {
   const appTool = catalog.findTool(text.replace(`mcp__${COMPOSIO_SERVER}__`, ''));
   if (appTool) {
-    throw invalid(
+    throw invalidField(
       param,
       `has "${text}", which can never apply: app tools run inside COMPOSIO_MULTI_EXECUTE_TOOL. ` +
         `Filter it under [tools.composio] instead: tools = { ${appTool.toolkit.slug} = { disable = ["${appTool.tool.slug}"] } }`,
@@ -64,11 +64,14 @@ function checkMcpRule(catalog: Catalog, config: EnvironmentConfig, text: string,
   const servers = config.tools?.composio ? [COMPOSIO_SERVER] : [];
   if (!servers.includes(rule.server)) {
     const fix = didYouMean(rule.server, servers) || ' Remove the rule.';
-    throw invalid(param, `has "${text}", but this environment has no MCP server "${rule.server}".${fix}`);
+    throw invalidField(
+      param,
+      `has "${text}", but this environment has no MCP server "${rule.server}".${fix}`,
+    );
   }
   const tools = [...META_TOOLS.map(({ slug }) => slug), ...WORKBENCH_TOOLS];
   if (rule.tool !== undefined && !tools.includes(rule.tool)) {
-    throw invalid(
+    throw invalidField(
       param,
       `has "${text}", but ${rule.server} has no tool "${rule.tool}".${didYouMean(rule.tool, tools)}`,
     );
@@ -78,7 +81,7 @@ function checkMcpRule(catalog: Catalog, config: EnvironmentConfig, text: string,
 function checkSecrets({ secrets, env }: EnvironmentConfig, stored: string[]): void {
   for (const name of secrets) {
     if (Object.hasOwn(env, name))
-      throw invalid(`env.${name}`, 'is also listed under secrets. Remove it from env.');
+      throw invalidField(`env.${name}`, 'is also listed under secrets. Remove it from env.');
     if (stored.includes(name)) continue;
     const unused = stored.filter((other) => !secrets.includes(other));
     const others = unused.length > 0 ? ` (It has: ${unused.slice(0, 10).join(', ')}.)` : '';
@@ -88,8 +91,4 @@ function checkSecrets({ secrets, env }: EnvironmentConfig, stored: string[]): vo
       { param: 'secrets' },
     );
   }
-}
-
-function invalid(param: string, problem: string): TollgateError {
-  return new TollgateError('invalid_request', `${param} ${problem}`, { param });
 }

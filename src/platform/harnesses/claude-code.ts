@@ -1,4 +1,5 @@
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField } from '../../base/errors.ts';
+import { didYouMean } from '../../base/nearest.ts';
 import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
 import { ClaudeCodeReader } from './claude-code-reader.ts';
 import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
@@ -10,6 +11,14 @@ const START_OR_RESUME = `
 flag=--session-id
 for file in "$HOME"/.claude/projects/*/"$0".jsonl; do [ -s "$file" ] && flag=--resume; done
 exec ${PROGRAMS_DIR}/claude "$flag" "$0" "$@"`;
+
+/** The tools that the tested version can offer. It would pass over a rule for any other without a word. */
+export const CLAUDE_CODE_TOOLS = `
+  Agent Bash CronCreate CronDelete CronList Edit EnterWorktree ExitWorktree Glob Grep ListAgents Monitor
+  NotebookEdit Read ReportFindings ScheduleWakeup SendMessage Skill TaskCreate TaskGet TaskList TaskStop
+  TaskUpdate WebFetch WebSearch Workflow Write`
+  .trim()
+  .split(/\s+/);
 
 export const claudeCode: Harness = {
   program: {
@@ -29,10 +38,17 @@ export const claudeCode: Harness = {
     },
   },
 
-  check({ command }) {
-    if (!command) return;
-    const message = 'command has no effect on Claude Code. Remove it, or set harness = "command".';
-    throw new TollgateError('invalid_request', message, { param: 'command' });
+  check({ command, permissions = {} }) {
+    if (command)
+      throw invalidField('command', 'has no effect on Claude Code. Remove it, or set harness = "command".');
+    for (const list of ['allow', 'deny'] as const) {
+      const unknown = ownToolsIn(permissions[list] ?? []).find((tool) => !CLAUDE_CODE_TOOLS.includes(tool));
+      if (unknown === undefined) continue;
+      throw invalidField(
+        `permissions.${list}`,
+        `has "${unknown}", which is not a tool of Claude Code.${didYouMean(unknown, CLAUDE_CODE_TOOLS)}`,
+      );
+    }
   },
 
   launch: (settings, conversationId) => ({
@@ -49,8 +65,12 @@ export const claudeCode: Harness = {
   doesWithout: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
 };
 
+function ownToolsIn(rules: string[]): string[] {
+  return rules.filter((rule) => !parseMcpRule(rule)).map((rule) => rule.replace(/\(.*/, ''));
+}
+
 function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): string[] {
-  const ownTools = permissions.allow?.filter((rule) => !parseMcpRule(rule)).map((rule) => rule.split('(')[0]);
+  const ownTools = permissions.allow && ownToolsIn(permissions.allow);
   return [
     ...['--print', '--verbose', '--output-format=stream-json'],
     ...[`--mcp-config=${MCP_CONFIG.path}`, '--strict-mcp-config'],

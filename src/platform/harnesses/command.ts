@@ -1,4 +1,4 @@
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField } from '../../base/errors.ts';
 import type { Harness, HarnessEvent, HarnessResult, RunReader } from './harness.ts';
 import { parseMcpRule } from './permissions.ts';
 
@@ -6,20 +6,20 @@ import { parseMcpRule } from './permissions.ts';
 export const commandHarness: Harness = {
   check({ command, model, max_turns, permissions }) {
     if (!command) {
-      throw refusal(
+      throw invalidField(
         'command',
         'is missing. With harness = "command", add one such as: command = ["node", "agent.mjs"]',
       );
     }
     for (const [key, value] of Object.entries({ model, max_turns })) {
       if (value !== undefined)
-        throw refusal(key, 'has no effect on a command. Remove it, and pass the value in env.');
+        throw invalidField(key, 'has no effect on a command. Remove it, and pass the value in env.');
     }
     const rule = [...(permissions?.allow ?? []), ...(permissions?.deny ?? [])].find(
       (text) => !parseMcpRule(text),
     );
     if (rule)
-      throw refusal(
+      throw invalidField(
         'permissions',
         `has the rule "${rule}", but only mcp__ rules can be held against a command. Remove it.`,
       );
@@ -55,8 +55,4 @@ class CommandReader implements RunReader {
       tokens: undefined,
     };
   }
-}
-
-function refusal(param: string, problem: string): TollgateError {
-  return new TollgateError('invalid_request', `${param} ${problem}`, { param });
 }

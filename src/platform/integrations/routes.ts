@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField, TollgateError } from '../../base/errors.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { pastedSecret, type Secret } from '../../base/secret.ts';
@@ -61,13 +61,7 @@ export function integrationRoutes(platform: Platform): Route[] {
       reply: accountSchema.extend({ redirect_url: z.string().nullable() }),
       async handle({ caller, params, body: { token, alias, verify } }) {
         const toolkit = engine.catalog.toolkit(params.toolkit);
-        if (!token) {
-          throw new TollgateError(
-            'invalid_request',
-            `token is missing. ${ONLY_TOKENS} ${toolkit.token.directions}`,
-            { param: 'token' },
-          );
-        }
+        if (!token) throw invalidField('token', `is missing. ${ONLY_TOKENS} ${toolkit.token.directions}`);
         if (token.reveal().length > limits.secret_bytes) throw tooLarge('The token', limits, 'secret_bytes');
         const userInfo = verify ? await identify(engine, toolkit, token) : undefined;
         const account = await engine.accounts.addToken(workspaceUser(caller.workspaceId), {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import type { SessionRow } from '../../base/database/tables.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField } from '../../base/errors.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { commandSchema } from '../environments/config.ts';
 import type { Platform } from '../platform.ts';
@@ -40,8 +40,10 @@ export async function exec(
   const maxMs = limits.run_minutes * MINUTE;
   const timeoutMs = timeout_seconds === undefined ? maxMs : timeout_seconds * SECOND;
   if (timeoutMs > maxMs) {
-    const message = `timeout_seconds must be at most ${maxMs / SECOND}, unless the operator raises limits.run_minutes.`;
-    throw new TollgateError('invalid_request', message, { param: 'timeout_seconds' });
+    throw invalidField(
+      'timeout_seconds',
+      `must be at most ${maxMs / SECOND}, unless the operator raises limits.run_minutes.`,
+    );
   }
 
   const lease = await sessions.change(session.id, (change) => {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { EnvironmentRow, SessionRow } from '../../base/database/tables.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { invalidField } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { toMicros } from '../../base/money.ts';
@@ -118,13 +118,7 @@ async function provision(
 
 function checkCap(caller: Caller, wanted: number | undefined, ceiling: number): void {
   if (wanted === undefined || wanted <= ceiling || caller.kind === 'operator') return;
-  throw new TollgateError(
-    'invalid_request',
-    `tool_call_cap must be at most ${ceiling}. Only an operator key can go higher.`,
-    {
-      param: 'tool_call_cap',
-    },
-  );
+  throw invalidField('tool_call_cap', `must be at most ${ceiling}. Only an operator key can go higher.`);
 }
 
 function budgetMicros({ budget_usd }: Allowance): number | null {
