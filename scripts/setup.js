@@ -63,8 +63,12 @@ function installPackages() {
   if (hasPackages()) return true;
   console.error('Installing npm packages and Node 24');
   // Node 24 is a development package, and comes through its install script.
-  if (succeeds('npm', ['ci', '--include=dev', '--ignore-scripts=false', '--loglevel=error']) && hasPackages())
+  if (
+    succeeds('npm', ['ci', '--include=dev', '--ignore-scripts=false', '--loglevel=error']) &&
+    hasPackages()
+  ) {
     return true;
+  }
   console.error('The npm packages could not be installed. Fix the error above, and run this again.');
   return false;
 }

@@ -42,8 +42,9 @@ describe('keys', () => {
   test('every route is closed to a missing key, a wrong key, and each kind that it does not declare', async () => {
     const tollgate = await startTollgate();
     const keys = { operator: tollgate.key, tool_session: await toolSessionKey(tollgate, 'none') };
-    for (const kind of ['admin', 'member'])
+    for (const kind of ['admin', 'member']) {
       keys[kind] = (await tollgate.post('/v1/api_keys', { name: kind, kind })).key;
+    }
 
     const memberMay = [];
     for (const { method, path, 'x-key-kinds': kinds } of (await operationsOf(tollgate)).slice(2)) {

@@ -245,8 +245,9 @@ describe('bad input gets one message, and makes no session', () => {
     ['cannot isolate', { bwrap: '/bin/false' }, 'Allow unprivileged user namespaces'],
   ])('when bubblewrap %s, the command never runs and the engine still serves', async (_name, links, fix) => {
     const bin = scratchFolder();
-    for (const [name, target] of Object.entries({ git: '/usr/bin/git', ...links }))
+    for (const [name, target] of Object.entries({ git: '/usr/bin/git', ...links })) {
       symlinkSync(target, join(bin, name));
+    }
     const user = shellUser({ env: { PATH: bin } });
     const { api } = await user.serve();
     expect(await user.tollgate(['run', `touch ${user.project}/ran`])).toMatchObject(oneError(fix));

@@ -47,8 +47,9 @@ test('the demo does the whole job as an ordinary user, and leaves nothing behind
 
 test('the built package runs the demo too', async () => {
   const built = scratchFolder();
-  for (const name of ['bin', 'package.json'])
+  for (const name of ['bin', 'package.json']) {
     cpSync(join(CHECKOUT, name), join(built, name), { recursive: true });
+  }
   symlinkSync(join(CHECKOUT, 'node_modules'), join(built, 'node_modules'));
   await run(join(CHECKOUT, 'node_modules/.bin/tsc'), ['--outDir', join(built, 'dist')], { cwd: CHECKOUT });
   const { stdout } = await run(process.execPath, [join(built, 'bin/tollgate.js'), 'demo'], emptyHome());

@@ -216,8 +216,9 @@ describe('what comes back from an app', () => {
   test('never holds the token, even in an error or in a file that the tool decodes', async () => {
     const { tollgate } = await startWithGitHub({
       beforeRelay({ url }, response) {
-        if (url === '/user')
+        if (url === '/user') {
           return response.writeHead(500).end(JSON.stringify({ message: `Bad ${GITHUB_TOKEN}` }));
+        }
         const content = btoa(`TOKEN=${GITHUB_TOKEN}`).replace(/.{20}/g, '$&\n');
         response
           .writeHead(200)
@@ -331,8 +332,9 @@ describe("a session's tool session", () => {
       method: 'tools/call',
       params: { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools: [WHO_AM_I] } },
     });
-    for (const body of [call, `[${call}]`, call.replace('MULTI', '\\u004dULTI')])
+    for (const body of [call, `[${call}]`, call.replace('MULTI', '\\u004dULTI')]) {
       expect((await post(body)).refusal).toBe('mcp_tool_denied');
+    }
     expect((await post(call, "-H 'transfer-encoding: chunked'")).refusal).toBe('mcp_tool_denied');
     expect((await post(`${call} x`)).refusal).toBe('mcp_request_unreadable');
     expect(await session.callTool('COMPOSIO_MANAGE_CONNECTIONS', { toolkits: ['github'] })).toMatchObject({

@@ -100,9 +100,9 @@ test('a placeholder belongs to one session', async () => {
 
 test('rotating or deleting a secret takes effect in a process that is already running', async () => {
   const { tollgate, session, api } = await setUp(async ({ headers }, response) => {
-    if (headers.authorization.endsWith(REAL))
+    if (headers.authorization.endsWith(REAL)) {
       await tollgate.post('/v1/secrets', { name: 'KEY', value: 'the-second-value' });
-    else await tollgate.delete('/v1/secrets/KEY');
+    } else await tollgate.delete('/v1/secrets/KEY');
     response.end('ok ');
   });
   const { stdout } = await session.sh(`curl -s ${AUTH} https://api.example/v1/[1-3]`);

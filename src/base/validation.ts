@@ -73,8 +73,9 @@ function describe(issue: z.core.$ZodRawIssue, root: z.ZodType): string {
     case 'unrecognized_keys': {
       const [key = ''] = issue.keys;
       // What comes of adding a line at the end of a TOML file.
-      if (keysOf(root).includes(key))
+      if (keysOf(root).includes(key)) {
         return 'belongs at the top level. In TOML, move it above the first [table].';
+      }
       return `is not a known key.${didYouMean(key, keysOf(issue.inst)) || ' Remove it.'}`;
     }
     case 'invalid_type':

@@ -30,7 +30,8 @@ export function reword(message: string): string {
   if (message.includes('too many arguments')) {
     return 'error: too many arguments. Put a prompt in quotes. A secret or a token is asked for, or read from standard input.\n';
   }
-  if (/unknown option '[^']*\s/.test(message))
+  if (/unknown option '[^']*\s/.test(message)) {
     return 'error: a prompt that begins with "-" needs "--" before it.\n';
+  }
   return message.replace(/(unknown option '[^=']*)=.*'/, "$1'");
 }

@@ -45,8 +45,9 @@ export async function withClient<Result>(
     logLevel: 'warn',
   });
   try {
-    if (server.newOperatorKey)
+    if (server.newOperatorKey) {
       note(`Set up ${dataDir}. Your operator key is in ${DATA_FILES.operatorKey} there.`);
+    }
     return await work(new Client(server.url, await keyFor(dataDir)));
   } finally {
     await server.close();
@@ -60,8 +61,9 @@ async function clientForUrl(url: string, dataDir: string): Promise<Client> {
   }
   const origin = new URL(url).origin.replace('//localhost', '//127.0.0.1');
   if (process.env.TOLLGATE_API_KEY) return new Client(url, await keyFor(dataDir));
-  if ((await runningServers(dataDir)).some((own) => own.url === origin))
+  if ((await runningServers(dataDir)).some((own) => own.url === origin)) {
     return new Client(origin, await keyFor(dataDir));
+  }
   throw new CliError(
     `TOLLGATE_URL is not a running server of the data folder ${dataDir}. Set TOLLGATE_API_KEY to a key for it.`,
   );
@@ -71,7 +73,8 @@ async function keyFor(dataDir: string): Promise<string> {
   const path = join(dataDir, DATA_FILES.operatorKey);
   const key = process.env.TOLLGATE_API_KEY || (await readFile(path, 'utf8').catch(() => ''));
   if (!key) throw new CliError(`There is no key to use: ${path} cannot be read. Set TOLLGATE_API_KEY.`);
-  if (!/^[ -~]+$/.test(key.trim()))
+  if (!/^[ -~]+$/.test(key.trim())) {
     throw new CliError('TOLLGATE_API_KEY has characters that no key has. Copy it again.');
+  }
   return key.trim();
 }

@@ -29,8 +29,9 @@ export function saveEnvironment(client: Client, toml: Buffer, path: string): Pro
   return client.saveEnvironment(toml).catch((error) => {
     const status = error instanceof ApiError && error.status;
     if (status === 400 || status === 413) throw new CliError(`${path}: ${error.message}`);
-    if (status === 403)
+    if (status === 403) {
       throw new CliError('This key may not save an environment. Run a saved one with --environment NAME.');
+    }
     throw error;
   });
 }

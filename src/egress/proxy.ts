@@ -60,8 +60,9 @@ export class EgressProxy {
     const sandbox = { gate, connections: 0, requests: 0 };
     return (connection) => {
       connection.on('error', () => connection.destroy());
-      if (sandbox.connections >= this.#services.limits.sandbox_connections)
+      if (sandbox.connections >= this.#services.limits.sandbox_connections) {
         return hangUp(connection, this.#tooMany());
+      }
       sandbox.connections++;
       connection.once('close', () => sandbox.connections--);
       this.#accept(connection, sandbox);
@@ -131,10 +132,11 @@ export class EgressProxy {
       // Once the reply has begun, only a cut connection can tell the client that it is not whole.
       if (response.headersSent || response.destroyed) return void response.destroy();
       const error = explain(thrown, log);
-      if (request && error.status === 403)
+      if (request && error.status === 403) {
         await sandbox.gate
           .refused(request, error)
           .catch((err) => log.error({ err }, 'could not record a refusal'));
+      }
       response.writeHead(error.status, headersOf(error)).end(JSON.stringify(error.toBody()));
     } finally {
       sandbox.requests--;

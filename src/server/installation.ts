@@ -67,10 +67,11 @@ export async function openInstallation(
 
 async function masterKeyFile(path: string, isNew: boolean): Promise<Buffer> {
   if (!existsSync(path)) {
-    if (!isNew)
+    if (!isNew) {
       throw cannotStart(
         `${path} is missing, and the data beside it needs it. Restore it, or set TOLLGATE_MASTER_KEY.`,
       );
+    }
     // A link does not replace, so of two first starts at once, both end up with the same key.
     await savePrivately(path, randomBytes(MASTER_KEY_BYTES).toString('base64'), link).catch((error) => {
       if (codeOf(error) !== 'EEXIST') throw error;

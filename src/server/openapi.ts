@@ -61,8 +61,9 @@ function describe(route: Route): RouteConfig {
 }
 
 function contentOf(body: z.ZodType | Media, acceptsToml = false): ZodContentObject {
-  if (!(body instanceof z.ZodType))
+  if (!(body instanceof z.ZodType)) {
     return { [body.mediaType]: { schema: { description: body.description } } };
+  }
   return {
     'application/json': { schema: body },
     ...(acceptsToml && { 'application/toml': { schema: body } }),

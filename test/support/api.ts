@@ -23,8 +23,9 @@ export function apiFor(url, key) {
   /** For calls that must succeed. */
   const must = (method) => async (path, body, headers) => {
     const reply = await call(method, path, body, headers);
-    if (reply.status >= 300)
+    if (reply.status >= 300) {
       throw new Error(`${method} ${path}: ${reply.status} ${JSON.stringify(reply.body)}`);
+    }
     return reply.body;
   };
 

@@ -38,8 +38,9 @@ export async function ensureHarness(client: Client, name: string, hasAgreed: boo
 
 async function fetchHarness(client: Client, name: string): ReturnType<Client['installHarness']> {
   const known = (await client.listHarnesses()).find((harness) => harness.name === name);
-  if (known?.installed === false)
+  if (known?.installed === false) {
     note(`Fetching ${name} ${known.version} from npm. It is large, so this can take a minute.`);
+  }
   // Ctrl-C ends npm too; waiting for the answer lets a server in this process remove the partial download.
   return interruptibly(() => client.installHarness(name));
 }

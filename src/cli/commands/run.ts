@@ -61,8 +61,9 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
 
 async function readPrompt(argument: string | undefined): Promise<string> {
   const prompt = argument ?? (process.stdin.isTTY ? '' : await text(process.stdin));
-  if (prompt.includes('\0'))
+  if (prompt.includes('\0')) {
     throw new CliError('The prompt is not UTF-8 text. Save it again with UTF-8 as its encoding.');
+  }
   if (prompt.trim()) return prompt;
   throw new CliError('There is no prompt. Give one in quotes, as in: tollgate run "Summarise this folder"');
 }

@@ -18,18 +18,20 @@ export async function set(
   if (!hosts && (path ?? methods ?? header)) {
     throw new CliError('--path, --method and --header narrow a binding, which needs a host. Add --host.');
   }
-  if (name.includes('='))
+  if (name.includes('=')) {
     throw new CliError('Give only the name. The value is asked for, or read from standard input.');
+  }
   const value = await readSecret(`the value of ${name}`);
   const given = hosts?.map((host) => ({ host, path, methods, header }));
   const { bindings } = await withClient(options, (client) => client.setSecret(name, value, given));
   print(
     plain(`Saved ${name}${bindings.length > 0 ? `, for ${bindings.map(describeBinding).join(', ')}` : ''}.`),
   );
-  if (bindings.length === 0)
+  if (bindings.length === 0) {
     note(
       'It is bound to no host, so it cannot be used yet. Set it again with --host HOST. Well-known names such as ANTHROPIC_API_KEY need none, if they are spelled exactly.',
     );
+  }
 }
 
 export async function list(options: GlobalOptions): Promise<void> {

@@ -27,8 +27,9 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
       }
       print(`Tollgate is serving at ${server.url}, with its data in ${dataDir}`);
       if (configPath) note(`Its settings are from ${configPath}`);
-      if (dataDir !== dataFolder(undefined))
+      if (dataDir !== dataFolder(undefined)) {
         note('To use it from the CLI, set TOLLGATE_DATA_DIR to that folder.');
+      }
       await server
         .checkSandboxes()
         .catch((error) => note(`${error.message}\nUntil then, sessions are refused.`));

@@ -82,8 +82,9 @@ export function demo(): Promise<void> {
     signal.throwIfAborted();
 
     const after = await client.getSession(session.id);
-    if (after.failure_code !== 'tool_call_cap')
+    if (after.failure_code !== 'tool_call_cap') {
       throw new CliError('The demo did not reach its end. The cause is above.', EXIT.failed);
+    }
     print(`\n${formatUsage(after)}\n\nGitHub now has:`);
     await printIssues(githubUrl, token);
     print('\nTo do this with a real agent, go to a project and run: tollgate init');
@@ -111,6 +112,7 @@ async function printIssues(githubUrl: string, token: string): Promise<void> {
     headers: { authorization: `Bearer ${token}` },
   });
   const issues = (await reply.json()) as { number: number; title: string; user: { login: string } }[];
-  for (const { number, title, user } of issues.sort((a, b) => a.number - b.number))
+  for (const { number, title, user } of issues.sort((a, b) => a.number - b.number)) {
     print(`  #${number} ${title} (by ${user.login})`);
+  }
 }

@@ -39,8 +39,9 @@ async function unignored(folder: string, isLeftOut: (path: string) => boolean): 
     throw new CliError(`Cannot tell which files of ${folder} git ignores: ${cause}, or pass --no-copy.`);
   });
   for (const [, closed = ''] of stderr.matchAll(/could not open directory '(.*)'/g)) {
-    if (!isLeftOut(closed))
+    if (!isLeftOut(closed)) {
       throw cannotCopy(join(folder, closed), 'it cannot be read. Change its permissions');
+    }
   }
   return [...new Set(stdout.split('\0'))].filter((path) => path !== '' && !isLeftOut(path));
 }
@@ -62,8 +63,9 @@ function inspect(path: string): Stats | undefined {
   try {
     return lstatSync(path);
   } catch (error) {
-    if (codeOf(error) === 'EACCES')
+    if (codeOf(error) === 'EACCES') {
       throw cannotCopy(path, 'its folder cannot be entered. Change its permissions');
+    }
     if (path.includes('\ufffd')) throw cannotCopy(path, 'its name is not UTF-8. Rename it');
     return undefined;
   }
@@ -74,8 +76,9 @@ function dataFolderTest(root: string): (path: string) => boolean {
   const known = new Map<string, boolean>();
   function isDataFolder(folder: string): boolean {
     const has = (name: string): boolean => existsSync(join(root, folder, name));
-    if (!has(DATA_FILES.database) || !(has(DATA_FILES.masterKey) || has(DATA_FILES.operatorKey)))
+    if (!has(DATA_FILES.database) || !(has(DATA_FILES.masterKey) || has(DATA_FILES.operatorKey))) {
       return false;
+    }
     note(`Leaving out ${join(root, folder)}: it is a Tollgate data folder.`);
     return true;
   }

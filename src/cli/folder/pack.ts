@@ -62,8 +62,9 @@ function checkReadable(path: string): void {
   try {
     accessSync(path, constants.R_OK);
   } catch {
-    if (!lstatSync(path).isSymbolicLink())
+    if (!lstatSync(path).isSymbolicLink()) {
       throw cannotCopy(path, 'it cannot be read. Change its permissions');
+    }
   }
 }
 

@@ -26,8 +26,9 @@ export async function unpackFolder(archive: Readable, folder: string): Promise<U
 
   function accept(name: string, { type, linkpath = '' }: ReadEntry): boolean {
     const path = posix.normalize(name).replace(/\/$/, '');
-    if (IN_GIT.test(path))
+    if (IN_GIT.test(path)) {
       return !hasOwnRepository && GIT_HISTORY.test(path) && (type === 'File' || type === 'Directory');
+    }
     if (type === 'Directory') return true;
     if (
       type === 'SymbolicLink' &&

@@ -20,7 +20,8 @@ export function path(literals: TemplateStringsArray, ...values: (string | number
 }
 
 function encodeSegment(value: string | number): string {
-  if (!isSafe(String(value)))
+  if (!isSafe(String(value))) {
     throw new Error('A path value was not declared with pathSegment or pathSegments');
+  }
   return encodeURIComponent(value);
 }

@@ -24,8 +24,9 @@ export async function checkEnvironment(
   if (config.tools?.composio) checkToolSettings(catalog, config.tools.composio);
   HARNESSES[config.harness].check(config);
   for (const list of ['allow', 'deny'] as const) {
-    for (const rule of config.permissions[list] ?? [])
+    for (const rule of config.permissions[list] ?? []) {
       checkMcpRule(catalog, config, rule, `permissions.${list}`);
+    }
   }
   if ((config.run_timeout_minutes ?? 0) > platform.limits.run_minutes) {
     throw invalidField(
@@ -80,8 +81,9 @@ function checkMcpRule(catalog: Catalog, config: EnvironmentConfig, text: string,
 
 function checkSecrets({ secrets, env }: EnvironmentConfig, stored: string[]): void {
   for (const name of secrets) {
-    if (Object.hasOwn(env, name))
+    if (Object.hasOwn(env, name)) {
       throw invalidField(`env.${name}`, 'is also listed under secrets. Remove it from env.');
+    }
     if (stored.includes(name)) continue;
     const unused = stored.filter((other) => !secrets.includes(other));
     const others = unused.length > 0 ? ` (It has: ${unused.slice(0, 10).join(', ')}.)` : '';

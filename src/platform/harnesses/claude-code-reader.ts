@@ -112,11 +112,12 @@ export class ClaudeCodeReader implements RunReader {
     if (line.subtype === 'init') {
       // Claude Code would carry on without the server, and report success.
       const down = line.mcp_servers.find(({ status }) => status === 'failed' || status === 'needs-auth');
-      if (down)
+      if (down) {
         this.#doom = {
           code: 'mcp_server_failed',
           message: `Claude Code could not connect to the MCP server "${down.name}" (${down.status}).`,
         };
+      }
       return [];
     }
     // It would try a rejected key again for minutes.

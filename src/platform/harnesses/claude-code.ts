@@ -39,8 +39,9 @@ export const claudeCode: Harness = {
   },
 
   check({ command, permissions = {} }) {
-    if (command)
+    if (command) {
       throw invalidField('command', 'has no effect on Claude Code. Remove it, or set harness = "command".');
+    }
     for (const list of ['allow', 'deny'] as const) {
       const unknown = ownToolsIn(permissions[list] ?? []).find((tool) => !CLAUDE_CODE_TOOLS.includes(tool));
       if (unknown === undefined) continue;

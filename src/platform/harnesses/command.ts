@@ -12,17 +12,19 @@ export const commandHarness: Harness = {
       );
     }
     for (const [key, value] of Object.entries({ model, max_turns })) {
-      if (value !== undefined)
+      if (value !== undefined) {
         throw invalidField(key, 'has no effect on a command. Remove it, and pass the value in env.');
+      }
     }
     const rule = [...(permissions?.allow ?? []), ...(permissions?.deny ?? [])].find(
       (text) => !parseMcpRule(text),
     );
-    if (rule)
+    if (rule) {
       throw invalidField(
         'permissions',
         `has the rule "${rule}", but only mcp__ rules can be held against a command. Remove it.`,
       );
+    }
   },
   launch: ({ command = [] }) => ({ command, env: {} }),
   createReader: (maxOutputLength) => new CommandReader(maxOutputLength),

@@ -80,8 +80,9 @@ export function getFiles(platform: Platform, sessionId: string): Promise<Readabl
         readHead(process.stderr, COMPLAINT_BYTES),
         pipeline(process.stdout, archive, { end: false, signal: stopped }),
       ]);
-      if ((await process.exited) !== 0)
+      if ((await process.exited) !== 0) {
         throw new Error(`tar could not read the working folder: ${complaint.text}`);
+      }
     }).then(
       () => archive.end(),
       (error) => {

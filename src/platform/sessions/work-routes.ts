@@ -87,8 +87,9 @@ export function workRoutes(platform: Platform): Route[] {
       reply: sessionSchema,
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
-        if (Number(request.headers.get('content-length')) > limits.folder_bytes)
+        if (Number(request.headers.get('content-length')) > limits.folder_bytes) {
           throw tooLarge('The folder', limits, 'folder_bytes');
+        }
         await putFiles(
           platform,
           session.id,

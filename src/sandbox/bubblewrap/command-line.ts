@@ -77,8 +77,9 @@ function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
     ...Object.entries(spec.env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
   // NUL separates the options, so one inside a value would let that value add options of its own.
-  if (options.some((option) => option.includes('\0')))
+  if (options.some((option) => option.includes('\0'))) {
     throw new Error('A sandbox option holds a NUL character');
+  }
   return options.map((option) => `${option}\0`).join('');
 }
 
