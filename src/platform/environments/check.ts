@@ -34,7 +34,7 @@ export async function checkEnvironment(
       `must be at most ${platform.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
   }
-  checkSecrets(config, await platform.secrets.names(workspaceId));
+  checkSecrets(config, [...(await platform.secrets.bindings(workspaceId)).keys()]);
 }
 
 function checkToolSettings(catalog: Catalog, settings: ToolSessionSettings): void {

@@ -77,13 +77,14 @@ export class Secrets {
     );
   }
 
-  async names(workspaceId: string): Promise<string[]> {
+  /** Every secret's bindings, by its name. No value is opened. */
+  async bindings(workspaceId: string): Promise<Map<string, Binding[]>> {
     const rows = await this.#services.db
       .selectFrom('secrets')
-      .select('name')
+      .select(['name', 'bindings'])
       .where('workspace_id', '=', workspaceId)
       .execute();
-    return rows.map(({ name }) => name);
+    return new Map(rows.map(({ name, bindings }) => [name, JSON.parse(bindings)]));
   }
 
   async delete(workspaceId: string, idOrName: string): Promise<SecretRow> {

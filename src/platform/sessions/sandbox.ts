@@ -4,7 +4,7 @@ import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../environments/variables.
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import type { Platform } from '../platform.ts';
 import { gateFor } from './gate.ts';
-import { credentialsOf, environmentOf, mcpConfigOf, placeholdersOf } from './grants.ts';
+import { environmentOf, mcpConfigOf, placeholdersOf } from './grants.ts';
 
 export const WORKSPACE_DIR = '/workspace';
 
@@ -65,8 +65,10 @@ export async function agentSandbox(
 
 /** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */
 async function localHosts(platform: Platform, session: SessionRow): Promise<string> {
-  const bindings = (await credentialsOf(platform, session)).flatMap((credential) => credential.bindings);
-  const named = [...environmentOf(session).network.allow, ...bindings.map(({ host }) => host)];
+  const { secrets, network } = environmentOf(session);
+  const stored = await platform.secrets.bindings(session.workspace_id);
+  const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
+  const named = [...network.allow, ...bound];
   return ['localhost', '127.0.0.1']
     .filter((local) => !named.some((host) => host.split(':')[0] === local))
     .join(',');
