@@ -41,8 +41,8 @@ export function tooLarge(what: string, limits: Limits, name: ByteLimit): Tollgat
 }
 
 /** Passes `source` through, and throws as soon as it has given more than the limit. */
-export async function* bounded(
-  source: AsyncIterable<Uint8Array>,
+async function* bounded(
+  source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   what: string,
   limits: Limits,
   name: ByteLimit,
@@ -53,6 +53,18 @@ export async function* bounded(
     if (total > limits[name]) throw tooLarge(what, limits, name);
     yield chunk;
   }
+}
+
+/** A request's body within a limit. One whose stated length is over it is refused before any of it is read. */
+export function boundedBody(
+  { headers, body }: Request,
+  what: string,
+  limits: Limits,
+  name: ByteLimit,
+): AsyncIterable<Uint8Array> {
+  if (Number(headers.get('content-length')) > limits[name]) throw tooLarge(what, limits, name);
+  // Cancelling the stream would cut the connection before the refusal is sent.
+  return bounded(body?.values({ preventCancel: true }) ?? [], what, limits, name);
 }
 
 export async function readBounded(...args: Parameters<typeof bounded>): Promise<Buffer> {

@@ -12,7 +12,7 @@ import type { Allowance } from '../platform/sessions/lifecycle.ts';
 import type { Run, Session } from '../platform/sessions/wire.ts';
 import { ApiError, Transport } from './transport.ts';
 
-export type { Account, Allowance, Environment, Run, Session, SessionEvent };
+export type { Account, Allowance, Environment, HarnessInfo, Run, Session, SessionEvent };
 
 export type SessionAction = 'interrupt' | 'pause' | 'resume' | 'end';
 

@@ -5,6 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 export const PROXY_PORT = 3128;
 export const PROGRAMS_DIR = '/opt/tollgate/bin';
 export const HOME_DIR = '/home/agent';
+export const WORKSPACE_DIR = '/workspace';
 
 export interface SandboxSpec {
   command: string[];

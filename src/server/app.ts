@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { parseJson, parseToml } from '../base/documents.ts';
 import { TollgateError } from '../base/errors.ts';
-import { type Limits, readBounded, tooLarge } from '../base/limits.ts';
+import { type ByteLimit, boundedBody, type Limits } from '../base/limits.ts';
 import { explain } from '../base/log.ts';
 import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
@@ -53,17 +53,13 @@ export function createApp(routes: Route[], { db, clock, limits, log }: Services)
   return app;
 }
 
-async function readDocument(route: Route, { headers, body }: Request, limits: Limits): Promise<unknown> {
-  const isToml = route.acceptsToml && /^application\/toml\b/i.test(headers.get('content-type') ?? '');
-  const [what, limit] = isToml
-    ? (['The file', 'toml_bytes'] as const)
-    : (['The request', 'request_bytes'] as const);
-  if (Number(headers.get('content-length')) > limits[limit]) throw tooLarge(what, limits, limit);
-  // Cancelling the stream would cut the connection before the refusal is sent.
-  const bytes = body
-    ? await readBounded(body.values({ preventCancel: true }), what, limits, limit)
-    : Buffer.alloc(0);
-  if (isToml) return parseToml(bytes);
+async function readDocument(route: Route, request: Request, limits: Limits): Promise<unknown> {
+  const read = async (what: string, limit: ByteLimit): Promise<Buffer> =>
+    Buffer.concat(await Array.fromAsync(boundedBody(request, what, limits, limit)));
+  if (route.acceptsToml && /^application\/toml\b/i.test(request.headers.get('content-type') ?? '')) {
+    return parseToml(await read('The file', 'toml_bytes'));
+  }
+  const bytes = await read('The request', 'request_bytes');
   return bytes.length === 0 ? {} : parseJson(bytes, limits);
 }
 

@@ -1,5 +1,4 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { createEmulator } from 'emulate';
@@ -10,6 +9,7 @@ import { Client } from '../../client/client.ts';
 import { parseConfig } from '../../server/config.ts';
 import { startServer } from '../../server/server.ts';
 import { CliError, EXIT } from '../exit.ts';
+import { temporaryFolder } from '../folder/git.ts';
 import { followRun, printEvent } from '../follow-run.ts';
 import { interruptibly } from '../interrupts.ts';
 import { print, styled } from '../terminal.ts';
@@ -55,8 +55,7 @@ export function demo(): Promise<void> {
     cleanUp.defer(() => github.close());
     const githubUrl = github.url.replace('localhost', '127.0.0.1');
 
-    const dataDir = await mkdtemp(join(tmpdir(), 'tollgate-demo-'));
-    cleanUp.defer(() => rm(dataDir, { recursive: true, force: true }));
+    const dataDir = cleanUp.use(await temporaryFolder()).path;
     const key = randomHex(48);
     const config = parseConfig({ toolkits: { github: { base_url: githubUrl } } });
     const server = await startServer({

@@ -1,6 +1,6 @@
 import { invalidField } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
-import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
+import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import { ClaudeCodeReader } from './claude-code-reader.ts';
 import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
 import { parseMcpRule } from './permissions.ts';
@@ -76,7 +76,7 @@ function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): stri
     ...['--print', '--verbose', '--output-format=stream-json'],
     ...[`--mcp-config=${MCP_CONFIG.path}`, '--strict-mcp-config'],
     // The agent can write settings files, whose hooks and rules would outrank the environment's. CLAUDE.md still loads.
-    ...['--setting-sources=', '--add-dir=/workspace'],
+    ...['--setting-sources=', `--add-dir=${WORKSPACE_DIR}`],
     `--settings=${JSON.stringify({ permissions, skipWebFetchPreflight: true })}`,
     // Without --tools, read-only tools would stay usable even when the allow list leaves them out.
     ...(ownTools

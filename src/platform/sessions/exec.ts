@@ -8,7 +8,7 @@ import type { Platform } from '../platform.ts';
 import { requireBudget } from './budget.ts';
 import { acquireLease, releaseLease } from './leases.ts';
 import { agentSandbox } from './sandbox.ts';
-import { isAwake, notAwake } from './status.ts';
+import { requireAwake } from './status.ts';
 import { supervise } from './supervise.ts';
 
 export const execRequestSchema = z.strictObject({
@@ -47,7 +47,7 @@ export async function exec(
   }
 
   const lease = await sessions.change(session.id, (change) => {
-    if (!isAwake(change.session)) throw notAwake(change.session);
+    requireAwake(change.session);
     requireBudget(change.session, change.now);
     return acquireLease(change, 'exec');
   });

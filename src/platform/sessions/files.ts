@@ -2,12 +2,11 @@ import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { bounded } from '../../base/limits.ts';
 import { readHead } from '../../sandbox/capture.ts';
-import type { SandboxProcess } from '../../sandbox/driver.ts';
+import { type SandboxProcess, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import type { Platform } from '../platform.ts';
 import { acquireLease, releaseLease } from './leases.ts';
-import { volumesOf, WORKSPACE_DIR } from './sandbox.ts';
+import { volumesOf } from './sandbox.ts';
 import { requireLive } from './status.ts';
 import { supervise } from './supervise.ts';
 
@@ -47,7 +46,7 @@ export function putFiles(
     process.stdout.resume();
     let uploadError: unknown;
     // The input stays open on an error: closing it would tell tar that the archive is complete.
-    pipeline(bounded(archive, 'The folder', platform.limits, 'folder_bytes'), process.stdin, {
+    pipeline(archive, process.stdin, {
       end: false,
     }).then(
       () => process.stdin.end(),

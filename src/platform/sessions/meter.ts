@@ -1,7 +1,7 @@
 import { TollgateError } from '../../base/errors.ts';
 import type { Meter } from '../../engine/execution/meter.ts';
 import { acquireLease, leasesOf, releaseLease } from './leases.ts';
-import { isAwake, notAwake, pause } from './status.ts';
+import { isAwake, pause, requireAwake } from './status.ts';
 import type { Change, SessionStore } from './store.ts';
 
 /** Counts a session's app tools before they are sent, which makes its cap exact under any concurrency. */
@@ -16,7 +16,7 @@ export function sessionMeter(sessions: SessionStore): Meter {
           await pauseIfCapped(change);
           return { admitted: 0, refusal, finish: async () => {} };
         }
-        if (!isAwake(change.session)) throw notAwake(change.session);
+        requireAwake(change.session);
 
         change.update({ tool_calls: tool_calls + tools.length });
         change.emit({ type: 'usage', data: { scope: 'tool_call', count: tools.length, tools } });

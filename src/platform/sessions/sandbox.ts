@@ -1,12 +1,10 @@
 import type { SessionRow } from '../../base/database/tables.ts';
-import { HOME_DIR, PROGRAMS_DIR, type SandboxSpec } from '../../sandbox/driver.ts';
+import { HOME_DIR, PROGRAMS_DIR, type SandboxSpec, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../environments/variables.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import type { Platform } from '../platform.ts';
 import { gateFor } from './gate.ts';
 import { environmentOf, mcpConfigOf, placeholdersOf } from './grants.ts';
-
-export const WORKSPACE_DIR = '/workspace';
 
 const DEFAULT_VARIABLES = {
   PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,

@@ -27,9 +27,10 @@ export function requireLive(session: SessionRow): void {
   throw new TollgateError('session_not_active', `Session ${session.id} is ${headingFor(session)}. ${fix}`);
 }
 
-export function notAwake(session: SessionRow): TollgateError {
+export function requireAwake(session: SessionRow): void {
+  if (isAwake(session)) return;
   requireLive(session);
-  return new TollgateError(
+  throw new TollgateError(
     'session_paused',
     `The session is paused. Resume it with: tollgate sessions resume ${session.id}`,
   );

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { notFound } from '../../base/errors.ts';
-import { tooLarge } from '../../base/limits.ts';
+import { boundedBody } from '../../base/limits.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
@@ -87,14 +87,7 @@ export function workRoutes(platform: Platform): Route[] {
       reply: sessionSchema,
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
-        if (Number(request.headers.get('content-length')) > limits.folder_bytes) {
-          throw tooLarge('The folder', limits, 'folder_bytes');
-        }
-        await putFiles(
-          platform,
-          session.id,
-          request.body?.values({ preventCancel: true }) ?? Readable.from([]),
-        );
+        await putFiles(platform, session.id, boundedBody(request, 'The folder', limits, 'folder_bytes'));
         return presentSession(session, clock.now());
       },
     }),
