@@ -41,7 +41,7 @@ const rules = [
   },
   {
     name: 'cli-loads-the-server-only-to-serve',
-    from: { path: folders(['cli']), pathNot: '^src/cli/(local-server|demo/demo)\\.ts' },
+    from: { path: folders(['cli']), pathNot: '^src/cli/(local-server|demo/demo|commands/doctor)\\.ts' },
     to: { path: folders(['server']) },
   },
 ];

@@ -16,7 +16,11 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'full', include: ['test/full/**/*.test.ts'], globalSetup: 'test/full/download.ts' },
+        test: {
+          name: 'full',
+          include: ['test/full/**/*.test.ts'],
+          globalSetup: ['test/full/install.ts', 'test/full/download.ts'],
+        },
       },
     ],
   },

@@ -6,6 +6,7 @@ import { limitsSchema, readBounded } from '../base/limits.ts';
 import { outboundSchema } from '../base/outbound/outbound.ts';
 import { unsupported, validate } from '../base/validation.ts';
 import { Catalog } from '../engine/catalog/catalog.ts';
+import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 
@@ -37,6 +38,7 @@ const configSchema = z.strictObject({
   pricing: pricingSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
+  audit: auditSchema.prefault({}),
   composio: z
     .strictObject({ backend: unsupported('Use "builtin".', 'builtin'), base_url: unsupported('Remove it.') })
     .optional(),

@@ -52,7 +52,7 @@ export function buildPlatform({
     instance,
     sessions,
     engine: createEngine(services, catalog, config.toolkits, sessionMeter(sessions)),
-    sandboxes: new BubblewrapDriver(dataDir, instance.id),
+    sandboxes: new BubblewrapDriver(dataDir, instance.id, config.limits),
     proxy: new EgressProxy(services, authority, new URL(localUrl)),
     secrets: new Secrets(services),
     environments: new Environments(services),

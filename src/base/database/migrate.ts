@@ -1,6 +1,6 @@
 import { TollgateError } from '../errors.ts';
 import { type Database, durably } from './database.ts';
-import { initial } from './migrations/001-initial.ts';
+import { initial } from './migrations/001-initial/index.ts';
 
 /** In order. A released migration never changes; add another. */
 const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial];

@@ -1,150 +1,19 @@
+import type { EngineTables } from './rows/engine.ts';
+import type { PlatformTables } from './rows/platform.ts';
+import type { SkillTables } from './rows/skills.ts';
+import type { TenancyTables } from './rows/tenancy.ts';
+
+export type * from './rows/engine.ts';
+export type * from './rows/platform.ts';
+export type * from './rows/skills.ts';
+export type * from './rows/tenancy.ts';
+
 /**
  * The rows as they are stored. Times are milliseconds since the epoch, `*_micros` are millionths of a dollar,
  * and `sealed_*` columns are encrypted by the vault.
  */
-export interface Tables {
+export interface Tables extends TenancyTables, EngineTables, SkillTables, PlatformTables {
   migrations: { version: number };
   /** Values that the whole installation shares, such as its sealed CA. */
   installation: { name: string; value: string };
-  instances: InstanceRow;
-  workspaces: WorkspaceRow;
-  api_keys: ApiKeyRow;
-  secrets: SecretRow;
-  accounts: AccountRow;
-  tool_sessions: ToolSessionRow;
-  environments: EnvironmentRow;
-  sessions: SessionRow;
-  runs: RunRow;
-  events: EventRow;
-  leases: LeaseRow;
-}
-
-type Json = string;
-
-interface Row {
-  id: string;
-  created_at: number;
-}
-
-interface OwnedRow extends Row {
-  workspace_id: string;
-}
-
-/** One running server process. */
-export interface InstanceRow {
-  id: string;
-  /** Processes with the same value can see each other's pids. */
-  machine: string;
-  pid: number;
-  seen_at: number;
-}
-
-export interface WorkspaceRow extends Row {
-  name: string;
-}
-
-export interface ApiKeyRow extends OwnedRow {
-  name: string;
-  kind: 'operator' | 'admin' | 'member' | 'session_key' | 'tool_session';
-  hash: string;
-  /** The session or tool session that the key was made for. Null for a key that a person made. */
-  subject_id: string | null;
-  expires_at: number | null;
-}
-
-export interface SecretRow extends OwnedRow {
-  name: string;
-  sealed_value: string;
-  bindings: Json;
-  updated_at: number;
-}
-
-export interface AccountRow extends OwnedRow {
-  user_id: string;
-  toolkit: string;
-  alias: string | null;
-  auth_scheme: 'BEARER_TOKEN';
-  status: 'ACTIVE';
-  sealed_credential: string | null;
-  user_info: Json | null;
-  updated_at: number;
-}
-
-interface ToolSessionRow extends OwnedRow {
-  user_id: string;
-  /** The platform session that owns and meters it, if one does. */
-  owner_id: string | null;
-  config: Json;
-  config_version: number;
-}
-
-export interface EnvironmentRow extends OwnedRow {
-  name: string;
-  version: number;
-  config: Json;
-  updated_at: number;
-}
-
-export interface SessionRow extends OwnedRow {
-  environment_id: string;
-  environment_version: number;
-  /** The environment's config when the session began. */
-  environment: Json;
-  status: 'starting' | 'idle' | 'running' | 'paused' | 'ended' | 'failed';
-  /** The status to take once the current run has stopped. */
-  next_status: 'paused' | 'ended' | 'failed' | null;
-  failure_code: string | null;
-  /** The run in progress. */
-  run_id: string | null;
-  /** The UUID under which the harness keeps its conversation. */
-  conversation_id: string;
-  placeholders: Json;
-  tool_session_id: string | null;
-  sealed_tool_key: string | null;
-  tool_calls: number;
-  tool_call_cap: number;
-  tool_call_micros_per_1k: number;
-  sandbox_micros_per_hour: number;
-  /** Sandbox time before `busy_since`. */
-  sandbox_ms: number;
-  /** Since when some run or exec has been going. */
-  busy_since: number | null;
-  budget_micros: number | null;
-  budget_reached_at: number | null;
-  input_tokens: number;
-  output_tokens: number;
-  cache_read_tokens: number;
-  cache_write_tokens: number;
-  last_seq: number;
-  updated_at: number;
-  /** When its files, placeholders and tool session were deleted. */
-  cleaned_at: number | null;
-}
-
-export interface RunRow extends Row {
-  session_id: string;
-  status: 'running' | 'completed' | 'failed' | 'interrupted';
-  prompt: string;
-  output: string | null;
-  error_code: string | null;
-  error_message: string | null;
-  finished_at: number | null;
-}
-
-export interface EventRow {
-  session_id: string;
-  seq: number;
-  type: string;
-  run_id: string | null;
-  data: Json;
-  created_at: number;
-}
-
-/** Work that one instance is doing for a session. It is over when that instance is gone. */
-export interface LeaseRow extends Row {
-  session_id: string;
-  instance_id: string;
-  kind: 'start' | 'run' | 'exec' | 'files' | 'tool_calls';
-  /** Set by anyone, to ask the holder to stop. */
-  stop_reason: string | null;
 }

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
 import { unsupported } from '../../base/validation.ts';
 import { displayName } from '../../base/wire.ts';
-import { toolSessionSettingsSchema } from '../../engine/tool-sessions/tool-sessions.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { variableName } from '../secrets/secrets.ts';
+import { toolsSchema } from './tools.ts';
 import { FIXED_VARIABLES } from './variables.ts';
 
 /** Text that goes to a process as an argument or a variable, within what Linux takes for one. */
@@ -60,24 +60,9 @@ export const environmentConfigSchema = z
       })
       .prefault({}),
     permissions: z.strictObject({ allow: rules.optional(), deny: rules.optional() }).default({}),
-    tools: z
-      .strictObject({
-        veri: unsupported('Remove it.', false),
-        composio: toolSessionSettingsSchema
-          .extend({
-            workbench: unsupported('Remove it.', false),
-            require_approval: unsupported('Use the tools or tags filter to keep an agent from a tool.'),
-            preset: unsupported('Remove it.'),
-          })
-          .optional(),
-      })
-      .optional(),
+    tools: toolsSchema.optional(),
     mcp_servers: unsupported('Remove it.'),
   })
   .meta({ id: 'EnvironmentConfig' });
 
 export type EnvironmentConfig = z.output<typeof environmentConfigSchema>;
-
-/** The name under which the harness sees the tool engine. */
-export const COMPOSIO_SERVER = 'composio';
-export const COMPOSIO_PLACE = 'tools.composio.';

@@ -1,7 +1,7 @@
 import type { SessionRow } from '../../base/database/tables.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
 import type { Gate } from '../../egress/proxy.ts';
-import { COMPOSIO_SERVER } from '../environments/config.ts';
+import { COMPOSIO_SERVER } from '../environments/tools.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import type { Platform } from '../platform.ts';
 import { COMPOSIO_HOST, credentialsOf, environmentOf } from './grants.ts';

@@ -2,7 +2,8 @@ import type { SessionRow } from '../../base/database/tables.ts';
 import { newPlaceholder } from '../../egress/placeholders.ts';
 import { BUILT_IN_DOMAIN, type Credential } from '../../egress/policy.ts';
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
-import { COMPOSIO_SERVER, type EnvironmentConfig } from '../environments/config.ts';
+import type { EnvironmentConfig } from '../environments/config.ts';
+import { COMPOSIO_SERVER } from '../environments/tools.ts';
 import type { Platform } from '../platform.ts';
 
 export const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
+import type { Limits } from '../../base/limits.ts';
 import { capture } from '../capture.ts';
 import { PROGRAMS_DIR, type SandboxDriver, type SandboxProcess, type SandboxSpec } from '../driver.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, UNPRIVILEGED_ID } from './command-line.ts';
@@ -23,7 +24,7 @@ export class BubblewrapDriver implements SandboxDriver {
   /** Set once a trial sandbox has worked. A failure is not remembered, so a fix needs no restart. */
   #bwrap: string | undefined;
 
-  constructor(dataDir: string, instanceId: string) {
+  constructor(dataDir: string, instanceId: string, _limits: Limits) {
     this.#dataDir = dataDir;
     this.#instanceId = instanceId;
   }

@@ -1,39 +1,4 @@
-import { sql } from 'kysely';
-import type { Database } from '../database.ts';
-
-// The SQL that SQLite and PostgreSQL share. `tables.ts` says what the columns mean.
-const SCHEMA = `
-create table installation (
-  name text primary key,
-  value text not null
-);
-
-create table instances (
-  id text primary key,
-  machine text not null,
-  pid integer not null,
-  seen_at bigint not null
-);
-
-create table workspaces (
-  id text primary key,
-  name text not null,
-  created_at bigint not null
-);
-
-create table api_keys (
-  id text primary key,
-  workspace_id text not null references workspaces (id),
-  name text not null,
-  kind text not null,
-  hash text not null unique,
-  subject_id text,
-  created_at bigint not null,
-  expires_at bigint
-);
-create index api_keys_by_workspace on api_keys (workspace_id, id);
-create index api_keys_by_subject on api_keys (subject_id);
-
+export const platform = `
 create table secrets (
   id text primary key,
   workspace_id text not null references workspaces (id),
@@ -43,32 +8,6 @@ create table secrets (
   created_at bigint not null,
   updated_at bigint not null,
   unique (workspace_id, name)
-);
-
-create table accounts (
-  id text primary key,
-  workspace_id text not null references workspaces (id),
-  user_id text not null,
-  toolkit text not null,
-  alias text,
-  auth_scheme text not null,
-  status text not null,
-  sealed_credential text,
-  user_info text,
-  created_at bigint not null,
-  updated_at bigint not null,
-  unique (workspace_id, user_id, toolkit, alias)
-);
-create index accounts_by_user on accounts (workspace_id, user_id, id);
-
-create table tool_sessions (
-  id text primary key,
-  workspace_id text not null references workspaces (id),
-  user_id text not null,
-  owner_id text unique,
-  config text not null,
-  config_version integer not null,
-  created_at bigint not null
 );
 
 create table environments (
@@ -148,9 +87,5 @@ create table leases (
   stop_reason text,
   created_at bigint not null
 );
-create index leases_by_session on leases (session_id)
+create index leases_by_session on leases (session_id);
 `;
-
-export async function initial(db: Database): Promise<void> {
-  for (const statement of SCHEMA.split(';')) await sql.raw(statement).execute(db);
-}

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stringify } from 'smol-toml';
+
+const KEY = 'the-operator-key-of-this-benchmark';
+const TOLLGATE = join(import.meta.dirname, '../../bin/tollgate.js');
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+export async function untilServing(url, child) {
+  while (!(await fetch(url).catch(() => undefined))) {
+    if (child.exitCode !== null) throw new Error(`The server of ${url} exited with ${child.exitCode}`);
+    await sleep(10);
+  }
+}
+
+/** In MB: `VmRSS` is the present size and `VmHWM` the peak. */
+export function memoryOf(pid, field = 'VmRSS') {
+  return (
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
+  );
+}
+
+/** `tollgate serve`, as users start it, in a process and a data folder of its own. */
+export async function serve({ config = {}, env = {}, nodeOptions = [] } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'tollgate-bench-'));
+  writeFileSync(join(folder, 'tollgate.toml'), stringify(config));
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const startedAt = performance.now();
+  const child = spawn(
+    process.execPath,
+    [...nodeOptions, TOLLGATE, 'serve', `--port=${port}`, `--data-dir=${join(folder, 'data')}`],
+    {
+      cwd: folder,
+      env: { PATH: process.env.PATH, TOLLGATE_API_KEY: KEY, ...env },
+      stdio: ['ignore', 'ignore', 2],
+    },
+  );
+  await untilServing(`${url}/healthz`, child);
+
+  return {
+    url,
+    key: KEY,
+    pid: child.pid,
+    readyMs: performance.now() - startedAt,
+    async call(method, path, body) {
+      const headers = { authorization: `Bearer ${KEY}` };
+      const reply = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });
+      if (!reply.ok) throw new Error(`${method} ${path}: ${await reply.text()}`);
+      return reply.json();
+    },
+    async stop() {
+      child.kill();
+      await once(child, 'exit');
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}

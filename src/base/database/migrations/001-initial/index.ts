@@ -1,0 +1,12 @@
+import { sql } from 'kysely';
+import type { Database } from '../../database.ts';
+import { engine } from './engine.ts';
+import { platform } from './platform.ts';
+import { skills } from './skills.ts';
+import { tenancy } from './tenancy.ts';
+
+/** In the SQL that SQLite and PostgreSQL share. `rows/` says what the columns mean. */
+export async function initial(db: Database): Promise<void> {
+  const statements = [tenancy, engine, skills, platform].join('').split(';');
+  for (const statement of statements.filter((text) => text.trim())) await sql.raw(statement).execute(db);
+}

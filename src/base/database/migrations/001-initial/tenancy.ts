@@ -1,0 +1,32 @@
+export const tenancy = `
+create table installation (
+  name text primary key,
+  value text not null
+);
+
+create table instances (
+  id text primary key,
+  machine text not null,
+  pid integer not null,
+  seen_at bigint not null
+);
+
+create table workspaces (
+  id text primary key,
+  name text not null,
+  created_at bigint not null
+);
+
+create table api_keys (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  name text not null,
+  kind text not null,
+  hash text not null unique,
+  subject_id text,
+  created_at bigint not null,
+  expires_at bigint
+);
+create index api_keys_by_workspace on api_keys (workspace_id, id);
+create index api_keys_by_subject on api_keys (subject_id);
+`;

@@ -1,0 +1,88 @@
+import type { Json, OwnedRow, Row } from './row.ts';
+
+export interface SecretRow extends OwnedRow {
+  name: string;
+  sealed_value: string;
+  bindings: Json;
+  updated_at: number;
+}
+
+export interface EnvironmentRow extends OwnedRow {
+  name: string;
+  version: number;
+  config: Json;
+  updated_at: number;
+}
+
+export interface SessionRow extends OwnedRow {
+  environment_id: string;
+  environment_version: number;
+  /** The environment's config when the session began. */
+  environment: Json;
+  status: 'starting' | 'idle' | 'running' | 'paused' | 'ended' | 'failed';
+  /** The status to take once the current run has stopped. */
+  next_status: 'paused' | 'ended' | 'failed' | null;
+  failure_code: string | null;
+  /** The run in progress. */
+  run_id: string | null;
+  /** The UUID under which the harness keeps its conversation. */
+  conversation_id: string;
+  placeholders: Json;
+  tool_session_id: string | null;
+  sealed_tool_key: string | null;
+  tool_calls: number;
+  tool_call_cap: number;
+  tool_call_micros_per_1k: number;
+  sandbox_micros_per_hour: number;
+  /** Sandbox time before `busy_since`. */
+  sandbox_ms: number;
+  /** Since when some run or exec has been going. */
+  busy_since: number | null;
+  budget_micros: number | null;
+  budget_reached_at: number | null;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  last_seq: number;
+  updated_at: number;
+  /** When its files, placeholders and tool session were deleted. */
+  cleaned_at: number | null;
+}
+
+export interface RunRow extends Row {
+  session_id: string;
+  status: 'running' | 'completed' | 'failed' | 'interrupted';
+  prompt: string;
+  output: string | null;
+  error_code: string | null;
+  error_message: string | null;
+  finished_at: number | null;
+}
+
+export interface EventRow {
+  session_id: string;
+  seq: number;
+  type: string;
+  run_id: string | null;
+  data: Json;
+  created_at: number;
+}
+
+/** Work that one instance is doing for a session. It is over when that instance is gone. */
+export interface LeaseRow extends Row {
+  session_id: string;
+  instance_id: string;
+  kind: 'start' | 'run' | 'exec' | 'files' | 'tool_calls';
+  /** Set by anyone, to ask the holder to stop. */
+  stop_reason: string | null;
+}
+
+export interface PlatformTables {
+  secrets: SecretRow;
+  environments: EnvironmentRow;
+  sessions: SessionRow;
+  runs: RunRow;
+  events: EventRow;
+  leases: LeaseRow;
+}

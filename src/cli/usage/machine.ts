@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { leaf } from './leaf.ts';
+
+const load = () => import('../commands/harness.ts');
+
+/** The commands that get a machine ready to run agents. */
+export function addMachine(program: Command): void {
+  const harness = program.command('harness').description('manage agent programs');
+  leaf(harness, 'install <name>', "fetch a harness's tested version from npm").action(async (name, options) =>
+    (await load()).install(name, options),
+  );
+  leaf(harness, 'list', 'list the harnesses').action(async (options) => (await load()).list(options));
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { collect } from '../arguments.ts';
+import { leaf } from './leaf.ts';
+
+const load = () => import('../commands/secrets.ts');
+
+export function addSecrets(program: Command): void {
+  const secrets = program.command('secrets').description('manage the secrets that agents use without seeing');
+  leaf(secrets, 'set <name>', 'store or rotate a secret, from a hidden prompt or standard input')
+    .option(
+      '--host <host>',
+      'where it may be sent; repeat for several (well-known names have their own)',
+      collect,
+    )
+    .option('--path <prefix>', 'only under this path')
+    .option('--method <method>', 'only with this HTTP method; repeat for several', collect)
+    .option('--header <name>', 'the header that carries it (default: authorization)')
+    .action(async (name, options) => (await load()).set(name, options));
+  leaf(secrets, 'list', 'list secrets and their bindings').action(async (options) =>
+    (await load()).list(options),
+  );
+  leaf(secrets, 'delete <name>', 'delete a secret').action(async (name, options) =>
+    (await load()).remove(name, options),
+  );
+}

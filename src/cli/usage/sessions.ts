@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { wholeNumber } from '../arguments.ts';
+import { leaf, withAllowance } from './leaf.ts';
+
+const load = () => import('../commands/sessions.ts');
+
+const SESSION_ACTIONS = {
+  interrupt: 'stop the run in progress',
+  pause: 'stop every process and pause the session',
+  resume: 'wake a paused session',
+  end: 'end the session and delete its files',
+} as const;
+
+export function addSessions(program: Command): void {
+  const sessions = program.command('sessions').description('look at and control sessions');
+  leaf(sessions, 'list', 'list the newest sessions')
+    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .action(async (options) => (await load()).list(options));
+  leaf(sessions, 'show <id>', "show a session's status and usage").action(async (id, options) =>
+    (await load()).show(id, options),
+  );
+  leaf(sessions, 'events <id>', 'print the transcript')
+    .option('--follow', 'keep printing until the session ends')
+    .option('--json', 'print each event as a line of JSON')
+    .action(async (id, options) => (await load()).events(id, options));
+  leaf(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
+    .option('--to <path>', 'where to put it (default: .tollgate/ID)')
+    .option('--force', 'write into a folder that is not empty')
+    .action(async (id, options) => (await import('../commands/files.ts')).files(id, options));
+  withAllowance(leaf(sessions, 'update <id>', 'change the cap or the budget')).action(async (id, options) =>
+    (await load()).update(id, options),
+  );
+  for (const action of Object.keys(SESSION_ACTIONS) as (keyof typeof SESSION_ACTIONS)[]) {
+    leaf(sessions, `${action} <id>`, SESSION_ACTIONS[action]).action(async (id, options) =>
+      (await load()).act(action, id, options),
+    );
+  }
+}

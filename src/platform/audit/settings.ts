@@ -1,0 +1,4 @@
+import { z } from 'zod';
+
+/** The `[audit]` table of tollgate.toml. */
+export const auditSchema = z.strictObject({ retention_days: z.number().positive().default(30) });

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+// Others' programs, for the full suite and the benchmarks. Each is installed once, into a folder of its own.
+const CACHE = join(import.meta.dirname, '../../node_modules/.cache/tollgate');
+
+/** Runs `command` in an empty folder named for `name`, unless it has succeeded there before. Returns the folder. */
+export function installedOnce(name, command) {
+  mkdirSync(CACHE, { recursive: true });
+  const folder = join(CACHE, name.replace(/[^\w.-]+/g, '_'));
+  const script = '[ -e "$0.done" ] || { rm -rf "$0" && mkdir "$0" && cd "$0" && "$@" && touch "$0.done"; }';
+  execFileSync('flock', [`${folder}.lock`, 'sh', '-c', script, folder, ...command], {
+    stdio: ['ignore', 2, 2],
+  });
+  return folder;
+}
+
+/** Returns the `node_modules` folder that holds the packages. Give exact versions. */
+export function fromNpm(...packages) {
+  const flags = ['--prefix=.', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  return join(installedOnce(packages.join('+'), ['npm', 'install', ...flags, ...packages]), 'node_modules');
+}
+
+/** Returns the folder that holds the package's programs. */
+export function fromCondaForge(spec) {
+  const command = ['micromamba', 'create', '--yes', '--quiet', '--override-channels', '-c', 'conda-forge'];
+  return join(installedOnce(spec, [...command, '--prefix', './env', spec]), 'env/bin');
+}
+
+/** Installs a Debian package unless `program` is on the PATH, and returns the program's path. */
+export function fromDebian(name, program = name) {
+  const script = `command -v "$1" || {
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$0"
+  } >&2 && command -v "$1"`;
+  mkdirSync(CACHE, { recursive: true });
+  const lock = join(CACHE, 'apt.lock');
+  return execFileSync('flock', [lock, 'sh', '-c', script, name, program], {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 2],
+  }).split('\n')[0];
+}
