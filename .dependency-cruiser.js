@@ -27,7 +27,10 @@ const rules = [
   {
     name: 'toolkits-know-only-the-toolkit-type',
     from: { path: folders(['toolkits']) },
-    to: { path: '^src/', pathNot: '^src/(toolkits/|engine/catalog/(toolkit|path)\\.ts|base/errors\\.ts)' },
+    to: {
+      path: '^src/',
+      pathNot: '^src/(toolkits/|engine/(toolkit|openapi)/|base/(errors|clock|nearest)\\.ts)',
+    },
   },
   {
     name: 'platform-gets-the-toolkits-handed-in',

@@ -254,7 +254,7 @@ describe('what comes back from an app', () => {
     ]);
   });
 
-  test('may redirect within the app, and never to another origin', async () => {
+  test('may redirect within the app, and never to a private address', async () => {
     const elsewhere = await startHost();
     const { tollgate } = await startWithGitHub({
       config: { outbound: { allow_private: [elsewhere.address] } },
@@ -268,7 +268,7 @@ describe('what comes back from an app', () => {
       { tool_slug: 'GITHUB_GET_A_REPOSITORY', arguments: { ...REPO, repo: 'old' } },
     ]);
     expect(data.results).toMatchObject([
-      { error: expect.stringContaining('302') },
+      { error: expect.stringContaining('private address') },
       { response: { data: { full_name: 'mona/shop' } } },
     ]);
     expect(elsewhere.requests).toEqual([]);

@@ -15,4 +15,8 @@ export interface Services {
   log: Log;
   notifier: Notifier;
   outbound: Outbound;
+  /** The server's environment, for the settings that name a variable. */
+  variables: Record<string, string | undefined>;
+  /** Where people's browsers reach this server. */
+  publicUrl: string;
 }

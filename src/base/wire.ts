@@ -12,3 +12,10 @@ export const displayName = z
   .regex(/^\P{Cc}*$/u, 'must be one line of text.');
 
 export const deletedSchema = z.object({ id: z.string(), deleted: z.boolean() }).meta({ id: 'Deleted' });
+
+export const webUrl = z
+  .string()
+  .refine(
+    (text) => /^https?:\/\/[^@?#]+$/.test(text) && URL.canParse(text),
+    'must be a URL such as "https://example.com/api", with no password or query.',
+  );

@@ -4,6 +4,7 @@ import { ADMINS, type Route, route } from '../tenancy/route.ts';
 import type { Engine } from './engine.ts';
 import { mcpRoutes } from './mcp.ts';
 import { META_TOOLS } from './meta-tools/index.ts';
+import { skillRoutes } from './skills/routes.ts';
 import type { Selection } from './tool-sessions/filters.ts';
 import { mcpPathOf, type ToolSession, toolSessionSettingsSchema } from './tool-sessions/tool-sessions.ts';
 
@@ -21,7 +22,11 @@ const toolSessionSchema = z
 
 /** The routes that speak Composio's API. */
 export function engineRoutes(engine: Engine): Route[] {
-  return [...API_VERSIONS.flatMap((version) => toolSessionRoutes(engine, version)), ...mcpRoutes(engine)];
+  return [
+    ...API_VERSIONS.flatMap((version) => toolSessionRoutes(engine, version)),
+    ...mcpRoutes(engine),
+    ...skillRoutes(engine),
+  ];
 }
 
 function toolSessionRoutes({ toolSessions }: Engine, version: string): Route[] {

@@ -9,144 +9,142 @@ import { processesWith } from '../../test/support/cli.ts';
 import { startHost } from '../../test/support/hosts.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { randomHex } from '../base/ids.ts';
+import { limitsSchema } from '../base/limits.ts';
 import { BubblewrapDriver } from './bubblewrap/driver.ts';
 import { capture } from './capture.ts';
 
 // Every driver passes this suite.
-describe.each([['bubblewrap', (dataDir) => new BubblewrapDriver(dataDir, 'instance')]])(
-  '%s',
-  (_name, createDriver) => {
-    async function setUp() {
-      // Deeper than a socket's address can be.
-      const dataDir = join(scratchFolder(), 'deep'.repeat(30));
-      const driver = createDriver(dataDir);
-      await driver.createVolume('one');
-      const spawn = (script, spec) =>
-        driver.spawn({
-          command: ['bash', '-c', script],
-          cwd: '/work',
-          env: { PATH: '/opt/tollgate/bin:/usr/bin' },
-          volumes: { '/work': 'one' },
-          ...spec,
-        });
-      const sh = async (script, spec) => capture(await spawn(script, spec), 'the input', 100_000);
-      return { dataDir, driver, spawn, sh };
-    }
+describe.each([
+  ['bubblewrap', (dataDir) => new BubblewrapDriver(dataDir, 'instance', limitsSchema.parse({}))],
+])('%s', (_name, createDriver) => {
+  async function setUp() {
+    // Deeper than a socket's address can be.
+    const dataDir = join(scratchFolder(), 'deep'.repeat(30));
+    const driver = createDriver(dataDir);
+    await driver.createVolume('one');
+    const spawn = (script, spec) =>
+      driver.spawn({
+        command: ['bash', '-c', script],
+        cwd: '/work',
+        env: { PATH: '/opt/tollgate/bin:/usr/bin' },
+        volumes: { '/work': 'one' },
+        ...spec,
+      });
+    const sh = async (script, spec) => capture(await spawn(script, spec), 'the input', 100_000);
+    return { dataDir, driver, spawn, sh };
+  }
 
-    test('runs a command with its streams, which also open by name', async () => {
-      const { sh } = await setUp();
-      const result = await sh('cat /dev/stdin > /dev/stdout; node -p "6 * 7" > /dev/stderr; exit 3');
-      expect(result).toEqual({ exitCode: 3, stdout: 'the input', stderr: '42\n', truncated: false });
-    });
+  test('runs a command with its streams, which also open by name', async () => {
+    const { sh } = await setUp();
+    const result = await sh('cat /dev/stdin > /dev/stdout; node -p "6 * 7" > /dev/stderr; exit 3');
+    expect(result).toEqual({ exitCode: 3, stdout: 'the input', stderr: '42\n', truncated: false });
+  });
 
-    test('gives the command its variables unchanged, whatever their names', async () => {
-      const { sh } = await setUp();
-      const env = { PATH: '/usr/bin', out: 'a', fd: 'b', code: 'c', TMOUT: '0.05' };
-      expect((await sh('sleep 0.2; echo $out $fd $code $PWD', { env })).stdout).toBe('a b c /work\n');
-    });
+  test('gives the command its variables unchanged, whatever their names', async () => {
+    const { sh } = await setUp();
+    const env = { PATH: '/usr/bin', out: 'a', fd: 'b', code: 'c', TMOUT: '0.05' };
+    expect((await sh('sleep 0.2; echo $out $fd $code $PWD', { env })).stdout).toBe('a b c /work\n');
+  });
 
-    test('loses none of a large output', async () => {
-      const { spawn } = await setUp();
-      const { stdout, stderr } = await capture(
-        await spawn('head -c 3000000 /dev/zero | tee /dev/stderr'),
-        '',
-        1e7,
-      );
-      expect([stdout.length, stderr.length]).toEqual([3e6, 3e6]);
-    });
+  test('loses none of a large output', async () => {
+    const { spawn } = await setUp();
+    const { stdout, stderr } = await capture(
+      await spawn('head -c 3000000 /dev/zero | tee /dev/stderr'),
+      '',
+      1e7,
+    );
+    expect([stdout.length, stderr.length]).toEqual([3e6, 3e6]);
+  });
 
-    test("keeps a volume between processes, and out of other sandboxes' sight", async () => {
-      const { driver, sh } = await setUp();
-      await driver.createVolume('two');
-      await sh('echo kept > only-in-one');
-      expect((await sh('cat only-in-one')).stdout).toBe('kept\n');
-      const search = 'find / -path /usr -prune -o -name only-in-one -print 2>/dev/null';
-      expect((await sh(search)).stdout).toContain('/work/only-in-one');
-      expect((await sh(search, { volumes: { '/work': 'two' } })).stdout).toBe('');
-    });
+  test("keeps a volume between processes, and out of other sandboxes' sight", async () => {
+    const { driver, sh } = await setUp();
+    await driver.createVolume('two');
+    await sh('echo kept > only-in-one');
+    expect((await sh('cat only-in-one')).stdout).toBe('kept\n');
+    const search = 'find / -path /usr -prune -o -name only-in-one -print 2>/dev/null';
+    expect((await sh(search)).stdout).toContain('/work/only-in-one');
+    expect((await sh(search, { volumes: { '/work': 'two' } })).stdout).toBe('');
+  });
 
-    test("sees nothing of the host's data, homes, variables or processes", async () => {
-      const { dataDir, sh } = await setUp();
-      const hidden = [dataDir, homedir(), '/root', '/home', '/var', '/etc/shadow', '/sys'];
-      expect((await sh(`ls -d ${hidden.join(' ')} /usr`)).stdout).toBe('/usr\n');
-      const { stdout } = await sh('cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline');
-      expect(stdout).toContain('PATH=/opt/tollgate/bin');
-      expect(stdout).not.toMatch(/VITES[T]|vites[t]/);
-    });
+  test("sees nothing of the host's data, homes, variables or processes", async () => {
+    const { dataDir, sh } = await setUp();
+    const hidden = [dataDir, homedir(), '/root', '/home', '/var', '/etc/shadow', '/sys'];
+    expect((await sh(`ls -d ${hidden.join(' ')} /usr`)).stdout).toBe('/usr\n');
+    const { stdout } = await sh('cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline');
+    expect(stdout).toContain('PATH=/opt/tollgate/bin');
+    expect(stdout).not.toMatch(/VITES[T]|vites[t]/);
+  });
 
-    test('has no privilege: no root on the host, no writing outside its volumes, no new namespaces', async () => {
-      const { spawn, sh } = await setUp();
-      const attempts = [
-        'touch /usr/x',
-        'touch /etc/x',
-        'touch /x',
-        'echo x > /etc/given',
-        'test -w /proc/sys/kernel/core_pattern',
-        'unshare --user true',
-      ];
-      const script = [...attempts, 'touch /tmp/x']
-        .map((attempt) => `(${attempt}) 2>/dev/null && echo "${attempt}"`)
-        .join('\n');
-      expect((await sh(script, { etcFiles: { given: '' } })).stdout).toBe('touch /tmp/x\n');
+  test('has no privilege: no root on the host, no writing outside its volumes, no new namespaces', async () => {
+    const { spawn, sh } = await setUp();
+    const attempts = [
+      'touch /usr/x',
+      'touch /etc/x',
+      'touch /x',
+      'echo x > /etc/given',
+      'test -w /proc/sys/kernel/core_pattern',
+      'unshare --user true',
+    ];
+    const script = [...attempts, 'touch /tmp/x']
+      .map((attempt) => `(${attempt}) 2>/dev/null && echo "${attempt}"`)
+      .join('\n');
+    expect((await sh(script, { etcFiles: { given: '' } })).stdout).toBe('touch /tmp/x\n');
 
-      const marker = `marker${randomHex(8)}`;
-      const running = await spawn(`exec -a "$NAME" sleep 100`, { env: { NAME: marker } });
-      await expect.poll(() => processesWith(marker)).toHaveLength(1);
-      expect(execFileSync('stat', ['-c', '%u', `/proc/${processesWith(marker)[0]}`]).toString()).not.toBe(
-        '0\n',
-      );
-      running.stop();
-      await capture(running, '', 0);
-    });
+    const marker = `marker${randomHex(8)}`;
+    const running = await spawn(`exec -a "$NAME" sleep 100`, { env: { NAME: marker } });
+    await expect.poll(() => processesWith(marker)).toHaveLength(1);
+    expect(execFileSync('stat', ['-c', '%u', `/proc/${processesWith(marker)[0]}`]).toString()).not.toBe(
+      '0\n',
+    );
+    running.stop();
+    await capture(running, '', 0);
+  });
 
-    test('reaches no listener of the host, by TCP or UDP, and gives up only what goes to the proxy port', async () => {
-      const { sh } = await setUp();
-      const tcp = await startHost();
-      const datagrams = [];
-      const udp = createSocket('udp4', (message) => datagrams.push(String(message))).bind(0, '127.0.0.1');
-      await once(udp, 'listening');
-      onTestFinished(() => udp.close());
+  test('reaches no listener of the host, by TCP or UDP, and gives up only what goes to the proxy port', async () => {
+    const { sh } = await setUp();
+    const tcp = await startHost();
+    const datagrams = [];
+    const udp = createSocket('udp4', (message) => datagrams.push(String(message))).bind(0, '127.0.0.1');
+    await once(udp, 'listening');
+    onTestFinished(() => udp.close());
 
-      const script = `curl -s ${tcp.address}; echo inside > /dev/udp/127.0.0.1/${udp.address().port}; cat < /dev/tcp/127.0.0.1/3128; tail -n +3 /proc/net/dev | cut -d: -f1`;
-      const { stdout } = await sh(script, { onEgress: (connection) => connection.end('proxy\n') });
-      udp.send('outside', udp.address().port, '127.0.0.1');
-      await expect.poll(() => datagrams).toEqual(['outside']);
-      expect(stdout).toMatch(/^proxy\n +lo\n/);
-      expect(stdout).not.toMatch(/eth|ens|enp/);
-      expect(tcp.requests).toEqual([]);
-    });
+    const script = `curl -s ${tcp.address}; echo inside > /dev/udp/127.0.0.1/${udp.address().port}; cat < /dev/tcp/127.0.0.1/3128; tail -n +3 /proc/net/dev | cut -d: -f1`;
+    const { stdout } = await sh(script, { onEgress: (connection) => connection.end('proxy\n') });
+    udp.send('outside', udp.address().port, '127.0.0.1');
+    await expect.poll(() => datagrams).toEqual(['outside']);
+    expect(stdout).toMatch(/^proxy\n +lo\n/);
+    expect(stdout).not.toMatch(/eth|ens|enp/);
+    expect(tcp.requests).toEqual([]);
+  });
 
-    test('leaves no process behind, whether it ends or is stopped against its will', async () => {
-      const { dataDir, spawn, sh } = await setUp();
-      const marker = `marker${randomHex(8)}`;
-      const daemon = `trap '' TERM; setsid bash -c 'exec -a ${marker} sleep 100' &`;
-      expect(await sh(`${daemon} echo done`)).toMatchObject({ exitCode: 0, stdout: 'done\n' });
-      await expect.poll(() => processesWith(marker)).toEqual([]);
+  test('leaves no process behind, whether it ends or is stopped against its will', async () => {
+    const { dataDir, spawn, sh } = await setUp();
+    const marker = `marker${randomHex(8)}`;
+    const daemon = `trap '' TERM; setsid bash -c 'exec -a ${marker} sleep 100' &`;
+    expect(await sh(`${daemon} echo done`)).toMatchObject({ exitCode: 0, stdout: 'done\n' });
+    await expect.poll(() => processesWith(marker)).toEqual([]);
 
-      const stubborn = await spawn(`${daemon} echo up; wait`);
-      await once(stubborn.stdout, 'readable');
-      stubborn.stop();
-      expect((await capture(stubborn, '', 0)).exitCode).toBe(137);
-      await expect.poll(() => processesWith(marker)).toEqual([]);
-      expect(readdirSync(join(dataDir, 'run/instance'))).toEqual([]);
-    });
+    const stubborn = await spawn(`${daemon} echo up; wait`);
+    await once(stubborn.stdout, 'readable');
+    stubborn.stop();
+    expect((await capture(stubborn, '', 0)).exitCode).toBe(137);
+    await expect.poll(() => processesWith(marker)).toEqual([]);
+    expect(readdirSync(join(dataDir, 'run/instance'))).toEqual([]);
+  });
 
-    test('deletes a volume with locked folders, without following its links', async () => {
-      const { dataDir, driver, sh } = await setUp();
-      const outside = scratchFolder({ precious: '' });
-      await sh(`ln -s ${outside} link; mkdir -p a/b; touch a/b/c; chmod 000 a/b a .`);
-      await driver.deleteVolume('one');
-      await driver.deleteVolume('one');
-      expect(readdirSync(join(dataDir, 'volumes'))).toEqual([]);
-      expect(existsSync(join(outside, 'precious'))).toBe(true);
-    });
+  test('deletes a volume with locked folders, without following its links', async () => {
+    const { dataDir, driver, sh } = await setUp();
+    const outside = scratchFolder({ precious: '' });
+    await sh(`ln -s ${outside} link; mkdir -p a/b; touch a/b/c; chmod 000 a/b a .`);
+    await driver.deleteVolume('one');
+    await driver.deleteVolume('one');
+    expect(readdirSync(join(dataDir, 'volumes'))).toEqual([]);
+    expect(existsSync(join(outside, 'precious'))).toBe(true);
+  });
 
-    test("keeps a variable's value from becoming an option of the sandbox", async () => {
-      const { spawn, sh } = await setUp();
-      await expect(spawn('true', { env: { A: 'x\0--bind\0/\0/host' } })).rejects.toThrow('NUL');
-      expect((await sh('printf %s "$A"', { env: { A: '--bind $(id) "\n' } })).stdout).toBe(
-        '--bind $(id) "\n',
-      );
-    });
-  },
-);
+  test("keeps a variable's value from becoming an option of the sandbox", async () => {
+    const { spawn, sh } = await setUp();
+    await expect(spawn('true', { env: { A: 'x\0--bind\0/\0/host' } })).rejects.toThrow('NUL');
+    expect((await sh('printf %s "$A"', { env: { A: '--bind $(id) "\n' } })).stdout).toBe('--bind $(id) "\n');
+  });
+});

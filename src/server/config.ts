@@ -5,55 +5,39 @@ import { codeOf, TollgateError } from '../base/errors.ts';
 import { limitsSchema, readBounded } from '../base/limits.ts';
 import { outboundSchema } from '../base/outbound/outbound.ts';
 import { unsupported, validate } from '../base/validation.ts';
+import { webUrl } from '../base/wire.ts';
 import { Catalog } from '../engine/catalog/catalog.ts';
+import { searchSchema } from '../engine/search/settings.ts';
+import { toolkitSettingsSchema } from '../engine/toolkit/settings.ts';
 import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 
-export const catalog = new Catalog(builtInToolkits);
-
-const baseUrl = z
-  .string()
-  .refine(
-    (text) => /^https?:\/\/[^@?#]+$/.test(text) && URL.canParse(text),
-    'must be a URL such as "https://example.com/api", with no password or query.',
-  );
-
-const NO_OAUTH = unsupported('Remove it: accounts connect with a token.');
-
-const toolkitSchema = z.strictObject({
-  base_url: baseUrl.optional(),
-  authorize_url: NO_OAUTH,
-  token_url: NO_OAUTH,
-  revoke_url: NO_OAUTH,
-  client_id: NO_OAUTH,
-  client_secret_env: NO_OAUTH,
-  scopes: NO_OAUTH,
-});
-
 /** tollgate.toml. */
 const configSchema = z.strictObject({
-  public_url: baseUrl.optional(),
+  public_url: webUrl.optional(),
   agent_tools: z.boolean().default(true),
   pricing: pricingSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
+  search: searchSchema.prefault({}),
   audit: auditSchema.prefault({}),
   composio: z
     .strictObject({ backend: unsupported('Use "builtin".', 'builtin'), base_url: unsupported('Remove it.') })
     .optional(),
-  toolkits: z.record(z.string(), toolkitSchema).default({}),
+  toolkits: z.record(z.string(), toolkitSettingsSchema).default({}),
 });
 
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configSchema> & { catalog: Catalog };
 
 export function parseConfig(document: unknown): Config {
   const config = validate(configSchema, document);
-  const toolkits = Object.entries(config.toolkits).map(([slug, settings]) => [
-    catalog.toolkit(slug, `toolkits.${slug}`).slug,
-    settings,
-  ]);
-  return { ...config, toolkits: Object.fromEntries(toolkits) };
+  const toolkits = Object.fromEntries(
+    Object.entries(config.toolkits).map(([slug, settings]) => [slug.toLowerCase(), settings]),
+  );
+  const catalog = new Catalog(builtInToolkits(toolkits));
+  for (const slug of Object.keys(config.toolkits)) catalog.toolkit(slug, `toolkits.${slug}`);
+  return { ...config, toolkits, catalog };
 }
 
 /** The defaults, if there is no file. */

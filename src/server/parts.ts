@@ -13,7 +13,7 @@ import { Secrets } from '../platform/secrets/secrets.ts';
 import { sessionMeter } from '../platform/sessions/meter.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
-import { type Config, catalog } from './config.ts';
+import type { Config } from './config.ts';
 import type { Installation } from './installation.ts';
 
 interface Ingredients extends Installation {
@@ -21,6 +21,7 @@ interface Ingredients extends Installation {
   dataDir: string;
   /** Where this process can reach its own API. */
   localUrl: string;
+  variables: Services['variables'];
   clock: Clock;
   log: Log;
 }
@@ -33,6 +34,7 @@ export function buildPlatform({
   config,
   dataDir,
   localUrl,
+  variables,
   clock,
   log,
 }: Ingredients): Platform {
@@ -42,6 +44,8 @@ export function buildPlatform({
     clock,
     log,
     limits: config.limits,
+    variables,
+    publicUrl: config.public_url?.replace(/\/+$/, '') ?? localUrl,
     notifier: new Notifier(),
     outbound: new Outbound(config.outbound),
   };
@@ -51,7 +55,7 @@ export function buildPlatform({
     ...services,
     instance,
     sessions,
-    engine: createEngine(services, catalog, config.toolkits, sessionMeter(sessions)),
+    engine: createEngine(services, config, sessionMeter(sessions)),
     sandboxes: new BubblewrapDriver(dataDir, instance.id, config.limits),
     proxy: new EgressProxy(services, authority, new URL(localUrl)),
     secrets: new Secrets(services),

@@ -45,7 +45,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await listener.close();
     throw error;
   });
-  const platform = buildPlatform({ ...installation, config, dataDir, localUrl: listener.url, clock, log });
+  const platform = buildPlatform({
+    ...installation,
+    config,
+    dataDir,
+    localUrl: listener.url,
+    variables: options.variables,
+    clock,
+    log,
+  });
   const { instance, sandboxes, outbound, db } = platform;
 
   await instance.heartbeat();

@@ -1,6 +1,6 @@
 import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
-import type { Toolkit } from '../catalog/toolkit.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
 
 /** The accounts that a tool session may use for a toolkit, the default first. A pin hides all the others. */
 export function usableAccounts(

@@ -1,50 +1,83 @@
 import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
-import type { Tool, Toolkit } from './toolkit.ts';
+import type { Tool } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
 
 export interface CatalogEntry {
   toolkit: Toolkit;
   tool: Tool;
 }
 
-/** Every toolkit and tool, by slug in any letter case. */
-export class Catalog {
-  readonly toolkits: Toolkit[];
-  readonly entries: CatalogEntry[];
-  readonly #toolkitsBySlug: Map<string, Toolkit>;
-  readonly #entriesBySlug: Map<string, CatalogEntry>;
+const MAX_TOOLKIT_SLUG = 64;
 
-  constructor(toolkits: Toolkit[]) {
-    this.toolkits = toolkits;
-    this.entries = toolkits.flatMap((toolkit) => toolkit.tools.map((tool) => ({ toolkit, tool })));
-    this.#toolkitsBySlug = new Map(toolkits.map((toolkit) => [toolkit.slug, toolkit]));
-    this.#entriesBySlug = new Map(this.entries.map((entry) => [entry.tool.slug, entry]));
+const entriesBySlug = new WeakMap<Toolkit, Map<string, CatalogEntry>>();
+
+/** A toolkit's entries, which are the same objects each time. They are loaded on first use. */
+export function entriesOf(toolkit: Toolkit): Map<string, CatalogEntry> {
+  let entries = entriesBySlug.get(toolkit);
+  if (!entries) {
+    entries = new Map(toolkit.tools.map((tool) => [tool.slug, { toolkit, tool }]));
+    entriesBySlug.set(toolkit, entries);
+  }
+  return entries;
+}
+
+/** Toolkits and their tools, by slug in any letter case. */
+export class Catalog {
+  /** The catalog that this one adds to, as a workspace's imports add to the built-in one. */
+  readonly parent: Catalog | undefined;
+  /** The toolkits that this one adds. */
+  readonly own: Toolkit[];
+  readonly #ownBySlug: Map<string, Toolkit>;
+
+  constructor(own: Toolkit[], parent?: Catalog) {
+    this.parent = parent;
+    this.own = own;
+    this.#ownBySlug = new Map(own.map((toolkit) => [toolkit.slug, toolkit]));
+  }
+
+  get toolkits(): Toolkit[] {
+    return this.parent ? [...this.parent.toolkits, ...this.own] : this.own;
   }
 
   findToolkit(slug: string): Toolkit | undefined {
-    return this.#toolkitsBySlug.get(slug.toLowerCase());
+    return this.parent?.findToolkit(slug) ?? this.#ownBySlug.get(slug.toLowerCase());
   }
 
+  /** A slug begins with its toolkit's, so only the toolkits that could hold it are loaded. */
   findTool(slug: string): CatalogEntry | undefined {
-    return this.#entriesBySlug.get(slug.toUpperCase());
+    const wanted = slug.toUpperCase();
+    for (const toolkit of this.toolkitsPrefixing(wanted)) {
+      const entry = entriesOf(toolkit).get(wanted);
+      if (entry) return entry;
+    }
+    return undefined;
+  }
+
+  toolkitsPrefixing(toolSlug: string): Toolkit[] {
+    const own = Array.from(
+      toolSlug.slice(0, MAX_TOOLKIT_SLUG + 1).matchAll(/_/g),
+      ({ index }) => this.#ownBySlug.get(toolSlug.slice(0, index).toLowerCase()) ?? [],
+    );
+    return [...(this.parent?.toolkitsPrefixing(toolSlug) ?? []), ...own.flat()];
   }
 
   /** `param` is the field that named it, for the error. */
   toolkit(slug: string, param?: string): Toolkit {
     const toolkit = this.findToolkit(slug);
     if (toolkit) return toolkit;
-    const hint = didYouMean(slug, this.#toolkitsBySlug.keys());
+    const hint = didYouMean(
+      slug,
+      this.toolkits.map((each) => each.slug),
+    );
     const place = param ? `${param}: ` : '';
     throw new TollgateError('unknown_toolkit', `${place}There is no toolkit "${slug}".${hint}`, { param });
   }
 
   toolIn(toolkit: Toolkit, slug: string, param: string): Tool {
-    const entry = this.findTool(slug);
-    if (entry?.toolkit === toolkit) return entry.tool;
-    const hint = didYouMean(
-      slug,
-      toolkit.tools.map((tool) => tool.slug),
-    );
+    const entry = entriesOf(toolkit).get(slug.toUpperCase());
+    if (entry) return entry.tool;
+    const hint = didYouMean(slug, entriesOf(toolkit).keys());
     throw new TollgateError('unknown_tool', `${param}: ${toolkit.name} has no tool "${slug}".${hint}`, {
       param,
     });

@@ -1,117 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, request } from 'undici';
-import { MINUTE } from '../../base/clock.ts';
+import { MINUTE, SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { type Limits, readBounded } from '../../base/limits.ts';
 import { type Outbound, unreachable } from '../../base/outbound/outbound.ts';
-import { Scrubber } from '../../base/scrubber.ts';
-import type { Secret } from '../../base/secret.ts';
-import { VERSION } from '../../base/version.ts';
-import type { App, AppReply, AppRequest, Toolkit } from '../catalog/toolkit.ts';
+import type { Credential, Grant } from '../accounts/credential.ts';
+import { type App, AppRefusal, type AppReply, type AppRequest } from '../toolkit/app.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { buildRequest, follow, type HttpRequest, type Site } from './app-request.ts';
 
 const TIMEOUT_MS = 2 * MINUTE;
-const MAX_REDIRECTS = 3;
+const MAX_REDIRECTS = 5;
 const ERROR_TEXT_LENGTH = 1000;
+const BACKOFF_MS = [250, 1000, 4000];
+/** Past this, the agent is told how long to wait: its own client would give up on us. */
+const MAX_WAIT_MS = 10 * SECOND;
 
-/** The operator's `[toolkits.*]` tables, by slug. */
-export type ToolkitSettings = Record<string, { base_url?: string | undefined }>;
-
-/** The app answered, with an error status. */
-export class AppRefusal extends TollgateError {
-  readonly appStatus: number;
-
-  constructor(toolkit: Toolkit, status: number, body: unknown) {
-    const said = toolkit.describeError(body) ?? (typeof body === 'string' ? body : JSON.stringify(body));
-    const fix = status === 401 ? ` Connect the account again with: tollgate connect ${toolkit.slug}` : '';
-    super('app_error', `${toolkit.name} answered ${status}: ${said.slice(0, ERROR_TEXT_LENGTH)}${fix}`);
-    this.appStatus = status;
-  }
-}
-
-/** Where requests leave for apps, and the only place where an account's credential is revealed. */
+/** Where requests leave for apps. */
 export class AppClients {
   readonly #outbound: Outbound;
   readonly #limits: Limits;
-  readonly #overrides = new Map<string, { baseUrl: string; dispatcher: Dispatcher }>();
+  readonly #moved = new Map<string, Site & { dispatcher: Dispatcher }>();
 
-  constructor(outbound: Outbound, limits: Limits, settings: ToolkitSettings) {
+  /** `settings` are the operator's `[toolkits.*]` tables, by slug. */
+  constructor(
+    outbound: Outbound,
+    limits: Limits,
+    settings: Record<string, { base_url?: string | undefined }>,
+  ) {
     this.#outbound = outbound;
     this.#limits = limits;
     for (const [slug, { base_url }] of Object.entries(settings)) {
       if (base_url === undefined) continue;
       const dispatcher = outbound.trusting(new URL(base_url));
-      this.#overrides.set(slug, { baseUrl: base_url.replace(/\/+$/, ''), dispatcher });
+      this.#moved.set(slug, { baseUrl: base_url.replace(/\/+$/, ''), otherOrigins: [], dispatcher });
     }
   }
 
-  connect(toolkit: Toolkit, token: Secret): App {
-    return async (call) => {
-      let url = new URL((this.#overrides.get(toolkit.slug) ?? toolkit).baseUrl + call.path);
-      for (const [name, value] of Object.entries(call.query ?? {})) {
-        if (value !== undefined) url.searchParams.set(name, String(value));
+  /** With `onlyReads`, a request that meets a rate limit is sent again after a wait. A write never is. */
+  connect(toolkit: Toolkit, grant: Grant, onlyReads = false): App {
+    const send = async (call: AppRequest): Promise<AppReply> => {
+      const credential = await grant.current();
+      let reply = await this.#exchange(toolkit, credential, call);
+      const isRejected = reply.status === 401 && !('publicUrl' in call);
+      const renewed = isRejected ? await grant.renew?.(credential) : undefined;
+      if (renewed) reply = await this.#exchange(toolkit, renewed, call);
+
+      for (const backoff of onlyReads ? BACKOFF_MS : []) {
+        const wait = retryAfterMs(reply) ?? backoff;
+        if (reply.status !== 429 || wait > MAX_WAIT_MS) break;
+        await sleep(wait);
+        reply = await this.#exchange(toolkit, renewed ?? credential, call);
       }
-      for (let redirects = 0; ; redirects++) {
-        const { status, ...reply } = await this.#send(toolkit, token, url, call);
-        if (status < 300) return reply;
-        const next = redirects < MAX_REDIRECTS && redirectWithinOrigin(url, call, status, reply);
-        if (!next) throw new AppRefusal(toolkit, status, reply.body);
-        url = next;
-      }
+      if (reply.status < 300) return reply;
+      throw new AppRefusal(describeRefusal(toolkit, call, reply), reply);
     };
+    return Object.assign(send, { accountId: grant.accountId });
+  }
+
+  async #exchange(toolkit: Toolkit, credential: Credential, call: AppRequest): Promise<AppReply> {
+    const moved = this.#moved.get(toolkit.slug);
+    const site = moved ?? { baseUrl: toolkit.baseUrl, otherOrigins: toolkit.otherOrigins ?? [] };
+    let next = await buildRequest(toolkit, site, credential, call);
+    for (let redirects = 0; ; redirects++) {
+      const dispatcher = next.isToApp
+        ? (moved?.dispatcher ?? this.#outbound.named)
+        : this.#outbound.publicOnly;
+      const { bytes, ...head } = await this.#send(next, dispatcher, toolkit.name);
+      const reply: AppReply = {
+        ...credential.scrub(head),
+        body:
+          call.wantsBytes && head.status < 300
+            ? Buffer.from(credential.scrubber.text(bytes.toString('latin1'), 'latin1'), 'latin1')
+            : credential.scrub(parseBody(bytes.toString())),
+      };
+      // By the scrubbed address, so that a credential which the app echoes in it goes no further.
+      const redirected = redirects < MAX_REDIRECTS ? follow(next, reply) : undefined;
+      if (!redirected) {
+        return { ...reply, status: (next.isToApp && toolkit.failureIn?.(reply.body)) || reply.status };
+      }
+      next = redirected;
+    }
   }
 
   async #send(
-    toolkit: Toolkit,
-    token: Secret,
-    url: URL,
-    call: AppRequest,
-  ): Promise<AppReply & { status: number }> {
+    { url, method, headers, body }: HttpRequest,
+    dispatcher: Dispatcher,
+    appName: string,
+  ): Promise<Omit<AppReply, 'body'> & { bytes: Buffer }> {
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), TIMEOUT_MS);
     try {
-      const reply = await request(url, {
-        dispatcher: this.#overrides.get(toolkit.slug)?.dispatcher ?? this.#outbound.named,
-        method: call.method,
-        headers: {
-          'user-agent': `tollgate/${VERSION}`,
-          ...(call.body === undefined ? {} : { 'content-type': 'application/json' }),
-          ...toolkit.headers,
-          authorization: `Bearer ${token.reveal()}`,
-        },
-        body: call.body === undefined ? null : JSON.stringify(call.body),
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      const bytes = await readBounded(reply.body, `${toolkit.name}'s reply`, this.#limits, 'app_reply_bytes');
-      return {
-        status: reply.statusCode,
-        headers: withoutToken(reply.headers, token),
-        body: withoutToken(parseBody(bytes.toString()), token),
-      };
+      const reply = await request(url, { dispatcher, method, headers, body, signal: deadline.signal });
+      const bytes = await readBounded(reply.body, `${appName}'s reply`, this.#limits, 'app_reply_bytes');
+      return { status: reply.statusCode, headers: reply.headers, url: url.href, bytes };
     } catch (error) {
       const failure = unreachable(url.host, error);
-      if (call.method === 'GET') throw failure;
+      if (method === 'GET' || failure.code === 'private_address') throw failure;
       const warning = 'The change may or may not have been made: check before repeating it.';
       throw new TollgateError(failure.code, `${failure.message} ${warning}`);
+    } finally {
+      clearTimeout(timer);
     }
   }
 }
 
-/** A JSON value with the token taken out of every text in it. */
-export function withoutToken<Value>(value: Value, token: Secret): Value {
-  const scrubber = new Scrubber([{ secret: token, standIn: 'REDACTED' }]);
-  const json = JSON.stringify(value);
-  if (scrubber.text(json) === json) return value;
-  return JSON.parse(json, (_key, part) => {
-    if (typeof part === 'string') return scrubber.text(part);
-    if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
-    return Object.fromEntries(Object.entries(part).map(([key, field]) => [scrubber.text(key), field]));
-  });
+function describeRefusal(toolkit: Toolkit, call: AppRequest, reply: AppReply): string {
+  const { status, body } = reply;
+  const isApp = !('publicUrl' in call);
+  const said =
+    (isApp && toolkit.describeError?.(body)) || (typeof body === 'string' ? body : JSON.stringify(body));
+  const wait = status === 429 ? retryAfterMs(reply) : undefined;
+  return [
+    `${isApp ? toolkit.name : new URL(call.publicUrl).host} answered ${status}: ${said.slice(0, ERROR_TEXT_LENGTH)}`,
+    isApp && status === 401 && `Connect the account again with: tollgate connect ${toolkit.slug}`,
+    wait !== undefined && `Try again in ${Math.ceil(wait / SECOND)} seconds.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-/** A redirect to another origin is never followed: it would take the credential along. */
-function redirectWithinOrigin(from: URL, call: AppRequest, status: number, reply: AppReply): URL | undefined {
-  const repeatable = call.method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308];
-  const { location } = reply.headers;
-  const to =
-    repeatable.includes(status) && typeof location === 'string' ? URL.parse(location, from.href) : null;
-  return to?.origin === from.origin ? to : undefined;
+/** The header holds seconds or a date. */
+function retryAfterMs({ headers }: AppReply): number | undefined {
+  const text = String(headers['retry-after']);
+  const ms = /^\d+(\.\d+)?$/.test(text) ? Number(text) * SECOND : Date.parse(text) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
 function parseBody(text: string): unknown {

@@ -3,11 +3,11 @@ import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import { chooseAccount, usableAccounts } from '../accounts/choose.ts';
-import type { Tool, ToolData } from '../catalog/toolkit.ts';
+import { fixedGrant } from '../accounts/credential.ts';
 import type { Engine } from '../engine.ts';
-import { allowsTool } from '../tool-sessions/filters.ts';
+import { allowsTool, allowsToolkit } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { withoutToken } from './app-client.ts';
+import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Admission } from './meter.ts';
 
 export interface ToolCall {
@@ -87,9 +87,11 @@ function check(engine: Engine, session: ToolSession, accounts: AccountRow[], cal
   const run = tool.prepare(call.arguments);
   const token = engine.accounts.tokenOf(account);
   async function send(): Promise<ToolResult> {
-    const data = await run(engine.apps.connect(toolkit, token));
+    const grant = fixedGrant({ scheme: 'BEARER_TOKEN', directions: '' }, { token: token.reveal() });
+    const data = await run(engine.apps.connect(toolkit, grant, tool.tags.includes('readOnlyHint')));
+    const credential = await grant.current();
     // A tool's view may decode what the app sent, such as a file, and so uncover the token.
-    return { data, forAgent: () => (tool.forAgent ? withoutToken(tool.forAgent(data), token) : data) };
+    return { data, forAgent: () => (tool.forAgent ? credential.scrub(tool.forAgent(data)) : data) };
   }
   return { tool, send };
 }
@@ -108,5 +110,9 @@ async function admit(engine: Engine, { ownerId }: ToolSession, ready: ReadyCall[
 }
 
 export function allowedSlugs({ catalog }: Engine, { filters }: ToolSession): string[] {
-  return catalog.entries.filter((entry) => allowsTool(filters, entry)).map(({ tool }) => tool.slug);
+  return catalog.toolkits
+    .filter(({ slug }) => allowsToolkit(filters, slug))
+    .flatMap((toolkit) =>
+      toolkit.tools.filter((tool) => allowsTool(filters, { toolkit, tool })).map(({ slug }) => slug),
+    );
 }

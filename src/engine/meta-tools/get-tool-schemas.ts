@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { sizeOf } from '../../base/fit.ts';
 import { nearest } from '../../base/nearest.ts';
-import type { ToolData } from '../catalog/toolkit.ts';
 import { allowedSlugs } from '../execution/execute.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
+import type { ToolData } from '../toolkit/tool.ts';
 import { defineMetaTool, envelope, slugArgument, summaryOf } from './meta-tool.ts';
 
 const SUGGESTIONS = 3;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { validate } from '../../base/validation.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import { type JsonSchema, lazyJsonSchema, type ToolData } from '../catalog/toolkit.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { type JsonSchema, jsonSchemaOf, lazily } from '../toolkit/schema.ts';
+import type { ToolData } from '../toolkit/tool.ts';
 
 /** Composio's envelope around every tool result. */
 export interface Envelope {
@@ -34,7 +35,7 @@ export function defineMetaTool<Input extends z.ZodObject>({
 }: MetaToolDefinition<Input>): MetaTool {
   return {
     ...facts,
-    inputSchema: lazyJsonSchema(input),
+    inputSchema: lazily(() => jsonSchemaOf(input)),
     run: async (engine, session, args) => run(engine, session, validate(input, args, 'invalid_arguments')),
   };
 }

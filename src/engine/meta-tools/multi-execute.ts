@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { fitEach, sizeOf } from '../../base/fit.ts';
-import type { ToolData } from '../catalog/toolkit.ts';
 import { executeTools, type ToolOutcome } from '../execution/execute.ts';
+import type { ToolData } from '../toolkit/tool.ts';
 import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
 
 /** Room for the envelope, the counts and `next_steps`. */

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { isoTime, SECOND } from '../../base/clock.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
 import { sizeOf } from '../../base/fit.ts';
 import { randomHex } from '../../base/ids.ts';
-import { howToConnect, usableAccounts } from '../accounts/choose.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { ToolData, Toolkit } from '../catalog/toolkit.ts';
-import { allowsTool } from '../tool-sessions/filters.ts';
+import { scopeOf } from '../tool-sessions/scope.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { connectionStatus } from './connection-status.ts';
 import { defineMetaTool, envelope, summaryOf } from './meta-tool.ts';
 
 const TOOLS_PER_QUERY = 5;
@@ -40,16 +40,15 @@ export const searchTools = defineMetaTool({
   }),
 
   async run(engine, session, args) {
-    const searches = args.queries.map(({ use_case }) => {
-      const found = engine.search.find(
-        use_case,
-        (entry) => allowsTool(session.filters, entry),
-        TOOLS_PER_QUERY,
-      );
-      return { use_case, found, primary: found.slice(0, PRIMARY_TOOLS) };
-    });
-    const everyTool = searches.flatMap(({ found }) => found);
     const accounts = await engine.accounts.active(session);
+    const scope = scopeOf(session, accounts);
+    const searches = await Promise.all(
+      args.queries.map(async ({ use_case }) => {
+        const found = await engine.search.find(use_case, scope, TOOLS_PER_QUERY);
+        return { use_case, found, primary: found.slice(0, PRIMARY_TOOLS) };
+      }),
+    );
+    const everyTool = searches.flatMap(({ found }) => found);
     const now = engine.clock.now();
 
     return envelope({
@@ -69,7 +68,7 @@ export const searchTools = defineMetaTool({
         engine.limits.tool_result_chars / 2,
       ),
       toolkit_connection_statuses: toolkitsOf(everyTool).map((toolkit) =>
-        connectionStatus(toolkit, usableAccounts(accounts, toolkit, session.pins[toolkit.slug])),
+        connectionStatus(session, toolkit, accounts),
       ),
       time_info: {
         current_time_utc: isoTime(now),
@@ -106,27 +105,6 @@ function schemasOf(primary: CatalogEntry[], all: CatalogEntry[], budget: number)
           };
   }
   return schemas;
-}
-
-function connectionStatus(toolkit: Toolkit, usable: AccountRow[]): ToolData {
-  const [account] = usable;
-  return {
-    toolkit: toolkit.slug,
-    description: toolkit.description,
-    has_active_connection: account !== undefined,
-    status_message: account ? 'Connected.' : howToConnect(toolkit),
-    connection_details: account ? { connected_account_id: account.id } : {},
-    ...(account?.user_info && { current_user_info: JSON.parse(account.user_info) }),
-    ...(usable.length > 1 && {
-      accounts: usable.map(({ id, alias, status, created_at }) => ({
-        id,
-        ...(alias && { alias }),
-        status,
-        created_at: isoTime(created_at),
-        is_default: id === account?.id,
-      })),
-    }),
-  };
 }
 
 function slugsOf(entries: CatalogEntry[]): string[] {

@@ -1,21 +1,36 @@
-import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+import type { Services } from '../../base/services.ts';
+import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
 import { Bm25 } from './bm25.ts';
+import type { SearchSettings } from './settings.ts';
+
+/** What one search may find. */
+export interface Scope {
+  catalog: Catalog;
+  allowsToolkit(slug: string): boolean;
+  allowsTool(entry: CatalogEntry): boolean;
+  /** The slugs of the toolkits that have an account. */
+  connected: ReadonlySet<string>;
+}
 
 /** Finds tools by what someone wants to do, or by slug. */
 export class ToolSearch {
-  readonly #catalog: Catalog;
-  readonly #index: Bm25<CatalogEntry>;
+  readonly #indexes = new WeakMap<Catalog, Bm25<CatalogEntry>>();
 
-  constructor(catalog: Catalog) {
-    this.#catalog = catalog;
-    // The slug is there twice because it says the most about a tool in the fewest words.
-    this.#index = new Bm25(catalog.entries, ({ toolkit, tool }) =>
-      [tool.slug, tool.slug, toolkit.name, tool.description, tool.keywords].join(' '),
-    );
-  }
+  // biome-ignore lint/complexity/noUselessConstructor: the embedder needs these
+  constructor(_services: Services, _settings: SearchSettings) {}
 
-  find(query: string, isAllowed: (entry: CatalogEntry) => boolean, count: number): CatalogEntry[] {
-    const named = (query.match(/\w+/g) ?? []).flatMap((word) => this.#catalog.findTool(word) ?? []);
-    return [...new Set([...named, ...this.#index.rank(query)])].filter(isAllowed).slice(0, count);
+  async find(query: string, { catalog, allowsTool }: Scope, count: number): Promise<CatalogEntry[]> {
+    const index = this.#indexes.get(catalog) ?? indexOf(catalog);
+    this.#indexes.set(catalog, index);
+    const named = (query.match(/\w+/g) ?? []).flatMap((word) => catalog.findTool(word) ?? []);
+    return [...new Set([...named, ...index.rank(query)])].filter(allowsTool).slice(0, count);
   }
+}
+
+function indexOf({ toolkits }: Catalog): Bm25<CatalogEntry> {
+  // The slug is there twice because it says the most about a tool in the fewest words.
+  return new Bm25(
+    toolkits.flatMap((toolkit) => [...entriesOf(toolkit).values()]),
+    ({ toolkit, tool }) => [tool.slug, tool.slug, toolkit.name, tool.description, tool.keywords].join(' '),
+  );
 }

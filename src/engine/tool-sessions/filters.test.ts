@@ -26,7 +26,9 @@ test.each([
   [{ toolkits: ['b'], tools: { a: { enable: ['A_READ'] } } }, 'B_READ B_WIPE'],
 ])('%j allows "%s"', (written, expected) => {
   const filters = resolveFilters(catalog, written, '');
-  const allowed = catalog.entries.filter((entry) => allowsTool(filters, entry));
+  const allowed = catalog.toolkits
+    .flatMap((toolkit) => toolkit.tools.map((tool) => ({ toolkit, tool })))
+    .filter((entry) => allowsTool(filters, entry));
   expect(allowed.map(({ tool }) => tool.slug).join(' ')).toBe(expected);
 });
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalidField } from '../../base/errors.ts';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
-import { TAGS, type Tag } from '../catalog/toolkit.ts';
+import { TAGS, type Tag } from '../toolkit/tool.ts';
 
 const slugs = z.array(z.string());
 const tags = z.array(z.enum(TAGS));

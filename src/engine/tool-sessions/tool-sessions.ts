@@ -33,6 +33,8 @@ export interface ToolSession extends User, ToolSessionConfig {
   /** Whoever meters it. Null if nobody does. */
   ownerId: string | null;
   configVersion: number;
+  /** Its workspace's, before any filter. */
+  catalog: Catalog;
 }
 
 export function mcpPathOf(toolSessionId: string): string {
@@ -79,7 +81,7 @@ export class ToolSessions {
         created_at: clock.now(),
       })
       .execute();
-    return { id, ...user, ...config, ownerId, configVersion: 1 };
+    return { id, ...user, ...config, ownerId, configVersion: 1, catalog: this.#catalog };
   }
 
   /** A key that opens this tool session's MCP endpoint and nothing else. */
@@ -108,6 +110,7 @@ export class ToolSessions {
       userId: row.user_id,
       ownerId: row.owner_id,
       configVersion: row.config_version,
+      catalog: this.#catalog,
       ...config,
     };
   }

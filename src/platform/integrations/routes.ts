@@ -8,9 +8,10 @@ import { pastedSecret, type Secret } from '../../base/secret.ts';
 import { unsupported } from '../../base/validation.ts';
 import { deletedSchema, displayName, timestamp } from '../../base/wire.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
-import type { Toolkit } from '../../engine/catalog/toolkit.ts';
+import { fixedGrant } from '../../engine/accounts/credential.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { AppRefusal } from '../../engine/execution/app-client.ts';
+import { AppRefusal } from '../../engine/toolkit/app.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import { requireAgentTools } from '../agent-tools.ts';
 import type { Platform } from '../platform.ts';
@@ -61,7 +62,7 @@ export function integrationRoutes(platform: Platform): Route[] {
       reply: accountSchema.extend({ redirect_url: z.string().nullable() }),
       async handle({ caller, params, body: { token, alias, verify } }) {
         const toolkit = engine.catalog.toolkit(params.toolkit);
-        if (!token) throw invalidField('token', `is missing. ${ONLY_TOKENS} ${toolkit.token.directions}`);
+        if (!token) throw invalidField('token', `is missing. ${ONLY_TOKENS} ${directionsOf(toolkit)}`);
         if (token.reveal().length > limits.secret_bytes) throw tooLarge('The token', limits, 'secret_bytes');
         const userInfo = verify ? await identify(engine, toolkit, token) : undefined;
         const account = await engine.accounts.addToken(workspaceUser(caller.workspaceId), {
@@ -81,8 +82,9 @@ export function integrationRoutes(platform: Platform): Route[] {
       keys: ADMINS,
       reply: toolkitSchema,
       async handle({ params }) {
-        const { slug, name, token } = engine.catalog.toolkit(params.toolkit);
-        return { object: 'toolkit' as const, slug, name, token_directions: token.directions };
+        const toolkit = engine.catalog.toolkit(params.toolkit);
+        const { slug, name } = toolkit;
+        return { object: 'toolkit' as const, slug, name, token_directions: directionsOf(toolkit) };
       },
     }),
     route({
@@ -120,11 +122,16 @@ export function integrationRoutes(platform: Platform): Route[] {
 /** Only a plain rejection refuses the token: a valid one may lack the right to say whose it is. */
 async function identify(engine: Engine, toolkit: Toolkit, token: Secret): Promise<object | undefined> {
   try {
-    return await toolkit.token.identify(engine.apps.connect(toolkit, token));
+    return await toolkit.identify?.(
+      engine.apps.connect(
+        toolkit,
+        fixedGrant({ scheme: 'BEARER_TOKEN', directions: '' }, { token: token.reveal() }),
+      ),
+    );
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
-    if (!(error instanceof AppRefusal && error.appStatus === 401)) return undefined;
-    const message = `${toolkit.name} rejected the token: it is mistyped, expired or revoked. ${toolkit.token.directions}`;
+    if (!(error instanceof AppRefusal && error.reply.status === 401)) return undefined;
+    const message = `${toolkit.name} rejected the token: it is mistyped, expired or revoked. ${directionsOf(toolkit)}`;
     throw new TollgateError('token_rejected', message, { param: 'token' });
   }
 }
@@ -139,4 +146,8 @@ function present({ id, toolkit, alias, status, user_info, created_at }: AccountR
     user_name: user_info && JSON.parse(user_info).name,
     created_at: isoTime(created_at),
   };
+}
+
+function directionsOf({ auth }: Toolkit): string {
+  return auth.find((method) => 'directions' in method)?.directions ?? '';
 }

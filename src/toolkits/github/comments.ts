@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { path } from '../../engine/catalog/path.ts';
-import { defineTool, type Tool } from '../../engine/catalog/toolkit.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { view } from '../shared/views.ts';
 import { inIssue, paging, text, timestamp } from './fields.ts';
 import { listFrom, objectFrom, pageSchema } from './replies.ts';
-import { loginOnly, pageView, view } from './views.ts';
+import { loginOnly, pageView } from './views.ts';
 
 const commentSchema = z.looseObject({
   id: z.int(),
@@ -23,8 +24,8 @@ const createComment = defineTool({
   keywords: 'reply respond answer add write note ticket pr',
   tags: ['createHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({ ...inIssue, body: text.describe('Markdown.') }),
-  output: commentSchema,
+  input: () => z.strictObject({ ...inIssue, body: text.describe('Markdown.') }),
+  output: () => commentSchema,
   run: async ({ owner, repo, issue_number, ...body }, app) =>
     objectFrom(
       await app({
@@ -43,8 +44,9 @@ const listComments = defineTool({
   keywords: 'read discussion thread conversation replies ticket pr',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({ ...inIssue, since: timestamp('Only comments updated after this.'), ...paging }),
-  output: pageSchema('comments', commentSchema),
+  input: () =>
+    z.strictObject({ ...inIssue, since: timestamp('Only comments updated after this.'), ...paging }),
+  output: () => pageSchema('comments', commentSchema),
   run: async ({ owner, repo, issue_number, ...query }, app) =>
     listFrom(
       await app({

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { path, pathSegments } from '../../engine/catalog/path.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/catalog/toolkit.ts';
+import { path, pathSegments } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../shared/views.ts';
 import { inRepository, text, timestamp } from './fields.ts';
 import { listFrom, objectFrom } from './replies.ts';
-import { nested, view } from './views.ts';
 
 const ROLES = ['author', 'committer'] as const;
 
@@ -18,20 +18,22 @@ const getContent = defineTool({
   keywords: 'open view show fetch source code readme folder browse files repo',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    ...inRepository,
-    path: pathSegments.optional().describe('Such as "src/main.ts". Leave it out for the root directory.'),
-    ref: text.optional().describe('A branch, tag or commit. Default: the default branch.'),
-  }),
-  output: z.looseObject({
-    content: z.union([
-      entrySchema.extend({
-        encoding: z.string().optional().describe('How content is written: "utf-8" or "base64".'),
-        content: z.string().optional(),
-      }),
-      z.array(entrySchema),
-    ]),
-  }),
+  input: () =>
+    z.strictObject({
+      ...inRepository,
+      path: pathSegments.optional().describe('Such as "src/main.ts". Leave it out for the root directory.'),
+      ref: text.optional().describe('A branch, tag or commit. Default: the default branch.'),
+    }),
+  output: () =>
+    z.looseObject({
+      content: z.union([
+        entrySchema.extend({
+          encoding: z.string().optional().describe('How content is written: "utf-8" or "base64".'),
+          content: z.string().optional(),
+        }),
+        z.array(entrySchema),
+      ]),
+    }),
   async run({ owner, repo, path: file, ref }, app) {
     const segments = ['contents', ...(file?.split('/') ?? [])];
     const reply = await app({
@@ -92,11 +94,12 @@ const writeFile = defineTool({
   keywords: 'write edit save upload add push change code readme repo',
   tags: ['createHint', 'updateHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: writeInput,
-  output: z.looseObject({
-    content: entrySchema,
-    commit: z.looseObject({ sha: z.string(), html_url: z.string() }),
-  }),
+  input: () => writeInput,
+  output: () =>
+    z.looseObject({
+      content: entrySchema,
+      commit: z.looseObject({ sha: z.string(), html_url: z.string() }),
+    }),
   async run(args, app) {
     const { owner, repo, message, sha, branch } = args;
     const content = Buffer.from(args.content, args.encoding).toString('base64');

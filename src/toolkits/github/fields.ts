@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pathSegment } from '../../engine/catalog/path.ts';
+import { pathSegment } from '../../engine/toolkit/path.ts';
 
 export const text = z.string().min(1);
 export const positiveInteger = z.int().min(1);

@@ -3,10 +3,10 @@ import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { limitsSchema } from '../../base/limits.ts';
 import { Outbound, outboundSchema } from '../../base/outbound/outbound.ts';
-import { Secret } from '../../base/secret.ts';
+import { fixedGrant } from '../../engine/accounts/credential.ts';
 import { Catalog } from '../../engine/catalog/catalog.ts';
 import { AppClients } from '../../engine/execution/app-client.ts';
-import { github } from './index.ts';
+import github from './index.ts';
 
 const emulator = await createEmulator({
   service: 'github',
@@ -27,8 +27,8 @@ const emulator = await createEmulator({
 });
 const outbound = new Outbound(outboundSchema.parse({}));
 const clients = new AppClients(outbound, limitsSchema.parse({}), { github: { base_url: emulator.url } });
-const mona = clients.connect(github, new Secret('token-of-mona'));
-const hubot = clients.connect(github, new Secret('token-of-hubot'));
+const mona = clients.connect(github, fixedGrant(github.auth[1], { token: 'token-of-mona' }));
+const hubot = clients.connect(github, fixedGrant(github.auth[1], { token: 'token-of-hubot' }));
 const catalog = new Catalog([github]);
 const repo = { owner: 'mona', repo: 'app' };
 
@@ -55,8 +55,8 @@ const read = async (args) => (await see('GET_REPOSITORY_CONTENT', { ...repo, ...
 
 describe('accounts and repositories', () => {
   it('names the owner of each token', async () => {
-    expect(await github.token.identify(mona)).toEqual({ name: 'mona' });
-    expect(await github.token.identify(hubot)).toEqual({ name: 'hubot' });
+    expect(await github.identify(mona)).toEqual({ name: 'mona' });
+    expect(await github.identify(hubot)).toEqual({ name: 'hubot' });
     expect(await see('GET_THE_AUTHENTICATED_USER', {}, hubot)).toMatchObject({ login: 'hubot' });
   });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { path } from '../../engine/catalog/path.ts';
-import { defineTool, type Tool } from '../../engine/catalog/toolkit.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { excerpt, nested, view } from '../shared/views.ts';
 import {
   direction,
   inIssue,
@@ -12,7 +13,7 @@ import {
   timestamp,
 } from './fields.ts';
 import { listFrom, objectFrom, pageSchema } from './replies.ts';
-import { excerpt, loginOnly, milestoneInBrief, nameOnly, nested, pageView, view } from './views.ts';
+import { loginOnly, milestoneInBrief, nameOnly, pageView } from './views.ts';
 
 export const issueSchema = z.looseObject({
   number: z.int(),
@@ -65,13 +66,14 @@ const createIssue = defineTool({
   keywords: 'open file new ticket report bug feature request task',
   tags: ['createHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    ...inRepository,
-    title: text,
-    ...details,
-    milestone: milestoneNumber.optional().describe("The milestone's number."),
-  }),
-  output: issueSchema,
+  input: () =>
+    z.strictObject({
+      ...inRepository,
+      title: text,
+      ...details,
+      milestone: milestoneNumber.optional().describe("The milestone's number."),
+    }),
+  output: () => issueSchema,
   run: async ({ owner, repo, ...body }, app) =>
     objectFrom(await app({ method: 'POST', path: path`/repos/${owner}/${repo}/issues`, body })),
   forAgent: issueInFull,
@@ -83,8 +85,8 @@ const getIssue = defineTool({
   keywords: 'read show view ticket bug details status',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject(inIssue),
-  output: issueSchema,
+  input: () => z.strictObject(inIssue),
+  output: () => issueSchema,
   run: async ({ owner, repo, issue_number }, app) =>
     objectFrom(await app({ method: 'GET', path: path`/repos/${owner}/${repo}/issues/${issue_number}` })),
   forAgent: issueInFull,
@@ -97,20 +99,21 @@ const listIssues = defineTool({
   keywords: 'show open closed tickets bugs backlog triage repo',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    ...inRepository,
-    state: stateFilter,
-    labels: text.optional().describe('Comma-separated names; an issue must have all of them.'),
-    assignee: text.optional().describe('A login, "none", or "*" for anyone.'),
-    creator: text.optional().describe('A login.'),
-    mentioned: text.optional().describe('A login.'),
-    milestone: z.union([positiveInteger, text]).optional().describe('A number, "none", or "*" for any.'),
-    since: timestamp('Only issues updated after this.'),
-    sort: z.enum(['created', 'updated', 'comments']).optional(),
-    direction,
-    ...paging,
-  }),
-  output: pageSchema('issues', issueSchema),
+  input: () =>
+    z.strictObject({
+      ...inRepository,
+      state: stateFilter,
+      labels: text.optional().describe('Comma-separated names; an issue must have all of them.'),
+      assignee: text.optional().describe('A login, "none", or "*" for anyone.'),
+      creator: text.optional().describe('A login.'),
+      mentioned: text.optional().describe('A login.'),
+      milestone: z.union([positiveInteger, text]).optional().describe('A number, "none", or "*" for any.'),
+      since: timestamp('Only issues updated after this.'),
+      sort: z.enum(['created', 'updated', 'comments']).optional(),
+      direction,
+      ...paging,
+    }),
+  output: () => pageSchema('issues', issueSchema),
   run: async ({ owner, repo, ...query }, app) =>
     listFrom(await app({ method: 'GET', path: path`/repos/${owner}/${repo}/issues`, query }), 'issues'),
   forAgent: pageView('issues', issueInBrief),
@@ -123,18 +126,19 @@ const updateIssue = defineTool({
   keywords: 'change rename assign resolve complete ticket bug',
   tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    ...inIssue,
-    title: text.optional(),
-    ...details,
-    milestone: milestoneNumber.nullish().describe("The milestone's number, or null to remove it."),
-    state: z.enum(['open', 'closed']).optional(),
-    state_reason: z
-      .enum(['completed', 'not_planned', 'duplicate', 'reopened'])
-      .optional()
-      .describe('Counts only when state changes.'),
-  }),
-  output: issueSchema,
+  input: () =>
+    z.strictObject({
+      ...inIssue,
+      title: text.optional(),
+      ...details,
+      milestone: milestoneNumber.nullish().describe("The milestone's number, or null to remove it."),
+      state: z.enum(['open', 'closed']).optional(),
+      state_reason: z
+        .enum(['completed', 'not_planned', 'duplicate', 'reopened'])
+        .optional()
+        .describe('Counts only when state changes.'),
+    }),
+  output: () => issueSchema,
   run: async ({ owner, repo, issue_number, ...body }, app) =>
     objectFrom(
       await app({ method: 'PATCH', path: path`/repos/${owner}/${repo}/issues/${issue_number}`, body }),

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { path } from '../../engine/catalog/path.ts';
-import { defineTool, type Tool } from '../../engine/catalog/toolkit.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../shared/views.ts';
 import { direction, inRepository, paging, positiveInteger, stateFilter, text } from './fields.ts';
 import { listFrom, objectFrom, pageSchema } from './replies.ts';
-import { loginOnly, milestoneInBrief, nameOnly, nested, pageView, view } from './views.ts';
+import { loginOnly, milestoneInBrief, nameOnly, pageView } from './views.ts';
 
 const inPull = { ...inRepository, pull_number: positiveInteger };
 
@@ -59,23 +60,24 @@ const createPull = defineTool({
   keywords: 'new pr submit propose changes for review draft',
   tags: ['createHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z
-    .strictObject({
-      ...inRepository,
-      head: text.describe('The branch with the changes; "login:branch" if it is in a fork.'),
-      base: text.describe('The branch to merge into.'),
-      title: text.optional().describe('Required unless issue is given.'),
-      body: z.string().optional().describe('Markdown.'),
-      draft: z.boolean().optional(),
-      issue: positiveInteger.optional().describe('The number of an issue to turn into this pull request.'),
-      head_repo: text.optional().describe("The fork's name, if one organization owns both repositories."),
-      maintainer_can_modify: z.boolean().optional(),
-    })
-    .refine(({ title, issue }) => title !== undefined || issue !== undefined, {
-      path: ['title'],
-      error: 'is missing. Add it, or give issue to turn an issue into the pull request.',
-    }),
-  output: pullSchema,
+  input: () =>
+    z
+      .strictObject({
+        ...inRepository,
+        head: text.describe('The branch with the changes; "login:branch" if it is in a fork.'),
+        base: text.describe('The branch to merge into.'),
+        title: text.optional().describe('Required unless issue is given.'),
+        body: z.string().optional().describe('Markdown.'),
+        draft: z.boolean().optional(),
+        issue: positiveInteger.optional().describe('The number of an issue to turn into this pull request.'),
+        head_repo: text.optional().describe("The fork's name, if one organization owns both repositories."),
+        maintainer_can_modify: z.boolean().optional(),
+      })
+      .refine(({ title, issue }) => title !== undefined || issue !== undefined, {
+        path: ['title'],
+        error: 'is missing. Add it, or give issue to turn an issue into the pull request.',
+      }),
+  output: () => pullSchema,
   run: async ({ owner, repo, ...body }, app) =>
     objectFrom(await app({ method: 'POST', path: path`/repos/${owner}/${repo}/pulls`, body })),
   forAgent: pullInFull,
@@ -88,8 +90,8 @@ const getPull = defineTool({
   keywords: 'read show view pr details status conflicts',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject(inPull),
-  output: pullSchema.extend({ merged: z.boolean(), mergeable: z.boolean().nullable() }),
+  input: () => z.strictObject(inPull),
+  output: () => pullSchema.extend({ merged: z.boolean(), mergeable: z.boolean().nullable() }),
   run: async ({ owner, repo, pull_number }, app) =>
     objectFrom(await app({ method: 'GET', path: path`/repos/${owner}/${repo}/pulls/${pull_number}` })),
   forAgent: pullInFull,
@@ -101,16 +103,17 @@ const listPulls = defineTool({
   keywords: 'show open prs pending review repo',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    ...inRepository,
-    state: stateFilter,
-    head: text.optional().describe('Only from this branch, written as "login:branch".'),
-    base: text.optional().describe('Only into this branch.'),
-    sort: z.enum(['created', 'updated', 'popularity', 'long-running']).optional(),
-    direction,
-    ...paging,
-  }),
-  output: pageSchema('pull_requests', pullSchema),
+  input: () =>
+    z.strictObject({
+      ...inRepository,
+      state: stateFilter,
+      head: text.optional().describe('Only from this branch, written as "login:branch".'),
+      base: text.optional().describe('Only into this branch.'),
+      sort: z.enum(['created', 'updated', 'popularity', 'long-running']).optional(),
+      direction,
+      ...paging,
+    }),
+  output: () => pageSchema('pull_requests', pullSchema),
   run: async ({ owner, repo, ...query }, app) =>
     listFrom(await app({ method: 'GET', path: path`/repos/${owner}/${repo}/pulls`, query }), 'pull_requests'),
   forAgent: pageView('pull_requests', pullInBrief),
@@ -123,17 +126,18 @@ const listPullFiles = defineTool({
   keywords: 'pr patch changed modified code review',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({ ...inPull, ...paging }),
-  output: pageSchema(
-    'files',
-    z.looseObject({
-      filename: z.string(),
-      status: z.string(),
-      additions: z.int(),
-      deletions: z.int(),
-      patch: z.string().optional().describe('Absent for a binary or very large file.'),
-    }),
-  ),
+  input: () => z.strictObject({ ...inPull, ...paging }),
+  output: () =>
+    pageSchema(
+      'files',
+      z.looseObject({
+        filename: z.string(),
+        status: z.string(),
+        additions: z.int(),
+        deletions: z.int(),
+        patch: z.string().optional().describe('Absent for a binary or very large file.'),
+      }),
+    ),
   run: async ({ owner, repo, pull_number, ...query }, app) =>
     listFrom(
       await app({ method: 'GET', path: path`/repos/${owner}/${repo}/pulls/${pull_number}/files`, query }),
@@ -151,14 +155,15 @@ const mergePull = defineTool({
   keywords: 'pr land ship accept squash rebase',
   tags: ['updateHint', 'destructiveHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    ...inPull,
-    merge_method: z.enum(['merge', 'squash', 'rebase']).optional(),
-    commit_title: text.optional(),
-    commit_message: z.string().optional(),
-    sha: text.optional().describe("Merge only if this is still the pull request's head commit."),
-  }),
-  output: z.looseObject({ merged: z.boolean(), sha: z.string(), message: z.string() }),
+  input: () =>
+    z.strictObject({
+      ...inPull,
+      merge_method: z.enum(['merge', 'squash', 'rebase']).optional(),
+      commit_title: text.optional(),
+      commit_message: z.string().optional(),
+      sha: text.optional().describe("Merge only if this is still the pull request's head commit."),
+    }),
+  output: () => z.looseObject({ merged: z.boolean(), sha: z.string(), message: z.string() }),
   run: async ({ owner, repo, pull_number, ...body }, app) =>
     objectFrom(
       await app({ method: 'PUT', path: path`/repos/${owner}/${repo}/pulls/${pull_number}/merge`, body }),

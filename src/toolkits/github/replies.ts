@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import type { AppReply, ToolData } from '../../engine/catalog/toolkit.ts';
-
-export function isObject(value: unknown): value is ToolData {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import type { AppReply } from '../../engine/toolkit/app.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { isObject } from '../shared/views.ts';
 
 /** The result of a call that answers with one object. */
 export function objectFrom({ body }: AppReply): ToolData {

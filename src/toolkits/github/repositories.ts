@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { path } from '../../engine/catalog/path.ts';
-import { defineTool, type Tool } from '../../engine/catalog/toolkit.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { excerpt, nested, view } from '../shared/views.ts';
 import { direction, inRepository, paging, timestamp } from './fields.ts';
 import { listFrom, objectFrom, pageSchema } from './replies.ts';
-import { excerpt, loginOnly, nested, pageView, view } from './views.ts';
+import { loginOnly, pageView } from './views.ts';
 
 const repositorySchema = z.looseObject({
   name: z.string(),
@@ -59,8 +60,8 @@ const getRepository = defineTool({
   keywords: 'repo project info about stats forks license language',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject(inRepository),
-  output: repositorySchema,
+  input: () => z.strictObject(inRepository),
+  output: () => repositorySchema,
   run: async ({ owner, repo }, app) =>
     objectFrom(await app({ method: 'GET', path: path`/repos/${owner}/${repo}` })),
   forAgent: repositoryInFull,
@@ -73,15 +74,16 @@ const listOwnRepositories = defineTool({
   keywords: 'show my repos projects private public',
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   scopes: ['repo'],
-  input: z.strictObject({
-    type: z.enum(['all', 'owner', 'public', 'private', 'member']).optional(),
-    sort: z.enum(['created', 'updated', 'pushed', 'full_name']).optional().describe('Default: full_name.'),
-    direction,
-    since: timestamp('Only repositories updated after this.'),
-    before: timestamp('Only repositories updated before this.'),
-    ...paging,
-  }),
-  output: pageSchema('repositories', repositorySchema),
+  input: () =>
+    z.strictObject({
+      type: z.enum(['all', 'owner', 'public', 'private', 'member']).optional(),
+      sort: z.enum(['created', 'updated', 'pushed', 'full_name']).optional().describe('Default: full_name.'),
+      direction,
+      since: timestamp('Only repositories updated after this.'),
+      before: timestamp('Only repositories updated before this.'),
+      ...paging,
+    }),
+  output: () => pageSchema('repositories', repositorySchema),
   run: async (query, app) =>
     listFrom(await app({ method: 'GET', path: '/user/repos', query }), 'repositories'),
   forAgent: pageView('repositories', repositoryInBrief),

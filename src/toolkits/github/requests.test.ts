@@ -4,11 +4,10 @@ import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, it } from 'vitest';
 import { limitsSchema } from '../../base/limits.ts';
 import { Outbound, outboundSchema } from '../../base/outbound/outbound.ts';
-import { Secret } from '../../base/secret.ts';
+import { fixedGrant } from '../../engine/accounts/credential.ts';
 import { Catalog } from '../../engine/catalog/catalog.ts';
 import { AppClients } from '../../engine/execution/app-client.ts';
-import { builtInToolkits } from '../index.ts';
-import { github } from './index.ts';
+import github from './index.ts';
 
 // A mock, for the exact bytes of a request and for replies that the emulator never gives.
 let received = null;
@@ -23,9 +22,9 @@ const outbound = new Outbound(outboundSchema.parse({}));
 const settings = { github: { base_url: `http://127.0.0.1:${server.address().port}` } };
 const app = new AppClients(outbound, limitsSchema.parse({}), settings).connect(
   github,
-  new Secret('token-of-mona'),
+  fixedGrant(github.auth[1], { token: 'token-of-mona' }),
 );
-const catalog = new Catalog(builtInToolkits);
+const catalog = new Catalog([github]);
 const repo = { owner: 'mona', repo: 'app' };
 
 afterAll(async () => {
@@ -203,7 +202,7 @@ describe('replies', () => {
   it("fails on a reply that is not GitHub's", async () => {
     await expect(run('GET_A_REPOSITORY', repo, { body: '<html>' })).rejects.toThrow('base_url');
     await expect(run('LIST_COMMITS', repo, { body: {} })).rejects.toThrow('base_url');
-    await expect(github.token.identify(app)).rejects.toThrow('base_url');
+    await expect(github.identify(app)).rejects.toThrow('base_url');
   });
 
   it.each([

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { type App, defineTool, type Tool, type ToolData } from '../../engine/catalog/toolkit.ts';
+import type { App } from '../../engine/toolkit/app.ts';
+import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { view } from '../shared/views.ts';
 import { objectFrom, unexpectedReply } from './replies.ts';
-import { view } from './views.ts';
 
 const getOwnUser = defineTool({
   slug: 'GITHUB_GET_THE_AUTHENTICATED_USER',
@@ -10,14 +11,15 @@ const getOwnUser = defineTool({
   tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
   // Any token gets the public profile.
   scopes: [],
-  input: z.strictObject({}),
-  output: z.looseObject({
-    login: z.string(),
-    id: z.int(),
-    name: z.string().nullable(),
-    email: z.string().nullable(),
-    html_url: z.string(),
-  }),
+  input: () => z.strictObject({}),
+  output: () =>
+    z.looseObject({
+      login: z.string(),
+      id: z.int(),
+      name: z.string().nullable(),
+      email: z.string().nullable(),
+      html_url: z.string(),
+    }),
   run: (_args, app) => fetchOwnUser(app),
   forAgent: view([
     'login',

@@ -1,0 +1,94 @@
+import { Scrubber } from '../../base/scrubber.ts';
+import { Secret } from '../../base/secret.ts';
+import type { AuthMethod } from '../toolkit/auth.ts';
+
+const STAND_IN = 'REDACTED';
+/** Taking a shorter value out of replies would wreck them, and hide nothing. */
+const MIN_SCRUBBED_LENGTH = 4;
+
+/** What a credential adds to a request. */
+interface Attachment {
+  headers: Record<string, string>;
+  query: Record<string, string>;
+  /** For the `{name}` places of the base URL. */
+  places: Record<string, string>;
+}
+
+/** One account's credential as it is sent. `values` has Composio's names, such as `token` and `api_key`. */
+export class Credential {
+  readonly #method: AuthMethod;
+  readonly #values: Record<string, string>;
+  #scrubber: Scrubber | undefined;
+
+  constructor(method: AuthMethod, values: Record<string, string> = {}) {
+    this.#method = method;
+    this.#values = values;
+  }
+
+  /** Call it only where a request leaves. */
+  reveal(): Attachment {
+    const [method, values] = [this.#method, this.#values];
+    const attachment: Attachment = { headers: {}, query: {}, places: values };
+    if (method.scheme === 'API_KEY') {
+      for (const { field, in: where, name, prefix = '' } of method.keys) {
+        const value = prefix + values[field];
+        if (where === 'header') attachment.headers[name.toLowerCase()] = value;
+        else if (where === 'query') attachment.query[name] = value;
+        else attachment.places = { ...attachment.places, [name]: value };
+      }
+    } else if (method.scheme === 'BASIC') {
+      attachment.headers.authorization = `Basic ${Buffer.from(this.#pair()).toString('base64')}`;
+    } else if (method.scheme !== 'NO_AUTH') {
+      attachment.headers.authorization = `Bearer ${values.access_token ?? values.token}`;
+    }
+    return attachment;
+  }
+
+  get scrubber(): Scrubber {
+    this.#scrubber ??= new Scrubber(
+      this.#secrets().flatMap((value) =>
+        value && value.length >= MIN_SCRUBBED_LENGTH ? { secret: new Secret(value), standIn: STAND_IN } : [],
+      ),
+    );
+    return this.#scrubber;
+  }
+
+  /** A JSON value with the credential taken out of every text in it. */
+  scrub<Value>(value: Value): Value {
+    const { scrubber } = this;
+    if (scrubber.isEmpty) return value;
+    const json = JSON.stringify(value);
+    if (json === undefined || scrubber.text(json) === json) return value;
+    return JSON.parse(json, (_key, part) => {
+      if (typeof part === 'string') return scrubber.text(part);
+      if (typeof part !== 'object' || part === null || Array.isArray(part)) return part;
+      return Object.fromEntries(Object.entries(part).map(([key, field]) => [scrubber.text(key), field]));
+    });
+  }
+
+  #secrets(): (string | undefined)[] {
+    const [method, values] = [this.#method, this.#values];
+    if (method.scheme === 'API_KEY') return method.keys.map(({ field }) => values[field]);
+    if (method.scheme === 'BASIC') return [this.#pair(), values.password || values.username];
+    return [values.token, values.access_token, values.refresh_token, values.client_secret];
+  }
+
+  #pair(): string {
+    const fixed = this.#method.scheme === 'BASIC' ? this.#method.fixedPassword : undefined;
+    return `${this.#values.username}:${fixed ?? this.#values.password ?? ''}`;
+  }
+}
+
+/** An account's credential over time. */
+export interface Grant {
+  accountId?: string;
+  current(): Promise<Credential>;
+  /** Called once the app has rejected `stale`. Undefined if there is nothing better to try. */
+  renew?(stale: Credential): Promise<Credential | undefined>;
+}
+
+/** For a credential that never changes. */
+export function fixedGrant(method: AuthMethod, values?: Record<string, string>): Grant {
+  const credential = new Credential(method, values);
+  return { current: async () => credential };
+}

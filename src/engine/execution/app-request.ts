@@ -1,0 +1,108 @@
+import { TollgateError } from '../../base/errors.ts';
+import { VERSION } from '../../base/version.ts';
+import type { Credential } from '../accounts/credential.ts';
+import type { AppReply, AppRequest } from '../toolkit/app.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+
+const OWN_HEADERS = { 'user-agent': `tollgate/${VERSION}` };
+/** The HTTP client sets these, and another value could send the request, or part of it, elsewhere. */
+const FRAMING_HEADERS = /^(host|content-length|transfer-encoding|connection|upgrade|expect|keep-alive|te)$/;
+
+/** Where a toolkit's requests go on this server. */
+export interface Site {
+  baseUrl: string;
+  otherOrigins: string[];
+}
+
+export interface HttpRequest {
+  method: AppRequest['method'];
+  url: URL;
+  headers: Record<string, string>;
+  body: string | Buffer | null;
+  /** It goes to the app itself, and carries the credential. */
+  isToApp: boolean;
+}
+
+/** Puts values into the `{name}` places of a URL. */
+export function fillPlaces(url: string, values: Record<string, string>): string {
+  return url.replace(/\{(\w+)\}/g, (_place, name) =>
+    encodeURIComponent(values[name] ?? '').replaceAll('%3A', ':'),
+  );
+}
+
+export async function buildRequest(
+  toolkit: Toolkit,
+  site: Site,
+  credential: Credential,
+  call: AppRequest,
+): Promise<HttpRequest> {
+  const { body, type } = await encode(call.body);
+  const given = Object.entries(call.headers ?? {}).flatMap(([name, value]) =>
+    value === undefined || FRAMING_HEADERS.test(name.toLowerCase()) ? [] : [[name.toLowerCase(), value]],
+  );
+  const headers = { ...(type && { 'content-type': type }), ...Object.fromEntries(given) };
+  if ('publicUrl' in call) {
+    const url = withQuery(webUrl(call.publicUrl), call.query);
+    return { method: call.method, url, headers: { ...OWN_HEADERS, ...headers }, body, isToApp: false };
+  }
+
+  const attachment = credential.reveal();
+  const base = fillPlaces(site.baseUrl, attachment.places);
+  const url = 'path' in call ? URL.parse(base + call.path) : URL.parse(call.ownUrl, `${base}/`);
+  const origins = [base, ...site.otherOrigins].map(
+    (own) => new URL(fillPlaces(own, attachment.places)).origin,
+  );
+  if (!url || !origins.includes(url.origin) || url.username) {
+    throw new TollgateError(
+      'invalid_arguments',
+      `That address is not one of ${toolkit.name}'s (${origins.join(', ')}), so nothing was sent to it.`,
+    );
+  }
+  return {
+    method: call.method,
+    url: withQuery(url, { ...call.query, ...attachment.query }),
+    headers: { ...OWN_HEADERS, ...toolkit.headers, ...headers, ...attachment.headers },
+    body,
+    isToApp: true,
+  };
+}
+
+/** The request that a redirect asks for. To another origin only a read goes on, and with nothing of the first. */
+export function follow(request: HttpRequest, { status, headers }: AppReply): HttpRequest | undefined {
+  const isRead = request.method === 'GET' || request.method === 'HEAD';
+  const repeatable = isRead ? [301, 302, 303, 307, 308] : [307, 308];
+  if (!repeatable.includes(status) || typeof headers.location !== 'string') return undefined;
+  const url = URL.parse(headers.location, request.url.href);
+  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  if (url.origin === request.url.origin) return { ...request, url };
+  return isRead
+    ? { method: request.method, url, headers: OWN_HEADERS, body: null, isToApp: false }
+    : undefined;
+}
+
+function webUrl(text: string): URL {
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new TollgateError(
+    'invalid_arguments',
+    'The address must be a URL that starts with http:// or https://.',
+  );
+}
+
+function withQuery(url: URL, query: AppRequest['query'] = {}): URL {
+  for (const [name, value] of Object.entries(query)) {
+    if (value === undefined) continue;
+    url.searchParams.delete(name);
+    for (const each of [value].flat()) url.searchParams.append(name, String(each));
+  }
+  return url;
+}
+
+async function encode(body: unknown): Promise<{ body: HttpRequest['body']; type?: string | null }> {
+  if (body === undefined) return { body: null };
+  if (!(body instanceof URLSearchParams || body instanceof FormData || body instanceof Blob)) {
+    return { body: JSON.stringify(body), type: 'application/json' };
+  }
+  const encoded = new Response(body);
+  return { type: encoded.headers.get('content-type'), body: Buffer.from(await encoded.arrayBuffer()) };
+}

@@ -1,0 +1,14 @@
+import type { AccountRow } from '../../base/database/tables.ts';
+import type { Scope } from '../search/tool-search.ts';
+import { allowsTool, allowsToolkit } from './filters.ts';
+import type { ToolSession } from './tool-sessions.ts';
+
+/** What a search in this tool session may find. `active` is its user's active accounts. */
+export function scopeOf({ catalog, filters }: ToolSession, active: AccountRow[]): Scope {
+  return {
+    catalog,
+    allowsToolkit: (slug) => allowsToolkit(filters, slug),
+    allowsTool: (entry) => allowsTool(filters, entry),
+    connected: new Set(active.map(({ toolkit }) => toolkit)),
+  };
+}

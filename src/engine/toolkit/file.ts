@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+/** A file that is passed inline, such as an attachment. It parses to a `File`. */
+export const fileArgument = z
+  .strictObject({
+    name: z
+      .string()
+      .min(1)
+      .max(255)
+      .regex(/^\P{Cc}*$/u, 'must be one line of text.'),
+    mimetype: z
+      .string()
+      .regex(/^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w.-]+)*$/, 'must be a media type such as "application/pdf".')
+      .optional(),
+    content: z.string().describe('Text, or base64 if encoding says so.'),
+    encoding: z.enum(['text', 'base64']).default('text'),
+  })
+  .refine(({ content, encoding }) => encoding === 'text' || /^[\w+/\s-]*=?=?\s*$/.test(content), {
+    path: ['content'],
+    error: 'is not base64. Encode it, or leave out "encoding".',
+  })
+  .transform(({ name, mimetype, content, encoding }) => {
+    const type = mimetype ?? (encoding === 'text' ? 'text/plain' : 'application/octet-stream');
+    return new File([Buffer.from(content, encoding === 'text' ? 'utf8' : 'base64')], name, { type });
+  });

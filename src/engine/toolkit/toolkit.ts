@@ -1,0 +1,52 @@
+import type { App } from './app.ts';
+import type { ApiKey, AuthMethod, HostField } from './auth.ts';
+import type { Tool } from './tool.ts';
+import type { Trigger, Webhooks } from './trigger.ts';
+
+/**
+ * `tested`: run against a server that we did not write. `checked`: its requests match the vendor's own
+ * description. `compiled`: only built, from a description or from documentation.
+ */
+export type Evidence = 'tested' | 'checked' | 'compiled';
+
+export interface Source {
+  /** What its tools were made from, with any credit that is owed. */
+  name: string;
+  /** Of that material, as precisely as it is known: `2026`, `2026-10` or `2026-10-14`. */
+  date: string;
+  licence?: string;
+}
+
+export interface Toolkit {
+  /** Lower case. */
+  slug: string;
+  name: string;
+  /** Other names that people use for the app. They are for search. */
+  aliases?: string[];
+  description: string;
+  /** In lower case, such as "email" or "developer tools". */
+  category: string;
+  source: Source;
+  evidence: Evidence;
+  baseUrl: string;
+  hostFields?: HostField[];
+  /** The app's other origins, which may get the credential too. Not once the operator moves the base URL. */
+  otherOrigins?: string[];
+  /** Sent with every request. */
+  headers?: Record<string, string>;
+  /** The ways to connect, the best first. */
+  auth: AuthMethod[];
+  /** Where the operator's own key goes, for a toolkit whose users need none. */
+  operatorKey?: ApiKey;
+  /** Asks the app whose credential it is. `name` is shown to people and agents. */
+  identify?(app: App): Promise<{ name: string }>;
+  /** The app's own words for what went wrong, from the body of an error reply. */
+  describeError?(body: unknown): string | undefined;
+  /** For an app that reports failures in its body: the status that this one stands for, such as 401, 429 or 400. */
+  failureIn?(body: unknown): number | undefined;
+  /** May load them when it is first read, so `toolCount` is the cheaper way to count. */
+  readonly tools: Tool[];
+  toolCount?: number;
+  triggers?: Trigger[];
+  webhooks?: Webhooks;
+}

@@ -1,0 +1,88 @@
+import type { z } from 'zod';
+import { validate } from '../../base/validation.ts';
+import type { App } from './app.ts';
+import { type JsonSchema, jsonSchemaOf, lazily } from './schema.ts';
+import type { ToolData } from './tool.ts';
+
+export interface TriggerEvent {
+  /** The same however often and by whichever way the event arrives. One that was seen before is dropped. */
+  key: string;
+  data: ToolData;
+}
+
+export interface Poll<Cursor> {
+  /** Oldest first. */
+  events: TriggerEvent[];
+  /** JSON. It is stored with the events, and given to the next poll. */
+  cursor: Cursor;
+}
+
+/** A webhook from the app, after its signature was checked. */
+export interface Delivery {
+  headers: Headers;
+  payload: unknown;
+}
+
+interface Watcher {
+  /** Marks the present, so that a new trigger replays no history. `now` is in milliseconds. */
+  start(app: App, now: number): Promise<unknown>;
+  poll(app: App, cursor: unknown, now: number): Promise<Poll<unknown>>;
+  /** The events of a webhook that match this config. */
+  receive?(delivery: Delivery): TriggerEvent[];
+}
+
+/** Something that can happen in an app. Every trigger can poll, so none needs a public address. */
+export interface Trigger {
+  slug: string;
+  description: string;
+  scopes: string[];
+  takesWebhooks: boolean;
+  configSchema(): JsonSchema;
+  payloadSchema(): JsonSchema;
+  /** Checks the config and sends nothing. */
+  prepare(config: unknown): Watcher;
+}
+
+/** How an app signs the webhooks that it sends. */
+export interface Webhooks {
+  /** Where a person enters the URL, and where the secret comes from. */
+  directions: string;
+  /** `sign` gives the HMAC-SHA256 of its parts under the secret. `now` is in milliseconds. */
+  isAuthentic(
+    request: { headers: Headers; body: Buffer },
+    sign: (...parts: (string | Buffer)[]) => Buffer,
+    now: number,
+  ): boolean;
+  /** The reply to a delivery that only tests the URL. */
+  answerChallenge?(payload: unknown): object | undefined;
+}
+
+interface TriggerDefinition<Config extends z.ZodObject, Cursor>
+  extends Pick<Trigger, 'slug' | 'description' | 'scopes'> {
+  config(): Config;
+  payload(): z.ZodObject;
+  start(config: z.output<Config>, app: App, now: number): Promise<Cursor>;
+  poll(config: z.output<Config>, app: App, cursor: Cursor, now: number): Promise<Poll<Cursor>>;
+  receive?(config: z.output<Config>, delivery: Delivery): TriggerEvent[];
+}
+
+export function defineTrigger<Config extends z.ZodObject, Cursor>(
+  definition: TriggerDefinition<Config, Cursor>,
+): Trigger {
+  const { config, payload, start, poll, receive, ...facts } = definition;
+  const schema = lazily(config);
+  return {
+    ...facts,
+    takesWebhooks: receive !== undefined,
+    configSchema: lazily(() => jsonSchemaOf(schema())),
+    payloadSchema: lazily(() => jsonSchemaOf(payload())),
+    prepare(written) {
+      const checked = validate(schema(), written, 'invalid_arguments');
+      return {
+        start: (app, now) => start(checked, app, now),
+        poll: (app, cursor, now) => poll(checked, app, cursor as Cursor, now),
+        receive: receive && ((delivery) => receive(checked, delivery)),
+      };
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import { setDefaultCACertificates } from 'node:tls';
+import { onTestFinished } from 'vitest';
+import { z } from 'zod';
+import { limitsSchema } from '../../src/base/limits.ts';
+import { systemNetwork } from '../../src/base/outbound/dial.ts';
+import { Outbound, outboundSchema } from '../../src/base/outbound/outbound.ts';
+import { fixedGrant } from '../../src/engine/accounts/credential.ts';
+import { Catalog } from '../../src/engine/catalog/catalog.ts';
+import { AppClients } from '../../src/engine/execution/app-client.ts';
+import { TEST_CA } from './test-ca.ts';
+
+setDefaultCACertificates([TEST_CA]);
+
+/** Refuses every name, so that a toolkit under test can reach only the servers that the test started. */
+const loopbackOnly = (network) => ({
+  ...network,
+  resolve: (host) =>
+    ['127.0.0.1', 'localhost'].includes(host)
+      ? network.resolve('127.0.0.1')
+      : Promise.reject(Object.assign(new Error(host), { code: 'ENOTFOUND' })),
+});
+
+/**
+ * A toolkit's tools, sent by the engine's own client, for the length of one test. They go to `baseUrl`, or to
+ * `hosts` from `startHost`. `values` is the credential, for the method that `scheme` names.
+ */
+export function useToolkit(
+  toolkit,
+  { baseUrl, hosts = [], scheme, values = { token: 'token-of-the-test' } },
+) {
+  const connect_to = Object.assign({}, ...hosts.map((host) => host.connectTo));
+  const outbound = new Outbound(outboundSchema.parse({ connect_to }), loopbackOnly(systemNetwork));
+  onTestFinished(() => outbound.close());
+  const clients = new AppClients(outbound, limitsSchema.parse({}), { [toolkit.slug]: { base_url: baseUrl } });
+  const method = toolkit.operatorKey
+    ? { scheme: 'API_KEY', keys: [toolkit.operatorKey] }
+    : (toolkit.auth.find((each) => each.scheme === scheme) ?? toolkit.auth[0]);
+  const app = clients.connect(toolkit, { ...fixedGrant(method, values), accountId: `ca_${randomUUID()}` });
+  const catalog = new Catalog([toolkit]);
+  const tool = (action) => catalog.toolIn(toolkit, `${toolkit.slug}_${action}`, 'slug');
+
+  /** Runs a tool, and checks that its result fits its output schema. `seen` is the agent's view. */
+  async function run(action, args = {}) {
+    const { prepare, forAgent, outputSchema } = tool(action);
+    const full = await prepare(args)(app);
+    z.fromJSONSchema(outputSchema()).parse(full);
+    return { full, seen: forAgent?.(full) ?? full };
+  }
+  return { app, tool, run, see: async (action, args) => (await run(action, args)).seen };
+}
