@@ -1,0 +1,50 @@
+import type { BearerMethod, OAuthMethod } from '../../engine/toolkit/auth.ts';
+import { isObject } from './views.ts';
+
+const RATE_LIMITS = ['rateLimitExceeded', 'userRateLimitExceeded'];
+
+/** The full name of a scope such as `gmail.readonly`. */
+export function googleScope(name: string): string {
+  return `https://www.googleapis.com/auth/${name}`;
+}
+
+/** The two ways to connect to any of Google's APIs. `scopes` are full names. */
+export function googleAuth(scopes: string[]): [OAuthMethod, BearerMethod] {
+  return [
+    {
+      scheme: 'OAUTH2',
+      authorizeUrl: 'https://accounts.google.com/o/oauth2/v2/auth',
+      tokenUrl: 'https://oauth2.googleapis.com/token',
+      // Without both, Google gives a refresh token only the first time that a person agrees.
+      authorizeParams: { access_type: 'offline', prompt: 'consent' },
+      scopes,
+      revocation: { url: 'https://oauth2.googleapis.com/revoke', style: 'rfc7009' },
+    },
+    {
+      scheme: 'BEARER_TOKEN',
+      directions:
+        'Get an access token at https://developers.google.com/oauthplayground' +
+        `${scopes.length > 0 ? ` with these scopes: ${scopes.join(' ')}` : ''} ` +
+        '(it lasts an hour; for a lasting connection, the operator registers an OAuth app).',
+    },
+  ];
+}
+
+export function describeGoogleError(body: unknown): string | undefined {
+  if (!isObject(body)) return undefined;
+  const said = isObject(body.error) ? body.error.message : (body.error_description ?? body.error);
+  if (typeof said !== 'string') return undefined;
+  return reasonsIn(body).includes('insufficientPermissions')
+    ? `${said} Connect the account again with the scopes that this tool lists.`
+    : said;
+}
+
+/** For a toolkit's `failureIn`. Google reports many rate limits as 403, which would never be tried again. */
+export function googleRateLimitIn(body: unknown): 429 | undefined {
+  return reasonsIn(body).some((reason) => RATE_LIMITS.includes(reason)) ? 429 : undefined;
+}
+
+function reasonsIn(body: unknown): string[] {
+  const errors = isObject(body) && isObject(body.error) ? body.error.errors : undefined;
+  return Array.isArray(errors) ? errors.filter(isObject).map(({ reason }) => String(reason)) : [];
+}
