@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { processesWith } from '../../test/support/cli.ts';
 import { startHost } from '../../test/support/hosts.ts';
@@ -140,6 +141,86 @@ describe.each([
     await driver.deleteVolume('one');
     expect(readdirSync(join(dataDir, 'volumes'))).toEqual([]);
     expect(existsSync(join(outside, 'precious'))).toBe(true);
+  });
+
+  /** Says `up` once it listens on port 8000, and answers each connection with its input in capitals. */
+  const SHOUTING_SERVER = `node -e "
+    const shout = (data, _, done) => done(null, String(data).toUpperCase());
+    net.createServer({ allowHalfOpen: true }, (peer) => peer.pipe(stream.Transform({ transform: shout })).pipe(peer))
+      .listen(8000, '127.0.0.1', () => console.log('up'))"`;
+
+  test('dials a port inside, for many connections at once and in both directions', async () => {
+    const { spawn } = await setUp();
+    const running = await spawn(SHOUTING_SERVER);
+    await once(running.stdout, 'readable');
+    const messages = [...'abcdefgh'].map((letter, index) => letter.repeat(index === 0 ? 3e6 : 10));
+    const replies = messages.map(async (message) => text((await running.dial(8000)).end(message)));
+    expect(await Promise.all(replies)).toEqual(messages.map((message) => message.toUpperCase()));
+
+    const cut = once((await running.dial(8000)).resume(), 'close');
+    running.stop();
+    await Promise.all([cut, capture(running, '', 0)]);
+    await expect(running.dial(8000)).rejects.toThrow('the sandbox has ended');
+  });
+
+  test("dials the sandbox's loopback and never the host's, whatever the sandbox does", async () => {
+    const { spawn } = await setUp();
+    const outside = await startHost();
+    const port = Number(outside.address.split(':')[1]);
+    const running = await spawn(
+      'ln -s /tmp/x /run/tollgate/x || mv /run/tollgate /tmp/y || echo no; sleep 100',
+    );
+    await once(running.stdout, 'readable');
+    await expect(running.dial(port)).rejects.toMatchObject({
+      code: 'upstream_unreachable',
+      message: expect.stringContaining('nothing listens'),
+    });
+    await expect(running.dial('80,fork')).rejects.toThrow('not a TCP port');
+    running.stop();
+    expect((await capture(running, '', 100)).stdout).toBe('no\n');
+    expect(outside.requests).toEqual([]);
+  });
+
+  test('shows read-only volumes and host folders, and lets nothing change them', async () => {
+    const { sh } = await setUp();
+    const folder = scratchFolder({ tool: 'from the host\n' });
+    chmodSync(folder, 0o777);
+    await sh('echo from a volume > data');
+    const script = `cat /data/data ${folder}/tool; touch /data/x || touch ${folder}/x || echo unchanged`;
+    const spec = { cwd: '/', volumes: {}, readOnlyVolumes: { '/data': 'one' }, hostFolders: [folder] };
+    expect((await sh(script, spec)).stdout).toBe('from a volume\nfrom the host\nunchanged\n');
+  });
+
+  test('refuses a host folder that is missing or would show the data folder, and a GPU that is not there', async () => {
+    const { dataDir, spawn } = await setUp();
+    for (const folder of ['/', dataDir, join(dataDir, 'volumes')]) {
+      await expect(spawn('true', { hostFolders: [folder] })).rejects.toThrow('overlaps the data folder');
+    }
+    for (const folder of ['src', '/no/such/folder']) {
+      await expect(spawn('true', { hostFolders: [folder] })).rejects.toThrow('is not a folder');
+    }
+    await expect(spawn('true', { gpus: [250] })).rejects.toThrow('has no /dev/nvidia250');
+    expect(readdirSync(join(dataDir, 'run/instance'))).toEqual([]);
+  });
+
+  test('holds one sandbox to its own limits on memory and processes', async () => {
+    const { sh } = await setUp();
+    const allocate = 'dd if=/dev/zero of=/dev/null bs=100M count=1';
+    expect((await sh(allocate)).exitCode).toBe(0);
+    expect((await sh(allocate, { limits: { memoryBytes: 50e6 } })).exitCode).not.toBe(0);
+
+    const forkForty = `sh -c 'for n in $(seq 40); do sleep 100 & done'`;
+    expect((await sh(forkForty)).exitCode).toBe(0);
+    expect((await sh(forkForty, { limits: { processes: 30 } })).stderr).toMatch(/fork/i);
+  });
+
+  test('bounds the folders that are kept in memory', async () => {
+    const { sh } = await setUp();
+    const fill =
+      'for file in /tmp/x /dev/shm/x /dev/x; do head -c 60M /dev/zero > $file; stat -c %s $file; done';
+    const { stdout, stderr } = await sh(fill, { limits: { memoryBytes: 100 * 2 ** 20 } });
+    expect(stdout).toBe(`${50 * 2 ** 20}\n${25 * 2 ** 20}\n`);
+    expect(stderr).toMatch(/No space.*No space.*Read-only/s);
   });
 
   test("keeps a variable's value from becoming an option of the sandbox", async () => {

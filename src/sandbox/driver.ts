@@ -1,11 +1,18 @@
 import type { Socket } from 'node:net';
-import type { Readable, Writable } from 'node:stream';
+import type { Duplex, Readable, Writable } from 'node:stream';
 
 /** Inside every sandbox: where the proxy listens, and where `programs` and `node` are. */
 export const PROXY_PORT = 3128;
 export const PROGRAMS_DIR = '/opt/tollgate/bin';
 export const HOME_DIR = '/home/agent';
 export const WORKSPACE_DIR = '/workspace';
+
+export interface SandboxLimits {
+  /** Files in /tmp and /dev/shm count too. */
+  memoryBytes: number;
+  /** Threads count too, as do the driver's own helpers: about ten, and one for each open connection. */
+  processes: number;
+}
 
 export interface SandboxSpec {
   command: string[];
@@ -14,6 +21,14 @@ export interface SandboxSpec {
   env: Record<string, string>;
   /** From a path inside to the volume that is mounted there, writable. */
   volumes: Record<string, string>;
+  /** From a path inside to the volume that is mounted there, read-only. */
+  readOnlyVolumes?: Record<string, string>;
+  /** Folders of the machine, each read-only at its own absolute path. Only the operator may name one. */
+  hostFolders?: string[];
+  /** The machine's NVIDIA GPUs that the sandbox may use, by index. Inside, they are numbered from 0. */
+  gpus?: number[];
+  /** In place of the operator's limits for one sandbox. */
+  limits?: Partial<SandboxLimits>;
   /** From a path under /etc, such as `tollgate/mcp.json`, to the text of a read-only file. */
   etcFiles?: Record<string, string>;
   /** From a name in PROGRAMS_DIR to an executable on the server. */
@@ -28,6 +43,13 @@ export interface SandboxProcess {
   stderr: Readable;
   /** The command's exit code, once every process in the sandbox is gone. Both outputs must be read. */
   exited: Promise<number>;
+  /** Whether a process in the sandbox was killed for passing the memory limit. Settles with `exited`. */
+  ranOutOfMemory: Promise<boolean>;
+  /**
+   * Connects to a TCP port of 127.0.0.1 in the sandbox, and never to anything outside it. Throws
+   * `upstream_unreachable` if nothing listens there or the sandbox has ended. The stream ends with the sandbox.
+   */
+  dial(port: number): Promise<Duplex>;
   /** Asks everything in the sandbox to end, and kills what has not shortly after. */
   stop(): void;
 }

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { HOME_DIR, type SandboxSpec } from '../driver.ts';
+import type { Confinement } from './confinement.ts';
 import { ENTRY_SCRIPT, OPTIONS_FD } from './entry-script.ts';
 
 /** The host user that sandboxes run as when the server is root. Debian reserves the id, so no account has it. */
@@ -18,10 +19,19 @@ const SHARED_ETC = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/ssl/openssl.c
 /** With -p and --norc, no variable or file of the agent's runs before the script. */
 const ENTRY = ['/bin/bash', '--norc', '-p', '/etc/tollgate/entry'];
 
+// Runs on the host, so that bubblewrap starts inside its cgroups or not at all. Should the whole machine run
+// short of memory, the score has the kernel kill a sandbox rather than the server.
+const JOIN_CGROUPS = `
+while [ "$1" != -- ]; do echo 0 >"$1" || exit; shift; done; shift
+echo 1000 >/proc/self/oom_score_adj
+unset PWD; exec "$@"`;
+
+const BIND_OPTIONS = { read: '--ro-bind', write: '--bind', device: '--dev-bind' };
+
 export interface Mount {
   source: string;
   target: string;
-  writable?: boolean;
+  access: keyof typeof BIND_OPTIONS;
 }
 
 export interface CommandLine {
@@ -35,16 +45,28 @@ interface Host {
   isRoot: boolean;
   /** Folders under /usr that the sandbox must not see. */
   hidden: string[];
+  confinement: Confinement;
 }
 
 export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): CommandLine {
-  const shared = SHARED_ETC.filter((path) => existsSync(path)).map((path) => ({
-    source: path,
-    target: path,
-  }));
-  const mounts: Mount[] = [...shared, ...ownMounts];
-  const entry = ['--args', String(OPTIONS_FD), '--', ...ENTRY, spec.cwd, ...spec.command];
-  if (!host.isRoot) return { argv: [host.bwrap, ...entry], options: isolation(spec, mounts, host) };
+  const shared = SHARED_ETC.filter((path) => existsSync(path)).map(
+    (path): Mount => ({ source: path, target: path, access: 'read' }),
+  );
+  const mounts = [...shared, ...ownMounts];
+  const { joinFiles, rlimits } = host.confinement;
+  const bwrap: CommandLine['argv'] = [
+    '/bin/sh',
+    '-c',
+    JOIN_CGROUPS,
+    'sandbox',
+    ...joinFiles,
+    '--',
+    host.bwrap,
+  ];
+  // Set inside the sandbox's user namespace, the limit on processes counts that sandbox's alone.
+  const prlimit = rlimits.length > 0 ? ['/usr/bin/prlimit', ...rlimits, '--'] : [];
+  const entry = ['--args', String(OPTIONS_FD), '--', ...prlimit, ...ENTRY, spec.cwd, ...spec.command];
+  if (!host.isRoot) return { argv: [...bwrap, ...entry], options: isolation(spec, mounts, host) };
 
   // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
   // unprivileged user can reach it, and drops to that user. Its pid namespace ties both stages to the server's life.
@@ -52,7 +74,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   const id = String(UNPRIVILEGED_ID);
   return {
     argv: [
-      host.bwrap,
+      ...bwrap,
       ...['--die-with-parent', '--unshare-pid', ...systemFolders(host)],
       ...['--bind', '/proc', '/proc', '--dev', '/dev', '--dir', '/tmp', '--dir', '/stage'],
       ...['--ro-bind', host.bwrap, '/stage/bwrap'],
@@ -68,12 +90,21 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
 }
 
 function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
+  // These folders are memory. Both full, they leave a quarter of it, and a write fails rather than a process dying.
+  const inMemory = (path: string, share: number): string[] => [
+    '--size',
+    String(Math.ceil(host.confinement.limits.memoryBytes * share)),
+    '--tmpfs',
+    path,
+  ];
   const options = [
     ...['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '1000', '--gid', '1000'],
     ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', ...systemFolders(host)],
-    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp', '--dir', '/etc', '--dir', '/etc/ssl'],
+    ...['--proc', '/proc', '--dev', '/dev', ...inMemory('/tmp', 1 / 2), ...inMemory('/dev/shm', 1 / 4)],
+    ...['--dir', '/etc', '--dir', '/etc/ssl'],
     ...mounts.flatMap(bind),
-    ...['--remount-ro', '/', '--chdir', '/', '--clearenv'],
+    ...['/', '/dev', ...host.hidden].flatMap((path) => ['--remount-ro', path]),
+    ...['--chdir', '/', '--clearenv'],
     ...Object.entries(spec.env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
   // NUL separates the options, so one inside a value would let that value add options of its own.
@@ -92,6 +123,6 @@ function systemFolders({ hidden }: Host): string[] {
   return ['--ro-bind', '/usr', '/usr', ...aroundUsr, ...hidden.flatMap((path) => ['--tmpfs', path])];
 }
 
-function bind({ source, target, writable }: Mount): string[] {
-  return [writable ? '--bind' : '--ro-bind', source, target];
+function bind({ source, target, access }: Mount): string[] {
+  return [BIND_OPTIONS[access], source, target];
 }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { chmod, chown, mkdir, mkdtemp, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
+import { chmod, chown, mkdir, mkdtemp, readdir, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
@@ -7,26 +7,39 @@ import { codeOf } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import { capture } from '../capture.ts';
 import { PROGRAMS_DIR, type SandboxDriver, type SandboxProcess, type SandboxSpec } from '../driver.ts';
+import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, UNPRIVILEGED_ID } from './command-line.ts';
-import { type EgressSocket, listenForEgress } from './egress-socket.ts';
-import { PROXY_SOCKET } from './entry-script.ts';
+import { confine, release } from './confinement.ts';
+import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
+import { gpuMounts, hostFolderMounts } from './host-access.ts';
 import { findBubblewrap, isolationFailure } from './prerequisites.ts';
 import { startProcess } from './process.ts';
+import { SocketFolder } from './sockets.ts';
 
-const HOUSEKEEPING = { cwd: '/', env: { PATH: '/usr/bin:/bin' } };
+/** The driver's own sandboxes must work however low the operator's limits are. */
+const HOUSEKEEPING = {
+  cwd: '/',
+  env: { PATH: '/usr/bin:/bin' },
+  limits: { memoryBytes: 2 ** 30, processes: 64 },
+};
 const STDERR_BYTES = 2000;
 
 /** Sandboxes on this machine, in Linux namespaces. Volumes and sockets live in the data folder. */
 export class BubblewrapDriver implements SandboxDriver {
   readonly #dataDir: string;
   readonly #instanceId: string;
+  readonly #limits: Limits;
+  readonly #findCgroups: () => Promise<Cgroups>;
   readonly #isRoot = process.getuid?.() === 0;
   /** Set once a trial sandbox has worked. A failure is not remembered, so a fix needs no restart. */
   #bwrap: string | undefined;
+  #cgroups: Promise<Cgroups> | undefined;
 
-  constructor(dataDir: string, instanceId: string, _limits: Limits) {
+  constructor(dataDir: string, instanceId: string, limits: Limits, findCgroups = findCgroupParents) {
     this.#dataDir = dataDir;
     this.#instanceId = instanceId;
+    this.#limits = limits;
+    this.#findCgroups = findCgroups;
   }
 
   async check(): Promise<void> {
@@ -53,8 +66,11 @@ export class BubblewrapDriver implements SandboxDriver {
     return this.#spawn(await this.#provenBubblewrap(), spec);
   }
 
-  collect(instanceId: string): Promise<void> {
-    return rm(this.#scratchOf(instanceId), { recursive: true, force: true });
+  async collect(instanceId: string): Promise<void> {
+    const folder = this.#scratchOf(instanceId);
+    const sandboxes = existsSync(folder) ? await readdir(folder) : [];
+    await Promise.all(sandboxes.map((name) => release(join(folder, name))));
+    await rm(folder, { recursive: true, force: true });
   }
 
   async #provenBubblewrap(): Promise<string> {
@@ -68,25 +84,34 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 
   async #spawn(bwrap: string, spec: SandboxSpec): Promise<SandboxProcess> {
+    this.#cgroups ??= this.#findCgroups();
+    const cgroups = await this.#cgroups;
     await mkdir(this.#scratchOf(this.#instanceId), { recursive: true, mode: 0o700 });
     const scratch = await mkdtemp(join(this.#scratchOf(this.#instanceId), 'sandbox-'));
-    let egress: EgressSocket | undefined;
+    let sockets: SocketFolder | undefined;
     async function cleanUp(): Promise<void> {
-      await egress?.close();
+      await Promise.all([sockets?.close(), release(scratch)]);
       await rm(scratch, { recursive: true, force: true });
     }
 
     try {
-      const mounts = await this.#mounts(spec, scratch);
-      if (spec.onEgress) {
-        egress = await listenForEgress(scratch, spec.onEgress);
-        mounts.push({ source: egress.path, target: PROXY_SOCKET });
-      }
+      const { memoryBytes = this.#limits.sandbox_memory_bytes, processes = this.#limits.sandbox_processes } =
+        spec.limits ?? {};
+      const confinement = await confine(cgroups, { memoryBytes, processes }, scratch);
+      sockets = await SocketFolder.create(join(scratch, 'sockets'));
+      if (spec.onEgress) await sockets.listen(PROXY_SOCKET, spec.onEgress);
+      const mounts = [...(await this.#mounts(spec, scratch)), readOnly(sockets.path, SOCKETS_DIR)];
       const hidden = [this.#dataDir, homedir(), '/home']
         .flatMap((folder) => (existsSync(folder) ? realpathSync(folder) : []))
         .filter((folder) => folder.startsWith('/usr/'));
-      const started = await startProcess(commandLine(spec, mounts, { bwrap, isRoot: this.#isRoot, hidden }));
-      return { ...started, exited: started.exited.finally(cleanUp) };
+      const host = { bwrap, isRoot: this.#isRoot, hidden, confinement };
+      const started = await startProcess(commandLine(spec, mounts, host), sockets);
+      const ranOutOfMemory = started.exited.then(confinement.ranOutOfMemory, () => false);
+      return {
+        ...started,
+        ranOutOfMemory,
+        exited: started.exited.finally(() => ranOutOfMemory.then(cleanUp)),
+      };
     } catch (error) {
       await cleanUp();
       throw error;
@@ -94,24 +119,28 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 
   async #mounts(spec: SandboxSpec, scratch: string): Promise<Mount[]> {
+    const fromHost = [
+      ...hostFolderMounts(spec.hostFolders ?? [], this.#dataDir),
+      ...gpuMounts(spec.gpus ?? []),
+    ];
     const etcFiles = Object.entries({ ...BASE_ETC_FILES, ...spec.etcFiles }).map(
       async ([name, text], index) => {
         const source = join(scratch, String(index));
         await writeFile(source, text);
         // Whatever the server's umask, the sandbox's user must be able to read it.
         await chmod(source, 0o444);
-        return { source, target: `/etc/${name}` };
+        return readOnly(source, `/etc/${name}`);
       },
     );
     const programs = Object.entries({ node: process.execPath, ...spec.programs });
+    const volumes = (access: Mount['access'], ids: Record<string, string> = {}): Mount[] =>
+      Object.entries(ids).map(([target, id]) => ({ source: this.#volume(id), target, access }));
     return [
+      ...fromHost,
       ...(await Promise.all(etcFiles)),
-      ...programs.map(([name, source]) => ({ source, target: `${PROGRAMS_DIR}/${name}` })),
-      ...Object.entries(spec.volumes).map(([target, id]) => ({
-        source: this.#volume(id),
-        target,
-        writable: true,
-      })),
+      ...programs.map(([name, source]) => readOnly(source, `${PROGRAMS_DIR}/${name}`)),
+      ...volumes('write', spec.volumes),
+      ...volumes('read', spec.readOnlyVolumes),
     ];
   }
 
@@ -122,4 +151,8 @@ export class BubblewrapDriver implements SandboxDriver {
   #scratchOf(instanceId: string): string {
     return join(this.#dataDir, DATA_FILES.scratch, instanceId);
   }
+}
+
+function readOnly(source: string, target: string): Mount {
+  return { source, target, access: 'read' };
 }

@@ -2,9 +2,10 @@ import { PROXY_PORT } from '../driver.ts';
 
 /** The descriptors that follow standard input, output and error. */
 export const OPTIONS_FD = 3;
-export const STOP_FD = 4;
+export const CONTROL_FD = 4;
 
-export const PROXY_SOCKET = '/run/tollgate/proxy.sock';
+export const SOCKETS_DIR = '/run/tollgate';
+export const PROXY_SOCKET = 'proxy.sock';
 
 /**
  * The first program in every sandbox. Its arguments are the working folder and the command.
@@ -14,18 +15,24 @@ export const ENTRY_SCRIPT = `
 # Close whatever the server inherited from its own parent.
 for _tg_fd in /proc/$$/fd/*; do
   _tg_fd=\${_tg_fd##*/}
-  ((_tg_fd > ${STOP_FD} && _tg_fd != 255)) && exec {_tg_fd}>&-
+  ((_tg_fd > ${CONTROL_FD} && _tg_fd != 255)) && exec {_tg_fd}>&-
 done
 
-# The server closes STOP_FD to ask everything to end.
-(TMOUT= read -r _ <&${STOP_FD}; kill -s TERM -- -1) &>/dev/null &
-exec ${STOP_FD}<&-
+# Each line on CONTROL_FD asks for a connection to a port. The server closes it to ask everything to end.
+(
+  while TMOUT= read -r _tg_ticket _tg_port; do
+    (exec -c /usr/bin/socat -b 65536 -t 3600 TCP4:127.0.0.1:$_tg_port,nodelay UNIX-CONNECT:${SOCKETS_DIR}/$_tg_ticket) ||
+      echo $_tg_ticket >&${CONTROL_FD} &
+  done <&${CONTROL_FD}
+  kill -s TERM -- -1
+) &>/dev/null &
+exec ${CONTROL_FD}<&-
 disown
 
 # Bridge the proxy's port to this sandbox's socket. socat's first line of log says that it is listening.
-if [[ -S ${PROXY_SOCKET} ]]; then
+if [[ -S ${SOCKETS_DIR}/${PROXY_SOCKET} ]]; then
   TMOUT= read -r _ < <(exec -c /usr/bin/socat -d -d -b 65536 \\
-    TCP-LISTEN:${PROXY_PORT},bind=127.0.0.1,fork,nodelay,backlog=512 UNIX-CONNECT:${PROXY_SOCKET} 2>&1)
+    TCP-LISTEN:${PROXY_PORT},bind=127.0.0.1,fork,nodelay,backlog=512 UNIX-CONNECT:${SOCKETS_DIR}/${PROXY_SOCKET} 2>&1)
 fi
 
 # The server's streams are sockets, on which /dev/stdin and /dev/stderr cannot be opened. Put pipes in between.

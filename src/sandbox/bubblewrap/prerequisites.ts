@@ -34,6 +34,6 @@ export function isolationFailure(stderr: string): TollgateError {
   return unavailable(`bubblewrap could not isolate a process (${said}).`, fix);
 }
 
-function unavailable(cause: string, fix: string): TollgateError {
+export function unavailable(cause: string, fix: string): TollgateError {
   return new TollgateError('sandbox_unavailable', `Sandboxes cannot start: ${cause} ${fix}`);
 }

@@ -1,19 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { PassThrough, pipeline, type Readable, type Writable } from 'node:stream';
+import { type Duplex, PassThrough, pipeline, type Readable, type Writable } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import type { SandboxProcess } from '../driver.ts';
 import type { CommandLine } from './command-line.ts';
-import { OPTIONS_FD, STOP_FD } from './entry-script.ts';
+import { Dialer } from './dialer.ts';
+import { CONTROL_FD, OPTIONS_FD } from './entry-script.ts';
+import type { SocketFolder } from './sockets.ts';
 
 const TIME_TO_END_MS = 2 * SECOND;
 
-export async function startProcess({
-  argv: [program, ...args],
-  options,
-}: CommandLine): Promise<SandboxProcess> {
+export async function startProcess(
+  { argv: [program, ...args], options }: CommandLine,
+  sockets: SocketFolder,
+): Promise<Omit<SandboxProcess, 'ranOutOfMemory'>> {
   try {
     // The sandbox can read bubblewrap's own environment in /proc, so it gets none.
     // Detached, it also misses a Ctrl-C that is meant for the server.
@@ -29,6 +31,8 @@ export async function startProcess({
     for (const stream of child.stdio) stream?.on('error', () => {});
     (child.stdio[OPTIONS_FD] as Writable).end(options);
 
+    const control = child.stdio[CONTROL_FD] as Duplex;
+    const dialer = new Dialer(control, sockets);
     let killer: NodeJS.Timeout | undefined;
     let isGone = false;
     return {
@@ -40,9 +44,10 @@ export async function startProcess({
         clearTimeout(killer);
         return code ?? 128 + constants.signals[signal as NodeJS.Signals];
       }),
+      dial: (port) => dialer.dial(port),
       stop() {
         if (isGone) return;
-        child.stdio[STOP_FD]?.destroy();
+        control.destroy();
         killer ??= setTimeout(() => child.kill('SIGKILL'), TIME_TO_END_MS);
       },
     };

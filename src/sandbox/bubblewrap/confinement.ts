@@ -1,0 +1,90 @@
+import { mkdir, readFile, rmdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../base/clock.ts';
+import { codeOf } from '../../base/errors.ts';
+import { randomHex } from '../../base/ids.ts';
+import type { SandboxLimits } from '../driver.ts';
+import { type Cgroup, type Cgroups, CONTROLLERS } from './cgroup-parents.ts';
+
+/** Lists a sandbox's cgroups in its scratch folder, so that another server can remove them if this one is killed. */
+const RECORD = 'cgroups.json';
+const TIME_TO_EMPTY_MS = 5 * SECOND;
+const EMPTY_POLL_MS = 5;
+
+/** How one sandbox is held to its limits: by a cgroup where there can be one, and else by an rlimit. */
+export interface Confinement {
+  limits: SandboxLimits;
+  /** A process joins the sandbox's cgroups by writing 0 to each of these. */
+  joinFiles: string[];
+  /** Options for prlimit. */
+  rlimits: string[];
+  ranOutOfMemory(): Promise<boolean>;
+}
+
+export async function confine(
+  parents: Cgroups,
+  limits: SandboxLimits,
+  scratch: string,
+): Promise<Confinement> {
+  const name = `tollgate-${randomHex(16)}`;
+  const [memory, pids] = CONTROLLERS.map((controller) => {
+    const parent = parents[controller];
+    return parent && { ...parent, folder: join(parent.folder, name) };
+  });
+  const groups = [memory, pids?.folder === memory?.folder ? undefined : pids].flatMap((group) => group ?? []);
+  await writeFile(join(scratch, RECORD), JSON.stringify(groups.map(({ folder }) => folder)));
+  await Promise.all(groups.map(({ folder }) => mkdir(folder)));
+  await Promise.all([
+    memory && limitMemory(memory, limits.memoryBytes),
+    pids && set(pids, 'pids.max', limits.processes),
+  ]);
+
+  return {
+    limits,
+    // Moving one thread, as `tasks` does, spares a wait for a machine-wide lock.
+    joinFiles: groups.map(({ folder, version }) => join(folder, version === 1 ? 'tasks' : 'cgroup.procs')),
+    rlimits: [
+      // Not the address space, of which JavaScript engines and CUDA reserve far more than they use.
+      ...(memory ? [] : [`--data=${limits.memoryBytes}`]),
+      ...(pids ? [] : [`--nproc=${limits.processes}`]),
+    ],
+    async ranOutOfMemory() {
+      if (!memory) return false;
+      const events = join(memory.folder, memory.version === 1 ? 'memory.oom_control' : 'memory.events');
+      return /^oom_kill [1-9]/m.test(await readFile(events, 'utf8').catch(() => ''));
+    },
+  };
+}
+
+/** Removes the cgroups of the sandbox that had this scratch folder, once the last of its processes is gone. */
+export async function release(scratch: string): Promise<void> {
+  // A record that is missing or cut short was left before any group was made.
+  const folders: string[] = await readFile(join(scratch, RECORD), 'utf8')
+    .then(JSON.parse)
+    .catch(() => []);
+  await Promise.all(folders.map(removeOnceEmpty));
+}
+
+async function limitMemory(group: Cgroup, bytes: number): Promise<void> {
+  const isV1 = group.version === 1;
+  await set(group, isV1 ? 'memory.limit_in_bytes' : 'memory.max', bytes);
+  // Swap must not add to the limit. A kernel that does not account for swap has no such file.
+  await set(group, isV1 ? 'memory.memsw.limit_in_bytes' : 'memory.swap.max', isV1 ? bytes : 0).catch(
+    (error) => {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    },
+  );
+}
+
+function set({ folder }: Cgroup, name: string, value: number): Promise<void> {
+  return writeFile(join(folder, name), String(value), { flag: 'r+' });
+}
+
+/** Gives up on a group whose process is stuck in the kernel: that must not hold up the end of a run. */
+async function removeOnceEmpty(folder: string): Promise<void> {
+  const deadline = performance.now() + TIME_TO_EMPTY_MS;
+  while ((await rmdir(folder).catch(codeOf)) === 'EBUSY' && performance.now() < deadline) {
+    await sleep(EMPTY_POLL_MS);
+  }
+}

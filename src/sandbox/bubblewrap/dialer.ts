@@ -1,0 +1,69 @@
+import type { Server } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { SECOND } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { randomHex } from '../../base/ids.ts';
+import type { SocketFolder } from './sockets.ts';
+
+const TICKET_LENGTH = 16;
+const TIME_TO_CONNECT_MS = 10 * SECOND;
+
+/**
+ * Reaches ports on a sandbox's loopback without connecting to anything. It listens on a new socket, named by a
+ * ticket, and asks the entry script to join that socket to the port. The script sends the ticket back if it cannot.
+ */
+export class Dialer {
+  readonly #control: Duplex;
+  readonly #sockets: SocketFolder;
+  /** From a ticket to the function that gives its connection up. */
+  readonly #waiting = new Map<string, (cause: string) => void>();
+
+  constructor(control: Duplex, sockets: SocketFolder) {
+    this.#control = control;
+    this.#sockets = sockets;
+    let unfinished = '';
+    control.setEncoding('latin1').on('data', (text: string) => {
+      const tickets = (unfinished + text).split('\n');
+      unfinished = tickets.pop()?.slice(0, TICKET_LENGTH) ?? '';
+      for (const ticket of tickets) this.#waiting.get(ticket)?.('nothing listens on it');
+    });
+    control.once('close', () => {
+      for (const giveUp of this.#waiting.values()) giveUp('the sandbox has ended');
+    });
+  }
+
+  async dial(port: number): Promise<Duplex> {
+    if (!Number.isInteger(port) || port < 1 || port > 65_535) throw unreachable(port, 'it is not a TCP port');
+    if (!this.#control.writable) throw unreachable(port, 'the sandbox has ended');
+
+    const ticket = randomHex(TICKET_LENGTH);
+    const { promise, resolve, reject } = Promise.withResolvers<Duplex>();
+    const giveUp = (cause: string): void => reject(unreachable(port, cause));
+    const timer = setTimeout(giveUp, TIME_TO_CONNECT_MS, 'the sandbox did not answer');
+    this.#waiting.set(ticket, giveUp);
+
+    const listening = this.#sockets.listen(ticket, resolve).then(
+      (server): Server => {
+        server.maxConnections = 1;
+        server.once('connection', () => server.close());
+        this.#control.write(`${ticket} ${port}\n`);
+        return server;
+      },
+      () => giveUp('the sandbox has ended'),
+    );
+    try {
+      return await promise;
+    } finally {
+      clearTimeout(timer);
+      this.#waiting.delete(ticket);
+      void listening.then((server) => server?.close());
+    }
+  }
+}
+
+function unreachable(port: number, cause: string): TollgateError {
+  return new TollgateError(
+    'upstream_unreachable',
+    `Port ${port} of the sandbox cannot be reached: ${cause}.`,
+  );
+}
