@@ -1,0 +1,46 @@
+import { TollgateError } from '../../base/errors.ts';
+import type { App } from '../../engine/toolkit/app.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { isObject } from '../shared/views.ts';
+
+const PAGE_SIZE = 999;
+const MAX_PAGES = 50;
+
+/** Calls a Web API method. Every method takes a form, and only some take JSON. */
+export async function call<Reply = ToolData>(app: App, method: string, args: ToolData = {}): Promise<Reply> {
+  const fields = Object.entries(args)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]);
+  const form = new URLSearchParams(Object.fromEntries(fields));
+  const { body } = await app({ method: 'POST', path: `/${method}`, body: form });
+  if (isObject(body) && body.ok === true) return body as Reply;
+  throw new TollgateError(
+    'app_error',
+    "The reply does not have the form of Slack's API. If tollgate.toml sets toolkits.slack.base_url, check that it ends in /api.",
+  );
+}
+
+/** The list under `key`, from every page of a method's reply. */
+export async function callForAll<Item>(
+  app: App,
+  method: string,
+  args: ToolData,
+  key: string,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  for (let page = 0; page < MAX_PAGES; page++) {
+    const reply = await call(app, method, { ...args, limit: PAGE_SIZE, cursor });
+    items.push(...((reply[key] ?? []) as Item[]));
+    cursor = nextCursorOf(reply);
+    if (!cursor) return items;
+  }
+  throw new TollgateError(
+    'app_error',
+    `Slack's ${method} has more than ${MAX_PAGES} pages, which is too many to read. Give an id instead of a name or a search.`,
+  );
+}
+
+export function nextCursorOf({ response_metadata }: ToolData): string | undefined {
+  return (isObject(response_metadata) && String(response_metadata.next_cursor ?? '')) || undefined;
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../shared/views.ts';
+import { callForAll } from './api.ts';
+import { type Channel, folded } from './directory.ts';
+import { channel, flag, paging, person, teamId, text } from './fields.ts';
+import { bestMatches } from './matching.ts';
+import { methodTool, READS, replySchema } from './method-tool.ts';
+import { channelSchema, pageOf } from './shapes.ts';
+import { channelView, fieldView, pageView } from './views.ts';
+
+const types = text.describe('Any of public_channel, private_channel, im and mpim, separated by commas.');
+const listing = { types: types.default('public_channel'), exclude_archived: flag, ...paging, ...teamId };
+
+const listChannels = methodTool({
+  slug: 'SLACK_LIST_ALL_CHANNELS',
+  description: 'List the channels of the workspace, whether or not this account has joined them.',
+  keywords: 'show browse get every available public private rooms exist',
+  tags: READS,
+  scopes: ['channels:read'],
+  method: 'conversations.list',
+  input: () => z.strictObject(listing),
+  reply: () => pageOf('channels', channelSchema),
+  forAgent: pageView('channels', channelView),
+});
+
+const listConversations = methodTool({
+  slug: 'SLACK_LIST_CONVERSATIONS',
+  description: 'List the channels and direct messages that this account, or another person, is a member of.',
+  keywords: 'show my joined belong dms chats groups am in',
+  tags: READS,
+  scopes: ['channels:read'],
+  method: 'users.conversations',
+  input: () => z.strictObject({ user: person.optional(), ...listing }),
+  reply: () => pageOf('channels', channelSchema),
+  forAgent: pageView('channels', channelView),
+});
+
+const findChannels = defineTool({
+  slug: 'SLACK_FIND_CHANNELS',
+  description:
+    'Find channels by part of their name, topic or purpose. Other tools take an exact name without this step.',
+  keywords: 'search look up which channel id called named about',
+  tags: READS,
+  scopes: ['channels:read', 'groups:read'],
+  input: () =>
+    z.strictObject({
+      query: text,
+      exact_match: flag.describe('Match only the whole name.'),
+      member_only: flag.describe('Only channels that this account has joined.'),
+      exclude_archived: z.boolean().default(true),
+      types: types.default('public_channel,private_channel'),
+      limit: z.int().min(1).max(1000).default(50),
+      ...teamId,
+    }),
+  output: () => replySchema({ total: z.int(), channels: z.array(channelSchema) }),
+  async run({ query, exact_match, member_only, limit, ...filters }, app) {
+    const all = await callForAll<Channel>(app, 'conversations.list', filters, 'channels');
+    const found = bestMatches(
+      all.filter(({ is_member }) => is_member || !member_only),
+      folded(query).replace(/^#/, ''),
+      exact_match,
+      ({ id, name, topic, purpose }) => ({ names: [id, name], details: [topic?.value, purpose?.value] }),
+    );
+    return { ok: true, total: found.length, channels: found.slice(0, limit) };
+  },
+  forAgent: view(['total'], { channels: nested(channelView) }),
+});
+
+const getChannel = methodTool({
+  slug: 'SLACK_RETRIEVE_CONVERSATION_INFORMATION',
+  description:
+    "Get a channel's details: its topic, purpose, number of members, and whether it is private or archived.",
+  keywords: 'show info about describe',
+  tags: READS,
+  scopes: ['channels:read'],
+  method: 'conversations.info',
+  input: () =>
+    z.strictObject({ channel, include_num_members: z.boolean().default(true), include_locale: flag }),
+  reply: () => ({ channel: channelSchema }),
+  forAgent: fieldView('channel', (found) => ({
+    ...channelView(found),
+    ...view(['created', 'creator'])(found),
+  })),
+});
+
+export const channelListTools: Tool[] = [listChannels, listConversations, findChannels, getChannel];

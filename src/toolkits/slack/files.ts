@@ -1,0 +1,191 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { fileArgument } from '../../engine/toolkit/file.ts';
+import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../shared/views.ts';
+import { call } from './api.ts';
+import {
+  channel,
+  cursor,
+  flag,
+  messageTs,
+  moment,
+  names,
+  numberedPaging,
+  person,
+  teamId,
+  text,
+  unused,
+} from './fields.ts';
+import { CREATES, DELETES, methodTool, READS, replySchema } from './method-tool.ts';
+import { destinationId } from './names.ts';
+import { fileSchema } from './shapes.ts';
+import { fieldView, fileView } from './views.ts';
+
+const MAX_BASE64_FOR_AGENT = 16_000;
+
+interface FileInfo {
+  file: { is_external?: boolean; url_private?: string; url_private_download?: string };
+}
+
+const file = text.describe("The file's id.");
+const fileAndComments = { file, cursor, limit: z.int().min(1).optional(), ...numberedPaging };
+
+const uploadFile = defineTool({
+  slug: 'SLACK_UPLOAD_OR_CREATE_A_FILE_IN_SLACK',
+  description:
+    'Upload a file or a text snippet and share it in channels, in a thread or with a person. Without channels it stays private.',
+  keywords: 'attach send post attachment document image screenshot pdf csv report log code',
+  tags: CREATES,
+  scopes: ['files:write'],
+  input: () =>
+    z
+      .strictObject({
+        channels: names.optional().describe('Channel names or ids, or @names or emails of people.'),
+        content: text.optional().describe('The text of a snippet.'),
+        file: fileArgument.optional().describe('Instead of content: any file.'),
+        filename: text.optional(),
+        filetype: text.optional().describe("A snippet's syntax, such as python or csv."),
+        title: text.optional(),
+        initial_comment: text.optional().describe('A message to go with it.'),
+        thread_ts: messageTs.optional(),
+        token: unused,
+      })
+      .refine(({ content, file }) => !content !== !file, 'must have either content or file.')
+      .refine(({ thread_ts, channels }) => !thread_ts || channels?.length === 1, {
+        path: ['thread_ts'],
+        error: 'needs exactly one channel in channels.',
+      }),
+  output: () => replySchema({ file: fileSchema, files: z.array(fileSchema) }),
+  async run(
+    { channels = [], content = '', file, filetype, title, initial_comment, thread_ts, ...args },
+    app,
+  ) {
+    const ids = [];
+    for (const written of channels) ids.push(await destinationId(app, written));
+    const body = new Blob([file ?? content], { type: 'application/octet-stream' });
+    const filename = args.filename ?? file?.name ?? 'snippet.txt';
+
+    const { upload_url, file_id } = await call(app, 'files.getUploadURLExternal', {
+      filename,
+      length: body.size,
+      snippet_type: file ? undefined : filetype,
+    });
+    await app({ method: 'POST', ownUrl: String(upload_url), body });
+    const shared = await call<{ files: ToolData[] }>(app, 'files.completeUploadExternal', {
+      files: [{ id: file_id, title: title ?? filename }],
+      ...(ids.length > 1 ? { channels: ids.join(',') } : { channel_id: ids[0] }),
+      initial_comment,
+      thread_ts,
+    });
+    return { ...shared, file: shared.files[0] };
+  },
+  forAgent: fieldView('file', fileView),
+});
+
+const downloadFile = defineTool({
+  slug: 'SLACK_DOWNLOAD_SLACK_FILE',
+  description: 'Read the content of a shared file: text as it is, and anything else as base64.',
+  keywords: 'open get fetch save attachment snippet document csv log',
+  tags: READS,
+  scopes: ['files:read'],
+  input: () => z.strictObject(fileAndComments),
+  output: () => replySchema({ file: fileSchema, encoding: z.enum(['text', 'base64']), content: z.string() }),
+  async run(args, app) {
+    const info = await call<FileInfo>(app, 'files.info', args);
+    const { is_external, url_private, url_private_download: ownUrl = url_private } = info.file;
+    if (is_external || !ownUrl) {
+      const where = url_private
+        ? `It is a link to ${url_private}`
+        : "It was deleted, or is past the plan's limit.";
+      throw new TollgateError('app_error', `Slack does not hold the content of this file. ${where}`);
+    }
+    const bytes = (await app({ method: 'GET', ownUrl, wantsBytes: true })).body as Buffer;
+    const isText = isUtf8(bytes) && !bytes.includes(0);
+    return {
+      ...info,
+      encoding: isText ? 'text' : 'base64',
+      content: bytes.toString(isText ? 'utf8' : 'base64'),
+    };
+  },
+  forAgent(data) {
+    const seen = view(['encoding', 'content'], { file: nested(fileView) })(data);
+    if (data.encoding === 'text' || String(data.content).length <= MAX_BASE64_FOR_AGENT) return seen;
+    return {
+      file: seen.file,
+      note: 'The file is not text, and is too long to show. Call this tool from code to get it.',
+    };
+  },
+});
+
+const getFile = methodTool({
+  slug: 'SLACK_RETRIEVE_DETAILED_INFORMATION_ABOUT_A_FILE',
+  description: "Get a file's name, type, size, link, uploader and the channels that it is shared in.",
+  keywords: 'show info details metadata attachment',
+  tags: READS,
+  scopes: ['files:read'],
+  method: 'files.info',
+  input: () => z.strictObject(fileAndComments),
+  reply: () => ({ file: fileSchema }),
+  forAgent: fieldView('file', fileView),
+});
+
+const listFiles = methodTool({
+  slug: 'SLACK_LIST_FILES_WITH_FILTERS_IN_SLACK',
+  description: 'List shared files, by channel, uploader, type or time.',
+  keywords: 'show browse recent uploads uploaded attachments documents images pdfs',
+  tags: READS,
+  scopes: ['files:read'],
+  method: 'files.list',
+  input() {
+    const digits = z
+      .union([z.int().min(1), z.string().regex(/^[1-9]\d*$/, 'must be a whole number.')])
+      .optional();
+    return z.strictObject({
+      channel: channel.optional(),
+      user: person.optional(),
+      types: text
+        .optional()
+        .describe('Any of snippets, images, pdfs, zips, gdocs and canvas, separated by commas.'),
+      ts_from: moment('Only after this.').optional(),
+      ts_to: moment('Only before this.').optional(),
+      page: digits,
+      count: digits.describe('Results on a page. Default: 100.'),
+      show_files_hidden_by_limit: flag,
+      ...teamId,
+    });
+  },
+  reply: () => ({ files: z.array(fileSchema), paging: z.looseObject({ page: z.int(), pages: z.int() }) }),
+  forAgent: view(['paging'], { files: nested(fileView) }),
+});
+
+const deleteFile = methodTool({
+  slug: 'SLACK_DELETE_FILE',
+  description: 'Delete a file from everywhere that it was shared, for good.',
+  keywords: 'remove erase upload attachment',
+  tags: DELETES,
+  scopes: ['files:write'],
+  method: 'files.delete',
+  input: () => z.strictObject({ file, team_id: unused }),
+});
+
+const createCanvas = methodTool({
+  slug: 'SLACK_CREATE_CANVAS',
+  description: 'Create a canvas, which is a document inside Slack, from Markdown.',
+  keywords: 'make new write notes doc page',
+  tags: CREATES,
+  scopes: ['canvases:write'],
+  method: 'canvases.create',
+  input: () =>
+    z.strictObject({
+      title: text.optional(),
+      document_content: z
+        .strictObject({ type: z.literal('markdown').default('markdown'), markdown: z.string() })
+        .optional(),
+      channel_id: channel.optional().describe('A channel to add it to as a tab. Free plans need one.'),
+    }),
+  reply: () => ({ canvas_id: z.string() }),
+});
+
+export const fileTools: Tool[] = [uploadFile, downloadFile, getFile, listFiles, deleteFile, createCanvas];

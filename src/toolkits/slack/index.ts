@@ -1,0 +1,78 @@
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { availabilityTools } from './availability.ts';
+import { channelListTools } from './channel-lists.ts';
+import { channelTools } from './channels.ts';
+import { describeError, failureIn } from './errors.ts';
+import { fileTools } from './files.ts';
+import { historyTools } from './history.ts';
+import { memberTools } from './members.ts';
+import { messageTools } from './messages.ts';
+import { pinTools } from './pins.ts';
+import { reactionTools } from './reactions.ts';
+import { reminderTools } from './reminders.ts';
+import { searchTools } from './search.ts';
+import { channelCreated } from './triggers/channels.ts';
+import { messageTriggers } from './triggers/messages.ts';
+import { reactionAdded } from './triggers/reactions.ts';
+import { webhooks } from './triggers/webhooks.ts';
+import { userGroupTools } from './user-groups.ts';
+import { identify, userTools } from './users.ts';
+
+const tools = [
+  ...messageTools,
+  ...historyTools,
+  ...searchTools,
+  ...reactionTools,
+  ...pinTools,
+  ...channelListTools,
+  ...channelTools,
+  ...memberTools,
+  ...userTools,
+  ...availabilityTools,
+  ...userGroupTools,
+  ...reminderTools,
+  ...fileTools,
+];
+const triggers = [...messageTriggers, reactionAdded, channelCreated];
+
+// A tool names the scope for a public channel. Each other kind of conversation has a twin of it.
+const scopes = [...tools, ...triggers]
+  .flatMap((each) => each.scopes)
+  .flatMap((scope) => ['channels', 'groups', 'im', 'mpim'].map((kind) => scope.replace(/^channels/, kind)));
+
+export default {
+  slug: 'slack',
+  name: 'Slack',
+  description: 'Messages, threads, channels, people, files and reactions in a Slack workspace.',
+  category: 'team chat',
+  source: { name: "Written by hand from the types of Slack's @slack/web-api 8.8.0", date: '2026-12' },
+  evidence: 'tested',
+  baseUrl: 'https://slack.com/api',
+  otherOrigins: ['https://files.slack.com'],
+  auth: [
+    {
+      // For a user token, since a bot cannot search or set a status.
+      scheme: 'OAUTH2',
+      authorizeUrl: 'https://slack.com/oauth/v2/authorize',
+      tokenUrl: 'https://slack.com/api/oauth.v2.access',
+      scopes: [...new Set(scopes)].sort(),
+      scopeParam: 'user_scope',
+      scopeSeparator: ',',
+      tokensIn: 'authed_user',
+      revocation: { url: 'https://slack.com/api/auth.revoke', style: 'bearer' },
+    },
+    {
+      scheme: 'BEARER_TOKEN',
+      directions:
+        'Make an app at https://api.slack.com/apps. Under OAuth & Permissions, add scopes (at least chat:write, ' +
+        'channels:read, channels:history and users:read) and install it. Copy the user token (xoxp-) to act as ' +
+        'yourself, or the bot token (xoxb-) to act as the app.',
+    },
+  ],
+  identify,
+  describeError,
+  failureIn,
+  tools,
+  triggers,
+  webhooks,
+} satisfies Toolkit;

@@ -1,0 +1,113 @@
+import { TollgateError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/nearest.ts';
+import type { App } from '../../engine/toolkit/app.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { call, callForAll } from './api.ts';
+import { type Channel, type Entry, folded, lookUp, type User } from './directory.ts';
+import { isRefusal } from './errors.ts';
+
+// An id on its own, in a mention or in a link. Every id has a digit, which tells it from a name in capitals.
+const CHANNEL_ID = /^(?:<?#|https:\/\/\S+\/)?([CGD](?=[A-Z]*\d)[A-Z\d]{8,})(?:$|[|>/?])/;
+const USER_ID = /^(?:<?@)?([UW](?=[A-Z]*\d)[A-Z\d]{8,}|USLACKBOT)(?:$|[|>])/;
+const EMAIL = /^[^\s@]+@[^\s@]+$/;
+const SUGGESTIONS = 5;
+
+const unknown = (message: string): TollgateError => new TollgateError('invalid_arguments', message);
+const isPerson = (written: string): boolean => written.includes('@') || USER_ID.test(written);
+const listed = (people: Entry[]): string =>
+  people
+    .slice(0, SUGGESTIONS)
+    .map(({ id, names }) => `${names.join(' / ')} (${id})`)
+    .join(', ');
+
+/** A person's id, from their id, email or whole name. It never guesses, as a message could reach the wrong person. */
+async function userId(app: App, written: string): Promise<string> {
+  const id = USER_ID.exec(written)?.[1];
+  if (id) return id;
+  if (EMAIL.test(written)) {
+    const { user } = await call<{ user: User }>(app, 'users.lookupByEmail', { email: written }).catch(
+      (error) => {
+        if (!isRefusal(error, 'users_not_found')) throw error;
+        throw unknown(
+          `Nobody in this Slack workspace has the email ${written}. Search with SLACK_FIND_USERS.`,
+        );
+      },
+    );
+    return user.id;
+  }
+
+  const name = written.replace(/^@/, '');
+  const { matches, all } = await lookUp(app, 'people', name);
+  if (matches.length === 1 && matches[0]) return matches[0].id;
+  if (matches.length > 1) {
+    throw unknown(
+      `${matches.length} people are called "${name}": ${listed(matches)}. Give an id or an email.`,
+    );
+  }
+  const part = folded(name);
+  const similar = all.filter(({ names }) => names.some((each) => folded(each).includes(part)));
+  const hint =
+    similar.length > 0
+      ? ` Similar: ${listed(similar)}.`
+      : didYouMean(
+          name,
+          all.flatMap(({ names }) => names),
+        );
+  throw unknown(
+    `Nobody in this Slack workspace is called "${name}".${hint} Give an id, an email or a whole name.`,
+  );
+}
+
+/** A conversation's id. A person stands for the direct message with them, which must exist. */
+async function channelId(app: App, written: string): Promise<string> {
+  const id = CHANNEL_ID.exec(written)?.[1];
+  if (id) return id;
+  if (isPerson(written)) {
+    const person = await userId(app, written);
+    const chats = await callForAll<Channel>(app, 'conversations.list', { types: 'im' }, 'channels');
+    const chat = chats.find(({ user }) => user === person);
+    if (chat) return chat.id;
+    throw unknown(`There is no direct message with ${written} yet. SLACK_OPEN_DM starts one.`);
+  }
+
+  const name = written.replace(/^#/, '');
+  const { matches, all } = await lookUp(app, 'channels', name);
+  if (matches.length === 1 && matches[0]) return matches[0].id;
+  if (matches.length > 1)
+    throw unknown(`Several channels are called "${name}": ${listed(matches)}. Give an id.`);
+  const hint = didYouMean(
+    name,
+    all.flatMap(({ names }) => names),
+  );
+  throw unknown(
+    `This account sees no channel "${name}".${hint} A private channel is visible only to its members. For a person, write @name or their email.`,
+  );
+}
+
+/** Like a channel's id, but the direct message with a person is opened if there is none. */
+export async function destinationId(app: App, written: string): Promise<string> {
+  if (!isPerson(written)) return channelId(app, written);
+  const users = await userId(app, written);
+  return (await call<{ channel: Channel }>(app, 'conversations.open', { users })).channel.id;
+}
+
+const RESOLVERS = Object.entries({
+  channel: channelId,
+  channel_id: channelId,
+  channels: channelId,
+  additional_channels: channelId,
+  user: userId,
+  users: userId,
+});
+
+/** The arguments with ids for the channels and people in them. A list comes out separated by commas. */
+export async function withIds(app: App, args: ToolData): Promise<ToolData> {
+  const resolved = { ...args };
+  for (const [field, resolve] of RESOLVERS) {
+    if (args[field] === undefined) continue;
+    const ids = [];
+    for (const written of [args[field]].flat()) ids.push(await resolve(app, String(written)));
+    resolved[field] = ids.join(',');
+  }
+  return resolved;
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, type View, view } from '../shared/views.ts';
+import { call } from './api.ts';
+import { flag, numberedPaging, teamId, text } from './fields.ts';
+import { methodTool, READS, replySchema } from './method-tool.ts';
+import { fileSchema, messageSchema } from './shapes.ts';
+import { fileView, messageView } from './views.ts';
+
+const PAGE_SIZE = 100;
+const MAX_MATCHES = 1000;
+
+interface Found extends ToolData {
+  messages: { matches: ToolData[]; paging?: { pages?: number; next_cursor?: string } };
+}
+
+const searching = {
+  query: text.describe(
+    'Words or a "phrase", with filters such as in:#general, from:@mona, after:2026-01-31 or has:link.',
+  ),
+  sort: z.enum(['score', 'timestamp']).optional(),
+  sort_dir: z.enum(['asc', 'desc']).optional(),
+  highlight: flag,
+  ...numberedPaging,
+  ...teamId,
+};
+
+const matchesOf = (item: z.ZodType): z.ZodType => z.looseObject({ total: z.int(), matches: z.array(item) });
+const matchesView = (item: View): View => view(['total', 'paging'], { matches: nested(item) });
+const foundView = view([], {
+  messages: nested(matchesView(messageView)),
+  files: nested(matchesView(fileView)),
+});
+
+const searchMessages = defineTool({
+  slug: 'SLACK_SEARCH_MESSAGES',
+  description:
+    'Search the messages of every channel and direct message by words, author, channel or date. It needs a user token.',
+  keywords: 'find look for mentions mentioned about who said talked discussed where keyword conversation',
+  tags: READS,
+  scopes: ['search:read'],
+  input: () =>
+    z
+      .strictObject({
+        ...searching,
+        count: z.int().min(1).max(MAX_MATCHES).default(20).describe('Up to 100, or more with auto_paginate.'),
+        cursor: text.optional().describe('Instead of page: "*" at first, then the last next_cursor.'),
+        auto_paginate: flag.describe('Read pages from the first until there are count matches.'),
+      })
+      .refine(({ count, auto_paginate }) => auto_paginate || count <= PAGE_SIZE, {
+        path: ['count'],
+        error: `must be at most ${PAGE_SIZE}, unless auto_paginate is true.`,
+      }),
+  output: () => replySchema({ messages: matchesOf(messageSchema) }),
+  async run({ auto_paginate, ...args }, app) {
+    if (!auto_paginate) return call(app, 'search.messages', args);
+    const count = Math.min(args.count, PAGE_SIZE);
+    const matches: ToolData[] = [];
+    for (let page = 1; ; page++) {
+      const reply = await call<Found>(app, 'search.messages', { ...args, cursor: undefined, count, page });
+      matches.push(...reply.messages.matches);
+      if (page * count >= args.count || page >= (reply.messages.paging?.pages ?? 0)) {
+        return { ...reply, messages: { ...reply.messages, matches: matches.slice(0, args.count) } };
+      }
+    }
+  },
+  forAgent: foundView,
+});
+
+const searchAll = methodTool({
+  slug: 'SLACK_SEARCH_ALL',
+  description:
+    'Search files and messages together, such as for a document that someone shared. It needs a user token.',
+  keywords: 'find look for everything attachment pdf deck spreadsheet workspace',
+  tags: READS,
+  scopes: ['search:read'],
+  method: 'search.all',
+  input: () => z.strictObject(searching),
+  reply: () => ({ messages: matchesOf(messageSchema), files: matchesOf(fileSchema) }),
+  forAgent: foundView,
+});
+
+export const searchTools: Tool[] = [searchMessages, searchAll];
