@@ -2,21 +2,27 @@ import { z } from 'zod';
 import { isoTime, SECOND } from '../../base/clock.ts';
 import { sizeOf } from '../../base/fit.ts';
 import { randomHex } from '../../base/ids.ts';
-import type { CatalogEntry } from '../catalog/catalog.ts';
+import { type Finding, fullSchemasOf, resultOf, schemaRefsOf, toolkitsOf } from '../search/results.ts';
+import { allowedTool, narrow, type Scope } from '../search/scope.ts';
+import { QUERY_LENGTH } from '../search/tool-search.ts';
+import type { SkillFinder } from '../skills/skills.ts';
 import { scopeOf } from '../tool-sessions/scope.ts';
 import type { ToolData } from '../toolkit/tool.ts';
-import type { Toolkit } from '../toolkit/toolkit.ts';
 import { connectionStatus } from './connection-status.ts';
-import { defineMetaTool, envelope, summaryOf } from './meta-tool.ts';
+import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
 
 const TOOLS_PER_QUERY = 5;
-const PRIMARY_TOOLS = 2;
+/** In characters: about 2,000 tokens. */
+const SCHEMAS_PER_QUERY = 8000;
+/** For the envelope and the short fields that every result has. */
+const RESERVED = 1000;
 
 export const searchTools = defineMetaTool({
   slug: 'COMPOSIO_SEARCH_TOOLS',
   description:
-    'Find the tools for a task in apps such as GitHub. Start here. Give one query for each step of the task; ' +
-    'you get tool slugs, their input schemas, and whether each app has a connected account.',
+    'Find the tools for a task in GitHub, Slack, Gmail and hundreds of other apps. Start here. Give one query for ' +
+    'each step of the task, and name the app if you know it. You get tool slugs, their input schemas, whether ' +
+    'each app has a connected account, and for common tasks a plan and its pitfalls.',
   annotations: { readOnlyHint: true, openWorldHint: true },
   input: z.object({
     queries: z
@@ -25,8 +31,8 @@ export const searchTools = defineMetaTool({
           use_case: z
             .string()
             .min(1)
-            .max(1024)
-            .describe('One step in plain words, such as "create a GitHub issue"'),
+            .max(QUERY_LENGTH)
+            .describe('One step in plain English, such as "create a GitHub issue"'),
           known_fields: z
             .string()
             .max(500)
@@ -36,40 +42,51 @@ export const searchTools = defineMetaTool({
       )
       .min(1)
       .max(20),
+    toolkits: z
+      .array(slugArgument)
+      .max(100)
+      .optional()
+      .describe('Search only these toolkits, such as ["slack"]'),
+    search_strategy: z.enum(['auto', 'tool_search']).optional().describe('"tool_search" leaves out plans'),
     session: z.object({ id: z.string().max(256).optional(), generate_id: z.boolean().optional() }).optional(),
   }),
 
   async run(engine, session, args) {
     const accounts = await engine.accounts.active(session);
-    const scope = scopeOf(session, accounts);
-    const searches = await Promise.all(
-      args.queries.map(async ({ use_case }) => {
-        const found = await engine.search.find(use_case, scope, TOOLS_PER_QUERY);
-        return { use_case, found, primary: found.slice(0, PRIMARY_TOOLS) };
-      }),
+    const scope = narrow(scopeOf(session, accounts), args.toolkits ?? []);
+    let findings: Finding[] = await Promise.all(
+      args.queries.map(async ({ use_case }) => ({
+        useCase: use_case,
+        tools: await engine.search.find(use_case, scope, TOOLS_PER_QUERY),
+      })),
     );
-    const everyTool = searches.flatMap(({ found }) => found);
+    const listsOf = (shown: Finding[]): { tool_schemas: Record<string, ToolData> } & ToolData => ({
+      results: shown.map(resultOf),
+      tool_schemas: schemaRefsOf(shown),
+      toolkit_connection_statuses: toolkitsOf(shown.flatMap(({ tools }) => tools)).map((toolkit) =>
+        connectionStatus(session, toolkit, accounts),
+      ),
+    });
+    const roomLeftBy = (shown: Finding[]): number =>
+      engine.limits.tool_result_chars - RESERVED - sizeOf(listsOf(shown));
+
+    // Many queries at once get fewer tools each, rather than a result that is cut.
+    for (let count = TOOLS_PER_QUERY - 1; count > 0 && roomLeftBy(findings) < 0; count--) {
+      findings = findings.map((finding) => ({ ...finding, tools: finding.tools.slice(0, count) }));
+    }
+    if (args.search_strategy !== 'tool_search') {
+      const findSkill = await engine.skills.finderFor(session.workspaceId, scope);
+      findings = await withSkills(findings, findSkill, scope, (shown) => roomLeftBy(shown) >= 0);
+    }
+    const lists = listsOf(findings);
+    const budget = Math.min(roomLeftBy(findings), SCHEMAS_PER_QUERY * findings.length);
     const now = engine.clock.now();
 
     return envelope({
       success: true,
       error: null,
-      results: searches.map(({ use_case, found, primary }, position) => ({
-        index: position + 1,
-        use_case,
-        primary_tool_slugs: slugsOf(primary),
-        related_tool_slugs: slugsOf(found.slice(PRIMARY_TOOLS)),
-        toolkits: toolkitsOf(found).map(({ slug }) => slug),
-        ...(found.length === 0 && { error: 'No tool in this session matches. Try other words.' }),
-      })),
-      tool_schemas: schemasOf(
-        searches.flatMap(({ primary }) => primary),
-        everyTool,
-        engine.limits.tool_result_chars / 2,
-      ),
-      toolkit_connection_statuses: toolkitsOf(everyTool).map((toolkit) =>
-        connectionStatus(session, toolkit, accounts),
-      ),
+      ...lists,
+      tool_schemas: { ...lists.tool_schemas, ...fullSchemasOf(findings, budget) },
       time_info: {
         current_time_utc: isoTime(now),
         current_time_utc_epoch_seconds: Math.floor(now / SECOND),
@@ -88,29 +105,25 @@ export const searchTools = defineMetaTool({
   },
 });
 
-/** Full schemas for the best matches while the budget lasts, and a pointer for the rest. */
-function schemasOf(primary: CatalogEntry[], all: CatalogEntry[], budget: number): Record<string, ToolData> {
-  const schemas: Record<string, ToolData> = {};
-  let left = budget;
-  for (const entry of new Set([...primary, ...all])) {
-    const { slug, inputSchema } = entry.tool;
-    if (primary.includes(entry)) left -= sizeOf(inputSchema());
-    schemas[slug] =
-      primary.includes(entry) && left >= 0
-        ? { ...summaryOf(entry), hasFullSchema: true, input_schema: inputSchema() }
-        : {
-            ...summaryOf(entry),
-            hasFullSchema: false,
-            schemaRef: { tool: 'COMPOSIO_GET_TOOL_SCHEMAS', args: { tool_slugs: [slug] } },
-          };
+/** Adds each skill that fits, with its tools, to the first query that it matches. */
+async function withSkills(
+  findings: Finding[],
+  findSkill: SkillFinder,
+  scope: Scope,
+  fits: (shown: Finding[]) => boolean,
+): Promise<Finding[]> {
+  const given = new Set<string>();
+  let shown = findings;
+  for (const [at, { useCase, tools }] of findings.entries()) {
+    const skill = await findSkill(useCase, tools);
+    if (!skill || given.has(skill.card.name)) continue;
+    const others = skill.card.tools
+      .filter((slug) => !tools.some(({ tool }) => tool.slug === slug))
+      .flatMap((slug) => allowedTool(scope, slug) ?? []);
+    const richer = shown.with(at, { useCase, tools: [...tools, ...others], plan: skill.plan });
+    if (!fits(richer)) continue;
+    shown = richer;
+    given.add(skill.card.name);
   }
-  return schemas;
-}
-
-function slugsOf(entries: CatalogEntry[]): string[] {
-  return entries.map(({ tool }) => tool.slug);
-}
-
-function toolkitsOf(entries: CatalogEntry[]): Toolkit[] {
-  return [...new Set(entries.map(({ toolkit }) => toolkit))];
+  return shown;
 }

@@ -1,36 +1,43 @@
 import type { Services } from '../../base/services.ts';
-import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
-import { Bm25 } from './bm25.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { candidatesFor, FUSED_DEPTH, fuse } from './fusion.ts';
+import { intentOf } from './intent.ts';
+import { rank } from './rank.ts';
+import type { Scope } from './scope.ts';
+import { SemanticSearch } from './semantic-search.ts';
 import type { SearchSettings } from './settings.ts';
+import { respell, toolsSpelledIn } from './spelling.ts';
+import { indexesOf } from './toolkit-index.ts';
 
-/** What one search may find. */
-export interface Scope {
-  catalog: Catalog;
-  allowsToolkit(slug: string): boolean;
-  allowsTool(entry: CatalogEntry): boolean;
-  /** The slugs of the toolkits that have an account. */
-  connected: ReadonlySet<string>;
-}
+export type { Scope };
+
+/** The rest of a longer query is ignored. */
+export const QUERY_LENGTH = 1024;
 
 /** Finds tools by what someone wants to do, or by slug. */
 export class ToolSearch {
-  readonly #indexes = new WeakMap<Catalog, Bm25<CatalogEntry>>();
+  readonly #semantic: SemanticSearch | undefined;
 
-  // biome-ignore lint/complexity/noUselessConstructor: the embedder needs these
-  constructor(_services: Services, _settings: SearchSettings) {}
-
-  async find(query: string, { catalog, allowsTool }: Scope, count: number): Promise<CatalogEntry[]> {
-    const index = this.#indexes.get(catalog) ?? indexOf(catalog);
-    this.#indexes.set(catalog, index);
-    const named = (query.match(/\w+/g) ?? []).flatMap((word) => catalog.findTool(word) ?? []);
-    return [...new Set([...named, ...index.rank(query)])].filter(allowsTool).slice(0, count);
+  constructor(services: Services, settings: SearchSettings) {
+    const url = settings.embeddings_url;
+    this.#semantic = url === undefined ? undefined : new SemanticSearch(services, url, settings);
   }
-}
 
-function indexOf({ toolkits }: Catalog): Bm25<CatalogEntry> {
-  // The slug is there twice because it says the most about a tool in the fewest words.
-  return new Bm25(
-    toolkits.flatMap((toolkit) => [...entriesOf(toolkit).values()]),
-    ({ toolkit, tool }) => [tool.slug, tool.slug, toolkit.name, tool.description, tool.keywords].join(' '),
-  );
+  /** Up to `count` tools that the scope allows, best first. */
+  async find(query: string, scope: Scope, count: number): Promise<CatalogEntry[]> {
+    const request = query.slice(0, QUERY_LENGTH);
+    const indexes = await indexesOf(scope.catalog.toolkits.filter(({ slug }) => scope.allowsToolkit(slug)));
+    const intent = intentOf(request, scope.catalog, (word) => respell(word, indexes));
+    const spelled = toolsSpelledIn(request, scope, indexes);
+    const semantic = spelled.length === 0 && intent.words.length > 0 ? this.#semantic : undefined;
+
+    let ranked = rank(intent, indexes, scope, semantic ? Math.max(count, FUSED_DEPTH) : count);
+    if (semantic) {
+      const candidates = candidatesFor(intent, ranked, indexes, scope, semantic.capacity);
+      const byMeaning = await semantic.order(request, candidates);
+      if (byMeaning) ranked = fuse([ranked, byMeaning.slice(0, FUSED_DEPTH)]);
+    }
+    const byTool = new Map([...spelled, ...ranked].map((entry) => [entry.tool, entry]));
+    return [...byTool.values()].slice(0, count);
+  }
 }

@@ -1,6 +1,141 @@
-import type { Route } from '../../tenancy/route.ts';
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { SkillRow } from '../../base/database/rows/skills.ts';
+import { notFound, TollgateError } from '../../base/errors.ts';
+import { listOf, mapList, pageQuery, toList } from '../../base/paging.ts';
+import { deletedSchema, timestamp } from '../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
+import { META_TOOLS } from '../meta-tools/index.ts';
+import { builtInSkills } from './built-in.ts';
+import { checkedToolsIn } from './named-tools.ts';
+import { parseSkill } from './parse.ts';
+import type { Skill } from './skill.ts';
+import { markdownIn } from './upload.ts';
 
-export function skillRoutes(_engine: Engine): Route[] {
-  return [];
+const source = z.enum(['workspace', 'built_in']);
+
+const skillSchema = z
+  .object({
+    id: z.string().describe('For a built-in skill, its name'),
+    object: z.literal('skill'),
+    source,
+    name: z.string(),
+    description: z.string(),
+    requests: z.array(z.string()),
+    tools: z.array(z.string()),
+    steps: z.array(z.string()),
+    pitfalls: z.array(z.string()),
+    difficulty: z.string(),
+    markdown: z.string(),
+    created_at: timestamp.nullable(),
+    updated_at: timestamp.nullable(),
+  })
+  .meta({ id: 'Skill' });
+
+type WireSkill = z.infer<typeof skillSchema>;
+
+export function skillRoutes({ skills, catalogs, limits }: Engine): Route[] {
+  async function listBuiltIn(workspaceId: string): Promise<WireSkill[]> {
+    return (await builtInSkills(await catalogs.of(workspaceId))).map(presentBuiltIn);
+  }
+
+  async function get(workspaceId: string, idOrName: string): Promise<WireSkill> {
+    const row = await skills.find(workspaceId, idOrName);
+    const skill = row ? presentOwn(row) : (await listBuiltIn(workspaceId)).find(({ id }) => id === idOrName);
+    if (!skill) throw notFound('skill', idOrName);
+    return skill;
+  }
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/skills',
+      name: 'saveSkill',
+      summary: 'Save a skill. A known name is replaced',
+      keys: ADMINS,
+      body: {
+        mediaType: 'text/markdown',
+        description: 'The skill. It may also be sent as application/json, in the form {"markdown": "..."}',
+      },
+      status: 201,
+      reply: skillSchema,
+      async handle({ caller, request }) {
+        const markdown = await markdownIn(request, limits);
+        const catalog = await catalogs.of(caller.workspaceId);
+        const metaTools = META_TOOLS.map(({ slug }) => slug);
+        const skill = await parseSkill(markdown, (text) => checkedToolsIn(text, catalog, metaTools));
+        return presentOwn(await skills.save(caller.workspaceId, skill));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/skills',
+      name: 'listSkills',
+      summary: "List the workspace's skills, or the built-in ones",
+      keys: ADMINS,
+      query: pageQuery.extend({ source: source.default('workspace') }),
+      reply: listOf(skillSchema),
+      async handle({ caller, query }) {
+        if (query.source === 'workspace')
+          return mapList(await skills.list(caller.workspaceId, query), presentOwn);
+        const all = await listBuiltIn(caller.workspaceId);
+        return toList(all.slice(all.findIndex(({ id }) => id === query.after) + 1), query.limit);
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/skills/{id}',
+      name: 'getSkill',
+      summary: 'Show a skill, by id or name',
+      keys: ADMINS,
+      reply: skillSchema,
+      handle: ({ caller, params }) => get(caller.workspaceId, params.id),
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/skills/{id}',
+      name: 'deleteSkill',
+      summary: "Delete one of the workspace's skills",
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        const { id, source } = await get(caller.workspaceId, params.id);
+        if (source === 'built_in') {
+          throw new TollgateError(
+            'invalid_request',
+            `"${id}" is built in. To replace it, save a skill of that name.`,
+          );
+        }
+        await skills.delete(id);
+        return { id, deleted: true };
+      },
+    }),
+  ];
+}
+
+function presentBuiltIn({ card, plan, markdown }: Skill): WireSkill {
+  return {
+    id: card.name,
+    object: 'skill',
+    source: 'built_in',
+    ...card,
+    ...plan,
+    markdown,
+    created_at: null,
+    updated_at: null,
+  };
+}
+
+function presentOwn({ id, card, plan, markdown, created_at, updated_at }: SkillRow): WireSkill {
+  return {
+    id,
+    object: 'skill',
+    source: 'workspace',
+    ...JSON.parse(card),
+    ...JSON.parse(plan),
+    markdown,
+    created_at: isoTime(created_at),
+    updated_at: isoTime(updated_at),
+  };
 }

@@ -1,6 +1,93 @@
+import type { SkillRow } from '../../base/database/rows/skills.ts';
+import { newId } from '../../base/ids.ts';
+import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Scope } from '../search/scope.ts';
+import { builtInSkills } from './built-in.ts';
+import { bestMatch } from './match.ts';
+import type { Card, Plan, Skill } from './skill.ts';
 
+/** Gives the skill for a request, if one fits. `found` are the best tools for that request. */
+export type SkillFinder = (
+  request: string,
+  found: CatalogEntry[],
+) => Promise<{ card: Card; plan: Plan } | undefined>;
+
+/** Each workspace's own skills, beside the built-in ones. */
 export class Skills {
-  // biome-ignore lint/complexity/noUselessConstructor: a workspace's skills need these
-  constructor(_services: Services) {}
+  readonly #services: Services;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /** A known name is replaced, and keeps its id. */
+  save(workspaceId: string, { card, plan, markdown }: Skill): Promise<SkillRow> {
+    const { db, clock } = this.#services;
+    const content = {
+      markdown,
+      card: JSON.stringify(card),
+      plan: JSON.stringify(plan),
+      updated_at: clock.now(),
+    };
+    return db
+      .insertInto('skills')
+      .values({
+        id: newId('skl'),
+        workspace_id: workspaceId,
+        name: card.name,
+        created_at: content.updated_at,
+        ...content,
+      })
+      .onConflict((conflict) => conflict.columns(['workspace_id', 'name']).doUpdateSet(content))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  }
+
+  find(workspaceId: string, idOrName: string): Promise<SkillRow | undefined> {
+    return this.#services.db
+      .selectFrom('skills')
+      .selectAll()
+      .where('workspace_id', '=', workspaceId)
+      .where((skill) => skill.or({ id: idOrName, name: idOrName }))
+      .executeTakeFirst();
+  }
+
+  list(workspaceId: string, page: PageQuery): Promise<List<SkillRow>> {
+    return newestFirst(
+      this.#services.db.selectFrom('skills').selectAll().where('workspace_id', '=', workspaceId),
+      page,
+    );
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.#services.db.deleteFrom('skills').where('id', '=', id).execute();
+  }
+
+  /** A workspace's skill hides the built-in one of the same name. */
+  async finderFor(workspaceId: string, scope: Scope): Promise<SkillFinder> {
+    const rows = await this.#services.db
+      .selectFrom('skills')
+      .select('card')
+      .where('workspace_id', '=', workspaceId)
+      .orderBy('id', 'desc')
+      .execute();
+    const own = rows.map((row): { card: Card; plan?: Plan } => ({ card: JSON.parse(row.card) }));
+    const builtIn = await builtInSkills(scope.catalog);
+    const candidates = [
+      ...own,
+      ...builtIn.filter((skill) => !own.some(({ card }) => card.name === skill.card.name)),
+    ];
+
+    return async (request, found) => {
+      const match = bestMatch(candidates, request, found, scope);
+      if (!match) return undefined;
+      const { card, plan } = match;
+      if (plan) return { card, plan };
+      // It may have been replaced since, by one whose tools were not checked.
+      const row = await this.find(workspaceId, card.name);
+      return row?.card === JSON.stringify(card) ? { card, plan: JSON.parse(row.plan) } : undefined;
+    };
+  }
 }

@@ -1,9 +1,14 @@
-import type { OwnedRow } from './row.ts';
+import type { Json, OwnedRow } from './row.ts';
 
 /** A workspace's own skill. */
 export interface SkillRow extends OwnedRow {
   name: string;
+  /** As it was posted. */
   markdown: string;
+  /** The small part, which every search reads. */
+  card: Json;
+  /** The part that is read once the skill matches. */
+  plan: Json;
   updated_at: number;
 }
 

@@ -4,6 +4,8 @@ create table skills (
   workspace_id text not null references workspaces (id),
   name text not null,
   markdown text not null,
+  card text not null,
+  plan text not null,
   created_at bigint not null,
   updated_at bigint not null,
   unique (workspace_id, name)

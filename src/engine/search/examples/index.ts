@@ -1,0 +1,3 @@
+export function examplesOf(_slug: string): string[] {
+  return [];
+}

@@ -1,0 +1,85 @@
+import { sizeOf } from '../../base/fit.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Plan } from '../skills/skill.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+
+const PRIMARY_TOOLS = 2;
+const SHORT_DESCRIPTION = 120;
+
+/** What was found for one query. */
+export interface Finding {
+  useCase: string;
+  /** Best first. A skill's other tools come last. */
+  tools: CatalogEntry[];
+  plan?: Plan | undefined;
+}
+
+/** One item of Composio's `results`. */
+export function resultOf({ useCase, tools, plan }: Finding, position: number): ToolData {
+  const slugs = tools.map(({ tool }) => tool.slug);
+  return {
+    index: position + 1,
+    use_case: useCase,
+    primary_tool_slugs: slugs.slice(0, PRIMARY_TOOLS),
+    related_tool_slugs: slugs.slice(PRIMARY_TOOLS),
+    toolkits: toolkitsOf(tools).map(({ slug }) => slug),
+    ...(plan && {
+      recommended_plan_steps: plan.steps,
+      known_pitfalls: plan.pitfalls,
+      difficulty: plan.difficulty,
+    }),
+    ...(tools.length === 0 && !plan && { error: 'No tool in this session matches. Try other words.' }),
+  };
+}
+
+export function toolkitsOf(entries: CatalogEntry[]): Toolkit[] {
+  return [...new Set(entries.map(({ toolkit }) => toolkit))];
+}
+
+/** For each tool, the start of its description and where to get its schema. */
+export function schemaRefsOf(findings: Finding[]): Record<string, ToolData> {
+  return Object.fromEntries(
+    findings
+      .flatMap(({ tools }) => tools)
+      .map(({ toolkit, tool }) => [
+        tool.slug,
+        {
+          tool_slug: tool.slug,
+          toolkit: toolkit.slug,
+          description: shorten(tool.description),
+          hasFullSchema: false,
+          schemaRef: { tool: 'COMPOSIO_GET_TOOL_SCHEMAS', args: { tool_slugs: [tool.slug] } },
+        },
+      ]),
+  );
+}
+
+/** The primary tools' schemas that fit in `budget` characters. Each query's best comes before any second best. */
+export function fullSchemasOf(findings: Finding[], budget: number): Record<string, ToolData> {
+  const schemas: Record<string, ToolData> = {};
+  let left = budget;
+  for (let place = 0; place < PRIMARY_TOOLS; place++) {
+    for (const { toolkit, tool } of findings.flatMap(({ tools }) => tools[place] ?? [])) {
+      const schema = {
+        tool_slug: tool.slug,
+        toolkit: toolkit.slug,
+        description: tool.description,
+        hasFullSchema: true,
+        input_schema: tool.inputSchema(),
+      };
+      const size = sizeOf(schema);
+      if (schemas[tool.slug] || size > left) continue;
+      schemas[tool.slug] = schema;
+      left -= size;
+    }
+  }
+  return schemas;
+}
+
+function shorten(description: string): string {
+  const [sentence = ''] = description.split(/(?<=[a-z)]\.)\s+(?=[A-Z])|\n/, 1);
+  return sentence.length > SHORT_DESCRIPTION
+    ? `${sentence.slice(0, SHORT_DESCRIPTION).toWellFormed()}…`
+    : sentence;
+}

@@ -1,0 +1,29 @@
+import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+
+/** What one search may find. */
+export interface Scope {
+  catalog: Catalog;
+  allowsToolkit(slug: string): boolean;
+  allowsTool(entry: CatalogEntry): boolean;
+  /** The slugs of the toolkits that have an account. */
+  connected: ReadonlySet<string>;
+}
+
+/** The tool with this slug, if the scope allows it. A toolkit that is not allowed is not loaded. */
+export function allowedTool(scope: Scope, slug: string): CatalogEntry | undefined {
+  const holders = scope.catalog.toolkitsPrefixing(slug);
+  if (holders.length > 0 && !holders.some((toolkit) => scope.allowsToolkit(toolkit.slug))) return undefined;
+  const entry = scope.catalog.findTool(slug);
+  return entry && scope.allowsTool(entry) ? entry : undefined;
+}
+
+/** The part of a scope that lies in the listed toolkits. An empty list narrows nothing. */
+export function narrow(scope: Scope, toolkits: string[]): Scope {
+  if (toolkits.length === 0) return scope;
+  const slugs = toolkits.map((slug) => scope.catalog.toolkit(slug, 'toolkits').slug);
+  return {
+    ...scope,
+    allowsToolkit: (slug) => slugs.includes(slug) && scope.allowsToolkit(slug),
+    allowsTool: (entry) => slugs.includes(entry.toolkit.slug) && scope.allowsTool(entry),
+  };
+}

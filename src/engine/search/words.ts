@@ -1,0 +1,150 @@
+import { crc32 } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
+import { stemmer } from 'stemmer';
+import type { Tag } from '../toolkit/tool.ts';
+import { ACTIONS } from './vocabulary/actions.ts';
+import { CUES } from './vocabulary/cues.ts';
+import { STOP_WORDS, TIME_WORDS, UNSTEMMED } from './vocabulary/grammar.ts';
+import { THINGS } from './vocabulary/things.ts';
+
+/** What the index stores in place of a string: its 32-bit hash. */
+export type Term = number;
+
+/** What the vocabulary knows of a word or phrase. Actions and things are terms that its synonyms share. */
+interface Meaning {
+  actions: Term[];
+  things: Term[];
+  /** The tags of the tools that it asks for, as a verb. */
+  tags: Tag[];
+  /** The slugs of the toolkits that it implies. */
+  implies: string[];
+}
+
+/** One word, or a phrase of the vocabulary such as "pull request". */
+export interface Word extends Meaning {
+  text: string;
+  stem: Term;
+  /** The word as it is spelled, which tells "issue" from "issues". */
+  form: Term;
+  /** Its first letters, which "analyze" shares with "analysis". */
+  root: Term | undefined;
+  /** How many words of the text it stands for. */
+  length: number;
+  isStopWord: boolean;
+  isTime: boolean;
+}
+
+const LONGEST_PHRASE = 3;
+const ROOT_LENGTH = 5;
+const NO_MEANING: Meaning = { actions: [], things: [], tags: [], implies: [] };
+
+const termOf = (text: string): Term => crc32(text) | 0;
+const stemOf = (word: string): string => (UNSTEMMED.has(word) ? word : stemmer(word));
+
+const meanings = new Map<string, Meaning>();
+/** Each verb as it is given in an order: "close", not "closed". */
+const verbs = new Set<string>();
+const phraseStarts = new Set<Term>();
+const known = new Set<string>();
+
+function define(list: string, add: (meaning: Meaning, text: string) => void): void {
+  for (const text of list.split(', ')) {
+    const stems = text.split(' ').map(stemOf);
+    const meaning = meanings.get(stems.join(' ')) ?? structuredClone(NO_MEANING);
+    meanings.set(stems.join(' '), meaning);
+    if (stems.length > 1) phraseStarts.add(termOf(stems[0] ?? ''));
+    else known.add(text);
+    add(meaning, text);
+  }
+}
+
+function include<Item>(list: Item[], ...items: Item[]): void {
+  list.push(...items.filter((item) => !list.includes(item)));
+}
+
+for (const [name, action] of Object.entries(ACTIONS)) {
+  define(action.verbs, (meaning, text) => {
+    include(meaning.actions, termOf(`action:${name}`));
+    include(meaning.tags, ...action.tags);
+    verbs.add(text);
+  });
+}
+for (const line of THINGS) define(line, ({ things }) => include(things, termOf(`thing:${line}`)));
+for (const cue of CUES) define(cue.words, ({ implies }) => include(implies, ...cue.toolkits.split(' ')));
+
+/** The single words of the vocabulary. */
+export const KNOWN_WORDS: ReadonlySet<string> = known;
+
+const cache = new LRUCache<string, Word>({ max: 5000, memoMethod: lookUp });
+
+function lookUp(text: string): Word {
+  const parts = text.split(' ');
+  const stem = parts.map(stemOf).join(' ');
+  const { actions, things, tags, implies } = meanings.get(stem) ?? NO_MEANING;
+  return {
+    actions,
+    things,
+    tags,
+    implies,
+    text,
+    stem: termOf(stem),
+    form: termOf(`form:${text}`),
+    root: text.length >= ROOT_LENGTH ? termOf(`root:${text.slice(0, ROOT_LENGTH)}`) : undefined,
+    length: parts.length,
+    isStopWord: STOP_WORDS.has(text),
+    isTime: TIME_WORDS.has(text),
+  };
+}
+
+export function wordOf(text: string): Word {
+  return cache.memo(text);
+}
+
+/** Whether it can give an order, as "close" and "closing" can and "closed" cannot. */
+export function isVerb({ text, actions }: Word): boolean {
+  return verbs.has(text) || (actions.length > 0 && text.endsWith('ing'));
+}
+
+export function isKnown({ actions, things, implies }: Word): boolean {
+  return actions.length + things.length + implies.length > 0;
+}
+
+/** The words of a text in their own letter case, without accents. `listIssues` is two words and `GitHub` is one. */
+export function split(text: string): string[] {
+  const plain = text
+    .normalize('NFKD')
+    .replace(/\p{M}|(?<=\p{L})['’]s\b|(?<=n)['’](?=t\b)/gu, '')
+    .replace(/\b[a-z]{2,}(?:[A-Z][a-z]+)+\b/g, (name) => name.replace(/[A-Z]/g, ' $&'));
+  return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Looks up lower-case words, and joins those that make a phrase of the vocabulary. */
+export function joinPhrases(texts: string[]): Word[] {
+  const words: Word[] = [];
+  for (let at = 0; at < texts.length; ) {
+    const word = wordAt(texts, at);
+    words.push(word);
+    at += word.length;
+  }
+  return words;
+}
+
+function wordAt(texts: string[], at: number): Word {
+  const single = wordOf(texts[at] ?? '');
+  if (!phraseStarts.has(single.stem)) return single;
+  for (let end = Math.min(at + LONGEST_PHRASE, texts.length); end > at + 1; end--) {
+    const parts = texts.slice(at, end);
+    if (meanings.has(parts.map(stemOf).join(' '))) return wordOf(parts.join(' '));
+  }
+  return single;
+}
+
+/** The words of a text that say something. */
+export function contentWords(text: string): Word[] {
+  return joinPhrases(split(text).map((word) => word.toLowerCase())).filter((word) => !word.isStopWord);
+}
+
+/** The term for two words that follow each other. */
+export function pairOf(first: Word, second: Word): Term {
+  return (Math.imul(first.stem, 0x9e3779b1) + second.stem) | 0;
+}

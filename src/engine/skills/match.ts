@@ -1,0 +1,70 @@
+import { LRUCache } from 'lru-cache';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { type Intent, intentOf } from '../search/intent.ts';
+import { allowedTool, type Scope } from '../search/scope.ts';
+import { contentWords, isKnown, type Word } from '../search/words.ts';
+import type { Card } from './skill.ts';
+
+/** A likeness that is enough by itself, and one that is enough if the skill uses a tool that the search found. */
+const ALIKE = 0.75;
+const RELATED = 0.6;
+const SYNONYM = 0.8;
+
+const phrasings = new LRUCache<string, Word[]>({ max: 5000, memoMethod: (text) => contentWords(text) });
+
+/** The card that best fits a request, among those whose tools are all allowed. A tie goes to the earlier. */
+export function bestMatch<Item extends { card: Card }>(
+  candidates: Item[],
+  request: string,
+  found: CatalogEntry[],
+  scope: Scope,
+): Item | undefined {
+  const intent = intentOf(request, scope.catalog);
+  const named = [...intent.apps].filter(([, naming]) => naming === 'named').map(([slug]) => slug);
+  const usesApp = ({ tools }: Card, slug: string): boolean =>
+    tools.some((tool) => tool.startsWith(`${slug.toUpperCase()}_`));
+
+  return candidates
+    .map((item) => ({ item, fit: fitOf(item.card, intent) }))
+    .filter(({ item: { card }, fit }) => {
+      if (named.length > 0 && card.tools.length > 0 && !named.some((slug) => usesApp(card, slug)))
+        return false;
+      return fit >= (found.some(({ tool }) => card.tools.includes(tool.slug)) ? RELATED : ALIKE);
+    })
+    .sort((a, b) => b.fit - a.fit)
+    .find(({ item }) => item.card.tools.every((slug) => allowedTool(scope, slug)))?.item;
+}
+
+function fitOf({ name, description, requests }: Card, intent: Intent): number {
+  return Math.max(...[name, description, ...requests].map((text) => likeness(phrasings.memo(text), intent)));
+}
+
+/**
+ * From 0 to 1. Mostly it is how much of the phrasing the request says: a request adds names and topics of its own,
+ * so what it says beyond the phrasing counts for less.
+ */
+function likeness(phrasing: Word[], { words, verb }: Intent): number {
+  if (phrasing.length === 0 || words.length === 0) return 0;
+  const asked = verb ? [{ word: verb, weight: 1 }, ...words.filter(({ word }) => word !== verb)] : words;
+  // Names and message bodies weigh less than half, and cannot call up a skill.
+  const said = asked.filter(({ word, weight }) => weight >= 0.5 || (weight > 0.2 && !isKnown(word)));
+  const nearest = (word: Word, others: Word[]): number =>
+    Math.max(0, ...others.map((other) => sameness(word, other)));
+  const saidWords = said.map(({ word }) => word);
+  const recall = sum(phrasing.map((word) => nearest(word, saidWords))) / phrasing.length;
+  const precision =
+    sum(said.map(({ word, weight }) => weight * nearest(word, phrasing))) /
+    sum(said.map(({ weight }) => weight));
+  return recall === 0 ? 0 : recall ** 0.75 * precision ** 0.25;
+}
+
+function sameness(a: Word, b: Word): number {
+  if (a.stem === b.stem) return 1;
+  const isSynonym =
+    a.things.some((term) => b.things.includes(term)) || a.actions.some((term) => b.actions.includes(term));
+  return isSynonym ? SYNONYM : 0;
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

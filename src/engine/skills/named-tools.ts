@@ -1,0 +1,53 @@
+import { distance } from 'fastest-levenshtein';
+import { TollgateError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/nearest.ts';
+import { type Catalog, entriesOf } from '../catalog/catalog.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+
+const SNAKE_CASE = /(?<![\w$])[a-z\d]+(?:_[a-z\d]+)+/gi;
+const SLIPS = 2;
+/** A shorter slug is one slip away from too many words. */
+const SHORTEST_MISSPELT_TOOLKIT = 5;
+
+/** The capitalised words that begin with a toolkit's slug. This loads no toolkit, and so checks no tool. */
+export function slugsIn(text: string, catalog: Catalog): string[] {
+  return (text.match(SNAKE_CASE) ?? []).filter(
+    (word) => isCapitals(word) && catalog.toolkitsPrefixing(word).length > 0,
+  );
+}
+
+/**
+ * The tools that a text names, in any letter case. Throws at a word that was meant as a tool and is not one.
+ * `otherTools` are slugs that are real and not in the catalog.
+ */
+export function checkedToolsIn(text: string, catalog: Catalog, otherTools: string[]): string[] {
+  return [...new Set(text.match(SNAKE_CASE))].flatMap((word) => {
+    const slug = word.toUpperCase();
+    if (otherTools.includes(slug)) return [];
+    if (catalog.findTool(slug)) return [slug];
+
+    const holders = catalog.toolkitsPrefixing(slug);
+    const toolkits =
+      holders.length > 0 ? holders : catalog.toolkits.filter((each) => isMisspeltIn(slug, each));
+    const slugs = toolkits.flatMap((toolkit) => [...entriesOf(toolkit).keys()]);
+    const isNearMiss = (other: string): boolean =>
+      Math.abs(other.length - slug.length) <= SLIPS && distance(slug, other) <= SLIPS;
+    if (!(holders.length > 0 && isCapitals(word)) && !slugs.some(isNearMiss)) return [];
+    throw new TollgateError(
+      'invalid_skill',
+      `There is no tool "${word.slice(0, 100)}".${didYouMean(slug, [...slugs, ...otherTools])} ` +
+        'If it is a variable, write it with a $ in front.',
+    );
+  });
+}
+
+function isCapitals(word: string): boolean {
+  return word === word.toUpperCase();
+}
+
+function isMisspeltIn(toolSlug: string, { slug }: Toolkit): boolean {
+  const typed = toolSlug.slice(0, slug.length + 1).toLowerCase();
+  return (
+    slug.length >= SHORTEST_MISSPELT_TOOLKIT && typed[0] === slug[0] && distance(typed, `${slug}_`) <= SLIPS
+  );
+}
