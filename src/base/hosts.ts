@@ -11,6 +11,9 @@ interface Authority {
   port: number | undefined;
 }
 
+/** What a host with no port stands for in a list of hosts. */
+export const WEB_PORTS = [80, 443];
+
 const AUTHORITY = /^(\[[0-9a-f:.]+\]|[\p{L}\p{N}_.-]{1,254})(?::(\d{1,5}))?$/iu;
 
 /** Reads `host` or `host:port`. Every spelling of one host (case, final dot, numeric forms) gives the same name. */
@@ -27,7 +30,16 @@ export function parseEndpoint(text: string, defaultPort: number): Endpoint | und
 }
 
 export function endpointOf(url: URL): Endpoint {
-  return { host: url.hostname, port: Number(url.port) || (url.protocol === 'https:' ? 443 : 80) };
+  const port = Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
+  return { host: url.hostname.replace(/\.$/, ''), port };
+}
+
+/** Whether `endpoint` is the server of `url`, or its twin on the other of ports 80 and 443. */
+export function isSameSite({ host, port }: Endpoint, url: URL): boolean {
+  const site = endpointOf(url);
+  return (
+    host === site.host && (port === site.port || [port, site.port].every((each) => WEB_PORTS.includes(each)))
+  );
 }
 
 export function formatEndpoint({ host, port }: Endpoint): string {

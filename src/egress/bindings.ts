@@ -1,9 +1,19 @@
 import { z } from 'zod';
-import { type Endpoint, hostMatcher, hostPattern } from '../base/hosts.ts';
+import { type Endpoint, endpointOf, formatEndpoint, hostMatcher, hostPattern } from '../base/hosts.ts';
 import { isUnder, mayClimb } from './paths.ts';
+
+/** Tollgate's own servers have names under this domain, which no allow list or user's secret can reach. */
+export const BUILT_IN_DOMAIN = 'tollgate.internal';
 
 /** Headers that frame or route a request, and so cannot carry a secret. */
 const RESERVED_HEADERS = /^(host|content-length|transfer-encoding|connection|proxy-.*)$/i;
+
+export const credentialHeader = z
+  .string()
+  .refine(
+    (name) => /^[\w-]+$/.test(name) && !RESERVED_HEADERS.test(name),
+    'must be the name of a header that carries a credential, such as "x-api-key".',
+  );
 
 /** Where a placeholder becomes its real value. */
 export const bindingSchema = z
@@ -21,14 +31,7 @@ export const bindingSchema = z
       .array(z.string().regex(/^[A-Za-z]+$/, 'must be an HTTP method such as "GET".'))
       .min(1)
       .optional(),
-    header: z
-      .string()
-      .refine(
-        (name) => /^[\w-]+$/.test(name) && !RESERVED_HEADERS.test(name),
-        'must be the name of a header that carries a credential, such as "x-api-key".',
-      )
-      .optional()
-      .describe('"authorization" if omitted'),
+    header: credentialHeader.optional().describe('"authorization" if omitted'),
   })
   .meta({ id: 'Binding' });
 
@@ -39,6 +42,7 @@ export interface Scope {
   header: string;
   limitsPath: boolean;
   limitsMethods: boolean;
+  coversHost(endpoint: Endpoint): boolean;
   covers(endpoint: Endpoint, method: string, path: string): boolean;
 }
 
@@ -50,9 +54,24 @@ export function scopeOf(binding: Binding): Scope {
     header: headerOf(binding),
     limitsPath: prefix !== '',
     limitsMethods: methods !== undefined,
+    coversHost: matchesHost,
     covers: (endpoint, method, path) =>
       matchesHost(endpoint) && isUnder(path, prefix) && (methods?.includes(method) ?? true),
   };
+}
+
+/** The binding to one URL and all that lies below it. */
+export function bindingFor(url: URL, header?: string): Binding {
+  const endpoint = endpointOf(url);
+  return {
+    host: endpoint.port === 443 ? endpoint.host : formatEndpoint(endpoint),
+    path: url.pathname,
+    header,
+  };
+}
+
+export function isBuiltInHost(host: string): boolean {
+  return host === BUILT_IN_DOMAIN || host.endsWith(`.${BUILT_IN_DOMAIN}`);
 }
 
 export function describeBinding(binding: Binding): string {

@@ -9,6 +9,7 @@ export type Header = [name: string, value: string];
 export interface EgressRequest {
   endpoint: Endpoint;
   isTls: boolean;
+  isWebSocket: boolean;
   method: string;
   /** The path and the query. */
   target: string;
@@ -55,6 +56,7 @@ export function readRequest(message: IncomingMessage, tunnel: Tunnel | undefined
   return {
     endpoint,
     isTls,
+    isWebSocket: false,
     method: message.method ?? 'GET',
     target,
     path: target.split('?', 1)[0] ?? target,

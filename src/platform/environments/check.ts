@@ -5,7 +5,7 @@ import { parseMcpRule } from '../harnesses/permissions.ts';
 import type { Platform } from '../platform.ts';
 import { checkTools } from './check-tools.ts';
 import type { EnvironmentConfig } from './config.ts';
-import { COMPOSIO_SERVER } from './tools.ts';
+import { builtInServers, checkMcpServers } from './mcp-servers.ts';
 
 /** Checks what the schema cannot: that all it names exists, and that each setting can take effect. */
 export async function checkEnvironment(
@@ -14,11 +14,14 @@ export async function checkEnvironment(
   config: EnvironmentConfig,
 ): Promise<void> {
   const checkComposioRule = await checkTools(platform, workspaceId, config.tools);
+  const builtIn = builtInServers(config.tools);
+  checkMcpServers(config.mcp_servers, builtIn, platform.outbound);
+  const servers = [...builtIn, ...config.mcp_servers.map(({ name }) => name)];
   HARNESSES[config.harness].check(config);
   for (const list of ['allow', 'deny'] as const) {
     for (const rule of config.permissions[list] ?? []) {
       checkComposioRule(rule, `permissions.${list}`);
-      checkMcpRule(config, rule, `permissions.${list}`);
+      checkMcpRule(servers, rule, `permissions.${list}`);
     }
   }
   if ((config.run_timeout_minutes ?? 0) > platform.limits.run_minutes) {
@@ -30,10 +33,9 @@ export async function checkEnvironment(
   checkSecrets(config, [...(await platform.secrets.bindings(workspaceId)).keys()]);
 }
 
-function checkMcpRule(config: EnvironmentConfig, text: string, param: string): void {
+function checkMcpRule(servers: string[], text: string, param: string): void {
   const rule = parseMcpRule(text);
   if (!rule) return;
-  const servers = config.tools?.composio ? [COMPOSIO_SERVER] : [];
   if (!servers.includes(rule.server)) {
     const fix = didYouMean(rule.server, servers) || ' Remove the rule.';
     throw invalidField(
@@ -41,20 +43,30 @@ function checkMcpRule(config: EnvironmentConfig, text: string, param: string): v
       `has "${text}", but this environment has no MCP server "${rule.server}".${fix}`,
     );
   }
-}
-
-function checkSecrets({ secrets, env }: EnvironmentConfig, stored: string[]): void {
-  for (const name of secrets) {
-    if (Object.hasOwn(env, name)) {
-      throw invalidField(`env.${name}`, 'is also listed under secrets. Remove it from env.');
-    }
-    if (stored.includes(name)) continue;
-    const unused = stored.filter((other) => !secrets.includes(other));
-    const others = unused.length > 0 ? ` (It has: ${unused.slice(0, 10).join(', ')}.)` : '';
-    throw new TollgateError(
-      'missing_secret',
-      `secrets lists ${name}, which this workspace does not have.${others} Add it with: tollgate secrets set ${name}`,
-      { param: 'secrets' },
+  if (rule.tool !== undefined && !/^[\w-]+$/.test(rule.tool)) {
+    throw invalidField(
+      param,
+      `has "${text}", which would match no tool. Name one tool in full, or all of them with "mcp__${rule.server}__*".`,
     );
   }
+}
+
+function checkSecrets({ secrets, env, mcp_servers }: EnvironmentConfig, stored: string[]): void {
+  const clash = secrets.find((name) => Object.hasOwn(env, name));
+  if (clash) throw invalidField(`env.${clash}`, 'is also listed under secrets. Remove it from env.');
+
+  const wanted = [
+    ...secrets.map((name) => ({ name, param: 'secrets' })),
+    ...mcp_servers.map(({ secret }, index) => ({ name: secret, param: `mcp_servers[${index}].secret` })),
+  ];
+  const missing = wanted.find(({ name }) => name !== undefined && !stored.includes(name));
+  if (!missing) return;
+  const { name, param } = missing;
+  const unused = stored.filter((other) => !wanted.some((each) => each.name === other));
+  const others = unused.length > 0 ? ` (It has: ${unused.slice(0, 10).join(', ')}.)` : '';
+  throw new TollgateError(
+    'missing_secret',
+    `${param} lists ${name}, which this workspace does not have.${others} Add it with: tollgate secrets set ${name}`,
+    { param },
+  );
 }

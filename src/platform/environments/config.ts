@@ -4,6 +4,7 @@ import { unsupported } from '../../base/validation.ts';
 import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { variableName } from '../secrets/secrets.ts';
+import { mcpServerSchema } from './mcp-servers.ts';
 import { toolsSchema } from './tools.ts';
 import { FIXED_VARIABLES } from './variables.ts';
 
@@ -61,7 +62,7 @@ export const environmentConfigSchema = z
       .prefault({}),
     permissions: z.strictObject({ allow: rules.optional(), deny: rules.optional() }).default({}),
     tools: toolsSchema.optional(),
-    mcp_servers: unsupported('Remove it.'),
+    mcp_servers: z.array(mcpServerSchema).max(50).default([]),
   })
   .meta({ id: 'EnvironmentConfig' });
 

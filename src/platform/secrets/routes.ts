@@ -5,6 +5,7 @@ import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { pastedSecret } from '../../base/secret.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { bindingSchema } from '../../egress/bindings.ts';
+import { placeholderShapeSchema } from '../../egress/placeholders.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import { type Secrets, variableName } from './secrets.ts';
 
@@ -14,6 +15,7 @@ const secretSchema = z
     object: z.literal('secret'),
     name: z.string(),
     bindings: z.array(bindingSchema),
+    placeholder: placeholderShapeSchema,
     created_at: timestamp,
     updated_at: timestamp,
   })
@@ -33,11 +35,12 @@ export function secretRoutes(secrets: Secrets): Route[] {
         name: variableName,
         value: pastedSecret,
         bindings: z.array(bindingSchema).max(100).optional(),
+        placeholder: placeholderShapeSchema.optional(),
       }),
       status: 201,
       reply: secretSchema,
       handle: async ({ caller, body }) =>
-        present(await secrets.set(caller.workspaceId, body.name, body.value, body.bindings)),
+        present(await secrets.set(caller.workspaceId, body.name, body.value, body)),
     }),
     route({
       method: 'GET',
@@ -64,12 +67,13 @@ export function secretRoutes(secrets: Secrets): Route[] {
   ];
 }
 
-function present({ id, name, bindings, created_at, updated_at }: SecretRow): SecretInfo {
+function present({ id, name, bindings, placeholder, created_at, updated_at }: SecretRow): SecretInfo {
   return {
     id,
     object: 'secret',
     name,
     bindings: JSON.parse(bindings),
+    placeholder: JSON.parse(placeholder),
     created_at: isoTime(created_at),
     updated_at: isoTime(updated_at),
   };

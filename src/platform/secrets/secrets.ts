@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import { durably } from '../../base/database/database.ts';
+import { type Database, durably } from '../../base/database/database.ts';
 import type { SecretRow } from '../../base/database/tables.ts';
-import { notFound } from '../../base/errors.ts';
+import { invalidField, notFound } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 import type { Binding } from '../../egress/bindings.ts';
-import { WELL_KNOWN_BINDINGS } from './well-known.ts';
+import type { PlaceholderShape } from '../../egress/placeholders.ts';
+import { retire, retiredValuesOf } from './retired.ts';
+import { type SecretSettings, WELL_KNOWN } from './well-known.ts';
 
 export const variableName = z
   .string()
@@ -17,9 +19,10 @@ export const variableName = z
     'must be a variable name: letters, digits and "_", such as ANTHROPIC_API_KEY.',
   );
 
-export interface OpenedSecret {
+interface OpenedSecret {
   name: string;
   value: Secret;
+  formerValues: Secret[];
   bindings: Binding[];
 }
 
@@ -37,35 +40,46 @@ export class Secrets {
     return this.#revision;
   }
 
-  /** Setting a name again rotates its value, and keeps its bindings unless others are given. */
+  /** Setting a name again rotates its value, and keeps each of its settings unless another is given. */
   async set(
     workspaceId: string,
     name: string,
     value: Secret,
-    bindings: Binding[] | undefined,
+    { bindings, placeholder }: SecretSettings,
   ): Promise<SecretRow> {
     const { db, vault, clock, limits } = this.#services;
     if (value.reveal().length > limits.secret_bytes) throw tooLarge('The secret', limits, 'secret_bytes');
+    if (placeholder?.prefix.includes(value.reveal())) {
+      throw invalidField(
+        'placeholder.prefix',
+        'holds the value, and agents can read it. Give only its start.',
+      );
+    }
     const changed = {
       sealed_value: vault.seal(value, placeOf(workspaceId, name)),
       updated_at: clock.now(),
       ...(bindings && { bindings: JSON.stringify(bindings) }),
+      ...(placeholder && { placeholder: JSON.stringify(placeholder) }),
     };
-    const row = await durably(db, (trx) =>
-      trx
+    const usual = WELL_KNOWN.get(name);
+    const row = await durably(db, async (trx) => {
+      const [former] = await named(trx, workspaceId, [name]);
+      if (former) await retire(trx, former, changed.updated_at);
+      return trx
         .insertInto('secrets')
         .values({
           id: newId('sec'),
           workspace_id: workspaceId,
           name,
-          bindings: JSON.stringify(WELL_KNOWN_BINDINGS.get(name) ?? []),
+          bindings: JSON.stringify(usual?.bindings ?? []),
+          placeholder: JSON.stringify(usual?.placeholder ?? { prefix: '' }),
           created_at: changed.updated_at,
           ...changed,
         })
         .onConflict((conflict) => conflict.columns(['workspace_id', 'name']).doUpdateSet(changed))
         .returningAll()
-        .executeTakeFirstOrThrow(),
-    );
+        .executeTakeFirstOrThrow();
+    });
     this.#revision++;
     return row;
   }
@@ -87,6 +101,11 @@ export class Secrets {
     return new Map(rows.map(({ name, bindings }) => [name, JSON.parse(bindings)]));
   }
 
+  async placeholderShapes(workspaceId: string, names: string[]): Promise<Map<string, PlaceholderShape>> {
+    const rows = await named(this.#services.db, workspaceId, names);
+    return new Map(rows.map(({ name, placeholder }) => [name, JSON.parse(placeholder)]));
+  }
+
   async delete(workspaceId: string, idOrName: string): Promise<SecretRow> {
     const row = await durably(this.#services.db, (trx) =>
       trx
@@ -101,22 +120,32 @@ export class Secrets {
     return row;
   }
 
-  /** Those of `names` that still exist. */
-  async open(workspaceId: string, names: string[]): Promise<OpenedSecret[]> {
-    if (names.length === 0) return [];
+  /** Those of `names` that still exist, by name. */
+  async open(workspaceId: string, names: string[]): Promise<Map<string, OpenedSecret>> {
     const { db, vault } = this.#services;
-    const rows = await db
-      .selectFrom('secrets')
-      .selectAll()
-      .where('workspace_id', '=', workspaceId)
-      .where('name', 'in', names)
-      .execute();
-    return rows.map(({ name, sealed_value, bindings }) => ({
-      name,
-      value: vault.open(sealed_value, placeOf(workspaceId, name)),
-      bindings: JSON.parse(bindings),
-    }));
+    const rows = await named(db, workspaceId, names);
+    const retired = await retiredValuesOf(db, rows);
+    return new Map(
+      rows.map(({ id, name, sealed_value, bindings }) => {
+        const place = placeOf(workspaceId, name);
+        const formerValues = retired
+          .filter(({ secret_id }) => secret_id === id)
+          .map((former) => vault.open(former.sealed_value, place));
+        const value = vault.open(sealed_value, place);
+        return [name, { name, value, formerValues, bindings: JSON.parse(bindings) }];
+      }),
+    );
   }
+}
+
+async function named(db: Database, workspaceId: string, names: string[]): Promise<SecretRow[]> {
+  if (names.length === 0) return [];
+  return db
+    .selectFrom('secrets')
+    .selectAll()
+    .where('workspace_id', '=', workspaceId)
+    .where('name', 'in', names)
+    .execute();
 }
 
 function placeOf(workspaceId: string, name: string): string {

@@ -1,10 +1,10 @@
 import type { SessionRow } from '../../base/database/tables.ts';
+import { isSameSite } from '../../base/hosts.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
 import type { Gate } from '../../egress/proxy.ts';
-import { COMPOSIO_SERVER } from '../environments/tools.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import type { Platform } from '../platform.ts';
-import { COMPOSIO_HOST, credentialsOf, environmentOf } from './grants.ts';
+import { credentialsOf, environmentOf, mcpServersOf } from './grants.ts';
 import { enforceMcpRules } from './mcp-rules.ts';
 
 /** How long a secret that another server process rotated can stay in use here. */
@@ -17,6 +17,8 @@ const RECORDED_LENGTH = 1000;
 export function gateFor(platform: Platform, session: SessionRow): Gate {
   const { network, permissions, harness } = environmentOf(session);
   const hasRules = permissions.allow !== undefined || permissions.deny !== undefined;
+  const servers = mcpServersOf(session);
+  const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
   let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
   let refusals = 0;
 
@@ -25,7 +27,7 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
       const { revision } = platform.secrets;
       if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
         const policy = credentialsOf(platform, session).then(
-          (credentials) => new EgressPolicy(network.allow, credentials),
+          (credentials) => new EgressPolicy(network.allow, credentials, { mcpServers }),
         );
         cached = { policy, revision, loadedAt: performance.now() };
       }
@@ -33,8 +35,11 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
     },
 
     inspector({ endpoint }) {
-      if (!hasRules || endpoint.host !== COMPOSIO_HOST) return undefined;
-      return (body) => enforceMcpRules(permissions, COMPOSIO_SERVER, body, platform.limits);
+      const here = servers.filter(({ url }) => isSameSite(endpoint, url));
+      if (!hasRules || here.length === 0) return undefined;
+      return (body) => {
+        for (const { name } of here) enforceMcpRules(permissions, name, body, platform.limits);
+      };
     },
 
     async refused({ endpoint, method, path }, { code, message }) {

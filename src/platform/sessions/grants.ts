@@ -1,12 +1,13 @@
 import type { SessionRow } from '../../base/database/tables.ts';
-import { newPlaceholder } from '../../egress/placeholders.ts';
-import { BUILT_IN_DOMAIN, type Credential } from '../../egress/policy.ts';
+import { BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
+import type { Credential } from '../../egress/grants.ts';
+import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
-import { COMPOSIO_SERVER } from '../environments/tools.ts';
+import { COMPOSIO_SERVER, WORKBENCH_TOOLS } from '../environments/tools.ts';
 import type { Platform } from '../platform.ts';
 
-export const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;
+const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;
 const COMPOSIO_HEADER = 'x-api-key';
 
 /** A session's placeholders, by the name of the secret or the MCP server that each stands in for. */
@@ -15,12 +16,29 @@ interface Placeholders {
   mcp: Record<string, string>;
 }
 
+/** An MCP server as a session's sandbox reaches it. */
+export interface McpServer {
+  name: string;
+  url: URL;
+  /** Undefined if it takes no key. */
+  placeholder: string | undefined;
+  /** Where the key goes as it is. Undefined for a Bearer token. */
+  header?: string | undefined;
+  /** The name of the workspace's secret that the placeholder stands for. A built-in server has none. */
+  secret?: string | undefined;
+}
+
 export const NO_PLACEHOLDERS = JSON.stringify({ secrets: {}, mcp: {} } satisfies Placeholders);
 
-export function newPlaceholders({ secrets, tools }: EnvironmentConfig): Placeholders {
+export function newPlaceholders(
+  { secrets, tools, mcp_servers }: EnvironmentConfig,
+  shapes: Map<string, PlaceholderShape>,
+): Placeholders {
+  const keyed = mcp_servers.flatMap(({ name, secret }) => (secret ? [name] : []));
+  if (tools?.composio) keyed.push(COMPOSIO_SERVER);
   return {
-    secrets: Object.fromEntries(secrets.map((name) => [name, newPlaceholder()])),
-    mcp: tools?.composio ? { [COMPOSIO_SERVER]: newPlaceholder() } : {},
+    secrets: Object.fromEntries(secrets.map((name) => [name, newPlaceholder(shapes.get(name))])),
+    mcp: Object.fromEntries(keyed.map((name) => [name, newPlaceholder()])),
   };
 }
 
@@ -28,23 +46,48 @@ export function placeholdersOf(session: SessionRow): Placeholders {
   return JSON.parse(session.placeholders);
 }
 
+/** The environment in force. With the workbench off, its permissions deny the workbench's tools. */
 export function environmentOf(session: SessionRow): EnvironmentConfig {
-  return JSON.parse(session.environment);
+  const config: EnvironmentConfig = JSON.parse(session.environment);
+  const { tools, permissions } = config;
+  if (!tools?.composio || tools.composio.workbench === true) return config;
+  const workbench = WORKBENCH_TOOLS.map((tool) => `mcp__${COMPOSIO_SERVER}__${tool}`);
+  const deny = [...new Set([...(permissions.deny ?? []), ...workbench])];
+  return { ...config, permissions: { ...permissions, deny } };
 }
 
 export function toolKeyPlace(sessionId: string): string {
   return `sessions/${sessionId}/tool_key`;
 }
 
-/** The sandbox's side of its MCP servers, in Claude Code's format. */
-export function mcpConfigOf(session: SessionRow): object {
-  if (!session.tool_session_id) return { mcpServers: {} };
-  const composio = {
-    type: 'http',
+export function mcpServersOf(session: SessionRow): McpServer[] {
+  const placeholders = new Map(Object.entries(placeholdersOf(session).mcp));
+  const configured = environmentOf(session).mcp_servers;
+  const builtIn = session.tool_session_id && {
+    name: COMPOSIO_SERVER,
     url: `https://${COMPOSIO_HOST}${mcpPathOf(session.tool_session_id)}`,
-    headers: { [COMPOSIO_HEADER]: placeholdersOf(session).mcp[COMPOSIO_SERVER] },
+    header: COMPOSIO_HEADER,
   };
-  return { mcpServers: { [COMPOSIO_SERVER]: composio } };
+  return (builtIn ? [builtIn, ...configured] : configured).map((server) => ({
+    ...server,
+    url: new URL(server.url),
+    placeholder: placeholders.get(server.name),
+  }));
+}
+
+interface McpEntry {
+  type: 'http';
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** The sandbox's side of its MCP servers, in Claude Code's format. */
+export function mcpConfigOf(session: SessionRow): { mcpServers: Record<string, McpEntry> } {
+  const entries = mcpServersOf(session).map(({ name, url, header, placeholder }) => {
+    const key = header ? { [header]: placeholder } : { Authorization: `Bearer ${placeholder}` };
+    return [name, { type: 'http', url: url.href, headers: placeholder ? key : {} }];
+  });
+  return { mcpServers: Object.fromEntries(entries) };
 }
 
 /** The proxy's side: what each placeholder stands for, and where. */
@@ -52,22 +95,24 @@ export async function credentialsOf(
   { secrets, vault }: Platform,
   session: SessionRow,
 ): Promise<Credential[]> {
-  const placeholders = placeholdersOf(session);
-  const opened = await secrets.open(session.workspace_id, Object.keys(placeholders.secrets));
-  const credentials: Credential[] = opened.flatMap((secret) => {
-    const placeholder = placeholders.secrets[secret.name];
-    return placeholder ? { ...secret, placeholder } : [];
-  });
+  const variables = Object.entries(placeholdersOf(session).secrets);
+  const servers = mcpServersOf(session);
+  const names = [...variables.map(([name]) => name), ...servers.flatMap(({ secret }) => secret ?? [])];
+  const opened = await secrets.open(session.workspace_id, names);
 
-  const placeholder = placeholders.mcp[COMPOSIO_SERVER];
-  if (placeholder && session.tool_session_id && session.sealed_tool_key) {
-    credentials.push({
-      name: `the MCP server "${COMPOSIO_SERVER}"`,
-      placeholder,
-      value: vault.open(session.sealed_tool_key, toolKeyPlace(session.id)),
-      bindings: [{ host: COMPOSIO_HOST, path: mcpPathOf(session.tool_session_id), header: COMPOSIO_HEADER }],
-      isBuiltIn: true,
-    });
+  const credentials = variables.flatMap(([name, placeholder]): Credential[] => {
+    const secret = opened.get(name);
+    return secret ? [{ ...secret, placeholder }] : [];
+  });
+  for (const { name, url, header, placeholder, secret } of servers) {
+    if (!placeholder) continue;
+    const binding = { placeholder, bindings: [bindingFor(url, header)], mcpServer: name };
+    const own = secret && opened.get(secret);
+    if (own) credentials.push({ ...own, ...binding });
+    else if (!secret && session.sealed_tool_key) {
+      const value = vault.open(session.sealed_tool_key, toolKeyPlace(session.id));
+      credentials.push({ name, value, isBuiltIn: true, ...binding });
+    }
   }
   return credentials;
 }

@@ -45,7 +45,9 @@ export async function createSession(
     ));
   await platform.sandboxes.check();
 
-  const session = newSession(platform, environment, config, allowance);
+  const shapes = await platform.secrets.placeholderShapes(caller.workspaceId, config.secrets);
+  const placeholders = JSON.stringify(newPlaceholders(config, shapes));
+  const session = newSession(platform, environment, placeholders, allowance);
   const lease = await sessions.create(session, (change) => acquireLease(change, 'start'));
   try {
     const provided = await provision(platform, session, tools);
@@ -129,7 +131,7 @@ function budgetMicros({ budget_usd }: Allowance): number | null {
 function newSession(
   { pricing, clock }: Platform,
   environment: EnvironmentRow,
-  config: EnvironmentConfig,
+  placeholders: string,
   allowance: Allowance,
 ): SessionRow {
   return {
@@ -143,7 +145,7 @@ function newSession(
     failure_code: null,
     run_id: null,
     conversation_id: randomUUID(),
-    placeholders: JSON.stringify(newPlaceholders(config)),
+    placeholders,
     tool_session_id: null,
     sealed_tool_key: null,
     tool_calls: 0,

@@ -63,10 +63,10 @@ export async function agentSandbox(
 
 /** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */
 async function localHosts(platform: Platform, session: SessionRow): Promise<string> {
-  const { secrets, network } = environmentOf(session);
+  const { secrets, network, mcp_servers } = environmentOf(session);
   const stored = await platform.secrets.bindings(session.workspace_id);
   const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
-  const named = [...network.allow, ...bound];
+  const named = [...network.allow, ...bound, ...mcp_servers.map(({ url }) => new URL(url).host)];
   return ['localhost', '127.0.0.1']
     .filter((local) => !named.some((host) => host.split(':')[0] === local))
     .join(',');

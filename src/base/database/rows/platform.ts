@@ -4,7 +4,15 @@ export interface SecretRow extends OwnedRow {
   name: string;
   sealed_value: string;
   bindings: Json;
+  /** The shape of its placeholders. */
+  placeholder: Json;
   updated_at: number;
+}
+
+/** A value that a rotation replaced. */
+export interface RetiredSecretRow extends Row {
+  secret_id: string;
+  sealed_value: string;
 }
 
 export interface EnvironmentRow extends OwnedRow {
@@ -78,11 +86,27 @@ export interface LeaseRow extends Row {
   stop_reason: string | null;
 }
 
+/** One request in the audit log. */
+export interface EgressRow extends Row {
+  session_id: string;
+  method: string;
+  host: string;
+  port: number;
+  path: string;
+  verdict: 'allowed' | 'refused';
+  code: string | null;
+  status: number | null;
+  /** Their names. */
+  secrets: Json;
+}
+
 export interface PlatformTables {
   secrets: SecretRow;
+  retired_secrets: RetiredSecretRow;
   environments: EnvironmentRow;
   sessions: SessionRow;
   runs: RunRow;
   events: EventRow;
   leases: LeaseRow;
+  egress: EgressRow;
 }

@@ -5,10 +5,19 @@ create table secrets (
   name text not null,
   sealed_value text not null,
   bindings text not null,
+  placeholder text not null,
   created_at bigint not null,
   updated_at bigint not null,
   unique (workspace_id, name)
 );
+
+create table retired_secrets (
+  id text primary key,
+  secret_id text not null references secrets (id) on delete cascade,
+  sealed_value text not null,
+  created_at bigint not null
+);
+create index retired_secrets_by_secret on retired_secrets (secret_id);
 
 create table environments (
   id text primary key,
@@ -88,4 +97,20 @@ create table leases (
   created_at bigint not null
 );
 create index leases_by_session on leases (session_id);
+
+create table egress (
+  session_id text not null references sessions (id),
+  id text not null,
+  method text not null,
+  host text not null,
+  port integer not null,
+  path text not null,
+  verdict text not null,
+  code text,
+  status integer,
+  secrets text not null,
+  created_at bigint not null,
+  primary key (session_id, id)
+);
+create index egress_by_age on egress (created_at);
 `;

@@ -1,0 +1,163 @@
+import { TollgateError } from '../base/errors.ts';
+import { formatEndpoint } from '../base/hosts.ts';
+import { Scrubber } from '../base/scrubber.ts';
+import type { Secret } from '../base/secret.ts';
+import { type Binding, describeBinding, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
+import { decodeFully, mayClimb } from './paths.ts';
+import { marksIn, unwrap } from './placeholders.ts';
+import type { EgressRequest, Header } from './request.ts';
+
+const METHOD_OVERRIDE = /^x-(http-)?method(-override)?$/;
+/** Below this length, a value also turns up in ordinary text. */
+const DISTINCTIVE_LENGTH = 8;
+
+export interface Credential {
+  /** For messages and the audit log. */
+  name: string;
+  placeholder: string;
+  value: Secret;
+  /** Values that it had before a rotation. They are scrubbed, and never sent. */
+  formerValues?: Secret[];
+  bindings: Binding[];
+  /** Set if the placeholder is an MCP server's, and so is bound to that server's URL. */
+  mcpServer?: string;
+  /** Only such a credential reaches the names under tollgate.internal. */
+  isBuiltIn?: boolean;
+}
+
+interface Grant extends Credential {
+  scopes: Scope[];
+}
+
+/** One placeholder in one header of a request. */
+export interface Use {
+  grant: Grant;
+  header: string;
+  /** Those of the grant's scopes that the request falls in. Never empty. */
+  scopes: Scope[];
+}
+
+/** One sandbox's placeholders: where each may go, and what it becomes there. */
+export class Grants {
+  readonly #grants: Grant[];
+  readonly #scrubber: Scrubber;
+
+  constructor(credentials: Credential[]) {
+    this.#grants = credentials.map((credential) => ({
+      ...credential,
+      scopes: credential.bindings.map(scopeOf),
+    }));
+    this.#scrubber = scrubberOf(this.#grants, []);
+  }
+
+  get scopes(): Scope[] {
+    return this.#grants.flatMap(({ scopes }) => scopes);
+  }
+
+  /** The scopes that the request falls in, whatever it carries. */
+  scopesFor(request: EgressRequest): Scope[] {
+    return this.#grants.flatMap((grant) => scopesFor(request, grant));
+  }
+
+  /** Throws unless every placeholder in the request is inside its binding. */
+  usesIn(request: EgressRequest, isProtected: boolean): Use[] {
+    const { endpoint, otherHost, method, target, path, headers } = request;
+    const elsewhere = `${endpoint.host} ${otherHost} ${decodeFully(target)} ${headers.map(([name]) => name)}`;
+    const [stray] = marksIn(elsewhere);
+    if (stray) throw outOfScope(this.#grantOf(stray, elsewhere), "in a URL or in a header's name");
+
+    const uses: Use[] = [];
+    for (const [header, value] of headers) {
+      const { text } = unwrap(value);
+      const readings = text === value ? value : `${value} ${text}`;
+      for (const mark of marksIn(readings)) {
+        const grant = this.#grantOf(mark, readings);
+        const scopes = scopesFor(request, grant).filter((scope) => scope.header === header);
+        if (scopes.length === 0) {
+          throw outOfScope(grant, `in header ${header} of ${method} ${formatEndpoint(endpoint)}${path}`);
+        }
+        if (!isProtected) {
+          throw outOfScope(
+            grant,
+            'over plain HTTP, unless the operator lists the host under outbound.allow_private',
+          );
+        }
+        uses.push({ grant, header, scopes });
+      }
+    }
+    return uses;
+  }
+
+  /** A short secret is looked for only in the reply to a request that carried it. */
+  scrubberFor(uses: Use[]): Scrubber {
+    const short = uses.map(({ grant }) => grant).filter(({ value }) => !isDistinctive(value));
+    return short.length > 0 ? scrubberOf(this.#grants, short) : this.#scrubber;
+  }
+
+  #grantOf(mark: string, text: string): Grant {
+    const grant = this.#grants.find(({ placeholder }) => placeholder.includes(mark));
+    if (grant && text.includes(grant.placeholder)) return grant;
+    throw new TollgateError(
+      'placeholder_out_of_scope',
+      "The request carries a placeholder that is not this session's, is not whole, or whose secret was deleted. " +
+        'A session has its own for each name under "secrets" in its environment.',
+    );
+  }
+}
+
+/** The server must read the same path and method that were checked here. */
+export function refuseAmbiguity(request: EgressRequest, { grant, scopes }: Use): void {
+  const certain = scopes.filter(({ limitsPath }) => !(limitsPath && mayClimb(request.path)));
+  if (certain.length === 0) {
+    throw new TollgateError(
+      'ambiguous_path',
+      `The path has a ".." part, so it could lead outside the binding of ${grant.name}. Send the path that you mean.`,
+    );
+  }
+  if (!certain.every(({ limitsMethods }) => limitsMethods)) return;
+  const override = request.headers.find(([name]) => METHOD_OVERRIDE.test(name));
+  if (override) throw outOfScope(grant, `with a ${override[0]} header`);
+}
+
+export function swap(header: Header, uses: Use[]): Header {
+  const [name, value] = header;
+  if (!uses.some((use) => use.header === name)) return header;
+  const { text, wrap } = unwrap(value);
+  const real = uses.reduce(
+    (sofar, { grant }) => sofar.replaceAll(grant.placeholder, () => grant.value.reveal()),
+    text,
+  );
+  return [name, real === text ? value : wrap(real)];
+}
+
+function scopesFor({ endpoint, method, path }: EgressRequest, grant: Grant): Scope[] {
+  if (isBuiltInHost(endpoint.host) && !grant.isBuiltIn) return [];
+  return grant.scopes.filter((scope) => scope.covers(endpoint, method, path));
+}
+
+function isDistinctive(value: Secret): boolean {
+  return value.reveal().length >= DISTINCTIVE_LENGTH;
+}
+
+function scrubberOf(grants: Grant[], evenIfShort: Grant[]): Scrubber {
+  return new Scrubber(
+    grants.flatMap((grant) =>
+      [grant.value, ...(grant.formerValues ?? [])]
+        .filter((secret) => isDistinctive(secret) || evenIfShort.includes(grant))
+        .map((secret) => ({ secret, standIn: grant.placeholder })),
+    ),
+  );
+}
+
+function outOfScope({ name, bindings, mcpServer, isBuiltIn }: Grant, where: string): TollgateError {
+  const owner = mcpServer ? `the MCP server "${mcpServer}"` : name;
+  const boundTo = bindings.map(describeBinding).join(', ') || 'nothing';
+  const change = mcpServer
+    ? `edit its url or header under mcp_servers in the environment.`
+    : `set the secret again with other bindings: tollgate secrets set ${name} --host HOST`;
+  return new TollgateError(
+    'placeholder_out_of_scope',
+    `The placeholder for ${owner} may not be sent ${where}. It is bound to ${boundTo}.` +
+      (isBuiltIn ? '' : ` To change that, ${change}`),
+  );
+}

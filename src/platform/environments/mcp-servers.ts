@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import { endpointOf, formatEndpoint } from '../../base/hosts.ts';
+import type { Outbound } from '../../base/outbound/outbound.ts';
+import { bindingFor, bindingSchema, credentialHeader, isBuiltInHost } from '../../egress/bindings.ts';
+import { variableName } from '../secrets/secrets.ts';
+import type { ToolsConfig } from './tools.ts';
+
+/** One `[[mcp_servers]]` table of environment.toml. */
+export const mcpServerSchema = z.strictObject({
+  // In a rule, "__" ends the server's name.
+  name: z
+    .string()
+    .max(40)
+    .regex(/^[A-Za-z0-9-]+(_[A-Za-z0-9-]+)*$/, 'must be letters, digits, "-" and single "_" between them.'),
+  url: z
+    .string()
+    .trim()
+    .max(2000)
+    .refine(
+      isServerUrl,
+      'must be the URL of a streamable-HTTP server, such as "https://mcp.example.com/mcp", with no password.',
+    ),
+  secret: variableName.optional().describe('The name of a secret. It is sent as a Bearer token'),
+  header: credentialHeader.optional().describe("Sends the secret's raw value in this header instead"),
+});
+
+export type McpServerConfig = z.output<typeof mcpServerSchema>;
+
+/** The names of the built-in servers that are on. Each is its key under `[tools]`. */
+export function builtInServers(tools: ToolsConfig | undefined): string[] {
+  return Object.entries(tools ?? {}).flatMap(([name, isOn]) => (isOn ? [name] : []));
+}
+
+export function checkMcpServers(servers: McpServerConfig[], reserved: string[], outbound: Outbound): void {
+  for (const [index, { name, url, secret, header }] of servers.entries()) {
+    const place = `mcp_servers[${index}]`;
+    if (reserved.includes(name.toLowerCase())) {
+      throw new TollgateError(
+        'reserved_mcp_server_name',
+        `${place}.name is "${name}", which is reserved while tools.${name.toLowerCase()} is on. Choose another name.`,
+        { param: `${place}.name` },
+      );
+    }
+    if (servers.findIndex((other) => other.name === name) < index) {
+      throw invalidField(`${place}.name`, `is "${name}", as an earlier server's is. Choose another name.`);
+    }
+    if (header && !secret) {
+      throw invalidField(`${place}.header`, 'has no effect without a secret. Add secret, or remove header.');
+    }
+    const address = new URL(url);
+    const endpoint = endpointOf(address);
+    if (secret && address.protocol === 'http:' && !outbound.allowsPrivate(endpoint)) {
+      throw invalidField(
+        `${place}.url`,
+        `would carry ${secret} over plain HTTP. Use https, or have the operator list "${formatEndpoint(endpoint)}" under outbound.allow_private.`,
+      );
+    }
+  }
+}
+
+function isServerUrl(text: string): boolean {
+  const url = /^https?:\/\/[^\s#*]+$/i.test(text) && URL.parse(text);
+  if (!url || url.username || url.password || isBuiltInHost(endpointOf(url).host)) return false;
+  return bindingSchema.safeParse(bindingFor(url)).success;
+}
