@@ -1,0 +1,97 @@
+import type { Schema } from '../compiled.ts';
+import { asList, asObject, asText, isJsonObject, type JsonObject, mapValues } from '../json.ts';
+import { plainText } from '../prose.ts';
+import { plainKeywords } from './keywords.ts';
+import { describeBroken, lookUp, resolveIfAble } from './references.ts';
+
+const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
+const DESCRIPTION_LENGTH = 400;
+
+/** The schemas that a toolkit's operations use. Each is kept once, however often and circularly it is named. */
+export class Definitions {
+  readonly notes = new Set<string>();
+  readonly #document: JsonObject;
+  readonly #indexes = new Map<unknown, number>();
+  readonly #sources: { schema: unknown; description: unknown }[] = [];
+
+  constructor(document: JsonObject) {
+    this.#document = document;
+  }
+
+  /** Refers to `schema`, which `owner` holds: a parameter, a media type or the schema itself. */
+  add(owner: unknown, schema: unknown, description?: unknown): Schema {
+    const ref = this.#indexes.get(owner) ?? this.#sources.push({ schema, description }) - 1;
+    this.#indexes.set(owner, ref);
+    return { ref };
+  }
+
+  /** All that was added, with all that it refers to. The list grows while it is walked, so no cycle recurses. */
+  finish(): Schema[] {
+    const definitions: Schema[] = [];
+    for (const { schema, description } of this.#sources) definitions.push(this.#convert(schema, description));
+    return definitions;
+  }
+
+  #convert(value: unknown, ownersDescription?: unknown): Schema {
+    const source = asObject(value);
+    const schema: Schema = typeof source.$ref === 'string' ? this.#follow(source.$ref) : {};
+    const named = [source.type].flat();
+    const types = TYPES.filter(
+      (type) => named.includes(type) || (type === 'string' && named.includes('file')),
+    );
+    if (types.length > 0) schema.types = types;
+    if (source.nullable === true || source['x-nullable'] === true || named.includes('null')) {
+      schema.nullable = true;
+    }
+    if (source.readOnly === true) schema.readOnly = true;
+    const description = plainText(ownersDescription || source.description, DESCRIPTION_LENGTH);
+    if (description) schema.description = description;
+    const plain = plainKeywords(source, types);
+    if (plain) schema.plain = plain;
+    if (isJsonObject(source.items)) schema.items = this.#convert(source.items);
+    this.#addFields(source, schema);
+    this.#addBranches(source, schema);
+    return schema;
+  }
+
+  #follow(reference: string): Schema {
+    const target = lookUp(this.#document, reference);
+    if (target !== undefined) return this.add(target, target);
+    this.notes.add(`${describeBroken(reference)} Any value is accepted in its place.`);
+    return {};
+  }
+
+  #addFields(source: JsonObject, schema: Schema): void {
+    if (isJsonObject(source.properties)) {
+      schema.properties = mapValues(source.properties, (property) => this.#convert(property));
+    }
+    const required = asList(source.required).filter((name) => typeof name === 'string');
+    if (required.length > 0) schema.required = required;
+
+    // Subtypes and patterned names bring fields that are not listed here.
+    const isOpen = source.patternProperties || (source.discriminator && !source.oneOf && !source.anyOf);
+    const others = isOpen ? true : source.additionalProperties;
+    if (others !== undefined) schema.additionalProperties = others !== false && this.#convert(others);
+  }
+
+  #addBranches(source: JsonObject, schema: Schema): void {
+    const parts = asList(source.allOf);
+    if (parts.length > 0) schema.allOf = parts.map((part) => this.#convert(part));
+
+    const all = asList(source.oneOf ?? source.anyOf);
+    const branches = all.filter((branch) => asObject(branch).type !== 'null');
+    if (branches.length < all.length) schema.nullable = true;
+    if (branches.length === 0) return;
+    schema.anyOf = branches.map((branch) => this.#convert(branch));
+    if (source.oneOf && this.#areDistinct(branches)) schema.isExclusive = true;
+  }
+
+  /** Many a `oneOf` has branches that overlap, and would refuse every value. One that can be met is enforced. */
+  #areDistinct(branches: unknown[]): boolean {
+    const required = branches.map((branch) =>
+      asList(resolveIfAble(this.#document, branch).required).map(asText),
+    );
+    const askers = Map.groupBy(required.flat(), (name) => name);
+    return required.every((names) => names.some((name) => askers.get(name)?.length === 1));
+  }
+}

@@ -1,0 +1,62 @@
+import type { JsonObject } from '../json.ts';
+
+const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'];
+const MAX_PATTERN_LENGTH = 300;
+const MAX_DEFAULT_LENGTH = 100;
+
+/** The keywords of a schema that hold no other schema, as JSON Schema 2020-12 has them. Faulty ones are dropped. */
+export function plainKeywords(source: JsonObject, types: string[]): JsonObject | undefined {
+  const plain: JsonObject = {};
+  const listed = 'const' in source ? [source.const] : source.enum;
+  if (Array.isArray(listed)) {
+    const choices = [...new Set(listed.map((choice) => asType(choice, types)))];
+    if (choices.some((choice) => choice !== undefined))
+      plain.enum = choices.filter((one) => one !== undefined);
+  }
+  const byDefault = asType(source.default, types);
+  if (byDefault !== undefined && String(byDefault).length <= MAX_DEFAULT_LENGTH) plain.default = byDefault;
+
+  if (typeof source.format === 'string' && source.format.length < 40) plain.format = source.format;
+  if (source.type === 'file' || (source.contentMediaType && !source.contentEncoding)) plain.format = 'binary';
+  if (isUsablePattern(source.pattern)) plain.pattern = source.pattern;
+
+  for (const name of COUNTS) {
+    const count = source[name];
+    if (Number.isSafeInteger(count) && Number(count) > 0) plain[name] = count;
+  }
+  addBound(source, plain, 'minimum', 'exclusiveMinimum');
+  addBound(source, plain, 'maximum', 'exclusiveMaximum');
+  return Object.keys(plain).length > 0 ? plain : undefined;
+}
+
+/** YAML turns a choice such as 1 or true into another type than its schema names. Undefined if it cannot fit. */
+function asType(value: unknown, types: string[]): unknown {
+  if (typeof value === 'object' || value === undefined) return undefined;
+  const isNumeric = types.includes('number') || types.includes('integer');
+  if (types.length === 0 || types.includes(typeof value) || (isNumeric && Number.isFinite(value)))
+    return value;
+  if (types.includes('string')) return String(value);
+  if (isNumeric && /^-?\d+(\.\d+)?$/.test(String(value))) return Number(value);
+  return types.includes('boolean') && (value === 'true' || value === 'false') ? value === 'true' : undefined;
+}
+
+/** OpenAPI 3.0 marks a bound as exclusive with `true`; JSON Schema puts the number there. */
+function addBound(source: JsonObject, plain: JsonObject, inclusive: string, exclusive: string): void {
+  const isUsable = (bound: unknown): boolean =>
+    typeof bound === 'number' && Math.abs(bound) < Number.MAX_SAFE_INTEGER;
+  if (isUsable(source[exclusive])) plain[exclusive] = source[exclusive];
+  if (isUsable(source[inclusive]))
+    plain[source[exclusive] === true ? exclusive : inclusive] = source[inclusive];
+}
+
+function isUsablePattern(pattern: unknown): boolean {
+  // One written as /.../ would match nothing that its author meant.
+  if (typeof pattern !== 'string' || pattern.length > MAX_PATTERN_LENGTH || /^\/.*\/[a-z]*$/.test(pattern)) {
+    return false;
+  }
+  try {
+    return RegExp(pattern, 'u').unicode;
+  } catch {
+    return false;
+  }
+}

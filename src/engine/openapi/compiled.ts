@@ -1,0 +1,98 @@
+// What the compiler makes. All of it is JSON, so it can be stored and shipped.
+import type { AppRequest } from '../toolkit/app.ts';
+import type { Tool } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+
+/** The part of JSON Schema that is kept, in one form whichever version of OpenAPI it came from. */
+export interface Schema {
+  /** An index into the toolkit's definitions. */
+  ref?: number;
+  /** Never "null": that is `nullable`. */
+  types?: string[];
+  nullable?: true;
+  readOnly?: true;
+  description?: string;
+  /** Keywords that hold no schema and go out as they are, such as `enum` and `maxLength`. */
+  plain?: Record<string, unknown>;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: Schema | false;
+  items?: Schema;
+  allOf?: Schema[];
+  anyOf?: Schema[];
+  /** Exactly one of `anyOf` may match. */
+  isExclusive?: true;
+}
+
+/** How a value becomes text. `json` stands for a value that is sent as a JSON document. */
+export interface Encoding {
+  style: string;
+  explode: boolean;
+}
+
+export interface Parameter extends Encoding {
+  name: string;
+  in: 'path' | 'query' | 'header';
+  required: boolean;
+  schema: Schema;
+  /** A path value such as "projects/a/topics/b". No description can ask for this; only an overlay can. */
+  keepsSlashes?: true;
+}
+
+export interface Body {
+  kind: 'json' | 'form' | 'multipart' | 'text' | 'file';
+  mediaType: string;
+  required: boolean;
+  schema: Schema;
+  /** By field, for a form. */
+  encodings?: Record<string, Encoding>;
+}
+
+export interface Operation {
+  method: AppRequest['method'];
+  /** With `{name}` places. */
+  path: string;
+  /** Stands in for the toolkit's base URL: a path from its origin, or a URL on one of its other origins. */
+  server?: string;
+  parameters: Parameter[];
+  body?: Body;
+  reply: { accept?: string; isBinary?: true; schema?: Schema };
+}
+
+/** What running a toolkit's tools needs. It is the bulk of the data. */
+export interface Details {
+  /** By tool slug. */
+  operations: Record<string, Operation>;
+  definitions: Schema[];
+}
+
+/** What search and the filters need of a tool. */
+export type ToolFacts = Pick<Tool, 'slug' | 'description' | 'tags' | 'scopes'>;
+
+export type About = Pick<
+  Toolkit,
+  | 'slug'
+  | 'name'
+  | 'aliases'
+  | 'description'
+  | 'category'
+  | 'source'
+  | 'baseUrl'
+  | 'hostFields'
+  | 'otherOrigins'
+  | 'headers'
+  | 'auth'
+>;
+
+export interface CompiledToolkit {
+  about: About;
+  tools: ToolFacts[];
+  details: Details;
+}
+
+export interface Report {
+  /** `operation` reads "POST /pets". */
+  skipped: { operation: string; reason: string }[];
+  /** What was left out of the tools that were made. */
+  notes: string[];
+}

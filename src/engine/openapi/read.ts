@@ -1,0 +1,113 @@
+import { isUtf8 } from 'node:buffer';
+import { TollgateError } from '../../base/errors.ts';
+import { type Limits, tooLarge } from '../../base/limits.ts';
+import { asObject, isJsonObject, type JsonObject } from './json.ts';
+
+/** Microsoft Graph's description, the largest known, has about a million values. */
+const MAX_VALUES = 4_000_000;
+const MAX_DEPTH = 128;
+
+export function invalidDescription(problem: string): TollgateError {
+  return new TollgateError('invalid_description', problem);
+}
+
+/** The bytes of an OpenAPI 2, 3.0 or 3.1 file, in JSON or YAML, as a document for `compile`. It fetches nothing. */
+export async function readDescription(bytes: Uint8Array, limits: Limits): Promise<JsonObject> {
+  if (bytes.length > limits.description_bytes) throw tooLarge('The description', limits, 'description_bytes');
+  const document = await parse(decode(bytes));
+  checkSize(document, limits.description_bytes);
+
+  if (!isJsonObject(document) || !('openapi' in document || 'swagger' in document)) {
+    const isPostman = '_postman_id' in asObject(asObject(document).info);
+    throw invalidDescription(
+      isPostman
+        ? 'This is a Postman collection. Convert it to OpenAPI first.'
+        : 'This is not an OpenAPI description: it has no "openapi" or "swagger" field at the top.',
+    );
+  }
+  // In YAML, a version without quotes is a number.
+  const version = document.openapi ?? document.swagger;
+  const [major] = /^\d+/.exec(typeof version === 'object' ? '' : String(version)) ?? [];
+  if (major === '3') return document;
+  if (major === '2') return upgrade(document);
+  throw invalidDescription('This version of OpenAPI is not supported. Use version 2, 3.0 or 3.1.');
+}
+
+function decode(bytes: Uint8Array): string {
+  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  throw invalidDescription(
+    'The description is not UTF-8 text; it may be UTF-16 or compressed. Save it as JSON or YAML in UTF-8.',
+  );
+}
+
+async function parse(text: string): Promise<unknown> {
+  const [first] = /\S/.exec(text) ?? [];
+  if (first === undefined) throw invalidDescription('The description is empty.');
+  if (first === '<') {
+    throw invalidDescription(
+      'This is a web page or XML. Use the JSON or YAML file of the description itself.',
+    );
+  }
+  checkPunctuation(text);
+  try {
+    return JSON.parse(text);
+  } catch {
+    // JSON is YAML too, so YAML's parser finds the place of a fault in either.
+  }
+  const { CORE_SCHEMA, load, mergeTag, YAMLException } = await import('js-yaml');
+  try {
+    return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), maxDepth: MAX_DEPTH, json: true });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const place = error.mark ? ` at line ${error.mark.line + 1}, column ${error.mark.column + 1}` : '';
+    throw invalidDescription(
+      `The description is not valid JSON or YAML${place}: ${error.reason.slice(0, 200)}.`,
+    );
+  }
+}
+
+function tooManyValues(): TollgateError {
+  return invalidDescription(
+    `The description holds more than ${MAX_VALUES.toLocaleString('en')} values, or YAML aliases expand it past the size limit. Keep only the paths that you need.`,
+  );
+}
+
+/** Runs before the parser: a value costs tens of times the two bytes that it can take. */
+function checkPunctuation(text: string): void {
+  const marks = /[,[{\n]/g;
+  for (let count = 0; marks.test(text); count++) {
+    if (count > 2 * MAX_VALUES) throw tooManyValues();
+  }
+}
+
+/** Measures the document as if its YAML aliases were written out. */
+function checkSize(document: unknown, maxCharacters: number): void {
+  let [values, characters] = [0, 0];
+  function visit(value: unknown, depth: number): void {
+    if (typeof value === 'string') characters += value.length;
+    if (++values > MAX_VALUES || characters > maxCharacters) throw tooManyValues();
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > MAX_DEPTH) {
+      throw invalidDescription(
+        `The description nests more than ${MAX_DEPTH} levels deep, or a YAML alias contains itself. Use $ref instead.`,
+      );
+    }
+    if (!Array.isArray(value)) for (const name of Object.keys(value)) characters += name.length;
+    for (const part of Object.values(value)) visit(part, depth + 1);
+  }
+  visit(document, 0);
+}
+
+async function upgrade(document: JsonObject): Promise<JsonObject> {
+  const { upgradeFromTwoToThree } = await import('@scalar/openapi-upgrader/2.0-to-3.0');
+  try {
+    // Where no scheme is named the upgrader would pick plain HTTP.
+    return upgradeFromTwoToThree({ schemes: ['https'], ...document, swagger: '2.0' });
+  } catch (cause) {
+    throw new TollgateError(
+      'invalid_description',
+      'The description does not have the form of OpenAPI 2. Check its paths and parameters with a validator.',
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { TollgateError } from '../../../base/errors.ts';
+import { didYouMean } from '../../../base/nearest.ts';
+import { validate } from '../../../base/validation.ts';
+import { fileArgument } from '../../toolkit/file.ts';
+import type { JsonSchema } from '../../toolkit/schema.ts';
+import type { Body, Schema } from '../compiled.ts';
+import { isJsonObject, own } from '../json.ts';
+import { fitSchemas } from './fit-schemas.ts';
+import type { Argument, Signature } from './signature.ts';
+import { faultIn } from './validator.ts';
+
+/** In characters of JSON Schema, for one argument. What lies deeper is left for the app to check. */
+const MAX_CHECKED_SCHEMA = 30_000;
+
+const checkedSchemas = new WeakMap<Schema, JsonSchema>();
+
+export interface Given {
+  argument: Argument;
+  value: unknown;
+}
+
+export function invalidArgument(path: string[], problem: string): TollgateError {
+  const param = z.core
+    .toDotPath(path.map((part) => (/^\d+$/.test(part) ? Number(part) : part)))
+    .slice(0, 200);
+  return new TollgateError('invalid_arguments', `${param || 'The input'} ${problem}`, {
+    param: param || undefined,
+  });
+}
+
+/** The arguments that were given, in the tool's order, with files as `File`s. Throws at the first fault. */
+export function checkArguments(
+  args: unknown,
+  signature: Signature,
+  body: Body | undefined,
+  definitions: Schema[],
+): Given[] {
+  if (!isJsonObject(args)) throw invalidArgument([], 'must be a table of keys and values.');
+  const all = [...signature.arguments, ...extraFields(Object.keys(args), signature)];
+  const given = all.flatMap((argument): Given | [] => {
+    const value = own(args, argument.key);
+    // A URL or a header cannot say null, and models often write it for "none".
+    if (value !== undefined && (value !== null || !argument.parameter)) return { argument, value };
+    if (argument.required) throw invalidArgument([argument.key], 'is missing. Add it.');
+    return [];
+  });
+
+  const checked = given.map(({ argument, value }): Given => {
+    if (argument.files) return { argument, value: filesOf(argument, value) };
+    const fault = faultIn(value, checkedSchema(argument.schema, definitions));
+    if (fault) throw invalidArgument([argument.key, ...fault.path], fault.problem);
+    return { argument, value };
+  });
+  const fields = given.filter(({ argument }) => argument.in === 'field');
+  if (signature.spread && (fields.length > 0 || body?.required)) {
+    checkTogether(fields, signature, signature.spread, definitions);
+  }
+  return checked;
+}
+
+function extraFields(keys: string[], { arguments: listed, spread }: Signature): Argument[] {
+  const known = new Set(listed.map(({ key }) => key));
+  const renamed = new Map(listed.map(({ name, key }) => [name, key]));
+  return keys
+    .filter((key) => !known.has(key))
+    .map((key) => {
+      const schema = spread?.additionalProperties;
+      if (schema && !renamed.has(key)) return { key, name: key, in: 'field', required: false, schema };
+      const hint =
+        own(spread?.properties, key) && !renamed.has(key) ? '' : didYouMean(renamed.get(key) ?? key, known);
+      throw invalidArgument([key], `is not a known key.${hint || ' Remove it.'}`);
+    });
+}
+
+/** The rules that span fields: those that an optional body requires, and the branches of a union. */
+function checkTogether(fields: Given[], signature: Signature, spread: Schema, definitions: Schema[]): void {
+  const listed = signature.arguments.filter((argument) => argument.in === 'field');
+  const sent = Object.fromEntries(
+    fields.map(({ argument, value }) => [argument.name, argument.files ? '' : value]),
+  );
+  const missing = listed.find(({ name }) => spread.required?.includes(name) && !Object.hasOwn(sent, name));
+  if (missing) throw invalidArgument([missing.key], 'is missing. Add it.');
+  if (!spread.anyOf || listed.some(({ files }) => files === 'several')) return;
+
+  const fault = faultIn(sent, checkedSchema(unionOf(spread), definitions));
+  if (!fault) return;
+  const keyOf = (name: string): string => listed.find((argument) => argument.name === name)?.key ?? name;
+  throw invalidArgument(
+    fault.path.map((part, index) => (index === 0 ? keyOf(part) : part)),
+    fault.problem,
+  );
+}
+
+function unionOf({ anyOf, isExclusive }: Schema): Schema {
+  return { anyOf, isExclusive };
+}
+
+function checkedSchema(schema: Schema, definitions: Schema[]): JsonSchema {
+  const json =
+    checkedSchemas.get(schema) ?? fitSchemas([schema], definitions, 'checked', MAX_CHECKED_SCHEMA)[0] ?? {};
+  checkedSchemas.set(schema, json);
+  return json;
+}
+
+function filesOf({ key, files }: Argument, value: unknown): unknown {
+  const schema = z.object({ [key]: files === 'one' ? fileArgument : z.array(fileArgument) });
+  return validate(schema, { [key]: value }, 'invalid_arguments')[key];
+}

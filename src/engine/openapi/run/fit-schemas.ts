@@ -1,0 +1,55 @@
+import { sizeOf } from '../../../base/fit.ts';
+import type { JsonSchema } from '../../toolkit/schema.ts';
+import type { Schema } from '../compiled.ts';
+import { type Detail, expand, type Purpose } from './expand.ts';
+
+const MAX_DEPTH = 6;
+
+const deepening = (descriptionLength: number, from: number): Detail[] =>
+  Array.from({ length: MAX_DEPTH + 1 - from }, (_, level) => ({
+    depth: from + level,
+    descriptionLength,
+    hasKeywords: true,
+  }));
+
+const BARE: Detail = { depth: 0, descriptionLength: 0, hasKeywords: false };
+
+/** From the least that is worth saying of a value to the most. */
+const STEPS: Record<Purpose, Detail[]> = {
+  shown: [
+    BARE,
+    { depth: 0, descriptionLength: 100, hasKeywords: false },
+    { depth: 0, descriptionLength: 100, hasKeywords: true },
+    { depth: 1, descriptionLength: 100, hasKeywords: true },
+    ...deepening(400, 1),
+  ],
+  checked: [BARE, ...deepening(0, 0)],
+  result: [BARE, { depth: 0, descriptionLength: 100, hasKeywords: true }, ...deepening(100, 1).slice(0, 3)],
+};
+
+/** Writes schemas out in at most `budget` characters in all. They gain detail in turns, each while it still fits. */
+export function fitSchemas(
+  schemas: Schema[],
+  definitions: Schema[],
+  purpose: Purpose,
+  budget: number,
+): JsonSchema[] {
+  const fitted = schemas.map((schema) => ({ schema, json: {} as JsonSchema, size: 2, isDone: false }));
+  const steps = STEPS[purpose];
+  let left = budget - 2 * schemas.length;
+  for (const detail of steps) {
+    for (const each of fitted.filter(({ isDone }) => !isDone)) {
+      const room = left + each.size;
+      const expansion = expand(each.schema, definitions, purpose, detail, room);
+      const size = sizeOf(expansion?.json);
+      if (!expansion || size > room) {
+        each.isDone = true;
+        continue;
+      }
+      const isFullest = detail.hasKeywords && detail.descriptionLength === steps.at(-1)?.descriptionLength;
+      Object.assign(each, { json: expansion.json, size, isDone: isFullest && expansion.isWhole });
+      left = room - size;
+    }
+  }
+  return fitted.map(({ json }) => json);
+}

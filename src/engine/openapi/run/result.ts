@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+import type { App, AppReply, AppRequest } from '../../toolkit/app.ts';
+import type { ToolData } from '../../toolkit/tool.ts';
+import { asObject, asText, isJsonObject } from '../json.ts';
+
+/** An agent can pass a small file on to another tool. A larger one would be cut, and so be of no use. */
+const MAX_BASE64_FOR_AGENTS = 16_000;
+
+/** Sends the request, and gives its reply as an object whatever the app sent. */
+export async function send(app: App, request: AppRequest, onlyReads: boolean): Promise<ToolData> {
+  const reply = await app(request);
+  // A download that its description did not announce was spoilt by being read as text.
+  const isSpoilt = typeof reply.body === 'string' && /[\0\uFFFD]/.test(reply.body);
+  return resultOf(isSpoilt && onlyReads ? await app({ ...request, wantsBytes: true }) : reply);
+}
+
+function resultOf(reply: AppReply): ToolData {
+  const body = Buffer.isBuffer(reply.body) ? fromBytes(reply.body, reply) : reply.body;
+  const link = /<([^<>]+)>;\s*rel="?next\b/.exec(String(reply.headers.link))?.[1];
+  // It goes first, so that it survives when a long result is cut short.
+  const paging = link ? { next_link: link } : {};
+  if (body === null) return { status: reply.status };
+  if (isJsonObject(body)) return { ...paging, ...body };
+  if (Array.isArray(body)) return { ...paging, items: body };
+  return typeof body === 'string' ? { text: body } : { value: body };
+}
+
+function fromBytes(bytes: Buffer, { headers }: AppReply): unknown {
+  if (bytes.length === 0) return null;
+  const mimetype = asText(headers['content-type']).split(';')[0] || 'application/octet-stream';
+  const name = /filename="?([^";]+)/.exec(asText(headers['content-disposition']))?.[1];
+  const encoding = isUtf8(bytes) && !bytes.includes(0) ? 'text' : 'base64';
+  const content = bytes.toString(encoding === 'text' ? 'utf8' : 'base64');
+  return { file: { ...(name && { name }), mimetype, size: bytes.length, encoding, content } };
+}
+
+export function withoutLargeFile(data: ToolData): ToolData {
+  const { content, ...file } = asObject(data.file);
+  if (file.encoding !== 'base64' || asText(content).length <= MAX_BASE64_FOR_AGENTS) return data;
+  return {
+    ...data,
+    file: { ...file, note: 'The content is too large to show. Run the tool from code to get it.' },
+  };
+}
