@@ -2,6 +2,7 @@ import type { BearerMethod, OAuthMethod } from '../../engine/toolkit/auth.ts';
 import { isObject } from './views.ts';
 
 const RATE_LIMITS = ['rateLimitExceeded', 'userRateLimitExceeded'];
+const SCOPE_REFUSALS = ['insufficientPermissions', 'ACCESS_TOKEN_SCOPE_INSUFFICIENT'];
 
 /** The full name of a scope such as `gmail.readonly`. */
 export function googleScope(name: string): string {
@@ -34,9 +35,12 @@ export function describeGoogleError(body: unknown): string | undefined {
   if (!isObject(body)) return undefined;
   const said = isObject(body.error) ? body.error.message : (body.error_description ?? body.error);
   if (typeof said !== 'string') return undefined;
-  return reasonsIn(body).includes('insufficientPermissions')
-    ? `${said} Connect the account again with the scopes that this tool lists.`
-    : said;
+  return lacksScope(body) ? `${said} Connect the account again with the scopes that this tool lists.` : said;
+}
+
+/** The token is good, but was not given a scope that the request needs. */
+export function lacksScope(body: unknown): boolean {
+  return reasonsIn(body).some((reason) => SCOPE_REFUSALS.includes(reason));
 }
 
 /** For a toolkit's `failureIn`. Google reports many rate limits as 403, which would never be tried again. */
@@ -45,6 +49,9 @@ export function googleRateLimitIn(body: unknown): 429 | undefined {
 }
 
 function reasonsIn(body: unknown): string[] {
-  const errors = isObject(body) && isObject(body.error) ? body.error.errors : undefined;
-  return Array.isArray(errors) ? errors.filter(isObject).map(({ reason }) => String(reason)) : [];
+  if (!isObject(body) || !isObject(body.error)) return [];
+  return [body.error.errors, body.error.details]
+    .flat()
+    .filter(isObject)
+    .map(({ reason }) => String(reason));
 }

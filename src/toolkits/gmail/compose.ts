@@ -1,0 +1,147 @@
+import { isUtf8 } from 'node:buffer';
+import type { MailComposerAttachment } from 'nodemailer/lib/mail-composer';
+import type { Address, Attachment } from 'postal-mime';
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { fileArgument } from '../../engine/toolkit/file.ts';
+
+export interface Person {
+  name: string;
+  address: string;
+}
+
+/** A message that is about to be written. */
+export interface Letter {
+  from?: Person | undefined;
+  replyTo?: Person[];
+  to?: Person[];
+  cc?: Person[];
+  bcc?: Person[];
+  subject?: string | undefined;
+  text?: string | undefined;
+  html?: string | undefined;
+  attachments?: MailComposerAttachment[];
+  inReplyTo?: string | undefined;
+  references?: string | undefined;
+  threadId?: string | undefined;
+}
+
+const oneLine = z.string().refine((value) => !/[\r\n\0]/.test(value), 'must be one line of text.');
+
+export const addresses = z.array(oneLine);
+export const subject = oneLine.optional();
+export const body = z.string().optional().describe('Plain text, or HTML with is_html.');
+
+/** What sending, replying and drafting all take. */
+export const letterFields = {
+  recipient_email: oneLine.optional().describe('As ana@example.com or Ana Ruiz <ana@example.com>.'),
+  to: oneLine.optional().describe('Another name for recipient_email.'),
+  extra_recipients: addresses.optional().describe('More addresses for the To line.'),
+  cc: addresses.optional(),
+  bcc: addresses.optional(),
+  from_email: oneLine.optional().describe("One of the account's send-as addresses. Default: its main one."),
+  is_html: z.boolean().default(false),
+  attachment: z
+    .union([fileArgument, z.array(fileArgument)])
+    .optional()
+    .describe('One file or a list of them.'),
+};
+
+type LetterArguments = z.output<z.ZodObject<typeof letterFields>> & { subject?: string; body?: string };
+
+/** Holds only what the arguments give, so that it can be spread over a reply or an earlier draft. */
+export async function letterFrom(args: LetterArguments): Promise<Letter> {
+  const to = [
+    ...(await peopleIn('recipient_email', [args.recipient_email, args.to])),
+    ...(await peopleIn('extra_recipients', args.extra_recipients)),
+  ];
+  const [from] = await peopleIn('from_email', [args.from_email]);
+  return {
+    ...(to.length > 0 && { to }),
+    ...(args.cc && { cc: await peopleIn('cc', args.cc) }),
+    ...(args.bcc && { bcc: await peopleIn('bcc', args.bcc) }),
+    ...(from && { from }),
+    ...(args.subject && { subject: args.subject }),
+    ...(args.body !== undefined && {
+      text: args.is_html ? undefined : args.body,
+      html: args.is_html ? args.body : undefined,
+    }),
+    ...(args.attachment && { attachments: await Promise.all([args.attachment].flat().map(attach)) }),
+  };
+}
+
+/** The people that an argument names. One that is no address is refused, since mail would silently miss them. */
+export async function peopleIn(param: string, lines: (string | undefined)[] = []): Promise<Person[]> {
+  const { default: parse } = await import('nodemailer/lib/addressparser');
+  return lines.flatMap((line) => {
+    if (!line?.trim()) return [];
+    const people = parse(line, { flatten: true });
+    const isAddress = ({ name, address }: Person): boolean =>
+      /^[^\s@]+@[^\s@]+$/.test(address) && (!name.includes('@') || line.includes('<'));
+    if (people.length > 0 && people.every(isAddress)) return people;
+    throw new TollgateError(
+      'invalid_arguments',
+      `${param} must hold email addresses, with commas between them. GMAIL_SEARCH_PEOPLE finds one by name.`,
+      { param },
+    );
+  });
+}
+
+/** The people in a parsed header, with groups opened. */
+export function peopleOf(...listed: (Address | undefined)[]): Person[] {
+  return listed
+    .flatMap((entry) => entry?.group ?? entry ?? [])
+    .filter((entry): entry is Person => Boolean(entry.address));
+}
+
+/** An attachment of a parsed message, to go out again as it came. */
+export function reattach({
+  filename,
+  mimeType,
+  content,
+  contentId,
+  related,
+}: Attachment): MailComposerAttachment {
+  return {
+    filename: filename ?? false,
+    contentType: mimeType,
+    content: Buffer.from(content as ArrayBuffer),
+    cid: related ? contentId?.replace(/^<|>$/g, '') : undefined,
+  };
+}
+
+async function attach(file: File): Promise<MailComposerAttachment> {
+  const content = Buffer.from(await file.arrayBuffer());
+  const needsCharset = /^text\/[^;]+$/.test(file.type) && isUtf8(content);
+  return {
+    filename: file.name,
+    content,
+    contentType: needsCharset ? `${file.type}; charset=utf-8` : file.type,
+  };
+}
+
+/** Like `encode`, for a message that is sent at once. */
+export function encodeToSend(letter: Letter): ReturnType<typeof encode> {
+  if ([letter.to, letter.cc, letter.bcc].some((people) => people?.length)) return encode(letter);
+  throw new TollgateError(
+    'invalid_arguments',
+    'The message has no recipient. Give recipient_email, cc or bcc.',
+    {
+      param: 'recipient_email',
+    },
+  );
+}
+
+/** The message as Gmail takes it. */
+export async function encode({ threadId, ...letter }: Letter): Promise<{ raw: string; threadId?: string }> {
+  const { default: MailComposer } = await import('nodemailer/lib/mail-composer');
+  const root = new MailComposer({
+    ...letter,
+    newline: 'windows',
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  }).compile();
+  // There is no envelope: Gmail reads this header, and removes it.
+  root.keepBcc = true;
+  return { raw: (await root.build()).toString('base64url'), threadId };
+}

@@ -1,0 +1,182 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import { path, pathSegment } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { ignoring, type Page, pageOf, pageToken, withResponseData } from '../shared/google-client.ts';
+import { nested, view } from '../shared/views.ts';
+import {
+  body,
+  encode,
+  type Letter,
+  letterFields,
+  letterFrom,
+  peopleOf,
+  reattach,
+  subject,
+} from './compose.ts';
+import { COMPOSE, FEW_AT_ONCE, type Mailbox, mailboxOf, maxResults, READ, userId } from './mailbox.ts';
+import {
+  type Format,
+  format,
+  type Message,
+  mailSchema,
+  mailView,
+  parseRaw,
+  readable,
+} from './read-message.ts';
+import { asReply } from './reply.ts';
+import { messageReceipt } from './sending.ts';
+
+type Draft = { id: string; message: Message };
+
+const inDraft = { draft_id: pathSegment.describe("The draft's id, not its message's."), user_id: userId };
+
+const draftFields = {
+  ...letterFields,
+  subject,
+  body,
+  thread_id: pathSegment
+    .or(z.literal(''))
+    .optional()
+    .describe('Makes it a reply in this thread, whose subject and sender are then the defaults.'),
+};
+
+const draftReceipt = {
+  output: () => z.looseObject({ id: z.string(), message: messageReceipt.output() }),
+  forAgent: view(['id'], { message: nested(messageReceipt.forAgent) }),
+};
+
+const draftView = view(['id'], { message: nested(mailView) });
+
+async function fetchDraft(mailbox: Mailbox, id: string, format: Format): Promise<Draft> {
+  const draft = await mailbox<Draft>('GET', path`/drafts/${id}`, { query: { format } });
+  return { ...draft, message: await readable(mailbox, draft.message, format) };
+}
+
+async function letterIn(mailbox: Mailbox, id: string): Promise<Letter> {
+  const { message } = await mailbox<Draft>('GET', path`/drafts/${id}`, { query: { format: 'raw' } });
+  const { from, replyTo = [], to, cc = [], bcc = [], attachments, ...email } = await parseRaw(message);
+  const { subject, text, html, inReplyTo, references } = email;
+  return {
+    subject,
+    text,
+    html,
+    inReplyTo,
+    references,
+    threadId: message.threadId,
+    from: peopleOf(from)[0],
+    replyTo: peopleOf(...replyTo),
+    to: to && peopleOf(...to),
+    cc: peopleOf(...cc),
+    bcc: peopleOf(...bcc),
+    attachments: attachments.map(reattach),
+  };
+}
+
+const createDraft = defineTool({
+  slug: 'GMAIL_CREATE_EMAIL_DRAFT',
+  description:
+    'Save a new email, or a reply in a thread, as a draft for a person to review. Nothing is sent.',
+  keywords: 'write compose prepare mail message unsent without sending later response',
+  tags: ['createHint', 'openWorldHint'],
+  scopes: [COMPOSE, READ],
+  input: () => z.strictObject({ ...draftFields, user_id: userId }),
+  async run(args, app) {
+    const mailbox = mailboxOf(app, args.user_id);
+    const letter = await letterFrom(args);
+    const message = await encode(args.thread_id ? await asReply(mailbox, args.thread_id, letter) : letter);
+    return withResponseData(await mailbox('POST', '/drafts', { body: { message } }));
+  },
+  ...draftReceipt,
+});
+
+const updateDraft = defineTool({
+  slug: 'GMAIL_UPDATE_DRAFT',
+  description:
+    "Change an email draft's text, subject, recipients or attachments. What is left out stays as it is.",
+  keywords: 'edit revise rewrite reword fix unsent mail',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [COMPOSE, READ],
+  input: () => z.strictObject({ ...inDraft, ...draftFields }),
+  async run(args, app) {
+    const mailbox = mailboxOf(app, args.user_id);
+    const changes = await letterFrom(args);
+    let letter = { ...(await letterIn(mailbox, args.draft_id)), ...changes };
+    if (args.thread_id && args.thread_id !== letter.threadId) {
+      // Gmail keeps a message in a thread only under that thread's subject.
+      const { subject: _old, ...rest } = letter;
+      letter = await asReply(mailbox, args.thread_id, { ...rest, ...changes });
+    }
+    return mailbox('PUT', path`/drafts/${args.draft_id}`, { body: { message: await encode(letter) } });
+  },
+  ...draftReceipt,
+});
+
+const listDrafts = defineTool({
+  slug: 'GMAIL_LIST_DRAFTS',
+  description: 'List the saved email drafts, with their recipients and subjects.',
+  keywords: 'show find unsent unfinished mail messages',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      max_results: maxResults,
+      page_token: pageToken,
+      verbose: z.boolean().default(false).describe('Include the whole text of each.'),
+      user_id: userId,
+    }),
+  output: () => pageOf('drafts', z.looseObject({ id: z.string(), message: mailSchema })),
+  async run({ user_id, max_results, page_token, verbose }, app) {
+    const mailbox = mailboxOf(app, user_id);
+    const { drafts = [], ...page } = await mailbox<Page & { drafts?: Draft[] }>('GET', '/drafts', {
+      query: { maxResults: max_results, pageToken: page_token },
+    });
+    const found = await pMap(
+      drafts,
+      ({ id }) => fetchDraft(mailbox, id, verbose ? 'full' : 'metadata').catch(ignoring(404)),
+      FEW_AT_ONCE,
+    );
+    return { ...page, drafts: found.filter(Boolean) };
+  },
+  forAgent: view(['nextPageToken'], { drafts: nested(draftView) }),
+});
+
+const getDraft = defineTool({
+  slug: 'GMAIL_GET_DRAFT',
+  description: 'Read one email draft by its id.',
+  keywords: 'open show view review unsent mail',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () => z.strictObject({ ...inDraft, format }),
+  output: () => z.looseObject({ id: z.string(), message: mailSchema }),
+  run: ({ user_id, draft_id, format }, app) => fetchDraft(mailboxOf(app, user_id), draft_id, format),
+  forAgent: draftView,
+});
+
+const sendDraft = defineTool({
+  slug: 'GMAIL_SEND_DRAFT',
+  description: 'Send an existing email draft as it is, to the recipients that it names.',
+  keywords: 'deliver approve saved prepared mail go ahead',
+  tags: ['createHint', 'openWorldHint'],
+  scopes: [COMPOSE],
+  input: () => z.strictObject(inDraft),
+  run: ({ user_id, draft_id }, app) =>
+    mailboxOf(app, user_id)('POST', '/drafts/send', { body: { id: draft_id } }),
+  ...messageReceipt,
+});
+
+const deleteDraft = defineTool({
+  slug: 'GMAIL_DELETE_DRAFT',
+  description: 'Delete an email draft for good. It does not go to the trash.',
+  keywords: 'discard remove throw away scrap unsent mail',
+  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [COMPOSE],
+  input: () => z.strictObject(inDraft),
+  output: () => z.object({ success: z.boolean() }),
+  async run({ user_id, draft_id }, app) {
+    await mailboxOf(app, user_id)('DELETE', path`/drafts/${draft_id}`);
+    return { success: true };
+  },
+});
+
+export const draftTools: Tool[] = [createDraft, updateDraft, listDrafts, getDraft, sendDraft, deleteDraft];

@@ -1,0 +1,42 @@
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { describeGoogleError, googleAuth, googleRateLimitIn } from '../shared/google.ts';
+import { CONTACT_SCOPES, contactTools, PEOPLE_ORIGIN } from './contacts.ts';
+import { draftTools } from './drafts.ts';
+import { filterTools } from './filters.ts';
+import { labelTools } from './labels.ts';
+import { MODIFY, SETTINGS } from './mailbox.ts';
+import { messageTools } from './messages.ts';
+import { organizingTools } from './organizing.ts';
+import { sendingTools } from './sending.ts';
+import { identify, settingTools } from './settings.ts';
+import { threadTools } from './threads.ts';
+import { triggers } from './triggers.ts';
+
+export default {
+  slug: 'gmail',
+  name: 'Gmail',
+  aliases: ['Google Mail'],
+  description: 'Read, search, send and organize email in Gmail, with drafts, labels, filters and contacts.',
+  category: 'email',
+  source: { name: "Written by hand from Google's discovery documents for Gmail and People", date: '2026-01' },
+  evidence: 'tested',
+  baseUrl: 'https://gmail.googleapis.com',
+  otherOrigins: [PEOPLE_ORIGIN],
+  // Enough for every tool but those that delete mail for good.
+  auth: googleAuth([MODIFY, SETTINGS, ...CONTACT_SCOPES]),
+  identify,
+  describeError: describeGoogleError,
+  failureIn: googleRateLimitIn,
+  tools: [
+    ...messageTools,
+    ...sendingTools,
+    ...draftTools,
+    ...threadTools,
+    ...organizingTools,
+    ...labelTools,
+    ...filterTools,
+    ...settingTools,
+    ...contactTools,
+  ],
+  triggers,
+} satisfies Toolkit;

@@ -1,0 +1,144 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/nearest.ts';
+import { path, pathSegment } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../shared/views.ts';
+import { FEW_AT_ONCE, LABELS, type Mailbox, mailboxOf, READ, userId } from './mailbox.ts';
+
+type Label = { id: string; name: string };
+
+const LABEL_ID = /^(INBOX|SENT|DRAFT|SPAM|TRASH|UNREAD|STARRED|IMPORTANT|CHAT|CATEGORY_[A-Z]+|Label_\d+)$/;
+
+export const labelList = z.array(z.string().min(1)).optional();
+
+/** Turns the names among `wanted` into ids, which are all that Gmail takes. */
+export async function labelIdsOf(mailbox: Mailbox, wanted: string[] = []): Promise<string[]> {
+  if (wanted.every((each) => LABEL_ID.test(each))) return wanted;
+  const labels = await allLabels(mailbox);
+  return wanted.map((each) => {
+    const label =
+      labels.find(({ id }) => id === each) ??
+      labels.find(({ name }) => name.toLowerCase() === each.toLowerCase());
+    if (label) return label.id;
+    const names = labels.map(({ name }) => name);
+    const fix = didYouMean(each, names) || ' GMAIL_CREATE_LABEL makes one.';
+    throw new TollgateError('invalid_arguments', `There is no label ${JSON.stringify(each)}.${fix}`);
+  });
+}
+
+async function allLabels(mailbox: Mailbox): Promise<Label[]> {
+  return (await mailbox<{ labels?: Label[] }>('GET', '/labels')).labels ?? [];
+}
+
+const labelId = pathSegment.describe('From GMAIL_LIST_LABELS.');
+const inLabelList = z.enum(['labelShow', 'labelShowIfUnread', 'labelHide']).optional();
+const inMessageList = z.enum(['show', 'hide']).optional();
+const color = z
+  .string()
+  .describe('From Gmail\'s palette, such as "#fb4c2f", "#16a766", "#4a86e8" or "#ffffff".');
+
+const oneLabel = {
+  output: () => z.looseObject({ id: z.string(), name: z.string(), messagesUnread: z.int().optional() }),
+  forAgent: view(['id', 'name', 'type', 'color', 'messagesTotal', 'messagesUnread']),
+};
+
+const listLabels = defineTool({
+  slug: 'GMAIL_LIST_LABELS',
+  description: "List the mailbox's labels, Gmail's own and the user's, with their ids.",
+  keywords: 'show folders tags categories email',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      include_details: z.boolean().default(false).describe('Add message counts, at one request a label.'),
+      user_id: userId,
+    }),
+  output: () => z.looseObject({ labels: z.array(oneLabel.output()) }),
+  async run({ user_id, include_details }, app) {
+    const mailbox = mailboxOf(app, user_id);
+    const labels = await allLabels(mailbox);
+    if (!include_details) return { labels };
+    return { labels: await pMap(labels, ({ id }) => mailbox('GET', path`/labels/${id}`), FEW_AT_ONCE) };
+  },
+  forAgent: view([], { labels: nested(oneLabel.forAgent) }),
+});
+
+const getLabel = defineTool({
+  slug: 'GMAIL_GET_LABEL',
+  description:
+    'Get one label, with exact counts of its messages and of the unread ones. INBOX is a label too.',
+  keywords: 'how many unread emails number folder',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () => z.strictObject({ id: labelId, user_id: userId }),
+  run: ({ user_id, id }, app) => mailboxOf(app, user_id)('GET', path`/labels/${id}`),
+  ...oneLabel,
+});
+
+const createLabel = defineTool({
+  slug: 'GMAIL_CREATE_LABEL',
+  description: 'Create a new label to organize email under. A slash in its name nests it in another.',
+  keywords: 'make folder tag category mail',
+  tags: ['createHint', 'openWorldHint'],
+  scopes: [LABELS],
+  input: () =>
+    z.strictObject({
+      label_name: z.string().min(1),
+      background_color: color.optional(),
+      text_color: color.optional(),
+      label_list_visibility: inLabelList,
+      message_list_visibility: inMessageList,
+      user_id: userId,
+    }),
+  run: ({ background_color, text_color, ...args }, app) =>
+    mailboxOf(app, args.user_id)('POST', '/labels', {
+      body: {
+        name: args.label_name,
+        labelListVisibility: args.label_list_visibility ?? 'labelShow',
+        messageListVisibility: args.message_list_visibility ?? 'show',
+        // Gmail takes both colors or neither.
+        color: (background_color ?? text_color) && {
+          backgroundColor: background_color ?? '#ffffff',
+          textColor: text_color ?? '#000000',
+        },
+      },
+    }),
+  ...oneLabel,
+});
+
+const patchLabel = defineTool({
+  slug: 'GMAIL_PATCH_LABEL',
+  description: 'Rename a label, or change its color or visibility. What is left out stays as it is.',
+  keywords: 'edit update recolor hide folder tag email',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [LABELS],
+  input: () =>
+    z.strictObject({
+      id: labelId,
+      name: z.string().min(1).optional(),
+      color: z.strictObject({ backgroundColor: color, textColor: color }).optional(),
+      labelListVisibility: inLabelList,
+      messageListVisibility: inMessageList,
+      userId,
+    }),
+  run: ({ userId, id, ...body }, app) => mailboxOf(app, userId)('PATCH', path`/labels/${id}`, { body }),
+  ...oneLabel,
+});
+
+const deleteLabel = defineTool({
+  slug: 'GMAIL_DELETE_LABEL',
+  description: 'Delete a label itself for good. Its messages are kept.',
+  keywords: 'get rid of folder tag email',
+  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [LABELS],
+  input: () => z.strictObject({ label_id: labelId, user_id: userId }),
+  output: () => z.object({ success: z.boolean() }),
+  async run({ user_id, label_id }, app) {
+    await mailboxOf(app, user_id)('DELETE', path`/labels/${label_id}`);
+    return { success: true };
+  },
+});
+
+export const labelTools: Tool[] = [listLabels, getLabel, createLabel, patchLabel, deleteLabel];

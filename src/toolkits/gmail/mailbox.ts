@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { App } from '../../engine/toolkit/app.ts';
+import { path, pathSegment } from '../../engine/toolkit/path.ts';
+import { googleScope } from '../shared/google.ts';
+import { type GoogleClient, googleClient } from '../shared/google-client.ts';
+
+export const READ = googleScope('gmail.readonly');
+export const SEND = googleScope('gmail.send');
+export const COMPOSE = googleScope('gmail.compose');
+export const MODIFY = googleScope('gmail.modify');
+export const LABELS = googleScope('gmail.labels');
+export const SETTINGS = googleScope('gmail.settings.basic');
+/** The only scope that may delete mail for good. */
+export const EVERYTHING = 'https://mail.google.com/';
+
+/** Gmail refuses a user's requests when too many run at once. */
+export const FEW_AT_ONCE = { concurrency: 5 };
+
+export const userId = pathSegment.optional().describe('Default: "me", the connected account.');
+export const messageId = pathSegment.describe('The messageId from a list or a search.');
+export const threadId = pathSegment.describe('The threadId of any of its messages.');
+export const maxResults = z.int().min(1).max(500).default(10);
+export const SEARCH_HELP =
+  'As in the Gmail search box: from:ana@example.com is:unread has:attachment subject:invoice after:2026/01/31.';
+
+/** Requests to one user's mail. */
+export type Mailbox = GoogleClient;
+
+export function mailboxOf(app: App, user = 'me'): Mailbox {
+  return googleClient(app, path`/gmail/v1/users/${user}`);
+}

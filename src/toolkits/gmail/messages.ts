@@ -1,0 +1,173 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import { pathSegment } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { optionalText, type Page, pageOf, pageToken } from '../shared/google-client.ts';
+import { nested, view } from '../shared/views.ts';
+import { labelIdsOf, labelList } from './labels.ts';
+import { type Mailbox, mailboxOf, maxResults, messageId, READ, SEARCH_HELP, userId } from './mailbox.ts';
+import {
+  fetchAttachment,
+  fetchMail,
+  fetchMails,
+  format,
+  type Message,
+  mailSchema,
+  mailView,
+} from './read-message.ts';
+
+const searchFields = {
+  label_ids: labelList.describe(
+    'Only mail with all of these labels, by id or name, such as INBOX or UNREAD.',
+  ),
+  include_spam_trash: z.boolean().optional(),
+  max_results: maxResults,
+  page_token: pageToken,
+  user_id: userId,
+};
+
+export async function search(
+  mailbox: Mailbox,
+  q: string | undefined,
+  args: Partial<z.output<z.ZodObject<typeof searchFields>>>,
+): Promise<Page & { messages: Message[] }> {
+  const { messages = [], ...page } = await mailbox<Page & { messages?: Message[] }>('GET', '/messages', {
+    query: {
+      q,
+      labelIds: await labelIdsOf(mailbox, args.label_ids),
+      includeSpamTrash: args.include_spam_trash,
+      maxResults: args.max_results,
+      pageToken: args.page_token,
+    },
+  });
+  return { ...page, messages };
+}
+
+const fetchEmails = defineTool({
+  slug: 'GMAIL_FETCH_EMAILS',
+  description:
+    "Search or list emails, newest first, with each one's sender, subject and text. Use it to check the inbox or to find mail.",
+  keywords:
+    'read show get look for unread latest recent new messages received from someone today starred summarize',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      query: optionalText(SEARCH_HELP),
+      ...searchFields,
+      verbose: z
+        .boolean()
+        .default(true)
+        .describe('False gives only the start of each text, which is faster.'),
+      include_payload: z.boolean().default(true).describe("False leaves out Gmail's MIME parts."),
+      ids_only: z.boolean().default(false),
+    }),
+  output: () => pageOf('messages', mailSchema),
+  async run(args, app) {
+    const mailbox = mailboxOf(app, args.user_id);
+    const { messages, ...page } = await search(mailbox, args.query, args);
+    if (args.ids_only)
+      return { ...page, messages: messages.map((each) => ({ ...each, messageId: each.id })) };
+    const ids = messages.map(({ id }) => id);
+    const mails = await fetchMails(mailbox, ids, args.verbose ? 'full' : 'metadata');
+    return { ...page, messages: args.include_payload ? mails : mails.map(({ payload: _, ...mail }) => mail) };
+  },
+  forAgent: view(['nextPageToken', 'resultSizeEstimate'], { messages: nested(mailView) }),
+});
+
+const listMessages = defineTool({
+  slug: 'GMAIL_LIST_MESSAGES',
+  description:
+    'List only the ids of matching messages, for counting or bulk changes. GMAIL_FETCH_EMAILS gives their content.',
+  keywords: 'count how many identifiers',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      q: optionalText(SEARCH_HELP),
+      ...searchFields,
+      max_results: maxResults.unwrap().default(100),
+    }),
+  output: () => pageOf('messages', z.looseObject({ id: z.string(), threadId: z.string() })),
+  run: (args, app) => search(mailboxOf(app, args.user_id), args.q, args),
+});
+
+const fetchMessage = defineTool({
+  slug: 'GMAIL_FETCH_MESSAGE_BY_MESSAGE_ID',
+  description: 'Read one email by its id: its headers, its whole text and the list of its attachments.',
+  keywords: 'open get show view single specific mail full body content details',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () => z.strictObject({ message_id: messageId, format, user_id: userId }),
+  output: () => mailSchema,
+  run: ({ user_id, message_id, format }, app) => fetchMail(mailboxOf(app, user_id), message_id, format),
+  forAgent: mailView,
+});
+
+const getAttachment = defineTool({
+  slug: 'GMAIL_GET_ATTACHMENT',
+  description:
+    'Download a file that is attached to an email, as text or else base64, in the form that tools take files in.',
+  keywords: 'save open read fetch pdf document image invoice mail',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      message_id: messageId,
+      attachment_id: pathSegment.describe("From the message's attachmentList."),
+      file_name: z.string().min(1).describe('Its filename there.'),
+      user_id: userId,
+    }),
+  output: () =>
+    z.object({
+      size: z.int(),
+      file: z.object({
+        name: z.string(),
+        mimetype: z.string(),
+        encoding: z.enum(['text', 'base64']),
+        content: z.string(),
+      }),
+    }),
+  async run({ user_id, message_id, attachment_id, file_name: name }, app) {
+    const { detectMimeType } = await import('nodemailer/lib/mime-funcs');
+    const bytes = await fetchAttachment(mailboxOf(app, user_id), message_id, attachment_id);
+    const isText = isUtf8(bytes) && !bytes.includes(0);
+    const content = bytes.toString(isText ? 'utf8' : 'base64');
+    const file = { name, mimetype: detectMimeType(name), encoding: isText ? 'text' : 'base64', content };
+    return { size: bytes.length, file };
+  },
+});
+
+const listHistory = defineTool({
+  slug: 'GMAIL_LIST_HISTORY',
+  description:
+    'List what changed in the mailbox since a history id, to keep a copy in sync. Gmail keeps about a week.',
+  keywords: 'changes incremental added deleted',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      start_history_id: z.string().min(1).describe('From GMAIL_GET_PROFILE or an earlier call.'),
+      history_types: z
+        .array(z.enum(['messageAdded', 'messageDeleted', 'labelAdded', 'labelRemoved']))
+        .optional(),
+      label_id: optionalText('Only changes to mail with this label.'),
+      max_results: maxResults.unwrap().default(100),
+      page_token: pageToken,
+      user_id: userId,
+    }),
+  output: () => pageOf('history', z.looseObject({ id: z.string() })).extend({ historyId: z.string() }),
+  async run(args, app) {
+    const query = {
+      startHistoryId: args.start_history_id,
+      historyTypes: args.history_types,
+      labelId: args.label_id,
+      maxResults: args.max_results,
+      pageToken: args.page_token,
+    };
+    const { history = [], ...page } = await mailboxOf(app, args.user_id)('GET', '/history', { query });
+    return { ...page, history };
+  },
+});
+
+export const messageTools: Tool[] = [fetchEmails, listMessages, fetchMessage, getAttachment, listHistory];

@@ -1,0 +1,186 @@
+import { isUtf8 } from 'node:buffer';
+import pMap from 'p-map';
+import type { Email } from 'postal-mime';
+import { z } from 'zod';
+import { path } from '../../engine/toolkit/path.ts';
+import { ignoring } from '../shared/google-client.ts';
+import { htmlAsText } from '../shared/html-text.ts';
+import { view } from '../shared/views.ts';
+import { FEW_AT_ONCE, type Mailbox } from './mailbox.ts';
+
+const ESCAPE = 0x1b;
+
+type Part = {
+  mimeType?: string;
+  filename?: string;
+  headers?: { name: string; value: string }[];
+  body?: { data?: string; attachmentId?: string; size?: number };
+  parts?: Part[];
+};
+
+/** A message as Gmail gives it. */
+export type Message = {
+  id: string;
+  threadId: string;
+  labelIds?: string[];
+  snippet?: string;
+  internalDate?: string;
+  payload?: Part;
+  raw?: string;
+};
+
+export const format = z
+  .enum(['full', 'metadata', 'minimal', 'raw'])
+  .default('full')
+  .describe('full has the text and lists attachments; metadata has the headers; raw is the MIME source.');
+
+export type Format = z.output<typeof format>;
+
+export const mailSchema = z.looseObject({
+  messageId: z.string(),
+  threadId: z.string(),
+  labelIds: z.array(z.string()).optional(),
+  messageTimestamp: z.string().optional().describe('When Gmail received it, in UTC.'),
+  sender: z.string().optional(),
+  to: z.string().optional(),
+  cc: z.string().optional(),
+  bcc: z.string().optional(),
+  subject: z.string().optional(),
+  messageText: z.string().optional(),
+  preview: z.object({ subject: z.string().optional(), body: z.string() }).optional(),
+  attachmentList: z
+    .array(
+      z.object({
+        attachmentId: z.string().optional(),
+        filename: z.string(),
+        mimeType: z.string().optional(),
+        size: z.int().optional(),
+      }),
+    )
+    .optional(),
+});
+
+/** A message with Composio's readable fields beside Gmail's own. */
+export type Mail = Message & z.output<typeof mailSchema>;
+
+const readableFields = view([
+  'messageId',
+  'threadId',
+  'labelIds',
+  'messageTimestamp',
+  'sender',
+  'to',
+  'cc',
+  'bcc',
+  'subject',
+  'attachmentList',
+  'messageText',
+  'raw',
+]);
+
+export function mailView(data: Record<string, unknown>): Record<string, unknown> {
+  const { messageText, preview, attachmentList } = data as Mail;
+  return readableFields({
+    ...data,
+    messageText: messageText ?? (preview && `${preview.body}… [the start only]`),
+    attachmentList: attachmentList?.length ? attachmentList : undefined,
+  });
+}
+
+export function headerOf(part: Part | undefined, name: string): string | undefined {
+  return part?.headers?.find((header) => header.name.toLowerCase() === name)?.value;
+}
+
+export async function fetchMail(mailbox: Mailbox, id: string, format: Format): Promise<Mail> {
+  return readable(mailbox, await mailbox('GET', path`/messages/${id}`, { query: { format } }), format);
+}
+
+/** In the order of `ids`, without any that was deleted since it was listed. */
+export async function fetchMails(mailbox: Mailbox, ids: string[], format: Format): Promise<Mail[]> {
+  const mails = await pMap(ids, (id) => fetchMail(mailbox, id, format).catch(ignoring(404)), FEW_AT_ONCE);
+  return mails.filter((mail) => mail !== undefined);
+}
+
+/** Parses a message that was fetched in the raw format. */
+export async function parseRaw({ raw = '' }: Message): Promise<Email> {
+  const { default: PostalMime } = await import('postal-mime');
+  return PostalMime.parse(Buffer.from(raw, 'base64url'), { forceRfc822Attachments: true });
+}
+
+export async function readable(mailbox: Mailbox, message: Message, format: Format): Promise<Mail> {
+  const { decodeWords } = await import('postal-mime');
+  const { id, payload, snippet, internalDate } = message;
+  const decoded = (name: string): string | undefined => {
+    const value = headerOf(payload, name);
+    return value && decodeWords(value);
+  };
+  const mail: Mail = {
+    ...message,
+    messageId: id,
+    messageTimestamp: internalDate && new Date(Number(internalDate)).toISOString(),
+    sender: decoded('from'),
+    to: decoded('to'),
+    cc: decoded('cc'),
+    bcc: decoded('bcc'),
+    subject: decoded('subject'),
+    // Gmail escapes a snippet as HTML.
+    preview: { subject: decoded('subject'), body: await htmlAsText(snippet ?? '') },
+  };
+  if (format !== 'full' || !payload) return mail;
+  const attachmentList = attachmentsIn(payload).map(({ filename, mimeType, body }) => ({
+    attachmentId: body?.attachmentId,
+    filename: decodeWords(filename ?? ''),
+    mimeType,
+    size: body?.size,
+  }));
+  return { ...mail, attachmentList, messageText: await textOf(mailbox, id, payload) };
+}
+
+function isAttachment(part: Part): boolean {
+  if (part.filename || /^attachment/i.test(headerOf(part, 'content-disposition') ?? '')) return true;
+  return part.body?.attachmentId !== undefined && !isText(part);
+}
+
+function isText({ mimeType }: Part): boolean {
+  return mimeType === 'text/plain' || mimeType === 'text/html';
+}
+
+function attachmentsIn(part: Part): Part[] {
+  return isAttachment(part) ? [part] : (part.parts ?? []).flatMap(attachmentsIn);
+}
+
+async function textOf(mailbox: Mailbox, id: string, part: Part): Promise<string> {
+  if (isAttachment(part)) return '';
+  if (isText(part)) {
+    const text = await decode(await bytesOf(mailbox, id, part), part);
+    return part.mimeType === 'text/html' ? htmlAsText(text) : text.replaceAll('\r\n', '\n').trimEnd();
+  }
+  const texts: string[] = [];
+  for (const inner of part.parts ?? []) {
+    const text = await textOf(mailbox, id, inner);
+    // Alternatives run from the plainest to the richest.
+    if (text && part.mimeType === 'multipart/alternative') return text;
+    if (text) texts.push(text);
+  }
+  return texts.join('\n\n');
+}
+
+/** Gmail keeps a long body apart, as it does an attachment. */
+async function bytesOf(mailbox: Mailbox, id: string, { body = {} }: Part): Promise<Buffer> {
+  if (body.attachmentId) return fetchAttachment(mailbox, id, body.attachmentId);
+  return Buffer.from(body.data ?? '', 'base64url');
+}
+
+export async function fetchAttachment(mailbox: Mailbox, id: string, attachmentId: string): Promise<Buffer> {
+  const route = path`/messages/${id}/attachments/${attachmentId}`;
+  const { data = '' } = await mailbox<{ data?: string }>('GET', route);
+  return Buffer.from(data, 'base64url');
+}
+
+/** Gmail turns most bodies into UTF-8, yet leaves the header that names their old charset. */
+async function decode(bytes: Buffer, part: Part): Promise<string> {
+  if (isUtf8(bytes) && !bytes.includes(ESCAPE)) return bytes.toString();
+  const { decodeBuffer } = await import('encoding-sniffer');
+  const charset = /charset="?([\w.:-]+)/i.exec(headerOf(part, 'content-type') ?? '')?.[1];
+  return decodeBuffer(bytes, { transportLayerEncodingLabel: charset });
+}

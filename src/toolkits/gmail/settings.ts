@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { nameIfAllowed, withResponseData } from '../shared/google-client.ts';
+import { view } from '../shared/views.ts';
+import { type Mailbox, mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
+
+type SendAs = { sendAsEmail: string; isPrimary?: boolean };
+
+export async function sendAsAddresses(mailbox: Mailbox): Promise<SendAs[]> {
+  return (await mailbox<{ sendAs?: SendAs[] }>('GET', '/settings/sendAs')).sendAs ?? [];
+}
+
+export function identify(app: App): Promise<{ name: string }> {
+  return nameIfAllowed(ownAddress(mailboxOf(app)));
+}
+
+/** Some scopes can read the settings but not the profile. */
+async function ownAddress(mailbox: Mailbox): Promise<string> {
+  try {
+    return (await mailbox<{ emailAddress: string }>('GET', '/profile')).emailAddress;
+  } catch (error) {
+    if (!(error instanceof AppRefusal) || error.reply.status === 401) throw error;
+    const primary = (await sendAsAddresses(mailbox)).find(({ isPrimary }) => isPrimary);
+    if (!primary) throw error;
+    return primary.sendAsEmail;
+  }
+}
+
+const getProfile = defineTool({
+  slug: 'GMAIL_GET_PROFILE',
+  description: "Get the connected account's own email address, and how many messages its mailbox holds.",
+  keywords: 'who am i my which logged in total',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () => z.strictObject({ user_id: userId }),
+  output: () =>
+    z.looseObject({ emailAddress: z.string(), messagesTotal: z.int().optional(), historyId: z.string() }),
+  run: async ({ user_id }, app) => withResponseData(await mailboxOf(app, user_id)('GET', '/profile')),
+  forAgent: view(['emailAddress', 'messagesTotal', 'threadsTotal', 'historyId']),
+});
+
+const listSendAs = defineTool({
+  slug: 'GMAIL_LIST_SEND_AS',
+  description:
+    'List the aliases that the account can send email as, each with its display name and signature.',
+  keywords: 'from addresses identities',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () => z.strictObject({ user_id: userId }),
+  output: () =>
+    z.looseObject({
+      sendAs: z.array(z.looseObject({ sendAsEmail: z.string(), signature: z.string().optional() })),
+    }),
+  run: async ({ user_id }, app) => ({ sendAs: await sendAsAddresses(mailboxOf(app, user_id)) }),
+});
+
+const vacationSchema = (): z.ZodObject =>
+  z.looseObject({ enableAutoReply: z.boolean().optional(), responseSubject: z.string().optional() });
+
+const getVacation = defineTool({
+  slug: 'GMAIL_GET_VACATION_SETTINGS',
+  description: 'Check whether the vacation auto-reply is on, with its text and dates.',
+  keywords: 'out of office ooo away message responder holiday email',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () => z.strictObject({ user_id: userId }),
+  output: vacationSchema,
+  run: ({ user_id }, app) => mailboxOf(app, user_id)('GET', '/settings/vacation'),
+});
+
+const isoTime = z.iso.datetime({ offset: true });
+const moment = z
+  .string()
+  .refine(
+    (value) => /^\d+$/.test(value) || isoTime.safeParse(value).success,
+    'must be a time with its offset, such as "2026-08-01T00:00:00+02:00", or milliseconds since 1970.',
+  )
+  .transform((value) => (/^\d+$/.test(value) ? value : String(Date.parse(value))))
+  .optional()
+  .describe('ISO 8601 with an offset, or milliseconds since 1970.');
+
+const updateVacation = defineTool({
+  slug: 'GMAIL_UPDATE_VACATION_SETTINGS',
+  description:
+    'Turn the vacation auto-reply on or off, or change its text and dates. What is left out stays as it is.',
+  keywords: 'set enable disable out of office ooo away message responder holiday automatic email',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [SETTINGS],
+  input: () =>
+    z.strictObject({
+      enableAutoReply: z.boolean().optional(),
+      responseSubject: z.string().optional(),
+      responseBodyPlainText: z.string().optional(),
+      responseBodyHtml: z.string().optional(),
+      startTime: moment,
+      endTime: moment,
+      restrictToContacts: z.boolean().optional(),
+      restrictToDomain: z.boolean().optional(),
+      user_id: userId,
+    }),
+  output: vacationSchema,
+  async run({ user_id, ...changes }, app) {
+    const mailbox = mailboxOf(app, user_id);
+    const current = await mailbox('GET', '/settings/vacation');
+    // An old HTML body would outrank the new text, and the last holiday's dates would keep the reply off.
+    if (changes.responseBodyPlainText !== undefined) delete current.responseBodyHtml;
+    if (changes.enableAutoReply && Number(current.endTime) < Date.now()) {
+      delete current.startTime;
+      delete current.endTime;
+    }
+    return mailbox('PUT', '/settings/vacation', { body: { ...current, ...changes } });
+  },
+});
+
+export const settingTools: Tool[] = [getProfile, listSendAs, getVacation, updateVacation];

@@ -1,0 +1,81 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { ignoring, optionalText, type Page, pageOf, pageToken } from '../shared/google-client.ts';
+import { nested, view } from '../shared/views.ts';
+import {
+  FEW_AT_ONCE,
+  type Mailbox,
+  mailboxOf,
+  maxResults,
+  READ,
+  SEARCH_HELP,
+  threadId,
+  userId,
+} from './mailbox.ts';
+import { type Message, mailSchema, mailView, readable } from './read-message.ts';
+
+type Thread = { id: string; messages?: Message[] };
+
+const threadView = view(['id', 'snippet'], { messages: nested(mailView) });
+
+async function fetchThread(mailbox: Mailbox, id: string): Promise<Thread> {
+  const thread = await mailbox<Thread>('GET', path`/threads/${id}`, { query: { format: 'full' } });
+  const messages = await pMap(thread.messages ?? [], (each) => readable(mailbox, each, 'full'), FEW_AT_ONCE);
+  return { ...thread, messages };
+}
+
+const listThreads = defineTool({
+  slug: 'GMAIL_LIST_THREADS',
+  description: 'Search or list email conversations, newest first, with a snippet of each.',
+  keywords: 'find show recent chains discussions exchanges mail',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      query: optionalText(SEARCH_HELP),
+      max_results: maxResults,
+      page_token: pageToken,
+      verbose: z.boolean().default(false).describe('Include every message of each.'),
+      user_id: userId,
+    }),
+  output: () =>
+    pageOf(
+      'threads',
+      z.looseObject({
+        id: z.string(),
+        snippet: z.string().optional(),
+        messages: z.array(mailSchema).optional(),
+      }),
+    ),
+  async run({ user_id, query, max_results, page_token, verbose }, app) {
+    const mailbox = mailboxOf(app, user_id);
+    const { threads = [], ...page } = await mailbox<Page & { threads?: Thread[] }>('GET', '/threads', {
+      query: { q: query, maxResults: max_results, pageToken: page_token },
+    });
+    if (!verbose) return { ...page, threads };
+    const whole = await pMap(threads, ({ id }) => fetchThread(mailbox, id).catch(ignoring(404)), FEW_AT_ONCE);
+    return { ...page, threads: whole.filter(Boolean) };
+  },
+  forAgent: view(['nextPageToken'], { threads: nested(threadView) }),
+});
+
+const fetchByThread = defineTool({
+  slug: 'GMAIL_FETCH_MESSAGE_BY_THREAD_ID',
+  description: 'Read a whole email conversation: every message of one thread, oldest first.',
+  keywords: 'open get show entire full chain exchange replies back and forth mail summarize',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ],
+  input: () =>
+    z.strictObject({
+      thread_id: threadId,
+      page_token: optionalText('Not needed: a thread comes whole.'),
+      user_id: userId,
+    }),
+  output: () => z.looseObject({ id: z.string(), messages: z.array(mailSchema) }),
+  run: ({ user_id, thread_id }, app) => fetchThread(mailboxOf(app, user_id), thread_id),
+  forAgent: view(['id'], { messages: nested(mailView) }),
+});
+
+export const threadTools: Tool[] = [listThreads, fetchByThread];

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { type App, AppRefusal, type AppRequest } from '../../engine/toolkit/app.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { lacksScope } from './google.ts';
+import { isObject } from './views.ts';
+
+export type Page = { nextPageToken?: string | undefined };
+
+/** Sends a request below one root of one of Google's APIs. An empty reply becomes an empty object. */
+export type GoogleClient = <Result = ToolData>(
+  method: AppRequest['method'],
+  route: string,
+  rest?: Pick<AppRequest, 'query' | 'body' | 'headers'>,
+) => Promise<Result>;
+
+/** `root` is a path below the toolkit's base URL, or the URL of another of its origins. */
+export function googleClient(app: App, root: string): GoogleClient {
+  return async <Result>(...[method, route, rest]: Parameters<GoogleClient>): Promise<Result> => {
+    const target = root.startsWith('/') ? { path: root + route } : { ownUrl: root + route };
+    const { body } = await app({ method, ...target, ...rest });
+    if (body === null || isObject(body)) return (body ?? {}) as Result;
+    throw new TollgateError(
+      'app_error',
+      "The reply does not have the form of Google's API. If tollgate.toml sets this toolkit's base_url, check it.",
+    );
+  };
+}
+
+/** Every page of a list. A page may be empty and still not be the last. */
+export async function allPages<Result extends Page>(
+  read: (pageToken: string | undefined) => Promise<Result>,
+): Promise<Result[]> {
+  const pages = [await read(undefined)];
+  const followed = new Set<string>();
+  for (let token = pages[0]?.nextPageToken; token; token = pages.at(-1)?.nextPageToken) {
+    if (followed.has(token)) throw new TollgateError('app_error', 'Google gave one page twice. Try again.');
+    followed.add(token);
+    pages.push(await read(token));
+  }
+  return pages;
+}
+
+/** A handler for `catch` that turns one status into undefined. */
+export function ignoring(status: number): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof AppRefusal && error.reply.status === status)) throw error;
+  };
+}
+
+/** For `identify`: a token that is too narrow to name its owner is still a good one. */
+export async function nameIfAllowed(name: Promise<string>): Promise<{ name: string }> {
+  try {
+    return { name: await name };
+  } catch (error) {
+    if (error instanceof AppRefusal && lacksScope(error.reply.body)) return { name: 'a Google account' };
+    throw error;
+  }
+}
+
+/** Optional text. Programs written for Composio pass "" for none. */
+export function optionalText(description: string): z.ZodOptional<z.ZodType<string | undefined, string>> {
+  return z
+    .string()
+    .transform((value) => value || undefined)
+    .optional()
+    .describe(description);
+}
+
+export const pageToken = optionalText("The last result's nextPageToken.");
+
+/** Describes a list that may continue on another page. */
+export function pageOf(key: string, item: z.ZodType): z.ZodObject {
+  return z.looseObject({
+    nextPageToken: z.string().optional().describe('Absent on the last page.'),
+    [key]: z.array(item),
+  });
+}
+
+/** Composio's code reads many results under `response_data`, so they are there too. */
+export function withResponseData(data: ToolData): ToolData {
+  return { ...data, response_data: data };
+}
+
+export const pollInterval = z.number().positive().optional().describe('Minutes between polls.');
