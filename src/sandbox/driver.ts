@@ -54,6 +54,14 @@ export interface SandboxProcess {
   stop(): void;
 }
 
+/** One line of `tollgate doctor`. Only `failed` keeps agents from running. */
+export interface Finding {
+  name: string;
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  fix?: string;
+}
+
 /**
  * Runs untrusted commands with no network, no sight of the host's data and none of each other. Volumes are
  * opaque: an agent can plant links in one, so only a sandbox may open a path inside it.
@@ -61,6 +69,8 @@ export interface SandboxProcess {
 export interface SandboxDriver {
   /** Throws `sandbox_unavailable`, with the cause and the fix, unless isolation works here. */
   check(): Promise<void>;
+  /** Each prerequisite, and how each limit is enforced. */
+  diagnose(): Promise<Finding[]>;
   /** `links` are symbolic links to begin with, from a name at the volume's root to its target. */
   createVolume(id: string, links?: Record<string, string>): Promise<void>;
   /** Does nothing if there is no such volume. */

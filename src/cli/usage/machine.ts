@@ -10,4 +10,10 @@ export function addMachine(program: Command): void {
     (await load()).install(name, options),
   );
   leaf(harness, 'list', 'list the harnesses').action(async (options) => (await load()).list(options));
+
+  leaf(program, 'doctor', 'check that this machine can run agents, and say how to fix what is missing')
+    .option('--config <path>', "the operator's settings (default: tollgate.toml, here or in the data folder)")
+    .option('--json', 'print the checks as JSON')
+    .addHelpText('after', '\nExit codes: 0 agents can run, perhaps with warnings; 1 a check failed.')
+    .action(async (options) => (await import('../commands/doctor.ts')).doctor(options));
 }

@@ -16,8 +16,15 @@ export type Cgroups = Partial<Record<Controller, Cgroup>>;
 /** In v2, a group that holds processes cannot limit its children. So the server moves into this child. */
 const SERVER_GROUP = 'tollgate-server';
 
+let found: Promise<Cgroups> | undefined;
+
 /** For each controller that allows it, this process's own cgroup, ready to take limited children. */
-export async function findCgroupParents(): Promise<Cgroups> {
+export function findCgroupParents(): Promise<Cgroups> {
+  found ??= prepareParents();
+  return found;
+}
+
+async function prepareParents(): Promise<Cgroups> {
   const read = (name: string): Promise<string> => readFile(`/proc/self/${name}`, 'utf8').catch(() => '');
   const own = ownCgroups(await read('cgroup'), await read('mountinfo'));
   const parents: Cgroups = {};
@@ -49,7 +56,7 @@ export function ownCgroups(membership: string, mountinfo: string): Cgroups {
   return { memory: locate('memory'), pids: locate('pids') } as Cgroups;
 }
 
-async function takesChildren({ folder, version }: Cgroup, controller: Controller): Promise<boolean> {
+export async function takesChildren({ folder, version }: Cgroup, controller: Controller): Promise<boolean> {
   if (version === 2 && !(await delegate(folder, controller))) return false;
   const trial = join(folder, `tollgate-${randomHex(16)}`);
   await mkdir(trial);

@@ -6,13 +6,26 @@ import { DATA_FILES } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import { capture } from '../capture.ts';
-import { PROGRAMS_DIR, type SandboxDriver, type SandboxProcess, type SandboxSpec } from '../driver.ts';
+import {
+  type Finding,
+  PROGRAMS_DIR,
+  type SandboxDriver,
+  type SandboxLimits,
+  type SandboxProcess,
+  type SandboxSpec,
+} from '../driver.ts';
 import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, UNPRIVILEGED_ID } from './command-line.ts';
 import { confine, release } from './confinement.ts';
 import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
-import { findBubblewrap, isolationFailure } from './prerequisites.ts';
+import {
+  findBubblewrap,
+  isolationFailure,
+  limitFindings,
+  programFindings,
+  unavailable,
+} from './prerequisites.ts';
 import { startProcess } from './process.ts';
 import { SocketFolder } from './sockets.ts';
 
@@ -28,22 +41,29 @@ const STDERR_BYTES = 2000;
 export class BubblewrapDriver implements SandboxDriver {
   readonly #dataDir: string;
   readonly #instanceId: string;
-  readonly #limits: Limits;
-  readonly #findCgroups: () => Promise<Cgroups>;
+  readonly #limits: SandboxLimits;
+  readonly #cgroups: () => Promise<Cgroups>;
   readonly #isRoot = process.getuid?.() === 0;
   /** Set once a trial sandbox has worked. A failure is not remembered, so a fix needs no restart. */
   #bwrap: string | undefined;
-  #cgroups: Promise<Cgroups> | undefined;
 
   constructor(dataDir: string, instanceId: string, limits: Limits, findCgroups = findCgroupParents) {
     this.#dataDir = dataDir;
     this.#instanceId = instanceId;
-    this.#limits = limits;
-    this.#findCgroups = findCgroups;
+    this.#limits = { memoryBytes: limits.sandbox_memory_bytes, processes: limits.sandbox_processes };
+    this.#cgroups = findCgroups;
   }
 
   async check(): Promise<void> {
     await this.#provenBubblewrap();
+  }
+
+  async diagnose(): Promise<Finding[]> {
+    const programs = programFindings();
+    if (programs.some(({ status }) => status === 'failed')) return programs;
+    const isolation = await this.#trial(findBubblewrap());
+    const limits = isolation.status === 'ok' ? limitFindings(await this.#cgroups(), this.#limits) : [];
+    return [...programs, isolation, ...limits];
   }
 
   async createVolume(id: string, links: Record<string, string> = {}): Promise<void> {
@@ -76,16 +96,22 @@ export class BubblewrapDriver implements SandboxDriver {
   async #provenBubblewrap(): Promise<string> {
     if (this.#bwrap) return this.#bwrap;
     const bwrap = findBubblewrap();
-    const trial = await this.#spawn(bwrap, { ...HOUSEKEEPING, command: ['true'], volumes: {} });
-    const { exitCode, stderr } = await capture(trial, '', STDERR_BYTES);
-    if (exitCode !== 0) throw isolationFailure(stderr);
+    const { status, detail, fix = '' } = await this.#trial(bwrap);
+    if (status !== 'ok') throw unavailable(detail, fix);
     this.#bwrap = bwrap;
     return bwrap;
   }
 
+  async #trial(bwrap: string): Promise<Finding> {
+    const trial = await this.#spawn(bwrap, { ...HOUSEKEEPING, command: ['true'], volumes: {} });
+    const { exitCode, stderr } = await capture(trial, '', STDERR_BYTES);
+    return exitCode === 0
+      ? { name: 'isolation', status: 'ok', detail: 'a trial sandbox ran' }
+      : isolationFailure(stderr);
+  }
+
   async #spawn(bwrap: string, spec: SandboxSpec): Promise<SandboxProcess> {
-    this.#cgroups ??= this.#findCgroups();
-    const cgroups = await this.#cgroups;
+    const cgroups = await this.#cgroups();
     await mkdir(this.#scratchOf(this.#instanceId), { recursive: true, mode: 0o700 });
     const scratch = await mkdtemp(join(this.#scratchOf(this.#instanceId), 'sandbox-'));
     let sockets: SocketFolder | undefined;
@@ -95,7 +121,7 @@ export class BubblewrapDriver implements SandboxDriver {
     }
 
     try {
-      const { memoryBytes = this.#limits.sandbox_memory_bytes, processes = this.#limits.sandbox_processes } =
+      const { memoryBytes = this.#limits.memoryBytes, processes = this.#limits.processes } =
         spec.limits ?? {};
       const confinement = await confine(cgroups, { memoryBytes, processes }, scratch);
       sockets = await SocketFolder.create(join(scratch, 'sockets'));

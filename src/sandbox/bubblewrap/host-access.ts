@@ -30,7 +30,7 @@ export function gpuMounts(indices: number[]): Mount[] {
   const missing = needed.find((device) => !existsSync(device));
   if (missing) {
     throw unavailable(
-      `a GPU was asked for, and the server has no ${missing}.`,
+      `A GPU was asked for, and the server has no ${missing}.`,
       'Check the index, install the NVIDIA driver, and create its devices with: nvidia-modprobe -u -c 0',
     );
   }

@@ -1,39 +1,109 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { TollgateError } from '../../base/errors.ts';
+import { formatBytes } from '../../base/limits.ts';
+import type { Finding, SandboxLimits } from '../driver.ts';
+import type { Cgroups } from './cgroup-parents.ts';
 
-/** Programs that a sandbox takes from the host's /usr, with their Debian packages. */
-const HELPERS = { '/usr/bin/socat': 'socat', '/usr/bin/setpriv': 'util-linux' };
+/** Programs that a sandbox takes from the host's /usr/bin, with their Debian packages. */
+const HELPERS = { socat: 'socat', setpriv: 'util-linux', prlimit: 'util-linux' };
+
+// Ubuntu's own optional profile for bubblewrap withholds the capabilities that a server run by root drops.
+const APPARMOR_FIX =
+  "AppArmor restricts them here, as on Ubuntu 24.04. Exempt bubblewrap with: echo 'abi <abi/4.0>, profile bwrap " +
+  "/usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap";
+
+/** Kernel settings that forbid user namespaces when they have this value. */
+const RESTRICTIONS = [
+  ['user.max_user_namespaces', '0', 'Run: sudo sysctl user.max_user_namespaces=15000'],
+  ['kernel.unprivileged_userns_clone', '0', 'Run: sudo sysctl kernel.unprivileged_userns_clone=1'],
+  ['kernel.apparmor_restrict_unprivileged_userns', '1', APPARMOR_FIX],
+] as const;
+
+const CGROUP_FIX =
+  'Give the server a cgroup of its own: set Delegate=yes in its systemd unit, or start it with: ' +
+  'systemd-run --user --scope -p Delegate=yes tollgate serve';
+
+function findOnPath(program: string): string | undefined {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path));
+}
 
 /** The path of bubblewrap, once everything that it needs is known to be installed. */
 export function findBubblewrap(): string {
+  const failed = programFindings().filter(({ status }) => status === 'failed');
+  const bwrap = findOnPath('bwrap');
+  if (bwrap && failed.length === 0) return bwrap;
+  throw unavailable(failed.map(({ detail }) => detail).join(' '), failed.map(({ fix }) => fix).join('; '));
+}
+
+export function programFindings(): Finding[] {
   if (process.platform !== 'linux') {
-    throw unavailable(`they need Linux, and this is ${process.platform}.`, 'Run the server on Linux.');
+    const detail = `Sandboxes need Linux, and this is ${process.platform}.`;
+    return [{ name: 'linux', status: 'failed', detail, fix: 'Run the server on Linux.' }];
   }
-  const bwrap = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter(isAbsolute)
-    .map((folder) => join(folder, 'bwrap'))
-    .find((path) => existsSync(path));
-  const missing = Object.entries(HELPERS).flatMap(([path, name]) => (existsSync(path) ? [] : name));
-  if (bwrap && missing.length === 0) return bwrap;
-  if (!bwrap) missing.unshift('bubblewrap');
-  throw unavailable(
-    `the server lacks ${missing.join(' and ')}.`,
-    `On Debian or Ubuntu, run: sudo apt-get install ${missing.join(' ')}`,
-  );
+  function finding(name: string, path: string | undefined, debianPackage: string): Finding {
+    if (path && existsSync(path)) return { name, status: 'ok', detail: path };
+    const fix = `On Debian or Ubuntu, run: sudo apt-get install ${debianPackage}`;
+    return { name, status: 'failed', detail: `The server lacks ${name}.`, fix };
+  }
+  return [
+    finding('bubblewrap', findOnPath('bwrap'), 'bubblewrap'),
+    ...Object.entries(HELPERS).map(([name, debianPackage]) =>
+      finding(name, `/usr/bin/${name}`, debianPackage),
+    ),
+  ];
 }
 
 /** Explains a trial sandbox that did not start, from what bubblewrap printed. */
-export function isolationFailure(stderr: string): TollgateError {
+export function isolationFailure(stderr: string, sysctl = readSysctl): Finding {
   const said = stderr.trim().split('\n')[0] ?? '';
+  const restriction = RESTRICTIONS.find(([name, value]) => sysctl(name) === value)?.[2];
   const fix = said.includes('Unknown option')
     ? 'Install bubblewrap 0.8 or newer.'
-    : 'Allow unprivileged user namespaces. On Ubuntu 24.04, load the AppArmor profile bwrap-userns-restrict; ' +
-      'elsewhere, check the sysctl user.max_user_namespaces, and in a container its seccomp profile.';
-  return unavailable(`bubblewrap could not isolate a process (${said}).`, fix);
+    : `Allow unprivileged user namespaces. ${restriction ?? 'In a container, check its seccomp and AppArmor profiles, and that /proc is not masked.'}`;
+  return {
+    name: 'isolation',
+    status: 'failed',
+    detail: `bubblewrap could not isolate a process (${said}).`,
+    fix,
+  };
+}
+
+export function limitFindings(
+  { memory, pids }: Cgroups,
+  { memoryBytes, processes }: SandboxLimits,
+): Finding[] {
+  const size = formatBytes(memoryBytes);
+  return [
+    memory
+      ? {
+          name: 'memory limit',
+          status: 'ok',
+          detail: `${size} for each sandbox, by cgroup v${memory.version}`,
+        }
+      : {
+          name: 'memory limit',
+          status: 'warning',
+          detail: `${size} of private memory for each process, by rlimit. Nothing limits a sandbox's total.`,
+          fix: CGROUP_FIX,
+        },
+    {
+      name: 'process limit',
+      status: 'ok',
+      detail: `${processes} for each sandbox, by ${pids ? `cgroup v${pids.version}` : 'rlimit'}`,
+    },
+  ];
 }
 
 export function unavailable(cause: string, fix: string): TollgateError {
-  return new TollgateError('sandbox_unavailable', `Sandboxes cannot start: ${cause} ${fix}`);
+  return new TollgateError('sandbox_unavailable', `Sandboxes cannot start. ${cause} ${fix}`);
+}
+
+function readSysctl(name: string): string | undefined {
+  const path = `/proc/sys/${name.replace('.', '/')}`;
+  return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
 }

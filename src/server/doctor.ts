@@ -1,0 +1,85 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { access, constants, mkdtemp, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { messageOf } from '../base/errors.ts';
+import type { Limits } from '../base/limits.ts';
+import { HARNESS_NAMES, HARNESSES } from '../platform/harnesses/index.ts';
+import { HarnessInstaller } from '../platform/harnesses/installer.ts';
+import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
+import type { Finding } from '../sandbox/driver.ts';
+import { loadConfig, parseConfig } from './config.ts';
+
+/** What a server would find if this process started one. Leaves nothing behind, and needs no server running. */
+export async function diagnose(dataDir: string, configPath: string | undefined): Promise<Finding[]> {
+  const [settings, limits] = await checkSettings(configPath);
+  return [
+    settings,
+    await checkDataFolder(dataDir),
+    ...(await checkSandboxes(limits)),
+    await checkProgram('git', 'No folder can be copied into a session.'),
+    await checkProgram('npm', 'No harness can be installed.'),
+    ...checkHarnesses(dataDir),
+  ];
+}
+
+async function checkSettings(path: string | undefined): Promise<[Finding, Limits]> {
+  const name = 'settings';
+  try {
+    const { limits } = await loadConfig(path);
+    return [{ name, status: 'ok', detail: path ?? 'the defaults' }, limits];
+  } catch (error) {
+    const fix = 'Correct the file. Until then, the limits shown here are the defaults.';
+    return [{ name, status: 'failed', detail: messageOf(error), fix }, parseConfig({}).limits];
+  }
+}
+
+async function checkDataFolder(dataDir: string): Promise<Finding> {
+  const name = 'data folder';
+  let nearest = dataDir;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const isUsable =
+    (await stat(nearest)).isDirectory() &&
+    (await access(nearest, constants.W_OK | constants.X_OK).then(
+      () => true,
+      () => false,
+    ));
+  if (isUsable)
+    return { name, status: 'ok', detail: nearest === dataDir ? dataDir : `${dataDir}, once it is made` };
+  const detail = `${nearest} is not a folder that this user can write to.`;
+  return { name, status: 'failed', detail, fix: 'Repair it, or choose another with --data-dir.' };
+}
+
+async function checkSandboxes(limits: Limits): Promise<Finding[]> {
+  const folder = await mkdtemp(join(tmpdir(), 'tollgate-doctor-'));
+  try {
+    return await new BubblewrapDriver(folder, 'doctor', limits).diagnose();
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function checkProgram(name: string, withoutIt: string): Promise<Finding> {
+  return promisify(execFile)(name, ['--version']).then(
+    ({ stdout }) => ({ name, status: 'ok', detail: stdout.trim() }),
+    () => ({
+      name,
+      status: 'warning',
+      detail: `It does not run. ${withoutIt}`,
+      fix: `Install ${name}, on the PATH.`,
+    }),
+  );
+}
+
+function checkHarnesses(dataDir: string): Finding[] {
+  const installer = new HarnessInstaller(dataDir);
+  return HARNESS_NAMES.flatMap((name): Finding[] => {
+    const version = HARNESSES[name].program?.version;
+    if (!version) return [];
+    if (installer.isInstalled(name)) return [{ name, status: 'ok', detail: version }];
+    const fix = `To use it, run: tollgate harness install ${name}`;
+    return [{ name, status: 'warning', detail: `${version} is not installed.`, fix }];
+  });
+}
