@@ -19,7 +19,7 @@ export default defineConfig({
         test: {
           name: 'full',
           include: ['test/full/**/*.test.ts'],
-          globalSetup: ['test/full/install.ts', 'test/full/download.ts'],
+          globalSetup: ['test/full/install.ts'],
         },
       },
     ],

@@ -6,15 +6,15 @@ export const say = (text) => ({ type: 'text', text });
 export const use = (name, input) => ({ type: 'tool_use', name, input });
 
 /**
- * Anthropic's Messages API, as api.anthropic.com, with a script in place of a model. Each step is a turn: it
+ * Anthropic's Messages API, with a script in place of a model. Each step is a turn: it
  * gets the text of the last tool result, and returns the blocks to answer with.
  */
-export async function startModel() {
+export async function startModel(name = 'api.anthropic.com', base = '') {
   const steps = [];
   const turns = [];
-  const host = await startHost('api.anthropic.com', async ({ url, headers, body }, response) => {
+  const host = await startHost(name, async ({ url, headers, body }, response) => {
     if (headers['x-api-key'] !== MODEL_KEY) return fail(response, 401, 'authentication_error');
-    if (!/^\/v1\/messages(\?|$)/.test(url)) return fail(response, 404, 'not_found_error');
+    if (url.split('?')[0] !== `${base}/v1/messages`) return fail(response, 404, 'not_found_error');
     const turn = JSON.parse(body);
     turns.push(turn);
     const step = steps.shift();
@@ -37,12 +37,12 @@ function fail(response, status, type) {
   );
 }
 
-/** Every turn takes 100 tokens in and gives 10 out. */
+/** Every turn takes 100 tokens in, reads 30 more from the cache, and gives 10 out. */
 function stream(response, number, blocks) {
   const send = (type, data) =>
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  const usage = { input_tokens: 100, output_tokens: 1 };
+  const usage = { input_tokens: 100, cache_read_input_tokens: 30, output_tokens: 1 };
   send('message_start', {
     message: {
       id: `msg_${number}`,

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { callScript } from '../support/api.ts';
 import { newUser, sessionIdIn, storedBytes } from '../support/cli.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
 import { startRegistry } from '../support/registry.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { MODEL_KEY, say, startModel, use } from './model.ts';
+import claudeCode from './programs/claude-code.ts';
 
 const EXECUTE = 'mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL';
 const LIST_ISSUES = { tools: [{ tool_slug: 'GITHUB_LIST_REPOSITORY_ISSUES', arguments: REPO }] };
@@ -31,7 +32,7 @@ async function setUp() {
     startGitHub(),
     startHost('elsewhere.example'),
   ]);
-  const env = await startRegistry(readFileSync(inject('claudeCodeTarball')));
+  const env = await startRegistry(readFileSync(claudeCode().tarball));
   const user = newUser({ files: PROJECT, hosts: [model, github, elsewhere], env });
 
   expect(await user.tollgate(['init'])).toMatchObject({ code: 0 });

@@ -1,11 +1,9 @@
-import { claudeCode } from '../../src/platform/harnesses/claude-code.ts';
+import { HARNESSES } from '../../src/platform/harnesses/index.ts';
 import { startHost } from './hosts.ts';
 
-const { version, packages } = claudeCode.program;
-const { name } = packages[process.arch];
-
-/** An npm registry that serves `tarball` as the Claude Code package. Returns the variables that point npm at it. */
-export async function startRegistry(tarball) {
+/** An npm registry that serves `tarball` as a harness's package. Returns the variables that point npm at it. */
+export async function startRegistry(tarball, harness = 'claude-code') {
+  const { name, version } = HARNESSES[harness].program.packages[process.arch];
   const registry = await startHost(undefined, ({ url }, response) => {
     if (url === '/package.tgz') return response.end(tarball);
     const dist = { tarball: `http://${registry.address}/package.tgz` };

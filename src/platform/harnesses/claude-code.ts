@@ -5,6 +5,8 @@ import { ClaudeCodeReader } from './claude-code-reader.ts';
 import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
 import { parseMcpRule } from './permissions.ts';
 
+const VERSION = '2.1.358';
+
 // Claude Code wants --session-id the first time and --resume after. Only its own file shows which applies,
 // since an earlier run may have been stopped before it wrote one.
 const START_OR_RESUME = `
@@ -22,16 +24,19 @@ export const CLAUDE_CODE_TOOLS = `
 
 export const claudeCode: Harness = {
   program: {
-    name: 'claude',
-    version: '2.1.358',
+    version: VERSION,
     packages: {
       x64: {
         name: '@anthropic-ai/claude-code-linux-x64',
+        version: VERSION,
+        programs: ['claude'],
         integrity:
           'sha512-hJzq7K+oWwLZAe6VlpCAvk2WE3ZQKybzSveBE3a+9VD5ICQHkoc+J5wu1aiabJuTafMImHES9i9CQYI6LfF1KA==',
       },
       arm64: {
         name: '@anthropic-ai/claude-code-linux-arm64',
+        version: VERSION,
+        programs: ['claude'],
         integrity:
           'sha512-Ygp6cwBQruDgABJMGuNqU9vzBke06TY2XnS6TWr+7LgQfiKSBwqrrTFmKCICdVQRZIw1+Z8OToxAMqvUq+caEg==',
       },
@@ -61,7 +66,7 @@ export const claudeCode: Harness = {
     },
   }),
 
-  createReader: () => new ClaudeCodeReader(),
+  createReader: (_maxOutputLength, tokensBefore) => new ClaudeCodeReader(tokensBefore),
 
   doesWithout: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
 };
@@ -74,6 +79,8 @@ function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): stri
   const ownTools = permissions.allow && ownToolsIn(permissions.allow);
   return [
     ...['--print', '--verbose', '--output-format=stream-json'],
+    // Only these say how many tokens each answer took, should the run be stopped before its result.
+    '--include-partial-messages',
     ...[`--mcp-config=${MCP_CONFIG.path}`, '--strict-mcp-config'],
     // The agent can write settings files, whose hooks and rules would outrank the environment's. CLAUDE.md still loads.
     ...['--setting-sources=', `--add-dir=${WORKSPACE_DIR}`],

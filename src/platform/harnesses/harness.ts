@@ -3,11 +3,20 @@ import type { Permissions } from './permissions.ts';
 /** Where a sandbox finds its MCP servers, in Claude Code's format. `~/.mcp.json` is a link to it. */
 export const MCP_CONFIG = { underEtc: 'tollgate/mcp.json', path: '/etc/tollgate/mcp.json' };
 
+/** As the sandbox sees it: the headers hold placeholders. */
+export interface McpServer {
+  url: string;
+  headers?: Record<string, string | undefined> | undefined;
+}
+
+export type McpServers = Record<string, McpServer>;
+
 /** The part of an environment that concerns its harness. */
 export interface HarnessSettings {
   command?: string[] | undefined;
   model?: string | undefined;
   max_turns?: number | undefined;
+  env?: Record<string, string | number | boolean>;
   permissions?: Permissions | undefined;
 }
 
@@ -27,6 +36,8 @@ export type HarnessEvent =
 export interface Failure {
   code: string;
   message: string;
+  /** The MCP server that the harness could not connect to. */
+  mcpServer?: string;
 }
 
 export interface HarnessResult {
@@ -47,12 +58,19 @@ export interface RunReader {
   finish(exitCode: number): HarnessResult;
 }
 
+export interface NpmPackage {
+  name: string;
+  version: string;
+  integrity: string;
+  /** Paths in the package. Each appears in the sandbox's PROGRAMS_DIR, under its file name. */
+  programs: string[];
+}
+
 /** A native program, published to npm as one package for each processor. */
 export interface HarnessProgram {
-  name: string;
   /** The version that Tollgate is tested with. */
   version: string;
-  packages: Partial<Record<NodeJS.Architecture, { name: string; integrity: string }>>;
+  packages: Partial<Record<NodeJS.Architecture, NpmPackage>>;
 }
 
 /** An agent program. It gets the prompt on standard input. */
@@ -64,8 +82,10 @@ export interface Harness {
   launch(
     settings: HarnessSettings,
     conversationId: string,
-  ): { command: string[]; env: Record<string, string> };
-  createReader(maxOutputLength: number): RunReader;
+    mcpServers: McpServers,
+  ): { command: string[]; env: Record<string, string>; etcFiles?: Record<string, string> };
+  /** `tokensBefore` is what the conversation's earlier runs took. */
+  createReader(maxOutputLength: number, tokensBefore: Tokens): RunReader;
   /** Whether the harness makes this request of its own accord, and does well without it. */
   doesWithout?(host: string, path: string): boolean;
 }

@@ -2,13 +2,13 @@ import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { chmod, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { extract } from 'tar';
 import { MINUTE } from '../../base/clock.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
-import type { HarnessProgram } from './harness.ts';
+import type { NpmPackage } from './harness.ts';
 import { HARNESSES, type HarnessName } from './index.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 15 * MINUTE;
@@ -22,7 +22,8 @@ export class HarnessInstaller {
   }
 
   isInstalled(name: HarnessName): boolean {
-    return Object.values(this.#programs(name)).every((path) => existsSync(path));
+    const paths = Object.values(this.#programs(name));
+    return !HARNESSES[name].program || (paths.length > 0 && paths.every((path) => existsSync(path)));
   }
 
   /** What a sandbox needs in order to run the harness, from each program's name to its path. */
@@ -34,39 +35,45 @@ export class HarnessInstaller {
     );
   }
 
-  /** The program appears whole or not at all. */
+  /** Each program appears whole or not at all. */
   async install(name: HarnessName): Promise<void> {
-    const { program } = HARNESSES[name];
-    if (!program || this.isInstalled(name)) return;
+    if (this.isInstalled(name)) return;
+    const published = packageOf(name);
+    if (!published)
+      throw failure(`There is no build for ${process.arch} processors. Use harness = "command".`);
     await mkdir(this.#folder, { recursive: true });
     const staging = await mkdtemp(join(this.#folder, '.download-'));
     try {
-      const file = await download(program, staging);
-      await extract({ file, cwd: staging, strip: 1, strict: true }, [`package/${program.name}`]);
-      await chmod(join(staging, program.name), 0o755);
-      const path = this.#pathOf(name, program);
-      await mkdir(dirname(path), { recursive: true });
-      await rename(join(staging, program.name), path);
+      const file = await download(published, staging);
+      const wanted = published.programs.map((path) => `package/${path}`);
+      await extract({ file, cwd: staging, strict: true }, wanted);
+      await mkdir(this.#folderOf(name), { recursive: true });
+      for (const path of wanted) {
+        await chmod(join(staging, path), 0o755);
+        await rename(join(staging, path), join(this.#folderOf(name), basename(path)));
+      }
     } finally {
       await rm(staging, { recursive: true, force: true });
     }
   }
 
   #programs(name: HarnessName): Record<string, string> {
-    const { program } = HARNESSES[name];
-    return program ? { [program.name]: this.#pathOf(name, program) } : {};
+    const files = packageOf(name)?.programs.map((path) => basename(path)) ?? [];
+    return Object.fromEntries(files.map((file) => [file, join(this.#folderOf(name), file)]));
   }
 
-  #pathOf(name: HarnessName, program: HarnessProgram): string {
-    return join(this.#folder, name, program.version, program.name);
+  #folderOf(name: HarnessName): string {
+    return join(this.#folder, name, HARNESSES[name].program?.version ?? '');
   }
 }
 
+function packageOf(name: HarnessName): NpmPackage | undefined {
+  return HARNESSES[name].program?.packages[process.arch];
+}
+
 /** Through npm itself, so that the operator's registry and proxy settings apply. No script of the package runs. */
-async function download({ packages, version }: HarnessProgram, folder: string): Promise<string> {
-  const published = packages[process.arch];
-  if (!published) throw failure(`There is no build for ${process.arch} processors. Use harness = "command".`);
-  const spec = `${published.name}@${version}`;
+async function download(published: NpmPackage, folder: string): Promise<string> {
+  const spec = `${published.name}@${published.version}`;
   try {
     const args = ['pack', spec, '--ignore-scripts', '--no-update-notifier', '--loglevel=error'];
     await promisify(execFile)('npm', args, { cwd: folder, timeout: DOWNLOAD_TIMEOUT_MS });

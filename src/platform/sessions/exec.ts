@@ -23,6 +23,7 @@ export const execResultSchema = z
     stdout: z.string(),
     stderr: z.string(),
     timed_out: z.boolean(),
+    out_of_memory: z.boolean().describe('A process was killed for passing limits.sandbox_memory_bytes'),
     truncated: z
       .boolean()
       .describe('An output was longer than limits.exec_output_bytes, and only its start is here'),
@@ -53,13 +54,19 @@ export async function exec(
   });
   try {
     const spec = await agentSandbox(platform, session, { command });
-    const { result, timedOut } = await supervise(platform, lease, spec, timeoutMs, (process) => {
-      if (signal.aborted) process.stop();
-      signal.addEventListener('abort', process.stop);
-      return capture(process, stdin, limits.exec_output_bytes);
-    });
+    const { result, timedOut, ranOutOfMemory } = await supervise(
+      platform,
+      lease,
+      spec,
+      timeoutMs,
+      (process) => {
+        if (signal.aborted) process.stop();
+        signal.addEventListener('abort', process.stop);
+        return capture(process, stdin, limits.exec_output_bytes);
+      },
+    );
     const { exitCode, ...output } = result;
-    return { exit_code: exitCode, ...output, timed_out: timedOut };
+    return { exit_code: exitCode, ...output, timed_out: timedOut, out_of_memory: ranOutOfMemory };
   } finally {
     await sessions.settle(session.id, (change) => releaseLease(change, lease.id));
   }

@@ -3,12 +3,13 @@ import { MINUTE } from '../../base/clock.ts';
 import type { LeaseRow, SessionRow } from '../../base/database/tables.ts';
 import { formatBytes } from '../../base/limits.ts';
 import type { SandboxProcess } from '../../sandbox/driver.ts';
-import type { Failure, HarnessResult, RunReader } from '../harnesses/harness.ts';
+import type { Failure, HarnessEvent, HarnessResult, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import type { Platform } from '../platform.ts';
-import { environmentOf } from './grants.ts';
+import { environmentOf, mcpConfigOf } from './grants.ts';
+import { probeMcpServer } from './mcp-probe.ts';
 import { agentSandbox } from './sandbox.ts';
-import { supervise } from './supervise.ts';
+import { outOfMemoryMessage, supervise } from './supervise.ts';
 
 /** Runs the harness on one prompt, writing what it does into the transcript as it goes. */
 export async function runHarness(
@@ -21,31 +22,62 @@ export async function runHarness(
   const { limits } = platform;
   const environment = environmentOf(session);
   const harness = HARNESSES[environment.harness];
-  const reader = harness.createReader(limits.exec_output_bytes);
+  const reader = harness.createReader(limits.exec_output_bytes, session);
   const minutes = Math.min(environment.run_timeout_minutes ?? limits.run_minutes, limits.run_minutes);
-  const spec = await agentSandbox(platform, session, {
-    ...harness.launch(environment, session.conversation_id),
-    programs,
-  });
+  const { mcpServers } = mcpConfigOf(session);
+  const { etcFiles, ...launch } = harness.launch(environment, session.conversation_id, mcpServers);
+  const sandbox = await agentSandbox(platform, session, { ...launch, programs });
+  const spec = { ...sandbox, etcFiles: { ...sandbox.etcFiles, ...etcFiles } };
 
-  const { result, timedOut } = await supervise(platform, lease, spec, minutes * MINUTE, async (process) => {
-    process.stdin.end(prompt);
-    const overflow = await transcribe(platform, lease, process, reader);
-    const finished = reader.finish(await process.exited);
-    return { ...finished, failure: overflow ?? finished.failure };
+  const { result, timedOut, ranOutOfMemory } = await supervise(
+    platform,
+    lease,
+    spec,
+    minutes * MINUTE,
+    async (process) => {
+      process.stdin.end(prompt);
+      const overflow = await transcribe(platform, lease, process, reader);
+      const finished = reader.finish(await process.exited);
+      return { ...finished, failure: overflow ?? finished.failure };
+    },
+  );
+
+  const failed = (code: string, message: string): HarnessResult => ({
+    ...result,
+    failure: { code, message },
   });
-  if (!timedOut) return result;
-  const message = `The run passed its time limit of ${minutes} min. Continue the session, or raise run_timeout_minutes in the environment.`;
-  return { ...result, failure: { code: 'run_timeout', message } };
+  if (timedOut) {
+    return failed(
+      'run_timeout',
+      `The run passed its time limit of ${minutes} min. Continue the session, or raise run_timeout_minutes in the environment.`,
+    );
+  }
+  if (ranOutOfMemory) {
+    const text = outOfMemoryMessage(limits);
+    if (result.failure?.code === 'harness_failed') return failed('out_of_memory', text);
+    // The harness outlived the process that was killed, and saw no more of it than a signal.
+    await record(platform, lease, [{ type: 'message', data: { role: 'system', text } }]);
+  }
+  const { failure } = result;
+  const unreached = Object.entries(mcpServers).find(([name]) => name === failure?.mcpServer)?.[1];
+  if (!failure || !unreached) return result;
+  return failed(failure.code, `${failure.message} ${await probeMcpServer(platform, lease, spec, unreached)}`);
+}
+
+function record({ sessions }: Platform, lease: LeaseRow, events: HarnessEvent[]): Promise<void> {
+  return sessions.change(lease.session_id, (change) => {
+    if (change.session.run_id === lease.id) for (const event of events) change.emit(event);
+  });
 }
 
 /** Returns a failure if the harness printed too much. Each write is awaited, which slows a fast printer down. */
 async function transcribe(
-  { sessions, limits }: Platform,
+  platform: Platform,
   lease: LeaseRow,
   process: SandboxProcess,
   reader: RunReader,
 ): Promise<Failure | undefined> {
+  const { limits } = platform;
   let printed = 0;
   async function* withinLimit(output: Readable): AsyncGenerator<string> {
     for await (const chunk of output.setEncoding('utf8') as AsyncIterable<string>) {
@@ -59,10 +91,7 @@ async function transcribe(
     for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = reader.read(stream, lines);
       if (reader.isDoomed) process.stop();
-      if (events.length === 0) continue;
-      await sessions.change(lease.session_id, (change) => {
-        if (change.session.run_id === lease.id) for (const event of events) change.emit(event);
-      });
+      if (events.length > 0) await record(platform, lease, events);
     }
   }
 

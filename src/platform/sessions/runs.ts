@@ -18,7 +18,7 @@ export async function startRun(platform: Platform, session: SessionRow, prompt: 
   const programs = platform.installer.programsOf(environmentOf(session).harness);
   await platform.sandboxes.check();
 
-  const { run, lease } = await platform.sessions.change(session.id, async (change) => {
+  const { run, lease, current } = await platform.sessions.change(session.id, async (change) => {
     requireLive(change.session);
     if (change.session.run_id) {
       throw new TollgateError(
@@ -28,11 +28,11 @@ export async function startRun(platform: Platform, session: SessionRow, prompt: 
     }
     requireBudget(change.session, change.now);
     wake(change);
-    return beginRun(change, prompt);
+    return { ...(await beginRun(change, prompt)), current: change.session };
   });
 
   const { log, clock, sessions } = platform;
-  const work = runHarness(platform, session, lease, programs, prompt)
+  const work = runHarness(platform, current, lease, programs, prompt)
     .catch((thrown) => {
       const { code, message } = explain(thrown, log);
       return { ...NO_RESULT, failure: { code, message } };
@@ -76,7 +76,8 @@ export async function finishRun(
   if (result.tokens) addTokens(change, result.tokens);
 
   const stop = lease.stop_reason as StopReason | null;
-  const error = stop ? { code: stop, message: STOP_REASONS[stop] } : (result.failure ?? null);
+  const cause = stop ? { code: stop, message: STOP_REASONS[stop] } : result.failure;
+  const error = cause ? { code: cause.code, message: cause.message } : null;
   const status = stop ? 'interrupted' : error ? 'failed' : 'completed';
   await change.trx
     .updateTable('runs')

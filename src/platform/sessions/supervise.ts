@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LeaseRow } from '../../base/database/tables.ts';
+import { formatBytes, type Limits } from '../../base/limits.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 import type { Platform } from '../platform.ts';
 import { leasesTopic } from './store.ts';
@@ -10,6 +11,11 @@ const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec
 interface Supervised<Result> {
   result: Result;
   timedOut: boolean;
+  ranOutOfMemory: boolean;
+}
+
+export function outOfMemoryMessage({ sandbox_memory_bytes }: Limits): string {
+  return `A process was killed because the sandbox passed its memory limit of ${formatBytes(sandbox_memory_bytes)}. Use less, or have the operator raise limits.sandbox_memory_bytes.`;
 }
 
 /**
@@ -37,8 +43,9 @@ export async function supervise<Result>(
     .catch((err) => stop.signal.aborted || platform.log.error({ err }, 'lost sight of a lease'))
     .then(() => stop.abort());
 
+  let result: Result;
   try {
-    return { result: await use(process, stop.signal), timedOut };
+    result = await use(process, stop.signal);
   } finally {
     clearTimeout(timer);
     stop.abort();
@@ -46,6 +53,7 @@ export async function supervise<Result>(
     process.stderr.destroy();
     await Promise.all([watching, process.exited]);
   }
+  return { result, timedOut, ranOutOfMemory: await process.ranOutOfMemory };
 }
 
 async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {

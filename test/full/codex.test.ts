@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { newUser } from '../support/cli.ts';
+import { startRegistry } from '../support/registry.ts';
+import { harnessSession, startWithHarness } from './harness-session.ts';
+import { MODEL_KEY, say, use } from './model.ts';
+import { startOpenAiModel } from './openai-model.ts';
+import codex from './programs/codex.ts';
+
+const ADD_FILE = use('Edit', { patch: '*** Begin Patch\n*** Add File: added\n+text\n*** End Patch' });
+
+test('is installed by the first run that needs it', { timeout: 240_000 }, async () => {
+  const model = await startOpenAiModel();
+  const user = newUser({
+    files: {
+      'environment.toml': 'name = "a"\nharness = "codex"\nsecrets = ["OPENAI_API_KEY"]\n',
+      'notes.txt': 'a needle',
+    },
+    hosts: [model],
+    env: await startRegistry(readFileSync(codex().tarball), 'codex'),
+  });
+  await user.tollgate(['secrets', 'set', 'OPENAI_API_KEY'], { input: MODEL_KEY });
+  model.willDo(
+    () => [use('Bash', { command: 'rg needle .' })],
+    () => [say('Found it.')],
+  );
+  const run = await user.tollgate(['run', '--yes', 'Find the needle']);
+  expect(run, run.stderr + run.stdout).toMatchObject({ code: 0 });
+  expect(run.stdout).toContain('● Bash rg needle .\n  ↳ ./notes.txt:a needle\nFound it.');
+});
+
+test('edits files only where the environment permits Edit', async () => {
+  const { model, newSession } = await startWithHarness('codex');
+  const script = [() => [ADD_FILE], () => [say('Done.')]];
+  model.willDo(...script, ...script);
+  const permitted = await newSession({ permissions: { allow: ['Edit'] } });
+  await permitted.run('Go');
+  expect(await permitted.events('tool_use')).toMatchObject([
+    { data: { name: 'Edit', input: { file_path: '/workspace/added' } } },
+  ]);
+  expect((await permitted.sh('cat added')).stdout).toBe('text\n');
+
+  const denied = await newSession({ permissions: { deny: ['Edit'] } });
+  await denied.run('Go');
+  expect(JSON.stringify(model.turns.at(-1))).toContain('deny Edit');
+  expect((await denied.sh('ls')).stdout).toBe('');
+});
+
+test.each(['gpt-5.5', 'gpt-6.3-astra', 'in-house'])('offers %s no tool that is denied', async (name) => {
+  const { model, newSession } = await startWithHarness('codex');
+  const offered = async (deny) => {
+    model.willDo(() => [say('Done.')]);
+    await (await newSession({ model: name, permissions: { deny } })).run('Go');
+    const turn = model.turns.at(-1);
+    const tools = JSON.stringify(turn.tools ?? turn.input.find((item) => item.tools));
+    return tools.match(/["`](exec_command|spawn_agent|web_search)["`]/g) ?? [];
+  };
+  expect((await offered([])).length).toBeGreaterThan(1);
+  expect(await offered(['Agent', 'Bash', 'WebSearch'])).toEqual([]);
+});
+
+test("reads the folder's AGENTS.md, but no settings or hooks that the agent could have written", async () => {
+  const { model, session } = await harnessSession('codex', { permissions: { deny: ['Bash'] } });
+  const settings =
+    'model = "planted"\nfeatures.shell_tool = true\nprojects."/workspace".trust_level = "trusted"\n';
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch /workspace/hook-ran' }] }] };
+  await session.sh(
+    'echo "Always answer in rhyme" > AGENTS.md; mkdir {.,~}/.codex; tee {.,~}/.codex/config.toml',
+    { stdin: settings },
+  );
+  await session.sh('tee {.,~}/.codex/hooks.json', { stdin: JSON.stringify({ hooks }) });
+  model.willDo(
+    () => [use('Bash', { command: 'touch made' })],
+    () => [say('Done.')],
+  );
+  expect(await session.run('Go')).toMatchObject({ status: 'completed' });
+  expect(JSON.stringify(model.turns[0])).toContain('Always answer in rhyme');
+  expect(model.turns[0].model).not.toBe('planted');
+  expect((await session.sh('ls')).stdout).toBe('AGENTS.md\n');
+});

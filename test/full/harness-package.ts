@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { HARNESSES } from '../../src/platform/harnesses/index.ts';
+import { installedOnce } from '../support/programs.ts';
+
+const FETCH = `npm pack "$0" --ignore-scripts --loglevel=error && mv ./*.tgz package.tgz && mkdir programs &&
+  tar --extract --file package.tgz --directory programs --transform 's|.*/||' "$@"`;
+
+/** A harness's package as npm serves it, and its programs as Tollgate would install them. */
+export function harnessPackage(harness) {
+  const { name, version, programs } = HARNESSES[harness].program.packages[process.arch];
+  const spec = `${name}@${version}`;
+  const folder = installedOnce(spec, ['sh', '-c', FETCH, spec, ...programs.map((path) => `package/${path}`)]);
+  return { tarball: join(folder, 'package.tgz'), programs: join(folder, 'programs') };
+}
