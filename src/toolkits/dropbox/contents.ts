@@ -1,0 +1,64 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import { fileArgument } from '../../engine/toolkit/file.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { choice } from '../shared/rest/fields.ts';
+import { schemaOf } from '../shared/rest/outline.ts';
+import { restTool, TAGS_BY_EFFECT } from '../shared/rest/tool.ts';
+import { autorename, dropboxPath, ENTRY } from './entries.ts';
+
+/** The body is the file, so the arguments go in a header, where only ASCII is safe. */
+function argumentHeader(args: object): Record<string, string> {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return { 'dropbox-api-arg': JSON.stringify(args).replace(/[^ -~]/g, escaped) };
+}
+
+const read = defineTool({
+  slug: 'DROPBOX_READ_FILE',
+  description: 'Get the contents of a Dropbox file: as text if it is text, or else as base64.',
+  keywords: 'download open document fetch',
+  tags: TAGS_BY_EFFECT.read,
+  scopes: ['files.content.read'],
+  input: () => z.strictObject({ path: dropboxPath('The file, such as /Notes/plan.txt.') }),
+  output: () => schemaOf({ path: String, size: Number, content: String, encoding: String }),
+  async run({ path }, app) {
+    const { body } = await app({
+      method: 'POST',
+      ownUrl: 'https://content.dropboxapi.com/2/files/download',
+      headers: argumentHeader({ path }),
+      wantsBytes: true,
+    });
+    const bytes = body as Buffer;
+    const isText = isUtf8(bytes) && !bytes.includes(0);
+    return {
+      path,
+      size: bytes.length,
+      content: bytes.toString(isText ? 'utf8' : 'base64'),
+      encoding: isText ? 'text' : 'base64',
+    };
+  },
+});
+
+const upload = restTool({
+  slug: 'DROPBOX_UPLOAD_FILE',
+  description: 'Save a file to Dropbox.',
+  keywords: 'write store put create document back up',
+  scopes: ['files.content.write'],
+  request: 'POST https://content.dropboxapi.com/2/files/upload',
+  // It can replace a file.
+  effect: 'any',
+  input: () => ({
+    path: dropboxPath("Where to save it, with the file's name."),
+    content: fileArgument.describe('The file.'),
+    mode: choice(['add', 'overwrite'], 'Default: add, which never replaces a file.').optional(),
+    autorename: autorename(),
+  }),
+  headers: ({ content: _content, ...args }) => ({
+    ...argumentHeader(args),
+    'content-type': 'application/octet-stream',
+  }),
+  body: ({ content }) => content,
+  output: ENTRY,
+});
+
+export const contentTools: Tool[] = [read, upload];

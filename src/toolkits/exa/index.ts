@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { pastedKey } from '../shared/rest/auth.ts';
+import { choice, flag, group, integer, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
+import { restTool } from '../shared/rest/tool.ts';
+
+const PAGES = [
+  {
+    title: String,
+    url: String,
+    author: String,
+    publishedDate: String,
+    text: String,
+    highlights: [String],
+    summary: String,
+  },
+];
+
+const switchOrOptions = (description: string): z.ZodType<boolean | object> =>
+  z.union([z.boolean(), z.looseObject({})]).describe(description);
+
+const contents = lazily(() =>
+  optional({
+    text: switchOrOptions('The text of each page: true, or {"maxCharacters": 2000}.'),
+    highlights: switchOrOptions('The most relevant passages: true, or {"query": "..."}.'),
+    summary: switchOrOptions('A summary of each page: true, or {"query": "..."}.'),
+    maxAgeHours: integer('Fetch a page again if the stored copy is older than this.', 0),
+  }),
+);
+
+const search = restTool({
+  slug: 'EXA_SEARCH',
+  description: 'Search the web by meaning with Exa, for pages, companies, people, papers or news.',
+  keywords: 'semantic neural look up find online internet research similar',
+  request: 'POST /search',
+  effect: 'read',
+  input: () => ({
+    query: text('A description of the pages that you want.'),
+    contents: group('What to return of each page.', contents()).default({ highlights: true }),
+    ...optional({
+      type: choice(['auto', 'fast', 'instant', 'deep-lite', 'deep', 'deep-reasoning'], 'Default: auto.'),
+      category: choice(
+        ['company', 'people', 'publication', 'news', 'personal site', 'financial report'],
+        'Only this kind of page.',
+      ),
+      numResults: pageSize(100),
+      includeDomains: texts('Only these sites.'),
+      excludeDomains: texts('Never these sites.'),
+      startPublishedDate: text('Only pages published after this ISO 8601 time.'),
+      endPublishedDate: text('Only pages published before this ISO 8601 time.'),
+    }),
+  }),
+  output: { results: PAGES },
+});
+
+const getContents = restTool({
+  slug: 'EXA_GET_CONTENTS_ACTION',
+  description: 'Get the text, highlights or a summary of web pages with Exa. Give urls or ids.',
+  keywords: 'read fetch scrape url article content',
+  request: 'POST /contents',
+  effect: 'read',
+  input: () => ({
+    ...optional({ urls: texts('The pages to read.'), ids: texts('The ids of search results.') }),
+    ...contents(),
+  }),
+  body: ({ urls = [], ids = [], ...wanted }) => ({
+    urls: [...urls, ...ids],
+    text: !(wanted.highlights || wanted.summary),
+    ...wanted,
+  }),
+  output: { results: PAGES, statuses: Array },
+});
+
+const answer = restTool({
+  slug: 'EXA_ANSWER',
+  description: 'Answer a question from the web with Exa, and cite the sources.',
+  keywords: 'ask fact research citations',
+  request: 'POST /answer',
+  effect: 'read',
+  input: () => ({ query: text('The question.'), text: flag("Also return each source's text.").optional() }),
+  output: { answer: String, citations: PAGES },
+});
+
+export default {
+  slug: 'exa',
+  name: 'Exa',
+  description: 'Web search by meaning, page contents and cited answers.',
+  category: 'ai web scraping',
+  source: { name: "Written by hand from Exa's SDK, exa-js 2.28.0", date: '2026-12' },
+  evidence: 'compiled',
+  baseUrl: 'https://api.exa.ai',
+  auth: [pastedKey('API key', 'Make a key at https://dashboard.exa.ai/api-keys.', { name: 'x-api-key' })],
+  tools: [search, getContents, answer],
+} satisfies Toolkit;

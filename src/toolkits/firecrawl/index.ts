@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { pastedKey } from '../shared/rest/auth.ts';
+import { choice, flag, group, optional, pageSize, table, text } from '../shared/rest/fields.ts';
+import { restTool } from '../shared/rest/tool.ts';
+import { jobTools } from './jobs.ts';
+import { PAGE, scrapeOptions, succeeded } from './pages.ts';
+
+const scrape = restTool({
+  slug: 'FIRECRAWL_SCRAPE',
+  description:
+    'Get one web page with Firecrawl, after its scripts have run: as Markdown, HTML or structured data.',
+  keywords: 'read fetch url article content extract json screenshot',
+  request: 'POST /scrape',
+  effect: 'read',
+  input: () => ({
+    url: text('The page.'),
+    ...scrapeOptions(),
+    jsonOptions: group(
+      'Extracts structured data, returned as json.',
+      optional({
+        prompt: text('What to extract.'),
+        schema: table('A JSON Schema for it.'),
+      }),
+    ).optional(),
+  }),
+  // The API wants these options inside the format's own entry.
+  body: ({ jsonOptions, formats, ...options }) => ({
+    ...options,
+    formats: jsonOptions
+      ? [...(formats ?? []).filter((format) => format !== 'json'), { type: 'json', ...jsonOptions }]
+      : formats,
+  }),
+  result: succeeded,
+  output: { data: PAGE },
+});
+
+const search = restTool({
+  slug: 'FIRECRAWL_SEARCH',
+  description: 'Search the web with Firecrawl, and optionally get the text of each result.',
+  keywords: 'look up find online internet news',
+  request: 'POST /search',
+  effect: 'read',
+  input: () => ({
+    query: text('What to search for.'),
+    ...optional({
+      limit: pageSize(100),
+      sources: z.array(z.enum(['web', 'news', 'images'])).describe('Default: web.'),
+      country: text('A two-letter country code, such as US.'),
+      tbs: text('Only recent pages: qdr:d, qdr:w, qdr:m or qdr:y.'),
+      scrapeOptions: group('Also scrapes each result.', scrapeOptions()),
+    }),
+  }),
+  result: succeeded,
+  output: {
+    data: { web: [{ url: String, title: String, description: String, ...PAGE }], news: Array, images: Array },
+  },
+});
+
+const map = restTool({
+  slug: 'FIRECRAWL_MAP_MULTIPLE_URLS_BASED_ON_OPTIONS',
+  description: "List the addresses of a website's pages with Firecrawl, without their text.",
+  keywords: 'sitemap discover links urls structure',
+  request: 'POST /map',
+  effect: 'read',
+  input: () => ({
+    url: text('The site.'),
+    ...optional({
+      search: text('Put the pages about this first.'),
+      limit: pageSize(100_000),
+      includeSubdomains: flag('Default: true.'),
+      sitemap: choice(['include', 'skip', 'only'], "How to use the site's own sitemap."),
+    }),
+  }),
+  result: succeeded,
+  output: { links: [{ url: String, title: String, description: String }] },
+});
+
+export default {
+  slug: 'firecrawl',
+  name: 'Firecrawl',
+  description: 'Scrape, crawl, map and search websites, as Markdown or structured data.',
+  category: 'ai web scraping',
+  source: { name: "Written by hand from Firecrawl's SDK, @mendable/firecrawl-js 4.52.0", date: '2026-12' },
+  evidence: 'compiled',
+  baseUrl: 'https://api.firecrawl.dev/v2',
+  auth: [
+    pastedKey('API key', 'Copy a key from https://www.firecrawl.dev/app/api-keys. It starts with "fc-".'),
+  ],
+  tools: [scrape, search, map, ...jobTools],
+} satisfies Toolkit;

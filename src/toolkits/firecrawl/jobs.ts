@@ -1,0 +1,86 @@
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { flag, group, integer, optional, text, texts } from '../shared/rest/fields.ts';
+import { numberOf } from '../shared/rest/replies.ts';
+import { restTool } from '../shared/rest/tool.ts';
+import { PAGE, scrapeOptions, succeeded } from './pages.ts';
+
+const jobPage = lazily(() => ({
+  id: text("The job's id."),
+  skip: integer("The last result's next_skip.", 0).optional(),
+}));
+
+const PROGRESS = {
+  status: String,
+  error: String,
+  completed: Number,
+  total: Number,
+  data: [PAGE],
+  next_skip: Number,
+};
+
+const withNextSkip = (data: ToolData): ToolData => ({ ...data, next_skip: numberOf(data.next, 'skip') });
+
+const crawl = restTool({
+  slug: 'FIRECRAWL_CRAWL_V2',
+  description: "Start a Firecrawl job that scrapes a website's pages. Get them with FIRECRAWL_CRAWL_GET.",
+  keywords: 'spider whole site documentation follow links',
+  request: 'POST /crawl',
+  input: () => ({
+    url: text('Where to start.'),
+    limit: integer('The most pages to scrape. Each costs a credit.').default(10),
+    ...optional({
+      prompt: text('Which pages to look for, in plain words.'),
+      maxDiscoveryDepth: integer('How many links away from the start to go.', 0),
+      includePaths: texts('Only paths that match one of these regular expressions.'),
+      excludePaths: texts('Skip paths that match one of these regular expressions.'),
+      crawlEntireDomain: flag('Also go to pages that are not below the start.'),
+      allowSubdomains: flag('Also go to subdomains.'),
+      scrapeOptions: group('How to scrape each page.', scrapeOptions()),
+    }),
+  }),
+  result: succeeded,
+  output: { id: String },
+});
+
+const getCrawl = restTool({
+  slug: 'FIRECRAWL_CRAWL_GET',
+  description: 'Get the progress of a Firecrawl crawl, and the pages that it has so far.',
+  keywords: 'status poll check results job',
+  request: 'GET /crawl/{id}',
+  input: jobPage,
+  result: withNextSkip,
+  output: PROGRESS,
+});
+
+const cancelCrawl = restTool({
+  slug: 'FIRECRAWL_CANCEL_A_CRAWL_JOB',
+  description: 'Stop a Firecrawl crawl.',
+  keywords: 'abort halt job',
+  request: 'DELETE /crawl/{id}',
+  input: () => ({ id: jobPage().id }),
+  result: succeeded,
+  output: { status: String },
+});
+
+const batch = restTool({
+  slug: 'FIRECRAWL_BATCH_SCRAPE',
+  description: 'Start a Firecrawl job that scrapes many pages. Get them with FIRECRAWL_BATCH_SCRAPE_GET.',
+  keywords: 'bulk several list of urls fetch read',
+  request: 'POST /batch/scrape',
+  input: () => ({ urls: texts('The pages.').min(1), ...scrapeOptions() }),
+  result: succeeded,
+  output: { id: String, invalidURLs: [String] },
+});
+
+const getBatch = restTool({
+  slug: 'FIRECRAWL_BATCH_SCRAPE_GET',
+  description: 'Get the progress of a Firecrawl batch, and the pages that it has so far.',
+  keywords: 'status poll check results job bulk',
+  request: 'GET /batch/scrape/{id}',
+  input: jobPage,
+  result: withNextSkip,
+  output: PROGRESS,
+});
+
+export const jobTools: Tool[] = [crawl, getCrawl, cancelCrawl, batch, getBatch];

@@ -1,0 +1,155 @@
+import { AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { id, integer, pageSize, text, texts } from '../shared/rest/fields.ts';
+import { type Outline, only } from '../shared/rest/outline.ts';
+import { restTool } from '../shared/rest/tool.ts';
+
+// Search and whole threads come from Algolia's index; rankings and single items from the site's own API.
+const HITS = {
+  hits: [
+    {
+      objectID: String,
+      title: String,
+      url: String,
+      author: String,
+      points: Number,
+      num_comments: Number,
+      created_at: String,
+      story_text: String,
+      comment_text: String,
+      story_id: Number,
+    },
+  ],
+  page: Number,
+  nbPages: Number,
+};
+
+const POST = {
+  id: Number,
+  author: String,
+  created_at: String,
+  title: String,
+  url: String,
+  points: Number,
+  text: String,
+};
+const THREAD: Outline = {
+  ...POST,
+  get children() {
+    return [THREAD];
+  },
+};
+
+const paging = lazily(() => ({
+  size: pageSize(100).default(20),
+  page: integer('The page, from 0.', 0).optional(),
+}));
+
+const tags = lazily(() => texts('All must match: story, comment, ask_hn, show_hn, author_NAME or story_ID.'));
+
+/** The site's API answers null, with a 200, for what does not exist. */
+function existing(data: ToolData, reply: AppReply): ToolData {
+  if (reply.body === null) throw new AppRefusal('Hacker News has nothing by that id or name.', reply);
+  return data;
+}
+
+const search = restTool({
+  slug: 'HACKERNEWS_SEARCH_POSTS',
+  description: 'Search the stories and comments of Hacker News, best match first.',
+  keywords: 'hn find discussion mentions',
+  request: 'GET /search',
+  input: () => ({ query: text('What to search for.'), tags: tags().optional(), ...paging() }),
+  query: ({ size, tags, ...rest }) => ({ ...rest, hitsPerPage: size, tags: tags?.join(',') }),
+  output: HITS,
+});
+
+const frontPage = restTool({
+  slug: 'HACKERNEWS_GET_FRONTPAGE',
+  description: 'Get the stories on the front page of Hacker News, with their titles, links and points.',
+  keywords: 'hn top trending popular today tech news',
+  request: 'GET /search',
+  input: () => ({ min_points: integer('Only stories with at least this many points.', 0).default(0) }),
+  query: ({ min_points }) => ({
+    tags: 'front_page',
+    hitsPerPage: 30,
+    numericFilters: `points>=${min_points}`,
+  }),
+  output: HITS,
+});
+
+const latest = restTool({
+  slug: 'HACKERNEWS_GET_LATEST_POSTS',
+  description: 'Get the newest posts on Hacker News.',
+  keywords: 'hn recent new show ask',
+  request: 'GET /search_by_date',
+  input: () => ({ tags: tags().default(['story']), ...paging() }),
+  query: ({ size, tags, page }) => ({ page, hitsPerPage: size, tags: tags.join(',') }),
+  output: HITS,
+});
+
+const thread = restTool({
+  slug: 'HACKERNEWS_GET_ITEM_WITH_ID',
+  description: 'Get a Hacker News story or comment with the whole tree of its replies.',
+  keywords: 'hn thread discussion comments read',
+  request: 'GET /items/{item_id}',
+  input: () => ({ item_id: id("The item's id, which search calls objectID.") }),
+  output: { ...POST, children: Array },
+  forAgent: only(THREAD),
+});
+
+const topStories = restTool({
+  slug: 'HACKERNEWS_GET_TOP_STORIES',
+  description:
+    'Get the ids of the top 500 stories on Hacker News, in rank order. HACKERNEWS_GET_FRONTPAGE has titles.',
+  keywords: 'hn ranking',
+  request: 'GET https://hacker-news.firebaseio.com/v0/topstories.json',
+  list: 'story_ids',
+  output: { story_ids: [Number] },
+});
+
+const item = restTool({
+  slug: 'HACKERNEWS_GET_ITEM',
+  description: 'Get one Hacker News story, comment, job or poll, with only the ids of its replies.',
+  keywords: 'hn post details score',
+  request: 'GET https://hacker-news.firebaseio.com/v0/item/{id}.json',
+  input: () => ({ id: id("The item's id.") }),
+  result: existing,
+  output: {
+    id: Number,
+    type: String,
+    by: String,
+    time: Number,
+    title: String,
+    url: String,
+    text: String,
+    score: Number,
+    descendants: Number,
+    parent: Number,
+    kids: [Number],
+  },
+});
+
+const user = restTool({
+  slug: 'HACKERNEWS_GET_USER',
+  description: "Get a Hacker News user's profile and karma.",
+  keywords: 'hn account author about',
+  request: 'GET /users/{username}',
+  input: () => ({ username: text('Letter case matters.') }),
+  output: { username: String, about: String, karma: Number },
+});
+
+export default {
+  slug: 'hackernews',
+  name: 'Hacker News',
+  aliases: ['hn', 'y combinator news'],
+  description: 'Stories, comments and users of Hacker News. It needs no account.',
+  category: 'news & lifestyle',
+  source: { name: "Written by hand for the Hacker News API and Algolia's search of it", date: '2026-12' },
+  evidence: 'compiled',
+  baseUrl: 'https://hn.algolia.com/api/v1',
+  otherOrigins: ['https://hacker-news.firebaseio.com'],
+  auth: [{ scheme: 'NO_AUTH' }],
+  tools: [search, frontPage, latest, thread, topStories, item, user],
+} satisfies Toolkit;

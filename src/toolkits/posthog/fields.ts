@@ -1,0 +1,25 @@
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { id, integer, optional, pageSize, text } from '../shared/rest/fields.ts';
+import type { Outline } from '../shared/rest/outline.ts';
+import { numberOf } from '../shared/rest/replies.ts';
+
+export const inProject = lazily(() => ({
+  project_id: id("The project's numeric id, from POSTHOG_LIST_ORGANIZATION_PROJECTS."),
+}));
+
+export const paging = lazily(() =>
+  optional({
+    search: text('Only those that match this text.'),
+    limit: pageSize(100),
+    offset: integer("The last result's next_offset.", 0),
+  }),
+);
+
+/** The `result` and `output` of a tool that lists these. */
+export function pageOf(item: Outline): { result(data: ToolData): ToolData; output: Outline } {
+  return {
+    result: (data) => ({ ...data, next_offset: numberOf(data.next, 'offset') }),
+    output: { count: Number, results: [item], next_offset: Number },
+  };
+}

@@ -1,0 +1,69 @@
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { flag, id, optional, table, text } from '../shared/rest/fields.ts';
+import { restTool } from '../shared/rest/tool.ts';
+import { inProject, pageOf, paging } from './fields.ts';
+
+const FLAG = {
+  id: Number,
+  key: String,
+  name: String,
+  active: Boolean,
+  filters: Object,
+  tags: Array,
+  created_at: String,
+};
+
+const inFlag = lazily(() => ({ ...inProject(), id: id("The flag's numeric id.") }));
+
+const settings = lazily(() =>
+  optional({
+    name: text('What it is for.'),
+    active: flag('Whether it is switched on.'),
+    filters: table(
+      'All of its conditions, such as {"groups": [{"properties": [], "rollout_percentage": 10}]}.',
+    ),
+  }),
+);
+
+const list = restTool({
+  slug: 'POSTHOG_LIST_AND_MANAGE_PROJECT_FEATURE_FLAGS',
+  description: 'List or search the feature flags of a PostHog project.',
+  keywords: 'toggles rollouts switches',
+  scopes: ['feature_flag:read'],
+  request: 'GET /projects/{project_id}/feature_flags/',
+  input: () => ({ ...inProject(), ...paging() }),
+  ...pageOf(FLAG),
+});
+
+const get = restTool({
+  slug: 'POSTHOG_RETRIEVE_FEATURE_FLAG_DETAILS',
+  description: 'Get a PostHog feature flag and its conditions.',
+  keywords: 'toggle rollout targeting',
+  scopes: ['feature_flag:read'],
+  request: 'GET /projects/{project_id}/feature_flags/{id}/',
+  input: inFlag,
+  output: FLAG,
+});
+
+const create = restTool({
+  slug: 'POSTHOG_CREATE_FEATURE_FLAGS_FOR_PROJECT',
+  description: 'Add a feature flag to a PostHog project.',
+  keywords: 'new toggle rollout',
+  scopes: ['feature_flag:write'],
+  request: 'POST /projects/{project_id}/feature_flags/',
+  input: () => ({ ...inProject(), key: text('What code calls it, such as new-checkout.'), ...settings() }),
+  output: FLAG,
+});
+
+const update = restTool({
+  slug: 'POSTHOG_UPDATE_FEATURE_FLAG',
+  description: 'Switch a PostHog feature flag on or off, or change who gets it.',
+  keywords: 'enable disable toggle roll out percentage kill',
+  scopes: ['feature_flag:write'],
+  request: 'PATCH /projects/{project_id}/feature_flags/{id}/',
+  input: () => ({ ...inFlag(), ...settings() }),
+  output: FLAG,
+});
+
+export const flagTools: Tool[] = [list, get, create, update];

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { pastedKey, scopesOf } from '../shared/rest/auth.ts';
+import { choice, text } from '../shared/rest/fields.ts';
+import { restTool } from '../shared/rest/tool.ts';
+import { inProject, pageOf, paging } from './fields.ts';
+import { flagTools } from './flags.ts';
+
+const listProjects = restTool({
+  slug: 'POSTHOG_LIST_ORGANIZATION_PROJECTS',
+  description: 'List the projects of a PostHog organization, with their ids.',
+  keywords: 'apps environments',
+  scopes: ['project:read'],
+  request: 'GET /organizations/{organization_id}/projects/',
+  input: () => ({ organization_id: text("The organization's id.").default('@current'), ...paging() }),
+  holdsSecrets: true,
+  ...pageOf({ id: Number, uuid: String, name: String, organization: String, timezone: String }),
+});
+
+const query = restTool({
+  slug: 'POSTHOG_CREATE_QUERY_IN_PROJECT_BY_ID',
+  description:
+    "Query a PostHog project's events and persons, with HogQL (SQL that can only select), trends or funnels.",
+  keywords: 'analytics count users pageviews signups conversion retention metrics how many',
+  scopes: ['query:read'],
+  request: 'POST /projects/{project_id}/query/',
+  effect: 'read',
+  input: () => ({
+    ...inProject(),
+    query: z
+      .looseObject({
+        kind: choice(
+          ['HogQLQuery', 'TrendsQuery', 'FunnelsQuery', 'RetentionQuery', 'EventsQuery'],
+          'The kind of query.',
+        ),
+        query: text(
+          'For HogQLQuery, such as: select event, count() from events group by event limit 20',
+        ).optional(),
+      })
+      .describe("The query. Other kinds take PostHog's own fields, such as series and dateRange."),
+  }),
+  output: { columns: Array, results: Array, hasMore: Boolean, error: String },
+});
+
+const listEventNames = restTool({
+  slug: 'POSTHOG_LIST_EVENT_DEFINITIONS',
+  description: 'List the names of the events that a PostHog project has seen.',
+  keywords: 'tracked taxonomy schema',
+  scopes: ['event_definition:read'],
+  request: 'GET /projects/{project_id}/event_definitions/',
+  input: () => ({ ...inProject(), ...paging() }),
+  ...pageOf({ name: String, description: String, last_seen_at: String }),
+});
+
+const listInsights = restTool({
+  slug: 'POSTHOG_LIST_INSIGHTS',
+  description: 'List or search the saved insights of a PostHog project, with their queries.',
+  keywords: 'charts reports graphs funnels',
+  scopes: ['insight:read'],
+  request: 'GET /projects/{project_id}/insights/',
+  input: () => ({ ...inProject(), ...paging() }),
+  query: (args) => ({ ...args, saved: true, basic: true }),
+  ...pageOf({
+    id: Number,
+    short_id: String,
+    name: String,
+    derived_name: String,
+    description: String,
+    query: Object,
+  }),
+});
+
+const listDashboards = restTool({
+  slug: 'POSTHOG_LIST_DASHBOARDS',
+  description: 'List or search the dashboards of a PostHog project.',
+  keywords: 'reports boards',
+  scopes: ['dashboard:read'],
+  request: 'GET /projects/{project_id}/dashboards/',
+  input: () => ({ ...inProject(), ...paging() }),
+  ...pageOf({ id: Number, name: String, description: String, pinned: Boolean }),
+});
+
+const tools = [listProjects, query, listEventNames, listInsights, listDashboards, ...flagTools];
+
+export default {
+  slug: 'posthog',
+  name: 'PostHog',
+  description: 'Product analytics queries, insights and feature flags in PostHog.',
+  category: 'analytics',
+  source: { name: "Written by hand from PostHog's @posthog/agent-toolkit 0.2.4", date: '2026-12' },
+  evidence: 'compiled',
+  baseUrl: 'https://{subdomain}.posthog.com/api',
+  hostFields: [
+    { name: 'subdomain', label: 'Region', description: '"us" or "eu", as in the address where you sign in.' },
+  ],
+  auth: [
+    pastedKey(
+      'Personal API key',
+      `In PostHog's settings, make a personal API key with the scopes ${scopesOf(tools).join(', ')}. It starts with "phx_"; a project's key will not do.`,
+    ),
+  ],
+  tools,
+} satisfies Toolkit;

@@ -1,0 +1,124 @@
+import type { z } from 'zod';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { scopesOf } from '../shared/rest/auth.ts';
+import { choice, optional, text } from '../shared/rest/fields.ts';
+import { DONE } from '../shared/rest/outline.ts';
+import { at, identifyBy } from '../shared/rest/replies.ts';
+import { restTool } from '../shared/rest/tool.ts';
+import { subreddit } from './fields.ts';
+import { readingTools } from './reading.ts';
+
+const WRITTEN = { json: { data: { things: [{ data: { name: String, permalink: String } }] } } };
+
+/** Writes are forms. `api_type` makes the reply data, where it would be commands for Reddit's own pages. */
+function form(fields: Record<string, string | undefined>): URLSearchParams {
+  const given = Object.entries(fields).filter((field): field is [string, string] => field[1] !== undefined);
+  return new URLSearchParams([['api_type', 'json'], ...given]);
+}
+
+const thing = (meaning: string): z.ZodString =>
+  text(`${meaning}: t3_ID for a post, or t1_ID for a comment.`).regex(
+    /^t[13]_/,
+    'must start with "t3_" for a post or "t1_" for a comment.',
+  );
+
+const createPost = restTool({
+  slug: 'REDDIT_CREATE_REDDIT_POST',
+  description: 'Publish a text or a link post in a subreddit.',
+  keywords: 'submit share new thread',
+  scopes: ['submit'],
+  request: 'POST /api/submit',
+  input: () => ({
+    subreddit: subreddit(),
+    title: text("The post's title.").max(300),
+    ...optional({
+      text: text('Its text, as Markdown.'),
+      url: text('Makes it a link post.'),
+      kind: choice(['link', 'self'], 'Default: link if there is a url, or else self.'),
+      flair_id: text('From REDDIT_LIST_SUBREDDIT_POST_FLAIRS. Some subreddits require one.'),
+    }),
+  }),
+  body: ({ subreddit, ...post }) => form({ sr: subreddit, kind: post.url ? 'link' : 'self', ...post }),
+  output: { json: { data: { id: String, name: String, url: String } } },
+});
+
+const comment = restTool({
+  slug: 'REDDIT_POST_REDDIT_COMMENT',
+  description: 'Reply to a Reddit post or comment, in public.',
+  keywords: 'respond answer',
+  scopes: ['submit'],
+  request: 'POST /api/comment',
+  input: () => ({ thing_id: thing('What to reply to'), text: text('The reply, as Markdown.') }),
+  body: form,
+  output: WRITTEN,
+});
+
+const edit = restTool({
+  slug: 'REDDIT_EDIT_REDDIT_COMMENT_OR_POST',
+  description: "Replace the text of one of the account's own Reddit posts or comments.",
+  keywords: 'change fix update',
+  scopes: ['edit'],
+  request: 'POST /api/editusertext',
+  effect: 'update',
+  input: () => ({ thing_id: thing('What to edit'), text: text('The whole new text, as Markdown.') }),
+  body: form,
+  output: WRITTEN,
+});
+
+const deleteTool = (noun: string, prefix: string): Tool =>
+  restTool({
+    slug: `REDDIT_DELETE_REDDIT_${noun.toUpperCase()}`,
+    description: `Delete one of the account's own Reddit ${noun}s.`,
+    keywords: 'remove take down',
+    scopes: ['edit'],
+    request: 'POST /api/del',
+    effect: 'delete',
+    input: () => ({ id: text(`The ${noun}'s id, with or without its "${prefix}".`) }),
+    body: ({ id }) => form({ id: id.startsWith(prefix) ? id : prefix + id }),
+    result: () => ({ success: true }),
+    output: DONE,
+  });
+
+const tools = [
+  ...readingTools,
+  createPost,
+  comment,
+  edit,
+  deleteTool('post', 't3_'),
+  deleteTool('comment', 't1_'),
+];
+
+export default {
+  slug: 'reddit',
+  name: 'Reddit',
+  description:
+    "Search, read and write Reddit's posts and comments. Reddit must approve an OAuth app before it works.",
+  category: 'social media accounts',
+  source: { name: "Written by hand for Reddit's Data API", date: '2026-12' },
+  evidence: 'compiled',
+  baseUrl: 'https://oauth.reddit.com',
+  auth: [
+    {
+      scheme: 'OAUTH2',
+      authorizeUrl: 'https://www.reddit.com/api/v1/authorize',
+      tokenUrl: 'https://www.reddit.com/api/v1/access_token',
+      authorizeParams: { duration: 'permanent' },
+      clientAuth: 'basic',
+      scopes: ['identity', ...scopesOf(tools)],
+      revocation: { url: 'https://www.reddit.com/api/v1/revoke_token', style: 'rfc7009' },
+    },
+    {
+      scheme: 'BEARER_TOKEN',
+      directions:
+        'Paste an access token of an app that Reddit has approved. It expires within a day; OAuth stays connected.',
+    },
+  ],
+  identify: identifyBy({ method: 'GET', path: '/api/v1/me' }, 'name'),
+  failureIn(body) {
+    const errors = at(body, 'json', 'errors');
+    if (!Array.isArray(errors) || errors.length === 0) return undefined;
+    return errors.flat().includes('RATELIMIT') ? 429 : 400;
+  },
+  tools,
+} satisfies Toolkit;

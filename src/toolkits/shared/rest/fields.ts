@@ -1,0 +1,62 @@
+// The usual kinds of argument. Each takes its description; any other Zod schema will do as well.
+import { z } from 'zod';
+
+type Optional<Shape extends z.ZodRawShape> = { [Name in keyof Shape]: z.ZodOptional<Shape[Name]> };
+
+export function optional<Shape extends z.ZodRawShape>(shape: Shape): Optional<Shape> {
+  return z.object(shape).partial().shape as Optional<Shape>;
+}
+
+export function text(description: string): z.ZodString {
+  return z.string().min(1).describe(description);
+}
+
+export function texts(description: string): z.ZodArray<z.ZodString> {
+  return z.array(z.string().min(1)).describe(description);
+}
+
+/** Apps and people write a numeric id both ways. It is sent as text. */
+export function id(description: string): z.ZodType<string, string | number> {
+  return z
+    .union([z.string().min(1), z.int()])
+    .transform(String)
+    .describe(description);
+}
+
+export function integer(description: string, min = 1, max = Number.MAX_SAFE_INTEGER): z.ZodInt {
+  return z.int().min(min).max(max).describe(description);
+}
+
+export function pageSize(max: number): z.ZodInt {
+  return integer('The most results to return.', 1, max);
+}
+
+export function flag(description: string): z.ZodBoolean {
+  return z.boolean().describe(description);
+}
+
+export function choice<const Value extends string>(
+  values: Value[],
+  description: string,
+): z.ZodType<Value, Value> {
+  return z.enum(values).describe(description);
+}
+
+/** An object whose keys the app checks, such as a record's own fields. */
+export function table(description: string): z.ZodObject<Record<never, never>, z.core.$loose> {
+  return z.looseObject({}).describe(description);
+}
+
+export function group<Shape extends z.ZodRawShape>(
+  description: string,
+  shape: Shape,
+): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape).describe(description) as z.ZodObject<Shape, z.core.$strict>;
+}
+
+export function groups<Shape extends z.ZodRawShape>(
+  description: string,
+  shape: Shape,
+): z.ZodArray<z.ZodObject<Shape, z.core.$strict>> {
+  return z.array(z.strictObject(shape) as z.ZodObject<Shape, z.core.$strict>).describe(description);
+}

@@ -1,0 +1,97 @@
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { pastedKey } from '../shared/rest/auth.ts';
+import { choice, flag, integer, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
+import { restTool } from '../shared/rest/tool.ts';
+
+const PAGES = [{ url: String, raw_content: String }];
+
+const walk = lazily(() => ({
+  url: text('Where to start.'),
+  ...optional({
+    instructions: text('Which pages to look for, in plain words.'),
+    max_depth: integer('How many links away from the start to go. Default: 1.', 1, 5),
+    limit: integer('The most pages to visit. Default: 50.'),
+    select_paths: texts('Only paths that match one of these regular expressions.'),
+    exclude_paths: texts('Skip paths that match one of these regular expressions.'),
+  }),
+}));
+
+const search = restTool({
+  slug: 'TAVILY_SEARCH',
+  description: 'Search the web with Tavily. Returns ranked pages with their relevant passages.',
+  keywords: 'look up find online internet research news',
+  request: 'POST /search',
+  effect: 'read',
+  input: () => ({
+    query: text('What to search for.'),
+    ...optional({
+      search_depth: choice(
+        ['basic', 'advanced', 'fast', 'ultra-fast'],
+        'Default: basic. advanced costs more.',
+      ),
+      topic: choice(['general', 'news', 'finance'], 'Default: general.'),
+      time_range: choice(['day', 'week', 'month', 'year'], 'Only pages this recent.'),
+      max_results: pageSize(20),
+      include_domains: texts('Only these sites.'),
+      exclude_domains: texts('Never these sites.'),
+      include_answer: flag('Also write a short answer.'),
+      include_raw_content: flag("Also return each page's whole text."),
+      include_images: flag('Also find images.'),
+    }),
+  }),
+  output: {
+    answer: String,
+    results: [{ title: String, url: String, content: String, raw_content: String, published_date: String }],
+    images: Array,
+  },
+});
+
+const extract = restTool({
+  slug: 'TAVILY_EXTRACT',
+  description: 'Get the readable text of up to 20 web pages with Tavily.',
+  keywords: 'read fetch scrape url article content',
+  request: 'POST /extract',
+  effect: 'read',
+  input: () => ({
+    urls: texts('The pages to read.').min(1).max(20),
+    ...optional({
+      query: text('Return only the passages that bear on this.'),
+      extract_depth: choice(['basic', 'advanced'], 'advanced also gets tables and embedded content.'),
+      format: choice(['markdown', 'text'], 'Default: markdown.'),
+    }),
+  }),
+  output: { results: PAGES, failed_results: [{ url: String, error: String }] },
+});
+
+const map = restTool({
+  slug: 'TAVILY_MAP_WEBSITE',
+  description: "List the addresses of a website's pages with Tavily, without their text.",
+  keywords: 'sitemap discover links urls structure',
+  request: 'POST /map',
+  effect: 'read',
+  input: walk,
+  output: { base_url: String, results: [String] },
+});
+
+const crawl = restTool({
+  slug: 'TAVILY_CRAWL',
+  description: "Follow a website's links with Tavily and return the text of each page.",
+  keywords: 'spider scrape whole site documentation',
+  request: 'POST /crawl',
+  effect: 'read',
+  input: walk,
+  output: { base_url: String, results: PAGES },
+});
+
+export default {
+  slug: 'tavily',
+  name: 'Tavily',
+  description: 'Web search, page reading and site crawling made for agents.',
+  category: 'ai web scraping',
+  source: { name: "Written by hand from Tavily's SDK, @tavily/core 0.7.13", date: '2026-12' },
+  evidence: 'compiled',
+  baseUrl: 'https://api.tavily.com',
+  auth: [pastedKey('API key', 'Copy a key from https://app.tavily.com. It starts with "tvly-".')],
+  tools: [search, extract, map, crawl],
+} satisfies Toolkit;
