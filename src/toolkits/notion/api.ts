@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { type App, AppRefusal, type AppRequest } from '../../engine/toolkit/app.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { isObject } from '../shared/views.ts';
+
+const PAGE_SIZE = 100;
+const MAX_WAITS = 3;
+const MAX_WAIT_SECONDS = 10;
+
+/** A page, block, comment or any other of Notion's objects. */
+export interface Item extends ToolData {
+  id: string;
+  type: string;
+  created_time: string;
+  last_edited_time: string;
+  properties?: Record<string, Item>;
+}
+
+export interface List extends ToolData {
+  results: Item[];
+  next_cursor: string | null;
+}
+
+export type Paging = { page_size: number; start_cursor: string | undefined };
+
+export async function send<Reply = Item>(app: App, request: AppRequest): Promise<Reply> {
+  const { body } = await app(request);
+  if (isObject(body)) return body as Reply;
+  throw new TollgateError(
+    'app_error',
+    "The reply does not have the form of Notion's API. If tollgate.toml sets toolkits.notion.base_url, check it.",
+  );
+}
+
+/** For one step of many, which a rate limit would leave half done. Notion does nothing of what it answers with 429. */
+export async function sendPatiently<Reply = Item>(app: App, request: AppRequest): Promise<Reply> {
+  for (let waits = 0; ; waits++) {
+    try {
+      return await send(app, request);
+    } catch (error) {
+      if (!hasStatus(error, 429) || waits === MAX_WAITS) throw error;
+      const seconds = Number(error.reply.headers['retry-after'] ?? 1);
+      if (!(seconds <= MAX_WAIT_SECONDS)) throw error;
+      await sleep(seconds * SECOND);
+    }
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is AppRefusal {
+  return error instanceof AppRefusal && statuses.includes(error.reply.status);
+}
+
+/** For a `catch` that tries an id as one kind of object: Notion answers 400 or 404 if it is another. */
+export function unlessOtherKind(error: unknown): undefined {
+  if (!hasStatus(error, 400, 404)) throw error;
+}
+
+/** The same failure, saying what had been done before it. */
+export function partlyDone(error: unknown, done: string): unknown {
+  return error instanceof TollgateError ? new TollgateError(error.code, `${error.message} ${done}`) : error;
+}
+
+/** The items of every page of a list, which are read as they are needed. */
+export async function* everyItem(
+  readPage: (paging: Paging) => Promise<List>,
+  page_size = PAGE_SIZE,
+): AsyncGenerator<Item> {
+  let start_cursor: string | undefined;
+  do {
+    const { results, next_cursor } = await readPage({ page_size, start_cursor });
+    yield* results;
+    start_cursor = next_cursor ?? undefined;
+  } while (start_cursor);
+}
+
+export function childrenOf(app: App, id: string, pageSize?: number): AsyncGenerator<Item> {
+  return everyItem(
+    (query) => send(app, { method: 'GET', path: path`/v1/blocks/${id}/children`, query }),
+    pageSize,
+  );
+}
+
+export function getPage(app: App, id: string): Promise<Item> {
+  return send(app, { method: 'GET', path: path`/v1/pages/${id}` });
+}
+
+export function getMarkdown(
+  app: App,
+  id: string,
+  include_transcript?: boolean,
+): Promise<{ markdown: string; truncated: boolean }> {
+  return send(app, {
+    method: 'GET',
+    path: path`/v1/pages/${id}/markdown`,
+    query: { include_transcript },
+    headers: { 'notion-version': '2026-03-11' },
+  });
+}

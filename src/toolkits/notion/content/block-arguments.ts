@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { ToolData } from '../../../engine/toolkit/tool.ts';
+import { isObject } from '../../shared/views.ts';
+import { invalid } from '../errors.ts';
+import { anyObject, externalFile, flag, markdown, text } from '../fields.ts';
+import { loadMarkdown, type Markdown } from './from-markdown.ts';
+import { languageOf } from './languages.ts';
+import { type Block, richText, textBlocks } from './rich-text.ts';
+import { styleArguments, styleOf } from './style.ts';
+
+const TEXT_TYPES = [
+  'paragraph',
+  'heading_1',
+  'heading_2',
+  'heading_3',
+  'bulleted_list_item',
+  'numbered_list_item',
+  'to_do',
+  'toggle',
+  'quote',
+  'callout',
+];
+const MEDIA_TYPES = ['image', 'video', 'audio', 'pdf', 'file'];
+
+/** Composio's short form of a block. */
+const shortBlock = styleArguments.extend({
+  block_property: z
+    .enum([...TEXT_TYPES, ...MEDIA_TYPES, 'code', 'divider', 'bookmark', 'embed'])
+    .default('paragraph'),
+  content: markdown.default(''),
+  language: text.optional(),
+  checked: flag,
+});
+
+export const blockArgument = anyObject.describe(
+  '{"content": MARKDOWN}, with "block_property" for a type such as callout or toggle, or a block as in Notion\'s API.',
+);
+
+function fromShort(written: ToolData, reader: Markdown): Block[] {
+  const { data, error } = shortBlock.safeParse(written);
+  if (!data)
+    throw invalid(
+      `A block's ${error.issues[0]?.path.join('.') || 'field'} is not right: ${error.issues[0]?.message}`,
+    );
+  const { block_property: type, content, language, checked, ...marks } = data;
+  if (type === 'divider') return [{ type, divider: {} }];
+  if (type === 'code') return textBlocks(type, richText(content), { language: languageOf(language) });
+  if (!TEXT_TYPES.includes(type)) {
+    const { link } = marks;
+    if (!link) throw invalid(`A block of type ${type} needs the URL in "link".`);
+    const source = MEDIA_TYPES.includes(type) ? externalFile(link) : { url: link };
+    return [{ type, [type]: { ...source, caption: richText(content) } }];
+  }
+
+  const style = styleOf(marks);
+  if (type === 'paragraph' && !style && content.trim()) return reader.blocks(content);
+  return textBlocks(
+    type,
+    reader.inline(content, style),
+    type === 'to_do' ? { checked: checked ?? false } : {},
+  );
+}
+
+function fromWritten(written: unknown, reader: Markdown): Block[] {
+  if (!isObject(written)) throw invalid('A block must be an object such as {"content": "Some text"}.');
+  if ('content_block' in written) return fromWritten(written.content_block, reader);
+  if ('content' in written || 'block_property' in written) return fromShort(written, reader);
+
+  const type = String(written.type ?? Object.keys(written).find((name) => isObject(written[name])));
+  const content = written[type];
+  if (!isObject(content)) {
+    throw invalid(
+      'A block must have "content", or be as in Notion\'s API, such as {"type": "divider", "divider": {}}.',
+    );
+  }
+  const { rich_text, children = written.children, ...fields } = content;
+  const inner = [children ?? []].flat().flatMap((child) => fromWritten(child, reader));
+  if (Array.isArray(rich_text) && rich_text.every(isObject))
+    return textBlocks(type, rich_text, fields, inner);
+  return [{ type, [type]: { ...content, children: inner.length > 0 ? inner : undefined } }];
+}
+
+/** The blocks for some Markdown and for blocks in any accepted form. It sends nothing, so call it before any write. */
+export async function toBlocks(source: string | undefined, written: unknown[] = []): Promise<Block[]> {
+  const reader = await loadMarkdown();
+  return [...reader.blocks(source ?? ''), ...written.flatMap((block) => fromWritten(block, reader))];
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { App } from '../../../engine/toolkit/app.ts';
+import { path } from '../../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
+import { nested, view } from '../../shared/views.ts';
+import { childrenOf, getMarkdown, type Item, send } from '../api.ts';
+import { invalid } from '../errors.ts';
+import { blockId, flag, pageId, paging, READS } from '../fields.ts';
+import { blockSchema, listOf } from '../shapes.ts';
+import { blockView, listView } from '../views.ts';
+
+export const isSubpage = ({ type }: Item): boolean => type === 'child_page' || type === 'child_database';
+
+const getPageMarkdown = defineTool({
+  slug: 'NOTION_GET_PAGE_MARKDOWN',
+  description:
+    'Read the whole content of a page as Markdown. This is the way to read a document or the body of a row.',
+  keywords: 'open show view text body doc notes wiki says summarize export',
+  tags: READS,
+  scopes: [],
+  input: () => z.strictObject({ page_id: pageId, include_transcript: flag.describe('Of meeting notes.') }),
+  output: () =>
+    z.looseObject({
+      markdown: z.string(),
+      truncated: z.boolean(),
+      unknown_block_ids: z
+        .array(z.string())
+        .describe('Parts that were left out. Each can be read as a page_id.'),
+    }),
+  run: ({ page_id, include_transcript }, app) => getMarkdown(app, page_id, include_transcript),
+  forAgent: view(['truncated', 'unknown_block_ids', 'markdown']),
+});
+
+const fetchChildren = defineTool({
+  slug: 'NOTION_FETCH_BLOCK_CONTENTS',
+  description:
+    'List the blocks directly inside a page or a block, with the ids that editing them takes. Subpages are among them.',
+  keywords: 'get children child paragraphs sections items',
+  tags: READS,
+  scopes: [],
+  input: () => z.strictObject({ block_id: blockId, ...paging(100) }),
+  output: () => listOf(blockSchema),
+  run: ({ block_id, ...query }, app) =>
+    send(app, { method: 'GET', path: path`/v1/blocks/${block_id}/children`, query }),
+  forAgent: listView(blockView),
+});
+
+async function readTree(
+  app: App,
+  root: string,
+  limits: { depth: number; blocks: number; pageSize: number },
+): Promise<{ results: Item[]; truncated: boolean }> {
+  let room = limits.blocks;
+  let truncated = false;
+  async function read(id: string, depth: number): Promise<Item[]> {
+    const blocks: Item[] = [];
+    for await (const block of childrenOf(app, id, limits.pageSize)) {
+      truncated ||= room === 0;
+      if (room === 0) break;
+      room--;
+      const goesOn = block.has_children && depth < limits.depth && !isSubpage(block);
+      blocks.push(goesOn ? { ...block, children: await read(block.id, depth + 1) } : block);
+    }
+    return blocks;
+  }
+  const results = await read(root, 1);
+  return { truncated, results };
+}
+
+const fetchAllChildren = defineTool({
+  slug: 'NOTION_FETCH_ALL_BLOCK_CONTENTS',
+  description:
+    'List every block of a page with its id, and with recursive the nested ones too. Subpages are named and not entered.',
+  keywords: 'get entire full tree structure outline children toggles checklist',
+  tags: READS,
+  scopes: [],
+  input: () =>
+    z.strictObject({
+      block_id: blockId.optional(),
+      page_url: pageId.optional().describe('Instead of block_id.'),
+      recursive: flag,
+      max_depth: z.int().min(1).max(50).default(10),
+      max_blocks: z.int().min(1).max(10_000).default(5000),
+      page_size: paging(100).page_size,
+    }),
+  output: () =>
+    z.looseObject({
+      truncated: z.boolean().describe('There are more than max_blocks.'),
+      results: z.array(blockSchema.extend({ children: z.array(z.looseObject({})).optional() })),
+    }),
+  async run({ page_url, block_id = page_url, recursive, max_depth, max_blocks, page_size }, app) {
+    if (!block_id) throw invalid('Give block_id or page_url.');
+    return readTree(app, block_id, {
+      depth: recursive ? max_depth : 1,
+      blocks: max_blocks,
+      pageSize: page_size,
+    });
+  },
+  forAgent: view(['truncated'], { results: nested(blockView) }),
+});
+
+const fetchBlock = defineTool({
+  slug: 'NOTION_FETCH_BLOCK_METADATA',
+  description: 'Get one block: its type, its own text, its parent and when it was last edited.',
+  keywords: 'show retrieve single details info',
+  tags: READS,
+  scopes: [],
+  input: () => z.strictObject({ block_id: blockId }),
+  output: () => blockSchema,
+  run: ({ block_id }, app) => send(app, { method: 'GET', path: path`/v1/blocks/${block_id}` }),
+  forAgent: (block) => ({
+    ...blockView(block),
+    ...view(['parent', 'created_time', 'last_edited_time'])(block),
+  }),
+});
+
+export const contentReadTools: Tool[] = [getPageMarkdown, fetchChildren, fetchAllChildren, fetchBlock];

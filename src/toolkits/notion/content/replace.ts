@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { App } from '../../../engine/toolkit/app.ts';
+import { path } from '../../../engine/toolkit/path.ts';
+import { defineTool } from '../../../engine/toolkit/tool.ts';
+import { childrenOf, getMarkdown, getPage, partlyDone, sendPatiently } from '../api.ts';
+import { invalid } from '../errors.ts';
+import { anyId, flag, markdown, pageId } from '../fields.ts';
+import { createPage, titled, titleOf } from '../new-page.ts';
+import { appendBlocks } from './append.ts';
+import { blockArgument, toBlocks } from './block-arguments.ts';
+import { isSubpage } from './read-tools.ts';
+
+async function backUp(app: App, id: string, parent: string, suffix: string): Promise<string> {
+  const { markdown: content, truncated } = await getMarkdown(app, id);
+  if (truncated)
+    throw invalid('The page is too long to back up, so nothing was changed. Duplicate it in Notion instead.');
+  const properties = titled(titleOf(await getPage(app, id)) + suffix);
+  // Notion's Markdown has a block on each line, and its tabs would read as code.
+  const blocks = await toBlocks(
+    content.replace(/^```[\s\S]*?^```$|\n\t*/gm, (found) => (found.startsWith('\n') ? '\n\n' : found)),
+  );
+  return (await createPage(app, { parent: { page_id: parent }, properties }, blocks)).id;
+}
+
+export const replaceContent = defineTool({
+  slug: 'NOTION_REPLACE_PAGE_CONTENT',
+  description:
+    'Replace the whole body of a page with new Markdown. The old blocks go to the trash once the new ones are in. Subpages and databases directly on the page stay.',
+  keywords: 'overwrite rewrite clear reset swap regenerate doc text',
+  tags: ['updateHint', 'destructiveHint', 'openWorldHint'],
+  scopes: [],
+  input: () =>
+    z
+      .strictObject({
+        page_id: pageId,
+        markdown: markdown.optional(),
+        new_children: z.array(blockArgument).optional().describe('Instead of markdown, or to follow it.'),
+        archive_existing_children: z.boolean().default(true).describe('False keeps the old blocks.'),
+        create_backup: flag.describe('First copy its text to a new page.'),
+        backup_parent: z.looseObject({ page_id: anyId }).optional().describe('Default: the page itself.'),
+        backup_title_suffix: z.string().default(' (backup)'),
+        dry_run: flag.describe('Only count what would change.'),
+      })
+      .refine(
+        (args) => (args.markdown ?? args.new_children) !== undefined,
+        'has no content. Give markdown, which may be empty.',
+      ),
+  output: () =>
+    z.looseObject({
+      page_id: z.string(),
+      dry_run: z.boolean(),
+      appended_count: z.int(),
+      archived_count: z.int(),
+      backup_page_id: z.string().optional(),
+    }),
+  async run({ page_id, dry_run = false, ...args }, app) {
+    const blocks = await toBlocks(args.markdown, args.new_children);
+    const present = args.archive_existing_children ? await Array.fromAsync(childrenOf(app, page_id)) : [];
+    const old = present.filter((block) => !isSubpage(block));
+    const counts = { page_id, dry_run, appended_count: blocks.length, archived_count: old.length };
+    if (dry_run) return counts;
+
+    const backupParent = args.backup_parent?.page_id ?? page_id;
+    const backup = args.create_backup && {
+      backup_page_id: await backUp(app, page_id, backupParent, args.backup_title_suffix),
+    };
+    await appendBlocks(app, page_id, blocks);
+    for (const [index, { id }] of old.entries()) {
+      await sendPatiently(app, { method: 'DELETE', path: path`/v1/blocks/${id}` }).catch((error) => {
+        throw partlyDone(
+          error,
+          `The new content is in, and ${old.length - index} old blocks remain above it. Repeat the call to finish.`,
+        );
+      });
+    }
+    return { ...counts, ...backup };
+  },
+});

@@ -1,0 +1,49 @@
+import type { ToolData } from '../../../engine/toolkit/tool.ts';
+import { isObject, nested, view } from '../../shared/views.ts';
+import { plainText } from '../content/rich-text.ts';
+import { urlOf } from '../content/to-markdown.ts';
+
+const person = nested(view(['id', 'name']));
+
+function each(value: unknown, pick: (item: ToolData) => unknown): unknown {
+  return Array.isArray(value) ? value.map(pick) : pick(value as ToolData);
+}
+
+/** A property's value without its wrapping, in a form that can be written back. */
+export function readValue(property: ToolData): unknown {
+  const type = String(property.type);
+  const value = property[type] ?? null;
+  if (typeof value !== 'object' || value === null) return value;
+  switch (type) {
+    case 'title':
+    case 'rich_text':
+      return plainText([value].flat());
+    case 'select':
+    case 'multi_select':
+    case 'status':
+      return each(value, ({ name }) => name);
+    case 'people':
+    case 'created_by':
+    case 'last_edited_by':
+      return person(value);
+    case 'relation': {
+      const ids = each(value, ({ id }) => id);
+      // Marked, so that nobody writes the first 25 back as the whole.
+      return property.has_more ? { has_more: true, first: ids } : ids;
+    }
+    case 'files':
+      return each(value, (file) => ({ name: file.name, url: urlOf(file) }));
+    case 'date':
+      return each(value, ({ start, end, time_zone }) =>
+        end || time_zone ? { start, end, time_zone } : start,
+      );
+    case 'unique_id':
+      return each(value, ({ prefix, number }) => (prefix ? `${prefix}-${number}` : number));
+    case 'formula':
+    case 'rollup':
+    case 'array':
+      return each(value, (inner) => (isObject(inner) ? readValue(inner) : inner));
+    default:
+      return value;
+  }
+}

@@ -1,0 +1,22 @@
+import { TollgateError } from '../../base/errors.ts';
+import { isObject } from '../shared/views.ts';
+
+const ADVICE = new Map([
+  [
+    'object_not_found',
+    'If it exists, a person must share it: on the page, open the ••• menu, then Connections.',
+  ],
+  [
+    'restricted_resource',
+    "Check the integration's capabilities at https://www.notion.so/profile/integrations.",
+  ],
+]);
+
+export function describeError(body: unknown): string | undefined {
+  if (!isObject(body) || typeof body.message !== 'string') return undefined;
+  return [body.message, ADVICE.get(String(body.code))].filter(Boolean).join(' ');
+}
+
+export function invalid(message: string): TollgateError {
+  return new TollgateError('invalid_arguments', message);
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import type { Tag, ToolData } from '../../engine/toolkit/tool.ts';
+
+export const READS: Tag[] = ['readOnlyHint', 'idempotentHint', 'openWorldHint'];
+export const CREATES: Tag[] = ['createHint', 'openWorldHint'];
+export const UPDATES: Tag[] = ['updateHint', 'idempotentHint', 'openWorldHint'];
+
+const MAX_MARKDOWN_LENGTH = 400_000;
+const TRAILING_ID = /(?:^|[-/])([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})\/?$/i;
+
+/** The id in a link or on its own. A link to a view may also name a page that is open over it, and a block. */
+export function idIn(written: string, prefer: 'block' | 'page' | 'database' = 'page'): string | undefined {
+  const url = URL.parse(written.trim(), 'https://www.notion.so/');
+  const places = [
+    prefer === 'block' && url?.hash.slice(1),
+    prefer !== 'database' && url?.searchParams.get('p'),
+    url?.pathname,
+  ];
+  const found = places.map((place) => TRAILING_ID.exec(place || '')).find(Boolean);
+  return found?.slice(1).join('-').toLowerCase();
+}
+
+function idOf(kind: Parameters<typeof idIn>[1]): z.ZodType<string, string> {
+  return z.string().transform((written, context) => {
+    const id = idIn(written, kind);
+    if (id) return id;
+    const message = 'must be a Notion id or link, not a title. NOTION_SEARCH_NOTION_PAGE finds ids.';
+    context.addIssue({ code: 'custom', message });
+    return z.NEVER;
+  });
+}
+
+export const anyId = idOf('page');
+export const pageId = idOf('page').describe("The page's id or link.");
+export const blockId = idOf('block').describe('The id or link of a block or a page.');
+export const databaseId = idOf('database').describe(
+  'The id or link of a database, or the id of one of its data sources.',
+);
+
+export const text = z.string().min(1);
+export const flag = z.boolean().optional();
+export const anyObject = z.looseObject({});
+export const markdown = z.string().max(MAX_MARKDOWN_LENGTH);
+
+/** A parameter of Composio's that has no effect there either. */
+export const unused = z.unknown().optional().describe('Not needed.');
+
+export function paging(defaultSize: number): {
+  page_size: z.ZodDefault<z.ZodInt>;
+  start_cursor: typeof cursor;
+} {
+  return { page_size: z.int().min(1).max(100).default(defaultSize), start_cursor: cursor };
+}
+
+const cursor = z
+  .string()
+  .transform((value) => value || undefined)
+  .optional()
+  .describe("The last result's next_cursor.");
+
+export function externalFile(url: string): ToolData {
+  return { type: 'external', external: { url } };
+}
+
+const isUrl = (value: string): boolean => /^https?:\/\//.test(value);
+
+export const looks = {
+  icon: z
+    .union([
+      text.transform((icon) => (isUrl(icon) ? externalFile(icon) : { type: 'emoji', emoji: icon })),
+      anyObject,
+    ])
+    .nullish()
+    .describe('An emoji or the URL of an image.'),
+  cover: z
+    .union([text.refine(isUrl, 'must be the URL of an image.').transform(externalFile), anyObject])
+    .nullish()
+    .describe('The URL of an image.'),
+};

@@ -1,0 +1,77 @@
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { commentTools } from './comments.ts';
+import { contentReadTools } from './content/read-tools.ts';
+import { replaceContent } from './content/replace.ts';
+import { contentWriteTools } from './content/write-tools.ts';
+import { queryTools } from './databases/queries.ts';
+import { rowTools } from './databases/rows.ts';
+import { structureTools } from './databases/structure.ts';
+import { describeError } from './errors.ts';
+import { fileTools } from './files.ts';
+import { pageTools } from './pages.ts';
+import { searchTools } from './search.ts';
+import { additionTriggers } from './triggers/additions.ts';
+import { editTriggers } from './triggers/edits.ts';
+import { identify, userTools } from './users.ts';
+
+const directions =
+  'Make an internal integration at https://www.notion.so/profile/integrations and copy its secret (ntn_). ' +
+  'Then share pages with it: on a page, open the ••• menu, then Connections.';
+
+export default {
+  slug: 'notion',
+  name: 'Notion',
+  description: 'Pages, databases and comments in a Notion workspace, read and written as Markdown.',
+  category: 'productivity',
+  source: {
+    name: "Written by hand from Notion's API description and the types of @notionhq/client 5.26.0",
+    date: '2026-12',
+  },
+  evidence: 'checked',
+  baseUrl: 'https://api.notion.com',
+  headers: { 'notion-version': '2025-09-03' },
+  auth: [
+    {
+      scheme: 'OAUTH2',
+      authorizeUrl: 'https://api.notion.com/v1/oauth/authorize',
+      authorizeParams: { owner: 'user' },
+      tokenUrl: 'https://api.notion.com/v1/oauth/token',
+      // Notion has none: an integration has capabilities, and a person picks the pages.
+      scopes: [],
+      clientAuth: 'basic',
+      encoding: 'json',
+      revocation: { url: 'https://api.notion.com/v1/oauth/revoke', style: 'json' },
+    },
+    { scheme: 'BEARER_TOKEN', directions },
+    {
+      // Composio's name for the same secret.
+      scheme: 'API_KEY',
+      directions,
+      keys: [
+        {
+          field: 'api_key',
+          label: 'Integration secret',
+          in: 'header',
+          name: 'authorization',
+          prefix: 'Bearer ',
+        },
+      ],
+    },
+  ],
+  identify,
+  describeError,
+  tools: [
+    ...searchTools,
+    ...pageTools,
+    ...contentReadTools,
+    ...contentWriteTools,
+    replaceContent,
+    ...structureTools,
+    ...queryTools,
+    ...rowTools,
+    ...commentTools,
+    ...fileTools,
+    ...userTools,
+  ],
+  triggers: [...additionTriggers, ...editTriggers],
+} satisfies Toolkit;
