@@ -91,11 +91,11 @@ const react = restTool({
   slug: 'DISCORDBOT_ADD_MY_MESSAGE_REACTION',
   description: 'React to a Discord message with an emoji.',
   keywords: 'thumbs up like acknowledge',
-  request: 'PUT /channels/{channel_id}/messages/{message_id}/reactions/{emoji_name}/@me',
+  request: 'PUT /channels/{channel_id}/messages/{message_id}/reactions/{emoji}/@me',
   input: () => ({
     ...inMessage(),
     // Callers often encode it themselves, and no emoji holds a percent sign.
-    emoji_name: text('The emoji itself, or name:id for a custom one.').transform((emoji) =>
+    emoji: text('The emoji itself, or name:id for a custom one.').transform((emoji) =>
       querystring.unescape(emoji),
     ),
   }),

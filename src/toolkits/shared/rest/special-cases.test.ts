@@ -153,13 +153,13 @@ test.each([
   [
     'discordbot',
     'add_my_message_reaction',
-    { channel_id: '1', message_id: '2', emoji_name: '👍' },
+    { channel_id: '1', message_id: '2', emoji: '👍' },
     '/api/v10/channels/1/messages/2/reactions/%F0%9F%91%8D/@me',
   ],
   [
     'discordbot',
     'add_my_message_reaction',
-    { channel_id: '1', message_id: '2', emoji_name: '%F0%9F%91%8D' },
+    { channel_id: '1', message_id: '2', emoji: '%F0%9F%91%8D' },
     '/api/v10/channels/1/messages/2/reactions/%F0%9F%91%8D/@me',
   ],
   ['freshdesk', 'get_search', { query: 'status:2' }, '/api/v2/search/tickets?query=%22status%3A2%22'],
