@@ -1,46 +1,111 @@
 import { z } from 'zod';
-import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { pathSegments } from '../../engine/toolkit/path.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../shared/views.ts';
-import { inRepository, paging, text, timestamp } from './fields.ts';
-import { listFrom, pageSchema } from './replies.ts';
-import { loginOnly, pageView } from './views.ts';
+import { endpoint, READS } from './endpoint.ts';
+import { inRepository, paging, revision, text, timestamp } from './fields.ts';
+import { one, page, type Resource } from './results.ts';
+import { loginOnly, shaOnly, whole } from './views.ts';
 
-const commitSchema = z.looseObject({
-  sha: z.string(),
-  html_url: z.string(),
-  commit: z.looseObject({
-    message: z.string(),
-    author: z.looseObject({ name: z.string(), date: z.string() }).nullable(),
-  }),
-});
-
-const commitInBrief = view(['sha', 'html_url'], {
-  author: loginOnly,
-  commit: nested(view([], { author: nested(view(['name', 'email', 'date'])), message: excerpt })),
-});
-
-const listCommits = defineTool({
-  slug: 'GITHUB_LIST_COMMITS',
-  description: "List a repository's commits, newest first.",
-  keywords: 'git log history recent latest changes who changed branch repo',
-  tags: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
-  scopes: ['repo'],
-  input: () =>
-    z.strictObject({
-      ...inRepository,
-      sha: text.optional().describe('The branch or commit to start from. Default: the default branch.'),
-      path: text.optional().describe('Only commits that touch this path.'),
-      author: text.optional().describe('A login or an email address.'),
-      committer: text.optional().describe('A login or an email address.'),
-      since: timestamp('Only commits after this.'),
-      until: timestamp('Only commits before this.'),
-      ...paging,
+export const changedFile: Resource = {
+  schema: () =>
+    z.looseObject({
+      filename: z.string(),
+      status: z.string(),
+      additions: z.int(),
+      deletions: z.int(),
+      patch: z.string().optional().describe('Absent for a binary or very large file.'),
     }),
-  output: () => pageSchema('commits', commitSchema),
-  run: async ({ owner, repo, ...query }, app) =>
-    listFrom(await app({ method: 'GET', path: path`/repos/${owner}/${repo}/commits`, query }), 'commits'),
-  forAgent: pageView('commits', commitInBrief),
-});
+  brief: view(['filename', 'previous_filename', 'status', 'additions', 'deletions', 'patch']),
+};
 
-export const commitTools: Tool[] = [listCommits];
+const signature = nested(view(['name', 'email', 'date']));
+
+export const commit: Resource = {
+  schema: () =>
+    z.looseObject({
+      sha: z.string(),
+      html_url: z.string(),
+      commit: z.looseObject({
+        message: z.string(),
+        author: z.looseObject({ name: z.string(), date: z.string() }).nullable(),
+      }),
+      files: z.array(changedFile.schema()).optional().describe('Absent in lists.'),
+    }),
+  brief: view(['sha', 'html_url'], {
+    author: loginOnly,
+    commit: nested(view([], { author: signature, message: excerpt })),
+  }),
+  full: view(['next_page', 'sha', 'html_url', 'stats'], {
+    author: loginOnly,
+    parents: shaOnly,
+    commit: nested(view([], { author: signature, message: whole })),
+    files: nested(changedFile.brief),
+  }),
+};
+
+const comparison: Resource = {
+  schema: () =>
+    z.looseObject({
+      status: z.string().describe('ahead, behind, diverged or identical.'),
+      ahead_by: z.int(),
+      behind_by: z.int(),
+      commits: z.array(commit.schema()),
+      files: z.array(changedFile.schema()).optional().describe('Up to 300, on the first page only.'),
+    }),
+  brief: view(['next_page', 'status', 'ahead_by', 'behind_by', 'html_url'], {
+    commits: nested(commit.brief),
+    files: nested(changedFile.brief),
+  }),
+};
+
+export const commitTools: Tool[] = [
+  endpoint({
+    slug: 'GITHUB_LIST_COMMITS',
+    description: "List a repository's commits, newest first.",
+    keywords: 'git log history recent latest changes who changed pushed branch repo',
+    tags: READS,
+    route: 'GET /repos/{owner}/{repo}/commits',
+    input: () =>
+      z.strictObject({
+        ...inRepository,
+        sha: text.optional().describe('The branch or commit to start from. Default: the default branch.'),
+        path: text.optional().describe('Only commits that touch this path.'),
+        author: text.optional().describe('A login or an email address.'),
+        committer: text.optional().describe('A login or an email address.'),
+        since: timestamp('Only commits after this.'),
+        until: timestamp('Only commits before this.'),
+        ...paging,
+      }),
+    result: page('commits', commit),
+  }),
+  endpoint({
+    slug: 'GITHUB_GET_A_COMMIT',
+    description: 'Get one commit with its whole message and the diff of each file that it changed.',
+    keywords: 'git show view inspect sha hash patch details',
+    tags: READS,
+    route: 'GET /repos/{owner}/{repo}/commits/{+ref}',
+    input: () => z.strictObject({ ...inRepository, ref: revision, ...paging }),
+    result: one(commit),
+  }),
+  endpoint({
+    slug: 'GITHUB_COMPARE_TWO_COMMITS',
+    description:
+      'Compare two branches, tags or commits: the commits between them, and the diff of each file.',
+    keywords: 'git difference what changed since release versions ahead behind',
+    tags: READS,
+    route: 'GET /repos/{owner}/{repo}/compare/{+basehead}',
+    input: () =>
+      z.strictObject({
+        ...inRepository,
+        basehead: pathSegments
+          .refine(
+            (value) => value.includes('...'),
+            'must be two names with three dots between, as in "main...fix".',
+          )
+          .describe('BASE...HEAD, such as "v1.0...main".'),
+        ...paging,
+      }),
+    result: one(comparison),
+  }),
+];

@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { pathSegment } from '../../engine/toolkit/path.ts';
+import { pathSegment, pathSegments } from '../../engine/toolkit/path.ts';
 
 export const text = z.string().min(1);
 export const positiveInteger = z.int().min(1);
 export const direction = z.enum(['asc', 'desc']).optional();
 export const stateFilter = z.enum(['open', 'closed', 'all']).optional().describe('Default: open.');
+
+export interface Repository {
+  owner: string;
+  repo: string;
+}
 
 export const inRepository = {
   owner: pathSegment.describe('The user or organization that owns the repository.'),
@@ -15,6 +20,18 @@ export const inIssue = {
   ...inRepository,
   issue_number: positiveInteger.describe('The number of the issue or pull request.'),
 };
+
+export const inPull = { ...inRepository, pull_number: positiveInteger };
+
+export const markdown = z.string().optional().describe('Markdown.');
+export const revision = pathSegments.describe('A branch, a tag or the sha of a commit.');
+export const optionalRevision = text
+  .optional()
+  .describe('A branch, tag or commit. Default: the default branch.');
+
+/** Composio's switches between a whole and a trimmed result. Here programs get one, and agents the other. */
+export const rawResponse = withoutEffect(z.boolean());
+export const responseDetail = withoutEffect(z.string());
 
 export const paging = {
   page: positiveInteger.optional().describe("The last result's next_page. Default: 1."),
@@ -34,4 +51,11 @@ export function timestamp(meaning: string): z.ZodOptional<z.ZodType<string, stri
     .transform((value) => new Date(value).toISOString().replace(/\.\d+Z$/, 'Z'))
     .optional()
     .describe(`${meaning} ISO 8601 date or time.`);
+}
+
+function withoutEffect(schema: z.ZodType): z.ZodOptional<z.ZodType<undefined>> {
+  return schema
+    .transform(() => undefined)
+    .optional()
+    .describe('Has no effect.');
 }

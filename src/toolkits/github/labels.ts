@@ -1,25 +1,62 @@
 import { z } from 'zod';
-import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { pathSegment } from '../../engine/toolkit/path.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../shared/views.ts';
-import { inIssue, text } from './fields.ts';
-import { listFrom } from './replies.ts';
-import { pageView } from './views.ts';
+import { CREATES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { inIssue, inRepository, paging, text } from './fields.ts';
+import { one, page, type Resource } from './results.ts';
 
-const addLabels = defineTool({
-  slug: 'GITHUB_ADD_LABELS_TO_AN_ISSUE',
-  description: 'Add labels to an issue or a pull request, keeping those it has. Returns all of its labels.',
-  keywords: 'tag mark categorize triage ticket pr',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
-  scopes: ['repo'],
-  input: () => z.strictObject({ ...inIssue, labels: z.array(text).min(1).describe('Label names.') }),
-  output: () => z.looseObject({ labels: z.array(z.looseObject({ name: z.string(), color: z.string() })) }),
-  run: async ({ owner, repo, issue_number, ...body }, app) =>
-    listFrom(
-      await app({ method: 'POST', path: path`/repos/${owner}/${repo}/issues/${issue_number}/labels`, body }),
-      'labels',
-    ),
-  forAgent: pageView('labels', view(['name', 'description'])),
-});
+const label: Resource = {
+  schema: () => z.looseObject({ name: z.string(), color: z.string(), description: z.string().nullable() }),
+  brief: view(['name', 'description']),
+  full: view(['name', 'description', 'color']),
+};
 
-export const labelTools: Tool[] = [addLabels];
+export const labelTools: Tool[] = [
+  endpoint({
+    slug: 'GITHUB_ADD_LABELS_TO_AN_ISSUE',
+    description: 'Add labels to an issue or a pull request, keeping those it has. Returns all of its labels.',
+    keywords: 'tag mark flag categorize triage ticket pr',
+    tags: UPDATES,
+    route: 'POST /repos/{owner}/{repo}/issues/{issue_number}/labels',
+    input: () => z.strictObject({ ...inIssue, labels: z.array(text).min(1).describe('Label names.') }),
+    result: page('labels', label),
+  }),
+  endpoint({
+    slug: 'GITHUB_REMOVE_A_LABEL_FROM_AN_ISSUE',
+    description: 'Take one label off an issue or a pull request. Returns the labels that remain.',
+    keywords: 'untag unlabel drop clear ticket pr',
+    tags: UPDATES,
+    route: 'DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}',
+    input: () => z.strictObject({ ...inIssue, name: pathSegment.describe("The label's name.") }),
+    result: page('labels', label),
+  }),
+  endpoint({
+    slug: 'GITHUB_LIST_LABELS_FOR_A_REPOSITORY',
+    description: 'List the labels that a repository defines. Use it to choose among them before labelling.',
+    keywords: 'show available existing tags categories repo',
+    tags: READS,
+    route: 'GET /repos/{owner}/{repo}/labels',
+    input: () => z.strictObject({ ...inRepository, ...paging }),
+    result: page('labels', label),
+  }),
+  endpoint({
+    slug: 'GITHUB_CREATE_A_LABEL',
+    description: 'Define a new label in a repository, with a name and a color.',
+    keywords: 'make category colour repo',
+    tags: CREATES,
+    route: 'POST /repos/{owner}/{repo}/labels',
+    input: () =>
+      z.strictObject({
+        ...inRepository,
+        name: text,
+        color: z
+          .string()
+          .regex(/^#?[\da-fA-F]{6}$/, 'must be six hex digits, such as "d73a4a".')
+          .transform((color) => color.replace('#', ''))
+          .optional(),
+        description: z.string().max(100).optional(),
+      }),
+    result: one(label),
+  }),
+];

@@ -1,6 +1,6 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import type { AppReply } from '../../engine/toolkit/app.ts';
+import { AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { isObject } from '../shared/views.ts';
 
@@ -12,6 +12,8 @@ export function objectFrom({ body }: AppReply): ToolData {
 
 /** The result of a call that answers with a list, which goes under `key`. */
 export function listFrom(reply: AppReply, key: string): ToolData {
+  // How GitHub lists the contributors of a repository that has no commits.
+  if (reply.status === 204) return { [key]: [] };
   if (!Array.isArray(reply.body)) throw unexpectedReply();
   return { ...nextPageOf(reply), ...withoutCredentials({ [key]: reply.body }) };
 }
@@ -23,12 +25,21 @@ export function nextPageOf({ headers }: AppReply): { next_page?: number } {
   return page > 0 ? { next_page: page } : {};
 }
 
-/** Describes a result of `listFrom` that may continue on another page. */
-export function pageSchema(key: string, item: z.ZodType): z.ZodObject {
-  return z.looseObject({
-    next_page: z.int().optional().describe('Absent on the last page.'),
-    [key]: z.array(item),
-  });
+/** The parts of a reply that a later step depends on. */
+export function parsed<Schema extends z.ZodType>(schema: Schema, { body }: AppReply): z.output<Schema> {
+  const result = schema.safeParse(body);
+  if (!result.success) throw unexpectedReply();
+  return result.data;
+}
+
+/** Undefined if GitHub says that there is no such thing. */
+export async function ifFound<Value>(request: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof AppRefusal && error.reply.status === 404) return undefined;
+    throw error;
+  }
 }
 
 export function unexpectedReply(): TollgateError {

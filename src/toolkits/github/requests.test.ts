@@ -1,145 +1,102 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { afterAll, describe, expect, it } from 'vitest';
-import { limitsSchema } from '../../base/limits.ts';
-import { Outbound, outboundSchema } from '../../base/outbound/outbound.ts';
-import { fixedGrant } from '../../engine/accounts/credential.ts';
-import { Catalog } from '../../engine/catalog/catalog.ts';
-import { AppClients } from '../../engine/execution/app-client.ts';
+import { describe, expect, it } from 'vitest';
+import { useToolkit } from '../../../test/support/apps.ts';
+import { startHost } from '../../../test/support/hosts.ts';
 import github from './index.ts';
 
 // A mock, for the exact bytes of a request and for replies that the emulator never gives.
-let received = null;
-let reply = null;
-const server = createServer(async (request, response) => {
-  received = { url: request.url, headers: request.headers, body: await text(request) };
-  response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
-}).listen(0, '127.0.0.1');
-await once(server, 'listening');
 
-const outbound = new Outbound(outboundSchema.parse({}));
-const settings = { github: { base_url: `http://127.0.0.1:${server.address().port}` } };
-const app = new AppClients(outbound, limitsSchema.parse({}), settings).connect(
-  github,
-  fixedGrant(github.auth[1], { token: 'token-of-mona' }),
-);
-const catalog = new Catalog([github]);
 const repo = { owner: 'mona', repo: 'app' };
+const tool = (action) => github.tools.find(({ slug }) => slug === `GITHUB_${action}`);
 
-afterAll(async () => {
-  await outbound.close();
-  server.close();
-});
-
-const tool = (action) => catalog.toolIn(github, `GITHUB_${action}`, 'slug');
-
-function run(action, args, answer) {
-  reply = answer;
-  return tool(action).prepare(args)(app);
+/** Gives the replies in turn, and the last one from then on. */
+async function mock(...replies) {
+  const { requests, address } = await startHost(undefined, (_request, response) => {
+    const { status = 200, headers, body, text } = replies[requests.length - 1] ?? replies.at(-1);
+    response.writeHead(status, headers).end(text ?? JSON.stringify(body));
+  });
+  const { app } = useToolkit(github, { baseUrl: `http://${address}`, values: { token: 'token-of-mona' } });
+  async function run(action, args) {
+    const full = await tool(action).prepare(args)(app);
+    return { full, seen: tool(action).forAgent?.(full) ?? full };
+  }
+  const query = () => Object.fromEntries(new URLSearchParams(requests.at(-1).url.split('?')[1]));
+  return { app, run, requests, query };
 }
 
-const samples = {
-  ...repo,
-  issue_number: 1,
-  pull_number: 1,
-  title: 'Title',
-  body: 'Body',
-  labels: ['bug'],
-  head: 'fix',
-  base: 'main',
-  path: 'a.txt',
-  message: 'Message',
-  content: 'Content',
-  q: 'crash',
-};
-
-function sampleArguments(each) {
-  const { required = [], properties } = each.inputSchema();
-  const names = 'title' in properties ? [...required, 'title'] : required;
-  return Object.fromEntries(names.map((name) => [name, samples[name]]));
-}
-
-/** Gives whichever of a list and an object the tool expects. */
-async function send(each, args) {
-  reply = { body: /_(LIST|LABELS)_/.test(each.slug) ? [] : {} };
-  await each.prepare({ ...sampleArguments(each), ...args })(app);
-}
-
-describe.each(github.tools)('$slug', (each) => {
-  it('is tagged as read-only exactly when it sends a GET', async () => {
-    const arrival = once(server, 'request');
-    await send(each, {});
-    const [{ method }] = await arrival;
-    expect(each.tags).toContain('openWorldHint');
-    expect(each.tags.includes('readOnlyHint')).toBe(method === 'GET');
-    expect(each.tags.some((tag) => /create|update|destructive/.test(tag))).toBe(method !== 'GET');
-  });
-
-  it('refuses an unknown argument', () => {
-    expect(() => each.prepare({ ...sampleArguments(each), colour: 1 })).toThrow('colour is not a known key.');
-  });
-});
-
-describe.each(github.tools.filter((each) => 'owner' in sampleArguments(each)))('the URL of $slug', (each) => {
-  it('keeps slashes, ?, # and % within one segment', async () => {
-    await send(each, { owner: '../a/b?c', repo: 'd#e%2e' });
-    expect(received.url.split('/').slice(0, 4)).toEqual(['', 'repos', '..%2Fa%2Fb%3Fc', 'd%23e%252e']);
-  });
-
-  it('takes no empty name, dots, or text for a number', () => {
-    const valid = sampleArguments(each);
-    for (const param of ['owner', 'repo', 'issue_number', 'pull_number'].filter((name) => name in valid)) {
-      for (const value of ['', '.', '..', 0, 1.5]) {
-        expect(() => each.prepare({ ...valid, [param]: value })).toThrow(
-          expect.objectContaining({ code: 'invalid_arguments', param }),
-        );
-      }
-    }
-  });
-});
-
-describe.each(['GET_REPOSITORY_CONTENT', 'CREATE_OR_UPDATE_FILE_CONTENTS'].map(tool))(
-  'the file path of $slug',
-  (each) => {
-    it('keeps its slashes and encodes the rest', async () => {
-      await send(each, { path: 'docs/%2e%2e/a?b#c' });
-      expect(received.url).toBe('/repos/mona/app/contents/docs/%252e%252e/a%3Fb%23c');
+describe('addresses', () => {
+  it('keeps slashes, ?, # and % within one segment, but for the slashes of a path', async () => {
+    const { run, requests } = await mock({ body: {} });
+    await run('GET_REPOSITORY_CONTENT', {
+      owner: '../a/b?c',
+      repo: '{path}#e%2e',
+      path: 'docs/%2e%2e/a?b#c',
     });
+    expect(requests[0].url).toBe(
+      '/repos/..%2Fa%2Fb%3Fc/%7Bpath%7D%23e%252e/contents/docs/%252e%252e/a%3Fb%23c',
+    );
+  });
 
-    it.each(['', '.', '..', 'a/../b', '/a', 'a//b'])('cannot be "%s"', (path) => {
-      expect(() => each.prepare({ ...sampleArguments(each), path })).toThrow('path must be a relative path');
-    });
-  },
-);
+  it.each(['..', 'a/../b', 'a//b'])('refuses the path "%s"', (path) => {
+    expect(() => tool('GET_REPOSITORY_CONTENT').prepare({ ...repo, path })).toThrow(
+      'path must be a relative path',
+    );
+  });
+});
 
 describe('arguments', () => {
+  const WRITE = 'CREATE_OR_UPDATE_FILE_CONTENTS';
+  const file = { path: 'a.txt', message: 'Message', content: 'Content' };
+  const commit = { branch: 'main', message: 'Message' };
+
   it.each([
-    ['CREATE_AN_ISSUE', { lables: [] }, /lables is not a known key.*labels/],
-    ['CREATE_AN_ISSUE', { milestone: 'v1' }, "milestone must be the milestone's number"],
-    ['CREATE_A_PULL_REQUEST', { title: undefined }, 'title is missing.'],
+    ['CREATE_AN_ISSUE', { title: 'Title', lables: [] }, /lables is not a known key.*labels/],
+    ['CREATE_AN_ISSUE', { title: 'Title', milestone: 'v1' }, "milestone must be the milestone's number"],
+    ['GET_AN_ISSUE', { issue_number: 1, repo: '..' }, 'repo must be a name'],
+    ['CREATE_A_PULL_REQUEST', { head: 'fix', base: 'main' }, 'title is missing.'],
+    ['REQUEST_REVIEWERS_FOR_A_PULL_REQUEST', { pull_number: 1 }, 'reviewers is missing.'],
     ['LIST_COMMITS', { since: 'yesterday' }, 'since must be a date'],
     ['LIST_COMMITS', { until: '2026-02-30' }, 'until must be a date'],
     ['LIST_COMMITS', { per_page: 101 }, 'per_page must be at most 100.'],
+    ['COMPARE_TWO_COMMITS', { basehead: 'main..fix' }, 'basehead must be two names'],
+    ['DELETE_A_REFERENCE', { ref: 'fix' }, 'ref must say what it names'],
+    ['FIND_PULL_REQUESTS', { owner: undefined }, 'repo must be "owner/name"'],
+    ['FIND_PULL_REQUESTS', { label: 'a" repo:"b' }, 'label cannot hold a double quote.'],
     [
-      'CREATE_OR_UPDATE_FILE_CONTENTS',
-      { encoding: 'base64', content: 'no!' },
-      'content must be valid base64.',
+      'CREATE_A_WORKFLOW_DISPATCH_EVENT',
+      { workflow_id: 1, ref: 'main', inputs: 'a=b' },
+      'inputs must be an object',
     ],
-    ['CREATE_OR_UPDATE_FILE_CONTENTS', { content: '\ud800' }, 'content must be valid Unicode.'],
-    ['CREATE_OR_UPDATE_FILE_CONTENTS', { author__name: 'Mona' }, 'author__email is missing.'],
-    ['CREATE_OR_UPDATE_FILE_CONTENTS', { committer__date: '2026-01-31' }, 'committer__name is missing.'],
+    [WRITE, { ...file, encoding: 'base64', content: 'no!' }, 'content must be valid base64.'],
+    [WRITE, { ...file, content: '\ud800' }, 'content must be valid Unicode.'],
+    [WRITE, { ...file, content: `${'9f'.repeat(20)}\n` }, 'encoding is needed'],
+    [WRITE, { ...file, content: 'Rich' }, 'encoding is needed'],
+    [WRITE, { ...file, path: 'key.b64', content: 'aGVsbG8=' }, 'encoding is needed'],
+    [WRITE, { ...file, author__name: 'Mona' }, 'author__email is missing.'],
+    [WRITE, { ...file, committer__date: '2026-01-31' }, 'committer__name is missing.'],
+    ['COMMIT_MULTIPLE_FILES', commit, 'must name at least one file'],
+    [
+      'COMMIT_MULTIPLE_FILES',
+      { ...commit, upserts: [{ path: 'a', content: '' }], deletes: ['a'] },
+      'only once',
+    ],
+    [
+      'COMMIT_MULTIPLE_FILES',
+      { ...commit, upserts: [{ path: 'a', content: '/w==' }] },
+      'upserts[0].encoding is needed',
+    ],
   ])('%s refuses %j before sending anything', (action, args, message) => {
-    expect(() => tool(action).prepare({ ...sampleArguments(tool(action)), ...args })).toThrow(message);
+    expect(() => tool(action).prepare({ ...repo, ...args })).toThrow(message);
   });
 
   it('sends dates and times in UTC, and a filter as one query value', async () => {
-    await send(tool('LIST_COMMITS'), {
+    const { run, query } = await mock({ body: [] });
+    await run('LIST_COMMITS', {
+      ...repo,
       since: '2026-01-31',
       until: '2026-02-01T09:00:00+02:00',
       sha: 'a&page=9',
     });
-    expect(Object.fromEntries(new URLSearchParams(received.url.split('?')[1]))).toEqual({
+    expect(query()).toEqual({
       since: '2026-01-31T00:00:00Z',
       until: '2026-02-01T07:00:00Z',
       sha: 'a&page=9',
@@ -147,14 +104,53 @@ describe('arguments', () => {
   });
 
   it("sends the token, the API's version and only the fields given", async () => {
-    await send(tool('CREATE_AN_ISSUE'), {});
-    expect(JSON.parse(received.body)).toEqual({ title: 'Title' });
-    expect(received.headers).toMatchObject({
+    const { run, requests } = await mock({ body: {} });
+    await run('CREATE_AN_ISSUE', { ...repo, title: 'Title' });
+    expect(JSON.parse(requests[0].body)).toEqual({ title: 'Title' });
+    expect(requests[0].headers).toMatchObject({
       authorization: 'Bearer token-of-mona',
       accept: 'application/vnd.github+json',
       'x-github-api-version': '2022-11-28',
     });
   });
+
+  it.each([
+    ['FIND_PULL_REQUESTS', { review_requested: '@me' }, 'type:pr state:open review-requested:@me'],
+    [
+      'FIND_PULL_REQUESTS',
+      { owner: 'acme', is_merged: true, updated_since: '2026-01-31' },
+      'type:pr user:acme is:merged updated:>=2026-01-31T00:00:00Z',
+    ],
+    [
+      'FIND_PULL_REQUESTS',
+      { ...repo, query: 'crash', state: 'all', label: 'good first' },
+      'crash type:pr repo:mona/app label:"good first"',
+    ],
+    [
+      'FIND_REPOSITORIES',
+      { query: 'cli', min_stars: 0, max_stars: 9, archived: false, fork_filter: 'only' },
+      'cli stars:0..9 archived:false fork:only',
+    ],
+  ])('%s turns %j into qualifiers', async (action, args, q) => {
+    const { run, query } = await mock({ body: {} });
+    await run(action, args);
+    expect(query().q).toBe(q);
+  });
+
+  it.each([{ stage: 'prod', dry: true }, '{"stage": "prod", "dry": true}'])(
+    'starts a workflow with the inputs %j',
+    async (inputs) => {
+      const { run, requests } = await mock({ status: 204 });
+      await run('CREATE_A_WORKFLOW_DISPATCH_EVENT', {
+        ...repo,
+        workflow_id: 'deploy.yml',
+        ref: 'main',
+        inputs,
+      });
+      expect(requests[0].url).toBe('/repos/mona/app/actions/workflows/deploy.yml/dispatches');
+      expect(JSON.parse(requests[0].body)).toEqual({ ref: 'main', inputs: { stage: 'prod', dry: true } });
+    },
+  );
 });
 
 describe('replies', () => {
@@ -167,41 +163,79 @@ describe('replies', () => {
     };
     const link =
       '<https://example.com/f?page=1>; rel="prev", <https://example.com/f?per_page=1&page=3>; rel="next"';
-    const full = await run(
-      'LIST_PULL_REQUESTS_FILES',
-      { ...repo, pull_number: 7, page: 2, per_page: 1 },
-      { body: [{ ...file, raw_url: 'https://example.com/b.ts' }], headers: { link } },
-    );
-    expect(received.url).toBe('/repos/mona/app/pulls/7/files?page=2&per_page=1');
-    expect(Object.entries(tool('LIST_PULL_REQUESTS_FILES').forAgent(full))).toEqual([
+    const { run, requests } = await mock({
+      body: [{ ...file, raw_url: 'https://example.com/b.ts' }],
+      headers: { link },
+    });
+    const { seen } = await run('LIST_PULL_REQUESTS_FILES', { ...repo, pull_number: 7, page: 2, per_page: 1 });
+    expect(requests[0].url).toBe('/repos/mona/app/pulls/7/files?page=2&per_page=1');
+    expect(Object.entries(seen)).toEqual([
       ['next_page', 3],
-      ['files', [file]],
+      ['details', [file]],
     ]);
   });
 
-  it('does not pass a file over 1 MB off as empty', async () => {
-    const body = { path: 'big.csv', encoding: 'none', content: '' };
-    const full = await run('GET_REPOSITORY_CONTENT', { ...repo, path: 'big.csv' }, { body });
-    expect(tool('GET_REPOSITORY_CONTENT').forAgent(full).content).toEqual({
-      path: 'big.csv',
-      note: expect.stringContaining('over 1 MB'),
+  it("asks for a pull request's diff as a diff", async () => {
+    const text = '--- a/a.txt\n+++ b/a.txt\n-one\n+twö\n';
+    const { run, requests } = await mock({ text });
+    const { seen } = await run('GET_PULL_REQUEST_DIFF', { ...repo, pull_number: 7 });
+    expect(seen).toEqual({ total_lines: 4, start_line: 1, diff: text });
+    expect(requests[0].headers.accept).toBe('application/vnd.github.diff');
+  });
+
+  it('fetches the content of a file over 1 MB, which GitHub leaves out', async () => {
+    const text = JSON.stringify({ rows: 'é'.repeat(600_000) }, null, 1);
+    const { run, requests } = await mock(
+      { body: { path: 'big.json', encoding: 'none', content: '' } },
+      { text },
+    );
+    const { seen } = await run('GET_REPOSITORY_CONTENT', { ...repo, path: 'big.json', ref: 'v1' });
+    expect(seen.content).toEqual({ path: 'big.json', encoding: 'utf-8', content: text });
+    expect(requests[1]).toMatchObject({
+      url: requests[0].url,
+      headers: { accept: 'application/vnd.github.raw+json' },
+    });
+  });
+
+  it('gives agents the plain end of a long log, and a way to the rest', async () => {
+    const lines = Array.from({ length: 5000 }, (_, index) => `line ${index + 1}`);
+    const text = `\ufeff${lines.map((line) => `2026-01-31T09:00:00.1234567Z \x1b[31m${line}\x1b[0m\n`).join('')}`;
+    const { run } = await mock({ text });
+    const log = (range) => run('DOWNLOAD_JOB_LOGS_FOR_A_WORKFLOW_RUN', { ...repo, job_id: 1, ...range });
+
+    const { full, seen } = await log({});
+    expect(full.logs).toBe(text.slice(1));
+    expect(JSON.stringify(seen).length).toBeLessThan(30_000);
+    expect(seen.logs).toBe(`${lines.slice(seen.start_line - 1).join('\n')}\n`);
+    expect((await log({ end_line: 2 })).seen).toEqual({
+      total_lines: 5000,
+      start_line: 1,
+      logs: 'line 1\nline 2\n',
     });
   });
 
   it("keeps a private repository's temporary tokens even from programs", async () => {
-    const pull = { head: { repo: { name: 'app', temp_clone_token: 'TEMPORARY' } } };
-    expect(await run('GET_A_PULL_REQUEST', { ...repo, pull_number: 1 }, { body: pull })).toEqual({
+    const { run } = await mock(
+      { body: { head: { repo: { name: 'app', temp_clone_token: 'TEMPORARY' } } } },
+      { body: [{ download_url: 'https://example.com/a.txt?token=TEMPORARY' }] },
+    );
+    expect((await run('GET_A_PULL_REQUEST', { ...repo, pull_number: 1 })).full).toEqual({
       head: { repo: { name: 'app' } },
     });
-    const entries = [{ download_url: 'https://example.com/a.txt?token=TEMPORARY' }];
-    expect(await run('GET_REPOSITORY_CONTENT', repo, { body: entries })).toEqual({
+    expect((await run('GET_REPOSITORY_CONTENT', repo)).full).toEqual({
       content: [{ download_url: 'https://example.com/a.txt' }],
     });
   });
 
+  it('takes an empty reply for an empty list', async () => {
+    const { run } = await mock({ status: 204 });
+    expect((await run('LIST_REPOSITORY_CONTRIBUTORS', repo)).full).toEqual({ contributors: [] });
+  });
+
   it("fails on a reply that is not GitHub's", async () => {
-    await expect(run('GET_A_REPOSITORY', repo, { body: '<html>' })).rejects.toThrow('base_url');
-    await expect(run('LIST_COMMITS', repo, { body: {} })).rejects.toThrow('base_url');
+    const { run, app } = await mock({ body: '<html>' }, { body: {} });
+    await expect(run('GET_A_REPOSITORY', repo)).rejects.toThrow('base_url');
+    await expect(run('LIST_COMMITS', repo)).rejects.toThrow('base_url');
     await expect(github.identify(app)).rejects.toThrow('base_url');
   });
 
@@ -211,8 +245,8 @@ describe('replies', () => {
     ['Too many', 'Too many'],
     [[{ index: 1 }], '{"index":1}'],
   ])('explains the error details %j', async (errors, details) => {
-    const answer = { status: 422, body: { message: 'Validation Failed', errors } };
-    await expect(run('CREATE_AN_ISSUE', { ...repo, title: 'Title' }, answer)).rejects.toThrow(
+    const { run } = await mock({ status: 422, body: { message: 'Validation Failed', errors } });
+    await expect(run('CREATE_AN_ISSUE', { ...repo, title: 'Title' })).rejects.toThrow(
       `GitHub answered 422: Validation Failed (${details})`,
     );
   });

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { pathSegment } from '../../engine/toolkit/path.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../shared/views.ts';
+import { CREATES, endpoint, READS } from './endpoint.ts';
+import { paging, text, timestamp } from './fields.ts';
+import { one, page, type Resource } from './results.ts';
+import { loginOnly } from './views.ts';
+
+const fields = ['id', 'description', 'public', 'html_url', 'updated_at'];
+
+const gist: Resource = {
+  schema: () =>
+    z.looseObject({
+      id: z.string(),
+      html_url: z.string(),
+      files: z.record(z.string(), z.looseObject({ content: z.string().optional() })),
+    }),
+  brief: view(fields, { files: eachFile(['size']) }),
+  full: view(fields, { owner: loginOnly, files: eachFile(['size', 'truncated', 'content']) }),
+};
+
+export const gistTools: Tool[] = [
+  endpoint({
+    slug: 'GITHUB_CREATE_A_GIST',
+    description:
+      'Save text or code as a gist. A secret gist is unlisted, but anyone with its link can read it.',
+    keywords: 'new share snippet paste pastebin script',
+    tags: CREATES,
+    scopes: ['gist'],
+    route: 'POST /gists',
+    input: () =>
+      z.strictObject({
+        files: z
+          .record(
+            text,
+            z.union([z.strictObject({ content: text }), text.transform((content) => ({ content }))]),
+          )
+          .describe('By name, as in {"notes.md": {"content": "Hello"}}.'),
+        description: z.string().optional(),
+        public: z.boolean().optional().describe('Default: secret.'),
+      }),
+    result: one(gist),
+  }),
+  endpoint({
+    slug: 'GITHUB_GET_GIST',
+    description: 'Read a gist, with the first megabyte of each of its files.',
+    keywords: 'open show view snippet paste',
+    tags: READS,
+    scopes: [],
+    route: 'GET /gists/{gist_id}',
+    input: () => z.strictObject({ gist_id: pathSegment }),
+    result: one(gist),
+  }),
+  endpoint({
+    slug: 'GITHUB_LIST_GISTS_FOR_THE_AUTHENTICATED_USER',
+    description: "List the connected account's gists, newest first.",
+    keywords: 'show my saved snippets pastes',
+    tags: READS,
+    scopes: ['gist'],
+    route: 'GET /gists',
+    input: () => z.strictObject({ since: timestamp('Only gists updated after this.'), ...paging }),
+    result: page('gists', gist),
+  }),
+];
+
+function eachFile(kept: string[]): (files: unknown) => unknown {
+  const file = nested(view(kept));
+  return nested((files) =>
+    Object.fromEntries(Object.entries(files).map(([name, each]) => [name, file(each)])),
+  );
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { AppReply } from '../../engine/toolkit/app.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, type View, view } from '../shared/views.ts';
+import { listFrom, nextPageOf, objectFrom } from './replies.ts';
+
+/** One kind of GitHub's objects. */
+export interface Resource {
+  schema(): z.ZodObject;
+  /** What an agent sees of it in a list. */
+  brief: View;
+  /** What an agent sees of it alone. `brief` if omitted. */
+  full?: View;
+}
+
+/** How a reply becomes a tool's result. */
+export interface Result {
+  schema(): z.ZodObject;
+  from(reply: AppReply): ToolData;
+  forAgent?: View;
+}
+
+const nextPage = z.int().optional().describe('Absent on the last page.');
+
+/** The reply is one object. It says `next_page` if a list within it goes on. */
+export function one({ schema, brief, full = brief }: Resource): Result {
+  return { schema, from: (reply) => ({ ...nextPageOf(reply), ...objectFrom(reply) }), forAgent: full };
+}
+
+/** The reply is a list, which goes under `key`. */
+export function page(key: string, { schema, brief }: Resource): Result {
+  return {
+    schema: () => z.looseObject({ next_page: nextPage, [key]: z.array(schema()) }),
+    from: (reply) => listFrom(reply, key),
+    forAgent: view(['next_page'], { [key]: nested(brief) }),
+  };
+}
+
+/** The reply has its list under `key` already, beside a count. */
+export function countedPage(key: string, { schema, brief }: Resource): Result {
+  return one({
+    schema: () => z.looseObject({ next_page: nextPage, total_count: z.int(), [key]: z.array(schema()) }),
+    brief: view(['next_page', 'total_count', 'incomplete_results'], { [key]: nested(brief) }),
+  });
+}
+
+/** The reply says nothing but that it worked. */
+export const done: Result = {
+  schema: () => z.looseObject({ success: z.literal(true) }),
+  from: () => ({ success: true }),
+};
