@@ -1,0 +1,33 @@
+import { z } from 'zod';
+
+const DEFAULT_PAGE_SIZE = 25;
+
+export const text = z.string().min(1);
+export const issueId = text.describe('Its identifier, such as "ENG-123", or its id.');
+export const teamId = text.describe('A team\'s key, such as "ENG", its name or its id.');
+export const projectId = text.describe("A project's name or id.");
+export const userId = text.describe('"me", or a person\'s email address, name or id.');
+export const priority = z.int().min(0).max(4).describe('0 none, 1 urgent, 2 high, 3 medium, 4 low.');
+
+export const color = z
+  .string()
+  .regex(/^#?[\da-fA-F]{6}$/, 'must be six hex digits, such as "#5e6ad2".')
+  .transform((digits) => digits.replace(/^#?/, '#'));
+
+const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
+
+/** Linear keeps only the day. Of a time, that is the day in the zone that it was written in. */
+export const day = z
+  .string()
+  .refine((value) => dateOrTime.safeParse(value).success, 'must be a date such as "2026-01-31".')
+  .transform((value) => value.slice(0, 'YYYY-MM-DD'.length))
+  .describe('YYYY-MM-DD.');
+
+export const paging = {
+  first: z.int().min(1).max(250).default(DEFAULT_PAGE_SIZE).describe('How many to return.'),
+  after: z
+    .string()
+    .transform((cursor) => cursor || undefined)
+    .optional()
+    .describe("The last result's page_info.endCursor."),
+};

@@ -1,0 +1,57 @@
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { runOperation } from './any-operation.ts';
+import { attachmentTools, UPLOADS } from './attachments.ts';
+import { commentTools } from './comments.ts';
+import { describeError, failureIn } from './errors.ts';
+import { issueReadTools } from './issue-reads.ts';
+import { issueWriteTools } from './issue-writes.ts';
+import { labelTools } from './labels.ts';
+import { projectProgressTools } from './project-progress.ts';
+import { projectTools } from './projects.ts';
+import { teamTools } from './teams.ts';
+import { acceptingCamelCase } from './tool-kinds.ts';
+import { identify, userTools } from './users.ts';
+
+export default {
+  slug: 'linear',
+  name: 'Linear',
+  description: 'Issues, comments, projects, cycles and teams in Linear.',
+  category: 'project management',
+  source: { name: "Written by hand from the types of Linear's SDK", date: '2026' },
+  evidence: 'tested',
+  baseUrl: 'https://api.linear.app',
+  otherOrigins: [UPLOADS],
+  auth: [
+    {
+      scheme: 'OAUTH2',
+      authorizeUrl: 'https://linear.app/oauth/authorize',
+      tokenUrl: 'https://api.linear.app/oauth/token',
+      scopes: ['read', 'write'],
+      scopeSeparator: ',',
+      revocation: { url: 'https://api.linear.app/oauth/revoke', style: 'rfc7009' },
+    },
+    {
+      scheme: 'API_KEY',
+      // Linear refuses an API key that is sent as a bearer token.
+      keys: [{ field: 'api_key', label: 'Personal API key', in: 'header', name: 'authorization' }],
+      directions:
+        'Make a personal API key at https://linear.app/settings/account/security with read and write access to ' +
+        'the teams that agents may use.',
+    },
+  ],
+  identify,
+  describeError,
+  failureIn,
+  tools: [
+    ...issueReadTools,
+    ...issueWriteTools,
+    ...commentTools,
+    ...labelTools,
+    ...attachmentTools,
+    ...teamTools,
+    ...projectTools,
+    ...projectProgressTools,
+    ...userTools,
+    runOperation,
+  ].map(acceptingCamelCase),
+} satisfies Toolkit;
