@@ -1,19 +1,10 @@
-import { createEmulator } from 'emulate';
 import PostalMime from 'postal-mime';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import { useToolkit } from '../../../test/support/apps.ts';
+import { deliver, ME, startGoogleEmulator } from '../../../test/support/google.ts';
 import gmail from './index.ts';
 
-const ME = 'mona@example.com';
-const emulator = await createEmulator({
-  service: 'google',
-  port: 0,
-  seed: {
-    // emulate takes any unknown token as its first user, so that one is a decoy.
-    tokens: { 'token-of-the-test': { login: ME } },
-    google: { users: [{ email: 'decoy@example.com' }, { email: ME }] },
-  },
-});
+const emulator = await startGoogleEmulator();
 afterAll(() => emulator.close());
 
 let { app, run, see } = {};
@@ -22,15 +13,7 @@ beforeEach(() => {
   ({ app, run, see } = useToolkit(gmail, { baseUrl: emulator.url }));
 });
 
-/** Puts a message in the inbox, as if it had arrived. */
-async function receive(headers = {}, text = 'Hello') {
-  const lines = Object.entries({ From: 'ana@example.com', To: ME, Subject: 'Lunch', ...headers });
-  const raw = Buffer.from(`${lines.map((line) => line.join(': ')).join('\r\n')}\r\n\r\n${text}`).toString(
-    'base64url',
-  );
-  const body = { raw, labelIds: ['INBOX', 'UNREAD'] };
-  return (await app({ method: 'POST', path: '/gmail/v1/users/me/messages', body })).body;
-}
+const receive = (headers, text) => deliver(app, headers, text);
 
 /** A message as a mail program would read it. */
 async function opened(message_id) {
