@@ -1,0 +1,197 @@
+import { z } from 'zod';
+import { MINUTE } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import type { App } from '../../engine/toolkit/app.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { googleScope } from '../shared/google.ts';
+import { view } from '../shared/views.ts';
+import { apiOf, calendarOf, zoneOf } from './api.ts';
+import { dateOrTime, endOf, momentOf, rfc3339, temporal, withOffsets, zone, zoneName } from './times.ts';
+
+/** Allows both the query and the reading of the calendar's zone. */
+const FREE_BUSY = googleScope('calendar.events.freebusy');
+
+type Period = { start: string; end: string };
+type Availability = { busy?: Period[]; errors?: unknown[] };
+type FreeBusy = { calendars?: Record<string, Availability>; groups?: Record<string, Availability> };
+
+/** In milliseconds. */
+type Span = [start: number, end: number];
+
+/** The parts of `range` that no busy period touches. Those may overlap, and come in any order. */
+export function gapsIn([from, to]: Span, busy: Span[]): Span[] {
+  const gaps: Span[] = [];
+  let freeFrom = from;
+  const periods = busy.filter(([start, end]) => start < end && start < to).sort(([a], [b]) => a - b);
+  for (const [start, end] of [...periods, [to, to] as Span]) {
+    if (start > freeFrom) gaps.push([freeFrom, start]);
+    freeFrom = Math.max(freeFrom, end);
+  }
+  return gaps;
+}
+
+const calendars = z
+  .array(
+    z.union([
+      z
+        .string()
+        .min(1)
+        .transform((id) => ({ id })),
+      z.strictObject({ id: z.string().min(1) }),
+    ]),
+  )
+  .min(1)
+  .max(50)
+  .prefault(['primary'])
+  .describe('Calendar ids or email addresses. "primary" is the account\'s own.');
+const calendarsMax = z.int().min(1).max(50).optional();
+const membersMax = z.int().min(1).max(100).optional();
+
+const periods = (): z.ZodArray => z.array(z.object({ start: z.string(), end: z.string() }));
+
+function queryFreeBusy(app: App, body: object): Promise<FreeBusy> {
+  return apiOf(app)('POST', '/freeBusy', { body });
+}
+
+const findFreeSlots = defineTool({
+  slug: 'GOOGLECALENDAR_FIND_FREE_SLOTS',
+  description:
+    'Find the times when one person, or several people together, are free. Use it before scheduling a meeting. Nights are not left out.',
+  keywords:
+    'availability available open gap opening when can we meet am i spare good time works for everyone',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [FREE_BUSY],
+  input: () =>
+    z.strictObject({
+      items: calendars,
+      time_min: dateOrTime.optional().describe('ISO 8601 date or time. Default: now.'),
+      time_max: dateOrTime
+        .optional()
+        .describe('A date is included whole. Default: the end of the first day.'),
+      timezone: zone,
+      min_duration_minutes: z.number().min(0).default(0),
+      calendar_expansion_max: calendarsMax,
+      group_expansion_max: membersMax,
+    }),
+  output: () =>
+    z.looseObject({
+      timeZone: z.string(),
+      unreadable_calendars: z.array(z.string()).describe('free_slots says nothing of these.'),
+      free_slots: periods().describe('When every readable calendar is free.'),
+      calendars: z.record(
+        z.string(),
+        z.looseObject({ busy: periods().optional(), free: periods().optional() }),
+      ),
+    }),
+  async run({ items, time_min, time_max, ...args }, app) {
+    const timeZone = args.timezone ?? (await zoneOf(calendarOf(app, 'primary')));
+    const first = await momentOf(time_min ?? new Date().toISOString(), timeZone);
+    const last = await endOf(time_max ?? first.toPlainDate().toString(), timeZone);
+    const range: Span = [first.epochMilliseconds, last.epochMilliseconds];
+    if (range[1] <= range[0]) {
+      throw new TollgateError('invalid_arguments', 'time_max must be after time_min.', { param: 'time_max' });
+    }
+    const bounds = { timeMin: rfc3339(first), timeMax: rfc3339(last), timeZone };
+    const { calendars = {}, groups = {} } = await queryFreeBusy(app, {
+      ...bounds,
+      items,
+      calendarExpansionMax: args.calendar_expansion_max,
+      groupExpansionMax: args.group_expansion_max,
+    });
+
+    const { Instant } = await temporal();
+    const shown = (ms: number): string =>
+      rfc3339(Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(timeZone));
+    const freeOf = (...owners: Availability[]): Period[] =>
+      gapsIn(
+        range,
+        owners.flatMap(({ busy = [] }) =>
+          busy.map(({ start, end }) => [Date.parse(start), Date.parse(end)] as Span),
+        ),
+      )
+        .filter(([start, end]) => end - start >= args.min_duration_minutes * MINUTE)
+        .map(([start, end]) => ({ start: shown(start), end: shown(end) }));
+
+    // Google gives a calendar that it cannot read an empty list, which must not pass for a free day.
+    const answers = {
+      ...Object.fromEntries(items.map(({ id }) => [id, undefined])),
+      ...calendars,
+      ...groups,
+    };
+    const unreadable = Object.keys(answers).filter((id) => !answers[id] || answers[id].errors?.length);
+    const readable = Object.entries(calendars).filter(([id]) => !unreadable.includes(id));
+    if (readable.length === 0) {
+      throw new TollgateError(
+        'app_error',
+        `Google shows no availability for ${unreadable.join(', ')}. Check the address, and that the calendar is shared.`,
+      );
+    }
+    return {
+      ...bounds,
+      unreadable_calendars: unreadable,
+      free_slots: freeOf(...readable.map(([, owner]) => owner)),
+      calendars: {
+        ...calendars,
+        ...Object.fromEntries(readable.map(([id, owner]) => [id, { ...owner, free: freeOf(owner) }])),
+      },
+    };
+  },
+  forAgent: view(['timeMin', 'timeMax', 'timeZone', 'unreadable_calendars', 'free_slots']),
+});
+
+const freeBusy = defineTool({
+  slug: 'GOOGLECALENDAR_FREE_BUSY_QUERY',
+  description: "List when each of several people or rooms is busy, without their events' details.",
+  keywords: 'booked occupied conflicts colleague calendar',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [FREE_BUSY],
+  input: () =>
+    z.strictObject({
+      items: calendars,
+      timeMin: dateOrTime.describe('ISO 8601 date or time.'),
+      timeMax: dateOrTime.describe('A date is included whole.'),
+      timeZone: zone,
+      calendarExpansionMax: calendarsMax,
+      groupExpansionMax: membersMax,
+    }),
+  output: () =>
+    z.looseObject({ calendars: z.record(z.string(), z.looseObject({ busy: periods().optional() })) }),
+  async run(args, app) {
+    const primary = calendarOf(app, 'primary');
+    const timeZone = args.timeZone ?? (await zoneOf(primary));
+    return queryFreeBusy(app, { ...args, timeZone, ...(await withOffsets(args, timeZone, primary)) });
+  },
+  forAgent: view(['calendars', 'groups']),
+});
+
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+
+function offsetOf(hours: number): string {
+  return (
+    (hours < 0 ? '-' : '+') + new Date(Math.round(Math.abs(hours) * 60) * MINUTE).toISOString().slice(11, 16)
+  );
+}
+
+const currentTime = defineTool({
+  slug: 'GOOGLECALENDAR_GET_CURRENT_DATE_TIME',
+  description:
+    "Get the current date, time and weekday in the calendar's time zone or another, to work out relative dates.",
+  keywords: 'now clock what day is it',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [FREE_BUSY],
+  input: () =>
+    z.strictObject({
+      timezone: z
+        .union([zoneName, z.number().min(-12).max(14).transform(offsetOf)])
+        .optional()
+        .describe("An IANA name, or hours from UTC. Default: the calendar's."),
+    }),
+  output: () => z.object({ current_datetime: z.string(), timezone: z.string(), weekday: z.string() }),
+  async run(args, app) {
+    const timezone = args.timezone ?? (await zoneOf(calendarOf(app, 'primary')));
+    const now = await momentOf(new Date().toISOString(), timezone);
+    return { current_datetime: rfc3339(now), timezone, weekday: WEEKDAYS[now.dayOfWeek - 1] };
+  },
+});
+
+export const availabilityTools: Tool[] = [findFreeSlots, freeBusy, currentTime];

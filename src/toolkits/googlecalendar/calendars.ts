@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import type { App, AppRequest } from '../../engine/toolkit/app.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { googleScope } from '../shared/google.ts';
+import {
+  allPages,
+  nameIfAllowed,
+  optionalText,
+  type Page,
+  pageOf,
+  pageToken,
+} from '../shared/google-client.ts';
+import { nested, view } from '../shared/views.ts';
+import { apiOf, calendarId, calendarOf, namedCalendar, READ_LIST } from './api.ts';
+import { zoneName } from './times.ts';
+
+const WRITE_CALENDARS = googleScope('calendar.calendars');
+
+type Calendar = { id: string; summary: string; primary?: boolean };
+
+function calendarPage(app: App, query: AppRequest['query']): Promise<Page & { items?: Calendar[] }> {
+  return apiOf(app)('GET', '/users/me/calendarList', { query });
+}
+
+export async function allCalendars(app: App, filter: AppRequest['query'] = {}): Promise<Calendar[]> {
+  const pages = await allPages((pageToken) => calendarPage(app, { ...filter, maxResults: 250, pageToken }));
+  return pages.flatMap(({ items }) => items ?? []);
+}
+
+/** Its id is the account's email address. */
+export async function primaryCalendar(app: App): Promise<Calendar> {
+  const found = (await allCalendars(app, { minAccessRole: 'owner', showHidden: true })).find(
+    ({ primary }) => primary,
+  );
+  if (found) return found;
+  throw new TollgateError(
+    'app_error',
+    'This account has no calendar of its own. Open Google Calendar with it once.',
+  );
+}
+
+export function identify(app: App): Promise<{ name: string }> {
+  return nameIfAllowed(primaryCalendar(app).then(({ id, summary }) => (id.includes('@') ? id : summary)));
+}
+
+const oneCalendar = {
+  output: () =>
+    z.looseObject({ id: z.string(), summary: z.string().optional(), timeZone: z.string().optional() }),
+  forAgent: view([
+    'id',
+    'summary',
+    'summaryOverride',
+    'description',
+    'location',
+    'timeZone',
+    'accessRole',
+    'primary',
+    'deleted',
+  ]),
+};
+
+const details = {
+  description: z.string().optional(),
+  location: z.string().optional(),
+  timezone: zoneName.optional(),
+};
+const title = z.string().min(1).describe('Its name.');
+
+const listCalendars = defineTool({
+  slug: 'GOOGLECALENDAR_LIST_CALENDARS',
+  description: 'List the calendars that the account owns or subscribes to, with their ids and time zones.',
+  keywords: 'which show my shared access',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ_LIST],
+  input: () =>
+    z.strictObject({
+      max_results: z.int().min(1).max(250).optional(),
+      page_token: pageToken,
+      min_access_role: z.enum(['freeBusyReader', 'reader', 'writer', 'owner']).optional(),
+      show_hidden: z.boolean().optional(),
+      show_deleted: z.boolean().optional(),
+      sync_token: optionalText("An earlier result's nextSyncToken."),
+    }),
+  output: () => pageOf('items', oneCalendar.output()),
+  async run(args, app) {
+    const { items = [], ...page } = await calendarPage(app, {
+      maxResults: args.max_results,
+      pageToken: args.page_token,
+      minAccessRole: args.min_access_role,
+      showHidden: args.show_hidden,
+      showDeleted: args.show_deleted,
+      syncToken: args.sync_token,
+    });
+    // Composio's code reads `calendars`.
+    return { ...page, items, calendars: items };
+  },
+  forAgent: view(['nextPageToken'], { items: nested(oneCalendar.forAgent) }),
+});
+
+const getCalendar = defineTool({
+  slug: 'GOOGLECALENDAR_GET_CALENDAR',
+  description: "Get one calendar's name, description and time zone.",
+  keywords: 'details settings timezone',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [googleScope('calendar.calendars.readonly')],
+  input: () => z.strictObject({ calendar_id: calendarId }),
+  run: ({ calendar_id }, app) => calendarOf(app, calendar_id)('GET', ''),
+  ...oneCalendar,
+});
+
+const createCalendar = defineTool({
+  slug: 'GOOGLECALENDAR_DUPLICATE_CALENDAR',
+  description: 'Create a new, empty calendar. Despite the name, nothing is copied.',
+  keywords: 'make separate secondary another team project',
+  tags: ['createHint', 'openWorldHint'],
+  scopes: [WRITE_CALENDARS],
+  input: () => z.strictObject({ summary: title, ...details }),
+  run: ({ timezone, ...rest }, app) =>
+    apiOf(app)('POST', '/calendars', { body: { ...rest, timeZone: timezone } }),
+  ...oneCalendar,
+});
+
+const patchCalendar = defineTool({
+  slug: 'GOOGLECALENDAR_PATCH_CALENDAR',
+  description: 'Rename a calendar itself, or change its description or time zone.',
+  keywords: 'edit update title timezone',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [WRITE_CALENDARS],
+  input: () => z.strictObject({ calendar_id: namedCalendar, summary: title.optional(), ...details }),
+  run: ({ calendar_id, timezone, ...rest }, app) =>
+    calendarOf(app, calendar_id)('PATCH', '', { body: { ...rest, timeZone: timezone } }),
+  ...oneCalendar,
+});
+
+const deleteCalendar = defineTool({
+  slug: 'GOOGLECALENDAR_CALENDARS_DELETE',
+  description: 'Permanently delete an entire secondary calendar, with everything in it.',
+  keywords: 'remove whole',
+  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [WRITE_CALENDARS],
+  input: () => z.strictObject({ calendar_id: namedCalendar }),
+  output: () => z.object({ success: z.boolean() }),
+  async run({ calendar_id }, app) {
+    await calendarOf(app, calendar_id)('DELETE', '');
+    return { success: true };
+  },
+});
+
+export const calendarTools: Tool[] = [
+  listCalendars,
+  getCalendar,
+  createCalendar,
+  patchCalendar,
+  deleteCalendar,
+];

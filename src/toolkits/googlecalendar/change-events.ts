@@ -1,0 +1,185 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import type { AppRequest } from '../../engine/toolkit/app.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { type GoogleClient, ignoring, withResponseData } from '../shared/google-client.ts';
+import {
+  type Attendee,
+  type CalendarEvent,
+  calendarId,
+  calendarOf,
+  eventId,
+  namedCalendar,
+  sendUpdates,
+  WRITE_EVENTS,
+} from './api.ts';
+import {
+  basicFields,
+  detailsOf,
+  emailAddress,
+  endTime,
+  furtherFields,
+  hasEmail,
+  startTime,
+  timingOf,
+} from './event-fields.ts';
+import { schedule } from './schedule.ts';
+import { oneEvent } from './views.ts';
+
+const inEvent = { event_id: eventId, send_updates: sendUpdates, calendar_id: calendarId };
+
+/** Changes an event only as it was read: a guest list is written whole, and would undo an answer given meanwhile. */
+async function amend(
+  calendar: GoogleClient,
+  id: string,
+  query: AppRequest['query'],
+  change: (before: CalendarEvent) => Promise<ToolData>,
+): Promise<ToolData> {
+  const route = path`/events/${id}`;
+  const before = await calendar<CalendarEvent>('GET', route);
+  const request = { query, body: await change(before), headers: { 'if-match': before.etag } };
+  const after = await calendar('PATCH', route, request).catch(ignoring(412));
+  if (after) return withResponseData(after);
+  throw new TollgateError(
+    'app_error',
+    'Someone changed the event just now, so this change was not made. Try again.',
+  );
+}
+
+function answered(attendees: Attendee[] = [], responseStatus: string): Attendee[] {
+  if (attendees.some(({ self }) => self))
+    return attendees.map((each) => (each.self ? { ...each, responseStatus } : each));
+  throw new TollgateError(
+    'invalid_arguments',
+    'This calendar is not a guest of the event, so it has no invitation to answer.',
+    {
+      param: 'rsvp_response',
+    },
+  );
+}
+
+const patchEvent = defineTool({
+  slug: 'GOOGLECALENDAR_PATCH_EVENT',
+  description:
+    'Reschedule or edit a calendar event, invite more guests, or accept or decline an invitation. What is left out stays as it is, and a moved event keeps its length.',
+  keywords:
+    'change update move postpone push back shift earlier later rename meeting appointment time location add attendee rsvp respond',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [WRITE_EVENTS],
+  input: () =>
+    z.strictObject({
+      event_id: eventId,
+      start_time: startTime.optional(),
+      end_time: endTime,
+      ...basicFields,
+      add_attendees: z
+        .array(emailAddress)
+        .optional()
+        .describe('Guests to invite beside those already there.'),
+      rsvp_response: z.enum(['accepted', 'declined', 'tentative', 'needsAction']).optional(),
+      conference_data_version: z.int().min(0).max(1).default(1),
+      max_attendees: z.int().min(1).optional().describe('In the result.'),
+      supports_attachments: z.boolean().optional(),
+    }),
+  run(args, app) {
+    const calendar = calendarOf(app, args.calendar_id);
+    const query = {
+      sendUpdates: args.send_updates,
+      conferenceDataVersion: args.conference_data_version,
+      maxAttendees: args.max_attendees,
+      supportsAttachments: args.supports_attachments,
+    };
+    return amend(calendar, args.event_id, query, async (before) => {
+      let { attendees, ...details } = detailsOf(args, before);
+      for (const email of args.add_attendees ?? []) {
+        attendees ??= [...(before.attendees ?? [])];
+        if (!attendees.some(hasEmail(email))) attendees.push({ email });
+      }
+      if (args.rsvp_response) attendees = answered(attendees ?? before.attendees, args.rsvp_response);
+      const timing = { start: args.start_time, end: args.end_time, zone: args.timezone };
+      return { ...details, attendees, ...(await schedule(calendar, timing, before)) };
+    });
+  },
+  ...oneEvent,
+});
+
+const updateEvent = defineTool({
+  slug: 'GOOGLECALENDAR_UPDATE_EVENT',
+  description:
+    "Update a calendar event with the fields that created it, such as a duration or guests' rights. What is left out stays as it is.",
+  keywords: 'change edit modify reschedule meeting longer shorter extend',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [WRITE_EVENTS],
+  input: () =>
+    z.strictObject({
+      event_id: eventId,
+      start_datetime: startTime.optional(),
+      ...basicFields,
+      ...furtherFields,
+    }),
+  run(args, app) {
+    const calendar = calendarOf(app, args.calendar_id);
+    const query = { sendUpdates: args.send_updates, conferenceDataVersion: 1 };
+    return amend(calendar, args.event_id, query, async (before) => ({
+      ...detailsOf(args, before),
+      ...(await schedule(calendar, timingOf(args), before)),
+    }));
+  },
+  ...oneEvent,
+});
+
+const removeAttendee = defineTool({
+  slug: 'GOOGLECALENDAR_REMOVE_ATTENDEE',
+  description: "Take one guest off a calendar event's guest list.",
+  keywords: 'uninvite drop person participant invitee meeting',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [WRITE_EVENTS],
+  input: () => z.strictObject({ attendee_email: emailAddress, ...inEvent }),
+  run: ({ calendar_id, event_id, attendee_email, send_updates }, app) =>
+    amend(
+      calendarOf(app, calendar_id),
+      event_id,
+      { sendUpdates: send_updates },
+      async ({ attendees = [] }) => {
+        const isLeaving = hasEmail(attendee_email);
+        if (attendees.some(isLeaving)) return { attendees: attendees.filter((each) => !isLeaving(each)) };
+        throw new TollgateError('invalid_arguments', "attendee_email is not on the event's guest list.", {
+          param: 'attendee_email',
+        });
+      },
+    ),
+  ...oneEvent,
+});
+
+const moveEvent = defineTool({
+  slug: 'GOOGLECALENDAR_EVENTS_MOVE',
+  description: 'Transfer an event to a different calendar, which becomes its organizer.',
+  keywords: 'another other owner hand over',
+  tags: ['updateHint', 'openWorldHint'],
+  scopes: [WRITE_EVENTS],
+  input: () => z.strictObject({ destination: namedCalendar, ...inEvent }),
+  run: ({ calendar_id, event_id, destination, send_updates }, app) =>
+    calendarOf(app, calendar_id)('POST', path`/events/${event_id}/move`, {
+      query: { destination, sendUpdates: send_updates },
+    }),
+  ...oneEvent,
+});
+
+const deleteEvent = defineTool({
+  slug: 'GOOGLECALENDAR_DELETE_EVENT',
+  description: 'Cancel a meeting or delete an event from the calendar: one occurrence, or a whole series.',
+  keywords: 'remove call off drop scrap appointment',
+  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  scopes: [WRITE_EVENTS],
+  input: () => z.strictObject(inEvent),
+  output: () => z.object({ success: z.boolean() }),
+  async run({ calendar_id, event_id, send_updates }, app) {
+    await calendarOf(app, calendar_id)('DELETE', path`/events/${event_id}`, {
+      query: { sendUpdates: send_updates },
+    });
+    return { success: true };
+  },
+});
+
+export const changingTools: Tool[] = [patchEvent, updateEvent, removeAttendee, moveEvent, deleteEvent];

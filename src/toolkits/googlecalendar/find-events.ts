@@ -1,0 +1,204 @@
+import { z } from 'zod';
+import type { AppRequest } from '../../engine/toolkit/app.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { type GoogleClient, optionalText, pageToken } from '../shared/google-client.ts';
+import {
+  type CalendarEvent,
+  calendarId,
+  calendarOf,
+  type EventPage,
+  eventId,
+  MAX_PAGE,
+  READ_EVENTS,
+} from './api.ts';
+import { dateOrTime, rangeEnd, rangeStart, withOffsets, zone, zoneName } from './times.ts';
+import { eventPage, oneEvent } from './views.ts';
+
+const flag = z.boolean().optional();
+const maxAttendees = z.int().min(1).optional();
+const order = z.enum(['startTime', 'updated']).optional();
+const eventType = z.enum(['default', 'birthday', 'focusTime', 'fromGmail', 'outOfOffice', 'workingLocation']);
+const syncToken = optionalText("An earlier result's nextSyncToken, to get only what changed since.");
+
+export const eventTypes = z.array(eventType).optional();
+export const maxResults = z.int().min(1).max(MAX_PAGE).default(50);
+export const singleEvents = flag.describe(
+  'List each occurrence of a repeating event, not its rule. Default: true.',
+);
+export const words = optionalText('Words in the title, description, location or guests.');
+
+type Filter = NonNullable<AppRequest['query']> & {
+  timeMin?: string | undefined;
+  timeMax?: string | undefined;
+  updatedMin?: string | undefined;
+  timeZone?: string | undefined;
+};
+
+export async function readEvents(
+  calendar: GoogleClient,
+  filter: Filter,
+  route = '/events',
+): Promise<EventPage & { items: CalendarEvent[] }> {
+  const query = { ...filter, ...(await withOffsets(filter, filter.timeZone, calendar)) };
+  const { items = [], ...page } = await calendar<EventPage>('GET', route, { query });
+  return { ...page, items };
+}
+
+/** Occurrences by their start, unless told otherwise. Google's own default is rules, in no order. */
+export function inOrder(singleEvents = true, orderBy?: string): Filter {
+  return { singleEvents, orderBy: orderBy ?? (singleEvents ? 'startTime' : undefined) };
+}
+
+const listEvents = defineTool({
+  slug: 'GOOGLECALENDAR_EVENTS_LIST',
+  description:
+    "List one calendar's events in order, between two times. Use it for the agenda of a day or a week.",
+  keywords: 'show what is on my schedule upcoming next meetings appointments today tomorrow plans do i have',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ_EVENTS],
+  input: () =>
+    z.strictObject({
+      timeMin: rangeStart,
+      timeMax: rangeEnd,
+      timeZone: zone,
+      q: words,
+      calendarId,
+      maxResults,
+      pageToken,
+      singleEvents,
+      orderBy: order,
+      eventTypes: z.union([eventType, z.array(eventType)]).optional(),
+      updatedMin: dateOrTime.optional(),
+      syncToken,
+      iCalUID: z.string().optional(),
+      privateExtendedProperty: optionalText('As name=value.'),
+      sharedExtendedProperty: optionalText('As name=value.'),
+      showDeleted: flag,
+      showHiddenInvitations: flag,
+      maxAttendees,
+      alwaysIncludeEmail: flag.describe('Google ignores it.'),
+    }),
+  run({ calendarId, alwaysIncludeEmail: _, ...filter }, app) {
+    // Google gives and takes sync tokens only for a list in no order.
+    const wantsOrder = filter.timeMin ?? filter.timeMax ?? filter.q ?? filter.orderBy;
+    const ordering = wantsOrder
+      ? inOrder(filter.singleEvents, filter.orderBy)
+      : { singleEvents: filter.singleEvents ?? true };
+    return readEvents(calendarOf(app, calendarId), { ...filter, ...ordering });
+  },
+  ...eventPage,
+});
+
+const findEvent = defineTool({
+  slug: 'GOOGLECALENDAR_FIND_EVENT',
+  description:
+    'Search a calendar for events by words, such as a title or a guest. Use it to get the id of an event to change.',
+  keywords: 'look up when is my meeting with appointment locate named about',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ_EVENTS],
+  input: () =>
+    z.strictObject({
+      query: words,
+      timeMin: rangeStart,
+      timeMax: rangeEnd,
+      calendar_id: calendarId,
+      max_results: maxResults,
+      page_token: pageToken,
+      single_events: singleEvents,
+      order_by: order,
+      event_types: eventTypes,
+      updated_min: dateOrTime.optional(),
+      show_deleted: flag,
+    }),
+  async run({ timeMin, timeMax, ...args }, app) {
+    const page = await readEvents(calendarOf(app, args.calendar_id), {
+      q: args.query,
+      timeMin,
+      timeMax,
+      updatedMin: args.updated_min,
+      maxResults: args.max_results,
+      pageToken: args.page_token,
+      eventTypes: args.event_types,
+      showDeleted: args.show_deleted,
+      ...inOrder(args.single_events, args.order_by),
+    });
+    // Where Composio's code reads them.
+    return { ...page, event_data: { event_data: page.items, nextPageToken: page.nextPageToken } };
+  },
+  ...eventPage,
+});
+
+const getEvent = defineTool({
+  slug: 'GOOGLECALENDAR_EVENTS_GET',
+  description:
+    "Get one calendar event by its id, with its whole description, its Meet link and its guests' answers.",
+  keywords: 'details show open meeting who accepted is attending coming',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ_EVENTS],
+  input: () =>
+    z.strictObject({
+      event_id: eventId,
+      calendar_id: calendarId,
+      time_zone: zoneName.optional(),
+      max_attendees: maxAttendees,
+    }),
+  run: ({ calendar_id, event_id, time_zone, max_attendees }, app) =>
+    calendarOf(app, calendar_id)('GET', path`/events/${event_id}`, {
+      query: { timeZone: time_zone, maxAttendees: max_attendees },
+    }),
+  ...oneEvent,
+});
+
+const listInstances = defineTool({
+  slug: 'GOOGLECALENDAR_EVENTS_INSTANCES',
+  description: 'List the occurrences of a recurring event, each with an id by which it alone can be changed.',
+  keywords: 'repeating series dates meeting',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ_EVENTS],
+  input: () =>
+    z.strictObject({
+      eventId,
+      calendarId,
+      timeMin: rangeStart,
+      timeMax: rangeEnd,
+      timeZone: zone,
+      originalStart: optionalText('Only the occurrence that was due at this time.'),
+      maxResults,
+      pageToken,
+      showDeleted: flag,
+      maxAttendees,
+    }),
+  run: ({ calendarId, eventId, ...filter }, app) =>
+    readEvents(calendarOf(app, calendarId), filter, path`/events/${eventId}/instances`),
+  ...eventPage,
+});
+
+const syncEvents = defineTool({
+  slug: 'GOOGLECALENDAR_SYNC_EVENTS',
+  description:
+    'Keep a copy of a calendar in sync: get everything, and later only the changes since a sync token.',
+  keywords: 'incremental delta mirror',
+  tags: ['readOnlyHint', 'openWorldHint'],
+  scopes: [READ_EVENTS],
+  input: () =>
+    z.strictObject({
+      sync_token: syncToken,
+      calendar_id: calendarId,
+      max_results: maxResults,
+      pageToken,
+      single_events: flag,
+      event_types: eventTypes,
+    }),
+  run: (args, app) =>
+    readEvents(calendarOf(app, args.calendar_id), {
+      syncToken: args.sync_token,
+      maxResults: args.max_results,
+      pageToken: args.pageToken,
+      singleEvents: args.single_events,
+      eventTypes: args.event_types,
+    }),
+  ...eventPage,
+});
+
+export const findingTools: Tool[] = [listEvents, findEvent, getEvent, listInstances, syncEvents];

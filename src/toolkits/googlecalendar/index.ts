@@ -1,0 +1,35 @@
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { describeGoogleError, googleAuth, googleRateLimitIn, googleScope } from '../shared/google.ts';
+import { agendaTools } from './agenda.ts';
+import { availabilityTools } from './availability.ts';
+import { calendarTools, identify } from './calendars.ts';
+import { changingTools } from './change-events.ts';
+import { creatingTools } from './create-events.ts';
+import { findingTools } from './find-events.ts';
+import { sharingTools } from './sharing.ts';
+import { triggers } from './triggers.ts';
+
+export default {
+  slug: 'googlecalendar',
+  name: 'Google Calendar',
+  aliases: ['gcal'],
+  description: 'Events, meetings, invitations, free time and sharing in Google Calendar.',
+  category: 'scheduling',
+  source: { name: "Written by hand from Google's discovery document for Calendar", date: '2026-02' },
+  evidence: 'tested',
+  baseUrl: 'https://www.googleapis.com',
+  auth: googleAuth([googleScope('calendar')]),
+  identify,
+  describeError: describeGoogleError,
+  failureIn: googleRateLimitIn,
+  tools: [
+    ...creatingTools,
+    ...findingTools,
+    ...agendaTools,
+    ...changingTools,
+    ...availabilityTools,
+    ...calendarTools,
+    ...sharingTools,
+  ],
+  triggers,
+} satisfies Toolkit;
