@@ -34,7 +34,10 @@ describe('the OpenAPI document', () => {
     expect(operations.filter(({ summary }) => !summary)).toEqual([]);
     expect(
       operations.filter((operation) => operation['x-key-kinds'].length === 0).map(({ path }) => path),
-    ).toEqual(['/healthz', '/openapi.json']);
+    ).toEqual([
+'/healthz', '/openapi.json',
+...['/sign-in', '/sign-in', '/sign-in/{token}', '/sign-in/{token}', '/sign-out'],
+...['/link/{token}', '/link/{token}', '/connect/{toolkit}/callback']]);
   });
 });
 
@@ -47,7 +50,8 @@ describe('keys', () => {
     }
 
     const memberMay = [];
-    for (const { method, path, 'x-key-kinds': kinds } of (await operationsOf(tollgate)).slice(2)) {
+    for (const { method, path, 'x-key-kinds': kinds } of await operationsOf(tollgate)) {
+ if (kinds.length === 0) continue;
       const statusWith = async (key) =>
         (await tollgate.as(key).call(method, path.replace(/\{\w+\}/g, 'none'))).status;
       expect([await statusWith(undefined), await statusWith('mistyped')], path).toEqual([401, 401]);
@@ -59,6 +63,7 @@ describe('keys', () => {
     expect(memberMay).toEqual([
       'GET /v1/limits',
       'GET /v1/me',
+      'POST /v1/sign_in_links',
       'GET /v1/environments',
       'GET /v1/environments/{id}',
       'GET /v1/harnesses',
@@ -116,24 +121,29 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
   const session = await tollgate.newSession(WITH_GITHUB);
   const run = await session.run('true');
   const { environment_id, tool_session_id } = await session.get();
+  const { auth_config } = await tollgate.get(`/api/v3/connected_accounts/${account.account_id}`);
   const ids = {
+    '/connected_accounts': account.account_id,
+    '/auth_configs': auth_config.id,
+    '/tool_router': tool_session_id,
     '/v1/sessions': session.id,
     '/v1/environments': environment_id,
     '/v1/secrets': secret.id,
     '/v1/integrations': account.account_id,
     '/v1/api_keys': (await tollgate.get('/v1/api_keys')).data[0].id,
   };
-  const bodies = { createRun: { prompt: 'true' }, exec: { command: ['true'] } };
+  const bodies = { createRun: { prompt: 'true' }, exec: { command: ['true'] },
+executeInToolSession: { tool_slug: 'A' }, executeMetaTool: { slug: 'A' }, proxyExecuteInToolSession: { toolkit_slug: 'github', endpoint: '/user', method: 'GET' }, linkInToolSession: { toolkit: 'github' }, switchConnectedAccount: { enabled: false } };
 
   const stranger = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
   const withIds = (await operationsOf(tollgate)).filter(({ path }) => /\{(account_)?id\}/.test(path));
   expect(withIds.length).toBeGreaterThan(25);
   for (const { method, path, operationId } of withIds) {
-    const id = ids[path.split('/', 3).join('/')] ?? tool_session_id;
+    const [, id] = Object.entries(ids).find(([start]) => path.replace(/^\/api\/[^/]+/, '').startsWith(start));
     const reply = await stranger.call(
       method,
       path.replace(/\{(account_)?id\}/, id).replace('{run_id}', run.id),
-      bodies[operationId],
+      bodies[operationId.replace(/V31?$/, '')],
     );
     expect(reply.status, `${method} ${path}`).toBe(404);
   }

@@ -195,7 +195,7 @@ describe('accounts', () => {
     });
     expect(await connection()).toMatchObject({
       has_active_connection: false,
-      error_message: expect.stringContaining('tollgate connect github'),
+      redirect_url: expect.stringContaining('/link/'),
     });
     expect((await execute([WHO_AM_I])).data.results).toMatchObject([{ error_code: 'no_connected_account' }]);
     expect(github.requests).toEqual([]);

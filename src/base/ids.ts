@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 let lastTick = 0;
 
@@ -12,4 +12,9 @@ export function randomHex(length: number): string {
 export function newId(prefix: string): string {
   lastTick = Math.max(lastTick + 1, Date.now() * 1000);
   return `${prefix}_${lastTick.toString(36).padStart(11, '0')}${randomHex(14)}`;
+}
+
+/** How a token is stored. Tokens are long and random, so a fast hash is enough and can be indexed. */
+export function digest(token: string): string {
+  return hash('sha256', token);
 }

@@ -19,3 +19,12 @@ export const webUrl = z
     (text) => /^https?:\/\/[^@?#]+$/.test(text) && URL.canParse(text),
     'must be a URL such as "https://example.com/api", with no password or query.',
   );
+
+/** Where a browser is sent afterwards. An app on a phone has a scheme of its own. */
+export const callbackUrl = z
+  .string()
+  .max(2000)
+  .refine(
+    (text) => !/^(javascript|data|blob|file|vbscript):$/.test(URL.parse(text)?.protocol ?? 'data:'),
+    'must be a URL such as "https://example.com/connected".',
+  );

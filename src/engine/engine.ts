@@ -1,5 +1,8 @@
+import type { AccountRow } from '../base/database/tables.ts';
 import type { Services } from '../base/services.ts';
 import { Accounts } from './accounts/accounts.ts';
+import { AuthConfigs } from './auth/auth-configs.ts';
+import { type OperatorAuth, operatorAuthOf } from './auth/operator-settings.ts';
 import type { Catalog } from './catalog/catalog.ts';
 import { Catalogs } from './catalog/catalogs.ts';
 import { AppClients } from './execution/app-client.ts';
@@ -12,11 +15,15 @@ import type { ToolkitSettings } from './toolkit/settings.ts';
 
 /** The half of Tollgate that gives agents tools. It knows nothing of sandboxes, sessions or prices. */
 export interface Engine extends Services {
-  catalog: Catalog;
   catalogs: Catalogs;
   search: ToolSearch;
   skills: Skills;
   accounts: Accounts;
+  authConfigs: AuthConfigs;
+  /** By toolkit. */
+  operatorAuth: Map<string, OperatorAuth>;
+  /** The token refreshes that this process is making or waiting for. */
+  refreshes: Map<string, Promise<AccountRow>>;
   toolSessions: ToolSessions;
   apps: AppClients;
   meter: Meter;
@@ -30,16 +37,20 @@ export interface EngineSettings {
 }
 
 export function createEngine(services: Services, settings: EngineSettings, meter: Meter): Engine {
-  const { catalog } = settings;
+  const catalogs = new Catalogs(services, settings.catalog);
+  const operatorAuth = operatorAuthOf(services, settings.catalog, settings.toolkits);
+  const authConfigs = new AuthConfigs(services, operatorAuth);
   const accounts = new Accounts(services);
   return {
     ...services,
-    catalog,
-    catalogs: new Catalogs(services, catalog),
+    catalogs,
     search: new ToolSearch(services, settings.search),
     skills: new Skills(services),
     accounts,
-    toolSessions: new ToolSessions(services, catalog, accounts),
+    authConfigs,
+    operatorAuth,
+    refreshes: new Map(),
+    toolSessions: new ToolSessions(services, catalogs, accounts, authConfigs),
     apps: new AppClients(services.outbound, services.limits, settings.toolkits),
     meter,
   };

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import type { TollgateError } from '../base/errors.ts';
+import type { ErrorCode, TollgateError } from '../base/errors.ts';
+
+/** Composio's own numbers, where its SDK acts on them. */
+const KNOWN_NUMBERS: Partial<Record<ErrorCode, number>> = {
+  no_connected_account: 1803,
+  permission_denied: 812,
+};
 
 export const engineErrorSchema = z
   .object({ error: z.object({ message: z.string(), code: z.int(), slug: z.string(), status: z.int() }) })
@@ -10,6 +16,13 @@ export function isEnginePath(path: string): boolean {
 }
 
 /** An error in Composio's shape, whose `code` is a number. Our own code goes in `slug`. */
-export function engineErrorBody({ message, code, status }: TollgateError): z.infer<typeof engineErrorSchema> {
-  return { error: { message, code: 10_000 + status, slug: code, status } };
+export function engineErrorResponse({ message, code, status, headers }: TollgateError): Response {
+  const body: z.infer<typeof engineErrorSchema> = {
+    error: { message, code: KNOWN_NUMBERS[code] ?? 10_000 + status, slug: code, status },
+  };
+  // Left to itself the SDK repeats a 409 or a 5xx, and with it any write that was made.
+  return Response.json(body, {
+    status,
+    headers: { ...headers, 'x-should-retry': String(code === 'rate_limited') },
+  });
 }

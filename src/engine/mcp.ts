@@ -1,27 +1,21 @@
-import {
-  type CallToolResult,
-  createMcpHandler,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-} from '@modelcontextprotocol/server';
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { notFound, TollgateError } from '../base/errors.ts';
-import { fit } from '../base/fit.ts';
-import { explain } from '../base/log.ts';
-import { didYouMean } from '../base/nearest.ts';
-import { VERSION } from '../base/version.ts';
 import type { Caller } from '../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../tenancy/route.ts';
 import type { Engine } from './engine.ts';
-import { META_TOOLS } from './meta-tools/index.ts';
-import { envelope } from './meta-tools/meta-tool.ts';
+import { serverFor } from './mcp-server.ts';
 import type { ToolSession } from './tool-sessions/tool-sessions.ts';
 
 /** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
 export function mcpRoutes(engine: Engine): Route[] {
   const handler = createMcpHandler(
-    ({ authInfo }) => serverFor(engine, authInfo?.extra?.session as ToolSession),
+    ({ authInfo }) =>
+      serverFor(
+        engine,
+        authInfo?.extra?.session as ToolSession,
+        authInfo?.extra?.idempotencyKey as string | undefined,
+      ),
     {
       onerror: (err) => engine.log.debug({ err }, 'MCP request rejected'),
     },
@@ -37,7 +31,12 @@ export function mcpRoutes(engine: Engine): Route[] {
         'Send one tools/call in a request. COMPOSIO_MULTI_EXECUTE_TOOL runs several tools at once.',
       );
     }
-    const authInfo = { token: '', clientId: caller.keyId, scopes: [], extra: { session } };
+    const authInfo = {
+      token: '',
+      clientId: caller.keyId,
+      scopes: [],
+      extra: { session, idempotencyKey: request.headers.get('idempotency-key') ?? undefined },
+    };
     return handler.fetch(request, { authInfo, parsedBody });
   }
 
@@ -66,44 +65,4 @@ export function mcpRoutes(engine: Engine): Route[] {
       }),
     ),
   ];
-}
-
-function serverFor(engine: Engine, session: ToolSession): Server {
-  const server = new Server({ name: 'tollgate', version: VERSION }, { capabilities: { tools: {} } });
-  server.setRequestHandler('tools/list', () => ({
-    tools: META_TOOLS.map(({ slug, description, annotations, inputSchema }) => ({
-      name: slug,
-      description,
-      annotations,
-      inputSchema: { ...inputSchema(), type: 'object' as const },
-    })),
-  }));
-  server.setRequestHandler('tools/call', ({ params }) =>
-    callTool(engine, session, params.name, params.arguments),
-  );
-  return server;
-}
-
-async function callTool(
-  engine: Engine,
-  session: ToolSession,
-  name: string,
-  args: unknown,
-): Promise<CallToolResult> {
-  const metaTool = META_TOOLS.find(({ slug }) => slug === name);
-  if (!metaTool) {
-    const hint = engine.catalog.findTool(name)
-      ? ' App tools run through COMPOSIO_MULTI_EXECUTE_TOOL.'
-      : didYouMean(
-          name,
-          META_TOOLS.map(({ slug }) => slug),
-        );
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has no such tool.${hint}`);
-  }
-  const result = await metaTool
-    .run(engine, session, args ?? {})
-    .catch((error) => envelope({}, explain(error, engine.log).message));
-  const text = JSON.stringify(fit(result, engine.limits.tool_result_chars));
-  // A batch in which something ran is not an error as a whole: a client might repeat it, writes and all.
-  return { content: [{ type: 'text', text }], isError: !result.successful && !result.data.success_count };
 }

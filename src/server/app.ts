@@ -6,7 +6,7 @@ import { type ByteLimit, boundedBody, type Limits } from '../base/limits.ts';
 import { explain } from '../base/log.ts';
 import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
-import { engineErrorBody, isEnginePath } from '../engine/errors.ts';
+import { engineErrorResponse, isEnginePath } from '../engine/errors.ts';
 import { authenticate, type Caller, requireKind } from '../tenancy/keys.ts';
 import { RateLimit } from '../tenancy/rate-limit.ts';
 import type { Route } from '../tenancy/route.ts';
@@ -29,7 +29,7 @@ export function createApp(routes: Route[], { db, clock, limits, log }: Services)
     const request = context.req.raw;
     const caller = await admit(route, request.headers);
     route.precondition?.();
-    const query = route.query && validate(route.query, context.req.query());
+    const query = route.query && validate(route.query, queryOf(context));
     const body =
       route.body instanceof z.ZodType
         ? validate(route.body, await readDocument(route, request, limits))
@@ -46,11 +46,19 @@ export function createApp(routes: Route[], { db, clock, limits, log }: Services)
     app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (context) => serve(route, context));
   }
   app.notFound(({ req }) => {
-    const message = `This server has no route ${req.method} ${req.path}. GET /openapi.json lists those that it has.`;
+    const what = req.path.startsWith('/api/')
+      ? "Tollgate serves only part of Composio's API, and"
+      : 'This server';
+    const message = `${what} has no route ${req.method} ${req.path}. GET /openapi.json lists those that it has.`;
     return errorResponse(new TollgateError('not_found', message), req.path);
   });
   app.onError((error, { req }) => errorResponse(explain(error, log), req.path));
   return app;
+}
+
+/** A name that is repeated gives the same as its values joined by commas. */
+function queryOf({ req }: Context): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(req.queries()).map(([name, values]) => [name, values?.join(',')]));
 }
 
 async function readDocument(route: Route, request: Request, limits: Limits): Promise<unknown> {
@@ -64,6 +72,6 @@ async function readDocument(route: Route, request: Request, limits: Limits): Pro
 }
 
 function errorResponse(error: TollgateError, path: string): Response {
-  const body = isEnginePath(path) ? engineErrorBody(error) : error.toBody();
-  return Response.json(body, { status: error.status, headers: error.headers });
+  if (isEnginePath(path)) return engineErrorResponse(error);
+  return Response.json(error.toBody(), { status: error.status, headers: error.headers });
 }

@@ -4,6 +4,7 @@ import { VERSION } from '../base/version.ts';
 import { engineRoutes } from '../engine/routes.ts';
 import type { Platform } from '../platform/platform.ts';
 import { platformRoutes } from '../platform/routes.ts';
+import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import { openApiDocument } from './openapi.ts';
@@ -38,6 +39,7 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
       handle: async () => platform.limits,
     }),
     ...tenancyRoutes(platform),
+    ...signInRoutes(platform),
     ...platformRoutes(platform),
     ...engineRoutes(platform.engine),
   ];

@@ -1,8 +1,7 @@
-import { hash } from 'node:crypto';
 import type { Database } from '../base/database/database.ts';
 import type { ApiKeyRow } from '../base/database/tables.ts';
 import { TollgateError } from '../base/errors.ts';
-import { newId, randomHex } from '../base/ids.ts';
+import { digest, newId, randomHex } from '../base/ids.ts';
 import { Secret } from '../base/secret.ts';
 
 export type KeyKind = ApiKeyRow['kind'];
@@ -42,7 +41,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     workspace_id: request.workspaceId,
     name: request.name,
     kind: request.kind,
-    hash: hashOf(value.reveal()),
+    hash: digest(value.reveal()),
     subject_id: request.subjectId ?? null,
     created_at: now,
     expires_at: null,
@@ -69,7 +68,7 @@ export async function authenticate(
   const row = await db
     .selectFrom('api_keys')
     .selectAll()
-    .where('hash', '=', hashOf(presented))
+    .where('hash', '=', digest(presented))
     .executeTakeFirst();
   if (!row || (row.expires_at !== null && row.expires_at <= now)) {
     throw new TollgateError(
@@ -77,6 +76,10 @@ export async function authenticate(
       'This server does not know that API key: it is mistyped, revoked or expired. Check the key, or ask an admin for a new one.',
     );
   }
+  return callerOf(row);
+}
+
+export function callerOf(row: ApiKeyRow): Caller {
   return {
     keyId: row.id,
     workspaceId: row.workspace_id,
@@ -92,9 +95,4 @@ export function requireKind(caller: Caller, allowed: readonly KeyKind[]): void {
     caller.kind === 'session_key' ? 'session_key_scope' : 'permission_denied',
     `A key of kind "${caller.kind}" may not do this. Use one of kind: ${allowed.join(', ')}.`,
   );
-}
-
-// Keys are long and random, so a fast hash is enough and lets the database index them.
-function hashOf(key: string): string {
-  return hash('sha256', key);
 }

@@ -11,7 +11,7 @@ export interface Media {
   description: string;
 }
 
-type PathParams<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+export type PathParams<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & PathParams<Rest>
   : unknown;
 

@@ -16,3 +16,8 @@ export async function createWorkspace(
   const key = await createKey(trx, { ...firstKey, workspaceId: workspace.id, name: firstKey.kind }, now);
   return { workspace, key };
 }
+
+export async function workspaceName(db: Database, id: string): Promise<string> {
+  return (await db.selectFrom('workspaces').select('name').where('id', '=', id).executeTakeFirstOrThrow())
+    .name;
+}

@@ -8,7 +8,7 @@ export function connect(
 ): Promise<void> {
   return withClient(options, async (client) => {
     const toolkit = await client.getToolkit(slug);
-    if (process.stdin.isTTY) note(toolkit.token_directions);
+    if (process.stdin.isTTY) note(toolkit.token_directions ?? '');
     const token = await readSecret(`a ${toolkit.name} token`);
     const { account_id, user_name } = await client.connect(toolkit.slug, { token, alias, verify: true });
     print(plain(`Connected ${toolkit.name}${user_name ? ` as ${user_name}` : ''} (${account_id}).`));

@@ -1,5 +1,5 @@
-import { durably } from '../../base/database/database.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
+import { type Database, durably } from '../../base/database/database.ts';
+import type { AccountRow, AuthConfigRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
@@ -17,10 +17,12 @@ export function workspaceUser(workspaceId: string): User {
   return { workspaceId, userId: workspaceId };
 }
 
-interface TokenAccount {
-  toolkit: string;
-  token: Secret;
-  alias: string | undefined;
+/** All that a finished flow has learnt. */
+export interface Connection {
+  scheme: string;
+  values: Record<string, string>;
+  refreshAt: number | null;
+  scopes: string[] | undefined;
   userInfo: object | undefined;
 }
 
@@ -32,81 +34,159 @@ export class Accounts {
     this.#services = services;
   }
 
-  async addToken(user: User, { toolkit, token, alias, userInfo }: TokenAccount): Promise<AccountRow> {
-    const { db, vault, clock } = this.#services;
+  /** Without a `connection`, the account waits for its Connect Link. */
+  add(
+    user: User,
+    config: AuthConfigRow,
+    alias: string | undefined,
+    connection?: Connection,
+  ): Promise<AccountRow> {
+    const { db, clock } = this.#services;
+    const owner = { workspace_id: user.workspaceId, user_id: user.userId, toolkit: config.toolkit };
     const id = newId('ca');
-    const credential = new Secret(JSON.stringify({ token: token.reveal() }));
-    const added = await durably(db, (trx) =>
-      trx
+    return durably(db, async (trx) => {
+      if (alias) await freeAlias(trx, { ...owner, alias });
+      return trx
         .insertInto('accounts')
         .values({
           id,
-          workspace_id: user.workspaceId,
-          user_id: user.userId,
-          toolkit,
+          ...owner,
           alias: alias ?? null,
-          auth_scheme: 'BEARER_TOKEN',
-          status: 'ACTIVE',
-          sealed_credential: vault.seal(credential, placeOf(user.workspaceId, id)),
-          user_info: userInfo ? JSON.stringify(userInfo) : null,
+          auth_config_id: config.id,
+          auth_scheme: config.auth_scheme,
+          status: 'INITIATED',
+          credential_version: 1,
           created_at: clock.now(),
           updated_at: clock.now(),
+          ...(connection && this.columnsOf({ id, ...owner }, connection)),
         })
-        .onConflict((conflict) => conflict.doNothing())
         .returningAll()
-        .executeTakeFirst(),
-    );
-    if (added) return added;
-    throw new TollgateError(
-      'alias_taken',
-      `A ${toolkit} account is already called "${alias}". Choose another alias, or disconnect that account first.`,
-      { param: 'alias' },
-    );
+        .executeTakeFirstOrThrow();
+    });
   }
 
-  list(user: User, page: PageQuery): Promise<List<AccountRow>> {
-    return newestFirst(
-      this.#services.db
-        .selectFrom('accounts')
-        .selectAll()
-        .where((row) => row.and(columnsOf(user))),
-      page,
-    );
-  }
-
-  /** The accounts that can run tools, most recently connected first. */
-  active(user: User): Promise<AccountRow[]> {
-    return this.#services.db
+  /** With a `userId`, another user's account is not found either. */
+  async get(
+    { workspaceId, userId }: Pick<User, 'workspaceId'> & Partial<User>,
+    id: string,
+  ): Promise<AccountRow> {
+    const account = await this.#services.db
       .selectFrom('accounts')
       .selectAll()
-      .where((row) => row.and({ ...columnsOf(user), status: 'ACTIVE' }))
-      .orderBy('id', 'desc')
-      .execute();
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (account?.workspace_id !== workspaceId || (userId ?? account.user_id) !== account.user_id) {
+      throw notFound('account', id);
+    }
+    return account;
   }
 
-  async remove(user: User, id: string): Promise<AccountRow> {
-    const removed = await durably(this.#services.db, (trx) =>
+  list({ workspaceId, userId }: User, page: PageQuery): Promise<List<AccountRow>> {
+    const accounts = this.#services.db.selectFrom('accounts').selectAll();
+    return newestFirst(accounts.where('workspace_id', '=', workspaceId).where('user_id', '=', userId), page);
+  }
+
+  /** In any status, most recently connected first. Those of a disabled auth config are left out. */
+  async all({ workspaceId, userId }: User): Promise<AccountRow[]> {
+    const accounts = await this.#services.db
+      .selectFrom('accounts')
+      .innerJoin('auth_configs', 'auth_configs.id', 'auth_config_id')
+      .selectAll('accounts')
+      .where('accounts.workspace_id', '=', workspaceId)
+      .where('user_id', '=', userId)
+      .where('is_enabled', '=', 1)
+      .orderBy('accounts.id', 'desc')
+      .execute();
+    return accounts.sort((a, b) => (b.connected_at ?? 0) - (a.connected_at ?? 0));
+  }
+
+  /** The accounts that can run tools, in the same order. */
+  async active(user: User): Promise<AccountRow[]> {
+    return (await this.all(user)).filter(({ status }) => status === 'ACTIVE');
+  }
+
+  /** Changes the account only if it still has the `expected` columns. Returns it if it did. */
+  async update(
+    expected: Partial<AccountRow> & { id: string },
+    changes: Partial<AccountRow>,
+  ): Promise<AccountRow | undefined> {
+    const { db, clock } = this.#services;
+    return durably(db, (trx) =>
       trx
-        .deleteFrom('accounts')
-        .where((row) => row.and({ ...columnsOf(user), id }))
+        .updateTable('accounts')
+        .set({ ...changes, updated_at: clock.now() })
+        .where((row) => row.and(expected))
         .returningAll()
         .executeTakeFirst(),
+    );
+  }
+
+  async rename(
+    { id, workspace_id, user_id, toolkit, alias: old }: AccountRow,
+    alias: string | null,
+  ): Promise<void> {
+    await durably(this.#services.db, async (trx) => {
+      if (alias && alias !== old) await freeAlias(trx, { workspace_id, user_id, toolkit, alias });
+      await trx.updateTable('accounts').set({ alias }).where('id', '=', id).execute();
+    });
+  }
+
+  /** Returns the account as it last was, since a refresh may have just replaced its tokens. */
+  async remove({ id }: AccountRow): Promise<AccountRow> {
+    const removed = await durably(this.#services.db, (trx) =>
+      trx.deleteFrom('accounts').where('id', '=', id).returningAll().executeTakeFirst(),
     );
     if (!removed) throw notFound('account', id);
     return removed;
   }
 
-  tokenOf(account: AccountRow): Secret {
-    const place = placeOf(account.workspace_id, account.id);
-    const credential = this.#services.vault.open(account.sealed_credential ?? '', place);
-    return new Secret(JSON.parse(credential.reveal()).token);
+  columnsOf(account: Pick<AccountRow, 'id' | 'workspace_id'>, connection: Connection): Partial<AccountRow> {
+    const { scheme, values, refreshAt, scopes, userInfo } = connection;
+    return {
+      status: 'ACTIVE',
+      status_reason: null,
+      auth_scheme: scheme,
+      sealed_credential: this.seal(account, values),
+      refresh_at: refreshAt,
+      refreshing_until: null,
+      scopes: scopes ? JSON.stringify(scopes) : null,
+      user_info: userInfo ? JSON.stringify(userInfo) : null,
+      connected_at: this.#services.clock.now(),
+    };
+  }
+
+  seal(account: Pick<AccountRow, 'id' | 'workspace_id'>, values: Record<string, string>): string {
+    return this.#services.vault.seal(new Secret(JSON.stringify(values)), placeOf(account));
+  }
+
+  /** Call it only to send them. */
+  valuesOf(account: AccountRow): Record<string, string> {
+    const { sealed_credential: sealed } = account;
+    return sealed ? JSON.parse(this.#services.vault.open(sealed, placeOf(account)).reveal()) : {};
   }
 }
 
-function columnsOf({ workspaceId, userId }: User): Pick<AccountRow, 'workspace_id' | 'user_id'> {
-  return { workspace_id: workspaceId, user_id: userId };
+/** An alias is taken from an account that was never connected, so that a dropped link does not hold it. */
+async function freeAlias(
+  trx: Database,
+  name: Pick<AccountRow, 'workspace_id' | 'user_id' | 'toolkit'> & { alias: string },
+): Promise<void> {
+  const holder = await trx
+    .selectFrom('accounts')
+    .select(['id', 'connected_at'])
+    .where((row) => row.and(name))
+    .executeTakeFirst();
+  if (!holder) return;
+  if (holder.connected_at !== null) {
+    throw new TollgateError(
+      'alias_taken',
+      `A ${name.toolkit} account is already called "${name.alias}". Choose another alias, or disconnect that account first.`,
+      { param: 'alias' },
+    );
+  }
+  await trx.deleteFrom('accounts').where('id', '=', holder.id).execute();
 }
 
-function placeOf(workspaceId: string, accountId: string): string {
-  return `accounts/${workspaceId}/${accountId}`;
+function placeOf({ workspace_id, id }: Pick<AccountRow, 'id' | 'workspace_id'>): string {
+  return `accounts/${workspace_id}/${id}`;
 }

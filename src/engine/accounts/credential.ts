@@ -38,6 +38,8 @@ export class Credential {
       }
     } else if (method.scheme === 'BASIC') {
       attachment.headers.authorization = `Basic ${Buffer.from(this.#pair()).toString('base64')}`;
+    } else if ('tokenHeader' in method && method.tokenHeader) {
+      attachment.headers[method.tokenHeader] = values.access_token ?? '';
     } else if (method.scheme !== 'NO_AUTH') {
       attachment.headers.authorization = `Bearer ${values.access_token ?? values.token}`;
     }

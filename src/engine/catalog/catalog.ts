@@ -59,7 +59,8 @@ export class Catalog {
       toolSlug.slice(0, MAX_TOOLKIT_SLUG + 1).matchAll(/_/g),
       ({ index }) => this.#ownBySlug.get(toolSlug.slice(0, index).toLowerCase()) ?? [],
     );
-    return [...(this.parent?.toolkitsPrefixing(toolSlug) ?? []), ...own.flat()];
+    const local = toolSlug.startsWith('LOCAL_') ? this.own.filter(({ isLocal }) => isLocal) : [];
+    return [...(this.parent?.toolkitsPrefixing(toolSlug) ?? []), ...own.flat(), ...local];
   }
 
   /** `param` is the field that named it, for the error. */

@@ -1,25 +1,29 @@
 import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
-import { didYouMean } from '../../base/nearest.ts';
-import { chooseAccount, usableAccounts } from '../accounts/choose.ts';
-import { fixedGrant } from '../accounts/credential.ts';
+import { chooseAccount } from '../accounts/choose.ts';
+import { grantOf } from '../accounts/grants.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { unknownTool } from '../catalog/unknown-tool.ts';
 import type { Engine } from '../engine.ts';
-import { allowsTool, allowsToolkit } from '../tool-sessions/filters.ts';
+import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Admission } from './meter.ts';
 
 export interface ToolCall {
-  slug: string;
+  /** A slug, or a tool that is in no catalog. */
+  tool: string | CatalogEntry;
   arguments: unknown;
   /** An account's id or alias. */
-  account: string | undefined;
+  account?: string | undefined;
 }
 
-interface ToolResult {
-  data: ToolData;
-  /** The same, without what would only fill an agent's context. */
+/** Each form is scrubbed again: a tool may decode what the app sent, such as a file, and so uncover the credential. */
+export interface ToolResult {
+  whole(): ToolData;
+  /** Without what would only fill an agent's context. */
   forAgent(): ToolData;
 }
 
@@ -39,59 +43,64 @@ export async function executeTools(
   session: ToolSession,
   calls: ToolCall[],
 ): Promise<ToolOutcome[]> {
-  const accounts = await engine.accounts.active(session);
-  const checked = calls.map((call) => {
-    try {
-      return check(engine, session, accounts, call);
-    } catch (error) {
-      return explain(error, engine.log);
-    }
-  });
+  const accounts = await engine.accounts.all(session);
+  const checked = await Promise.all(
+    calls.map((call) => check(engine, session, accounts, call).catch((error) => explain(error, engine.log))),
+  );
 
   const ready = checked.filter((call): call is ReadyCall => !(call instanceof TollgateError));
   const { admitted, refusal, finish } = await admit(engine, session, ready);
 
   const outcomes = await Promise.all(
-    checked.map(async (call): Promise<ToolOutcome> => {
+    checked.map((call): ToolOutcome | Promise<ToolOutcome> => {
       if (call instanceof TollgateError) return call;
-      if (ready.indexOf(call) >= admitted) return explain(refusal, engine.log);
-      try {
-        return await call.send();
-      } catch (error) {
-        return explain(error, engine.log);
-      }
+      return ready.indexOf(call) < admitted
+        ? sendAndLog(engine, session, call)
+        : explain(refusal, engine.log);
     }),
   );
   await finish();
   return outcomes;
 }
 
-function check(engine: Engine, session: ToolSession, accounts: AccountRow[], call: ToolCall): ReadyCall {
-  const entry = engine.catalog.findTool(call.slug);
-  if (!entry) {
-    const hint = didYouMean(call.slug, allowedSlugs(engine, session));
-    throw new TollgateError('unknown_tool', `There is no tool "${call.slug}".${hint}`);
-  }
+export async function executeTool(
+  engine: Engine,
+  session: ToolSession,
+  call: ToolCall,
+): Promise<ToolOutcome> {
+  return (await executeTools(engine, session, [call]))[0] as ToolOutcome;
+}
+
+async function check(
+  engine: Engine,
+  session: ToolSession,
+  accounts: AccountRow[],
+  call: ToolCall,
+): Promise<ReadyCall> {
+  const isAllowed = (entry: CatalogEntry): boolean => allowsTool(session.filters, entry);
+  const entry = typeof call.tool === 'string' ? session.catalog.findTool(call.tool) : call.tool;
+  if (!entry) throw unknownTool(session.catalog, String(call.tool), isAllowed);
   const { toolkit, tool } = entry;
-  if (!allowsTool(session.filters, entry)) {
+  if (!isAllowed(entry)) {
     throw new TollgateError(
       'tool_not_allowed',
       `${tool.slug} is not allowed in this session. Its toolkits, tools and tags filters decide that, and only a person can change them.`,
     );
   }
-  const account = chooseAccount(
-    usableAccounts(accounts, toolkit, session.pins[toolkit.slug]),
-    toolkit,
-    call.account,
-  );
+  const account = needsNoAccount(toolkit)
+    ? undefined
+    : chooseAccount(session, toolkit, accounts, call.account);
   const run = tool.prepare(call.arguments);
-  const token = engine.accounts.tokenOf(account);
+  const grant = grantOf(engine, toolkit, account);
+  // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
+  const credential = await grant.current();
+
   async function send(): Promise<ToolResult> {
-    const grant = fixedGrant({ scheme: 'BEARER_TOKEN', directions: '' }, { token: token.reveal() });
     const data = await run(engine.apps.connect(toolkit, grant, tool.tags.includes('readOnlyHint')));
-    const credential = await grant.current();
-    // A tool's view may decode what the app sent, such as a file, and so uncover the token.
-    return { data, forAgent: () => (tool.forAgent ? credential.scrub(tool.forAgent(data)) : data) };
+    return {
+      whole: () => credential.scrub(data),
+      forAgent: () => credential.scrub(tool.forAgent?.(data) ?? data),
+    };
   }
   return { tool, send };
 }
@@ -109,10 +118,20 @@ async function admit(engine: Engine, { ownerId }: ToolSession, ready: ReadyCall[
   }
 }
 
-export function allowedSlugs({ catalog }: Engine, { filters }: ToolSession): string[] {
-  return catalog.toolkits
-    .filter(({ slug }) => allowsToolkit(filters, slug))
-    .flatMap((toolkit) =>
-      toolkit.tools.filter((tool) => allowsTool(filters, { toolkit, tool })).map(({ slug }) => slug),
-    );
+async function sendAndLog(
+  { log }: Engine,
+  session: ToolSession,
+  { tool, send }: ReadyCall,
+): Promise<ToolOutcome> {
+  const startedAt = performance.now();
+  const outcome = await send().catch((error) => explain(error, log));
+  const facts = {
+    tool: tool.slug,
+    workspace: session.workspaceId,
+    tool_session: session.id || undefined,
+    error: outcome instanceof TollgateError ? outcome.code : undefined,
+    ms: Math.round(performance.now() - startedAt),
+  };
+  log.info(facts, 'tool call');
+  return outcome;
 }

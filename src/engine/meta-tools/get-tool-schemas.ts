@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sizeOf } from '../../base/fit.ts';
-import { nearest } from '../../base/nearest.ts';
-import { allowedSlugs } from '../execution/execute.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { similarTools } from '../catalog/unknown-tool.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { defineMetaTool, envelope, slugArgument, summaryOf } from './meta-tool.ts';
@@ -21,14 +21,15 @@ export const getToolSchemas = defineMetaTool({
   }),
 
   async run(engine, session, { tool_slugs, include }) {
+    const isAllowed = (entry: CatalogEntry): boolean => allowsTool(session.filters, entry);
     const schemas: Record<string, ToolData> = {};
     const missing: string[] = [];
     const leftOut: string[] = [];
     let left = engine.limits.tool_result_chars * SCHEMA_SHARE;
 
     for (const slug of new Set(tool_slugs)) {
-      const entry = engine.catalog.findTool(slug);
-      if (!entry || !allowsTool(session.filters, entry)) {
+      const entry = session.catalog.findTool(slug);
+      if (!entry || !isAllowed(entry)) {
         missing.push(slug);
         continue;
       }
@@ -42,7 +43,6 @@ export const getToolSchemas = defineMetaTool({
       else leftOut.push(slug);
     }
 
-    const known = missing.length > 0 ? allowedSlugs(engine, session) : [];
     return envelope({
       success: missing.length === 0,
       tool_schemas: schemas,
@@ -52,7 +52,9 @@ export const getToolSchemas = defineMetaTool({
       }),
       ...(missing.length > 0 && {
         not_found: missing,
-        suggestions: Object.fromEntries(missing.map((slug) => [slug, nearest(slug, known, SUGGESTIONS)])),
+        suggestions: Object.fromEntries(
+          missing.map((slug) => [slug, similarTools(session.catalog, slug, SUGGESTIONS, isAllowed)]),
+        ),
         not_found_message: 'This session has no such tools. Pick a suggestion, or use COMPOSIO_SEARCH_TOOLS.',
       }),
     });

@@ -1,74 +1,170 @@
 import { z } from 'zod';
-import { isoTime } from '../../base/clock.ts';
+import { MINUTE } from '../../base/clock.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
-import { didYouMean } from '../../base/nearest.ts';
-import { howToConnect, usableAccounts } from '../accounts/choose.ts';
-import type { Catalog } from '../catalog/catalog.ts';
-import { allowsToolkit } from '../tool-sessions/filters.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { explain } from '../../base/log.ts';
+import { displayName } from '../../base/wire.ts';
+import { accountsIn, isCalled, lapsedError } from '../accounts/choose.ts';
+import { disconnect } from '../accounts/revoke.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import type { Engine } from '../engine.ts';
+import { issueLink, type Link, type LinkTerms, linksOf } from '../links/links.ts';
+import { newLinkIn } from '../links/new-link.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { accountFacts, accountInBrief, allowedToolkit } from './connection-status.ts';
 import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
 
-interface Connection {
-  toolkit: string;
-  status: 'active' | 'failed';
-  has_active_connection: boolean;
-  [detail: string]: unknown;
-}
+/** A link with less than this left is not worth handing out again. */
+const USEFUL_LIFE_MS = 2 * MINUTE;
+/** So that an agent in a loop cannot fill the list of accounts. */
+const MAX_WAITING = 10;
+
+const requestSchema = z.object({
+  name: slugArgument,
+  action: z.enum(['add', 'list', 'rename', 'remove']).optional(),
+  alias: displayName.nullish(),
+  account_id: z.string().max(256).nullish(),
+});
+
+type Request = z.output<typeof requestSchema>;
+type Connection = ToolData & { status: 'active' | 'initiated' | 'failed' };
 
 export const manageConnections = defineMetaTool({
   slug: 'COMPOSIO_MANAGE_CONNECTIONS',
   description:
-    'Check whether apps have a connected account. For one that has none, you get the step that the user must take.',
-  annotations: { openWorldHint: true },
+    'Check whether apps have a connected account. For one that has none, you get a Connect Link to give to the user.',
+  annotations: { openWorldHint: true, destructiveHint: true },
   input: z.object({
-    toolkits: z.array(slugArgument).min(1).max(100).describe('Toolkit slugs, such as "github"'),
+    toolkits: z
+      .array(z.union([slugArgument, requestSchema]))
+      .min(1)
+      .max(20)
+      .describe(
+        'Toolkit slugs, such as "github". To add a second account or list them, give {name, action}.',
+      ),
+    reinitiate_all: z.boolean().nullish().describe('Make a new link even where an account works'),
   }),
 
-  async run(engine, session, { toolkits }) {
-    const accounts = await engine.accounts.active(session);
-    const connections = [...new Set(toolkits.map((slug) => slug.toLowerCase()))].map((slug) =>
-      connectionOf(engine.catalog, session, accounts, slug),
-    );
-    const active = connections.filter(({ status }) => status === 'active').length;
+  async run(engine, session, { toolkits, reinitiate_all }) {
+    const results = new Map<string, Connection>();
+    for (const each of toolkits) {
+      const request = typeof each === 'string' ? { name: each } : each;
+      const connection = await manage(engine, session, request, reinitiate_all === true).catch(
+        (error): Connection => ({ status: 'failed', error_message: explain(error, engine.log).message }),
+      );
+      const toolkit = request.name.toLowerCase();
+      results.set(toolkit, { toolkit, has_active_connection: connection.status === 'active', ...connection });
+    }
+    const {
+      active = [],
+      initiated = [],
+      failed = [],
+    } = Object.groupBy(results.values(), ({ status }) => status);
     return envelope({
-      message: `${active} of ${connections.length} toolkits are connected.`,
-      results: Object.fromEntries(connections.map((connection) => [connection.toolkit, connection])),
+      message: `${active.length} of ${results.size} toolkits are connected.`,
+      results: Object.fromEntries(results),
       summary: {
-        total_toolkits: connections.length,
-        active_connections: active,
-        initiated_connections: 0,
-        failed_connections: connections.length - active,
+        total_toolkits: results.size,
+        active_connections: active.length,
+        initiated_connections: initiated.length,
+        failed_connections: failed.length,
       },
     });
   },
 });
 
-function connectionOf(
-  catalog: Catalog,
+async function manage(
+  engine: Engine,
+  session: ToolSession,
+  request: Request,
+  reinitiate: boolean,
+): Promise<Connection> {
+  const toolkit = allowedToolkit(session, request.name);
+  if (needsNoAccount(toolkit)) return { status: 'active', instruction: 'It needs no account.' };
+  const load = async (): Promise<AccountRow[]> =>
+    accountsIn(session, toolkit, await engine.accounts.all(session));
+  if (request.action === 'rename' || request.action === 'remove')
+    await change(engine, session, await load(), request);
+
+  const accounts = await load();
+  const active = accounts.find(({ status }) => status === 'ACTIVE');
+  if (request.action && request.action !== 'add') {
+    return { status: active ? 'active' : 'failed', accounts: accounts.map(accountInBrief) };
+  }
+  if (active && !request.action && !reinitiate) return { status: 'active', ...accountFacts(active) };
+  const link = await linkFor(engine, session, toolkit, accounts, request);
+  return {
+    status: 'initiated',
+    has_active_connection: active !== undefined,
+    ...accountFacts(link.account),
+    redirect_url: link.url,
+    was_reinitiated: link.account.connected_at !== null,
+    instruction:
+      'Give the user this link, and wait for them. It lasts ten minutes. Never ask them to paste a token to you.',
+  };
+}
+
+/** An account that has lapsed is connected again, not replaced, so that its alias and its pins go on working. */
+async function linkFor(
+  engine: Engine,
+  session: ToolSession,
+  toolkit: Toolkit,
+  accounts: AccountRow[],
+  { action, alias }: Request,
+): Promise<Link> {
+  const terms: LinkTerms = {
+    asker: session.ownerId
+      ? `The agent of session ${session.ownerId}`
+      : `An agent, for the user "${session.userId}",`,
+    agentId: session.id,
+    needsSignIn: speaksForWorkspace(session),
+    callbackUrl: session.options.manage_connections.callback_url,
+  };
+  const isPinned = session.pins[toolkit.slug] !== undefined;
+  const known =
+    action === 'add'
+      ? undefined
+      : accounts.find(({ connected_at, status }) => connected_at !== null && status !== 'INACTIVE');
+  const waiting = await linksOf(engine, accounts);
+  const earlier = waiting.find(
+    ({ agentId, account, expiresAt }) =>
+      agentId === session.id &&
+      expiresAt > engine.clock.now() + USEFUL_LIFE_MS &&
+      (known ? account.id === known.id : account.connected_at === null && account.alias === (alias ?? null)),
+  );
+  if (earlier) return earlier;
+  if (known) return issueLink(engine, known, terms);
+  if (isPinned && accounts[0]?.status === 'INACTIVE') throw lapsedError(toolkit, accounts[0]);
+  if (isPinned || waiting.filter(({ agentId }) => agentId === session.id).length >= MAX_WAITING) {
+    const why = isPinned
+      ? 'is pinned to an account, and could not use another'
+      : `has ${MAX_WAITING} links waiting already`;
+    throw new TollgateError('permission_denied', `For ${toolkit.name} this session ${why}.`);
+  }
+  return newLinkIn(engine, session, toolkit, { ...terms, alias: alias ?? undefined });
+}
+
+async function change(
+  engine: Engine,
   session: ToolSession,
   accounts: AccountRow[],
-  slug: string,
-): Connection {
-  const failed = { toolkit: slug, status: 'failed', has_active_connection: false } as const;
-  const toolkit = catalog.findToolkit(slug);
-  if (!toolkit || !allowsToolkit(session.filters, slug)) {
-    const allowed = catalog.toolkits
-      .map((each) => each.slug)
-      .filter((each) => allowsToolkit(session.filters, each));
-    return { ...failed, error_message: `This session has no toolkit "${slug}".${didYouMean(slug, allowed)}` };
+  { action, account_id, alias }: Request,
+): Promise<void> {
+  if (
+    speaksForWorkspace(session) ||
+    (action === 'remove' && !session.options.manage_connections.enable_connection_removal)
+  ) {
+    throw new TollgateError('permission_denied', `This session may not ${action} accounts. Ask the user to.`);
   }
-  const [account] = usableAccounts(accounts, toolkit, session.pins[slug]);
-  if (!account) {
-    const instruction =
-      'Tell the user that command, and wait for them. Never ask them to paste a token to you.';
-    return { ...failed, error_message: howToConnect(toolkit), instruction };
-  }
-  return {
-    toolkit: slug,
-    status: 'active',
-    has_active_connection: true,
-    connected_account_id: account.id,
-    created_at: isoTime(account.created_at),
-    current_user_info: account.user_info && JSON.parse(account.user_info),
-  };
+  const account = accounts.find((each) => isCalled(each, account_id ?? ''));
+  if (!account)
+    throw new TollgateError('invalid_arguments', 'account_id must be one that the action "list" gives.');
+  await (action === 'remove' ? disconnect(engine, account) : engine.accounts.rename(account, alias ?? null));
+}
+
+/** Its accounts are shared by every agent of the workspace, so they are not its own to change. */
+function speaksForWorkspace({ userId, workspaceId }: ToolSession): boolean {
+  return userId === workspaceId;
 }

@@ -17,7 +17,12 @@ export interface Envelope {
 export interface MetaTool {
   slug: string;
   description: string;
-  annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
+  annotations: {
+    readOnlyHint?: boolean;
+    destructiveHint?: boolean;
+    idempotentHint?: boolean;
+    openWorldHint?: boolean;
+  };
   inputSchema(): JsonSchema;
   run(engine: Engine, session: ToolSession, args: unknown): Promise<Envelope>;
 }

@@ -1,12 +1,32 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { fitEach, sizeOf } from '../../base/fit.ts';
+import { fitEach } from '../../base/fit.ts';
+import { explain } from '../../base/log.ts';
+import type { Engine } from '../engine.ts';
 import { executeTools, type ToolOutcome } from '../execution/execute.ts';
+import { fieldsArgument, READ_RESULT, readResult, storeResult } from '../results/results.ts';
+import { selectFields } from '../results/select.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
 
-/** Room for the envelope, the counts and `next_steps`. */
-const FRAME_CHARS = 500;
+/** Room for the envelope, the counts and `next_steps`, and for what goes around each result. */
+const FRAME_CHARS = 700;
+const ITEM_FRAME_CHARS = 130;
+
+const HOW_TO_READ_ON =
+  `Results were cut where marked. Do not run a tool again for the rest: run ${READ_RESULT} here, with the arguments ` +
+  '{result_id, path?, offset?, fields?}. "path" is dotted, such as "messages" or "messages.3.body"; "offset" counts the ' +
+  'items of a list or the characters of a text; "fields" keeps only some fields. It is free.';
+
+const itemSchema = z.object({
+  tool_slug: slugArgument,
+  arguments: z.looseObject({}).default({}).describe("As the tool's input schema has them"),
+  account: z.string().max(256).nullish().describe("An account's id or alias, where there are several"),
+  fields: fieldsArgument.nullish().describe('Return only these fields of the result, such as "issues.title"'),
+});
+
+type Item = z.output<typeof itemSchema>;
 
 export const multiExecute = defineMetaTool({
   slug: 'COMPOSIO_MULTI_EXECUTE_TOOL',
@@ -14,21 +34,7 @@ export const multiExecute = defineMetaTool({
     'Run app tools that COMPOSIO_SEARCH_TOOLS found. The tools of one batch run in parallel and succeed or fail ' +
     "one by one, so batch only calls that do not need each other's results.",
   annotations: { destructiveHint: true, openWorldHint: true },
-  input: z.object({
-    tools: z
-      .array(
-        z.object({
-          tool_slug: slugArgument,
-          arguments: z.looseObject({}).default({}).describe("As the tool's input schema has them"),
-          account: z
-            .string()
-            .max(256)
-            .nullish()
-            .describe("An account's id or alias, where there are several"),
-        }),
-      )
-      .min(1),
-  }),
+  input: z.object({ tools: z.array(itemSchema).min(1) }),
 
   async run(engine, session, { tools }) {
     const { batch_tools, tool_result_chars } = engine.limits;
@@ -38,43 +44,73 @@ export const multiExecute = defineMetaTool({
         `A batch holds at most ${batch_tools} tools (limits.batch_tools) and this one has ${tools.length}. None ran. Split it.`,
       );
     }
-    const outcomes = await executeTools(
-      engine,
-      session,
-      tools.map((call) => ({
-        slug: call.tool_slug,
-        arguments: call.arguments,
-        account: call.account || undefined,
-      })),
+    const budget = tools.reduce(
+      (left, { tool_slug }) => left - ITEM_FRAME_CHARS - tool_slug.length,
+      tool_result_chars - FRAME_CHARS,
+    );
+    const whole = await runAll(engine, session, tools, budget);
+    const failures = whole.filter((outcome) => outcome instanceof TollgateError).length;
+    // An error's text stands twice in a result.
+    const fitted = fitEach(
+      whole.map((each) => (each instanceof TollgateError ? [each.message, each.message] : each)),
+      budget,
     );
 
-    const whole = outcomes.map((outcome, index) => ({
-      index,
-      tool_slug: tools[index]?.tool_slug,
-      ...resultOf(outcome),
-    }));
-    const budget = tool_result_chars - FRAME_CHARS;
-    const failures = outcomes.filter((outcome) => outcome instanceof TollgateError).length;
+    const results = await Promise.all(
+      whole.map(async (outcome, index): Promise<ToolData> => {
+        const item = { index, tool_slug: tools[index]?.tool_slug };
+        if (outcome instanceof TollgateError) {
+          const [error] = [fitted[index]].flat();
+          return {
+            ...item,
+            response: { successful: false, data: {}, error },
+            error,
+            error_code: outcome.code,
+          };
+        }
+        const result_id =
+          fitted[index] === outcome ? undefined : await storeResult(engine, session.id, outcome);
+        return { ...item, response: { successful: true, data: fitted[index] }, result_id };
+      }),
+    );
     return envelope(
       {
-        results: fitEach(whole, budget - whole.length),
+        results,
         total_count: tools.length,
         success_count: tools.length - failures,
         error_count: failures,
-        ...(sizeOf(whole) > budget && {
-          next_steps:
-            'Results were cut where marked. Ask for smaller pages or fewer tools at once; do not repeat a write.',
-        }),
+        ...(results.some(({ result_id }) => result_id) && { next_steps: HOW_TO_READ_ON }),
       },
       failures > 0 ? `${failures} of ${tools.length} tools failed.` : null,
     );
   },
 });
 
-function resultOf(outcome: ToolOutcome): ToolData {
-  if (outcome instanceof TollgateError) {
-    const { message: error, code } = outcome;
-    return { response: { successful: false, data: {}, error }, error, error_code: code };
-  }
-  return { response: { successful: true, data: outcome.forAgent() } };
+/** For each item, its data or its error. */
+async function runAll(
+  engine: Engine,
+  session: ToolSession,
+  items: Item[],
+  budget: number,
+): Promise<unknown[]> {
+  const calls = items.filter(({ tool_slug }) => tool_slug.toUpperCase() !== READ_RESULT);
+  const outcomes = await executeTools(
+    engine,
+    session,
+    calls.map((call) => ({
+      tool: call.tool_slug,
+      arguments: call.arguments,
+      account: call.account || undefined,
+    })),
+  );
+  const dataOf = async (item: Item, outcome: ToolOutcome | undefined): Promise<unknown> => {
+    if (!outcome) return readResult(engine, session.id, item.arguments, Math.floor(budget / items.length));
+    if (outcome instanceof TollgateError) return outcome;
+    return item.fields?.length ? selectFields(outcome.whole(), item.fields) : outcome.forAgent();
+  };
+  return Promise.all(
+    items.map((item) =>
+      dataOf(item, outcomes[calls.indexOf(item)]).catch((error) => explain(error, engine.log)),
+    ),
+  );
 }

@@ -75,10 +75,19 @@ export function allowsToolkit({ toolkits }: Filters, slug: string): boolean {
 
 /** Composio's precedence: the toolkit; then its `enable` list, which is exact; then its `disable` list and tags. */
 export function allowsTool(filters: Filters, { toolkit, tool }: CatalogEntry): boolean {
+  if (toolkit.isLocal) return true;
   if (!allowsToolkit(filters, toolkit.slug)) return false;
   const rule = filters.tools[toolkit.slug] ?? {};
   if (rule.enable) return rule.enable.includes(tool.slug);
   return selects(rule, [tool.slug]) && selects(rule.tags ?? filters.tags, tool.tags);
+}
+
+/** Whether anything narrows a toolkit down to some of its tools. */
+export function hasToolFilter({ tools, tags }: Filters, slug: string): boolean {
+  const rule = tools[slug] ?? {};
+  return [rule, rule.tags ?? tags].some(
+    ({ enable, disable }) => enable !== undefined || Boolean(disable?.length),
+  );
 }
 
 function selects<Item>({ enable, disable }: Selection<Item>, items: Item[]): boolean {
@@ -91,5 +100,5 @@ function selection<Item>(written: Item[] | Selection<Item> = {}): Selection<Item
 }
 
 function respell({ enable, disable }: Selection<string>, spell: (slug: string) => string): Selection<string> {
-  return { enable: enable?.map(spell), disable: disable?.map(spell) };
+  return { ...(enable && { enable: enable.map(spell) }), ...(disable && { disable: disable.map(spell) }) };
 }

@@ -5,10 +5,11 @@ import type { ToolSession } from './tool-sessions.ts';
 
 /** What a search in this tool session may find. `active` is its user's active accounts. */
 export function scopeOf({ catalog, filters }: ToolSession, active: AccountRow[]): Scope {
+  const local = new Set(catalog.own.flatMap(({ slug, isLocal }) => (isLocal ? slug : [])));
   return {
     catalog,
-    allowsToolkit: (slug) => allowsToolkit(filters, slug),
+    allowsToolkit: (slug) => local.has(slug) || allowsToolkit(filters, slug),
     allowsTool: (entry) => allowsTool(filters, entry),
-    connected: new Set(active.map(({ toolkit }) => toolkit)),
+    connected: new Set([...active.map(({ toolkit }) => toolkit), ...local]),
   };
 }

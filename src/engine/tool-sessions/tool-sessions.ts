@@ -1,31 +1,19 @@
-import { z } from 'zod';
 import type { Database } from '../../base/database/database.ts';
-import { notFound } from '../../base/errors.ts';
+import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import type { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 import { createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import type { Accounts, User } from '../accounts/accounts.ts';
-import { chooseAccount, usableAccounts } from '../accounts/choose.ts';
+import { isCalled } from '../accounts/choose.ts';
+import type { AuthConfigs } from '../auth/auth-configs.ts';
 import type { Catalog } from '../catalog/catalog.ts';
-import { type Filters, filtersSchema, resolveFilters } from './filters.ts';
+import type { Catalogs } from '../catalog/catalogs.ts';
+import { resolveFilters } from './filters.ts';
+import { resolvePreload } from './preload.ts';
+import { optionsOf, type ToolSessionConfig, type ToolSessionSettings } from './settings.ts';
 
-export const toolSessionSettingsSchema = filtersSchema.extend({
-  connected_accounts: z
-    .record(
-      z.string(),
-      z.union([z.string(), z.array(z.string()).length(1)], { error: "must be one account's id or alias." }),
-    )
-    .optional(),
-});
-
-export type ToolSessionSettings = z.output<typeof toolSessionSettingsSchema>;
-
-export interface ToolSessionConfig {
-  filters: Filters;
-  /** From a toolkit's slug to the id of the only account that may be used for it. */
-  pins: Record<string, string>;
-}
+export type { ToolSessionConfig };
 
 /** One user's filtered view of the engine. */
 export interface ToolSession extends User, ToolSessionConfig {
@@ -43,56 +31,107 @@ export function mcpPathOf(toolSessionId: string): string {
 
 export class ToolSessions {
   readonly #services: Services;
-  readonly #catalog: Catalog;
+  readonly #catalogs: Catalogs;
   readonly #accounts: Accounts;
+  readonly #authConfigs: AuthConfigs;
 
-  constructor(services: Services, catalog: Catalog, accounts: Accounts) {
+  constructor(services: Services, catalogs: Catalogs, accounts: Accounts, authConfigs: AuthConfigs) {
     this.#services = services;
-    this.#catalog = catalog;
+    this.#catalogs = catalogs;
     this.#accounts = accounts;
+    this.#authConfigs = authConfigs;
   }
 
   /** Checks the settings against the catalog and the user's accounts, and stores nothing. */
   async resolve(user: User, settings: ToolSessionSettings, place = ''): Promise<ToolSessionConfig> {
-    const filters = resolveFilters(this.#catalog, settings, place);
-    const active = await this.#accounts.active(user);
-    const pins: ToolSessionConfig['pins'] = {};
-    for (const [slug, wanted] of Object.entries(settings.connected_accounts ?? {})) {
-      const param = `${place}connected_accounts.${slug}`;
-      const toolkit = this.#catalog.toolkit(slug, param);
-      const usable = usableAccounts(active, toolkit, undefined);
-      pins[toolkit.slug] = chooseAccount(usable, toolkit, [wanted].flat()[0], param).id;
+    const catalog = await this.#catalogs.of(user.workspaceId);
+    const filters = resolveFilters(catalog, settings, place);
+    const options = optionsOf(settings);
+    const { multi_account: { enable, ...limits } = {} } = settings;
+    if (enable === false && (limits.max_accounts_per_toolkit || limits.require_explicit_selection)) {
+      throw invalidField(`${place}multi_account`, 'is off, so its other keys have no effect. Remove them.');
     }
-    return { filters, pins };
+    return {
+      filters,
+      pins: await this.#resolvePins(user, catalog, settings, place),
+      options: {
+        ...options,
+        auth_configs: await this.#resolveAuthConfigs(user, catalog, options.auth_configs, place),
+        preload: resolvePreload(catalog, filters, options, place),
+      },
+    };
   }
 
   async create(user: User, config: ToolSessionConfig, ownerId: string | null): Promise<ToolSession> {
     const { db, clock } = this.#services;
     const id = newId('trs');
-    await db
-      .insertInto('tool_sessions')
-      .values({
-        id,
-        workspace_id: user.workspaceId,
-        user_id: user.userId,
-        owner_id: ownerId,
-        config: JSON.stringify(config),
-        config_version: 1,
-        created_at: clock.now(),
-      })
-      .execute();
-    return { id, ...user, ...config, ownerId, configVersion: 1, catalog: this.#catalog };
+    const stored = { config: JSON.stringify(config), created_at: clock.now() };
+    await db.transaction().execute(async (trx) => {
+      await trx
+        .insertInto('tool_sessions')
+        .values({
+          id,
+          workspace_id: user.workspaceId,
+          user_id: user.userId,
+          owner_id: ownerId,
+          config_version: 1,
+          ...stored,
+        })
+        .execute();
+      await trx
+        .insertInto('tool_session_versions')
+        .values({ tool_session_id: id, version: 1, ...stored })
+        .execute();
+    });
+    return this.get(user.workspaceId, id);
+  }
+
+  /** For a call outside any tool session: no filter, no meter, and nothing stored. */
+  async unfiltered(user: User): Promise<ToolSession> {
+    const config = {
+      filters: { toolkits: {}, tools: {}, tags: {} },
+      pins: {},
+      options: optionsOf({ workbench: false }),
+    };
+    return {
+      id: '',
+      ...user,
+      ...config,
+      ownerId: null,
+      configVersion: 0,
+      catalog: await this.#catalogs.of(user.workspaceId),
+    };
+  }
+
+  /** Undefined if it has changed since it was read. */
+  async update(session: ToolSession, config: ToolSessionConfig): Promise<ToolSession | undefined> {
+    const { db, clock } = this.#services;
+    const version = session.configVersion + 1;
+    return db.transaction().execute(async (trx) => {
+      const { numUpdatedRows } = await trx
+        .updateTable('tool_sessions')
+        .set({ config: JSON.stringify(config), config_version: version })
+        .where((row) => row.and({ id: session.id, config_version: session.configVersion }))
+        .executeTakeFirst();
+      if (numUpdatedRows === 0n) return undefined;
+      await trx
+        .insertInto('tool_session_versions')
+        .values({
+          tool_session_id: session.id,
+          version,
+          config: JSON.stringify(config),
+          created_at: clock.now(),
+        })
+        .execute();
+      return { ...session, ...config, configVersion: version };
+    });
   }
 
   /** A key that opens this tool session's MCP endpoint and nothing else. */
   async createKey({ id, workspaceId }: ToolSession): Promise<Secret> {
     const { db, clock } = this.#services;
-    const key = await createKey(
-      db,
-      { workspaceId, name: id, kind: 'tool_session', subjectId: id },
-      clock.now(),
-    );
-    return key.value;
+    return (await createKey(db, { workspaceId, name: id, kind: 'tool_session', subjectId: id }, clock.now()))
+      .value;
   }
 
   async get(workspaceId: string, id: string): Promise<ToolSession> {
@@ -100,9 +139,8 @@ export class ToolSessions {
       .selectFrom('tool_sessions')
       .selectAll()
       .where('id', '=', id)
-      .where('workspace_id', '=', workspaceId)
       .executeTakeFirst();
-    if (!row) throw notFound('tool session', id);
+    if (row?.workspace_id !== workspaceId) throw notFound('tool session', id);
     const config: ToolSessionConfig = JSON.parse(row.config);
     return {
       id,
@@ -110,7 +148,7 @@ export class ToolSessions {
       userId: row.user_id,
       ownerId: row.owner_id,
       configVersion: row.config_version,
-      catalog: this.#catalog,
+      catalog: await this.#catalogs.of(workspaceId),
       ...config,
     };
   }
@@ -125,5 +163,56 @@ export class ToolSessions {
         .executeTakeFirst();
       if (deleted) await revokeKeysOf(trx, deleted.id);
     });
+  }
+
+  async #resolvePins(
+    user: User,
+    catalog: Catalog,
+    settings: ToolSessionSettings,
+    place: string,
+  ): Promise<ToolSessionConfig['pins']> {
+    const pins: ToolSessionConfig['pins'] = {};
+    for (const [slug, wanted] of Object.entries(settings.connected_accounts ?? {})) {
+      const param = `${place}connected_accounts.${slug}`;
+      const toolkit = catalog.toolkit(slug, param);
+      const names = [wanted].flat();
+      if (names.length > 1 && !settings.multi_account?.enable) {
+        throw invalidField(param, 'must be one account, unless multi_account is on.');
+      }
+      const accounts = (await this.#accounts.all(user)).filter(
+        (account) => account.toolkit === toolkit.slug && account.status !== 'INACTIVE',
+      );
+      pins[toolkit.slug] = names.map((name) => {
+        const account = accounts.find((each) => isCalled(each, name));
+        if (account) return account.id;
+        const fix =
+          accounts.length > 0
+            ? `Choose from: ${accounts.map(({ id, alias }) => alias ?? id).join(', ')}.`
+            : `Connect one with: tollgate connect ${toolkit.slug}`;
+        throw new TollgateError(
+          'no_connected_account',
+          `${param}: There is no ${toolkit.name} account "${name}" to use here. ${fix}`,
+          { param },
+        );
+      });
+    }
+    return pins;
+  }
+
+  async #resolveAuthConfigs(
+    user: User,
+    catalog: Catalog,
+    written: Record<string, string>,
+    place: string,
+  ): Promise<Record<string, string>> {
+    const resolved: Record<string, string> = {};
+    for (const [slug, id] of Object.entries(written)) {
+      const param = `${place}auth_configs.${slug}`;
+      const { toolkit } = await this.#authConfigs.get(user.workspaceId, id);
+      if (toolkit !== catalog.toolkit(slug, param).slug)
+        throw invalidField(param, `is an auth config for ${toolkit}.`);
+      resolved[toolkit] = id;
+    }
+    return resolved;
   }
 }

@@ -46,6 +46,8 @@ interface TokenEndpoint {
   encoding?: 'form' | 'json';
   /** The field of the first reply that holds the tokens, where it is not the top level. */
   tokensIn?: string;
+  /** For an app that takes the bare token in a header of its own, and not as `Authorization: Bearer`. */
+  tokenHeader?: string;
   /** The API that the token is for (RFC 8707). */
   resource?: string;
 }

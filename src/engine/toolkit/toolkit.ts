@@ -28,6 +28,8 @@ export interface Toolkit {
   category: string;
   source: Source;
   evidence: Evidence;
+  /** Its tools run in the caller's process. The server only finds them. */
+  isLocal?: boolean;
   baseUrl: string;
   hostFields?: HostField[];
   /** The app's other origins, which may get the credential too. Not once the operator moves the base URL. */

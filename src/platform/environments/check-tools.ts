@@ -1,9 +1,11 @@
 import { invalidField } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
+import { workspaceUser } from '../../engine/accounts/accounts.ts';
 import type { Catalog } from '../../engine/catalog/catalog.ts';
 import { META_TOOLS } from '../../engine/meta-tools/index.ts';
-import { allowsToolkit, resolveFilters } from '../../engine/tool-sessions/filters.ts';
-import type { ToolSessionSettings } from '../../engine/tool-sessions/tool-sessions.ts';
+import { allowsToolkit, type Filters } from '../../engine/tool-sessions/filters.ts';
+import { isPreloaded } from '../../engine/tool-sessions/preload.ts';
+import type { ToolSessionConfig, ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import { requireAgentTools } from '../agent-tools.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
 import type { Platform } from '../platform.ts';
@@ -12,19 +14,25 @@ import { COMPOSIO_PLACE, COMPOSIO_SERVER, type ToolsConfig, WORKBENCH_TOOLS } fr
 /** Checks `[tools]`, and returns a check for a permission rule that may name one of its tools. */
 export async function checkTools(
   platform: Platform,
-  _workspaceId: string,
+  workspaceId: string,
   tools: ToolsConfig | undefined,
 ): Promise<(rule: string, param: string) => void> {
-  const { catalog } = platform.engine;
   if (tools) requireAgentTools(platform);
   if (!tools?.composio) return () => {};
-  checkToolSettings(catalog, tools.composio);
-  return (rule, param) => checkRule(catalog, rule, param);
+  const catalog = await platform.engine.catalogs.of(workspaceId);
+  // Accounts come and go, so pins are resolved when a session is made.
+  const unpinned = { ...tools.composio, connected_accounts: {} };
+  const config = await platform.engine.toolSessions.resolve(
+    workspaceUser(workspaceId),
+    unpinned,
+    COMPOSIO_PLACE,
+  );
+  checkToolSettings(catalog, config.filters, tools.composio);
+  return (rule, param) => checkRule(catalog, config, rule, param);
 }
 
-function checkToolSettings(catalog: Catalog, settings: ToolSessionSettings): void {
-  const filters = resolveFilters(catalog, settings, COMPOSIO_PLACE);
-  for (const table of ['tools', 'connected_accounts'] as const) {
+function checkToolSettings(catalog: Catalog, filters: Filters, settings: ToolSessionSettings): void {
+  for (const table of ['tools', 'connected_accounts', 'auth_configs'] as const) {
     for (const slug of Object.keys(settings[table] ?? {})) {
       const param = `${COMPOSIO_PLACE}${table}.${slug}`;
       if (allowsToolkit(filters, catalog.toolkit(slug, param).slug)) continue;
@@ -36,8 +44,12 @@ function checkToolSettings(catalog: Catalog, settings: ToolSessionSettings): voi
   }
 }
 
-function checkRule(catalog: Catalog, text: string, param: string): void {
+function checkRule(catalog: Catalog, config: ToolSessionConfig, text: string, param: string): void {
   const appTool = catalog.findTool(text.replace(`mcp__${COMPOSIO_SERVER}__`, ''));
+  // A listed tool that no batch can run is one that a rule does hold.
+  const isOnlyDirect =
+    appTool && isPreloaded(config, appTool) && !config.options.execute.enable_multi_execute;
+  if (isOnlyDirect && text === `mcp__${COMPOSIO_SERVER}__${appTool.tool.slug}`) return;
   if (appTool) {
     throw invalidField(
       param,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unsupported } from '../../base/validation.ts';
-import { toolSessionSettingsSchema } from '../../engine/tool-sessions/tool-sessions.ts';
+import { toolSessionSettingsSchema } from '../../engine/tool-sessions/settings.ts';
 
 /** The name under which the harness sees the tool engine. */
 export const COMPOSIO_SERVER = 'composio';
@@ -12,9 +12,11 @@ export const toolsSchema = z.strictObject({
   veri: unsupported('Remove it.', false),
   composio: toolSessionSettingsSchema
     .extend({
-      workbench: unsupported('Remove it.', false),
+      workbench: z
+        .boolean()
+        .refine((isOn) => !isOn, 'is not supported by this version of Tollgate. Remove it.')
+        .default(false),
       require_approval: unsupported('Use the tools or tags filter to keep an agent from a tool.'),
-      preset: unsupported('Remove it.'),
     })
     .optional(),
 });

@@ -1,14 +1,62 @@
-import type { Json, OwnedRow } from './row.ts';
+import type { Json, OwnedRow, Row } from './row.ts';
+
+type Flag = 0 | 1;
+
+/** One way for a workspace's users to connect a toolkit. */
+export interface AuthConfigRow extends OwnedRow {
+  toolkit: string;
+  name: string;
+  auth_scheme: string;
+  /** It uses the operator's OAuth app, if there is one, and takes any other method of the toolkit too. */
+  is_managed: Flag;
+  is_enabled: Flag;
+  /** Tool sessions may choose it by themselves. */
+  is_for_sessions: Flag;
+  /** Null for the operator's, or else the toolkit's. */
+  scopes: Json | null;
+  /** The workspace's own OAuth app. */
+  sealed_client: string | null;
+  updated_at: number;
+}
 
 export interface AccountRow extends OwnedRow {
   user_id: string;
   toolkit: string;
   alias: string | null;
-  auth_scheme: 'BEARER_TOKEN';
-  status: 'ACTIVE';
+  auth_config_id: string;
+  auth_scheme: string;
+  status: 'INITIATED' | 'ACTIVE' | 'FAILED' | 'EXPIRED' | 'INACTIVE' | 'REVOKED';
+  status_reason: string | null;
   sealed_credential: string | null;
+  /** Goes up with each new credential, so that a slow refresh cannot overwrite a newer one. */
+  credential_version: number;
+  /** When the access token should be replaced. */
+  refresh_at: number | null;
+  /** Until then, some server is refreshing it. */
+  refreshing_until: number | null;
+  /** Those that were asked for. Null unless it was connected by OAuth. */
+  scopes: Json | null;
   user_info: Json | null;
+  /** Null if it has never had a credential. */
+  connected_at: number | null;
   updated_at: number;
+}
+
+/** A Connect Link. Its id is the hash of its token. */
+export interface LinkRow extends OwnedRow {
+  account_id: string;
+  sealed_token: string;
+  /** The tool session whose agent asked for it, if one did. */
+  agent_id: string | null;
+  /** As the page names them. */
+  asker: string;
+  needs_sign_in: Flag;
+  callback_url: string | null;
+  scopes: Json | null;
+  /** The hash of the `state` of the OAuth flow in progress. */
+  state_hash: string | null;
+  sealed_flow: string | null;
+  expires_at: number;
 }
 
 export interface ToolSessionRow extends OwnedRow {
@@ -19,7 +67,32 @@ export interface ToolSessionRow extends OwnedRow {
   config_version: number;
 }
 
+interface ToolSessionVersionRow {
+  tool_session_id: string;
+  version: number;
+  config: Json;
+  created_at: number;
+}
+
+/** The whole of a result that an agent saw cut. */
+interface ResultRow extends Row {
+  tool_session_id: string;
+  sealed_data: string;
+}
+
+/** A call that came with an Idempotency-Key. Its id is a hash of the key and the workspace. */
+interface KeyedCallRow extends Row {
+  request_hash: string;
+  /** Null until the call has finished. */
+  sealed_reply: string | null;
+}
+
 export interface EngineTables {
+  auth_configs: AuthConfigRow;
   accounts: AccountRow;
+  links: LinkRow;
   tool_sessions: ToolSessionRow;
+  tool_session_versions: ToolSessionVersionRow;
+  results: ResultRow;
+  keyed_calls: KeyedCallRow;
 }

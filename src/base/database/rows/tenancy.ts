@@ -22,7 +22,16 @@ export interface ApiKeyRow extends OwnedRow {
   expires_at: number | null;
 }
 
+/** A browser's cookie, or a one-time link that leads to one. Its id is the hash of that token. */
+export interface SignInRow {
+  id: string;
+  key_id: string;
+  kind: 'link' | 'browser';
+  expires_at: number;
+}
+
 export interface TenancyTables {
+  sign_ins: SignInRow;
   instances: InstanceRow;
   workspaces: WorkspaceRow;
   api_keys: ApiKeyRow;

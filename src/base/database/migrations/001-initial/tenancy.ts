@@ -29,4 +29,13 @@ create table api_keys (
 );
 create index api_keys_by_workspace on api_keys (workspace_id, id);
 create index api_keys_by_subject on api_keys (subject_id);
+
+create table sign_ins (
+  id text primary key,
+  key_id text not null references api_keys (id) on delete cascade,
+  kind text not null,
+  expires_at bigint not null
+);
+create index sign_ins_by_key on sign_ins (key_id);
+create index sign_ins_by_expiry on sign_ins (expires_at);
 `;

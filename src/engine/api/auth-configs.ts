@@ -1,0 +1,244 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { AuthConfigRow } from '../../base/database/tables.ts';
+import { invalidField } from '../../base/errors.ts';
+import { pastedSecret } from '../../base/secret.ts';
+import { unsupported } from '../../base/validation.ts';
+import { displayName } from '../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { AuthConfigChanges } from '../auth/auth-configs.ts';
+import type { OAuthClient } from '../auth/operator-settings.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import type { Engine } from '../engine.ts';
+import { scopesSchema } from '../links/new-link.ts';
+import { redirectUriOf } from '../links/oauth-flow.ts';
+import { flagParam, listParam, nullsAllowed, pagedRows, pageOf, pageParams } from './wire.ts';
+
+const scopes = z
+  .preprocess(
+    (given) => (typeof given === 'string' ? given.split(/[\s,]+/).filter(Boolean) : given),
+    scopesSchema,
+  )
+  .optional();
+
+const changesSchema = z.object({
+  name: displayName.optional(),
+  scopes,
+  credentials: z
+    .object({
+      client_id: z.string().trim().min(1).optional(),
+      client_secret: pastedSecret.optional(),
+      scopes,
+    })
+    .optional(),
+  is_enabled_for_tool_router: z.boolean().optional(),
+  tool_access_config: z
+    .object({
+      tools_for_connected_account_creation: z
+        .array(z.string())
+        .optional()
+        .describe('Ask for the scopes of these tools alone'),
+      tools_available_for_execution: z
+        .array(z.string())
+        .max(0, "is not supported. Use a tool session's filters.")
+        .optional(),
+    })
+    .optional(),
+  proxy_config: unsupported('Set an upstream proxy under [outbound] in tollgate.toml.'),
+});
+
+const createSchema = z.object({
+  toolkit: z.object({ slug: z.string() }),
+  auth_config: changesSchema
+    .extend({
+      type: z.enum(['use_composio_managed_auth', 'use_custom_auth']).optional(),
+      authScheme: z.string().optional(),
+      auth_scheme: z.string().optional(),
+    })
+    .default({}),
+});
+
+const authConfigSchema = z
+  .looseObject({
+    id: z.string(),
+    name: z.string(),
+    auth_scheme: z.string(),
+    is_composio_managed: z.boolean(),
+    status: z.string(),
+  })
+  .meta({ id: 'AuthConfig' });
+
+const successSchema = z.object({ success: z.boolean() });
+
+export function authConfigRoutes(engine: Engine): Route[] {
+  const { authConfigs, catalogs } = engine;
+  return [
+    route({
+      method: 'POST',
+      path: '/auth_configs',
+      name: 'createAuthConfig',
+      summary: "Make a way to connect a toolkit: the operator's, or with an OAuth app of the workspace's own",
+      keys: ADMINS,
+      body: nullsAllowed(createSchema),
+      status: 201,
+      reply: z.object({ toolkit: z.object({ slug: z.string() }), auth_config: authConfigSchema }),
+      async handle({ caller: { workspaceId }, body }) {
+        const catalog = await catalogs.of(workspaceId);
+        const toolkit = catalog.toolkit(body.toolkit.slug, 'toolkit.slug');
+        const { type, authScheme = body.auth_config.auth_scheme } = body.auth_config;
+        const scheme = type === 'use_custom_auth' ? authScheme : undefined;
+        if (type === 'use_custom_auth' && !scheme)
+          throw invalidField('auth_config.authScheme', 'is missing. Add it.');
+        const config = await authConfigs.create(workspaceId, toolkit, {
+          scheme,
+          ...changesOf(catalog, body.auth_config, !scheme),
+        });
+        return { toolkit: { slug: toolkit.slug }, auth_config: await present(engine, config) };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/auth_configs',
+      name: 'listAuthConfigs',
+      summary: 'List auth configs, newest first',
+      keys: ADMINS,
+      query: pageParams.extend({
+        toolkit_slug: listParam,
+        is_composio_managed: flagParam,
+        show_disabled: flagParam,
+        search: z.string().optional(),
+      }),
+      reply: pageOf(authConfigSchema),
+      async handle({ caller, query }) {
+        const { toolkit_slug = [], is_composio_managed: isManaged, show_disabled, search = '' } = query;
+        const rows = engine.db
+          .selectFrom('auth_configs')
+          .selectAll()
+          .where('workspace_id', '=', caller.workspaceId)
+          .$if(toolkit_slug.length > 0, (some) =>
+            some.where(
+              'toolkit',
+              'in',
+              toolkit_slug.map((slug) => slug.toLowerCase()),
+            ),
+          )
+          .$if(isManaged !== undefined, (some) => some.where('is_managed', '=', isManaged ? 1 : 0))
+          .$if(!show_disabled, (some) => some.where('is_enabled', '=', 1))
+          .where((row) =>
+            row(row.fn('lower', ['name']), 'like', `%${search.toLowerCase()}%`).or('id', '=', search),
+          );
+        const page = await pagedRows(rows.orderBy('id', 'desc'), query);
+        return { ...page, items: await Promise.all(page.items.map((config) => present(engine, config))) };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/auth_configs/{id}',
+      name: 'getAuthConfig',
+      summary: 'Show an auth config, without its secret',
+      keys: ADMINS,
+      reply: authConfigSchema,
+      handle: async ({ caller, params }) =>
+        present(engine, await authConfigs.get(caller.workspaceId, params.id)),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/auth_configs/{id}',
+      name: 'updateAuthConfig',
+      summary: 'Change the name, the scopes or the OAuth app of an auth config',
+      keys: ADMINS,
+      body: nullsAllowed(changesSchema),
+      reply: successSchema,
+      async handle({ caller: { workspaceId }, params, body }) {
+        const config = await authConfigs.get(workspaceId, params.id);
+        const catalog = await catalogs.of(workspaceId);
+        const changes = changesOf(catalog, body, config.is_managed === 1, authConfigs.clientOf(config));
+        if (changes.scopes) authConfigs.methodsOf(config, catalog.toolkit(config.toolkit), changes.scopes);
+        await authConfigs.update(config, changes);
+        return { success: true };
+      },
+    }),
+    route({
+      method: 'PATCH',
+      path: '/auth_configs/{id}/{status}',
+      name: 'switchAuthConfig',
+      summary: 'Set an auth config ENABLED or DISABLED. The accounts of a disabled one run nothing',
+      keys: ADMINS,
+      reply: successSchema,
+      async handle({ caller, params: { id, status } }) {
+        const config = await authConfigs.get(caller.workspaceId, id);
+        if (!/^(EN|DIS)ABLED$/.test(status)) throw invalidField('status', 'must be ENABLED or DISABLED.');
+        await authConfigs.update(config, { isEnabled: status === 'ENABLED' });
+        return { success: true };
+      },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/auth_configs/{id}',
+      name: 'deleteAuthConfig',
+      summary: 'Delete an auth config, with its accounts',
+      keys: ADMINS,
+      reply: successSchema,
+      async handle({ caller, params }) {
+        await authConfigs.delete(await authConfigs.get(caller.workspaceId, params.id));
+        return { success: true };
+      },
+    }),
+  ];
+}
+
+function changesOf(
+  catalog: Catalog,
+  written: z.output<typeof changesSchema>,
+  isManaged: boolean,
+  old?: OAuthClient,
+): AuthConfigChanges {
+  const { client_id, client_secret, scopes = written.scopes } = written.credentials ?? {};
+  const id = client_id ?? (client_secret && old?.id);
+  if (isManaged && (client_id || client_secret)) {
+    throw invalidField(
+      'credentials',
+      'names an OAuth app, which a managed auth config cannot have. Use the type "use_custom_auth".',
+    );
+  }
+  const tools = written.tool_access_config?.tools_for_connected_account_creation ?? [];
+  const needed = tools.flatMap((slug) => {
+    const entry = catalog.findTool(slug);
+    if (!entry) throw invalidField('tool_access_config', `names "${slug}", which is not a tool.`);
+    return entry.tool.scopes;
+  });
+  return {
+    name: written.name,
+    scopes: scopes?.length ? scopes : needed.length > 0 ? [...new Set(needed)] : undefined,
+    client: id ? { id, secret: client_secret ?? (id === old?.id ? old.secret : undefined) } : undefined,
+    isForSessions: written.is_enabled_for_tool_router,
+  };
+}
+
+async function present(engine: Engine, config: AuthConfigRow): Promise<z.infer<typeof authConfigSchema>> {
+  const { id, name, auth_scheme, toolkit, scopes } = config;
+  const client = config.is_managed ? undefined : engine.authConfigs.clientOf(config);
+  const { count } = await engine.db
+    .selectFrom('accounts')
+    .select(({ fn }) => fn.countAll().as('count'))
+    .where('auth_config_id', '=', id)
+    .executeTakeFirstOrThrow();
+  return {
+    id,
+    name,
+    type: config.is_managed ? 'default' : 'custom',
+    toolkit: { slug: toolkit, logo: '' },
+    auth_scheme,
+    is_composio_managed: config.is_managed === 1,
+    is_enabled_for_tool_router: config.is_for_sessions === 1,
+    status: config.is_enabled ? 'ENABLED' : 'DISABLED',
+    no_of_connections: Number(count),
+    credentials: {
+      ...(client && { client_id: client.id, client_secret: client.secret && 'REDACTED' }),
+      ...(scopes && { scopes: JSON.parse(scopes) }),
+      ...(auth_scheme === 'OAUTH2' && { oauth_redirect_uri: redirectUriOf(engine, toolkit) }),
+    },
+    created_at: isoTime(config.created_at),
+    last_updated_at: isoTime(config.updated_at),
+  };
+}

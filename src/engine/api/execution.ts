@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { SECOND } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import type { Engine } from '../engine.ts';
+import type { ToolOutcome } from '../execution/execute.ts';
+import { once } from '../execution/once.ts';
+import { type Envelope, envelope } from '../meta-tools/meta-tool.ts';
+
+/** Composio's SDKs give up after a minute and send the call again, which would repeat a write. */
+const ANSWER_WITHIN_MS = 55 * SECOND;
+
+export const executionSchema = z
+  .object({
+    data: z.record(z.string(), z.unknown()),
+    error: z.string().nullable(),
+    successful: z.boolean(),
+    log_id: z.string(),
+  })
+  .meta({ id: 'Execution' });
+
+export const proxyReplySchema = z
+  .record(z.string(), z.unknown())
+  .describe('{status, headers, data, binary_data?}');
+
+export function envelopeOf(outcome: ToolOutcome): Envelope {
+  return outcome instanceof TollgateError ? envelope({}, outcome.message) : envelope(outcome.whole());
+}
+
+/** For a route that sends to an app: it honours Idempotency-Key, and answers before an SDK would try again. */
+export async function guarded<Reply>(
+  engine: Engine,
+  { caller, request, body }: { caller: Caller; request: Request; body: unknown },
+  work: () => Promise<Reply>,
+): Promise<Reply> {
+  const path = new URL(request.url).pathname.replace(/^\/api\/[^/]+/, '');
+  const call = {
+    workspaceId: caller.workspaceId,
+    key: request.headers.get('idempotency-key'),
+    request: [path, body],
+  };
+  const late = Promise.withResolvers<never>();
+  const message =
+    'The app has not answered yet. The change may or may not be made: check before repeating it.';
+  const timer = setTimeout(
+    () => late.reject(new TollgateError('upstream_unreachable', message)),
+    ANSWER_WITHIN_MS,
+  );
+  try {
+    return await Promise.race([once(engine, call, work), late.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

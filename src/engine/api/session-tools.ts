@@ -1,0 +1,223 @@
+import { z } from 'zod';
+import type { AccountRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import { callbackUrl, displayName } from '../../base/wire.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { accountsIn } from '../accounts/choose.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import type { Engine } from '../engine.ts';
+import { executeTool } from '../execution/execute.ts';
+import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
+import { askerFor, newLinkIn, scopesSchema } from '../links/new-link.ts';
+import { allowedToolkit } from '../meta-tools/connection-status.ts';
+import { META_TOOLS, metaToolsOf } from '../meta-tools/index.ts';
+import { type Envelope, envelope, slugArgument } from '../meta-tools/meta-tool.ts';
+import { searchTools } from '../meta-tools/search-tools.ts';
+import { customToolsSchema, withCustomTools } from '../tool-sessions/custom-tools.ts';
+import { allowsToolkit } from '../tool-sessions/filters.ts';
+import { preloadedTools } from '../tool-sessions/preload.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
+import { managedSchemesOf, presentMetaTool, presentTool, toolSchema } from './catalog-wire.ts';
+import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
+import { mentions } from './toolkits.ts';
+import { flagParam, listParam, nullsAllowed, paged, pageOf, pageParams } from './wire.ts';
+
+const callSchema = z.object({
+  arguments: z.looseObject({}).nullish(),
+  account: z.string().nullish(),
+  experimental: customToolsSchema.nullish(),
+});
+
+interface SessionCall {
+  caller: Caller;
+  params: { id: string };
+}
+
+/** What can be done within a tool session, under its filters and its meter. */
+export function sessionToolRoutes(engine: Engine): Route[] {
+  const sessionOf = ({ caller, params }: SessionCall): Promise<ToolSession> =>
+    engine.toolSessions.get(caller.workspaceId, params.id);
+
+  async function execute(
+    call: SessionCall & { request: Request; body: z.output<typeof callSchema> },
+    slug: string,
+  ): Promise<z.infer<typeof executionSchema>> {
+    const session = withCustomTools(await sessionOf(call), call.body.experimental ?? undefined);
+    return guarded(engine, call, async () => ({
+      ...(await run(engine, session, slug, call.body)),
+      log_id: newId('log'),
+    }));
+  }
+
+  return [
+    route({
+      method: 'GET',
+      path: '/tool_router/session/{id}/tools',
+      name: 'listToolSessionTools',
+      summary: 'List the meta tools and the preloaded tools',
+      keys: ADMINS,
+      query: pageParams,
+      reply: pageOf(toolSchema),
+      async handle(call) {
+        const session = await sessionOf(call);
+        const tools = [...metaToolsOf(session), ...preloadedTools(session.catalog, session)];
+        return paged(
+          tools,
+          call.query,
+          (each) => ('toolkit' in each ? presentTool(each) : presentMetaTool(each)),
+          100,
+        );
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/search',
+      name: 'searchToolSession',
+      summary: 'Find tools, as COMPOSIO_SEARCH_TOOLS does',
+      keys: ADMINS,
+      body: nullsAllowed(z.looseObject({ experimental: customToolsSchema.optional() })),
+      reply: z.record(z.string(), z.unknown()),
+      handle: async (call) =>
+        (
+          await searchTools.run(
+            engine,
+            withCustomTools(await sessionOf(call), call.body.experimental),
+            call.body,
+          )
+        ).data,
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/execute',
+      name: 'executeInToolSession',
+      summary: 'Run an app tool or a meta tool. A failure of the tool is a 200 with `error`',
+      keys: ADMINS,
+      body: callSchema.extend({ tool_slug: slugArgument }),
+      reply: executionSchema,
+      handle: (call) => execute(call, call.body.tool_slug),
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/execute_meta',
+      name: 'executeMetaTool',
+      summary: 'The same, as older clients ask for it',
+      keys: ADMINS,
+      body: callSchema.extend({ slug: slugArgument }),
+      reply: executionSchema,
+      handle: (call) => execute(call, call.body.slug),
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/proxy_execute',
+      name: 'proxyExecuteInToolSession',
+      summary: 'Send any request to an app that has no tools or tags filter',
+      keys: ADMINS,
+      body: proxyRequestSchema.extend({ toolkit_slug: z.string(), account: z.string().optional() }),
+      reply: proxyReplySchema,
+      async handle(call) {
+        const session = await sessionOf(call);
+        return guarded(engine, call, () =>
+          proxyExecute(engine, session, allowedToolkit(session, call.body.toolkit_slug), call.body),
+        );
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/link',
+      name: 'linkInToolSession',
+      summary: "Make a Connect Link for the tool session's user",
+      keys: ADMINS,
+      body: nullsAllowed(
+        z.object({
+          toolkit: z.string(),
+          callback_url: callbackUrl.optional(),
+          alias: displayName.optional(),
+          scopes: scopesSchema.optional(),
+          experimental: NOT_SHARED,
+        }),
+      ),
+      status: 201,
+      reply: linkSchema,
+      async handle(call) {
+        const session = await sessionOf(call);
+        const { toolkit, callback_url: callbackUrl, alias, scopes } = call.body;
+        return presentLink(
+          await newLinkIn(engine, session, allowedToolkit(session, toolkit), {
+            asker: askerFor(session),
+            callbackUrl,
+            alias,
+            scopes,
+          }),
+        );
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/tool_router/session/{id}/toolkits',
+      name: 'listToolSessionToolkits',
+      summary: 'List the allowed toolkits, each with the account that it would use',
+      keys: ADMINS,
+      query: pageParams.extend({
+        toolkits: listParam,
+        is_connected: flagParam,
+        search: z.string().optional(),
+      }),
+      reply: pageOf(z.record(z.string(), z.unknown())),
+      async handle(call) {
+        const session = await sessionOf(call);
+        const { toolkits, is_connected, search } = call.query;
+        const accounts = await engine.accounts.all(session);
+        const accountOf = (toolkit: Toolkit): AccountRow | undefined => {
+          const own = accountsIn(session, toolkit, accounts);
+          return own.find(({ status }) => status === 'ACTIVE') ?? own[0];
+        };
+        const found = (
+          toolkits?.flatMap((slug) => session.catalog.findToolkit(slug) ?? []) ?? session.catalog.toolkits
+        )
+          .filter((toolkit) => allowsToolkit(session.filters, toolkit.slug) && mentions(toolkit, search))
+          .filter(
+            (toolkit) =>
+              is_connected === undefined || is_connected === (accountOf(toolkit)?.status === 'ACTIVE'),
+          );
+        const presented = await presentAccounts(engine, accounts);
+        return paged(found, call.query, (toolkit) => ({
+          name: toolkit.name,
+          slug: toolkit.slug,
+          enabled: true,
+          is_no_auth: needsNoAccount(toolkit),
+          composio_managed_auth_schemes: managedSchemesOf(engine, toolkit),
+          meta: { logo: '', description: toolkit.description },
+          connected_account: presented.find(({ id }) => id === accountOf(toolkit)?.id) ?? null,
+        }));
+      },
+    }),
+  ];
+}
+
+async function run(
+  engine: Engine,
+  session: ToolSession,
+  slug: string,
+  call: z.output<typeof callSchema>,
+): Promise<Envelope> {
+  const args = call.arguments ?? {};
+  const metaTool = META_TOOLS.find((each) => each.slug === slug.toUpperCase());
+  if (!metaTool)
+    return envelopeOf(
+      await executeTool(engine, session, { tool: slug, arguments: args, account: call.account || undefined }),
+    );
+  if (!metaToolsOf(session).includes(metaTool)) {
+    throw new TollgateError(
+      'invalid_request',
+      `${metaTool.slug} is switched off in this tool session. Switch it on in its settings.`,
+    );
+  }
+  return metaTool
+    .run(engine, session, args)
+    .catch((error) => envelope({}, explain(error, engine.log).message));
+}

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { Engine } from '../engine.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import {
+  authDetailsOf,
+  categoryOf,
+  presentToolkit,
+  type ToolkitListing,
+  toolkitSchema,
+} from './catalog-wire.ts';
+import { type Page, paged, pageOf, pageParams } from './wire.ts';
+
+const listParams = pageParams.extend({
+  category: z.string().optional(),
+  search: z.string().optional(),
+  managed_by: z
+    .enum(['composio', 'project', 'all'])
+    .optional()
+    .describe('"project": those that the workspace imported'),
+  sort_by: z.enum(['usage', 'alphabetically']).optional().describe('"usage": the best proven first'),
+});
+
+const EVIDENCE_ORDER = ['tested', 'checked', 'compiled'];
+
+export function toolkitRoutes(engine: Engine): Route[] {
+  const { catalogs } = engine;
+
+  function list(toolkits: Toolkit[], params: z.output<typeof listParams>): Page<ToolkitListing> {
+    const { category, search, managed_by = 'all', sort_by } = params;
+    const rank = ({ evidence }: Toolkit): number =>
+      sort_by === 'alphabetically' ? 0 : EVIDENCE_ORDER.indexOf(evidence);
+    const found = toolkits
+      .filter((toolkit) => !category || Object.values(categoryOf(toolkit)).includes(category.toLowerCase()))
+      .filter(
+        (toolkit) =>
+          managed_by === 'all' ||
+          (managed_by === 'composio') === (catalogs.builtIn.findToolkit(toolkit.slug) !== undefined),
+      )
+      .filter((toolkit) => mentions(toolkit, search))
+      .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name, 'en'));
+    return paged(found, params, (toolkit) => presentToolkit(engine, toolkit), 1000);
+  }
+
+  return [
+    route({
+      method: 'GET',
+      path: '/toolkits',
+      name: 'listToolkits',
+      summary: 'List the catalog',
+      keys: ADMINS,
+      query: listParams,
+      reply: pageOf(toolkitSchema),
+      handle: async ({ caller, query }) => list((await catalogs.of(caller.workspaceId)).toolkits, query),
+    }),
+    route({
+      method: 'POST',
+      path: '/toolkits/multi',
+      name: 'getToolkits',
+      summary: 'Show several toolkits',
+      keys: ADMINS,
+      body: listParams.extend({ toolkits: z.array(z.string()).max(1000) }),
+      reply: pageOf(toolkitSchema),
+      async handle({ caller, body }) {
+        const catalog = await catalogs.of(caller.workspaceId);
+        return list(
+          body.toolkits.flatMap((slug) => catalog.findToolkit(slug) ?? []),
+          body,
+        );
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/toolkits/categories',
+      name: 'listCategories',
+      summary: 'List the categories of toolkits',
+      keys: ADMINS,
+      query: pageParams,
+      reply: pageOf(z.object({ id: z.string(), name: z.string() })),
+      async handle({ caller, query }) {
+        const { toolkits } = await catalogs.of(caller.workspaceId);
+        return paged(
+          [...new Map(toolkits.map((toolkit) => [toolkit.category, toolkit])).values()],
+          query,
+          categoryOf,
+          1000,
+        );
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/toolkits/{slug}',
+      name: 'getToolkit',
+      summary: 'Show a toolkit, with what it takes to connect it',
+      keys: ADMINS,
+      reply: toolkitSchema,
+      async handle({ caller, params }) {
+        const catalog = await catalogs.of(caller.workspaceId);
+        const toolkit = orNotFound(() => catalog.toolkit(params.slug));
+        return {
+          ...presentToolkit(engine, toolkit),
+          base_url: toolkit.baseUrl,
+          auth_config_details: authDetailsOf(toolkit),
+        };
+      },
+    }),
+  ];
+}
+
+export function mentions({ slug, name, description, aliases = [] }: Toolkit, search = ''): boolean {
+  return [slug, name, description, ...aliases].join(' ').toLowerCase().includes(search.toLowerCase());
+}
+
+/** An unknown slug is a 400 in a body, and a 404 in a path. */
+function orNotFound<Found>(find: () => Found): Found {
+  try {
+    return find();
+  } catch (error) {
+    throw error instanceof TollgateError ? new TollgateError('not_found', error.message) : error;
+  }
+}

@@ -1,0 +1,174 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { unsupported } from '../../base/validation.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
+import { unknownTool } from '../catalog/unknown-tool.ts';
+import type { Engine } from '../engine.ts';
+import { executeTool } from '../execution/execute.ts';
+import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
+import { META_TOOLS } from '../meta-tools/index.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { presentMetaTool, presentTool, toolSchema } from './catalog-wire.ts';
+import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
+import { flagParam, listParam, paged, pageOf, pageParams, userId, withoutNulls } from './wire.ts';
+
+const SEARCH_DEPTH = 200;
+
+const listParams = pageParams.extend({
+  toolkit_slug: listParam,
+  tool_slugs: listParam,
+  auth_config_ids: listParam,
+  tags: listParam,
+  scopes: listParam.describe('Only tools that need no other scopes'),
+  important: flagParam.describe('Only hand-written tools, in a toolkit that has any'),
+  query: z.string().max(1024).optional(),
+  search: z.string().max(1024).optional().describe('The older name of `query`'),
+});
+
+const NO_OWN_CREDENTIALS = unsupported('Connect an account, and name it instead.');
+
+const executeSchema = z.object({
+  arguments: z.looseObject({}).default({}),
+  user_id: userId.optional(),
+  entity_id: userId.optional(),
+  connected_account_id: z.string().optional(),
+  text: unsupported('Send "arguments".'),
+  custom_auth_params: NO_OWN_CREDENTIALS,
+  custom_connection_data: NO_OWN_CREDENTIALS,
+});
+
+export function toolRoutes(engine: Engine): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: '/tools',
+      name: 'listTools',
+      summary: 'List or search tools',
+      keys: ADMINS,
+      query: listParams,
+      reply: pageOf(toolSchema),
+      handle: async ({ caller, query }) =>
+        paged(await findTools(engine, caller, query), query, presentTool, query.important ? 200 : 20),
+    }),
+    route({
+      method: 'GET',
+      path: '/tools/enum',
+      name: 'listToolSlugs',
+      summary: "List every tool's slug",
+      keys: ADMINS,
+      reply: z.array(z.string()),
+      handle: async ({ caller }) =>
+        (await engine.catalogs.of(caller.workspaceId)).toolkits.flatMap(({ tools }) =>
+          tools.map(({ slug }) => slug),
+        ),
+    }),
+    route({
+      method: 'GET',
+      path: '/tools/{slug}',
+      name: 'getTool',
+      summary: 'Show a tool, with its schemas',
+      keys: ADMINS,
+      reply: toolSchema,
+      async handle({ caller, params }) {
+        const metaTool = META_TOOLS.find(({ slug }) => slug === params.slug);
+        return metaTool
+          ? presentMetaTool(metaTool)
+          : presentTool(entryIn(await engine.catalogs.of(caller.workspaceId), params.slug));
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/tools/execute/proxy',
+      name: 'proxyExecute',
+      summary: 'Send any request to an app, as an account',
+      keys: ADMINS,
+      body: proxyRequestSchema.extend({ connected_account_id: z.string() }),
+      reply: proxyReplySchema,
+      async handle(call) {
+        const account = await engine.accounts.get(call.caller, call.body.connected_account_id);
+        const session = await sessionFor(engine, call.caller, account.user_id);
+        const toolkit = session.catalog.toolkit(account.toolkit);
+        return guarded(engine, call, () =>
+          proxyExecute(engine, session, toolkit, { ...call.body, account: account.id }),
+        );
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/tools/execute/{slug}',
+      name: 'executeTool',
+      summary: 'Run a tool outside any tool session. Nothing filters or meters it',
+      keys: ADMINS,
+      body: z.preprocess((body) => withoutNulls(body, 1), executeSchema),
+      reply: executionSchema,
+      async handle(call) {
+        const { caller, body } = call;
+        const account = body.connected_account_id;
+        const user =
+          body.user_id ??
+          body.entity_id ??
+          (account ? (await engine.accounts.get(caller, account)).user_id : 'default');
+        const session = await sessionFor(engine, caller, user);
+        const tool = entryIn(session.catalog, call.params.slug);
+        return guarded(engine, call, async () => {
+          const outcome = await executeTool(engine, session, { tool, arguments: body.arguments, account });
+          // The SDK has an error class of its own for this one.
+          if (outcome instanceof TollgateError && outcome.code === 'no_connected_account') throw outcome;
+          return { ...envelopeOf(outcome), log_id: newId('log') };
+        });
+      },
+    }),
+  ];
+}
+
+function sessionFor({ toolSessions }: Engine, { workspaceId }: Caller, userId: string): Promise<ToolSession> {
+  return toolSessions.unfiltered({ workspaceId, userId });
+}
+
+function entryIn(catalog: Catalog, slug: string): CatalogEntry {
+  const entry = catalog.findTool(slug);
+  if (entry) return entry;
+  throw new TollgateError('not_found', unknownTool(catalog, slug).message);
+}
+
+async function findTools(
+  engine: Engine,
+  { workspaceId }: Caller,
+  params: z.output<typeof listParams>,
+): Promise<CatalogEntry[]> {
+  const { tool_slugs, tags, scopes, important, query = params.search } = params;
+  const catalog = await engine.catalogs.of(workspaceId);
+  const configs = await Promise.all(
+    (params.auth_config_ids ?? []).map((id) => engine.authConfigs.get(workspaceId, id)),
+  );
+  const named = [...(params.toolkit_slug ?? []), ...configs.map(({ toolkit }) => toolkit)];
+  const toolkits =
+    named.length > 0
+      ? [...new Set(named.map((slug) => catalog.toolkit(slug, 'toolkit_slug')))]
+      : catalog.toolkits;
+  const slugs = new Set(toolkits.map(({ slug }) => slug));
+  const allowsTool = ({ toolkit, tool }: CatalogEntry): boolean =>
+    slugs.has(toolkit.slug) &&
+    (!tags?.length || tool.tags.some((tag) => tags.includes(tag))) &&
+    (!scopes?.length || tool.scopes.every((scope) => scopes.includes(scope)));
+
+  if (tool_slugs?.length)
+    return tool_slugs.flatMap((slug) => catalog.findTool(slug) ?? []).filter(allowsTool);
+  if (query) {
+    const scope = {
+      catalog,
+      allowsTool,
+      allowsToolkit: (slug: string) => slugs.has(slug),
+      connected: new Set<string>(),
+    };
+    return engine.search.find(query, scope, SEARCH_DEPTH);
+  }
+  return toolkits.flatMap((toolkit) => {
+    const entries = [...entriesOf(toolkit).values()].filter(allowsTool);
+    const handWritten = entries.filter(({ tool }) => !tool.isCompiled);
+    return important && handWritten.length > 0 ? handWritten : entries;
+  });
+}

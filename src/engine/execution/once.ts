@@ -1,0 +1,73 @@
+import { DAY } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { digest } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import { Secret } from '../../base/secret.ts';
+import type { Services } from '../../base/services.ts';
+
+export interface KeyedCall {
+  workspaceId: string;
+  /** The Idempotency-Key header. Without one, the work is simply done. */
+  key: string | null | undefined;
+  /** All that makes it this call and no other. */
+  request: unknown;
+}
+
+/** Does the work for the first call with a key, and gives a repeat within a day the same reply. */
+export async function once<Reply>(
+  services: Services,
+  call: KeyedCall,
+  work: () => Promise<Reply>,
+): Promise<Reply> {
+  if (!call.key) return work();
+  const { db, vault, clock, log } = services;
+  const id = digest(`${call.workspaceId} ${call.key}`);
+  const request_hash = digest(JSON.stringify(call.request));
+  const { numInsertedOrUpdatedRows } = await db
+    .insertInto('keyed_calls')
+    .values({ id, request_hash, created_at: clock.now() })
+    .onConflict((conflict) => conflict.doNothing())
+    .executeTakeFirst();
+  if (numInsertedOrUpdatedRows === 0n) return repeat(services, id, request_hash);
+
+  const outcome = await work().then(
+    (reply) => ({ reply }),
+    (error) => ({ error: explain(error, log) }),
+  );
+  const stored =
+    'error' in outcome ? { error: { code: outcome.error.code, message: outcome.error.message } } : outcome;
+  await db
+    .updateTable('keyed_calls')
+    .set({ sealed_reply: vault.seal(new Secret(JSON.stringify(stored)), `keyed_calls/${id}`) })
+    .where('id', '=', id)
+    .execute()
+    .catch((err) => log.error({ err }, 'could not store the reply to a call with an Idempotency-Key'));
+  if ('error' in outcome) throw outcome.error;
+  return outcome.reply;
+}
+
+async function repeat<Reply>({ db, vault }: Services, id: string, requestHash: string): Promise<Reply> {
+  const first = await db.selectFrom('keyed_calls').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+  if (first.request_hash !== requestHash) {
+    throw new TollgateError(
+      'idempotency_key_reused',
+      'This Idempotency-Key was used for another call. Use a new key for each call.',
+    );
+  }
+  if (!first.sealed_reply) {
+    throw new TollgateError(
+      'call_in_progress',
+      'The call with this Idempotency-Key has not finished, or its server stopped before it did. Ask again later, or check in the app.',
+    );
+  }
+  const { reply, error } = JSON.parse(vault.open(first.sealed_reply, `keyed_calls/${id}`).reveal());
+  if (error) throw new TollgateError(error.code, error.message);
+  return reply;
+}
+
+export async function forgetOldCalls({ db, clock }: Services): Promise<void> {
+  await db
+    .deleteFrom('keyed_calls')
+    .where('created_at', '<=', clock.now() - DAY)
+    .execute();
+}

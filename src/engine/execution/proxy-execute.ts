@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { unsupported } from '../../base/validation.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import type { Engine } from '../engine.ts';
+import { hasToolFilter } from '../tool-sessions/filters.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { AppRefusal, type AppReply, type AppRequest } from '../toolkit/app.ts';
+import type { Tool, ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { parseBody } from './app-client.ts';
+import { executeTool } from './execute.ts';
+
+const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
+
+export const proxyRequestSchema = z.object({
+  endpoint: z.string().min(1).max(8000),
+  method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']),
+  body: z.unknown().optional(),
+  binary_body: z.object({ base64: z.base64(), content_type: z.string().optional() }).nullish(),
+  parameters: z
+    .array(
+      z
+        .object({ name: z.string().min(1), value: z.coerce.string(), type: z.enum(['header', 'query']) })
+        .refine(
+          ({ name, value, type }) => type === 'query' || (headerName.test(name) && /^[\t -~]*$/.test(value)),
+          'must be a header of plain ASCII, on one line.',
+        ),
+    )
+    .max(200)
+    .nullish(),
+  custom_connection_data: unsupported('Connect an account, and name it instead.', null),
+});
+
+export type ProxyRequest = z.output<typeof proxyRequestSchema>;
+
+/** Sends any request to an app as an account, and returns `{status, headers, data}` whatever the status. */
+export async function proxyExecute(
+  engine: Engine,
+  session: ToolSession,
+  toolkit: Toolkit,
+  request: ProxyRequest & { account?: string | undefined },
+): Promise<ToolData> {
+  const problem = needsNoAccount(toolkit)
+    ? 'it has no account to act as. Use its tools.'
+    : hasToolFilter(session.filters, toolkit.slug) &&
+      'it would get around the tools or tags filter. Use its tools.';
+  if (problem)
+    throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
+  const tool = proxyTool(toolkit, request);
+  const outcome = await executeTool(engine, session, {
+    tool: { toolkit, tool },
+    arguments: request,
+    account: request.account,
+  });
+  if (outcome instanceof TollgateError) throw outcome;
+  return outcome.whole();
+}
+
+function proxyTool(toolkit: Toolkit, request: ProxyRequest): Tool {
+  return {
+    slug: `${toolkit.slug.toUpperCase()}_PROXY_EXECUTE`,
+    description: `Any request to ${toolkit.name}`,
+    tags: ['createHint', 'updateHint', 'destructiveHint', 'openWorldHint'],
+    scopes: [],
+    inputSchema: () => ({ type: 'object' }),
+    outputSchema: () => ({ type: 'object' }),
+    prepare: () => async (app) => {
+      const reply = await app(appRequestOf(request)).catch((error) => {
+        if (error instanceof AppRefusal) return error.reply;
+        throw error;
+      });
+      return present(reply);
+    },
+  };
+}
+
+function appRequestOf({ endpoint, method, body, binary_body, parameters }: ProxyRequest): AppRequest {
+  const { header = [], query = [] } = Object.groupBy(parameters ?? [], ({ type }) => type);
+  const headers = Object.fromEntries(header.map(({ name, value }) => [name.toLowerCase(), value]));
+  const repeated = Array.from(
+    Map.groupBy(query, ({ name }) => name),
+    ([name, all]) => [name, all.map(({ value }) => value)],
+  );
+  return {
+    ...(/^https?:\/\//i.test(endpoint) ? { ownUrl: endpoint } : { path: endpoint.replace(/^\/?/, '/') }),
+    method,
+    query: Object.fromEntries(repeated),
+    // A compressed or partial reply could not be scrubbed.
+    headers: { ...headers, 'accept-encoding': undefined, range: undefined },
+    body: binary_body
+      ? new Blob([Buffer.from(binary_body.base64, 'base64')], {
+          type: binary_body.content_type ?? 'application/octet-stream',
+        })
+      : bodyOf(body ?? undefined, headers['content-type']),
+    wantsBytes: true,
+  };
+}
+
+/** JSON, unless the caller names another type. */
+function bodyOf(body: unknown, type = 'json'): unknown {
+  if (body === undefined || type.includes('json')) return body;
+  if (typeof body === 'string') return new Blob([body]);
+  return type.includes('urlencoded') ? new URLSearchParams(Object(body)) : body;
+}
+
+function present({ status, headers: { 'set-cookie': _credential, ...given }, body }: AppReply): ToolData {
+  const headers = Object.fromEntries(
+    Object.entries(given).map(([name, value]) => [name, [value].flat().join(', ')]),
+  );
+  const type = headers['content-type'] ?? 'text/plain';
+  if (!Buffer.isBuffer(body)) return { status, headers, data: body };
+  if (/json|^text\/|xml|urlencoded/.test(type) || body.length === 0)
+    return { status, headers, data: parseBody(body.toString()) };
+  const url = `data:${type};base64,${body.toString('base64')}`;
+  return { status, headers, data: null, binary_data: { url, content_type: type, size: body.length } };
+}

@@ -1,0 +1,149 @@
+import { DAY, MINUTE } from '../../base/clock.ts';
+import { durably } from '../../base/database/database.ts';
+import type { AccountRow, LinkRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { digest, randomHex } from '../../base/ids.ts';
+import { Secret } from '../../base/secret.ts';
+import type { Connection } from '../accounts/accounts.ts';
+import type { Engine } from '../engine.ts';
+
+const LIFETIME_MS = 10 * MINUTE;
+
+export const ACCOUNTS_TOPIC = 'accounts';
+
+export interface LinkTerms {
+  /** Who the page says is asking. */
+  asker: string;
+  /** The tool session whose agent asked. */
+  agentId?: string;
+  needsSignIn?: boolean;
+  callbackUrl?: string | null | undefined;
+  scopes?: string[] | undefined;
+}
+
+export interface Link {
+  token: string;
+  url: string;
+  account: AccountRow;
+  expiresAt: number;
+}
+
+/** Makes the one live link of an account. One that works goes on working until the link is used. */
+export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTerms): Promise<Link> {
+  const { db, vault, clock } = engine;
+  const token = `lk_${randomHex(40)}`;
+  const row: LinkRow = {
+    id: digest(token),
+    workspace_id: given.workspace_id,
+    account_id: given.id,
+    sealed_token: vault.seal(new Secret(token), `links/${digest(token)}`),
+    agent_id: terms.agentId ?? null,
+    asker: terms.asker,
+    needs_sign_in: terms.needsSignIn ? 1 : 0,
+    callback_url: terms.callbackUrl ?? null,
+    // Connecting again must not widen an account that was narrowed.
+    scopes: terms.scopes ? JSON.stringify(terms.scopes) : given.scopes,
+    state_hash: null,
+    sealed_flow: null,
+    created_at: clock.now(),
+    expires_at: clock.now() + LIFETIME_MS,
+  };
+  const waiting = await db.transaction().execute(async (trx) => {
+    await trx.deleteFrom('links').where('account_id', '=', given.id).execute();
+    await trx.insertInto('links').values(row).execute();
+    return trx
+      .updateTable('accounts')
+      .set({ status: 'INITIATED', status_reason: null, updated_at: clock.now() })
+      .where('id', '=', given.id)
+      .where('status', 'in', ['FAILED', 'EXPIRED', 'REVOKED'])
+      .returningAll()
+      .executeTakeFirst();
+  });
+  return present(engine, row, waiting ?? given);
+}
+
+/** The live links of these accounts. */
+export async function linksOf(
+  engine: Engine,
+  accounts: AccountRow[],
+): Promise<(Link & { agentId: string | null })[]> {
+  if (accounts.length === 0) return [];
+  const byId = new Map(accounts.map((account) => [account.id, account]));
+  const rows = await engine.db
+    .selectFrom('links')
+    .selectAll()
+    .where('account_id', 'in', [...byId.keys()])
+    .where('expires_at', '>', engine.clock.now())
+    .execute();
+  return rows.map((row) => ({
+    ...present(engine, row, byId.get(row.account_id) as AccountRow),
+    agentId: row.agent_id,
+  }));
+}
+
+export async function findLink(
+  { db, clock }: Engine,
+  which: { id: string } | { state_hash: string },
+): Promise<LinkRow> {
+  const link = await db
+    .selectFrom('links')
+    .selectAll()
+    .where((row) => row.and(which))
+    .executeTakeFirst();
+  if (!link || link.expires_at <= clock.now()) throw deadLink();
+  return link;
+}
+
+export function deadLink(): TollgateError {
+  return new TollgateError('not_found', 'This link has been used or has expired. Ask for a new one.');
+}
+
+/** Uses the link up: with a connection, or with the reason why there is none. */
+export async function closeLink(engine: Engine, link: LinkRow, outcome: Connection | string): Promise<void> {
+  const { db, clock, accounts, notifier } = engine;
+  await durably(db, async (trx) => {
+    const { numDeletedRows } = await trx.deleteFrom('links').where('id', '=', link.id).executeTakeFirst();
+    if (numDeletedRows === 0n) throw deadLink();
+    const account = trx
+      .updateTable('accounts')
+      .set({ updated_at: clock.now() })
+      .where('id', '=', link.account_id);
+    if (typeof outcome === 'string') {
+      await account
+        .set({ status: 'FAILED', status_reason: outcome })
+        .where('status', '=', 'INITIATED')
+        .execute();
+      return;
+    }
+    await account
+      .set(accounts.columnsOf({ id: link.account_id, workspace_id: link.workspace_id }, outcome))
+      .set((row) => ({ credential_version: row('credential_version', '+', 1) }))
+      .execute();
+  });
+  notifier.notify(ACCOUNTS_TOPIC);
+}
+
+/** Expires the accounts whose links ran out, and a day later forgets those that were never connected. */
+export async function expireLinks({ db, clock }: Engine): Promise<void> {
+  const now = clock.now();
+  const expired = db.selectFrom('links').select('account_id').where('expires_at', '<=', now);
+  if (await expired.executeTakeFirst()) {
+    await db
+      .updateTable('accounts')
+      .set({ status: 'EXPIRED', status_reason: 'Its Connect Link was not used in time.', updated_at: now })
+      .where('id', 'in', expired)
+      .where('status', '=', 'INITIATED')
+      .execute();
+    await db.deleteFrom('links').where('expires_at', '<=', now).execute();
+  }
+  await db
+    .deleteFrom('accounts')
+    .where('connected_at', 'is', null)
+    .where('updated_at', '<=', now - DAY)
+    .execute();
+}
+
+function present({ vault, publicUrl }: Engine, row: LinkRow, account: AccountRow): Link {
+  const token = vault.open(row.sealed_token, `links/${row.id}`).reveal();
+  return { token, url: `${publicUrl}/link/${token}`, account, expiresAt: row.expires_at };
+}

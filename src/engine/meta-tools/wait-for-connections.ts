@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { SECOND } from '../../base/clock.ts';
+import type { AccountRow } from '../../base/database/tables.ts';
+import { accountsIn } from '../accounts/choose.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import { ACCOUNTS_TOPIC, type Link, linksOf } from '../links/links.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { accountFacts, allowedToolkit } from './connection-status.ts';
+import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
+
+/** Under the minute after which most clients give up on a call. */
+const WAIT_MS = 50 * SECOND;
+
+type State = ToolData & { toolkit: string; status: 'ACTIVE' | 'INITIATED' | 'FAILED' | 'NOT_FOUND' };
+
+export const waitForConnections = defineMetaTool({
+  slug: 'COMPOSIO_WAIT_FOR_CONNECTIONS',
+  description:
+    'Wait for the user to finish the Connect Links that you gave them. It returns within a minute; call it again while a status is INITIATED.',
+  annotations: { readOnlyHint: true, idempotentHint: true },
+  input: z.object({
+    toolkits: z.array(slugArgument).min(1).max(20),
+    mode: z
+      .enum(['any', 'all'])
+      .default('any')
+      .describe('Return when one of them is connected, or when all are'),
+  }),
+
+  async run(engine, session, { toolkits, mode }) {
+    const wanted = toolkits.map((slug) => allowedToolkit(session, slug));
+    let states: State[] = [];
+    for await (const _ of engine.notifier.watch(ACCOUNTS_TOPIC, AbortSignal.timeout(WAIT_MS))) {
+      // Links first: one that is used in between then shows as waiting, and never as failed.
+      const links = await linksOf(engine, await engine.accounts.all(session));
+      const accounts = await engine.accounts.all(session);
+      states = wanted.map((toolkit) =>
+        stateOf(
+          session,
+          toolkit,
+          accounts,
+          links.filter(({ agentId }) => agentId === session.id),
+        ),
+      );
+      const statuses = states.map(({ status }) => status);
+      if (!statuses.includes('INITIATED') || (mode === 'any' && statuses.includes('ACTIVE'))) break;
+    }
+    const { length: connected } = states.filter(({ status }) => status === 'ACTIVE');
+    return envelope({
+      message: `${connected} of ${states.length} toolkits are connected.`,
+      results: Object.fromEntries(
+        states.map((state) => [
+          state.toolkit,
+          { ...state, has_active_connection: state.status === 'ACTIVE' },
+        ]),
+      ),
+    });
+  },
+});
+
+function stateOf(session: ToolSession, toolkit: Toolkit, all: AccountRow[], ownLinks: Link[]): State {
+  const accounts = accountsIn(session, toolkit, all);
+  const withStatus = (wanted: string): AccountRow | undefined =>
+    accounts.find(({ status }) => status === wanted);
+  const awaited = accounts.find(({ id }) => ownLinks.some(({ account }) => account.id === id));
+  const account = awaited ?? withStatus('ACTIVE') ?? withStatus('INITIATED') ?? accounts[0];
+  if (!account) return { toolkit: toolkit.slug, status: needsNoAccount(toolkit) ? 'ACTIVE' : 'NOT_FOUND' };
+  const facts = { toolkit: toolkit.slug, ...accountFacts(account) };
+  if (awaited || account.status === 'INITIATED') return { ...facts, status: 'INITIATED' };
+  if (account.status === 'ACTIVE') return { ...facts, status: 'ACTIVE' };
+  return { ...facts, status: 'FAILED', error_message: account.status_reason ?? `It is ${account.status}.` };
+}

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { callbackUrl } from '../../base/wire.ts';
+import { type Filters, filtersSchema } from './filters.ts';
+
+const connectionsSchema = z.strictObject({
+  enable: z.boolean(),
+  callback_url: callbackUrl.optional(),
+  enable_wait_for_connections: z.boolean(),
+  enable_connection_removal: z.boolean(),
+});
+
+const workbenchSchema = z.strictObject({
+  enable: z.boolean(),
+  enable_proxy_execution: z.boolean(),
+  auto_offload_threshold: z.int().positive().optional(),
+  sandbox_size: z.enum(['standard', 'medium', 'large', 'xlarge']).optional(),
+});
+
+const multiAccountSchema = z.strictObject({
+  enable: z.boolean(),
+  max_accounts_per_toolkit: z.int().min(2).max(10),
+  require_explicit_selection: z.boolean(),
+});
+
+const preloadedSchema = z.union([z.array(z.string()).max(1000), z.literal('all')], {
+  error: 'must be a list of tool slugs, or "all".',
+});
+
+/** A tool session's settings as people write them, in a request or under `[tools.composio]`. */
+export const toolSessionSettingsSchema = filtersSchema.extend({
+  connected_accounts: z
+    .record(
+      z.string(),
+      z.union([z.string(), z.array(z.string()).min(1).max(10)], {
+        error: "must be an account's id or alias.",
+      }),
+    )
+    .optional(),
+  auth_configs: z.record(z.string(), z.string()).optional(),
+  manage_connections: connectionsSchema.partial().optional(),
+  workbench: z
+    .union([z.boolean(), workbenchSchema.partial()], { error: 'must be true or false.' })
+    .optional(),
+  multi_account: multiAccountSchema.partial().optional(),
+  preload: z.strictObject({ tools: preloadedSchema.optional() }).optional(),
+  search: z.strictObject({ enable: z.boolean().optional() }).optional(),
+  execute: z.strictObject({ enable_multi_execute: z.boolean().optional() }).optional(),
+  preset: z.literal('direct_tools').optional(),
+});
+
+export type ToolSessionSettings = z.output<typeof toolSessionSettingsSchema>;
+
+/** All but the filters and the pins, with every default filled in. */
+export interface Options {
+  auth_configs: Record<string, string>;
+  manage_connections: z.output<typeof connectionsSchema>;
+  workbench: z.output<typeof workbenchSchema>;
+  multi_account: z.output<typeof multiAccountSchema>;
+  preload: { tools: string[] | 'all' };
+  search: { enable: boolean };
+  execute: { enable_multi_execute: boolean };
+}
+
+export interface ToolSessionConfig {
+  filters: Filters;
+  /** From a toolkit's slug to the ids of the only accounts that may be used for it. */
+  pins: Record<string, string[]>;
+  options: Options;
+}
+
+/** The preset lists every allowed tool, and switches the meta tools off. What is set beside it wins. */
+export function optionsOf(settings: ToolSessionSettings): Options {
+  const hasMetaTools = settings.preset !== 'direct_tools';
+  const workbench =
+    typeof settings.workbench === 'boolean' ? { enable: settings.workbench } : settings.workbench;
+  return {
+    auth_configs: settings.auth_configs ?? {},
+    manage_connections: {
+      ...{ enable: hasMetaTools, enable_wait_for_connections: false, enable_connection_removal: true },
+      ...settings.manage_connections,
+    },
+    workbench: { enable: hasMetaTools, enable_proxy_execution: true, ...workbench },
+    multi_account: {
+      ...{ enable: false, max_accounts_per_toolkit: 5, require_explicit_selection: false },
+      ...settings.multi_account,
+    },
+    preload: { tools: settings.preload?.tools ?? (hasMetaTools ? [] : 'all') },
+    search: { enable: hasMetaTools, ...settings.search },
+    execute: { enable_multi_execute: hasMetaTools, ...settings.execute },
+  };
+}

@@ -1,0 +1,11 @@
+import type { Engine } from './engine.ts';
+import { forgetOldCalls } from './execution/once.ts';
+import { expireLinks } from './links/links.ts';
+import { forgetOldResults } from './results/results.ts';
+
+/** What must happen in the engine though nobody asks. Any instance may do it, and several at once. */
+export async function engineUpkeep(engine: Engine): Promise<void> {
+  await expireLinks(engine);
+  await forgetOldResults(engine);
+  await forgetOldCalls(engine);
+}

@@ -1,0 +1,105 @@
+import { hash } from 'node:crypto';
+import { html, raw } from 'hono/html';
+import { boundedBody } from '../../base/limits.ts';
+import { explain } from '../../base/log.ts';
+import type { Services } from '../../base/services.ts';
+import type { PathParams, Route } from '../route.ts';
+import { Browser } from './browser.ts';
+import { STYLE } from './style.ts';
+
+/** What `html` gives. It escapes every value put into it. */
+export type Markup = ReturnType<typeof html>;
+
+export interface View {
+  title: string;
+  content: Markup;
+  status?: number;
+}
+
+interface PageDeclaration<Path extends string> extends Pick<Route, 'name' | 'summary'> {
+  method: 'GET' | 'POST';
+  path: Path;
+  /** `form` is empty for a GET, and has passed the CSRF check for a POST. */
+  handle(visit: {
+    params: PathParams<Path>;
+    query: URLSearchParams;
+    form: URLSearchParams;
+    browser: Browser;
+  }): Promise<View | Response>;
+}
+
+const HEADERS = {
+  'content-security-policy': `default-src 'none'; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'; base-uri 'none'; frame-ancestors 'none'`,
+  // The address of a page may be all that it takes to use it.
+  'referrer-policy': 'no-referrer',
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+};
+
+/** A route for people in a browser. It needs no API key, and its errors are pages too. */
+export function pageRoute<Path extends string>(
+  services: Services,
+  { handle, ...facts }: PageDeclaration<Path>,
+): Route {
+  const isForm = facts.method === 'POST';
+
+  async function visit(request: Request, params: unknown, browser: Browser): Promise<View | Response> {
+    try {
+      const chunks = isForm
+        ? await Array.fromAsync(boundedBody(request, 'The form', services.limits, 'toml_bytes'))
+        : [];
+      const form = new URLSearchParams(Buffer.concat(chunks).toString());
+      if (isForm) browser.requireOwnForm(form);
+      return await handle({
+        params: params as PathParams<Path>,
+        query: new URL(request.url).searchParams,
+        form,
+        browser,
+      });
+    } catch (error) {
+      const { message, status } = explain(error, services.log);
+      return {
+        title: 'That did not work',
+        content: html`<h1>That did not work</h1>${alert(message)}`,
+        status,
+      };
+    }
+  }
+
+  return {
+    ...facts,
+    keys: 'none needed',
+    body: isForm
+      ? { mediaType: 'application/x-www-form-urlencoded', description: "The page's form" }
+      : undefined,
+    reply: { mediaType: 'text/html', description: 'A page, or a redirect to one' },
+    async handle({ request, params }) {
+      const browser = new Browser(request.headers, services.publicUrl);
+      const result = await visit(request, params, browser);
+      const response = result instanceof Response ? result : await render(result);
+      for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+      for (const cookie of browser.newCookies) response.headers.append('set-cookie', cookie);
+      return response;
+    },
+  };
+}
+
+export function redirect(location: string): Response {
+  return new Response(null, { status: 303, headers: { location } });
+}
+
+export function alert(message: string | undefined): Markup {
+  return html`${message && html`<p class="alert" role="alert">${message}</p>`}`;
+}
+
+async function render({ title, content, status }: View): Promise<Response> {
+  const page = await html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title} · Tollgate</title>
+<style>${raw(STYLE)}</style>
+<main><p class="brand">Tollgate</p>${content}</main>
+</html>`;
+  return new Response(String(page), { status, headers: { 'content-type': 'text/html; charset=utf-8' } });
+}

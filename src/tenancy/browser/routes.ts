@@ -1,0 +1,108 @@
+import { html } from 'hono/html';
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import type { Services } from '../../base/services.ts';
+import { timestamp } from '../../base/wire.ts';
+import { authenticate, requireKind } from '../keys.ts';
+import { MEMBERS, type Route, route } from '../route.ts';
+import { workspaceName } from '../workspaces.ts';
+import { pageRoute, redirect } from './page.ts';
+import { callerBehind, newSignIn, signedInAs, signIn, signInView, signOut, spend } from './sign-in.ts';
+
+const HOME = '/sign-in';
+
+export function signInRoutes(services: Services): Route[] {
+  const { db, clock, publicUrl } = services;
+  const goTo = (path: string | null): Response =>
+    redirect(publicUrl + (/^(\/[\w-]+)+$/.test(path ?? '') ? path : HOME));
+  const deadLink = (): TollgateError =>
+    new TollgateError('not_found', 'This link has been used or has expired. Get another with: tollgate open');
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/sign_in_links',
+      name: 'createSignInLink',
+      summary: 'Make a link that signs one browser in as the calling key',
+      keys: MEMBERS,
+      status: 201,
+      reply: z.object({ url: z.string(), expires_at: timestamp }),
+      async handle({ caller }) {
+        const { token, expiresAt } = await newSignIn(services, caller, 'link');
+        return { url: `${publicUrl}/sign-in/${token}`, expires_at: isoTime(expiresAt) };
+      },
+    }),
+    pageRoute(services, {
+      method: 'GET',
+      path: '/sign-in',
+      name: 'showSignIn',
+      summary: 'The sign-in page',
+      async handle({ browser }) {
+        const caller = await signedInAs(services, browser);
+        if (!caller) return signInView(services, browser, { next: HOME });
+        const content = html`<h1>You are signed in</h1>
+          <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, with a key of kind ${caller.kind}.</p>
+          <form method="post" action="${publicUrl}/sign-out">${browser.csrfField}<button>Sign out</button></form>`;
+        return { title: 'Signed in', content };
+      },
+    }),
+    pageRoute(services, {
+      method: 'POST',
+      path: '/sign-in',
+      name: 'signInWithKey',
+      summary: 'Sign a browser in with an API key',
+      async handle({ browser, form }) {
+        try {
+          const caller = await authenticate(db, form.get('key')?.trim(), clock.now());
+          requireKind(caller, MEMBERS);
+          await signIn(services, browser, caller);
+          return goTo(form.get('next'));
+        } catch (error) {
+          if (!(error instanceof TollgateError)) throw error;
+          return {
+            ...signInView(services, browser, { problem: error.message, next: form.get('next') ?? HOME }),
+            status: error.status,
+          };
+        }
+      },
+    }),
+    pageRoute(services, {
+      method: 'GET',
+      path: '/sign-in/{token}',
+      name: 'showSignInLink',
+      summary: 'The page of a sign-in link',
+      // It takes a click, or anyone could sign a visitor in to a workspace of their own.
+      async handle({ params, browser }) {
+        const caller = await callerBehind(services, params.token, 'link');
+        if (!caller) throw deadLink();
+        const content = html`<h1>Sign in</h1>
+          <p>This signs you in to the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>. Go on only if you made this link yourself.</p>
+          <form method="post">${browser.csrfField}<button>Sign in</button></form>`;
+        return { title: 'Sign in', content };
+      },
+    }),
+    pageRoute(services, {
+      method: 'POST',
+      path: '/sign-in/{token}',
+      name: 'signInWithLink',
+      summary: 'Use a sign-in link',
+      async handle({ params, browser }) {
+        const caller = await callerBehind(services, params.token, 'link');
+        if (!caller || !(await spend(services, params.token))) throw deadLink();
+        await signIn(services, browser, caller);
+        return goTo(HOME);
+      },
+    }),
+    pageRoute(services, {
+      method: 'POST',
+      path: '/sign-out',
+      name: 'signOut',
+      summary: 'Sign a browser out',
+      async handle({ browser }) {
+        await signOut(services, browser);
+        return goTo(HOME);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,83 @@
+import { html } from 'hono/html';
+import { DAY, MINUTE } from '../../base/clock.ts';
+import type { SignInRow } from '../../base/database/tables.ts';
+import { digest, randomHex } from '../../base/ids.ts';
+import type { Services } from '../../base/services.ts';
+import { type Caller, callerOf } from '../keys.ts';
+import type { Browser } from './browser.ts';
+import { alert, type View } from './page.ts';
+
+const COOKIE = 'tollgate_sign_in';
+const LIFETIME_MS = { link: 5 * MINUTE, browser: 7 * DAY };
+
+/** A token that stands for a key until it expires or the key is revoked. */
+export async function newSignIn(
+  { db, clock }: Services,
+  { keyId }: Caller,
+  kind: SignInRow['kind'],
+): Promise<{ token: string; expiresAt: number }> {
+  const token = randomHex(48);
+  const expiresAt = clock.now() + LIFETIME_MS[kind];
+  await db.deleteFrom('sign_ins').where('expires_at', '<=', clock.now()).execute();
+  await db
+    .insertInto('sign_ins')
+    .values({ id: digest(token), key_id: keyId, kind, expires_at: expiresAt })
+    .execute();
+  return { token, expiresAt };
+}
+
+export async function callerBehind(
+  { db, clock }: Services,
+  token: string,
+  kind: SignInRow['kind'],
+): Promise<Caller | undefined> {
+  const key = await db
+    .selectFrom('sign_ins')
+    .innerJoin('api_keys', 'api_keys.id', 'key_id')
+    .selectAll('api_keys')
+    .where('sign_ins.id', '=', digest(token))
+    .where('sign_ins.kind', '=', kind)
+    .where('sign_ins.expires_at', '>', clock.now())
+    .executeTakeFirst();
+  return key && callerOf(key);
+}
+
+/** False if it was already spent. */
+export async function spend({ db }: Services, token: string): Promise<boolean> {
+  const { numDeletedRows } = await db
+    .deleteFrom('sign_ins')
+    .where('id', '=', digest(token))
+    .executeTakeFirst();
+  return numDeletedRows > 0;
+}
+
+export async function signIn(services: Services, browser: Browser, caller: Caller): Promise<void> {
+  browser.setCookie(COOKIE, (await newSignIn(services, caller, 'browser')).token, LIFETIME_MS.browser);
+}
+
+export async function signOut(services: Services, browser: Browser): Promise<void> {
+  await spend(services, browser.cookie(COOKIE) ?? '');
+  browser.setCookie(COOKIE, '', 0);
+}
+
+export function signedInAs(services: Services, browser: Browser): Promise<Caller | undefined> {
+  return callerBehind(services, browser.cookie(COOKIE) ?? '', 'browser');
+}
+
+/** `next` is the path to go on to. */
+export function signInView(
+  { publicUrl }: Services,
+  { csrfField }: Browser,
+  { reason, problem, next }: { reason?: string; problem?: string; next: string },
+): View {
+  const content = html`
+    <h1>Sign in</h1>
+    ${reason && html`<p>${reason}</p>`}${alert(problem)}
+    <form method="post" action="${publicUrl}/sign-in">
+      ${csrfField}<input type="hidden" name="next" value="${next}">
+      <label>API key<input name="key" type="password" autocomplete="current-password" required></label>
+      <button>Sign in</button>
+    </form>
+    <p class="aside">Or run <code>tollgate open</code> in a terminal, and then load this page again.</p>`;
+  return { title: 'Sign in', content };
+}
