@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { describe, expect, test } from 'vitest';
 import { openSqlite } from '../src/base/database/sqlite.ts';
 import { createKey } from '../src/tenancy/keys.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
+
+const SKILL = readFileSync(new URL('../skills/review-a-pull-request.md', import.meta.url), 'utf8');
 
 async function operationsOf(tollgate) {
   const { paths } = await tollgate.get('/openapi.json');
@@ -35,9 +38,11 @@ describe('the OpenAPI document', () => {
     expect(
       operations.filter((operation) => operation['x-key-kinds'].length === 0).map(({ path }) => path),
     ).toEqual([
-'/healthz', '/openapi.json',
-...['/sign-in', '/sign-in', '/sign-in/{token}', '/sign-in/{token}', '/sign-out'],
-...['/link/{token}', '/link/{token}', '/connect/{toolkit}/callback']]);
+      '/healthz',
+      '/openapi.json',
+      ...['/sign-in', '/sign-in', '/sign-in/{token}', '/sign-in/{token}', '/sign-out'],
+      ...['/link/{token}', '/link/{token}', '/connect/{toolkit}/callback'],
+    ]);
   });
 });
 
@@ -51,7 +56,7 @@ describe('keys', () => {
 
     const memberMay = [];
     for (const { method, path, 'x-key-kinds': kinds } of await operationsOf(tollgate)) {
- if (kinds.length === 0) continue;
+      if (kinds.length === 0) continue;
       const statusWith = async (key) =>
         (await tollgate.as(key).call(method, path.replace(/\{\w+\}/g, 'none'))).status;
       expect([await statusWith(undefined), await statusWith('mistyped')], path).toEqual([401, 401]);
@@ -123,6 +128,7 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
   const { environment_id, tool_session_id } = await session.get();
   const { auth_config } = await tollgate.get(`/api/v3/connected_accounts/${account.account_id}`);
   const ids = {
+    '/v1/skills': (await tollgate.post('/v1/skills', { markdown: SKILL })).id,
     '/connected_accounts': account.account_id,
     '/auth_configs': auth_config.id,
     '/tool_router': tool_session_id,
@@ -132,8 +138,15 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
     '/v1/integrations': account.account_id,
     '/v1/api_keys': (await tollgate.get('/v1/api_keys')).data[0].id,
   };
-  const bodies = { createRun: { prompt: 'true' }, exec: { command: ['true'] },
-executeInToolSession: { tool_slug: 'A' }, executeMetaTool: { slug: 'A' }, proxyExecuteInToolSession: { toolkit_slug: 'github', endpoint: '/user', method: 'GET' }, linkInToolSession: { toolkit: 'github' }, switchConnectedAccount: { enabled: false } };
+  const bodies = {
+    createRun: { prompt: 'true' },
+    exec: { command: ['true'] },
+    executeInToolSession: { tool_slug: 'A' },
+    executeMetaTool: { slug: 'A' },
+    proxyExecuteInToolSession: { toolkit_slug: 'github', endpoint: '/user', method: 'GET' },
+    linkInToolSession: { toolkit: 'github' },
+    switchConnectedAccount: { enabled: false },
+  };
 
   const stranger = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
   const withIds = (await operationsOf(tollgate)).filter(({ path }) => /\{(account_)?id\}/.test(path));

@@ -19,6 +19,8 @@ export const limitsSchema = z.strictObject({
   tool_result_chars: limit(30_000),
   description_bytes: limit(100 * MB),
   skill_bytes: limit(64 * KB),
+  event_bytes: limit(MB),
+  dataset_bytes: limit(2 * GB),
   folder_bytes: limit(2 * GB),
   requests_per_minute: limit(60_000),
   sandbox_connections: limit(256),

@@ -2,10 +2,14 @@ import { Command, Option } from 'commander';
 import { VERSION } from '../base/version.ts';
 import { refuseEmptyValues, reword, wholeNumber } from './arguments.ts';
 import { addAccounts } from './usage/accounts.ts';
+import { addApprovals } from './usage/approvals.ts';
+import { addCompute } from './usage/compute.ts';
 import { leaf, withAllowance } from './usage/leaf.ts';
 import { addMachine } from './usage/machine.ts';
 import { addSecrets } from './usage/secrets.ts';
 import { addSessions } from './usage/sessions.ts';
+import { addTools } from './usage/tools.ts';
+import { addTriggers } from './usage/triggers.ts';
 
 // Each command's code loads when it runs, which keeps --help and the small commands quick.
 const load = {
@@ -63,6 +67,10 @@ export function createProgram(): Command {
   addSecrets(program);
   addAccounts(program);
   addSessions(program);
+  addTools(program);
+  addTriggers(program);
+  addApprovals(program);
+  addCompute(program);
   addMachine(program);
 
   leaf(program, 'serve', 'serve the API until stopped')

@@ -1,16 +1,19 @@
 import type { Route } from '../tenancy/route.ts';
 import { accountRoutes } from './api/accounts.ts';
 import { authConfigRoutes } from './api/auth-configs.ts';
+import { underEachPrefix } from './api/prefixes.ts';
 import { sessionToolRoutes } from './api/session-tools.ts';
 import { sessionRoutes } from './api/sessions.ts';
 import { toolkitRoutes } from './api/toolkits.ts';
 import { toolRoutes } from './api/tools.ts';
+import { approvalRoutes } from './approvals/routes.ts';
 import type { Engine } from './engine.ts';
+import { importRoutes } from './importers/routes.ts';
 import { linkRoutes } from './links/routes.ts';
 import { mcpRoutes } from './mcp.ts';
 import { skillRoutes } from './skills/routes.ts';
-
-const API_VERSIONS = ['v3.1', 'v3'];
+import { triggerRoutes } from './triggers/routes.ts';
+import { workbenchRoutes } from './workbench/routes.ts';
 
 export function engineRoutes(engine: Engine): Route[] {
   const composioRoutes = [
@@ -22,17 +25,13 @@ export function engineRoutes(engine: Engine): Route[] {
     ...accountRoutes(engine),
   ];
   return [
-    ...API_VERSIONS.flatMap((version) => composioRoutes.map((route) => under(version, route))),
+    ...underEachPrefix(composioRoutes),
     ...mcpRoutes(engine),
     ...linkRoutes(engine),
     ...skillRoutes(engine),
+    ...workbenchRoutes(engine),
+    ...approvalRoutes(engine),
+    ...triggerRoutes(engine),
+    ...importRoutes(engine),
   ];
-}
-
-function under(version: string, route: Route): Route {
-  return {
-    ...route,
-    path: `/api/${version}${route.path}`,
-    name: route.name + version.replace('.', '').toUpperCase(),
-  };
 }

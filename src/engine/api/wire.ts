@@ -1,7 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { z } from 'zod';
 
-// What Composio's routes share. Every path in this folder is served under each API prefix.
+// What Composio's routes share.
 
 const MAX_PAGE = 1000;
 

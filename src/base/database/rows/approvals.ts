@@ -1,0 +1,1 @@
+export type ApprovalTables = Record<never, never>;

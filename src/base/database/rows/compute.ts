@@ -1,0 +1,1 @@
+export type ComputeTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export type TriggerTables = Record<never, never>;

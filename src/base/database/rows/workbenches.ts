@@ -1,0 +1,1 @@
+export type WorkbenchTables = Record<never, never>;
