@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { fileURLToPath } from 'node:url';
+import { isCatalogCurrent } from './catalog/stamp.js';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -73,7 +74,18 @@ function installPackages() {
   return false;
 }
 
+function buildCatalog() {
+  if (isCatalogCurrent()) return true;
+  console.error('Compiling the catalog of toolkits');
+  if (succeeds(join(root, 'node_modules/node/bin/node'), ['scripts/catalog/build.ts'])) return true;
+  console.error('The catalog could not be compiled. Fix the error above, and run this again.');
+  return false;
+}
+
 const hasPrograms = await installSystemPrograms();
-// The server runs without sandboxes; the tests do not.
-const isReady = installPackages() && (hasPrograms || !process.argv.includes('--with-sandbox'));
+// The server runs without sandboxes and with only the hand-written toolkits; the tests and the package do not.
+const isReady =
+  installPackages() &&
+  (buildCatalog() || process.argv.includes('--to-serve')) &&
+  (hasPrograms || !process.argv.includes('--with-sandbox'));
 process.exitCode = isReady ? 0 : 1;

@@ -1,7 +1,7 @@
 #!/bin/sh
 # `npm start`: sets up, shows the demo until it has once run through, and serves.
 root=$(cd "$(dirname "$0")/.." && pwd)
-node "$root/scripts/setup.js" || exit
+node "$root/scripts/setup.js" --to-serve || exit
 
 shown="$root/node_modules/.demo-shown"
 if [ ! -e "$shown" ]; then

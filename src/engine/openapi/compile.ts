@@ -77,7 +77,10 @@ export function compile(
   const tools = named.map((each) => ({
     slug: each.slug,
     description: each.description ?? describe(each),
-    tags: tagsFor(each.effect ?? effectOf(each, '201' in asObject(each.source.responses))),
+    tags: tagsFor(
+      each.effect ??
+        effectOf({ ...each, id: each.action ?? each.id }, '201' in asObject(each.source.responses)),
+    ),
     scopes: scopesOf(each.security, granted),
   }));
   const operations = Object.fromEntries(named.map(({ slug, operation }) => [slug, operation]));

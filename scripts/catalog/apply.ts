@@ -1,0 +1,77 @@
+import type { Endpoint } from '../../src/engine/openapi/compile/endpoints.ts';
+import { compile, type Override } from '../../src/engine/openapi/compile.ts';
+import type { CompiledToolkit, Report } from '../../src/engine/openapi/compiled.ts';
+import { asObject, type JsonObject } from '../../src/engine/openapi/json.ts';
+import { plainText } from '../../src/engine/openapi/prose.ts';
+import { nameOf, type Overlay } from './overlay.ts';
+import { DIRECTORY } from './sources.ts';
+
+/** An agent that held a credential of its own could go around the gate. */
+const CREDENTIALS =
+  /[/:_-](oauth\d?|auth(enticate|entication|orize)?|log_?(in|out)|sign_?in|(access|api|auth|refresh|user)?[-_]?tokens?|(api|access|secret|sdk)[-_]?keys?|credentials?|passwords?)(\.json)?(\/|$)/i;
+
+export function applyOverlay(
+  overlay: Overlay,
+  document: JsonObject,
+): { toolkit: CompiledToolkit; report: Report } {
+  const {
+    from,
+    package: source = DIRECTORY,
+    only,
+    without,
+    reads,
+    credentials,
+    resourceNames,
+    identity,
+    prepare,
+    ...options
+  } = overlay;
+  const learnt = prepare?.(document);
+
+  function override(endpoint: Endpoint): Override {
+    const name = nameOf(endpoint);
+    if ((credentials ?? CREDENTIALS).test(name)) return { skip: 'It handles credentials.' };
+    if (without?.test(name)) return { skip: 'It is gone, or cannot work as a tool.' };
+    return { ...(reads?.test(name) && { effect: 'read' }), ...options.override?.(endpoint) };
+  }
+  const { toolkit, report } = compile(only ? narrowed(document, only) : document, {
+    ...learnt,
+    ...options,
+    override,
+    source: {
+      name: `${overlay.name}'s API description, ${source.credit} (${source.name} ${source.version})`,
+      date: source.date,
+      ...(source !== DIRECTORY && { licence: source.licence }),
+    },
+  });
+
+  for (const { path, parameters } of Object.values(toolkit.details.operations)) {
+    for (const parameter of parameters.filter((each) => each.in === 'path')) {
+      const place = `{${parameter.name}}`;
+      if (resourceNames?.test(path.slice(0, path.indexOf(place)) + place)) parameter.keepsSlashes = true;
+    }
+  }
+  return { toolkit, report };
+}
+
+function narrowed(document: JsonObject, only: RegExp): JsonObject {
+  const paths = Object.entries(asObject(document.paths)).map(([path, item]) => {
+    const parts = Object.entries(asObject(item)).filter(
+      ([key]) => !/^(get|head|post|put|patch|delete)$/.test(key) || only.test(`${key.toUpperCase()} ${path}`),
+    );
+    return [path, Object.fromEntries(parts)];
+  });
+  return { ...document, paths: Object.fromEntries(paths) };
+}
+
+/** A line of the credits. */
+export function creditOf({ about }: CompiledToolkit, { info }: JsonObject): string {
+  const { title, contact, license } = asObject(info);
+  const cells = [
+    title,
+    asObject(contact).name ?? about.name,
+    about.source.licence ?? 'None stated',
+    asObject(license).url,
+  ];
+  return `| ${[about.slug, ...cells].map((cell) => plainText(cell, 200).replaceAll('|', '/')).join(' | ')} |`;
+}

@@ -1,0 +1,25 @@
+// The form of catalog/, which scripts/catalog/build.ts writes.
+import { join } from 'node:path';
+import type { About } from '../../engine/openapi/compiled.ts';
+
+export const CATALOG_FOLDER = join(import.meta.dirname, '../../../catalog');
+
+/** One line of the list that is read at start. */
+export interface Listing {
+  about: About;
+  toolCount: number;
+  /** Where the app says whose credential it is: a GET, and the keys that lead to a name in its reply. */
+  identity?: { path: string; keys: string[] } | undefined;
+}
+
+export const LIST_FILE = 'toolkits.json';
+
+/** `ToolFacts[]`. Search reads every one of these, so they are not compressed. */
+export function toolsFile(slug: string): string {
+  return `tools/${slug}.json`;
+}
+
+/** `Details`, compressed with Brotli. */
+export function detailsFile(slug: string): string {
+  return `details/${slug}.json.br`;
+}

@@ -1,0 +1,38 @@
+import { lazily } from '../../engine/toolkit/schema.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { objectFrom } from '../github/replies.ts';
+
+/** Composio has some slugs with their articles and some without, and both name one action. */
+const actionOf = ({ slug }: Tool): string => slug.replace(/_(A|AN|THE)(?=_)/g, '');
+
+/** The hand-written GitHub toolkit, with compiled tools for the rest of its API. */
+export function withRestOfGitHub(byHand: Toolkit, compiled: Toolkit): Toolkit {
+  const tools = lazily(() => {
+    const written = new Set(byHand.tools.map(actionOf));
+    return [...byHand.tools, ...compiled.tools.filter((tool) => !written.has(actionOf(tool))).map(guarded)];
+  });
+  return {
+    ...byHand,
+    source: { ...compiled.source, name: `${byHand.source.name}; the rest is compiled from it` },
+    otherOrigins: [...new Set([byHand, compiled].flatMap(({ otherOrigins = [] }) => otherOrigins))],
+    get tools() {
+      return tools();
+    },
+  };
+}
+
+function guarded(tool: Tool): Tool {
+  return {
+    ...tool,
+    prepare(args) {
+      const run = tool.prepare(args);
+      return async (app) => withoutTokens(await run(app));
+    },
+  };
+}
+
+/** By the hand-written tools' own rule, so that the two kinds cannot drift apart. */
+function withoutTokens(body: ToolData): ToolData {
+  return objectFrom({ status: 200, headers: {}, url: '', body });
+}
