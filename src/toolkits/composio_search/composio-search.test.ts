@@ -147,18 +147,24 @@ describe('fetching', () => {
   });
 
   it('reports each failure beside the pages that were read', async () => {
-    const { fetched } = await site({ '/': ['text/plain', 'ok'], '/pdf': ['application/pdf', '%PDF'] });
+    const { fetched } = await site({
+      '/': ['text/plain', 'ok'],
+      '/pdf': ['application/pdf', '%PDF'],
+      '/app': ['text/html', '<script src="a.js"></script>'],
+    });
     const { results, statuses } = await fetched([
       `${SITE}/missing`,
       SITE,
       `${SITE}/pdf`,
       'ftp://site.example/a',
+      `${SITE}/app`,
     ]);
     expect(results).toHaveLength(1);
     expect(statuses.map(({ error }) => error)).toEqual([
       'The site answered 404.',
       expect.stringContaining('application/pdf'),
       expect.stringContaining('http:// or https://'),
+      expect.stringContaining('may need scripts'),
     ]);
   });
 

@@ -41,6 +41,12 @@ async function read(app: App, address: string, signal: AbortSignal): Promise<Fet
     defaultEncoding: 'utf-8',
   });
   const article = type.includes('html') ? await articleOf({ html: text, url }, signal) : { text };
+  if (!article.text) {
+    throw new TollgateError(
+      'app_error',
+      'It has no text. It may need scripts, which this tool does not run.',
+    );
+  }
   return { ...article, url, isCut: bytes.length > MAX_BYTES_READ };
 }
 

@@ -6,15 +6,8 @@ import { optionalText, type Page, pageOf, pageToken } from '../shared/google-cli
 import { nested, view } from '../shared/views.ts';
 import { labelIdsOf, labelList } from './labels.ts';
 import { type Mailbox, mailboxOf, maxResults, messageId, READ, SEARCH_HELP, userId } from './mailbox.ts';
-import {
-  fetchAttachment,
-  fetchMail,
-  fetchMails,
-  format,
-  type Message,
-  mailSchema,
-  mailView,
-} from './read-message.ts';
+import { fetchAttachment } from './parts.ts';
+import { fetchMail, fetchMails, format, type Message, mailSchema, mailView } from './read-message.ts';
 
 const searchFields = {
   label_ids: labelList.describe(

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import pMap from 'p-map';
 import type { Email } from 'postal-mime';
 import { z } from 'zod';
@@ -7,16 +6,7 @@ import { ignoring } from '../shared/google-client.ts';
 import { htmlAsText } from '../shared/html-text.ts';
 import { view } from '../shared/views.ts';
 import { FEW_AT_ONCE, type Mailbox } from './mailbox.ts';
-
-const ESCAPE = 0x1b;
-
-type Part = {
-  mimeType?: string;
-  filename?: string;
-  headers?: { name: string; value: string }[];
-  body?: { data?: string; attachmentId?: string; size?: number };
-  parts?: Part[];
-};
+import { attachmentsIn, headerOf, type Part, textOf } from './parts.ts';
 
 /** A message as Gmail gives it. */
 export type Message = {
@@ -87,10 +77,6 @@ export function mailView(data: Record<string, unknown>): Record<string, unknown>
   });
 }
 
-export function headerOf(part: Part | undefined, name: string): string | undefined {
-  return part?.headers?.find((header) => header.name.toLowerCase() === name)?.value;
-}
-
 export async function fetchMail(mailbox: Mailbox, id: string, format: Format): Promise<Mail> {
   return readable(mailbox, await mailbox('GET', path`/messages/${id}`, { query: { format } }), format);
 }
@@ -134,53 +120,4 @@ export async function readable(mailbox: Mailbox, message: Message, format: Forma
     size: body?.size,
   }));
   return { ...mail, attachmentList, messageText: await textOf(mailbox, id, payload) };
-}
-
-function isAttachment(part: Part): boolean {
-  if (part.filename || /^attachment/i.test(headerOf(part, 'content-disposition') ?? '')) return true;
-  return part.body?.attachmentId !== undefined && !isText(part);
-}
-
-function isText({ mimeType }: Part): boolean {
-  return mimeType === 'text/plain' || mimeType === 'text/html';
-}
-
-function attachmentsIn(part: Part): Part[] {
-  return isAttachment(part) ? [part] : (part.parts ?? []).flatMap(attachmentsIn);
-}
-
-async function textOf(mailbox: Mailbox, id: string, part: Part): Promise<string> {
-  if (isAttachment(part)) return '';
-  if (isText(part)) {
-    const text = await decode(await bytesOf(mailbox, id, part), part);
-    return part.mimeType === 'text/html' ? htmlAsText(text) : text.replaceAll('\r\n', '\n').trimEnd();
-  }
-  const texts: string[] = [];
-  for (const inner of part.parts ?? []) {
-    const text = await textOf(mailbox, id, inner);
-    // Alternatives run from the plainest to the richest.
-    if (text && part.mimeType === 'multipart/alternative') return text;
-    if (text) texts.push(text);
-  }
-  return texts.join('\n\n');
-}
-
-/** Gmail keeps a long body apart, as it does an attachment. */
-async function bytesOf(mailbox: Mailbox, id: string, { body = {} }: Part): Promise<Buffer> {
-  if (body.attachmentId) return fetchAttachment(mailbox, id, body.attachmentId);
-  return Buffer.from(body.data ?? '', 'base64url');
-}
-
-export async function fetchAttachment(mailbox: Mailbox, id: string, attachmentId: string): Promise<Buffer> {
-  const route = path`/messages/${id}/attachments/${attachmentId}`;
-  const { data = '' } = await mailbox<{ data?: string }>('GET', route);
-  return Buffer.from(data, 'base64url');
-}
-
-/** Gmail turns most bodies into UTF-8, yet leaves the header that names their old charset. */
-async function decode(bytes: Buffer, part: Part): Promise<string> {
-  if (isUtf8(bytes) && !bytes.includes(ESCAPE)) return bytes.toString();
-  const { decodeBuffer } = await import('encoding-sniffer');
-  const charset = /charset="?([\w.:-]+)/i.exec(headerOf(part, 'content-type') ?? '')?.[1];
-  return decodeBuffer(bytes, { transportLayerEncodingLabel: charset });
 }

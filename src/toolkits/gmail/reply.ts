@@ -2,7 +2,8 @@ import { TollgateError } from '../../base/errors.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import { type Letter, type Person, peopleOf } from './compose.ts';
 import type { Mailbox } from './mailbox.ts';
-import { headerOf, type Message } from './read-message.ts';
+import { headerOf } from './parts.ts';
+import type { Message } from './read-message.ts';
 import { sendAsAddresses } from './settings.ts';
 
 /** Makes `letter` the answer to the last message of a thread. Its own recipients and subject come first. */

@@ -52,6 +52,18 @@ describe('bodies', () => {
     );
   });
 
+  it('marks quotes and lists, but lets no nesting multiply the text', async () => {
+    const { messageText } = await read(
+      part('text/html', `<ol><li>One</li></ol>${'<blockquote>'.repeat(300)}Deep`),
+    );
+    expect(messageText).toBe('1. One\n\n> > > > > > Deep');
+  });
+
+  it('says where it cut HTML of too many tags', async () => {
+    const { messageText } = await read(part('text/html', `Top${'<br>'.repeat(30_001)}End`));
+    expect(messageText).toBe('Top\n\n[The rest of this message is too long to show.]');
+  });
+
   it('survives HTML that is nested without end', async () => {
     expect((await read(part('text/html', `Top${'<div>'.repeat(20_000)}`))).messageText).toMatch(/^Top/);
   });

@@ -7,6 +7,8 @@ import { type GoogleClient, googleClient, type Page } from '../shared/google-cli
 export const READ_EVENTS = googleScope('calendar.events.readonly');
 export const WRITE_EVENTS = googleScope('calendar.events');
 export const READ_LIST = googleScope('calendar.calendarlist.readonly');
+/** Allows both the query and the reading of the calendar's zone. */
+export const FREE_BUSY = googleScope('calendar.events.freebusy');
 
 export const MAX_PAGE = 2500;
 

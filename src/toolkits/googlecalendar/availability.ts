@@ -3,13 +3,9 @@ import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { googleScope } from '../shared/google.ts';
 import { view } from '../shared/views.ts';
-import { apiOf, calendarOf, zoneOf } from './api.ts';
-import { dateOrTime, endOf, momentOf, rfc3339, temporal, withOffsets, zone, zoneName } from './times.ts';
-
-/** Allows both the query and the reading of the calendar's zone. */
-const FREE_BUSY = googleScope('calendar.events.freebusy');
+import { apiOf, calendarOf, FREE_BUSY, zoneOf } from './api.ts';
+import { dateOrTime, endOf, momentOf, rfc3339, temporal, withOffsets, zone } from './times.ts';
 
 type Period = { start: string; end: string };
 type Availability = { busy?: Period[]; errors?: unknown[] };
@@ -164,34 +160,4 @@ const freeBusy = defineTool({
   forAgent: view(['calendars', 'groups']),
 });
 
-const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-
-function offsetOf(hours: number): string {
-  return (
-    (hours < 0 ? '-' : '+') + new Date(Math.round(Math.abs(hours) * 60) * MINUTE).toISOString().slice(11, 16)
-  );
-}
-
-const currentTime = defineTool({
-  slug: 'GOOGLECALENDAR_GET_CURRENT_DATE_TIME',
-  description:
-    "Get the current date, time and weekday in the calendar's time zone or another, to work out relative dates.",
-  keywords: 'now clock what day is it',
-  tags: ['readOnlyHint', 'openWorldHint'],
-  scopes: [FREE_BUSY],
-  input: () =>
-    z.strictObject({
-      timezone: z
-        .union([zoneName, z.number().min(-12).max(14).transform(offsetOf)])
-        .optional()
-        .describe("An IANA name, or hours from UTC. Default: the calendar's."),
-    }),
-  output: () => z.object({ current_datetime: z.string(), timezone: z.string(), weekday: z.string() }),
-  async run(args, app) {
-    const timezone = args.timezone ?? (await zoneOf(calendarOf(app, 'primary')));
-    const now = await momentOf(new Date().toISOString(), timezone);
-    return { current_datetime: rfc3339(now), timezone, weekday: WEEKDAYS[now.dayOfWeek - 1] };
-  },
-});
-
-export const availabilityTools: Tool[] = [findFreeSlots, freeBusy, currentTime];
+export const availabilityTools: Tool[] = [findFreeSlots, freeBusy];

@@ -5,6 +5,7 @@ import { availabilityTools } from './availability.ts';
 import { calendarTools, identify } from './calendars.ts';
 import { changingTools } from './change-events.ts';
 import { creatingTools } from './create-events.ts';
+import { currentTime } from './current-time.ts';
 import { findingTools } from './find-events.ts';
 import { sharingTools } from './sharing.ts';
 import { triggers } from './triggers.ts';
@@ -28,6 +29,7 @@ export default {
     ...agendaTools,
     ...changingTools,
     ...availabilityTools,
+    currentTime,
     ...calendarTools,
     ...sharingTools,
   ],

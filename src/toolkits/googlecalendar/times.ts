@@ -14,7 +14,7 @@ export async function temporal(): Promise<typeof Temporal> {
 }
 
 export const isDate = (text: string): boolean => isoDate.safeParse(text).success;
-export const hasOffset = (text: string): boolean => /T.*[Z+-]/.test(text);
+const hasOffset = (text: string): boolean => /T.*[Z+-]/.test(text);
 
 /** Brings the forms that Composio takes, and those that people type, to ISO 8601. */
 function normalize(text: string): string {

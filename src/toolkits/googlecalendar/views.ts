@@ -30,7 +30,7 @@ export const eventView = view(
 
 export const listedEventView = view(FIELDS, { ...people, description: excerpt });
 
-export const eventPageView = view(['nextPageToken', 'nextSyncToken', 'timeZone'], {
+const eventPageView = view(['nextPageToken', 'nextSyncToken', 'timeZone'], {
   items: nested(listedEventView),
 });
 
