@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/cli.ts';
+import { startHost } from '../support/hosts.ts';
 import { startRegistry } from '../support/registry.ts';
 import { harnessSession, startWithHarness } from './harness-session.ts';
 import { MODEL_KEY, say, use } from './model.ts';
@@ -27,6 +28,27 @@ test('is installed by the first run that needs it', { timeout: 240_000 }, async 
   const run = await user.tollgate(['run', '--yes', 'Find the needle']);
   expect(run, run.stderr + run.stdout).toMatchObject({ code: 0 });
   expect(run.stdout).toContain('● Bash rg needle .\n  ↳ ./notes.txt:a needle\nFound it.');
+});
+
+test('reaches an endpoint that needs no key, and passes on what it answers', async () => {
+  const endpoint = await startHost(undefined, (_request, response) =>
+    response.writeHead(400).end('No such model'),
+  );
+  const { session } = await harnessSession(
+    'codex',
+    {
+      secrets: [],
+      env: { OPENAI_BASE_URL: `http://${endpoint.address}/v1/` },
+      network: { allow: [endpoint.address] },
+    },
+    { config: { outbound: { allow_private: [endpoint.address] } } },
+  );
+  expect((await session.run('Go')).error).toEqual({
+    code: 'harness_failed',
+    message: 'Codex failed: No such model',
+  });
+  expect(endpoint.requests.at(-1)).toMatchObject({ url: '/v1/responses' });
+  expect(endpoint.requests.at(-1).headers).not.toHaveProperty('authorization');
 });
 
 test('edits files only where the environment permits Edit', async () => {

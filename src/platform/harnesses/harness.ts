@@ -67,7 +67,7 @@ export interface NpmPackage {
 }
 
 /** A native program, published to npm as one package for each processor. */
-export interface HarnessProgram {
+interface HarnessProgram {
   /** The version that Tollgate is tested with. */
   version: string;
   packages: Partial<Record<NodeJS.Architecture, NpmPackage>>;

@@ -29,17 +29,18 @@ export async function runHarness(
   const sandbox = await agentSandbox(platform, session, { ...launch, programs });
   const spec = { ...sandbox, etcFiles: { ...sandbox.etcFiles, ...etcFiles } };
 
+  async function converse(process: SandboxProcess): Promise<HarnessResult> {
+    process.stdin.end(prompt);
+    const overflow = await transcribe(platform, lease, process, reader);
+    const finished = reader.finish(await process.exited);
+    return { ...finished, failure: overflow ?? finished.failure };
+  }
   const { result, timedOut, ranOutOfMemory } = await supervise(
     platform,
     lease,
     spec,
     minutes * MINUTE,
-    async (process) => {
-      process.stdin.end(prompt);
-      const overflow = await transcribe(platform, lease, process, reader);
-      const finished = reader.finish(await process.exited);
-      return { ...finished, failure: overflow ?? finished.failure };
-    },
+    converse,
   );
 
   const failed = (code: string, message: string): HarnessResult => ({
