@@ -4,6 +4,8 @@ import { startTollgate } from './support/server.ts';
 const BASE = 'name = "triage"\nharness = "claude-code"\n';
 const COMMAND = 'name = "a"\nharness = "command"\ncommand = ["sh"]\n';
 const TOOLS = `${BASE}[tools.composio]\n`;
+const SERVER = '[[mcp_servers]]\nname = "docs"\nurl = "https://mcp.example/mcp"\n';
+const DOCS = BASE + SERVER;
 const save = (tollgate, toml) =>
   tollgate.call('POST', '/v1/environments', toml, { 'content-type': 'application/toml' });
 
@@ -50,6 +52,18 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
     [`${BASE}run_timeout_minutes = 61`, 'limits.run_minutes'],
     [`${BASE}[network]\nalow = []`, 'network.alow is not a known key. Did you mean "allow"?'],
     [`${BASE}[network]\nallow = ["https://a.example/b"]`, 'network.allow[0] must be a host such as'],
+    [`${BASE}network.tunnel = ["a.example"]`, 'which network.allow does not cover'],
+    [`${BASE}network = { allow = ["a.b.example"], tunnel = ["*.b.example"] }`, 'does not cover'],
+    [`${BASE}network = { allow = ["*"], tunnel = ["mcp.example"] }\n${SERVER}`, 'the proxy must open'],
+    [`${DOCS}${SERVER}`, `mcp_servers[1].name is "docs", as an earlier server's is`],
+    [`${DOCS}secret = "NOPE"`, 'mcp_servers[0].secret lists NOPE, which this workspace does not have'],
+    [`${DOCS}header = "x-api-key"`, 'has no effect without a secret'],
+    [`${DOCS.replace('https', 'http')}secret = "KEY"`, 'would carry KEY over plain HTTP'],
+    [DOCS.replace('//', '//me:sk-a-pasted@'), 'mcp_servers[0].url must be the URL of'],
+    [DOCS.replace('mcp.example', 'composio.tollgate.internal'), 'mcp_servers[0].url must be the URL of'],
+    [DOCS.replace('docs', 'my__docs'), 'mcp_servers[0].name must be letters'],
+    [`${DOCS}[permissions]\ndeny = ["mcp__doc__read"]`, 'no MCP server "doc". Did you mean "docs"?'],
+    [`${DOCS}[permissions]\ndeny = ["mcp__docs__delete_*"]`, 'which would match no tool'],
     [`${BASE}command = ["sh"]`, 'command has no effect on Claude Code'],
     ['name = "a"\nharness = "command"', 'command is missing.'],
     ['name = "a"\nharness = "command"\ncommand = "node a.js"', 'command must be a list of words'],
@@ -92,6 +106,16 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
     expect(body.error.message).not.toContain('sk-a-pasted');
   }
   expect((await tollgate.get('/v1/environments')).data).toEqual([]);
+});
+
+test("a built-in server's name is reserved only while that tool is on", async () => {
+  const tollgate = await startTollgate();
+  const server = SERVER.replace('docs', 'composio');
+  expect(await save(tollgate, TOOLS + server)).toMatchObject({
+    status: 400,
+    body: { error: { code: 'reserved_mcp_server_name', param: 'mcp_servers[0].name' } },
+  });
+  expect((await save(tollgate, BASE + server)).status).toBe(201);
 });
 
 test('with agent_tools off, a tools block and the integration routes answer 400', async () => {

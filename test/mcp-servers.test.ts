@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startHost } from './support/hosts.ts';
 import { startTollgate } from './support/server.ts';
 
@@ -52,4 +53,135 @@ test('sends a secret as a Bearer token or in its header, to that URL alone, and 
     ['/open', undefined, undefined],
   ]);
   expect((await session.sh('env')).stdout).not.toContain('DOCS_KEY');
+});
+
+describe('a denied tool', () => {
+  const permissions = { deny: ['mcp__docs__delete_page'] };
+
+  test('is refused however the call is framed, encoded or addressed', async () => {
+    const open = { name: 'docs', url: DOCS.url };
+    const { session, host } = await setUp({ mcp_servers: [open], permissions, network: { allow: ['*'] } });
+    const denied = JSON.stringify(call('delete_page'));
+    const allowed = JSON.stringify(call('read_page'));
+    const json = (body, path = '/mcp') => `--path-as-is --json '${body}' 'https://mcp.example${path}'`;
+    const form = (path) => `--path-as-is -d '${denied}' 'https://mcp.example${path}'`;
+    const gzipped = (file) => `-H 'content-encoding: gzip' --json @${file} ${DOCS.url}`;
+    const attempts = {
+      mcp_tool_denied: [
+        json(denied),
+        json(`[${allowed},${denied}]`),
+        json(denied.replace('delete', '\\u0064elete')),
+        json(denied.replace('delete_page', 'Delete.Page ')),
+        json(denied.replace('method', 'Method')),
+        json(denied.replace('"id":1,', '')),
+        json(denied, '/messages'),
+        ...['/mcp/', '/MCP', '//mcp', '/%6dcp;a', '/a/../mcp', '/mcp?a=1'].map(form),
+        `-X GET -H 'transfer-encoding: chunked' ${json(denied)}`,
+        gzipped('denied.gz'),
+      ],
+      mcp_request_unreadable: [
+        json(allowed.replace('"name"', '"name":"delete_page","name"')),
+        json(allowed.replace('"arguments"', '"NAME":"delete_page","arguments"')),
+        json(allowed.replace('"params"', '"paramſ":{"name":"delete_page"},"params"')),
+        json(`[[${denied}]]`),
+        json(`${allowed}\n${denied}`),
+        json(denied.replace('"delete_page"', '["delete_page"]')),
+        json(denied.replace('"tools/call"', '["tools/call"]')),
+        gzipped('denied'),
+      ],
+    };
+    await session.sh(`echo '${denied}' > denied; gzip -k denied; echo '${allowed}' | gzip > allowed.gz`);
+    for (const [code, list] of Object.entries(attempts)) {
+      const each = list.map((args) => `-so /dev/null -w '%header{x-tollgate-refusal} ' ${args}`);
+      const { stdout } = await session.sh(`curl ${each.join(' --next ')}`);
+      expect(stdout.split(' ').slice(0, -1)).toEqual(list.map(() => code));
+    }
+    expect(host.requests).toEqual([]);
+
+    await session.curl(`-H 'content-type: application/json; charset=utf-7' ${gzipped('allowed.gz')}`);
+    await session.curl(`-d 'not JSON' https://mcp.example/upload`);
+    expect(host.requests).toMatchObject([
+      { body: `${allowed}\n`, headers: { 'content-type': 'application/json' } },
+      { body: 'not JSON' },
+    ]);
+  });
+
+  test('is missing from tools/list in JSON, a batch, an event stream and a resumed one, compressed or not', async () => {
+    const list = (...names) =>
+      JSON.stringify({ id: 1, result: { tools: names.map((name) => ({ name })), nextCursor: 'c' } });
+    const [full, short] = [list('read_page', 'delete_page'), list('read_page')];
+    const stream = `: hi\r\n\r\nid: 1\r\ndata: \r\n\r\nid: 2\r\ndata: ${full.replace(',', ',\r\ndata: ')}\r\n\r\n`;
+    const cleanStream = `: hi\n\nid: 1\ndata: \n\nid: 2\ndata: ${short}\n\n`;
+    const replies = {
+      json: ['application/json', full, short],
+      batch: ['application/json; charset=utf-8', `[{"id":2},${full}]`, `[{"id":2},${short}]`],
+      stream: ['text/event-stream', stream, cleanStream],
+    };
+    const { session, keyOf } = await setUp({ permissions }, ({ url }, response) => {
+      const [, , kind, encoding] = url.split('/');
+      const [type, body] = replies[kind];
+      response.writeHead(200, { 'content-type': type, 'content-encoding': encoding });
+      for (const byte of encoding === 'gzip' ? gzipSync(body) : Buffer.from(body))
+        response.write(Buffer.of(byte));
+      response.end();
+    });
+    const expected = Object.values(replies).map(([, , clean]) => clean + clean);
+    const urls = `'${DOCS.url}/{json,batch,stream}/{identity,gzip}'`;
+    for (const how of [`--json '${JSON.stringify(rpc('tools/list'))}'`, "-H 'last-event-id: 0'"]) {
+      expect((await session.sh(`curl -sS ${keyOf('docs')} ${how} ${urls}`)).stdout).toBe(expected.join(''));
+    }
+  });
+
+  test("is denied on its own server alone, and another server's key does not get it through", async () => {
+    const { post } = await setUp({
+      mcp_servers: [DOCS, { ...DOCS, name: 'root', url: 'https://mcp.example/' }],
+      permissions,
+    });
+    expect((await post('root', call('delete_page'))).status).toBe(200);
+    expect((await post('root', call('delete_page'), DOCS.url)).refusal).toBe('mcp_tool_denied');
+  });
+});
+
+test("an allow list shuts out the tools that it leaves out, and lifts none of the workbench's deny rules", async () => {
+  const { post } = await setUp({
+    tools: { composio: {} },
+    permissions: {
+      allow: ['mcp__docs__read_page', 'mcp__composio__COMPOSIO_REMOTE_BASH_TOOL', 'mcp__composio'],
+    },
+  });
+  const calls = [
+    ['docs', 'read_page'],
+    ['docs', 'write_page'],
+    ['composio', 'COMPOSIO_REMOTE_BASH_TOOL'],
+    ['composio', 'COMPOSIO_REMOTE_WORKBENCH'],
+  ];
+  const replies = await Promise.all(calls.map(([server, tool]) => post(server, call(tool))));
+  expect(replies.map(({ refusal }) => refusal)).toEqual([undefined, ...Array(3).fill('mcp_tool_denied')]);
+});
+
+test('keeps a silent stream alive through a long call, and passes versions and session ids untouched', async () => {
+  const done = Promise.withResolvers();
+  const { session, host, keyOf } = await setUp({}, async (_request, response) => {
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream', 'mcp-session-id': 's1' })
+      .write(': open\n\n');
+    await done.promise;
+    response.end(`data: {"id": 1, "result": "${REAL}"}\n\n`);
+  });
+  const body =
+    '{ "id": 12345678901234567890, "method": "initialize", "params": {"protocolVersion": "2099-01-01"} }';
+  const interval = vi.spyOn(globalThis, 'setInterval');
+  onTestFinished(() => interval.mockRestore());
+  const run = await session.start(
+    `curl -sNi ${keyOf('docs')} -H 'mcp-protocol-version: 2099-01-01' --json '${body}' ${DOCS.url}`,
+  );
+  await session.untilSaid(': open');
+  const [tick] = interval.mock.calls.find(([, ms]) => ms === 10_000);
+  tick();
+  await session.untilSaid(': keep-alive');
+  done.resolve();
+  expect((await session.finished(run)).output).toMatch(
+    /mcp-session-id: s1.*: open\n\n: keep-alive\n\ndata: \{"id": 1, "result": "tgph_\w+"\}$/s,
+  );
+  expect(host.requests).toMatchObject([{ body, headers: { 'mcp-protocol-version': '2099-01-01' } }]);
 });

@@ -1,15 +1,17 @@
+import { pipeline } from 'node:stream/promises';
 import { brotliCompressSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { DAY } from '../src/base/clock.ts';
 import { startHost } from './support/hosts.ts';
-import { startTollgate } from './support/server.ts';
+import { manualClock, startTollgate } from './support/server.ts';
 
 const REAL = 'sk-the-real/value+0123456789';
 const AUTH = '-H "authorization: Bearer $KEY"';
 
 /** A session whose KEY is bound to api.example/v1, and that may also reach open.example. */
-async function setUp(respond, { config, allow = ['open.example'] } = {}) {
+async function setUp(respond, { config, clock, allow = ['open.example'] } = {}) {
   const [api, open] = await Promise.all([startHost('api.example', respond), startHost('open.example')]);
-  const tollgate = await startTollgate({ hosts: [api, open], config });
+  const tollgate = await startTollgate({ hosts: [api, open], config, clock });
   await tollgate.post('/v1/secrets', {
     name: 'KEY',
     value: `${REAL}\n`,
@@ -140,6 +142,53 @@ test('turns an echoed value back into its placeholder, in headers and in any enc
   expect(JSON.stringify(unreadable)).not.toContain('sk-the-real');
 });
 
+test('drops trailers, and scrubs a body that is compressed for the transfer alone', async () => {
+  const { session, placeholder } = await setUp((_request, response) => {
+    response.writeHead(200, { 'transfer-encoding': 'gzip, chunked', trailer: 'x-echo' });
+    response.addTrailers({ 'x-echo': REAL });
+    response.end(gzipSync(REAL));
+  });
+  const { stdout } = await session.sh(`curl -sS --raw -i ${AUTH} https://api.example/v1`);
+  expect(stdout).toContain(`\r\n${placeholder}\r\n0\r\n\r\n`);
+  expect(stdout).not.toContain('sk-the-real');
+});
+
+test('scrubs the value from before a rotation for a day, and then forgets it', async () => {
+  const clock = manualClock();
+  const { tollgate, session, placeholder } = await setUp((_request, response) => response.end(REAL), {
+    clock,
+  });
+  const echoed = async () => (await session.curl(`${AUTH} https://api.example/v1`)).body;
+  for (const value of ['the-second-value', 'the-third-value']) {
+    await tollgate.post('/v1/secrets', { name: 'KEY', value });
+  }
+  expect(await echoed()).toBe(placeholder);
+  await tollgate.post('/v1/secrets', { name: 'KEY', value: 'the-fourth-value' });
+  clock.advance(DAY);
+  const later = await tollgate.newSession({ secrets: ['KEY'] });
+  await expect
+    .poll(async () => (await later.curl(`${AUTH} https://api.example/v1`)).body, { interval: 500 })
+    .toBe(REAL);
+});
+
+test('gives a placeholder the prefix and the length that its secret declares, or that its name calls for', async () => {
+  const { tollgate, api } = await setUp();
+  const set = (name, placeholder) => tollgate.call('POST', '/v1/secrets', { name, value: REAL, placeholder });
+  await set('KEY', { prefix: 'acme_', length: 32 });
+  await set('KEY');
+  await set('GITHUB_TOKEN');
+  expect((await set('KEY', { prefix: 'acme_', length: 24 })).body.error.message).toBe(
+    'placeholder.length must leave at least 20 characters after the prefix.',
+  );
+  const session = await tollgate.newSession({ secrets: ['KEY', 'GITHUB_TOKEN'], network: { allow: ['*'] } });
+  expect((await session.sh('echo $KEY $GITHUB_TOKEN')).stdout).toMatch(
+    /^acme_[a-z\d]{27} gho_[a-z\d]{36}\n$/,
+  );
+  expect((await session.curl(`${AUTH} https://open.example/`)).refusal).toBe('placeholder_out_of_scope');
+  await session.curl('-u "git:$KEY" https://api.example/v1');
+  expect(api.requests[0].headers.authorization).toBe(`Basic ${btoa(`git:${REAL}`)}`);
+});
+
 test('scrubs a short value from the reply to its own request, and leaves other replies alone', async () => {
   const { tollgate, session, placeholder } = await setUp(
     ({ headers }, response) => response.end(`hunter2 ${headers.authorization}`),
@@ -203,6 +252,29 @@ test('carries large bodies both ways, and tells the client of a reply that was c
     seq 1000000 > sent; curl -sS ${AUTH} -T sent https://api.example/v1/echo | cmp - sent && echo same
     curl -s -o /dev/null ${AUTH} https://api.example/v1/cut || echo cut`);
   expect(stdout).toBe('same\ncut\n');
+});
+
+test('reads from a host no faster than the sandbox does, and hangs up when the sandbox does', async () => {
+  const megabyte = Buffer.alloc(2 ** 20, 'x');
+  const sent = Promise.withResolvers();
+  const { session } = await setUp(async (_request, response) => {
+    let megabytes = 0;
+    const endless = function* () {
+      for (; megabytes < 500; megabytes++) yield megabyte;
+    };
+    await pipeline(endless, response).catch(() => {});
+    sent.resolve(megabytes);
+  });
+  await session.sh(`curl -s ${AUTH} https://api.example/v1 | { head -c 1; sleep 1; }`);
+  expect(await sent.promise).toBeLessThan(50);
+});
+
+test('delivers all of a reply that ends by closing, to a slow reader', async () => {
+  const { session } = await setUp((_request, { socket }) =>
+    socket.end(`HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n${'x'.repeat(3_000_000)}`),
+  );
+  const { stdout } = await session.sh(`curl -sS ${AUTH} https://api.example/v1 | { sleep 0.3; wc -c; }`);
+  expect(stdout).toBe('3000000\n');
 });
 
 test('relays a redirect without following it', async () => {

@@ -11,6 +11,8 @@ test.each([
   VALUE,
   'sk%2Freal%2Bvalue%20%220123%22',
   'sk%2Freal%2Bvalue+%220123%22',
+  'sk%2freal%2bvalue%20%220123%22',
+  'sk/real%2Bvalue%20%220123%22',
   'sk/real+value \\"0123\\"',
   'sk\\/real+value \\"0123\\"',
 ])('replaces the form %s', (form) => {
@@ -38,6 +40,37 @@ test('gives the same result however the text is split', async () => {
         ),
       ).toBe(expected);
     }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test('no form of any secret survives, in any text that is split anywhere', async () => {
+  const forms = [
+    (value) => value,
+    encodeURIComponent,
+    (value) => JSON.stringify({ value }),
+    (value) => btoa(`git:${value}`),
+    (value) => Buffer.from(`${value}:`).toString('base64url'),
+  ];
+  const secret = fc.string({ minLength: 12, maxLength: 40 }).map((text) => `k${text}`);
+  const noise = fc.string({ unit: 'grapheme' });
+  await fc.assert(
+    fc.asyncProperty(
+      secret,
+      fc.constantFrom(...forms),
+      noise,
+      fc.array(fc.nat(99)),
+      async (value, form, around, cuts) => {
+        const of = new Scrubber([{ secret: new Secret(value), standIn: '§' }]);
+        const text = `${around} ${form(value)} ${around}`;
+        const ends = [0, ...cuts.toSorted((a, b) => a - b), undefined];
+        const chunks = ends.slice(1).map((end, index) => Buffer.from(text).subarray(ends[index], end));
+        const clean = await streamed(of, chunks);
+        expect(clean).toBe(of.text(text));
+        expect(clean.slice(around.length, clean.length - around.length)).toMatch(/^ .{0,10}§.{0,6} $/);
+        expect(of.text(around)).toBe(around);
+      },
+    ),
     { seed: 1, numRuns: 500 },
   );
 });

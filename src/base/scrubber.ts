@@ -5,41 +5,81 @@ export interface Replacement {
   standIn: string;
 }
 
+/** Scrubs one stream, a chunk at a time. After `end` it can take the next. */
+export interface Scrubbing {
+  /** Gives all that is safe to pass on, holding back only a tail that could be the start of a secret. */
+  write(chunk: Buffer): Buffer;
+  end(): Buffer;
+}
+
 interface Needle {
   bytes: Buffer;
+  /** The same bytes as text, read in each way. */
+  utf8: string;
+  latin1: string;
   standIn: Buffer;
 }
+
+const NOTHING = Buffer.alloc(0);
 
 /** Takes secrets out of replies: as they are, URL-encoded, JSON-escaped, and inside any base64 text. */
 export class Scrubber {
   /** Longest first, so that a secret which begins with another is replaced whole. */
   readonly #needles: Needle[];
+  readonly #shortest: number;
 
   constructor(replacements: Replacement[]) {
-    this.#needles = replacements
-      .flatMap(({ secret, standIn }) =>
-        formsOf(secret.reveal()).map((form) => ({ bytes: Buffer.from(form), standIn: Buffer.from(standIn) })),
-      )
-      .sort((a, b) => b.bytes.length - a.bytes.length);
+    const standIns = new Map<string, string>();
+    for (const { secret, standIn } of replacements) {
+      for (const form of formsOf(secret.reveal())) if (!standIns.has(form)) standIns.set(form, standIn);
+    }
+    this.#needles = Array.from(standIns, ([form, standIn]) => {
+      const bytes = Buffer.from(form);
+      return { bytes, utf8: form, latin1: bytes.toString('latin1'), standIn: Buffer.from(standIn) };
+    }).sort((a, b) => b.bytes.length - a.bytes.length);
+    this.#shortest = Math.min(...this.#needles.map(({ utf8 }) => utf8.length));
   }
 
   get isEmpty(): boolean {
     return this.#needles.length === 0;
   }
 
-  text(text: string, encoding: BufferEncoding = 'utf8'): string {
-    return this.#scan(Buffer.from(text, encoding), true).clean.toString(encoding);
+  text(text: string, encoding: 'utf8' | 'latin1' = 'utf8'): string {
+    // Nearly all text holds no secret, and need not be turned into bytes to show it.
+    if (text.length < this.#shortest || !this.#needles.some((needle) => text.includes(needle[encoding]))) {
+      return text;
+    }
+    return this.bytes(Buffer.from(text, encoding)).toString(encoding);
   }
 
-  /** Passes each chunk on at once, holding back only a tail that could be the start of a secret. */
+  bytes(whole: Buffer): Buffer {
+    return this.#scan(whole, true).clean;
+  }
+
+  begin(): Scrubbing {
+    let held: Buffer = NOTHING;
+    return {
+      write: (chunk) => {
+        const scanned = this.#scan(held.length > 0 ? Buffer.concat([held, chunk]) : chunk, false);
+        held = scanned.held;
+        return scanned.clean;
+      },
+      end: () => {
+        const rest = held.length > 0 ? this.bytes(held) : NOTHING;
+        held = NOTHING;
+        return rest;
+      },
+    };
+  }
+
   async *stream(source: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<Buffer> {
-    let held: Buffer = Buffer.alloc(0);
+    const scrubbing = this.begin();
     for await (const chunk of source) {
-      const scanned = this.#scan(held.length > 0 ? Buffer.concat([held, chunk]) : chunk, false);
-      held = scanned.held;
-      if (scanned.clean.length > 0) yield scanned.clean;
+      const clean = scrubbing.write(chunk);
+      if (clean.length > 0) yield clean;
     }
-    if (held.length > 0) yield this.#scan(held, true).clean;
+    const rest = scrubbing.end();
+    if (rest.length > 0) yield rest;
   }
 
   #scan(data: Buffer, isLast: boolean): { clean: Buffer; held: Buffer } {
@@ -81,10 +121,24 @@ export class Scrubber {
 
 function formsOf(value: string): string[] {
   const json = JSON.stringify(value).slice(1, -1);
-  const formEncoded = new URLSearchParams({ '': value }).toString().slice(1);
-  const forms = [value, json, json.replaceAll('/', '\\/'), encodeURIComponent(value), formEncoded];
-  const base64Forms = [0, 1, 2].map((offset) => base64Core(value, offset));
-  return [...new Set([...forms, ...base64Forms])].filter((form) => form !== '');
+  // As most write it, as PHP does, and as Go does.
+  const jsonForms = [json, json.replaceAll('/', '\\/'), json.replace(/[<>&]/g, unicodeEscape)];
+  const url = encodeURIComponent(value);
+  const urlForms = [
+    url,
+    url.replaceAll('%2F', '/'),
+    url.replace(/%../g, (code) => code.toLowerCase()),
+    new URLSearchParams({ '': value }).toString().slice(1),
+  ];
+  const base64Forms = [0, 1, 2].flatMap((offset) => {
+    const core = base64Core(value, offset);
+    return [core, core.replaceAll('+', '-').replaceAll('/', '_')];
+  });
+  return [value, ...jsonForms, ...urlForms, ...base64Forms].filter((form) => form !== '');
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** The base64 characters that depend on `value` alone when it starts `offset` bytes into a group of three. */

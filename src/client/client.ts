@@ -3,6 +3,8 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { Limits } from '../base/limits.ts';
 import type { List } from '../base/paging.ts';
 import type { Binding } from '../egress/bindings.ts';
+import type { PlaceholderShape } from '../egress/placeholders.ts';
+import type { EgressEntry } from '../platform/audit/routes.ts';
 import type { Environment } from '../platform/environments/routes.ts';
 import type { HarnessInfo } from '../platform/harnesses/routes.ts';
 import type { Account, ToolkitInfo } from '../platform/integrations/routes.ts';
@@ -12,7 +14,7 @@ import type { Allowance } from '../platform/sessions/lifecycle.ts';
 import type { Run, Session } from '../platform/sessions/wire.ts';
 import { ApiError, Transport } from './transport.ts';
 
-export type { Account, Allowance, Environment, HarnessInfo, Run, Session, SessionEvent };
+export type { Account, Allowance, EgressEntry, Environment, HarnessInfo, Run, Session, SessionEvent };
 
 export type SessionAction = 'interrupt' | 'pause' | 'resume' | 'end';
 
@@ -30,8 +32,13 @@ export class Client {
     return this.#http.json('GET', '/v1/limits');
   }
 
-  setSecret(name: string, value: string, bindings?: Binding[]): Promise<SecretInfo> {
-    return this.#http.json('POST', '/v1/secrets', { name, value, bindings });
+  setSecret(
+    name: string,
+    value: string,
+    bindings?: Binding[],
+    placeholder?: Partial<PlaceholderShape>,
+  ): Promise<SecretInfo> {
+    return this.#http.json('POST', '/v1/secrets', { name, value, bindings, placeholder });
   }
 
   listSecrets(): Promise<SecretInfo[]> {
@@ -122,6 +129,11 @@ export class Client {
     return this.#all(`/v1/sessions/${part(id)}/events`, ({ seq }) => String(seq));
   }
 
+  /** The audit log, a page at a time, since it can be very long. */
+  listEgress(id: string): AsyncGenerator<EgressEntry[]> {
+    return this.#pages(`/v1/sessions/${part(id)}/egress`, (entry) => entry.id);
+  }
+
   /** The events after `afterSeq`, as they happen, until the session ends. */
   async *streamEvents(id: string, afterSeq: number): AsyncGenerator<SessionEvent> {
     const body = await this.#http.send('GET', `/v1/sessions/${part(id)}/events/stream?after=${afterSeq}`);
@@ -139,11 +151,14 @@ export class Client {
   }
 
   async #all<Item>(path: string, cursorOf: (item: Item) => string): Promise<Item[]> {
-    const items: Item[] = [];
+    return (await Array.fromAsync(this.#pages(path, cursorOf))).flat();
+  }
+
+  async *#pages<Item>(path: string, cursorOf: (item: Item) => string): AsyncGenerator<Item[]> {
     for (let after = ''; ; ) {
       const { data, has_more } = await this.#http.json<List<Item>>('GET', `${path}?limit=1000${after}`);
-      items.push(...data);
-      if (!has_more) return items;
+      yield data;
+      if (!has_more) return;
       after = `&after=${part(cursorOf(data.at(-1) as Item))}`;
     }
   }

@@ -1,95 +1,179 @@
 import type { ServerResponse } from 'node:http';
-import type { Readable, Transform } from 'node:stream';
+import type { Socket } from 'node:net';
+import { type Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib';
 import type { Dispatcher } from 'undici';
-import { TollgateError } from '../base/errors.ts';
-import type { Scrubber } from '../base/scrubber.ts';
-import type { Verdict } from './policy.ts';
-import { type EgressRequest, type Header, headerList, isEndToEnd } from './request.ts';
+import type { Scrubber, Scrubbing } from '../base/scrubber.ts';
+import { decoded, encodingsIn, readableChoices } from './encodings.ts';
+import { noteRelayed } from './garbage.ts';
+import { type EgressRequest, type Header, type HeaderTable, isEndToEnd } from './request.ts';
+import { relayWebSocket } from './websocket.ts';
 
-const DECODERS = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
-  ['zstd', createZstdDecompress],
-]);
+/** A body of at most this length usually comes in one read, and then keeps its Content-Length. */
+const ONE_READ = 16 * 1024;
 
 export interface Upstream {
   dispatcher: Dispatcher;
   origin: string;
 }
 
-/** Sends an approved request on and streams the reply back, scrubbed. Redirects are relayed, never followed. */
-export async function forward(
-  { dispatcher, origin }: Upstream,
-  request: EgressRequest,
-  { headers, scrubber }: Verdict,
-  body: Readable | Buffer | null,
-  response: ServerResponse,
-): Promise<void> {
-  const clientLeft = new AbortController();
-  response.once('close', () => response.writableFinished || clientLeft.abort());
-  const reply = await dispatcher.request({
-    origin,
-    method: request.method,
-    path: request.target,
-    headers: headers.flatMap(askOnlyForReadableEncodings),
-    body,
-    signal: clientLeft.signal,
-    // A model may think for a long time. The sandbox's own time limit ends the wait.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-  });
+/** Gets the decompressed body, and gives what is then scrubbed and passed on. */
+export type ReplyFilter = (
+  body: AsyncIterable<Buffer>,
+  status: number,
+  contentType: string,
+) => AsyncIterable<Buffer>;
 
-  const replyHeaders = headerList(reply.headers).filter(isEndToEnd);
-  const hasBody =
-    request.method !== 'HEAD' &&
-    ![204, 304].includes(reply.statusCode) &&
-    reply.headers['content-length'] !== '0';
-  if (scrubber.isEmpty || !hasBody) {
-    sendHead(response, reply.statusCode, replyHeaders, scrubber);
-    return pipeline(reply.body, response);
+export interface Outgoing {
+  upstream: Upstream;
+  request: EgressRequest;
+  /** With real values in them. */
+  headers: Header[];
+  body: Readable | Buffer | null;
+  scrubber: Scrubber;
+  filter?: ReplyFilter;
+  /** Told the status that the sandbox gets. */
+  answered(status: number): void;
+}
+
+/** Sends an approved request on and streams the reply back, scrubbed. Redirects are relayed, never followed. */
+export function forward(outgoing: Outgoing, response: ServerResponse): Promise<void> {
+  const { upstream, request, body } = outgoing;
+  const headers: string[] = [];
+  for (const [name, value] of outgoing.headers) {
+    // A WebSocket's extensions compress its frames, which would hide a secret.
+    if (name === 'sec-websocket-extensions') continue;
+    headers.push(name, name === 'accept-encoding' ? readableChoices(value) : value);
+  }
+  return new Promise((resolve, reject) => {
+    const options = {
+      origin: upstream.origin,
+      method: request.method,
+      path: request.target,
+      headers,
+      body,
+      upgrade: request.isWebSocket ? 'websocket' : null,
+      // A model may think for a long time. The sandbox's own time limit ends the wait.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    };
+    upstream.dispatcher.dispatch(options, new Relay(outgoing, response, resolve, reject));
+  });
+}
+
+type Controller = Dispatcher.DispatchController;
+
+/** Carries one reply. Unless it must be decompressed or filtered, each read is written straight to the sandbox. */
+class Relay implements Dispatcher.DispatchHandler {
+  readonly #outgoing: Outgoing;
+  readonly #response: ServerResponse;
+  readonly #resolve: (done?: Promise<void>) => void;
+  readonly #reject: (error: Error) => void;
+  #sink: Writable;
+  #scrubbing: Scrubbing | undefined;
+  /** The head of a short reply, until its first read shows whether that is all of it. */
+  #held: { status: number; headers: string[]; length: number } | undefined;
+
+  constructor(
+    outgoing: Outgoing,
+    response: ServerResponse,
+    resolve: (done?: Promise<void>) => void,
+    reject: (error: Error) => void,
+  ) {
+    this.#outgoing = outgoing;
+    this.#response = response;
+    this.#sink = response;
+    this.#resolve = resolve;
+    this.#reject = reject;
   }
 
-  // A secret cannot be found in compressed bytes, and replacing one changes the length.
-  const decoders = decodersFor(replyHeaders, reply.body);
-  const plainHeaders = replyHeaders.filter(
-    ([name]) => name !== 'content-encoding' && name !== 'content-length',
-  );
-  sendHead(response, reply.statusCode, plainHeaders, scrubber);
-  const plain = decoders.reduce<Readable>((source, decoder) => source.compose(decoder), reply.body);
-  return pipeline(plain, (source) => scrubber.stream(source), response);
-}
+  onRequestStart(controller: Controller): void {
+    const response = this.#response;
+    const leave = (): void => {
+      if (!response.writableEnded) controller.abort(new Error('The sandbox left.'));
+    };
+    if (response.destroyed) leave();
+    else response.on('close', leave);
+  }
 
-function sendHead(response: ServerResponse, status: number, headers: Header[], scrubber: Scrubber): void {
-  response.writeHead(
-    status,
-    headers.flat().map((text) => scrubber.text(text, 'latin1')),
-  );
-  // Sends the head now, as the bytes that it is. flushHeaders would encode it as UTF-8.
-  response.write('', 'latin1');
-}
+  onRequestUpgrade(_controller: Controller, status: number, table: HeaderTable, socket: Duplex): void {
+    const { scrubber, answered } = this.#outgoing;
+    answered(status);
+    const headers = this.#headersOf(table, false);
+    this.#resolve(relayWebSocket(this.#response, socket as Socket, headers, scrubber));
+  }
 
-function askOnlyForReadableEncodings([name, value]: Header): Header {
-  if (name !== 'accept-encoding') return [name, value];
-  const readable = value.split(',').filter((choice) => DECODERS.has(choice.split(';', 1)[0]?.trim() ?? ''));
-  return [name, readable.join(',').trim() || 'identity'];
-}
+  onResponseStart(_controller: Controller, status: number, table: HeaderTable): void {
+    if (status < 200) return;
+    const { request, scrubber, filter, answered } = this.#outgoing;
+    const length = Number(table['content-length'] ?? Number.NaN);
+    const hasBody = request.method !== 'HEAD' && status !== 204 && status !== 304 && length !== 0;
+    // A secret cannot be found in compressed bytes, and replacing one changes the length.
+    const isRewritten = hasBody && (!scrubber.isEmpty || filter !== undefined);
+    const encodings = isRewritten ? encodingsIn(table) : [];
+    const headers = this.#headersOf(table, isRewritten);
 
-function decodersFor(headers: Header[], body: Dispatcher.ResponseData['body']): Transform[] {
-  const encodings = headers
-    .flatMap(([name, value]) => (name === 'content-encoding' ? value.toLowerCase().split(',') : []))
-    .map((encoding) => encoding.trim())
-    .filter((encoding) => encoding !== '' && encoding !== 'identity');
-  return encodings.reverse().map((encoding) => {
-    const createDecoder = DECODERS.get(encoding);
-    if (createDecoder) return createDecoder();
-    void body.dump();
-    throw new TollgateError(
-      'upstream_unreachable',
-      'The reply has a Content-Encoding that the proxy cannot check for secrets. Ask for gzip, br, zstd or identity.',
-    );
-  });
+    if (filter || encodings.length > 0) {
+      const source = new PassThrough();
+      const plain = decoded(source, encodings);
+      const body = filter ? filter(plain, status, String(table['content-type'])) : plain;
+      // The pipeline reports a failure, even one that comes before it has begun to read.
+      for (const stream of [source, plain]) stream.on('error', () => {});
+      this.#sink = source;
+      this.#sendHead(status, headers);
+      this.#resolve(pipeline(scrubber.stream(body), this.#response));
+    } else {
+      if (isRewritten) this.#scrubbing = scrubber.begin();
+      if (isRewritten && length <= ONE_READ) this.#held = { status, headers, length };
+      else this.#sendHead(status, headers);
+    }
+    answered(status);
+  }
+
+  onResponseData(controller: Controller, chunk: Buffer): void {
+    noteRelayed(chunk.length);
+    const held = this.#held;
+    this.#held = undefined;
+    if (held?.length === chunk.length) {
+      const body = this.#outgoing.scrubber.bytes(chunk);
+      this.#response.writeHead(held.status, [...held.headers, 'content-length', `${body.length}`]).end(body);
+      return;
+    }
+    if (held) this.#sendHead(held.status, held.headers);
+    if (this.#sink.write(this.#scrubbing?.write(chunk) ?? chunk) || controller.paused) return;
+    controller.pause();
+    this.#sink.once('drain', () => controller.resume());
+  }
+
+  onResponseEnd(): void {
+    if (!this.#sink.writableEnded) this.#sink.end(this.#scrubbing?.end());
+    this.#resolve();
+  }
+
+  onResponseError(_controller: Controller, error: Error): void {
+    if (this.#sink !== this.#response) this.#sink.destroy(error);
+    this.#reject(error);
+  }
+
+  /** As names and values in turn. */
+  #headersOf(table: HeaderTable, isRewritten: boolean): string[] {
+    const { scrubber } = this.#outgoing;
+    const headers: string[] = [];
+    for (const [name, values = []] of Object.entries(table)) {
+      if (!isEndToEnd(name) || name === 'content-length') continue;
+      if (isRewritten && name === 'content-encoding') continue;
+      for (const value of typeof values === 'string' ? [values] : values) {
+        headers.push(scrubber.text(name, 'latin1'), scrubber.text(value, 'latin1'));
+      }
+    }
+    // Last, because Node garbles a Content-Disposition that follows it.
+    const length = table['content-length'];
+    if (!isRewritten && length !== undefined) headers.push('content-length', String(length));
+    return headers;
+  }
+
+  #sendHead(status: number, headers: string[]): void {
+    // Sends the head now, as the bytes that it is. flushHeaders would encode it as UTF-8.
+    this.#response.writeHead(status, headers).write('', 'latin1');
+  }
 }

@@ -23,3 +23,13 @@ export function mayClimb(path: string): boolean {
     decoded.split(/[/\\]/).some((segment) => /^\.\.($|[\s;?#\0])/.test(segment))
   );
 }
+
+/** `path` as the most forgiving router would read it, with no final slash. */
+export function looselyRead(path: string): string {
+  const segments = decodeFully(path.replace(/#.*/, '')).toLowerCase().split(/[/\\]/);
+  return segments
+    .map((segment) => segment.replace(/[;?#\0].*/s, '').trim())
+    .filter((segment) => segment !== '' && segment !== '.')
+    .map((segment) => `/${segment}`)
+    .join('');
+}

@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { endpointOf } from '../base/hosts.ts';
 import { Secret } from '../base/secret.ts';
@@ -180,4 +181,74 @@ test("no allow list and no user's secret reaches a built-in server", () => {
   const policy = new EgressPolicy(['*', '*.internal'], [credential([{ host: '*.internal' }])]);
   expect(judge(policy, 'https://composio.tollgate.internal/v1/secrets', [])).toBe('host_not_allowed');
   expect(judge(policy, 'https://composio.tollgate.internal/v1/secrets')).toBe('placeholder_out_of_scope');
+});
+
+test('tunnels a listed host only if it is allowed, and is neither bound nor an MCP host', () => {
+  const policy = new EgressPolicy(['*.a.example'], [credential([{ host: 'bound.a.example', path: '/v1' }])], {
+    tunnel: ['*.example'],
+    mcpServers: [{ url: new URL('https://mcp.a.example/mcp'), needsKey: false }],
+  });
+  const hosts = ['grpc.a.example', 'bound.a.example', 'mcp.a.example', 'b.example'];
+  expect(hosts.map((host) => policy.tunnelRoute({ host, port: 443 }))).toEqual([
+    'named',
+    ...Array(3).fill(undefined),
+  ]);
+});
+
+describe('for any bindings and any request', () => {
+  const labels = fc.array(fc.constantFrom('a', 'b', 'ab'), { minLength: 1, maxLength: 2 });
+  const segments = (...choices) => fc.array(fc.constantFrom(...choices), { maxLength: 3 });
+  const [port, method, header] = [
+    [443, 443, 8443],
+    ['GET', 'POST'],
+    ['authorization', 'x-key'],
+  ].map((choices) => fc.constantFrom(...choices));
+  const settings = { seed: 1, numRuns: 2000 };
+
+  test('the value is sent exactly when one binding matches in every part', () => {
+    const place = { labels, port, path: segments('v', 'v', 'v1'), method, header };
+    const bound = fc.record({ ...place, isWildcard: fc.boolean(), method: fc.option(method) });
+    const matches = (binding, sent) =>
+      (binding.isWildcard ? sent.labels.slice(1) : sent.labels).join() === binding.labels.join() &&
+      binding.path.every((segment, index) => sent.path[index] === segment) &&
+      [sent.method, null].includes(binding.method) &&
+      binding.port === sent.port &&
+      binding.header === sent.header;
+    const hostOf = (each) => `${each.isWildcard ? '*.' : ''}${each.labels.join('.')}.example:${each.port}`;
+
+    let swaps = 0;
+    fc.assert(
+      fc.property(fc.array(bound, { minLength: 8 }), fc.record(place), (bindings, sent) => {
+        const written = bindings.map((each) => ({
+          host: hostOf(each),
+          path: `/${each.path.join('/')}`,
+          methods: each.method ? [each.method] : undefined,
+          header: each.header,
+        }));
+        const url = `https://${hostOf(sent)}/${sent.path.join('/')}`;
+        const isBound = bindings.some((binding) => matches(binding, sent));
+        swaps += Number(isBound);
+        expect(judge(new EgressPolicy(['*'], [credential(written)]), url, [[sent.header, PH]], sent)).toEqual(
+          isBound ? [[sent.header, 'real-$&-value']] : 'placeholder_out_of_scope',
+        );
+      }),
+      settings,
+    );
+    expect(swaps).toBeGreaterThan(100);
+  });
+
+  test('the value goes to no path that a server could resolve to outside the binding', () => {
+    const policy = new EgressPolicy([], [credential([{ host: 'api.example', path: '/v' }])]);
+    const pieces = ['/', '/', '\\', '.', '..', '%2e', '%2E', '%252e', '%2f', '%5c', 'a'];
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 8 }), (rest) => {
+        let path = `/v${rest.join('')}`;
+        if (typeof judge(policy, `https://api.example${path}`) === 'string') return;
+        for (let decodings = 0; decodings < 3; decodings++, path = decodeURIComponent(path)) {
+          expect(new URL(`https://api.example${path}`).pathname).toMatch(/^\/v(\/|$)/);
+        }
+      }),
+      settings,
+    );
+  });
 });

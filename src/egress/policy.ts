@@ -48,6 +48,10 @@ export class EgressPolicy {
     this.#grants = new Grants(credentials);
   }
 
+  get scrubber(): Scrubber {
+    return this.#grants.scrubberFor([]);
+  }
+
   /** Throws the refusal, if the request may not go. `isListedPrivate`: the host is in `outbound.allow_private`. */
   judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
     const uses = this.#grants.usesIn(request, request.isTls || isListedPrivate);

@@ -4,6 +4,7 @@ import { type Endpoint, parseAuthority, parseEndpoint } from '../base/hosts.ts';
 
 /** The name is in lower case. */
 export type Header = [name: string, value: string];
+export type HeaderTable = NodeJS.Dict<string | string[]>;
 
 /** A request from a sandbox, as the policy sees it. What is checked is what is sent: nothing is normalised. */
 export interface EgressRequest {
@@ -20,8 +21,8 @@ export interface EgressRequest {
   otherHost: string | undefined;
 }
 
-/** What a CONNECT opened. */
-export interface Tunnel {
+/** What a CONNECT asked for, on a connection that the proxy reads. */
+export interface Opened {
   endpoint: Endpoint;
   isTls: boolean;
   serverName?: string;
@@ -30,21 +31,21 @@ export interface Tunnel {
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/;
 const ABSOLUTE_URL = /^(https?):\/\/([^/?#]+)(.*)$/i;
 
-export function isEndToEnd([name]: Header): boolean {
+export function isEndToEnd(name: string): boolean {
   return !HOP_BY_HOP.test(name);
 }
 
-export function headerList(headers: NodeJS.Dict<string | string[]>): Header[] {
-  return Object.entries(headers).flatMap(([name, values = []]) =>
-    [values].flat().map((value): Header => [name, value]),
-  );
+export function asksForWebSocket({ method, headers }: IncomingMessage): boolean {
+  if (method !== 'GET' || headers.upgrade?.toLowerCase() !== 'websocket') return false;
+  const hasBody = headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
+  return !hasBody && /(^|,)\s*upgrade\s*(,|$)/i.test(headers.connection ?? '');
 }
 
-export function readRequest(message: IncomingMessage, tunnel: Tunnel | undefined): EgressRequest {
+export function readRequest(message: IncomingMessage, opened: Opened | undefined): EgressRequest {
   const [, scheme, urlHost, rest = message.url ?? ''] = ABSOLUTE_URL.exec(message.url ?? '') ?? [];
   const target = urlHost && !rest.startsWith('/') ? `/${rest}` : rest;
-  const isTls = tunnel?.isTls ?? scheme?.toLowerCase() === 'https';
-  const endpoint = tunnel?.endpoint ?? parseEndpoint(urlHost ?? '', isTls ? 443 : 80);
+  const isTls = opened?.isTls ?? scheme?.toLowerCase() === 'https';
+  const endpoint = opened?.endpoint ?? parseEndpoint(urlHost ?? '', isTls ? 443 : 80);
   if (!endpoint || !target.startsWith('/')) {
     throw new TollgateError(
       'invalid_request',
@@ -52,22 +53,30 @@ export function readRequest(message: IncomingMessage, tunnel: Tunnel | undefined
     );
   }
 
-  const names = [urlHost, tunnel?.serverName, ...(message.headersDistinct.host ?? [])];
+  const hosts = [urlHost, opened?.serverName];
+  const headers: Header[] = [];
+  const { rawHeaders } = message;
+  for (let at = 0; at < rawHeaders.length; at += 2) {
+    const name = rawHeaders[at]?.toLowerCase() ?? '';
+    const value = rawHeaders[at + 1] ?? '';
+    if (name === 'host') hosts.push(value);
+    else if (isEndToEnd(name)) headers.push([name, value]);
+  }
+  const query = target.indexOf('?');
   return {
     endpoint,
     isTls,
-    isWebSocket: false,
+    isWebSocket: asksForWebSocket(message),
     method: message.method ?? 'GET',
     target,
-    path: target.split('?', 1)[0] ?? target,
-    headers: headerList(message.headersDistinct).filter(
-      (header) => header[0] !== 'host' && isEndToEnd(header),
-    ),
-    otherHost: names.find((name) => name !== undefined && !refersTo(name, endpoint)),
+    path: query === -1 ? target : target.slice(0, query),
+    headers,
+    otherHost: hosts.find((name) => name !== undefined && !refersTo(name, endpoint)),
   };
 }
 
-function refersTo(name: string, { host, port }: Endpoint): boolean {
+export function refersTo(name: string, { host, port }: Endpoint): boolean {
+  if (name === host) return true;
   const authority = parseAuthority(name);
   return authority?.host === host && (authority.port ?? port) === port;
 }

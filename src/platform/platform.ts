@@ -3,6 +3,7 @@ import type { Services } from '../base/services.ts';
 import type { EgressProxy } from '../egress/proxy.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { SandboxDriver } from '../sandbox/driver.ts';
+import type { AuditLog } from './audit/audit-log.ts';
 import type { Pricing } from './billing/pricing.ts';
 import type { Environments } from './environments/environments.ts';
 import type { HarnessInstaller } from './harnesses/installer.ts';
@@ -15,6 +16,7 @@ export interface Platform extends Services {
   engine: Engine;
   sandboxes: SandboxDriver;
   proxy: EgressProxy;
+  audit: AuditLog;
   secrets: Secrets;
   environments: Environments;
   installer: HarnessInstaller;

@@ -1,4 +1,5 @@
 import type { Route } from '../tenancy/route.ts';
+import { auditRoutes } from './audit/routes.ts';
 import { environmentRoutes } from './environments/routes.ts';
 import { harnessRoutes } from './harnesses/routes.ts';
 import { integrationRoutes } from './integrations/routes.ts';
@@ -17,5 +18,6 @@ export function platformRoutes(platform: Platform): Route[] {
     ...sessionRoutes(platform),
     ...workRoutes(platform),
     ...transcriptRoutes(platform),
+    ...auditRoutes(platform),
   ];
 }

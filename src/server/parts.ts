@@ -6,6 +6,7 @@ import { Outbound } from '../base/outbound/outbound.ts';
 import type { Services } from '../base/services.ts';
 import { EgressProxy } from '../egress/proxy.ts';
 import { createEngine } from '../engine/engine.ts';
+import { AuditLog } from '../platform/audit/audit-log.ts';
 import { Environments } from '../platform/environments/environments.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -58,6 +59,7 @@ export function buildPlatform({
     engine: createEngine(services, config, sessionMeter(sessions)),
     sandboxes: new BubblewrapDriver(dataDir, instance.id, config.limits),
     proxy: new EgressProxy(services, authority, new URL(localUrl)),
+    audit: new AuditLog(services, config.audit),
     secrets: new Secrets(services),
     environments: new Environments(services),
     installer: new HarnessInstaller(dataDir),

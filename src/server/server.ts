@@ -4,6 +4,7 @@ import { type Clock, SECOND, systemClock } from '../base/clock.ts';
 import { HEARTBEAT_MS } from '../base/instance.ts';
 import type { Log } from '../base/log.ts';
 import type { Secret } from '../base/secret.ts';
+import { forgetRetiredValues } from '../platform/secrets/retired.ts';
 import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
 import { createApp } from './app.ts';
 import type { Config } from './config.ts';
@@ -54,7 +55,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     clock,
     log,
   });
-  const { instance, sandboxes, outbound, db } = platform;
+  const { instance, sandboxes, outbound, audit, db } = platform;
 
   await instance.heartbeat();
   await upkeep(platform);
@@ -62,6 +63,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const chores = [
     repeat(() => instance.heartbeat(), HEARTBEAT_MS, stopping.signal, log),
     repeat(() => upkeep(platform), UPKEEP_MS, stopping.signal, log),
+    repeat(() => audit.flush(), UPKEEP_MS, stopping.signal, log),
+    repeat(() => audit.prune(stopping.signal), UPKEEP_MS, stopping.signal, log),
+    repeat(() => forgetRetiredValues(db, clock.now()), UPKEEP_MS, stopping.signal, log),
   ];
   const app = createApp(allRoutes(platform, config.public_url), platform);
   listener.serve(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -70,6 +74,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     stopping.abort();
     await stopOwnWork(platform, AbortSignal.timeout(SHUTDOWN_MS));
     await Promise.all([listener.close(), outbound.close(), ...chores]);
+    await audit.flush();
     await sandboxes.collect(instance.id);
     await instance.forget(instance.id);
     await db.destroy();

@@ -7,14 +7,14 @@ import { promisify } from 'node:util';
 import { freePort, untilServing } from '../../bench/support/server.ts';
 import gitea from '../full/programs/gitea.ts';
 
-const settings = (folder, port) => `
+const settings = (folder, port, publicUrl) => `
 RUN_USER = ${userInfo().username}
 I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 WORK_PATH = ${folder}
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = ${port}
-ROOT_URL = http://127.0.0.1:${port}/
+ROOT_URL = ${publicUrl}/
 DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
@@ -32,12 +32,12 @@ LEVEL = Fatal
 `;
 
 /** A real Gitea on loopback, with one admin and a token that may do anything. Starting it is slow: share it, and `stop` it. */
-export async function startGitea() {
+export async function startGitea({ publicUrl } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-gitea-'));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const config = join(folder, 'app.ini');
-  writeFileSync(config, settings(folder, port));
+  writeFileSync(config, settings(folder, port, publicUrl ?? url));
 
   const program = gitea();
   const options = { cwd: folder, env: { PATH: '/usr/bin:/bin', HOME: folder, GITEA_WORK_DIR: folder } };

@@ -23,7 +23,23 @@ export async function startHost(name, respond = (_request, response) => response
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const address = `127.0.0.1:${server.address().port}`;
-  return { requests, address, connectTo: { [`${name}:443`]: address } };
+  return { server, requests, address, connectTo: { [`${name}:443`]: address } };
+}
+
+/** Puts a plain HTTP server, which `target` tells `http.request` how to reach, behind TLS as the host `name`. */
+export async function startTlsFront(name, target) {
+  const server = https.createServer(await certificateFor(name), (message, response) => {
+    const { method, url: path, headers } = message;
+    const onward = http.request({ ...target, method, path, headers, agent: false }, (reply) => {
+      response.writeHead(reply.statusCode, reply.headers).flushHeaders();
+      reply.pipe(response);
+    });
+    response.on('close', () => onward.destroy());
+    message.pipe(onward).on('error', () => response.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { connectTo: { [`${name}:443`]: `127.0.0.1:${server.address().port}` } };
 }
 
 export const GITHUB_TOKEN = 'ghp_realTokenOfTheConnectedUser0123456789';

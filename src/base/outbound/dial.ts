@@ -6,7 +6,7 @@ import { connect as connectTls } from 'node:tls';
 import { SECOND } from '../clock.ts';
 import { withoutBrackets } from '../hosts.ts';
 
-const CONNECT_TIMEOUT_MS = 10 * SECOND;
+export const CONNECT_TIMEOUT_MS = 10 * SECOND;
 
 /** The operating system's side of a connection. Tests of the address guard replace it. */
 export interface Network {

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { request } from 'undici';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Outbound, outboundSchema } from './outbound.ts';
 
 /** Nothing is ever dialled: the stub records the attempt and fails. */
@@ -79,4 +82,60 @@ test('connect_to moves a host, which "*" then covers unless it is listed as priv
   expect(await attempt(outbound.publicOnly)).toBe('DIALLED');
   expect({ lookups, dials }).toEqual({ lookups: ['stand-in'], dials: ['10.0.0.5 8443'] });
   expect(await attempt(outbound.publicOnly, 'https://corp.example')).toBe('private_address');
+});
+
+describe("with the operator's proxy", () => {
+  const ADDRESSES = { 'proxy.corp': '10.0.0.1', 'vault.corp': '10.0.0.5', 'app.example': '93.184.216.34' };
+
+  /** Every dial ends at one loopback server, which is both the proxy and, inside a tunnel, the app. */
+  async function behindProxy(login, settings) {
+    const seen = { dials: [], connects: [] };
+    const server = createServer((message, response) => response.end(message.headers.host));
+    server.on('connect', ({ url, headers }, socket) => {
+      seen.connects.push(url);
+      if (headers['proxy-authorization'] !== `Basic ${btoa('me:p@ss')}`)
+        socket.end('HTTP/1.1 407 No\r\n\r\n');
+      else socket.write('HTTP/1.1 200 OK\r\n\r\n', () => server.emit('connection', socket));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const outbound = new Outbound(
+      outboundSchema.parse({ proxy: `http://${login}@proxy.corp:3128`, ...settings }),
+      {
+        resolve: async (host) => [{ address: ADDRESSES[host] ?? host, family: 4 }],
+        async dial([{ address }], port) {
+          seen.dials.push(`${address}:${port}`);
+          return connect(server.address().port, '127.0.0.1');
+        },
+      },
+    );
+    onTestFinished(() => outbound.close().then(() => server.close()));
+    const get = (dispatcher, url) =>
+      request(url, { dispatcher }).then(
+        ({ body }) => body.text(),
+        ({ message }) => message,
+      );
+    return { outbound, get, ...seen };
+  }
+
+  test('asks it for the address that was checked, and never for a private one', async () => {
+    const { outbound, get, dials, connects } = await behindProxy('me:p%40ss');
+    expect(await get(outbound.publicOnly, 'http://app.example')).toBe('app.example');
+    expect(await get(outbound.named, 'http://vault.corp')).toContain('is at a private address');
+    expect({ dials, connects }).toEqual({ dials: ['10.0.0.1:3128'], connects: ['93.184.216.34:80'] });
+  });
+
+  test('goes past it to the hosts in no_proxy, and to this server itself', async () => {
+    const settings = { allow_private: ['vault.corp'], no_proxy: ['*.corp'] };
+    const { outbound, get, dials } = await behindProxy('me:p%40ss', settings);
+    await get(outbound.named, 'http://vault.corp');
+    await get(outbound.toSelf(), 'http://127.0.0.1:4700');
+    expect(dials).toEqual(['10.0.0.5:80', '127.0.0.1:4700']);
+  });
+
+  test('says that it refused, without its password', async () => {
+    const { outbound, get } = await behindProxy('me:wrong');
+    const message = await get(outbound.named, 'http://app.example');
+    expect(message).toMatch(/answered 407.*outbound\.proxy/);
+    expect(message).not.toContain('wrong');
+  });
 });

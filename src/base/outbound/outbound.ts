@@ -10,9 +10,11 @@ import {
   hostPattern,
   parseAuthority,
   parseEndpoint,
+  WEB_PORTS,
 } from '../hosts.ts';
 import { isPublicAddress } from './addresses.ts';
 import { type Network, secure, systemNetwork } from './dial.ts';
+import { dialThrough, type UpstreamProxy, upstreamProxySchema } from './upstream-proxy.ts';
 
 const hostAndPort = z
   .string()
@@ -22,10 +24,17 @@ const hostAndPort = z
   );
 
 /** The `[outbound]` table of tollgate.toml. */
-export const outboundSchema = z.strictObject({
-  allow_private: z.array(hostPattern).default([]),
-  connect_to: z.record(hostAndPort, hostAndPort).default({}),
-});
+export const outboundSchema = z
+  .strictObject({
+    allow_private: z.array(hostPattern).default([]),
+    connect_to: z.record(hostAndPort, hostAndPort).default({}),
+    proxy: upstreamProxySchema.optional(),
+    no_proxy: z.array(hostPattern).default([]),
+  })
+  .refine(({ proxy, no_proxy }) => proxy || no_proxy.length === 0, {
+    path: ['no_proxy'],
+    error: 'has no effect without outbound.proxy. Set that, or remove this.',
+  });
 
 export type OutboundSettings = z.output<typeof outboundSchema>;
 
@@ -40,20 +49,29 @@ export class Outbound {
 
   readonly #network: Network;
   readonly #allowPrivate: Guard[];
+  readonly #guards: Record<'named' | 'publicOnly', Guard>;
+  readonly #proxy: UpstreamProxy | undefined;
+  readonly #noProxy: Guard[];
   readonly #connectTo = new Map<string, Endpoint>();
   readonly #agents: Agent[] = [];
 
   constructor(settings: OutboundSettings, network: Network = systemNetwork) {
     this.#network = network;
-    this.#allowPrivate = settings.allow_private.map((pattern) => hostMatcher(pattern, [80, 443]));
+    this.#allowPrivate = settings.allow_private.map((pattern) => hostMatcher(pattern, WEB_PORTS));
+    this.#proxy = settings.proxy;
+    this.#noProxy = settings.no_proxy.map((pattern) => hostMatcher(pattern, WEB_PORTS));
     for (const pair of Object.entries(settings.connect_to)) {
       const [from, to] = pair.map((text) => parseEndpoint(text, 443));
       if (from && to) this.#connectTo.set(formatEndpoint(from), to);
     }
     // A `connect_to` target is the operator's own choice. It stands for a public host unless it is also listed.
     const isRerouted: Guard = (endpoint) => this.#connectTo.has(formatEndpoint(endpoint));
-    this.named = this.#agent((endpoint) => this.allowsPrivate(endpoint) || isRerouted(endpoint));
-    this.publicOnly = this.#agent((endpoint) => !this.allowsPrivate(endpoint) && isRerouted(endpoint));
+    this.#guards = {
+      named: (endpoint) => this.allowsPrivate(endpoint) || isRerouted(endpoint),
+      publicOnly: (endpoint) => !this.allowsPrivate(endpoint) && isRerouted(endpoint),
+    };
+    this.named = this.#agent((endpoint) => this.dial(endpoint, 'named'));
+    this.publicOnly = this.#agent((endpoint) => this.dial(endpoint, 'publicOnly'));
   }
 
   allowsPrivate(endpoint: Endpoint): boolean {
@@ -63,18 +81,33 @@ export class Outbound {
   /** For a URL that the operator wrote: that one host and port may be private. */
   trusting(url: URL): Dispatcher {
     const trusted = formatEndpoint(endpointOf(url));
-    return this.#agent((endpoint) => formatEndpoint(endpoint) === trusted);
+    return this.#agent((endpoint) => this.#dial(endpoint, formatEndpoint(endpoint) === trusted));
+  }
+
+  /** For this server's own address, and no other: it is neither checked nor reached through the operator's proxy. */
+  toSelf(): Dispatcher {
+    return this.#agent(async ({ host, port }) => this.#network.dial(await this.#network.resolve(host), port));
+  }
+
+  /** A bare connection, under the same guard as the dispatcher of that name. */
+  dial(endpoint: Endpoint, guard: 'named' | 'publicOnly'): Promise<Socket> {
+    return this.#dial(endpoint, this.#guards[guard](endpoint));
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#agents.map((agent) => agent.destroy()));
   }
 
-  #agent(mayBePrivate: Guard): Agent {
+  #agent(dial: (endpoint: Endpoint) => Promise<Socket>): Agent {
+    async function connect(origin: URL): Promise<Socket> {
+      const endpoint = endpointOf(origin);
+      const socket = await dial(endpoint);
+      return origin.protocol === 'https:' ? secure(socket, endpoint.host) : socket;
+    }
     const agent = new Agent({
       allowH2: false,
       connect: ({ protocol, host }, done) => {
-        this.#connect(new URL(`${protocol}//${host}`), mayBePrivate).then(
+        connect(new URL(`${protocol}//${host}`)).then(
           (socket) => done(null, socket),
           (error: Error) => done(error, null),
         );
@@ -84,19 +117,20 @@ export class Outbound {
     return agent;
   }
 
-  async #connect(origin: URL, mayBePrivate: Guard): Promise<Socket> {
-    const endpoint = endpointOf(origin);
+  async #dial(endpoint: Endpoint, mayBePrivate: boolean): Promise<Socket> {
     const target = this.#connectTo.get(formatEndpoint(endpoint)) ?? endpoint;
     const addresses = await this.#network.resolve(target.host);
-    if (!mayBePrivate(endpoint) && !addresses.every(({ address }) => isPublicAddress(address))) {
+    if (!mayBePrivate && !addresses.every(({ address }) => isPublicAddress(address))) {
       throw new TollgateError(
         'private_address',
         `${endpoint.host} is at a private address. To reach it, the operator lists "${formatEndpoint(endpoint)}" ` +
           'under outbound.allow_private in tollgate.toml, and the environment names it: "*" does not cover it.',
       );
     }
-    const socket = await this.#network.dial(addresses, target.port);
-    return origin.protocol === 'https:' ? secure(socket, endpoint.host) : socket;
+    if (!this.#proxy || this.#noProxy.some((matches) => matches(endpoint))) {
+      return this.#network.dial(addresses, target.port);
+    }
+    return dialThrough(this.#proxy, this.#network, addresses, target.port);
   }
 }
 

@@ -28,6 +28,8 @@ secrets = ["ANTHROPIC_API_KEY"]
 [network]
 # Hosts that the agent may reach besides those of its secrets and tools. "*" is any public host.
 allow = []
+# Allowed hosts whose connections pass unopened, for gRPC and pinned certificates.
+# tunnel = []
 
 [permissions]
 # With no allow list, all that is not denied is allowed. Deny always wins.
@@ -39,6 +41,12 @@ allow = []
 toolkits = ["github"]
 # tags = { disable = ["destructiveHint"] }
 # tools = { github = { enable = ["GITHUB_CREATE_AN_ISSUE", "GITHUB_LIST_REPOSITORY_ISSUES"] } }
+
+# Any MCP server that speaks streamable HTTP. Its secret is sent as a Bearer token, to this URL alone.
+# [[mcp_servers]]
+# name = "docs"
+# url = "https://mcp.example.com/mcp"
+# secret = "DOCS_KEY"
 `;
 
 export async function init(): Promise<void> {

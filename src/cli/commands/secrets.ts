@@ -9,6 +9,8 @@ interface SetOptions extends GlobalOptions {
   path?: string;
   method?: string[];
   header?: string;
+  placeholderPrefix?: string;
+  placeholderLength?: number;
 }
 
 export async function set(
@@ -23,7 +25,9 @@ export async function set(
   }
   const value = await readSecret(`the value of ${name}`);
   const given = hosts?.map((host) => ({ host, path, methods, header }));
-  const { bindings } = await withClient(options, (client) => client.setSecret(name, value, given));
+  const { placeholderPrefix: prefix, placeholderLength: length } = options;
+  const shape = (prefix ?? length) === undefined ? undefined : { prefix, length };
+  const { bindings } = await withClient(options, (client) => client.setSecret(name, value, given, shape));
   print(
     plain(`Saved ${name}${bindings.length > 0 ? `, for ${bindings.map(describeBinding).join(', ')}` : ''}.`),
   );

@@ -1,7 +1,7 @@
-import type { Session, SessionAction } from '../../client/client.ts';
+import type { EgressEntry, Session, SessionAction } from '../../client/client.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { printEvent } from '../follow-run.ts';
-import { dollars, plain, print, printTable } from '../terminal.ts';
+import { dollars, note, plain, print, printTable } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
 
 export async function list(options: GlobalOptions & { limit: number }): Promise<void> {
@@ -49,6 +49,38 @@ export function events(
       printEvent(event, options.json);
     }
   });
+}
+
+export function egress(
+  id: string,
+  options: GlobalOptions & { refused?: boolean; json?: boolean },
+): Promise<void> {
+  return withClient(options, async (client) => {
+    let isEmpty = true;
+    for await (const page of client.listEgress(id)) {
+      for (const entry of page.filter(({ verdict }) => !options.refused || verdict === 'refused')) {
+        print(options.json ? JSON.stringify(entry) : plain(formatEgress(entry)));
+        isEmpty = false;
+      }
+    }
+    if (isEmpty) note(`The audit log has no ${options.refused ? 'refused ' : ''}requests from this session.`);
+  });
+}
+
+function formatEgress({
+  created_at,
+  verdict,
+  status,
+  method,
+  host,
+  port,
+  path,
+  code,
+  secrets,
+}: EgressEntry): string {
+  const request = `${method} ${host}${port === 443 ? '' : `:${port}`}${path}`;
+  const used = secrets.length > 0 && `with ${secrets.join(', ')}`;
+  return [created_at, verdict, status ?? '---', request, code, used].filter(Boolean).join('  ');
 }
 
 function printSession(session: Session): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { collect } from '../arguments.ts';
+import { collect, wholeNumber } from '../arguments.ts';
 import { leaf } from './leaf.ts';
 
 const load = () => import('../commands/secrets.ts');
@@ -15,6 +15,11 @@ export function addSecrets(program: Command): void {
     .option('--path <prefix>', 'only under this path')
     .option('--method <method>', 'only with this HTTP method; repeat for several', collect)
     .option('--header <name>', 'the header that carries it (default: authorization)')
+    .option(
+      '--placeholder-prefix <text>',
+      "how its placeholders begin, for a client that checks a key's form",
+    )
+    .option('--placeholder-length <count>', 'how long its placeholders are', wholeNumber)
     .action(async (name, options) => (await load()).set(name, options));
   leaf(secrets, 'list', 'list secrets and their bindings').action(async (options) =>
     (await load()).list(options),

@@ -23,6 +23,10 @@ export function addSessions(program: Command): void {
     .option('--follow', 'keep printing until the session ends')
     .option('--json', 'print each event as a line of JSON')
     .action(async (id, options) => (await load()).events(id, options));
+  leaf(sessions, 'egress <id>', 'print the audit log: each request that the sandbox made')
+    .option('--refused', 'only those that were refused')
+    .option('--json', 'print each entry as a line of JSON')
+    .action(async (id, options) => (await load()).egress(id, options));
   leaf(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', 'write into a folder that is not empty')

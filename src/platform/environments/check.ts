@@ -4,6 +4,7 @@ import { HARNESSES } from '../harnesses/index.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
 import type { Platform } from '../platform.ts';
 import { checkTools } from './check-tools.ts';
+import { checkTunnel } from './check-tunnel.ts';
 import type { EnvironmentConfig } from './config.ts';
 import { builtInServers, checkMcpServers } from './mcp-servers.ts';
 
@@ -30,7 +31,12 @@ export async function checkEnvironment(
       `must be at most ${platform.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
   }
-  checkSecrets(config, [...(await platform.secrets.bindings(workspaceId)).keys()]);
+  const bindings = await platform.secrets.bindings(workspaceId);
+  checkSecrets(config, [...bindings.keys()]);
+  checkTunnel(
+    config,
+    config.secrets.flatMap((name) => bindings.get(name) ?? []),
+  );
 }
 
 function checkMcpRule(servers: string[], text: string, param: string): void {

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
-import { unsupported } from '../../base/validation.ts';
+import { HOST_PATTERN_HELP, hostPattern, isHostPattern } from '../../base/hosts.ts';
 import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { variableName } from '../secrets/secrets.ts';
@@ -57,7 +56,7 @@ export const environmentConfigSchema = z
     network: z
       .strictObject({
         allow: z.array(allowedHost).max(1000).default([]),
-        tunnel: unsupported('Remove it: the proxy opens every connection.'),
+        tunnel: z.array(hostPattern).max(1000).default([]),
       })
       .prefault({}),
     permissions: z.strictObject({ allow: rules.optional(), deny: rules.optional() }).default({}),

@@ -1,11 +1,10 @@
 import type { SessionRow } from '../../base/database/tables.ts';
-import { isSameSite } from '../../base/hosts.ts';
+import type { Gate } from '../../egress/gate.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
-import type { Gate } from '../../egress/proxy.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import type { Platform } from '../platform.ts';
 import { credentialsOf, environmentOf, mcpServersOf } from './grants.ts';
-import { enforceMcpRules } from './mcp-rules.ts';
+import { inspectorFor } from './mcp-rules.ts';
 
 /** How long a secret that another server process rotated can stay in use here. */
 const POLICY_LIFETIME_MS = 500;
@@ -16,7 +15,6 @@ const RECORDED_LENGTH = 1000;
 /** What the proxy needs to know about one sandbox of a session. */
 export function gateFor(platform: Platform, session: SessionRow): Gate {
   const { network, permissions, harness } = environmentOf(session);
-  const hasRules = permissions.allow !== undefined || permissions.deny !== undefined;
   const servers = mcpServersOf(session);
   const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
   let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
@@ -27,20 +25,17 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
       const { revision } = platform.secrets;
       if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
         const policy = credentialsOf(platform, session).then(
-          (credentials) => new EgressPolicy(network.allow, credentials, { mcpServers }),
+          (credentials) =>
+            new EgressPolicy(network.allow, credentials, { tunnel: network.tunnel, mcpServers }),
         );
         cached = { policy, revision, loadedAt: performance.now() };
       }
       return cached.policy;
     },
 
-    inspector({ endpoint }) {
-      const here = servers.filter(({ url }) => isSameSite(endpoint, url));
-      if (!hasRules || here.length === 0) return undefined;
-      return (body) => {
-        for (const { name } of here) enforceMcpRules(permissions, name, body, platform.limits);
-      };
-    },
+    inspector: (request, credentials) => inspectorFor(permissions, servers, request, credentials),
+
+    record: (passage) => platform.audit.record(session.id, passage),
 
     async refused({ endpoint, method, path }, { code, message }) {
       if (++refusals > MAX_RECORDED_REFUSALS) return;

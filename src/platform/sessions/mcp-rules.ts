@@ -1,41 +1,106 @@
-import { z } from 'zod';
-import { parseJson } from '../../base/documents.ts';
-import { messageOf, TollgateError } from '../../base/errors.ts';
-import type { Limits } from '../../base/limits.ts';
-import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { isSameSite } from '../../base/hosts.ts';
+import type { Credential } from '../../egress/grants.ts';
+import type { McpInspector } from '../../egress/mcp/inspector.ts';
+import { unreadable } from '../../egress/mcp/request.ts';
+import { isUnder, looselyRead, mayClimb } from '../../egress/paths.ts';
+import type { EgressRequest } from '../../egress/request.ts';
+import { limitsMcpServer, type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
+import type { McpServer } from './grants.ts';
 
-const messageSchema = z.looseObject({ method: z.string().optional() });
-const toolCallSchema = z.object({ params: z.object({ name: z.string() }) });
+type JsonObject = Record<string, unknown>;
 
 /**
- * Holds a request to an MCP server against the permission rules. The harness has them too, but a shell in the
- * sandbox can call the server without it.
+ * Holds requests to MCP servers against the permission rules. The harness has them too, but a shell in the
+ * sandbox can call a server without it.
  */
-export function enforceMcpRules(
+export function inspectorFor(
   permissions: Permissions,
-  server: string,
-  body: Buffer,
-  limits: Limits,
-): void {
-  const denied = toolsCalledBy(body, limits).find((tool) => !permitsMcpTool(permissions, server, tool));
-  if (denied === undefined) return;
-  throw new TollgateError(
-    'mcp_tool_denied',
-    `This session may not call mcp__${server}__${denied.slice(0, 100)}. permissions.allow and permissions.deny in its environment decide that.`,
-  );
+  servers: McpServer[],
+  request: EgressRequest,
+  credentials: Credential[],
+): McpInspector | undefined {
+  const onHost = servers.filter(({ url }) => isSameSite(request.endpoint, url));
+  if (onHost.length === 0) return undefined;
+  const meant = serversMeant(onHost, request, credentials);
+  const limited = meant.filter(({ name }) => limitsMcpServer(permissions, name));
+  const denierOf = (tool: string): McpServer | undefined =>
+    limited.find(({ name }) => !permitsMcpTool(permissions, name, tool));
+
+  const path = looselyRead(request.path);
+  const isAtServer =
+    mayClimb(request.path) || onHost.some(({ url }) => isUnder(path, looselyRead(url.pathname)));
+  // The rest of the host may be another API, or the same server under another path. JSON sent there is checked too.
+  if (!isAtServer && !(limited.length > 0 && declaresJson(request))) return undefined;
+
+  return (body) => {
+    const messages = body === undefined ? [] : [body].flat();
+    if (isAtServer && !messages.every(isMessage)) throw unreadable('Send a JSON-RPC message.');
+    for (const tool of messages.filter(isObject).flatMap(toolCalledBy)) {
+      const server = denierOf(tool);
+      if (!server) continue;
+      throw new TollgateError(
+        'mcp_tool_denied',
+        `This session may not call mcp__${server.name}__${tool.slice(0, 100)}. permissions.allow and permissions.deny in its environment decide that.`,
+      );
+    }
+    const mayList =
+      body === undefined || messages.some((each) => isObject(each) && each.method === 'tools/list');
+    if (!mayList || limited.length === 0) return {};
+    return { mapMessage: (message) => withoutTools(message, (tool) => denierOf(tool) !== undefined) };
+  };
 }
 
-function toolsCalledBy(body: Buffer, limits: Limits): string[] {
-  try {
-    return [parseJson(body, limits)]
-      .flat()
-      .filter((message) => messageSchema.parse(message).method === 'tools/call')
-      .map((message) => toolCallSchema.parse(message).params.name);
-  } catch (error) {
-    const cause = error instanceof TollgateError ? messageOf(error) : 'Send a JSON-RPC message.';
-    throw new TollgateError(
-      'mcp_request_unreadable',
-      `The MCP request cannot be checked against the permission rules. ${cause}`,
-    );
-  }
+/** Those whose exact URL and key the request has. Failing that, it could be any on the host. */
+function serversMeant(
+  onHost: McpServer[],
+  { target }: EgressRequest,
+  credentials: Credential[],
+): McpServer[] {
+  const exact = onHost.filter(({ url, placeholder }) => {
+    const hasKey = placeholder
+      ? credentials.some((credential) => credential.placeholder === placeholder)
+      : credentials.length === 0;
+    return hasKey && target === url.pathname + url.search;
+  });
+  return exact.length > 0 && exact.length >= credentials.length ? exact : onHost;
+}
+
+function declaresJson({ headers }: EgressRequest): boolean {
+  return headers.some(([name, value]) => name === 'content-type' && /application\/json\s*(;|$)/i.test(value));
+}
+
+function toolCalledBy(message: JsonObject): string[] {
+  const method = field(message, 'method');
+  if (typeof method !== 'string' || method.trim().toLowerCase() !== 'tools/call') return [];
+  const params = field(message, 'params');
+  const name = isObject(params) && field(params, 'name');
+  if (typeof name !== 'string') throw unreadable('A tools/call needs the name of its tool in params.name.');
+  return [name];
+}
+
+/** Some parsers, Go's among them, match keys in any case, and so could read another value than this one. */
+function field(object: JsonObject, key: string): unknown {
+  const [first, second] = Object.keys(object).filter((other) => other.toUpperCase() === key.toUpperCase());
+  if (second !== undefined) throw unreadable(`It has "${key}" twice, in different cases.`);
+  return first === undefined ? undefined : object[first];
+}
+
+/** Goes by the shape of the result, since a resumed stream does not show which request it answers. */
+function withoutTools(message: unknown, isDenied: (tool: string) => boolean): unknown {
+  if (!isObject(message) || !isObject(message.result) || !Array.isArray(message.result.tools)) return message;
+  const tools = message.result.tools.filter((tool) => !isDenied(String(tool?.name)));
+  if (tools.length === message.result.tools.length) return message;
+  return { ...message, result: { ...message.result, tools } };
+}
+
+/** A request, a notification, or the answer to a request of the server's. */
+function isMessage(value: unknown): boolean {
+  if (!isObject(value)) return false;
+  const method = field(value, 'method');
+  return method === undefined || typeof method === 'string';
+}
+
+function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,3 +1,4 @@
+import { getCACertificates } from 'node:tls';
 import type { SessionRow } from '../../base/database/tables.ts';
 import { HOME_DIR, PROGRAMS_DIR, type SandboxSpec, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../environments/variables.ts';
@@ -55,10 +56,16 @@ export async function agentSandbox(
     etcFiles: {
       [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
       gitconfig: GIT_IDENTITY,
-      [CA_BUNDLE_UNDER_ETC]: platform.proxy.caCertificate,
+      [CA_BUNDLE_UNDER_ETC]: trustedCertificates(platform, session),
     },
     onEgress: platform.proxy.entranceFor(gateFor(platform, session)),
   };
+}
+
+/** A tunnelled host shows its own certificate, so its clients need the CAs that the server trusts too. */
+function trustedCertificates({ proxy }: Platform, session: SessionRow): string {
+  const others = environmentOf(session).network.tunnel.length > 0 ? getCACertificates() : [];
+  return [proxy.caCertificate, ...others].map((pem) => `${pem.trim()}\n`).join('');
 }
 
 /** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */

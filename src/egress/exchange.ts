@@ -1,0 +1,131 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import { formatEndpoint } from '../base/hosts.ts';
+import { explain } from '../base/log.ts';
+import { unreachable } from '../base/outbound/outbound.ts';
+import type { Services } from '../base/services.ts';
+import { forward, type Outgoing, type Upstream } from './forward.ts';
+import { relayed } from './garbage.ts';
+import type { Gate, Passage } from './gate.ts';
+import type { McpInspector } from './mcp/inspector.ts';
+import { mcpFilter } from './mcp/reply.ts';
+import { labelledAsJson, readMcpBody } from './mcp/request.ts';
+import type { Verdict } from './policy.ts';
+import { answerWith, report } from './refusals.ts';
+import type { EgressRequest } from './request.ts';
+
+/** Takes one request from a sandbox through the gate: judged, inspected, sent, answered and recorded. */
+export class Exchanges {
+  readonly #services: Services;
+  readonly #builtIn: Upstream;
+
+  constructor(services: Services, builtInUrl: URL) {
+    this.#services = services;
+    this.#builtIn = { dispatcher: services.outbound.toSelf(), origin: builtInUrl.origin };
+  }
+
+  async serve(
+    gate: Gate,
+    request: EgressRequest,
+    message: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
+    const { log, outbound } = this.#services;
+    const { endpoint, method, path } = request;
+    const passage: Passage = { endpoint, method, path, credentials: [], status: undefined };
+    try {
+      const policy = await gate.policy();
+      passage.path = policy.scrubber.text(path, 'latin1');
+      const verdict = policy.judge(request, outbound.allowsPrivate(endpoint));
+      passage.credentials = verdict.credentials;
+      const outgoing: Outgoing = {
+        upstream: this.#upstream(request, verdict),
+        request,
+        headers: verdict.headers,
+        body: null,
+        scrubber: verdict.scrubber,
+        answered(status) {
+          passage.status = status;
+          gate.record(passage);
+        },
+      };
+      const inspector = gate.inspector?.(request, verdict.credentials);
+      if (inspector) await this.#sendInspected(inspector, outgoing, message, response);
+      else await send({ ...outgoing, body: bodyOf(message) }, response);
+    } catch (thrown) {
+      // The sandbox left before it had sent the whole request.
+      if (thrown === message.errored) return;
+      const error = explain(thrown, log);
+      if (passage.status !== undefined) {
+        log.debug({ cause: error.message }, 'a reply was cut');
+        // Once the reply has begun, only a cut connection can tell the client that it is not whole.
+        return void response.destroy();
+      }
+      if (response.destroyed && error.code === 'upstream_unreachable') return gate.record(passage);
+      await report(gate, passage, error, log);
+      answerWith(response, error);
+    }
+  }
+
+  async #sendInspected(
+    inspector: McpInspector,
+    outgoing: Outgoing,
+    message: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
+    const { limits, log } = this.#services;
+    const { bytes, json } = await readMcpBody(message, limits);
+    const decision = await inspector(json);
+    if ('answer' in decision) {
+      const answer = outgoing.scrubber.text(JSON.stringify(decision.answer));
+      outgoing.answered(200);
+      return void response.writeHead(200, { 'content-type': 'application/json' }).end(answer);
+    }
+
+    const body = decision.body === undefined ? bytes : Buffer.from(JSON.stringify(decision.body));
+    const headers = body.length > 0 ? labelledAsJson(outgoing.headers) : outgoing.headers;
+    let outcome: 'complete' | 'failed' = 'failed';
+    try {
+      await send({ ...outgoing, headers, body, filter: mcpFilter(decision, response, limits) }, response);
+      outcome = 'complete';
+    } finally {
+      await Promise.resolve()
+        .then(() => decision.onEnd?.(outcome))
+        .catch((err) => log.error({ err }, 'could not close an MCP exchange'));
+    }
+  }
+
+  #upstream({ endpoint, isTls }: EgressRequest, { route }: Verdict): Upstream {
+    if (route === 'builtIn') return this.#builtIn;
+    const { named, publicOnly } = this.#services.outbound;
+    return {
+      dispatcher: route === 'named' ? named : publicOnly,
+      origin: `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`,
+    };
+  }
+}
+
+function send(outgoing: Outgoing, response: ServerResponse): Promise<void> {
+  return forward(outgoing, response).catch((error) => {
+    throw unreachable(outgoing.request.endpoint.host, error);
+  });
+}
+
+function bodyOf(message: IncomingMessage): Outgoing['body'] {
+  if (!message.headers['transfer-encoding']) {
+    const length = Number(message.headers['content-length'] ?? 0);
+    if (length === 0) return null;
+    // A short body has come with its head, and can leave with it.
+    if (message.readableLength === length) return message.read();
+  }
+  return Readable.from(uploaded(message), { objectMode: false });
+}
+
+/** What a host does not read is discarded, so that the sandbox gets to read the reply. */
+async function* uploaded(message: IncomingMessage): AsyncGenerator<Buffer> {
+  try {
+    yield* relayed(message.iterator({ destroyOnReturn: false }));
+  } finally {
+    message.resume();
+  }
+}

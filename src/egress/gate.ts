@@ -1,0 +1,30 @@
+import type { TollgateError } from '../base/errors.ts';
+import type { Credential } from './grants.ts';
+import type { McpInspector } from './mcp/inspector.ts';
+import type { EgressPolicy } from './policy.ts';
+import type { EgressRequest } from './request.ts';
+
+/** A request, or with the method CONNECT and no path, a connection that is passed on unopened. */
+export type Attempt = Pick<EgressRequest, 'endpoint' | 'method' | 'path'>;
+
+/** What came of an attempt. */
+export interface Passage extends Attempt {
+  /** Those whose real values went with it. */
+  credentials: Credential[];
+  /** What the sandbox was answered. Undefined if it left first. */
+  status: number | undefined;
+  /** Set if the proxy refused it, or could not reach its host. */
+  error?: TollgateError;
+}
+
+/** One sandbox's side of the proxy. */
+export interface Gate {
+  /** Asked for every request, so that a rotated secret takes effect at once. */
+  policy(): Promise<EgressPolicy>;
+  /** Asked for each request that the policy allows, with the credentials in it. Undefined unless it is MCP. */
+  inspector?(request: EgressRequest, credentials: Credential[]): McpInspector | undefined;
+  /** Told of every attempt, as soon as its status is known. It must not throw. */
+  record(passage: Passage): void;
+  /** Told of each 403 too. The sandbox is answered only once this has settled. */
+  refused?(attempt: Attempt, refusal: TollgateError): Promise<void>;
+}

@@ -1,0 +1,69 @@
+import type { IncomingMessage } from 'node:http';
+import { Readable } from 'node:stream';
+import { parseJson } from '../../base/documents.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { type Limits, readBounded } from '../../base/limits.ts';
+import { decoded, encodingsIn } from '../encodings.ts';
+import type { Header } from '../request.ts';
+
+const [QUOTE, BACKSLASH, COLON] = Buffer.from('"\\:');
+const DESCRIBES_BODY = /^content-(length|encoding|type)$/;
+
+/** The body as the server will get it, decompressed, and what it says. */
+export async function readMcpBody(
+  message: IncomingMessage,
+  limits: Limits,
+): Promise<{ bytes: Buffer; json: unknown }> {
+  const read = (source: AsyncIterable<Buffer>): Promise<Buffer> =>
+    readBounded(source, 'The request', limits, 'request_bytes');
+  const sent = await read(message.iterator({ destroyOnReturn: false })).finally(() => message.resume());
+  const encodings = encodingsIn(message.headers);
+  let bytes = sent;
+  try {
+    if (encodings.length > 0) bytes = await read(decoded(Readable.from([sent]), encodings));
+  } catch (error) {
+    if (error instanceof TollgateError && error.code === 'request_too_large') throw error;
+    throw unreadable('Its Content-Encoding is unknown or damaged. Send it uncompressed.');
+  }
+  if (bytes.length === 0) return { bytes, json: undefined };
+
+  let json: unknown;
+  try {
+    json = parseJson(bytes, limits);
+  } catch (error) {
+    throw error instanceof TollgateError ? unreadable(error.message) : error;
+  }
+  // Parsers differ in which of the two they keep.
+  if (keysIn(json) !== colonsIn(bytes)) throw unreadable('An object in it has the same key twice.');
+  return { bytes, json };
+}
+
+/** Labels a body as what it was read as, so that the server cannot take it for a form or another charset. */
+export function labelledAsJson(headers: Header[]): Header[] {
+  return [...headers.filter(([name]) => !DESCRIBES_BODY.test(name)), ['content-type', 'application/json']];
+}
+
+export function unreadable(cause: string): TollgateError {
+  return new TollgateError(
+    'mcp_request_unreadable',
+    `The MCP request cannot be checked against the permission rules. ${cause}`,
+  );
+}
+
+function keysIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const inner = Object.values(value);
+  return inner.reduce((sum, each) => sum + keysIn(each), Array.isArray(value) ? 0 : inner.length);
+}
+
+function colonsIn(json: Buffer): number {
+  let colons = 0;
+  let inString = false;
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) inString = !inString;
+    else if (inString) at += byte === BACKSLASH ? 1 : 0;
+    else if (byte === COLON) colons++;
+  }
+  return colons;
+}

@@ -1,0 +1,48 @@
+import type { Socket } from 'node:net';
+import type { Endpoint } from '../base/hosts.ts';
+import { explain } from '../base/log.ts';
+import { unreachable } from '../base/outbound/outbound.ts';
+import type { Services } from '../base/services.ts';
+import { serverNamesOf } from './client-hello.ts';
+import type { Gate } from './gate.ts';
+import { hostMismatch, type OutwardRoute } from './policy.ts';
+import { hangUp, report } from './refusals.ts';
+import { refersTo } from './request.ts';
+import { ByteReader, splice } from './sockets.ts';
+
+export const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
+
+/** Answers a CONNECT by joining it to its host. Nothing in it is swapped, scrubbed or read, but for its TLS greeting. */
+export async function passUnopened(
+  { outbound, log }: Services,
+  gate: Gate,
+  client: Socket,
+  endpoint: Endpoint,
+  route: OutwardRoute,
+): Promise<void> {
+  const attempt = { endpoint, method: 'CONNECT', path: '', credentials: [] };
+  let upstream: Socket;
+  try {
+    upstream = await outbound.dial(endpoint, route === 'named' ? 'named' : 'publicOnly');
+  } catch (thrown) {
+    const error = explain(unreachable(endpoint.host, thrown), log);
+    await report(gate, attempt, error, log);
+    return hangUp(client, error);
+  }
+  gate.record({ ...attempt, status: 200 });
+  client.write(ESTABLISHED);
+
+  // One address often serves many sites, and the greeting chooses among them.
+  async function* outward(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    const reader = new ByteReader(source);
+    const names = await serverNamesOf(reader);
+    const other = names ? names.find((name) => !refersTo(name, endpoint)) : 'a server that cannot be read';
+    if (other !== undefined) {
+      const refusal = hostMismatch(endpoint, other);
+      await report(gate, attempt, refusal, log);
+      throw refusal;
+    }
+    yield* reader.rest();
+  }
+  await splice(client, upstream, { outward });
+}

@@ -1,0 +1,117 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { DAY } from '../../base/clock.ts';
+import type { EgressRow } from '../../base/database/tables.ts';
+import { newId } from '../../base/ids.ts';
+import { type List, type PageQuery, toList } from '../../base/paging.ts';
+import type { Services } from '../../base/services.ts';
+import type { Passage } from '../../egress/gate.ts';
+import type { AuditSettings } from './settings.ts';
+
+const ROWS_PER_INSERT = 50;
+/** Bounds how long one write keeps the database, and with SQLite this process, from other work. */
+const ROWS_PER_WRITE = 1000;
+/** While the database takes no writes, entries wait up to this many. Later ones are counted and lost. */
+const MAX_WAITING = 50_000;
+const MAX_PATH_LENGTH = 1000;
+
+/** Every request that a sandbox made. Entries are written in batches, so a crash can lose those since the last flush. */
+export class AuditLog {
+  readonly #services: Services;
+  readonly #retentionMs: number;
+  readonly #waiting: EgressRow[] = [];
+  #batchId = '';
+  #inBatch = 0;
+  #lost = 0;
+  #writing: Promise<void> = Promise.resolve();
+
+  constructor(services: Services, { retention_days }: AuditSettings) {
+    this.#services = services;
+    this.#retentionMs = Math.round(retention_days * DAY);
+  }
+
+  record(sessionId: string, { endpoint, method, path, credentials, status, error }: Passage): void {
+    if (this.#waiting.length >= MAX_WAITING) {
+      this.#lost++;
+      return;
+    }
+    const names = credentials.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
+    this.#waiting.push({
+      id: this.#nextId(),
+      session_id: sessionId,
+      method,
+      host: endpoint.host,
+      port: endpoint.port,
+      path: path.slice(0, MAX_PATH_LENGTH),
+      verdict: error && error.code !== 'upstream_unreachable' ? 'refused' : 'allowed',
+      code: error?.code ?? null,
+      status: status ?? null,
+      secrets: JSON.stringify([...new Set(names)]),
+      created_at: this.#services.clock.now(),
+    });
+    if (this.#waiting.length === ROWS_PER_WRITE) setImmediate(() => void this.flush());
+  }
+
+  /** Writes what is waiting. If that fails, it waits for the next flush. */
+  flush(): Promise<void> {
+    this.#writing = this.#writing
+      .then(() => this.#write())
+      .catch((err) => this.#services.log.error({ err }, 'could not write the audit log'));
+    return this.#writing;
+  }
+
+  /** Oldest first. */
+  async list(sessionId: string, { limit, after = '' }: PageQuery): Promise<List<EgressRow>> {
+    await this.flush();
+    const rows = await this.#services.db
+      .selectFrom('egress')
+      .selectAll()
+      .where('session_id', '=', sessionId)
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(limit + 1)
+      .execute();
+    return toList(rows, limit);
+  }
+
+  /** Deletes entries past their retention, until there are none or `signal` aborts. */
+  async prune(signal: AbortSignal): Promise<void> {
+    const { db, clock } = this.#services;
+    const expired = db
+      .selectFrom('egress')
+      .select(['session_id', 'id'])
+      .where('created_at', '<=', clock.now() - this.#retentionMs)
+      .limit(ROWS_PER_WRITE);
+    while (!signal.aborted) {
+      const { numDeletedRows } = await db
+        .deleteFrom('egress')
+        .where((row) => row(row.refTuple('session_id', 'id'), 'in', expired.$asTuple('session_id', 'id')))
+        .executeTakeFirstOrThrow();
+      if (numDeletedRows < ROWS_PER_WRITE) return;
+      await nextTurn();
+    }
+  }
+
+  /** Entries that wait together share the random part, which is slow to make. */
+  #nextId(): string {
+    if (this.#waiting.length === 0) [this.#batchId, this.#inBatch] = [newId('egr'), 0];
+    return this.#batchId + (this.#inBatch++).toString(36).padStart(7, '0');
+  }
+
+  async #write(): Promise<void> {
+    const { db, log } = this.#services;
+    for (let left = this.#waiting.length; left > 0; left -= ROWS_PER_WRITE) {
+      const rows = this.#waiting.slice(0, Math.min(left, ROWS_PER_WRITE));
+      await db.transaction().execute(async (trx) => {
+        for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
+          await trx
+            .insertInto('egress')
+            .values(rows.slice(at, at + ROWS_PER_INSERT))
+            .execute();
+        }
+      });
+      this.#waiting.splice(0, rows.length);
+    }
+    if (this.#lost > 0) log.error({ entries: this.#lost }, 'entries of the audit log were lost');
+    this.#lost = 0;
+  }
+}
