@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs, promisify } from 'node:util';
+import { PROXY_SOCKET, SOCKETS_DIR } from '../src/sandbox/bubblewrap/entry-script.ts';
+import { PROXY_PORT } from '../src/sandbox/driver.ts';
+import { certificateFor, TEST_CA } from '../test/support/test-ca.ts';
+import { mitmproxy, sandboxRuntime } from './proxy/rivals.ts';
+import { figure, median, target } from './support/report.ts';
+import { freePort, memoryOf, serve } from './support/server.ts';
+
+const { values: options } = parseArgs({
+  options: { rounds: { type: 'string', default: '5' } },
+  strict: false,
+});
+const KEY = 'sk-the-real-key-of-this-benchmark-0123456789';
+const PLACEHOLDER = 'the-placeholder-of-the-other-proxies';
+const LOAD = join(import.meta.dirname, 'proxy/load.ts');
+
+const folder = mkdtempSync(join(tmpdir(), 'tollgate-bench-'));
+const [caFile, pemFile] = [join(folder, 'ca.pem'), join(folder, 'upstream.pem')];
+const env = { PATH: process.env.PATH, HOME: folder, TMPDIR: folder, NODE_EXTRA_CA_CERTS: caFile };
+const port = await freePort();
+const host = `localhost:${port}`;
+const stops = [() => rmSync(folder, { recursive: true, force: true })];
+
+async function start([program, ...args]) {
+  const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 2] });
+  const exited = once(child, 'exit');
+  stops.push(() => child.kill('SIGKILL') && exited);
+  await Promise.race([once(child.stdout, 'data'), exited]);
+  assert.equal(child.exitCode, null, `${program} did not start`);
+}
+
+/** A new server, and a session in it whose KEY is bound to the upstream. */
+async function startTollgate() {
+  const server = await serve({ config: { outbound: { allow_private: [host] } }, env });
+  stops.push(server.stop);
+  await server.call('POST', '/v1/secrets', { name: 'KEY', value: KEY, bindings: [{ host }] });
+  const environment = { name: 'bench', harness: 'command', command: ['sh'], secrets: ['KEY'] };
+  const { id } = await server.call('POST', '/v1/environments', environment);
+  const path = `/v1/sessions/${(await server.call('POST', '/v1/sessions', { environment_id: id })).id}`;
+  async function exec(command, stdin) {
+    const { exit_code, stdout, stderr } = await server.call('POST', `${path}/exec`, { command, stdin });
+    assert.equal(exit_code, 0, stderr);
+    return stdout;
+  }
+  const curl = (args) => exec(['sh', '-c', `curl -fsS -H "authorization: Bearer $KEY" ${args}`]);
+  assert.match(await curl(`https://${host}/echo`), /^tgph_/, 'the key must be swapped in and scrubbed out');
+  return { ...server, path, exec, curl };
+}
+
+async function auditedBy({ call, path }) {
+  let [count, page] = [0, { data: [], has_more: true }];
+  while (page.has_more) {
+    page = await call('GET', `${path}/egress?limit=1000&after=${page.data.at(-1)?.id ?? ''}`);
+    count += page.data.length;
+  }
+  return count;
+}
+
+async function requestRates() {
+  const tollgate = await startTollgate();
+  const settings = (proxy) => JSON.stringify({ port, proxy, connections: 32, seconds: 2 });
+  const fromHost = (proxy, key) => async () =>
+    (await promisify(execFile)(process.execPath, [LOAD, settings(proxy)], { env: { KEY: key } })).stdout;
+  const fromSandbox = (proxy) => () =>
+    tollgate.exec(['node', '--input-type=module', '-', settings(proxy)], readFileSync(LOAD, 'utf8'));
+  async function through(rival) {
+    const proxy = { port: await freePort() };
+    await start(rival({ ...proxy, folder, caFile, placeholder: PLACEHOLDER, key: KEY }));
+    return fromHost(proxy, PLACEHOLDER);
+  }
+  const ways = Object.entries({
+    direct: fromHost(undefined, KEY),
+    Tollgate: fromSandbox({ path: join(SOCKETS_DIR, PROXY_SOCKET) }),
+    "Tollgate, through the sandbox's bridge": fromSandbox({ port: PROXY_PORT }),
+    'sandbox-runtime': await through(sandboxRuntime),
+    mitmproxy: await through(mitmproxy),
+  });
+
+  const rounds = [];
+  let carried = 0;
+  // The order rotates, and the first round only warms up.
+  for (let round = 0; round <= Number(options.rounds); round++) {
+    const rates = {};
+    for (const index of ways.keys()) {
+      const [name, load] = ways[(index + round) % ways.length];
+      const { rate, answered } = JSON.parse(await load());
+      rates[name] = rate;
+      if (name.startsWith('Tollgate')) carried += answered;
+    }
+    if (round > 0) rounds.push(rates);
+  }
+  assert.ok((await auditedBy(tollgate)) > carried, 'every request must be in the audit log');
+
+  for (const [name] of ways) figure(name, median(rounds.map((rates) => rates[name])), 'requests/s');
+  const ratio = (name, other) => median(rounds.map((rates) => rates[name] / rates[other]));
+  for (const [other, atLeast] of Object.entries({ direct: 0.3, mitmproxy: 8, 'sandbox-runtime': 1.5 })) {
+    target(`32 connections, against ${other}`, ratio('Tollgate', other), { atLeast, unit: '×' });
+    figure("through the sandbox's bridge", ratio(ways[2][0], other), '×');
+  }
+}
+
+/** On a server of its own, whose heap no earlier load has grown. */
+async function largeBodies() {
+  const { pid, exec, curl } = await startTollgate();
+  const before = memoryOf(pid);
+  // Starts the peak afresh.
+  writeFileSync(`/proc/${pid}/clear_refs`, '5');
+  const report = await curl(
+    `-o /dev/null -w '%{size_download} %{speed_download}' https://${host}/download/1024`,
+  );
+  const [size, speed] = report.split(' ').map(Number);
+  assert.equal(size, 2 ** 30);
+  target('memory that a 1 GB download adds', memoryOf(pid, 'VmHWM') - before, { atMost: 50, unit: 'MB' });
+  figure('its speed', speed / 2 ** 20, 'MB/s');
+  await curl(`-o /dev/null --limit-rate 50M https://${host}/download/256`);
+  await exec(['truncate', '--size=1G', 'zeros']);
+  await curl(`-o /dev/null -T zeros https://${host}/upload`);
+  figure('after a slow download and a 1 GB upload too', memoryOf(pid, 'VmHWM') - before, 'MB');
+}
+
+try {
+  const { cert, key } = await certificateFor('localhost');
+  writeFileSync(caFile, TEST_CA);
+  writeFileSync(pemFile, `${cert}\n${key}`);
+  await start([process.execPath, join(import.meta.dirname, 'proxy/upstream.ts'), port, KEY, pemFile]);
+  await largeBodies();
+  await requestRates();
+} finally {
+  for (const stop of stops.reverse()) await stop();
+}
