@@ -15,6 +15,7 @@ export function idIn(written: string, prefer: 'block' | 'page' | 'database' = 'p
     prefer === 'block' && url?.hash.slice(1),
     prefer !== 'database' && url?.searchParams.get('p'),
     url?.pathname,
+    url?.host,
   ];
   const found = places.map((place) => TRAILING_ID.exec(place || '')).find(Boolean);
   return found?.slice(1).join('-').toLowerCase();
@@ -43,7 +44,7 @@ export const anyObject = z.looseObject({});
 export const markdown = z.string().max(MAX_MARKDOWN_LENGTH);
 
 /** A parameter of Composio's that has no effect there either. */
-export const unused = z.unknown().optional().describe('Not needed.');
+export const unused = z.union([z.string(), z.number(), z.boolean()]).nullish().describe('Not needed.');
 
 export function paging(defaultSize: number): {
   page_size: z.ZodDefault<z.ZodInt>;
@@ -66,10 +67,7 @@ const isUrl = (value: string): boolean => /^https?:\/\//.test(value);
 
 export const looks = {
   icon: z
-    .union([
-      text.transform((icon) => (isUrl(icon) ? externalFile(icon) : { type: 'emoji', emoji: icon })),
-      anyObject,
-    ])
+    .union([text.transform((icon) => (isUrl(icon) ? externalFile(icon) : { emoji: icon })), anyObject])
     .nullish()
     .describe('An emoji or the URL of an image.'),
   cover: z

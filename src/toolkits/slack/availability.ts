@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { json, person, teamId, text } from './fields.ts';
+import { count, json, person, teamId, text } from './fields.ts';
 import { methodTool, READS, UPDATES } from './method-tool.ts';
 import { profileSchema } from './shapes.ts';
 import { fieldView, profileView } from './views.ts';
@@ -62,10 +62,7 @@ const snooze = methodTool({
   tags: ['updateHint', 'openWorldHint'],
   scopes: ['dnd:write'],
   method: 'dnd.setSnooze',
-  input: () =>
-    z.strictObject({
-      num_minutes: z.union([z.int().min(1), z.string().regex(/^[1-9]\d*$/, 'must be a whole number.')]),
-    }),
+  input: () => z.strictObject({ num_minutes: count }),
   reply: () => ({ snooze_endtime: z.int().optional() }),
 });
 

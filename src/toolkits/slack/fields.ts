@@ -49,6 +49,12 @@ export const messageTs = z
     'must be a ts such as "1767225600.000100", or a link to a message.',
   );
 
+/** The ts of a thread's first message. A link to a reply names that too. */
+export const threadTs = z
+  .string()
+  .transform((value) => /[?&]thread_ts=([\d.]+)/.exec(value)?.[1] ?? value)
+  .pipe(messageTs);
+
 export const inMessage = { channel, timestamp: messageTs.describe("The message's ts, or a link to it.") };
 
 const dateOrTime = z.union([
@@ -78,6 +84,9 @@ export const timeRange = {
   oldest: moment('Only after this.').optional(),
   latest: moment('Only before this.').optional(),
 };
+
+/** Composio passes some numbers as text. */
+export const count = z.union([z.int().min(1), z.string().regex(/^[1-9]\d*$/, 'must be a whole number.')]);
 
 /** JSON that Slack's forms carry as text, so callers send it either way. */
 export function json<Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape>> {

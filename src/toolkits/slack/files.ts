@@ -7,15 +7,16 @@ import { nested, view } from '../shared/views.ts';
 import { call } from './api.ts';
 import {
   channel,
+  count,
   cursor,
   flag,
-  messageTs,
   moment,
   names,
   numberedPaging,
   person,
   teamId,
   text,
+  threadTs,
   unused,
 } from './fields.ts';
 import { CREATES, DELETES, methodTool, READS, replySchema } from './method-tool.ts';
@@ -49,7 +50,7 @@ const uploadFile = defineTool({
         filetype: text.optional().describe("A snippet's syntax, such as python or csv."),
         title: text.optional(),
         initial_comment: text.optional().describe('A message to go with it.'),
-        thread_ts: messageTs.optional(),
+        thread_ts: threadTs.optional(),
         token: unused,
       })
       .refine(({ content, file }) => !content !== !file, 'must have either content or file.')
@@ -138,11 +139,8 @@ const listFiles = methodTool({
   tags: READS,
   scopes: ['files:read'],
   method: 'files.list',
-  input() {
-    const digits = z
-      .union([z.int().min(1), z.string().regex(/^[1-9]\d*$/, 'must be a whole number.')])
-      .optional();
-    return z.strictObject({
+  input: () =>
+    z.strictObject({
       channel: channel.optional(),
       user: person.optional(),
       types: text
@@ -150,12 +148,11 @@ const listFiles = methodTool({
         .describe('Any of snippets, images, pdfs, zips, gdocs and canvas, separated by commas.'),
       ts_from: moment('Only after this.').optional(),
       ts_to: moment('Only before this.').optional(),
-      page: digits,
-      count: digits.describe('Results on a page. Default: 100.'),
+      page: count.optional(),
+      count: count.optional().describe('Results on a page. Default: 100.'),
       show_files_hidden_by_limit: flag,
       ...teamId,
-    });
-  },
+    }),
   reply: () => ({ files: z.array(fileSchema), paging: z.looseObject({ page: z.int(), pages: z.int() }) }),
   forAgent: view(['paging'], { files: nested(fileView) }),
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { channel, flag, messageTs, paging, timeRange, unused } from './fields.ts';
+import { channel, flag, messageTs, paging, threadTs, timeRange, unused } from './fields.ts';
 import { methodTool, READS, UPDATES } from './method-tool.ts';
 import { messageSchema, pageOf } from './shapes.ts';
 import { messageView, pageView } from './views.ts';
@@ -37,7 +37,7 @@ const fetchThread = methodTool({
   input: () =>
     z.strictObject({
       ...reading,
-      ts: messageTs.describe("The ts of the thread's first message, or a link to it."),
+      ts: threadTs.describe("The ts of the thread's first message, or a link to it."),
       team_id: unused,
     }),
   reply: () => pageOf('messages', messageSchema),

@@ -12,6 +12,7 @@ import {
   person,
   teamId,
   text,
+  threadTs,
   timeRange,
   unused,
 } from './fields.ts';
@@ -42,9 +43,7 @@ const content = z.strictObject({
 
 type Content = z.output<typeof content>;
 
-const thread_ts = messageTs
-  .optional()
-  .describe("To reply in a thread: the ts of the thread's first message.");
+const thread_ts = threadTs.optional().describe("To reply in a thread: the ts of the thread's first message.");
 const posting = {
   thread_ts,
   reply_broadcast: flag.describe('Also show the reply in the channel.'),

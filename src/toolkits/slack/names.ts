@@ -6,9 +6,9 @@ import { call, callForAll } from './api.ts';
 import { type Channel, type Entry, folded, lookUp, type User } from './directory.ts';
 import { isRefusal } from './errors.ts';
 
-// An id on its own, in a mention or in a link. Every id has a digit, which tells it from a name in capitals.
-const CHANNEL_ID = /^(?:<?#|https:\/\/\S+\/)?([CGD](?=[A-Z]*\d)[A-Z\d]{8,})(?:$|[|>/?])/;
-const USER_ID = /^(?:<?@)?([UW](?=[A-Z]*\d)[A-Z\d]{8,}|USLACKBOT)(?:$|[|>])/;
+// An id on its own, in a mention or in a link. After # or @, only a digit tells it from a name in capitals.
+const CHANNEL_ID = /^(?:<#|#(?=[A-Z]*\d)|https:\/\/\S+\/)?([CGD][A-Z\d]{8,})(?:$|[|>/?])/;
+const USER_ID = /^(?:<@|@(?=[A-Z]*\d))?([UW][A-Z\d]{8,})(?:$|[|>])/;
 const EMAIL = /^[^\s@]+@[^\s@]+$/;
 const SUGGESTIONS = 5;
 

@@ -34,9 +34,8 @@ export async function loadMarkdown(): Promise<Markdown> {
           return spans(token.tokens, marked(ANNOTATIONS[token.type]));
         case 'del':
           // One tilde is more often "about", as in ~5 to ~10.
-          return token.raw.startsWith('~~')
-            ? spans(token.tokens, marked(ANNOTATIONS.del))
-            : span(token.raw, style);
+          if (token.raw.startsWith('~~')) return spans(token.tokens, marked(ANNOTATIONS.del));
+          return [span('~', style), ...spans(token.tokens, style), span('~', style)];
         case 'codespan':
           return span(token.text, marked('code'));
         case 'link':

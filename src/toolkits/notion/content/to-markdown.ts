@@ -29,7 +29,7 @@ function spanToMarkdown(item: RichText): string {
   const padding = fence.length > 1 ? ' ' : '';
   let marked = item.annotations?.code
     ? fence + padding + words + padding + fence
-    : words.replace(/[\\*`[\]]|\b_|_\b|~(?=~)/g, '\\$&');
+    : words.replace(/[\\*`[\]]|\b_|_\b|~(?=~)|&(?=#?\w+;)|<(?=\S)/g, '\\$&');
   for (const [name, mark] of Object.entries(MARKS)) {
     if (item.annotations?.[name]) marked = mark + marked + mark;
   }

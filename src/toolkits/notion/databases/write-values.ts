@@ -97,7 +97,9 @@ function file(value: unknown, target: Target): unknown {
   if (!isLinkable(url))
     return { file_upload: { id: idIn(url) ?? target.refuse('URLs or the ids of uploads') } };
   const name = (isObject(value) && value.name) || new URL(url).pathname.split('/').at(-1) || url;
-  return { name: String(name).slice(0, MAX_FILE_NAME_LENGTH), ...externalFile(url) };
+  // A signed link is to a file that Notion holds. As an external link it would stop working within the hour.
+  const source = url.includes('X-Amz-Signature=') ? { file: { url } } : externalFile(url);
+  return { name: String(name).slice(0, MAX_FILE_NAME_LENGTH), ...source };
 }
 
 function unwrapped(value: unknown, target: Target): unknown {
