@@ -1,5 +1,6 @@
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
 import { availabilityTools } from './availability.ts';
+import { createCanvas } from './canvases.ts';
 import { channelListTools } from './channel-lists.ts';
 import { channelTools } from './channels.ts';
 import { describeError, failureIn } from './errors.ts';
@@ -32,6 +33,7 @@ const tools = [
   ...userGroupTools,
   ...reminderTools,
   ...fileTools,
+  createCanvas,
 ];
 const triggers = [...messageTriggers, reactionAdded, channelCreated];
 

@@ -18,7 +18,7 @@ export interface Block extends ToolData {
 }
 
 /** Cuts each text that is too long for Notion into pieces, and never within a character. */
-export function withinLimit(items: RichText[]): RichText[] {
+function withinLimit(items: RichText[]): RichText[] {
   return items.flatMap((item) => {
     const { text } = item;
     if (typeof text?.content !== 'string' || text.content.length <= MAX_LENGTH) return item;

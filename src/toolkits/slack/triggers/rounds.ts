@@ -41,7 +41,7 @@ export interface Message extends ToolData {
 }
 
 /** How far one conversation has been read. */
-export interface Mark {
+interface Mark {
   id: string;
   /** A ts. Everything up to it has been reported. */
   after: string;
