@@ -5,7 +5,7 @@ import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../shared/views.ts';
 import { commit } from './commits.ts';
 import { CREATES, DELETES, endpoint, READS, requestTo } from './endpoint.ts';
-import { inRepository, paging, type Repository, revision, text } from './fields.ts';
+import { branchName, inRepository, paging, type Repository, revision, text } from './fields.ts';
 import { parsed } from './replies.ts';
 import { done, one, page, type Resource } from './results.ts';
 import { shaOnly } from './views.ts';
@@ -47,7 +47,7 @@ export const branchTools: Tool[] = [
     keywords: 'show head tip sha exists',
     tags: READS,
     route: 'GET /repos/{owner}/{repo}/branches/{+branch}',
-    input: () => z.strictObject({ ...inRepository, branch: pathSegments }),
+    input: () => z.strictObject({ ...inRepository, branch: branchName }),
     result: one(pointer),
   }),
   defineTool({
@@ -59,14 +59,14 @@ export const branchTools: Tool[] = [
     input: () =>
       z.strictObject({
         ...inRepository,
-        branch_name: pathSegments,
+        branch_name: branchName,
         sha: revision
           .optional()
           .describe('The commit, branch or tag to start from. Default: the default branch.'),
       }),
     output: reference.schema,
     async run({ branch_name, sha: start, ...repository }, app) {
-      const ref = `refs/heads/${branch_name.replace(/^refs\/heads\//, '')}`;
+      const ref = `refs/heads/${branch_name}`;
       const sha = await shaOf(app, repository, start);
       return reference.from(
         await app(requestTo('POST /repos/{owner}/{repo}/git/refs', { ...repository, ref, sha })),

@@ -5,7 +5,7 @@ import { defineTool, type ToolData } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../shared/views.ts';
 import { shaOf } from './branches.ts';
 import { requestTo } from './endpoint.ts';
-import { inRepository, type Repository, text, timestamp } from './fields.ts';
+import { branchName, inRepository, type Repository, text, timestamp } from './fields.ts';
 import { checkContent, decodingNote, fileContent, toBase64 } from './file-content.ts';
 import { ifFound, objectFrom, parsed } from './replies.ts';
 
@@ -18,7 +18,7 @@ const withSha = z.object({ sha: z.string() });
 const input = z
   .strictObject({
     ...inRepository,
-    branch: pathSegments.describe('It is created if it does not exist.'),
+    branch: branchName.describe('It is created if it does not exist.'),
     base_branch: text.optional().describe('Where a new branch starts. Default: the default branch.'),
     message: text.describe('The commit message.'),
     upserts: z
@@ -49,7 +49,8 @@ type Blobs = Map<string, string | null>;
 
 export const commitFiles = defineTool({
   slug: 'GITHUB_COMMIT_MULTIPLE_FILES',
-  description: 'Create, replace and delete several files in one commit, on a new or an existing branch.',
+  description:
+    'Create, replace and delete several files in one commit, on a new or an existing branch. The repository must not be empty.',
   keywords: 'push changes code many batch atomic upload write repo',
   tags: ['createHint', 'updateHint', 'destructiveHint', 'openWorldHint'],
   scopes: ['repo'],

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment, pathSegments } from '../../engine/toolkit/path.ts';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
@@ -74,6 +75,14 @@ export const contentTools: Tool[] = [
         content: z.string(),
       }),
     async run({ start_line, end_line, ...file }, app) {
+      // Asked for raw, anything else comes as JSON whose addresses hold a private repository's tokens.
+      const { body } = await app(requestTo('GET /repos/{owner}/{repo}/contents/{+path}', file));
+      if (!isObject(body) || body.type !== 'file') {
+        throw new TollgateError(
+          'invalid_arguments',
+          'path is not a file. GITHUB_GET_REPOSITORY_CONTENT shows what it is.',
+        );
+      }
       const bytes = await fetchFile(app, file);
       if (!isText(bytes)) return { encoding: 'base64', content: bytes.toString('base64') };
       return { encoding: 'utf-8', ...linesOf('content', bytes.toString(), { start_line, end_line }) };

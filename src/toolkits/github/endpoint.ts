@@ -46,5 +46,9 @@ export function requestTo(route: Route, args: Arguments): AppRequest {
     return path`${keepsSlashes ? value.split('/') : value}`;
   });
   if (method === 'GET') return { method, path: filled, query: rest as AppRequest['query'] };
-  return { method, path: filled, body: method === 'POST' || Object.keys(rest).length > 0 ? rest : undefined };
+  return {
+    method,
+    path: filled,
+    body: method === 'DELETE' && Object.keys(rest).length === 0 ? undefined : rest,
+  };
 }

@@ -24,6 +24,7 @@ export const inIssue = {
 export const inPull = { ...inRepository, pull_number: positiveInteger };
 
 export const markdown = z.string().optional().describe('Markdown.');
+export const branchName = pathSegments.transform((name) => name.replace(/^refs\/heads\//, ''));
 export const revision = pathSegments.describe('A branch, a tag or the sha of a commit.');
 export const optionalRevision = text
   .optional()

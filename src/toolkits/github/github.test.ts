@@ -306,6 +306,13 @@ describe('files and commits', () => {
     await expect(lines({ start_line: 4 })).rejects.toThrow('which is line 3');
   });
 
+  it('does not download a directory as if it were a file', async () => {
+    await write({ path: 'docs/a.md', content: 'A' });
+    await expect(inRepo('GET_RAW_REPOSITORY_CONTENT', { path: 'docs' })).rejects.toThrow(
+      'path is not a file.',
+    );
+  });
+
   it('writes and deletes several files in one commit on a new branch', async () => {
     await write({ path: 'old.txt', content: 'Old' });
     const logo = { path: 'img/logo.bin', content: base64([0xff, 0]), encoding: 'base64' };
@@ -333,7 +340,7 @@ describe('files and commits', () => {
     await inRepo('CREATE_BRANCH', { branch_name: 'scripts', sha });
 
     const upserts = ['bin/ci/run', 'bin/ci/notes'].map((path) => ({ path, content: '# New' }));
-    await commitFiles({ branch: 'scripts', upserts });
+    await commitFiles({ branch: 'refs/heads/scripts', upserts });
     const { full } = await run('GET_A_TREE', { ...repo, tree_sha: 'scripts', recursive: true });
     expect(Object.fromEntries(full.tree.map(({ path, mode }) => [path, mode]))).toMatchObject({
       'bin/ci/run': '100755',
@@ -472,5 +479,25 @@ describe('branches, tags and releases', () => {
     await inRepo('CREATE_A_RELEASE', { tag_name: 'v2', draft: true });
     expect(await inRepo('GET_THE_LATEST_RELEASE')).toMatchObject({ tag_name: 'v1', body });
     expect((await inRepo('LIST_RELEASES')).releases).toHaveLength(2);
+  });
+});
+
+describe('checks and Actions', () => {
+  it("lists a commit's checks", async () => {
+    const [{ sha }] = (await inRepo('LIST_COMMITS')).commits;
+    const body = { name: 'lint', head_sha: sha, status: 'completed', conclusion: 'failure' };
+    await mona.app({ method: 'POST', path: '/repos/mona/app/check-runs', body });
+    expect((await inRepo('LIST_CHECK_RUNS_FOR_A_REF', { ref: sha })).check_runs).toMatchObject([
+      { name: 'lint', conclusion: 'failure' },
+    ]);
+  });
+
+  // The emulator has no way to define a workflow.
+  it('lists nothing for a repository without workflows', async () => {
+    expect(await inRepo('LIST_REPOSITORY_WORKFLOWS')).toEqual({ total_count: 0, workflows: [] });
+    expect(await inRepo('LIST_WORKFLOW_RUNS_FOR_A_REPOSITORY')).toEqual({
+      total_count: 0,
+      workflow_runs: [],
+    });
   });
 });

@@ -1,6 +1,10 @@
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
 import { describeError } from './errors.ts';
 import { tools } from './tools.ts';
+import { commentCreated, issueAdded } from './triggers/additions.ts';
+import { commitPushed } from './triggers/commits.ts';
+import { pullRequestChanged } from './triggers/pulls.ts';
+import { webhooks } from './triggers/webhooks.ts';
 import { identify } from './users.ts';
 
 export default {
@@ -32,4 +36,6 @@ export default {
   identify,
   describeError,
   tools,
+  triggers: [issueAdded, commentCreated, pullRequestChanged, commitPushed],
+  webhooks,
 } satisfies Toolkit;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Tool } from '../../engine/toolkit/tool.ts';
+import { path } from '../../engine/toolkit/path.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
 import { endpoint, READS, UPDATES } from './endpoint.ts';
 import { direction, inRepository, paging } from './fields.ts';
 import { repository } from './repositories.ts';
@@ -7,14 +8,17 @@ import { done, page } from './results.ts';
 import { user } from './users.ts';
 
 export const starTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_STAR_A_REPOSITORY_FOR_THE_AUTHENTICATED_USER',
     description: 'Star a repository as the connected account.',
     keywords: 'give favorite bookmark like repo',
     tags: UPDATES,
-    route: 'PUT /user/starred/{owner}/{repo}',
+    scopes: ['repo'],
     input: () => z.strictObject(inRepository),
-    result: done,
+    output: done.schema,
+    // GitHub wants no body here, not even an empty object.
+    run: async ({ owner, repo }, app) =>
+      done.from(await app({ method: 'PUT', path: path`/user/starred/${owner}/${repo}` })),
   }),
   endpoint({
     slug: 'GITHUB_UNSTAR_REPOSITORY',

@@ -74,11 +74,16 @@ export async function fetchPage(
   return page.data;
 }
 
-export async function fetchAll(app: App, connection: Connection, fields: string): Promise<ToolData[]> {
+export async function fetchAll(
+  app: App,
+  connection: Connection,
+  fields: string,
+  first = LARGEST_PAGE,
+): Promise<ToolData[]> {
   const all: ToolData[] = [];
   let after: string | undefined;
   do {
-    const { nodes, pageInfo } = await fetchPage(app, connection, fields, { first: LARGEST_PAGE, after });
+    const { nodes, pageInfo } = await fetchPage(app, connection, fields, { first, after });
     all.push(...nodes);
     after = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
   } while (after);

@@ -10,7 +10,9 @@ import { projectProgressTools } from './project-progress.ts';
 import { projectTools } from './projects.ts';
 import { teamTools } from './teams.ts';
 import { acceptingCamelCase } from './tool-kinds.ts';
+import { triggers } from './triggers.ts';
 import { identify, userTools } from './users.ts';
+import { webhooks } from './webhooks.ts';
 
 export default {
   slug: 'linear',
@@ -54,4 +56,6 @@ export default {
     ...userTools,
     runOperation,
   ].map(acceptingCamelCase),
+  triggers,
+  webhooks,
 } satisfies Toolkit;

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { App } from '../../../engine/toolkit/app.ts';
+import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { requestTo } from '../endpoint.ts';
+import { inRepository, type Repository } from '../fields.ts';
+import { latestWindow, readAll, readWindow, type Timeline } from './listing.ts';
+import { describePost, postPayload, postSchema } from './posts.ts';
+import { payloadOf } from './webhooks.ts';
+import { advance, type DatedEvent, type Window } from './window.ts';
+
+const ACTIONS = ['opened', 'synchronize', 'closed'] as const;
+
+const pullSchema = postSchema.extend({
+  number: z.int(),
+  title: z.string(),
+  updated_at: z.string(),
+  closed_at: z.string().nullable(),
+  merged_at: z.string().nullable(),
+  head: z.object({ sha: z.string() }),
+});
+
+type Action = (typeof ACTIONS)[number];
+type Pull = z.output<typeof pullSchema>;
+
+interface Cursor {
+  window: Window;
+  /** The head commit of each open pull request, by number. A list shows a push in no other way. */
+  heads: Record<number, string>;
+}
+
+export const pullRequestChanged = defineTrigger({
+  slug: 'GITHUB_PULL_REQUEST_EVENT',
+  description: 'A pull request is opened, gets new commits ("synchronize"), or is merged or closed.',
+  scopes: ['repo'],
+  config: () => z.strictObject(inRepository),
+  payload: () =>
+    postPayload([...ACTIONS], {
+      number: z.int(),
+      title: z.string(),
+      description: z.string(),
+      head_sha: z.string(),
+      merged: z.boolean(),
+    }),
+  async start(repository, app) {
+    const open = await readAll(app, pulls(repository, 'open'));
+    const heads = Object.fromEntries(open.map(({ number, head }) => [number, head.sha]));
+    const window = await latestWindow(app, pulls(repository, 'all'));
+    return (await poll(repository, app, { window, heads })).cursor;
+  },
+  poll,
+  receive(repository, delivery) {
+    const change = z.object({ action: z.enum(ACTIONS), pull_request: pullSchema });
+    const payload = payloadOf(delivery, 'pull_request', repository, change);
+    return payload ? [eventOf(payload.action, payload.pull_request)] : [];
+  },
+});
+
+function pulls(repository: Repository, state: 'open' | 'all'): Timeline<Pull> {
+  return {
+    request: requestTo('GET /repos/{owner}/{repo}/pulls', {
+      ...repository,
+      state,
+      sort: 'updated',
+      direction: 'desc',
+    }),
+    item: pullSchema,
+    idOf: ({ id }) => id,
+    timeOf: ({ updated_at }) => updated_at,
+  };
+}
+
+async function poll(repository: Repository, app: App, before: Cursor): Promise<Poll<Cursor>> {
+  const updated = await readWindow(app, pulls(repository, 'all'), before.window);
+  const heads = { ...before.heads };
+  const found: DatedEvent[] = [];
+  for (const pull of updated) {
+    const { number, head, closed_at } = pull;
+    const add = (action: Action, time: string): number =>
+      found.push({ ...eventOf(action, pull), at: Date.parse(time) });
+    add('opened', pull.created_at);
+    if (heads[number] && heads[number] !== head.sha) add('synchronize', closed_at ?? pull.updated_at);
+    if (closed_at) {
+      add('closed', closed_at);
+      delete heads[number];
+    } else {
+      heads[number] = head.sha;
+    }
+  }
+  const times = updated.map(({ updated_at }) => Date.parse(updated_at));
+  const { events, cursor: window } = advance(before.window, found, times);
+  return { events, cursor: { window, heads } };
+}
+
+function eventOf(action: Action, pull: Pull): TriggerEvent {
+  const { id, number, title, body, head, closed_at, merged_at } = pull;
+  const occurrence = { opened: '', synchronize: head.sha, closed: closed_at }[action];
+  return {
+    key: `pull:${id}:${action}:${occurrence}`,
+    data: {
+      ...describePost(action, pull),
+      number,
+      title,
+      description: body ?? '',
+      head_sha: head.sha,
+      merged: merged_at !== null,
+    },
+  };
+}

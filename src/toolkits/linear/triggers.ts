@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import type { App } from '../../engine/toolkit/app.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { defineTrigger, type Poll, type Trigger, type TriggerEvent } from '../../engine/toolkit/trigger.ts';
+import { advance, type Window, windowAround } from '../github/triggers/window.ts';
+import { unexpectedReply } from './errors.ts';
+import { teamId as teamArgument } from './fields.ts';
+import { type Connection, fetchAll, fetchOne, isOutsideSchema, optional } from './graphql.ts';
+import { issueInBrief } from './issue-shapes.ts';
+import { findTeam } from './names.ts';
+
+const team = z.looseObject({ id: z.string(), key: z.string().optional(), name: z.string().optional() });
+const inTeam = z.looseObject({
+  teamId: z.string().optional(),
+  team: team.optional(),
+  url: z.string().optional(),
+});
+
+/** An issue or a comment, as a webhook has it. */
+const entitySchema = inTeam.extend({
+  id: z.string(),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+  issue: inTeam.nullish(),
+});
+
+const deliverySchema = z.looseObject({
+  action: z.string(),
+  type: z.string(),
+  url: z.string().nullish(),
+  data: entitySchema,
+});
+
+type Entity = z.output<typeof entitySchema>;
+
+interface Subject extends Pick<Trigger, 'slug' | 'description'> {
+  type: keyof typeof SOURCES;
+  action: keyof typeof TIME_FIELDS;
+}
+
+interface Cursor {
+  teamId: string;
+  window: Window;
+}
+
+/** Linear's rate limit counts what a request could return, and most polls find nothing. */
+const PAGE_SIZE = 25;
+const TIME_FIELDS = { create: 'createdAt', update: 'updatedAt' } as const;
+const RELATIONS = ['team', 'state', 'assignee', 'creator', 'project', 'cycle', 'issue', 'user'];
+
+const SOURCES = {
+  Issue: { field: 'issues', fields: `${issueInBrief.fields} creator { id name }` },
+  Comment: {
+    field: 'comments',
+    fields: `id body createdAt updatedAt user { id name email }
+      issue { id identifier title url team { id key name } } ${optional('url parentId')}`,
+  },
+};
+
+export const triggers: Trigger[] = [
+  teamTrigger({
+    slug: 'LINEAR_ISSUE_CREATED_TRIGGER',
+    description: 'An issue is created in a team.',
+    type: 'Issue',
+    action: 'create',
+  }),
+  teamTrigger({
+    slug: 'LINEAR_ISSUE_UPDATED_TRIGGER',
+    description: "One of a team's issues changes. Several changes between two polls are one event.",
+    type: 'Issue',
+    action: 'update',
+  }),
+  teamTrigger({
+    slug: 'LINEAR_COMMENT_EVENT_TRIGGER',
+    description:
+      "A comment is posted on one of a team's issues. The connected account's own comments count too.",
+    type: 'Comment',
+    action: 'create',
+  }),
+];
+
+function teamTrigger(subject: Subject): Trigger {
+  const { slug, description, type, action } = subject;
+  return defineTrigger({
+    slug,
+    description,
+    scopes: ['read'],
+    config: () => z.strictObject({ team_id: teamArgument }),
+    payload: () =>
+      z.looseObject({
+        action: z.literal(action),
+        type: z.literal(type),
+        url: z.string(),
+        data: z.looseObject({ id: z.string() }).describe(`The ${type.toLowerCase()}.`),
+      }),
+    async start({ team_id }, app, now) {
+      // Also fails for the id of a team that the account cannot see, which would otherwise just stay quiet.
+      const { id } = await fetchOne(app, 'team', await findTeam(app, team_id), 'id');
+      return (await poll(subject, app, { teamId: String(id), window: windowAround(now) })).cursor;
+    },
+    poll: (_config, app, cursor) => poll(subject, app, cursor),
+    receive({ team_id }, { payload }) {
+      const { data: delivery } = deliverySchema.safeParse(payload);
+      if (delivery?.type !== type || delivery.action !== action || !belongsTo(delivery.data, team_id))
+        return [];
+      const event = eventOf(subject, delivery.data, delivery.url);
+      return [
+        { ...event, data: { ...event.data, actor: delivery.actor, updatedFrom: delivery.updatedFrom } },
+      ];
+    },
+  });
+}
+
+async function poll(subject: Subject, app: App, { teamId, window }: Cursor): Promise<Poll<Cursor>> {
+  const nodes = await fetchSince(subject, app, teamId, new Date(window.since).toISOString());
+  const { data: entities } = z.array(entitySchema).safeParse(nodes.map(asInWebhook));
+  if (!entities) throw unexpectedReply();
+  const timeOf = (entity: Entity): number => Date.parse(entity[TIME_FIELDS[subject.action]]);
+  const found = entities
+    .filter(
+      (entity) =>
+        belongsTo(entity, teamId) && (subject.action === 'create' || entity.updatedAt !== entity.createdAt),
+    )
+    .map((entity) => ({ ...eventOf(subject, entity), at: timeOf(entity) }));
+  const { events, cursor } = advance(window, found, entities.map(timeOf));
+  return { events, cursor: { teamId, window: cursor } };
+}
+
+/** The filter only saves reading, so a server that lacks it, such as the emulator, is asked for everything. */
+async function fetchSince(
+  { type, action }: Subject,
+  app: App,
+  teamId: string,
+  since: string,
+): Promise<ToolData[]> {
+  const { field, fields } = SOURCES[type];
+  const ofTeam = { team: { id: { eq: teamId } } };
+  const filter = {
+    ...(type === 'Issue' ? ofTeam : { issue: ofTeam }),
+    [TIME_FIELDS[action]]: { gte: since },
+  };
+  const narrowed: Connection['arguments'] = {
+    filter: [`${type}Filter`, filter],
+    includeArchived: ['Boolean', true],
+  };
+  try {
+    return await fetchAll(app, { field, arguments: narrowed }, fields, PAGE_SIZE);
+  } catch (error) {
+    if (!isOutsideSchema(error)) throw error;
+    return fetchAll(app, { field }, fields, PAGE_SIZE);
+  }
+}
+
+/** A webhook has each relation's id beside it, and its labels as a plain list. */
+function asInWebhook(node: ToolData): ToolData {
+  const ids = RELATIONS.filter((name) => name in node).map((name) => [
+    `${name}Id`,
+    (node[name] as ToolData | null)?.id ?? null,
+  ]);
+  const labels = (node.labels as { nodes: ToolData[] } | undefined)?.nodes;
+  return {
+    ...node,
+    ...Object.fromEntries(ids),
+    ...(labels && { labels, labelIds: labels.map(({ id }) => id) }),
+  };
+}
+
+function belongsTo(entity: Entity, wanted: string): boolean {
+  const { teamId, team } = entity.issue ?? entity;
+  return [teamId, team?.id, team?.key, team?.name].some(
+    (name) => name?.toLowerCase() === wanted.toLowerCase(),
+  );
+}
+
+function eventOf({ type, action }: Subject, data: Entity, url?: string | null): TriggerEvent {
+  const occurrence = action === 'update' ? Date.parse(data.updatedAt) : '';
+  return {
+    key: `${type}:${data.id}:${action}:${occurrence}`,
+    data: { action, type, url: url ?? data.url ?? data.issue?.url, data },
+  };
+}

@@ -1,0 +1,28 @@
+import { timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
+import { MINUTE } from '../../base/clock.ts';
+import type { Webhooks } from '../../engine/toolkit/trigger.ts';
+
+/** What Linear's own SDK allows. */
+const MAX_AGE_MS = MINUTE;
+
+export const webhooks: Webhooks = {
+  directions:
+    'As an admin, open https://linear.app/settings/api and add a webhook. Enter the URL and select Issues and ' +
+    "Comments. The secret is the signing secret on the webhook's page.",
+  isAuthentic({ headers, body }, sign, now) {
+    const signature = headers.get('linear-signature') ?? '';
+    if (!/^[\da-f]{64}$/.test(signature) || !timingSafeEqual(Buffer.from(signature, 'hex'), sign(body)))
+      return false;
+    return Math.abs(now - sentAt(body)) <= MAX_AGE_MS;
+  },
+};
+
+/** From the body, since the headers are not signed. NaN if it does not say. */
+function sentAt(body: Buffer): number {
+  try {
+    return z.object({ webhookTimestamp: z.number() }).parse(JSON.parse(body.toString())).webhookTimestamp;
+  } catch {
+    return Number.NaN;
+  }
+}
