@@ -82,7 +82,8 @@ function problemsWith(operation, { searchParams }, text) {
 function exampleOf({ responses }) {
   const [status, response] = Object.entries(responses).find(([code]) => code.startsWith('2')) ?? [200, {}];
   const [example] = Object.values(resolve(response).content?.['application/json']?.examples ?? {});
-  return { status: Number(status), body: resolve(resolve(example)?.value) };
+  const value = resolve(example)?.value;
+  return { status: Number(status), body: value?.$ref ? resolve(value).value : value };
 }
 
 async function describedGitHub() {

@@ -42,7 +42,7 @@ export async function ifFound<Value>(request: Promise<Value>): Promise<Value | u
   }
 }
 
-export function unexpectedReply(): TollgateError {
+function unexpectedReply(): TollgateError {
   return new TollgateError(
     'app_error',
     "The reply does not have the form of GitHub's API. If tollgate.toml sets toolkits.github.base_url, check it.",
