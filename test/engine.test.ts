@@ -1,6 +1,6 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { GITHUB_TOKEN, OTHER_GITHUB_TOKEN, REPO, startHost } from './support/hosts.ts';
+import { connectMcp } from './support/mcp.ts';
 import { startWithGitHub, WITH_GITHUB } from './support/server.ts';
 
 const CONNECT = '/v1/integrations/composio/github/connect';
@@ -10,32 +10,6 @@ const createIssue = (title, rest) => ({
   ...rest,
 });
 const WHO_AM_I = { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} };
-
-/** The official MCP client, on a new tool session of the workspace's own user. */
-async function connectMcp(tollgate, settings = {}, clientOptions = {}) {
-  const { workspace } = await tollgate.get('/v1/me');
-  const { mcp } = await tollgate.post('/api/v3.1/tool_router/session', {
-    user_id: workspace.id,
-    ...settings,
-  });
-  const client = new Client({ name: 'test', version: '1' }, clientOptions);
-  await client.connect(
-    new StreamableHTTPClientTransport(new URL(mcp.url), {
-      requestInit: { headers: { 'x-api-key': tollgate.key } },
-    }),
-  );
-  onTestFinished(() => client.close());
-  const call = async (name, args) => {
-    const { content, isError } = await client.callTool({ name: `COMPOSIO_${name}`, arguments: args });
-    return { ...JSON.parse(content[0].text), isError, length: content[0].text.length };
-  };
-  return {
-    client,
-    call,
-    execute: (tools) =>
-      call('MULTI_EXECUTE_TOOL', { tools, sync_response_to_workbench: false, thought: 'Hm' }),
-  };
-}
 
 test.each([
   ['a handshake client', {}],

@@ -22,6 +22,7 @@ export function mcpRoutes(engine: Engine): Route[] {
   );
 
   async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
+    refuseForeignPages(request.headers.get('origin'), engine.publicUrl);
     if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
     const session = await engine.toolSessions.get(caller.workspaceId, id);
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
@@ -65,4 +66,14 @@ export function mcpRoutes(engine: Engine): Route[] {
       }),
     ),
   ];
+}
+
+/** MCP requires it, against DNS rebinding. Only a browser sends an Origin. */
+function refuseForeignPages(origin: string | null, publicUrl: string): void {
+  const host = URL.parse(origin ?? publicUrl)?.hostname ?? '';
+  if ([new URL(publicUrl).hostname, 'localhost', '127.0.0.1', '[::1]'].includes(host)) return;
+  throw new TollgateError(
+    'permission_denied',
+    'A page of another site may not call this MCP server. Call it from a program.',
+  );
 }

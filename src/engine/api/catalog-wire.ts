@@ -39,7 +39,9 @@ export const toolkitSchema = z
 export type ToolInfo = z.infer<typeof toolSchema>;
 export type ToolkitListing = z.infer<typeof toolkitSchema>;
 
-export function presentTool({ toolkit, tool }: CatalogEntry): ToolInfo {
+export function presentTool(entry: CatalogEntry | MetaTool): ToolInfo {
+  if (!('toolkit' in entry)) return presentMetaTool(entry);
+  const { toolkit, tool } = entry;
   return {
     ...commonFacts(tool, toolkit),
     output_parameters: envelopeSchema(tool.outputSchema()),
@@ -49,7 +51,7 @@ export function presentTool({ toolkit, tool }: CatalogEntry): ToolInfo {
   };
 }
 
-export function presentMetaTool(tool: MetaTool): ToolInfo {
+function presentMetaTool(tool: MetaTool): ToolInfo {
   return {
     ...commonFacts(tool, { slug: 'composio', name: 'Composio' }),
     output_parameters: envelopeSchema({ type: 'object' }),

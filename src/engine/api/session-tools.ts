@@ -22,7 +22,7 @@ import { preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
-import { managedSchemesOf, presentMetaTool, presentTool, toolSchema } from './catalog-wire.ts';
+import { managedSchemesOf, presentTool, toolSchema } from './catalog-wire.ts';
 import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
 import { mentions } from './toolkits.ts';
 import { flagParam, listParam, nullsAllowed, paged, pageOf, pageParams } from './wire.ts';
@@ -66,12 +66,7 @@ export function sessionToolRoutes(engine: Engine): Route[] {
       async handle(call) {
         const session = await sessionOf(call);
         const tools = [...metaToolsOf(session), ...preloadedTools(session.catalog, session)];
-        return paged(
-          tools,
-          call.query,
-          (each) => ('toolkit' in each ? presentTool(each) : presentMetaTool(each)),
-          100,
-        );
+        return paged(tools, call.query, presentTool, 100);
       },
     }),
     route({

@@ -11,11 +11,13 @@ import { executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { presentMetaTool, presentTool, toolSchema } from './catalog-wire.ts';
+import { presentTool, toolSchema } from './catalog-wire.ts';
 import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
 import { flagParam, listParam, paged, pageOf, pageParams, userId, withoutNulls } from './wire.ts';
 
 const SEARCH_DEPTH = 200;
+/** The SDK hands a toolkit's important tools straight to a model, and some model APIs take 128 in all. */
+const IMPORTANT_COMPILED = 100;
 
 const listParams = pageParams.extend({
   toolkit_slug: listParam,
@@ -23,7 +25,7 @@ const listParams = pageParams.extend({
   auth_config_ids: listParam,
   tags: listParam,
   scopes: listParam.describe('Only tools that need no other scopes'),
-  important: flagParam.describe('Only hand-written tools, in a toolkit that has any'),
+  important: flagParam.describe("Only a toolkit's hand-written tools, or else its first 100"),
   query: z.string().max(1024).optional(),
   search: z.string().max(1024).optional().describe('The older name of `query`'),
 });
@@ -50,8 +52,16 @@ export function toolRoutes(engine: Engine): Route[] {
       keys: ADMINS,
       query: listParams,
       reply: pageOf(toolSchema),
-      handle: async ({ caller, query }) =>
-        paged(await findTools(engine, caller, query), query, presentTool, query.important ? 200 : 20),
+      async handle({ caller, query }) {
+        const metaTools = META_TOOLS.filter(({ slug }) => query.tool_slugs?.includes(slug));
+        const isBounded = query.important || query.tool_slugs;
+        return paged(
+          [...metaTools, ...(await findTools(engine, caller, query))],
+          query,
+          presentTool,
+          isBounded ? 1000 : 20,
+        );
+      },
     }),
     route({
       method: 'GET',
@@ -74,9 +84,7 @@ export function toolRoutes(engine: Engine): Route[] {
       reply: toolSchema,
       async handle({ caller, params }) {
         const metaTool = META_TOOLS.find(({ slug }) => slug === params.slug);
-        return metaTool
-          ? presentMetaTool(metaTool)
-          : presentTool(entryIn(await engine.catalogs.of(caller.workspaceId), params.slug));
+        return presentTool(metaTool ?? entryIn(await engine.catalogs.of(caller.workspaceId), params.slug));
       },
     }),
     route({
@@ -169,6 +177,7 @@ async function findTools(
   return toolkits.flatMap((toolkit) => {
     const entries = [...entriesOf(toolkit).values()].filter(allowsTool);
     const handWritten = entries.filter(({ tool }) => !tool.isCompiled);
-    return important && handWritten.length > 0 ? handWritten : entries;
+    if (!important) return entries;
+    return handWritten.length > 0 ? handWritten : entries.slice(0, IMPORTANT_COMPILED);
   });
 }

@@ -114,7 +114,7 @@ function describeRefusal(toolkit: Toolkit, call: AppRequest, reply: AppReply): s
   return [
     `${isApp ? toolkit.name : new URL(call.publicUrl).host} answered ${status}: ${said.slice(0, ERROR_TEXT_LENGTH)}`,
     isApp && status === 401 && `Connect the account again with: tollgate connect ${toolkit.slug}`,
-    wait !== undefined && `Try again in ${Math.ceil(wait / SECOND)} seconds.`,
+    wait !== undefined && `Try again in ${Math.ceil(wait / SECOND)} ${wait > SECOND ? 'seconds' : 'second'}.`,
   ]
     .filter(Boolean)
     .join(' ');

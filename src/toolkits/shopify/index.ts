@@ -78,6 +78,12 @@ export default {
   baseUrl: 'https://{subdomain}.myshopify.com/admin/api/2026-10',
   hostFields: [{ name: 'subdomain', label: 'Store', description: 'The "acme" of acme.myshopify.com.' }],
   auth: [
+    {
+      scheme: 'S2S_OAUTH2',
+      tokenUrl: 'https://{subdomain}.myshopify.com/admin/oauth/access_token',
+      scopes: [],
+      tokenHeader: 'x-shopify-access-token',
+    },
     pastedKey(
       'Admin API access token',
       `Paste the token of an app that is installed in the store with the scopes ${scopesOf(tools).join(', ')}. It starts with "shpat_".`,

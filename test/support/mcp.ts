@@ -1,0 +1,29 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { onTestFinished } from 'vitest';
+
+export const SESSIONS = '/api/v3.1/tool_router/session';
+
+/** The official MCP client, on a new tool session: by default one of the workspace's own user. */
+export async function connectMcp(tollgate, settings = {}, clientOptions = {}) {
+  const { workspace } = await tollgate.get('/v1/me');
+  const { mcp, session_id } = await tollgate.post(SESSIONS, { user_id: workspace.id, ...settings });
+  const client = new Client({ name: 'test', version: '1' }, clientOptions);
+  const requestInit = { headers: { 'x-api-key': tollgate.key } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(mcp.url), { requestInit }));
+  onTestFinished(() => client.close());
+  const callByName = async (name, args) => {
+    const { content, isError } = await client.callTool({ name, arguments: args });
+    return { ...JSON.parse(content[0].text), isError, length: content[0].text.length };
+  };
+  const call = (name, args) => callByName(`COMPOSIO_${name}`, args);
+  return {
+    client,
+    path: `${SESSIONS}/${session_id}`,
+    mcpPath: new URL(mcp.url).pathname,
+    callByName,
+    call,
+    execute: (tools) =>
+      call('MULTI_EXECUTE_TOOL', { tools, sync_response_to_workbench: false, thought: 'Hm' }),
+    toolNames: async () => (await client.listTools()).tools.map(({ name }) => name),
+  };
+}
