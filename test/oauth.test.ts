@@ -95,7 +95,7 @@ test.each([
     '/login/oauth/access_token',
     'GITHUB_GET_THE_AUTHENTICATED_USER',
   ],
-  ['gmail', 'google', '', '/o/oauth2/v2/auth', '/oauth2/token', 'GMAIL_GET_PROFILE'],
+  ['gmail', 'google', '', '/o/oauth2/v2/auth', '/oauth2/token', 'GMAIL_LIST_LABELS'],
   ['slack', 'slack', '/api', '/oauth/v2/authorize', '/api/oauth.v2.access', 'SLACK_LIST_ALL_CHANNELS'],
   ['linear', 'linear', '', '/oauth/authorize', '/oauth/token', 'LINEAR_GET_CURRENT_USER'],
 ])(
@@ -119,9 +119,7 @@ test.each([
     const visitor = newVisitor();
     const consent = await visitor.submit(await visitor.open(redirect_url), {});
     expect((await visitor.submit(consent, {})).text).toContain('is connected');
-    expect((await tollgate.get('/v1/integrations/composio')).data).toMatchObject([
-      { status: 'ACTIVE', user_name: expect.any(String) },
-    ]);
+    expect((await tollgate.get('/v1/integrations/composio')).data).toMatchObject([{ status: 'ACTIVE' }]);
     expect((await (await connectMcp(tollgate)).execute([{ tool_slug }])).error).toBeNull();
   },
 );

@@ -22,14 +22,15 @@ const part = encodeURIComponent;
 
 /** The `/v1` API. Its types are those of the server's own schemas. */
 export class Client {
-  readonly #http: Transport;
+  /** For the routes that have no method here. */
+  readonly http: Transport;
 
   constructor(url: string, key: string) {
-    this.#http = new Transport(url, key);
+    this.http = new Transport(url, key);
   }
 
   getLimits(): Promise<Limits> {
-    return this.#http.json('GET', '/v1/limits');
+    return this.http.json('GET', '/v1/limits');
   }
 
   setSecret(
@@ -38,46 +39,46 @@ export class Client {
     bindings?: Binding[],
     placeholder?: Partial<PlaceholderShape>,
   ): Promise<SecretInfo> {
-    return this.#http.json('POST', '/v1/secrets', { name, value, bindings, placeholder });
+    return this.http.json('POST', '/v1/secrets', { name, value, bindings, placeholder });
   }
 
   listSecrets(): Promise<SecretInfo[]> {
-    return this.#all('/v1/secrets', ({ id }) => id);
+    return this.http.all('/v1/secrets', ({ id }) => id);
   }
 
   deleteSecret(name: string): Promise<unknown> {
-    return this.#http.json('DELETE', `/v1/secrets/${part(name)}`);
+    return this.http.json('DELETE', `/v1/secrets/${part(name)}`);
   }
 
   getToolkit(slug: string): Promise<ToolkitInfo> {
-    return this.#http.json('GET', `/v1/integrations/composio/${part(slug)}`);
+    return this.http.json('GET', `/v1/integrations/composio/${part(slug)}`);
   }
 
   connect(
     toolkit: string,
     account: { token: string; alias?: string | undefined; verify?: boolean },
   ): Promise<Account> {
-    return this.#http.json('POST', `/v1/integrations/composio/${part(toolkit)}/connect`, account);
+    return this.http.json('POST', `/v1/integrations/composio/${part(toolkit)}/connect`, account);
   }
 
   listAccounts(): Promise<Account[]> {
-    return this.#all('/v1/integrations/composio', ({ account_id }) => account_id);
+    return this.http.all('/v1/integrations/composio', ({ account_id }) => account_id);
   }
 
   disconnect(accountId: string): Promise<{ message: string }> {
-    return this.#http.json('DELETE', `/v1/integrations/composio/${part(accountId)}`);
+    return this.http.json('DELETE', `/v1/integrations/composio/${part(accountId)}`);
   }
 
   async listHarnesses(): Promise<HarnessInfo[]> {
-    return (await this.#http.json<List<HarnessInfo>>('GET', '/v1/harnesses')).data;
+    return (await this.http.json<List<HarnessInfo>>('GET', '/v1/harnesses')).data;
   }
 
   installHarness(name: string): Promise<HarnessInfo> {
-    return this.#http.json('POST', `/v1/harnesses/${part(name)}/install`);
+    return this.http.json('POST', `/v1/harnesses/${part(name)}/install`);
   }
 
   async saveEnvironment(toml: string | Buffer): Promise<Environment> {
-    const reply = await this.#http.send('POST', '/v1/environments', {
+    const reply = await this.http.send('POST', '/v1/environments', {
       type: 'application/toml',
       content: toml,
     });
@@ -85,36 +86,36 @@ export class Client {
   }
 
   getEnvironment(idOrName: string): Promise<Environment> {
-    return this.#http.json('GET', `/v1/environments/${part(idOrName)}`);
+    return this.http.json('GET', `/v1/environments/${part(idOrName)}`);
   }
 
   createSession(environmentId: string, allowance: Allowance): Promise<Session> {
-    return this.#http.json('POST', '/v1/sessions', { environment_id: environmentId, ...allowance });
+    return this.http.json('POST', '/v1/sessions', { environment_id: environmentId, ...allowance });
   }
 
   async listSessions(limit: number): Promise<Session[]> {
-    return (await this.#http.json<List<Session>>('GET', `/v1/sessions?limit=${limit}`)).data;
+    return (await this.http.json<List<Session>>('GET', `/v1/sessions?limit=${limit}`)).data;
   }
 
   getSession(id: string): Promise<Session> {
-    return this.#http.json('GET', `/v1/sessions/${part(id)}`);
+    return this.http.json('GET', `/v1/sessions/${part(id)}`);
   }
 
   updateSession(id: string, allowance: Allowance): Promise<Session> {
-    return this.#http.json('PATCH', `/v1/sessions/${part(id)}`, allowance);
+    return this.http.json('PATCH', `/v1/sessions/${part(id)}`, allowance);
   }
 
   act(id: string, action: SessionAction): Promise<Session> {
-    return this.#http.json('POST', `/v1/sessions/${part(id)}/${action}`);
+    return this.http.json('POST', `/v1/sessions/${part(id)}/${action}`);
   }
 
   createRun(id: string, prompt: string): Promise<Run> {
-    return this.#http.json('POST', `/v1/sessions/${part(id)}/runs`, { prompt });
+    return this.http.json('POST', `/v1/sessions/${part(id)}/runs`, { prompt });
   }
 
   async putFiles(id: string, tar: Readable): Promise<void> {
     await (
-      await this.#http.send('PUT', `/v1/sessions/${part(id)}/files`, {
+      await this.http.send('PUT', `/v1/sessions/${part(id)}/files`, {
         type: 'application/x-tar',
         content: tar,
       })
@@ -122,21 +123,21 @@ export class Client {
   }
 
   getFiles(id: string): Promise<Readable> {
-    return this.#http.send('GET', `/v1/sessions/${part(id)}/files`);
+    return this.http.send('GET', `/v1/sessions/${part(id)}/files`);
   }
 
   listEvents(id: string): Promise<SessionEvent[]> {
-    return this.#all(`/v1/sessions/${part(id)}/events`, ({ seq }) => String(seq));
+    return this.http.all(`/v1/sessions/${part(id)}/events`, ({ seq }) => String(seq));
   }
 
   /** The audit log, a page at a time, since it can be very long. */
   listEgress(id: string): AsyncGenerator<EgressEntry[]> {
-    return this.#pages(`/v1/sessions/${part(id)}/egress`, (entry) => entry.id);
+    return this.http.pages(`/v1/sessions/${part(id)}/egress`, (entry) => entry.id);
   }
 
   /** The events after `afterSeq`, as they happen, until the session ends. */
   async *streamEvents(id: string, afterSeq: number): AsyncGenerator<SessionEvent> {
-    const body = await this.#http.send('GET', `/v1/sessions/${part(id)}/events/stream?after=${afterSeq}`);
+    const body = await this.http.send('GET', `/v1/sessions/${part(id)}/events/stream?after=${afterSeq}`);
     const messages = Readable.toWeb(body)
       .pipeThrough(new TextDecoderStream())
       .pipeThrough(new EventSourceParserStream());
@@ -147,19 +148,6 @@ export class Client {
         'server_unreachable',
         'The connection to Tollgate was cut. Check that it is still serving.',
       );
-    }
-  }
-
-  async #all<Item>(path: string, cursorOf: (item: Item) => string): Promise<Item[]> {
-    return (await Array.fromAsync(this.#pages(path, cursorOf))).flat();
-  }
-
-  async *#pages<Item>(path: string, cursorOf: (item: Item) => string): AsyncGenerator<Item[]> {
-    for (let after = ''; ; ) {
-      const { data, has_more } = await this.#http.json<List<Item>>('GET', `${path}?limit=1000${after}`);
-      yield data;
-      if (!has_more) return;
-      after = `&after=${part(cursorOf(data.at(-1) as Item))}`;
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { type Dispatcher, request } from 'undici';
 import { codeOf, type ErrorBody } from '../base/errors.ts';
+import type { List } from '../base/paging.ts';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -58,5 +59,21 @@ export class Transport {
       error?.message ??
       `${this.#url} answered ${reply.statusCode}, and not as Tollgate does. Check TOLLGATE_URL.`;
     throw new ApiError(error?.code ?? 'unexpected_reply', message, reply.statusCode);
+  }
+
+  async all<Item>(path: string, cursorOf: (item: Item) => string): Promise<Item[]> {
+    return (await Array.fromAsync(this.pages(path, cursorOf))).flat();
+  }
+
+  async *pages<Item>(path: string, cursorOf: (item: Item) => string): AsyncGenerator<Item[]> {
+    for (let after = ''; ; ) {
+      const { data, has_more } = await this.json<List<Item>>(
+        'GET',
+        `${path}${path.includes('?') ? '&' : '?'}limit=1000${after}`,
+      );
+      yield data;
+      if (!has_more) return;
+      after = `&after=${encodeURIComponent(cursorOf(data.at(-1) as Item))}`;
+    }
   }
 }

@@ -5,6 +5,7 @@ import type { Engine } from '../engine/engine.ts';
 import type { SandboxDriver } from '../sandbox/driver.ts';
 import type { AuditLog } from './audit/audit-log.ts';
 import type { Pricing } from './billing/pricing.ts';
+import type { Compute } from './compute/compute.ts';
 import type { Environments } from './environments/environments.ts';
 import type { HarnessInstaller } from './harnesses/installer.ts';
 import type { Secrets } from './secrets/secrets.ts';
@@ -21,6 +22,7 @@ export interface Platform extends Services {
   environments: Environments;
   installer: HarnessInstaller;
   sessions: SessionStore;
+  compute: Compute;
   pricing: Pricing;
   /** The operator's `agent_tools` switch. */
   hasAgentTools: boolean;

@@ -1,5 +1,8 @@
 import type { Route } from '../tenancy/route.ts';
 import { auditRoutes } from './audit/routes.ts';
+import { automationRoutes } from './automation/routes.ts';
+import { billingRoutes } from './billing/routes.ts';
+import { computeRoutes } from './compute/routes.ts';
 import { environmentRoutes } from './environments/routes.ts';
 import { harnessRoutes } from './harnesses/routes.ts';
 import { integrationRoutes } from './integrations/routes.ts';
@@ -8,6 +11,7 @@ import { secretRoutes } from './secrets/routes.ts';
 import { sessionRoutes } from './sessions/routes.ts';
 import { transcriptRoutes } from './sessions/transcript-routes.ts';
 import { workRoutes } from './sessions/work-routes.ts';
+import { webhookRoutes } from './webhooks/routes.ts';
 
 export function platformRoutes(platform: Platform): Route[] {
   return [
@@ -19,5 +23,9 @@ export function platformRoutes(platform: Platform): Route[] {
     ...workRoutes(platform),
     ...transcriptRoutes(platform),
     ...auditRoutes(platform),
+    ...computeRoutes(platform),
+    ...automationRoutes(platform),
+    ...webhookRoutes(platform),
+    ...billingRoutes(platform),
   ];
 }

@@ -11,6 +11,7 @@ import { searchSchema } from '../engine/search/settings.ts';
 import { toolkitSettingsSchema } from '../engine/toolkit/settings.ts';
 import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
+import { computeSchema } from '../platform/compute/settings.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 
 /** tollgate.toml. */
@@ -21,6 +22,7 @@ const configSchema = z.strictObject({
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
   search: searchSchema.prefault({}),
+  compute: computeSchema.prefault({}),
   audit: auditSchema.prefault({}),
   composio: z
     .strictObject({ backend: unsupported('Use "builtin".', 'builtin'), base_url: unsupported('Remove it.') })

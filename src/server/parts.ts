@@ -7,6 +7,7 @@ import type { Services } from '../base/services.ts';
 import { EgressProxy } from '../egress/proxy.ts';
 import { createEngine } from '../engine/engine.ts';
 import { AuditLog } from '../platform/audit/audit-log.ts';
+import { createCompute } from '../platform/compute/compute.ts';
 import { Environments } from '../platform/environments/environments.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -63,6 +64,7 @@ export function buildPlatform({
     secrets: new Secrets(services),
     environments: new Environments(services),
     installer: new HarnessInstaller(dataDir),
+    compute: createCompute(config.compute),
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,
   };

@@ -1,19 +1,20 @@
-import { setInterval as every } from 'node:timers/promises';
+import { setMaxListeners } from 'node:events';
 import { getRequestListener } from '@hono/node-server';
 import { type Clock, SECOND, systemClock } from '../base/clock.ts';
-import { HEARTBEAT_MS } from '../base/instance.ts';
 import type { Log } from '../base/log.ts';
 import type { Secret } from '../base/secret.ts';
-import { forgetRetiredValues } from '../platform/secrets/retired.ts';
+import { checkToolkitSettings } from '../engine/auth/operator-settings.ts';
+import { stopCompute } from '../platform/compute/upkeep.ts';
+import type { Platform } from '../platform/platform.ts';
 import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
 import { createApp } from './app.ts';
+import { doChores } from './chores.ts';
 import type { Config } from './config.ts';
 import { openInstallation, type Variables } from './installation.ts';
 import { listen } from './listener.ts';
 import { buildPlatform } from './parts.ts';
 import { allRoutes } from './routes.ts';
 
-const UPKEEP_MS = SECOND;
 const SHUTDOWN_MS = 10 * SECOND;
 
 export interface ServerOptions {
@@ -39,41 +40,26 @@ export interface Server {
 }
 
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { dataDir, config, log, clock = systemClock } = options;
   // The port comes first, so that a start which fails on it has made nothing.
   const listener = await listen(options.host, options.port);
-  const installation = await openInstallation(dataDir, options.variables, clock).catch(async (error) => {
+  const platform = await openPlatform(options, listener.url).catch(async (error) => {
     await listener.close();
     throw error;
-  });
-  const platform = buildPlatform({
-    ...installation,
-    config,
-    dataDir,
-    localUrl: listener.url,
-    variables: options.variables,
-    clock,
-    log,
   });
   const { instance, sandboxes, outbound, audit, db } = platform;
 
   await instance.heartbeat();
   await upkeep(platform);
   const stopping = new AbortController();
-  const chores = [
-    repeat(() => instance.heartbeat(), HEARTBEAT_MS, stopping.signal, log),
-    repeat(() => upkeep(platform), UPKEEP_MS, stopping.signal, log),
-    repeat(() => audit.flush(), UPKEEP_MS, stopping.signal, log),
-    repeat(() => audit.prune(stopping.signal), UPKEEP_MS, stopping.signal, log),
-    repeat(() => forgetRetiredValues(db, clock.now()), UPKEEP_MS, stopping.signal, log),
-  ];
-  const app = createApp(allRoutes(platform, config.public_url), platform);
+  setMaxListeners(0, stopping.signal);
+  const chores = doChores(platform, stopping.signal);
+  const app = createApp(allRoutes(platform, options.config.public_url), platform);
   listener.serve(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 
   async function close(): Promise<void> {
     stopping.abort();
-    await stopOwnWork(platform, AbortSignal.timeout(SHUTDOWN_MS));
-    await Promise.all([listener.close(), outbound.close(), ...chores]);
+    await Promise.all([stopOwnWork(platform, AbortSignal.timeout(SHUTDOWN_MS)), stopCompute(platform)]);
+    await Promise.all([listener.close(), outbound.close(), chores]);
     await audit.flush();
     await sandboxes.collect(instance.id);
     await instance.forget(instance.id);
@@ -90,17 +76,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   };
 }
 
-async function repeat(
-  chore: () => Promise<void>,
-  intervalMs: number,
-  signal: AbortSignal,
-  log: Log,
-): Promise<void> {
-  try {
-    for await (const _ of every(intervalMs, undefined, { signal })) {
-      await chore().catch((err) => log.error({ err }, 'a background chore failed'));
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  }
+async function openPlatform(
+  { clock = systemClock, ...options }: ServerOptions,
+  localUrl: string,
+): Promise<Platform> {
+  // Before anything is made, so that a first start which fails on a setting can be simply repeated.
+  checkToolkitSettings(options.config.catalog, options.config.toolkits, options.variables);
+  const installation = await openInstallation(options.dataDir, options.variables, clock);
+  return buildPlatform({ ...options, ...installation, localUrl, clock });
 }

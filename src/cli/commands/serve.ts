@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import type { GlobalOptions } from '../connection.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -18,6 +19,8 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
     const dataDir = dataFolder(options.dataDir);
     const configPath = config ? resolve(config) : findConfig(['.', dataDir]);
     const server = await startLocalServer({ host, port, dataDir, configPath, logLevel: 'info' });
+    // Left to grow, V8's young generation holds on to some 50 MB after one burst of work.
+    setFlagsFromString('--semi-space-growth-factor=1');
     try {
       await announce(dataDir, server.instanceId, { url: server.url, config: configPath });
       if (server.newOperatorKey) {

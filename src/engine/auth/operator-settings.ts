@@ -23,37 +23,58 @@ export interface OperatorAuth
   dispatchers: Map<string, Dispatcher>;
 }
 
-/** Reads the variables that the settings name, and stops the start on one that cannot work. */
+type Tables = Record<string, ToolkitSettings>;
+
+/** Stops the start on a setting that cannot work. */
+export function checkToolkitSettings(
+  catalog: Catalog,
+  tables: Tables,
+  variables: Services['variables'],
+): void {
+  for (const [slug, table] of Object.entries(tables)) {
+    const problem = problemIn(table, catalog.toolkit(slug), variables);
+    if (problem) throw new TollgateError('cannot_start', `In tollgate.toml, toolkits.${slug}.${problem}`);
+  }
+}
+
+function problemIn(
+  table: ToolkitSettings,
+  toolkit: Toolkit,
+  variables: Services['variables'],
+): string | undefined {
+  if (table.client_id && !toolkit.auth.some(({ scheme }) => scheme === 'OAUTH2')) {
+    return `client_id has no effect: ${toolkit.name} does not connect by OAuth. Remove it.`;
+  }
+  if (table.client_secret_env && !table.client_id)
+    return 'client_id is missing. Add it beside client_secret_env.';
+  if (table.api_key_env && !toolkit.operatorKey)
+    return `api_key_env has no effect. Remove it, and run: tollgate connect ${toolkit.slug}`;
+  if (table.provider && toolkit.slug !== 'composio_search') return 'provider has no effect. Remove it.';
+  const unset = (['client_secret_env', 'api_key_env'] as const).find(
+    (key) => table[key] && !variables[table[key]]?.trim(),
+  );
+  return unset && `${unset} names ${table[unset]}, which is not set. Set it.`;
+}
+
 export function operatorAuthOf(
   services: Services,
   catalog: Catalog,
-  settings: Record<string, ToolkitSettings>,
+  tables: Tables,
 ): Map<string, OperatorAuth> {
   return new Map(
-    Object.entries(settings).map(([slug, table]) => [slug, read(services, catalog.toolkit(slug), table)]),
+    Object.entries(tables).map(([slug, table]) => [slug, read(services, catalog.toolkit(slug), table)]),
   );
 }
 
-function read({ variables, outbound }: Services, toolkit: Toolkit, table: ToolkitSettings): OperatorAuth {
-  const refuse = (key: string, problem: string): never => {
-    throw new TollgateError('cannot_start', `In tollgate.toml, toolkits.${toolkit.slug}.${key} ${problem}`);
-  };
-  const variable = (key: 'client_secret_env' | 'api_key_env'): string | undefined =>
-    table[key] &&
-    (variables[table[key]]?.trim() || refuse(key, `names ${table[key]}, which is not set. Set it.`));
-
+function read(
+  { variables, outbound }: Services,
+  { operatorKey }: Toolkit,
+  table: ToolkitSettings,
+): OperatorAuth {
   const { client_id, authorize_url, token_url, revoke_url, scopes } = table;
-  const { operatorKey, auth } = toolkit;
-  if (client_id && !auth.some(({ scheme }) => scheme === 'OAUTH2')) {
-    refuse('client_id', `has no effect: ${toolkit.name} does not connect by OAuth. Remove it.`);
-  }
-  if (table.client_secret_env && !client_id)
-    refuse('client_id', 'is missing. Add it beside client_secret_env.');
-  if (table.api_key_env && !operatorKey) {
-    refuse('api_key_env', `has no effect. Remove it, and run: tollgate connect ${toolkit.slug}`);
-  }
-
-  const [secret, key] = [variable('client_secret_env'), variable('api_key_env')];
+  const [secret, key] = [table.client_secret_env, table.api_key_env].map(
+    (name) => name && variables[name]?.trim(),
+  );
   const urls = [token_url, revoke_url].flatMap((url) => (url ? new URL(url) : []));
   return {
     ...{ authorize_url, token_url, revoke_url, scopes },

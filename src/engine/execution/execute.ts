@@ -90,7 +90,7 @@ async function check(
   const account = needsNoAccount(toolkit)
     ? undefined
     : chooseAccount(session, toolkit, accounts, call.account);
-  const run = tool.prepare(call.arguments);
+  const run = prepare(tool, call.arguments);
   const grant = grantOf(engine, toolkit, account);
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
   const credential = await grant.current();
@@ -103,6 +103,18 @@ async function check(
     };
   }
   return { tool, send };
+}
+
+/** Models and Python code send null for what they leave unset. Where a tool takes null, it means something and stays. */
+function prepare(tool: Tool, args: unknown): ReturnType<Tool['prepare']> {
+  try {
+    return tool.prepare(args);
+  } catch (error) {
+    const param = error instanceof TollgateError ? error.param : null;
+    if (param === null || Object(args)[param] !== null) throw error;
+    const { [param]: _unset, ...rest } = args as ToolData;
+    return prepare(tool, rest);
+  }
 }
 
 async function admit(engine: Engine, { ownerId }: ToolSession, ready: ReadyCall[]): Promise<Admission> {

@@ -7,7 +7,7 @@ export const fileArgument = z
       .string()
       .min(1)
       .max(255)
-      .regex(/^\P{Cc}*$/u, 'must be one line of text.'),
+      .refine((name) => !/\p{Cc}/u.test(name), 'must be one line of text.'),
     mimetype: z
       .string()
       .regex(/^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w.-]+)*$/, 'must be a media type such as "application/pdf".')

@@ -1,0 +1,18 @@
+import type { OwnedRow } from './row.ts';
+
+/** Rows are only ever added. */
+export interface LedgerRow extends OwnedRow {
+  kind: 'credit' | 'sandbox' | 'tool_calls' | 'training_job' | 'deployment';
+  /** The session, job or deployment that was charged for. */
+  subject_id: string | null;
+  /** Positive for a credit, negative for a charge. */
+  amount_micros: number;
+  /** The workspace's, after this row. */
+  balance_micros: number;
+  description: string;
+}
+
+export interface LedgerTables {
+  ledger: LedgerRow;
+  balances: { workspace_id: string; balance_micros: number };
+}

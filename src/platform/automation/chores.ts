@@ -1,0 +1,3 @@
+import type { Platform } from '../platform.ts';
+
+export const automationChores: ((platform: Platform, stopping: AbortSignal) => Promise<void>)[] = [];

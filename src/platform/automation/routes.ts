@@ -1,0 +1,6 @@
+import type { Route } from '../../tenancy/route.ts';
+import type { Platform } from '../platform.ts';
+
+export function automationRoutes(_platform: Platform): Route[] {
+  return [];
+}

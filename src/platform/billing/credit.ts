@@ -1,0 +1,12 @@
+import { TollgateError } from '../../base/errors.ts';
+import type { Platform } from '../platform.ts';
+import { balanceOf } from './ledger.ts';
+
+/** For what starts new work. What is already running may finish. */
+export async function requireCredit({ db, pricing }: Platform, workspaceId: string): Promise<void> {
+  if (!pricing.require_credit || (await balanceOf(db, workspaceId)) > 0) return;
+  throw new TollgateError(
+    'insufficient_credits',
+    'This workspace has no credit left. The operator adds some with: tollgate billing credit USD',
+  );
+}
