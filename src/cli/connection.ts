@@ -43,6 +43,7 @@ export async function withClient<Result>(
     dataDir,
     configPath,
     logLevel: 'warn',
+    isLasting: false,
   });
   try {
     if (server.newOperatorKey) {

@@ -10,6 +10,7 @@ interface LocalServer {
   port: number;
   dataDir: string;
   configPath: string | undefined;
+  isLasting?: boolean;
   logLevel: string;
 }
 

@@ -23,6 +23,8 @@ export interface Platform extends Services {
   installer: HarnessInstaller;
   sessions: SessionStore;
   compute: Compute;
+  /** False for a server that a command started for its own use. It takes up no work that it would cut short. */
+  isLasting: boolean;
   pricing: Pricing;
   /** The operator's `agent_tools` switch. */
   hasAgentTools: boolean;

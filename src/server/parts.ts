@@ -23,6 +23,7 @@ interface Ingredients extends Installation {
   dataDir: string;
   /** Where this process can reach its own API. */
   localUrl: string;
+  isLasting: boolean;
   variables: Services['variables'];
   clock: Clock;
   log: Log;
@@ -36,6 +37,7 @@ export function buildPlatform({
   config,
   dataDir,
   localUrl,
+  isLasting,
   variables,
   clock,
   log,
@@ -65,6 +67,7 @@ export function buildPlatform({
     environments: new Environments(services),
     installer: new HarnessInstaller(dataDir),
     compute: createCompute(config.compute),
+    isLasting,
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,
   };

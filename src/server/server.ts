@@ -26,6 +26,8 @@ export interface ServerOptions {
   variables: Variables;
   log: Log;
   clock?: Clock;
+  /** True if omitted. */
+  isLasting?: boolean;
 }
 
 export interface Server {
@@ -42,7 +44,7 @@ export interface Server {
 export async function startServer(options: ServerOptions): Promise<Server> {
   // The port comes first, so that a start which fails on it has made nothing.
   const listener = await listen(options.host, options.port);
-  const platform = await openPlatform(options, listener.url).catch(async (error) => {
+  const { platform, newOperatorKey } = await openPlatform(options, listener.url).catch(async (error) => {
     await listener.close();
     throw error;
   });
@@ -70,7 +72,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   return {
     url: listener.url,
     instanceId: instance.id,
-    newOperatorKey: installation.newOperatorKey,
+    newOperatorKey,
     checkSandboxes: () => sandboxes.check(),
     close: () => (closed ??= close()),
   };
@@ -79,9 +81,10 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 async function openPlatform(
   { clock = systemClock, ...options }: ServerOptions,
   localUrl: string,
-): Promise<Platform> {
+): Promise<{ platform: Platform; newOperatorKey: Secret | undefined }> {
   // Before anything is made, so that a first start which fails on a setting can be simply repeated.
   checkToolkitSettings(options.config.catalog, options.config.toolkits, options.variables);
   const installation = await openInstallation(options.dataDir, options.variables, clock);
-  return buildPlatform({ ...options, ...installation, localUrl, clock });
+  const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, clock });
+  return { platform, newOperatorKey: installation.newOperatorKey };
 }
