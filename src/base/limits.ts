@@ -26,6 +26,8 @@ export const limitsSchema = z.strictObject({
   sandbox_connections: limit(256),
   sandbox_memory_bytes: limit(4 * GB),
   sandbox_processes: limit(512),
+  approval_wait_seconds: z.number().min(0).max(50).default(50),
+  approval_hours: limit(72),
   run_minutes: limit(60),
   run_output_bytes: limit(100 * MB),
   exec_output_bytes: limit(10 * MB),

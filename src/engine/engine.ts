@@ -1,6 +1,7 @@
 import type { AccountRow } from '../base/database/tables.ts';
 import type { Services } from '../base/services.ts';
 import { Accounts } from './accounts/accounts.ts';
+import type { ApprovalJournal } from './approvals/journal.ts';
 import { AuthConfigs } from './auth/auth-configs.ts';
 import { type OperatorAuth, operatorAuthOf } from './auth/operator-settings.ts';
 import type { Catalog } from './catalog/catalog.ts';
@@ -27,6 +28,7 @@ export interface Engine extends Services {
   toolSessions: ToolSessions;
   apps: AppClients;
   meter: Meter;
+  approvalJournal: ApprovalJournal;
 }
 
 /** The engine's part of tollgate.toml, and the built-in catalog that it gives. */
@@ -36,7 +38,11 @@ export interface EngineSettings {
   search: SearchSettings;
 }
 
-export function createEngine(services: Services, settings: EngineSettings, meter: Meter): Engine {
+export function createEngine(
+  services: Services,
+  settings: EngineSettings,
+  fromOwners: Pick<Engine, 'meter' | 'approvalJournal'>,
+): Engine {
   const catalogs = new Catalogs(services, settings.catalog);
   const operatorAuth = operatorAuthOf(services, settings.catalog, settings.toolkits);
   const authConfigs = new AuthConfigs(services, operatorAuth);
@@ -52,6 +58,6 @@ export function createEngine(services: Services, settings: EngineSettings, meter
     refreshes: new Map(),
     toolSessions: new ToolSessions(services, catalogs, accounts, authConfigs),
     apps: new AppClients(services.outbound, services.limits, settings.toolkits),
-    meter,
+    ...fromOwners,
   };
 }

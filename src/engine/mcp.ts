@@ -24,7 +24,7 @@ export function mcpRoutes(engine: Engine): Route[] {
   async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
     refuseForeignPages(request.headers.get('origin'), engine.publicUrl);
     if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
-    const session = await engine.toolSessions.get(caller.workspaceId, id);
+    const session = { ...(await engine.toolSessions.get(caller.workspaceId, id)), request };
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       // Each call could be a full batch, which would multiply the limit on a batch.
       throw new TollgateError(

@@ -6,7 +6,6 @@ import { sessionToolRoutes } from './api/session-tools.ts';
 import { sessionRoutes } from './api/sessions.ts';
 import { toolkitRoutes } from './api/toolkits.ts';
 import { toolRoutes } from './api/tools.ts';
-import { approvalRoutes } from './approvals/routes.ts';
 import type { Engine } from './engine.ts';
 import { importRoutes } from './importers/routes.ts';
 import { linkRoutes } from './links/routes.ts';
@@ -30,7 +29,6 @@ export function engineRoutes(engine: Engine): Route[] {
     ...linkRoutes(engine),
     ...skillRoutes(engine),
     ...workbenchRoutes(engine),
-    ...approvalRoutes(engine),
     ...triggerRoutes(engine),
     ...importRoutes(engine),
   ];

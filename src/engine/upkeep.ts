@@ -1,3 +1,4 @@
+import { expireApprovals } from './approvals/approvals.ts';
 import type { Engine } from './engine.ts';
 import { forgetOldCalls } from './execution/once.ts';
 import { expireLinks } from './links/links.ts';
@@ -6,6 +7,7 @@ import { forgetOldResults } from './results/results.ts';
 /** What must happen in the engine though nobody asks. Any instance may do it, and several at once. */
 export async function engineUpkeep(engine: Engine): Promise<void> {
   await expireLinks(engine);
+  await expireApprovals(engine);
   await forgetOldResults(engine);
   await forgetOldCalls(engine);
 }

@@ -8,6 +8,7 @@ import type { Pricing } from './billing/pricing.ts';
 import type { Compute } from './compute/compute.ts';
 import type { Environments } from './environments/environments.ts';
 import type { HarnessInstaller } from './harnesses/installer.ts';
+import type { ComposioSettings } from './integrations/backend.ts';
 import type { Secrets } from './secrets/secrets.ts';
 import type { SessionStore } from './sessions/store.ts';
 
@@ -25,6 +26,7 @@ export interface Platform extends Services {
   compute: Compute;
   /** False for a server that a command started for its own use. It takes up no work that it would cut short. */
   isLasting: boolean;
+  composio: ComposioSettings;
   pricing: Pricing;
   /** The operator's `agent_tools` switch. */
   hasAgentTools: boolean;

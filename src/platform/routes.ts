@@ -1,4 +1,5 @@
 import type { Route } from '../tenancy/route.ts';
+import { approvalRoutes } from './approvals/routes.ts';
 import { auditRoutes } from './audit/routes.ts';
 import { automationRoutes } from './automation/routes.ts';
 import { billingRoutes } from './billing/routes.ts';
@@ -27,5 +28,6 @@ export function platformRoutes(platform: Platform): Route[] {
     ...automationRoutes(platform),
     ...webhookRoutes(platform),
     ...billingRoutes(platform),
+    ...approvalRoutes(platform),
   ];
 }

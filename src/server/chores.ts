@@ -2,6 +2,7 @@ import { setInterval as every } from 'node:timers/promises';
 import { SECOND } from '../base/clock.ts';
 import { HEARTBEAT_MS } from '../base/instance.ts';
 import { engineUpkeep } from '../engine/upkeep.ts';
+import { followUp } from '../platform/approvals/follow-up.ts';
 import { automationChores } from '../platform/automation/chores.ts';
 import { computeUpkeep } from '../platform/compute/upkeep.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -14,6 +15,7 @@ type Chore = (platform: Platform, stopping: AbortSignal) => Promise<void>;
 const EVERY_SECOND: Chore[] = [
   upkeep,
   computeUpkeep,
+  async (platform) => (platform.isLasting ? followUp(platform) : undefined),
   ({ engine }) => engineUpkeep(engine),
   ({ audit }) => audit.flush(),
   ({ audit }, stopping) => audit.prune(stopping),

@@ -4,7 +4,7 @@ import { parseToml } from '../base/documents.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
 import { limitsSchema, readBounded } from '../base/limits.ts';
 import { outboundSchema } from '../base/outbound/outbound.ts';
-import { unsupported, validate } from '../base/validation.ts';
+import { validate } from '../base/validation.ts';
 import { webUrl } from '../base/wire.ts';
 import { Catalog } from '../engine/catalog/catalog.ts';
 import { searchSchema } from '../engine/search/settings.ts';
@@ -12,6 +12,7 @@ import { toolkitSettingsSchema } from '../engine/toolkit/settings.ts';
 import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
 import { computeSchema } from '../platform/compute/settings.ts';
+import { composioSchema } from '../platform/integrations/backend.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 
 /** tollgate.toml. */
@@ -24,9 +25,7 @@ const configSchema = z.strictObject({
   search: searchSchema.prefault({}),
   compute: computeSchema.prefault({}),
   audit: auditSchema.prefault({}),
-  composio: z
-    .strictObject({ backend: unsupported('Use "builtin".', 'builtin'), base_url: unsupported('Remove it.') })
-    .optional(),
+  composio: composioSchema.prefault({}),
   toolkits: z.record(z.string(), toolkitSettingsSchema).default({}),
 });
 

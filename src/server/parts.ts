@@ -6,6 +6,7 @@ import { Outbound } from '../base/outbound/outbound.ts';
 import type { Services } from '../base/services.ts';
 import { EgressProxy } from '../egress/proxy.ts';
 import { createEngine } from '../engine/engine.ts';
+import { approvalJournal } from '../platform/approvals/journal.ts';
 import { AuditLog } from '../platform/audit/audit-log.ts';
 import { createCompute } from '../platform/compute/compute.ts';
 import { Environments } from '../platform/environments/environments.ts';
@@ -59,7 +60,10 @@ export function buildPlatform({
     ...services,
     instance,
     sessions,
-    engine: createEngine(services, config, sessionMeter(sessions)),
+    engine: createEngine(services, config, {
+      meter: sessionMeter(sessions),
+      approvalJournal: approvalJournal(services, sessions),
+    }),
     sandboxes: new BubblewrapDriver(dataDir, instance.id, config.limits),
     proxy: new EgressProxy(services, authority, new URL(localUrl)),
     audit: new AuditLog(services, config.audit),
@@ -68,6 +72,7 @@ export function buildPlatform({
     installer: new HarnessInstaller(dataDir),
     compute: createCompute(config.compute),
     isLasting,
+    composio: config.composio,
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,
   };

@@ -5,6 +5,7 @@ import type { Log } from '../base/log.ts';
 import type { Secret } from '../base/secret.ts';
 import { checkToolkitSettings } from '../engine/auth/operator-settings.ts';
 import { stopCompute } from '../platform/compute/upkeep.ts';
+import { checkComposioSettings } from '../platform/integrations/backend.ts';
 import type { Platform } from '../platform/platform.ts';
 import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
 import { createApp } from './app.ts';
@@ -84,6 +85,7 @@ async function openPlatform(
 ): Promise<{ platform: Platform; newOperatorKey: Secret | undefined }> {
   // Before anything is made, so that a first start which fails on a setting can be simply repeated.
   checkToolkitSettings(options.config.catalog, options.config.toolkits, options.variables);
+  checkComposioSettings(options.config.composio, options.variables);
   const installation = await openInstallation(options.dataDir, options.variables, clock);
   const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, clock });
   return { platform, newOperatorKey: installation.newOperatorKey };

@@ -47,7 +47,10 @@ export function sessionToolRoutes(engine: Engine): Route[] {
     call: SessionCall & { request: Request; body: z.output<typeof callSchema> },
     slug: string,
   ): Promise<z.infer<typeof executionSchema>> {
-    const session = withCustomTools(await sessionOf(call), call.body.experimental ?? undefined);
+    const session = withCustomTools(
+      { ...(await sessionOf(call)), request: call.request },
+      call.body.experimental ?? undefined,
+    );
     return guarded(engine, call, async () => ({
       ...(await run(engine, session, slug, call.body)),
       log_id: newId('log'),

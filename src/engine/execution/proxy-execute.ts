@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { unsupported } from '../../base/validation.ts';
+import { touches } from '../approvals/rule.ts';
 import { needsNoAccount } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import { hasToolFilter } from '../tool-sessions/filters.ts';
@@ -43,8 +44,8 @@ export async function proxyExecute(
 ): Promise<ToolData> {
   const problem = needsNoAccount(toolkit)
     ? 'it has no account to act as. Use its tools.'
-    : hasToolFilter(session.filters, toolkit.slug) &&
-      'it would get around the tools or tags filter. Use its tools.';
+    : (hasToolFilter(session.filters, toolkit.slug) || touches(session.options.require_approval, toolkit)) &&
+      'it would get around a tools or tags filter, or require_approval. Use its tools.';
   if (problem)
     throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
   const tool = proxyTool(toolkit, request);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { callbackUrl } from '../../base/wire.ts';
+import { type ApprovalRule, approvalRuleSchema } from '../approvals/rule.ts';
 import { type Filters, filtersSchema } from './filters.ts';
 
 const connectionsSchema = z.strictObject({
@@ -45,6 +46,7 @@ export const toolSessionSettingsSchema = filtersSchema.extend({
   preload: z.strictObject({ tools: preloadedSchema.optional() }).optional(),
   search: z.strictObject({ enable: z.boolean().optional() }).optional(),
   execute: z.strictObject({ enable_multi_execute: z.boolean().optional() }).optional(),
+  require_approval: approvalRuleSchema.optional(),
   preset: z.literal('direct_tools').optional(),
 });
 
@@ -59,6 +61,7 @@ export interface Options {
   preload: { tools: string[] | 'all' };
   search: { enable: boolean };
   execute: { enable_multi_execute: boolean };
+  require_approval: ApprovalRule;
 }
 
 export interface ToolSessionConfig {
@@ -87,5 +90,6 @@ export function optionsOf(settings: ToolSessionSettings): Options {
     preload: { tools: settings.preload?.tools ?? (hasMetaTools ? [] : 'all') },
     search: { enable: hasMetaTools, ...settings.search },
     execute: { enable_multi_execute: hasMetaTools, ...settings.execute },
+    require_approval: settings.require_approval ?? { toolkits: [], tools: [], tags: [] },
   };
 }

@@ -6,6 +6,7 @@ import type { Services } from '../../base/services.ts';
 import { createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import type { Accounts, User } from '../accounts/accounts.ts';
 import { isCalled } from '../accounts/choose.ts';
+import { resolveApprovalRule } from '../approvals/rule.ts';
 import type { AuthConfigs } from '../auth/auth-configs.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Catalogs } from '../catalog/catalogs.ts';
@@ -23,6 +24,8 @@ export interface ToolSession extends User, ToolSessionConfig {
   configVersion: number;
   /** Its workspace's, before any filter. */
   catalog: Catalog;
+  /** The one that it was read for. A call stops waiting for approval once its client has hung up. */
+  request?: Pick<Request, 'signal'>;
 }
 
 export function mcpPathOf(toolSessionId: string): string {
@@ -57,6 +60,7 @@ export class ToolSessions {
       options: {
         ...options,
         auth_configs: await this.#resolveAuthConfigs(user, catalog, options.auth_configs, place),
+        require_approval: resolveApprovalRule(catalog, options.require_approval, place),
         preload: resolvePreload(catalog, filters, options, place),
       },
     };

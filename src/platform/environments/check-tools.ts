@@ -1,6 +1,7 @@
 import { invalidField } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import { requireEffect } from '../../engine/approvals/rule.ts';
 import type { Catalog } from '../../engine/catalog/catalog.ts';
 import { META_TOOLS } from '../../engine/meta-tools/index.ts';
 import { allowsToolkit, type Filters } from '../../engine/tool-sessions/filters.ts';
@@ -28,6 +29,7 @@ export async function checkTools(
     COMPOSIO_PLACE,
   );
   checkToolSettings(catalog, config.filters, tools.composio);
+  requireEffect(catalog, config.options.require_approval, config.filters, COMPOSIO_PLACE);
   return (rule, param) => checkRule(catalog, config, rule, param);
 }
 

@@ -12,11 +12,7 @@ export const toolsSchema = z.strictObject({
   veri: unsupported('Remove it.', false),
   composio: toolSessionSettingsSchema
     .extend({
-      workbench: z
-        .boolean()
-        .refine((isOn) => !isOn, 'is not supported by this version of Tollgate. Remove it.')
-        .default(false),
-      require_approval: unsupported('Use the tools or tags filter to keep an agent from a tool.'),
+      workbench: z.boolean().default(false),
     })
     .optional(),
 });

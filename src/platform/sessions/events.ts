@@ -1,4 +1,5 @@
 import type { RunRow, SessionRow } from '../../base/database/tables.ts';
+import type { Approval } from '../approvals/wire.ts';
 import type { Failure, HarnessEvent, Tokens } from '../harnesses/harness.ts';
 
 interface Refusal {
@@ -21,6 +22,7 @@ export type EventBody =
   | { type: 'run.finished'; data: { status: RunRow['status']; error: Failure | null } }
   | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }
   | { type: 'usage'; data: { scope: 'model'; count: number } & Tokens }
+  | { type: 'approval.requested' | 'approval.decided'; data: Approval }
   | { type: 'egress.refused'; data: Refusal };
 
 /** One entry of a transcript. `seq` starts at 1 and has no gaps. */

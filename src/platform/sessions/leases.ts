@@ -8,10 +8,10 @@ import { type Change, leasesTopic } from './store.ts';
 
 type Kind = LeaseRow['kind'];
 
-/** Work that costs sandbox time, and that a pause stops. */
+/** Work that costs sandbox time. A workbench costs none between its cells, each of which is an exec. */
 export const AGENT_WORK: Kind[] = ['run', 'exec'];
 /** Work that uses the session's volumes. */
-export const SANDBOX_WORK: Kind[] = [...AGENT_WORK, 'files', 'start'];
+export const SANDBOX_WORK: Kind[] = [...AGENT_WORK, 'workbench', 'files', 'start'];
 
 /** Why work is stopped, and what an interrupted run then says. */
 export const STOP_REASONS = {

@@ -13,8 +13,13 @@ import type { Change } from './store.ts';
 
 const NO_RESULT: HarnessResult = { output: '', failure: undefined, tokens: undefined };
 
-/** Answers once the run is stored. The harness then works in the background. */
-export async function startRun(platform: Platform, session: SessionRow, prompt: string): Promise<RunRow> {
+/** Answers once the run is stored, in one transaction with what `alongside` writes. The harness then works in the background. */
+export async function startRun(
+  platform: Platform,
+  session: SessionRow,
+  prompt: string,
+  alongside?: (change: Change, run: RunRow) => Promise<void>,
+): Promise<RunRow> {
   const programs = platform.installer.programsOf(environmentOf(session).harness);
   await platform.sandboxes.check();
 
@@ -28,7 +33,9 @@ export async function startRun(platform: Platform, session: SessionRow, prompt: 
     }
     requireBudget(change.session, change.now);
     wake(change);
-    return { ...(await beginRun(change, prompt)), current: change.session };
+    const begun = await beginRun(change, prompt);
+    await alongside?.(change, begun.run);
+    return { ...begun, current: change.session };
   });
 
   const { log, clock, sessions } = platform;

@@ -42,7 +42,7 @@ export async function pause(
 ): Promise<void> {
   if (!isAwake(change.session)) return;
   change.update({ failure_code: reason === 'tool_call_cap' ? reason : null });
-  await requestStop(change, AGENT_WORK, reason);
+  await requestStop(change, [...AGENT_WORK, 'workbench'], reason);
   moveTo(change, 'paused');
 }
 

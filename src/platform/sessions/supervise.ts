@@ -6,7 +6,7 @@ import type { Platform } from '../platform.ts';
 import { leasesTopic } from './store.ts';
 
 /** At the cap, the results of the last tools are still on their way into the sandbox. They get this long. */
-const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec: 2000 };
+const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec: 2000, workbench: 2000 };
 
 interface Supervised<Result> {
   result: Result;

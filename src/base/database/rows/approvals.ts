@@ -1,1 +1,28 @@
-export type ApprovalTables = Record<never, never>;
+import type { OwnedRow } from './row.ts';
+
+/** One call that waits for a person, or waited. */
+export interface ApprovalRow extends OwnedRow {
+  tool_session_id: string;
+  /** The platform session, and its run, in which the call was made. */
+  owner_id: string | null;
+  run_id: string | null;
+  /** A hash of the tool session, tool, account and arguments, while a repeat of the call would meet this approval. */
+  open_for: string | null;
+  tool: string;
+  account_id: string | null;
+  /** Its alias, or whose it is in the app. */
+  account_name: string | null;
+  sealed_arguments: string;
+  status: 'pending' | 'approved' | 'denied' | 'expired';
+  reason: string | null;
+  /** The name of the key that decided. */
+  decided_by: string | null;
+  decided_at: number | null;
+  used_at: number | null;
+  follow_up_run_id: string | null;
+  expires_at: number;
+}
+
+export interface ApprovalTables {
+  approvals: ApprovalRow;
+}

@@ -81,7 +81,7 @@ export interface EventRow {
 export interface LeaseRow extends Row {
   session_id: string;
   instance_id: string;
-  kind: 'start' | 'run' | 'exec' | 'files' | 'tool_calls';
+  kind: 'start' | 'run' | 'exec' | 'workbench' | 'files' | 'tool_calls';
   /** Set by anyone, to ask the holder to stop. */
   stop_reason: string | null;
 }

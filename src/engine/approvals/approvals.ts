@@ -1,0 +1,63 @@
+import type { ApprovalRow } from '../../base/database/tables.ts';
+import { notFound, TollgateError } from '../../base/errors.ts';
+import type { Services } from '../../base/services.ts';
+import type { Engine } from '../engine.ts';
+
+export const approvalTopic = (id: string): string => `approvals/${id}`;
+
+export interface Decision {
+  status: 'approved' | 'denied';
+  decided_by: string;
+  reason: string | null;
+}
+
+export async function getApproval({ db }: Services, workspaceId: string, id: string): Promise<ApprovalRow> {
+  const approval = await db.selectFrom('approvals').selectAll().where('id', '=', id).executeTakeFirst();
+  if (approval?.workspace_id !== workspaceId) throw notFound('approval', id);
+  return approval;
+}
+
+/** The first decision stands. Repeating it changes nothing, and is no error. */
+export async function decide(engine: Engine, approval: ApprovalRow, decision: Decision): Promise<void> {
+  const now = engine.clock.now();
+  await engine.approvalJournal.record(approval, (trx) =>
+    trx
+      .updateTable('approvals')
+      .set({ ...decision, decided_at: now })
+      .where((row) => row.and({ id: approval.id, status: 'pending' }))
+      .where('expires_at', '>', now)
+      .returningAll()
+      .executeTakeFirst(),
+  );
+  engine.notifier.notify(approvalTopic(approval.id));
+  const { status } = await getApproval(engine, approval.workspace_id, approval.id);
+  if (status === decision.status) return;
+  const state = status === 'pending' ? 'expired' : status;
+  throw new TollgateError(
+    'wrong_status',
+    `This approval is ${state} already. The agent can ask again by repeating its call.`,
+  );
+}
+
+/** Closes those whose time is up, or whose tool session is gone. One that was approved and never used lapses too. */
+export async function expireApprovals(engine: Engine): Promise<void> {
+  const { db, clock } = engine;
+  const lapsed = await db
+    .selectFrom('approvals')
+    .leftJoin('tool_sessions', 'tool_sessions.id', 'tool_session_id')
+    .select(['approvals.id', 'approvals.workspace_id', 'approvals.owner_id'])
+    .where('open_for', 'is not', null)
+    .where((row) => row('expires_at', '<=', clock.now()).or('tool_sessions.id', 'is', null))
+    .execute();
+  for (const approval of lapsed) {
+    await engine.approvalJournal.record(approval, async (trx) => {
+      const closing = trx.updateTable('approvals').where('id', '=', approval.id);
+      await closing.set({ open_for: null }).execute();
+      return closing
+        .set({ status: 'expired' })
+        .where('status', '=', 'pending')
+        .returningAll()
+        .executeTakeFirst();
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { HOUR, SECOND } from '../../base/clock.ts';
+import type { AccountRow, ApprovalRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { digest, newId } from '../../base/ids.ts';
+import type { Engine } from '../engine.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { approvalTopic, getApproval } from './approvals.ts';
+import { canonical, sealArguments } from './arguments.ts';
+
+/** So that an agent in a loop cannot bury the one request that matters. */
+const MAX_OPEN = 200;
+
+interface Wish {
+  tool: string;
+  account: AccountRow | undefined;
+  arguments: unknown;
+}
+
+/** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
+export async function awaitApproval(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
+  let approval = await findOrAsk(engine, session, wish);
+  const patience = AbortSignal.timeout(Math.ceil(engine.limits.approval_wait_seconds * SECOND));
+  const hungUp = session.request?.signal ?? patience;
+  for await (const _ of engine.notifier.watch(
+    approvalTopic(approval.id),
+    AbortSignal.any([patience, hungUp]),
+  )) {
+    approval = await getApproval(engine, session.workspaceId, approval.id);
+    if (approval.status !== 'pending') break;
+  }
+
+  const { id, status, reason, tool } = approval;
+  if (status === 'approved') return approval;
+  if (status === 'pending') {
+    const later = approval.run_id ? 'If you finish first, you will be told the decision.' : '';
+    throw new TollgateError(
+      'approval_pending',
+      `${tool} has not run: it waits for a person's approval (${id}). Go on with other work, and repeat exactly this call later. ${later}`.trim(),
+    );
+  }
+  await engine.db.updateTable('approvals').set({ open_for: null }).where('id', '=', id).execute();
+  const why =
+    status === 'expired'
+      ? 'Nobody decided on it in time.'
+      : `A person denied it${reason ? `: ${reason}` : '.'}`;
+  throw new TollgateError(
+    'approval_denied',
+    `${tool} has not run. ${why} Do not try to get the same done another way.`,
+  );
+}
+
+/** An approval covers one call. Returns a way to undo this, for a call that is then not sent after all. */
+export async function useUp(
+  { db, clock }: Engine,
+  { id, open_for, tool }: ApprovalRow,
+): Promise<() => Promise<void>> {
+  const approval = db.updateTable('approvals').where('id', '=', id);
+  const { numUpdatedRows } = await approval
+    .set({ open_for: null, used_at: clock.now() })
+    .where('open_for', 'is not', null)
+    .where('expires_at', '>', clock.now())
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) {
+    throw new TollgateError(
+      'approval_denied',
+      `The approval for ${tool} was used by an identical call, or has expired. This one has not run.`,
+    );
+  }
+  return async () => {
+    const askedAgain = db.selectFrom('approvals').select('id').where('open_for', '=', open_for);
+    await approval
+      .set({ open_for, used_at: null })
+      .where(({ not, exists }) => not(exists(askedAgain)))
+      .execute();
+  };
+}
+
+async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
+  const { db, vault, clock, limits } = engine;
+  const { tool, account, arguments: args } = wish;
+  const open_for = digest(canonical([session.id, tool, account?.id, args]));
+  const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
+  for (;;) {
+    const known = await db
+      .selectFrom('approvals')
+      .selectAll()
+      .where('open_for', '=', open_for)
+      .executeTakeFirst();
+    if (known) return known;
+    const id = newId('apr');
+    const asked = await engine.approvalJournal.record(subject, async (trx, run_id) => {
+      const open = await trx
+        .selectFrom('approvals')
+        .select('id')
+        .where('tool_session_id', '=', session.id)
+        .where('open_for', 'is not', null)
+        .execute();
+      if (open.length >= MAX_OPEN) {
+        throw new TollgateError(
+          'approval_denied',
+          `${tool} has not run: ${MAX_OPEN} calls of this session wait for approval already. Stop, and tell the user.`,
+        );
+      }
+      return trx
+        .insertInto('approvals')
+        .values({
+          ...{ id, ...subject, run_id, open_for, tool },
+          tool_session_id: session.id,
+          account_id: account?.id ?? null,
+          account_name: account?.alias ?? JSON.parse(account?.user_info ?? '{}').name ?? null,
+          sealed_arguments: sealArguments(vault, id, args),
+          status: 'pending',
+          created_at: clock.now(),
+          expires_at: clock.now() + limits.approval_hours * HOUR,
+        })
+        .onConflict((conflict) => conflict.doNothing())
+        .returningAll()
+        .executeTakeFirst();
+    });
+    if (asked) return asked;
+  }
+}

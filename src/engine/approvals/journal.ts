@@ -1,0 +1,11 @@
+import type { Database } from '../../base/database/database.ts';
+import type { ApprovalRow } from '../../base/database/tables.ts';
+
+/** Tells a tool session's owner, and the workspace's webhooks, about approvals. */
+export interface ApprovalJournal {
+  /** Runs `write` in a transaction, and in the same one announces the approval that it returns. */
+  record(
+    subject: Pick<ApprovalRow, 'workspace_id' | 'owner_id'>,
+    write: (trx: Database, runId: string | null) => Promise<ApprovalRow | undefined>,
+  ): Promise<ApprovalRow | undefined>;
+}

@@ -1,6 +1,0 @@
-import type { Route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
-
-export function approvalRoutes(_engine: Engine): Route[] {
-  return [];
-}

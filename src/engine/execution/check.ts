@@ -1,0 +1,79 @@
+import type { AccountRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { chooseAccount } from '../accounts/choose.ts';
+import { grantOf } from '../accounts/grants.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { unknownTool } from '../catalog/unknown-tool.ts';
+import type { Engine } from '../engine.ts';
+import { allowsTool } from '../tool-sessions/filters.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { Tool, ToolData } from '../toolkit/tool.ts';
+
+export interface ToolCall {
+  /** A slug, or a tool that was already found. */
+  tool: string | CatalogEntry;
+  arguments: unknown;
+  /** An account's id or alias. */
+  account?: string | undefined;
+}
+
+/** Each form is scrubbed again: a tool may decode what the app sent, such as a file, and so uncover the credential. */
+export interface ToolResult {
+  whole(): ToolData;
+  /** Without what would only fill an agent's context. */
+  forAgent(): ToolData;
+}
+
+export interface CheckedCall extends CatalogEntry {
+  account: AccountRow | undefined;
+  send(): Promise<ToolResult>;
+}
+
+/** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
+export async function checkCall(
+  engine: Engine,
+  session: ToolSession,
+  accounts: AccountRow[],
+  call: ToolCall,
+): Promise<CheckedCall> {
+  const isAllowed = (entry: CatalogEntry): boolean => allowsTool(session.filters, entry);
+  const entry = typeof call.tool === 'string' ? session.catalog.findTool(call.tool) : call.tool;
+  if (!entry) throw unknownTool(session.catalog, String(call.tool), isAllowed);
+  const { toolkit, tool } = entry;
+  if (!isAllowed(entry)) {
+    throw new TollgateError(
+      'tool_not_allowed',
+      `${tool.slug} is not allowed in this session. Its toolkits, tools and tags filters decide that, and only a person can change them.`,
+    );
+  }
+  const account = needsNoAccount(toolkit)
+    ? undefined
+    : chooseAccount(session, toolkit, accounts, call.account);
+  const run = prepare(tool, call.arguments);
+  const grant = grantOf(engine, toolkit, account);
+  // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
+  const credential = await grant.current();
+
+  async function send(): Promise<ToolResult> {
+    const data = await run(engine.apps.connect(toolkit, grant, tool.tags.includes('readOnlyHint')));
+    return {
+      whole: () => credential.scrub(data),
+      forAgent: () => credential.scrub(tool.forAgent?.(data) ?? data),
+    };
+  }
+  return { toolkit, tool, account, send };
+}
+
+/** Models and Python code send null for what they leave unset. Where a tool takes null, it means something and stays. */
+function prepare(tool: Tool, args: unknown): ReturnType<Tool['prepare']> {
+  try {
+    return tool.prepare(args);
+  } catch (error) {
+    const param = error instanceof TollgateError ? error.param : null;
+    const isDeclared = param !== null && Object.hasOwn(Object(tool.inputSchema().properties), param);
+    if (!isDeclared || Object(args)[param] !== null) throw error;
+    const { [param]: _unset, ...rest } = args as ToolData;
+    return prepare(tool, rest);
+  }
+}

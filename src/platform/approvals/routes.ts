@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { decide, getApproval } from '../../engine/approvals/approvals.ts';
+import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import type { Platform } from '../platform.ts';
+import { followUp } from './follow-up.ts';
+import { approvalSchema, approvalStatus, presentApproval } from './wire.ts';
+
+const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
+
+export function approvalRoutes(platform: Platform): Route[] {
+  const { db, vault, engine } = platform;
+  return [
+    route({
+      method: 'GET',
+      path: '/v1/approvals',
+      name: 'listApprovals',
+      summary: 'List the calls that wait for a person, or waited',
+      keys: MEMBERS,
+      query: pageQuery.extend({ status: approvalStatus.optional(), session_id: z.string().optional() }),
+      reply: listOf(approvalSchema),
+      async handle({ caller, query }) {
+        const { status, session_id: owner_id } = query;
+        const columns = {
+          workspace_id: caller.workspaceId,
+          ...(status && { status }),
+          ...(owner_id && { owner_id }),
+        };
+        const approvals = db
+          .selectFrom('approvals')
+          .selectAll()
+          .where((row) => row.and(columns));
+        return mapList(await newestFirst(approvals, query), (row) => presentApproval(vault, row));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/approvals/{id}',
+      name: 'getApproval',
+      summary: 'Show an approval, with the exact arguments',
+      keys: MEMBERS,
+      reply: approvalSchema,
+      handle: async ({ caller, params }) =>
+        presentApproval(vault, await getApproval(platform, caller.workspaceId, params.id)),
+    }),
+    ...(['approve', 'deny'] as const).map((action) =>
+      route({
+        method: 'POST',
+        path: `/v1/approvals/{id}/${action}` as const,
+        name: action,
+        summary: `${action === 'approve' ? 'Let the call run, once' : 'Refuse the call'}. If its run has finished, a new one tells the agent`,
+        keys: MEMBERS,
+        body: z.strictObject({
+          reason: z.string().trim().max(2000).optional().describe('Passed on to the agent'),
+        }),
+        reply: approvalSchema,
+        async handle({ caller, params, body }) {
+          const approval = await getApproval(platform, caller.workspaceId, params.id);
+          const key = await db
+            .selectFrom('api_keys')
+            .select('name')
+            .where('id', '=', caller.keyId)
+            .executeTakeFirstOrThrow();
+          await decide(engine, approval, {
+            status: DECISIONS[action],
+            decided_by: key.name,
+            reason: body.reason || null,
+          });
+          if (approval.owner_id) await followUp(platform, approval.owner_id);
+          return presentApproval(vault, await getApproval(platform, caller.workspaceId, params.id));
+        },
+      }),
+    ),
+  ];
+}
