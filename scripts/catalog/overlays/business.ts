@@ -32,6 +32,7 @@ export const business: Overlay[] = [
     }),
     app('visma.net', 'visma_net', 'Visma.net ERP', 'Ledgers, orders, suppliers and stock.', {
       baseUrl: 'https://integration.visma.net/API',
+      naming: 'summary',
     }),
     app('bigredcloud.com', 'big_red_cloud', 'Big Red Cloud', 'Bookkeeping for small businesses.', {
       auth: basic('API key'),
@@ -40,7 +41,7 @@ export const business: Overlay[] = [
     app('envoice.in', 'envoice', 'Envoice', 'Invoices, estimates and clients.', {
       auth: keys('header x-auth-key', 'header x-auth-secret'),
     }),
-    app('sinao.app', 'sinao', 'Sinao', 'French invoicing and bookkeeping.'),
+    app('sinao.app', 'sinao', 'Sinao', 'French invoicing and bookkeeping.', { without: /subscription/ }),
     app('storecove.com', 'storecove', 'Storecove', 'Electronic invoices over Peppol.'),
     app('taxamo.com', 'taxamo', 'Taxamo', 'VAT and sales tax on digital goods.'),
     app('zuora.com', 'zuora', 'Zuora', 'Subscriptions, billing and revenue.', {
@@ -88,12 +89,14 @@ export const business: Overlay[] = [
   ]),
   ...inCategory('project management', [
     app('avaza.com', 'avaza', 'Avaza', 'Projects, timesheets and expenses.'),
-    app('visma.com', 'severa', 'Visma Severa', 'Projects, hours and invoices of service firms.'),
+    app('visma.com', 'severa', 'Visma Severa', 'Projects, hours and invoices of service firms.', {
+      auth: keys('header Authorization Bearer', 'header Client_Id'),
+    }),
     app('autotask.net', 'autotask', 'Autotask PSA', 'Tickets, companies and contracts for IT providers.', {
       ...perAccount('https://{zone}.autotask.net/ATServicesRest', 'webservices5'),
       auth: keys('header Secret', 'header UserName', 'header ApiIntegrationCode'),
       without: /entityInformation|\/query\/count$|^GET .*\/query$/,
-      reads: /\/query$/,
+      reads: /^GET|\/query$/,
     }),
     app('apacta.com', 'apacta', 'Apacta', 'Jobs, hours and materials for tradespeople.'),
     app('gsmtasks.com', 'gsmtasks', 'GSMtasks', 'Delivery tasks, routes and drivers.', {
@@ -104,6 +107,7 @@ export const business: Overlay[] = [
       auth: keys('header api_key'),
     }),
     app('xtrf.eu', 'xtrf', 'XTRF', 'Translation projects, quotes and vendors.', {
+      naming: 'summary',
       ...perAccount('https://{subdomain}.s.xtrf.eu/home-api', 'acme'),
     }),
   ]),

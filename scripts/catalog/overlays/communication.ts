@@ -1,10 +1,22 @@
+import { asObject, type JsonObject } from '../../../src/engine/openapi/json.ts';
 import { app, basic, bearer, inCategory, keys, type Overlay, oauth } from '../overlay.ts';
+
+function belowTwilioAccount(document: JsonObject): undefined {
+  const paths = Object.entries(asObject(document.paths)).flatMap(([path, item]) => {
+    const [, rest] = path.split('/Accounts/{AccountSid}');
+    return rest ? [[rest, item]] : [];
+  });
+  document.paths = Object.fromEntries(paths);
+}
 
 export const communication: Overlay[] = [
   ...inCategory('phone & sms', [
     app('twilio.com/api', 'twilio', 'Twilio', 'Text messages, calls and phone numbers.', {
-      auth: basic('Account SID or API key', 'Auth token or key secret'),
-      credentials: /\/(Signing)?Keys|Tokens|Credential|\/Accounts(\/\{Sid\})?\.json/,
+      // An agent cannot know the account's id, and every path begins with it.
+      baseUrl: 'https://api.twilio.com/2010-04-01/Accounts/{username}',
+      auth: basic('Account SID', 'Auth token', 'Both are at https://console.twilio.com.'),
+      credentials: /\/(Signing)?Keys|Tokens|Credential/,
+      prepare: belowTwilioAccount,
     }),
     app('telnyx.com', 'telnyx', 'Telnyx', 'Calls, messages, numbers and SIM cards.'),
     app('clicksend.com', 'clicksend', 'ClickSend', 'SMS, voice, fax, email and post.'),

@@ -28,7 +28,7 @@ export const content: Overlay[] = [
     app('doqs.dev', 'doqs', 'doqs', 'PDF templates, filled with data.'),
     app('cloudmersive.com/ocr', 'cloudmersive', 'Cloudmersive OCR', 'Text from scans, photos and receipts.'),
     app('taggun.io', 'taggun', 'Taggun', 'Data from receipts and invoices.', { auth: keys('header apikey') }),
-    app('motaword.com', 'motaword', 'MotaWord', 'Translation by people.'),
+    app('motaword.com', 'motaword', 'MotaWord', 'Translation by people.', { without: /callback/ }),
     app('languagetool.org', 'languagetool', 'LanguageTool', 'Grammar and spelling checks.', {
       baseUrl: 'https://api.languagetool.org/v2',
       only: /\/(check|languages)$/,
@@ -54,7 +54,6 @@ export const content: Overlay[] = [
     app('listennotes.com', 'listennotes', 'Listen Notes', 'Search for podcasts and episodes.', {
       auth: keys('header X-ListenAPI-Key'),
     }),
-    app('art19.com', 'art19', 'ART19', 'Podcast series and episodes.'),
     app('musixmatch.com', 'musixmatch', 'Musixmatch', 'Song lyrics and artists.'),
     app('setlist.fm', 'setlist_fm', 'setlist.fm', 'Setlists of concerts.', {
       baseUrl: 'https://api.setlist.fm/rest',

@@ -1,4 +1,4 @@
-import { app, bearer, inCategory, keys, NO_AUTH, type Overlay } from '../overlay.ts';
+import { app, bearer, clientCredentials, inCategory, keys, NO_AUTH, type Overlay } from '../overlay.ts';
 
 export const data: Overlay[] = [
   ...inCategory('news & lifestyle', [
@@ -62,7 +62,9 @@ export const data: Overlay[] = [
       { baseUrl: 'https://api.wmata.com', only: /\/json\// },
     ),
     app('bkk.hu', 'bkk', 'BKK FUTÁR', 'Public transport in Budapest.'),
-    app('lufthansa.com/public', 'lufthansa', 'Lufthansa', 'Flight status, schedules and airports.'),
+    app('lufthansa.com/public', 'lufthansa', 'Lufthansa', 'Flight status, schedules and airports.', {
+      auth: clientCredentials('https://api.lufthansa.com/v1/oauth/token'),
+    }),
     app('highwaysengland.co.uk', 'webtris', 'National Highways WebTRIS', 'Traffic counts on English roads.', {
       baseUrl: 'https://webtris.nationalhighways.co.uk/api',
     }),
@@ -84,7 +86,7 @@ export const data: Overlay[] = [
     }),
     app('corrently.io', 'corrently', 'Corrently', 'Green power forecasts and tariffs in Germany.'),
     app('climate.com', 'climate_fieldview', 'Climate FieldView', 'Fields, planting and harvests.', {
-      auth: keys('header Authorization Bearer', 'header X-Api-Key'),
+      auth: keys('header X-Api-Key', 'header Authorization Bearer'),
     }),
   ]),
   ...inCategory('finance & property', [
@@ -107,7 +109,10 @@ export const data: Overlay[] = [
     }),
   ]),
   ...inCategory('government & research', [
-    app('fec.gov', 'openfec', 'OpenFEC', 'US campaign finance.', { baseUrl: 'https://api.open.fec.gov/v1' }),
+    app('fec.gov', 'openfec', 'OpenFEC', 'US campaign finance.', {
+      baseUrl: 'https://api.open.fec.gov/v1',
+      auth: keys('header X-Api-Key'),
+    }),
     app('openstates.org', 'open_states', 'Open States', 'Bills and legislators of US states.', {
       baseUrl: 'https://v3.openstates.org',
       auth: keys('query apikey'),

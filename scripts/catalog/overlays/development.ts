@@ -65,7 +65,7 @@ export const development: Overlay[] = [
     app('configcat.com', 'configcat', 'ConfigCat', 'Feature flags and their targeting.'),
     app(
       'apple.com/app-store-connect',
-      'app_store_connect',
+      'app_store',
       'App Store Connect',
       'Apps, builds, TestFlight and reports.',
     ),

@@ -27,11 +27,14 @@ const WITHOUT_ARTICLES = `
   /\s+/,
 );
 
+const SECRETS = /(repository|organization) (secret|variable|public key)s?$/;
+
 const CREDENTIALS = [
   // These mint or check tokens.
   /\/(access_tokens|registration-token|remove-token|generate-jitconfig)$/,
   / \/(applications|app-manifests|credentials|installation\/token)\b/,
-  // The replies of these hold tokens: for a runner's download, or those that were leaked.
+  // The replies of these hold tokens: for a private feed, for a runner's download, or those that were leaked.
+  / \/feeds$/,
   /\/runners\/downloads$/,
   /\/secret-scanning\/alerts(\/\{alert_number\})?$/,
   // These would let in a key of the agent's own.
@@ -48,15 +51,17 @@ export const github: Overlay = {
   category: 'developer tools',
   otherOrigins: ['https://uploads.github.com'],
   auth: bearer(),
-  naming: 'summary',
   credentials: new RegExp(CREDENTIALS.map(({ source }) => source).join('|')),
   // Only a GitHub App's own key can call these.
   without: / \/(app|marketplace_listing)(\/|$)/,
   reads: /^POST (\/markdown|.*\/(generate-notes|bulk-list)$)/,
-  override: ({ id, summary }) =>
-    WITHOUT_ARTICLES.includes(id)
-      ? { action: summary.toLowerCase().replace(/ (an?|the)(?= )/g, '') }
-      : undefined,
+  override({ id, summary }) {
+    const words = summary.toLowerCase().replaceAll("'", ' ');
+    // Several products keep secrets under the same words. Those of Actions get the plain slug.
+    const [product] = id.split('/');
+    if (product !== 'actions' && SECRETS.test(words)) return { action: `${product} ${words}` };
+    return { action: WITHOUT_ARTICLES.includes(id) ? words.replace(/ (an?|the)(?= )/g, '') : words };
+  },
   prepare(document) {
     for (const { responses } of operationsIn(document)) {
       const byStatus = asObject(responses);

@@ -9,7 +9,7 @@ const NOISE =
 const CREDENTIALS =
   /generate(Access|Id)Token|generateEphemeralCert|createEphemeral|hmacKeys|sslCerts|[vV]erificationCodes|\/tokens|Token$/;
 const READS =
-  /^POST .*[:/](search\w*|\w*[gG]etByDataFilter|getIamPolicy|testIamPermissions|batchGet|run\w*Reports?|batchRun\w*Reports|checkCompatibility|analyze\w+|annotate\w*|classifyText|moderateText|detectLanguage|translateText|synthesize|autocomplete|entries:list|searchAnalytics\/query|index:inspect|runQuery)$/;
+  /^POST .*[:/](search|search[A-Z]\w*|\w*[gG]etByDataFilter|getIamPolicy|testIamPermissions|batchGet|run\w*Reports?|batchRun\w*Reports|checkCompatibility|analyze\w+|annotate\w*|classifyText|moderateText|detectLanguage|translateText|synthesize|autocomplete|entries:list|searchAnalytics\/query|index:inspect|runQuery)$/;
 
 /** `scopes` are short names, with spaces between them. */
 export function api(

@@ -17,12 +17,7 @@ export const googleCloud: Overlay[] = [
       },
     ),
     api('vision', 'google_cloud_vision', 'Google Cloud Vision', 'Labels, text and faces in images.'),
-    api(
-      'language',
-      'google_natural_language',
-      'Google Natural Language',
-      'Sentiment, entities and topics of text.',
-    ),
+    api('language', 'google_language', 'Google Natural Language', 'Sentiment, entities and topics of text.'),
     api('translate', 'google_translate', 'Google Cloud Translation', 'Translation of text and documents.'),
     api('texttospeech', 'google_text_to_speech', 'Google Text-to-Speech', 'Speech from text.'),
     api('documentai', 'google_document_ai', 'Google Document AI', 'Data from scanned documents.'),
@@ -48,20 +43,16 @@ export const googleCloud: Overlay[] = [
   ...inCategory('cloud infrastructure', [
     api(
       'compute',
-      'google_compute_engine',
+      'google_compute',
       'Google Compute Engine',
       'Virtual machines, disks and networks.',
       undefined,
       { aliases: ['gce'] },
     ),
-    api(
-      'container',
-      'google_kubernetes_engine',
-      'Google Kubernetes Engine',
-      'Clusters and node pools.',
-      undefined,
-      { aliases: ['gke'], without: /\/zones\// },
-    ),
+    api('container', 'google_gke', 'Google Kubernetes Engine', 'Clusters and node pools.', undefined, {
+      aliases: ['gke'],
+      without: /\/zones\//,
+    }),
     api('run', 'google_cloud_run', 'Google Cloud Run', 'Container services and jobs.'),
     api(
       'cloudfunctions',
@@ -105,16 +96,11 @@ export const googleCloud: Overlay[] = [
     ),
     api(
       'artifactregistry',
-      'google_artifact_registry',
+      'google_artifacts',
       'Google Artifact Registry',
       'Repositories of images and packages.',
     ),
-    api(
-      'workstations',
-      'google_cloud_workstations',
-      'Google Cloud Workstations',
-      'Hosted development machines.',
-    ),
+    api('workstations', 'google_workstations', 'Google Cloud Workstations', 'Hosted development machines.'),
     api('firebase', 'firebase', 'Firebase', 'Projects and their web, Android and iOS apps.', 'firebase'),
     api(
       'androidpublisher',
@@ -136,7 +122,7 @@ export const googleCloud: Overlay[] = [
     api('logging', 'google_cloud_logging', 'Google Cloud Logging', 'Log entries, sinks and metrics.'),
     api(
       'clouderrorreporting',
-      'google_error_reporting',
+      'google_errors',
       'Google Error Reporting',
       'Errors of running services, in groups.',
     ),

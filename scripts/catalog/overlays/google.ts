@@ -37,18 +37,13 @@ export const google: Overlay[] = [
     }),
     api(
       'storage',
-      'google_cloud_storage',
+      'google_storage',
       'Google Cloud Storage',
       'Buckets, objects and their access.',
       undefined,
       { aliases: ['gcs'], without: /^POST \/b\/\{bucket\}\/o$/ },
     ),
-    api(
-      'storagetransfer',
-      'google_storage_transfer',
-      'Google Storage Transfer',
-      'Jobs that move data into buckets.',
-    ),
+    api('storagetransfer', 'google_transfer', 'Google Storage Transfer', 'Jobs that move data into buckets.'),
     api('file', 'google_filestore', 'Google Filestore', 'Managed file servers and their backups.'),
   ]),
   ...inCategory('documents', [
@@ -151,14 +146,14 @@ export const google: Overlay[] = [
     api('admob', 'google_admob', 'Google AdMob', 'Ad units and earnings of mobile apps.', 'admob.readonly'),
     api(
       'content',
-      'google_merchant_center',
+      'google_merchant',
       'Google Merchant Center',
       'Product listings for Google Shopping.',
       'content',
     ),
     api(
       'mybusinessbusinessinformation',
-      'google_business_profile',
+      'google_business',
       'Google Business Profile',
       'The locations of a business on Maps and Search.',
       'business.manage',

@@ -33,6 +33,7 @@ function mend(document: JsonObject): undefined {
     paths.map(([path, item]) => [path.replaceAll('microsoft.graph.', ''), item]),
   );
   document.isMended = true;
+  addRangeUpdate(asObject(document.paths));
 
   for (const operation of operationsIn(document)) {
     // Its words are generated too, and would mislead the tags.
@@ -44,6 +45,21 @@ function mend(document: JsonObject): undefined {
   const schemas = asObject(asObject(document.components).schemas);
   for (const [name, schema] of Object.entries(schemas)) {
     for (const part of [schema, ...asList(asObject(schema).allOf)]) mendType(name, asObject(part));
+  }
+}
+
+/** The description can read a workbook's cells, but leaves out how to write them. */
+function addRangeUpdate(paths: JsonObject): void {
+  const rows = {
+    type: 'array',
+    description: 'A list of rows, each a list of cells.',
+    items: { type: 'array' },
+  };
+  const schema = { properties: { values: rows, formulas: rows, numberFormat: rows } };
+  for (const path of Object.keys(paths).filter((each) => each.endsWith("/range(address='{address}')"))) {
+    asObject(paths[path]).patch = {
+      requestBody: { required: true, content: { 'application/json': { schema } } },
+    };
   }
 }
 

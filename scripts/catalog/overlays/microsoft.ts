@@ -145,6 +145,11 @@ export const microsoft: Overlay[] = [
       [`DELETE ${SHEET}`]: ['delete worksheet', 'Delete a worksheet.'],
       [`GET ${SHEET}/usedRange()`]: ['get used range', 'Read all the cells of a worksheet.'],
       [`GET ${SHEET}/range(address='{address}')`]: ['get range', 'Read a range of cells, such as A1:C9.'],
+      [`PATCH ${SHEET}/range(address='{address}')`]: [
+        'update range',
+        'Write values or formulas to a range of cells.',
+      ],
+      [`POST ${TABLE}/rows`]: ['add table rows', 'Add rows to a table.'],
       [`GET ${ITEM}/workbook/tables`]: ['list tables', 'List the tables of a workbook.'],
       [`POST ${SHEET}/tables/add`]: ['add table', 'Make a table of a range.'],
       [`GET ${TABLE}/rows`]: ['list table rows', 'Read the rows of a table.'],

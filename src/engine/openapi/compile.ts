@@ -72,7 +72,6 @@ export function compile(
   }
 
   const slugs = slugsFor(about.slug, kept, naming);
-  const granted = about.auth.flatMap((method) => ('scopes' in method ? method.scopes : []));
   const named = kept.map((each, index) => ({ ...each, slug: slugs[index] ?? '' }));
   const tools = named.map((each) => ({
     slug: each.slug,
@@ -81,7 +80,7 @@ export function compile(
       each.effect ??
         effectOf({ ...each, id: each.action ?? each.id }, '201' in asObject(each.source.responses)),
     ),
-    scopes: scopesOf(each.security, granted),
+    scopes: scopesOf(each.security, about.auth),
   }));
   const operations = Object.fromEntries(named.map(({ slug, operation }) => [slug, operation]));
   const details = { operations, definitions: definitions.finish() };
@@ -152,15 +151,22 @@ function operationOf(
       }),
     parameters: parametersOf(document, definitions, { path, listed: parameters, filled }),
     ...(body && { body }),
-    reply: replyOf(document, definitions, source.responses),
+    reply: {
+      ...replyOf(document, definitions, source.responses),
+      ...(filled.has('header:accept') && { accept: undefined }),
+    },
   };
 }
 
 function describe({ method, path, id, summary, source }: Endpoint): string {
   const detail = plainText(source.description, DESCRIPTION_LENGTH);
   const title = summary.replace(/[.:]$/, '');
+  if (detail && (!title.includes(' ') || detail.startsWith(title))) return detail;
   // Some summaries only repeat the operation's name, as in "getCards()".
-  const heading = title.includes(' ') ? title : wordsOf(title || (detail ? '' : id)).join(' ');
-  const text = !heading || (detail.startsWith(title) && title) ? detail : `${heading}. ${detail}`.trim();
-  return shorten(text || `${method} ${path}`, DESCRIPTION_LENGTH);
+  const heading = title.includes(' ') ? title : wordsOf(title || id).join(' ');
+  if (!heading) return title || `${method} ${path}`;
+  return shorten(
+    `${heading.charAt(0).toUpperCase()}${heading.slice(1)}. ${detail}`.trim(),
+    DESCRIPTION_LENGTH,
+  );
 }

@@ -10,7 +10,7 @@ export function plainText(markup: unknown, length: number): string {
     .replace(HTML_TAG, ' ')
     .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, '$1')
     .replace(/&(lt|gt|amp|quot|#39|nbsp);/g, (_entity, name) => ENTITIES[name] ?? '')
-    .replace(/^(#+|>) |\*\*|\[![A-Z]+\]/gm, '')
+    .replace(/&#\d+;|^(#+|>) |\*\*|\[![A-Z]+\]/gm, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   return shorten(line, length);
@@ -32,7 +32,10 @@ export function wordsOf(text: string): string[] {
       .slice(0, 300)
       .normalize('NFKD')
       .replace(/\p{M}|['’]/gu, '')
-      .replace(/OAuth|GitHub|CodeQL|(?<![A-Z])[A-Z]{2,4}s(?![a-z])/g, (word) => ` ${word.toLowerCase()} `)
+      .replace(
+        /OAuth|GitHub|CodeQL|(GET|POST|PUT|DELETE)(?=[a-z])|(?<![A-Z])[A-Z]{2,4}s(?![a-z])/g,
+        (word) => ` ${word.toLowerCase()} `,
+      )
       .replace(/([a-z\d])([A-Z])/g, '$1 $2')
       .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
       .toLowerCase()

@@ -16,6 +16,7 @@ export function withRestOfGitHub(byHand: Toolkit, compiled: Toolkit): Toolkit {
     ...byHand,
     source: { ...compiled.source, name: `${byHand.source.name}; the rest is compiled from it` },
     otherOrigins: [...new Set([byHand, compiled].flatMap(({ otherOrigins = [] }) => otherOrigins))],
+    toolCount: undefined,
     get tools() {
       return tools();
     },

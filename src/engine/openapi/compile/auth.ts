@@ -41,8 +41,10 @@ export function keyPlacesOf(document: JsonObject): ApiKey[] {
     .map(keyOf);
 }
 
-/** The OAuth scopes of one operation: its first requirement that `granted` meets, or else its first. */
-export function scopesOf(security: unknown, granted: string[]): string[] {
+/** The OAuth scopes of one operation: its first requirement that the default scopes meet, or else its first. */
+export function scopesOf(security: unknown, auth: AuthMethod[]): string[] {
+  if (!auth.some((method) => 'scopes' in method)) return [];
+  const granted = auth.flatMap((method) => ('scopes' in method ? method.scopes : []));
   const choices = asList(security)
     .map((requirement) => [...new Set(Object.values(asObject(requirement)).flatMap(asList).map(asText))])
     .filter((scopes) => scopes.length > 0);
@@ -93,14 +95,18 @@ function keyMethod(schemes: Record<string, JsonObject>, context: Context): AuthM
   const together = keys.filter(
     ([id]) => id === first[0] || (uses.length > 0 && uses.every((use) => Object.hasOwn(use, id))),
   );
+  const byField = new Map<string, ApiKey>();
+  for (const [id, scheme] of together) {
+    const key = keyOf(scheme);
+    // A key that can go in a header or in the query is still one key.
+    if (id === first[0]) byField.set('api_key', { ...key, field: 'api_key' });
+    else if (key.field !== 'api_key' && key.field !== keyOf(first[1]).field) byField.set(key.field, key);
+  }
   return [
     {
       scheme: 'API_KEY',
       directions: directionsFor('an API key', first[1], context),
-      keys: together.map(([, scheme], index) => ({
-        ...keyOf(scheme),
-        ...(index === 0 && { field: 'api_key' }),
-      })),
+      keys: [...byField.values()],
     },
   ];
 }
@@ -116,7 +122,7 @@ function keyOf(scheme: JsonObject): ApiKey {
   const hint = plainText(scheme.description, 1000);
   const [, word] = /(?:["'`]|authorization: ?)(token|key|apikey)(?: [^"'`]*)?["'`]/i.exec(hint) ?? [];
   return {
-    field: `${wordsOf(name).join('_').replace(/^x_/, '')}`.replace(/^api_key$/, 'second_api_key'),
+    field: wordsOf(name).join('_').replace(/^x_/, ''),
     label: isAuthorization(scheme) ? 'API key' : name,
     in: scheme.in === 'header' ? 'header' : 'query',
     name,

@@ -7,6 +7,7 @@ import type { Wording } from './tags.ts';
 export const MAX_SLUG_LENGTH = 64 - 'mcp__composio__'.length;
 
 const HASH_LENGTH = 6;
+const MAX_SUMMARY_LENGTH = 100;
 const FILLERS = new Set(['a', 'an', 'the']);
 const LINKS = new Set(['for', 'of', 'to', 'in', 'on', 'by', 'from', 'with', 'that', 'is', 'are']);
 const SHORT_FORMS: Record<string, string> = {
@@ -25,7 +26,7 @@ const SHORT_FORMS: Record<string, string> = {
 };
 
 /** Where the words of an action come from first. The other sources settle clashes. */
-export type Naming = 'id' | 'summary' | 'path';
+export type Naming = 'id' | 'summary';
 
 export interface Nameable extends Wording {
   /** Outranks every other source. */
@@ -67,13 +68,8 @@ function choicesFor(toolkit: string, operation: Nameable, naming: Naming): strin
     shorterForms(words).find((form) => spell(form).length <= MAX_SLUG_LENGTH) ?? [];
 
   const fromId = wordsOf(withoutGeneratedTail(id)).filter((word, index) => index > 0 || word !== ownName);
-  const fromSummary =
-    summary.length <= 100 ? wordsOf(summary.replaceAll(/(?<=\w)[A-Z]+/g, (run) => run.toLowerCase())) : [];
-  const sources = {
-    id: [fromId, fromSummary.filter((word) => !FILLERS.has(word))],
-    summary: [fromSummary, fromId],
-    path: [],
-  }[naming];
+  const fromSummary = summary.length <= MAX_SUMMARY_LENGTH ? summaryWords(summary) : [];
+  const sources = naming === 'id' ? [fromId, fromSummary] : [fromSummary, fromId];
   const all = [
     wordsOf(action),
     ...sources,
@@ -81,11 +77,27 @@ function choicesFor(toolkit: string, operation: Nameable, naming: Naming): strin
     pathWords(method, path, true),
   ].filter((words) => words.length > 0);
 
-  const stem = [...(shorterForms(all[0] ?? []).at(-1) ?? [])];
-  while (spell(stem).length + 1 + HASH_LENGTH > MAX_SLUG_LENGTH && stem.length > 0) stem.pop();
-  const unique = spell([...stem, hash('sha256', `${method} ${path}`).slice(0, HASH_LENGTH)]);
   const readable = all.map(fit).filter((words) => words.length > 0);
-  return [...new Set(readable.map(spell)), unique];
+  // The last words of a long name tell it from its neighbours, so it loses those after its first.
+  const clip = (room: number): string[] => {
+    const words = shorterForms(all[0] ?? []).at(-1) ?? [];
+    while (spell(words).length > room && words.length > 0) words.splice(words.length > 1 ? 1 : 0, 1);
+    return words;
+  };
+  const digest = hash('sha256', `${method} ${path}`).slice(0, HASH_LENGTH);
+  const clipped = [clip(MAX_SLUG_LENGTH)].filter((words) => words.length > 2);
+  return [
+    ...new Set([...readable, ...clipped, [...clip(MAX_SLUG_LENGTH - HASH_LENGTH - 1), digest]].map(spell)),
+  ];
+}
+
+/** "Gets a user's iPhone" gives get, users and iphone. */
+function summaryWords(summary: string): string[] {
+  const imperative = summary.replace(
+    /^(get|list|return|retrieve|create|add|update|set|delete|remove|send)s\b/i,
+    '$1',
+  );
+  return wordsOf(imperative.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
 
 function shorterForms(words: string[]): string[][] {

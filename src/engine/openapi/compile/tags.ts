@@ -19,7 +19,9 @@ const verbs = (list: string): Set<string> => new Set(list.split(' ').flatMap((ve
 const READS = verbs(
   'get list retrieve return fetch read search find show view describe count check download',
 );
-const CREATES = verbs('create add insert new send upload invite copy clone duplicate append register submit');
+const CREATES = verbs(
+  'create add insert send resend reply forward upload invite copy clone duplicate append register submit',
+);
 const UPDATES = verbs('update edit modify patch set rename change move enable assign mark replace');
 const DESTROYS = verbs(
   'delete remove destroy purge erase wipe clear revoke cancel terminate reset drop trash void refund kill truncate',
@@ -56,10 +58,7 @@ export function effectOf({ method, path, id, summary }: Wording, answersCreated:
     const [title = [], name = []] = phrases;
     const isRead = READS.has(title[0] ?? '') || name.some((word) => word !== 'get' && READS.has(word));
     const isWrite = phrases.some(
-      ([verb = '']) =>
-        said.includes(verb) &&
-        verb !== 'new' &&
-        [CREATES, UPDATES, DESTROYS].some((group) => group.has(verb)),
+      ([verb = '']) => said.includes(verb) && [CREATES, UPDATES, DESTROYS].some((group) => group.has(verb)),
     );
     return isWrite && !isRead ? 'unknown' : 'read';
   }

@@ -1,3 +1,4 @@
+import { sizeOf } from '../../../base/fit.ts';
 import type { JsonSchema } from '../../toolkit/schema.ts';
 import type { Schema } from '../compiled.ts';
 import { shorten } from '../prose.ts';
@@ -20,13 +21,14 @@ export interface Detail {
   hasKeywords: boolean;
 }
 
-interface Expansion {
+export interface Expansion {
   json: JsonSchema;
+  size: number;
   /** More depth would add nothing. */
   isWhole: boolean;
 }
 
-/** Writes a schema out as JSON Schema with no `$ref`. Undefined if it is far past `room` characters. */
+/** Writes a schema out as JSON Schema with no `$ref`. Undefined if it would pass `room` characters. */
 export function expand(
   root: Schema,
   definitions: Schema[],
@@ -87,15 +89,19 @@ export function expand(
     const listed = purpose === 'shown' ? fields.filter(([name]) => !unwritable.has(name)) : fields;
     if (listed.length > 0) json.properties = Object.fromEntries(listed);
 
-    const required = [...new Set(schema.required)].filter((name) => !unwritable.has(name));
-    if (required.length > 0 && purpose !== 'result') json.required = required;
     const others = schema.additionalProperties;
+    // A closed object that requires a field which it does not list could never be sent.
+    const canBeGiven = (name: string): boolean =>
+      !unwritable.has(name) && (others !== false || Object.hasOwn(schema.properties ?? {}, name));
+    const required = [...new Set(schema.required)].filter(canBeGiven);
+    if (required.length > 0 && purpose !== 'result') json.required = required;
     if (others) json.additionalProperties = write(others, depth - 1);
     else if (others === false && purpose !== 'result' && !schema.anyOf) json.additionalProperties = false;
   }
 
   const json = write(root, detail.depth);
-  return left < 0 ? undefined : { json, isWhole };
+  const size = left < 0 ? Number.POSITIVE_INFINITY : sizeOf(json);
+  return size > room ? undefined : { json, size, isWhole };
 }
 
 /** A schema's type, description and plain keywords. */

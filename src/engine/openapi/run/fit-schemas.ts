@@ -1,7 +1,6 @@
-import { sizeOf } from '../../../base/fit.ts';
 import type { JsonSchema } from '../../toolkit/schema.ts';
 import type { Schema } from '../compiled.ts';
-import { type Detail, expand, type Purpose } from './expand.ts';
+import { type Detail, type Expansion, expand, type Purpose } from './expand.ts';
 
 const MAX_DEPTH = 6;
 
@@ -18,7 +17,6 @@ const BARE: Detail = { depth: 0, descriptionLength: 0, hasKeywords: false };
 const STEPS: Record<Purpose, Detail[]> = {
   shown: [
     BARE,
-    { depth: 0, descriptionLength: 100, hasKeywords: false },
     { depth: 0, descriptionLength: 100, hasKeywords: true },
     { depth: 1, descriptionLength: 100, hasKeywords: true },
     ...deepening(400, 1),
@@ -40,15 +38,17 @@ export function fitSchemas(
   for (const detail of steps) {
     for (const each of fitted.filter(({ isDone }) => !isDone)) {
       const room = left + each.size;
-      const expansion = expand(each.schema, definitions, purpose, detail, room);
-      const size = sizeOf(expansion?.json);
-      if (!expansion || size > room) {
-        each.isDone = true;
-        continue;
-      }
+      const within = (wanted: Detail): Expansion | undefined =>
+        expand(each.schema, definitions, purpose, wanted, room);
+      const whole = within(detail);
+      // A long list of choices should not cost a value its description.
+      const expansion = whole ?? (detail.depth === 0 ? within({ ...detail, hasKeywords: false }) : undefined);
+      each.isDone = !whole;
+      if (!expansion) continue;
       const isFullest = detail.hasKeywords && detail.descriptionLength === steps.at(-1)?.descriptionLength;
-      Object.assign(each, { json: expansion.json, size, isDone: isFullest && expansion.isWhole });
-      left = room - size;
+      each.isDone ||= isFullest && expansion.isWhole;
+      [each.json, each.size] = [expansion.json, expansion.size];
+      left = room - expansion.size;
     }
   }
   return fitted.map(({ json }) => json);
