@@ -66,12 +66,7 @@ function narrowed(document: JsonObject, only: RegExp): JsonObject {
 
 /** A line of the credits. */
 export function creditOf({ about }: CompiledToolkit, { info }: JsonObject): string {
-  const { title, contact, license } = asObject(info);
-  const cells = [
-    title,
-    asObject(contact).name ?? about.name,
-    about.source.licence ?? 'None stated',
-    asObject(license).url,
-  ];
+  const { title, license } = asObject(info);
+  const cells = [title, about.name, about.source.licence ?? 'None stated', asObject(license).url];
   return `| ${[about.slug, ...cells].map((cell) => plainText(cell, 200).replaceAll('|', '/')).join(' | ')} |`;
 }

@@ -128,6 +128,9 @@ function schemaFaults(tool, input) {
 function valueAskedFor(message, schema, variant) {
   if (message.includes('is missing')) return sampleOf(schema, variant);
   if (message.includes('must be a table')) return {};
+  if (message.includes('must be a list')) return [];
+  const [, length] = /fewer than (\d+) characters/.exec(message) ?? [];
+  if (length) return 'A'.repeat(length);
   return message.includes('number') ? 1 : /must be one of: ([^,.]+)/.exec(message)?.[1];
 }
 

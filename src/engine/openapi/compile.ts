@@ -2,13 +2,13 @@ import { invalidField } from '../../base/errors.ts';
 import { authOf, keyPlacesOf, scopesOf } from './compile/auth.ts';
 import { Definitions } from './compile/definitions.ts';
 import { type Endpoint, endpointsOf, unlessSkipped } from './compile/endpoints.ts';
-import { bodyOf, replyOf } from './compile/media.ts';
-import { filledPlaces, parametersOf } from './compile/parameters.ts';
-import { resolveIfAble, Skip } from './compile/references.ts';
-import { baseUrlOf, ownServerOf, serverOf, withoutEndSlash } from './compile/servers.ts';
+import { operationOf } from './compile/operation.ts';
+import { filledPlaces } from './compile/parameters.ts';
+import { Skip } from './compile/references.ts';
+import { baseUrlOf, serverOf, withoutEndSlash } from './compile/servers.ts';
 import { type Naming, slugsFor } from './compile/slugs.ts';
 import { type Effect, effectOf, tagsFor } from './compile/tags.ts';
-import type { About, CompiledToolkit, Operation, Report } from './compiled.ts';
+import type { About, CompiledToolkit, Report } from './compiled.ts';
 import { asList, asObject, type JsonObject } from './json.ts';
 import { plainText, shorten, wordsOf } from './prose.ts';
 import { invalidDescription } from './read.ts';
@@ -16,6 +16,7 @@ import { invalidDescription } from './read.ts';
 const TOOLKIT_SLUG = /^[a-z][a-z\d_]{0,31}$/;
 const DESCRIPTION_LENGTH = 400;
 const MAX_NOTES = 100;
+const MAX_WORK_MICROSECONDS = 10_000_000;
 
 /** What the caller knows better about one operation. */
 export interface Override {
@@ -47,6 +48,7 @@ export function compile(
       'must be at most 32 lower-case letters, digits and _, starting with a letter.',
     );
   }
+  const checkWork = workLimit();
   const report: Report = { skipped: [], notes: [] };
   const definitions = new Definitions(document);
   const endpoints = endpointsOf(document, report);
@@ -58,11 +60,17 @@ export function compile(
 
   const kept = endpoints.flatMap((endpoint) =>
     unlessSkipped(report, `${endpoint.method} ${endpoint.path}`, () => {
-      const { skip, ...known } = override?.(endpoint) ?? {};
+      checkWork();
+      const { skip, action, effect, description } = override?.(endpoint) ?? {};
       if (skip) throw new Skip(skip);
-      return [
-        { ...endpoint, ...known, operation: operationOf(document, definitions, about, filled, endpoint) },
-      ];
+      const operation = operationOf(document, definitions, about, filled, endpoint);
+      const answersCreated = '201' in asObject(endpoint.source.responses);
+      const facts = {
+        description: description ?? describe(endpoint),
+        tags: tagsFor(effect ?? effectOf({ ...endpoint, id: action ?? endpoint.id }, answersCreated)),
+        scopes: scopesOf(endpoint.security, about.auth),
+      };
+      return [{ ...endpoint, action, operation, facts }];
     }),
   );
   if (kept.length === 0) {
@@ -73,15 +81,7 @@ export function compile(
 
   const slugs = slugsFor(about.slug, kept, naming);
   const named = kept.map((each, index) => ({ ...each, slug: slugs[index] ?? '' }));
-  const tools = named.map((each) => ({
-    slug: each.slug,
-    description: each.description ?? describe(each),
-    tags: tagsFor(
-      each.effect ??
-        effectOf({ ...each, id: each.action ?? each.id }, '201' in asObject(each.source.responses)),
-    ),
-    scopes: scopesOf(each.security, about.auth),
-  }));
+  const tools = named.map(({ slug, facts }) => ({ slug, ...facts }));
   const operations = Object.fromEntries(named.map(({ slug, operation }) => [slug, operation]));
   const details = { operations, definitions: definitions.finish() };
   report.notes = [...definitions.notes].slice(0, MAX_NOTES);
@@ -96,7 +96,7 @@ function aboutOf(
   notes: Set<string>,
 ): About {
   const info = asObject(document.info);
-  const name = given.name ?? (plainText(info.title, 80) || given.slug);
+  const name = given.name ?? (plainText(info.title, 80).replace(/\.$/, '') || given.slug);
   const baseUrl = given.baseUrl
     ? withoutEndSlash(given.baseUrl)
     : baseUrlOf(serverOf(document.servers), documentUrl);
@@ -118,43 +118,15 @@ function aboutOf(
   };
 }
 
-function operationOf(
-  document: JsonObject,
-  definitions: Definitions,
-  about: About,
-  filled: Set<string>,
-  { method, path: written, source, parameters, servers }: Endpoint,
-): Operation {
-  if (source.deprecated === true) throw new Skip('It is deprecated.');
-  // Authors add a fragment to list one path twice.
-  const [path = ''] = written.split('#');
-  if (
-    !/^\/(?![/\\])/.test(path) ||
-    /[/\\](\.|%2e){1,2}([/\\?]|$)|\p{Cc}/iu.test(path) ||
-    path.length > 2000
-  ) {
-    throw new Skip('Its path must start with one "/" and have no "." or ".." part.');
-  }
-  const isRead = method === 'GET' || method === 'HEAD';
-  if (isRead && resolveIfAble(document, source.requestBody).required === true) {
-    throw new Skip(`It needs a body, which a ${method} request cannot carry.`);
-  }
-  const [server, main] = [serverOf(servers), serverOf(document.servers)];
-  const body = isRead ? undefined : bodyOf(document, definitions, source.requestBody);
-  return {
-    method,
-    path,
-    ...(server !== undefined &&
-      server !== main &&
-      server !== about.baseUrl && {
-        server: ownServerOf(server, [about.baseUrl, main ?? ''], about.otherOrigins ?? []),
-      }),
-    parameters: parametersOf(document, definitions, { path, listed: parameters, filled }),
-    ...(body && { body }),
-    reply: {
-      ...replyOf(document, definitions, source.responses),
-      ...(filled.has('header:accept') && { accept: undefined }),
-    },
+/**
+ * Operations can share parts through `$ref`, so a small file can hold any amount of work. The step that this
+ * returns throws once it has all taken several times as long as the largest real description.
+ */
+function workLimit(): () => void {
+  const start = process.threadCpuUsage();
+  return () => {
+    if (process.threadCpuUsage(start).user < MAX_WORK_MICROSECONDS) return;
+    throw invalidDescription('The description takes too long to compile. Keep only the paths that you need.');
   };
 }
 

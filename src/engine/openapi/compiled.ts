@@ -3,6 +3,9 @@ import type { AppRequest } from '../toolkit/app.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
+/** Of one object. An object with more is taken as open, and the rest are left for the app to check. */
+export const MAX_FIELDS = 2000;
+
 /** The part of JSON Schema that is kept, in one form whichever version of OpenAPI it came from. */
 export interface Schema {
   /** An index into the toolkit's definitions. */

@@ -5,6 +5,8 @@ import { resolveIfAble } from './references.ts';
 
 const BEST_FIRST = ['OAUTH2', 'BEARER_TOKEN', 'API_KEY', 'BASIC', 'S2S_OAUTH2'];
 const MAX_SCOPES = 100;
+const MAX_SCOPES_OF_A_TOOL = 10;
+const MAX_KEYS = 10;
 
 interface Context {
   appName: string;
@@ -49,7 +51,7 @@ export function scopesOf(security: unknown, auth: AuthMethod[]): string[] {
     .map((requirement) => [...new Set(Object.values(asObject(requirement)).flatMap(asList).map(asText))])
     .filter((scopes) => scopes.length > 0);
   const chosen = choices.find((scopes) => scopes.every((scope) => granted.includes(scope))) ?? choices[0];
-  return (chosen ?? []).filter((scope) => /^\S{1,200}$/.test(scope)).slice(0, MAX_SCOPES);
+  return (chosen ?? []).filter((scope) => /^\S{1,200}$/.test(scope)).slice(0, MAX_SCOPES_OF_A_TOOL);
 }
 
 function methodsOf(id: string, scheme: JsonObject, context: Context): AuthMethod[] {
@@ -87,7 +89,8 @@ function keyMethod(schemes: Record<string, JsonObject>, context: Context): AuthM
     (/auth|key|token/i.test(asText(scheme.name)) ? 0 : 2) + (scheme.in === 'header' ? 0 : 1);
   const keys = Object.entries(schemes)
     .filter(([id, scheme]) => isKey(scheme) && !isBearerInDisguise(id, scheme))
-    .sort(([, a], [, b]) => rank(a) - rank(b));
+    .sort(([, a], [, b]) => rank(a) - rank(b))
+    .slice(0, MAX_KEYS);
   const [first] = keys;
   if (!first) return [];
 

@@ -1,11 +1,12 @@
-import type { Schema } from '../compiled.ts';
-import { asList, asObject, asText, isJsonObject, type JsonObject, mapValues } from '../json.ts';
+import { MAX_FIELDS, type Schema } from '../compiled.ts';
+import { asList, asObject, asText, isJsonObject, type JsonObject } from '../json.ts';
 import { plainText } from '../prose.ts';
 import { plainKeywords } from './keywords.ts';
 import { describeBroken, lookUp, resolveIfAble } from './references.ts';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 const DESCRIPTION_LENGTH = 400;
+const MAX_NAME_LENGTH = 200;
 
 /** The schemas that a toolkit's operations use. Each is kept once, however often and circularly it is named. */
 export class Definitions {
@@ -62,14 +63,21 @@ export class Definitions {
   }
 
   #addFields(source: JsonObject, schema: Schema): void {
+    const isName = (name: unknown): name is string =>
+      typeof name === 'string' && name.length <= MAX_NAME_LENGTH;
+    const all = Object.entries(asObject(source.properties));
+    const fields = all.filter(([name]) => isName(name)).slice(0, MAX_FIELDS);
     if (isJsonObject(source.properties)) {
-      schema.properties = mapValues(source.properties, (property) => this.#convert(property));
+      schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, this.#convert(field)]));
     }
-    const required = asList(source.required).filter((name) => typeof name === 'string');
+    const required = asList(source.required).filter(isName).slice(0, MAX_FIELDS);
     if (required.length > 0) schema.required = required;
 
     // Subtypes and patterned names bring fields that are not listed here.
-    const isOpen = source.patternProperties || (source.discriminator && !source.oneOf && !source.anyOf);
+    const isOpen =
+      fields.length < all.length ||
+      source.patternProperties ||
+      (source.discriminator && !source.oneOf && !source.anyOf);
     const others = isOpen ? true : source.additionalProperties;
     if (others !== undefined) schema.additionalProperties = others !== false && this.#convert(others);
   }

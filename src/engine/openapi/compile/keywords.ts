@@ -1,14 +1,16 @@
+import { sizeOf } from '../../../base/fit.ts';
 import type { JsonObject } from '../json.ts';
 
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'];
 const MAX_PATTERN_LENGTH = 300;
+const MAX_CHOICES_LENGTH = 20_000;
 const MAX_DEFAULT_LENGTH = 100;
 
 /** The keywords of a schema that hold no other schema, as JSON Schema 2020-12 has them. Faulty ones are dropped. */
 export function plainKeywords(source: JsonObject, types: string[]): JsonObject | undefined {
   const plain: JsonObject = {};
   const listed = 'const' in source ? [source.const] : source.enum;
-  if (Array.isArray(listed)) {
+  if (Array.isArray(listed) && sizeOf(listed) <= MAX_CHOICES_LENGTH) {
     const choices = [...new Set(listed.map((choice) => asType(choice, types)))];
     if (choices.some((choice) => choice !== undefined))
       plain.enum = choices.filter((one) => one !== undefined);

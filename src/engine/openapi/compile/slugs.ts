@@ -4,7 +4,7 @@ import { wordsOf } from '../prose.ts';
 import type { Wording } from './tags.ts';
 
 /** Model APIs take names of 64 characters, and a client puts this before ours. */
-export const MAX_SLUG_LENGTH = 64 - 'mcp__composio__'.length;
+const MAX_SLUG_LENGTH = 64 - 'mcp__composio__'.length;
 
 const HASH_LENGTH = 6;
 const MAX_SUMMARY_LENGTH = 100;

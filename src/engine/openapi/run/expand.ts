@@ -1,6 +1,7 @@
 import { sizeOf } from '../../../base/fit.ts';
 import type { JsonSchema } from '../../toolkit/schema.ts';
 import type { Schema } from '../compiled.ts';
+import { asList } from '../json.ts';
 import { shorten } from '../prose.ts';
 import { flatten, typesOf } from './flatten.ts';
 
@@ -45,6 +46,7 @@ export function expand(
     if (--left < 0 || open.length > MAX_NESTING) return {};
     const schema = flatten(source, definitions);
     const json = outline(schema, purpose, detail, open.length === 0);
+    left -= (asList(json.enum).length + (schema.required?.length ?? 0)) / CHARACTERS_PER_SCHEMA;
     if (typesOf(schema).includes('array')) json.items = {};
     // A schema that contains itself is shown once, and checked once at each depth.
     const identity = schema.properties ?? schema.anyOf ?? schema.items ?? schema;

@@ -1,5 +1,4 @@
-import type { Schema } from '../compiled.ts';
-import { own } from '../json.ts';
+import { MAX_FIELDS, type Schema } from '../compiled.ts';
 
 /** Past this many `$ref` and `allOf` parts of one schema, the rest are left for the app to check. */
 const MAX_PARTS = 100;
@@ -19,26 +18,34 @@ export function flatten(schema: Schema, definitions: Schema[]): Schema {
     const { ref, allOf = [], ...rest } = part;
     return [...partsOf(definitions[ref ?? -1]), ...allOf.flatMap(partsOf), rest];
   }
-  const merged = partsOf(schema).reduce(merge);
+  const merged = merge(partsOf(schema));
   flattened.set(schema, merged);
   return merged;
 }
 
-function merge(base: Schema, part: Schema): Schema {
-  const merged = { ...base, ...part };
-  if (base.plain && part.plain) merged.plain = { ...base.plain, ...part.plain };
-  if (base.required && part.required) merged.required = [...base.required, ...part.required];
-  if (part.anyOf && !part.isExclusive) delete merged.isExclusive;
-  if (!base.properties || !part.properties) return merged;
+/** Later parts outrank earlier ones, except that fields, and what is required of them, add up. */
+function merge(parts: Schema[]): Schema {
+  const merged: Schema = Object.assign({}, ...parts);
+  if (merged.plain) merged.plain = Object.assign({}, ...parts.map(({ plain }) => plain));
+  if (merged.required) merged.required = parts.flatMap(({ required = [] }) => required).slice(0, MAX_FIELDS);
+  if (merged.isExclusive && !parts.findLast(({ anyOf }) => anyOf)?.isExclusive) delete merged.isExclusive;
+  const tables = parts.flatMap(({ properties }) => properties ?? []);
+  if (tables.length < 2) return merged;
 
-  const refined = Object.entries(part.properties).map(([name, field]) => {
-    const inherited = own(base.properties, name);
-    return [name, inherited ? { allOf: [inherited, field] } : field];
-  });
-  merged.properties = { ...base.properties, ...Object.fromEntries(refined) };
   // Read strictly, a closed part would refuse the fields of every other part.
   if (merged.additionalProperties === false) delete merged.additionalProperties;
-  return merged;
+  const fields = new Map<string, Schema>();
+  let count = 0;
+  for (const table of tables) {
+    if (count >= MAX_FIELDS)
+      return { ...merged, properties: Object.fromEntries(fields), additionalProperties: {} };
+    for (const [name, field] of Object.entries(table)) {
+      const inherited = fields.get(name);
+      fields.set(name, inherited ? { allOf: [inherited, field] } : field);
+      count++;
+    }
+  }
+  return { ...merged, properties: Object.fromEntries(fields) };
 }
 
 /** The types that a flat schema allows, as stated or as its keywords imply. Empty if it allows any. */

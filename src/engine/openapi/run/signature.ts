@@ -1,4 +1,4 @@
-import type { Body, Operation, Parameter, Schema } from '../compiled.ts';
+import { type Body, MAX_FIELDS, type Operation, type Parameter, type Schema } from '../compiled.ts';
 import { flatten, typesOf } from './flatten.ts';
 
 const MAX_KEY_LENGTH = 64;
@@ -56,7 +56,9 @@ function fieldsOf(body: Body, root: Schema, definitions: Schema[]): Unnamed[] {
       if (shapes.size < MAX_BRANCHES) shapes.add(flatten(branch, definitions));
     }
   }
-  const all = [...shapes].flatMap(({ properties = {} }) => Object.entries(properties));
+  const all = [...shapes]
+    .flatMap(({ properties = {} }) => Object.entries(properties))
+    .slice(0, 2 * MAX_FIELDS);
   const writable = all.filter(([, schema]) => !flatten(schema, definitions).readOnly);
   const required = new Set(root.required);
   return Array.from(
@@ -70,6 +72,7 @@ function fieldsOf(body: Body, root: Schema, definitions: Schema[]): Unnamed[] {
 }
 
 function eitherOf(variants: Schema[]): Schema {
+  if (variants.length === 1 && variants[0]) return variants[0];
   const distinct = [
     ...new Map(variants.map((each) => [JSON.stringify({ ...each, description: '' }), each])).values(),
   ];
