@@ -17,6 +17,7 @@ import { NO_PLACEHOLDERS, newPlaceholders, toolKeyPlace } from './grants.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { volumesOf } from './sandbox.ts';
 import { close } from './status.ts';
+import type { Change } from './store.ts';
 
 export interface Allowance {
   /** Null for no budget. */
@@ -24,12 +25,16 @@ export interface Allowance {
   tool_call_cap?: number | undefined;
 }
 
-/** Everything that can be checked is checked before anything is made. Returns the session's id once it is idle. */
+/**
+ * Everything that can be checked is checked before anything is made. The session is stored in one transaction
+ * with what `alongside` writes. Returns its id once it is idle.
+ */
 export async function createSession(
   platform: Platform,
   caller: Caller,
   environmentId: string,
   allowance: Allowance,
+  alongside?: (change: Change) => Promise<void>,
 ): Promise<string> {
   const { sessions, engine, pricing } = platform;
   const environment = await platform.environments.get(caller.workspaceId, environmentId);
@@ -48,7 +53,10 @@ export async function createSession(
   const shapes = await platform.secrets.placeholderShapes(caller.workspaceId, config.secrets);
   const placeholders = JSON.stringify(newPlaceholders(config, shapes));
   const session = newSession(platform, environment, placeholders, allowance);
-  const lease = await sessions.create(session, (change) => acquireLease(change, 'start'));
+  const lease = await sessions.create(session, async (change) => {
+    await alongside?.(change);
+    return acquireLease(change, 'start');
+  });
   try {
     const provided = await provision(platform, session, tools);
     await sessions.change(session.id, async (change) => {

@@ -3,12 +3,23 @@ import type { EventRow, SessionRow } from '../../base/database/tables.ts';
 import { notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import type { Services } from '../../base/services.ts';
+import { publish } from '../webhooks/publish.ts';
 import type { EventBody } from './events.ts';
 
 /** In characters of JSON. It keeps a page of the transcript small enough to read. */
 const EVENT_LENGTH = 100_000;
 /** SQLite takes a bounded number of values in one statement. */
 const EVENTS_PER_INSERT = 500;
+/** The events that also go to the workspace's webhooks. */
+const PUBLISHED = new Set<string>([
+  'session.status',
+  'session.tool_call_cap_reached',
+  'session.budget_reached',
+  'run.started',
+  'run.finished',
+  'approval.requested',
+  'approval.decided',
+] satisfies EventBody['type'][]);
 
 export const eventsTopic = (sessionId: string): string => `events/${sessionId}`;
 export const leasesTopic = (sessionId: string): string => `leases/${sessionId}`;
@@ -69,6 +80,12 @@ export class Change {
         .values(this.#events.slice(at, at + EVENTS_PER_INSERT))
         .execute();
     }
+    for (const event of this.#events) if (PUBLISHED.has(event.type)) await this.#publish(event);
+  }
+
+  #publish({ session_id, run_id, seq, type, data }: EventRow): Promise<void> {
+    const whole = { ...JSON.parse(data), session_id, run_id, seq };
+    return publish(this.trx, { workspaceId: this.#session.workspace_id, type, data: whole }, this.now);
   }
 }
 
