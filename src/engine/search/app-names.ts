@@ -7,7 +7,7 @@ const namesByLayer = new WeakMap<Catalog, Map<string, string[]>>();
 
 /** The slugs of the toolkits that go by the longest name at `words[at]`, and that name's length in words. */
 export function appsNamedAt(
-  catalog: Catalog,
+  catalog: Catalog | undefined,
   words: string[],
   at: number,
 ): { slugs: string[]; length: number } | undefined {
@@ -29,6 +29,8 @@ function namesIn(layer: Catalog): Map<string, string[]> {
     names = new Map();
     for (const { slug, name, aliases = [] } of layer.own) {
       const spellings = [slug, name, ...aliases].map((each) => split(each).join('').toLowerCase());
+      // People also say "a Google Doc" and "a Google Sheet".
+      if (name.includes(' ')) spellings.push(...spellings.slice(1, 2).map((each) => each.replace(/s$/, '')));
       for (const spelling of new Set(spellings)) names.set(spelling, [...(names.get(spelling) ?? []), slug]);
     }
     namesByLayer.set(layer, names);

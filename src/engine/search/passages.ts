@@ -6,13 +6,22 @@ export interface Passage {
 
 const QUOTATION = /("[^"]*"|“[^”]*”|`[^`]*`|(?<![\p{L}\p{N}])['‘].+?['’](?![\p{L}\p{N}]))/u;
 
-/** Values whose shape says what they are, and the words that they stand for. */
+/** Values and turns of speech whose shape says what they are, and the words that they stand for. */
 const VALUES: [RegExp, string][] = [
   [/https?:\/\/(?:www\.)?github\.com\/[^\s/]+\/[^\s/]+\/pull\/\S+/gi, 'pull request on github'],
   [/https?:\/\/(?:www\.)?github\.com\/[^\s/]+\/[^\s/]+\/issues\/\S+/gi, 'issue on github'],
   [/https?:\/\/(?:[\w-]+\.)?(github|notion|linear|slack)\.(?:com|so|app)\S*/gi, 'on $1'],
   [/https?:\/\/\S+|\bwww\.\S+/gi, 'url'],
   [/(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g, 'recipient'],
+  [/\blet (?!me\b)(.{1,40}?) know\b( (?:on|in|via|by) \S+)?(?: that)?/gi, 'tell $1$2 saying'],
+  [/\b(?:without|(?:do )?not|don['’]t) send(?:ing)?\b/gi, 'as a draft'],
+  [/\bget (?!me\b)(.{1,40}?) into\b/gi, 'add $1 to'],
+  [/\bgive (?!me\b|access\b)(\S+(?: \S+)?) to\b/gi, 'assign $1 to'],
+  [
+    /\b(?:drop|give|shoot) (?!me\b)(.{1,30}?) (an? (?:quick )?(?:e-?mail|message|note|line|dm))\b/gi,
+    'send $2 to $1',
+  ],
+  [/\bto-do/gi, 'todo'],
   [/(?<!\w)@[\w.-]+/g, 'someone'],
   [/(?<!\w)#[a-z][\w-]*/gi, 'channel'],
   [/(?<!\w):[a-z_+\d]+:(?!\w)|\p{Extended_Pictographic}/gu, ' emoji '],
@@ -30,7 +39,7 @@ const VALUES: [RegExp, string][] = [
 
 /** Ways to begin that would pass for a question or a verb. */
 const PREAMBLE =
-  /\b(?:how (?:do|can|would|should) (?:i|we|you)|how to|(?:is there|what(?:'s| is)) (?:a|any|the) (?:\w+ )?way to|is it possible to|(?:what|which|is there a|find a) tool (?:to|can|do i use to|that)|do you mind|make sure|have to|get (?=\w+ (?:added|merged|deleted)))/gi;
+  /\b(?:how (?:do|can|would|should) (?:i|we|you)|how to|(?:is there|what(?:'s| is)) (?:a|any|the) (?:\w+ )?way to|is it possible to|(?:what|which|is there a|find a) tool (?:to|can|do i use to|that)|do you mind|can(?:not|['’]t) (?:make|do)|make sure|have to|get (?=\w+ (?:added|merged|deleted)))/gi;
 
 /** What follows one of these is a message, up to the end of the request. */
 const MESSAGE_START = new RegExp(
@@ -38,7 +47,6 @@ const MESSAGE_START = new RegExp(
     /\b(?:saying|(?:that|which) (?:says|reads)|to say|stating|telling|asking|letting|explaining|thanking|announcing|because)\b/,
     /(?<=\b(?:with|and) (?:the |a )?(?:subject|title|body|text|description))\b/,
     /(?<=\b(?:tell|notify|inform|message|dm|ping|email|remind|announce|post|reply|respond|comment)\b.{0,40} )that (?=i\b|we\b|it\b|the\b|they\b|there\b|my\b|our\b|this\b)/,
-    /(?<=\blet .{1,40} know)\b/,
     /(?<=\bremind \w+ )to\b/,
     /(?<=\S \S+ \S+): /,
   ]

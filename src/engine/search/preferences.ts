@@ -1,31 +1,43 @@
+import { TAGS, type Tag, type Tool } from '../toolkit/tool.ts';
+import { EXAMPLES } from './examples/index.ts';
 import type { Intent } from './intent.ts';
-import { bitsOf, HAND_WRITTEN } from './toolkit-index.ts';
 import { WEIGHTS } from './weights.ts';
+
+// What a tool's score is multiplied by, whatever words it matched.
+
+export function bitsOf(tags: Tag[]): number {
+  return tags.reduce((bits, tag) => bits | (1 << TAGS.indexOf(tag)), 0);
+}
 
 const READS = bitsOf(['readOnlyHint']);
 const WRITES = bitsOf(['createHint', 'updateHint', 'destructiveHint']);
 
-/** What the scores of a toolkit's tools are multiplied by. */
-export function appFactor({ apps, implied }: Intent, slug: string, isConnected: boolean): number {
+/** For any request. The tools that people want most have the most examples. */
+export function priorOf({ slug, isCompiled }: Tool): number {
+  const examples = EXAMPLES.get(slug)?.length ?? 0;
+  return (isCompiled ? 1 : WEIGHTS.handWritten) * (1 + examples) ** WEIGHTS.popularity;
+}
+
+export function appFactor(
+  { apps, implied, hasNamedApp }: Intent,
+  slug: string,
+  isConnected: boolean,
+): number {
   const naming = apps.get(slug);
   const connection = isConnected ? WEIGHTS.connected : 1;
-  const hint = implied.get(slug) ?? 0;
+  if (naming === 'named') return connection * WEIGHTS.named;
   // "An issue in Jira" implies GitHub no more.
-  const isOverruled = naming === undefined && apps.values().some((each) => each === 'named');
-  const implication = WEIGHTS.implied * (isConnected && !isOverruled ? WEIGHTS.impliedAndConnected : 1);
-  return connection * (naming ? WEIGHTS[naming] : 1) * implication ** hint;
+  if (hasNamedApp) return connection;
+  const implication = WEIGHTS.implied * (isConnected ? WEIGHTS.impliedAndConnected : 1);
+  return connection * (naming ? WEIGHTS.mentioned : 1) * implication ** (implied.get(slug) ?? 0);
 }
 
-/** What a tool's score is multiplied by, for each value that its traits can have. */
-export function traitFactors({ tags }: Intent): Float32Array {
-  const wanted = bitsOf(tags);
-  return new Float32Array(2 * HAND_WRITTEN).map(
-    (_, traits) => (traits & HAND_WRITTEN ? WEIGHTS.handWritten : 1) * actionFactor(wanted, traits),
-  );
-}
-
-function actionFactor(wanted: number, traits: number): number {
-  if (wanted === 0) return traits & WRITES ? WEIGHTS.unaskedWrite : 1;
-  if (wanted & traits) return 1;
-  return wanted & WRITES && !(traits & READS) ? WEIGHTS.otherWrite : WEIGHTS.wrongAction;
+/** For each set of tags, by its bits. */
+export function tagFactors({ verb }: Intent): Float32Array {
+  const wanted = bitsOf(verb?.tags ?? []);
+  return new Float32Array(1 << TAGS.length).map((_, tags) => {
+    if (wanted === 0) return tags & WRITES ? WEIGHTS.unaskedWrite : 1;
+    if (wanted & tags) return 1;
+    return wanted & WRITES && !(tags & READS) ? WEIGHTS.otherWrite : WEIGHTS.wrongAction;
+  });
 }

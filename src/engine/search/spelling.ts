@@ -34,10 +34,14 @@ function nearMiss(slug: string, scope: Scope, indexes: ToolkitIndex[]): CatalogE
 export function respell(text: string, indexes: ToolkitIndex[]): string {
   const word = wordOf(text);
   if (text.length < SHORTEST_CORRECTED || word.isStopWord || word.isTime || isKnown(word)) return text;
-  if (indexes.some(({ postings }) => postings.rowOf(word.stem) >= 0)) return text;
+  if (indexes.some(({ postings }) => postings.countAt(postings.slotOf(word.stem)) > 0)) return text;
+  const apps = indexes.map(({ toolkit }) => toolkit.slug.replaceAll('_', ''));
+  if (apps.includes(text)) return text;
   const singular = text.replace(/s$/, '');
-  const candidates = [...KNOWN_WORDS, ...indexes.map(({ toolkit }) => toolkit.slug)];
-  return candidates.find((each) => isOneSlipFrom(text, each) || isOneSlipFrom(singular, each)) ?? text;
+  return (
+    [...KNOWN_WORDS, ...apps].find((each) => isOneSlipFrom(text, each) || isOneSlipFrom(singular, each)) ??
+    text
+  );
 }
 
 /** A letter is missing or doubled, or two are swapped. A changed letter more often makes another real word. */

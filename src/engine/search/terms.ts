@@ -1,35 +1,55 @@
 import type { Intent } from './intent.ts';
 import { WEIGHTS } from './weights.ts';
-import { pairOf, type Term } from './words.ts';
+import { pairOf, type Term, wordOf } from './words.ts';
 
 /** One thing to look up in the index. */
 export interface Lookup {
   term: Term;
   weight: number;
-  /** The weight of the word that it came from. */
+  /** How far a match counts as a match of a tool's name, from 0 to 1. */
   certainty: number;
 }
 
-export function lookupsOf({ words, verb }: Intent): Lookup[] {
+const AS_PLACE = wordOf('in').stem;
+const AS_OBJECT = wordOf('the').stem;
+
+export function lookupsOf(intent: Intent): Lookup[] {
+  const { words, verb } = intent;
   const lookups = new Map<Term, Lookup>();
-  function add(terms: (Term | undefined)[], share: number, certainty: number): void {
-    const weight = (share * certainty) / terms.length;
+  function add(terms: (Term | undefined)[], total: number, certainty = 0): void {
+    const weight = total / terms.length;
     for (const term of terms) {
-      if (term !== undefined && weight > (lookups.get(term)?.weight ?? 0)) {
+      if (term !== undefined && weight > (lookups.get(term)?.weight ?? 0))
         lookups.set(term, { term, weight, certainty });
-      }
     }
   }
 
-  if (verb) add(verb.actions, WEIGHTS.synonyms, 1);
-  for (const [at, { word, weight }] of words.entries()) {
+  if (verb) add(verb.actions, WEIGHTS.verb, 1);
+  for (const [at, { word, weight, isPlace }] of words.entries()) {
+    const certainty = weight * (isPlace ? WEIGHTS.placeInName : 1);
     const synonyms = word.things.length > 0 || word === verb ? word.things : word.actions;
-    add(synonyms, WEIGHTS.synonyms, weight);
-    add([word.stem], synonyms.length > 0 || word === verb ? 1 - WEIGHTS.synonyms : 1, weight);
-    add([word.root], WEIGHTS.root, weight);
-    add([word.form], WEIGHTS.form, weight);
+    add(synonyms, weight * WEIGHTS.synonyms, certainty);
+    add([word.stem], weight * (synonyms.length > 0 || word === verb ? WEIGHTS.knownWord : 1), certainty);
+    add([word.root], weight * WEIGHTS.root);
+    add([word.form], weight * WEIGHTS.form);
     const previous = words[at - 1];
-    if (previous) add([pairOf(previous.word, word)], WEIGHTS.pair, Math.min(previous.weight, weight));
+    if (previous)
+      add([pairOf(previous.word.stem, word.stem)], Math.min(previous.weight, weight) * WEIGHTS.pair);
   }
+  for (const { terms, weight } of phrasingOf(intent)) add(terms, weight);
   return [...lookups.values()];
+}
+
+/**
+ * Terms for how a request is put, which only example requests are indexed by. They tell "create a database" from
+ * "create it in a database", and "who" from "when".
+ */
+export function phrasingOf({ words, smallWords }: Intent): { terms: Term[]; weight: number }[] {
+  return [
+    ...smallWords.map(({ form }) => ({ terms: [form], weight: WEIGHTS.smallWord })),
+    ...words.map(({ word, weight, isPlace }) => ({
+      terms: word.things.map((thing) => pairOf(isPlace ? AS_PLACE : AS_OBJECT, thing)),
+      weight: weight * WEIGHTS.role,
+    })),
+  ];
 }

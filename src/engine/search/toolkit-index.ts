@@ -1,24 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { TAGS, type Tag, type Tool } from '../toolkit/tool.ts';
+import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { mentionsOfApp, mentionsOfTool } from './mentions.ts';
 import { Postings, PostingsDraft } from './postings.ts';
+import { bitsOf, priorOf } from './preferences.ts';
 
 /** How long indexing may hold the event loop. */
 const SLICE_MS = 8;
-
-/** A tool's traits are one bit for each of its tags, and this one. */
-export const HAND_WRITTEN = 1 << TAGS.length;
-
-export function bitsOf(tags: Tag[]): number {
-  return tags.reduce((bits, tag) => bits | (1 << TAGS.indexOf(tag)), 0);
-}
 
 /** Document `n` is `tools[n]`. One more follows them: the app itself. */
 export interface ToolkitIndex {
   toolkit: Toolkit;
   tools: Tool[];
-  traits: Uint8Array;
+  tagBits: Uint8Array;
+  priors: Float32Array;
   postings: Postings;
 }
 
@@ -54,7 +49,8 @@ async function build(toolkit: Toolkit): Promise<ToolkitIndex> {
   return {
     toolkit,
     tools,
-    traits: Uint8Array.from(tools, (tool) => bitsOf(tool.tags) | (tool.isCompiled ? 0 : HAND_WRITTEN)),
+    tagBits: Uint8Array.from(tools, ({ tags }) => bitsOf(tags)),
+    priors: Float32Array.from(tools, priorOf),
     postings: new Postings(draft),
   };
 }

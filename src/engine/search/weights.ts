@@ -4,6 +4,9 @@ export const WEIGHTS = {
   saturation: 1.2,
   /** BM25's b: how much a long text is marked down. */
   lengthPenalty: 0.75,
+  examplesLengthPenalty: 0.5,
+  /** The highest IDF. A word that is rarer still is more often a topic than a sign of the tool. */
+  rarest: 9,
 
   // What a mention counts for in each part of a tool.
   name: 2,
@@ -17,27 +20,40 @@ export const WEIGHTS = {
   form: 0.2,
   root: 0.25,
   pair: 0.3,
-  /** The part of a known word's weight that goes to its synonyms. */
+  smallWord: 0.25,
+  role: 0.2,
   synonyms: 0.5,
+  /** The stem of a word that has synonyms, which match it too. */
+  knownWord: 0.5,
+  /** The synonyms of the verb that gives the order. */
+  verb: 0.5,
 
   // What a word of a request counts for, by its role.
   freeText: 0.15,
   properName: 0.5,
-  time: 0.3,
+  time: 0.5,
   appName: 0.4,
   /** For each word further from the one that showed which app is meant. */
   fading: 0.93,
+  /** How strongly a verb such as "schedule" implies an app. A noun counts for its weight. */
+  verbHint: 1.5,
+  /** The same for a place, as in "to my inbox", times its weight. */
+  placeHint: 1.5,
+  /** How far a place counts as a match of a tool's name. */
+  placeInName: 0.6,
 
   // What a tool's score is multiplied by.
-  handWritten: 1.4,
-  named: 2.5,
+  handWritten: 1.3,
+  /** The power of the number of its example requests. */
+  popularity: 0.06,
+  named: 3.5,
   mentioned: 1.6,
-  implied: 1.4,
+  implied: 1.6,
   connected: 1.25,
   /** An implied app that is connected is as good as named. */
   impliedAndConnected: 1.5,
   /** A reading tool for a request to write, or the reverse. */
-  wrongAction: 0.6,
+  wrongAction: 0.7,
   /** A tool that writes, but in another way than was asked. */
   otherWrite: 0.8,
   /** A tool that writes, for a request with no verb. */

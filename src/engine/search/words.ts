@@ -3,8 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 import type { Tag } from '../toolkit/tool.ts';
 import { ACTIONS } from './vocabulary/actions.ts';
-import { CUES } from './vocabulary/cues.ts';
-import { STOP_WORDS, TIME_WORDS, UNSTEMMED } from './vocabulary/grammar.ts';
+import { CALENDARS, CUES } from './vocabulary/cues.ts';
+import { SMALL_WORDS, STOP_WORDS, TIME_WORDS, UNSTEMMED } from './vocabulary/grammar.ts';
 import { THINGS } from './vocabulary/things.ts';
 
 /** What the index stores in place of a string: its 32-bit hash. */
@@ -13,6 +13,8 @@ export type Term = number;
 /** What the vocabulary knows of a word or phrase. Actions and things are terms that its synonyms share. */
 interface Meaning {
   actions: Term[];
+  /** Of those, what it means in a tool's own text: a request to "get" may want a list, but a GET tool is no list. */
+  ownActions: Term[];
   things: Term[];
   /** The tags of the tools that it asks for, as a verb. */
   tags: Tag[];
@@ -31,12 +33,13 @@ export interface Word extends Meaning {
   /** How many words of the text it stands for. */
   length: number;
   isStopWord: boolean;
+  isSmall: boolean;
   isTime: boolean;
 }
 
 const LONGEST_PHRASE = 3;
 const ROOT_LENGTH = 5;
-const NO_MEANING: Meaning = { actions: [], things: [], tags: [], implies: [] };
+const NO_MEANING: Meaning = { actions: [], ownActions: [], things: [], tags: [], implies: [] };
 
 const termOf = (text: string): Term => crc32(text) | 0;
 const stemOf = (word: string): string => (UNSTEMMED.has(word) ? word : stemmer(word));
@@ -65,12 +68,18 @@ function include<Item>(list: Item[], ...items: Item[]): void {
 for (const [name, action] of Object.entries(ACTIONS)) {
   define(action.verbs, (meaning, text) => {
     include(meaning.actions, termOf(`action:${name}`));
+    if (action.verbs.startsWith(`${text},`)) include(meaning.ownActions, termOf(`action:${name}`));
     include(meaning.tags, ...action.tags);
     verbs.add(text);
   });
 }
 for (const line of THINGS) define(line, ({ things }) => include(things, termOf(`thing:${line}`)));
 for (const cue of CUES) define(cue.words, ({ implies }) => include(implies, ...cue.toolkits.split(' ')));
+
+define([...TIME_WORDS].join(', '), ({ things, implies }) => {
+  include(things, termOf('thing:time'));
+  include(implies, ...CALENDARS.split(' '));
+});
 
 /** The single words of the vocabulary. */
 export const KNOWN_WORDS: ReadonlySet<string> = known;
@@ -80,9 +89,10 @@ const cache = new LRUCache<string, Word>({ max: 5000, memoMethod: lookUp });
 function lookUp(text: string): Word {
   const parts = text.split(' ');
   const stem = parts.map(stemOf).join(' ');
-  const { actions, things, tags, implies } = meanings.get(stem) ?? NO_MEANING;
+  const { actions, ownActions, things, tags, implies } = meanings.get(stem) ?? NO_MEANING;
   return {
     actions,
+    ownActions: ownActions.length > 0 ? ownActions : actions,
     things,
     tags,
     implies,
@@ -92,6 +102,7 @@ function lookUp(text: string): Word {
     root: text.length >= ROOT_LENGTH ? termOf(`root:${text.slice(0, ROOT_LENGTH)}`) : undefined,
     length: parts.length,
     isStopWord: STOP_WORDS.has(text),
+    isSmall: SMALL_WORDS.has(text),
     isTime: TIME_WORDS.has(text),
   };
 }
@@ -144,7 +155,7 @@ export function contentWords(text: string): Word[] {
   return joinPhrases(split(text).map((word) => word.toLowerCase())).filter((word) => !word.isStopWord);
 }
 
-/** The term for two words that follow each other. */
-export function pairOf(first: Word, second: Word): Term {
-  return (Math.imul(first.stem, 0x9e3779b1) + second.stem) | 0;
+/** The term for two terms that go together, in that order. */
+export function pairOf(first: Term, second: Term): Term {
+  return (Math.imul(first, 0x9e3779b1) + second) | 0;
 }

@@ -2,12 +2,13 @@ import { LRUCache } from 'lru-cache';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { type Intent, intentOf } from '../search/intent.ts';
 import { allowedTool, type Scope } from '../search/scope.ts';
-import { contentWords, isKnown, type Word } from '../search/words.ts';
+import { WEIGHTS } from '../search/weights.ts';
+import { contentWords, type Word } from '../search/words.ts';
 import type { Card } from './skill.ts';
 
 /** A likeness that is enough by itself, and one that is enough if the skill uses a tool that the search found. */
-const ALIKE = 0.75;
-const RELATED = 0.6;
+const ALIKE = 0.8;
+const RELATED = 0.68;
 const SYNONYM = 0.8;
 
 const phrasings = new LRUCache<string, Word[]>({ max: 5000, memoMethod: (text) => contentWords(text) });
@@ -46,8 +47,7 @@ function fitOf({ name, description, requests }: Card, intent: Intent): number {
 function likeness(phrasing: Word[], { words, verb }: Intent): number {
   if (phrasing.length === 0 || words.length === 0) return 0;
   const asked = verb ? [{ word: verb, weight: 1 }, ...words.filter(({ word }) => word !== verb)] : words;
-  // Names and message bodies weigh less than half, and cannot call up a skill.
-  const said = asked.filter(({ word, weight }) => weight >= 0.5 || (weight > 0.2 && !isKnown(word)));
+  const said = asked.filter(({ weight }) => weight > WEIGHTS.freeText);
   const nearest = (word: Word, others: Word[]): number =>
     Math.max(0, ...others.map((other) => sameness(word, other)));
   const saidWords = said.map(({ word }) => word);
@@ -55,13 +55,14 @@ function likeness(phrasing: Word[], { words, verb }: Intent): number {
   const precision =
     sum(said.map(({ word, weight }) => weight * nearest(word, phrasing))) /
     sum(said.map(({ weight }) => weight));
-  return recall === 0 ? 0 : recall ** 0.75 * precision ** 0.25;
+  return recall === 0 ? 0 : recall ** 0.7 * precision ** 0.3;
 }
 
 function sameness(a: Word, b: Word): number {
   if (a.stem === b.stem) return 1;
   const isSynonym =
-    a.things.some((term) => b.things.includes(term)) || a.actions.some((term) => b.actions.includes(term));
+    a.things.some((term) => b.things.includes(term)) ||
+    a.ownActions.some((term) => b.ownActions.includes(term));
   return isSynonym ? SYNONYM : 0;
 }
 

@@ -4,7 +4,7 @@ import { didYouMean } from '../../base/nearest.ts';
 import { type Catalog, entriesOf } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
-const SNAKE_CASE = /(?<![\w$])[a-z\d]+(?:_[a-z\d]+)+/gi;
+const SNAKE_CASE = /(?<![a-z\d$]|[a-z\d]_)[a-z\d]+(?:_[a-z\d]+)+/gi;
 const SLIPS = 2;
 /** A shorter slug is one slip away from too many words. */
 const SHORTEST_MISSPELT_TOOLKIT = 5;

@@ -1,4 +1,4 @@
-import type { Token, Tokens } from 'marked';
+import type { Tokens } from 'marked';
 import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 
@@ -13,7 +13,16 @@ const HEADINGS: Record<Exclude<Section, 'intro'>, RegExp> = {
   pitfalls: /^(known |common )?(pitfalls|gotchas|caveats)$/,
 };
 
-export async function outlineOf(body: string): Promise<Outline> {
+/** People also write a heading as a line of its own, such as "**Steps:**". */
+const BARE_HEADING = /^[*_]{0,2}[A-Z][A-Za-z ]+[:*_]{0,3}$/gm;
+/** The Markdown parser recurses at each level. */
+const DEEP_NESTING = /^(?: *(?:>|[-*+]\s|\d+[.)]\s)){20}/m;
+
+export async function outlineOf(text: string): Promise<Outline> {
+  if (DEEP_NESTING.test(text)) {
+    throw new TollgateError('invalid_skill', 'The skill nests lists or quotations 20 deep. Flatten them.');
+  }
+  const body = text.replace(BARE_HEADING, (line) => (sectionCalled(line) ? `## ${line}` : line));
   const { Lexer } = await import('marked');
   const outline: Outline = { intro: [], requests: [], steps: [], pitfalls: [] };
   let section: Section = 'intro';
@@ -23,9 +32,9 @@ export async function outlineOf(body: string): Promise<Outline> {
 
   for (const block of new Lexer().blockTokens(body)) {
     const items = outline[section];
-    const opened = sectionOpenedBy(block);
+    const opened = block.type === 'heading' && sectionCalled(block.text);
     if (opened) {
-      [section, depth, isUnderSubheading] = [opened, block.type === 'heading' ? block.depth : 2, false];
+      [section, depth, isUnderSubheading] = [opened, block.depth, false];
     } else if (block.type === 'heading' && section === 'intro' && outline.title === undefined) {
       outline.title = block.text;
     } else if (block.type === 'heading') {
@@ -42,10 +51,8 @@ export async function outlineOf(body: string): Promise<Outline> {
   return outline;
 }
 
-/** People also write a heading as a line of its own, such as "**Steps:**". */
-function sectionOpenedBy(block: Token): Section | undefined {
-  if (block.type !== 'heading' && block.type !== 'paragraph') return undefined;
-  const text: string = block.text
+function sectionCalled(heading: string): Section | undefined {
+  const text = heading
     .replace(/[^\p{L} ]/gu, '')
     .trim()
     .toLowerCase();

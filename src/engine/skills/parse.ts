@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { validate } from '../../base/validation.ts';
@@ -38,6 +39,9 @@ const skillSchema = z.object({
 export async function parseSkill(markdown: string, toolsIn: (text: string) => string[]): Promise<Skill> {
   const text = tidy(markdown);
   const [block = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  if (block === '' && text.startsWith('---\n')) {
+    throw new TollgateError('invalid_skill', 'The front matter never ends. Put a line of --- after it.');
+  }
   const front = await readFrontMatter(yaml);
   const { title, intro, ...sections } = await outlineOf(text.slice(block.length));
   const { name, description, requests, steps, pitfalls, difficulty } = validate(
@@ -63,9 +67,9 @@ export async function parseSkill(markdown: string, toolsIn: (text: string) => st
   };
 }
 
-/** Undoes what editors, word processors and chat windows do to Markdown. */
+/** Undoes what editors, terminals and chat windows do to Markdown. */
 function tidy(markdown: string): string {
-  const lines = markdown
+  const lines = stripVTControlCharacters(markdown)
     .replace(/[\ufeff\u200b]/g, '')
     .replaceAll('\u00a0', ' ')
     .replaceAll('\\_', '_')

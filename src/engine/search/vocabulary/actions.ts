@@ -19,7 +19,7 @@ export const ACTIONS = {
     verbs:
       'get, fetch, retrieve, read, show, view, see, display, open, check, inspect, describe, load, grab, pull, ' +
       'pull up, bring up, look at, give me, tell me, let me see, print, obtain, access, summarize, summarise, ' +
-      'recap, catch me up, catch up, find out, download, export, verify, look up, lookup, go through',
+      'recap, catch me up, catch up, run me through, walk me through, find out, download, export, verify, look up, lookup, go through',
   },
   list: {
     tags: READ,
@@ -36,21 +36,24 @@ export const ACTIONS = {
     tags: CREATE,
     verbs:
       'create, make, add, new, open, file, raise, start, set up, setup, spin up, insert, generate, register, ' +
-      'log, record, submit, write, write up, put, build, cut, initialize, init, jot down, jot, capture, report',
+      'log, record, submit, write, write up, put, build, cut, initialize, init, jot down, jot, capture, report, ' +
+      'schedule, book',
   },
   send: {
     tags: CREATE,
     verbs:
-      'send, post, tell, notify, ping, message, dm, email, mail, announce, say, shoot, fire off, let know, ' +
-      'inform, alert, ask, publish, share, write to, drop a note, drop a line, drop a message, reach out, broadcast',
+      'send, post, tell, notify, ping, message, dm, email, mail, announce, say, shoot, fire off, ' +
+      'inform, alert, ask, publish, share, write to, drop a note, drop a line, drop a message, reach out, broadcast, ' +
+      'thank, congratulate, greet, welcome, warn',
   },
-  draft: { tags: CREATE, verbs: 'draft, compose, prepare' },
+  draft: { tags: CREATE, verbs: 'draft, compose, prepare, put together' },
   reply: { tags: CREATE, verbs: 'reply, respond, answer, write back, get back to, follow up' },
   comment: { tags: CREATE, verbs: 'comment, leave a comment, leave a note, leave feedback, annotate' },
   forward: { tags: CREATE, verbs: 'forward, fwd, pass on, pass along' },
   schedule: {
     tags: CREATE,
-    verbs: 'schedule, book, arrange, block, block off, block out, reserve, pencil in',
+    verbs:
+      'schedule, book, arrange, plan, organize, organise, block, block off, block out, reserve, pencil in',
   },
   upload: { tags: WRITE, verbs: 'upload, attach, import' },
   copy: { tags: CREATE, verbs: 'copy, duplicate, clone, fork' },
@@ -63,7 +66,8 @@ export const ACTIONS = {
     tags: CHANGE,
     verbs:
       'update, edit, change, modify, patch, set, rename, retitle, fix, correct, amend, adjust, alter, revise, ' +
-      'tweak, bump, mark, switch, move, reword, extend, shorten, raise, lower, reopen, make, turn on, turn off',
+      'tweak, bump, mark, switch, move, reword, extend, shorten, lower, reopen, make, turn on, turn off, ' +
+      'enable, disable, toggle, prioritize, prioritise, deprioritize, escalate',
   },
   replace: { tags: REMOVE, verbs: 'replace, overwrite, rewrite, swap' },
   move: {
@@ -72,7 +76,7 @@ export const ACTIONS = {
   },
   assign: { tags: WRITE, verbs: 'assign, reassign, delegate, hand over, hand off' },
   label: { tags: WRITE, verbs: 'label, tag, categorize, categorise, flag, mark' },
-  close: { tags: REMOVE, verbs: 'close, resolve, complete, finish, close out' },
+  close: { tags: REMOVE, verbs: 'close, resolve, complete, finish, close out, cross off, check off, tick' },
   merge: { tags: [...WRITE, 'destructiveHint'], verbs: 'merge, squash, land, ship' },
   approve: { tags: WRITE, verbs: 'approve, sign off, accept, decline, reject, rsvp' },
   mark: { tags: WRITE, verbs: 'star, pin, react, bookmark, favorite, favourite, like this, upvote' },

@@ -1,22 +1,28 @@
+/** A day or a time of day implies these. */
+export const CALENDARS = 'googlecalendar outlook';
+
+/** A message in one of these can be about any other app. */
+export const MESSAGING = ['gmail', 'slack'];
+
 /** Words that imply a kind of app without naming one, and the toolkits of that kind. */
 export const CUES: { toolkits: string; words: string }[] = [
   {
     toolkits: 'gmail outlook',
     words:
-      'email, e mail, mail, inbox, mailbox, newsletter, unread, spam, cc, bcc, subject, draft, forward, sender, ' +
+      'email, e mail, mail, inbox, mailbox, newsletter, unread, spam, cc, bcc, subject, draft, forward, sender, recipient, ' +
       'attachment, out of office, auto reply, autoreply, autoresponder',
   },
   {
-    toolkits: 'googlecalendar outlook',
+    toolkits: CALENDARS,
     words:
       'calendar, meeting, event, appointment, agenda, attendee, guest, reschedule, rsvp, availability, busy, ' +
-      'free, slot, one on one, recurring, book, lunch, standup',
+      'free, slot, one on one, recurring, book, lunch, standup, schedule',
   },
   {
-    toolkits: 'slack microsoft_teams discord',
+    toolkits: 'slack microsoft_teams discordbot',
     words: 'channel, dm, direct message, emoji, reaction, react, ping, chat, pin, announce, do not disturb',
   },
-  { toolkits: 'slack gmail outlook microsoft_teams discord', words: 'message, thread' },
+  { toolkits: 'slack gmail outlook microsoft_teams discordbot', words: 'message, thread' },
   {
     toolkits: 'github gitlab bitbucket',
     words:

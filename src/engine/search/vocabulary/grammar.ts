@@ -16,6 +16,11 @@ export const STOP_WORDS = setOf(
     'regarding specific sure thank thanks try trying use using wanna want wanted wants way wondering',
 );
 
+/** The stop words that do tell one request from another. */
+export const SMALL_WORDS = setOf(
+  'who when where why how many my me i all every from off out back not without until',
+);
+
 /** A request that begins with one of these asks for something to be read. */
 export const QUESTION_WORDS = setOf(
   'what which who whom whose when where why how is are am was were do does did has have any anything whether',
@@ -24,15 +29,16 @@ export const QUESTION_WORDS = setOf(
 /** A word that follows one of these is a noun, even if it can be a verb. */
 export const DETERMINERS = setOf('a an the my our your his her their this these those any all every each');
 
-export const PREPOSITIONS = setOf('in on into to from via using through with at under for');
-
 /** A word after "in" or "via" is likely to be the app to use; one after "for" or "with" is not. */
-export const PLACE_WORDS = setOf('in on into to from via using through over use');
+export const PLACE_WORDS = setOf('in on into to via using through over use');
+
+/** After one of these, an app's name may be who a message is from, or what it is about. */
+export const TOPIC_WORDS = setOf('from about with for regarding');
 
 export const TIME_WORDS = setOf(
   'monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri january february march april ' +
     'june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec ' +
-    'today tomorrow yesterday tonight morning afternoon evening noon midnight weekend week month hour minute pm',
+    'today tomorrow yesterday tonight morning afternoon evening noon midnight weekend week month hour hours minutes pm',
 );
 
 /** Words that the stemmer would run together with unrelated ones, such as "news" with "new". */

@@ -9,7 +9,7 @@ export const THINGS = [
   'attachment, attached, enclosure',
   'trash, bin, deleted items',
   'vacation, out of office, ooo, auto reply, autoreply, autoresponder, away message',
-  'contact, address book, people, phone number',
+  'contact, address book, phone number',
   'reaction, react, emoji, thumbs up, thumbsup, checkmark',
   'presence, online, offline, away',
   'dnd, do not disturb, snooze, mute',
@@ -63,7 +63,7 @@ export const THINGS = [
   'chart, graph, diagram, plot',
   'statistics, stats, metrics, analytics',
   // People and accounts
-  'user, member, person, people, teammate, colleague, coworker, everyone',
+  'user, member, person, teammate, colleague, coworker',
   'authenticated, current user, who am i, whoami, logged in, signed in, myself, my account, my profile',
   'organization, organisation, org, company',
   'team, squad',
