@@ -1,15 +1,99 @@
+import { LRUCache } from 'lru-cache';
 import type { Services } from '../../base/services.ts';
-import type { Catalog } from './catalog.ts';
+import { revive } from '../importers/revive.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { Catalog } from './catalog.ts';
+
+/** For this long, a server goes on using a catalog that another has changed. */
+export const STALE_MS = 500;
+
+const MAX_WORKSPACES = 10_000;
+/** In characters of stored toolkits. */
+const MAX_SIZE = 128_000_000;
+
+interface Shelf {
+  catalog: Catalog;
+  byRevision: Map<string, Toolkit>;
+  size: number;
+}
+
+interface Held {
+  shelf: Promise<Shelf>;
+  checkedAt: number;
+  size: number;
+}
 
 /** Each workspace's catalog: the built-in one, and the toolkits that it imported. */
 export class Catalogs {
   readonly builtIn: Catalog;
+  readonly #services: Services;
+  readonly #configured: string[];
+  readonly #held = new LRUCache<string, Held>({
+    max: MAX_WORKSPACES,
+    maxSize: MAX_SIZE,
+    // One that is too large by itself would otherwise be read again for every call.
+    sizeCalculation: ({ size }) => Math.min(size + 1, MAX_SIZE / 2),
+  });
 
-  constructor(_services: Services, builtIn: Catalog) {
+  /** `configured` are the slugs of the operator's `[toolkits.*]` tables. */
+  constructor(services: Services, builtIn: Catalog, configured: string[] = []) {
     this.builtIn = builtIn;
+    this.#services = services;
+    this.#configured = configured;
   }
 
-  async of(_workspaceId: string): Promise<Catalog> {
-    return this.builtIn;
+  /** The same object for as long as nothing changes. */
+  async of(workspaceId: string): Promise<Catalog> {
+    const held = this.#held.get(workspaceId);
+    const isFresh = held && Math.abs(this.#services.clock.now() - held.checkedAt) < STALE_MS;
+    return isFresh ? (await held.shelf).catalog : this.current(workspaceId);
+  }
+
+  /** As the database has it now. */
+  async current(workspaceId: string): Promise<Catalog> {
+    const before = this.#held.get(workspaceId);
+    const held = {
+      shelf: this.#load(workspaceId, before?.shelf),
+      checkedAt: this.#services.clock.now(),
+      size: before?.size ?? 0,
+    };
+    this.#held.set(workspaceId, held);
+    const { catalog, size } = await held.shelf;
+    if (this.#held.peek(workspaceId) === held) this.#held.set(workspaceId, { ...held, size });
+    return catalog;
+  }
+
+  async #load(workspaceId: string, loading: Promise<Shelf> | undefined): Promise<Shelf> {
+    const before = await loading?.catch(() => undefined);
+    const imports = this.#services.db.selectFrom('imports').where('workspace_id', '=', workspaceId);
+    const rows = await imports.select(['id', 'revision', 'size']).orderBy('slug').execute();
+    if (before?.byRevision.size === rows.length && rows.every((row) => before.byRevision.has(row.revision)))
+      return before;
+
+    // A toolkit that has not changed stays the same object, and so keeps its search index.
+    const byRevision = new Map<string, Toolkit>();
+    for (const { id, revision } of rows) {
+      const known = before?.byRevision.get(revision);
+      const row = known ? undefined : await imports.selectAll().where('id', '=', id).executeTakeFirst();
+      if (known) byRevision.set(revision, known);
+      if (row) byRevision.set(row.revision, revive(row));
+    }
+    const size = rows.reduce((total, row) => total + row.size, 0);
+    return { catalog: this.#layered([...byRevision.values()]), byRevision, size };
+  }
+
+  /**
+   * A newer release may have a toolkit with an import's slug. The workspace's accounts are the import's, so it hides
+   * the built-in one. If the operator has set addresses or an OAuth app for that slug, they would apply to the wrong
+   * app, and neither is served.
+   */
+  #layered(imported: Toolkit[]): Catalog {
+    if (imported.length === 0) return this.builtIn;
+    const slugs = new Set(imported.map(({ slug }) => slug));
+    const visible = this.builtIn.own.filter(({ slug }) => !slugs.has(slug));
+    return new Catalog(
+      imported.filter(({ slug }) => !this.#configured.includes(slug)),
+      visible.length === this.builtIn.own.length ? this.builtIn : new Catalog(visible),
+    );
   }
 }

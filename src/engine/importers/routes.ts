@@ -1,6 +1,104 @@
-import type { Route } from '../../tenancy/route.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { boundedBody } from '../../base/limits.ts';
+import { listOf, mapList, pageQuery } from '../../base/paging.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
+import { refuseStrayFields } from './auth-override.ts';
+import { deleteImport, getImport, type ImportSummary, listImports } from './imports.ts';
+import { importDescription, importFromUrl } from './openapi.ts';
+import {
+  type ImportRequest,
+  importRequestSchema,
+  importSchema,
+  optionsSchema,
+  present,
+  presentWithReport,
+  removalSchema,
+  reportedSchema,
+} from './wire.ts';
 
-export function importRoutes(_engine: Engine): Route[] {
-  return [];
+export function importRoutes(engine: Engine): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/toolkits',
+      name: 'importToolkit',
+      summary:
+        'Import a toolkit from the URL of an OpenAPI description or an MCP server. A known slug is updated',
+      keys: ADMINS,
+      body: importRequestSchema,
+      status: 201,
+      reply: reportedSchema,
+      handle: async ({ caller, body }) =>
+        presentWithReport(engine, await importRemote(engine, caller.workspaceId, body)),
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/toolkits/upload',
+      name: 'uploadToolkit',
+      summary: 'Import a toolkit from the OpenAPI description in the body. A known slug is updated',
+      keys: ADMINS,
+      query: optionsSchema,
+      body: { mediaType: 'application/octet-stream', description: 'OpenAPI 2, 3.0 or 3.1, in JSON or YAML' },
+      status: 201,
+      reply: reportedSchema,
+      async handle({ caller, query, request }) {
+        refuseStrayFields(query);
+        const body = boundedBody(request, 'The description', engine.limits, 'description_bytes');
+        const bytes = Buffer.concat(await Array.fromAsync(body));
+        return presentWithReport(engine, await importDescription(engine, caller.workspaceId, bytes, query));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/toolkits',
+      name: 'listImportedToolkits',
+      summary: 'List the toolkits that the workspace imported',
+      keys: ADMINS,
+      query: pageQuery,
+      reply: listOf(importSchema),
+      handle: async ({ caller, query }) =>
+        mapList(await listImports(engine, caller.workspaceId, query), (row) => present(engine, row)),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/toolkits/{slug}',
+      name: 'getImportedToolkit',
+      summary: 'Show an imported toolkit, with what was skipped and why',
+      keys: ADMINS,
+      reply: reportedSchema,
+      handle: async ({ caller, params }) =>
+        presentWithReport(engine, await getImport(engine, caller.workspaceId, params.slug)),
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/toolkits/{slug}',
+      name: 'deleteImportedToolkit',
+      summary: 'Delete an imported toolkit with its accounts and auth configs, and revoke what tokens can be',
+      keys: ADMINS,
+      reply: removalSchema,
+      async handle({ caller: { workspaceId }, params }) {
+        const row = await getImport(engine, workspaceId, params.slug);
+        return { id: row.id, deleted: true, ...(await deleteImport(engine, workspaceId, row)) };
+      },
+    }),
+  ];
+}
+
+async function importRemote(
+  engine: Engine,
+  workspaceId: string,
+  request: ImportRequest,
+): Promise<ImportSummary> {
+  const { openapi_url, mcp_url } = request;
+  refuseStrayFields(request);
+  if (openapi_url && !mcp_url) return importFromUrl(engine, workspaceId, openapi_url, request);
+  if (mcp_url && !openapi_url) {
+    const { importServer } = await import('./mcp/import.ts');
+    return importServer(engine, workspaceId, mcp_url, request);
+  }
+  throw new TollgateError(
+    'invalid_request',
+    'Give either openapi_url or mcp_url. To send a description itself, post it to /v1/toolkits/upload.',
+  );
 }

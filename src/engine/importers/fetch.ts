@@ -1,0 +1,54 @@
+import { fetch, type RequestInit } from 'undici';
+import { z } from 'zod';
+import { MINUTE } from '../../base/clock.ts';
+import { type ByteLimit, readBounded } from '../../base/limits.ts';
+import { unreachable } from '../../base/outbound/outbound.ts';
+import type { Services } from '../../base/services.ts';
+import { VERSION } from '../../base/version.ts';
+
+const TIMEOUT_MS = MINUTE;
+
+export const addressSchema = z
+  .string()
+  .trim()
+  .max(2000)
+  .refine(
+    (text) => /^https?:\/\/[^@/?#]+([/?#]|$)/i.test(text) && URL.canParse(text),
+    'must be a URL that starts with https:// or http://, with no password in it.',
+  );
+
+export interface Fetched {
+  status: number;
+  headers: [string, string][];
+  /** Where it came from, after redirects. */
+  url: string;
+  bytes: Buffer;
+}
+
+/** Fetches with no credential. Each redirect's address is checked, and the limit counts decompressed bytes. */
+export async function fetchBounded(
+  { outbound, limits }: Services,
+  url: URL,
+  bound: { what: string; limit: ByteLimit },
+  init: Pick<RequestInit, 'method' | 'body' | 'redirect'> & { headers?: Record<string, string> } = {},
+): Promise<Fetched> {
+  try {
+    const reply = await fetch(url, {
+      ...init,
+      headers: { 'user-agent': `tollgate/${VERSION}`, ...init.headers },
+      dispatcher: outbound.named,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const bytes = await readBounded(reply.body ?? [], bound.what, limits, bound.limit);
+    return { status: reply.status, headers: [...reply.headers], url: reply.url, bytes };
+  } catch (error) {
+    // fetch wraps every failure in a TypeError.
+    throw unreachable(url.host, error instanceof TypeError ? error.cause : error);
+  }
+}
+
+/** An address as it may be kept and shown. A query can hold a key. */
+export function withoutQuery(address: string): string {
+  const { origin, pathname } = new URL(address);
+  return origin + pathname;
+}

@@ -1,0 +1,111 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { parseJson } from '../../../base/documents.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import type { Limits } from '../../../base/limits.ts';
+import { Definitions } from '../../openapi/compile/definitions.ts';
+import { slugsFor } from '../../openapi/compile/slugs.ts';
+import type { About, Report, Schema } from '../../openapi/compiled.ts';
+import { asObject, asText, isJsonObject, type JsonObject } from '../../openapi/json.ts';
+import { plainText, wordsOf } from '../../openapi/prose.ts';
+import { invalidDescription } from '../../openapi/read.ts';
+import type { Tag } from '../../toolkit/tool.ts';
+import type { Draft } from '../draft.ts';
+import type { Listing } from './list-tools.ts';
+import type { RemoteTool } from './toolkit.ts';
+
+const DESCRIPTION_LENGTH = 1024;
+const MAX_NAME_LENGTH = 300;
+const MAX_NOTES = 100;
+
+/** Turns a server's list into a toolkit's data. Schemas take the compiler's form, and so get its bounds and checks. */
+export async function compileListing(about: About, listing: Listing, limits: Limits): Promise<Draft> {
+  const report: Report = { skipped: [], notes: [...listing.notes] };
+  const byName = new Map<string, { source: JsonObject; remote: RemoteTool }>();
+  for (const [index, source] of listing.tools.map(asObject).entries()) {
+    const name = asText(source.name);
+    if (byName.has(name)) continue;
+    const reason = whyUnusable(source, limits);
+    if (reason) report.skipped.push({ operation: plainText(name, 100) || `Tool ${index + 1}`, reason });
+    else byName.set(name, { source, remote: remoteToolOf(name, source, report.notes) });
+    await nextTurn();
+  }
+  if (byName.size === 0) {
+    const [first] = report.skipped;
+    const why = first ? `For ${first.operation}: ${first.reason}` : 'It lists none.';
+    throw invalidDescription(`The server has no tool that can be used. ${why}`);
+  }
+
+  const names = [...byName.keys()];
+  const slugs = slugsFor(
+    about.slug,
+    names.map((name) => ({ method: 'POST', path: name, id: name, summary: '' })),
+    'id',
+  );
+  const named = Array.from(byName.values(), (each, index) => ({ ...each, slug: slugs[index] ?? '' }));
+  return {
+    about,
+    report: { ...report, notes: report.notes.slice(0, MAX_NOTES) },
+    tools: named.map(({ slug, source }) => ({
+      slug,
+      description: describe(source),
+      tags: tagsOf(asObject(source.annotations)),
+      scopes: [],
+    })),
+    details: JSON.stringify(Object.fromEntries(named.map(({ slug, remote }) => [slug, remote]))),
+  };
+}
+
+function whyUnusable(source: JsonObject, limits: Limits): string | undefined {
+  const { length } = asText(source.name);
+  if (length === 0 || length > MAX_NAME_LENGTH)
+    return `Its name must have 1 to ${MAX_NAME_LENGTH} characters.`;
+  if (![asObject(source.inputSchema).type ?? 'object'].flat().includes('object'))
+    return 'Its input schema does not describe an object.';
+  if (asObject(source.execution).taskSupport === 'required')
+    return 'It runs only as a background task, which is not supported.';
+  try {
+    parseJson(Buffer.from(JSON.stringify(source)), limits);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof TollgateError)) throw error;
+    return error.message;
+  }
+}
+
+function remoteToolOf(name: string, { inputSchema, outputSchema }: JsonObject, notes: string[]): RemoteTool {
+  function convert(schema: JsonObject): Schema[] {
+    const definitions = new Definitions(schema);
+    definitions.add(schema, schema);
+    const converted = definitions.finish();
+    notes.push(
+      ...Array.from(definitions.notes, (note) => `${plainText(name, 100)}: ${note}`).slice(0, MAX_NOTES),
+    );
+    return converted;
+  }
+  const input = asObject(inputSchema);
+  return {
+    name,
+    input: convert(input),
+    ...(isJsonObject(outputSchema) && { output: convert(outputSchema) }),
+    ...(JSON.stringify(input).includes('"x-mcp-header"') && { withHeaders: input }),
+  };
+}
+
+function describe({ name, title, description, annotations }: JsonObject): string {
+  const text = plainText(description || title || asObject(annotations).title, DESCRIPTION_LENGTH);
+  return text || wordsOf(asText(name)).join(' ') || plainText(name, 100);
+}
+
+/** A hint that is missing has MCP's default, which assumes the worst. */
+function tagsOf({ readOnlyHint, destructiveHint, idempotentHint, openWorldHint }: JsonObject): Tag[] {
+  const reads = readOnlyHint === true;
+  const has: Record<Tag, boolean> = {
+    readOnlyHint: reads,
+    createHint: !reads,
+    updateHint: !reads,
+    destructiveHint: !reads && destructiveHint !== false,
+    idempotentHint: reads || idempotentHint === true,
+    openWorldHint: openWorldHint !== false,
+  };
+  return (Object.keys(has) as Tag[]).filter((tag) => has[tag]);
+}

@@ -1,0 +1,88 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { LRUCache } from 'lru-cache';
+import { MINUTE } from '../../../base/clock.ts';
+import { VERSION } from '../../../base/version.ts';
+import type { About } from '../../openapi/compiled.ts';
+import { type App, AppRefusal } from '../../toolkit/app.ts';
+import { fetchThroughApp, through } from './transport.ts';
+
+const MAX_SESSIONS = 100;
+const IDLE_MS = 10 * MINUTE;
+
+interface Session {
+  client: Client;
+  transport: StreamableHTTPClientTransport;
+}
+
+/** One MCP server, with the sessions that are open on it. The protocol's version is negotiated with it alone. */
+export class RemoteServer {
+  readonly #about: About;
+  /** By account. They hold no socket and no credential, so one that is dropped needs no closing. */
+  readonly #sessions = new LRUCache<string, Session>({
+    max: MAX_SESSIONS,
+    ttl: IDLE_MS,
+    updateAgeOnGet: true,
+  });
+  #needsHandshake = false;
+
+  constructor(about: About) {
+    this.#about = about;
+  }
+
+  /** Runs `work` in the account's session. If the server has forgotten that, nothing ran, and it is opened again once. */
+  async use<Result>(app: App, work: (client: Client) => Promise<Result>, mayRetry = true): Promise<Result> {
+    const key = app.accountId ?? '';
+    const known = this.#sessions.get(key);
+    const session = known ?? (await this.#open(app));
+    const isStateful = session.transport.sessionId !== undefined;
+    // With no account, every user of the workspace would share what the server remembers.
+    if (!this.#sessions.has(key) && (app.accountId || !isStateful)) this.#sessions.set(key, session);
+    const isKept = this.#sessions.peek(key) === session;
+    try {
+      return await through(app, this.#about.name, () => work(session.client));
+    } catch (error) {
+      if (!(error instanceof AppRefusal) || ![400, 404].includes(error.reply.status)) throw error;
+      if (this.#sessions.peek(key) === session) this.#sessions.delete(key);
+      // The protocol says 404, and many servers answer 400.
+      const isForgotten = error.reply.status === 404 || /session/i.test(JSON.stringify(error.reply.body));
+      if (isStateful && isForgotten && mayRetry) return await this.use(app, work, false);
+      throw error;
+    } finally {
+      if (!isKept) await this.#end(app, session);
+    }
+  }
+
+  /** Runs `work` in a session that is ended afterwards. */
+  useOnce<Result>(app: App, work: (client: Client) => Promise<Result>): Promise<Result> {
+    const send: App = Object.assign((...[request]: Parameters<App>) => app(request), {
+      accountId: undefined,
+    });
+    return this.use(send, work);
+  }
+
+  async #open(app: App): Promise<Session> {
+    const mode = this.#needsHandshake ? 'legacy' : 'auto';
+    this.#needsHandshake = false;
+    const session = await this.#connect(app, mode).catch((error) => {
+      // Some older servers fail on a request that they do not know.
+      if (mode === 'auto' && error instanceof AppRefusal && error.reply.status >= 500)
+        return this.#connect(app, 'legacy');
+      throw error;
+    });
+    this.#needsHandshake = session.client.getProtocolEra() === 'legacy';
+    return session;
+  }
+
+  async #connect(app: App, mode: 'auto' | 'legacy'): Promise<Session> {
+    const { name, baseUrl } = this.#about;
+    const client = new Client({ name: 'tollgate', version: VERSION }, { versionNegotiation: { mode } });
+    const transport = new StreamableHTTPClientTransport(new URL(baseUrl), { fetch: fetchThroughApp });
+    await through(app, name, () => client.connect(transport));
+    return { client, transport };
+  }
+
+  /** The call's outcome stands whether or not the server takes this well. */
+  async #end(app: App, { transport }: Session): Promise<void> {
+    await through(app, this.#about.name, () => transport.terminateSession()).catch(() => {});
+  }
+}

@@ -1,0 +1,58 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
+import { TollgateError } from '../../../base/errors.ts';
+import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
+
+interface Errand {
+  app: App;
+  /** Why its latest request failed, in better words than the MCP client's. */
+  failure?: unknown;
+}
+
+/** A session outlives the call that opened it. Each later call sends through its own `App`, with its own credential. */
+const errands = new AsyncLocalStorage<Errand>();
+
+/** Runs `work` with the MCP client's requests going through `app`. Whatever goes wrong is a TollgateError. */
+export async function through<Result>(app: App, name: string, work: () => Promise<Result>): Promise<Result> {
+  const errand: Errand = { app };
+  try {
+    return await errands.run(errand, work);
+  } catch (error) {
+    if (error instanceof TollgateError) throw error;
+    if (error instanceof ProtocolError)
+      throw new TollgateError('app_error', `${name} answered: ${error.message.slice(0, 1000)}`);
+    if (errand.failure) throw errand.failure;
+    const isSilent = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+    const problem = isSilent ? 'did not answer in time' : 'did not answer as an MCP server does';
+    throw new TollgateError('app_error', `${name} ${problem}.`, { cause: error });
+  }
+}
+
+/** The MCP client's `fetch`. It has one address, the toolkit's base URL. */
+export async function fetchThroughApp(_url: string | URL, init: RequestInit = {}): Promise<Response> {
+  const errand = errands.getStore();
+  const headers = Object.fromEntries(new Headers(init.headers));
+  // Tollgate listens for nothing between calls. It asks for a stream only to resume a reply.
+  const isListening = init.method === 'GET' && !headers['last-event-id'];
+  if (!errand || isListening) return new Response(null, { status: 405 });
+
+  const method = init.method as AppRequest['method'];
+  const body = typeof init.body === 'string' ? new Blob([init.body]) : undefined;
+  try {
+    const reply = await errand.app({ method, path: '', headers, body });
+    errand.failure = undefined;
+    return responseOf(reply);
+  } catch (error) {
+    errand.failure = error;
+    if (error instanceof AppRefusal && error.reply.status >= 400) return responseOf(error.reply);
+    throw error;
+  }
+}
+
+function responseOf({ status, headers, body }: AppReply): Response {
+  const kept = ['content-type', 'mcp-session-id'].flatMap((name) =>
+    headers[name] === undefined ? [] : [[name, String(headers[name])]],
+  );
+  const text = body === null || typeof body === 'string' ? body : JSON.stringify(body);
+  return new Response(text, { status, headers: Object.fromEntries(kept) });
+}

@@ -1,0 +1,16 @@
+import type { ImportRow } from '../../base/database/tables.ts';
+import { storedToolkit } from '../openapi/toolkit.ts';
+import { lazily } from '../toolkit/schema.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { mcpToolkit } from './mcp/toolkit.ts';
+
+/** The toolkit of a stored import. Its larger parts are parsed when they are first needed. */
+export function revive({ kind, about, tool_count, tools, details }: ImportRow): Toolkit {
+  const stored = {
+    about: JSON.parse(about),
+    toolCount: tool_count,
+    readTools: () => JSON.parse(tools),
+    readDetails: lazily(() => JSON.parse(details)),
+  };
+  return kind === 'mcp' ? mcpToolkit(stored) : storedToolkit(stored);
+}
