@@ -1,0 +1,120 @@
+import { readFile, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tooLarge } from '../../base/limits.ts';
+import type { Client } from '../../client/client.ts';
+import { type ImportOptions, type ReportedImport, ToolsClient } from '../../client/tools.ts';
+import { withClient } from '../connection.ts';
+import { CliError, EXIT } from '../exit.ts';
+import { interruptibly } from '../interrupts.ts';
+import { readSecret } from '../prompts.ts';
+import { counted, note, plain, print } from '../terminal.ts';
+import { type OutputOptions, printJson } from './output.ts';
+import { printReport } from './toolkits.ts';
+
+const POLL_MS = 500;
+const REPORT_LINES = 10;
+
+interface Flags extends OutputOptions, Pick<ImportOptions, 'slug' | 'name' | 'auth' | 'scopes'> {
+  mcp?: boolean;
+  connect: boolean;
+  baseUrl?: string;
+  keyName?: string;
+  keyPrefix?: string;
+  authorizeUrl?: string;
+  tokenUrl?: string;
+  clientId?: string;
+  clientSecretEnv?: string;
+}
+
+export async function importToolkit(source: string, flags: Flags): Promise<void> {
+  const isUrl = /^https?:\/\//i.test(source);
+  if (flags.mcp && !isUrl)
+    throw new CliError('With --mcp, give the URL of a remote server, such as https://mcp.example.com/mcp.');
+  const [options, oauthApp] = [optionsOf(flags), oauthAppOf(flags)];
+
+  const toolkit = await withClient(flags, async (client) => {
+    const tools = new ToolsClient(client.http);
+    if (!isUrl) {
+      const uploaded = await tools.uploadToolkit(await readDescription(client, source), options);
+      if (oauthApp.client_id) await tools.addOAuthApp(uploaded.slug, oauthApp);
+      return uploaded;
+    }
+    const request = { ...options, ...oauthApp, [flags.mcp ? 'mcp_url' : 'openapi_url']: source };
+    const first = await tools.importToolkit(request);
+    if (first.status === 'ready' || !flags.connect) return first;
+
+    const account_id = await connect(client, tools, first);
+    return tools.importToolkit({ ...request, account_id }).catch(async (error) => {
+      // Otherwise the next attempt would use it again.
+      if (error.code === 'token_rejected') await client.disconnect(account_id);
+      throw error;
+    });
+  });
+  if (flags.json) printJson(toolkit);
+  else summarise(toolkit);
+}
+
+function optionsOf({ slug, name, auth, scopes, ...flags }: Flags): ImportOptions {
+  return {
+    ...{ slug, name, auth, scopes },
+    base_url: flags.baseUrl,
+    key_name: flags.keyName,
+    key_prefix: flags.keyPrefix,
+    authorize_url: flags.authorizeUrl,
+    token_url: flags.tokenUrl,
+  };
+}
+
+function oauthAppOf({ clientId, clientSecretEnv }: Flags): { client_id?: string; client_secret?: string } {
+  if (!clientSecretEnv) return { client_id: clientId };
+  if (!clientId) throw new CliError('--client-secret-env needs --client-id. Add it.');
+  const client_secret = process.env[clientSecretEnv];
+  // Not named, since it may be the secret itself.
+  if (!client_secret) throw new CliError('--client-secret-env must be the name of a variable that is set.');
+  return { client_id: clientId, client_secret };
+}
+
+async function readDescription(client: Client, path: string): Promise<Buffer> {
+  if (path === '-') return buffer(process.stdin);
+  const file = await stat(path).catch(() => undefined);
+  if (!file || file.isDirectory())
+    throw new CliError(`There is no file ${path}. Give an OpenAPI file, or a URL that starts with https://.`);
+  const limits = await client.getLimits();
+  if (file.size > limits.description_bytes) throw tooLarge(path, limits, 'description_bytes');
+  return readFile(path);
+}
+
+/** Returns the id of a new account of the workspace's own. */
+async function connect(client: Client, tools: ToolsClient, toolkit: ReportedImport): Promise<string> {
+  const { slug, name, auth_schemes, notes } = toolkit;
+  note([`${name} lists its tools only to an account.`, ...notes].join('\n'));
+  if (auth_schemes.every((scheme) => scheme === 'BEARER_TOKEN' || scheme === 'API_KEY'))
+    return (await client.connect(slug, { token: await readSecret(`a token for ${name}`) })).account_id;
+
+  const { account_id, redirect_url } = await tools.createLink(slug);
+  note(`Open this link to connect one:\n\n  ${redirect_url}\n\nWaiting...`);
+  return interruptibly(async (signal) => {
+    for (;;) {
+      const { status, status_reason } = await tools.getAccountStatus(account_id);
+      if (status === 'ACTIVE') return account_id;
+      if (status !== 'INITIATED')
+        throw new CliError(`No account was connected. ${status_reason ?? ''} Import it again.`, EXIT.failed);
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  });
+}
+
+function summarise(toolkit: ReportedImport): void {
+  const { slug, name, status, tools_count, base_url, auth_schemes, kind } = toolkit;
+  const outcome = status === 'ready' ? counted(tools_count, 'tool') : 'waiting for an account';
+  print(plain(`Imported ${name} as ${slug}: ${outcome}, at ${base_url}`));
+  printReport(toolkit, REPORT_LINES);
+  const needsAccount = !auth_schemes.includes('NO_AUTH') && (kind === 'openapi' || status !== 'ready');
+  if (needsAccount) note(`\nConnect an account with: tollgate connect ${slug}`);
+  note(
+    status === 'ready'
+      ? `See its tools with: tollgate tools search --toolkit ${slug}`
+      : 'Then import it again, to list its tools.',
+  );
+}

@@ -1,0 +1,90 @@
+import { text } from 'node:stream/consumers';
+import type { ToolInfo } from '../../client/tools.ts';
+import { CliError } from '../exit.ts';
+
+/** As much of an argument's JSON Schema as a terminal needs. */
+interface Field {
+  type?: string | string[];
+  anyOf?: Field[];
+  items?: Field;
+  enum?: unknown[];
+  default?: unknown;
+  description?: string;
+}
+
+export function fieldsOf({ input_parameters }: ToolInfo): Map<string, Field> {
+  return new Map(Object.entries(input_parameters.properties ?? {}));
+}
+
+/** Empty if it takes any. */
+export function typesOf({ type = [], anyOf = [] }: Field): string[] {
+  return [...new Set([type, ...anyOf.map(typesOf)].flat())].filter((each) => each !== 'null');
+}
+
+/** `words` are `key=value` pairs, one JSON object, or "-" for a JSON object on standard input. */
+export async function argumentsFrom(words: string[], tool: ToolInfo): Promise<object> {
+  const [first = ''] = words;
+  if (words.length === 1 && (first === '-' || first.trimStart().startsWith('{'))) {
+    const value = parsed(first === '-' ? await text(process.stdin) : first);
+    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+    throw new CliError('The arguments are not a valid JSON object. Check their quotes, commas and brackets.');
+  }
+
+  const pairs = words.map((word, index) => {
+    const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
+    if (key) return { key, value };
+    throw new CliError(`Argument ${index + 1} is not key=value. Put quotes around a value that has spaces.`);
+  });
+  const fields = fieldsOf(tool);
+  return Object.fromEntries(
+    Array.from(
+      Map.groupBy(pairs, ({ key }) => key),
+      ([key, given]) => [
+        key,
+        argumentOf(
+          key,
+          given.map(({ value }) => value),
+          fields.get(key) ?? {},
+        ),
+      ],
+    ),
+  );
+}
+
+/** A list is written as JSON, or by repeating its key. */
+function argumentOf(key: string, written: string[], field: Field): unknown {
+  const [only = ''] = written;
+  const types = typesOf(field);
+  const isList = types.includes('array');
+  if (written.length > 1 && !isList)
+    throw new CliError(`${key} is given twice, and is not a list. Keep one.`);
+  if (written.length === 1 && isList && /^\s*\[/.test(only)) {
+    const list = parsed(only);
+    if (list !== undefined) return list;
+    throw new CliError(
+      `${key} is not a valid JSON list. Put it in single quotes, or repeat ${key}= for each item.`,
+    );
+  }
+  const isItems = written.length > 1 || (isList && types.length === 1);
+  return isItems ? written.map((item) => typed(item, field.items ?? {})) : typed(only, field);
+}
+
+/** The schema decides, so that title=42 is text and page=42 a number. */
+function typed(written: string, field: Field): unknown {
+  const types = typesOf(field);
+  const value = parsed(written);
+  if (value === undefined) return written;
+  return types.includes('string') && !(types.includes('object') && value instanceof Object) ? written : value;
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json, (_key, value) => {
+      if (Number.isInteger(value) && !Number.isSafeInteger(value))
+        throw new RangeError('It would be rounded');
+      return value;
+    });
+  } catch {
+    return undefined;
+  }
+}

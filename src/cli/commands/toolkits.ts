@@ -1,0 +1,81 @@
+import { type ReportedImport, type ToolkitListing, ToolsClient } from '../../client/tools.ts';
+import { type GlobalOptions, withClient } from '../connection.ts';
+import { cancelled } from '../exit.ts';
+import { agrees } from '../prompts.ts';
+import { counted, note, plain, print, printTable } from '../terminal.ts';
+import { clipped, type OutputOptions, printJson } from './output.ts';
+
+const SOURCE_WIDTH = 60;
+
+function withTools<Result>(
+  options: GlobalOptions,
+  work: (tools: ToolsClient) => Promise<Result>,
+): Promise<Result> {
+  return withClient(options, (client) => work(new ToolsClient(client.http)));
+}
+
+export async function list(
+  search: string | undefined,
+  options: OutputOptions & { imported?: boolean },
+): Promise<void> {
+  const [toolkits, imports] = await withTools(options, (tools) =>
+    Promise.all([tools.listToolkits({ search, onlyImported: options.imported }), tools.listImports()]),
+  );
+  const ifEmpty = 'No toolkit matches. Add your own with: tollgate toolkits import';
+  if (options.json) printJson(toolkits);
+  else printTable(['SLUG', 'TOOLS', 'EVIDENCE', 'DATE', 'SOURCE'], toolkits.map(rowOf), ifEmpty);
+  for (const { slug } of imports.filter(({ hides_built_in }) => hides_built_in)) note(clashOf(slug));
+}
+
+function rowOf({ slug, meta, evidence, source }: ToolkitListing): string[] {
+  return [slug, String(meta.tools_count), evidence, source.date, clipped(source.name, SOURCE_WIDTH)];
+}
+
+function clashOf(slug: string): string {
+  return `Your import "${slug}" hides a newer built-in toolkit. To get that one, run: tollgate toolkits delete ${slug}`;
+}
+
+export async function show(slug: string, options: OutputOptions): Promise<void> {
+  const toolkit = await withTools(options, (tools) => tools.getImport(slug));
+  if (options.json) return printJson(toolkit);
+  const facts = {
+    Name: toolkit.name,
+    From: toolkit.url ?? 'an uploaded file',
+    Imported: toolkit.updated_at,
+    Address: toolkit.base_url,
+    Auth: toolkit.auth_schemes.join(', '),
+    'Redirect URI': toolkit.redirect_uri,
+    Tools: `${toolkit.tools_count}${toolkit.status === 'ready' ? '' : ' (connect an account, then import it again)'}`,
+  };
+  for (const [label, value] of Object.entries(facts)) if (value) print(plain(`${label.padEnd(14)}${value}`));
+  printReport(toolkit);
+  if (toolkit.hides_built_in) note(clashOf(toolkit.slug));
+}
+
+/** At most `most` lines of each kind. */
+export function printReport({ slug, skipped, notes }: ReportedImport, most = Number.POSITIVE_INFINITY): void {
+  const sections = {
+    Skipped: skipped.map(({ operation, reason }) => `${operation}: ${reason}`),
+    Notes: notes,
+  };
+  for (const [heading, lines] of Object.entries(sections).filter(([, { length }]) => length > 0)) {
+    print(`\n${heading}:`);
+    for (const line of lines.slice(0, most)) print(plain(`  ${line}`));
+    if (lines.length > most) print(`  and ${lines.length - most} more; see: tollgate toolkits show ${slug}`);
+  }
+}
+
+export async function remove(slug: string, options: OutputOptions & { yes?: boolean }): Promise<void> {
+  const removal = await withTools(options, async (tools) => {
+    const { name } = await tools.getImport(slug);
+    const mustAsk = process.stdin.isTTY && !options.yes;
+    if (mustAsk && !(await agrees(plain(`Delete ${name}, and every user's account for it?`))))
+      throw cancelled();
+    return tools.deleteImport(slug);
+  });
+  if (options.json) return printJson(removal);
+  const { accounts_deleted: deleted, accounts_revoked: revoked } = removal;
+  print(plain(`Deleted ${slug}${deleted > 0 ? ` and ${counted(deleted, 'account')}` : ''}.`));
+  if (revoked < deleted)
+    note(`${counted(deleted - revoked, 'credential')} could not be revoked from here. Do that in the app.`);
+}
