@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { description, importShop, jsonBody } from '../../../test/support/descriptions.ts';
 import { startHost } from '../../../test/support/hosts.ts';
 import { TollgateError } from '../../base/errors.ts';
@@ -100,6 +100,12 @@ test('reports what it skips, and fetches no $ref', async () => {
   });
   expect(report.notes).toEqual([expect.stringContaining('never fetched')]);
   expect(elsewhere.requests).toEqual([]);
+});
+
+test('gives up on a description that takes too much work', async () => {
+  const usage = vi.spyOn(process, 'threadCpuUsage').mockReturnValue({ user: 11_000_000, system: 0 });
+  onTestFinished(() => usage.mockRestore());
+  await expect(toolOf({})).rejects.toThrow('takes too long to compile');
 });
 
 describe('the base URL', () => {
