@@ -115,6 +115,14 @@ describe('the list of tools', () => {
   });
 });
 
+test('a server that cannot be reached is not said to have changed anything', async () => {
+  const down = await startNotes(undefined, (_request, response) => response.writeHead(200).destroy());
+  expect((await importFrom(down)).imported.error).toMatchObject({
+    code: 'upstream_unreachable',
+    message: expect.not.stringContaining('change'),
+  });
+});
+
 describe('sessions', () => {
   test("an account's is kept, and opened again once when the server forgets it", async () => {
     const answers = { ...ONE_TOOL };

@@ -144,7 +144,7 @@ describe("a workspace's catalog", () => {
   const builtInShop = { slug: 'shop', baseUrl: 'https://built-in.test', tools: [] };
 
   /** Another replica, or a later release, on the same database. */
-  async function replicaOf(tollgate, builtIn, configured) {
+  async function replicaOf(tollgate, builtIn, configured = []) {
     const db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
     const clock = manualClock();
     const catalogs = new Catalogs({ db, clock }, new Catalog(builtIn), configured);

@@ -1,14 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
 import Provider from 'oidc-provider';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../bench/support/server.ts';
 import { newUser } from '../support/cli.ts';
-import { connect, runTool, toolsOf } from '../support/imports.ts';
+import { connect, runTool } from '../support/imports.ts';
 import { startNotes } from '../support/remote-mcp.ts';
 import { scratchFolder, writeFiles } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
+import composioSdk from './programs/composio-sdk.ts';
 import serverEverything from './programs/server-everything.ts';
 
 /** The server has no setting for its address, and would listen on every interface. */
@@ -32,16 +34,28 @@ async function startEverything(port) {
   return stop;
 }
 
-test("the reference server's tools run, and go on running after it restarts", async () => {
+test("the reference server's tools parse in Composio's SDK, run, and outlast its restart", async () => {
   const port = await freePort();
   const stop = await startEverything(port);
   const tollgate = await startTollgate({ config: { outbound: { allow_private: [`127.0.0.1:${port}`] } } });
   const mcp_url = `http://127.0.0.1:${port}/mcp`;
-  const { skipped } = await tollgate.post('/v1/toolkits', { slug: 'all', mcp_url, auth: 'bearer' });
+  const { skipped, tools_count } = await tollgate.post('/v1/toolkits', {
+    slug: 'all',
+    mcp_url,
+    auth: 'bearer',
+  });
   expect(skipped).toEqual([
     { operation: 'simulate-research-query', reason: expect.stringContaining('task') },
   ]);
-  expect(Object.keys(await toolsOf(tollgate, 'all')).length).toBeGreaterThan(10);
+  expect(tools_count).toBeGreaterThan(10);
+  const { Composio } = createRequire(`${composioSdk()}/`)('@composio/core');
+  const sdk = new Composio({
+    baseURL: tollgate.url,
+    apiKey: tollgate.key,
+    allowTracking: false,
+    disableVersionCheck: true,
+  });
+  expect(await sdk.tools.get('anyone', { toolkits: ['all'], limit: 100 })).toHaveLength(tools_count);
   await connect(tollgate, 'all', 'any-token');
 
   const dataOf = async (slug, args) => (await runTool(tollgate, slug, args)).data;

@@ -1,9 +1,10 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../base/clock.ts';
+import { TollgateError } from '../../../base/errors.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { About } from '../../openapi/compiled.ts';
-import { type App, AppRefusal } from '../../toolkit/app.ts';
+import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
 import { fetchThroughApp, through } from './transport.ts';
 
 const MAX_SESSIONS = 100;
@@ -52,12 +53,10 @@ export class RemoteServer {
     }
   }
 
-  /** Runs `work` in a session that is ended afterwards. */
+  /** As for no account, so that the server is left with no session. */
   useOnce<Result>(app: App, work: (client: Client) => Promise<Result>): Promise<Result> {
-    const send: App = Object.assign((...[request]: Parameters<App>) => app(request), {
-      accountId: undefined,
-    });
-    return this.use(send, work);
+    const send = (request: AppRequest): Promise<AppReply> => app(request);
+    return this.use(Object.assign(send, { accountId: undefined }), work);
   }
 
   async #open(app: App): Promise<Session> {
@@ -77,7 +76,11 @@ export class RemoteServer {
     const { name, baseUrl } = this.#about;
     const client = new Client({ name: 'tollgate', version: VERSION }, { versionNegotiation: { mode } });
     const transport = new StreamableHTTPClientTransport(new URL(baseUrl), { fetch: fetchThroughApp });
-    await through(app, name, () => client.connect(transport));
+    await through(app, name, () => client.connect(transport)).catch((error) => {
+      if (error.code !== 'upstream_unreachable') throw error;
+      // Every message is a POST, so the failure warns that something may have changed. No tool has been called yet.
+      throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
+    });
     return { client, transport };
   }
 
