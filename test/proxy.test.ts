@@ -277,6 +277,31 @@ test('delivers all of a reply that ends by closing, to a slow reader', async () 
   expect(stdout).toBe('3000000\n');
 });
 
+test('outlives hosts and clients that break off or break the rules', async () => {
+  const { tollgate, session, api } = await setUp();
+  const raw = {
+    early: 'HTTP/1.1 413 No\r\ncontent-length: 2\r\n\r\nno',
+    hints: 'HTTP/1.1 103 Hints\r\n\r\nHTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok',
+    nonsense: `${REAL}\r\n\r\n`,
+    unasked: 'HTTP/1.1 101 OK\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n',
+    damaged: 'HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\ncontent-length: 4\r\n\r\nabcd',
+    short: 'HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\n',
+  };
+  api.server.removeAllListeners('request').on('request', (message) => {
+    const reply = raw[message.resume().url.slice('/v1/'.length)];
+    if (reply) message.socket.end(reply);
+  });
+  const { stdout } = await session.sh(`
+    try() { curl -s -o /dev/null -w '%{http_code}' ${AUTH} "$@" && echo || echo ' cut'; }
+    truncate -s 20M large
+    try -T large https://api.example/v1/early
+    for reply in hints nonsense unasked damaged short; do try https://api.example/v1/$reply; done
+    try -T large --limit-rate 1M --max-time 0.3 -H expect: https://api.example/v1/abandoned
+    try https://api.example/v1/hints`);
+  expect(stdout).toMatch(/^413\n200\n502\n502\n(\d+ cut\n){3}200\n$/);
+  expect(tollgate.logs.join()).not.toMatch(/unexpected|sk-the-real/);
+});
+
 test('relays a redirect without following it', async () => {
   const { session, open } = await setUp((_request, response) =>
     response.writeHead(307, { location: 'https://open.example/' }).end(),

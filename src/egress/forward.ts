@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Dispatcher } from 'undici';
 import type { Scrubber, Scrubbing } from '../base/scrubber.ts';
 import { decoded, encodingsIn, readableChoices } from './encodings.ts';
-import { noteRelayed } from './garbage.ts';
+import { noteRelayed, relayed } from './garbage.ts';
 import { type EgressRequest, type Header, type HeaderTable, isEndToEnd } from './request.ts';
 import { relayWebSocket } from './websocket.ts';
 
@@ -121,7 +121,7 @@ class Relay implements Dispatcher.DispatchHandler {
       for (const stream of [source, plain]) stream.on('error', () => {});
       this.#sink = source;
       this.#sendHead(status, headers);
-      this.#resolve(pipeline(scrubber.stream(body), this.#response));
+      this.#resolve(pipeline(scrubber.stream(relayed(body)), this.#response));
     } else {
       if (isRewritten) this.#scrubbing = scrubber.begin();
       if (isRewritten && length <= ONE_READ) this.#held = { status, headers, length };

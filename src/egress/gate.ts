@@ -5,7 +5,7 @@ import type { EgressPolicy } from './policy.ts';
 import type { EgressRequest } from './request.ts';
 
 /** A request, or with the method CONNECT and no path, a connection that is passed on unopened. */
-export type Attempt = Pick<EgressRequest, 'endpoint' | 'method' | 'path'>;
+type Attempt = Pick<EgressRequest, 'endpoint' | 'method' | 'path'>;
 
 /** What came of an attempt. */
 export interface Passage extends Attempt {

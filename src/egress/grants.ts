@@ -153,7 +153,7 @@ function outOfScope({ name, bindings, mcpServer, isBuiltIn }: Grant, where: stri
   const owner = mcpServer ? `the MCP server "${mcpServer}"` : name;
   const boundTo = bindings.map(describeBinding).join(', ') || 'nothing';
   const change = mcpServer
-    ? `edit its url or header under mcp_servers in the environment.`
+    ? 'edit its url or header under mcp_servers in the environment.'
     : `set the secret again with other bindings: tollgate secrets set ${name} --host HOST`;
   return new TollgateError(
     'placeholder_out_of_scope',

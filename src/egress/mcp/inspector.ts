@@ -4,7 +4,7 @@
  */
 export type McpInspector = (body: unknown) => McpDecision | Promise<McpDecision>;
 
-export type McpDecision = Answer | Forwarding;
+type McpDecision = Answer | Forwarding;
 
 interface Answer {
   /** JSON for the sandbox, with status 200. Nothing is sent to the server. */
