@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { globSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
-import { PROXY_SOCKET, SOCKETS_DIR } from '../src/sandbox/bubblewrap/entry-script.ts';
+import { PROXY_SOCKET } from '../src/sandbox/bubblewrap/entry-script.ts';
 import { PROXY_PORT } from '../src/sandbox/driver.ts';
 import { certificateFor, TEST_CA } from '../test/support/test-ca.ts';
 import { mitmproxy, sandboxRuntime } from './proxy/rivals.ts';
@@ -18,6 +19,8 @@ const { values: options } = parseArgs({
 });
 const KEY = 'sk-the-real-key-of-this-benchmark-0123456789';
 const PLACEHOLDER = 'the-placeholder-of-the-other-proxies';
+const BRIDGED = "Tollgate, through the sandbox's bridge";
+const [WARM_UP_SECONDS, ROUND_SECONDS] = [3, 2];
 const LOAD = join(import.meta.dirname, 'proxy/load.ts');
 
 const folder = mkdtempSync(join(tmpdir(), 'tollgate-bench-'));
@@ -33,6 +36,13 @@ async function start([program, ...args]) {
   stops.push(() => child.kill('SIGKILL') && exited);
   await Promise.race([once(child.stdout, 'data'), exited]);
   assert.equal(child.exitCode, null, `${program} did not start`);
+  return child.pid;
+}
+
+/** In microseconds. Linux counts in hundredths of a second. */
+function cpuTimeOf(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
+  return (Number(user) + Number(system)) * 10_000;
 }
 
 /** A new server, and a session in it whose KEY is bound to the upstream. */
@@ -62,46 +72,83 @@ async function auditedBy({ call, path }) {
   return count;
 }
 
-async function requestRates() {
-  const tollgate = await startTollgate();
-  const settings = (proxy) => JSON.stringify({ port, proxy, connections: 32, seconds: 2 });
-  const fromHost = (proxy, key) => async () =>
-    (await promisify(execFile)(process.execPath, [LOAD, settings(proxy)], { env: { KEY: key } })).stdout;
-  const fromSandbox = (proxy) => () =>
-    tollgate.exec(['node', '--input-type=module', '-', settings(proxy)], readFileSync(LOAD, 'utf8'));
+/** Keeps a sandbox open until its server stops, and returns a path to its socket that is short enough to dial. */
+async function socketOf({ pid, path, call }) {
+  await call('POST', `${path}/runs`, { prompt: 'sleep 3000' });
+  const cwd = `/proc/${pid}/cwd/data/run`;
+  const sockets = () => globSync(`**/${PROXY_SOCKET}`, { cwd });
+  while (sockets().length === 0) await sleep(10);
+  symlinkSync(join(cwd, sockets()[0]), join(folder, PROXY_SOCKET));
+  return join(folder, PROXY_SOCKET);
+}
+
+/** Each has a `load` that runs for some seconds, and the `pid` of its proxy. */
+async function waysToUpstream(tollgate) {
+  const settings = (proxy, seconds) => JSON.stringify({ port, proxy, connections: 32, seconds });
+  const fromHost = (proxy, key) => async (seconds) =>
+    (await promisify(execFile)(process.execPath, [LOAD, settings(proxy, seconds)], { env: { KEY: key } }))
+      .stdout;
+  const fromSandbox = (seconds) =>
+    tollgate.exec(
+      ['node', '--input-type=module', '-', settings({ port: PROXY_PORT }, seconds)],
+      readFileSync(LOAD, 'utf8'),
+    );
+  const placeholder = await tollgate.exec(['sh', '-c', 'printf %s $KEY']);
   async function through(rival) {
     const proxy = { port: await freePort() };
-    await start(rival({ ...proxy, folder, caFile, placeholder: PLACEHOLDER, key: KEY }));
-    return fromHost(proxy, PLACEHOLDER);
+    const pid = await start(rival({ ...proxy, folder, caFile, placeholder: PLACEHOLDER, key: KEY }));
+    return { pid, load: fromHost(proxy, PLACEHOLDER) };
   }
-  const ways = Object.entries({
-    direct: fromHost(undefined, KEY),
-    Tollgate: fromSandbox({ path: join(SOCKETS_DIR, PROXY_SOCKET) }),
-    "Tollgate, through the sandbox's bridge": fromSandbox({ port: PROXY_PORT }),
-    'sandbox-runtime': await through(sandboxRuntime),
-    mitmproxy: await through(mitmproxy),
-  });
+  return [
+    { name: 'direct', load: fromHost(undefined, KEY) },
+    // Like the others: the proxy alone, and the same client. An agent's requests also pass the socat inside its sandbox.
+    { name: 'Tollgate', pid: tollgate.pid, load: fromHost({ path: await socketOf(tollgate) }, placeholder) },
+    { name: BRIDGED, pid: tollgate.pid, load: fromSandbox },
+    { name: 'sandbox-runtime', ...(await through(sandboxRuntime)) },
+    { name: 'mitmproxy', ...(await through(mitmproxy)) },
+  ];
+}
 
-  const rounds = [];
+async function requestRates() {
+  const tollgate = await startTollgate();
+  const ways = await waysToUpstream(tollgate);
   let carried = 0;
-  // The order rotates, and the first round only warms up.
-  for (let round = 0; round <= Number(options.rounds); round++) {
-    const rates = {};
-    for (const index of ways.keys()) {
-      const [name, load] = ways[(index + round) % ways.length];
-      const { rate, answered } = JSON.parse(await load());
-      rates[name] = rate;
-      if (name.startsWith('Tollgate')) carried += answered;
-    }
-    if (round > 0) rounds.push(rates);
+  async function measure({ pid, load }, seconds) {
+    const before = pid && cpuTimeOf(pid);
+    const { rate, answered } = JSON.parse(await load(seconds));
+    if (pid === tollgate.pid) carried += answered;
+    return { rate, cpu: pid && (cpuTimeOf(pid) - before) / answered };
+  }
+
+  for (const way of ways) await measure(way, WARM_UP_SECONDS);
+  const rounds = [];
+  for (let round = 0; round < Number(options.rounds); round++) {
+    const first = round % ways.length;
+    const results = {};
+    for (const way of [...ways.slice(first), ...ways.slice(0, first)])
+      results[way.name] = await measure(way, ROUND_SECONDS);
+    rounds.push(results);
   }
   assert.ok((await auditedBy(tollgate)) > carried, 'every request must be in the audit log');
 
-  for (const [name] of ways) figure(name, median(rounds.map((rates) => rates[name])), 'requests/s');
-  const ratio = (name, other) => median(rounds.map((rates) => rates[name] / rates[other]));
+  const typical = (valueIn) => median(rounds.map(valueIn));
+  for (const { name, pid } of ways) {
+    figure(
+      name,
+      typical((results) => results[name].rate),
+      'requests/s',
+    );
+    if (pid)
+      figure(
+        "  its proxy's CPU time",
+        typical((results) => results[name].cpu),
+        'µs a request',
+      );
+  }
+  const ratio = (name, other) => typical((results) => results[name].rate / results[other].rate);
   for (const [other, atLeast] of Object.entries({ direct: 0.3, mitmproxy: 8, 'sandbox-runtime': 1.5 })) {
     target(`32 connections, against ${other}`, ratio('Tollgate', other), { atLeast, unit: '×' });
-    figure("through the sandbox's bridge", ratio(ways[2][0], other), '×');
+    figure(BRIDGED, ratio(BRIDGED, other), '×');
   }
 }
 

@@ -39,7 +39,8 @@ for (const tls of await Promise.all(Array.from({ length: connections }, open))) 
 }
 
 const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-await wait(500);
+// Not timed: V8 drops compiled code while a process waits for its turn.
+await wait(2000);
 const [before, startedAt] = [answered, performance.now()];
 await wait(seconds * 1000);
 console.log(
