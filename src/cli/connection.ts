@@ -14,11 +14,11 @@ export interface GlobalOptions {
 /** Runs `work` against TOLLGATE_URL, or the data folder's running server, or one that is started for it. */
 export async function withClient<Result>(
   options: GlobalOptions,
-  work: (client: Client) => Promise<Result>,
+  work: (client: Client, isOwnServer: boolean) => Promise<Result>,
 ): Promise<Result> {
   const dataDir = dataFolder(options.dataDir);
   const url = process.env.TOLLGATE_URL;
-  if (url) return work(await clientForUrl(url, dataDir));
+  if (url) return work(await clientForUrl(url, dataDir), false);
 
   const [running] = await runningServers(dataDir);
   const wantedConfig = process.env.TOLLGATE_CONFIG;
@@ -27,7 +27,7 @@ export async function withClient<Result>(
       `The server at ${running.url} was started without the file in TOLLGATE_CONFIG. Restart it with that file, or unset the variable.`,
     );
   }
-  if (running) return work(new Client(running.url, await keyFor(dataDir)));
+  if (running) return work(new Client(running.url, await keyFor(dataDir)), false);
 
   // The working folder may be anyone's, and a tollgate.toml there could send the user's tokens anywhere.
   if (existsSync(DATA_FILES.config) && !wantedConfig && process.cwd() !== dataDir) {
@@ -49,7 +49,7 @@ export async function withClient<Result>(
     if (server.newOperatorKey) {
       note(`Set up ${dataDir}. Your operator key is in ${DATA_FILES.operatorKey} there.`);
     }
-    return await work(new Client(server.url, await keyFor(dataDir)));
+    return await work(new Client(server.url, await keyFor(dataDir)), true);
   } finally {
     await server.close();
   }

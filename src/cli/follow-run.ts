@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, Run, Session, SessionEvent } from '../client/client.ts';
+import { askAbout, type Choice } from './approval-prompt.ts';
 import { note, print } from './terminal.ts';
 import { formatEvent } from './transcript.ts';
 
@@ -12,14 +13,50 @@ export function printEvent(event: SessionEvent, asJson = false): void {
   if (text !== undefined) print(text);
 }
 
-/** Shows a run's transcript until it finishes, and says how it did. `signal` interrupts the run. */
+type Outcome = Run['status'] | 'unknown';
+type Position = Pick<Session, 'id' | 'last_event_seq'>;
+
+/**
+ * Shows a run's transcript until it finishes, and says how it did. At a terminal it asks about each approval, and
+ * goes on to the follow-up run that a late answer starts. `signal` interrupts the run.
+ */
 export async function followRun(
   client: Client,
-  session: Session,
-  run: Run,
+  session: Position,
+  runId: string,
   signal: AbortSignal,
   show: (event: SessionEvent) => void,
-): Promise<Run['status'] | 'unknown'> {
+): Promise<Outcome> {
+  const choices = new Map<string, Choice>();
+  let seq = session.last_event_seq;
+  const outcome = await followOne(client, session, runId, signal, async (event) => {
+    seq = event.seq;
+    show(event);
+    if (event.type !== 'approval.requested' || !process.stdin.isTTY || signal.aborted) return;
+    const choice = await askAbout(client, event.data.id);
+    if (!choice) return;
+    await client.decide(event.data.id, choice).then(
+      () => choices.set(event.data.id, choice),
+      (error) => note(error.message),
+    );
+  });
+  if (outcome === 'unknown' || signal.aborted) return outcome;
+  for (const [id, choice] of choices) {
+    // Saying it again starts the follow-up, if the run was still going the first time and the agent never heard.
+    const { follow_up_run_id } = await client.decide(id, choice);
+    if (follow_up_run_id)
+      return followRun(client, { ...session, last_event_seq: seq }, follow_up_run_id, signal, show);
+  }
+  return outcome;
+}
+
+async function followOne(
+  client: Client,
+  session: Position,
+  runId: string,
+  signal: AbortSignal,
+  show: (event: SessionEvent) => Promise<void>,
+): Promise<Outcome> {
   // If this fails, the server is gone, and the stream below finds that out.
   const interrupt = (): void => void client.act(session.id, 'interrupt').catch(() => {});
   if (signal.aborted) interrupt();
@@ -30,8 +67,8 @@ export async function followRun(
     try {
       for await (const event of client.streamEvents(session.id, seq)) {
         [seq, failures] = [event.seq, 0];
-        if (event.run_id !== run.id) continue;
-        show(event);
+        if (event.run_id !== runId) continue;
+        await show(event);
         if (event.type === 'run.finished') return event.data.status;
       }
     } catch {

@@ -11,6 +11,11 @@ export async function readSecret(what: string): Promise<string> {
   throw new CliError('No value was given. Paste it at the prompt, or pipe it to standard input.');
 }
 
+/** Empty at a terminal. */
+export async function readPiped(): Promise<string> {
+  return process.stdin.isTTY ? '' : text(process.stdin);
+}
+
 /** False where there is nobody to ask. */
 export async function agrees(question: string): Promise<boolean> {
   return process.stdin.isTTY === true && ask(confirm, question);

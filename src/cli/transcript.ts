@@ -33,6 +33,16 @@ export function formatEvent(event: SessionEvent): string | undefined {
         ? undefined
         : styled('yellow', `✗ The gate refused ${oneLine(`${method} ${host}${path}`)}\n  ${message}`);
     }
+    case 'approval.requested':
+      return styled(
+        'yellow',
+        `? ${event.data.tool_slug} waits for approval: tollgate approvals approve ${event.data.id}`,
+      );
+    case 'approval.decided':
+      return styled(
+        event.data.status === 'approved' ? 'green' : 'yellow',
+        `! ${event.data.tool_slug} is ${event.data.status}.`,
+      );
     case 'session.tool_call_cap_reached':
       return styled('yellow', `! The session reached its cap of ${counted(event.data.cap, 'tool call')}.`);
     case 'session.budget_reached':

@@ -4,20 +4,34 @@ import type { Limits } from '../base/limits.ts';
 import type { List } from '../base/paging.ts';
 import type { Binding } from '../egress/bindings.ts';
 import type { PlaceholderShape } from '../egress/placeholders.ts';
+import type { ToolSessionInfo } from '../engine/api/session-wire.ts';
+import type { ToolSessionSettings } from '../engine/tool-sessions/settings.ts';
+import type { Approval } from '../platform/approvals/wire.ts';
 import type { EgressEntry } from '../platform/audit/routes.ts';
 import type { Environment } from '../platform/environments/routes.ts';
 import type { HarnessInfo } from '../platform/harnesses/routes.ts';
-import type { Account, ToolkitInfo } from '../platform/integrations/routes.ts';
+import type { Account, ConnectRequest, ToolkitInfo } from '../platform/integrations/routes.ts';
 import type { SecretInfo } from '../platform/secrets/routes.ts';
 import type { SessionEvent } from '../platform/sessions/events.ts';
 import type { Allowance } from '../platform/sessions/lifecycle.ts';
 import type { Run, Session } from '../platform/sessions/wire.ts';
 import { ApiError, Transport } from './transport.ts';
 
-export type { Account, Allowance, EgressEntry, Environment, HarnessInfo, Run, Session, SessionEvent };
+export type {
+  Account,
+  Allowance,
+  Approval,
+  EgressEntry,
+  Environment,
+  HarnessInfo,
+  Run,
+  Session,
+  SessionEvent,
+};
 
 export type SessionAction = 'interrupt' | 'pause' | 'resume' | 'end';
 
+const TOOL_SESSIONS = '/api/v3.1/tool_router/session';
 const part = encodeURIComponent;
 
 /** The `/v1` API. Its types are those of the server's own schemas. */
@@ -54,10 +68,7 @@ export class Client {
     return this.http.json('GET', `/v1/integrations/composio/${part(slug)}`);
   }
 
-  connect(
-    toolkit: string,
-    account: { token: string; alias?: string | undefined; verify?: boolean },
-  ): Promise<Account> {
+  connect(toolkit: string, account: ConnectRequest): Promise<Account & { redirect_url: string | null }> {
     return this.http.json('POST', `/v1/integrations/composio/${part(toolkit)}/connect`, account);
   }
 
@@ -67,6 +78,37 @@ export class Client {
 
   disconnect(accountId: string): Promise<{ message: string }> {
     return this.http.json('DELETE', `/v1/integrations/composio/${part(accountId)}`);
+  }
+
+  createSignInLink(): Promise<{ url: string }> {
+    return this.http.json('POST', '/v1/sign_in_links');
+  }
+
+  /** A tool session with the workspace's own accounts, and a key for its MCP URL alone. */
+  async createToolSession(settings: ToolSessionSettings): Promise<{ id: string; url: string; key: string }> {
+    const { workspace } = await this.http.json<{ workspace: { id: string } }>('GET', '/v1/me');
+    const { session_id: id, mcp } = await this.http.json<ToolSessionInfo>('POST', TOOL_SESSIONS, {
+      ...settings,
+      user_id: workspace.id,
+    });
+    const { key } = await this.http.json<{ key: string }>('POST', `${TOOL_SESSIONS}/${id}/keys`);
+    return { id, url: mcp.url, key };
+  }
+
+  deleteToolSession(id: string): Promise<unknown> {
+    return this.http.json('DELETE', `${TOOL_SESSIONS}/${part(id)}`);
+  }
+
+  listApprovals(status?: Approval['status']): Promise<Approval[]> {
+    return this.http.all(`/v1/approvals${status ? `?status=${status}` : ''}`, ({ id }) => id);
+  }
+
+  getApproval(id: string): Promise<Approval> {
+    return this.http.json('GET', `/v1/approvals/${part(id)}`);
+  }
+
+  decide(id: string, action: 'approve' | 'deny', reason?: string): Promise<Approval> {
+    return this.http.json('POST', `/v1/approvals/${part(id)}/${action}`, { reason });
   }
 
   async listHarnesses(): Promise<HarnessInfo[]> {

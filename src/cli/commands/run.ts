@@ -47,7 +47,7 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
         if (isNew) await discard(client, session);
         throw error;
       });
-      const status = await followRun(client, session, started, signal, (event) =>
+      const status = await followRun(client, session, started.id, signal, (event) =>
         printEvent(event, options.json),
       );
       // The server may be shutting down, which is no reason to keep the way back from the user.

@@ -77,7 +77,7 @@ export function demo(): Promise<void> {
     const session = await client.createSession(environment.id, { tool_call_cap: CAP });
     await client.putFiles(session.id, await sampleFolder());
     const run = await client.createRun(session.id, 'Open an issue for every TODO in this folder');
-    await followRun(client, session, run, signal, printEvent);
+    await followRun(client, session, run.id, signal, printEvent);
     signal.throwIfAborted();
 
     const after = await client.getSession(session.id);

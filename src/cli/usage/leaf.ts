@@ -1,10 +1,10 @@
-import type { Command } from 'commander';
+import type { Command, CommandOptions } from 'commander';
 import { amount, wholeNumber } from '../arguments.ts';
 
 /** A command that works on a data folder. */
-export function leaf(parent: Command, usage: string, description: string): Command {
+export function leaf(parent: Command, usage: string, description: string, options?: CommandOptions): Command {
   return parent
-    .command(usage)
+    .command(usage, options)
     .description(description)
     .option('--data-dir <path>', "Tollgate's own folder (default: ~/.local/share/tollgate)");
 }

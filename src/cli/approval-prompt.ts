@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isCancel, select } from '@clack/prompts';
+import type { Approval, Client } from '../client/client.ts';
+import { note, plain, styled } from './terminal.ts';
+
+const POLL_MS = 1000;
+
+export type Choice = 'approve' | 'deny';
+
+/** The tool, the account and every character of the arguments, those that a terminal would hide included. */
+export function describeApproval({
+  id,
+  tool_slug,
+  account_id,
+  account_name,
+  session_id,
+  arguments: args,
+}: Approval): string {
+  const escaped = JSON.stringify(args, null, 2).replace(/[^\P{C}\n]|[\u2028\u2029]/gu, (hidden) =>
+    hidden
+      .split('')
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+      .join(''),
+  );
+  const account = account_id && `as ${account_name ? `${account_name} (${account_id})` : account_id}`;
+  return [
+    styled('bold', `${id}  ${tool_slug}`),
+    plain([account, session_id && `in ${session_id}`].filter(Boolean).join(' ')),
+    escaped,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** Asks at the terminal, until someone decides elsewhere. Undefined if there is no decision to send. */
+export async function askAbout(client: Client, id: string): Promise<Choice | undefined> {
+  // The transcript's copy of long arguments is cut.
+  const approval = await client.getApproval(id);
+  if (approval.status !== 'pending') return undefined;
+  process.stderr.write(`\n${describeApproval(approval)}\n`);
+  const over = new AbortController();
+  void untilDecided(client, id, over.signal)
+    .then(() => over.abort())
+    .catch(() => {});
+  const choice = await select<Choice | 'later'>({
+    message: 'Let it run?',
+    // A stray Enter must not approve.
+    options: [
+      { value: 'later', label: 'Decide later' },
+      { value: 'approve', label: 'Approve' },
+      { value: 'deny', label: 'Deny' },
+    ],
+    output: process.stderr,
+    signal: over.signal,
+  });
+  const wasDecided = over.signal.aborted;
+  over.abort();
+  // The prompt takes Ctrl-C for itself, and the run should stop too.
+  if (isCancel(choice) && !wasDecided) process.kill(process.pid, 'SIGINT');
+  if (choice === 'later') note(`Later: tollgate approvals approve ${id}`);
+  return choice === 'approve' || choice === 'deny' ? choice : undefined;
+}
+
+async function untilDecided(client: Client, id: string, signal: AbortSignal): Promise<void> {
+  do await sleep(POLL_MS, undefined, { signal });
+  while ((await client.getApproval(id)).status === 'pending');
+}

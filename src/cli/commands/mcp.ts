@@ -1,0 +1,70 @@
+import { stringify } from 'smol-toml';
+import { type GlobalOptions, withClient } from '../connection.ts';
+import { CliError } from '../exit.ts';
+import { note, print } from '../terminal.ts';
+
+type Headers = Record<string, string>;
+
+const NAME = 'tollgate';
+
+const json = (server: object): string => JSON.stringify({ mcpServers: { [NAME]: server } }, null, 2);
+
+const CLIENTS = {
+  'claude-code': {
+    file: '.mcp.json',
+    config: (url: string, headers: Headers) => json({ type: 'http', url, headers }),
+  },
+  cursor: { file: '~/.cursor/mcp.json', config: (url: string, headers: Headers) => json({ url, headers }) },
+  codex: {
+    file: '~/.codex/config.toml',
+    config: (url: string, http_headers: Headers) =>
+      stringify({ mcp_servers: { [NAME]: { url, http_headers } } }).trim(),
+  },
+};
+
+interface McpOptions extends GlobalOptions {
+  client: keyof typeof CLIENTS;
+  environment?: string;
+  toolkit?: string[];
+  readOnly?: boolean;
+  revoke?: string;
+}
+
+export function mcp({
+  client: target,
+  environment,
+  toolkit: toolkits,
+  readOnly,
+  revoke,
+  ...options
+}: McpOptions): Promise<void> {
+  return withClient(options, async (client, isOwnServer) => {
+    if (revoke) {
+      await client.deleteToolSession(revoke);
+      return print('Revoked. Its key no longer works.');
+    }
+    if (isOwnServer)
+      throw new CliError(
+        'No server is running for the client to call. Start one first, with: tollgate serve',
+      );
+    const saved =
+      environment === undefined ? {} : (await client.getEnvironment(environment)).config.tools?.composio;
+    if (!saved)
+      throw new CliError(
+        `The environment "${environment}" has no [tools.composio]. Add it, or leave out --environment.`,
+      );
+
+    const { id, url, key } = await client.createToolSession({
+      workbench: false,
+      toolkits,
+      tags: readOnly ? ['readOnlyHint'] : undefined,
+      ...saved,
+    });
+    const { file, config } = CLIENTS[target];
+    note(
+      `Add this to ${file}, and keep it out of version control. Its key opens this one tool session, which has no cap.`,
+    );
+    print(config(url, { 'x-api-key': key }));
+    note(`To take it back: tollgate mcp --revoke ${id}`);
+  });
+}
