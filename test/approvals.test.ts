@@ -8,10 +8,15 @@ import { manualClock, startTollgate, startWithGitHub } from './support/server.ts
 const ASK_FIRST = { toolkits: ['github'], require_approval: { tags: ['createHint'] } };
 const IMPATIENT = { config: { limits: { approval_wait_seconds: 0 } } };
 const WHO_AM_I = { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} };
-const createIssue = (title, more) => ({ tool_slug: 'GITHUB_CREATE_AN_ISSUE', arguments: { ...REPO, title }, ...more });
+const createIssue = (title, more) => ({
+  tool_slug: 'GITHUB_CREATE_AN_ISSUE',
+  arguments: { ...REPO, title },
+  ...more,
+});
 
 const pending = async (tollgate) => (await tollgate.get('/v1/approvals?status=pending')).data;
-const codesOf = async ({ execute }, ...calls) => (await execute(calls)).data.results.map(({ error_code }) => error_code ?? 'ran');
+const codesOf = async ({ execute }, ...calls) =>
+  (await execute(calls)).data.results.map(({ error_code }) => error_code ?? 'ran');
 
 async function nextPending(tollgate) {
   await expect.poll(() => pending(tollgate)).not.toEqual([]);
@@ -23,7 +28,12 @@ test('a write waits while the rest of its batch goes ahead, and runs when a memb
   const session = await tollgate.newSession({ tools: { composio: ASK_FIRST } });
   const reply = session.execute([createIssue('Héllo'), WHO_AM_I]);
   const approval = await nextPending(tollgate);
-  expect(approval).toMatchObject({ session_id: session.id, tool_slug: 'GITHUB_CREATE_AN_ISSUE', account_id: account.account_id, arguments: { ...REPO, title: 'Héllo' } });
+  expect(approval).toMatchObject({
+    session_id: session.id,
+    tool_slug: 'GITHUB_CREATE_AN_ISSUE',
+    account_id: account.account_id,
+    arguments: { ...REPO, title: 'Héllo' },
+  });
   await expect.poll(() => github.requests.map(({ url }) => url)).toEqual(['/user']);
   expect((await session.get()).tool_calls).toBe(1);
 
@@ -31,17 +41,26 @@ test('a write waits while the rest of its batch goes ahead, and runs when a memb
   await member.post(`/v1/approvals/${approval.id}/approve`);
   expect((await reply).error).toBeNull();
   expect([(await github.issues()).length, (await session.get()).tool_calls]).toEqual([1, 2]);
-  expect((await session.events()).filter(({ type }) => type.startsWith('approval')).map(({ type, data }) => [type, data.status, data.decided_by])).toEqual([
+  expect(
+    (await session.events())
+      .filter(({ type }) => type.startsWith('approval'))
+      .map(({ type, data }) => [type, data.status, data.decided_by]),
+  ).toEqual([
     ['approval.requested', 'pending', null],
     ['approval.decided', 'approved', 'Ada'],
   ]);
-  expect((await member.call('POST', `/v1/approvals/${approval.id}/deny`)).body.error.code).toBe('wrong_status');
+  expect((await member.call('POST', `/v1/approvals/${approval.id}/deny`)).body.error.code).toBe(
+    'wrong_status',
+  );
 });
 
 describe('an approval', () => {
   test('covers one tool session, tool, account and set of arguments, once', async () => {
     const { tollgate, github, account } = await startWithGitHub(IMPATIENT);
-    await tollgate.post('/v1/integrations/composio/github/connect', { token: OTHER_GITHUB_TOKEN, alias: 'bot' });
+    await tollgate.post('/v1/integrations/composio/github/connect', {
+      token: OTHER_GITHUB_TOKEN,
+      alias: 'bot',
+    });
     const [session, other] = [await connectMcp(tollgate, ASK_FIRST), await connectMcp(tollgate, ASK_FIRST)];
     const call = createIssue('A', { account: account.account_id });
     expect(await codesOf(session, call, call)).toEqual(['approval_pending', 'approval_pending']);
@@ -50,7 +69,13 @@ describe('an approval', () => {
     await tollgate.post(`/v1/approvals/${approval.id}/approve`);
 
     expect(await codesOf(other, call)).toEqual(['approval_pending']);
-    expect(await codesOf(session, { ...call, account: 'bot' }, { ...call, arguments: { ...call.arguments, body: '' } })).toEqual(['approval_pending', 'approval_pending']);
+    expect(
+      await codesOf(
+        session,
+        { ...call, account: 'bot' },
+        { ...call, arguments: { ...call.arguments, body: '' } },
+      ),
+    ).toEqual(['approval_pending', 'approval_pending']);
     expect(github.requests).toEqual([]);
     const reordered = { ...call, arguments: { title: 'A', ...REPO } };
     expect((await codesOf(session, reordered, call, call)).filter((code) => code === 'ran')).toHaveLength(1);
@@ -83,12 +108,26 @@ describe('an approval', () => {
   test('is needed on every route, and proxy execute is no way around it', async () => {
     const { tollgate, github } = await startWithGitHub(IMPATIENT);
     const { tool_slug, arguments: args } = createIssue('A');
-    for (const require_approval of [{ toolkits: ['GitHub'] }, { tools: [tool_slug.toLowerCase()] }, { tags: ['createHint'] }]) {
-      const { path, callByName } = await connectMcp(tollgate, { require_approval, preload: { tools: [tool_slug] } });
-      for (const reply of [await callByName(tool_slug, args), await tollgate.post(`${path}/execute`, createIssue('A'))]) {
+    for (const require_approval of [
+      { toolkits: ['GitHub'] },
+      { tools: [tool_slug.toLowerCase()] },
+      { tags: ['createHint'] },
+    ]) {
+      const { path, callByName } = await connectMcp(tollgate, {
+        require_approval,
+        preload: { tools: [tool_slug] },
+      });
+      for (const reply of [
+        await callByName(tool_slug, args),
+        await tollgate.post(`${path}/execute`, createIssue('A')),
+      ]) {
         expect(reply.error).toContain("waits for a person's approval");
       }
-      const proxied = await tollgate.call('POST', `${path}/proxy_execute`, { toolkit_slug: 'github', method: 'GET', endpoint: '/user' });
+      const proxied = await tollgate.call('POST', `${path}/proxy_execute`, {
+        toolkit_slug: 'github',
+        method: 'GET',
+        endpoint: '/user',
+      });
       expect(proxied.body.error.slug).toBe('tool_not_allowed');
     }
     expect(github.requests).toEqual([]);
@@ -102,7 +141,9 @@ describe('an approval', () => {
     const tollgate = await startTollgate({ dataDir: first.dataDir, clock });
     const [{ id }] = await pending(tollgate);
     clock.advance(72 * HOUR);
-    expect((await tollgate.call('POST', `/v1/approvals/${id}/approve`)).body.error.message).toContain('expired');
+    expect((await tollgate.call('POST', `/v1/approvals/${id}/approve`)).body.error.message).toContain(
+      'expired',
+    );
     await expect.poll(async () => (await tollgate.get(`/v1/approvals/${id}`)).status).toBe('expired');
   });
 
@@ -112,7 +153,10 @@ describe('an approval', () => {
     await session.execute([createIssue('A')]);
     const path = `/v1/approvals/${(await nextPending(tollgate)).id}/approve`;
     const { url, headers } = await session.mcpServer();
-    expect((await session.curl(`-X POST -H 'x-api-key: ${headers['x-api-key']}' ${new URL(url).origin}${path}`)).status).toBe(403);
+    expect(
+      (await session.curl(`-X POST -H 'x-api-key: ${headers['x-api-key']}' ${new URL(url).origin}${path}`))
+        .status,
+    ).toBe(403);
     const { key } = await tollgate.post(`${(await connectMcp(tollgate)).path}/keys`);
     expect((await tollgate.as(key).call('POST', path)).status).toBe(403);
     const stranger = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
@@ -127,9 +171,20 @@ describe('a decision that comes after its run', () => {
   async function startNightWork(options, then = '') {
     const { tollgate, github } = await startWithGitHub(options);
     const script = `grep -q denied || node -e "$0"; ${then}`;
-    const command = ['sh', '-c', script, callScript('COMPOSIO_MULTI_EXECUTE_TOOL', { tools: [createIssue('Night work')] })];
+    const command = [
+      'sh',
+      '-c',
+      script,
+      callScript('COMPOSIO_MULTI_EXECUTE_TOOL', { tools: [createIssue('Night work')] }),
+    ];
     const session = await tollgate.newSession({ command, tools: { composio: ASK_FIRST } });
-    return { tollgate, github, session, run: await session.start('Go'), approval: await nextPending(tollgate) };
+    return {
+      tollgate,
+      github,
+      session,
+      run: await session.start('Go'),
+      approval: await nextPending(tollgate),
+    };
   }
   const promptsOf = async (session) => (await session.events('run.started')).map(({ data }) => data.prompt);
 
@@ -149,7 +204,10 @@ describe('a decision that comes after its run', () => {
   });
 
   test('is told once a run that never asked again has finished', async () => {
-    const { tollgate, github, session, approval } = await startNightWork(IMPATIENT, 'echo asked; until [ -e go ]; do sleep 0.05; done');
+    const { tollgate, github, session, approval } = await startNightWork(
+      IMPATIENT,
+      'echo asked; until [ -e go ]; do sleep 0.05; done',
+    );
     await session.untilSaid('asked');
     expect((await tollgate.post(`/v1/approvals/${approval.id}/approve`)).follow_up_run_id).toBeNull();
     await session.sh('touch go');
@@ -171,5 +229,7 @@ test.each([
   [{ require_approval: { tags: ['write'] } }, 'must be one of'],
   [{ toolkits: ['github'], require_approval: { toolkits: ['slack'] } }, 'which the filters leave out'],
 ])('the rule in %j is refused when the environment is saved', async (composio, message) => {
-  await expect((await startTollgate()).newSession({ tools: { composio } })).rejects.toThrow(message.replaceAll('"', '\\"'));
+  await expect((await startTollgate()).newSession({ tools: { composio } })).rejects.toThrow(
+    message.replaceAll('"', '\\"'),
+  );
 });

@@ -10,6 +10,9 @@ export async function openPage(options = {}) {
   const page = await (await browser.newContext(options)).newPage();
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => message.text().includes('Content Security Policy') && problems.push(message.text()));
+  page.on(
+    'console',
+    (message) => message.text().includes('Content Security Policy') && problems.push(message.text()),
+  );
   return { page, problems };
 }

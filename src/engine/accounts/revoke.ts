@@ -30,7 +30,8 @@ export async function revokeAtProvider(engine: Engine, account: AccountRow): Pro
       ? { tokens }
       : { tokens, problem: `${toolkit.name} has no way to revoke a token. ${fix}` };
   } catch (error) {
-    return { tokens: [], problem: `${explain(error, engine.log).message} ${fix}`, mayPass: true };
+    const { code, message } = explain(error, engine.log);
+    return { tokens: [], problem: `${message} ${fix}`, mayPass: code !== 'oauth_app_missing' };
   }
 }
 

@@ -29,7 +29,7 @@ export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>
   if (!client) {
     throw new TollgateError(
       'oauth_app_missing',
-      `The OAuth app for ${toolkit.name} is gone. Put client_id back under [toolkits.${toolkit.slug}] in tollgate.toml.`,
+      `This ${toolkit.name} account has no OAuth app to act through. Set client_id under [toolkits.${toolkit.slug}] in tollgate.toml, or in its auth config.`,
     );
   }
   const fill = (url: string): string => fillPlaces(url, { ...values, client_id: client.id });
