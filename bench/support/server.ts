@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -45,10 +45,12 @@ export async function serve({ config = {}, env = {}, nodeOptions = [] } = {}) {
     {
       cwd: folder,
       env: { PATH: process.env.PATH, TOLLGATE_API_KEY: KEY, ...env },
-      stdio: ['ignore', 'ignore', 2],
+      stdio: ['ignore', 'ignore', openSync(join(folder, 'log'), 'w')],
     },
   );
-  await untilServing(`${url}/healthz`, child);
+  await untilServing(`${url}/healthz`, child).catch((cause) => {
+    throw new Error(readFileSync(join(folder, 'log'), 'utf8'), { cause });
+  });
 
   return {
     url,

@@ -375,7 +375,7 @@ test.each([
     'GMAIL_GET_PROFILE',
     'Bearer moved-over',
   ],
-  ['hackernews', 'NO_AUTH', AuthScheme.NoAuth(), 'HACKERNEWS_GET_MAX_ITEM_ID', undefined],
+  ['hackernews', 'NO_AUTH', AuthScheme.NoAuth(), 'HACKERNEWS_GET_FRONTPAGE', undefined],
 ])('%s connects by %s', async (toolkit, authScheme, config, tool, authorization) => {
   const app = await startHost(undefined, (_request, response) => response.end('{}'));
   const composio = sdkFor(

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { globSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { request } from 'node:http';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
@@ -25,7 +25,12 @@ const SCENARIOS = {
 
 /** These need a tool that asks something of the client, or logs to it. Tollgate has none. */
 const NOT_TESTABLE = {
-  'server-stateless': ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400', 'sep-2575-http-server-no-independent-requests-on-stream', 'sep-2575-server-no-log-without-loglevel'],
+  'server-stateless': [
+    'sep-2575-server-rejects-undeclared-capability',
+    'sep-2575-missing-capability-http-400',
+    'sep-2575-http-server-no-independent-requests-on-stream',
+    'sep-2575-server-no-log-without-loglevel',
+  ],
 };
 
 /** The suite calls tools by fixed names. These real ones stand in: one that works, and one that lacks its arguments. */
@@ -63,12 +68,19 @@ test.each(Object.entries(SCENARIOS))(
         version,
       ];
       const cwd = scratchFolder();
-    // It exits with 1 for a check that it could not make, too.
-    await promisify(execFile)(process.execPath, [mcpConformance(), ...args, '--output-dir', cwd], { cwd }).catch(() => {});
-    const checks = JSON.parse(readFileSync(join(cwd, globSync('**/checks.json', { cwd })[0]), 'utf8'));
-    const failures = checks.filter(({ status }) => status === 'FAILURE');
-    expect.soft(checks.length, scenario).toBeGreaterThan(failures.length);
-    expect.soft(failures.map(({ id }) => id), JSON.stringify(failures)).toEqual(NOT_TESTABLE[scenario] ?? []);
+      // It exits with 1 for a check that it could not make, too.
+      await promisify(execFile)(process.execPath, [mcpConformance(), ...args, '--output-dir', cwd], {
+        cwd,
+      }).catch(() => {});
+      const checks = JSON.parse(readFileSync(join(cwd, globSync('**/checks.json', { cwd })[0]), 'utf8'));
+      const failures = checks.filter(({ status }) => status === 'FAILURE');
+      expect.soft(checks.length, scenario).toBeGreaterThan(failures.length);
+      expect
+        .soft(
+          failures.map(({ id }) => id),
+          JSON.stringify(failures),
+        )
+        .toEqual(NOT_TESTABLE[scenario] ?? []);
     }
   },
   180_000,

@@ -60,7 +60,7 @@ export function requireEnabled({ id, is_enabled }: AuthConfigRow): void {
 
 /** Names whoever holds an API key, for a link's page. */
 export function askerFor({ workspaceId, userId }: User): string {
-  return userId === workspaceId ? 'An admin' : `An application, for its user "${userId}",`;
+  return userId === workspaceId ? 'An admin' : `An application (for its user "${userId}")`;
 }
 
 export const scopesSchema = z

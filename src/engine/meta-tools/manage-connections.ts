@@ -117,7 +117,7 @@ async function linkFor(
   const terms: LinkTerms = {
     asker: session.ownerId
       ? `The agent of session ${session.ownerId}`
-      : `An agent, for the user "${session.userId}",`,
+      : `An agent (for the user "${session.userId}")`,
     agentId: session.id,
     needsSignIn: speaksForWorkspace(session),
     callbackUrl: session.options.manage_connections.callback_url,
