@@ -34,7 +34,7 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
   const tollgate = await startTollgate();
   const mistakes = [
     ['name = "a"\nharnes = "command"', 'harnes is not a known key. Did you mean "harness"?'],
-    ['name = "a"\nharness = "claude"', 'harness must be one of: claude-code, command. Did you mean'],
+    ['name = "a"\nharness = "claude_code"', /^harness must be one of: .* Did you mean "claude-code"/],
     ['harness = "claude-code"', 'name is missing. Add it.'],
     [`${BASE}model = sk-a-pasted-secret`, /^line 3, column \d+ is not valid TOML: [^\n]*in quotes[^\n]*$/],
     [Buffer.from(`\ufeff${BASE}`, 'utf16le'), 'The text is not UTF-8. Save it again'],
@@ -90,10 +90,10 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
       'no MCP server "compsio". Did you mean "composio"?',
     ],
     [`${TOOLS}[permissions]\ndeny = ["mcp__composio__COMPOSIO_*"]`, 'has no tool "COMPOSIO_*"'],
-    [
-      `${TOOLS}require_approval = { tags = ["createHint"] }`,
-      'tools.composio.require_approval is not supported',
-    ],
+    [`${BASE}tools.veri = "yes"`, 'tools.veri must be true or false.'],
+    [`${BASE}tools.veri = true\nenv.VERI_API_URL = "x"`, 'env.VERI_API_URL is set by tools.veri'],
+    [`${BASE}tools.veri = true\nsecrets = ["VERI_API_KEY"]`, 'which tools.veri sets'],
+    [`${BASE}permissions.allow = ["mcp__veri__*"]`, 'no MCP server "veri"'],
   ];
   for (const [toml, message] of mistakes) {
     const { status, body } = await save(tollgate, toml);
@@ -110,12 +110,14 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
 
 test("a built-in server's name is reserved only while that tool is on", async () => {
   const tollgate = await startTollgate();
-  const server = SERVER.replace('docs', 'composio');
-  expect(await save(tollgate, TOOLS + server)).toMatchObject({
-    status: 400,
-    body: { error: { code: 'reserved_mcp_server_name', param: 'mcp_servers[0].name' } },
-  });
-  expect((await save(tollgate, BASE + server)).status).toBe(201);
+  for (const [name, withTool] of Object.entries({ composio: TOOLS, veri: `${BASE}tools.veri = true\n` })) {
+    const server = SERVER.replace('docs', name);
+    expect(await save(tollgate, withTool + server)).toMatchObject({
+      status: 400,
+      body: { error: { code: 'reserved_mcp_server_name', param: 'mcp_servers[0].name' } },
+    });
+    expect((await save(tollgate, BASE + server)).status).toBe(201);
+  }
 });
 
 test('with agent_tools off, a tools block and the integration routes answer 400', async () => {

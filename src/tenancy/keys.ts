@@ -1,3 +1,4 @@
+import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import type { ApiKeyRow } from '../base/database/tables.ts';
 import { TollgateError } from '../base/errors.ts';
@@ -26,6 +27,7 @@ interface KeyRequest {
   name: string;
   kind: KeyKind;
   subjectId?: string;
+  expiresAt?: number;
   /** Random if omitted. */
   value?: Secret | undefined;
 }
@@ -44,7 +46,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     hash: digest(value.reveal()),
     subject_id: request.subjectId ?? null,
     created_at: now,
-    expires_at: null,
+    expires_at: request.expiresAt ?? null,
   };
   await db.insertInto('api_keys').values(row).execute();
   return { row, value };
@@ -70,11 +72,15 @@ export async function authenticate(
     .selectAll()
     .where('hash', '=', digest(presented))
     .executeTakeFirst();
-  if (!row || (row.expires_at !== null && row.expires_at <= now)) {
+  if (!row) {
     throw new TollgateError(
       'invalid_api_key',
-      'This server does not know that API key: it is mistyped, revoked or expired. Check the key, or ask an admin for a new one.',
+      'This server does not know that API key: it is mistyped or revoked. Check the key, or ask an admin for a new one.',
     );
+  }
+  if (row.expires_at !== null && row.expires_at <= now) {
+    const fix = row.kind === 'session_key' ? 'Start a new session.' : 'Ask an admin for a new one.';
+    throw new TollgateError('invalid_api_key', `That key expired at ${isoTime(row.expires_at)}. ${fix}`);
   }
   return callerOf(row);
 }

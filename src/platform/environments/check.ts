@@ -7,6 +7,7 @@ import { checkTools } from './check-tools.ts';
 import { checkTunnel } from './check-tunnel.ts';
 import type { EnvironmentConfig } from './config.ts';
 import { builtInServers, checkMcpServers } from './mcp-servers.ts';
+import { VERI_VARIABLES } from './tools.ts';
 
 /** Checks what the schema cannot: that all it names exists, and that each setting can take effect. */
 export async function checkEnvironment(
@@ -31,6 +32,7 @@ export async function checkEnvironment(
       `must be at most ${platform.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
   }
+  checkVeriVariables(config);
   const bindings = await platform.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);
   checkTunnel(
@@ -54,6 +56,15 @@ function checkMcpRule(servers: string[], text: string, param: string): void {
       param,
       `has "${text}", which would match no tool. Name one tool in full, or all of them with "mcp__${rule.server}__*".`,
     );
+  }
+}
+
+function checkVeriVariables({ tools, secrets, env }: EnvironmentConfig): void {
+  if (!tools?.veri) return;
+  for (const name of Object.values(VERI_VARIABLES)) {
+    if (Object.hasOwn(env, name)) throw invalidField(`env.${name}`, 'is set by tools.veri. Remove it.');
+    if (secrets.includes(name))
+      throw invalidField('secrets', `has ${name}, which tools.veri sets. Remove it.`);
   }
 }
 

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { unsupported } from '../../base/validation.ts';
 import { toolSessionSettingsSchema } from '../../engine/tool-sessions/settings.ts';
 
 /** The name under which the harness sees the tool engine. */
@@ -7,9 +6,13 @@ export const COMPOSIO_SERVER = 'composio';
 export const COMPOSIO_PLACE = 'tools.composio.';
 export const WORKBENCH_TOOLS = ['COMPOSIO_REMOTE_WORKBENCH', 'COMPOSIO_REMOTE_BASH_TOOL'];
 
+/** The name under which the harness sees Tollgate's own compute. */
+export const VERI_SERVER = 'veri';
+export const VERI_VARIABLES = { url: 'VERI_API_URL', key: 'VERI_API_KEY' } as const;
+
 /** The `[tools]` table of environment.toml. */
 export const toolsSchema = z.strictObject({
-  veri: unsupported('Remove it.', false),
+  veri: z.boolean().optional().describe('Lets the agent launch training jobs and deployments'),
   composio: toolSessionSettingsSchema
     .extend({
       workbench: z.boolean().default(false),

@@ -8,6 +8,7 @@ import type { Platform } from '../platform.ts';
 import { requireBudget } from './budget.ts';
 import { acquireLease, releaseLease } from './leases.ts';
 import { agentSandbox } from './sandbox.ts';
+import { renewSessionKey } from './session-key.ts';
 import { requireAwake } from './status.ts';
 import { supervise } from './supervise.ts';
 
@@ -47,9 +48,10 @@ export async function exec(
     );
   }
 
-  const lease = await sessions.change(session.id, (change) => {
+  const lease = await sessions.change(session.id, async (change) => {
     requireAwake(change.session);
     requireBudget(change.session, change.now);
+    await renewSessionKey(change);
     return acquireLease(change, 'exec');
   });
   try {

@@ -5,6 +5,7 @@ import { HARNESSES } from '../harnesses/index.ts';
 import type { Platform } from '../platform.ts';
 import { credentialsOf, environmentOf, mcpServersOf } from './grants.ts';
 import { inspectorFor } from './mcp-rules.ts';
+import { requireSessionScope, VERI_HOST } from './veri-host.ts';
 
 /** How long a secret that another server process rotated can stay in use here. */
 const POLICY_LIFETIME_MS = 500;
@@ -33,7 +34,10 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
       return cached.policy;
     },
 
-    inspector: (request, credentials) => inspectorFor(permissions, servers, request, credentials),
+    inspector(request, credentials) {
+      if (request.endpoint.host === VERI_HOST) requireSessionScope(request);
+      return inspectorFor(permissions, servers, request, credentials);
+    },
 
     record: (passage) => platform.audit.record(session.id, passage),
 

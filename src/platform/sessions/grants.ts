@@ -4,8 +4,11 @@ import type { Credential } from '../../egress/grants.ts';
 import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
-import { COMPOSIO_SERVER, WORKBENCH_TOOLS } from '../environments/tools.ts';
+import { builtInServers } from '../environments/mcp-servers.ts';
+import { COMPOSIO_SERVER, VERI_SERVER, VERI_VARIABLES, WORKBENCH_TOOLS } from '../environments/tools.ts';
 import type { Platform } from '../platform.ts';
+import { sessionKeyPlace } from './session-key.ts';
+import { VERI_HOST, VERI_MCP_PATH, VERI_URL } from './veri-host.ts';
 
 const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;
 const COMPOSIO_HEADER = 'x-api-key';
@@ -35,15 +38,22 @@ export function newPlaceholders(
   shapes: Map<string, PlaceholderShape>,
 ): Placeholders {
   const keyed = mcp_servers.flatMap(({ name, secret }) => (secret ? [name] : []));
-  if (tools?.composio) keyed.push(COMPOSIO_SERVER);
+  keyed.push(...builtInServers(tools));
   return {
     secrets: Object.fromEntries(secrets.map((name) => [name, newPlaceholder(shapes.get(name))])),
     mcp: Object.fromEntries(keyed.map((name) => [name, newPlaceholder()])),
   };
 }
 
-export function placeholdersOf(session: SessionRow): Placeholders {
+function placeholdersOf(session: SessionRow): Placeholders {
   return JSON.parse(session.placeholders);
+}
+
+/** The sandbox's variables that hold placeholders, and the address that goes with the session key's. */
+export function grantedVariables(session: SessionRow): Record<string, string> {
+  const { secrets, mcp } = placeholdersOf(session);
+  const key = session.sealed_session_key && mcp[VERI_SERVER];
+  return { ...secrets, ...(key && { [VERI_VARIABLES.url]: VERI_URL, [VERI_VARIABLES.key]: key }) };
 }
 
 /** The environment in force. With the workbench off, its permissions deny the workbench's tools. */
@@ -62,13 +72,14 @@ export function toolKeyPlace(sessionId: string): string {
 
 export function mcpServersOf(session: SessionRow): McpServer[] {
   const placeholders = new Map(Object.entries(placeholdersOf(session).mcp));
-  const configured = environmentOf(session).mcp_servers;
-  const builtIn = session.tool_session_id && {
+  const composio = session.tool_session_id && {
     name: COMPOSIO_SERVER,
     url: `https://${COMPOSIO_HOST}${mcpPathOf(session.tool_session_id)}`,
     header: COMPOSIO_HEADER,
   };
-  return (builtIn ? [builtIn, ...configured] : configured).map((server) => ({
+  const veri = session.sealed_session_key && { name: VERI_SERVER, url: VERI_URL + VERI_MCP_PATH };
+  const builtIn = [composio, veri].flatMap((server) => server || []);
+  return [...builtIn, ...environmentOf(session).mcp_servers].map((server) => ({
     ...server,
     url: new URL(server.url),
     placeholder: placeholders.get(server.name),
@@ -109,7 +120,11 @@ export async function credentialsOf(
     const binding = { placeholder, bindings: [bindingFor(url, header)], mcpServer: name };
     const own = secret && opened.get(secret);
     if (own) credentials.push({ ...own, ...binding });
-    else if (!secret && session.sealed_tool_key) {
+    else if (!secret && name === VERI_SERVER && session.sealed_session_key) {
+      const value = vault.open(session.sealed_session_key, sessionKeyPlace(session.id));
+      // The same placeholder opens the REST routes.
+      credentials.push({ name, value, isBuiltIn: true, ...binding, bindings: [{ host: VERI_HOST }] });
+    } else if (!secret && session.sealed_tool_key) {
       const value = vault.open(session.sealed_tool_key, toolKeyPlace(session.id));
       credentials.push({ name, value, isBuiltIn: true, ...binding });
     }

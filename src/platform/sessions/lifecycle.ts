@@ -16,6 +16,7 @@ import { noteBudget } from './budget.ts';
 import { NO_PLACEHOLDERS, newPlaceholders, toolKeyPlace } from './grants.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { volumesOf } from './sandbox.ts';
+import { mintSessionKey } from './session-key.ts';
 import { close } from './status.ts';
 import type { Change } from './store.ts';
 
@@ -54,6 +55,7 @@ export async function createSession(
   const placeholders = JSON.stringify(newPlaceholders(config, shapes));
   const session = newSession(platform, environment, placeholders, allowance);
   const lease = await sessions.create(session, async (change) => {
+    if (config.tools?.veri) await mintSessionKey(change, platform.vault);
     await alongside?.(change);
     return acquireLease(change, 'start');
   });
@@ -104,7 +106,12 @@ export async function cleanUp({ engine, sandboxes, sessions }: Platform, id: str
   await engine.toolSessions.delete({ owner_id: id });
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.deleteVolume(volume)));
   await sessions.change(id, (change) =>
-    change.update({ placeholders: NO_PLACEHOLDERS, sealed_tool_key: null, cleaned_at: change.now }),
+    change.update({
+      placeholders: NO_PLACEHOLDERS,
+      sealed_tool_key: null,
+      sealed_session_key: null,
+      cleaned_at: change.now,
+    }),
   );
 }
 
@@ -156,6 +163,7 @@ function newSession(
     placeholders,
     tool_session_id: null,
     sealed_tool_key: null,
+    sealed_session_key: null,
     tool_calls: 0,
     tool_call_cap: allowance.tool_call_cap ?? pricing.tool_call_cap,
     tool_call_micros_per_1k: toMicros(pricing.tool_call_usd_per_1k),

@@ -32,7 +32,7 @@ export async function startRun(
       );
     }
     requireBudget(change.session, change.now);
-    wake(change);
+    await wake(change);
     const begun = await beginRun(change, prompt);
     await alongside?.(change, begun.run);
     return { ...begun, current: change.session };

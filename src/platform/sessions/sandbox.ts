@@ -5,7 +5,7 @@ import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../environments/variables.
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import type { Platform } from '../platform.ts';
 import { gateFor } from './gate.ts';
-import { environmentOf, mcpConfigOf, placeholdersOf } from './grants.ts';
+import { environmentOf, grantedVariables, mcpConfigOf } from './grants.ts';
 
 const DEFAULT_VARIABLES = {
   PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,
@@ -49,7 +49,7 @@ export async function agentSandbox(
       no_proxy: noProxy,
       ...launch.env,
       ...Object.fromEntries(ownVariables),
-      ...placeholdersOf(session).secrets,
+      ...grantedVariables(session),
       ...FIXED_VARIABLES,
     },
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },

@@ -1,6 +1,8 @@
 import type { SessionRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { revokeKeysOf } from '../../tenancy/keys.ts';
 import { AGENT_WORK, requestStop, SANDBOX_WORK, type StopReason } from './leases.ts';
+import { renewSessionKey } from './session-key.ts';
 import type { Change } from './store.ts';
 
 type Status = SessionRow['status'];
@@ -46,7 +48,8 @@ export async function pause(
   moveTo(change, 'paused');
 }
 
-export function wake(change: Change): void {
+export async function wake(change: Change): Promise<void> {
+  await renewSessionKey(change);
   if (change.session.status !== 'paused') return;
   change.update({ failure_code: null });
   change.setStatus('idle');
@@ -56,6 +59,7 @@ export function wake(change: Change): void {
 export async function close(change: Change, failureCode?: string): Promise<void> {
   if (isOver(change.session)) return;
   if (failureCode) change.update({ failure_code: failureCode });
+  await revokeKeysOf(change.trx, change.session.id);
   await requestStop(change, SANDBOX_WORK, 'session_ended');
   moveTo(change, failureCode ? 'failed' : 'ended');
 }

@@ -8,6 +8,7 @@ import { leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts
 import { cleanUp } from './lifecycle.ts';
 import { pauseIfCapped } from './meter.ts';
 import { finishRun } from './runs.ts';
+import { renewKeysOfAwake } from './session-key.ts';
 import { close, pause } from './status.ts';
 import { type Change, leasesTopic } from './store.ts';
 
@@ -19,6 +20,7 @@ export async function upkeep(platform: Platform): Promise<void> {
   await recoverDeparted(platform);
   await noteSpentBudgets(platform);
   await pauseIdle(platform);
+  await renewKeysOfAwake(platform.db, platform.clock.now());
   await finishCleanUps(platform);
 }
 

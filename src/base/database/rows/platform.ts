@@ -38,6 +38,8 @@ export interface SessionRow extends OwnedRow {
   placeholders: Json;
   tool_session_id: string | null;
   sealed_tool_key: string | null;
+  /** Null without `tools.veri`. */
+  sealed_session_key: string | null;
   tool_calls: number;
   tool_call_cap: number;
   tool_call_micros_per_1k: number;

@@ -44,6 +44,7 @@ create table sessions (
   placeholders text not null,
   tool_session_id text,
   sealed_tool_key text,
+  sealed_session_key text,
   tool_calls bigint not null,
   tool_call_cap bigint not null,
   tool_call_micros_per_1k bigint not null,
