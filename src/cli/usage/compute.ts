@@ -1,3 +1,115 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { collect, wholeNumber } from '../arguments.ts';
+import { leaf } from './leaf.ts';
 
-export function addCompute(_program: Command): void {}
+const load = {
+  shared: () => import('../commands/compute.ts'),
+  jobs: () => import('../commands/jobs.ts'),
+  deployments: () => import('../commands/deployments.ts'),
+  artifacts: () => import('../commands/artifacts.ts'),
+};
+
+const JOB_HELP = `
+The command reads $VERI_DATA_DIR/data.jsonl, and what it writes in $VERI_OUTPUT_DIR becomes a model.
+
+Example:
+  tollgate jobs create "python3 train.py" --file train.py --dataset tickets --name triage --follow`;
+
+export function addCompute(program: Command): void {
+  addDatasets(program.command('datasets').description('manage the data that jobs train on'));
+  addJobs(program.command('jobs').description('run training jobs'));
+  addModels(program.command('models').description('manage what training jobs made'));
+  addDeployments(program.command('deployments').description('serve models'));
+}
+
+function addDatasets(datasets: Command): void {
+  leaf(datasets, 'create <file>', 'upload a JSONL file, or with "-", standard input')
+    .option('--name <name>', "default: the file's")
+    .action(async (file, options) => (await load.artifacts()).createDataset(file, options));
+  listing(datasets).action(async (options) => (await load.artifacts()).listDatasets(options));
+  addShow(datasets, 'datasets');
+  addDelete(datasets, 'datasets');
+}
+
+function addJobs(jobs: Command): void {
+  withHardware(leaf(jobs, 'create <command>', 'queue a shell command as a training job'))
+    .option('-f, --file <path>', 'a text file or a folder that it needs; repeat for several', collect)
+    .option('--dataset <id>', "a dataset's id or name")
+    .option('--name <name>', 'a name for the model that it makes')
+    .option('--env <NAME=value>', 'a variable; repeat for several', collect)
+    .option('--timeout <minutes>', "its time limit (default: the operator's)", wholeNumber)
+    .option('--follow', 'print its log until it ends, and exit with 1 unless it completed')
+    .addHelpText('after', JOB_HELP)
+    .action(async (command, options) => (await load.jobs()).create(command, options));
+  listing(jobs).action(async (options) => (await load.jobs()).list(options));
+  addShow(jobs, 'training_jobs');
+  addLogs(jobs, 'training_jobs');
+  leaf(jobs, 'cancel <id>', 'cancel a job, and discard its output').action(async (id, options) =>
+    (await load.jobs()).cancel(id, options),
+  );
+  leaf(jobs, 'hardware', "list the server's hardware and its prices").action(async (options) =>
+    (await load.jobs()).hardware(options),
+  );
+}
+
+function addModels(models: Command): void {
+  listing(models).action(async (options) => (await load.artifacts()).listModels(options));
+  addShow(models, 'models');
+  leaf(models, 'download <id>', "fetch a model's files")
+    .option('--to <path>', 'an empty or new folder (default: ./ID)')
+    .action(async (id, options) => (await load.artifacts()).downloadModel(id, options));
+  addDelete(models, 'models');
+}
+
+function addDeployments(deployments: Command): void {
+  withHardware(leaf(deployments, 'create <name>', 'serve a model'))
+    .requiredOption('--model <id>', "a model's id or name")
+    .option('--engine <name>', 'llama.cpp, vllm, or one that the operator added', 'llama.cpp')
+    .option('--model-file <path>', 'which file of the model to serve, if several fit')
+    .option('--idle <seconds>', 'scale to zero after this long with no call (default: 900)', wholeNumber)
+    .addOption(new Option('--always-on', 'never scale to zero').conflicts('idle'))
+    .action(async (name, options) => (await load.deployments()).create(name, options));
+  listing(deployments).action(async (options) => (await load.deployments()).list(options));
+  addShow(deployments, 'deployments');
+  addLogs(deployments, 'deployments');
+  leaf(deployments, 'chat <id> <prompt>', 'send one message, and print the answer')
+    .option('--max-tokens <count>', 'the longest answer', wholeNumber)
+    .action(async (id, prompt, options) => (await load.deployments()).chat(id, prompt, options));
+  leaf(deployments, 'stop <id>', 'stop it until it is woken').action(async (id, options) =>
+    (await load.deployments()).act('stop', id, options),
+  );
+  leaf(deployments, 'wake <id>', 'start it again').action(async (id, options) =>
+    (await load.deployments()).act('wake', id, options),
+  );
+  addDelete(deployments, 'deployments');
+}
+
+function withHardware(command: Command): Command {
+  return command
+    .option('--gpu <type>', 'from "tollgate jobs hardware"', 'cpu')
+    .option('--gpu-count <count>', 'how many', wholeNumber, 1);
+}
+
+function listing(parent: Command): Command {
+  return leaf(parent, 'list', `list the newest ${parent.name()}`)
+    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .option('--json', 'print each as a line of JSON');
+}
+
+function addShow(parent: Command, collection: 'datasets' | 'training_jobs' | 'models' | 'deployments'): void {
+  leaf(parent, 'show <id>', 'show one in full')
+    .option('--json', 'print it as JSON')
+    .action(async (id, options) => (await load.shared()).show(collection, id, options));
+}
+
+function addLogs(parent: Command, collection: 'training_jobs' | 'deployments'): void {
+  leaf(parent, 'logs <id>', 'print its log')
+    .option('--follow', 'keep printing until it ends')
+    .action(async (id, options) => (await load.shared()).logs(collection, id, options));
+}
+
+function addDelete(parent: Command, collection: 'datasets' | 'models' | 'deployments'): void {
+  leaf(parent, 'delete <id>', 'delete one').action(async (id, options) =>
+    (await load.shared()).remove(collection, id, options),
+  );
+}

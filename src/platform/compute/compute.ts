@@ -1,9 +1,22 @@
+import type { WorkloadRow } from '../../base/database/tables.ts';
+import type { LiveEngine } from './deployments/live-engine.ts';
+import type { Gpu } from './hardware/nvidia-smi.ts';
 import type { ComputeSettings } from './settings.ts';
 
+/** What this process knows about compute that the database does not. */
 export interface Compute {
   settings: ComputeSettings;
+  /** Looked up on first use. */
+  gpus?: Promise<Gpu[]>;
+  /** The jobs and deployments that it holds, by id. */
+  held: Map<string, { kind: WorkloadRow['kind']; released?: Promise<void> }>;
+  /** Its engines that take calls, by deployment id. */
+  engines: Map<string, LiveEngine>;
+  /** The latest pass over the queue. Passes take turns. */
+  dispatching: Promise<void>;
+  isStopping: boolean;
 }
 
 export function createCompute(settings: ComputeSettings): Compute {
-  return { settings };
+  return { settings, held: new Map(), engines: new Map(), dispatching: Promise.resolve(), isStopping: false };
 }

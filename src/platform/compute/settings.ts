@@ -1,6 +1,81 @@
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
+import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
+import { usdAmount } from '../../base/money.ts';
+import { displayName } from '../../base/wire.ts';
+import { commandSchema } from '../environments/config.ts';
+import { variableName } from '../secrets/secrets.ts';
+
+const count = z.int().positive();
+const hosts = z.array(z.string().refine((text) => text === '*' || isHostPattern(text), HOST_PATTERN_HELP));
+const folders = z.array(z.string().refine(isAbsolute, 'must be an absolute path.'));
+const urlPath = z.string().regex(/^\/[!-~]*$/, 'must be a path such as "/health".');
+
+const engineSchema = z.strictObject({
+  command: commandSchema,
+  /** A glob. If it is set, the engine serves one of the model's files rather than its whole folder. */
+  model_file: z.string().min(1).optional(),
+  port: count.max(65_535).default(8000),
+  health_path: urlPath.default('/health'),
+  chat_path: urlPath.default('/v1/chat/completions'),
+  start_minutes: z.number().positive().default(10),
+  env: z.record(variableName, z.string()).default({}),
+  host_folders: folders.default([]),
+  allow: hosts.default([]),
+});
+
+const LISTEN = ['--host', '127.0.0.1', '--port', '{port}'];
+
+const BUILT_IN_ENGINES: Record<string, z.input<typeof engineSchema>> = {
+  'llama.cpp': {
+    command: ['llama-server', '--model', '{model_file}', '--alias', '{name}', '--offline', ...LISTEN],
+    model_file: '**/*.gguf',
+  },
+  vllm: {
+    command: [
+      ...['vllm', 'serve', '{model_dir}', '--served-model-name', '{name}'],
+      ...['--tensor-parallel-size', '{gpu_count}', ...LISTEN],
+    ],
+    env: { HF_HUB_OFFLINE: '1', VLLM_NO_USAGE_STATS: '1', VLLM_HOST_IP: '127.0.0.1' },
+  },
+};
+
+/** A table named for a built-in engine changes only the keys that it sets. */
+const enginesSchema = z
+  .record(z.string(), z.record(z.string(), z.unknown()))
+  .transform(
+    (own): Record<string, unknown> =>
+      Object.fromEntries(
+        Object.keys({ ...BUILT_IN_ENGINES, ...own }).map((name) => [
+          name,
+          { ...BUILT_IN_ENGINES[name], ...own[name] },
+        ]),
+      ),
+  )
+  .pipe(z.record(z.string(), engineSchema));
 
 /** The `[compute]` table of tollgate.toml. */
-export const computeSchema = z.strictObject({});
+export const computeSchema = z.strictObject({
+  provider: displayName.default('self-hosted'),
+  region: displayName.default('local'),
+  cpu_usd_per_hour: usdAmount.default(0.1),
+  gpu_usd_per_hour: usdAmount.default(1),
+  /** By the catalog's `gpu_type`, in place of `gpu_usd_per_hour`. */
+  gpu_prices: z.record(z.string(), usdAmount).default({}),
+  /** These two are for each server. With 0, it leaves that work to the others. */
+  running_jobs: z.int().min(0).default(2),
+  running_deployments: z.int().min(0).default(4),
+  /** For each workspace. */
+  queued: count.default(100),
+  job_minutes: z.number().positive().default(1440),
+  log_chars: count.default(10_000_000),
+  memory_bytes: count.optional(),
+  processes: count.optional(),
+  /** These two are for jobs. Each engine has its own. */
+  allow: hosts.default([]),
+  host_folders: folders.default([]),
+  engines: enginesSchema.prefault({}),
+});
 
 export type ComputeSettings = z.output<typeof computeSchema>;
+export type EngineSettings = z.output<typeof engineSchema>;

@@ -1,0 +1,80 @@
+import { pipeline } from 'node:stream/promises';
+import { z } from 'zod';
+import { isoTime } from '../../../base/clock.ts';
+import { durably } from '../../../base/database/database.ts';
+import type { ArtifactRow } from '../../../base/database/tables.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { newId } from '../../../base/ids.ts';
+import { timestamp } from '../../../base/wire.ts';
+import { readHead } from '../../../sandbox/capture.ts';
+import type { Platform } from '../../platform.ts';
+import { createLooseVolume, discardVolume, inVolume } from '../volumes.ts';
+import { JsonlReader } from './jsonl.ts';
+import { addArtifact } from './store.ts';
+import type { Upload } from './upload.ts';
+
+export const DATA_FILE = 'data.jsonl';
+
+const WRITE = ['sh', '-c', `cat >${DATA_FILE} && sync ${DATA_FILE} .`];
+const COMPLAINT_BYTES = 500;
+
+export const datasetSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('dataset'),
+    name: z.string(),
+    num_rows: z.int(),
+    size_bytes: z.int(),
+    created_at: timestamp,
+  })
+  .meta({ id: 'Dataset' });
+
+export type Dataset = z.infer<typeof datasetSchema>;
+
+export function presentDataset({ id, name, details, size_bytes, created_at }: ArtifactRow): Dataset {
+  const { num_rows } = JSON.parse(details);
+  return { id, object: 'dataset', name, num_rows, size_bytes, created_at: isoTime(created_at) };
+}
+
+/** An upload that fails anywhere leaves nothing behind. */
+export async function createDataset(
+  platform: Platform,
+  workspaceId: string,
+  upload: Upload,
+): Promise<ArtifactRow> {
+  const id = newId('ds');
+  const reader = new JsonlReader(platform.limits);
+  await platform.sandboxes.check();
+  try {
+    await createLooseVolume(platform, id);
+    await write(platform, id, reader.clean(upload.file));
+    const dataset: ArtifactRow = {
+      id,
+      workspace_id: workspaceId,
+      kind: 'dataset',
+      name: upload.name(),
+      size_bytes: reader.bytes,
+      details: JSON.stringify({ num_rows: reader.rows }),
+      created_at: platform.clock.now(),
+    };
+    await durably(platform.db, (trx) => addArtifact(trx, dataset));
+    return dataset;
+  } finally {
+    await discardVolume(platform, id);
+  }
+}
+
+async function write({ sandboxes }: Platform, volume: string, text: AsyncIterable<string>): Promise<void> {
+  const process = await sandboxes.spawn(inVolume(volume, 'write', WRITE));
+  const complaint = readHead(process.stderr, COMPLAINT_BYTES);
+  process.stdout.resume();
+  const failure = await pipeline(text, process.stdin).catch((error: Error) => {
+    process.stop();
+    return error;
+  });
+  const exitCode = await process.exited;
+  if (failure instanceof TollgateError) throw failure;
+  if (failure || exitCode !== 0) {
+    throw new Error(`A dataset could not be written: ${(await complaint).text}`, { cause: failure });
+  }
+}

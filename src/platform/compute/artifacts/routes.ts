@@ -1,0 +1,102 @@
+import type { z } from 'zod';
+import type { ArtifactRow } from '../../../base/database/tables.ts';
+import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
+import { deletedSchema } from '../../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import type { Platform } from '../../platform.ts';
+import { ADMINS_AND_AGENTS } from '../access.ts';
+import { createDataset, datasetSchema, presentDataset } from './datasets.ts';
+import { modelSchema, packModel, presentModel } from './models.ts';
+import { deleteArtifact, getArtifact, listArtifacts } from './store.ts';
+import { uploadIn } from './upload.ts';
+
+export function artifactRoutes(platform: Platform): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/datasets',
+      name: 'createDataset',
+      summary: 'Upload a dataset',
+      keys: ADMINS_AND_AGENTS,
+      body: {
+        mediaType: 'multipart/form-data',
+        description: '"name" and a JSONL "file". A small dataset may instead be JSON: {name, rows}',
+      },
+      status: 201,
+      reply: datasetSchema,
+      handle: async ({ caller, request }) =>
+        presentDataset(
+          await createDataset(platform, caller.workspaceId, await uploadIn(request, platform.limits)),
+        ),
+    }),
+    ...sharedRoutes(platform, 'Dataset', datasetSchema, presentDataset),
+    ...sharedRoutes(platform, 'Model', modelSchema, presentModel),
+    route({
+      method: 'GET',
+      path: '/v1/models/{id}/download',
+      name: 'downloadModel',
+      summary: "Download a model's files",
+      keys: ADMINS,
+      reply: { mediaType: 'application/x-tar', description: 'An uncompressed tar archive' },
+      async handle({ caller, params, request }) {
+        const { id } = await getArtifact(
+          platform.db,
+          { workspace_id: caller.workspaceId, kind: 'model' },
+          params.id,
+        );
+        return new Response(ReadableStream.from(packModel(platform, id, request.signal)), {
+          headers: {
+            'content-type': 'application/x-tar',
+            'content-disposition': `attachment; filename="${id}.tar"`,
+          },
+        });
+      },
+    }),
+  ];
+}
+
+function sharedRoutes<Wire>(
+  platform: Platform,
+  title: Capitalize<ArtifactRow['kind']>,
+  schema: z.ZodType<Wire>,
+  present: (row: ArtifactRow) => Wire,
+): Route[] {
+  const { db } = platform;
+  const kind = title.toLowerCase() as ArtifactRow['kind'];
+  return [
+    route({
+      method: 'GET',
+      path: `/v1/${kind}s`,
+      name: `list${title}s`,
+      summary: `List ${kind}s, newest first`,
+      keys: ADMINS_AND_AGENTS,
+      query: pageQuery,
+      reply: listOf(schema),
+      handle: async ({ caller, query }) =>
+        mapList(await listArtifacts(db, { workspace_id: caller.workspaceId, kind }, query), present),
+    }),
+    route({
+      method: 'GET',
+      path: `/v1/${kind}s/{id}`,
+      name: `get${title}`,
+      summary: `Show a ${kind}, by its id or its name`,
+      keys: ADMINS_AND_AGENTS,
+      reply: schema,
+      handle: async ({ caller, params }) =>
+        present(await getArtifact(db, { workspace_id: caller.workspaceId, kind }, params.id)),
+    }),
+    route({
+      method: 'DELETE',
+      path: `/v1/${kind}s/{id}`,
+      name: `delete${title}`,
+      summary: `Delete a ${kind} and its files`,
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        const artifact = await getArtifact(db, { workspace_id: caller.workspaceId, kind }, params.id);
+        await deleteArtifact(platform, artifact);
+        return { id: artifact.id, deleted: true };
+      },
+    }),
+  ];
+}

@@ -1,0 +1,68 @@
+import { type Database, durably } from '../../../base/database/database.ts';
+import type { ArtifactRow, WorkloadStatus } from '../../../base/database/tables.ts';
+import { notFound, TollgateError } from '../../../base/errors.ts';
+import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
+import type { Platform } from '../../platform.ts';
+import { discardVolume, keepVolume } from '../volumes.ts';
+
+type Scope = Pick<ArtifactRow, 'workspace_id' | 'kind'>;
+
+const UNFINISHED: WorkloadStatus[] = ['queued', 'provisioning', 'running'];
+
+/** Its files must be in the loose volume of the same id. */
+export async function addArtifact(trx: Database, artifact: ArtifactRow): Promise<void> {
+  await keepVolume(trx, artifact.id);
+  await trx.insertInto('artifacts').values(artifact).execute();
+}
+
+export function listArtifacts(db: Database, scope: Scope, page: PageQuery): Promise<List<ArtifactRow>> {
+  return newestFirst(
+    db
+      .selectFrom('artifacts')
+      .selectAll()
+      .where((row) => row.and(scope)),
+    page,
+  );
+}
+
+/** A name stands for the newest artifact that has it. */
+export async function getArtifact(db: Database, scope: Scope, idOrName: string): Promise<ArtifactRow> {
+  for (const which of [{ id: idOrName }, { name: idOrName }]) {
+    const artifact = await db
+      .selectFrom('artifacts')
+      .selectAll()
+      .where((row) => row.and({ ...scope, ...which }))
+      .orderBy('id', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    if (artifact) return artifact;
+  }
+  throw notFound(scope.kind, idOrName);
+}
+
+/** Keeps it from being deleted until the transaction ends. */
+export async function lockArtifact(trx: Database, { id, kind }: ArtifactRow): Promise<void> {
+  const locked = await trx.updateTable('artifacts').set({ kind }).where('id', '=', id).executeTakeFirst();
+  if (locked.numUpdatedRows === 0n) throw notFound(kind, id);
+}
+
+export async function deleteArtifact(platform: Platform, artifact: ArtifactRow): Promise<void> {
+  const { id, kind, workspace_id } = artifact;
+  await durably(platform.db, async (trx) => {
+    await lockArtifact(trx, artifact);
+    const user = await trx
+      .selectFrom('workloads')
+      .select('id')
+      .where((row) => row.and({ workspace_id, input_id: id }))
+      .where((row) => row.or([row('kind', '=', 'deployment'), row('status', 'in', UNFINISHED)]))
+      .limit(1)
+      .executeTakeFirst();
+    if (user) {
+      const fix = kind === 'model' ? 'Delete that deployment first.' : 'Wait for that job, or cancel it.';
+      throw new TollgateError('in_use', `The ${kind} is used by ${user.id}. ${fix}`);
+    }
+    await trx.deleteFrom('artifacts').where('id', '=', id).execute();
+    await trx.insertInto('loose_volumes').values({ id, instance_id: platform.instance.id }).execute();
+  });
+  await discardVolume(platform, id);
+}

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { durably } from '../../../base/database/database.ts';
+import type { WorkloadRow, WorkloadStatus } from '../../../base/database/tables.ts';
+import { newId } from '../../../base/ids.ts';
+import type { Caller } from '../../../tenancy/keys.ts';
+import type { Platform } from '../../platform.ts';
+import { presentModel } from '../artifacts/models.ts';
+import { getArtifact, lockArtifact } from '../artifacts/store.ts';
+import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
+import { admit, enqueue, hostsOf } from '../workloads/launch.ts';
+import { dispatch } from '../workloads/queue.ts';
+import { changeWorkload, findWorkload, topicOf } from '../workloads/store.ts';
+import type { DeploymentSpec } from '../workloads/wire.ts';
+import { chooseModelFile, requireEngine } from './engines.ts';
+
+export const newDeploymentSchema = z.strictObject({
+  name: z
+    .string()
+    .regex(
+      /^[a-z0-9][\w.-]{0,63}$/i,
+      'must be up to 64 letters, digits, ".", "_" and "-", such as "support-bot".',
+    )
+    .describe('Unique in the workspace. Letters, digits, ".", "_" and "-"'),
+  model: z.string().describe("A model's id or name"),
+  engine: z.string(),
+  model_file: z
+    .string()
+    .max(1000)
+    .regex(/^[^\0]+$/)
+    .optional()
+    .describe('Which file to serve, if several fit'),
+  gpu: hardwareSchema.nullish(),
+  scale_to_zero_window_seconds: z
+    .number()
+    .min(1)
+    .nullable()
+    .default(900)
+    .describe('After this long with no call, it stops costing anything until the next one. null: never'),
+});
+
+export type NewDeployment = z.input<typeof newDeploymentSchema>;
+
+export async function createDeployment(
+  platform: Platform,
+  caller: Caller,
+  request: z.output<typeof newDeploymentSchema>,
+): Promise<WorkloadRow> {
+  const launcher = await admit(platform, caller);
+  const workspace_id = caller.workspaceId;
+  const hardware = await requireHardware(platform, request.gpu ?? undefined);
+  const model = await getArtifact(platform.db, { workspace_id, kind: 'model' }, request.model);
+  const { name, engine, scale_to_zero_window_seconds } = request;
+  const model_file = chooseModelFile(
+    requireEngine(platform, engine),
+    presentModel(model),
+    request.model_file,
+  );
+  const spec: DeploymentSpec = { model_file, engine, scale_to_zero_window_seconds };
+  const deployment = {
+    ...hardware,
+    id: newId('dep'),
+    workspace_id,
+    name,
+    spec: JSON.stringify(spec),
+    input_id: model.id,
+  };
+  return enqueue(platform, launcher, { ...deployment, kind: 'deployment' }, (trx) =>
+    lockArtifact(trx, model),
+  );
+}
+
+/** Queues it again if its status is one of `from`. Until it next rests, it reaches no host that its waker cannot. */
+export async function wakeDeployment(
+  platform: Platform,
+  caller: Caller,
+  deployment: WorkloadRow,
+  from: WorkloadStatus[],
+): Promise<WorkloadRow> {
+  const waker_hosts = hostsOf(await admit(platform, caller));
+  const queued_at = platform.clock.now();
+  const woken = await changeWorkload(platform, deployment, ({ status }) =>
+    from.includes(status)
+      ? { status: 'queued', queued_at, waker_hosts, failure_code: null, failure_message: null }
+      : undefined,
+  );
+  void dispatch(platform);
+  return woken;
+}
+
+/** The charge ends now. Whichever server holds the deployment sees its status, and ends its engine. */
+export function stopDeployment(platform: Platform, deployment: WorkloadRow): Promise<WorkloadRow> {
+  return changeWorkload(platform, deployment, ({ status }) =>
+    status === 'stopped' ? undefined : { status: 'stopped', failure_code: null, failure_message: null },
+  );
+}
+
+/** Stops it, and removes it once its server has let go of it. */
+export async function deleteDeployment(platform: Platform, { id }: WorkloadRow): Promise<void> {
+  const { db, notifier } = platform;
+  for await (const _ of notifier.watch(topicOf(id))) {
+    const deployment = await findWorkload(db, { id });
+    if (!deployment) return;
+    if (deployment.status !== 'stopped') await stopDeployment(platform, deployment);
+    else if (deployment.instance_id === null && (await remove(platform, id))) return;
+  }
+}
+
+/** False if it was woken meanwhile. */
+function remove({ db }: Platform, id: string): Promise<boolean> {
+  return durably(db, async (trx) => {
+    const locked = await trx
+      .updateTable('workloads')
+      .set({ status: 'stopped' })
+      .where((row) => row.and({ id, status: 'stopped' }))
+      .where('instance_id', 'is', null)
+      .executeTakeFirst();
+    if (locked.numUpdatedRows === 0n) return false;
+    await trx.deleteFrom('workload_logs').where('workload_id', '=', id).execute();
+    await trx.deleteFrom('workloads').where('id', '=', id).execute();
+    return true;
+  });
+}

@@ -1,0 +1,97 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join, posix } from 'node:path';
+import { invalidField } from '../../../base/errors.ts';
+import type { Platform } from '../../platform.ts';
+import type { Model } from '../artifacts/models.ts';
+import type { EngineSettings } from '../settings.ts';
+
+/** What marks a conda environment or a Python venv, whose programs need all of it. */
+const ENVIRONMENT_MARKS = ['conda-meta', 'pyvenv.cfg'];
+
+/** An engine's settings, with its program found on the server and the folders that it needs added. */
+export function requireEngine({ compute, variables }: Platform, name: string): EngineSettings {
+  const engine = compute.settings.engines[name];
+  if (!engine)
+    throw invalidField('engine', `"${name}" is no longer in the server's settings. Choose another.`);
+  const [program = '', ...args] = engine.command;
+  // Every sandbox has node, and a placeholder names a file of the model.
+  if (program === 'node' || program.includes('{')) return engine;
+
+  const folders = isAbsolute(program)
+    ? [dirname(program)]
+    : [
+        ...engine.host_folders.map((folder) => join(folder, 'bin')),
+        ...(variables.PATH ?? '/usr/local/bin:/usr/bin').split(delimiter).filter(isAbsolute),
+      ];
+  const folder = folders.find((each) => isProgram(join(each, basename(program))));
+  if (!folder) {
+    throw invalidField(
+      'engine',
+      `"${name}" needs the program ${program}, which the server does not have. Choose another, or have the operator put it on the server's PATH.`,
+    );
+  }
+  const path = join(realpathSync(folder), basename(program));
+  const host_folders = [
+    ...new Set([...engine.host_folders, ...[path, realpathSync(path)].flatMap(installationOf)]),
+  ];
+  return { ...engine, command: [path, ...args], host_folders };
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The folder that a sandbox must see to run a program. It sees /usr anyway, and must never see a whole home. */
+function installationOf(program: string): string[] {
+  const folder = dirname(program);
+  const isInEnvironment = ENVIRONMENT_MARKS.some((mark) => existsSync(join(folder, '..', mark)));
+  const installation = isInEnvironment ? dirname(folder) : folder;
+  return program.startsWith('/usr/') || join(homedir(), '/').startsWith(join(installation, '/'))
+    ? []
+    : [installation];
+}
+
+/** The file that an engine is to serve. Null for an engine that serves the whole folder. */
+export function chooseModelFile(
+  { model_file: pattern }: EngineSettings,
+  { files, num_files }: Model,
+  chosen: string | undefined,
+): string | null {
+  if (pattern === undefined) {
+    if (chosen === undefined) return null;
+    throw invalidField(
+      'model_file',
+      "has no effect, since this engine serves the model's whole folder. Remove it.",
+    );
+  }
+  const paths = files.map(({ path }) => path);
+  if (chosen !== undefined) {
+    if (paths.includes(chosen) || num_files > paths.length) return chosen;
+    throw invalidField('model_file', 'is not a file of the model. Read the model to see its files.');
+  }
+  const [first, second] = paths.filter((path) => posix.matchesGlob(path, pattern));
+  if (first === undefined) {
+    throw invalidField(
+      'model',
+      `has no file that matches ${pattern}, which this engine serves. Choose another model or engine.`,
+    );
+  }
+  if (second === undefined) return first;
+  throw invalidField(
+    'model_file',
+    `is needed, since the model has several that fit, such as ${first} and ${second}.`,
+  );
+}
+
+/** Each value stays one word of the command: no shell reads it. */
+export function fillIn(command: string[], values: Record<string, string | number>): string[] {
+  return command.map((word) =>
+    word.replace(/\{(\w+)\}/g, (whole, name) => (Object.hasOwn(values, name) ? String(values[name]) : whole)),
+  );
+}

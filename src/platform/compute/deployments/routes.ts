@@ -1,0 +1,108 @@
+import type { Dispatcher } from 'undici';
+import { z } from 'zod';
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import { deletedSchema } from '../../../base/wire.ts';
+import type { Caller } from '../../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import type { Platform } from '../../platform.ts';
+import { ADMINS_AND_AGENTS } from '../access.ts';
+import { logRoute } from '../workloads/log-route.ts';
+import { readRoutes } from '../workloads/routes.ts';
+import { getWorkload } from '../workloads/store.ts';
+import { type Deployment, deploymentSchema, presentDeployment } from '../workloads/wire.ts';
+import {
+  createDeployment,
+  deleteDeployment,
+  newDeploymentSchema,
+  stopDeployment,
+  wakeDeployment,
+} from './deployments.ts';
+import { chat } from './inference.ts';
+
+/** The engine checks the rest. */
+const chatSchema = z.looseObject({
+  messages: z
+    .array(z.looseObject({ role: z.string() }))
+    .min(1)
+    .describe('As in OpenAI\'s API: [{"role": "user", "content": "..."}]'),
+  max_tokens: z.int().nullish(),
+  temperature: z.number().nullish(),
+  stream: z.boolean().nullish(),
+});
+
+export function deploymentRoutes(platform: Platform): Route[] {
+  const { db, clock, compute } = platform;
+  const kind = 'deployment';
+  const peers = new Map<string, Dispatcher>();
+  const present = (row: WorkloadRow): Deployment => presentDeployment(row, clock.now());
+  const get = ({ workspaceId }: Caller, id: string): Promise<WorkloadRow> =>
+    getWorkload(db, { workspace_id: workspaceId, kind }, id);
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/deployments',
+      name: 'createDeployment',
+      summary: 'Serve a model behind an OpenAI-style chat API',
+      keys: ADMINS_AND_AGENTS,
+      body: newDeploymentSchema.extend({ engine: z.enum(Object.keys(compute.settings.engines)) }),
+      status: 201,
+      reply: deploymentSchema,
+      handle: async ({ caller, body }) => present(await createDeployment(platform, caller, body)),
+    }),
+    ...readRoutes(platform, kind, 'Deployment', deploymentSchema),
+    logRoute(platform, kind, 'getDeploymentLogs', ADMINS),
+    route({
+      method: 'POST',
+      path: '/v1/deployments/{id}/stop',
+      name: 'stopDeployment',
+      summary: 'Stop a deployment. It then costs nothing, and refuses calls until it is woken',
+      keys: ADMINS_AND_AGENTS,
+      reply: deploymentSchema,
+      handle: async ({ caller, params }) =>
+        present(await stopDeployment(platform, await get(caller, params.id))),
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/deployments/{id}/wake',
+      name: 'wakeDeployment',
+      summary: 'Start a deployment that is scaled to zero, stopped or failed',
+      keys: ADMINS_AND_AGENTS,
+      reply: deploymentSchema,
+      async handle({ caller, params }) {
+        const deployment = await get(caller, params.id);
+        return present(
+          await wakeDeployment(platform, caller, deployment, ['scaled_to_zero', 'stopped', 'failed']),
+        );
+      },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/deployments/{id}',
+      name: 'deleteDeployment',
+      summary: 'Stop and delete a deployment. Its model stays',
+      keys: ADMINS_AND_AGENTS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        const deployment = await get(caller, params.id);
+        await deleteDeployment(platform, deployment);
+        return { id: deployment.id, deleted: true };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/deployments/{id}/chat/completions',
+      name: 'createChatCompletion',
+      summary:
+        'Ask a deployment for a chat completion. One that is scaled to zero is woken, and the call waits',
+      keys: ADMINS_AND_AGENTS,
+      body: chatSchema,
+      reply: {
+        mediaType: 'application/json',
+        description: "The engine's reply, as in OpenAI's API. With stream: true, it is an event stream",
+      },
+      handle: ({ caller, params, body, request }) =>
+        chat(platform, { caller, idOrName: params.id, body, request }, peers),
+    }),
+  ];
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, SECOND } from '../../../base/clock.ts';
+import { HOME_DIR } from '../../../sandbox/driver.ts';
+import type { Platform } from '../../platform.ts';
+import type { Stay } from '../workloads/hold.ts';
+import { startSandbox } from '../workloads/sandbox.ts';
+import { failure, type Update } from '../workloads/store.ts';
+import type { DeploymentSpec } from '../workloads/wire.ts';
+import { fillIn, requireEngine } from './engines.ts';
+import { LiveEngine } from './live-engine.ts';
+
+const MODEL_DIR = '/model';
+const TICK_MS = 100;
+const CHECK_MS = 5 * SECOND;
+const MISSES_BEFORE_UNHEALTHY = 3;
+
+/** Runs a deployment's engine until it is idle, broken or stopped. */
+export async function serve(platform: Platform, stay: Stay): Promise<void> {
+  const { name, input_id, gpu_count, spec } = stay.workload;
+  const { engine: engineName, model_file }: DeploymentSpec = JSON.parse(spec);
+  const settings = requireEngine(platform, engineName);
+  await using sandbox = await startSandbox(platform, stay, {
+    command: fillIn(settings.command, {
+      model_dir: MODEL_DIR,
+      model_file: `${MODEL_DIR}/${model_file ?? ''}`,
+      name: name as string,
+      port: settings.port,
+      gpu_count,
+    }),
+    env: settings.env,
+    volumes: { [HOME_DIR]: await stay.newVolume() },
+    readOnlyVolumes: { [MODEL_DIR]: input_id as string },
+    hostFolders: settings.host_folders,
+    allow: { hosts: settings.allow, setting: `compute.engines."${engineName}".allow in tollgate.toml` },
+  });
+
+  const engine = new LiveEngine(sandbox.dial, settings, platform.clock);
+  const outcome = await tend(platform, stay, engine, settings.start_minutes, sandbox.over);
+  if (stay.stopped.aborted) return;
+  if (outcome) return await stay.update(outcome);
+  const exitCode = await sandbox.finished;
+  const exited = failure('engine_exited', `The engine exited with code ${exitCode}. ${lastWords(stay)}`);
+  await stay.update((await sandbox.memoryFailure()) ?? exited);
+}
+
+/** Keeps the status true to the engine's health. Returns why it should end, or nothing once it is `over`. */
+async function tend(
+  { clock, compute }: Platform,
+  stay: Stay,
+  engine: LiveEngine,
+  patienceMinutes: number,
+  over: AbortSignal,
+): Promise<Update | undefined> {
+  const { scale_to_zero_window_seconds: window }: DeploymentSpec = JSON.parse(stay.workload.spec);
+  let status = stay.workload.status;
+  let checkedAt = clock.now();
+  let failingSince: number | undefined = checkedAt;
+  let misses = 0;
+  // In the same step as the return, so that no call reaches an engine that is about to end.
+  using ending = new DisposableStack();
+  ending.defer(() => compute.engines.delete(stay.workload.id));
+
+  for (; !over.aborted; await sleep(TICK_MS)) {
+    if (window !== null && engine.idleMs >= window * SECOND) return { status: 'scaled_to_zero' };
+    if (status !== 'provisioning' && clock.now() - checkedAt < CHECK_MS) continue;
+    checkedAt = clock.now();
+    const isHealthy = await engine.isHealthy(over);
+    if (over.aborted) break;
+    misses = isHealthy ? 0 : misses + 1;
+    failingSince = isHealthy ? undefined : (failingSince ?? checkedAt);
+
+    if (failingSince !== undefined && checkedAt - failingSince >= patienceMinutes * MINUTE) {
+      const cause = `The engine failed its health check for ${patienceMinutes} minutes, which is its start_minutes.`;
+      return failure('engine_unhealthy', `${cause} ${lastWords(stay)}`);
+    }
+    if (isHealthy ? status !== 'serving' : status === 'serving' && misses >= MISSES_BEFORE_UNHEALTHY) {
+      status = isHealthy ? 'serving' : 'unhealthy';
+      compute.engines.set(stay.workload.id, engine);
+      await stay.update({ status });
+    }
+  }
+  return undefined;
+}
+
+/** An agent cannot read a deployment's log, and needs to know what is wrong with its model. */
+function lastWords({ log }: Stay): string {
+  return log.tail ? `The end of its log:\n${log.tail}` : 'It printed nothing.';
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { HOUR } from '../../../base/clock.ts';
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { toMicros } from '../../../base/money.ts';
+import type { Platform } from '../../platform.ts';
+import { findGpus, type Gpu } from './nvidia-smi.ts';
+
+export const CPU = 'cpu';
+
+export const gpuType = z.string().min(1).max(100).describe('From the GPU catalog. "cpu" is always there');
+
+export const hardwareSchema = z
+  .strictObject({ gpu_type: gpuType, gpu_count: z.int().min(0).default(1) })
+  .describe('The hardware. Default: cpu');
+
+export const offerSchema = z
+  .object({
+    provider: z.string(),
+    region: z.string(),
+    gpu_type: z.string(),
+    node_counts: z.array(z.int()).describe('The values that gpu_count may take'),
+    status: z.enum(['available', 'busy']).describe('Work for busy hardware waits in the queue'),
+    usd_per_gpu_hr: z.number(),
+  })
+  .meta({ id: 'GpuOffer' });
+
+export type Offer = z.infer<typeof offerSchema>;
+type Hardware = Pick<WorkloadRow, 'gpu_type' | 'gpu_count' | 'micros_per_hour'>;
+
+export function gpusOf(platform: Platform): Promise<Gpu[]> {
+  platform.compute.gpus ??= findGpus(platform);
+  return platform.compute.gpus;
+}
+
+export async function freeGpus(platform: Platform): Promise<Gpu[]> {
+  const gpus = await gpusOf(platform);
+  const claims = await platform.db.selectFrom('gpu_claims').select('uuid').execute();
+  return gpus.filter((gpu) => !claims.some(({ uuid }) => uuid === gpu.uuid));
+}
+
+export async function catalogOf(platform: Platform): Promise<Offer[]> {
+  const { provider, region, cpu_usd_per_hour, gpu_usd_per_hour, gpu_prices } = platform.compute.settings;
+  const free = await freeGpus(platform);
+  const offer = (gpu_type: string, count: number, usd_per_gpu_hr: number): Offer => ({
+    provider,
+    region,
+    gpu_type,
+    node_counts: Array.from({ length: count }, (_, index) => index + 1),
+    status: gpu_type === CPU || free.some(({ type }) => type === gpu_type) ? 'available' : 'busy',
+    usd_per_gpu_hr,
+  });
+  return [
+    offer(CPU, 1, cpu_usd_per_hour),
+    ...Array.from(
+      Map.groupBy(await gpusOf(platform), ({ type }) => type),
+      ([type, { length }]) => offer(type, length, gpu_prices[type] ?? gpu_usd_per_hour),
+    ),
+  ];
+}
+
+/** What is asked for, as the catalog spells and prices it. Throws unless the machine has it. */
+export async function requireHardware(
+  platform: Platform,
+  { gpu_type, gpu_count }: z.output<typeof hardwareSchema> = { gpu_type: CPU, gpu_count: 1 },
+): Promise<Hardware> {
+  const catalog = await catalogOf(platform);
+  const offer = catalog.find((each) => each.gpu_type.toLowerCase() === gpu_type.toLowerCase());
+  // "No GPUs" is a natural way to ask for the processor.
+  const count = offer?.gpu_type === CPU && gpu_count === 0 ? 1 : gpu_count;
+  if (!offer?.node_counts.includes(count)) {
+    const there = catalog.map((each) => `${each.gpu_type} (gpu_count ${each.node_counts.join(' or ')})`);
+    throw new TollgateError(
+      'hardware_unavailable',
+      `This server does not have ${count} of ${JSON.stringify(gpu_type)}. Choose from: ${there.join(', ')}.`,
+      { param: offer ? 'gpu_count' : 'gpu_type' },
+    );
+  }
+  return {
+    gpu_type: offer.gpu_type,
+    gpu_count: count,
+    micros_per_hour: toMicros(offer.usd_per_gpu_hr) * count,
+  };
+}
+
+export function costInMicros({ micros_per_hour }: Hardware, ms: number): number {
+  return Math.round((ms * micros_per_hour) / HOUR);
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import { invalidField, TollgateError } from '../../../base/errors.ts';
+import { newId } from '../../../base/ids.ts';
+import { displayName } from '../../../base/wire.ts';
+import type { Caller } from '../../../tenancy/keys.ts';
+import type { Platform } from '../../platform.ts';
+import { getArtifact, lockArtifact } from '../artifacts/store.ts';
+import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
+import { admit, enqueue } from '../workloads/launch.ts';
+import { changeWorkload, isAtRest } from '../workloads/store.ts';
+import type { JobSpec } from '../workloads/wire.ts';
+import { scriptSchema } from './script.ts';
+
+/** Every list repeats a job's entrypoint, which can be a whole program. */
+const SHOWN_ENTRYPOINT_CHARS = 500;
+
+export const newJobSchema = z.strictObject({
+  script: scriptSchema,
+  dataset_id: z.string().nullish().describe("A dataset's id or name"),
+  gpu: hardwareSchema.nullish(),
+  output_name: displayName.nullish().describe("A name for the model. Default: the job's id"),
+  timeout_minutes: z.number().positive().optional().describe("Default and most: the operator's limit"),
+});
+
+export type NewJob = z.input<typeof newJobSchema>;
+
+export async function createJob(
+  platform: Platform,
+  caller: Caller,
+  { script, dataset_id, gpu, output_name, timeout_minutes }: z.output<typeof newJobSchema>,
+): Promise<WorkloadRow> {
+  const launcher = await admit(platform, caller);
+  const { job_minutes } = platform.compute.settings;
+  if ((timeout_minutes ?? 0) > job_minutes) {
+    throw invalidField(
+      'timeout_minutes',
+      `must be at most ${job_minutes}, unless the operator raises compute.job_minutes.`,
+    );
+  }
+  const workspace_id = caller.workspaceId;
+  const hardware = await requireHardware(platform, gpu ?? undefined);
+  const dataset =
+    typeof dataset_id === 'string'
+      ? await getArtifact(platform.db, { workspace_id, kind: 'dataset' }, dataset_id)
+      : undefined;
+  const id = newId('job');
+  const spec: JobSpec = {
+    entrypoint: shortened(script.entrypoint),
+    output_name: output_name ?? id,
+    timeout_minutes: timeout_minutes ?? job_minutes,
+  };
+  const job = {
+    ...hardware,
+    id,
+    workspace_id,
+    name: null,
+    spec: JSON.stringify(spec),
+    input_id: dataset?.id ?? null,
+  };
+  return enqueue(platform, launcher, { ...job, kind: 'training_job' }, async (trx) => {
+    if (dataset) await lockArtifact(trx, dataset);
+    await trx
+      .insertInto('job_scripts')
+      .values({ job_id: id, script: JSON.stringify(script) })
+      .execute();
+  });
+}
+
+/** The charge ends now. Whichever server holds the job sees its status, and kills it. */
+export function cancelJob(platform: Platform, job: WorkloadRow): Promise<WorkloadRow> {
+  return changeWorkload(platform, job, ({ status }) => {
+    if (status === 'cancelled') return undefined;
+    if (!isAtRest({ status })) return { status: 'cancelled' };
+    throw new TollgateError('wrong_status', `The job has already ${status}, so there is nothing to cancel.`);
+  });
+}
+
+function shortened(text: string): string {
+  return text.length > SHOWN_ENTRYPOINT_CHARS
+    ? `${text.slice(0, SHOWN_ENTRYPOINT_CHARS).toWellFormed()}...`
+    : text;
+}

@@ -1,0 +1,94 @@
+import { MINUTE } from '../../../base/clock.ts';
+import { capture } from '../../../sandbox/capture.ts';
+import { HOME_DIR } from '../../../sandbox/driver.ts';
+import type { Platform } from '../../platform.ts';
+import { surveyOutput } from '../artifacts/models.ts';
+import { addArtifact } from '../artifacts/store.ts';
+import { inVolume } from '../volumes.ts';
+import type { Stay } from '../workloads/hold.ts';
+import { startSandbox } from '../workloads/sandbox.ts';
+import { failure, topicOf } from '../workloads/store.ts';
+import type { JobSpec } from '../workloads/wire.ts';
+import type { Script } from './script.ts';
+
+const DATA_DIR = '/data';
+const OUTPUT_DIR = '/output';
+const COMPLAINT_BYTES = 500;
+
+const WRITE_FILES = `
+const { mkdirSync, readFileSync, writeFileSync } = require('node:fs');
+for (const [path, text] of Object.entries(JSON.parse(readFileSync(0, 'utf8')))) {
+  mkdirSync(require('node:path').dirname(path), { recursive: true });
+  writeFileSync(path, text, { mode: 0o755 });
+}`;
+
+/** Runs a job's script to its end or its time limit, and keeps what it wrote as a model. */
+export async function runJob(platform: Platform, stay: Stay): Promise<void> {
+  const { db, clock, compute, notifier } = platform;
+  const { id, input_id, spec } = stay.workload;
+  const { timeout_minutes }: JobSpec = JSON.parse(spec);
+  const deadline = clock.now() + timeout_minutes * MINUTE;
+  const stored = await db
+    .selectFrom('job_scripts')
+    .select('script')
+    .where('job_id', '=', id)
+    .executeTakeFirstOrThrow();
+  const { entrypoint, files, env }: Script = JSON.parse(stored.script);
+  const [home, output] = [await stay.newVolume(), await stay.newVolume('model')];
+  await writeFiles(platform, home, files);
+
+  await using sandbox = await startSandbox(platform, stay, {
+    command: ['/bin/bash', '-c', '--', entrypoint],
+    env: {
+      ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])),
+      VERI_DATA_DIR: DATA_DIR,
+      VERI_OUTPUT_DIR: OUTPUT_DIR,
+    },
+    volumes: { [HOME_DIR]: home, [OUTPUT_DIR]: output },
+    readOnlyVolumes: { [DATA_DIR]: input_id ?? (await stay.newVolume()) },
+    hostFolders: compute.settings.host_folders,
+    allow: { hosts: compute.settings.allow, setting: 'compute.allow in tollgate.toml' },
+  });
+  await stay.update({ status: 'running' });
+
+  for await (const _ of notifier.watch(topicOf(id), sandbox.over)) {
+    if (clock.now() < deadline) continue;
+    const message = `The job passed its time limit of ${timeout_minutes} minutes. Make it shorter, or raise timeout_minutes, which compute.job_minutes bounds.`;
+    return await stay.update(failure('timeout', message));
+  }
+  if (stay.stopped.aborted) return;
+
+  const exit_code = await sandbox.finished;
+  if (exit_code === 0) return await complete(platform, stay, output);
+  const cause =
+    (await sandbox.memoryFailure()) ??
+    failure('script_failed', `The script exited with code ${exit_code}. Its log has what it printed.`);
+  await stay.update({ ...cause, exit_code });
+}
+
+async function writeFiles({ sandboxes }: Platform, volume: string, files: Script['files']): Promise<void> {
+  if (Object.keys(files).length === 0) return;
+  const process = await sandboxes.spawn(inVolume(volume, 'write', ['node', '-e', WRITE_FILES]));
+  const { exitCode, stderr } = await capture(process, JSON.stringify(files), COMPLAINT_BYTES);
+  if (exitCode !== 0) throw new Error(`A job's files could not be written: ${stderr}`);
+}
+
+async function complete(platform: Platform, { workload, log, update }: Stay, output: string): Promise<void> {
+  const completed = { status: 'completed', exit_code: 0 } as const;
+  const contents = await surveyOutput(platform, output, workload.id);
+  if (!contents) {
+    await log.note('The script wrote no file in VERI_OUTPUT_DIR, so there is no model.');
+    return update(completed);
+  }
+  const { output_name }: JobSpec = JSON.parse(workload.spec);
+  await update({ ...completed, output_id: output }, (trx) =>
+    addArtifact(trx, {
+      ...contents,
+      id: output,
+      workspace_id: workload.workspace_id,
+      kind: 'model',
+      name: output_name,
+      created_at: platform.clock.now(),
+    }),
+  );
+}

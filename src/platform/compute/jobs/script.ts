@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { FIXED_VARIABLES } from '../../environments/variables.ts';
+import { variableName } from '../../secrets/secrets.ts';
+
+const OWN_VARIABLES = [...Object.keys(FIXED_VARIABLES), 'VERI_DATA_DIR', 'VERI_OUTPUT_DIR'];
+
+const processText = z
+  .string()
+  .max(32_000)
+  .refine((text) => !text.includes('\0'), 'must not hold a NUL character.');
+
+const filePath = z
+  .string()
+  .max(1000)
+  .refine(
+    (path) =>
+      path
+        .replace(/^\.\//, '')
+        .split('/')
+        .every((name) => /^(?!\.\.?$)[^\0]+$/.test(name) && Buffer.byteLength(name) <= 255),
+    'must be a path inside the working folder, such as "train.py" or "lib/data.py".',
+  );
+
+/** Whether two paths name one file, or one names as a file what the other needs as a folder. */
+function hasClash(files: Record<string, string>): boolean {
+  const paths = Object.keys(files)
+    .map((path) => `${posix.normalize(path)}/`)
+    .sort();
+  return paths.some((path, at) => paths[at + 1]?.startsWith(path));
+}
+
+export const scriptSchema = z.strictObject({
+  entrypoint: processText.min(1).describe('A bash command, such as "python3 train.py"'),
+  files: z
+    .record(filePath, z.string())
+    .refine((files) => !hasClash(files), 'has one path twice, or as both a file and a folder. Rename one.')
+    .default({})
+    .describe('From a path in the working folder to the text of that file'),
+  env: z
+    .record(
+      variableName.refine((name) => !OWN_VARIABLES.includes(name), 'is set by Tollgate. Remove it.'),
+      z.union([processText, z.number(), z.boolean()], { error: 'must be text.' }),
+    )
+    .refine((env) => JSON.stringify(env).length <= 100_000, 'is too large. Put long text in a file.')
+    .default({})
+    .describe('Environment variables'),
+});
+
+export type Script = z.output<typeof scriptSchema>;

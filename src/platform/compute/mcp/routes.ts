@@ -1,0 +1,57 @@
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { TollgateError } from '../../../base/errors.ts';
+import type { Services } from '../../../base/services.ts';
+import type { Caller } from '../../../tenancy/keys.ts';
+import { type Route, route } from '../../../tenancy/route.ts';
+import { ADMINS_AND_AGENTS } from '../access.ts';
+import { toolOf } from './route-tool.ts';
+import { serverFor } from './server.ts';
+import { TOOLS } from './tools.ts';
+
+/** `/mcp`, with a tool for each of `routes` that TOOLS names. It keeps no state between requests. */
+export function mcpRoutes(services: Services, routes: Route[]): Route[] {
+  const tools = routes.flatMap((each) => {
+    const notes = TOOLS[each.name];
+    return notes ? toolOf(each, notes, services.limits) : [];
+  });
+  const handler = createMcpHandler(
+    ({ authInfo }) =>
+      serverFor(services, tools, authInfo?.extra?.caller as Caller, authInfo?.extra?.request as Request),
+    { onerror: (err) => services.log.debug({ err }, 'MCP request rejected') },
+  );
+
+  function serve(caller: Caller, request: Request, parsedBody: unknown): Promise<Response> {
+    // MCP requires it, against DNS rebinding. Only a browser sends an Origin.
+    const { hostname } = new URL(services.publicUrl);
+    const origin = URL.parse(request.headers.get('origin') ?? services.publicUrl)?.hostname ?? '';
+    if (![hostname, 'localhost', '127.0.0.1', '[::1]'].includes(origin)) {
+      throw new TollgateError('permission_denied', 'A page of another site may not call this MCP server.');
+    }
+    // A batch of calls would count as one request against the key's rate.
+    if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
+      throw new TollgateError('invalid_request', 'Send one tools/call in a request.');
+    }
+    const authInfo = { token: '', clientId: caller.keyId, scopes: [], extra: { caller, request } };
+    return handler.fetch(request, { authInfo, parsedBody });
+  }
+
+  return (['POST', 'GET', 'DELETE'] as const).map((method) =>
+    route({
+      method,
+      path: '/mcp',
+      name: `${method.toLowerCase()}ComputeMcp`,
+      summary:
+        method === 'POST'
+          ? 'Send a message to the MCP server for datasets, jobs, models and deployments (streamable HTTP)'
+          : 'Answers 405, since this MCP server has no sessions',
+      keys: ADMINS_AND_AGENTS,
+      body: method === 'POST' ? z.unknown().describe('A JSON-RPC message') : undefined,
+      reply: {
+        mediaType: 'text/event-stream',
+        description: 'The JSON-RPC reply, as JSON or as an event stream',
+      },
+      handle: async ({ caller, request, body }) => serve(caller, request, body),
+    }),
+  );
+}

@@ -1,0 +1,56 @@
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { formatEndpoint, WEB_PORTS } from '../../../base/hosts.ts';
+import type { Gate } from '../../../egress/gate.ts';
+import { EgressPolicy, type Verdict } from '../../../egress/policy.ts';
+import type { EgressRequest } from '../../../egress/request.ts';
+import type { LogWriter } from './log-writer.ts';
+
+const MAX_LOGGED_REFUSALS = 20;
+
+/** Hosts that may be reached, and the setting that lists them. */
+export interface AllowList {
+  hosts: string[];
+  setting: string;
+}
+
+/** Allows what every one of several lists allows, and holds no credential. */
+class JointPolicy extends EgressPolicy {
+  readonly #parts: { policy: EgressPolicy; setting: string }[];
+
+  constructor(lists: AllowList[]) {
+    super([], []);
+    this.#parts = lists.map(({ hosts, setting }) => ({ policy: new EgressPolicy(hosts, []), setting }));
+  }
+
+  override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
+    const verdicts = this.#parts.map(({ policy, setting }) => {
+      try {
+        return policy.judge(request, isListedPrivate);
+      } catch (error) {
+        if (!(error instanceof TollgateError) || error.code !== 'host_not_allowed') throw error;
+        const { endpoint } = request;
+        const name = WEB_PORTS.includes(endpoint.port) ? endpoint.host : formatEndpoint(endpoint);
+        throw new TollgateError(error.code, `${name} may not be reached from here. Add it to ${setting}.`);
+      }
+    });
+    // A host that one list allows only through "*" must not be private.
+    return verdicts.reduce((strictest, verdict) => (verdict.route === 'anyPublic' ? verdict : strictest));
+  }
+}
+
+/** A workload reaches what the operator allows, and the sessions that made it and woke it may reach too. */
+export function gateFor(workload: WorkloadRow, operators: AllowList, log: LogWriter): Gate {
+  const sessions = [workload.maker_hosts, workload.waker_hosts].flatMap((hosts) =>
+    hosts === null ? [] : { hosts: JSON.parse(hosts), setting: 'network.allow in the launching environment' },
+  );
+  const policy = new JointPolicy([operators, ...sessions]);
+  let refusals = 0;
+  return {
+    policy: async () => policy,
+    record() {},
+    async refused(_attempt, { message }) {
+      if (++refusals <= MAX_LOGGED_REFUSALS) await log.note(message);
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import { MINUTE, SECOND } from '../../../base/clock.ts';
+import type { Database } from '../../../base/database/database.ts';
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import { newId } from '../../../base/ids.ts';
+import { explain } from '../../../base/log.ts';
+import type { Platform } from '../../platform.ts';
+import type { Gpu } from '../hardware/nvidia-smi.ts';
+import { createLooseVolume, discardVolume } from '../volumes.ts';
+import { LogWriter } from './log-writer.ts';
+import { changeWorkload, failure, findWorkload, isActive, topicOf, type Update } from './store.ts';
+import { type DeploymentSpec, usedMsOf } from './wire.ts';
+
+/** A crash loses at most this much time, which is then not charged. */
+const METER_MS = 2 * SECOND;
+const SETTLE_MS = 10 * MINUTE;
+
+/** One stay of a workload on this server. */
+export interface Stay {
+  workload: WorkloadRow;
+  gpus: Gpu[];
+  log: LogWriter;
+  /** Aborts when it was cancelled or stopped, from any server, and when this one shuts down. */
+  stopped: AbortSignal;
+  /** Returns its id. It is deleted when the stay ends, unless it was kept. */
+  newVolume(prefix?: string): Promise<string>;
+  /** Does nothing once the workload is no longer active here. `alongside` runs in the same transaction. */
+  update(update: Update, alongside?: (trx: Database) => Promise<void>): Promise<void>;
+}
+
+/** Does the `work` of a workload that this server has claimed, meters it, and lets go of all that it held. */
+export async function hold(
+  platform: Platform,
+  workload: WorkloadRow,
+  gpus: Gpu[],
+  work: (platform: Platform, stay: Stay) => Promise<void>,
+): Promise<void> {
+  const stop = new AbortController();
+  const volumes: string[] = [];
+  const stay: Stay = {
+    workload,
+    gpus,
+    log: await LogWriter.open(platform, workload.id, platform.compute.settings.log_chars),
+    stopped: stop.signal,
+    async newVolume(prefix = 'vol') {
+      const id = newId(prefix);
+      volumes.push(id);
+      await createLooseVolume(platform, id);
+      return id;
+    },
+    async update(update, alongside) {
+      await changeWorkload(platform, workload, async (current, trx) => {
+        if (!isActiveHere(platform, current)) return undefined;
+        await alongside?.(trx);
+        return update;
+      });
+    },
+  };
+
+  // If the row cannot be read, nobody could stop the sandbox or charge for it, so that stops it too.
+  const metering = meter(platform, stay)
+    .catch((err) => platform.log.error({ err, workload: workload.id }, 'lost sight of some work'))
+    .then(() => stop.abort());
+  try {
+    await work(platform, stay).catch(async (error) => {
+      if (stop.signal.aborted) return;
+      const { code, message } = explain(error, platform.log);
+      await stay.update(failure(code, message));
+    });
+  } finally {
+    stop.abort();
+    await Promise.all([metering, stay.log.flushed()]);
+    for (const volume of volumes) await discardVolume(platform, volume);
+  }
+  await changeWorkload(platform, workload, (current, trx) =>
+    current.instance_id === platform.instance.id ? release(trx, current) : undefined,
+  );
+}
+
+/** Frees a workload whose sandbox is gone. If it is still active, its server stopped under it. */
+export async function release(trx: Database, workload: WorkloadRow): Promise<Update> {
+  await trx.deleteFrom('gpu_claims').where('workload_id', '=', workload.id).execute();
+  return { instance_id: null, instance_url: null, ...(isActive(workload) && cutOff(workload)) };
+}
+
+function cutOff({ kind, spec }: WorkloadRow): Update {
+  if (kind === 'training_job') {
+    return failure('server_stopped', 'The server stopped or restarted while the job ran. Create it again.');
+  }
+  const { scale_to_zero_window_seconds }: DeploymentSpec = JSON.parse(spec);
+  return { status: scale_to_zero_window_seconds === null ? 'queued' : 'scaled_to_zero' };
+}
+
+function isActiveHere({ instance }: Platform, workload: WorkloadRow): boolean {
+  return workload.instance_id === instance.id && isActive(workload);
+}
+
+/** Counts its time until it is no longer active here. */
+async function meter(platform: Platform, { workload: { id }, stopped, update }: Stay): Promise<void> {
+  const { db, clock, compute, notifier } = platform;
+  let settledAt = clock.now();
+  for await (const _ of notifier.watch(topicOf(id), stopped)) {
+    const workload = await findWorkload(db, { id });
+    if (!workload || !isActiveHere(platform, workload) || compute.isStopping) return;
+    const now = clock.now();
+    const { used_ms, metered_at } = workload;
+    if (now - settledAt >= SETTLE_MS) {
+      settledAt = now;
+      await update({});
+    } else if (now - (metered_at ?? now) >= METER_MS) {
+      await db
+        .updateTable('workloads')
+        .set({ used_ms: usedMsOf(workload, now), metered_at: now })
+        .where((row) => row.and({ id, used_ms, metered_at }))
+        .execute();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { type Database, durably } from '../../../base/database/database.ts';
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import type { Caller } from '../../../tenancy/keys.ts';
+import type { Platform } from '../../platform.ts';
+import { type Launcher, requireLaunch } from '../../sessions/launcher.ts';
+import { dispatch } from './queue.ts';
+import { announce } from './store.ts';
+
+type NewWorkload = Pick<
+  WorkloadRow,
+  'id' | 'workspace_id' | 'kind' | 'name' | 'spec' | 'input_id' | 'gpu_type' | 'gpu_count' | 'micros_per_hour'
+>;
+
+/** Throws unless the caller may put something in the queue, and this server could run it. */
+export async function admit(platform: Platform, caller: Caller): Promise<Launcher | undefined> {
+  const launcher = await requireLaunch(platform, caller);
+  if (!platform.isLasting) {
+    throw new TollgateError(
+      'sandbox_unavailable',
+      'Jobs and deployments outlive a command, so they need a server that stays up. Start one with: tollgate serve',
+    );
+  }
+  await platform.sandboxes.check();
+  return launcher;
+}
+
+export function hostsOf(launcher: Launcher | undefined): string | null {
+  return launcher ? JSON.stringify(launcher.allowedHosts) : null;
+}
+
+/** `alongside` runs in the same transaction, once the row is there. */
+export async function enqueue(
+  platform: Platform,
+  launcher: Launcher | undefined,
+  workload: NewWorkload,
+  alongside: (trx: Database) => Promise<void>,
+): Promise<WorkloadRow> {
+  const now = platform.clock.now();
+  const queued = await durably(platform.db, async (trx) => {
+    await requireRoom(trx, workload.workspace_id, platform.compute.settings.queued);
+    const row = await trx
+      .insertInto('workloads')
+      .values({
+        ...workload,
+        status: 'queued',
+        used_ms: 0,
+        session_id: launcher?.sessionId ?? null,
+        maker_hosts: hostsOf(launcher),
+        created_at: now,
+        queued_at: now,
+      })
+      .onConflict((conflict) => conflict.columns(['workspace_id', 'name']).doNothing())
+      .returningAll()
+      .executeTakeFirst();
+    if (!row) {
+      const message = `There is already a deployment named "${workload.name}". Choose another name, or delete that one.`;
+      throw new TollgateError('name_taken', message, { param: 'name' });
+    }
+    await alongside(trx);
+    await announce(trx, row, now);
+    return row;
+  });
+  void dispatch(platform);
+  return queued;
+}
+
+async function requireRoom(trx: Database, workspace_id: string, limit: number): Promise<void> {
+  const { waiting } = await trx
+    .selectFrom('workloads')
+    .select(({ fn }) => fn.countAll().as('waiting'))
+    .where((row) => row.and({ workspace_id, status: 'queued' }))
+    .executeTakeFirstOrThrow();
+  if (Number(waiting) < limit) return;
+  throw new TollgateError(
+    'rate_limited',
+    `The workspace's queue is full, at ${limit}. Wait, cancel something, or have the operator raise compute.queued.`,
+  );
+}

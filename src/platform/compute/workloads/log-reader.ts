@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { SECOND } from '../../../base/clock.ts';
+import type { Database } from '../../../base/database/database.ts';
+import { sizeOf } from '../../../base/fit.ts';
+import type { Services } from '../../../base/services.ts';
+import { findWorkload, isAtRest, topicOf } from './store.ts';
+
+const PIECES_PER_READ = 1000;
+/** Room in a tool's result for the rest of the page. */
+const FRAME_CHARS = 300;
+/** Proxies and clients give up on a stream that stays silent. */
+const KEEP_ALIVE_MS = 10 * SECOND;
+
+export const logPageSchema = z
+  .object({
+    text: z.string(),
+    next: z.int().describe('The `after` of the next page'),
+    has_more: z.boolean().describe('More can be read at once'),
+    done: z.boolean().describe('The work has ended, and this is the last page'),
+    status: z.string(),
+  })
+  .meta({ id: 'LogPage' });
+
+export type LogPage = z.infer<typeof logPageSchema>;
+
+/** In characters, counting those that were dropped. */
+export async function logLength(db: Database, id: string): Promise<number> {
+  const { length } = await db
+    .selectFrom('workload_logs')
+    .select(({ fn }) => fn.max('position').as('length'))
+    .where('workload_id', '=', id)
+    .executeTakeFirstOrThrow();
+  return Number(length ?? 0);
+}
+
+/** The page that follows `after`, as soon as it is full or the last, or else as it is when `signal` aborts. */
+export async function awaitPage(
+  services: Services,
+  id: string,
+  after: number,
+  signal: AbortSignal,
+): Promise<LogPage> {
+  for await (const _ of services.notifier.watch(topicOf(id), signal)) {
+    const page = await readPage(services, id, after);
+    if (page.has_more || page.done) return page;
+  }
+  return readPage(services, id, after);
+}
+
+/** The log as server-sent events. It reads only as fast as its client, and ends when the work has. */
+export async function* streamLog(
+  services: Services,
+  id: string,
+  from: number,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  let after = from;
+  let quietSince = Number.NEGATIVE_INFINITY;
+  for await (const _ of services.notifier.watch(topicOf(id), signal)) {
+    let page: LogPage;
+    do {
+      page = await readPage(services, id, after);
+      after = page.next;
+      if (page.text) yield `id: ${after}\nevent: log\ndata: ${JSON.stringify({ text: page.text })}\n\n`;
+    } while (page.has_more);
+    if (page.done) return yield `event: done\ndata: ${JSON.stringify({ status: page.status })}\n\n`;
+    if (performance.now() - quietSince >= KEEP_ALIVE_MS) {
+      quietSince = performance.now();
+      yield ': open\n\n';
+    }
+  }
+}
+
+async function readPage({ db, limits }: Services, id: string, after: number): Promise<LogPage> {
+  // The row comes first: if its server has let go of it, the whole log is there to be read.
+  const workload = await findWorkload(db, { id });
+  const maxChars = limits.tool_result_chars - FRAME_CHARS;
+  const pieces = await db
+    .selectFrom('workload_logs')
+    .select(['position', 'text'])
+    .where('workload_id', '=', id)
+    .where('position', '>', after)
+    .orderBy('position')
+    .limit(PIECES_PER_READ)
+    .execute();
+
+  let [text, next, size] = ['', after, 0];
+  for (const piece of pieces) {
+    const dropped = piece.position - piece.text.length - next;
+    const added =
+      dropped > 0
+        ? `[tollgate] ${dropped} characters were dropped here, past compute.log_chars.\n${piece.text}`
+        : piece.text.slice(-dropped).toWellFormed();
+    size += sizeOf(added);
+    if (text && size > maxChars) break;
+    text += added;
+    next = piece.position;
+  }
+  const has_more = pieces.length === PIECES_PER_READ || next < (pieces.at(-1)?.position ?? next);
+  const isOver = !workload || (isAtRest(workload) && workload.instance_id === null);
+  return { text, next, has_more, done: isOver && !has_more, status: workload?.status ?? 'stopped' };
+}

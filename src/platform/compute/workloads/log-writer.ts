@@ -1,0 +1,83 @@
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Services } from '../../../base/services.ts';
+import { logLength } from './log-reader.ts';
+import { topicOf } from './store.ts';
+
+/** Output gathers for this long between writes, so a program that floods its log waits, and the database does not. */
+const PAUSE_MS = 25;
+const TAIL_CHARS = 1000;
+/** At most 2,000 characters, ending at a line's end where it can. */
+const PIECE = /.{1,2000}$|.{0,1999}\n|.{1,2000}/gsu;
+
+/** Adds to a workload's log, and drops its beginning once it is over the limit: the end says what went wrong. */
+export class LogWriter {
+  readonly #services: Services;
+  readonly #id: string;
+  readonly #maxChars: number;
+  #length: number;
+  #tail = '';
+  #writing: Promise<void> = Promise.resolve();
+
+  private constructor(services: Services, id: string, maxChars: number, length: number) {
+    this.#services = services;
+    this.#id = id;
+    this.#maxChars = maxChars;
+    this.#length = length;
+  }
+
+  static async open(services: Services, id: string, maxChars: number): Promise<LogWriter> {
+    return new LogWriter(services, id, maxChars, await logLength(services.db, id));
+  }
+
+  /** The last of what was written. */
+  get tail(): string {
+    return this.#tail.toWellFormed().trim();
+  }
+
+  async copy(output: Readable): Promise<void> {
+    for await (const text of output.setEncoding('utf8')) {
+      await this.#write(text);
+      await sleep(PAUSE_MS);
+    }
+  }
+
+  /** A line of Tollgate's own. */
+  note(line: string): Promise<void> {
+    return this.#write(`${/[^\n]$/.test(this.#tail) ? '\n' : ''}[tollgate] ${line}\n`);
+  }
+
+  flushed(): Promise<void> {
+    return this.#writing;
+  }
+
+  #write(output: string): Promise<void> {
+    // PostgreSQL cannot store a NUL.
+    const text = output.replaceAll('\0', '\ufffd');
+    this.#tail = (this.#tail + text).slice(-TAIL_CHARS);
+    this.#writing = this.#writing
+      .then(() => this.#store(text))
+      .catch((err) => this.#services.log.error({ err, workload: this.#id }, 'could not write a log'));
+    return this.#writing;
+  }
+
+  async #store(output: string): Promise<void> {
+    const { db, notifier } = this.#services;
+    const workload_id = this.#id;
+    const pieces = Array.from(output.matchAll(PIECE), ({ 0: text, index }) => ({
+      workload_id,
+      position: this.#length + index + text.length,
+      text,
+    }));
+    await db.insertInto('workload_logs').values(pieces).execute();
+    this.#length += output.length;
+    if (this.#length > this.#maxChars) {
+      await db
+        .deleteFrom('workload_logs')
+        .where('workload_id', '=', workload_id)
+        .where('position', '<=', this.#length - this.#maxChars)
+        .execute();
+    }
+    notifier.notify(topicOf(workload_id));
+  }
+}

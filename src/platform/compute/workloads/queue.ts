@@ -1,0 +1,101 @@
+import type { WorkloadRow } from '../../../base/database/tables.ts';
+import type { Platform } from '../../platform.ts';
+import { serve } from '../deployments/serve.ts';
+import { CPU, freeGpus, gpusOf } from '../hardware/catalog.ts';
+import type { Gpu } from '../hardware/nvidia-smi.ts';
+import { runJob } from '../jobs/run.ts';
+import { hold } from './hold.ts';
+import { changeWorkload } from './store.ts';
+
+type Waiting = Pick<WorkloadRow, 'id' | 'kind' | 'gpu_type' | 'gpu_count'>;
+
+const WORK = { training_job: runJob, deployment: serve };
+
+/** Starts whatever in the queue this server has room for. It never rejects. */
+export function dispatch(platform: Platform): Promise<void> {
+  const { compute, log } = platform;
+  compute.dispatching = compute.dispatching
+    .then(() => startWhatFits(platform))
+    .catch((err) => log.error({ err }, 'could not start queued work'));
+  return compute.dispatching;
+}
+
+async function startWhatFits(platform: Platform): Promise<void> {
+  const { db, compute, isLasting } = platform;
+  if (!isLasting || compute.isStopping) return;
+  const { running_jobs, running_deployments } = compute.settings;
+  const room = { training_job: running_jobs, deployment: running_deployments };
+  for (const { kind } of compute.held.values()) room[kind]--;
+  const queue = await db
+    .selectFrom('workloads')
+    .select(['id', 'kind', 'gpu_type', 'gpu_count'])
+    .where('status', '=', 'queued')
+    .where('instance_id', 'is', null)
+    .orderBy('queued_at')
+    .orderBy('id')
+    .execute();
+  // A server that cannot isolate leaves the queue to those that can.
+  if (queue.length > 0) await platform.sandboxes.check();
+
+  // Small requests do not pass a large one that waits for the same GPUs, or it could wait for ever.
+  const awaitedTypes = new Set<string>();
+  for (const waiting of queue) {
+    const { id, kind, gpu_type, gpu_count } = waiting;
+    if (room[kind] <= 0 || awaitedTypes.has(gpu_type) || compute.held.has(id)) continue;
+    const needed = gpu_type === CPU ? 0 : gpu_count;
+    const isWanted = ({ type }: Gpu): boolean => type === gpu_type;
+    const free = needed === 0 ? [] : (await freeGpus(platform)).filter(isWanted);
+    if (free.length >= needed) {
+      if (await start(platform, waiting, free.slice(0, needed))) room[kind]--;
+    } else if ((await gpusOf(platform)).filter(isWanted).length >= needed) {
+      awaitedTypes.add(gpu_type);
+    }
+  }
+}
+
+/** False if another server was first. */
+async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Promise<boolean> {
+  const { compute, instance } = platform;
+  // Listed before the claim, so that upkeep never takes it for work that this server has lost.
+  compute.held.set(id, { kind });
+  const workload = await claim(platform, { id, kind }, gpus).catch((error) => {
+    compute.held.delete(id);
+    throw error;
+  });
+  if (workload.instance_id !== instance.id) {
+    compute.held.delete(id);
+    return false;
+  }
+  const released = hold(platform, workload, gpus, WORK[kind])
+    .catch((err) => platform.log.error({ err, workload: id }, 'could not record the end of some work'))
+    .then(() => {
+      compute.held.delete(id);
+      void dispatch(platform);
+    });
+  compute.held.set(id, { kind, released });
+  return true;
+}
+
+function claim(platform: Platform, which: Pick<Waiting, 'id' | 'kind'>, gpus: Gpu[]): Promise<WorkloadRow> {
+  const { compute, instance, variables, clock } = platform;
+  return changeWorkload(platform, which, async ({ status, instance_id }, trx) => {
+    if (status !== 'queued' || instance_id !== null || compute.isStopping) return undefined;
+    for (const { uuid } of gpus) {
+      const claimed = await trx
+        .insertInto('gpu_claims')
+        .values({ uuid, workload_id: which.id })
+        .onConflict((conflict) => conflict.doNothing())
+        .returning('uuid')
+        .executeTakeFirst();
+      if (claimed) continue;
+      await trx.deleteFrom('gpu_claims').where('workload_id', '=', which.id).execute();
+      return undefined;
+    }
+    return {
+      status: 'provisioning',
+      instance_id: instance.id,
+      instance_url: variables.TOLLGATE_PEER_URL || null,
+      started_at: clock.now(),
+    };
+  });
+}

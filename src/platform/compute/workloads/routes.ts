@@ -1,0 +1,42 @@
+import type { z } from 'zod';
+import type { WorkloadRow, WorkloadStatus } from '../../../base/database/tables.ts';
+import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
+import { type Route, route } from '../../../tenancy/route.ts';
+import type { Platform } from '../../platform.ts';
+import { ADMINS_AND_AGENTS } from '../access.ts';
+import { getWorkload, KINDS, listWorkloads } from './store.ts';
+
+/** The routes that read jobs, or deployments. */
+export function readRoutes(
+  { db, clock }: Platform,
+  kind: WorkloadRow['kind'],
+  title: string,
+  schema: z.ZodType & { shape: { status: z.ZodType<WorkloadStatus> } },
+): Route[] {
+  const { noun, present } = KINDS[kind];
+  return [
+    route({
+      method: 'GET',
+      path: `/v1/${kind}s`,
+      name: `list${title}s`,
+      summary: `List ${noun}s, newest first`,
+      keys: ADMINS_AND_AGENTS,
+      query: pageQuery.extend({ status: schema.shape.status.optional() }),
+      reply: listOf(schema),
+      async handle({ caller, query: { status, ...page } }) {
+        const which = { workspace_id: caller.workspaceId, kind, ...(status && { status }) };
+        return mapList(await listWorkloads(db, which, page), (row) => present(row, clock.now()));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: `/v1/${kind}s/{id}`,
+      name: `get${title}`,
+      summary: `Show a ${noun}: its status, its cost so far and, if it failed, why`,
+      keys: ADMINS_AND_AGENTS,
+      reply: schema,
+      handle: async ({ caller, params }) =>
+        present(await getWorkload(db, { workspace_id: caller.workspaceId, kind }, params.id), clock.now()),
+    }),
+  ];
+}

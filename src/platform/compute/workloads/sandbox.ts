@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import { formatBytes } from '../../../base/limits.ts';
+import { HOME_DIR, PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../../sandbox/driver.ts';
+import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../../environments/variables.ts';
+import type { Platform } from '../../platform.ts';
+import { type AllowList, gateFor } from './gate.ts';
+import type { Stay } from './hold.ts';
+import { failure, type Update } from './store.ts';
+
+const LOOPBACK = 'localhost,127.0.0.1';
+
+/** With both outputs in one pipe, the log has them in the order they were written. */
+const ONE_OUTPUT = ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sandbox'];
+
+type Program = Pick<SandboxSpec, 'command' | 'env' | 'volumes' | 'readOnlyVolumes'> & {
+  /** The `bin` of each is on the PATH. */
+  hostFolders: string[];
+  allow: AllowList;
+};
+
+export interface WorkloadSandbox extends AsyncDisposable {
+  dial: SandboxProcess['dial'];
+  /** The exit code, once all of the output is in the log. */
+  finished: Promise<number>;
+  /** Aborts when it has finished, or the stay was stopped. */
+  over: AbortSignal;
+  /** The failure to record, if the kernel killed something in it for its memory. */
+  memoryFailure(): Promise<Update | undefined>;
+}
+
+/** Starts a workload's program in its home folder. Disposing of it stops it, and waits until it is gone. */
+export async function startSandbox(
+  { sandboxes, proxy, compute, limits }: Platform,
+  { workload, gpus, log, stopped }: Stay,
+  { command, env, allow, ...mounts }: Program,
+): Promise<WorkloadSandbox> {
+  stopped.throwIfAborted();
+  const { memory_bytes: memoryBytes = limits.sandbox_memory_bytes, processes } = compute.settings;
+  const path = [...mounts.hostFolders.map((folder) => join(folder, 'bin')), PROGRAMS_DIR];
+  const process = await sandboxes.spawn({
+    ...mounts,
+    command: [...ONE_OUTPUT, ...command],
+    cwd: HOME_DIR,
+    env: {
+      PATH: `${path.join(':')}:/usr/local/bin:/usr/bin:/bin`,
+      USER: 'agent',
+      LANG: 'C.UTF-8',
+      PYTHONUNBUFFERED: '1',
+      NO_PROXY: LOOPBACK,
+      no_proxy: LOOPBACK,
+      ...env,
+      ...FIXED_VARIABLES,
+    },
+    gpus: gpus.map(({ device }) => device),
+    limits: { memoryBytes, processes },
+    etcFiles: { [CA_BUNDLE_UNDER_ETC]: proxy.caCertificate },
+    onEgress: proxy.entranceFor(gateFor(workload, allow, log)),
+  });
+  process.stdin.end();
+
+  const ended = new AbortController();
+  const finished = Promise.all([process.exited, log.copy(process.stdout), log.copy(process.stderr)]).then(
+    ([exitCode]) => exitCode,
+  );
+  const gone = Promise.allSettled([finished]).then(() => ended.abort());
+  return {
+    dial: process.dial,
+    finished,
+    over: AbortSignal.any([stopped, ended.signal]),
+    async memoryFailure() {
+      if (!(await process.ranOutOfMemory)) return undefined;
+      return failure(
+        'out_of_memory',
+        `It passed its memory limit of ${formatBytes(memoryBytes)}. Use less, or have the operator raise compute.memory_bytes.`,
+      );
+    },
+    async [Symbol.asyncDispose]() {
+      process.stop();
+      await gone;
+    },
+  };
+}
