@@ -3,6 +3,7 @@ import { VERSION } from '../base/version.ts';
 import { refuseEmptyValues, reword, wholeNumber } from './arguments.ts';
 import { addAccounts } from './usage/accounts.ts';
 import { addApprovals } from './usage/approvals.ts';
+import { addBilling } from './usage/billing.ts';
 import { addCompute } from './usage/compute.ts';
 import { leaf, withAllowance } from './usage/leaf.ts';
 import { addMachine } from './usage/machine.ts';
@@ -71,6 +72,7 @@ export function createProgram(): Command {
   addTriggers(program);
   addApprovals(program);
   addCompute(program);
+  addBilling(program);
   addMachine(program);
 
   leaf(program, 'serve', 'serve the API until stopped')

@@ -25,6 +25,12 @@ const newKeySchema = keySchema.extend({ key: z.string().describe('Shown only in 
 const workspaceSchema = z
   .object({ id: z.string(), object: z.literal('workspace'), name: z.string(), created_at: timestamp })
   .meta({ id: 'Workspace' });
+const newWorkspaceSchema = workspaceSchema.extend({ api_key: newKeySchema });
+
+export type ApiKey = z.infer<typeof keySchema>;
+export type NewApiKey = z.infer<typeof newKeySchema>;
+export type Workspace = z.infer<typeof workspaceSchema>;
+export type NewWorkspace = z.infer<typeof newWorkspaceSchema>;
 
 export function tenancyRoutes({ db, clock }: Services): Route[] {
   return [
@@ -99,7 +105,7 @@ export function tenancyRoutes({ db, clock }: Services): Route[] {
       keys: OPERATORS,
       body: z.strictObject({ name: displayName }),
       status: 201,
-      reply: workspaceSchema.extend({ api_key: newKeySchema }),
+      reply: newWorkspaceSchema,
       async handle({ body }) {
         const made = await durably(db, (trx) =>
           createWorkspace(trx, body.name, { kind: 'admin' }, clock.now()),
@@ -146,7 +152,7 @@ async function revokeKey(trx: Database, caller: Caller, id: string): Promise<voi
   }
 }
 
-function presentKey({ id, name, kind, created_at, expires_at }: ApiKeyRow): z.infer<typeof keySchema> {
+function presentKey({ id, name, kind, created_at, expires_at }: ApiKeyRow): ApiKey {
   return {
     id,
     object: 'api_key',
@@ -157,10 +163,10 @@ function presentKey({ id, name, kind, created_at, expires_at }: ApiKeyRow): z.in
   };
 }
 
-function presentNewKey({ row, value }: NewKey): z.infer<typeof newKeySchema> {
+function presentNewKey({ row, value }: NewKey): NewApiKey {
   return { ...presentKey(row), key: value.reveal() };
 }
 
-function presentWorkspace({ id, name, created_at }: WorkspaceRow): z.infer<typeof workspaceSchema> {
+function presentWorkspace({ id, name, created_at }: WorkspaceRow): Workspace {
   return { id, object: 'workspace', name, created_at: isoTime(created_at) };
 }

@@ -1,6 +1,17 @@
 import type { Database } from '../../base/database/database.ts';
 import type { LedgerRow } from '../../base/database/tables.ts';
+import { invalidField } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
+import { toMicros } from '../../base/money.ts';
+
+/** Well within the whole numbers that JavaScript adds exactly. */
+const MAX_BALANCE_USD = 1_000_000_000;
+
+interface Credit {
+  workspaceId: string;
+  micros: number;
+  description: string;
+}
 
 interface Charge {
   workspaceId: string;
@@ -25,14 +36,27 @@ export async function settleCharge(trx: Database, charge: Charge, now: number): 
     .where((row) => row.and({ subject_id, kind }))
     .executeTakeFirstOrThrow();
   const owed = totalMicros + Number(settled ?? 0);
-  if (owed > 0)
-    await append(trx, { workspace_id, kind, subject_id, amount_micros: -owed, description, created_at: now });
+  if (owed <= 0) return;
+  await append(trx, { workspace_id, kind, subject_id, amount_micros: -owed, description, created_at: now });
 }
 
-export async function append(
-  trx: Database,
-  entry: Omit<LedgerRow, 'id' | 'balance_micros'>,
-): Promise<LedgerRow> {
+/** Call it in a transaction, as `settleCharge`. */
+export async function addCredit(trx: Database, credit: Credit, now: number): Promise<LedgerRow> {
+  const { workspaceId: workspace_id, micros: amount_micros, description } = credit;
+  if ((await move(trx, workspace_id, 0)) + amount_micros > toMicros(MAX_BALANCE_USD)) {
+    throw invalidField('amount_usd', `would take the balance over $${MAX_BALANCE_USD}. Add less.`);
+  }
+  return append(trx, {
+    workspace_id,
+    kind: 'credit',
+    subject_id: null,
+    amount_micros,
+    description,
+    created_at: now,
+  });
+}
+
+async function append(trx: Database, entry: Omit<LedgerRow, 'id' | 'balance_micros'>): Promise<LedgerRow> {
   const balance_micros = await move(trx, entry.workspace_id, entry.amount_micros);
   return trx
     .insertInto('ledger')

@@ -1,6 +1,128 @@
-import type { Route } from '../../tenancy/route.ts';
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import { type Database, durably } from '../../base/database/database.ts';
+import type { LedgerRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { toMicros, toUsd, usdAmount } from '../../base/money.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { displayName, timestamp } from '../../base/wire.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, OPERATORS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
+import { addCredit, balanceOf } from './ledger.ts';
 
-export function billingRoutes(_platform: Platform): Route[] {
-  return [];
+const balanceSchema = z
+  .object({
+    object: z.literal('balance'),
+    workspace_id: z.string(),
+    balance_usd: z.number().describe('Credits less charges. It can be below zero'),
+    require_credit: z.boolean().describe('New work needs a balance above zero'),
+  })
+  .meta({ id: 'Balance' });
+
+const transactionSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('transaction'),
+    workspace_id: z.string(),
+    kind: z.enum(['credit', 'sandbox', 'tool_calls', 'training_job', 'deployment']),
+    subject_id: z.string().nullable().describe('The session, job or deployment that was charged for'),
+    amount_usd: z.number().describe('Above zero for a credit, below for a charge'),
+    balance_usd: z.number().describe('After this transaction'),
+    description: z.string(),
+    created_at: timestamp,
+  })
+  .meta({ id: 'Transaction' });
+
+export type Balance = z.infer<typeof balanceSchema>;
+export type Transaction = z.infer<typeof transactionSchema>;
+
+const workspace_id = z.string().optional().describe("The key's own if omitted. An operator may name any");
+
+export function billingRoutes({ db, clock, pricing }: Platform): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: '/v1/billing/balance',
+      name: 'getBalance',
+      summary: "Show a workspace's balance",
+      keys: ADMINS,
+      query: z.strictObject({ workspace_id }),
+      reply: balanceSchema,
+      async handle({ caller, query }) {
+        const id = await workspaceMeant(db, caller, query.workspace_id);
+        return {
+          object: 'balance' as const,
+          workspace_id: id,
+          balance_usd: toUsd(await balanceOf(db, id)),
+          require_credit: pricing.require_credit,
+        };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/billing/transactions',
+      name: 'listTransactions',
+      summary: "List a workspace's credits and charges, newest first",
+      keys: ADMINS,
+      query: pageQuery.extend({ workspace_id, subject_id: z.string().optional() }),
+      reply: listOf(transactionSchema),
+      async handle({ caller, query }) {
+        const { subject_id } = query;
+        const id = await workspaceMeant(db, caller, query.workspace_id);
+        const all = db.selectFrom('ledger').selectAll().where('workspace_id', '=', id);
+        const wanted = subject_id === undefined ? all : all.where('subject_id', '=', subject_id);
+        return mapList(await newestFirst(wanted, query), present);
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/billing/credits',
+      name: 'addCredit',
+      summary: 'Add credit to a workspace',
+      keys: OPERATORS,
+      body: z.strictObject({
+        amount_usd: usdAmount.min(toUsd(1)),
+        workspace_id,
+        description: displayName.default('Credit'),
+      }),
+      status: 201,
+      reply: transactionSchema,
+      async handle({ caller, body }) {
+        const credit = {
+          workspaceId: await workspaceMeant(db, caller, body.workspace_id),
+          micros: toMicros(body.amount_usd),
+          description: body.description,
+        };
+        return present(await durably(db, (trx) => addCredit(trx, credit, clock.now())));
+      },
+    }),
+  ];
+}
+
+async function workspaceMeant(db: Database, caller: Caller, id = caller.workspaceId): Promise<string> {
+  if (id === caller.workspaceId) return id;
+  const isKnown =
+    caller.kind === 'operator' &&
+    (await db.selectFrom('workspaces').select('id').where('id', '=', id).executeTakeFirst());
+  if (isKnown) return id;
+  throw new TollgateError(
+    'not_found',
+    `This key knows no workspace ${JSON.stringify(id)}. An operator finds the ids with: tollgate workspaces list`,
+    { param: 'workspace_id' },
+  );
+}
+
+function present({ id, workspace_id, kind, subject_id, description, ...row }: LedgerRow): Transaction {
+  return {
+    id,
+    object: 'transaction',
+    workspace_id,
+    kind,
+    subject_id,
+    amount_usd: toUsd(row.amount_micros),
+    balance_usd: toUsd(row.balance_micros),
+    description,
+    created_at: isoTime(row.created_at),
+  };
 }

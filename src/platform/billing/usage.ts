@@ -23,14 +23,13 @@ export type Usage = z.infer<typeof usageSchema>;
 
 /** What a session has used up to `now`, at the prices that were fixed when it was made. */
 export function usageOf(session: SessionRow, now: number): Usage {
-  const toolMicros = Math.round((session.tool_calls * session.tool_call_micros_per_1k) / 1000);
-  const sandboxMicros = sandboxMicrosOf(session, now);
+  const cost = costOf(session, now);
   return {
     tool_calls: session.tool_calls,
-    tool_calls_usd: toUsd(toolMicros),
+    tool_calls_usd: toUsd(cost.toolCalls),
     sandbox_seconds: sandboxMsOf(session, now) / SECOND,
-    sandbox_usd: toUsd(sandboxMicros),
-    total_usd: toUsd(toolMicros + sandboxMicros),
+    sandbox_usd: toUsd(cost.sandbox),
+    total_usd: toUsd(cost.toolCalls + cost.sandbox),
     input_tokens: session.input_tokens,
     output_tokens: session.output_tokens,
     cache_read_tokens: session.cache_read_tokens,
@@ -40,13 +39,17 @@ export function usageOf(session: SessionRow, now: number): Usage {
 
 /** The budget covers sandbox time alone. */
 export function isBudgetSpent(session: SessionRow, now: number): boolean {
-  return session.budget_micros !== null && sandboxMicrosOf(session, now) >= session.budget_micros;
+  return session.budget_micros !== null && costOf(session, now).sandbox >= session.budget_micros;
 }
 
 export function sandboxMsOf({ sandbox_ms, busy_since }: SessionRow, now: number): number {
   return sandbox_ms + (busy_since === null ? 0 : Math.max(0, now - busy_since));
 }
 
-function sandboxMicrosOf(session: SessionRow, now: number): number {
-  return Math.round((sandboxMsOf(session, now) * session.sandbox_micros_per_hour) / HOUR);
+/** In micros. Only totals are rounded, so many small charges add up to the same as one large one. */
+export function costOf(session: SessionRow, now: number): { toolCalls: number; sandbox: number } {
+  return {
+    toolCalls: Math.round((session.tool_calls * session.tool_call_micros_per_1k) / 1000),
+    sandbox: Math.round((sandboxMsOf(session, now) * session.sandbox_micros_per_hour) / HOUR),
+  };
 }

@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from '../../base/clock.ts';
 import type { SessionRow } from '../../base/database/tables.ts';
 import { invalidField } from '../../base/errors.ts';
 import { capture } from '../../sandbox/capture.ts';
+import { requireCredit } from '../billing/credit.ts';
 import { commandSchema } from '../environments/config.ts';
 import type { Platform } from '../platform.ts';
 import { requireBudget } from './budget.ts';
@@ -48,6 +49,7 @@ export async function exec(
     );
   }
 
+  await requireCredit(platform, session.workspace_id);
   const lease = await sessions.change(session.id, async (change) => {
     requireAwake(change.session);
     requireBudget(change.session, change.now);

@@ -39,7 +39,7 @@ export async function acquireLease(change: Change, kind: Kind, id = newId('lease
   return lease;
 }
 
-/** Undefined if it was already released. Work that overlaps is charged once, until the last of it ends. */
+/** Undefined if it was already released. Work that overlaps is charged once, each time that some of it ends. */
 export async function releaseLease(
   change: Change,
   id: string,
@@ -49,10 +49,13 @@ export async function releaseLease(
   const lease = await trx.deleteFrom('leases').where('id', '=', id).returningAll().executeTakeFirst();
   if (!lease || lease.kind === 'tool_calls') return lease;
   change.topics.add(leasesTopic(session.id));
-  if (AGENT_WORK.includes(lease.kind) && (await leasesOf(trx, session.id, AGENT_WORK)).length === 0) {
-    change.update({ sandbox_ms: sandboxMsOf(session, endedAt), busy_since: null });
-    noteBudget(change);
-  }
+  if (!AGENT_WORK.includes(lease.kind)) return lease;
+  const goesOn = (await leasesOf(trx, session.id, AGENT_WORK)).length > 0;
+  change.update({
+    sandbox_ms: sandboxMsOf(session, endedAt),
+    busy_since: goesOn ? Math.max(endedAt, session.busy_since ?? endedAt) : null,
+  });
+  noteBudget(change);
   return lease;
 }
 

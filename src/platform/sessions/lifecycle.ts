@@ -7,6 +7,7 @@ import { toMicros } from '../../base/money.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
 import type { ToolSessionConfig } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { Caller } from '../../tenancy/keys.ts';
+import { requireCredit } from '../billing/credit.ts';
 import { checkEnvironment } from '../environments/check.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import { COMPOSIO_PLACE } from '../environments/tools.ts';
@@ -41,6 +42,7 @@ export async function createSession(
   const environment = await platform.environments.get(caller.workspaceId, environmentId);
   const config: EnvironmentConfig = JSON.parse(environment.config);
   checkCap(caller, allowance.tool_call_cap, pricing.tool_call_cap);
+  await requireCredit(platform, caller.workspaceId);
   await checkEnvironment(platform, caller.workspaceId, config);
   const tools =
     config.tools?.composio &&
@@ -170,6 +172,7 @@ function newSession(
     sandbox_micros_per_hour: toMicros(pricing.sandbox_usd_per_hour),
     sandbox_ms: 0,
     busy_since: null,
+    unbilled_since: null,
     budget_micros: budgetMicros(allowance),
     budget_reached_at: null,
     input_tokens: 0,

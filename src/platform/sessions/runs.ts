@@ -2,6 +2,7 @@ import type { LeaseRow, RunRow, SessionRow } from '../../base/database/tables.ts
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
+import { requireCredit } from '../billing/credit.ts';
 import type { HarnessResult, Tokens } from '../harnesses/harness.ts';
 import type { Platform } from '../platform.ts';
 import { requireBudget } from './budget.ts';
@@ -22,6 +23,7 @@ export async function startRun(
 ): Promise<RunRow> {
   const programs = platform.installer.programsOf(environmentOf(session).harness);
   await platform.sandboxes.check();
+  await requireCredit(platform, session.workspace_id);
 
   const { run, lease, current } = await platform.sessions.change(session.id, async (change) => {
     requireLive(change.session);

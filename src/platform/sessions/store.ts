@@ -3,6 +3,7 @@ import type { EventRow, SessionRow } from '../../base/database/tables.ts';
 import { notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import type { Services } from '../../base/services.ts';
+import { chargeSession } from '../billing/session-charges.ts';
 import { publish } from '../webhooks/publish.ts';
 import type { EventBody } from './events.ts';
 
@@ -49,6 +50,13 @@ export class Change {
   update(patch: Partial<SessionRow>): void {
     Object.assign(this.#session, patch);
     Object.assign(this.#patch, patch);
+    const costs = 'tool_calls' in patch || 'sandbox_ms' in patch;
+    if (costs && this.#session.unbilled_since === null) this.update({ unbilled_since: this.now });
+  }
+
+  /** A charge waits for the disk, so tool calls gather until some work ends or the status changes. */
+  get isChargeDue(): boolean {
+    return this.#session.unbilled_since !== null && ('sandbox_ms' in this.#patch || 'status' in this.#patch);
   }
 
   emit({ type, data }: EventBody): void {
@@ -149,13 +157,14 @@ export class SessionStore {
     work: (change: Change) => Result | Promise<Result>,
   ): Promise<Result> {
     const { db, notifier } = this.#services;
-    const { result, topics } = await db.transaction().execute(async (trx) => {
+    const { result, change } = await db.transaction().execute(async (trx) => {
       const change = new Change(trx, this.#instanceId, await lock(trx));
       const result = await work(change);
       await change.save();
-      return { result, topics: change.topics };
+      return { result, change };
     });
-    for (const topic of topics) notifier.notify(topic);
+    if (change.isChargeDue) await chargeSession(this.#services, change.session.id);
+    for (const topic of change.topics) notifier.notify(topic);
     return result;
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY } from '../../base/clock.ts';
 import type { LeaseRow } from '../../base/database/tables.ts';
+import { chargeUnbilled } from '../billing/session-charges.ts';
 import { isBudgetSpent } from '../billing/usage.ts';
 import type { Platform } from '../platform.ts';
 import { noteBudget } from './budget.ts';
@@ -18,6 +19,7 @@ const STOP_POLL_MS = 20;
 export async function upkeep(platform: Platform): Promise<void> {
   await platform.sessions.retryUnsettled();
   await recoverDeparted(platform);
+  await chargeUnbilled(platform);
   await noteSpentBudgets(platform);
   await pauseIdle(platform);
   await renewKeysOfAwake(platform.db, platform.clock.now());

@@ -46,8 +46,10 @@ export interface SessionRow extends OwnedRow {
   sandbox_micros_per_hour: number;
   /** Sandbox time before `busy_since`. */
   sandbox_ms: number;
-  /** Since when some run or exec has been going. */
+  /** Set while some run or exec is going: the start of the time that `sandbox_ms` does not yet hold. */
   busy_since: number | null;
+  /** Set while the ledger is behind `tool_calls` or `sandbox_ms`. */
+  unbilled_since: number | null;
   budget_micros: number | null;
   budget_reached_at: number | null;
   input_tokens: number;

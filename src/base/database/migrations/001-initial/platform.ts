@@ -51,6 +51,7 @@ create table sessions (
   sandbox_micros_per_hour bigint not null,
   sandbox_ms bigint not null,
   busy_since bigint,
+  unbilled_since bigint,
   budget_micros bigint,
   budget_reached_at bigint,
   input_tokens bigint not null,
@@ -65,6 +66,7 @@ create table sessions (
 create index sessions_by_workspace on sessions (workspace_id, id);
 create index sessions_by_status on sessions (status, updated_at) where cleaned_at is null;
 create index sessions_at_work on sessions (busy_since) where busy_since is not null;
+create index sessions_unbilled on sessions (unbilled_since) where unbilled_since is not null;
 
 create table runs (
   id text primary key,

@@ -1,0 +1,56 @@
+import { type Command, Option } from 'commander';
+import { amount, wholeNumber } from '../arguments.ts';
+import { leaf } from './leaf.ts';
+
+const load = {
+  billing: () => import('../commands/billing.ts'),
+  tenancy: () => import('../commands/tenancy.ts'),
+};
+
+export function addBilling(program: Command): void {
+  const billing = program.command('billing').description('look at the ledger, and add credit');
+  inWorkspace(billing, 'balance', 'show credits less charges').action(async (options) =>
+    (await load.billing()).balance(options),
+  );
+  inWorkspace(billing, 'transactions', 'list the newest credits and charges')
+    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .action(async (options) => (await load.billing()).transactions(options));
+  inWorkspace(billing, 'credit', 'add credit; needs an operator key')
+    .argument('<usd>', 'how many dollars', amount)
+    .option('--description <text>', 'what the ledger says about it')
+    .action(async (usd, options) => (await load.billing()).credit(usd, options));
+
+  const keys = program.command('keys').description("manage the workspace's API keys");
+  withJson(keys, 'create <name>', 'make a key, and print it once')
+    .addOption(
+      new Option('--kind <kind>', 'what it may do')
+        .choices(['member', 'admin', 'operator'])
+        .default('member'),
+    )
+    .action(async (name, options) => (await load.tenancy()).createKey(name, options));
+  withJson(keys, 'list', 'list the keys, without their values').action(async (options) =>
+    (await load.tenancy()).listKeys(options),
+  );
+  withJson(keys, 'revoke <id>', 'revoke a key').action(async (id, options) =>
+    (await load.tenancy()).revokeKey(id, options),
+  );
+
+  const workspaces = program.command('workspaces').description('manage workspaces; needs an operator key');
+  withJson(workspaces, 'create <name>', 'make a workspace, and print its admin key once').action(
+    async (name, options) => (await load.tenancy()).createWorkspace(name, options),
+  );
+  withJson(workspaces, 'list', 'list every workspace').action(async (options) =>
+    (await load.tenancy()).listWorkspaces(options),
+  );
+}
+
+function withJson(parent: Command, usage: string, description: string): Command {
+  return leaf(parent, usage, description).option('--json', 'print the result as JSON');
+}
+
+function inWorkspace(parent: Command, usage: string, description: string): Command {
+  return withJson(parent, usage, description).option(
+    '--workspace <id>',
+    "another workspace than the key's own; needs an operator key",
+  );
+}
