@@ -1,4 +1,11 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHash,
+  createSecretKey,
+  type KeyObject,
+  randomBytes,
+} from 'node:crypto';
 import { TollgateError } from './errors.ts';
 import { Secret } from './secret.ts';
 
@@ -11,11 +18,11 @@ const TAG_BYTES = 16;
  * is authenticated with it, so a ciphertext that is moved to another row or workspace does not open.
  */
 export class Vault {
-  readonly #key: Buffer;
+  readonly #key: KeyObject;
   readonly #keyId: string;
 
   constructor(masterKey: Buffer) {
-    this.#key = masterKey;
+    this.#key = createSecretKey(masterKey);
     this.#keyId = createHash('sha256').update('tollgate key id').update(masterKey).digest('hex').slice(0, 8);
   }
 

@@ -4,6 +4,7 @@ import { notFound, TollgateError } from '../base/errors.ts';
 import type { Caller } from '../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../tenancy/route.ts';
 import type { Engine } from './engine.ts';
+import { gathered } from './mcp-reply.ts';
 import { serverFor } from './mcp-server.ts';
 import type { ToolSession } from './tool-sessions/tool-sessions.ts';
 
@@ -38,7 +39,7 @@ export function mcpRoutes(engine: Engine): Route[] {
       scopes: [],
       extra: { session, idempotencyKey: request.headers.get('idempotency-key') ?? undefined },
     };
-    return handler.fetch(request, { authInfo, parsedBody });
+    return gathered(await handler.fetch(request, { authInfo, parsedBody }));
   }
 
   const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;

@@ -16,10 +16,12 @@ interface ServeOptions extends GlobalOptions {
 
 export function serve({ host, port, config, ...options }: ServeOptions): Promise<void> {
   return interruptibly(async (signal) => {
+    // On a large machine, V8 would let garbage grow to four times the heap before it looked.
+    setFlagsFromString('--heap-growing-percent=30');
     const dataDir = dataFolder(options.dataDir);
     const configPath = config ? resolve(config) : findConfig(['.', dataDir]);
     const server = await startLocalServer({ host, port, dataDir, configPath, logLevel: 'info' });
-    // Left to grow, V8's young generation holds on to some 50 MB after one burst of work.
+    // Left to grow, its young generation holds on to some 50 MB after one burst of work.
     setFlagsFromString('--semi-space-growth-factor=1');
     try {
       await announce(dataDir, server.instanceId, { url: server.url, config: configPath });

@@ -1,4 +1,5 @@
 import { type Database, durably } from '../../base/database/database.ts';
+import { prepared } from '../../base/database/prepared.ts';
 import type { AccountRow, AuthConfigRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
@@ -25,6 +26,17 @@ export interface Connection {
   scopes: string[] | undefined;
   userInfo: object | undefined;
 }
+
+const enabledAccounts = prepared((db, workspaceId: string, userId: string) =>
+  db
+    .selectFrom('accounts')
+    .innerJoin('auth_configs', 'auth_configs.id', 'auth_config_id')
+    .selectAll('accounts')
+    .where('accounts.workspace_id', '=', workspaceId)
+    .where('user_id', '=', userId)
+    .where('is_enabled', '=', 1)
+    .orderBy('accounts.id', 'desc'),
+);
 
 /** Users' credentials for toolkits, encrypted at rest. They outlive every session. */
 export class Accounts {
@@ -88,15 +100,7 @@ export class Accounts {
 
   /** In any status, most recently connected first. Those of a disabled auth config are left out. */
   async all({ workspaceId, userId }: User): Promise<AccountRow[]> {
-    const accounts = await this.#services.db
-      .selectFrom('accounts')
-      .innerJoin('auth_configs', 'auth_configs.id', 'auth_config_id')
-      .selectAll('accounts')
-      .where('accounts.workspace_id', '=', workspaceId)
-      .where('user_id', '=', userId)
-      .where('is_enabled', '=', 1)
-      .orderBy('accounts.id', 'desc')
-      .execute();
+    const accounts = await enabledAccounts(this.#services.db, workspaceId, userId);
     return accounts.sort((a, b) => (b.connected_at ?? 0) - (a.connected_at ?? 0));
   }
 

@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import { MINUTE } from '../../base/clock.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
 import { methodOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
@@ -7,21 +9,21 @@ import { refreshAccount } from './refresh.ts';
 
 const NO_CREDENTIAL = fixedGrant({ scheme: 'NO_AUTH' });
 
+interface Opened {
+  credential: Credential;
+  canRefresh: boolean;
+}
+
+/** By ciphertext, so an entry is never out of date. Decrypting and building a scrubber cost a tenth of a call. */
+const recentlyOpened = new LRUCache<string, Opened>({ max: 1000, ttl: MINUTE, ttlAutopurge: true });
+
 /** An account's credential, refreshed when it is due or when the app rejects it. */
 export function grantOf(engine: Engine, toolkit: Toolkit, given: AccountRow | undefined): Grant {
   if (!given) return engine.operatorAuth.get(toolkit.slug)?.grant ?? NO_CREDENTIAL;
-  const method = methodOf(toolkit, given.auth_scheme);
-  const open = (
-    account: AccountRow,
-  ): { account: AccountRow; credential: Credential; canRefresh: boolean } => {
-    const values = engine.accounts.valuesOf(account);
-    const canRefresh = method.scheme === 'S2S_OAUTH2' || values.refresh_token !== undefined;
-    return { account, credential: new Credential(method, values), canRefresh };
-  };
-  let held = open(given);
+  let held = open(engine, toolkit, given);
 
   async function refresh(): Promise<Credential> {
-    held = open(await refreshAccount(engine, toolkit, held.account));
+    held = open(engine, toolkit, await refreshAccount(engine, toolkit, held.account));
     return held.credential;
   }
   const isDue = (): boolean => (held.account.refresh_at ?? Number.POSITIVE_INFINITY) <= engine.clock.now();
@@ -35,4 +37,16 @@ export function grantOf(engine: Engine, toolkit: Toolkit, given: AccountRow | un
       return held.canRefresh || isDue() ? refresh() : undefined;
     },
   };
+}
+
+function open({ accounts }: Engine, toolkit: Toolkit, account: AccountRow): Opened & { account: AccountRow } {
+  const key = `${account.id} ${account.sealed_credential}`;
+  let opened = recentlyOpened.get(key);
+  if (!opened) {
+    const [method, values] = [methodOf(toolkit, account.auth_scheme), accounts.valuesOf(account)];
+    const canRefresh = method.scheme === 'S2S_OAUTH2' || values.refresh_token !== undefined;
+    opened = { credential: new Credential(method, values), canRefresh };
+    recentlyOpened.set(key, opened);
+  }
+  return { ...opened, account };
 }

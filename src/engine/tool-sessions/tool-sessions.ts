@@ -1,4 +1,5 @@
 import type { Database } from '../../base/database/database.ts';
+import { prepared } from '../../base/database/prepared.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import type { Secret } from '../../base/secret.ts';
@@ -31,6 +32,8 @@ export interface ToolSession extends User, ToolSessionConfig {
 export function mcpPathOf(toolSessionId: string): string {
   return `/tool_router/${toolSessionId}/mcp`;
 }
+
+const rowById = prepared((db, id: string) => db.selectFrom('tool_sessions').selectAll().where('id', '=', id));
 
 export class ToolSessions {
   readonly #services: Services;
@@ -139,11 +142,7 @@ export class ToolSessions {
   }
 
   async get(workspaceId: string, id: string): Promise<ToolSession> {
-    const row = await this.#services.db
-      .selectFrom('tool_sessions')
-      .selectAll()
-      .where('id', '=', id)
-      .executeTakeFirst();
+    const [row] = await rowById(this.#services.db, id);
     if (row?.workspace_id !== workspaceId) throw notFound('tool session', id);
     const config: ToolSessionConfig = JSON.parse(row.config);
     return {
