@@ -19,7 +19,7 @@ const scope = {
   allowsTool: () => true,
   connected: new Set(),
 };
-const find = (query) => new ToolSearch({}, searchSchema.parse({})).find(query, scope, 5);
+const find = (query, count = 5) => new ToolSearch({}, searchSchema.parse({})).find(query, scope, count);
 const skillFor = async (query) => bestMatch(skills, query, await find(query), scope)?.card.name;
 
 describe('example requests', () => {
@@ -48,6 +48,15 @@ test.each([
   ['what is on my calender?', 'GOOGLECALENDAR_EVENTS_LIST'],
 ])('"%s" finds %s', async (query, slug) => {
   expect((await find(query))[0].tool.slug).toBe(slug);
+});
+
+test('passing over weak toolkits loses none of the best tools', async () => {
+  const slugsOf = (found) => found.map(({ tool }) => tool.slug);
+  for (const [request] of EXAMPLES.values()) {
+    // Asking for many tools keeps the weak toolkits in the running.
+    const all = slugsOf(await find(request, 200));
+    expect(slugsOf(await find(request, 2)), request).toEqual(all.slice(0, 2));
+  }
 });
 
 describe('built-in skills', () => {

@@ -2,12 +2,18 @@ import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { EXAMPLES } from './examples/index.ts';
 import { type Intent, intentOf } from './intent.ts';
-import type { Mention } from './postings.ts';
 import { phrasingOf } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
 import { contentWords, pairOf, type Term, type Word } from './words.ts';
 
-type Mentions = Map<Term, Mention>;
+/** What one term says about one document. Both are from 0 to 1. */
+interface Mention {
+  strength: number;
+  /** The share of the document's name that the term accounts for. */
+  nameShare: number;
+}
+
+export type Mentions = Map<Term, Mention>;
 
 /** A description says what the tool does first. The rest is fine print. */
 const INDEXED_CHARACTERS = 400;

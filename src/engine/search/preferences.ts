@@ -29,7 +29,8 @@ export function appFactor(
   // "An issue in Jira" implies GitHub no more.
   if (hasNamedApp) return connection;
   const implication = WEIGHTS.implied * (isConnected ? WEIGHTS.impliedAndConnected : 1);
-  return connection * (naming ? WEIGHTS.mentioned : 1) * implication ** (implied.get(slug) ?? 0);
+  const hint = implied.get(slug);
+  return connection * (naming ? WEIGHTS.mentioned : 1) * (hint === undefined ? 1 : implication ** hint);
 }
 
 /** For each set of tags, by its bits. */

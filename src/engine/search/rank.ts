@@ -1,68 +1,79 @@
 import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Corpus } from './corpus.ts';
 import type { Intent } from './intent.ts';
-import type { Tally } from './postings.ts';
 import { appFactor, tagFactors } from './preferences.ts';
 import type { Scope } from './scope.ts';
+import { ROW } from './term-table.ts';
 import { type Lookup, lookupsOf } from './terms.ts';
-import type { ToolkitIndex } from './toolkit-index.ts';
+import { STEPS, type ToolkitIndex } from './toolkit-index.ts';
 import { WEIGHTS } from './weights.ts';
 
-/** The best `count` tools that the scope allows. */
-export function rank(intent: Intent, indexes: ToolkitIndex[], scope: Scope, count: number): CatalogEntry[] {
-  const lookups = byRarity(lookupsOf(intent), indexes);
-  const factors = tagFactors(intent);
-  const largest = indexes.reduce((most, { tools }) => Math.max(most, tools.length + 1), 0);
-  const tally: Tally = { scores: new Float32Array(largest), nameShares: new Float32Array(largest) };
-  const best: { entry: CatalogEntry; score: number }[] = [];
-  let bar = 0;
-
-  for (const index of indexes) {
-    const { toolkit, tools } = index;
-    const scores = scoresIn(index, lookups, factors, tally);
-    const preference = appFactor(intent, toolkit.slug, scope.connected.has(toolkit.slug));
-    for (let document = 0; document < tools.length; document++) {
-      const score = (scores[document] ?? 0) * preference;
-      const tool = score > bar ? tools[document] : undefined;
-      if (!tool || !scope.allowsTool({ toolkit, tool })) continue;
-      best.splice(placeOf(score, best), 0, { entry: { toolkit, tool }, score });
-      if (best.length > count) best.pop();
-      if (best.length === count) bar = best.at(-1)?.score ?? 0;
-    }
-  }
-  return best.map(({ entry }) => entry);
+interface Ranked extends CatalogEntry {
+  score: number;
 }
 
-/** Weighs each term by BM25's IDF over all of the indexes together, which puts their scores on one scale. */
-function byRarity(lookups: Lookup[], indexes: ToolkitIndex[]): Lookup[] {
-  const total = indexes.reduce((sum, { tools }) => sum + tools.length + 1, 0);
+/** Two totals for each document of one toolkit: its score and its name share. Ranking never yields, so one serves all. */
+let tally = new Float64Array();
+
+/** The best `count` tools that the scope allows. */
+export function rank(intent: Intent, corpus: Corpus, scope: Scope, count: number): CatalogEntry[] {
+  const lookups = byRarity(lookupsOf(intent), corpus);
+  const factors = tagFactors(intent);
+  const ceilings = corpus.ceilings(lookups);
+  const best: Ranked[] = [];
+  let bar = Number.MIN_VALUE;
+
+  // Hand-written toolkits come first and soon raise the bar past the ceilings of most others.
+  corpus.indexes.forEach((index, place) => {
+    const { toolkit, tools, tagBits, priors, highestPrior } = index;
+    const preference = appFactor(intent, toolkit.slug, scope.connected.has(toolkit.slug));
+    if ((ceilings[place] ?? 0) * highestPrior * preference < bar) return;
+    const totals = tallyOf(index, lookups);
+    const appScore = WEIGHTS.app * (totals[2 * tools.length] ?? 0);
+    for (let document = 0; document < tools.length; document++) {
+      const byWords = ((totals[2 * document] ?? 0) + appScore) * (priors[document] ?? 1) * preference;
+      if (byWords < bar) continue;
+      const nameFit = WEIGHTS.nameUnmatched + (1 - WEIGHTS.nameUnmatched) * (totals[2 * document + 1] ?? 0);
+      const score = byWords * nameFit * (factors[tagBits[document] ?? 0] ?? 1);
+      const tool = tools[document];
+      if (score < bar || !tool || !scope.allowsTool({ toolkit, tool })) continue;
+      best.splice(placeOf(score, best), 0, { toolkit, tool, score });
+      if (best.length > count) best.pop();
+      if (best.length === count) bar = best.at(-1)?.score ?? bar;
+    }
+  });
+  return best.map(({ toolkit, tool }) => ({ toolkit, tool }));
+}
+
+/** Weighs each term by BM25's IDF over the whole corpus, which puts all toolkits' scores on one scale. */
+function byRarity(lookups: Lookup[], corpus: Corpus): Lookup[] {
+  const total = corpus.indexes.reduce((sum, { tools }) => sum + tools.length + 1, 0);
   return lookups.flatMap(({ term, weight, certainty }) => {
-    let found = 0;
-    for (const { postings } of indexes) found += postings.countAt(postings.slotOf(term));
+    const found = corpus.count(term);
     const rarity = Math.min(WEIGHTS.rarest, Math.log((total + 1) / (found + 0.5)));
     return found === 0 ? [] : [{ term, weight: weight * rarity, certainty }];
   });
 }
 
-/** The score of each of a toolkit's tools, in the tally's own array. */
-function scoresIn(index: ToolkitIndex, lookups: Lookup[], factors: Float32Array, tally: Tally): Float32Array {
-  const { tools, tagBits, priors, postings } = index;
-  const { scores, nameShares } = tally;
-  scores.fill(0, 0, tools.length + 1);
-  nameShares.fill(0, 0, tools.length + 1);
-  for (const { term, weight, certainty } of lookups)
-    postings.credit(postings.slotOf(term), weight, certainty, tally);
-
-  const appScore = WEIGHTS.app * (scores[tools.length] ?? 0);
-  const { nameUnmatched } = WEIGHTS;
-  for (let document = 0; document < tools.length; document++) {
-    const nameFit = nameUnmatched + (1 - nameUnmatched) * (nameShares[document] ?? 0);
-    const preference = (priors[document] ?? 1) * (factors[tagBits[document] ?? 0] ?? 1);
-    scores[document] = ((scores[document] ?? 0) + appScore) * nameFit * preference;
+function tallyOf({ tools, postings }: ToolkitIndex, lookups: Lookup[]): Float64Array {
+  const length = 2 * (tools.length + 1);
+  if (tally.length < length) tally = new Float64Array(length);
+  const totals = tally.fill(0, 0, length);
+  const { starts, rows } = postings;
+  for (const { term, weight, certainty } of lookups) {
+    const slot = postings.slotOf(term);
+    const perStrength = weight / STEPS;
+    const perShare = certainty / STEPS;
+    for (let row = starts[slot] ?? 0, end = starts[slot + 1] ?? 0; row < end; row += ROW) {
+      const at = 2 * (rows[row] ?? 0);
+      totals[at] = (totals[at] ?? 0) + perStrength * (rows[row + 1] ?? 0);
+      totals[at + 1] = (totals[at + 1] ?? 0) + perShare * (rows[row + 2] ?? 0);
+    }
   }
-  return scores;
+  return totals;
 }
 
 /** Of two equal scores, the earlier in the catalog stays ahead. */
-function placeOf(score: number, best: { score: number }[]): number {
+function placeOf(score: number, best: Ranked[]): number {
   return best.findLastIndex((other) => other.score >= score) + 1;
 }

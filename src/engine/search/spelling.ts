@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Corpus } from './corpus.ts';
 import { allowedTool, type Scope } from './scope.ts';
 import type { ToolkitIndex } from './toolkit-index.ts';
 import { isKnown, KNOWN_WORDS, wordOf } from './words.ts';
@@ -13,7 +14,9 @@ export function toolsSpelledIn(request: string, scope: Scope, indexes: ToolkitIn
   const slugs = new Set(request.toUpperCase().match(/[A-Z\d]+(?:[_.-]+[A-Z\d]+)+/g));
   return [...slugs].flatMap((typed) => {
     const slug = typed.replace(/[.-]/g, '_');
-    return allowedTool(scope, slug) ?? nearMiss(slug, scope, indexes) ?? [];
+    return (
+      allowedTool(scope, slug) ?? (typed.includes('_') ? nearMiss(slug, scope, indexes) : undefined) ?? []
+    );
   });
 }
 
@@ -31,11 +34,13 @@ function nearMiss(slug: string, scope: Scope, indexes: ToolkitIndex[]): CatalogE
 }
 
 /** Corrects a word that no tool has to the everyday word or app that is one slip away. */
-export function respell(text: string, indexes: ToolkitIndex[]): string {
+export function respell(text: string, corpus: Corpus): string {
   const word = wordOf(text);
   if (text.length < SHORTEST_CORRECTED || word.isStopWord || word.isTime || isKnown(word)) return text;
-  if (indexes.some(({ postings }) => postings.countAt(postings.slotOf(word.stem)) > 0)) return text;
-  const apps = indexes.map(({ toolkit }) => toolkit.slug.replaceAll('_', ''));
+  if (corpus.count(word.stem) > 0) return text;
+  const apps = corpus.indexes
+    .filter(({ toolkit }) => toolkit.slug[0] === text[0])
+    .map(({ toolkit }) => toolkit.slug.replaceAll('_', ''));
   if (apps.includes(text)) return text;
   const singular = text.replace(/s$/, '');
   return (

@@ -1,5 +1,6 @@
 import type { Services } from '../../base/services.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
+import { Corpus } from './corpus.ts';
 import { candidatesFor, FUSED_DEPTH, fuse } from './fusion.ts';
 import { intentOf } from './intent.ts';
 import { rank } from './rank.ts';
@@ -7,7 +8,6 @@ import type { Scope } from './scope.ts';
 import { SemanticSearch } from './semantic-search.ts';
 import type { SearchSettings } from './settings.ts';
 import { respell, toolsSpelledIn } from './spelling.ts';
-import { indexesOf } from './toolkit-index.ts';
 
 export type { Scope };
 
@@ -26,14 +26,14 @@ export class ToolSearch {
   /** Up to `count` tools that the scope allows, best first. */
   async find(query: string, scope: Scope, count: number): Promise<CatalogEntry[]> {
     const request = query.slice(0, QUERY_LENGTH);
-    const indexes = await indexesOf(scope.catalog.toolkits.filter(({ slug }) => scope.allowsToolkit(slug)));
-    const intent = intentOf(request, scope.catalog, (word) => respell(word, indexes));
-    const spelled = toolsSpelledIn(request, scope, indexes);
+    const corpus = await Corpus.of(scope);
+    const intent = intentOf(request, scope.catalog, (word) => respell(word, corpus));
+    const spelled = toolsSpelledIn(request, scope, corpus.indexes);
     const semantic = spelled.length === 0 && intent.words.length > 0 ? this.#semantic : undefined;
 
-    let ranked = rank(intent, indexes, scope, semantic ? Math.max(count, FUSED_DEPTH) : count);
+    let ranked = rank(intent, corpus, scope, semantic ? Math.max(count, FUSED_DEPTH) : count);
     if (semantic) {
-      const candidates = candidatesFor(intent, ranked, indexes, scope, semantic.capacity);
+      const candidates = candidatesFor(intent, ranked, corpus.indexes, scope, semantic.capacity);
       const byMeaning = await semantic.order(request, candidates);
       if (byMeaning) ranked = fuse([ranked, byMeaning.slice(0, FUSED_DEPTH)]);
     }

@@ -1,10 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { mentionsOfApp, mentionsOfTool } from './mentions.ts';
-import { Postings, PostingsDraft } from './postings.ts';
+import { type Mentions, mentionsOfApp, mentionsOfTool } from './mentions.ts';
 import { bitsOf, priorOf } from './preferences.ts';
+import { Draft, TermTable } from './term-table.ts';
 
+/** A fraction from 0 to 1 is stored as a whole number up to this. */
+export const STEPS = 1000;
 /** How long indexing may hold the event loop. */
 const SLICE_MS = 8;
 
@@ -14,43 +16,49 @@ export interface ToolkitIndex {
   tools: Tool[];
   tagBits: Uint8Array;
   priors: Float32Array;
-  postings: Postings;
+  highestPrior: number;
+  /** A row is a document, and the strength and name share of the term's mention there. */
+  postings: TermTable;
 }
 
 const indexes = new WeakMap<Toolkit, Promise<ToolkitIndex>>();
 let sliceEnd = 0;
 
-/** Each toolkit is indexed once, when a search first may find its tools, whichever catalogs hold it. */
-export async function indexesOf(toolkits: Toolkit[]): Promise<ToolkitIndex[]> {
-  const ready: ToolkitIndex[] = [];
-  for (const toolkit of toolkits) {
-    let index = indexes.get(toolkit);
-    if (!index) {
-      index = build(toolkit);
-      indexes.set(toolkit, index);
-      index.catch(() => indexes.delete(toolkit));
-    }
-    ready.push(await index);
+/** A toolkit is indexed once, whichever catalogs hold it. */
+export function indexOf(toolkit: Toolkit): Promise<ToolkitIndex> {
+  let index = indexes.get(toolkit);
+  if (!index) {
+    index = build(toolkit);
+    indexes.set(toolkit, index);
+    index.catch(() => indexes.delete(toolkit));
   }
-  return ready;
+  return index;
 }
 
 async function build(toolkit: Toolkit): Promise<ToolkitIndex> {
   const { tools } = toolkit;
-  const draft = new PostingsDraft();
+  const draft = new Draft();
+  function add(document: number, mentions: Mentions): void {
+    mentions.forEach(({ strength, nameShare }, term) => {
+      draft.add(term, document, Math.ceil(strength * STEPS), Math.floor(nameShare * STEPS));
+    });
+  }
+
   for (const [document, tool] of tools.entries()) {
-    draft.add(document, mentionsOfTool(toolkit, tool));
+    add(document, mentionsOfTool(toolkit, tool));
     if (performance.now() > sliceEnd) {
       await nextTurn();
       sliceEnd = performance.now() + SLICE_MS;
     }
   }
-  draft.add(tools.length, mentionsOfApp(toolkit));
+  add(tools.length, mentionsOfApp(toolkit));
+  const priors = Float32Array.from(tools, priorOf);
   return {
     toolkit,
     tools,
     tagBits: Uint8Array.from(tools, ({ tags }) => bitsOf(tags)),
-    priors: Float32Array.from(tools, priorOf),
-    postings: new Postings(draft),
+    priors,
+    highestPrior: priors.reduce((highest, prior) => Math.max(highest, prior), 0),
+    postings: new TermTable(draft, tools.length),
   };
 }

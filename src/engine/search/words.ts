@@ -47,6 +47,8 @@ const stemOf = (word: string): string => (UNSTEMMED.has(word) ? word : stemmer(w
 const meanings = new Map<string, Meaning>();
 /** Each verb as it is given in an order: "close", not "closed". */
 const verbs = new Set<string>();
+/** By their stems, paired from the left. */
+const phrases = new Set<Term>();
 const phraseStarts = new Set<Term>();
 const known = new Set<string>();
 
@@ -55,8 +57,11 @@ function define(list: string, add: (meaning: Meaning, text: string) => void): vo
     const stems = text.split(' ').map(stemOf);
     const meaning = meanings.get(stems.join(' ')) ?? structuredClone(NO_MEANING);
     meanings.set(stems.join(' '), meaning);
-    if (stems.length > 1) phraseStarts.add(termOf(stems[0] ?? ''));
-    else known.add(text);
+    if (stems.length === 1) known.add(text);
+    else {
+      phraseStarts.add(termOf(stems[0] ?? ''));
+      phrases.add(stems.map(termOf).reduce((first, second) => pairOf(first, second)));
+    }
     add(meaning, text);
   }
 }
@@ -84,7 +89,7 @@ define([...TIME_WORDS].join(', '), ({ things, implies }) => {
 /** The single words of the vocabulary. */
 export const KNOWN_WORDS: ReadonlySet<string> = known;
 
-const cache = new LRUCache<string, Word>({ max: 5000, memoMethod: lookUp });
+const cache = new LRUCache<string, Word>({ max: 5000 });
 
 function lookUp(text: string): Word {
   const parts = text.split(' ');
@@ -108,7 +113,12 @@ function lookUp(text: string): Word {
 }
 
 export function wordOf(text: string): Word {
-  return cache.memo(text);
+  let word = cache.get(text);
+  if (!word) {
+    word = lookUp(text);
+    cache.set(text, word);
+  }
+  return word;
 }
 
 /** Whether it can give an order, as "close" and "closing" can and "closed" cannot. */
@@ -143,11 +153,13 @@ export function joinPhrases(texts: string[]): Word[] {
 function wordAt(texts: string[], at: number): Word {
   const single = wordOf(texts[at] ?? '');
   if (!phraseStarts.has(single.stem)) return single;
-  for (let end = Math.min(at + LONGEST_PHRASE, texts.length); end > at + 1; end--) {
-    const parts = texts.slice(at, end);
-    if (meanings.has(parts.map(stemOf).join(' '))) return wordOf(parts.join(' '));
+  let longest = single;
+  let stems = single.stem;
+  for (let end = at + 2; end <= Math.min(at + LONGEST_PHRASE, texts.length); end++) {
+    stems = pairOf(stems, wordOf(texts[end - 1] ?? '').stem);
+    if (phrases.has(stems)) longest = wordOf(texts.slice(at, end).join(' '));
   }
-  return single;
+  return longest;
 }
 
 /** The words of a text that say something. */
