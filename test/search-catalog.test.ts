@@ -19,7 +19,8 @@ const scope = {
   allowsTool: () => true,
   connected: new Set(),
 };
-const find = (query, count = 5) => new ToolSearch({}, searchSchema.parse({})).find(query, scope, count);
+const search = new ToolSearch({}, searchSchema.parse({}));
+const find = (query, count = 5) => search.find(query, scope, count);
 const skillFor = async (query) => bestMatch(skills, query, await find(query), scope)?.card.name;
 
 describe('example requests', () => {
@@ -48,6 +49,22 @@ test.each([
   ['what is on my calender?', 'GOOGLECALENDAR_EVENTS_LIST'],
 ])('"%s" finds %s', async (query, slug) => {
   expect((await find(query))[0].tool.slug).toBe(slug);
+});
+
+test('a connected app with no examples beats a flagship that is not connected', async () => {
+  const tools = [
+    { slug: 'JIRA_CREATE_ISSUE', description: 'Creates an issue.', tags: ['createHint'], isCompiled: true },
+  ];
+  const jira = { slug: 'jira', name: 'Jira', description: '', category: '', tools };
+  const trackers = {
+    ...scope,
+    catalog: new Catalog([catalog.toolkit('linear'), catalog.toolkit('gmail'), jira]),
+    allowsToolkit: () => true,
+  };
+  const bestWith = async (...connected) =>
+    (await search.find('create a ticket', { ...trackers, connected: new Set(connected) }, 1))[0].tool.slug;
+  expect(await bestWith('gmail')).toBe('LINEAR_CREATE_LINEAR_ISSUE');
+  expect(await bestWith('gmail', 'jira')).toBe('JIRA_CREATE_ISSUE');
 });
 
 test('passing over weak toolkits loses none of the best tools', async () => {

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { appsIn, type Naming } from './named-apps.ts';
-import { type Token, tokensOf } from './tokens.ts';
+import { type NounPhrase, type Token, tokensOf } from './tokens.ts';
 import { verbOf } from './verb.ts';
 import { WEIGHTS } from './weights.ts';
 import { isKnown, type Word } from './words.ts';
@@ -8,13 +8,12 @@ import { isKnown, type Word } from './words.ts';
 /** What a request asks for. */
 export interface Intent {
   /** Its content words in order, each with a weight from 0 to 1. */
-  words: { word: Word; weight: number; isPlace: boolean }[];
+  words: (NounPhrase & { word: Word; weight: number })[];
   /** Words such as "who" and "my", which tell example requests apart and mean nothing in a description. */
   smallWords: Word[];
   verb: Word | undefined;
   /** By toolkit slug. */
   apps: Map<string, Naming>;
-  hasNamedApp: boolean;
   /** By toolkit slug: how strongly the words imply it, up to 1. */
   implied: Map<string, number>;
 }
@@ -30,10 +29,10 @@ export function intentOf(request: string, catalog?: Catalog, respell = (word: st
   let fade = 1;
 
   for (const token of tokens.filter(({ word }) => !word.isStopWord)) {
-    const { word, isPlace } = token;
+    const { word, isPlace, article } = token;
     const isAppName = token.apps.some((slug) => apps.has(slug)) && !isKnown(word);
     const weight = fade * (isAppName ? WEIGHTS.appName : weightOf(token));
-    words.push({ word, weight, isPlace });
+    words.push({ word, weight, isPlace, article });
     const hint =
       word === verb ? WEIGHTS.verbHint : weight * (isPlace && !word.isTime ? WEIGHTS.placeHint : 1);
     for (const slug of word.implies) implied.set(slug, hint + (implied.get(slug) ?? 0));
@@ -46,7 +45,6 @@ export function intentOf(request: string, catalog?: Catalog, respell = (word: st
     smallWords: instruction.map(({ word }) => word).filter(({ isSmall }) => isSmall),
     verb,
     apps,
-    hasNamedApp: [...apps.values()].includes('named'),
     implied: new Map(Array.from(implied, ([slug, weight]) => [slug, weight / strongest])),
   };
 }

@@ -1,3 +1,5 @@
+import { REWRITES } from './vocabulary/rewrites.ts';
+
 /** A stretch of a request. Only an instruction says which tool is wanted; the rest is that tool's input. */
 export interface Passage {
   text: string;
@@ -5,41 +7,6 @@ export interface Passage {
 }
 
 const QUOTATION = /("[^"]*"|“[^”]*”|`[^`]*`|(?<![\p{L}\p{N}])['‘].+?['’](?![\p{L}\p{N}]))/u;
-
-/** Values and turns of speech whose shape says what they are, and the words that they stand for. */
-const VALUES: [RegExp, string][] = [
-  [/https?:\/\/(?:www\.)?github\.com\/[^\s/]+\/[^\s/]+\/pull\/\S+/gi, 'pull request on github'],
-  [/https?:\/\/(?:www\.)?github\.com\/[^\s/]+\/[^\s/]+\/issues\/\S+/gi, 'issue on github'],
-  [/https?:\/\/(?:[\w-]+\.)?(github|notion|linear|slack)\.(?:com|so|app)\S*/gi, 'on $1'],
-  [/https?:\/\/\S+|\bwww\.\S+/gi, 'url'],
-  [/(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g, 'recipient'],
-  [/\blet (?!me\b)(.{1,40}?) know\b( (?:on|in|via|by) \S+)?(?: that)?/gi, 'tell $1$2 saying'],
-  [/\b(?:without|(?:do )?not|don['’]t) send(?:ing)?\b/gi, 'as a draft'],
-  [/\bget (?!me\b)(.{1,40}?) into\b/gi, 'add $1 to'],
-  [/\bgive (?!me\b|access\b)(\S+(?: \S+)?) to\b/gi, 'assign $1 to'],
-  [
-    /\b(?:drop|give|shoot) (?!me\b)(.{1,30}?) (an? (?:quick )?(?:e-?mail|message|note|line|dm))\b/gi,
-    'send $2 to $1',
-  ],
-  [/\bto-do/gi, 'todo'],
-  [/(?<!\w)@[\w.-]+/g, 'someone'],
-  [/(?<!\w)#[a-z][\w-]*/gi, 'channel'],
-  [/(?<!\w):[a-z_+\d]+:(?!\w)|\p{Extended_Pictographic}/gu, ' emoji '],
-  [/\b[A-Z]{2,6}-\d+\b/g, 'ticket'],
-  [/\b1[:-]1\b|\b1[ -]on[ -]1\b/g, 'one on one'],
-  [
-    /(?<![\w./-])[\w./-]+\.(?:md|[jt]sx?|py|go|rs|rb|java|json|ya?ml|toml|txt|pdf|csv|png|jpe?g|xlsx|docx)\b/g,
-    'file',
-  ],
-  [/(?<![\w/-])(?:feat|feature|fix|hotfix|bugfix|release|chore)\/[\w./-]+/g, 'branch'],
-  [/(?<=\b(?:in|of|on|for|to|from|fork|star) )[a-z][\w-]+\/[a-z][\w.-]+(?![\w/])/gi, 'repo'],
-  [/\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b/g, 'sha'],
-  [/\b\d[\d:.]*(?:\s?[ap]m|st|nd|rd|th)\b/gi, 'pm'],
-];
-
-/** Ways to begin that would pass for a question or a verb. */
-const PREAMBLE =
-  /\b(?:how (?:do|can|would|should) (?:i|we|you)|how to|(?:is there|what(?:'s| is)) (?:a|any|the) (?:\w+ )?way to|is it possible to|(?:what|which|is there a|find a) tool (?:to|can|do i use to|that)|do you mind|can(?:not|['’]t) (?:make|do)|make sure|have to|get (?=\w+ (?:added|merged|deleted)))/gi;
 
 /** What follows one of these is a message, up to the end of the request. */
 const MESSAGE_START = new RegExp(
@@ -70,10 +37,7 @@ export function passagesOf(request: string): Passage[] {
       passages.push({ text: piece, role: 'quotation' });
       continue;
     }
-    const text = VALUES.reduce((done, [value, words]) => done.replace(value, words), piece).replace(
-      PREAMBLE,
-      '',
-    );
+    const text = REWRITES.reduce((done, [pattern, words]) => done.replace(pattern, words), piece);
     const start: number = isInMessage ? 0 : text.search(MESSAGE_START);
     // A request cannot begin with its message.
     isInMessage = start > 0 || (start === 0 && at > 0);

@@ -18,19 +18,26 @@ export function priorOf({ slug, isCompiled }: Tool): number {
   return (isCompiled ? 1 : WEIGHTS.handWritten) * (1 + examples) ** WEIGHTS.popularity;
 }
 
-export function appFactor(
-  { apps, implied, hasNamedApp }: Intent,
-  slug: string,
-  isConnected: boolean,
-): number {
-  const naming = apps.get(slug);
-  const connection = isConnected ? WEIGHTS.connected : 1;
-  if (naming === 'named') return connection * WEIGHTS.named;
-  // "An issue in Jira" implies GitHub no more.
-  if (hasNamedApp) return connection;
-  const implication = WEIGHTS.implied * (isConnected ? WEIGHTS.impliedAndConnected : 1);
-  const hint = implied.get(slug);
-  return connection * (naming ? WEIGHTS.mentioned : 1) * (hint === undefined ? 1 : implication ** hint);
+/** For each toolkit, by its slug. */
+export function appFactors(
+  { apps, implied }: Intent,
+  connected: ReadonlySet<string>,
+): (slug: string) => number {
+  const hasNamedApp = [...apps.values()].includes('named');
+  // The apps that a request implies most are of one kind, and any of them would do.
+  const isLikeliest = (slug: string): boolean => implied.get(slug) === 1;
+  const hasOneConnected = [...connected].some(isLikeliest);
+
+  return (slug) => {
+    const naming = apps.get(slug);
+    const connection = connected.has(slug) ? WEIGHTS.connected : 1;
+    // "An issue in Jira" implies GitHub no more.
+    if (hasNamedApp) return connection * (naming === 'named' ? WEIGHTS.named : 1);
+    if (hasOneConnected && isLikeliest(slug))
+      return connected.has(slug) ? WEIGHTS.likelyAndConnected : WEIGHTS.rival;
+    const hint = implied.get(slug);
+    return connection * (naming ? WEIGHTS.mentioned : 1) * (hint === undefined ? 1 : WEIGHTS.implied ** hint);
+  };
 }
 
 /** For each set of tags, by its bits. */

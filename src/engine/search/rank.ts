@@ -1,7 +1,7 @@
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { Corpus } from './corpus.ts';
 import type { Intent } from './intent.ts';
-import { appFactor, tagFactors } from './preferences.ts';
+import { appFactors, tagFactors } from './preferences.ts';
 import type { Scope } from './scope.ts';
 import { ROW } from './term-table.ts';
 import { type Lookup, lookupsOf } from './terms.ts';
@@ -19,30 +19,39 @@ let tally = new Float64Array();
 export function rank(intent: Intent, corpus: Corpus, scope: Scope, count: number): CatalogEntry[] {
   const lookups = byRarity(lookupsOf(intent), corpus);
   const factors = tagFactors(intent);
+  const appFactor = appFactors(intent, scope.connected);
   const ceilings = corpus.ceilings(lookups);
   const best: Ranked[] = [];
-  let bar = Number.MIN_VALUE;
+  /** What a tool must score to place. Hand-written toolkits come first, and soon raise it past most others' ceilings. */
+  const bar = (): number => best[count - 1]?.score ?? 0;
 
-  // Hand-written toolkits come first and soon raise the bar past the ceilings of most others.
   corpus.indexes.forEach((index, place) => {
     const { toolkit, tools, tagBits, priors, highestPrior } = index;
-    const preference = appFactor(intent, toolkit.slug, scope.connected.has(toolkit.slug));
-    if ((ceilings[place] ?? 0) * highestPrior * preference < bar) return;
+    const preference = appFactor(toolkit.slug);
+    const needed = bar() / (preference * highestPrior);
+    if ((ceilings[place] ?? 0) <= needed) return;
     const totals = tallyOf(index, lookups);
     const appScore = WEIGHTS.app * (totals[2 * tools.length] ?? 0);
-    for (let document = 0; document < tools.length; document++) {
-      const byWords = ((totals[2 * document] ?? 0) + appScore) * (priors[document] ?? 1) * preference;
-      if (byWords < bar) continue;
+
+    for (const document of documentsOver(needed - appScore, totals, tools.length)) {
       const nameFit = WEIGHTS.nameUnmatched + (1 - WEIGHTS.nameUnmatched) * (totals[2 * document + 1] ?? 0);
-      const score = byWords * nameFit * (factors[tagBits[document] ?? 0] ?? 1);
+      const factor = preference * (priors[document] ?? 1) * (factors[tagBits[document] ?? 0] ?? 1);
+      const score = ((totals[2 * document] ?? 0) + appScore) * nameFit * factor;
       const tool = tools[document];
-      if (score < bar || !tool || !scope.allowsTool({ toolkit, tool })) continue;
+      if (score <= bar() || !tool || !scope.allowsTool({ toolkit, tool })) continue;
       best.splice(placeOf(score, best), 0, { toolkit, tool, score });
       if (best.length > count) best.pop();
-      if (best.length === count) bar = best.at(-1)?.score ?? bar;
     }
   });
   return best.map(({ toolkit, tool }) => ({ toolkit, tool }));
+}
+
+function documentsOver(least: number, totals: Float64Array, count: number): number[] {
+  const documents: number[] = [];
+  for (let document = 0; document < count; document++) {
+    if ((totals[2 * document] ?? 0) > least) documents.push(document);
+  }
+  return documents;
 }
 
 /** Weighs each term by BM25's IDF over the whole corpus, which puts all toolkits' scores on one scale. */

@@ -10,8 +10,13 @@ export interface Lookup {
   certainty: number;
 }
 
-const AS_PLACE = wordOf('in').stem;
-const AS_OBJECT = wordOf('the').stem;
+/** Each is paired with the thing that plays that part. */
+const PARTS = {
+  place: wordOf('in').stem,
+  object: wordOf('it').stem,
+  definite: wordOf('the').stem,
+  indefinite: wordOf('a').stem,
+};
 
 export function lookupsOf(intent: Intent): Lookup[] {
   const { words, verb } = intent;
@@ -47,9 +52,12 @@ export function lookupsOf(intent: Intent): Lookup[] {
 export function phrasingOf({ words, smallWords }: Intent): { terms: Term[]; weight: number }[] {
   return [
     ...smallWords.map(({ form }) => ({ terms: [form], weight: WEIGHTS.smallWord })),
-    ...words.map(({ word, weight, isPlace }) => ({
-      terms: word.things.map((thing) => pairOf(isPlace ? AS_PLACE : AS_OBJECT, thing)),
-      weight: weight * WEIGHTS.role,
-    })),
+    ...words.flatMap(({ word, weight, isPlace, article }) => {
+      const as = (part: Term): Term[] => word.things.map((thing) => pairOf(part, thing));
+      return [
+        { terms: as(isPlace ? PARTS.place : PARTS.object), weight: weight * WEIGHTS.role },
+        { terms: article ? as(PARTS[article]) : [], weight: weight * WEIGHTS.article },
+      ];
+    }),
   ];
 }

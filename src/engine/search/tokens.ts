@@ -1,17 +1,25 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { appsNamedAt } from './app-names.ts';
 import { type Passage, passagesOf } from './passages.ts';
-import { DETERMINERS, PLACE_WORDS } from './vocabulary/grammar.ts';
+import { DEFINITE, DETERMINERS, INDEFINITE, PLACE_WORDS } from './vocabulary/grammar.ts';
 import { isVerb, joinPhrases, split, type Word, wordOf } from './words.ts';
 
+/** What the small words before a word say about it. */
+export interface NounPhrase {
+  /** As in "in the hiring database": it says where to act, not what to act on. */
+  isPlace: boolean;
+  /** "The ticket" exists, and "a ticket" may not. */
+  article: 'definite' | 'indefinite' | undefined;
+}
+
+const PLAIN: NounPhrase = { isPlace: false, article: undefined };
+
 /** A word in its place in a request. */
-export interface Token {
+export interface Token extends NounPhrase {
   word: Word;
   role: Passage['role'];
   /** Capitalised in the middle of a sentence. */
   isProperName: boolean;
-  /** In a phrase such as "in the hiring database": it says where to act, not what to act on. */
-  isPlace: boolean;
   /** The toolkits whose name it is part of. The words of one name share one array. */
   apps: string[];
 }
@@ -30,7 +38,7 @@ export function tokensOf(
       role === 'instruction' && !isCapitalised(word) ? respell(word.toLowerCase()) : word.toLowerCase(),
     );
     let at = 0;
-    let isPlace = false;
+    let phrase = PLAIN;
     let name = { slugs: [] as string[], end: 0 };
 
     return joinPhrases(lower).map((word) => {
@@ -39,14 +47,22 @@ export function tokensOf(
         name = { slugs, end: at + length };
       }
       const isProperName = at > 0 && hasLowerCase && isCapitalised(typed[at]);
-      if (word.isStopWord && !DETERMINERS.has(word.text))
-        isPlace = PLACE_WORDS.has(word.text) || word.text === 'from';
-      else if (DETERMINERS.has(word.text) && !wordOf(lower[at - 1] ?? '').isStopWord) isPlace = false;
-      else if (lower[at - 1] === 'to' && isVerb(word) && word.things.length === 0) isPlace = false;
+      phrase = phraseAt(word, lower[at - 1] ?? '', phrase);
       at += word.length;
-      return { word, role, isProperName, isPlace, apps: name.slugs };
+      return { word, role, isProperName, ...phrase, apps: name.slugs };
     });
   });
+}
+
+function phraseAt(word: Word, previous: string, phrase: NounPhrase): NounPhrase {
+  const { text } = word;
+  if (DETERMINERS.has(text) || DEFINITE.has(text) || INDEFINITE.has(text)) {
+    const article = DEFINITE.has(text) ? 'definite' : INDEFINITE.has(text) ? 'indefinite' : undefined;
+    return { isPlace: phrase.isPlace && wordOf(previous).isStopWord, article };
+  }
+  if (word.isStopWord) return { ...PLAIN, isPlace: PLACE_WORDS.has(text) || text === 'from' };
+  const isInfinitive = previous === 'to' && isVerb(word) && word.things.length === 0;
+  return isInfinitive ? PLAIN : phrase;
 }
 
 function isCapitalised(word = ''): boolean {

@@ -25,7 +25,7 @@ export class ToolSearch {
 
   /** Up to `count` tools that the scope allows, best first. */
   async find(query: string, scope: Scope, count: number): Promise<CatalogEntry[]> {
-    const request = query.slice(0, QUERY_LENGTH);
+    const request = query.slice(0, QUERY_LENGTH).toWellFormed();
     const corpus = await Corpus.of(scope);
     const intent = intentOf(request, scope.catalog, (word) => respell(word, corpus));
     const spelled = toolsSpelledIn(request, scope, corpus.indexes);

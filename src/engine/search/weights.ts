@@ -4,7 +4,7 @@ export const WEIGHTS = {
   saturation: 1.2,
   /** BM25's b: how much a long text is marked down. */
   lengthPenalty: 0.75,
-  examplesLengthPenalty: 0.5,
+  examplesLengthPenalty: 0.4,
   /** The highest IDF. A word that is rarer still is more often a topic than a sign of the tool. */
   rarest: 9,
 
@@ -21,7 +21,10 @@ export const WEIGHTS = {
   root: 0.25,
   pair: 0.3,
   smallWord: 0.25,
+  /** A thing as the object or as the place. */
   role: 0.2,
+  /** A thing as "the" one or as "a" new one. */
+  article: 0.15,
   synonyms: 0.5,
   /** The stem of a word that has synonyms, which match it too. */
   knownWord: 0.5,
@@ -50,14 +53,15 @@ export const WEIGHTS = {
   mentioned: 1.6,
   implied: 1.6,
   connected: 1.25,
-  /** An implied app that is connected is as good as named. */
-  impliedAndConnected: 1.5,
+  /** "My inbox" names Outlook to someone who has connected it, and Gmail is then a rival. */
+  likelyAndConnected: 3.5,
+  rival: 0.7,
   /** A reading tool for a request to write, or the reverse. */
   wrongAction: 0.7,
   /** A tool that writes, but in another way than was asked. */
   otherWrite: 0.8,
   /** A tool that writes, for a request with no verb. */
-  unaskedWrite: 0.9,
+  unaskedWrite: 0.95,
   /** A tool whose name has no word of the request. It rises to 1 as more of the name is matched. */
   nameUnmatched: 0.6,
 };

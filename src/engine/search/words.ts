@@ -104,7 +104,10 @@ function lookUp(text: string): Word {
     text,
     stem: termOf(stem),
     form: termOf(`form:${text}`),
-    root: text.length >= ROOT_LENGTH ? termOf(`root:${text.slice(0, ROOT_LENGTH)}`) : undefined,
+    root:
+      parts.length === 1 && text.length >= ROOT_LENGTH
+        ? termOf(`root:${text.slice(0, ROOT_LENGTH)}`)
+        : undefined,
     length: parts.length,
     isStopWord: STOP_WORDS.has(text),
     isSmall: SMALL_WORDS.has(text),

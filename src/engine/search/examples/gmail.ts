@@ -1,10 +1,13 @@
 export const GMAIL = {
   FETCH_EMAILS:
-    'search for mail; check my inbox; show my unread emails; find the email from someone; search my mail; any new emails; ' +
-    'did someone email me; get the latest emails I received; summarize my recent mail; ' +
-    'look for emails with attachments; has anyone written back to me; what did I send; ' +
-    'find a receipt or confirmation in my inbox; list starred or important emails; ' +
-    'read the last email from the sender; what is in my spam folder',
+    'search for mail; check my inbox; show my unread emails; find the email from someone; ' +
+    'search my mail; any new emails; did someone email me; get the latest emails I received; ' +
+    'summarize my recent mail; look for emails with attachments; has anyone written back to me; ' +
+    'what did I send; find a receipt or confirmation in my inbox; list starred or important emails; ' +
+    'read the last email from the sender; what is in my spam folder; search for invoices or orders; ' +
+    'show messages from recipient; get emails with a label or subject; what did someone send me today; ' +
+    'filter emails by sender or date; has the email arrived yet; what came in this morning; ' +
+    'get the code or link that was emailed to me; have I heard back',
   LIST_MESSAGES: 'get the ids of matching emails; count matching emails; list message ids',
   FETCH_MESSAGE_BY_MESSAGE_ID:
     'open this email; read the full email; get the body of that email; show an email by id; ' +
@@ -17,17 +20,21 @@ export const GMAIL = {
     'send an email to recipient; email someone; write an email and send it; mail a file to someone; ' +
     'shoot someone a quick email; send a note to recipient; email the team an update; ' +
     'send recipient a message; send an email with an attachment; let recipient know by email; ' +
-    'send mail and cc someone',
+    'send mail and cc someone; contact recipient about a problem; introduce two people over email; ' +
+    'thank someone by email; email the customer or client; send the report to recipient',
   REPLY_TO_THREAD:
     'reply to the email; respond to the last email from someone; answer that mail; reply all; ' +
-    'write back to the sender; follow up in the same email thread; get back to someone on their email',
+    'write back to the sender; follow up in the same email thread; get back to someone on their email; ' +
+    'acknowledge the email; tell the sender of the email yes; confirm in a reply; ' +
+    'send a response to the email',
   FORWARD_MESSAGE:
     'forward the email to recipient; pass this mail on to someone; forward the receipt; ' +
-    'send a copy of that email along',
+    'send a copy of that email along; send the email on to someone else; ' +
+    'share the email with a colleague',
   CREATE_EMAIL_DRAFT:
     'draft an email; write an email but do not send it; prepare a reply for me to review; ' +
     'save a message as a draft; compose an email for later; draft a response; ' +
-    'create a draft to recipient',
+    'create a draft to recipient; get a response ready; start an email to finish later',
   UPDATE_DRAFT:
     'edit my draft; change the subject of the draft; rewrite the draft email; ' +
     'add a recipient to the draft',
@@ -44,16 +51,18 @@ export const GMAIL = {
   ADD_LABEL_TO_EMAIL:
     'label this email; mark the email as read; mark it as unread; archive the email; star that email; ' +
     'move the email to a folder; remove a label from the email; flag the message as important; ' +
-    'mark as spam; take it out of my inbox; file this mail under a label',
+    'mark as spam; take it out of my inbox; file this mail under a label; the email is junk; ' +
+    'get the email out of my inbox; tag the email',
   MODIFY_THREAD_LABELS:
     'archive the email thread; label the whole conversation; mark the email thread as read',
   BATCH_MODIFY_MESSAGES:
     'mark all emails as read; archive all these emails; label many emails at once; ' +
     'bulk archive newsletters; apply a label to every matching message; ' +
-    'move multiple emails to a folder',
+    'move multiple emails to a folder; sort these emails into a folder; clean up my inbox',
   MOVE_TO_TRASH:
     'delete this email; trash the email; get rid of that mail; put the message in the bin; ' +
-    'remove the email from someone',
+    'remove the email from someone; throw away the email; delete the spam email; ' +
+    'discard the message from the sender',
   UNTRASH_MESSAGE: 'recover a deleted email; get the email back out of the trash; undo deleting an email',
   MOVE_THREAD_TO_TRASH: 'delete the email thread; trash the whole conversation',
   UNTRASH_THREAD: 'recover a deleted email thread; bring back the conversation from the trash',
@@ -78,7 +87,7 @@ export const GMAIL = {
   GET_VACATION_SETTINGS: 'is my out of office on; what does my auto reply say; check the vacation responder',
   UPDATE_VACATION_SETTINGS:
     'set my out of office; turn on the vacation responder; turn off my auto reply; ' +
-    'enable an away message',
+    'enable an away message; tell anyone who emails me that I am on leave or holiday',
   SEARCH_PEOPLE:
     "what is someone's email address; look up a contact; find a phone number in my contacts; " +
     'list my contacts',

@@ -44,7 +44,7 @@ export const ACTIONS = {
     verbs:
       'send, post, tell, notify, ping, message, dm, email, mail, announce, say, shoot, fire off, ' +
       'inform, alert, ask, publish, share, write to, drop a note, drop a line, drop a message, reach out, broadcast, ' +
-      'thank, congratulate, greet, welcome, warn',
+      'nudge, thank, congratulate, greet, welcome, warn',
   },
   draft: { tags: CREATE, verbs: 'draft, compose, prepare, put together' },
   reply: { tags: CREATE, verbs: 'reply, respond, answer, write back, get back to, follow up' },
@@ -76,12 +76,15 @@ export const ACTIONS = {
   },
   assign: { tags: WRITE, verbs: 'assign, reassign, delegate, hand over, hand off' },
   label: { tags: WRITE, verbs: 'label, tag, categorize, categorise, flag, mark' },
-  close: { tags: REMOVE, verbs: 'close, resolve, complete, finish, close out, cross off, check off, tick' },
+  close: {
+    tags: REMOVE,
+    verbs: 'close, resolve, complete, finish, shut, close out, cross off, check off, tick',
+  },
   merge: { tags: [...WRITE, 'destructiveHint'], verbs: 'merge, squash, land, ship' },
   approve: { tags: WRITE, verbs: 'approve, sign off, accept, decline, reject, rsvp' },
   mark: { tags: WRITE, verbs: 'star, pin, react, bookmark, favorite, favourite, like this, upvote' },
   join: { tags: WRITE, verbs: 'join, subscribe, follow, watch' },
-  remind: { tags: CREATE, verbs: 'remind, nudge' },
+  remind: { tags: CREATE, verbs: 'remind' },
   restore: { tags: WRITE, verbs: 'restore, recover, undelete, untrash, unarchive, bring back, undo' },
   archive: { tags: REMOVE, verbs: 'archive, retire, shut down' },
   cancel: { tags: REMOVE, verbs: 'cancel, call off, abort, stop, unschedule, kill' },
@@ -94,7 +97,7 @@ export const ACTIONS = {
   delete: {
     tags: ['destructiveHint'],
     verbs:
-      'delete, remove, erase, destroy, trash, discard, get rid of, throw away, throw out, wipe, purge, bin, ' +
+      'delete, remove, erase, destroy, trash, discard, get rid of, throw away, throw out, wipe, purge, prune, bin, ' +
       'scrap, drop, nuke, cancel, take down, unsend, retract, toss',
   },
 } satisfies Record<string, Action>;

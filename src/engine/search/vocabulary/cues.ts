@@ -16,7 +16,7 @@ export const CUES: { toolkits: string; words: string }[] = [
     toolkits: CALENDARS,
     words:
       'calendar, meeting, event, appointment, agenda, attendee, guest, reschedule, rsvp, availability, busy, ' +
-      'free, slot, one on one, recurring, book, lunch, standup, schedule',
+      'free, slot, one on one, recurring, book, lunch, standup, schedule, pencil in, meet, attend, organizer',
   },
   {
     toolkits: 'slack microsoft_teams discordbot',
@@ -31,7 +31,7 @@ export const CUES: { toolkits: string; words: string }[] = [
   },
   { toolkits: 'github linear jira gitlab', words: 'issue, bug, bug report, feature request, assignee' },
   { toolkits: 'linear jira', words: 'ticket, sprint, cycle, backlog, priority, in progress, estimate' },
-  { toolkits: 'notion confluence', words: 'page, subpage, wiki, doc, knowledge base' },
+  { toolkits: 'notion confluence', words: 'page, subpage, wiki, doc, knowledge base, handbook' },
   { toolkits: 'notion airtable', words: 'database, row' },
   { toolkits: 'googlesheets', words: 'spreadsheet, sheet, cell' },
   { toolkits: 'composio_search', words: 'web, internet, website, webpage, web page, news' },

@@ -29,6 +29,10 @@ export const QUESTION_WORDS = setOf(
 /** A word that follows one of these is a noun, even if it can be a verb. */
 export const DETERMINERS = setOf('a an the my our your his her their this these those any all every each');
 
+/** The determiners that tell a thing that exists from one that is to be made. */
+export const DEFINITE = setOf('the my our your his her their this that these those');
+export const INDEFINITE = setOf('a an another new');
+
 /** A word after "in" or "via" is likely to be the app to use; one after "for" or "with" is not. */
 export const PLACE_WORDS = setOf('in on into to via using through over use');
 
@@ -38,7 +42,7 @@ export const TOPIC_WORDS = setOf('from about with for regarding');
 export const TIME_WORDS = setOf(
   'monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri january february march april ' +
     'june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec ' +
-    'today tomorrow yesterday tonight morning afternoon evening noon midnight weekend week month hour hours minutes pm',
+    'today tomorrow yesterday tonight morning afternoon evening noon midnight weekend week month hour hours minutes pm later earlier',
 );
 
 /** Words that the stemmer would run together with unrelated ones, such as "news" with "new". */

@@ -8,6 +8,7 @@ export const THINGS = [
   'thread, conversation, chain, discussion',
   'attachment, attached, enclosure',
   'trash, bin, deleted items',
+  'spam, junk',
   'vacation, out of office, ooo, auto reply, autoreply, autoresponder, away message',
   'contact, address book, phone number',
   'reaction, react, emoji, thumbs up, thumbsup, checkmark',
@@ -47,7 +48,7 @@ export const THINGS = [
   'deployment, deploy, rollout',
   'server, vm, virtual machine, droplet',
   // Documents and data
-  'page, doc, document, note, wiki, article',
+  'page, doc, document, note, wiki, article, handbook, documentation',
   'database, db, table, tracker, data source',
   'row, record, entry, item',
   'column, property, field, schema, attribute',
