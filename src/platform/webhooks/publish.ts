@@ -1,4 +1,7 @@
+import { isoTime } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
+import { newId } from '../../base/ids.ts';
+import { enqueue } from '../../base/outbox/outbox.ts';
 
 export interface WorkspaceEvent {
   workspaceId: string;
@@ -7,4 +10,13 @@ export interface WorkspaceEvent {
 }
 
 /** Queues an event for the workspace's webhooks. Call it in the transaction that makes the event true. */
-export async function publish(_trx: Database, _event: WorkspaceEvent, _now: number): Promise<void> {}
+export function publish(
+  trx: Database,
+  { workspaceId, type, data }: WorkspaceEvent,
+  now: number,
+): Promise<void> {
+  const id = newId('evt');
+  const bodyIn = (format: string): object | undefined =>
+    format === 'standard' ? { id, type, timestamp: isoTime(now), data } : undefined;
+  return enqueue(trx, { workspaceId, id, type, bodyIn }, now);
+}

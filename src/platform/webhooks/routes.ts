@@ -1,6 +1,102 @@
-import type { Route } from '../../tenancy/route.ts';
+import { z } from 'zod';
+import type { WebhookRow } from '../../base/database/tables.ts';
+import { invalidField } from '../../base/errors.ts';
+import { receiverUrl, Webhooks } from '../../base/outbox/webhooks.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { deletedSchema } from '../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
+import { deliveryRoutes } from './delivery-routes.ts';
+import { eventTypes, presentWebhook, type Webhook, webhookSchema } from './wire.ts';
 
-export function webhookRoutes(_platform: Platform): Route[] {
-  return [];
+export function webhookRoutes(platform: Platform): Route[] {
+  const webhooks = new Webhooks(platform);
+  const withSecret = (webhook: WebhookRow): Webhook => ({
+    ...presentWebhook(webhook),
+    secret: webhooks.secretsOf(webhook)[0].reveal(),
+  });
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/webhooks',
+      name: 'createWebhook',
+      summary: "Send the workspace's events to a URL, signed per Standard Webhooks. The secret is shown once",
+      keys: ADMINS,
+      body: z.strictObject({ url: receiverUrl, events: eventTypes.default(['*']) }),
+      status: 201,
+      reply: webhookSchema,
+      handle: async ({ caller, body }) =>
+        withSecret(await webhooks.add(caller.workspaceId, { ...body, format: 'standard' })),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/webhooks',
+      name: 'listWebhooks',
+      summary: "List webhooks, with Composio's subscriptions among them, newest first",
+      keys: ADMINS,
+      query: pageQuery,
+      reply: listOf(webhookSchema),
+      async handle({ caller, query }) {
+        const all = platform.db
+          .selectFrom('webhooks')
+          .selectAll()
+          .where('workspace_id', '=', caller.workspaceId);
+        return mapList(await newestFirst(all, query), presentWebhook);
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/webhooks/{id}',
+      name: 'getWebhook',
+      summary: 'Show a webhook',
+      keys: ADMINS,
+      reply: webhookSchema,
+      handle: async ({ caller, params }) => presentWebhook(await webhooks.get(caller.workspaceId, params.id)),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/v1/webhooks/{id}',
+      name: 'updateWebhook',
+      summary: 'Change the URL or the events. Deliveries that are waiting go to the new URL',
+      keys: ADMINS,
+      body: z.strictObject({ url: receiverUrl.optional(), events: eventTypes.optional() }),
+      reply: webhookSchema,
+      async handle({ caller, params, body }) {
+        const webhook = await webhooks.get(caller.workspaceId, params.id);
+        const { format } = webhook;
+        if (body.events && format !== 'standard') {
+          throw invalidField(
+            'events',
+            'of a Composio subscription are changed at /api/v3.1/webhook_subscriptions.',
+          );
+        }
+        const { url = webhook.url, events = presentWebhook(webhook).events } = body;
+        return presentWebhook(await webhooks.update(webhook, { format, url, events }));
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/webhooks/{id}/rotate_secret',
+      name: 'rotateWebhookSecret',
+      summary: 'Make a new secret. The old one signs too for a day',
+      keys: ADMINS,
+      reply: webhookSchema,
+      handle: async ({ caller, params }) =>
+        withSecret(await webhooks.rotateSecret(await webhooks.get(caller.workspaceId, params.id))),
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/webhooks/{id}',
+      name: 'deleteWebhook',
+      summary: 'Delete a webhook and its deliveries',
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        await webhooks.delete(await webhooks.get(caller.workspaceId, params.id));
+        return { id: params.id, deleted: true };
+      },
+    }),
+    ...deliveryRoutes(platform, webhooks),
+  ];
 }

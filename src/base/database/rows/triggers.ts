@@ -1,1 +1,134 @@
-export type TriggerTables = Record<never, never>;
+import type { Json, OwnedRow, Row } from './row.ts';
+
+interface Claimable {
+  /** The server instance that is working on it. */
+  claimed_by: string | null;
+}
+
+/** A receiver of events: one of `/v1/webhooks`, or a Composio subscription with its payload version. */
+export interface WebhookRow extends OwnedRow, Claimable {
+  format: 'standard' | 'V1' | 'V2' | 'V3';
+  url: string;
+  events: Json;
+  sealed_secret: string;
+  /** It signs too, for a while after `rotated_at`. */
+  sealed_old_secret: string | null;
+  rotated_at: number | null;
+  updated_at: number;
+}
+
+/** One event on its way to one webhook. */
+export interface DeliveryRow extends Row {
+  webhook_id: string;
+  event_id: string;
+  type: string;
+  body: Json;
+  status: 'pending' | 'delivered' | 'failed';
+  /** Since it was queued or replayed. */
+  failures: number;
+  attempts: Json;
+  /** Null unless it is pending. */
+  next_attempt_at: number | null;
+}
+
+/** One trigger type, watched with one config on one account. It outlives the account, to say what is wrong. */
+export interface TriggerInstanceRow extends OwnedRow, Claimable {
+  user_id: string;
+  account_id: string;
+  auth_config_id: string;
+  slug: string;
+  config: Json;
+  /** The same for the same request, which makes an upsert find it. */
+  fingerprint: string;
+  /** The platform trigger that owns it, if one does. */
+  owner_id: string | null;
+  poll_cursor: Json;
+  /** Goes up with each change, so that a slow poll cannot overwrite a newer one. */
+  version: number;
+  polled_at: number;
+  /** Null while it is disabled. */
+  next_poll_at: number | null;
+  disabled_at: number | null;
+  /** How many polls in a row have failed, and why the last did. */
+  failures: number;
+  problem: Json | null;
+  /** Why an event was last dropped. */
+  last_dropped: Json | null;
+  updated_at: number;
+}
+
+export interface TriggerEventRow extends OwnedRow {
+  /** Its place among the workspace's events, in the order of their commits. */
+  seq: number;
+  instance_id: string;
+  key_hash: string;
+  data: Json;
+  /** Why it was dropped. Its data is then empty. */
+  problem: Json | null;
+}
+
+/** Where an app sends the webhooks of one account. */
+export interface InboundWebhookRow extends OwnedRow {
+  account_id: string;
+  sealed_secret: string;
+  /** The account's name in deliveries, for an app that sends those of several to one URL. */
+  installation: string | null;
+  identified_at: number;
+  delivered_at: number | null;
+  /** Why a delivery was last refused. */
+  problem: Json | null;
+}
+
+/** Starts runs: on the events of its instance, or else at the ticks of its cron schedule. */
+export interface TriggerRow extends OwnedRow, Claimable {
+  name: string;
+  environment_id: string;
+  prompt: string;
+  instance_id: string | null;
+  /** Of the last event that it has queued. */
+  last_seq: number;
+  cron: string | null;
+  timezone: string | null;
+  next_tick_at: number | null;
+  max_concurrent_runs: number;
+  max_runs_per_hour: number;
+  keep_session_minutes: number;
+  tool_call_cap: number | null;
+  budget_micros: number | null;
+  paused_at: number | null;
+  /** How many starts in a row have failed, when to try again, and why the last did. */
+  failures: number;
+  retry_at: number;
+  problem: Json | null;
+  updated_at: number;
+}
+
+/** An event or a tick, and the run that it started. */
+export interface FiringRow extends Row {
+  trigger_id: string;
+  data: Json;
+  status: 'queued' | 'started' | 'dropped';
+  problem: Json | null;
+  session_id: string | null;
+  run_id: string | null;
+  started_at: number | null;
+}
+
+/** A session that a trigger made, until it has been ended. It outlives the trigger. */
+interface TriggeredSessionRow {
+  session_id: string;
+  trigger_id: string;
+  keep_ms: number;
+}
+
+export interface TriggerTables {
+  webhooks: WebhookRow;
+  deliveries: DeliveryRow;
+  trigger_instances: TriggerInstanceRow;
+  trigger_counters: { workspace_id: string; last_seq: number };
+  trigger_events: TriggerEventRow;
+  inbound_webhooks: InboundWebhookRow;
+  triggers: TriggerRow;
+  firings: FiringRow;
+  triggered_sessions: TriggeredSessionRow;
+}

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { DAY } from '../clock.ts';
+import { durably } from '../database/database.ts';
+import type { WebhookRow } from '../database/tables.ts';
+import { notFound } from '../errors.ts';
+import { newId } from '../ids.ts';
+import type { Secret } from '../secret.ts';
+import type { Services } from '../services.ts';
+import { newSigningSecret } from './signature.ts';
+
+/** Time for a receiver to change to a new secret. */
+const OLD_SECRET_MS = DAY;
+
+export const receiverUrl = z
+  .string()
+  .max(2000)
+  .refine(
+    (text) => /^https?:\/\/[^@/?#\s]+([/?][^#\s]*)?$/i.test(text) && URL.canParse(text),
+    'must be a URL such as "https://example.com/hooks", with no password.',
+  );
+
+interface Settings extends Pick<WebhookRow, 'format' | 'url'> {
+  /** Types, of which `job.*` stands for a family and `*` for all. */
+  events: string[];
+}
+
+/** The receivers that the outbox delivers to. */
+export class Webhooks {
+  readonly #services: Services;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  add(workspaceId: string, { format, url, events }: Settings): Promise<WebhookRow> {
+    const { db, clock } = this.#services;
+    const owner = { id: newId(format === 'standard' ? 'wh' : 'ws'), workspace_id: workspaceId };
+    return durably(db, (trx) =>
+      trx
+        .insertInto('webhooks')
+        .values({
+          ...owner,
+          format,
+          url,
+          events: JSON.stringify(events),
+          sealed_secret: this.#newSealedSecret({ ...owner, format }),
+          created_at: clock.now(),
+          updated_at: clock.now(),
+        })
+        .returningAll()
+        .executeTakeFirstOrThrow(),
+    );
+  }
+
+  async get(workspaceId: string, id: string): Promise<WebhookRow> {
+    const webhook = await this.#services.db
+      .selectFrom('webhooks')
+      .selectAll()
+      .where((row) => row.and({ id, workspace_id: workspaceId }))
+      .executeTakeFirst();
+    if (!webhook) throw notFound('webhook', id);
+    return webhook;
+  }
+
+  update(webhook: WebhookRow, { format, url, events }: Settings): Promise<WebhookRow> {
+    return this.#change(webhook, { format, url, events: JSON.stringify(events) });
+  }
+
+  rotateSecret(webhook: WebhookRow): Promise<WebhookRow> {
+    return this.#change(webhook, {
+      sealed_secret: this.#newSealedSecret(webhook),
+      sealed_old_secret: webhook.sealed_secret,
+      rotated_at: this.#services.clock.now(),
+    });
+  }
+
+  async delete({ id }: WebhookRow): Promise<void> {
+    await this.#services.db.deleteFrom('webhooks').where('id', '=', id).execute();
+  }
+
+  /** Those that sign now, the newest first. */
+  secretsOf(webhook: WebhookRow): [Secret, ...Secret[]] {
+    const { vault, clock } = this.#services;
+    const { sealed_secret, sealed_old_secret, rotated_at } = webhook;
+    const open = (sealed: string): Secret => vault.open(sealed, placeOf(webhook));
+    const isChanging = sealed_old_secret && clock.now() < (rotated_at ?? 0) + OLD_SECRET_MS;
+    return isChanging ? [open(sealed_secret), open(sealed_old_secret)] : [open(sealed_secret)];
+  }
+
+  #newSealedSecret(webhook: Pick<WebhookRow, 'id' | 'workspace_id' | 'format'>): string {
+    return this.#services.vault.seal(newSigningSecret(webhook.format), placeOf(webhook));
+  }
+
+  async #change({ id }: WebhookRow, changes: Partial<WebhookRow>): Promise<WebhookRow> {
+    const { db, clock } = this.#services;
+    const changed = await durably(db, (trx) =>
+      trx
+        .updateTable('webhooks')
+        .set({ ...changes, updated_at: clock.now() })
+        .where('id', '=', id)
+        .returningAll()
+        .executeTakeFirst(),
+    );
+    if (!changed) throw notFound('webhook', id);
+    return changed;
+  }
+}
+
+function placeOf({ workspace_id, id }: Pick<WebhookRow, 'id' | 'workspace_id'>): string {
+  return `webhooks/${workspace_id}/${id}`;
+}
