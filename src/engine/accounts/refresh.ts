@@ -1,12 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { durably } from '../../base/database/database.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { enqueue } from '../../base/outbox/outbox.ts';
+import { presentAccounts } from '../api/account-wire.ts';
 import { methodOf } from '../auth/methods.ts';
 import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../auth/oauth.ts';
 import { oauthAppOf } from '../auth/oauth-app.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../auth/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import { accountExpiredMessage } from '../triggers/messages.ts';
 import { howToConnect, lapsedError } from './choose.ts';
 import { revokeAtProvider } from './revoke.ts';
 
@@ -66,13 +70,7 @@ async function refresh(engine: Engine, toolkit: Toolkit, account: AccountRow): P
     await accounts.update(claimed, { refreshing_until: null });
     throw error;
   });
-  if (typeof tokens === 'string') {
-    await accounts.update(
-      { ...claimed, status: 'ACTIVE' },
-      { status: 'EXPIRED', status_reason: tokens, refreshing_until: null },
-    );
-    return;
-  }
+  if (typeof tokens === 'string') return expire(engine, account, tokens);
 
   const { access_token, refresh_token } = tokens;
   const sealed_credential = accounts.seal(account, {
@@ -95,6 +93,21 @@ async function refresh(engine: Engine, toolkit: Toolkit, account: AccountRow): P
     .executeTakeFirst();
   if ((present?.status ?? 'REVOKED') === 'REVOKED')
     await revokeAtProvider(engine, { ...account, sealed_credential });
+}
+
+async function expire(engine: Engine, account: AccountRow, status_reason: string): Promise<void> {
+  const { id, workspace_id, credential_version } = account;
+  const now = engine.clock.now();
+  const changes = { status: 'EXPIRED', status_reason, refreshing_until: null, updated_at: now } as const;
+  const [expired = {}] = await presentAccounts(engine, [{ ...account, ...changes }]);
+  await durably(engine.db, async (trx) => {
+    const { numUpdatedRows } = await trx
+      .updateTable('accounts')
+      .set(changes)
+      .where((row) => row.and({ id, credential_version, status: 'ACTIVE' }))
+      .executeTakeFirst();
+    if (numUpdatedRows > 0) await enqueue(trx, accountExpiredMessage(workspace_id, expired, now), now);
+  });
 }
 
 /** The new tokens, or why there will never be any. Throws on a failure that may pass. */

@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import { MINUTE } from '../../base/clock.ts';
 import { validate } from '../../base/validation.ts';
 import type { App } from './app.ts';
 import { type JsonSchema, jsonSchemaOf, lazily } from './schema.ts';
@@ -23,7 +24,9 @@ export interface Delivery {
   payload: unknown;
 }
 
-interface Watcher {
+export interface Watcher {
+  /** Between polls. */
+  intervalMs: number;
   /** Marks the present, so that a new trigger replays no history. `now` is in milliseconds. */
   start(app: App, now: number): Promise<unknown>;
   poll(app: App, cursor: unknown, now: number): Promise<Poll<unknown>>;
@@ -55,30 +58,42 @@ export interface Webhooks {
   ): boolean;
   /** The reply to a delivery that only tests the URL. */
   answerChallenge?(payload: unknown): object | undefined;
+  /** For an app that sends the events of everyone who installed it to one URL, under one secret. */
+  installations?: {
+    ofAccount(app: App): Promise<string>;
+    /** Those that may see the delivery. */
+    ofDelivery(payload: unknown): string[];
+  };
 }
+
+/** Every trigger's config has it. */
+const interval = z.number().min(0.1).max(1440).default(1).describe('Minutes between polls.');
+
+type Checked<Config extends z.ZodObject> = z.output<Config> & { interval: number };
 
 interface TriggerDefinition<Config extends z.ZodObject, Cursor>
   extends Pick<Trigger, 'slug' | 'description' | 'scopes'> {
   config(): Config;
   payload(): z.ZodObject;
-  start(config: z.output<Config>, app: App, now: number): Promise<Cursor>;
-  poll(config: z.output<Config>, app: App, cursor: Cursor, now: number): Promise<Poll<Cursor>>;
-  receive?(config: z.output<Config>, delivery: Delivery): TriggerEvent[];
+  start(config: Checked<Config>, app: App, now: number): Promise<Cursor>;
+  poll(config: Checked<Config>, app: App, cursor: Cursor, now: number): Promise<Poll<Cursor>>;
+  receive?(config: Checked<Config>, delivery: Delivery): TriggerEvent[];
 }
 
 export function defineTrigger<Config extends z.ZodObject, Cursor>(
   definition: TriggerDefinition<Config, Cursor>,
 ): Trigger {
   const { config, payload, start, poll, receive, ...facts } = definition;
-  const schema = lazily(config);
+  const schema = lazily((): z.ZodObject => config().extend({ interval }));
   return {
     ...facts,
     takesWebhooks: receive !== undefined,
     configSchema: lazily(() => jsonSchemaOf(schema())),
     payloadSchema: lazily(() => jsonSchemaOf(payload())),
     prepare(written) {
-      const checked = validate(schema(), written, 'invalid_arguments');
+      const checked = validate(schema(), written, 'invalid_arguments') as Checked<Config>;
       return {
+        intervalMs: Math.round(checked.interval * MINUTE),
         start: (app, now) => start(checked, app, now),
         poll: (app, cursor, now) => poll(checked, app, cursor as Cursor, now),
         receive: receive && ((delivery) => receive(checked, delivery)),

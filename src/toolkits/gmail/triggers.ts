@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTrigger, type Poll, type Trigger } from '../../engine/toolkit/trigger.ts';
-import { optionalText, pollInterval } from '../shared/google-client.ts';
+import { optionalText } from '../shared/google-client.ts';
 import { arrivalsSince, type Cursor, markPresent } from './arrivals.ts';
 import { mailboxOf, READ, SEARCH_HELP, userId } from './mailbox.ts';
 import { type Mail, mailSchema } from './read-message.ts';
@@ -49,7 +49,7 @@ function payloadSchema(): z.ZodObject {
   });
 }
 
-const common = { query: optionalText(SEARCH_HELP), userId, interval: pollInterval };
+const common = { query: optionalText(SEARCH_HELP), userId };
 
 const newMessage = defineTrigger({
   slug: 'GMAIL_NEW_GMAIL_MESSAGE',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { HOUR, MINUTE, SECOND } from '../../base/clock.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTrigger, type Trigger, type TriggerEvent } from '../../engine/toolkit/trigger.ts';
-import { allPages, pollInterval } from '../shared/google-client.ts';
+import { allPages } from '../shared/google-client.ts';
 import {
   type CalendarEvent,
   calendarId,
@@ -72,7 +72,6 @@ function changeTrigger(slug: string, description: string, wanted: Kind[]): Trigg
         calendarId,
         showDeleted: z.boolean().default(true).describe('For the sync trigger: report deletions too.'),
         maxResults: z.int().min(1).optional().describe('Not needed: every change is read.'),
-        interval: pollInterval,
       }),
     payload: () => payloadSchema().extend({ event_type: z.enum(wanted) }),
     start: (config, app, now): Promise<Cursor> => markPresent(calendarOf(app, config.calendarId), now),
@@ -100,7 +99,6 @@ const startingSoon = defineTrigger({
       minutesBeforeStart: z.number().min(0).max(40_320).default(10),
       includeAllDay: z.boolean().default(false),
       countdownWindowMinutes: z.number().min(0).default(60).describe('Only repeated in the payload.'),
-      interval: pollInterval,
     }),
   payload: () => payloadSchema().extend({ minutes_until_start: z.number(), start_timestamp: z.int() }),
   async start(config, app, now) {
@@ -110,7 +108,7 @@ const startingSoon = defineTrigger({
   },
   async poll(config, app, { readAt }, now) {
     // What began since the last poll is reported late, but after an outage only the last hour is.
-    const from = Math.max(readAt, now - HOUR - (config.interval ?? 0) * MINUTE);
+    const from = Math.max(readAt, now - HOUR - config.interval * MINUTE);
     const to = now + config.minutesBeforeStart * MINUTE;
     const query = {
       timeMin: new Date(from - SECOND).toISOString(),

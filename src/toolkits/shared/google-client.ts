@@ -81,5 +81,3 @@ export function pageOf(key: string, item: z.ZodType): z.ZodObject {
 export function withResponseData(data: ToolData): ToolData {
   return { ...data, response_data: data };
 }
-
-export const pollInterval = z.number().positive().optional().describe('Minutes between polls.');

@@ -45,7 +45,6 @@ export const commentCreated = defineTrigger({
     z.strictObject({
       ...inRepository,
       issue_number: positiveInteger.optional().describe('Only on this issue or pull request.'),
-      interval: z.number().positive().optional().describe('Minutes between polls.'),
     }),
   payload: () => postPayload(['created'], { comment_id: z.int(), issue_number: z.int(), body: z.string() }),
   start: (config, app) => start(app, comments(config)),

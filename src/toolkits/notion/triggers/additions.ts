@@ -8,7 +8,7 @@ import { queryRows } from '../databases/queries.ts';
 import { dataSourceId } from '../databases/sources.ts';
 import { blockId, databaseId, pageId } from '../fields.ts';
 import { blockSchema, pageSchema } from '../shapes.ts';
-import { interval, type Window, windowStart } from './window.ts';
+import { type Window, windowStart } from './window.ts';
 
 interface Additions<Config extends z.ZodObject> extends Pick<Trigger, 'slug' | 'description'> {
   config(): Config;
@@ -59,7 +59,7 @@ export const additionTriggers: Trigger[] = [
   additionTrigger({
     slug: 'NOTION_PAGE_ADDED_TO_DATABASE',
     description: 'A row is created in a database.',
-    config: () => z.strictObject({ database_id: databaseId, interval }),
+    config: () => z.strictObject({ database_id: databaseId }),
     event_type: 'page_added',
     item: ['page', pageSchema],
     async list({ database_id }, app, since) {
@@ -72,7 +72,7 @@ export const additionTriggers: Trigger[] = [
   additionTrigger({
     slug: 'NOTION_PAGE_ADDED_TRIGGER',
     description: 'A subpage is created directly under a page.',
-    config: () => z.strictObject({ parent_page_id: pageId, interval }),
+    config: () => z.strictObject({ parent_page_id: pageId }),
     event_type: 'page_added',
     item: ['block', blockSchema],
     list: async ({ parent_page_id }, app) =>
@@ -81,7 +81,7 @@ export const additionTriggers: Trigger[] = [
   additionTrigger({
     slug: 'NOTION_COMMENTS_ADDED_TRIGGER',
     description: 'Someone comments on a page or on a block. Comments on the blocks inside it are not seen.',
-    config: () => z.strictObject({ block_id: blockId, interval }),
+    config: () => z.strictObject({ block_id: blockId }),
     event_type: 'comment_added',
     item: ['comment', commentSchema],
     list: ({ block_id }, app) =>

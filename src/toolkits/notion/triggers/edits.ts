@@ -9,7 +9,7 @@ import { everyItem, getMarkdown, getPage, hasStatus, type Item, send } from '../
 import { pageId } from '../fields.ts';
 import { search } from '../search.ts';
 import { blockSchema, pageSchema } from '../shapes.ts';
-import { interval, type Window, windowStart } from './window.ts';
+import { type Window, windowStart } from './window.ts';
 
 /** A minute, and a little for a clock that differs from Notion's. */
 const SETTLED_MS = MINUTE + 10 * SECOND;
@@ -88,7 +88,7 @@ const pageUpdated = defineTrigger({
   description:
     "A page's content or properties are edited. It fires once the minute of the last edit is over.",
   scopes: [],
-  config: () => z.strictObject({ page_id: pageId, interval }),
+  config: () => z.strictObject({ page_id: pageId }),
   payload: () => z.looseObject({ event_type: z.literal('page_updated'), block: blockSchema }),
   start: async ({ page_id }, app, now) => begin(app, await asBlock(app, page_id), now),
   poll: async ({ page_id }, app, window, now) =>
@@ -100,7 +100,7 @@ const anyPageEvent = defineTrigger({
   description:
     'Any page that is shared with the account is created or edited. It fires once the minute of the last edit is over.',
   scopes: [],
-  config: () => z.strictObject({ interval }),
+  config: () => z.strictObject({}),
   payload: () => z.looseObject({ event_type: z.enum(['page_added', 'page_updated']), page: pageSchema }),
   start: async (_config, app, now) => begin(app, await editedSince(app, windowStart(now)), now),
   async poll(_config, app, window, now) {

@@ -1,6 +1,5 @@
 // Notion rounds its times down to the minute, so a time alone cannot say what is new. Each poll looks a little way
 // back, and remembers what it has seen there.
-import { z } from 'zod';
 import { MINUTE } from '../../../base/clock.ts';
 
 /** Also covers a clock that differs from Notion's, and the delay of its search index. */
@@ -16,5 +15,3 @@ export interface Window {
 export function windowStart(now: number, previous = 0): number {
   return Math.max(previous, Math.floor((now - OVERLAP_MS) / MINUTE) * MINUTE);
 }
-
-export const interval = z.number().positive().optional().describe('Minutes between polls.');

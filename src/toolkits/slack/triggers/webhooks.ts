@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from '../../../base/clock.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import type { Delivery, Webhooks } from '../../../engine/toolkit/trigger.ts';
 import { isObject } from '../../shared/views.ts';
+import { call } from '../api.ts';
 
 const MAX_AGE_MS = 5 * MINUTE;
 
@@ -20,7 +21,19 @@ export const webhooks: Webhooks = {
   },
   answerChallenge: (payload) =>
     isObject(payload) && payload.type === 'url_verification' ? { challenge: payload.challenge } : undefined,
+  // Slack names only one of those who can see an event. Any other finds it at the next poll.
+  installations: {
+    ofAccount: async (app) => installationOf(await call(app, 'auth.test')),
+    ofDelivery: (payload) =>
+      isObject(payload) && Array.isArray(payload.authorizations)
+        ? payload.authorizations.filter(isObject).map(installationOf)
+        : [],
+  },
 };
+
+function installationOf({ team_id, user_id }: ToolData): string {
+  return `${team_id}/${user_id}`;
+}
 
 /** The event in a delivery, with its workspace, if it is of this type. */
 export function eventIn({ payload }: Delivery, type: string): ToolData | undefined {

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { InboundWebhookRow } from '../../base/database/tables.ts';
+import { notFound } from '../../base/errors.ts';
+import { randomHex } from '../../base/ids.ts';
+import { problemIn, problemSchema } from '../../base/outbox/problem.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { Secret } from '../../base/secret.ts';
+import { deletedSchema, timestamp } from '../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { Engine } from '../engine.ts';
+import { receive, saveInboundWebhook, senderOf } from './inbound.ts';
+
+const inboundSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('inbound_webhook'),
+    account_id: z.string(),
+    url: z.string(),
+    last_delivery_at: timestamp.nullable(),
+    last_refusal: problemSchema.nullable(),
+    created_at: timestamp,
+  })
+  .meta({ id: 'InboundWebhook' });
+
+const savedSchema = inboundSchema.extend({
+  directions: z.string(),
+  secret: z.string().optional().describe('Only if Tollgate made it'),
+});
+
+export type InboundWebhook = z.infer<typeof inboundSchema>;
+export type SavedInboundWebhook = z.infer<typeof savedSchema>;
+
+const saveSchema = z.strictObject({
+  account_id: z.string(),
+  secret: z
+    .string()
+    .trim()
+    .min(16)
+    .max(1000)
+    .optional()
+    .describe('What the app signs with. Omit it to have one made'),
+});
+
+export function inboundRoutes(engine: Engine): Route[] {
+  const { db, publicUrl } = engine;
+  const present = (row: InboundWebhookRow): InboundWebhook => ({
+    id: row.id,
+    object: 'inbound_webhook',
+    account_id: row.account_id,
+    url: `${publicUrl}/hooks/${row.id}`,
+    last_delivery_at: isoTime(row.delivered_at),
+    last_refusal: problemIn(row.problem),
+    created_at: isoTime(row.created_at),
+  });
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/inbound_webhooks',
+      name: 'saveInboundWebhook',
+      summary:
+        "Get the URL for an account's webhooks from its app. Posting the account again replaces the secret",
+      keys: ADMINS,
+      body: saveSchema,
+      status: 201,
+      reply: savedSchema,
+      async handle({ caller, body }) {
+        const sender = await senderOf(engine, caller.workspaceId, body.account_id);
+        const secret = body.secret ?? randomHex(64);
+        const saved = present(await saveInboundWebhook(engine, sender, new Secret(secret)));
+        return { ...saved, directions: sender.webhooks.directions, ...(!body.secret && { secret }) };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/inbound_webhooks',
+      name: 'listInboundWebhooks',
+      summary: 'List the URLs that apps send webhooks to, newest first',
+      keys: ADMINS,
+      query: pageQuery,
+      reply: listOf(inboundSchema),
+      async handle({ caller, query }) {
+        const all = db
+          .selectFrom('inbound_webhooks')
+          .selectAll()
+          .where('workspace_id', '=', caller.workspaceId);
+        return mapList(await newestFirst(all, query), present);
+      },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/inbound_webhooks/{id}',
+      name: 'deleteInboundWebhook',
+      summary: "Stop taking an account's webhooks. Its triggers go on polling",
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params: { id } }) {
+        const { numDeletedRows } = await db
+          .deleteFrom('inbound_webhooks')
+          .where((row) => row.and({ id, workspace_id: caller.workspaceId }))
+          .executeTakeFirst();
+        if (numDeletedRows === 0n) throw notFound('inbound webhook', id);
+        return { id, deleted: true };
+      },
+    }),
+    {
+      ...route({
+        method: 'POST',
+        path: '/hooks/{hook}',
+        name: 'receiveWebhook',
+        summary: "Take a webhook from an app. The app's signature stands in for a key",
+        keys: [],
+        body: { mediaType: 'application/json', description: 'As the app sends it' },
+        reply: z.unknown(),
+        handle: ({ params, request }) => receive(engine, params.hook, request),
+      }),
+      keys: 'none needed',
+    },
+  ];
+}

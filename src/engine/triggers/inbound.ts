@@ -1,0 +1,174 @@
+import { createHmac } from 'node:crypto';
+import { durably } from '../../base/database/database.ts';
+import type { AccountRow, InboundWebhookRow } from '../../base/database/tables.ts';
+import { parseJson } from '../../base/documents.ts';
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { boundedBody } from '../../base/limits.ts';
+import { explain } from '../../base/log.ts';
+import { storedProblem } from '../../base/outbox/problem.ts';
+import type { Secret } from '../../base/secret.ts';
+import type { Engine } from '../engine.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import type { Delivery, Webhooks } from '../toolkit/trigger.ts';
+import { accountFor, readerOf } from './account.ts';
+import { watchOf } from './instances.ts';
+import { record } from './record.ts';
+
+/** An account whose app can send webhooks. */
+export interface Sender {
+  account: AccountRow;
+  toolkit: Toolkit;
+  webhooks: Webhooks;
+}
+
+export async function senderOf(engine: Engine, workspaceId: string, accountId: string): Promise<Sender> {
+  const account = await engine.accounts.get({ workspaceId }, accountId);
+  const toolkit = (await engine.catalogs.of(workspaceId)).toolkit(account.toolkit);
+  if (toolkit.webhooks) return { account, toolkit, webhooks: toolkit.webhooks };
+  throw invalidField(
+    'account_id',
+    `is a ${toolkit.name} account. Its triggers only poll, and need no set-up.`,
+  );
+}
+
+/** An account has one. Saving it again replaces the secret and keeps the URL. */
+export async function saveInboundWebhook(
+  engine: Engine,
+  sender: Sender,
+  secret: Secret,
+): Promise<InboundWebhookRow> {
+  const { db, vault, clock } = engine;
+  const owner = { workspace_id: sender.account.workspace_id, account_id: sender.account.id };
+  await requireActive(engine, sender);
+  const changes = {
+    ...(await identify(engine, sender)),
+    sealed_secret: vault.seal(secret, placeOf(owner)),
+    problem: null,
+  };
+  return durably(db, (trx) =>
+    trx
+      .insertInto('inbound_webhooks')
+      .values({ id: newId('in'), ...owner, ...changes, created_at: clock.now() })
+      .onConflict((conflict) => conflict.column('account_id').doUpdateSet(changes))
+      .returningAll()
+      .executeTakeFirstOrThrow(),
+  );
+}
+
+/** Answers only once the delivery's events are stored. A refusal is kept too, since only the app sees it. */
+export async function receive(engine: Engine, id: string, request: Request): Promise<object> {
+  const { db, clock, log } = engine;
+  const inbound = await db.selectFrom('inbound_webhooks').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!inbound) {
+    throw new TollgateError(
+      'not_found',
+      'No account takes webhooks here. Get a URL with: tollgate triggers inbound',
+    );
+  }
+  try {
+    const sender = await senderOf(engine, inbound.workspace_id, inbound.account_id);
+    const delivery = await authentic(engine, inbound, sender, request);
+    await requireActive(engine, sender);
+    const reply = sender.webhooks.answerChallenge?.(delivery.payload) ?? {
+      events: (await isFor(engine, inbound, sender, delivery)) ? await dispatch(engine, sender, delivery) : 0,
+    };
+    await change(engine, id, { delivered_at: clock.now() });
+    return reply;
+  } catch (thrown) {
+    const error = explain(thrown, log);
+    await change(engine, id, { problem: storedProblem(error, clock.now()) });
+    throw error;
+  }
+}
+
+async function authentic(
+  { vault, clock, limits }: Engine,
+  inbound: InboundWebhookRow,
+  { toolkit, webhooks }: Sender,
+  request: Request,
+): Promise<Delivery> {
+  const { headers } = request;
+  const body = Buffer.concat(await Array.fromAsync(boundedBody(request, 'The event', limits, 'event_bytes')));
+  const secret = vault.open(inbound.sealed_secret, placeOf(inbound));
+  const sign = (...parts: (string | Buffer)[]): Buffer =>
+    parts.reduce((hmac, part) => hmac.update(part), createHmac('sha256', secret.reveal())).digest();
+  if (!webhooks.isAuthentic({ headers, body }, sign, clock.now())) {
+    throw new TollgateError(
+      'invalid_signature',
+      `The signature is missing, wrong or too old. Check that ${toolkit.name} and Tollgate have the same secret, and that this server's clock is right.`,
+    );
+  }
+  if (headers.get('content-type')?.startsWith('application/x-www-form-urlencoded')) {
+    throw new TollgateError(
+      'invalid_json',
+      `The event was sent as a form. In ${toolkit.name}, set the webhook's content type to application/json.`,
+    );
+  }
+  return { headers, payload: parseJson(body, limits) };
+}
+
+async function requireActive(engine: Engine, { account, toolkit }: Sender): Promise<void> {
+  await accountFor(
+    engine,
+    { workspaceId: account.workspace_id, userId: account.user_id },
+    toolkit,
+    account.id,
+  );
+}
+
+async function identify(
+  engine: Engine,
+  { account, toolkit, webhooks }: Sender,
+): Promise<Pick<InboundWebhookRow, 'installation' | 'identified_at'>> {
+  const identified_at = engine.clock.now();
+  const installation = await webhooks.installations?.ofAccount(readerOf(engine, toolkit, account));
+  return { installation: installation ?? null, identified_at };
+}
+
+async function isFor(
+  engine: Engine,
+  inbound: InboundWebhookRow,
+  sender: Sender,
+  { payload }: Delivery,
+): Promise<boolean> {
+  const installations = sender.webhooks.installations?.ofDelivery(payload);
+  if (!installations) return true;
+  // An account that was connected again may be someone else's now.
+  const isStale = (sender.account.connected_at ?? 0) > inbound.identified_at;
+  const identity = isStale ? await identify(engine, sender) : inbound;
+  if (isStale) await change(engine, inbound.id, identity);
+  return installations.some((each) => each === identity.installation);
+}
+
+/** An instance that fails holds up no other, and its next poll finds the event. */
+async function dispatch(engine: Engine, { account }: Sender, delivery: Delivery): Promise<number> {
+  const instances = await engine.db
+    .selectFrom('trigger_instances')
+    .selectAll()
+    .where('account_id', '=', account.id)
+    .where('disabled_at', 'is', null)
+    .execute();
+  let count = 0;
+  for (const instance of instances) {
+    try {
+      const watch = await watchOf(engine, instance);
+      const events = watch.watcher.receive?.(delivery) ?? [];
+      if (events.length > 0) count += await record(engine, instance, watch, events);
+    } catch (err) {
+      engine.log.error({ err, trigger_instance: instance.id }, 'could not take a webhook');
+    }
+  }
+  return count;
+}
+
+async function change({ db }: Engine, id: string, changes: Partial<InboundWebhookRow>): Promise<void> {
+  await db.updateTable('inbound_webhooks').set(changes).where('id', '=', id).execute();
+}
+
+function placeOf({
+  workspace_id,
+  account_id,
+}: Pick<InboundWebhookRow, 'workspace_id' | 'account_id'>): string {
+  return `inbound_webhooks/${workspace_id}/${account_id}`;
+}

@@ -1,0 +1,141 @@
+import type { Database } from '../../base/database/database.ts';
+import type { AccountRow, TriggerInstanceRow } from '../../base/database/tables.ts';
+import { notFound } from '../../base/errors.ts';
+import { digest, newId } from '../../base/ids.ts';
+import type { Engine } from '../engine.ts';
+import type { Watcher } from '../toolkit/trigger.ts';
+import { accountFor, readerOf } from './account.ts';
+import { type TriggerType, triggerType } from './types.ts';
+
+/** All that it takes to watch an app. */
+export interface Watch extends TriggerType {
+  account: AccountRow;
+  config: Record<string, unknown>;
+  watcher: Watcher;
+}
+
+/** Throws unless the account is active. `account` moves the instance to another of its user's. */
+export async function watchOf(
+  engine: Engine,
+  instance: TriggerInstanceRow,
+  account = instance.account_id,
+): Promise<Watch> {
+  const user = { workspaceId: instance.workspace_id, userId: instance.user_id };
+  const type = triggerType(await engine.catalogs.of(user.workspaceId), instance.slug);
+  const config = JSON.parse(instance.config);
+  const watcher = type.trigger.prepare(config);
+  return { ...type, config, watcher, account: await accountFor(engine, user, type.toolkit, account) };
+}
+
+type Beginning = Pick<
+  TriggerInstanceRow,
+  | 'account_id'
+  | 'auth_config_id'
+  | 'poll_cursor'
+  | 'polled_at'
+  | 'next_poll_at'
+  | 'disabled_at'
+  | 'failures'
+  | 'problem'
+>;
+
+/** Asks the app where things stand, so that nothing earlier becomes an event. It stores nothing. */
+export async function beginning(engine: Engine, { toolkit, account, watcher }: Watch): Promise<Beginning> {
+  const now = engine.clock.now();
+  const cursor = await watcher.start(readerOf(engine, toolkit, account), now);
+  return {
+    account_id: account.id,
+    auth_config_id: account.auth_config_id,
+    poll_cursor: JSON.stringify(cursor ?? null),
+    polled_at: now,
+    next_poll_at: now + watcher.intervalMs,
+    disabled_at: null,
+    failures: 0,
+    problem: null,
+  };
+}
+
+/** It stores nothing, so that an owner can store it together with itself. */
+export async function newInstance(
+  engine: Engine,
+  watch: Watch,
+  ownerId: string | null,
+): Promise<TriggerInstanceRow> {
+  const begun = await beginning(engine, watch);
+  return {
+    id: newId('ti'),
+    workspace_id: watch.account.workspace_id,
+    user_id: watch.account.user_id,
+    slug: watch.trigger.slug,
+    config: JSON.stringify(watch.config),
+    fingerprint: ownerId ?? fingerprintOf(watch),
+    owner_id: ownerId,
+    ...begun,
+    version: 1,
+    last_dropped: null,
+    claimed_by: null,
+    created_at: begun.polled_at,
+    updated_at: begun.polled_at,
+  };
+}
+
+/** The same type, account and config give the same instance, enabled. Returns its id. */
+export async function upsertInstance(engine: Engine, watch: Watch): Promise<string> {
+  const { db } = engine;
+  const same = db.selectFrom('trigger_instances').selectAll().where('fingerprint', '=', fingerprintOf(watch));
+  const known = await same.executeTakeFirst();
+  if (known) {
+    await enableInstance(engine, known);
+    return known.id;
+  }
+  await db
+    .insertInto('trigger_instances')
+    .values(await newInstance(engine, watch, null))
+    .onConflict((conflict) => conflict.column('fingerprint').doNothing())
+    .execute();
+  return (await same.executeTakeFirstOrThrow()).id;
+}
+
+export async function getInstance(
+  { db }: Engine,
+  workspaceId: string,
+  id: string,
+): Promise<TriggerInstanceRow> {
+  const instance = await db
+    .selectFrom('trigger_instances')
+    .selectAll()
+    .where((row) => row.and({ id, workspace_id: workspaceId }))
+    .executeTakeFirst();
+  if (!instance) throw notFound('trigger instance', id);
+  return instance;
+}
+
+/** What happened while it was disabled is not reported. */
+export async function enableInstance(engine: Engine, instance: TriggerInstanceRow): Promise<void> {
+  if (instance.disabled_at === null) return;
+  const begun = await beginning(engine, await watchOf(engine, instance));
+  await changeInstance(engine.db, instance.id, begun, engine.clock.now());
+}
+
+export function disabled(now: number): Partial<TriggerInstanceRow> {
+  return { disabled_at: now, next_poll_at: null };
+}
+
+/** A poll that is under way is then thrown away. */
+export async function changeInstance(
+  db: Database,
+  id: string,
+  changes: Partial<TriggerInstanceRow>,
+  now: number,
+): Promise<void> {
+  await db
+    .updateTable('trigger_instances')
+    .set((row) => ({ ...changes, version: row('version', '+', 1), updated_at: now }))
+    .where('id', '=', id)
+    .execute();
+}
+
+function fingerprintOf({ account, trigger, config }: Watch): string {
+  const settings = Object.entries(config).sort(([a], [b]) => (a < b ? -1 : 1));
+  return digest(JSON.stringify([account.id, trigger.slug, settings]));
+}

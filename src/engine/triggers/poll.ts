@@ -1,0 +1,73 @@
+import { MINUTE } from '../../base/clock.ts';
+import type { TriggerInstanceRow } from '../../base/database/tables.ts';
+import type { Instance } from '../../base/instance.ts';
+import { explain } from '../../base/log.ts';
+import { workOnDueRows } from '../../base/outbox/claims.ts';
+import { backoffMs, storedProblem } from '../../base/outbox/problem.ts';
+import type { Engine } from '../engine.ts';
+import { readerOf } from './account.ts';
+import { watchOf } from './instances.ts';
+import { record } from './record.ts';
+
+const LONGEST_WAIT_MS = 15 * MINUTE;
+
+/** Polls each trigger instance when its time comes, until `stopping` aborts. */
+export function pollTriggers(engine: Engine, server: Instance, stopping: AbortSignal): Promise<void> {
+  const { db, clock } = engine;
+  const due = () =>
+    db
+      .selectFrom('trigger_instances')
+      .select('id')
+      .where('next_poll_at', '<=', clock.now())
+      .orderBy('next_poll_at');
+
+  async function work(id: string): Promise<void> {
+    const instance = await db
+      .selectFrom('trigger_instances')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (!instance || instance.disabled_at !== null) return;
+    try {
+      await poll(engine, instance);
+    } catch (error) {
+      // A shutdown cuts the connection, which is not the app's failure.
+      if (!stopping.aborted) await noteFailure(engine, instance, error);
+    }
+  }
+  return workOnDueRows({ ...engine, instance: server }, { table: 'trigger_instances', due, work }, stopping);
+}
+
+async function poll(engine: Engine, instance: TriggerInstanceRow): Promise<void> {
+  const watch = await watchOf(engine, instance);
+  const { toolkit, account, watcher } = watch;
+  const now = engine.clock.now();
+  const app = readerOf(engine, toolkit, account);
+  const { events, cursor } = await watcher.poll(app, JSON.parse(instance.poll_cursor), now);
+  await record(engine, instance, watch, events, {
+    poll_cursor: JSON.stringify(cursor ?? null),
+    polled_at: now,
+    next_poll_at: now + watcher.intervalMs,
+    failures: 0,
+    problem: null,
+  });
+}
+
+/** The cursor stays, so the next poll that works reports what happened meanwhile. */
+async function noteFailure(
+  { db, clock, log }: Engine,
+  { id, version, failures }: TriggerInstanceRow,
+  thrown: unknown,
+): Promise<void> {
+  const error = explain(thrown, log);
+  log.info({ trigger_instance: id, error: error.code }, 'a poll failed');
+  await db
+    .updateTable('trigger_instances')
+    .set({
+      failures: failures + 1,
+      problem: storedProblem(error, clock.now()),
+      next_poll_at: clock.now() + backoffMs(failures + 1, MINUTE, LONGEST_WAIT_MS),
+    })
+    .where((row) => row.and({ id, version }))
+    .execute();
+}

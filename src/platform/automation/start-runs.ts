@@ -1,0 +1,146 @@
+import type { SelectQueryBuilder } from 'kysely';
+import { HOUR, MINUTE, SECOND } from '../../base/clock.ts';
+import type { FiringRow, RunRow, Tables, TriggerRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { explain } from '../../base/log.ts';
+import { toUsd } from '../../base/money.ts';
+import { workOnDueRows } from '../../base/outbox/claims.ts';
+import { backoffMs, storedProblem } from '../../base/outbox/problem.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import type { Platform } from '../platform.ts';
+import { createSession, endSession } from '../sessions/lifecycle.ts';
+import { startRun } from '../sessions/runs.ts';
+import type { Change } from '../sessions/store.ts';
+import { eventPrompt, tickPrompt } from './prompt.ts';
+
+const FIRST_WAIT_MS = 5 * SECOND;
+const LONGEST_WAIT_MS = 15 * MINUTE;
+
+/** Starts a run for each queued firing, oldest first and within its trigger's limits, until `stopping` aborts. */
+export function startRuns(platform: Platform, stopping: AbortSignal): Promise<void> {
+  const due = (): SelectQueryBuilder<Tables, 'triggers', { id: string }> => readyTriggers(platform);
+
+  async function work(id: string): Promise<void> {
+    const own = { id, claimed_by: platform.instance.id };
+    while (!stopping.aborted) {
+      const trigger = await due()
+        .selectAll()
+        .where((row) => row.and(own))
+        .executeTakeFirst();
+      if (!trigger) return;
+      const starting = startNext(platform, trigger, stopping).catch((error) =>
+        noteFailure(platform, trigger, error),
+      );
+      // A shutdown then waits for it, and so finds the run that it may yet start.
+      platform.instance.inBackground(starting.catch(() => {}));
+      await starting;
+    }
+  }
+  return workOnDueRows(platform, { table: 'triggers', due, work }, stopping);
+}
+
+function readyTriggers({ db, clock }: Platform): SelectQueryBuilder<Tables, 'triggers', { id: string }> {
+  return db
+    .selectFrom('triggers')
+    .select('id')
+    .where('paused_at', 'is', null)
+    .where('retry_at', '<=', clock.now())
+    .where(({ eb, and, exists, selectFrom, fn }) => {
+      const firings = selectFrom('firings').whereRef('trigger_id', '=', 'triggers.id');
+      const lastHour = firings.where('started_at', '>', clock.now() - HOUR);
+      const running = selectFrom('triggered_sessions')
+        .innerJoin('sessions', 'sessions.id', 'session_id')
+        .whereRef('trigger_id', '=', 'triggers.id')
+        .where('sessions.run_id', 'is not', null);
+      const count = fn.countAll<number>().as('count');
+      return and([
+        exists(firings.select('firings.id').where('status', '=', 'queued')),
+        eb('max_concurrent_runs', '>', running.select(count)),
+        eb('max_runs_per_hour', '>', lastHour.select(count)),
+      ]);
+    });
+}
+
+/**
+ * The firing is marked in the transaction that stores its run, so after a crash it has one run or is still queued.
+ * A session that a crash leaves without a run is on record too, and is ended like the rest.
+ */
+async function startNext(platform: Platform, trigger: TriggerRow, stopping: AbortSignal): Promise<void> {
+  const { db, sessions, limits } = platform;
+  const firing = await db
+    .selectFrom('firings')
+    .selectAll()
+    .where((row) => row.and({ trigger_id: trigger.id, status: 'queued' }))
+    .orderBy('id')
+    .limit(1)
+    .executeTakeFirst();
+  if (!firing) return;
+  const data = JSON.parse(firing.data);
+  const prompt =
+    trigger.cron === null
+      ? eventPrompt(trigger.prompt, data, limits.tool_result_chars)
+      : tickPrompt(trigger.prompt, data);
+
+  const sessionId = await newSession(platform, trigger);
+  if (stopping.aborted) return endSession(platform, sessionId);
+  try {
+    const session = await sessions.get(trigger.workspace_id, sessionId);
+    await startRun(platform, session, prompt, (change, run) => markStarted(change, firing, run));
+  } catch (error) {
+    await endSession(platform, sessionId);
+    throw error;
+  }
+}
+
+async function newSession(platform: Platform, trigger: TriggerRow): Promise<string> {
+  const { environments, installer, pricing } = platform;
+  const { id, workspace_id: workspaceId, environment_id, tool_call_cap, budget_micros } = trigger;
+  // Or each try would leave a session behind.
+  installer.programsOf(JSON.parse((await environments.get(workspaceId, environment_id)).config).harness);
+
+  const caller: Caller = { keyId: id, workspaceId, kind: 'member', subjectId: null, expiresAt: null };
+  const allowance = {
+    tool_call_cap: Math.min(tool_call_cap ?? pricing.tool_call_cap, pricing.tool_call_cap),
+    budget_usd: budget_micros === null ? null : toUsd(budget_micros),
+  };
+  return createSession(platform, caller, environment_id, allowance, async ({ trx, session }) => {
+    const keep_ms = trigger.keep_session_minutes * MINUTE;
+    await trx
+      .insertInto('triggered_sessions')
+      .values({ session_id: session.id, trigger_id: id, keep_ms })
+      .execute();
+  });
+}
+
+async function markStarted({ trx, now }: Change, { id, trigger_id }: FiringRow, run: RunRow): Promise<void> {
+  const { numUpdatedRows } = await trx
+    .updateTable('firings')
+    .set({ status: 'started', session_id: run.session_id, run_id: run.id, started_at: now })
+    .where((row) => row.and({ id, status: 'queued' }))
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) throw new TollgateError('wrong_status', 'The event was no longer queued.');
+  await trx
+    .updateTable('triggers')
+    .set({ failures: 0, problem: null })
+    .where('id', '=', trigger_id)
+    .execute();
+}
+
+/** The firing stays queued: what stops a start, such as a missing secret, is seldom about one event. */
+async function noteFailure(
+  { db, clock, log }: Platform,
+  { id, failures }: TriggerRow,
+  thrown: unknown,
+): Promise<void> {
+  const error = explain(thrown, log);
+  log.warn({ trigger: id, error: error.code }, 'a trigger could not start its run');
+  await db
+    .updateTable('triggers')
+    .set({
+      failures: failures + 1,
+      problem: storedProblem(error, clock.now()),
+      retry_at: clock.now() + backoffMs(failures + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS),
+    })
+    .where('id', '=', id)
+    .execute();
+}

@@ -1,0 +1,71 @@
+import { DAY, SECOND } from '../../base/clock.ts';
+import type { Services } from '../../base/services.ts';
+import type { Platform } from '../platform.ts';
+import { close } from '../sessions/status.ts';
+
+/** An event's key must outlast a trigger's repeats of it. A calendar's can go on for 28 days. */
+const HISTORY_MS = 30 * DAY;
+const ROWS_PER_ROUND = 1000;
+/** A new session is idle for a moment before its run starts. */
+const TIME_TO_START_MS = 60 * SECOND;
+
+/** Ends the triggered sessions that have rested long enough, unless an approval may still start a run in them. */
+export async function endRestingSessions({ db, clock, sessions }: Platform): Promise<void> {
+  const now = clock.now();
+  const resting = await db
+    .selectFrom('triggered_sessions')
+    .innerJoin('sessions', 'sessions.id', 'session_id')
+    .select(['id', 'last_seq'])
+    .where('busy_since', 'is', null)
+    .where(({ eb, or, and, not, exists, selectFrom }) => {
+      const runs = selectFrom('runs').select('runs.id').whereRef('runs.session_id', '=', 'sessions.id');
+      const openApprovals = selectFrom('approvals')
+        .select('approvals.id')
+        .whereRef('owner_id', '=', 'sessions.id')
+        .where('open_for', 'is not', null)
+        .where('follow_up_run_id', 'is', null);
+      return or([
+        eb('status', 'in', ['ended', 'failed']),
+        and([
+          eb(eb('updated_at', '+', eb.ref('keep_ms')), '<=', now),
+          or([exists(runs), eb('created_at', '<=', now - TIME_TO_START_MS)]),
+          not(exists(openApprovals)),
+        ]),
+      ]);
+    })
+    .limit(ROWS_PER_ROUND)
+    .execute();
+
+  for (const { id, last_seq } of resting) {
+    // The sessions' own upkeep then deletes its files.
+    await sessions.change(id, async (change) => {
+      if (change.session.last_seq !== last_seq || change.session.busy_since !== null) return;
+      await close(change);
+      await change.trx.deleteFrom('triggered_sessions').where('session_id', '=', id).execute();
+    });
+  }
+}
+
+export async function forgetOldHistory({ db, clock }: Services): Promise<void> {
+  const old = (table: 'deliveries' | 'firings' | 'trigger_events') =>
+    db
+      .selectFrom(table)
+      .select('id')
+      .where('created_at', '<=', clock.now() - HISTORY_MS)
+      .limit(ROWS_PER_ROUND);
+  await db.deleteFrom('deliveries').where('id', 'in', old('deliveries')).execute();
+  await db.deleteFrom('firings').where('id', 'in', old('firings')).execute();
+  // An event that came by webhook will come by poll too, however late the next poll is.
+  const polledSince = old('trigger_events').where(({ exists, not, selectFrom, eb }) =>
+    not(
+      exists(
+        selectFrom('trigger_instances')
+          .select('trigger_instances.id')
+          .whereRef('trigger_instances.id', '=', 'instance_id')
+          .where('disabled_at', 'is', null)
+          .where('polled_at', '<', eb('trigger_events.created_at', '+', DAY)),
+      ),
+    ),
+  );
+  await db.deleteFrom('trigger_events').where('id', 'in', polledSince).execute();
+}
