@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../src/base/clock.ts';
+import { openSqlite } from '../src/base/database/sqlite.ts';
 import { processesWith } from './support/cli.ts';
 import { agentOf, chargesFor, MICRO_A_MS, readTable, startJob, volumesOf } from './support/compute.ts';
 import { startHost } from './support/hosts.ts';
@@ -224,12 +225,20 @@ test('GPUs are offered as nvidia-smi reports them, and passed on by their device
   expect((await estimate(2)).body.estimated_cost_usd).toBe(7.5);
   expect((await estimate(3)).body.error).toMatchObject({ code: 'hardware_unavailable', param: 'gpu_count' });
 
-  const gpu = { gpu_type: 'H100-80GB-HBM3', gpu_count: 2 };
-  for (const job of await Promise.all([1, 2].map(() => startJob(tollgate, 'true', { gpu })))) {
-    expect(await job.ended()).toMatchObject({
-      usd_per_hour: 5,
-      failure_message: expect.stringContaining('no /dev/nvidia902'),
-    });
-  }
+  // A claim stands in for the job that would hold the GPU.
+  await using db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+  const holder = await startJob(tollgate, FOREVER);
+  await db.insertInto('gpu_claims').values({ uuid: 'GPU-901', workload_id: holder.id }).execute();
+  const startOn = (gpu_type, gpu_count) => startJob(tollgate, 'true', { gpu: { gpu_type, gpu_count } });
+  const [large, small] = [await startOn('H100-80GB-HBM3', 2), await startOn('H100-80GB-HBM3', 1)];
+  expect((await (await startOn('Tesla-T4', 1)).ended()).failure_message).toContain('no /dev/nvidia903');
+  expect([(await large.get()).status, (await small.get()).status]).toEqual(['queued', 'queued']);
+
+  await holder.act('cancel');
+  expect(await large.ended()).toMatchObject({
+    usd_per_hour: 5,
+    failure_message: expect.stringContaining('no /dev/nvidia902'),
+  });
+  await small.ended();
   expect(await readTable(tollgate, 'gpu_claims')).toEqual([]);
 });

@@ -6,28 +6,37 @@ import { changeWorkload, topicOf } from './workloads/store.ts';
 
 /** What must happen to compute though nobody asks. Any server may do it, and several at once. */
 export async function computeUpkeep(platform: Platform, stopping: AbortSignal): Promise<void> {
+  await recoverLostWork(platform);
+  await dispatch(platform);
+  await deleteLostVolumes(platform, stopping);
+}
+
+/** Closes the books on work whose server died. Its sandbox died too, and its unmetered time is not charged. */
+export async function recoverLostWork(platform: Platform): Promise<void> {
   const { db, instance, compute } = platform;
-  // Read before the servers are, so that work which a new server has just claimed is not taken for a dead one's.
   const held = await db
     .selectFrom('workloads')
     .select(['id', 'kind', 'instance_id'])
     .where('instance_id', 'is not', null)
     .execute();
-  const volumes = await db.selectFrom('loose_volumes').selectAll().execute();
+  if (held.length === 0) return;
   const living = await livingInstances(platform);
-
   for (const { id, kind, instance_id } of held) {
     const isLost = (): boolean =>
       instance_id === instance.id ? !compute.held.has(id) : !living.has(instance_id);
     if (!isLost()) continue;
-    // Its sandbox died with its server. The time since it was last metered is not charged.
     await changeWorkload(platform, { id, kind }, async (workload, trx) =>
       workload.instance_id === instance_id && isLost()
         ? { ...(await release(trx, workload)), metered_at: null }
         : undefined,
     );
   }
-  await dispatch(platform);
+}
+
+async function deleteLostVolumes(platform: Platform, stopping: AbortSignal): Promise<void> {
+  const volumes = await platform.db.selectFrom('loose_volumes').selectAll().execute();
+  if (volumes.length === 0) return;
+  const living = await livingInstances(platform);
   for (const { id, instance_id } of volumes) {
     if (!living.has(instance_id) && !stopping.aborted) await discardVolume(platform, id);
   }
@@ -41,6 +50,7 @@ export async function stopCompute({ compute, notifier }: Platform): Promise<void
   await Promise.all(Array.from(compute.held.values(), ({ released }) => released));
 }
 
+/** Ask after reading what they hold, or a server that has just started could be taken for a dead one. */
 async function livingInstances({ db, instance }: Platform): Promise<Set<string | null>> {
   const departed = await instance.departed();
   const listed = await db.selectFrom('instances').select('id').execute();

@@ -57,7 +57,7 @@ export interface WorkloadRow extends OwnedRow {
 export interface ComputeTables {
   artifacts: ArtifactRow;
   workloads: WorkloadRow;
-  /** Apart from its job, since it can be large. */
+  /** Kept only until its job starts: it can be large, and its variables may be private. */
   job_scripts: { job_id: string; script: Json };
   /** `position` counts the log's characters up to the end of this piece. */
   workload_logs: { workload_id: string; position: number; text: string };

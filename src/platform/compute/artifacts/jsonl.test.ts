@@ -28,6 +28,7 @@ test.each([
   ['a pretty-printed object', '{\n  "a": 1\n}', /line 1 .* JSON, not JSONL/],
   ['a trailing comma', '{"a":1},\n{}', /line 1 .* Remove the comma/],
   ["Python's quotes", "{'a': 1}", /line 1 .* double quotes/],
+  ['NaN', '{"loss": NaN}', /line 1 .* Write null/],
   ['CSV', 'prompt,completion\n', /line 1 .* must be one JSON object/],
   ['a value that is not an object', '{}\n12', /line 2 .* must be one JSON object/],
   ['bare carriage returns', '{}\r{}\r', /bare carriage return/],

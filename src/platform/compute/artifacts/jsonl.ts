@@ -12,6 +12,7 @@ const SLIPS: [RegExp, string][] = [
   [/^\[|^\{$/, "This looks like JSON, not JSONL. Put each object on a line of its own, as jq -c '.[]' does."],
   [/\},$/, 'Remove the comma at its end.'],
   [/^\{\s*['“]/, 'Use straight double quotes around keys and text.'],
+  [/[:,[]\s*-?(NaN|Infinity)\s*[,}\]]/, 'JSON has no NaN or Infinity. Write null instead.'],
   [/^[^{]/, 'Each line must be one JSON object, such as {"prompt": "..."}.'],
 ];
 

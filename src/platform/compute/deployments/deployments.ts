@@ -17,7 +17,7 @@ export const newDeploymentSchema = z.strictObject({
   name: z
     .string()
     .regex(
-      /^[a-z0-9][\w.-]{0,63}$/i,
+      /^[A-Za-z0-9][\w.-]{0,63}$/,
       'must be up to 64 letters, digits, ".", "_" and "-", such as "support-bot".',
     )
     .describe('Unique in the workspace. Letters, digits, ".", "_" and "-"'),

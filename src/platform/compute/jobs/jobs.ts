@@ -69,10 +69,16 @@ export async function createJob(
 
 /** The charge ends now. Whichever server holds the job sees its status, and kills it. */
 export function cancelJob(platform: Platform, job: WorkloadRow): Promise<WorkloadRow> {
-  return changeWorkload(platform, job, ({ status }) => {
+  return changeWorkload(platform, job, async ({ status }, trx) => {
     if (status === 'cancelled') return undefined;
-    if (!isAtRest({ status })) return { status: 'cancelled' };
-    throw new TollgateError('wrong_status', `The job has already ${status}, so there is nothing to cancel.`);
+    if (isAtRest({ status })) {
+      throw new TollgateError(
+        'wrong_status',
+        `The job has already ${status}, so there is nothing to cancel.`,
+      );
+    }
+    await trx.deleteFrom('job_scripts').where('job_id', '=', job.id).execute();
+    return { status: 'cancelled' };
   });
 }
 

@@ -29,10 +29,12 @@ export async function runJob(platform: Platform, stay: Stay): Promise<void> {
   const { timeout_minutes }: JobSpec = JSON.parse(spec);
   const deadline = clock.now() + timeout_minutes * MINUTE;
   const stored = await db
-    .selectFrom('job_scripts')
-    .select('script')
+    .deleteFrom('job_scripts')
     .where('job_id', '=', id)
-    .executeTakeFirstOrThrow();
+    .returning('script')
+    .executeTakeFirst();
+  // Cancelling a job deletes its script.
+  if (!stored) return;
   const { entrypoint, files, env }: Script = JSON.parse(stored.script);
   const [home, output] = [await stay.newVolume(), await stay.newVolume('model')];
   await writeFiles(platform, home, files);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import { type Limits, readBounded } from '../../../base/limits.ts';
 import { validate } from '../../../base/validation.ts';
-import { jsonSchemaOf, lazily } from '../../../engine/toolkit/schema.ts';
+import { type JsonSchema, jsonSchemaOf, lazily } from '../../../engine/toolkit/schema.ts';
 import { type Caller, requireKind } from '../../../tenancy/keys.ts';
 import type { Route } from '../../../tenancy/route.ts';
 import type { ToolNotes } from './tools.ts';
@@ -39,7 +39,7 @@ export function toolOf(route: Route, notes: ToolNotes, limits: Limits): RouteToo
     describe: lazily(() => ({
       name,
       description: `${summary}. ${advice}`.trim(),
-      inputSchema: { ...jsonSchemaOf(input()), type: 'object' },
+      inputSchema: { ...withoutPatterns(jsonSchemaOf(input())), type: 'object' },
       annotations: {
         readOnlyHint: route.method === 'GET',
         destructiveHint: isDestructive,
@@ -64,6 +64,11 @@ export function toolOf(route: Route, notes: ToolNotes, limits: Limits): RouteToo
       return { status: reply.status, body: await jsonIn(reply, limits) };
     },
   };
+}
+
+/** Not every client reads JavaScript's regular expressions. The server still checks them. */
+function withoutPatterns(schema: JsonSchema): JsonSchema {
+  return JSON.parse(JSON.stringify(schema, (key, value) => (key === 'pattern' ? undefined : value)));
 }
 
 async function jsonIn({ body, status }: Response, limits: Limits): Promise<unknown> {

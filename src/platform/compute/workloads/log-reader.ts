@@ -5,7 +5,6 @@ import { sizeOf } from '../../../base/fit.ts';
 import type { Services } from '../../../base/services.ts';
 import { findWorkload, isAtRest, topicOf } from './store.ts';
 
-const PIECES_PER_READ = 1000;
 /** Room in a tool's result for the rest of the page. */
 const FRAME_CHARS = 300;
 /** Proxies and clients give up on a stream that stays silent. */
@@ -75,13 +74,13 @@ async function readPage({ db, limits }: Services, id: string, after: number): Pr
   // The row comes first: if its server has let go of it, the whole log is there to be read.
   const workload = await findWorkload(db, { id });
   const maxChars = limits.tool_result_chars - FRAME_CHARS;
-  const pieces = await db
-    .selectFrom('workload_logs')
+  const length = await logLength(db, id);
+  const unread = db.selectFrom('workload_logs').where('workload_id', '=', id).where('position', '>', after);
+  const first = await unread.select('position').orderBy('position').limit(1).executeTakeFirst();
+  const pieces = await unread
     .select(['position', 'text'])
-    .where('workload_id', '=', id)
-    .where('position', '>', after)
+    .where('position', '<=', (first?.position ?? 0) + Math.max(0, maxChars))
     .orderBy('position')
-    .limit(PIECES_PER_READ)
     .execute();
 
   let [text, next, size] = ['', after, 0];
@@ -96,7 +95,7 @@ async function readPage({ db, limits }: Services, id: string, after: number): Pr
     text += added;
     next = piece.position;
   }
-  const has_more = pieces.length === PIECES_PER_READ || next < (pieces.at(-1)?.position ?? next);
+  const has_more = next < length;
   const isOver = !workload || (isAtRest(workload) && workload.instance_id === null);
   return { text, next, has_more, done: isOver && !has_more, status: workload?.status ?? 'stopped' };
 }
