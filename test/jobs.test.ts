@@ -63,6 +63,21 @@ test('a script that fails, or writes nothing, leaves no model and says why', asy
   expect(volumesOf(tollgate)).toEqual([]);
 });
 
+test('each status of a job is announced to webhooks', async () => {
+  const receiver = await startHost('hooks.example.com');
+  const tollgate = await startTollgate({ hosts: [receiver] });
+  await tollgate.post('/v1/webhooks', { url: 'https://hooks.example.com', events: ['job.*'] });
+  const { id } = await startJob(tollgate, 'true');
+  await expect
+    .poll(() =>
+      receiver.requests
+        .map(({ body }) => JSON.parse(body))
+        .map(({ type, data }) => `${type} ${data.id}`)
+        .sort(),
+    )
+    .toEqual(['completed', 'provisioning', 'queued', 'running'].map((status) => `job.${status} ${id}`));
+});
+
 test('a job that cannot run is refused with the cause', async () => {
   const tollgate = await startTollgate();
   const script = { entrypoint: 'true' };

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
 import type { Database } from '../../../base/database/database.ts';
 import { sizeOf } from '../../../base/fit.ts';
@@ -10,17 +9,16 @@ const FRAME_CHARS = 300;
 /** Proxies and clients give up on a stream that stays silent. */
 const KEEP_ALIVE_MS = 10 * SECOND;
 
-export const logPageSchema = z
-  .object({
-    text: z.string(),
-    next: z.int().describe('The `after` of the next page'),
-    has_more: z.boolean().describe('More can be read at once'),
-    done: z.boolean().describe('The work has ended, and this is the last page'),
-    status: z.string(),
-  })
-  .meta({ id: 'LogPage' });
-
-export type LogPage = z.infer<typeof logPageSchema>;
+export interface LogPage {
+  text: string;
+  /** The `after` of the next page. */
+  next: number;
+  /** More can be read at once. */
+  has_more: boolean;
+  /** The work has ended, and this is the last page. */
+  done: boolean;
+  status: string;
+}
 
 /** In characters, counting those that were dropped. */
 export async function logLength(db: Database, id: string): Promise<number> {
