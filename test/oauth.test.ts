@@ -124,6 +124,28 @@ test.each([
   },
 );
 
+test('narrowed scopes hold for every later link: after a pasted token, and for an account that was wider', async () => {
+  const { tollgate } = await startWithScriptedProvider();
+  const { account_id } = await connectByOAuth(tollgate);
+  const { auth_config } = await tollgate.get(`/api/v3/connected_accounts/${account_id}`);
+  await tollgate.patch(`/api/v3/auth_configs/${auth_config.id}`, { scopes: 'only.read' });
+  await tollgate.post('/v1/integrations/composio/gmail/connect', { token: 'pasted' });
+  expect((await tollgate.get('/api/v3/auth_configs')).items[0].id).toBe(auth_config.id);
+  for (const path of [
+    '/v1/integrations/composio/gmail/connect',
+    `/api/v3/connected_accounts/${account_id}/refresh`,
+  ]) {
+    const { text } = await newVisitor().open((await tollgate.post(path, {})).redirect_url);
+    expect(text.match(/(?<=<code>)[^<]+/g)).toEqual(['only.read']);
+  }
+  for (const change of [
+    { restrict_to_following_tools: ['GMAIL_GET_PROFILE'] },
+    { credentials: { oauth_redirect_uri: 'https://app.example/' } },
+  ]) {
+    expect((await tollgate.call('PATCH', `/api/v3/auth_configs/${auth_config.id}`, change)).status).toBe(400);
+  }
+});
+
 describe('token replies', () => {
   test.each([
     [{ ok: false, error: 'invalid_code' }, 'invalid_code'],
@@ -219,6 +241,16 @@ describe('refresh', () => {
       connected_account_id: account.account_id,
       was_reinitiated: true,
     });
+  });
+
+  test('a token with time left rides out an outage, and a bare 400 ends the grant', async () => {
+    const { tollgate, script, clock, session, account } = await startExpired();
+    clock.advance(-30_000);
+    script.token = () => [503, {}];
+    expect((await outcomeOf(session)).error).toBeUndefined();
+    script.token = () => [400, { status: 'BAD_REFRESH_TOKEN' }];
+    await outcomeOf(session);
+    expect(await statusOf(tollgate, account)).toBe('EXPIRED');
   });
 
   /** Starts a call, and holds the provider's reply to its refresh. */

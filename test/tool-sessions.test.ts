@@ -30,7 +30,7 @@ test('for any filters, a tool is found, described and sent on every route, or on
   const either = (items) =>
     fc.oneof(fc.record({ enable: fc.subarray(items) }), fc.record({ disable: fc.subarray(items) }));
   const tags = fc.record(
-    { enable: fc.subarray([...TAGS]), disable: fc.subarray([...TAGS], { maxLength: 2 }) },
+    { enable: fc.subarray([...TAGS], { minLength: 1 }), disable: fc.subarray([...TAGS], { maxLength: 2 }) },
     { requiredKeys: [] },
   );
   const filters = fc.record(
@@ -125,8 +125,18 @@ describe('direct tools', () => {
     expect((await session.get()).tool_calls).toBe(1);
   });
 
+  test('of one toolkit do not open the others', async () => {
+    const { tollgate } = await startWithGitHub();
+    const { callByName } = await connectMcp(tollgate, {
+      preset: 'direct_tools',
+      tools: { gmail: { enable: ['GMAIL_GET_PROFILE'] } },
+    });
+    await expect(callByName(WHO_AM_I.tool_slug, {})).rejects.toThrow('no such tool');
+  });
+
   test.each([
     [{ preset: 'direct_tools' }, 'must list the toolkits'],
+    [{ tags: { enable: [], disable: ['destructiveHint'] } }, 'allows no tool at all'],
     [
       { tags: ['readOnlyHint'], preload: { tools: ['GITHUB_CREATE_AN_ISSUE'] } },
       'which the filters leave out',
@@ -408,4 +418,10 @@ test("answers the Python SDK's requests, nulls and all, under both prefixes", as
       message: expect.stringContaining("only part of Composio's API"),
     });
   }
+});
+
+test('a filter on accounts that is empty or cannot be read never lists everyone', async () => {
+  const { tollgate } = await startWithGitHub();
+  expect((await tollgate.get('/api/v3/connected_accounts?user_ids=')).items).toEqual([]);
+  expect((await tollgate.call('GET', '/api/v3/connected_accounts?user_ids[]=ada')).status).toBe(400);
 });

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isCancel, select } from '@clack/prompts';
+import { select } from '@clack/prompts';
 import type { Approval, Client } from '../client/client.ts';
+import { untilCtrlD } from './prompts.ts';
 import { note, plain, styled } from './terminal.ts';
 
 const POLL_MS = 1000;
+const CTRL_C = '\u0003';
 
 export type Choice = 'approve' | 'deny';
 
@@ -42,23 +44,28 @@ export async function askAbout(client: Client, id: string): Promise<Choice | und
   void untilDecided(client, id, over.signal)
     .then(() => over.abort())
     .catch(() => {});
-  const choice = await select<Choice | 'later'>({
-    message: 'Let it run?',
-    // A stray Enter must not approve.
-    options: [
-      { value: 'later', label: 'Decide later' },
-      { value: 'approve', label: 'Approve' },
-      { value: 'deny', label: 'Deny' },
-    ],
-    output: process.stderr,
-    signal: over.signal,
-  });
-  const wasDecided = over.signal.aborted;
-  over.abort();
   // The prompt takes Ctrl-C for itself, and the run should stop too.
-  if (isCancel(choice) && !wasDecided) process.kill(process.pid, 'SIGINT');
-  if (choice === 'later') note(`Later: tollgate approvals approve ${id}`);
-  return choice === 'approve' || choice === 'deny' ? choice : undefined;
+  const onKey = (key: string | undefined): unknown => key === CTRL_C && process.kill(process.pid, 'SIGINT');
+  process.stdin.on('keypress', onKey);
+  const choice = await untilCtrlD((ended) =>
+    select<Choice | 'later'>({
+      message: 'Let it run?',
+      // A stray Enter must not approve.
+      options: [
+        { value: 'later', label: 'Decide later' },
+        { value: 'approve', label: 'Approve' },
+        { value: 'deny', label: 'Deny' },
+      ],
+      output: process.stderr,
+      signal: AbortSignal.any([over.signal, ended]),
+    }),
+  );
+  process.stdin.off('keypress', onKey);
+  const isOpen = !over.signal.aborted;
+  over.abort();
+  if (choice === 'approve' || choice === 'deny') return choice;
+  if (isOpen) note(`Later: tollgate approvals approve ${id}`);
+  return undefined;
 }
 
 async function untilDecided(client: Client, id: string, signal: AbortSignal): Promise<void> {

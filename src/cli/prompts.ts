@@ -25,12 +25,15 @@ async function ask<Answer>(
   prompt: (options: { message: string; output: NodeJS.WriteStream; signal: AbortSignal }) => Promise<Answer>,
   message: string,
 ): Promise<Exclude<Answer, symbol>> {
-  // Left to itself, the prompt would never return after Ctrl-D.
+  const answer = await untilCtrlD((signal) => prompt({ message, output: process.stderr, signal }));
+  if (isCancel(answer)) throw cancelled();
+  return answer as Exclude<Answer, symbol>;
+}
+
+/** Left to itself, a prompt would never return after Ctrl-D. */
+export async function untilCtrlD<Answer>(prompt: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
   const ended = new AbortController();
   const onKey = (key: string | undefined): unknown => key === CTRL_D && ended.abort();
   process.stdin.on('keypress', onKey);
-  const answer = await prompt({ message, output: process.stderr, signal: ended.signal });
-  process.stdin.off('keypress', onKey);
-  if (isCancel(answer)) throw cancelled();
-  return answer as Exclude<Answer, symbol>;
+  return prompt(ended.signal).finally(() => process.stdin.off('keypress', onKey));
 }

@@ -4,7 +4,6 @@ import { setFlagsFromString } from 'node:v8';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import type { GlobalOptions } from '../connection.ts';
 import { interruptibly } from '../interrupts.ts';
-import { findConfig, startLocalServer } from '../local-server.ts';
 import { announce } from '../running-servers.ts';
 import { note, print } from '../terminal.ts';
 
@@ -16,13 +15,13 @@ interface ServeOptions extends GlobalOptions {
 
 export function serve({ host, port, config, ...options }: ServeOptions): Promise<void> {
   return interruptibly(async (signal) => {
-    // On a large machine, V8 would let garbage grow to four times the heap before it looked.
+    // On a large machine V8 would keep some 200 MB for garbage. These count only before the server's code loads.
     setFlagsFromString('--heap-growing-percent=30');
+    setFlagsFromString('--semi-space-growth-factor=1');
+    const { findConfig, startLocalServer } = await import('../local-server.ts');
     const dataDir = dataFolder(options.dataDir);
     const configPath = config ? resolve(config) : findConfig(['.', dataDir]);
     const server = await startLocalServer({ host, port, dataDir, configPath, logLevel: 'info' });
-    // Left to grow, its young generation holds on to some 50 MB after one burst of work.
-    setFlagsFromString('--semi-space-growth-factor=1');
     try {
       await announce(dataDir, server.instanceId, { url: server.url, config: configPath });
       if (server.newOperatorKey) {

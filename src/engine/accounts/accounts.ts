@@ -23,8 +23,8 @@ export interface Connection {
   scheme: string;
   values: Record<string, string>;
   refreshAt: number | null;
-  scopes: string[] | undefined;
-  userInfo: object | undefined;
+  scopes: AccountRow['scopes'];
+  userInfo: { name: string } | undefined;
 }
 
 const enabledAccounts = prepared((db, workspaceId: string, userId: string) =>
@@ -153,7 +153,7 @@ export class Accounts {
       sealed_credential: this.seal(account, values),
       refresh_at: refreshAt,
       refreshing_until: null,
-      scopes: scopes ? JSON.stringify(scopes) : null,
+      scopes,
       user_info: userInfo ? JSON.stringify(userInfo) : null,
       connected_at: this.#services.clock.now(),
     };
@@ -193,4 +193,9 @@ async function freeAlias(
 
 function placeOf({ workspace_id, id }: Pick<AccountRow, 'id' | 'workspace_id'>): string {
   return `accounts/${workspace_id}/${id}`;
+}
+
+/** Whose account it is in the app, if the app said. */
+export function holderOf({ user_info }: AccountRow): string | undefined {
+  return user_info ? JSON.parse(user_info).name : undefined;
 }

@@ -23,7 +23,8 @@ export interface Way<Method = AuthMethod> {
 
 /** What a person must type. An auth config's own client stands in for an account's. */
 export function fieldsToAsk({ toolkit, config, method }: Way): Field[] {
-  const hasClient = method.scheme === 'S2S_OAUTH2' && config.sealed_client !== null;
+  const hasClient =
+    method.scheme === 'S2S_OAUTH2' && config.auth_scheme === method.scheme && config.sealed_client !== null;
   return fieldsOf(toolkit, method).filter(({ kind }) => kind === 'host' || !hasClient);
 }
 
@@ -35,10 +36,9 @@ export async function connectionFrom(
 ): Promise<Connection> {
   const { method } = way;
   const values = readFields(fieldsToAsk(way), given, engine.limits);
-  if (method.scheme === 'OAUTH2')
-    return withTokens(engine, way, values, validate(tokensSchema, given), undefined);
+  if (method.scheme === 'OAUTH2') return withTokens(engine, way, values, validate(tokensSchema, given));
   if (method.scheme !== 'S2S_OAUTH2') {
-    return { scheme: method.scheme, values, refreshAt: null, scopes: undefined, userInfo: undefined };
+    return { scheme: method.scheme, values, refreshAt: null, scopes: null, userInfo: undefined };
   }
   const app = oauthAppOf(engine, { ...way, method, values });
   const tokens = await clientTokens(app).catch((error) => {
@@ -46,15 +46,14 @@ export async function connectionFrom(
       ? new TollgateError('token_rejected', error.message)
       : error;
   });
-  return withTokens(engine, way, values, tokens, app.scopes);
+  return withTokens(engine, way, values, tokens);
 }
 
 export function withTokens(
   { clock }: Engine,
-  { method }: Way,
+  { method, scopes = null }: Way,
   values: Record<string, string>,
   { access_token, refresh_token, expires_in }: Tokens,
-  scopes: string[] | undefined,
 ): Connection {
   return {
     scheme: method.scheme,

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { MINUTE } from '../../base/clock.ts';
+import { MINUTE, SECOND } from '../../base/clock.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
 import { methodOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
@@ -8,6 +8,9 @@ import { Credential, fixedGrant, type Grant } from './credential.ts';
 import { refreshAccount } from './refresh.ts';
 
 const NO_CREDENTIAL = fixedGrant({ scheme: 'NO_AUTH' });
+
+/** A token is refreshed a minute early, so it outlasts a short outage of its provider. */
+const STILL_GOOD_MS = 50 * SECOND;
 
 interface Opened {
   credential: Credential;
@@ -21,16 +24,25 @@ const recentlyOpened = new LRUCache<string, Opened>({ max: 1000, ttl: MINUTE, tt
 export function grantOf(engine: Engine, toolkit: Toolkit, given: AccountRow | undefined): Grant {
   if (!given) return engine.operatorAuth.get(toolkit.slug)?.grant ?? NO_CREDENTIAL;
   let held = open(engine, toolkit, given);
+  let isMakingDo = false;
 
   async function refresh(): Promise<Credential> {
     held = open(engine, toolkit, await refreshAccount(engine, toolkit, held.account));
     return held.credential;
   }
-  const isDue = (): boolean => (held.account.refresh_at ?? Number.POSITIVE_INFINITY) <= engine.clock.now();
+  const isDue = (sinceMs = 0): boolean =>
+    (held.account.refresh_at ?? Number.POSITIVE_INFINITY) + sinceMs <= engine.clock.now();
 
   return {
     accountId: given.id,
-    current: async () => (held.canRefresh && isDue() ? refresh() : held.credential),
+    async current() {
+      if (!held.canRefresh || !isDue() || isMakingDo) return held.credential;
+      return refresh().catch((error) => {
+        isMakingDo = error.code !== 'no_connected_account' && !isDue(STILL_GOOD_MS);
+        if (isMakingDo) return held.credential;
+        throw error;
+      });
+    },
     async renew(stale) {
       if (stale !== held.credential) return held.credential;
       // With nothing to refresh it by, a token past its time is marked as expired.

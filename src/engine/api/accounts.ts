@@ -7,7 +7,7 @@ import { connectionFrom } from '../accounts/connect.ts';
 import { disconnect, revokeAtProvider } from '../accounts/revoke.ts';
 import { methodOf, needsNoAccount } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
-import { issueLink } from '../links/links.ts';
+import { dropLinks, issueLink } from '../links/links.ts';
 import { askerFor, newLink, requireEnabled, scopesSchema } from '../links/new-link.ts';
 import {
   accountSchema,
@@ -36,16 +36,22 @@ const createSchema = z.object({
   }),
 });
 
-const listParams = pageParams.extend({
-  user_ids: listParam,
-  toolkit_slugs: listParam,
-  auth_config_ids: listParam,
-  connected_account_ids: listParam,
-  statuses: listParam,
-  account_type: z.string().optional(),
-  order_by: z.enum(['created_at', 'updated_at']).default('created_at'),
-  order_direction: z.enum(['asc', 'desc']).default('desc'),
-});
+const listParams = pageParams
+  .extend({
+    user_ids: listParam,
+    toolkit_slugs: listParam,
+    auth_config_ids: listParam,
+    connected_account_ids: listParam,
+    statuses: listParam,
+    account_type: z.string().optional(),
+    order_by: z.enum(['created_at', 'updated_at']).default('created_at'),
+    order_direction: z.enum(['asc', 'desc']).default('desc'),
+  })
+  .loose()
+  .refine(
+    (query) => Object.keys(query).every((name) => !name.includes('[')),
+    'has a list in brackets. Join its values with commas.',
+  );
 
 export function accountRoutes(engine: Engine): Route[] {
   const { accounts, authConfigs, catalogs } = engine;
@@ -109,11 +115,12 @@ export function accountRoutes(engine: Engine): Route[] {
           ['user_id', query.user_ids],
           ['toolkit', query.toolkit_slugs?.map((slug) => slug.toLowerCase())],
           ['auth_config_id', query.auth_config_ids],
-          ['id', query.account_type === 'SHARED' ? [''] : query.connected_account_ids],
+          ['id', query.account_type === 'SHARED' ? [] : query.connected_account_ids],
           ['status', query.statuses],
         ] as const;
+        // An empty list matches nothing: an application that lost its user's id must not get everyone's accounts.
         for (const [column, values] of filters)
-          if (values?.length) rows = rows.where(column as 'id', 'in', values);
+          if (values) rows = rows.where(column as 'id', 'in', [...values, '']);
         const page = await pagedRows(
           rows.orderBy(query.order_by === 'created_at' ? 'id' : 'updated_at', query.order_direction),
           query,
@@ -157,6 +164,7 @@ export function accountRoutes(engine: Engine): Route[] {
         const [from, to] = body.enabled
           ? (['INACTIVE', 'ACTIVE'] as const)
           : (['ACTIVE', 'INACTIVE'] as const);
+        if (!body.enabled) await dropLinks(engine.db, id);
         if (status !== to && !(await accounts.update({ id, status: from }, { status: to })))
           throw notConnected(status);
         return { success: true };
@@ -253,6 +261,7 @@ async function revoke(engine: Engine, account: AccountRow): Promise<string[]> {
   const { tokens, problem, mayPass } = await revokeAtProvider(engine, account);
   if (problem) throw new TollgateError(mayPass ? 'app_error' : 'cannot_revoke', problem);
   const { id, credential_version } = account;
+  await dropLinks(engine.db, id);
   const changes = {
     status: 'REVOKED',
     sealed_credential: null,

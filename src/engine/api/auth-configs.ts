@@ -21,6 +21,8 @@ const scopes = z
   )
   .optional();
 
+const noTools = z.array(z.string()).max(0, "is not supported. Use a tool session's filters.").optional();
+
 const changesSchema = z.object({
   name: displayName.optional(),
   scopes,
@@ -29,6 +31,7 @@ const changesSchema = z.object({
       client_id: z.string().trim().min(1).optional(),
       client_secret: pastedSecret.optional(),
       scopes,
+      oauth_redirect_uri: z.string().optional(),
     })
     .optional(),
   is_enabled_for_tool_router: z.boolean().optional(),
@@ -38,12 +41,10 @@ const changesSchema = z.object({
         .array(z.string())
         .optional()
         .describe('Ask for the scopes of these tools alone'),
-      tools_available_for_execution: z
-        .array(z.string())
-        .max(0, "is not supported. Use a tool session's filters.")
-        .optional(),
+      tools_available_for_execution: noTools,
     })
     .optional(),
+  restrict_to_following_tools: noTools,
   proxy_config: unsupported('Set an upstream proxy under [outbound] in tollgate.toml.'),
 });
 
@@ -89,6 +90,7 @@ export function authConfigRoutes(engine: Engine): Route[] {
         const scheme = type === 'use_custom_auth' ? authScheme : undefined;
         if (type === 'use_custom_auth' && !scheme)
           throw invalidField('auth_config.authScheme', 'is missing. Add it.');
+        requireOwnRedirect(engine, toolkit.slug, body.auth_config);
         const config = await authConfigs.create(workspaceId, toolkit, {
           scheme,
           ...changesOf(catalog, body.auth_config, !scheme),
@@ -127,7 +129,7 @@ export function authConfigRoutes(engine: Engine): Route[] {
           .where((row) =>
             row(row.fn('lower', ['name']), 'like', `%${search.toLowerCase()}%`).or('id', '=', search),
           );
-        const page = await pagedRows(rows.orderBy('id', 'desc'), query);
+        const page = await pagedRows(rows.orderBy('is_for_sessions', 'desc').orderBy('id', 'desc'), query);
         return { ...page, items: await Promise.all(page.items.map((config) => present(engine, config))) };
       },
     }),
@@ -153,6 +155,7 @@ export function authConfigRoutes(engine: Engine): Route[] {
         const config = await authConfigs.get(workspaceId, params.id);
         const catalog = await catalogs.of(workspaceId);
         const changes = changesOf(catalog, body, config.is_managed === 1, authConfigs.clientOf(config));
+        requireOwnRedirect(engine, config.toolkit, body);
         if (changes.scopes) authConfigs.methodsOf(config, catalog.toolkit(config.toolkit), changes.scopes);
         await authConfigs.update(config, changes);
         return { success: true };
@@ -187,6 +190,16 @@ export function authConfigRoutes(engine: Engine): Route[] {
   ];
 }
 
+function requireOwnRedirect(
+  engine: Engine,
+  toolkitSlug: string,
+  { credentials }: z.output<typeof changesSchema>,
+): void {
+  const own = redirectUriOf(engine, toolkitSlug);
+  if ((credentials?.oauth_redirect_uri || own) === own) return;
+  throw invalidField('credentials.oauth_redirect_uri', `must be ${own}. Register that in the OAuth app.`);
+}
+
 function changesOf(
   catalog: Catalog,
   written: z.output<typeof changesSchema>,
@@ -204,6 +217,8 @@ function changesOf(
   const tools = written.tool_access_config?.tools_for_connected_account_creation ?? [];
   const needed = tools.flatMap((slug) => {
     const entry = catalog.findTool(slug);
+    // Some releases of the Python SDK put the toolkit's own slug here.
+    if (!entry && catalog.findToolkit(slug)) return [];
     if (!entry) throw invalidField('tool_access_config', `names "${slug}", which is not a tool.`);
     return entry.tool.scopes;
   });

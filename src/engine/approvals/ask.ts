@@ -2,6 +2,7 @@ import { HOUR, SECOND } from '../../base/clock.ts';
 import type { AccountRow, ApprovalRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
+import { holderOf } from '../accounts/accounts.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { approvalTopic, getApproval } from './approvals.ts';
@@ -78,7 +79,7 @@ export async function useUp(
 async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
   const { db, vault, clock, limits } = engine;
   const { tool, account, arguments: args } = wish;
-  const open_for = digest(canonical([session.id, tool, account?.id, args]));
+  const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));
   const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
   for (;;) {
     const known = await db
@@ -107,7 +108,7 @@ async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Prom
           ...{ id, ...subject, run_id, open_for, tool },
           tool_session_id: session.id,
           account_id: account?.id ?? null,
-          account_name: account?.alias ?? JSON.parse(account?.user_info ?? '{}').name ?? null,
+          account_name: account?.alias ?? (account && holderOf(account)) ?? null,
           sealed_arguments: sealArguments(vault, id, args),
           status: 'pending',
           created_at: clock.now(),

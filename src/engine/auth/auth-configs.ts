@@ -83,7 +83,9 @@ export class AuthConfigs {
       .where('is_managed', '=', 1)
       .where('scopes', 'is', null)
       .executeTakeFirst();
-    return config ?? this.create(workspaceId, toolkit, {});
+    // Being the newest, it must not take the place of one whose scopes were narrowed.
+    const isForSessions = !(await this.#enabled(workspaceId, toolkit).executeTakeFirst());
+    return config ?? this.create(workspaceId, toolkit, { isForSessions });
   }
 
   async update({ id }: AuthConfigRow, changes: AuthConfigChanges): Promise<void> {

@@ -26,7 +26,9 @@ export class TokenRefusal extends TollgateError {
     const said = reason ? `"${reason}"` : `status ${status} and no token`;
     const fix = /client/.test(reason ?? '') ? "Check the OAuth app's client id and secret." : 'Try again.';
     super('app_error', `${name}'s token endpoint answered ${said}. ${fix}`);
-    this.reason = status < 500 && status !== 429 ? reason : undefined;
+    // A bare 400 is how some providers, such as HubSpot, say that a grant is dead.
+    this.reason =
+      status < 500 && status !== 429 ? (reason ?? (status === 400 ? 'status 400' : undefined)) : undefined;
   }
 
   /** Asking again can never work. */

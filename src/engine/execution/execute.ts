@@ -61,6 +61,12 @@ async function sendOnceApproved(
     arguments: args,
     account: account?.id,
   });
+  if (call.account?.connected_at !== account?.connected_at) {
+    throw new TollgateError(
+      'approval_denied',
+      `${tool.slug} has not run: its account was connected anew. Repeat the call.`,
+    );
+  }
   const giveBack = await useUp(engine, approval);
   const { admitted, outcomes } = await meterAndSend(engine, session, [call]);
   if (admitted === 0) await giveBack();

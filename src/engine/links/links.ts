@@ -1,5 +1,5 @@
 import { DAY, MINUTE } from '../../base/clock.ts';
-import { durably } from '../../base/database/database.ts';
+import { type Database, durably } from '../../base/database/database.ts';
 import type { AccountRow, LinkRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, randomHex } from '../../base/ids.ts';
@@ -28,7 +28,7 @@ export interface Link {
   expiresAt: number;
 }
 
-/** Makes the one live link of an account. One that works goes on working until the link is used. */
+/** Replaces the asker's earlier link, and nobody else's. An account that works goes on working until a link is used. */
 export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTerms): Promise<Link> {
   const { db, vault, clock } = engine;
   const token = `lk_${randomHex(40)}`;
@@ -49,7 +49,10 @@ export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTe
     expires_at: clock.now() + LIFETIME_MS,
   };
   const waiting = await db.transaction().execute(async (trx) => {
-    await trx.deleteFrom('links').where('account_id', '=', given.id).execute();
+    await trx
+      .deleteFrom('links')
+      .where((link) => link.and({ account_id: given.id, agent_id: row.agent_id }))
+      .execute();
     await trx.insertInto('links').values(row).execute();
     return trx
       .updateTable('accounts')
@@ -115,12 +118,17 @@ export async function closeLink(engine: Engine, link: LinkRow, outcome: Connecti
         .execute();
       return;
     }
+    await dropLinks(trx, link.account_id);
     await account
       .set(accounts.columnsOf({ id: link.account_id, workspace_id: link.workspace_id }, outcome))
       .set((row) => ({ credential_version: row('credential_version', '+', 1) }))
       .execute();
   });
   notifier.notify(ACCOUNTS_TOPIC);
+}
+
+export async function dropLinks(db: Database, accountId: string): Promise<void> {
+  await db.deleteFrom('links').where('account_id', '=', accountId).execute();
 }
 
 /** Expires the accounts whose links ran out, and a day later forgets those that were never connected. */
@@ -132,6 +140,7 @@ export async function expireLinks({ db, clock }: Engine): Promise<void> {
       .updateTable('accounts')
       .set({ status: 'EXPIRED', status_reason: 'Its Connect Link was not used in time.', updated_at: now })
       .where('id', 'in', expired)
+      .where('id', 'not in', db.selectFrom('links').select('account_id').where('expires_at', '>', now))
       .where('status', '=', 'INITIATED')
       .execute();
     await db.deleteFrom('links').where('expires_at', '<=', now).execute();

@@ -75,7 +75,7 @@ export async function finishFlow(
   try {
     const app = oauthAppOf(engine, { ...way, values });
     const tokens = await redeemCode(app, code, redirectUriOf(engine, way.toolkit.slug), verifier);
-    return await identified(engine, way, withTokens(engine, way, values, tokens, app.scopes));
+    return await identified(engine, way, withTokens(engine, way, values, tokens));
   } catch (error) {
     if (error instanceof TollgateError) return error.message;
     throw error;

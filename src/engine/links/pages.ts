@@ -2,6 +2,7 @@ import { html } from 'hono/html';
 import type { AccountRow, LinkRow } from '../../base/database/tables.ts';
 import type { Browser } from '../../tenancy/browser/browser.ts';
 import { alert, type Markup } from '../../tenancy/browser/page.ts';
+import { holderOf } from '../accounts/accounts.ts';
 import { fieldsToAsk, type Way } from '../accounts/connect.ts';
 import { directionsOf, type Field } from '../auth/methods.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -23,6 +24,7 @@ export function invitationPage(invitation: Invitation, browser: Browser, problem
     <h1>Connect ${toolkit.name}</h1>
     <p><strong>${link.asker}</strong> in the workspace <strong>${workspaceName}</strong> is asking to act as you in ${toolkit.name}.
       ${isShared && 'Every agent of that workspace will be able to use the account.'}</p>
+    ${account.connected_at !== null && html`<p>This renews the account <strong>${account.alias ?? holderOf(account) ?? account.id}</strong>.</p>`}
     <p class="aside">Go on only if you expected this. Agents never see the credential.</p>
     ${alert(problem)}
     ${best && form(best, browser)}

@@ -6,7 +6,7 @@ import { pageRoute, redirect, type View } from '../../tenancy/browser/page.ts';
 import { signedInAs, signInView } from '../../tenancy/browser/sign-in.ts';
 import { ADMINS, type Route } from '../../tenancy/route.ts';
 import { workspaceName } from '../../tenancy/workspaces.ts';
-import type { Connection } from '../accounts/accounts.ts';
+import { type Connection, holderOf } from '../accounts/accounts.ts';
 import { connectionFrom, identified } from '../accounts/connect.ts';
 import type { Engine } from '../engine.ts';
 import { closeLink, deadLink, findLink } from './links.ts';
@@ -125,9 +125,17 @@ async function accept(
 
 async function conclude(
   engine: Engine,
-  { link, toolkit }: Invitation,
+  { link, account, toolkit }: Invitation,
   outcome: Connection | string,
 ): Promise<View | Response> {
+  const [before, now] = [holderOf(account), typeof outcome === 'string' ? undefined : outcome.userInfo?.name];
+  if (before && now && before !== now) {
+    // Pins and aliases stand for a person, and would silently come to mean another.
+    throw new TollgateError(
+      'token_rejected',
+      `This link is for ${before}'s account, and that was ${now}'s. Use ${before}'s, or add a new account.`,
+    );
+  }
   await closeLink(engine, link, outcome);
   const problem = typeof outcome === 'string' ? outcome : undefined;
   if (!link.callback_url) return { title: toolkit.name, content: outcomePage(toolkit, problem) };

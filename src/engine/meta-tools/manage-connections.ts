@@ -136,6 +136,12 @@ async function linkFor(
   );
   if (earlier) return earlier;
   if (known) return issueLink(engine, known, terms);
+  if (alias && waiting.some(({ agentId, account }) => account.alias === alias && agentId !== session.id)) {
+    throw new TollgateError(
+      'alias_taken',
+      `Someone else is connecting an account as "${alias}". Choose another alias.`,
+    );
+  }
   if (isPinned && accounts[0]?.status === 'INACTIVE') throw lapsedError(toolkit, accounts[0]);
   if (isPinned || waiting.filter(({ agentId }) => agentId === session.id).length >= MAX_WAITING) {
     const why = isPinned

@@ -7,9 +7,20 @@ const slugs = z.array(z.string());
 const tags = z.array(z.enum(TAGS));
 const hasOneKey = (table: object): boolean => Object.keys(table).length === 1;
 
-const tagFilter = z.union([tags, z.strictObject({ enable: tags.optional(), disable: tags.optional() })], {
-  error: 'must be a list of tags, or a table with "enable" or "disable".',
-});
+const tagFilter = z.union(
+  [
+    tags,
+    z
+      .strictObject({ enable: tags.optional(), disable: tags.optional() })
+      .refine(
+        ({ enable, disable }) => !(enable?.length === 0 && disable?.length),
+        'has an empty "enable", which allows no tool at all. Leave it out.',
+      ),
+  ],
+  {
+    error: 'must be a list of tags, or a table with "enable" or "disable".',
+  },
+);
 
 /** The filters as people write them. A bare list means `enable`. */
 export const filtersSchema = z.strictObject({

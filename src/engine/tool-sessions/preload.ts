@@ -56,7 +56,11 @@ export function preloadedTools(catalog: Catalog, { filters, options }: ToolSessi
 
 export function isPreloaded({ filters, options }: ToolSessionConfig, entry: CatalogEntry): boolean {
   const { tools } = options.preload;
-  return (tools === 'all' || tools.includes(entry.tool.slug)) && allowsTool(filters, entry);
+  const isListed =
+    tools === 'all'
+      ? (namedToolkits(filters)?.includes(entry.toolkit.slug) ?? true)
+      : tools.includes(entry.tool.slug);
+  return isListed && allowsTool(filters, entry);
 }
 
 function namedToolkits({ toolkits, tools }: Filters): string[] | undefined {

@@ -34,7 +34,7 @@ export interface AccountRow extends OwnedRow {
   refresh_at: number | null;
   /** Until then, some server is refreshing it. */
   refreshing_until: number | null;
-  /** Those that were asked for. Null unless it was connected by OAuth. */
+  /** Null unless its link named others than its auth config's. */
   scopes: Json | null;
   user_info: Json | null;
   /** Null if it has never had a credential. */
