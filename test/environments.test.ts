@@ -94,6 +94,7 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
     [`${BASE}tools.veri = true\nenv.VERI_API_URL = "x"`, 'env.VERI_API_URL is set by tools.veri'],
     [`${BASE}tools.veri = true\nsecrets = ["VERI_API_KEY"]`, 'which tools.veri sets'],
     [`${BASE}permissions.allow = ["mcp__veri__*"]`, 'no MCP server "veri"'],
+    [`${BASE}tools.veri = true\npermissions.deny = ["mcp__veri__list_model"]`, 'Did you mean "list_models"?'],
   ];
   for (const [toml, message] of mistakes) {
     const { status, body } = await save(tollgate, toml);

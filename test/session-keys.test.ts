@@ -36,7 +36,8 @@ async function startWithKey({ environment = VERI, ...options } = {}) {
 async function callsFrom(session, requests) {
   const script = `(async () => {
     for (const { method, path, body } of JSON.parse(fs.readFileSync(0))) {
-      const headers = { authorization: "Bearer " + process.env.VERI_API_KEY, "content-type": "application/json" };
+      const accept = "application/json, text/event-stream";
+      const headers = { accept, authorization: "Bearer " + process.env.VERI_API_KEY, "content-type": "application/json" };
       const reply = await fetch(process.env.VERI_API_URL + path, { method, headers, body: JSON.stringify(body) });
       console.log(reply.status, (await reply.json().catch(() => ({}))).error?.code);
     }
@@ -111,14 +112,27 @@ describe('scope', () => {
     expect((await session.curl('https://veri.tollgate.internal/v1/me')).refusal).toBe('host_not_allowed');
   });
 
-  test('permission rules hold for its MCP tools', async () => {
-    const { session } = await startWithKey({
-      environment: { ...VERI, permissions: { deny: ['mcp__veri__*'] } },
+  test('a permission rule holds for its tool, and for the route that does the same', async () => {
+    const permissions = {
+      allow: ['mcp__veri__*'],
+      deny: ['mcp__veri__list_datasets', 'mcp__veri__get_training_job_logs'],
+    };
+    const { session } = await startWithKey({ environment: { ...VERI, permissions } });
+    const call = (name) => ({
+      method: 'POST',
+      path: '/mcp',
+      body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name } },
     });
-    const body = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'list_datasets' } };
-    expect(await callsFrom(session, [{ method: 'POST', path: '/mcp', body }])).toEqual([
-      '403 mcp_tool_denied',
-    ]);
+    const get = (path) => ({ method: 'GET', path });
+    expect(
+      await callsFrom(session, [
+        call('list_datasets'),
+        get('/v1/datasets'),
+        call('list_models'),
+        get('/v1/models'),
+      ]),
+    ).toEqual([...['403 mcp_tool_denied', '403 mcp_tool_denied'], ...['200 undefined', '200 undefined']]);
+    expect((await session.curl(`${BEARER} "$VERI_API_URL"'/v1/training_jobs/a\\logs'`)).status).toBe(403);
   });
 });
 

@@ -1,4 +1,5 @@
 import { type Database, durably } from '../../base/database/database.ts';
+import type { SessionRow } from '../../base/database/tables.ts';
 import type { Services } from '../../base/services.ts';
 import { settleCharge } from './ledger.ts';
 import { costOf } from './usage.ts';
@@ -25,23 +26,34 @@ export async function chargeUnbilled(services: Services): Promise<void> {
 }
 
 async function charge(trx: Database, id: string, now: number): Promise<void> {
-  const session = await trx
-    .updateTable('sessions')
-    .set({ unbilled_since: null })
-    .where('id', '=', id)
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  const mark = (unbilled_since: number | null): Promise<SessionRow> =>
+    trx
+      .updateTable('sessions')
+      .set({ unbilled_since })
+      .where('id', '=', id)
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  const session = await mark(null);
+  const settle = (kind: 'sandbox' | 'tool_calls', totalMicros: number, description: string): Promise<void> =>
+    settleCharge(
+      trx,
+      { workspaceId: session.workspace_id, subjectId: id, kind, totalMicros, description },
+      now,
+    );
+
   // Time that is still running is left out: after a crash it would be counted only to the last heartbeat.
   const cost = costOf({ ...session, busy_since: null }, now);
-  const subject = { workspaceId: session.workspace_id, subjectId: id };
-  await settleCharge(
-    trx,
-    { ...subject, kind: 'sandbox', totalMicros: cost.sandbox, description: 'Sandbox time' },
-    now,
-  );
-  await settleCharge(
-    trx,
-    { ...subject, kind: 'tool_calls', totalMicros: cost.toolCalls, description: 'Tool calls' },
-    now,
-  );
+  await settle('sandbox', cost.sandbox, 'Sandbox time');
+  if (await mayLoseCalls(trx, session)) await mark(now);
+  else await settle('tool_calls', cost.toolCalls, 'Tool calls');
+}
+
+/** A call that hosted Composio has yet to answer may be taken off the count, and the ledger gives nothing back. */
+async function mayLoseCalls(trx: Database, { id, hosted_mcp_url }: SessionRow): Promise<boolean> {
+  if (!hosted_mcp_url) return false;
+  const inFlight = trx
+    .selectFrom('leases')
+    .select('id')
+    .where((lease) => lease.and({ session_id: id, kind: 'tool_calls' }));
+  return (await inFlight.executeTakeFirst()) !== undefined;
 }

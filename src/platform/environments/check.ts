@@ -1,9 +1,11 @@
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
+import { requireAgentTools } from '../agent-tools.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
+import { currentBackend } from '../integrations/backends.ts';
 import type { Platform } from '../platform.ts';
-import { checkTools } from './check-tools.ts';
+import { checkVeriRule } from '../sessions/session-scope.ts';
 import { checkTunnel } from './check-tunnel.ts';
 import type { EnvironmentConfig } from './config.ts';
 import { builtInServers, checkMcpServers } from './mcp-servers.ts';
@@ -15,14 +17,17 @@ export async function checkEnvironment(
   workspaceId: string,
   config: EnvironmentConfig,
 ): Promise<void> {
-  const checkComposioRule = await checkTools(platform, workspaceId, config.tools);
+  if (config.tools) requireAgentTools(platform);
+  const composio = config.tools?.composio;
+  const checkComposioRule = composio && (await currentBackend(platform).check(workspaceId, composio));
   const builtIn = builtInServers(config.tools);
   checkMcpServers(config.mcp_servers, builtIn, platform.outbound);
   const servers = [...builtIn, ...config.mcp_servers.map(({ name }) => name)];
   HARNESSES[config.harness].check(config);
   for (const list of ['allow', 'deny'] as const) {
     for (const rule of config.permissions[list] ?? []) {
-      checkComposioRule(rule, `permissions.${list}`);
+      checkComposioRule?.(rule, `permissions.${list}`);
+      if (config.tools?.veri) checkVeriRule(rule, `permissions.${list}`);
       checkMcpRule(servers, rule, `permissions.${list}`);
     }
   }

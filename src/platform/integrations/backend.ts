@@ -1,14 +1,29 @@
 import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { pastedSecret, type Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
-import { unsupported } from '../../base/validation.ts';
+import { webUrl } from '../../base/wire.ts';
 
 /** The `[composio]` table of tollgate.toml. */
 export const composioSchema = z.strictObject({
-  backend: unsupported('Use "builtin".', 'builtin'),
-  base_url: unsupported('Remove it.'),
+  backend: z.enum(['builtin', 'hosted']).default('builtin'),
+  // With "builtin" too, for the sessions that began before a switch.
+  base_url: webUrl
+    .transform((url) => url.replace(/(\/api\/v3(\.1)?)?\/*$/, ''))
+    .default('https://backend.composio.dev'),
 });
 
 export type ComposioSettings = z.output<typeof composioSchema>;
 
+export function composioKeyOf(variables: Services['variables']): Secret | undefined {
+  return pastedSecret.safeParse(variables.COMPOSIO_API_KEY).data;
+}
+
 /** Stops the start on a setting that cannot work. */
-export function checkComposioSettings(_settings: ComposioSettings, _variables: Services['variables']): void {}
+export function checkComposioSettings({ backend }: ComposioSettings, variables: Services['variables']): void {
+  if (backend === 'builtin' || composioKeyOf(variables)) return;
+  throw new TollgateError(
+    'cannot_start',
+    'composio.backend is "hosted", so COMPOSIO_API_KEY must hold the API key of a Composio project, on one line. Set it, or use "builtin".',
+  );
+}

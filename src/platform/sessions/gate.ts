@@ -1,11 +1,13 @@
 import type { SessionRow } from '../../base/database/tables.ts';
 import type { Gate } from '../../egress/gate.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
+import { COMPOSIO_SERVER, VERI_HOST, VERI_MCP_PATH } from '../environments/tools.ts';
 import { HARNESSES } from '../harnesses/index.ts';
+import { hostedInspector } from '../integrations/hosted/inspector.ts';
 import type { Platform } from '../platform.ts';
 import { credentialsOf, environmentOf, mcpServersOf } from './grants.ts';
 import { inspectorFor } from './mcp-rules.ts';
-import { requireSessionScope, VERI_HOST } from './veri-host.ts';
+import { requireSessionScope } from './session-scope.ts';
 
 /** How long a secret that another server process rotated can stay in use here. */
 const POLICY_LIFETIME_MS = 500;
@@ -18,6 +20,7 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
   const { network, permissions, harness } = environmentOf(session);
   const servers = mcpServersOf(session);
   const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
+  const hostedUrl = session.hosted_mcp_url && new URL(session.hosted_mcp_url);
   let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
   let refusals = 0;
 
@@ -35,8 +38,15 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
     },
 
     inspector(request, credentials) {
-      if (request.endpoint.host === VERI_HOST) requireSessionScope(request);
-      return inspectorFor(permissions, servers, request, credentials);
+      if (request.endpoint.host === VERI_HOST) {
+        requireSessionScope(platform, permissions, request);
+        // The rest of this host is known to be REST.
+        if (request.path !== VERI_MCP_PATH) return undefined;
+      }
+      const rules = inspectorFor(permissions, servers, request, credentials);
+      const isHosted = hostedUrl && credentials.some(({ mcpServer }) => mcpServer === COMPOSIO_SERVER);
+      if (!isHosted) return rules;
+      return hostedInspector(platform, request, { sessionId: session.id, mcpUrl: hostedUrl, rules });
     },
 
     record: (passage) => platform.audit.record(session.id, passage),

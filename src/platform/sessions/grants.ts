@@ -5,13 +5,21 @@ import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import { builtInServers } from '../environments/mcp-servers.ts';
-import { COMPOSIO_SERVER, VERI_SERVER, VERI_VARIABLES, WORKBENCH_TOOLS } from '../environments/tools.ts';
+import {
+  COMPOSIO_SERVER,
+  VERI_HOST,
+  VERI_MCP_PATH,
+  VERI_SERVER,
+  VERI_VARIABLES,
+  WORKBENCH_TOOLS,
+} from '../environments/tools.ts';
+import { backendOf } from '../integrations/backends.ts';
 import type { Platform } from '../platform.ts';
 import { sessionKeyPlace } from './session-key.ts';
-import { VERI_HOST, VERI_MCP_PATH, VERI_URL } from './veri-host.ts';
 
 const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;
 const COMPOSIO_HEADER = 'x-api-key';
+const VERI_URL = `https://${VERI_HOST}`;
 
 /** A session's placeholders, by the name of the secret or the MCP server that each stands in for. */
 interface Placeholders {
@@ -66,15 +74,11 @@ export function environmentOf(session: SessionRow): EnvironmentConfig {
   return { ...config, permissions: { ...permissions, deny } };
 }
 
-export function toolKeyPlace(sessionId: string): string {
-  return `sessions/${sessionId}/tool_key`;
-}
-
 export function mcpServersOf(session: SessionRow): McpServer[] {
   const placeholders = new Map(Object.entries(placeholdersOf(session).mcp));
   const composio = session.tool_session_id && {
     name: COMPOSIO_SERVER,
-    url: `https://${COMPOSIO_HOST}${mcpPathOf(session.tool_session_id)}`,
+    url: session.hosted_mcp_url ?? `https://${COMPOSIO_HOST}${mcpPathOf(session.tool_session_id)}`,
     header: COMPOSIO_HEADER,
   };
   const veri = session.sealed_session_key && { name: VERI_SERVER, url: VERI_URL + VERI_MCP_PATH };
@@ -102,10 +106,8 @@ export function mcpConfigOf(session: SessionRow): { mcpServers: Record<string, M
 }
 
 /** The proxy's side: what each placeholder stands for, and where. */
-export async function credentialsOf(
-  { secrets, vault }: Platform,
-  session: SessionRow,
-): Promise<Credential[]> {
+export async function credentialsOf(platform: Platform, session: SessionRow): Promise<Credential[]> {
+  const { secrets, vault } = platform;
   const variables = Object.entries(placeholdersOf(session).secrets);
   const servers = mcpServersOf(session);
   const names = [...variables.map(([name]) => name), ...servers.flatMap(({ secret }) => secret ?? [])];
@@ -124,8 +126,8 @@ export async function credentialsOf(
       const value = vault.open(session.sealed_session_key, sessionKeyPlace(session.id));
       // The same placeholder opens the REST routes.
       credentials.push({ name, value, isBuiltIn: true, ...binding, bindings: [{ host: VERI_HOST }] });
-    } else if (!secret && session.sealed_tool_key) {
-      const value = vault.open(session.sealed_tool_key, toolKeyPlace(session.id));
+    } else if (!secret && name === COMPOSIO_SERVER) {
+      const value = backendOf(platform, session).keyOf(session);
       credentials.push({ name, value, isBuiltIn: true, ...binding });
     }
   }

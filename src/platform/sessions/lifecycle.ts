@@ -4,17 +4,15 @@ import { invalidField } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { toMicros } from '../../base/money.ts';
-import { workspaceUser } from '../../engine/accounts/accounts.ts';
-import type { ToolSessionConfig } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { requireCredit } from '../billing/credit.ts';
 import { checkEnvironment } from '../environments/check.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
-import { COMPOSIO_PLACE } from '../environments/tools.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
+import { backendOf, currentBackend } from '../integrations/backends.ts';
 import type { Platform } from '../platform.ts';
 import { noteBudget } from './budget.ts';
-import { NO_PLACEHOLDERS, newPlaceholders, toolKeyPlace } from './grants.ts';
+import { NO_PLACEHOLDERS, newPlaceholders } from './grants.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { volumesOf } from './sandbox.ts';
 import { mintSessionKey } from './session-key.ts';
@@ -38,34 +36,37 @@ export async function createSession(
   allowance: Allowance,
   alongside?: (change: Change) => Promise<void>,
 ): Promise<string> {
-  const { sessions, engine, pricing } = platform;
+  const { sessions, sandboxes, pricing } = platform;
   const environment = await platform.environments.get(caller.workspaceId, environmentId);
   const config: EnvironmentConfig = JSON.parse(environment.config);
   checkCap(caller, allowance.tool_call_cap, pricing.tool_call_cap);
   await requireCredit(platform, caller.workspaceId);
   await checkEnvironment(platform, caller.workspaceId, config);
-  const tools =
-    config.tools?.composio &&
-    (await engine.toolSessions.resolve(
-      workspaceUser(caller.workspaceId),
-      config.tools.composio,
-      COMPOSIO_PLACE,
-    ));
-  await platform.sandboxes.check();
+  await sandboxes.check();
 
   const shapes = await platform.secrets.placeholderShapes(caller.workspaceId, config.secrets);
   const placeholders = JSON.stringify(newPlaceholders(config, shapes));
   const session = newSession(platform, environment, placeholders, allowance);
-  const lease = await sessions.create(session, async (change) => {
-    if (config.tools?.veri) await mintSessionKey(change, platform.vault);
-    await alongside?.(change);
-    return acquireLease(change, 'start');
-  });
+  // The tool session comes first, so that a backend which is down leaves nothing here.
+  const tools = config.tools?.composio;
+  if (tools) Object.assign(session, await currentBackend(platform).open(session, tools));
+  const lease = await sessions
+    .create(session, async (change) => {
+      if (config.tools?.veri) await mintSessionKey(change, platform.vault);
+      await alongside?.(change);
+      return acquireLease(change, 'start');
+    })
+    .catch(async (error) => {
+      await backendOf(platform, session).close(session);
+      throw error;
+    });
+
   try {
-    const provided = await provision(platform, session, tools);
+    const { home, workspace } = volumesOf(session.id);
+    await sandboxes.createVolume(home, { '.mcp.json': MCP_CONFIG.path });
+    await sandboxes.createVolume(workspace);
     await sessions.change(session.id, async (change) => {
       await releaseLease(change, lease.id);
-      change.update(provided);
       if (change.session.status === 'starting') change.setStatus('idle');
       noteBudget(change);
     });
@@ -104,8 +105,11 @@ export async function endSession(platform: Platform, id: string): Promise<void> 
 }
 
 /** Deletes all that a session which is over still holds, but for its transcript and its usage. Safe to repeat. */
-export async function cleanUp({ engine, sandboxes, sessions }: Platform, id: string): Promise<void> {
-  await engine.toolSessions.delete({ owner_id: id });
+export async function cleanUp(platform: Platform, id: string): Promise<void> {
+  const { db, sandboxes, sessions } = platform;
+  const session = await db.selectFrom('sessions').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+  if (session.cleaned_at !== null) return;
+  await backendOf(platform, session).close(session);
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.deleteVolume(volume)));
   await sessions.change(id, (change) =>
     change.update({
@@ -115,25 +119,6 @@ export async function cleanUp({ engine, sandboxes, sessions }: Platform, id: str
       cleaned_at: change.now,
     }),
   );
-}
-
-async function provision(
-  platform: Platform,
-  session: SessionRow,
-  tools: ToolSessionConfig | undefined,
-): Promise<Partial<SessionRow>> {
-  const { sandboxes, engine, vault } = platform;
-  const { home, workspace } = volumesOf(session.id);
-  await sandboxes.createVolume(home, { '.mcp.json': MCP_CONFIG.path });
-  await sandboxes.createVolume(workspace);
-  if (!tools) return {};
-  const toolSession = await engine.toolSessions.create(
-    workspaceUser(session.workspace_id),
-    tools,
-    session.id,
-  );
-  const key = await engine.toolSessions.createKey(toolSession);
-  return { tool_session_id: toolSession.id, sealed_tool_key: vault.seal(key, toolKeyPlace(session.id)) };
 }
 
 function checkCap(caller: Caller, wanted: number | undefined, ceiling: number): void {
@@ -164,6 +149,7 @@ function newSession(
     conversation_id: randomUUID(),
     placeholders,
     tool_session_id: null,
+    hosted_mcp_url: null,
     sealed_tool_key: null,
     sealed_session_key: null,
     tool_calls: 0,

@@ -7,8 +7,7 @@ import { isUnder, looselyRead, mayClimb } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { limitsMcpServer, type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 import type { McpServer } from './grants.ts';
-
-type JsonObject = Record<string, unknown>;
+import { isMessage, isObject, toolCalledBy } from './mcp-messages.ts';
 
 /**
  * Holds requests to MCP servers against the permission rules. The harness has them too, but a shell in the
@@ -38,17 +37,20 @@ export function inspectorFor(
     if (isAtServer && !messages.every(isMessage)) throw unreadable('Send a JSON-RPC message.');
     for (const tool of messages.filter(isObject).flatMap(toolCalledBy)) {
       const server = denierOf(tool);
-      if (!server) continue;
-      throw new TollgateError(
-        'mcp_tool_denied',
-        `This session may not call mcp__${server.name}__${tool.slice(0, 100)}. permissions.allow and permissions.deny in its environment decide that.`,
-      );
+      if (server) throw toolDenied(server.name, tool);
     }
     const mayList =
       body === undefined || messages.some((each) => isObject(each) && each.method === 'tools/list');
     if (!mayList || limited.length === 0) return {};
     return { mapMessage: (message) => withoutTools(message, (tool) => denierOf(tool) !== undefined) };
   };
+}
+
+export function toolDenied(server: string, tool: string): TollgateError {
+  return new TollgateError(
+    'mcp_tool_denied',
+    `This session may not call mcp__${server}__${tool.slice(0, 100)}. permissions.allow and permissions.deny in its environment decide that.`,
+  );
 }
 
 /** Those whose exact URL and key the request has. Failing that, it could be any on the host. */
@@ -70,37 +72,10 @@ function declaresJson({ headers }: EgressRequest): boolean {
   return headers.some(([name, value]) => name === 'content-type' && /application\/json\s*(;|$)/i.test(value));
 }
 
-function toolCalledBy(message: JsonObject): string[] {
-  const method = field(message, 'method');
-  if (typeof method !== 'string' || method.trim().toLowerCase() !== 'tools/call') return [];
-  const params = field(message, 'params');
-  const name = isObject(params) && field(params, 'name');
-  if (typeof name !== 'string') throw unreadable('A tools/call needs the name of its tool in params.name.');
-  return [name];
-}
-
-/** Some parsers, Go's among them, match keys in any case, and so could read another value than this one. */
-function field(object: JsonObject, key: string): unknown {
-  const [first, second] = Object.keys(object).filter((other) => other.toUpperCase() === key.toUpperCase());
-  if (second !== undefined) throw unreadable(`It has "${key}" twice, in different cases.`);
-  return first === undefined ? undefined : object[first];
-}
-
 /** Goes by the shape of the result, since a resumed stream does not show which request it answers. */
 function withoutTools(message: unknown, isDenied: (tool: string) => boolean): unknown {
   if (!isObject(message) || !isObject(message.result) || !Array.isArray(message.result.tools)) return message;
   const tools = message.result.tools.filter((tool) => !isDenied(String(tool?.name)));
   if (tools.length === message.result.tools.length) return message;
   return { ...message, result: { ...message.result, tools } };
-}
-
-/** A request, a notification, or the answer to a request of the server's. */
-function isMessage(value: unknown): boolean {
-  if (!isObject(value)) return false;
-  const method = field(value, 'method');
-  return method === undefined || typeof method === 'string';
-}
-
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

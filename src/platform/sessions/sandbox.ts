@@ -3,9 +3,10 @@ import type { SessionRow } from '../../base/database/tables.ts';
 import { HOME_DIR, PROGRAMS_DIR, type SandboxSpec, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import { CA_BUNDLE_UNDER_ETC, FIXED_VARIABLES } from '../environments/variables.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
+import { backendOf } from '../integrations/backends.ts';
 import type { Platform } from '../platform.ts';
 import { gateFor } from './gate.ts';
-import { environmentOf, grantedVariables, mcpConfigOf } from './grants.ts';
+import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './grants.ts';
 
 const DEFAULT_VARIABLES = {
   PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,
@@ -34,6 +35,8 @@ export async function agentSandbox(
   session: SessionRow,
   launch: Launch,
 ): Promise<SandboxSpec> {
+  // An agent does not work without the tools that its environment promised.
+  if (session.hosted_mcp_url) backendOf(platform, session).keyOf(session);
   const { home, workspace } = volumesOf(session.id);
   const ownVariables = Object.entries(environmentOf(session).env).map(([name, value]) => [
     name,
@@ -70,10 +73,10 @@ function trustedCertificates({ proxy }: Platform, session: SessionRow): string {
 
 /** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */
 async function localHosts(platform: Platform, session: SessionRow): Promise<string> {
-  const { secrets, network, mcp_servers } = environmentOf(session);
+  const { secrets, network } = environmentOf(session);
   const stored = await platform.secrets.bindings(session.workspace_id);
   const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
-  const named = [...network.allow, ...bound, ...mcp_servers.map(({ url }) => new URL(url).host)];
+  const named = [...network.allow, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
   return ['localhost', '127.0.0.1']
     .filter((local) => !named.some((host) => host.split(':')[0] === local))
     .join(',');

@@ -3,6 +3,7 @@ import { DAY } from '../../base/clock.ts';
 import type { LeaseRow } from '../../base/database/tables.ts';
 import { chargeUnbilled } from '../billing/session-charges.ts';
 import { isBudgetSpent } from '../billing/usage.ts';
+import { retryHostedDeletions } from '../integrations/hosted/sessions.ts';
 import type { Platform } from '../platform.ts';
 import { noteBudget } from './budget.ts';
 import { leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts';
@@ -24,6 +25,7 @@ export async function upkeep(platform: Platform): Promise<void> {
   await pauseIdle(platform);
   await renewKeysOfAwake(platform.db, platform.clock.now());
   await finishCleanUps(platform);
+  await retryHostedDeletions(platform);
 }
 
 /** Closes the books on the work of servers that died. Their sandboxes died with them. */

@@ -38,6 +38,8 @@ export interface SessionRow extends OwnedRow {
   placeholders: Json;
   tool_session_id: string | null;
   sealed_tool_key: string | null;
+  /** Set if its tool session is at hosted Composio. */
+  hosted_mcp_url: string | null;
   /** Null without `tools.veri`. */
   sealed_session_key: string | null;
   tool_calls: number;
@@ -104,6 +106,14 @@ export interface EgressRow extends Row {
   secrets: Json;
 }
 
+/** A session at hosted Composio, by its id there, that is still to be deleted. */
+export interface HostedDeletionRow {
+  id: string;
+  origin: string;
+  attempts: number;
+  due_at: number;
+}
+
 export interface PlatformTables {
   secrets: SecretRow;
   retired_secrets: RetiredSecretRow;
@@ -113,4 +123,5 @@ export interface PlatformTables {
   events: EventRow;
   leases: LeaseRow;
   egress: EgressRow;
+  hosted_deletions: HostedDeletionRow;
 }

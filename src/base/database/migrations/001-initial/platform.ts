@@ -44,6 +44,7 @@ create table sessions (
   placeholders text not null,
   tool_session_id text,
   sealed_tool_key text,
+  hosted_mcp_url text,
   sealed_session_key text,
   tool_calls bigint not null,
   tool_call_cap bigint not null,
@@ -67,6 +68,13 @@ create index sessions_by_workspace on sessions (workspace_id, id);
 create index sessions_by_status on sessions (status, updated_at) where cleaned_at is null;
 create index sessions_at_work on sessions (busy_since) where busy_since is not null;
 create index sessions_unbilled on sessions (unbilled_since) where unbilled_since is not null;
+
+create table hosted_deletions (
+  id text primary key,
+  origin text not null,
+  attempts integer not null,
+  due_at bigint not null
+);
 
 create table runs (
   id text primary key,

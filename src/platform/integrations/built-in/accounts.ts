@@ -1,0 +1,90 @@
+import { isoTime } from '../../../base/clock.ts';
+import type { AccountRow } from '../../../base/database/tables.ts';
+import { invalidField } from '../../../base/errors.ts';
+import { mapList } from '../../../base/paging.ts';
+import { workspaceUser } from '../../../engine/accounts/accounts.ts';
+import { connectionFrom, identified } from '../../../engine/accounts/connect.ts';
+import { disconnect } from '../../../engine/accounts/revoke.ts';
+import { directionsOf, methodOf, needsNoAccount, tokenMethodOf } from '../../../engine/auth/methods.ts';
+import type { Engine } from '../../../engine/engine.ts';
+import { askerFor, newLink } from '../../../engine/links/new-link.ts';
+import type { Toolkit } from '../../../engine/toolkit/toolkit.ts';
+import type { WorkspaceAccounts } from '../tool-backend.ts';
+import type { Account, ConnectRequest } from '../wire.ts';
+
+export function builtInAccounts(engine: Engine, workspaceId: string): WorkspaceAccounts {
+  const user = workspaceUser(workspaceId);
+  const toolkitOf = async (slug: string): Promise<Toolkit> =>
+    (await engine.catalogs.of(workspaceId)).toolkit(slug);
+
+  return {
+    async describe(slug) {
+      const toolkit = await toolkitOf(slug);
+      const directions = !toolkit.hostFields?.length && directionsOf(tokenMethodOf(toolkit));
+      return {
+        object: 'toolkit',
+        slug: toolkit.slug,
+        name: toolkit.name,
+        token_directions: directions || null,
+      };
+    },
+
+    async link(slug, { alias, scopes, callback_url }) {
+      const toolkit = await toolkitOf(slug);
+      const config = await engine.authConfigs.defaultFor(workspaceId, toolkit);
+      const terms = { alias, scopes, asker: askerFor(user), callbackUrl: callback_url };
+      const { account, url } = await newLink(engine, user, toolkit, config, terms);
+      return { ...present(account), redirect_url: url };
+    },
+
+    add: async (slug, request) =>
+      present(await connectAtOnce(engine, workspaceId, await toolkitOf(slug), request)),
+
+    list: async (page) => mapList(await engine.accounts.list(user, page), present),
+
+    async disconnect(id) {
+      const account = await engine.accounts.get(user, id);
+      return { id: account.id, ...(await disconnect(engine, account)) };
+    },
+  };
+}
+
+async function connectAtOnce(
+  engine: Engine,
+  workspaceId: string,
+  toolkit: Toolkit,
+  request: ConnectRequest,
+): Promise<AccountRow> {
+  const { token, credentials, auth_scheme, alias, verify } = request;
+  if (needsNoAccount(toolkit)) throw invalidField('token', `has no use: ${toolkit.name} needs no account.`);
+  const pasted = toolkit.auth.find((method) => 'directions' in method || method.scheme === 'S2S_OAUTH2');
+  const method = auth_scheme
+    ? methodOf(toolkit, auth_scheme, 'auth_scheme')
+    : ((token === undefined ? pasted : undefined) ?? tokenMethodOf(toolkit));
+  if (!method)
+    throw invalidField(
+      'token',
+      `is not enough for ${toolkit.name}. Send "credentials", or use a Connect Link.`,
+    );
+  const way = { toolkit, method, config: await engine.authConfigs.managedFor(workspaceId, toolkit) };
+  const connection = await connectionFrom(engine, way, { token, ...credentials });
+  return engine.accounts.add(
+    workspaceUser(workspaceId),
+    way.config,
+    alias,
+    verify ? await identified(engine, way, connection) : connection,
+  );
+}
+
+function present({ id, toolkit, alias, status, status_reason, user_info, created_at }: AccountRow): Account {
+  return {
+    account_id: id,
+    object: 'account',
+    toolkit,
+    alias,
+    status,
+    status_reason,
+    user_name: user_info && JSON.parse(user_info).name,
+    created_at: isoTime(created_at),
+  };
+}

@@ -1,0 +1,37 @@
+import { workspaceUser } from '../../../engine/accounts/accounts.ts';
+import { COMPOSIO_PLACE } from '../../environments/tools.ts';
+import type { Platform } from '../../platform.ts';
+import type { ToolBackend } from '../tool-backend.ts';
+import { builtInAccounts } from './accounts.ts';
+import { checkBuiltIn } from './check.ts';
+
+const keyPlace = (sessionId: string): string => `sessions/${sessionId}/tool_key`;
+
+/** Tollgate's own engine. Each tool session has a key that opens its MCP endpoint alone. */
+export function builtInBackend({ engine, vault }: Platform): ToolBackend {
+  const { toolSessions } = engine;
+  return {
+    check: (workspaceId, settings) => checkBuiltIn(engine, workspaceId, settings),
+
+    async open({ id, workspace_id }, settings) {
+      const user = workspaceUser(workspace_id);
+      const config = await toolSessions.resolve(user, settings, COMPOSIO_PLACE);
+      const toolSession = await toolSessions.create(user, config, id);
+      const key = await toolSessions.createKey(toolSession).catch(async (error) => {
+        await toolSessions.delete({ owner_id: id });
+        throw error;
+      });
+      return {
+        tool_session_id: toolSession.id,
+        sealed_tool_key: vault.seal(key, keyPlace(id)),
+        hosted_mcp_url: null,
+      };
+    },
+
+    keyOf: ({ id, sealed_tool_key }) => vault.open(sealed_tool_key ?? '', keyPlace(id)),
+
+    close: ({ id }) => toolSessions.delete({ owner_id: id }),
+
+    accountsOf: (workspaceId) => builtInAccounts(engine, workspaceId),
+  };
+}

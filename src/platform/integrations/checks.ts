@@ -1,0 +1,44 @@
+import { invalidField, type TollgateError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/nearest.ts';
+import { META_TOOLS } from '../../engine/meta-tools/index.ts';
+import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
+import { COMPOSIO_PLACE, COMPOSIO_SERVER, WORKBENCH_TOOLS } from '../environments/tools.ts';
+import { parseMcpRule } from '../harnesses/permissions.ts';
+
+// The checks on an environment that both backends make.
+
+export const META_TOOL_SLUGS = [...new Set([...META_TOOLS.map(({ slug }) => slug), ...WORKBENCH_TOOLS])];
+
+/** Refuses settings for a toolkit that the session could not use. */
+export function checkToolkitTables(
+  settings: ToolSessionSettings,
+  isAllowed: (slug: string, param: string) => boolean,
+): void {
+  for (const table of ['tools', 'connected_accounts', 'auth_configs'] as const) {
+    for (const slug of Object.keys(settings[table] ?? {})) {
+      const param = `${COMPOSIO_PLACE}${table}.${slug}`;
+      if (isAllowed(slug, param)) continue;
+      throw invalidField(
+        param,
+        `has no effect, because ${COMPOSIO_PLACE}toolkits leaves ${slug} out. Remove one or the other.`,
+      );
+    }
+  }
+}
+
+export function checkMetaToolRule(text: string, param: string): void {
+  const { server, tool } = parseMcpRule(text) ?? {};
+  if (server !== COMPOSIO_SERVER || tool === undefined || META_TOOL_SLUGS.includes(tool)) return;
+  throw invalidField(
+    param,
+    `has "${text}", but ${server} has no tool "${tool}".${didYouMean(tool, META_TOOL_SLUGS)}`,
+  );
+}
+
+export function appToolInRule(text: string, param: string, toolkit: string, tool: string): TollgateError {
+  return invalidField(
+    param,
+    `has "${text}", which can never apply: app tools run inside COMPOSIO_MULTI_EXECUTE_TOOL. ` +
+      `Filter it under [tools.composio] instead: tools = { ${toolkit} = { disable = ["${tool}"] } }`,
+  );
+}

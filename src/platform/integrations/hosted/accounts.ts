@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { notFound } from '../../../base/errors.ts';
+import { toList } from '../../../base/paging.ts';
+import type { Revocation } from '../../../engine/accounts/revoke.ts';
+import type { Platform } from '../../platform.ts';
+import type { WorkspaceAccounts } from '../tool-backend.ts';
+import type { Account } from '../wire.ts';
+import { ComposioApi, resultOf } from './api.ts';
+import { connectAtOnce, tokenFieldOf, toolkitAt } from './credentials.ts';
+import { composioId, createHostedSession, deleteHostedSession, sessionPath } from './sessions.ts';
+import { notOnHosted } from './settings.ts';
+
+/** Only these fields are read. The rest may hold the account's credential. */
+const accountSchema = z.object({
+  id: composioId,
+  user_id: z.string().nullish(),
+  toolkit: z.object({ slug: z.string() }),
+  alias: z.string().nullish(),
+  status: z.string(),
+  status_reason: z.string().nullish(),
+  created_at: z.coerce.date(),
+});
+
+const linkSchema = z.object({ connected_account_id: composioId, redirect_url: z.string() });
+const revocationSchema = z.object({ revoked_tokens: z.array(z.string()).catch([]) });
+
+/** Composio holds the accounts and their grants. Nothing about them is stored here. */
+export function hostedAccounts(platform: Platform, workspaceId: string): WorkspaceAccounts {
+  const api = new ComposioApi(platform);
+  const get = async (id: string): Promise<Account> =>
+    present(await api.call(accountSchema, 'GET', accountPath(id)));
+
+  return {
+    async describe(slug) {
+      const toolkit = await toolkitAt(api, slug);
+      const token_directions = tokenFieldOf(toolkit)?.description ?? null;
+      return { object: 'toolkit', slug: toolkit.slug, name: toolkit.name, token_directions };
+    },
+
+    async link(slug, { alias, callback_url, scopes }) {
+      if (scopes) throw notOnHosted('scopes', "Set them on the toolkit's auth config at Composio.", '');
+      const { slug: toolkit } = await toolkitAt(api, slug);
+      // Only within a session does Composio choose the auth config, as it does for an agent's link.
+      const { session_id } = await createHostedSession(api, {
+        user_id: workspaceId,
+        toolkits: { enable: [toolkit] },
+      });
+      const link = await api
+        .call(linkSchema, 'POST', `${sessionPath(session_id)}/link`, {
+          body: { toolkit, alias, callback_url },
+        })
+        .finally(() => deleteHostedSession(platform, session_id, api.origin));
+      return { ...(await get(link.connected_account_id)), redirect_url: link.redirect_url };
+    },
+
+    add: async (slug, request) =>
+      get(await connectAtOnce(api, workspaceId, await toolkitAt(api, slug), request)),
+
+    async list({ limit, after }) {
+      const accounts = await accountsAt(api, workspaceId);
+      const last = accounts.findIndex(({ account_id }) => account_id === after);
+      if (after !== undefined && last === -1) throw notFound('account', after);
+      return toList(accounts.slice(last + 1), limit);
+    },
+
+    async disconnect(id) {
+      const accounts = await accountsAt(api, workspaceId);
+      if (!accounts.some(({ account_id }) => account_id === id)) throw notFound('account', id);
+      const revocation = await revoke(api, id);
+      const reply = await api.send('DELETE', accountPath(id));
+      if (reply.status !== 404) resultOf(z.unknown(), reply);
+      return { id, ...revocation };
+    },
+  };
+}
+
+/** Newest first. Composio may leave `user_id` out of an account, so only this list shows whose one is. */
+export async function accountsAt(api: ComposioApi, workspaceId: string): Promise<Account[]> {
+  const accounts = await api.all(accountSchema, '/connected_accounts', { user_ids: workspaceId });
+  return accounts
+    .filter(({ user_id }) => (user_id ?? workspaceId) === workspaceId)
+    .toSorted((a, b) => b.created_at.getTime() - a.created_at.getTime())
+    .map(present);
+}
+
+/** An outage throws, and so keeps the account: once that is deleted, nobody could ask again. */
+async function revoke(api: ComposioApi, id: string): Promise<Revocation> {
+  const reply = await api.send('POST', `${accountPath(id)}/revoke`);
+  if (![400, 409].includes(reply.status)) return { tokens: resultOf(revocationSchema, reply).revoked_tokens };
+  const cause = reply.complaint && ` (${reply.complaint})`;
+  return {
+    tokens: [],
+    problem: `Composio did not revoke its credential${cause}. If it had one, revoke it at the app.`,
+  };
+}
+
+function accountPath(id: string): string {
+  return `/connected_accounts/${id}`;
+}
+
+function present(account: z.infer<typeof accountSchema>): Account {
+  return {
+    account_id: account.id,
+    object: 'account',
+    toolkit: account.toolkit.slug.toLowerCase(),
+    alias: account.alias ?? null,
+    status: account.status,
+    status_reason: account.status_reason ?? null,
+    user_name: null,
+    created_at: account.created_at.toISOString(),
+  };
+}

@@ -1,0 +1,137 @@
+import { request } from 'undici';
+import { z } from 'zod';
+import { SECOND } from '../../../base/clock.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { endpointOf, formatEndpoint } from '../../../base/hosts.ts';
+import { readBounded } from '../../../base/limits.ts';
+import { unreachable } from '../../../base/outbound/outbound.ts';
+import { Scrubber } from '../../../base/scrubber.ts';
+import type { Secret } from '../../../base/secret.ts';
+import type { Platform } from '../../platform.ts';
+import { composioKeyOf } from '../backend.ts';
+
+const TIME_TO_ANSWER_MS = 30 * SECOND;
+const QUOTED_LENGTH = 500;
+/** The statuses with which Composio faults the request, and not itself or the operator's key. */
+const REFUSALS = [400, 409, 422];
+
+const complaintSchema = z.object({
+  error: z.object({ message: z.string(), errors: z.array(z.string()).catch([]) }),
+});
+
+interface Call {
+  body?: object;
+  /** Those in the body, which an error could quote. */
+  secrets?: Secret[];
+  timeoutMs?: number;
+}
+
+export interface Reply {
+  status: number;
+  /** Undefined unless it is JSON. */
+  json: unknown;
+  /** What an error said, scrubbed. */
+  complaint: string;
+}
+
+type Method = 'GET' | 'POST' | 'DELETE';
+
+/** Composio's REST API, under the operator's key. It repeats no request: one may have taken effect. */
+export class ComposioApi {
+  readonly key: Secret;
+  readonly origin: string;
+  readonly #platform: Platform;
+
+  /** `beganAt` is a URL of the service that a session was made at. The key goes to no other than today's. */
+  constructor(platform: Platform, beganAt = platform.composio.base_url) {
+    const url = new URL(beganAt);
+    const key = composioKeyOf(platform.variables);
+    if (!key || url.origin !== new URL(platform.composio.base_url).origin) {
+      throw unavailable(
+        `The session began at ${url.origin}, for which this server no longer has a key. Start a new session, or have the operator restore composio.base_url and COMPOSIO_API_KEY.`,
+      );
+    }
+    if (url.protocol === 'http:' && !platform.outbound.allowsPrivate(endpointOf(url))) {
+      throw unavailable(
+        `Its key would go over plain HTTP. The operator uses https in composio.base_url, or lists "${formatEndpoint(endpointOf(url))}" under outbound.allow_private.`,
+      );
+    }
+    this.key = key;
+    this.origin = url.origin;
+    this.#platform = platform;
+  }
+
+  async call<Result>(schema: z.ZodType<Result>, method: Method, path: string, call?: Call): Promise<Result> {
+    return resultOf(schema, await this.send(method, path, call));
+  }
+
+  /** Every item of a list. */
+  async all<Item>(item: z.ZodType<Item>, path: string, filter: Record<string, string>): Promise<Item[]> {
+    const schema = z.object({ items: z.array(item), next_cursor: z.string().nullish() });
+    const items: Item[] = [];
+    const seen = new Set<string>();
+    for (let cursor = ''; !seen.has(cursor); ) {
+      seen.add(cursor);
+      const query = new URLSearchParams({ ...filter, limit: '100', ...(cursor && { cursor }) });
+      const page = await this.call(schema, 'GET', `${path}?${query}`);
+      items.push(...page.items);
+      if (!page.next_cursor) return items;
+      cursor = page.next_cursor;
+    }
+    throw unavailable('Its list goes round in a circle. Try again later.');
+  }
+
+  /** Throws only if there is no answer. */
+  async send(method: Method, path: string, { body, secrets = [], timeoutMs }: Call = {}): Promise<Reply> {
+    const { composio, outbound, limits } = this.#platform;
+    const signal = AbortSignal.timeout(timeoutMs ?? TIME_TO_ANSWER_MS);
+    try {
+      const reply = await request(`${composio.base_url}/api/v3.1${path}`, {
+        method,
+        headers: { 'x-api-key': this.key.reveal(), ...(body && { 'content-type': 'application/json' }) },
+        body: body ? JSON.stringify(body) : null,
+        dispatcher: outbound.named,
+        signal,
+      });
+      const json = jsonIn(String(await readBounded(reply.body, 'Its reply', limits, 'app_reply_bytes')));
+      return { status: reply.statusCode, json, complaint: complaintIn(json, [this.key, ...secrets]) };
+    } catch (error) {
+      const { message } = unreachable(new URL(this.origin).host, error);
+      throw unavailable(signal.aborted ? 'It did not answer in time. Try again later.' : message);
+    }
+  }
+}
+
+/** Throws unless the reply is a success of that shape. */
+export function resultOf<Result>(schema: z.ZodType<Result>, { status, json, complaint }: Reply): Result {
+  if (REFUSALS.includes(status)) {
+    throw new TollgateError('invalid_request', `Composio refused the request: ${complaint || status}`);
+  }
+  if (status >= 300) {
+    const fix = [401, 403].includes(status) ? 'The operator checks COMPOSIO_API_KEY.' : 'Try again later.';
+    throw unavailable(`It answered ${status}${complaint && ` (${complaint})`}. ${fix}`);
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  throw unavailable('Its reply is not in the form of its API. The operator checks composio.base_url.');
+}
+
+export function unavailable(causeAndFix: string): TollgateError {
+  return new TollgateError('composio_unavailable', `Composio is unavailable. ${causeAndFix}`);
+}
+
+/** Undefined unless the text is JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function complaintIn(json: unknown, secrets: Secret[]): string {
+  const error = complaintSchema.safeParse(json).data?.error;
+  if (!error) return '';
+  const scrubber = new Scrubber(secrets.map((secret) => ({ secret, standIn: String(secret) })));
+  return scrubber.text([error.message, ...error.errors].join(' ')).slice(0, QUOTED_LENGTH);
+}

@@ -1,0 +1,86 @@
+import { TollgateError } from '../../../base/errors.ts';
+import type { Limits } from '../../../base/limits.ts';
+import { unreadable } from '../../../egress/mcp/request.ts';
+import { field, isObject, type JsonObject, toolCalledBy } from '../../sessions/mcp-messages.ts';
+import { META_TOOL_SLUGS } from '../checks.ts';
+
+const BATCH_TOOL = 'COMPOSIO_MULTI_EXECUTE_TOOL';
+const CONNECTIONS_TOOL = 'COMPOSIO_MANAGE_CONNECTIONS';
+/** The accounts are shared by every agent of the workspace, so they are not one's own to change. */
+const AGENTS_ACTIONS = [undefined, null, 'add', 'list'];
+const SLUG_LENGTH = 200;
+
+/** One tools/call on its way to Composio. */
+export interface Call {
+  id: unknown;
+  /** Trimmed, and in upper case, as a forgiving server would read it. */
+  name: string;
+  args: JsonObject;
+  /** The request, with other arguments. */
+  with(args: JsonObject): JsonObject;
+}
+
+/** Undefined if the request calls no tool. What Composio could read differently is refused. */
+export function callIn(body: unknown): Call | undefined {
+  const [name] = [body].flat().filter(isObject).flatMap(toolCalledBy);
+  if (name === undefined) return undefined;
+  if (!isObject(body)) throw unreadable(`Send a tools/call alone. ${BATCH_TOOL} runs several tools at once.`);
+  const params = exactly(body, 'params') as JsonObject;
+  const args = exactly(params, 'arguments') ?? {};
+  if (!isObject(args)) throw unreadable('Its params.arguments must be an object.');
+  return {
+    id: body.id ?? null,
+    name: normal(name),
+    args,
+    with: (others) => ({ ...body, params: { ...params, arguments: others } }),
+  };
+}
+
+export function isBatch({ name }: Call): boolean {
+  return name === BATCH_TOOL;
+}
+
+/** The slugs of the app tools that the call would run. Throws if it may not be sent at all. */
+export function appToolsIn(call: Call, { batch_tools }: Limits): string[] {
+  if (call.name === CONNECTIONS_TOOL) requireNoChange(call.args);
+  if (!isBatch(call)) return META_TOOL_SLUGS.includes(call.name) ? [] : [call.name];
+
+  const items = exactly(call.args, 'tools');
+  if (!Array.isArray(items) || items.length === 0 || items.length > batch_tools) {
+    throw invalid(`tools must be a list of 1 to ${batch_tools} tools (limits.batch_tools). None ran.`);
+  }
+  return items.map((item, index) => {
+    const slug = isObject(item) && exactly(item, 'tool_slug');
+    if (typeof slug !== 'string') throw invalid(`tools[${index}].tool_slug must be a tool's slug. None ran.`);
+    // Inside a batch, a meta tool would get round the count, the permission rules and the check above.
+    if (META_TOOL_SLUGS.includes(normal(slug)))
+      throw invalid(`${normal(slug)} is not an app tool. Call it by itself. None ran.`);
+    return normal(slug);
+  });
+}
+
+function requireNoChange(args: JsonObject): void {
+  const toolkits = exactly(args, 'toolkits');
+  if (!Array.isArray(toolkits) || !toolkits.every((each) => isObject(each) || /^[\w -]+$/.test(each))) {
+    throw invalid('toolkits must be a list of slugs, or of {name, action}.');
+  }
+  const actions = [args, ...toolkits].filter(isObject).map((request) => field(request, 'action'));
+  if (actions.every((action) => AGENTS_ACTIONS.some((allowed) => allowed === action))) return;
+  throw new TollgateError(
+    'permission_denied',
+    'This session may not rename or remove accounts. Ask the user to.',
+  );
+}
+
+function exactly(object: JsonObject, key: string): unknown {
+  if (field(object, key) !== object[key]) throw unreadable(`Write "${key}" in lower case.`);
+  return object[key];
+}
+
+function normal(slug: string): string {
+  return slug.trim().toUpperCase().slice(0, SLUG_LENGTH);
+}
+
+function invalid(message: string): TollgateError {
+  return new TollgateError('invalid_arguments', message);
+}

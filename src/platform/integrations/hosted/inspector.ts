@@ -1,0 +1,81 @@
+import { TollgateError } from '../../../base/errors.ts';
+import { explain } from '../../../base/log.ts';
+import type { McpInspector } from '../../../egress/mcp/inspector.ts';
+import type { EgressRequest } from '../../../egress/request.ts';
+import type { Admission } from '../../../engine/execution/meter.ts';
+import type { Platform } from '../../platform.ts';
+import { isObject } from '../../sessions/mcp-messages.ts';
+import { appToolsIn, type Call, callIn, isBatch } from './calls.ts';
+import { refusedBatch, refusedCall, withRefused } from './results.ts';
+
+interface Metered {
+  sessionId: string;
+  mcpUrl: URL;
+  /** The session's permission rules, which come first. */
+  rules: McpInspector | undefined;
+}
+
+/** For a request that carries the operator's key to Composio, which knows nothing of a session's count or its cap. */
+export function hostedInspector(platform: Platform, request: EgressRequest, metered: Metered): McpInspector {
+  const { sessionId, mcpUrl, rules } = metered;
+  // A binding covers what lies below its path, and any query. With this key, neither is the agent's to choose.
+  if (request.target !== mcpUrl.pathname + mcpUrl.search) {
+    throw new TollgateError(
+      'placeholder_out_of_scope',
+      'The placeholder for the MCP server "composio" may be sent only to the exact URL in ~/.mcp.json.',
+    );
+  }
+  return async (body) => {
+    const decision = (await rules?.(body)) ?? {};
+    const call = callIn(body);
+    return call ? meter(platform, sessionId, call) : decision;
+  };
+}
+
+async function meter(
+  platform: Platform,
+  sessionId: string,
+  call: Call,
+): Promise<Awaited<ReturnType<McpInspector>>> {
+  let slugs: string[] = [];
+  let admission: Admission;
+  try {
+    slugs = appToolsIn(call, platform.limits);
+    if (slugs.length === 0) return {};
+    admission = await platform.engine.meter.admit(sessionId, slugs);
+  } catch (error) {
+    admission = { admitted: 0, refusal: explain(error, platform.log), finish: async () => {} };
+  }
+
+  const { admitted: sent, refusal, finish } = admission;
+  const trimming = refusal && { slugs, sent, refusal };
+  if (trimming && sent === 0) {
+    await finish();
+    const hasItems = isBatch(call) && slugs.length > 0;
+    return { answer: hasItems ? refusedBatch(call.id, trimming) : refusedCall(call.id, refusal) };
+  }
+
+  let takingBack: Promise<void> | undefined;
+  const takeBack = (): Promise<void> => (takingBack ??= uncount(platform, sessionId, slugs.slice(0, sent)));
+  return {
+    body: trimming && call.with({ ...call.args, tools: (call.args.tools as unknown[]).slice(0, sent) }),
+    onStatus: (status) => (status >= 300 ? takeBack() : undefined),
+    async mapMessage(message) {
+      if (!isObject(message) || 'method' in message || (message.id ?? call.id) !== call.id) return message;
+      if (!isObject(message.result)) {
+        if (message.error) await takeBack();
+        return message;
+      }
+      return trimming ? { ...message, result: withRefused(message.result, trimming) } : message;
+    },
+    onEnd: finish,
+  };
+}
+
+/** The event has a negative count, so that the transcript still adds up to the session's. */
+function uncount({ sessions }: Platform, sessionId: string, tools: string[]): Promise<void> {
+  return sessions.settle(sessionId, async (change) => {
+    change.update({ tool_calls: change.session.tool_calls - tools.length });
+    change.emit({ type: 'usage', data: { scope: 'tool_call', count: -tools.length, tools } });
+  });
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { TollgateError } from '../../../base/errors.ts';
+import { type Envelope, envelope } from '../../../engine/meta-tools/meta-tool.ts';
+import { isObject, type JsonObject } from '../../sessions/mcp-messages.ts';
+import { jsonIn } from './api.ts';
+
+// What the proxy tells an agent about tools that it did not send, in the form of Composio's own results.
+
+/** The tools of a batch from `sent` on were refused. */
+export interface Trimming {
+  slugs: string[];
+  sent: number;
+  refusal: TollgateError;
+}
+
+const batchSchema = z.looseObject({
+  data: z.looseObject({ results: z.array(z.unknown()), success_count: z.int().min(0) }),
+});
+
+export function refusedCall(id: unknown, refusal: TollgateError): JsonObject {
+  return failure(id, envelope({}, refusal.message));
+}
+
+export function refusedBatch(id: unknown, trimming: Trimming): JsonObject {
+  return failure(id, completed({ data: { results: [], success_count: 0 } }, trimming));
+}
+
+/** Adds the refused tools to Composio's result, or, if that has a form that is not known, a note beside it. */
+export function withRefused(result: JsonObject, trimming: Trimming): JsonObject {
+  const [first, ...rest] = Array.isArray(result.content) ? result.content : [];
+  const told = isObject(first) && batchSchema.safeParse(jsonIn(String(first.text))).data;
+  const structured = batchSchema.safeParse(result.structuredContent).data;
+  const note = `Only the first ${trimming.sent} tools were sent. ${trimming.refusal.message}`;
+  return {
+    ...result,
+    content: told
+      ? [{ ...first, text: JSON.stringify(completed(told, trimming)) }, ...rest]
+      : [...(first ? [first] : []), ...rest, { type: 'text', text: note }],
+    ...(structured && { structuredContent: completed(structured, trimming) }),
+  };
+}
+
+function completed(told: z.infer<typeof batchSchema>, { slugs, sent, refusal }: Trimming): Envelope {
+  const { message: error, code: error_code } = refusal;
+  const refused = slugs.slice(sent).map((tool_slug, at) => ({
+    index: sent + at,
+    tool_slug,
+    response: { successful: false, data: {}, error },
+    error,
+    error_code,
+  }));
+  const error_count = slugs.length - told.data.success_count;
+  const data = {
+    ...told.data,
+    results: [...told.data.results, ...refused],
+    total_count: slugs.length,
+    error_count,
+  };
+  return { ...told, ...envelope(data, `${error_count} of ${slugs.length} tools failed.`) };
+}
+
+function failure(id: unknown, result: Envelope): JsonObject {
+  const content = [{ type: 'text', text: JSON.stringify(result) }];
+  // Clients of the stateless protocol expect resultType, and older ones pass over it.
+  return { jsonrpc: '2.0', id, result: { content, isError: true, resultType: 'complete' } };
+}

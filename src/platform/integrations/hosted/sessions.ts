@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { MINUTE, SECOND } from '../../../base/clock.ts';
+import type { HostedDeletionRow } from '../../../base/database/tables.ts';
+import type { Platform } from '../../platform.ts';
+import { ComposioApi, resultOf } from './api.ts';
+
+const SESSIONS = '/tool_router/session';
+/** The end of a session waits for the first try, and a server that is stopping for any. */
+const TIME_TO_DELETE_MS = 5 * SECOND;
+const LONGEST_PAUSE_MS = 10 * MINUTE;
+const RETRIES_AT_ONCE = 20;
+
+/** Ids go into paths. */
+export const composioId = z.string().regex(/^[\w-]+$/);
+
+const createdSchema = z.object({
+  session_id: composioId,
+  mcp: z.object({ url: z.string() }).catch({ url: '' }),
+});
+
+export function sessionPath(id: string): string {
+  return `${SESSIONS}/${id}`;
+}
+
+export function createHostedSession(api: ComposioApi, body: object): Promise<z.infer<typeof createdSchema>> {
+  return api.call(createdSchema, 'POST', SESSIONS, { body });
+}
+
+/** Stores the deletion before it is tried, so that upkeep repeats it until Composio has taken it. */
+export async function deleteHostedSession(platform: Platform, id: string, origin: string): Promise<void> {
+  const deletion: HostedDeletionRow = { id, origin, attempts: 0, due_at: platform.clock.now() };
+  await platform.db
+    .insertInto('hosted_deletions')
+    .values(deletion)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  await attempt(platform, deletion);
+}
+
+/** In the background, so that an outage holds up no other upkeep. */
+export async function retryHostedDeletions(platform: Platform): Promise<void> {
+  const due = await platform.db
+    .selectFrom('hosted_deletions')
+    .selectAll()
+    .where('due_at', '<=', platform.clock.now())
+    .orderBy('due_at')
+    .limit(RETRIES_AT_ONCE)
+    .execute();
+  for (const deletion of due) platform.instance.inBackground(attempt(platform, deletion));
+}
+
+async function attempt(platform: Platform, { id, origin, attempts }: HostedDeletionRow): Promise<void> {
+  const { db, clock, log } = platform;
+  try {
+    // Of several servers that find it due, one takes this turn.
+    const { numUpdatedRows } = await db
+      .updateTable('hosted_deletions')
+      .set({
+        attempts: attempts + 1,
+        due_at: clock.now() + Math.min(2 ** attempts * SECOND, LONGEST_PAUSE_MS),
+      })
+      .where((row) => row.and({ id, attempts }))
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) return;
+    const api = new ComposioApi(platform, origin);
+    const reply = await api.send('DELETE', sessionPath(id), { timeoutMs: TIME_TO_DELETE_MS });
+    // A 404 that is not Composio's own comes from something in front of it.
+    if (reply.status !== 404 || reply.json === undefined) resultOf(z.unknown(), reply);
+    await db.deleteFrom('hosted_deletions').where('id', '=', id).execute();
+  } catch (err) {
+    log.warn({ err, tool_session: id }, 'could not delete a Composio session yet');
+  }
+}

@@ -1,0 +1,36 @@
+import type { SessionRow } from '../../base/database/tables.ts';
+import type { List, PageQuery } from '../../base/paging.ts';
+import type { Secret } from '../../base/secret.ts';
+import type { Revocation } from '../../engine/accounts/revoke.ts';
+import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
+import type { Account, ConnectRequest, ToolkitInfo } from './wire.ts';
+
+/** What a session stores about its tool session. */
+export type ToolAccess = Pick<SessionRow, 'tool_session_id' | 'sealed_tool_key' | 'hosted_mcp_url'>;
+
+/** Throws if a permission rule names a tool of `composio` and could never apply. */
+export type RuleCheck = (rule: string, param: string) => void;
+
+/** Whatever serves `tools.composio`: Tollgate's own engine, or hosted Composio. */
+export interface ToolBackend {
+  /** Throws for a setting that it could not honour. It makes nothing. */
+  check(workspaceId: string, settings: ToolSessionSettings): Promise<RuleCheck>;
+  /** Makes a session's tool session. If it throws, it leaves none behind. */
+  open(session: SessionRow, settings: ToolSessionSettings): Promise<ToolAccess>;
+  /** What the session's placeholder stands for. Throws if the session can no longer be served. */
+  keyOf(session: SessionRow): Secret;
+  /** Deletes the tool session, now or as soon as it can. Safe to repeat. */
+  close(session: SessionRow): Promise<void>;
+  accountsOf(workspaceId: string): WorkspaceAccounts;
+}
+
+/** One workspace's accounts. Another's id is not found. */
+export interface WorkspaceAccounts {
+  describe(toolkit: string): Promise<ToolkitInfo>;
+  /** An account that waits for its Connect Link. */
+  link(toolkit: string, request: ConnectRequest): Promise<Account & { redirect_url: string }>;
+  /** An account that is active at once, with the request's credential. */
+  add(toolkit: string, request: ConnectRequest): Promise<Account>;
+  list(page: PageQuery): Promise<List<Account>>;
+  disconnect(accountId: string): Promise<Revocation & { id: string }>;
+}

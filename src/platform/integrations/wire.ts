@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { callbackUrl, displayName, timestamp } from '../../base/wire.ts';
+import { scopesSchema } from '../../engine/links/new-link.ts';
+
+export const accountSchema = z
+  .object({
+    account_id: z.string(),
+    object: z.literal('account'),
+    toolkit: z.string(),
+    alias: z.string().nullable(),
+    status: z.string(),
+    status_reason: z.string().nullable(),
+    user_name: z.string().nullable().describe('Whose account it is in the app, if the app said'),
+    created_at: timestamp,
+  })
+  .meta({ id: 'Account' });
+
+export const toolkitSchema = z
+  .object({
+    object: z.literal('toolkit'),
+    slug: z.string(),
+    name: z.string(),
+    token_directions: z.string().nullable().describe('Null if one token is not enough to connect it'),
+  })
+  .meta({ id: 'Toolkit' });
+
+export type Account = z.infer<typeof accountSchema>;
+export type ToolkitInfo = z.infer<typeof toolkitSchema>;
+
+export const connectSchema = z.strictObject({
+  alias: displayName.optional(),
+  callback_url: callbackUrl.optional(),
+  scopes: scopesSchema.optional(),
+  token: z.string().optional().describe('Makes the account active at once, with no link'),
+  credentials: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('The same, for an app that takes more than a token'),
+  auth_scheme: z.string().optional().describe('Of `credentials`, where the app has several'),
+  verify: z
+    .boolean()
+    .default(false)
+    .describe('Ask the app whose token it is, and refuse one that it rejects'),
+});
+
+export type ConnectRequest = z.input<typeof connectSchema>;
