@@ -16,7 +16,11 @@ test.each([
   ['a stateless client', { versionNegotiation: { mode: 'auto' } }],
 ])('%s finds, reads and runs a tool', async (_name, clientOptions) => {
   const { tollgate, github } = await startWithGitHub();
-  const { client, call, execute } = await connectMcp(tollgate, { toolkits: ['github'] }, clientOptions);
+  const { client, call, execute } = await connectMcp(
+    tollgate,
+    { toolkits: ['github'], workbench: false },
+    clientOptions,
+  );
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
     'COMPOSIO_SEARCH_TOOLS',
     'COMPOSIO_GET_TOOL_SCHEMAS',

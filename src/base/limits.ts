@@ -31,6 +31,11 @@ export const limitsSchema = z.strictObject({
   run_minutes: limit(60),
   run_output_bytes: limit(100 * MB),
   exec_output_bytes: limit(10 * MB),
+  cell_seconds: z.number().positive().max(86_400).default(180),
+  cell_wait_seconds: z.number().positive().max(50).default(50),
+  workbenches: limit(32),
+  workbench_idle_minutes: limit(15),
+  workbench_file_bytes: limit(GB),
 });
 
 export type Limits = z.output<typeof limitsSchema>;

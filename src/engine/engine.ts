@@ -13,8 +13,11 @@ import { ToolSearch } from './search/tool-search.ts';
 import { Skills } from './skills/skills.ts';
 import { ToolSessions } from './tool-sessions/tool-sessions.ts';
 import type { ToolkitSettings } from './toolkit/settings.ts';
+import type { WorkbenchHost } from './workbench/host.ts';
+import type { WorkbenchSettings } from './workbench/settings.ts';
+import { Workbenches } from './workbench/workbenches.ts';
 
-/** The half of Tollgate that gives agents tools. It knows nothing of sandboxes, sessions or prices. */
+/** The half of Tollgate that gives agents tools. It knows nothing of sessions or prices. */
 export interface Engine extends Services {
   catalogs: Catalogs;
   search: ToolSearch;
@@ -27,6 +30,7 @@ export interface Engine extends Services {
   refreshes: Map<string, Promise<AccountRow>>;
   toolSessions: ToolSessions;
   apps: AppClients;
+  workbenches: Workbenches;
   meter: Meter;
   approvalJournal: ApprovalJournal;
 }
@@ -36,12 +40,16 @@ export interface EngineSettings {
   catalog: Catalog;
   toolkits: Record<string, ToolkitSettings>;
   search: SearchSettings;
+  workbench: WorkbenchSettings;
 }
 
 export function createEngine(
   services: Services,
   settings: EngineSettings,
-  fromOwners: Pick<Engine, 'meter' | 'approvalJournal'>,
+  {
+    workbenchHost,
+    ...fromOwners
+  }: Pick<Engine, 'meter' | 'approvalJournal'> & { workbenchHost: WorkbenchHost },
 ): Engine {
   const catalogs = new Catalogs(services, settings.catalog);
   const operatorAuth = operatorAuthOf(services, settings.catalog, settings.toolkits);
@@ -58,6 +66,7 @@ export function createEngine(
     refreshes: new Map(),
     toolSessions: new ToolSessions(services, catalogs, accounts, authConfigs),
     apps: new AppClients(services.outbound, services.limits, settings.toolkits),
+    workbenches: new Workbenches(services, settings.workbench, workbenchHost),
     ...fromOwners,
   };
 }

@@ -14,7 +14,7 @@ import type { CatalogEntry } from './catalog/catalog.ts';
 import type { Engine } from './engine.ts';
 import { executeTool } from './execution/execute.ts';
 import { once } from './execution/once.ts';
-import { metaToolsOf } from './meta-tools/index.ts';
+import { metaToolsOf, obstacleTo, switchedOn } from './meta-tools/index.ts';
 import { type Envelope, envelope } from './meta-tools/meta-tool.ts';
 import { readResult, storeResult } from './results/results.ts';
 import { isPreloaded, preloadedTools } from './tool-sessions/preload.ts';
@@ -29,9 +29,9 @@ export function serverFor(engine: Engine, session: ToolSession, idempotencyKey: 
   const hasDirectTools = session.options.preload.tools.length > 0;
   const capabilities = { tools: {}, ...(hasDirectTools && { resources: {} }) };
   const server = new Server({ name: 'tollgate', version: VERSION }, { capabilities });
-  server.setRequestHandler('tools/list', () => ({ tools: listTools(session) }));
-  server.setRequestHandler('tools/call', ({ params: { name, arguments: args = {} } }) => {
-    const run = runnerOf(engine, session, name);
+  server.setRequestHandler('tools/list', async () => ({ tools: await listTools(engine, session) }));
+  server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }) => {
+    const run = await runnerOf(engine, session, name);
     const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
     return once(engine, call, () => run(args))
       .catch((error) => envelope({}, explain(error, engine.log).message))
@@ -41,7 +41,7 @@ export function serverFor(engine: Engine, session: ToolSession, idempotencyKey: 
   return server;
 }
 
-function listTools(session: ToolSession): Tool[] {
+async function listTools(engine: Engine, session: ToolSession): Promise<Tool[]> {
   const direct = preloadedTools(session.catalog, session).map(({ tool }) => ({
     annotations: Object.fromEntries(
       (['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const).map((hint) => [
@@ -53,17 +53,25 @@ function listTools(session: ToolSession): Tool[] {
     slug: tool.slug,
     description: tool.description,
   }));
-  return [...metaToolsOf(session), ...direct].map(({ slug, description, annotations, inputSchema }) => ({
-    name: slug,
-    description,
-    annotations,
-    inputSchema: { ...inputSchema(), type: 'object' },
-  }));
+  return [...(await metaToolsOf(engine, session)), ...direct].map(
+    ({ slug, description, annotations, inputSchema }) => ({
+      name: slug,
+      description,
+      annotations,
+      inputSchema: { ...inputSchema(), type: 'object' },
+    }),
+  );
 }
 
-function runnerOf(engine: Engine, session: ToolSession, name: string): (args: unknown) => Promise<Envelope> {
-  const metaTools = metaToolsOf(session);
+async function runnerOf(
+  engine: Engine,
+  session: ToolSession,
+  name: string,
+): Promise<(args: unknown) => Promise<Envelope>> {
+  const metaTools = switchedOn(session);
   const metaTool = metaTools.find(({ slug }) => slug === name);
+  const obstacle = metaTool && (await obstacleTo(engine, metaTool));
+  if (obstacle) throw new ProtocolError(ProtocolErrorCode.InvalidParams, obstacle);
   if (metaTool) return (args) => metaTool.run(engine, session, args);
   const entry = session.catalog.findTool(name);
   if (entry && isPreloaded(session, entry)) return (args) => runDirectly(engine, session, entry, args);

@@ -3,6 +3,7 @@ import type { Engine } from './engine.ts';
 import { forgetOldCalls } from './execution/once.ts';
 import { expireLinks } from './links/links.ts';
 import { forgetOldResults } from './results/results.ts';
+import { forgetLateCells } from './workbench/late-cells.ts';
 
 /** What must happen in the engine though nobody asks. Any instance may do it, and several at once. */
 export async function engineUpkeep(engine: Engine): Promise<void> {
@@ -10,4 +11,5 @@ export async function engineUpkeep(engine: Engine): Promise<void> {
   await expireApprovals(engine);
   await forgetOldResults(engine);
   await forgetOldCalls(engine);
+  await forgetLateCells(engine);
 }

@@ -17,6 +17,7 @@ const EVERY_SECOND: Chore[] = [
   computeUpkeep,
   async (platform) => (platform.isLasting ? followUp(platform) : undefined),
   ({ engine }) => engineUpkeep(engine),
+  ({ engine }) => engine.workbenches.upkeep(),
   ({ audit }) => audit.flush(),
   ({ audit }, stopping) => audit.prune(stopping),
   ({ db, clock }) => forgetRetiredValues(db, clock.now()),

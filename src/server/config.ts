@@ -9,6 +9,7 @@ import { webUrl } from '../base/wire.ts';
 import { Catalog } from '../engine/catalog/catalog.ts';
 import { searchSchema } from '../engine/search/settings.ts';
 import { toolkitSettingsSchema } from '../engine/toolkit/settings.ts';
+import { workbenchSettingsSchema } from '../engine/workbench/settings.ts';
 import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
 import { computeSchema } from '../platform/compute/settings.ts';
@@ -23,6 +24,7 @@ const configSchema = z.strictObject({
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
   search: searchSchema.prefault({}),
+  workbench: workbenchSettingsSchema.prefault({}),
   compute: computeSchema.prefault({}),
   audit: auditSchema.prefault({}),
   composio: composioSchema.prefault({}),

@@ -5,34 +5,34 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../base/errors.ts';
-import type { Limits } from '../base/limits.ts';
+import { findPython, tryPython } from '../engine/workbench/python.ts';
 import { HARNESS_NAMES, HARNESSES } from '../platform/harnesses/index.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
 import type { Finding } from '../sandbox/driver.ts';
-import { loadConfig, parseConfig } from './config.ts';
+import { type Config, loadConfig, parseConfig } from './config.ts';
 
 /** What a server would find if this process started one. Leaves nothing behind, and needs no server running. */
 export async function diagnose(dataDir: string, configPath: string | undefined): Promise<Finding[]> {
-  const [settings, limits] = await checkSettings(configPath);
+  const [settings, config] = await checkSettings(configPath);
   return [
     settings,
     await checkDataFolder(dataDir),
-    ...(await checkSandboxes(limits)),
+    ...(await checkSandboxes(config)),
     await checkProgram('git', 'No folder can be copied into a session.'),
     await checkProgram('npm', 'No harness can be installed.'),
     ...checkHarnesses(dataDir),
   ];
 }
 
-async function checkSettings(path: string | undefined): Promise<[Finding, Limits]> {
+async function checkSettings(path: string | undefined): Promise<[Finding, Config]> {
   const name = 'settings';
   try {
-    const { limits } = await loadConfig(path);
-    return [{ name, status: 'ok', detail: path ?? 'the defaults' }, limits];
+    const config = await loadConfig(path);
+    return [{ name, status: 'ok', detail: path ?? 'the defaults' }, config];
   } catch (error) {
     const fix = 'Correct the file. Until then, the limits shown here are the defaults.';
-    return [{ name, status: 'failed', detail: messageOf(error), fix }, parseConfig({}).limits];
+    return [{ name, status: 'failed', detail: messageOf(error), fix }, parseConfig({})];
   }
 }
 
@@ -52,10 +52,17 @@ async function checkDataFolder(dataDir: string): Promise<Finding> {
   return { name, status: 'failed', detail, fix: 'Repair it, or choose another with --data-dir.' };
 }
 
-async function checkSandboxes(limits: Limits): Promise<Finding[]> {
+async function checkSandboxes({ limits, workbench }: Config): Promise<Finding[]> {
   const folder = await mkdtemp(join(tmpdir(), 'tollgate-doctor-'));
   try {
-    return await new BubblewrapDriver(folder, 'doctor', limits).diagnose();
+    const driver = new BubblewrapDriver(folder, 'doctor', limits);
+    const findings = await driver.diagnose();
+    if (findings.some(({ status }) => status === 'failed')) return findings;
+    const fix = await tryPython(driver, workbench);
+    const python: Finding = fix
+      ? { name: 'workbench', status: 'warning', detail: 'Its two tools are not offered.', fix }
+      : { name: 'workbench', status: 'ok', detail: findPython(workbench) ?? '' };
+    return [...findings, python];
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

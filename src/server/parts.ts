@@ -15,6 +15,7 @@ import type { Platform } from '../platform/platform.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
 import { sessionMeter } from '../platform/sessions/meter.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
+import { workbenchHost } from '../platform/workbench/host.ts';
 import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
 import type { Config } from './config.ts';
 import type { Installation } from './installation.ts';
@@ -56,15 +57,21 @@ export function buildPlatform({
   };
   const instance = new Instance(db, clock);
   const sessions = new SessionStore(services, instance.id);
-  return {
+  const sandboxes = new BubblewrapDriver(dataDir, instance.id, config.limits);
+  const platform: Platform = {
     ...services,
     instance,
     sessions,
     engine: createEngine(services, config, {
       meter: sessionMeter(sessions),
       approvalJournal: approvalJournal(services, sessions),
+      workbenchHost: workbenchHost(
+        { instanceId: instance.id, sandboxes },
+        config.workbench.allow,
+        () => platform,
+      ),
     }),
-    sandboxes: new BubblewrapDriver(dataDir, instance.id, config.limits),
+    sandboxes,
     proxy: new EgressProxy(services, authority, new URL(localUrl)),
     audit: new AuditLog(services, config.audit),
     secrets: new Secrets(services),
@@ -76,4 +83,5 @@ export function buildPlatform({
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,
   };
+  return platform;
 }

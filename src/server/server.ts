@@ -4,6 +4,7 @@ import { type Clock, SECOND, systemClock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import type { Secret } from '../base/secret.ts';
 import { checkToolkitSettings } from '../engine/auth/operator-settings.ts';
+import { llmKeyOf } from '../engine/workbench/settings.ts';
 import { stopCompute } from '../platform/compute/upkeep.ts';
 import { checkComposioSettings } from '../platform/integrations/backend.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -49,7 +50,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await listener.close();
     throw error;
   });
-  const { instance, sandboxes, outbound, audit, db } = platform;
+  const { instance, engine, sandboxes, outbound, audit, db } = platform;
 
   await instance.heartbeat();
   await upkeep(platform);
@@ -61,8 +62,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 
   async function close(): Promise<void> {
     stopping.abort();
+    const workbenches = engine.workbenches.close();
     await Promise.all([stopOwnWork(platform, AbortSignal.timeout(SHUTDOWN_MS)), stopCompute(platform)]);
-    await Promise.all([listener.close(), outbound.close(), chores]);
+    await Promise.all([listener.close(), outbound.close(), chores, workbenches]);
+    // So that the files of a session which has just ended do not wait for the next start.
+    await engine.workbenches.upkeep();
     await audit.flush();
     await sandboxes.collect(instance.id);
     await instance.forget(instance.id);
@@ -86,6 +90,7 @@ async function openPlatform(
   // Before anything is made, so that a first start which fails on a setting can be simply repeated.
   checkToolkitSettings(options.config.catalog, options.config.toolkits, options.variables);
   checkComposioSettings(options.config.composio, options.variables);
+  llmKeyOf(options.config.workbench.llm, options.variables);
   const installation = await openInstallation(options.dataDir, options.variables, clock);
   const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, clock });
   return { platform, newOperatorKey: installation.newOperatorKey };

@@ -13,7 +13,7 @@ import { executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { askerFor, newLinkIn, scopesSchema } from '../links/new-link.ts';
 import { allowedToolkit } from '../meta-tools/connection-status.ts';
-import { META_TOOLS, metaToolsOf } from '../meta-tools/index.ts';
+import { META_TOOLS, metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
 import { type Envelope, envelope, slugArgument } from '../meta-tools/meta-tool.ts';
 import { searchTools } from '../meta-tools/search-tools.ts';
 import { customToolsSchema, withCustomTools } from '../tool-sessions/custom-tools.ts';
@@ -21,6 +21,7 @@ import { allowsToolkit } from '../tool-sessions/filters.ts';
 import { preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import { offloadIfLarge } from '../workbench/preview.ts';
 import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
 import { managedSchemesOf, presentTool, toolSchema } from './catalog-wire.ts';
 import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
@@ -30,6 +31,7 @@ import { flagParam, listParam, nullsAllowed, paged, pageOf, pageParams } from '.
 const callSchema = z.object({
   arguments: z.looseObject({}).nullish(),
   account: z.string().nullish(),
+  enable_auto_workbench_offload: z.boolean().nullish(),
   experimental: customToolsSchema.nullish(),
 });
 
@@ -68,7 +70,7 @@ export function sessionToolRoutes(engine: Engine): Route[] {
       reply: pageOf(toolSchema),
       async handle(call) {
         const session = await sessionOf(call);
-        const tools = [...metaToolsOf(session), ...preloadedTools(session.catalog, session)];
+        const tools = [...(await metaToolsOf(engine, session)), ...preloadedTools(session.catalog, session)];
         return paged(tools, call.query, presentTool, 100);
       },
     }),
@@ -205,17 +207,22 @@ async function run(
 ): Promise<Envelope> {
   const args = call.arguments ?? {};
   const metaTool = META_TOOLS.find((each) => each.slug === slug.toUpperCase());
-  if (!metaTool)
-    return envelopeOf(
+  if (!metaTool) {
+    const whole = envelopeOf(
       await executeTool(engine, session, { tool: slug, arguments: args, account: call.account || undefined }),
     );
-  if (!metaToolsOf(session).includes(metaTool)) {
+    if (!call.enable_auto_workbench_offload || !whole.successful) return whole;
+    return envelope(await offloadIfLarge(engine, session, slug, whole.data));
+  }
+  if (!switchedOn(session).includes(metaTool)) {
     throw new TollgateError(
       'invalid_request',
       `${metaTool.slug} is switched off in this tool session. Switch it on in its settings.`,
     );
   }
+  const obstacle = await obstacleTo(engine, metaTool);
+  if (obstacle) throw new TollgateError('invalid_request', obstacle);
   return metaTool
-    .run(engine, session, args)
+    .run(engine, session, args, true)
     .catch((error) => envelope({}, explain(error, engine.log).message));
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { metaToolsOf } from '../meta-tools/index.ts';
+import { switchedOn } from '../meta-tools/index.ts';
 import type { Selection } from '../tool-sessions/filters.ts';
 import { MAX_PRELOADED, preloadedTools } from '../tool-sessions/preload.ts';
 import { mcpPathOf, type ToolSession, type ToolSessionConfig } from '../tool-sessions/tool-sessions.ts';
@@ -33,7 +33,7 @@ export function presentSession(session: ToolSession, request: Request, publicUrl
   return {
     session_id: session.id,
     mcp: { type: 'http', url: (isPublic ? publicUrl : origin) + mcpPathOf(session.id) },
-    tool_router_tools: [...metaToolsOf(session).map(({ slug }) => slug), ...preloaded],
+    tool_router_tools: [...switchedOn(session).map(({ slug }) => slug), ...preloaded],
     config: presentConfig(session.userId, session),
     config_version: session.configVersion,
     warnings:

@@ -1,3 +1,4 @@
+import type { Engine } from '../engine.ts';
 import type { Options } from '../tool-sessions/settings.ts';
 import { getToolSchemas } from './get-tool-schemas.ts';
 import { manageConnections } from './manage-connections.ts';
@@ -5,6 +6,9 @@ import type { MetaTool } from './meta-tool.ts';
 import { multiExecute } from './multi-execute.ts';
 import { searchTools } from './search-tools.ts';
 import { waitForConnections } from './wait-for-connections.ts';
+import { remoteBash, remoteWorkbench } from './workbench.ts';
+
+const IN_SANDBOX = [remoteWorkbench, remoteBash];
 
 /** Filters never remove a meta tool. Each follows its own switch. */
 const SWITCHES = new Map<MetaTool, (options: Options) => boolean>([
@@ -17,10 +21,25 @@ const SWITCHES = new Map<MetaTool, (options: Options) => boolean>([
       enable && enable_wait_for_connections,
   ],
   [multiExecute, ({ execute }) => execute.enable_multi_execute],
+  [remoteWorkbench, ({ workbench }) => workbench.enable],
+  [remoteBash, ({ workbench }) => workbench.enable],
 ]);
 
 export const META_TOOLS: MetaTool[] = [...SWITCHES.keys()];
 
-export function metaToolsOf({ options }: { options: Options }): MetaTool[] {
+/** Those that the settings switch on, whether or not this server can run them. */
+export function switchedOn({ options }: { options: Options }): MetaTool[] {
   return META_TOOLS.filter((tool) => SWITCHES.get(tool)?.(options));
+}
+
+/** Why this server cannot run the tool. Undefined if it can. */
+export async function obstacleTo({ workbenches }: Engine, tool: MetaTool): Promise<string | undefined> {
+  const problem = IN_SANDBOX.includes(tool) ? await workbenches.availability.problem() : undefined;
+  return problem && `${tool.slug} cannot run on this server. ${problem}`;
+}
+
+export async function metaToolsOf(engine: Engine, session: { options: Options }): Promise<MetaTool[]> {
+  const tools = switchedOn(session);
+  const obstacles = await Promise.all(tools.map((tool) => obstacleTo(engine, tool)));
+  return tools.filter((_, at) => !obstacles[at]);
 }

@@ -24,13 +24,14 @@ export interface MetaTool {
     openWorldHint?: boolean;
   };
   inputSchema(): JsonSchema;
-  run(engine: Engine, session: ToolSession, args: unknown): Promise<Envelope>;
+  /** `inHaste`: the caller must be answered within a minute, or it sends the call again. */
+  run(engine: Engine, session: ToolSession, args: unknown, inHaste?: boolean): Promise<Envelope>;
 }
 
 interface MetaToolDefinition<Input extends z.ZodObject> extends Omit<MetaTool, 'inputSchema' | 'run'> {
   /** Not strict: Composio's clients send fields, such as `thought`, that change nothing here. */
   input: Input;
-  run(engine: Engine, session: ToolSession, args: z.output<Input>): Promise<Envelope>;
+  run(engine: Engine, session: ToolSession, args: z.output<Input>, inHaste: boolean): Promise<Envelope>;
 }
 
 export function defineMetaTool<Input extends z.ZodObject>({
@@ -41,7 +42,8 @@ export function defineMetaTool<Input extends z.ZodObject>({
   return {
     ...facts,
     inputSchema: lazily(() => jsonSchemaOf(input)),
-    run: async (engine, session, args) => run(engine, session, validate(input, args, 'invalid_arguments')),
+    run: async (engine, session, args, inHaste = false) =>
+      run(engine, session, validate(input, args, 'invalid_arguments'), inHaste),
   };
 }
 

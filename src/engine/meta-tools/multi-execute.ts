@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { fitEach } from '../../base/fit.ts';
 import { explain } from '../../base/log.ts';
 import type { Engine } from '../engine.ts';
 import { executeTools, type ToolOutcome } from '../execution/execute.ts';
-import { fieldsArgument, READ_RESULT, readResult, storeResult } from '../results/results.ts';
+import { fieldsArgument, READ_RESULT, readResult } from '../results/results.ts';
 import { selectFields } from '../results/select.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import type { ToolData } from '../toolkit/tool.ts';
+import { presentBatch } from './batch-results.ts';
 import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
 
 /** Room for the envelope, the counts and `next_steps`, and for what goes around each result. */
@@ -34,9 +33,16 @@ export const multiExecute = defineMetaTool({
     'Run app tools that COMPOSIO_SEARCH_TOOLS found. The tools of one batch run in parallel and succeed or fail ' +
     "one by one, so batch only calls that do not need each other's results.",
   annotations: { destructiveHint: true, openWorldHint: true },
-  input: z.object({ tools: z.array(itemSchema).min(1) }),
+  input: z.object({
+    tools: z.array(itemSchema).min(1),
+    sync_response_to_workbench: z
+      .boolean()
+      .nullish()
+      .catch(false)
+      .describe('Also save the results as a file in the workbench, if there is one'),
+  }),
 
-  async run(engine, session, { tools }) {
+  async run(engine, session, { tools, sync_response_to_workbench }) {
     const { batch_tools, tool_result_chars } = engine.limits;
     if (tools.length > batch_tools) {
       throw new TollgateError(
@@ -48,30 +54,15 @@ export const multiExecute = defineMetaTool({
       (left, { tool_slug }) => left - ITEM_FRAME_CHARS - tool_slug.length,
       tool_result_chars - FRAME_CHARS,
     );
-    const whole = await runAll(engine, session, tools, budget);
-    const failures = whole.filter((outcome) => outcome instanceof TollgateError).length;
-    // An error's text stands twice in a result.
-    const fitted = fitEach(
-      whole.map((each) => (each instanceof TollgateError ? [each.message, each.message] : each)),
+    const outcomes = await runAll(engine, session, tools, budget);
+    const failures = outcomes.filter((outcome) => outcome instanceof TollgateError).length;
+    const items = tools.map(({ tool_slug }, index) => ({ index, tool_slug, outcome: outcomes[index] }));
+    const { results, remote_file_info } = await presentBatch(
+      engine,
+      session,
+      items,
       budget,
-    );
-
-    const results = await Promise.all(
-      whole.map(async (outcome, index): Promise<ToolData> => {
-        const item = { index, tool_slug: tools[index]?.tool_slug };
-        if (outcome instanceof TollgateError) {
-          const [error] = [fitted[index]].flat();
-          return {
-            ...item,
-            response: { successful: false, data: {}, error },
-            error,
-            error_code: outcome.code,
-          };
-        }
-        const result_id =
-          fitted[index] === outcome ? undefined : await storeResult(engine, session.id, outcome);
-        return { ...item, response: { successful: true, data: fitted[index] }, result_id };
-      }),
+      sync_response_to_workbench === true,
     );
     return envelope(
       {
@@ -79,6 +70,7 @@ export const multiExecute = defineMetaTool({
         total_count: tools.length,
         success_count: tools.length - failures,
         error_count: failures,
+        remote_file_info,
         ...(results.some(({ result_id }) => result_id) && { next_steps: HOW_TO_READ_ON }),
       },
       failures > 0 ? `${failures} of ${tools.length} tools failed.` : null,

@@ -51,26 +51,36 @@ export async function storeResult(
   }
 }
 
-/** As much as fits in `budget` of a stored result. For a list or a text, `next_offset` says where to go on. */
-export async function readResult(
+/** A stored result, as JSON. Undefined unless the tool session still has it. */
+export async function storedText(
   { db, vault }: Services,
   toolSessionId: string,
-  args: unknown,
-  budget: number,
-): Promise<ToolData> {
-  const { result_id: id, path, offset, fields } = validate(readSchema, args, 'invalid_arguments');
+  id: string,
+): Promise<string | undefined> {
   const row = await db
     .selectFrom('results')
     .select('sealed_data')
     .where((each) => each.and({ id, tool_session_id: toolSessionId }))
     .executeTakeFirst();
-  if (!row) {
+  return row && vault.open(row.sealed_data, `results/${id}`).reveal();
+}
+
+/** As much as fits in `budget` of a stored result. For a list or a text, `next_offset` says where to go on. */
+export async function readResult(
+  services: Services,
+  toolSessionId: string,
+  args: unknown,
+  budget: number,
+): Promise<ToolData> {
+  const { result_id: id, path, offset, fields } = validate(readSchema, args, 'invalid_arguments');
+  const text = await storedText(services, toolSessionId, id);
+  if (text === undefined) {
     throw new TollgateError(
       'not_found',
       `This session has no such result. It keeps its last ${KEPT_PER_SESSION} for a day.`,
     );
   }
-  const whole = valueAt(JSON.parse(vault.open(row.sealed_data, `results/${id}`).reveal()), path);
+  const whole = valueAt(JSON.parse(text), path);
   const value = fields ? selectFields(whole, fields) : whole;
   const room = budget - FRAME_CHARS;
   if (typeof value !== 'string' && !Array.isArray(value)) return { value: fit(value, room) };

@@ -1,6 +1,151 @@
-import type { Route } from '../../tenancy/route.ts';
+import { basename } from 'node:path';
+import { Readable } from 'node:stream';
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import { boundedBody } from '../../base/limits.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { underEachPrefix } from '../api/prefixes.ts';
+import { paged, pageParams } from '../api/wire.ts';
 import type { Engine } from '../engine.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { fileLink, LINK_PATH, openFileLink } from './file-links.ts';
+import { filePath, mountPath } from './files.ts';
+import { MOUNT } from './host.ts';
 
-export function workbenchRoutes(_engine: Engine): Route[] {
-  return [];
+const FILES = '/tool_router/session/{id}/mounts/files';
+const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
+
+const fileSchema = z.object({ mount_relative_path: filePath });
+const placeSchema = z.object({ mount_relative_path: z.string(), sandbox_mount_prefix: z.string() });
+
+function placeOf(path: string): z.infer<typeof placeSchema> {
+  return { mount_relative_path: path, sandbox_mount_prefix: MOUNT };
+}
+
+export function workbenchRoutes(engine: Engine): Route[] {
+  return [...underEachPrefix(mountRoutes(engine)), ...linkRoutes(engine)];
+}
+
+function mountRoutes(engine: Engine): Route[] {
+  const { files } = engine.workbenches;
+  const sessionOf = ({ workspaceId }: Caller, id: string): Promise<ToolSession> =>
+    engine.toolSessions.get(workspaceId, id);
+
+  return [
+    route({
+      method: 'GET',
+      path: `${FILES}/items`,
+      name: 'listToolSessionFiles',
+      summary: `List the files that the workbench has under ${MOUNT}`,
+      keys: ADMINS,
+      query: pageParams.extend({ mount_relative_prefix: mountPath.optional() }),
+      reply: z.object({
+        items: z.array(placeSchema.extend({ size: z.int(), last_modified: z.string() })),
+        next_cursor: z.string().optional(),
+      }),
+      async handle({ caller, params, query }) {
+        const all = await files.list(await sessionOf(caller, params.id), query.mount_relative_prefix ?? '');
+        const { items, next_cursor } = paged(
+          all,
+          query,
+          ({ path, size, modifiedAt }) => ({ ...placeOf(path), size, last_modified: isoTime(modifiedAt) }),
+          100,
+        );
+        // Composio's SDK throws on a null here.
+        return { items, next_cursor: next_cursor ?? undefined };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: `${FILES}/upload_url`,
+      name: 'createToolSessionUploadUrl',
+      summary: 'Make an address to PUT a file to',
+      keys: ADMINS,
+      body: fileSchema,
+      reply: placeSchema.extend({ upload_url: z.string(), expires_at: z.string() }),
+      async handle({ caller, params, body: { mount_relative_path: path } }) {
+        const { url, expires_at } = fileLink(engine, await sessionOf(caller, params.id), 'PUT', path);
+        return { ...placeOf(path), upload_url: url, expires_at };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: `${FILES}/download_url`,
+      name: 'createToolSessionDownloadUrl',
+      summary: 'Make an address to GET a file from',
+      keys: ADMINS,
+      body: fileSchema,
+      reply: placeSchema.extend({ download_url: z.string(), expires_at: z.string() }),
+      async handle({ caller, params, body: { mount_relative_path: path } }) {
+        const session = await sessionOf(caller, params.id);
+        await files.check(session, path);
+        const { url, expires_at } = fileLink(engine, session, 'GET', path);
+        return { ...placeOf(path), download_url: url, expires_at };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: `${FILES}/delete`,
+      name: 'deleteToolSessionFile',
+      summary: 'Delete a file',
+      keys: ADMINS,
+      body: fileSchema,
+      reply: placeSchema,
+      async handle({ caller, params, body: { mount_relative_path: path } }) {
+        await files.delete(await sessionOf(caller, params.id), path);
+        return placeOf(path);
+      },
+    }),
+  ];
+}
+
+/** The token in the address is the permission. */
+function linkRoutes(engine: Engine): Route[] {
+  const { files } = engine.workbenches;
+  const link = { path: `${LINK_PATH}/{token}`, keys: 'none needed' } as const;
+
+  async function open(method: 'GET' | 'PUT', params: unknown): Promise<[ToolSession, string]> {
+    const { workspaceId, id, path } = openFileLink(engine, method, Object(params).token);
+    return [await engine.toolSessions.get(workspaceId, id), path];
+  }
+
+  return [
+    {
+      ...link,
+      method: 'GET',
+      name: 'downloadWorkbenchFile',
+      summary: 'Download the file that this address was made for',
+      reply: BYTES,
+      async handle({ params }) {
+        const [session, path] = await open('GET', params);
+        const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
+        // An agent wrote it, so a browser must never show it as a page of this server.
+        const headers = {
+          'content-type': BYTES.mediaType,
+          'content-disposition': `attachment; filename*=UTF-8''${name}`,
+          'x-content-type-options': 'nosniff',
+          'cache-control': 'no-store',
+        };
+        return new Response(Readable.toWeb(await files.read(session, path)), { headers });
+      },
+    },
+    {
+      ...link,
+      method: 'PUT',
+      name: 'uploadWorkbenchFile',
+      summary: 'Upload the file that this address was made for',
+      body: BYTES,
+      reply: placeSchema,
+      async handle({ params, request }) {
+        const [session, path] = await open('PUT', params);
+        await files.write(
+          session,
+          path,
+          boundedBody(request, 'The file', engine.limits, 'workbench_file_bytes'),
+        );
+        return placeOf(path);
+      },
+    },
+  ];
 }

@@ -1,1 +1,24 @@
-export type WorkbenchTables = Record<never, never>;
+import type { Row } from './row.ts';
+
+/** Its id is its tool session's. It outlives that until its volumes are deleted. */
+export interface WorkbenchRow extends Row {
+  /** The kernel that ran the last cell. Any other is out of date. */
+  kernel_id: string | null;
+  /** The day, counted from the epoch, that `llm_calls` is for. */
+  llm_day: number;
+  llm_calls: number;
+}
+
+/** A cell that was still running when its caller had to be answered. */
+export interface LateCellRow extends Row {
+  tool_session_id: string;
+  instance_id: string;
+  sealed_reply: string | null;
+}
+
+export interface WorkbenchTables {
+  workbenches: WorkbenchRow;
+  late_cells: LateCellRow;
+  /** Results that become files when their workbench is next used. */
+  offloads: { result_id: string };
+}

@@ -1,1 +1,23 @@
-export const workbenches = '';
+export const workbenches = `
+create table workbenches (
+  id text primary key,
+  kernel_id text,
+  llm_day integer not null,
+  llm_calls integer not null,
+  created_at bigint not null
+);
+
+create table late_cells (
+  id text primary key,
+  tool_session_id text not null references tool_sessions (id) on delete cascade,
+  instance_id text not null,
+  sealed_reply text,
+  created_at bigint not null
+);
+create index late_cells_by_session on late_cells (tool_session_id);
+create index late_cells_by_age on late_cells (created_at);
+
+create table offloads (
+  result_id text primary key references results (id) on delete cascade
+);
+`;

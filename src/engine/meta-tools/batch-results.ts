@@ -1,0 +1,69 @@
+import { TollgateError } from '../../base/errors.ts';
+import { fitEach, sizeOf } from '../../base/fit.ts';
+import type { Engine } from '../engine.ts';
+import { READ_RESULT, storeResult } from '../results/results.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import { offload, type RemoteFileInfo } from '../workbench/offloads.ts';
+import { canOffload, FILE_INFO_CHARS, LEAST_PREVIEW_CHARS, preview } from '../workbench/preview.ts';
+
+interface Finished {
+  index: number;
+  tool_slug: string;
+  /** Its data or its error. */
+  outcome: unknown;
+}
+
+/** The results of a batch within `budget`. What is cut is stored, and with a workbench the batch is saved as a file too. */
+export async function presentBatch(
+  engine: Engine,
+  session: ToolSession,
+  items: Finished[],
+  budget: number,
+  mustSave: boolean,
+): Promise<{ results: ToolData[]; remote_file_info: RemoteFileInfo | undefined }> {
+  // An error's text stands twice in a result.
+  const values = items.map(({ outcome }) =>
+    outcome instanceof TollgateError ? [outcome.message, outcome.message] : outcome,
+  );
+  const threshold = session.options.workbench.auto_offload_threshold ?? budget;
+  const isLarge = values.reduce((sum: number, value) => sum + sizeOf(value), 0) > Math.min(threshold, budget);
+  const isSaved = (mustSave || isLarge) && items.some(isFromApp) && canOffload(engine, session);
+  const remote_file_info = isSaved
+    ? await offload(
+        engine,
+        session.id,
+        items.map((item) => resultOf(item, values[item.index])),
+      )
+    : undefined;
+
+  // The threshold holds down only what apps sent: an error or a page that was asked for needs its room.
+  const others = items.reduce((sum, item) => sum + (isFromApp(item) ? 0 : sizeOf(values[item.index])), 0);
+  const forPreviews = Math.max(threshold, LEAST_PREVIEW_CHARS * items.length);
+  const room = remote_file_info ? Math.min(budget - FILE_INFO_CHARS, forPreviews + others) : budget;
+  const fitted = fitEach(values, room);
+
+  const results = items.map(async (item): Promise<ToolData> => {
+    const { index, outcome } = item;
+    const result = resultOf(item, fitted[index]);
+    if (outcome instanceof TollgateError || fitted[index] === outcome) return result;
+    const result_id = await storeResult(engine, session.id, outcome);
+    if (!remote_file_info || !isFromApp(item)) return { ...result, result_id };
+    return {
+      ...result,
+      response: { successful: true, ...preview(outcome, sizeOf(fitted[index])) },
+      result_id,
+    };
+  });
+  return { results: await Promise.all(results), remote_file_info };
+}
+
+function isFromApp({ tool_slug, outcome }: Finished): boolean {
+  return !(outcome instanceof TollgateError) && tool_slug.toUpperCase() !== READ_RESULT;
+}
+
+function resultOf({ outcome, ...item }: Finished, value: unknown): ToolData {
+  if (!(outcome instanceof TollgateError)) return { ...item, response: { successful: true, data: value } };
+  const [error] = [value].flat();
+  return { ...item, response: { successful: false, data: {}, error }, error, error_code: outcome.code };
+}

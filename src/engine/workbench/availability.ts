@@ -1,0 +1,38 @@
+import { MINUTE } from '../../base/clock.ts';
+import type { Services } from '../../base/services.ts';
+import type { SandboxDriver } from '../../sandbox/driver.ts';
+import { findPython, tryPython } from './python.ts';
+import type { WorkbenchSettings } from './settings.ts';
+
+/** Whether workbenches work on this server. It is tried when first asked, and after a failure once a minute. */
+export class Availability {
+  readonly #services: Services;
+  readonly #sandboxes: SandboxDriver;
+  readonly #settings: WorkbenchSettings;
+  #trial: Promise<string | undefined> | undefined;
+  #failedAt: number | undefined;
+
+  constructor(services: Services, sandboxes: SandboxDriver, settings: WorkbenchSettings) {
+    this.#services = services;
+    this.#sandboxes = sandboxes;
+    this.#settings = settings;
+  }
+
+  /** What can be said without starting a sandbox. */
+  get isLikely(): boolean {
+    return this.#failedAt === undefined && findPython(this.#settings) !== undefined;
+  }
+
+  /** The cause and the fix. Undefined if they work. */
+  problem(): Promise<string | undefined> {
+    const { clock } = this.#services;
+    const isStale = this.#failedAt !== undefined && clock.now() - this.#failedAt >= MINUTE;
+    if (this.#trial && !isStale) return this.#trial;
+    this.#failedAt &&= clock.now();
+    this.#trial = tryPython(this.#sandboxes, this.#settings).then((problem) => {
+      this.#failedAt = problem ? clock.now() : undefined;
+      return problem;
+    });
+    return this.#trial;
+  }
+}

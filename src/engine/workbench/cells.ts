@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { SECOND } from '../../base/clock.ts';
+import { fitEach, sizeOf } from '../../base/fit.ts';
+import { newId } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import type { Engine } from '../engine.ts';
+import { type Envelope, envelope } from '../meta-tools/meta-tool.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { answerHelper } from './helpers.ts';
+import { type Cell, OUTPUT_FOLDER } from './kernel.ts';
+import { awaitLateReply, keepLateReply, noteLateCell } from './late-cells.ts';
+import { STREAMS } from './messages.ts';
+import type { CellOutcome } from './workbenches.ts';
+
+/** Room for the envelope, the notice and the paths of the files. */
+const FRAME_CHARS = 900;
+const RESTARTED =
+  'The workbench was started anew for this cell. Variables of earlier cells are gone, and files are kept.';
+
+/** Runs a cell once. A caller `inHaste` that it keeps waiting gets its id, and the cell goes on. */
+export async function runCell(
+  engine: Engine,
+  session: ToolSession,
+  source: Pick<Cell, 'language' | 'code'>,
+  inHaste: boolean,
+): Promise<Envelope> {
+  const { workbenches } = engine;
+  const cell: Cell = {
+    ...source,
+    id: newId('cell'),
+    answer: (call, over) => answerHelper(engine, session, call, over),
+  };
+  const reply = workbenches.run(session, cell).then(
+    (outcome) => present(engine, cell, outcome),
+    (error) => envelope({}, explain(error, engine.log).message),
+  );
+  if (!inHaste) return reply;
+  const patience = patienceOf(engine);
+  const early = await Promise.race([reply, once(patience, 'abort').then(() => undefined)]);
+  if (early) return early;
+
+  await noteLateCell(engine, {
+    id: cell.id,
+    tool_session_id: session.id,
+    instance_id: workbenches.host.instanceId,
+  });
+  workbenches.inBackground(reply.then((late) => keepLateReply(engine, cell.id, late)));
+  return stillRunning(cell.id);
+}
+
+export async function awaitCell(engine: Engine, session: ToolSession, id: string): Promise<Envelope> {
+  return (await awaitLateReply<Envelope>(engine, session.id, id, patienceOf(engine))) ?? stillRunning(id);
+}
+
+function patienceOf({ limits }: Engine): AbortSignal {
+  return AbortSignal.timeout(Math.ceil(limits.cell_wait_seconds * SECOND));
+}
+
+function stillRunning(cell_id: string): Envelope {
+  return envelope(
+    { cell_id, status: 'running', results: '', stdout: '', stderr: '' },
+    `The cell is still running. For its output, call this tool again with cell_id "${cell_id}", which runs nothing. Without that, the code would run twice.`,
+  );
+}
+
+function present({ limits }: Engine, { id, language }: Cell, outcome: CellOutcome): Envelope {
+  const { outputs, error, kernelId, isRestarted } = outcome;
+  const streams = STREAMS.filter((stream) => language === 'python' || stream !== 'results');
+  // The error stands twice.
+  const fitted = fitEach(
+    streams.map((stream) => outputs[stream]),
+    limits.tool_result_chars - FRAME_CHARS - 2 * sizeOf(error),
+  );
+  const fields = streams.flatMap((stream, at) => [
+    [stream, fitted[at]],
+    ...(fitted[at] === outputs[stream] ? [] : [[`${stream}_file_path`, `${OUTPUT_FOLDER}/${id}.${stream}`]]),
+    ...(language === 'bash' ? [[`${stream}Lines`, linesIn(outputs[stream])]] : []),
+  ]);
+  return envelope(
+    {
+      ...Object.fromEntries(fields),
+      ...(language === 'python' && { error }),
+      ...(isRestarted && { notice: RESTARTED }),
+      sandbox_id_suffix: kernelId.slice(-4),
+    },
+    error || null,
+  );
+}
+
+function linesIn(text: string): number {
+  let lines = text === '' || text.endsWith('\n') ? 0 : 1;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+  return lines;
+}

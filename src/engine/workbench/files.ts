@@ -1,0 +1,148 @@
+import { PassThrough, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { z } from 'zod';
+import { MINUTE } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { readBounded } from '../../base/limits.ts';
+import type { Services } from '../../base/services.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { type FileJob, runFileJob } from './file-jobs.ts';
+import type { WorkbenchHost } from './host.ts';
+import { forgetOffloads, OFFLOAD_FOLDER, offloadStream, pendingOffloads } from './offloads.ts';
+import { provide } from './store.ts';
+
+const MAX_AT_ONCE = 32;
+const TIME_LIMIT_MS = 10 * MINUTE;
+
+type Owned = Pick<ToolSession, 'id' | 'ownerId'>;
+
+export interface FileFacts {
+  path: string;
+  size: number;
+  modifiedAt: number;
+}
+
+/** A path under the mount. It may be written with "/" or "/mnt/files/" in front. */
+export const mountPath = z
+  .string()
+  .max(1000)
+  .transform((path) =>
+    path
+      .replace(/^\/mnt\/files\//, '')
+      .split('/')
+      .filter((part) => part !== '' && part !== '.'),
+  )
+  .refine((parts) => !parts.includes('..'), 'must not have ".." in it.')
+  .transform((parts) => parts.join('/'))
+  .refine((path) => !/\p{Cc}/u.test(path), 'must be one line of text.');
+
+export const filePath = mountPath.refine((path) => path !== '', 'must name a file.');
+
+/** A tool session's /mnt/files. A cell may have planted links there, so only a sandbox with nothing else opens it. */
+export class WorkbenchFiles {
+  readonly #services: Services;
+  readonly #host: WorkbenchHost;
+  readonly #running = new Map<Promise<void>, AbortController>();
+
+  constructor(services: Services, host: WorkbenchHost) {
+    this.#services = services;
+    this.#host = host;
+  }
+
+  /** Every file at or under `prefix`, in order of path. */
+  async list(session: Owned, prefix: string): Promise<FileFacts[]> {
+    await this.putOffloadsInPlace(session);
+    let listing = '';
+    await this.#run(session, {
+      action: 'list',
+      path: prefix,
+      read: async (output) => {
+        listing = String(
+          await readBounded(output, 'The list of files', this.#services.limits, 'exec_output_bytes'),
+        );
+      },
+    });
+    const entries = listing.matchAll(/(\d+) ([-\d.]+) \.\/([^\0]*)\0/g);
+    return Array.from(entries, ([, size, seconds, path = '']) => ({
+      path,
+      size: Number(size),
+      modifiedAt: Number(seconds) * 1000,
+    })).sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Throws unless it is a file. */
+  async check(session: Owned, path: string): Promise<void> {
+    await this.putOffloadsInPlace(session);
+    await this.#run(session, { action: 'check', path });
+  }
+
+  /** If the file cannot be read whole, the stream fails rather than ends. */
+  async read(session: Owned, path: string): Promise<Readable> {
+    await this.check(session, path);
+    const content = new PassThrough();
+    this.#run(session, {
+      action: 'read',
+      path,
+      read: (output, signal) => pipeline(output, content, { end: false, signal }),
+    }).then(
+      () => content.end(),
+      (error) => content.on('error', () => {}).destroy(error),
+    );
+    return content;
+  }
+
+  /** Replaces the file once all of `input` has come, and otherwise changes nothing. */
+  async write(session: Owned, path: string, input: FileJob['input']): Promise<void> {
+    await this.#run(session, { action: 'write', path, input });
+  }
+
+  async delete(session: Owned, path: string): Promise<void> {
+    await this.putOffloadsInPlace(session);
+    await this.#run(session, { action: 'delete', path });
+  }
+
+  /** A failure stops nothing else, since only a cell can repair the folder. They are tried again the next time. */
+  async putOffloadsInPlace(session: Owned): Promise<void> {
+    const ids = await pendingOffloads(this.#services, session.id);
+    if (ids.length === 0) return;
+    try {
+      await this.#run(session, {
+        action: 'writeEach',
+        path: OFFLOAD_FOLDER,
+        input: offloadStream(this.#services, session.id, ids),
+      });
+      await forgetOffloads(this.#services, ids);
+    } catch (err) {
+      this.#services.log.warn(
+        { err, tool_session: session.id },
+        'could not put saved results in a workbench',
+      );
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const stop of this.#running.values()) stop.abort();
+    await Promise.allSettled(this.#running.keys());
+  }
+
+  async #run(session: Owned, job: FileJob): Promise<void> {
+    if (this.#running.size >= MAX_AT_ONCE) {
+      throw new TollgateError(
+        'rate_limited',
+        `This server is moving ${MAX_AT_ONCE} files already. Try again shortly.`,
+      );
+    }
+    const stop = new AbortController();
+    const running = provide(this.#services, this.#host.sandboxes, session.id).then(() =>
+      runFileJob(this.#host, session, job, stop.signal),
+    );
+    const timer = setTimeout(() => stop.abort(), TIME_LIMIT_MS);
+    this.#running.set(running, stop);
+    try {
+      await running;
+    } finally {
+      clearTimeout(timer);
+      this.#running.delete(running);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { parseJson } from '../../base/documents.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { fit } from '../../base/fit.ts';
+import { tooLarge } from '../../base/limits.ts';
+import { validate } from '../../base/validation.ts';
+import type { Engine } from '../engine.ts';
+import type { ToolCall } from '../execution/check.ts';
+import { executeTool } from '../execution/execute.ts';
+import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
+import { allowedToolkit } from '../meta-tools/connection-status.ts';
+import { slugArgument } from '../meta-tools/meta-tool.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import { fileLink } from './file-links.ts';
+import { filePath } from './files.ts';
+import type { HelperCall } from './messages.ts';
+
+const MAX_PROMPT_CHARS = 200_000;
+const QUOTED_CHARS = 1000;
+
+type Helper = (engine: Engine, session: ToolSession, args: unknown) => Promise<unknown>;
+
+function helper<Schema extends z.ZodType>(
+  schema: Schema,
+  run: (engine: Engine, session: ToolSession, args: z.output<Schema>) => Promise<unknown>,
+): Helper {
+  return (engine, session, args) => run(engine, session, validate(schema, args, 'invalid_arguments'));
+}
+
+const account = z
+  .string()
+  .max(256)
+  .nullish()
+  .transform((name) => name || undefined);
+
+/** The server's side of workbench/helpers.py. */
+const HELPERS: Record<string, Helper> = {
+  run_composio_tool: helper(
+    z.object({ tool_slug: slugArgument, arguments: z.looseObject({}), account }),
+    async (engine, session, { tool_slug, ...call }) => ({
+      data: await dataOf(engine, session, { tool: tool_slug, ...call }),
+    }),
+  ),
+
+  proxy_execute: helper(
+    proxyRequestSchema.extend({ toolkit: slugArgument, account }),
+    async (engine, session, request) => {
+      if (!session.options.workbench.enable_proxy_execution) {
+        throw new TollgateError(
+          'tool_not_allowed',
+          'proxy_execute is switched off (workbench.enable_proxy_execution). Use run_composio_tool.',
+        );
+      }
+      const toolkit = allowedToolkit(session, request.toolkit);
+      const { status, data, binary_data } = await proxyExecute(engine, session, toolkit, request);
+      if (Number(status) < 400) return binary_data ?? data;
+      throw new TollgateError(
+        'app_error',
+        `${toolkit.name} answered ${status}: ${JSON.stringify(fit(data, QUOTED_CHARS))}`,
+      );
+    },
+  ),
+
+  web_search: helper(z.object({ query: z.string() }), async (engine, session, args) => {
+    const { answer, citations } = await dataOf(engine, session, {
+      tool: 'COMPOSIO_SEARCH_WEB',
+      arguments: args,
+    });
+    const sources = (citations as { url: string }[]).map(({ url }, at) => `[${at + 1}] ${url}`);
+    return [answer, '', ...sources].join('\n').trim();
+  }),
+
+  invoke_llm: helper(
+    z.object({ query: z.string().min(1).max(MAX_PROMPT_CHARS) }),
+    async ({ workbenches: { llm } }, { id, request }, { query }) => {
+      if (llm) return llm.ask(id, query, request?.signal);
+      throw new TollgateError(
+        'unsupported_setting',
+        'invoke_llm has no model on this server. Do without it, or have the operator name one under [workbench.llm] in tollgate.toml.',
+      );
+    },
+  ),
+
+  download_url: helper(z.object({ mount_relative_path: filePath }), async (engine, session, args) =>
+    fileLink(engine, session, 'GET', args.mount_relative_path),
+  ),
+};
+
+/** Runs a helper under the tool session's settings as they are now, which may not be those that the cell began with. */
+export async function answerHelper(
+  engine: Engine,
+  { workspaceId, id }: ToolSession,
+  call: HelperCall,
+  over: AbortSignal,
+): Promise<unknown> {
+  const { limits, toolSessions } = engine;
+  const run = Object.hasOwn(HELPERS, call.helper) && HELPERS[call.helper];
+  if (!run) throw new TollgateError('unknown_tool', 'There is no such helper.');
+  const args = Buffer.from(call.arguments);
+  if (args.length > limits.request_bytes) throw tooLarge('The call', limits, 'request_bytes');
+  const session = { ...(await toolSessions.get(workspaceId, id)), request: { signal: over } };
+  if (!session.options.workbench.enable) {
+    throw new TollgateError('tool_not_allowed', 'The workbench has been switched off, so this was not sent.');
+  }
+  return run(engine, session, parseJson(args, limits));
+}
+
+async function dataOf(engine: Engine, session: ToolSession, call: ToolCall): Promise<ToolData> {
+  const outcome = await executeTool(engine, session, call);
+  if (outcome instanceof TollgateError) throw outcome;
+  return outcome.whole();
+}

@@ -1,0 +1,23 @@
+import type { SandboxDriver, SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
+
+/** Inside a workbench. */
+export const HOME = '/home/user';
+export const MOUNT = '/mnt/files';
+
+/** What a sandbox is for. Only a `workbench` has a way out. */
+export type Purpose = 'workbench' | 'files';
+
+/** Sandboxes for workbenches, on the terms of whoever owns the tool session. `ownerId` is null if nobody does. */
+export interface WorkbenchHost {
+  instanceId: string;
+  sandboxes: SandboxDriver;
+  /** The sandbox is gone when this returns. `use` must end once `stopped` aborts. */
+  withSandbox<Result>(
+    ownerId: string | null,
+    purpose: Purpose,
+    spec: SandboxSpec,
+    use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
+  ): Promise<Result>;
+  /** Throws unless a cell may start. Call what it returns at the cell's end: that says why, if the owner stopped it. */
+  beginCell(ownerId: string | null): Promise<() => Promise<string | undefined>>;
+}

@@ -1,0 +1,171 @@
+import { once } from 'node:events';
+import { SECOND } from '../../base/clock.ts';
+import { newId } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import type { Services } from '../../base/services.ts';
+import { readHead } from '../../sandbox/capture.ts';
+import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
+import { HOME, type WorkbenchHost } from './host.ts';
+import { type HelperCall, type Message, messagesIn, type STREAMS } from './messages.ts';
+
+export const OUTPUT_FOLDER = `${HOME}/.code_out`;
+/** How long a cell that is out of time has to end by itself, which keeps its variables. */
+const GRACE_MS = 2 * SECOND;
+const COMPLAINT_BYTES = 2000;
+const LOST = 'Variables are lost, and files are kept.';
+
+export interface Cell {
+  id: string;
+  language: 'python' | 'bash';
+  code: string;
+  /** Runs a helper for the cell. `over` aborts when the cell ends or is out of time. */
+  answer(call: HelperCall, over: AbortSignal): Promise<unknown>;
+}
+
+export type Outputs = Record<(typeof STREAMS)[number], string>;
+
+export interface CellResult {
+  outputs: Outputs;
+  /** Empty if it succeeded. */
+  error: string;
+}
+
+/** One Python process in its sandbox. It is listened to only during a cell. */
+export class Kernel {
+  readonly id: string = newId('krn');
+  readonly #services: Services;
+  readonly #process: SandboxProcess;
+  readonly #messages: AsyncGenerator<Message, undefined>;
+  readonly #complaint: Promise<string>;
+  readonly #gone: Promise<unknown>;
+  readonly #stopped = new AbortController();
+  readonly #calls = new Set<Promise<void>>();
+
+  static start(
+    services: Services,
+    host: WorkbenchHost,
+    ownerId: string | null,
+    spec: SandboxSpec,
+  ): Promise<Kernel> {
+    return new Promise((resolve, reject) => {
+      const gone: Promise<void> = host
+        .withSandbox(ownerId, 'workbench', spec, async (process, stopped) => {
+          const kernel = new Kernel(services, process, gone);
+          resolve(kernel);
+          const signal = AbortSignal.any([stopped, kernel.#stopped.signal]);
+          await Promise.race([process.exited, once(signal, 'abort')]).finally(() => kernel.#stopped.abort());
+        })
+        .catch(reject);
+    });
+  }
+
+  private constructor(services: Services, process: SandboxProcess, gone: Promise<unknown>) {
+    this.#services = services;
+    this.#process = process;
+    this.#gone = gone;
+    this.#messages = messagesIn(process.stdout, services.limits);
+    this.#complaint = readHead(process.stderr, COMPLAINT_BYTES).then(
+      ({ text }) => text,
+      () => '',
+    );
+  }
+
+  get isStopped(): boolean {
+    return this.#stopped.signal.aborted;
+  }
+
+  /** Settles once the sandbox is gone. */
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    await this.#gone;
+  }
+
+  /** Settles once the helpers that it started have finished, and so are on record. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#calls);
+  }
+
+  async run(cell: Cell): Promise<CellResult> {
+    const { cell_seconds, request_bytes, exec_output_bytes: output_bytes } = this.#services.limits;
+    const outputs = { results: '', stdout: '', stderr: '' };
+    const over = new AbortController();
+    const timers = [
+      setTimeout(() => {
+        over.abort();
+        void this.#send({ type: 'interrupt' });
+      }, cell_seconds * SECOND),
+      setTimeout(() => this.#stopped.abort(), cell_seconds * SECOND + GRACE_MS),
+    ];
+    const { id, language, code } = cell;
+    void this.#send({
+      type: 'cell',
+      id,
+      language,
+      code,
+      request_bytes,
+      output_bytes,
+      output_folder: OUTPUT_FOLDER,
+    });
+    const done = await this.#follow(cell, outputs, AbortSignal.any([over.signal, this.#stopped.signal]));
+    const isLate = over.signal.aborted;
+    over.abort();
+    for (const timer of timers) clearTimeout(timer);
+    if (done && !isLate) return { outputs, error: done.error };
+
+    // The threads of a cell that is out of time would go on with its work during the next one.
+    if (!done || done.left_threads) await this.stop();
+    if (!isLate) return { outputs, error: `${await this.#causeOfDeath()} ${LOST}` };
+    const stop = `The cell was stopped after ${cell_seconds} seconds (limits.cell_seconds). Do less in one cell.`;
+    return { outputs, error: `${stop} ${this.isStopped ? LOST : 'Variables and files are kept.'}` };
+  }
+
+  /** Undefined if the kernel ends before the cell does. */
+  async #follow(
+    cell: Cell,
+    outputs: Outputs,
+    over: AbortSignal,
+  ): Promise<Extract<Message, { type: 'done' }> | undefined> {
+    const { batch_tools, exec_output_bytes } = this.#services.limits;
+    for (;;) {
+      const { value: message } = await this.#messages.next();
+      if (!message) return undefined;
+      if (message.type === 'call') {
+        while (this.#calls.size >= batch_tools && !over.aborted) await this.#oneCallLess(over);
+        if (this.#calls.size >= batch_tools) return undefined;
+        const call: Promise<void> = this.#answer(cell, message, over).finally(() => this.#calls.delete(call));
+        this.#calls.add(call);
+      } else if (message.cell === cell.id) {
+        if (message.type === 'done') return message;
+        if (outputs[message.stream].length <= exec_output_bytes) outputs[message.stream] += message.text;
+      }
+    }
+  }
+
+  async #oneCallLess(over: AbortSignal): Promise<void> {
+    const waiting = new AbortController();
+    await Promise.race([...this.#calls, once(over, 'abort', { signal: waiting.signal })]);
+    waiting.abort();
+  }
+
+  async #answer(cell: Cell, call: HelperCall, over: AbortSignal): Promise<void> {
+    const reply =
+      over.aborted || call.cell !== cell.id
+        ? { error: 'The cell is over, so this was not sent.' }
+        : await cell.answer(call, over).then(
+            (result = null) => ({ result }),
+            (error) => ({ error: explain(error, this.#services.log).message }),
+          );
+    await this.#send({ type: 'reply', id: call.id, ...reply });
+  }
+
+  /** Settles once it is written, so a kernel that does not read cannot make replies pile up. */
+  #send(message: object): Promise<unknown> {
+    return new Promise((resolve) => this.#process.stdin.write(`${JSON.stringify(message)}\n`, resolve));
+  }
+
+  async #causeOfDeath(): Promise<string> {
+    if (await this.#process.ranOutOfMemory) return 'The workbench ran out of memory. Work on less at a time.';
+    const complaint = (await this.#complaint).trim();
+    return `The workbench stopped before the cell finished${complaint && ` (${complaint})`}.`;
+  }
+}

@@ -1,0 +1,66 @@
+import { DAY } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { Secret } from '../../base/secret.ts';
+import type { Services } from '../../base/services.ts';
+
+// A cell may take longer than its caller can wait. Its reply is then kept for a day, where any server can read it.
+
+const topicOf = (id: string): string => `late_cells/${id}`;
+
+export async function noteLateCell(
+  { db, clock }: Services,
+  cell: { id: string; tool_session_id: string; instance_id: string },
+): Promise<void> {
+  await db
+    .insertInto('late_cells')
+    .values({ ...cell, created_at: clock.now() })
+    .execute();
+}
+
+export async function keepLateReply(
+  { db, vault, notifier }: Services,
+  id: string,
+  reply: unknown,
+): Promise<void> {
+  const sealed_reply = vault.seal(new Secret(JSON.stringify(reply)), `late_cells/${id}`);
+  await db.updateTable('late_cells').set({ sealed_reply }).where('id', '=', id).execute();
+  notifier.notify(topicOf(id));
+}
+
+/** Undefined if it is still running when `patience` aborts. */
+export async function awaitLateReply<Reply>(
+  { db, vault, notifier }: Services,
+  toolSessionId: string,
+  id: string,
+  patience: AbortSignal,
+): Promise<Reply | undefined> {
+  for await (const _ of notifier.watch(topicOf(id), patience)) {
+    const cell = await db
+      .selectFrom('late_cells')
+      .leftJoin('instances', 'instances.id', 'instance_id')
+      .select(['sealed_reply', 'instances.id as server'])
+      .where((row) => row.and({ 'late_cells.id': id, tool_session_id: toolSessionId }))
+      .executeTakeFirst();
+    if (!cell) {
+      throw new TollgateError(
+        'not_found',
+        'This session has no such cell: each is kept for a day. To run new code, leave out cell_id.',
+      );
+    }
+    if (cell.sealed_reply) return JSON.parse(vault.open(cell.sealed_reply, `late_cells/${id}`).reveal());
+    if (!cell.server) {
+      throw new TollgateError(
+        'sandbox_unavailable',
+        'Its server stopped before the cell finished. Check what it did before repeating it.',
+      );
+    }
+  }
+  return undefined;
+}
+
+export async function forgetLateCells({ db, clock }: Services): Promise<void> {
+  await db
+    .deleteFrom('late_cells')
+    .where('created_at', '<=', clock.now() - DAY)
+    .execute();
+}

@@ -1,0 +1,47 @@
+import { fit, sizeOf } from '../../base/fit.ts';
+import type { Engine } from '../engine.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import { offload } from './offloads.ts';
+
+/** However low the threshold, a preview has room to show something. */
+export const LEAST_PREVIEW_CHARS = 400;
+/** Room for `remote_file_info`. */
+export const FILE_INFO_CHARS = 250;
+const STRUCTURE_CHARS = 1500;
+
+export function canOffload({ workbenches }: Engine, { options }: ToolSession): boolean {
+  return options.workbench.enable && workbenches.availability.isLikely;
+}
+
+/** What stands for data that was saved, in about `room` characters. */
+export function preview(data: unknown, room: number): ToolData {
+  const structure_info = fit(structureOf(data), Math.min(STRUCTURE_CHARS, Math.floor(room / 4)));
+  const frame = sizeOf({ data_preview: 0, structure_info });
+  return { data_preview: fit(data, room - frame), structure_info };
+}
+
+/** For a call that asks for it: one tool's data, or if that is large, its preview and its file. */
+export async function offloadIfLarge(
+  engine: Engine,
+  session: ToolSession,
+  tool_slug: string,
+  data: ToolData,
+): Promise<ToolData> {
+  const { tool_result_chars } = engine.limits;
+  const threshold = session.options.workbench.auto_offload_threshold ?? tool_result_chars;
+  if (sizeOf(data) <= threshold || !canOffload(engine, session)) return data;
+  const remote_file_info = await offload(engine, session.id, [
+    { index: 0, tool_slug, response: { successful: true, data } },
+  ]);
+  const room = Math.max(LEAST_PREVIEW_CHARS, Math.min(threshold, tool_result_chars) - FILE_INFO_CHARS);
+  return remote_file_info ? { ...preview(data, room), remote_file_info } : data;
+}
+
+/** Types in place of values. A list is described by its length and its first item. */
+function structureOf(value: unknown): unknown {
+  if (Array.isArray(value)) return [`${value.length} items`, ...value.slice(0, 1).map(structureOf)];
+  if (value === null) return 'null';
+  if (typeof value !== 'object') return typeof value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, structureOf(field)]));
+}

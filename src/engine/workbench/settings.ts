@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
+import { pastedSecret, type Secret } from '../../base/secret.ts';
+import type { Services } from '../../base/services.ts';
+import { webUrl } from '../../base/wire.ts';
+import { toolkitSettingsSchema } from '../toolkit/settings.ts';
+
+const absolutePath = z.string().startsWith('/', 'must be an absolute path.');
+
+/** The `[workbench]` table of tollgate.toml. */
+export const workbenchSettingsSchema = z.strictObject({
+  python: absolutePath.optional(),
+  /** Folders of the server that a workbench may read, such as a virtual environment. */
+  folders: z.array(absolutePath).default([]),
+  /** The hosts that a workbench may reach, unless an environment decides that. */
+  allow: z
+    .array(z.string().refine((host) => host === '*' || isHostPattern(host), HOST_PATTERN_HELP))
+    .default([]),
+  llm: z
+    .strictObject({
+      base_url: webUrl,
+      model: z.string().min(1),
+      api_key_env: toolkitSettingsSchema.shape.api_key_env,
+      max_tokens: z.int().positive().default(4096),
+      /** For each tool session. */
+      calls_per_day: z.int().min(0).default(200),
+    })
+    .optional(),
+});
+
+export type WorkbenchSettings = z.output<typeof workbenchSettingsSchema>;
+
+/** Throws if the variable that should hold the model's key does not. */
+export function llmKeyOf(
+  llm: WorkbenchSettings['llm'],
+  variables: Services['variables'],
+): Secret | undefined {
+  if (!llm?.api_key_env) return undefined;
+  const { data: key } = pastedSecret.safeParse(variables[llm.api_key_env]);
+  if (key) return key;
+  throw new TollgateError(
+    'cannot_start',
+    `workbench.llm.api_key_env names ${llm.api_key_env}, which does not hold a key. Set that variable to the key, on one line.`,
+  );
+}

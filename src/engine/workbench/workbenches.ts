@@ -1,0 +1,190 @@
+import { MINUTE } from '../../base/clock.ts';
+import { notFound, TollgateError } from '../../base/errors.ts';
+import type { Services } from '../../base/services.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { Availability } from './availability.ts';
+import { WorkbenchFiles } from './files.ts';
+import type { WorkbenchHost } from './host.ts';
+import { type Cell, type CellResult, Kernel } from './kernel.ts';
+import { Llm } from './llm.ts';
+import { kernelSpec } from './python.ts';
+import type { WorkbenchSettings } from './settings.ts';
+import { currentKernels, deleteOrphans, makeCurrent, provide, volumesOf } from './store.ts';
+
+const MAX_CELLS_IN_LINE = 10;
+const GB_BY_SIZE = { standard: 1, medium: 2, large: 4, xlarge: 8 };
+
+interface Workbench {
+  kernel?: Kernel;
+  memoryBytes?: number;
+  /** Settles once every cell in line has run. */
+  line: Promise<unknown>;
+  cells: number;
+  usedAt: number;
+}
+
+export interface CellOutcome extends CellResult {
+  kernelId: string;
+  /** Earlier cells ran in another kernel. */
+  isRestarted: boolean;
+}
+
+/** The workbenches that this server is running, each of which runs one cell at a time. */
+export class Workbenches {
+  readonly host: WorkbenchHost;
+  readonly llm: Llm | undefined;
+  readonly availability: Availability;
+  readonly files: WorkbenchFiles;
+  readonly #services: Services;
+  readonly #settings: WorkbenchSettings;
+  readonly #running = new Map<string, Workbench>();
+  readonly #background = new Set<Promise<unknown>>();
+  #isClosed = false;
+
+  constructor(services: Services, settings: WorkbenchSettings, host: WorkbenchHost) {
+    this.#services = services;
+    this.#settings = settings;
+    this.llm = settings.llm && new Llm(services, settings.llm);
+    this.host = host;
+    this.availability = new Availability(services, host.sandboxes, settings);
+    this.files = new WorkbenchFiles(services, host);
+  }
+
+  async run(session: ToolSession, cell: Cell): Promise<CellOutcome> {
+    const workbench = this.#running.get(session.id) ?? this.#admit(session.id);
+    if (workbench.cells >= MAX_CELLS_IN_LINE) {
+      throw new TollgateError(
+        'in_use',
+        `${MAX_CELLS_IN_LINE} cells are in line already, so this one has not run. Wait for them.`,
+      );
+    }
+    workbench.cells++;
+    const outcome = workbench.line.then(() => this.#runNow(workbench, session, cell));
+    workbench.line = outcome
+      .catch(() => {})
+      .then(() => {
+        workbench.cells--;
+        workbench.usedAt = this.#services.clock.now();
+      });
+    return outcome;
+  }
+
+  /** For work that no request waits for, and that must end before the server does. */
+  inBackground(work: Promise<unknown>): void {
+    const tracked = work
+      .catch((err) => this.#services.log.error({ err }, 'work for a workbench failed'))
+      .finally(() => this.#background.delete(tracked));
+    this.#background.add(tracked);
+  }
+
+  /** Stops those that are idle, replaced on another server or deleted, and deletes the files of the last. */
+  async upkeep(): Promise<void> {
+    const { clock, limits } = this.#services;
+    // What is read below says nothing of a workbench that runs a cell meanwhile.
+    const running = [...this.#running].map(([id, workbench]) => ({
+      id,
+      workbench,
+      line: workbench.cells > 0 ? undefined : workbench.line,
+    }));
+    const ids = running.map(({ id }) => id);
+    const current = ids.length > 0 ? await currentKernels(this.#services, ids) : new Map();
+    const idleSince = clock.now() - limits.workbench_idle_minutes * MINUTE;
+    for (const { id, workbench, line } of running) {
+      if (!current.has(id)) await workbench.kernel?.stop();
+      const { kernel, cells, usedAt } = workbench;
+      if (cells > 0 || workbench.line !== line) continue;
+      if (usedAt <= idleSince || kernel?.isStopped !== false || kernel.id !== current.get(id))
+        this.#retire(id, workbench);
+    }
+    await deleteOrphans(this.#services, this.host.sandboxes, (id) => Boolean(this.#running.get(id)?.cells));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const [id, workbench] of this.#running) this.#retire(id, workbench);
+    await this.files.close();
+    while (this.#background.size > 0) await Promise.all(this.#background);
+  }
+
+  /** At the limit, the one that has been idle for longest makes room. */
+  #admit(id: string): Workbench {
+    const { limits, clock } = this.#services;
+    this.#requireOpen();
+    if (this.#running.size >= limits.workbenches) {
+      const [oldest] = [...this.#running]
+        .filter(([, { cells }]) => cells === 0)
+        .sort(([, a], [, b]) => a.usedAt - b.usedAt);
+      if (!oldest) {
+        const busy = `All ${limits.workbenches} workbenches of this server (limits.workbenches) are running a cell`;
+        throw new TollgateError('in_use', `${busy}, so this one has not run. Try again shortly.`);
+      }
+      this.#retire(...oldest);
+    }
+    const workbench = { line: Promise.resolve(), cells: 0, usedAt: clock.now() };
+    this.#running.set(id, workbench);
+    return workbench;
+  }
+
+  #retire(id: string, workbench: Workbench): void {
+    if (this.#running.get(id) === workbench) this.#running.delete(id);
+    const stop = async (): Promise<void> => workbench.kernel?.stop();
+    // A cell in line may be starting a kernel just now.
+    this.inBackground(
+      stop()
+        .then(() => workbench.line)
+        .then(stop),
+    );
+  }
+
+  async #runNow(workbench: Workbench, session: ToolSession, cell: Cell): Promise<CellOutcome> {
+    this.#requireOpen();
+    const endCell = await this.host.beginCell(session.ownerId);
+    const outcome = await this.#inKernel(workbench, session, cell).catch(async (error) => {
+      await endCell();
+      throw error;
+    });
+    const reason = await endCell();
+    return reason && outcome.error ? { ...outcome, error: `${reason} ${outcome.error}` } : outcome;
+  }
+
+  async #inKernel(workbench: Workbench, session: ToolSession, cell: Cell): Promise<CellOutcome> {
+    const current = (await currentKernels(this.#services, [session.id])).get(session.id);
+    if (current === undefined) throw notFound('tool session', session.id);
+    await this.files.putOffloadsInPlace(session);
+    const kernel = await this.#kernelFor(workbench, session, current);
+    this.#requireOpen();
+    const result = await kernel.run(cell);
+    this.inBackground(kernel.settled());
+    return { ...result, kernelId: kernel.id, isRestarted: current !== null && current !== kernel.id };
+  }
+
+  async #kernelFor(workbench: Workbench, session: ToolSession, current: string | null): Promise<Kernel> {
+    const size = session.options.workbench.sandbox_size;
+    const memoryBytes = Math.min(
+      size ? GB_BY_SIZE[size] * 2 ** 30 : Infinity,
+      this.#services.limits.sandbox_memory_bytes,
+    );
+    const { kernel } = workbench;
+    if (kernel?.id === current && !kernel.isStopped && workbench.memoryBytes === memoryBytes) return kernel;
+
+    await kernel?.stop();
+    await provide(this.#services, this.host.sandboxes, session.id);
+    const spec = {
+      ...(await kernelSpec(this.#settings)),
+      volumes: volumesOf(session.id),
+      limits: { memoryBytes },
+    };
+    workbench.kernel = await Kernel.start(this.#services, this.host, session.ownerId, spec);
+    workbench.memoryBytes = memoryBytes;
+    await makeCurrent(this.#services, session.id, workbench.kernel.id);
+    return workbench.kernel;
+  }
+
+  #requireOpen(): void {
+    if (!this.#isClosed) return;
+    throw new TollgateError(
+      'sandbox_unavailable',
+      'The server is stopping, so the cell has not run. Send it again.',
+    );
+  }
+}

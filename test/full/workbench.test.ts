@@ -1,0 +1,427 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { GITHUB_TOKEN, REPO, startHost } from '../support/hosts.ts';
+import { connectMcp, SESSIONS } from '../support/mcp.ts';
+import { manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
+import installPython from './programs/python.ts';
+
+installPython();
+
+const READ = `run_composio_tool("GITHUB_GET_A_REPOSITORY", ${JSON.stringify(REPO)})`;
+const THREADS = 'from concurrent.futures import ThreadPoolExecutor\n';
+const WITH_WORKBENCH = { tools: { composio: { toolkits: ['github'], workbench: true } } };
+
+/** Cells of a tool session, over REST. */
+function cellsOf(tollgate, path) {
+  const run = (tool, args) =>
+    tollgate.post(`${path}/execute`, { tool_slug: `COMPOSIO_REMOTE_${tool}`, arguments: args });
+  const python = (code_to_execute, rest) => run('WORKBENCH', { code_to_execute, ...rest });
+  return {
+    path,
+    python,
+    bash: (command) => run('BASH_TOOL', { command }),
+    /** The value of a Python expression, after `setUp`. */
+    async value(expression, setUp = '') {
+      const { data, error } = await python(`import json\n${setUp}\nprint(json.dumps(${expression}))`);
+      if (error) throw new Error(`${error}\n${data.stderr}`);
+      return JSON.parse(data.stdout);
+    },
+  };
+}
+
+async function newWorkbench(tollgate, settings) {
+  const { workspace } = await tollgate.get('/v1/me');
+  const { session_id } = await tollgate.post(SESSIONS, { user_id: workspace.id, ...settings });
+  return cellsOf(tollgate, `${SESSIONS}/${session_id}`);
+}
+
+async function workbenchOf(tollgate, session) {
+  return cellsOf(tollgate, `${SESSIONS}/${(await session.get()).tool_session_id}`);
+}
+
+function sandboxesOf({ dataDir }) {
+  const scratch = join(dataDir, 'run');
+  return readdirSync(scratch)
+    .flatMap((server) => readdirSync(join(scratch, server)))
+    .filter((name) => name.startsWith('sandbox-'));
+}
+
+describe('cells', () => {
+  test('keep their variables, share their files with bash, and report output, values and errors', async () => {
+    const tollgate = await startTollgate();
+    const { call, toolNames } = await connectMcp(tollgate);
+    expect((await toolNames()).slice(-2)).toEqual(['COMPOSIO_REMOTE_WORKBENCH', 'COMPOSIO_REMOTE_BASH_TOOL']);
+    const python = (code_to_execute) => call('REMOTE_WORKBENCH', { code_to_execute, thought: 'Hm' });
+
+    await python('import os\nx = 20\nopen("json.py", "w").write("é")');
+    expect(await python('print("a😀"); os.system("echo b; echo c >&2")\nx + 1')).toMatchObject({
+      successful: true,
+      data: { results: '21', stdout: 'a😀\nb\n', stderr: 'c\n', error: '' },
+    });
+    const failed = await python('print("before")\nx / 0');
+    expect(failed).toMatchObject({
+      error: 'ZeroDivisionError: division by zero',
+      data: { stdout: 'before\n' },
+    });
+    expect(failed.data.stderr).toMatch(/^Traceback.*\n {2}File "<cell 3>", line 2.*\n {4}x \/ 0/);
+    expect((await python('x = (')).error).toContain('SyntaxError');
+    expect((await python('input()')).error).toContain('EOFError');
+    expect((await python('exit()')).error).toBeNull();
+    expect(
+      await call('REMOTE_BASH_TOOL', { command: `pwd; cat json.py; exit 3 # ${'x'.repeat(200_000)}` }),
+    ).toMatchObject({
+      error: 'The command exited with status 3.',
+      data: { stdout: '/home/user\né', stdoutLines: 2, stderr: '', stderrLines: 0 },
+    });
+
+    const long = await python('print("line\\n" * 100_000, end="")');
+    expect(long.length).toBeLessThanOrEqual(30_000);
+    expect((await python(`os.path.getsize("${long.data.stdout_file_path}"), x`)).data.results).toBe(
+      '(500000, 20)',
+    );
+
+    expect((await python('os._exit(1)')).error).toContain('Variables are lost');
+    expect((await python('open("json.py").read()')).data).toMatchObject({
+      results: "'é'",
+      notice: expect.stringContaining('started anew'),
+    });
+  });
+
+  test('past the time limit are stopped, however they resist, and the next one works', async () => {
+    const { python, bash, value } = await newWorkbench(
+      await startTollgate({ config: { limits: { cell_seconds: 2 } } }),
+    );
+    await python('x = 1');
+    const kept = /stopped after 2 seconds.*Variables and files are kept/;
+    expect(await python('import time\nprint("so far")\ntime.sleep(60)')).toMatchObject({
+      error: expect.stringMatching(kept),
+      data: { stdout: 'so far\n' },
+    });
+    expect((await bash('trap "" INT; sleep 60')).error).toMatch(kept);
+    expect(await value('x')).toBe(1);
+    for (const stubborn of [
+      'import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(60)',
+      `${THREADS}import time\nThreadPoolExecutor().submit(time.sleep, 60).result()`,
+    ]) {
+      expect((await python(stubborn)).error).toMatch(/stopped after 2 seconds.*Variables are lost/);
+      expect(await value('1 + 1')).toBe(2);
+    }
+  });
+
+  test('that garble or flood the line to the server cost only their own kernel', async () => {
+    const { python, value } = await newWorkbench(
+      await startTollgate({ config: { limits: { request_bytes: 10_000 } } }),
+    );
+    const line =
+      'import gc\nline = next(o for o in gc.get_objects() if type(o).__name__ == "Channel")._outgoing\n';
+    for (const mischief of [
+      'line.write(b"nonsense\\n"); line.flush()',
+      'while True: line.write(b"x" * 65536)',
+    ]) {
+      expect((await python(line + mischief)).error).toContain('stopped before the cell finished');
+    }
+    expect((await value('web_search("x" * 20_000)'))[1]).toContain('limits.request_bytes');
+  });
+
+  test('that outlast a REST call run once, and their output can be fetched from any server', async () => {
+    const config = { limits: { cell_wait_seconds: 0.3 } };
+    const tollgate = await startTollgate({ config });
+    const { python, path } = await newWorkbench(tollgate);
+    const elsewhere = cellsOf(await startTollgate({ config, dataDir: tollgate.dataDir }), path);
+    const code = 'import time\ntime.sleep(1)\nopen("log", "a").write("ran ")\nopen("log").read()';
+    const { data, error } = await python(code);
+    expect(error).toContain(`cell_id "${data.cell_id}"`);
+    const again = { cell_id: data.cell_id };
+    await expect.poll(async () => (await elsewhere.python(code, again)).data.results).toBe("'ran '");
+    expect((await python(code, again)).data.results).toBe("'ran '");
+    expect((await (await newWorkbench(tollgate)).python('', again)).error).toContain('no such cell');
+  });
+});
+
+describe('helpers', () => {
+  test('a loop of 100 tool calls stops at a cap of 20, and the session pauses', async () => {
+    const { tollgate, github } = await startWithGitHub();
+    const session = await tollgate.newSession(WITH_WORKBENCH, { tool_call_cap: 20 });
+    const { python } = await workbenchOf(tollgate, session);
+    const { data } = await python(
+      `${THREADS}for _, error in ThreadPoolExecutor(8).map(lambda _: ${READ}, range(100)): print(error or "sent")`,
+    );
+    expect(data.stdout.match(/^sent$/gm)).toHaveLength(20);
+    expect(data.stdout).toContain('reached its cap of 20');
+    expect(github.requests).toHaveLength(20);
+    expect(await session.get()).toMatchObject({
+      status: 'paused',
+      failure_code: 'tool_call_cap',
+      tool_calls: 20,
+    });
+    await expect.poll(() => sandboxesOf(tollgate)).toEqual([]);
+    expect((await python(READ)).error).toContain('The session is paused');
+  });
+
+  test('each of many threads gets its own result, and no credential is in the sandbox', async () => {
+    const { tollgate, github } = await startWithGitHub();
+    const { value, bash } = await newWorkbench(tollgate);
+    const create = `lambda n: run_composio_tool("GITHUB_CREATE_AN_ISSUE", dict(${JSON.stringify(REPO)}, title=str(n)))[0]["data"]["title"]`;
+    expect(await value(`list(ThreadPoolExecutor(60).map(${create}, range(60)))`, THREADS)).toEqual(
+      Array.from({ length: 60 }, (_, n) => String(n)),
+    );
+    expect(await value('proxy_execute("get", "/user", "github", query_params={"a": [1, 2]})')).toMatchObject([
+      { login: 'mona' },
+      '',
+    ]);
+    expect(github.requests.at(-1).url).toBe('/user?a=1&a=2');
+    expect(await value('proxy_execute("GET", "/repos/mona/none", "github")')).toEqual([
+      {},
+      expect.stringContaining('answered 404'),
+    ]);
+    const { stdout } = (await bash('env; grep -rhI "" /etc/tollgate/*.json /home/user /mnt/files')).data;
+    expect([
+      stdout.includes('HOME=/home/user'),
+      stdout.includes(GITHUB_TOKEN),
+      stdout.includes(tollgate.key),
+    ]).toEqual([true, false, false]);
+  });
+
+  test('follow the settings of the moment, even within one cell', async () => {
+    let change;
+    const { tollgate, github } = await startWithGitHub({ beforeRelay: () => change?.() });
+    const { value, path } = await newWorkbench(tollgate);
+    change = () =>
+      tollgate.patch(path, { toolkits: ['slack'], workbench: { enable_proxy_execution: false } });
+    expect(
+      await value(
+        `[e for _, e in (${READ}, ${READ}, web_search("a"), proxy_execute("GET", "/user", "github"), invoke_llm("a"))]`,
+      ),
+    ).toEqual([
+      '',
+      expect.stringContaining('not allowed in this session'),
+      expect.stringMatching(/COMPOSIO_SEARCH_WEB/),
+      expect.stringContaining('proxy_execute is switched off'),
+      expect.stringContaining('[workbench.llm]'),
+    ]);
+    expect(github.requests).toHaveLength(1);
+  });
+
+  test('a call waits in its cell for approval, and is then sent once', async () => {
+    const { tollgate, github } = await startWithGitHub();
+    const { value } = await newWorkbench(tollgate, {
+      require_approval: { tools: ['GITHUB_GET_A_REPOSITORY'] },
+    });
+    const cell = value(READ);
+    await expect.poll(async () => (await tollgate.get('/v1/approvals')).data).toHaveLength(1);
+    expect(github.requests).toEqual([]);
+    await tollgate.post(`/v1/approvals/${(await tollgate.get('/v1/approvals')).data[0].id}/approve`);
+    expect(await cell).toMatchObject([{ data: { name: 'shop' } }, '']);
+    expect(github.requests).toHaveLength(1);
+  });
+
+  test("web_search gives text, and invoke_llm asks the operator's model up to a daily ration", async () => {
+    const results = [{ url: 'https://example.com/a', title: 'A', content: 'About a.' }];
+    const search = await startHost('search.example', (_, response) =>
+      response.setHeader('content-type', 'application/json').end(JSON.stringify({ results })),
+    );
+    const model = await startHost(undefined, ({ headers, body }, response) => {
+      const content = `${JSON.parse(body).messages[0].content} ${headers.authorization}`;
+      response.end(JSON.stringify({ choices: [{ message: { content } }] }));
+    });
+    const clock = manualClock();
+    const llm = {
+      base_url: `http://${model.address}/v1`,
+      model: 'small',
+      api_key_env: 'KEY',
+      calls_per_day: 3,
+    };
+    const toolkits = { composio_search: { provider: 'searxng', base_url: 'https://search.example' } };
+    const { value } = await newWorkbench(
+      await startTollgate({
+        config: { workbench: { llm }, toolkits },
+        variables: { KEY: 'model-key' },
+        hosts: [search],
+        clock,
+      }),
+    );
+    expect(await value('web_search("a")')).toEqual(['[1] A: About a.\n\n[1] https://example.com/a', '']);
+    const answers = await value('sorted(ThreadPoolExecutor(10).map(invoke_llm, ["hi"] * 10))', THREADS);
+    expect(answers).toEqual([
+      ...Array(7).fill(['', expect.stringContaining('its 3 model calls')]),
+      ...Array(3).fill(['hi Bearer [secret]', '']),
+    ]);
+    expect(model.requests.map(({ url, body }) => [url, JSON.parse(body).max_tokens])).toEqual(
+      Array(3).fill(['/v1/chat/completions', 4096]),
+    );
+    clock.advance(86_400_000);
+    await expect.poll(async () => (await value('invoke_llm("hi")'))[1]).toBe('');
+  });
+
+  test('files are shared by address, attached by key and read as text', async () => {
+    const tollgate = await startTollgate();
+    const { value, bash, path } = await newWorkbench(tollgate);
+    const setUp = `
+import zipfile
+open("a.txt", "w", encoding="utf-16").write("héllo")
+with zipfile.ZipFile("b.docx", "w") as z:
+    z.writestr("word/document.xml", '<d xmlns="w"><p><r><t>One </t></r><r><t>two</t></r></p><p><t>three</t></p></d>')`;
+    expect(
+      await value('[smart_file_extract(name, False) for name in ("a.txt", "b.docx", "none")]', setUp),
+    ).toEqual([
+      ['héllo', ''],
+      ['One two\nthree', ''],
+      ['', expect.stringContaining('No such file')],
+    ]);
+    const [upload] = await value('upload_local_file("a.txt", "b.docx")');
+    expect(upload).toMatchObject({ uploaded_file: 'files.zip', type: 'application/zip' });
+    expect(await (await fetch(upload.s3_url)).text()).toMatch(/^PK.*a\.txt.*b\.docx/s);
+    expect(
+      await value(
+        `with_uploads_inline({"to": "a", "files": [{"s3key": "${upload.s3key}"}]})`,
+        'from tollgate.files import *',
+      ),
+    ).toMatchObject({
+      to: 'a',
+      files: [{ name: 'files.zip', encoding: 'base64', content: expect.stringMatching(/^UEs/) }],
+    });
+
+    await bash(`ln -s ${tollgate.dataDir}/master.key /mnt/files/key`);
+    const reply = await tollgate.call('POST', `${path}/mounts/files/download_url`, {
+      mount_relative_path: 'key',
+    });
+    expect([existsSync(join(tollgate.dataDir, 'master.key')), reply.status]).toEqual([true, 404]);
+  });
+});
+
+test('a large result is previewed, and is a file by the time that a cell looks for it', async () => {
+  const issues = Array.from({ length: 2000 }, (_, number) => ({ number, title: `Issué ${number}` }));
+  const { tollgate } = await startWithGitHub({
+    beforeRelay: ({ url }, response) =>
+      url.includes('/issues') && response.writeHead(200).end(JSON.stringify(issues)),
+  });
+  const LIST = { tool_slug: 'GITHUB_LIST_REPOSITORY_ISSUES', arguments: REPO };
+  const WHO = { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} };
+  const { execute, call, path } = await connectMcp(tollgate, { workbench: { auto_offload_threshold: 5000 } });
+
+  const large = await execute([LIST, WHO]);
+  expect(large.length).toBeLessThan(6500);
+  expect(large.data.results).toMatchObject([
+    {
+      result_id: expect.any(String),
+      response: { data_preview: {}, structure_info: { issues: ['2000 items', { title: 'string' }] } },
+    },
+    { response: { data: { login: 'mona' } } },
+  ]);
+  expect((await execute([WHO])).data.remote_file_info).toBeUndefined();
+  const synced = await call('MULTI_EXECUTE_TOOL', { tools: [WHO], sync_response_to_workbench: true });
+  const direct = await tollgate.post(`${path}/execute`, { ...LIST, enable_auto_workbench_offload: true });
+  expect(direct.data.data_preview.issues.length).toBeLessThan(200);
+  expect(existsSync(join(tollgate.dataDir, 'volumes'))).toBe(false);
+
+  const files = JSON.stringify([large, synced, direct].map(({ data }) => data.remote_file_info.file_path));
+  expect(
+    await cellsOf(tollgate, path).value(
+      '[a["issues"][-1]["title"], b["login"], len(c["issues"])]',
+      `a, b, c = (json.load(open(f))["results"][0]["response"]["data"] for f in ${files})`,
+    ),
+  ).toEqual(['Issué 1999', 'mona', 2000]);
+});
+
+describe('a workbench', () => {
+  const curl = (host) => `curl -sS https://${host}/`;
+
+  test("of an SDK's session reaches only the hosts that the operator allows", async () => {
+    const hosts = await Promise.all(['a.example', 'b.example'].map((name) => startHost(name)));
+    const { value, bash } = await newWorkbench(
+      await startTollgate({ hosts, config: { workbench: { allow: ['a.example'] } } }),
+    );
+    expect(
+      await value('urlopen("https://a.example").read().decode()', 'from urllib.request import urlopen'),
+    ).toBe('ok');
+    expect((await bash(curl('b.example'))).data.stdout).toContain('workbench.allow');
+    await (await newWorkbench(await startTollgate({ hosts }))).bash(curl('a.example'));
+    expect(hosts.map(({ requests }) => requests.length)).toEqual([1, 0]);
+  });
+
+  test("of a session has its environment's hosts and none of its secrets, and is audited", async () => {
+    const hosts = await Promise.all(['a.example', 'bound.example'].map((name) => startHost(name)));
+    const tollgate = await startTollgate({ hosts, config: { workbench: { allow: ['bound.example'] } } });
+    await tollgate.put('/v1/secrets/TOKEN', {
+      value: 'the-real-value',
+      bindings: [{ host: 'bound.example' }],
+    });
+    const session = await tollgate.newSession({
+      ...WITH_WORKBENCH,
+      secrets: ['TOKEN'],
+      network: { allow: ['a.example'] },
+    });
+    const placeholder = (await session.sh('printf %s $TOKEN')).stdout;
+    const command = `echo "[$TOKEN]"; ${curl('a.example')}; ${curl('bound.example')} -H "authorization: Bearer ${placeholder}"`;
+    const { data } = await session.callTool('COMPOSIO_REMOTE_BASH_TOOL', { command });
+    expect(data.stdout).toMatch(/^\[\]\nok.*host_not_allowed/);
+    const audited = (await tollgate.get(`${session.path}/egress`)).data.filter(({ host }) =>
+      host.endsWith('.example'),
+    );
+    expect(audited.map(({ verdict }) => verdict)).toEqual(['allowed', 'refused']);
+  });
+
+  test('costs sandbox time only during a cell, within the budget, and stops with its session', async () => {
+    const clock = manualClock();
+    const { tollgate, github } = await startWithGitHub({
+      clock,
+      config: { pricing: { sandbox_usd_per_hour: 60 } },
+      beforeRelay: () => clock.advance(5000),
+    });
+    const session = await tollgate.newSession(WITH_WORKBENCH, { budget_usd: 0.05 });
+    const { python } = await workbenchOf(tollgate, session);
+    await python(READ);
+    clock.advance(5000);
+    expect((await session.get()).usage.sandbox_usd).toBeCloseTo(5 / 60);
+    expect((await python('1')).error).toContain('spent its budget');
+
+    await tollgate.patch(session.path, { budget_usd: null });
+    const cell = python(`${READ}\nimport time; time.sleep(60)`);
+    await expect.poll(() => github.requests).toHaveLength(2);
+    await session.act('pause');
+    expect([(await cell).error, sandboxesOf(tollgate)]).toEqual([
+      expect.stringContaining('The session was paused.'),
+      [],
+    ]);
+    await session.act('resume');
+    expect((await python('1')).data.results).toBe('1');
+    await tollgate.delete(session.path);
+    await expect
+      .poll(() => [...sandboxesOf(tollgate), ...readdirSync(join(tollgate.dataDir, 'volumes'))])
+      .toEqual([]);
+  });
+
+  test('stops when it is idle, must make room, is deleted, or its server stops', async () => {
+    const clock = manualClock();
+    const tollgate = await startTollgate({ clock, config: { limits: { workbenches: 1 } } });
+    const [one, two] = [await newWorkbench(tollgate), await newWorkbench(tollgate)];
+    const untilRunning = (count) => expect.poll(() => sandboxesOf(tollgate)).toHaveLength(count);
+    await one.python('1');
+    await two.python('1');
+    await untilRunning(1);
+    clock.advance(15 * 60_000);
+    await untilRunning(0);
+
+    const deleted = one.bash('sleep 60');
+    await untilRunning(1);
+    expect((await two.python('1')).error).toContain('limits.workbenches');
+    await tollgate.delete(one.path);
+    expect((await deleted).error).toContain('stopped before the cell finished');
+    await two.python('1');
+    await tollgate.close();
+    expect(sandboxesOf(tollgate)).toEqual([]);
+  });
+
+  test('moves to the server that gets its next cell, with its files, and says that its variables are gone', async () => {
+    const tollgate = await startTollgate();
+    const here = await newWorkbench(tollgate);
+    const there = cellsOf(await startTollgate({ dataDir: tollgate.dataDir }), here.path);
+    await here.python('x = 1\nopen("kept", "w").close()');
+    const look = 'import os\n"x" in dir(), os.path.exists("kept")';
+    const moved = { results: '(False, True)', notice: expect.stringContaining('started anew') };
+    expect((await there.python(look)).data).toMatchObject(moved);
+    expect((await here.python(look)).data).toMatchObject(moved);
+    await expect.poll(() => sandboxesOf(tollgate)).toHaveLength(1);
+  });
+});
