@@ -42,6 +42,7 @@ class Kernel:
         sys.path[:] = [site.getusersitepackages(), *sys.path, ""]
 
     def serve(self):
+        self._channel.send(type="ready")
         while True:
             self._run(self._channel.cells.get())
 

@@ -1,12 +1,15 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { GITHUB_TOKEN, REPO, startHost } from '../support/hosts.ts';
 import { connectMcp, SESSIONS } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
+import composioSdk from './programs/composio-sdk.ts';
 import installPython from './programs/python.ts';
 
-installPython();
+const PYTHON = installPython();
 
 const READ = `run_composio_tool("GITHUB_GET_A_REPOSITORY", ${JSON.stringify(REPO)})`;
 const THREADS = 'from concurrent.futures import ThreadPoolExecutor\n';
@@ -124,6 +127,24 @@ describe('cells', () => {
     expect((await value('web_search("x" * 20_000)'))[1]).toContain('limits.request_bytes');
   });
 
+  test('that use too much memory say so, and the next one works', async () => {
+    const config = { limits: { sandbox_memory_bytes: 200 * 2 ** 20 } };
+    const { python, value } = await newWorkbench(await startTollgate({ config }), {
+      workbench: { sandbox_size: 'xlarge' },
+    });
+    expect((await python('x = b"x" * 2**29')).error).toMatch(/memory/i);
+    expect(await value('1 + 1')).toBe(2);
+  });
+
+  test("have the packages of the operator's virtual environment", async () => {
+    const folder = scratchFolder();
+    const script = `${PYTHON} -m venv --without-pip . && echo 'N = 7' > "$(echo lib/*/site-packages)/extra.py" && chmod -R a+rX .`;
+    execFileSync('sh', ['-c', script], { cwd: folder });
+    const workbench = { python: join(folder, 'bin/python'), folders: [folder] };
+    const { value } = await newWorkbench(await startTollgate({ config: { workbench } }));
+    expect(await value('extra.N', 'import extra')).toBe(7);
+  });
+
   test('that outlast a REST call run once, and their output can be fetched from any server', async () => {
     const config = { limits: { cell_wait_seconds: 0.3 } };
     const tollgate = await startTollgate({ config });
@@ -184,8 +205,8 @@ describe('helpers', () => {
   });
 
   test('follow the settings of the moment, even within one cell', async () => {
-    let change;
-    const { tollgate, github } = await startWithGitHub({ beforeRelay: () => change?.() });
+    let change = () => {};
+    const { tollgate, github } = await startWithGitHub({ beforeRelay: () => change() });
     const { value, path } = await newWorkbench(tollgate);
     change = () =>
       tollgate.patch(path, { toolkits: ['slack'], workbench: { enable_proxy_execution: false } });
@@ -324,6 +345,23 @@ test('a large result is previewed, and is a file by the time that a cell looks f
   ).toEqual(['Issué 1999', 'mona', 2000]);
 });
 
+test("Composio's SDK runs a cell, and lists and deletes the file that it wrote", async () => {
+  const { Composio } = await import(join(composioSdk(), '@composio/core/dist/index.mjs'));
+  const { url: baseURL, key: apiKey } = await startTollgate();
+  const composio = new Composio({ apiKey, baseURL, allowTracking: false, disableVersionCheck: true });
+  const session = await composio.create('ada');
+  const code_to_execute = 'open("/mnt/files/a.txt", "w").write("abc")';
+  expect(await session.execute('COMPOSIO_REMOTE_WORKBENCH', { code_to_execute })).toMatchObject({
+    data: { results: '3' },
+    error: null,
+  });
+  const { files } = session.experimental;
+  expect((await files.list()).items).toMatchObject([{ mountRelativePath: 'a.txt', size: 3 }]);
+  expect(await (await fetch((await files.download('a.txt')).downloadUrl)).text()).toBe('abc');
+  await files.delete('a.txt');
+  expect((await files.list()).items).toEqual([]);
+});
+
 describe('a workbench', () => {
   const curl = (host) => `curl -sS https://${host}/`;
 
@@ -343,7 +381,8 @@ describe('a workbench', () => {
   test("of a session has its environment's hosts and none of its secrets, and is audited", async () => {
     const hosts = await Promise.all(['a.example', 'bound.example'].map((name) => startHost(name)));
     const tollgate = await startTollgate({ hosts, config: { workbench: { allow: ['bound.example'] } } });
-    await tollgate.put('/v1/secrets/TOKEN', {
+    await tollgate.post('/v1/secrets', {
+      name: 'TOKEN',
       value: 'the-real-value',
       bindings: [{ host: 'bound.example' }],
     });
@@ -386,7 +425,7 @@ describe('a workbench', () => {
     ]);
     await session.act('resume');
     expect((await python('1')).data.results).toBe('1');
-    await tollgate.delete(session.path);
+    await session.act('end');
     await expect
       .poll(() => [...sandboxesOf(tollgate), ...readdirSync(join(tollgate.dataDir, 'volumes'))])
       .toEqual([]);

@@ -11,6 +11,7 @@ import { type HelperCall, type Message, messagesIn, type STREAMS } from './messa
 export const OUTPUT_FOLDER = `${HOME}/.code_out`;
 /** How long a cell that is out of time has to end by itself, which keeps its variables. */
 const GRACE_MS = 2 * SECOND;
+const START_MS = 30 * SECOND;
 const COMPLAINT_BYTES = 2000;
 const LOST = 'Variables are lost, and files are kept.';
 
@@ -37,6 +38,7 @@ export class Kernel {
   readonly #process: SandboxProcess;
   readonly #messages: AsyncGenerator<Message, undefined>;
   readonly #complaint: Promise<string>;
+  readonly #ready: Promise<unknown>;
   readonly #gone: Promise<unknown>;
   readonly #stopped = new AbortController();
   readonly #calls = new Set<Promise<void>>();
@@ -64,6 +66,8 @@ export class Kernel {
     this.#process = process;
     this.#gone = gone;
     this.#messages = messagesIn(process.stdout, services.limits);
+    const tooSlow = setTimeout(() => this.#stopped.abort(), START_MS);
+    this.#ready = this.#messages.next().finally(() => clearTimeout(tooSlow));
     this.#complaint = readHead(process.stderr, COMPLAINT_BYTES).then(
       ({ text }) => text,
       () => '',
@@ -87,6 +91,8 @@ export class Kernel {
 
   async run(cell: Cell): Promise<CellResult> {
     const { cell_seconds, request_bytes, exec_output_bytes: output_bytes } = this.#services.limits;
+    // The time that Python takes to start is not the cell's.
+    await this.#ready;
     const outputs = { results: '', stdout: '', stderr: '' };
     const over = new AbortController();
     const timers = [
@@ -134,7 +140,7 @@ export class Kernel {
         if (this.#calls.size >= batch_tools) return undefined;
         const call: Promise<void> = this.#answer(cell, message, over).finally(() => this.#calls.delete(call));
         this.#calls.add(call);
-      } else if (message.cell === cell.id) {
+      } else if (message.type !== 'ready' && message.cell === cell.id) {
         if (message.type === 'done') return message;
         if (outputs[message.stream].length <= exec_output_bytes) outputs[message.stream] += message.text;
       }

@@ -12,6 +12,7 @@ const cell = z.string();
 
 /** What a kernel says. A cell can forge any of it, so none of it is taken for more than the cell's own word. */
 const messageSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('output'), cell, stream: z.enum(STREAMS), text: z.string() }),
   z.object({ type: z.literal('call'), cell, id: z.int(), helper: z.string(), arguments: z.string() }),
   z.object({ type: z.literal('done'), cell, error: z.string().max(4000), left_threads: z.boolean() }),
