@@ -394,7 +394,7 @@ describe('a workbench', () => {
     const placeholder = (await session.sh('printf %s $TOKEN')).stdout;
     const command = `echo "[$TOKEN]"; ${curl('a.example')}; ${curl('bound.example')} -H "authorization: Bearer ${placeholder}"`;
     const { data } = await session.callTool('COMPOSIO_REMOTE_BASH_TOOL', { command });
-    expect(data.stdout).toMatch(/^\[\]\nok.*host_not_allowed/);
+    expect(data.stdout).toMatch(/^\[\]\nok.*placeholder_out_of_scope/);
     const audited = (await tollgate.get(`${session.path}/egress`)).data.filter(({ host }) =>
       host.endsWith('.example'),
     );

@@ -5,7 +5,7 @@ export const HOME = '/home/user';
 export const MOUNT = '/mnt/files';
 
 /** What a sandbox is for. Only a `workbench` has a way out. */
-export type Purpose = 'workbench' | 'files';
+type Purpose = 'workbench' | 'files';
 
 /** Sandboxes for workbenches, on the terms of whoever owns the tool session. `ownerId` is null if nobody does. */
 export interface WorkbenchHost {

@@ -1,7 +1,7 @@
 import type { Row } from './row.ts';
 
 /** Its id is its tool session's. It outlives that until its volumes are deleted. */
-export interface WorkbenchRow extends Row {
+interface WorkbenchRow extends Row {
   /** The kernel that ran the last cell. Any other is out of date. */
   kernel_id: string | null;
   /** The day, counted from the epoch, that `llm_calls` is for. */
@@ -10,7 +10,7 @@ export interface WorkbenchRow extends Row {
 }
 
 /** A cell that was still running when its caller had to be answered. */
-export interface LateCellRow extends Row {
+interface LateCellRow extends Row {
   tool_session_id: string;
   instance_id: string;
   sealed_reply: string | null;
