@@ -219,7 +219,7 @@ describe('what comes back from an app', () => {
           .writeHead(200)
           .end(JSON.stringify({ number: 1, body: 'x'.repeat(url.endsWith('/1') ? 1e6 : 3e6) })),
     });
-    const reply = await (await connectMcp(tollgate)).execute(
+    const reply = await (await connectMcp(tollgate, { workbench: false })).execute(
       [1, 2].map((issue_number) => ({
         tool_slug: 'GITHUB_GET_AN_ISSUE',
         arguments: { ...REPO, issue_number },

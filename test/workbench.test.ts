@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { startHost } from './support/hosts.ts';
 import { connectMcp, SESSIONS } from './support/mcp.ts';
 import { manualClock, startTollgate } from './support/server.ts';
 
@@ -18,7 +19,11 @@ test.each([
 ])('%s, the workbench is neither listed nor callable', async (_name, config, settings, cause) => {
   const tollgate = await startTollgate({ config });
   const { toolNames, call, path } = await connectMcp(tollgate, settings);
-  const listed = [await toolNames(), (await tollgate.get(`${path}/tools`)).items.map(({ slug }) => slug)];
+  const listed = [
+    (await tollgate.get(path)).tool_router_tools,
+    await toolNames(),
+    (await tollgate.get(`${path}/tools`)).items.map(({ slug }) => slug),
+  ];
   expect(listed.flat().filter((slug) => slug.includes('REMOTE'))).toEqual([]);
   await expect(call('REMOTE_BASH_TOOL', { command: 'true' })).rejects.toThrow(/no such tool|cannot run/);
   expect(
@@ -32,6 +37,41 @@ test.each([
 test("a model's key that is not set stops the start", async () => {
   const llm = { base_url: 'https://llm.example/v1', model: 'small', api_key_env: 'LLM_KEY' };
   await expect(startTollgate({ config: { workbench: { llm } } })).rejects.toThrow('names LLM_KEY');
+});
+
+test('a file that is uploaded once reaches an app by its key, for a day', async () => {
+  const hosts = await Promise.all(
+    ['content', 'api'].map((name) =>
+      startHost(`${name}.dropboxapi.com`, (_, response) => response.end('{}')),
+    ),
+  );
+  const clock = manualClock();
+  const tollgate = await startTollgate({ hosts, clock, config: { limits: { attachment_bytes: 10 } } });
+  await tollgate.post('/v1/integrations/composio/dropbox/connect', { token: 'the-dropbox-token' });
+  const { key, new_presigned_url } = await tollgate.post('/api/v3.1/files/upload/request', {
+    ...{ toolkit_slug: 'dropbox', tool_slug: 'DROPBOX_UPLOAD_FILE' },
+    ...{ filename: 'a.txt', mimetype: 'text/plain', md5: '0' },
+  });
+  const put = async (body) => (await fetch(new_presigned_url, { method: 'PUT', body })).status;
+  const { path } = await connectMcp(tollgate, { workbench: false });
+  const file = { name: 'a.txt', mimetype: 'text/plain', s3key: key };
+  const send = async (content) =>
+    (
+      await tollgate.post(`${path}/execute`, {
+        tool_slug: 'DROPBOX_UPLOAD_FILE',
+        arguments: { path: '/a.txt', content },
+      })
+    ).error;
+
+  expect(await send(file)).toContain('names no uploaded file');
+  expect([await put('x'.repeat(11)), await put('héllo'), await put('again')]).toEqual([413, 200, 409]);
+  expect([await send(file), await send([file, file])]).toEqual([
+    null,
+    expect.stringContaining('limits.attachment_bytes'),
+  ]);
+  expect(hosts[0].requests).toMatchObject([{ body: 'héllo' }]);
+  clock.advance(86_400_000);
+  await expect.poll(() => send(file)).toContain('names no uploaded file');
 });
 
 describe("a tool session's files", () => {

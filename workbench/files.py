@@ -1,8 +1,6 @@
 """What the helpers do with files."""
 
-import base64
 import codecs
-import mimetypes
 import re
 import shutil
 import subprocess
@@ -17,7 +15,7 @@ OFFICE_PART = re.compile(r"word/document\.xml|ppt/slides/slide(\d+)\.xml")
 
 
 def keep_upload(file_paths):
-    """Copies a file, or zips several, to where the session's file routes reach it."""
+    """Copies a file, or zips several, to where the session's file routes reach it. Returns that path."""
     paths = [Path(path).expanduser() for path in file_paths]
     if not paths:
         raise ValueError("Name at least one file.")
@@ -26,9 +24,7 @@ def keep_upload(file_paths):
             raise ValueError(f"{path} is not a file.")
     if len({path.name for path in paths}) < len(paths):
         raise ValueError("Two of the files have the same name. Rename one.")
-    upload_id = uuid.uuid4().hex
-    key = f"uploads/{upload_id}/{paths[0].name if len(paths) == 1 else 'files.zip'}"
-    target = MOUNT / key
+    target = MOUNT / "uploads" / uuid.uuid4().hex / (paths[0].name if len(paths) == 1 else "files.zip")
     target.parent.mkdir(parents=True)
     if len(paths) == 1:
         shutil.copyfile(paths[0], target)
@@ -36,24 +32,7 @@ def keep_upload(file_paths):
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in paths:
                 archive.write(path, path.name)
-    return {"id": upload_id, "s3key": key, "uploaded_file": target.name, "type": _media_type(target)}
-
-
-def with_uploads_inline(value):
-    """Tools take a file inline, so {name, mimetype, s3key} is replaced by the file that it stands for."""
-    if isinstance(value, (list, tuple)):
-        return [with_uploads_inline(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "s3key" not in value or not set(value) <= {"name", "mimetype", "s3key"}:
-        return {key: with_uploads_inline(field) for key, field in value.items()}
-    path = MOUNT / value["s3key"]
-    return {
-        "name": value.get("name") or path.name,
-        "mimetype": value.get("mimetype") or _media_type(path),
-        "content": base64.b64encode(path.read_bytes()).decode(),
-        "encoding": "base64",
-    }
+    return target
 
 
 def text_of(file_path):
@@ -90,7 +69,3 @@ def _office_text(path):
             for part in parts
             for paragraph in ElementTree.fromstring(archive.read(part[0])).iterfind(".//{*}p")
         )
-
-
-def _media_type(path):
-    return mimetypes.guess_type(path.name)[0] or "application/octet-stream"

@@ -1,6 +1,7 @@
 """The functions that every cell has, under Composio's names. Each returns (result, error), and error is "" on success."""
 
 import functools
+import mimetypes
 
 from . import files
 
@@ -26,8 +27,7 @@ def helpers_for(channel):
     @helper(dict)
     def run_composio_tool(tool_slug, arguments=None, account=None):
         """Runs an app tool. The result is {"data": ...}, uncut."""
-        arguments = files.with_uploads_inline(arguments or {})
-        return channel.call("run_composio_tool", tool_slug=tool_slug, arguments=arguments, account=account)
+        return channel.call("run_composio_tool", tool_slug=tool_slug, arguments=arguments or {}, account=account)
 
     @helper(dict)
     def proxy_execute(method, endpoint, toolkit, query_params=None, body=None, headers=None, account=None):
@@ -55,10 +55,19 @@ def helpers_for(channel):
     @helper(dict)
     def upload_local_file(*file_paths):
         """Gives a file, or several as a zip, an address to download it from and an s3key for file arguments."""
-        upload = files.keep_upload(file_paths)
-        link = channel.call("download_url", mount_relative_path=upload["s3key"])
-        message = f"Anyone who has the address and can reach this server can download it until {link['expires_at']}."
-        return {**upload, "s3_url": link["url"], "message": message}
+        path = files.keep_upload(file_paths)
+        upload = channel.call("upload_local_file", path=str(path), size=path.stat().st_size)
+        message = f"Anyone who has s3_url and can reach the server can download it until {upload['expires_at']}."
+        if not upload["s3key"]:
+            message += " It has no s3key, since it is too large for a tool (limits.attachment_bytes)."
+        return {
+            "id": path.parent.name,
+            "s3_url": upload["url"],
+            "s3key": upload["s3key"],
+            "uploaded_file": path.name,
+            "type": mimetypes.guess_type(path.name)[0] or "application/octet-stream",
+            "message": message,
+        }
 
     @helper(str)
     def smart_file_extract(sandbox_file_path, show_preview=True):

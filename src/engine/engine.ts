@@ -51,7 +51,7 @@ export function createEngine(
     ...fromOwners
   }: Pick<Engine, 'meter' | 'approvalJournal'> & { workbenchHost: WorkbenchHost },
 ): Engine {
-  const catalogs = new Catalogs(services, settings.catalog);
+  const catalogs = new Catalogs(services, settings.catalog, Object.keys(settings.toolkits));
   const operatorAuth = operatorAuthOf(services, settings.catalog, settings.toolkits);
   const authConfigs = new AuthConfigs(services, operatorAuth);
   const accounts = new Accounts(services);

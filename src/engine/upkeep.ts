@@ -4,6 +4,7 @@ import { forgetOldCalls } from './execution/once.ts';
 import { expireLinks } from './links/links.ts';
 import { forgetOldResults } from './results/results.ts';
 import { forgetLateCells } from './workbench/late-cells.ts';
+import { forgetOldUploads } from './workbench/uploads.ts';
 
 /** What must happen in the engine though nobody asks. Any instance may do it, and several at once. */
 export async function engineUpkeep(engine: Engine): Promise<void> {
@@ -12,4 +13,5 @@ export async function engineUpkeep(engine: Engine): Promise<void> {
   await forgetOldResults(engine);
   await forgetOldCalls(engine);
   await forgetLateCells(engine);
+  await forgetOldUploads(engine);
 }

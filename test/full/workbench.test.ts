@@ -276,7 +276,10 @@ describe('helpers', () => {
   });
 
   test('files are shared by address, attached by key and read as text', async () => {
-    const tollgate = await startTollgate();
+    const dropbox = await startHost('content.dropboxapi.com', (_, response) => response.end('{}'));
+    const api = await startHost('api.dropboxapi.com', (_, response) => response.end('{}'));
+    const tollgate = await startTollgate({ hosts: [dropbox, api] });
+    await tollgate.post('/v1/integrations/composio/dropbox/connect', { token: 'the-dropbox-token' });
     const { value, bash, path } = await newWorkbench(tollgate);
     const setUp = `
 import zipfile
@@ -293,15 +296,10 @@ with zipfile.ZipFile("b.docx", "w") as z:
     const [upload] = await value('upload_local_file("a.txt", "b.docx")');
     expect(upload).toMatchObject({ uploaded_file: 'files.zip', type: 'application/zip' });
     expect(await (await fetch(upload.s3_url)).text()).toMatch(/^PK.*a\.txt.*b\.docx/s);
-    expect(
-      await value(
-        `with_uploads_inline({"to": "a", "files": [{"s3key": "${upload.s3key}"}]})`,
-        'from tollgate.files import *',
-      ),
-    ).toMatchObject({
-      to: 'a',
-      files: [{ name: 'files.zip', encoding: 'base64', content: expect.stringMatching(/^UEs/) }],
-    });
+    await bash('for zip in /mnt/files/uploads/*/*; do echo changed > $zip; done');
+    const args = JSON.stringify({ path: '/a.zip', content: { s3key: upload.s3key } });
+    expect((await value(`run_composio_tool("DROPBOX_UPLOAD_FILE", ${args})`))[1]).toBe('');
+    expect(dropbox.requests).toMatchObject([{ body: expect.stringMatching(/^PK/) }]);
 
     await bash(`ln -s ${tollgate.dataDir}/master.key /mnt/files/key`);
     const reply = await tollgate.call('POST', `${path}/mounts/files/download_url`, {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { switchedOn } from '../meta-tools/index.ts';
+import type { Engine } from '../engine.ts';
+import { metaToolsOf } from '../meta-tools/index.ts';
 import type { Selection } from '../tool-sessions/filters.ts';
 import { MAX_PRELOADED, preloadedTools } from '../tool-sessions/preload.ts';
 import { mcpPathOf, type ToolSession, type ToolSessionConfig } from '../tool-sessions/tool-sessions.ts';
@@ -23,7 +24,12 @@ export const toolSessionSchema = z
 
 export type ToolSessionInfo = z.infer<typeof toolSessionSchema>;
 
-export function presentSession(session: ToolSession, request: Request, publicUrl: string): ToolSessionInfo {
+export async function presentSession(
+  engine: Engine,
+  session: ToolSession,
+  request: Request,
+): Promise<ToolSessionInfo> {
+  const { publicUrl } = engine;
   const preloaded = preloadedTools(session.catalog, session).map(({ tool }) => tool.slug);
   const cut = preloaded.length === MAX_PRELOADED ? ' No more than that are listed.' : '';
   const message = `${preloaded.length} tools are preloaded, which fills much of a model's context.${cut} Narrow the filters, or use search.`;
@@ -33,7 +39,7 @@ export function presentSession(session: ToolSession, request: Request, publicUrl
   return {
     session_id: session.id,
     mcp: { type: 'http', url: (isPublic ? publicUrl : origin) + mcpPathOf(session.id) },
-    tool_router_tools: [...switchedOn(session).map(({ slug }) => slug), ...preloaded],
+    tool_router_tools: [...(await metaToolsOf(engine, session)).map(({ slug }) => slug), ...preloaded],
     config: presentConfig(session.userId, session),
     config_version: session.configVersion,
     warnings:

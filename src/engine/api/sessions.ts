@@ -40,19 +40,19 @@ const settingsSchema = toolSessionSettingsSchema.extend({
 const MERGED = ['manage_connections', 'workbench', 'multi_account', 'search', 'execute'] as const;
 
 export function sessionRoutes(engine: Engine): Route[] {
-  const { toolSessions, publicUrl } = engine;
+  const { toolSessions } = engine;
 
-  function present(
+  async function present(
     session: ToolSession,
     request: Request,
     experimental?: z.output<typeof experimentalSchema>,
-  ): ToolSessionInfo {
+  ): Promise<ToolSessionInfo> {
     const zone = experimental?.assistive_prompt_config?.user_timezone;
     const assistive_prompt =
       zone &&
       `Find tools with COMPOSIO_SEARCH_TOOLS before you say that you cannot do something. The user's time zone is ${zone}.`;
     return {
-      ...presentSession(session, request, publicUrl),
+      ...(await presentSession(engine, session, request)),
       experimental: experimental && { ...namedCustomTools(experimental), assistive_prompt },
     };
   }

@@ -35,8 +35,8 @@ export class Catalogs {
     sizeCalculation: ({ size }) => Math.min(size + 1, MAX_SIZE / 2),
   });
 
-  /** `configured` are the slugs of the operator's `[toolkits.*]` tables. Unless told, any may have one. */
-  constructor(services: Services, builtIn: Catalog, configured = builtIn.own.map(({ slug }) => slug)) {
+  /** `configured` are the slugs of the operator's `[toolkits.*]` tables. */
+  constructor(services: Services, builtIn: Catalog, configured: string[]) {
     this.builtIn = builtIn;
     this.#services = services;
     this.#configured = configured;

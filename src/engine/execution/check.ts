@@ -9,6 +9,7 @@ import type { Engine } from '../engine.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
+import { withUploads } from '../workbench/uploads.ts';
 
 export interface ToolCall {
   /** A slug, or a tool that was already found. */
@@ -50,7 +51,7 @@ export async function checkCall(
   const account = needsNoAccount(toolkit)
     ? undefined
     : chooseAccount(session, toolkit, accounts, call.account);
-  const run = prepare(tool, call.arguments);
+  const run = prepare(tool, await withUploads(engine, session.workspaceId, call.arguments));
   const grant = grantOf(engine, toolkit, account);
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
   const credential = await grant.current();

@@ -16,7 +16,8 @@ export const remoteWorkbench = defineMetaTool({
     'in a loop or in threads. Print only what you need. A cell has a time limit, so split long work. Rely on the standard ' +
     'library alone. These helpers are defined, and each returns (result, error), where error is "" on success: ' +
     'run_composio_tool(tool_slug, arguments) gives {"data": ...}; proxy_execute(method, endpoint, toolkit, ' +
-    'query_params=None, body=None, headers=None); web_search(query); invoke_llm(query); upload_local_file(*paths); ' +
+    'query_params=None, body=None, headers=None); web_search(query); invoke_llm(query); upload_local_file(*paths) ' +
+    'gives s3_url, and an s3key that any file argument takes as {name, mimetype, s3key}; ' +
     'smart_file_extract(path). Files shared with the user are in /mnt/files.',
   annotations,
   input: z.object({ code_to_execute: z.string(), cell_id }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** A file that is passed inline, such as an attachment. It parses to a `File`. */
+/** A file that is passed inline, such as an attachment. It parses to a `File`. An `s3key` is made inline before. */
 export const fileArgument = z
   .strictObject({
     name: z

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '../../base/documents.ts';
 import { TollgateError } from '../../base/errors.ts';
@@ -15,6 +16,7 @@ import type { ToolData } from '../toolkit/tool.ts';
 import { fileLink } from './file-links.ts';
 import { filePath } from './files.ts';
 import type { HelperCall } from './messages.ts';
+import { beginUpload, finishUpload } from './uploads.ts';
 
 const MAX_PROMPT_CHARS = 200_000;
 const QUOTED_CHARS = 1000;
@@ -82,8 +84,17 @@ const HELPERS: Record<string, Helper> = {
     },
   ),
 
-  download_url: helper(z.object({ mount_relative_path: filePath }), async (engine, session, args) =>
-    fileLink(engine, session, 'GET', args.mount_relative_path),
+  upload_local_file: helper(
+    z.object({ path: filePath, size: z.int() }),
+    async (engine, session, { path, size }) => {
+      const { workspaceId, id: toolSessionId } = session;
+      const link = fileLink(engine, 'GET', { workspaceId, toolSessionId, path });
+      // Too large for any tool, it can still be downloaded. The size is checked again as it is read.
+      if (size > engine.limits.attachment_bytes) return { ...link, s3key: null };
+      const s3key = await beginUpload(engine, workspaceId, toolSessionId, basename(path));
+      await finishUpload(engine, s3key, await engine.workbenches.files.read(session, path));
+      return { ...link, s3key };
+    },
   ),
 };
 

@@ -9,9 +9,10 @@ import { underEachPrefix } from '../api/prefixes.ts';
 import { paged, pageParams } from '../api/wire.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { fileLink, LINK_PATH, openFileLink } from './file-links.ts';
+import { fileLink, LINK_PATH, type MountedFile, openFileLink } from './file-links.ts';
 import { filePath, mountPath } from './files.ts';
 import { MOUNT } from './host.ts';
+import { beginUpload, finishUpload } from './uploads.ts';
 
 const FILES = '/tool_router/session/{id}/mounts/files';
 const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
@@ -23,8 +24,12 @@ function placeOf(path: string): z.infer<typeof placeSchema> {
   return { mount_relative_path: path, sandbox_mount_prefix: MOUNT };
 }
 
+function fileOf({ workspaceId, id }: ToolSession, path: string): MountedFile {
+  return { workspaceId, toolSessionId: id, path };
+}
+
 export function workbenchRoutes(engine: Engine): Route[] {
-  return [...underEachPrefix(mountRoutes(engine)), ...linkRoutes(engine)];
+  return [...underEachPrefix([...mountRoutes(engine), uploadRoute(engine)]), ...linkRoutes(engine)];
 }
 
 function mountRoutes(engine: Engine): Route[] {
@@ -65,7 +70,7 @@ function mountRoutes(engine: Engine): Route[] {
       body: fileSchema,
       reply: placeSchema.extend({ upload_url: z.string(), expires_at: z.string() }),
       async handle({ caller, params, body: { mount_relative_path: path } }) {
-        const { url, expires_at } = fileLink(engine, await sessionOf(caller, params.id), 'PUT', path);
+        const { url, expires_at } = fileLink(engine, 'PUT', fileOf(await sessionOf(caller, params.id), path));
         return { ...placeOf(path), upload_url: url, expires_at };
       },
     }),
@@ -80,7 +85,7 @@ function mountRoutes(engine: Engine): Route[] {
       async handle({ caller, params, body: { mount_relative_path: path } }) {
         const session = await sessionOf(caller, params.id);
         await files.check(session, path);
-        const { url, expires_at } = fileLink(engine, session, 'GET', path);
+        const { url, expires_at } = fileLink(engine, 'GET', fileOf(session, path));
         return { ...placeOf(path), download_url: url, expires_at };
       },
     }),
@@ -100,25 +105,52 @@ function mountRoutes(engine: Engine): Route[] {
   ];
 }
 
+function uploadRoute(engine: Engine): Route {
+  return route({
+    method: 'POST',
+    path: '/files/upload/request',
+    name: 'requestFileUpload',
+    summary: 'Make an address to PUT a file to, and a key under which tools take it as `s3key`',
+    keys: ADMINS,
+    body: z.object({ filename: z.string().min(1).max(255) }),
+    reply: z.object({
+      id: z.string(),
+      key: z.string(),
+      type: z.literal('new'),
+      new_presigned_url: z.string(),
+      metadata: z
+        .object({ storage_backend: z.literal('s3') })
+        .describe('Tells an SDK that a plain PUT will do'),
+    }),
+    async handle({ caller, body }) {
+      const id = await beginUpload(engine, caller.workspaceId, null, body.filename);
+      const { url } = fileLink(engine, 'PUT', { uploadId: id });
+      return {
+        id,
+        key: id,
+        type: 'new',
+        new_presigned_url: url,
+        metadata: { storage_backend: 's3' },
+      } as const;
+    },
+  });
+}
+
 /** The token in the address is the permission. */
 function linkRoutes(engine: Engine): Route[] {
   const { files } = engine.workbenches;
   const link = { path: `${LINK_PATH}/{token}`, keys: 'none needed' } as const;
 
-  async function open(method: 'GET' | 'PUT', params: unknown): Promise<[ToolSession, string]> {
-    const { workspaceId, id, path } = openFileLink(engine, method, Object(params).token);
-    return [await engine.toolSessions.get(workspaceId, id), path];
-  }
-
   return [
     {
       ...link,
       method: 'GET',
-      name: 'downloadWorkbenchFile',
+      name: 'downloadToolFile',
       summary: 'Download the file that this address was made for',
       reply: BYTES,
       async handle({ params }) {
-        const [session, path] = await open('GET', params);
+        const { workspaceId, toolSessionId, path } = openFileLink(engine, 'GET', Object(params).token);
+        const session = await engine.toolSessions.get(workspaceId, toolSessionId);
         const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
         // An agent wrote it, so a browser must never show it as a page of this server.
         const headers = {
@@ -133,18 +165,27 @@ function linkRoutes(engine: Engine): Route[] {
     {
       ...link,
       method: 'PUT',
-      name: 'uploadWorkbenchFile',
+      name: 'uploadToolFile',
       summary: 'Upload the file that this address was made for',
       body: BYTES,
-      reply: placeSchema,
+      reply: z.object({}),
       async handle({ params, request }) {
-        const [session, path] = await open('PUT', params);
-        await files.write(
-          session,
-          path,
-          boundedBody(request, 'The file', engine.limits, 'workbench_file_bytes'),
-        );
-        return placeOf(path);
+        const target = openFileLink(engine, 'PUT', Object(params).token);
+        if ('uploadId' in target) {
+          await finishUpload(
+            engine,
+            target.uploadId,
+            boundedBody(request, 'The file', engine.limits, 'attachment_bytes'),
+          );
+        } else {
+          const session = await engine.toolSessions.get(target.workspaceId, target.toolSessionId);
+          await files.write(
+            session,
+            target.path,
+            boundedBody(request, 'The file', engine.limits, 'workbench_file_bytes'),
+          );
+        }
+        return {};
       },
     },
   ];

@@ -1,4 +1,4 @@
-import type { Row } from './row.ts';
+import type { OwnedRow, Row } from './row.ts';
 
 /** Its id is its tool session's. It outlives that until its volumes are deleted. */
 interface WorkbenchRow extends Row {
@@ -16,7 +16,16 @@ interface LateCellRow extends Row {
   sealed_reply: string | null;
 }
 
+/** A file that tools take by its id, as `s3key`. */
+interface UploadRow extends OwnedRow {
+  /** Set if a workbench made it. */
+  tool_session_id: string | null;
+  name: string;
+  sealed_base64: string | null;
+}
+
 export interface WorkbenchTables {
+  uploads: UploadRow;
   workbenches: WorkbenchRow;
   late_cells: LateCellRow;
   /** Results that become files when their workbench is next used. */
