@@ -233,6 +233,7 @@ describe('settings', () => {
       ],
       [{ manage_connections: { enable_connection_removal: true } }, 'may not remove'],
       [{ toolkits: ['gmail'], tools: { slack: { enable: [] } } }, 'leaves slack out'],
+      [{ preset: 'direct_tools' }, 'must list the toolkits'],
       [{}, 'can never apply', ['mcp__composio__ONLYTHERE_SEND']],
       [{}, 'Did you mean "COMPOSIO_SEARCH_TOOLS"', ['mcp__composio__COMPOSIO_SEARCH_TOOL']],
     ];

@@ -11,6 +11,9 @@ import { parseMcpRule } from '../../harnesses/permissions.ts';
 import { appToolInRule, checkMetaToolRule, checkToolkitTables } from '../checks.ts';
 import type { RuleCheck } from '../tool-backend.ts';
 
+/** Meta tools begin with COMPOSIO_, and of the app tools only those of the toolkit composio_search do. */
+const APP_TOOL = /^(?!COMPOSIO_)\w+$|^COMPOSIO_SEARCH_(?!TOOLS?$)/;
+
 /** Composio's catalog is not ours, so it is left to judge the slugs, when a session starts. */
 export function checkHosted(settings: ToolSessionSettings): RuleCheck {
   const filters = filtersOf(settings);
@@ -30,6 +33,17 @@ export function checkHosted(settings: ToolSessionSettings): RuleCheck {
       'cannot be combined with multi_account. Remove one.',
     );
   }
+  const selections = [
+    filters.toolkits,
+    filters.tags,
+    ...Object.values(filters.tools).map((rule) => rule.tags ?? rule),
+  ];
+  if (preload.tools === 'all' && !selections.some(({ enable }) => enable)) {
+    throw invalidField(
+      `${COMPOSIO_PLACE}toolkits`,
+      'must list the toolkits to use, because direct tools would otherwise list the whole catalog.',
+    );
+  }
   if (Object.keys(filters.tools).length < Object.keys(settings.tools ?? {}).length) {
     throw invalidField(
       `${COMPOSIO_PLACE}tools`,
@@ -40,8 +54,7 @@ export function checkHosted(settings: ToolSessionSettings): RuleCheck {
 
   return (rule, param) => {
     const { server, tool } = parseMcpRule(rule) ?? {};
-    const isAppTool =
-      server === COMPOSIO_SERVER && tool && /^(?!COMPOSIO_)\w+$|^COMPOSIO_SEARCH_(?!TOOLS?$)/.test(tool);
+    const isAppTool = server === COMPOSIO_SERVER && tool && APP_TOOL.test(tool);
     if (!isAppTool) return checkMetaToolRule(rule, param);
     if (execute.enable_multi_execute) throw appToolInRule(rule, param, 'TOOLKIT', tool);
     const isListed = preload.tools === 'all' || preload.tools.map(upperCase).includes(tool);
