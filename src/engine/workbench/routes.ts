@@ -1,21 +1,18 @@
-import { basename } from 'node:path';
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
-import { boundedBody } from '../../base/limits.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import { underEachPrefix } from '../api/prefixes.ts';
 import { paged, pageParams } from '../api/wire.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { fileLink, LINK_PATH, type MountedFile, openFileLink } from './file-links.ts';
+import { fileLink, type MountedFile } from './file-links.ts';
 import { filePath, mountPath } from './files.ts';
 import { MOUNT } from './host.ts';
-import { beginUpload, finishUpload } from './uploads.ts';
+import { fileLinkRoutes } from './link-routes.ts';
+import { beginUpload } from './uploads.ts';
 
 const FILES = '/tool_router/session/{id}/mounts/files';
-const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
 
 const fileSchema = z.object({ mount_relative_path: filePath });
 const placeSchema = z.object({ mount_relative_path: z.string(), sandbox_mount_prefix: z.string() });
@@ -29,7 +26,7 @@ function fileOf({ workspaceId, id }: ToolSession, path: string): MountedFile {
 }
 
 export function workbenchRoutes(engine: Engine): Route[] {
-  return [...underEachPrefix([...mountRoutes(engine), uploadRoute(engine)]), ...linkRoutes(engine)];
+  return [...underEachPrefix([...mountRoutes(engine), uploadRoute(engine)]), ...fileLinkRoutes(engine)];
 }
 
 function mountRoutes(engine: Engine): Route[] {
@@ -134,59 +131,4 @@ function uploadRoute(engine: Engine): Route {
       } as const;
     },
   });
-}
-
-/** The token in the address is the permission. */
-function linkRoutes(engine: Engine): Route[] {
-  const { files } = engine.workbenches;
-  const link = { path: `${LINK_PATH}/{token}`, keys: 'none needed' } as const;
-
-  return [
-    {
-      ...link,
-      method: 'GET',
-      name: 'downloadToolFile',
-      summary: 'Download the file that this address was made for',
-      reply: BYTES,
-      async handle({ params }) {
-        const { workspaceId, toolSessionId, path } = openFileLink(engine, 'GET', Object(params).token);
-        const session = await engine.toolSessions.get(workspaceId, toolSessionId);
-        const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
-        // An agent wrote it, so a browser must never show it as a page of this server.
-        const headers = {
-          'content-type': BYTES.mediaType,
-          'content-disposition': `attachment; filename*=UTF-8''${name}`,
-          'x-content-type-options': 'nosniff',
-          'cache-control': 'no-store',
-        };
-        return new Response(Readable.toWeb(await files.read(session, path)), { headers });
-      },
-    },
-    {
-      ...link,
-      method: 'PUT',
-      name: 'uploadToolFile',
-      summary: 'Upload the file that this address was made for',
-      body: BYTES,
-      reply: z.object({}),
-      async handle({ params, request }) {
-        const target = openFileLink(engine, 'PUT', Object(params).token);
-        if ('uploadId' in target) {
-          await finishUpload(
-            engine,
-            target.uploadId,
-            boundedBody(request, 'The file', engine.limits, 'attachment_bytes'),
-          );
-        } else {
-          const session = await engine.toolSessions.get(target.workspaceId, target.toolSessionId);
-          await files.write(
-            session,
-            target.path,
-            boundedBody(request, 'The file', engine.limits, 'workbench_file_bytes'),
-          );
-        }
-        return {};
-      },
-    },
-  ];
 }

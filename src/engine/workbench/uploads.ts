@@ -50,8 +50,9 @@ export async function finishUpload(
     .where('id', '=', id)
     .where('sealed_base64', 'is', null)
     .executeTakeFirst();
-  if (numUpdatedRows === 0n)
+  if (numUpdatedRows === 0n) {
     throw new TollgateError('wrong_status', 'This address has been used. Ask for a new one.');
+  }
 }
 
 /** A tool's arguments, with each `{name, mimetype, s3key}` replaced by the file as `fileArgument` takes it. */
@@ -64,8 +65,9 @@ export async function withUploads(services: Services, workspaceId: string, args:
     if (reference) {
       const { name, content } = await read(services, workspaceId, reference.s3key);
       total += Buffer.byteLength(content, 'base64');
-      if (total > services.limits.attachment_bytes)
+      if (total > services.limits.attachment_bytes) {
         throw tooLarge("The sum of this call's files", services.limits, 'attachment_bytes');
+      }
       return {
         name: reference.name || name,
         mimetype: reference.mimetype || undefined,
@@ -100,8 +102,9 @@ async function read(
     .select(['name', 'sealed_base64'])
     .where((row) => row.and({ id, workspace_id }))
     .executeTakeFirst();
-  if (upload?.sealed_base64)
+  if (upload?.sealed_base64) {
     return { name: upload.name, content: vault.open(upload.sealed_base64, `uploads/${id}`).reveal() };
+  }
   throw new TollgateError(
     'invalid_arguments',
     `An s3key names no uploaded file. Each is kept for a day, and a workbench keeps its last ${KEPT_PER_WORKBENCH}. Upload it again.`,

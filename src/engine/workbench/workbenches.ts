@@ -93,8 +93,9 @@ export class Workbenches {
       if (!current.has(id)) await workbench.kernel?.stop();
       const { kernel, cells, usedAt } = workbench;
       if (cells > 0 || workbench.line !== line) continue;
-      if (usedAt <= idleSince || kernel?.isStopped !== false || kernel.id !== current.get(id))
+      if (usedAt <= idleSince || kernel?.isStopped !== false || kernel.id !== current.get(id)) {
         this.#retire(id, workbench);
+      }
     }
     await deleteOrphans(this.#services, this.host.sandboxes, (id) => Boolean(this.#running.get(id)?.cells));
   }

@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import { Readable } from 'node:stream';
+import { z } from 'zod';
+import { boundedBody } from '../../base/limits.ts';
+import type { Route } from '../../tenancy/route.ts';
+import type { Engine } from '../engine.ts';
+import { LINK_PATH, openFileLink } from './file-links.ts';
+import { finishUpload } from './uploads.ts';
+
+const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
+
+/** The token in the address is the permission. */
+export function fileLinkRoutes(engine: Engine): Route[] {
+  const { files } = engine.workbenches;
+  const link = { path: `${LINK_PATH}/{token}`, keys: 'none needed' } as const;
+
+  return [
+    {
+      ...link,
+      method: 'GET',
+      name: 'downloadToolFile',
+      summary: 'Download the file that this address was made for',
+      reply: BYTES,
+      async handle({ params }) {
+        const { workspaceId, toolSessionId, path } = openFileLink(engine, 'GET', Object(params).token);
+        const session = await engine.toolSessions.get(workspaceId, toolSessionId);
+        const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
+        // An agent wrote it, so a browser must never show it as a page of this server.
+        const headers = {
+          'content-type': BYTES.mediaType,
+          'content-disposition': `attachment; filename*=UTF-8''${name}`,
+          'x-content-type-options': 'nosniff',
+          'cache-control': 'no-store',
+        };
+        return new Response(Readable.toWeb(await files.read(session, path)), { headers });
+      },
+    },
+    {
+      ...link,
+      method: 'PUT',
+      name: 'uploadToolFile',
+      summary: 'Upload the file that this address was made for',
+      body: BYTES,
+      reply: z.object({}),
+      async handle({ params, request }) {
+        const target = openFileLink(engine, 'PUT', Object(params).token);
+        if ('uploadId' in target) {
+          await finishUpload(
+            engine,
+            target.uploadId,
+            boundedBody(request, 'The file', engine.limits, 'attachment_bytes'),
+          );
+        } else {
+          const session = await engine.toolSessions.get(target.workspaceId, target.toolSessionId);
+          await files.write(
+            session,
+            target.path,
+            boundedBody(request, 'The file', engine.limits, 'workbench_file_bytes'),
+          );
+        }
+        return {};
+      },
+    },
+  ];
+}
