@@ -303,6 +303,59 @@ describe('runs', () => {
   });
 });
 
+test('the stream resumes after Last-Event-ID, and carries only its own workspace', async () => {
+  const { tollgate, account } = await startWithGitHub();
+  const watch = { connected_account_id: account.account_id, trigger_config: { owner: 'mona', repo: 'shop' } };
+  await tollgate.post('/api/v3/trigger_instances/GITHUB_ISSUE_ADDED_EVENT/upsert', watch);
+  const inbound = await tollgate.post('/v1/inbound_webhooks', { account_id: account.account_id });
+  for (let number = 1; number <= 25; number++) await announceIssue(tollgate, inbound, issueNumbered(number));
+
+  function follow(key) {
+    const stream = { text: '' };
+    const headers = { 'x-api-key': key, 'last-event-id': '2' };
+    const sink = new WritableStream({
+      write(chunk) {
+        stream.text += Buffer.from(chunk);
+      },
+    });
+    fetch(`${tollgate.url}/v1/trigger_events/stream`, { headers })
+      .then(({ body }) => body.pipeTo(sink))
+      .catch(() => {});
+    return stream;
+  }
+  const other = follow((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
+  await expect.poll(() => other.text).toContain('open');
+  const own = follow(tollgate.key);
+  await expect
+    .poll(() => Array.from(own.text.matchAll(/"number":(\d+)/g), ([, number]) => Number(number)))
+    .toEqual(Array.from({ length: 23 }, (_, index) => index + 3));
+  expect(other.text).not.toContain('number');
+});
+
+test('an event is remembered for 30 days, and for as long as no poll has passed it', async () => {
+  let isDown = false;
+  const { tollgate, github, clock, inbound } = await startWatching({
+    beforeRelay: (_request, response) => isDown && response.writeHead(503).end(),
+  });
+  const trigger = await newTrigger(tollgate, ISSUE_ADDED);
+  const issue = await openIssue(github, { title: 'By webhook' });
+  const announce = async () => (await announceIssue(tollgate, inbound, issue)).body.events;
+  await announce();
+  await trigger.until('completed');
+
+  isDown = true;
+  clock.advance(30 * DAY);
+  await trigger.until();
+  await expect.poll(async () => (await trigger.get()).error).not.toBeNull();
+  expect(await announce()).toBe(0);
+
+  isDown = false;
+  clock.advance(HOUR);
+  await expect.poll(async () => (await trigger.get()).error).toBeNull();
+  expect(await trigger.firings()).toEqual([]);
+  await expect.poll(announce).toBe(1);
+});
+
 test('a trigger that could never work is refused with the fix, and nothing is stored', async () => {
   const { tollgate } = await startWithGitHub();
   await newTrigger(tollgate, { ...HOURLY, name: 'taken' });

@@ -10,11 +10,13 @@ type ClaimedTable = 'webhooks' | 'trigger_instances' | 'triggers';
 
 export type Worker = Services & { instance: Instance };
 
+export type Ids<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, { id: string }>;
+
 interface Duty<Table extends ClaimedTable> {
   /** Also the notifier's topic that has the rows looked at again. */
   table: Table;
   /** The rows that need work now, the most urgent first. */
-  due(): SelectQueryBuilder<Tables, Table, { id: string }>;
+  due(): Ids<Table>;
   work(id: string): Promise<void>;
 }
 
@@ -29,13 +31,13 @@ export async function workOnDueRows<Table extends ClaimedTable>(
 ): Promise<void> {
   const tasks = new Map<string, Promise<void>>();
   const rows = sql.table(table);
+  // A claim of our own with no task is one that could not be released.
+  const isFree = sql<boolean>`(claimed_by is null or claimed_by not in (select id from instances where id != ${instance.id}))`;
 
   async function claimAndWork(id: string): Promise<void> {
-    // A claim of our own with no task is one that could not be released.
     const { numAffectedRows } = await sql`
       update ${rows} set claimed_by = ${instance.id}
-      where id = ${id} and exists ${due().where(sql.ref(`${table}.id`), '=', id)}
-        and (claimed_by is null or claimed_by not in (select id from instances where id != ${instance.id}))
+      where id = ${id} and ${isFree} and exists ${due().where(sql.ref(`${table}.id`), '=', id)}
     `.execute(db);
     if (!numAffectedRows) return;
     try {
@@ -49,7 +51,7 @@ export async function workOnDueRows<Table extends ClaimedTable>(
 
   try {
     for await (const _ of notifier.watch(table, stopping)) {
-      const waiting = (await due().execute()).filter(({ id }) => !tasks.has(id));
+      const waiting = (await due().where(isFree).execute()).filter(({ id }) => !tasks.has(id));
       for (const { id } of waiting.slice(0, MAX_AT_ONCE - tasks.size)) {
         const task = claimAndWork(id)
           .catch((err) => log.error({ err, id }, 'background work failed'))

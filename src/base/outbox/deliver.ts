@@ -7,7 +7,7 @@ import { unreachable } from '../outbound/outbound.ts';
 import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 import { timestamp } from '../wire.ts';
-import { type Worker, workOnDueRows } from './claims.ts';
+import { type Ids, type Worker, workOnDueRows } from './claims.ts';
 import { backoffMs } from './problem.ts';
 import { signedHeaders } from './signature.ts';
 import { Webhooks } from './webhooks.ts';
@@ -32,13 +32,15 @@ type Outcome = Omit<Attempt, 'at'> & { retryAfterMs?: number };
 /** Empties the outbox, until `stopping` aborts. */
 export function deliver(worker: Worker, stopping: AbortSignal): Promise<void> {
   const { db, clock } = worker;
-  const dueDeliveries = () => db.selectFrom('deliveries').where('next_attempt_at', '<=', clock.now());
+  const dueDeliveries = (): Ids<'deliveries'> =>
+    db.selectFrom('deliveries').select('id').where('next_attempt_at', '<=', clock.now());
 
   async function work(id: string): Promise<void> {
     while (!stopping.aborted) {
       const webhook = await db.selectFrom('webhooks').selectAll().where('id', '=', id).executeTakeFirst();
       if (webhook?.claimed_by !== worker.instance.id) return;
       const batch = await dueDeliveries()
+        .clearSelect()
         .selectAll()
         .where('webhook_id', '=', id)
         .orderBy('next_attempt_at')
@@ -49,13 +51,11 @@ export function deliver(worker: Worker, stopping: AbortSignal): Promise<void> {
     }
   }
 
-  const due = () =>
+  const due = (): Ids<'webhooks'> =>
     db
       .selectFrom('webhooks')
       .select('id')
-      .where(({ exists, ref }) =>
-        exists(dueDeliveries().select('id').where('webhook_id', '=', ref('webhooks.id'))),
-      );
+      .where(({ exists, ref }) => exists(dueDeliveries().where('webhook_id', '=', ref('webhooks.id'))));
   return workOnDueRows(worker, { table: 'webhooks', due, work }, stopping);
 }
 
@@ -77,16 +77,15 @@ async function attempt(
   const backoff = backoffMs(failures, FIRST_WAIT_MS, LONGEST_WAIT_MS) * (1 + Math.random() / 10);
   const waitMs = Math.round(Math.max(backoff, Math.min(retryAfterMs, LONGEST_WAIT_MS)));
   const attempts: Attempt[] = [...JSON.parse(delivery.attempts), { at, ...outcome }];
-  await db
-    .updateTable('deliveries')
-    .set({
-      status,
-      failures,
-      attempts: JSON.stringify(attempts.slice(-MAX_ATTEMPTS)),
-      next_attempt_at: status === 'pending' ? clock.now() + waitMs : null,
-    })
-    .where('id', '=', delivery.id)
-    .execute();
+  await db.transaction().execute(async (trx) => {
+    const own = trx.updateTable('deliveries').where('id', '=', delivery.id);
+    await own.set({ attempts: JSON.stringify(attempts.slice(-MAX_ATTEMPTS)) }).execute();
+    // Unless it was replayed meanwhile, and so is due again.
+    await own
+      .set({ status, failures, next_attempt_at: status === 'pending' ? clock.now() + waitMs : null })
+      .where('next_attempt_at', '=', delivery.next_attempt_at)
+      .execute();
+  });
 }
 
 /** The reply's body is not kept, or a webhook could be used to read whatever the server can reach. */

@@ -63,7 +63,7 @@ export async function receive(engine: Engine, id: string, request: Request): Pro
   if (!inbound) {
     throw new TollgateError(
       'not_found',
-      'No account takes webhooks here. Get a URL with: tollgate triggers inbound',
+      'No account takes webhooks here. Get a URL with: tollgate triggers inbound set ACCOUNT',
     );
   }
   try {

@@ -2,7 +2,7 @@ import { MINUTE } from '../../base/clock.ts';
 import type { TriggerInstanceRow } from '../../base/database/tables.ts';
 import type { Instance } from '../../base/instance.ts';
 import { explain } from '../../base/log.ts';
-import { workOnDueRows } from '../../base/outbox/claims.ts';
+import { type Ids, workOnDueRows } from '../../base/outbox/claims.ts';
 import { backoffMs, storedProblem } from '../../base/outbox/problem.ts';
 import type { Engine } from '../engine.ts';
 import { readerOf } from './account.ts';
@@ -14,7 +14,7 @@ const LONGEST_WAIT_MS = 15 * MINUTE;
 /** Polls each trigger instance when its time comes, until `stopping` aborts. */
 export function pollTriggers(engine: Engine, server: Instance, stopping: AbortSignal): Promise<void> {
   const { db, clock } = engine;
-  const due = () =>
+  const due = (): Ids<'trigger_instances'> =>
     db
       .selectFrom('trigger_instances')
       .select('id')

@@ -65,7 +65,8 @@ export function typeRoutes({ catalogs }: Engine): Route[] {
 function present({ toolkit, trigger }: TriggerType): TriggerTypeInfo {
   const { slug, description, scopes, takesWebhooks } = trigger;
   const words = slug.slice(toolkit.slug.length + 1).replace(/_TRIGGER$/, '');
-  const sooner = ' To hear sooner, give the account a webhook URL with: tollgate triggers inbound';
+  const sooner =
+    ' To hear sooner, give the account a webhook URL with: tollgate triggers inbound set ACCOUNT';
   return {
     slug,
     name: words.charAt(0) + words.slice(1).toLowerCase().replaceAll('_', ' '),

@@ -1,10 +1,9 @@
-import type { SelectQueryBuilder } from 'kysely';
 import { HOUR, MINUTE, SECOND } from '../../base/clock.ts';
-import type { FiringRow, RunRow, Tables, TriggerRow } from '../../base/database/tables.ts';
+import type { FiringRow, RunRow, TriggerRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { toUsd } from '../../base/money.ts';
-import { workOnDueRows } from '../../base/outbox/claims.ts';
+import { type Ids, workOnDueRows } from '../../base/outbox/claims.ts';
 import { backoffMs, storedProblem } from '../../base/outbox/problem.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import type { Platform } from '../platform.ts';
@@ -18,12 +17,13 @@ const LONGEST_WAIT_MS = 15 * MINUTE;
 
 /** Starts a run for each queued firing, oldest first and within its trigger's limits, until `stopping` aborts. */
 export function startRuns(platform: Platform, stopping: AbortSignal): Promise<void> {
-  const due = (): SelectQueryBuilder<Tables, 'triggers', { id: string }> => readyTriggers(platform);
+  const due = (): Ids<'triggers'> => readyTriggers(platform);
 
   async function work(id: string): Promise<void> {
     const own = { id, claimed_by: platform.instance.id };
     while (!stopping.aborted) {
       const trigger = await due()
+        .clearSelect()
         .selectAll()
         .where((row) => row.and(own))
         .executeTakeFirst();
@@ -39,7 +39,7 @@ export function startRuns(platform: Platform, stopping: AbortSignal): Promise<vo
   return workOnDueRows(platform, { table: 'triggers', due, work }, stopping);
 }
 
-function readyTriggers({ db, clock }: Platform): SelectQueryBuilder<Tables, 'triggers', { id: string }> {
+function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {
   return db
     .selectFrom('triggers')
     .select('id')

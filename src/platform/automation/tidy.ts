@@ -1,4 +1,5 @@
 import { DAY, SECOND } from '../../base/clock.ts';
+import type { Ids } from '../../base/outbox/claims.ts';
 import type { Services } from '../../base/services.ts';
 import type { Platform } from '../platform.ts';
 import { close } from '../sessions/status.ts';
@@ -8,6 +9,8 @@ const HISTORY_MS = 30 * DAY;
 const ROWS_PER_ROUND = 1000;
 /** A new session is idle for a moment before its run starts. */
 const TIME_TO_START_MS = 60 * SECOND;
+
+type History = 'deliveries' | 'firings' | 'trigger_events';
 
 /** Ends the triggered sessions that have rested long enough, unless an approval may still start a run in them. */
 export async function endRestingSessions({ db, clock, sessions }: Platform): Promise<void> {
@@ -47,7 +50,7 @@ export async function endRestingSessions({ db, clock, sessions }: Platform): Pro
 }
 
 export async function forgetOldHistory({ db, clock }: Services): Promise<void> {
-  const old = (table: 'deliveries' | 'firings' | 'trigger_events') =>
+  const old = (table: History): Ids<History> =>
     db
       .selectFrom(table)
       .select('id')
@@ -60,6 +63,7 @@ export async function forgetOldHistory({ db, clock }: Services): Promise<void> {
     not(
       exists(
         selectFrom('trigger_instances')
+          .innerJoin('accounts', 'accounts.id', 'account_id')
           .select('trigger_instances.id')
           .whereRef('trigger_instances.id', '=', 'instance_id')
           .where('disabled_at', 'is', null)
