@@ -1,3 +1,147 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { collect, wholeNumber } from '../arguments.ts';
+import { leaf, withAllowance } from './leaf.ts';
 
-export function addTriggers(_program: Command): void {}
+const load = {
+  types: () => import('../commands/trigger-types.ts'),
+  definition: () => import('../commands/trigger-definition.ts'),
+  triggers: () => import('../commands/triggers.ts'),
+  listen: () => import('../commands/listen.ts'),
+  inbound: () => import('../commands/inbound-webhooks.ts'),
+  webhooks: () => import('../commands/webhooks.ts'),
+};
+
+const TRIGGERS_HELP = `
+Examples:
+  tollgate triggers types github
+  tollgate triggers create triage --on GITHUB_ISSUE_ADDED_EVENT owner=mona repo=shop --prompt "Label issue {{number}}"
+  tollgate triggers create digest --cron "0 9 * * MON-FRI" --prompt-file digest.md
+  tollgate triggers show triage
+  tollgate triggers listen --forward http://localhost:3000/webhook`;
+
+const WEBHOOKS_HELP = `
+Examples:
+  tollgate webhooks create https://example.com/hooks --event run.finished --event "approval.*"
+  tollgate webhooks deliveries wh_... --status failed
+  tollgate webhooks replay wh_...`;
+
+function withJson(...args: Parameters<typeof leaf>): Command {
+  return leaf(...args).option('--json', 'print the result as JSON');
+}
+
+export function addTriggers(program: Command): void {
+  const triggers = program
+    .command('triggers')
+    .description("start runs on an app's events or on a schedule")
+    .addHelpText('after', TRIGGERS_HELP);
+  addTriggerCommands(triggers);
+  addInboundCommands(
+    triggers.command('inbound').description("take an app's webhooks, to hear sooner than by polling"),
+  );
+  addWebhookCommands(
+    program
+      .command('webhooks')
+      .description("send the workspace's events to a URL")
+      .addHelpText('after', WEBHOOKS_HELP),
+  );
+}
+
+function withSettings(command: Command): Command {
+  return withAllowance(
+    command
+      .option('--account <id>', 'the account to watch, by id or alias (default: the one connected last)')
+      .option('--cron <schedule>', 'five fields, as in "0 9 * * MON-FRI"')
+      .option('--timezone <name>', "of the schedule (default: this machine's)")
+      .option('--prompt <text>', "{{field}} stands for one of the event's fields")
+      .addOption(new Option('--prompt-file <path>', 'read the prompt from a file').conflicts('prompt'))
+      .option('-f, --file <path>', 'save this environment file and use it (default: environment.toml)')
+      .addOption(new Option('-e, --environment <name>', 'use a saved environment').conflicts('file'))
+      .option('--at-once <runs>', 'how many may run at once (default: 3)', wholeNumber)
+      .option('--per-hour <runs>', 'how many may start in an hour (default: 60)', wholeNumber)
+      .option('--keep <minutes>', 'how long a resting session keeps its files (default: 60)', wholeNumber),
+  );
+}
+
+function addTriggerCommands(triggers: Command): void {
+  withJson(
+    triggers,
+    'types [app-or-type]',
+    "list what can be watched, or show one type's config and fields",
+  ).action(async (name, options) => (await load.types()).types(name, options));
+  withSettings(
+    withJson(
+      triggers,
+      'create <name> [key=value...]',
+      'make a trigger; the pairs are the config of its type',
+    ).addOption(
+      new Option('--on <type>', "an app's event, as listed by: tollgate triggers types").conflicts('cron'),
+    ),
+  ).action(async (name, words, options) => (await load.definition()).create(name, words, options));
+  withSettings(withJson(triggers, 'update <name>', 'change only what is given')).action(
+    async (name, options) => (await load.definition()).update(name, options),
+  );
+  withJson(triggers, 'list', 'list triggers').action(async (options) =>
+    (await load.triggers()).list(options),
+  );
+  withJson(triggers, 'show <name>', 'show a trigger and its history')
+    .option('--limit <count>', 'how much history', wholeNumber, 20)
+    .action(async (name, options) => (await load.triggers()).show(name, options));
+  withJson(
+    triggers,
+    'fire <name> [key=value...]',
+    'start a run now; the pairs are the fields of an event to try',
+  )
+    .option('--again <id>', 'run an event from the history again')
+    .action(async (name, words, options) => (await load.triggers()).fire(name, words, options));
+  for (const [action, description] of [
+    ['pause', 'stop watching, and start no more runs'],
+    ['resume', 'watch again from now on'],
+  ] as const) {
+    withJson(triggers, `${action} <name>`, description).action(async (name, options) =>
+      (await load.triggers()).act(action, name, options),
+    );
+  }
+  withJson(triggers, 'delete <name>', 'delete a trigger and its history').action(async (name, options) =>
+    (await load.triggers()).remove(name, options),
+  );
+  leaf(triggers, 'listen [name]', "print apps' events as they come: all, or those of one trigger or instance")
+    .option('--forward <url>', "also post each there, signed as Composio's webhooks are")
+    .option('--json', 'print each as a line of JSON')
+    .action(async (name, options) => (await load.listen()).listen(name, options));
+}
+
+function addInboundCommands(inbound: Command): void {
+  withJson(inbound, 'set <account-id>', "get the account's URL, and give it a new secret")
+    .option('--own-secret', 'ask for the secret that the app shows, as Slack and Linear do, and make none')
+    .action(async (account, options) => (await load.inbound()).set(account, options));
+  withJson(inbound, 'list', 'list the URLs, with their last delivery and refusal').action(async (options) =>
+    (await load.inbound()).list(options),
+  );
+  withJson(inbound, 'delete <id>', 'stop taking webhooks at a URL').action(async (id, options) =>
+    (await load.inbound()).remove(id, options),
+  );
+}
+
+function addWebhookCommands(webhooks: Command): void {
+  withJson(webhooks, 'create <url>', 'add a webhook, and print its secret once')
+    .option('--event <type>', 'such as run.finished or "job.*"; repeat for several (default: all)', collect)
+    .action(async (url, options) => (await load.webhooks()).create(url, options));
+  withJson(webhooks, 'list', 'list webhooks').action(async (options) =>
+    (await load.webhooks()).list(options),
+  );
+  withJson(webhooks, 'deliveries <id>', "list a webhook's deliveries, newest first")
+    .addOption(new Option('--status <status>', 'only these').choices(['pending', 'delivered', 'failed']))
+    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .action(async (id, options) => (await load.webhooks()).deliveries(id, options));
+  withJson(
+    webhooks,
+    'replay <id> [delivery]',
+    'send one delivery again, or all that have not arrived',
+  ).action(async (id, delivery, options) => (await load.webhooks()).replay(id, delivery, options));
+  withJson(webhooks, 'rotate <id>', 'make a new secret; the old one signs too for a day').action(
+    async (id, options) => (await load.webhooks()).rotate(id, options),
+  );
+  withJson(webhooks, 'delete <id>', 'delete a webhook and its deliveries').action(async (id, options) =>
+    (await load.webhooks()).remove(id, options),
+  );
+}

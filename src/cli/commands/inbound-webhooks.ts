@@ -1,0 +1,39 @@
+import { readSecret } from '../prompts.ts';
+import { note, printTable } from '../terminal.ts';
+import { type OutputOptions, printJson } from './output.ts';
+import { report, withTriggers } from './trigger-client.ts';
+
+export async function set(account: string, options: OutputOptions & { ownSecret?: boolean }): Promise<void> {
+  const given = options.ownSecret ? await readSecret("the app's signing secret") : undefined;
+  const saved = await withTriggers(options, (triggers) => triggers.saveInbound(account, given));
+  const { url, secret, directions } = saved;
+  report(options, saved, `URL:    ${url}${secret ? `\nSecret: ${secret}` : ''}\n\n${directions}`);
+  if (secret)
+    note('If the app makes its own secret, run this again with --own-secret. The URL stays the same.');
+  if (['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname)) {
+    note(
+      'Only this machine can reach that URL. Set public_url in tollgate.toml to an address that the app can.',
+    );
+  }
+}
+
+export async function list(options: OutputOptions): Promise<void> {
+  const all = await withTriggers(options, (triggers) => triggers.listInbound());
+  if (options.json) return printJson(all);
+  printTable(
+    ['ID', 'ACCOUNT', 'URL', 'LAST DELIVERY', 'LAST REFUSAL'],
+    all.map(({ id, account_id, url, last_delivery_at, last_refusal: refusal }) => [
+      id,
+      account_id,
+      url,
+      last_delivery_at ?? 'never',
+      refusal ? `${refusal.at} ${refusal.message}` : '',
+    ]),
+    'No account takes webhooks, so triggers only poll. Change that with: tollgate triggers inbound set ACCOUNT',
+  );
+}
+
+export async function remove(id: string, options: OutputOptions): Promise<void> {
+  const deleted = await withTriggers(options, (triggers) => triggers.deleteInbound(id));
+  report(options, deleted, `Deleted ${id}. Remove the webhook in the app too.`);
+}

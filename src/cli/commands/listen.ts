@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { request } from 'undici';
+import { SECOND } from '../../base/clock.ts';
+import { codeOf } from '../../base/errors.ts';
+import { newSigningSecret, signedHeaders } from '../../base/outbox/signature.ts';
+import { Secret } from '../../base/secret.ts';
+import { ApiError } from '../../client/transport.ts';
+import type { AppEvent, TriggersClient } from '../../client/triggers.ts';
+import { CliError } from '../exit.ts';
+import { interruptibly } from '../interrupts.ts';
+import { note, plain, print } from '../terminal.ts';
+import { clipped, type OutputOptions } from './output.ts';
+import { withTriggers } from './trigger-client.ts';
+
+const DATA_WIDTH = 200;
+const FORWARD_TIMEOUT_MS = 15 * SECOND;
+
+export function listen(
+  name: string | undefined,
+  options: OutputOptions & { forward?: string },
+): Promise<void> {
+  const forward = options.forward === undefined ? undefined : forwarderTo(options.forward);
+  return interruptibly((signal) =>
+    withTriggers(options, async (triggers) => {
+      for await (const event of follow(triggers, await instanceNamed(triggers, name), signal)) {
+        const { timestamp, metadata, data } = event;
+        const summary = `${timestamp}  ${metadata.trigger_slug}  ${clipped(JSON.stringify(data), DATA_WIDTH)}`;
+        print(options.json ? JSON.stringify(event) : plain(summary));
+        await forward?.(event, signal);
+      }
+    }),
+  );
+}
+
+async function instanceNamed(
+  triggers: TriggersClient,
+  name: string | undefined,
+): Promise<string | undefined> {
+  if (name === undefined || name.startsWith('ti_')) return name;
+  const { instance_id } = await triggers.get(name);
+  if (instance_id) return instance_id;
+  throw new CliError(
+    `${name} has a schedule, and so no events to listen to. See its runs with: tollgate triggers show ${name}`,
+  );
+}
+
+/** Goes on where it left off when the connection is cut, as by a restart. */
+async function* follow(
+  triggers: TriggersClient,
+  instanceId: string | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<AppEvent> {
+  let after: string | undefined;
+  while (!signal.aborted) {
+    let wasOpen = false;
+    try {
+      for await (const { position, event } of triggers.streamEvents({ instanceId, after }, signal)) {
+        [after, wasOpen] = [position, true];
+        if (event) yield event;
+        else note('Listening. Stop with Ctrl-C.');
+      }
+    } catch (error) {
+      const isRefusal = error instanceof ApiError && (error.status ?? 500) < 500;
+      if (!signal.aborted && (isRefusal || after === undefined)) throw error;
+    }
+    if (signal.aborted) return;
+    if (wasOpen) note('The connection to Tollgate was cut. Trying again.');
+    await sleep(SECOND);
+  }
+}
+
+/** It posts from this machine, so the URL may be one that the server cannot reach. Each event is tried once. */
+function forwarderTo(url: string): (event: AppEvent, signal: AbortSignal) => Promise<void> {
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new CliError('--forward is not a URL. Give one such as http://localhost:3000/webhook.');
+  }
+  const given = process.env.COMPOSIO_WEBHOOK_SECRET;
+  const secret = given ? new Secret(given) : newSigningSecret('V3');
+  if (!given) note(`Signing with ${secret.reveal()}. To use your own secret, set COMPOSIO_WEBHOOK_SECRET.`);
+
+  return async (event, interrupted) => {
+    const body = JSON.stringify(event);
+    const headers = signedHeaders('V3', [secret], { id: event.id, body }, Date.now());
+    const signal = AbortSignal.any([interrupted, AbortSignal.timeout(FORWARD_TIMEOUT_MS)]);
+    try {
+      const reply = await request(url, { method: 'POST', headers, body, signal });
+      await reply.body.dump();
+      note(`  Forwarded: ${reply.statusCode}`);
+    } catch (error) {
+      note(
+        `  Not forwarded (${signal.aborted ? 'no answer' : codeOf(error)}). Check that the receiver is running.`,
+      );
+    }
+  };
+}

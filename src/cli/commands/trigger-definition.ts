@@ -1,0 +1,113 @@
+import { readFile } from 'node:fs/promises';
+import { dataFolder } from '../../base/data-folder.ts';
+import { codeOf } from '../../base/errors.ts';
+import type { Client } from '../../client/client.ts';
+import type { TriggerChanges } from '../../client/triggers.ts';
+import { CliError } from '../exit.ts';
+import { readEnvironmentFile, saveEnvironment } from '../new-session.ts';
+import { runningServers } from '../running-servers.ts';
+import { note } from '../terminal.ts';
+import type { OutputOptions } from './output.ts';
+import { argumentsFrom } from './tool-arguments.ts';
+import { asArguments, report, withTriggers } from './trigger-client.ts';
+import { sourceOf } from './triggers.ts';
+
+interface Settings extends OutputOptions {
+  account?: string;
+  cron?: string;
+  timezone?: string;
+  prompt?: string;
+  promptFile?: string;
+  file?: string;
+  environment?: string;
+  atOnce?: number;
+  perHour?: number;
+  keep?: number;
+  cap?: number;
+  budget?: number;
+}
+
+export async function create(
+  name: string,
+  words: string[],
+  options: Settings & { on?: string },
+): Promise<void> {
+  const { on, cron, environment, file = 'environment.toml' } = options;
+  if (!on && !cron)
+    throw new CliError('Say when it fires: --on TYPE for an event in an app, or --cron SCHEDULE.');
+  if (!on && words.length > 0) {
+    throw new CliError('A schedule takes no key=value pairs. Put the schedule and the prompt in quotes.');
+  }
+  const { prompt, ...changes } = await changesOf(options);
+  if (prompt === undefined)
+    throw new CliError('Say what the agent is to do, with --prompt or --prompt-file.');
+
+  const trigger = await withTriggers(options, async (triggers, client) => {
+    const config = on && (await argumentsFrom(words, asArguments((await triggers.getType(on)).config)));
+    return triggers.create({
+      ...changes,
+      name,
+      prompt,
+      environment_id: environment ?? (await savedEnvironment(client, file)),
+      ...(config
+        ? { trigger_slug: on, trigger_config: { ...config } }
+        : { timezone: changes.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone }),
+    });
+  });
+  const next = trigger.next_tick_at ? ` It first fires at ${trigger.next_tick_at}.` : '';
+  report(options, trigger, `Created ${trigger.name}, on ${sourceOf(trigger)}.${next}`);
+  if (!process.env.TOLLGATE_URL && (await runningServers(dataFolder(options.dataDir))).length === 0) {
+    note('No server is running, so it starts no runs yet. Start one with: tollgate serve');
+  }
+}
+
+export async function update(name: string, options: Settings): Promise<void> {
+  const { environment, file } = options;
+  const changes = await changesOf(options);
+  if (!environment && !file && Object.values(changes).every((value) => value === undefined)) {
+    throw new CliError('Nothing to change. See what can be with: tollgate triggers update --help');
+  }
+  const trigger = await withTriggers(options, async (triggers, client) =>
+    triggers.update(name, {
+      ...changes,
+      environment_id: file ? await savedEnvironment(client, file) : environment,
+    }),
+  );
+  report(options, trigger, `Updated ${trigger.name}.`);
+}
+
+async function changesOf({
+  account,
+  cron,
+  timezone,
+  prompt,
+  promptFile,
+  ...limits
+}: Settings): Promise<TriggerChanges> {
+  return {
+    account,
+    cron,
+    timezone,
+    prompt: promptFile === undefined ? prompt : await readPrompt(promptFile),
+    max_concurrent_runs: limits.atOnce,
+    max_runs_per_hour: limits.perHour,
+    keep_session_minutes: limits.keep,
+    tool_call_cap: limits.cap,
+    budget_usd: limits.budget,
+  };
+}
+
+async function readPrompt(path: string): Promise<string> {
+  const bytes = await readFile(path).catch((error) => {
+    throw new CliError(`${path} cannot be read (${codeOf(error)}). Check --prompt-file.`);
+  });
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new CliError(`${path} is not UTF-8. Save it again with UTF-8 as its encoding.`);
+  }
+}
+
+async function savedEnvironment(client: Client, path: string): Promise<string> {
+  return (await saveEnvironment(client, await readEnvironmentFile(path), path)).id;
+}

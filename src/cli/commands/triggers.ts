@@ -1,0 +1,83 @@
+import type { Firing, Trigger } from '../../client/triggers.ts';
+import { CliError } from '../exit.ts';
+import { plain, print, printTable, styled } from '../terminal.ts';
+import { clipped, type OutputOptions, printJson } from './output.ts';
+import { argumentsFrom } from './tool-arguments.ts';
+import { asArguments, report, withTriggers } from './trigger-client.ts';
+
+const PROMPT_WIDTH = 100;
+
+export function sourceOf({ trigger_slug, trigger_config, cron, timezone }: Trigger): string {
+  if (cron) return `${cron} (${timezone})`;
+  return [
+    trigger_slug,
+    ...Object.entries(trigger_config ?? {}).map(([key, value]) => `${key}=${value}`),
+  ].join(' ');
+}
+
+export async function list(options: OutputOptions): Promise<void> {
+  const all = await withTriggers(options, (triggers) => triggers.list());
+  if (options.json) return printJson(all);
+  printTable(
+    ['NAME', 'STATUS', 'FIRES ON', 'ERROR'],
+    all.map((trigger) => [trigger.name, trigger.status, sourceOf(trigger), trigger.error?.code ?? '']),
+    'No triggers yet. See how to make one with: tollgate triggers --help',
+  );
+}
+
+export async function show(name: string, options: OutputOptions & { limit: number }): Promise<void> {
+  const [trigger, firings] = await withTriggers(options, (triggers) =>
+    Promise.all([triggers.get(name), triggers.listFirings(name, options.limit)]),
+  );
+  if (options.json) return printJson({ ...trigger, firings });
+  const facts = {
+    'Fires on': sourceOf(trigger),
+    Account: trigger.account_id,
+    'Last poll': trigger.last_polled_at,
+    'Next tick': trigger.status === 'active' && trigger.next_tick_at,
+    Environment: trigger.environment_id,
+    Prompt: clipped(trigger.prompt, PROMPT_WIDTH),
+    Limits: `${trigger.max_concurrent_runs} at once, ${trigger.max_runs_per_hour} an hour`,
+    Error: trigger.error?.message,
+  };
+  print(`${styled('bold', trigger.name)} (${trigger.id}, ${trigger.status})`);
+  for (const [label, value] of Object.entries(facts)) if (value) print(plain(`${label.padEnd(12)} ${value}`));
+  print();
+  printTable(
+    ['FIRING', 'AT', 'STATUS', 'SESSION'],
+    firings.map(rowOf),
+    'It has not fired in the last 30 days.',
+  );
+}
+
+function rowOf({ id, created_at, status, run_status, session_id, error }: Firing): string[] {
+  return [id, created_at, run_status ?? status, session_id ?? error?.message ?? ''];
+}
+
+export async function fire(
+  name: string,
+  words: string[],
+  options: OutputOptions & { again?: string },
+): Promise<void> {
+  const firing = await withTriggers(options, async (triggers) => {
+    const { trigger_slug } = await triggers.get(name);
+    if (trigger_slug && words.length === 0 && !options.again) {
+      throw new CliError(
+        `Give an event as key=value pairs, or --again with a firing's id. See its fields with: tollgate triggers types ${trigger_slug}`,
+      );
+    }
+    const fields = asArguments(trigger_slug ? (await triggers.getType(trigger_slug)).payload : {});
+    const data = words.length > 0 ? { ...(await argumentsFrom(words, fields)) } : undefined;
+    return triggers.fire(name, { data, firing_id: options.again });
+  });
+  report(options, firing, `Queued ${firing.id}. Follow it with: tollgate triggers show ${name}`);
+}
+
+export async function act(action: 'pause' | 'resume', name: string, options: OutputOptions): Promise<void> {
+  const trigger = await withTriggers(options, (triggers) => triggers.act(name, action));
+  report(options, trigger, `${trigger.name} is ${trigger.status}.`);
+}
+
+export async function remove(name: string, options: OutputOptions): Promise<void> {
+  report(options, await withTriggers(options, (triggers) => triggers.delete(name)), `Deleted ${name}.`);
+}
