@@ -19,7 +19,7 @@ function userOf({ url, key }, env) {
 }
 
 test("a person makes a trigger on an app's event, forwards its events and reads its history", async () => {
-  const { tollgate, account } = await startWithGitHub();
+  const { tollgate } = await startWithGitHub();
   const user = userOf(tollgate, { COMPOSIO_WEBHOOK_SECRET: 'the secret' });
   const type = 'GITHUB_ISSUE_ADDED_EVENT';
   expect(await user.output('triggers', 'types', type)).toMatch(/^repo +string +yes.*^title +string/ms);
@@ -28,7 +28,7 @@ test("a person makes a trigger on an app's event, forwards its events and reads 
     trigger_config: { repo: 'shop', interval: 5 },
     max_concurrent_runs: 2,
   });
-  const inbound = await user.json('triggers', 'inbound', 'set', account.account_id);
+  const inbound = await user.json('triggers', 'inbound', 'set', 'github');
   await announceIssue(tollgate, inbound, issueNumbered(1));
 
   const app = await startHost();

@@ -1,3 +1,5 @@
+import type { Client } from '../../client/client.ts';
+import { CliError } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
 import { note, printTable } from '../terminal.ts';
 import { type OutputOptions, printJson } from './output.ts';
@@ -5,7 +7,9 @@ import { report, withTriggers } from './trigger-client.ts';
 
 export async function set(account: string, options: OutputOptions & { ownSecret?: boolean }): Promise<void> {
   const given = options.ownSecret ? await readSecret("the app's signing secret") : undefined;
-  const saved = await withTriggers(options, (triggers) => triggers.saveInbound(account, given));
+  const saved = await withTriggers(options, async (triggers, client) =>
+    triggers.saveInbound(await accountId(client, account), given),
+  );
   const { url, secret, directions } = saved;
   report(options, saved, `URL:    ${url}${secret ? `\nSecret: ${secret}` : ''}\n\n${directions}`);
   if (secret)
@@ -15,6 +19,15 @@ export async function set(account: string, options: OutputOptions & { ownSecret?
       'Only this machine can reach that URL. Set public_url in tollgate.toml to an address that the app can.',
     );
   }
+}
+
+/** Anything but an alias or an app's slug is taken for an id, which may be that of another user's account. */
+async function accountId(client: Client, name: string): Promise<string> {
+  const ids = (await client.listAccounts())
+    .filter(({ alias, toolkit, status }) => status === 'ACTIVE' && [alias, toolkit].includes(name))
+    .map(({ account_id }) => account_id);
+  if (ids.length > 1) throw new CliError(`Several accounts match "${name}". Give one of: ${ids.join(', ')}.`);
+  return ids[0] ?? name;
 }
 
 export async function list(options: OutputOptions): Promise<void> {

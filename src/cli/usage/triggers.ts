@@ -111,7 +111,11 @@ function addTriggerCommands(triggers: Command): void {
 }
 
 function addInboundCommands(inbound: Command): void {
-  withJson(inbound, 'set <account-id>', "get the account's URL, and give it a new secret")
+  withJson(
+    inbound,
+    'set <account>',
+    'get the URL of an account (by app, alias or id), and give it a new secret',
+  )
     .option('--own-secret', 'ask for the secret that the app shows, as Slack and Linear do, and make none')
     .action(async (account, options) => (await load.inbound()).set(account, options));
   withJson(inbound, 'list', 'list the URLs, with their last delivery and refusal').action(async (options) =>
