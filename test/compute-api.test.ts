@@ -1,10 +1,9 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { agentOf, deploy, makeModel, readTable, TEXT_ENGINE, volumesOf } from './support/compute.ts';
+import { agentOf, configWith, deploy, makeModel, readTable, volumesOf } from './support/compute.ts';
 import { startTollgate } from './support/server.ts';
 
 const COMPUTE_PATH = /^\/v1\/(me$|gpu|cost|regions|datasets|training_jobs|models|deployments)/;
-const config = { compute: { engines: { text: TEXT_ENGINE } } };
 
 async function computeOperations(tollgate) {
   const { paths } = await tollgate.get('/openapi.json');
@@ -77,7 +76,7 @@ describe('a dataset', () => {
 });
 
 test("another workspace's ids and names are 404 on every route, and its lists are empty", async () => {
-  const tollgate = await startTollgate({ config });
+  const tollgate = await startTollgate({ config: configWith({}, { running_deployments: 0 }) });
   const model = await tollgate.get(`/v1/models/${await makeModel(tollgate, 'a')}`);
   const ids = {
     models: [model.id, model.name],
@@ -133,7 +132,7 @@ describe('the MCP server', () => {
   });
 
   test('gives the answers and the errors that REST gives', async () => {
-    const tollgate = await startTollgate({ config });
+    const tollgate = await startTollgate({ config: configWith() });
     const agent = await agentOf(tollgate);
     const { call } = await connect(agent);
     const dataset = (await call('create_dataset', { name: 'a', rows: [{ b: 1 }] })).body;
@@ -158,6 +157,8 @@ describe('the MCP server', () => {
       ['list_datasets', {}, 'GET', '/v1/datasets', 200],
       ['get_training_job', { id }, 'GET', `/v1/training_jobs/${id}`, 200],
       ['estimate_cost', { duration_minutes: 30 }, 'GET', '/v1/cost/estimate?duration_minutes=30', 200],
+      ['estimate_cost', { duration_minutes: null }, 'GET', '/v1/cost/estimate', 200],
+      ['get_training_job_logs', { id, tail: null }, 'GET', `/v1/training_jobs/${id}/logs?follow=false`, 200],
       ['estimate_cost', { gpu_typ: 'cpu' }, 'GET', '/v1/cost/estimate?gpu_typ=cpu', 400],
       ['get_model', { id: 'none' }, 'GET', '/v1/models/none', 404],
       ['wake_deployment', { id: 'bot' }, 'POST', '/v1/deployments/bot/wake', 402],

@@ -4,19 +4,17 @@ import {
   agentOf,
   answerIn,
   chargesFor,
+  configWith,
   deploy,
-  MICRO_A_MS,
+  FOREVER,
   makeModel,
+  readTable,
   startJob,
-  TEXT_ENGINE,
   volumesOf,
 } from './support/compute.ts';
 import { startHost } from './support/hosts.ts';
 import { manualClock, startTollgate } from './support/server.ts';
 
-const configWith = (engine, compute) => ({
-  compute: { ...MICRO_A_MS, ...compute, engines: { text: { ...TEXT_ENGINE, ...engine } } },
-});
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
 test('a deployment answers, parks when idle, wakes on a call, and costs nothing while it rests', async () => {
@@ -116,12 +114,27 @@ test('a deployment that could not start is refused with the cause', async () => 
     [{ name: '--help' }, /name must be up to 64 letters/],
     [{ model: 'none' }, /404.*no model/],
     [{}, /model_file is needed.*a.txt and b c.txt/],
-    [{ model_file: '../a.txt' }, /is not a file of the model/],
+    [{ model_file: 'c.txt' }, /is not a file of the model/],
   ]) {
     await expect(deploy(tollgate, model_id, change)).rejects.toThrow(message);
   }
-  const bot = await deploy(tollgate, model_id, { model_file: 'b c.txt' });
+  const bot = await deploy(tollgate, model_id, { model_file: './b c.txt' });
   expect(answerIn(await bot.say('hello'))).toBe('two');
+});
+
+test('a model with more files than it lists serves only its own, and a full queue takes no wake', async () => {
+  const tollgate = await startTollgate({ config: configWith({}, { running_deployments: 0, queued: 1 }) });
+  const job = await startJob(tollgate, 'cd $VERI_OUTPUT_DIR; touch {1..100} z.txt');
+  const { model_id } = await job.ended();
+  const serve = (name, model_file) => deploy(tollgate, model_id, { name, model_file });
+  await expect(serve('a')).rejects.toThrow('model_file is needed');
+  await expect(serve('a', '../proc/self/environ')).rejects.toThrow('must be a path inside the model');
+
+  const stopped = await serve('a', 'z.txt');
+  await stopped.act('stop');
+  await serve('b', 'z.txt');
+  await expect(stopped.act('wake')).rejects.toThrow(/429.*compute.queued/);
+  expect((await (await startJob(tollgate, 'true')).ended()).status).toBe('completed');
 });
 
 test('a session that wakes a deployment gives it no more network than it has, and needs budget to', async () => {
@@ -160,24 +173,29 @@ test('a session that wakes a deployment gives it no more network than it has, an
   expect(host.requests).toHaveLength(1);
 });
 
-test('a call is relayed to the server that holds the deployment, and another takes over when that stops', async () => {
-  const front = await startTollgate({ config: configWith({}, { running_deployments: 0 }) });
-  const startWorker = (variables) =>
-    startTollgate({ dataDir: front.dataDir, config: configWith(), variables });
-  const bot = await deploy(front, await makeModel(front, 'a'), { scale_to_zero_window_seconds: null });
-  const hidden = await startWorker();
-  await bot.until('serving');
-  expect((await bot.say('hello')).body.error.message).toContain('TOLLGATE_PEER_URL');
-  await hidden.close();
-  expect((await bot.get()).status).toBe('queued');
-
-  // The worker's port is known only once it listens, so its address is that of a relay.
-  const relay = await startHost(undefined, async ({ url, headers, body }, response) => {
-    const reply = await worker.as().call('POST', url, body, { authorization: headers.authorization });
-    response.writeHead(reply.status).end(JSON.stringify(reply.body));
+test('once the credit is spent, a running job may finish, and nothing else runs on', async () => {
+  const clock = manualClock();
+  const tollgate = await startTollgate({
+    clock,
+    config: { ...configWith({}, { running_jobs: 1 }), pricing: { require_credit: true } },
   });
-  const worker = await startWorker({ TOLLGATE_PEER_URL: `http://${relay.address}` });
-  expect(answerIn(await bot.say('hello'))).toBe('a');
-  await front.delete(bot.path);
-  expect((await worker.get('/v1/deployments')).data).toEqual([]);
+  const addCredit = (amount_usd) => tollgate.post('/v1/billing/credits', { amount_usd });
+  await addCredit(0.01);
+  const bot = await deploy(tollgate, await makeModel(tollgate, 'a'), { scale_to_zero_window_seconds: null });
+  const running = await startJob(tollgate, FOREVER);
+  const queued = await startJob(tollgate, FOREVER, { env: { TOKEN: 'private' } });
+  await Promise.all([bot.until('serving'), running.untilLogged('started')]);
+
+  clock.advance(10 * MINUTE);
+  await expect.poll(() => chargesFor(tollgate, bot.id)).toEqual([10 * MINUTE]);
+  clock.advance(5 * SECOND);
+  expect((await bot.until('failed')).failure_code).toBe('insufficient_credits');
+  await expect(bot.act('wake')).rejects.toThrow(/402.*insufficient_credits/);
+  expect((await running.get()).status).toBe('running');
+  await running.act('cancel');
+  expect(await queued.ended()).toMatchObject({ failure_code: 'insufficient_credits', cost_usd: 0 });
+  expect([await queued.log(), await readTable(tollgate, 'job_scripts')]).toEqual(['', []]);
+
+  await addCredit(10);
+  expect((await bot.act('wake')).status).toBe('queued');
 });

@@ -1,15 +1,22 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { HOUR, MINUTE } from '../src/base/clock.ts';
+import { DAY, HOUR, MINUTE } from '../src/base/clock.ts';
 import { openSqlite } from '../src/base/database/sqlite.ts';
 import { processesWith } from './support/cli.ts';
-import { agentOf, chargesFor, MICRO_A_MS, readTable, startJob, volumesOf } from './support/compute.ts';
+import {
+  agentOf,
+  chargesFor,
+  FOREVER,
+  MICRO_A_MS,
+  readTable,
+  startJob,
+  volumesOf,
+} from './support/compute.ts';
 import { startHost } from './support/hosts.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { manualClock, startTollgate } from './support/server.ts';
-
-const FOREVER = 'echo started; sleep 1000';
 
 test('a script reads its dataset, and what it writes becomes a model that outlives both', async () => {
   const tollgate = await startTollgate();
@@ -18,7 +25,9 @@ test('a script reads its dataset, and what it writes becomes a model that outliv
     files: {
       'bin/train.sh': `#!/bin/sh
         echo "$EPOCHS epochs"; echo a warning >&2; touch "$VERI_DATA_DIR/x" 2>/dev/null || echo read-only
-        cd "$VERI_OUTPUT_DIR"; mkdir in; cp "$VERI_DATA_DIR/data.jsonl" in/seen; ln -s /etc/passwd link; chmod 0 in`,
+        cd "$VERI_OUTPUT_DIR"; mkdir in; cp "$VERI_DATA_DIR/data.jsonl" in/seen; chmod u+s in/seen; mkfifo pipe
+        ln -s /etc/passwd link; ln -s ../../proc in/out; ln -s /proc "$(printf '\\377')"
+        ln -s .. in/top; ln -s in/top/.. chain; ln -s "$PWD/in/seen" latest; chmod 0 in`,
     },
     env: { EPOCHS: 3 },
     dataset_id: 'sums',
@@ -31,7 +40,7 @@ test('a script reads its dataset, and what it writes becomes a model that outliv
     dataset_id: dataset.id,
     failure_code: null,
   });
-  expect(await job.log()).toBe('3 epochs\na warning\nread-only\n');
+  expect(await job.log()).toMatch(/^3 epochs\na warning\nread-only\n\[tollgate\] Links out .*in\/out.*\n$/);
   expect(await tollgate.get('/v1/models/adder')).toMatchObject({
     id: model_id,
     training_job_id: job.id,
@@ -40,9 +49,17 @@ test('a script reads its dataset, and what it writes becomes a model that outliv
   expect((await tollgate.call('POST', `${job.path}/cancel`)).body.error.code).toBe('wrong_status');
 
   await tollgate.delete(`/v1/datasets/${dataset.id}`);
-  const archive = String(await tollgate.get(`/v1/models/${model_id}/download`));
-  expect(archive).toContain('{"n":2}\n{"n":40}\n');
-  expect(archive).not.toContain('root:');
+  const archive = await tollgate.get(`/v1/models/${model_id}/download`);
+  expect(String(archive)).toContain('{"n":2}\n{"n":40}\n');
+  const entries = execFileSync('tar', ['-tv'], { input: archive, encoding: 'utf8' });
+  expect(entries.match(/\.\/.+/g).sort()).toEqual([
+    './chain -> in',
+    './in/',
+    './in/seen',
+    './in/top -> ..',
+    './latest -> in/seen',
+  ]);
+  expect(entries).not.toMatch(/^-..[sS]/m);
   expect(volumesOf(tollgate)).toEqual([model_id]);
   await tollgate.delete(`/v1/models/${model_id}`);
   expect(volumesOf(tollgate)).toEqual([]);
@@ -148,8 +165,9 @@ describe('a log', () => {
     expect(rest).toMatch(/event: done\ndata: {"status":"cancelled"}\n\n$/);
   });
 
-  test('comes in bounded pages, and past its limit keeps its end', async () => {
-    const tollgate = await startTollgate({ config: { compute: { log_chars: 100_000 } } });
+  test('comes in bounded pages, and past its limit or its age keeps its end', async () => {
+    const clock = manualClock();
+    const tollgate = await startTollgate({ clock, config: { compute: { log_chars: 100_000 } } });
     const job = await startJob(tollgate, 'seq 40000; touch $VERI_OUTPUT_DIR/a');
     await job.ended();
     let whole = '';
@@ -166,6 +184,10 @@ describe('a log', () => {
     expect(kept.length).toBeGreaterThanOrEqual(100_000);
     expect(kept.length).toBeLessThanOrEqual(102_000);
     expect((await tollgate.get(`${job.path}/logs?follow=false&tail=6`)).text).toBe('40000\n');
+
+    clock.advance(31 * DAY);
+    await expect.poll(job.log).toMatch(/^\[tollgate\] \d+ characters were dropped.*\n[\d\n]{0,1999}\n$/);
+    expect(await job.log()).toContain('40000');
   });
 });
 
@@ -203,19 +225,6 @@ test('a job reaches only the hosts that the operator and its session both allow,
   expect(logs[0]).toContain('operator.example.com may not be reached from here. Add it to network.allow');
   expect(logs[0]).toContain('session.example.org may not be reached from here. Add it to compute.allow');
   expect((await tollgate.get(jobs[0].path)).session_id).toBe(named.session.id);
-});
-
-test('servers on one database share the queue, and a job that its server left reads failed', async () => {
-  const front = await startTollgate({ config: { compute: { running_jobs: 0 } } });
-  const [cancelled, cutOff] = [await startJob(front, FOREVER), await startJob(front, FOREVER)];
-  const worker = await startTollgate({ dataDir: front.dataDir });
-  await Promise.all([cancelled.untilLogged('started'), cutOff.untilLogged('started')]);
-  await cancelled.act('cancel');
-  expect((await cancelled.ended()).status).toBe('cancelled');
-  expect((await cutOff.get()).status).toBe('running');
-  await worker.close();
-  expect(await cutOff.get()).toMatchObject({ status: 'failed', failure_code: 'server_stopped' });
-  expect(volumesOf(front)).toEqual([]);
 });
 
 // No real GPU is to be had in CI. The device numbers are ones that no machine has.

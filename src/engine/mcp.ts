@@ -70,7 +70,7 @@ export function mcpRoutes(engine: Engine): Route[] {
 }
 
 /** MCP requires it, against DNS rebinding. Only a browser sends an Origin. */
-function refuseForeignPages(origin: string | null, publicUrl: string): void {
+export function refuseForeignPages(origin: string | null, publicUrl: string): void {
   const host = URL.parse(origin ?? publicUrl)?.hostname ?? '';
   if ([new URL(publicUrl).hostname, 'localhost', '127.0.0.1', '[::1]'].includes(host)) return;
   throw new TollgateError(

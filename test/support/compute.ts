@@ -29,7 +29,13 @@ require('http').createServer(async (request, response) => {
   response.end(JSON.stringify({ model, choices: [{ message: { content: answer } }] }));
 }).listen(port, '127.0.0.1', () => console.log('listening'));`;
 
-export const TEXT_ENGINE = { command: ['node', '-e', SERVER, '{model_file}', '{port}'], model_file: '*.txt' };
+const TEXT_ENGINE = { command: ['node', '-e', SERVER, '{model_file}', '{port}'], model_file: '*.txt' };
+
+export const configWith = (engine, compute) => ({
+  compute: { ...MICRO_A_MS, ...compute, engines: { text: { ...TEXT_ENGINE, ...engine } } },
+});
+
+export const FOREVER = 'echo started; sleep 1000';
 
 function handleOf(api, path, created) {
   const get = () => api.get(path);

@@ -14,9 +14,17 @@ export interface Compute {
   engines: Map<string, LiveEngine>;
   /** The latest pass over the queue. Passes take turns. */
   dispatching: Promise<void>;
+  logsCutAt: number;
   isStopping: boolean;
 }
 
 export function createCompute(settings: ComputeSettings): Compute {
-  return { settings, held: new Map(), engines: new Map(), dispatching: Promise.resolve(), isStopping: false };
+  return {
+    settings,
+    held: new Map(),
+    engines: new Map(),
+    dispatching: Promise.resolve(),
+    logsCutAt: 0,
+    isStopping: false,
+  };
 }

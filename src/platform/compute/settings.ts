@@ -1,13 +1,12 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
 import { usdAmount } from '../../base/money.ts';
 import { displayName } from '../../base/wire.ts';
-import { commandSchema } from '../environments/config.ts';
+import { allowedHost, commandSchema } from '../environments/config.ts';
 import { variableName } from '../secrets/secrets.ts';
 
 const count = z.int().positive();
-const hosts = z.array(z.string().refine((text) => text === '*' || isHostPattern(text), HOST_PATTERN_HELP));
+const hosts = z.array(allowedHost);
 const folders = z.array(z.string().refine(isAbsolute, 'must be an absolute path.'));
 const urlPath = z.string().regex(/^\/[!-~]*$/, 'must be a path such as "/health".');
 
@@ -65,10 +64,12 @@ export const computeSchema = z.strictObject({
   /** These two are for each server. With 0, it leaves that work to the others. */
   running_jobs: z.int().min(0).default(2),
   running_deployments: z.int().min(0).default(4),
-  /** For each workspace. */
+  /** For each workspace, and for jobs and deployments apart. */
   queued: count.default(100),
   job_minutes: z.number().positive().default(1440),
   log_chars: count.default(10_000_000),
+  /** After this long at rest, a log is cut to its last lines. */
+  log_days: z.number().positive().default(30),
   memory_bytes: count.optional(),
   processes: count.optional(),
   /** These two are for jobs. Each engine has its own. */

@@ -1,6 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
+import { DAY, HOUR } from '../../base/clock.ts';
 import type { Platform } from '../platform.ts';
-import { discardVolume } from './volumes.ts';
+import { discardVolume, disownVolume } from './volumes.ts';
 import { release } from './workloads/hold.ts';
+import { dropLogUpTo } from './workloads/log-writer.ts';
 import { dispatch } from './workloads/queue.ts';
 import { changeWorkload, topicOf } from './workloads/store.ts';
 
@@ -9,6 +12,7 @@ export async function computeUpkeep(platform: Platform, stopping: AbortSignal): 
   await recoverLostWork(platform);
   await dispatch(platform);
   await deleteLostVolumes(platform, stopping);
+  if (platform.isLasting) await cutOldLogs(platform, stopping);
 }
 
 /** Closes the books on work whose server died. Its sandbox died too, and its unmetered time is not charged. */
@@ -38,7 +42,30 @@ async function deleteLostVolumes(platform: Platform, stopping: AbortSignal): Pro
   if (volumes.length === 0) return;
   const living = await livingInstances(platform);
   for (const { id, instance_id } of volumes) {
-    if (!living.has(instance_id) && !stopping.aborted) await discardVolume(platform, id);
+    if (living.has(instance_id) || stopping.aborted) continue;
+    // Its server may only have been silent, and must not make a dataset or a model of it now.
+    await disownVolume(platform.db, id);
+    await discardVolume(platform, id);
+  }
+}
+
+/** Jobs are never deleted, so their logs would fill the database. The last piece stays: it says how the work ended. */
+async function cutOldLogs({ db, clock, compute }: Platform, stopping: AbortSignal): Promise<void> {
+  if (clock.now() - compute.logsCutAt < HOUR) return;
+  compute.logsCutAt = clock.now();
+  const cutoff = clock.now() - Math.round(compute.settings.log_days * DAY);
+  const logs = await db
+    .selectFrom('workload_logs')
+    .select(({ fn }) => ['workload_id', fn.max('position').as('end')])
+    .where('workload_id', 'in', db.selectFrom('workloads').select('id').where('ended_at', '<', cutoff))
+    .groupBy('workload_id')
+    .having(({ fn }) => fn.countAll(), '>', 1)
+    .execute();
+  for (const { workload_id, end } of logs) {
+    if (stopping.aborted) return;
+    await dropLogUpTo(db, workload_id, Number(end) - 1);
+    // SQLite answers without yielding, and requests must get their turn.
+    await setImmediate();
   }
 }
 

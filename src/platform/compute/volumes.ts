@@ -5,15 +5,23 @@ import type { Platform } from '../platform.ts';
 
 const MOUNT = '/volume';
 
+/** How much is kept of the errors of a command in a volume. */
+export const COMPLAINT_BYTES = 500;
+
 /** Recorded before it is made, so that no crash can leave a volume that nobody knows of. */
 export async function createLooseVolume({ db, instance, sandboxes }: Platform, id: string): Promise<void> {
   await db.insertInto('loose_volumes').values({ id, instance_id: instance.id }).execute();
   await sandboxes.createVolume(id);
 }
 
-/** Call it in the transaction that gives the volume an owner. */
+/** Call it in the transaction that gives the volume an owner. Throws if a server has begun to delete it. */
 export async function keepVolume(trx: Database, id: string): Promise<void> {
-  await trx.deleteFrom('loose_volumes').where('id', '=', id).returning('id').executeTakeFirstOrThrow();
+  await trx
+    .deleteFrom('loose_volumes')
+    .where('id', '=', id)
+    .where('instance_id', 'is not', null)
+    .returning('id')
+    .executeTakeFirstOrThrow();
 }
 
 /** Deletes a volume unless it was kept. If that fails, upkeep tries again. */
@@ -24,8 +32,13 @@ export async function discardVolume({ db, sandboxes, log }: Platform, id: string
     await db.deleteFrom('loose_volumes').where('id', '=', id).execute();
   } catch (err) {
     log.warn({ err, volume: id }, 'could not delete a volume yet');
-    await db.updateTable('loose_volumes').set({ instance_id: null }).where('id', '=', id).execute();
+    await disownVolume(db, id);
   }
+}
+
+/** Leaves a loose volume to the upkeep of any server. */
+export async function disownVolume(db: Database, id: string): Promise<void> {
+  await db.updateTable('loose_volumes').set({ instance_id: null }).where('id', '=', id).execute();
 }
 
 /** A job may have planted links in a volume, so whatever reads or writes one runs in a sandbox that has nothing else. */

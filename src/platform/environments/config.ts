@@ -8,7 +8,7 @@ import { toolsSchema } from './tools.ts';
 import { FIXED_VARIABLES } from './variables.ts';
 
 /** Text that goes to a process as an argument or a variable, within what Linux takes for one. */
-const processText = z
+export const processText = z
   .string()
   .max(32_000)
   .refine((text) => !text.includes('\0'), 'must not hold a NUL character.');
@@ -37,7 +37,9 @@ const rules = z
   )
   .max(500);
 
-const allowedHost = z.string().refine((text) => text === '*' || isHostPattern(text), HOST_PATTERN_HELP);
+export const allowedHost = z
+  .string()
+  .refine((text) => text === '*' || isHostPattern(text), HOST_PATTERN_HELP);
 
 /** environment.toml. */
 export const environmentConfigSchema = z

@@ -8,7 +8,7 @@ import { newId } from '../../../base/ids.ts';
 import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
 import type { Platform } from '../../platform.ts';
-import { createLooseVolume, discardVolume, inVolume } from '../volumes.ts';
+import { COMPLAINT_BYTES, createLooseVolume, discardVolume, inVolume } from '../volumes.ts';
 import { JsonlReader } from './jsonl.ts';
 import { addArtifact } from './store.ts';
 import type { Upload } from './upload.ts';
@@ -16,7 +16,6 @@ import type { Upload } from './upload.ts';
 export const DATA_FILE = 'data.jsonl';
 
 const WRITE = ['sh', '-c', `cat >${DATA_FILE} && sync ${DATA_FILE} .`];
-const COMPLAINT_BYTES = 500;
 
 export const datasetSchema = z
   .object({

@@ -7,7 +7,8 @@ import type { Platform } from '../../platform.ts';
 import { presentModel } from '../artifacts/models.ts';
 import { getArtifact, lockArtifact } from '../artifacts/store.ts';
 import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
-import { admit, enqueue, hostsOf } from '../workloads/launch.ts';
+import { innerPath } from '../paths.ts';
+import { admit, enqueue, hostsOf, requireRoom } from '../workloads/launch.ts';
 import { dispatch } from '../workloads/queue.ts';
 import { changeWorkload, findWorkload, topicOf } from '../workloads/store.ts';
 import type { DeploymentSpec } from '../workloads/wire.ts';
@@ -23,10 +24,7 @@ export const newDeploymentSchema = z.strictObject({
     .describe('Unique in the workspace. Letters, digits, ".", "_" and "-"'),
   model: z.string().describe("A model's id or name"),
   engine: z.string(),
-  model_file: z
-    .string()
-    .max(1000)
-    .regex(/^[^\0]+$/)
+  model_file: innerPath('must be a path inside the model, such as "model.gguf".')
     .optional()
     .describe('Which file to serve, if several fit'),
   gpu: hardwareSchema.nullish(),
@@ -78,11 +76,11 @@ export async function wakeDeployment(
 ): Promise<WorkloadRow> {
   const waker_hosts = hostsOf(await admit(platform, caller));
   const queued_at = platform.clock.now();
-  const woken = await changeWorkload(platform, deployment, ({ status }) =>
-    from.includes(status)
-      ? { status: 'queued', queued_at, waker_hosts, failure_code: null, failure_message: null }
-      : undefined,
-  );
+  const woken = await changeWorkload(platform, deployment, async ({ status }, trx) => {
+    if (!from.includes(status)) return undefined;
+    await requireRoom(trx, deployment, platform.compute.settings.queued);
+    return { status: 'queued', queued_at, waker_hosts, failure_code: null, failure_message: null };
+  });
   void dispatch(platform);
   return woken;
 }

@@ -71,12 +71,15 @@ export function chooseModelFile(
     );
   }
   const paths = files.map(({ path }) => path);
+  const isAllListed = paths.length === num_files;
   if (chosen !== undefined) {
-    if (paths.includes(chosen) || num_files > paths.length) return chosen;
+    if (paths.includes(posix.normalize(chosen)) || !isAllListed) return posix.normalize(chosen);
     throw invalidField('model_file', 'is not a file of the model. Read the model to see its files.');
   }
   const [first, second] = paths.filter((path) => posix.matchesGlob(path, pattern));
   if (first === undefined) {
+    if (!isAllListed)
+      throw invalidField('model_file', 'is needed, since the model has too many files to search.');
     throw invalidField(
       'model',
       `has no file that matches ${pattern}, which this engine serves. Choose another model or engine.`,

@@ -6,6 +6,7 @@ import { TollgateError } from '../../../base/errors.ts';
 import { unreachable } from '../../../base/outbound/outbound.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';
+import { keyHeadersOf } from '../access.ts';
 import { getWorkload, topicOf } from '../workloads/store.ts';
 import { wakeDeployment } from './deployments.ts';
 
@@ -65,23 +66,25 @@ async function relay(
   { outbound }: Platform,
   { id, instance_url: origin }: WorkloadRow,
   body: string,
-  { headers, signal }: Request,
+  request: Request,
   peers: Map<string, Dispatcher>,
 ): Promise<Response> {
   const url = URL.parse(`/v1/deployments/${id}/chat/completions`, origin ?? '');
-  if (!url || headers.has(RELAYED)) {
+  if (!url || request.headers.has(RELAYED)) {
     throw unavailable(
       'Another server holds the deployment, and this one cannot reach it. The operator sets TOLLGATE_PEER_URL on each server to its own address.',
     );
   }
   const dispatcher = peers.get(url.origin) ?? outbound.trusting(url);
   peers.set(url.origin, dispatcher);
-  const key = [...headers].filter(([name]) => name === 'authorization' || name === 'x-api-key');
-  const options = { dispatcher, body, signal, headersTimeout: 0, bodyTimeout: 0 };
   const reply = await send(url, {
-    ...options,
+    dispatcher,
+    body,
+    signal: request.signal,
+    headersTimeout: 0,
+    bodyTimeout: 0,
     method: 'POST',
-    headers: { ...Object.fromEntries(key), [RELAYED]: 'true' },
+    headers: { ...keyHeadersOf(request), [RELAYED]: 'true' },
   }).catch((error) => {
     throw unreachable('the server that holds the deployment', error);
   });

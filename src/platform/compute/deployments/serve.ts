@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
+import { requireCredit } from '../../billing/credit.ts';
 import type { Platform } from '../../platform.ts';
 import type { Stay } from '../workloads/hold.ts';
 import { startSandbox } from '../workloads/sandbox.ts';
@@ -45,12 +46,13 @@ export async function serve(platform: Platform, stay: Stay): Promise<void> {
 
 /** Keeps the status true to the engine's health. Returns why it should end, or nothing once it is `over`. */
 async function tend(
-  { clock, compute }: Platform,
+  platform: Platform,
   stay: Stay,
   engine: LiveEngine,
   patienceMinutes: number,
   over: AbortSignal,
 ): Promise<Update | undefined> {
+  const { clock, compute } = platform;
   const { scale_to_zero_window_seconds: window }: DeploymentSpec = JSON.parse(stay.workload.spec);
   let status = stay.workload.status;
   let checkedAt = clock.now();
@@ -64,6 +66,8 @@ async function tend(
     if (window !== null && engine.idleMs >= window * SECOND) return { status: 'scaled_to_zero' };
     if (status !== 'provisioning' && clock.now() - checkedAt < CHECK_MS) continue;
     checkedAt = clock.now();
+    // A job may finish without credit, but a deployment never finishes.
+    await requireCredit(platform, stay.workload.workspace_id);
     const isHealthy = await engine.isHealthy(over);
     if (over.aborted) break;
     misses = isHealthy ? 0 : misses + 1;

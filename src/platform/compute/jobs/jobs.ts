@@ -69,7 +69,7 @@ export async function createJob(
 
 /** The charge ends now. Whichever server holds the job sees its status, and kills it. */
 export function cancelJob(platform: Platform, job: WorkloadRow): Promise<WorkloadRow> {
-  return changeWorkload(platform, job, async ({ status }, trx) => {
+  return changeWorkload(platform, job, ({ status }) => {
     if (status === 'cancelled') return undefined;
     if (isAtRest({ status })) {
       throw new TollgateError(
@@ -77,7 +77,6 @@ export function cancelJob(platform: Platform, job: WorkloadRow): Promise<Workloa
         `The job has already ${status}, so there is nothing to cancel.`,
       );
     }
-    await trx.deleteFrom('job_scripts').where('job_id', '=', job.id).execute();
     return { status: 'cancelled' };
   });
 }

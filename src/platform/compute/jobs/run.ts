@@ -2,18 +2,18 @@ import { MINUTE } from '../../../base/clock.ts';
 import { capture } from '../../../sandbox/capture.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
 import type { Platform } from '../../platform.ts';
-import { surveyOutput } from '../artifacts/models.ts';
+import { describeModel } from '../artifacts/models.ts';
 import { addArtifact } from '../artifacts/store.ts';
-import { inVolume } from '../volumes.ts';
+import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
 import type { Stay } from '../workloads/hold.ts';
 import { startSandbox } from '../workloads/sandbox.ts';
 import { failure, topicOf } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';
+import { OUTPUT_DIR, sealOutput } from './output.ts';
 import type { Script } from './script.ts';
 
 const DATA_DIR = '/data';
-const OUTPUT_DIR = '/output';
-const COMPLAINT_BYTES = 500;
+const NAMED_LINKS = 5;
 
 const WRITE_FILES = `
 const { mkdirSync, readFileSync, writeFileSync } = require('node:fs');
@@ -77,15 +77,19 @@ async function writeFiles({ sandboxes }: Platform, volume: string, files: Script
 
 async function complete(platform: Platform, { workload, log, update }: Stay, output: string): Promise<void> {
   const completed = { status: 'completed', exit_code: 0 } as const;
-  const contents = await surveyOutput(platform, output, workload.id);
-  if (!contents) {
+  const { files, removedLinks } = await sealOutput(platform, output);
+  if (removedLinks.length > 0) {
+    const named = removedLinks.slice(0, NAMED_LINKS).join(', ');
+    await log.note(`Links out of VERI_OUTPUT_DIR are not kept, such as: ${named}. Copy the files instead.`);
+  }
+  if (files.length === 0) {
     await log.note('The script wrote no file in VERI_OUTPUT_DIR, so there is no model.');
     return update(completed);
   }
   const { output_name }: JobSpec = JSON.parse(workload.spec);
   await update({ ...completed, output_id: output }, (trx) =>
     addArtifact(trx, {
-      ...contents,
+      ...describeModel(workload.id, files),
       id: output,
       workspace_id: workload.workspace_id,
       kind: 'model',

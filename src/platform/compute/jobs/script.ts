@@ -1,26 +1,13 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { processText } from '../../environments/config.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
 import { variableName } from '../../secrets/secrets.ts';
+import { innerPath } from '../paths.ts';
 
 const OWN_VARIABLES = [...Object.keys(FIXED_VARIABLES), 'VERI_DATA_DIR', 'VERI_OUTPUT_DIR'];
 
-const processText = z
-  .string()
-  .max(32_000)
-  .refine((text) => !text.includes('\0'), 'must not hold a NUL character.');
-
-const filePath = z
-  .string()
-  .max(1000)
-  .refine(
-    (path) =>
-      path
-        .replace(/^\.\//, '')
-        .split('/')
-        .every((name) => /^(?!\.\.?$)[^\0]+$/.test(name) && Buffer.byteLength(name) <= 255),
-    'must be a path inside the working folder, such as "train.py" or "lib/data.py".',
-  );
+const filePath = innerPath('must be a path inside the working folder, such as "train.py" or "lib/data.py".');
 
 /** Whether two paths name one file, or one names as a file what the other needs as a folder. */
 function hasClash(files: Record<string, string>): boolean {

@@ -6,7 +6,8 @@ import { validate } from '../../../base/validation.ts';
 import { type JsonSchema, jsonSchemaOf, lazily } from '../../../engine/toolkit/schema.ts';
 import { type Caller, requireKind } from '../../../tenancy/keys.ts';
 import type { Route } from '../../../tenancy/route.ts';
-import type { ToolNotes } from './tools.ts';
+import { keyHeadersOf } from '../access.ts';
+import { type ToolNotes, toolName } from './tools.ts';
 
 /** What the route would have answered over REST. */
 export interface Answer {
@@ -24,7 +25,7 @@ export interface RouteTool {
 /** A route as a tool. The route's parameters, query and body are the tool's arguments, side by side. */
 export function toolOf(route: Route, notes: ToolNotes, limits: Limits): RouteTool {
   const { fixed = {}, summary = route.summary, advice = '', isDestructive = false } = notes;
-  const name = route.name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const name = toolName(route.name);
   const bodySchema = route.body instanceof z.ZodObject ? route.body : notes.body;
   // A route has a query or a body, never both.
   const input = lazily((): z.ZodObject => {
@@ -47,16 +48,15 @@ export function toolOf(route: Route, notes: ToolNotes, limits: Limits): RouteToo
       },
     })),
 
-    async call(caller, args, { url, headers, signal }) {
+    async call(caller, args, outer) {
       if (route.keys !== 'none needed') requireKind(caller, route.keys);
-      const { id, ...given } = validate(input(), args);
+      const { id, ...given } = validate(input(), route.query ? withoutNulls(args) : args);
       const fields = { ...given, ...fixed };
-      const key = [...headers].filter(([header]) => header === 'authorization' || header === 'x-api-key');
-      const request = new Request(url, {
+      const request = new Request(outer.url, {
         method: route.method,
-        headers: key,
+        headers: keyHeadersOf(outer),
         body: notes.body && JSON.stringify(fields),
-        signal,
+        signal: outer.signal,
       });
       const [query, body] = route.query ? [fields, undefined] : [undefined, fields];
       const reply = await route.handle({ caller, params: { id }, query, body, request });
@@ -64,6 +64,11 @@ export function toolOf(route: Route, notes: ToolNotes, limits: Limits): RouteToo
       return { status: reply.status, body: await jsonIn(reply, limits) };
     },
   };
+}
+
+/** Models write null for an argument that they leave out. A query has no null, and would read it as 0. */
+function withoutNulls(args: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
 }
 
 /** Not every client reads JavaScript's regular expressions. The server still checks them. */

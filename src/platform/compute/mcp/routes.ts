@@ -2,6 +2,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Services } from '../../../base/services.ts';
+import { refuseForeignPages } from '../../../engine/mcp.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { type Route, route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
@@ -22,12 +23,7 @@ export function mcpRoutes(services: Services, routes: Route[]): Route[] {
   );
 
   function serve(caller: Caller, request: Request, parsedBody: unknown): Promise<Response> {
-    // MCP requires it, against DNS rebinding. Only a browser sends an Origin.
-    const { hostname } = new URL(services.publicUrl);
-    const origin = URL.parse(request.headers.get('origin') ?? services.publicUrl)?.hostname ?? '';
-    if (![hostname, 'localhost', '127.0.0.1', '[::1]'].includes(origin)) {
-      throw new TollgateError('permission_denied', 'A page of another site may not call this MCP server.');
-    }
+    refuseForeignPages(request.headers.get('origin'), services.publicUrl);
     // A batch of calls would count as one request against the key's rate.
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       throw new TollgateError('invalid_request', 'Send one tools/call in a request.');

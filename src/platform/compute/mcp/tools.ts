@@ -65,3 +65,7 @@ export const TOOLS: Record<string, ToolNotes> = {
   wakeDeployment: { advice: BILLED },
   deleteDeployment: { isDestructive: true },
 };
+
+export function toolName(routeName: string): string {
+  return routeName.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}

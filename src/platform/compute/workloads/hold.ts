@@ -3,6 +3,7 @@ import type { Database } from '../../../base/database/database.ts';
 import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { newId } from '../../../base/ids.ts';
 import { explain } from '../../../base/log.ts';
+import { requireCredit } from '../../billing/credit.ts';
 import type { Platform } from '../../platform.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
 import { createLooseVolume, discardVolume } from '../volumes.ts';
@@ -61,11 +62,14 @@ export async function hold(
     .catch((err) => platform.log.error({ err, workload: workload.id }, 'lost sight of some work'))
     .then(() => stop.abort());
   try {
-    await work(platform, stay).catch(async (error) => {
-      if (stop.signal.aborted) return;
+    // The credit may have run out while it was in the queue.
+    await requireCredit(platform, workload.workspace_id);
+    await work(platform, stay);
+  } catch (error) {
+    if (!stop.signal.aborted) {
       const { code, message } = explain(error, platform.log);
       await stay.update(failure(code, message));
-    });
+    }
   } finally {
     stop.abort();
     await Promise.all([metering, stay.log.flushed()]);

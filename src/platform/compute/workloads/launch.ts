@@ -38,7 +38,7 @@ export async function enqueue(
 ): Promise<WorkloadRow> {
   const now = platform.clock.now();
   const queued = await durably(platform.db, async (trx) => {
-    await requireRoom(trx, workload.workspace_id, platform.compute.settings.queued);
+    await requireRoom(trx, workload, platform.compute.settings.queued);
     const row = await trx
       .insertInto('workloads')
       .values({
@@ -65,11 +65,16 @@ export async function enqueue(
   return queued;
 }
 
-async function requireRoom(trx: Database, workspace_id: string, limit: number): Promise<void> {
+/** Each kind has its own queue, so that waiting jobs never keep a deployment from waking. */
+export async function requireRoom(
+  trx: Database,
+  { workspace_id, kind }: Pick<WorkloadRow, 'workspace_id' | 'kind'>,
+  limit: number,
+): Promise<void> {
   const { waiting } = await trx
     .selectFrom('workloads')
     .select(({ fn }) => fn.countAll().as('waiting'))
-    .where((row) => row.and({ workspace_id, status: 'queued' }))
+    .where((row) => row.and({ workspace_id, kind, status: 'queued' }))
     .executeTakeFirstOrThrow();
   if (Number(waiting) < limit) return;
   throw new TollgateError(

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from '../../../base/database/database.ts';
 import type { Services } from '../../../base/services.ts';
 import { logLength } from './log-reader.ts';
 import { topicOf } from './store.ts';
@@ -71,13 +72,15 @@ export class LogWriter {
     }));
     await db.insertInto('workload_logs').values(pieces).execute();
     this.#length += output.length;
-    if (this.#length > this.#maxChars) {
-      await db
-        .deleteFrom('workload_logs')
-        .where('workload_id', '=', workload_id)
-        .where('position', '<=', this.#length - this.#maxChars)
-        .execute();
-    }
+    if (this.#length > this.#maxChars) await dropLogUpTo(db, workload_id, this.#length - this.#maxChars);
     notifier.notify(topicOf(workload_id));
   }
+}
+
+export async function dropLogUpTo(db: Database, id: string, position: number): Promise<void> {
+  await db
+    .deleteFrom('workload_logs')
+    .where('workload_id', '=', id)
+    .where('position', '<=', position)
+    .execute();
 }

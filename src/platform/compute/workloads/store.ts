@@ -95,6 +95,8 @@ export async function changeWorkload(
       .executeTakeFirstOrThrow();
     if (isActive(before) && (after.status === before.status || !isActive(after)))
       await settle(trx, after, now);
+    // However early a job ends, its variables do not stay.
+    if (isAtRest(after)) await trx.deleteFrom('job_scripts').where('job_id', '=', id).execute();
     if (after.status !== before.status) await announce(trx, after, now);
     return after;
   });

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { newUser, processesWith } from './support/cli.ts';
-import { chargesFor, MICRO_A_MS, readTable, startJob, TEXT_ENGINE, volumesOf } from './support/compute.ts';
+import { newUser, processesWith } from '../support/cli.ts';
+import { chargesFor, configWith, readTable, startJob, volumesOf } from '../support/compute.ts';
 
 test('the commands take a file from dataset to answer, and a killed server loses neither a charge nor a volume', async () => {
   const user = newUser({
     files: {
-      'tollgate.toml': stringify({ compute: { ...MICRO_A_MS, engines: { text: TEXT_ENGINE } } }),
+      'tollgate.toml': stringify(configWith()),
       'facts.jsonl': '\ufeff{"sky":"blue"}\r\n',
       'code/train.sh': 'echo "epoch $EPOCH"; cp $VERI_DATA_DIR/data.jsonl $VERI_OUTPUT_DIR/model.txt',
     },
