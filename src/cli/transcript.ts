@@ -1,4 +1,4 @@
-import type { Session, SessionEvent } from '../client/client.ts';
+import type { Session, SessionEvent } from '../client/index.ts';
 import { counted, dollars, plain, styled } from './terminal.ts';
 
 const LINE_LENGTH = 160;

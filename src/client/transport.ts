@@ -1,9 +1,11 @@
-import type { Readable } from 'node:stream';
+import { addAbortSignal, Readable } from 'node:stream';
+import { type EventSourceMessage, EventSourceParserStream } from 'eventsource-parser/stream';
 import { type Dispatcher, request } from 'undici';
 import { codeOf, type ErrorBody } from '../base/errors.ts';
 import type { List } from '../base/paging.ts';
+import type { Page } from '../engine/api/wire.ts';
 
-type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 /** An error that the server answered with, or the failure to get an answer. */
 export class ApiError extends Error {
@@ -17,6 +19,39 @@ export class ApiError extends Error {
     this.code = code;
     this.status = status;
   }
+}
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+/** Composio's API, which has the catalog and the tool sessions. */
+export const ENGINE = '/api/v3.1';
+
+const PAGE_SIZE = 1000;
+
+export const part = encodeURIComponent;
+
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const text = given.map(([name, value]) => `${name}=${part(String(value))}`).join('&');
+  return text ? `${path}?${text}` : path;
+}
+
+/** The messages of a stream of server-sent events. */
+export async function* messagesOf(body: Readable, signal?: AbortSignal): AsyncGenerator<EventSourceMessage> {
+  try {
+    const bytes = Readable.toWeb(signal ? addAbortSignal(signal, body) : body);
+    yield* bytes.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  } catch {
+    signal?.throwIfAborted();
+    throw connectionCut();
+  }
+}
+
+export function connectionCut(): ApiError {
+  return new ApiError(
+    'server_unreachable',
+    'The connection to Tollgate was cut. Check that it is still serving.',
+  );
 }
 
 export class Transport {
@@ -35,6 +70,16 @@ export class Transport {
       body && { type: 'application/json', content: JSON.stringify(body) },
     );
     return reply.json() as Promise<Reply>;
+  }
+
+  /** Sends a body that is not JSON. */
+  async upload<Reply>(
+    method: Method,
+    path: string,
+    type: string,
+    content: string | Buffer | Readable,
+  ): Promise<Reply> {
+    return (await this.send(method, path, { type, content })).json() as Promise<Reply>;
   }
 
   async send(
@@ -59,6 +104,43 @@ export class Transport {
       error?.message ??
       `${this.#url} answered ${reply.statusCode}, and not as Tollgate does. Check TOLLGATE_URL.`;
     throw new ApiError(error?.code ?? 'unexpected_reply', message, reply.statusCode);
+  }
+
+  /** A list's items, up to `limit`, fetched a page at a time. `cursor` is the field that `after` takes. */
+  async *items<Item>(
+    path: string,
+    { limit, ...query }: Query & { limit?: number | undefined } = {},
+    cursor = 'id',
+  ): AsyncGenerator<Item> {
+    let after = query.after;
+    for (let left = limit ?? Number.POSITIVE_INFINITY; ; ) {
+      const page = withQuery(path, { ...query, limit: Math.min(left, PAGE_SIZE), after });
+      const { data, has_more } = await this.json<List<Item>>('GET', page);
+      yield* data;
+      left -= data.length;
+      if (!has_more || left <= 0) return;
+      after = Object(data.at(-1))[cursor];
+    }
+  }
+
+  /** The whole of a list that is paged in Composio's way. */
+  async engineItems<Item>(path: string, query: Query): Promise<Item[]> {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.json<Page<Item>>(
+        'GET',
+        withQuery(path, { ...query, limit: PAGE_SIZE, cursor }),
+      );
+      items.push(...page.items);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor);
+    return items;
+  }
+
+  /** The workspace's own accounts are those of the user whose id is the workspace's. */
+  async workspaceId(): Promise<string> {
+    return (await this.json<{ workspace: { id: string } }>('GET', '/v1/me')).workspace.id;
   }
 
   async all<Item>(path: string, cursorOf: (item: Item) => string): Promise<Item[]> {

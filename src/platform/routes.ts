@@ -12,6 +12,7 @@ import { secretRoutes } from './secrets/routes.ts';
 import { sessionRoutes } from './sessions/routes.ts';
 import { transcriptRoutes } from './sessions/transcript-routes.ts';
 import { workRoutes } from './sessions/work-routes.ts';
+import { terminalRoutes } from './terminal/routes.ts';
 import { webhookRoutes } from './webhooks/routes.ts';
 
 export function platformRoutes(platform: Platform): Route[] {
@@ -22,6 +23,7 @@ export function platformRoutes(platform: Platform): Route[] {
     ...integrationRoutes(platform),
     ...sessionRoutes(platform),
     ...workRoutes(platform),
+    ...terminalRoutes(platform),
     ...transcriptRoutes(platform),
     ...auditRoutes(platform),
     ...computeRoutes(platform),

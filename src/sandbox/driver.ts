@@ -14,8 +14,15 @@ export interface SandboxLimits {
   processes: number;
 }
 
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
 export interface SandboxSpec {
   command: string[];
+  /** Runs the command on a terminal that is made inside. `stdin` is then its keyboard, and `stdout` its screen. */
+  terminal?: TerminalSize | undefined;
   cwd: string;
   /** The whole environment. Nothing is inherited. */
   env: Record<string, string>;
@@ -50,6 +57,8 @@ export interface SandboxProcess {
    * `upstream_unreachable` if nothing listens there or the sandbox has ended. The stream ends with the sandbox.
    */
   dial(port: number): Promise<Duplex>;
+  /** Does nothing without a terminal. */
+  resize(size: TerminalSize): void;
   /** Asks everything in the sandbox to end, and kills what has not shortly after. */
   stop(): void;
 }

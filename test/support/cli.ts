@@ -32,7 +32,8 @@ export function newUser({ files, hosts = [], env: ownEnv } = {}) {
         output[stream] += chunk;
       });
     }
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {});
+    if (input !== null) child.stdin.end(input);
     const done = once(child, 'close').then(([code]) => ({ code, ...output }));
     onTestFinished(async () => {
       child.kill();

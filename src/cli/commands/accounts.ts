@@ -1,71 +1,121 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Account, Client } from '../../client/client.ts';
+import { MINUTE } from '../../base/clock.ts';
+import type { Account, Tollgate } from '../../client/index.ts';
+import { ENGINE, part } from '../../client/transport.ts';
 import { openInBrowser } from '../browser.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
+import { withProgress } from '../progress.ts';
 import { readPiped, readSecret } from '../prompts.ts';
-import { note, plain, print, printTable } from '../terminal.ts';
+import { note, plain, print } from '../terminal.ts';
+import { type OutputOptions, report, reportList } from './output.ts';
 
 const POLL_MS = 500;
+const LINK_MS = 10 * MINUTE;
 
-interface ConnectOptions extends GlobalOptions {
+interface LinkOptions extends OutputOptions {
+  browser: boolean;
+}
+
+interface ConnectOptions extends LinkOptions {
   alias?: string;
   scope?: string[];
   paste?: boolean;
-  browser: boolean;
 }
 
 export function connect(
   slug: string,
-  { alias, scope: scopes, paste, browser, ...options }: ConnectOptions,
+  { alias, scope: scopes, paste, ...options }: ConnectOptions,
 ): Promise<void> {
-  return withClient(options, async (client) => {
-    const { name, token_directions } = await client.getToolkit(slug);
-    if (paste && process.stdin.isTTY && token_directions) note(token_directions);
-    const token = paste ? await readSecret(`a ${name} token`) : browser && !scopes && (await readPiped());
-    let account = await client.connect(slug, { alias, scopes, ...(token && { token, verify: true }) });
-    if (account.redirect_url) {
+  let name = slug;
+  let token: string | false = false;
+  return report(
+    options,
+    async (client) => {
+      const app = await client.accounts.directions(slug);
+      name = app.name;
+      if (paste && process.stdin.isTTY && app.token_directions) note(app.token_directions);
+      token = paste ? await readSecret(`a ${name} token`) : options.browser && !scopes && (await readPiped());
+      const request = { alias, scopes, ...(token && { token, verify: true }) };
+      const { redirect_url, ...account } = await client.accounts.connect(slug, request);
+      if (!redirect_url) return account;
       note(`Connect ${name} in your browser. The link lasts ten minutes.`);
-      openInBrowser(account.redirect_url, browser);
-      account = { ...account, ...(await untilConnected(client, account.account_id)) };
-    }
-    const { account_id, user_name } = account;
-    print(plain(`Connected ${name}${user_name ? ` as ${user_name}` : ''} (${account_id}).`));
-    if (token && !user_name) note(`${name} did not say whose token it is, so it is unchecked.`);
-  });
+      offerLink(redirect_url, options);
+      return untilConnected(client, account.account_id);
+    },
+    ({ account_id, user_name }) => {
+      print(plain(`Connected ${name}${user_name ? ` as ${user_name}` : ''} (${account_id}).`));
+      if (token && !user_name) note(`${name} did not say whose token it is, so it is unchecked.`);
+    },
+  );
 }
 
-function untilConnected(client: Client, accountId: string): Promise<Account> {
-  return interruptibly(async (signal) => {
+export function reconnect(id: string, options: LinkOptions): Promise<void> {
+  return report(
+    options,
+    async (client) => {
+      const changedAt = async (): Promise<string> =>
+        (await client.request<{ updated_at: string }>('GET', `${ENGINE}/connected_accounts/${part(id)}`))
+          .updated_at;
+      const { redirect_url } = await client.accounts.reconnect(id);
+      // An account that works stays active meanwhile, so its status alone does not show that the link was used.
+      const [before, deadline] = [await changedAt(), Date.now() + LINK_MS];
+      note('Connect it again in your browser. The link lasts ten minutes.');
+      offerLink(redirect_url, options);
+      return untilConnected(client, id, async () => {
+        if (Date.now() > deadline)
+          throw new CliError('The link was not used in time. Run this again for a new one.');
+        return (await changedAt()) !== before;
+      });
+    },
+    ({ user_name }) => `Reconnected ${id}${user_name ? ` as ${user_name}` : ''}.`,
+  );
+}
+
+function offerLink(url: string, { json, browser }: LinkOptions): void {
+  if (json) note(url);
+  else openInBrowser(url, browser);
+}
+
+export function untilConnected(
+  client: Tollgate,
+  accountId: string,
+  hasChanged = async (): Promise<boolean> => true,
+): Promise<Account> {
+  async function poll(signal: AbortSignal): Promise<Account> {
     for (;;) {
       await sleep(POLL_MS, undefined, { signal });
-      const account = (await client.listAccounts()).find(({ account_id }) => account_id === accountId);
+      if (!(await hasChanged())) continue;
+      const account = (await client.accounts.list()).find(({ account_id }) => account_id === accountId);
       if (account?.status === 'ACTIVE') return account;
       if (account?.status.startsWith('INITI')) continue;
       throw new CliError(
         `Nothing was connected. ${account?.status_reason ?? 'The account is gone.'} Run this again for a new link.`,
       );
     }
-  });
+  }
+  return withProgress('Waiting for the account.', () => interruptibly(poll));
 }
 
-export async function list(options: GlobalOptions): Promise<void> {
-  const accounts = await withClient(options, (client) => client.listAccounts());
-  printTable(
-    ['ID', 'APP', 'USER', 'ALIAS', 'STATUS'],
-    accounts.map(({ account_id, toolkit, user_name, alias, status }) => [
-      account_id,
-      toolkit,
-      user_name ?? '',
-      alias ?? '',
-      status,
-    ]),
+export function list(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.accounts.list(),
+    {
+      ID: ({ account_id }) => account_id,
+      APP: ({ toolkit }) => toolkit,
+      USER: ({ user_name }) => user_name,
+      ALIAS: ({ alias }) => alias,
+      STATUS: ({ status, status_reason }) => (status_reason ? `${status} (${status_reason})` : status),
+    },
     'No accounts yet. Add one with: tollgate connect github',
   );
 }
 
-export async function disconnect(accountId: string, options: GlobalOptions): Promise<void> {
-  const { message } = await withClient(options, (client) => client.disconnect(accountId));
-  print(plain(`Disconnected. ${message}`));
+export function disconnect(accountId: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client.accounts.disconnect(accountId),
+    ({ message }) => `Disconnected. ${message}`,
+  );
 }

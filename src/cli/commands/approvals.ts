@@ -2,27 +2,30 @@ import { describeApproval } from '../approval-prompt.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { followRun, printEvent } from '../follow-run.ts';
 import { interruptibly } from '../interrupts.ts';
-import { note, print, printTable } from '../terminal.ts';
+import { note, print } from '../terminal.ts';
+import { type OutputOptions, printList, report } from './output.ts';
 
-export async function list({
-  all,
-  json,
-  ...options
-}: GlobalOptions & { all?: boolean; json?: boolean }): Promise<void> {
-  const approvals = await withClient(options, (client) => client.listApprovals(all ? undefined : 'pending'));
-  if (json) return print(JSON.stringify(approvals, null, 2));
-  if (all || approvals.length === 0) {
-    const rows = approvals.map(({ id, status, tool_slug, decided_by, created_at }) => [
-      id,
-      status,
-      tool_slug,
-      decided_by ?? '',
-      created_at,
-    ]);
-    return printTable(['ID', 'STATUS', 'TOOL', 'DECIDED BY', 'ASKED'], rows, 'Nothing waits for approval.');
-  }
-  print(approvals.toReversed().map(describeApproval).join('\n\n'));
-  note('\nDecide with: tollgate approvals approve ID, or: tollgate approvals deny ID');
+export function list({ all, ...options }: OutputOptions & { all?: boolean }): Promise<void> {
+  return report(
+    options,
+    (client) => client.approvals.list({ status: all ? undefined : 'pending' }),
+    (approvals) => {
+      if (all || approvals.length === 0)
+        return printList(
+          approvals,
+          {
+            ID: ({ id }) => id,
+            STATUS: ({ status }) => status,
+            TOOL: ({ tool_slug }) => tool_slug,
+            'DECIDED BY': ({ decided_by }) => decided_by,
+            ASKED: ({ created_at }) => created_at,
+          },
+          'Nothing waits for approval.',
+        );
+      print(approvals.toReversed().map(describeApproval).join('\n\n'));
+      note('\nDecide with: tollgate approvals approve ID, or: tollgate approvals deny ID');
+    },
+  );
 }
 
 export function decide(
@@ -31,7 +34,7 @@ export function decide(
   { reason, ...options }: GlobalOptions & { reason?: string },
 ): Promise<void> {
   return withClient(options, async (client, isOwnServer) => {
-    const { tool_slug, session_id, follow_up_run_id: runId } = await client.decide(id, action, reason);
+    const { tool_slug, session_id, follow_up_run_id: runId } = await client.approvals[action](id, { reason });
     print(`${action === 'approve' ? 'Approved' : 'Denied'} ${tool_slug}.`);
     if (!session_id || !runId) return;
     if (!isOwnServer)

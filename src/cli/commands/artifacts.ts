@@ -2,13 +2,14 @@ import { mkdir, open, readdir } from 'node:fs/promises';
 import { parse, resolve } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
-import type { GlobalOptions } from '../connection.ts';
+import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { unpackFolder } from '../folder/unpack.ts';
+import { withProgress } from '../progress.ts';
 import { counted, note, plain, print } from '../terminal.ts';
-import { type ListOptions, printList, withCompute } from './compute.ts';
+import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
-export async function createDataset(path: string, options: GlobalOptions & { name?: string }): Promise<void> {
+export async function createDataset(path: string, options: OutputOptions & { name?: string }): Promise<void> {
   if (path === '-' && !options.name) throw new CliError('Standard input has no name. Give one with --name.');
   await using file =
     path === '-'
@@ -17,16 +18,21 @@ export async function createDataset(path: string, options: GlobalOptions & { nam
           throw new CliError(`${path} cannot be read (${codeOf(error)}). Check the path.`);
         });
   if ((await file?.stat())?.isDirectory()) throw new CliError(`${path} is a folder. Give a JSONL file.`);
-  const { id, name, num_rows } = await withCompute(options, (compute) =>
-    compute.uploadDataset(options.name ?? parse(path).name, file?.createReadStream() ?? process.stdin),
+  const dataset = {
+    name: options.name ?? parse(path).name,
+    jsonl: file?.createReadStream() ?? process.stdin,
+  };
+  await report(
+    options,
+    (client) => withProgress('Uploading the dataset.', () => client.datasets.create(dataset)),
+    ({ id, name, num_rows }) => `Created ${id} (${name}), with ${counted(num_rows, 'row')}.`,
   );
-  print(plain(`Created ${id} (${name}), with ${counted(num_rows, 'row')}.`));
 }
 
-export async function listDatasets(options: ListOptions): Promise<void> {
-  printList(
-    await withCompute(options, (compute) => compute.list('datasets', options.limit)),
+export function listDatasets({ limit, ...options }: ListOptions): Promise<void> {
+  return reportList(
     options,
+    (client) => client.datasets.list({ limit }),
     {
       ID: ({ id }) => id,
       NAME: ({ name }) => name,
@@ -38,10 +44,10 @@ export async function listDatasets(options: ListOptions): Promise<void> {
   );
 }
 
-export async function listModels(options: ListOptions): Promise<void> {
-  printList(
-    await withCompute(options, (compute) => compute.list('models', options.limit)),
+export function listModels({ limit, ...options }: ListOptions): Promise<void> {
+  return reportList(
     options,
+    (client) => client.models.list({ limit }),
     {
       ID: ({ id }) => id,
       NAME: ({ name }) => name,
@@ -54,8 +60,8 @@ export async function listModels(options: ListOptions): Promise<void> {
 }
 
 export function downloadModel(idOrName: string, options: GlobalOptions & { to?: string }): Promise<void> {
-  return withCompute(options, async (compute) => {
-    const { id } = await compute.get('models', idOrName);
+  return withClient(options, async (client) => {
+    const { id } = await client.models.get(idOrName);
     const folder = resolve(options.to ?? id);
     await mkdir(folder, { recursive: true }).catch((error) => {
       throw new CliError(`${folder} cannot be made (${codeOf(error)}). Choose another folder with --to.`);
@@ -63,8 +69,10 @@ export function downloadModel(idOrName: string, options: GlobalOptions & { to?: 
     if ((await readdir(folder)).length > 0)
       throw new CliError(`${folder} is not empty. Choose another with --to.`);
 
-    await using archive = await compute.downloadModel(id);
-    const { fileCount, skipped } = await unpackFolder(archive, folder).catch((error) => {
+    await using archive = await client.models.download(id);
+    const { fileCount, skipped } = await withProgress('Downloading the model.', () =>
+      unpackFolder(archive, folder),
+    ).catch((error) => {
       throw new CliError(
         `Only some files reached ${folder} (${messageOf(error)}). Download it again.`,
         EXIT.failed,

@@ -1,81 +1,53 @@
-import { type Collection, ComputeClient } from '../../client/compute.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
-import { plain, print, printTable } from '../terminal.ts';
+import { plain } from '../terminal.ts';
+import { type OutputOptions, printFacts, report } from './output.ts';
 
 // What the commands for datasets, jobs, models and deployments share.
 
-export interface ListOptions extends GlobalOptions {
-  limit: number;
-  json?: boolean;
-}
+export type Subject = 'datasets' | 'jobs' | 'models' | 'deployments';
 
-export interface HardwareOptions extends GlobalOptions {
+export interface HardwareOptions extends OutputOptions {
   gpu: string;
   gpuCount: number;
-}
-
-export function withCompute<Result>(
-  options: GlobalOptions,
-  work: (compute: ComputeClient) => Promise<Result>,
-): Promise<Result> {
-  return withClient(options, (client) => work(new ComputeClient(client.http)));
-}
-
-/** `columns` go from a heading to the cell under it. */
-export function printList<Item>(
-  items: Item[],
-  { json }: ListOptions,
-  columns: Record<string, (item: Item) => string | number>,
-  ifEmpty: string,
-): void {
-  if (json) {
-    for (const item of items) print(JSON.stringify(item));
-    return;
-  }
-  const rows = items.map((item) => Object.values(columns).map((cell) => String(cell(item))));
-  printTable(Object.keys(columns), rows, ifEmpty);
 }
 
 export function hardwareOf({ gpu }: { gpu: { gpu_type: string; gpu_count: number } }): string {
   return gpu.gpu_count === 1 ? gpu.gpu_type : `${gpu.gpu_count} x ${gpu.gpu_type}`;
 }
 
-export async function show(
-  collection: Collection,
-  id: string,
-  options: GlobalOptions & { json?: boolean },
-): Promise<void> {
-  const item = await withCompute(options, (compute) => compute.get(collection, id));
-  if (options.json) return print(JSON.stringify(item));
-  const fields = Object.entries(item).filter(([name, value]) => name !== 'object' && value !== null);
-  const width = Math.max(...fields.map(([name]) => name.length)) + 2;
-  for (const [name, value] of fields) {
-    const lines = [value]
-      .flat()
-      .map((each) => (typeof each === 'object' ? Object.values(each).join('  ') : each));
-    print(plain(name.padEnd(width) + lines.join('\n').replaceAll('\n', `\n${' '.repeat(width)}`)));
-  }
-}
-
-export function logs(
-  collection: 'training_jobs' | 'deployments',
-  id: string,
-  options: GlobalOptions & { follow?: boolean },
-): Promise<void> {
-  return withCompute(options, (compute) =>
-    printLog(compute.readLog(collection, id, options.follow ?? false)),
+export function show(subject: Subject, id: string, options: OutputOptions): Promise<void> {
+  const textOf = (value: unknown): string =>
+    typeof value === 'object' ? Object.values(value ?? {}).join('  ') : String(value);
+  return report<object>(
+    options,
+    (client) => client[subject].get(id),
+    (item) => {
+      const fields = Object.entries(item).filter(([name]) => name !== 'object');
+      printFacts(Object.fromEntries(fields.map(([name, value]) => [name, [value].flat().map(textOf)])));
+    },
   );
 }
 
-/** Each state of a progress bar gets a line of its own. */
-export async function printLog(log: AsyncIterable<string>): Promise<void> {
-  for await (const text of log) process.stdout.write(plain(text.replace(/\r\n?/g, '\n')));
+export function logs(
+  subject: 'jobs' | 'deployments',
+  id: string,
+  { follow, ...options }: GlobalOptions & { follow?: boolean },
+): Promise<void> {
+  return withClient(options, (client) => printLog(client[subject].logs(id, { follow })));
 }
 
-export async function remove(
-  collection: Exclude<Collection, 'training_jobs'>,
-  id: string,
-  options: GlobalOptions,
+/** Each state of a progress bar gets a line of its own. */
+export async function printLog(
+  log: AsyncIterable<string>,
+  to: NodeJS.WriteStream = process.stdout,
 ): Promise<void> {
-  print(`Deleted ${(await withCompute(options, (compute) => compute.delete(collection, id))).id}.`);
+  for await (const text of log) to.write(plain(text.replace(/\r\n?/g, '\n')));
+}
+
+export function remove(subject: Exclude<Subject, 'jobs'>, id: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client[subject].delete(id),
+    (deleted) => `Deleted ${deleted.id}.`,
+  );
 }

@@ -1,7 +1,7 @@
-import type { Deployment } from '../../client/compute.ts';
-import type { GlobalOptions } from '../connection.ts';
-import { dollars, note, plain, print } from '../terminal.ts';
-import { type HardwareOptions, hardwareOf, type ListOptions, printList, withCompute } from './compute.ts';
+import type { Deployment } from '../../client/index.ts';
+import { dollars, note, print } from '../terminal.ts';
+import { type HardwareOptions, hardwareOf } from './compute.ts';
+import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
 interface CreateOptions extends HardwareOptions {
   model: string;
@@ -12,24 +12,26 @@ interface CreateOptions extends HardwareOptions {
 }
 
 export async function create(name: string, options: CreateOptions): Promise<void> {
-  const deployment = await withCompute(options, (compute) =>
-    compute.createDeployment({
-      name,
-      model: options.model,
-      engine: options.engine,
-      model_file: options.modelFile,
-      gpu: { gpu_type: options.gpu, gpu_count: options.gpuCount },
-      scale_to_zero_window_seconds: options.alwaysOn ? null : options.idle,
-    }),
+  await report(
+    options,
+    (client) =>
+      client.deployments.create({
+        name,
+        model: options.model,
+        engine: options.engine,
+        model_file: options.modelFile,
+        gpu: { gpu_type: options.gpu, gpu_count: options.gpuCount },
+        scale_to_zero_window_seconds: options.alwaysOn ? null : options.idle,
+      }),
+    printStatus,
   );
-  printStatus(deployment);
-  note(`Try it with: tollgate deployments chat ${deployment.name} "Hello"`);
+  note(`Try it with: tollgate deployments chat ${name} "Hello"`);
 }
 
-export async function list(options: ListOptions): Promise<void> {
-  printList(
-    await withCompute(options, (compute) => compute.list('deployments', options.limit)),
+export function list({ limit, ...options }: ListOptions): Promise<void> {
+  return reportList(
     options,
+    (client) => client.deployments.list({ limit }),
     {
       ID: ({ id }) => id,
       NAME: ({ name }) => name,
@@ -42,16 +44,21 @@ export async function list(options: ListOptions): Promise<void> {
   );
 }
 
-export async function act(action: 'stop' | 'wake', id: string, options: GlobalOptions): Promise<void> {
-  printStatus(await withCompute(options, (compute) => compute.actOnDeployment(id, action)));
+export async function act(action: 'stop' | 'wake', id: string, options: OutputOptions): Promise<void> {
+  await report(options, (client) => client.deployments[action](id), printStatus);
 }
 
 export async function chat(
   id: string,
   prompt: string,
-  options: GlobalOptions & { maxTokens?: number },
+  options: OutputOptions & { maxTokens?: number },
 ): Promise<void> {
-  print(plain(await withCompute(options, (compute) => compute.chat(id, prompt, options.maxTokens))));
+  const request = { messages: [{ role: 'user', content: prompt }], max_tokens: options.maxTokens };
+  await report(
+    options,
+    (client) => client.deployments.chat(id, request),
+    ({ choices }) => choices?.[0]?.message?.content ?? '',
+  );
 }
 
 function printStatus({ id, name, status }: Deployment): void {

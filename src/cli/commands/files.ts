@@ -5,6 +5,7 @@ import { codeOf, messageOf } from '../../base/errors.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { unpackFolder } from '../folder/unpack.ts';
+import { withProgress } from '../progress.ts';
 import { counted, note, plain, print } from '../terminal.ts';
 
 /** It ignores itself, so that the next run does not copy an earlier one's files in. */
@@ -15,7 +16,7 @@ export function files(
   { to, force, ...options }: GlobalOptions & { to?: string; force?: boolean },
 ): Promise<void> {
   return withClient(options, async (client) => {
-    const session = await client.getSession(id);
+    const session = await client.sessions.get(id);
     const folder = resolve(to ?? join(DEFAULT_PARENT, session.id));
     const existing = existsSync(folder) ? await readdir(folder).catch(unwritable(folder)) : [];
     if (existing.length > 0 && !force) {
@@ -24,10 +25,12 @@ export function files(
       );
     }
 
-    await using archive = await client.getFiles(id);
+    await using archive = await client.sessions.getFiles(id);
     await mkdir(folder, { recursive: true }).catch(unwritable(folder));
     if (!to) await writeFile(join(DEFAULT_PARENT, '.gitignore'), '*\n');
-    const { fileCount, skipped } = await unpackFolder(archive, folder).catch((error) => {
+    const { fileCount, skipped } = await withProgress('Fetching the working folder.', () =>
+      unpackFolder(archive, folder),
+    ).catch((error) => {
       throw new CliError(
         `Only some files reached ${folder} (${messageOf(error)}). Fetch them again before you end the session.`,
         EXIT.failed,

@@ -1,47 +1,59 @@
-import type { Client, HarnessInfo } from '../../client/client.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import type { HarnessInfo, Tollgate } from '../../client/index.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
+import { withProgress } from '../progress.ts';
 import { agrees } from '../prompts.ts';
-import { note, print, printTable } from '../terminal.ts';
+import { type OutputOptions, report, reportList } from './output.ts';
 
-export async function install(name: string, options: GlobalOptions): Promise<void> {
-  const { version } = await withClient(options, async (client) =>
-    fetchHarness(client, name, await missingHarness(client, name)),
+export function install(name: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    async (client) => fetchHarness(client, name, await missingHarness(client, name)),
+    ({ version }) => (version ? `${name} ${version} is installed.` : `${name} needs no installing.`),
   );
-  print(version ? `${name} ${version} is installed.` : `${name} needs no installing.`);
 }
 
-export async function list(options: GlobalOptions): Promise<void> {
-  const harnesses = await withClient(options, (client) => client.listHarnesses());
-  printTable(
-    ['NAME', 'VERSION', 'INSTALLED'],
-    harnesses.map(({ name, version, installed }) => [name, version ?? '', installed ? 'yes' : 'no']),
+export function list(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.harnesses.list(),
+    {
+      NAME: ({ name }) => name,
+      VERSION: ({ version }) => version,
+      INSTALLED: ({ installed }) => (installed ? 'yes' : 'no'),
+    },
     'This server has no harness.',
   );
 }
 
-/** Offers to install the harness if the server lacks it. */
-export async function ensureHarness(client: Client, name: string, hasAgreed: boolean): Promise<void> {
+/** Offers to install the harness if the server lacks it. Returns whether the server has it now. */
+export async function offerHarness(client: Tollgate, name: string, hasAgreed: boolean): Promise<boolean> {
   const missing = await missingHarness(client, name);
-  if (!missing) return;
-  if (
-    !hasAgreed &&
-    !(await agrees(`${name} ${missing.version} is not installed. Fetch it from npm into Tollgate's folder?`))
-  ) {
-    throw new CliError(
-      `The harness "${name}" is not installed. Pass --yes, or install it with: tollgate harness install ${name}`,
-    );
-  }
+  if (!missing) return true;
+  const question = `${name} ${missing.version} is not installed. Fetch it from npm into Tollgate's folder?`;
+  if (!hasAgreed && !(await agrees(question))) return false;
   await fetchHarness(client, name, missing);
+  return true;
 }
 
-async function missingHarness(client: Client, name: string): Promise<HarnessInfo | undefined> {
-  return (await client.listHarnesses()).find((harness) => harness.name === name && !harness.installed);
+export async function ensureHarness(client: Tollgate, name: string, hasAgreed: boolean): Promise<void> {
+  if (await offerHarness(client, name, hasAgreed)) return;
+  throw new CliError(
+    `The harness "${name}" is not installed. Pass --yes, or install it with: tollgate harness install ${name}`,
+  );
 }
 
-function fetchHarness(client: Client, name: string, missing: HarnessInfo | undefined): Promise<HarnessInfo> {
-  if (missing) note(`Fetching ${name} ${missing.version} from npm. It is large, so this can take a minute.`);
+async function missingHarness(client: Tollgate, name: string): Promise<HarnessInfo | undefined> {
+  return (await client.harnesses.list()).find((harness) => harness.name === name && !harness.installed);
+}
+
+function fetchHarness(
+  client: Tollgate,
+  name: string,
+  missing: HarnessInfo | undefined,
+): Promise<HarnessInfo> {
+  if (!missing) return client.harnesses.install(name);
+  const doing = `Fetching ${name} ${missing.version} from npm. It is large, so this can take a minute.`;
   // Ctrl-C ends npm too; waiting for the answer lets a server in this process remove the partial download.
-  return interruptibly(() => client.installHarness(name));
+  return withProgress(doing, () => interruptibly(() => client.harnesses.install(name)));
 }

@@ -1,18 +1,17 @@
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { tooLarge } from '../../base/limits.ts';
-import type { Client } from '../../client/client.ts';
-import { type ImportOptions, type ReportedImport, ToolsClient } from '../../client/tools.ts';
+import type { ImportOptions, ReportedImport, Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
-import { CliError, EXIT } from '../exit.ts';
-import { interruptibly } from '../interrupts.ts';
+import { CliError } from '../exit.ts';
+import { withProgress } from '../progress.ts';
 import { readSecret } from '../prompts.ts';
 import { counted, note, plain, print } from '../terminal.ts';
+import { untilConnected } from './accounts.ts';
 import { type OutputOptions, printJson } from './output.ts';
 import { printReport } from './toolkits.ts';
 
-const POLL_MS = 500;
+const IMPORTING = 'Reading its tools.';
 const REPORT_LINES = 10;
 
 interface Flags extends OutputOptions, Pick<ImportOptions, 'slug' | 'name' | 'auth' | 'scopes'> {
@@ -34,20 +33,21 @@ export async function importToolkit(source: string, flags: Flags): Promise<void>
   const [options, oauthApp] = [optionsOf(flags), oauthAppOf(flags)];
 
   const toolkit = await withClient(flags, async (client) => {
-    const tools = new ToolsClient(client.http);
     if (!isUrl) {
-      const uploaded = await tools.uploadToolkit(await readDescription(client, source), options);
-      if (oauthApp.client_id) await tools.addOAuthApp(uploaded.slug, oauthApp);
+      const description = await readDescription(client, source);
+      const uploaded = await withProgress(IMPORTING, () => client.imports.upload(description, options));
+      const { client_id, client_secret } = oauthApp;
+      if (client_id) await client.oauthApps.create(uploaded.slug, { client_id, client_secret });
       return uploaded;
     }
     const request = { ...options, ...oauthApp, [flags.mcp ? 'mcp_url' : 'openapi_url']: source };
-    const first = await tools.importToolkit(request);
+    const first = await withProgress(IMPORTING, () => client.imports.create(request));
     if (first.status === 'ready' || !flags.connect) return first;
 
-    const account_id = await connect(client, tools, first);
-    return tools.importToolkit({ ...request, account_id }).catch(async (error) => {
+    const account_id = await connect(client, first);
+    return client.imports.create({ ...request, account_id }).catch(async (error) => {
       // Otherwise the next attempt would use it again.
-      if (error.code === 'token_rejected') await client.disconnect(account_id);
+      if (error.code === 'token_rejected') await client.accounts.disconnect(account_id);
       throw error;
     });
   });
@@ -75,34 +75,28 @@ function oauthAppOf({ clientId, clientSecretEnv }: Flags): { client_id?: string;
   return { client_id: clientId, client_secret };
 }
 
-async function readDescription(client: Client, path: string): Promise<Buffer> {
+async function readDescription(client: Tollgate, path: string): Promise<Buffer> {
   if (path === '-') return buffer(process.stdin);
   const file = await stat(path).catch(() => undefined);
   if (!file || file.isDirectory())
     throw new CliError(`There is no file ${path}. Give an OpenAPI file, or a URL that starts with https://.`);
-  const limits = await client.getLimits();
+  const limits = await client.limits();
   if (file.size > limits.description_bytes) throw tooLarge(path, limits, 'description_bytes');
   return readFile(path);
 }
 
 /** Returns the id of a new account of the workspace's own. */
-async function connect(client: Client, tools: ToolsClient, toolkit: ReportedImport): Promise<string> {
+async function connect(client: Tollgate, toolkit: ReportedImport): Promise<string> {
   const { slug, name, auth_schemes, notes } = toolkit;
   note([`${name} lists its tools only to an account.`, ...notes].join('\n'));
   if (auth_schemes.every((scheme) => scheme === 'BEARER_TOKEN' || scheme === 'API_KEY'))
-    return (await client.connect(slug, { token: await readSecret(`a token for ${name}`) })).account_id;
+    return (await client.accounts.connect(slug, { token: await readSecret(`a token for ${name}`) }))
+      .account_id;
 
-  const { account_id, redirect_url } = await tools.createLink(slug);
-  note(`Open this link to connect one:\n\n  ${redirect_url}\n\nWaiting...`);
-  return interruptibly(async (signal) => {
-    for (;;) {
-      const { status, status_reason } = await tools.getAccountStatus(account_id);
-      if (status === 'ACTIVE') return account_id;
-      if (status !== 'INITIATED')
-        throw new CliError(`No account was connected. ${status_reason ?? ''} Import it again.`, EXIT.failed);
-      await sleep(POLL_MS, undefined, { signal });
-    }
-  });
+  const { account_id, redirect_url } = await client.accounts.connect(slug);
+  note(`Open this link to connect one:\n\n  ${redirect_url}\n`);
+  await untilConnected(client, account_id);
+  return account_id;
 }
 
 function summarise(toolkit: ReportedImport): void {

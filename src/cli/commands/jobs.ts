@@ -3,19 +3,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import { codeOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
-import { ComputeClient, type Job } from '../../client/compute.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import type { Job } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { listFiles } from '../folder/listing.ts';
-import { dollars, note, print, printTable } from '../terminal.ts';
-import {
-  type HardwareOptions,
-  hardwareOf,
-  type ListOptions,
-  printList,
-  printLog,
-  withCompute,
-} from './compute.ts';
+import { dollars, note, print } from '../terminal.ts';
+import { type HardwareOptions, hardwareOf, printLog } from './compute.ts';
+import { type ListOptions, type OutputOptions, printJson, report, reportList } from './output.ts';
 
 interface CreateOptions extends HardwareOptions {
   file?: string[];
@@ -29,29 +23,30 @@ interface CreateOptions extends HardwareOptions {
 export function create(entrypoint: string, options: CreateOptions): Promise<void> {
   const env = Object.fromEntries((options.env ?? []).map(variableIn));
   return withClient(options, async (client) => {
-    const compute = new ComputeClient(client.http);
-    const files = await readScript(options.file ?? [], (await client.getLimits()).request_bytes);
-    const { id } = await compute.createJob({
+    const files = await readScript(options.file ?? [], (await client.limits()).request_bytes);
+    const job = await client.jobs.create({
       script: { entrypoint, files, env },
       dataset_id: options.dataset,
       gpu: { gpu_type: options.gpu, gpu_count: options.gpuCount },
       output_name: options.name,
       timeout_minutes: options.timeout,
     });
+    const { id } = job;
     if (!options.follow) {
+      if (options.json) return printJson(job);
       print(id);
       return note(`Queued. Follow it with: tollgate jobs logs ${id} --follow`);
     }
     note(`Queued ${id}. Ctrl-C leaves it running.`);
-    await printLog(compute.readLog('training_jobs', id, true));
-    reportEnd(await compute.get('training_jobs', id));
+    await printLog(client.jobs.logs(id, { follow: true }), options.json ? process.stderr : process.stdout);
+    reportEnd(await client.jobs.get(id), options);
   });
 }
 
-export async function list(options: ListOptions): Promise<void> {
-  printList(
-    await withCompute(options, (compute) => compute.list('training_jobs', options.limit)),
+export function list({ limit, ...options }: ListOptions): Promise<void> {
+  return reportList(
     options,
+    (client) => client.jobs.list({ limit }),
     {
       ID: ({ id }) => id,
       STATUS: ({ status, failure_code }) => (failure_code ? `${status} (${failure_code})` : status),
@@ -64,28 +59,33 @@ export async function list(options: ListOptions): Promise<void> {
   );
 }
 
-export async function cancel(id: string, options: GlobalOptions): Promise<void> {
-  const job = await withCompute(options, (compute) => compute.cancelJob(id));
-  print(`${job.id} is ${job.status}.`);
-}
-
-export async function hardware(options: GlobalOptions): Promise<void> {
-  const offers = await withCompute(options, (compute) => compute.listHardware());
-  printTable(
-    ['TYPE', 'COUNT', 'STATUS', 'EACH, AN HOUR'],
-    offers.map(({ gpu_type, node_counts, status, usd_per_gpu_hr }) => [
-      gpu_type,
-      String(node_counts.length),
-      status,
-      dollars(usd_per_gpu_hr),
-    ]),
-    '',
+export function cancel(id: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client.jobs.cancel(id),
+    (job) => `${job.id} is ${job.status}.`,
   );
 }
 
-function reportEnd({ status, failure_message, model_id, cost_usd }: Job): void {
+export function hardware(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.jobs.hardware(),
+    {
+      TYPE: ({ gpu_type }) => gpu_type,
+      COUNT: ({ node_counts }) => node_counts.length,
+      STATUS: ({ status }) => status,
+      'EACH, AN HOUR': ({ usd_per_gpu_hr }) => dollars(usd_per_gpu_hr),
+    },
+    'This server has no hardware for jobs.',
+  );
+}
+
+function reportEnd(job: Job, { json }: OutputOptions): void {
+  const { status, failure_message, model_id, cost_usd } = job;
+  if (json) printJson(job);
   if (status !== 'completed') throw new CliError(failure_message ?? `The job was ${status}.`, EXIT.failed);
-  print(`Completed, for ${dollars(cost_usd)}.${model_id ? ` Its model is ${model_id}.` : ''}`);
+  if (!json) print(`Completed, for ${dollars(cost_usd)}.${model_id ? ` Its model is ${model_id}.` : ''}`);
 }
 
 function variableIn(assignment: string): [string, string] {

@@ -40,7 +40,7 @@ export function mcp({
 }: McpOptions): Promise<void> {
   return withClient(options, async (client, isOwnServer) => {
     if (revoke) {
-      await client.deleteToolSession(revoke);
+      await client.toolSessions.delete(revoke);
       return print('Revoked. Its key no longer works.');
     }
     if (isOwnServer)
@@ -48,13 +48,13 @@ export function mcp({
         'No server is running for the client to call. Start one first, with: tollgate serve',
       );
     const saved =
-      environment === undefined ? {} : (await client.getEnvironment(environment)).config.tools?.composio;
+      environment === undefined ? {} : (await client.environments.get(environment)).config.tools?.composio;
     if (!saved)
       throw new CliError(
         `The environment "${environment}" has no [tools.composio]. Add it, or leave out --environment.`,
       );
 
-    const { id, url, key } = await client.createToolSession({
+    const { id, url, key } = await client.toolSessions.create({
       workbench: false,
       toolkits,
       tags: readOnly ? ['readOnlyHint'] : undefined,

@@ -1,15 +1,60 @@
-import type { GlobalOptions } from '../connection.ts';
-import { print } from '../terminal.ts';
+import type { Tollgate } from '../../client/index.ts';
+import { type GlobalOptions, withClient } from '../connection.ts';
+import { plain, print, printTable } from '../terminal.ts';
 
 export interface OutputOptions extends GlobalOptions {
   json?: boolean;
 }
 
+export interface ListOptions extends OutputOptions {
+  limit?: number;
+}
+
 /** JSON leaves some characters that steer a terminal as they are. Escaped, they mean the same to a program. */
-export function printJson(value: unknown): void {
+export function printJson(value: unknown, indent = 2): void {
   const escaped = (character: string): string =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escaped));
+  print(JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escaped));
+}
+
+/** Asks the server, and prints the reply as JSON or through `show`, which may return a sentence to print. */
+export async function report<Reply>(
+  options: OutputOptions,
+  ask: (client: Tollgate) => Promise<Reply>,
+  show: (reply: Reply) => unknown,
+): Promise<void> {
+  const reply = await withClient(options, ask);
+  if (options.json) return printJson(reply);
+  const sentence = show(reply);
+  if (typeof sentence === 'string') print(plain(sentence));
+}
+
+/** From a heading to the cell under it. */
+type Columns<Item> = Record<string, (item: Item) => string | number | null | undefined>;
+
+export function printList<Item>(items: Item[], columns: Columns<Item>, ifEmpty: string): void {
+  const rows = items.map((item) => Object.values(columns).map((cell) => String(cell(item) ?? '')));
+  printTable(Object.keys(columns), rows, ifEmpty);
+}
+
+export function reportList<Item>(
+  options: OutputOptions,
+  ask: (client: Tollgate) => Promise<Item[]>,
+  columns: Columns<Item>,
+  ifEmpty: string,
+): Promise<void> {
+  return report(options, ask, (items) => printList(items, columns, ifEmpty));
+}
+
+/** One fact a line, after its label. Those with no value are left out. */
+export function printFacts(facts: Record<string, string | string[] | false | null | undefined>): void {
+  const texts = Object.entries(facts).map(
+    ([label, value]) => [label, [value || []].flat().join('\n')] as const,
+  );
+  const known = texts.filter(([, text]) => text);
+  const width = Math.max(...known.map(([label]) => label.length)) + 2;
+  for (const [label, text] of known)
+    print(plain(label.padEnd(width) + text.replaceAll('\n', `\n${' '.repeat(width)}`)));
 }
 
 /** For a cell of a table. */

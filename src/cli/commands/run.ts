@@ -1,49 +1,31 @@
 import { text } from 'node:stream/consumers';
-import type { Client, Environment, Run, Session } from '../../client/client.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import type { Run, Session } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { followRun, printEvent } from '../follow-run.ts';
 import { interruptibly } from '../interrupts.ts';
-import {
-  type CopyOptions,
-  discard,
-  newSession,
-  readEnvironmentFile,
-  saveEnvironment,
-} from '../new-session.ts';
+import { discard, harnessOf, readStart, type SessionOptions, sessionFrom } from '../new-session.ts';
 import { print } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
 import { ensureHarness } from './harness.ts';
 
-interface RunOptions extends GlobalOptions, CopyOptions {
-  file: string;
-  environment?: string;
-  session?: string;
-  cap?: number;
-  budget?: number;
+interface RunOptions extends SessionOptions {
   yes?: boolean;
   json?: boolean;
 }
 
 export async function run(argument: string | undefined, options: RunOptions): Promise<void> {
   const prompt = await readPrompt(argument);
-  const toml = options.session || options.environment ? undefined : await readEnvironmentFile(options.file);
-  const allowance = { tool_call_cap: options.cap, budget_usd: options.budget };
+  const findStart = await readStart(options);
 
   process.exitCode = await withClient(options, async (client) => {
-    const start = await startingPoint(client, toml, options);
-    await ensureHarness(
-      client,
-      start.object === 'session' ? start.harness : start.config.harness,
-      options.yes === true,
-    );
+    const start = await findStart(client);
+    await ensureHarness(client, harnessOf(start), options.yes === true);
 
     return interruptibly(async (signal) => {
       const isNew = start.object === 'environment';
-      const session = isNew
-        ? await newSession(client, start, allowance, options, signal)
-        : await client.updateSession(start.id, allowance);
-      const started = await client.createRun(session.id, prompt).catch(async (error) => {
+      const session = await sessionFrom(client, start, options, signal);
+      const started = await client.runs.create(session.id, { prompt }).catch(async (error) => {
         if (isNew) await discard(client, session);
         throw error;
       });
@@ -51,7 +33,7 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
         printEvent(event, options.json),
       );
       // The server may be shutting down, which is no reason to keep the way back from the user.
-      const after = await client.getSession(session.id).catch(() => undefined);
+      const after = await client.sessions.get(session.id).catch(() => undefined);
       if (!options.json) print(`${after ? `\n${formatUsage(after)}\n` : ''}\n${nextSteps(after ?? session)}`);
       else if (after) print(JSON.stringify(after));
       return exitCodeOf(status, signal);
@@ -66,17 +48,6 @@ async function readPrompt(argument: string | undefined): Promise<string> {
   }
   if (prompt.trim()) return prompt;
   throw new CliError('There is no prompt. Give one in quotes, as in: tollgate run "Summarise this folder"');
-}
-
-function startingPoint(
-  client: Client,
-  toml: Buffer | undefined,
-  options: RunOptions,
-): Promise<Environment | Session> {
-  if (toml) return saveEnvironment(client, toml, options.file);
-  return options.session
-    ? client.getSession(options.session)
-    : client.getEnvironment(options.environment ?? '');
 }
 
 function exitCodeOf(status: Run['status'] | 'unknown', signal: AbortSignal): number {

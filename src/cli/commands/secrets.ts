@@ -1,10 +1,11 @@
+import type { SecretInfo } from '../../client/index.ts';
 import { describeBinding } from '../../egress/bindings.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
-import { note, plain, print, printTable } from '../terminal.ts';
+import { note, plain, print } from '../terminal.ts';
+import { type OutputOptions, report, reportList } from './output.ts';
 
-interface SetOptions extends GlobalOptions {
+interface SetOptions extends OutputOptions {
   host?: string[];
   path?: string;
   method?: string[];
@@ -27,7 +28,14 @@ export async function set(
   const given = hosts?.map((host) => ({ host, path, methods, header }));
   const { placeholderPrefix: prefix, placeholderLength: length } = options;
   const shape = (prefix ?? length) === undefined ? undefined : { prefix, length };
-  const { bindings } = await withClient(options, (client) => client.setSecret(name, value, given, shape));
+  await report(
+    options,
+    (client) => client.secrets.set({ name, value, bindings: given, placeholder: shape }),
+    printSaved,
+  );
+}
+
+function printSaved({ name, bindings }: SecretInfo): void {
   print(
     plain(`Saved ${name}${bindings.length > 0 ? `, for ${bindings.map(describeBinding).join(', ')}` : ''}.`),
   );
@@ -38,20 +46,23 @@ export async function set(
   }
 }
 
-export async function list(options: GlobalOptions): Promise<void> {
-  const secrets = await withClient(options, (client) => client.listSecrets());
-  printTable(
-    ['NAME', 'BOUND TO', 'UPDATED'],
-    secrets.map(({ name, bindings, updated_at }) => [
-      name,
-      bindings.map(describeBinding).join(', ') || 'nothing',
-      updated_at,
-    ]),
+export function list(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.secrets.list(),
+    {
+      NAME: ({ name }) => name,
+      'BOUND TO': ({ bindings }) => bindings.map(describeBinding).join(', ') || 'nothing',
+      UPDATED: ({ updated_at }) => updated_at,
+    },
     'No secrets yet. Add one with: tollgate secrets set NAME',
   );
 }
 
-export async function remove(name: string, options: GlobalOptions): Promise<void> {
-  await withClient(options, (client) => client.deleteSecret(name));
-  print(plain(`Deleted ${name}.`));
+export function remove(name: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client.secrets.delete(name),
+    () => `Deleted ${name}.`,
+  );
 }

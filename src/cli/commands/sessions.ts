@@ -1,67 +1,70 @@
-import type { EgressEntry, Session, SessionAction } from '../../client/client.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import type { EgressEntry, Session } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { printEvent } from '../follow-run.ts';
-import { dollars, note, plain, print, printTable } from '../terminal.ts';
+import { dollars, note, plain, print } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
+import { type ListOptions, type OutputOptions, printJson, report, reportList } from './output.ts';
 
-export async function list(options: GlobalOptions & { limit: number }): Promise<void> {
-  const sessions = await withClient(options, (client) => client.listSessions(options.limit));
-  printTable(
-    ['ID', 'ENVIRONMENT', 'STATUS', 'TOOL CALLS', 'COST', 'CREATED'],
-    sessions.map((session) => [
-      session.id,
-      session.environment_name,
-      statusOf(session),
-      `${session.tool_calls} of ${session.tool_call_cap}`,
-      dollars(session.usage.total_usd),
-      session.created_at,
-    ]),
+export function list({ limit, ...options }: ListOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.sessions.list({ limit }),
+    {
+      ID: ({ id }) => id,
+      ENVIRONMENT: ({ environment_name }) => environment_name,
+      STATUS: statusOf,
+      'TOOL CALLS': ({ tool_calls, tool_call_cap }) => `${tool_calls} of ${tool_call_cap}`,
+      COST: ({ usage }) => dollars(usage.total_usd),
+      CREATED: ({ created_at }) => created_at,
+    },
     'No sessions yet. Start one with: tollgate run "..."',
   );
 }
 
-export async function show(id: string, options: GlobalOptions): Promise<void> {
-  printSession(await withClient(options, (client) => client.getSession(id)));
+export function show(id: string, options: OutputOptions): Promise<void> {
+  return report(options, (client) => client.sessions.get(id), printSession);
 }
 
-export async function update(
+export function update(
   id: string,
-  { cap, budget, ...options }: GlobalOptions & { cap?: number; budget?: number },
+  { cap, budget, ...options }: OutputOptions & { cap?: number; budget?: number },
 ): Promise<void> {
-  printSession(
-    await withClient(options, (client) =>
-      client.updateSession(id, { tool_call_cap: cap, budget_usd: budget }),
-    ),
+  return report(
+    options,
+    (client) => client.sessions.update(id, { tool_call_cap: cap, budget_usd: budget }),
+    printSession,
   );
 }
 
-export async function act(action: SessionAction, id: string, options: GlobalOptions): Promise<void> {
-  const session = await withClient(options, (client) => client.act(id, action));
-  print(`${session.id} is ${statusOf(session)}.`);
+export function act(
+  action: 'interrupt' | 'pause' | 'resume' | 'end',
+  id: string,
+  options: OutputOptions,
+): Promise<void> {
+  return report(
+    options,
+    (client) => client.sessions[action](id),
+    (session) => `${session.id} is ${statusOf(session)}.`,
+  );
 }
 
 export function events(
   id: string,
-  options: GlobalOptions & { follow?: boolean; json?: boolean },
+  { follow, ...options }: OutputOptions & { follow?: boolean },
 ): Promise<void> {
   return withClient(options, async (client) => {
-    for await (const event of options.follow ? client.streamEvents(id, 0) : await client.listEvents(id)) {
-      printEvent(event, options.json);
-    }
+    for await (const event of client.sessions.events(id, { follow })) printEvent(event, options.json);
   });
 }
 
-export function egress(
-  id: string,
-  options: GlobalOptions & { refused?: boolean; json?: boolean },
-): Promise<void> {
+export function egress(id: string, options: OutputOptions & { refused?: boolean }): Promise<void> {
   return withClient(options, async (client) => {
     let isEmpty = true;
-    for await (const page of client.listEgress(id)) {
-      for (const entry of page.filter(({ verdict }) => !options.refused || verdict === 'refused')) {
-        print(options.json ? JSON.stringify(entry) : plain(formatEgress(entry)));
-        isEmpty = false;
-      }
+    for await (const entry of client.sessions.egress(id)) {
+      if (options.refused && entry.verdict !== 'refused') continue;
+      if (options.json) printJson(entry, 0);
+      else print(plain(formatEgress(entry)));
+      isEmpty = false;
     }
     if (isEmpty) note(`The audit log has no ${options.refused ? 'refused ' : ''}requests from this session.`);
   });

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import type { ToolInfo } from '../../client/tools.ts';
+import type { ToolInfo } from '../../client/index.ts';
 import { CliError } from '../exit.ts';
 
 /** As much of an argument's JSON Schema as a terminal needs. */

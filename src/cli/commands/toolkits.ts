@@ -1,25 +1,18 @@
-import { type ReportedImport, type ToolkitListing, ToolsClient } from '../../client/tools.ts';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import type { ReportedImport, ToolkitListing } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { cancelled } from '../exit.ts';
 import { agrees } from '../prompts.ts';
 import { counted, note, plain, print, printTable } from '../terminal.ts';
-import { clipped, type OutputOptions, printJson } from './output.ts';
+import { clipped, type OutputOptions, printFacts, printJson, report } from './output.ts';
 
 const SOURCE_WIDTH = 60;
-
-function withTools<Result>(
-  options: GlobalOptions,
-  work: (tools: ToolsClient) => Promise<Result>,
-): Promise<Result> {
-  return withClient(options, (client) => work(new ToolsClient(client.http)));
-}
 
 export async function list(
   search: string | undefined,
   options: OutputOptions & { imported?: boolean },
 ): Promise<void> {
-  const [toolkits, imports] = await withTools(options, (tools) =>
-    Promise.all([tools.listToolkits({ search, onlyImported: options.imported }), tools.listImports()]),
+  const [toolkits, imports] = await withClient(options, (client) =>
+    Promise.all([client.toolkits.list({ search, imported: options.imported }), client.imports.list()]),
   );
   const ifEmpty = 'No toolkit matches. Add your own with: tollgate toolkits import';
   if (options.json) printJson(toolkits);
@@ -36,9 +29,30 @@ function clashOf(slug: string): string {
 }
 
 export async function show(slug: string, options: OutputOptions): Promise<void> {
-  const toolkit = await withTools(options, (tools) => tools.getImport(slug));
-  if (options.json) return printJson(toolkit);
-  const facts = {
+  await report<ReportedImport | ToolkitListing>(
+    options,
+    (client) =>
+      client.imports.get(slug).catch((error) => {
+        if (error.code !== 'not_found') throw error;
+        return client.toolkits.get(slug);
+      }),
+    (toolkit) => ('meta' in toolkit ? printBuiltIn(toolkit) : printImport(toolkit)),
+  );
+}
+
+function printBuiltIn({ slug, name, meta, evidence, source }: ToolkitListing): void {
+  printFacts({
+    Name: name,
+    About: meta.description,
+    From: `${source.name}, ${source.date}`,
+    Evidence: evidence,
+    Tools: String(meta.tools_count),
+  });
+  note(`See its tools with: tollgate tools search --toolkit ${slug}`);
+}
+
+function printImport(toolkit: ReportedImport): void {
+  printFacts({
     Name: toolkit.name,
     From: toolkit.url ?? 'an uploaded file',
     Imported: toolkit.updated_at,
@@ -46,8 +60,7 @@ export async function show(slug: string, options: OutputOptions): Promise<void> 
     Auth: toolkit.auth_schemes.join(', '),
     'Redirect URI': toolkit.redirect_uri,
     Tools: `${toolkit.tools_count}${toolkit.status === 'ready' ? '' : ' (connect an account, then import it again)'}`,
-  };
-  for (const [label, value] of Object.entries(facts)) if (value) print(plain(`${label.padEnd(14)}${value}`));
+  });
   printReport(toolkit);
   if (toolkit.hides_built_in) note(clashOf(toolkit.slug));
 }
@@ -66,12 +79,12 @@ export function printReport({ slug, skipped, notes }: ReportedImport, most = Num
 }
 
 export async function remove(slug: string, options: OutputOptions & { yes?: boolean }): Promise<void> {
-  const removal = await withTools(options, async (tools) => {
-    const { name } = await tools.getImport(slug);
+  const removal = await withClient(options, async (client) => {
+    const { name } = await client.imports.get(slug);
     const mustAsk = process.stdin.isTTY && !options.yes;
     if (mustAsk && !(await agrees(plain(`Delete ${name}, and every user's account for it?`))))
       throw cancelled();
-    return tools.deleteImport(slug);
+    return client.imports.delete(slug);
   });
   if (options.json) return printJson(removal);
   const { accounts_deleted: deleted, accounts_revoked: revoked } = removal;

@@ -1,4 +1,4 @@
-import { type ToolInfo, ToolsClient } from '../../client/tools.ts';
+import type { ToolInfo } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { note, plain, print, printTable, styled } from '../terminal.ts';
@@ -23,7 +23,7 @@ export async function search(
       'Say what you want to do, as in "tollgate tools search open an issue", or give --toolkit.',
     );
   const { items, total_items } = await withClient(options, (client) =>
-    new ToolsClient(client.http).searchTools({ query, toolkit_slug: toolkit?.join(','), limit }),
+    client.tools.search({ query, toolkits: toolkit, limit }),
   );
   if (options.json) return printJson(items);
   printTable(
@@ -41,7 +41,7 @@ function effectOf({ tags }: ToolInfo): string {
 }
 
 export async function show(slug: string, options: OutputOptions): Promise<void> {
-  const tool = await withClient(options, (client) => new ToolsClient(client.http).getTool(slug));
+  const tool = await withClient(options, (client) => client.tools.get(slug));
   if (options.json) return printJson(tool);
   print(`${styled('bold', tool.slug)} ${plain(`(${tool.toolkit.name}; ${effectOf(tool)})`)}`);
   print(plain(tool.description));
@@ -72,9 +72,8 @@ export async function run(
   options: OutputOptions & { account?: string },
 ): Promise<void> {
   const result = await withClient(options, async (client) => {
-    const tools = new ToolsClient(client.http);
-    const tool = await tools.getTool(slug);
-    return tools.runTool(tool.slug, await argumentsFrom(words, tool), options.account);
+    const tool = await client.tools.get(slug);
+    return client.tools.run(tool.slug, await argumentsFrom(words, tool), { account: options.account });
   });
   if (options.json) printJson(result);
   if (!result.successful) throw new CliError(result.error ?? 'The tool failed.', EXIT.failed);

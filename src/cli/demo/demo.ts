@@ -71,16 +71,18 @@ export function demo(): Promise<void> {
 
     print(`${styled('bold', 'Tollgate demo')}\n${styled('dim', INTRODUCTION)}`);
     const client = new Client(server.url, key);
-    await client.setSecret('ANTHROPIC_API_KEY', `made-up-${randomHex(32)}`);
-    await client.connect('github', { token });
-    const environment = await client.saveEnvironment(ENVIRONMENT);
-    const session = await client.createSession(environment.id, { tool_call_cap: CAP });
-    await client.putFiles(session.id, await sampleFolder());
-    const run = await client.createRun(session.id, 'Open an issue for every TODO in this folder');
+    await client.secrets.set({ name: 'ANTHROPIC_API_KEY', value: `made-up-${randomHex(32)}` });
+    await client.accounts.connect('github', { token });
+    const environment = await client.environments.save(ENVIRONMENT);
+    const session = await client.sessions.create({ environment_id: environment.id, tool_call_cap: CAP });
+    await client.sessions.putFiles(session.id, await sampleFolder());
+    const run = await client.runs.create(session.id, {
+      prompt: 'Open an issue for every TODO in this folder',
+    });
     await followRun(client, session, run.id, signal, printEvent);
     signal.throwIfAborted();
 
-    const after = await client.getSession(session.id);
+    const after = await client.sessions.get(session.id);
     if (after.failure_code !== 'tool_call_cap') {
       throw new CliError('The demo did not reach its end. The cause is above.', EXIT.failed);
     }

@@ -1,22 +1,14 @@
 import type { Command } from 'commander';
-import { leaf } from './leaf.ts';
+import { leaf, withJson } from './leaf.ts';
 
 const load = () => import('../commands/approvals.ts');
 
-const HELP = `
-Examples:
-  tollgate approvals
-  tollgate approvals approve apr_...
-  tollgate approvals deny apr_... --reason "Ask the customer first"`;
-
 export function addApprovals(program: Command): void {
-  const approvals = program
-    .command('approvals')
-    .description('decide on tool calls that wait for a person')
-    .addHelpText('after', HELP);
-  leaf(approvals, 'list', 'show each pending call, with its account and exact arguments', { isDefault: true })
+  const approvals = program.command('approvals').description('decide on tool calls that wait for a person');
+  withJson(approvals, 'list', 'show each pending call, with its account and exact arguments', {
+    isDefault: true,
+  })
     .option('--all', 'list decided and expired ones too')
-    .option('--json', 'print JSON')
     .action(async (options) => (await load()).list(options));
   for (const [action, description] of [
     ['approve', 'let a call run, once'],

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { leaf } from './leaf.ts';
+import type { Subject } from '../commands/compute.ts';
+import { leaf, withJson } from './leaf.ts';
 
 const load = {
   shared: () => import('../commands/compute.ts'),
@@ -10,10 +11,7 @@ const load = {
 };
 
 const JOB_HELP = `
-The command reads $VERI_DATA_DIR/data.jsonl, and what it writes in $VERI_OUTPUT_DIR becomes a model.
-
-Example:
-  tollgate jobs create "python3 train.py" --file train.py --dataset tickets --name triage --follow`;
+The command reads $VERI_DATA_DIR/data.jsonl, and what it writes in $VERI_OUTPUT_DIR becomes a model.`;
 
 export function addCompute(program: Command): void {
   addDatasets(program.command('datasets').description('manage the data that jobs train on'));
@@ -23,7 +21,7 @@ export function addCompute(program: Command): void {
 }
 
 function addDatasets(datasets: Command): void {
-  leaf(datasets, 'create <file>', 'upload a JSONL file, or with "-", standard input')
+  withJson(datasets, 'create <file>', 'upload a JSONL file, or with "-", standard input')
     .option('--name <name>', "default: the file's")
     .action(async (file, options) => (await load.artifacts()).createDataset(file, options));
   listing(datasets).action(async (options) => (await load.artifacts()).listDatasets(options));
@@ -32,7 +30,7 @@ function addDatasets(datasets: Command): void {
 }
 
 function addJobs(jobs: Command): void {
-  withHardware(leaf(jobs, 'create <command>', 'queue a shell command as a training job'))
+  withHardware(withJson(jobs, 'create <command>', 'queue a shell command as a training job'))
     .option('-f, --file <path>', 'a text file or a folder that it needs; repeat for several', collect)
     .option('--dataset <id>', "a dataset's id or name")
     .option('--name <name>', 'a name for the model that it makes')
@@ -42,12 +40,12 @@ function addJobs(jobs: Command): void {
     .addHelpText('after', JOB_HELP)
     .action(async (command, options) => (await load.jobs()).create(command, options));
   listing(jobs).action(async (options) => (await load.jobs()).list(options));
-  addShow(jobs, 'training_jobs');
-  addLogs(jobs, 'training_jobs');
-  leaf(jobs, 'cancel <id>', 'cancel a job, and discard its output').action(async (id, options) =>
+  addShow(jobs, 'jobs');
+  addLogs(jobs, 'jobs');
+  withJson(jobs, 'cancel <id>', 'cancel a job, and discard its output').action(async (id, options) =>
     (await load.jobs()).cancel(id, options),
   );
-  leaf(jobs, 'hardware', "list the server's hardware and its prices").action(async (options) =>
+  withJson(jobs, 'hardware', "list the server's hardware and its prices").action(async (options) =>
     (await load.jobs()).hardware(options),
   );
 }
@@ -62,7 +60,7 @@ function addModels(models: Command): void {
 }
 
 function addDeployments(deployments: Command): void {
-  withHardware(leaf(deployments, 'create <name>', 'serve a model'))
+  withHardware(withJson(deployments, 'create <name>', 'serve a model'))
     .requiredOption('--model <id>', "a model's id or name")
     .option('--engine <name>', 'llama.cpp, vllm, or one that the operator added', 'llama.cpp')
     .option('--model-file <path>', 'which file of the model to serve, if several fit')
@@ -72,13 +70,13 @@ function addDeployments(deployments: Command): void {
   listing(deployments).action(async (options) => (await load.deployments()).list(options));
   addShow(deployments, 'deployments');
   addLogs(deployments, 'deployments');
-  leaf(deployments, 'chat <id> <prompt>', 'send one message, and print the answer')
+  withJson(deployments, 'chat <id> <prompt>', 'send one message, and print the answer')
     .option('--max-tokens <count>', 'the longest answer', wholeNumber)
     .action(async (id, prompt, options) => (await load.deployments()).chat(id, prompt, options));
-  leaf(deployments, 'stop <id>', 'stop it until it is woken').action(async (id, options) =>
+  withJson(deployments, 'stop <id>', 'stop it until it is woken').action(async (id, options) =>
     (await load.deployments()).act('stop', id, options),
   );
-  leaf(deployments, 'wake <id>', 'start it again').action(async (id, options) =>
+  withJson(deployments, 'wake <id>', 'start it again').action(async (id, options) =>
     (await load.deployments()).act('wake', id, options),
   );
   addDelete(deployments, 'deployments');
@@ -91,25 +89,28 @@ function withHardware(command: Command): Command {
 }
 
 function listing(parent: Command): Command {
-  return leaf(parent, 'list', `list the newest ${parent.name()}`)
-    .option('--limit <count>', 'how many', wholeNumber, 20)
-    .option('--json', 'print each as a line of JSON');
+  return withJson(parent, 'list', `list the newest ${parent.name()}`).option(
+    '--limit <count>',
+    'how many',
+    wholeNumber,
+    20,
+  );
 }
 
-function addShow(parent: Command, collection: 'datasets' | 'training_jobs' | 'models' | 'deployments'): void {
-  leaf(parent, 'show <id>', 'show one in full')
-    .option('--json', 'print it as JSON')
-    .action(async (id, options) => (await load.shared()).show(collection, id, options));
+function addShow(parent: Command, subject: Subject): void {
+  withJson(parent, 'show <id>', 'show one in full').action(async (id, options) =>
+    (await load.shared()).show(subject, id, options),
+  );
 }
 
-function addLogs(parent: Command, collection: 'training_jobs' | 'deployments'): void {
+function addLogs(parent: Command, subject: 'jobs' | 'deployments'): void {
   leaf(parent, 'logs <id>', 'print its log')
     .option('--follow', 'keep printing until it ends')
-    .action(async (id, options) => (await load.shared()).logs(collection, id, options));
+    .action(async (id, options) => (await load.shared()).logs(subject, id, options));
 }
 
-function addDelete(parent: Command, collection: 'datasets' | 'models' | 'deployments'): void {
-  leaf(parent, 'delete <id>', 'delete one').action(async (id, options) =>
-    (await load.shared()).remove(collection, id, options),
+function addDelete(parent: Command, subject: 'datasets' | 'models' | 'deployments'): void {
+  withJson(parent, 'delete <id>', 'delete one').action(async (id, options) =>
+    (await load.shared()).remove(subject, id, options),
   );
 }

@@ -1,4 +1,4 @@
-import type { Command, CommandOptions } from 'commander';
+import { type Command, type CommandOptions, Option } from 'commander';
 import { amount, wholeNumber } from '../arguments.ts';
 
 /** A command that works on a data folder. */
@@ -7,6 +7,31 @@ export function leaf(parent: Command, usage: string, description: string, option
     .command(usage, options)
     .description(description)
     .option('--data-dir <path>', "Tollgate's own folder (default: ~/.local/share/tollgate)");
+}
+
+/** A command whose result scripts can have as JSON. */
+export function withJson(...args: Parameters<typeof leaf>): Command {
+  return leaf(...args).option('--json', 'print the result as JSON');
+}
+
+/** A command that works in a new session, or in one that it is given. */
+export function inSession(...args: Parameters<typeof leaf>): Command {
+  return withAllowance(leaf(...args))
+    .option('-f, --file <path>', 'the environment file', 'environment.toml')
+    .addOption(
+      new Option('-e, --environment <name>', 'use a saved environment instead of a file').conflicts('file'),
+    )
+    .addOption(
+      new Option('-s, --session <id>', 'continue a session, with its files and conversation').conflicts([
+        'file',
+        'environment',
+        'dir',
+      ]),
+    )
+    .option('--dir <path>', 'the folder to copy in', '.')
+    .option('--no-copy', 'start with an empty working folder')
+    .option('--no-history', "leave out the repository's commits")
+    .option('-y, --yes', 'install a missing harness without asking');
 }
 
 export function withAllowance(command: Command): Command {

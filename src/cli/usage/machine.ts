@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
-import { leaf } from './leaf.ts';
+import { leaf, withJson } from './leaf.ts';
 
 const load = () => import('../commands/harness.ts');
 
 /** The commands that get a machine ready to run agents. */
 export function addMachine(program: Command): void {
   const harness = program.command('harness').description('manage agent programs');
-  leaf(harness, 'install <name>', "fetch a harness's tested version from npm").action(async (name, options) =>
-    (await load()).install(name, options),
+  withJson(harness, 'install <name>', "fetch a harness's tested version from npm").action(
+    async (name, options) => (await load()).install(name, options),
   );
-  leaf(harness, 'list', 'list the harnesses').action(async (options) => (await load()).list(options));
+  withJson(harness, 'list', 'list the harnesses').action(async (options) => (await load()).list(options));
 
-  leaf(program, 'doctor', 'check that this machine can run agents, and say how to fix what is missing')
+  leaf(program, 'doctor', 'check that this machine can run agents, and say what to fix')
     .option('--config <path>', "the operator's settings (default: tollgate.toml, here or in the data folder)")
     .option('--json', 'print the checks as JSON')
     .addHelpText('after', '\nExit codes: 0 agents can run, perhaps with warnings; 1 a check failed.')

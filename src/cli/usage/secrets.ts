@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { leaf } from './leaf.ts';
+import { withJson } from './leaf.ts';
 
 const load = () => import('../commands/secrets.ts');
 
 export function addSecrets(program: Command): void {
   const secrets = program.command('secrets').description('manage the secrets that agents use without seeing');
-  leaf(secrets, 'set <name>', 'store or rotate a secret, from a hidden prompt or standard input')
+  withJson(secrets, 'set <name>', 'store or rotate a secret, from a hidden prompt or standard input')
     .option(
       '--host <host>',
       'where it may be sent; repeat for several (well-known names have their own)',
@@ -21,10 +21,10 @@ export function addSecrets(program: Command): void {
     )
     .option('--placeholder-length <count>', 'how long its placeholders are', wholeNumber)
     .action(async (name, options) => (await load()).set(name, options));
-  leaf(secrets, 'list', 'list secrets and their bindings').action(async (options) =>
+  withJson(secrets, 'list', 'list secrets and their bindings').action(async (options) =>
     (await load()).list(options),
   );
-  leaf(secrets, 'delete <name>', 'delete a secret').action(async (name, options) =>
+  withJson(secrets, 'delete <name>', 'delete a secret').action(async (name, options) =>
     (await load()).remove(name, options),
   );
 }

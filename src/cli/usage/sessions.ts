@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { wholeNumber } from '../arguments.ts';
-import { leaf, withAllowance } from './leaf.ts';
+import { leaf, withAllowance, withJson } from './leaf.ts';
 
 const load = () => import('../commands/sessions.ts');
 
@@ -13,10 +13,10 @@ const SESSION_ACTIONS = {
 
 export function addSessions(program: Command): void {
   const sessions = program.command('sessions').description('look at and control sessions');
-  leaf(sessions, 'list', 'list the newest sessions')
+  withJson(sessions, 'list', 'list the newest sessions')
     .option('--limit <count>', 'how many', wholeNumber, 20)
     .action(async (options) => (await load()).list(options));
-  leaf(sessions, 'show <id>', "show a session's status and usage").action(async (id, options) =>
+  withJson(sessions, 'show <id>', "show a session's status and usage").action(async (id, options) =>
     (await load()).show(id, options),
   );
   leaf(sessions, 'events <id>', 'print the transcript')
@@ -31,11 +31,11 @@ export function addSessions(program: Command): void {
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', 'write into a folder that is not empty')
     .action(async (id, options) => (await import('../commands/files.ts')).files(id, options));
-  withAllowance(leaf(sessions, 'update <id>', 'change the cap or the budget')).action(async (id, options) =>
-    (await load()).update(id, options),
+  withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(
+    async (id, options) => (await load()).update(id, options),
   );
   for (const action of Object.keys(SESSION_ACTIONS) as (keyof typeof SESSION_ACTIONS)[]) {
-    leaf(sessions, `${action} <id>`, SESSION_ACTIONS[action]).action(async (id, options) =>
+    withJson(sessions, `${action} <id>`, SESSION_ACTIONS[action]).action(async (id, options) =>
       (await load()).act(action, id, options),
     );
   }

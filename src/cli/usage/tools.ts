@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { leaf } from './leaf.ts';
+import { withJson } from './leaf.ts';
 
 const load = {
   toolkits: () => import('../commands/toolkits.ts'),
@@ -16,36 +16,21 @@ Evidence:
   checked   its requests match the vendor's own description
   compiled  only built, from a description or from documentation`;
 
-/** A command with `--json`, and examples in its help. */
-function documented(parent: Command, usage: string, description: string, examples: string[]): Command {
-  return leaf(parent, usage, description)
-    .option('--json', 'print the result as JSON')
-    .addHelpText('after', ['\nExamples:', ...examples].join('\n  tollgate '));
-}
-
 export function addTools(program: Command): void {
   addToolkitCommands(program.command('toolkits').description('list the apps, and import your own'));
   addToolCommands(program.command('tools').description("find, inspect and run an app's tools"));
 }
 
 function addToolkitCommands(toolkits: Command): void {
-  documented(toolkits, 'list [search]', 'list toolkits, with their source, date and evidence', [
-    'toolkits list calendar',
-    'toolkits list --imported',
-  ])
+  withJson(toolkits, 'list [search]', 'list toolkits, with their source, date and evidence')
     .option('--imported', 'only those that this workspace imported')
     .addHelpText('after', EVIDENCE_HELP)
     .action(async (search, options) => (await load.toolkits()).list(search, options));
 
-  documented(
+  withJson(
     toolkits,
     'import <source>',
     'make or update a toolkit from an OpenAPI file or URL, or an MCP server',
-    [
-      'toolkits import https://git.example.com/swagger.v1.json --slug git',
-      'toolkits import shop.yaml --base-url https://shop.example.com/api --auth header --key-name X-API-Key',
-      'toolkits import --mcp https://mcp.example.com/mcp',
-    ],
   )
     .option('--mcp', 'the source is the URL of an MCP server')
     .option('--slug <slug>', "what to call it (default: from the description's title, or the server's host)")
@@ -62,35 +47,26 @@ function addToolkitCommands(toolkits: Command): void {
     .option('--no-connect', 'stop where an MCP server needs an account')
     .action(async (source, options) => (await load.importer()).importToolkit(source, options));
 
-  documented(toolkits, 'show <slug>', 'show an imported toolkit, with what was skipped and why', [
-    'toolkits show git',
-  ]).action(async (slug, options) => (await load.toolkits()).show(slug, options));
+  withJson(toolkits, 'show <slug>', 'show a toolkit and, for an import, what was skipped and why').action(
+    async (slug, options) => (await load.toolkits()).show(slug, options),
+  );
 
-  documented(toolkits, 'delete <slug>', "delete an imported toolkit, with every user's account for it", [
-    'toolkits delete git',
-  ])
+  withJson(toolkits, 'delete <slug>', "delete an imported toolkit, with every user's account for it")
     .option('-y, --yes', 'do not ask first')
     .action(async (slug, options) => (await load.toolkits()).remove(slug, options));
 }
 
 function addToolCommands(tools: Command): void {
-  documented(tools, 'search [words...]', 'find tools by what you want to do', [
-    'tools search open an issue',
-    'tools search --toolkit slack --limit 100',
-  ])
+  withJson(tools, 'search [words...]', 'find tools by what you want to do')
     .option('--toolkit <slug>', 'only in this toolkit; repeat for several', collect)
     .option('--limit <count>', 'how many to show', wholeNumber, 10)
     .action(async (words, options) => (await load.tools()).search(words, options));
 
-  documented(tools, 'show <slug>', 'show what a tool does and takes', [
-    'tools show GITHUB_CREATE_AN_ISSUE',
-  ]).action(async (slug, options) => (await load.tools()).show(slug, options));
+  withJson(tools, 'show <slug>', 'show what a tool does and takes').action(async (slug, options) =>
+    (await load.tools()).show(slug, options),
+  );
 
-  documented(tools, 'run <slug> [arguments...]', "run a tool as the workspace's own account", [
-    `tools run GITHUB_CREATE_AN_ISSUE owner=mona repo=shop title="It is slow" labels='["bug"]'`,
-    `tools run GITHUB_CREATE_AN_ISSUE '{"owner": "mona", "repo": "shop", "title": "It is slow"}'`,
-    'tools run GITHUB_CREATE_AN_ISSUE - < arguments.json',
-  ])
+  withJson(tools, 'run <slug> [arguments...]', "run a tool as the workspace's own account")
     .option('--account <id>', 'an id or alias, where the app has several accounts')
     .addHelpText('after', '\nExit codes: 0 it succeeded, 1 it failed, 2 it could not be run.')
     .action(async (slug, words, options) => (await load.tools()).run(slug, words, options));

@@ -65,7 +65,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   ];
   // Set inside the sandbox's user namespace, the limit on processes counts that sandbox's alone.
   const prlimit = rlimits.length > 0 ? ['/usr/bin/prlimit', ...rlimits, '--'] : [];
-  const entry = ['--args', String(OPTIONS_FD), '--', ...prlimit, ...ENTRY, spec.cwd, ...spec.command];
+  const entry = ['--args', String(OPTIONS_FD), '--', ...prlimit, ...ENTRY, spec.cwd, ...commandOf(spec)];
   if (!host.isRoot) return { argv: [...bwrap, ...entry], options: isolation(spec, mounts, host) };
 
   // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
@@ -87,6 +87,24 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
       { ...host, hidden: [] },
     ),
   };
+}
+
+/** `script` makes the terminal from the sandbox's own /dev/pts, so no terminal of the host's is ever in reach. */
+function commandOf({ command, terminal, env }: SandboxSpec): string[] {
+  if (!terminal) return command;
+  const words = ['/usr/bin/env', `SHELL=${env.SHELL ?? '/bin/sh'}`, ...command];
+  const quoted = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  const script = `/bin/stty rows ${terminal.rows} columns ${terminal.columns} iutf8; exec ${quoted}`;
+  return [
+    '/usr/bin/env',
+    'SHELL=/bin/sh',
+    '/usr/bin/script',
+    '--quiet',
+    '--return',
+    '--command',
+    script,
+    '/dev/null',
+  ];
 }
 
 function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {

@@ -18,9 +18,14 @@ for _tg_fd in /proc/$$/fd/*; do
   ((_tg_fd > ${CONTROL_FD} && _tg_fd != 255)) && exec {_tg_fd}>&-
 done
 
-# Each line on CONTROL_FD asks for a connection to a port. The server closes it to ask everything to end.
+# Each line on CONTROL_FD asks for a connection to a port, or gives the terminal a new size.
+# The server closes it to ask everything to end.
 (
-  while TMOUT= read -r _tg_ticket _tg_port; do
+  while TMOUT= read -r _tg_ticket _tg_port _tg_columns; do
+    if [[ $_tg_ticket == resize ]]; then
+      (exec -c /bin/stty -F /dev/pts/0 rows $_tg_port columns $_tg_columns)
+      continue
+    fi
     (exec -c /usr/bin/socat -b 65536 -t 3600 TCP4:127.0.0.1:$_tg_port,nodelay UNIX-CONNECT:${SOCKETS_DIR}/$_tg_ticket) ||
       echo $_tg_ticket >&${CONTROL_FD} &
   done <&${CONTROL_FD}

@@ -45,6 +45,7 @@ export async function startProcess(
         return code ?? 128 + constants.signals[signal as NodeJS.Signals];
       }),
       dial: (port) => dialer.dial(port),
+      resize: ({ columns, rows }) => void control.write(`resize ${rows} ${columns}\n`),
       stop() {
         if (isGone) return;
         control.destroy();

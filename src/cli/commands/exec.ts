@@ -1,0 +1,91 @@
+import { addAbortSignal, type Readable, type Writable } from 'node:stream';
+import { ApiError, type ProcessExit, type ProcessRequest, type Tollgate } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
+import { CliError, EXIT } from '../exit.ts';
+import { interruptibly } from '../interrupts.ts';
+import { ownTerminal, relayInput, relayKeyboard } from '../keyboard.ts';
+import { discard, harnessOf, readStart, type SessionOptions, sessionFrom } from '../new-session.ts';
+import { note } from '../terminal.ts';
+import { offerHarness } from './harness.ts';
+
+/** As a shell reports a command that SIGPIPE ended. */
+const BROKEN_PIPE = 141;
+
+interface ExecOptions extends SessionOptions {
+  timeout?: number;
+  rm?: boolean;
+  yes?: boolean;
+}
+
+export function exec(command: string[], options: ExecOptions): Promise<void> {
+  return inSandbox({ command }, options);
+}
+
+export function shell(command: string[], options: ExecOptions): Promise<void> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new CliError('A shell needs a terminal. In a script or a pipe, use: tollgate exec -- COMMAND');
+  }
+  return inSandbox({ command: command.length > 0 ? command : undefined, terminal: ownTerminal() }, options);
+}
+
+async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise<void> {
+  const findStart = await readStart(options);
+  process.exitCode = await withClient(options, async (client) => {
+    const start = await findStart(client);
+    if (request.terminal || options.yes) await offerHarness(client, harnessOf(start), options.yes === true);
+
+    return interruptibly(async (signal) => {
+      const session = await sessionFrom(client, start, options, signal);
+      const isNew = start.object === 'environment';
+      let isKept = !options.rm;
+      try {
+        const { exit_code, error } = await attach(
+          client,
+          session.id,
+          { ...request, timeout_seconds: options.timeout },
+          signal,
+        );
+        if (error && error.code !== 'out_of_memory') throw new CliError(error.message, EXIT.stopped);
+        if (error) note(error.message);
+        return exit_code;
+      } catch (error) {
+        // Refused, so nothing ran in it.
+        if (error instanceof ApiError && isNew) isKept = false;
+        throw error;
+      } finally {
+        if (!isKept) await discard(client, session);
+        else if (isNew) note(`Its files are kept: go on with --session ${session.id}, or end it.`);
+      }
+    });
+  });
+}
+
+async function attach(
+  client: Tollgate,
+  id: string,
+  request: ProcessRequest,
+  signal: AbortSignal,
+): Promise<ProcessExit> {
+  const hungUp = new AbortController();
+  let isUnread = false;
+  const remote = await client.sessions.spawn(id, request, {
+    signal: AbortSignal.any([signal, hungUp.signal]),
+  });
+  using _input = request.terminal ? relayKeyboard(remote, () => hungUp.abort()) : relayInput(remote);
+
+  async function show(output: Readable, own: Writable): Promise<void> {
+    for await (const chunk of addAbortSignal(signal, output)) {
+      if (!(await new Promise((written) => own.write(chunk, written)))) continue;
+      isUnread = true;
+      hungUp.abort();
+    }
+  }
+  try {
+    const shown = [show(remote.stdout, process.stdout), show(remote.stderr, process.stderr)];
+    return (await Promise.all([remote.exited, ...shown]))[0];
+  } catch (error) {
+    if (isUnread) return { exit_code: BROKEN_PIPE, error: null };
+    if (hungUp.signal.aborted) throw new CliError('Hung up.', EXIT.cancelled);
+    throw error instanceof ApiError ? new CliError(error.message, EXIT.stopped) : error;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { withJson } from './leaf.ts';
+
+const load = () => import('../commands/environments.ts');
+
+export function addEnvironments(program: Command): void {
+  const env = program.command('env').description('check and manage environments');
+  withFile(withJson(env, 'save', 'save a file as a new version, for --environment and for triggers')).action(
+    async (file, options) => (await load()).save(file, options),
+  );
+  withJson(env, 'list', 'list the saved environments').action(async (options) =>
+    (await load()).list(options),
+  );
+  withJson(env, 'show <name>', 'print one as TOML').action(async (name, options) =>
+    (await load()).show(name, options),
+  );
+  withJson(env, 'delete <name>', 'delete one; its sessions carry on').action(async (name, options) =>
+    (await load()).remove(name, options),
+  );
+}
+
+function withFile(command: Command): Command {
+  return command.argument('[file]', 'the environment file', 'environment.toml');
+}

@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { wholeNumber } from '../arguments.ts';
+import { inSession } from './leaf.ts';
+
+const load = () => import('../commands/exec.ts');
+
+const STOPPED = '2 could not start, 3 stopped from elsewhere (such as by the cap), 130 Ctrl-C.';
+
+/** The commands that put a sandbox to work. */
+export function addSandbox(program: Command): void {
+  inSession(program, 'run [prompt]', 'run an agent on a copy of this folder')
+    .option('--json', 'print each event, then the session, as a line of JSON')
+    .addHelpText('after', `\nExit codes: 0 completed, 1 failed, ${STOPPED}`)
+    .action(async (prompt, options) => (await import('../commands/run.ts')).run(prompt, options));
+
+  byHand(inSession(program, 'exec <command...>', "run a command in an environment's sandbox")).action(
+    async (command, options) => (await load()).exec(command, options),
+  );
+  byHand(inSession(program, 'shell [command...]', 'open a terminal there, with the harness on the PATH'))
+    .addHelpText('after', '\nIf the server stops answering, press Enter, then ~ and . to hang up.')
+    .action(async (command, options) => (await load()).shell(command, options));
+}
+
+function byHand(command: Command): Command {
+  return command
+    .option('--timeout <seconds>', "its time limit (default: the operator's limit for a run)", wholeNumber)
+    .option('--rm', 'end the session afterwards, which deletes its files')
+    .passThroughOptions()
+    .addHelpText('after', `\nExit codes: the command's own, or ${STOPPED}`);
+}

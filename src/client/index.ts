@@ -1,0 +1,24 @@
+// What the package exports. A release must keep every name here.
+export type { Limits } from '../base/limits.ts';
+export type { ToolInfo, ToolkitListing } from '../engine/api/catalog-wire.ts';
+export type { ImportOptions, ImportRequest, ReportedImport } from '../engine/importers/wire.ts';
+export type { Approval } from '../platform/approvals/wire.ts';
+export type { EgressEntry } from '../platform/audit/routes.ts';
+export type { Balance, Transaction } from '../platform/billing/routes.ts';
+export type { Dataset } from '../platform/compute/artifacts/datasets.ts';
+export type { Model } from '../platform/compute/artifacts/models.ts';
+export type { Deployment, Job } from '../platform/compute/workloads/wire.ts';
+export type { Environment } from '../platform/environments/routes.ts';
+export type { HarnessInfo } from '../platform/harnesses/routes.ts';
+export type { Account } from '../platform/integrations/routes.ts';
+export type { SecretInfo } from '../platform/secrets/routes.ts';
+export type { SessionEvent } from '../platform/sessions/events.ts';
+export type { Allowance } from '../platform/sessions/lifecycle.ts';
+export type { Run, Session } from '../platform/sessions/wire.ts';
+export type { ProcessExit, ProcessRequest } from '../platform/terminal/wire.ts';
+export type { ApiKey, Workspace } from '../tenancy/routes.ts';
+export type { RemoteProcess } from './process.ts';
+export type { OAuthApp } from './subjects/accounts.ts';
+export type { EnvironmentDefinition } from './subjects/environments.ts';
+export { Tollgate, type TollgateOptions } from './tollgate.ts';
+export { ApiError } from './transport.ts';

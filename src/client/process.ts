@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { PassThrough, type Readable, Writable } from 'node:stream';
+import type { ProcessEvent, ProcessExit, ProcessInput, ProcessRequest } from '../platform/terminal/wire.ts';
+import { ApiError, connectionCut, messagesOf, type Transport } from './transport.ts';
+
+const MAX_INPUT_BYTES = 256 * 1024;
+const EXIT_GRACE_MS = 10_000;
+
+/** A command that is running in a session's sandbox. Both outputs must be read. */
+export interface RemoteProcess {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  resize(size: NonNullable<ProcessInput['size']>): void;
+  /** Rejects if the connection is cut or the signal aborts, either of which stops the command. */
+  exited: Promise<ProcessExit>;
+}
+
+export async function startProcess(
+  http: Transport,
+  path: string,
+  request: ProcessRequest,
+  signal: AbortSignal | undefined,
+): Promise<RemoteProcess> {
+  const failed = new AbortController();
+  const over = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
+  const body = await http.send('POST', path, { type: 'application/json', content: JSON.stringify(request) });
+  const outputs = { stdout: new PassThrough(), stderr: new PassThrough() };
+  const id = Promise.withResolvers<string>();
+
+  async function follow(): Promise<ProcessExit> {
+    for await (const message of messagesOf(body, over)) {
+      const event: ProcessEvent = JSON.parse(message.data);
+      if (event.type === 'exited') return { exit_code: event.exit_code, error: event.error };
+      if (event.type === 'started') id.resolve(event.id);
+      else if (!outputs[event.type].write(event.data, 'base64')) {
+        await once(outputs[event.type], 'drain', { signal: over });
+      }
+    }
+    throw connectionCut();
+  }
+
+  let hasEnded = false;
+  async function send(input: ProcessInput): Promise<void> {
+    const inputPath = `${path}/${await id.promise}/input`;
+    if (hasEnded) return;
+    await http.json('POST', inputPath, input).catch((error) => {
+      // A command may end before its input does. If no exit follows, the input was lost, which must not pass unseen.
+      const grace = error instanceof ApiError && error.code === 'not_found' ? EXIT_GRACE_MS : 0;
+      return new Promise<void>((resolve) => {
+        const isReading = (): boolean => Object.values(outputs).some((output) => output.writableNeedDrain);
+        const timer = setInterval(() => isReading() || failed.abort(error), grace);
+        void exited.catch(() => {}).then(() => resolve(clearInterval(timer)));
+      });
+    });
+  }
+
+  const stdin = new Writable({
+    async writev(chunks, done) {
+      const bytes = Buffer.concat(chunks.map(({ chunk }) => chunk));
+      for (let at = 0; at < bytes.length; at += MAX_INPUT_BYTES) {
+        await send({ data: bytes.toString('base64', at, at + MAX_INPUT_BYTES) });
+      }
+      done();
+    },
+    final: (done) => void send({ end: true }).then(() => done()),
+  });
+  const exited = follow().finally(() => {
+    hasEnded = true;
+    id.resolve('');
+    for (const output of Object.values(outputs)) output.end();
+  });
+
+  let resized = Promise.resolve();
+  return {
+    stdin,
+    ...outputs,
+    resize(size) {
+      resized = resized.then(() => send({ size }));
+    },
+    exited,
+  };
+}

@@ -1,0 +1,44 @@
+import { part, type Transport } from './transport.ts';
+
+/** Without a limit, a list is fetched whole. */
+export type ListOptions<Filter = unknown> = Filter & { limit?: number };
+
+export interface Deleted {
+  id: string;
+  deleted: boolean;
+}
+
+export abstract class Subject {
+  protected readonly http: Transport;
+
+  constructor(http: Transport) {
+    this.http = http;
+  }
+}
+
+/** A subject whose items are listed at one path. */
+export abstract class Listed<Item, Filter = unknown> extends Subject {
+  protected abstract readonly path: string;
+
+  /** Newest first. */
+  list(options?: ListOptions<Filter>): Promise<Item[]> {
+    return Array.fromAsync(this.http.items<Item>(this.path, { ...options }));
+  }
+
+  protected pathOf(id: string, rest = ''): string {
+    return `${this.path}/${part(id)}${rest}`;
+  }
+}
+
+export abstract class Collection<Item, Filter = unknown> extends Listed<Item, Filter> {
+  /** Where an item has a name of its own, that serves as its id. */
+  get(id: string): Promise<Item> {
+    return this.http.json('GET', this.pathOf(id));
+  }
+}
+
+export abstract class Deletable<Item> extends Collection<Item> {
+  delete(id: string): Promise<Deleted> {
+    return this.http.json('DELETE', this.pathOf(id));
+  }
+}

@@ -1,0 +1,20 @@
+import type { Balance, Transaction } from '../../platform/billing/routes.ts';
+import { type ListOptions, Subject } from '../subject.ts';
+import { withQuery } from '../transport.ts';
+
+/** The key's own workspace if omitted. Only an operator may name another. */
+type InWorkspace = { workspace_id?: string };
+
+export class Billing extends Subject {
+  balance(options: InWorkspace = {}): Promise<Balance> {
+    return this.http.json('GET', withQuery('/v1/billing/balance', options));
+  }
+
+  transactions(options?: ListOptions<InWorkspace>): Promise<Transaction[]> {
+    return Array.fromAsync(this.http.items<Transaction>('/v1/billing/transactions', options));
+  }
+
+  credit(credit: InWorkspace & { amount_usd: number; description?: string }): Promise<Transaction> {
+    return this.http.json('POST', '/v1/billing/credits', credit);
+  }
+}

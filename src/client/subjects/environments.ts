@@ -1,0 +1,32 @@
+import type { z } from 'zod';
+import type { List } from '../../base/paging.ts';
+import type { environmentConfigSchema } from '../../platform/environments/config.ts';
+import type { Environment } from '../../platform/environments/routes.ts';
+import type { HarnessInfo } from '../../platform/harnesses/routes.ts';
+import { Deletable, Subject } from '../subject.ts';
+import { part } from '../transport.ts';
+
+export type EnvironmentDefinition = z.input<typeof environmentConfigSchema>;
+
+const TOML = 'application/toml';
+
+export class Environments extends Deletable<Environment> {
+  protected readonly path = '/v1/environments';
+
+  /** Takes an environment.toml, or the same as an object. A known name gets a new version. */
+  save(environment: string | Buffer | EnvironmentDefinition): Promise<Environment> {
+    return typeof environment === 'string' || Buffer.isBuffer(environment)
+      ? this.http.upload('POST', this.path, TOML, environment)
+      : this.http.json('POST', this.path, environment);
+  }
+}
+
+export class Harnesses extends Subject {
+  async list(): Promise<HarnessInfo[]> {
+    return (await this.http.json<List<HarnessInfo>>('GET', '/v1/harnesses')).data;
+  }
+
+  install(name: string): Promise<HarnessInfo> {
+    return this.http.json('POST', `/v1/harnesses/${part(name)}/install`);
+  }
+}

@@ -1,0 +1,134 @@
+import type { z } from 'zod';
+import { MINUTE, SECOND } from '../../base/clock.ts';
+import type { LeaseRow, SessionRow } from '../../base/database/tables.ts';
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import { explain } from '../../base/log.ts';
+import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { requireCredit } from '../billing/credit.ts';
+import type { Platform } from '../platform.ts';
+import { requireBudget } from '../sessions/budget.ts';
+import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from '../sessions/leases.ts';
+import { renewSessionKey } from '../sessions/session-key.ts';
+import { requireAwake } from '../sessions/status.ts';
+import { outOfMemoryMessage, supervise } from '../sessions/supervise.ts';
+import { sandboxForHand } from './by-hand.ts';
+import { EventStream } from './event-stream.ts';
+import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
+
+/**
+ * Commands that a client is attached to. Output is one long reply and input is requests of its own, because reverse
+ * proxies do not carry both directions of one request at once.
+ */
+export class Processes {
+  readonly #platform: Platform;
+  readonly #running = new Map<string, { sessionId: string; keyId: string; process: SandboxProcess }>();
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+  }
+
+  /** The process lives as long as the reply is read. */
+  async start(
+    caller: Caller,
+    session: SessionRow,
+    { command, terminal, timeout_seconds }: z.output<typeof processRequestSchema>,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    const platform = this.#platform;
+    const { sessions, limits, log } = platform;
+    const maxSeconds = (limits.run_minutes * MINUTE) / SECOND;
+    const seconds = timeout_seconds ?? maxSeconds;
+    if (seconds > maxSeconds) {
+      const fix = `must be at most ${maxSeconds}, unless the operator raises limits.run_minutes.`;
+      throw invalidField('timeout_seconds', fix);
+    }
+    await platform.sandboxes.check();
+    await requireCredit(platform, session.workspace_id);
+    const lease = await sessions.change(session.id, async (change) => {
+      requireAwake(change.session);
+      requireBudget(change.session, change.now);
+      await renewSessionKey(change);
+      return acquireLease(change, 'exec');
+    });
+
+    const events = new EventStream(signal);
+    const work = sandboxForHand(platform, session, command, terminal)
+      .then((spec) => this.#attach(caller, lease, spec, seconds, events))
+      .catch((thrown): ProcessExit => {
+        const { code, message } = explain(thrown, log);
+        return { exit_code: 1, error: { code, message } };
+      })
+      .then(async (exit) => {
+        // Released first, so that a client which has seen the exit also sees the time on the meter.
+        await sessions.settle(session.id, async (change) => {
+          const code = (await releaseLease(change, lease.id))?.stop_reason as StopReason | null | undefined;
+          if (code) exit.error = { code, message: STOP_REASONS[code] };
+        });
+        events.send({ type: 'exited', ...exit });
+      })
+      .finally(() => events.end());
+    platform.instance.inBackground(work);
+    return events.toResponse();
+  }
+
+  /** Answers once the process has taken the input, which holds a fast sender back. */
+  async input(
+    caller: Caller,
+    session: SessionRow,
+    id: string,
+    { data, end, size }: ProcessInput,
+  ): Promise<void> {
+    const running = this.#running.get(id);
+    if (running?.sessionId !== session.id || running.keyId !== caller.keyId) {
+      throw new TollgateError(
+        'not_found',
+        "This key has no such process here. It has ended, or another replica holds it: route a session's requests to one.",
+      );
+    }
+    const { process } = running;
+    if (size) process.resize(size);
+    // A command may end without reading all of its input, which is no error.
+    if (data) await new Promise((written) => process.stdin.write(Buffer.from(data, 'base64'), written));
+    if (end) process.stdin.end();
+  }
+
+  async #attach(
+    { keyId }: Caller,
+    lease: LeaseRow,
+    spec: SandboxSpec,
+    seconds: number,
+    events: EventStream,
+  ): Promise<ProcessExit> {
+    const { result, timedOut, ranOutOfMemory } = await supervise(
+      this.#platform,
+      lease,
+      spec,
+      seconds * SECOND,
+      async (process, stopped) => {
+        if (events.hungUp.aborted) process.stop();
+        events.hungUp.addEventListener('abort', process.stop);
+        this.#running.set(lease.id, { sessionId: lease.session_id, keyId, process });
+        events.send({ type: 'started', id: lease.id });
+        const over = AbortSignal.any([stopped, events.hungUp]);
+        await Promise.all(
+          (['stdout', 'stderr'] as const).map((name) => events.relay(name, process[name], over)),
+        );
+        return process.exited;
+      },
+    ).finally(() => this.#running.delete(lease.id));
+
+    const ended = (code: string, message: string): ProcessExit => ({
+      exit_code: result,
+      error: { code, message },
+    });
+    if (timedOut) {
+      return ended(
+        'timed_out',
+        `The command passed its time limit of ${seconds} s. The most is limits.run_minutes.`,
+      );
+    }
+    if (ranOutOfMemory) return ended('out_of_memory', outOfMemoryMessage(this.#platform.limits));
+    return { exit_code: result, error: null };
+  }
+}
