@@ -78,10 +78,13 @@ test('a stream arrives as it is made, keeps the deployment awake, and ends when 
 test('an engine that exits, never starts or falls ill shows it in the status', async () => {
   const clock = manualClock();
   const tollgate = await startTollgate({ clock, config: configWith() });
+  const job = await startJob(
+    tollgate,
+    'cd $VERI_OUTPUT_DIR; for name in broken slow ailing; do echo $name >$name; done',
+  );
+  const { model_id } = await job.ended();
   const [broken, slow, ailing] = await Promise.all(
-    ['broken', 'never ready', 'ailing'].map(async (text) =>
-      deploy(tollgate, await makeModel(tollgate, text), { name: text.replace(' ', '-') }),
-    ),
+    ['broken', 'slow', 'ailing'].map((name) => deploy(tollgate, model_id, { name, model_file: name })),
   );
   expect((await broken.say('hello')).body.error.message).toContain('this is no model');
   expect((await broken.get()).failure_code).toBe('engine_exited');
@@ -124,8 +127,13 @@ test('a deployment that could not start is refused with the cause', async () => 
 
 test('a model with more files than it lists serves only its own, and a full queue takes no wake', async () => {
   const tollgate = await startTollgate({ config: configWith({}, { running_deployments: 0, queued: 1 }) });
-  const job = await startJob(tollgate, 'cd $VERI_OUTPUT_DIR; touch {1..100} z.txt');
+  const job = await startJob(
+    tollgate,
+    'cd $VERI_OUTPUT_DIR; touch {1..99}; d=$(printf %0250d/ {1..4}); mkdir -p $d; touch $d/z.txt',
+  );
   const { model_id } = await job.ended();
+  const { num_files, files } = await tollgate.get(`/v1/models/${model_id}`);
+  expect([num_files, files.length]).toEqual([100, 99]);
   const serve = (name, model_file) => deploy(tollgate, model_id, { name, model_file });
   await expect(serve('a')).rejects.toThrow('model_file is needed');
   await expect(serve('a', '../proc/self/environ')).rejects.toThrow('must be a path inside the model');

@@ -65,17 +65,19 @@ test('a script reads its dataset, and what it writes becomes a model that outliv
   expect(volumesOf(tollgate)).toEqual([]);
 });
 
-test('a script that fails, or writes nothing, leaves no model and says why', async () => {
+test('a script that fails or writes nothing leaves no model and says why, and one saved on Windows runs', async () => {
   const tollgate = await startTollgate();
   const failing = await startJob(tollgate, 'touch $VERI_OUTPUT_DIR/half; exit 7');
-  const idle = await startJob(tollgate, 'ls $VERI_DATA_DIR');
+  const idle = await startJob(tollgate, './list\r\n', {
+    files: { list: '\ufeff#!/bin/sh\r\nls $VERI_DATA_DIR\r\nwc -c <a.csv\r\n', 'a.csv': 'a\r\n' },
+  });
   expect(await failing.ended()).toMatchObject({
     status: 'failed',
     failure_code: 'script_failed',
     exit_code: 7,
   });
   expect(await idle.ended()).toMatchObject({ status: 'completed', model_id: null });
-  expect(await idle.log()).toMatch(/^\[tollgate\] The script wrote no file/);
+  expect(await idle.log()).toMatch(/^3\n\[tollgate\] The script wrote no file/);
   expect((await tollgate.get('/v1/training_jobs?status=failed')).data).toMatchObject([{ id: failing.id }]);
   expect(volumesOf(tollgate)).toEqual([]);
 });
@@ -98,11 +100,13 @@ test('each status of a job is announced to webhooks', async () => {
 test('a job that cannot run is refused with the cause', async () => {
   const tollgate = await startTollgate();
   const script = { entrypoint: 'true' };
+  const manyVariables = Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`V${n}`, n]));
   for (const [job, status, message] of [
     [{ script: { ...script, files: { '../a': '' } } }, 400, 'inside the working folder'],
     [{ script: { ...script, files: { '/a': '' } } }, 400, 'inside the working folder'],
     [{ script: { ...script, files: { a: '', 'a.py': '', './a/b': '' } } }, 400, 'both a file and a folder'],
     [{ script: { ...script, env: { HTTPS_PROXY: '' } } }, 400, 'is set by Tollgate'],
+    [{ script: { ...script, env: manyVariables } }, 400, 'over 1,000 variables'],
     [{ script, dataset_id: 'ds_none' }, 404, 'no dataset "ds_none"'],
     [{ script, gpu: { gpu_type: 'H100' } }, 400, 'does not have 1 of "H100". Choose from: cpu'],
     [{ script, timeout_minutes: 1441 }, 400, 'compute.job_minutes'],

@@ -15,7 +15,7 @@ const SERVER = `
 const [, file, port] = process.argv;
 const text = require('fs').readFileSync(file, 'utf8').trim();
 if (text === 'broken') throw new Error('this is no model');
-let health = text === 'never ready' ? 503 : 200;
+let health = text === 'slow' ? 503 : 200;
 require('http').createServer(async (request, response) => {
   if (request.url === '/health') return response.writeHead(health).end(console.log('checked'));
   const { model, messages: [{ content }] } = await require('stream/consumers').json(request);

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 
+export const MAX_PATH_CHARS = 1000;
+
 /** A path that stays inside the folder that it is joined to. */
 export function innerPath(help: string): z.ZodString {
   return z
     .string()
-    .max(1000)
+    .max(MAX_PATH_CHARS)
     .refine(
       (path) =>
         path

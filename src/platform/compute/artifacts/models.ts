@@ -4,6 +4,7 @@ import type { ArtifactRow } from '../../../base/database/tables.ts';
 import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
 import type { Platform } from '../../platform.ts';
+import { MAX_PATH_CHARS } from '../paths.ts';
 import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
 
 const LISTED_FILES = 100;
@@ -38,7 +39,10 @@ export function describeModel(
   files: ModelFile[],
 ): Pick<ArtifactRow, 'size_bytes' | 'details'> {
   const depth = ({ path }: ModelFile): number => path.split('/').length;
-  const topFirst = files.toSorted((a, b) => depth(a) - depth(b) || (a.path < b.path ? -1 : 1));
+  // Every list of models repeats these paths, and a job can make them of any length.
+  const topFirst = files
+    .filter(({ path }) => path.length <= MAX_PATH_CHARS)
+    .sort((a, b) => depth(a) - depth(b) || (a.path < b.path ? -1 : 1));
   const details: Details = {
     training_job_id: jobId,
     num_files: files.length,

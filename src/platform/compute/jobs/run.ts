@@ -10,7 +10,7 @@ import { startSandbox } from '../workloads/sandbox.ts';
 import { failure, topicOf } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';
 import { OUTPUT_DIR, sealOutput } from './output.ts';
-import type { Script } from './script.ts';
+import { type Script, withUnixText } from './script.ts';
 
 const DATA_DIR = '/data';
 const NAMED_LINKS = 5;
@@ -35,7 +35,7 @@ export async function runJob(platform: Platform, stay: Stay): Promise<void> {
     .executeTakeFirst();
   // Cancelling a job deletes its script.
   if (!stored) return;
-  const { entrypoint, files, env }: Script = JSON.parse(stored.script);
+  const { entrypoint, files, env } = withUnixText(JSON.parse(stored.script));
   const [home, output] = [await stay.newVolume(), await stay.newVolume('model')];
   await writeFiles(platform, home, files);
 

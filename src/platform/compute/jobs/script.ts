@@ -29,9 +29,22 @@ export const scriptSchema = z.strictObject({
       variableName.refine((name) => !OWN_VARIABLES.includes(name), 'is set by Tollgate. Remove it.'),
       z.union([processText, z.number(), z.boolean()], { error: 'must be text.' }),
     )
-    .refine((env) => JSON.stringify(env).length <= 100_000, 'is too large. Put long text in a file.')
+    .refine(
+      (env) => Object.keys(env).length <= 1000 && JSON.stringify(env).length <= 100_000,
+      'is over 1,000 variables or 100,000 characters. Put the rest in a file.',
+    )
     .default({})
     .describe('Environment variables'),
 });
 
 export type Script = z.output<typeof scriptSchema>;
+
+/** To Linux and to a shell, a BOM or a carriage return is part of a word. Other files stay as they were sent. */
+export function withUnixText({ entrypoint, files, env }: Script): Script {
+  const unix = (text: string): string => text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const entries = Object.entries(files).map(([path, text]) => {
+    const isProgram = path.endsWith('.sh') || /^\ufeff?#!/.test(text);
+    return [path, isProgram ? unix(text) : text];
+  });
+  return { entrypoint: unix(entrypoint), files: Object.fromEntries(entries), env };
+}
