@@ -235,9 +235,7 @@ describe('signing in', () => {
     const visitor = newVisitor();
     const page = await visitor.open(`${tollgate.url}/sign-in`);
     for (const next of ['@other.example', '//other.example', '.other.example/']) {
-      expect((await visitor.post(page, { key: tollgate.key, next })).location).toBe(
-        `${tollgate.url}/sign-in`,
-      );
+      expect((await visitor.post(page, { key: tollgate.key, next })).location).toBe(`${tollgate.url}/`);
     }
   });
 });

@@ -7,19 +7,24 @@ import { explain } from '../base/log.ts';
 import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
 import { engineErrorResponse, isEnginePath } from '../engine/errors.ts';
+import { dashboardCaller } from '../tenancy/browser/sign-in.ts';
 import { authenticate, type Caller, requireKind } from '../tenancy/keys.ts';
 import { RateLimit } from '../tenancy/rate-limit.ts';
 import type { Route } from '../tenancy/route.ts';
 
 /** Serves the routes. Each request passes the same steps: key, rate, kind of key, size, shape. */
-export function createApp(routes: Route[], { db, clock, limits, log }: Services): Hono {
+export function createApp(routes: Route[], services: Services): Hono {
+  const { db, clock, limits, log } = services;
   const rateLimit = new RateLimit(clock, limits.requests_per_minute);
 
-  async function admit({ keys }: Route, headers: Headers): Promise<Caller | undefined> {
+  async function admit({ keys, path }: Route, headers: Headers): Promise<Caller | undefined> {
     if (keys === 'none needed') return undefined;
     const presented =
       headers.get('x-api-key') ?? /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
-    const caller = await authenticate(db, presented, clock.now());
+    // MCP is for programs, so no page gets to speak it on the strength of a cookie.
+    const signedIn =
+      presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(services, headers);
+    const caller = signedIn ?? (await authenticate(db, presented, clock.now()));
     rateLimit.count(caller.keyId);
     requireKind(caller, keys);
     return caller;

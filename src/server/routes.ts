@@ -3,10 +3,13 @@ import { limitsSchema } from '../base/limits.ts';
 import { VERSION } from '../base/version.ts';
 import { engineRoutes } from '../engine/routes.ts';
 import type { Platform } from '../platform/platform.ts';
+import { previewRoutes } from '../platform/preview/routes.ts';
 import { platformRoutes } from '../platform/routes.ts';
+import { usageRoutes } from '../platform/usage/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
+import { dashboardRoutes } from './dashboard.ts';
 import { openApiDocument } from './openapi.ts';
 
 /** Every route of the server. Nothing is served that is not in this list. */
@@ -41,7 +44,10 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
     ...tenancyRoutes(platform),
     ...signInRoutes(platform),
     ...platformRoutes(platform),
+    ...previewRoutes(platform),
+    ...usageRoutes(platform),
     ...engineRoutes(platform.engine),
+    ...dashboardRoutes(platform),
   ];
   return routes;
 }

@@ -58,8 +58,10 @@ export function route<Path extends string, Query = undefined, Body = undefined, 
 }
 
 /** A route that anyone who can reach the server may call. */
-export function publicRoute<Reply>(
-  declaration: Declaration<string, undefined, undefined, Reply> & { handle(): Promise<NoInfer<Reply>> },
+export function publicRoute<Path extends string, Reply = Response>(
+  declaration: Declaration<Path, undefined, undefined, Reply> & {
+    handle(call: Call<Caller | undefined, PathParams<Path>, undefined, undefined>): Promise<NoInfer<Reply>>;
+  },
 ): Route {
   return { ...declaration, keys: 'none needed' };
 }

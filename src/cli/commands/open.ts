@@ -10,7 +10,7 @@ export function open(options: GlobalOptions & { browser: boolean }): Promise<voi
     note('This link signs one browser in, within five minutes.');
     openInBrowser(url, options.browser);
     if (!isOwnServer) return;
-    note('No server was running, so this command serves the link. Press Ctrl-C once you are signed in.');
+    note('No server was running, so this command serves the dashboard. Press Ctrl-C to stop it.');
     await interruptibly((signal) => once(signal, 'abort'));
   });
 }

@@ -8,6 +8,7 @@ import { digest, randomHex } from '../../base/ids.ts';
 const ID_COOKIE = 'tollgate_browser';
 const ID_LIFETIME_MS = 365 * DAY;
 const CSRF_FIELD = 'csrf';
+const DASHBOARD_HEADER = 'x-tollgate-dashboard';
 
 /** The browser behind one request: its cookies, and the proof that a form came from our own page. */
 export class Browser {
@@ -16,10 +17,12 @@ export class Browser {
   /** The Set-Cookie headers for the reply. */
   readonly newCookies: string[] = [];
   readonly #headers: Headers;
+  readonly #publicUrl: string;
   readonly #isSecure: boolean;
 
   constructor(headers: Headers, publicUrl: string) {
     this.#headers = headers;
+    this.#publicUrl = publicUrl;
     this.#isSecure = publicUrl.startsWith('https:');
     const known = this.cookie(ID_COOKIE);
     this.id = known ?? randomHex(48);
@@ -41,8 +44,19 @@ export class Browser {
     return html`<input type="hidden" name="${CSRF_FIELD}" value="${this.#csrfToken}">`;
   }
 
+  /**
+   * Whether a script of our own page sent the request. No other page can add the header, since this server grants no
+   * preflight. A browser sends Sec-Fetch-Site only over HTTPS and on loopback; elsewhere its Origin must do.
+   */
+  get isDashboard(): boolean {
+    if (!this.#headers.has(DASHBOARD_HEADER)) return false;
+    const [site, origin] = [this.#headers.get('sec-fetch-site'), this.#headers.get('origin')];
+    return site ? site === 'same-origin' : origin === null || origin === new URL(this.#publicUrl).origin;
+  }
+
   /** Cookies do not tell ports apart, so the browser's own word on where the form was is checked too. */
   requireOwnForm(form: URLSearchParams): void {
+    if (this.isDashboard) return;
     const site = this.#headers.get('sec-fetch-site') ?? 'same-origin';
     if (site === 'same-origin' && digest(form.get(CSRF_FIELD) ?? '') === digest(this.#csrfToken)) return;
     throw new TollgateError(

@@ -77,7 +77,9 @@ export function pageRoute<Path extends string>(
       const browser = new Browser(request.headers, services.publicUrl);
       const result = await visit(request, params, browser);
       const response = result instanceof Response ? result : await render(result);
-      for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+      for (const [name, value] of Object.entries(HEADERS)) {
+        if (!response.headers.has(name)) response.headers.set(name, value);
+      }
       for (const cookie of browser.newCookies) response.headers.append('set-cookie', cookie);
       return response;
     },

@@ -10,7 +10,7 @@ import { workspaceName } from '../workspaces.ts';
 import { pageRoute, redirect } from './page.ts';
 import { callerBehind, newSignIn, signedInAs, signIn, signInView, signOut, spend } from './sign-in.ts';
 
-const HOME = '/sign-in';
+const HOME = '/';
 
 export function signInRoutes(services: Services): Route[] {
   const { db, clock, publicUrl } = services;
@@ -43,6 +43,7 @@ export function signInRoutes(services: Services): Route[] {
         if (!caller) return signInView(services, browser, { next: HOME });
         const content = html`<h1>You are signed in</h1>
           <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, with a key of kind ${caller.kind}.</p>
+          <p><a href="${publicUrl}/">Open the dashboard</a></p>
           <form method="post" action="${publicUrl}/sign-out">${browser.csrfField}<button>Sign out</button></form>`;
         return { title: 'Signed in', content };
       },
@@ -101,7 +102,7 @@ export function signInRoutes(services: Services): Route[] {
       summary: 'Sign a browser out',
       async handle({ browser }) {
         await signOut(services, browser);
-        return goTo(HOME);
+        return goTo('/sign-in');
       },
     }),
   ];

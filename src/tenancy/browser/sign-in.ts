@@ -1,10 +1,11 @@
 import { html } from 'hono/html';
 import { DAY, MINUTE } from '../../base/clock.ts';
 import type { SignInRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
 import { digest, randomHex } from '../../base/ids.ts';
 import type { Services } from '../../base/services.ts';
 import { type Caller, callerOf } from '../keys.ts';
-import type { Browser } from './browser.ts';
+import { Browser } from './browser.ts';
 import { alert, type View } from './page.ts';
 
 const COOKIE = 'tollgate_sign_in';
@@ -62,6 +63,15 @@ export async function signOut(services: Services, browser: Browser): Promise<voi
 
 export function signedInAs(services: Services, browser: Browser): Promise<Caller | undefined> {
   return callerBehind(services, browser.cookie(COOKIE) ?? '', 'browser');
+}
+
+/** The key behind a call that the dashboard made. Undefined for any other request, whatever cookies it has. */
+export async function dashboardCaller(services: Services, headers: Headers): Promise<Caller | undefined> {
+  const browser = new Browser(headers, services.publicUrl);
+  if (!browser.isDashboard) return undefined;
+  const caller = await signedInAs(services, browser);
+  if (caller) return caller;
+  throw new TollgateError('invalid_api_key', 'This browser is no longer signed in. Sign in again.');
 }
 
 /** `next` is the path to go on to. */

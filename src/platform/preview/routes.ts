@@ -1,0 +1,46 @@
+import { parseToml } from '../../base/documents.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { boundedBody } from '../../base/limits.ts';
+import { validate } from '../../base/validation.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { checkEnvironment } from '../environments/check.ts';
+import { type EnvironmentConfig, environmentConfigSchema } from '../environments/config.ts';
+import type { Platform } from '../platform.ts';
+import { grantsOf } from './grants.ts';
+import { lineOf } from './line.ts';
+import { type Preview, previewSchema } from './wire.ts';
+
+export function previewRoutes(platform: Platform): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/environments/preview',
+      name: 'previewEnvironment',
+      summary: 'Check an environment as saving it would, and show what it grants. Nothing is saved',
+      keys: ADMINS,
+      body: { mediaType: 'application/toml', description: 'An environment.toml' },
+      reply: previewSchema,
+      async handle({ caller, request }) {
+        const body = boundedBody(request, 'The file', platform.limits, 'toml_bytes');
+        return preview(platform, caller.workspaceId, Buffer.concat(await Array.fromAsync(body)));
+      },
+    }),
+  ];
+}
+
+async function preview(platform: Platform, workspaceId: string, file: Buffer): Promise<Preview> {
+  let config: EnvironmentConfig | undefined;
+  let problem: Preview['problem'] = null;
+  try {
+    config = validate(environmentConfigSchema, parseToml(file));
+    await checkEnvironment(platform, workspaceId, config);
+  } catch (error) {
+    if (!(error instanceof TollgateError)) throw error;
+    const { code, message, param } = error;
+    problem = { code, message, param, line: lineOf(file.toString(), param, message) };
+    // A missing secret is no fault of the file, so what it would grant is still known.
+    if (code !== 'missing_secret') config = undefined;
+  }
+  const grants = config ? await grantsOf(platform, workspaceId, config) : null;
+  return { object: 'environment_preview', problem, grants };
+}

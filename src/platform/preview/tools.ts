@@ -1,0 +1,67 @@
+import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import { needsApproval } from '../../engine/approvals/rule.ts';
+import { needsNoAccount } from '../../engine/auth/methods.ts';
+import { type CatalogEntry, entriesOf } from '../../engine/catalog/catalog.ts';
+import { metaToolsOf } from '../../engine/meta-tools/index.ts';
+import { multiExecute } from '../../engine/meta-tools/multi-execute.ts';
+import { allowsTool, allowsToolkit } from '../../engine/tool-sessions/filters.ts';
+import { preloadedTools } from '../../engine/tool-sessions/preload.ts';
+import type { EnvironmentConfig } from '../environments/config.ts';
+import { COMPOSIO_PLACE, COMPOSIO_SERVER, WORKBENCH_TOOLS } from '../environments/tools.ts';
+import { permitsMcpTool } from '../harnesses/permissions.ts';
+import type { Platform } from '../platform.ts';
+import type { Grants } from './wire.ts';
+
+/** Asks the same filters and rules as a call does, so the preview cannot differ from what happens. */
+export async function toolsOf(
+  { engine }: Platform,
+  workspaceId: string,
+  { tools, permissions }: EnvironmentConfig,
+): Promise<Pick<Grants, 'toolkits' | 'other_toolkits' | 'meta_tools'>> {
+  if (!tools?.composio) return { toolkits: [], other_toolkits: null, meta_tools: [] };
+  const user = workspaceUser(workspaceId);
+  const catalog = await engine.catalogs.of(workspaceId);
+  const accounts = await engine.accounts.all(user);
+  const config = await engine.toolSessions.resolve(
+    user,
+    { ...tools.composio, connected_accounts: {} },
+    COMPOSIO_PLACE,
+  );
+  const { filters, options } = config;
+
+  const permits = (slug: string): boolean => permitsMcpTool(permissions, COMPOSIO_SERVER, slug);
+  const meta_tools = (await metaToolsOf(engine, config)).map(({ slug }) => slug).filter(permits);
+  // An app tool runs inside one of these, or else only if it is listed directly.
+  const canRunAny = [multiExecute.slug, ...WORKBENCH_TOOLS].some((slug) => meta_tools.includes(slug));
+  const direct = preloadedTools(catalog, config).filter(({ tool }) => permits(tool.slug));
+  const directSlugs = new Set(direct.map(({ tool }) => tool.slug));
+  const canRun = (entry: CatalogEntry): boolean =>
+    canRunAny ? allowsTool(filters, entry) : directSlugs.has(entry.tool.slug);
+
+  const named = new Set([
+    ...(filters.toolkits.enable ?? Object.keys(filters.tools)),
+    ...direct.map(({ toolkit }) => toolkit.slug),
+  ]);
+  const allowed = catalog.toolkits.filter(({ slug }) => allowsToolkit(filters, slug));
+  const toolkits = allowed
+    .filter(({ slug }) => named.has(slug))
+    .map((toolkit) => {
+      const entries = [...entriesOf(toolkit).values()];
+      const granted = entries.filter(canRun);
+      const isConnected = accounts.some((each) => each.toolkit === toolkit.slug && each.status === 'ACTIVE');
+      return {
+        slug: toolkit.slug,
+        name: toolkit.name,
+        needs_account: !isConnected && !needsNoAccount(toolkit),
+        tools_left_out: entries.length - granted.length,
+        tools: granted.map((entry) => ({
+          slug: entry.tool.slug,
+          tags: entry.tool.tags,
+          needs_approval: needsApproval(options.require_approval, entry),
+        })),
+      };
+    });
+  const slugs = canRunAny ? allowed.flatMap(({ slug }) => (named.has(slug) ? [] : slug)) : [];
+  const others = { slugs, with_tags: filters.tags.enable ?? null, without_tags: filters.tags.disable ?? [] };
+  return { toolkits, other_toolkits: slugs.length > 0 ? others : null, meta_tools };
+}
