@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { fileURLToPath } from 'node:url';
 import { isCatalogCurrent } from './catalog/stamp.js';
+import { isDashboardCurrent } from './dashboard/stamp.js';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -74,18 +75,21 @@ function installPackages() {
   return false;
 }
 
-function buildCatalog() {
-  if (isCatalogCurrent()) return true;
-  console.error('Compiling the catalog of toolkits');
-  if (succeeds(join(root, 'node_modules/node/bin/node'), ['scripts/catalog/build.ts'])) return true;
-  console.error('The catalog could not be compiled. Fix the error above, and run this again.');
+/** `name` is that of its folder under scripts/. */
+function build(name, isCurrent) {
+  if (isCurrent()) return true;
+  console.error(`Building the ${name}`);
+  if (succeeds(join(root, 'node_modules/node/bin/node'), [`scripts/${name}/build.ts`])) return true;
+  console.error(`The ${name} could not be built. Fix the error above, and run this again.`);
   return false;
 }
 
 const hasPrograms = await installSystemPrograms();
-// The server runs without sandboxes and with only the hand-written toolkits; the tests and the package do not.
+// The server runs without sandboxes, the dashboard and the compiled toolkits; the tests and the package do not.
+const isServing = process.argv.includes('--to-serve');
 const isReady =
   installPackages() &&
-  (buildCatalog() || process.argv.includes('--to-serve')) &&
+  (build('catalog', isCatalogCurrent) || isServing) &&
+  (build('dashboard', isDashboardCurrent) || isServing) &&
   (hasPrograms || !process.argv.includes('--with-sandbox'));
 process.exitCode = isReady ? 0 : 1;

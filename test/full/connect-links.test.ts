@@ -38,7 +38,7 @@ test("a sandboxed agent's link works once the browser has signed in, and makes a
   expect(await page.getByRole('heading').innerText()).toBe('Sign in');
   await page.goto((await tollgate.post('/v1/sign_in_links')).url);
   await page.getByRole('button', { name: 'Sign in' }).click();
-  await page.getByRole('heading', { name: 'You are signed in' }).waitFor();
+  await page.getByRole('heading', { name: 'Overview' }).waitFor();
   expect(await page.evaluate('document.cookie')).toBe('');
 
   await page.goto(redirect_url);

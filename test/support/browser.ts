@@ -2,12 +2,18 @@ import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 import chromiumPath from '../full/programs/chromium.ts';
 
-/** A page in real Chromium, which can resolve no name: it reaches loopback alone. `problems` gathers its errors. */
-export async function openPage(options = {}) {
+/** Real Chromium, which can resolve no name: it reaches loopback alone. */
+export function launchBrowser() {
   const args = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-  const browser = await chromium.launch({ executablePath: chromiumPath(), args });
-  onTestFinished(() => browser.close());
-  const page = await (await browser.newContext(options)).newPage();
+  return chromium.launch({ executablePath: chromiumPath(), args });
+}
+
+/** A page with cookies of its own, in the `shared` browser or in a new one. `problems` gathers its errors. */
+export async function openPage(options = {}, shared = undefined) {
+  const browser = shared ?? (await launchBrowser());
+  const context = await browser.newContext(options);
+  onTestFinished(() => (shared ? context : browser).close());
+  const page = await context.newPage();
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on(

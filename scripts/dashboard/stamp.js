@@ -1,0 +1,28 @@
+// Tells whether web/dist was built from the present code. Like setup.js, it runs on Node 20, before any package.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const WEB = fileURLToPath(new URL('../../web', import.meta.url));
+export const STAMP_PATH = join(WEB, 'dist/stamp');
+
+export function currentStamp() {
+  const sources = readdirSync(join(WEB, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.(tsx?|css|svg)$/.test(name))
+    .map((name) => join('src', name));
+  const digest = createHash('sha256');
+  for (const file of [
+    ...sources.sort(),
+    'index.html',
+    '../package-lock.json',
+    '../scripts/dashboard/build.ts',
+  ]) {
+    digest.update(readFileSync(join(WEB, file)));
+  }
+  return digest.digest('hex');
+}
+
+export function isDashboardCurrent() {
+  return existsSync(STAMP_PATH) && readFileSync(STAMP_PATH, 'utf8') === currentStamp();
+}

@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchBrowser, openPage } from '../support/browser.ts';
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** Call once in a file. Its tests then share one browser. */
+export function useDashboard() {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser.close());
+
+  /** Signs in with the key of `api`. The test fails on any script error, blocked load or request to another server. */
+  return async function openDashboard(api, { otherServers = [], ...options } = {}) {
+    const { page, problems } = await openPage(
+      { viewport: { width: 1280, height: 800 }, ...options },
+      browser,
+    );
+    page.on('request', (request) => {
+      if (![api.url, ...otherServers].includes(new URL(request.url()).origin)) problems.push(request.url());
+    });
+    onTestFinished(() => expect(problems).toEqual([]));
+    await page.goto((await api.post('/v1/sign_in_links')).url);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await page.getByRole('heading', { level: 1 }).waitFor();
+    return helpersFor(page, api.url);
+  };
+}
+
+function helpersFor(page, url) {
+  const dialog = page.getByRole('dialog');
+  const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
+  return {
+    page,
+    dialog,
+    press,
+    see: (text) => page.getByText(text).first().waitFor(),
+    follow: (name) => page.getByRole('link', { name }).first().click(),
+
+    /** Goes to a page, and waits until it has all its data. */
+    async visit(path, text) {
+      await page.goto(`${url}/#${path}`);
+      await page.getByRole('main').getByText(text).first().waitFor();
+      await page.waitForFunction(() => !document.querySelector('.skeleton'));
+    },
+
+    /** Opens a dialog, fills its fields by their labels, and sends it. */
+    async submit(button, fields = {}) {
+      await press(button);
+      for (const [label, value] of Object.entries(fields)) {
+        const field = dialog.getByLabel(label, { exact: true });
+        const isSelect = await field.evaluate(({ tagName }) => tagName === 'SELECT');
+        await (value.buffer
+          ? field.setInputFiles(value)
+          : isSelect
+            ? field.selectOption(value)
+            : field.fill(value));
+      }
+      await dialog.locator('[type=submit]').click();
+    },
+
+    async violations(rules) {
+      if (!(await page.evaluate('"axe" in window'))) await page.evaluate(AXE);
+      const options = { resultTypes: ['violations'], preload: false, ...(rules && { runOnly: rules }) };
+      const { violations } = await page.evaluate(
+        (options) => axe.run(options).then(({ violations }) => ({ violations })),
+        options,
+      );
+      return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { Link, Route, Switch } from 'wouter';
+import { Page } from './components/page.tsx';
+import { Empty, Loaded } from './components/states.tsx';
+import { AREAS } from './routes.ts';
+import { Shell } from './shell.tsx';
+import { useLoadViewer, ViewerContext } from './viewer.ts';
+
+export function App(): ReactNode {
+  return (
+    <Loaded query={useLoadViewer()}>
+      {(viewer) => (
+        <ViewerContext value={viewer}>
+          <Shell>
+            <Switch>
+              {AREAS.flatMap(({ href, title, needs, pages }) =>
+                Object.entries(pages).map(([rest, Component]) => (
+                  <Route key={href + rest} path={href + rest}>
+                    {viewer.may(needs) ? <Component /> : <Closed title={title} kind={viewer.kind} />}
+                  </Route>
+                )),
+              )}
+              <Route component={NotFound} />
+            </Switch>
+          </Shell>
+        </ViewerContext>
+      )}
+    </Loaded>
+  );
+}
+
+function Closed({ title, kind }: { title: string; kind: string }): ReactNode {
+  return (
+    <Page title={title}>
+      <Empty icon="secret" title={`A key of kind "${kind}" cannot open this page`}>
+        Ask an admin, or sign in with an admin's key.
+      </Empty>
+    </Page>
+  );
+}
+
+function NotFound(): ReactNode {
+  return (
+    <Page title="Not found">
+      <Empty icon="home" title="The dashboard has no page at this address">
+        Check the link, or go to the <Link href="/">overview</Link>.
+      </Empty>
+    </Page>
+  );
+}

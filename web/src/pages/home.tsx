@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Page, Section } from '../components/page.tsx';
+import { Loaded } from '../components/states.tsx';
+import { Table } from '../components/table.tsx';
+import { LIVE, useList } from '../queries.ts';
+import type { Session } from '../types.ts';
+import { useViewer } from '../viewer.ts';
+import { ApprovalCard, usePendingApprovals } from './approvals.tsx';
+import { FirstRun } from './first-run.tsx';
+import { SESSION_TABLE } from './sessions/list.tsx';
+import { NewSession } from './sessions/new-session.tsx';
+import { UsageTotals, useUsage } from './usage.tsx';
+
+const APPROVALS_SHOWN = 3;
+
+export function HomePage(): ReactNode {
+  return (
+    <Loaded query={useList<Session>('/v1/sessions?limit=8', LIVE)}>
+      {(sessions) => (sessions.length === 0 ? <FirstRun /> : <Overview sessions={sessions} />)}
+    </Loaded>
+  );
+}
+
+function Overview({ sessions }: { sessions: Session[] }): ReactNode {
+  const { may } = useViewer();
+  const waiting = usePendingApprovals().data ?? [];
+  return (
+    <Page title="Overview" actions={<NewSession />}>
+      {waiting.length > 0 && (
+        <Section title="Waiting for you" actions={<Link href="/approvals">All approvals</Link>}>
+          {waiting.slice(-APPROVALS_SHOWN).map((approval) => (
+            <ApprovalCard key={approval.id} approval={approval} linksSession />
+          ))}
+        </Section>
+      )}
+      {may('getDailyUsage') && <LastWeek />}
+      <Section title="Recent sessions" actions={<Link href="/sessions">All sessions</Link>}>
+        <Table items={sessions} {...SESSION_TABLE} />
+      </Section>
+    </Page>
+  );
+}
+
+function LastWeek(): ReactNode {
+  return (
+    <Section title="Last 7 days" actions={<Link href="/usage">All usage</Link>}>
+      <Loaded query={useUsage('7')}>{(usage) => <UsageTotals usage={usage} />}</Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { call, ENGINE, SERVER_URL, url } from '../../api.ts';
+import { ActionButton } from '../../components/action-button.tsx';
+import { ConfirmButton } from '../../components/dialog.tsx';
+import { Table } from '../../components/table.tsx';
+import { toast } from '../../components/toast.tsx';
+import { Status, Time } from '../../components/values.tsx';
+import { type LoadingList, useList } from '../../queries.ts';
+import type { Account } from '../../types.ts';
+
+export function useAccounts(): LoadingList<Account> {
+  return useList('/v1/integrations/composio?limit=1000');
+}
+
+/** Where a Connect Link sends the browser when it is done. */
+export function returnUrl(toolkit: string): string {
+  return `${SERVER_URL}/#${url`/integrations/${toolkit}`}`;
+}
+
+export function accountName({ alias, user_name, account_id }: Account): string {
+  return alias ?? user_name ?? account_id;
+}
+
+export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode {
+  return (
+    <Table
+      label="Accounts"
+      items={accounts}
+      columns={{
+        Account: (account) => (
+          <Link className="subject" href={url`/integrations/${account.toolkit}`}>
+            {account.toolkit} <small>{accountName(account)}</small>
+          </Link>
+        ),
+        Status: ({ status, status_reason }) => (
+          <span>
+            <Status of={status} /> <small>{status_reason}</small>
+          </span>
+        ),
+        Added: ({ created_at }) => <Time at={created_at} />,
+      }}
+      actions={(account) => (
+        <>
+          <ActionButton action={() => reconnect(account)}>Reconnect</ActionButton>
+          <ConfirmButton label="Disconnect" subject={accountName(account)} action={() => disconnect(account)}>
+            Agents lose it at once. Tollgate deletes its credential, and asks the app to revoke it if the app
+            can.
+          </ConfirmButton>
+        </>
+      )}
+    />
+  );
+}
+
+async function reconnect({ account_id, toolkit }: Account): Promise<void> {
+  const path = ENGINE + url`/connected_accounts/${account_id}/refresh`;
+  const link = await call<{ redirect_url: string }>('POST', path, { redirect_url: returnUrl(toolkit) });
+  location.assign(link.redirect_url);
+}
+
+async function disconnect({ account_id }: Account): Promise<void> {
+  const { revoked, message } = await call<{ revoked: boolean; message: string }>(
+    'DELETE',
+    url`/v1/integrations/composio/${account_id}`,
+  );
+  toast(`Disconnected. ${message}`, revoked ? 'good' : 'warn');
+}

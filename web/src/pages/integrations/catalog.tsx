@@ -1,0 +1,97 @@
+import { type ReactNode, useDeferredValue, useState } from 'react';
+import { Link } from 'wouter';
+import { ENGINE, url } from '../../api.ts';
+import { Search } from '../../components/form.tsx';
+import { Page, Section } from '../../components/page.tsx';
+import { Empty, Loaded, Problem } from '../../components/states.tsx';
+import { Badge } from '../../components/values.tsx';
+import { count } from '../../format.ts';
+import { useList } from '../../queries.ts';
+import type { ToolkitListing } from '../../types.ts';
+import { AccountsTable, useAccounts } from './accounts.tsx';
+import { ImportToolkit } from './import.tsx';
+
+/** How far a toolkit is proven. */
+export const EVIDENCE = {
+  tested: 'Run against a server that Tollgate’s authors did not write',
+  checked: 'Its requests match the vendor’s own description',
+  compiled: 'Built from a description, and never run against the app',
+};
+
+export function CatalogPage(): ReactNode {
+  const accounts = useAccounts();
+  const catalog = useList<ToolkitListing>(`${ENGINE}/toolkits`, { staleTime: 60_000 });
+  const [search, setSearch] = useState('');
+  const [category, setCategory] = useState('');
+  const terms = useDeferredValue(search).toLowerCase().split(/\s+/);
+  const matches = (toolkit: ToolkitListing): boolean => {
+    const text = `${toolkit.slug} ${toolkit.name} ${toolkit.meta.description}`.toLowerCase();
+    return terms.every((term) => text.includes(term)) && (!category || categoryOf(toolkit) === category);
+  };
+  const filters = (
+    <>
+      <Search label="Search the catalog" value={search} onChange={setSearch} />
+      <select aria-label="Category" value={category} onChange={({ target }) => setCategory(target.value)}>
+        <option value="">All categories</option>
+        {[...new Set(catalog.data?.map(categoryOf))].sort().map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </>
+  );
+
+  return (
+    <Page
+      title="Integrations"
+      about="Connect an account once. Agents then use it through the gate, and never see its credential."
+      actions={<ImportToolkit />}
+    >
+      <Problem error={accounts.error} retry={accounts.refetch} />
+      {accounts.data?.[0] && (
+        <Section title="Connected accounts">
+          <AccountsTable accounts={accounts.data} />
+        </Section>
+      )}
+      <Section title="Catalog" actions={filters}>
+        <Loaded query={catalog}>{(toolkits) => <Cards toolkits={toolkits.filter(matches)} />}</Loaded>
+      </Section>
+    </Page>
+  );
+}
+
+function Cards({ toolkits }: { toolkits: ToolkitListing[] }): ReactNode {
+  if (toolkits.length === 0) {
+    return (
+      <Empty icon="integration" title="No toolkit matches">
+        If the app has an OpenAPI description or an MCP server, import it.
+      </Empty>
+    );
+  }
+  return (
+    <div className="catalog">
+      {toolkits.map(({ slug, name, evidence, meta }) => (
+        <Link key={slug} className="card" href={url`/integrations/${slug}`}>
+          <span className="row">
+            <span className="monogram" aria-hidden="true">
+              {name.charAt(0)}
+            </span>
+            <strong>{name}</strong>
+          </span>
+          <span className="quiet blurb">{meta.description}</span>
+          <span className="row spread">
+            <small>{count(meta.tools_count, 'tool')}</small>
+            <EvidenceBadge of={evidence} />
+          </span>
+        </Link>
+      ))}
+    </div>
+  );
+}
+
+export function EvidenceBadge({ of }: { of: ToolkitListing['evidence'] }): ReactNode {
+  return <Badge tone={of === 'compiled' ? 'plain' : 'good'}>{of}</Badge>;
+}
+
+function categoryOf({ meta }: ToolkitListing): string {
+  return (meta.categories as { name: string }[])[0]?.name ?? '';
+}

@@ -1,0 +1,154 @@
+import type { ReactNode } from 'react';
+import { call, ENGINE, SERVER_URL, url } from '../../api.ts';
+import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
+import { Field, type Values } from '../../components/form.tsx';
+import { Copyable } from '../../components/values.tsx';
+import { useGet, useList } from '../../queries.ts';
+import type { ToolkitInfo, ToolkitListing } from '../../types.ts';
+import { returnUrl } from './accounts.tsx';
+
+interface AuthField {
+  name: string;
+  displayName: string;
+  description: string;
+  is_secret: boolean;
+}
+
+/** The server's schema leaves these parts of a toolkit open. */
+export type Toolkit = ToolkitListing & {
+  base_url?: string;
+  composio_managed_auth_schemes: string[];
+  auth_config_details: {
+    mode: string;
+    fields: { connected_account_initiation: { required: AuthField[] } };
+  }[];
+};
+
+interface AuthConfig {
+  id: string;
+  auth_scheme: string;
+  no_of_connections: number;
+  credentials: { client_id?: string };
+}
+
+const TOKEN: AuthField = { name: 'token', displayName: 'Token', description: '', is_secret: true };
+
+const ALIAS = (
+  <Field name="alias" label="Alias" placeholder="work" hint="Tells several accounts of one app apart." />
+);
+
+/** Every way in which a toolkit can be connected. */
+export function Connect({ toolkit }: { toolkit: Toolkit }): ReactNode {
+  const { slug, name } = toolkit;
+  const configs = useList<AuthConfig>(
+    ENGINE + url`/auth_configs?toolkit_slug=${slug}&is_composio_managed=false`,
+  ).data;
+  const ownApp = configs?.find(({ auth_scheme }) => auth_scheme === 'OAUTH2');
+  const hasApp = ownApp !== undefined || toolkit.composio_managed_auth_schemes.includes('OAUTH2');
+  if (!configs) return null;
+
+  async function openLink({ alias }: Values): Promise<void> {
+    const link = await connect(slug, { alias, callback_url: returnUrl(slug) });
+    location.assign(link.redirect_url);
+  }
+
+  return (
+    <>
+      {toolkit.auth_schemes.includes('OAUTH2') && <OAuthApp toolkit={toolkit} saved={ownApp} />}
+      {ownApp && (
+        <ConfirmButton
+          label="Remove"
+          subject="the OAuth app"
+          action={() => call('DELETE', ENGINE + url`/auth_configs/${ownApp.id}`)}
+        >
+          The accounts that were connected through it ({ownApp.no_of_connections}) are deleted with it.
+        </ConfirmButton>
+      )}
+      <WithCredential toolkit={toolkit} look={hasApp ? undefined : 'primary'} />
+      {hasApp && (
+        <FormButton
+          label="Connect with OAuth"
+          title={`Connect ${name}`}
+          verb="Continue"
+          look="primary"
+          action={openLink}
+        >
+          <p>You will see what access is asked for, and then agree to it at {name}.</p>
+          {ALIAS}
+        </FormButton>
+      )}
+    </>
+  );
+}
+
+function WithCredential({ toolkit, look }: { toolkit: Toolkit; look: 'primary' | undefined }): ReactNode {
+  const { slug, name, auth_config_details: methods } = toolkit;
+  const directions = useGet<ToolkitInfo>(url`/v1/integrations/composio/${slug}`).data?.token_directions;
+  const fieldsOf = (method: (typeof methods)[number] | undefined): AuthField[] =>
+    method?.fields.connected_account_initiation.required ?? [];
+  const pasted = methods.find(({ mode }) => !['OAUTH2', 'NO_AUTH'].includes(mode));
+  // An app that has only OAuth still takes an access token that was made elsewhere.
+  const fields = pasted ? fieldsOf(pasted) : [...fieldsOf(methods[0]), TOKEN];
+  const auth_scheme = pasted?.mode ?? 'BEARER_TOKEN';
+  return (
+    <FormButton
+      label="Connect with a token"
+      title={`Connect ${name}`}
+      verb="Connect"
+      look={look}
+      action={({ alias, ...credentials }) => connect(slug, { alias, credentials, auth_scheme, verify: true })}
+    >
+      {directions && <p>{directions}</p>}
+      {fields.map(({ name, displayName, description, is_secret }) => (
+        <Field
+          key={name}
+          name={name}
+          label={displayName}
+          type={is_secret ? 'password' : 'text'}
+          hint={description !== displayName && description}
+          required={name !== 'password'}
+        />
+      ))}
+      {ALIAS}
+    </FormButton>
+  );
+}
+
+function OAuthApp({
+  toolkit: { slug, name },
+  saved,
+}: {
+  toolkit: Toolkit;
+  saved: AuthConfig | undefined;
+}): ReactNode {
+  const save = (credentials: Values): Promise<unknown> =>
+    saved
+      ? call('PATCH', ENGINE + url`/auth_configs/${saved.id}`, { credentials })
+      : call('POST', `${ENGINE}/auth_configs`, {
+          toolkit: { slug },
+          auth_config: { type: 'use_custom_auth', authScheme: 'OAUTH2', credentials },
+        });
+  return (
+    <FormButton label={saved ? 'Edit OAuth app' : 'Set up OAuth app'} verb="Save" action={save}>
+      <p>Register an OAuth app at {name}, with this redirect URI:</p>
+      <Copyable text={SERVER_URL + url`/connect/${slug}/callback`} />
+      <Field name="client_id" label="Client ID" defaultValue={saved?.credentials.client_id} required />
+      <Field
+        name="client_secret"
+        label="Client secret"
+        type="password"
+        hint={saved && 'Leave it empty to keep the present one.'}
+        required={!saved}
+      />
+      <Field
+        name="scopes"
+        label="Scopes"
+        hint="Separated by commas. Without any, it asks for those that the tools need."
+      />
+    </FormButton>
+  );
+}
+
+function connect(slug: string, body: object): Promise<{ redirect_url: string }> {
+  return call('POST', url`/v1/integrations/composio/${slug}/connect`, body);
+}

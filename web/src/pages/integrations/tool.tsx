@@ -1,0 +1,98 @@
+import { type ReactNode, useState } from 'react';
+import { Link, useParams } from 'wouter';
+import { call, ENGINE, url } from '../../api.ts';
+import { onSubmit, Select, type Values } from '../../components/form.tsx';
+import { Choice, Facts, Page, Section } from '../../components/page.tsx';
+import { argumentsOf, SchemaFields } from '../../components/schema-fields.tsx';
+import { Loaded, Problem } from '../../components/states.tsx';
+import { Code, Tags } from '../../components/values.tsx';
+import { useAction, useGet } from '../../queries.ts';
+import type { ToolInfo } from '../../types.ts';
+import { accountName, useAccounts } from './accounts.tsx';
+
+const SCHEMAS = { input_parameters: 'Input', output_parameters: 'Output' };
+
+export function ToolPage(): ReactNode {
+  const [schema, setSchema] = useState<keyof typeof SCHEMAS>('input_parameters');
+  return (
+    <Loaded query={useGet<ToolInfo>(ENGINE + url`/tools/${useParams().tool ?? ''}`)}>
+      {(tool) => (
+        <Page
+          title={tool.name}
+          parent={[tool.toolkit.name, url`/integrations/${tool.toolkit.slug}`]}
+          badge={<Tags of={tool.tags} />}
+          about={tool.description}
+        >
+          <div className="card padded">
+            <Facts of={{ Slug: <span className="mono">{tool.slug}</span>, Scopes: tool.scopes.join(', ') }} />
+          </div>
+          <div className="columns">
+            <Section title="Try it">
+              <TryTool tool={tool} />
+            </Section>
+            <Section
+              title="Schema"
+              actions={<Choice label="Schema" options={SCHEMAS} value={schema} onChange={setSchema} />}
+            >
+              <Code value={tool[schema]} />
+            </Section>
+          </div>
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
+  const { slug, name } = tool.toolkit;
+  const accounts = useAccounts().data?.filter(
+    ({ toolkit, status }) => toolkit === slug && status === 'ACTIVE',
+  );
+  const lacksAccount = !tool.no_auth && accounts?.length === 0;
+  const run = useAction(async (values: Values) => {
+    const body = {
+      connected_account_id: values.account,
+      arguments: argumentsOf(tool.input_parameters, values),
+    };
+    const { data, error } = await call<{ data: unknown; error: string | null }>(
+      'POST',
+      ENGINE + url`/tools/execute/${tool.slug}`,
+      body,
+    );
+    if (error) throw new Error(error);
+    return data;
+  });
+  return (
+    <form className="card padded stack" onSubmit={onSubmit((values) => run.mutate(values))}>
+      {lacksAccount && (
+        <p className="notice warn">
+          <span>
+            It needs an account. <Link href={url`/integrations/${slug}`}>Connect {name}</Link> first.
+          </span>
+        </p>
+      )}
+      {accounts?.[0] && (
+        <Select
+          name="account"
+          label="Account"
+          options={accounts.map((account) => [account.account_id, accountName(account)])}
+          required
+        />
+      )}
+      <SchemaFields schema={tool.input_parameters} />
+      <div className="row">
+        <button
+          type="submit"
+          className={tool.tags.includes('destructiveHint') ? 'danger' : 'primary'}
+          disabled={lacksAccount || run.isPending}
+          aria-busy={run.isPending}
+        >
+          Run
+        </button>
+        <small>This is a real call to {name}. No approval holds it.</small>
+      </div>
+      <Problem error={run.error} />
+      <output>{run.isSuccess && <Code value={run.data} />}</output>
+    </form>
+  );
+}

@@ -1,0 +1,103 @@
+import { type ReactNode, useState } from 'react';
+import { Link, useParams } from 'wouter';
+import { ENGINE, url, withQuery } from '../../api.ts';
+import { Search } from '../../components/form.tsx';
+import { Choice, Facts, Page, Section } from '../../components/page.tsx';
+import { Empty, Loaded } from '../../components/states.tsx';
+import { Paged } from '../../components/table.tsx';
+import { Tags } from '../../components/values.tsx';
+import { count } from '../../format.ts';
+import { STEADY, useDebounced, useGet, useList } from '../../queries.ts';
+import type { ToolInfo } from '../../types.ts';
+import { AccountsTable, useAccounts } from './accounts.tsx';
+import { EVIDENCE, EvidenceBadge } from './catalog.tsx';
+import { Connect, type Toolkit } from './connect.tsx';
+import { ImportDetails } from './import.tsx';
+
+const TAG_FILTERS = { '': 'All', readOnlyHint: 'Read-only', destructiveHint: 'Destructive' };
+
+export function ToolkitPage(): ReactNode {
+  return (
+    <Loaded query={useGet<Toolkit>(ENGINE + url`/toolkits/${useParams().slug ?? ''}`)}>
+      {(toolkit) => (
+        <Page
+          title={toolkit.name}
+          parent={['Integrations', '/integrations']}
+          badge={<EvidenceBadge of={toolkit.evidence} />}
+          about={toolkit.meta.description}
+        >
+          <div className="card padded">
+            <Facts
+              of={{
+                Slug: <span className="mono">{toolkit.slug}</span>,
+                Evidence: EVIDENCE[toolkit.evidence],
+                Source: [toolkit.source.name, toolkit.source.date, toolkit.source.licence]
+                  .filter(Boolean)
+                  .join(', '),
+                'Calls go to': toolkit.base_url && <span className="mono">{toolkit.base_url}</span>,
+                Account: toolkit.no_auth && 'None is needed',
+              }}
+            />
+          </div>
+          {!toolkit.no_auth && <Accounts toolkit={toolkit} />}
+          <ImportDetails slug={toolkit.slug} />
+          <Tools toolkit={toolkit} />
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function Accounts({ toolkit }: { toolkit: Toolkit }): ReactNode {
+  return (
+    <Section title="Accounts" actions={<Connect toolkit={toolkit} />}>
+      <Loaded query={useAccounts()}>
+        {(all) => {
+          const accounts = all.filter((account) => account.toolkit === toolkit.slug);
+          if (accounts.length > 0) return <AccountsTable accounts={accounts} />;
+          return (
+            <p className="card padded quiet">
+              No account yet. Agents can use {toolkit.name} once one is connected.
+            </p>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Tools({ toolkit: { slug, meta } }: { toolkit: Toolkit }): ReactNode {
+  const [search, setSearch] = useState('');
+  const [tags, setTags] = useState<keyof typeof TAG_FILTERS>('');
+  const query = { toolkit_slug: slug, query: useDebounced(search).trim(), tags, limit: '25' };
+  const filters = (
+    <>
+      <Search label="Search by what it does" value={search} onChange={setSearch} />
+      <Choice label="Tag" options={TAG_FILTERS} value={tags} onChange={setTags} />
+    </>
+  );
+  const empty = (
+    <Empty icon="integration" title="No tool matches">
+      Try other words, or another tag.
+    </Empty>
+  );
+  return (
+    <Section title={count(meta.tools_count, 'tool')} actions={filters}>
+      <Paged list={useList<ToolInfo>(withQuery(`${ENGINE}/tools`, query), STEADY)} empty={empty}>
+        {(tools) => (
+          <div className="card tool-list">
+            {tools.map((tool) => (
+              <Link key={tool.slug} href={url`/integrations/${slug}/${tool.slug}`}>
+                <span className="row">
+                  <strong className="mono grow">{tool.slug}</strong>
+                  <Tags of={tool.tags} />
+                </span>
+                <span className="quiet gist">{tool.description}</span>
+              </Link>
+            ))}
+          </div>
+        )}
+      </Paged>
+    </Section>
+  );
+}

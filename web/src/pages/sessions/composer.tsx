@@ -1,0 +1,39 @@
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { call } from '../../api.ts';
+import { ActionButton } from '../../components/action-button.tsx';
+import { onSubmit } from '../../components/form.tsx';
+import { Problem } from '../../components/states.tsx';
+import { useAction } from '../../queries.ts';
+
+export function Composer({ path, isRunning }: { path: string; isRunning: boolean }): ReactNode {
+  const [prompt, setPrompt] = useState('');
+  const run = useAction(() => call('POST', `${path}/runs`, { prompt }).then(() => setPrompt('')));
+  const canSend = !isRunning && !run.isPending && prompt.trim() !== '';
+
+  function sendOnEnter(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    if (canSend) run.mutate();
+  }
+
+  return (
+    <form className="composer" onSubmit={onSubmit(() => run.mutate())}>
+      <Problem error={run.error} />
+      <textarea
+        aria-label="Prompt"
+        placeholder="Tell the agent what to do"
+        rows={1}
+        value={prompt}
+        onChange={({ target }) => setPrompt(target.value)}
+        onKeyDown={sendOnEnter}
+      />
+      {isRunning ? (
+        <ActionButton action={() => call('POST', `${path}/interrupt`)}>Stop run</ActionButton>
+      ) : (
+        <button type="submit" className="primary" disabled={!canSend}>
+          Send
+        </button>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { Empty } from '../../components/states.tsx';
+import { PagedTable } from '../../components/table.tsx';
+import { Status } from '../../components/values.tsx';
+import { words } from '../../format.ts';
+import { LIVE, useList } from '../../queries.ts';
+import type { EgressEntry } from '../../types.ts';
+
+export function EgressLog({ path, isOver }: { path: string; isOver: boolean }): ReactNode {
+  return (
+    <PagedTable
+      label="Egress log"
+      list={useList<EgressEntry>(`${path}/egress?limit=200`, isOver ? undefined : LIVE)}
+      empty={
+        <Empty icon="webhook" title="The sandbox has sent no request">
+          Each one is listed here, allowed or refused, with the secrets that the gate put into it.
+        </Empty>
+      }
+      columns={{
+        Request: ({ method, host, port, path }) => (
+          <span className="mono">
+            {method} {host}
+            {port === 443 ? '' : `:${port}`}
+            <span className="quiet">{path}</span>
+          </span>
+        ),
+        Verdict: ({ verdict, code }) => (
+          <span>
+            <Status of={verdict} /> {code && <small>{words(code)}</small>}
+          </span>
+        ),
+        Status: ({ status }) => status,
+        Secrets: ({ secrets }) => <span className="mono">{secrets.join(', ')}</span>,
+        Time: ({ created_at }) => <time className="quiet">{new Date(created_at).toLocaleTimeString()}</time>,
+      }}
+    />
+  );
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { call, url } from '../../api.ts';
+import { FormButton } from '../../components/dialog.tsx';
+import { Facts, Stat } from '../../components/page.tsx';
+import { Time } from '../../components/values.tsx';
+import { duration, number, usd, words } from '../../format.ts';
+import type { Session } from '../../types.ts';
+import { AllowanceFields, allowanceOf } from './new-session.tsx';
+
+/** Past this share of a limit, its bar warns. */
+const NEARLY = 0.8;
+
+export function Meters({
+  session,
+  path,
+  isOver,
+}: {
+  session: Session;
+  path: string;
+  isOver: boolean;
+}): ReactNode {
+  const { usage, tool_call_cap, budget_usd, failure_code } = session;
+  const tokensIn = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
+  return (
+    <div className="stack">
+      <Stat label="Tool calls" value={number(usage.tool_calls)}>
+        <Meter label="Tool calls against the cap" value={usage.tool_calls} max={tool_call_cap} />
+        <small>of a cap of {number(tool_call_cap)}</small>
+      </Stat>
+      <Stat label="Sandbox time" value={usd(usage.sandbox_usd)}>
+        {budget_usd !== null && (
+          <Meter label="Cost against the budget" value={usage.sandbox_usd} max={budget_usd} />
+        )}
+        <small>
+          {duration(usage.sandbox_seconds)},{' '}
+          {budget_usd === null ? 'with no budget' : `of a budget of ${usd(budget_usd)}`}
+        </small>
+      </Stat>
+      <div className="card padded">
+        <Facts
+          of={{
+            'Stopped by': failure_code && words(failure_code),
+            'Total cost': usd(usage.total_usd),
+            Tokens: tokensIn > 0 && `${number(tokensIn)} in, ${number(usage.output_tokens)} out`,
+            Environment: (
+              <Link href={url`/environments/${session.environment_id}`}>
+                {session.environment_name}, v{session.environment_version}
+              </Link>
+            ),
+            Harness: session.harness,
+            Started: <Time at={session.created_at} />,
+            ID: <span className="mono">{session.id}</span>,
+          }}
+        />
+      </div>
+      {!isOver && (
+        <FormButton
+          label="Change limits"
+          verb="Save"
+          action={(values) => call('PATCH', path, allowanceOf(values))}
+        >
+          <AllowanceFields of={session} />
+        </FormButton>
+      )}
+    </div>
+  );
+}
+
+function Meter({ label, value, max }: { label: string; value: number; max: number }): ReactNode {
+  const tone = value >= max ? 'bad' : value >= max * NEARLY ? 'warn' : 'busy';
+  return <progress className={tone} aria-label={label} value={max === 0 ? 1 : value / max} />;
+}

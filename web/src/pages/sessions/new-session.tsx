@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { call, url } from '../../api.ts';
+import { FormButton } from '../../components/dialog.tsx';
+import { Field, numberOf, Select, type Values } from '../../components/form.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { useList } from '../../queries.ts';
+import type { Environment, Session, Trigger } from '../../types.ts';
+
+export function NewSession({
+  environmentId,
+  look = 'primary',
+}: {
+  environmentId?: string;
+  look?: 'primary' | null;
+}): ReactNode {
+  const [, navigate] = useLocation();
+
+  async function start({ environment_id = environmentId, ...values }: Values): Promise<void> {
+    if (!environment_id) throw new Error('A session needs an environment. Create one first.');
+    const { id } = await call<Session>('POST', '/v1/sessions', { environment_id, ...allowanceOf(values) });
+    navigate(url`/sessions/${id}`);
+  }
+
+  return (
+    <FormButton label="New session" verb="Start" look={look ?? undefined} action={start}>
+      {!environmentId && <EnvironmentField />}
+      <AllowanceFields />
+    </FormButton>
+  );
+}
+
+export function EnvironmentField({ chosen }: { chosen?: string | undefined }): ReactNode {
+  return (
+    <Loaded query={useList<Environment>('/v1/environments?limit=1000')}>
+      {(environments) =>
+        environments.length === 0 ? (
+          <p className="notice warn">
+            <span>
+              This workspace has no <Link href="/environments">environment</Link> yet.
+            </span>
+          </p>
+        ) : (
+          <Select
+            name="environment_id"
+            label="Environment"
+            defaultValue={chosen}
+            options={environments.map(({ id, name }) => [id, name])}
+            required
+          />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function AllowanceFields({
+  of,
+}: {
+  of?: Pick<Trigger, 'tool_call_cap' | 'budget_usd'> | undefined;
+}): ReactNode {
+  return (
+    <>
+      <Field
+        name="tool_call_cap"
+        label="Cap on tool calls"
+        type="number"
+        min={0}
+        defaultValue={of?.tool_call_cap ?? undefined}
+        hint="The session pauses when it gets there. Only an operator may raise it."
+      />
+      <Field
+        name="budget_usd"
+        label="Budget in dollars"
+        type="number"
+        min={0}
+        step="any"
+        defaultValue={of?.budget_usd ?? undefined}
+        hint="For sandbox time. Once it is spent, no new run starts."
+      />
+    </>
+  );
+}
+
+export function allowanceOf({ tool_call_cap, budget_usd }: Values): object {
+  return { tool_call_cap: numberOf(tool_call_cap), budget_usd: numberOf(budget_usd) ?? null };
+}

@@ -1,0 +1,129 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Feed } from '../../components/feed.tsx';
+import { Empty, Problem, Skeleton } from '../../components/states.tsx';
+import { Code } from '../../components/values.tsx';
+import { count, usd, words } from '../../format.ts';
+import { follow } from '../../stream.ts';
+import { ApprovalCard } from '../approvals.tsx';
+import { Entries, type Entry } from './entries.ts';
+import { ToolCalls, Unfolded } from './tool-calls.tsx';
+
+export function Transcript({ path, isOver }: { path: string; isOver: boolean }): ReactNode {
+  const [entries, setEntries] = useState<Entry[]>();
+  const [error, setError] = useState<Error | null>(null);
+  const [unfolded] = useState(() => new Map<string, boolean>());
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const folded = new Entries();
+    void follow(
+      `${path}/events/stream`,
+      {
+        onEvents(events) {
+          for (const { data } of events) folded.add(JSON.parse(data));
+          setEntries([...folded.list]);
+        },
+        onError: setError,
+        isOver: () => folded.isComplete,
+      },
+      leaving.signal,
+    );
+    return () => leaving.abort();
+  }, [path]);
+
+  return (
+    <Unfolded value={unfolded}>
+      <Problem error={error} />
+      {entries === undefined && <Skeleton />}
+      {entries?.length === 0 && !isOver && (
+        <Empty icon="session" title="The agent is ready">
+          Give it a prompt. Its working folder is empty unless the session began with{' '}
+          <code>tollgate run</code>.
+        </Empty>
+      )}
+      {entries?.[0] && (
+        <Feed label="Transcript" items={entries} itemHeight={36}>
+          {(entry) => (
+            <div className="entry">
+              <EntryView entry={entry} />
+            </div>
+          )}
+        </Feed>
+      )}
+    </Unfolded>
+  );
+}
+
+function EntryView({ entry }: { entry: Entry }): ReactNode {
+  switch (entry.type) {
+    case 'run.started':
+      return <p className="prompt lines">{entry.data.prompt}</p>;
+    case 'message':
+      return <p className={entry.data.role === 'system' ? 'lines mono quiet' : 'lines'}>{entry.data.text}</p>;
+    case 'tool_use':
+      return <ToolCalls use={entry.data} result={entry.result} />;
+    case 'tool_result':
+      return <Code value={entry.data.content} />;
+    case 'usage':
+      return (
+        entry.data.scope === 'tool_call' && (
+          <small className="metered">
+            The gate counted {count(entry.data.count, 'call')}:{' '}
+            <span className="mono">{[...new Set(entry.data.tools)].join(', ')}</span>
+          </small>
+        )
+      );
+    case 'approval.requested':
+    case 'approval.decided':
+      return <ApprovalCard approval={entry.data} />;
+    case 'egress.refused': {
+      const { method, host, path, message } = entry.data;
+      return (
+        <div className="notice bad">
+          <div>
+            <strong>
+              The gate refused <span className="mono">{`${method} ${host}${path}`}</span>
+            </strong>
+            <p>{message}</p>
+          </div>
+        </div>
+      );
+    }
+    case 'session.tool_call_cap_reached':
+      return (
+        <p className="notice warn">
+          The session reached its cap of {count(entry.data.cap, 'tool call')}. An operator can raise it under
+          "Change limits".
+        </p>
+      );
+    case 'session.budget_reached':
+      return (
+        <p className="notice warn">
+          The session has spent its budget of {usd(entry.data.budget_usd)}. Raise it under "Change limits" to
+          start another run.
+        </p>
+      );
+    case 'run.finished': {
+      const { status, error } = entry.data;
+      if (error)
+        return (
+          <p
+            className={`notice ${status === 'failed' ? 'bad' : 'warn'}`}
+          >{`Run ${status}. ${error.message}`}</p>
+        );
+      return <Milestone at={entry.created_at}>Run completed</Milestone>;
+    }
+    case 'session.status':
+      return <Milestone at={entry.created_at}>Session {words(entry.data.status)}</Milestone>;
+  }
+}
+
+function Milestone({ at, children }: { at: string; children: ReactNode }): ReactNode {
+  return (
+    <small className="milestone">
+      <span>
+        {children} at {new Date(at).toLocaleTimeString()}
+      </span>
+    </small>
+  );
+}

@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import { Link, useLocation, useParams } from 'wouter';
+import { call, url } from '../../api.ts';
+import { ActionButton } from '../../components/action-button.tsx';
+import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
+import { TextArea } from '../../components/form.tsx';
+import { Facts, Page, Section } from '../../components/page.tsx';
+import { Empty, Loaded, Problem } from '../../components/states.tsx';
+import { PagedTable } from '../../components/table.tsx';
+import { Status, Time } from '../../components/values.tsx';
+import { count, parseJson } from '../../format.ts';
+import { LIVE, useGet, useList } from '../../queries.ts';
+import type { Environment, Firing, Trigger } from '../../types.ts';
+import { EditTrigger } from './form.tsx';
+import { causeOf } from './list.tsx';
+
+export function TriggerPage(): ReactNode {
+  const path = url`/v1/triggers/${useParams().id ?? ''}`;
+  return (
+    <Loaded query={useGet<Trigger>(path, LIVE)}>
+      {(trigger) => <TriggerView trigger={trigger} path={path} />}
+    </Loaded>
+  );
+}
+
+function TriggerView({ trigger, path }: { trigger: Trigger; path: string }): ReactNode {
+  const [, navigate] = useLocation();
+  const { name, status, environment_id, trigger_config } = trigger;
+  const environment = useGet<Environment>(url`/v1/environments/${environment_id}`).data;
+  const actions = (
+    <>
+      <ActionButton action={() => call('POST', `${path}/${status === 'paused' ? 'resume' : 'pause'}`)}>
+        {status === 'paused' ? 'Resume' : 'Pause'}
+      </ActionButton>
+      <EditTrigger trigger={trigger} />
+      <ConfirmButton
+        label="Delete"
+        subject={name}
+        action={() => call('DELETE', path).then(() => navigate('/triggers'))}
+      >
+        Its history and the runs that are waiting are deleted. Those in progress go on.
+      </ConfirmButton>
+    </>
+  );
+  return (
+    <Page title={name} parent={['Triggers', '/triggers']} badge={<Status of={status} />} actions={actions}>
+      <Problem error={trigger.error} />
+      <div className="card padded">
+        <Facts
+          of={{
+            'Fires on': (
+              <span className="mono">
+                {causeOf(trigger)} {trigger_config && JSON.stringify(trigger_config)}
+              </span>
+            ),
+            Next: trigger.next_tick_at && <Time at={trigger.next_tick_at} />,
+            'Last checked': trigger.last_polled_at && <Time at={trigger.last_polled_at} />,
+            Environment: (
+              <Link href={url`/environments/${environment_id}`}>{environment?.name ?? environment_id}</Link>
+            ),
+            Limits: `${count(trigger.max_concurrent_runs, 'run')} at once, ${trigger.max_runs_per_hour} an hour`,
+            Prompt: <span className="lines">{trigger.prompt}</span>,
+          }}
+        />
+      </div>
+      <Firings path={`${path}/firings`} isScheduled={trigger.cron !== null} />
+    </Page>
+  );
+}
+
+function Firings({ path, isScheduled }: { path: string; isScheduled: boolean }): ReactNode {
+  const fire = isScheduled ? (
+    <ActionButton action={() => call('POST', path)}>Run now</ActionButton>
+  ) : (
+    <FormButton
+      label="Try an event"
+      verb="Run"
+      action={({ data = '' }) => call('POST', path, { data: parseJson(data) ?? data })}
+    >
+      <TextArea
+        name="data"
+        label="The event, as JSON"
+        placeholder='{"title": "It crashes"}'
+        hint="This starts a real run."
+        required
+      />
+    </FormButton>
+  );
+  return (
+    <Section title="History" actions={fire}>
+      <PagedTable
+        label="History"
+        list={useList<Firing>(path, LIVE)}
+        empty={
+          <Empty icon="trigger" title="It has not fired yet">
+            Each time that it does is listed here, with its session.
+          </Empty>
+        }
+        columns={{
+          Fired: ({ created_at }) => <Time at={created_at} />,
+          Status: ({ status, run_status, error }) => (
+            <span>
+              <Status of={run_status ?? status} /> <small>{error?.message}</small>
+            </span>
+          ),
+          Session: ({ session_id }) =>
+            session_id && (
+              <Link className="mono" href={url`/sessions/${session_id}`}>
+                {session_id}
+              </Link>
+            ),
+        }}
+        actions={({ id, status }) =>
+          status === 'started' && (
+            <ActionButton action={() => call('POST', path, { firing_id: id })}>Run again</ActionButton>
+          )
+        }
+      />
+    </Section>
+  );
+}

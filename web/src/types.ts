@@ -1,0 +1,22 @@
+// The server's own types. Nothing else of the server reaches the browser.
+export type { List } from '../../src/base/paging.ts';
+export type { ToolInfo, ToolkitListing } from '../../src/engine/api/catalog-wire.ts';
+export type { Page } from '../../src/engine/api/wire.ts';
+export type { ImportInfo, ReportedImport } from '../../src/engine/importers/wire.ts';
+export type { TriggerTypeInfo } from '../../src/engine/triggers/type-routes.ts';
+export type { Approval } from '../../src/platform/approvals/wire.ts';
+export type { EgressEntry } from '../../src/platform/audit/routes.ts';
+export type { Firing, Trigger } from '../../src/platform/automation/wire.ts';
+export type { Balance, Transaction } from '../../src/platform/billing/routes.ts';
+export type { Dataset } from '../../src/platform/compute/artifacts/datasets.ts';
+export type { Model } from '../../src/platform/compute/artifacts/models.ts';
+export type { Deployment, Job } from '../../src/platform/compute/workloads/wire.ts';
+export type { Environment } from '../../src/platform/environments/routes.ts';
+export type { HarnessInfo } from '../../src/platform/harnesses/routes.ts';
+export type { Account, ToolkitInfo } from '../../src/platform/integrations/routes.ts';
+export type { Grants, Preview } from '../../src/platform/preview/wire.ts';
+export type { SecretInfo } from '../../src/platform/secrets/routes.ts';
+export type { SessionEvent } from '../../src/platform/sessions/events.ts';
+export type { Session } from '../../src/platform/sessions/wire.ts';
+export type { DailyUsage } from '../../src/platform/usage/routes.ts';
+export type { Delivery, Webhook } from '../../src/platform/webhooks/wire.ts';

@@ -1,0 +1,46 @@
+import { useQuery } from '@tanstack/react-query';
+import { createContext, use } from 'react';
+import { call } from './api.ts';
+import type { Loading } from './queries.ts';
+
+/** Who is signed in. */
+export interface Viewer {
+  workspace: string;
+  kind: string;
+  version: string;
+  /** Whether this kind of key may call a route, by the route's name in the OpenAPI document. */
+  may(operation: string): boolean;
+}
+
+interface OpenApi {
+  info: { version: string };
+  paths: Record<string, Record<string, { operationId: string; 'x-key-kinds': string[] }>>;
+}
+
+export const ViewerContext = createContext<Viewer | undefined>(undefined);
+
+export function useViewer(): Viewer {
+  return use(ViewerContext) as Viewer;
+}
+
+export function useLoadViewer(): Loading<Viewer> {
+  return useQuery({ queryKey: ['viewer'], queryFn: loadViewer, staleTime: 'static' });
+}
+
+async function loadViewer(): Promise<Viewer> {
+  const [{ workspace, key }, { info, paths }] = await Promise.all([
+    call<{ workspace: { name: string }; key: { kind: string } }>('GET', '/v1/me'),
+    call<OpenApi>('GET', '/openapi.json'),
+  ]);
+  const allowed = new Set(
+    Object.values(paths)
+      .flatMap((methods) => Object.values(methods))
+      .flatMap((route) => (route['x-key-kinds'].includes(key.kind) ? route.operationId : [])),
+  );
+  return {
+    workspace: workspace.name,
+    kind: key.kind,
+    version: info.version,
+    may: (name) => allowed.has(name),
+  };
+}
