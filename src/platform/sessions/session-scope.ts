@@ -3,7 +3,7 @@ import { didYouMean } from '../../base/nearest.ts';
 import { mayClimb } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { tenancyRoutes } from '../../tenancy/routes.ts';
-import { TOOLS } from '../compute/mcp/tools.ts';
+import { TOOLS, toolName } from '../compute/mcp/tools.ts';
 import { computeRoutes } from '../compute/routes.ts';
 import { VERI_HOST, VERI_SERVER } from '../environments/tools.ts';
 import { type Permissions, parseMcpRule, permitsMcpTool } from '../harnesses/permissions.ts';
@@ -72,8 +72,4 @@ function operationsOf(platform: Platform): Operation[] {
       }));
   operations.set(platform, known);
   return known;
-}
-
-function toolName(routeName: string): string {
-  return routeName.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
