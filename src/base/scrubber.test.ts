@@ -15,12 +15,26 @@ test.each([
   'sk/real%2Bvalue%20%220123%22',
   'sk/real+value \\"0123\\"',
   'sk\\/real+value \\"0123\\"',
+  'sk%252Freal%252Bvalue%2520%25220123%2522',
+  'sk/real\\u002Bvalue \\u00220123\\u0022',
+  'sk/real+value &quot;0123&quot;',
+  'sk/real&#43;value &#34;0123&#34;',
+  'sk&#x2F;real+value &quot;0123&quot;',
 ])('replaces the form %s', (form) => {
   expect(scrubber.text(`é ${form} and ${form}.`)).toBe('é PH and PH.');
 });
 
 test.each(['', 'a:', 'ab:', 'abc:'])('replaces the value inside base64, after "%s"', (user) => {
   expect(scrubber.text(btoa(`${user}${VALUE}:x`))).toMatch(/^.{0,6}PH.{0,7}$/);
+});
+
+test.each([
+  ['c2VjcmV0LWtleQ==', 'c2VjcmV0LWtleQ\\u003d\\u003d'],
+  ['c2VjcmV0LWtleQ==', 'c2VjcmV0LWtleQ&#x3D;&#x3D;'],
+  ['pass(word)!', 'pass%28word%29%21'],
+  ['is?it?me?', encodeURIComponent(btoa('is?it?me?'))],
+])('replaces %s when it is written %s', (value, form) => {
+  expect(new Scrubber([{ secret: new Secret(value), standIn: 'PH' }]).text(form)).toBe('PH');
 });
 
 test('gives the same result however the text is split', async () => {
@@ -75,11 +89,31 @@ test('no form of any secret survives, in any text that is split anywhere', async
   );
 });
 
-test('holds back only what could begin a secret', async () => {
-  const stream = scrubber.stream([
-    Buffer.from('data: one\n\n'),
-    Buffer.from('data: sk/re'),
-    Buffer.from('d'),
+const chunksFrom = (value, chunks) => {
+  const scrubbing = new Scrubber([{ secret: new Secret(value), standIn: 'PH' }]).begin();
+  return [...chunks.map((chunk) => scrubbing.write(Buffer.from(chunk))), scrubbing.end()].map(String);
+};
+
+test('holds back only the last word, or the last line if a secret is more than a word', () => {
+  const chunks = ['data: one\n\n', 'data: {"a":1}', 'some wo', 'rds'];
+  expect(chunksFrom('sk-0123456789', chunks)).toEqual([
+    'data: one\n\n',
+    'data: {"a":1}',
+    'some ',
+    '',
+    'words',
   ]);
-  expect((await Array.fromAsync(stream)).map(String)).toEqual(['data: one\n\n', 'data: ', 'sk/red']);
+  expect(chunksFrom(VALUE, chunks)).toEqual(['data: one\n\n', '', '', '', 'data: {"a":1}some words']);
+  expect(chunksFrom('sk-0123456789', ['x'.repeat(100)])).toEqual(['x'.repeat(36), 'x'.repeat(64)]);
+});
+
+test('where its chunks end does not tell whether a guess at the start of a secret is right', () => {
+  const key = fc.stringMatching(/^[\w-]{24}$/);
+  fc.assert(
+    fc.property(key, key, fc.integer({ min: 1, max: 23 }), fc.string(), (value, other, length, before) => {
+      const guess = [before + value.slice(0, length), '\n'];
+      expect(chunksFrom(value, guess)).toEqual(chunksFrom(other, guess));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });

@@ -1,3 +1,4 @@
+import { formsOf } from './scrubber-forms.ts';
 import type { Secret } from './secret.ts';
 
 export interface Replacement {
@@ -7,7 +8,7 @@ export interface Replacement {
 
 /** Scrubs one stream, a chunk at a time. After `end` it can take the next. */
 export interface Scrubbing {
-  /** Gives all that is safe to pass on, holding back only a tail that could be the start of a secret. */
+  /** Gives all that is safe to pass on, holding back the last word, which the next chunk could make a secret. */
   write(chunk: Buffer): Buffer;
   end(): Buffer;
 }
@@ -17,16 +18,25 @@ interface Needle {
   /** The same bytes as text, read in each way. */
   utf8: string;
   latin1: string;
+  lowerCase: string;
   standIn: Buffer;
 }
 
 const NOTHING = Buffer.alloc(0);
 
-/** Takes secrets out of replies: as they are, URL-encoded, JSON-escaped, and inside any base64 text. */
+/** What a word is made of, narrowest first: the characters of keys and their escapes, of one line, and all. */
+const ALPHABETS = [/^[\w.~+/=%\\&#;:-]*$/, /^[ -~]*$/];
+const ANY_TEXT = /^/;
+/** The most that is held back is rounded up to this, so that it does not tell a secret's length. */
+const HOLD_STEP = 64;
+
+/** Takes secrets out of replies, in each of their forms. */
 export class Scrubber {
   /** Longest first, so that a secret which begins with another is replaced whole. */
   readonly #needles: Needle[];
   readonly #shortest: number;
+  readonly #alphabet: RegExp;
+  readonly #maxHeld: number;
 
   constructor(replacements: Replacement[]) {
     const standIns = new Map<string, string>();
@@ -35,9 +45,13 @@ export class Scrubber {
     }
     this.#needles = Array.from(standIns, ([form, standIn]) => {
       const bytes = Buffer.from(form);
-      return { bytes, utf8: form, latin1: bytes.toString('latin1'), standIn: Buffer.from(standIn) };
+      const latin1 = bytes.toString('latin1');
+      return { bytes, utf8: form, latin1, lowerCase: form.toLowerCase(), standIn: Buffer.from(standIn) };
     }).sort((a, b) => b.bytes.length - a.bytes.length);
     this.#shortest = Math.min(...this.#needles.map(({ utf8 }) => utf8.length));
+    this.#alphabet =
+      ALPHABETS.find((alphabet) => this.#needles.every(({ latin1 }) => alphabet.test(latin1))) ?? ANY_TEXT;
+    this.#maxHeld = Math.ceil((this.#needles[0]?.bytes.length ?? 0) / HOLD_STEP) * HOLD_STEP;
   }
 
   get isEmpty(): boolean {
@@ -50,6 +64,11 @@ export class Scrubber {
       return text;
     }
     return this.bytes(Buffer.from(text, encoding)).toString(encoding);
+  }
+
+  /** For text that was put in lower case, as the name of a header is. */
+  findsInLowerCase(text: string): boolean {
+    return text.length >= this.#shortest && this.#needles.some(({ lowerCase }) => text.includes(lowerCase));
   }
 
   bytes(whole: Buffer): Buffer {
@@ -86,7 +105,7 @@ export class Scrubber {
     const matches = this.#needles.map((needle) => ({ needle, at: data.indexOf(needle.bytes) }));
     const pieces: Buffer[] = [];
     let cursor = 0;
-    let holdFrom = isLast ? data.length : this.#unfinishedFrom(data, 0);
+    const holdFrom = isLast ? data.length : this.#lastWordAt(data);
     for (;;) {
       let first: (typeof matches)[number] | undefined;
       for (const match of matches) {
@@ -96,53 +115,21 @@ export class Scrubber {
       if (!first) break;
       pieces.push(data.subarray(cursor, first.at), first.needle.standIn);
       cursor = first.at + first.needle.bytes.length;
-      if (cursor > holdFrom) holdFrom = this.#unfinishedFrom(data, cursor);
     }
     const rest = data.subarray(cursor, holdFrom);
     return {
       clean: pieces.length > 0 ? Buffer.concat([...pieces, rest]) : rest,
-      held: data.subarray(holdFrom),
+      held: data.subarray(Math.max(cursor, holdFrom)),
     };
   }
 
-  /** The earliest offset, from `start` on, whose tail the next chunk could complete into a secret. */
-  #unfinishedFrom(data: Buffer, start: number): number {
-    let earliest = data.length;
-    for (const { bytes } of this.#needles) {
-      const firstByte = bytes.readUInt8(0);
-      let at = data.indexOf(firstByte, Math.max(start, data.length - bytes.length + 1));
-      for (; at !== -1 && at < earliest; at = data.indexOf(firstByte, at + 1)) {
-        if (data.compare(bytes, 0, data.length - at, at) === 0) earliest = at;
-      }
-    }
-    return earliest;
+  /**
+   * Never compares the tail with a secret. If only a secret's start were held back, a host could send guesses to the
+   * sandbox, which would see from where the chunks end which were right, and so learn it a character at a time.
+   */
+  #lastWordAt(data: Buffer): number {
+    const from = Math.max(0, data.length - this.#maxHeld);
+    const isOutside = (byte: number): boolean => !this.#alphabet.test(String.fromCharCode(byte));
+    return from + data.subarray(from).findLastIndex(isOutside) + 1;
   }
-}
-
-function formsOf(value: string): string[] {
-  const json = JSON.stringify(value).slice(1, -1);
-  // As most write it, as PHP does, and as Go does.
-  const jsonForms = [json, json.replaceAll('/', '\\/'), json.replace(/[<>&]/g, unicodeEscape)];
-  const url = encodeURIComponent(value);
-  const urlForms = [
-    url,
-    url.replaceAll('%2F', '/'),
-    url.replace(/%../g, (code) => code.toLowerCase()),
-    new URLSearchParams({ '': value }).toString().slice(1),
-  ];
-  const base64Forms = [0, 1, 2].flatMap((offset) => {
-    const core = base64Core(value, offset);
-    return [core, core.replaceAll('+', '-').replaceAll('/', '_')];
-  });
-  return [value, ...jsonForms, ...urlForms, ...base64Forms].filter((form) => form !== '');
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
-/** The base64 characters that depend on `value` alone when it starts `offset` bytes into a group of three. */
-function base64Core(value: string, offset: number): string {
-  const bytes = Buffer.concat([Buffer.alloc(offset), Buffer.from(value)]);
-  return bytes.toString('base64').slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
 }
