@@ -6,11 +6,13 @@ const COMPARED_LENGTH = 100;
 /** The candidates most like `name`, best first. */
 export function nearest(name: string, candidates: Iterable<string>, count: number): string[] {
   const typed = name.slice(0, COMPARED_LENGTH).toLowerCase();
-  return Array.from(candidates, (candidate) => ({
-    candidate,
-    edits: distance(typed, candidate.toLowerCase()),
-  }))
-    .sort((a, b) => a.edits - b.edits)
+  return Array.from(candidates, (candidate) => {
+    const known = candidate.toLowerCase();
+    const edits = distance(typed, known);
+    // A part of a name, such as "claude" of "claude-code", counts as no worse than one slip in three letters.
+    return { candidate, edits, cost: known.includes(typed) ? Math.min(edits, typed.length / 3) : edits };
+  })
+    .sort((a, b) => a.cost - b.cost || a.edits - b.edits)
     .slice(0, count)
     .map(({ candidate }) => candidate);
 }
