@@ -22,6 +22,13 @@ export const CLAUDE_CODE_TOOLS = `
   .trim()
   .split(/\s+/);
 
+/** It checks paths against the rules of Edit and Read alone. A pattern on one of these never matches. */
+const PATHS_RULED_BY = new Map([
+  ['Glob', 'Read'],
+  ['NotebookEdit', 'Edit'],
+  ['Write', 'Edit'],
+]);
+
 export const claudeCode: Harness = {
   program: {
     version: VERSION,
@@ -48,12 +55,11 @@ export const claudeCode: Harness = {
       throw invalidField('command', 'has no effect on Claude Code. Remove it, or set harness = "command".');
     }
     for (const list of ['allow', 'deny'] as const) {
-      const unknown = ownToolsIn(permissions[list] ?? []).find((tool) => !CLAUDE_CODE_TOOLS.includes(tool));
-      if (unknown === undefined) continue;
-      throw invalidField(
-        `permissions.${list}`,
-        `has "${unknown}", which is not a tool of Claude Code.${didYouMean(unknown, CLAUDE_CODE_TOOLS)}`,
-      );
+      const rules = permissions[list] ?? [];
+      for (const rule of rules) {
+        const problem = parseMcpRule(rule) ? undefined : problemWith(rule, rules);
+        if (problem) throw invalidField(`permissions.${list}`, problem);
+      }
     }
   },
 
@@ -71,8 +77,22 @@ export const claudeCode: Harness = {
   doesWithout: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
 };
 
+function problemWith(rule: string, rules: string[]): string | undefined {
+  const tool = toolOf(rule);
+  if (!CLAUDE_CODE_TOOLS.includes(tool)) {
+    return `has "${tool}", which is not a tool of Claude Code.${didYouMean(tool, CLAUDE_CODE_TOOLS)}`;
+  }
+  const heeded = rule.replace(tool, PATHS_RULED_BY.get(tool) ?? tool);
+  if (rule === tool || rules.includes(heeded)) return undefined;
+  return `has "${rule}", which Claude Code would ignore. Add "${heeded}", which covers ${tool} too.`;
+}
+
+function toolOf(rule: string): string {
+  return rule.replace(/\(.*/, '');
+}
+
 function ownToolsIn(rules: string[]): string[] {
-  return rules.filter((rule) => !parseMcpRule(rule)).map((rule) => rule.replace(/\(.*/, ''));
+  return rules.filter((rule) => !parseMcpRule(rule)).map(toolOf);
 }
 
 function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): string[] {
