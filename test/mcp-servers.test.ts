@@ -88,9 +88,11 @@ describe('a denied tool', () => {
         json(denied.replace('"delete_page"', '["delete_page"]')),
         json(denied.replace('"tools/call"', '["tools/call"]')),
         gzipped('denied'),
+        gzipped('cut.gz'),
       ],
     };
     await session.sh(`echo '${denied}' > denied; gzip -k denied; echo '${allowed}' | gzip > allowed.gz`);
+    await session.sh('head -c 30 allowed.gz > cut.gz');
     for (const [code, list] of Object.entries(attempts)) {
       const each = list.map((args) => `-so /dev/null -w '%header{x-tollgate-refusal} ' ${args}`);
       const { stdout } = await session.sh(`curl ${each.join(' --next ')}`);
@@ -157,6 +159,22 @@ test("an allow list shuts out the tools that it leaves out, and lifts none of th
   ];
   const replies = await Promise.all(calls.map(([server, tool]) => post(server, call(tool))));
   expect(replies.map(({ refusal }) => refusal)).toEqual([undefined, ...Array(3).fill('mcp_tool_denied')]);
+});
+
+test('a sandbox cannot park more large requests in the server than its allowance', async () => {
+  const waiting = [];
+  const host = await startHost('mcp.example', (_request, response) => waiting.push(response));
+  const limits = { request_bytes: 12 * 2 ** 20, app_reply_bytes: 2 ** 20 };
+  const tollgate = await startTollgate({ hosts: [host], config: { limits } });
+  const session = await tollgate.newSession({ mcp_servers: [{ name: 'docs', url: DOCS.url }] });
+  const post = `curl -s -o /dev/null -w '%{http_code}\\n' --json @large ${DOCS.url}`;
+  const run = await session.start(`
+    printf '{"method":"ping"%12000000s}' > large
+    for n in 1 2 3; do ${post} & done; wait`);
+  await session.untilSaid('429');
+  await expect.poll(() => waiting).toHaveLength(2);
+  for (const response of waiting) response.end();
+  expect((await session.finished(run)).output).toBe('429\n200\n200');
 });
 
 test('keeps a silent stream alive through a long call, and passes versions and session ids untouched', async () => {

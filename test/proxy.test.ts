@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { brotliCompressSync, gzipSync, zstdCompressSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { DAY } from '../src/base/clock.ts';
 import { startHost } from './support/hosts.ts';
@@ -116,8 +116,8 @@ test('rotating or deleting a secret takes effect in a process that is already ru
 });
 
 test('turns an echoed value back into its placeholder, in headers and in any encoding', async () => {
-  const encoders = { identity: Buffer.from, gzip: gzipSync, br: brotliCompressSync, zstd: zstdCompressSync };
-  const { session, placeholder } = await setUp(({ url, headers }, response) => {
+  const encoders = { identity: Buffer.from, gzip: gzipSync, br: brotliCompressSync };
+  const { session, placeholder, api } = await setUp(({ url, headers }, response) => {
     const encoding = url.split('/')[2];
     const body = (encoders[encoding] ?? Buffer.from)(`${headers.authorization} ${encodeURIComponent(REAL)}`);
     response
@@ -137,9 +137,36 @@ test('turns an echoed value back into its placeholder, in headers and in any enc
       headers: { 'x-echo': [`Bearer ${placeholder}`] },
     });
   }
+  expect(api.requests[0].headers['accept-encoding']).toBe('gzip');
   const unreadable = await session.curl(`${AUTH} https://api.example/v1/rot13`);
   expect(unreadable.status).toBe(502);
   expect(JSON.stringify(unreadable)).not.toContain('sk-the-real');
+});
+
+test("a value gets out neither as a header's name nor in another charset", async () => {
+  const { tollgate, session } = await setUp(({ url, headers }, response) => {
+    if (url === '/v1/name') return response.writeHead(200, { [`x-${headers.authorization}`]: '1' }).end();
+    response.setHeader('content-type', 'text/plain;charset=UTF-16LE').end(headers.authorization, 'utf16le');
+  });
+  await tollgate.post('/v1/secrets', { name: 'KEY', value: 'In-Both-Cases' });
+  const { stdout } = await session.sh(
+    `curl -si -H "authorization: $KEY" 'https://api.example/v1/{name,charset}' | tr -d '\\0'`,
+  );
+  expect(stdout).toMatch(/200 OK.*502 Bad.*Ask for UTF-8/s);
+  expect(stdout).not.toMatch(/in-both-cases/i);
+});
+
+test("a host and a sandbox together cannot tell a right guess at a value's start from a wrong one", async () => {
+  const host = await startHost(undefined, ({ url }, response) =>
+    response.write(`guess ${url.slice(1)}`, () => response.end('\n')),
+  );
+  const { session } = await setUp(undefined, {
+    allow: [host.address],
+    config: { outbound: { allow_private: [host.address] } },
+  });
+  const chunksFor = async (guess) =>
+    (await session.curl(`--raw http://${host.address}/${guess}`)).body.replace(guess, 'GUESS');
+  expect(await chunksFor('sk-t')).toBe(await chunksFor('sk-x'));
 });
 
 test('drops trailers, and scrubs a body that is compressed for the transfer alone', async () => {
@@ -269,6 +296,28 @@ test('reads from a host no faster than the sandbox does, and hangs up when the s
   expect(await sent.promise).toBeLessThan(50);
 });
 
+test("a sandbox's open requests share one allowance of the server's memory, and give it back", async () => {
+  const open = [];
+  const { session } = await setUp(
+    ({ url }, response) => {
+      open.push(response.writeHead(200, { 'content-encoding': 'br' }));
+      response.flushHeaders();
+      if (url === '/v1/after') response.end(brotliCompressSync('ok'));
+      if (url !== '/v1/last') return;
+      response.on('close', () => {
+        for (const each of open) each.end(brotliCompressSync('ok'));
+      });
+    },
+    { config: { limits: { request_bytes: 2 ** 20, app_reply_bytes: 2 ** 20 } } },
+  );
+  const { stdout } = await session.sh(`
+    for n in 1 2; do curl -sN -D head$n -o /dev/null ${AUTH} https://api.example/v1 & done
+    until [ $(cat head* | grep -c '200 OK') = 2 ]; do sleep 0.02; done
+    curl -s ${AUTH} https://api.example/v1/last; wait; echo
+    curl -s ${AUTH} https://api.example/v1/after`);
+  expect(stdout).toMatch(/too_many_connections.*32 MB of the proxy's memory.*\nok$/);
+});
+
 test('delivers all of a reply that ends by closing, to a slow reader', async () => {
   const { session } = await setUp((_request, { socket }) =>
     socket.end(`HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n${'x'.repeat(3_000_000)}`),
@@ -285,6 +334,8 @@ test('outlives hosts and clients that break off or break the rules', async () =>
     nonsense: `${REAL}\r\n\r\n`,
     unasked: 'HTTP/1.1 101 OK\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n',
     damaged: 'HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\ncontent-length: 4\r\n\r\nabcd',
+    unfinished: 'HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\ncontent-length: 1\r\n\r\n\x1f',
+    empty: 'HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\n\r\n',
     short: 'HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\n',
   };
   api.server.removeAllListeners('request').on('request', (message) => {
@@ -295,10 +346,11 @@ test('outlives hosts and clients that break off or break the rules', async () =>
     try() { curl -s -o /dev/null -w '%{http_code}' ${AUTH} "$@" && echo || echo ' cut'; }
     truncate -s 20M large
     try -T large https://api.example/v1/early
-    for reply in hints nonsense unasked damaged short; do try https://api.example/v1/$reply; done
+    for reply in hints empty nonsense unasked damaged unfinished short; do try https://api.example/v1/$reply; done
     try -T large --limit-rate 1M --max-time 0.3 -H expect: https://api.example/v1/abandoned
     try https://api.example/v1/hints`);
-  expect(stdout).toMatch(/^413\n200\n502\n502\n(\d+ cut\n){3}200\n$/);
+  expect(stdout).toMatch(/^413\n200\n200\n502\n502\n(\d+ cut\n){4}200\n$/);
+  expect((await session.curl(`${AUTH} https://api.example/v1/nonsense`)).body).toContain('valid HTTP');
   expect(tollgate.logs.join()).not.toMatch(/unexpected|sk-the-real/);
 });
 

@@ -1,17 +1,29 @@
-import type { Readable, Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib';
-import { TollgateError } from '../base/errors.ts';
+import { pipeline, type Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip, type Zlib } from 'node:zlib';
+import { codeOf, TollgateError } from '../base/errors.ts';
+import type { Holding } from './holding.ts';
 import type { HeaderTable } from './request.ts';
 
-const DECODERS = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
-  ['zstd', createZstdDecompress],
+interface Decoder {
+  create(): Transform & Zlib;
+  /** How much of its output a stream can make it keep. */
+  windowBytes: number;
+}
+
+const ZLIB: Decoder = { create: createUnzip, windowBytes: 2 ** 15 };
+// Not zstd: Node's decoder ends quietly after the first frame.
+const DECODERS = new Map<string, Decoder>([
+  ['gzip', ZLIB],
+  ['x-gzip', ZLIB],
+  ['deflate', ZLIB],
+  ['br', { create: createBrotliDecompress, windowBytes: 2 ** 24 }],
 ]);
-/** Each layer takes a decoder's memory, and nothing honest has more. */
+/** Nothing honest has more. */
 const MAX_LAYERS = 3;
+
+/** Those in which ASCII text has other bytes. Some frameworks answer in whichever a request names. */
+const FOREIGN_CHARSET =
+  /charset\s*=\s*"?(x-)?(utf[-_]?(7|16|32)|ucs|unicode|ibm|ebcdic|cp-?(0|500|1[01]\d\d))/i;
 
 /** The encodings that are still on a parsed message's body, in the order that they were applied. */
 export function encodingsIn(headers: HeaderTable): string[] {
@@ -23,21 +35,42 @@ export function encodingsIn(headers: HeaderTable): string[] {
     .filter((encoding) => !['', 'identity', 'chunked'].includes(encoding));
 }
 
-export function decoded(body: Readable, encodings: string[]): Readable {
+export function decoded(
+  body: AsyncIterable<Buffer>,
+  encodings: string[],
+  holding: Holding,
+): AsyncIterable<Buffer> {
   const decoders = encodings.flatMap((encoding) => DECODERS.get(encoding) ?? []);
   if (decoders.length < encodings.length || decoders.length > MAX_LAYERS) {
-    throw new TollgateError(
-      'upstream_unreachable',
-      'The reply has a Content-Encoding that the proxy cannot check for secrets. Ask for gzip, br, zstd or identity.',
-    );
+    throw uncheckable('Content-Encoding', 'It reads gzip, deflate and br.');
   }
-  return decoders.reduceRight<Readable>((source, createDecoder) => source.compose(createDecoder()), body);
+  for (const { windowBytes } of decoders) holding.add(windowBytes);
+  return decoders.reduceRight(decodedBy, body);
 }
 
-/** An Accept-Encoding without the choices that the proxy could not read. */
-export function readableChoices(accepted: string): string {
-  const readable = accepted
-    .split(',')
-    .filter((choice) => DECODERS.has(choice.split(';', 1)[0]?.trim() ?? ''));
-  return readable.join(',').trim() || 'identity';
+async function* decodedBy(source: AsyncIterable<Buffer>, { create }: Decoder): AsyncGenerator<Buffer> {
+  const decoder = create();
+  try {
+    // Not `compose`, which never ends if the compressed stream is cut short.
+    yield* pipeline(source, decoder, () => {});
+  } catch (error) {
+    // Some servers label an empty body as compressed.
+    if (decoder.bytesWritten > 0 || codeOf(error) !== 'Z_BUF_ERROR') throw error;
+  }
+}
+
+/** What to ask for in place of the sandbox's Accept-Encoding. Every host has gzip, and it takes little memory. */
+export function readableChoice(accepted: string): string {
+  return /gzip/i.test(accepted) ? 'gzip' : 'identity';
+}
+
+export function requireReadableCharset({ 'content-type': type = '' }: HeaderTable): void {
+  if (FOREIGN_CHARSET.test(`${type}`)) throw uncheckable('charset', 'Ask for UTF-8.');
+}
+
+function uncheckable(what: string, fix: string): TollgateError {
+  return new TollgateError(
+    'upstream_unreachable',
+    `The reply has a ${what} that the proxy cannot check for secrets. ${fix}`,
+  );
 }

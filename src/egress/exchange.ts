@@ -7,6 +7,7 @@ import type { Services } from '../base/services.ts';
 import { forward, type Outgoing, type Upstream } from './forward.ts';
 import { relayed } from './garbage.ts';
 import type { Gate, Passage } from './gate.ts';
+import type { Holding } from './holding.ts';
 import type { McpInspector } from './mcp/inspector.ts';
 import { mcpFilter } from './mcp/reply.ts';
 import { labelledAsJson, readMcpBody } from './mcp/request.ts';
@@ -29,6 +30,7 @@ export class Exchanges {
     request: EgressRequest,
     message: IncomingMessage,
     response: ServerResponse,
+    holding: Holding,
   ): Promise<void> {
     const { log, outbound } = this.#services;
     const { endpoint, method, path } = request;
@@ -44,6 +46,8 @@ export class Exchanges {
         headers: verdict.headers,
         body: null,
         scrubber: verdict.scrubber,
+        hostKnowsSecret: verdict.hostKnowsSecret,
+        holding,
         answered(status) {
           passage.status = status;
           gate.record(passage);
@@ -74,7 +78,7 @@ export class Exchanges {
     response: ServerResponse,
   ): Promise<void> {
     const { limits, log } = this.#services;
-    const { bytes, json } = await readMcpBody(message, limits);
+    const { bytes, json } = await readMcpBody(message, limits, outgoing.holding);
     const decision = await inspector(json);
     if ('answer' in decision) {
       const answer = outgoing.scrubber.text(JSON.stringify(decision.answer));
@@ -86,7 +90,8 @@ export class Exchanges {
     const headers = body.length > 0 ? labelledAsJson(outgoing.headers) : outgoing.headers;
     let outcome: 'complete' | 'failed' = 'failed';
     try {
-      await send({ ...outgoing, headers, body, filter: mcpFilter(decision, response, limits) }, response);
+      const filter = mcpFilter(decision, response, limits, outgoing.holding);
+      await send({ ...outgoing, headers, body, filter }, response);
       outcome = 'complete';
     } finally {
       await Promise.resolve()

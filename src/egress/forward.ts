@@ -4,8 +4,9 @@ import { type Duplex, PassThrough, type Readable, type Writable } from 'node:str
 import { pipeline } from 'node:stream/promises';
 import type { Dispatcher } from 'undici';
 import type { Scrubber, Scrubbing } from '../base/scrubber.ts';
-import { decoded, encodingsIn, readableChoices } from './encodings.ts';
+import { decoded, encodingsIn, readableChoice, requireReadableCharset } from './encodings.ts';
 import { noteRelayed, relayed } from './garbage.ts';
+import type { Holding } from './holding.ts';
 import { type EgressRequest, type Header, type HeaderTable, isEndToEnd } from './request.ts';
 import { relayWebSocket } from './websocket.ts';
 
@@ -31,6 +32,8 @@ export interface Outgoing {
   headers: Header[];
   body: Readable | Buffer | null;
   scrubber: Scrubber;
+  hostKnowsSecret: boolean;
+  holding: Holding;
   filter?: ReplyFilter;
   /** Told the status that the sandbox gets. */
   answered(status: number): void;
@@ -43,7 +46,7 @@ export function forward(outgoing: Outgoing, response: ServerResponse): Promise<v
   for (const [name, value] of outgoing.headers) {
     // A WebSocket's extensions compress its frames, which would hide a secret.
     if (name === 'sec-websocket-extensions') continue;
-    headers.push(name, name === 'accept-encoding' ? readableChoices(value) : value);
+    headers.push(name, name === 'accept-encoding' && readsReply(outgoing) ? readableChoice(value) : value);
   }
   return new Promise((resolve, reject) => {
     const options = {
@@ -59,6 +62,11 @@ export function forward(outgoing: Outgoing, response: ServerResponse): Promise<v
     };
     upstream.dispatcher.dispatch(options, new Relay(outgoing, response, resolve, reject));
   });
+}
+
+/** A secret cannot be found in compressed bytes, and replacing one changes the length. */
+function readsReply({ scrubber, filter }: Outgoing): boolean {
+  return !scrubber.isEmpty || filter !== undefined;
 }
 
 type Controller = Dispatcher.DispatchController;
@@ -105,20 +113,20 @@ class Relay implements Dispatcher.DispatchHandler {
 
   onResponseStart(_controller: Controller, status: number, table: HeaderTable): void {
     if (status < 200) return;
-    const { request, scrubber, filter, answered } = this.#outgoing;
+    const { request, scrubber, hostKnowsSecret, holding, filter, answered } = this.#outgoing;
     const length = Number(table['content-length'] ?? Number.NaN);
     const hasBody = request.method !== 'HEAD' && status !== 204 && status !== 304 && length !== 0;
-    // A secret cannot be found in compressed bytes, and replacing one changes the length.
-    const isRewritten = hasBody && (!scrubber.isEmpty || filter !== undefined);
+    const isRewritten = hasBody && readsReply(this.#outgoing);
+    if (hasBody && hostKnowsSecret) requireReadableCharset(table);
     const encodings = isRewritten ? encodingsIn(table) : [];
     const headers = this.#headersOf(table, isRewritten);
 
     if (filter || encodings.length > 0) {
       const source = new PassThrough();
-      const plain = decoded(source, encodings);
+      const plain = decoded(source, encodings, holding);
       const body = filter ? filter(plain, status, String(table['content-type'])) : plain;
       // The pipeline reports a failure, even one that comes before it has begun to read.
-      for (const stream of [source, plain]) stream.on('error', () => {});
+      source.on('error', () => {});
       this.#sink = source;
       this.#sendHead(status, headers);
       this.#resolve(pipeline(scrubber.stream(relayed(body)), this.#response));
@@ -160,10 +168,10 @@ class Relay implements Dispatcher.DispatchHandler {
     const { scrubber } = this.#outgoing;
     const headers: string[] = [];
     for (const [name, values = []] of Object.entries(table)) {
-      if (!isEndToEnd(name) || name === 'content-length') continue;
+      if (!isEndToEnd(name) || name === 'content-length' || scrubber.findsInLowerCase(name)) continue;
       if (isRewritten && name === 'content-encoding') continue;
       for (const value of typeof values === 'string' ? [values] : values) {
-        headers.push(scrubber.text(name, 'latin1'), scrubber.text(value, 'latin1'));
+        headers.push(name, scrubber.text(value, 'latin1'));
       }
     }
     // Last, because Node garbles a Content-Disposition that follows it.

@@ -1,5 +1,5 @@
 import { TollgateError } from '../base/errors.ts';
-import { formatEndpoint } from '../base/hosts.ts';
+import { type Endpoint, formatEndpoint } from '../base/hosts.ts';
 import { Scrubber } from '../base/scrubber.ts';
 import type { Secret } from '../base/secret.ts';
 import { type Binding, describeBinding, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
@@ -7,7 +7,10 @@ import { decodeFully, mayClimb } from './paths.ts';
 import { marksIn, unwrap } from './placeholders.ts';
 import type { EgressRequest, Header } from './request.ts';
 
-const METHOD_OVERRIDE = /^x-(http-)?method(-override)?$/;
+/** What some frameworks take in place of the request's own method or path. CGI reads "_" in a header's name as "-". */
+const METHOD_HEADER = /^x[-_](http[-_])?method([-_]override)?$/;
+const METHOD_PARAMETER = /[?&;](_method|\$httpMethod)=/i;
+const PATH_HEADER = /^x[-_](original|rewrite)[-_]ur[il]$/;
 /** Below this length, a value also turns up in ordinary text. */
 const DISTINCTIVE_LENGTH = 8;
 
@@ -50,8 +53,8 @@ export class Grants {
     this.#scrubber = scrubberOf(this.#grants, []);
   }
 
-  get scopes(): Scope[] {
-    return this.#grants.flatMap(({ scopes }) => scopes);
+  bindsHost(endpoint: Endpoint): boolean {
+    return this.#grants.some(({ scopes }) => scopes.some((scope) => scope.coversHost(endpoint)));
   }
 
   /** The scopes that the request falls in, whatever it carries. */
@@ -114,9 +117,15 @@ export function refuseAmbiguity(request: EgressRequest, { grant, scopes }: Use):
       `The path has a ".." part, so it could lead outside the binding of ${grant.name}. Send the path that you mean.`,
     );
   }
+  function refuseHeader(override: RegExp): void {
+    const [name] = request.headers.find(([other]) => override.test(other)) ?? [];
+    if (name) throw outOfScope(grant, `with a ${name} header`);
+  }
+  if (certain.every(({ limitsPath }) => limitsPath)) refuseHeader(PATH_HEADER);
   if (!certain.every(({ limitsMethods }) => limitsMethods)) return;
-  const override = request.headers.find(([name]) => METHOD_OVERRIDE.test(name));
-  if (override) throw outOfScope(grant, `with a ${override[0]} header`);
+  refuseHeader(METHOD_HEADER);
+  const [, parameter] = METHOD_PARAMETER.exec(decodeFully(request.target)) ?? [];
+  if (parameter) throw outOfScope(grant, `with a ${parameter} parameter`);
 }
 
 export function swap(header: Header, uses: Use[]): Header {

@@ -78,12 +78,17 @@ describe('a secret bound to one path', () => {
     expect(judge(policy, `https://api.example/mcp/s1${rest}`)).toBe('ambiguous_path');
   });
 
-  test('is refused with another method, or a header that overrides the method', () => {
+  test('is refused with another method, or anything that overrides the method or the path', () => {
     const url = 'https://api.example/mcp/s1';
-    expect(judge(policy, url, bearer(PH), { method: 'DELETE' })).toBe('placeholder_out_of_scope');
-    expect(judge(policy, url, [...bearer(PH), ['x-http-method-override', 'DELETE']])).toBe(
-      'placeholder_out_of_scope',
-    );
+    const overridden = [
+      judge(policy, url, bearer(PH), { method: 'DELETE' }),
+      ...['?_method=DELETE', '?a=1&%24httpMethod=DELETE'].map((query) => judge(policy, url + query)),
+      ...['x-http-method-override', 'x_http_method', 'x-original-url', 'x-rewrite-url'].map((name) =>
+        judge(policy, url, [...bearer(PH), [name, 'other']]),
+      ),
+    ];
+    expect(overridden).toEqual(Array(7).fill('placeholder_out_of_scope'));
+    expect(judge(policy, `${url}?payment_method=card`)).toEqual(bearer('real-$&-value'));
   });
 
   test('is refused in another header, in a header name and in the URL', () => {
@@ -133,12 +138,13 @@ describe('a secret bound to one path', () => {
 });
 
 test('a host that knows a secret is not asked for a range, and others are', () => {
-  const policy = new EgressPolicy(['*'], [credential([{ host: 'api.example' }])]);
-  const range = [['range', 'bytes=0-9']];
+  const policy = new EgressPolicy(['*'], [credential([{ host: 'api.example', path: '/v1' }])]);
+  const range = ['range', 'request-range', 'x-ms-range'].map((name) => [name, 'bytes=0-9']);
   expect([
-    judge(policy, 'https://api.example/', range),
+    judge(policy, 'https://api.example/v1', range),
+    judge(policy, 'https://api.example/logs', range),
     judge(policy, 'https://cdn.example/', range),
-  ]).toEqual([[], range]);
+  ]).toEqual([[], [], range]);
 });
 
 test('a wildcard covers subdomains, and not the domain or its look-alikes', () => {

@@ -8,6 +8,8 @@ import { isOnlyPlaceholder } from './placeholders.ts';
 import type { EgressRequest, Header } from './request.ts';
 
 const USUAL_CREDENTIAL_HEADERS = ['authorization', 'x-api-key'];
+/** With Apache's and Azure Storage's other names for it. */
+const RANGE_HEADERS = ['range', 'request-range', 'x-ms-range'];
 
 interface Options {
   /** Allowed hosts whose connections are passed on unopened. */
@@ -26,6 +28,8 @@ export interface Verdict {
   credentials: Credential[];
   route: OutwardRoute | 'builtIn';
   scrubber: Scrubber;
+  /** Some secret is bound to the host, if not to this path or method. */
+  hostKnowsSecret: boolean;
 }
 
 type Matcher = (endpoint: Endpoint) => boolean;
@@ -64,21 +68,23 @@ export class EgressPolicy {
       );
     }
     const bound = this.#grants.scopesFor(request);
+    const hostKnowsSecret = bound.length > 0 || this.#grants.bindsHost(request.endpoint);
     return {
       route: this.#route(request, uses, bound, isListedPrivate),
       headers: request.headers
         // A host that knows a secret could be asked for it in pieces too small to recognise.
-        .filter(([name]) => name !== 'range' || bound.length === 0)
+        .filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name)))
         .map((header) => swap(header, uses)),
       credentials: uses.map(({ grant }) => grant),
       scrubber: this.#grants.scrubberFor(uses),
+      hostKnowsSecret,
     };
   }
 
   /** Undefined if a connection to `endpoint` must be opened, as one to a bound or an MCP host always is. */
   tunnelRoute(endpoint: Endpoint): OutwardRoute | undefined {
     if (!this.#isTunnelled(endpoint) || isBuiltInHost(endpoint.host) || this.#isMcpHost(endpoint)) return;
-    if (this.#grants.scopes.some((scope) => scope.coversHost(endpoint))) return;
+    if (this.#grants.bindsHost(endpoint)) return;
     if (this.#isNamed(endpoint)) return 'named';
     return this.#allowsAnyPublic ? 'anyPublic' : undefined;
   }

@@ -10,6 +10,7 @@ import type { CertificateAuthority } from './certificates.ts';
 import { TLS_HANDSHAKE_RECORD } from './client-hello.ts';
 import { Exchanges } from './exchange.ts';
 import type { Gate } from './gate.ts';
+import { Holding } from './holding.ts';
 import type { OutwardRoute } from './policy.ts';
 import { answerWith, hangUp, report } from './refusals.ts';
 import { asksForWebSocket, type Opened, readRequest } from './request.ts';
@@ -20,6 +21,7 @@ interface Sandbox {
   connections: number;
   /** Counted too, because one connection can pipeline many. */
   requests: number;
+  heldBytes: number;
 }
 
 interface Peer {
@@ -64,7 +66,7 @@ export class EgressProxy {
 
   /** The handler for every connection from one sandbox. */
   entranceFor(gate: Gate): (connection: Socket) => void {
-    const sandbox = { gate, connections: 0, requests: 0 };
+    const sandbox = { gate, connections: 0, requests: 0, heldBytes: 0 };
     return (connection) => {
       connection.on('error', () => connection.destroy());
       if (sandbox.connections >= this.#services.limits.sandbox_connections) {
@@ -142,6 +144,7 @@ export class EgressProxy {
     const peer = this.#peers.get(message.socket);
     if (!peer) return void response.destroy();
     const { sandbox, closed, opened } = peer;
+    const holding = new Holding(sandbox, limits);
     sandbox.requests++;
     try {
       const request = readRequest(message, opened);
@@ -153,12 +156,13 @@ export class EgressProxy {
       }
       // A pipelined request waits its turn. Until then, its response would not notice the connection closing.
       if (!response.socket) await once(response, 'socket', { signal: closed });
-      await this.#exchanges.serve(sandbox.gate, request, message, response);
+      await this.#exchanges.serve(sandbox.gate, request, message, response, holding);
     } catch (thrown) {
       if (closed.aborted || response.headersSent) response.destroy();
       else answerWith(response, explain(thrown, log));
     } finally {
       sandbox.requests--;
+      holding.end();
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
+import { SECOND } from '../base/clock.ts';
 import { relayed } from './garbage.ts';
 
 /** Reads a stream in pieces of the sizes that a binary protocol calls for. */
@@ -35,6 +36,9 @@ export class ByteReader {
 
 type Stage = (source: AsyncIterable<Buffer>) => AsyncIterable<Buffer>;
 
+/** For a host to take the last of what the sandbox sent. One that never reads would keep its connection for ever. */
+const TIME_TO_DRAIN_MS = 2 * SECOND;
+
 const asItIs: Stage = (source) => source;
 
 /** Joins two connections, with back-pressure, until either ends or a stage throws. */
@@ -45,7 +49,10 @@ export async function splice(
 ): Promise<void> {
   upstream.on('error', () => upstream.destroy());
   if (client.destroyed) upstream.destroy();
-  client.once('close', () => upstream.destroySoon());
+  client.once('close', () => {
+    upstream.destroySoon();
+    setTimeout(() => upstream.destroy(), TIME_TO_DRAIN_MS).unref();
+  });
   // A failure on the way out ends `upstream`, and so the way in. What has come in is still delivered.
   pipeline(outward(relayed(client.iterator({ destroyOnReturn: false }))), upstream).catch(() => {});
   await pipeline(inward(relayed(upstream)), client).catch(() => {});

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { Agent, type Dispatcher } from 'undici';
+import { Agent, type Dispatcher, errors } from 'undici';
 import { z } from 'zod';
 import { codeOf, TollgateError } from '../errors.ts';
 import {
@@ -137,6 +137,12 @@ export class Outbound {
 /** Says why a request failed by the error's code alone: its text could quote a header. */
 export function unreachable(host: string, error: unknown): TollgateError {
   if (error instanceof TollgateError) return error;
+  if (error instanceof errors.HTTPParserError) {
+    return new TollgateError(
+      'upstream_unreachable',
+      `${host} did not answer in valid HTTP. Check the port, and whether it takes http:// or https://.`,
+    );
+  }
   const code = codeOf(error) ?? 'no answer';
   const fix = /CERT|SIGNATURE/.test(code)
     ? 'If a private CA signed its certificate, give that CA to the server in NODE_EXTRA_CA_CERTS.'

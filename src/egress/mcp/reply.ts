@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { SECOND } from '../../base/clock.ts';
 import { type Limits, readBounded, tooLarge } from '../../base/limits.ts';
 import type { ReplyFilter } from '../forward.ts';
+import type { Holding } from '../holding.ts';
 import type { Forwarding } from './inspector.ts';
 
 /** Clients give up on a stream that stays silent, as one does during a long call. */
@@ -14,6 +15,7 @@ export function mcpFilter(
   { onStatus, mapMessage }: Forwarding,
   response: ServerResponse,
   limits: Limits,
+  holding: Holding,
 ): ReplyFilter {
   return async function* (body, status, contentType) {
     await onStatus?.(status);
@@ -21,14 +23,14 @@ export function mcpFilter(
       // Only whole events are passed on, so a comment cannot land inside one.
       const keepAlive = setInterval(() => response.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
       try {
-        for await (const lines of eventsOf(body, limits)) {
+        for await (const lines of eventsOf(body, limits, holding)) {
           yield Buffer.from(`${(mapMessage ? await mapEvent(lines, mapMessage) : lines).join('\n')}\n\n`);
         }
       } finally {
         clearInterval(keepAlive);
       }
     } else if (mapMessage && /json/i.test(contentType)) {
-      const bytes = await readBounded(body, 'The reply', limits, 'app_reply_bytes');
+      const bytes = await readBounded(holding.counted(body), 'The reply', limits, 'app_reply_bytes');
       const mapped = await mapJson(new TextDecoder().decode(bytes), mapMessage);
       yield mapped === undefined ? bytes : Buffer.from(mapped);
     } else yield* body;
@@ -36,7 +38,11 @@ export function mcpFilter(
 }
 
 /** The lines of each event. A parser of events would drop the comments, ids and retry times that must pass. */
-async function* eventsOf(body: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<string[]> {
+async function* eventsOf(
+  body: AsyncIterable<Buffer>,
+  limits: Limits,
+  holding: Holding,
+): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let lines: string[] = [];
   let partial = '';
@@ -50,9 +56,11 @@ async function* eventsOf(body: AsyncIterable<Buffer>, limits: Limits): AsyncGene
       if (index > 0 && partial !== '') lines.push(partial);
       else if (index > 0 && lines.length > 0) {
         yield lines;
+        holding.release(size);
         [lines, size] = [[], 0];
       }
       partial = index > 0 ? piece : partial + piece;
+      holding.add(piece.length);
       size += piece.length;
       if (size > limits.app_reply_bytes) throw tooLarge('An event', limits, 'app_reply_bytes');
     }

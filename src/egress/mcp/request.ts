@@ -4,6 +4,7 @@ import { parseJson } from '../../base/documents.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { type Limits, readBounded } from '../../base/limits.ts';
 import { decoded, encodingsIn } from '../encodings.ts';
+import type { Holding } from '../holding.ts';
 import type { Header } from '../request.ts';
 
 const [QUOTE, BACKSLASH, COLON] = Buffer.from('"\\:');
@@ -13,16 +14,17 @@ const DESCRIBES_BODY = /^content-(length|encoding|type)$/;
 export async function readMcpBody(
   message: IncomingMessage,
   limits: Limits,
+  holding: Holding,
 ): Promise<{ bytes: Buffer; json: unknown }> {
   const read = (source: AsyncIterable<Buffer>): Promise<Buffer> =>
-    readBounded(source, 'The request', limits, 'request_bytes');
+    readBounded(holding.counted(source), 'The request', limits, 'request_bytes');
   const sent = await read(message.iterator({ destroyOnReturn: false })).finally(() => message.resume());
   const encodings = encodingsIn(message.headers);
   let bytes = sent;
   try {
-    if (encodings.length > 0) bytes = await read(decoded(Readable.from([sent]), encodings));
+    if (encodings.length > 0) bytes = await read(decoded(Readable.from([sent]), encodings, holding));
   } catch (error) {
-    if (error instanceof TollgateError && error.code === 'request_too_large') throw error;
+    if (error instanceof TollgateError && error.code !== 'upstream_unreachable') throw error;
     throw unreadable('Its Content-Encoding is unknown or damaged. Send it uncompressed.');
   }
   if (bytes.length === 0) return { bytes, json: undefined };

@@ -1,0 +1,49 @@
+import { TollgateError } from '../base/errors.ts';
+import { formatBytes, type Limits } from '../base/limits.ts';
+
+/** Enough for a decoder, however low the operator's limits are. */
+const LEAST_BYTES = 32 * 2 ** 20;
+
+/**
+ * Counts what one request keeps in the server's memory. A sandbox's requests share one allowance: each has a limit
+ * of its own, but a few hundred that stall just under it would take gigabytes.
+ */
+export class Holding {
+  #sandbox: { heldBytes: number };
+  readonly #allowance: number;
+  #bytes = 0;
+
+  constructor(sandbox: { heldBytes: number }, { request_bytes, app_reply_bytes }: Limits) {
+    this.#sandbox = sandbox;
+    this.#allowance = Math.max(LEAST_BYTES, 2 * (request_bytes + app_reply_bytes));
+  }
+
+  add(bytes: number): void {
+    if (this.#sandbox.heldBytes + bytes > this.#allowance) {
+      throw new TollgateError(
+        'too_many_connections',
+        `This sandbox's open requests already take ${formatBytes(this.#allowance)} of the proxy's memory. Make fewer at once, or have the operator raise limits.request_bytes.`,
+      );
+    }
+    this.#bytes += bytes;
+    this.#sandbox.heldBytes += bytes;
+  }
+
+  release(bytes: number): void {
+    this.#bytes -= bytes;
+    this.#sandbox.heldBytes -= bytes;
+  }
+
+  /** Gives all back. What a stream that is still winding down counts later is charged to no one. */
+  end(): void {
+    this.release(this.#bytes);
+    this.#sandbox = { heldBytes: 0 };
+  }
+
+  async *counted(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of source) {
+      this.add(chunk.length);
+      yield chunk;
+    }
+  }
+}
