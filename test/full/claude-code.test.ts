@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CLAUDE_CODE_TOOLS } from '../../src/platform/harnesses/claude-code.ts';
+import { CLAUDE_CODE_TOOLS } from '../../src/platform/harnesses/claude-code-rules.ts';
 import { WITH_GITHUB } from '../support/server.ts';
 import { harnessSession } from './harness-session.ts';
 import { say, use } from './model.ts';
@@ -50,6 +50,24 @@ test('has every tool that a permission rule may name', async () => {
   model.willDo(() => [say('Done.')]);
   await session.run('Go');
   expect(toolsOffered(model.turns[0])).toEqual(CLAUDE_CODE_TOOLS);
+});
+
+test('holds Write, Glob and Grep to the paths in rules on Edit and Read', async () => {
+  const permissions = { allow: ['Write', 'Glob', 'Grep'], deny: ['Edit(private/**)', 'Read(private/**)'] };
+  const { model, session } = await claudeSession({ permissions });
+  await session.sh('mkdir private; echo text > private/notes');
+  model.willDo(
+    () => [
+      use('Write', { file_path: '/workspace/private/new', content: 'text' }),
+      use('Glob', { pattern: '*', path: '/workspace/private' }),
+      use('Grep', { pattern: 'text', path: '/workspace/private' }),
+    ],
+    () => [say('Done.')],
+  );
+  await session.run('Go');
+  expect((await session.events('tool_result')).map(({ data }) => data.content)).toEqual(
+    Array(3).fill(expect.stringMatching(/denied|deny rule/)),
+  );
 });
 
 test("counts a subagent's tokens too", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { claudeCode } from './claude-code.ts';
 
 test('takes rules that it can honour', () => {
-  const allow = ['Glob', 'Edit(src/**)', 'Write(src/**)', 'Bash(git log:*)', 'mcp__docs__*'];
+  const allow = ['Glob', 'Edit(src/**)', 'Write(src/**)', 'WebFetch(domain:a.example)', 'mcp__docs__*'];
   expect(() => claudeCode.check({ permissions: { allow } })).not.toThrow();
 });
 
@@ -10,6 +10,9 @@ test.each([
   ['Write(.env)', 'Edit(.env)'],
   ['NotebookEdit(data/**)', 'Edit(data/**)'],
   ['Glob(private/**)', 'Read(private/**)'],
-])('refuses %s, which it would ignore, and offers %s', (rule, better) => {
-  expect(() => claudeCode.check({ permissions: { deny: [rule] } })).toThrow(`Add "${better}"`);
+  ['Grep(private/**)', 'Read(private/**)'],
+  ['WebFetch(https://a.example/*)', 'WebFetch(domain:'],
+  ['WebSearch(news)', 'Remove the part in brackets'],
+])('refuses %s, which it would ignore, and says what to do: %s', (rule, fix) => {
+  expect(() => claudeCode.check({ permissions: { deny: [rule] } })).toThrow(fix);
 });

@@ -1,7 +1,7 @@
 import { invalidField } from '../../base/errors.ts';
-import { didYouMean } from '../../base/nearest.ts';
 import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import { ClaudeCodeReader } from './claude-code-reader.ts';
+import { problemWith, toolOf } from './claude-code-rules.ts';
 import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
 import { parseMcpRule } from './permissions.ts';
 
@@ -13,21 +13,6 @@ const START_OR_RESUME = `
 flag=--session-id
 for file in "$HOME"/.claude/projects/*/"$0".jsonl; do [ -s "$file" ] && flag=--resume; done
 exec ${PROGRAMS_DIR}/claude "$flag" "$0" "$@"`;
-
-/** The tools that the tested version can offer. It would pass over a rule for any other without a word. */
-export const CLAUDE_CODE_TOOLS = `
-  Agent Bash CronCreate CronDelete CronList Edit EnterWorktree ExitWorktree Glob Grep ListAgents Monitor
-  NotebookEdit Read ReportFindings ScheduleWakeup SendMessage Skill TaskCreate TaskGet TaskList TaskStop
-  TaskUpdate WebFetch WebSearch Workflow Write`
-  .trim()
-  .split(/\s+/);
-
-/** It checks paths against the rules of Edit and Read alone. A pattern on one of these never matches. */
-const PATHS_RULED_BY = new Map([
-  ['Glob', 'Read'],
-  ['NotebookEdit', 'Edit'],
-  ['Write', 'Edit'],
-]);
 
 export const claudeCode: Harness = {
   program: {
@@ -76,20 +61,6 @@ export const claudeCode: Harness = {
 
   doesWithout: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
 };
-
-function problemWith(rule: string, rules: string[]): string | undefined {
-  const tool = toolOf(rule);
-  if (!CLAUDE_CODE_TOOLS.includes(tool)) {
-    return `has "${tool}", which is not a tool of Claude Code.${didYouMean(tool, CLAUDE_CODE_TOOLS)}`;
-  }
-  const heeded = rule.replace(tool, PATHS_RULED_BY.get(tool) ?? tool);
-  if (rule === tool || rules.includes(heeded)) return undefined;
-  return `has "${rule}", which Claude Code would ignore. Add "${heeded}", which covers ${tool} too.`;
-}
-
-function toolOf(rule: string): string {
-  return rule.replace(/\(.*/, '');
-}
 
 function ownToolsIn(rules: string[]): string[] {
   return rules.filter((rule) => !parseMcpRule(rule)).map(toolOf);
