@@ -76,7 +76,7 @@ export function readRequest(message: IncomingMessage, opened: Opened | undefined
 }
 
 export function refersTo(name: string, { host, port }: Endpoint): boolean {
-  if (name === host) return true;
+  if (name === host || name === `${host}:${port}`) return true;
   const authority = parseAuthority(name);
   return authority?.host === host && (authority.port ?? port) === port;
 }

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { CompiledQuery } from 'kysely';
 import { DAY } from '../../base/clock.ts';
 import type { EgressRow } from '../../base/database/tables.ts';
 import { newId } from '../../base/ids.ts';
@@ -22,6 +23,7 @@ export class AuditLog {
   #batchId = '';
   #inBatch = 0;
   #lost = 0;
+  #fullInsert: CompiledQuery | undefined;
   #writing: Promise<void> = Promise.resolve();
 
   constructor(services: Services, { retention_days }: AuditSettings) {
@@ -97,16 +99,21 @@ export class AuditLog {
     return this.#batchId + (this.#inBatch++).toString(36).padStart(7, '0');
   }
 
+  /** Building the query costs more than running it, so the one for a full set of rows is built once. */
+  #insertOf(rows: EgressRow[]): CompiledQuery {
+    const build = (): CompiledQuery => this.#services.db.insertInto('egress').values(rows).compile();
+    if (rows.length < ROWS_PER_INSERT) return build();
+    this.#fullInsert ??= build();
+    return { ...this.#fullInsert, parameters: rows.flatMap(Object.values) };
+  }
+
   async #write(): Promise<void> {
     const { db, log } = this.#services;
     for (let left = this.#waiting.length; left > 0; left -= ROWS_PER_WRITE) {
       const rows = this.#waiting.slice(0, Math.min(left, ROWS_PER_WRITE));
       await db.transaction().execute(async (trx) => {
         for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
-          await trx
-            .insertInto('egress')
-            .values(rows.slice(at, at + ROWS_PER_INSERT))
-            .execute();
+          await trx.executeQuery(this.#insertOf(rows.slice(at, at + ROWS_PER_INSERT)));
         }
       });
       this.#waiting.splice(0, rows.length);
