@@ -56,6 +56,8 @@ test.each([
   ['put', 'putPet', 'updateHint idempotentHint'],
   ['patch', 'patchPet', 'updateHint'],
   ['delete', 'getRidOfPet', 'destructiveHint idempotentHint'],
+  ['get', 'restoreVersion', 'createHint updateHint destructiveHint'],
+  ['get', 'unsubscribe', 'createHint updateHint destructiveHint'],
 ])('%s %s is tagged %s', async (method, operationId, tags) => {
   expect((await toolOf({ operationId }, {}, method)).tags.join(' ')).toBe(`${tags} openWorldHint`);
 });

@@ -11,6 +11,8 @@ test.each([
   ['JSON with a BOM and CRLF', `\uFEFF${JSON.stringify(SHOP, null, 2).replaceAll('\n', '\r\n')}`],
   ['YAML', dump(SHOP)],
   ['YAML with a BOM and CRLF', `\uFEFF${dump(SHOP).replaceAll('\n', '\r\n')}`],
+  ['YAML in a Markdown fence', `\`\`\`yaml\n${dump(SHOP)}\`\`\`\n`],
+  ['JSON in a Markdown fence', `\`\`\`json\r\n${JSON.stringify(SHOP)}\r\n\`\`\``],
   ['YAML whose version is a number', dump(SHOP).replace('3.0.3', '3.1')],
 ])('reads %s', async (_name, text) => {
   expect(await facts(text)).toEqual([['SHOP_LIST_PETS', 'Liste der Kätzchen.']]);
@@ -24,6 +26,22 @@ x-shared: &paged { parameters: [{ name: since, in: query, schema: { type: string
 paths:
   /pets: { get: { <<: *paged, operationId: listPets } }`);
   expect(toolkit.tools[0].inputSchema().properties.since.enum).toEqual(['2024-01-01', 'no', '7']);
+});
+
+test('reads limits that are written as text', async () => {
+  const schema = {
+    type: 'array',
+    maxItems: '5',
+    items: { type: 'number', minimum: '0', exclusiveMinimum: 'true', maximum: '1000' },
+  };
+  const { toolkit } = await importShop(
+    description({ '/pets': { get: { parameters: [{ name: 'ids', in: 'query', schema }] } } }),
+  );
+  expect(toolkit.tools[0].inputSchema().properties.ids).toEqual({
+    type: 'array',
+    maxItems: 5,
+    items: { type: 'number', exclusiveMinimum: 0, maximum: 1000 },
+  });
 });
 
 const aliasBomb = [
@@ -41,6 +59,28 @@ test.each([
   ['plain text', 'Not Found', /no "openapi" or "swagger" field/],
   ['a Postman collection', '{"info": {"_postman_id": "1"}}', /Postman/],
   ['cut JSON', '{"openapi": "3.0.0",\n "paths": {', /not valid JSON or YAML at line \d/],
+  ['JSON with a comment line', '{\n  // Ours\n  "openapi": "3.0.0"\n}', /Line 2 .* comment/],
+  [
+    'JSON with a comment after a value',
+    '{\n  "openapi": "3.0.0", // Ours\n  "paths": {}\n}',
+    /Line 2 .* comment/,
+  ],
+  [
+    'JSON that is indented with non-breaking spaces',
+    JSON.stringify(SHOP, null, '\u00a0'),
+    /Line 2 .* non-breaking/,
+  ],
+  [
+    'YAML that is indented with non-breaking spaces',
+    dump(SHOP).replace(/^ +/gm, (run) => '\u00a0'.repeat(run.length)),
+    /non-breaking/,
+  ],
+  [
+    'YAML with a non-breaking space after its keys',
+    dump(SHOP).replaceAll(': ', ':\u00a0'),
+    /Line 1 .* non-breaking/,
+  ],
+  ['a fence with words around it', `Here it is:\n\`\`\`yaml\n${dump(SHOP)}\`\`\``, /Line 2 .* code fence/],
   ['another version', '{"swagger": "1.2"}', /version 2, 3.0 or 3.1/],
   ['a description with no operation', JSON.stringify(description({})), /none under "paths"/],
   ['an alias bomb', aliasBomb, /aliases expand/],

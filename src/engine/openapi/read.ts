@@ -7,6 +7,10 @@ import { asObject, isJsonObject, type JsonObject } from './json.ts';
 const MAX_VALUES = 4_000_000;
 const MAX_DEPTH = 128;
 
+/** Outside a text, where it stands for indentation or follows a key. */
+const NON_BREAKING_SPACE = /^[ \t]*(?:-|"?[\w$-]+"?:)?\u00a0/m;
+const JSON_COMMENT = /^[ \t]*\/[/*]|[,{["\d] +\/[/*][^"\n]{0,200}$/m;
+
 export function invalidDescription(problem: string): TollgateError {
   return new TollgateError('invalid_description', problem);
 }
@@ -14,8 +18,12 @@ export function invalidDescription(problem: string): TollgateError {
 /** The bytes of an OpenAPI 2, 3.0 or 3.1 file, in JSON or YAML, as a document for `compile`. It fetches nothing. */
 export async function readDescription(bytes: Uint8Array, limits: Limits): Promise<JsonObject> {
   if (bytes.length > limits.description_bytes) throw tooLarge('The description', limits, 'description_bytes');
-  const document = await parse(decode(bytes));
+  const text = withoutFence(decode(bytes));
+  const document = await parse(text);
   checkSize(document, limits.description_bytes);
+  // In YAML, a line that is indented with them reads as a key of the top level.
+  if (!isJsonObject(document) || Object.keys(document).some((key) => key.includes('\u00a0')))
+    refuseNonBreakingSpace(text);
 
   if (!isJsonObject(document) || !('openapi' in document || 'swagger' in document)) {
     const isPostman = '_postman_id' in asObject(asObject(document).info);
@@ -40,6 +48,25 @@ function decode(bytes: Uint8Array): string {
   );
 }
 
+/** A chat window puts a whole file in a code block. Its first line is kept empty, so that line numbers hold. */
+function withoutFence(text: string): string {
+  const opening = /^\s*(`{3,})\w*(?=[ \r]*\n)/.exec(text);
+  const whole = text.trimEnd();
+  const fence = opening?.[1];
+  return fence && whole.endsWith(fence) ? whole.slice(opening[0].length, -fence.length) : text;
+}
+
+/** Editors and web pages leave such marks in a file, and the parser's complaint would name something else. */
+function refuseMark(text: string, mark: RegExp, problem: string): void {
+  const at = text.search(mark);
+  if (at < 0) return;
+  throw invalidDescription(`Line ${text.slice(0, at).split('\n').length} of the description ${problem}`);
+}
+
+function refuseNonBreakingSpace(text: string): void {
+  refuseMark(text, NON_BREAKING_SPACE, 'has a non-breaking space. Replace those with plain spaces.');
+}
+
 async function parse(text: string): Promise<unknown> {
   const [first] = /\S/.exec(text) ?? [];
   if (first === undefined) throw invalidDescription('The description is empty.');
@@ -54,11 +81,18 @@ async function parse(text: string): Promise<unknown> {
   } catch {
     // JSON is YAML too, so YAML's parser finds the place of a fault in either.
   }
+  if (first === '{' || first === '/') {
+    // YAML would read these without complaint, as parts of keys.
+    refuseMark(text, JSON_COMMENT, 'has a comment, which JSON does not allow. Remove the comments.');
+    refuseNonBreakingSpace(text);
+  }
   const { CORE_SCHEMA, load, mergeTag, YAMLException } = await import('js-yaml');
   try {
     return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), maxDepth: MAX_DEPTH, json: true });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
+    refuseNonBreakingSpace(text);
+    refuseMark(text, /^`{3}/m, 'has a Markdown code fence. Keep only what is inside it.');
     const place = error.mark ? ` at line ${error.mark.line + 1}, column ${error.mark.column + 1}` : '';
     throw invalidDescription(
       `The description is not valid JSON or YAML${place}: ${error.reason.slice(0, 200)}.`,

@@ -249,3 +249,22 @@ describe('a result', () => {
     });
   });
 });
+
+test.each([
+  ['a query', { parameters: [parameter('filter', 'query')] }, { filter: { _method: 'DELETE' } }],
+  ['a free-form body', { requestBody: jsonBody({ type: 'object' }) }, { body: { _method: 'DELETE' } }],
+  [
+    'an open form',
+    {
+      requestBody: jsonBody(
+        { properties: { name: text }, additionalProperties: true },
+        'application/x-www-form-urlencoded',
+      ),
+    },
+    { _method: 'DELETE' },
+  ],
+])('a key in %s cannot change the method', async (_place, operation, args) => {
+  const { call, requests } = await serve(post(operation));
+  await expect(call(args)).rejects.toThrow("_method would change the request's method");
+  expect(requests).toEqual([]);
+});

@@ -23,7 +23,7 @@ export function plainKeywords(source: JsonObject, types: string[]): JsonObject |
   if (isUsablePattern(source.pattern)) plain.pattern = source.pattern;
 
   for (const name of COUNTS) {
-    const count = source[name];
+    const count = asType(source[name], ['integer']);
     if (Number.isSafeInteger(count) && Number(count) > 0) plain[name] = count;
   }
   addBound(source, plain, 'minimum', 'exclusiveMinimum');
@@ -31,7 +31,7 @@ export function plainKeywords(source: JsonObject, types: string[]): JsonObject |
   return Object.keys(plain).length > 0 ? plain : undefined;
 }
 
-/** YAML turns a choice such as 1 or true into another type than its schema names. Undefined if it cannot fit. */
+/** Authors and YAML give a value such as 1 or true another type than it should have. Undefined if it cannot fit. */
 function asType(value: unknown, types: string[]): unknown {
   if (typeof value === 'object' || value === undefined) return undefined;
   const isNumeric = types.includes('number') || types.includes('integer');
@@ -44,11 +44,12 @@ function asType(value: unknown, types: string[]): unknown {
 
 /** OpenAPI 3.0 marks a bound as exclusive with `true`; JSON Schema puts the number there. */
 function addBound(source: JsonObject, plain: JsonObject, inclusive: string, exclusive: string): void {
-  const isUsable = (bound: unknown): boolean =>
-    typeof bound === 'number' && Math.abs(bound) < Number.MAX_SAFE_INTEGER;
-  if (isUsable(source[exclusive])) plain[exclusive] = source[exclusive];
-  if (isUsable(source[inclusive]))
-    plain[source[exclusive] === true ? exclusive : inclusive] = source[inclusive];
+  const add = (name: string, written: unknown): void => {
+    const bound = asType(written, ['number']);
+    if (typeof bound === 'number' && Math.abs(bound) < Number.MAX_SAFE_INTEGER) plain[name] = bound;
+  };
+  add(exclusive, source[exclusive]);
+  add(asType(source[exclusive], ['boolean']) === true ? exclusive : inclusive, source[inclusive]);
 }
 
 function isUsablePattern(pattern: unknown): boolean {

@@ -26,6 +26,10 @@ const UPDATES = verbs('update edit modify patch set rename change move enable as
 const DESTROYS = verbs(
   'delete remove destroy purge erase wipe clear revoke cancel terminate reset drop trash void refund kill truncate',
 );
+/** These write too, though they do not say in which way. */
+const ACTS = verbs(
+  'restore confirm approve reject activate deactivate disable subscribe unsubscribe restart reboot pause resume publish unpublish logout regenerate',
+);
 /** What these do depends on what they are given. */
 const OPEN_ENDED = /batch|bulk|execute|graphql|\bsql\b|\brpc\b/;
 
@@ -58,7 +62,8 @@ export function effectOf({ method, path, id, summary }: Wording, answersCreated:
     const [title = [], name = []] = phrases;
     const isRead = READS.has(title[0] ?? '') || name.some((word) => word !== 'get' && READS.has(word));
     const isWrite = phrases.some(
-      ([verb = '']) => said.includes(verb) && [CREATES, UPDATES, DESTROYS].some((group) => group.has(verb)),
+      ([verb = '']) =>
+        said.includes(verb) && [CREATES, UPDATES, DESTROYS, ACTS].some((group) => group.has(verb)),
     );
     return isWrite && !isRead ? 'unknown' : 'read';
   }

@@ -5,6 +5,9 @@ import { type Given, invalidArgument } from './check.ts';
 import type { Signature } from './signature.ts';
 import { bracketed, joined, type Pair, pairsOf, textOf } from './styles.ts';
 
+/** PHP reads a dot in a name as an underscore. */
+const METHOD_OVERRIDE = /^([_.]method|\$httpMethod)$/i;
+
 const FORM: Encoding = { style: 'form', explode: true };
 
 interface GivenParameter {
@@ -21,14 +24,24 @@ export function requestOf(operation: Operation, signature: Signature, given: Giv
     );
 
   const path = fillPath(operation.path, at('path'));
-  const pairs = at('query').flatMap(({ parameter, value }) => pairsOf(parameter.name, value, parameter));
+  const pairs = at('query').flatMap(({ key, parameter, value }) => {
+    const written = pairsOf(parameter.name, value, parameter);
+    refuseMethodOverride(
+      [key],
+      written.map(([name]) => name),
+    );
+    return written;
+  });
   const query = Array.from(
     Map.groupBy(pairs, ([name]) => name),
     ([name, group]) => [name, group.map(([, value]) => value)],
   );
-  const { body, type } = operation.body
-    ? encodeBody(operation.body, contentOf(operation, signature, given))
-    : {};
+  const content = operation.body && contentOf(operation, signature, given);
+  const undeclared = Object.keys(asObject(content)).filter(
+    (name) => !own(signature.spread?.properties, name),
+  );
+  refuseMethodOverride(signature.spread ? [] : ['body'], undeclared);
+  const { body, type } = operation.body ? encodeBody(operation.body, content) : {};
   return {
     method,
     ...(server === undefined ? { path } : { ownUrl: server + path }),
@@ -41,6 +54,12 @@ export function requestOf(operation: Operation, signature: Signature, given: Giv
     body,
     wantsBytes: reply.isBinary,
   };
+}
+
+/** The keys of a free-form object are the caller's. Rails, Laravel and Google would take these for another method. */
+function refuseMethodOverride(place: string[], names: string[]): void {
+  const name = names.find((each) => METHOD_OVERRIDE.test(each));
+  if (name) throw invalidArgument([...place, name], "would change the request's method. Remove it.");
 }
 
 /** Each value stays within its own segment, so that no argument can lead to another endpoint. */
