@@ -7,6 +7,8 @@ interface Errand {
   app: App;
   /** Why its latest request failed, in better words than the MCP client's. */
   failure?: unknown;
+  /** The server accepted a call of a tool, so that no later refusal shows that nothing ran. */
+  hasCalled?: boolean;
 }
 
 /** A session outlives the call that opened it. Each later call sends through its own `App`, with its own credential. */
@@ -21,6 +23,11 @@ export async function through<Result>(app: App, name: string, work: () => Promis
     if (error instanceof TollgateError) throw error;
     if (error instanceof ProtocolError)
       throw new TollgateError('app_error', `${name} answered: ${error.message.slice(0, 1000)}`);
+    if (errand.hasCalled && errand.failure instanceof AppRefusal)
+      throw new TollgateError(
+        'app_error',
+        `${name} broke off its reply. The tool may have run: check before you call it again.`,
+      );
     if (errand.failure) throw errand.failure;
     const isSilent = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
     const problem = isSilent ? 'did not answer in time' : 'did not answer as an MCP server does';
@@ -41,6 +48,7 @@ export async function fetchThroughApp(_url: string | URL, init: RequestInit = {}
   try {
     const reply = await errand.app({ method, path: '', headers, body });
     errand.failure = undefined;
+    errand.hasCalled ||= String(init.body).includes('"method":"tools/call"');
     return responseOf(reply);
   } catch (error) {
     errand.failure = error;
