@@ -2,13 +2,17 @@ import type { Endpoint } from '../../src/engine/openapi/compile/endpoints.ts';
 import { compile, type Override } from '../../src/engine/openapi/compile.ts';
 import type { CompiledToolkit, Report } from '../../src/engine/openapi/compiled.ts';
 import { asObject, type JsonObject } from '../../src/engine/openapi/json.ts';
-import { plainText } from '../../src/engine/openapi/prose.ts';
+import { plainText, wordsOf } from '../../src/engine/openapi/prose.ts';
 import { nameOf, type Overlay } from './overlay.ts';
 import { DIRECTORY } from './sources.ts';
 
 /** An agent that held a credential of its own could go around the gate. */
 const CREDENTIALS =
   /[/:_-](oauth\d?|auth(enticate|entication|orize)?|log_?(in|out)|sign_?in|(access|api|auth|refresh|user)?[-_]?tokens?|(api|access|secret|sdk)[-_]?keys?|credentials?|passwords?)(\.json)?(\/|$)/i;
+
+/** The same, by the words of an operation's name, where its path says only "keys" or runs words together. */
+const CREDENTIAL_WORDS =
+  /\b((api|access|secret|private) ?keys?|(access|api|auth|refresh|new) tokens?|token (exchange|ids)|(change|reset|set|update) ?password|password change)\b/;
 
 export function applyOverlay(
   overlay: Overlay,
@@ -30,7 +34,11 @@ export function applyOverlay(
 
   function override(endpoint: Endpoint): Override {
     const name = nameOf(endpoint);
-    if ((credentials ?? CREDENTIALS).test(name)) return { skip: 'It handles credentials.' };
+    const words = [endpoint.id, endpoint.summary.split('. ')[0] ?? '']
+      .map((text) => wordsOf(text).join(' '))
+      .join('. ');
+    if ((credentials ?? CREDENTIALS).test(name) || (!credentials && CREDENTIAL_WORDS.test(words)))
+      return { skip: 'It handles credentials.' };
     if (without?.test(name)) return { skip: 'It is gone, or cannot work as a tool.' };
     return { ...(reads?.test(name) && { effect: 'read' }), ...options.override?.(endpoint) };
   }

@@ -29,6 +29,9 @@ const WITHOUT_ARTICLES = `
 
 const SECRETS = /(repository|organization) (secret|variable|public key)s?$/;
 
+/** Their names say only "update" or "merge", but these cannot be undone. A reference can be forced. */
+const IRREVERSIBLE = /^(git\/update-ref|(pulls|repos)\/merge.*|repos\/transfer|orgs\/convert-member.*)$/;
+
 const CREDENTIALS = [
   // These mint or check tokens.
   /\/(access_tokens|registration-token|remove-token|generate-jitconfig)$/,
@@ -60,7 +63,8 @@ export const github: Overlay = {
     // Several products keep secrets under the same words. Those of Actions get the plain slug.
     const [product] = id.split('/');
     if (product !== 'actions' && SECRETS.test(words)) return { action: `${product} ${words}` };
-    return { action: WITHOUT_ARTICLES.includes(id) ? words.replace(/ (an?|the)(?= )/g, '') : words };
+    const action = WITHOUT_ARTICLES.includes(id) ? words.replace(/ (an?|the)(?= )/g, '') : words;
+    return IRREVERSIBLE.test(id) ? { action, effect: 'unknown' } : { action };
   },
   prepare(document) {
     for (const { responses } of operationsIn(document)) {

@@ -65,6 +65,26 @@ describe('GitHub', () => {
     expect(github.tools.filter(({ description }) => risky.test(description.split('. ')[0]))).toEqual([]);
   });
 
+  test.each([
+    'UPDATE_A_REFERENCE',
+    'MERGE_A_BRANCH',
+    'MERGE_A_PULL_REQUEST_ASYNCHRONOUSLY',
+    'TRANSFER_A_REPOSITORY',
+  ])('tags %s destructive, since it cannot be undone', (action) =>
+    expect(catalog.findTool(`GITHUB_${action}`).tool.tags).toContain('destructiveHint'),
+  );
+
+  test("takes Composio's flat names for nested arguments", async () => {
+    const { sent } = await use('github', 'api.github.com', { token: 'token-1' });
+    const create = (args) => sent('CREATE_A_REPOSITORY_WEBHOOK', { ...repo, ...args });
+    const flat = { config__url: 'https://hook.test', config__content__type: 'json' };
+    expect(JSON.parse((await create(flat)).body)).toEqual({
+      config: { url: 'https://hook.test', content_type: 'json' },
+    });
+    await expect(create({ ...flat, config: { url: 'https://other.test' } })).rejects.toThrow('config__url');
+    await expect(create({ config__colour: 'red' })).rejects.toThrow('config__colour is not a known key');
+  });
+
   test('takes short-lived tokens out of the results of compiled tools', async () => {
     const body = [
       { repository: { temp_clone_token: 'clone', download_url: 'https://raw.test/a?token=signed' } },
@@ -78,6 +98,15 @@ describe('GitHub', () => {
 });
 
 describe('an overlay', () => {
+  test('leaves out what only its name shows to handle a credential', () => {
+    const slugs = ['probely', 'unicourt', 'velo', 'here_tracking'].flatMap((slug) =>
+      catalog.toolkit(slug).tools.map((tool) => tool.slug),
+    );
+    expect(slugs.filter((slug) => /(CREATE|RETRIEVE)_.*API_KEY|NEW_TOKEN|ACCESS_TOKEN/.test(slug))).toEqual(
+      [],
+    );
+  });
+
   const token = { token: 'token-1' };
 
   test('sends a Stripe write as a nested form', async () => {

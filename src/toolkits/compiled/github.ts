@@ -2,6 +2,7 @@ import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
 import { objectFrom } from '../github/replies.ts';
+import { withFlatArgumentsNested } from './flat-arguments.ts';
 
 /** Composio has some slugs with their articles and some without, and both name one action. */
 const actionOf = ({ slug }: Tool): string => slug.replace(/_(A|AN|THE)(?=_)/g, '');
@@ -27,7 +28,7 @@ function guarded(tool: Tool): Tool {
   return {
     ...tool,
     prepare(args) {
-      const run = tool.prepare(args);
+      const run = tool.prepare(withFlatArgumentsNested(tool, args));
       return async (app) => withoutTokens(await run(app));
     },
   };

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegments } from '../../engine/toolkit/path.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { commit } from './commits.ts';
-import { CREATES, DELETES, endpoint, READS, requestTo } from './endpoint.ts';
+import { endpoint, requestTo } from './endpoint.ts';
 import { branchName, inRepository, paging, type Repository, revision, text } from './fields.ts';
 import { parsed } from './replies.ts';
 import { done, one, page, type Resource } from './results.ts';
@@ -46,7 +47,7 @@ export const branchTools: Tool[] = [
     description: 'Get one branch, with its latest commit and whether it is protected.',
     keywords: 'show head tip sha exists',
     tags: READS,
-    route: 'GET /repos/{owner}/{repo}/branches/{+branch}',
+    route: 'GET /repos/{owner}/{repo}/branches/{branch}',
     input: () => z.strictObject({ ...inRepository, branch: branchName }),
     result: one(pointer),
   }),

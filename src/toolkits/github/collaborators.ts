@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { DELETES, READS, UPDATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
-import { DELETES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inRepository, paging, text } from './fields.ts';
 import { objectFrom } from './replies.ts';
 import { done, page } from './results.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS, UPDATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
-import { CREATES, DELETES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inIssue, inRepository, paging, positiveInteger, text, timestamp } from './fields.ts';
 import { done, one, page, type Resource } from './results.ts';
 import { loginOnly } from './views.ts';

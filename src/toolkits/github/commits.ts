@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { pathSegments } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { excerpt, nested, view } from '../shared/views.ts';
-import { endpoint, READS } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inRepository, paging, revision, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { loginOnly, shaOnly, whole } from './views.ts';
@@ -84,7 +85,7 @@ export const commitTools: Tool[] = [
     description: 'Get one commit with its whole message and the diff of each file that it changed.',
     keywords: 'git show view inspect sha hash patch details',
     tags: READS,
-    route: 'GET /repos/{owner}/{repo}/commits/{+ref}',
+    route: 'GET /repos/{owner}/{repo}/commits/{ref}',
     input: () => z.strictObject({ ...inRepository, ref: revision, ...paging }),
     result: one(commit),
   }),

@@ -1,15 +1,10 @@
 import type { z } from 'zod';
 import type { AppRequest } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tag, type Tool } from '../../engine/toolkit/tool.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
 import type { Result } from './results.ts';
 
-export const READS: Tag[] = ['readOnlyHint', 'idempotentHint', 'openWorldHint'];
-export const CREATES: Tag[] = ['createHint', 'openWorldHint'];
-export const UPDATES: Tag[] = ['updateHint', 'idempotentHint', 'openWorldHint'];
-export const DELETES: Tag[] = ['destructiveHint', 'idempotentHint', 'openWorldHint'];
-
-/** `{name}` takes an argument as one segment, and `{+name}` keeps its slashes. */
+/** `{name}` takes an argument as one segment, and `{+name}` keeps its slashes: only where no other endpoint lies below. */
 type Route = `${AppRequest['method']} /${string}`;
 type Arguments = Record<string, unknown>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { endpoint, READS } from './endpoint.ts';
+import { READS } from '../shared/tags.ts';
+import { endpoint } from './endpoint.ts';
 import { direction, paging, rawResponse, stateFilter, text, timestamp } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';

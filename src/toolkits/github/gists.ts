@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
-import { CREATES, endpoint, READS } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { paging, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { loginOnly } from './views.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { excerpt, nested, view } from '../shared/views.ts';
-import { CREATES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inIssue, inRepository, markdown, positiveInteger, text } from './fields.ts';
 import { one, type Resource } from './results.ts';
 import { loginOnly, milestoneInBrief, nameOnly, whole } from './views.ts';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
-import { CREATES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inIssue, inRepository, paging, text } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 

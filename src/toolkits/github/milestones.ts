@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS } from '../shared/tags.ts';
 import { excerpt, view } from '../shared/views.ts';
-import { CREATES, endpoint, READS } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { direction, inRepository, markdown, paging, stateFilter, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { whole } from './views.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS, UPDATES } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
-import { endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { paging, timestamp } from './fields.ts';
 import { done, page, type Resource } from './results.ts';
 import { fullNameOnly } from './views.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { changedFile, commit } from './commits.ts';
-import { endpoint, READS, requestTo } from './endpoint.ts';
+import { endpoint, requestTo } from './endpoint.ts';
 import { inPull, paging } from './fields.ts';
 import { fetchBytes, lineRange, linesOf, linesSchema } from './long-text.ts';
 import { page } from './results.ts';

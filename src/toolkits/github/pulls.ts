@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
-import { CREATES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import {
   direction,
   inPull,

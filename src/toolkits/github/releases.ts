@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS } from '../shared/tags.ts';
 import { excerpt, nested, view } from '../shared/views.ts';
-import { CREATES, endpoint, READS } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inRepository, markdown, paging, text } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { loginOnly, whole } from './views.ts';

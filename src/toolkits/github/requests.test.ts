@@ -36,6 +36,15 @@ describe('addresses', () => {
     );
   });
 
+  it.each([
+    ['GET_A_BRANCH', { branch: 'main/protection' }, '/branches/main%2Fprotection'],
+    ['GET_A_COMMIT', { ref: 'main/comments' }, '/commits/main%2Fcomments'],
+  ])('keeps %s from the endpoints below its own', async (action, args, url) => {
+    const { run, requests } = await mock({ body: {} });
+    await run(action, { ...repo, ...args });
+    expect(requests[0].url).toBe(`/repos/mona/app${url}`);
+  });
+
   it.each(['..', 'a/../b', 'a//b'])('refuses the path "%s"', (path) => {
     expect(() => tool('GET_REPOSITORY_CONTENT').prepare({ ...repo, path })).toThrow(
       'path must be a relative path',

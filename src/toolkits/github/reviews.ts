@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
-import { CREATES, endpoint, READS, UPDATES } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { direction, inPull, markdown, paging, positiveInteger, text, timestamp } from './fields.ts';
 import { pull } from './pulls.ts';
 import { one, page, type Resource } from './results.ts';

@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { excerpt, nested, view } from '../shared/views.ts';
-import { endpoint, READS, requestTo } from './endpoint.ts';
+import { endpoint, requestTo } from './endpoint.ts';
 import { inRepository, paging, positiveInteger, revision, text } from './fields.ts';
 import { fetchBytes, lineRange, linesOf, linesSchema } from './long-text.ts';
 import { countedPage, one, type Resource } from './results.ts';
@@ -128,7 +129,7 @@ export const runTools: Tool[] = [
     description: "List the checks on a commit or a branch. For a pull request's checks, give its head sha.",
     keywords: 'pr ci tests passing failing green red status',
     tags: READS,
-    route: 'GET /repos/{owner}/{repo}/commits/{+ref}/check-runs',
+    route: 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs',
     input: () =>
       z.strictObject({
         ...inRepository,

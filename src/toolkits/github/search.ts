@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
-import { endpoint, READS, requestTo } from './endpoint.ts';
+import { endpoint, requestTo } from './endpoint.ts';
 import { direction, paging, rawResponse, responseDetail, text } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { path } from '../../engine/toolkit/path.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { endpoint, READS, UPDATES } from './endpoint.ts';
+import { READS, UPDATES } from '../shared/tags.ts';
+import { endpoint } from './endpoint.ts';
 import { direction, inRepository, paging } from './fields.ts';
 import { repository } from './repositories.ts';
 import { done, page } from './results.ts';

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
-import { endpoint, READS } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { parsed } from './replies.ts';
 import { one, type Resource } from './results.ts';
 

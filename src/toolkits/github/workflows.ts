@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
-import { CREATES, DELETES, endpoint, READS } from './endpoint.ts';
+import { endpoint } from './endpoint.ts';
 import { inRepository, paging, positiveInteger, text } from './fields.ts';
 import { countedPage, done, type Resource } from './results.ts';
 

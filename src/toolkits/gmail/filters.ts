@@ -28,9 +28,9 @@ const listFilters = defineTool({
 
 const createFilter = defineTool({
   slug: 'GMAIL_CREATE_FILTER',
-  description: 'Create a filter that labels, archives or forwards future email that matches it.',
+  description: 'Create a filter that labels, archives, trashes or forwards future email that matches it.',
   keywords: 'rule automatically auto sort skip inbox block sender incoming mail',
-  tags: ['createHint', 'openWorldHint'],
+  tags: ['createHint', 'destructiveHint', 'openWorldHint'],
   scopes: [SETTINGS, READ],
   input: () =>
     z.strictObject({

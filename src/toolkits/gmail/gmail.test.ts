@@ -275,6 +275,28 @@ describe('organizing', () => {
     ).not.toContain('Bills');
   });
 
+  it.each(['TRASH', 'trash', 'Spam'])(
+    'adds the label %s only through tools that are tagged destructive',
+    async (label) => {
+      const { id, threadId } = await receive();
+      const add_label_ids = [label];
+      await expect(see('ADD_LABEL_TO_EMAIL', { message_id: id, add_label_ids })).rejects.toThrow(
+        'does not add',
+      );
+      await expect(see('MODIFY_THREAD_LABELS', { thread_id: threadId, add_label_ids })).rejects.toThrow(
+        'does not add',
+      );
+      expect(await found()).toEqual(['Lunch']);
+
+      await see('BATCH_MODIFY_MESSAGES', { messageIds: [id], addLabelIds: add_label_ids });
+      expect(await found()).toEqual([]);
+      const destructive = gmail.tools.filter(({ tags }) => tags.includes('destructiveHint'));
+      expect(destructive.map(({ slug }) => slug)).toEqual(
+        expect.arrayContaining(['GMAIL_BATCH_MODIFY_MESSAGES', 'GMAIL_CREATE_FILTER']),
+      );
+    },
+  );
+
   it('labels threads and batches', async () => {
     const [one, two] = [await receive({ Subject: 'One' }), await receive({ Subject: 'Two' })];
     await see('MODIFY_THREAD_LABELS', { thread_id: one.threadId, add_label_ids: ['STARRED'] });

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../shared/views.ts';
 import { labelIdsOf, labelList } from './labels.ts';
 import { EVERYTHING, type Mailbox, MODIFY, mailboxOf, messageId, threadId, userId } from './mailbox.ts';
 import { messageReceipt } from './sending.ts';
 
-const toAdd = labelList.describe('Ids or names. STARRED stars, UNREAD marks as unread, SPAM reports spam.');
+const toAdd = labelList.describe('Ids or names. STARRED stars, and UNREAD marks as unread.');
 const toRemove = labelList.describe('Ids or names. UNREAD marks as read, and INBOX archives.');
 const messageIds = z.array(z.string().min(1)).min(1).max(1000);
 const inMessage = { message_id: messageId, user_id: userId };
@@ -16,7 +16,13 @@ const inThread = { thread_id: threadId, user_id: userId };
 const threadReceipt = { output: () => z.looseObject({ id: z.string() }), forAgent: view(['id']) };
 const done = (): z.ZodObject => z.object({ success: z.boolean() });
 
-async function labelChanges(mailbox: Mailbox, add: string[] = [], remove: string[] = []): Promise<ToolData> {
+type LabelChanges = { addLabelIds: string[]; removeLabelIds: string[] };
+
+async function labelChanges(
+  mailbox: Mailbox,
+  add: string[] = [],
+  remove: string[] = [],
+): Promise<LabelChanges> {
   if (add.length + remove.length === 0) {
     throw new TollgateError(
       'invalid_arguments',
@@ -27,17 +33,31 @@ async function labelChanges(mailbox: Mailbox, add: string[] = [], remove: string
   return { addLabelIds: ids.slice(0, add.length), removeLabelIds: ids.slice(add.length) };
 }
 
+/** Gmail deletes mail with these labels after 30 days, so only a tool that is tagged destructive may add them. */
+const DISCARDING = ['TRASH', 'SPAM'];
+
+async function harmlessChanges(...given: Parameters<typeof labelChanges>): Promise<LabelChanges> {
+  const changes = await labelChanges(...given);
+  const label = changes.addLabelIds.find((id) => DISCARDING.includes(id));
+  if (!label) return changes;
+  throw new TollgateError(
+    'invalid_arguments',
+    `This tool does not add ${label}, since Gmail deletes such mail after 30 days. Use GMAIL_MOVE_TO_TRASH, or GMAIL_BATCH_MODIFY_MESSAGES for spam.`,
+    { param: 'add_label_ids' },
+  );
+}
+
 const labelMessage = defineTool({
   slug: 'GMAIL_ADD_LABEL_TO_EMAIL',
   description:
     'Add or remove labels on one email. This is also how to archive it, star it, or mark it as read or unread.',
-  keywords: 'tag apply move to folder file flag important spam unstar seen message',
+  keywords: 'tag apply move to folder file flag important unstar seen message',
   tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
   scopes: [MODIFY],
   input: () => z.strictObject({ ...inMessage, add_label_ids: toAdd, remove_label_ids: toRemove }),
   async run({ user_id, message_id, add_label_ids, remove_label_ids }, app) {
     const mailbox = mailboxOf(app, user_id);
-    const body = await labelChanges(mailbox, add_label_ids, remove_label_ids);
+    const body = await harmlessChanges(mailbox, add_label_ids, remove_label_ids);
     return mailbox('POST', path`/messages/${message_id}/modify`, { body });
   },
   ...messageReceipt,
@@ -52,7 +72,7 @@ const labelThread = defineTool({
   input: () => z.strictObject({ ...inThread, add_label_ids: toAdd, remove_label_ids: toRemove }),
   async run({ user_id, thread_id, add_label_ids, remove_label_ids }, app) {
     const mailbox = mailboxOf(app, user_id);
-    const body = await labelChanges(mailbox, add_label_ids, remove_label_ids);
+    const body = await harmlessChanges(mailbox, add_label_ids, remove_label_ids);
     return mailbox('POST', path`/threads/${thread_id}/modify`, { body });
   },
   ...threadReceipt,
@@ -61,11 +81,17 @@ const labelThread = defineTool({
 const labelMany = defineTool({
   slug: 'GMAIL_BATCH_MODIFY_MESSAGES',
   description:
-    'Add or remove labels on up to 1,000 emails at once, as to archive them all or mark them all as read.',
-  keywords: 'bulk many multiple several mass tag clean up inbox',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+    'Add or remove labels on up to 1,000 emails at once, as to archive them all, mark them all as read or report spam.',
+  keywords: 'bulk many multiple several mass tag clean up inbox junk',
+  tags: ['updateHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'],
   scopes: [MODIFY],
-  input: () => z.strictObject({ messageIds, addLabelIds: toAdd, removeLabelIds: toRemove, userId }),
+  input: () =>
+    z.strictObject({
+      messageIds,
+      addLabelIds: labelList.describe('Ids or names. SPAM reports spam, and TRASH deletes.'),
+      removeLabelIds: toRemove,
+      userId,
+    }),
   output: done,
   async run({ userId, messageIds: ids, addLabelIds, removeLabelIds }, app) {
     const mailbox = mailboxOf(app, userId);

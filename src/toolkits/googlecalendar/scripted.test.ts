@@ -226,3 +226,11 @@ describe('triggers', () => {
     expect(await announced({})).toEqual([]);
   });
 });
+
+it.each([
+  ['ACL_INSERT', { role: 'none', scope: { type: 'default' } }, 'role must be'],
+  ['EVENTS_LIST', { timeMin: 'T'.repeat(200_000) }, /timeMin .*100/],
+])('%s refuses what it must not take on', (action, args, problem) => {
+  const tool = calendar.tools.find(({ slug }) => slug === `GOOGLECALENDAR_${action}`);
+  expect(() => tool.prepare(args)).toThrow(problem);
+});

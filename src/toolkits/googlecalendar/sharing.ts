@@ -51,7 +51,8 @@ const share = defineTool({
   input: () =>
     z.strictObject({
       calendar_id: calendarId,
-      role: z.enum(['none', 'freeBusyReader', 'reader', 'writer', 'owner']),
+      // Google's role "none" ends the sharing, which is for the tool that is tagged destructive.
+      role: z.enum(['freeBusyReader', 'reader', 'writer', 'owner']),
       scope: z.strictObject({
         type: z.enum(['user', 'group', 'domain', 'default']).describe('default makes it public.'),
         value: z.string().optional().describe('The email address or the domain.'),

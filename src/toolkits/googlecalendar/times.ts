@@ -6,6 +6,8 @@ import { zoneOf } from './api.ts';
 
 export type Moment = Temporal.ZonedDateTime;
 
+const MAX_TIME_LENGTH = 100;
+
 const isoDate = z.iso.date();
 const isoTime = z.iso.datetime({ offset: true, local: true });
 
@@ -29,6 +31,7 @@ function normalize(text: string): string {
 
 export const dateOrTime = z
   .string()
+  .max(MAX_TIME_LENGTH)
   .transform(normalize)
   .refine(
     (text) => isDate(text) || isoTime.safeParse(text).success,

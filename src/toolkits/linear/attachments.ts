@@ -2,9 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { READS, UPDATES } from '../shared/tags.ts';
 import { issueId, text } from './fields.ts';
 import { fetchOne, mutate } from './graphql.ts';
-import { objectTool, olderName, READS, UPDATES } from './tool-kinds.ts';
+import { objectTool, olderName } from './tool-kinds.ts';
 
 export const UPLOADS = 'https://uploads.linear.app';
 const ATTACHMENT = 'id title subtitle url';

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, UPDATES } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { issueId, paging, text } from './fields.ts';
 import { mutate, optional } from './graphql.ts';
-import { CREATES, listTool, objectTool, type Shape, UPDATES } from './tool-kinds.ts';
+import { listTool, objectTool, type Shape } from './tool-kinds.ts';
 
 const comment: Shape = {
   fields: `id body createdAt updatedAt user { id name } issue { id identifier } ${optional('url parentId')}`,

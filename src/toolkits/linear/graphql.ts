@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { pagesOf } from '../shared/pages.ts';
 import { isObject } from '../shared/views.ts';
 import { unexpectedReply } from './errors.ts';
 
@@ -80,14 +81,12 @@ export async function fetchAll(
   fields: string,
   first = LARGEST_PAGE,
 ): Promise<ToolData[]> {
-  const all: ToolData[] = [];
-  let after: string | undefined;
-  do {
-    const { nodes, pageInfo } = await fetchPage(app, connection, fields, { first, after });
-    all.push(...nodes);
-    after = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
-  } while (after);
-  return all;
+  const pages = pagesOf(
+    'Linear',
+    (after) => fetchPage(app, connection, fields, { first, after }),
+    ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
+  );
+  return (await Array.fromAsync(pages)).flatMap(({ nodes }) => nodes);
 }
 
 /** Returns the mutation's payload: `success`, and the `fields` that were asked for. */

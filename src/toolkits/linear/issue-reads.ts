@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { day, issueId, paging, priority, projectId, teamId, text, userId } from './fields.ts';
 import type { Connection } from './graphql.ts';
 import { fetchOne } from './graphql.ts';
 import { issueInBrief, issueInFull, TRANSITIONS } from './issue-shapes.ts';
 import { findProject, findTeam, findUser, isUuid } from './names.ts';
-import { listTool, objectTool, READS } from './tool-kinds.ts';
+import { listTool, objectTool } from './tool-kinds.ts';
 
 const STATE_TYPES = ['triage', 'backlog', 'unstarted', 'started', 'completed', 'canceled'];
 const CLOSED_TYPES = ['completed', 'canceled', 'duplicate'];

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { CREATES, UPDATES } from '../shared/tags.ts';
 import { day, issueId, priority, projectId, teamId, text, userId } from './fields.ts';
 import { fetchOne, mutate } from './graphql.ts';
 import { issueInBrief } from './issue-shapes.ts';
 import { findLabels, findProject, findState, findTeam, findUser } from './names.ts';
-import { CREATES, objectTool, UPDATES } from './tool-kinds.ts';
+import { objectTool } from './tool-kinds.ts';
 
 export const CHANGED_ISSUE = `issue { ${issueInBrief.fields} }`;
 

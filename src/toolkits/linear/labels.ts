@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, UPDATES } from '../shared/tags.ts';
 import { color, issueId, paging, teamId, text } from './fields.ts';
 import { mutate } from './graphql.ts';
 import { issueInBrief } from './issue-shapes.ts';
 import { CHANGED_ISSUE, teamOfIssue } from './issue-writes.ts';
 import { findLabels, findTeam } from './names.ts';
-import { CREATES, listTool, objectTool, type Shape, UPDATES } from './tool-kinds.ts';
+import { listTool, objectTool, type Shape } from './tool-kinds.ts';
 
 const label: Shape = {
   fields: 'id name color description team { id key }',

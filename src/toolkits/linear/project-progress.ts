@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES } from '../shared/tags.ts';
 import { day, paging, projectId, text } from './fields.ts';
 import { mutate } from './graphql.ts';
 import { findProject } from './names.ts';
-import { CREATES, listTool, objectTool, type Shape } from './tool-kinds.ts';
+import { listTool, objectTool, type Shape } from './tool-kinds.ts';
 
 const statusUpdate: Shape = {
   fields: 'id url health createdAt user { id name } project { id name } body',

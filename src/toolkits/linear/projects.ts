@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { color, day, paging, priority, projectId, teamId, text, userId } from './fields.ts';
 import { fetchOne, mutate, optional } from './graphql.ts';
 import { findProject, findProjectStatus, findTeam, findUser } from './names.ts';
-import { CREATES, listTool, objectTool, READS, type Shape, UPDATES } from './tool-kinds.ts';
+import { listTool, objectTool, type Shape } from './tool-kinds.ts';
 
 const project: Shape = {
   fields: `id name description

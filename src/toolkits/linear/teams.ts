@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { paging, projectId, teamId } from './fields.ts';
 import { fetchOne, optional } from './graphql.ts';
 import { findProject, findTeam, statesOf } from './names.ts';
-import { listTool, objectTool, olderName, READS, type Shape } from './tool-kinds.ts';
+import { listTool, objectTool, olderName, type Shape } from './tool-kinds.ts';
 
 const team: Shape = {
   fields: 'id key name description',

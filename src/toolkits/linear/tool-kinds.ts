@@ -2,14 +2,11 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tag } from '../../engine/toolkit/tool.ts';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import type { View } from '../shared/views.ts';
 import { isObject, nested, view } from '../shared/views.ts';
 import type { Connection, Paging } from './graphql.ts';
 import { fetchPage } from './graphql.ts';
-
-export const READS: Tag[] = ['readOnlyHint', 'idempotentHint', 'openWorldHint'];
-export const CREATES: Tag[] = ['createHint', 'openWorldHint'];
-export const UPDATES: Tag[] = ['updateHint', 'idempotentHint', 'openWorldHint'];
 
 /** What is asked of one kind of Linear's objects. */
 export interface Shape {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTrigger, type Poll, type Trigger, type TriggerEvent } from '../../engine/toolkit/trigger.ts';
-import { advance, type Window, windowAround } from '../github/triggers/window.ts';
+import { advance, type Window, windowAround } from '../shared/window.ts';
 import { unexpectedReply } from './errors.ts';
 import { teamId as teamArgument } from './fields.ts';
 import { type Connection, fetchAll, fetchOne, isOutsideSchema, optional } from './graphql.ts';

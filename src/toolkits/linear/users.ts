@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { paging } from './fields.ts';
 import { fetchViewer } from './graphql.ts';
-import { listTool, objectTool, READS, type Shape } from './tool-kinds.ts';
+import { listTool, objectTool, type Shape } from './tool-kinds.ts';
 
 const user: Shape = {
   fields: 'id name displayName email active admin',

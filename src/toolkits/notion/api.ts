@@ -4,6 +4,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { type App, AppRefusal, type AppRequest } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { pagesOf } from '../shared/pages.ts';
 import { isObject } from '../shared/views.ts';
 
 const PAGE_SIZE = 100;
@@ -68,12 +69,8 @@ export async function* everyItem(
   readPage: (paging: Paging) => Promise<List>,
   page_size = PAGE_SIZE,
 ): AsyncGenerator<Item> {
-  let start_cursor: string | undefined;
-  do {
-    const { results, next_cursor } = await readPage({ page_size, start_cursor });
-    yield* results;
-    start_cursor = next_cursor ?? undefined;
-  } while (start_cursor);
+  const read = (start_cursor: string | undefined): Promise<List> => readPage({ page_size, start_cursor });
+  for await (const { results } of pagesOf('Notion', read, ({ next_cursor }) => next_cursor)) yield* results;
 }
 
 export function childrenOf(app: App, id: string, pageSize?: number): AsyncGenerator<Item> {

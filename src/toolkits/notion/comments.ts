@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { send } from './api.ts';
 import { loadMarkdown } from './content/from-markdown.ts';
 import { inOneRun } from './content/rich-text.ts';
 import { styleArguments, styleOf } from './content/style.ts';
 import { textToMarkdown } from './content/to-markdown.ts';
-import { anyId, blockId, CREATES, markdown, pageId, paging, READS, unused } from './fields.ts';
+import { anyId, blockId, markdown, pageId, paging, unused } from './fields.ts';
 import { listOf } from './shapes.ts';
 import { listView } from './views.ts';
 

@@ -1,9 +1,5 @@
 import { z } from 'zod';
-import type { Tag, ToolData } from '../../engine/toolkit/tool.ts';
-
-export const READS: Tag[] = ['readOnlyHint', 'idempotentHint', 'openWorldHint'];
-export const CREATES: Tag[] = ['createHint', 'openWorldHint'];
-export const UPDATES: Tag[] = ['updateHint', 'idempotentHint', 'openWorldHint'];
+import type { ToolData } from '../../engine/toolkit/tool.ts';
 
 const MAX_MARKDOWN_LENGTH = 400_000;
 const TRAILING_ID = /(?:^|[-/])([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})\/?$/i;

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { fileArgument } from '../../engine/toolkit/file.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
 import { send } from './api.ts';
 import { invalid } from './errors.ts';
-import { anyId, CREATES, text } from './fields.ts';
+import { anyId, text } from './fields.ts';
 
 const uploading = {
   tags: CREATES,

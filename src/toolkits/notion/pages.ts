@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { isObject } from '../shared/views.ts';
 import { getPage, hasStatus, send, unlessOtherKind } from './api.ts';
 import { toBlocks } from './content/block-arguments.ts';
@@ -9,18 +10,7 @@ import { readValue } from './databases/read-values.ts';
 import { dataSourceId, dataSourceOf } from './databases/sources.ts';
 import { changesTo, valuesArgument } from './databases/write-values.ts';
 import { invalid } from './errors.ts';
-import {
-  anyId,
-  CREATES,
-  databaseId,
-  flag,
-  looks,
-  markdown,
-  pageId,
-  paging,
-  READS,
-  UPDATES,
-} from './fields.ts';
+import { anyId, databaseId, flag, looks, markdown, pageId, paging } from './fields.ts';
 import { createPage, titled } from './new-page.ts';
 import { pageSchema } from './shapes.ts';
 import { pageView } from './views.ts';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { type List, send } from './api.ts';
-import { paging, READS, unused } from './fields.ts';
+import { paging, unused } from './fields.ts';
 import { listOf, pageSchema } from './shapes.ts';
 import { foundView, listView } from './views.ts';
 

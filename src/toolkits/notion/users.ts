@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { nested, type View, view } from '../shared/views.ts';
 import { send } from './api.ts';
-import { anyId, paging, READS } from './fields.ts';
+import { anyId, paging } from './fields.ts';
 import { listOf } from './shapes.ts';
 import { listView } from './views.ts';
 

@@ -3,6 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { type App, AppRefusal, type AppRequest } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { lacksScope } from './google.ts';
+import { pagesOf } from './pages.ts';
 import { isObject } from './views.ts';
 
 export type Page = { nextPageToken?: string | undefined };
@@ -28,17 +29,10 @@ export function googleClient(app: App, root: string): GoogleClient {
 }
 
 /** Every page of a list. A page may be empty and still not be the last. */
-export async function allPages<Result extends Page>(
+export function allPages<Result extends Page>(
   read: (pageToken: string | undefined) => Promise<Result>,
 ): Promise<Result[]> {
-  const pages = [await read(undefined)];
-  const followed = new Set<string>();
-  for (let token = pages[0]?.nextPageToken; token; token = pages.at(-1)?.nextPageToken) {
-    if (followed.has(token)) throw new TollgateError('app_error', 'Google gave one page twice. Try again.');
-    followed.add(token);
-    pages.push(await read(token));
-  }
-  return pages;
+  return Array.fromAsync(pagesOf('Google', read, ({ nextPageToken }) => nextPageToken));
 }
 
 /** A handler for `catch` that turns one status into undefined. */

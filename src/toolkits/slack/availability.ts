@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS, UPDATES } from '../shared/tags.ts';
 import { count, json, person, teamId, text } from './fields.ts';
-import { methodTool, READS, UPDATES } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { profileSchema } from './shapes.ts';
 import { fieldView, profileView } from './views.ts';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { CREATES } from '../shared/tags.ts';
 import { channel, text } from './fields.ts';
-import { CREATES, methodTool } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 
 export const createCanvas = methodTool({
   slug: 'SLACK_CREATE_CANVAS',

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { callForAll } from './api.ts';
 import { type Channel, folded } from './directory.ts';
 import { channel, flag, paging, person, teamId, text } from './fields.ts';
 import { bestMatches } from './matching.ts';
-import { methodTool, READS, replySchema } from './method-tool.ts';
+import { methodTool, replySchema } from './method-tool.ts';
 import { channelSchema, pageOf } from './shapes.ts';
 import { channelView, fieldView, pageView } from './views.ts';
 

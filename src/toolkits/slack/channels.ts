@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, UPDATES } from '../shared/tags.ts';
 import { call } from './api.ts';
 import { forgetChannels } from './directory.ts';
 import { channel, flag, teamId } from './fields.ts';
-import { CREATES, DELETES, methodTool, replySchema, UPDATES } from './method-tool.ts';
+import { methodTool, replySchema } from './method-tool.ts';
 import { withIds } from './names.ts';
 import { channelSchema } from './shapes.ts';
 import { channelView, fieldView } from './views.ts';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { fileArgument } from '../../engine/toolkit/file.ts';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { call } from './api.ts';
 import {
@@ -19,7 +20,7 @@ import {
   threadTs,
   unused,
 } from './fields.ts';
-import { CREATES, DELETES, methodTool, READS, replySchema } from './method-tool.ts';
+import { methodTool, replySchema } from './method-tool.ts';
 import { destinationId } from './names.ts';
 import { fileSchema } from './shapes.ts';
 import { fieldView, fileView } from './views.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS, UPDATES } from '../shared/tags.ts';
 import { channel, flag, messageTs, paging, threadTs, timeRange, unused } from './fields.ts';
-import { methodTool, READS, UPDATES } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { messageSchema, pageOf } from './shapes.ts';
 import { messageView, pageView } from './views.ts';
 

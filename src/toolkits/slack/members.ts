@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS, UPDATES } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { channel, flag, paging, people, person } from './fields.ts';
-import { CREATES, DELETES, methodTool, READS, UPDATES } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { channelSchema, pageOf } from './shapes.ts';
 import { channelView, pageView } from './views.ts';
 

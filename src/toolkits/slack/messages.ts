@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS, UPDATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
 import {
   channel,
@@ -16,7 +17,7 @@ import {
   timeRange,
   unused,
 } from './fields.ts';
-import { CREATES, DELETES, methodTool, READS, UPDATES } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { destinationId } from './names.ts';
 import { messageSchema, pageOf } from './shapes.ts';
 import { pageView } from './views.ts';

@@ -1,13 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tag, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
 import { call } from './api.ts';
 import { withIds } from './names.ts';
-
-export const READS: Tag[] = ['readOnlyHint', 'idempotentHint', 'openWorldHint'];
-export const CREATES: Tag[] = ['createHint', 'openWorldHint'];
-export const UPDATES: Tag[] = ['updateHint', 'idempotentHint', 'openWorldHint'];
-export const DELETES: Tag[] = ['destructiveHint', 'idempotentHint', 'openWorldHint'];
 
 interface MethodTool<Input extends z.ZodObject>
   extends Omit<Tool, 'inputSchema' | 'outputSchema' | 'prepare'> {

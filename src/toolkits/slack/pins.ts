@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { READS, UPDATES } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { channel, inMessage } from './fields.ts';
-import { methodTool, READS, UPDATES } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { messageSchema } from './shapes.ts';
 import { fieldView, fileView, messageView } from './views.ts';
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
 import { flag, inMessage, text, unused } from './fields.ts';
-import { CREATES, DELETES, methodTool, READS } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { messageSchema } from './shapes.ts';
 import { fieldView, messageView } from './views.ts';
 

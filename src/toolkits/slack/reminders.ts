@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS } from '../shared/tags.ts';
 import { inUnixSeconds, person, teamId, text } from './fields.ts';
-import { CREATES, DELETES, methodTool, READS } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 
 const reminderSchema = z.looseObject({ id: z.string(), text: z.string(), time: z.int().optional() });
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { nested, type View, view } from '../shared/views.ts';
 import { call } from './api.ts';
 import { flag, numberedPaging, teamId, text } from './fields.ts';
-import { methodTool, READS, replySchema } from './method-tool.ts';
+import { methodTool, replySchema } from './method-tool.ts';
 import { fileSchema, messageSchema } from './shapes.ts';
 import { fileView, messageView } from './views.ts';
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../shared/tags.ts';
 import { view } from '../shared/views.ts';
 import { flag, names, people, teamId, text } from './fields.ts';
-import { CREATES, methodTool, READS, UPDATES } from './method-tool.ts';
+import { methodTool } from './method-tool.ts';
 import { fieldView } from './views.ts';
 
 const usergroup = text.describe("The group's id, from SLACK_LIST_USER_GROUPS.");

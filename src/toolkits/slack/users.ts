@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { READS } from '../shared/tags.ts';
 import { nested, view } from '../shared/views.ts';
 import { call, callForAll } from './api.ts';
 import { folded, namesOf, type User } from './directory.ts';
 import { flag, paging, person, teamId, text } from './fields.ts';
 import { bestMatches } from './matching.ts';
-import { methodTool, READS, replySchema } from './method-tool.ts';
+import { methodTool, replySchema } from './method-tool.ts';
 import { pageOf, profileSchema, userSchema } from './shapes.ts';
 import { fieldView, pageView, profileView, userView } from './views.ts';
 

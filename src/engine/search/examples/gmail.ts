@@ -51,14 +51,15 @@ export const GMAIL = {
   ADD_LABEL_TO_EMAIL:
     'label this email; mark the email as read; mark it as unread; archive the email; star that email; ' +
     'move the email to a folder; remove a label from the email; flag the message as important; ' +
-    'mark as spam; take it out of my inbox; file this mail under a label; the email is junk; ' +
+    'take it out of my inbox; file this mail under a label; ' +
     'get the email out of my inbox; tag the email',
   MODIFY_THREAD_LABELS:
     'archive the email thread; label the whole conversation; mark the email thread as read',
   BATCH_MODIFY_MESSAGES:
     'mark all emails as read; archive all these emails; label many emails at once; ' +
     'bulk archive newsletters; apply a label to every matching message; ' +
-    'move multiple emails to a folder; sort these emails into a folder; clean up my inbox',
+    'move multiple emails to a folder; sort these emails into a folder; clean up my inbox; ' +
+    'mark as spam; the email is junk',
   MOVE_TO_TRASH:
     'delete this email; trash the email; get rid of that mail; put the message in the bin; ' +
     'remove the email from someone; throw away the email; delete the spam email; ' +

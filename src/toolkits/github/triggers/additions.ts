@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { advance, type Window } from '../../shared/window.ts';
 import { requestTo } from '../endpoint.ts';
 import { inRepository, positiveInteger, type Repository } from '../fields.ts';
 import { latestWindow, readWindow, type Timeline } from './listing.ts';
 import { describePost, postPayload, postSchema } from './posts.ts';
 import { payloadOf } from './webhooks.ts';
-import { advance, type Window } from './window.ts';
 
 const issueSchema = postSchema.extend({
   number: z.int(),

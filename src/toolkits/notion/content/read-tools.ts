@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
 import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
+import { READS } from '../../shared/tags.ts';
 import { nested, view } from '../../shared/views.ts';
 import { childrenOf, getMarkdown, type Item, send } from '../api.ts';
 import { invalid } from '../errors.ts';
-import { blockId, flag, pageId, paging, READS } from '../fields.ts';
+import { blockId, flag, pageId, paging } from '../fields.ts';
 import { blockSchema, listOf } from '../shapes.ts';
 import { blockView, listView } from '../views.ts';
 

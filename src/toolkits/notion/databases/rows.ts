@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { path } from '../../../engine/toolkit/path.ts';
 import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
+import { CREATES, READS, UPDATES } from '../../shared/tags.ts';
 import { getPage, send } from '../api.ts';
 import { blockArgument, toBlocks } from '../content/block-arguments.ts';
-import { CREATES, databaseId, flag, looks, markdown, pageId, READS, UPDATES } from '../fields.ts';
+import { databaseId, flag, looks, markdown, pageId } from '../fields.ts';
 import { createPage } from '../new-page.ts';
 import { pageSchema } from '../shapes.ts';
 import { rowView } from '../views.ts';

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import type { AppReply, AppRequest } from '../../../engine/toolkit/app.ts';
 import { path, pathSegment } from '../../../engine/toolkit/path.ts';
 import { defineTool, type Tag, type Tool, type ToolData } from '../../../engine/toolkit/tool.ts';
+import { CREATES, DELETES, READS, UPDATES } from '../tags.ts';
 import { type Outline, only, schemaOf } from './outline.ts';
 import { dataFrom } from './replies.ts';
 
 export const TAGS_BY_EFFECT = {
-  read: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
-  create: ['createHint', 'openWorldHint'],
-  update: ['updateHint', 'idempotentHint', 'openWorldHint'],
-  delete: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  read: READS,
+  create: CREATES,
+  update: UPDATES,
+  delete: DELETES,
   any: ['createHint', 'updateHint', 'destructiveHint', 'openWorldHint'],
 } satisfies Record<string, Tag[]>;
 

@@ -1,5 +1,5 @@
-import { MINUTE } from '../../../base/clock.ts';
-import type { Poll, TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { MINUTE } from '../../base/clock.ts';
+import type { Poll, TriggerEvent } from '../../engine/toolkit/trigger.ts';
 
 /** An app's lists may show an event late, and after a newer one. Each poll reads this far back again. */
 const OVERLAP_MS = 5 * MINUTE;
