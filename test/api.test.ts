@@ -8,6 +8,9 @@ import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './supp
 
 const SKILL = readFileSync(new URL('../skills/review-a-pull-request.md', import.meta.url), 'utf8');
 
+const WALKED_BY_THEIR_OWN_TESTS =
+  /^\/v1\/(approvals|datasets|models|training_jobs|deployments|triggers|webhooks)|\/(trigger_instances|webhook_subscriptions)/;
+
 async function operationsOf(tollgate) {
   const { paths } = await tollgate.get('/openapi.json');
   return Object.entries(paths).flatMap(([path, methods]) =>
@@ -149,7 +152,10 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
   };
 
   const stranger = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
-  const withIds = (await operationsOf(tollgate)).filter(({ path }) => /\{(account_)?id\}/.test(path));
+  const withIds = (await operationsOf(tollgate)).filter(
+    ({ path, 'x-key-kinds': kinds }) =>
+      /\{(account_)?id\}/.test(path) && kinds.length > 0 && !WALKED_BY_THEIR_OWN_TESTS.test(path),
+  );
   expect(withIds.length).toBeGreaterThan(25);
   for (const { method, path, operationId } of withIds) {
     const [, id] = Object.entries(ids).find(([start]) => path.replace(/^\/api\/[^/]+/, '').startsWith(start));

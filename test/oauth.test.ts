@@ -1,5 +1,6 @@
 import { createEmulator } from 'emulate';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../bench/support/server.ts';
 import { HOUR } from '../src/base/clock.ts';
 import { storedBytes } from './support/cli.ts';
 import { connectMcp } from './support/mcp.ts';
@@ -101,9 +102,8 @@ test.each([
 ])(
   "%s connects through emulate's consent page",
   async (toolkit, service, apiPath, authorizePath, tokenPath, tool_slug) => {
-    const emulator = await createEmulator({ service, port: 0 });
-    onTestFinished(() => emulator.close());
-    const url = emulator.url.replace('localhost', '127.0.0.1');
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}`;
     const settings = {
       base_url: url + apiPath,
       authorize_url: url + authorizePath,
@@ -115,6 +115,15 @@ test.each([
       config: { toolkits: { [toolkit]: settings } },
       variables: { S: 'secret' },
     });
+    // Linear's alone insists on a registered app.
+    const app = {
+      client_id: 'app',
+      client_secret: 'secret',
+      name: 'App',
+      redirect_uris: [`${tollgate.url}/connect/linear/callback`],
+    };
+    const emulator = await createEmulator({ service, port, seed: { linear: { oauth_apps: [app] } } });
+    onTestFinished(() => emulator.close());
     const { redirect_url } = await tollgate.post(`/v1/integrations/composio/${toolkit}/connect`, {});
     const visitor = newVisitor();
     const consent = await visitor.submit(await visitor.open(redirect_url), {});
