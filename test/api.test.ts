@@ -9,7 +9,7 @@ import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './supp
 const SKILL = readFileSync(new URL('../skills/review-a-pull-request.md', import.meta.url), 'utf8');
 
 const WALKED_BY_THEIR_OWN_TESTS =
-  /^\/v1\/(approvals|datasets|models|training_jobs|deployments|triggers|webhooks)|\/(trigger_instances|webhook_subscriptions)/;
+  /^\/v1\/(approvals|datasets|models|training_jobs|deployments|triggers|(inbound_)?webhooks)|\/(trigger_instances|webhook_subscriptions)/;
 
 async function operationsOf(tollgate) {
   const { paths } = await tollgate.get('/openapi.json');
@@ -38,14 +38,13 @@ describe('the OpenAPI document', () => {
     const operations = await operationsOf(tollgate);
     expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
     expect(operations.filter(({ summary }) => !summary)).toEqual([]);
-    expect(
-      operations.filter((operation) => operation['x-key-kinds'].length === 0).map(({ path }) => path),
-    ).toEqual([
-      '/healthz',
-      '/openapi.json',
-      ...['/sign-in', '/sign-in', '/sign-in/{token}', '/sign-in/{token}', '/sign-out'],
-      ...['/link/{token}', '/link/{token}', '/connect/{toolkit}/callback'],
-    ]);
+    const open = operations.flatMap(({ path, 'x-key-kinds': kinds }) => (kinds.length === 0 ? path : []));
+    expect(new Set(open)).toEqual(
+      new Set([
+        ...['/healthz', '/openapi.json', '/', '/assets/{file}', '/sign-in', '/sign-in/{token}', '/sign-out'],
+        ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
+      ]),
+    );
   });
 });
 
@@ -60,8 +59,15 @@ describe('keys', () => {
     const memberMay = [];
     for (const { method, path, 'x-key-kinds': kinds } of await operationsOf(tollgate)) {
       if (kinds.length === 0) continue;
-      const statusWith = async (key) =>
-        (await tollgate.as(key).call(method, path.replace(/\{\w+\}/g, 'none'))).status;
+      async function statusWith(key) {
+        const reply = await fetch(tollgate.url + path.replace(/\{\w+\}/g, 'none'), {
+          method,
+          headers: key && { 'x-api-key': key },
+        });
+        // Some routes stream for ever.
+        await reply.body?.cancel();
+        return reply.status;
+      }
       expect([await statusWith(undefined), await statusWith('mistyped')], path).toEqual([401, 401]);
       for (const [kind, key] of Object.entries(keys)) {
         expect((await statusWith(key)) === 403, `${kind} ${method} ${path}`).toBe(!kinds.includes(kind));
@@ -75,6 +81,10 @@ describe('keys', () => {
       'GET /v1/environments',
       'GET /v1/environments/{id}',
       'GET /v1/harnesses',
+      'GET /v1/approvals',
+      'GET /v1/approvals/{id}',
+      'POST /v1/approvals/{id}/approve',
+      'POST /v1/approvals/{id}/deny',
     ]);
   });
 
@@ -161,8 +171,12 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
     const [, id] = Object.entries(ids).find(([start]) => path.replace(/^\/api\/[^/]+/, '').startsWith(start));
     const reply = await stranger.call(
       method,
-      path.replace(/\{(account_)?id\}/, id).replace('{run_id}', run.id),
-      bodies[operationId.replace(/V31?$/, '')],
+      path
+        .replace(/\{(account_)?id\}/, id)
+        .replace('{run_id}', run.id)
+        .replace('{mount}', 'files'),
+      bodies[operationId.replace(/V31?$/, '')] ??
+        (method === 'POST' && path.includes('/mounts/') ? { mount_relative_path: 'a' } : undefined),
     );
     expect(reply.status, `${method} ${path}`).toBe(404);
   }

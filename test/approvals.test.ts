@@ -133,6 +133,15 @@ describe('an approval', () => {
     expect(github.requests).toEqual([]);
   });
 
+  test('can be waited for under one Idempotency-Key, which only the call that runs uses up', async () => {
+    const { tollgate, github } = await startWithGitHub(IMPATIENT);
+    const { path } = await connectMcp(tollgate, ASK_FIRST);
+    const send = () => tollgate.post(`${path}/execute`, createIssue('A'), { 'idempotency-key': 'one' });
+    expect((await send()).error_code).toBe('approval_pending');
+    await tollgate.post(`/v1/approvals/${(await nextPending(tollgate)).id}/approve`);
+    expect([(await send()).error, (await send()).error, github.requests.length]).toEqual([null, null, 1]);
+  });
+
   test('survives a restart, and expires', async () => {
     const clock = manualClock();
     const { tollgate: first } = await startWithGitHub({ ...IMPATIENT, clock });

@@ -221,9 +221,11 @@ describe('a large result', () => {
   }));
   const body = `${'"é😀\n'.repeat(30_000)}${GITHUB_TOKEN}`;
   const LIST = { tool_slug: 'GITHUB_LIST_REPOSITORY_ISSUES', arguments: REPO };
-  const start = () =>
-    startWithMock(({ url }, response) =>
-      response.end(JSON.stringify(url.includes('/issues/') ? { number: 1, body } : issues)),
+  const start = (config) =>
+    startWithMock(
+      ({ url }, response) =>
+        response.end(JSON.stringify(url.includes('/issues/') ? { number: 1, body } : issues)),
+      config,
     );
 
   test.each([
@@ -274,6 +276,20 @@ describe('a large result', () => {
   test('shares the budget with forty-nine others', async () => {
     const { data, length } = await (await connectMcp((await start()).tollgate)).execute(Array(50).fill(LIST));
     expect([length <= 30_000, data.results.filter(({ result_id }) => result_id).length]).toEqual([true, 50]);
+  });
+
+  test('of a tool that the SDK gave to a model is cut too, and old ones make room for new', async () => {
+    const { tollgate } = await start({ limits: { stored_results_bytes: 200_000 } });
+    const { path } = await connectMcp(tollgate, { workbench: { enable: false } });
+    const list = () => tollgate.post(`${path}/execute`, { ...LIST, enable_auto_workbench_offload: true });
+    const read = ({ data: { result_id } }) =>
+      tollgate.call('POST', `${path}/execute`, {
+        tool_slug: 'TOLLGATE_READ_RESULT',
+        arguments: { result_id, path: 'issues.499.number' },
+      });
+    const [older, newer] = [await list(), await list()];
+    expect(JSON.stringify(newer).length).toBeLessThanOrEqual(30_000);
+    expect([(await read(older)).status, (await read(newer)).body.data]).toEqual([404, { value: 499 }]);
   });
 
   test('of a direct tool is read on as a resource', async () => {

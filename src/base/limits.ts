@@ -18,6 +18,7 @@ export const limitsSchema = z.strictObject({
   app_reply_bytes: limit(50 * MB),
   attachment_bytes: limit(25 * MB),
   tool_result_chars: limit(30_000),
+  stored_results_bytes: limit(100 * MB),
   description_bytes: limit(100 * MB),
   skill_bytes: limit(64 * KB),
   event_bytes: limit(MB),

@@ -15,14 +15,12 @@ import type { Engine } from './engine.ts';
 import { executeTool } from './execution/execute.ts';
 import { once } from './execution/once.ts';
 import { metaToolsOf, obstacleTo, switchedOn } from './meta-tools/index.ts';
-import { type Envelope, envelope } from './meta-tools/meta-tool.ts';
-import { readResult, storeResult } from './results/results.ts';
+import { type Envelope, envelope, failure } from './meta-tools/meta-tool.ts';
+import { fitOrStore, resultReader } from './results/results.ts';
 import { isPreloaded, preloadedTools } from './tool-sessions/preload.ts';
 import type { ToolSession } from './tool-sessions/tool-sessions.ts';
 
 const RESULTS_URI = 'tollgate://results/';
-/** Room for the envelope and for the way to the rest. */
-const FRAME_CHARS = 500;
 
 /** The MCP server of one tool session, for one request. */
 export function serverFor(engine: Engine, session: ToolSession, idempotencyKey: string | undefined): Server {
@@ -34,7 +32,7 @@ export function serverFor(engine: Engine, session: ToolSession, idempotencyKey: 
     const run = await runnerOf(engine, session, name);
     const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
     return once(engine, call, () => run(args))
-      .catch((error) => envelope({}, explain(error, engine.log).message))
+      .catch((error) => failure(explain(error, engine.log)))
       .then((result) => present(engine, result));
   });
   if (hasDirectTools) serveResults(engine, session, server);
@@ -92,14 +90,12 @@ async function runDirectly(
   args: unknown,
 ): Promise<Envelope> {
   const outcome = await executeTool(engine, session, { tool, arguments: args });
-  if (outcome instanceof TollgateError) throw outcome;
-  const data = outcome.forAgent();
-  const fitted = fit(data, engine.limits.tool_result_chars - FRAME_CHARS) as typeof data;
-  const id = fitted !== data && (await storeResult(engine, session.id, data));
+  if (outcome instanceof TollgateError) return failure(outcome);
+  const { data, id } = await fitOrStore(engine, session.id, outcome.forAgent());
   const next_steps =
     `This was cut where marked. Do not run the tool again for the rest: read the MCP resource ${RESULTS_URI}${id} with ` +
     '?path= (dotted, such as messages.3.body), &offset= (items of a list, or characters of a text) or &fields= (a,b).';
-  return { ...envelope(fitted), ...(id && { next_steps }) };
+  return { ...envelope(data), ...(id && { next_steps }) };
 }
 
 /** A session with direct tools may have no batch tool to read a cut result through. */
@@ -121,7 +117,7 @@ function serveResults(engine: Engine, session: ToolSession, server: Server): voi
       fields: searchParams?.get('fields')?.split(','),
       result_id: pathname.slice(1),
     };
-    const part = await readResult(engine, session.id, args, engine.limits.tool_result_chars).catch(
+    const part = await resultReader(engine, session.id)(args, engine.limits.tool_result_chars).catch(
       (error) => {
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, explain(error, engine.log).message);
       },

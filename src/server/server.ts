@@ -5,7 +5,7 @@ import type { Log } from '../base/log.ts';
 import type { Secret } from '../base/secret.ts';
 import { checkToolkitSettings } from '../engine/auth/operator-settings.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
-import { stopCompute } from '../platform/compute/upkeep.ts';
+import { recoverLostWork, stopCompute } from '../platform/compute/upkeep.ts';
 import { checkComposioSettings } from '../platform/integrations/backend.ts';
 import type { Platform } from '../platform/platform.ts';
 import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
@@ -54,6 +54,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 
   await instance.heartbeat();
   await upkeep(platform);
+  await recoverLostWork(platform);
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const chores = doChores(platform, stopping.signal);

@@ -5,7 +5,7 @@ import type { Caller } from '../../tenancy/keys.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolOutcome } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
-import { type Envelope, envelope } from '../meta-tools/meta-tool.ts';
+import { type Envelope, envelope, failure } from '../meta-tools/meta-tool.ts';
 
 /** Composio's SDKs give up after a minute and send the call again, which would repeat a write. */
 const ANSWER_WITHIN_MS = 55 * SECOND;
@@ -15,6 +15,7 @@ export const executionSchema = z
     data: z.record(z.string(), z.unknown()),
     error: z.string().nullable(),
     successful: z.boolean(),
+    error_code: z.string().optional(),
     log_id: z.string(),
   })
   .meta({ id: 'Execution' });
@@ -24,7 +25,7 @@ export const proxyReplySchema = z
   .describe('{status, headers, data, binary_data?}');
 
 export function envelopeOf(outcome: ToolOutcome): Envelope {
-  return outcome instanceof TollgateError ? envelope({}, outcome.message) : envelope(outcome.whole());
+  return outcome instanceof TollgateError ? failure(outcome) : envelope(outcome.whole());
 }
 
 /** For a route that sends to an app: it honours Idempotency-Key, and answers before an SDK would try again. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
@@ -9,17 +10,20 @@ import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import { accountsIn } from '../accounts/choose.ts';
 import { needsNoAccount } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
+import type { ToolResult } from '../execution/check.ts';
 import { executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { askerFor, newLinkIn, scopesSchema } from '../links/new-link.ts';
 import { allowedToolkit } from '../meta-tools/connection-status.ts';
 import { META_TOOLS, metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
-import { type Envelope, envelope, slugArgument } from '../meta-tools/meta-tool.ts';
+import { type Envelope, envelope, failure, slugArgument } from '../meta-tools/meta-tool.ts';
 import { searchTools } from '../meta-tools/search-tools.ts';
+import { fitOrStore, READ_RESULT, resultReader } from '../results/results.ts';
 import { customToolsSchema, withCustomTools } from '../tool-sessions/custom-tools.ts';
 import { allowsToolkit } from '../tool-sessions/filters.ts';
 import { preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { offloadIfLarge } from '../workbench/preview.ts';
 import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
@@ -207,12 +211,17 @@ async function run(
 ): Promise<Envelope> {
   const args = call.arguments ?? {};
   const metaTool = META_TOOLS.find((each) => each.slug === slug.toUpperCase());
+  if (slug.toUpperCase() === READ_RESULT) {
+    return envelope(await resultReader(engine, session.id)(args, engine.limits.tool_result_chars));
+  }
   if (!metaTool) {
-    const whole = envelopeOf(
-      await executeTool(engine, session, { tool: slug, arguments: args, account: call.account || undefined }),
-    );
-    if (!call.enable_auto_workbench_offload || !whole.successful) return whole;
-    return envelope(await offloadIfLarge(engine, session, slug, whole.data));
+    const outcome = await executeTool(engine, session, {
+      tool: slug,
+      arguments: args,
+      account: call.account || undefined,
+    });
+    if (!call.enable_auto_workbench_offload || outcome instanceof TollgateError) return envelopeOf(outcome);
+    return envelope(await forModel(engine, session, slug, outcome));
   }
   if (!switchedOn(session).includes(metaTool)) {
     throw new TollgateError(
@@ -222,7 +231,19 @@ async function run(
   }
   const obstacle = await obstacleTo(engine, metaTool);
   if (obstacle) throw new TollgateError('invalid_request', obstacle);
-  return metaTool
-    .run(engine, session, args, true)
-    .catch((error) => envelope({}, explain(error, engine.log).message));
+  return metaTool.run(engine, session, args, true).catch((error) => failure(explain(error, engine.log)));
+}
+
+/** The SDK asks for offloading when a model made the call. Its modifiers read the app's own fields, so they stay if they fit. */
+async function forModel(
+  engine: Engine,
+  session: ToolSession,
+  slug: string,
+  result: ToolResult,
+): Promise<ToolData> {
+  const offloaded = await offloadIfLarge(engine, session, slug, result.whole());
+  if (sizeOf(offloaded) <= engine.limits.tool_result_chars) return offloaded;
+  const { data, id } = await fitOrStore(engine, session.id, result.forAgent());
+  const next_steps = `This was cut where marked. The application can read the rest by running ${READ_RESULT} with this result_id.`;
+  return id ? { ...data, result_id: id, next_steps } : data;
 }

@@ -33,6 +33,9 @@ const experimentalSchema = customToolsSchema.extend({
 
 const settingsSchema = toolSessionSettingsSchema.extend({
   premium_usage: z.unknown().optional().describe('Ignored: no tool costs more than another'),
+  instant: z.unknown().optional().describe('Its newer name'),
+  hooks: unsupported('Use require_approval, or webhooks.'),
+  proxy_execute: unsupported('Remove it, and call session.proxyExecute from your own code.'),
   experimental: experimentalSchema.optional(),
 });
 

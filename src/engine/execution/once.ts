@@ -1,11 +1,21 @@
 import { DAY } from '../../base/clock.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { type ErrorCode, TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 
-export interface KeyedCall {
+/** Refusals that come before anything is sent, and that may pass. They leave the key free for the repeat. */
+const NOT_SENT: ErrorCode[] = [
+  'approval_pending',
+  'approval_denied',
+  'no_connected_account',
+  'tool_not_allowed',
+  'tool_call_cap',
+  'session_paused',
+];
+
+interface KeyedCall {
   workspaceId: string;
   /** The Idempotency-Key header. Without one, the work is simply done. */
   key: string | null | undefined;
@@ -36,14 +46,23 @@ export async function once<Reply>(
   );
   const stored =
     'error' in outcome ? { error: { code: outcome.error.code, message: outcome.error.message } } : outcome;
-  await db
-    .updateTable('keyed_calls')
-    .set({ sealed_reply: vault.seal(new Secret(JSON.stringify(stored)), `keyed_calls/${id}`) })
-    .where('id', '=', id)
+  const sealed_reply = vault.seal(new Secret(JSON.stringify(stored)), `keyed_calls/${id}`);
+  const closing = codesOf(outcome).every((code) => NOT_SENT.includes(code as ErrorCode))
+    ? db.deleteFrom('keyed_calls').where('id', '=', id)
+    : db.updateTable('keyed_calls').set({ sealed_reply }).where('id', '=', id);
+  await closing
     .execute()
     .catch((err) => log.error({ err }, 'could not store the reply to a call with an Idempotency-Key'));
   if ('error' in outcome) throw outcome.error;
   return outcome.reply;
+}
+
+/** For a batch, one for each item. */
+function codesOf(outcome: { reply: unknown } | { error: TollgateError }): unknown[] {
+  if ('error' in outcome) return [outcome.error.code];
+  const { error, error_code, data } = Object(outcome.reply);
+  const isBatch = error && !error_code && Array.isArray(data?.results);
+  return isBatch ? data.results.map((item: unknown) => Object(item).error_code) : [error_code];
 }
 
 async function repeat<Reply>({ db, vault }: Services, id: string, requestHash: string): Promise<Reply> {

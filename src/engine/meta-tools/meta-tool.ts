@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ErrorCode, TollgateError } from '../../base/errors.ts';
 import { validate } from '../../base/validation.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { Engine } from '../engine.ts';
@@ -11,6 +12,7 @@ export interface Envelope {
   data: ToolData;
   error: string | null;
   successful: boolean;
+  error_code?: ErrorCode;
 }
 
 /** A tool that finds, connects or runs the others. */
@@ -49,6 +51,10 @@ export function defineMetaTool<Input extends z.ZodObject>({
 
 export function envelope(data: ToolData, error: string | null = null): Envelope {
   return { data, error, successful: error === null };
+}
+
+export function failure({ message, code }: TollgateError): Envelope {
+  return { ...envelope({}, message), error_code: code };
 }
 
 export const slugArgument = z.string().min(1).max(256);

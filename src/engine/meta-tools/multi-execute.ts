@@ -3,7 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import type { Engine } from '../engine.ts';
 import { executeTools, type ToolOutcome } from '../execution/execute.ts';
-import { fieldsArgument, READ_RESULT, readResult } from '../results/results.ts';
+import { fieldsArgument, READ_RESULT, resultReader } from '../results/results.ts';
 import { selectFields } from '../results/select.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { presentBatch } from './batch-results.ts';
@@ -95,8 +95,9 @@ async function runAll(
       account: call.account || undefined,
     })),
   );
+  const read = resultReader(engine, session.id);
   const dataOf = async (item: Item, outcome: ToolOutcome | undefined): Promise<unknown> => {
-    if (!outcome) return readResult(engine, session.id, item.arguments, Math.floor(budget / items.length));
+    if (!outcome) return read(item.arguments, Math.floor(budget / items.length));
     if (outcome instanceof TollgateError) return outcome;
     return item.fields?.length ? selectFields(outcome.whole(), item.fields) : outcome.forAgent();
   };

@@ -15,6 +15,8 @@ export const READ_RESULT = 'TOLLGATE_READ_RESULT';
 const KEPT_PER_SESSION = 100;
 /** Room for what goes around a value that is read. */
 const FRAME_CHARS = 200;
+/** Room for a direct tool's envelope, and for the way to the rest. */
+const ENVELOPE_CHARS = 500;
 
 export const fieldsArgument = z.array(z.string().max(256)).max(100);
 
@@ -27,28 +29,55 @@ const readSchema = z.strictObject({
 
 /** Keeps the whole of a result that was cut. Undefined if it could not: the part that fits must go back all the same. */
 export async function storeResult(
-  { db, vault, clock, log }: Services,
+  { db, vault, clock, limits, log }: Services,
   toolSessionId: string,
   data: unknown,
 ): Promise<string | undefined> {
   const id = newId('res');
   const sealed_data = vault.seal(new Secret(JSON.stringify(data)), `results/${id}`);
-  const own = db.selectFrom('results').select('id').where('tool_session_id', '=', toolSessionId);
   try {
     await db
       .insertInto('results')
-      .values({ id, tool_session_id: toolSessionId, created_at: clock.now(), sealed_data })
+      .values({
+        id,
+        tool_session_id: toolSessionId,
+        created_at: clock.now(),
+        size: sealed_data.length,
+        sealed_data,
+      })
       .execute();
-    await db
-      .deleteFrom('results')
+    const own = await db
+      .selectFrom('results')
+      .select(['id', 'size'])
       .where('tool_session_id', '=', toolSessionId)
-      .where('id', 'not in', own.orderBy('id', 'desc').limit(KEPT_PER_SESSION))
+      .orderBy('id', 'desc')
       .execute();
+    let left = limits.stored_results_bytes;
+    const firstOver = own.find(({ size }, at) => {
+      left -= size;
+      return at > 0 && (left < 0 || at >= KEPT_PER_SESSION);
+    });
+    if (firstOver)
+      await db
+        .deleteFrom('results')
+        .where('tool_session_id', '=', toolSessionId)
+        .where('id', '<=', firstOver.id)
+        .execute();
     return id;
   } catch (err) {
     log.warn({ err }, 'could not store a result that was cut');
     return undefined;
   }
+}
+
+/** The result of a tool that an agent called directly, cut to its budget. */
+export async function fitOrStore(
+  services: Services,
+  toolSessionId: string,
+  data: ToolData,
+): Promise<{ data: ToolData; id?: string | undefined }> {
+  const fitted = fit(data, services.limits.tool_result_chars - ENVELOPE_CHARS) as ToolData;
+  return fitted === data ? { data } : { data: fitted, id: await storeResult(services, toolSessionId, data) };
 }
 
 /** A stored result, as JSON. Undefined unless the tool session still has it. */
@@ -65,22 +94,38 @@ export async function storedText(
   return row && vault.open(row.sealed_data, `results/${id}`).reveal();
 }
 
-/** As much as fits in `budget` of a stored result. For a list or a text, `next_offset` says where to go on. */
-export async function readResult(
+/** Reads stored results for one call. Each is decrypted once, however many items of a batch ask for it. */
+export function resultReader(
   services: Services,
   toolSessionId: string,
-  args: unknown,
-  budget: number,
-): Promise<ToolData> {
-  const { result_id: id, path, offset, fields } = validate(readSchema, args, 'invalid_arguments');
+): (args: unknown, budget: number) => Promise<ToolData> {
+  const opened = new Map<string, Promise<unknown>>();
+  return async (args, budget) => {
+    const { result_id: id, ...wanted } = validate(readSchema, args, 'invalid_arguments');
+    const result = opened.get(id) ?? open(services, toolSessionId, id);
+    opened.set(id, result);
+    return partOf(await result, wanted, budget);
+  };
+}
+
+async function open(services: Services, toolSessionId: string, id: string): Promise<unknown> {
   const text = await storedText(services, toolSessionId, id);
   if (text === undefined) {
     throw new TollgateError(
       'not_found',
-      `This session has no such result. It keeps its last ${KEPT_PER_SESSION} for a day.`,
+      `This session has no such result. It keeps only its latest, for a day.`,
     );
   }
-  const whole = valueAt(JSON.parse(text), path);
+  return JSON.parse(text);
+}
+
+/** As much as fits in `budget`. For a list or a text, `next_offset` says where to go on. */
+function partOf(
+  result: unknown,
+  { path, offset, fields }: Omit<z.output<typeof readSchema>, 'result_id'>,
+  budget: number,
+): ToolData {
+  const whole = valueAt(result, path);
   const value = fields ? selectFields(whole, fields) : whole;
   const room = budget - FRAME_CHARS;
   if (typeof value !== 'string' && !Array.isArray(value)) return { value: fit(value, room) };

@@ -16,7 +16,7 @@ export async function computeUpkeep(platform: Platform, stopping: AbortSignal): 
 }
 
 /** Closes the books on work whose server died. Its sandbox died too, and its unmetered time is not charged. */
-async function recoverLostWork(platform: Platform): Promise<void> {
+export async function recoverLostWork(platform: Platform): Promise<void> {
   const { db, instance, compute } = platform;
   const held = await db
     .selectFrom('workloads')

@@ -2,12 +2,12 @@ import { invalidField, type TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import { META_TOOLS } from '../../engine/meta-tools/index.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
-import { COMPOSIO_PLACE, COMPOSIO_SERVER, WORKBENCH_TOOLS } from '../environments/tools.ts';
+import { COMPOSIO_PLACE, COMPOSIO_SERVER } from '../environments/tools.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
 
 // The checks on an environment that both backends make.
 
-export const META_TOOL_SLUGS = [...new Set([...META_TOOLS.map(({ slug }) => slug), ...WORKBENCH_TOOLS])];
+export const META_TOOL_SLUGS = META_TOOLS.map(({ slug }) => slug);
 
 /** Refuses settings for a toolkit that the session could not use. */
 export function checkToolkitTables(

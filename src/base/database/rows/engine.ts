@@ -77,6 +77,7 @@ interface ToolSessionVersionRow {
 /** The whole of a result that an agent saw cut. */
 interface ResultRow extends Row {
   tool_session_id: string;
+  size: number;
   sealed_data: string;
 }
 

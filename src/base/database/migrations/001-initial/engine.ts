@@ -82,6 +82,7 @@ create table results (
   id text primary key,
   tool_session_id text not null references tool_sessions (id) on delete cascade,
   created_at bigint not null,
+  size bigint not null,
   sealed_data text not null
 );
 create index results_by_session on results (tool_session_id, id);
