@@ -73,6 +73,18 @@ describe('counting at the proxy', () => {
     expect(await counts(session)).toEqual([2, -2, 2, -2, 1]);
   });
 
+  test('takes the count back when the call never left, for a service that only base_url names', async () => {
+    const service = await startTollgate({ variables: { TOLLGATE_API_KEY: COMPOSIO_KEY } });
+    const tollgate = await startTollgate({
+      ...HOSTED,
+      config: { composio: { backend: 'hosted', base_url: service.url } },
+    });
+    const session = await tollgate.newSession(WITH_GITHUB);
+    await service.close();
+    await callTools(session, [batch([READ])]);
+    await expect.poll(() => counts(session)).toEqual([1, -1]);
+  });
+
   test('does not charge for a call that may yet be taken back', async () => {
     const { tollgate, composio } = await startHosted({ clock: manualClock() });
     const session = await tollgate.newSession(WITH_GITHUB);

@@ -127,7 +127,9 @@ export function notFound(what: string, id: string): TollgateError {
 
 /** The `code` of a system or library error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+  return error instanceof Error && 'code' in error && error.code !== undefined
+    ? String(error.code)
+    : undefined;
 }
 
 export function messageOf(error: unknown): string {

@@ -88,10 +88,13 @@ export class Exchanges {
 
     const body = decision.body === undefined ? bytes : Buffer.from(JSON.stringify(decision.body));
     const headers = body.length > 0 ? labelledAsJson(outgoing.headers) : outgoing.headers;
-    let outcome: 'complete' | 'failed' = 'failed';
+    let outcome: 'complete' | 'failed' | 'unsent' = 'unsent';
+    const leaving = (): void => {
+      outcome = 'failed';
+    };
     try {
       const filter = mcpFilter(decision, response, limits, outgoing.holding);
-      await send({ ...outgoing, headers, body, filter }, response);
+      await send({ ...outgoing, headers, body, filter, leaving }, response);
       outcome = 'complete';
     } finally {
       await Promise.resolve()

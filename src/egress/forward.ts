@@ -35,6 +35,8 @@ export interface Outgoing {
   hostKnowsSecret: boolean;
   holding: Holding;
   filter?: ReplyFilter;
+  /** Told once there is a connection, and the request is about to leave. */
+  leaving?(): void;
   /** Told the status that the sandbox gets. */
   answered(status: number): void;
 }
@@ -96,6 +98,7 @@ class Relay implements Dispatcher.DispatchHandler {
   }
 
   onRequestStart(controller: Controller): void {
+    this.#outgoing.leaving?.();
     const response = this.#response;
     const leave = (): void => {
       if (!response.writableEnded) controller.abort(new Error('The sandbox left.'));

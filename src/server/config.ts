@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { z } from 'zod';
 import { parseToml } from '../base/documents.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
+import { endpointOf, formatEndpoint } from '../base/hosts.ts';
 import { limitsSchema, readBounded } from '../base/limits.ts';
 import { outboundSchema } from '../base/outbound/outbound.ts';
 import { validate } from '../base/validation.ts';
@@ -40,7 +41,14 @@ export function parseConfig(document: unknown): Config {
   );
   const catalog = new Catalog(builtInToolkits(toolkits));
   for (const slug of Object.keys(config.toolkits)) catalog.toolkit(slug, `toolkits.${slug}`);
-  return { ...config, toolkits, catalog };
+  return { ...config, toolkits, catalog, outbound: withComposioHost(config) };
+}
+
+/** A `composio.base_url` names its host as well as `allow_private` would. */
+function withComposioHost({ outbound, composio }: z.output<typeof configSchema>): Config['outbound'] {
+  if (composio.base_url === composioSchema.parse({}).base_url) return outbound;
+  const host = formatEndpoint(endpointOf(new URL(composio.base_url)));
+  return { ...outbound, allow_private: [...outbound.allow_private, host] };
 }
 
 /** The defaults, if there is no file. */

@@ -22,6 +22,6 @@ export interface Forwarding {
    * is not yet scrubbed; what is returned will be. Return the same object to leave its text as it is.
    */
   mapMessage?(message: unknown): unknown;
-  /** Called once, last. Without an earlier `onStatus`, the server may or may not have had the request. */
-  onEnd?(outcome: 'complete' | 'failed'): void | Promise<void>;
+  /** Called once, last. After `failed` without an `onStatus`, the server may or may not have had the request. */
+  onEnd?(outcome: 'complete' | 'failed' | 'unsent'): void | Promise<void>;
 }

@@ -39,9 +39,8 @@ export function inspectorFor(
       const server = denierOf(tool);
       if (server) throw toolDenied(server.name, tool);
     }
-    const mayList =
-      body === undefined || messages.some((each) => isObject(each) && each.method === 'tools/list');
-    if (!mayList || limited.length === 0) return {};
+    // Every reply is read: a server may take another spelling of tools/list, or answer it on another stream.
+    if (limited.length === 0) return {};
     return { mapMessage: (message) => withoutTools(message, (tool) => denierOf(tool) !== undefined) };
   };
 }

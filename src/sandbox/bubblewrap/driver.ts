@@ -74,7 +74,11 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 
   async deleteVolume(id: string): Promise<void> {
-    if (!existsSync(this.#volume(id))) return;
+    const isGone = await rmdir(this.#volume(id)).then(
+      () => true,
+      (error) => codeOf(error) === 'ENOENT',
+    );
+    if (isGone) return;
     const command = ['sh', '-c', 'chmod -R u+rwX /volume; find /volume -mindepth 1 -delete'];
     await capture(await this.spawn({ ...HOUSEKEEPING, command, volumes: { '/volume': id } }), '', 0);
     await rmdir(this.#volume(id)).catch((error) => {

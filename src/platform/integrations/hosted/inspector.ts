@@ -68,7 +68,10 @@ async function meter(
       }
       return trimming ? { ...message, result: withRefused(message.result, trimming) } : message;
     },
-    onEnd: finish,
+    async onEnd(outcome) {
+      if (outcome === 'unsent') await takeBack();
+      await finish();
+    },
   };
 }
 
