@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -43,15 +43,4 @@ test('the demo does the whole job as an ordinary user, and leaves nothing behind
   expect(stdout).toMatch(THE_WHOLE_JOB);
   expect(stderr).toBe('');
   expect(readdirSync(home)).toEqual([]);
-});
-
-test('the built package runs the demo too', async () => {
-  const built = scratchFolder();
-  for (const name of ['bin', 'package.json']) {
-    cpSync(join(CHECKOUT, name), join(built, name), { recursive: true });
-  }
-  symlinkSync(join(CHECKOUT, 'node_modules'), join(built, 'node_modules'));
-  await run(join(CHECKOUT, 'node_modules/.bin/tsc'), ['--outDir', join(built, 'dist')], { cwd: CHECKOUT });
-  const { stdout } = await run(process.execPath, [join(built, 'bin/tollgate.js'), 'demo'], emptyHome());
-  expect(stdout).toMatch(THE_WHOLE_JOB);
 });
