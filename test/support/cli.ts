@@ -74,3 +74,9 @@ export function processesWith(marker) {
     }
   });
 }
+
+/** The text of each fenced block in one language, in a Markdown file of the checkout. */
+export function codeBlocks(path, language) {
+  const blocks = readFileSync(join(CHECKOUT, path), 'utf8').matchAll(/^```(\w*)\n(.*?)^```/gms);
+  return Array.from(blocks).flatMap(([, name, code]) => (name === language ? code : []));
+}

@@ -1,0 +1,5 @@
+import { fromDebian } from '../../support/programs.ts';
+
+export default function caddy() {
+  return fromDebian('caddy');
+}
