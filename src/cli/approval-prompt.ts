@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { select } from '@clack/prompts';
-import type { Approval, Client } from '../client/client.ts';
+import type { Approval, Tollgate } from '../client/index.ts';
 import { untilCtrlD } from './prompts.ts';
 import { note, plain, styled } from './terminal.ts';
 
@@ -35,9 +35,9 @@ export function describeApproval({
 }
 
 /** Asks at the terminal, until someone decides elsewhere. Undefined if there is no decision to send. */
-export async function askAbout(client: Client, id: string): Promise<Choice | undefined> {
+export async function askAbout(client: Tollgate, id: string): Promise<Choice | undefined> {
   // The transcript's copy of long arguments is cut.
-  const approval = await client.getApproval(id);
+  const approval = await client.approvals.get(id);
   if (approval.status !== 'pending') return undefined;
   process.stderr.write(`\n${describeApproval(approval)}\n`);
   const over = new AbortController();
@@ -68,7 +68,7 @@ export async function askAbout(client: Client, id: string): Promise<Choice | und
   return undefined;
 }
 
-async function untilDecided(client: Client, id: string, signal: AbortSignal): Promise<void> {
+async function untilDecided(client: Tollgate, id: string, signal: AbortSignal): Promise<void> {
   do await sleep(POLL_MS, undefined, { signal });
-  while ((await client.getApproval(id)).status === 'pending');
+  while ((await client.approvals.get(id)).status === 'pending');
 }

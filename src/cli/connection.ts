@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { DATA_FILES, dataFolder } from '../base/data-folder.ts';
-import { Client } from '../client/client.ts';
+import { Tollgate } from '../client/index.ts';
 import { CliError } from './exit.ts';
 import { runningServers } from './running-servers.ts';
 import { note } from './terminal.ts';
@@ -14,7 +14,7 @@ export interface GlobalOptions {
 /** Runs `work` against TOLLGATE_URL, or the data folder's running server, or one that is started for it. */
 export async function withClient<Result>(
   options: GlobalOptions,
-  work: (client: Client, isOwnServer: boolean) => Promise<Result>,
+  work: (client: Tollgate, isOwnServer: boolean) => Promise<Result>,
 ): Promise<Result> {
   const dataDir = dataFolder(options.dataDir);
   const url = process.env.TOLLGATE_URL;
@@ -27,7 +27,7 @@ export async function withClient<Result>(
       `The server at ${running.url} was started without the file in TOLLGATE_CONFIG. Restart it with that file, or unset the variable.`,
     );
   }
-  if (running) return work(new Client(running.url, await keyFor(dataDir)), false);
+  if (running) return work(new Tollgate({ url: running.url, apiKey: await keyFor(dataDir) }), false);
 
   // The working folder may be anyone's, and a tollgate.toml there could send the user's tokens anywhere.
   if (existsSync(DATA_FILES.config) && !wantedConfig && process.cwd() !== dataDir) {
@@ -49,21 +49,21 @@ export async function withClient<Result>(
     if (server.newOperatorKey) {
       note(`Set up ${dataDir}. Your operator key is in ${DATA_FILES.operatorKey} there.`);
     }
-    return await work(new Client(server.url, await keyFor(dataDir)), true);
+    return await work(new Tollgate({ url: server.url, apiKey: await keyFor(dataDir) }), true);
   } finally {
     await server.close();
   }
 }
 
 /** The saved key goes only to the server that it belongs to. */
-async function clientForUrl(url: string, dataDir: string): Promise<Client> {
+async function clientForUrl(url: string, dataDir: string): Promise<Tollgate> {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new CliError('TOLLGATE_URL is not a URL. Set it to one such as http://127.0.0.1:4700.');
   }
   const origin = new URL(url).origin.replace('//localhost', '//127.0.0.1');
-  if (process.env.TOLLGATE_API_KEY) return new Client(url, await keyFor(dataDir));
+  if (process.env.TOLLGATE_API_KEY) return new Tollgate({ url, apiKey: await keyFor(dataDir) });
   if ((await runningServers(dataDir)).some((own) => own.url === origin)) {
-    return new Client(origin, await keyFor(dataDir));
+    return new Tollgate({ url: origin, apiKey: await keyFor(dataDir) });
   }
   throw new CliError(
     `TOLLGATE_URL is not a running server of the data folder ${dataDir}. Set TOLLGATE_API_KEY to a key for it.`,

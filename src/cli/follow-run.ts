@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client, Run, Session, SessionEvent } from '../client/client.ts';
+import type { Run, Session, SessionEvent, Tollgate } from '../client/index.ts';
 import { askAbout, type Choice } from './approval-prompt.ts';
 import { note, print } from './terminal.ts';
 import { formatEvent } from './transcript.ts';
@@ -21,7 +21,7 @@ type Position = Pick<Session, 'id' | 'last_event_seq'>;
  * goes on to the follow-up run that a late answer starts. `signal` interrupts the run.
  */
 export async function followRun(
-  client: Client,
+  client: Tollgate,
   session: Position,
   runId: string,
   signal: AbortSignal,
@@ -35,7 +35,7 @@ export async function followRun(
     if (event.type !== 'approval.requested' || !process.stdin.isTTY || signal.aborted) return;
     const choice = await askAbout(client, event.data.id);
     if (!choice) return;
-    await client.decide(event.data.id, choice).then(
+    await client.approvals[choice](event.data.id).then(
       () => choices.set(event.data.id, choice),
       (error) => note(error.message),
     );
@@ -43,7 +43,7 @@ export async function followRun(
   if (outcome === 'unknown' || signal.aborted) return outcome;
   for (const [id, choice] of choices) {
     // Saying it again starts the follow-up, if the run was still going the first time and the agent never heard.
-    const { follow_up_run_id } = await client.decide(id, choice);
+    const { follow_up_run_id } = await client.approvals[choice](id);
     if (follow_up_run_id)
       return followRun(client, { ...session, last_event_seq: seq }, follow_up_run_id, signal, show);
   }
@@ -51,21 +51,21 @@ export async function followRun(
 }
 
 async function followOne(
-  client: Client,
+  client: Tollgate,
   session: Position,
   runId: string,
   signal: AbortSignal,
   show: (event: SessionEvent) => Promise<void>,
 ): Promise<Outcome> {
   // If this fails, the server is gone, and the stream below finds that out.
-  const interrupt = (): void => void client.act(session.id, 'interrupt').catch(() => {});
+  const interrupt = (): void => void client.sessions.interrupt(session.id).catch(() => {});
   if (signal.aborted) interrupt();
   signal.addEventListener('abort', interrupt);
 
   let seq = session.last_event_seq;
   for (let failures = 0; failures < RECONNECT_ATTEMPTS; failures++) {
     try {
-      for await (const event of client.streamEvents(session.id, seq)) {
+      for await (const event of client.sessions.events(session.id, { after: seq, follow: true })) {
         [seq, failures] = [event.seq, 0];
         if (event.run_id !== runId) continue;
         await show(event);

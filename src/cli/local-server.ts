@@ -5,6 +5,8 @@ import { createLog } from '../base/log.ts';
 import { loadConfig } from '../server/config.ts';
 import { type Server, startServer } from '../server/server.ts';
 
+export { jsonSchemaOf, type TomlFile } from '../server/json-schemas/json-schemas.ts';
+
 interface LocalServer {
   host: string;
   port: number;

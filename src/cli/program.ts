@@ -6,6 +6,7 @@ import { addApprovals } from './usage/approvals.ts';
 import { addBilling } from './usage/billing.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
+import { addExamples } from './usage/examples.ts';
 import { leaf } from './usage/leaf.ts';
 import { addMachine } from './usage/machine.ts';
 import { addSandbox } from './usage/sandbox.ts';
@@ -41,6 +42,7 @@ export function createProgram(): Command {
     program.commandsGroup(heading);
     for (const add of adders) add(program);
   }
+  addExamples(program);
   program.commandsGroup('Help:').helpCommand('help [command]', "show a command's options and examples");
   return program;
 }

@@ -24,7 +24,7 @@ export function formatEvent(event: SessionEvent): string | undefined {
       return event.data.scope === 'tool_call'
         ? styled(
             'green',
-            `  $ ${counted(event.data.count, 'tool call')} metered: ${oneLine([...new Set(event.data.tools)].join(', '))}`,
+            `  $ ${counted(Math.abs(event.data.count), 'tool call')} ${event.data.count < 0 ? 'taken back' : 'metered'}: ${oneLine([...new Set(event.data.tools)].join(', '))}`,
           )
         : undefined;
     case 'egress.refused': {

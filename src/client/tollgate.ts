@@ -8,6 +8,8 @@ import { Secrets } from './subjects/secrets.ts';
 import { Runs, Sessions } from './subjects/sessions.ts';
 import { Keys, Workspaces } from './subjects/tenancy.ts';
 import { Imports, Toolkits, ToolSessions, Tools } from './subjects/tools.ts';
+import { InboundWebhooks, Triggers } from './subjects/triggers.ts';
+import { Webhooks } from './subjects/webhooks.ts';
 import { Deployments, Jobs } from './subjects/workloads.ts';
 import { type Method, Transport } from './transport.ts';
 
@@ -32,6 +34,9 @@ export class Tollgate {
   readonly imports: Imports;
   readonly tools: Tools;
   readonly toolSessions: ToolSessions;
+  readonly triggers: Triggers;
+  readonly inboundWebhooks: InboundWebhooks;
+  readonly webhooks: Webhooks;
   readonly datasets: Datasets;
   readonly jobs: Jobs;
   readonly models: Models;
@@ -60,6 +65,9 @@ export class Tollgate {
     this.imports = new Imports(http);
     this.tools = new Tools(http);
     this.toolSessions = new ToolSessions(http);
+    this.triggers = new Triggers(http);
+    this.inboundWebhooks = new InboundWebhooks(http);
+    this.webhooks = new Webhooks(http);
     this.datasets = new Datasets(http);
     this.jobs = new Jobs(http);
     this.models = new Models(http);

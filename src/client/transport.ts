@@ -142,20 +142,4 @@ export class Transport {
   async workspaceId(): Promise<string> {
     return (await this.json<{ workspace: { id: string } }>('GET', '/v1/me')).workspace.id;
   }
-
-  async all<Item>(path: string, cursorOf: (item: Item) => string): Promise<Item[]> {
-    return (await Array.fromAsync(this.pages(path, cursorOf))).flat();
-  }
-
-  async *pages<Item>(path: string, cursorOf: (item: Item) => string): AsyncGenerator<Item[]> {
-    for (let after = ''; ; ) {
-      const { data, has_more } = await this.json<List<Item>>(
-        'GET',
-        `${path}${path.includes('?') ? '&' : '?'}limit=1000${after}`,
-      );
-      yield data;
-      if (!has_more) return;
-      after = `&after=${encodeURIComponent(cursorOf(data.at(-1) as Item))}`;
-    }
-  }
 }

@@ -18,7 +18,7 @@ import { composioSchema } from '../platform/integrations/backend.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 
 /** tollgate.toml. */
-const configSchema = z.strictObject({
+export const configSchema = z.strictObject({
   public_url: webUrl.optional(),
   agent_tools: z.boolean().default(true),
   pricing: pricingSchema.prefault({}),

@@ -15,7 +15,14 @@ export function newUser({ files, hosts = [], env: ownEnv } = {}) {
   const home = scratchFolder({ 'ca.pem': TEST_CA });
   const project = scratchFolder(files);
   const dataDir = join(home, '.local/share/tollgate');
-  const env = { PATH: process.env.PATH, HOME: home, NODE_EXTRA_CA_CERTS: join(home, 'ca.pem'), ...ownEnv };
+  const NODE_COMPILE_CACHE = join(CHECKOUT, 'node_modules/.cache/tollgate/v8');
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    NODE_COMPILE_CACHE,
+    NODE_EXTRA_CA_CERTS: join(home, 'ca.pem'),
+    ...ownEnv,
+  };
   if (hosts.length > 0) {
     const connect_to = Object.assign({}, ...hosts.map((host) => host.connectTo));
     writeFiles(dataDir, { 'tollgate.toml': stringify({ outbound: { connect_to } }) });

@@ -1,27 +1,14 @@
-import { BillingClient } from '../../client/billing.ts';
-import { withClient } from '../connection.ts';
-import { note, print, printTable } from '../terminal.ts';
-import { type OutputOptions, printJson } from './output.ts';
+import { note, print } from '../terminal.ts';
+import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
 interface LedgerOptions extends OutputOptions {
   workspace?: string;
 }
 
-/** Makes one request, and prints its reply as JSON or through `show`. */
-export async function report<Reply>(
-  options: OutputOptions,
-  ask: (billing: BillingClient) => Promise<Reply>,
-  show: (reply: Reply) => void,
-): Promise<void> {
-  const reply = await withClient(options, (client) => ask(new BillingClient(client.http)));
-  if (options.json) printJson(reply);
-  else show(reply);
-}
-
 export function balance(options: LedgerOptions): Promise<void> {
   return report(
     options,
-    (billing) => billing.getBalance(options.workspace),
+    (client) => client.billing.balance({ workspace_id: options.workspace }),
     ({ balance_usd, require_credit }) => {
       print(signed(balance_usd));
       if (require_credit && balance_usd <= 0) {
@@ -31,31 +18,29 @@ export function balance(options: LedgerOptions): Promise<void> {
   );
 }
 
-export function transactions(options: LedgerOptions & { limit: number }): Promise<void> {
-  return report(
+export function transactions({ limit, workspace, ...options }: LedgerOptions & ListOptions): Promise<void> {
+  return reportList(
     options,
-    (billing) => billing.listTransactions(options.limit, options.workspace),
-    (entries) =>
-      printTable(
-        ['TIME', 'AMOUNT', 'BALANCE', 'FOR', 'DESCRIPTION'],
-        entries.map(({ created_at, amount_usd, balance_usd, subject_id, description }) => [
-          created_at,
-          signed(amount_usd),
-          signed(balance_usd),
-          subject_id ?? '',
-          description,
-        ]),
-        'No credits or charges yet.',
-      ),
+    (client) => client.billing.transactions({ limit, workspace_id: workspace }),
+    {
+      TIME: ({ created_at }) => created_at,
+      AMOUNT: ({ amount_usd }) => signed(amount_usd),
+      BALANCE: ({ balance_usd }) => signed(balance_usd),
+      FOR: ({ subject_id }) => subject_id,
+      DESCRIPTION: ({ description }) => description,
+    },
+    'No credits or charges yet.',
   );
 }
 
-export function credit(usd: number, options: LedgerOptions & { description?: string }): Promise<void> {
+export function credit(
+  usd: number,
+  { workspace, description, ...options }: LedgerOptions & { description?: string },
+): Promise<void> {
   return report(
     options,
-    (billing) => billing.addCredit(usd, options.workspace, options.description),
-    ({ amount_usd, balance_usd }) =>
-      print(`Added ${signed(amount_usd)}. The balance is ${signed(balance_usd)}.`),
+    (client) => client.billing.credit({ amount_usd: usd, workspace_id: workspace, description }),
+    ({ amount_usd, balance_usd }) => `Added ${signed(amount_usd)}. The balance is ${signed(balance_usd)}.`,
   );
 }
 

@@ -1,17 +1,17 @@
-import type { Client } from '../../client/client.ts';
+import type { Tollgate } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
 import { note, printTable } from '../terminal.ts';
-import { type OutputOptions, printJson } from './output.ts';
-import { report, withTriggers } from './trigger-client.ts';
+import { type OutputOptions, printJson, printResult } from './output.ts';
 
 export async function set(account: string, options: OutputOptions & { ownSecret?: boolean }): Promise<void> {
   const given = options.ownSecret ? await readSecret("the app's signing secret") : undefined;
-  const saved = await withTriggers(options, async (triggers, client) =>
-    triggers.saveInbound(await accountId(client, account), given),
+  const saved = await withClient(options, async (client) =>
+    client.inboundWebhooks.set({ account_id: await accountId(client, account), secret: given }),
   );
   const { url, secret, directions } = saved;
-  report(options, saved, `URL:    ${url}${secret ? `\nSecret: ${secret}` : ''}\n\n${directions}`);
+  printResult(options, saved, `URL:    ${url}${secret ? `\nSecret: ${secret}` : ''}\n\n${directions}`);
   if (secret)
     note('If the app makes its own secret, run this again with --own-secret. The URL stays the same.');
   if (['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname)) {
@@ -22,8 +22,8 @@ export async function set(account: string, options: OutputOptions & { ownSecret?
 }
 
 /** Anything but an alias or an app's slug is taken for an id, which may be that of another user's account. */
-async function accountId(client: Client, name: string): Promise<string> {
-  const ids = (await client.listAccounts())
+async function accountId(client: Tollgate, name: string): Promise<string> {
+  const ids = (await client.accounts.list())
     .filter(({ alias, toolkit, status }) => status === 'ACTIVE' && [alias, toolkit].includes(name))
     .map(({ account_id }) => account_id);
   if (ids.length > 1) throw new CliError(`Several accounts match "${name}". Give one of: ${ids.join(', ')}.`);
@@ -31,7 +31,7 @@ async function accountId(client: Client, name: string): Promise<string> {
 }
 
 export async function list(options: OutputOptions): Promise<void> {
-  const all = await withTriggers(options, (triggers) => triggers.listInbound());
+  const all = await withClient(options, (client) => client.inboundWebhooks.list());
   if (options.json) return printJson(all);
   printTable(
     ['ID', 'ACCOUNT', 'URL', 'LAST DELIVERY', 'LAST REFUSAL'],
@@ -47,6 +47,6 @@ export async function list(options: OutputOptions): Promise<void> {
 }
 
 export async function remove(id: string, options: OutputOptions): Promise<void> {
-  const deleted = await withTriggers(options, (triggers) => triggers.deleteInbound(id));
-  report(options, deleted, `Deleted ${id}. Remove the webhook in the app too.`);
+  const deleted = await withClient(options, (client) => client.inboundWebhooks.delete(id));
+  printResult(options, deleted, `Deleted ${id}. Remove the webhook in the app too.`);
 }

@@ -1,15 +1,18 @@
-import { writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { codeOf } from '../../base/errors.ts';
 import { CliError } from '../exit.ts';
+import { jsonSchemaOf } from '../local-server.ts';
 import { print } from '../terminal.ts';
 
 const FILE = 'environment.toml';
+const SCHEMA = './.tollgate/environment.schema.json';
 
-const template = (
-  name: string,
-): string => `# What an agent gets when you use \`tollgate run\` in this folder. It gets nothing else.
+const template = (name: string): string => `#:schema ${SCHEMA}
+# Editors complete this file from that schema. \`tollgate schema environment.toml\` prints it.
+
+# What an agent gets when you use \`tollgate run\` in this folder. It gets nothing else.
 ${stringify({ name }).trim()}
 
 # The agent program: "claude-code", or "command" with: command = ["node", "agent.mjs"]
@@ -62,6 +65,9 @@ export async function init(): Promise<void> {
         : `cannot be written here (${codeOf(error)}). Use a folder that you can write to.`;
     throw new CliError(`${FILE} ${problem}`);
   });
+  await mkdir(dirname(SCHEMA), { recursive: true });
+  await writeFile(join(dirname(SCHEMA), '.gitignore'), '*\n');
+  await writeFile(SCHEMA, `${JSON.stringify(jsonSchemaOf(FILE), null, 2)}\n`);
   print(`Wrote ${FILE}. Next:
 
   tollgate secrets set ANTHROPIC_API_KEY

@@ -4,13 +4,13 @@ import { SECOND } from '../../base/clock.ts';
 import { codeOf } from '../../base/errors.ts';
 import { newSigningSecret, signedHeaders } from '../../base/outbox/signature.ts';
 import { Secret } from '../../base/secret.ts';
+import type { AppEvent, Tollgate } from '../../client/index.ts';
 import { ApiError } from '../../client/transport.ts';
-import type { AppEvent, TriggersClient } from '../../client/triggers.ts';
+import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { note, plain, print } from '../terminal.ts';
 import { clipped, type OutputOptions } from './output.ts';
-import { withTriggers } from './trigger-client.ts';
 
 const DATA_WIDTH = 200;
 const FORWARD_TIMEOUT_MS = 15 * SECOND;
@@ -21,8 +21,8 @@ export function listen(
 ): Promise<void> {
   const forward = options.forward === undefined ? undefined : forwarderTo(options.forward);
   return interruptibly((signal) =>
-    withTriggers(options, async (triggers) => {
-      for await (const event of follow(triggers, await instanceNamed(triggers, name), signal)) {
+    withClient(options, async (client) => {
+      for await (const event of follow(client, await instanceNamed(client, name), signal)) {
         const { timestamp, metadata, data } = event;
         const summary = `${timestamp}  ${metadata.trigger_slug}  ${clipped(JSON.stringify(data), DATA_WIDTH)}`;
         print(options.json ? JSON.stringify(event) : plain(summary));
@@ -32,12 +32,9 @@ export function listen(
   );
 }
 
-async function instanceNamed(
-  triggers: TriggersClient,
-  name: string | undefined,
-): Promise<string | undefined> {
+async function instanceNamed(client: Tollgate, name: string | undefined): Promise<string | undefined> {
   if (name === undefined || name.startsWith('ti_')) return name;
-  const { instance_id } = await triggers.get(name);
+  const { instance_id } = await client.triggers.get(name);
   if (instance_id) return instance_id;
   throw new CliError(
     `${name} has a schedule, and so no events to listen to. See its runs with: tollgate triggers show ${name}`,
@@ -46,7 +43,7 @@ async function instanceNamed(
 
 /** Goes on where it left off when the connection is cut, as by a restart. */
 async function* follow(
-  triggers: TriggersClient,
+  client: Tollgate,
   instanceId: string | undefined,
   signal: AbortSignal,
 ): AsyncGenerator<AppEvent> {
@@ -54,7 +51,11 @@ async function* follow(
   while (!signal.aborted) {
     let wasOpen = false;
     try {
-      for await (const { position, event } of triggers.streamEvents({ instanceId, after }, signal)) {
+      for await (const { position, event } of client.triggers.events({
+        instance_id: instanceId,
+        after,
+        signal,
+      })) {
         [after, wasOpen] = [position, true];
         if (event) yield event;
         else note('Listening. Stop with Ctrl-C.');

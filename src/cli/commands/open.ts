@@ -6,7 +6,7 @@ import { note } from '../terminal.ts';
 
 export function open(options: GlobalOptions & { browser: boolean }): Promise<void> {
   return withClient(options, async (client, isOwnServer) => {
-    const { url } = await client.createSignInLink();
+    const { url } = await client.keys.createSignInLink();
     note('This link signs one browser in, within five minutes.');
     openInBrowser(url, options.browser);
     if (!isOwnServer) return;

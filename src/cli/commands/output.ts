@@ -29,6 +29,12 @@ export async function report<Reply>(
   if (typeof sentence === 'string') print(plain(sentence));
 }
 
+/** The same, for a reply that is already here. */
+export function printResult({ json }: OutputOptions, result: unknown, sentence: string): void {
+  if (json) printJson(result);
+  else print(plain(sentence));
+}
+
 /** From a heading to the cell under it. */
 type Columns<Item> = Record<string, (item: Item) => string | number | null | undefined>;
 

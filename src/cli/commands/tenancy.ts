@@ -1,11 +1,13 @@
 import { note, print, printTable } from '../terminal.ts';
-import { report } from './billing.ts';
-import type { OutputOptions } from './output.ts';
+import { type OutputOptions, report } from './output.ts';
 
-export function createKey(name: string, options: OutputOptions & { kind: string }): Promise<void> {
+export function createKey(
+  name: string,
+  options: OutputOptions & { kind: 'member' | 'admin' | 'operator' },
+): Promise<void> {
   return report(
     options,
-    (billing) => billing.createKey(name, options.kind),
+    (client) => client.keys.create({ name, kind: options.kind }),
     ({ id, kind, key }) => {
       print(key);
       note(`Made the ${kind} key ${id}. Keep it now: it is not shown again.`);
@@ -16,7 +18,7 @@ export function createKey(name: string, options: OutputOptions & { kind: string 
 export function listKeys(options: OutputOptions): Promise<void> {
   return report(
     options,
-    (billing) => billing.listKeys(),
+    (client) => client.keys.list(),
     (keys) =>
       printTable(
         ['ID', 'NAME', 'KIND', 'CREATED'],
@@ -29,7 +31,7 @@ export function listKeys(options: OutputOptions): Promise<void> {
 export function revokeKey(id: string, options: OutputOptions): Promise<void> {
   return report(
     options,
-    (billing) => billing.revokeKey(id),
+    (client) => client.keys.revoke(id),
     () => print(`Revoked ${id}.`),
   );
 }
@@ -37,7 +39,7 @@ export function revokeKey(id: string, options: OutputOptions): Promise<void> {
 export function createWorkspace(name: string, options: OutputOptions): Promise<void> {
   return report(
     options,
-    (billing) => billing.createWorkspace(name),
+    (client) => client.workspaces.create({ name }),
     ({ id, api_key }) => {
       print(api_key.key);
       note(`Made the workspace ${id}, with that admin key. Keep it now: it is not shown again.`);
@@ -48,7 +50,7 @@ export function createWorkspace(name: string, options: OutputOptions): Promise<v
 export function listWorkspaces(options: OutputOptions): Promise<void> {
   return report(
     options,
-    (billing) => billing.listWorkspaces(),
+    (client) => client.workspaces.list(),
     (workspaces) =>
       printTable(
         ['ID', 'NAME', 'CREATED'],

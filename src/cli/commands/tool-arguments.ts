@@ -88,3 +88,8 @@ function parsed(json: string): unknown {
     return undefined;
   }
 }
+
+/** A trigger's config and fields are listed and typed in as a tool's arguments are. */
+export function asArguments(schema: Record<string, unknown>): ToolInfo {
+  return { input_parameters: schema } as ToolInfo;
+}

@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { dataFolder } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
-import type { Client } from '../../client/client.ts';
-import type { TriggerChanges } from '../../client/triggers.ts';
+import type { Tollgate, TriggerChanges } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { readEnvironmentFile, saveEnvironment } from '../new-session.ts';
 import { runningServers } from '../running-servers.ts';
 import { note } from '../terminal.ts';
 import type { OutputOptions } from './output.ts';
-import { argumentsFrom } from './tool-arguments.ts';
-import { asArguments, report, withTriggers } from './trigger-client.ts';
+import { printResult } from './output.ts';
+import { argumentsFrom, asArguments } from './tool-arguments.ts';
 import { sourceOf } from './triggers.ts';
 
 interface Settings extends OutputOptions {
@@ -42,9 +42,9 @@ export async function create(
   if (prompt === undefined)
     throw new CliError('Say what the agent is to do, with --prompt or --prompt-file.');
 
-  const trigger = await withTriggers(options, async (triggers, client) => {
-    const config = on && (await argumentsFrom(words, asArguments((await triggers.getType(on)).config)));
-    return triggers.create({
+  const trigger = await withClient(options, async (client) => {
+    const config = on && (await argumentsFrom(words, asArguments((await client.triggers.type(on)).config)));
+    return client.triggers.create({
       ...changes,
       name,
       prompt,
@@ -55,7 +55,7 @@ export async function create(
     });
   });
   const next = trigger.next_tick_at ? ` It first fires at ${trigger.next_tick_at}.` : '';
-  report(options, trigger, `Created ${trigger.name}, on ${sourceOf(trigger)}.${next}`);
+  printResult(options, trigger, `Created ${trigger.name}, on ${sourceOf(trigger)}.${next}`);
   if (!process.env.TOLLGATE_URL && (await runningServers(dataFolder(options.dataDir))).length === 0) {
     note('No server is running, so it starts no runs yet. Start one with: tollgate serve');
   }
@@ -67,13 +67,13 @@ export async function update(name: string, options: Settings): Promise<void> {
   if (!environment && !file && Object.values(changes).every((value) => value === undefined)) {
     throw new CliError('Nothing to change. See what can be with: tollgate triggers update --help');
   }
-  const trigger = await withTriggers(options, async (triggers, client) =>
-    triggers.update(name, {
+  const trigger = await withClient(options, async (client) =>
+    client.triggers.update(name, {
       ...changes,
       environment_id: file ? await savedEnvironment(client, file) : environment,
     }),
   );
-  report(options, trigger, `Updated ${trigger.name}.`);
+  printResult(options, trigger, `Updated ${trigger.name}.`);
 }
 
 async function changesOf({
@@ -108,6 +108,6 @@ async function readPrompt(path: string): Promise<string> {
   }
 }
 
-async function savedEnvironment(client: Client, path: string): Promise<string> {
+async function savedEnvironment(client: Tollgate, path: string): Promise<string> {
   return (await saveEnvironment(client, await readEnvironmentFile(path), path)).id;
 }

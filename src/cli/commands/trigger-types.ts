@@ -1,14 +1,14 @@
-import type { TriggerTypeInfo } from '../../client/triggers.ts';
+import type { TriggerTypeInfo } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { plain, print, printTable, styled } from '../terminal.ts';
 import { clipped, type OutputOptions, printJson } from './output.ts';
-import { fieldsOf, typesOf } from './tool-arguments.ts';
-import { asArguments, withTriggers } from './trigger-client.ts';
+import { asArguments, fieldsOf, typesOf } from './tool-arguments.ts';
 
 const DESCRIPTION_WIDTH = 70;
 
 export async function types(name: string | undefined, options: OutputOptions): Promise<void> {
-  const found = await withTriggers<TriggerTypeInfo | TriggerTypeInfo[]>(options, (triggers) =>
-    name && /_.*_/.test(name) ? triggers.getType(name) : triggers.listTypes(name),
+  const found = await withClient<TriggerTypeInfo | TriggerTypeInfo[]>(options, (client) =>
+    name && /_.*_/.test(name) ? client.triggers.type(name) : client.triggers.types({ toolkit: name }),
   );
   if (options.json) return printJson(found);
   if (!Array.isArray(found)) return describe(found);

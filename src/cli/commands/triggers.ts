@@ -1,9 +1,9 @@
-import type { Firing, Trigger } from '../../client/triggers.ts';
+import type { Firing, Trigger } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { plain, print, printTable, styled } from '../terminal.ts';
-import { clipped, type OutputOptions, printJson } from './output.ts';
-import { argumentsFrom } from './tool-arguments.ts';
-import { asArguments, report, withTriggers } from './trigger-client.ts';
+import { clipped, type OutputOptions, printJson, printResult } from './output.ts';
+import { argumentsFrom, asArguments } from './tool-arguments.ts';
 
 const PROMPT_WIDTH = 100;
 
@@ -16,7 +16,7 @@ export function sourceOf({ trigger_slug, trigger_config, cron, timezone }: Trigg
 }
 
 export async function list(options: OutputOptions): Promise<void> {
-  const all = await withTriggers(options, (triggers) => triggers.list());
+  const all = await withClient(options, (client) => client.triggers.list());
   if (options.json) return printJson(all);
   printTable(
     ['NAME', 'STATUS', 'FIRES ON', 'ERROR'],
@@ -26,8 +26,8 @@ export async function list(options: OutputOptions): Promise<void> {
 }
 
 export async function show(name: string, options: OutputOptions & { limit: number }): Promise<void> {
-  const [trigger, firings] = await withTriggers(options, (triggers) =>
-    Promise.all([triggers.get(name), triggers.listFirings(name, options.limit)]),
+  const [trigger, firings] = await withClient(options, (client) =>
+    Promise.all([client.triggers.get(name), client.triggers.firings(name, { limit: options.limit })]),
   );
   if (options.json) return printJson({ ...trigger, firings });
   const facts = {
@@ -59,25 +59,29 @@ export async function fire(
   words: string[],
   options: OutputOptions & { again?: string },
 ): Promise<void> {
-  const firing = await withTriggers(options, async (triggers) => {
-    const { trigger_slug } = await triggers.get(name);
+  const firing = await withClient(options, async (client) => {
+    const { trigger_slug } = await client.triggers.get(name);
     if (trigger_slug && words.length === 0 && !options.again) {
       throw new CliError(
         `Give an event as key=value pairs, or --again with a firing's id. See its fields with: tollgate triggers types ${trigger_slug}`,
       );
     }
-    const fields = asArguments(trigger_slug ? (await triggers.getType(trigger_slug)).payload : {});
+    const fields = asArguments(trigger_slug ? (await client.triggers.type(trigger_slug)).payload : {});
     const data = words.length > 0 ? { ...(await argumentsFrom(words, fields)) } : undefined;
-    return triggers.fire(name, { data, firing_id: options.again });
+    return client.triggers.fire(name, { data, firing_id: options.again });
   });
-  report(options, firing, `Queued ${firing.id}. Follow it with: tollgate triggers show ${name}`);
+  printResult(options, firing, `Queued ${firing.id}. Follow it with: tollgate triggers show ${name}`);
 }
 
 export async function act(action: 'pause' | 'resume', name: string, options: OutputOptions): Promise<void> {
-  const trigger = await withTriggers(options, (triggers) => triggers.act(name, action));
-  report(options, trigger, `${trigger.name} is ${trigger.status}.`);
+  const trigger = await withClient(options, (client) => client.triggers[action](name));
+  printResult(options, trigger, `${trigger.name} is ${trigger.status}.`);
 }
 
 export async function remove(name: string, options: OutputOptions): Promise<void> {
-  report(options, await withTriggers(options, (triggers) => triggers.delete(name)), `Deleted ${name}.`);
+  printResult(
+    options,
+    await withClient(options, (client) => client.triggers.delete(name)),
+    `Deleted ${name}.`,
+  );
 }

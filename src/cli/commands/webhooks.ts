@@ -1,63 +1,69 @@
-import { counted, printTable } from '../terminal.ts';
-import { type OutputOptions, printJson } from './output.ts';
-import { report, withTriggers } from './trigger-client.ts';
+import type { Delivery } from '../../client/index.ts';
+import { counted } from '../terminal.ts';
+import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
-export async function create(url: string, options: OutputOptions & { event?: string[] }): Promise<void> {
-  const webhook = await withTriggers(options, (triggers) => triggers.createWebhook(url, options.event));
-  report(options, webhook, `Created ${webhook.id}. Its secret is shown only now:\n${webhook.secret}`);
+export function create(url: string, options: OutputOptions & { event?: string[] }): Promise<void> {
+  return report(
+    options,
+    (client) => client.webhooks.create({ url, events: options.event }),
+    ({ id, secret }) => `Created ${id}. Its secret is shown only now:\n${secret}`,
+  );
 }
 
-export async function list(options: OutputOptions): Promise<void> {
-  const all = await withTriggers(options, (triggers) => triggers.listWebhooks());
-  if (options.json) return printJson(all);
-  printTable(
-    ['ID', 'URL', 'FORMAT', 'EVENTS'],
-    all.map(({ id, url, format, events }) => [id, url, format, events.join(', ')]),
+export function list(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.webhooks.list(),
+    {
+      ID: ({ id }) => id,
+      URL: ({ url }) => url,
+      FORMAT: ({ format }) => format,
+      EVENTS: ({ events }) => events.join(', '),
+    },
     'No webhooks yet. Add one with: tollgate webhooks create URL',
   );
 }
 
-export async function deliveries(
-  id: string,
-  options: OutputOptions & { status?: string; limit: number },
+export function deliveries(
+  webhookId: string,
+  { limit, status, ...options }: ListOptions & { status?: Delivery['status'] },
 ): Promise<void> {
-  const found = await withTriggers(options, (triggers) =>
-    triggers.listDeliveries(id, options.limit, options.status),
-  );
-  if (options.json) return printJson(found);
-  printTable(
-    ['ID', 'EVENT', 'AT', 'STATUS', 'ATTEMPTS', 'NEXT', 'ERROR'],
-    found.map(({ id, type, created_at, status, attempts, next_attempt_at }) => [
-      id,
-      type,
-      created_at,
-      status,
-      String(attempts.length),
-      next_attempt_at ?? '',
-      attempts.at(-1)?.error ?? '',
-    ]),
+  return reportList(
+    options,
+    (client) => client.webhooks.deliveries(webhookId, { limit, status }),
+    {
+      ID: ({ id }) => id,
+      EVENT: ({ type }) => type,
+      AT: ({ created_at }) => created_at,
+      STATUS: (delivery) => delivery.status,
+      ATTEMPTS: ({ attempts }) => attempts.length,
+      NEXT: ({ next_attempt_at }) => next_attempt_at,
+      ERROR: ({ attempts }) => attempts.at(-1)?.error,
+    },
     'No such deliveries in the last 30 days.',
   );
 }
 
-export async function replay(
-  id: string,
-  delivery: string | undefined,
-  options: OutputOptions,
-): Promise<void> {
-  const replayed = await withTriggers(options, (triggers) => triggers.replay(id, delivery));
-  report(options, { replayed }, `Queued ${counted(replayed, 'event')} to be sent again.`);
-}
-
-export async function rotate(id: string, options: OutputOptions): Promise<void> {
-  const webhook = await withTriggers(options, (triggers) => triggers.rotateWebhookSecret(id));
-  report(
+export function replay(id: string, delivery: string | undefined, options: OutputOptions): Promise<void> {
+  return report(
     options,
-    webhook,
-    `The old secret signs too for a day. The new one is shown only now:\n${webhook.secret}`,
+    (client) => client.webhooks.replay(id, delivery),
+    ({ replayed }) => `Queued ${counted(replayed, 'event')} to be sent again.`,
   );
 }
 
-export async function remove(id: string, options: OutputOptions): Promise<void> {
-  report(options, await withTriggers(options, (triggers) => triggers.deleteWebhook(id)), `Deleted ${id}.`);
+export function rotate(id: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client.webhooks.rotateSecret(id),
+    ({ secret }) => `The old secret signs too for a day. The new one is shown only now:\n${secret}`,
+  );
+}
+
+export function remove(id: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client.webhooks.delete(id),
+    () => `Deleted ${id}.`,
+  );
 }

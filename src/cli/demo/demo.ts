@@ -5,7 +5,7 @@ import { createEmulator } from 'emulate';
 import { create, WriteEntry } from 'tar';
 import { randomHex } from '../../base/ids.ts';
 import { createLog } from '../../base/log.ts';
-import { Client } from '../../client/client.ts';
+import { Tollgate } from '../../client/index.ts';
 import { parseConfig } from '../../server/config.ts';
 import { startServer } from '../../server/server.ts';
 import { CliError, EXIT } from '../exit.ts';
@@ -70,7 +70,7 @@ export function demo(): Promise<void> {
     await server.checkSandboxes();
 
     print(`${styled('bold', 'Tollgate demo')}\n${styled('dim', INTRODUCTION)}`);
-    const client = new Client(server.url, key);
+    const client = new Tollgate({ url: server.url, apiKey: key });
     await client.secrets.set({ name: 'ANTHROPIC_API_KEY', value: `made-up-${randomHex(32)}` });
     await client.accounts.connect('github', { token });
     const environment = await client.environments.save(ENVIRONMENT);

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { amount, wholeNumber } from '../arguments.ts';
-import { leaf } from './leaf.ts';
+import { withJson } from './leaf.ts';
 
 const load = {
   billing: () => import('../commands/billing.ts'),
@@ -8,6 +8,13 @@ const load = {
 };
 
 export function addBilling(program: Command): void {
+  withJson(program, 'usage', 'add up tool calls and tokens')
+    .option('--days <count>', 'how far back, up to 90', wholeNumber, 30)
+    .addOption(
+      new Option('--by <what>', 'one row for each').choices(['day', 'environment', 'toolkit']).default('day'),
+    )
+    .action(async (options) => (await import('../commands/daily-usage.ts')).usage(options));
+
   const billing = program.command('billing').description('look at the ledger, and add credit');
   inWorkspace(billing, 'balance', 'show credits less charges').action(async (options) =>
     (await load.billing()).balance(options),
@@ -42,10 +49,6 @@ export function addBilling(program: Command): void {
   withJson(workspaces, 'list', 'list every workspace').action(async (options) =>
     (await load.tenancy()).listWorkspaces(options),
   );
-}
-
-function withJson(parent: Command, usage: string, description: string): Command {
-  return leaf(parent, usage, description).option('--json', 'print the result as JSON');
 }
 
 function inWorkspace(parent: Command, usage: string, description: string): Command {

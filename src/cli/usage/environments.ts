@@ -5,6 +5,10 @@ const load = () => import('../commands/environments.ts');
 
 export function addEnvironments(program: Command): void {
   const env = program.command('env').description('check and manage environments');
+  withFile(withJson(env, 'check', 'validate a file, and print what it grants'))
+    .option('--all', 'name every tool, however many')
+    .addHelpText('after', '\nExit codes: 0 it is valid, 2 it is not.')
+    .action(async (file, options) => (await import('../commands/env-check.ts')).check(file, options));
   withFile(withJson(env, 'save', 'save a file as a new version, for --environment and for triggers')).action(
     async (file, options) => (await load()).save(file, options),
   );

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import { leaf, withJson } from './leaf.ts';
 
 const load = () => import('../commands/harness.ts');
@@ -16,4 +16,10 @@ export function addMachine(program: Command): void {
     .option('--json', 'print the checks as JSON')
     .addHelpText('after', '\nExit codes: 0 agents can run, perhaps with warnings; 1 a check failed.')
     .action(async (options) => (await import('../commands/doctor.ts')).doctor(options));
+
+  program
+    .command('schema')
+    .description("print a TOML file's JSON Schema, for an editor")
+    .addArgument(new Argument('<file>', 'which').choices(['environment.toml', 'tollgate.toml']))
+    .action(async (file) => (await import('../commands/schema.ts')).schema(file));
 }

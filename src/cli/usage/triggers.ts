@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { leaf, withAllowance } from './leaf.ts';
+import { leaf, withAllowance, withJson } from './leaf.ts';
 
 const load = {
   types: () => import('../commands/trigger-types.ts'),
@@ -11,39 +11,13 @@ const load = {
   webhooks: () => import('../commands/webhooks.ts'),
 };
 
-const TRIGGERS_HELP = `
-Examples:
-  tollgate triggers types github
-  tollgate triggers create triage --on GITHUB_ISSUE_ADDED_EVENT owner=mona repo=shop --prompt "Label issue {{number}}"
-  tollgate triggers create digest --cron "0 9 * * MON-FRI" --prompt-file digest.md
-  tollgate triggers show triage
-  tollgate triggers listen --forward http://localhost:3000/webhook`;
-
-const WEBHOOKS_HELP = `
-Examples:
-  tollgate webhooks create https://example.com/hooks --event run.finished --event "approval.*"
-  tollgate webhooks deliveries wh_... --status failed
-  tollgate webhooks replay wh_...`;
-
-function withJson(...args: Parameters<typeof leaf>): Command {
-  return leaf(...args).option('--json', 'print the result as JSON');
-}
-
 export function addTriggers(program: Command): void {
-  const triggers = program
-    .command('triggers')
-    .description("start runs on an app's events or on a schedule")
-    .addHelpText('after', TRIGGERS_HELP);
+  const triggers = program.command('triggers').description("start runs on an app's events or on a schedule");
   addTriggerCommands(triggers);
   addInboundCommands(
     triggers.command('inbound').description("take an app's webhooks, to hear sooner than by polling"),
   );
-  addWebhookCommands(
-    program
-      .command('webhooks')
-      .description("send the workspace's events to a URL")
-      .addHelpText('after', WEBHOOKS_HELP),
-  );
+  addWebhookCommands(program.command('webhooks').description("send the workspace's events to a URL"));
 }
 
 function withSettings(command: Command): Command {

@@ -1,4 +1,5 @@
 import type { Balance, Transaction } from '../../platform/billing/routes.ts';
+import type { DailyUsage } from '../../platform/usage/routes.ts';
 import { type ListOptions, Subject } from '../subject.ts';
 import { withQuery } from '../transport.ts';
 
@@ -12,6 +13,11 @@ export class Billing extends Subject {
 
   transactions(options?: ListOptions<InWorkspace>): Promise<Transaction[]> {
     return Array.fromAsync(this.http.items<Transaction>('/v1/billing/transactions', options));
+  }
+
+  /** Tool calls and tokens, by day, environment and toolkit. */
+  usage(options: { days?: number } = {}): Promise<DailyUsage> {
+    return this.http.json('GET', withQuery('/v1/usage/daily', options));
   }
 
   credit(credit: InWorkspace & { amount_usd: number; description?: string }): Promise<Transaction> {

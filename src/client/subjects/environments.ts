@@ -3,6 +3,7 @@ import type { List } from '../../base/paging.ts';
 import type { environmentConfigSchema } from '../../platform/environments/config.ts';
 import type { Environment } from '../../platform/environments/routes.ts';
 import type { HarnessInfo } from '../../platform/harnesses/routes.ts';
+import type { Preview } from '../../platform/preview/wire.ts';
 import { Deletable, Subject } from '../subject.ts';
 import { part } from '../transport.ts';
 
@@ -18,6 +19,11 @@ export class Environments extends Deletable<Environment> {
     return typeof environment === 'string' || Buffer.isBuffer(environment)
       ? this.http.upload('POST', this.path, TOML, environment)
       : this.http.json('POST', this.path, environment);
+  }
+
+  /** Checks an environment.toml as saving it would, and says what it grants. */
+  check(toml: string | Buffer): Promise<Preview> {
+    return this.http.upload('POST', `${this.path}/preview`, TOML, toml);
   }
 }
 

@@ -1,0 +1,85 @@
+import type { EnvironmentPreview } from '../../client/index.ts';
+import { describeBinding } from '../../egress/bindings.ts';
+import { withClient } from '../connection.ts';
+import { CliError } from '../exit.ts';
+import { readEnvironmentFile } from '../new-session.ts';
+import { counted, note } from '../terminal.ts';
+import { type OutputOptions, printFacts, printJson } from './output.ts';
+
+type Grants = NonNullable<EnvironmentPreview['grants']>;
+
+/** Past this, a toolkit's tools are only counted. */
+const MAX_LISTED_TOOLS = 12;
+
+export async function check(path: string, options: OutputOptions & { all?: boolean }): Promise<void> {
+  const toml = await readEnvironmentFile(path);
+  const preview = await withClient(options, (client) => client.environments.check(toml));
+  const { problem, grants } = preview;
+  if (options.json) printJson(preview);
+  else if (grants) printGrants(grants, options.all === true);
+  if (problem) throw new CliError(`${path}${problem.line ? `:${problem.line}` : ''}: ${problem.message}`);
+  note(`${path} is valid.`);
+}
+
+function printGrants(grants: Grants, showsAll: boolean): void {
+  const {
+    name,
+    harness,
+    toolkits,
+    other_toolkits,
+    meta_tools,
+    compute,
+    mcp_servers,
+    hosts,
+    secrets,
+    permissions,
+  } = grants;
+  const orNone = (lines: string[]): string[] => (lines.length > 0 ? lines : ['none']);
+  printFacts({
+    Name: name,
+    Harness: harness,
+    Secrets: orNone(
+      secrets.map(({ name, is_stored, bindings }) =>
+        is_stored
+          ? `${name}, for ${bindings.map(describeBinding).join(', ') || 'no host'}`
+          : `${name} (not stored yet)`,
+      ),
+    ),
+    Hosts: orNone(hosts.map(({ host, reason }) => `${host === '*' ? 'any public host' : host} (${reason})`)),
+    Tools: orNone([
+      ...toolkits.flatMap((toolkit) => describeToolkit(toolkit, showsAll)),
+      ...(other_toolkits ? [describeOthers(other_toolkits)] : []),
+    ]),
+    'Meta tools': meta_tools,
+    'MCP servers': mcp_servers.map(({ name, url }) => `${name}, at ${url}`),
+    Compute: compute && 'may launch training jobs and deployments',
+    Allowed: permissions.allow && (permissions.allow.join(', ') || 'nothing'),
+    Denied: permissions.deny?.join(', '),
+  });
+}
+
+function describeToolkit(
+  { slug, tools, tools_left_out, needs_account }: Grants['toolkits'][number],
+  showsAll: boolean,
+): string[] {
+  const isListed = showsAll || tools.length <= MAX_LISTED_TOOLS;
+  const waiting = tools.filter(({ needs_approval }) => needs_approval).length;
+  const summary = [
+    `${slug}: ${tools.length} of ${counted(tools.length + tools_left_out, 'tool')}`,
+    waiting > 0 && `${waiting} with approval`,
+    needs_account && 'no account yet',
+    !isListed && 'listed by --all',
+  ];
+  const lines = tools.map((tool) => `  ${tool.slug}${tool.needs_approval ? ' (with approval)' : ''}`);
+  return [summary.filter(Boolean).join(', '), ...(isListed ? lines : [])];
+}
+
+function describeOthers({ slugs, with_tags, without_tags }: NonNullable<Grants['other_toolkits']>): string {
+  return [
+    `${counted(slugs.length, 'more toolkit')}, wherever an account is connected`,
+    with_tags && `only tools tagged ${with_tags.join(' or ')}`,
+    without_tags.length > 0 && `none tagged ${without_tags.join(' or ')}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}

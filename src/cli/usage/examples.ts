@@ -1,0 +1,135 @@
+import type { Command } from 'commander';
+
+const EXAMPLES = `
+tollgate demo
+tollgate init
+tollgate open
+tollgate run "Open an issue for every TODO in this folder"
+tollgate run --session ses_... "Now label them"
+tollgate run --cap 20 < task.md
+tollgate exec -- npm test
+tollgate exec -e triage --no-copy --rm -- curl -sS https://example.com
+tollgate exec -s ses_... -- git diff
+tollgate shell
+tollgate shell -- claude
+tollgate shell -s ses_...
+tollgate sessions list --limit 5
+tollgate sessions show ses_...
+tollgate sessions events ses_... --follow
+tollgate sessions egress ses_... --refused
+tollgate sessions files ses_... --to out
+tollgate sessions update ses_... --budget 2
+tollgate sessions interrupt ses_...
+tollgate sessions pause ses_...
+tollgate sessions resume ses_...
+tollgate sessions end ses_...
+tollgate approvals list --all
+tollgate approvals approve apr_...
+tollgate approvals deny apr_... --reason "Ask the customer first"
+tollgate env check
+tollgate env check triage.toml --all
+tollgate env save triage.toml
+tollgate env list
+tollgate env show triage > environment.toml
+tollgate env delete triage
+tollgate secrets set ANTHROPIC_API_KEY
+tollgate secrets set SHOP_KEY --host shop.example.com --header x-api-key < key.txt
+tollgate secrets list
+tollgate secrets delete SHOP_KEY
+tollgate connect github
+tollgate connect gmail --alias work --scope https://www.googleapis.com/auth/gmail.readonly
+gh auth token | tollgate connect github
+tollgate accounts list
+tollgate accounts reconnect ca_...
+tollgate accounts disconnect ca_...
+tollgate oauth-apps create gmail --client-id 1234.apps.googleusercontent.com
+tollgate oauth-apps list
+tollgate oauth-apps delete ac_...
+tollgate mcp --toolkit github --toolkit linear > .mcp.json
+tollgate mcp --client codex --read-only >> ~/.codex/config.toml
+tollgate mcp --client cursor --environment triage
+tollgate toolkits list calendar
+tollgate toolkits list --imported
+tollgate toolkits import https://git.example.com/swagger.v1.json --slug git
+tollgate toolkits import shop.yaml --base-url https://shop.example.com/api --auth header --key-name X-API-Key
+tollgate toolkits import --mcp https://mcp.example.com/mcp
+tollgate toolkits show git
+tollgate toolkits delete git
+tollgate tools search open an issue
+tollgate tools search --toolkit slack --limit 100
+tollgate tools show GITHUB_CREATE_AN_ISSUE
+tollgate tools run GITHUB_CREATE_AN_ISSUE owner=mona repo=shop title="It is slow" labels='["bug"]'
+tollgate tools run GITHUB_CREATE_AN_ISSUE '{"owner": "mona", "repo": "shop", "title": "It is slow"}'
+tollgate tools run GITHUB_CREATE_AN_ISSUE - < arguments.json
+tollgate triggers types github
+tollgate triggers create triage --on GITHUB_ISSUE_ADDED_EVENT owner=mona repo=shop --prompt "Label issue {{number}}"
+tollgate triggers create digest --cron "0 9 * * MON-FRI" --prompt-file digest.md
+tollgate triggers update triage --per-hour 10
+tollgate triggers list
+tollgate triggers show triage
+tollgate triggers fire triage number=12
+tollgate triggers pause triage
+tollgate triggers resume triage
+tollgate triggers delete triage
+tollgate triggers listen --forward http://localhost:3000/webhook
+tollgate triggers inbound set github
+tollgate triggers inbound list
+tollgate triggers inbound delete ID
+tollgate webhooks create https://example.com/hooks --event run.finished --event "approval.*"
+tollgate webhooks list
+tollgate webhooks deliveries wh_... --status failed
+tollgate webhooks replay wh_...
+tollgate webhooks rotate wh_...
+tollgate webhooks delete wh_...
+tollgate datasets create tickets.jsonl
+tollgate datasets list
+tollgate datasets show tickets
+tollgate datasets delete tickets
+tollgate jobs create "python3 train.py" --file train.py --dataset tickets --name triage --follow
+tollgate jobs list
+tollgate jobs show ID
+tollgate jobs logs ID --follow
+tollgate jobs cancel ID
+tollgate jobs hardware
+tollgate models list
+tollgate models show triage
+tollgate models download triage --to model
+tollgate models delete triage
+tollgate deployments create helpdesk --model triage
+tollgate deployments list
+tollgate deployments show helpdesk
+tollgate deployments logs helpdesk --follow
+tollgate deployments chat helpdesk "Where is my order?"
+tollgate deployments stop helpdesk
+tollgate deployments wake helpdesk
+tollgate deployments delete helpdesk
+tollgate usage --days 7 --by toolkit
+tollgate billing balance
+tollgate billing transactions --limit 100
+tollgate billing credit 25 --description "For March"
+tollgate keys create ada
+tollgate keys create ci --kind admin
+tollgate keys list
+tollgate keys revoke ID
+tollgate workspaces create research
+tollgate workspaces list
+tollgate serve --port 8080
+tollgate harness install claude-code
+tollgate harness list
+tollgate doctor
+tollgate schema tollgate.toml > tollgate.schema.json`
+  .trim()
+  .split('\n');
+
+/** Gives each command its examples, and each group the first example of each of its commands. */
+export function addExamples(parent: Command, start = 'tollgate'): string[] {
+  return parent.commands.flatMap((command) => {
+    const typed = `${start} ${command.name()}`;
+    const examples =
+      command.commands.length > 0
+        ? addExamples(command, typed)
+        : EXAMPLES.filter((example) => `${example} `.includes(`${typed} `));
+    command.addHelpText('after', ['\nExamples:', ...examples].join('\n  '));
+    return examples.slice(0, 1);
+  });
+}

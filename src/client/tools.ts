@@ -1,1 +1,0 @@
-export type { ToolInfo } from './index.ts';
