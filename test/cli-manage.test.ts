@@ -26,7 +26,7 @@ test('env check says what a file grants, as Windows saves it too, or names the l
   expect(await type('env check')).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(
-      /api\.anthropic\.com.*github: 5 of \d+ tools.*GITHUB_CLOSE_ISSUE \(with approval\)/s,
+      /api\.anthropic\.com.*github: 5 of [\d,]+ tools.*GITHUB_CLOSE_ISSUE \(with approval\)/s,
     ),
   });
   expect(await type('env check typo.toml')).toMatchObject({

@@ -17,6 +17,7 @@ export const SETTINGS_KEYS: Record<string, string> = {
   'limits.app_reply_bytes': "An app's reply",
   'limits.attachment_bytes': 'A file that goes to or comes from a tool',
   'limits.tool_result_chars': 'One MCP result, which is cut to fit',
+  'limits.stored_results_bytes': 'What is kept of results that were cut, so that the rest can be read',
   'limits.description_bytes': 'An OpenAPI description to import',
   'limits.skill_bytes': 'A skill',
   'limits.event_bytes': "A trigger's event",
