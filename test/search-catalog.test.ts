@@ -46,6 +46,9 @@ test.each([
   ['add Ada to the hiring database', 'NOTION_INSERT_ROW_DATABASE'],
   ['move ENG-3 to In Review', 'LINEAR_UPDATE_ISSUE'],
   ['merge https://github.com/mona/shop/pull/7', 'GITHUB_MERGE_A_PULL_REQUEST'],
+  ['draft a complaint to the airline', 'GMAIL_CREATE_EMAIL_DRAFT'],
+  ['get Ada out of #design', 'SLACK_REMOVE_USER_FROM_CONVERSATION'],
+  ['put Ada on issue 7', 'GITHUB_ADD_ASSIGNEES_TO_AN_ISSUE'],
   ['what is on my calender?', 'GOOGLECALENDAR_EVENTS_LIST'],
 ])('"%s" finds %s', async (query, slug) => {
   expect((await find(query))[0].tool.slug).toBe(slug);

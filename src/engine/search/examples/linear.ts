@@ -50,7 +50,8 @@ export const LINEAR = {
   REMOVE_ISSUE_LABEL: 'remove the label from the ticket; take a tag off the ticket',
   CREATE_ATTACHMENT: 'attach a link to the ticket; link the pr to the ticket; add a url to the issue',
   GET_ATTACHMENT: 'download the screenshot from the ticket',
-  LIST_LINEAR_TEAMS: 'what teams are there; list all teams; get the id of a team',
+  LIST_LINEAR_TEAMS:
+    'what teams are there; list all teams; get the id of a team; ' + 'look up a team; find the team id',
   LIST_LINEAR_STATES: 'what statuses can a ticket have; show the columns of the board; list workflow states',
   GET_CYCLES_BY_TEAM_ID: "what is the team's current sprint; when does the cycle end; show the active cycle",
   LIST_LINEAR_CYCLES: 'list all sprints; show upcoming cycles',

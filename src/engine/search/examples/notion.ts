@@ -22,7 +22,8 @@ export const NOTION = {
   GET_PAGE_MARKDOWN:
     'read the page; what does the doc say; get the content of a page; summarize the page; ' +
     'open the wiki page; export the page as markdown; show the text of the meeting notes; ' +
-    'show what is written on the page; what is in the doc; pull the notes from the page',
+    'show what is written on the page; what is in the doc; pull the notes from the page; ' +
+    'read a spec, plan or guide; read the document',
   FETCH_BLOCK_CONTENTS: 'list the blocks of a page; what subpages are under the page; get child blocks',
   ADD_MULTIPLE_PAGE_CONTENT:
     'add text to the page; append notes to the doc; add a section to the bottom of the page; ' +

@@ -18,7 +18,7 @@ export const ACTIONS = {
     tags: READ,
     verbs:
       'get, fetch, retrieve, read, show, view, see, display, open, check, inspect, describe, load, grab, pull, ' +
-      'pull up, bring up, look at, give me, tell me, let me see, print, obtain, access, summarize, summarise, ' +
+      'cat, pull up, bring up, look at, give me, tell me, let me see, print, obtain, access, summarize, summarise, ' +
       'recap, catch me up, catch up, run me through, walk me through, find out, download, export, verify, look up, lookup, go through',
   },
   list: {
@@ -48,12 +48,15 @@ export const ACTIONS = {
   },
   draft: { tags: CREATE, verbs: 'draft, compose, prepare, put together' },
   reply: { tags: CREATE, verbs: 'reply, respond, answer, write back, get back to, follow up' },
-  comment: { tags: CREATE, verbs: 'comment, leave a comment, leave a note, leave feedback, annotate' },
+  comment: {
+    tags: CREATE,
+    verbs: 'comment, leave a comment, leave a note, leave feedback, give feedback, annotate',
+  },
   forward: { tags: CREATE, verbs: 'forward, fwd, pass on, pass along' },
   schedule: {
     tags: CREATE,
     verbs:
-      'schedule, book, arrange, plan, organize, organise, block, block off, block out, reserve, pencil in',
+      'schedule, book, arrange, plan, organize, organise, block, block off, block out, reserve, pencil in, set aside',
   },
   upload: { tags: WRITE, verbs: 'upload, attach, import' },
   copy: { tags: CREATE, verbs: 'copy, duplicate, clone, fork' },
@@ -78,12 +81,12 @@ export const ACTIONS = {
   label: { tags: WRITE, verbs: 'label, tag, categorize, categorise, flag, mark' },
   close: {
     tags: REMOVE,
-    verbs: 'close, resolve, complete, finish, shut, close out, cross off, check off, tick',
+    verbs: 'close, resolve, complete, finish, shut, close out, cross off, check off, tick, abandon, withdraw',
   },
   merge: { tags: [...WRITE, 'destructiveHint'], verbs: 'merge, squash, land, ship' },
   approve: { tags: WRITE, verbs: 'approve, sign off, accept, decline, reject, rsvp' },
   mark: { tags: WRITE, verbs: 'star, pin, react, bookmark, favorite, favourite, like this, upvote' },
-  join: { tags: WRITE, verbs: 'join, subscribe, follow, watch' },
+  join: { tags: WRITE, verbs: 'join, hop into, subscribe, follow, watch' },
   remind: { tags: CREATE, verbs: 'remind' },
   restore: { tags: WRITE, verbs: 'restore, recover, undelete, untrash, unarchive, bring back, undo' },
   archive: { tags: REMOVE, verbs: 'archive, retire, shut down' },

@@ -10,13 +10,14 @@ export const CUES: { toolkits: string; words: string }[] = [
     toolkits: 'gmail outlook',
     words:
       'email, e mail, mail, inbox, mailbox, newsletter, unread, spam, cc, bcc, subject, draft, forward, sender, recipient, ' +
-      'attachment, out of office, auto reply, autoreply, autoresponder',
+      'attachment, email address, phishing, out of office, auto reply, autoreply, autoresponder',
   },
   {
     toolkits: CALENDARS,
     words:
       'calendar, meeting, event, appointment, agenda, attendee, guest, reschedule, rsvp, availability, busy, ' +
-      'free, slot, one on one, recurring, book, lunch, standup, schedule, pencil in, meet, attend, organizer',
+      'free, slot, one on one, recurring, book, lunch, standup, schedule, pencil in, meet, attend, organizer, ' +
+      'invitation, all hands, town hall, kickoff, retro',
   },
   {
     toolkits: 'slack microsoft_teams discordbot',

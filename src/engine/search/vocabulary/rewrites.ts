@@ -31,6 +31,15 @@ const IDIOMS: Rewrite[] = [
   [/\blet (?!me\b)(.{1,40}?) know\b( (?:on|in|via|by) \S+)?(?: that)?/gi, 'tell $1$2 saying'],
   [/\b(?:without|(?:do )?not|don['’]t) send(?:ing)?\b/gi, 'as a draft'],
   [/\bget (?!me\b)(.{1,40}?) into\b/gi, 'add $1 to'],
+  [/\b(?:get|take) me out of (?=the channel\b)/gi, 'leave '],
+  [/\b(?:get|take) \S+ out of (?=the channel\b)/gi, 'remove someone from '],
+  [
+    /\bput (?!an?\b|it\b|th\w+\b|labels?\b)(\S+) on (?=the (?:issue|bug|pr|pull request|ticket)\b)/gi,
+    'assign $1 to ',
+  ],
+  [/\bdraft an? (?!e-?mail|reply|response)/gi, 'compose a new draft '],
+  [/\b(?:came|comes|sent) with\b/gi, 'attached to'],
+  [/\btl;?dr\b/gi, 'summarize'],
   [/\bgive (?!me\b|access\b)(\S+(?: \S+)?) to\b/gi, 'assign $1 to'],
   [
     /\b(?:drop|give|shoot) (?!me\b)(.{1,30}?) (an? (?:quick )?(?:e-?mail|message|note|line|dm))\b/gi,
