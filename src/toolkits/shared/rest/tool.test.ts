@@ -145,7 +145,7 @@ test('schemas are built once, when first needed', () => {
 
 test("the manual's example works", async () => {
   const [, code] = /```ts\n(.*?)```/s.exec(
-    readFileSync(join(import.meta.dirname, '../../../../docs/adding-an-app.md'), 'utf8'),
+    readFileSync(join(import.meta.dirname, '../../../../docs/toolkits.md'), 'utf8'),
   );
   const file = join(scratchFolder(), 'kanban.ts');
   writeFileSync(file, code.replaceAll('../shared/rest', import.meta.dirname));
