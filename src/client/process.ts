@@ -44,15 +44,16 @@ export async function startProcess(
   async function send(input: ProcessInput): Promise<void> {
     const inputPath = `${path}/${await id.promise}/input`;
     if (hasEnded) return;
-    await http.json('POST', inputPath, input).catch((error) => {
-      // A command may end before its input does. If no exit follows, the input was lost, which must not pass unseen.
-      const grace = error instanceof ApiError && error.code === 'not_found' ? EXIT_GRACE_MS : 0;
-      return new Promise<void>((resolve) => {
-        const isReading = (): boolean => Object.values(outputs).some((output) => output.writableNeedDrain);
-        const timer = setInterval(() => isReading() || failed.abort(error), grace);
-        void exited.catch(() => {}).then(() => resolve(clearInterval(timer)));
-      });
-    });
+    await http.json('POST', inputPath, input).catch(onRefused);
+  }
+
+  /** A command may end before its input does, and its exit is then on the way. Otherwise input was lost, which is fatal. */
+  async function onRefused(error: unknown): Promise<void> {
+    const isBackedUp = (): boolean => Object.values(outputs).some((output) => output.writableNeedDrain);
+    const timer = setInterval(() => isBackedUp() || failed.abort(error), EXIT_GRACE_MS);
+    if (!(error instanceof ApiError && error.code === 'not_found')) failed.abort(error);
+    await Promise.allSettled([exited]);
+    clearInterval(timer);
   }
 
   const stdin = new Writable({

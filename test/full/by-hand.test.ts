@@ -33,11 +33,9 @@ test("Claude Code's own interface opens in a shell, with no sign-in", async () =
   const { model, session, user } = await startWithUser('claude-code');
   // It also asks the model for a title.
   model.willDo(...Array(3).fill(() => [say('Answered-by-hand')]));
+  // The one question that is left to the user.
+  const trusted = { projects: { '/workspace': { hasTrustDialogAccepted: true } } };
+  await session.sh('cat > ~/.claude.json', { stdin: JSON.stringify(trusted) });
   const terminal = await atTerminal(user, `shell -s ${session.id} -- claude Hello`);
-  await terminal.until(/Trust ?this ?folder/);
-  // It ignores keys for a moment after it has drawn the question.
-  const chooseYes = () => /❯ ?Yes/.test(terminal.screen()) || !terminal.type('\u001b[B');
-  await expect.poll(chooseYes, { interval: 1000 }).toBe(true);
-  terminal.type('\r');
   await terminal.until('Answered-by-hand');
 });

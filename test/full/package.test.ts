@@ -9,6 +9,7 @@ import { apiFor, OPERATOR_KEY } from '../support/api.ts';
 import { CHECKOUT } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
+import { newVisitor } from '../support/visitor.ts';
 
 const run = promisify(execFile);
 const manifest = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
@@ -72,7 +73,8 @@ test('the packed package serves the dashboard and the catalog, runs sessions, an
   const [line] = await once(createInterface(server.stdout), 'line');
   const api = apiFor(/http:\/\/[\d.:]+/.exec(line)[0], OPERATOR_KEY);
 
-  const page = String(await api.get('/'));
+  const visitor = newVisitor();
+  const page = (await visitor.submit(await visitor.open(api.url), { key: OPERATOR_KEY })).text;
   const script = /<script[^>]* src="\.?([^"]+)"/.exec(page)[1];
   expect((await api.call('GET', script)).headers.get('content-type')).toContain('javascript');
 

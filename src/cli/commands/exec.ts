@@ -54,7 +54,7 @@ async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise
         throw error;
       } finally {
         if (!isKept) await discard(client, session);
-        else if (isNew) note(`Its files are kept: go on with --session ${session.id}, or end it.`);
+        else if (isNew) note(`Its files are kept. Go on with: --session ${session.id}`);
       }
     });
   });
