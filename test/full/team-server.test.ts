@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
-import { CHECKOUT, codeBlocks, newUser } from '../support/cli.ts';
+import { CHECKOUT, codeBlocks, newUser, processesWith } from '../support/cli.ts';
 import { GITHUB_TOKEN } from '../support/hosts.ts';
 import { atTerminal } from '../support/pty.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -59,13 +59,13 @@ test("a member's run and shell are live through the proxy, and a closed terminal
   const session = tollgate.session((await tollgate.get('/v1/sessions')).data[0].id);
   const terminal = await atTerminal(ada, `shell -s ${session.id}`);
   await terminal.until('agent@sandbox');
-  terminal.type('touch go\r');
+  const marker = `${1000 + Math.random()}`;
+  terminal.type(`touch go; sleep ${marker}\r`);
   expect((await run.done).code).toBe(0);
 
+  await expect.poll(() => processesWith(marker)).toHaveLength(1);
   terminal.child.kill('SIGKILL');
-  const seconds = async () => (await session.get()).usage.sandbox_seconds;
-  const isResting = async () => (await seconds()) === (await session.get().then(seconds));
-  await expect.poll(isResting).toBe(true);
+  await expect.poll(() => processesWith(marker)).toEqual([]);
 });
 
 test('a sign-in and a Connect Link use the public address, with secure cookies', async () => {
