@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import axeCore from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchBrowser, openPage } from '../support/browser.ts';
 
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+/** Set it to a folder, to look at every page. */
+const SCREENSHOTS = process.env.DASHBOARD_SCREENSHOTS;
 
 /** Call once in a file. Its tests then share one browser. */
 export function useDashboard() {
@@ -14,18 +14,17 @@ export function useDashboard() {
   afterAll(() => browser.close());
 
   /** Signs in with the key of `api`. The test fails on any script error, blocked load or request to another server. */
-  return async function openDashboard(api, { otherServers = [], ...options } = {}) {
-    const { page, problems } = await openPage(
-      { viewport: { width: 1280, height: 800 }, ...options },
-      browser,
-    );
+  return async function openDashboard(api, origin = api.url) {
+    const { page, problems } = await openPage({ viewport: { width: 1280, height: 800 } }, browser);
+    page.setDefaultTimeout(20_000);
     page.on('request', (request) => {
-      if (![api.url, ...otherServers].includes(new URL(request.url()).origin)) problems.push(request.url());
+      if (!request.isNavigationRequest() && new URL(request.url()).origin !== origin)
+        problems.push(request.url());
     });
     onTestFinished(() => expect(problems).toEqual([]));
     await page.goto((await api.post('/v1/sign_in_links')).url);
     await page.getByRole('button', { name: 'Sign in' }).click();
-    await page.getByRole('heading', { level: 1 }).waitFor();
+    await page.getByRole('navigation').waitFor();
     return helpersFor(page, api.url);
   };
 }
@@ -37,6 +36,7 @@ function helpersFor(page, url) {
     page,
     dialog,
     press,
+    shoot: (name) => SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}.png` }),
     see: (text) => page.getByText(text).first().waitFor(),
     follow: (name) => page.getByRole('link', { name }).first().click(),
 
@@ -63,7 +63,7 @@ function helpersFor(page, url) {
     },
 
     async violations(rules) {
-      if (!(await page.evaluate('"axe" in window'))) await page.evaluate(AXE);
+      if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axeCore.source);
       const options = { resultTypes: ['violations'], preload: false, ...(rules && { runOnly: rules }) };
       const { violations } = await page.evaluate(
         (options) => axe.run(options).then(({ violations }) => ({ violations })),

@@ -31,7 +31,7 @@ export function bytes(size: number): string {
 export function duration(seconds: number): string {
   const whole = Math.round(seconds);
   if (whole < 60) return `${whole}s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)}m ${whole % 60}s`;
+  if (whole < 3600) return `${Math.floor(whole / 60)}m ${whole % 60}s`.replace(' 0s', '');
   return `${Math.floor(whole / 3600)}h ${Math.floor((whole % 3600) / 60)}m`;
 }
 

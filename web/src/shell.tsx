@@ -22,6 +22,7 @@ function switchTheme(): void {
 }
 
 function signOut(): void {
+  sessionStorage.clear();
   request('POST', '/sign-out').then(goToSignIn, ({ message }) => toast(message, 'bad'));
 }
 

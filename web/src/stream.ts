@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { ApiError, request, withQuery } from './api.ts';
 
-const RETRY_MS = 2000;
+const RETRY_MS = 1000;
 
 interface Follower {
   onEvents(events: EventSourceMessage[]): void;
@@ -11,28 +11,42 @@ interface Follower {
   isOver(): boolean;
 }
 
-/** Follows server-sent events until `signal` aborts, and resumes after a break. EventSource could not send our header. */
-export async function follow(path: string, follower: Follower, signal: AbortSignal): Promise<void> {
+/**
+ * Follows server-sent events until `leaving` aborts, and resumes after a break. EventSource could not send our header.
+ * A hidden tab lets go, because a browser has only six connections to a server for all its tabs.
+ */
+export async function follow(path: string, follower: Follower, leaving: AbortSignal): Promise<void> {
   let after: string | undefined;
-  while (!signal.aborted) {
+  for (; !leaving.aborted; await new Promise((resolve) => setTimeout(resolve, RETRY_MS))) {
+    if (document.hidden) continue;
+    const attempt = new AbortController();
+    const signal = AbortSignal.any([leaving, attempt.signal]);
+    document.addEventListener('visibilitychange', () => attempt.abort(), { signal });
     try {
-      const { body } = await request('GET', withQuery(path, { after }), undefined, signal);
+      const response = await request('GET', withQuery(path, { after }), undefined, signal);
       follower.onError(null);
-      const events: EventSourceMessage[] = [];
-      const parser = createParser({ onEvent: (event) => events.push(event) });
-      const reader = (body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader();
-      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-        parser.feed(chunk.value);
+      for await (const events of batchesIn(response)) {
         after = events.findLast(({ id }) => id)?.id ?? after;
-        if (events.length > 0) follower.onEvents(events.splice(0));
+        follower.onEvents(events);
       }
       if (follower.isOver()) return;
     } catch (error) {
-      if (signal.aborted) return;
-      const isRefusal = error instanceof ApiError && error.status >= 400 && error.status < 429;
-      follower.onError(isRefusal ? error : new Error('The connection to the server broke. Trying again…'));
-      if (isRefusal) return;
+      if (error instanceof ApiError && error.status >= 400 && error.status < 429)
+        return follower.onError(error);
+      if (!signal.aborted) follower.onError(new Error('The connection to the server broke. Trying again…'));
+    } finally {
+      attempt.abort();
     }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+/** The events that arrive together stay together, so that a long history is drawn a few times and not once for each. */
+async function* batchesIn({ body }: Response): AsyncGenerator<EventSourceMessage[]> {
+  const events: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (event) => events.push(event) });
+  const reader = (body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    parser.feed(chunk.value);
+    if (events.length > 0) yield events.splice(0);
   }
 }

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { SCROLLS } from './values.tsx';
 
 /** Within this many pixels of the end counts as being at it. */
@@ -29,8 +29,20 @@ export function Feed<Item>({ label, items, itemHeight, children }: FeedProps<Ite
   const height = list.getTotalSize();
 
   useLayoutEffect(() => {
-    if (isFollowing) view.current?.scrollTo({ top: height });
-  }, [isFollowing, height]);
+    // While it follows, nothing else may move the list: that would look like the reader scrolling up.
+    list.shouldAdjustScrollPositionOnItemSizeChange = isFollowing ? () => false : undefined;
+    if (!isFollowing || !view.current) return;
+    view.current.scrollTop = height;
+    lastTop.current = view.current.scrollTop;
+  }, [isFollowing, height, list]);
+
+  /** The browser would glide there, and stop short as the items on the way get their true heights. */
+  function jumpOnKey(event: KeyboardEvent): void {
+    if (event.target !== view.current || !['Home', 'End'].includes(event.key)) return;
+    event.preventDefault();
+    setFollowing(event.key === 'End');
+    if (event.key === 'Home') list.scrollToOffset(0);
+  }
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     if (scrollHeight - scrollTop - clientHeight < NEAR) setFollowing(true);
@@ -44,6 +56,11 @@ export function Feed<Item>({ label, items, itemHeight, children }: FeedProps<Ite
         ref={view}
         aria-label={label}
         {...SCROLLS}
+        onKeyDown={jumpOnKey}
+        // What someone unfolds to read must not scroll away.
+        onClick={({ target }) =>
+          (target as Element).closest('details:not([open]) > summary') && setFollowing(false)
+        }
         onScroll={({ currentTarget }) => onScroll(currentTarget)}
       >
         <div style={{ height }}>

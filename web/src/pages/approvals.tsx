@@ -11,14 +11,18 @@ import { Code, Status, Time } from '../components/values.tsx';
 import { LIVE, type LoadingList, useList } from '../queries.ts';
 import type { Approval } from '../types.ts';
 
-const VIEWS = { '/v1/approvals?status=pending': 'Waiting', '/v1/approvals': 'All' };
+const VIEWS = { waiting: 'Waiting', all: 'All' };
 
+/** Oldest first: a new one must not slide under the pointer of someone who is about to approve another. */
 export function usePendingApprovals(): LoadingList<Approval> {
-  return useList('/v1/approvals?status=pending', LIVE);
+  const list = useList<Approval>('/v1/approvals?status=pending&limit=1000', LIVE);
+  return { ...list, data: list.data?.toReversed() };
 }
 
 export function ApprovalsPage(): ReactNode {
-  const [path, setPath] = useState<keyof typeof VIEWS>('/v1/approvals?status=pending');
+  const [view, setView] = useState<keyof typeof VIEWS>('waiting');
+  const waiting = usePendingApprovals();
+  const all = useList<Approval>('/v1/approvals', { enabled: view === 'all' });
   const empty = (
     <Empty icon="approval" title="No call waits for you">
       To hold an agent's calls until a person agrees, add this under <code>[tools.composio]</code> in its
@@ -32,9 +36,9 @@ export function ApprovalsPage(): ReactNode {
     <Page
       title="Approvals"
       about="An approved call runs once, with exactly the arguments shown."
-      actions={<Choice label="Show" options={VIEWS} value={path} onChange={setPath} />}
+      actions={<Choice label="Show" options={VIEWS} value={view} onChange={setView} />}
     >
-      <Paged list={useList<Approval>(path, LIVE)} empty={empty}>
+      <Paged list={view === 'waiting' ? waiting : all} empty={empty}>
         {(approvals) =>
           approvals.map((approval) => <ApprovalCard key={approval.id} approval={approval} linksSession />)
         }

@@ -66,7 +66,8 @@ export function BillingPage(): ReactNode {
                 <strong>{description}</strong>
               ) : (
                 <Link className="subject" href={PAGE_OF[kind] + url`/${subject_id}`}>
-                  {description} <small className="mono">{subject_id}</small>
+                  {description}{' '}
+                  {!description.includes(subject_id) && <small className="mono">{subject_id}</small>}
                 </Link>
               ),
             Amount: ({ amount_usd }) => usd(amount_usd),

@@ -29,7 +29,7 @@ function Overview({ sessions }: { sessions: Session[] }): ReactNode {
     <Page title="Overview" actions={<NewSession />}>
       {waiting.length > 0 && (
         <Section title="Waiting for you" actions={<Link href="/approvals">All approvals</Link>}>
-          {waiting.slice(-APPROVALS_SHOWN).map((approval) => (
+          {waiting.slice(0, APPROVALS_SHOWN).map((approval) => (
             <ApprovalCard key={approval.id} approval={approval} linksSession />
           ))}
         </Section>

@@ -39,7 +39,9 @@ export function Log({ path }: { path: string }): ReactNode {
       <Problem error={error} />
       <div className="card log">
         {lines.length === 0 ? (
-          <Empty icon="session" title="Nothing has been printed" />
+          <Empty icon="session" title="Nothing has been printed">
+            Its output appears here as it is written.
+          </Empty>
         ) : (
           <Feed label="Output" items={lines} itemHeight={19}>
             {(line) => <p className="mono lines">{line.replace(COLOUR_CODES, '') || ' '}</p>}

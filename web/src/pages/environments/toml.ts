@@ -3,10 +3,10 @@ import type { Environment } from '../../types.ts';
 
 export const TEMPLATE = `name = "my-agent"
 
-# "claude-code", "codex", or "command" for your own program
+# Or "codex", or "command" for your own program
 harness = "claude-code"
 
-# The agent gets a placeholder for each, never the value
+# The agent gets only a placeholder for each
 secrets = ["ANTHROPIC_API_KEY"]
 
 [network]
@@ -16,7 +16,10 @@ allow = []
 [tools.composio]
 toolkits = ["github"]
 tags = { disable = ["destructiveHint"] }
-require_approval = { tags = ["createHint", "updateHint"] }
+
+# These calls wait until a person agrees
+[tools.composio.require_approval]
+tags = ["createHint", "updateHint"]
 `;
 
 /** Leaves out the defaults that the server filled in. Deeper down, an empty list or table has a meaning. */

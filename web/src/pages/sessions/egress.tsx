@@ -17,20 +17,21 @@ export function EgressLog({ path, isOver }: { path: string; isOver: boolean }): 
         </Empty>
       }
       columns={{
-        Request: ({ method, host, port, path }) => (
-          <span className="mono">
-            {method} {host}
-            {port === 443 ? '' : `:${port}`}
-            <span className="quiet">{path}</span>
-          </span>
+        Request: ({ method, host, port, path, secrets }) => (
+          <div className="request" title={path}>
+            <span className="mono">{`${method} ${host}${port === 443 ? '' : `:${port}`}`}</span>
+            <small className="mono gist">{path}</small>
+            {secrets.length > 0 && <small>with {secrets.join(', ')}</small>}
+          </div>
         ),
-        Verdict: ({ verdict, code }) => (
+        Verdict: ({ verdict, status, code }) => (
           <span>
-            <Status of={verdict} /> {code && <small>{words(code)}</small>}
+            <Status of={verdict} />{' '}
+            <small>
+              {status} {code && words(code)}
+            </small>
           </span>
         ),
-        Status: ({ status }) => status,
-        Secrets: ({ secrets }) => <span className="mono">{secrets.join(', ')}</span>,
         Time: ({ created_at }) => <time className="quiet">{new Date(created_at).toLocaleTimeString()}</time>,
       }}
     />

@@ -55,7 +55,8 @@ function SessionView({ session, path }: { session: Session; path: string }): Rea
         <div className="stack">
           <Choice label="View" options={VIEWS} value={view} onChange={setView} />
           <div className="card conversation" hidden={view !== 'transcript'}>
-            <Transcript path={path} isOver={isOver} />
+            {/* Hidden, its items would measure nothing. Only the prompt being typed is kept. */}
+            {view === 'transcript' && <Transcript path={path} isOver={isOver} />}
             {!isOver && <Composer path={path} isRunning={status === 'running'} />}
           </div>
           {view === 'egress' && <EgressLog path={path} isOver={isOver} />}

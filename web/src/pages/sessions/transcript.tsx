@@ -3,6 +3,7 @@ import { Feed } from '../../components/feed.tsx';
 import { Empty, Problem, Skeleton } from '../../components/states.tsx';
 import { Code } from '../../components/values.tsx';
 import { count, usd, words } from '../../format.ts';
+import { queryClient } from '../../queries.ts';
 import { follow } from '../../stream.ts';
 import { ApprovalCard } from '../approvals.tsx';
 import { Entries, type Entry } from './entries.ts';
@@ -22,6 +23,8 @@ export function Transcript({ path, isOver }: { path: string; isOver: boolean }):
         onEvents(events) {
           for (const { data } of events) folded.add(JSON.parse(data));
           setEntries([...folded.list]);
+          if (events.some(({ event }) => event === 'session.status'))
+            void queryClient.invalidateQueries({ queryKey: [path] });
         },
         onError: setError,
         isOver: () => folded.isComplete,

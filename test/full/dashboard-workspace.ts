@@ -1,26 +1,20 @@
-import { expect, test } from 'vitest';
-import { deploy, makeModel, TEXT_ENGINE } from '../support/compute.ts';
+import { expect } from 'vitest';
+import { configWith, deploy, makeModel } from '../support/compute.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
-import { useDashboard } from './dashboard.ts';
 import { startWithHarness } from './harness-session.ts';
 import { say, use } from './model.ts';
 
-const openDashboard = useDashboard();
-
-/** Set it to a folder, to look at every page. */
-const SCREENSHOTS = process.env.DASHBOARD_SCREENSHOTS;
-
-const HOSTILE = '<img src=x onerror=alert(1)>';
+export const HOSTILE = '<img src=x onerror=alert(1)></p>';
 const batch = (tool_slug, ...calls) =>
   use('mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL', {
     tools: calls.map((args) => ({ tool_slug, arguments: { ...REPO, ...args } })),
   });
 
 /** A workspace with something on every page, and a session in which the real Claude Code waits for an approval. */
-async function busyWorkspace() {
+export async function busyWorkspace() {
   const receiver = await startHost();
   const config = {
-    compute: { engines: { text: TEXT_ENGINE } },
+    ...configWith({}, { cpu_usd_per_hour: 0.1 }),
     outbound: { allow_private: [receiver.address] },
   };
   const { tollgate, model, newSession } = await startWithHarness('claude-code', {
@@ -93,40 +87,3 @@ async function busyWorkspace() {
   };
   return { tollgate, session, pages };
 }
-
-test('every page is accessible in light and dark, and fits a phone', { timeout: 240_000 }, async () => {
-  const { tollgate, session, pages } = await busyWorkspace();
-  const { page, visit, violations, see } = await openDashboard(tollgate);
-  const faults = [];
-  for (const [path, text] of Object.entries(pages)) {
-    const shoot = (look) =>
-      SCREENSHOTS &&
-      page.screenshot({
-        path: `${SCREENSHOTS}/${look}${path.replace(/_[a-z\d]{12,}$/i, '').replaceAll('/', '-')}.png`,
-      });
-    await page.setViewportSize({ width: 1280, height: 800 });
-    await page.emulateMedia({ colorScheme: 'light', reducedMotion: 'reduce' });
-    await visit(path, text);
-    // Every card is alike, and hundreds of them take the check many seconds.
-    if (path === '/integrations') await page.getByRole('searchbox').fill('mail');
-    await shoot('wide');
-    const found = await violations();
-    await page.setViewportSize({ width: 375, height: 800 });
-    await page.emulateMedia({ colorScheme: 'dark' });
-    found.push(...(await violations(['color-contrast', 'button-name', 'scrollable-region-focusable'])));
-    await shoot('narrow');
-    if (await page.evaluate('document.documentElement.scrollWidth > innerWidth')) found.push('too wide');
-    if (await page.locator('main img').count()) found.push('text became markup');
-    faults.push(...found.map((fault) => `${path} ${fault}`));
-  }
-  expect(faults).toEqual([]);
-
-  await page.setViewportSize({ width: 1280, height: 800 });
-  await visit(`/sessions/${session.id}`, 'Approve');
-  await see('The gate refused POST paste.example/upload');
-  const call = page.locator('details', { hasText: 'Retry a payment' });
-  await call.locator('summary').click();
-  await expect
-    .poll(() => call.innerText())
-    .toMatch(/^GITHUB_CREATE_AN_ISSUE\b.*done.*Arguments.*Result.*"number": \d/s);
-});
