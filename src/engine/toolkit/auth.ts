@@ -26,7 +26,7 @@ export interface ApiKeyMethod extends Pasted {
   keys: ApiKey[];
 }
 
-export interface BasicMethod extends Pasted {
+interface BasicMethod extends Pasted {
   scheme: 'BASIC';
   /** What the app calls the two parts. */
   labels?: { username: string; password?: string };
@@ -52,7 +52,7 @@ interface TokenEndpoint {
   resource?: string;
 }
 
-export interface Revocation {
+interface Revocation {
   /** May hold `{client_id}`. */
   url: string;
   /**
@@ -79,8 +79,6 @@ export interface ClientCredentialsMethod extends TokenEndpoint {
 
 export type AuthMethod =
   { scheme: 'NO_AUTH' } | BearerMethod | ApiKeyMethod | BasicMethod | OAuthMethod | ClientCredentialsMethod;
-
-export type AuthScheme = AuthMethod['scheme'];
 
 /** One label of the app's host name that differs between accounts. The toolkit's URLs hold it as `{name}`. */
 export interface HostField {

@@ -15,7 +15,7 @@ export const fileArgument = z
     content: z.string().describe('Text, or base64 if encoding says so.'),
     encoding: z.enum(['text', 'base64']).default('text'),
   })
-  .refine(({ content, encoding }) => encoding === 'text' || /^[\w+/\s-]*=?=?\s*$/.test(content), {
+  .refine(({ content, encoding }) => encoding === 'text' || /^[\w+/\s-]*(?:==?\s*)?$/.test(content), {
     path: ['content'],
     error: 'is not base64. Encode it, or leave out "encoding".',
   })

@@ -7,9 +7,9 @@ import type { Trigger, Webhooks } from './trigger.ts';
  * `tested`: run against a server that we did not write. `checked`: its requests match the vendor's own
  * description. `compiled`: only built, from a description or from documentation.
  */
-export type Evidence = 'tested' | 'checked' | 'compiled';
+type Evidence = 'tested' | 'checked' | 'compiled';
 
-export interface Source {
+interface Source {
   /** What its tools were made from, with any credit that is owed. */
   name: string;
   /** Of that material, as precisely as it is known: `2026`, `2026-10` or `2026-10-14`. */

@@ -59,7 +59,7 @@ export interface LinkRow extends OwnedRow {
   expires_at: number;
 }
 
-export interface ToolSessionRow extends OwnedRow {
+interface ToolSessionRow extends OwnedRow {
   user_id: string;
   /** The platform session that owns and meters it, if one does. */
   owner_id: string | null;
