@@ -54,9 +54,9 @@ afterAll(() => emulator.close());
 const createIssue = (title, team_id = 'APP') => account.see('CREATE_LINEAR_ISSUE', { team_id, title });
 const keys = (events) => events.map(({ key }) => key);
 
-async function watch(slug, team_id = teamId) {
+async function watch(slug, team_id = teamId, filter = {}) {
   const trigger = linear.triggers.find((each) => each.slug === `LINEAR_${slug}_TRIGGER`);
-  const { start, poll, receive } = trigger.prepare({ team_id });
+  const { start, poll, receive } = trigger.prepare({ team_id, ...filter });
   const state = { cursor: await start(account.app, Date.now()) };
   return {
     receive,
@@ -125,6 +125,22 @@ it("reports a new comment on a team's issue, for a team that is named by its key
   });
   expect(keys(receive(onIssueOf('APP')))).toEqual(keys(events));
   expect(receive(onIssueOf('OPS'))).toEqual([]);
+});
+
+it('leaves out the comments that its filter does not want', async () => {
+  const filters = [{ starts_with: '/fix' }, { ignore_author: 'Ada@example.com' }, { ignore_author: 'Bob' }];
+  const watches = await Promise.all(filters.map((filter) => watch('COMMENT_EVENT', teamId, filter)));
+  for (const body of ['/fix it', 'Done, as /fix asked'])
+    await account.see('CREATE_LINEAR_COMMENT', { issue_id: 'APP-1', body });
+  const polled = await Promise.all(watches.map(({ poll }) => poll()));
+  expect(polled.map((events) => events.length)).toEqual([1, 0, 2]);
+
+  // Linear's payload has the issue and the author, which the emulator's leaves out.
+  const more = { issue: { teamId }, user: { name: 'Ada', email: 'ada@example.com' } };
+  const whole = deliveries().map(({ payload }) => ({
+    payload: { ...payload, data: { ...payload.data, ...more } },
+  }));
+  expect(watches.map(({ receive }) => keys(whole.flatMap(receive)))).toEqual(polled.map(keys));
 });
 
 it('does not start for a team that is not there', async () => {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTrigger, type Poll, type Trigger, type TriggerEvent } from '../../engine/toolkit/trigger.ts';
+import { type CommentFilter, commentFilter, passes } from '../shared/comment-filter.ts';
 import { advance, type Window, windowAround } from '../shared/window.ts';
 import { unexpectedReply } from './errors.ts';
 import { teamId as teamArgument } from './fields.ts';
@@ -22,6 +23,9 @@ const entitySchema = inTeam.extend({
   createdAt: z.string(),
   updatedAt: z.string(),
   issue: inTeam.nullish(),
+  body: z.string().nullish(),
+  userId: z.string().nullish(),
+  user: z.looseObject({ name: z.string().nullish(), email: z.string().nullish() }).nullish(),
 });
 
 const deliverySchema = z.looseObject({
@@ -81,11 +85,12 @@ export const triggers: Trigger[] = [
 
 function teamTrigger(subject: Subject): Trigger {
   const { slug, description, type, action } = subject;
+  const filterFields = (type === 'Comment' ? commentFilter : {}) as typeof commentFilter;
   return defineTrigger({
     slug,
     description,
     scopes: ['read'],
-    config: () => z.strictObject({ team_id: teamArgument }),
+    config: () => z.strictObject({ team_id: teamArgument, ...filterFields }),
     payload: () =>
       z.looseObject({
         action: z.literal(action),
@@ -96,13 +101,18 @@ function teamTrigger(subject: Subject): Trigger {
     async start({ team_id }, app, now) {
       // Also fails for the id of a team that the account cannot see, which would otherwise just stay quiet.
       const { id } = await fetchOne(app, 'team', await findTeam(app, team_id), 'id');
-      return (await poll(subject, app, { teamId: String(id), window: windowAround(now) })).cursor;
+      return (await poll(subject, {}, app, { teamId: String(id), window: windowAround(now) })).cursor;
     },
-    poll: (_config, app, cursor) => poll(subject, app, cursor),
-    receive({ team_id }, { payload }) {
+    poll: (filter, app, cursor) => poll(subject, filter, app, cursor),
+    receive({ team_id, ...filter }, { payload }) {
       const { data: delivery } = deliverySchema.safeParse(payload);
-      if (delivery?.type !== type || delivery.action !== action || !belongsTo(delivery.data, team_id))
+      if (
+        delivery?.type !== type ||
+        delivery.action !== action ||
+        !isWanted(delivery.data, team_id, filter)
+      ) {
         return [];
+      }
       const event = eventOf(subject, delivery.data, delivery.url);
       return [
         { ...event, data: { ...event.data, actor: delivery.actor, updatedFrom: delivery.updatedFrom } },
@@ -111,7 +121,12 @@ function teamTrigger(subject: Subject): Trigger {
   });
 }
 
-async function poll(subject: Subject, app: App, { teamId, window }: Cursor): Promise<Poll<Cursor>> {
+async function poll(
+  subject: Subject,
+  filter: CommentFilter,
+  app: App,
+  { teamId, window }: Cursor,
+): Promise<Poll<Cursor>> {
   const nodes = await fetchSince(subject, app, teamId, new Date(window.since).toISOString());
   const { data: entities } = z.array(entitySchema).safeParse(nodes.map(asInWebhook));
   if (!entities) throw unexpectedReply();
@@ -119,7 +134,8 @@ async function poll(subject: Subject, app: App, { teamId, window }: Cursor): Pro
   const found = entities
     .filter(
       (entity) =>
-        belongsTo(entity, teamId) && (subject.action === 'create' || entity.updatedAt !== entity.createdAt),
+        isWanted(entity, teamId, filter) &&
+        (subject.action === 'create' || entity.updatedAt !== entity.createdAt),
     )
     .map((entity) => ({ ...eventOf(subject, entity), at: timeOf(entity) }));
   const { events, cursor } = advance(window, found, entities.map(timeOf));
@@ -163,6 +179,11 @@ function asInWebhook(node: ToolData): ToolData {
     ...Object.fromEntries(ids),
     ...(labels && { labels, labelIds: labels.map(({ id }) => id) }),
   };
+}
+
+function isWanted(entity: Entity, team: string, filter: CommentFilter): boolean {
+  const { body, userId, user } = entity;
+  return belongsTo(entity, team) && passes(filter, body, [userId, user?.name, user?.email]);
 }
 
 function belongsTo(entity: Entity, wanted: string): boolean {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { type CommentFilter, commentFilter, passes } from '../../shared/comment-filter.ts';
 import { advance, type Window } from '../../shared/window.ts';
 import { requestTo } from '../endpoint.ts';
 import { inRepository, positiveInteger, type Repository } from '../fields.ts';
@@ -45,6 +46,7 @@ export const commentCreated = defineTrigger({
     z.strictObject({
       ...inRepository,
       issue_number: positiveInteger.optional().describe('Only on this issue or pull request.'),
+      ...commentFilter,
     }),
   payload: () => postPayload(['created'], { comment_id: z.int(), issue_number: z.int(), body: z.string() }),
   start: (config, app) => start(app, comments(config)),
@@ -81,7 +83,10 @@ function comments({
   owner,
   repo,
   issue_number: wanted,
-}: Repository & { issue_number?: number | undefined }): Additions<z.output<typeof commentSchema>> {
+  ...filter
+}: Repository & CommentFilter & { issue_number?: number | undefined }): Additions<
+  z.output<typeof commentSchema>
+> {
   return {
     request: requestTo('GET /repos/{owner}/{repo}/issues/comments', { owner, repo, ...NEWEST_FIRST }),
     item: commentSchema,
@@ -95,7 +100,9 @@ function comments({
         issue_number,
         body: comment.body ?? '',
       };
-      return wanted && wanted !== issue_number ? [] : [{ key: `comment:${comment.id}`, data }];
+      const isWanted =
+        (!wanted || wanted === issue_number) && passes(filter, comment.body, [comment.user?.login]);
+      return isWanted ? [{ key: `comment:${comment.id}`, data }] : [];
     },
   };
 }

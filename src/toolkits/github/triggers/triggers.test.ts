@@ -89,7 +89,7 @@ describe('new issues and comments', () => {
     expect(await poll()).toEqual([]);
   });
 
-  it('reports the comments on one issue, the same by poll and by webhook', async () => {
+  it('reports the comments on one issue or that pass a filter, the same by poll and by webhook', async () => {
     for (const title of ['One', 'Two']) await act('CREATE_AN_ISSUE', { title });
     await act('CREATE_AN_ISSUE_COMMENT', { issue_number: 2, body: 'Old' });
     // The emulator cannot list a whole repository's comments, so a mock joins those of its issues.
@@ -106,6 +106,17 @@ describe('new issues and comments', () => {
     const events = await poll();
     expect(events).toMatchObject([{ data: { issue_number: 2, body: 'New' } }]);
     expect((await deliveries(2)).flatMap(receive)).toEqual(events);
+
+    const filters = [{ starts_with: '/fix' }, { ignore_author: '@Mona' }, { ignore_author: 'hubot' }];
+    const filtered = await Promise.all(
+      filters.map((filter) => watch('ISSUE_COMMENT_CREATED_TRIGGER', filter, app)),
+    );
+    for (const body of ['/Fix it', 'Done, as /fix asked'])
+      await act('CREATE_AN_ISSUE_COMMENT', { issue_number: 1, body });
+    const polled = await Promise.all(filtered.map((each) => each.poll()));
+    const delivered = (await deliveries(4)).slice(2);
+    expect(polled.map((found) => found.length)).toEqual([1, 0, 2]);
+    expect(filtered.map((each) => delivered.flatMap(each.receive).length)).toEqual([1, 0, 2]);
   });
 });
 

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+const text = z.string().trim().min(1).max(200).optional();
+
+/** The config of a trigger on comments. Either field keeps an agent that answers them from answering itself. */
+export const commentFilter = {
+  starts_with: text.describe('Only comments that begin with this text, such as "/fix", in any case.'),
+  ignore_author: text.describe("No comments by this user, such as the agent's own account."),
+};
+
+export type CommentFilter = z.output<z.ZodObject<typeof commentFilter>>;
+
+/** `authorNames` are all that the app calls the author by. */
+export function passes(
+  { starts_with = '', ignore_author }: CommentFilter,
+  body: string | null | undefined,
+  authorNames: (string | null | undefined)[],
+): boolean {
+  const ignored = ignore_author?.replace(/^@/, '').toLowerCase();
+  if (ignored && authorNames.some((name) => name?.toLowerCase() === ignored)) return false;
+  return (body ?? '').trimStart().toLowerCase().startsWith(starts_with.toLowerCase());
+}
