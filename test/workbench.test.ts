@@ -131,6 +131,27 @@ describe("a tool session's files", () => {
     for (const name of ['../a', '/', 'a\0b']) expect((await ask('upload_url', name)).status).toBe(400);
   });
 
+  test('of one session take turns, and leave room for those of another', async () => {
+    const { tollgate, ask, list } = await start();
+    const { upload_url } = (await ask('upload_url', 'a.txt')).body;
+    const rest = Promise.withResolvers();
+    async function* slowly() {
+      yield Buffer.from('a');
+      await rest.promise;
+    }
+    const uploads = Array.from({ length: 33 }, () =>
+      fetch(upload_url, { method: 'PUT', body: slowly(), duplex: 'half' }),
+    );
+    const volumes = join(tollgate.dataDir, 'volumes');
+    const begun = () => readdirSync(volumes, { recursive: true }).filter((name) => name.includes('.upload-'));
+    await expect.poll(() => begun().length).toBeGreaterThanOrEqual(8);
+    const other = await tollgate.post(SESSIONS, { user_id: 'b' });
+    expect(await tollgate.get(`${SESSIONS}/${other.session_id}/mounts/files/items`)).toEqual({ items: [] });
+    rest.resolve();
+    expect((await Promise.all(uploads)).map(({ status }) => status)).toEqual(Array(33).fill(200));
+    expect((await list()).items).toMatchObject([{ size: 1 }]);
+  });
+
   test('an upload that passes the limit, or is named as a folder, changes nothing', async () => {
     const { put, list } = await start({ config: { limits: { workbench_file_bytes: 10 } } });
     await put('in/a.txt', 'kept');

@@ -92,24 +92,28 @@ describe('cells', () => {
   });
 
   test('past the time limit are stopped, however they resist, and the next one works', async () => {
-    const { python, bash, value } = await newWorkbench(
-      await startTollgate({ config: { limits: { cell_seconds: 2 } } }),
-    );
-    await python('x = 1');
-    const kept = /stopped after 2 seconds.*Variables and files are kept/;
-    expect(await python('import time\nprint("so far")\ntime.sleep(60)')).toMatchObject({
-      error: expect.stringMatching(kept),
-      data: { stdout: 'so far\n' },
-    });
-    expect((await bash('trap "" INT; sleep 60')).error).toMatch(kept);
-    expect(await value('x')).toBe(1);
-    for (const stubborn of [
-      'import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(60)',
-      `${THREADS}import time\nThreadPoolExecutor().submit(time.sleep, 60).result()`,
-    ]) {
-      expect((await python(stubborn)).error).toMatch(/stopped after 2 seconds.*Variables are lost/);
-      expect(await value('1 + 1')).toBe(2);
+    const tollgate = await startTollgate({ config: { limits: { cell_seconds: 2 } } });
+    const sleep = 'print("so far")\ntime.sleep(60)';
+    const cases = [
+      ['python', sleep, 'kept'],
+      ['bash', 'trap "" INT; echo so far; sleep 60', 'kept'],
+      ['python', `signal.signal(signal.SIGINT, signal.SIG_IGN)\n${sleep}`, 'lost'],
+      ['python', 'print("so far")\nThreadPoolExecutor().submit(time.sleep, 60).result()', 'lost'],
+    ];
+    // They start in turn, and only wait out their time together.
+    const checks = [];
+    for (const [language, code, variables] of cases) {
+      const workbench = await newWorkbench(tollgate);
+      await workbench.python(`${THREADS}import signal, time\nx = 1`);
+      checks.push(async () => {
+        expect(await workbench[language](code)).toMatchObject({
+          error: expect.stringMatching(`stopped after 2 seconds.*Variables (and files )?are ${variables}`),
+          data: { stdout: 'so far\n' },
+        });
+        expect(await workbench.value('"x" in dir()')).toBe(variables === 'kept');
+      });
     }
+    await Promise.all(checks.map((check) => check()));
   });
 
   test('that garble or flood the line to the server cost only their own kernel', async () => {
@@ -150,10 +154,16 @@ describe('cells', () => {
     const tollgate = await startTollgate({ config });
     const { python, path } = await newWorkbench(tollgate);
     const elsewhere = cellsOf(await startTollgate({ config, dataDir: tollgate.dataDir }), path);
-    const code = 'import time\ntime.sleep(1)\nopen("log", "a").write("ran ")\nopen("log").read()';
+    const code =
+      'import os, time\nwhile not os.path.exists("/mnt/files/go"): time.sleep(0.05)\nopen("log", "a").write("ran ")\nopen("log").read()';
     const { data, error } = await python(code);
     expect(error).toContain(`cell_id "${data.cell_id}"`);
     const again = { cell_id: data.cell_id };
+    expect((await elsewhere.python(code, again)).data.status).toBe('running');
+    const { upload_url } = await tollgate.post(`${path}/mounts/files/upload_url`, {
+      mount_relative_path: 'go',
+    });
+    await fetch(upload_url, { method: 'PUT' });
     await expect.poll(async () => (await elsewhere.python(code, again)).data.results).toBe("'ran '");
     expect((await python(code, again)).data.results).toBe("'ran '");
     expect((await (await newWorkbench(tollgate)).python('', again)).error).toContain('no such cell');
@@ -411,7 +421,14 @@ describe('a workbench', () => {
     await python(READ);
     clock.advance(5000);
     expect((await session.get()).usage.sandbox_usd).toBeCloseTo(5 / 60);
-    expect((await python('1')).error).toContain('spent its budget');
+
+    // Cells that are refused do not keep it from being idle.
+    for (const minutes of [14, 1]) {
+      expect(sandboxesOf(tollgate)).toHaveLength(1);
+      expect((await python('1')).error).toContain('spent its budget');
+      clock.advance(minutes * 60_000);
+    }
+    await expect.poll(() => sandboxesOf(tollgate)).toEqual([]);
 
     await tollgate.patch(session.path, { budget_usd: null });
     const cell = python(`${READ}\nimport time; time.sleep(60)`);

@@ -1,7 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { MINUTE } from '../../base/clock.ts';
+import { MINUTE, SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readBounded } from '../../base/limits.ts';
 import type { Services } from '../../base/services.ts';
@@ -12,6 +12,10 @@ import { forgetOffloads, OFFLOAD_FOLDER, offloadStream, pendingOffloads } from '
 import { provide } from './store.ts';
 
 const MAX_AT_ONCE = 32;
+/** The rest wait, so that one cell's threads cannot take all of a server's. */
+const MAX_AT_ONCE_PER_SESSION = 8;
+/** The range of a Date. A cell can give a file any time. */
+const MAX_TIME_MS = 8.64e15;
 const TIME_LIMIT_MS = 10 * MINUTE;
 
 type Owned = Pick<ToolSession, 'id' | 'ownerId'>;
@@ -42,7 +46,8 @@ export const filePath = mountPath.refine((path) => path !== '', 'must name a fil
 export class WorkbenchFiles {
   readonly #services: Services;
   readonly #host: WorkbenchHost;
-  readonly #running = new Map<Promise<void>, AbortController>();
+  readonly #running = new Map<Promise<void>, { sessionId: string; stop: AbortController }>();
+  #isClosed = false;
 
   constructor(services: Services, host: WorkbenchHost) {
     this.#services = services;
@@ -66,7 +71,7 @@ export class WorkbenchFiles {
     return Array.from(entries, ([, size, seconds, path = '']) => ({
       path,
       size: Number(size),
-      modifiedAt: Number(seconds) * 1000,
+      modifiedAt: Math.min(Math.max(Number(seconds) * SECOND, -MAX_TIME_MS), MAX_TIME_MS),
     })).sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
@@ -121,11 +126,20 @@ export class WorkbenchFiles {
   }
 
   async close(): Promise<void> {
-    for (const stop of this.#running.values()) stop.abort();
+    this.#isClosed = true;
+    for (const { stop } of this.#running.values()) stop.abort();
     await Promise.allSettled(this.#running.keys());
   }
 
+  #jobsOf({ id }: Owned): Promise<void>[] {
+    return [...this.#running].filter(([, { sessionId }]) => sessionId === id).map(([job]) => job);
+  }
+
   async #run(session: Owned, job: FileJob): Promise<void> {
+    while (this.#jobsOf(session).length >= MAX_AT_ONCE_PER_SESSION) {
+      await Promise.race(this.#jobsOf(session)).catch(() => {});
+    }
+    if (this.#isClosed) throw new TollgateError('sandbox_unavailable', 'The server is stopping. Try again.');
     if (this.#running.size >= MAX_AT_ONCE) {
       throw new TollgateError(
         'rate_limited',
@@ -137,7 +151,7 @@ export class WorkbenchFiles {
       runFileJob(this.#host, session, job, stop.signal),
     );
     const timer = setTimeout(() => stop.abort(), TIME_LIMIT_MS);
-    this.#running.set(running, stop);
+    this.#running.set(running, { sessionId: session.id, stop });
     try {
       await running;
     } finally {

@@ -8,9 +8,10 @@ export function volumesOf(toolSessionId: string): Record<typeof HOME | typeof MO
 
 /** Makes the row and the volumes, unless they exist. */
 export async function provide({ db, clock }: Services, sandboxes: SandboxDriver, id: string): Promise<void> {
+  const tool_session_id = db.selectFrom('tool_sessions').select('id').where('id', '=', id);
   await db
     .insertInto('workbenches')
-    .values({ id, llm_day: 0, llm_calls: 0, created_at: clock.now() })
+    .values({ id, tool_session_id, llm_day: 0, llm_calls: 0, created_at: clock.now() })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.createVolume(volume)));
@@ -39,9 +40,8 @@ export async function deleteOrphans(
 ): Promise<void> {
   const orphans = await db
     .selectFrom('workbenches')
-    .leftJoin('tool_sessions', 'tool_sessions.id', 'workbenches.id')
-    .select('workbenches.id')
-    .where('tool_sessions.id', 'is', null)
+    .select('id')
+    .where('tool_session_id', 'is', null)
     .execute();
   for (const { id } of orphans) {
     if (isInUse(id)) continue;

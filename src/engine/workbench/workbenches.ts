@@ -60,12 +60,13 @@ export class Workbenches {
     }
     workbench.cells++;
     const outcome = workbench.line.then(() => this.#runNow(workbench, session, cell));
+    // A cell that is refused is no use of it, or a session past its budget could keep its processes running for ever.
     workbench.line = outcome
-      .catch(() => {})
       .then(() => {
-        workbench.cells--;
         workbench.usedAt = this.#services.clock.now();
-      });
+      })
+      .catch(() => {})
+      .finally(() => workbench.cells--);
     return outcome;
   }
 

@@ -1,11 +1,13 @@
 export const workbenches = `
 create table workbenches (
   id text primary key,
+  tool_session_id text references tool_sessions (id) on delete set null,
   kernel_id text,
   llm_day integer not null,
   llm_calls integer not null,
   created_at bigint not null
 );
+create index workbenches_by_session on workbenches (tool_session_id);
 
 create table late_cells (
   id text primary key,
