@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../src/base/clock.ts';
 import { callScript } from './support/api.ts';
 import { storedBytes } from './support/cli.ts';
-import { GITHUB_TOKEN, OTHER_GITHUB_TOKEN, REPO, startHost } from './support/hosts.ts';
+import { GITHUB_TOKEN, OTHER_GITHUB_TOKEN, REPO, startGitHub, startHost } from './support/hosts.ts';
 import { manualClock, startTollgate, startWithGitHub } from './support/server.ts';
 import {
   announceIssue,
@@ -12,6 +12,7 @@ import {
   issueNumbered,
   newTrigger,
   openIssue,
+  startReceiver,
 } from './support/triggers.ts';
 
 const HOURLY = { cron: '0 * * * *' };
@@ -92,6 +93,29 @@ describe("an app's event", () => {
     expect(github.requests).toHaveLength(1);
     for (const secret of [GITHUB_TOKEN, inbound.secret])
       expect(storedBytes(tollgate.dataDir)).not.toContain(secret);
+  });
+
+  test('is stored encrypted, in its history and on its way to a receiver', async () => {
+    const [github, receiver] = await Promise.all([startGitHub(), startReceiver()]);
+    const tollgate = await startTollgate({ hosts: [github, receiver] });
+    const { account_id } = await tollgate.post('/v1/integrations/composio/github/connect', {
+      token: GITHUB_TOKEN,
+    });
+    const inbound = await tollgate.post('/v1/inbound_webhooks', { account_id });
+    const { id } = await tollgate.post('/api/v3/webhook_subscriptions', { webhook_url: receiver.url });
+    const trigger = await newTrigger(tollgate, { ...ISSUE_ADDED, max_runs_per_hour: 1 });
+    await announceIssue(tollgate, inbound, issueNumbered(1));
+    const title = 'For your eyes only';
+    await announceIssue(tollgate, inbound, issueNumbered(2, { title }));
+
+    const [, firing] = await trigger.until('completed', 'queued');
+    await expect.poll(() => receiver.accepted.map(({ event }) => event.data.title)).toContain(title);
+    const [delivery] = (await tollgate.get(`/v1/webhooks/${id}/deliveries`)).data;
+    expect((await tollgate.get(`/v1/webhooks/${id}/deliveries/${delivery.id}`)).payload.data.title).toBe(
+      title,
+    );
+    expect((await tollgate.get(`${trigger.path}/firings/${firing.id}`)).data.title).toBe(title);
+    expect(storedBytes(tollgate.dataDir).includes(title)).toBe(false);
   });
 
   test('is not reported from a pause, and is not lost to an outage of the app', async () => {
@@ -303,7 +327,7 @@ describe('runs', () => {
   });
 });
 
-test('the stream resumes after Last-Event-ID, and carries only its own workspace', async () => {
+test('the stream resumes after Last-Event-ID, carries only its own workspace, and ends with its key', async () => {
   const { tollgate, account } = await startWithGitHub();
   const watch = { connected_account_id: account.account_id, trigger_config: { owner: 'mona', repo: 'shop' } };
   await tollgate.post('/api/v3/trigger_instances/GITHUB_ISSUE_ADDED_EVENT/upsert', watch);
@@ -311,11 +335,14 @@ test('the stream resumes after Last-Event-ID, and carries only its own workspace
   for (let number = 1; number <= 25; number++) await announceIssue(tollgate, inbound, issueNumbered(number));
 
   function follow(key) {
-    const stream = { text: '' };
+    const stream = { text: '', isOver: false };
     const headers = { 'x-api-key': key, 'last-event-id': '2' };
     const sink = new WritableStream({
       write(chunk) {
         stream.text += Buffer.from(chunk);
+      },
+      close() {
+        stream.isOver = true;
       },
     });
     fetch(`${tollgate.url}/v1/trigger_events/stream`, { headers })
@@ -325,11 +352,17 @@ test('the stream resumes after Last-Event-ID, and carries only its own workspace
   }
   const other = follow((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
   await expect.poll(() => other.text).toContain('open');
-  const own = follow(tollgate.key);
+  const admin = await tollgate.post('/v1/api_keys', { name: 'listener', kind: 'admin' });
+  const own = follow(admin.key);
   await expect
     .poll(() => Array.from(own.text.matchAll(/"number":(\d+)/g), ([, number]) => Number(number)))
     .toEqual(Array.from({ length: 23 }, (_, index) => index + 3));
   expect(other.text).not.toContain('number');
+
+  await tollgate.delete(`/v1/api_keys/${admin.id}`);
+  await announceIssue(tollgate, inbound, issueNumbered(26));
+  await expect.poll(() => own.isOver).toBe(true);
+  expect(own.text).not.toContain('"number":26');
 });
 
 test('an event is remembered for 30 days, and for as long as no poll has passed it', async () => {

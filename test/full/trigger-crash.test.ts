@@ -1,6 +1,8 @@
+import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/cli.ts';
 import { GITHUB_TOKEN, startGitHub } from '../support/hosts.ts';
+import { writeFiles } from '../support/scratch.ts';
 import { announceIssue, ISSUE_ADDED, issueNumbered, newTrigger, startReceiver } from '../support/triggers.ts';
 
 const EVENTS = 200;
@@ -8,8 +10,11 @@ const PATIENTLY = { timeout: 150_000, interval: 250 };
 
 test('with the receiver down and the server killed, each of 200 events arrives and starts exactly one run', async () => {
   const github = await startGitHub();
-  const receiver = Object.assign(await startReceiver(), { status: 'cut' });
-  const user = newUser({ hosts: [github, receiver] });
+  // With TLS, the handshakes of the failed attempts would cost more than all the rest.
+  const receiver = Object.assign(await startReceiver(null), { status: 'cut' });
+  const user = newUser();
+  const outbound = { connect_to: github.connectTo, allow_private: [receiver.address] };
+  writeFiles(user.dataDir, { 'tollgate.toml': stringify({ outbound }) });
   let server = await user.serve();
   const { api } = server;
   async function killAndRestart() {
@@ -21,7 +26,8 @@ test('with the receiver down and the server killed, each of 200 events arrives a
   const { account_id } = await api.post('/v1/integrations/composio/github/connect', { token: GITHUB_TOKEN });
   const inbound = await api.post('/v1/inbound_webhooks', { account_id });
   const subscription = await api.post('/api/v3/webhook_subscriptions', { webhook_url: receiver.url });
-  const limits = { max_concurrent_runs: 20, max_runs_per_hour: 1000, keep_session_minutes: 0 };
+  // The hourly limit keeps some events queued through the kills, however fast runs start.
+  const limits = { max_concurrent_runs: 20, max_runs_per_hour: EVENTS - 50 };
   const { path } = await newTrigger(api, { ...ISSUE_ADDED, ...limits, prompt: '{{number}}' });
   const list = async (path) =>
     (await server.api.get(`${path}${path.includes('?') ? '&' : '?'}limit=1000`)).data;
@@ -41,7 +47,7 @@ test('with the receiver down and the server killed, each of 200 events arrives a
   // Killed as runs start, and then as deliveries are in flight.
   await expect.poll(started, PATIENTLY).toBeGreaterThan(20);
   await killAndRestart();
-  expect([await started(), receiver.accepted]).toEqual([expect.toSatisfy((count) => count < EVENTS), []]);
+  expect(receiver.accepted).toEqual([]);
   receiver.status = 'never';
   const tried = receiver.requests.length;
   await server.api.post(`/v1/webhooks/${subscription.id}/replay`);
@@ -49,6 +55,7 @@ test('with the receiver down and the server killed, each of 200 events arrives a
   server.child.kill('SIGKILL');
   receiver.status = 200;
   await killAndRestart();
+  await server.api.patch(path, { max_runs_per_hour: 1000 });
 
   const arrived = () =>
     new Map(receiver.accepted.map(({ headers, event }) => [headers['webhook-id'], event.data.number]));

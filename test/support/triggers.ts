@@ -5,16 +5,17 @@ import { GITHUB_TOKEN, REPO, startHost } from './hosts.ts';
 
 export const ISSUE_ADDED = { trigger_slug: 'GITHUB_ISSUE_ADDED_EVENT', trigger_config: REPO };
 
-/** A webhook receiver at https://NAME/in. `status` is what it answers, and can be changed. */
+/** A webhook receiver at https://NAME/in, or with a null name on plain HTTP. `status` is what it answers, and can be changed. */
 export async function startReceiver(name = 'receiver.example') {
-  const receiver = { url: `https://${name}/in?from=tollgate`, status: 200, accepted: [] };
+  const receiver = { status: 200, accepted: [] };
   const host = await startHost(name, (request, response) => {
     if (receiver.status === 'never') return;
     if (receiver.status === 'cut') return response.destroy();
     if (receiver.status === 200) receiver.accepted.push({ ...request, event: JSON.parse(request.body) });
     response.writeHead(receiver.status, receiver.headers).end('A private reply');
   });
-  return Object.assign(receiver, host);
+  const origin = name ? `https://${name}` : `http://${host.address}`;
+  return Object.assign(receiver, host, { url: `${origin}/in?from=tollgate` });
 }
 
 /** Calls the GitHub of `startGitHub` as its user would. */

@@ -8,6 +8,7 @@ import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 import { timestamp } from '../wire.ts';
 import { type Ids, type Worker, workOnDueRows } from './claims.ts';
+import { payloadOf } from './payload.ts';
 import { backoffMs } from './problem.ts';
 import { signedHeaders } from './signature.ts';
 import { Webhooks } from './webhooks.ts';
@@ -89,13 +90,15 @@ async function attempt(
 }
 
 /** The reply's body is not kept, or a webhook could be used to read whatever the server can reach. */
-async function send(
-  services: Services,
-  webhook: WebhookRow,
-  { event_id, body }: DeliveryRow,
-): Promise<Outcome> {
+async function send(services: Services, webhook: WebhookRow, delivery: DeliveryRow): Promise<Outcome> {
+  const body = payloadOf(services.vault, delivery);
   const secrets = new Webhooks(services).secretsOf(webhook);
-  const signed = signedHeaders(webhook.format, secrets, { id: event_id, body }, services.clock.now());
+  const signed = signedHeaders(
+    webhook.format,
+    secrets,
+    { id: delivery.event_id, body },
+    services.clock.now(),
+  );
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
     const reply = await request(webhook.url, {

@@ -1,7 +1,9 @@
 import type { Database } from '../database/database.ts';
 import type { DeliveryRow, WebhookRow } from '../database/tables.ts';
+import type { Vault } from '../encryption.ts';
 import { newId } from '../ids.ts';
 import type { Services } from '../services.ts';
+import { storedPayload } from './payload.ts';
 
 export interface Message {
   workspaceId: string;
@@ -12,8 +14,11 @@ export interface Message {
   bodyIn(format: WebhookRow['format']): object | undefined;
 }
 
-/** Queues a message for each webhook that wants it. Call it in the transaction that makes the event true. */
-export async function enqueue(trx: Database, message: Message, now: number): Promise<void> {
+/**
+ * Queues a message for each webhook that wants it. Call it in the transaction that makes the event true.
+ * Give `vault` for a message whose content is kept encrypted elsewhere, so that it is here too.
+ */
+export async function enqueue(trx: Database, message: Message, now: number, vault?: Vault): Promise<void> {
   const webhooks = await trx
     .selectFrom('webhooks')
     .select(['id', 'format', 'events'])
@@ -27,11 +32,10 @@ export async function enqueue(trx: Database, message: Message, now: number): Pro
     await trx
       .insertInto('deliveries')
       .values({
-        id: newId('del'),
+        ...storedPayload(newId('del'), body, vault),
         webhook_id: id,
         event_id: message.id,
         type: message.type,
-        body: JSON.stringify(body),
         status: 'pending',
         failures: 0,
         attempts: '[]',

@@ -1,7 +1,9 @@
 import { isoTime } from '../../base/clock.ts';
 import type { TriggerEventRow, TriggerInstanceRow } from '../../base/database/tables.ts';
+import type { Vault } from '../../base/encryption.ts';
 import { newId } from '../../base/ids.ts';
 import type { Message } from '../../base/outbox/outbox.ts';
+import { openEventData } from './event-data.ts';
 
 // Events in the forms that Composio's webhooks have.
 
@@ -10,11 +12,11 @@ export const ACCOUNT_EXPIRED = 'composio.connected_account.expired';
 
 export type Source = Pick<TriggerInstanceRow, 'slug' | 'user_id' | 'account_id' | 'auth_config_id'>;
 
-export function triggerMessage(event: TriggerEventRow, source: Source): Message {
+export function triggerMessage(vault: Vault, event: TriggerEventRow, source: Source): Message {
   const { id, instance_id: trigger_id } = event;
   const { slug, user_id, account_id: connection_id, auth_config_id } = source;
   const timestamp = isoTime(event.created_at);
-  const data = JSON.parse(event.data);
+  const data = openEventData(vault, event.workspace_id, event.sealed_data);
   const ids = {
     connection_id,
     connection_nano_id: connection_id,

@@ -8,6 +8,7 @@ import { Credential } from '../accounts/credential.ts';
 import { methodOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
+import { sealEventData } from './event-data.ts';
 import type { Watch } from './instances.ts';
 import { triggerMessage } from './messages.ts';
 
@@ -58,15 +59,14 @@ async function wasSeen(trx: Database, instance_id: string, key: string): Promise
 }
 
 async function store(
-  { clock, limits }: Engine,
+  { clock, limits, vault }: Engine,
   trx: Database,
   instance: TriggerInstanceRow,
   { key, data }: TriggerEvent,
 ): Promise<void> {
   const now = clock.now();
-  const json = JSON.stringify(data);
   const problem =
-    Buffer.byteLength(json) > limits.event_bytes
+    Buffer.byteLength(JSON.stringify(data)) > limits.event_bytes
       ? storedProblem(tooLarge(`The event "${key}" was dropped: it`, limits, 'event_bytes'), now)
       : null;
   const event: TriggerEventRow = {
@@ -75,12 +75,12 @@ async function store(
     seq: await nextSeq(trx, instance.workspace_id),
     instance_id: instance.id,
     key_hash: digest(key),
-    data: problem ? '{}' : json,
+    sealed_data: sealEventData(vault, instance.workspace_id, problem ? {} : data),
     problem,
     created_at: now,
   };
   await trx.insertInto('trigger_events').values(event).execute();
-  if (!problem) return enqueue(trx, triggerMessage(event, instance), now);
+  if (!problem) return enqueue(trx, triggerMessage(vault, event, instance), now, vault);
   await trx
     .updateTable('trigger_instances')
     .set({ last_dropped: problem })

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
 import { validate } from '../../base/validation.ts';
+import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { getInstance } from './instances.ts';
@@ -35,13 +36,14 @@ export function streamRoute(engine: Engine): Route {
       mediaType: 'text/event-stream',
       description: "An `open` event, then each as Composio's V3 payload",
     },
-    async handle({ caller: { workspaceId }, query: { instance_id, after }, request }) {
+    async handle({ caller, query: { instance_id, after }, request }) {
+      const { workspaceId } = caller;
       if (instance_id !== undefined) await getInstance(engine, workspaceId, instance_id);
       const headers = { 'Last-Event-ID': request.headers.get('last-event-id') || undefined };
       const resumed = validate(z.object({ 'Last-Event-ID': position }), headers)['Last-Event-ID'];
       const from = resumed ?? after ?? (await lastSeq(engine, workspaceId));
       const selection = { workspace_id: workspaceId, ...(instance_id && { instance_id }) };
-      const text = ReadableStream.from(follow(engine, selection, from, request.signal));
+      const text = ReadableStream.from(follow(engine, caller, selection, from, request.signal));
       return new Response(text.pipeThrough(new TextEncoderStream()), {
         headers: {
           'content-type': 'text/event-stream',
@@ -61,12 +63,19 @@ async function lastSeq({ db }: Engine, workspaceId: string): Promise<number> {
   return (await counter.executeTakeFirst())?.last_seq ?? 0;
 }
 
+async function isKeyValid({ db, clock }: Engine, { keyId, expiresAt }: Caller): Promise<boolean> {
+  const key = await db.selectFrom('api_keys').select('id').where('id', '=', keyId).executeTakeFirst();
+  return key !== undefined && clock.now() < (expiresAt ?? Infinity);
+}
+
 async function* follow(
-  { db, notifier }: Engine,
+  engine: Engine,
+  caller: Caller,
   selection: Selection,
   from: number,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
+  const { db, notifier, vault } = engine;
   const events = db
     .selectFrom((query) =>
       query
@@ -89,9 +98,10 @@ async function* follow(
   const topic = eventsTopic(selection.workspace_id);
   for await (const _ of notifier.watch(topic, signal)) {
     const page = await events.where('seq', '>', seq).execute();
+    if (page.length > 0 && !(await isKeyValid(engine, caller))) return;
     for (const event of page) {
       seq = event.seq;
-      yield `id: ${seq}\ndata: ${JSON.stringify(triggerMessage(event, event).bodyIn('V3'))}\n\n`;
+      yield `id: ${seq}\ndata: ${JSON.stringify(triggerMessage(vault, event, event).bodyIn('V3'))}\n\n`;
     }
     if (page.length === EVENTS_PER_READ) notifier.notify(topic);
     if (performance.now() < pingAt) continue;

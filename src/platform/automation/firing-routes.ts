@@ -3,6 +3,7 @@ import type { TriggerRow } from '../../base/database/tables.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { openEventData, sealEventData } from '../../engine/triggers/event-data.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { addFiring, tickData } from './queue.ts';
@@ -17,7 +18,7 @@ const fireSchema = z.strictObject({
 export type FireRequest = z.output<typeof fireSchema>;
 
 export function firingRoutes(platform: Platform): Route[] {
-  const { db, clock, limits, notifier } = platform;
+  const { db, clock, limits, notifier, vault } = platform;
   const firings = db
     .selectFrom('firings')
     .select(['id', 'status', 'problem', 'session_id', 'run_id', 'created_at', 'started_at'])
@@ -25,22 +26,22 @@ export function firingRoutes(platform: Platform): Route[] {
       selectFrom('runs').select('runs.status').whereRef('runs.id', '=', 'firings.run_id').as('run_status'),
     );
 
-  async function show({ id: trigger_id }: TriggerRow, id: string): Promise<Firing> {
+  async function show({ id: trigger_id, workspace_id }: TriggerRow, id: string): Promise<Firing> {
     const firing = await firings
-      .select('data')
+      .select('sealed_data')
       .where((row) => row.and({ id, trigger_id }))
       .executeTakeFirst();
     if (!firing) throw notFound('firing', id);
-    return { ...presentFiring(firing), data: JSON.parse(firing.data) };
+    return { ...presentFiring(firing), data: openEventData(vault, workspace_id, firing.sealed_data) };
   }
 
-  async function dataFor(trigger: TriggerRow, { data, firing_id }: FireRequest): Promise<string> {
+  async function dataFor(trigger: TriggerRow, { data, firing_id }: FireRequest): Promise<unknown> {
     if (data && (firing_id || trigger.cron)) {
       throw invalidField('data', "is only for a trigger on an app's event, and without firing_id.");
     }
     if (firing_id) {
       const earlier = await show(trigger, firing_id);
-      if (earlier.status === 'started') return JSON.stringify(earlier.data);
+      if (earlier.status === 'started') return earlier.data;
       throw new TollgateError(
         'wrong_status',
         `${firing_id} is ${earlier.status}. Only one that started a run can run again.`,
@@ -49,9 +50,8 @@ export function firingRoutes(platform: Platform): Route[] {
     if (trigger.cron) return tickData(clock.now());
     if (!data)
       throw invalidField('data', 'is missing. Give an event to try, or the firing_id of one to run again.');
-    const json = JSON.stringify(data);
-    if (Buffer.byteLength(json) > limits.event_bytes) throw tooLarge('The event', limits, 'event_bytes');
-    return json;
+    if (Buffer.byteLength(JSON.stringify(data)) <= limits.event_bytes) return data;
+    throw tooLarge('The event', limits, 'event_bytes');
   }
 
   return [
@@ -96,10 +96,9 @@ export function firingRoutes(platform: Platform): Route[] {
             `The trigger is paused. Resume it with: tollgate triggers resume ${trigger.name}`,
           );
         }
-        const data = await dataFor(trigger, body);
         const id = await addFiring(db, {
           trigger_id: trigger.id,
-          data,
+          sealed_data: sealEventData(vault, trigger.workspace_id, await dataFor(trigger, body)),
           problem: null,
           created_at: clock.now(),
         });

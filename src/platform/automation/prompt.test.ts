@@ -13,6 +13,8 @@ test('nothing that an event says ends up outside its marks, and all of it can be
     '\n',
     '\u2028',
     '\u{e0041}',
+    '\u{e0100}',
+    '\u3164',
     '{{title}}',
     '$&',
     'a',
@@ -27,7 +29,7 @@ test('nothing that an event says ends up outside its marks, and all of it can be
       const data = { title, user: { name: title, [`${title}!`]: 1 } };
       const prompt = eventPrompt(template, data, 100_000);
       expect(frame(prompt)).toBe(harmless);
-      expect(prompt).not.toMatch(/[\u2028\u{e0041}]/u);
+      expect(prompt).not.toMatch(/\u2028|\u3164|\u{e0041}|\u{e0100}/u);
       expect(Array.from(prompt.matchAll(MARKED), ([, json]) => JSON.parse(json))).toEqual([
         title,
         title,

@@ -5,6 +5,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { storedProblem } from '../../base/outbox/problem.ts';
 import type { Services } from '../../base/services.ts';
+import { sealEventData } from '../../engine/triggers/event-data.ts';
 import { nextTick } from './schedule.ts';
 
 const EVENTS_PER_ROUND = 200;
@@ -12,7 +13,7 @@ const EVENTS_PER_ROUND = 200;
 /** One with a `problem` only goes in the history. Returns its id. */
 export async function addFiring(
   db: Database,
-  firing: Pick<FiringRow, 'trigger_id' | 'data' | 'problem' | 'created_at'>,
+  firing: Pick<FiringRow, 'trigger_id' | 'sealed_data' | 'problem' | 'created_at'>,
 ): Promise<string> {
   const id = newId('fir');
   const status = firing.problem ? 'dropped' : 'queued';
@@ -23,8 +24,8 @@ export async function addFiring(
   return id;
 }
 
-export function tickData(at: number): string {
-  return JSON.stringify({ scheduled_at: isoTime(at) });
+export function tickData(at: number): object {
+  return { scheduled_at: isoTime(at) };
 }
 
 /** Queues a firing for each event that a trigger has not seen yet. */
@@ -32,7 +33,7 @@ export async function queueEvents(services: Services): Promise<void> {
   const { db } = services;
   const behind = await db
     .selectFrom('triggers')
-    .selectAll()
+    .select(['id', 'instance_id', 'last_seq'])
     .where(({ exists, selectFrom }) =>
       exists(
         selectFrom('trigger_events')
@@ -45,7 +46,7 @@ export async function queueEvents(services: Services): Promise<void> {
   for (const { id, instance_id, last_seq } of behind) {
     const events = await db
       .selectFrom('trigger_events')
-      .select(['seq', 'data', 'problem', 'created_at'])
+      .select(['seq', 'sealed_data', 'problem', 'created_at'])
       .where('instance_id', '=', instance_id)
       .where('seq', '>', last_seq)
       .orderBy('seq')
@@ -59,16 +60,16 @@ export async function queueEvents(services: Services): Promise<void> {
 
 /** However many ticks a schedule has missed, it fires once, and never while an earlier tick still waits. */
 export async function queueTicks(services: Services): Promise<void> {
-  const { db, clock } = services;
+  const { db, clock, vault } = services;
   const now = clock.now();
   const due = await db
     .selectFrom('triggers')
-    .select(['id', 'cron', 'timezone', 'next_tick_at'])
+    .select(['id', 'workspace_id', 'cron', 'timezone', 'next_tick_at'])
     .where('next_tick_at', '<=', now)
     .where('paused_at', 'is', null)
     .$narrowType<{ cron: string; timezone: string; next_tick_at: number }>()
     .execute();
-  for (const { id, cron, timezone, next_tick_at } of due) {
+  for (const { id, workspace_id, cron, timezone, next_tick_at } of due) {
     await advance(
       services,
       { id, next_tick_at },
@@ -84,7 +85,8 @@ export async function queueTicks(services: Services): Promise<void> {
           "Skipped, since an earlier tick's run had not started yet.",
         );
         const problem = waiting ? storedProblem(skipped, now) : null;
-        await addFiring(trx, { trigger_id: id, data: tickData(next_tick_at), problem, created_at: now });
+        const sealed_data = sealEventData(vault, workspace_id, tickData(next_tick_at));
+        await addFiring(trx, { trigger_id: id, sealed_data, problem, created_at: now });
       },
     );
   }

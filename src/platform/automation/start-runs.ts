@@ -5,6 +5,7 @@ import { explain } from '../../base/log.ts';
 import { toUsd } from '../../base/money.ts';
 import { type Ids, workOnDueRows } from '../../base/outbox/claims.ts';
 import { backoffMs, storedProblem } from '../../base/outbox/problem.ts';
+import { openEventData } from '../../engine/triggers/event-data.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import type { Platform } from '../platform.ts';
 import { createSession, endSession } from '../sessions/lifecycle.ts';
@@ -66,7 +67,7 @@ function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {
  * A session that a crash leaves without a run is on record too, and is ended like the rest.
  */
 async function startNext(platform: Platform, trigger: TriggerRow, stopping: AbortSignal): Promise<void> {
-  const { db, sessions, limits } = platform;
+  const { db, sessions, limits, vault } = platform;
   const firing = await db
     .selectFrom('firings')
     .selectAll()
@@ -75,7 +76,7 @@ async function startNext(platform: Platform, trigger: TriggerRow, stopping: Abor
     .limit(1)
     .executeTakeFirst();
   if (!firing) return;
-  const data = JSON.parse(firing.data);
+  const data = openEventData(vault, trigger.workspace_id, firing.sealed_data);
   const prompt =
     trigger.cron === null
       ? eventPrompt(trigger.prompt, data, limits.tool_result_chars)

@@ -127,7 +127,7 @@ export function presentTrigger(trigger: TriggerRow, instance: TriggerInstanceRow
 }
 
 export function presentFiring(
-  firing: Omit<FiringRow, 'trigger_id' | 'data'> & { run_status: RunRow['status'] | null },
+  firing: Omit<FiringRow, 'trigger_id' | 'sealed_data'> & { run_status: RunRow['status'] | null },
 ): Firing {
   const { id, status, session_id, run_id, run_status } = firing;
   return {

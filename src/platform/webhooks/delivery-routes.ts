@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { notFound } from '../../base/errors.ts';
 import { replay } from '../../base/outbox/outbox.ts';
+import { payloadOf } from '../../base/outbox/payload.ts';
 import type { Webhooks } from '../../base/outbox/webhooks.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
@@ -8,7 +9,7 @@ import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import { type Delivery, deliverySchema, deliveryStatus, presentDelivery } from './wire.ts';
 
 export function deliveryRoutes(services: Services, webhooks: Webhooks): Route[] {
-  const { db } = services;
+  const { db, vault } = services;
 
   async function show(webhook_id: string, id: string): Promise<Delivery> {
     const delivery = await db
@@ -17,7 +18,7 @@ export function deliveryRoutes(services: Services, webhooks: Webhooks): Route[] 
       .where((row) => row.and({ id, webhook_id }))
       .executeTakeFirst();
     if (!delivery) throw notFound('delivery', id);
-    return { ...presentDelivery(delivery), payload: JSON.parse(delivery.body) };
+    return { ...presentDelivery(delivery), payload: JSON.parse(payloadOf(vault, delivery)) };
   }
 
   return [

@@ -59,7 +59,9 @@ export function presentWebhook({ id, url, events, format, created_at }: WebhookR
   return { id, object: 'webhook', url, events: JSON.parse(events), format, created_at: isoTime(created_at) };
 }
 
-export function presentDelivery(row: Omit<DeliveryRow, 'webhook_id' | 'body' | 'failures'>): Delivery {
+export function presentDelivery(
+  row: Omit<DeliveryRow, 'webhook_id' | 'body' | 'is_sealed' | 'failures'>,
+): Delivery {
   const { id, event_id, type, status } = row;
   return {
     id,

@@ -22,7 +22,9 @@ export interface DeliveryRow extends Row {
   webhook_id: string;
   event_id: string;
   type: string;
-  body: Json;
+  /** JSON, which is encrypted if `is_sealed`. */
+  body: string;
+  is_sealed: 0 | 1;
   status: 'pending' | 'delivered' | 'failed';
   /** Since it was queued or replayed. */
   failures: number;
@@ -62,7 +64,7 @@ export interface TriggerEventRow extends OwnedRow {
   seq: number;
   instance_id: string;
   key_hash: string;
-  data: Json;
+  sealed_data: string;
   /** Why it was dropped. Its data is then empty. */
   problem: Json | null;
 }
@@ -106,7 +108,7 @@ export interface TriggerRow extends OwnedRow, Claimable {
 /** An event or a tick, and the run that it started. */
 export interface FiringRow extends Row {
   trigger_id: string;
-  data: Json;
+  sealed_data: string;
   status: 'queued' | 'started' | 'dropped';
   problem: Json | null;
   session_id: string | null;
