@@ -40,9 +40,8 @@ test('with the receiver down and the server killed, each of 200 events arrives a
   await sending[EVENTS / 4];
   await killAndRestart();
   const replies = await Promise.all(sending);
-  for (const number of numbers.filter((number) => number % 10 === 0 || replies[number - 1]?.status !== 200)) {
-    expect((await announce(number)).status).toBe(200);
-  }
+  const again = numbers.filter((number) => number % 10 === 0 || replies[number - 1]?.status !== 200);
+  for (const { status } of await Promise.all(again.map(announce))) expect(status).toBe(200);
 
   // Killed as runs start, and then as deliveries are in flight.
   await expect.poll(started, PATIENTLY).toBeGreaterThan(20);
