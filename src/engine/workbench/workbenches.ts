@@ -60,7 +60,7 @@ export class Workbenches {
     }
     workbench.cells++;
     const outcome = workbench.line.then(() => this.#runNow(workbench, session, cell));
-    // A cell that is refused is no use of it, or a session past its budget could keep its processes running for ever.
+    // A refused cell does not count as use, or a session past its budget could keep its processes alive.
     workbench.line = outcome
       .then(() => {
         workbench.usedAt = this.#services.clock.now();
