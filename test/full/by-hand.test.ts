@@ -29,13 +29,20 @@ test.each([
   },
 );
 
-test("Claude Code's own interface opens in a shell, with no sign-in", async () => {
-  const { model, session, user } = await startWithUser('claude-code');
+// Whether to trust the folder is the one question that is left to the user.
+const TRUST = {
+  claude: `echo '{"projects": {"/workspace": {"hasTrustDialogAccepted": true}}}' > ~/.claude.json`,
+  codex: `mkdir ~/.codex; echo 'projects."/workspace".trust_level = "trusted"' > ~/.codex/config.toml`,
+};
+
+test.each([
+  ['claude-code', 'claude'],
+  ['codex', 'codex'],
+])('the interface of %s opens in a shell, with no sign-in', async (harness, program) => {
+  const { model, session, user } = await startWithUser(harness);
   // It also asks the model for a title.
   model.willDo(...Array(3).fill(() => [say('Answered-by-hand')]));
-  // The one question that is left to the user.
-  const trusted = { projects: { '/workspace': { hasTrustDialogAccepted: true } } };
-  await session.sh('cat > ~/.claude.json', { stdin: JSON.stringify(trusted) });
-  const terminal = await atTerminal(user, `shell -s ${session.id} -- claude Hello`);
+  await session.sh(TRUST[program]);
+  const terminal = await atTerminal(user, `shell -s ${session.id} -- ${program} Hello`);
   await terminal.until('Answered-by-hand');
 });

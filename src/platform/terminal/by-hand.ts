@@ -37,8 +37,10 @@ const SYSTEM_FILES: Record<
       wire_api: 'responses',
       env_key: secrets.find((name) => name === 'OPENAI_API_KEY'),
     };
-    const config = { ...parse(ofRun[CODEX_CONFIG] ?? ''), model_providers: { tollgate: provider } };
-    return { [CODEX_CONFIG]: stringify(config) };
+    const config = parse(ofRun[CODEX_CONFIG] ?? '');
+    // Its interface would start a background server, which needs more of its package than the sandbox has.
+    const features = { ...Object(config.features), daemon_auto_start: false };
+    return { [CODEX_CONFIG]: stringify({ ...config, features, model_providers: { tollgate: provider } }) };
   },
 
   command: () => ({}),
