@@ -47,6 +47,16 @@ test('init names a schema that is there', async () => {
   expect(JSON.parse(readFileSync(join(project, path))).required).toEqual(['name', 'harness']);
 });
 
+test('with no server running, an environment that may launch jobs is told that it cannot', async () => {
+  const files = {
+    'environment.toml': 'name = "a"\nharness = "command"\ncommand = ["sh"]\ntools.veri = true',
+  };
+  expect(await newUser({ files }).tollgate(['exec', 'true'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('cannot launch jobs'),
+  });
+});
+
 test('reconnecting an account that still works waits for the link, and keeps its id', async () => {
   const { user, account } = await startWithUser();
   const reconnect = user.start(['accounts', 'reconnect', account.account_id]);

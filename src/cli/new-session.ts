@@ -61,6 +61,17 @@ export function saveEnvironment(client: Tollgate, toml: Buffer, path: string): P
   });
 }
 
+/** For a server that a command started for itself, which takes up no work that would outlive it. */
+export async function warnOfCompute(client: Tollgate, start: Start): Promise<void> {
+  // A session outlives its environment.
+  const environment =
+    start.object === 'session' ? await client.environments.get(start.environment_id).catch(() => {}) : start;
+  if (!environment?.config.tools?.veri) return;
+  note(
+    'No server is running, so the agent cannot launch jobs or deployments. Start one with: tollgate serve',
+  );
+}
+
 /** The session that was named, or a new one with the folder in it. If the folder does not get there, that is ended. */
 export async function sessionFrom(
   client: Tollgate,

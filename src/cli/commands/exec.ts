@@ -4,7 +4,14 @@ import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { ownTerminal, relayInput, relayKeyboard } from '../keyboard.ts';
-import { discard, harnessOf, readStart, type SessionOptions, sessionFrom } from '../new-session.ts';
+import {
+  discard,
+  harnessOf,
+  readStart,
+  type SessionOptions,
+  sessionFrom,
+  warnOfCompute,
+} from '../new-session.ts';
 import { note } from '../terminal.ts';
 import { offerHarness } from './harness.ts';
 
@@ -30,8 +37,9 @@ export function shell(command: string[], options: ExecOptions): Promise<void> {
 
 async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise<void> {
   const findStart = await readStart(options);
-  process.exitCode = await withClient(options, async (client) => {
+  process.exitCode = await withClient(options, async (client, isOwnServer) => {
     const start = await findStart(client);
+    if (isOwnServer) await warnOfCompute(client, start);
     if (request.terminal || options.yes) await offerHarness(client, harnessOf(start), options.yes === true);
 
     return interruptibly(async (signal) => {

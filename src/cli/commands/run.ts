@@ -4,7 +4,14 @@ import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { followRun, printEvent } from '../follow-run.ts';
 import { interruptibly } from '../interrupts.ts';
-import { discard, harnessOf, readStart, type SessionOptions, sessionFrom } from '../new-session.ts';
+import {
+  discard,
+  harnessOf,
+  readStart,
+  type SessionOptions,
+  sessionFrom,
+  warnOfCompute,
+} from '../new-session.ts';
 import { print } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
 import { ensureHarness } from './harness.ts';
@@ -18,8 +25,9 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
   const prompt = await readPrompt(argument);
   const findStart = await readStart(options);
 
-  process.exitCode = await withClient(options, async (client) => {
+  process.exitCode = await withClient(options, async (client, isOwnServer) => {
     const start = await findStart(client);
+    if (isOwnServer) await warnOfCompute(client, start);
     await ensureHarness(client, harnessOf(start), options.yes === true);
 
     return interruptibly(async (signal) => {
