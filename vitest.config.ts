@@ -1,9 +1,12 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     // Loading the server again for each file would take longer than the tests do.
     isolate: false,
+    // Tests mostly wait on processes, so even two cores are worth two workers.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     restoreMocks: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
