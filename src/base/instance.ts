@@ -5,6 +5,7 @@ import type { Database } from './database/database.ts';
 import type { InstanceRow } from './database/tables.ts';
 import { codeOf } from './errors.ts';
 import { newId } from './ids.ts';
+import type { Services } from './services.ts';
 
 export const HEARTBEAT_MS = 2 * SECOND;
 const SILENCE_BEFORE_GONE_MS = 30 * SECOND;
@@ -18,7 +19,7 @@ export class Instance {
   readonly #db: Database;
   readonly #clock: Clock;
 
-  constructor(db: Database, clock: Clock) {
+  constructor({ db, clock }: Services) {
     this.#db = db;
     this.#clock = clock;
   }

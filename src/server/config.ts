@@ -15,6 +15,7 @@ import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
 import { computeSchema } from '../platform/compute/settings.ts';
 import { composioSchema } from '../platform/integrations/backend.ts';
+import { sandboxSchema } from '../sandbox/settings.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 
 /** tollgate.toml. */
@@ -24,6 +25,7 @@ export const configSchema = z.strictObject({
   pricing: pricingSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
+  sandbox: sandboxSchema.prefault({}).describe('Where sandboxes run.'),
   search: searchSchema.prefault({}),
   workbench: workbenchSettingsSchema.prefault({}),
   compute: computeSchema.prefault({}),

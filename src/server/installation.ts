@@ -1,19 +1,20 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { link, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir, rename } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Clock } from '../base/clock.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { type Database, durably } from '../base/database/database.ts';
 import { migrate } from '../base/database/migrate.ts';
 import { openSqlite } from '../base/database/sqlite.ts';
-import { MASTER_KEY_BYTES, Vault } from '../base/encryption.ts';
-import { codeOf, messageOf, TollgateError } from '../base/errors.ts';
-import { randomHex } from '../base/ids.ts';
+import { Vault } from '../base/encryption.ts';
+import { messageOf, TollgateError } from '../base/errors.ts';
+import { Notifier } from '../base/notifier.ts';
 import { Secret } from '../base/secret.ts';
 import { CertificateAuthority } from '../egress/certificates.ts';
 import { randomKey } from '../tenancy/keys.ts';
 import { createWorkspace } from '../tenancy/workspaces.ts';
+import { decodeMasterKey, masterKeyFile } from './master-key.ts';
+import { savePrivately } from './private-file.ts';
 
 const MIN_OPERATOR_KEY_LENGTH = 24;
 
@@ -24,6 +25,7 @@ export type Variables = Partial<
 
 export interface Installation {
   db: Database;
+  notifier: Notifier;
   vault: Vault;
   authority: CertificateAuthority;
   /** Set only by the start that made the operator key up. */
@@ -55,7 +57,13 @@ export async function openInstallation(
     db = openSqlite(join(dataDir, DATA_FILES.database));
     await migrate(db);
     const authority = await CertificateAuthority.open(db, vault);
-    return { db, vault, authority, newOperatorKey: await ensureWorkspace(db, dataDir, variables, clock) };
+    return {
+      db,
+      notifier: new Notifier(),
+      vault,
+      authority,
+      newOperatorKey: await ensureWorkspace(db, dataDir, variables, clock),
+    };
   } catch (error) {
     await db?.destroy();
     if (error instanceof TollgateError) throw error;
@@ -63,29 +71,6 @@ export async function openInstallation(
       `The data folder ${dataDir} cannot be used (${messageOf(error)}). Repair it, or choose another with --data-dir.`,
     );
   }
-}
-
-async function masterKeyFile(path: string, isNew: boolean): Promise<Buffer> {
-  if (!existsSync(path)) {
-    if (!isNew) {
-      throw cannotStart(
-        `${path} is missing, and the data beside it needs it. Restore it, or set TOLLGATE_MASTER_KEY.`,
-      );
-    }
-    // A link does not replace, so of two first starts at once, both end up with the same key.
-    await savePrivately(path, randomBytes(MASTER_KEY_BYTES).toString('base64'), link).catch((error) => {
-      if (codeOf(error) !== 'EEXIST') throw error;
-    });
-  }
-  return decodeMasterKey(await readFile(path, 'utf8'), path);
-}
-
-function decodeMasterKey(text: string, place: string): Buffer {
-  const key = Buffer.from(text, 'base64');
-  if (key.length === MASTER_KEY_BYTES) return key;
-  throw cannotStart(
-    `${place} must be ${MASTER_KEY_BYTES} bytes in base64, as from: openssl rand -base64 ${MASTER_KEY_BYTES}`,
-  );
 }
 
 function ensureWorkspace(
@@ -112,23 +97,6 @@ function operatorKeyFrom({ TOLLGATE_API_KEY }: Variables): Secret | undefined {
   throw cannotStart(
     `TOLLGATE_API_KEY must be ${MIN_OPERATOR_KEY_LENGTH} or more ASCII characters to become the operator key. Change it, or unset it to get a random one.`,
   );
-}
-
-/** The file appears whole, readable by its owner alone, and is on disk when this returns. */
-async function savePrivately(
-  path: string,
-  line: string,
-  publish: (from: string, to: string) => Promise<void>,
-): Promise<void> {
-  const draft = `${path}.${randomHex(8)}`;
-  try {
-    await writeFile(draft, `${line}\n`, { mode: 0o600, flush: true });
-    await publish(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
-  const folder = await open(dirname(path));
-  await folder.sync().finally(() => folder.close());
 }
 
 function cannotStart(message: string): TollgateError {

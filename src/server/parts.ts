@@ -1,7 +1,6 @@
 import type { Clock } from '../base/clock.ts';
 import { Instance } from '../base/instance.ts';
 import type { Log } from '../base/log.ts';
-import { Notifier } from '../base/notifier.ts';
 import { Outbound } from '../base/outbound/outbound.ts';
 import type { Services } from '../base/services.ts';
 import { EgressProxy } from '../egress/proxy.ts';
@@ -16,7 +15,7 @@ import { Secrets } from '../platform/secrets/secrets.ts';
 import { sessionMeter } from '../platform/sessions/meter.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { workbenchHost } from '../platform/workbench/host.ts';
-import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
+import { createDriver } from '../sandbox/drivers.ts';
 import type { Config } from './config.ts';
 import type { Installation } from './installation.ts';
 
@@ -34,6 +33,7 @@ interface Ingredients extends Installation {
 /** Builds the parts, and hands each lower one what it needs from above. */
 export function buildPlatform({
   db,
+  notifier,
   vault,
   authority,
   config,
@@ -52,12 +52,12 @@ export function buildPlatform({
     limits: config.limits,
     variables,
     publicUrl: config.public_url?.replace(/\/+$/, '') ?? localUrl,
-    notifier: new Notifier(),
+    notifier,
     outbound: new Outbound(config.outbound),
   };
-  const instance = new Instance(db, clock);
+  const instance = new Instance(services);
   const sessions = new SessionStore(services, instance.id);
-  const sandboxes = new BubblewrapDriver(dataDir, instance.id, config.limits);
+  const sandboxes = createDriver({ ...services, settings: config.sandbox, dataDir, instanceId: instance.id });
   const platform: Platform = {
     ...services,
     instance,

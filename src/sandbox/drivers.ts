@@ -1,0 +1,18 @@
+import type { Limits } from '../base/limits.ts';
+import type { Log } from '../base/log.ts';
+import { BubblewrapDriver } from './bubblewrap/driver.ts';
+import type { SandboxDriver } from './driver.ts';
+import type { SandboxSettings } from './settings.ts';
+
+interface Ingredients {
+  settings: SandboxSettings;
+  dataDir: string;
+  instanceId: string;
+  limits: Limits;
+  variables: Record<string, string | undefined>;
+  log: Log;
+}
+
+export function createDriver({ dataDir, instanceId, limits }: Ingredients): SandboxDriver {
+  return new BubblewrapDriver(dataDir, instanceId, limits);
+}
