@@ -1,5 +1,8 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { splice } from './sockets.ts';
 
@@ -21,4 +24,18 @@ test('lets go of a host that never reads, once the sandbox is gone', async () =>
   sandbox.destroy();
   await spliced;
   expect(upstream.destroyed).toBe(true);
+});
+
+test('delivers all that a host sent, though the sandbox writes after the host has left', async () => {
+  const [[sandbox, client], [upstream, host]] = await Promise.all([connection(), connection()]);
+  const spliced = splice(client, upstream, {});
+  host.end(Buffer.alloc(200_000));
+  await spliced;
+  // A write to a closed connection draws a reset, which the next one then meets.
+  for (const text of ['pong', 'pong']) {
+    await promisify(sandbox.write).call(sandbox, text);
+    await sleep(10);
+  }
+  expect(await buffer(sandbox)).toHaveLength(200_000);
+  await expect.poll(() => client.destroyed).toBe(true);
 });

@@ -36,7 +36,7 @@ export class ByteReader {
 
 type Stage = (source: AsyncIterable<Buffer>) => AsyncIterable<Buffer>;
 
-/** For a host to take the last of what the sandbox sent. One that never reads would keep its connection for ever. */
+/** For one side to take the last of what the other sent. One that never does would keep its connection for ever. */
 const TIME_TO_DRAIN_MS = 2 * SECOND;
 
 const asItIs: Stage = (source) => source;
@@ -54,7 +54,11 @@ export async function splice(
     setTimeout(() => upstream.destroy(), TIME_TO_DRAIN_MS).unref();
   });
   // A failure on the way out ends `upstream`, and so the way in. What has come in is still delivered.
-  pipeline(outward(relayed(client.iterator({ destroyOnReturn: false }))), upstream).catch(() => {});
-  await pipeline(inward(relayed(upstream)), client).catch(() => {});
-  client.destroy();
+  pipeline(outward(relayed(client.iterator({ destroyOnReturn: false }))), upstream).catch(() =>
+    client.resume(),
+  );
+  await pipeline(inward(relayed(upstream)), client, { end: false }).catch(() => {});
+  upstream.destroy();
+  // Closing at once would answer a late write, such as a pong, with a reset that discards what is still unread.
+  client.end(() => setTimeout(() => client.destroy(), TIME_TO_DRAIN_MS).unref());
 }
