@@ -25,7 +25,7 @@ export function approvalJournal({ db, vault, clock }: Services, sessions: Sessio
       }
       return db.transaction().execute(async (trx) => {
         const row = await write(trx, null);
-        if (row) await publish(trx, { workspaceId, ...eventOf(row) }, clock.now());
+        if (row) await publish(trx, { workspaceId, ...eventOf(row) }, clock.now(), vault);
         return row;
       });
     },
