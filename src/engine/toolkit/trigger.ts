@@ -69,15 +69,19 @@ export interface Webhooks {
 /** Every trigger's config has it. */
 const interval = z.number().min(0.1).max(1440).default(1).describe('Minutes between polls.');
 
-type Checked<Config extends z.ZodObject> = z.output<Config> & { interval: number };
-
 interface TriggerDefinition<Config extends z.ZodObject, Cursor>
   extends Pick<Trigger, 'slug' | 'description' | 'scopes'> {
   config(): Config;
   payload(): z.ZodObject;
-  start(config: Checked<Config>, app: App, now: number): Promise<Cursor>;
-  poll(config: Checked<Config>, app: App, cursor: Cursor, now: number): Promise<Poll<Cursor>>;
-  receive?(config: Checked<Config>, delivery: Delivery): TriggerEvent[];
+  start(config: z.output<Config>, app: App, now: number): Promise<Cursor>;
+  poll(
+    config: z.output<Config>,
+    app: App,
+    cursor: Cursor,
+    now: number,
+    intervalMs: number,
+  ): Promise<Poll<Cursor>>;
+  receive?(config: z.output<Config>, delivery: Delivery): TriggerEvent[];
 }
 
 export function defineTrigger<Config extends z.ZodObject, Cursor>(
@@ -91,11 +95,13 @@ export function defineTrigger<Config extends z.ZodObject, Cursor>(
     configSchema: lazily(() => jsonSchemaOf(schema())),
     payloadSchema: lazily(() => jsonSchemaOf(payload())),
     prepare(written) {
-      const checked = validate(schema(), written, 'invalid_arguments') as Checked<Config>;
+      const { interval: minutes, ...own } = validate(schema(), written, 'invalid_arguments');
+      const checked = own as z.output<Config>;
+      const intervalMs = Math.round(Number(minutes) * MINUTE);
       return {
-        intervalMs: Math.round(checked.interval * MINUTE),
+        intervalMs,
         start: (app, now) => start(checked, app, now),
-        poll: (app, cursor, now) => poll(checked, app, cursor as Cursor, now),
+        poll: (app, cursor, now) => poll(checked, app, cursor as Cursor, now, intervalMs),
         receive: receive && ((delivery) => receive(checked, delivery)),
       };
     },

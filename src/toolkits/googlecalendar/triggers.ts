@@ -106,9 +106,9 @@ const startingSoon = defineTrigger({
     await zoneOf(calendarOf(app, config.calendarId));
     return { readAt: now };
   },
-  async poll(config, app, { readAt }, now) {
+  async poll(config, app, { readAt }, now, intervalMs) {
     // What began since the last poll is reported late, but after an outage only the last hour is.
-    const from = Math.max(readAt, now - HOUR - config.interval * MINUTE);
+    const from = Math.max(readAt, now - HOUR - intervalMs);
     const to = now + config.minutesBeforeStart * MINUTE;
     const query = {
       timeMin: new Date(from - SECOND).toISOString(),
