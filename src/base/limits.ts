@@ -82,6 +82,16 @@ export function boundedBody(
   return bounded(body?.values({ preventCancel: true }) ?? [], what, limits, name);
 }
 
+/** A request's whole body within a limit. */
+export async function wholeBody(...args: Parameters<typeof boundedBody>): Promise<Buffer> {
+  const [request, , limits, name] = args;
+  // HTTP holds a body to its stated length, so one that states a length within the limit needs no stream to count it.
+  const fits = Number(request.headers.get('content-length') ?? Number.NaN) <= limits[name];
+  return fits
+    ? Buffer.from(await request.arrayBuffer())
+    : Buffer.concat(await Array.fromAsync(boundedBody(...args)));
+}
+
 export async function readBounded(...args: Parameters<typeof bounded>): Promise<Buffer> {
   return Buffer.concat(await Array.fromAsync(bounded(...args)));
 }

@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { parseJson, parseToml } from '../base/documents.ts';
 import { TollgateError } from '../base/errors.ts';
-import { type ByteLimit, boundedBody, type Limits } from '../base/limits.ts';
+import { type Limits, wholeBody } from '../base/limits.ts';
 import { explain } from '../base/log.ts';
 import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
@@ -67,12 +67,10 @@ function queryOf({ req }: Context): Record<string, string | undefined> {
 }
 
 async function readDocument(route: Route, request: Request, limits: Limits): Promise<unknown> {
-  const read = async (what: string, limit: ByteLimit): Promise<Buffer> =>
-    Buffer.concat(await Array.fromAsync(boundedBody(request, what, limits, limit)));
   if (route.acceptsToml && /^application\/toml\b/i.test(request.headers.get('content-type') ?? '')) {
-    return parseToml(await read('The file', 'toml_bytes'));
+    return parseToml(await wholeBody(request, 'The file', limits, 'toml_bytes'));
   }
-  const bytes = await read('The request', 'request_bytes');
+  const bytes = await wholeBody(request, 'The request', limits, 'request_bytes');
   return bytes.length === 0 ? {} : parseJson(bytes, limits);
 }
 

@@ -1,5 +1,6 @@
 import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
+import { prepared } from '../base/database/prepared.ts';
 import type { ApiKeyRow } from '../base/database/tables.ts';
 import { TollgateError } from '../base/errors.ts';
 import { digest, newId, randomHex } from '../base/ids.ts';
@@ -56,6 +57,10 @@ export async function revokeKeysOf(db: Database, subjectId: string): Promise<voi
   await db.deleteFrom('api_keys').where('subject_id', '=', subjectId).execute();
 }
 
+const keyByHash = prepared((db, hash: string) =>
+  db.selectFrom('api_keys').selectAll().where('hash', '=', hash),
+);
+
 export async function authenticate(
   db: Database,
   presented: string | undefined,
@@ -67,11 +72,7 @@ export async function authenticate(
       'This route needs an API key. Send it as "Authorization: Bearer KEY".',
     );
   }
-  const row = await db
-    .selectFrom('api_keys')
-    .selectAll()
-    .where('hash', '=', digest(presented))
-    .executeTakeFirst();
+  const [row] = await keyByHash(db, digest(presented));
   if (!row) {
     throw new TollgateError(
       'invalid_api_key',

@@ -2,16 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { parseJson } from '../../base/documents.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { boundedBody, type Limits } from '../../base/limits.ts';
+import { type Limits, wholeBody } from '../../base/limits.ts';
 import { validate } from '../../base/validation.ts';
 
 const jsonSchema = z.strictObject({ markdown: z.string() });
 
 /** A posted skill: the body itself, or the `markdown` of a JSON body. */
 export async function markdownIn(request: Request, limits: Limits): Promise<string> {
-  const bytes = Buffer.concat(
-    await Array.fromAsync(boundedBody(request, 'The skill', limits, 'skill_bytes')),
-  );
+  const bytes = await wholeBody(request, 'The skill', limits, 'skill_bytes');
   const isJson = /^application\/json\b/i.test(request.headers.get('content-type') ?? '');
   const markdown = isJson ? validate(jsonSchema, parseJson(bytes, limits)).markdown : bytes.toString();
   if (!isUtf8(bytes) || markdown.includes('\0')) {

@@ -4,7 +4,7 @@ import type { AccountRow, InboundWebhookRow } from '../../base/database/tables.t
 import { parseJson } from '../../base/documents.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
-import { boundedBody } from '../../base/limits.ts';
+import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
 import { storedProblem } from '../../base/outbox/problem.ts';
 import type { Secret } from '../../base/secret.ts';
@@ -89,7 +89,7 @@ async function authentic(
   request: Request,
 ): Promise<Delivery> {
   const { headers } = request;
-  const body = Buffer.concat(await Array.fromAsync(boundedBody(request, 'The event', limits, 'event_bytes')));
+  const body = await wholeBody(request, 'The event', limits, 'event_bytes');
   const secret = vault.open(inbound.sealed_secret, placeOf(inbound));
   const sign = (...parts: (string | Buffer)[]): Buffer =>
     parts.reduce((hmac, part) => hmac.update(part), createHmac('sha256', secret.reveal())).digest();

@@ -1,6 +1,6 @@
 import { parseToml } from '../../base/documents.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { boundedBody } from '../../base/limits.ts';
+import { wholeBody } from '../../base/limits.ts';
 import { validate } from '../../base/validation.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import { checkEnvironment } from '../environments/check.ts';
@@ -21,8 +21,8 @@ export function previewRoutes(platform: Platform): Route[] {
       body: { mediaType: 'application/toml', description: 'An environment.toml' },
       reply: previewSchema,
       async handle({ caller, request }) {
-        const body = boundedBody(request, 'The file', platform.limits, 'toml_bytes');
-        return preview(platform, caller.workspaceId, Buffer.concat(await Array.fromAsync(body)));
+        const body = await wholeBody(request, 'The file', platform.limits, 'toml_bytes');
+        return preview(platform, caller.workspaceId, body);
       },
     }),
   ];

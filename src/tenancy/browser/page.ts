@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { html, raw } from 'hono/html';
-import { boundedBody } from '../../base/limits.ts';
+import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
 import type { Services } from '../../base/services.ts';
 import type { PathParams, Route } from '../route.ts';
@@ -45,10 +45,8 @@ export function pageRoute<Path extends string>(
 
   async function visit(request: Request, params: unknown, browser: Browser): Promise<View | Response> {
     try {
-      const chunks = isForm
-        ? await Array.fromAsync(boundedBody(request, 'The form', services.limits, 'toml_bytes'))
-        : [];
-      const form = new URLSearchParams(Buffer.concat(chunks).toString());
+      const body = isForm ? await wholeBody(request, 'The form', services.limits, 'toml_bytes') : '';
+      const form = new URLSearchParams(body.toString());
       if (isForm) browser.requireOwnForm(form);
       return await handle({
         params: params as PathParams<Path>,

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
 import { parseJson } from '../../../base/documents.ts';
 import { codeOf, invalidField, messageOf, TollgateError } from '../../../base/errors.ts';
-import { boundedBody, type Limits } from '../../../base/limits.ts';
+import { boundedBody, type Limits, wholeBody } from '../../../base/limits.ts';
 import { validate } from '../../../base/validation.ts';
 import { displayName } from '../../../base/wire.ts';
 
@@ -37,8 +37,7 @@ export function uploadIn(request: Request, limits: Limits): Promise<Upload> {
 async function readRows(request: Request, limits: Limits): Promise<Upload> {
   let document: unknown;
   try {
-    const body = await Array.fromAsync(boundedBody(request, 'The request', limits, 'request_bytes'));
-    document = parseJson(Buffer.concat(body), limits);
+    document = parseJson(await wholeBody(request, 'The request', limits, 'request_bytes'), limits);
   } catch (error) {
     throw error instanceof TollgateError
       ? new TollgateError(error.code, `${error.message} ${AS_A_FILE}`)
