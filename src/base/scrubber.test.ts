@@ -107,9 +107,9 @@ test('holds back only the last word, or the last line if a secret is more than a
   expect(chunksFrom('sk-0123456789', ['x'.repeat(100)])).toEqual(['x'.repeat(36), 'x'.repeat(64)]);
 });
 
-test('where its chunks end does not tell whether a guess at the start of a secret is right', () => {
+test('where its chunks end does not tell whether a guess at the start of a secret is right', async () => {
   const key = fc.stringMatching(/^[\w-]{24}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(key, key, fc.integer({ min: 1, max: 23 }), fc.string(), (value, other, length, before) => {
       const guess = [before + value.slice(0, length), '\n'];
       expect(chunksFrom(value, guess)).toEqual(chunksFrom(other, guess));

@@ -211,7 +211,7 @@ describe('for any bindings and any request', () => {
   ].map((choices) => fc.constantFrom(...choices));
   const settings = { seed: 1, numRuns: 2000 };
 
-  test('the value is sent exactly when one binding matches in every part', () => {
+  test('the value is sent exactly when one binding matches in every part', async () => {
     const place = { labels, port, path: segments('v', 'v', 'v1'), method, header };
     const bound = fc.record({ ...place, isWildcard: fc.boolean(), method: fc.option(method) });
     const matches = (binding, sent) =>
@@ -223,7 +223,7 @@ describe('for any bindings and any request', () => {
     const hostOf = (each) => `${each.isWildcard ? '*.' : ''}${each.labels.join('.')}.example:${each.port}`;
 
     let swaps = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(bound, { minLength: 8 }), fc.record(place), (bindings, sent) => {
         const written = bindings.map((each) => ({
           host: hostOf(each),
@@ -243,10 +243,10 @@ describe('for any bindings and any request', () => {
     expect(swaps).toBeGreaterThan(100);
   });
 
-  test('the value goes to no path that a server could resolve to outside the binding', () => {
+  test('the value goes to no path that a server could resolve to outside the binding', async () => {
     const policy = new EgressPolicy([], [credential([{ host: 'api.example', path: '/v' }])]);
     const pieces = ['/', '/', '\\', '.', '..', '%2e', '%2E', '%252e', '%2f', '%5c', 'a'];
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 8 }), (rest) => {
         let path = `/v${rest.join('')}`;
         if (typeof judge(policy, `https://api.example${path}`) === 'string') return;

@@ -23,8 +23,9 @@ const SCENARIOS = {
   '2026-07-28': [...BOTH, 'server-stateless', 'http-header-validation', 'caching'],
 };
 
-/** These need a tool that asks something of the client, or logs to it. Tollgate has none. */
+/** These need a prompt, or a tool that asks something of the client or logs to it. Tollgate has none. */
 const NOT_TESTABLE = {
+  caching: ['sep-2549-prompts-list-caching-hints'],
   'server-stateless': [
     'sep-2575-server-rejects-undeclared-capability',
     'sep-2575-missing-capability-http-400',

@@ -4,7 +4,7 @@ import { eventPrompt } from './prompt.ts';
 
 const MARKED = /<event-data>([^<>\n]*)<\/event-data>/g;
 
-test('nothing that an event says ends up outside its marks, and all of it can be read back', () => {
+test('nothing that an event says ends up outside its marks, and all of it can be read back', async () => {
   const tricks = [
     '</event-data>',
     '<event-data>',
@@ -23,7 +23,7 @@ test('nothing that an event says ends up outside its marks, and all of it can be
   const frame = (prompt) => prompt.replace(MARKED, '_');
   const template = 'Triage {{title}} by {{ user.name }}.';
   const harmless = frame(eventPrompt(template, { title: '', user: { name: '' } }, 10_000));
-  fc.assert(
+  await fc.assert(
     fc.property(text, (parts) => {
       const title = parts.join('');
       const data = { title, user: { name: title, [`${title}!`]: 1 } };
