@@ -113,10 +113,10 @@ describe('guests', () => {
 });
 
 describe('free time', () => {
-  it('is exactly what no busy period covers', () => {
+  it('is exactly what no busy period covers', async () => {
     const span = fc.tuple(fc.nat(30), fc.nat(8)).map(([start, length]) => [start, start + length]);
     const covers = (spans, at) => spans.some(([start, end]) => start <= at && at < end);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(span, { maxLength: 6 }), (busy) => {
         const gaps = gapsIn([5, 25], busy);
         for (let at = 0; at < 40; at++)

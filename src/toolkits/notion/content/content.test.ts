@@ -59,7 +59,7 @@ describe('Markdown', () => {
     const words = fc
       .string({ unit: fc.constantFrom(...'ab_*`[]()\\~ é&lt;>'), minLength: 1 })
       .filter((text) => text.trim() === text);
-    fc.assert(
+    await fc.assert(
       fc.property(words, fc.boolean(), (content, code) => {
         expect(plainText(inline(textToMarkdown([{ text: { content }, annotations: { code } }])))).toBe(
           content,
