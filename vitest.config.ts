@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: 'quick',
           include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
-          exclude: ['test/full/**'],
+          exclude: ['test/{full,postgres,cluster}/**'],
         },
       },
       {
@@ -26,6 +26,14 @@ export default defineConfig({
           name: 'full',
           include: ['test/full/**/*.test.ts'],
           globalSetup: ['test/full/install.ts'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'postgres',
+          include: ['test/*.test.ts', 'test/postgres/*.test.ts'],
+          globalSetup: ['test/postgres/start.ts'],
         },
       },
     ],

@@ -4,6 +4,8 @@ import { join, resolve } from 'node:path';
 /** The files of a data folder that both the server and the CLI know. */
 export const DATA_FILES = {
   database: 'tollgate.db',
+  /** Stands in for `database` in a folder whose rows are in PostgreSQL. */
+  postgresMark: 'uses-postgresql',
   masterKey: 'master.key',
   operatorKey: 'operator.key',
   /** Has a folder for each running instance, which is deleted once that instance is gone. */

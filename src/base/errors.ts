@@ -67,6 +67,8 @@ const STATUS_BY_CODE = {
   harness_install_failed: 502,
   sandbox_unavailable: 503,
   deployment_unavailable: 503,
+  database_unavailable: 503,
+  disk_full: 507,
 } as const;
 
 const TYPE_BY_STATUS: Record<number, string> = {

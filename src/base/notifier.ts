@@ -1,14 +1,26 @@
 import { EventEmitter } from 'node:events';
 
-/** How soon a watcher notices a change that another process made. */
+/** How soon a watcher notices a change that it was not told of, as when another process made it on SQLite. */
 const POLL_MS = 500;
 
-/** Tells watchers in this process that some rows changed. It carries no data: the database is the truth. */
+/** Tells watchers that some rows changed. It carries no data: the database is the truth. */
 export class Notifier {
   readonly #topics = new EventEmitter().setMaxListeners(0);
+  #relay: ((topic: string) => void) | undefined;
 
+  /** Call it after the commit. On PostgreSQL it reaches every replica. */
   notify(topic: string): void {
+    this.wake(topic);
+    this.#relay?.(topic);
+  }
+
+  /** Tells only the watchers in this process. */
+  wake(topic: string): void {
     this.#topics.emit(topic);
+  }
+
+  relayTo(relay: (topic: string) => void): void {
+    this.#relay = relay;
   }
 
   /** Yields at once, and then whenever `topic` may have changed, until `signal` aborts. */

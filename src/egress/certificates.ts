@@ -5,7 +5,7 @@ import { createSecureContext, type SecureContext } from 'node:tls';
 import * as x509 from '@peculiar/x509';
 import { LRUCache } from 'lru-cache';
 import { DAY } from '../base/clock.ts';
-import { type Database, durably } from '../base/database/database.ts';
+import type { Database } from '../base/database/database.ts';
 import type { Vault } from '../base/encryption.ts';
 import { withoutBrackets } from '../base/hosts.ts';
 import { randomHex } from '../base/ids.ts';
@@ -18,6 +18,12 @@ interface StoredAuthority {
   certificate: string;
   /** PKCS #8, in base64. */
   key: string;
+}
+
+/** Undefined until the first start has finished. */
+export async function sealedAuthority(db: Database): Promise<string | undefined> {
+  const row = await db.selectFrom('installation').select('value').where('name', '=', ROW).executeTakeFirst();
+  return row?.value;
 }
 
 /** Signs the certificates that the proxy shows to sandboxes. Only sandboxes trust it. */
@@ -41,19 +47,13 @@ export class CertificateAuthority {
     this.#leafKeys = leafKeys;
   }
 
-  /** Loads the installation's CA, and makes it on the first start. */
-  static async open(db: Database, vault: Vault): Promise<CertificateAuthority> {
-    const sealed = await durably(db, async (trx) => {
-      const row = await trx
-        .selectFrom('installation')
-        .select('value')
-        .where('name', '=', ROW)
-        .executeTakeFirst();
-      if (row) return row.value;
-      const value = vault.seal(new Secret(JSON.stringify(await createAuthority())), ROW);
-      await trx.insertInto('installation').values({ name: ROW, value }).execute();
-      return value;
-    });
+  /** Loads the installation's CA, and makes it on the first start. Call it where no other start can run. */
+  static async open(trx: Database, vault: Vault): Promise<CertificateAuthority> {
+    let sealed = await sealedAuthority(trx);
+    if (!sealed) {
+      sealed = vault.seal(new Secret(JSON.stringify(await createAuthority())), ROW);
+      await trx.insertInto('installation').values({ name: ROW, value: sealed }).execute();
+    }
     const { certificate, key }: StoredAuthority = JSON.parse(vault.open(sealed, ROW).reveal());
     const signingKey = await crypto.subtle.importKey('pkcs8', Buffer.from(key, 'base64'), ALGORITHM, false, [
       'sign',

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../base/clock.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { type Database, durably } from '../base/database/database.ts';
-import { migrate } from '../base/database/migrate.ts';
-import { openSqlite } from '../base/database/sqlite.ts';
+import { lockFormat, migrate } from '../base/database/migrate.ts';
+import { openDatabase } from '../base/database/open.ts';
 import { Vault } from '../base/encryption.ts';
 import { messageOf, TollgateError } from '../base/errors.ts';
 import { Notifier } from '../base/notifier.ts';
 import { Secret } from '../base/secret.ts';
-import { CertificateAuthority } from '../egress/certificates.ts';
+import { CertificateAuthority, sealedAuthority } from '../egress/certificates.ts';
 import { randomKey } from '../tenancy/keys.ts';
 import { createWorkspace } from '../tenancy/workspaces.ts';
 import { decodeMasterKey, masterKeyFile } from './master-key.ts';
@@ -32,62 +32,78 @@ export interface Installation {
   newOperatorKey: Secret | undefined;
 }
 
-/** Opens a data folder. The first start fills it with a master key, a database, a CA and a workspace. */
+/**
+ * Opens a data folder and its database. The first start makes a master key, the tables, a CA and a workspace.
+ * It is all one transaction, so a start that is refused changes no data, and replicas can start together.
+ */
 export async function openInstallation(
   dataDir: string,
   variables: Variables,
   clock: Clock,
 ): Promise<Installation> {
-  if (variables.TOLLGATE_DATABASE_URL) {
+  const url = variables.TOLLGATE_DATABASE_URL;
+  const pathOf = (file: keyof typeof DATA_FILES): string => join(dataDir, DATA_FILES[file]);
+  if (!url && existsSync(pathOf('postgresMark'))) {
     throw cannotStart(
-      'TOLLGATE_DATABASE_URL is set, but this version of Tollgate stores its data only in SQLite. Unset it.',
+      `The data of ${dataDir} is in PostgreSQL. Set TOLLGATE_DATABASE_URL, or choose another folder with --data-dir.`,
     );
   }
-  const isNew = !existsSync(join(dataDir, DATA_FILES.database));
-  if (isNew) operatorKeyFrom(variables);
+  if (!url && !existsSync(pathOf('database'))) operatorKeyFrom(variables);
   const givenMasterKey =
     variables.TOLLGATE_MASTER_KEY && decodeMasterKey(variables.TOLLGATE_MASTER_KEY, 'TOLLGATE_MASTER_KEY');
 
+  async function setUp(trx: Database): Promise<Omit<Installation, 'db' | 'notifier'>> {
+    const isNew = (await lockFormat(trx)) === 0 || !(await sealedAuthority(trx));
+    if (isNew) operatorKeyFrom(variables);
+    if (isNew && url && existsSync(pathOf('database'))) {
+      throw cannotStart(
+        `${dataDir} holds an installation on SQLite, and the database of TOLLGATE_DATABASE_URL is empty. Move the data with "tollgate backup" and "tollgate restore", or choose another folder with --data-dir.`,
+      );
+    }
+    const vault = new Vault(givenMasterKey || (await masterKeyFile(pathOf('masterKey'), isNew)));
+    if (isNew) await migrate(trx);
+    // This is what tries the key, so existing data is migrated only after it.
+    const authority = await CertificateAuthority.open(trx, vault);
+    await migrate(trx);
+    if (url && !existsSync(pathOf('postgresMark'))) await writeFile(pathOf('postgresMark'), '');
+    return { vault, authority, newOperatorKey: await ensureWorkspace(trx, dataDir, variables, clock) };
+  }
+
+  const notifier = new Notifier();
   let db: Database | undefined;
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    const vault = new Vault(
-      givenMasterKey || (await masterKeyFile(join(dataDir, DATA_FILES.masterKey), isNew)),
-    );
-    db = openSqlite(join(dataDir, DATA_FILES.database));
-    await migrate(db);
-    const authority = await CertificateAuthority.open(db, vault);
-    return {
-      db,
-      notifier: new Notifier(),
-      vault,
-      authority,
-      newOperatorKey: await ensureWorkspace(db, dataDir, variables, clock),
-    };
+    db = await openDatabase(dataDir, url, notifier);
+    return { db, notifier, ...(await durably(db, setUp)) };
   } catch (error) {
     await db?.destroy();
-    if (error instanceof TollgateError) throw error;
-    throw cannotStart(
-      `The data folder ${dataDir} cannot be used (${messageOf(error)}). Repair it, or choose another with --data-dir.`,
-    );
+    throw startFailure(error, dataDir, Boolean(url));
   }
 }
 
-function ensureWorkspace(
-  db: Database,
+function startFailure(error: unknown, dataDir: string, isPostgres: boolean): TollgateError {
+  if (error instanceof TollgateError && error.code === 'cannot_start') return error;
+  const cause = error instanceof TollgateError ? error.cause : error;
+  return cannotStart(
+    isPostgres && !Object(cause).path
+      ? `The database of TOLLGATE_DATABASE_URL cannot be used (${messageOf(cause)}). Give Tollgate a working database of its own, which its user owns.`
+      : `The data folder ${dataDir} cannot be used (${messageOf(cause)}). Repair it, or choose another with --data-dir.`,
+  );
+}
+
+async function ensureWorkspace(
+  trx: Database,
   dataDir: string,
   variables: Variables,
   clock: Clock,
 ): Promise<Secret | undefined> {
-  return durably(db, async (trx) => {
-    if (await trx.selectFrom('workspaces').select('id').limit(1).executeTakeFirst()) return undefined;
-    const given = operatorKeyFrom(variables);
-    const value = given ?? randomKey();
-    // The file comes first: a workspace whose only key was lost would be of no use.
-    await savePrivately(join(dataDir, DATA_FILES.operatorKey), value.reveal(), rename);
-    await createWorkspace(trx, 'default', { kind: 'operator', value }, clock.now());
-    return given ? undefined : value;
-  });
+  if (await trx.selectFrom('workspaces').select('id').limit(1).executeTakeFirst()) return undefined;
+  const given = operatorKeyFrom(variables);
+  const value = given ?? randomKey();
+  // The file comes first: a workspace whose only key was lost would be of no use.
+  await savePrivately(join(dataDir, DATA_FILES.operatorKey), value.reveal(), rename);
+  await createWorkspace(trx, 'default', { kind: 'operator', value }, clock.now());
+  return given ? undefined : value;
 }
 
 function operatorKeyFrom({ TOLLGATE_API_KEY }: Variables): Secret | undefined {

@@ -4,6 +4,7 @@ import { createLog } from '../../src/base/log.ts';
 import { parseConfig } from '../../src/server/config.ts';
 import { startServer } from '../../src/server/server.ts';
 import { apiFor, OPERATOR_KEY } from './api.ts';
+import { databaseVariables } from './database.ts';
 import { GITHUB_TOKEN, startGitHub } from './hosts.ts';
 import { scratchFolder } from './scratch.ts';
 import { TEST_CA } from './test-ca.ts';
@@ -25,7 +26,7 @@ export async function startTollgate({
     port: 0,
     dataDir,
     config: parseConfig({ ...config, outbound: { connect_to, ...config.outbound } }),
-    variables: { TOLLGATE_API_KEY: OPERATOR_KEY, ...variables },
+    variables: { TOLLGATE_API_KEY: OPERATOR_KEY, ...(await databaseVariables(dataDir)), ...variables },
     log: createLog('debug', { write: (line) => logs.push(line) }),
     clock,
   });

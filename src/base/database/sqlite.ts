@@ -1,15 +1,42 @@
 import { closeSync, openSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
-import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
+import {
+  Kysely,
+  type QueryCompiler,
+  type SelectModifierNode,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteQueryCompiler,
+  type SqliteStatement,
+} from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Database } from './database.ts';
+import { databaseUnavailable, diskFull } from './failures.ts';
+import { fromStored, toStored } from './text.ts';
+
+const SQLITE_BUSY = 5;
+const SQLITE_IOERR = 10;
+const SQLITE_FULL = 13;
 
 export function openSqlite(path: string): Database {
   // SQLite gives its journal files the mode of this one.
   closeSync(openSync(path, 'a', 0o600));
   const sqlite = new DatabaseSync(path, { timeout: 10_000 });
   sqlite.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast');
-  return new Kysely({ dialect: new SqliteDialect({ database: forKysely(sqlite) }) });
+  return new Kysely({ dialect: new Dialect({ database: forKysely(sqlite) }) });
+}
+
+/** A transaction here holds the whole database, so `for update` and `skip locked` have nothing to add. */
+class WithoutRowLocks extends SqliteQueryCompiler {
+  protected override visitSelectModifier(node: SelectModifierNode): void {
+    if (!/^(For|SkipLocked)/.test(node.modifier ?? '')) super.visitSelectModifier(node);
+  }
+}
+
+class Dialect extends SqliteDialect {
+  override createQueryCompiler(): QueryCompiler {
+    return new WithoutRowLocks();
+  }
 }
 
 /** Gives `node:sqlite` the shape that Kysely's dialect expects. */
@@ -19,11 +46,13 @@ function forKysely(sqlite: DatabaseSync): SqliteDatabase {
   function prepare(text: string): SqliteStatement {
     // A plain `begin` fails without waiting if another process writes between its first read and first write.
     const statement = sqlite.prepare(text === 'begin' ? 'begin immediate' : text);
+    const all: SqliteStatement['all'] = (values) =>
+      call(values, (...bound) => statement.all(...bound)).map(read);
     return {
       reader: statement.columns().length > 0,
-      all: (values) => statement.all(...(values as SQLInputValue[])),
-      run: (values) => statement.run(...(values as SQLInputValue[])),
-      iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+      all,
+      run: (values) => call(values, (...bound) => statement.run(...bound)),
+      iterate: (values) => call(values, (...bound) => Iterator.from(statement.iterate(...bound))).map(read),
     };
   }
 
@@ -35,4 +64,22 @@ function forKysely(sqlite: DatabaseSync): SqliteDatabase {
       return sqlite.isTransaction;
     },
   };
+}
+
+function call<Result>(values: readonly unknown[], run: (...bound: SQLInputValue[]) => Result): Result {
+  try {
+    return run(...(values.map(toStored) as SQLInputValue[]));
+  } catch (error) {
+    const primaryCode = Object(error).errcode & 0xff;
+    if (primaryCode === SQLITE_FULL) throw diskFull(error);
+    throw primaryCode === SQLITE_BUSY || primaryCode === SQLITE_IOERR ? databaseUnavailable(error) : error;
+  }
+}
+
+function read(row: Record<string, unknown>): Record<string, unknown> {
+  for (const column in row) {
+    const value = row[column];
+    if (typeof value === 'string') row[column] = fromStored(value);
+  }
+  return row;
 }

@@ -76,7 +76,8 @@ function dataFolderTest(root: string): (path: string) => boolean {
   const known = new Map<string, boolean>();
   function isDataFolder(folder: string): boolean {
     const has = (name: string): boolean => existsSync(join(root, folder, name));
-    if (!has(DATA_FILES.database) || !(has(DATA_FILES.masterKey) || has(DATA_FILES.operatorKey))) {
+    const hasRows = has(DATA_FILES.database) || has(DATA_FILES.postgresMark);
+    if (!hasRows || !(has(DATA_FILES.masterKey) || has(DATA_FILES.operatorKey))) {
       return false;
     }
     note(`Leaving out ${join(root, folder)}: it is a Tollgate data folder.`);

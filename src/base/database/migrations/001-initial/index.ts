@@ -1,5 +1,5 @@
-import { sql } from 'kysely';
 import type { Database } from '../../database.ts';
+import { runScript } from '../script.ts';
 import { approvals } from './approvals.ts';
 import { compute } from './compute.ts';
 import { engine } from './engine.ts';
@@ -11,9 +11,9 @@ import { tenancy } from './tenancy.ts';
 import { triggers } from './triggers.ts';
 import { workbenches } from './workbenches.ts';
 
-/** In the SQL that SQLite and PostgreSQL share. `rows/` says what the columns mean. */
-export async function initial(db: Database): Promise<void> {
-  const statements = [
+/** `rows/` says what the columns mean. */
+export function initial(db: Database): Promise<void> {
+  const parts = [
     tenancy,
     engine,
     skills,
@@ -24,8 +24,6 @@ export async function initial(db: Database): Promise<void> {
     triggers,
     compute,
     ledger,
-  ]
-    .join('')
-    .split(';');
-  for (const statement of statements.filter((text) => text.trim())) await sql.raw(statement).execute(db);
+  ];
+  return runScript(db, parts.join(''));
 }

@@ -1,0 +1,17 @@
+import { TollgateError } from '../errors.ts';
+
+export function databaseUnavailable(cause: unknown): TollgateError {
+  return new TollgateError(
+    'database_unavailable',
+    "Tollgate's database is down or too busy to answer. Try again in a moment.",
+    { cause, headers: { 'retry-after': '1' } },
+  );
+}
+
+export function diskFull(cause: unknown): TollgateError {
+  return new TollgateError(
+    'disk_full',
+    "The disk that holds Tollgate's database is full, so nothing can be saved. Ask the operator to free some space.",
+    { cause },
+  );
+}

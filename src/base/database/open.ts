@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { DATA_FILES } from '../data-folder.ts';
+import type { Notifier } from '../notifier.ts';
+import type { Database } from './database.ts';
+import { openSqlite } from './sqlite.ts';
+
+/**
+ * The PostgreSQL database at `url`, or without one the SQLite file of the data folder, which is made if it is
+ * missing. Nothing is migrated. Until `destroy`, PostgreSQL joins `notifier` to those of the other replicas.
+ */
+export async function openDatabase(
+  dataDir: string,
+  url: string | undefined,
+  notifier?: Notifier,
+): Promise<Database> {
+  if (!url) return openSqlite(join(dataDir, DATA_FILES.database));
+  const { openPostgres } = await import('./postgres/open.ts');
+  return openPostgres(url, notifier);
+}

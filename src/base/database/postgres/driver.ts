@@ -1,0 +1,94 @@
+import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, TransactionSettings } from 'kysely';
+import pg from 'pg';
+import { SECOND } from '../../clock.ts';
+import { databaseUnavailable, diskFull } from '../failures.ts';
+import { toStored } from '../text.ts';
+
+/** A replica that freezes or is cut off in a transaction loses its locks after this long. */
+const IDLE_IN_TRANSACTION_MS = 20 * SECOND;
+const DISK_FULL = '53100';
+/** SQLSTATEs that blame the moment and not the query: connections, a standby, deadlock, resources, shutdown, I/O. */
+const PASSING = /^(08|25006|25P03|40|53|55P03|57|58)/;
+
+/** Kysely's own driver reports a lost connection as whatever the socket said, and may put it back in the pool. */
+export class PoolDriver implements Driver {
+  readonly #pool: pg.Pool;
+  readonly #beforeEnd: () => Promise<void>;
+
+  constructor(pool: pg.Pool, beforeEnd: () => Promise<void>) {
+    this.#pool = pool;
+    this.#beforeEnd = beforeEnd;
+  }
+
+  async init(): Promise<void> {}
+
+  async acquireConnection(): Promise<Connection> {
+    try {
+      return new Connection(await this.#pool.connect());
+    } catch (error) {
+      throw databaseUnavailable(error);
+    }
+  }
+
+  async beginTransaction(connection: Connection, settings: TransactionSettings): Promise<void> {
+    const { isolationLevel = 'read committed', accessMode = '' } = settings;
+    const patience = accessMode === 'read only' ? 0 : IDLE_IN_TRANSACTION_MS;
+    await connection.run(
+      `begin isolation level ${isolationLevel} ${accessMode}; set local idle_in_transaction_session_timeout = ${patience}`,
+    );
+  }
+
+  async commitTransaction(connection: Connection): Promise<void> {
+    const { command } = await connection.run('commit');
+    if (command !== 'COMMIT')
+      throw new Error('A transaction went on after one of its statements had failed.');
+  }
+
+  /** If this fails the connection is closed, which rolls back too, and the first error is the one that matters. */
+  async rollbackTransaction(connection: Connection): Promise<void> {
+    await connection.run('rollback').catch(() => {});
+  }
+
+  async releaseConnection(connection: Connection): Promise<void> {
+    connection.release();
+  }
+
+  async destroy(): Promise<void> {
+    await this.#beforeEnd();
+    await this.#pool.end();
+  }
+}
+
+class Connection implements DatabaseConnection {
+  readonly #client: pg.PoolClient;
+  #lost: Error | undefined;
+
+  constructor(client: pg.PoolClient) {
+    this.#client = client;
+  }
+
+  async run(text: string, values: readonly unknown[] = []): Promise<pg.QueryResult> {
+    if (this.#lost) throw this.#lost;
+    try {
+      return await this.#client.query(text, values.map(toStored));
+    } catch (error) {
+      const state = error instanceof pg.DatabaseError ? error.code : undefined;
+      if (state && !PASSING.test(state)) throw error;
+      this.#lost = state === DISK_FULL ? diskFull(error) : databaseUnavailable(error);
+      throw this.#lost;
+    }
+  }
+
+  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+    const { rows = [], rowCount } = await this.run(sql, parameters);
+    return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+  }
+
+  streamQuery(): never {
+    throw new Error('Read many rows a page at a time.');
+  }
+
+  release(): void {
+    this.#client.release(this.#lost !== undefined);
+  }
+}
