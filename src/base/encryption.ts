@@ -2,7 +2,10 @@ import {
   createCipheriv,
   createDecipheriv,
   createHash,
+  createHmac,
   createSecretKey,
+  type Hmac,
+  hash,
   type KeyObject,
   randomBytes,
 } from 'node:crypto';
@@ -12,40 +15,107 @@ import { Secret } from './secret.ts';
 export const MASTER_KEY_BYTES = 32;
 const ALGORITHM = 'aes-256-gcm';
 const TAG_BYTES = 16;
+const PLACE_BYTES = 16;
 
 /**
- * Encrypts values at rest, as `v1.KEY_ID.NONCE.TAG.CIPHERTEXT`. `place` names the row that holds the value and
- * is authenticated with it, so a ciphertext that is moved to another row or workspace does not open.
+ * Encrypts values at rest, as `v1.KEY_ID.NONCE.TAG.CIPHERTEXT`. `place` names the row that holds the value. Its
+ * hash is encrypted in front of the value, so a ciphertext that is moved to another row or workspace does not
+ * open, and yet a new key can be put on any ciphertext without knowing where it belongs.
  */
 export class Vault {
+  readonly keyId: string;
   readonly #key: KeyObject;
-  readonly #keyId: string;
+  #inTransit: Vault | undefined;
 
   constructor(masterKey: Buffer) {
     this.#key = createSecretKey(masterKey);
-    this.#keyId = createHash('sha256').update('tollgate key id').update(masterKey).digest('hex').slice(0, 8);
+    this.keyId = createHash('sha256').update('tollgate key id').update(masterKey).digest('hex').slice(0, 8);
+  }
+
+  /**
+   * For what is handed out and presented again, and never stored. It dies with the master key: were it carried
+   * over, so would be a forgery that the holder of a leaked key had left in a prompt.
+   */
+  get inTransit(): Vault {
+    this.#inTransit ??= new Vault(this.#keyFor('in transit'));
+    return this.#inTransit;
+  }
+
+  /** What each of this vault's ciphertexts begins with. */
+  get prefix(): string {
+    return `v1.${this.keyId}.`;
   }
 
   seal(secret: Secret, place: string): string {
-    const nonce = randomBytes(12);
-    const cipher = createCipheriv(ALGORITHM, this.#key, nonce).setAAD(Buffer.from(place));
-    const ciphertext = Buffer.concat([cipher.update(secret.reveal(), 'utf8'), cipher.final()]);
-    const parts = [nonce, cipher.getAuthTag(), ciphertext].map((part) => part.toString('base64url'));
-    return ['v1', this.#keyId, ...parts].join('.');
+    return this.#encrypt(hashOf(place), secret.reveal());
   }
 
   open(sealed: string, place: string): Secret {
-    const [, keyId, nonce = '', tag = '', ciphertext = ''] = sealed.split('.');
-    if (keyId !== this.#keyId) {
+    if (keyIdOf(sealed) !== this.keyId) {
       throw new TollgateError(
         'cannot_start',
         'This data was encrypted with another master key. Restore its master.key, or set TOLLGATE_MASTER_KEY to it.',
       );
     }
+    const { placeHash, text } = this.#decrypt(sealed);
+    if (!placeHash.equals(hashOf(place))) throw new Error('An encrypted value is not where it belongs');
+    return new Secret(text);
+  }
+
+  /** Puts each of this vault's ciphertexts in `text` under the key of `next`, also those inside another. */
+  reseal(text: string, next: Vault): string {
+    const ciphertexts = new RegExp(`${RegExp.escape(this.prefix)}[\\w-]{16}\\.[\\w-]{22}\\.[\\w-]+`, 'g');
+    return text.replace(ciphertexts, (sealed) => {
+      let opened: Opened;
+      try {
+        opened = this.#decrypt(sealed);
+      } catch {
+        // Anyone can type a lookalike, which must not be able to prevent a rotation.
+        return sealed;
+      }
+      return next.#encrypt(opened.placeHash, this.reseal(opened.text, next));
+    });
+  }
+
+  /** Proves that a file was written by someone who had this key. */
+  signer(purpose: string): Hmac {
+    return createHmac('sha256', this.#keyFor(purpose));
+  }
+
+  #keyFor(purpose: string): Buffer {
+    return createHmac('sha256', this.#key).update(purpose).digest();
+  }
+
+  #encrypt(placeHash: Buffer, text: string): string {
+    const nonce = randomBytes(12);
+    const cipher = createCipheriv(ALGORITHM, this.#key, nonce);
+    const ciphertext = Buffer.concat([cipher.update(placeHash), cipher.update(text, 'utf8'), cipher.final()]);
+    return (
+      this.prefix +
+      [nonce, cipher.getAuthTag(), ciphertext].map((part) => part.toString('base64url')).join('.')
+    );
+  }
+
+  #decrypt(sealed: string): Opened {
+    const [, , nonce = '', tag = '', ciphertext = ''] = sealed.split('.');
     const decipher = createDecipheriv(ALGORITHM, this.#key, Buffer.from(nonce, 'base64url'), {
       authTagLength: TAG_BYTES,
     });
-    decipher.setAAD(Buffer.from(place)).setAuthTag(Buffer.from(tag, 'base64url'));
-    return new Secret(Buffer.concat([decipher.update(ciphertext, 'base64url'), decipher.final()]).toString());
+    decipher.setAuthTag(Buffer.from(tag, 'base64url'));
+    const bytes = Buffer.concat([decipher.update(ciphertext, 'base64url'), decipher.final()]);
+    return { placeHash: bytes.subarray(0, PLACE_BYTES), text: bytes.toString('utf8', PLACE_BYTES) };
   }
+}
+
+interface Opened {
+  placeHash: Buffer;
+  text: string;
+}
+
+export function keyIdOf(sealed: string): string | undefined {
+  return sealed.split('.', 2)[1];
+}
+
+function hashOf(place: string): Buffer {
+  return hash('sha256', place, 'buffer').subarray(0, PLACE_BYTES);
 }

@@ -25,7 +25,10 @@ export function fileLink<Method extends keyof Targets>(
   target: Targets[Method],
 ): { url: string; expires_at: string } {
   const expiresAt = clock.now() + LIFETIME_MS;
-  const token = vault.seal(new Secret(JSON.stringify({ target, expiresAt })), `file_links/${method}`);
+  const token = vault.inTransit.seal(
+    new Secret(JSON.stringify({ target, expiresAt })),
+    `file_links/${method}`,
+  );
   return { url: `${publicUrl}${LINK_PATH}/${token}`, expires_at: isoTime(expiresAt) };
 }
 
@@ -35,7 +38,7 @@ export function openFileLink<Method extends keyof Targets>(
   token: string,
 ): Targets[Method] {
   try {
-    const { target, expiresAt } = JSON.parse(vault.open(token, `file_links/${method}`).reveal());
+    const { target, expiresAt } = JSON.parse(vault.inTransit.open(token, `file_links/${method}`).reveal());
     if (expiresAt > clock.now()) return target;
   } catch {
     // A token that does not open is refused as an old one is.
