@@ -42,7 +42,13 @@ describe('the OpenAPI document', () => {
     expect(new Set(open)).toEqual(
       new Set([
         ...['/healthz', '/openapi.json', '/', '/assets/{file}', '/sign-in', '/sign-in/{token}', '/sign-out'],
-        ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
+        ...[
+          '/readyz',
+          '/link/{token}',
+          '/connect/{toolkit}/callback',
+          '/tool_files/{token}',
+          '/hooks/{hook}',
+        ],
       ]),
     );
   });

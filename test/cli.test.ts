@@ -126,7 +126,7 @@ test('a run whose server goes away says how to go on, and never exits as if it h
     return run;
   };
   const first = await start();
-  stopped.child.kill('SIGTERM');
+  stopped.child.kill('SIGINT');
   expect(await first.done).toMatchObject({
     code: 3,
     stdout: expect.stringMatching(/server stopped.*Continue/s),
@@ -151,7 +151,7 @@ describe('serve', () => {
     ]);
     const session = await first.api.newSession();
     const run = await session.start('sleep 100');
-    first.child.kill('SIGTERM');
+    first.child.kill('SIGINT');
     expect((await first.done).code).toBe(0);
 
     const second = await user.serve();

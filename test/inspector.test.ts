@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { TollgateError } from '../src/base/errors.ts';
 import { limitsSchema } from '../src/base/limits.ts';
 import { createLog } from '../src/base/log.ts';
+import { Metrics } from '../src/base/metrics.ts';
 import { Outbound, outboundSchema } from '../src/base/outbound/outbound.ts';
 import { EgressPolicy } from '../src/egress/policy.ts';
 import { EgressProxy } from '../src/egress/proxy.ts';
@@ -14,7 +15,12 @@ import { startHost } from './support/hosts.ts';
 async function setUp(inspector, respond) {
   const host = await startHost(undefined, respond);
   const outbound = new Outbound(outboundSchema.parse({ allow_private: [host.address] }));
-  const services = { outbound, limits: limitsSchema.parse({}), log: createLog('silent') };
+  const services = {
+    outbound,
+    limits: limitsSchema.parse({}),
+    log: createLog('silent'),
+    metrics: new Metrics(),
+  };
   const proxy = new EgressProxy(services, undefined, new URL(`http://${host.address}`));
   const policy = new EgressPolicy([host.address], []);
   const entrance = createServer(

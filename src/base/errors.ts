@@ -69,6 +69,7 @@ const STATUS_BY_CODE = {
   deployment_unavailable: 503,
   database_unavailable: 503,
   disk_full: 507,
+  server_draining: 503,
 } as const;
 
 const TYPE_BY_STATUS: Record<number, string> = {

@@ -1,19 +1,30 @@
 import { type DestinationStream, type Logger, pino } from 'pino';
 import { TollgateError } from './errors.ts';
+import { currentRequestId } from './request-context.ts';
 
 export type Log = Logger;
 
 /** JSON lines, on standard error by default. */
 export function createLog(level: string, destination: DestinationStream = process.stderr): Log {
-  return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime }, destination);
+  return pino(
+    {
+      level,
+      base: null,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      mixin: () => ({ request_id: currentRequestId() }),
+    },
+    destination,
+  );
 }
 
 /** What a caller may be told about `error`. The text of an unexpected one goes to the log alone. */
 export function explain(error: unknown, log: Log): TollgateError {
   if (error instanceof TollgateError) return error;
   log.error({ err: error }, 'unexpected error');
+  const id = currentRequestId();
   return new TollgateError(
     'internal_error',
-    "Tollgate hit an unexpected error. The server's log has the cause.",
+    `Tollgate hit an unexpected error. The server's log has the cause${id ? `, under the request id ${id}` : ''}.`,
   );
 }

@@ -3,6 +3,7 @@ import type { Database } from './database/database.ts';
 import type { Vault } from './encryption.ts';
 import type { Limits } from './limits.ts';
 import type { Log } from './log.ts';
+import type { Metrics } from './metrics.ts';
 import type { Notifier } from './notifier.ts';
 import type { Outbound } from './outbound/outbound.ts';
 
@@ -13,6 +14,7 @@ export interface Services {
   vault: Vault;
   limits: Limits;
   log: Log;
+  metrics: Metrics;
   notifier: Notifier;
   outbound: Outbound;
   /** The server's environment, for the settings that name a variable. */

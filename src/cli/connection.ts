@@ -42,7 +42,6 @@ export async function withClient<Result>(
     port: 0,
     dataDir,
     configPath,
-    logLevel: 'warn',
     isLasting: false,
   });
   try {

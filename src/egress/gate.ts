@@ -1,4 +1,5 @@
 import type { TollgateError } from '../base/errors.ts';
+import type { Metrics } from '../base/metrics.ts';
 import type { Credential } from './grants.ts';
 import type { McpInspector } from './mcp/inspector.ts';
 import type { EgressPolicy } from './policy.ts';
@@ -27,4 +28,19 @@ export interface Gate {
   record(passage: Passage): void;
   /** Told of each 403 too. The sandbox is answered only once this has settled. */
   refused?(attempt: Attempt, refusal: TollgateError): Promise<void>;
+}
+
+/** A host that could not be reached was still allowed. */
+export function verdictOf({ error }: Pick<Passage, 'error'>): 'allowed' | 'refused' {
+  return error && error.code !== 'upstream_unreachable' ? 'refused' : 'allowed';
+}
+
+export function counted(gate: Gate, { proxyRequests }: Metrics): Gate {
+  return {
+    ...gate,
+    record(passage) {
+      proxyRequests.inc({ verdict: verdictOf(passage), code: passage.error?.code ?? 'none' });
+      gate.record(passage);
+    },
+  };
 }

@@ -9,7 +9,7 @@ import type { Services } from '../base/services.ts';
 import type { CertificateAuthority } from './certificates.ts';
 import { TLS_HANDSHAKE_RECORD } from './client-hello.ts';
 import { Exchanges } from './exchange.ts';
-import type { Gate } from './gate.ts';
+import { counted, type Gate } from './gate.ts';
 import { Holding } from './holding.ts';
 import type { OutwardRoute } from './policy.ts';
 import { answerWith, hangUp, report } from './refusals.ts';
@@ -66,7 +66,12 @@ export class EgressProxy {
 
   /** The handler for every connection from one sandbox. */
   entranceFor(gate: Gate): (connection: Socket) => void {
-    const sandbox = { gate, connections: 0, requests: 0, heldBytes: 0 };
+    const sandbox = {
+      gate: counted(gate, this.#services.metrics),
+      connections: 0,
+      requests: 0,
+      heldBytes: 0,
+    };
     return (connection) => {
       connection.on('error', () => connection.destroy());
       if (sandbox.connections >= this.#services.limits.sandbox_connections) {

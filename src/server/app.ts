@@ -4,6 +4,7 @@ import { parseJson, parseToml } from '../base/documents.ts';
 import { TollgateError } from '../base/errors.ts';
 import { type Limits, wholeBody } from '../base/limits.ts';
 import { explain } from '../base/log.ts';
+import { type RequestContext, requestContext } from '../base/request-context.ts';
 import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
 import { engineErrorResponse, isEnginePath } from '../engine/errors.ts';
@@ -17,10 +18,11 @@ export function createApp(routes: Route[], services: Services): Hono {
   const { db, clock, limits, log } = services;
   const rateLimit = new RateLimit(clock, limits.requests_per_minute);
 
-  async function admit({ keys, path }: Route, headers: Headers): Promise<Caller | undefined> {
+  async function admit({ keys, path, isOwnToken }: Route, headers: Headers): Promise<Caller | undefined> {
     if (keys === 'none needed') return undefined;
     const presented =
       headers.get('x-api-key') ?? /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+    if (presented && isOwnToken?.(presented)) return undefined;
     // MCP is for programs, so no page gets to speak it on the strength of a cookie.
     const signedIn =
       presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(services, headers);
@@ -32,7 +34,10 @@ export function createApp(routes: Route[], services: Services): Hono {
 
   async function serve(route: Route, context: Context): Promise<Response> {
     const request = context.req.raw;
+    const seen: Partial<RequestContext> = requestContext.getStore() ?? {};
+    seen.route = route.path;
     const caller = await admit(route, request.headers);
+    seen.caller = caller;
     route.precondition?.();
     const query = route.query && validate(route.query, queryOf(context));
     const body =

@@ -9,38 +9,52 @@ import type { Platform } from '../platform/platform.ts';
 import { forgetRetiredValues } from '../platform/secrets/retired.ts';
 import { upkeep } from '../platform/sessions/upkeep.ts';
 
-type Chore = (platform: Platform, stopping: AbortSignal) => Promise<void>;
+type Chore = (platform: Platform, until: AbortSignal) => Promise<void>;
 
-/** Each has a loop of its own, so that a slow or failing one holds up no other. */
-const EVERY_SECOND: Chore[] = [
-  upkeep,
-  computeUpkeep,
-  async (platform) => (platform.isLasting ? followUp(platform) : undefined),
-  ({ engine }) => engineUpkeep(engine),
-  ({ engine }) => engine.workbenches.upkeep(),
-  ({ audit }) => audit.flush(),
-  ({ audit }, stopping) => audit.prune(stopping),
-  ({ db, clock }) => forgetRetiredValues(db, clock.now()),
+/** Each has a loop of its own, so that a slow or failing one holds up no other. The names label their failures. */
+const UNTIL_STOPPED: Record<string, Chore> = {
+  sessions: upkeep,
+  compute: computeUpkeep,
+  engine: ({ engine }) => engineUpkeep(engine),
+  workbenches: ({ engine }) => engine.workbenches.upkeep(),
+  audit: ({ audit }) => audit.flush(),
+  retired_secrets: ({ db, clock }) => forgetRetiredValues(db, clock.now()),
+};
+
+/** These take up new work, which a draining server leaves to the others. */
+const UNTIL_DRAINING: Record<string, Chore> = {
+  approvals: async (platform) => (platform.isLasting ? followUp(platform) : undefined),
+  retention: ({ audit }, until) => audit.prune(until),
   ...automationChores,
-];
+};
 
 /** Does the background work until `stopping` aborts, and settles once the last of it has ended. */
 export async function doChores(platform: Platform, stopping: AbortSignal): Promise<void> {
+  const everySecond = (chores: Record<string, Chore>, until: AbortSignal): Promise<void>[] =>
+    Object.entries(chores).map(([name, chore]) => repeat(platform, name, chore, SECOND, until));
   await Promise.all([
-    repeat(platform, ({ instance }) => instance.heartbeat(), HEARTBEAT_MS, stopping),
-    ...EVERY_SECOND.map((chore) => repeat(platform, chore, SECOND, stopping)),
+    repeat(platform, 'heartbeat', ({ instance }) => instance.heartbeat(), HEARTBEAT_MS, stopping),
+    ...everySecond(UNTIL_STOPPED, stopping),
+    ...everySecond(UNTIL_DRAINING, platform.draining),
   ]);
 }
 
 async function repeat(
   platform: Platform,
+  name: string,
   chore: Chore,
   intervalMs: number,
   signal: AbortSignal,
 ): Promise<void> {
+  const failures = platform.metrics.choreFailures.labels(name);
+  // Prometheus sees no rise in a series that begins at 1.
+  failures.inc(0);
   try {
     for await (const _ of every(intervalMs, undefined, { signal })) {
-      await chore(platform, signal).catch((err) => platform.log.error({ err }, 'a background chore failed'));
+      await chore(platform, signal).catch((err) => {
+        failures.inc();
+        platform.log.error({ err, chore: name }, 'a background chore failed');
+      });
     }
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -17,6 +17,8 @@ import { computeSchema } from '../platform/compute/settings.ts';
 import { composioSchema } from '../platform/integrations/backend.ts';
 import { sandboxSchema } from '../sandbox/settings.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
+import { shutdownSchema } from './drain.ts';
+import { logSchema } from './log-settings.ts';
 
 /** tollgate.toml. */
 export const configSchema = z.strictObject({
@@ -30,6 +32,8 @@ export const configSchema = z.strictObject({
   workbench: workbenchSettingsSchema.prefault({}),
   compute: computeSchema.prefault({}),
   audit: auditSchema.prefault({}),
+  log: logSchema.prefault({}),
+  shutdown: shutdownSchema.prefault({}),
   composio: composioSchema.prefault({}),
   toolkits: z.record(z.string(), toolkitSettingsSchema).default({}),
 });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { codeOf, TollgateError } from '../base/errors.ts';
 
@@ -8,20 +8,30 @@ export interface Listener {
   url: string;
   /** Requests that came before this wait for it. */
   serve(handler: RequestListener): void;
+  /** From now on each reply closes its connection, so that the client's next request can go elsewhere. */
+  endKeepAlive(): void;
+  stopAccepting(): void;
+  /** Whether any request awaits the end of its reply. A followed stream has no end, and does not count. */
+  isAnswering(): boolean;
+  /** Cuts what is left. A cut tells the client of a stream to resume it, where an end could mean that it is over. */
   close(): Promise<void>;
 }
 
 /** Time for last replies, such as a run's final event, to reach their clients. */
-const DRAIN_MS = 1000;
+const LAST_REPLIES_MS = 1000;
 
 const LOOPBACK_OF: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 export async function listen(host: string, port: number): Promise<Listener> {
   const handler = Promise.withResolvers<RequestListener>();
+  const open = new Set<ServerResponse>();
+  let keepsAlive = true;
   // No time limit on receiving a request: a working folder can take long to upload.
   const server = createServer(
     { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: 65_000 },
     (request, response) => {
+      if (!keepsAlive) response.shouldKeepAlive = false;
+      open.add(response.on('close', () => open.delete(response)));
       void handler.promise.then((handle) => handle(request, response));
     },
   );
@@ -37,13 +47,25 @@ export async function listen(host: string, port: number): Promise<Listener> {
 
   const bound = server.address() as AddressInfo;
   const address = LOOPBACK_OF[bound.address] ?? bound.address;
+  let closed: Promise<unknown> | undefined;
+  const stopAccepting = (): Promise<unknown> => (closed ??= once(server.close(), 'close'));
   return {
     url: `http://${isIPv6(address) ? `[${address}]` : address}:${bound.port}`,
     serve: handler.resolve,
+    endKeepAlive() {
+      keepsAlive = false;
+      for (const response of open) response.shouldKeepAlive = false;
+    },
+    stopAccepting,
+    isAnswering: () => !open.values().every(isFollowedStream),
     async close() {
-      const cut = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-      await once(server.close(), 'close');
+      const cut = setTimeout(() => server.closeAllConnections(), LAST_REPLIES_MS);
+      await stopAccepting();
       clearTimeout(cut);
     },
   };
+}
+
+function isFollowedStream(response: ServerResponse): boolean {
+  return response.req.method === 'GET' && response.getHeader('content-type') === 'text/event-stream';
 }

@@ -1,6 +1,7 @@
 import type { Clock } from '../base/clock.ts';
 import { Instance } from '../base/instance.ts';
 import type { Log } from '../base/log.ts';
+import { Metrics } from '../base/metrics.ts';
 import { Outbound } from '../base/outbound/outbound.ts';
 import type { Services } from '../base/services.ts';
 import { EgressProxy } from '../egress/proxy.ts';
@@ -25,6 +26,7 @@ interface Ingredients extends Installation {
   /** Where this process can reach its own API. */
   localUrl: string;
   isLasting: boolean;
+  draining: AbortSignal;
   variables: Services['variables'];
   clock: Clock;
   log: Log;
@@ -40,6 +42,7 @@ export function buildPlatform({
   dataDir,
   localUrl,
   isLasting,
+  draining,
   variables,
   clock,
   log,
@@ -49,6 +52,7 @@ export function buildPlatform({
     vault,
     clock,
     log,
+    metrics: new Metrics(),
     limits: config.limits,
     variables,
     publicUrl: config.public_url?.replace(/\/+$/, '') ?? localUrl,
@@ -79,6 +83,7 @@ export function buildPlatform({
     installer: new HarnessInstaller(dataDir),
     compute: createCompute(config.compute),
     isLasting,
+    draining,
     composio: config.composio,
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { limitsSchema } from '../base/limits.ts';
-import { VERSION } from '../base/version.ts';
 import { engineRoutes } from '../engine/routes.ts';
 import type { Platform } from '../platform/platform.ts';
 import { previewRoutes } from '../platform/preview/routes.ts';
@@ -10,20 +9,17 @@ import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import { dashboardRoutes } from './dashboard.ts';
+import { refuseIfDraining } from './drain.ts';
+import { metricsRoute } from './metrics/route.ts';
 import { openApiDocument } from './openapi.ts';
+import { probeRoutes } from './probes.ts';
 
 /** Every route of the server. Nothing is served that is not in this list. */
 export function allRoutes(platform: Platform, publicUrl: string | undefined): Route[] {
   let document: object | undefined;
   const routes: Route[] = [
-    publicRoute({
-      method: 'GET',
-      path: '/healthz',
-      name: 'getHealth',
-      summary: 'Answers once the server serves',
-      reply: z.object({ status: z.string(), version: z.string(), instance_id: z.string() }),
-      handle: async () => ({ status: 'ok', version: VERSION, instance_id: platform.instance.id }),
-    }),
+    ...probeRoutes(platform),
+    metricsRoute(platform),
     publicRoute({
       method: 'GET',
       path: '/openapi.json',
@@ -43,7 +39,10 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
     }),
     ...tenancyRoutes(platform),
     ...signInRoutes(platform),
-    ...platformRoutes(platform),
+    ...platformRoutes(platform).map((route) =>
+      // A run that began now would only be interrupted.
+      route.name === 'createRun' ? { ...route, precondition: () => refuseIfDraining(platform) } : route,
+    ),
     ...previewRoutes(platform),
     ...usageRoutes(platform),
     ...engineRoutes(platform.engine),

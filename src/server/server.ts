@@ -12,8 +12,11 @@ import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
 import { createApp } from './app.ts';
 import { doChores } from './chores.ts';
 import type { Config } from './config.ts';
+import { drain } from './drain.ts';
 import { openInstallation, type Variables } from './installation.ts';
 import { listen } from './listener.ts';
+import { checkMetricsToken } from './metrics/route.ts';
+import { observed } from './observe.ts';
 import { buildPlatform } from './parts.ts';
 import { allRoutes } from './routes.ts';
 
@@ -39,6 +42,8 @@ export interface Server {
   newOperatorKey: Secret | undefined;
   /** Throws unless sandboxes work here. The engine serves either way. */
   checkSandboxes(): Promise<void>;
+  /** Lets this server's work finish, for as long as `[shutdown]` allows or until `hurry` aborts. Close it afterwards. */
+  drain(hurry: AbortSignal): Promise<void>;
   /** Interrupts this server's runs, and releases everything. */
   close(): Promise<void>;
 }
@@ -46,22 +51,26 @@ export interface Server {
 export async function startServer(options: ServerOptions): Promise<Server> {
   // The port comes first, so that a start which fails on it has made nothing.
   const listener = await listen(options.host, options.port);
-  const { platform, newOperatorKey } = await openPlatform(options, listener.url).catch(async (error) => {
-    await listener.close();
-    throw error;
-  });
+  const draining = new AbortController();
+  const stopping = new AbortController();
+  setMaxListeners(0, draining.signal, stopping.signal);
+  const { platform, newOperatorKey } = await openPlatform(options, listener.url, draining.signal).catch(
+    async (error) => {
+      await listener.close();
+      throw error;
+    },
+  );
   const { instance, engine, sandboxes, outbound, audit, db } = platform;
 
   await instance.heartbeat();
   await upkeep(platform);
   await recoverLostWork(platform);
-  const stopping = new AbortController();
-  setMaxListeners(0, stopping.signal);
   const chores = doChores(platform, stopping.signal);
   const app = createApp(allRoutes(platform, options.config.public_url), platform);
-  listener.serve(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), platform));
 
   async function close(): Promise<void> {
+    draining.abort();
     stopping.abort();
     const workbenches = engine.workbenches.close();
     await Promise.all([stopOwnWork(platform, AbortSignal.timeout(SHUTDOWN_MS)), stopCompute(platform)]);
@@ -80,6 +89,10 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     instanceId: instance.id,
     newOperatorKey,
     checkSandboxes: () => sandboxes.check(),
+    drain(hurry) {
+      draining.abort();
+      return drain(platform, listener, options.config.shutdown, hurry);
+    },
     close: () => (closed ??= close()),
   };
 }
@@ -87,12 +100,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 async function openPlatform(
   { clock = systemClock, ...options }: ServerOptions,
   localUrl: string,
+  draining: AbortSignal,
 ): Promise<{ platform: Platform; newOperatorKey: Secret | undefined }> {
   // Before anything is made, so that a first start which fails on a setting can be simply repeated.
   checkToolkitSettings(options.config.catalog, options.config.toolkits, options.variables);
   checkComposioSettings(options.config.composio, options.variables);
+  checkMetricsToken(options.variables);
   llmKeyOf(options.config.workbench.llm, options.variables);
   const installation = await openInstallation(options.dataDir, options.variables, clock);
-  const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, clock });
+  const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, draining, clock });
   return { platform, newOperatorKey: installation.newOperatorKey };
 }

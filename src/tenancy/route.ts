@@ -43,6 +43,8 @@ interface Declaration<Path extends string, Query, Body, Reply> {
 export interface Route extends Declaration<string, unknown, unknown, unknown> {
   /** The kinds of key that may call it; it is closed to all others. */
   keys: readonly KeyKind[] | 'none needed';
+  /** Whether this is a token that opens this route alone, in place of a key. */
+  isOwnToken?(presented: string): boolean;
   /** Runs before the input is read, and throws if the route is switched off. */
   precondition?(): void;
   handle(call: Call<Caller | undefined, unknown, unknown, unknown>): Promise<unknown>;

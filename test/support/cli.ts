@@ -43,7 +43,7 @@ export function newUser({ files, hosts = [], env: ownEnv } = {}) {
     if (input !== null) child.stdin.end(input);
     const done = once(child, 'close').then(([code]) => ({ code, ...output }));
     onTestFinished(async () => {
-      child.kill();
+      child.kill('SIGINT');
       await done;
     });
     return { child, output, done, untilPrinted: (text) => expect.poll(() => output.stdout).toContain(text) };

@@ -31,7 +31,7 @@ export async function startTollgate({
     clock,
   });
   onTestFinished(() => server.close());
-  return { ...apiFor(server.url, OPERATOR_KEY), dataDir, logs, close: server.close };
+  return { ...apiFor(server.url, OPERATOR_KEY), dataDir, logs, drain: server.drain, close: server.close };
 }
 
 export const WITH_GITHUB = { tools: { composio: { toolkits: ['github'] } } };

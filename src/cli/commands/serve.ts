@@ -14,6 +14,7 @@ interface ServeOptions extends GlobalOptions {
 }
 
 export function serve({ host, port, config, ...options }: ServeOptions): Promise<void> {
+  const terminated = new AbortController();
   return interruptibly(async (signal) => {
     // On a large machine V8 would keep some 200 MB for garbage. These count only before the server's code loads.
     setFlagsFromString('--heap-growing-percent=30');
@@ -21,7 +22,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
     const { findConfig, startLocalServer } = await import('../local-server.ts');
     const dataDir = dataFolder(options.dataDir);
     const configPath = config ? resolve(config) : findConfig(['.', dataDir]);
-    const server = await startLocalServer({ host, port, dataDir, configPath, logLevel: 'info' });
+    const server = await startLocalServer({ host, port, dataDir, configPath });
     try {
       await announce(dataDir, server.instanceId, { url: server.url, config: configPath });
       if (server.newOperatorKey) {
@@ -34,12 +35,15 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
       if (dataDir !== dataFolder(undefined)) {
         note('To use it from the CLI, set TOLLGATE_DATA_DIR to that folder.');
       }
-      await server
-        .checkSandboxes()
-        .catch((error) => note(`${error.message}\nUntil then, sessions are refused.`));
-      if (!signal.aborted) await once(signal, 'abort');
+      const told = AbortSignal.any([signal, terminated.signal]);
+      // Not awaited: in a cluster it starts a pod, and a signal must not wait for that.
+      server.checkSandboxes().catch((error) => {
+        if (!told.aborted) note(`${error.message}\nUntil then, sessions are refused.`);
+      });
+      if (!told.aborted) await once(told, 'abort');
+      if (!signal.aborted) await server.drain(signal);
     } finally {
       await server.close();
     }
-  });
+  }, terminated);
 }

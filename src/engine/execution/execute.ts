@@ -1,3 +1,4 @@
+import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { awaitApproval, useUp } from '../approvals/ask.ts';
@@ -18,7 +19,7 @@ export async function executeTools(
   session: ToolSession,
   calls: ToolCall[],
 ): Promise<ToolOutcome[]> {
-  const fail = (error: unknown): TollgateError => explain(error, engine.log);
+  const fail = (error: unknown): TollgateError => refuse(engine, error);
   const accounts = await engine.accounts.all(session);
   const checked = await Promise.all(
     calls.map((call) => checkCall(engine, session, accounts, call).catch(fail)),
@@ -80,9 +81,7 @@ async function meterAndSend(
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
   const { admitted, refusal, finish } = await admit(engine, session, calls);
   const outcomes = await Promise.all(
-    calls.map((call, at) =>
-      at < admitted ? sendAndLog(engine, session, call) : explain(refusal, engine.log),
-    ),
+    calls.map((call, at) => (at < admitted ? sendAndLog(engine, session, call) : refuse(engine, refusal))),
   );
   await finish();
   return { admitted, outcomes };
@@ -101,19 +100,36 @@ async function admit(engine: Engine, { ownerId }: ToolSession, calls: CheckedCal
   }
 }
 
+function refuse({ log, metrics }: Engine, cause: unknown): TollgateError {
+  const error = explain(cause, log);
+  metrics.toolRefusals.inc({ code: error.code });
+  return error;
+}
+
 async function sendAndLog(
-  { log }: Engine,
+  { log, metrics, catalogs }: Engine,
   session: ToolSession,
-  { tool, send }: CheckedCall,
+  { toolkit, tool, send }: CheckedCall,
 ): Promise<ToolOutcome> {
   const startedAt = performance.now();
+  metrics.toolCallsInFlight++;
   const outcome = await send().catch((error) => explain(error, log));
+  metrics.toolCallsInFlight--;
+  const ms = performance.now() - startedAt;
+  const error = outcome instanceof TollgateError ? outcome.code : undefined;
+  // The slug of an import is a tenant's own word.
+  const isBuiltIn = catalogs.builtIn.findToolkit(toolkit.slug) === toolkit;
+  metrics.toolCalls.inc({
+    toolkit: isBuiltIn ? toolkit.slug : 'imported',
+    outcome: error ? 'failure' : 'success',
+  });
+  metrics.toolCallSeconds.observe(ms / SECOND);
   const facts = {
     tool: tool.slug,
     workspace: session.workspaceId,
     tool_session: session.id || undefined,
-    error: outcome instanceof TollgateError ? outcome.code : undefined,
-    ms: Math.round(performance.now() - startedAt),
+    error,
+    ms: Math.round(ms),
   };
   log.info(facts, 'tool call');
   return outcome;

@@ -5,7 +5,7 @@ import type { EgressRow } from '../../base/database/tables.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, type PageQuery, toList } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
-import type { Passage } from '../../egress/gate.ts';
+import { type Passage, verdictOf } from '../../egress/gate.ts';
 import type { AuditSettings } from './settings.ts';
 
 const ROWS_PER_INSERT = 50;
@@ -44,7 +44,7 @@ export class AuditLog {
       host: endpoint.host,
       port: endpoint.port,
       path: path.slice(0, MAX_PATH_LENGTH),
-      verdict: error && error.code !== 'upstream_unreachable' ? 'refused' : 'allowed',
+      verdict: verdictOf({ error }),
       code: error?.code ?? null,
       status: status ?? null,
       secrets: JSON.stringify([...new Set(names)]),

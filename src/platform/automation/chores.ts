@@ -12,12 +12,12 @@ function ifLasting(chore: Chore): Chore {
   return async (platform, stopping) => (platform.isLasting ? chore(platform, stopping) : undefined);
 }
 
-export const automationChores: Chore[] = [
-  deliver,
-  ({ engine, instance }, stopping) => pollTriggers(engine, instance, stopping),
-  queueEvents,
-  ifLasting(queueTicks),
-  ifLasting(startRuns),
-  endRestingSessions,
-  forgetOldHistory,
-];
+export const automationChores: Record<string, Chore> = {
+  deliveries: deliver,
+  trigger_polls: ({ engine, instance }, stopping) => pollTriggers(engine, instance, stopping),
+  trigger_events: queueEvents,
+  trigger_ticks: ifLasting(queueTicks),
+  trigger_runs: ifLasting(startRuns),
+  trigger_sessions: endRestingSessions,
+  trigger_history: forgetOldHistory,
+};

@@ -74,6 +74,13 @@ export const SETTINGS_KEYS: Record<string, string> = {
   'compute.engines': 'The programs that serve models, by name',
   audit: 'The log of each request that a sandbox makes',
   'audit.retention_days': 'How long it is kept',
+  log: "The server's log, on standard error",
+  'log.level': 'The least that is written. Requests and tool calls are at info',
+  'log.format': 'With auto, text in a terminal and JSON lines elsewhere',
+  shutdown: 'What the server does on SIGTERM',
+  'shutdown.unready_seconds':
+    'How long it first serves on with /readyz at 503, for a load balancer to notice',
+  'shutdown.drain_seconds': 'How long runs, jobs and requests then have to finish',
   composio: 'Which engine gives sessions their tools',
   'composio.backend': "Tollgate's own, or hosted Composio with COMPOSIO_API_KEY",
   toolkits: 'Settings for one toolkit, by its slug',

@@ -22,7 +22,7 @@ export function dispatch(platform: Platform): Promise<void> {
 
 async function startWhatFits(platform: Platform): Promise<void> {
   const { db, compute, isLasting } = platform;
-  if (!isLasting || compute.isStopping) return;
+  if (!isLasting || platform.draining.aborted) return;
   const { running_jobs, running_deployments } = compute.settings;
   const room = { training_job: running_jobs, deployment: running_deployments };
   for (const { kind } of compute.held.values()) room[kind]--;

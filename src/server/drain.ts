@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { SECOND } from '../base/clock.ts';
+import { TollgateError } from '../base/errors.ts';
+import type { Platform } from '../platform/platform.ts';
+import { AGENT_WORK } from '../platform/sessions/leases.ts';
+import type { Listener } from './listener.ts';
+
+const POLL_MS = 50;
+
+const seconds = z.number().min(0).max(86_400);
+
+/** The `[shutdown]` table of tollgate.toml. */
+export const shutdownSchema = z.strictObject({
+  unready_seconds: seconds.default(0),
+  drain_seconds: seconds.default(20),
+});
+
+export function refuseIfDraining({ draining }: Platform): void {
+  if (!draining.aborted) return;
+  throw new TollgateError(
+    'server_draining',
+    'This server is stopping. Try again: another replica will answer, or this one once it is back.',
+    { headers: { 'retry-after': '1' } },
+  );
+}
+
+/** Waits for this server's work to end by itself, until its time is up or `hurry` aborts. */
+export async function drain(
+  platform: Platform,
+  listener: Listener,
+  { unready_seconds, drain_seconds }: z.output<typeof shutdownSchema>,
+  hurry: AbortSignal,
+): Promise<void> {
+  async function waitWhile(isBusy: () => boolean | Promise<boolean>, deadline: number): Promise<void> {
+    while (!hurry.aborted && performance.now() < deadline && (await isBusy())) await sleep(POLL_MS);
+  }
+
+  platform.log.info({ unready_seconds, drain_seconds }, 'draining');
+  listener.endKeepAlive();
+  await waitWhile(() => true, performance.now() + unready_seconds * SECOND);
+  const deadline = performance.now() + drain_seconds * SECOND;
+  // Sandboxes reach this server through its port, so that stays open for as long as they work.
+  await waitWhile(() => hasSandboxAtWork(platform), deadline);
+  listener.stopAccepting();
+  await waitWhile(() => listener.isAnswering() || platform.metrics.toolCallsInFlight > 0, deadline);
+}
+
+/** Deployments and workbenches do not count: they never end by themselves. */
+async function hasSandboxAtWork({ db, instance, compute }: Platform): Promise<boolean> {
+  if (compute.held.values().some(({ kind }) => kind === 'training_job')) return true;
+  const leases = db.selectFrom('leases').select('id').where('instance_id', '=', instance.id);
+  // A database that is away for a moment is no reason to interrupt a run.
+  return leases
+    .where('kind', 'in', AGENT_WORK)
+    .executeTakeFirst()
+    .then(Boolean, () => true);
+}

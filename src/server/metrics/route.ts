@@ -1,0 +1,36 @@
+import { TollgateError } from '../../base/errors.ts';
+import { digest } from '../../base/ids.ts';
+import type { Services } from '../../base/services.ts';
+import type { Platform } from '../../platform/platform.ts';
+import { OPERATORS, type Route } from '../../tenancy/route.ts';
+
+const MEDIA_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
+const MIN_TOKEN_LENGTH = 24;
+
+export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: Services['variables']): void {
+  if (!TOLLGATE_METRICS_TOKEN || TOLLGATE_METRICS_TOKEN.trim().length >= MIN_TOKEN_LENGTH) return;
+  throw new TollgateError(
+    'cannot_start',
+    `TOLLGATE_METRICS_TOKEN needs ${MIN_TOKEN_LENGTH} or more characters. Make one with: openssl rand -hex 24`,
+  );
+}
+
+export function metricsRoute(platform: Platform): Route {
+  const token = platform.variables.TOLLGATE_METRICS_TOKEN?.trim();
+  let scraper: Promise<() => Promise<string>> | undefined;
+  return {
+    method: 'GET',
+    path: '/metrics',
+    name: 'getMetrics',
+    summary: "This server's metrics, for Prometheus. TOLLGATE_METRICS_TOKEN opens this route and no other",
+    keys: OPERATORS,
+    // The time that comparing digests takes says nothing of the token.
+    isOwnToken: token ? (presented) => digest(presented) === digest(token) : undefined,
+    reply: { mediaType: 'text/plain', description: "Prometheus's text format" },
+    async handle() {
+      scraper ??= import('./scrape.ts').then(({ scraperOf }) => scraperOf(platform));
+      const scrape = await scraper;
+      return new Response(await scrape(), { headers: { 'content-type': MEDIA_TYPE } });
+    },
+  };
+}
