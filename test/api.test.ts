@@ -42,13 +42,8 @@ describe('the OpenAPI document', () => {
     expect(new Set(open)).toEqual(
       new Set([
         ...['/healthz', '/openapi.json', '/', '/assets/{file}', '/sign-in', '/sign-in/{token}', '/sign-out'],
-        ...[
-          '/readyz',
-          '/link/{token}',
-          '/connect/{toolkit}/callback',
-          '/tool_files/{token}',
-          '/hooks/{hook}',
-        ],
+        ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
+        ...['/readyz', '/peer/{errand}'],
       ]),
     );
   });

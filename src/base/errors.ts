@@ -68,6 +68,7 @@ const STATUS_BY_CODE = {
   sandbox_unavailable: 503,
   deployment_unavailable: 503,
   database_unavailable: 503,
+  replica_unreachable: 503,
   disk_full: 507,
   server_draining: 503,
 } as const;
@@ -82,6 +83,10 @@ const TYPE_BY_STATUS: Record<number, string> = {
 };
 
 export type ErrorCode = keyof typeof STATUS_BY_CODE;
+
+export function isErrorCode(code: unknown): code is ErrorCode {
+  return typeof code === 'string' && Object.hasOwn(STATUS_BY_CODE, code);
+}
 
 export interface ErrorBody {
   error: { type: string; code: string; message: string; param: string | null };

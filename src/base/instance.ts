@@ -1,7 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { type Clock, SECOND } from './clock.ts';
-import type { Database } from './database/database.ts';
+import { SECOND } from './clock.ts';
 import type { InstanceRow } from './database/tables.ts';
 import { codeOf } from './errors.ts';
 import { newId } from './ids.ts';
@@ -9,19 +8,41 @@ import type { Services } from './services.ts';
 
 export const HEARTBEAT_MS = 2 * SECOND;
 const SILENCE_BEFORE_GONE_MS = 30 * SECOND;
+/** A longer gap between two heartbeats is this process's own, or the database's, and says nothing of the others. */
+const LONGEST_WATCH_MS = 2 * HEARTBEAT_MS;
+
+/** Another instance that is alive. */
+export interface Living {
+  url: string;
+  /** Aborts once it is not. */
+  gone: AbortSignal;
+}
+
+interface Sighting {
+  seenAt: number;
+  /** For how long this instance has watched `seenAt` stand still. No two machines' clocks are ever compared. */
+  silentMs: number;
+  gone: AbortController;
+}
 
 /** This server process, as the others that share its database see it. Its leases last as long as it does. */
 export class Instance {
   readonly id: string = newId('inst');
-  readonly #machine =
-    `${hostname()} ${process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : ''}`;
+  readonly #url: string;
+  readonly #machine: string;
+  readonly #services: Pick<Services, 'db' | 'clock'>;
   readonly #background = new Set<Promise<void>>();
-  readonly #db: Database;
-  readonly #clock: Clock;
+  readonly #others = new Map<string, Sighting>();
+  #seenAt = 0;
+  #watchedAt = Infinity;
 
-  constructor({ db, clock }: Services) {
-    this.#db = db;
-    this.#clock = clock;
+  /** `url` is where the others reach it. */
+  constructor(services: Pick<Services, 'db' | 'clock'>, url: string) {
+    this.#services = services;
+    this.#url = url;
+    // Machines that were cloned have one name, and differ only in their address.
+    const pids = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
+    this.#machine = `${hostname()} ${new URL(url).hostname} ${pids}`;
   }
 
   /** For work that no request waits for. It must not reject. */
@@ -34,31 +55,82 @@ export class Instance {
     return this.#background.size > 0;
   }
 
+  /** Shows that this instance is alive, and lists it again if it was taken for dead. Then it looks at the others. */
   async heartbeat(): Promise<void> {
-    const seen_at = this.#clock.now();
-    await this.#db
+    const { db, clock } = this.#services;
+    // It must move even if the clock was set back.
+    this.#seenAt = Math.max(clock.now(), this.#seenAt + 1);
+    const seen_at = this.#seenAt;
+    await db
       .insertInto('instances')
-      .values({ id: this.id, machine: this.#machine, pid: process.pid, seen_at })
+      .values({ id: this.id, url: this.#url, machine: this.#machine, pid: process.pid, seen_at })
       .onConflict((conflict) => conflict.column('id').doUpdateSet({ seen_at }))
       .execute();
+    await this.#watchOthers();
   }
 
   /** The instances that have died: known at once on this machine, and by their silence elsewhere. */
   async departed(): Promise<InstanceRow[]> {
-    const others = await this.#db.selectFrom('instances').selectAll().where('id', '!=', this.id).execute();
-    const silentSince = this.#clock.now() - SILENCE_BEFORE_GONE_MS;
-    return others.filter(
-      ({ machine, pid, seen_at }) => seen_at < silentSince || (machine === this.#machine && !isAlive(pid)),
-    );
+    return (await this.#listOthers()).filter((row) => this.#hasDeparted(row));
+  }
+
+  /** Undefined if it has stopped or died. */
+  async living(id: string): Promise<Living | undefined> {
+    const { db } = this.#services;
+    const row = await db.selectFrom('instances').selectAll().where('id', '=', id).executeTakeFirst();
+    if (!row?.url || this.#hasDeparted(row)) return undefined;
+    return { url: row.url, gone: this.#sightingOf(row).gone.signal };
   }
 
   /** An instance that still holds a lease stays listed, so that the lease is recovered. */
   async forget(id: string): Promise<void> {
-    await this.#db
+    await this.#services.db
       .deleteFrom('instances')
       .where('id', '=', id)
-      .where('id', 'not in', (query) => query.selectFrom('leases').select('instance_id'))
+      .where(({ not, exists, selectFrom }) =>
+        not(exists(selectFrom('leases').select('leases.id').where('instance_id', '=', id))),
+      )
       .execute();
+  }
+
+  #listOthers(): Promise<InstanceRow[]> {
+    return this.#services.db.selectFrom('instances').selectAll().where('id', '!=', this.id).execute();
+  }
+
+  async #watchOthers(): Promise<void> {
+    const unlisted = new Map(this.#others);
+    const rows = await this.#listOthers();
+    const now = this.#services.clock.now();
+    const watchedMs = Math.min(Math.max(now - this.#watchedAt, 0), LONGEST_WATCH_MS);
+    this.#watchedAt = now;
+    for (const row of rows) {
+      const isStill = this.#others.get(row.id)?.seenAt === row.seen_at;
+      const sighting = this.#sightingOf(row);
+      sighting.silentMs = isStill ? sighting.silentMs + watchedMs : 0;
+      sighting.seenAt = row.seen_at;
+      if (this.#hasDeparted(row)) sighting.gone.abort();
+      unlisted.delete(row.id);
+    }
+    for (const [id, { gone }] of unlisted) {
+      gone.abort();
+      this.#others.delete(id);
+    }
+  }
+
+  #sightingOf({ id, seen_at }: InstanceRow): Sighting {
+    const known = this.#others.get(id);
+    const hasReturned = known?.gone.signal.aborted && known.seenAt !== seen_at;
+    if (known && !hasReturned) return known;
+    const sighting = { seenAt: seen_at, silentMs: 0, gone: new AbortController() };
+    this.#others.set(id, sighting);
+    return sighting;
+  }
+
+  #hasDeparted({ id, url, machine, pid, seen_at }: InstanceRow): boolean {
+    if (url === null) return true;
+    const sighting = this.#others.get(id);
+    if (sighting?.seenAt === seen_at && sighting.silentMs >= SILENCE_BEFORE_GONE_MS) return true;
+    return machine === this.#machine && !isAlive(pid);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Instance } from '../base/instance.ts';
+import type { Peers } from '../base/peers.ts';
 import type { Services } from '../base/services.ts';
 import type { EgressProxy } from '../egress/proxy.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -15,6 +16,7 @@ import type { SessionStore } from './sessions/store.ts';
 /** The half of Tollgate that runs agents in sandboxes. */
 export interface Platform extends Services {
   instance: Instance;
+  peers: Peers;
   engine: Engine;
   sandboxes: SandboxDriver;
   proxy: EgressProxy;

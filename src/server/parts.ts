@@ -3,6 +3,7 @@ import { Instance } from '../base/instance.ts';
 import type { Log } from '../base/log.ts';
 import { Metrics } from '../base/metrics.ts';
 import { Outbound } from '../base/outbound/outbound.ts';
+import { Peers, peerUrlOf } from '../base/peers.ts';
 import type { Services } from '../base/services.ts';
 import { EgressProxy } from '../egress/proxy.ts';
 import { createEngine } from '../engine/engine.ts';
@@ -59,21 +60,19 @@ export function buildPlatform({
     notifier,
     outbound: new Outbound(config.outbound),
   };
-  const instance = new Instance(services);
+  const instance = new Instance(services, peerUrlOf(variables) ?? localUrl);
+  const peers = new Peers(services, instance);
   const sessions = new SessionStore(services, instance.id);
   const sandboxes = createDriver({ ...services, settings: config.sandbox, dataDir, instanceId: instance.id });
   const platform: Platform = {
     ...services,
     instance,
+    peers,
     sessions,
     engine: createEngine(services, config, {
       meter: sessionMeter(sessions),
       approvalJournal: approvalJournal(services, sessions),
-      workbenchHost: workbenchHost(
-        { instanceId: instance.id, sandboxes },
-        config.workbench.allow,
-        () => platform,
-      ),
+      workbenchHost: workbenchHost({ instance, peers, sandboxes }, config.workbench.allow, () => platform),
     }),
     sandboxes,
     proxy: new EgressProxy(services, authority, new URL(localUrl)),

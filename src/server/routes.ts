@@ -12,6 +12,7 @@ import { dashboardRoutes } from './dashboard.ts';
 import { refuseIfDraining } from './drain.ts';
 import { metricsRoute } from './metrics/route.ts';
 import { openApiDocument } from './openapi.ts';
+import { peerRoute } from './peer-route.ts';
 import { probeRoutes } from './probes.ts';
 
 /** Every route of the server. Nothing is served that is not in this list. */
@@ -37,6 +38,7 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
       reply: limitsSchema,
       handle: async () => platform.limits,
     }),
+    peerRoute(platform.peers),
     ...tenancyRoutes(platform),
     ...signInRoutes(platform),
     ...platformRoutes(platform).map((route) =>

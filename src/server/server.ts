@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { getRequestListener } from '@hono/node-server';
 import { type Clock, SECOND, systemClock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
+import { peerUrlOf } from '../base/peers.ts';
 import type { Secret } from '../base/secret.ts';
 import { checkToolkitSettings } from '../engine/auth/operator-settings.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
@@ -107,6 +108,7 @@ async function openPlatform(
   checkComposioSettings(options.config.composio, options.variables);
   checkMetricsToken(options.variables);
   llmKeyOf(options.config.workbench.llm, options.variables);
+  peerUrlOf(options.variables);
   const installation = await openInstallation(options.dataDir, options.variables, clock);
   const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, draining, clock });
   return { platform, newOperatorKey: installation.newOperatorKey };

@@ -12,7 +12,6 @@ import {
   startJob,
   volumesOf,
 } from '../support/compute.ts';
-import { startHost } from '../support/hosts.ts';
 import { startTollgate } from '../support/server.ts';
 
 test('servers on one database share the queue, and a job that its server left reads failed', async () => {
@@ -28,26 +27,19 @@ test('servers on one database share the queue, and a job that its server left re
   expect(volumesOf(front)).toEqual([]);
 });
 
-test('a call is relayed to the server that holds the deployment, and another takes over when that stops', async () => {
+test('another server takes over a deployment when its own stops', async () => {
   const front = await startTollgate({ config: configWith({}, { running_deployments: 0 }) });
-  const startWorker = (variables) =>
-    startTollgate({ dataDir: front.dataDir, config: configWith(), variables });
+  const startWorker = () => startTollgate({ dataDir: front.dataDir, config: configWith() });
   const bot = await deploy(front, await makeModel(front, 'a'), { scale_to_zero_window_seconds: null });
-  const hidden = await startWorker();
+  const first = await startWorker();
   await bot.until('serving');
-  expect((await bot.say('hello')).body.error.message).toContain('TOLLGATE_PEER_URL');
-  await hidden.close();
+  await first.close();
   expect((await bot.get()).status).toBe('queued');
 
-  // The worker's port is known only once it listens, so its address is that of a relay.
-  const relay = await startHost(undefined, async ({ url, headers, body }, response) => {
-    const reply = await worker.as().call('POST', url, body, { authorization: headers.authorization });
-    response.writeHead(reply.status).end(JSON.stringify(reply.body));
-  });
-  const worker = await startWorker({ TOLLGATE_PEER_URL: `http://${relay.address}` });
+  const second = await startWorker();
   expect(answerIn(await bot.say('hello'))).toBe('a');
   await front.delete(bot.path);
-  expect((await worker.get('/v1/deployments')).data).toEqual([]);
+  expect((await second.get('/v1/deployments')).data).toEqual([]);
 });
 
 test('a server that was taken for dead cannot keep a volume that another has begun to delete', async () => {

@@ -467,15 +467,23 @@ describe('a workbench', () => {
     expect(sandboxesOf(tollgate)).toEqual([]);
   });
 
-  test('moves to the server that gets its next cell, with its files, and says that its variables are gone', async () => {
+  test('keeps its variables whichever server gets a cell, and moves with its files when its own stops', async () => {
     const tollgate = await startTollgate();
     const here = await newWorkbench(tollgate);
-    const there = cellsOf(await startTollgate({ dataDir: tollgate.dataDir }), here.path);
-    await here.python('x = 1\nopen("kept", "w").close()');
-    const look = 'import os\n"x" in dir(), os.path.exists("kept")';
-    const moved = { results: '(False, True)', notice: expect.stringContaining('started anew') };
-    expect((await there.python(look)).data).toMatchObject(moved);
-    expect((await here.python(look)).data).toMatchObject(moved);
-    await expect.poll(() => sandboxesOf(tollgate)).toHaveLength(1);
+    const other = await startTollgate({ dataDir: tollgate.dataDir });
+    const there = cellsOf(other, here.path);
+    await Promise.all(
+      [here, there, here, there].map(({ python }) => python('x = globals().get("x", 0) + 1')),
+    );
+    expect([await here.value('x'), await there.value('x')]).toEqual([4, 4]);
+    expect(sandboxesOf(tollgate)).toHaveLength(1);
+
+    const moving = await newWorkbench(tollgate);
+    await moving.python('x = 1\nopen("kept", "w").close()');
+    await tollgate.close();
+    const { data } = await cellsOf(other, moving.path).python(
+      'import os\n"x" in dir(), os.path.exists("kept")',
+    );
+    expect(data).toMatchObject({ results: '(False, True)', notice: expect.stringContaining('started anew') });
   });
 });

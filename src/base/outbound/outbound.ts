@@ -84,7 +84,7 @@ export class Outbound {
     return this.#agent((endpoint) => this.#dial(endpoint, formatEndpoint(endpoint) === trusted));
   }
 
-  /** For this server's own address, and no other: it is neither checked nor reached through the operator's proxy. */
+  /** For this server's own address and its replicas', which are neither checked nor reached through the operator's proxy. */
   toSelf(): Dispatcher {
     return this.#agent(async ({ host, port }) => this.#network.dial(await this.#network.resolve(host), port));
   }

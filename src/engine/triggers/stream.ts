@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
 import { validate } from '../../base/validation.ts';
+import { eventStream } from '../../tenancy/event-stream.ts';
+import { isKeyValid } from '../../tenancy/key-watch.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
@@ -43,14 +45,9 @@ export function streamRoute(engine: Engine): Route {
       const resumed = validate(z.object({ 'Last-Event-ID': position }), headers)['Last-Event-ID'];
       const from = resumed ?? after ?? (await lastSeq(engine, workspaceId));
       const selection = { workspace_id: workspaceId, ...(instance_id && { instance_id }) };
-      const text = ReadableStream.from(follow(engine, caller, selection, from, request.signal));
-      return new Response(text.pipeThrough(new TextEncoderStream()), {
-        headers: {
-          'content-type': 'text/event-stream',
-          'cache-control': 'no-store',
-          'x-accel-buffering': 'no',
-        },
-      });
+      return eventStream(engine, { caller, request }, (over) =>
+        follow(engine, caller, selection, from, over),
+      );
     },
   });
 }
@@ -61,11 +58,6 @@ async function lastSeq({ db }: Engine, workspaceId: string): Promise<number> {
     .select('last_seq')
     .where('workspace_id', '=', workspaceId);
   return (await counter.executeTakeFirst())?.last_seq ?? 0;
-}
-
-async function isKeyValid({ db, clock }: Engine, { keyId, expiresAt }: Caller): Promise<boolean> {
-  const key = await db.selectFrom('api_keys').select('id').where('id', '=', keyId).executeTakeFirst();
-  return key !== undefined && clock.now() < (expiresAt ?? Infinity);
 }
 
 async function* follow(
@@ -98,6 +90,7 @@ async function* follow(
   const topic = eventsTopic(selection.workspace_id);
   for await (const _ of notifier.watch(topic, signal)) {
     const page = await events.where('seq', '>', seq).execute();
+    // An app's events are private, so not even one goes out between two checks of the key.
     if (page.length > 0 && !(await isKeyValid(engine, caller))) return;
     for (const event of page) {
       seq = event.seq;

@@ -3,10 +3,12 @@ import { SECOND } from '../../base/clock.ts';
 import { fitEach, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
+import type { Errand } from '../../base/peers.ts';
 import type { Engine } from '../engine.ts';
-import { type Envelope, envelope } from '../meta-tools/meta-tool.ts';
+import { type Envelope, envelope, failure } from '../meta-tools/meta-tool.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { answerHelper } from './helpers.ts';
+import { holderOf } from './holders.ts';
 import { type Cell, OUTPUT_FOLDER } from './kernel.ts';
 import { awaitLateReply, keepLateReply, noteLateCell } from './late-cells.ts';
 import { STREAMS } from './messages.ts';
@@ -17,11 +19,44 @@ const FRAME_CHARS = 900;
 const RESTARTED =
   'The workbench was started anew for this cell. Variables of earlier cells are gone, and files are kept.';
 
-/** Runs a cell once. A caller `inHaste` that it keeps waiting gets its id, and the cell goes on. */
+type Source = Pick<Cell, 'language' | 'code'>;
+
+const CELL: Errand<{ workspaceId: string; id: string; source: Source; inHaste: boolean }> = {
+  name: 'cell',
+  what: 'the workbench',
+};
+
+/**
+ * Runs a cell once, on the replica that holds its workbench. A caller `inHaste` that it keeps waiting gets its id,
+ * and the cell goes on.
+ */
 export async function runCell(
   engine: Engine,
   session: ToolSession,
-  source: Pick<Cell, 'language' | 'code'>,
+  source: Source,
+  inHaste: boolean,
+): Promise<Envelope> {
+  const { host } = engine.workbenches;
+  const { workspaceId, id } = session;
+  const holder = await holderOf(engine, host, id);
+  if (holder === host.instance.id) return runHere(engine, session, source, inHaste);
+  return host.peers
+    .ask(holder, CELL, { workspaceId, id, source, inHaste })
+    .then((reply) => reply.json() as Promise<Envelope>)
+    .catch((error) => failure(explain(error, engine.log)));
+}
+
+/** Runs the cells that other replicas pass to this one. */
+export function takeOnCells(engine: Engine): void {
+  engine.workbenches.host.peers.takeOn(CELL, async ({ workspaceId, id, source, inHaste }) =>
+    Response.json(await runHere(engine, await engine.toolSessions.get(workspaceId, id), source, inHaste)),
+  );
+}
+
+async function runHere(
+  engine: Engine,
+  session: ToolSession,
+  source: Source,
   inHaste: boolean,
 ): Promise<Envelope> {
   const { workbenches } = engine;
@@ -42,7 +77,7 @@ export async function runCell(
   await noteLateCell(engine, {
     id: cell.id,
     tool_session_id: session.id,
-    instance_id: workbenches.host.instanceId,
+    instance_id: workbenches.host.instance.id,
   });
   workbenches.inBackground(reply.then((late) => keepLateReply(engine, cell.id, late)));
   return stillRunning(cell.id);

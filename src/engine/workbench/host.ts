@@ -1,3 +1,5 @@
+import type { Instance } from '../../base/instance.ts';
+import type { Peers } from '../../base/peers.ts';
 import type { SandboxDriver, SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 
 /** Inside a workbench. */
@@ -9,7 +11,8 @@ type Purpose = 'workbench' | 'files';
 
 /** Sandboxes for workbenches, on the terms of whoever owns the tool session. `ownerId` is null if nobody does. */
 export interface WorkbenchHost {
-  instanceId: string;
+  instance: Instance;
+  peers: Peers;
   sandboxes: SandboxDriver;
   /** The sandbox is gone when this returns. `use` must end once `stopped` aborts. */
   withSandbox<Result>(

@@ -6,6 +6,7 @@ import { underEachPrefix } from '../api/prefixes.ts';
 import { paged, pageParams } from '../api/wire.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { takeOnCells } from './cells.ts';
 import { fileLink, type MountedFile } from './file-links.ts';
 import { filePath, mountPath } from './files.ts';
 import { MOUNT } from './host.ts';
@@ -26,6 +27,7 @@ function fileOf({ workspaceId, id }: ToolSession, path: string): MountedFile {
 }
 
 export function workbenchRoutes(engine: Engine): Route[] {
+  takeOnCells(engine);
   return [...underEachPrefix([...mountRoutes(engine), uploadRoute(engine)]), ...fileLinkRoutes(engine)];
 }
 

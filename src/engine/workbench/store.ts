@@ -1,6 +1,6 @@
 import type { Services } from '../../base/services.ts';
 import type { SandboxDriver } from '../../sandbox/driver.ts';
-import { HOME, MOUNT } from './host.ts';
+import { HOME, MOUNT, type WorkbenchHost } from './host.ts';
 
 export function volumesOf(toolSessionId: string): Record<typeof HOME | typeof MOUNT, string> {
   return { [HOME]: `${toolSessionId}-home`, [MOUNT]: `${toolSessionId}-files` };
@@ -17,31 +17,40 @@ export async function provide({ db, clock }: Services, sandboxes: SandboxDriver,
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.createVolume(volume)));
 }
 
-/** From each of these tool sessions that still exists to the kernel that ran its last cell. */
-export async function currentKernels({ db }: Services, ids: string[]): Promise<Map<string, string | null>> {
+interface Standing {
+  /** The instance that holds the workbench. */
+  holderId: string | null;
+  /** The kernel that ran its last cell. */
+  kernelId: string | null;
+}
+
+/** For each of these tool sessions that still exists. */
+export async function standingsOf({ db }: Services, ids: string[]): Promise<Map<string, Standing>> {
   const rows = await db
     .selectFrom('tool_sessions')
     .leftJoin('workbenches', 'workbenches.id', 'tool_sessions.id')
-    .select(['tool_sessions.id', 'kernel_id'])
+    .select(['tool_sessions.id', 'instance_id as holderId', 'kernel_id as kernelId'])
     .where('tool_sessions.id', 'in', ids)
     .execute();
-  return new Map(rows.map(({ id, kernel_id }) => [id, kernel_id]));
+  return new Map(rows.map(({ id, ...standing }) => [id, standing]));
 }
 
 export async function makeCurrent({ db }: Services, id: string, kernel_id: string): Promise<void> {
   await db.updateTable('workbenches').set({ kernel_id }).where('id', '=', id).execute();
 }
 
-/** Deletes the files of tool sessions that are gone. One that is still in use waits for the next time. */
+/** Deletes the files of tool sessions that are gone. One that is still in use waits, and one that is held is left to its holder. */
 export async function deleteOrphans(
   { db, log }: Services,
-  sandboxes: SandboxDriver,
+  { instance, sandboxes }: WorkbenchHost,
   isInUse: (id: string) => boolean,
 ): Promise<void> {
+  const others = db.selectFrom('instances').select('id').where('id', '!=', instance.id);
   const orphans = await db
     .selectFrom('workbenches')
     .select('id')
     .where('tool_session_id', 'is', null)
+    .where((row) => row('instance_id', 'is', null).or('instance_id', 'not in', others))
     .execute();
   for (const { id } of orphans) {
     if (isInUse(id)) continue;

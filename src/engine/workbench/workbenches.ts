@@ -4,12 +4,13 @@ import type { Services } from '../../base/services.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { Availability } from './availability.ts';
 import { WorkbenchFiles } from './files.ts';
+import { releaseWorkbenchesOf } from './holders.ts';
 import type { WorkbenchHost } from './host.ts';
 import { type Cell, type CellResult, Kernel } from './kernel.ts';
 import { Llm } from './llm.ts';
 import { kernelSpec } from './python.ts';
 import type { WorkbenchSettings } from './settings.ts';
-import { currentKernels, deleteOrphans, makeCurrent, provide, volumesOf } from './store.ts';
+import { deleteOrphans, makeCurrent, provide, standingsOf, volumesOf } from './store.ts';
 
 const MAX_CELLS_IN_LINE = 10;
 const GB_BY_SIZE = { standard: 1, medium: 2, large: 4, xlarge: 8 };
@@ -78,27 +79,28 @@ export class Workbenches {
     this.#background.add(tracked);
   }
 
-  /** Stops those that are idle, replaced on another server or deleted, and deletes the files of the last. */
+  /** Stops those that are idle, deleted or no longer held here, and deletes the files of the last. */
   async upkeep(): Promise<void> {
     const { clock, limits } = this.#services;
     // What is read below says nothing of a workbench that runs a cell meanwhile.
     const running = [...this.#running].map(([id, workbench]) => ({
       id,
       workbench,
+      kernel: workbench.kernel,
       line: workbench.cells > 0 ? undefined : workbench.line,
     }));
     const ids = running.map(({ id }) => id);
-    const current = ids.length > 0 ? await currentKernels(this.#services, ids) : new Map();
+    const standings = ids.length > 0 ? await standingsOf(this.#services, ids) : undefined;
     const idleSince = clock.now() - limits.workbench_idle_minutes * MINUTE;
-    for (const { id, workbench, line } of running) {
-      if (!current.has(id)) await workbench.kernel?.stop();
-      const { kernel, cells, usedAt } = workbench;
-      if (cells > 0 || workbench.line !== line) continue;
-      if (usedAt <= idleSince || kernel?.isStopped !== false || kernel.id !== current.get(id)) {
+    for (const { id, workbench, kernel, line } of running) {
+      const standing = standings?.get(id);
+      if (standing?.holderId !== this.host.instance.id) await kernel?.stop();
+      if (workbench.cells > 0 || workbench.line !== line) continue;
+      if (workbench.usedAt <= idleSince || kernel?.isStopped !== false || kernel.id !== standing?.kernelId) {
         this.#retire(id, workbench);
       }
     }
-    await deleteOrphans(this.#services, this.host.sandboxes, (id) => Boolean(this.#running.get(id)?.cells));
+    await deleteOrphans(this.#services, this.host, (id) => Boolean(this.#running.get(id)?.cells));
   }
 
   async close(): Promise<void> {
@@ -106,6 +108,8 @@ export class Workbenches {
     for (const [id, workbench] of this.#running) this.#retire(id, workbench);
     await this.files.close();
     while (this.#background.size > 0) await Promise.all(this.#background);
+    // The others need not wait for this server's end to take over. If this fails, they do.
+    await releaseWorkbenchesOf(this.#services, this.host.instance.id).catch(() => {});
   }
 
   /** At the limit, the one that has been idle for longest makes room. */
@@ -150,8 +154,15 @@ export class Workbenches {
   }
 
   async #inKernel(workbench: Workbench, session: ToolSession, cell: Cell): Promise<CellOutcome> {
-    const current = (await currentKernels(this.#services, [session.id])).get(session.id);
-    if (current === undefined) throw notFound('tool session', session.id);
+    const standing = (await standingsOf(this.#services, [session.id])).get(session.id);
+    if (!standing) throw notFound('tool session', session.id);
+    const { holderId, kernelId: current } = standing;
+    if (holderId !== this.host.instance.id) {
+      throw new TollgateError(
+        'sandbox_unavailable',
+        'The workbench has moved to another replica, so the cell has not run. Send it again.',
+      );
+    }
     await this.files.putOffloadsInPlace(session);
     const kernel = await this.#kernelFor(workbench, session, current);
     this.#requireOpen();

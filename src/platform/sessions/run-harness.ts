@@ -1,7 +1,8 @@
 import type { Readable } from 'node:stream';
 import { MINUTE } from '../../base/clock.ts';
-import type { LeaseRow, SessionRow } from '../../base/database/tables.ts';
+import type { EventRow, LeaseRow, SessionRow } from '../../base/database/tables.ts';
 import { formatBytes } from '../../base/limits.ts';
+import { throughOutage } from '../../base/outage.ts';
 import type { SandboxProcess } from '../../sandbox/driver.ts';
 import type { Failure, HarnessEvent, HarnessResult, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
@@ -9,6 +10,7 @@ import type { Platform } from '../platform.ts';
 import { environmentOf, mcpConfigOf } from './grants.ts';
 import { probeMcpServer } from './mcp-probe.ts';
 import { agentSandbox } from './sandbox.ts';
+import type { Change } from './store.ts';
 import { outOfMemoryMessage, supervise } from './supervise.ts';
 
 /** Runs the harness on one prompt, writing what it does into the transcript as it goes. */
@@ -29,9 +31,9 @@ export async function runHarness(
   const sandbox = await agentSandbox(platform, session, { ...launch, programs });
   const spec = { ...sandbox, etcFiles: { ...sandbox.etcFiles, ...etcFiles } };
 
-  async function converse(process: SandboxProcess): Promise<HarnessResult> {
+  async function converse(process: SandboxProcess, stopped: AbortSignal): Promise<HarnessResult> {
     process.stdin.end(prompt);
-    const overflow = await transcribe(platform, lease, process, reader);
+    const overflow = await transcribe(platform, lease, process, reader, stopped);
     const finished = reader.finish(await process.exited);
     return { ...finished, failure: overflow ?? finished.failure };
   }
@@ -57,7 +59,7 @@ export async function runHarness(
     const text = outOfMemoryMessage(limits);
     if (result.failure?.code === 'harness_failed') return failed('out_of_memory', text);
     // The harness outlived the process that was killed, and saw no more of it than a signal.
-    await record(platform, lease, [{ type: 'message', data: { role: 'system', text } }]);
+    await record(platform, lease, [{ type: 'message', data: { role: 'system', text } }], AbortSignal.abort());
   }
   const { failure } = result;
   const unreached = Object.entries(mcpServers).find(([name]) => name === failure?.mcpServer)?.[1];
@@ -65,10 +67,31 @@ export async function runHarness(
   return failed(failure.code, `${failure.message} ${await probeMcpServer(platform, lease, spec, unreached)}`);
 }
 
-function record({ sessions }: Platform, lease: LeaseRow, events: HarnessEvent[]): Promise<void> {
-  return sessions.change(lease.session_id, (change) => {
-    if (change.session.run_id === lease.id) for (const event of events) change.emit(event);
-  });
+/** Waits out an outage of the database, unless the run is `stopped`. The harness waits too, once its pipe is full. */
+function record(
+  { sessions }: Platform,
+  lease: LeaseRow,
+  events: HarnessEvent[],
+  stopped: AbortSignal,
+): Promise<void> {
+  let lastTry: Pick<EventRow, 'session_id' | 'seq' | 'type' | 'created_at'> | undefined;
+  async function write(change: Change): Promise<void> {
+    const { trx, session, now } = change;
+    const [first] = events;
+    if (!first || session.run_id !== lease.id) return;
+    // It may be only the answer to the commit that was lost.
+    const which = lastTry;
+    const stored =
+      which &&
+      trx
+        .selectFrom('events')
+        .select('seq')
+        .where((row) => row.and(which));
+    if (await stored?.executeTakeFirst()) return;
+    lastTry = { session_id: session.id, seq: session.last_seq + 1, type: first.type, created_at: now };
+    for (const event of events) change.emit(event);
+  }
+  return throughOutage(() => sessions.change(lease.session_id, write), stopped);
 }
 
 /** Returns a failure if the harness printed too much. Each write is awaited, which slows a fast printer down. */
@@ -77,6 +100,7 @@ async function transcribe(
   lease: LeaseRow,
   process: SandboxProcess,
   reader: RunReader,
+  stopped: AbortSignal,
 ): Promise<Failure | undefined> {
   const { limits } = platform;
   let printed = 0;
@@ -92,7 +116,7 @@ async function transcribe(
     for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = reader.read(stream, lines);
       if (reader.isDoomed) process.stop();
-      if (events.length > 0) await record(platform, lease, events);
+      if (events.length > 0) await record(platform, lease, events, stopped);
     }
   }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LeaseRow } from '../../base/database/tables.ts';
 import { formatBytes, type Limits } from '../../base/limits.ts';
+import { throughOutage } from '../../base/outage.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 import type { Platform } from '../platform.ts';
 import { leasesTopic } from './store.ts';
@@ -38,7 +39,7 @@ export async function supervise<Result>(
     timedOut = true;
     stop.abort();
   }, timeoutMs);
-  // If the lease cannot be read, nobody could stop the sandbox, so that stops it too.
+  // If the lease cannot be read for any cause but an outage, nobody could stop the sandbox, so that stops it too.
   const watching = untilTold(platform, lease, stop.signal)
     .catch((err) => stop.signal.aborted || platform.log.error({ err }, 'lost sight of a lease'))
     .then(() => stop.abort());
@@ -57,12 +58,9 @@ export async function supervise<Result>(
 }
 
 async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {
+  const query = db.selectFrom('leases').select('stop_reason').where('id', '=', lease.id);
   for await (const _ of notifier.watch(leasesTopic(lease.session_id), signal)) {
-    const held = await db
-      .selectFrom('leases')
-      .select('stop_reason')
-      .where('id', '=', lease.id)
-      .executeTakeFirst();
+    const held = await throughOutage(() => query.executeTakeFirst(), signal);
     if (held?.stop_reason === 'tool_call_cap') await sleep(CAP_GRACE_MS[lease.kind], undefined, { signal });
     if (held?.stop_reason !== null) return;
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { listOf, pageLimit, toList } from '../../base/paging.ts';
 import { validate } from '../../base/validation.ts';
 import { timestamp } from '../../base/wire.ts';
+import { eventStream } from '../../tenancy/event-stream.ts';
 import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { readEvents, streamEvents } from './transcript.ts';
@@ -50,14 +51,7 @@ export function transcriptRoutes(platform: Platform): Route[] {
         const from = header
           ? validate(resumption, { 'Last-Event-ID': header })['Last-Event-ID']
           : query.after;
-        const stream = ReadableStream.from(streamEvents(platform, id, from, request.signal));
-        return new Response(stream.pipeThrough(new TextEncoderStream()), {
-          headers: {
-            'content-type': 'text/event-stream',
-            'cache-control': 'no-store',
-            'x-accel-buffering': 'no',
-          },
-        });
+        return eventStream(platform, { caller, request }, (over) => streamEvents(platform, id, from, over));
       },
     }),
   ];

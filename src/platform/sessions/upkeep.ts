@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY } from '../../base/clock.ts';
-import type { LeaseRow } from '../../base/database/tables.ts';
+import type { InstanceRow, LeaseRow } from '../../base/database/tables.ts';
+import { releaseWorkbenchesOf } from '../../engine/workbench/holders.ts';
 import { chargeUnbilled } from '../billing/session-charges.ts';
 import { isBudgetSpent } from '../billing/usage.ts';
+import { recoverLostWork } from '../compute/upkeep.ts';
 import { retryHostedDeletions } from '../integrations/hosted/sessions.ts';
 import type { Platform } from '../platform.ts';
 import { noteBudget } from './budget.ts';
@@ -28,21 +30,30 @@ export async function upkeep(platform: Platform): Promise<void> {
   await retryHostedDeletions(platform);
 }
 
-/** Closes the books on the work of servers that died. Their sandboxes died with them. */
-async function recoverDeparted({ db, instance, sessions, sandboxes }: Platform): Promise<void> {
-  for (const departed of await instance.departed()) {
-    for (const lease of await db
-      .selectFrom('leases')
-      .selectAll()
-      .where('instance_id', '=', departed.id)
-      .execute()) {
-      await sessions.change(lease.session_id, (change) =>
-        abandon(change, lease, Math.max(departed.seen_at, lease.created_at)),
-      );
-    }
-    await sandboxes.collect(departed.id);
-    await instance.forget(departed.id);
+/** Closes the books on the work of servers that died. */
+async function recoverDeparted(platform: Platform): Promise<void> {
+  for (const departed of await platform.instance.departed()) {
+    await recover(platform, departed).catch((err) =>
+      platform.log.error({ err, replica: departed.id }, "could not collect a dead server's work yet"),
+    );
   }
+}
+
+async function recover(platform: Platform, { id, seen_at }: InstanceRow): Promise<void> {
+  const { db, instance, sessions, sandboxes } = platform;
+  await requestStopOf(db, { instance_id: id }, 'server_stopped');
+  // Read first: one that was only silent may return at any moment, and what it begins then is not lost work.
+  const leases = await db.selectFrom('leases').selectAll().where('instance_id', '=', id).execute();
+  // Its sandboxes may have outlived it, and must be gone before others use their files.
+  await sandboxes.collect(id);
+  for (const lease of leases) {
+    await sessions.change(lease.session_id, (change) =>
+      abandon(change, lease, Math.max(seen_at, lease.created_at)),
+    );
+  }
+  await releaseWorkbenchesOf(platform, id);
+  await recoverLostWork(platform);
+  if (!(await instance.living(id))) await instance.forget(id);
 }
 
 async function abandon(change: Change, lease: LeaseRow, endedAt: number): Promise<void> {
@@ -55,10 +66,12 @@ async function abandon(change: Change, lease: LeaseRow, endedAt: number): Promis
   if (lease.kind === 'tool_calls') await pauseIfCapped(change);
 }
 
-async function noteSpentBudgets({ db, clock, sessions }: Platform): Promise<void> {
+/** Each instance looks after the sessions that it is working for, so more replicas mean no more reading. */
+async function noteSpentBudgets({ db, clock, instance, sessions }: Platform): Promise<void> {
   const atWork = await db
     .selectFrom('sessions')
     .selectAll()
+    .where('id', 'in', db.selectFrom('leases').select('session_id').where('instance_id', '=', instance.id))
     .where('busy_since', 'is not', null)
     .where('budget_micros', 'is not', null)
     .where('budget_reached_at', 'is', null)

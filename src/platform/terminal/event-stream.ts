@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { PassThrough, Readable } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
+import { EVENT_STREAM_HEADERS } from '../../tenancy/event-stream.ts';
 import type { ProcessEvent } from './wire.ts';
 
 /** Proxies and clients give up on a stream that stays silent. */
@@ -42,13 +43,7 @@ export class EventStream {
   }
 
   toResponse(): Response {
-    return new Response(Readable.toWeb(this.#text), {
-      headers: {
-        'content-type': 'text/event-stream',
-        'cache-control': 'no-store',
-        'x-accel-buffering': 'no',
-      },
-    });
+    return new Response(Readable.toWeb(this.#text), { headers: EVENT_STREAM_HEADERS });
   }
 
   #write(text: string): void {

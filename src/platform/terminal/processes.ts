@@ -3,7 +3,9 @@ import { MINUTE, SECOND } from '../../base/clock.ts';
 import type { LeaseRow, SessionRow } from '../../base/database/tables.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
+import type { Errand } from '../../base/peers.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
+import { watchKey } from '../../tenancy/key-watch.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { requireCredit } from '../billing/credit.ts';
 import type { Platform } from '../platform.ts';
@@ -16,6 +18,15 @@ import { sandboxForHand } from './by-hand.ts';
 import { EventStream } from './event-stream.ts';
 import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
 
+interface Input {
+  id: string;
+  sessionId: string;
+  keyId: string;
+  input: ProcessInput;
+}
+
+const INPUT: Errand<Input> = { name: 'input', what: 'the process' };
+
 /**
  * Commands that a client is attached to. Output is one long reply and input is requests of its own, because reverse
  * proxies do not carry both directions of one request at once.
@@ -26,9 +37,13 @@ export class Processes {
 
   constructor(platform: Platform) {
     this.#platform = platform;
+    platform.peers.takeOn(INPUT, async (input) => {
+      await this.#write(input);
+      return Response.json({});
+    });
   }
 
-  /** The process lives as long as the reply is read. */
+  /** The process lives as long as the reply is read, and the caller's key is good. */
   async start(
     caller: Caller,
     session: SessionRow,
@@ -74,18 +89,25 @@ export class Processes {
 
   /** Answers once the process has taken the input, which holds a fast sender back. */
   async input(
-    caller: Caller,
-    session: SessionRow,
+    { keyId }: Caller,
+    { id: sessionId }: SessionRow,
     id: string,
-    { data, end, size }: ProcessInput,
+    input: ProcessInput,
   ): Promise<void> {
+    const task = { id, sessionId, keyId, input };
+    if (this.#running.has(id)) return this.#write(task);
+    const lease = await this.#platform.db
+      .selectFrom('leases')
+      .select('instance_id')
+      .where((row) => row.and({ id, session_id: sessionId }))
+      .executeTakeFirst();
+    if (!lease) throw noSuchProcess();
+    await (await this.#platform.peers.ask(lease.instance_id, INPUT, task)).arrayBuffer();
+  }
+
+  async #write({ id, sessionId, keyId, input: { data, end, size } }: Input): Promise<void> {
     const running = this.#running.get(id);
-    if (running?.sessionId !== session.id || running.keyId !== caller.keyId) {
-      throw new TollgateError(
-        'not_found',
-        "This key has no such process here. It has ended, or another replica holds it: route a session's requests to one.",
-      );
-    }
+    if (running?.sessionId !== sessionId || running.keyId !== keyId) throw noSuchProcess();
     const { process } = running;
     if (size) process.resize(size);
     // A command may end without reading all of its input, which is no error.
@@ -94,23 +116,25 @@ export class Processes {
   }
 
   async #attach(
-    { keyId }: Caller,
+    caller: Caller,
     lease: LeaseRow,
     spec: SandboxSpec,
     seconds: number,
     events: EventStream,
   ): Promise<ProcessExit> {
+    using key = watchKey(this.#platform, caller);
+    const unwanted = AbortSignal.any([events.hungUp, key.revoked]);
     const { result, timedOut, ranOutOfMemory } = await supervise(
       this.#platform,
       lease,
       spec,
       seconds * SECOND,
       async (process, stopped) => {
-        if (events.hungUp.aborted) process.stop();
-        events.hungUp.addEventListener('abort', process.stop);
-        this.#running.set(lease.id, { sessionId: lease.session_id, keyId, process });
+        if (unwanted.aborted) process.stop();
+        unwanted.addEventListener('abort', process.stop);
+        this.#running.set(lease.id, { sessionId: lease.session_id, keyId: caller.keyId, process });
         events.send({ type: 'started', id: lease.id });
-        const over = AbortSignal.any([stopped, events.hungUp]);
+        const over = AbortSignal.any([stopped, unwanted]);
         await Promise.all(
           (['stdout', 'stderr'] as const).map((name) => events.relay(name, process[name], over)),
         );
@@ -122,6 +146,7 @@ export class Processes {
       exit_code: result,
       error: { code, message },
     });
+    if (key.revoked.aborted) return ended('invalid_api_key', 'The key that started it is no longer valid.');
     if (timedOut) {
       return ended(
         'timed_out',
@@ -131,4 +156,8 @@ export class Processes {
     if (ranOutOfMemory) return ended('out_of_memory', outOfMemoryMessage(this.#platform.limits));
     return { exit_code: result, error: null };
   }
+}
+
+function noSuchProcess(): TollgateError {
+  return new TollgateError('not_found', 'This key has no such process. It may have ended.');
 }

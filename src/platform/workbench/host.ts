@@ -12,7 +12,7 @@ const NO_TIME_LIMIT_MS = 2 ** 31 - 1;
 
 /** Runs workbenches under their session's leases, budget and network rules. The platform is built after its engine. */
 export function workbenchHost(
-  parts: Pick<WorkbenchHost, 'instanceId' | 'sandboxes'>,
+  parts: Pick<WorkbenchHost, 'instance' | 'peers' | 'sandboxes'>,
   operatorAllows: string[],
   platformOf: () => Platform,
 ): WorkbenchHost {

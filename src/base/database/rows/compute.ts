@@ -47,8 +47,6 @@ export interface WorkloadRow extends OwnedRow {
   waker_hosts: Json | null;
   /** The server that holds it. It lets go a moment after the status changes, once the sandbox is gone. */
   instance_id: string | null;
-  /** Where other servers reach that one. */
-  instance_url: string | null;
   queued_at: number;
   started_at: number | null;
   ended_at: number | null;

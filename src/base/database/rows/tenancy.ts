@@ -3,6 +3,8 @@ import type { OwnedRow, Row } from './row.ts';
 /** One running server process. */
 export interface InstanceRow {
   id: string;
+  /** Where the others reach it. Null once it is restored from a backup, and so known to be gone. */
+  url: string | null;
   /** Processes with the same value can see each other's pids. */
   machine: string;
   pid: number;

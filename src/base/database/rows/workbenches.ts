@@ -4,6 +4,8 @@ import type { OwnedRow, Row } from './row.ts';
 interface WorkbenchRow extends Row {
   /** Null once that is deleted. */
   tool_session_id: string | null;
+  /** The server that runs its cells. */
+  instance_id: string | null;
   /** The kernel that ran the last cell. Any other is out of date. */
   kernel_id: string | null;
   /** The day, counted from the epoch, that `llm_calls` is for. */

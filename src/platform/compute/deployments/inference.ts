@@ -1,17 +1,19 @@
 import { Readable } from 'node:stream';
-import { type Dispatcher, request as send } from 'undici';
 import { MINUTE } from '../../../base/clock.ts';
 import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { TollgateError } from '../../../base/errors.ts';
-import { unreachable } from '../../../base/outbound/outbound.ts';
+import type { Errand } from '../../../base/peers.ts';
+import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';
-import { keyHeadersOf } from '../access.ts';
 import { getWorkload, topicOf } from '../workloads/store.ts';
 import { wakeDeployment } from './deployments.ts';
 
 const WAIT_MS = 2 * MINUTE;
-const RELAYED = 'x-tollgate-relayed';
+/** The holder's answer while its engine is ending. No engine's reply is passed on with this status. */
+const NO_ENGINE = 202;
+
+const CHAT: Errand<{ id: string; body: string }> = { name: 'chat', what: 'the deployment' };
 
 interface Call {
   caller: Caller;
@@ -20,13 +22,18 @@ interface Call {
   request: Request;
 }
 
+/** Passes the calls that any replica gets to the engines that this one runs. */
+export function takeOnChats({ peers, compute }: Platform): void {
+  peers.takeOn(CHAT, async ({ id, body }, signal) => {
+    const reply = await compute.engines.get(id)?.chat(body, signal);
+    if (!reply) return new Response('', { status: NO_ENGINE });
+    return passOn(reply.statusCode, reply.headers['content-type'], reply);
+  });
+}
+
 /** Passes a chat completion to a deployment's engine, waking the deployment if it is parked. */
-export async function chat(
-  platform: Platform,
-  call: Call,
-  peers: Map<string, Dispatcher>,
-): Promise<Response> {
-  const { db, clock, compute, instance, notifier } = platform;
+export async function chat(platform: Platform, call: Call): Promise<Response> {
+  const { db, clock, compute, notifier, peers } = platform;
   const { caller, request } = call;
   const scope = { workspace_id: caller.workspaceId, kind: 'deployment' } as const;
   const { id, name } = await getWorkload(db, scope, call.idOrName);
@@ -38,10 +45,10 @@ export async function chat(
     requireCallable(deployment);
     if (deployment.status === 'scaled_to_zero') {
       await wakeDeployment(platform, caller, deployment, ['scaled_to_zero']);
-    } else if (deployment.status === 'serving') {
-      const reply = await compute.engines.get(id)?.chat(body, request.signal);
-      if (reply) return passOn(reply.statusCode, reply.headers['content-type'], reply);
-      if (deployment.instance_id !== instance.id) return relay(platform, deployment, body, request, peers);
+    } else if (deployment.status === 'serving' && deployment.instance_id) {
+      const reply = await peers.ask(deployment.instance_id, CHAT, { id, body }, request.signal);
+      if (reply.status !== NO_ENGINE) return reply;
+      await reply.body?.cancel();
     }
     if (clock.now() >= deadline || compute.isStopping) break;
   }
@@ -61,44 +68,13 @@ function requireCallable({ status, failure_message }: WorkloadRow): void {
     throw unavailable('The deployment is failing its health check. Call again in a moment.');
 }
 
-/** Only the server that holds a sandbox can reach into it. That server checks the caller's key again. */
-async function relay(
-  { outbound }: Platform,
-  { id, instance_url: origin }: WorkloadRow,
-  body: string,
-  request: Request,
-  peers: Map<string, Dispatcher>,
-): Promise<Response> {
-  const url = URL.parse(`/v1/deployments/${id}/chat/completions`, origin ?? '');
-  if (!url || request.headers.has(RELAYED)) {
-    throw unavailable(
-      'Another server holds the deployment, and this one cannot reach it. The operator sets TOLLGATE_PEER_URL on each server to its own address.',
-    );
-  }
-  const dispatcher = peers.get(url.origin) ?? outbound.trusting(url);
-  peers.set(url.origin, dispatcher);
-  const reply = await send(url, {
-    dispatcher,
-    body,
-    signal: request.signal,
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    method: 'POST',
-    headers: { ...keyHeadersOf(request), [RELAYED]: 'true' },
-  }).catch((error) => {
-    throw unreachable('the server that holds the deployment', error);
-  });
-  return passOn(reply.statusCode, String(reply.headers['content-type']), reply.body);
-}
-
 /** An engine runs a model that anyone may have made, so none of its headers reaches the caller. */
 function passOn(status = 502, type: string | undefined, body: Readable): Response {
   return new Response(Readable.toWeb(body), {
     status: status === 200 || (status >= 400 && status < 600) ? status : 502,
     headers: {
+      ...EVENT_STREAM_HEADERS,
       'content-type': type?.startsWith('text/event-stream') ? 'text/event-stream' : 'application/json',
-      'cache-control': 'no-store',
-      'x-accel-buffering': 'no',
     },
   });
 }

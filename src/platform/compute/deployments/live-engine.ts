@@ -35,7 +35,7 @@ export class LiveEngine {
   }
 
   /** The call lasts until its reply is read or destroyed, or `signal` aborts. */
-  async chat(body: string, signal: AbortSignal): Promise<IncomingMessage> {
+  async chat(body: string, signal?: AbortSignal): Promise<IncomingMessage> {
     const finish = (): void => {
       this.#calls--;
       this.#usedAt = this.#clock.now();
@@ -52,7 +52,7 @@ export class LiveEngine {
     }
   }
 
-  async #send(path: string, body: string | undefined, signal: AbortSignal): Promise<IncomingMessage> {
+  async #send(path: string, body: string | undefined, signal?: AbortSignal): Promise<IncomingMessage> {
     const { port } = this.#settings;
     const connection = await this.#dial(port);
     const content =

@@ -1,4 +1,3 @@
-import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { deletedSchema } from '../../../base/wire.ts';
@@ -17,7 +16,7 @@ import {
   stopDeployment,
   wakeDeployment,
 } from './deployments.ts';
-import { chat } from './inference.ts';
+import { chat, takeOnChats } from './inference.ts';
 
 /** The engine checks the rest. */
 const chatSchema = z.looseObject({
@@ -33,10 +32,10 @@ const chatSchema = z.looseObject({
 export function deploymentRoutes(platform: Platform): Route[] {
   const { db, clock, compute } = platform;
   const kind = 'deployment';
-  const peers = new Map<string, Dispatcher>();
   const present = (row: WorkloadRow): Deployment => presentDeployment(row, clock.now());
   const get = ({ workspaceId }: Caller, id: string): Promise<WorkloadRow> =>
     getWorkload(db, { workspace_id: workspaceId, kind }, id);
+  takeOnChats(platform);
 
   return [
     route({
@@ -102,7 +101,7 @@ export function deploymentRoutes(platform: Platform): Route[] {
         description: "The engine's reply, as in OpenAI's API. With stream: true, it is an event stream",
       },
       handle: ({ caller, params, body, request }) =>
-        chat(platform, { caller, idOrName: params.id, body, request }, peers),
+        chat(platform, { caller, idOrName: params.id, body, request }),
     }),
   ];
 }

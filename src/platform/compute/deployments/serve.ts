@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
+import { ignoreOutage } from '../../../base/outage.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
 import { requireCredit } from '../../billing/credit.ts';
 import type { Platform } from '../../platform.ts';
@@ -67,7 +68,7 @@ async function tend(
     if (status !== 'provisioning' && clock.now() - checkedAt < CHECK_MS) continue;
     checkedAt = clock.now();
     // A job may finish without credit, but a deployment never finishes.
-    await requireCredit(platform, stay.workload.workspace_id);
+    await requireCredit(platform, stay.workload.workspace_id).catch(ignoreOutage);
     const isHealthy = await engine.isHealthy(over);
     if (over.aborted) break;
     misses = isHealthy ? 0 : misses + 1;

@@ -3,6 +3,7 @@ import type { Database } from '../../../base/database/database.ts';
 import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { newId } from '../../../base/ids.ts';
 import { explain } from '../../../base/log.ts';
+import { ignoreOutage, throughOutage } from '../../../base/outage.ts';
 import { requireCredit } from '../../billing/credit.ts';
 import type { Platform } from '../../platform.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
@@ -49,15 +50,17 @@ export async function hold(
       return id;
     },
     async update(update, alongside) {
-      await changeWorkload(platform, workload, async (current, trx) => {
-        if (!isActiveHere(platform, current)) return undefined;
-        await alongside?.(trx);
-        return update;
-      });
+      const write = (): Promise<unknown> =>
+        changeWorkload(platform, workload, async (current, trx) => {
+          if (!isActiveHere(platform, current)) return undefined;
+          await alongside?.(trx);
+          return update;
+        });
+      await throughOutage(write, stop.signal);
     },
   };
 
-  // If the row cannot be read, nobody could stop the sandbox or charge for it, so that stops it too.
+  // If the row cannot be read for any cause but an outage, nobody could stop the sandbox or charge for it, so that stops it too.
   const metering = meter(platform, stay)
     .catch((err) => platform.log.error({ err, workload: workload.id }, 'lost sight of some work'))
     .then(() => stop.abort());
@@ -83,7 +86,7 @@ export async function hold(
 /** Frees a workload whose sandbox is gone. If it is still active, its server stopped under it. */
 export async function release(trx: Database, workload: WorkloadRow): Promise<Update> {
   await trx.deleteFrom('gpu_claims').where('workload_id', '=', workload.id).execute();
-  return { instance_id: null, instance_url: null, ...(isActive(workload) && cutOff(workload)) };
+  return { instance_id: null, ...(isActive(workload) && cutOff(workload)) };
 }
 
 function cutOff({ kind, spec }: WorkloadRow): Update {
@@ -98,13 +101,14 @@ function isActiveHere({ instance }: Platform, workload: WorkloadRow): boolean {
   return workload.instance_id === instance.id && isActive(workload);
 }
 
-/** Counts its time until it is no longer active here. */
+/** Counts its time until it is no longer active here. Time during an outage is counted after it. */
 async function meter(platform: Platform, { workload: { id }, stopped, update }: Stay): Promise<void> {
   const { db, clock, compute, notifier } = platform;
   let settledAt = clock.now();
-  for await (const _ of notifier.watch(topicOf(id), stopped)) {
+
+  async function count(): Promise<'over' | undefined> {
     const workload = await findWorkload(db, { id });
-    if (!workload || !isActiveHere(platform, workload) || compute.isStopping) return;
+    if (!workload || !isActiveHere(platform, workload)) return 'over';
     const now = clock.now();
     const { used_ms, metered_at } = workload;
     if (now - settledAt >= SETTLE_MS) {
@@ -117,5 +121,10 @@ async function meter(platform: Platform, { workload: { id }, stopped, update }: 
         .where((row) => row.and({ id, used_ms, metered_at }))
         .execute();
     }
+    return undefined;
+  }
+
+  for await (const _ of notifier.watch(topicOf(id), stopped)) {
+    if (compute.isStopping || (await count().catch(ignoreOutage)) === 'over') return;
   }
 }

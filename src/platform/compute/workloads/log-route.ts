@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
 import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { validate } from '../../../base/validation.ts';
+import { eventStream } from '../../../tenancy/event-stream.ts';
 import type { KeyKind } from '../../../tenancy/keys.ts';
 import { type Route, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
@@ -56,14 +57,7 @@ export function logRoute(
           await awaitPage(platform, id, after, AbortSignal.any([patience, request.signal])),
         );
       }
-      const stream = ReadableStream.from(streamLog(platform, id, after, request.signal));
-      return new Response(stream.pipeThrough(new TextEncoderStream()), {
-        headers: {
-          'content-type': 'text/event-stream',
-          'cache-control': 'no-store',
-          'x-accel-buffering': 'no',
-        },
-      });
+      return eventStream(platform, { caller, request }, (over) => streamLog(platform, id, after, over));
     },
   });
 }

@@ -77,7 +77,7 @@ async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Pr
 }
 
 function claim(platform: Platform, which: Pick<Waiting, 'id' | 'kind'>, gpus: Gpu[]): Promise<WorkloadRow> {
-  const { compute, instance, variables, clock } = platform;
+  const { compute, instance, clock } = platform;
   return changeWorkload(platform, which, async ({ status, instance_id }, trx) => {
     if (status !== 'queued' || instance_id !== null || compute.isStopping) return undefined;
     for (const { uuid } of gpus) {
@@ -94,7 +94,6 @@ function claim(platform: Platform, which: Pick<Waiting, 'id' | 'kind'>, gpus: Gp
     return {
       status: 'provisioning',
       instance_id: instance.id,
-      instance_url: variables.TOLLGATE_PEER_URL || null,
       started_at: clock.now(),
     };
   });

@@ -31,7 +31,6 @@ create table workloads (
   maker_hosts text,
   waker_hosts text,
   instance_id text,
-  instance_url text,
   created_at bigint not null,
   queued_at bigint not null,
   started_at bigint,

@@ -109,6 +109,7 @@ create table leases (
   created_at bigint not null
 );
 create index leases_by_session on leases (session_id);
+create index leases_by_instance on leases (instance_id);
 
 create table egress (
   session_id text not null references sessions (id),

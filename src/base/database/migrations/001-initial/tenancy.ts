@@ -6,6 +6,7 @@ create table installation (
 
 create table instances (
   id text primary key,
+  url text,
   machine text not null,
   pid integer not null,
   seen_at bigint not null

@@ -2,12 +2,14 @@ export const workbenches = `
 create table workbenches (
   id text primary key,
   tool_session_id text references tool_sessions (id) on delete set null,
+  instance_id text,
   kernel_id text,
   llm_day integer not null,
   llm_calls integer not null,
   created_at bigint not null
 );
 create index workbenches_by_session on workbenches (tool_session_id);
+create index workbenches_held on workbenches (instance_id) where instance_id is not null;
 
 create table late_cells (
   id text primary key,

@@ -1,0 +1,147 @@
+import { Readable } from 'node:stream';
+import { type Dispatcher, request as send } from 'undici';
+import { z } from 'zod';
+import { codeOf, isErrorCode, TollgateError } from './errors.ts';
+import type { Instance } from './instance.ts';
+import { currentRequestId } from './request-context.ts';
+import { Secret } from './secret.ts';
+import type { Services } from './services.ts';
+
+export const PEER_PATH = '/peer/{errand}';
+/** It is checked before the body is read, so a stranger cannot make a replica hold one. */
+const PASS_HEADER = 'x-tollgate-pass';
+/** Marks a reply as the errand's own, whatever its status. Any other is a refusal. */
+const DONE_HEADER = 'x-tollgate-errand';
+
+const REPLY_HEADERS = ['content-type', 'cache-control', 'x-accel-buffering'];
+
+const MAY_HAVE_RUN = 'Check whether the call took effect before repeating it.';
+const FIX =
+  'If that replica has died, the others notice within a minute. If not, the operator sets TOLLGATE_PEER_URL on each to its own address.';
+
+const refusalSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+/** A kind of work that only the replica which holds some process can do. */
+export interface Errand<Task> {
+  name: string;
+  /** What is held, for errors. */
+  what: string;
+  /** Only for its type, which must survive JSON. */
+  task?: Task;
+}
+
+type Work<Task> = (task: Task, signal: AbortSignal | undefined) => Promise<Response>;
+
+/** The address that the operator gave this replica for the others to reach it at, if any. */
+export function peerUrlOf({ TOLLGATE_PEER_URL: text }: Services['variables']): string | undefined {
+  if (!text) return undefined;
+  const url = URL.parse(text.trim());
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new TollgateError(
+    'cannot_start',
+    'TOLLGATE_PEER_URL must be the address at which other replicas reach this one, with no path, as in "http://10.0.0.7:4700".',
+  );
+}
+
+/**
+ * Passes work to the replica that holds a live process. A task is sealed with the master key for one errand on one
+ * instance, so nobody else can read or make one. The holder does the work itself and never passes it on.
+ */
+export class Peers {
+  readonly #services: Services;
+  readonly #instance: Instance;
+  readonly #dispatcher: Dispatcher;
+  readonly #works = new Map<string, Work<never>>();
+
+  constructor(services: Services, instance: Instance) {
+    this.#services = services;
+    this.#instance = instance;
+    this.#dispatcher = services.outbound.toSelf();
+  }
+
+  /** Says how this replica does an errand. */
+  takeOn<Task>({ name }: Errand<Task>, work: Work<Task>): void {
+    this.#works.set(name, work);
+  }
+
+  /** Has the instance `holderId` do it, which may be this one. What the work throws there is thrown here. */
+  ask<Task>(holderId: string, errand: Errand<Task>, task: Task, signal?: AbortSignal): Promise<Response> {
+    const own = holderId === this.#instance.id && this.#works.get(errand.name);
+    return own ? own(task as never, signal) : this.#pass(holderId, errand, task, signal);
+  }
+
+  /** Does what another replica has passed to this one. */
+  async serve(name: string, request: Request): Promise<Response> {
+    const { headers, signal } = request;
+    const place = placeOf(this.#instance.id, name);
+    const work = this.#works.get(name);
+    const length = this.#open(headers.get(PASS_HEADER) ?? '', `${place}/length`);
+    if (!work || length !== headers.get('content-length')) throw notForYou();
+    const task = JSON.parse(this.#open(await request.text(), place));
+    const reply = await work(task as never, signal);
+    reply.headers.set(DONE_HEADER, name);
+    return reply;
+  }
+
+  async #pass<Task>(
+    id: string,
+    { name, what }: Errand<Task>,
+    task: Task,
+    signal?: AbortSignal,
+  ): Promise<Response> {
+    const { vault, log } = this.#services;
+    const holder = await this.#instance.living(id);
+    if (!holder) throw unreachable(`The replica that held ${what} has stopped.`);
+    const body = vault.inTransit.seal(new Secret(JSON.stringify(task)), placeOf(id, name));
+    const pass = vault.inTransit.seal(new Secret(String(body.length)), `${placeOf(id, name)}/length`);
+    const reply = await send(new URL(PEER_PATH.replace('{errand}', name), holder.url), {
+      method: 'POST',
+      headers: { [PASS_HEADER]: pass, 'x-request-id': currentRequestId() },
+      body,
+      dispatcher: this.#dispatcher,
+      signal: AbortSignal.any([holder.gone, ...(signal ? [signal] : [])]),
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    }).catch((error) => {
+      if (holder.gone.aborted) {
+        throw unreachable(`The replica that held ${what} has stopped. ${MAY_HAVE_RUN}`);
+      }
+      const code = codeOf(error) ?? 'no answer';
+      if (!signal?.aborted) log.warn({ replica: id, url: holder.url, code }, 'could not reach a replica');
+      throw unreachable(`The replica that holds ${what} gave no answer (${code}). ${MAY_HAVE_RUN} ${FIX}`);
+    });
+
+    const { statusCode: status, headers } = reply;
+    if (headers[DONE_HEADER] === name) {
+      const own = new Headers();
+      for (const header of REPLY_HEADERS) if (headers[header]) own.set(header, String(headers[header]));
+      return new Response(Readable.toWeb(reply.body), { status, headers: own });
+    }
+    const refusal = refusalSchema.safeParse(await reply.body.json().catch(() => undefined)).data?.error;
+    if (!refusal || status === 401) {
+      throw unreachable(`Another server answers at the address of the replica that holds ${what}. ${FIX}`);
+    }
+    // During an upgrade, the holder may know codes that this replica does not.
+    throw new TollgateError(isErrorCode(refusal.code) ? refusal.code : 'internal_error', refusal.message);
+  }
+
+  #open(sealed: string, place: string): string {
+    try {
+      return this.#services.vault.inTransit.open(sealed, place).reveal();
+    } catch {
+      throw notForYou();
+    }
+  }
+}
+
+function placeOf(instanceId: string, errand: string): string {
+  return `peers/${instanceId}/${errand}`;
+}
+
+function unreachable(message: string): TollgateError {
+  return new TollgateError('replica_unreachable', message, { headers: { 'retry-after': '5' } });
+}
+
+function notForYou(): TollgateError {
+  return new TollgateError('invalid_signature', 'Only another replica of this server may call this route.');
+}
