@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { Parser } from 'tar';
@@ -20,9 +21,8 @@ export async function readPackage(source: Package, paths: string[]): Promise<Map
   let [path, chunks]: [string, Uint8Array[]] = ['', []];
   // Two of these unpack to 400 MB, so reading stops at the last file that is wanted.
   const archive = createReadStream(await tarballOf(source), { highWaterMark: CHUNK_BYTES });
-  for await (const chunk of archive.compose<NodeJS.ReadableStream>(
-    createGunzip({ chunkSize: CHUNK_BYTES }),
-  )) {
+  // The loop gets any error. The callback takes the one that leaving the loop early causes.
+  for await (const chunk of pipeline(archive, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})) {
     parser.push(chunk as Buffer);
     for (let event = parser.next(); event; event = parser.next()) {
       if (event.type === 'entry') [path, chunks] = [pathOf(event.entry.path), []];
