@@ -14,13 +14,17 @@ export interface SandboxLimits {
   processes: number;
 }
 
-interface TerminalSize {
+export interface TerminalSize {
   columns: number;
   rows: number;
 }
 
 export interface SandboxSpec {
   command: string[];
+  /** Set for a training job or a deployment, which a cluster runs as an object of that kind. */
+  workload?: 'job' | 'deployment';
+  /** Gives up a start that has to wait. It does nothing once `spawn` has returned. */
+  signal?: AbortSignal;
   /** Runs the command on a terminal that is made inside. `stdin` is then its keyboard, and `stdout` its screen. */
   terminal?: TerminalSize | undefined;
   cwd: string;
@@ -30,15 +34,15 @@ export interface SandboxSpec {
   volumes: Record<string, string>;
   /** From a path inside to the volume that is mounted there, read-only. */
   readOnlyVolumes?: Record<string, string>;
-  /** Folders of the machine, each read-only at its own absolute path. Only the operator may name one. */
+  /** Folders of the machine or the image, each read-only at its own absolute path. Only the operator may name one. */
   hostFolders?: string[];
-  /** The machine's NVIDIA GPUs that the sandbox may use, by index. Inside, they are numbered from 0. */
+  /** NVIDIA GPUs, by their index on the machine or in the driver's `cluster.gpus`. Inside, they are numbered from 0. */
   gpus?: number[];
   /** In place of the operator's limits for one sandbox. */
   limits?: Partial<SandboxLimits>;
   /** From a path under /etc, such as `tollgate/mcp.json`, to the text of a read-only file. */
   etcFiles?: Record<string, string>;
-  /** From a name in PROGRAMS_DIR to an executable on the server. */
+  /** From a name in PROGRAMS_DIR to an executable on the server. On a cluster, it must be in the data folder. */
   programs?: Record<string, string>;
   /** Gets each connection made to PROXY_PORT. Without it, the sandbox has no way out at all. */
   onEgress?: (connection: Socket) => void;
@@ -76,6 +80,8 @@ export interface Finding {
  * opaque: an agent can plant links in one, so only a sandbox may open a path inside it.
  */
 export interface SandboxDriver {
+  /** Set if sandboxes run on other machines, which have their own programs and these GPUs. */
+  readonly cluster?: { gpus: { type: string; perNode: number }[] };
   /** Throws `sandbox_unavailable`, with the cause and the fix, unless isolation works here. */
   check(): Promise<void>;
   /** Each prerequisite, and how each limit is enforced. */
@@ -85,6 +91,6 @@ export interface SandboxDriver {
   /** Does nothing if there is no such volume. */
   deleteVolume(id: string): Promise<void>;
   spawn(spec: SandboxSpec): Promise<SandboxProcess>;
-  /** Removes what a server instance that has stopped left behind. */
+  /** Removes what a server instance that has stopped left behind. An instance's last call is for itself. */
   collect(instanceId: string): Promise<void>;
 }

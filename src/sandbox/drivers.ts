@@ -2,6 +2,7 @@ import type { Limits } from '../base/limits.ts';
 import type { Log } from '../base/log.ts';
 import { BubblewrapDriver } from './bubblewrap/driver.ts';
 import type { SandboxDriver } from './driver.ts';
+import { KubernetesDriver } from './kubernetes/driver.ts';
 import type { SandboxSettings } from './settings.ts';
 
 interface Ingredients {
@@ -13,6 +14,8 @@ interface Ingredients {
   log: Log;
 }
 
-export function createDriver({ dataDir, instanceId, limits }: Ingredients): SandboxDriver {
-  return new BubblewrapDriver(dataDir, instanceId, limits);
+export function createDriver({ settings, ...rest }: Ingredients): SandboxDriver {
+  return settings.driver === 'kubernetes'
+    ? new KubernetesDriver({ ...rest, settings: settings.kubernetes })
+    : new BubblewrapDriver(rest.dataDir, rest.instanceId, rest.limits);
 }

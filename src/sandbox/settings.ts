@@ -1,6 +1,13 @@
 import { z } from 'zod';
+import { kubernetesSchema } from './kubernetes/settings.ts';
 
 /** `[sandbox]` in tollgate.toml. */
-export const sandboxSchema = z.strictObject({});
+export const sandboxSchema = z.strictObject({
+  driver: z
+    .enum(['bubblewrap', 'kubernetes'])
+    .default('bubblewrap')
+    .describe('On this machine, or as pods of the cluster that the server runs in'),
+  kubernetes: kubernetesSchema.prefault({}).describe('For the kubernetes driver'),
+});
 
 export type SandboxSettings = z.output<typeof sandboxSchema>;

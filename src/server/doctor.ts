@@ -5,11 +5,13 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../base/errors.ts';
+import { newId } from '../base/ids.ts';
+import { createLog } from '../base/log.ts';
 import { findPython, tryPython } from '../engine/workbench/python.ts';
 import { HARNESS_NAMES, HARNESSES } from '../platform/harnesses/index.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
-import { BubblewrapDriver } from '../sandbox/bubblewrap/driver.ts';
 import type { Finding } from '../sandbox/driver.ts';
+import { createDriver } from '../sandbox/drivers.ts';
 import { type Config, loadConfig, parseConfig } from './config.ts';
 
 /** What a server would find if this process started one. Leaves nothing behind, and needs no server running. */
@@ -18,7 +20,7 @@ export async function diagnose(dataDir: string, configPath: string | undefined):
   return [
     settings,
     await checkDataFolder(dataDir),
-    ...(await checkSandboxes(config)),
+    ...(await checkSandboxes(config, dataDir)),
     await checkProgram('git', 'No folder can be copied into a session.'),
     await checkProgram('npm', 'No harness can be installed.'),
     ...checkHarnesses(dataDir),
@@ -52,10 +54,19 @@ async function checkDataFolder(dataDir: string): Promise<Finding> {
   return { name, status: 'failed', detail, fix: 'Repair it, or choose another with --data-dir.' };
 }
 
-async function checkSandboxes({ limits, workbench }: Config): Promise<Finding[]> {
+async function checkSandboxes({ limits, workbench, sandbox }: Config, dataDir: string): Promise<Finding[]> {
   const folder = await mkdtemp(join(tmpdir(), 'tollgate-doctor-'));
+  const instanceId = newId('doctor');
+  const driver = createDriver({
+    settings: sandbox,
+    // A pod can see no folder but the real one.
+    dataDir: sandbox.driver === 'kubernetes' ? dataDir : folder,
+    instanceId,
+    limits,
+    variables: process.env,
+    log: createLog('silent'),
+  });
   try {
-    const driver = new BubblewrapDriver(folder, 'doctor', limits);
     const findings = await driver.diagnose();
     if (findings.some(({ status }) => status === 'failed')) return findings;
     const fix = await tryPython(driver, workbench);
@@ -64,6 +75,7 @@ async function checkSandboxes({ limits, workbench }: Config): Promise<Finding[]>
       : { name: 'workbench', status: 'ok', detail: findPython(workbench) ?? '' };
     return [...findings, python];
   } finally {
+    await driver.collect(instanceId);
     await rm(folder, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { ENTRY_UNDER_ETC, entryCommand } from '../command.ts';
 import { HOME_DIR, type SandboxSpec } from '../driver.ts';
 import type { Confinement } from './confinement.ts';
 import { ENTRY_SCRIPT, OPTIONS_FD } from './entry-script.ts';
@@ -10,14 +11,11 @@ export const BASE_ETC_FILES: Record<string, string> = {
   passwd: `agent:x:1000:1000:Agent:${HOME_DIR}:/bin/bash\nnobody:x:65534:65534:Nobody:/:/usr/sbin/nologin\n`,
   group: 'agent:x:1000:\nnogroup:x:65534:\n',
   hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
-  'tollgate/entry': ENTRY_SCRIPT,
+  [ENTRY_UNDER_ETC]: ENTRY_SCRIPT,
 };
 
 /** The only parts of the host's /etc that a sandbox sees: programs in /usr do not work without them. */
 const SHARED_ETC = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/ssl/openssl.cnf'];
-
-/** With -p and --norc, no variable or file of the agent's runs before the script. */
-const ENTRY = ['/bin/bash', '--norc', '-p', '/etc/tollgate/entry'];
 
 // Runs on the host, so that bubblewrap starts inside its cgroups or not at all. Should the whole machine run
 // short of memory, the score has the kernel kill a sandbox rather than the server.
@@ -65,7 +63,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   ];
   // Set inside the sandbox's user namespace, the limit on processes counts that sandbox's alone.
   const prlimit = rlimits.length > 0 ? ['/usr/bin/prlimit', ...rlimits, '--'] : [];
-  const entry = ['--args', String(OPTIONS_FD), '--', ...prlimit, ...ENTRY, spec.cwd, ...commandOf(spec)];
+  const entry = ['--args', String(OPTIONS_FD), '--', ...prlimit, ...entryCommand(spec)];
   if (!host.isRoot) return { argv: [...bwrap, ...entry], options: isolation(spec, mounts, host) };
 
   // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
@@ -87,24 +85,6 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
       { ...host, hidden: [] },
     ),
   };
-}
-
-/** `script` makes the terminal from the sandbox's own /dev/pts, so no terminal of the host's is ever in reach. */
-function commandOf({ command, terminal, env }: SandboxSpec): string[] {
-  if (!terminal) return command;
-  const words = ['/usr/bin/env', `SHELL=${env.SHELL ?? '/bin/sh'}`, ...command];
-  const quoted = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
-  const script = `/bin/stty rows ${terminal.rows} columns ${terminal.columns} iutf8; exec ${quoted}`;
-  return [
-    '/usr/bin/env',
-    'SHELL=/bin/sh',
-    '/usr/bin/script',
-    '--quiet',
-    '--return',
-    '--command',
-    script,
-    '/dev/null',
-  ];
 }
 
 function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {

@@ -1,12 +1,10 @@
 import type { Server } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { SECOND } from '../../base/clock.ts';
-import { TollgateError } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
+import { requirePort, TIME_TO_CONNECT_MS, unreachable } from '../dialling.ts';
 import type { SocketFolder } from './sockets.ts';
 
 const TICKET_LENGTH = 16;
-const TIME_TO_CONNECT_MS = 10 * SECOND;
 
 /**
  * Reaches ports on a sandbox's loopback without connecting to anything. It listens on a new socket, named by a
@@ -33,7 +31,7 @@ export class Dialer {
   }
 
   async dial(port: number): Promise<Duplex> {
-    if (!Number.isInteger(port) || port < 1 || port > 65_535) throw unreachable(port, 'it is not a TCP port');
+    requirePort(port);
     if (!this.#control.writable) throw unreachable(port, 'the sandbox has ended');
 
     const ticket = randomHex(TICKET_LENGTH);
@@ -59,11 +57,4 @@ export class Dialer {
       void listening.then((server) => server?.close());
     }
   }
-}
-
-function unreachable(port: number, cause: string): TollgateError {
-  return new TollgateError(
-    'upstream_unreachable',
-    `Port ${port} of the sandbox cannot be reached: ${cause}.`,
-  );
 }

@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { chmod, chown, mkdir, mkdtemp, readdir, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
-import { codeOf } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import { capture } from '../capture.ts';
 import {
@@ -14,27 +13,17 @@ import {
   type SandboxProcess,
   type SandboxSpec,
 } from '../driver.ts';
+import { Unavailable } from '../unavailable.ts';
+import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, UNPRIVILEGED_ID } from './command-line.ts';
 import { confine, release } from './confinement.ts';
 import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
-import {
-  findBubblewrap,
-  isolationFailure,
-  limitFindings,
-  programFindings,
-  unavailable,
-} from './prerequisites.ts';
+import { findBubblewrap, isolationFailure, limitFindings, programFindings } from './prerequisites.ts';
 import { startProcess } from './process.ts';
 import { SocketFolder } from './sockets.ts';
 
-/** The driver's own sandboxes must work however low the operator's limits are. */
-const HOUSEKEEPING = {
-  cwd: '/',
-  env: { PATH: '/usr/bin:/bin' },
-  limits: { memoryBytes: 2 ** 30, processes: 64 },
-};
 const STDERR_BYTES = 2000;
 
 /** Sandboxes on this machine, in Linux namespaces. Volumes and sockets live in the data folder. */
@@ -43,6 +32,7 @@ export class BubblewrapDriver implements SandboxDriver {
   readonly #instanceId: string;
   readonly #limits: SandboxLimits;
   readonly #cgroups: () => Promise<Cgroups>;
+  readonly #volumes: Volumes;
   readonly #isRoot = process.getuid?.() === 0;
   /** Set once a trial sandbox has worked. A failure is not remembered, so a fix needs no restart. */
   #bwrap: string | undefined;
@@ -52,6 +42,7 @@ export class BubblewrapDriver implements SandboxDriver {
     this.#instanceId = instanceId;
     this.#limits = { memoryBytes: limits.sandbox_memory_bytes, processes: limits.sandbox_processes };
     this.#cgroups = findCgroups;
+    this.#volumes = new Volumes(dataDir, UNPRIVILEGED_ID, this);
   }
 
   async check(): Promise<void> {
@@ -66,24 +57,12 @@ export class BubblewrapDriver implements SandboxDriver {
     return [...programs, isolation, ...limits];
   }
 
-  async createVolume(id: string, links: Record<string, string> = {}): Promise<void> {
-    const volume = this.#volume(id);
-    await mkdir(volume, { recursive: true, mode: 0o700 });
-    for (const [name, target] of Object.entries(links)) await symlink(target, join(volume, name));
-    if (this.#isRoot) await chown(volume, UNPRIVILEGED_ID, UNPRIVILEGED_ID);
+  createVolume(id: string, links?: Record<string, string>): Promise<void> {
+    return this.#volumes.create(id, links);
   }
 
-  async deleteVolume(id: string): Promise<void> {
-    const isGone = await rmdir(this.#volume(id)).then(
-      () => true,
-      (error) => codeOf(error) === 'ENOENT',
-    );
-    if (isGone) return;
-    const command = ['sh', '-c', 'chmod -R u+rwX /volume; find /volume -mindepth 1 -delete'];
-    await capture(await this.spawn({ ...HOUSEKEEPING, command, volumes: { '/volume': id } }), '', 0);
-    await rmdir(this.#volume(id)).catch((error) => {
-      if (codeOf(error) !== 'ENOENT') throw error;
-    });
+  deleteVolume(id: string): Promise<void> {
+    return this.#volumes.delete(id);
   }
 
   async spawn(spec: SandboxSpec): Promise<SandboxProcess> {
@@ -101,7 +80,7 @@ export class BubblewrapDriver implements SandboxDriver {
     if (this.#bwrap) return this.#bwrap;
     const bwrap = findBubblewrap();
     const { status, detail, fix = '' } = await this.#trial(bwrap);
-    if (status !== 'ok') throw unavailable(detail, fix);
+    if (status !== 'ok') throw new Unavailable(detail, fix);
     this.#bwrap = bwrap;
     return bwrap;
   }
@@ -164,7 +143,7 @@ export class BubblewrapDriver implements SandboxDriver {
     );
     const programs = Object.entries({ node: process.execPath, ...spec.programs });
     const volumes = (access: Mount['access'], ids: Record<string, string> = {}): Mount[] =>
-      Object.entries(ids).map(([target, id]) => ({ source: this.#volume(id), target, access }));
+      Object.entries(ids).map(([target, id]) => ({ source: this.#volumes.pathOf(id), target, access }));
     return [
       ...fromHost,
       ...(await Promise.all(etcFiles)),
@@ -172,10 +151,6 @@ export class BubblewrapDriver implements SandboxDriver {
       ...volumes('write', spec.volumes),
       ...volumes('read', spec.readOnlyVolumes),
     ];
-  }
-
-  #volume(id: string): string {
-    return join(this.#dataDir, 'volumes', id);
   }
 
   #scratchOf(instanceId: string): string {

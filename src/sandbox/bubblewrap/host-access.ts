@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
+import { Unavailable } from '../unavailable.ts';
 import type { Mount } from './command-line.ts';
-import { unavailable } from './prerequisites.ts';
 
 /** What every CUDA program opens, besides its GPUs. */
 const NVIDIA_DEVICES = ['/dev/nvidiactl', '/dev/nvidia-uvm'];
@@ -10,12 +10,12 @@ const OPTIONAL_NVIDIA_DEVICES = ['/dev/nvidia-uvm-tools'];
 export function hostFolderMounts(folders: string[], dataDir: string): Mount[] {
   return folders.map((folder) => {
     if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-      throw unavailable(`"${folder}" is not a folder on the server.`, 'Give the absolute path of one.');
+      throw new Unavailable(`"${folder}" is not a folder on the server.`, 'Give the absolute path of one.');
     }
     const source = realpathSync(folder);
     const data = realpathSync(dataDir);
     if (contains(source, data) || contains(data, source)) {
-      throw unavailable(
+      throw new Unavailable(
         `"${folder}" overlaps the data folder, which no sandbox may see.`,
         'Name a folder that lies apart from it.',
       );
@@ -29,7 +29,7 @@ export function gpuMounts(indices: number[]): Mount[] {
   const needed = [...indices.map((index) => `/dev/nvidia${index}`), ...NVIDIA_DEVICES];
   const missing = needed.find((device) => !existsSync(device));
   if (missing) {
-    throw unavailable(
+    throw new Unavailable(
       `A GPU was asked for, and the server has no ${missing}.`,
       'Check the index, install the NVIDIA driver, and create its devices with: nvidia-modprobe -u -c 0',
     );

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { TollgateError } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
 import type { Finding, SandboxLimits } from '../driver.ts';
+import { Unavailable } from '../unavailable.ts';
 import type { Cgroups } from './cgroup-parents.ts';
 
 /** Programs that a sandbox takes from the host's /usr/bin, with their Debian packages. */
@@ -37,7 +37,10 @@ export function findBubblewrap(): string {
   const failed = programFindings().filter(({ status }) => status === 'failed');
   const bwrap = findOnPath('bwrap');
   if (bwrap && failed.length === 0) return bwrap;
-  throw unavailable(failed.map(({ detail }) => detail).join(' '), failed.map(({ fix }) => fix).join('; '));
+  throw new Unavailable(
+    failed.map(({ detail }) => detail).join(' '),
+    failed.map(({ fix }) => fix).join('; '),
+  );
 }
 
 export function programFindings(): Finding[] {
@@ -97,10 +100,6 @@ export function limitFindings(
       detail: `${processes} for each sandbox, by ${pids ? `cgroup v${pids.version}` : 'rlimit'}`,
     },
   ];
-}
-
-export function unavailable(cause: string, fix: string): TollgateError {
-  return new TollgateError('sandbox_unavailable', `Sandboxes cannot start. ${cause} ${fix}`);
 }
 
 function readSysctl(name: string): string | undefined {

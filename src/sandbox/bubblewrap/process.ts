@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { type Duplex, PassThrough, pipeline, type Readable, type Writable } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
-import { codeOf, TollgateError } from '../../base/errors.ts';
+import { codeOf } from '../../base/errors.ts';
+import { commandTooLong } from '../command.ts';
 import type { SandboxProcess } from '../driver.ts';
 import type { CommandLine } from './command-line.ts';
 import { Dialer } from './dialer.ts';
@@ -54,10 +55,7 @@ export async function startProcess(
     };
   } catch (error) {
     if (codeOf(error) !== 'E2BIG') throw error;
-    throw new TollgateError(
-      'request_too_large',
-      'The command is too long for Linux to run. Pass long text on stdin.',
-    );
+    throw commandTooLong();
   }
 }
 

@@ -10,13 +10,13 @@ import type { EngineSettings } from '../settings.ts';
 const ENVIRONMENT_MARKS = ['conda-meta', 'pyvenv.cfg'];
 
 /** An engine's settings, with its program found on the server and the folders that it needs added. */
-export function requireEngine({ compute, variables }: Platform, name: string): EngineSettings {
+export function requireEngine({ compute, variables, sandboxes }: Platform, name: string): EngineSettings {
   const engine = compute.settings.engines[name];
   if (!engine)
     throw invalidField('engine', `"${name}" is no longer in the server's settings. Choose another.`);
   const [program = '', ...args] = engine.command;
-  // Every sandbox has node, and a placeholder names a file of the model.
-  if (program === 'node' || program.includes('{')) return engine;
+  // Every sandbox has node, and a placeholder names a file of the model. In a cluster, the image has the program.
+  if (program === 'node' || program.includes('{') || sandboxes.cluster) return engine;
 
   const folders = isAbsolute(program)
     ? [dirname(program)]

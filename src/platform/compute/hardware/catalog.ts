@@ -29,7 +29,11 @@ export type Offer = z.infer<typeof offerSchema>;
 type Hardware = Pick<WorkloadRow, 'gpu_type' | 'gpu_count' | 'micros_per_hour'>;
 
 export function gpusOf(platform: Platform): Promise<Gpu[]> {
-  platform.compute.gpus ??= findGpus(platform);
+  const { cluster } = platform.sandboxes;
+  // Kubernetes picks the devices. These only stand for them, so that the replicas' claims count what is in use.
+  platform.compute.gpus ??= cluster
+    ? Promise.resolve(cluster.gpus.map((gpu, device) => ({ ...gpu, device, uuid: `cluster-${device}` })))
+    : findGpus(platform);
   return platform.compute.gpus;
 }
 
@@ -54,7 +58,12 @@ export async function catalogOf(platform: Platform): Promise<Offer[]> {
     offer(CPU, 1, cpu_usd_per_hour),
     ...Array.from(
       Map.groupBy(await gpusOf(platform), ({ type }) => type),
-      ([type, { length }]) => offer(type, length, gpu_prices[type] ?? gpu_usd_per_hour),
+      ([type, gpus]) =>
+        offer(
+          type,
+          Math.min(gpus.length, gpus[0]?.perNode ?? Infinity),
+          gpu_prices[type] ?? gpu_usd_per_hour,
+        ),
     ),
   ];
 }

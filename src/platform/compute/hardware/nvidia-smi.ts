@@ -8,8 +8,10 @@ export interface Gpu {
   uuid: string;
   /** Such as `H100-80GB-HBM3`. */
   type: string;
-  /** The N of /dev/nvidiaN. */
+  /** The N of /dev/nvidiaN or, in a cluster, its place among the driver's GPUs. */
   device: number;
+  /** In a cluster, the most of its type that one sandbox can have. */
+  perNode?: number;
 }
 
 /** None, on a machine with no NVIDIA driver. */

@@ -40,6 +40,8 @@ export async function startSandbox(
   const process = await sandboxes.spawn({
     ...mounts,
     command: [...ONE_OUTPUT, ...command],
+    workload: workload.kind === 'deployment' ? 'deployment' : 'job',
+    signal: stopped,
     cwd: HOME_DIR,
     env: {
       PATH: `${path.join(':')}:/usr/local/bin:/usr/bin:/bin`,

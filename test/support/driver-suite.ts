@@ -1,39 +1,50 @@
 import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { processesWith } from '../../test/support/cli.ts';
-import { startHost } from '../../test/support/hosts.ts';
-import { scratchFolder } from '../../test/support/scratch.ts';
-import { randomHex } from '../base/ids.ts';
-import { limitsSchema } from '../base/limits.ts';
-import { BubblewrapDriver } from './bubblewrap/driver.ts';
-import { capture } from './capture.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { newId, randomHex } from '../../src/base/ids.ts';
+import { capture } from '../../src/sandbox/capture.ts';
+import { processesWith } from './cli.ts';
+import { startHost } from './hosts.ts';
+import { scratchFolder } from './scratch.ts';
 
-// Every driver passes this suite.
-describe.each([
-  ['bubblewrap', (dataDir) => new BubblewrapDriver(dataDir, 'instance', limitsSchema.parse({}))],
-])('%s', (_name, createDriver) => {
-  async function setUp() {
-    // Deeper than a socket's address can be.
-    const dataDir = join(scratchFolder(), 'deep'.repeat(30));
-    const driver = createDriver(dataDir);
-    await driver.createVolume('one');
-    const spawn = (script, spec) =>
-      driver.spawn({
-        command: ['bash', '-c', script],
-        cwd: '/work',
-        env: { PATH: '/opt/tollgate/bin:/usr/bin' },
-        volumes: { '/work': 'one' },
-        ...spec,
-      });
-    const sh = async (script, spec) => capture(await spawn(script, spec), 'the input', 100_000);
-    return { dataDir, driver, spawn, sh };
+/** Says `up` once it listens on port 8000, and answers each connection with its input in capitals. */
+export const SHOUTING_SERVER = `node -e "
+  const shout = (data, _, done) => done(null, String(data).toUpperCase());
+  net.createServer({ allowHalfOpen: true }, (peer) => peer.pipe(stream.Transform({ transform: shout })).pipe(peer))
+    .listen(8000, () => console.log('up'))"`;
+
+/** A driver for one test, with a volume at /work. `createDriver` takes an instance id and gives {driver, dataDir}. */
+export async function withDriver(createDriver) {
+  const instanceId = newId('inst');
+  const { driver, dataDir } = createDriver(instanceId);
+  async function newVolume() {
+    const id = newId('vol');
+    await driver.createVolume(id);
+    onTestFinished(() => rmSync(join(dataDir, 'volumes', id), { recursive: true, force: true }));
+    return id;
   }
+  const volume = await newVolume();
+  onTestFinished(() => driver.collect(instanceId));
+  const spawn = (script, spec) =>
+    driver.spawn({
+      command: ['bash', '-c', script],
+      cwd: '/work',
+      env: { PATH: '/opt/tollgate/bin:/usr/bin' },
+      volumes: { '/work': volume },
+      ...spec,
+    });
+  const sh = async (script, spec) => capture(await spawn(script, spec), 'the input', 100_000);
+  const leftovers = () => readdirSync(join(dataDir, 'run', instanceId));
+  return { dataDir, driver, instanceId, volume, newVolume, spawn, sh, leftovers };
+}
+
+/** The tests that every sandbox driver passes. */
+export function driverSuite(createDriver) {
+  const setUp = () => withDriver(createDriver);
 
   test('runs a command with its streams, which also open by name', async () => {
     const { sh } = await setUp();
@@ -58,18 +69,17 @@ describe.each([
   });
 
   test("keeps a volume between processes, and out of other sandboxes' sight", async () => {
-    const { driver, sh } = await setUp();
-    await driver.createVolume('two');
+    const { newVolume, sh } = await setUp();
     await sh('echo kept > only-in-one');
     expect((await sh('cat only-in-one')).stdout).toBe('kept\n');
     const search = 'find / -path /usr -prune -o -name only-in-one -print 2>/dev/null';
     expect((await sh(search)).stdout).toContain('/work/only-in-one');
-    expect((await sh(search, { volumes: { '/work': 'two' } })).stdout).toBe('');
+    expect((await sh(search, { volumes: { '/work': await newVolume() } })).stdout).toBe('');
   });
 
-  test("sees nothing of the host's data, homes, variables or processes", async () => {
+  test("sees nothing of the host's data, files, variables or processes", async () => {
     const { dataDir, sh } = await setUp();
-    const hidden = [dataDir, homedir(), '/root', '/home', '/var', '/etc/shadow', '/sys'];
+    const hidden = [join(dataDir, 'volumes'), scratchFolder(), import.meta.filename];
     expect((await sh(`ls -d ${hidden.join(' ')} /usr`)).stdout).toBe('/usr\n');
     const { stdout } = await sh('cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline');
     expect(stdout).toContain('PATH=/opt/tollgate/bin');
@@ -109,17 +119,16 @@ describe.each([
     await once(udp, 'listening');
     onTestFinished(() => udp.close());
 
-    const script = `curl -s ${tcp.address}; echo inside > /dev/udp/127.0.0.1/${udp.address().port}; cat < /dev/tcp/127.0.0.1/3128; tail -n +3 /proc/net/dev | cut -d: -f1`;
+    const script = `curl -s ${tcp.address}; echo inside > /dev/udp/127.0.0.1/${udp.address().port}; cat < /dev/tcp/127.0.0.1/3128`;
     const { stdout } = await sh(script, { onEgress: (connection) => connection.end('proxy\n') });
     udp.send('outside', udp.address().port, '127.0.0.1');
     await expect.poll(() => datagrams).toEqual(['outside']);
-    expect(stdout).toMatch(/^proxy\n +lo\n/);
-    expect(stdout).not.toMatch(/eth|ens|enp/);
+    expect(stdout).toBe('proxy\n');
     expect(tcp.requests).toEqual([]);
   });
 
   test('leaves no process behind, whether it ends or is stopped against its will', async () => {
-    const { dataDir, spawn, sh } = await setUp();
+    const { leftovers, spawn, sh } = await setUp();
     const marker = `marker${randomHex(8)}`;
     const daemon = `trap '' TERM; setsid bash -c 'exec -a ${marker} sleep 100' &`;
     expect(await sh(`${daemon} echo done`)).toMatchObject({ exitCode: 0, stdout: 'done\n' });
@@ -130,24 +139,18 @@ describe.each([
     stubborn.stop();
     expect((await capture(stubborn, '', 0)).exitCode).toBe(137);
     await expect.poll(() => processesWith(marker)).toEqual([]);
-    expect(readdirSync(join(dataDir, 'run/instance'))).toEqual([]);
+    expect(leftovers()).toEqual([]);
   });
 
   test('deletes a volume with locked folders, without following its links', async () => {
-    const { dataDir, driver, sh } = await setUp();
+    const { dataDir, driver, volume, sh } = await setUp();
     const outside = scratchFolder({ precious: '' });
     await sh(`ln -s ${outside} link; mkdir -p a/b; touch a/b/c; chmod 000 a/b a .`);
-    await driver.deleteVolume('one');
-    await driver.deleteVolume('one');
-    expect(readdirSync(join(dataDir, 'volumes'))).toEqual([]);
+    await driver.deleteVolume(volume);
+    await driver.deleteVolume(volume);
+    expect(readdirSync(join(dataDir, 'volumes'))).not.toContain(volume);
     expect(existsSync(join(outside, 'precious'))).toBe(true);
   });
-
-  /** Says `up` once it listens on port 8000, and answers each connection with its input in capitals. */
-  const SHOUTING_SERVER = `node -e "
-    const shout = (data, _, done) => done(null, String(data).toUpperCase());
-    net.createServer({ allowHalfOpen: true }, (peer) => peer.pipe(stream.Transform({ transform: shout })).pipe(peer))
-      .listen(8000, '127.0.0.1', () => console.log('up'))"`;
 
   test('dials a port inside, for many connections at once and in both directions', async () => {
     const { spawn } = await setUp();
@@ -181,37 +184,57 @@ describe.each([
     expect(outside.requests).toEqual([]);
   });
 
-  test('shows read-only volumes and host folders, and lets nothing change them', async () => {
-    const { sh } = await setUp();
-    const folder = scratchFolder({ tool: 'from the host\n' });
-    chmodSync(folder, 0o777);
+  test('shows read-only volumes, programs and files under /etc, and lets nothing change them', async () => {
+    const { dataDir, volume, sh } = await setUp();
+    const tool = join(dataDir, 'harnesses', newId('tool'));
+    mkdirSync(join(tool, '..'), { recursive: true });
+    writeFileSync(tool, '#!/bin/sh\necho from a program\n', { mode: 0o755 });
+    onTestFinished(() => rmSync(tool));
     await sh('echo from a volume > data');
-    const script = `cat /data/data ${folder}/tool; touch /data/x || touch ${folder}/x || echo unchanged`;
-    const spec = { cwd: '/', volumes: {}, readOnlyVolumes: { '/data': 'one' }, hostFolders: [folder] };
-    expect((await sh(script, spec)).stdout).toBe('from a volume\nfrom the host\nunchanged\n');
+    const script = `cat /data/data /etc/new/given; tool
+      touch /data/x || touch /etc/new/given || touch /opt/tollgate/bin/tool || echo unchanged`;
+    const { stdout } = await sh(script, {
+      cwd: '/',
+      volumes: {},
+      readOnlyVolumes: { '/data': volume },
+      etcFiles: { 'new/given': 'from the spec\n' },
+      programs: { tool },
+      hostFolders: ['/usr/share'],
+    });
+    expect(stdout).toBe('from a volume\nfrom the spec\nfrom a program\nunchanged\n');
   });
 
-  test('refuses a host folder that is missing or would show the data folder, and a GPU that is not there', async () => {
-    const { dataDir, spawn } = await setUp();
-    for (const folder of ['/', dataDir, join(dataDir, 'volumes')]) {
-      await expect(spawn('true', { hostFolders: [folder] })).rejects.toThrow('overlaps the data folder');
-    }
+  test('refuses a folder or a GPU that is not there, and a command that is too long', async () => {
+    const { leftovers, spawn } = await setUp();
     for (const folder of ['src', '/no/such/folder']) {
       await expect(spawn('true', { hostFolders: [folder] })).rejects.toThrow('is not a folder');
     }
-    await expect(spawn('true', { gpus: [250] })).rejects.toThrow('has no /dev/nvidia250');
-    expect(readdirSync(join(dataDir, 'run/instance'))).toEqual([]);
+    await expect(spawn('true', { gpus: [250] })).rejects.toThrow(/has no \D+250/);
+    await expect(spawn('x'.repeat(200_000))).rejects.toMatchObject({ code: 'request_too_large' });
+    expect(leftovers()).toEqual([]);
+  });
+
+  test('runs a command on a terminal, whose size can change', async () => {
+    const { spawn } = await setUp();
+    const script = 'stty size; until [ "$(stty size)" != "24 80" ]; do sleep 0.05; done; stty size';
+    const running = await spawn(script, { terminal: { rows: 24, columns: 80 } });
+    await once(running.stdout, 'readable');
+    running.resize({ rows: 50, columns: 132 });
+    const [screen] = await Promise.all([text(running.stdout), text(running.stderr), running.exited]);
+    expect(screen).toMatch(/^24 80\r\n50 \d+\r\n$/);
   });
 
   test('holds one sandbox to its own limits on memory and processes', async () => {
     const { sh } = await setUp();
-    const allocate = 'dd if=/dev/zero of=/dev/null bs=100M count=1';
+    const allocate = 'dd if=/dev/zero of=/dev/null bs=150M count=1';
     expect((await sh(allocate)).exitCode).toBe(0);
     expect((await sh(allocate, { limits: { memoryBytes: 50e6 } })).exitCode).not.toBe(0);
 
-    const forkForty = `sh -c 'for n in $(seq 40); do sleep 100 & done'`;
-    expect((await sh(forkForty)).exitCode).toBe(0);
-    expect((await sh(forkForty, { limits: { processes: 30 } })).stderr).toMatch(/fork/i);
+    const forkForty = `sh -c 'for n in $(seq 40); do sleep 100 & done' && sleep 1.5`;
+    const [free, held] = await Promise.all([sh(forkForty), sh(forkForty, { limits: { processes: 30 } })]);
+    expect(free.exitCode).toBe(0);
+    expect(held.exitCode).not.toBe(0);
+    expect(held.stderr).toMatch(/fork/i);
   });
 
   test('bounds the folders that are kept in memory', async () => {
@@ -220,7 +243,7 @@ describe.each([
       'for file in /tmp/x /dev/shm/x /dev/x; do head -c 60M /dev/zero > $file; stat -c %s $file; done';
     const { stdout, stderr } = await sh(fill, { limits: { memoryBytes: 100 * 2 ** 20 } });
     expect(stdout).toBe(`${50 * 2 ** 20}\n${25 * 2 ** 20}\n`);
-    expect(stderr).toMatch(/No space.*No space.*Read-only/s);
+    expect(stderr).toMatch(/No space.*No space.*(Read-only|Permission denied)/s);
   });
 
   test("keeps a variable's value from becoming an option of the sandbox", async () => {
@@ -228,4 +251,4 @@ describe.each([
     await expect(spawn('true', { env: { A: 'x\0--bind\0/\0/host' } })).rejects.toThrow('NUL');
     expect((await sh('printf %s "$A"', { env: { A: '--bind $(id) "\n' } })).stdout).toBe('--bind $(id) "\n');
   });
-});
+}

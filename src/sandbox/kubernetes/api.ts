@@ -1,0 +1,109 @@
+import { readFile } from 'node:fs/promises';
+import { isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { type Dispatcher, Pool } from 'undici';
+import { SECOND } from '../../base/clock.ts';
+import { codeOf } from '../../base/errors.ts';
+import { Unavailable } from '../unavailable.ts';
+import type { Address } from './runner/protocol.ts';
+
+const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
+const TIME_TO_ANSWER_MS = 15 * SECOND;
+const WATCH_SECONDS = 30;
+
+const GROUPS = { pods: '/api/v1', jobs: '/apis/batch/v1', deployments: '/apis/apps/v1' };
+
+export type Resource = keyof typeof GROUPS;
+
+interface Call {
+  name?: string;
+  query?: Record<string, string | number>;
+  body?: object;
+  signal?: AbortSignal;
+}
+
+/** The Kubernetes API, in the server's own namespace and as its service account. */
+export class Api {
+  readonly address: Address;
+  readonly namespace: string;
+  readonly #folder: string;
+  readonly #pool: Pool;
+
+  private constructor(address: Address, folder: string, namespace: string, ca: string) {
+    this.address = address;
+    this.namespace = namespace;
+    this.#folder = folder;
+    const origin = `https://${isIPv6(address.host) ? `[${address.host}]` : address.host}:${address.port}`;
+    this.#pool = new Pool(origin, {
+      connect: { ca },
+      headersTimeout: TIME_TO_ANSWER_MS,
+      bodyTimeout: WATCH_SECONDS * SECOND + TIME_TO_ANSWER_MS,
+    });
+  }
+
+  static async open(variables: Record<string, string | undefined>): Promise<Api> {
+    const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = variables;
+    if (!host) {
+      throw new Unavailable(
+        'The server is not in a Kubernetes pod: KUBERNETES_SERVICE_HOST is not set.',
+        'Run it in the cluster, or set sandbox.driver to "bubblewrap".',
+      );
+    }
+    const folder = variables.TOLLGATE_SERVICE_ACCOUNT_DIR || SERVICE_ACCOUNT_DIR;
+    const [namespace, ca] = await Promise.all([read(folder, 'namespace'), read(folder, 'ca.crt')]);
+    return new Api({ host, port: Number(port || 443) }, folder, namespace, ca);
+  }
+
+  async call<Reply>(method: 'GET' | 'POST' | 'DELETE', resource: Resource, call: Call): Promise<Reply> {
+    return (await (await this.#send(method, resource, call)).json()) as Reply;
+  }
+
+  /** The events that follow the query's resourceVersion. The API server ends them after a while. */
+  async *watch<Event>(resource: Resource, { query, signal }: Call): AsyncGenerator<Event> {
+    const call = { query: { ...query, watch: 'true', timeoutSeconds: WATCH_SECONDS }, signal };
+    const input = await this.#send('GET', resource, call);
+    try {
+      for await (const line of createInterface({ input })) yield JSON.parse(line);
+    } finally {
+      input.on('error', () => {}).destroy();
+    }
+  }
+
+  async #send(
+    method: string,
+    resource: Resource,
+    { name, query, body, signal }: Call,
+  ): Promise<Dispatcher.ResponseData['body']> {
+    const path = `${GROUPS[resource]}/namespaces/${this.namespace}/${resource}${name ? `/${name}` : ''}`;
+    // The kubelet replaces the token before it expires.
+    const token = await read(this.#folder, 'token');
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const reply = await this.#pool
+      .request({ method, path, query, headers, body: body && JSON.stringify(body), signal })
+      .catch((error) => {
+        throw new Unavailable(
+          `The Kubernetes API did not answer (${codeOf(error) ?? 'no reply'}).`,
+          'Try again, and check that the server may reach it.',
+        );
+      });
+    if (reply.statusCode < 300) return reply.body;
+    const { message } = (await reply.body.json().catch(() => ({}))) as { message?: string };
+    throw new Unavailable(
+      `Kubernetes refused a request for ${resource}, with ${reply.statusCode} (${message ?? 'no reason'}).`,
+      "Check the server's Role, the namespace's quotas and admission rules, and [sandbox.kubernetes].",
+    );
+  }
+}
+
+function read(folder: string, name: string): Promise<string> {
+  return readFile(join(folder, name), 'utf8').then(
+    (text) => text.trim(),
+    (error) => {
+      throw new Unavailable(
+        `The service account's ${name} cannot be read (${codeOf(error)}).`,
+        "Set automountServiceAccountToken to true in the server's pod.",
+      );
+    },
+  );
+}

@@ -1,0 +1,127 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter, once, setMaxListeners } from 'node:events';
+import type { Socket } from 'node:net';
+import { createInterface, type Interface } from 'node:readline';
+import { type Duplex, PassThrough, type Readable } from 'node:stream';
+import { requirePort, TIME_TO_CONNECT_MS, unreachable } from '../dialling.ts';
+import type { SandboxProcess, SandboxSpec } from '../driver.ts';
+import { reachable } from './runner/probe.ts';
+import type { Address, Channel, Greeting, Order, Start } from './runner/protocol.ts';
+
+type Streams = Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr'>;
+
+/**
+ * The server's end of one sandbox's channels. The runner is believed only until its command starts. From then on no
+ * message of its is read: all that the pod can do is open a channel that is awaited, or one to its own proxy.
+ */
+export class Link {
+  readonly name: string;
+  readonly key: Buffer = randomBytes(32);
+  readonly #onEgress: SandboxSpec['onEgress'];
+  readonly #cut = new AbortController();
+  /** Has a listener for each channel that is awaited. */
+  readonly #arrivals = new EventEmitter<Record<`channel ${string}`, [Socket]>>();
+
+  readonly #sockets = new Set<Socket>();
+  #runner: { control: Socket; lines: Interface; canary: Address } | undefined;
+  #dials = 0;
+
+  constructor(name: string, onEgress: SandboxSpec['onEgress']) {
+    this.name = name;
+    this.#onEgress = onEgress;
+    setMaxListeners(0, this.cut);
+  }
+
+  /** Aborts when the runner is gone, or was cut off. */
+  get cut(): AbortSignal {
+    return this.#cut.signal;
+  }
+
+  accept(channel: string, socket: Socket): void {
+    // A key that has left its pod is worth nothing.
+    const isFromPod = !this.#runner || socket.remoteAddress === this.#runner.canary.host;
+    if (this.cut.aborted || !isFromPod) return void socket.destroy();
+    this.#sockets.add(socket);
+    socket.once('close', () => this.#sockets.delete(socket));
+    if (channel === 'egress' && this.#onEgress) this.#onEgress(socket);
+    else if (!this.#arrivals.emit(`channel ${channel}`, socket)) socket.destroy();
+  }
+
+  /** Waits for the runner. Only the first is let in: a container that Kubernetes restarts runs nothing. */
+  async connected(signal: AbortSignal): Promise<Greeting> {
+    const control = await this.#arrival('control', signal);
+    control.once('close', () => this.close());
+    const lines = createInterface({ input: control }).on('error', () => this.close());
+    const canary = { host: control.remoteAddress ?? '', port: 0 };
+    this.#runner = { control, lines, canary };
+    const greeting = await this.#reply<Greeting>(signal);
+    canary.port = greeting.canaryPort;
+    return greeting;
+  }
+
+  /** Which of the addresses the pod can reach, and whether the server can reach the pod. */
+  async probe(addresses: Address[], signal: AbortSignal): Promise<{ reached: Address[]; isOpen: boolean }> {
+    this.send({ type: 'probe', addresses });
+    const [reached, inward] = await Promise.all([
+      this.#reply<Address[]>(signal),
+      reachable(this.#runner ? [this.#runner.canary] : []),
+    ]);
+    return { reached, isOpen: inward.length > 0 };
+  }
+
+  async start(start: Start, signal: AbortSignal): Promise<Streams> {
+    this.#runner?.lines.close();
+    this.#runner?.control.resume();
+    this.send({ type: 'start', ...start });
+    const [stdin, stdout, stderr] = await Promise.all([
+      this.#arrival('stdin', signal).then((socket) => socket.resume()),
+      this.#arrival('stdout', signal).then((socket) => this.#output(socket)),
+      this.#arrival('stderr', signal).then((socket) => this.#output(socket)),
+    ]);
+    return { stdin, stdout, stderr };
+  }
+
+  async dial(port: number): Promise<Duplex> {
+    requirePort(port);
+    const id = this.#dials++;
+    const answered = new AbortController();
+    const timer = setTimeout(() => answered.abort(), TIME_TO_CONNECT_MS);
+    this.send({ type: 'dial', id, port });
+    const outcome = await Promise.race([
+      this.#arrival(`dialled-${id}`, answered.signal),
+      this.#arrival(`refused-${id}`, answered.signal).then((socket) => {
+        socket.destroy();
+        return 'nothing listens on it';
+      }),
+    ]).catch(() => (this.cut.aborted ? 'the sandbox has ended' : 'the sandbox did not answer'));
+    clearTimeout(timer);
+    answered.abort();
+    if (typeof outcome === 'string') throw unreachable(port, outcome);
+    return outcome;
+  }
+
+  send(order: Order): void {
+    if (!this.cut.aborted) this.#runner?.control.write(`${JSON.stringify(order)}\n`);
+  }
+
+  close(): void {
+    this.#cut.abort();
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  async #arrival(channel: Channel, signal: AbortSignal): Promise<Socket> {
+    const options = { signal: AbortSignal.any([signal, this.cut]) };
+    return (await once(this.#arrivals, `channel ${channel}`, options))[0];
+  }
+
+  async #reply<Reply>(signal: AbortSignal): Promise<Reply> {
+    const options = { signal: AbortSignal.any([signal, this.cut]) };
+    return JSON.parse((await once(this.#runner?.lines as Interface, 'line', options))[0]);
+  }
+
+  /** However the channel ends, its reader sees an end and not an error. The exit code tells the story. */
+  #output(socket: Socket): Readable {
+    const output = new PassThrough().once('close', () => socket.destroy());
+    return socket.once('close', () => output.end()).pipe(output);
+  }
+}

@@ -1,0 +1,157 @@
+import { PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
+import { Unavailable } from '../unavailable.ts';
+import type { Resource } from './api.ts';
+import { type Mount, RUNNER_MAIN } from './files.ts';
+import type { Pod } from './pods.ts';
+import { type KubernetesSettings, poolOfEachGpu } from './settings.ts';
+
+export const LABELS = { instance: 'tollgate-instance', sandbox: 'tollgate-sandbox', kind: 'tollgate-kind' };
+
+/** The user and group of pods whose server is root. */
+export const AGENT_ID = 1000;
+
+/** Added to the memory limit, so that the command has all that it was promised. */
+const RUNNER_BYTES = 64 * 2 ** 20;
+
+const RUNNER = `${PROGRAMS_DIR}/node --disable-sigusr1 --v8-pool-size=1 --max-semi-space-size=2 ${RUNNER_MAIN}`;
+
+/** All that Kubernetes learns of a sandbox. Its command, variables and files are not among it. */
+export interface Plan extends Pick<SandboxSpec, 'workload' | 'gpus'> {
+  name: string;
+  instanceId: string;
+  /** The server's own pod. */
+  server: Pod;
+  settings: KubernetesSettings;
+  memoryBytes: number;
+  mounts: Mount[];
+}
+
+export function resourceOf(workload: SandboxSpec['workload']): Resource {
+  return workload ? `${workload}s` : 'pods';
+}
+
+/** The Pod, Job or Deployment of a sandbox. */
+export function objectOf(plan: Plan): object {
+  const pod = podOf(plan);
+  if (!plan.workload) return pod;
+  const { labels, annotations } = pod.metadata;
+  const template = { metadata: { labels, annotations }, spec: pod.spec };
+  if (plan.workload === 'job') {
+    const spec = { backoffLimit: 0, ttlSecondsAfterFinished: 600, template };
+    return { apiVersion: 'batch/v1', kind: 'Job', metadata: pod.metadata, spec };
+  }
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: pod.metadata,
+    spec: {
+      replicas: 1,
+      strategy: { type: 'Recreate' },
+      selector: { matchLabels: { [LABELS.sandbox]: plan.name } },
+      template: { ...template, spec: { ...pod.spec, restartPolicy: 'Always' } },
+    },
+  };
+}
+
+export function podOf(
+  plan: Plan,
+): { metadata: Record<string, unknown>; spec: object } & Record<string, unknown> {
+  const { name, instanceId, server, settings, memoryBytes, workload, gpus = [] } = plan;
+  // These folders are memory. Both full, they leave a quarter of it, and a write fails rather than a process dying.
+  const inMemory = (share: number): object => ({
+    medium: 'Memory',
+    sizeLimit: String(Math.ceil(memoryBytes * share)),
+  });
+  const onGpus = gpus.length > 0 ? [{ key: 'nvidia.com/gpu', operator: 'Exists' }] : [];
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: {
+      name,
+      labels: {
+        'app.kubernetes.io/name': 'tollgate',
+        'app.kubernetes.io/component': 'sandbox',
+        [LABELS.instance]: instanceId,
+        [LABELS.sandbox]: name,
+        [LABELS.kind]: workload ?? 'pod',
+      },
+      annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false' },
+      // So that Kubernetes collects it with the server's pod, even when no other replica is left to.
+      ownerReferences: [
+        { apiVersion: 'v1', kind: 'Pod', name: server.metadata.name, uid: server.metadata.uid },
+      ],
+    },
+    spec: {
+      restartPolicy: 'Never',
+      terminationGracePeriodSeconds: 1,
+      automountServiceAccountToken: false,
+      enableServiceLinks: false,
+      hostname: 'sandbox',
+      dnsPolicy: 'None',
+      dnsConfig: { nameservers: ['127.0.0.1'] },
+      runtimeClassName: settings.runtime_class,
+      nodeSelector: { ...settings.node_selector, ...nodesWith(gpus, settings) },
+      tolerations: [...settings.tolerations, ...onGpus],
+      imagePullSecrets: server.spec.imagePullSecrets,
+      securityContext: {
+        runAsNonRoot: true,
+        runAsUser: process.getuid?.() || AGENT_ID,
+        runAsGroup: process.getgid?.() || AGENT_ID,
+        seccompProfile: { type: 'RuntimeDefault' },
+      },
+      containers: [containerOf(plan)],
+      volumes: [
+        { name: 'data', persistentVolumeClaim: { claimName: settings.claim } },
+        { name: 'tmp', emptyDir: inMemory(1 / 2) },
+        { name: 'shm', emptyDir: inMemory(1 / 4) },
+      ],
+    },
+  };
+}
+
+function containerOf({ server, settings, memoryBytes, mounts, workload, gpus = [] }: Plan): object {
+  const image = (workload && settings.workload_image) ?? settings.image;
+  const [own] = server.spec.containers;
+  const memory = memoryBytes + RUNNER_BYTES;
+  const gpuCount = gpus.length > 0 && { 'nvidia.com/gpu': String(gpus.length) };
+  return {
+    name: 'sandbox',
+    ...(image ? { image } : { image: own?.image, imagePullPolicy: own?.imagePullPolicy }),
+    // Bash stays as the first process, since it reaps orphans and Node does not.
+    command: ['/bin/bash', '-c', `${RUNNER}; exit $?`],
+    workingDir: '/',
+    // CUDA images ask NVIDIA's runtime for every GPU of the node.
+    env: gpuCount ? [] : [{ name: 'NVIDIA_VISIBLE_DEVICES', value: 'void' }],
+    resources: {
+      requests: {
+        cpu: `${Math.round(settings.cpu_request * 1000)}m`,
+        memory: String(Math.min(settings.memory_request_bytes, memory)),
+        ...gpuCount,
+      },
+      limits: { memory: String(memory), ...gpuCount },
+    },
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'] },
+    },
+    // That file is on the node's disk and anyone may write to it, so it goes where the command cannot.
+    terminationMessagePath: '/root/termination-log',
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    volumeMounts: [
+      { name: 'tmp', mountPath: '/tmp' },
+      { name: 'shm', mountPath: '/dev/shm' },
+      ...mounts.map((mount) => ({ name: 'data', ...mount })),
+    ],
+  };
+}
+
+function nodesWith([first]: number[], settings: KubernetesSettings): Record<string, string> {
+  if (first === undefined) return {};
+  const pool = poolOfEachGpu(settings)[first];
+  if (pool) return pool.node_selector;
+  throw new Unavailable(
+    `A GPU was asked for, and the cluster has no GPU ${first}.`,
+    'List its GPUs in sandbox.kubernetes.gpus.',
+  );
+}

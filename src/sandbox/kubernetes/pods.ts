@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../base/clock.ts';
+import { Unavailable } from '../unavailable.ts';
+import type { Api } from './api.ts';
+
+interface Explained {
+  reason?: string;
+  message?: string;
+}
+
+interface ContainerState {
+  waiting?: Explained;
+  running?: object;
+  terminated?: Explained & { exitCode: number };
+}
+
+/** What Tollgate reads of a pod. */
+export interface Pod {
+  metadata: { name: string; uid: string };
+  spec: {
+    containers: { image: string; imagePullPolicy?: string }[];
+    imagePullSecrets?: { name: string }[];
+  };
+  status: Explained & {
+    phase?: string;
+    podIP?: string;
+    conditions?: (Explained & { type: string; status: string })[];
+    containerStatuses?: { state: ContainerState; lastState?: ContainerState }[];
+  };
+}
+
+export interface Ending extends Explained {
+  exitCode: number;
+}
+
+export const KILLED = 137;
+
+const IMAGE_FAULTS = ['ErrImageNeverPull', 'ImagePullBackOff', 'InvalidImageName'];
+const CONTAINER_FAULTS = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
+
+const IMAGE_FIX = "Check sandbox.kubernetes.image and workload_image, and the server's imagePullSecrets.";
+const CONTAINER_FIX =
+  "Check that the image has bash and /opt/tollgate/bin/node, that sandbox.kubernetes.claim is the server's data folder, and that the NetworkPolicy allows sandbox.kubernetes.ports.";
+
+/** The pods with these labels: as they are, and after each change. It outlasts the API's failures, until `signal`. */
+export async function* watchPods(
+  api: Api,
+  labelSelector: string,
+  signal: AbortSignal,
+): AsyncGenerator<Pod[]> {
+  while (!signal.aborted) {
+    try {
+      type List = { items: Pod[]; metadata: { resourceVersion: string } };
+      const { items, metadata } = await api.call<List>('GET', 'pods', { query: { labelSelector }, signal });
+      const pods = new Map(items.map((pod) => [pod.metadata.uid, pod]));
+      yield items;
+      const query = { labelSelector, resourceVersion: metadata.resourceVersion };
+      for await (const { type, object } of api.watch<{ type: string; object: Pod }>('pods', {
+        query,
+        signal,
+      })) {
+        if (type === 'ERROR') throw new Error('The watch has expired');
+        if (type === 'DELETED') pods.delete(object.metadata.uid);
+        else pods.set(object.metadata.uid, object);
+        yield [...pods.values()];
+      }
+    } catch {
+      await sleep(SECOND, undefined, { signal }).catch(() => {});
+    }
+  }
+}
+
+/** How the pod's container ended, if it has. A Deployment's may already have been started again. */
+export function endingOf({ status }: Pod): Ending | undefined {
+  const [container] = status.containerStatuses ?? [];
+  const ending = container?.lastState?.terminated ?? container?.state.terminated;
+  if (ending || status.phase !== 'Failed') return ending;
+  return { exitCode: KILLED, reason: status.reason, message: status.message };
+}
+
+/** Why a pod whose runner has not connected never will, if that is known. */
+export function startFailure(pod: Pod): Unavailable | undefined {
+  const waiting = pod.status.containerStatuses?.[0]?.state.waiting;
+  if (waiting?.reason && IMAGE_FAULTS.includes(waiting.reason)) {
+    return new Unavailable(`A pod's image could not be pulled (${explained(waiting)}).`, IMAGE_FIX);
+  }
+  const fault = endingOf(pod) ?? (CONTAINER_FAULTS.includes(waiting?.reason ?? '') ? waiting : undefined);
+  return fault && new Unavailable(`A pod failed as it started (${explained(fault)}).`, CONTAINER_FIX);
+}
+
+/** What a pod was still waiting for when its time was up. */
+export function lateStart(pod: Pod | undefined, seconds: number, setting: string): Unavailable {
+  const late = (cause: string, fix: string): Unavailable =>
+    new Unavailable(
+      `A pod did not start within ${seconds} seconds: ${cause}.`,
+      `${fix}, or raise sandbox.kubernetes.${setting}.`,
+    );
+  if (!pod) return late('none was seen', "Check the server's Role and the namespace's events");
+  const unscheduled = pod.status.conditions?.find(
+    ({ type, status }) => type === 'PodScheduled' && status === 'False',
+  );
+  if (unscheduled) {
+    return late(
+      `no node could take it (${explained(unscheduled)})`,
+      'Add capacity, check the claim, node_selector, tolerations and gpus',
+    );
+  }
+  const state = pod.status.containerStatuses?.[0]?.state;
+  if (state?.running) {
+    return late('it did not reach the server', 'Let the NetworkPolicy allow sandbox.kubernetes.ports');
+  }
+  return late(
+    `it was still being set up (${explained(state?.waiting ?? {})})`,
+    `Read the events of ${pod.metadata.name} with kubectl events`,
+  );
+}
+
+function explained({ reason, message }: Explained): string {
+  return [reason, message?.trim().slice(0, 500)].filter(Boolean).join(': ') || 'no reason was given';
+}

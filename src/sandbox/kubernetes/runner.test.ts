@@ -1,0 +1,122 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.ts';
+import { ENTRY_SCRIPT, writeRunner } from './files.ts';
+import { proveIsolation } from './isolation.ts';
+import { Link } from './link.ts';
+import { openChannel } from './runner/channels.ts';
+import { startCanary } from './runner/probe.ts';
+import { Switchboard } from './switchboard.ts';
+
+// The real runner and the server's end of it, on loopback. What needs a cluster is in test/cluster.
+
+const NEVER = new AbortController().signal;
+
+async function setUp(onEgress) {
+  const switchboard = await Switchboard.open('127.0.0.1', [0]);
+  onTestFinished(() => switchboard.close());
+  function expectSandbox(name, onItsEgress) {
+    const link = new Link(name, onItsEgress);
+    switchboard.expect(link);
+    return { link, ticket: { server: switchboard.address, sandbox: name, key: link.key.toString('hex') } };
+  }
+  return { switchboard, expectSandbox, ...expectSandbox('one', onEgress) };
+}
+
+/** In a process namespace of its own, as in a pod: the runner signals every process that it can see. */
+async function startRunner({ link, ticket }) {
+  const folder = scratchFolder();
+  await writeRunner(folder, { ...ticket, folders: ['/usr', '/no/such/folder'] });
+  writeFileSync(join(folder, 'entry'), ENTRY_SCRIPT);
+  const namespace = ['--unshare-pid', '--die-with-parent', '--dev-bind', '/', '/', '--proc', '/proc'];
+  const pod = spawn('bwrap', [...namespace, process.execPath, join(folder, 'main.ts')], { stdio: 'ignore' });
+  onTestFinished(() => pod.kill('SIGKILL'));
+  const exited = once(pod, 'exit').then(([code]) => code);
+  const greeting = await link.connected(NEVER);
+  function start(script, proxyPort) {
+    const argv = ['/bin/bash', '--norc', '-p', join(folder, 'entry'), '/', 'bash', '-c', script];
+    return link.start({ argv, env: { PATH: '/usr/bin:/bin' }, processes: 100, proxyPort }, NEVER);
+  }
+  return { greeting, exited, start };
+}
+
+async function freePort() {
+  const { server, port } = await startCanary('127.0.0.1');
+  await once(server.close(), 'close');
+  return port;
+}
+
+test('carries the streams and the exit code, and stays until a slow reader has all the output', async () => {
+  const { greeting, exited, start } = await startRunner(await setUp());
+  expect(greeting.missingFolders).toEqual(['/no/such/folder']);
+  const { stdin, stdout, stderr } = await start('cat /dev/stdin >&2; head -c 600000 /dev/zero; exit 3');
+  stdin.end('the input');
+  expect(await Promise.race([exited, sleep(300, 'still there')])).toBe('still there');
+  const [output, errors] = await Promise.all([text(stdout), text(stderr)]);
+  expect([output.length, errors, await exited]).toEqual([600_000, 'the input', 3]);
+});
+
+test('joins the proxy port and dialled ports to the server, and ends when the server hangs up', async () => {
+  const sandbox = await setUp((connection) =>
+    connection.once('data', (data) => connection.end(`got ${data}`)),
+  );
+  const { exited, start } = await startRunner(sandbox);
+  const proxyPort = await freePort();
+  await start('sleep 100', proxyPort);
+  // In through a dial, and back out through the proxy.
+  const dialled = await sandbox.link.dial(proxyPort);
+  dialled.write('this');
+  expect(await text(dialled)).toBe('got this');
+  await expect(sandbox.link.dial(await freePort())).rejects.toThrow('nothing listens');
+
+  sandbox.switchboard.close();
+  expect(await exited).toBe(143);
+  await expect(sandbox.link.dial(proxyPort)).rejects.toThrow('the sandbox has ended');
+});
+
+test('fails the proof of isolation where the network is open, and names each way through', async () => {
+  const sandbox = await setUp();
+  await startRunner(sandbox);
+  const forbidden = {
+    'the canary': sandbox.switchboard.canary,
+    'a closed port': { host: '127.0.0.1', port: await freePort() },
+  };
+  await expect(proveIsolation(sandbox.link, forbidden, NEVER, 0)).rejects.toMatchObject({
+    code: 'sandbox_unavailable',
+    message: expect.stringMatching(/could reach the canary, and be reached from another pod\. Apply/),
+  });
+});
+
+test("a key opens only its own sandbox's channels, and none once the sandbox has ended", async () => {
+  const { link, ticket, expectSandbox } = await setUp((connection) => connection.end('proxy of one'));
+  const two = expectSandbox('two', (connection) => connection.end('proxy of two'));
+  const offline = expectSandbox('offline');
+  const answer = (shown, channel) =>
+    openChannel(shown, channel)
+      .then(text)
+      .catch(() => '');
+
+  expect(await answer(ticket, 'egress')).toBe('proxy of one');
+  expect(await answer(two.ticket, 'egress')).toBe('proxy of two');
+  expect(await answer({ ...ticket, sandbox: 'two' }, 'egress')).toBe('');
+  expect(await answer({ ...ticket, sandbox: 'unknown' }, 'egress')).toBe('');
+  expect(await answer(offline.ticket, 'egress')).toBe('');
+  for (const unawaited of ['control', 'stdout', 'dialled-0', 'error']) {
+    expect(await answer(ticket, unawaited)).toBe('');
+  }
+  link.close();
+  expect(await answer(ticket, 'egress')).toBe('');
+});
+
+test('listens on the first port that is free, and says so when none is', async () => {
+  const { address } = (await setUp()).switchboard;
+  const second = await Switchboard.open(address.host, [address.port, 0]);
+  second.close();
+  expect(second.address.port).not.toBe(address.port);
+  await expect(Switchboard.open(address.host, [address.port])).rejects.toThrow('EADDRINUSE');
+});

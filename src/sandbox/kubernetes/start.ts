@@ -1,0 +1,101 @@
+import { SECOND } from '../../base/clock.ts';
+import { commandTooLong, entryCommand } from '../command.ts';
+import { PROXY_PORT, type SandboxProcess, type SandboxSpec } from '../driver.ts';
+import { Unavailable } from '../unavailable.ts';
+import { proveIsolation } from './isolation.ts';
+import { type Placed, untilConnected, untilEnded, untilGone } from './life.ts';
+import { objectOf, type Plan, podOf, resourceOf } from './objects.ts';
+import { lateStart, type Pod } from './pods.ts';
+import type { Address, Start } from './runner/protocol.ts';
+
+/** Linux's limits on one argument or variable, and on all of them. */
+const WORD_BYTES = 2 ** 17;
+const COMMAND_BYTES = 2 ** 21;
+
+/** For a pod that has connected to prove its isolation and start its command. */
+const TIME_TO_PROVE_MS = 30 * SECOND;
+
+/** Throws what Linux would refuse, before a pod is made for it. */
+export function startOrder(spec: SandboxSpec, processes: number): Start {
+  const argv = entryCommand(spec);
+  const words = [...argv, ...Object.entries(spec.env).map((pair) => pair.join('='))];
+  if (words.some((word) => word.includes('\0'))) throw new Error('A sandbox option holds a NUL character');
+  const sizes = words.map((word) => Buffer.byteLength(word) + 1);
+  // Each has a pointer too.
+  const total = sizes.reduce((sum, size) => sum + size + 8, 0);
+  if (total >= COMMAND_BYTES || sizes.some((size) => size > WORD_BYTES)) throw commandTooLong();
+  return { argv, env: spec.env, processes, proxyPort: spec.onEgress && PROXY_PORT };
+}
+
+interface Launch {
+  plan: Plan;
+  order: Start;
+  canary: Address;
+  signal: AbortSignal | undefined;
+}
+
+/** Makes a sandbox's pod and, once that has proved to be isolated, starts its command. Leaves nothing if it throws. */
+export async function startPod(placed: Placed, launch: Launch): Promise<SandboxProcess> {
+  const { link, remove } = placed;
+  async function clear(mayStillRun: boolean): Promise<void> {
+    link.close();
+    await remove();
+    if (mayStillRun) await untilGone(placed);
+  }
+
+  const streams = await startCommand(placed, launch).catch(async (error) => {
+    await clear(true);
+    if (error.name !== 'AbortError' || launch.signal?.aborted) throw error;
+    throw new Unavailable('A pod was lost as it started.', "Try again, and check the namespace's events.");
+  });
+  const stop = new AbortController();
+  const ending = untilEnded(placed, stop.signal).finally(() => clear(launch.plan.workload === 'deployment'));
+  return {
+    ...streams,
+    exited: ending.then(({ exitCode }) => exitCode),
+    ranOutOfMemory: ending.then(({ reason }) => reason === 'OOMKilled'),
+    dial: (port) => link.dial(port),
+    resize: (size) => link.send({ type: 'resize', ...size }),
+    stop() {
+      if (!stop.signal.aborted) link.send({ type: 'stop' });
+      stop.abort();
+    },
+  };
+}
+
+async function startCommand(
+  placed: Placed,
+  { plan, order, canary, signal }: Launch,
+): Promise<Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr'>> {
+  const { api, link } = placed;
+  const unlessCancelled = (limit: AbortSignal): AbortSignal =>
+    signal ? AbortSignal.any([limit, signal]) : limit;
+  const setting = plan.workload ? 'workload_start_seconds' : 'start_seconds';
+  const timeUp = AbortSignal.timeout(Math.ceil(plan.settings[setting] * SECOND));
+  const greeted = link.connected(unlessCancelled(timeUp));
+  greeted.catch(() => {});
+
+  // A controller that may not make its pod says so only in an event. This gets the refusal at once.
+  if (plan.workload) await api.call('POST', 'pods', { query: { dryRun: 'All' }, body: podOf(plan) });
+  await api.call('POST', resourceOf(plan.workload), { body: objectOf(plan) });
+  let latest: Pod | undefined;
+  const { missingFolders } = await untilConnected(placed, greeted, (pod) => {
+    latest = pod;
+  }).catch((error) => {
+    throw timeUp.aborted ? lateStart(latest, plan.settings[setting], setting) : error;
+  });
+  if (missingFolders.length > 0) {
+    throw new Unavailable(
+      `"${missingFolders[0]}" is not a folder in the sandbox's image.`,
+      'A pod sees no folder of the server. Build it into the image, and give its absolute path.',
+    );
+  }
+
+  const inTime = unlessCancelled(AbortSignal.timeout(TIME_TO_PROVE_MS));
+  const forbidden = {
+    'a port of the server other than the proxy': canary,
+    'the Kubernetes API': api.address,
+  };
+  await proveIsolation(link, forbidden, inTime);
+  return link.start(order, inTime);
+}
