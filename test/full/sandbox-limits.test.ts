@@ -3,8 +3,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { randomHex } from '../../src/base/ids.ts';
+import { limitsSchema } from '../../src/base/limits.ts';
 import { findCgroupParents, ownCgroups } from '../../src/sandbox/bubblewrap/cgroup-parents.ts';
+import { BubblewrapDriver } from '../../src/sandbox/bubblewrap/driver.ts';
+import { capture } from '../../src/sandbox/capture.ts';
 import { newUser, processesWith } from '../support/cli.ts';
+import { withDriver } from '../support/driver-suite.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
 
 const config = { limits: { sandbox_memory_bytes: 64 * 2 ** 20, sandbox_processes: 40 } };
@@ -72,4 +77,17 @@ test("a sandbox's cgroups lie under the server's, and go when it ends or the ser
   expect(second.groups.filter(existsSync)).toHaveLength(2);
   await user.serve();
   expect(second.groups.filter(existsSync)).toEqual([]);
+});
+
+test('the sandboxes of a server that is taken for dead are killed, though it lives', async () => {
+  const dataDir = scratchFolder();
+  const createDriver = (id) => ({
+    dataDir,
+    driver: new BubblewrapDriver(dataDir, id, limitsSchema.parse({})),
+  });
+  const [frozen, other] = [await withDriver(createDriver), await withDriver(createDriver)];
+  const running = await frozen.spawn('echo up; sleep 100');
+  await once(running.stdout, 'readable');
+  await other.driver.collect(frozen.instanceId);
+  expect((await capture(running, '', 0)).exitCode).toBe(137);
 });

@@ -59,11 +59,32 @@ export async function confine(
 
 /** Removes the cgroups of the sandbox that had this scratch folder, once the last of its processes is gone. */
 export async function release(scratch: string): Promise<void> {
-  // A record that is missing or cut short was left before any group was made.
-  const folders: string[] = await readFile(join(scratch, RECORD), 'utf8')
+  await Promise.all((await groupsOf(scratch)).map(removeOnceEmpty));
+}
+
+/** Kills what is in those cgroups. The sandboxes of a server that is frozen, and not dead, are still running. */
+export async function evict(scratch: string): Promise<void> {
+  for (const folder of await groupsOf(scratch)) {
+    const members = await readFile(join(folder, 'cgroup.procs'), 'utf8').catch(() => '');
+    // A process that this one cannot see is listed as 0.
+    for (const pid of members
+      .split('\n')
+      .map(Number)
+      .filter((each) => each > 0)) {
+      try {
+        process.kill(pid, 'SIGKILL');
+      } catch {
+        // It has ended with one that was killed before it.
+      }
+    }
+  }
+}
+
+/** A record that is missing or cut short was left before any group was made. */
+function groupsOf(scratch: string): Promise<string[]> {
+  return readFile(join(scratch, RECORD), 'utf8')
     .then(JSON.parse)
     .catch(() => []);
-  await Promise.all(folders.map(removeOnceEmpty));
 }
 
 async function limitMemory(group: Cgroup, bytes: number): Promise<void> {

@@ -17,7 +17,7 @@ import { Unavailable } from '../unavailable.ts';
 import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, UNPRIVILEGED_ID } from './command-line.ts';
-import { confine, release } from './confinement.ts';
+import { confine, evict, release } from './confinement.ts';
 import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
 import { findBubblewrap, isolationFailure, limitFindings, programFindings } from './prerequisites.ts';
@@ -72,7 +72,9 @@ export class BubblewrapDriver implements SandboxDriver {
   async collect(instanceId: string): Promise<void> {
     const folder = this.#scratchOf(instanceId);
     const sandboxes = existsSync(folder) ? await readdir(folder) : [];
-    await Promise.all(sandboxes.map((name) => release(join(folder, name))));
+    await Promise.all(
+      sandboxes.map((name) => evict(join(folder, name)).then(() => release(join(folder, name)))),
+    );
     await rm(folder, { recursive: true, force: true });
   }
 

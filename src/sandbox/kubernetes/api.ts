@@ -63,9 +63,11 @@ export class Api {
   async *watch<Event>(resource: Resource, { query, signal }: Call): AsyncGenerator<Event> {
     const call = { query: { ...query, watch: 'true', timeoutSeconds: WATCH_SECONDS }, signal };
     const input = await this.#send('GET', resource, call);
+    const lines = createInterface({ input });
     try {
-      for await (const line of createInterface({ input })) yield JSON.parse(line);
+      for await (const line of lines) yield JSON.parse(line);
     } finally {
+      lines.close();
       input.on('error', () => {}).destroy();
     }
   }
