@@ -7,7 +7,7 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --omit=dev --ignore-scripts
 
 FROM packages AS build
-RUN npm install --include=dev --ignore-scripts --no-save
+RUN npm ci --ignore-scripts
 COPY . .
 RUN node scripts/catalog/build.ts && node scripts/dashboard/build.ts && npx tsc \
  && mkdir /package && npm pack --ignore-scripts --loglevel=error --pack-destination /tmp \

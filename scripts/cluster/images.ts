@@ -50,7 +50,8 @@ function build(target: string, tag: string, rest: string[]): void {
 function buildah(...args: string[]): void {
   const store = ['--root', join(CACHE, 'store'), '--runroot', join(CACHE, 'run'), '--storage-driver=overlay'];
   mkdirSync(CACHE, { recursive: true });
-  const script = 'mount -t tmpfs tmpfs /var/lib && exec "$0" "$@"';
+  const script =
+    'for path in /var/lib /etc/cni; do [ ! -d $path ] || mount -t tmpfs tmpfs $path; done; exec "$0" "$@"';
   const command = ['unshare', '--mount', 'sh', '-c', script, fromDebian('buildah'), ...store, ...args];
   execFileSync('flock', [join(CACHE, 'store.lock'), ...command], { stdio: ['ignore', 2, 2] });
 }

@@ -1,7 +1,9 @@
 import { keeper, loadImage, runInside, start, stop } from './cluster.ts';
+import { runSuite } from './suite.ts';
 
 const USAGE = `Usage: node scripts/cluster/main.ts COMMAND
 
+  test           Run every test on a cluster: the one that is up, or else one that ends with the tests
   up             Start a cluster, and leave it running
   image          Build the server's image and load it into that cluster
   exec COMMAND…  Run a command inside that cluster's namespaces, where kubectl works
@@ -18,6 +20,9 @@ if ((command === 'image' || command === 'exec') && !keeper())
   fail('No cluster is running. Start one with "up".');
 
 switch (command) {
+  case 'test':
+    process.exitCode = await runSuite();
+    break;
   case 'up':
     if (!keeper()) await start({ staysUp: true });
     break;

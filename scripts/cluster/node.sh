@@ -11,7 +11,7 @@ keep_to_own_files() {
     mkdir -p "$state$folder"
     mount --bind "$state$folder" $folder
   done
-  mount -t tmpfs -o mode=755 tmpfs /run
+  for folder in /run /etc/cni /dev/shm; do mount -t tmpfs tmpfs $folder; done
   mkdir /run/cluster
   cd /run/cluster
 }

@@ -1,0 +1,24 @@
+import claudeCode from '../../test/full/programs/claude-code.ts';
+import { postgresProgram } from '../../test/support/postgres.ts';
+import { keeper, loadImage, runInside, start, stop } from './cluster.ts';
+
+const VITEST = ['vitest', 'run', '--config=test/cluster/vitest.config.ts'];
+
+/** Returns the exit code. */
+export async function runSuite(): Promise<number> {
+  // Nothing can be installed from inside the cluster.
+  claudeCode();
+  postgresProgram('postgres');
+
+  const isOwnCluster = !keeper();
+  if (isOwnCluster) await start({ staysUp: false });
+  try {
+    loadImage('server');
+    return Math.max(
+      runInside(['node', 'test/cluster/as-replica.ts', ...VITEST, 'test/cluster/driver']),
+      runInside([...VITEST, '--exclude=test/cluster/driver*']),
+    );
+  } finally {
+    if (isOwnCluster) await stop();
+  }
+}
