@@ -44,7 +44,10 @@ const rules = [
   },
   {
     name: 'cli-loads-the-server-only-to-serve',
-    from: { path: folders(['cli']), pathNot: '^src/cli/(local-server|demo/demo|commands/doctor)\\.ts' },
+    from: {
+      path: folders(['cli']),
+      pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup))\\.ts',
+    },
     to: { path: folders(['server']) },
   },
 ];

@@ -10,6 +10,7 @@ export const DATA_FILES = {
   operatorKey: 'operator.key',
   /** Has a folder for each running instance, which is deleted once that instance is gone. */
   scratch: 'run',
+  volumes: 'volumes',
   config: 'tollgate.toml',
 };
 

@@ -42,7 +42,7 @@ export class Vault {
   }
 
   /** What each of this vault's ciphertexts begins with. */
-  get prefix(): string {
+  get #prefix(): string {
     return `v1.${this.keyId}.`;
   }
 
@@ -51,12 +51,7 @@ export class Vault {
   }
 
   open(sealed: string, place: string): Secret {
-    if (keyIdOf(sealed) !== this.keyId) {
-      throw new TollgateError(
-        'cannot_start',
-        'This data was encrypted with another master key. Restore its master.key, or set TOLLGATE_MASTER_KEY to it.',
-      );
-    }
+    if (keyIdOf(sealed) !== this.keyId) throw anotherMasterKey();
     const { placeHash, text } = this.#decrypt(sealed);
     if (!placeHash.equals(hashOf(place))) throw new Error('An encrypted value is not where it belongs');
     return new Secret(text);
@@ -64,7 +59,8 @@ export class Vault {
 
   /** Puts each of this vault's ciphertexts in `text` under the key of `next`, also those inside another. */
   reseal(text: string, next: Vault): string {
-    const ciphertexts = new RegExp(`${RegExp.escape(this.prefix)}[\\w-]{16}\\.[\\w-]{22}\\.[\\w-]+`, 'g');
+    if (!text.includes(this.#prefix)) return text;
+    const ciphertexts = new RegExp(`${RegExp.escape(this.#prefix)}[\\w-]{16}\\.[\\w-]{22}\\.[\\w-]+`, 'g');
     return text.replace(ciphertexts, (sealed) => {
       let opened: Opened;
       try {
@@ -91,7 +87,7 @@ export class Vault {
     const cipher = createCipheriv(ALGORITHM, this.#key, nonce);
     const ciphertext = Buffer.concat([cipher.update(placeHash), cipher.update(text, 'utf8'), cipher.final()]);
     return (
-      this.prefix +
+      this.#prefix +
       [nonce, cipher.getAuthTag(), ciphertext].map((part) => part.toString('base64url')).join('.')
     );
   }
@@ -110,6 +106,13 @@ export class Vault {
 interface Opened {
   placeHash: Buffer;
   text: string;
+}
+
+export function anotherMasterKey(): TollgateError {
+  return new TollgateError(
+    'cannot_start',
+    'This data was encrypted with another master key. Restore its master.key, or set TOLLGATE_MASTER_KEY to it.',
+  );
 }
 
 export function keyIdOf(sealed: string): string | undefined {

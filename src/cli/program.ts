@@ -3,6 +3,7 @@ import { VERSION } from '../base/version.ts';
 import { refuseEmptyValues, reword, wholeNumber } from './arguments.ts';
 import { addAccounts } from './usage/accounts.ts';
 import { addApprovals } from './usage/approvals.ts';
+import { addBackup } from './usage/backup.ts';
 import { addBilling } from './usage/billing.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
@@ -23,7 +24,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Automation:': [addTriggers],
   'Training and serving:': [addCompute],
   'Workspace:': [addBilling],
-  'Server:': [addServe, addMachine],
+  'Server:': [addServe, addMachine, addBackup],
 };
 
 export function createProgram(): Command {

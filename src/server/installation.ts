@@ -10,10 +10,10 @@ import { Vault } from '../base/encryption.ts';
 import { messageOf, TollgateError } from '../base/errors.ts';
 import { Notifier } from '../base/notifier.ts';
 import { Secret } from '../base/secret.ts';
-import { CertificateAuthority, sealedAuthority } from '../egress/certificates.ts';
+import { CertificateAuthority } from '../egress/certificates.ts';
 import { randomKey } from '../tenancy/keys.ts';
 import { createWorkspace } from '../tenancy/workspaces.ts';
-import { decodeMasterKey, masterKeyFile } from './master-key.ts';
+import { keyIdOfData, masterKeyFile, masterKeyIn } from './master-key.ts';
 import { savePrivately } from './private-file.ts';
 
 const MIN_OPERATOR_KEY_LENGTH = 24;
@@ -49,18 +49,18 @@ export async function openInstallation(
     );
   }
   if (!url && !existsSync(pathOf('database'))) operatorKeyFrom(variables);
-  const givenMasterKey =
-    variables.TOLLGATE_MASTER_KEY && decodeMasterKey(variables.TOLLGATE_MASTER_KEY, 'TOLLGATE_MASTER_KEY');
+  const givenMasterKey = masterKeyIn(variables, 'TOLLGATE_MASTER_KEY');
 
   async function setUp(trx: Database): Promise<Omit<Installation, 'db' | 'notifier'>> {
-    const isNew = (await lockFormat(trx)) === 0 || !(await sealedAuthority(trx));
+    const keyId = await keyIdOfData(trx, await lockFormat(trx));
+    const isNew = !keyId;
     if (isNew) operatorKeyFrom(variables);
     if (isNew && url && existsSync(pathOf('database'))) {
       throw cannotStart(
         `${dataDir} holds an installation on SQLite, and the database of TOLLGATE_DATABASE_URL is empty. Move the data with "tollgate backup" and "tollgate restore", or choose another folder with --data-dir.`,
       );
     }
-    const vault = new Vault(givenMasterKey || (await masterKeyFile(pathOf('masterKey'), isNew)));
+    const vault = new Vault(givenMasterKey ?? (await masterKeyFile(pathOf('masterKey'), keyId)));
     if (isNew) await migrate(trx);
     // This is what tries the key, so existing data is migrated only after it.
     const authority = await CertificateAuthority.open(trx, vault);
@@ -71,10 +71,12 @@ export async function openInstallation(
 
   const notifier = new Notifier();
   let db: Database | undefined;
+  let parts: Omit<Installation, 'db' | 'notifier'> | undefined;
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    db = await openDatabase(dataDir, url, notifier);
-    return { db, notifier, ...(await durably(db, setUp)) };
+    db = await openDatabase(dataDir, url, notifier, () => parts?.vault.keyId);
+    parts = await durably(db, setUp);
+    return { db, notifier, ...parts };
   } catch (error) {
     await db?.destroy();
     throw startFailure(error, dataDir, Boolean(url));

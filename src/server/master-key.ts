@@ -1,16 +1,25 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { link, readFile } from 'node:fs/promises';
-import { MASTER_KEY_BYTES } from '../base/encryption.ts';
+import { link, readFile, rename } from 'node:fs/promises';
+import type { Database } from '../base/database/database.ts';
+import { keyIdOf, MASTER_KEY_BYTES, Vault } from '../base/encryption.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
-import { savePrivately } from './private-file.ts';
+import { sealedAuthority } from '../egress/certificates.ts';
+import { savePrivately, syncFolderOf } from './private-file.ts';
 
-export async function masterKeyFile(path: string, isNew: boolean): Promise<Buffer> {
+/** The id of the key that the data is under. Undefined until a first start has finished. */
+export async function keyIdOfData(db: Database, format: number): Promise<string | undefined> {
+  return format > 0 ? keyIdOf((await sealedAuthority(db)) ?? '') : undefined;
+}
+
+/** Without a `keyId` there is no data yet, and the file is made. */
+export async function masterKeyFile(path: string, keyId: string | undefined): Promise<Buffer> {
+  if (keyId) await finishRotation(path, keyId);
   if (!existsSync(path)) {
-    if (!isNew) {
+    if (keyId) {
       throw new TollgateError(
         'cannot_start',
-        `${path} is missing, and the data beside it needs it. Restore it, or set TOLLGATE_MASTER_KEY.`,
+        `${path} is missing, and the data needs it. Restore it, or set TOLLGATE_MASTER_KEY.`,
       );
     }
     // A link does not replace, so of two first starts at once, both end up with the same key.
@@ -18,10 +27,39 @@ export async function masterKeyFile(path: string, isNew: boolean): Promise<Buffe
       if (codeOf(error) !== 'EEXIST') throw error;
     });
   }
+  return readMasterKey(path);
+}
+
+/** Where a rotation keeps the new key until the data is under it. */
+export function pendingKeyFile(path: string): string {
+  return `${path}.new`;
+}
+
+/** Puts the new key in its place, if the data is under it. Whoever comes first after the commit does it. */
+export async function finishRotation(path: string, keyId: string): Promise<void> {
+  try {
+    if (new Vault(await readMasterKey(pendingKeyFile(path))).keyId !== keyId) return;
+    await rename(pendingKeyFile(path), path);
+    await syncFolderOf(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+}
+
+export async function readMasterKey(path: string): Promise<Buffer> {
   return decodeMasterKey(await readFile(path, 'utf8'), path);
 }
 
-export function decodeMasterKey(text: string, place: string): Buffer {
+/** The key in a variable, if that is set. */
+export function masterKeyIn<Name extends string>(
+  variables: Partial<Record<Name, string>>,
+  name: Name,
+): Buffer | undefined {
+  const text = variables[name];
+  return text ? decodeMasterKey(text, name) : undefined;
+}
+
+function decodeMasterKey(text: string, place: string): Buffer {
   const key = Buffer.from(text, 'base64');
   if (key.length === MASTER_KEY_BYTES) return key;
   throw new TollgateError(

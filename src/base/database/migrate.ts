@@ -1,14 +1,28 @@
+import { sql } from 'kysely';
 import { TollgateError } from '../errors.ts';
-import { type Database, durably, lock } from './database.ts';
+import { type Database, durably, isPostgres, lock } from './database.ts';
 import { initial } from './migrations/001-initial/index.ts';
 
 /** In order. A released migration never changes; add another. */
 const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial];
 
-/**
- * How many migrations the database has had. It refuses data from a newer version. Other servers that start wait
- * here until `trx` ends.
- */
+export const LATEST_FORMAT = MIGRATIONS.length;
+
+/** How many migrations the database has had. It refuses data from a newer version, and writes nothing. */
+export async function formatOf(db: Database): Promise<number> {
+  const findTable = isPostgres(db)
+    ? sql`select where to_regclass('migrations') is not null`
+    : sql`select 1 from sqlite_schema where name = 'migrations'`;
+  if ((await findTable.execute(db)).rows.length === 0) return 0;
+  const { length: applied } = await db.selectFrom('migrations').select('version').execute();
+  if (applied <= LATEST_FORMAT) return applied;
+  throw new TollgateError(
+    'cannot_start',
+    `This data was written by a newer Tollgate (format ${applied}; this one reads up to ${LATEST_FORMAT}). Upgrade Tollgate.`,
+  );
+}
+
+/** The same, for a transaction that may migrate. Other servers that start wait here until `trx` ends. */
 export async function lockFormat(trx: Database): Promise<number> {
   await lock(trx, 'migrations');
   await trx.schema
@@ -16,22 +30,17 @@ export async function lockFormat(trx: Database): Promise<number> {
     .ifNotExists()
     .addColumn('version', 'integer', (column) => column.primaryKey())
     .execute();
-  const { length: applied } = await trx.selectFrom('migrations').select('version').execute();
-  if (applied <= MIGRATIONS.length) return applied;
-  throw new TollgateError(
-    'cannot_start',
-    `This data was written by a newer Tollgate (format ${applied}; this one reads up to ${MIGRATIONS.length}). Upgrade Tollgate.`,
-  );
+  return formatOf(trx);
 }
 
 /**
- * Brings the schema up to date, within `db` if that is a transaction.
+ * Brings the schema up to `format`, within `db` if that is a transaction.
  * Kysely's own migrator takes no lock and no transaction on SQLite, so a crash there could leave half a schema.
  */
-export async function migrate(db: Database): Promise<void> {
-  if (!db.isTransaction) return durably(db, migrate);
+export async function migrate(db: Database, format = LATEST_FORMAT): Promise<void> {
+  if (!db.isTransaction) return durably(db, (trx) => migrate(trx, format));
   const applied = await lockFormat(db);
-  for (const [index, migration] of MIGRATIONS.entries()) {
+  for (const [index, migration] of MIGRATIONS.slice(0, format).entries()) {
     if (index < applied) continue;
     await migration(db);
     await db

@@ -7,13 +7,15 @@ import { openSqlite } from './sqlite.ts';
 /**
  * The PostgreSQL database at `url`, or without one the SQLite file of the data folder, which is made if it is
  * missing. Nothing is migrated. Until `destroy`, PostgreSQL joins `notifier` to those of the other replicas.
+ * `keyId` gives that of the master key which the caller writes with, once it has one.
  */
 export async function openDatabase(
   dataDir: string,
   url: string | undefined,
   notifier?: Notifier,
+  keyId: () => string | undefined = () => undefined,
 ): Promise<Database> {
   if (!url) return openSqlite(join(dataDir, DATA_FILES.database));
   const { openPostgres } = await import('./postgres/open.ts');
-  return openPostgres(url, notifier);
+  return openPostgres(url, notifier, keyId);
 }

@@ -18,9 +18,11 @@ const SQLITE_BUSY = 5;
 const SQLITE_IOERR = 10;
 const SQLITE_FULL = 13;
 
+export const IN_MEMORY = ':memory:';
+
 export function openSqlite(path: string): Database {
   // SQLite gives its journal files the mode of this one.
-  closeSync(openSync(path, 'a', 0o600));
+  if (path !== IN_MEMORY) closeSync(openSync(path, 'a', 0o600));
   const sqlite = new DatabaseSync(path, { timeout: 10_000 });
   sqlite.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast');
   return new Kysely({ dialect: new Dialect({ database: forKysely(sqlite) }) });

@@ -117,7 +117,10 @@ tollgate serve --port 8080
 tollgate harness install claude-code
 tollgate harness list
 tollgate doctor
-tollgate schema tollgate.toml > tollgate.schema.json`
+tollgate schema tollgate.toml > tollgate.schema.json
+tollgate backup monday.tollgate
+tollgate restore monday.tollgate --master-key saved/master.key
+tollgate master-key rotate`
   .trim()
   .split('\n');
 

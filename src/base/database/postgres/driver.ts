@@ -3,6 +3,7 @@ import pg from 'pg';
 import { SECOND } from '../../clock.ts';
 import { databaseUnavailable, diskFull } from '../failures.ts';
 import { toStored } from '../text.ts';
+import { admit } from './presence.ts';
 
 /** A replica that freezes or is cut off in a transaction loses its locks after this long. */
 const IDLE_IN_TRANSACTION_MS = 20 * SECOND;
@@ -13,21 +14,30 @@ const PASSING = /^(08|25006|25P03|40|53|55P03|57|58)/;
 /** Kysely's own driver reports a lost connection as whatever the socket said, and may put it back in the pool. */
 export class PoolDriver implements Driver {
   readonly #pool: pg.Pool;
+  readonly #admitted = new WeakSet<pg.PoolClient>();
+  readonly #keyId: () => string | undefined;
   readonly #beforeEnd: () => Promise<void>;
 
-  constructor(pool: pg.Pool, beforeEnd: () => Promise<void>) {
+  constructor(pool: pg.Pool, keyId: () => string | undefined, beforeEnd: () => Promise<void>) {
     this.#pool = pool;
+    this.#keyId = keyId;
     this.#beforeEnd = beforeEnd;
   }
 
   async init(): Promise<void> {}
 
   async acquireConnection(): Promise<Connection> {
-    try {
-      return new Connection(await this.#pool.connect());
-    } catch (error) {
+    const client = await this.#pool.connect().catch((error) => {
       throw databaseUnavailable(error);
-    }
+    });
+    const connection = new Connection(client);
+    if (this.#admitted.has(client)) return connection;
+    await admit((text) => connection.run(text), this.#keyId()).catch((error) => {
+      client.release(true);
+      throw error;
+    });
+    this.#admitted.add(client);
+    return connection;
   }
 
   async beginTransaction(connection: Connection, settings: TransactionSettings): Promise<void> {

@@ -19,7 +19,11 @@ const FIX_BY_CODE: Record<string, string> = {
   '53300': `Raise its max_connections: each replica uses up to ${POOL_SIZE + 1}.`,
 };
 
-export async function openPostgres(url: string, notifier: Notifier | undefined): Promise<Database> {
+export async function openPostgres(
+  url: string,
+  notifier: Notifier | undefined,
+  keyId: () => string | undefined,
+): Promise<Database> {
   const settings = settingsFor(url.trim());
   const pool = new pg.Pool({ ...settings, max: POOL_SIZE, idleTimeoutMillis: 60 * SECOND });
   // An error event without a listener would end the process. The query that needs the connection reports it.
@@ -32,7 +36,7 @@ export async function openPostgres(url: string, notifier: Notifier | undefined):
   const relay = notifier && new Relay(settings, notifier);
   const db: Database = new Kysely({
     dialect: {
-      createDriver: () => new PoolDriver(pool, async () => relay?.close()),
+      createDriver: () => new PoolDriver(pool, keyId, async () => relay?.close()),
       createAdapter: () => new PostgresAdapter(),
       createQueryCompiler: () => new PostgresQueryCompiler(),
       createIntrospector: (tables) => new PostgresIntrospector(tables),

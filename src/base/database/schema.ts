@@ -1,0 +1,40 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Database } from './database.ts';
+import { migrate } from './migrate.ts';
+import { IN_MEMORY, openSqlite } from './sqlite.ts';
+
+export interface Table {
+  name: string;
+  columns: string[];
+  /** The columns of its primary key, in order. */
+  key: string[];
+}
+
+/**
+ * The tables that the first `format` migrations make, each after those that it refers to. They are found by running
+ * the migrations, so that none can be forgotten, and nothing that others keep in the same database is touched.
+ */
+export async function tablesOf(format: number): Promise<Table[]> {
+  await using db = openSqlite(IN_MEMORY);
+  await migrate(db, format);
+  const tables = new Map<string, Table>();
+
+  async function add(name: string): Promise<void> {
+    if (tables.has(name)) return;
+    const parents = await names(db, sql`select "table" as name from pragma_foreign_key_list(${name})`);
+    for (const parent of parents) if (parent !== name) await add(parent);
+    const columns = await names(db, sql`select name from pragma_table_info(${name}) order by cid`);
+    const key = await names(db, sql`select name from pragma_table_info(${name}) where pk order by pk`);
+    if (key.length === 0) throw new Error(`The table ${name} needs a primary key`);
+    tables.set(name, { name, columns, key });
+  }
+
+  const all = sql`select name from sqlite_schema where type = 'table' and name != 'migrations' order by name`;
+  for (const name of await names(db, all)) await add(name);
+  return [...tables.values()];
+}
+
+async function names(db: Database, query: RawBuilder<unknown>): Promise<string[]> {
+  const { rows } = await query.$castTo<{ name: string }>().execute(db);
+  return rows.map(({ name }) => name);
+}

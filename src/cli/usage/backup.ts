@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { withJson } from './leaf.ts';
+
+const load = () => import('../commands/backup.ts');
+
+/** The commands that work on the data itself, and not through a server. */
+export function addBackup(program: Command): void {
+  const withConfig = (usage: string, description: string): Command =>
+    withJson(program, usage, description).option(
+      '--config <path>',
+      "the operator's settings (default: tollgate.toml in the data folder)",
+    );
+  withConfig('backup <file>', 'save the database and the volumes in one file, while servers run').action(
+    async (file, options) => (await load()).backup(file, options),
+  );
+  withConfig('restore <file>', 'fill a new data folder, on SQLite or PostgreSQL, from a backup')
+    .option('--master-key <path>', "the master.key that the backup's server had")
+    .action(async (file, options) => (await load()).restoreBackup(file, options));
+
+  const masterKey = program.command('master-key').description('manage the key that encrypts secrets');
+  withJson(masterKey, 'rotate', 'encrypt everything again under a new key; stop the servers first')
+    .addHelpText(
+      'after',
+      '\nIf the key is in TOLLGATE_MASTER_KEY, give the new one in TOLLGATE_NEW_MASTER_KEY.',
+    )
+    .action(async (options) => (await load()).rotate(options));
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { isoTime } from '../../base/clock.ts';
+import { pagesOf } from '../../base/database/any-table.ts';
+import type { Database } from '../../base/database/database.ts';
+import { openSnapshot } from '../../base/database/maintenance.ts';
+import { tablesOf } from '../../base/database/schema.ts';
+import { anotherMasterKey, Vault } from '../../base/encryption.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { VERSION } from '../../base/version.ts';
+import { writePrivately } from '../private-file.ts';
+import { describeData, openExisting } from '../stored-data.ts';
+import { type Entry, type Header, LAYOUT, writeBackup } from './file.ts';
+import type { Site } from './site.ts';
+import { Volumes } from './volumes.ts';
+
+export interface Contents {
+  header: Header;
+  rows: number;
+  volumes: number;
+}
+
+/** Writes every row as it is at one moment, and then each volume. Servers may run meanwhile. */
+export async function backUp(path: string, site: Site, warn: (text: string) => void): Promise<Contents> {
+  const { dataDir, variables, signal } = site;
+  if (existsSync(path)) {
+    throw new TollgateError('name_taken', `${path} exists, and a backup replaces nothing. Name a new file.`);
+  }
+  await using db = await openExisting(dataDir, variables);
+  await using volumes = new Volumes(site);
+  await using snapshot = await openSnapshot(db);
+  const { format, keyId, masterKey } = await describeData(snapshot.trx, dataDir, variables);
+  const vault = new Vault(masterKey);
+  if (vault.keyId !== keyId) throw anotherMasterKey();
+
+  const created_at = isoTime(Date.now());
+  const header = { tollgate_backup: LAYOUT, version: VERSION, format, key_id: keyId, created_at };
+  const ids = await keptOf(snapshot.trx, await volumes.list());
+  const contents = { header, rows: 0, volumes: ids.length };
+
+  async function* entries(): AsyncGenerator<Header | Entry> {
+    yield header;
+    for (const table of await tablesOf(format)) {
+      const { name, columns } = table;
+      for await (const page of pagesOf(snapshot.trx, table)) {
+        contents.rows += page.length;
+        yield { table: name, columns, rows: page.map((row) => columns.map((column) => row[column] ?? null)) };
+      }
+    }
+    // An open snapshot keeps the database from reusing space, and volumes can take long.
+    await snapshot[Symbol.asyncDispose]();
+    for (const { id, bytes } of volumes.pack(ids, warn)) {
+      yield { volume: id };
+      for await (const piece of bytes) yield { tar: piece.toString('base64') };
+    }
+  }
+
+  await writePrivately(path, (file) => writeBackup(file, vault, entries(), signal), rename);
+  return contents;
+}
+
+/** Loose volumes are those of work in progress, which a restore does not continue. */
+async function keptOf(trx: Database, ids: string[]): Promise<string[]> {
+  const loose = await trx.selectFrom('loose_volumes').select('id').execute();
+  return [...new Set(ids).difference(new Set(loose.map(({ id }) => id)))];
+}

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { link, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DATA_FILES } from '../../base/data-folder.ts';
+import { hasRows, insertRows } from '../../base/database/any-table.ts';
+import type { Database } from '../../base/database/database.ts';
+import { alone } from '../../base/database/maintenance.ts';
+import { LATEST_FORMAT, lockFormat, migrate } from '../../base/database/migrate.ts';
+import { openDatabase } from '../../base/database/open.ts';
+import { tablesOf } from '../../base/database/schema.ts';
+import { Vault } from '../../base/encryption.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { savePrivately } from '../private-file.ts';
+import type { Contents } from './back-up.ts';
+import { type Entry, readHeader, signedLines, tooNew } from './file.ts';
+import { findMasterKey, type OperatorKey, provideOperatorKey } from './keys.ts';
+import type { Site } from './site.ts';
+import { type Archive, Volumes } from './volumes.ts';
+
+export interface Restored extends Contents {
+  operatorKey: OperatorKey;
+}
+
+/** Fills an empty data folder and database from a backup, or else leaves them as they were. */
+export async function restore(path: string, site: Site, masterKeyPath?: string): Promise<Restored> {
+  const { dataDir, variables, signal } = site;
+  const url = variables.TOLLGATE_DATABASE_URL;
+  const pathOf = (file: keyof typeof DATA_FILES): string => join(dataDir, DATA_FILES[file]);
+  const header = await readHeader(path);
+  if (header.format > LATEST_FORMAT) throw tooNew(path);
+  await using volumes = new Volumes(site);
+  if (existsSync(pathOf(url ? 'database' : 'postgresMark')) || (await volumes.list()).length > 0) {
+    throw folderInUse(dataDir);
+  }
+  const masterKey = await findMasterKey(header.key_id, site, masterKeyPath);
+  const vault = new Vault(masterKey);
+  // Nothing is made from a file that has not been checked to its end.
+  for await (const _ of signedLines(path, vault)) signal.throwIfAborted();
+
+  const before = existsSync(dataDir) ? await readdir(dataDir) : [];
+  const madeFolder = await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  let isOurs = false;
+  try {
+    await using db = await openDatabase(dataDir, url);
+    return await alone(db, async (trx) => {
+      if (!(await isEmpty(trx, header.format))) throw url ? databaseInUse() : folderInUse(dataDir);
+      isOurs = true;
+      await migrate(trx, header.format);
+      const counts = await load(entriesOf(path, vault, signal), trx, volumes);
+      await migrate(trx);
+      // The first start then closes the books on their work, even if they are still running elsewhere.
+      await trx.updateTable('instances').set({ url: null }).execute();
+      if (url) await writeFile(pathOf('postgresMark'), '');
+      if (!variables.TOLLGATE_MASTER_KEY && !existsSync(pathOf('masterKey'))) {
+        await savePrivately(pathOf('masterKey'), masterKey.toString('base64'), link);
+      }
+      return { header, ...counts, operatorKey: await provideOperatorKey(trx, site) };
+    });
+  } catch (error) {
+    if (isOurs) await removeAllBut(before, dataDir, volumes);
+    if (madeFolder && (await readdir(dataDir)).length === 0) await rm(madeFolder, { recursive: true });
+    throw error;
+  }
+}
+
+/** Tables without rows will do, unless they are newer than the backup's. */
+async function isEmpty(trx: Database, format: number): Promise<boolean> {
+  const applied = await lockFormat(trx);
+  for (const table of await tablesOf(applied)) if (await hasRows(trx, table)) return false;
+  return applied <= format;
+}
+
+async function* entriesOf(path: string, vault: Vault, signal: AbortSignal): AsyncGenerator<Entry, undefined> {
+  for await (const line of signedLines(path, vault)) {
+    signal.throwIfAborted();
+    yield JSON.parse(line.toString());
+  }
+}
+
+async function load(
+  entries: AsyncGenerator<Entry, undefined>,
+  trx: Database,
+  volumes: Volumes,
+): Promise<Omit<Contents, 'header'>> {
+  let entry: Entry | undefined;
+  async function advance(): Promise<void> {
+    entry = (await entries.next()).value;
+  }
+  async function* pieces(): AsyncGenerator<Buffer> {
+    for (await advance(); entry && 'tar' in entry; await advance()) yield Buffer.from(entry.tar, 'base64');
+  }
+  async function* archives(): AsyncGenerator<Archive> {
+    while (entry && 'volume' in entry) yield { id: entry.volume, bytes: pieces() };
+  }
+
+  await using _closing = entries;
+  let rows = 0;
+  for (await advance(); entry && 'table' in entry; await advance()) {
+    await insertRows(trx, entry.table, entry.columns, entry.rows);
+    rows += entry.rows.length;
+  }
+  return { rows, volumes: await volumes.unpack(archives()) };
+}
+
+async function removeAllBut(kept: string[], dataDir: string, volumes: Volumes): Promise<void> {
+  await volumes.deleteAll();
+  for (const name of Object.values(DATA_FILES)) {
+    if (name !== DATA_FILES.config && !kept.includes(name))
+      await rm(join(dataDir, name), { recursive: true, force: true });
+  }
+}
+
+function folderInUse(dataDir: string): TollgateError {
+  return new TollgateError(
+    'in_use',
+    `${dataDir} already holds data, and a restore replaces nothing. Move that folder away, or name a new one with --data-dir.`,
+  );
+}
+
+function databaseInUse(): TollgateError {
+  return new TollgateError(
+    'in_use',
+    'The database of TOLLGATE_DATABASE_URL already holds data, and a restore replaces nothing. Create a new database, and name that.',
+  );
+}

@@ -1,0 +1,10 @@
+import type { Config } from '../config.ts';
+import type { Variables } from '../installation.ts';
+
+/** What a backup and a restore work on. */
+export interface Site {
+  dataDir: string;
+  variables: Variables;
+  config: Config;
+  signal: AbortSignal;
+}

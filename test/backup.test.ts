@@ -1,0 +1,201 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { insertRows } from '../src/base/database/any-table.ts';
+import { openSnapshot } from '../src/base/database/maintenance.ts';
+import { OPERATOR_KEY } from './support/api.ts';
+import { allRows, backUpOf, masterKeyOf, restored } from './support/backup.ts';
+import { newUser } from './support/cli.ts';
+import { FOREVER, startJob } from './support/compute.ts';
+import { databaseOf, databaseVariables } from './support/database.ts';
+import { scratchFolder } from './support/scratch.ts';
+import { startTollgate } from './support/server.ts';
+
+const textOf = ({ path }) => zstdDecompressSync(readFileSync(path)).toString();
+
+const LIST_FILES = `find . -maxdepth 3 ! -path './deep*' -printf '%p %y %m %U %n %l %T@\\n' | sort | cat -v
+  cat read-only/file; stat -c %s sparse; [ $(stat -c %b sparse) -lt 99 ] && echo sparse`;
+
+test('whatever an agent leaves in a volume comes back as it was, and nothing outside is read or written', async () => {
+  const outside = scratchFolder({ 'private.txt': 'never-in-a-backup' });
+  const tollgate = await startTollgate();
+  const session = await tollgate.newSession();
+  const planted = await session.sh(`set -e
+    ln -s ${outside} out; ln -s ${outside}/private.txt file; ln -s ../../master.key key; mkfifo pipe
+    touch -- "$(printf 'a\\nb\\377')" --checkpoint=1 '*'; truncate -s 100G sparse; touch -d @-5 old
+    mkdir read-only; echo kept >read-only/file; ln read-only/file twin; ln -s / read-only/root; chmod 555 read-only
+    mkdir ~/shut; echo hidden >~/shut/file; chmod 0 ~/shut/file ~/shut ~
+    (for level in $(seq 25); do name=deep$(printf %0200d 0); mkdir $name; cd $name; done)
+    node -e 'require("net").createServer().listen("/workspace/socket", process.exit)'; mv socket deep0*; chmod 700 ~`);
+  expect(planted).toMatchObject({ exit_code: 0 });
+  const before = (await session.sh(LIST_FILES)).stdout;
+  const backup = await backUpOf(tollgate);
+
+  expect(backup.warnings).toEqual([expect.stringContaining('left out, as its path is too long')]);
+  expect([statSync(backup.path).mode & 0o777, readdirSync(dirname(backup.path))]).toEqual([
+    0o600,
+    ['backup'],
+  ]);
+  const lines = textOf(backup).trim().split('\n').map(JSON.parse);
+  const everything = textOf(backup) + lines.map(({ tar = '' }) => Buffer.from(tar, 'base64')).join('');
+  const keys = [readFileSync(backup.keyPath, 'utf8').trim(), OPERATOR_KEY];
+  expect(['hidden', 'never-in-a-backup', ...keys].filter((text) => everything.includes(text))).toEqual([
+    'hidden',
+  ]);
+
+  const copy = (await startTollgate(await restored(backup))).session(session.id);
+  expect(before).toMatch(/read-only d 555 1000.*kept\n107374182400\nsparse/s);
+  expect((await copy.sh(LIST_FILES)).stdout).toBe(before);
+  expect((await copy.sh('echo more >>twin; cat read-only/file ~/shut/file')).stdout).toBe(
+    'kept\nmore\nhidden\n',
+  );
+  expect(readdirSync(outside)).toEqual(['private.txt']);
+});
+
+test('a backup of a busy server is of one moment, and its work in progress reads as stopped', async () => {
+  const outside = scratchFolder({ file: 'never-in-a-backup' });
+  const tollgate = await startTollgate();
+  const session = await tollgate.newSession();
+  const run = await session.start(`echo started; while :; do
+    mkdir swap; echo x >swap/file; mv swap gone; ln -s ${outside} swap; rm -r gone swap; echo tick; sleep 0.01; done`);
+  const job = await startJob(tollgate, FOREVER);
+  await Promise.all([session.untilSaid('started'), job.untilLogged('started')]);
+  let isDone = false;
+  const crediting = (async () => {
+    while (!isDone) await tollgate.post('/v1/billing/credits', { amount_usd: 1 });
+  })();
+  const backup = await backUpOf(tollgate).finally(() => (isDone = true));
+  await crediting;
+  expect(backup.volumes).toBe(2);
+
+  const target = await restored(backup);
+  const { ledger, balances, sessions, events } = await allRows(target);
+  expect(ledger.reduce((sum, row) => sum + row.amount_micros, 0)).toBe(balances[0]?.balance_micros ?? 0);
+  expect(events).toHaveLength(sessions[0].last_seq);
+  const copy = await startTollgate(target);
+  expect(await copy.get(`${session.path}/runs/${run.id}`)).toMatchObject({
+    error: { code: 'server_stopped' },
+  });
+  expect(await copy.get(job.path)).toMatchObject({ status: 'failed' });
+  expect(await copy.session(session.id).run('cat swap/file; echo again')).toMatchObject({
+    output: expect.stringMatching(/^(x\n)?again/),
+  });
+  const numbers = (await copy.session(session.id).events()).map(({ seq }) => seq);
+  expect(numbers).toEqual(numbers.map((_, at) => at + 1));
+});
+
+test('a snapshot holds up no write, and sees none', async () => {
+  const tollgate = await startTollgate();
+  await using db = await databaseOf(tollgate);
+  await using snapshot = await openSnapshot(db);
+  const read = () => snapshot.trx.selectFrom('workspaces').select('name').execute();
+  await read();
+  await tollgate.post('/v1/workspaces', { name: 'later' });
+  expect(await read()).toEqual([{ name: 'default' }]);
+});
+
+test('every row comes back exactly, across pages', async () => {
+  const tollgate = await startTollgate();
+  await tollgate.close();
+  const odd = ['\0\x01', '\u2028\r\n', '😀', 'x'.repeat(2 ** 20), ''];
+  const rows = Array.from({ length: 450 }, (_, at) => [
+    `${odd[at % 3]}${at}`,
+    odd[at] ?? null,
+    2 ** 53 - 1 - at,
+  ]);
+  {
+    await using db = await databaseOf(tollgate);
+    const columns = ['id', 'sealed_reply', 'created_at', 'request_hash'];
+    await insertRows(
+      db,
+      'keyed_calls',
+      columns,
+      rows.map((row) => [...row, 'hash']),
+    );
+  }
+  const copy = await allRows(await restored(await backUpOf(tollgate)));
+  expect(copy).toEqual(await allRows(tollgate));
+  expect(
+    copy.keyed_calls.map(({ id, sealed_reply, created_at }) => [id, sealed_reply, created_at]).sort(),
+  ).toEqual(rows.sort());
+});
+
+test('a restore that is refused says why, and leaves nothing behind', async () => {
+  const tollgate = await startTollgate();
+  await tollgate.newSession();
+  const backup = await backUpOf(tollgate);
+  const [bytes, text] = [readFileSync(backup.path), textOf(backup)];
+  const withBytes = (content) => ({ ...backup, path: join(scratchFolder({ file: content }), 'file') });
+  const edited = (...change) => withBytes(zstdCompressSync(text.replace(...change)));
+  const dataDir = join(scratchFolder(), 'new/data');
+
+  for (const [file, message, variables] of [
+    [withBytes(''), 'is not a Tollgate backup'],
+    [withBytes(text), 'is not a Tollgate backup'],
+    [withBytes(bytes.subarray(0, -20)), /cut short|beginning is damaged/],
+    [withBytes(bytes.with(-200, bytes.at(-200) ^ 1)), 'damaged'],
+    [edited(/.*\n$/, ''), 'cut short'],
+    [edited('"default"', '"mine"'), 'altered'],
+    [edited('"format":', '"format":99'), 'newer Tollgate'],
+    [edited(/^.*/, '{"tollgate_backup":2,"else":1}'), 'newer Tollgate'],
+    [{ path: backup.path }, 'does not hold its master key'],
+    [
+      backup,
+      'another master key than the one in TOLLGATE_MASTER_KEY',
+      { TOLLGATE_MASTER_KEY: masterKeyOf(1) },
+    ],
+  ]) {
+    await expect(restored(file, { dataDir, variables })).rejects.toThrow(message);
+    expect(existsSync(dirname(dataDir))).toBe(false);
+  }
+
+  const hasBegun = () => existsSync(join(dataDir, 'volumes'));
+  const signal = { throwIfAborted: () => hasBegun() && AbortSignal.abort().throwIfAborted() };
+  await expect(restored(backup, { dataDir, signal })).rejects.toThrow('aborted');
+  expect(existsSync(dirname(dataDir))).toBe(false);
+  expect(await restored(backup, { dataDir })).toMatchObject({ rows: backup.rows, volumes: 2 });
+});
+
+test('nothing is replaced: no file by a backup, and no data by a restore', async () => {
+  const tollgate = await startTollgate();
+  const backup = await backUpOf(tollgate);
+  await expect(backUpOf(tollgate, { path: backup.keyPath })).rejects.toThrow('replaces nothing');
+  await expect(restored(backup, tollgate)).rejects.toThrow('Another Tollgate is using');
+  await tollgate.close();
+  const before = [await allRows(tollgate), readdirSync(tollgate.dataDir)];
+  await expect(restored(backup, tollgate)).rejects.toThrow('already holds data');
+  expect([await allRows(tollgate), readdirSync(tollgate.dataDir)]).toEqual(before);
+});
+
+test('a backup that fails leaves no file', async () => {
+  const tollgate = await startTollgate();
+  const path = join(scratchFolder(), 'backup');
+  const variables = { TOLLGATE_MASTER_KEY: masterKeyOf(1) };
+  await expect(backUpOf(tollgate, { path, variables })).rejects.toThrow('another master key');
+  await expect(backUpOf(tollgate, { path, signal: AbortSignal.abort() })).rejects.toThrow('aborted');
+  await expect(backUpOf({ dataDir: dirname(path) }, { path })).rejects.toThrow('No Tollgate has kept data');
+  expect(readdirSync(dirname(path))).toEqual([]);
+});
+
+test('with only the file and the master key, an operator gets back in from the command line', async () => {
+  const old = await startTollgate();
+  await old.post('/v1/secrets', { name: 'KEPT', value: 'the-secret-value' });
+  const { tollgate, dataDir, project } = newUser();
+  writeFileSync(
+    join(project, 'key'),
+    `\ufeff${readFileSync(join(old.dataDir, 'master.key'), 'utf8').trim()}\r\n`,
+  );
+  const saved = await tollgate(['backup', 'monday', '--data-dir', old.dataDir], {
+    env: await databaseVariables(old.dataDir),
+  });
+  expect(saved).toMatchObject({ code: 0, stderr: expect.stringContaining('you need the master key') });
+  const env = await databaseVariables(dataDir);
+  expect((await tollgate(['restore', 'monday', '--master-key', 'key'], { env })).stdout).toContain(
+    `a new operator key in ${dataDir}/operator.key`,
+  );
+  const copy = await startTollgate({ dataDir });
+  for (const key of [OPERATOR_KEY, readFileSync(join(dataDir, 'operator.key'), 'utf8').trim()]) {
+    expect((await copy.as(key).get('/v1/secrets')).data).toMatchObject([{ name: 'KEPT' }]);
+  }
+});
