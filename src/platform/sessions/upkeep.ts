@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY } from '../../base/clock.ts';
+import { DAY, MINUTE } from '../../base/clock.ts';
 import type { InstanceRow, LeaseRow } from '../../base/database/tables.ts';
 import { releaseWorkbenchesOf } from '../../engine/workbench/holders.ts';
 import { chargeUnbilled } from '../billing/session-charges.ts';
@@ -17,6 +17,10 @@ import { close, pause } from './status.ts';
 import { type Change, leasesTopic } from './store.ts';
 
 const STOP_POLL_MS = 20;
+/** The search reads every session's key, and a key is due with most of a day to spare. */
+const KEY_SEARCH_MS = 10 * MINUTE;
+
+const keysSearchedAt = new WeakMap<Platform, number>();
 
 /** What must happen to sessions though nobody asks. Any instance may do it, and several at once. */
 export async function upkeep(platform: Platform): Promise<void> {
@@ -25,7 +29,7 @@ export async function upkeep(platform: Platform): Promise<void> {
   await chargeUnbilled(platform);
   await noteSpentBudgets(platform);
   await pauseIdle(platform);
-  await renewKeysOfAwake(platform.db, platform.clock.now());
+  await renewKeys(platform);
   await finishCleanUps(platform);
   await retryHostedDeletions(platform);
 }
@@ -94,6 +98,13 @@ async function pauseIdle({ db, clock, sessions }: Platform): Promise<void> {
       if (change.session.busy_since === null) await pause(change, 'session_paused');
     });
   }
+}
+
+async function renewKeys(platform: Platform): Promise<void> {
+  const now = platform.clock.now();
+  if (Math.abs(now - (keysSearchedAt.get(platform) ?? 0)) < KEY_SEARCH_MS) return;
+  await renewKeysOfAwake(platform.db, now);
+  keysSearchedAt.set(platform, now);
 }
 
 /** For sessions whose end was cut short. */
