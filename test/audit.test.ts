@@ -50,7 +50,7 @@ test('records each request with its verdict and the names of its secrets, and no
 });
 
 test('keeps every entry, in order, over a restart, until its retention is over', async () => {
-  const settings = { clock: manualClock(), config: { audit: { retention_days: 0.5 } } };
+  const settings = { clock: manualClock(), config: { retention: { audit_days: 0.5 } } };
   const { tollgate, session } = await setUp(settings);
   await session.sh(`curl ${AUTH} 'https://api.example/[1-120]'`);
   settings.clock.advance(HOUR);

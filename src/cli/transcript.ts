@@ -50,6 +50,11 @@ export function formatEvent(event: SessionEvent): string | undefined {
         'yellow',
         `! The session has spent its budget of ${dollars(event.data.budget_usd)}. What is running may finish.`,
       );
+    case 'transcript.pruned':
+      return styled(
+        'yellow',
+        `! What was said here was deleted: the server keeps transcripts for ${counted(event.data.retention_days, 'day')}.`,
+      );
     case 'run.finished': {
       const { status, error } = event.data;
       return error

@@ -10,6 +10,7 @@ import type { Compute } from './compute/compute.ts';
 import type { Environments } from './environments/environments.ts';
 import type { HarnessInstaller } from './harnesses/installer.ts';
 import type { ComposioSettings } from './integrations/backend.ts';
+import type { Retention } from './retention/settings.ts';
 import type { Secrets } from './secrets/secrets.ts';
 import type { SessionStore } from './sessions/store.ts';
 
@@ -32,6 +33,7 @@ export interface Platform extends Services {
   draining: AbortSignal;
   composio: ComposioSettings;
   pricing: Pricing;
+  retention: Retention;
   /** The operator's `agent_tools` switch. */
   hasAgentTools: boolean;
 }

@@ -3,9 +3,11 @@ import { SECOND } from '../base/clock.ts';
 import { HEARTBEAT_MS } from '../base/instance.ts';
 import { engineUpkeep } from '../engine/upkeep.ts';
 import { followUp } from '../platform/approvals/follow-up.ts';
-import { automationChores } from '../platform/automation/chores.ts';
+import { automationChores, ifLasting } from '../platform/automation/chores.ts';
 import { computeUpkeep } from '../platform/compute/upkeep.ts';
 import type { Platform } from '../platform/platform.ts';
+import { pruneHistory } from '../platform/retention/history.ts';
+import { pruneTranscripts } from '../platform/retention/transcripts.ts';
 import { forgetRetiredValues } from '../platform/secrets/retired.ts';
 import { upkeep } from '../platform/sessions/upkeep.ts';
 
@@ -23,8 +25,9 @@ const UNTIL_STOPPED: Record<string, Chore> = {
 
 /** These take up new work, which a draining server leaves to the others. */
 const UNTIL_DRAINING: Record<string, Chore> = {
-  approvals: async (platform) => (platform.isLasting ? followUp(platform) : undefined),
-  retention: ({ audit }, until) => audit.prune(until),
+  approvals: ifLasting((platform) => followUp(platform)),
+  history_retention: ifLasting(pruneHistory),
+  transcript_retention: ifLasting(pruneTranscripts),
   ...automationChores,
 };
 

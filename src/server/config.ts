@@ -11,10 +11,10 @@ import { Catalog } from '../engine/catalog/catalog.ts';
 import { searchSchema } from '../engine/search/settings.ts';
 import { toolkitSettingsSchema } from '../engine/toolkit/settings.ts';
 import { workbenchSettingsSchema } from '../engine/workbench/settings.ts';
-import { auditSchema } from '../platform/audit/settings.ts';
 import { pricingSchema } from '../platform/billing/pricing.ts';
 import { computeSchema } from '../platform/compute/settings.ts';
 import { composioSchema } from '../platform/integrations/backend.ts';
+import { retentionSchema } from '../platform/retention/settings.ts';
 import { sandboxSchema } from '../sandbox/settings.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 import { shutdownSchema } from './drain.ts';
@@ -31,7 +31,7 @@ export const configSchema = z.strictObject({
   search: searchSchema.prefault({}),
   workbench: workbenchSettingsSchema.prefault({}),
   compute: computeSchema.prefault({}),
-  audit: auditSchema.prefault({}),
+  retention: retentionSchema.prefault({}),
   log: logSchema.prefault({}),
   shutdown: shutdownSchema.prefault({}),
   composio: composioSchema.prefault({}),

@@ -76,7 +76,7 @@ export function buildPlatform({
     }),
     sandboxes,
     proxy: new EgressProxy(services, authority, new URL(localUrl)),
-    audit: new AuditLog(services, config.audit),
+    audit: new AuditLog(services),
     secrets: new Secrets(services),
     environments: new Environments(services),
     installer: new HarnessInstaller(dataDir),
@@ -85,6 +85,7 @@ export function buildPlatform({
     draining,
     composio: config.composio,
     pricing: config.pricing,
+    retention: config.retention,
     hasAgentTools: config.agent_tools,
   };
   return platform;

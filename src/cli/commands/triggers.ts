@@ -43,11 +43,7 @@ export async function show(name: string, options: OutputOptions & { limit: numbe
   print(`${styled('bold', trigger.name)} (${trigger.id}, ${trigger.status})`);
   for (const [label, value] of Object.entries(facts)) if (value) print(plain(`${label.padEnd(12)} ${value}`));
   print();
-  printTable(
-    ['FIRING', 'AT', 'STATUS', 'SESSION'],
-    firings.map(rowOf),
-    'It has not fired in the last 30 days.',
-  );
+  printTable(['FIRING', 'AT', 'STATUS', 'SESSION'], firings.map(rowOf), 'It has not fired lately.');
 }
 
 function rowOf({ id, created_at, status, run_status, session_id, error }: Firing): string[] {

@@ -40,7 +40,7 @@ export function deliveries(
       NEXT: ({ next_attempt_at }) => next_attempt_at,
       ERROR: ({ attempts }) => attempts.at(-1)?.error,
     },
-    'No such deliveries in the last 30 days.',
+    'No such deliveries lately.',
   );
 }
 

@@ -1,12 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CompiledQuery } from 'kysely';
-import { DAY } from '../../base/clock.ts';
 import type { EgressRow } from '../../base/database/tables.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, type PageQuery, toList } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
 import { type Passage, verdictOf } from '../../egress/gate.ts';
-import type { AuditSettings } from './settings.ts';
 
 const ROWS_PER_INSERT = 50;
 /** Bounds how long one write keeps the database, and with SQLite this process, from other work. */
@@ -18,7 +15,6 @@ const MAX_PATH_LENGTH = 1000;
 /** Every request that a sandbox made. Entries are written in batches, so a crash can lose those since the last flush. */
 export class AuditLog {
   readonly #services: Services;
-  readonly #retentionMs: number;
   readonly #waiting: EgressRow[] = [];
   #batchId = '';
   #inBatch = 0;
@@ -26,9 +22,8 @@ export class AuditLog {
   #fullInsert: CompiledQuery | undefined;
   #writing: Promise<void> = Promise.resolve();
 
-  constructor(services: Services, { retention_days }: AuditSettings) {
+  constructor(services: Services) {
     this.#services = services;
-    this.#retentionMs = Math.round(retention_days * DAY);
   }
 
   record(sessionId: string, { endpoint, method, path, credentials, status, error }: Passage): void {
@@ -73,24 +68,6 @@ export class AuditLog {
       .limit(limit + 1)
       .execute();
     return toList(rows, limit);
-  }
-
-  /** Deletes entries past their retention, until there are none or `signal` aborts. */
-  async prune(signal: AbortSignal): Promise<void> {
-    const { db, clock } = this.#services;
-    const expired = db
-      .selectFrom('egress')
-      .select(['session_id', 'id'])
-      .where('created_at', '<=', clock.now() - this.#retentionMs)
-      .limit(ROWS_PER_WRITE);
-    while (!signal.aborted) {
-      const { numDeletedRows } = await db
-        .deleteFrom('egress')
-        .where((row) => row(row.refTuple('session_id', 'id'), 'in', expired.$asTuple('session_id', 'id')))
-        .executeTakeFirstOrThrow();
-      if (numDeletedRows < ROWS_PER_WRITE) return;
-      await nextTurn();
-    }
   }
 
   /** Entries that wait together share the random part, which is slow to make. */

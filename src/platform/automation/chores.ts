@@ -3,12 +3,12 @@ import { pollTriggers } from '../../engine/triggers/poll.ts';
 import type { Platform } from '../platform.ts';
 import { queueEvents, queueTicks } from './queue.ts';
 import { startRuns } from './start-runs.ts';
-import { endRestingSessions, forgetOldHistory } from './tidy.ts';
+import { endRestingSessions } from './tidy.ts';
 
 type Chore = (platform: Platform, stopping: AbortSignal) => Promise<void>;
 
-/** A server that a command started for a moment would kill the run when it exits. */
-function ifLasting(chore: Chore): Chore {
+/** A server that a command started for a moment would kill a run when it exits, and may have other settings than the one that serves. */
+export function ifLasting(chore: Chore): Chore {
   return async (platform, stopping) => (platform.isLasting ? chore(platform, stopping) : undefined);
 }
 
@@ -19,5 +19,4 @@ export const automationChores: Record<string, Chore> = {
   trigger_ticks: ifLasting(queueTicks),
   trigger_runs: ifLasting(startRuns),
   trigger_sessions: endRestingSessions,
-  trigger_history: forgetOldHistory,
 };

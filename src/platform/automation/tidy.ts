@@ -1,16 +1,10 @@
-import { DAY, SECOND } from '../../base/clock.ts';
-import type { Ids } from '../../base/outbox/claims.ts';
-import type { Services } from '../../base/services.ts';
+import { SECOND } from '../../base/clock.ts';
 import type { Platform } from '../platform.ts';
 import { close } from '../sessions/status.ts';
 
-/** An event's key must outlast a trigger's repeats of it. A calendar's can go on for 28 days. */
-const HISTORY_MS = 30 * DAY;
 const ROWS_PER_ROUND = 1000;
 /** A new session is idle for a moment before its run starts. */
 const TIME_TO_START_MS = 60 * SECOND;
-
-type History = 'deliveries' | 'firings' | 'trigger_events';
 
 /** Ends the triggered sessions that have rested long enough, unless an approval may still start a run in them. */
 export async function endRestingSessions({ db, clock, sessions }: Platform): Promise<void> {
@@ -47,29 +41,4 @@ export async function endRestingSessions({ db, clock, sessions }: Platform): Pro
       await change.trx.deleteFrom('triggered_sessions').where('session_id', '=', id).execute();
     });
   }
-}
-
-export async function forgetOldHistory({ db, clock }: Services): Promise<void> {
-  const old = (table: History): Ids<History> =>
-    db
-      .selectFrom(table)
-      .select('id')
-      .where('created_at', '<=', clock.now() - HISTORY_MS)
-      .limit(ROWS_PER_ROUND);
-  await db.deleteFrom('deliveries').where('id', 'in', old('deliveries')).execute();
-  await db.deleteFrom('firings').where('id', 'in', old('firings')).execute();
-  // An event that came by webhook will come by poll too, however late the next poll is.
-  const polledSince = old('trigger_events').where(({ exists, not, selectFrom, eb }) =>
-    not(
-      exists(
-        selectFrom('trigger_instances')
-          .innerJoin('accounts', 'accounts.id', 'account_id')
-          .select('trigger_instances.id')
-          .whereRef('trigger_instances.id', '=', 'instance_id')
-          .where('disabled_at', 'is', null)
-          .where('polled_at', '<', eb('trigger_events.created_at', '+', DAY)),
-      ),
-    ),
-  );
-  await db.deleteFrom('trigger_events').where('id', 'in', polledSince).execute();
 }

@@ -68,8 +68,6 @@ export const computeSchema = z.strictObject({
   queued: count.default(100),
   job_minutes: z.number().positive().default(1440),
   log_chars: count.default(10_000_000),
-  /** After this long at rest, a log is cut to its last lines. */
-  log_days: z.number().positive().default(30),
   memory_bytes: count.optional(),
   processes: count.optional(),
   /** These two are for jobs. Each engine has its own. */

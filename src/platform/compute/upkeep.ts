@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { DAY, HOUR } from '../../base/clock.ts';
+import { HOUR } from '../../base/clock.ts';
 import type { Platform } from '../platform.ts';
+import { daysAgo } from '../retention/batches.ts';
 import { discardVolume, disownVolume } from './volumes.ts';
 import { release } from './workloads/hold.ts';
 import { dropLogUpTo } from './workloads/log-writer.ts';
@@ -50,10 +51,10 @@ async function deleteLostVolumes(platform: Platform, stopping: AbortSignal): Pro
 }
 
 /** Jobs are never deleted, so their logs would fill the database. The last piece stays: it says how the work ended. */
-async function cutOldLogs({ db, clock, compute }: Platform, stopping: AbortSignal): Promise<void> {
+async function cutOldLogs({ db, clock, compute, retention }: Platform, stopping: AbortSignal): Promise<void> {
   if (clock.now() - compute.logsCutAt < HOUR) return;
   compute.logsCutAt = clock.now();
-  const cutoff = clock.now() - Math.round(compute.settings.log_days * DAY);
+  const cutoff = daysAgo(clock, retention.compute_log_days);
   const logs = await db
     .selectFrom('workload_logs')
     .select(({ fn }) => ['workload_id', fn.max('position').as('end')])

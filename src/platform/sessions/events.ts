@@ -23,7 +23,8 @@ export type EventBody =
   | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }
   | { type: 'usage'; data: { scope: 'model'; count: number } & Tokens }
   | { type: 'approval.requested' | 'approval.decided'; data: Approval }
-  | { type: 'egress.refused'; data: Refusal };
+  | { type: 'egress.refused'; data: Refusal }
+  | { type: 'transcript.pruned'; data: { retention_days: number } };
 
-/** One entry of a transcript. `seq` starts at 1 and has no gaps. */
+/** One entry of a transcript. `seq` starts at 1 and has no gaps, until the transcript is pruned. */
 export type SessionEvent = EventBody & { seq: number; run_id: string | null; created_at: string };

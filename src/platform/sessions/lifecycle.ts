@@ -169,5 +169,6 @@ function newSession(
     created_at: clock.now(),
     updated_at: clock.now(),
     cleaned_at: null,
+    pruned_at: null,
   };
 }

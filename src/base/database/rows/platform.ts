@@ -62,6 +62,8 @@ export interface SessionRow extends OwnedRow {
   updated_at: number;
   /** When its files, placeholders and tool session were deleted. */
   cleaned_at: number | null;
+  /** When what was said in it passed its retention, and was deleted. */
+  pruned_at: number | null;
 }
 
 export interface RunRow extends Row {

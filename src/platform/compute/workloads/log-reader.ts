@@ -86,7 +86,7 @@ async function readPage({ db, limits }: Services, id: string, after: number): Pr
     const dropped = piece.position - piece.text.length - next;
     const added =
       dropped > 0
-        ? `[tollgate] ${dropped} characters were dropped here, past compute.log_chars or log_days.\n${piece.text}`
+        ? `[tollgate] ${dropped} characters were dropped here, past compute.log_chars or retention.compute_log_days.\n${piece.text}`
         : piece.text.slice(-dropped).toWellFormed();
     size += sizeOf(added);
     if (text && size > maxChars) break;

@@ -106,6 +106,13 @@ function EntryView({ entry }: { entry: Entry }): ReactNode {
           start another run.
         </p>
       );
+    case 'transcript.pruned':
+      return (
+        <p className="notice warn">
+          What was said here was deleted: the server keeps transcripts for {entry.data.retention_days}{' '}
+          {entry.data.retention_days === 1 ? 'day' : 'days'}.
+        </p>
+      );
     case 'run.finished': {
       const { status, error } = entry.data;
       if (error)

@@ -62,11 +62,13 @@ create table sessions (
   last_seq bigint not null,
   created_at bigint not null,
   updated_at bigint not null,
-  cleaned_at bigint
+  cleaned_at bigint,
+  pruned_at bigint
 );
 create index sessions_by_workspace on sessions (workspace_id, id);
 create index sessions_by_cleaning on sessions (workspace_id, cleaned_at);
 create index sessions_by_status on sessions (status, updated_at) where cleaned_at is null;
+create index sessions_to_prune on sessions (cleaned_at) where cleaned_at is not null and pruned_at is null;
 create index sessions_at_work on sessions (busy_since) where busy_since is not null;
 create index sessions_unbilled on sessions (unbilled_since) where unbilled_since is not null;
 
