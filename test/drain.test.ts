@@ -1,5 +1,9 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { Tollgate } from '../src/client/index.ts';
 import { callScript } from './support/api.ts';
 import { newUser } from './support/cli.ts';
 import { startJob } from './support/compute.ts';
@@ -77,6 +81,28 @@ test.each([
   expect((await result).successful).toBe(!leaves);
   const calls = tollgate.logs.map((line) => JSON.parse(line)).filter(({ msg }) => msg === 'tool call');
   expect(calls.map(({ error }) => error)).toEqual([undefined]);
+});
+
+test("the client's transcript goes on from another replica, with nothing lost or repeated", async () => {
+  const first = await startTollgate({ config: PATIENT });
+  const second = await startTollgate({ dataDir: first.dataDir });
+  let ready = first;
+  const balancer = createServer((socket) => {
+    pipeline(socket, connect(new URL(ready.url).port, '127.0.0.1'), socket, () => {});
+  });
+  await once(balancer.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => balancer.close());
+  const client = new Tollgate({ url: `http://127.0.0.1:${balancer.address().port}`, apiKey: first.key });
+
+  const session = await second.newSession();
+  const stream = client.sessions.events(session.id, { follow: true });
+  const { value: opening } = await stream.next();
+  const rest = Array.fromAsync(stream);
+  ready = second;
+  await stop(first);
+  await session.run('echo afterwards');
+  await session.act('end');
+  expect([opening, ...(await rest)]).toEqual(await session.events());
 });
 
 test('a run that outlasts drain_seconds is interrupted', async () => {

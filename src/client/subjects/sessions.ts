@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import type { EgressEntry } from '../../platform/audit/routes.ts';
 import type { SessionEvent } from '../../platform/sessions/events.ts';
@@ -8,7 +9,9 @@ import type { Run, Session } from '../../platform/sessions/wire.ts';
 import type { ProcessRequest } from '../../platform/terminal/wire.ts';
 import { type RemoteProcess, startProcess } from '../process.ts';
 import { Collection, type ListOptions, Subject } from '../subject.ts';
-import { connectionCut, messagesOf, part, withQuery } from '../transport.ts';
+import { ApiError, connectionCut, messagesOf, part, withQuery } from '../transport.ts';
+
+const RESUME_MS = 200;
 
 export type ExecRequest = z.input<typeof execRequestSchema>;
 export type ExecResult = z.output<typeof execResultSchema>;
@@ -72,8 +75,20 @@ export class Sessions extends Collection<Session> {
     { after = 0, follow, signal }: { after?: number; follow?: boolean; signal?: AbortSignal } = {},
   ): AsyncGenerator<SessionEvent> {
     if (!follow) return yield* this.http.items<SessionEvent>(this.pathOf(id, '/events'), { after }, 'seq');
-    const body = await this.http.send('GET', withQuery(this.pathOf(id, '/events/stream'), { after }));
-    for await (const { data } of messagesOf(body, signal)) yield JSON.parse(data);
+    // A stream that is cut, as when its replica stops, is resumed for as long as some server answers.
+    for (let seq = after; ; await sleep(RESUME_MS)) {
+      const body = await this.http.send('GET', withQuery(this.pathOf(id, '/events/stream'), { after: seq }));
+      try {
+        for await (const { data } of messagesOf(body, signal)) {
+          const event: SessionEvent = JSON.parse(data);
+          seq = event.seq;
+          yield event;
+        }
+        return;
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+      }
+    }
   }
 
   /** The audit log: each request that the sandbox made. */
