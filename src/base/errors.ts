@@ -1,5 +1,5 @@
 /** Every error code, with the HTTP status that carries it. Programs match on these, so none is renamed. */
-const STATUS_BY_CODE = {
+export const STATUS_BY_CODE = {
   invalid_request: 400,
   invalid_json: 400,
   invalid_toml: 400,
