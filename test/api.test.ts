@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { describe, expect, test } from 'vitest';
-import { openSqlite } from '../src/base/database/sqlite.ts';
 import { createKey } from '../src/tenancy/keys.ts';
+import { databaseOf } from './support/database.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
 
 const SKILL = readFileSync(new URL('../skills/review-a-pull-request.md', import.meta.url), 'utf8');
@@ -25,7 +24,7 @@ async function operationsOf(tollgate) {
 /** The API never hands such a key out: only the proxy has a session's. */
 async function toolSessionKey(tollgate, subjectId) {
   const workspaceId = (await tollgate.get('/v1/me')).workspace.id;
-  await using db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+  await using db = await databaseOf(tollgate);
   return (
     await createKey(db, { workspaceId, name: 'test', kind: 'tool_session', subjectId }, 0)
   ).value.reveal();

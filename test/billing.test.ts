@@ -1,14 +1,12 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../src/base/clock.ts';
 import { migrate } from '../src/base/database/migrate.ts';
-import { openSqlite } from '../src/base/database/sqlite.ts';
 import { addCredit, balanceOf, settleCharge } from '../src/platform/billing/ledger.ts';
 import { createWorkspace } from '../src/tenancy/workspaces.ts';
 import { callScript } from './support/api.ts';
 import { newUser } from './support/cli.ts';
+import { databaseOf, failWrites, readTable } from './support/database.ts';
 import { REPO } from './support/hosts.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
@@ -22,14 +20,13 @@ const ledger = async (api) =>
   (await api.get('/v1/billing/transactions')).data
     .map(({ kind, amount_usd }) => [kind, amount_usd])
     .reverse();
-const openDatabase = (dataDir) => new DatabaseSync(join(dataDir, 'tollgate.db'), { timeout: 10_000 });
 
 async function callOutsideAnyRun(tollgate, session) {
   await tollgate.post(`/api/v3.1/tool_router/session/${(await session.get()).tool_session_id}/execute`, READ);
 }
 
 test('the balance is always credits less charges, however often a charge is repeated or cut short', async () => {
-  await using db = openSqlite(join(scratchFolder(), 'tollgate.db'));
+  await using db = await databaseOf({ dataDir: scratchFolder() });
   await migrate(db);
   const step = fc.record({
     workspace: fc.nat(1),
@@ -125,16 +122,13 @@ describe("a session's charges", () => {
   test('that the ledger could not take are settled later, once, by two servers at a time', async () => {
     const { tollgate } = await startWithGitHub({ clock: manualClock() });
     const session = await tollgate.newSession(WITH_GITHUB);
-    using database = openDatabase(tollgate.dataDir);
-    database.exec(
-      "create trigger broken before insert on ledger begin select raise(abort, 'disk full'); end",
-    );
+    const mend = await failWrites(tollgate, 'insert on ledger');
     expect((await session.run(AGENT)).status).toBe('completed');
     await session.act('end');
     expect(await balance(tollgate)).toBe(0);
     await tollgate.close();
 
-    database.exec('drop trigger broken');
+    await mend();
     const servers = await Promise.all([1, 2].map(() => startTollgate({ dataDir: tollgate.dataDir })));
     for (const server of servers) expect(await ledger(server)).toEqual([['tool_calls', -0.0015]]);
   });
@@ -146,8 +140,7 @@ describe("a session's charges", () => {
     await session.start(WAIT);
     await session.sh('true');
     const before = await balance(killed.api);
-    using database = openDatabase(user.dataDir);
-    const heartbeat = () => database.prepare('select seen_at from instances').get().seen_at;
+    const heartbeat = async () => (await readTable(user, 'instances'))[0].seen_at;
     await expect.poll(heartbeat).toBeGreaterThan(Date.now());
     killed.child.kill('SIGKILL');
     await killed.done;

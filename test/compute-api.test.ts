@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { agentOf, configWith, deploy, makeModel, readTable, volumesOf } from './support/compute.ts';
+import { agentOf, configWith, deploy, makeModel, volumesOf } from './support/compute.ts';
+import { readTable } from './support/database.ts';
 import { startTollgate } from './support/server.ts';
 
 const COMPUTE_PATH = /^\/v1\/(me$|gpu|cost|regions|datasets|training_jobs|models|deployments)/;

@@ -2,10 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { systemClock } from '../src/base/clock.ts';
-import { openSqlite } from '../src/base/database/sqlite.ts';
 import { limitsSchema } from '../src/base/limits.ts';
 import { createApp } from '../src/server/app.ts';
 import { dashboardRoutes } from '../src/server/dashboard.ts';
+import { databaseOf } from './support/database.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { startTollgate } from './support/server.ts';
 import { newVisitor } from './support/visitor.ts';
@@ -75,7 +75,7 @@ describe("the dashboard's files", () => {
   async function serving(folder) {
     const tollgate = await startTollgate();
     const { cookie } = await cookieFor(tollgate, tollgate.key);
-    const db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+    const db = await databaseOf(tollgate);
     const services = { db, clock: systemClock, limits: limitsSchema.parse({}), publicUrl: tollgate.url };
     const app = createApp(dashboardRoutes(services, folder), services);
     return {

@@ -8,10 +8,10 @@ import {
   deploy,
   FOREVER,
   makeModel,
-  readTable,
   startJob,
   volumesOf,
 } from './support/compute.ts';
+import { readTable } from './support/database.ts';
 import { startHost } from './support/hosts.ts';
 import { manualClock, startTollgate } from './support/server.ts';
 

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { openSqlite } from '../src/base/database/sqlite.ts';
 import { Catalog } from '../src/engine/catalog/catalog.ts';
 import { Catalogs } from '../src/engine/catalog/catalogs.ts';
+import { databaseOf } from './support/database.ts';
 import { description } from './support/descriptions.ts';
 import { startHost } from './support/hosts.ts';
 import { connect, runTool, toolsOf } from './support/imports.ts';
@@ -145,7 +144,7 @@ describe("a workspace's catalog", () => {
 
   /** Another replica, or a later release, on the same database. */
   async function replicaOf(tollgate, builtIn, configured = []) {
-    const db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+    const db = await databaseOf(tollgate);
     const clock = manualClock();
     const catalogs = new Catalogs({ db, clock }, new Catalog(builtIn), configured);
     const { workspace } = await tollgate.get('/v1/me');

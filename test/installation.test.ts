@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
+import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { storedBytes } from './support/cli.ts';
+import { databaseOf } from './support/database.ts';
 import { GITHUB_TOKEN } from './support/hosts.ts';
 import { startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
 
@@ -24,8 +23,10 @@ test('stores no secret, token, key or private key in the clear', async () => {
 test('does not start with another master key, or with none', async () => {
   const { dataDir, close } = await startTollgate({ variables: masterKey(1) });
   await close();
+  const before = storedBytes(dataDir);
   await expect(startTollgate({ dataDir, variables: masterKey(2) })).rejects.toThrow('another master key');
   await expect(startTollgate({ dataDir })).rejects.toThrow('master.key is missing');
+  expect(storedBytes(dataDir) === before).toBe(true);
   expect((await (await startTollgate({ dataDir, variables: masterKey(1) })).get('/v1/me')).key.kind).toBe(
     'operator',
   );
@@ -34,11 +35,11 @@ test('does not start with another master key, or with none', async () => {
 test('does not start on data from a newer version, and leaves it as it is', async () => {
   const { dataDir, close } = await startTollgate();
   await close();
-  const path = join(dataDir, 'tollgate.db');
-  const database = new DatabaseSync(path);
-  database.exec('insert into migrations select max(version) + 1 from migrations');
-  database.close();
-  const before = readFileSync(path);
+  {
+    await using db = await databaseOf({ dataDir });
+    await sql`insert into migrations select max(version) + 1 from migrations`.execute(db);
+  }
+  const before = storedBytes(dataDir);
   await expect(startTollgate({ dataDir })).rejects.toThrow('newer Tollgate');
-  expect(readFileSync(path).equals(before)).toBe(true);
+  expect(storedBytes(dataDir) === before).toBe(true);
 });

@@ -3,17 +3,9 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../src/base/clock.ts';
-import { openSqlite } from '../src/base/database/sqlite.ts';
 import { processesWith } from './support/cli.ts';
-import {
-  agentOf,
-  chargesFor,
-  FOREVER,
-  MICRO_A_MS,
-  readTable,
-  startJob,
-  volumesOf,
-} from './support/compute.ts';
+import { agentOf, chargesFor, FOREVER, MICRO_A_MS, startJob, volumesOf } from './support/compute.ts';
+import { databaseOf, readTable } from './support/database.ts';
 import { startHost } from './support/hosts.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { manualClock, startTollgate } from './support/server.ts';
@@ -254,7 +246,7 @@ test('GPUs are offered as nvidia-smi reports them, and passed on by their device
   expect((await estimate(3)).body.error).toMatchObject({ code: 'hardware_unavailable', param: 'gpu_count' });
 
   // A claim stands in for the job that would hold the GPU.
-  await using db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+  await using db = await databaseOf(tollgate);
   const holder = await startJob(tollgate, FOREVER);
   await db.insertInto('gpu_claims').values({ uuid: 'GPU-901', workload_id: holder.id }).execute();
   const startOn = (gpu_type, gpu_count) => startJob(tollgate, 'true', { gpu: { gpu_type, gpu_count } });

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { callScript } from './support/api.ts';
+import { failWrites } from './support/database.ts';
 import { REPO } from './support/hosts.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
 
@@ -138,14 +137,11 @@ describe('tool calls', () => {
   test('sends nothing if the count cannot be written, or the session is paused', async () => {
     const { tollgate, github } = await startWithGitHub();
     const session = await tollgate.newSession(WITH_GITHUB);
-    using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
-    database.exec(
-      "create trigger broken before insert on events begin select raise(abort, 'disk full'); end",
-    );
+    const mend = await failWrites(tollgate, 'insert on events');
     expect(await executeDirectly(tollgate, session, [READ])).toMatchObject([
       { error_code: 'internal_error' },
     ]);
-    database.exec('drop trigger broken');
+    await mend();
     await session.act('pause');
     expect(await executeDirectly(tollgate, session, [READ])).toMatchObject([
       { error_code: 'session_paused' },

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../src/base/clock.ts';
 import { Vault } from '../src/base/encryption.ts';
 import { sessionKeyPlace } from '../src/platform/sessions/session-key.ts';
+import { failWrites, readTable } from './support/database.ts';
 import { manualClock, startTollgate } from './support/server.ts';
 
 const VERI = { tools: { veri: true } };
@@ -24,8 +23,7 @@ async function startWithKey({ environment = VERI, ...options } = {}) {
   const tollgate = await startTollgate({ ...options, variables });
   const session = await tollgate.newSession(environment);
   // The API never hands the key out: only the proxy has it.
-  using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
-  const { sealed_session_key } = database.prepare('select * from sessions').get();
+  const [{ sealed_session_key }] = await readTable(tollgate, 'sessions');
   const holder = tollgate.as(
     new Vault(MASTER_KEY).open(sealed_session_key, sessionKeyPlace(session.id)).reveal(),
   );
@@ -186,11 +184,9 @@ describe('lifetime', () => {
     await session.act('end');
     expect((await holder.call('GET', '/v1/me')).status).toBe(401);
 
-    using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
-    database.exec(`create trigger broken before update of status on sessions when new.status = 'idle'
-      begin select raise(abort, 'disk full'); end`);
+    await failWrites(tollgate, 'update of status on sessions', "new.status = 'idle'");
     expect((await tollgate.call('POST', '/v1/sessions', { environment_id: 'test' })).status).toBe(500);
     expect((await tollgate.get('/v1/sessions')).data[0].status).toBe('failed');
-    expect(database.prepare("select * from api_keys where kind = 'session_key'").all()).toEqual([]);
+    expect(await readTable(tollgate, 'api_keys')).toMatchObject([{ kind: 'operator' }]);
   });
 });

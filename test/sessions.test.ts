@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { buffer } from 'node:stream/consumers';
 import { create, list, WriteEntry } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { randomHex } from '../src/base/ids.ts';
 import { processesWith } from './support/cli.ts';
+import { failWrites, readTable } from './support/database.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { manualClock, startTollgate, WITH_GITHUB } from './support/server.ts';
 
@@ -74,11 +74,10 @@ describe('runs', () => {
   test('are recorded as finished once a database that refused writes takes them again', async () => {
     const { tollgate, session } = await setUp();
     const run = await session.start('until [ -e go ]; do sleep 0.02; done');
-    using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
-    database.exec("create trigger broken before update on runs begin select raise(abort, 'disk full'); end");
+    const mend = await failWrites(tollgate, 'update on runs');
     await session.sh('touch go');
-    await expect.poll(() => tollgate.logs.join()).toContain('disk full');
-    database.exec('drop trigger broken');
+    await expect.poll(() => tollgate.logs.join()).toContain('broken on purpose');
+    await mend();
     expect((await session.finished(run)).status).toBe('completed');
   });
 
@@ -295,8 +294,7 @@ describe('files', () => {
     await request('HEAD');
     // Meanwhile, the buffers of the download fill.
     await session.sh('sleep 1');
-    using database = new DatabaseSync(join(tollgate.dataDir, 'tollgate.db'), { timeout: 10_000 });
-    await expect.poll(() => database.prepare('select kind from leases').all()).toEqual([{ kind: 'files' }]);
+    await expect.poll(() => readTable(tollgate, 'leases')).toMatchObject([{ kind: 'files' }]);
     expect((await session.act('end')).status).toBe('ended');
     await expect(download.arrayBuffer()).rejects.toThrow();
   });

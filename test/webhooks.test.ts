@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, SECOND } from '../src/base/clock.ts';
-import { openSqlite } from '../src/base/database/sqlite.ts';
 import { storedBytes } from './support/cli.ts';
+import { databaseOf } from './support/database.ts';
 import { startHost } from './support/hosts.ts';
 import { manualClock, startTollgate } from './support/server.ts';
 import { startReceiver } from './support/triggers.ts';
@@ -89,7 +88,7 @@ test('a delivery is given up after 25 attempts, until it is replayed', async () 
   await run(tollgate);
   await afterAttempt(1);
   // Straight to the last attempt: each of the others would take the server a moment to notice.
-  await using db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+  await using db = await databaseOf(tollgate);
   await db.updateTable('deliveries').set({ failures: 24 }).execute();
   clock.advance(HOUR);
   expect(await afterAttempt(2)).toMatchObject({ status: 'failed', next_attempt_at: null });

@@ -1,7 +1,10 @@
 import { EventEmitter } from 'node:events';
 
-/** How soon a watcher notices a change that it was not told of, as when another process made it on SQLite. */
 const POLL_MS = 500;
+/** While notices from other processes arrive, polling is only for one that was lost with its sender. */
+const POLLS_PER_RELAYED_POLL = 10;
+/** Wakes every watcher. */
+export const EVERY_TOPIC = '*';
 
 /** Tells watchers that some rows changed. It carries no data: the database is the truth. */
 export class Notifier {
@@ -16,18 +19,31 @@ export class Notifier {
 
   /** Tells only the watchers in this process. */
   wake(topic: string): void {
-    this.#topics.emit(topic);
+    for (const name of topic === EVERY_TOPIC ? this.#topics.eventNames() : [topic]) this.#topics.emit(name);
   }
 
-  relayTo(relay: (topic: string) => void): void {
+  /** Undefined while this process is cut off from the notices of others. */
+  relayTo(relay: ((topic: string) => void) | undefined): void {
     this.#relay = relay;
   }
 
-  /** Yields at once, and then whenever `topic` may have changed, until `signal` aborts. */
-  async *watch(topic: string, signal?: AbortSignal): AsyncGenerator<void> {
+  /** Yields at once, whenever `topic` is notified, and twice a second, until `signal` aborts. */
+  watch(topic: string, signal?: AbortSignal): AsyncGenerator<void> {
+    return this.#watch(topic, signal, 1);
+  }
+
+  /** As `watch`, but far cheaper on PostgreSQL: for a topic whose every change is notified. */
+  follow(topic: string, signal?: AbortSignal): AsyncGenerator<void> {
+    return this.#watch(topic, signal, POLLS_PER_RELAYED_POLL);
+  }
+
+  async *#watch(topic: string, signal: AbortSignal | undefined, every: number): AsyncGenerator<void> {
     let next = Promise.withResolvers<void>();
+    let polls = 0;
     const wake = (): void => next.resolve();
-    const poll = setInterval(wake, POLL_MS);
+    const poll = setInterval(() => {
+      if (++polls % every === 0 || !this.#relay) wake();
+    }, POLL_MS);
     this.#topics.on(topic, wake);
     signal?.addEventListener('abort', wake);
     try {

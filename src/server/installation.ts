@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Clock } from '../base/clock.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { type Database, durably } from '../base/database/database.ts';
-import { lockFormat, migrate } from '../base/database/migrate.ts';
+import { formatOf, LATEST_FORMAT, lockFormat, migrate } from '../base/database/migrate.ts';
 import { openDatabase } from '../base/database/open.ts';
 import { Vault } from '../base/encryption.ts';
 import { messageOf, TollgateError } from '../base/errors.ts';
@@ -51,8 +51,8 @@ export async function openInstallation(
   if (!url && !existsSync(pathOf('database'))) operatorKeyFrom(variables);
   const givenMasterKey = masterKeyIn(variables, 'TOLLGATE_MASTER_KEY');
 
-  async function setUp(trx: Database): Promise<Omit<Installation, 'db' | 'notifier'>> {
-    const keyId = await keyIdOfData(trx, await lockFormat(trx));
+  async function setUp(trx: Database, format: number): Promise<Omit<Installation, 'db' | 'notifier'>> {
+    const keyId = await keyIdOfData(trx, format);
     const isNew = !keyId;
     if (isNew) operatorKeyFrom(variables);
     if (isNew && url && existsSync(pathOf('database'))) {
@@ -64,7 +64,7 @@ export async function openInstallation(
     if (isNew) await migrate(trx);
     // This is what tries the key, so existing data is migrated only after it.
     const authority = await CertificateAuthority.open(trx, vault);
-    await migrate(trx);
+    if (format < LATEST_FORMAT) await migrate(trx);
     if (url && !existsSync(pathOf('postgresMark'))) await writeFile(pathOf('postgresMark'), '');
     return { vault, authority, newOperatorKey: await ensureWorkspace(trx, dataDir, variables, clock) };
   }
@@ -75,7 +75,11 @@ export async function openInstallation(
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
     db = await openDatabase(dataDir, url, notifier, () => parts?.vault.keyId);
-    parts = await durably(db, setUp);
+    // Most starts have nothing to write, and so hold up nobody.
+    const isCurrent = (await formatOf(db)) === LATEST_FORMAT && (await hasWorkspace(db));
+    parts = await (isCurrent
+      ? setUp(db, LATEST_FORMAT)
+      : durably(db, async (trx) => setUp(trx, await lockFormat(trx))));
     return { db, notifier, ...parts };
   } catch (error) {
     await db?.destroy();
@@ -93,13 +97,17 @@ function startFailure(error: unknown, dataDir: string, isPostgres: boolean): Tol
   );
 }
 
+async function hasWorkspace(db: Database): Promise<boolean> {
+  return (await db.selectFrom('workspaces').select('id').limit(1).execute()).length > 0;
+}
+
 async function ensureWorkspace(
   trx: Database,
   dataDir: string,
   variables: Variables,
   clock: Clock,
 ): Promise<Secret | undefined> {
-  if (await trx.selectFrom('workspaces').select('id').limit(1).executeTakeFirst()) return undefined;
+  if (await hasWorkspace(trx)) return undefined;
   const given = operatorKeyFrom(variables);
   const value = given ?? randomKey();
   // The file comes first: a workspace whose only key was lost would be of no use.

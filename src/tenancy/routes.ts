@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../base/clock.ts';
-import { type Database, durably } from '../base/database/database.ts';
+import { type Database, durably, lock } from '../base/database/database.ts';
 import type { ApiKeyRow, WorkspaceRow } from '../base/database/tables.ts';
 import { notFound, TollgateError } from '../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
@@ -129,6 +129,8 @@ export function tenancyRoutes({ db, clock }: Services): Route[] {
 
 /** Throwing after the delete rolls it back. */
 async function revokeKey(trx: Database, caller: Caller, id: string): Promise<void> {
+  // Or two operators who revoke each other's key would each see the other as the one that is left.
+  await lock(trx, 'revoking keys');
   const revoked = await trx
     .deleteFrom('api_keys')
     .where('id', '=', id)
@@ -143,6 +145,7 @@ async function revokeKey(trx: Database, caller: Caller, id: string): Promise<voi
     .selectFrom('api_keys')
     .select('id')
     .where('kind', '=', 'operator')
+    .where('subject_id', 'is', null)
     .executeTakeFirst();
   if (!another) {
     throw new TollgateError(

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { newUser, processesWith } from '../support/cli.ts';
-import { chargesFor, configWith, readTable, startJob, volumesOf } from '../support/compute.ts';
+import { chargesFor, configWith, startJob, volumesOf } from '../support/compute.ts';
+import { readTable } from '../support/database.ts';
 
 test('the commands take a file from dataset to answer, and a killed server loses neither a charge nor a volume', async () => {
   const user = newUser({

@@ -2,16 +2,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openSqlite } from '../../src/base/database/sqlite.ts';
 import { disownVolume } from '../../src/platform/compute/volumes.ts';
-import {
-  answerIn,
-  configWith,
-  deploy,
-  FOREVER,
-  makeModel,
-  readTable,
-  startJob,
-  volumesOf,
-} from '../support/compute.ts';
+
+import { answerIn, configWith, deploy, FOREVER, makeModel, startJob, volumesOf } from '../support/compute.ts';
+import { readTable } from '../support/database.ts';
+
 import { startTollgate } from '../support/server.ts';
 
 test('servers on one database share the queue, and a job that its server left reads failed', async () => {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, onTestFinished } from 'vitest';
 import { apiFor } from './api.ts';
+import { databaseVariables, dumpOf } from './database.ts';
 import { scratchFolder, writeFiles } from './scratch.ts';
 import { TEST_CA } from './test-ca.ts';
 
@@ -21,6 +22,7 @@ export function newUser({ files, hosts = [], env: ownEnv } = {}) {
     HOME: home,
     NODE_COMPILE_CACHE,
     NODE_EXTRA_CA_CERTS: join(home, 'ca.pem'),
+    ...(!ownEnv?.TOLLGATE_URL && databaseVariables(dataDir)),
     ...ownEnv,
   };
   if (hosts.length > 0) {
@@ -68,7 +70,10 @@ export function storedBytes(dataDir) {
   const files = readdirSync(dataDir, { recursive: true, withFileTypes: true }).filter(
     (entry) => entry.isFile() && !entry.parentPath.includes('/harnesses'),
   );
-  return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1')).join('\n');
+  return (
+    files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1')).join('\n') +
+    dumpOf(dataDir)
+  );
 }
 
 /** The ids of the processes whose command line holds `marker`. */

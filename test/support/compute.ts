@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { openSqlite } from '../../src/base/database/sqlite.ts';
 import { createKey } from '../../src/tenancy/keys.ts';
+import { databaseOf, readTable } from './database.ts';
 
 /** One millionth of a dollar for each millisecond. */
 export const MICRO_A_MS = { cpu_usd_per_hour: 3.6 };
@@ -78,11 +78,6 @@ export async function deploy(api, model, rest = {}) {
 
 export const answerIn = ({ body }) => body.choices[0].message.content;
 
-export async function readTable({ dataDir }, table) {
-  await using db = openSqlite(join(dataDir, 'tollgate.db'));
-  return await db.selectFrom(table).selectAll().execute();
-}
-
 /** Each charge, in millionths of a dollar. */
 export async function chargesFor(tollgate, id) {
   const ledger = await readTable(tollgate, 'ledger');
@@ -95,7 +90,7 @@ export const volumesOf = ({ dataDir }) => readdirSync(join(dataDir, 'volumes')).
 export async function agentOf(tollgate, environment, allowance) {
   const session = await tollgate.newSession(environment, allowance);
   const workspaceId = (await tollgate.get('/v1/me')).workspace.id;
-  await using db = openSqlite(join(tollgate.dataDir, 'tollgate.db'));
+  await using db = await databaseOf(tollgate);
   const { value } = await createKey(
     db,
     { workspaceId, name: 'test', kind: 'session_key', subjectId: session.id },

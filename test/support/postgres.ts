@@ -15,8 +15,9 @@ const SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT' };
 
 /** The path of one of the programs of Debian's PostgreSQL, which is installed if need be. */
 export function postgresProgram(name) {
-  fromDebian('postgresql', 'pg_ctlcluster');
-  return globSync(`/usr/lib/postgresql/*/bin/${name}`).sort().at(-1);
+  const find = () => globSync(`/usr/lib/postgresql/*/bin/${name}`).sort().at(-1);
+  if (!find()) fromDebian('postgresql', 'pg_ctlcluster');
+  return find();
 }
 
 /** PostgreSQL refuses to run as root. It also must not outlive whoever started it. */

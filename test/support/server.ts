@@ -26,7 +26,7 @@ export async function startTollgate({
     port: 0,
     dataDir,
     config: parseConfig({ ...config, outbound: { connect_to, ...config.outbound } }),
-    variables: { TOLLGATE_API_KEY: OPERATOR_KEY, ...(await databaseVariables(dataDir)), ...variables },
+    variables: { TOLLGATE_API_KEY: OPERATOR_KEY, ...databaseVariables(dataDir), ...variables },
     log: createLog('debug', { write: (line) => logs.push(line) }),
     clock,
   });

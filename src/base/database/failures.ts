@@ -15,3 +15,10 @@ export function diskFull(cause: unknown): TollgateError {
     { cause },
   );
 }
+
+/** For a broken foreign key: what a row refers to is looked up first, so it has only just gone. */
+export function deletedMeanwhile(cause: unknown): TollgateError {
+  return new TollgateError('not_found', 'Something that this request needs has just been deleted.', {
+    cause,
+  });
+}

@@ -11,12 +11,13 @@ import {
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Database } from './database.ts';
-import { databaseUnavailable, diskFull } from './failures.ts';
-import { fromStored, toStored } from './text.ts';
+import { databaseUnavailable, deletedMeanwhile, diskFull } from './failures.ts';
+import { fromStored, toStored } from './values.ts';
 
 const SQLITE_BUSY = 5;
 const SQLITE_IOERR = 10;
 const SQLITE_FULL = 13;
+const SQLITE_CONSTRAINT_FOREIGNKEY = 787;
 
 export const IN_MEMORY = ':memory:';
 
@@ -72,7 +73,9 @@ function call<Result>(values: readonly unknown[], run: (...bound: SQLInputValue[
   try {
     return run(...(values.map(toStored) as SQLInputValue[]));
   } catch (error) {
-    const primaryCode = Object(error).errcode & 0xff;
+    const { errcode } = Object(error);
+    if (errcode === SQLITE_CONSTRAINT_FOREIGNKEY) throw deletedMeanwhile(error);
+    const primaryCode = errcode & 0xff;
     if (primaryCode === SQLITE_FULL) throw diskFull(error);
     throw primaryCode === SQLITE_BUSY || primaryCode === SQLITE_IOERR ? databaseUnavailable(error) : error;
   }

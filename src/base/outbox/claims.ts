@@ -35,9 +35,14 @@ export async function workOnDueRows<Table extends ClaimedTable>(
   const isFree = sql<boolean>`(claimed_by is null or claimed_by not in (select id from instances where id != ${instance.id}))`;
 
   async function claimAndWork(id: string): Promise<void> {
+    // Locking the row checks both conditions against its latest version, so it is not worked on twice.
+    const ready = due()
+      .where(sql.ref(`${table}.id`), '=', id)
+      .where(isFree)
+      .forNoKeyUpdate()
+      .skipLocked();
     const { numAffectedRows } = await sql`
-      update ${rows} set claimed_by = ${instance.id}
-      where id = ${id} and ${isFree} and exists ${due().where(sql.ref(`${table}.id`), '=', id)}
+      update ${rows} set claimed_by = ${instance.id} where id in ${ready}
     `.execute(db);
     if (!numAffectedRows) return;
     try {
@@ -51,7 +56,8 @@ export async function workOnDueRows<Table extends ClaimedTable>(
 
   try {
     for await (const _ of notifier.watch(table, stopping)) {
-      const waiting = (await due().where(isFree).execute()).filter(({ id }) => !tasks.has(id));
+      const found = await due().where(isFree).limit(MAX_AT_ONCE).execute();
+      const waiting = found.filter(({ id }) => !tasks.has(id));
       for (const { id } of waiting.slice(0, MAX_AT_ONCE - tasks.size)) {
         const task = claimAndWork(id)
           .catch((err) => log.error({ err, id }, 'background work failed'))

@@ -79,6 +79,8 @@ async function attempt(
   const waitMs = Math.round(Math.max(backoff, Math.min(retryAfterMs, LONGEST_WAIT_MS)));
   const attempts: Attempt[] = [...JSON.parse(delivery.attempts), { at, ...outcome }];
   await db.transaction().execute(async (trx) => {
+    // Before the delivery, which is the order in which deleting a webhook locks them.
+    await trx.selectFrom('webhooks').select('id').where('id', '=', webhook.id).forKeyShare().execute();
     const own = trx.updateTable('deliveries').where('id', '=', delivery.id);
     await own.set({ attempts: JSON.stringify(attempts.slice(-MAX_ATTEMPTS)) }).execute();
     // Unless it was replayed meanwhile, and so is due again.

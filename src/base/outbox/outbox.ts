@@ -23,6 +23,8 @@ export async function enqueue(trx: Database, message: Message, now: number, vaul
     .selectFrom('webhooks')
     .select(['id', 'format', 'events'])
     .where('workspace_id', '=', message.workspaceId)
+    // One that is deleted meanwhile must not fail the caller's transaction.
+    .forKeyShare()
     .execute();
   const names = [message.type, message.type.replace(/\..*/, '.*'), '*'];
   for (const { id, format, events } of webhooks) {

@@ -1,7 +1,8 @@
+import { sql, type UpdateObject } from 'kysely';
 import { z } from 'zod';
 import { DAY } from '../clock.ts';
 import { durably } from '../database/database.ts';
-import type { WebhookRow } from '../database/tables.ts';
+import type { Tables, WebhookRow } from '../database/tables.ts';
 import { notFound } from '../errors.ts';
 import { newId } from '../ids.ts';
 import type { Secret } from '../secret.ts';
@@ -69,7 +70,7 @@ export class Webhooks {
   rotateSecret(webhook: WebhookRow): Promise<WebhookRow> {
     return this.#change(webhook, {
       sealed_secret: this.#newSealedSecret(webhook),
-      sealed_old_secret: webhook.sealed_secret,
+      sealed_old_secret: sql.ref('sealed_secret'),
       rotated_at: this.#services.clock.now(),
     });
   }
@@ -91,7 +92,7 @@ export class Webhooks {
     return this.#services.vault.seal(newSigningSecret(webhook.format), placeOf(webhook));
   }
 
-  async #change({ id }: WebhookRow, changes: Partial<WebhookRow>): Promise<WebhookRow> {
+  async #change({ id }: WebhookRow, changes: UpdateObject<Tables, 'webhooks'>): Promise<WebhookRow> {
     const { db, clock } = this.#services;
     const changed = await durably(db, (trx) =>
       trx

@@ -1,4 +1,4 @@
-import { type Database, durably } from '../../base/database/database.ts';
+import { type Database, durably, lock } from '../../base/database/database.ts';
 import { prepared } from '../../base/database/prepared.ts';
 import type { AccountRow, AuthConfigRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
@@ -175,10 +175,12 @@ async function freeAlias(
   trx: Database,
   name: Pick<AccountRow, 'workspace_id' | 'user_id' | 'toolkit'> & { alias: string },
 ): Promise<void> {
+  await lock(trx, `aliases/${name.workspace_id}/${name.user_id}`);
   const holder = await trx
     .selectFrom('accounts')
     .select(['id', 'connected_at'])
     .where((row) => row.and(name))
+    .forUpdate()
     .executeTakeFirst();
   if (!holder) return;
   if (holder.connected_at !== null) {

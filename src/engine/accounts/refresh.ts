@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { durably } from '../../base/database/database.ts';
 import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { persistently } from '../../base/outage.ts';
 import { enqueue } from '../../base/outbox/outbox.ts';
 import { presentAccounts } from '../api/account-wire.ts';
 import { methodOf } from '../auth/methods.ts';
@@ -55,7 +56,7 @@ async function claim({ db, clock }: Engine, { id, credential_version }: AccountR
   const { numUpdatedRows } = await db
     .updateTable('accounts')
     .set({ refreshing_until: clock.now() + CLAIM_MS })
-    .where((row) => row.and({ id, credential_version }))
+    .where((row) => row.and({ id, credential_version, status: 'ACTIVE' }))
     .where((row) => row('refreshing_until', 'is', null).or('refreshing_until', '<=', clock.now()))
     .executeTakeFirst();
   return numUpdatedRows > 0;
@@ -67,7 +68,7 @@ async function refresh(engine: Engine, toolkit: Toolkit, account: AccountRow): P
   const claimed = { id: account.id, credential_version: account.credential_version };
   const values = accounts.valuesOf(account);
   const tokens = await newTokens(engine, toolkit, account, values).catch(async (error) => {
-    await accounts.update(claimed, { refreshing_until: null });
+    await persistently(() => accounts.update(claimed, { refreshing_until: null }));
     throw error;
   });
   if (typeof tokens === 'string') return expire(engine, account, tokens);
@@ -78,12 +79,14 @@ async function refresh(engine: Engine, toolkit: Toolkit, account: AccountRow): P
     access_token,
     ...(refresh_token && { refresh_token }),
   });
-  const stored = await accounts.update(claimed, {
+  const renewed = {
     sealed_credential,
     credential_version: account.credential_version + 1,
     refresh_at: refreshTimeOf(tokens, clock.now()),
     refreshing_until: null,
-  });
+  };
+  // The old refresh token is spent, so these are the only ones left.
+  const stored = await persistently(() => accounts.update(claimed, renewed));
   if (stored) return;
   // Disconnected meanwhile: these tokens would otherwise live on, with nobody to revoke them.
   const present = await engine.db

@@ -121,10 +121,8 @@ export function accountRoutes(engine: Engine): Route[] {
         // An empty list matches nothing: an application that lost its user's id must not get everyone's accounts.
         for (const [column, values] of filters)
           if (values) rows = rows.where(column as 'id', 'in', [...values, '']);
-        const page = await pagedRows(
-          rows.orderBy(query.order_by === 'created_at' ? 'id' : 'updated_at', query.order_direction),
-          query,
-        );
+        if (query.order_by === 'updated_at') rows = rows.orderBy('updated_at', query.order_direction);
+        const page = await pagedRows(rows.orderBy('id', query.order_direction), query);
         return { ...page, items: await presentAccounts(engine, page.items) };
       },
     }),

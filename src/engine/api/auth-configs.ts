@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import type { AuthConfigRow } from '../../base/database/tables.ts';
@@ -113,6 +114,7 @@ export function authConfigRoutes(engine: Engine): Route[] {
       reply: pageOf(authConfigSchema),
       async handle({ caller, query }) {
         const { toolkit_slug = [], is_composio_managed: isManaged, show_disabled, search = '' } = query;
+        const pattern = `%${search.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
         const rows = engine.db
           .selectFrom('auth_configs')
           .selectAll()
@@ -127,7 +129,7 @@ export function authConfigRoutes(engine: Engine): Route[] {
           .$if(isManaged !== undefined, (some) => some.where('is_managed', '=', isManaged ? 1 : 0))
           .$if(!show_disabled, (some) => some.where('is_enabled', '=', 1))
           .where((row) =>
-            row(row.fn('lower', ['name']), 'like', `%${search.toLowerCase()}%`).or('id', '=', search),
+            row.or([sql<boolean>`lower(name) like ${pattern} escape '!'`, row('id', '=', search)]),
           );
         const page = await pagedRows(rows.orderBy('is_for_sessions', 'desc').orderBy('id', 'desc'), query);
         return { ...page, items: await Promise.all(page.items.map((config) => present(engine, config))) };

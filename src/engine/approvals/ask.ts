@@ -1,4 +1,5 @@
 import { HOUR, SECOND } from '../../base/clock.ts';
+import { lock } from '../../base/database/database.ts';
 import type { AccountRow, ApprovalRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
@@ -53,11 +54,12 @@ export async function awaitApproval(engine: Engine, session: ToolSession, wish: 
 /** An approval covers one call. Returns a way to undo this, for a call that is then not sent after all. */
 export async function useUp(
   { db, clock }: Engine,
-  { id, open_for, tool }: ApprovalRow,
+  { id, open_for, tool, tool_session_id }: ApprovalRow,
 ): Promise<() => Promise<void>> {
-  const approval = db.updateTable('approvals').where('id', '=', id);
-  const { numUpdatedRows } = await approval
+  const { numUpdatedRows } = await db
+    .updateTable('approvals')
     .set({ open_for: null, used_at: clock.now() })
+    .where('id', '=', id)
     .where('open_for', 'is not', null)
     .where('expires_at', '>', clock.now())
     .executeTakeFirst();
@@ -67,13 +69,17 @@ export async function useUp(
       `The approval for ${tool} was used by an identical call, or has expired. This one has not run.`,
     );
   }
-  return async () => {
-    const askedAgain = db.selectFrom('approvals').select('id').where('open_for', '=', open_for);
-    await approval
-      .set({ open_for, used_at: null })
-      .where(({ not, exists }) => not(exists(askedAgain)))
-      .execute();
-  };
+  return () =>
+    db.transaction().execute(async (trx) => {
+      await lock(trx, `approvals/${tool_session_id}`);
+      const askedAgain = trx.selectFrom('approvals').select('id').where('open_for', '=', open_for);
+      await trx
+        .updateTable('approvals')
+        .set({ open_for, used_at: null })
+        .where('id', '=', id)
+        .where(({ not, exists }) => not(exists(askedAgain)))
+        .execute();
+    });
 }
 
 async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
@@ -90,6 +96,7 @@ async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Prom
     if (known) return known;
     const id = newId('apr');
     const asked = await engine.approvalJournal.record(subject, async (trx, run_id) => {
+      await lock(trx, `approvals/${session.id}`);
       const open = await trx
         .selectFrom('approvals')
         .select('id')

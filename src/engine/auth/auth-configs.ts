@@ -1,5 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
-import { durably } from '../../base/database/database.ts';
+import { type Database, durably, lock } from '../../base/database/database.ts';
 import type { AuthConfigRow, Tables } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
@@ -18,6 +18,9 @@ export interface AuthConfigChanges {
   isForSessions?: boolean | undefined;
 }
 
+type Configs = SelectQueryBuilder<Tables, 'auth_configs', AuthConfigRow>;
+type NewAuthConfig = AuthConfigChanges & { scheme?: string | undefined };
+
 /** The ways in which a workspace's users can connect each toolkit. */
 export class AuthConfigs {
   readonly #services: Services;
@@ -29,12 +32,17 @@ export class AuthConfigs {
   }
 
   /** Without a `scheme` it is a managed one. */
-  create(
+  create(workspaceId: string, toolkit: Toolkit, settings: NewAuthConfig): Promise<AuthConfigRow> {
+    return durably(this.#services.db, (trx) => this.#insert(trx, workspaceId, toolkit, settings));
+  }
+
+  #insert(
+    trx: Database,
     workspaceId: string,
     toolkit: Toolkit,
-    { scheme, ...changes }: AuthConfigChanges & { scheme?: string | undefined },
+    { scheme, ...changes }: NewAuthConfig,
   ): Promise<AuthConfigRow> {
-    const { db, clock } = this.#services;
+    const { clock } = this.#services;
     const id = newId('ac');
     const row: AuthConfigRow = {
       id,
@@ -52,9 +60,7 @@ export class AuthConfigs {
     };
     const [{ scheme: best }] = this.methodsOf(row, toolkit, changes.scopes);
     const values = { ...row, auth_scheme: scheme ?? best };
-    return durably(db, (trx) =>
-      trx.insertInto('auth_configs').values(values).returningAll().executeTakeFirstOrThrow(),
-    );
+    return trx.insertInto('auth_configs').values(values).returningAll().executeTakeFirstOrThrow();
   }
 
   async get(workspaceId: string, id: string): Promise<AuthConfigRow> {
@@ -68,24 +74,19 @@ export class AuthConfigs {
   }
 
   /** The workspace's newest own config for the toolkit, or else a managed one, which is made if need be. */
-  async defaultFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
-    const config = await this.#enabled(workspaceId, toolkit)
-      .where('is_for_sessions', '=', 1)
-      .orderBy('is_managed')
-      .orderBy('id', 'desc')
-      .executeTakeFirst();
-    return config ?? this.create(workspaceId, toolkit, {});
+  defaultFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
+    return this.#findOrMake(workspaceId, toolkit, (enabled) =>
+      enabled.where('is_for_sessions', '=', 1).orderBy('is_managed').orderBy('id', 'desc'),
+    );
   }
 
   /** A config that takes any pasted credential. */
   async managedFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
-    const config = await this.#enabled(workspaceId, toolkit)
-      .where('is_managed', '=', 1)
-      .where('scopes', 'is', null)
-      .executeTakeFirst();
     // Being the newest, it must not take the place of one whose scopes were narrowed.
-    const isForSessions = !(await this.#enabled(workspaceId, toolkit).executeTakeFirst());
-    return config ?? this.create(workspaceId, toolkit, { isForSessions });
+    const isForSessions = !(await enabledIn(this.#services.db, workspaceId, toolkit).executeTakeFirst());
+    const takesAny = (enabled: Configs): Configs =>
+      enabled.where('is_managed', '=', 1).where('scopes', 'is', null).orderBy('id');
+    return this.#findOrMake(workspaceId, toolkit, takesAny, { isForSessions });
   }
 
   async update({ id }: AuthConfigRow, changes: AuthConfigChanges): Promise<void> {
@@ -125,11 +126,21 @@ export class AuthConfigs {
     );
   }
 
-  #enabled(workspaceId: string, toolkit: Toolkit): SelectQueryBuilder<Tables, 'auth_configs', AuthConfigRow> {
-    return this.#services.db
-      .selectFrom('auth_configs')
-      .selectAll()
-      .where((row) => row.and({ workspace_id: workspaceId, toolkit: toolkit.slug, is_enabled: 1 }));
+  /** Of many callers at once, one makes it. */
+  async #findOrMake(
+    workspaceId: string,
+    toolkit: Toolkit,
+    which: (enabled: Configs) => Configs,
+    settings: NewAuthConfig = {},
+  ): Promise<AuthConfigRow> {
+    const find = (db: Database): Promise<AuthConfigRow | undefined> =>
+      which(enabledIn(db, workspaceId, toolkit)).executeTakeFirst();
+    const known = await find(this.#services.db);
+    if (known) return known;
+    return durably(this.#services.db, async (trx) => {
+      await lock(trx, `auth_configs/${workspaceId}`);
+      return (await find(trx)) ?? this.#insert(trx, workspaceId, toolkit, settings);
+    });
   }
 
   #columnsOf(id: string, changes: AuthConfigChanges): Partial<AuthConfigRow> & { updated_at: number } {
@@ -145,4 +156,11 @@ export class AuthConfigs {
       updated_at: clock.now(),
     };
   }
+}
+
+function enabledIn(db: Database, workspace_id: string, { slug }: Toolkit): Configs {
+  return db
+    .selectFrom('auth_configs')
+    .selectAll()
+    .where((row) => row.and({ workspace_id, toolkit: slug, is_enabled: 1 }));
 }

@@ -1,7 +1,9 @@
 import { DAY } from '../../base/clock.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import { type ErrorCode, TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
+import { persistently } from '../../base/outage.ts';
 import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 
@@ -50,9 +52,12 @@ export async function once<Reply>(
   const closing = codesOf(outcome).every((code) => NOT_SENT.includes(code as ErrorCode))
     ? db.deleteFrom('keyed_calls').where('id', '=', id)
     : db.updateTable('keyed_calls').set({ sealed_reply }).where('id', '=', id);
-  await closing
-    .execute()
-    .catch((err) => log.error({ err }, 'could not store the reply to a call with an Idempotency-Key'));
+  // The reply does not wait out an outage, but a repeat is refused until this is stored.
+  await closing.execute().catch(() => {
+    persistently<unknown>(() => closing.execute()).catch((err) =>
+      log.error({ err }, 'could not store the reply to a call with an Idempotency-Key'),
+    );
+  });
   if ('error' in outcome) throw outcome.error;
   return outcome.reply;
 }
@@ -66,14 +71,14 @@ function codesOf(outcome: { reply: unknown } | { error: TollgateError }): unknow
 }
 
 async function repeat<Reply>({ db, vault }: Services, id: string, requestHash: string): Promise<Reply> {
-  const first = await db.selectFrom('keyed_calls').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
-  if (first.request_hash !== requestHash) {
+  const first = await db.selectFrom('keyed_calls').selectAll().where('id', '=', id).executeTakeFirst();
+  if (first && first.request_hash !== requestHash) {
     throw new TollgateError(
       'idempotency_key_reused',
       'This Idempotency-Key was used for another call. Use a new key for each call.',
     );
   }
-  if (!first.sealed_reply) {
+  if (!first?.sealed_reply) {
     throw new TollgateError(
       'call_in_progress',
       'The call with this Idempotency-Key has not finished, or its server stopped before it did. Ask again later, or check in the app.',
@@ -85,8 +90,5 @@ async function repeat<Reply>({ db, vault }: Services, id: string, requestHash: s
 }
 
 export async function forgetOldCalls({ db, clock }: Services): Promise<void> {
-  await db
-    .deleteFrom('keyed_calls')
-    .where('created_at', '<=', clock.now() - DAY)
-    .execute();
+  await sweep(db, 'keyed_calls', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { type Database, durably } from '../../base/database/database.ts';
+import { type Database, durably, lock } from '../../base/database/database.ts';
 import type { ImportRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
@@ -105,6 +105,7 @@ export async function saveImport(
   };
   const catalog = await catalogs.current(workspace_id);
   const { saved, hasMoved } = await db.transaction().execute(async (trx) => {
+    await lock(trx, `imports/${workspace_id}`);
     const before = await claimSlug({ db: trx, catalogs }, importer, about);
     refuseTakenTools(catalog, slug, tools);
     // A workspace's toolkits are held in memory together.
@@ -151,6 +152,7 @@ export async function deleteImport(
     concurrency: REVOCATIONS_AT_ONCE,
   });
   await durably(db, async (trx) => {
+    await lock(trx, `imports/${workspace_id}`);
     await trx
       .deleteFrom('auth_configs')
       .where((row) => row.and(owner))

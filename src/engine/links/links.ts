@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from '../../base/clock.ts';
 import { type Database, durably } from '../../base/database/database.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import type { AccountRow, LinkRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, randomHex } from '../../base/ids.ts';
@@ -49,6 +50,7 @@ export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTe
     expires_at: clock.now() + LIFETIME_MS,
   };
   const waiting = await db.transaction().execute(async (trx) => {
+    await lockAccount(trx, given.id);
     await trx
       .deleteFrom('links')
       .where((link) => link.and({ account_id: given.id, agent_id: row.agent_id }))
@@ -77,6 +79,7 @@ export async function linksOf(
     .selectAll()
     .where('account_id', 'in', [...byId.keys()])
     .where('expires_at', '>', engine.clock.now())
+    .orderBy('created_at')
     .execute();
   return rows.map((row) => ({
     ...present(engine, row, byId.get(row.account_id) as AccountRow),
@@ -105,6 +108,7 @@ export function deadLink(): TollgateError {
 export async function closeLink(engine: Engine, link: LinkRow, outcome: Connection | string): Promise<void> {
   const { db, clock, accounts, notifier } = engine;
   await durably(db, async (trx) => {
+    await lockAccount(trx, link.account_id);
     const { numDeletedRows } = await trx.deleteFrom('links').where('id', '=', link.id).executeTakeFirst();
     if (numDeletedRows === 0n) throw deadLink();
     const account = trx
@@ -127,6 +131,11 @@ export async function closeLink(engine: Engine, link: LinkRow, outcome: Connecti
   notifier.notify(ACCOUNTS_TOPIC);
 }
 
+/** Whoever changes both an account and its links locks the account first. */
+async function lockAccount(trx: Database, id: string): Promise<void> {
+  await trx.selectFrom('accounts').select('id').where('id', '=', id).forNoKeyUpdate().execute();
+}
+
 export async function dropLinks(db: Database, accountId: string): Promise<void> {
   await db.deleteFrom('links').where('account_id', '=', accountId).execute();
 }
@@ -135,20 +144,29 @@ export async function dropLinks(db: Database, accountId: string): Promise<void> 
 export async function expireLinks({ db, clock }: Engine): Promise<void> {
   const now = clock.now();
   const expired = db.selectFrom('links').select('account_id').where('expires_at', '<=', now);
-  if (await expired.executeTakeFirst()) {
-    await db
-      .updateTable('accounts')
-      .set({ status: 'EXPIRED', status_reason: 'Its Connect Link was not used in time.', updated_at: now })
-      .where('id', 'in', expired)
-      .where('id', 'not in', db.selectFrom('links').select('account_id').where('expires_at', '>', now))
-      .where('status', '=', 'INITIATED')
-      .execute();
-    await db.deleteFrom('links').where('expires_at', '<=', now).execute();
+  for (const { account_id } of await expired.execute()) {
+    await db.transaction().execute((trx) => expireLinksOf(trx, account_id, now));
   }
-  await db
-    .deleteFrom('accounts')
-    .where('connected_at', 'is', null)
-    .where('updated_at', '<=', now - DAY)
+  await sweep(db, 'accounts', (rows) =>
+    rows.where('connected_at', 'is', null).where('updated_at', '<=', now - DAY),
+  );
+}
+
+async function expireLinksOf(trx: Database, id: string, now: number): Promise<void> {
+  await lockAccount(trx, id);
+  const { numDeletedRows } = await trx
+    .deleteFrom('links')
+    .where('account_id', '=', id)
+    .where('expires_at', '<=', now)
+    .executeTakeFirst();
+  if (numDeletedRows === 0n) return;
+  await trx
+    .updateTable('accounts')
+    .set({ status: 'EXPIRED', status_reason: 'Its Connect Link was not used in time.', updated_at: now })
+    .where((row) => row.and({ id, status: 'INITIATED' }))
+    .where(({ not, exists }) =>
+      not(exists(trx.selectFrom('links').select('id').where('account_id', '=', id))),
+    )
     .execute();
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DAY } from '../../base/clock.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { fit, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
@@ -146,8 +147,5 @@ function partOf(
 }
 
 export async function forgetOldResults({ db, clock }: Services): Promise<void> {
-  await db
-    .deleteFrom('results')
-    .where('created_at', '<=', clock.now() - DAY)
-    .execute();
+  await sweep(db, 'results', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }

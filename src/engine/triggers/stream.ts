@@ -88,7 +88,7 @@ async function* follow(
   yield `id: ${seq}\nevent: open\ndata: {}\n\n`;
 
   const topic = eventsTopic(selection.workspace_id);
-  for await (const _ of notifier.watch(topic, signal)) {
+  for await (const _ of notifier.follow(topic, signal)) {
     const page = await events.where('seq', '>', seq).execute();
     // An app's events are private, so not even one goes out between two checks of the key.
     if (page.length > 0 && !(await isKeyValid(engine, caller))) return;
@@ -96,7 +96,7 @@ async function* follow(
       seq = event.seq;
       yield `id: ${seq}\ndata: ${JSON.stringify(triggerMessage(vault, event, event).bodyIn('V3'))}\n\n`;
     }
-    if (page.length === EVENTS_PER_READ) notifier.notify(topic);
+    if (page.length === EVENTS_PER_READ) notifier.wake(topic);
     if (performance.now() < pingAt) continue;
     pingAt = performance.now() + KEEP_ALIVE_MS;
     yield ': open\n\n';

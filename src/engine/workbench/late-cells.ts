@@ -1,4 +1,5 @@
 import { DAY } from '../../base/clock.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
@@ -59,8 +60,5 @@ export async function awaitLateReply<Reply>(
 }
 
 export async function forgetLateCells({ db, clock }: Services): Promise<void> {
-  await db
-    .deleteFrom('late_cells')
-    .where('created_at', '<=', clock.now() - DAY)
-    .execute();
+  await sweep(db, 'late_cells', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }

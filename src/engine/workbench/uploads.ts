@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DAY } from '../../base/clock.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readBounded, tooLarge } from '../../base/limits.ts';
@@ -86,10 +87,7 @@ export async function withUploads(services: Services, workspaceId: string, args:
 }
 
 export async function forgetOldUploads({ db, clock }: Services): Promise<void> {
-  await db
-    .deleteFrom('uploads')
-    .where('created_at', '<=', clock.now() - DAY)
-    .execute();
+  await sweep(db, 'uploads', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }
 
 async function read(

@@ -21,6 +21,7 @@ export async function followUp(platform: Platform, only?: string): Promise<void>
     // At its cap the session could not make the call. It is told once someone resumes it.
     .where('failure_code', 'is', null)
     .$if(only !== undefined, (query) => query.where('owner_id', '=', only ?? ''))
+    .orderBy('approvals.id')
     .execute();
   for (const [sessionId, approvals] of Map.groupBy(untold, ({ owner_id }) => owner_id ?? '')) {
     // A session that is busy, or out of budget, is tried again by the next round of chores.

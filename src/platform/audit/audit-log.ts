@@ -78,7 +78,13 @@ export class AuditLog {
 
   /** Building the query costs more than running it, so the one for a full set of rows is built once. */
   #insertOf(rows: EgressRow[]): CompiledQuery {
-    const build = (): CompiledQuery => this.#services.db.insertInto('egress').values(rows).compile();
+    // A write that seemed to fail may have been committed.
+    const build = (): CompiledQuery =>
+      this.#services.db
+        .insertInto('egress')
+        .values(rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .compile();
     if (rows.length < ROWS_PER_INSERT) return build();
     this.#fullInsert ??= build();
     return { ...this.#fullInsert, parameters: rows.flatMap(Object.values) };

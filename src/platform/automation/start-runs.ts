@@ -114,17 +114,18 @@ async function newSession(platform: Platform, trigger: TriggerRow): Promise<stri
 }
 
 async function markStarted({ trx, now }: Change, { id, trigger_id }: FiringRow, run: RunRow): Promise<void> {
+  // The trigger comes first, as it does when it is deleted.
+  await trx
+    .updateTable('triggers')
+    .set({ failures: 0, problem: null })
+    .where('id', '=', trigger_id)
+    .execute();
   const { numUpdatedRows } = await trx
     .updateTable('firings')
     .set({ status: 'started', session_id: run.session_id, run_id: run.id, started_at: now })
     .where((row) => row.and({ id, status: 'queued' }))
     .executeTakeFirst();
   if (numUpdatedRows === 0n) throw new TollgateError('wrong_status', 'The event was no longer queued.');
-  await trx
-    .updateTable('triggers')
-    .set({ failures: 0, problem: null })
-    .where('id', '=', trigger_id)
-    .execute();
 }
 
 /** The firing stays queued: what stops a start, such as a missing secret, is seldom about one event. */

@@ -26,14 +26,14 @@ export async function chargeUnbilled(services: Services): Promise<void> {
 }
 
 async function charge(trx: Database, id: string, now: number): Promise<void> {
-  const mark = (unbilled_since: number | null): Promise<SessionRow> =>
-    trx
-      .updateTable('sessions')
-      .set({ unbilled_since })
-      .where('id', '=', id)
-      .returningAll()
-      .executeTakeFirstOrThrow();
-  const session = await mark(null);
+  const row = trx.updateTable('sessions').where('id', '=', id);
+  const session = await row
+    .set({ unbilled_since: null })
+    .where('unbilled_since', 'is not', null)
+    .returningAll()
+    .executeTakeFirst();
+  // Another server has just charged it.
+  if (!session) return;
   const settle = (kind: 'sandbox' | 'tool_calls', totalMicros: number, description: string): Promise<void> =>
     settleCharge(
       trx,
@@ -44,7 +44,7 @@ async function charge(trx: Database, id: string, now: number): Promise<void> {
   // Time that is still running is left out: after a crash it would be counted only to the last heartbeat.
   const cost = costOf({ ...session, busy_since: null }, now);
   await settle('sandbox', cost.sandbox, 'Sandbox time');
-  if (await mayLoseCalls(trx, session)) await mark(now);
+  if (await mayLoseCalls(trx, session)) await row.set({ unbilled_since: now }).execute();
   else await settle('tool_calls', cost.toolCalls, 'Tool calls');
 }
 

@@ -1,5 +1,6 @@
 import { DAY } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import type { RetiredSecretRow, SecretRow } from '../../base/database/tables.ts';
 import { newId } from '../../base/ids.ts';
 
@@ -29,8 +30,5 @@ export async function retiredValuesOf(db: Database, secrets: SecretRow[]): Promi
 }
 
 export async function forgetRetiredValues(db: Database, now: number): Promise<void> {
-  await db
-    .deleteFrom('retired_secrets')
-    .where('created_at', '<=', now - KEPT_MS)
-    .execute();
+  await sweep(db, 'retired_secrets', (rows) => rows.where('created_at', '<=', now - KEPT_MS));
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Database, durably } from '../../base/database/database.ts';
+import { type Database, durably, lock } from '../../base/database/database.ts';
 import type { SecretRow } from '../../base/database/tables.ts';
 import { invalidField, notFound } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
@@ -63,6 +63,7 @@ export class Secrets {
     };
     const usual = WELL_KNOWN.get(name);
     const row = await durably(db, async (trx) => {
+      await lock(trx, `secrets/${workspaceId}`);
       const [former] = await named(trx, workspaceId, [name]);
       if (former) await retire(trx, former, changed.updated_at);
       return trx
@@ -97,6 +98,7 @@ export class Secrets {
       .selectFrom('secrets')
       .select(['name', 'bindings'])
       .where('workspace_id', '=', workspaceId)
+      .orderBy('name')
       .execute();
     return new Map(rows.map(({ name, bindings }) => [name, JSON.parse(bindings)]));
   }
@@ -107,14 +109,15 @@ export class Secrets {
   }
 
   async delete(workspaceId: string, idOrName: string): Promise<SecretRow> {
-    const row = await durably(this.#services.db, (trx) =>
-      trx
+    const row = await durably(this.#services.db, async (trx) => {
+      await lock(trx, `secrets/${workspaceId}`);
+      return trx
         .deleteFrom('secrets')
         .where('workspace_id', '=', workspaceId)
         .where((secret) => secret.or({ id: idOrName, name: idOrName }))
         .returningAll()
-        .executeTakeFirst(),
-    );
+        .executeTakeFirst();
+    });
     if (!row) throw notFound('secret', idOrName);
     this.#revision++;
     return row;

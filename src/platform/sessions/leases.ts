@@ -35,6 +35,7 @@ export async function acquireLease(change: Change, kind: Kind, id = newId('lease
     created_at: now,
   };
   await change.trx.insertInto('leases').values(lease).execute();
+  change.undoings.push((later) => releaseLease(later, id, now));
   if (AGENT_WORK.includes(kind)) change.update({ busy_since: session.busy_since ?? now });
   return lease;
 }
@@ -79,12 +80,15 @@ export async function requestStopOf(
   which: Partial<LeaseRow>,
   reason: StopReason,
 ): Promise<void> {
-  await db
-    .updateTable('leases')
-    .set({ stop_reason: reason })
+  // A lease that is locked is being stopped or released, and a server that stops them all would deadlock with that.
+  const unasked = db
+    .selectFrom('leases')
+    .select('id')
     .where((lease) => lease.and(which))
     .where('stop_reason', 'is', null)
-    .execute();
+    .forUpdate()
+    .skipLocked();
+  await db.updateTable('leases').set({ stop_reason: reason }).where('id', 'in', unasked).execute();
 }
 
 /** Waits until all the work that was asked to stop has stopped. */

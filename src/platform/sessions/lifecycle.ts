@@ -54,6 +54,7 @@ export async function createSession(
     .create(session, async (change) => {
       if (config.tools?.veri) await mintSessionKey(change, platform.vault);
       await alongside?.(change);
+      change.undoings.push((later) => close(later, 'database_unavailable'));
       return acquireLease(change, 'start');
     })
     .catch(async (error) => {

@@ -13,6 +13,10 @@ import { requireLive, wake } from './status.ts';
 import type { Change } from './store.ts';
 
 const NO_RESULT: HarnessResult = { output: '', failure: undefined, tokens: undefined };
+const NEVER_BEGUN: HarnessResult = {
+  ...NO_RESULT,
+  failure: { code: 'database_unavailable', message: 'The database failed as the run began. Start it again.' },
+};
 
 /** Answers once the run is stored, in one transaction with what `alongside` writes. The harness then works in the background. */
 export async function startRun(
@@ -70,7 +74,9 @@ async function beginRun(change: Change, prompt: string): Promise<{ run: RunRow; 
   change.update({ run_id: run.id });
   change.setStatus('running');
   change.emit({ type: 'run.started', data: { prompt } });
-  return { run, lease: await acquireLease(change, 'run', run.id) };
+  const lease = await acquireLease(change, 'run', run.id);
+  change.undoings.push((later) => finishRun(later, run.id, NEVER_BEGUN, run.created_at));
+  return { run, lease };
 }
 
 /** A run that was asked to stop is `interrupted`, however its harness ended. */

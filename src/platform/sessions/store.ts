@@ -1,6 +1,7 @@
 import type { Database } from '../../base/database/database.ts';
+
 import type { EventRow, SessionRow } from '../../base/database/tables.ts';
-import { notFound } from '../../base/errors.ts';
+import { codeOf, notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import type { Services } from '../../base/services.ts';
 import { chargeSession } from '../billing/session-charges.ts';
@@ -25,6 +26,8 @@ const PUBLISHED = new Set<string>([
 export const eventsTopic = (sessionId: string): string => `events/${sessionId}`;
 export const leasesTopic = (sessionId: string): string => `leases/${sessionId}`;
 
+type Work = (change: Change) => Promise<unknown>;
+
 /** One transaction on one session. Nothing else changes that session while it lasts. */
 export class Change {
   readonly trx: Database;
@@ -35,12 +38,18 @@ export class Change {
   readonly #events: EventRow[] = [];
   /** What to notify once it is committed. */
   readonly topics = new Set<string>();
+  /**
+   * For when the connection is lost at the commit, and the caller is told of a failure that may not be one. These run
+   * later, the last first, and must do nothing if there was no commit.
+   */
+  readonly undoings: Work[] = [];
 
-  constructor(trx: Database, instanceId: string, session: SessionRow) {
+  constructor(trx: Database, instanceId: string, session: SessionRow, now: number) {
     this.trx = trx;
     this.instanceId = instanceId;
-    this.now = session.updated_at;
+    this.now = now;
     this.#session = session;
+    this.update({ updated_at: now });
   }
 
   get session(): Readonly<SessionRow> {
@@ -80,7 +89,6 @@ export class Change {
   }
 
   async save(): Promise<void> {
-    if (Object.keys(this.#patch).length === 0) return;
     await this.trx.updateTable('sessions').set(this.#patch).where('id', '=', this.#session.id).execute();
     for (let at = 0; at < this.#events.length; at += EVENTS_PER_INSERT) {
       await this.trx
@@ -127,22 +135,24 @@ export class SessionStore {
   }
 
   change<Result>(id: string, work: (change: Change) => Result | Promise<Result>): Promise<Result> {
-    // Reading the row through an update locks it, on any database.
-    const lock = (trx: Database): Promise<SessionRow> =>
-      trx
-        .updateTable('sessions')
-        .set({ updated_at: this.#services.clock.now() })
+    return this.#transact(async (trx) => {
+      const session = await trx
+        .selectFrom('sessions')
+        .selectAll()
         .where('id', '=', id)
-        .returningAll()
-        .executeTakeFirstOrThrow();
-    return this.#transact(lock, work);
+        .forNoKeyUpdate()
+        .executeTakeFirst();
+      if (!session) throw notFound('session', id);
+      return session;
+    }, work);
   }
 
   /** For the end of some work, which must be recorded sooner or later: if it fails now, upkeep tries again. */
-  async settle(id: string, work: (change: Change) => Promise<unknown>): Promise<void> {
+  async settle(id: string, work: Work): Promise<void> {
     try {
       await this.change(id, work);
     } catch (err) {
+      if (codeOf(err) === 'not_found') return;
       this.#services.log.error({ err, session: id }, 'could not record the end of some work yet');
       this.#unsettled.push(() => this.settle(id, work));
     }
@@ -152,17 +162,29 @@ export class SessionStore {
     for (const retry of this.#unsettled.splice(0)) await retry();
   }
 
+  #undoLater({ session, undoings }: Change): void {
+    for (const undo of undoings.toReversed()) this.#unsettled.push(() => this.settle(session.id, undo));
+  }
+
   async #transact<Result>(
     lock: (trx: Database) => Promise<SessionRow>,
     work: (change: Change) => Result | Promise<Result>,
   ): Promise<Result> {
-    const { db, notifier } = this.#services;
-    const { result, change } = await db.transaction().execute(async (trx) => {
-      const change = new Change(trx, this.#instanceId, await lock(trx));
-      const result = await work(change);
-      await change.save();
-      return { result, change };
-    });
+    const { db, clock, notifier } = this.#services;
+    let saved: Change | undefined;
+    const { result, change } = await db
+      .transaction()
+      .execute(async (trx) => {
+        const change = new Change(trx, this.#instanceId, await lock(trx), clock.now());
+        const result = await work(change);
+        await change.save();
+        saved = change;
+        return { result, change };
+      })
+      .catch((error) => {
+        if (saved) this.#undoLater(saved);
+        throw error;
+      });
     if (change.isChargeDue) await chargeSession(this.#services, change.session.id);
     for (const topic of change.topics) notifier.notify(topic);
     return result;

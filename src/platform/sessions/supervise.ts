@@ -59,7 +59,7 @@ export async function supervise<Result>(
 
 async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {
   const query = db.selectFrom('leases').select('stop_reason').where('id', '=', lease.id);
-  for await (const _ of notifier.watch(leasesTopic(lease.session_id), signal)) {
+  for await (const _ of notifier.follow(leasesTopic(lease.session_id), signal)) {
     const held = await throughOutage(() => query.executeTakeFirst(), signal);
     if (held?.stop_reason === 'tool_call_cap') await sleep(CAP_GRACE_MS[lease.kind], undefined, { signal });
     if (held?.stop_reason !== null) return;

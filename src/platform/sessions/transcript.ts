@@ -36,7 +36,7 @@ export async function* streamEvents(
 ): AsyncGenerator<string> {
   let seq = afterSeq;
   let quietSince = Number.NEGATIVE_INFINITY;
-  for await (const _ of notifier.watch(eventsTopic(sessionId), signal)) {
+  for await (const _ of notifier.follow(eventsTopic(sessionId), signal)) {
     const { status, last_seq } = await db
       .selectFrom('sessions')
       .select(['status', 'last_seq'])

@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import { DAY, MINUTE } from '../../base/clock.ts';
+import { sweep } from '../../base/database/sweep.ts';
 import type { SignInRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, randomHex } from '../../base/ids.ts';
@@ -19,7 +20,7 @@ export async function newSignIn(
 ): Promise<{ token: string; expiresAt: number }> {
   const token = randomHex(48);
   const expiresAt = clock.now() + LIFETIME_MS[kind];
-  await db.deleteFrom('sign_ins').where('expires_at', '<=', clock.now()).execute();
+  await sweep(db, 'sign_ins', (rows) => rows.where('expires_at', '<=', clock.now()));
   await db
     .insertInto('sign_ins')
     .values({ id: digest(token), key_id: keyId, kind, expires_at: expiresAt })

@@ -1,13 +1,14 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, TransactionSettings } from 'kysely';
 import pg from 'pg';
 import { SECOND } from '../../clock.ts';
-import { databaseUnavailable, diskFull } from '../failures.ts';
-import { toStored } from '../text.ts';
+import { databaseUnavailable, deletedMeanwhile, diskFull } from '../failures.ts';
+import { toStored } from '../values.ts';
 import { admit } from './presence.ts';
 
 /** A replica that freezes or is cut off in a transaction loses its locks after this long. */
 const IDLE_IN_TRANSACTION_MS = 20 * SECOND;
 const DISK_FULL = '53100';
+const FOREIGN_KEY_VIOLATION = '23503';
 /** SQLSTATEs that blame the moment and not the query: connections, a standby, deadlock, resources, shutdown, I/O. */
 const PASSING = /^(08|25006|25P03|40|53|55P03|57|58)/;
 
@@ -83,6 +84,7 @@ class Connection implements DatabaseConnection {
       return await this.#client.query(text, values.map(toStored));
     } catch (error) {
       const state = error instanceof pg.DatabaseError ? error.code : undefined;
+      if (state === FOREIGN_KEY_VIOLATION) throw deletedMeanwhile(error);
       if (state && !PASSING.test(state)) throw error;
       this.#lost = state === DISK_FULL ? diskFull(error) : databaseUnavailable(error);
       throw this.#lost;

@@ -4,7 +4,7 @@ import { SECOND } from '../../clock.ts';
 import { codeOf, messageOf, TollgateError } from '../../errors.ts';
 import type { Notifier } from '../../notifier.ts';
 import { type Database, ping } from '../database.ts';
-import { fromStored } from '../text.ts';
+import { fromStored } from '../values.ts';
 import { PoolDriver } from './driver.ts';
 import { Relay } from './relay.ts';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { SECOND } from '../../clock.ts';
-import type { Notifier } from '../../notifier.ts';
+import { EVERY_TOPIC, type Notifier } from '../../notifier.ts';
 
 const CHANNEL = 'tollgate';
 /** PostgreSQL commits one NOTIFY at a time, so after each, topics gather for this long and go together. */
@@ -13,7 +13,7 @@ const RECONNECT_MS = SECOND;
 
 /**
  * Carries a notifier's topics to and from the other replicas, by LISTEN and NOTIFY on a connection of its own.
- * What is missed while that is down is not sent again: watchers also poll.
+ * While that is down, watchers poll.
  */
 export class Relay {
   readonly #closing = new AbortController();
@@ -23,7 +23,6 @@ export class Relay {
   #isSending = false;
 
   constructor(settings: pg.ClientConfig, notifier: Notifier) {
-    notifier.relayTo((topic) => this.#gather(topic));
     this.#running = this.#stayConnected(settings, notifier);
   }
 
@@ -50,15 +49,18 @@ export class Relay {
       });
       await client.query(`listen ${CHANNEL}`);
       this.#client = client;
+      notifier.relayTo((topic) => this.#gather(topic));
+      // Notices were missed in both directions.
+      notifier.notify(EVERY_TOPIC);
       await once(client, 'end', { signal: this.#closing.signal });
     } finally {
       this.#client = undefined;
+      notifier.relayTo(undefined);
       await client.end();
     }
   }
 
   #gather(topic: string): void {
-    if (!this.#client) return;
     this.#unsent.add(topic);
     if (!this.#isSending) void this.#send();
   }

@@ -1,4 +1,4 @@
-import { type Database, durably } from '../../../base/database/database.ts';
+import { type Database, durably, lock } from '../../../base/database/database.ts';
 import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
@@ -71,6 +71,7 @@ export async function requireRoom(
   { workspace_id, kind }: Pick<WorkloadRow, 'workspace_id' | 'kind'>,
   limit: number,
 ): Promise<void> {
+  await lock(trx, `queue/${workspace_id}`);
   const { waiting } = await trx
     .selectFrom('workloads')
     .select(({ fn }) => fn.countAll().as('waiting'))

@@ -53,7 +53,7 @@ export async function* streamLog(
 ): AsyncGenerator<string> {
   let after = from;
   let quietSince = Number.NEGATIVE_INFINITY;
-  for await (const _ of services.notifier.watch(topicOf(id), signal)) {
+  for await (const _ of services.notifier.follow(topicOf(id), signal)) {
     let page: LogPage;
     do {
       page = await readPage(services, id, after);

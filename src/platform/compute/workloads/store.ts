@@ -77,21 +77,28 @@ export async function changeWorkload(
   decide: (workload: WorkloadRow, trx: Database) => Update | undefined | Promise<Update | undefined>,
 ): Promise<WorkloadRow> {
   const changed = await durably(db, async (trx) => {
-    const row = trx.updateTable('workloads').where('id', '=', id).returningAll();
-    const before = await row.set({ kind }).executeTakeFirst();
+    const before = await trx
+      .selectFrom('workloads')
+      .selectAll()
+      .where('id', '=', id)
+      .forNoKeyUpdate()
+      .executeTakeFirst();
     if (!before) throw notFound(KINDS[kind].noun, id);
     const update = await decide(before, trx);
     if (!update) return before;
 
     const now = clock.now();
     const next = { ...before, ...update };
-    const after = await row
+    const after = await trx
+      .updateTable('workloads')
       .set({
         ...update,
         used_ms: usedMsOf(next, now),
         metered_at: isActive(next) ? Math.max(now, next.metered_at ?? now) : null,
         ended_at: isAtRest(next) ? (before.ended_at ?? now) : null,
       })
+      .where('id', '=', id)
+      .returningAll()
       .executeTakeFirstOrThrow();
     if (isActive(before) && (after.status === before.status || !isActive(after)))
       await settle(trx, after, now);

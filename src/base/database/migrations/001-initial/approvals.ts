@@ -22,5 +22,6 @@ create table approvals (
 create index approvals_by_workspace on approvals (workspace_id, id);
 create index approvals_by_status on approvals (workspace_id, status, id);
 create index approvals_closed on approvals (expires_at) where open_for is null;
+create index approvals_by_owner on approvals (owner_id, id);
 create index approvals_still_open on approvals (tool_session_id) where open_for is not null;
 `;

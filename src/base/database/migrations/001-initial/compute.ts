@@ -9,6 +9,7 @@ create table artifacts (
   created_at bigint not null
 );
 create index artifacts_by_workspace on artifacts (workspace_id, kind, id);
+create index artifacts_by_name on artifacts (workspace_id, kind, name, id);
 
 create table workloads (
   id text primary key,
@@ -38,6 +39,8 @@ create table workloads (
   unique (workspace_id, name)
 );
 create index workloads_by_workspace on workloads (workspace_id, kind, id);
+create index workloads_by_status on workloads (workspace_id, kind, status, id);
+create index workloads_by_input on workloads (workspace_id, input_id);
 create index workloads_queued on workloads (status, queued_at);
 create index workloads_held on workloads (instance_id) where instance_id is not null;
 

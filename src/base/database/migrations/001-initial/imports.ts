@@ -18,4 +18,5 @@ create table imports (
   details text not null,
   unique (workspace_id, slug)
 );
+create index imports_by_workspace on imports (workspace_id, id);
 `;

@@ -10,7 +10,7 @@ create table ledger (
   created_at bigint not null
 );
 create index ledger_by_workspace on ledger (workspace_id, id);
-create index ledger_by_subject on ledger (subject_id, kind);
+create index ledger_by_subject on ledger (subject_id, id);
 
 create table balances (
   workspace_id text primary key references workspaces (id),

@@ -10,6 +10,7 @@ create table secrets (
   updated_at bigint not null,
   unique (workspace_id, name)
 );
+create index secrets_by_workspace on secrets (workspace_id, id);
 
 create table retired_secrets (
   id text primary key,
@@ -18,6 +19,7 @@ create table retired_secrets (
   created_at bigint not null
 );
 create index retired_secrets_by_secret on retired_secrets (secret_id);
+create index retired_secrets_by_age on retired_secrets (created_at);
 
 create table environments (
   id text primary key,
@@ -29,6 +31,7 @@ create table environments (
   updated_at bigint not null,
   unique (workspace_id, name)
 );
+create index environments_by_workspace on environments (workspace_id, id);
 
 create table sessions (
   id text primary key,
@@ -70,7 +73,7 @@ create index sessions_by_cleaning on sessions (workspace_id, cleaned_at);
 create index sessions_by_status on sessions (status, updated_at) where cleaned_at is null;
 create index sessions_to_prune on sessions (cleaned_at) where cleaned_at is not null and pruned_at is null;
 create index sessions_at_work on sessions (busy_since) where busy_since is not null;
-create index sessions_unbilled on sessions (unbilled_since) where unbilled_since is not null;
+create index sessions_unbilled on sessions (unbilled_since) where unbilled_since is not null and busy_since is null;
 
 create table hosted_deletions (
   id text primary key,
@@ -78,6 +81,7 @@ create table hosted_deletions (
   attempts integer not null,
   due_at bigint not null
 );
+create index hosted_deletions_due on hosted_deletions (due_at);
 
 create table runs (
   id text primary key,

@@ -10,4 +10,5 @@ create table skills (
   updated_at bigint not null,
   unique (workspace_id, name)
 );
+create index skills_by_workspace on skills (workspace_id, id);
 `;

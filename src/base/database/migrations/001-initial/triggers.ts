@@ -28,6 +28,7 @@ create table deliveries (
   created_at bigint not null
 );
 create index deliveries_by_webhook on deliveries (webhook_id, id);
+create index deliveries_by_status on deliveries (webhook_id, status, id);
 create index deliveries_due on deliveries (webhook_id, next_attempt_at) where next_attempt_at is not null;
 create index deliveries_by_age on deliveries (created_at);
 
@@ -116,6 +117,7 @@ create table triggers (
   unique (workspace_id, name)
 );
 create index triggers_by_tick on triggers (next_tick_at);
+create index triggers_by_workspace on triggers (workspace_id, id);
 
 create table firings (
   id text primary key,
@@ -130,6 +132,7 @@ create table firings (
 );
 create index firings_by_trigger on firings (trigger_id, id);
 create index firings_by_status on firings (trigger_id, status, id);
+create index firings_queued on firings (trigger_id) where status = 'queued';
 create index firings_by_start on firings (trigger_id, started_at);
 create index firings_by_age on firings (created_at);
 
