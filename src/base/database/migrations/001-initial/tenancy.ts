@@ -30,7 +30,6 @@ create table api_keys (
 );
 create index api_keys_by_workspace on api_keys (workspace_id, id) where subject_id is null;
 create index api_keys_by_subject on api_keys (subject_id) where subject_id is not null;
-create index api_keys_by_expiry on api_keys (expires_at) where expires_at is not null;
 
 create table sign_ins (
   id text primary key,
