@@ -56,6 +56,8 @@ export interface SandboxProcess {
   exited: Promise<number>;
   /** Whether a process in the sandbox was killed for passing the memory limit. Settles with `exited`. */
   ranOutOfMemory: Promise<boolean>;
+  /** Whether the cluster took the sandbox away, as when it drains a node. Settles with `exited`. */
+  wasEvicted?: Promise<boolean>;
   /**
    * Connects to a TCP port of 127.0.0.1 in the sandbox, and never to anything outside it. Throws
    * `upstream_unreachable` if nothing listens there or the sandbox has ended. The stream ends with the sandbox.

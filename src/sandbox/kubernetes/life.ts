@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { SECOND } from '../../base/clock.ts';
 import type { Api } from './api.ts';
 import type { Link } from './link.ts';
-import { type Ending, endingOf, KILLED, type Pod, startFailure, watchPods } from './pods.ts';
-import type { Greeting } from './runner/protocol.ts';
+import { endingOf, isBeingRemoved, KILLED, type Pod, startFailure, watchPods } from './pods.ts';
 
 /** A runner that was told to stop takes two seconds at most. */
 const TIME_TO_OBEY_MS = 4 * SECOND;
@@ -15,29 +14,24 @@ export interface Placed {
   api: Api;
   selector: string;
   link: Link;
+  /** Its pod, as last seen while it started. */
+  pod?: Pod;
   /** Asks the cluster to delete it. It never rejects. */
   remove(): Promise<void>;
 }
 
-/** Waits for a new pod's runner. Throws as soon as the pod is known to have failed. */
-export async function untilConnected(
-  { api, selector }: Placed,
-  greeted: Promise<Greeting>,
-  onPod: (pod: Pod | undefined) => void,
-): Promise<Greeting> {
-  const settled = new AbortController();
-  async function watch(): Promise<Greeting> {
-    for await (const [pod] of watchPods(api, selector, settled.signal)) {
-      onPod(pod);
-      const failure = pod && startFailure(pod);
-      if (failure) throw failure;
-    }
-    return greeted;
-  }
-  try {
-    return await Promise.race([greeted, watch()]);
-  } finally {
-    settled.abort();
+interface Outcome {
+  exitCode: number;
+  ranOutOfMemory: boolean;
+  wasEvicted: boolean;
+}
+
+/** Follows a new sandbox's pod until `signal`. Throws as soon as the pod is known to have failed. */
+export async function watchStart(placed: Placed, signal: AbortSignal): Promise<void> {
+  for await (const [pod] of watchPods(placed.api, placed.selector, signal)) {
+    placed.pod = pod;
+    const failure = pod && startFailure(pod);
+    if (failure) throw failure;
   }
 }
 
@@ -45,25 +39,31 @@ export async function untilConnected(
  * How a sandbox ended, once its processes are gone. That is the kubelet's word and never the pod's, which could hang
  * up and go on running. One that has not ended soon after it should have is deleted.
  */
-export async function untilEnded(placed: Placed, stopped: AbortSignal): Promise<Ending> {
+export async function untilEnded(placed: Placed, stopped: AbortSignal): Promise<Outcome> {
   const { api, selector, link, remove } = placed;
   const due = AbortSignal.any([stopped, link.cut]);
   if (!due.aborted) await once(due, 'abort');
-  const force = (): void => {
+  let isForced = false;
+  function force(): void {
+    isForced = true;
     link.close();
     void remove();
-  };
+  }
   const timers = [setTimeout(force, TIME_TO_REPORT_MS)];
   const hurry = (): void => void timers.push(setTimeout(force, TIME_TO_OBEY_MS));
   if (stopped.aborted) hurry();
   stopped.addEventListener('abort', hurry);
   try {
     for await (const pods of watchPods(api, selector, AbortSignal.timeout(2 * TIME_TO_REPORT_MS))) {
-      const ending = pods.map(endingOf).find(Boolean);
-      if (ending) return ending;
-      if (pods.length === 0) break;
+      // A Deployment may already have replaced it.
+      const pod = pods.find(({ metadata }) => !placed.pod || metadata.uid === placed.pod.metadata.uid);
+      const ending = pod ? endingOf(pod) : { exitCode: KILLED };
+      if (!ending) continue;
+      const wasEvicted = !isForced && (!pod || isBeingRemoved(pod));
+      return { exitCode: ending.exitCode, ranOutOfMemory: ending.reason === 'OOMKilled', wasEvicted };
     }
-    return { exitCode: KILLED };
+    // Its node is out of reach, or the API is.
+    return { exitCode: KILLED, ranOutOfMemory: false, wasEvicted: true };
   } finally {
     stopped.removeEventListener('abort', hurry);
     for (const timer of timers) clearTimeout(timer);

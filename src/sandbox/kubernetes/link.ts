@@ -8,7 +8,7 @@ import type { SandboxProcess, SandboxSpec } from '../driver.ts';
 import { reachable } from './runner/probe.ts';
 import type { Address, Channel, Greeting, Order, Start } from './runner/protocol.ts';
 
-type Streams = Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr'>;
+export type Streams = Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr'>;
 
 /**
  * The server's end of one sandbox's channels. The runner is believed only until its command starts. From then on no

@@ -16,7 +16,7 @@ interface ContainerState {
 
 /** What Tollgate reads of a pod. */
 export interface Pod {
-  metadata: { name: string; uid: string };
+  metadata: { name: string; uid: string; deletionTimestamp?: string };
   spec: {
     containers: { image: string; imagePullPolicy?: string }[];
     imagePullSecrets?: { name: string }[];
@@ -29,7 +29,7 @@ export interface Pod {
   };
 }
 
-export interface Ending extends Explained {
+interface Ending extends Explained {
   exitCode: number;
 }
 
@@ -76,6 +76,10 @@ export function endingOf({ status }: Pod): Ending | undefined {
   const ending = container?.lastState?.terminated ?? container?.state.terminated;
   if (ending || status.phase !== 'Failed') return ending;
   return { exitCode: KILLED, reason: status.reason, message: status.message };
+}
+
+export function isBeingRemoved({ metadata, status }: Pod): boolean {
+  return metadata.deletionTimestamp !== undefined || status.reason === 'Evicted';
 }
 
 /** Why a pod whose runner has not connected never will, if that is known. */

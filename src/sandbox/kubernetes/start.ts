@@ -3,10 +3,11 @@ import { commandTooLong, entryCommand } from '../command.ts';
 import { PROXY_PORT, type SandboxProcess, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../unavailable.ts';
 import { proveIsolation } from './isolation.ts';
-import { type Placed, untilConnected, untilEnded, untilGone } from './life.ts';
+import { type Placed, untilEnded, untilGone, watchStart } from './life.ts';
+import type { Streams } from './link.ts';
 import { objectOf, type Plan, podOf, resourceOf } from './objects.ts';
-import { lateStart, type Pod } from './pods.ts';
-import type { Address, Start } from './runner/protocol.ts';
+import { lateStart } from './pods.ts';
+import type { Address, Greeting, Start } from './runner/protocol.ts';
 
 /** Linux's limits on one argument or variable, and on all of them. */
 const WORD_BYTES = 2 ** 17;
@@ -53,7 +54,8 @@ export async function startPod(placed: Placed, launch: Launch): Promise<SandboxP
   return {
     ...streams,
     exited: ending.then(({ exitCode }) => exitCode),
-    ranOutOfMemory: ending.then(({ reason }) => reason === 'OOMKilled'),
+    ranOutOfMemory: ending.then(({ ranOutOfMemory }) => ranOutOfMemory),
+    wasEvicted: ending.then(({ wasEvicted }) => wasEvicted),
     dial: (port) => link.dial(port),
     resize: (size) => link.send({ type: 'resize', ...size }),
     stop() {
@@ -63,39 +65,47 @@ export async function startPod(placed: Placed, launch: Launch): Promise<SandboxP
   };
 }
 
-async function startCommand(
-  placed: Placed,
-  { plan, order, canary, signal }: Launch,
-): Promise<Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr'>> {
+async function startCommand(placed: Placed, launch: Launch): Promise<Streams> {
   const { api, link } = placed;
-  const unlessCancelled = (limit: AbortSignal): AbortSignal =>
-    signal ? AbortSignal.any([limit, signal]) : limit;
+  const [missing] = (await createPod(placed, launch)).missingFolders;
+  if (missing !== undefined) {
+    throw new Unavailable(
+      `"${missing}" is not a folder in the sandbox's image.`,
+      'A pod sees no folder of the server. Build it into the image, and give its absolute path.',
+    );
+  }
+  const inTime = unlessCancelled(launch, AbortSignal.timeout(TIME_TO_PROVE_MS));
+  const forbidden = {
+    'a port of the server other than the proxy': launch.canary,
+    'the Kubernetes API': api.address,
+  };
+  await proveIsolation(link, forbidden, inTime);
+  return link.start(launch.order, inTime);
+}
+
+/** Returns once its runner has connected. */
+async function createPod(placed: Placed, launch: Launch): Promise<Greeting> {
+  const { api, link } = placed;
+  const { plan } = launch;
   const setting = plan.workload ? 'workload_start_seconds' : 'start_seconds';
   const timeUp = AbortSignal.timeout(Math.ceil(plan.settings[setting] * SECOND));
-  const greeted = link.connected(unlessCancelled(timeUp));
+  // The runner may call before the API has answered.
+  const greeted = link.connected(unlessCancelled(launch, timeUp));
   greeted.catch(() => {});
 
   // A controller that may not make its pod says so only in an event. This gets the refusal at once.
   if (plan.workload) await api.call('POST', 'pods', { query: { dryRun: 'All' }, body: podOf(plan) });
   await api.call('POST', resourceOf(plan.workload), { body: objectOf(plan) });
-  let latest: Pod | undefined;
-  const { missingFolders } = await untilConnected(placed, greeted, (pod) => {
-    latest = pod;
-  }).catch((error) => {
-    throw timeUp.aborted ? lateStart(latest, plan.settings[setting], setting) : error;
-  });
-  if (missingFolders.length > 0) {
-    throw new Unavailable(
-      `"${missingFolders[0]}" is not a folder in the sandbox's image.`,
-      'A pod sees no folder of the server. Build it into the image, and give its absolute path.',
-    );
+  const settled = new AbortController();
+  try {
+    return await Promise.race([greeted, watchStart(placed, settled.signal).then(() => greeted)]);
+  } catch (error) {
+    throw timeUp.aborted ? lateStart(placed.pod, plan.settings[setting], setting) : error;
+  } finally {
+    settled.abort();
   }
+}
 
-  const inTime = unlessCancelled(AbortSignal.timeout(TIME_TO_PROVE_MS));
-  const forbidden = {
-    'a port of the server other than the proxy': canary,
-    'the Kubernetes API': api.address,
-  };
-  await proveIsolation(link, forbidden, inTime);
-  return link.start(order, inTime);
+function unlessCancelled({ signal }: Launch, limit: AbortSignal): AbortSignal {
+  return signal ? AbortSignal.any([limit, signal]) : limit;
 }

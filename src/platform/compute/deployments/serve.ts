@@ -41,6 +41,8 @@ export async function serve(platform: Platform, stay: Stay): Promise<void> {
   if (stay.stopped.aborted) return;
   if (outcome) return await stay.update(outcome);
   const exitCode = await sandbox.finished;
+  // Left as it is, it is queued again or scales to zero, as when its server stops.
+  if (await sandbox.wasEvicted) return;
   const exited = failure('engine_exited', `The engine exited with code ${exitCode}. ${lastWords(stay)}`);
   await stay.update((await sandbox.memoryFailure()) ?? exited);
 }

@@ -62,6 +62,11 @@ export async function runJob(platform: Platform, stay: Stay): Promise<void> {
 
   const exit_code = await sandbox.finished;
   if (exit_code === 0) return await complete(platform, stay, output);
+  if (await sandbox.wasEvicted) {
+    return await stay.update(
+      failure('evicted', "The cluster removed the job's pod, or lost its node. Create it again."),
+    );
+  }
   const cause =
     (await sandbox.memoryFailure()) ??
     failure('script_failed', `The script exited with code ${exit_code}. Its log has what it printed.`);

@@ -24,6 +24,8 @@ export interface WorkloadSandbox extends AsyncDisposable {
   finished: Promise<number>;
   /** Aborts when it has finished, or the stay was stopped. */
   over: AbortSignal;
+  /** Whether the cluster took it away. Settles once it has finished. */
+  wasEvicted: SandboxProcess['wasEvicted'];
   /** The failure to record, if the kernel killed something in it for its memory. */
   memoryFailure(): Promise<Update | undefined>;
 }
@@ -68,6 +70,7 @@ export async function startSandbox(
   return {
     dial: process.dial,
     finished,
+    wasEvicted: process.wasEvicted,
     over: AbortSignal.any([stopped, ended.signal]),
     async memoryFailure() {
       if (!(await process.ranOutOfMemory)) return undefined;
