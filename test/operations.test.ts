@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { bounded } from '../src/server/bounded.ts';
 import { newUser } from './support/cli.ts';
 import { FOREVER, startJob } from './support/compute.ts';
-import { databaseOf } from './support/database.ts';
+import { databaseOf, databaseVariables } from './support/database.ts';
 import { GITHUB_TOKEN, startHost } from './support/hosts.ts';
 import { connect, runTool } from './support/imports.ts';
 import { scrape } from './support/metrics.ts';
@@ -26,6 +26,13 @@ async function hide(tollgate, table) {
       await db.destroy();
     },
   };
+}
+
+/** Someone whose `tollgate serve` uses the kind of database that is under test. */
+async function newOperator(options) {
+  const user = newUser(options);
+  Object.assign(user.env, await databaseVariables(user.dataDir));
+  return user;
 }
 
 describe('/readyz', () => {
@@ -163,7 +170,14 @@ describe('the log', () => {
         .poll(() => entriesOf(tollgate).filter((entry) => entry.request_id === request_id))
         .toMatchObject([
           { level: 'error', err: { message: expect.stringContaining('auth_configs') } },
-          { level: 'info', msg: 'request', method: 'GET', route: '/api/v3/auth_configs', status: 500 },
+          {
+            level: 'info',
+            msg: 'request',
+            method: 'GET',
+            route: '/api/v3/auth_configs',
+            status: 500,
+            error: 'internal_error',
+          },
         ]);
     }
   });
@@ -192,7 +206,7 @@ describe('the log', () => {
   });
 
   test('has nothing below its level', async () => {
-    const user = newUser({ files: { 'tollgate.toml': '[log]\nlevel = "error"' } });
+    const user = await newOperator({ files: { 'tollgate.toml': '[log]\nlevel = "error"' } });
     const { api, output } = await user.serve();
     await api.get('/v1/me');
     await using _ = await hide(user, 'environments');
@@ -202,7 +216,7 @@ describe('the log', () => {
   });
 
   test('in a terminal it is text, without the requests that went well', async () => {
-    const user = newUser({ env: { TOLLGATE_API_KEY: TOKEN } });
+    const user = await newOperator({ env: { TOLLGATE_API_KEY: TOKEN } });
     const terminal = await atTerminal(user, 'serve --port 0');
     await terminal.until(/is serving at/);
     const [url] = /http:\/\/[\d.:]+/.exec(terminal.screen());

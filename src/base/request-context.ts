@@ -6,6 +6,8 @@ export interface RequestContext {
   route?: string;
   /** Set once its key is known. */
   caller?: { keyId: string; workspaceId: string } | undefined;
+  /** The code of the error that it was answered with. */
+  error?: string;
 }
 
 /** The request that the running code serves. Work that a request starts, such as a run, keeps it. */

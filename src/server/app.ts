@@ -80,6 +80,7 @@ async function readDocument(route: Route, request: Request, limits: Limits): Pro
 }
 
 function errorResponse(error: TollgateError, path: string): Response {
+  Object.assign(requestContext.getStore() ?? {}, { error: error.code });
   if (isEnginePath(path)) return engineErrorResponse(error);
   return Response.json(error.toBody(), { status: error.status, headers: error.headers });
 }

@@ -21,7 +21,7 @@ export function observed(handle: RequestListener, { log, metrics }: Services): R
     response.on('close', () => {
       const ms = performance.now() - startedAt;
       const { method } = request;
-      const { id, route = 'unmatched', caller } = context;
+      const { id, route = 'unmatched', caller, error } = context;
       const status = response.headersSent ? response.statusCode : CLIENT_LEFT;
       metrics.requests.inc({ method, route, status });
       metrics.requestSeconds.observe({ method, route }, ms / SECOND);
@@ -30,6 +30,7 @@ export function observed(handle: RequestListener, { log, metrics }: Services): R
         method,
         route,
         status,
+        error,
         ms: Math.round(ms),
         workspace: caller?.workspaceId,
         key: caller?.keyId,
