@@ -33,7 +33,7 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: ['test/*.test.ts', 'test/postgres/*.test.ts'],
-          globalSetup: ['test/postgres/start.ts'],
+          globalSetup: ['test/postgres/global-setup.ts'],
         },
       },
     ],

@@ -5,6 +5,7 @@ import { create, WriteEntry } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { randomHex } from '../src/base/ids.ts';
 import { newUser, processesWith, sessionIdIn } from './support/cli.ts';
+import { POSTGRES_URL } from './support/database.ts';
 import { startHost } from './support/hosts.ts';
 import { startRegistry } from './support/registry.ts';
 import { scratchFolder, writeFiles } from './support/scratch.ts';
@@ -146,9 +147,8 @@ describe('serve', () => {
     const first = await user.serve();
     expect(first.output.stdout).toContain(first.api.key);
     const modeOf = (name) => statSync(join(user.dataDir, name)).mode & 0o777;
-    expect(['.', 'operator.key', 'master.key', 'tollgate.db', 'tollgate.db-wal'].map(modeOf)).toEqual([
-      0o700, 0o600, 0o600, 0o600, 0o600,
-    ]);
+    const files = ['operator.key', 'master.key', ...(POSTGRES_URL ? [] : ['tollgate.db', 'tollgate.db-wal'])];
+    expect(['.', ...files].map(modeOf)).toEqual([0o700, ...files.map(() => 0o600)]);
     const session = await first.api.newSession();
     const run = await session.start('sleep 100');
     first.child.kill('SIGINT');

@@ -1,50 +1,6 @@
-import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
-import { pipeline } from 'node:stream';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { answerIn, configWith, deploy, makeModel, startJob } from '../support/compute.ts';
-import { databaseVariables } from '../support/database.ts';
-import { scratchFolder } from '../support/scratch.ts';
-import { startTollgate } from '../support/server.ts';
-
-/** A server whose line to PostgreSQL can be cut, at once or just as a commit is answered. */
-async function startOnLine(options) {
-  const dataDir = scratchFolder();
-  const url = new URL((await databaseVariables(dataDir)).TOLLGATE_DATABASE_URL);
-  const { port, hostname } = url;
-  const sockets = new Set();
-  const line = {
-    isCut: false,
-    cut() {
-      line.isCut = true;
-      for (const socket of sockets) socket.destroy();
-    },
-    /** The answer to the next commit that writes this text is lost. */
-    loseCommitOf: undefined,
-  };
-  const relay = createServer({ noDelay: true }, (client) => {
-    if (line.isCut) return client.destroy();
-    const database = connect({ port, host: hostname, noDelay: true });
-    let isDoomed = false;
-    client.on('data', (bytes) => {
-      isDoomed ||= line.loseCommitOf !== undefined && bytes.includes(line.loseCommitOf);
-    });
-    database.on('data', (bytes) => {
-      if (!isDoomed || !bytes.includes('COMMIT')) return;
-      line.loseCommitOf = undefined;
-      client.destroy();
-    });
-    sockets.add(client);
-    pipeline(client, database, client, () => sockets.delete(client));
-  });
-  await once(relay.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => relay.close());
-  url.port = relay.address().port;
-  return {
-    line,
-    tollgate: await startTollgate({ ...options, dataDir, variables: { TOLLGATE_DATABASE_URL: url.href } }),
-  };
-}
+import { startOnLine } from '../support/database-line.ts';
 
 const linesOf = async (session) =>
   (await session.events('message')).flatMap(({ data }) => data.text.trim().split('\n'));
@@ -81,4 +37,23 @@ test('what a run printed is recorded once, though the answer to its commit was l
   line.loseCommitOf = 'line42';
   expect((await session.run('echo line$((6 * 7))')).status).toBe('completed');
   expect([line.loseCommitOf, await linesOf(session)]).toEqual([undefined, ['line42']]);
+});
+
+test('a run or a session whose start was committed, though the answer was lost, is not left hanging', async () => {
+  const { line, tollgate } = await startOnLine();
+  const session = await tollgate.newSession();
+  line.loseCommitOf = 'never begun';
+  expect((await tollgate.call('POST', `${session.path}/runs`, { prompt: 'echo never begun' })).status).toBe(
+    503,
+  );
+  const [run] = (await tollgate.get(`${session.path}/runs`)).data;
+  expect(await session.finished(run)).toMatchObject({
+    status: 'failed',
+    error: { code: 'database_unavailable' },
+  });
+  expect((await session.run('true')).status).toBe('completed');
+
+  line.loseCommitOf = 'insert into "sessions"';
+  expect((await tollgate.call('POST', '/v1/sessions', { environment_id: 'test' })).status).toBe(503);
+  await expect.poll(async () => (await tollgate.get('/v1/sessions')).data[0].status).toBe('failed');
 });

@@ -129,7 +129,7 @@ export async function startWithScriptedProvider({ toolkit = 'gmail', ...options 
   const tollgate = await startTollgate({
     ...options,
     config: { toolkits, ...options.config },
-    variables: { APP_SECRET: CLIENT_SECRET },
+    variables: { APP_SECRET: CLIENT_SECRET, ...options.variables },
   });
   const formsSentTo = (path) =>
     provider.requests

@@ -87,8 +87,14 @@ export async function startPostgres({ settings = {}, parent = tmpdir() } = {}) {
     );
   }
   const url = `postgres://tollgate:${password}@127.0.0.1:${port}/postgres`;
-  await using template = await openDatabase('', await createDatabase(url, { name: 'migrated', empty: true }));
-  await migrate(template);
+  async function close() {
+    await stop('immediate');
+    rmSync(folder, { recursive: true, force: true });
+  }
+  await createTemplate(url).catch(async (error) => {
+    await close();
+    throw error;
+  });
 
   return {
     url,
@@ -101,11 +107,13 @@ export async function startPostgres({ settings = {}, parent = tmpdir() } = {}) {
       await start();
     },
     newDatabase: (options) => createDatabase(url, options),
-    async close() {
-      await stop('immediate');
-      rmSync(folder, { recursive: true, force: true });
-    },
+    close,
   };
+}
+
+async function createTemplate(url) {
+  await using db = await openDatabase('', await createDatabase(url, { name: 'migrated', empty: true }));
+  await migrate(db);
 }
 
 /** Returns the URL of a new database on the server of `url`. It has the tables and no rows, unless it is `empty`. */
