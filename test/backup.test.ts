@@ -12,7 +12,7 @@ import { databaseOf, databaseVariables } from './support/database.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { startTollgate } from './support/server.ts';
 
-const textOf = ({ path }) => zstdDecompressSync(readFileSync(path)).toString();
+const textOf = ({ path }) => zstdDecompressSync(readFileSync(path)).toString('latin1');
 
 const LIST_FILES = `find . -maxdepth 3 ! -path './deep*' -printf '%p %y %m %U %n %l %T@\\n' | sort | cat -v
   cat read-only/file; stat -c %s sparse; [ $(stat -c %b sparse) -lt 99 ] && echo sparse`;
@@ -37,8 +37,7 @@ test('whatever an agent leaves in a volume comes back as it was, and nothing out
     0o600,
     ['backup'],
   ]);
-  const lines = textOf(backup).trim().split('\n').map(JSON.parse);
-  const everything = textOf(backup) + lines.map(({ tar = '' }) => Buffer.from(tar, 'base64')).join('');
+  const everything = textOf(backup);
   const keys = [readFileSync(backup.keyPath, 'utf8').trim(), OPERATOR_KEY];
   expect(['hidden', 'never-in-a-backup', ...keys].filter((text) => everything.includes(text))).toEqual([
     'hidden',
@@ -127,7 +126,7 @@ test('a restore that is refused says why, and leaves nothing behind', async () =
   const backup = await backUpOf(tollgate);
   const [bytes, text] = [readFileSync(backup.path), textOf(backup)];
   const withBytes = (content) => ({ ...backup, path: join(scratchFolder({ file: content }), 'file') });
-  const edited = (...change) => withBytes(zstdCompressSync(text.replace(...change)));
+  const edited = (...change) => withBytes(zstdCompressSync(Buffer.from(text.replace(...change), 'latin1')));
   const dataDir = join(scratchFolder(), 'new/data');
 
   for (const [file, message, variables] of [
@@ -135,7 +134,9 @@ test('a restore that is refused says why, and leaves nothing behind', async () =
     [withBytes(text), 'is not a Tollgate backup'],
     [withBytes(bytes.subarray(0, -20)), /cut short|beginning is damaged/],
     [withBytes(bytes.with(-200, bytes.at(-200) ^ 1)), 'damaged'],
-    [edited(/.*\n$/, ''), 'cut short'],
+    [edited(/\{"signature.*\n$/, ''), 'cut short'],
+    [edited('{"tar":', '{"tar":9'), 'damaged'],
+    [edited('"rows":', '"rows"'), 'damaged'],
     [edited('"default"', '"mine"'), 'altered'],
     [edited('"format":', '"format":99'), 'newer Tollgate'],
     [edited(/^.*/, '{"tollgate_backup":2,"else":1}'), 'newer Tollgate'],

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Vault } from '../src/base/encryption.ts';
@@ -6,6 +6,7 @@ import { rotateMasterKey } from '../src/server/rotation.ts';
 import { allRows, backUpOf, masterKeyOf, restored } from './support/backup.ts';
 import { storedBytes } from './support/cli.ts';
 import { databaseVariables } from './support/database.ts';
+import { scratchFolder } from './support/scratch.ts';
 import { startTollgate } from './support/server.ts';
 
 // That every kind of encrypted value works after a rotation is in stored-versions.test.ts.
@@ -59,6 +60,18 @@ test('a start finds the right key after a crash on either side of the commit', a
   writeFileSync(path, oldKey);
   await startTollgate({ dataDir });
   expect([idOf(readFileSync(path, 'utf8')), keyFilesOf(tollgate).length]).toEqual([keyId, 2]);
+});
+
+test("a wrong key leaves even a crashed server's files as they are", async () => {
+  const onSqlite = { TOLLGATE_DATABASE_URL: undefined };
+  const dataDir = scratchFolder();
+  cpSync((await startTollgate({ variables: onSqlite })).dataDir, dataDir, { recursive: true });
+  const read = () =>
+    ['tollgate.db', 'tollgate.db-wal'].map((name) => readFileSync(join(dataDir, name), 'hex'));
+  const before = read();
+  const variables = { ...onSqlite, TOLLGATE_MASTER_KEY: masterKeyOf(1) };
+  await expect(startTollgate({ dataDir, variables })).rejects.toThrow(anotherKey);
+  expect(read().map((bytes, at) => bytes === before[at])).toEqual([true, true]);
 });
 
 test('a key in a variable is replaced by one that the operator already has, and never written down', async () => {

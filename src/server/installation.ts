@@ -6,8 +6,9 @@ import { DATA_FILES } from '../base/data-folder.ts';
 import { type Database, durably } from '../base/database/database.ts';
 import { formatOf, LATEST_FORMAT, lockFormat, migrate } from '../base/database/migrate.ts';
 import { openDatabase } from '../base/database/open.ts';
+import { openReader } from '../base/database/sqlite.ts';
 import { Vault } from '../base/encryption.ts';
-import { messageOf, TollgateError } from '../base/errors.ts';
+import { codeOf, messageOf, TollgateError } from '../base/errors.ts';
 import { Notifier } from '../base/notifier.ts';
 import { Secret } from '../base/secret.ts';
 import { CertificateAuthority } from '../egress/certificates.ts';
@@ -69,6 +70,7 @@ export async function openInstallation(
     return { vault, authority, newOperatorKey: await ensureWorkspace(trx, dataDir, variables, clock) };
   }
 
+  const hasJournal = !url && existsSync(`${pathOf('database')}-wal`);
   const notifier = new Notifier();
   let db: Database | undefined;
   let parts: Omit<Installation, 'db' | 'notifier'> | undefined;
@@ -82,6 +84,7 @@ export async function openInstallation(
       : durably(db, async (trx) => setUp(trx, await lockFormat(trx))));
     return { db, notifier, ...parts };
   } catch (error) {
+    using _unchanged = hasJournal && codeOf(error) === 'cannot_start' ? openReader(pathOf('database')) : null;
     await db?.destroy();
     throw startFailure(error, dataDir, Boolean(url));
   }

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import {
   Kysely,
@@ -22,11 +22,18 @@ const SQLITE_CONSTRAINT_FOREIGNKEY = 787;
 export const IN_MEMORY = ':memory:';
 
 export function openSqlite(path: string): Database {
-  // SQLite gives its journal files the mode of this one.
-  if (path !== IN_MEMORY) closeSync(openSync(path, 'a', 0o600));
+  // SQLite gives its journal files the mode of this one. Closing a file that is in use would drop its locks.
+  if (path !== IN_MEMORY && !existsSync(path)) closeSync(openSync(path, 'a', 0o600));
   const sqlite = new DatabaseSync(path, { timeout: 10_000 });
   sqlite.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast');
   return new Kysely({ dialect: new Dialect({ database: forKysely(sqlite) }) });
+}
+
+/** The last connection to close folds a crashed server's journal into the file, unless it can only read. */
+export function openReader(path: string): Disposable {
+  const reader = new DatabaseSync(path, { readOnly: true, timeout: 10_000 });
+  reader.exec('select 1 from sqlite_schema limit 1');
+  return reader;
 }
 
 /** A transaction here holds the whole database, so `for update` and `skip locked` have nothing to add. */

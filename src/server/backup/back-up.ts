@@ -6,7 +6,7 @@ import type { Database } from '../../base/database/database.ts';
 import { openSnapshot } from '../../base/database/maintenance.ts';
 import { tablesOf } from '../../base/database/schema.ts';
 import { anotherMasterKey, Vault } from '../../base/encryption.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { messageOf, TollgateError } from '../../base/errors.ts';
 import { VERSION } from '../../base/version.ts';
 import { writePrivately } from '../private-file.ts';
 import { describeData, openExisting } from '../stored-data.ts';
@@ -51,11 +51,17 @@ export async function backUp(path: string, site: Site, warn: (text: string) => v
     await snapshot[Symbol.asyncDispose]();
     for (const { id, bytes } of volumes.pack(ids, warn)) {
       yield { volume: id };
-      for await (const piece of bytes) yield { tar: piece.toString('base64') };
+      for await (const tar of bytes) yield { tar };
     }
   }
 
-  await writePrivately(path, (file) => writeBackup(file, vault, entries(), signal), rename);
+  await writePrivately(path, (file) => writeBackup(file, vault, entries(), signal), rename).catch((error) => {
+    if (!Object(error).syscall) throw error;
+    throw new TollgateError(
+      'invalid_request',
+      `${path} cannot be written (${messageOf(error).split(',')[0]}), so there is no backup. Fix that, or name another place.`,
+    );
+  });
   return contents;
 }
 

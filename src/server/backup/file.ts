@@ -17,7 +17,8 @@ const CHUNK_BYTES = 2 ** 18;
 const MAX_HEADER_BYTES = 2 ** 16;
 /** No string is longer, so no line that was written is. */
 const MAX_LINE_BYTES = 2 ** 29;
-const SIGNATURE = Buffer.from('{"signature":');
+const TAR_LINE = /^\{"tar":(\d+)\}\n/;
+const SIGNATURE_LINE = /^\{"signature":/;
 
 const headerSchema = z.object({
   tollgate_backup: z.int(),
@@ -31,23 +32,24 @@ const headerSchema = z.object({
 
 export type Header = z.output<typeof headerSchema>;
 
-/** Some rows of a table; the start of a volume; or the next piece of that volume's tar archive, in base64. */
+/** Some rows of a table; the start of a volume; or the next piece of that volume's tar archive. */
 export type Entry =
-  { table: string; columns: string[]; rows: Value[][] } | { volume: string } | { tar: string };
+  { table: string; columns: string[]; rows: Value[][] } | { volume: string } | { tar: Buffer };
 
-/** Writes the header and the entries as lines of JSON, and last the signature of them all. */
+/** Writes the header and the entries, and last the signature of them all. */
 export function writeBackup(
   file: FileHandle,
   vault: Vault,
   entries: AsyncIterable<Header | Entry>,
   signal: AbortSignal,
 ): Promise<void> {
-  async function* lines(): AsyncGenerator<Buffer | string> {
+  async function* parts(): AsyncGenerator<Buffer> {
     const signer = vault.signer(PURPOSE);
     for await (const entry of entries) {
-      const line = Buffer.from(`${JSON.stringify(entry)}\n`);
-      signer.update(line);
-      yield line;
+      for (const part of 'tar' in entry ? [lineOf({ tar: entry.tar.length }), entry.tar] : [lineOf(entry)]) {
+        signer.update(part);
+        yield part;
+      }
     }
     yield signatureLine(signer);
   }
@@ -55,12 +57,12 @@ export function writeBackup(
     chunkSize: CHUNK_BYTES,
     params: { [constants.ZSTD_c_checksumFlag]: 1 },
   });
-  return pipeline(lines, compressor, (bytes) => file.writeFile(bytes), { signal });
+  return pipeline(parts, compressor, (bytes) => file.writeFile(bytes), { signal });
 }
 
-/** What the file says of itself. Only `signedLines` shows that to be true. */
+/** What the file says of itself. Only `readEntries` shows that to be true. */
 export async function readHeader(path: string): Promise<Header> {
-  for await (const line of linesOf(path, MAX_HEADER_BYTES)) {
+  for await (const { bytes: line } of partsOf(path, MAX_HEADER_BYTES)) {
     const [, layout] = /^\{"tollgate_backup":(\d+),/.exec(line.toString()) ?? [];
     if (Number(layout) > LAYOUT) throw tooNew(path);
     try {
@@ -75,20 +77,38 @@ export async function readHeader(path: string): Promise<Header> {
   );
 }
 
-/** The JSON of each entry. It throws at the end, unless the file is whole and unchanged. */
-export async function* signedLines(path: string, vault: Vault): AsyncGenerator<Buffer> {
+/** It throws at the end, unless the file is whole and unchanged. */
+export async function* readEntries(
+  path: string,
+  vault: Vault,
+  signal: AbortSignal,
+): AsyncGenerator<Entry, undefined> {
   const signer = vault.signer(PURPOSE);
   let isHeader = true;
-  for await (const line of linesOf(path, MAX_LINE_BYTES)) {
-    if (line.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
-      if (line.toString() === signatureLine(signer)) return;
+  for await (const { bytes, isRaw } of partsOf(path, MAX_LINE_BYTES)) {
+    signal.throwIfAborted();
+    if (!isRaw && SIGNATURE_LINE.test(startOf(bytes))) {
+      if (bytes.equals(signatureLine(signer))) return;
       break;
     }
-    signer.update(line);
-    if (!isHeader) yield line;
+    signer.update(bytes);
+    if (isRaw) yield { tar: bytes };
+    else if (!isHeader && !TAR_LINE.test(startOf(bytes))) yield parse(bytes, path);
     isHeader = false;
   }
-  throw new TollgateError(
+  throw damaged(path);
+}
+
+function parse(line: Buffer, path: string): Entry {
+  try {
+    return JSON.parse(line.toString());
+  } catch {
+    throw damaged(path);
+  }
+}
+
+function damaged(path: string): TollgateError {
+  return new TollgateError(
     'invalid_archive',
     `${path} is cut short, damaged or altered, so nothing was restored. Copy it again, or use another backup.`,
   );
@@ -98,26 +118,51 @@ export function tooNew(path: string): TollgateError {
   return new TollgateError('invalid_archive', `${path} was written by a newer Tollgate. Upgrade this one.`);
 }
 
-function signatureLine(signer: Hmac): string {
-  return `${JSON.stringify({ signature: signer.digest('hex') })}\n`;
+function lineOf(value: object): Buffer {
+  return Buffer.from(`${JSON.stringify(value)}\n`);
 }
 
-/** Each line with its end, up to the first that is too long or cannot be decompressed. */
-async function* linesOf(path: string, maxBytes: number): AsyncGenerator<Buffer> {
-  const text = createZstdDecompress({ chunkSize: CHUNK_BYTES });
-  // Its error also reaches the loop below.
-  pipeline(createReadStream(path), text).catch(() => {});
-  let [pieces, length]: [Buffer[], number] = [[], 0];
-  try {
-    for await (let chunk of text as AsyncIterable<Buffer>) {
-      for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
-        yield Buffer.concat([...pieces, chunk.subarray(0, end + 1)]);
-        [pieces, length, chunk] = [[], 0, chunk.subarray(end + 1)];
+function signatureLine(signer: Hmac): Buffer {
+  return lineOf({ signature: signer.digest('hex') });
+}
+
+function startOf(line: Buffer): string {
+  return line.toString('latin1', 0, 32);
+}
+
+/** Each line with its end, and the raw bytes that a line announces. It stops where the file makes no sense. */
+async function* partsOf(
+  path: string,
+  maxLineBytes: number,
+): AsyncGenerator<{ bytes: Buffer; isRaw: boolean }> {
+  let [unfinished, length, rawLeft]: [Buffer[], number, number] = [[], 0, 0];
+  for await (let chunk of decompressed(path)) {
+    while (chunk.length > 0) {
+      const piece = chunk.subarray(0, rawLeft || chunk.indexOf(NEWLINE) + 1 || chunk.length);
+      chunk = chunk.subarray(piece.length);
+      if (rawLeft > 0) {
+        rawLeft -= piece.length;
+        yield { bytes: piece, isRaw: true };
+        continue;
       }
-      pieces.push(chunk);
-      length += chunk.length;
-      if (length > maxBytes) return;
+      unfinished.push(piece);
+      length += piece.length;
+      if (length > maxLineBytes) return;
+      if (piece.at(-1) !== NEWLINE) continue;
+      const line = Buffer.concat(unfinished);
+      [unfinished, length, rawLeft] = [[], 0, Number(TAR_LINE.exec(startOf(line))?.[1] ?? 0)];
+      yield { bytes: line, isRaw: false };
     }
+  }
+}
+
+/** As much as can be decompressed. */
+async function* decompressed(path: string): AsyncGenerator<Buffer> {
+  const decompressor = createZstdDecompress({ chunkSize: CHUNK_BYTES });
+  // Its error also reaches the reader below.
+  pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), decompressor).catch(() => {});
+  try {
+    yield* decompressor;
   } catch (error) {
     if (!/^Z(STD)?_/.test(codeOf(error) ?? '')) throw error;
   }

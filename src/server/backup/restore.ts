@@ -12,7 +12,7 @@ import { Vault } from '../../base/encryption.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { savePrivately } from '../private-file.ts';
 import type { Contents } from './back-up.ts';
-import { type Entry, readHeader, signedLines, tooNew } from './file.ts';
+import { type Entry, readEntries, readHeader, tooNew } from './file.ts';
 import { findMasterKey, type OperatorKey, provideOperatorKey } from './keys.ts';
 import type { Site } from './site.ts';
 import { type Archive, Volumes } from './volumes.ts';
@@ -35,7 +35,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
   const masterKey = await findMasterKey(header.key_id, site, masterKeyPath);
   const vault = new Vault(masterKey);
   // Nothing is made from a file that has not been checked to its end.
-  for await (const _ of signedLines(path, vault)) signal.throwIfAborted();
+  for await (const _ of readEntries(path, vault, signal));
 
   const before = existsSync(dataDir) ? await readdir(dataDir) : [];
   const madeFolder = await mkdir(dataDir, { recursive: true, mode: 0o700 });
@@ -46,7 +46,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
       if (!(await isEmpty(trx, header.format))) throw url ? databaseInUse() : folderInUse(dataDir);
       isOurs = true;
       await migrate(trx, header.format);
-      const counts = await load(entriesOf(path, vault, signal), trx, volumes);
+      const counts = await load(readEntries(path, vault, signal), trx, volumes);
       await migrate(trx);
       // The first start then closes the books on their work, even if they are still running elsewhere.
       await trx.updateTable('instances').set({ url: null }).execute();
@@ -70,13 +70,6 @@ async function isEmpty(trx: Database, format: number): Promise<boolean> {
   return applied <= format;
 }
 
-async function* entriesOf(path: string, vault: Vault, signal: AbortSignal): AsyncGenerator<Entry, undefined> {
-  for await (const line of signedLines(path, vault)) {
-    signal.throwIfAborted();
-    yield JSON.parse(line.toString());
-  }
-}
-
 async function load(
   entries: AsyncGenerator<Entry, undefined>,
   trx: Database,
@@ -87,7 +80,7 @@ async function load(
     entry = (await entries.next()).value;
   }
   async function* pieces(): AsyncGenerator<Buffer> {
-    for (await advance(); entry && 'tar' in entry; await advance()) yield Buffer.from(entry.tar, 'base64');
+    for (await advance(); entry && 'tar' in entry; await advance()) yield entry.tar;
   }
   async function* archives(): AsyncGenerator<Archive> {
     while (entry && 'volume' in entry) yield { id: entry.volume, bytes: pieces() };

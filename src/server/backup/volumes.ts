@@ -122,8 +122,9 @@ export class Volumes {
 }
 
 function failed(id: string, verb: string, problem: string): TollgateError {
+  const cause = problem.split('\n')[0]?.replace(/\.$/, '') || 'tar was stopped';
   return new TollgateError(
     'sandbox_unavailable',
-    `The volume ${id} could not be ${verb}: ${problem.split('\n')[0] || 'tar was stopped.'}`,
+    `The volume ${id} could not be ${verb} (${cause}). Check the free space and "tollgate doctor", and try again.`,
   );
 }
