@@ -1,4 +1,5 @@
 import { keeper, loadImage, runInside, start, stop } from './cluster.ts';
+import { ROOT } from './layout.ts';
 import { runSuite } from './suite.ts';
 
 const USAGE = `Usage: node scripts/cluster/main.ts COMMAND
@@ -16,8 +17,12 @@ function fail(message: string): never {
 
 const [command, ...args] = process.argv.slice(2);
 if (process.platform !== 'linux' || process.getuid?.() !== 0) fail('The test cluster needs Linux, and root.');
-if ((command === 'image' || command === 'exec') && !keeper())
+if (/^\/(opt|run|var\/lib|var\/log)\//.test(ROOT)) {
+  fail('The test cluster has its own /opt, /run, /var/lib and /var/log. Move the checkout out of those.');
+}
+if ((command === 'image' || command === 'exec') && !keeper()) {
   fail('No cluster is running. Start one with "up".');
+}
 
 switch (command) {
   case 'test':

@@ -42,7 +42,8 @@ done
 
 (
   for group in "${groups[@]}"; do echo 0 >"$group/cgroup.procs"; done
-  exec unshare --net --mount --pid --cgroup --uts --ipc --kill-child --mount-proc "${0%/*}/node.sh" "$state"
+  exec setpriv --pdeathsig KILL \
+    unshare --net --mount --pid --cgroup --uts --ipc --kill-child --mount-proc "${0%/*}/node.sh" "$state"
 ) &
 node=$!
 echo $node >"$state/unshare.pid"

@@ -11,7 +11,7 @@ keep_to_own_files() {
     mkdir -p "$state$folder"
     mount --bind "$state$folder" $folder
   done
-  for folder in /run /etc/cni /dev/shm; do mount -t tmpfs tmpfs $folder; done
+  for folder in /run /etc/cni /dev/shm; do [ ! -d $folder ] || mount -t tmpfs tmpfs $folder; done
   mkdir /run/cluster
   cd /run/cluster
 }
