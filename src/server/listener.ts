@@ -32,6 +32,8 @@ export async function listen(host: string, port: number): Promise<Listener> {
     (request, response) => {
       if (!keepsAlive) response.shouldKeepAlive = false;
       open.add(response.on('close', () => open.delete(response)));
+      // A body that was refused half read stays paused, and its connection would be cut under the next request.
+      response.on('finish', () => request.removeAllListeners('data').resume());
       void handler.promise.then((handle) => handle(request, response));
     },
   );
