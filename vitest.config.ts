@@ -1,6 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** They pass on PostgreSQL too, but hardly touch the database, and CI has no time to run them twice. */
+const LITTLE_SQL = [
+  'test/{cli,cli-*,client,dashboard,demo,doctor,drain,import-mcp,inspector,mcp-servers,preview}.test.ts',
+  'test/{proxy,proxy-*,search,search-*,terminal,tool-backends,upstream-proxy}.test.ts',
+];
+
 export default defineConfig({
   test: {
     // Loading the server again for each file would take longer than the tests do.
@@ -33,6 +39,7 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: ['test/*.test.ts', 'test/postgres/*.test.ts'],
+          exclude: process.env.TEST_ALL_ON_POSTGRES ? [] : LITTLE_SQL,
           globalSetup: ['test/postgres/global-setup.ts'],
         },
       },

@@ -120,7 +120,7 @@ export function accountRoutes(engine: Engine): Route[] {
         ] as const;
         // An empty list matches nothing: an application that lost its user's id must not get everyone's accounts.
         for (const [column, values] of filters)
-          if (values) rows = rows.where(column as 'id', 'in', [...values, '']);
+          if (values) rows = rows.where(column as 'id', 'in', values.length > 0 ? values : ['']);
         if (query.order_by === 'updated_at') rows = rows.orderBy('updated_at', query.order_direction);
         const page = await pagedRows(rows.orderBy('id', query.order_direction), query);
         return { ...page, items: await presentAccounts(engine, page.items) };

@@ -21,8 +21,10 @@ export async function followUp(platform: Platform, only?: string): Promise<void>
     // At its cap the session could not make the call. It is told once someone resumes it.
     .where('failure_code', 'is', null)
     .$if(only !== undefined, (query) => query.where('owner_id', '=', only ?? ''))
-    .orderBy('approvals.id')
+
     .execute();
+  // Asked to sort by id, SQLite would read every approval there has ever been.
+  untold.sort((a, b) => a.created_at - b.created_at);
   for (const [sessionId, approvals] of Map.groupBy(untold, ({ owner_id }) => owner_id ?? '')) {
     // A session that is busy, or out of budget, is tried again by the next round of chores.
     await tell(platform, sessionId, approvals).catch((error) => {

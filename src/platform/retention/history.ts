@@ -8,7 +8,10 @@ type History = 'approvals' | 'deliveries' | 'firings' | 'trigger_events';
 /** Deletes the records that have passed their retention. Any server may do it, and several at once. */
 export async function pruneHistory({ db, clock, retention }: Platform, until: AbortSignal): Promise<void> {
   const prune = <Table extends History>(table: Table, ids: Ids<Table>): Promise<boolean> =>
-    inBatches(db.deleteFrom<History>(table).where('id', 'in', ids.limit(BATCH_ROWS)), until);
+    inBatches(
+      db.deleteFrom<History>(table).where('id', 'in', ids.limit(BATCH_ROWS).forUpdate().skipLocked()),
+      until,
+    );
   const olderThan = (table: History, days: number): Ids<History> =>
     db.selectFrom(table).select('id').where('created_at', '<=', daysAgo(clock, days));
 
@@ -17,6 +20,8 @@ export async function pruneHistory({ db, clock, retention }: Platform, until: Ab
     .select(['session_id', 'id'])
     .where('created_at', '<=', daysAgo(clock, retention.audit_days))
     .limit(BATCH_ROWS)
+    .forUpdate()
+    .skipLocked()
     .$asTuple('session_id', 'id');
   await inBatches(
     db.deleteFrom('egress').where((row) => row(row.refTuple('session_id', 'id'), 'in', egress)),

@@ -38,7 +38,6 @@ create table accounts (
 );
 create index accounts_by_user on accounts (workspace_id, user_id, id);
 create index accounts_by_workspace on accounts (workspace_id, id);
-create index accounts_by_toolkit on accounts (workspace_id, toolkit, id);
 create index accounts_by_update on accounts (workspace_id, updated_at, id);
 create index accounts_by_auth_config on accounts (auth_config_id);
 create index accounts_never_connected on accounts (updated_at) where connected_at is null;
