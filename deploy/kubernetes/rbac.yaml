@@ -17,6 +17,9 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, deletecollection]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

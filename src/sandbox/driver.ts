@@ -14,7 +14,7 @@ export interface SandboxLimits {
   processes: number;
 }
 
-export interface TerminalSize {
+interface TerminalSize {
   columns: number;
   rows: number;
 }

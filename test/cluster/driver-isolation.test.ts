@@ -63,7 +63,7 @@ test('where the policy is ignored no command runs, and it does once the policy i
     detail: expect.stringContaining(cause),
     fix: expect.stringContaining('NetworkPolicy'),
   });
-  expect(await sandboxObjects()).toEqual([]);
+  await untilNoneIsLeft();
 
   // The policy takes hold only after this pod has started.
   const late = spawn('echo ran');
@@ -73,20 +73,23 @@ test('where the policy is ignored no command runs, and it does once the policy i
   expect((await driver.diagnose()).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'warning']);
 });
 
-test('a second policy that lets other pods in is found too', async () => {
+test('a second policy that gives sandboxes DNS is found too', async () => {
   const { spawn } = await withDriver(driverWith());
   onTestFinished(async () => {
-    await inNamespace('delete', 'networkpolicy', 'open-house');
+    await inNamespace('delete', 'networkpolicy', 'allow-dns');
     await enforcePolicies(NAMESPACE);
   });
   await apply({
     apiVersion: 'networking.k8s.io/v1',
     kind: 'NetworkPolicy',
-    metadata: { name: 'open-house', namespace: NAMESPACE },
-    spec: { podSelector: {}, policyTypes: ['Ingress'], ingress: [{}] },
+    metadata: { name: 'allow-dns', namespace: NAMESPACE },
+    spec: {
+      podSelector: { matchLabels: { 'app.kubernetes.io/component': 'sandbox' } },
+      policyTypes: ['Egress'],
+      egress: [{ ports: [{ protocol: 'UDP', port: 53 }] }],
+    },
   });
-  await enforcePolicies(NAMESPACE);
-  await expect(spawn('true')).rejects.toThrow('a new one could be reached from another pod.');
+  await expect(spawn('true')).rejects.toThrow('The NetworkPolicy "allow-dns" allows sandboxes more');
 });
 
 test('a sandbox that has frozen its runner still ends when it is stopped', async () => {

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { capture } from '../../src/sandbox/capture.ts';
 import { withDriver } from '../support/driver-suite.ts';
 import { DATA_DIR, driverWith, sandboxObjects, untilNoneIsLeft } from './driver-setup.ts';
+import { apply, kubectl } from './kubectl.ts';
 
 test.each([
   [
@@ -20,7 +21,11 @@ test.each([
     { runtime_class: 'no-such-class' },
     /RuntimeClass "no-such-class" not found/,
   ],
-  ['that the policy keeps from its server', { ports: [7500], start_seconds: 12 }, /did not reach the server/],
+  [
+    'that the policy keeps from its server',
+    { ports: [7500, 7431, 7432], start_seconds: 12 },
+    /did not reach the server/,
+  ],
 ])('a pod %s fails with the cause, and leaves nothing', async (_name, settings, cause) => {
   const { spawn, leftovers } = await withDriver(driverWith(settings));
   await untilNoneIsLeft();
@@ -31,6 +36,20 @@ test.each([
   expect([await sandboxObjects(), leftovers()]).toEqual([[], []]);
 });
 
+test('a pod runs under the runtime class that is set', async () => {
+  onTestFinished(() => kubectl('delete', 'runtimeclass', 'chosen'));
+  await apply({
+    apiVersion: 'node.k8s.io/v1',
+    kind: 'RuntimeClass',
+    metadata: { name: 'chosen' },
+    handler: 'runc',
+  });
+  await untilNoneIsLeft();
+  const running = await (await withDriver(driverWith({ runtime_class: 'chosen' }))).spawn('cat');
+  expect(await sandboxObjects()).toMatchObject([{ spec: { runtimeClassName: 'chosen' } }]);
+  expect((await capture(running, 'ran', 100)).stdout).toBe('ran');
+});
+
 test('a Job is refused at once if its pod would be, and one that waits for a node can be given up', async () => {
   const refused = await withDriver(driverWith({ runtime_class: 'no-such-class' }));
   await expect(refused.spawn('true', { workload: 'job' })).rejects.toThrow('not found');
@@ -39,7 +58,7 @@ test('a Job is refused at once if its pod would be, and one that waits for a nod
   await expect(spawn('true', { workload: 'job', signal: AbortSignal.timeout(1000) })).rejects.toThrow(
     'aborted',
   );
-  expect(await sandboxObjects()).toEqual([]);
+  await untilNoneIsLeft();
 });
 
 test.each([undefined, 'job', 'deployment'])(
@@ -57,6 +76,7 @@ test.each([undefined, 'job', 'deployment'])(
 );
 
 test("another replica collects an instance's Pods, Jobs and Deployments, and no one else's", async () => {
+  await untilNoneIsLeft();
   const [departed, other] = [await withDriver(driverWith()), await withDriver(driverWith())];
   const kept = await other.spawn('cat');
   const lost = await Promise.all(

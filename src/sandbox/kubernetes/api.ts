@@ -12,7 +12,12 @@ const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 const TIME_TO_ANSWER_MS = 15 * SECOND;
 const WATCH_SECONDS = 30;
 
-const GROUPS = { pods: '/api/v1', jobs: '/apis/batch/v1', deployments: '/apis/apps/v1' };
+const GROUPS = {
+  pods: '/api/v1',
+  jobs: '/apis/batch/v1',
+  deployments: '/apis/apps/v1',
+  networkpolicies: '/apis/networking.k8s.io/v1',
+};
 
 export type Resource = keyof typeof GROUPS;
 

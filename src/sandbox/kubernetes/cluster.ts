@@ -29,14 +29,14 @@ export async function findCluster(variables: Record<string, string | undefined>)
   throw new Unavailable(`The pod ${name} has no address yet.`, 'Try again.');
 }
 
-/** Deletes what has a label. It never rejects: if the API fails, it is tried again each minute for a while. */
+/** Deletes what has a label. If the API fails, it returns false and tries again each minute for a while. */
 export async function deleteLabelled(
   cluster: () => Promise<Cluster>,
   log: Log,
   resources: Resource[],
   selector: string,
   attempts = DELETE_ATTEMPTS,
-): Promise<void> {
+): Promise<boolean> {
   try {
     const { api } = await cluster();
     for (const resource of resources) {
@@ -44,9 +44,12 @@ export async function deleteLabelled(
       const labelSelector = resource === 'pods' ? `${selector},${LABELS.kind}!=deployment` : selector;
       await api.call('DELETE', resource, { query: { labelSelector, propagationPolicy: 'Background' } });
     }
+    return true;
   } catch (err) {
     log.warn({ err, selector }, 'could not delete sandboxes from the cluster');
-    if (attempts > 1)
+    if (attempts > 1) {
       setTimeout(deleteLabelled, MINUTE, cluster, log, resources, selector, attempts - 1).unref();
+    }
+    return false;
   }
 }

@@ -37,10 +37,13 @@ export class KubernetesDriver implements SandboxDriver {
   #switchboard: Switchboard | undefined;
   #isClosed = false;
 
-  readonly #cluster = new Remembered(() => findCluster(this.#given.variables));
+  readonly #connection = new Remembered(() => findCluster(this.#given.variables));
 
   readonly #listening = new Remembered(async () => {
-    this.#switchboard = await Switchboard.open((await this.#cluster.get()).host, this.#given.settings.ports);
+    this.#switchboard = await Switchboard.open(
+      (await this.#connection.get()).host,
+      this.#given.settings.ports,
+    );
     return this.#switchboard;
   });
 
@@ -73,7 +76,7 @@ export class KubernetesDriver implements SandboxDriver {
     const { limits, settings } = this.#given;
     const findings: Finding[] = [];
     try {
-      const { api, server } = await this.#cluster.get();
+      const { api, server } = await this.#connection.get();
       findings.push({ name: 'kubernetes', status: 'ok', detail: `${api.namespace}/${server.metadata.name}` });
       await this.check();
     } catch (error) {
@@ -119,7 +122,7 @@ export class KubernetesDriver implements SandboxDriver {
     const { memoryBytes = limits.sandbox_memory_bytes, processes = limits.sandbox_processes } =
       spec.limits ?? {};
     const order = startOrder(spec, processes);
-    const { api, server } = await this.#cluster.get();
+    const { api, server } = await this.#connection.get();
     const switchboard = await this.#listening.get();
     if (this.#isClosed) throw new Unavailable('The server is stopping.', 'Try again.');
 
@@ -133,7 +136,7 @@ export class KubernetesDriver implements SandboxDriver {
       const ticket = { server: switchboard.address, sandbox: name, key: link.key.toString('hex'), folders };
       const mounts = await stage(spec, ticket, { dataDir, scratch, volumes: this.#volumes });
       const selector = `${LABELS.sandbox}=${name}`;
-      const remove = (): Promise<void> => this.#delete([resourceOf(workload)], selector);
+      const remove = (): Promise<boolean> => this.#delete([resourceOf(workload)], selector);
       const plan = { name, instanceId, server, settings, memoryBytes, mounts, workload, gpus };
       const started = await startPod(
         { api, selector, link, remove },
@@ -158,8 +161,8 @@ export class KubernetesDriver implements SandboxDriver {
     await this.#removeScratch(this.#scratchOf(instanceId));
   }
 
-  #delete(resources: Resource[], selector: string): Promise<void> {
-    return deleteLabelled(() => this.#cluster.get(), this.#given.log, resources, selector);
+  #delete(resources: Resource[], selector: string): Promise<boolean> {
+    return deleteLabelled(() => this.#connection.get(), this.#given.log, resources, selector);
   }
 
   /** On NFS, a file that a pod still has open keeps its folder from being removed. That must not fail a run. */

@@ -9,7 +9,7 @@ const TIME_TO_APPLY_MS = 10 * SECOND;
 const RETRY_MS = 100;
 
 const FIX =
-  "Apply Tollgate's NetworkPolicy in this namespace, use a network plugin that enforces it, and let no other policy allow sandboxes more.";
+  "Apply Tollgate's NetworkPolicy in this namespace, use a network plugin that enforces it, and let no rule of that plugin's own allow sandboxes more.";
 
 /** Returns once the pod reaches none of the addresses, each named by its key, and the server cannot reach the pod. */
 export async function proveIsolation(

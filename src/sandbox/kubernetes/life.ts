@@ -16,8 +16,8 @@ export interface Placed {
   link: Link;
   /** Its pod, as last seen while it started. */
   pod?: Pod;
-  /** Asks the cluster to delete it. It never rejects. */
-  remove(): Promise<void>;
+  /** Asks the cluster to delete it. False if it has not agreed yet. */
+  remove(): Promise<boolean>;
 }
 
 interface Outcome {

@@ -21,7 +21,6 @@ export class Link {
   readonly #cut = new AbortController();
   /** Has a listener for each channel that is awaited. */
   readonly #arrivals = new EventEmitter<Record<`channel ${string}`, [Socket]>>();
-
   readonly #sockets = new Set<Socket>();
   #runner: { control: Socket; lines: Interface; canary: Address } | undefined;
   #dials = 0;

@@ -30,6 +30,16 @@ export function resourceOf(workload: SandboxSpec['workload']): Resource {
   return workload ? `${workload}s` : 'pods';
 }
 
+export function labelsOf({ name, instanceId, workload }: Plan): Record<string, string> {
+  return {
+    'app.kubernetes.io/name': 'tollgate',
+    'app.kubernetes.io/component': 'sandbox',
+    [LABELS.instance]: instanceId,
+    [LABELS.sandbox]: name,
+    [LABELS.kind]: workload ?? 'pod',
+  };
+}
+
 /** The Pod, Job or Deployment of a sandbox. */
 export function objectOf(plan: Plan): object {
   const pod = podOf(plan);
@@ -56,7 +66,7 @@ export function objectOf(plan: Plan): object {
 export function podOf(
   plan: Plan,
 ): { metadata: Record<string, unknown>; spec: object } & Record<string, unknown> {
-  const { name, instanceId, server, settings, memoryBytes, workload, gpus = [] } = plan;
+  const { name, server, settings, memoryBytes, gpus = [] } = plan;
   // These folders are memory. Both full, they leave a quarter of it, and a write fails rather than a process dying.
   const inMemory = (share: number): object => ({
     medium: 'Memory',
@@ -68,17 +78,17 @@ export function podOf(
     kind: 'Pod',
     metadata: {
       name,
-      labels: {
-        'app.kubernetes.io/name': 'tollgate',
-        'app.kubernetes.io/component': 'sandbox',
-        [LABELS.instance]: instanceId,
-        [LABELS.sandbox]: name,
-        [LABELS.kind]: workload ?? 'pod',
-      },
+      labels: labelsOf(plan),
       annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false' },
       // So that Kubernetes collects it with the server's pod, even when no other replica is left to.
       ownerReferences: [
-        { apiVersion: 'v1', kind: 'Pod', name: server.metadata.name, uid: server.metadata.uid },
+        {
+          apiVersion: 'v1',
+          kind: 'Pod',
+          name: server.metadata.name,
+          uid: server.metadata.uid,
+          controller: true,
+        },
       ],
     },
     spec: {

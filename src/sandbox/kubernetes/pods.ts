@@ -16,7 +16,7 @@ interface ContainerState {
 
 /** What Tollgate reads of a pod. */
 export interface Pod {
-  metadata: { name: string; uid: string; deletionTimestamp?: string };
+  metadata: { name: string; uid: string; labels?: Record<string, string>; deletionTimestamp?: string };
   spec: {
     containers: { image: string; imagePullPolicy?: string }[];
     imagePullSecrets?: { name: string }[];

@@ -5,8 +5,9 @@ import { Unavailable } from '../unavailable.ts';
 import { proveIsolation } from './isolation.ts';
 import { type Placed, untilEnded, untilGone, watchStart } from './life.ts';
 import type { Streams } from './link.ts';
-import { objectOf, type Plan, podOf, resourceOf } from './objects.ts';
+import { labelsOf, objectOf, type Plan, podOf, resourceOf } from './objects.ts';
 import { lateStart } from './pods.ts';
+import { type NetworkPolicy, requireNoOpening } from './policies.ts';
 import type { Address, Greeting, Start } from './runner/protocol.ts';
 
 /** Linux's limits on one argument or variable, and on all of them. */
@@ -40,8 +41,7 @@ export async function startPod(placed: Placed, launch: Launch): Promise<SandboxP
   const { link, remove } = placed;
   async function clear(mayStillRun: boolean): Promise<void> {
     link.close();
-    await remove();
-    if (mayStillRun) await untilGone(placed);
+    if ((await remove()) && mayStillRun) await untilGone(placed);
   }
 
   const streams = await startCommand(placed, launch).catch(async (error) => {
@@ -67,6 +67,14 @@ export async function startPod(placed: Placed, launch: Launch): Promise<SandboxP
 
 async function startCommand(placed: Placed, launch: Launch): Promise<Streams> {
   const { api, link } = placed;
+  const { server, settings } = launch.plan;
+  const policies = await api.call<{ items: NetworkPolicy[] }>('GET', 'networkpolicies', {});
+  requireNoOpening(policies.items, {
+    sandbox: labelsOf(launch.plan),
+    server: server.metadata.labels ?? {},
+    ports: settings.ports,
+  });
+
   const [missing] = (await createPod(placed, launch)).missingFolders;
   if (missing !== undefined) {
     throw new Unavailable(

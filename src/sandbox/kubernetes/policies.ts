@@ -1,0 +1,69 @@
+import { Unavailable } from '../unavailable.ts';
+
+type Labels = Record<string, string>;
+
+interface Selector {
+  matchLabels?: Labels;
+  matchExpressions?: { key: string; operator: string; values?: string[] }[];
+}
+
+interface EgressRule {
+  to?: { podSelector?: Selector; namespaceSelector?: Selector }[];
+  ports?: { protocol?: string; port?: number | string; endPort?: number }[];
+}
+
+export interface NetworkPolicy {
+  metadata: { name: string };
+  spec: { podSelector: Selector; policyTypes: string[]; ingress?: object[]; egress?: EgressRule[] };
+}
+
+interface Parties {
+  sandbox: Labels;
+  server: Labels;
+  ports: number[];
+}
+
+/**
+ * Policies add up. One that lets a whole namespace use DNS or the internet lets sandboxes do so too, and no probe
+ * could try everything that it might allow. So this throws if any gives a sandbox more than the servers' ports.
+ */
+export function requireNoOpening(policies: NetworkPolicy[], parties: Parties): void {
+  const loose = policies.find(
+    ({ spec: { podSelector, policyTypes, ingress = [], egress = [] } }) =>
+      selects(podSelector, parties.sandbox) &&
+      ((policyTypes.includes('Ingress') && ingress.length > 0) ||
+        (policyTypes.includes('Egress') && !egress.every((rule) => leadsOnlyToProxy(rule, parties)))),
+  );
+  if (!loose) return;
+  throw new Unavailable(
+    `The NetworkPolicy "${loose.metadata.name}" allows sandboxes more than the server's ports ${parties.ports.join(', ')}.`,
+    'Have its podSelector leave out app.kubernetes.io/component=sandbox, or make it agree with sandbox.kubernetes.ports.',
+  );
+}
+
+/** A rule with no peers or no ports allows them all. */
+function leadsOnlyToProxy({ to = [], ports = [] }: EgressRule, parties: Parties): boolean {
+  const isToServers = to.every(
+    ({ podSelector, namespaceSelector }) =>
+      podSelector &&
+      !namespaceSelector &&
+      selects(podSelector, parties.server) &&
+      ![parties.sandbox, {}].some((labels) => selects(podSelector, labels)),
+  );
+  const isOnProxyPorts = ports.every(
+    ({ protocol = 'TCP', port, endPort }) =>
+      protocol === 'TCP' && endPort === undefined && parties.ports.some((each) => each === port),
+  );
+  return to.length > 0 && ports.length > 0 && isToServers && isOnProxyPorts;
+}
+
+function selects({ matchLabels = {}, matchExpressions = [] }: Selector, labels: Labels): boolean {
+  return (
+    Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
+    matchExpressions.every(({ key, operator, values }) => {
+      const has = Object.hasOwn(labels, key);
+      if (operator === 'Exists' || operator === 'DoesNotExist') return has === (operator === 'Exists');
+      return Boolean(values?.some((value) => value === labels[key])) === (operator === 'In');
+    })
+  );
+}
