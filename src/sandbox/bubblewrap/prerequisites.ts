@@ -46,7 +46,14 @@ export function findBubblewrap(): string {
 export function programFindings(): Finding[] {
   if (process.platform !== 'linux') {
     const detail = `Sandboxes need Linux, and this is ${process.platform}.`;
-    return [{ name: 'linux', status: 'failed', detail, fix: 'Run the server on Linux.' }];
+    return [
+      {
+        name: 'linux',
+        status: 'failed',
+        detail,
+        fix: 'Run the server on Linux, or in its Docker image (docs/docker.md).',
+      },
+    ];
   }
   function finding(name: string, path: string | undefined, debianPackage: string): Finding {
     if (path && existsSync(path)) return { name, status: 'ok', detail: path };
@@ -67,7 +74,7 @@ export function isolationFailure(stderr: string, sysctl = readSysctl): Finding {
   const restriction = RESTRICTIONS.find(([name, value]) => sysctl(name) === value)?.[2];
   const fix = said.includes('Unknown option')
     ? 'Install bubblewrap 0.8 or newer.'
-    : `Allow unprivileged user namespaces. ${restriction ?? 'In a container, check its seccomp and AppArmor profiles, and that /proc is not masked.'}`;
+    : `Allow unprivileged user namespaces. ${restriction ?? 'In a container, set --security-opt to each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.'}`;
   return {
     name: 'isolation',
     status: 'failed',
