@@ -98,8 +98,9 @@ async function load(
 async function removeAllBut(kept: string[], dataDir: string, volumes: Volumes): Promise<void> {
   await volumes.deleteAll();
   for (const name of Object.values(DATA_FILES)) {
-    if (name !== DATA_FILES.config && !kept.includes(name))
+    if (name !== DATA_FILES.config && !kept.includes(name)) {
       await rm(join(dataDir, name), { recursive: true, force: true });
+    }
   }
 }
 
