@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
@@ -121,8 +122,15 @@ export function accountRoutes(engine: Engine): Route[] {
         // An empty list matches nothing: an application that lost its user's id must not get everyone's accounts.
         for (const [column, values] of filters)
           if (values) rows = rows.where(column as 'id', 'in', values.length > 0 ? values : ['']);
-        if (query.order_by === 'updated_at') rows = rows.orderBy('updated_at', query.order_direction);
-        const page = await pagedRows(rows.orderBy('id', query.order_direction), query);
+        // An order that no index has keeps SQLite from walking the whole workspace for a few accounts.
+        const isFew = query.user_ids ?? query.connected_account_ids;
+        for (const column of query.order_by === 'updated_at' ? ['updated_at', 'id'] : ['id']) {
+          rows = rows.orderBy(
+            sql.raw(isFew ? `coalesce(${column}, ${column})` : column),
+            query.order_direction,
+          );
+        }
+        const page = await pagedRows(rows, query);
         return { ...page, items: await presentAccounts(engine, page.items) };
       },
     }),

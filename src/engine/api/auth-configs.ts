@@ -13,6 +13,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import type { Engine } from '../engine.ts';
 import { scopesSchema } from '../links/new-link.ts';
 import { redirectUriOf } from '../links/oauth-flow.ts';
+import { totalOf } from './totals.ts';
 import { flagParam, listParam, nullsAllowed, pagedRows, pageOf, pageParams } from './wire.ts';
 
 const scopes = z
@@ -235,11 +236,6 @@ function changesOf(
 async function present(engine: Engine, config: AuthConfigRow): Promise<z.infer<typeof authConfigSchema>> {
   const { id, name, auth_scheme, toolkit, scopes } = config;
   const client = config.is_managed ? undefined : engine.authConfigs.clientOf(config);
-  const { count } = await engine.db
-    .selectFrom('accounts')
-    .select(({ fn }) => fn.countAll().as('count'))
-    .where('auth_config_id', '=', id)
-    .executeTakeFirstOrThrow();
   return {
     id,
     name,
@@ -249,7 +245,7 @@ async function present(engine: Engine, config: AuthConfigRow): Promise<z.infer<t
     is_composio_managed: config.is_managed === 1,
     is_enabled_for_tool_router: config.is_for_sessions === 1,
     status: config.is_enabled ? 'ENABLED' : 'DISABLED',
-    no_of_connections: Number(count),
+    no_of_connections: await totalOf(engine.db.selectFrom('accounts').where('auth_config_id', '=', id)),
     credentials: {
       ...(client && { client_id: client.id, client_secret: client.secret && 'REDACTED' }),
       ...(scopes && { scopes: JSON.parse(scopes) }),

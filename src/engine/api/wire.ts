@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { z } from 'zod';
+import { totalOf } from './totals.ts';
 
 // What Composio's routes share.
 
@@ -67,12 +68,15 @@ export async function pagedRows<Tables, Table extends keyof Tables, Row>(
   params: PageParams,
 ): Promise<Page<Row>> {
   const { offset, size } = windowOf(params, 20);
-  const counting = query
-    .clearSelect()
-    .clearOrderBy()
-    .select(({ fn }) => fn.countAll().as('total'));
-  const { total } = (await counting.executeTakeFirstOrThrow()) as { total: unknown };
-  return page((await query.limit(size).offset(offset).execute()) as Row[], Number(total), offset, size);
+  const rows = (await query
+    .limit(size + 1)
+    .offset(offset)
+    .execute()) as Row[];
+  // The rows decide whether there is a next page, since a large total may be a little old.
+  const seen = offset + rows.length;
+  const isLastPage = rows.length <= size && (rows.length > 0 || offset === 0);
+  const total = isLastPage ? seen : (rows.length > 0 ? Math.max : Math.min)(seen, await totalOf(query));
+  return page(rows.slice(0, size), total, offset, size);
 }
 
 /** Composio's Python client sends null for much that it leaves unset. */
