@@ -50,9 +50,13 @@ export async function runHarness(
     failure: { code, message },
   });
   if (timedOut) {
+    const fix =
+      minutes < limits.run_minutes
+        ? 'raise run_timeout_minutes in the environment'
+        : 'have the operator raise limits.run_minutes';
     return failed(
       'run_timeout',
-      `The run passed its time limit of ${minutes} min. Continue the session, or raise run_timeout_minutes in the environment.`,
+      `The run passed its time limit of ${minutes} min. Continue the session, or ${fix}.`,
     );
   }
   if (ranOutOfMemory) {
