@@ -56,12 +56,17 @@ function decode(bytes: Uint8Array, code: ErrorCode): string {
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
-/** Runs before the parser. Building and validating a value costs hundreds of times the two bytes that it can take. */
-function checkShape(json: Uint8Array, { json_depth, json_values }: Limits): void {
+interface Shape {
+  depth: number;
+  values: number;
+}
+
+/** Measures JSON without parsing it, and stops where a measure passes its `most`. */
+export function shapeOf(json: Uint8Array, most: Shape): Shape {
   let depth = 0;
   let values = 1;
   let inString = false;
-  for (let at = 0; at < json.length && depth <= json_depth && values <= json_values; at++) {
+  for (let at = 0; at < json.length && depth <= most.depth && values <= most.values; at++) {
     const byte = json[at];
     if (byte === QUOTE) inString = !inString;
     else if (inString) at += byte === BACKSLASH ? 1 : 0;
@@ -72,6 +77,12 @@ function checkShape(json: Uint8Array, { json_depth, json_values }: Limits): void
       values++;
     }
   }
+  return { depth, values };
+}
+
+/** Runs before the parser. Building and validating a value costs hundreds of times the two bytes that it can take. */
+function checkShape(json: Uint8Array, { json_depth, json_values }: Limits): void {
+  const { depth, values } = shapeOf(json, { depth: json_depth, values: json_values });
   if (depth > json_depth) {
     const message = `The JSON nests deeper than ${json_depth} levels. Flatten it, or have the operator raise limits.json_depth.`;
     throw new TollgateError('nesting_too_deep', message);

@@ -1,5 +1,6 @@
 import { type DestinationStream, type Logger, pino } from 'pino';
-import { TollgateError } from './errors.ts';
+import { diskFull } from './database/failures.ts';
+import { codeOf, TollgateError } from './errors.ts';
 import { currentRequestId } from './request-context.ts';
 
 export type Log = Logger;
@@ -21,6 +22,7 @@ export function createLog(level: string, destination: DestinationStream = proces
 /** What a caller may be told about `error`. The text of an unexpected one goes to the log alone. */
 export function explain(error: unknown, log: Log): TollgateError {
   if (error instanceof TollgateError) return error;
+  if (codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT') return diskFull(error);
   log.error({ err: error }, 'unexpected error');
   const id = currentRequestId();
   return new TollgateError(

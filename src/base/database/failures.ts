@@ -11,7 +11,7 @@ export function databaseUnavailable(cause: unknown): TollgateError {
 export function diskFull(cause: unknown): TollgateError {
   return new TollgateError(
     'disk_full',
-    "The disk that holds Tollgate's database is full, so nothing can be saved. Ask the operator to free some space.",
+    "The disk that holds Tollgate's data is full, so nothing can be saved. Ask the operator to free some space.",
     { cause },
   );
 }

@@ -137,13 +137,23 @@ export class Outbound {
 /** Says why a request failed by the error's code alone: its text could quote a header. */
 export function unreachable(host: string, error: unknown): TollgateError {
   if (error instanceof TollgateError) return error;
-  if (error instanceof errors.HTTPParserError) {
+  if (error instanceof errors.HTTPParserError || error instanceof errors.HeadersOverflowError) {
     return new TollgateError(
       'upstream_unreachable',
       `${host} did not answer in valid HTTP. Check the port, and whether it takes http:// or https://.`,
     );
   }
-  const code = codeOf(error) ?? 'no answer';
+  // A deadline's error has a number for a code, and undici's own have "TIMEOUT" in theirs.
+  const code = error instanceof DOMException ? 'TIMEOUT' : (codeOf(error) ?? 'no answer');
+  if (/^(UND_ERR_(HEADERS|BODY)_)?TIMEOUT$/.test(code)) {
+    return new TollgateError('upstream_unreachable', `${host} did not answer in time. Try again later.`);
+  }
+  if (/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/.test(code)) {
+    return new TollgateError(
+      'upstream_unreachable',
+      `${host} closed the connection before its reply was complete (${code}). Try again later.`,
+    );
+  }
   const fix = /CERT|SIGNATURE/.test(code)
     ? 'If a private CA signed its certificate, give that CA to the server in NODE_EXTRA_CA_CERTS.'
     : 'Check the name, and that the server can reach it.';

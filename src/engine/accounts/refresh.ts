@@ -18,6 +18,8 @@ import { revokeAtProvider } from './revoke.ts';
 /** Longer than the request, so that only a dead server's claim runs out. */
 const CLAIM_MS = 1.5 * OAUTH_TIMEOUT_MS;
 const POLL_MS = 50;
+/** A claim can also run out while the database is down. Its holder gets this long to store the tokens that it has. */
+const LAST_CHANCE_MS = 1500;
 
 /**
  * Returns the account with a newer credential than `stale` has. However many calls and servers ask at once, one
@@ -47,6 +49,9 @@ async function refreshOrWait(engine: Engine, toolkit: Toolkit, stale: AccountRow
     }
     if (account.status !== 'ACTIVE') throw lapsedError(toolkit, account);
     if (account.credential_version !== stale.credential_version) return account;
+    if (account.refreshing_until !== null && account.refreshing_until <= engine.clock.now()) {
+      await sleep(LAST_CHANCE_MS);
+    }
     if (await claim(engine, account)) await refresh(engine, toolkit, account);
     else await sleep(POLL_MS);
   }

@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, request } from 'undici';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { type Limits, readBounded } from '../../base/limits.ts';
+import type { Limits } from '../../base/limits.ts';
 import { type Outbound, unreachable } from '../../base/outbound/outbound.ts';
 import type { Credential, Grant } from '../accounts/credential.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import { parseBody, ReplyReader } from './app-reply.ts';
 import { buildRequest, follow, type HttpRequest, type Site } from './app-request.ts';
 
 const TIMEOUT_MS = 2 * MINUTE;
@@ -37,20 +38,24 @@ export class AppClients {
     }
   }
 
-  /** With `onlyReads`, a request that meets a rate limit is sent again after a wait. A write never is. */
-  connect(toolkit: Toolkit, grant: Grant, onlyReads = false): App {
+  /**
+   * With `onlyReads`, a request that meets a rate limit is sent again after a wait. A write never is.
+   * The tools of a batch share a `batchReader`.
+   */
+  connect(toolkit: Toolkit, grant: Grant, onlyReads = false, batchReader?: ReplyReader): App {
     const send = async (call: AppRequest): Promise<AppReply> => {
+      const reader = batchReader ?? new ReplyReader(this.#limits);
       const credential = await grant.current();
-      let reply = await this.#exchange(toolkit, credential, call);
+      let reply = await this.#exchange(toolkit, credential, call, reader);
       const isRejected = reply.status === 401 && !('publicUrl' in call);
       const renewed = isRejected ? await grant.renew?.(credential) : undefined;
-      if (renewed) reply = await this.#exchange(toolkit, renewed, call);
+      if (renewed) reply = await this.#exchange(toolkit, renewed, call, reader);
 
       for (const backoff of onlyReads ? BACKOFF_MS : []) {
         const wait = retryAfterMs(reply) ?? backoff;
         if (reply.status !== 429 || wait > MAX_WAIT_MS) break;
         await sleep(wait);
-        reply = await this.#exchange(toolkit, renewed ?? credential, call);
+        reply = await this.#exchange(toolkit, renewed ?? credential, call, reader);
       }
       if (reply.status < 300) return reply;
       throw new AppRefusal(describeRefusal(toolkit, call, reply), reply);
@@ -58,7 +63,12 @@ export class AppClients {
     return Object.assign(send, { accountId: grant.accountId });
   }
 
-  async #exchange(toolkit: Toolkit, credential: Credential, call: AppRequest): Promise<AppReply> {
+  async #exchange(
+    toolkit: Toolkit,
+    credential: Credential,
+    call: AppRequest,
+    reader: ReplyReader,
+  ): Promise<AppReply> {
     const moved = this.#moved.get(toolkit.slug);
     const site = moved ?? { baseUrl: toolkit.baseUrl, otherOrigins: toolkit.otherOrigins ?? [] };
     let next = await buildRequest(toolkit, site, credential, call);
@@ -66,13 +76,13 @@ export class AppClients {
       const dispatcher = next.isToApp
         ? (moved?.dispatcher ?? this.#outbound.named)
         : this.#outbound.publicOnly;
-      const { bytes, ...head } = await this.#send(next, dispatcher, toolkit.name);
+      const { bytes, ...head } = await this.#send(next, dispatcher, reader, toolkit.name);
       const reply: AppReply = {
         ...credential.scrub(head),
         body:
           call.wantsBytes && head.status < 300
             ? Buffer.from(credential.scrubber.text(bytes.toString('latin1'), 'latin1'), 'latin1')
-            : credential.scrub(parseBody(bytes.toString())),
+            : credential.scrub(parseBody(bytes, this.#limits)),
       };
       // By the scrubbed address, so that a credential which the app echoes in it goes no further.
       const redirected = redirects < MAX_REDIRECTS ? follow(next, reply) : undefined;
@@ -86,13 +96,14 @@ export class AppClients {
   async #send(
     { url, method, headers, body }: HttpRequest,
     dispatcher: Dispatcher,
+    reader: ReplyReader,
     appName: string,
   ): Promise<Omit<AppReply, 'body'> & { bytes: Buffer }> {
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), TIMEOUT_MS);
     try {
       const reply = await request(url, { dispatcher, method, headers, body, signal: deadline.signal });
-      const bytes = await readBounded(reply.body, `${appName}'s reply`, this.#limits, 'app_reply_bytes');
+      const bytes = await reader.read(reply.body, appName);
       return { status: reply.statusCode, headers: reply.headers, url: url.href, bytes };
     } catch (error) {
       const failure = unreachable(url.host, error);
@@ -125,12 +136,4 @@ function retryAfterMs({ headers }: AppReply): number | undefined {
   const text = String(headers['retry-after']);
   const ms = /^\d+(\.\d+)?$/.test(text) ? Number(text) * SECOND : Date.parse(text) - Date.now();
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
-}
-
-export function parseBody(text: string): unknown {
-  try {
-    return text === '' ? null : JSON.parse(text);
-  } catch {
-    return text;
-  }
 }

@@ -10,6 +10,7 @@ import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import { withUploads } from '../workbench/uploads.ts';
+import type { ReplyReader } from './app-reply.ts';
 
 export interface ToolCall {
   /** A slug, or a tool that was already found. */
@@ -28,7 +29,7 @@ export interface ToolResult {
 
 export interface CheckedCall extends CatalogEntry {
   account: AccountRow | undefined;
-  send(): Promise<ToolResult>;
+  send(reader: ReplyReader): Promise<ToolResult>;
 }
 
 /** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
@@ -56,8 +57,8 @@ export async function checkCall(
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
   const credential = await grant.current();
 
-  async function send(): Promise<ToolResult> {
-    const data = await run(engine.apps.connect(toolkit, grant, tool.tags.includes('readOnlyHint')));
+  async function send(reader: ReplyReader): Promise<ToolResult> {
+    const data = await run(engine.apps.connect(toolkit, grant, tool.tags.includes('readOnlyHint'), reader));
     return {
       whole: () => credential.scrub(data),
       forAgent: () => credential.scrub(tool.forAgent?.(data) ?? data),

@@ -5,6 +5,7 @@ import { awaitApproval, useUp } from '../approvals/ask.ts';
 import { needsApproval } from '../approvals/rule.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { ReplyReader } from './app-reply.ts';
 import { type CheckedCall, checkCall, type ToolCall, type ToolResult } from './check.ts';
 import type { Admission } from './meter.ts';
 
@@ -80,8 +81,11 @@ async function meterAndSend(
   calls: CheckedCall[],
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
   const { admitted, refusal, finish } = await admit(engine, session, calls);
+  const reader = new ReplyReader(engine.limits);
   const outcomes = await Promise.all(
-    calls.map((call, at) => (at < admitted ? sendAndLog(engine, session, call) : refuse(engine, refusal))),
+    calls.map((call, at) =>
+      at < admitted ? sendAndLog(engine, session, call, reader) : refuse(engine, refusal),
+    ),
   );
   await finish();
   return { admitted, outcomes };
@@ -110,10 +114,11 @@ async function sendAndLog(
   { log, metrics, catalogs }: Engine,
   session: ToolSession,
   { toolkit, tool, send }: CheckedCall,
+  reader: ReplyReader,
 ): Promise<ToolOutcome> {
   const startedAt = performance.now();
   metrics.toolCallsInFlight++;
-  const outcome = await send().catch((error) => explain(error, log));
+  const outcome = await send(reader).catch((error) => explain(error, log));
   metrics.toolCallsInFlight--;
   const ms = performance.now() - startedAt;
   const error = outcome instanceof TollgateError ? outcome.code : undefined;

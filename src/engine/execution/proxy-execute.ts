@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import type { Limits } from '../../base/limits.ts';
 import { unsupported } from '../../base/validation.ts';
 import { touches } from '../approvals/rule.ts';
 import { needsNoAccount } from '../auth/methods.ts';
@@ -9,7 +10,7 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest } from '../toolkit/app.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { parseBody } from './app-client.ts';
+import { parseBody } from './app-reply.ts';
 import { executeTool } from './execute.ts';
 
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -48,7 +49,7 @@ export async function proxyExecute(
       'it would get around a tools or tags filter, or require_approval. Use its tools.';
   if (problem)
     throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
-  const tool = proxyTool(toolkit, request);
+  const tool = proxyTool(toolkit, request, engine.limits);
   const outcome = await executeTool(engine, session, {
     tool: { toolkit, tool },
     arguments: request,
@@ -58,7 +59,7 @@ export async function proxyExecute(
   return outcome.whole();
 }
 
-function proxyTool(toolkit: Toolkit, request: ProxyRequest): Tool {
+function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits): Tool {
   return {
     slug: `${toolkit.slug.toUpperCase()}_PROXY_EXECUTE`,
     description: `Any request to ${toolkit.name}`,
@@ -71,7 +72,7 @@ function proxyTool(toolkit: Toolkit, request: ProxyRequest): Tool {
         if (error instanceof AppRefusal) return error.reply;
         throw error;
       });
-      return present(reply);
+      return present(reply, limits);
     },
   };
 }
@@ -105,14 +106,17 @@ function bodyOf(body: unknown, type = 'json'): unknown {
   return type.includes('urlencoded') ? new URLSearchParams(Object(body)) : body;
 }
 
-function present({ status, headers: { 'set-cookie': _credential, ...given }, body }: AppReply): ToolData {
+function present(
+  { status, headers: { 'set-cookie': _credential, ...given }, body }: AppReply,
+  limits: Limits,
+): ToolData {
   const headers = Object.fromEntries(
     Object.entries(given).map(([name, value]) => [name, [value].flat().join(', ')]),
   );
   const type = headers['content-type'] ?? 'text/plain';
   if (!Buffer.isBuffer(body)) return { status, headers, data: body };
   if (/json|^text\/|xml|urlencoded/.test(type) || body.length === 0)
-    return { status, headers, data: parseBody(body.toString()) };
+    return { status, headers, data: parseBody(body, limits) };
   const url = `data:${type};base64,${body.toString('base64')}`;
   return { status, headers, data: null, binary_data: { url, content_type: type, size: body.length } };
 }
