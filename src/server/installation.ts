@@ -52,6 +52,8 @@ export async function openInstallation(
   if (!url && !existsSync(pathOf('database'))) operatorKeyFrom(variables);
   const givenMasterKey = masterKeyIn(variables, 'TOLLGATE_MASTER_KEY');
 
+  const makeFolder = (): Promise<unknown> => mkdir(dataDir, { recursive: true, mode: 0o700 });
+
   async function setUp(trx: Database, format: number): Promise<Omit<Installation, 'db' | 'notifier'>> {
     const keyId = await keyIdOfData(trx, format);
     const isNew = !keyId;
@@ -61,6 +63,7 @@ export async function openInstallation(
         `${dataDir} holds an installation on SQLite, and the database of TOLLGATE_DATABASE_URL is empty. Move the data with "tollgate backup" and "tollgate restore", or choose another folder with --data-dir.`,
       );
     }
+    await makeFolder();
     const vault = new Vault(givenMasterKey ?? (await masterKeyFile(pathOf('masterKey'), keyId)));
     if (isNew) await migrate(trx);
     // This is what tries the key, so existing data is migrated only after it.
@@ -75,7 +78,7 @@ export async function openInstallation(
   let db: Database | undefined;
   let parts: Omit<Installation, 'db' | 'notifier'> | undefined;
   try {
-    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    if (!url) await makeFolder();
     db = await openDatabase(dataDir, url, notifier, () => parts?.vault.keyId);
     // Most starts have nothing to write, and so hold up nobody.
     const isCurrent = (await formatOf(db)) === LATEST_FORMAT && (await hasWorkspace(db));
