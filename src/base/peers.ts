@@ -3,13 +3,11 @@ import { type Dispatcher, request as send } from 'undici';
 import { z } from 'zod';
 import { codeOf, isErrorCode, TollgateError } from './errors.ts';
 import type { Instance } from './instance.ts';
+import { notForYou, PeerSeals } from './peer-seals.ts';
 import { currentRequestId } from './request-context.ts';
-import { Secret } from './secret.ts';
 import type { Services } from './services.ts';
 
 export const PEER_PATH = '/peer/{errand}';
-/** It is checked before the body is read, so a stranger cannot make a replica hold one. */
-const PASS_HEADER = 'x-tollgate-pass';
 /** Marks a reply as the errand's own, whatever its status. Any other is a refusal. */
 const DONE_HEADER = 'x-tollgate-errand';
 
@@ -43,20 +41,19 @@ export function peerUrlOf({ TOLLGATE_PEER_URL: text }: Services['variables']): s
   );
 }
 
-/**
- * Passes work to the replica that holds a live process. A task is sealed with the master key for one errand on one
- * instance, so nobody else can read or make one. The holder does the work itself and never passes it on.
- */
+/** Passes work to the replica that holds a live process. The holder does the work itself and never passes it on. */
 export class Peers {
   readonly #services: Services;
   readonly #instance: Instance;
   readonly #dispatcher: Dispatcher;
+  readonly #seals: PeerSeals;
   readonly #works = new Map<string, Work<never>>();
 
   constructor(services: Services, instance: Instance) {
     this.#services = services;
     this.#instance = instance;
     this.#dispatcher = services.outbound.toSelf();
+    this.#seals = new PeerSeals(services);
   }
 
   /** Says how this replica does an errand. */
@@ -72,13 +69,10 @@ export class Peers {
 
   /** Does what another replica has passed to this one. */
   async serve(name: string, request: Request): Promise<Response> {
-    const { headers, signal } = request;
-    const place = placeOf(this.#instance.id, name);
     const work = this.#works.get(name);
-    const length = this.#open(headers.get(PASS_HEADER) ?? '', `${place}/length`);
-    if (!work || length !== headers.get('content-length')) throw notForYou();
-    const task = JSON.parse(this.#open(await request.text(), place));
-    const reply = await work(task as never, signal);
+    if (!work) throw notForYou();
+    const task = await this.#seals.open(this.#instance.id, name, request);
+    const reply = await work(task as never, request.signal);
     reply.headers.set(DONE_HEADER, name);
     return reply;
   }
@@ -89,15 +83,14 @@ export class Peers {
     task: Task,
     signal?: AbortSignal,
   ): Promise<Response> {
-    const { vault, log } = this.#services;
+    const { log } = this.#services;
     const holder = await this.#instance.living(id);
     if (!holder) throw unreachable(`The replica that held ${what} has stopped.`);
-    const body = vault.inTransit.seal(new Secret(JSON.stringify(task)), placeOf(id, name));
-    const pass = vault.inTransit.seal(new Secret(String(body.length)), `${placeOf(id, name)}/length`);
+    const sealed = this.#seals.seal(id, name, task);
     const reply = await send(new URL(PEER_PATH.replace('{errand}', name), holder.url), {
       method: 'POST',
-      headers: { [PASS_HEADER]: pass, 'x-request-id': currentRequestId() },
-      body,
+      headers: { ...sealed.headers, 'x-request-id': currentRequestId() },
+      body: sealed.body,
       dispatcher: this.#dispatcher,
       signal: AbortSignal.any([holder.gone, ...(signal ? [signal] : [])]),
       headersTimeout: 0,
@@ -124,24 +117,8 @@ export class Peers {
     // During an upgrade, the holder may know codes that this replica does not.
     throw new TollgateError(isErrorCode(refusal.code) ? refusal.code : 'internal_error', refusal.message);
   }
-
-  #open(sealed: string, place: string): string {
-    try {
-      return this.#services.vault.inTransit.open(sealed, place).reveal();
-    } catch {
-      throw notForYou();
-    }
-  }
-}
-
-function placeOf(instanceId: string, errand: string): string {
-  return `peers/${instanceId}/${errand}`;
 }
 
 function unreachable(message: string): TollgateError {
   return new TollgateError('replica_unreachable', message, { headers: { 'retry-after': '5' } });
-}
-
-function notForYou(): TollgateError {
-  return new TollgateError('invalid_signature', 'Only another replica of this server may call this route.');
 }

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { MINUTE } from './clock.ts';
+import { TollgateError } from './errors.ts';
+import { Secret } from './secret.ts';
+import type { Services } from './services.ts';
+
+/** It is checked before the body is read, so a stranger cannot make a replica hold one. */
+const PASS_HEADER = 'x-tollgate-pass';
+/** Far more than replicas' clocks may differ by. */
+const LIFETIME_MS = MINUTE;
+
+interface Pass {
+  id: string;
+  sentAt: number;
+  bodyLength: number;
+}
+
+/**
+ * Seals a task with the master key for one errand on one instance, so nobody else can read or make one, and a
+ * recorded one is of no use. Memory is enough for that, since a restart makes another instance.
+ */
+export class PeerSeals {
+  readonly #services: Pick<Services, 'vault' | 'clock'>;
+  /** When each pass that was used expires, in about that order. */
+  readonly #used = new Map<string, number>();
+
+  constructor(services: Pick<Services, 'vault' | 'clock'>) {
+    this.#services = services;
+  }
+
+  seal(instanceId: string, errand: string, task: unknown): { headers: Record<string, string>; body: string } {
+    const id = randomUUID();
+    const body = this.#seal(task, `peers/tasks/${id}`);
+    const pass: Pass = { id, sentAt: this.#services.clock.now(), bodyLength: body.length };
+    return { headers: { [PASS_HEADER]: this.#seal(pass, `peers/${instanceId}/${errand}`) }, body };
+  }
+
+  async open(instanceId: string, errand: string, request: Request): Promise<unknown> {
+    const { headers } = request;
+    const pass = this.#open(headers.get(PASS_HEADER) ?? '', `peers/${instanceId}/${errand}`) as Pass;
+    if (String(pass.bodyLength) !== headers.get('content-length')) throw notForYou();
+    this.#useUp(pass);
+    return this.#open(await request.text(), `peers/tasks/${pass.id}`);
+  }
+
+  #useUp({ id, sentAt }: Pass): void {
+    const now = this.#services.clock.now();
+    if (Math.abs(now - sentAt) > LIFETIME_MS) {
+      throw new TollgateError(
+        'replica_unreachable',
+        'The call has not run: it took over a minute to pass between two replicas, or their clocks differ by that much. Try again, or have the operator set the clocks.',
+      );
+    }
+    if (this.#used.has(id)) throw notForYou();
+    for (const [old, expiresAt] of this.#used) {
+      if (expiresAt >= now) break;
+      this.#used.delete(old);
+    }
+    this.#used.set(id, sentAt + LIFETIME_MS);
+  }
+
+  #seal(value: unknown, place: string): string {
+    return this.#services.vault.inTransit.seal(new Secret(JSON.stringify(value)), place);
+  }
+
+  #open(sealed: string, place: string): unknown {
+    try {
+      return JSON.parse(this.#services.vault.inTransit.open(sealed, place).reveal());
+    } catch {
+      throw notForYou();
+    }
+  }
+}
+
+export function notForYou(): TollgateError {
+  return new TollgateError('invalid_signature', 'Only another replica of this server may call this route.');
+}
