@@ -12,6 +12,7 @@ import {
 } from './support/backends.ts';
 import { storedBytes } from './support/cli.ts';
 import { GITHUB_TOKEN, startHost } from './support/hosts.ts';
+import { scrape } from './support/metrics.ts';
 import { manualClock, startTollgate, WITH_GITHUB } from './support/server.ts';
 
 const INTEGRATIONS = '/v1/integrations/composio';
@@ -71,6 +72,23 @@ describe('counting at the proxy', () => {
       { error: { code: 'upstream_unreachable' } },
     ]);
     expect(await counts(session)).toEqual([2, -2, 2, -2, 1]);
+  });
+
+  test('the metrics have each outcome, under no name that the agent chose', async () => {
+    const { tollgate, composio } = await startHosted();
+    const session = await tollgate.newSession(WITH_GITHUB, { tool_call_cap: 3 });
+    composio.fault = outage;
+    await callTools(session, [batch([READ])]);
+    composio.fault = undefined;
+    await callTools(session, [batch([READ, { tool_slug: 'MADE_UP', arguments: {} }, READ, READ])]);
+    await expect
+      .poll(() => scrape(tollgate))
+      .toMatchObject({
+        'tollgate_tool_calls_total{toolkit="hosted",outcome="success"}': 2,
+        'tollgate_tool_calls_total{toolkit="hosted",outcome="failure"}': 2,
+        'tollgate_tool_refusals_total{code="tool_call_cap"}': 1,
+        tollgate_tool_calls_in_flight: 0,
+      });
   });
 
   test('takes the count back when the call never left, for a service that only base_url names', async () => {

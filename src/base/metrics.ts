@@ -13,13 +13,26 @@ export class Metrics {
   readonly all: Prometheus.Metric[] = [];
   readonly requests = this.#counter('http_requests', 'Requests that ended', 'method', 'route', 'status');
   readonly requestSeconds = this.#timer('http_request', 'Time to the end of a reply', 'method', 'route');
-  readonly toolCalls = this.#counter('tool_calls', 'Tool calls that were sent', 'toolkit', 'outcome');
-  readonly toolCallSeconds = this.#timer('tool_call', 'Time that a sent tool call took');
+  readonly #toolCalls = this.#counter('tool_calls', 'Tool calls that were sent', 'toolkit', 'outcome');
+  readonly #toolCallSeconds = this.#timer('tool_call', 'Time that a sent tool call took');
   readonly toolRefusals = this.#counter('tool_refusals', 'Tool calls that were not sent', 'code');
   readonly proxyRequests = this.#counter('proxy_requests', "Sandboxes' requests", 'verdict', 'code');
   readonly choreFailures = this.#counter('chore_failures', 'Rounds of background work that failed', 'chore');
   /** Those whose client has left too. */
   toolCallsInFlight = 0;
+
+  /** For tool calls that are sent together. Call what it returns once they have ended. */
+  sending(toolkit: string, calls: number): (successes: number) => void {
+    const stopwatch = this.#toolCallSeconds.startTimer();
+    this.toolCallsInFlight += calls;
+    return (successes) => {
+      this.toolCallsInFlight -= calls;
+      for (let call = 0; call < calls; call++) {
+        this.#toolCalls.inc({ toolkit, outcome: call < successes ? 'success' : 'failure' });
+        stopwatch();
+      }
+    };
+  }
 
   #counter<Label extends string>(
     name: string,

@@ -1,4 +1,3 @@
-import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { awaitApproval, useUp } from '../approvals/ask.ts';
@@ -117,24 +116,18 @@ async function sendAndLog(
   reader: ReplyReader,
 ): Promise<ToolOutcome> {
   const startedAt = performance.now();
-  metrics.toolCallsInFlight++;
-  const outcome = await send(reader).catch((error) => explain(error, log));
-  metrics.toolCallsInFlight--;
-  const ms = performance.now() - startedAt;
-  const error = outcome instanceof TollgateError ? outcome.code : undefined;
   // The slug of an import is a tenant's own word.
   const isBuiltIn = catalogs.builtIn.findToolkit(toolkit.slug) === toolkit;
-  metrics.toolCalls.inc({
-    toolkit: isBuiltIn ? toolkit.slug : 'imported',
-    outcome: error ? 'failure' : 'success',
-  });
-  metrics.toolCallSeconds.observe(ms / SECOND);
+  const ended = metrics.sending(isBuiltIn ? toolkit.slug : 'imported', 1);
+  const outcome = await send(reader).catch((error) => explain(error, log));
+  const error = outcome instanceof TollgateError ? outcome.code : undefined;
+  ended(error ? 0 : 1);
   const facts = {
     tool: tool.slug,
     workspace: session.workspaceId,
     tool_session: session.id || undefined,
     error,
-    ms: Math.round(ms),
+    ms: Math.round(performance.now() - startedAt),
   };
   log.info(facts, 'tool call');
   return outcome;

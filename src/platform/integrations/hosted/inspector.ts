@@ -6,7 +6,7 @@ import type { Admission } from '../../../engine/execution/meter.ts';
 import type { Platform } from '../../platform.ts';
 import { isObject } from '../../sessions/mcp-messages.ts';
 import { appToolsIn, type Call, callIn, isBatch } from './calls.ts';
-import { refusedBatch, refusedCall, withRefused } from './results.ts';
+import { refusedBatch, refusedCall, successesIn, withRefused } from './results.ts';
 
 interface Metered {
   sessionId: string;
@@ -49,12 +49,16 @@ async function meter(
 
   const { admitted: sent, refusal, finish } = admission;
   const trimming = refusal && { slugs, sent, refusal };
+  if (refusal) platform.metrics.toolRefusals.inc({ code: refusal.code }, Math.max(slugs.length - sent, 1));
   if (trimming && sent === 0) {
     await finish();
     const hasItems = isBatch(call) && slugs.length > 0;
     return { answer: hasItems ? refusedBatch(call.id, trimming) : refusedCall(call.id, refusal) };
   }
 
+  // A slug here is whatever the agent wrote.
+  const ended = platform.metrics.sending('hosted', sent);
+  let successes = 0;
   let takingBack: Promise<void> | undefined;
   const takeBack = (): Promise<void> => (takingBack ??= uncount(platform, sessionId, slugs.slice(0, sent)));
   return {
@@ -66,9 +70,11 @@ async function meter(
         if (message.error) await takeBack();
         return message;
       }
+      successes = successesIn(message.result, call, sent);
       return trimming ? { ...message, result: withRefused(message.result, trimming) } : message;
     },
     async onEnd(outcome) {
+      ended(successes);
       if (outcome === 'unsent') await takeBack();
       await finish();
     },

@@ -3,8 +3,9 @@ import type { TollgateError } from '../../../base/errors.ts';
 import { type Envelope, envelope } from '../../../engine/meta-tools/meta-tool.ts';
 import { isObject, type JsonObject } from '../../sessions/mcp-messages.ts';
 import { jsonIn } from './api.ts';
+import { type Call, isBatch } from './calls.ts';
 
-// What the proxy tells an agent about tools that it did not send, in the form of Composio's own results.
+// Composio's results, and in the same form what the proxy tells an agent about tools that it did not send.
 
 /** The tools of a batch from `sent` on were refused. */
 export interface Trimming {
@@ -16,6 +17,19 @@ export interface Trimming {
 const batchSchema = z.looseObject({
   data: z.looseObject({ results: z.array(z.unknown()), success_count: z.int().min(0) }),
 });
+
+const verdictSchema = z.object({
+  successful: z.boolean().optional(),
+  data: z.object({ success_count: z.int().optional() }).optional().catch(undefined),
+});
+
+/** How many of the `sent` tools worked, by Composio's account. */
+export function successesIn(result: JsonObject, call: Call, sent: number): number {
+  const [first] = Array.isArray(result.content) ? result.content : [];
+  const told = verdictSchema.safeParse(isObject(first) && jsonIn(String(first.text))).data;
+  const counted = isBatch(call) ? told?.data?.success_count : undefined;
+  return counted ?? (result.isError || told?.successful === false ? 0 : sent);
+}
 
 export function refusedCall(id: unknown, refusal: TollgateError): JsonObject {
   return failure(id, envelope({}, refusal.message));
