@@ -8,15 +8,14 @@ export function daysAgo(clock: Clock, days: number): number {
   return clock.now() - Math.round(days * DAY);
 }
 
-/** Repeats a write of at most `BATCH_ROWS` rows until it finds fewer. False if `until` aborted first. */
+/** Repeats a write of at most `BATCH_ROWS` rows until it finds fewer, or `until` aborts. */
 export async function inBatches(
   write: { executeTakeFirstOrThrow(): Promise<{ numDeletedRows: bigint } | { numUpdatedRows: bigint }> },
   until: AbortSignal,
-): Promise<boolean> {
+): Promise<void> {
   while (!until.aborted) {
     const done = await write.executeTakeFirstOrThrow();
     await letOthersRun();
-    if (('numDeletedRows' in done ? done.numDeletedRows : done.numUpdatedRows) < BATCH_ROWS) return true;
+    if (('numDeletedRows' in done ? done.numDeletedRows : done.numUpdatedRows) < BATCH_ROWS) return;
   }
-  return false;
 }

@@ -7,7 +7,7 @@ type History = 'approvals' | 'deliveries' | 'firings' | 'trigger_events';
 
 /** Deletes the records that have passed their retention. Any server may do it, and several at once. */
 export async function pruneHistory({ db, clock, retention }: Platform, until: AbortSignal): Promise<void> {
-  const prune = <Table extends History>(table: Table, ids: Ids<Table>): Promise<boolean> =>
+  const prune = <Table extends History>(table: Table, ids: Ids<Table>): Promise<void> =>
     inBatches(
       db.deleteFrom<History>(table).where('id', 'in', ids.limit(BATCH_ROWS).forUpdate().skipLocked()),
       until,

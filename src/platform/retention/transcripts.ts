@@ -25,8 +25,7 @@ export async function pruneTranscripts(platform: Platform, until: AbortSignal): 
     if (until.aborted) return;
     // The notice comes first and the mark last, so work that is cut short leaves no silent gap, and is taken up again.
     await giveNotice(platform, id, updated_at, days);
-    if (!(await erase(platform, id, until))) return;
-    await db.updateTable('sessions').set({ pruned_at: clock.now() }).where('id', '=', id).execute();
+    await erase(platform, id, until);
   }
 }
 
@@ -45,7 +44,7 @@ function giveNotice({ sessions }: Platform, id: string, updated_at: number, days
   });
 }
 
-async function erase({ db }: Platform, id: string, until: AbortSignal): Promise<boolean> {
+async function erase({ db, clock }: Platform, id: string, until: AbortSignal): Promise<void> {
   const said = db
     .selectFrom('events')
     .select('seq')
@@ -65,5 +64,13 @@ async function erase({ db }: Platform, id: string, until: AbortSignal): Promise<
       error_message: eb.case().when('error_code', 'is not', null).then(PRUNED_ERROR).end(),
     }))
     .where('id', 'in', whole.limit(BATCH_ROWS));
-  return (await inBatches(events, until)) && inBatches(runs, until);
+  await inBatches(events, until);
+  await inBatches(runs, until);
+  // A short batch is no proof: another server may have taken its rows, and then stopped.
+  await db
+    .updateTable('sessions')
+    .set({ pruned_at: clock.now() })
+    .where('id', '=', id)
+    .where(({ not, exists }) => not(exists(said).or(exists(whole))))
+    .execute();
 }
