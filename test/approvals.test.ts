@@ -212,6 +212,20 @@ describe('a decision that comes after its run', () => {
     expect(await github.issues()).toHaveLength(issues);
   });
 
+  test('is left to another server by one that is draining, which would interrupt the run', async () => {
+    const config = { ...IMPATIENT.config, shutdown: { unready_seconds: 600 } };
+    const { tollgate, github, session, run, approval } = await startNightWork({ config });
+    await session.finished(run);
+    const hurry = new AbortController();
+    const drained = tollgate.drain(hurry.signal);
+    const { follow_up_run_id } = await tollgate.post(`/v1/approvals/${approval.id}/approve`);
+    hurry.abort();
+    await drained.then(tollgate.close);
+    expect(follow_up_run_id).toBeNull();
+    await startTollgate({ dataDir: tollgate.dataDir, hosts: [github] });
+    await expect.poll(() => github.issues()).toHaveLength(1);
+  });
+
   test('is told once a run that never asked again has finished', async () => {
     const { tollgate, github, session, approval } = await startNightWork(
       IMPATIENT,

@@ -7,6 +7,8 @@ import { Tollgate } from '../src/client/index.ts';
 import { callScript } from './support/api.ts';
 import { newUser } from './support/cli.ts';
 import { startJob } from './support/compute.ts';
+import { readTable } from './support/database.ts';
+import { startHost } from './support/hosts.ts';
 import { connectMcp } from './support/mcp.ts';
 import { startTollgate, startWithGitHub, WITH_GITHUB } from './support/server.ts';
 
@@ -81,6 +83,21 @@ test.each([
   expect((await result).successful).toBe(!leaves);
   const calls = tollgate.logs.map((line) => JSON.parse(line)).filter(({ msg }) => msg === 'tool call');
   expect(calls.map(({ error }) => error)).toEqual([undefined]);
+});
+
+test('a delivery in flight finishes, and so is not made again', async () => {
+  const arrived = Promise.withResolvers();
+  const receiver = await startHost('receiver.example', (_request, response) => arrived.resolve(response));
+  const tollgate = await startTollgate({ config: PATIENT, hosts: [receiver] });
+  await tollgate.post('/v1/webhooks', { url: 'https://receiver.example', events: ['run.started'] });
+  await (await tollgate.newSession()).run('true');
+  const response = await arrived.promise;
+
+  const drained = tollgate.drain(NO_HURRY).then(() => 'drained');
+  expect(await Promise.race([drained, sleep(200, 'waiting')])).toBe('waiting');
+  response.end();
+  await drained;
+  expect(await readTable(tollgate, 'deliveries')).toMatchObject([{ status: 'delivered' }]);
 });
 
 test("the client's transcript goes on from another replica, with nothing lost or repeated", async () => {

@@ -31,15 +31,27 @@ const UNTIL_DRAINING: Record<string, Chore> = {
   ...automationChores,
 };
 
-/** Does the background work until `stopping` aborts, and settles once the last of it has ended. */
+/** Settles once `stopping` has aborted and the last round has ended. */
 export async function doChores(platform: Platform, stopping: AbortSignal): Promise<void> {
-  const everySecond = (chores: Record<string, Chore>, until: AbortSignal): Promise<void>[] =>
-    Object.entries(chores).map(([name, chore]) => repeat(platform, name, chore, SECOND, until));
   await Promise.all([
     repeat(platform, 'heartbeat', ({ instance }) => instance.heartbeat(), HEARTBEAT_MS, stopping),
-    ...everySecond(UNTIL_STOPPED, stopping),
-    ...everySecond(UNTIL_DRAINING, platform.draining),
+    everySecond(platform, UNTIL_STOPPED, stopping),
   ]);
+}
+
+/** Settles once the server is draining and what it had claimed, such as a delivery or a poll, has ended. */
+export function claimWork(platform: Platform): Promise<void> {
+  return everySecond(platform, UNTIL_DRAINING, platform.draining);
+}
+
+async function everySecond(
+  platform: Platform,
+  chores: Record<string, Chore>,
+  until: AbortSignal,
+): Promise<void> {
+  await Promise.all(
+    Object.entries(chores).map(([name, chore]) => repeat(platform, name, chore, SECOND, until)),
+  );
 }
 
 async function repeat(

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../base/clock.ts';
-import { TollgateError } from '../base/errors.ts';
 import type { Platform } from '../platform/platform.ts';
 import { AGENT_WORK } from '../platform/sessions/leases.ts';
+import { bounded } from './bounded.ts';
 import type { Listener } from './listener.ts';
 
 const POLL_MS = 50;
@@ -16,19 +16,11 @@ export const shutdownSchema = z.strictObject({
   drain_seconds: seconds.default(20),
 });
 
-export function refuseIfDraining({ draining }: Platform): void {
-  if (!draining.aborted) return;
-  throw new TollgateError(
-    'server_draining',
-    'This server is stopping. Try again: another replica will answer, or this one once it is back.',
-    { headers: { 'retry-after': '1' } },
-  );
-}
-
 /** Waits for this server's work to end by itself, until its time is up or `hurry` aborts. */
 export async function drain(
   platform: Platform,
   listener: Listener,
+  claimedWork: Promise<void>,
   { unready_seconds, drain_seconds }: z.output<typeof shutdownSchema>,
   hurry: AbortSignal,
 ): Promise<void> {
@@ -36,23 +28,34 @@ export async function drain(
     while (!hurry.aborted && performance.now() < deadline && (await isBusy())) await sleep(POLL_MS);
   }
 
+  let holdsClaims = true;
+  void claimedWork.then(() => {
+    holdsClaims = false;
+  });
+  const askDatabase = bounded(SECOND, () => hasLeaseAtWork(platform));
+  // A database that is away for a moment is no reason to interrupt a run.
+  const hasSandboxAtWork = async (): Promise<boolean> =>
+    hasJobOrCell(platform) || askDatabase().catch(() => true);
+
   platform.log.info({ unready_seconds, drain_seconds }, 'draining');
   listener.endKeepAlive();
   await waitWhile(() => true, performance.now() + unready_seconds * SECOND);
   const deadline = performance.now() + drain_seconds * SECOND;
   // Sandboxes reach this server through its port, so that stays open for as long as they work.
-  await waitWhile(() => hasSandboxAtWork(platform), deadline);
+  await waitWhile(hasSandboxAtWork, deadline);
   listener.stopAccepting();
-  await waitWhile(() => listener.isAnswering() || platform.metrics.toolCallsInFlight > 0, deadline);
+  await waitWhile(
+    () => holdsClaims || listener.isAnswering() || platform.metrics.toolCallsInFlight > 0,
+    deadline,
+  );
 }
 
-/** Deployments and workbenches do not count: they never end by themselves. */
-async function hasSandboxAtWork({ db, instance, compute }: Platform): Promise<boolean> {
-  if (compute.held.values().some(({ kind }) => kind === 'training_job')) return true;
+/** Deployments and idle workbenches do not count: they never end by themselves. */
+function hasJobOrCell({ compute, engine }: Platform): boolean {
+  return engine.workbenches.isBusy || compute.held.values().some(({ kind }) => kind === 'training_job');
+}
+
+async function hasLeaseAtWork({ db, instance }: Platform): Promise<boolean> {
   const leases = db.selectFrom('leases').select('id').where('instance_id', '=', instance.id);
-  // A database that is away for a moment is no reason to interrupt a run.
-  return leases
-    .where('kind', 'in', AGENT_WORK)
-    .executeTakeFirst()
-    .then(Boolean, () => true);
+  return Boolean(await leases.where('kind', 'in', AGENT_WORK).executeTakeFirst());
 }

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { SECOND } from '../base/clock.ts';
 import { TollgateError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
+import { refuseIfDraining } from '../platform/draining.ts';
 import type { Platform } from '../platform/platform.ts';
 import { publicRoute, type Route } from '../tenancy/route.ts';
 import { bounded } from './bounded.ts';
-import { refuseIfDraining } from './drain.ts';
 
 const DATABASE_SECONDS = 2;
 

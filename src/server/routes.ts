@@ -9,7 +9,6 @@ import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import { dashboardRoutes } from './dashboard.ts';
-import { refuseIfDraining } from './drain.ts';
 import { metricsRoute } from './metrics/route.ts';
 import { openApiDocument } from './openapi.ts';
 import { peerRoute } from './peer-route.ts';
@@ -41,10 +40,7 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
     peerRoute(platform.peers),
     ...tenancyRoutes(platform),
     ...signInRoutes(platform),
-    ...platformRoutes(platform).map((route) =>
-      // A run that began now would only be interrupted.
-      route.name === 'createRun' ? { ...route, precondition: () => refuseIfDraining(platform) } : route,
-    ),
+    ...platformRoutes(platform),
     ...previewRoutes(platform),
     ...usageRoutes(platform),
     ...engineRoutes(platform.engine),

@@ -11,7 +11,7 @@ import { checkComposioSettings } from '../platform/integrations/backend.ts';
 import type { Platform } from '../platform/platform.ts';
 import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
 import { createApp } from './app.ts';
-import { doChores } from './chores.ts';
+import { claimWork, doChores } from './chores.ts';
 import type { Config } from './config.ts';
 import { drain } from './drain.ts';
 import { openInstallation, type Variables } from './installation.ts';
@@ -67,6 +67,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   await upkeep(platform);
   await recoverLostWork(platform);
   const chores = doChores(platform, stopping.signal);
+  const claimedWork = claimWork(platform);
   const app = createApp(allRoutes(platform, options.config.public_url), platform);
   listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), platform));
 
@@ -75,7 +76,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     stopping.abort();
     const workbenches = engine.workbenches.close();
     await Promise.all([stopOwnWork(platform, AbortSignal.timeout(SHUTDOWN_MS)), stopCompute(platform)]);
-    await Promise.all([listener.close(), outbound.close(), chores, workbenches]);
+    await Promise.all([listener.close(), outbound.close(), chores, claimedWork, workbenches]);
     // So that the files of a session which has just ended do not wait for the next start.
     await engine.workbenches.upkeep();
     await audit.flush();
@@ -92,7 +93,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     checkSandboxes: () => sandboxes.check(),
     drain(hurry) {
       draining.abort();
-      return drain(platform, listener, options.config.shutdown, hurry);
+      return drain(platform, listener, claimedWork, options.config.shutdown, hurry);
     },
     close: () => (closed ??= close()),
   };

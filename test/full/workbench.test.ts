@@ -168,6 +168,15 @@ describe('cells', () => {
     expect((await python(code, again)).data.results).toBe("'ran '");
     expect((await (await newWorkbench(tollgate)).python('', again)).error).toContain('no such cell');
   });
+
+  test('that no request waits for finish before a draining server stops', async () => {
+    const tollgate = await startTollgate({ config: { limits: { cell_wait_seconds: 0.05 } } });
+    const { python, path } = await newWorkbench(tollgate);
+    const { cell_id } = (await python('import time\ntime.sleep(0.5)\n6 * 7')).data;
+    await tollgate.drain(new AbortController().signal).then(tollgate.close);
+    const restarted = cellsOf(await startTollgate({ dataDir: tollgate.dataDir }), path);
+    expect((await restarted.python('', { cell_id })).data.results).toBe('42');
+  });
 });
 
 describe('helpers', () => {

@@ -71,6 +71,11 @@ export class Workbenches {
     return outcome;
   }
 
+  /** Whether any cell is running or in line. */
+  get isBusy(): boolean {
+    return this.#running.values().some(({ cells }) => cells > 0);
+  }
+
   /** For work that no request waits for, and that must end before the server does. */
   inBackground(work: Promise<unknown>): void {
     const tracked = work

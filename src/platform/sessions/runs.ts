@@ -3,6 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { requireCredit } from '../billing/credit.ts';
+import { refuseIfDraining } from '../draining.ts';
 import type { HarnessResult, Tokens } from '../harnesses/harness.ts';
 import type { Platform } from '../platform.ts';
 import { requireBudget } from './budget.ts';
@@ -28,6 +29,8 @@ export async function startRun(
   const programs = platform.installer.programsOf(environmentOf(session).harness);
   await platform.sandboxes.check();
   await requireCredit(platform, session.workspace_id);
+  // A run that began now would only be interrupted.
+  refuseIfDraining(platform);
 
   const { run, lease, current } = await platform.sessions.change(session.id, async (change) => {
     requireLive(change.session);
