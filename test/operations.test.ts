@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
+import { createLog } from '../src/base/log.ts';
 import { bounded } from '../src/server/bounded.ts';
 import { newUser } from './support/cli.ts';
 import { FOREVER, startJob } from './support/compute.ts';
@@ -203,6 +204,40 @@ describe('the log', () => {
       ]);
     expect(entriesOf(tollgate).map(({ route }) => route)).toContain('/link/{token}');
     expect(tollgate.logs.join()).not.toMatch(new RegExp(`hush|${GITHUB_TOKEN}|${tollgate.key}`));
+  });
+
+  test('has the causes of an error, and none of the data that a library hung on it', () => {
+    const lines = [];
+    const log = createLog('info', { write: (line) => lines.push(line) });
+    try {
+      new URL('https://hush@');
+    } catch (err) {
+      log.error({ err: Object.assign(err, { cause: new Error('the reason') }) }, 'failed');
+    }
+    expect(JSON.parse(lines[0]).err).toMatchObject({
+      code: 'ERR_INVALID_URL',
+      message: 'Invalid URL: the reason',
+    });
+    expect(lines[0]).not.toContain('hush');
+  });
+
+  test('is all JSON, with a stream that broke off too, and the server outlives its reader', async () => {
+    const user = await newOperator({ files: { 'tollgate.toml': '' } });
+    const { api, output, child } = await user.serve();
+    const session = await api.newSession();
+    {
+      await using _ = await hide(user, 'events');
+      await api.call('GET', `${session.path}/events/stream`).catch(() => {});
+    }
+    await expect.poll(() => output.stderr).toMatch(/a library reported an error.*\/stream".*\n$/s);
+    expect(entriesOf({ logs: output.stderr.trim().split('\n') })).toContainEqual(
+      expect.objectContaining({
+        level: 'warn',
+        err: expect.objectContaining({ message: expect.stringContaining('events') }),
+      }),
+    );
+    child.stderr.destroy();
+    for (const _ of [1, 2, 3]) await api.get('/v1/me');
   });
 
   test('has nothing below its level', async () => {

@@ -1,4 +1,4 @@
-import { type DestinationStream, type Logger, pino } from 'pino';
+import { type DestinationStream, type Logger, pino, stdSerializers } from 'pino';
 import { diskFull } from './database/failures.ts';
 import { codeOf, TollgateError } from './errors.ts';
 import { currentRequestId } from './request-context.ts';
@@ -13,10 +13,18 @@ export function createLog(level: string, destination: DestinationStream = proces
       base: null,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: describe },
       mixin: () => ({ request_id: currentRequestId() }),
     },
     destination,
   );
+}
+
+/** Libraries hang data on their errors, such as a failing row, a whole URL or a reply's bytes. None of that is logged. */
+function describe(error: unknown): object {
+  if (!(error instanceof Error)) return { message: String(error) };
+  const { type, message, stack } = stdSerializers.err(error);
+  return { type, code: codeOf(error), message, stack };
 }
 
 /** What a caller may be told about `error`. The text of an unexpected one goes to the log alone. */

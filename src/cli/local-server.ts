@@ -1,14 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { format as formatText } from 'node:util';
+import { SECOND } from '../base/clock.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { createLog, type Log } from '../base/log.ts';
+import { bounded } from '../server/bounded.ts';
 import { loadConfig } from '../server/config.ts';
 import type { LogSettings } from '../server/log-settings.ts';
 import { type Server, startServer } from '../server/server.ts';
+import { EXIT } from './exit.ts';
 import { textLog } from './text-log.ts';
 
 export { jsonSchemaOf, type TomlFile } from '../server/json-schemas/json-schemas.ts';
+
+const CLOSE_MS = 14 * SECOND;
+/** For a command to say how it ended. */
+const LAST_WORDS_MS = 500;
 
 interface LocalServer {
   host: string;
@@ -32,7 +39,22 @@ export async function startLocalServer({ configPath, ...where }: LocalServer): P
   // A command's own server shares its standard error, and so keeps quiet.
   const log = logFor(isOwn ? { level: 'warn', format: 'auto' } : config.log);
   if (!isOwn) takeOverConsole(log);
-  return startServer({ ...where, config, variables: process.env, log });
+  const server = await startServer({ ...where, config, variables: process.env, log });
+  return { ...server, close: () => closeOrGiveUp(server, log) };
+}
+
+/** Without its database, a server's work would wait to be recorded for ever. What is left is recovered as after a crash. */
+async function closeOrGiveUp(server: Server, log: Log): Promise<void> {
+  try {
+    await bounded(CLOSE_MS, server.close)();
+  } catch (err) {
+    log.error(
+      { err },
+      'could not stop in good order; another replica or the next start recovers what is left',
+    );
+    process.exitCode ||= EXIT.failed;
+    setTimeout(() => process.exit(), LAST_WORDS_MS).unref();
+  }
 }
 
 function logFor({ level, format }: LogSettings): Log {
@@ -47,4 +69,5 @@ function takeOverConsole(log: Log): void {
     if (first instanceof Error) log.warn({ err: first }, 'a library reported an error');
     else log.warn(formatText(first, ...rest));
   };
+  console.warn = console.error;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { newUser, processesWith } from '../support/cli.ts';
 import { answerIn, configWith, deploy, makeModel, startJob } from '../support/compute.ts';
-import { startOnLine } from '../support/database-line.ts';
+import { lineFor, startOnLine } from '../support/database-line.ts';
 
 const linesOf = async (session) =>
   (await session.events('message')).flatMap(({ data }) => data.text.trim().split('\n'));
@@ -29,6 +30,25 @@ test('a run, a job and a deployment outlast an outage, and the transcript is who
     'weights',
     1,
   ]);
+});
+
+test('a server that is stopped during an outage exits, and its sandboxes end', async () => {
+  const user = newUser({ files: { 'tollgate.toml': '[shutdown]\ndrain_seconds = 0.1' } });
+  const { line, variables } = await lineFor(user.dataDir);
+  Object.assign(user.env, variables);
+  const { api, child, done } = await user.serve();
+  const marker = `${1000 + Math.random()}`;
+  const session = await api.newSession();
+  await session.start(`echo started; sleep ${marker}`);
+  await session.untilSaid('started');
+
+  line.cut();
+  child.kill('SIGTERM');
+  expect(await done).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('could not stop in good order'),
+  });
+  await expect.poll(() => processesWith(marker)).toEqual([]);
 });
 
 test('what a run printed is recorded once, though the answer to its commit was lost', async () => {

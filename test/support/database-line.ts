@@ -9,6 +9,12 @@ import { startTollgate } from './server.ts';
 /** A server whose line to PostgreSQL can be cut, at once or just as a commit is answered. */
 export async function startOnLine(options) {
   const dataDir = scratchFolder();
+  const { line, variables } = await lineFor(dataDir);
+  return { line, tollgate: await startTollgate({ ...options, dataDir, variables }) };
+}
+
+/** The line alone, and the variables that put a server on it. */
+export async function lineFor(dataDir) {
   const url = new URL((await databaseVariables(dataDir)).TOLLGATE_DATABASE_URL);
   const { port, hostname } = url;
   const sockets = new Set();
@@ -41,6 +47,6 @@ export async function startOnLine(options) {
   url.port = relay.address().port;
   return {
     line,
-    tollgate: await startTollgate({ ...options, dataDir, variables: { TOLLGATE_DATABASE_URL: url.href } }),
+    variables: { TOLLGATE_DATABASE_URL: url.href },
   };
 }

@@ -31,9 +31,9 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
         print(`\n  ${server.newOperatorKey.reveal()}\n`);
       }
       print(`Tollgate is serving at ${server.url}, with its data in ${dataDir}`);
-      if (configPath) note(`Its settings are from ${configPath}`);
+      if (configPath) print(`Its settings are from ${configPath}`);
       if (dataDir !== dataFolder(undefined)) {
-        note('To use it from the CLI, set TOLLGATE_DATA_DIR to that folder.');
+        print('To use it from the CLI, set TOLLGATE_DATA_DIR to that folder.');
       }
       const told = AbortSignal.any([signal, terminated.signal]);
       // Not awaited: in a cluster it starts a pod, and a signal must not wait for that.
