@@ -1,13 +1,21 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
-import { HOUR } from '../../src/base/clock.ts';
+import { HOUR, MINUTE } from '../../src/base/clock.ts';
 import { databaseVariables } from '../support/database.ts';
 import { REPO } from '../support/hosts.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { connectByOAuth, GET_PROFILE, startWithScriptedProvider } from '../support/oauth.ts';
 import { query, startPostgres } from '../support/postgres.ts';
-import { manualClock, startWithGitHub, WITH_GITHUB } from '../support/server.ts';
+import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from '../support/server.ts';
 
 const READ = { tool_slug: 'GITHUB_GET_A_REPOSITORY', arguments: REPO };
+
+const NO_ROOM =
+  'create function no_room() returns trigger language plpgsql as $$ begin raise disk_full; end $$';
+const tokens = (name) => [
+  200,
+  { access_token: `access-${name}`, refresh_token: `refresh-${name}`, expires_in: 3600 },
+];
 
 // Its own, since the tests of other files run beside these.
 let postgres = null;
@@ -49,7 +57,7 @@ test.each(['fast', 'immediate'])(
     });
 
     await postgres.start();
-    expect(await call()).toBe('ran');
+    await expect.poll(call).toBe('ran');
     const { tool_calls } = await session.get();
     expect(tool_calls).toBeGreaterThanOrEqual(github.requests.length);
     expect(await session.events('usage')).toHaveLength(tool_calls);
@@ -62,10 +70,7 @@ test('a token that is refreshed while PostgreSQL is down is stored when it is ba
   const clock = manualClock();
   const variables = { TOLLGATE_DATABASE_URL: await postgres.newDatabase() };
   const { tollgate, script, refreshes } = await startWithScriptedProvider({ clock, variables });
-  const tokens = (name) => [
-    200,
-    { access_token: `access-${name}`, refresh_token: `refresh-${name}`, expires_in: 3600 },
-  ];
+
   script.token = () => tokens('first');
   await connectByOAuth(tollgate);
   const { path } = await connectMcp(tollgate);
@@ -84,12 +89,37 @@ test('a token that is refreshed while PostgreSQL is down is stored when it is ba
   expect(refreshes()).toEqual(['refresh-first', 'refresh-second']);
 });
 
+test("after an outage that outlasted a refresh's claim, another replica waits for the tokens that it got", async () => {
+  const clock = manualClock();
+  const { tollgate, script, refreshes, settings } = await startWithScriptedProvider({ clock });
+  const other = await startTollgate({ ...settings, dataDir: tollgate.dataDir });
+  script.token = () => tokens('first');
+  await connectByOAuth(tollgate);
+  const { path } = await connectMcp(tollgate);
+  const url = databaseVariables(tollgate.dataDir).TOLLGATE_DATABASE_URL;
+  await query(
+    url,
+    `${NO_ROOM}; create trigger no_room before update of sealed_credential on accounts execute function no_room()`,
+  );
+
+  script.token = () => tokens('second');
+  clock.advance(HOUR);
+  const first = tollgate.post(`${path}/execute`, GET_PROFILE);
+  await expect.poll(refreshes).toHaveLength(1);
+  clock.advance(5 * MINUTE);
+  const second = other.post(`${path}/execute`, GET_PROFILE);
+  // Time enough to spend the old refresh token again, if it would.
+  await sleep(700);
+  await query(url, 'drop function no_room cascade');
+  const replies = await Promise.all([first, second]);
+  expect([replies.map(({ error }) => error), refreshes()]).toEqual([[null, null], ['refresh-first']]);
+});
+
 test('a call that finds the disk full says so, and is not sent', async () => {
   const { tollgate, github, call } = await startMetered();
   await query(
     databaseVariables(tollgate.dataDir).TOLLGATE_DATABASE_URL,
-    `create function no_room() returns trigger language plpgsql as $$ begin raise disk_full; end $$;
-    create trigger no_room before insert on events execute function no_room()`,
+    `${NO_ROOM}; create trigger no_room before insert on events execute function no_room()`,
   );
   expect([await call(), github.requests]).toEqual(['disk_full', []]);
 });

@@ -126,17 +126,19 @@ export async function startWithScriptedProvider({ toolkit = 'gmail', ...options 
       .end();
   });
   const toolkits = { [toolkit]: settingsFor(`http://${provider.address}`, api) };
-  const tollgate = await startTollgate({
+  const settings = {
     ...options,
     config: { toolkits, ...options.config },
     variables: { APP_SECRET: CLIENT_SECRET, ...options.variables },
-  });
+  };
+  const tollgate = await startTollgate(settings);
   const formsSentTo = (path) =>
     provider.requests
       .filter(({ url }) => url === path)
       .map(({ body }) => Object.fromEntries(new URLSearchParams(body)));
   return {
     tollgate,
+    settings,
     script,
     api,
     provider,

@@ -1,5 +1,4 @@
 import type { Database } from '../../base/database/database.ts';
-
 import type { EventRow, SessionRow } from '../../base/database/tables.ts';
 import { codeOf, notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
