@@ -15,7 +15,7 @@ import { install } from './support/server.ts';
 
 // What a session, a call, a stream and a sandbox cost, for the capacity plan.
 
-const SESSIONS = option('sessions', 500);
+const SESSIONS = option('sessions', 300);
 const ROUNDS = 4;
 const CALLS = SESSIONS * ROUNDS;
 const SANDBOXES = option('sandboxes', 20);

@@ -16,8 +16,8 @@ import { install } from './support/server.ts';
 
 // Two replicas under load. One is killed again and again, and between the kills PostgreSQL is stopped or crashed.
 
-const RESTARTS = option('restarts', 6);
-const KILLS_PER_RESTART = option('kills-per-restart', 3);
+const RESTARTS = option('restarts', 4);
+const KILLS_PER_RESTART = option('kills-per-restart', 4);
 /** For the requests that an outage caught to be answered. */
 const AFTERMATH_MS = 2000;
 

@@ -1,15 +1,21 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 
 // npm run stress [-- SCENARIO... --option=VALUE...]. Each scenario gets a process of its own, and all the options.
 
-/** These spend minutes waiting for a time limit, so they run beside the others. */
-const WAITING = ['apps', 'sandbox-limits'];
+/** Those of one stage run side by side. One whose figures are times has a stage to itself. */
+const STAGES = [
+  ['growth'],
+  ['capacity'],
+  ['limits'],
+  ['kills', 'disk', 'apps', 'sandbox-limits', 'tenancy'],
+  ['replicas', 'soak'],
+];
 
-const all = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.stress\.ts$/.exec(file)?.[1] ?? []);
+const all = STAGES.flat();
 const { options = [], names = all } = Object.groupBy(process.argv.slice(2), (word) =>
   word.startsWith('-') ? 'options' : 'names',
 );
@@ -19,31 +25,19 @@ if (unknown) {
   process.exit(2);
 }
 
-const argumentsOf = (name) => [join(import.meta.dirname, `${name}.stress.ts`), ...options];
 const failed = [];
 
-async function runAloud(name) {
-  console.log(`\n## ${name}`);
-  const [code] = await once(spawn(process.execPath, argumentsOf(name), { stdio: 'inherit' }), 'exit');
+async function run(name) {
+  const startedAt = performance.now();
+  const file = join(import.meta.dirname, `${name}.stress.ts`);
+  const child = spawn(process.execPath, [file, ...options], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const [report, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  console.log(`\n## ${name} (${Math.round((performance.now() - startedAt) / 1000)} s)\n${report.trimEnd()}`);
   if (code !== 0) failed.push(name);
 }
 
-const runQuietly = (name) =>
-  new Promise((resolve) =>
-    execFile(process.execPath, argumentsOf(name), (error, stdout, stderr) => {
-      if (error) failed.push(name);
-      resolve(`\n## ${name}\n${stdout}${stderr}`.trimEnd());
-    }),
-  );
-
 console.log(`${availableParallelism()} × ${cpus()[0].model}, Node ${process.versions.node}`);
-const { waiting = [], busy = [] } = Object.groupBy(names, (name) =>
-  WAITING.includes(name) ? 'waiting' : 'busy',
-);
-for (const name of busy.slice(0, -1)) await runAloud(name);
-const reports = Promise.all(waiting.map(runQuietly));
-for (const name of busy.slice(-1)) await runAloud(name);
-for (const report of await reports) console.log(report);
+for (const stage of STAGES) await Promise.all(stage.filter((name) => names.includes(name)).map(run));
 
 const minutes = (performance.now() / 60_000).toFixed(1);
 console.log(`\n${failed.length > 0 ? `FAILED: ${failed.join(', ')}` : 'Every claim held'} (${minutes} min)`);
