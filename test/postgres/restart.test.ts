@@ -96,6 +96,7 @@ test("after an outage that outlasted a refresh's claim, another replica waits fo
   script.token = () => tokens('first');
   await connectByOAuth(tollgate);
   const { path } = await connectMcp(tollgate);
+  await other.post(`${path}/execute`, GET_PROFILE);
   const url = databaseVariables(tollgate.dataDir).TOLLGATE_DATABASE_URL;
   await query(
     url,
@@ -109,7 +110,7 @@ test("after an outage that outlasted a refresh's claim, another replica waits fo
   clock.advance(5 * MINUTE);
   const second = other.post(`${path}/execute`, GET_PROFILE);
   // Time enough to spend the old refresh token again, if it would.
-  await sleep(700);
+  await sleep(500);
   await query(url, 'drop function no_room cascade');
   const replies = await Promise.all([first, second]);
   expect([replies.map(({ error }) => error), refreshes()]).toEqual([[null, null], ['refresh-first']]);

@@ -18,10 +18,8 @@ import { revokeAtProvider } from './revoke.ts';
 /** Longer than the request, so that only a dead server's claim runs out. */
 const CLAIM_MS = 1.5 * OAUTH_TIMEOUT_MS;
 const POLL_MS = 50;
-/** A claim also runs out while the database is down. Its holder gets this long to store the tokens that it has. */
-const GRACE_MS = 5000;
 /** A claim can also run out while the database is down. Its holder gets this long to store the tokens that it has. */
-const LAST_CHANCE_MS = 1500;
+const LAST_CHANCE_MS = 3000;
 
 /**
  * Returns the account with a newer credential than `stale` has. However many calls and servers ask at once, one
@@ -37,7 +35,6 @@ export function refreshAccount(engine: Engine, toolkit: Toolkit, stale: AccountR
 }
 
 async function refreshOrWait(engine: Engine, toolkit: Toolkit, stale: AccountRow): Promise<AccountRow> {
-  const graceEndsAt = performance.now() + GRACE_MS;
   for (;;) {
     const account = await engine.db
       .selectFrom('accounts')
@@ -55,8 +52,7 @@ async function refreshOrWait(engine: Engine, toolkit: Toolkit, stale: AccountRow
     if (account.refreshing_until !== null && account.refreshing_until <= engine.clock.now()) {
       await sleep(LAST_CHANCE_MS);
     }
-    const mayClaim = account.refreshing_until === null || performance.now() >= graceEndsAt;
-    if (mayClaim && (await claim(engine, account))) await refresh(engine, toolkit, account);
+    if (await claim(engine, account)) await refresh(engine, toolkit, account);
     else await sleep(POLL_MS);
   }
 }
