@@ -11,7 +11,7 @@ export interface Field {
 /** All that programs may rely on: the fields of each route, schema, command and file, by its name. */
 export type Surface = Map<string, Field[]>;
 
-const HEADER = '# What every later release must keep. Made by: node scripts/compatibility/update.ts';
+const HEADER = '# What every later release must keep. Made by: npm run snapshot';
 const LINE = /^ {2}(takes|gives) (.+?)(\??): (.+)$/;
 
 export function format(surface: Surface): string {
