@@ -93,6 +93,9 @@ export interface SandboxDriver {
   /** Does nothing if there is no such volume. */
   deleteVolume(id: string): Promise<void>;
   spawn(spec: SandboxSpec): Promise<SandboxProcess>;
-  /** Removes what a server instance that has stopped left behind. An instance's last call is for itself. */
+  /**
+   * Removes what a server instance that has stopped left behind, and throws if another's sandboxes could not be told
+   * to end. An instance's last call is for itself.
+   */
   collect(instanceId: string): Promise<void>;
 }

@@ -24,7 +24,9 @@ export class Volumes {
     this.#driver = driver;
   }
 
+  /** The data folder also holds keys, so no id may lead anywhere but to one volume. */
   pathOf(id: string): string {
+    if (!/^[\w-]+$/.test(id)) throw new Error(`"${id}" is not the id of a volume`);
     return join(this.#dataDir, 'volumes', id);
   }
 

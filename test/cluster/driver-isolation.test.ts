@@ -73,7 +73,7 @@ test('where the policy is ignored no command runs, and it does once the policy i
   expect((await driver.diagnose()).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'warning']);
 });
 
-test('a second policy that gives sandboxes DNS is found too', async () => {
+test('a second policy that gives DNS to the pods of every Job is found too', async () => {
   const { spawn } = await withDriver(driverWith());
   onTestFinished(async () => {
     await inNamespace('delete', 'networkpolicy', 'allow-dns');
@@ -84,12 +84,14 @@ test('a second policy that gives sandboxes DNS is found too', async () => {
     kind: 'NetworkPolicy',
     metadata: { name: 'allow-dns', namespace: NAMESPACE },
     spec: {
-      podSelector: { matchLabels: { 'app.kubernetes.io/component': 'sandbox' } },
+      podSelector: { matchExpressions: [{ key: 'batch.kubernetes.io/job-name', operator: 'Exists' }] },
       policyTypes: ['Egress'],
       egress: [{ ports: [{ protocol: 'UDP', port: 53 }] }],
     },
   });
-  await expect(spawn('true')).rejects.toThrow('The NetworkPolicy "allow-dns" allows sandboxes more');
+  await expect(spawn('true', { workload: 'job' })).rejects.toThrow(
+    'The NetworkPolicy "allow-dns" allows sandboxes more',
+  );
 });
 
 test('a sandbox that has frozen its runner still ends when it is stopped', async () => {

@@ -1,7 +1,9 @@
+import { lookup } from 'node:dns/promises';
 import { readFile } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, Pool } from 'undici';
 import { SECOND } from '../../base/clock.ts';
 import { codeOf } from '../../base/errors.ts';
@@ -11,6 +13,7 @@ import type { Address } from './runner/protocol.ts';
 const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 const TIME_TO_ANSWER_MS = 15 * SECOND;
 const WATCH_SECONDS = 30;
+const ATTEMPTS_WHEN_BUSY = 5;
 
 const GROUPS = {
   pods: '/api/v1',
@@ -30,13 +33,13 @@ interface Call {
 
 /** The Kubernetes API, in the server's own namespace and as its service account. */
 export class Api {
-  readonly address: Address;
   readonly namespace: string;
+  readonly #address: Address;
   readonly #folder: string;
   readonly #pool: Pool;
 
   private constructor(address: Address, folder: string, namespace: string, ca: string) {
-    this.address = address;
+    this.#address = address;
     this.namespace = namespace;
     this.#folder = folder;
     const origin = `https://${isIPv6(address.host) ? `[${address.host}]` : address.host}:${address.port}`;
@@ -60,8 +63,14 @@ export class Api {
     return new Api({ host, port: Number(port || 443) }, folder, namespace, ca);
   }
 
+  /** Some clusters give the API a name. A sandbox has no DNS, so it would fail to reach that whatever its policy. */
+  async numericAddress(): Promise<Address> {
+    const { address } = await lookup(this.#address.host).catch(noAnswer);
+    return { ...this.#address, host: address };
+  }
+
   async call<Reply>(method: 'GET' | 'POST' | 'DELETE', resource: Resource, call: Call): Promise<Reply> {
-    return (await (await this.#send(method, resource, call)).json()) as Reply;
+    return (await (await this.#send(method, resource, call)).json().catch(noAnswer)) as Reply;
   }
 
   /** The events that follow the query's resourceVersion. The API server ends them after a while. */
@@ -80,27 +89,39 @@ export class Api {
   async #send(
     method: string,
     resource: Resource,
-    { name, query, body, signal }: Call,
+    call: Call,
+    attempts = ATTEMPTS_WHEN_BUSY,
   ): Promise<Dispatcher.ResponseData['body']> {
+    const { name, query, body, signal } = call;
     const path = `${GROUPS[resource]}/namespaces/${this.namespace}/${resource}${name ? `/${name}` : ''}`;
     // The kubelet replaces the token before it expires.
     const token = await read(this.#folder, 'token');
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     const reply = await this.#pool
       .request({ method, path, query, headers, body: body && JSON.stringify(body), signal })
-      .catch((error) => {
-        throw new Unavailable(
-          `The Kubernetes API did not answer (${codeOf(error) ?? 'no reply'}).`,
-          'Try again, and check that the server may reach it.',
-        );
-      });
-    if (reply.statusCode < 300) return reply.body;
+      .catch(noAnswer);
+    const { statusCode } = reply;
+    if (statusCode < 300) return reply.body;
     const { message } = (await reply.body.json().catch(() => ({}))) as { message?: string };
+    // This is how an API server sheds load, before it has acted on the request.
+    if (statusCode === 429 && attempts > 1) {
+      await sleep(SECOND);
+      return this.#send(method, resource, call, attempts - 1);
+    }
     throw new Unavailable(
-      `Kubernetes refused a request for ${resource}, with ${reply.statusCode} (${message ?? 'no reason'}).`,
-      "Check the server's Role, the namespace's quotas and admission rules, and [sandbox.kubernetes].",
+      `Kubernetes refused a request for ${resource}, with ${statusCode} (${message ?? 'no reason'}).`,
+      statusCode === 429 || statusCode >= 500
+        ? "Try again, and check the cluster's control plane."
+        : "Check the server's Role, the namespace's quotas and admission rules, and [sandbox.kubernetes].",
     );
   }
+}
+
+function noAnswer(error: unknown): never {
+  throw new Unavailable(
+    `The Kubernetes API did not answer (${codeOf(error) ?? 'no reply'}).`,
+    'Try again, and check that the server may reach it.',
+  );
 }
 
 function read(folder: string, name: string): Promise<string> {

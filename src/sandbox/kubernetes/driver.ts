@@ -1,5 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MINUTE, SECOND } from '../../base/clock.ts';
 import { DATA_FILES } from '../../base/data-folder.ts';
 import { randomHex } from '../../base/ids.ts';
 import { formatBytes, type Limits } from '../../base/limits.ts';
@@ -11,6 +12,7 @@ import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import type { Resource } from './api.ts';
 import { deleteLabelled, findCluster } from './cluster.ts';
 import { stage } from './files.ts';
+import { untilGone } from './life.ts';
 import { Link } from './link.ts';
 import { AGENT_ID, LABELS, resourceOf } from './objects.ts';
 import { Remembered } from './remembered.ts';
@@ -19,6 +21,10 @@ import { startOrder, startPod } from './start.ts';
 import { Switchboard } from './switchboard.ts';
 
 const STDERR_BYTES = 500;
+const DELETE_ATTEMPTS = 30;
+const EVERY_KIND: Resource[] = ['deployments', 'jobs', 'pods'];
+/** A pod on a node that is lost is never reported gone. */
+const TIME_TO_COLLECT_MS = 10 * SECOND;
 
 interface Ingredients {
   settings: KubernetesSettings;
@@ -153,16 +159,30 @@ export class KubernetesDriver implements SandboxDriver {
   }
 
   async collect(instanceId: string): Promise<void> {
+    const selector = `${LABELS.instance}=${instanceId}`;
     if (instanceId === this.#given.instanceId) {
       this.#isClosed = true;
       this.#switchboard?.close();
+      await this.#delete(EVERY_KIND, selector);
+    } else {
+      // It is for the caller to try again: by then the instance may be back, with new sandboxes.
+      const { api } = await this.#connection.get();
+      await deleteLabelled(api, EVERY_KIND, selector);
+      await untilGone({ api, selector }, TIME_TO_COLLECT_MS);
     }
-    await this.#delete(['deployments', 'jobs', 'pods'], `${LABELS.instance}=${instanceId}`);
     await this.#removeScratch(this.#scratchOf(instanceId));
   }
 
-  #delete(resources: Resource[], selector: string): Promise<boolean> {
-    return deleteLabelled(() => this.#connection.get(), this.#given.log, resources, selector);
+  /** If the API fails, this returns false and tries again each minute for a while. */
+  async #delete(resources: Resource[], selector: string, attempts = DELETE_ATTEMPTS): Promise<boolean> {
+    try {
+      await deleteLabelled((await this.#connection.get()).api, resources, selector);
+      return true;
+    } catch (err) {
+      this.#given.log.warn({ err, selector }, 'could not delete sandboxes from the cluster');
+      if (attempts > 1) setTimeout(() => this.#delete(resources, selector, attempts - 1), MINUTE).unref();
+      return false;
+    }
   }
 
   /** On NFS, a file that a pod still has open keeps its folder from being removed. That must not fail a run. */

@@ -24,16 +24,22 @@ export class Link {
   readonly #sockets = new Set<Socket>();
   #runner: { control: Socket; lines: Interface; canary: Address } | undefined;
   #dials = 0;
+  #hasLostOutput = false;
 
   constructor(name: string, onEgress: SandboxSpec['onEgress']) {
     this.name = name;
     this.#onEgress = onEgress;
-    setMaxListeners(0, this.cut);
+    setMaxListeners(0, this.cut, this.#arrivals);
   }
 
   /** Aborts when the runner is gone, or was cut off. */
   get cut(): AbortSignal {
     return this.#cut.signal;
+  }
+
+  /** Whether an output was cut short while it still had a reader. */
+  get hasLostOutput(): boolean {
+    return this.#hasLostOutput;
   }
 
   accept(channel: string, socket: Socket): void {
@@ -121,6 +127,10 @@ export class Link {
   /** However the channel ends, its reader sees an end and not an error. The exit code tells the story. */
   #output(socket: Socket): Readable {
     const output = new PassThrough().once('close', () => socket.destroy());
-    return socket.once('close', () => output.end()).pipe(output);
+    socket.once('close', () => {
+      this.#hasLostOutput ||= !socket.readableEnded && !output.destroyed;
+      output.end();
+    });
+    return socket.pipe(output);
   }
 }

@@ -60,8 +60,8 @@ test.each([
   });
 });
 
-test('nothing outside the data folder can be mounted, nor the folder itself, nor what is missing', async () => {
-  const dataDir = scratchFolder();
+test('nothing outside the data folder can be mounted, nor its keys or all its volumes, nor what is missing', async () => {
+  const dataDir = scratchFolder({ 'master.key': '' });
   const folders = () => ({
     dataDir,
     scratch: `${dataDir}/run/${Math.random()}`,
@@ -69,10 +69,13 @@ test('nothing outside the data folder can be mounted, nor the folder itself, nor
   });
   for (const spec of [
     { programs: { sh: '/bin/sh' } },
-    { volumes: { '/a': '..' } },
+    { programs: { all: dataDir } },
     { volumes: { '/a': 'none' } },
   ]) {
     await expect(stage(spec, {}, folders())).rejects.toThrow('The data folder has nothing to put at');
+  }
+  for (const id of ['', '.', '..', '../master.key']) {
+    await expect(stage({ volumes: { '/a': id } }, {}, folders())).rejects.toThrow('not the id of a volume');
   }
 });
 

@@ -2,7 +2,7 @@ import { PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../unavailable.ts';
 import type { Resource } from './api.ts';
 import { type Mount, RUNNER_MAIN } from './files.ts';
-import type { Pod } from './pods.ts';
+import { CONTAINER_NAME, type Pod } from './pods.ts';
 import { type KubernetesSettings, poolOfEachGpu } from './settings.ts';
 
 export const LABELS = { instance: 'tollgate-instance', sandbox: 'tollgate-sandbox', kind: 'tollgate-kind' };
@@ -30,7 +30,7 @@ export function resourceOf(workload: SandboxSpec['workload']): Resource {
   return workload ? `${workload}s` : 'pods';
 }
 
-export function labelsOf({ name, instanceId, workload }: Plan): Record<string, string> {
+function labelsOf({ name, instanceId, workload }: Plan): Record<string, string> {
   return {
     'app.kubernetes.io/name': 'tollgate',
     'app.kubernetes.io/component': 'sandbox',
@@ -125,10 +125,11 @@ function containerOf({ server, settings, memoryBytes, mounts, workload, gpus = [
   const memory = memoryBytes + RUNNER_BYTES;
   const gpuCount = gpus.length > 0 && { 'nvidia.com/gpu': String(gpus.length) };
   return {
-    name: 'sandbox',
+    name: CONTAINER_NAME,
     ...(image ? { image } : { image: own?.image, imagePullPolicy: own?.imagePullPolicy }),
-    // Bash stays as the first process, since it reaps orphans and Node does not.
-    command: ['/bin/bash', '-c', `${RUNNER}; exit $?`],
+    // Bash stays as the first process, since it reaps orphans and Node does not. With -p it ignores an image's
+    // BASH_ENV, which could lead to a file of the agent's before the pod is proved to be isolated.
+    command: ['/bin/bash', '-p', '-c', `${RUNNER}; exit $?`],
     workingDir: '/',
     // CUDA images ask NVIDIA's runtime for every GPU of the node.
     env: gpuCount ? [] : [{ name: 'NVIDIA_VISIBLE_DEVICES', value: 'void' }],

@@ -14,6 +14,12 @@ interface ContainerState {
   terminated?: Explained & { exitCode: number };
 }
 
+interface ContainerStatus {
+  name: string;
+  state: ContainerState;
+  lastState?: ContainerState;
+}
+
 /** What Tollgate reads of a pod. */
 export interface Pod {
   metadata: { name: string; uid: string; labels?: Record<string, string>; deletionTimestamp?: string };
@@ -25,7 +31,7 @@ export interface Pod {
     phase?: string;
     podIP?: string;
     conditions?: (Explained & { type: string; status: string })[];
-    containerStatuses?: { state: ContainerState; lastState?: ContainerState }[];
+    containerStatuses?: ContainerStatus[];
   };
 }
 
@@ -34,6 +40,7 @@ interface Ending extends Explained {
 }
 
 export const KILLED = 137;
+export const CONTAINER_NAME = 'sandbox';
 
 const IMAGE_FAULTS = ['ErrImageNeverPull', 'ImagePullBackOff', 'InvalidImageName'];
 const CONTAINER_FAULTS = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
@@ -72,7 +79,7 @@ export async function* watchPods(
 
 /** How the pod's container ended, if it has. A Deployment's may already have been started again. */
 export function endingOf({ status }: Pod): Ending | undefined {
-  const [container] = status.containerStatuses ?? [];
+  const container = containerIn(status);
   const ending = container?.lastState?.terminated ?? container?.state.terminated;
   if (ending || status.phase !== 'Failed') return ending;
   return { exitCode: KILLED, reason: status.reason, message: status.message };
@@ -82,9 +89,18 @@ export function isBeingRemoved({ metadata, status }: Pod): boolean {
   return metadata.deletionTimestamp !== undefined || status.reason === 'Evicted';
 }
 
+/** Of one sandbox's pods. A Deployment may still have an earlier one, on its way out. */
+export function livePod(pods: Pod[]): Pod | undefined {
+  return pods.find(({ metadata }) => metadata.deletionTimestamp === undefined);
+}
+
+export function lostPod(): Unavailable {
+  return new Unavailable('A pod was lost as it started.', "Try again, and check the namespace's events.");
+}
+
 /** Why a pod whose runner has not connected never will, if that is known. */
 export function startFailure(pod: Pod): Unavailable | undefined {
-  const waiting = pod.status.containerStatuses?.[0]?.state.waiting;
+  const waiting = containerIn(pod.status)?.state.waiting;
   if (waiting?.reason && IMAGE_FAULTS.includes(waiting.reason)) {
     return new Unavailable(`A pod's image could not be pulled (${explained(waiting)}).`, IMAGE_FIX);
   }
@@ -109,7 +125,7 @@ export function lateStart(pod: Pod | undefined, seconds: number, setting: string
       'Add capacity, check the claim, node_selector, tolerations and gpus',
     );
   }
-  const state = pod.status.containerStatuses?.[0]?.state;
+  const state = containerIn(pod.status)?.state;
   if (state?.running) {
     return late('it did not reach the server', 'Let the NetworkPolicy allow sandbox.kubernetes.ports');
   }
@@ -117,6 +133,11 @@ export function lateStart(pod: Pod | undefined, seconds: number, setting: string
     `it was still being set up (${explained(state?.waiting ?? {})})`,
     `Read the events of ${pod.metadata.name} with kubectl events`,
   );
+}
+
+/** An admission webhook may have added other containers. */
+function containerIn({ containerStatuses }: Pod['status']): ContainerStatus | undefined {
+  return containerStatuses?.find(({ name }) => name === CONTAINER_NAME);
 }
 
 function explained({ reason, message }: Explained): string {

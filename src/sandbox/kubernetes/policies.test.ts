@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
+import { SHIPPED_POLICY as SHIPPED } from '../../../test/support/scripted-cluster.ts';
 import { requireNoOpening } from './policies.ts';
 import { kubernetesSchema } from './settings.ts';
 
@@ -11,9 +10,6 @@ const PARTIES = {
   server: labelsOf('server'),
   ports: kubernetesSchema.parse({}).ports,
 };
-const SHIPPED = load(
-  readFileSync(new URL('../../../deploy/kubernetes/network-policy.yaml', import.meta.url), 'utf8'),
-);
 const [PROXY] = SHIPPED.spec.egress;
 const DNS = { ports: [{ protocol: 'UDP', port: 53 }] };
 
@@ -34,6 +30,15 @@ test.each([
   ['has rules of a type that it does not apply', { policyTypes: ['Ingress'], egress: [{}] }],
 ])("beside Tollgate's own, a policy is accepted that %s", (_name, spec) => {
   expect(checking(spec)).not.toThrow();
+});
+
+test.each([
+  ['Egress', { policyTypes: ['Ingress'] }],
+  ['Ingress', { policyTypes: ['Egress'] }],
+  ['Egress', { podSelector: { matchLabels: labelsOf('server') } }],
+])('a sandbox whose %s no policy confines is refused', (type, change) => {
+  const changed = { ...SHIPPED, spec: { ...SHIPPED.spec, ...change } };
+  expect(() => requireNoOpening([changed], PARTIES)).toThrow(`No NetworkPolicy of type ${type}`);
 });
 
 test.each([

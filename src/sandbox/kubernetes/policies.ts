@@ -25,14 +25,24 @@ interface Parties {
 
 /**
  * Policies add up. One that lets a whole namespace use DNS or the internet lets sandboxes do so too, and no probe
- * could try everything that it might allow. So this throws if any gives a sandbox more than the servers' ports.
+ * could try everything that it might allow. So this throws if any gives a sandbox more than the servers' ports. It
+ * also throws if none confines the sandbox, since a probe may fail only because its target is protected.
  */
 export function requireNoOpening(policies: NetworkPolicy[], parties: Parties): void {
-  const loose = policies.find(
-    ({ spec: { podSelector, policyTypes, ingress = [], egress = [] } }) =>
-      selects(podSelector, parties.sandbox) &&
-      ((policyTypes.includes('Ingress') && ingress.length > 0) ||
-        (policyTypes.includes('Egress') && !egress.every((rule) => leadsOnlyToProxy(rule, parties)))),
+  const applied = policies.filter(({ spec }) => selects(spec.podSelector, parties.sandbox));
+  const open = ['Egress', 'Ingress'].find(
+    (type) => !applied.some(({ spec }) => spec.policyTypes.includes(type)),
+  );
+  if (open) {
+    throw new Unavailable(
+      `No NetworkPolicy of type ${open} selects sandboxes.`,
+      "Apply Tollgate's NetworkPolicy in this namespace.",
+    );
+  }
+  const loose = applied.find(
+    ({ spec: { policyTypes, ingress = [], egress = [] } }) =>
+      (policyTypes.includes('Ingress') && ingress.length > 0) ||
+      (policyTypes.includes('Egress') && !egress.every((rule) => leadsOnlyToProxy(rule, parties))),
   );
   if (!loose) return;
   throw new Unavailable(

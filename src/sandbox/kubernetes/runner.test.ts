@@ -1,16 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 import { ENTRY_SCRIPT, writeRunner } from './files.ts';
 import { proveIsolation } from './isolation.ts';
 import { Link } from './link.ts';
 import { openChannel } from './runner/channels.ts';
-import { startCanary } from './runner/probe.ts';
+import { reachable, startCanary } from './runner/probe.ts';
 import { Switchboard } from './switchboard.ts';
 
 // The real runner and the server's end of it, on loopback. What needs a cluster is in test/cluster.
@@ -111,6 +112,40 @@ test("a key opens only its own sandbox's channels, and none once the sandbox has
   }
   link.close();
   expect(await answer(ticket, 'egress')).toBe('');
+});
+
+test('a failure to try an address is no proof that it cannot be reached', async () => {
+  const [refusing, untried] = [
+    { host: '127.0.0.1', port: await freePort() },
+    { path: join(scratchFolder(), 'none') },
+  ];
+  expect(await reachable([refusing, untried])).toEqual([untried]);
+});
+
+test('a pod may hold few connections that show no key, and a burst of its own channels is not among them', async () => {
+  const channels = [];
+  const { switchboard, ticket } = await setUp((connection) => channels.push(connection));
+  await Promise.all(Array.from({ length: 150 }, () => openChannel(ticket, 'egress')));
+  await expect.poll(() => channels).toHaveLength(150);
+
+  const silent = Array.from({ length: 130 }, () =>
+    connect(switchboard.address)
+      .on('error', () => {})
+      .resume(),
+  );
+  await expect.poll(() => silent.filter(({ destroyed }) => destroyed)).toHaveLength(2);
+  await expect(openChannel(ticket, 'egress')).rejects.toThrow();
+  for (const socket of silent) socket.destroy();
+  await expect.poll(() => openChannel(ticket, 'egress')).toBeDefined();
+});
+
+test('many dials at once put no warning in the log', async () => {
+  const { link } = await setUp();
+  const warn = vi.spyOn(process, 'emitWarning');
+  const dials = Promise.allSettled(Array.from({ length: 20 }, () => link.dial(8000)));
+  link.close();
+  await dials;
+  expect(warn).not.toHaveBeenCalled();
 });
 
 test('listens on the first port that is free, and says so when none is', async () => {

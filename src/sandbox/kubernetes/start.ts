@@ -1,12 +1,12 @@
-import { SECOND } from '../../base/clock.ts';
+import { MINUTE, SECOND } from '../../base/clock.ts';
 import { commandTooLong, entryCommand } from '../command.ts';
 import { PROXY_PORT, type SandboxProcess, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../unavailable.ts';
 import { proveIsolation } from './isolation.ts';
 import { type Placed, untilEnded, untilGone, watchStart } from './life.ts';
 import type { Streams } from './link.ts';
-import { labelsOf, objectOf, type Plan, podOf, resourceOf } from './objects.ts';
-import { lateStart } from './pods.ts';
+import { objectOf, type Plan, podOf, resourceOf } from './objects.ts';
+import { lateStart, livePod, lostPod, type Pod } from './pods.ts';
 import { type NetworkPolicy, requireNoOpening } from './policies.ts';
 import type { Address, Greeting, Start } from './runner/protocol.ts';
 
@@ -46,8 +46,7 @@ export async function startPod(placed: Placed, launch: Launch): Promise<SandboxP
 
   const streams = await startCommand(placed, launch).catch(async (error) => {
     await clear(true);
-    if (error.name !== 'AbortError' || launch.signal?.aborted) throw error;
-    throw new Unavailable('A pod was lost as it started.', "Try again, and check the namespace's events.");
+    throw error.name === 'AbortError' && !launch.signal?.aborted ? lostPod() : error;
   });
   const stop = new AbortController();
   const ending = untilEnded(placed, stop.signal).finally(() => clear(launch.plan.workload === 'deployment'));
@@ -67,14 +66,6 @@ export async function startPod(placed: Placed, launch: Launch): Promise<SandboxP
 
 async function startCommand(placed: Placed, launch: Launch): Promise<Streams> {
   const { api, link } = placed;
-  const { server, settings } = launch.plan;
-  const policies = await api.call<{ items: NetworkPolicy[] }>('GET', 'networkpolicies', {});
-  requireNoOpening(policies.items, {
-    sandbox: labelsOf(launch.plan),
-    server: server.metadata.labels ?? {},
-    ports: settings.ports,
-  });
-
   const [missing] = (await createPod(placed, launch)).missingFolders;
   if (missing !== undefined) {
     throw new Unavailable(
@@ -82,13 +73,29 @@ async function startCommand(placed: Placed, launch: Launch): Promise<Streams> {
       'A pod sees no folder of the server. Build it into the image, and give its absolute path.',
     );
   }
-  const inTime = unlessCancelled(launch, AbortSignal.timeout(TIME_TO_PROVE_MS));
+  await checkPolicies(placed, launch.plan);
   const forbidden = {
     'a port of the server other than the proxy': launch.canary,
-    'the Kubernetes API': api.address,
+    'the Kubernetes API': await api.numericAddress(),
   };
+  const inTime = unlessCancelled(launch, AbortSignal.timeout(TIME_TO_PROVE_MS));
   await proveIsolation(link, forbidden, inTime);
   return link.start(launch.order, inTime);
+}
+
+/** Against the pod as it is: controllers and webhooks add labels, which a policy may select. */
+async function checkPolicies(placed: Placed, { server, settings }: Plan): Promise<void> {
+  const [pods, policies] = await Promise.all([
+    placed.api.call<{ items: Pod[] }>('GET', 'pods', { query: { labelSelector: placed.selector } }),
+    placed.api.call<{ items: NetworkPolicy[] }>('GET', 'networkpolicies', {}),
+  ]);
+  placed.pod = livePod(pods.items);
+  if (!placed.pod) throw lostPod();
+  requireNoOpening(policies.items, {
+    sandbox: placed.pod.metadata.labels ?? {},
+    server: server.metadata.labels ?? {},
+    ports: settings.ports,
+  });
 }
 
 /** Returns once its runner has connected. */
@@ -103,10 +110,15 @@ async function createPod(placed: Placed, launch: Launch): Promise<Greeting> {
 
   // A controller that may not make its pod says so only in an event. This gets the refusal at once.
   if (plan.workload) await api.call('POST', 'pods', { query: { dryRun: 'All' }, body: podOf(plan) });
-  await api.call('POST', resourceOf(plan.workload), { body: objectOf(plan) });
+  await api.call('POST', resourceOf(plan.workload), { body: objectOf(plan) }).catch((error) => {
+    // An API server may act on a request for up to a minute, whether or not anyone still waits for it.
+    setTimeout(placed.remove, MINUTE).unref();
+    throw error;
+  });
   const settled = new AbortController();
   try {
-    return await Promise.race([greeted, watchStart(placed, settled.signal).then(() => greeted)]);
+    const watched = watchStart(placed, plan.workload === 'deployment', settled.signal);
+    return await Promise.race([greeted, watched.then(() => greeted)]);
   } catch (error) {
     throw timeUp.aborted ? lateStart(placed.pod, plan.settings[setting], setting) : error;
   } finally {

@@ -6,10 +6,11 @@ import { codeOf } from '../../base/errors.ts';
 import { Unavailable } from '../unavailable.ts';
 import type { Link } from './link.ts';
 import { startCanary } from './runner/probe.ts';
-import { type Address, KEEP_ALIVE_MS, TLS_OPTIONS } from './runner/protocol.ts';
+import { type Address, HANDSHAKES_AT_ONCE, KEEP_ALIVE_MS, TLS_OPTIONS } from './runner/protocol.ts';
 
 const TIME_TO_IDENTIFY_MS = 10 * SECOND;
-const CONNECTIONS_FROM_ONE_POD = 2048;
+/** Each can hold over 100 KB, and needs no key. A channel that has shown one is limited by whoever takes it. */
+const HANDSHAKES_FROM_ONE_POD = 8 * HANDSHAKES_AT_ONCE;
 
 /** The one port that pods may reach. It hands each connection to the sandbox whose key it proves to have. */
 export class Switchboard {
@@ -19,7 +20,8 @@ export class Switchboard {
   readonly canary: Address;
   readonly #links = new Map<string, Link>();
   readonly #claims = new WeakMap<TLSSocket, { link: Link; channel: string }>();
-  readonly #openFrom = new Map<string | undefined, number>();
+  /** For each address, the ports from which a handshake is under way. */
+  readonly #handshakes = new Map<Socket['remoteAddress'], Set<Socket['remotePort']>>();
   readonly #servers: Server[] = [];
 
   private constructor(host: string) {
@@ -81,9 +83,10 @@ export class Switchboard {
       },
     });
     return server
-      .on('connection', (socket: Socket) => this.#count(socket))
+      .on('connection', (socket: Socket) => this.#beginHandshake(socket))
       .on('tlsClientError', (_error, socket) => socket.destroy())
       .on('secureConnection', (socket) => {
+        this.#endHandshake(socket);
         socket.on('error', () => socket.destroy()).disableRenegotiation();
         // A resumed TLS session shows no key, and so has no claim.
         const claim = this.#claims.get(socket);
@@ -92,15 +95,16 @@ export class Switchboard {
       });
   }
 
-  #count(socket: Socket): void {
-    const from = socket.remoteAddress;
-    const open = (this.#openFrom.get(from) ?? 0) + 1;
-    if (open > CONNECTIONS_FROM_ONE_POD) return void socket.destroy();
-    this.#openFrom.set(from, open);
-    socket.once('close', () => {
-      const left = (this.#openFrom.get(from) ?? 1) - 1;
-      if (left > 0) this.#openFrom.set(from, left);
-      else this.#openFrom.delete(from);
-    });
+  #beginHandshake(socket: Socket): void {
+    const { remoteAddress, remotePort } = socket;
+    const ports = this.#handshakes.get(remoteAddress) ?? new Set();
+    if (ports.size >= HANDSHAKES_FROM_ONE_POD) return void socket.destroy();
+    this.#handshakes.set(remoteAddress, ports.add(remotePort));
+    socket.once('close', () => this.#endHandshake({ remoteAddress, remotePort }));
+  }
+
+  #endHandshake({ remoteAddress, remotePort }: Pick<Socket, 'remoteAddress' | 'remotePort'>): void {
+    const ports = this.#handshakes.get(remoteAddress);
+    if (ports?.delete(remotePort) && ports.size === 0) this.#handshakes.delete(remoteAddress);
   }
 }

@@ -2,16 +2,25 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as secure } from 'node:tls';
-import { type Channel, KEEP_ALIVE_MS, type Ticket, TLS_OPTIONS } from './protocol.ts';
+import { type Channel, HANDSHAKES_AT_ONCE, KEEP_ALIVE_MS, type Ticket, TLS_OPTIONS } from './protocol.ts';
 
 const FIRST_CONTACT_MS = 30_000;
 const ATTEMPT_MS = 500;
 
-export async function openChannel(
-  ticket: Ticket,
-  channel: Channel,
-  socket = dialServer(ticket),
-): Promise<Socket> {
+let opening = 0;
+const waiting: (() => void)[] = [];
+
+export async function openChannel(ticket: Ticket, channel: Channel): Promise<Socket> {
+  if (++opening > HANDSHAKES_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    return await identify(dialServer(ticket), ticket, channel);
+  } finally {
+    opening--;
+    waiting.shift()?.();
+  }
+}
+
+async function identify(socket: Socket, ticket: Ticket, channel: Channel): Promise<Socket> {
   const identity = `${ticket.sandbox}/${channel}`;
   const secured = secure({
     ...TLS_OPTIONS,
@@ -31,7 +40,7 @@ export async function openControl(ticket: Ticket): Promise<Socket> {
     const socket = dialServer(ticket);
     try {
       await once(socket, 'connect', { signal: AbortSignal.timeout(ATTEMPT_MS) });
-      return await openChannel(ticket, 'control', socket.setKeepAlive(true, KEEP_ALIVE_MS));
+      return await identify(socket.setKeepAlive(true, KEEP_ALIVE_MS), ticket, 'control');
     } catch {
       socket.destroy();
       await sleep(100);

@@ -6,6 +6,9 @@ import type { Address } from './protocol.ts';
 /** Kernels complete a connection by themselves, so this need only outlast a round trip within the cluster. */
 const PATIENCE_MS = 250;
 
+/** How a network says no. Any other failure, such as a want of descriptors, proves nothing. */
+const REFUSALS = ['ECONNREFUSED', 'EHOSTUNREACH', 'ENETUNREACH', 'EACCES', 'EPERM'];
+
 /** Listens only so that others can learn whether they get through. */
 export async function startCanary(host?: string): Promise<{ server: Server; port: number }> {
   const server = createServer((connection) => connection.destroy()).listen(0, host);
@@ -13,7 +16,7 @@ export async function startCanary(host?: string): Promise<{ server: Server; port
   return { server, port: (server.address() as AddressInfo).port };
 }
 
-/** Those of the addresses that take a TCP connection. */
+/** Those of the addresses that take a TCP connection, or are not shown to refuse one. */
 export async function reachable(addresses: Address[]): Promise<Address[]> {
   const outcomes = await Promise.all(addresses.map(isReachable));
   return addresses.filter((_, index) => outcomes[index]);
@@ -23,7 +26,7 @@ async function isReachable(address: Address): Promise<boolean> {
   const socket = connect(address);
   const connected = once(socket, 'connect').then(
     () => true,
-    () => false,
+    ({ code }) => !REFUSALS.includes(code),
   );
   // The clock starts once the attempt has gone out. A process that was starved sees its timers before its sockets.
   const silence = setImmediate()

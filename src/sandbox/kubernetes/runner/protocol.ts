@@ -6,6 +6,9 @@
  */
 export const TLS_OPTIONS = { ciphers: 'ECDHE-PSK-CHACHA20-POLY1305', maxVersion: 'TLSv1.2' } as const;
 
+/** A runner makes further channels wait their turn, since the server hangs up on a pod that begins far more. */
+export const HANDSHAKES_AT_ONCE = 16;
+
 export type Channel =
   | 'control'
   | 'stdin'
