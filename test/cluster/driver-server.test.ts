@@ -54,6 +54,20 @@ test('a session copies files in and out, and uses a secret that its pod never ho
   await untilNoneIsLeft();
 });
 
+test('a run whose pod waits for a node can be interrupted, and never starts', async () => {
+  const session = await (await startOnCluster()).newSession();
+  await kubectl('cordon', 'node');
+  onTestFinished(() => kubectl('uncordon', 'node'));
+  const run = await session.start('touch ran');
+  await expect.poll(() => sandboxObjects()).not.toEqual([]);
+  await session.act('interrupt');
+  expect((await session.finished(run)).status).toBe('interrupted');
+  await untilNoneIsLeft();
+
+  await kubectl('uncordon', 'node');
+  expect((await session.sh('ls')).stdout).toBe('');
+});
+
 test('a dataset becomes a model in a Job, and a Deployment serves it again after it is evicted', async () => {
   const tollgate = await startOnCluster({ config: configWith() });
   const dataset = await tollgate.post('/v1/datasets', { name: 'words', rows: [{ word: 'hello' }] });

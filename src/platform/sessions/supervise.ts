@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LeaseRow } from '../../base/database/tables.ts';
+import { TollgateError } from '../../base/errors.ts';
 import { formatBytes, type Limits } from '../../base/limits.ts';
 import { throughOutage } from '../../base/outage.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
@@ -8,6 +9,8 @@ import { leasesTopic } from './store.ts';
 
 /** At the cap, the results of the last tools are still on their way into the sandbox. They get this long. */
 const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec: 2000, workbench: 2000 };
+
+const QUICK_START_MS = 500;
 
 interface Supervised<Result> {
   result: Result;
@@ -31,7 +34,7 @@ export async function supervise<Result>(
   timeoutMs: number,
   use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Supervised<Result>> {
-  const process = await platform.sandboxes.spawn(spec);
+  const process = await startUnlessTold(platform, lease, spec);
   const stop = new AbortController();
   stop.signal.addEventListener('abort', process.stop);
   let timedOut = false;
@@ -55,6 +58,27 @@ export async function supervise<Result>(
     await Promise.all([watching, process.exited]);
   }
   return { result, timedOut, ranOutOfMemory: await process.ranOutOfMemory };
+}
+
+/** A pod can wait minutes for a node. A start that is quick, as bubblewrap's always is, costs no query. */
+async function startUnlessTold(
+  platform: Platform,
+  lease: LeaseRow,
+  spec: SandboxSpec,
+): Promise<SandboxProcess> {
+  const starting = new AbortController();
+  const { signal } = starting;
+  const giveUp = (): void => starting.abort();
+  const watch = setTimeout(() => untilTold(platform, lease, signal).then(giveUp, giveUp), QUICK_START_MS);
+  try {
+    return await platform.sandboxes.spawn({ ...spec, signal });
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    throw new TollgateError('sandbox_unavailable', 'The work was stopped before its sandbox had started.');
+  } finally {
+    clearTimeout(watch);
+    giveUp();
+  }
 }
 
 async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {
