@@ -194,6 +194,5 @@ claimThat(
 const { error } = await runBatch(server, session.tool_session_id, [readOf(session.id)]);
 claimThat('the server lives, and serves another key', !error, error);
 claim('it logged no error', installation.loggedErrors());
-figure('its memory cap', CAP_MB, 'MB');
-figure('its peak memory', memoryOf(server.pid, 'VmHWM'), 'MB');
+figure(`its peak memory, under a cap of ${CAP_MB} MB`, memoryOf(server.pid, 'VmHWM'), 'MB');
 await end();

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
+import { NO_CAP } from '../support/agent.ts';
 import { eventually } from '../support/api.ts';
-import { claim, figure, sum } from '../support/report.ts';
+import { claim, figure, sum, target } from '../support/report.ts';
 
 const micros = (usd) => Math.round(usd * 1e6);
 
@@ -26,11 +27,12 @@ export async function checkBooks(api, app) {
     sum(sessions.map(({ id }) => app.hitsOf(id))),
   ];
   figure('sessions', sessions.length);
-  figure(
-    'sessions that reached their cap',
-    sessions.filter((each) => each.tool_calls === each.tool_call_cap).length,
-  );
-  figure('tools counted', counted);
+  // Or the claims below would hold for want of a trial.
+  const capped = sessions.filter(({ tool_calls, tool_call_cap }) => tool_calls >= tool_call_cap);
+  if (sessions.some(({ tool_call_cap }) => tool_call_cap < NO_CAP)) {
+    target('sessions that reached their cap', capped.length, { atLeast: 1 });
+  }
+  target('tools counted', counted, { atLeast: 1 });
   figure('tools counted and then not sent', counted - sent);
   figure('ledger entries', ledger.length);
   claim(

@@ -1,6 +1,8 @@
 import { toolCall } from './api.ts';
 import { readOf } from './app.ts';
 
+export const NO_CAP = 1e9;
+
 /** Makes the MCP call in its prompt through the proxy, as often as the prompt says, and prints a line for each. */
 const AGENT = `
 const { message, calls, pauseMs } = JSON.parse(require('fs').readFileSync(0));
@@ -34,5 +36,5 @@ export async function setUpAgents(api) {
   });
 }
 
-export const newSession = (api, tool_call_cap = 1e9) =>
+export const newSession = (api, tool_call_cap = NO_CAP) =>
   api.post('/v1/sessions', { environment_id: 'agent', tool_call_cap });

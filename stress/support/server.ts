@@ -34,12 +34,13 @@ export function install({ config = {}, databaseUrl, folder = scratchFolder() } =
     });
     closeSync(log);
     const exited = once(child, 'exit');
-    const end = (signal) => () => {
+    const endWith = (signal) => () => {
       child.kill(signal);
-      return exited;
+      const insist = setTimeout(() => child.kill('SIGKILL'), 30_000);
+      return exited.finally(() => clearTimeout(insist));
     };
     // SIGINT stops it at once and in order, so that its sandboxes leave no cgroups behind.
-    atEnd(end('SIGINT'));
+    atEnd(endWith('SIGINT'));
     const url = new Promise((resolve) => {
       let output = '';
       child.stdout.on('data', (chunk) => {
@@ -50,7 +51,7 @@ export function install({ config = {}, databaseUrl, folder = scratchFolder() } =
       void exited.then(() => resolve(undefined));
     });
     const isAlive = () => child.exitCode === null && child.signalCode === null;
-    return { name, pid: child.pid, url, isAlive, kill: end('SIGKILL'), stop: end('SIGINT') };
+    return { name, pid: child.pid, url, isAlive, kill: endWith('SIGKILL'), stop: endWith('SIGINT') };
   }
 
   async function serve(options) {

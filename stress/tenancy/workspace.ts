@@ -45,8 +45,17 @@ export async function newWorkspace(operator, word, { app, signal }) {
     return usual.get(kind);
   }
 
+  async function valuesFor(slots) {
+    const values = {};
+    for (const slot of slots) {
+      const [, isNew, kind] = /<(new )?(\w+)>/.exec(slot);
+      values[slot] ??= await (isNew ? make(kind) : need(kind));
+    }
+    return values;
+  }
+
   return {
-    ...{ api, word, need, make, browser, newName },
+    ...{ api, app, need, valuesFor, browser, newName, word },
     /** What `text` shows of this workspace. */
     marksIn: (text) => [word, word.toUpperCase(), ...made].filter((mark) => text.includes(mark)),
   };

@@ -74,9 +74,10 @@ export async function pagedRows<Tables, Table extends keyof Tables, Row>(
     .execute()) as Row[];
   // The rows decide whether there is a next page, since a large total may be a little old.
   const seen = offset + rows.length;
-  const isLastPage = rows.length <= size && (rows.length > 0 || offset === 0);
-  const total = isLastPage ? seen : (rows.length > 0 ? Math.max : Math.min)(seen, await totalOf(query));
-  return page(rows.slice(0, size), total, offset, size);
+  if (rows.length > size)
+    return page(rows.slice(0, size), Math.max(seen, await totalOf(query)), offset, size);
+  const isPastTheEnd = rows.length === 0 && offset > 0;
+  return page(rows, isPastTheEnd ? Math.min(seen, await totalOf(query)) : seen, offset, size);
 }
 
 /** Composio's Python client sends null for much that it leaves unset. */
