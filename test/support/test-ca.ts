@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import { KeyObject } from 'node:crypto';
+import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
 
 const signingAlgorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -26,7 +27,9 @@ export async function certificateFor(host) {
     signingKey: keys.privateKey,
     notBefore,
     signingAlgorithm,
-    extensions: [new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: host }])],
+    extensions: [
+      new x509.SubjectAlternativeNameExtension([{ type: isIP(host) ? 'ip' : 'dns', value: host }]),
+    ],
   });
   return {
     cert: leaf.toString('pem'),

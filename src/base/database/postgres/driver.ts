@@ -5,6 +5,7 @@ import { databaseUnavailable, deletedMeanwhile, diskFull } from '../failures.ts'
 import { toStored } from '../values.ts';
 import { admit } from './presence.ts';
 
+export const STATEMENT_MS = 30 * SECOND;
 /** A replica that freezes or is cut off in a transaction loses its locks after this long. */
 const IDLE_IN_TRANSACTION_MS = 20 * SECOND;
 const DISK_FULL = '53100';
@@ -33,12 +34,20 @@ export class PoolDriver implements Driver {
     });
     const connection = new Connection(client);
     if (this.#admitted.has(client)) return connection;
-    await admit((text) => connection.run(text), this.#keyId()).catch((error) => {
+    await this.#prepare(connection).catch((error) => {
       client.release(true);
       throw error;
     });
     this.#admitted.add(client);
     return connection;
+  }
+
+  async #prepare(connection: Connection): Promise<void> {
+    // PostgreSQL does not notice a client that has given up: its statement would keep its locks, and might yet commit.
+    await connection.run(
+      `select set_config('statement_timeout', '${STATEMENT_MS}', false) where current_setting('statement_timeout') = '0'`,
+    );
+    await admit((text) => connection.run(text), this.#keyId());
   }
 
   async beginTransaction(connection: Connection, settings: TransactionSettings): Promise<void> {

@@ -5,7 +5,8 @@ import { codeOf, messageOf, TollgateError } from '../../errors.ts';
 import type { Notifier } from '../../notifier.ts';
 import { type Database, ping } from '../database.ts';
 import { fromStored } from '../values.ts';
-import { PoolDriver } from './driver.ts';
+import { newPool } from './client.ts';
+import { PoolDriver, STATEMENT_MS } from './driver.ts';
 import { Relay } from './relay.ts';
 
 const POOL_SIZE = 10;
@@ -18,6 +19,9 @@ const FIX_BY_CODE: Record<string, string> = {
   '3D000': 'Create that database, or name another in TOLLGATE_DATABASE_URL.',
   '53300': `Raise its max_connections: each replica uses up to ${POOL_SIZE + 1}.`,
 };
+const FIX_OF_TLS =
+  'Check sslmode in TOLLGATE_DATABASE_URL, that its host is the one in the certificate, and that sslrootcert=FILE names the CA.';
+const USUAL_FIX = 'Check that it is running, and TOLLGATE_DATABASE_URL.';
 
 export async function openPostgres(
   url: string,
@@ -25,9 +29,7 @@ export async function openPostgres(
   keyId: () => string | undefined,
 ): Promise<Database> {
   const settings = settingsFor(url.trim());
-  const pool = new pg.Pool({ ...settings, max: POOL_SIZE, idleTimeoutMillis: 60 * SECOND });
-  // An error event without a listener would end the process. The query that needs the connection reports it.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const pool = newPool({ ...settings, max: POOL_SIZE, idleTimeoutMillis: 60 * SECOND });
   await checkServer(pool, settings).catch(async (error) => {
     await pool.end();
     throw error;
@@ -59,7 +61,7 @@ function settingsFor(connectionString: string): pg.ClientConfig {
     keepAlive: true,
     keepAliveInitialDelayMillis: 10 * SECOND,
     connectionTimeoutMillis: 10 * SECOND,
-    query_timeout: 30 * SECOND,
+    query_timeout: STATEMENT_MS,
   };
   let problem = 'is not a PostgreSQL URL';
   try {
@@ -78,7 +80,8 @@ async function checkServer(pool: pg.Pool, settings: pg.ClientConfig): Promise<vo
   const refuse = (cause: string, fix: string): TollgateError =>
     new TollgateError('cannot_start', `PostgreSQL at ${host}:${port} cannot be used (${cause}). ${fix}`);
   const { rows } = await pool.query('show server_encoding').catch((error) => {
-    const fix = FIX_BY_CODE[codeOf(error) ?? ''] ?? 'Check that it is running, and TOLLGATE_DATABASE_URL.';
+    const otherwise = /certificate|SSL/.test(messageOf(error)) ? FIX_OF_TLS : USUAL_FIX;
+    const fix = FIX_BY_CODE[codeOf(error) ?? ''] ?? otherwise;
     throw refuse(messageOf(error) || String(codeOf(error)), fix);
   });
   const encoding = rows[0].server_encoding;

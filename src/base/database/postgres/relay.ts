@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
+import type pg from 'pg';
 import { SECOND } from '../../clock.ts';
 import { EVERY_TOPIC, type Notifier } from '../../notifier.ts';
+import { newClient } from './client.ts';
 
 const CHANNEL = 'tollgate';
 /** PostgreSQL commits one NOTIFY at a time, so after each, topics gather for this long and go together. */
@@ -40,7 +41,7 @@ export class Relay {
   }
 
   async #listen(settings: pg.ClientConfig, notifier: Notifier): Promise<void> {
-    const client = new pg.Client(settings).on('error', () => {});
+    const client = newClient(settings).on('error', () => {});
     try {
       await client.connect();
       const { rows } = await client.query('select pg_backend_pid() as pid');
