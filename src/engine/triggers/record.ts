@@ -1,5 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
 import type { TriggerEventRow, TriggerInstanceRow } from '../../base/database/tables.ts';
+import { inTurn } from '../../base/database/turns.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { enqueue } from '../../base/outbox/outbox.ts';
@@ -32,7 +33,7 @@ export async function record(
     engine.accounts.valuesOf(account),
   );
 
-  const count = await db.transaction().execute(async (trx) => {
+  async function storeNew(trx: Database): Promise<number> {
     // The update also locks the row, so a poll and a webhook cannot both find an event new.
     const { numUpdatedRows } = await trx
       .updateTable('trigger_instances')
@@ -46,7 +47,9 @@ export async function record(
       stored++;
     }
     return stored;
-  });
+  }
+
+  const count = await inTurn(db, id, () => db.transaction().execute(storeNew));
   if (count > 0) for (const topic of [eventsTopic(workspace_id), 'webhooks']) notifier.notify(topic);
   return count;
 }

@@ -1,5 +1,7 @@
 import { type Database, durably } from '../../base/database/database.ts';
 import type { SessionRow } from '../../base/database/tables.ts';
+import { inTurn } from '../../base/database/turns.ts';
+import { ignoreOutage } from '../../base/outage.ts';
 import type { Services } from '../../base/services.ts';
 import { settleCharge } from './ledger.ts';
 import { costOf } from './usage.ts';
@@ -8,7 +10,11 @@ import { costOf } from './usage.ts';
  * Brings the ledger up to a session's running totals. A session stays marked as unbilled until this has worked,
  * so after a failure or a crash upkeep repeats it. It never throws.
  */
-export async function chargeSession({ db, clock, log }: Services, id: string): Promise<void> {
+export async function chargeSession(services: Services, { id, workspace_id }: SessionRow): Promise<void> {
+  await inTurn(services.db, `balances/${workspace_id}`, () => tryToCharge(services, id)).catch(ignoreOutage);
+}
+
+async function tryToCharge({ db, clock, log }: Services, id: string): Promise<void> {
   await durably(db, (trx) => charge(trx, id, clock.now())).catch((err) =>
     log.error({ err, session: id }, 'could not charge for a session yet'),
   );
@@ -22,7 +28,8 @@ export async function chargeUnbilled(services: Services): Promise<void> {
     .where('unbilled_since', 'is not', null)
     .where('busy_since', 'is', null)
     .execute();
-  for (const { id } of unbilled) await chargeSession(services, id);
+  // Out of turn, or one session that is locked would hold up its whole workspace.
+  for (const { id } of unbilled) await tryToCharge(services, id);
 }
 
 async function charge(trx: Database, id: string, now: number): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
 import type { EventRow, SessionRow } from '../../base/database/tables.ts';
+import { inTurn } from '../../base/database/turns.ts';
 import { codeOf, notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import type { Services } from '../../base/services.ts';
@@ -128,22 +129,27 @@ export class SessionStore {
 
   create<Result>(session: SessionRow, work: (change: Change) => Promise<Result>): Promise<Result> {
     return this.#transact(
+      session.id,
       (trx) => trx.insertInto('sessions').values(session).returningAll().executeTakeFirstOrThrow(),
       work,
     );
   }
 
   change<Result>(id: string, work: (change: Change) => Result | Promise<Result>): Promise<Result> {
-    return this.#transact(async (trx) => {
-      const session = await trx
-        .selectFrom('sessions')
-        .selectAll()
-        .where('id', '=', id)
-        .forNoKeyUpdate()
-        .executeTakeFirst();
-      if (!session) throw notFound('session', id);
-      return session;
-    }, work);
+    return this.#transact(
+      id,
+      async (trx) => {
+        const session = await trx
+          .selectFrom('sessions')
+          .selectAll()
+          .where('id', '=', id)
+          .forNoKeyUpdate()
+          .executeTakeFirst();
+        if (!session) throw notFound('session', id);
+        return session;
+      },
+      work,
+    );
   }
 
   /** For the end of some work, which must be recorded sooner or later: if it fails now, upkeep tries again. */
@@ -166,25 +172,25 @@ export class SessionStore {
   }
 
   async #transact<Result>(
+    id: string,
     lock: (trx: Database) => Promise<SessionRow>,
     work: (change: Change) => Result | Promise<Result>,
   ): Promise<Result> {
     const { db, clock, notifier } = this.#services;
     let saved: Change | undefined;
-    const { result, change } = await db
-      .transaction()
-      .execute(async (trx) => {
+    const { result, change } = await inTurn(db, id, () =>
+      db.transaction().execute(async (trx) => {
         const change = new Change(trx, this.#instanceId, await lock(trx), clock.now());
         const result = await work(change);
         await change.save();
         saved = change;
         return { result, change };
-      })
-      .catch((error) => {
-        if (saved) this.#undoLater(saved);
-        throw error;
-      });
-    if (change.isChargeDue) await chargeSession(this.#services, change.session.id);
+      }),
+    ).catch((error) => {
+      if (saved) this.#undoLater(saved);
+      throw error;
+    });
+    if (change.isChargeDue) await chargeSession(this.#services, change.session);
     for (const topic of change.topics) notifier.notify(topic);
     return result;
   }

@@ -1,5 +1,6 @@
 import { type Database, durably } from '../../../base/database/database.ts';
 import type { WorkloadRow, WorkloadStatus } from '../../../base/database/tables.ts';
+import { inTurn } from '../../../base/database/turns.ts';
 import { notFound } from '../../../base/errors.ts';
 import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
 import { settleCharge } from '../../billing/ledger.ts';
@@ -76,7 +77,7 @@ export async function changeWorkload(
   { id, kind }: Pick<WorkloadRow, 'id' | 'kind'>,
   decide: (workload: WorkloadRow, trx: Database) => Update | undefined | Promise<Update | undefined>,
 ): Promise<WorkloadRow> {
-  const changed = await durably(db, async (trx) => {
+  async function change(trx: Database): Promise<WorkloadRow> {
     const before = await trx
       .selectFrom('workloads')
       .selectAll()
@@ -106,7 +107,9 @@ export async function changeWorkload(
     if (isAtRest(after)) await trx.deleteFrom('job_scripts').where('job_id', '=', id).execute();
     if (after.status !== before.status) await announce(trx, after, now);
     return after;
-  });
+  }
+
+  const changed = await inTurn(db, id, () => durably(db, change));
   notifier.notify(topicOf(id));
   return changed;
 }
