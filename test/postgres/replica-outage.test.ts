@@ -6,12 +6,12 @@ import { lineFor, startOnLine } from '../support/database-line.ts';
 const linesOf = async (session) =>
   (await session.events('message')).flatMap(({ data }) => data.text.trim().split('\n'));
 
-test('a run, a job and a deployment outlast an outage, and the transcript is whole', async () => {
+test('a run, a job and a deployment outlast an outage, and the transcript and the log are whole', async () => {
   const { tollgate, line } = await startOnLine({ config: configWith() });
   const bot = await deploy(tollgate, await makeModel(tollgate, 'weights'));
   await bot.until('serving');
   const session = await tollgate.newSession();
-  const job = await startJob(tollgate, 'echo started; sleep 3');
+  const job = await startJob(tollgate, 'echo started; sleep 2; echo meanwhile; sleep 1');
   await job.untilLogged('started');
   const run = await session.start('for n in 1 2 3 4 5 6; do echo line$n; sleep 0.5; done');
   await session.untilSaid('line1');
@@ -25,6 +25,7 @@ test('a run, a job and a deployment outlast an outage, and the transcript is who
     'completed',
     'completed',
   ]);
+  expect(await job.log()).toContain('started\nmeanwhile\n');
   expect(await linesOf(session)).toEqual([1, 2, 3, 4, 5, 6].map((n) => `line${n}`));
   expect([answerIn(await bot.say('hello')), (await bot.log()).match(/listening/g).length]).toEqual([
     'weights',

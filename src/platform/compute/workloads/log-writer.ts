@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../../base/database/database.ts';
+import { throughOutage } from '../../../base/outage.ts';
 import type { Services } from '../../../base/services.ts';
 import { logLength } from './log-reader.ts';
 import { topicOf } from './store.ts';
@@ -16,19 +17,33 @@ export class LogWriter {
   readonly #services: Services;
   readonly #id: string;
   readonly #maxChars: number;
+  readonly #stopped: AbortSignal;
   #length: number;
   #tail = '';
   #writing: Promise<void> = Promise.resolve();
 
-  private constructor(services: Services, id: string, maxChars: number, length: number) {
+  private constructor(
+    services: Services,
+    id: string,
+    maxChars: number,
+    stopped: AbortSignal,
+    length: number,
+  ) {
     this.#services = services;
     this.#id = id;
     this.#maxChars = maxChars;
+    this.#stopped = stopped;
     this.#length = length;
   }
 
-  static async open(services: Services, id: string, maxChars: number): Promise<LogWriter> {
-    return new LogWriter(services, id, maxChars, await logLength(services.db, id));
+  /** Output waits out an outage of the database, until `stopped` aborts. */
+  static async open(
+    services: Services,
+    id: string,
+    maxChars: number,
+    stopped: AbortSignal,
+  ): Promise<LogWriter> {
+    return new LogWriter(services, id, maxChars, stopped, await logLength(services.db, id));
   }
 
   /** The last of what was written. */
@@ -53,7 +68,7 @@ export class LogWriter {
   }
 
   #write(output: string): Promise<void> {
-    // PostgreSQL cannot store a NUL.
+    // A NUL would make tools such as grep take the whole log for binary.
     const text = output.replaceAll('\0', '\ufffd');
     this.#tail = (this.#tail + text).slice(-TAIL_CHARS);
     this.#writing = this.#writing
@@ -70,7 +85,11 @@ export class LogWriter {
       position: this.#length + index + text.length,
       text,
     }));
-    await db.insertInto('workload_logs').values(pieces).execute();
+    const insert = db
+      .insertInto('workload_logs')
+      .values(pieces)
+      .onConflict((conflict) => conflict.doNothing());
+    await throughOutage(() => insert.execute(), this.#stopped);
     this.#length += output.length;
     if (this.#length > this.#maxChars) await dropLogUpTo(db, workload_id, this.#length - this.#maxChars);
     notifier.notify(topicOf(workload_id));
