@@ -76,7 +76,11 @@ async function download(published: NpmPackage, folder: string): Promise<string> 
   const spec = `${published.name}@${published.version}`;
   try {
     const args = ['pack', spec, '--ignore-scripts', '--no-update-notifier', '--loglevel=error'];
-    await promisify(execFile)('npm', args, { cwd: folder, timeout: DOWNLOAD_TIMEOUT_MS });
+    // Those hold the master key and the database's password.
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !name.startsWith('TOLLGATE_')),
+    );
+    await promisify(execFile)('npm', args, { cwd: folder, env, timeout: DOWNLOAD_TIMEOUT_MS });
   } catch (error) {
     const cause =
       /npm error code (\w+)/.exec(String(error))?.[1] ??
