@@ -83,15 +83,16 @@ test('NUL and half a character in a body, a path or a query are text like any ot
 
 test("a search for an auth config ignores case, and takes SQL's wildcards as text", async () => {
   const tollgate = await startTollgate();
-  for (const name of ['100% Ours!', 'back\\slash', 'a_b'])
+  for (const name of ['100% Ours!', 'back\\slash', 'a_b', 'Équipe'])
     await tollgate.post('/api/v3/auth_configs', { toolkit: { slug: 'github' }, auth_config: { name } });
   const find = async (search) =>
     (await tollgate.get(`/api/v3/auth_configs?${new URLSearchParams({ search })}`)).items.map(
       ({ name }) => name,
     );
-  expect(await Promise.all(['% OURS!', '\\', '_'].map(find))).toEqual([
+  expect(await Promise.all(['% OURS!', '\\', '_', 'Équipe'].map(find))).toEqual([
     ['100% Ours!'],
     ['back\\slash'],
     ['a_b'],
+    ['Équipe'],
   ]);
 });

@@ -115,7 +115,9 @@ export function authConfigRoutes(engine: Engine): Route[] {
       reply: pageOf(authConfigSchema),
       async handle({ caller, query }) {
         const { toolkit_slug = [], is_composio_managed: isManaged, show_disabled, search = '' } = query;
-        const pattern = `%${search.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
+        // As SQL's lower() does, which leaves all but ASCII letters alone.
+        const lowered = search.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+        const pattern = `%${lowered.replace(/[!%_]/g, '!$&')}%`;
         const rows = engine.db
           .selectFrom('auth_configs')
           .selectAll()
