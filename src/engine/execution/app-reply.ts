@@ -9,13 +9,29 @@ const MAX_DEPTH = 256;
 /** A parsed value takes some sixty bytes however short its text, and real replies have longer ones than this. */
 const BYTES_PER_VALUE = 20;
 
-/** Reads the replies to one batch. They are all in memory together, so they share twice the limit of one. */
+/** The readers of the batches in flight, by their tool session's id. */
+const readersOf = new Map<string, Set<ReplyReader>>();
+
+/**
+ * Reads the replies to one batch. Those of a tool session's batches in flight are all in memory together, so they
+ * share twice the limit of one. A reader that is given a session must be closed.
+ */
 export class ReplyReader {
   readonly #limits: Limits;
+  readonly #sessionId: string | undefined;
+  readonly #fellows: Set<ReplyReader>;
   #held = 0;
 
-  constructor(limits: Limits) {
+  constructor(limits: Limits, sessionId?: string) {
     this.#limits = limits;
+    this.#sessionId = sessionId;
+    this.#fellows = (readersOf.get(sessionId ?? '') ?? new Set<ReplyReader>()).add(this);
+    if (sessionId) readersOf.set(sessionId, this.#fellows);
+  }
+
+  close(): void {
+    this.#fellows.delete(this);
+    if (this.#sessionId && this.#fellows.size === 0) readersOf.delete(this.#sessionId);
   }
 
   async read(body: AsyncIterable<Uint8Array>, appName: string): Promise<Buffer> {
@@ -39,10 +55,13 @@ export class ReplyReader {
       yield chunk;
       share.bytes += chunk.length;
       this.#held += chunk.length;
-      if (this.#held > room && share.bytes > FREE_BYTES) {
+      if (
+        share.bytes > FREE_BYTES &&
+        this.#fellows.values().reduce((sum, each) => sum + each.#held, 0) > room
+      ) {
         throw new TollgateError(
           'request_too_large',
-          `The replies to this batch are together over ${formatBytes(room)}, twice limits.app_reply_bytes. Run fewer of these tools at once.`,
+          `The replies to this session's calls in flight are together over ${formatBytes(room)}, twice limits.app_reply_bytes. Run fewer of these tools at once.`,
         );
       }
     }

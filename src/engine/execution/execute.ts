@@ -80,12 +80,12 @@ async function meterAndSend(
   calls: CheckedCall[],
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
   const { admitted, refusal, finish } = await admit(engine, session, calls);
-  const reader = new ReplyReader(engine.limits);
+  const reader = new ReplyReader(engine.limits, session.id);
   const outcomes = await Promise.all(
     calls.map((call, at) =>
       at < admitted ? sendAndLog(engine, session, call, reader) : refuse(engine, refusal),
     ),
-  );
+  ).finally(() => reader.close());
   await finish();
   return { admitted, outcomes };
 }
