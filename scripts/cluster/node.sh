@@ -101,7 +101,8 @@ done
 
 alone=(--kubeconfig kubeconfig --leader-elect=false --secure-port 0)
 start kube-scheduler "${alone[@]}"
-start kube-controller-manager "${alone[@]}" --root-ca-file cert.pem --service-account-private-key-file key.pem
+start kube-controller-manager "${alone[@]}" --root-ca-file cert.pem --service-account-private-key-file key.pem \
+  --flex-volume-plugin-dir /var/lib/kubelet/volume-plugins
 start kube-proxy --config kube-proxy.yaml
 start node "$here/enforcer.ts"
 start kubelet --config kubelet.yaml --kubeconfig kubeconfig --node-ip $address

@@ -13,3 +13,4 @@ oomScoreAdj: 0
 imageGCHighThresholdPercent: 100
 evictionHard: { memory.available: 100Mi }
 podPidsLimit: 1024
+volumePluginDir: /var/lib/kubelet/volume-plugins
