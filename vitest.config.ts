@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** They pass on PostgreSQL too, but hardly touch the database, and CI has no time to run them twice. */
+/** They pass on PostgreSQL too, but add little there, and CI has no time to run them twice. */
 const LITTLE_SQL = [
+  'test/{backup,master-key}.test.ts',
   'test/{cli,cli-*,client,dashboard,demo,doctor,drain,import-mcp,inspector,mcp-servers,preview}.test.ts',
   'test/{proxy,proxy-*,search,search-*,terminal,tool-backends,upstream-proxy}.test.ts',
 ];

@@ -1,14 +1,23 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createHmac } from 'node:crypto';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { insertRows } from '../src/base/database/any-table.ts';
-import { openSnapshot } from '../src/base/database/maintenance.ts';
+import { createProgram } from '../src/cli/program.ts';
 import { OPERATOR_KEY } from './support/api.ts';
-import { allRows, backUpOf, masterKeyOf, restored } from './support/backup.ts';
-import { newUser } from './support/cli.ts';
+import { allRows, backUpOf, expectSnapshotOf, masterKeyOf, restored } from './support/backup.ts';
 import { FOREVER, startJob } from './support/compute.ts';
-import { databaseOf, databaseVariables } from './support/database.ts';
+import { databaseOf, databaseVariables, POSTGRES_URL } from './support/database.ts';
 import { scratchFolder } from './support/scratch.ts';
 import { startTollgate } from './support/server.ts';
 
@@ -25,14 +34,23 @@ test('whatever an agent leaves in a volume comes back as it was, and nothing out
     ln -s ${outside} out; ln -s ${outside}/private.txt file; ln -s ../../master.key key; mkfifo pipe
     touch -- "$(printf 'a\\nb\\377')" --checkpoint=1 '*'; truncate -s 100G sparse; touch -d @-5 old
     mkdir read-only; echo kept >read-only/file; ln read-only/file twin; ln -s / read-only/root; chmod 555 read-only
-    mkdir ~/shut; echo hidden >~/shut/file; chmod 0 ~/shut/file ~/shut ~
+    mkdir ~/shut; echo hidden >~/shut/file; chmod 0 ~/shut/file ~/shut
     (for level in $(seq 25); do name=deep$(printf %0200d 0); mkdir $name; cd $name; done)
-    node -e 'require("net").createServer().listen("/workspace/socket", process.exit)'; mv socket deep0*; chmod 700 ~`);
+    node -e 'require("net").createServer().listen("/workspace/socket", process.exit)'; mv socket deep0*`);
   expect(planted).toMatchObject({ exit_code: 0 });
   const before = (await session.sh(LIST_FILES)).stdout;
+  const home = join(tollgate.dataDir, 'volumes', `${session.id}-home`);
+  chmodSync(home, 0);
   const backup = await backUpOf(tollgate);
 
-  expect(backup.warnings).toEqual([expect.stringContaining('left out, as its path is too long')]);
+  expect(backup.warnings).toEqual([
+    expect.stringContaining('is saved as readable'),
+    expect.stringContaining('left out, as its path is too long'),
+  ]);
+  for (const path of [home, `${home}/shut`, `${home}/shut/file`]) {
+    expect(statSync(path).mode & 0o777, path).toBe(0);
+    chmodSync(path, 0o700);
+  }
   expect([statSync(backup.path).mode & 0o777, readdirSync(dirname(backup.path))]).toEqual([
     0o600,
     ['backup'],
@@ -57,12 +75,12 @@ test('a backup of a busy server is of one moment, and its work in progress reads
   const tollgate = await startTollgate();
   const session = await tollgate.newSession();
   const run = await session.start(`echo started; while :; do
-    mkdir swap; echo x >swap/file; mv swap gone; ln -s ${outside} swap; rm -r gone swap; echo tick; sleep 0.01; done`);
+    mkdir swap; echo x >swap/file; mv swap gone; ln -s ${outside} swap; rm -r gone swap; echo tick; sleep 0.05; done`);
   const job = await startJob(tollgate, FOREVER);
   await Promise.all([session.untilSaid('started'), job.untilLogged('started')]);
   let isDone = false;
   const crediting = (async () => {
-    while (!isDone) await tollgate.post('/v1/billing/credits', { amount_usd: 1 });
+    while (!isDone) await Promise.all([tollgate.post('/v1/billing/credits', { amount_usd: 1 }), sleep(20)]);
   })();
   const backup = await backUpOf(tollgate).finally(() => (isDone = true));
   await crediting;
@@ -85,13 +103,7 @@ test('a backup of a busy server is of one moment, and its work in progress reads
 });
 
 test('a snapshot holds up no write, and sees none', async () => {
-  const tollgate = await startTollgate();
-  await using db = await databaseOf(tollgate);
-  await using snapshot = await openSnapshot(db);
-  const read = () => snapshot.trx.selectFrom('workspaces').select('name').execute();
-  await read();
-  await tollgate.post('/v1/workspaces', { name: 'later' });
-  expect(await read()).toEqual([{ name: 'default' }]);
+  await expectSnapshotOf(await startTollgate());
 });
 
 test('every row comes back exactly, across pages', async () => {
@@ -127,12 +139,15 @@ test('a restore that is refused says why, and leaves nothing behind', async () =
   const [bytes, text] = [readFileSync(backup.path), textOf(backup)];
   const withBytes = (content) => ({ ...backup, path: join(scratchFolder({ file: content }), 'file') });
   const edited = (...change) => withBytes(zstdCompressSync(Buffer.from(text.replace(...change), 'latin1')));
+  const hmac = (key, data) => createHmac('sha256', key).update(data, 'latin1').digest();
+  const signingKey = hmac(Buffer.from(readFileSync(backup.keyPath, 'utf8'), 'base64'), 'backup');
+  const signed = (body) => `${body}{"signature":"${hmac(signingKey, body).toString('hex')}"}\n`;
   const dataDir = join(scratchFolder(), 'new/data');
 
   for (const [file, message, variables] of [
     [withBytes(''), 'is not a Tollgate backup'],
     [withBytes(text), 'is not a Tollgate backup'],
-    [withBytes(bytes.subarray(0, -20)), /cut short|beginning is damaged/],
+    [withBytes(bytes.subarray(0, -20)), 'cut short'],
     [withBytes(bytes.with(-200, bytes.at(-200) ^ 1)), 'damaged'],
     [edited(/\{"signature.*\n$/, ''), 'cut short'],
     [edited('{"tar":', '{"tar":9'), 'damaged'],
@@ -140,6 +155,7 @@ test('a restore that is refused says why, and leaves nothing behind', async () =
     [edited('"default"', '"mine"'), 'altered'],
     [edited('"format":', '"format":99'), 'newer Tollgate'],
     [edited(/^.*/, '{"tollgate_backup":2,"else":1}'), 'newer Tollgate'],
+    [edited(/^.*/s, signed(`${text.split('\n')[0]}\n{"unknown":1}\n`)), 'newer Tollgate'],
     [{ path: backup.path }, 'does not hold its master key'],
     [
       backup,
@@ -162,6 +178,12 @@ test('nothing is replaced: no file by a backup, and no data by a restore', async
   const tollgate = await startTollgate();
   const backup = await backUpOf(tollgate);
   await expect(backUpOf(tollgate, { path: backup.keyPath })).rejects.toThrow('replaces nothing');
+  const path = join(scratchFolder(), 'backup');
+  const overtaken = backUpOf(tollgate, { path });
+  await sleep(0);
+  writeFileSync(path, 'mine', { flag: 'wx' });
+  await expect(overtaken).rejects.toThrow('replaces nothing');
+  expect(readFileSync(path, 'utf8')).toBe('mine');
   await expect(restored(backup, tollgate)).rejects.toThrow('Another Tollgate is using');
   await tollgate.close();
   const before = [await allRows(tollgate), readdirSync(tollgate.dataDir)];
@@ -176,25 +198,39 @@ test('a backup that fails leaves no file', async () => {
   await expect(backUpOf(tollgate, { path, variables })).rejects.toThrow('another master key');
   await expect(backUpOf(tollgate, { path, signal: AbortSignal.abort() })).rejects.toThrow('aborted');
   await expect(backUpOf({ dataDir: dirname(path) }, { path })).rejects.toThrow('No Tollgate has kept data');
+  if (process.getuid() === 0)
+    chownSync(join(tollgate.dataDir, POSTGRES_URL ? 'uses-postgresql' : 'tollgate.db'), 1, 1);
+  else vi.spyOn(process, 'getuid').mockReturnValue(0);
+  await expect(backUpOf(tollgate, { path })).rejects.toThrow("Run this as the server's user");
   expect(readdirSync(dirname(path))).toEqual([]);
 });
+
+/** What a command prints. It runs in this process, which has the server's code loaded already. */
+async function command(dataDir, ...args) {
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { TOLLGATE_DATABASE_URL } = databaseVariables(dataDir);
+  const variables = { TOLLGATE_DATABASE_URL, TOLLGATE_API_KEY: undefined, TOLLGATE_MASTER_KEY: undefined };
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  using stdout = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  using stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  await createProgram().parseAsync([...args, '--data-dir', dataDir], { from: 'user' });
+  return [stdout.mock.calls, stderr.mock.calls].join('');
+}
 
 test('with only the file and the master key, an operator gets back in from the command line', async () => {
   const old = await startTollgate();
   await old.post('/v1/secrets', { name: 'KEPT', value: 'the-secret-value' });
-  const { tollgate, dataDir, project } = newUser();
-  writeFileSync(
-    join(project, 'key'),
-    `\ufeff${readFileSync(join(old.dataDir, 'master.key'), 'utf8').trim()}\r\n`,
+  const key = readFileSync(join(old.dataDir, 'master.key'), 'utf8').trim();
+  const folder = scratchFolder({ key: `\ufeff${key}\r\n` });
+  const [file, keyPath, dataDir] = ['monday', 'key', 'new'].map((name) => join(folder, name));
+  expect(await command(old.dataDir, 'backup', file)).toContain('you need the master key');
+  await expect(command(join(file, 'new'), 'restore', file, '--master-key', keyPath)).rejects.toThrow(
+    'ENOTDIR',
   );
-  const saved = await tollgate(['backup', 'monday', '--data-dir', old.dataDir], {
-    env: await databaseVariables(old.dataDir),
-  });
-  expect(saved).toMatchObject({ code: 0, stderr: expect.stringContaining('you need the master key') });
-  const env = await databaseVariables(dataDir);
-  expect((await tollgate(['restore', 'monday', '--master-key', 'key'], { env })).stdout).toContain(
+  expect(await command(dataDir, 'restore', file, '--master-key', keyPath)).toContain(
     `a new operator key in ${dataDir}/operator.key`,
   );
+  expect(await command(dataDir, 'master-key', 'rotate')).toContain('Encrypted 2 rows again');
   const copy = await startTollgate({ dataDir });
   for (const key of [OPERATOR_KEY, readFileSync(join(dataDir, 'operator.key'), 'utf8').trim()]) {
     expect((await copy.as(key).get('/v1/secrets')).data).toMatchObject([{ name: 'KEPT' }]);

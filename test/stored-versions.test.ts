@@ -11,7 +11,7 @@ import { rotateMasterKey } from '../src/server/rotation.ts';
 import { READ } from './support/backends.ts';
 import { allRows, restored } from './support/backup.ts';
 import { configWith } from './support/compute.ts';
-import { databaseVariables } from './support/database.ts';
+import { databaseVariables, POSTGRES_URL } from './support/database.ts';
 import { startHost } from './support/hosts.ts';
 import { runTool } from './support/imports.ts';
 import { scratchFolder } from './support/scratch.ts';
@@ -54,9 +54,12 @@ describe.each(readdirSync(VERSIONS))('what version %s stored', (version) => {
     );
   });
 
-  test('opens as a data folder, and all of it works', async () => {
-    await expectWhole(facts, { dataDir: copyOfFolder(), variables: { TOLLGATE_DATABASE_URL: undefined } });
-  });
+  // The folder is on SQLite, so the run on PostgreSQL would only repeat this.
+  if (!POSTGRES_URL) {
+    test('opens as a data folder, and all of it works', async () => {
+      await expectWhole(facts, { dataDir: copyOfFolder() });
+    });
+  }
 
   test('is restored from its backup, takes a new master key, and all of it works', async () => {
     const { dataDir, header } = await restored({

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA_FILES } from '../base/data-folder.ts';
 import type { Database } from '../base/database/database.ts';
@@ -28,11 +28,22 @@ export function openExisting(dataDir: string, variables: Variables): Promise<Dat
   if (url && has('database') && !has('postgresMark')) {
     throw new TollgateError('not_found', `The data of ${dataDir} is in SQLite. Unset TOLLGATE_DATABASE_URL.`);
   }
-  if (!has(url ? 'postgresMark' : 'database')) {
+  const own = url ? 'postgresMark' : 'database';
+  if (!has(own)) {
     throw new TollgateError(
       'not_found',
-      `No Tollgate has kept data in ${dataDir}. Run this where the server runs, and name its folder with --data-dir.`,
+      `No Tollgate has kept data in ${dataDir}. Run this where the server runs, as its user, and name its folder with --data-dir.`,
     );
+  }
+  // Only root gets this far in another's folder. A key that it wrote there would lock the server out.
+  if (process.getuid?.() === 0) {
+    const { uid } = statSync(join(dataDir, DATA_FILES[own]));
+    if (uid !== 0) {
+      throw new TollgateError(
+        'invalid_request',
+        `The data of ${dataDir} is not root's. Run this as the server's user: sudo -u '#${uid}' tollgate ...`,
+      );
+    }
   }
   return openDatabase(dataDir, url);
 }

@@ -6,7 +6,7 @@ import { LATEST_FORMAT } from '../../src/base/database/migrate.ts';
 import { tablesOf } from '../../src/base/database/schema.ts';
 import { openInstallation } from '../../src/server/installation.ts';
 import { rotateMasterKey } from '../../src/server/rotation.ts';
-import { backUpOf, restored } from '../support/backup.ts';
+import { backUpOf, expectSnapshotOf, restored } from '../support/backup.ts';
 import { databaseVariables, POSTGRES_URL } from '../support/database.ts';
 import { createDatabase, query } from '../support/postgres.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -20,6 +20,7 @@ const rowsIn = ({ path }) =>
 test('an installation moves to SQLite and back with every row unchanged, and no table is left out', async () => {
   const tollgate = await startTollgate();
   await (await tollgate.newSession()).run('printf "a\\0b"');
+  await expectSnapshotOf(tollgate);
   await tollgate.close();
   const first = await backUpOf(tollgate);
   const onSqlite = { variables: { TOLLGATE_DATABASE_URL: undefined } };
@@ -35,7 +36,7 @@ test('an installation moves to SQLite and back with every row unchanged, and no 
   await expect(restored(first, onPostgres)).rejects.toThrow('Create a new database');
 });
 
-test('a server that was cut off during a rotation can write nothing afterwards', async () => {
+test('a server prevents a rotation, and one that was cut off during it can write nothing afterwards', async () => {
   const dataDir = scratchFolder();
   const variables = await databaseVariables(dataDir);
   await using db = (await openInstallation(dataDir, variables, systemClock)).db;
@@ -53,6 +54,7 @@ test('a server that was cut off during a rotation can write nothing afterwards',
 
   await cutOff();
   await expect.poll(write).toBe('written');
+  await expect(rotateMasterKey(dataDir, variables)).rejects.toThrow('Stop every server');
   await cutOff();
   await rotateMasterKey(dataDir, variables);
   expect([await write(), await write()]).toEqual(

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { pagesOf } from '../../src/base/database/any-table.ts';
+import { openSnapshot } from '../../src/base/database/maintenance.ts';
 import { LATEST_FORMAT } from '../../src/base/database/migrate.ts';
 import { tablesOf } from '../../src/base/database/schema.ts';
 import { backUp } from '../../src/server/backup/back-up.ts';
@@ -30,6 +32,16 @@ export async function backUpOf(
 /** Into a new data folder, and the kind of database that the tests run on unless `variables` say otherwise. */
 export async function restored({ path, keyPath }, { dataDir = scratchFolder(), variables, signal } = {}) {
   return { dataDir, ...(await restore(path, await siteOf(dataDir, variables, signal), keyPath)) };
+}
+
+/** A snapshot of a running server's database holds up no write, and sees none. */
+export async function expectSnapshotOf(tollgate) {
+  await using db = await databaseOf(tollgate);
+  await using snapshot = await openSnapshot(db);
+  const read = () => snapshot.trx.selectFrom('workspaces').select('name').execute();
+  await read();
+  await tollgate.post('/v1/workspaces', { name: 'later' });
+  expect(await read()).toEqual([{ name: 'default' }]);
 }
 
 /** From each table's name to all its rows. */

@@ -26,6 +26,12 @@ export async function tablesOf(format: number): Promise<Table[]> {
     const columns = await names(db, sql`select name from pragma_table_info(${name}) order by cid`);
     const key = await names(db, sql`select name from pragma_table_info(${name}) where pk order by pk`);
     if (key.length === 0) throw new Error(`The table ${name} needs a primary key`);
+    // A backup's JSON would mangle bytes, and the drivers round fractions.
+    const [odd] = await names(
+      db,
+      sql`select name from pragma_table_info(${name}) where lower(type) not in ('text', 'integer', 'bigint')`,
+    );
+    if (odd) throw new Error(`The column ${name}.${odd} must be text or a whole number`);
     tables.set(name, { name, columns, key });
   }
 

@@ -22,8 +22,17 @@ export async function backup(file: string, options: Options): Promise<void> {
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory()) {
     throw new CliError(`There is no folder ${dirname(path)}. Make it, or name another.`);
   }
-  const contents = await onSite(options, (site) => backUp(path, site, note));
-  printResult(options, { file: path, ...factsOf(contents) }, `Saved ${amountOf(contents)} in ${path}.`);
+  const warnings: string[] = [];
+  function warn(text: string): void {
+    warnings.push(text);
+    note(text);
+  }
+  const contents = await onSite(options, (site) => backUp(path, site, warn));
+  printResult(
+    options,
+    { file: path, ...factsOf(contents), warnings },
+    `Saved ${amountOf(contents)} in ${path}.`,
+  );
   if (options.json) return;
   note(
     `To restore it you need the master key (${contents.header.key_id}), which is not in it. Keep that too.`,
@@ -51,7 +60,9 @@ Every API key works as before. The CLI ${isNew ? 'has a new operator key' : 'use
 }
 
 export async function rotate(options: OutputOptions): Promise<void> {
-  const { keyId, rows, files } = await rotateMasterKey(dataFolder(options.dataDir), process.env);
+  const { keyId, rows, files } = await rotateMasterKey(dataFolder(options.dataDir), process.env).catch(
+    throwFirst,
+  );
   const lines = [
     rows > 0
       ? `Encrypted ${counted(rows, 'row')} again, under the new master key (${keyId}).`
@@ -74,8 +85,14 @@ function onSite<Result>(options: Options, work: (site: Site) => Promise<Result>)
   return interruptibly(async (signal) => {
     const dataDir = dataFolder(options.dataDir);
     const config = await loadConfig(options.config ? resolve(options.config) : findConfig([dataDir]));
-    return work({ dataDir, config, variables: process.env, signal });
+    return work({ dataDir, config, variables: process.env, signal }).catch(throwFirst);
   });
+}
+
+/** What stops the work, such as a lost database, often fails its tidying up too. That must not hide the cause. */
+function throwFirst(error: unknown): never {
+  if (error instanceof SuppressedError) throwFirst(error.suppressed);
+  throw error;
 }
 
 function pathOf(file: string): string {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
+import { type FileHandle, rename } from 'node:fs/promises';
 import { isoTime } from '../../base/clock.ts';
 import { pagesOf } from '../../base/database/any-table.ts';
 import type { Database } from '../../base/database/database.ts';
@@ -23,9 +23,7 @@ export interface Contents {
 /** Writes every row as it is at one moment, and then each volume. Servers may run meanwhile. */
 export async function backUp(path: string, site: Site, warn: (text: string) => void): Promise<Contents> {
   const { dataDir, variables, signal } = site;
-  if (existsSync(path)) {
-    throw new TollgateError('name_taken', `${path} exists, and a backup replaces nothing. Name a new file.`);
-  }
+  requireUnused(path);
   await using db = await openExisting(dataDir, variables);
   await using volumes = new Volumes(site);
   await using snapshot = await openSnapshot(db);
@@ -55,7 +53,13 @@ export async function backUp(path: string, site: Site, warn: (text: string) => v
     }
   }
 
-  await writePrivately(path, (file) => writeBackup(file, vault, entries(), signal), rename).catch((error) => {
+  async function write(file: FileHandle): Promise<void> {
+    await writeBackup(file, vault, entries(), signal);
+    // Another backup may have taken the name by now. A link would be surer, but not every disk for backups has links.
+    requireUnused(path);
+  }
+
+  await writePrivately(path, write, rename).catch((error) => {
     if (!Object(error).syscall) throw error;
     throw new TollgateError(
       'invalid_request',
@@ -63,6 +67,11 @@ export async function backUp(path: string, site: Site, warn: (text: string) => v
     );
   });
   return contents;
+}
+
+function requireUnused(path: string): void {
+  if (!existsSync(path)) return;
+  throw new TollgateError('name_taken', `${path} exists, and a backup replaces nothing. Name a new file.`);
 }
 
 /** Loose volumes are those of work in progress, which a restore does not continue. */

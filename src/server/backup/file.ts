@@ -73,7 +73,7 @@ export async function readHeader(path: string): Promise<Header> {
   }
   throw new TollgateError(
     'invalid_archive',
-    `${path} is not a Tollgate backup, or its beginning is damaged. Give a file that "tollgate backup" wrote, as it wrote it.`,
+    `${path} is not a Tollgate backup, or it is cut short or damaged. Give a file that "tollgate backup" wrote, as it wrote it.`,
   );
 }
 

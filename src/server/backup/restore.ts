@@ -9,7 +9,7 @@ import { LATEST_FORMAT, lockFormat, migrate } from '../../base/database/migrate.
 import { openDatabase } from '../../base/database/open.ts';
 import { tablesOf } from '../../base/database/schema.ts';
 import { Vault } from '../../base/encryption.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { messageOf, TollgateError } from '../../base/errors.ts';
 import { savePrivately } from '../private-file.ts';
 import type { Contents } from './back-up.ts';
 import { type Entry, readEntries, readHeader, tooNew } from './file.ts';
@@ -46,7 +46,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
       if (!(await isEmpty(trx, header.format))) throw url ? databaseInUse() : folderInUse(dataDir);
       isOurs = true;
       await migrate(trx, header.format);
-      const counts = await load(readEntries(path, vault, signal), trx, volumes);
+      const counts = await load(path, readEntries(path, vault, signal), trx, volumes);
       await migrate(trx);
       // The first start then closes the books on their work, even if they are still running elsewhere.
       await trx.updateTable('instances').set({ url: null }).execute();
@@ -57,7 +57,15 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
       return { header, ...counts, operatorKey: await provideOperatorKey(trx, site) };
     });
   } catch (error) {
-    if (isOurs) await removeAllBut(before, dataDir, volumes);
+    if (isOurs) {
+      // It takes a sandbox to delete a volume, and a full disk may have no room for one.
+      await removeAllBut(before, dataDir, volumes).catch(() => {
+        throw new TollgateError(
+          'internal_error',
+          `The restore failed, and left files in ${dataDir}, which you must delete. ${messageOf(error)}`,
+        );
+      });
+    }
     if (madeFolder && (await readdir(dataDir)).length === 0) await rm(madeFolder, { recursive: true });
     throw error;
   }
@@ -71,6 +79,7 @@ async function isEmpty(trx: Database, format: number): Promise<boolean> {
 }
 
 async function load(
+  path: string,
   entries: AsyncGenerator<Entry, undefined>,
   trx: Database,
   volumes: Volumes,
@@ -92,7 +101,10 @@ async function load(
     await insertRows(trx, entry.table, entry.columns, entry.rows);
     rows += entry.rows.length;
   }
-  return { rows, volumes: await volumes.unpack(archives()) };
+  const count = await volumes.unpack(archives());
+  // To stop at a line of an unknown kind would silently lose all that follows it.
+  if (entry) throw tooNew(path);
+  return { rows, volumes: count };
 }
 
 async function removeAllBut(kept: string[], dataDir: string, volumes: Volumes): Promise<void> {

@@ -9,25 +9,12 @@ import { createLog } from '../../base/log.ts';
 import type { SandboxDriver } from '../../sandbox/driver.ts';
 import { createDriver } from '../../sandbox/drivers.ts';
 import type { Site } from './site.ts';
+import { PACK, UNPACK } from './tar-scripts.ts';
 import { type Job, startJob } from './volume-job.ts';
 
 /** Most volumes are small, and a sandbox can take seconds to start. So a few run ahead, each into a buffer. */
 const AT_ONCE = 4;
 const EMPTY_ARCHIVE = Buffer.alloc(1024);
-/** tar can pack a path that is longer than Linux allows, but not unpack it, which would spoil the whole backup. */
-const TOO_LONG = `${'?'.repeat(4000)}*`;
-
-// What an agent made unreadable to itself is made readable, as it is for a download. tar exits with 1 when a file
-// changes as it is read.
-const PACK = `
-chmod u+rx /volume && cd /volume || exit
-find . -ignore_readdir_race \\
-  -path '${TOO_LONG}' -prune -fprintf /dev/stderr '%.80p...: left out, as its path is too long\\n' \\
-  -o -type d ! -perm -u=rx -exec chmod u+rx {} ';' -o -type f ! -perm -u=r -exec chmod u+r {} +
-tar --create --format=posix --sparse --numeric-owner --anchored --exclude='${TOO_LONG}' \\
-  --ignore-failed-read --warning=no-file-ignored . || [ $? = 1 ]`;
-
-const UNPACK = 'tar --extract --same-permissions --warning=no-timestamp -C /volume && cat >/dev/null';
 
 /** A volume as a tar archive, which must be read to its end before the next is asked for. */
 export interface Archive {
