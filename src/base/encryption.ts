@@ -60,17 +60,29 @@ export class Vault {
   /** Puts each of this vault's ciphertexts in `text` under the key of `next`, also those inside another. */
   reseal(text: string, next: Vault): string {
     if (!text.includes(this.#prefix)) return text;
-    const ciphertexts = new RegExp(`${RegExp.escape(this.#prefix)}[\\w-]{16}\\.[\\w-]{22}\\.[\\w-]+`, 'g');
-    return text.replace(ciphertexts, (sealed) => {
-      let opened: Opened;
-      try {
-        opened = this.#decrypt(sealed);
-      } catch {
-        // Anyone can type a lookalike, which must not be able to prevent a rotation.
-        return sealed;
-      }
-      return next.#encrypt(opened.placeHash, this.reseal(opened.text, next));
-    });
+    const heads = new RegExp(`${RegExp.escape(this.#prefix)}[\\w-]{16}\\.[\\w-]{22}\\.`, 'g');
+    // The end is searched for, since matching megabytes with `+` can overflow the stack.
+    const ends = /[^\w-]|$/g;
+    let [resealed, doneUpTo] = ['', 0];
+    for (const { index: start, 0: head } of text.matchAll(heads)) {
+      if (start < doneUpTo) continue;
+      ends.lastIndex = start + head.length;
+      const end = ends.exec(text)?.index ?? text.length;
+      resealed += text.slice(doneUpTo, start) + this.#resealOne(text.slice(start, end), next);
+      doneUpTo = end;
+    }
+    return resealed + text.slice(doneUpTo);
+  }
+
+  #resealOne(sealed: string, next: Vault): string {
+    let opened: Opened;
+    try {
+      opened = this.#decrypt(sealed);
+    } catch {
+      // Anyone can type a lookalike, which must not be able to prevent a rotation.
+      return sealed;
+    }
+    return next.#encrypt(opened.placeHash, this.reseal(opened.text, next));
   }
 
   /** Proves that a file was written by someone who had this key. */

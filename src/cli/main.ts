@@ -21,8 +21,6 @@ process.stdout.on('error', (error) => {
 
 // Nor is a log that cannot be written, as on a full disk, a reason to stop serving.
 process.stderr.on('error', () => {});
-// Nor is a log that cannot be written a reason for a server to die.
-process.stderr.on('error', () => {});
 
 function complain(message: string): void {
   process.stderr.write(`${styleText('red', 'error:', { stream: process.stderr })} ${plain(message)}\n`);
