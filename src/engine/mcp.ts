@@ -1,26 +1,16 @@
-import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { notFound, TollgateError } from '../base/errors.ts';
 import type { Caller } from '../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../tenancy/route.ts';
 import type { Engine } from './engine.ts';
+import { statelessMcp } from './mcp-handler.ts';
 import { gathered } from './mcp-reply.ts';
-import { serverFor } from './mcp-server.ts';
-import type { ToolSession } from './tool-sessions/tool-sessions.ts';
+import { lazily } from './toolkit/schema.ts';
 
 /** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
 export function mcpRoutes(engine: Engine): Route[] {
-  const handler = createMcpHandler(
-    ({ authInfo }) =>
-      serverFor(
-        engine,
-        authInfo?.extra?.session as ToolSession,
-        authInfo?.extra?.idempotencyKey as string | undefined,
-      ),
-    {
-      onerror: (err) => engine.log.debug({ err }, 'MCP request rejected'),
-    },
-  );
+  const handle = statelessMcp(engine.log);
+  const load = lazily(() => import('./mcp-server.ts'));
 
   async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
     refuseForeignPages(request.headers.get('origin'), engine.publicUrl);
@@ -33,13 +23,9 @@ export function mcpRoutes(engine: Engine): Route[] {
         'Send one tools/call in a request. COMPOSIO_MULTI_EXECUTE_TOOL runs several tools at once.',
       );
     }
-    const authInfo = {
-      token: '',
-      clientId: caller.keyId,
-      scopes: [],
-      extra: { session, idempotencyKey: request.headers.get('idempotency-key') ?? undefined },
-    };
-    return gathered(await handler.fetch(request, { authInfo, parsedBody }));
+    const { serverFor } = await load();
+    const idempotencyKey = request.headers.get('idempotency-key') ?? undefined;
+    return gathered(await handle(request, parsedBody, () => serverFor(engine, session, idempotencyKey)));
   }
 
   const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;

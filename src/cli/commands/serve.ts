@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import type { GlobalOptions } from '../connection.ts';
+import { restartWithSmallHeap } from '../heap.ts';
 import { interruptibly } from '../interrupts.ts';
 import { announce } from '../running-servers.ts';
 import { note, print } from '../terminal.ts';
@@ -14,11 +14,9 @@ interface ServeOptions extends GlobalOptions {
 }
 
 export function serve({ host, port, config, ...options }: ServeOptions): Promise<void> {
+  restartWithSmallHeap();
   const terminated = new AbortController();
   return interruptibly(async (signal) => {
-    // On a large machine V8 would keep some 200 MB for garbage. These count only before the server's code loads.
-    setFlagsFromString('--heap-growing-percent=30');
-    setFlagsFromString('--semi-space-growth-factor=1');
     const { findConfig, startLocalServer } = await import('../local-server.ts');
     const dataDir = dataFolder(options.dataDir);
     const configPath = config ? resolve(config) : findConfig(['.', dataDir]);

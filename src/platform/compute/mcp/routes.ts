@@ -1,13 +1,12 @@
-import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Services } from '../../../base/services.ts';
 import { refuseForeignPages } from '../../../engine/mcp.ts';
+import { statelessMcp } from '../../../engine/mcp-handler.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { type Route, route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import { toolOf } from './route-tool.ts';
-import { serverFor } from './server.ts';
 import { TOOLS } from './tools.ts';
 
 /** `/mcp`, with a tool for each of `routes` that TOOLS names. It keeps no state between requests. */
@@ -16,20 +15,16 @@ export function mcpRoutes(services: Services, routes: Route[]): Route[] {
     const notes = TOOLS[each.name];
     return notes ? toolOf(each, notes, services.limits) : [];
   });
-  const handler = createMcpHandler(
-    ({ authInfo }) =>
-      serverFor(services, tools, authInfo?.extra?.caller as Caller, authInfo?.extra?.request as Request),
-    { onerror: (err) => services.log.debug({ err }, 'MCP request rejected') },
-  );
+  const handle = statelessMcp(services.log);
 
-  function serve(caller: Caller, request: Request, parsedBody: unknown): Promise<Response> {
+  async function serve(caller: Caller, request: Request, parsedBody: unknown): Promise<Response> {
     refuseForeignPages(request.headers.get('origin'), services.publicUrl);
     // A batch of calls would count as one request against the key's rate.
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       throw new TollgateError('invalid_request', 'Send one tools/call in a request.');
     }
-    const authInfo = { token: '', clientId: caller.keyId, scopes: [], extra: { caller, request } };
-    return handler.fetch(request, { authInfo, parsedBody });
+    const { serverFor } = await import('./server.ts');
+    return handle(request, parsedBody, () => serverFor(services, tools, caller, request));
   }
 
   return (['POST', 'GET', 'DELETE'] as const).map((method) =>
@@ -47,7 +42,7 @@ export function mcpRoutes(services: Services, routes: Route[]): Route[] {
         mediaType: 'text/event-stream',
         description: 'The JSON-RPC reply, as JSON or as an event stream',
       },
-      handle: async ({ caller, request, body }) => serve(caller, request, body),
+      handle: ({ caller, request, body }) => serve(caller, request, body),
     }),
   );
 }
