@@ -14,7 +14,7 @@ import { figure, median, target } from './support/report.ts';
 import { freePort, memoryOf, serve } from './support/server.ts';
 
 const { values: options } = parseArgs({
-  options: { rounds: { type: 'string', default: '5' } },
+  options: { rounds: { type: 'string', default: '15' } },
   strict: false,
 });
 const KEY = 'sk-the-real-key-of-this-benchmark-0123456789';
