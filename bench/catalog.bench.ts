@@ -11,6 +11,8 @@ import { freePort, memoryOf, serve, untilServing } from './support/server.ts';
 const ROOT = join(import.meta.dirname, '..');
 const STARTS = 5;
 const IDLE_MS = 3000;
+/** V8 gives spare memory back 100 s after the heap last grew. */
+const SETTLE_MS = 120_000;
 
 const toolkits = builtInToolkits();
 const toolCount = toolkits.reduce((sum, { tools }) => sum + tools.length, 0);
@@ -36,8 +38,10 @@ const queries = ['refund a payment', 'send a mail in outlook', 'create a jira is
 const searchedAt = performance.now();
 await server.call('POST', `/api/v3.1/tool_router/session/${session_id}/search`, { queries });
 figure('first search, which builds the index', performance.now() - searchedAt, 'ms');
-await sleep(10 * IDLE_MS);
-target('idle memory after it', memoryOf(server.pid), { atMost: 200, unit: 'MB' });
+await sleep(IDLE_MS);
+figure('memory just after it', memoryOf(server.pid), 'MB');
+await sleep(SETTLE_MS);
+target('idle memory two minutes later', memoryOf(server.pid), { atMost: 200, unit: 'MB' });
 await server.stop();
 
 const [packed] = Object.values(

@@ -90,6 +90,14 @@ describe('run', () => {
   });
 });
 
+test.each([
+  ['', true],
+  ['--max-semi-space-size=64', false],
+])("with NODE_OPTIONS='%s', whether serve sizes its own heap: %s", async (NODE_OPTIONS, isSized) => {
+  const { child } = await newUser({ env: { NODE_OPTIONS } }).serve();
+  expect(readFileSync(`/proc/${child.pid}/cmdline`, 'utf8').includes('--max-semi-space-size')).toBe(isSized);
+});
+
 describe('a killed server', () => {
   test('takes its sandboxes with it; after a restart the run reads interrupted and the session goes on', async () => {
     const user = shellUser();

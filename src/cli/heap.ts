@@ -1,8 +1,8 @@
 /**
  * Left to itself on a large machine, V8 keeps some 200 MB for garbage. Its smallest young generation would cost
- * a busy server a sixth of its speed.
+ * a busy server a fifth of its speed.
  */
-const HEAP_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=30'];
+const HEAP_FLAGS = ['--max-semi-space-size=16', '--heap-growing-percent=30'];
 
 /** V8 reads these flags only as it starts, so the process starts again, with the same id. An operator's own choice stands. */
 export function restartWithSmallHeap(): void {

@@ -5,7 +5,6 @@ import { chmod, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { extract } from 'tar';
 import { MINUTE } from '../../base/clock.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import type { NpmPackage } from './harness.ts';
@@ -46,6 +45,7 @@ export class HarnessInstaller {
     try {
       const file = await download(published, staging);
       const wanted = published.programs.map((path) => `package/${path}`);
+      const { extract } = await import('tar');
       await extract({ file, cwd: staging, strict: true }, wanted);
       await mkdir(this.#folderOf(name), { recursive: true });
       for (const path of wanted) {
