@@ -1,27 +1,55 @@
-// The rows of docs/architecture.md, from the top. A folder imports only from the rows below its own.
-const ROWS = [
+// The order of docs/architecture.md, from the top. A folder imports only from the rows below its own.
+const LAYERS = [
   ['cli'],
   ['client', 'server'],
   ['platform'],
   ['toolkits'],
   ['engine'],
-  ['egress', 'sandbox'],
+  ['egress', 'sandbox', 'webhooks'],
   ['tenancy'],
+  ['credentials'],
   ['base'],
 ];
 
-const folders = (names) => `^src/(${names.join('|')})/`;
+const PLATFORM_SUBJECTS = [
+  ['dependents', 'retention'],
+  ['approvals', 'billing', 'compute', 'triggers'],
+  ['sessions'],
+  ['environments'],
+  ['integrations'],
+  ['audit', 'harnesses', 'ledger', 'secrets'],
+];
 
-const layers = ROWS.flatMap((row, index) =>
-  row.map((folder) => ({
-    name: `${folder}-imports-downwards`,
-    from: { path: folders([folder]) },
-    to: { path: folders(ROWS.slice(0, index + 1).flat()), pathNot: folders([folder]) },
-  })),
-);
+const ENGINE_SUBJECTS = [
+  ['composio'],
+  ['mcp'],
+  ['meta-tools'],
+  ['imports', 'workbench'],
+  ['execution'],
+  ['approvals', 'results', 'triggers'],
+  ['tool-sessions'],
+  ['accounts', 'skills'],
+  ['search'],
+  ['catalog', 'openapi'],
+  ['toolkit'],
+];
+
+const folders = (names, parent = 'src') => `^${parent}/(${names.join('|')})/`;
+
+function inOrder(rows, parent) {
+  return rows.flatMap((row, index) =>
+    row.map((folder) => ({
+      name: `${parent}/${folder} imports only from the rows below it`,
+      from: { path: folders([folder], parent) },
+      to: { path: folders(rows.slice(0, index + 1).flat(), parent), pathNot: folders([folder], parent) },
+    })),
+  );
+}
 
 const rules = [
-  ...layers,
+  ...inOrder(LAYERS, 'src'),
+  ...inOrder(PLATFORM_SUBJECTS, 'src/platform'),
+  ...inOrder(ENGINE_SUBJECTS, 'src/engine'),
   { name: 'no-cycles', from: {}, to: { circular: true } },
   { name: 'no-unresolved', from: {}, to: { couldNotResolve: true } },
   {
@@ -41,7 +69,10 @@ const rules = [
   {
     name: 'clients-take-only-types-from-the-platform',
     from: { path: folders(['cli', 'client']) },
-    to: { path: folders(['platform', 'engine', 'tenancy', 'sandbox']), dependencyTypesNot: ['type-only'] },
+    to: {
+      path: folders(['platform', 'engine', 'tenancy', 'sandbox']),
+      dependencyTypesNot: ['type-only'],
+    },
   },
   {
     name: 'cli-loads-the-server-only-to-serve',

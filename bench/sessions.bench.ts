@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { fromDebian, fromNpm } from '../test/support/programs.ts';
+import { fromDebian, fromNpm } from '../test/support/program-cache.ts';
 import { figure, median, target } from './support/report.ts';
 import { memoryOf, serve } from './support/server.ts';
 

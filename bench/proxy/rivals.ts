@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromCondaForge, fromNpm } from '../../test/support/programs.ts';
+import { fromCondaForge, fromNpm } from '../../test/support/program-cache.ts';
 
 // Each gives the command for a proxy that ends TLS, swaps the placeholder for the key, and prints a line when ready.
 

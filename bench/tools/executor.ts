@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fromNpm } from '../../test/support/programs.ts';
+import { fromNpm } from '../../test/support/program-cache.ts';
 import { freePort, untilServing } from '../support/server.ts';
 
 /** `executor`, with the app as an OpenAPI source and the token as its connection. Returns the request for one call. */

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromDebian, fromNpm, installedOnce } from '../../test/support/programs.ts';
+import { fromDebian, fromNpm, installedOnce } from '../../test/support/program-cache.ts';
 import { CACHE, IMAGES, ROOT } from './layout.ts';
 
 const NODE_IMAGE = 'localhost/node:stand-in';

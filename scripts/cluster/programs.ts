@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { fromCondaForge, fromDebian } from '../../test/support/programs.ts';
+import { fromCondaForge, fromDebian } from '../../test/support/program-cache.ts';
 
 const KUBERNETES = '1.34.3';
 

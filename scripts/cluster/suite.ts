@@ -1,5 +1,5 @@
-import claudeCode from '../../test/full/programs/claude-code.ts';
 import { postgresProgram } from '../../test/support/postgres.ts';
+import claudeCode from '../../test/support/programs/claude-code.ts';
 import { keeper, loadImage, runInside, start, stop } from './cluster.ts';
 
 const VITEST = ['vitest', 'run', '--config=test/cluster/vitest.config.ts'];

@@ -1,12 +1,12 @@
 import { type Dispatcher, request as send } from 'undici';
 import { z } from 'zod';
 import { codeOf, isErrorCode, TollgateError } from './errors.ts';
-import type { Instance } from './instance.ts';
 import { jsonIn } from './json.ts';
 import { notForYou, PeerSeals } from './peer-seals.ts';
 import { currentRequestId } from './request-context.ts';
 import { responseBody } from './response-body.ts';
 import type { Services } from './services.ts';
+import type { Instance } from './work/instance.ts';
 
 export const PEER_PATH = '/peer/{errand}';
 /** Marks a reply as the errand's own, whatever its status. Any other is a refusal. */

@@ -42,7 +42,7 @@ export async function withClient<Result>(
     port: 0,
     dataDir,
     configPath,
-    isLasting: false,
+    isLongRunningServer: false,
   });
   try {
     if (server.newOperatorKey) {

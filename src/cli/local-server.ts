@@ -26,7 +26,7 @@ interface LocalServer {
   port: number;
   dataDir: string;
   configPath: string | undefined;
-  isLasting?: boolean;
+  isLongRunningServer?: boolean;
 }
 
 /** TOLLGATE_CONFIG, or else the first of these folders that has a settings file. */
@@ -39,7 +39,7 @@ export function findConfig(folders: string[]): string | undefined {
 /** Starts a server in this process. Importing this file is what loads the server's code. */
 export async function startLocalServer({ configPath, ...where }: LocalServer): Promise<Server> {
   const config = await loadConfig(configPath);
-  const isOwn = where.isLasting === false;
+  const isOwn = where.isLongRunningServer === false;
   // A command's own server shares its standard error, and so keeps quiet.
   const log = logFor(isOwn ? { level: 'warn', format: 'auto' } : config.log);
   if (!isOwn) takeOverConsole(log);

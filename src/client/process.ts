@@ -1,7 +1,12 @@
 import { once } from 'node:events';
 import { PassThrough, type Readable, Writable } from 'node:stream';
 import { readJson } from '../base/json.ts';
-import type { ProcessEvent, ProcessExit, ProcessInput, ProcessRequest } from '../platform/terminal/wire.ts';
+import type {
+  ProcessEvent,
+  ProcessExit,
+  ProcessInput,
+  ProcessRequest,
+} from '../platform/sessions/terminal/wire.ts';
 import { ApiError, connectionCut, messagesOf, type Transport } from './transport.ts';
 
 const MAX_INPUT_BYTES = 256 * 1024;

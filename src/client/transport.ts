@@ -5,7 +5,7 @@ import { codeOf, type ErrorBody, isErrorCode, STATUS_BY_CODE } from '../base/err
 import { jsonIn, readJson } from '../base/json.ts';
 import type { List } from '../base/paging.ts';
 import { responseBody } from '../base/response-body.ts';
-import type { Page } from '../engine/api/pages.ts';
+import type { Page } from '../engine/composio/pages.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 

@@ -1,4 +1,4 @@
-import type { ChangeSummary } from '../platform/files/wire.ts';
+import type { ChangeSummary } from '../platform/sessions/files/wire.ts';
 
 /** What ending a session would lose, such as "changes to 3 files and 1 commit". Undefined for nothing. */
 export function unfetchedWork({

@@ -1,18 +1,19 @@
 import type { Route } from '../tenancy/route.ts';
-import { accountRoutes } from './api/accounts.ts';
-import { authConfigRoutes } from './api/auth-configs.ts';
-import { underEachPrefix } from './api/prefixes.ts';
-import { sessionToolRoutes } from './api/session-tools.ts';
-import { sessionRoutes } from './api/sessions.ts';
-import { toolkitRoutes } from './api/toolkits.ts';
-import { toolRoutes } from './api/tools.ts';
+import { linkRoutes } from './accounts/links/routes.ts';
+import { accountRoutes } from './composio/accounts.ts';
+import { authConfigRoutes } from './composio/auth-configs.ts';
+import { underEachPrefix } from './composio/prefixes.ts';
+import { sessionToolRoutes } from './composio/session-tools.ts';
+import { sessionRoutes } from './composio/sessions.ts';
+import { toolkitRoutes } from './composio/toolkits.ts';
+import { toolRoutes } from './composio/tools.ts';
+import { triggerRoutes } from './composio/triggers.ts';
+import { workbenchRoutes } from './composio/workbench-files.ts';
 import type { Engine } from './engine.ts';
-import { importRoutes } from './importers/routes.ts';
-import { linkRoutes } from './links/routes.ts';
-import { mcpRoutes } from './mcp.ts';
+import { importRoutes } from './imports/routes.ts';
+import { mcpRoutes } from './mcp/routes.ts';
+import { META_TOOLS } from './meta-tools/index.ts';
 import { skillRoutes } from './skills/routes.ts';
-import { triggerRoutes } from './triggers/routes.ts';
-import { workbenchRoutes } from './workbench/routes.ts';
 
 export function engineRoutes(engine: Engine): Route[] {
   const composioRoutes = [
@@ -27,7 +28,10 @@ export function engineRoutes(engine: Engine): Route[] {
     ...underEachPrefix(composioRoutes),
     ...mcpRoutes(engine),
     ...linkRoutes(engine),
-    ...skillRoutes(engine),
+    ...skillRoutes(
+      engine,
+      META_TOOLS.map(({ slug }) => slug),
+    ),
     ...workbenchRoutes(engine),
     ...triggerRoutes(engine),
     ...importRoutes(engine),

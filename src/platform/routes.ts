@@ -1,21 +1,20 @@
 import type { Route } from '../tenancy/route.ts';
+import { webhookRoutes } from '../webhooks/routes.ts';
 import { approvalRoutes } from './approvals/routes.ts';
-import { auditRoutes } from './audit/routes.ts';
-import { automationRoutes } from './automation/routes.ts';
 import { billingRoutes } from './billing/routes.ts';
 import { computeRoutes } from './compute/routes.ts';
 import { environmentRoutes } from './environments/routes.ts';
-import { changeRoutes } from './files/change-routes.ts';
-import { fileRoutes } from './files/routes.ts';
 import { harnessRoutes } from './harnesses/routes.ts';
 import { integrationRoutes } from './integrations/routes.ts';
 import type { Platform } from './platform.ts';
 import { secretRoutes } from './secrets/routes.ts';
+import { changeRoutes } from './sessions/files/change-routes.ts';
+import { fileRoutes } from './sessions/files/routes.ts';
 import { sessionRoutes } from './sessions/routes.ts';
+import { terminalRoutes } from './sessions/terminal/routes.ts';
 import { transcriptRoutes } from './sessions/transcript-routes.ts';
 import { workRoutes } from './sessions/work-routes.ts';
-import { terminalRoutes } from './terminal/routes.ts';
-import { webhookRoutes } from './webhooks/routes.ts';
+import { automationRoutes } from './triggers/routes.ts';
 
 export function platformRoutes(platform: Platform): Route[] {
   return [
@@ -29,7 +28,6 @@ export function platformRoutes(platform: Platform): Route[] {
     ...changeRoutes(platform),
     ...terminalRoutes(platform),
     ...transcriptRoutes(platform),
-    ...auditRoutes(platform),
     ...computeRoutes(platform),
     ...automationRoutes(platform),
     ...webhookRoutes(platform),

@@ -8,7 +8,7 @@ import { explain } from '../base/log.ts';
 import { type RequestContext, requestContext } from '../base/request-context.ts';
 import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
-import { engineErrorResponse, isEnginePath } from '../engine/errors.ts';
+import { engineErrorResponse, isEnginePath } from '../engine/composio/errors.ts';
 import { once } from '../engine/execution/once.ts';
 import { dashboardCaller } from '../tenancy/browser/sign-in.ts';
 import { requireValidKey, watchKey } from '../tenancy/key-watch.ts';

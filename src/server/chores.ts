@@ -1,15 +1,15 @@
 import { setInterval as every } from 'node:timers/promises';
 import { SECOND } from '../base/clock.ts';
-import { HEARTBEAT_MS } from '../base/instance.ts';
+import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { engineUpkeep } from '../engine/upkeep.ts';
 import { followUp } from '../platform/approvals/follow-up.ts';
-import { automationChores, ifLasting } from '../platform/automation/chores.ts';
 import { computeUpkeep } from '../platform/compute/upkeep.ts';
 import type { Platform } from '../platform/platform.ts';
 import { pruneHistory } from '../platform/retention/history.ts';
 import { pruneTranscripts } from '../platform/retention/transcripts.ts';
 import { forgetRetiredValues } from '../platform/secrets/retired.ts';
 import { upkeep } from '../platform/sessions/upkeep.ts';
+import { automationChores, ifLongRunningServer } from '../platform/triggers/chores.ts';
 import { keepRoom } from './room.ts';
 
 type Chore = (platform: Platform, until: AbortSignal) => Promise<void>;
@@ -18,17 +18,17 @@ type Chore = (platform: Platform, until: AbortSignal) => Promise<void>;
 const UNTIL_STOPPED: Record<string, Chore> = {
   sessions: upkeep,
   compute: computeUpkeep,
-  engine: ({ engine }) => engineUpkeep(engine),
-  workbenches: ({ engine }) => engine.workbenches.upkeep(),
+  engine: engineUpkeep,
+  workbenches: ({ workbenches }) => workbenches.upkeep(),
   audit: ({ audit }) => audit.flush(),
   retired_secrets: ({ db, clock }) => forgetRetiredValues(db, clock.now()),
 };
 
 /** These take up new work, which a draining server leaves to the others. */
 const UNTIL_DRAINING: Record<string, Chore> = {
-  approvals: ifLasting((platform) => followUp(platform)),
-  history_retention: ifLasting(pruneHistory),
-  transcript_retention: ifLasting(pruneTranscripts),
+  approvals: ifLongRunningServer((platform) => followUp(platform)),
+  history_retention: ifLongRunningServer(pruneHistory),
+  transcript_retention: ifLongRunningServer(pruneTranscripts),
   ...automationChores,
 };
 

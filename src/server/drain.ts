@@ -51,8 +51,8 @@ export async function drain(
 }
 
 /** Deployments and idle workbenches do not count: they never end by themselves. */
-function hasJobOrCell({ compute, engine }: Platform): boolean {
-  return engine.workbenches.isBusy || compute.held.values().some(({ kind }) => kind === 'training_job');
+function hasJobOrCell({ compute, workbenches }: Platform): boolean {
+  return workbenches.isBusy || compute.held.values().some(({ kind }) => kind === 'training_job');
 }
 
 async function hasLeaseAtWork({ db, instance }: Platform): Promise<boolean> {

@@ -3,15 +3,16 @@ import { join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
 import { DATA_FILES } from '../base/data-folder.ts';
-import type { AccountRow, Tables } from '../base/database/tables.ts';
+import type { Tables } from '../base/database/tables.ts';
 import type { SourceName } from '../base/known-values/changes.ts';
 import type { KnownValue, Source } from '../base/known-values/known-values.ts';
-import { Webhooks } from '../base/outbox/webhooks.ts';
 import { Secret } from '../base/secret.ts';
 import type { Services } from '../base/services.ts';
+import type { AccountRow } from '../engine/accounts/rows.ts';
 import type { Toolkit } from '../engine/toolkit/toolkit.ts';
 import { signingSecretOf } from '../engine/triggers/inbound.ts';
 import type { Platform } from '../platform/platform.ts';
+import { Webhooks } from '../webhooks/store.ts';
 import type { Config } from './config.ts';
 
 /** Every table that holds a workspace's credentials. Of two with the same value, the later names it. */
@@ -30,7 +31,8 @@ export function sourcesOf(platform: () => Platform): Record<SourceName, Source> 
       );
     },
     async auth_configs(...wanted) {
-      const { db, engine } = platform();
+      const engine = platform();
+      const { db } = engine;
       const rows = await db.selectFrom('auth_configs').selectAll().where(among(wanted)).execute();
       return opened(rows, (row) =>
         named(`the client secret of the ${row.toolkit} OAuth app`, [
@@ -39,7 +41,8 @@ export function sourcesOf(platform: () => Platform): Record<SourceName, Source> 
       );
     },
     async accounts(...wanted) {
-      const { db, engine } = platform();
+      const engine = platform();
+      const { db } = engine;
       const rows = await db.selectFrom('accounts').selectAll().where(among(wanted)).execute();
       if (rows.length === 0) return [];
       const catalog = await engine.catalogs.current(wanted[0]);

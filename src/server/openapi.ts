@@ -1,7 +1,7 @@
 import { OpenApiGeneratorV31, type RouteConfig, type ZodContentObject } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import { VERSION } from '../base/version.ts';
-import { engineErrorSchema, isEnginePath } from '../engine/errors.ts';
+import { engineErrorSchema, isEnginePath } from '../engine/composio/errors.ts';
 import type { Media, Route } from '../tenancy/route.ts';
 
 const errorSchema = z

@@ -4,7 +4,7 @@ import { diskFull } from '../base/database/failures.ts';
 import { isDiskFull } from '../base/disk.ts';
 import { TollgateError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
-import { refuseIfDraining } from '../platform/draining.ts';
+import { refuseIfDraining } from '../base/work/orderly-stop.ts';
 import type { Platform } from '../platform/platform.ts';
 import { publicRoute, type Route } from '../tenancy/route.ts';
 import { bounded } from './bounded.ts';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { limitsSchema } from '../base/limits.ts';
 import { engineRoutes } from '../engine/routes.ts';
+import { usageRoutes } from '../platform/billing/usage/routes.ts';
 import { withDependents } from '../platform/dependents/routes.ts';
+import { previewRoutes } from '../platform/environments/preview/routes.ts';
 import type { Platform } from '../platform/platform.ts';
-import { previewRoutes } from '../platform/preview/routes.ts';
 import { platformRoutes } from '../platform/routes.ts';
-import { usageRoutes } from '../platform/usage/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
@@ -44,7 +44,7 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
     ...withDependents(platform, platformRoutes(platform)),
     ...previewRoutes(platform),
     ...usageRoutes(platform),
-    ...withDependents(platform, engineRoutes(platform.engine)),
+    ...withDependents(platform, engineRoutes(platform)),
     ...dashboardRoutes(platform),
   ];
   return routes;

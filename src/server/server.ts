@@ -4,8 +4,8 @@ import { type Clock, SECOND, systemClock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import { peerUrlOf } from '../base/peers.ts';
 import type { Secret } from '../base/secret.ts';
+import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
 import { resumeRefreshes } from '../engine/accounts/interrupted-refreshes.ts';
-import { checkToolkitSettings } from '../engine/auth/operator-settings.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
 import { recoverLostWork, stopCompute } from '../platform/compute/upkeep.ts';
 import { checkComposioSettings } from '../platform/integrations/backend.ts';
@@ -34,7 +34,7 @@ export interface ServerOptions {
   log: Log;
   clock?: Partial<Clock>;
   /** True if omitted. */
-  isLasting?: boolean;
+  isLongRunningServer?: boolean;
 }
 
 export interface Server {
@@ -65,13 +65,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       throw error;
     },
   );
-  const { instance, engine, sandboxes, outbound, audit, db } = platform;
+  const { instance, sandboxes, outbound, audit, db } = platform;
 
   try {
     await instance.heartbeat();
     await upkeep(platform);
     await recoverLostWork(platform);
-    await resumeRefreshes(engine);
+    await resumeRefreshes(platform);
   } catch (error) {
     // Whatever is left open would keep the process from exiting.
     await Promise.allSettled([listener.close(), outbound.close(), db.destroy()]);
@@ -85,8 +85,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   async function close(): Promise<void> {
     draining.abort();
     stopping.abort();
-    const workbenches = engine.workbenches.close();
-    const tokensStored = engine.stop.begin();
+    const workbenches = platform.workbenches.close();
+    const tokensStored = platform.stop.begin();
     const patience = AbortSignal.timeout(SHUTDOWN_MS);
     // Each is done even if the one before it fails, as on a full disk. Otherwise the process would never exit.
     const steps = [
@@ -95,7 +95,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       () => tokensStored.then(() => stopOwnWork(platform, patience)),
       () => Promise.all([listener.close(), outbound.close(), chores, claimedWork, workbenches]),
       // So that the files of a session which has just ended do not wait for the next start.
-      () => engine.workbenches.upkeep(),
+      () => platform.workbenches.upkeep(),
       () => audit.flush(),
       () => sandboxes.collect(instance.id),
       () => instance.forget(instance.id),
@@ -116,8 +116,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       draining.abort();
       return drain(platform, listener, claimedWork, options.config.shutdown, hurry);
     },
-    storeTokens: () => engine.stop.begin(),
-    isStoringTokens: () => engine.stop.isWaiting,
+    storeTokens: () => platform.stop.begin(),
+    isStoringTokens: () => platform.stop.isWaiting,
     close: () => (closed ??= close()),
   };
 }
@@ -135,6 +135,13 @@ async function openPlatform(
   peerUrlOf(options.variables);
   const clock = { ...systemClock, ...options.clock };
   const installation = await openInstallation(options.dataDir, options.variables, clock);
-  const platform = buildPlatform({ isLasting: true, ...options, ...installation, localUrl, draining, clock });
+  const platform = buildPlatform({
+    isLongRunningServer: true,
+    ...options,
+    ...installation,
+    localUrl,
+    draining,
+    clock,
+  });
   return { platform, newOperatorKey: installation.newOperatorKey };
 }

@@ -1,9 +1,9 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { type Database, lock } from '../base/database/database.ts';
-import type { ApiKeyRow } from '../base/database/tables.ts';
 import { notFound, TollgateError } from '../base/errors.ts';
 import { type Caller, requireKind } from './keys.ts';
 import { ADMINS, OPERATORS } from './route.ts';
+import type { ApiKeyRow } from './rows.ts';
 
 type Revoked = Pick<ApiKeyRow, 'id' | 'kind' | 'workspace_id'>;
 

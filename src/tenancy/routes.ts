@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../base/clock.ts';
 import { durably } from '../base/database/database.ts';
-import type { ApiKeyRow, WorkspaceRow } from '../base/database/tables.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Services } from '../base/services.ts';
 import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
@@ -9,6 +8,7 @@ import { checkWatchedKeys } from './key-watch.ts';
 import { createKey, type NewKey, requireKind } from './keys.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
 import { ADMINS, MEMBERS, OPERATORS, type Route, route } from './route.ts';
+import type { ApiKeyRow, WorkspaceRow } from './rows.ts';
 import { createWorkspace, workspaceIdField as workspace_id, workspaceMeant } from './workspaces.ts';
 
 const keySchema = z

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Database } from '../base/database/database.ts';
-import type { WorkspaceRow } from '../base/database/tables.ts';
 import { TollgateError } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import type { Secret } from '../base/secret.ts';
 import { type Caller, createKey, type NewKey } from './keys.ts';
+import type { WorkspaceRow } from './rows.ts';
 
 /** Makes a workspace with its first key. Call it inside a transaction. */
 export async function createWorkspace(

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MODEL_KEY, say, startModel, use } from '../full/model.ts';
-import claudeCode from '../full/programs/claude-code.ts';
+import { MODEL_KEY, say, startModel, use } from '../support/anthropic-model.ts';
 import { newUser, sessionIdIn, storedBytes } from '../support/cli.ts';
 import { GITHUB_TOKEN, REPO, startGitHub } from '../support/hosts.ts';
 import { postgresProgram } from '../support/postgres.ts';
+import claudeCode from '../support/programs/claude-code.ts';
 import { startRegistry } from '../support/registry.ts';
 import { exposed, install, NAMESPACE, serverLogs } from './installation.ts';
 import { run } from './kubectl.ts';

@@ -1,6 +1,6 @@
 import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
-import chromiumPath from '../full/programs/chromium.ts';
+import chromiumPath from './programs/chromium.ts';
 
 /** Real Chromium, which can resolve no name: it reaches loopback alone. */
 export function launchBrowser() {

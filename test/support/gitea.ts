@@ -5,7 +5,7 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { freePort, untilServing } from '../../bench/support/server.ts';
-import gitea from '../full/programs/gitea.ts';
+import gitea from './programs/gitea.ts';
 
 const settings = (folder, port, publicUrl) => `
 RUN_USER = ${userInfo().username}

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { openDatabase } from '../../src/base/database/open.ts';
-import { fromDebian } from './programs.ts';
+import { fromDebian } from './program-cache.ts';
 
 const SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT' };
 

@@ -1,6 +1,6 @@
 import { type Database, lock } from '../database/database.ts';
 import { prepared } from '../database/prepared.ts';
-import type { ValueChangeRow } from '../database/tables.ts';
+import type { ValueChangeRow } from './rows.ts';
 
 /** A server that is further behind than this reads all of the workspace's values again. */
 const KEPT_CHANGES = 1000;

@@ -1,4 +1,4 @@
-import type { Removal } from '../../engine/api/auth-configs.ts';
+import type { Removal } from '../../engine/composio/auth-configs.ts';
 import type { Dependent, Dependents } from '../../platform/dependents/wire.ts';
 import type { Account, ConnectRequest, ToolkitInfo } from '../../platform/integrations/routes.ts';
 import { type DeletedInUse, dependentsAt, type ListOptions, Subject } from '../subject.ts';

@@ -1,4 +1,4 @@
-import type { Approval } from '../../platform/approvals/wire.ts';
+import type { Approval } from '../../engine/approvals/wire.ts';
 import { Collection } from '../subject.ts';
 
 export class Approvals extends Collection<Approval, { status?: Approval['status']; session_id?: string }> {

@@ -1,5 +1,5 @@
 import type { Balance, Transaction } from '../../platform/billing/routes.ts';
-import type { DailyUsage } from '../../platform/usage/routes.ts';
+import type { DailyUsage } from '../../platform/billing/usage/routes.ts';
 import { type InWorkspace, type ListOptions, Subject } from '../subject.ts';
 import { type Once, part, withQuery } from '../transport.ts';
 

@@ -1,6 +1,11 @@
 import type { Readable } from 'node:stream';
 import type { z } from 'zod';
-import type { ChangeSummary, FileChange, Receipt, receiptSchema } from '../../platform/files/wire.ts';
+import type {
+  ChangeSummary,
+  FileChange,
+  Receipt,
+  receiptSchema,
+} from '../../platform/sessions/files/wire.ts';
 import { type ListOptions, Subject } from '../subject.ts';
 import { part, withQuery } from '../transport.ts';
 

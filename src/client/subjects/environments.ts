@@ -2,9 +2,9 @@ import type { z } from 'zod';
 import type { List } from '../../base/paging.ts';
 import type { Dependent } from '../../platform/dependents/wire.ts';
 import type { environmentConfigSchema } from '../../platform/environments/config.ts';
+import type { Preview } from '../../platform/environments/preview/wire.ts';
 import type { Environment } from '../../platform/environments/routes.ts';
 import type { HarnessInfo } from '../../platform/harnesses/routes.ts';
-import type { Preview } from '../../platform/preview/wire.ts';
 import { Deletable, type DeletedInUse, dependentsAt, Subject } from '../subject.ts';
 import { part, withQuery } from '../transport.ts';
 

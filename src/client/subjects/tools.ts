@@ -1,15 +1,15 @@
 import type { Readable } from 'node:stream';
-import type { ToolInfo, ToolkitListing } from '../../engine/api/catalog-wire.ts';
-import type { Page } from '../../engine/api/pages.ts';
-import type { ToolSessionInfo } from '../../engine/api/session-wire.ts';
+import type { ToolInfo, ToolkitListing } from '../../engine/composio/catalog-wire.ts';
+import type { Page } from '../../engine/composio/pages.ts';
+import type { ToolSessionInfo } from '../../engine/composio/session-wire.ts';
+import type { Envelope } from '../../engine/execution/envelope.ts';
 import type {
   ImportInfo,
   ImportOptions,
   ImportRequest,
   Removal,
   ReportedImport,
-} from '../../engine/importers/wire.ts';
-import type { Envelope } from '../../engine/meta-tools/meta-tool.ts';
+} from '../../engine/imports/wire.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { Dependent, Dependents } from '../../platform/dependents/wire.ts';
 import { type Deleted, dependentsAt, Listed, Subject } from '../subject.ts';

@@ -1,8 +1,8 @@
 import { readJson } from '../../base/json.ts';
+import type { TriggerTypeInfo } from '../../engine/composio/trigger-types.ts';
 import type { InboundWebhook, SavedInboundWebhook } from '../../engine/triggers/inbound-routes.ts';
-import type { TriggerTypeInfo } from '../../engine/triggers/type-routes.ts';
-import type { FireRequest } from '../../platform/automation/firing-routes.ts';
-import type { Firing, Trigger, TriggerChanges, TriggerDefinition } from '../../platform/automation/wire.ts';
+import type { FireRequest } from '../../platform/triggers/firing-routes.ts';
+import type { Firing, Trigger, TriggerChanges, TriggerDefinition } from '../../platform/triggers/wire.ts';
 import { Deletable, type Deleted, Listed, type ListOptions } from '../subject.ts';
 import { ENGINE, messagesOf, type Once, part, withQuery } from '../transport.ts';
 

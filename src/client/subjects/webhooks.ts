@@ -1,4 +1,4 @@
-import type { Delivery, Webhook } from '../../platform/webhooks/wire.ts';
+import type { Delivery, Webhook } from '../../webhooks/wire.ts';
 import { Deletable, type ListOptions } from '../subject.ts';
 import { part } from '../transport.ts';
 

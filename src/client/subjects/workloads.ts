@@ -1,4 +1,4 @@
-import type { EgressEntry } from '../../platform/audit/routes.ts';
+import type { EgressEntry } from '../../platform/audit/wire.ts';
 import type { NewDeployment } from '../../platform/compute/deployments/deployments.ts';
 import type { Offer } from '../../platform/compute/hardware/catalog.ts';
 import type { NewJob } from '../../platform/compute/jobs/jobs.ts';

@@ -1,6 +1,5 @@
 import { type Database, durably } from '../../base/database/database.ts';
 import { prepared } from '../../base/database/prepared.ts';
-import type { AccountRow, AuthConfigRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
@@ -9,6 +8,7 @@ import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault } from './defaults.ts';
+import type { AccountRow, AuthConfigRow } from './rows.ts';
 
 /** Whose accounts: one user of one workspace. */
 export interface User {

@@ -1,15 +1,15 @@
 import { SECOND } from '../../base/clock.ts';
-import type { AuthConfigRow } from '../../base/database/tables.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { validate } from '../../base/validation.ts';
-import { type Field, fieldsOf, readFields } from '../auth/methods.ts';
-import { clientTokens } from '../auth/oauth.ts';
-import { oauthAppOf } from '../auth/oauth-app.ts';
-import { refreshTimeOf, TokenRefusal, type Tokens, tokensSchema } from '../auth/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
+import { type Field, fieldsOf, readFields } from './auth/methods.ts';
+import { clientTokens } from './auth/oauth.ts';
+import { oauthAppOf } from './auth/oauth-app.ts';
+import { refreshTimeOf, TokenRefusal, type Tokens, tokensSchema } from './auth/token-reply.ts';
+import type { AuthConfigRow } from './rows.ts';
 
 /** How long a person waits for an app to confirm a credential. */
 export const CHECK_MS = 5 * SECOND;

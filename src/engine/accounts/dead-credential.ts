@@ -1,12 +1,12 @@
-import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { methodOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import { type App, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import { methodOf } from './auth/methods.ts';
 import { fixedGrant } from './credential.ts';
 import { askWhose, verdictOf, wordsOf } from './identify.ts';
+import type { AccountRow } from './rows.ts';
 
 const MAX_PROBES = 3;
 const ABOUT_RIGHTS = /scope|permission|privilege|forbidden|not allowed|\b(admin|plan|role)/i;

@@ -1,5 +1,5 @@
 import { type Database, lock } from '../../base/database/database.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
+import type { AccountRow } from './rows.ts';
 
 // A default is stored, so that who a call acts as changes only when a person changes it. There is one among a user's
 // accounts of a toolkit, and one among those of each auth config, for the tool sessions that name an auth config.

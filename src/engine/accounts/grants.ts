@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import { MINUTE, SECOND } from '../../base/clock.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
-import { methodOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { isUnchecked } from './accounts.ts';
+import { methodOf } from './auth/methods.ts';
 import { Credential, fixedGrant, type Grant } from './credential.ts';
 import { isDead } from './dead-credential.ts';
 import { NEVER_ACCEPTED } from './defaults.ts';
 import { expire } from './expire.ts';
 import { refreshAccount } from './refresh.ts';
+import type { AccountRow } from './rows.ts';
 
 const NO_CREDENTIAL = fixedGrant({ scheme: 'NO_AUTH' });
 
@@ -28,7 +28,7 @@ const recentlyOpened = new LRUCache<string, Opened>({ max: 1000, ttl: MINUTE, tt
 export function grantOf(engine: Engine, toolkit: Toolkit, given: AccountRow | undefined): Grant {
   if (!given) return engine.operatorAuth.get(toolkit.slug)?.grant ?? NO_CREDENTIAL;
   let held = open(engine, toolkit, given);
-  let isMakingDo = false;
+  let hasRefreshFailed = false;
   let isUnconfirmed = isUnchecked(given);
 
   async function refresh(): Promise<Credential> {
@@ -41,10 +41,10 @@ export function grantOf(engine: Engine, toolkit: Toolkit, given: AccountRow | un
   return {
     accountId: given.id,
     async current() {
-      if (!held.canRefresh || !isDue() || isMakingDo) return held.credential;
+      if (!held.canRefresh || !isDue() || hasRefreshFailed) return held.credential;
       return refresh().catch((error) => {
-        isMakingDo = error.code !== 'no_connected_account' && !isDue(STILL_GOOD_MS);
-        if (isMakingDo) return held.credential;
+        hasRefreshFailed = error.code !== 'no_connected_account' && !isDue(STILL_GOOD_MS);
+        if (hasRefreshFailed) return held.credential;
         throw error;
       });
     },

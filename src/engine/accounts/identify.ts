@@ -1,10 +1,10 @@
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { directionsOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
+import { directionsOf } from './auth/methods.ts';
 import { CHECK_MS, type Way } from './connect.ts';
 import { fixedGrant } from './credential.ts';
 

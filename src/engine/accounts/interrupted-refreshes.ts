@@ -1,7 +1,7 @@
-import type { AccountRow } from '../../base/database/tables.ts';
 import { explain } from '../../base/log.ts';
 import type { Engine } from '../engine.ts';
 import { isClaimed, refreshAccount } from './refresh.ts';
+import type { AccountRow } from './rows.ts';
 
 const MAX_AT_ONCE = 50;
 

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AccountRow, AuthConfigRow } from '../../base/database/tables.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { persistently } from '../../base/outage.ts';
-import { methodOf } from '../auth/methods.ts';
-import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../auth/oauth.ts';
-import { oauthAppOf } from '../auth/oauth-app.ts';
-import { refreshTimeOf, TokenRefusal, type Tokens } from '../auth/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
-import { howToConnect, lapsedError } from './choose.ts';
+import { methodOf } from './auth/methods.ts';
+import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from './auth/oauth.ts';
+import { oauthAppOf } from './auth/oauth-app.ts';
+import { refreshTimeOf, TokenRefusal, type Tokens } from './auth/token-reply.ts';
+import { howToConnect, lapsedError } from './connect-advice.ts';
 import { expire } from './expire.ts';
 import { revokeAtProvider } from './revoke.ts';
+import type { AccountRow, AuthConfigRow } from './rows.ts';
 
 /** Longer than the request, so that only a dead server's claim runs out. */
 const CLAIM_MS = 1.5 * OAUTH_TIMEOUT_MS;

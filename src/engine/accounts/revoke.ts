@@ -1,9 +1,9 @@
 import pMap, { pMapSkip } from 'p-map';
-import type { AccountRow, AuthConfigRow } from '../../base/database/tables.ts';
 import { explain } from '../../base/log.ts';
-import { revokeTokens } from '../auth/oauth.ts';
-import { oauthAppOf } from '../auth/oauth-app.ts';
 import type { Engine } from '../engine.ts';
+import { revokeTokens } from './auth/oauth.ts';
+import { oauthAppOf } from './auth/oauth-app.ts';
+import type { AccountRow, AuthConfigRow } from './rows.ts';
 
 export const REVOCATIONS_AT_ONCE = 8;
 

@@ -1,8 +1,8 @@
-import type { ApprovalRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Services } from '../../base/services.ts';
 import type { Engine } from '../engine.ts';
 import { noteLostCalls, noteNeverRan } from './outcome.ts';
+import type { ApprovalRow } from './rows.ts';
 
 const EXPIRED = { code: 'approval_expired', message: 'The approval expired before the call was repeated.' };
 const SESSION_ENDED = { code: 'session_ended', message: 'Its session ended before the call was repeated.' };

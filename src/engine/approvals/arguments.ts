@@ -1,7 +1,7 @@
-import type { ApprovalRow } from '../../base/database/tables.ts';
 import type { Vault } from '../../base/encryption.ts';
 import { isJsonObject, readJson } from '../../base/json.ts';
 import { Secret } from '../../base/secret.ts';
+import type { ApprovalRow } from './rows.ts';
 
 // Arguments can be as private as a mail, so they are stored encrypted.
 

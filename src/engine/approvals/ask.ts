@@ -1,14 +1,15 @@
 import { HOUR, SECOND } from '../../base/clock.ts';
 import { lock } from '../../base/database/database.ts';
-import type { AccountRow, ApprovalRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { holderOf } from '../accounts/accounts.ts';
+import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { approvalTopic, getApproval } from './approvals.ts';
 import { canonical, sealArguments } from './arguments.ts';
 import { noteNeverRan, noteObstacle } from './outcome.ts';
+import type { ApprovalRow } from './rows.ts';
 
 /** So that an agent in a loop cannot bury the one request that matters. */
 const MAX_OPEN = 200;

@@ -1,5 +1,5 @@
 import type { Database } from '../../base/database/database.ts';
-import type { ApprovalRow } from '../../base/database/tables.ts';
+import type { ApprovalRow } from './rows.ts';
 
 type ApprovalEventType = 'approval.requested' | 'approval.decided' | 'approval.outcome';
 

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { MINUTE } from '../../base/clock.ts';
-import type { ApprovalRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { problemIn, storedProblem } from '../../base/outbox/problem.ts';
+import { problemIn, storedProblem } from '../../base/problem.ts';
 import type { Engine } from '../engine.ts';
+import type { ApprovalRow } from './rows.ts';
 
 // An approval is only leave to run. These record what then became of the call.
 

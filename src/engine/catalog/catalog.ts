@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { Tool } from '../toolkit/tool.ts';
@@ -84,3 +85,5 @@ export class Catalog {
     });
   }
 }
+
+export const slugArgument = z.string().min(1).max(256);

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Key } from '../../base/database/pages.ts';
 import type { Services } from '../../base/services.ts';
-import { revive } from '../importers/revive.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { Catalog } from './catalog.ts';
+import type { ImportRow } from './rows.ts';
 
 /** For this long, a server goes on using a catalog that another has changed. */
 export const STALE_MS = 500;
@@ -29,6 +29,7 @@ export class Catalogs {
   readonly builtIn: Catalog;
   readonly #services: Services;
   readonly #configured: string[];
+  readonly #revive: (row: ImportRow) => Toolkit;
   readonly #held = new LRUCache<string, Held>({
     max: MAX_WORKSPACES,
     maxSize: MAX_SIZE,
@@ -37,7 +38,13 @@ export class Catalogs {
   });
 
   /** `configured` are the slugs of the operator's `[toolkits.*]` tables. */
-  constructor(services: Services, builtIn: Catalog, configured: string[]) {
+  constructor(
+    services: Services,
+    builtIn: Catalog,
+    configured: string[],
+    revive: (row: ImportRow) => Toolkit,
+  ) {
+    this.#revive = revive;
     this.builtIn = builtIn;
     this.#services = services;
     this.#configured = configured;
@@ -83,7 +90,7 @@ export class Catalogs {
       const known = before?.byRevision.get(revision);
       const row = known ? undefined : await imports.selectAll().where('id', '=', id).executeTakeFirst();
       if (known) byRevision.set(revision, known);
-      if (row) byRevision.set(row.revision, revive(row));
+      if (row) byRevision.set(row.revision, this.#revive(row));
     }
     const size = rows.reduce((total, row) => total + row.size, 0);
     return { catalog: this.#layered([...byRevision.values()]), byRevision, size };

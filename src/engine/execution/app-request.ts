@@ -2,6 +2,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { VERSION } from '../../base/version.ts';
 import type { Credential } from '../accounts/credential.ts';
 import { type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
+import { fillPlaces } from '../toolkit/path.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
 const OWN_HEADERS = { 'user-agent': `tollgate/${VERSION}` };
@@ -21,13 +22,6 @@ export interface HttpRequest {
   body: string | Buffer | null;
   /** It goes to the app itself, and carries the credential. */
   isToApp: boolean;
-}
-
-/** Puts values into the `{name}` places of a URL. */
-export function fillPlaces(url: string, values: Record<string, string>): string {
-  return url.replace(/\{(\w+)\}/g, (_place, name) =>
-    encodeURIComponent(values[name] ?? '').replaceAll('%3A', ':'),
-  );
 }
 
 export async function buildRequest(

@@ -3,10 +3,10 @@ import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { awaitApproval, giveBack, useUp } from '../approvals/ask.ts';
 import { noteObstacle, noteResult } from '../approvals/outcome.ts';
-import { needsApproval } from '../approvals/rule.ts';
 import type { Engine } from '../engine.ts';
+import { needsApproval } from '../tool-sessions/approval-rule.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { type CheckedCall, checkCall, type ToolCall, type ToolResult } from './check.ts';
+import { type CheckedCall, checkCall, type ToolCall, type ToolResult } from './check-call.ts';
 import type { Admission } from './meter.ts';
 
 /** A caller is answered within 55 seconds, and the last write of a batch needs time for its reply. */

@@ -1,11 +1,9 @@
 import { isoTime } from '../../base/clock.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
-import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import { didYouMean } from '../../base/nearest.ts';
-import { accountsIn, defaultAccount, howToConnect, lapsedError, noDefaultError } from '../accounts/choose.ts';
-import { needsNoAccount } from '../auth/methods.ts';
-import { allowsToolkit } from '../tool-sessions/filters.ts';
+import { needsNoAccount } from '../accounts/auth/methods.ts';
+import { howToConnect, lapsedError } from '../accounts/connect-advice.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import { accountsIn, defaultAccount, noDefaultError } from '../tool-sessions/choose-account.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -59,15 +57,4 @@ export function accountFacts({ id, auth_config_id, created_at, user_info }: Acco
     created_at: isoTime(created_at),
     current_user_info: user_info && readJson(user_info),
   };
-}
-
-/** A toolkit that the filters leave out is reported as one that does not exist. */
-export function allowedToolkit({ catalog, filters }: ToolSession, slug: string): Toolkit {
-  const toolkit = catalog.findToolkit(slug);
-  if (toolkit && allowsToolkit(filters, toolkit.slug)) return toolkit;
-  const allowed = catalog.toolkits.map((each) => each.slug).filter((each) => allowsToolkit(filters, each));
-  throw new TollgateError(
-    'unknown_toolkit',
-    `This session has no toolkit "${slug}".${didYouMean(slug, allowed)}`,
-  );
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { sizeOf } from '../../base/fit.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
+import { slugArgument } from '../catalog/catalog.ts';
 import { similarTools } from '../catalog/unknown-tool.ts';
+import { envelope } from '../execution/envelope.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolData } from '../toolkit/tool.ts';
-import { defineMetaTool, envelope, slugArgument, summaryOf } from './meta-tool.ts';
+import { defineMetaTool, summaryOf } from './meta-tool.ts';
 
 const SUGGESTIONS = 3;
 /** The share of a result that schemas may fill; the rest is for the lists around them. */

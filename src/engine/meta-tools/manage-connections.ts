@@ -1,20 +1,24 @@
 import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { displayName } from '../../base/wire.ts';
-import { accountsIn, defaultAccount, isCalled, lapsedError, noDefaultError } from '../accounts/choose.ts';
+import { needsNoAccount } from '../accounts/auth/methods.ts';
+import { lapsedError } from '../accounts/connect-advice.ts';
+import { issueLink, type Link, type LinkTerms, linksOf } from '../accounts/links/links.ts';
 import { disconnect } from '../accounts/revoke.ts';
-import { needsNoAccount } from '../auth/methods.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import { slugArgument } from '../catalog/catalog.ts';
 import type { Engine } from '../engine.ts';
-import { issueLink, type Link, type LinkTerms, linksOf } from '../links/links.ts';
-import { newLinkIn } from '../links/new-link.ts';
+import { envelope } from '../execution/envelope.ts';
+import { accountsIn, defaultAccount, isCalled, noDefaultError } from '../tool-sessions/choose-account.ts';
+import { newLinkIn } from '../tool-sessions/connect-link.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { accountFacts, accountInBrief, allowedToolkit } from './connection-status.ts';
-import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
+import { accountFacts, accountInBrief } from './connection-status.ts';
+import { defineMetaTool } from './meta-tool.ts';
 
 /** A link with less than this left is not worth handing out again. */
 const USEFUL_LIFE_MS = 2 * MINUTE;

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
+import { slugArgument } from '../catalog/catalog.ts';
 import type { Engine } from '../engine.ts';
-import type { ToolResult } from '../execution/check.ts';
+import type { ToolResult } from '../execution/check-call.ts';
+import { envelope } from '../execution/envelope.ts';
 import { executeTools, type ToolOutcome } from '../execution/execute.ts';
 import { type Condensed, condense } from '../results/condense.ts';
 import { fieldsArgument, READ_RESULT, resultReader } from '../results/results.ts';
@@ -10,7 +12,7 @@ import { selectFields } from '../results/select.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { presentBatch } from './batch-results.ts';
-import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
+import { defineMetaTool } from './meta-tool.ts';
 
 /** Room for the envelope, the counts and `next_steps`, and for what goes around each result. */
 const FRAME_CHARS = 700;

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { isoTime, SECOND } from '../../base/clock.ts';
 import { sizeOf } from '../../base/fit.ts';
 import { randomHex } from '../../base/ids.ts';
+import { slugArgument } from '../catalog/catalog.ts';
+import { envelope } from '../execution/envelope.ts';
 import { type Finding, fullSchemasOf, resultOf, schemaRefsOf, toolkitsOf } from '../search/results.ts';
 import { allowedTool, narrow, type Scope } from '../search/scope.ts';
 import { QUERY_LENGTH } from '../search/tool-search.ts';
@@ -9,7 +11,7 @@ import type { SkillFinder } from '../skills/skills.ts';
 import { scopeOf } from '../tool-sessions/scope.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { connectionStatus } from './connection-status.ts';
-import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
+import { defineMetaTool } from './meta-tool.ts';
 
 const TOOLS_PER_QUERY = 5;
 /** In characters: about 2,000 tokens. */

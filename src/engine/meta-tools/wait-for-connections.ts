@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
-import type { AccountRow } from '../../base/database/tables.ts';
-import { accountsIn, defaultAccount } from '../accounts/choose.ts';
-import { needsNoAccount } from '../auth/methods.ts';
-import { ACCOUNTS_TOPIC, type Link, linksOf } from '../links/links.ts';
+import { needsNoAccount } from '../accounts/auth/methods.ts';
+import { ACCOUNTS_TOPIC, type Link, linksOf } from '../accounts/links/links.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import { slugArgument } from '../catalog/catalog.ts';
+import { envelope } from '../execution/envelope.ts';
+import { accountsIn, defaultAccount } from '../tool-sessions/choose-account.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { accountFacts, allowedToolkit } from './connection-status.ts';
-import { defineMetaTool, envelope, slugArgument } from './meta-tool.ts';
+import { accountFacts } from './connection-status.ts';
+import { defineMetaTool } from './meta-tool.ts';
 
 /** Under the minute after which most clients give up on a call. */
 const WAIT_MS = 50 * SECOND;

@@ -2,7 +2,7 @@ import { lazily } from '../toolkit/schema.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { About, CompiledToolkit, Details, Operation, ToolFacts } from './compiled.ts';
-import { checkArguments } from './run/check.ts';
+import { checkArguments } from './run/check-arguments.ts';
 import { requestOf } from './run/request.ts';
 import { send, withoutLargeFile } from './run/result.ts';
 import { inputSchemaOf, outputSchemaOf } from './run/schemas.ts';

@@ -1,6 +1,5 @@
 import { sizeOf } from '../../base/fit.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { Plan } from '../skills/skill.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
@@ -82,4 +81,11 @@ function shorten(description: string): string {
   return sentence.length > SHORT_DESCRIPTION
     ? `${sentence.slice(0, SHORT_DESCRIPTION).toWellFormed()}…`
     : sentence;
+}
+
+/** What an agent is told. */
+export interface Plan {
+  steps: string[];
+  pitfalls: string[];
+  difficulty: string;
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
-import type { SkillRow } from '../../base/database/rows/skills.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { refuseKnownValues } from '../../base/known-values/refuse.ts';
@@ -9,10 +8,10 @@ import { listOf, mapList, pageQuery, toList } from '../../base/paging.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
-import { META_TOOLS } from '../meta-tools/index.ts';
 import { builtInSkills } from './built-in.ts';
 import { checkedToolsIn } from './named-tools.ts';
 import { parseSkill } from './parse.ts';
+import type { SkillRow } from './rows.ts';
 import type { Skill } from './skill.ts';
 import { markdownIn } from './upload.ts';
 
@@ -39,7 +38,7 @@ const skillSchema = z
 
 type WireSkill = z.infer<typeof skillSchema>;
 
-export function skillRoutes({ skills, catalogs, limits, knownValues }: Engine): Route[] {
+export function skillRoutes({ skills, catalogs, limits, knownValues }: Engine, metaTools: string[]): Route[] {
   async function listBuiltIn(workspaceId: string): Promise<WireSkill[]> {
     return (await builtInSkills(await catalogs.of(workspaceId))).map(presentBuiltIn);
   }
@@ -69,7 +68,6 @@ export function skillRoutes({ skills, catalogs, limits, knownValues }: Engine): 
         const markdown = await markdownIn(request, limits);
         await refuseKnownValues({ knownValues }, caller.workspaceId, { markdown });
         const catalog = await catalogs.of(caller.workspaceId);
-        const metaTools = META_TOOLS.map(({ slug }) => slug);
         const skill = await parseSkill(markdown, (text) => checkedToolsIn(text, catalog, metaTools));
         return presentOwn(await skills.save(caller.workspaceId, skill, query.base_version));
       },

@@ -1,3 +1,5 @@
+import type { Plan } from '../search/results.ts';
+
 /** What decides whether a skill comes with a search result. */
 export interface Card {
   name: string;
@@ -6,13 +8,6 @@ export interface Card {
   requests: string[];
   /** The slugs of the tools that it names, in order. */
   tools: string[];
-}
-
-/** What an agent is told. */
-export interface Plan {
-  steps: string[];
-  pitfalls: string[];
-  difficulty: string;
 }
 
 /** A recipe for one task: which tools, in what order, and what tends to go wrong. */

@@ -1,15 +1,16 @@
 import { differenceOf, requireBase } from '../../base/conflicts.ts';
 import { lock } from '../../base/database/database.ts';
-import type { SkillRow } from '../../base/database/rows/skills.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Plan } from '../search/results.ts';
 import type { Scope } from '../search/scope.ts';
 import { builtInSkills } from './built-in.ts';
 import { bestMatch } from './match.ts';
-import type { Card, Plan, Skill } from './skill.ts';
+import type { SkillRow } from './rows.ts';
+import type { Card, Skill } from './skill.ts';
 
 /** Gives the skill for a request, if one fits. `found` are the best tools for that request. */
 export type SkillFinder = (

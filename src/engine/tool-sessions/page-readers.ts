@@ -1,5 +1,5 @@
 import { isContainer } from '../../base/json.ts';
-import { needsNoAccount } from '../auth/methods.ts';
+import { needsNoAccount } from '../accounts/auth/methods.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { ToolSessionConfig } from './settings.ts';
 

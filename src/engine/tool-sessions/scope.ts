@@ -1,4 +1,4 @@
-import type { AccountRow } from '../../base/database/tables.ts';
+import type { AccountRow } from '../accounts/rows.ts';
 import type { Scope } from '../search/tool-search.ts';
 import { allowsTool, allowsToolkit } from './filters.ts';
 import type { ToolSession } from './tool-sessions.ts';

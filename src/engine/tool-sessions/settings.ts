@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { callbackUrl } from '../../base/wire.ts';
-import { type ApprovalRule, approvalRuleSchema } from '../approvals/rule.ts';
+import { type ApprovalRule, approvalRuleSchema } from './approval-rule.ts';
 import { type Filters, filtersSchema } from './filters.ts';
 
 const connectionsSchema = z.strictObject({

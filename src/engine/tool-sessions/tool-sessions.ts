@@ -3,16 +3,18 @@ import { prepared } from '../../base/database/prepared.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
+import { didYouMean } from '../../base/nearest.ts';
 import type { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import type { Accounts, User } from '../accounts/accounts.ts';
-import { isCalled } from '../accounts/choose.ts';
-import { resolveApprovalRule } from '../approvals/rule.ts';
-import type { AuthConfigs } from '../auth/auth-configs.ts';
+import type { AuthConfigs } from '../accounts/auth/auth-configs.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Catalogs } from '../catalog/catalogs.ts';
-import { resolveFilters } from './filters.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { resolveApprovalRule } from './approval-rule.ts';
+import { isCalled } from './choose-account.ts';
+import { allowsToolkit, resolveFilters } from './filters.ts';
 import { resolvePreload } from './preload.ts';
 import { optionsOf, type ToolSessionConfig, type ToolSessionSettings } from './settings.ts';
 
@@ -226,4 +228,15 @@ export class ToolSessions {
     }
     return resolved;
   }
+}
+
+/** A toolkit that the filters leave out is reported as one that does not exist. */
+export function allowedToolkit({ catalog, filters }: ToolSession, slug: string): Toolkit {
+  const toolkit = catalog.findToolkit(slug);
+  if (toolkit && allowsToolkit(filters, toolkit.slug)) return toolkit;
+  const allowed = catalog.toolkits.map((each) => each.slug).filter((each) => allowsToolkit(filters, each));
+  throw new TollgateError(
+    'unknown_toolkit',
+    `This session has no toolkit "${slug}".${didYouMean(slug, allowed)}`,
+  );
 }

@@ -1,10 +1,10 @@
-import type { AccountRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import type { Scrubber } from '../../base/scrubber.ts';
 import type { User } from '../accounts/accounts.ts';
-import { isCalled, noDefaultError } from '../accounts/choose.ts';
 import { grantOf } from '../accounts/grants.ts';
+import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
+import { isCalled, noDefaultError } from '../tool-sessions/choose-account.ts';
 import type { App } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
-import type { InboundWebhookRow } from '../../base/database/tables.ts';
 import { notFound } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
-import { problemIn, problemSchema } from '../../base/outbox/problem.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { problemIn, problemSchema } from '../../base/problem.ts';
 import { Secret } from '../../base/secret.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { receive, saveInboundWebhook, senderOf } from './inbound.ts';
+import type { InboundWebhookRow } from './rows.ts';
 
 const inboundSchema = z
   .object({

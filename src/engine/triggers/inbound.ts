@@ -1,6 +1,5 @@
 import { createHmac } from 'node:crypto';
 import { durably } from '../../base/database/database.ts';
-import type { AccountRow, InboundWebhookRow } from '../../base/database/tables.ts';
 import { parseJson } from '../../base/documents.ts';
 import type { Vault } from '../../base/encryption.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
@@ -8,14 +7,16 @@ import { newId } from '../../base/ids.ts';
 import { noteNewValue } from '../../base/known-values/changes.ts';
 import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
-import { storedProblem } from '../../base/outbox/problem.ts';
+import { storedProblem } from '../../base/problem.ts';
 import type { Secret } from '../../base/secret.ts';
+import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Delivery, Webhooks } from '../toolkit/trigger.ts';
 import { accountFor, readerOf } from './account.ts';
 import { watchOf } from './instances.ts';
 import { record } from './record.ts';
+import type { InboundWebhookRow } from './rows.ts';
 
 /** An account whose app can send webhooks. */
 export interface Sender {

@@ -1,11 +1,12 @@
 import type { Database } from '../../base/database/database.ts';
-import type { AccountRow, TriggerInstanceRow } from '../../base/database/tables.ts';
 import { notFound } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
+import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import type { Watcher } from '../toolkit/trigger.ts';
 import { accountFor, readerOf } from './account.ts';
+import type { TriggerInstanceRow } from './rows.ts';
 import { type TriggerType, triggerType } from './types.ts';
 
 /** All that it takes to watch an app. */

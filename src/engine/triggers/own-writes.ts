@@ -1,6 +1,5 @@
 // Remembers what Tollgate wrote to an app, so that `screen.ts` can keep it from firing a trigger.
 import type { Database } from '../../base/database/database.ts';
-import type { OwnChangeRow } from '../../base/database/tables.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { jsonIn } from '../../base/json.ts';
 import { persistently } from '../../base/outage.ts';
@@ -9,6 +8,7 @@ import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import { type Authorship, textsIn, type Version } from '../toolkit/authorship.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import type { OwnChangeRow } from './rows.ts';
 
 /** A shorter id may be a counter, which other accounts and other kinds of record repeat. */
 const UNIQUE_ID_LENGTH = 16;
@@ -45,7 +45,7 @@ export async function notingWrites(
   grant: Grant,
   app: App,
 ): Promise<App> {
-  const { db, clock, log, serverId } = engine;
+  const { db, clock, log, instance } = engine;
   const scope = { workspace_id: workspaceId, toolkit: toolkit.slug };
   if (!(await isWatched(db, workspaceId, toolkit))) return app;
   const {
@@ -83,7 +83,7 @@ export async function notingWrites(
       .values({
         id,
         ...scope,
-        server_id: serverId,
+        server_id: instance.id,
         text_hashes: JSON.stringify(hashes),
         created_at: clock.now(),
       })

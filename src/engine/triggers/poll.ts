@@ -1,21 +1,20 @@
 import { HOUR, MINUTE } from '../../base/clock.ts';
-import type { TriggerInstanceRow } from '../../base/database/tables.ts';
-import type { Instance } from '../../base/instance.ts';
 import { readJson } from '../../base/json.ts';
 import { explain } from '../../base/log.ts';
-import { type Ids, workOnDueRows } from '../../base/outbox/claims.ts';
-import { backoffMs, storedProblem } from '../../base/outbox/problem.ts';
+import { backoffMs, storedProblem } from '../../base/problem.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
+import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
 import type { Engine } from '../engine.ts';
 import { waitAfter } from '../toolkit/app.ts';
 import { readerOf } from './account.ts';
 import { watchOf } from './instances.ts';
 import { record, releaseHeld } from './record.ts';
+import type { TriggerInstanceRow } from './rows.ts';
 
 const LONGEST_WAIT_MS = 15 * MINUTE;
 
 /** Polls each trigger instance when its time comes, and reports the events that it held, until `stopping` aborts. */
-export function pollTriggers(engine: Engine, server: Instance, stopping: AbortSignal): Promise<void> {
+export function pollTriggers(engine: Engine, stopping: AbortSignal): Promise<void> {
   const { db, clock } = engine;
   const due = (): Ids<'trigger_instances'> =>
     db
@@ -46,7 +45,7 @@ export function pollTriggers(engine: Engine, server: Instance, stopping: AbortSi
       if (!stopping.aborted) await noteFailure(engine, instance, error);
     }
   }
-  return workOnDueRows({ ...engine, instance: server }, { table: 'trigger_instances', due, work }, stopping);
+  return workOnDueRows(engine, { table: 'trigger_instances', due, work }, stopping);
 }
 
 async function poll(engine: Engine, instance: TriggerInstanceRow): Promise<void> {

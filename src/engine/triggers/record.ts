@@ -1,17 +1,16 @@
 import type { Database } from '../../base/database/database.ts';
-import type { TriggerEventRow, TriggerInstanceRow } from '../../base/database/tables.ts';
 import { inTurn } from '../../base/database/turns.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { tooLarge } from '../../base/limits.ts';
-import { enqueue } from '../../base/outbox/outbox.ts';
-import { storedProblem } from '../../base/outbox/problem.ts';
+import { storedProblem } from '../../base/problem.ts';
+import { enqueue } from '../../webhooks/outbox.ts';
+import { methodOf } from '../accounts/auth/methods.ts';
 import { Credential } from '../accounts/credential.ts';
-import { methodOf } from '../auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { sealEventData } from './event-data.ts';
 import type { Watch } from './instances.ts';
-import { triggerMessage } from './messages.ts';
+import type { TriggerEventRow, TriggerInstanceRow } from './rows.ts';
 import { type Arrival, screen, wasSeen } from './screen.ts';
 
 export const eventsTopic = (workspaceId: string): string => `trigger_events/${workspaceId}`;
@@ -80,7 +79,7 @@ async function storeNew(
 }
 
 async function store(
-  { clock, limits, vault }: Engine,
+  { clock, limits, vault, triggerMessageOf }: Engine,
   trx: Database,
   instance: TriggerInstanceRow,
   { key, data }: TriggerEvent,
@@ -101,7 +100,7 @@ async function store(
     created_at: now,
   };
   await trx.insertInto('trigger_events').values(event).execute();
-  if (!problem) return enqueue(trx, triggerMessage(vault, event, instance), now, vault);
+  if (!problem) return enqueue(trx, triggerMessageOf(event, instance), now, vault);
   await trx
     .updateTable('trigger_instances')
     .set({ last_dropped: problem })

@@ -2,7 +2,6 @@
 // event, so the events that arrive meanwhile are held in the database until it has ended.
 import { MINUTE } from '../../base/clock.ts';
 import { type Database, lock } from '../../base/database/database.ts';
-import type { OwnChangeRow, TriggerInstanceRow } from '../../base/database/tables.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import type { Engine } from '../engine.ts';
@@ -10,6 +9,7 @@ import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { openEventData, sealEventData } from './event-data.ts';
 import { claim, mayHaveCaused, type TimedEvent, type UnansweredWrite } from './lost-replies.ts';
 import { hashOfChange, type Scope } from './own-writes.ts';
+import type { OwnChangeRow, TriggerInstanceRow } from './rows.ts';
 
 /** Longer than a request waits for its pace and its reply. */
 const LONGEST_WRITE_MS = 4 * MINUTE;

@@ -10,7 +10,7 @@ import { requestContext } from '../../base/request-context.ts';
 import { watchKey } from '../../tenancy/key-watch.ts';
 import type { Access } from '../../tenancy/keys.ts';
 import type { Engine } from '../engine.ts';
-import { type Envelope, envelope, failure } from '../meta-tools/meta-tool.ts';
+import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { answerHelper } from './helpers.ts';
 import { holderOf } from './holders.ts';
@@ -30,7 +30,7 @@ const CELL: Errand<{
   workspaceId: string;
   id: string;
   source: Source;
-  inHaste: boolean;
+  mustAnswerInAMinute: boolean;
   access: Access | undefined;
 }> = {
   name: 'cell',
@@ -38,14 +38,14 @@ const CELL: Errand<{
 };
 
 /**
- * Runs a cell once, on the replica that holds its workbench. A caller `inHaste` that it keeps waiting gets its id,
+ * Runs a cell once, on the replica that holds its workbench. With `mustAnswerInAMinute`, a caller that would wait longer gets its id,
  * and the cell goes on.
  */
 export async function runCell(
   engine: Engine,
   session: ToolSession,
   source: Source,
-  inHaste: boolean,
+  mustAnswerInAMinute: boolean,
 ): Promise<Envelope> {
   const { host } = engine.workbenches;
   const { workspaceId, id } = session;
@@ -57,19 +57,27 @@ export async function runCell(
     'Take it out. Tools and proxy_execute add the credential themselves.',
   );
   const holder = await holderOf(engine, host, id);
-  if (holder === host.instance.id) return runHere(engine, { ...session, access }, source, inHaste);
+  if (holder === host.instance.id)
+    return runHere(engine, { ...session, access }, source, mustAnswerInAMinute);
   return host.peers
-    .ask(holder, CELL, { workspaceId, id, source, inHaste, access })
+    .ask(holder, CELL, { workspaceId, id, source, mustAnswerInAMinute, access })
     .then(async (reply): Promise<Envelope> => readJson(await reply.text()))
     .catch((error) => failure(explain(error, engine.log)));
 }
 
 /** Runs the cells that other replicas pass to this one. */
 export function takeOnCells(engine: Engine): void {
-  engine.workbenches.host.peers.takeOn(CELL, async ({ workspaceId, id, source, inHaste, access }) =>
-    Response.json(
-      await runHere(engine, { ...(await engine.toolSessions.get(workspaceId, id)), access }, source, inHaste),
-    ),
+  engine.workbenches.host.peers.takeOn(
+    CELL,
+    async ({ workspaceId, id, source, mustAnswerInAMinute, access }) =>
+      Response.json(
+        await runHere(
+          engine,
+          { ...(await engine.toolSessions.get(workspaceId, id)), access },
+          source,
+          mustAnswerInAMinute,
+        ),
+      ),
   );
 }
 
@@ -77,7 +85,7 @@ async function runHere(
   engine: Engine,
   session: ToolSession,
   source: Source,
-  inHaste: boolean,
+  mustAnswerInAMinute: boolean,
 ): Promise<Envelope> {
   const { workbenches } = engine;
   const key = session.access && watchKey(engine, session.access);
@@ -94,7 +102,7 @@ async function runHere(
       (outcome) => present(engine, cell, outcome),
       (error) => envelope({}, explain(error, engine.log).message),
     );
-  if (!inHaste) return reply;
+  if (!mustAnswerInAMinute) return reply;
   const patience = patienceOf(engine);
   const early = await Promise.race([reply, once(patience, 'abort').then(() => undefined)]);
   if (early) return early;

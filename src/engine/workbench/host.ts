@@ -1,5 +1,5 @@
-import type { Instance } from '../../base/instance.ts';
 import type { Peers } from '../../base/peers.ts';
+import type { Instance } from '../../base/work/instance.ts';
 import type { SandboxDriver, SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 
 /** Inside a workbench. */

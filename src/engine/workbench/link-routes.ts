@@ -5,8 +5,8 @@ import { boundedBody } from '../../base/limits.ts';
 import { responseBody } from '../../base/response-body.ts';
 import type { Route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
+import { finishUpload } from '../execution/uploads.ts';
 import { LINK_PATH, openFileLink } from './file-links.ts';
-import { finishUpload } from './uploads.ts';
 
 const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
 

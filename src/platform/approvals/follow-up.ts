@@ -1,9 +1,11 @@
 import type { SelectQueryBuilder } from 'kysely';
-import type { ApprovalRow, SessionRow, Tables } from '../../base/database/tables.ts';
+import type { Tables } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { argumentsOf } from '../../engine/approvals/arguments.ts';
 import { noteObstacle } from '../../engine/approvals/outcome.ts';
+import type { ApprovalRow } from '../../engine/approvals/rows.ts';
 import type { Platform } from '../platform.ts';
+import type { SessionRow } from '../sessions/rows.ts';
 import { startRun } from '../sessions/runs.ts';
 import { requireLive, requireNotHeld } from '../sessions/status.ts';
 
@@ -35,7 +37,7 @@ export async function followUp(platform: Platform, only?: string): Promise<void>
       if (!(error instanceof TollgateError)) throw error;
       if (NO_OBSTACLE.includes(error.code)) return;
       for (const approval of approvals)
-        if (approval.status === 'approved') await noteObstacle(platform.engine, approval, error);
+        if (approval.status === 'approved') await noteObstacle(platform, approval, error);
     });
   }
 }
@@ -72,7 +74,7 @@ async function noteUnrepeated(platform: Platform, only: string | undefined): Pro
     const how = error_message
       ? `its run ended first. ${error_message}`
       : 'finished without repeating the call.';
-    await noteObstacle(platform.engine, approval, {
+    await noteObstacle(platform, approval, {
       code: 'not_repeated',
       message: `The agent was told, but ${how} To have it run, prompt the agent to repeat it.`,
     });

@@ -1,8 +1,8 @@
 import type { Services } from '../../base/services.ts';
 import type { ApprovalJournal } from '../../engine/approvals/journal.ts';
+import { presentApproval } from '../../engine/approvals/wire.ts';
+import { publish } from '../../webhooks/publish.ts';
 import type { SessionStore } from '../sessions/store.ts';
-import { publish } from '../webhooks/publish.ts';
-import { presentApproval } from './wire.ts';
 
 /** A session's approvals go in its transcript, and from there to webhooks. The others go straight to webhooks. */
 export function approvalJournal({ db, vault, clock }: Services, sessions: SessionStore): ApprovalJournal {

@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { refuseKnownValues } from '../../base/known-values/refuse.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { decide, getApproval } from '../../engine/approvals/approvals.ts';
+import { approvalSchema, approvalStatus, presentApproval } from '../../engine/approvals/wire.ts';
 import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { followUp } from './follow-up.ts';
-import { approvalSchema, approvalStatus, presentApproval } from './wire.ts';
 
 const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
 
 export function approvalRoutes(platform: Platform): Route[] {
-  const { db, vault, engine } = platform;
+  const { db, vault } = platform;
   return [
     route({
       method: 'GET',
@@ -63,7 +63,7 @@ export function approvalRoutes(platform: Platform): Route[] {
             .select('name')
             .where('id', '=', caller.keyId)
             .executeTakeFirstOrThrow();
-          await decide(engine, approval, {
+          await decide(platform, approval, {
             status: DECISIONS[action],
             decided_by: key.name,
             reason: body.reason || null,

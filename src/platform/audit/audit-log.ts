@@ -1,12 +1,12 @@
 import type { CompiledQuery } from 'kysely';
 import type { Database } from '../../base/database/database.ts';
-import type { EgressRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, listBy, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
 import { type Passage, verdictOf } from '../../egress/gate.ts';
 import { type Entry, Room } from './room.ts';
+import type { EgressRow } from './rows.ts';
 
 const ROWS_PER_INSERT = 50;
 /** Bounds how long one write keeps the database, and with SQLite this process, from other work. */

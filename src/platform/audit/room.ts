@@ -2,8 +2,8 @@
 // requests are only counted, by host and day. What was refused has room of its own, and crowds out nothing else.
 import { DAY } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
-import type { EgressRow, EgressUsageRow } from '../../base/database/tables.ts';
 import { digest, idAt } from '../../base/ids.ts';
+import type { EgressRow, EgressUsageRow } from './rows.ts';
 
 type Part = EgressUsageRow['part'];
 

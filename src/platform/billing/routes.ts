@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { durably } from '../../base/database/database.ts';
-import type { LedgerRow } from '../../base/database/tables.ts';
 import { toMicros, toUsd, usdAmount } from '../../base/money.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { displayName, timestamp } from '../../base/wire.ts';
 import { ADMINS, OPERATORS, type Route, route } from '../../tenancy/route.ts';
 import { workspaceIdField as workspace_id, workspaceMeant } from '../../tenancy/workspaces.ts';
+import { addCredit, balanceOf, correctEntry } from '../ledger/ledger.ts';
+import type { LedgerRow } from '../ledger/rows.ts';
 import type { Platform } from '../platform.ts';
-import { addCredit, balanceOf, correctEntry } from './ledger.ts';
 
 const balanceSchema = z
   .object({

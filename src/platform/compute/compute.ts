@@ -1,6 +1,6 @@
-import type { WorkloadRow } from '../../base/database/tables.ts';
 import type { LiveEngine } from './deployments/live-engine.ts';
 import type { Gpu } from './hardware/nvidia-smi.ts';
+import type { WorkloadRow } from './rows.ts';
 import type { ComputeSettings } from './settings.ts';
 
 /** What this process knows about compute that the database does not. */

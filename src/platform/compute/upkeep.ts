@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { HOUR } from '../../base/clock.ts';
+import { daysAgo } from '../../base/database/batches.ts';
 import type { Platform } from '../platform.ts';
-import { daysAgo } from '../retention/batches.ts';
 import { discardVolume, disownVolume } from './volumes.ts';
 import { release } from './workloads/hold.ts';
 import { dropLogUpTo } from './workloads/log-writer.ts';
@@ -13,7 +13,7 @@ export async function computeUpkeep(platform: Platform, stopping: AbortSignal): 
   await recoverLostWork(platform);
   await dispatch(platform);
   await deleteLostVolumes(platform, stopping);
-  if (platform.isLasting) await cutOldLogs(platform, stopping);
+  if (platform.isLongRunningServer) await cutOldLogs(platform, stopping);
 }
 
 /** Closes the books on work whose server died. Its sandbox died too, and its unmetered time is not charged. */

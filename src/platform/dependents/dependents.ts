@@ -1,7 +1,7 @@
 import { notFound } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
-import { getImport } from '../../engine/importers/imports.ts';
+import { getImport } from '../../engine/imports/imports.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import { currentBackend } from '../integrations/backends.ts';
@@ -36,7 +36,7 @@ export const ofSecret: FindDependents = async (platform, workspaceId, idOrName) 
 };
 
 export const ofImport: FindDependents = async (platform, workspaceId, wanted) => {
-  const { slug } = await getImport(platform.engine, workspaceId, wanted);
+  const { slug } = await getImport(platform, workspaceId, wanted);
   return usersOf(platform, workspaceId, ({ tools }) => {
     const { toolkits } = tools?.composio ?? {};
     // An environment that leaves it out by name is refused too, once there is no such toolkit.
@@ -50,7 +50,7 @@ export const ofAccount: FindDependents = async (platform, workspaceId, id) =>
 
 /** Its accounts are deleted with it. */
 export const ofAuthConfig: FindDependents = async (platform, workspaceId, id) => {
-  const { accounts, authConfigs } = platform.engine;
+  const { accounts, authConfigs } = platform;
   const { id: auth_config_id } = await authConfigs.get(workspaceId, id);
   const own = (await accounts.all(workspaceUser(workspaceId)))
     .filter((account) => account.auth_config_id === auth_config_id)

@@ -1,12 +1,12 @@
 import { differenceOf, versionConflict } from '../../base/conflicts.ts';
 import { type Database, lock } from '../../base/database/database.ts';
-import type { EnvironmentRow } from '../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
 import type { EnvironmentConfig } from './config.ts';
+import type { EnvironmentRow } from './rows.ts';
 
 /** The saved version that an edit was made from. Version 0 stands for none. */
 interface Base {

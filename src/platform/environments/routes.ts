@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
-import type { EnvironmentRow } from '../../base/database/tables.ts';
 import { readJson } from '../../base/json.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, MEMBERS, type Route, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
-import { checkEnvironment } from './check.ts';
+import { checkEnvironment } from './check-environment.ts';
 import { environmentConfigSchema } from './config.ts';
+import type { EnvironmentRow } from './rows.ts';
 
 const environmentSchema = z
   .object({

@@ -1,10 +1,6 @@
 import { z } from 'zod';
 import { BUILT_IN_DOMAIN } from '../../egress/bindings.ts';
 import { toolSessionSettingsSchema } from '../../engine/tool-sessions/settings.ts';
-
-/** The name under which the harness sees the tool engine. */
-export const COMPOSIO_SERVER = 'composio';
-export const COMPOSIO_PLACE = 'tools.composio.';
 export const WORKBENCH_TOOLS = ['COMPOSIO_REMOTE_WORKBENCH', 'COMPOSIO_REMOTE_BASH_TOOL'];
 
 /** The name under which the harness sees Tollgate's own compute. */

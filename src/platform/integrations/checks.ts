@@ -2,8 +2,8 @@ import { invalidField, type TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import { META_TOOLS } from '../../engine/meta-tools/index.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
-import { COMPOSIO_PLACE, COMPOSIO_SERVER } from '../environments/tools.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
+import { COMPOSIO_PLACE, COMPOSIO_SERVER } from './tool-backend.ts';
 
 // The checks on an environment that both backends make.
 

@@ -1,4 +1,4 @@
-import type { SessionRow } from '../../base/database/tables.ts';
+import type { OwnedRow } from '../../base/database/row.ts';
 import type { List, PageQuery } from '../../base/paging.ts';
 import type { Secret } from '../../base/secret.ts';
 import type { Revocation } from '../../engine/accounts/revoke.ts';
@@ -6,7 +6,15 @@ import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts
 import type { Account, ConnectRequest, ToolkitInfo } from './wire.ts';
 
 /** What a session stores about its tool session. */
-export type ToolAccess = Pick<SessionRow, 'tool_session_id' | 'sealed_tool_key' | 'hosted_mcp_url'>;
+export interface ToolAccess {
+  tool_session_id: string | null;
+  sealed_tool_key: string | null;
+  /** Set if its tool session is at hosted Composio. */
+  hosted_mcp_url: string | null;
+}
+
+/** The columns of a session that a backend reads. */
+type Owner = OwnedRow & ToolAccess;
 
 /** Throws if a permission rule names a tool of `composio` and could never apply. */
 export type RuleCheck = (rule: string, param: string) => void;
@@ -16,11 +24,11 @@ export interface ToolBackend {
   /** Throws for a setting that it could not honour. It makes nothing. */
   check(workspaceId: string, settings: ToolSessionSettings): Promise<RuleCheck>;
   /** Makes a session's tool session. If it throws, it leaves none behind. */
-  open(session: SessionRow, settings: ToolSessionSettings): Promise<ToolAccess>;
+  open(session: Owner, settings: ToolSessionSettings): Promise<ToolAccess>;
   /** What the session's placeholder stands for. Throws if the session can no longer be served. */
-  keyOf(session: SessionRow): Secret;
+  keyOf(session: Owner): Secret;
   /** Deletes the tool session, now or as soon as it can. Safe to repeat. */
-  close(session: SessionRow): Promise<void>;
+  close(session: Owner): Promise<void>;
   accountsOf(workspaceId: string): WorkspaceAccounts;
 }
 
@@ -35,3 +43,7 @@ export interface WorkspaceAccounts {
   makeDefault(accountId: string): Promise<Account>;
   disconnect(accountId: string): Promise<Revocation & { id: string }>;
 }
+
+/** The name under which the harness sees the tool engine. */
+export const COMPOSIO_SERVER = 'composio';
+export const COMPOSIO_PLACE = 'tools.composio.';

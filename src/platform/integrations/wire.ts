@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { callbackUrl, displayName, timestamp } from '../../base/wire.ts';
-import { scopesSchema } from '../../engine/links/new-link.ts';
+import { scopesSchema } from '../../engine/accounts/links/new-link.ts';
 
 export const accountSchema = z
   .object({

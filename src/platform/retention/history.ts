@@ -1,7 +1,7 @@
 import { DAY } from '../../base/clock.ts';
-import type { Ids } from '../../base/outbox/claims.ts';
+import { BATCH_ROWS, daysAgo, inBatches } from '../../base/database/batches.ts';
+import type { Ids } from '../../base/work/claims.ts';
 import type { Platform } from '../platform.ts';
-import { BATCH_ROWS, daysAgo, inBatches } from './batches.ts';
 
 type History = 'approvals' | 'deliveries' | 'firings' | 'open_writes' | 'own_changes' | 'trigger_events';
 

@@ -1,6 +1,6 @@
+import { BATCH_ROWS, daysAgo, inBatches } from '../../base/database/batches.ts';
 import type { Platform } from '../platform.ts';
 import type { EventBody } from '../sessions/events.ts';
-import { BATCH_ROWS, daysAgo, inBatches } from './batches.ts';
 
 const SESSIONS_PER_ROUND = 100;
 const PRUNED_ERROR = 'The details were deleted with the transcript.';

@@ -2,8 +2,8 @@ import { sql } from 'kysely';
 import { DAY } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { sweep } from '../../base/database/sweep.ts';
-import type { RetiredSecretRow, SecretRow } from '../../base/database/tables.ts';
 import { newId } from '../../base/ids.ts';
+import type { RetiredSecretRow, SecretRow } from './rows.ts';
 
 // A rotated or deleted value often still works at its service, which may echo it. So it is kept for a while, to be scrubbed.
 const KEPT_MS = DAY;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
-import type { SecretRow } from '../../base/database/tables.ts';
 import { readJson } from '../../base/json.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { pastedSecret } from '../../base/secret.ts';
@@ -9,6 +8,7 @@ import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { bindingSchema } from '../../egress/bindings.ts';
 import { placeholderShapeSchema } from '../../egress/placeholders.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { SecretRow } from './rows.ts';
 import { type Secrets, variableName } from './secrets.ts';
 
 const secretSchema = z

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { differenceOf, requireBase } from '../../base/conflicts.ts';
 import { type Database, durably, lock } from '../../base/database/database.ts';
-import type { SecretRow } from '../../base/database/tables.ts';
 import { invalidField, notFound } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
@@ -14,6 +13,7 @@ import type { Services } from '../../base/services.ts';
 import type { Binding } from '../../egress/bindings.ts';
 import type { PlaceholderShape } from '../../egress/placeholders.ts';
 import { everySealedValue, keepDeleted, retire, retiredValuesOf } from './retired.ts';
+import type { SecretRow } from './rows.ts';
 import { type SecretSettings, WELL_KNOWN } from './well-known.ts';
 
 export const variableName = z

@@ -1,6 +1,6 @@
-import type { RunRow, SessionRow } from '../../base/database/tables.ts';
-import type { Approval } from '../approvals/wire.ts';
+import type { Approval } from '../../engine/approvals/wire.ts';
 import type { Failure, HarnessEvent, Tokens } from '../harnesses/harness.ts';
+import type { RunRow, SessionRow } from './rows.ts';
 
 interface Refusal {
   code: string;

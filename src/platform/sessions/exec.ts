@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../base/clock.ts';
-import type { SessionRow } from '../../base/database/tables.ts';
 import { invalidField } from '../../base/errors.ts';
 import { capture } from '../../sandbox/capture.ts';
-import { requireCredit } from '../billing/credit.ts';
 import { commandSchema } from '../environments/config.ts';
+import { requireCredit } from '../ledger/credit.ts';
 import type { Platform } from '../platform.ts';
-import { requireBudget } from './budget.ts';
+import { requireBudget } from './cost/budget.ts';
 import { withCleanEnvironment } from './input.ts';
 import { acquireLease, releaseLease } from './leases.ts';
+import type { SessionRow } from './rows.ts';
 import { agentSandbox } from './sandbox.ts';
 import { renewSessionKey } from './session-key.ts';
 import { requireAwake } from './status.ts';

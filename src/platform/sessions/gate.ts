@@ -1,12 +1,13 @@
-import type { SessionRow } from '../../base/database/tables.ts';
 import type { Gate } from '../../egress/gate.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
-import { COMPOSIO_SERVER, VERI_HOST, VERI_MCP_PATH } from '../environments/tools.ts';
+import { VERI_HOST, VERI_MCP_PATH } from '../environments/tools.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { hostedInspector } from '../integrations/hosted/inspector.ts';
+import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
 import type { Platform } from '../platform.ts';
 import { credentialsOf, environmentOf, mcpServersOf } from './grants.ts';
 import { inspectorFor } from './mcp-rules.ts';
+import type { SessionRow } from './rows.ts';
 import { requireSessionScope } from './session-scope.ts';
 
 /** How long a secret that another server process rotated can stay in use here. */

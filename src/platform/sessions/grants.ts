@@ -1,4 +1,3 @@
-import type { SessionRow } from '../../base/database/tables.ts';
 import { readJson } from '../../base/json.ts';
 import { BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
 import type { Credential } from '../../egress/grants.ts';
@@ -7,7 +6,6 @@ import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import { builtInServers } from '../environments/mcp-servers.ts';
 import {
-  COMPOSIO_SERVER,
   VERI_HOST,
   VERI_MCP_PATH,
   VERI_SERVER,
@@ -15,7 +13,9 @@ import {
   WORKBENCH_TOOLS,
 } from '../environments/tools.ts';
 import { backendOf } from '../integrations/backends.ts';
+import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
 import type { Platform } from '../platform.ts';
+import type { SessionRow } from './rows.ts';
 import { sessionKeyPlace } from './session-key.ts';
 
 const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;

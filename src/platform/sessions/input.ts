@@ -1,4 +1,3 @@
-import type { SessionRow } from '../../base/database/tables.ts';
 import { readJson } from '../../base/json.ts';
 import { isCommon } from '../../base/known-values/known-values.ts';
 import { HOW_TO_GRANT, inWords, refuseIn } from '../../base/known-values/refuse.ts';
@@ -7,6 +6,7 @@ import { REDACTED } from '../../base/scrubber-values.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import type { Platform } from '../platform.ts';
 import { credentialsOf } from './grants.ts';
+import type { SessionRow } from './rows.ts';
 
 // What people send into a session. A secret that it was granted becomes its placeholder, with which a request works.
 

@@ -1,9 +1,9 @@
 import type { Database } from '../../base/database/database.ts';
-import type { LeaseRow, SessionRow } from '../../base/database/tables.ts';
 import { newId } from '../../base/ids.ts';
 import type { Services } from '../../base/services.ts';
-import { sandboxMsOf } from '../billing/usage.ts';
-import { noteBudget } from './budget.ts';
+import { noteBudget } from './cost/budget.ts';
+import { sandboxMsOf } from './cost/usage.ts';
+import type { LeaseRow, SessionRow } from './rows.ts';
 import { type Change, leasesTopic } from './store.ts';
 
 type Kind = LeaseRow['kind'];
@@ -37,7 +37,7 @@ export async function acquireLease(change: Change, kind: Kind, id = newId('lease
     created_at: now,
   };
   await change.trx.insertInto('leases').values(lease).execute();
-  change.undoings.push((later) => releaseLease(later, id, startedAt));
+  change.rollbacks.push((later) => releaseLease(later, id, startedAt));
   if (AGENT_WORK.includes(kind)) change.update({ busy_since: session.busy_since ?? now, ...timedBy(lease) });
   return lease;
 }

@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import type { SessionRow } from '../../base/database/tables.ts';
 import { codeOf, invalidField } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { toMicros } from '../../base/money.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { requireCredit } from '../billing/credit.ts';
-import { checkEnvironment } from '../environments/check.ts';
+import { checkEnvironment } from '../environments/check-environment.ts';
 import type { Recipe } from '../environments/environments.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf, currentBackend } from '../integrations/backends.ts';
+import { requireCredit } from '../ledger/credit.ts';
 import type { Platform } from '../platform.ts';
-import { noteBudget } from './budget.ts';
+import { noteBudget } from './cost/budget.ts';
 import { NO_PLACEHOLDERS, newPlaceholders } from './grants.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
+import type { SessionRow } from './rows.ts';
 import { volumesOf } from './sandbox.ts';
 import { mintSessionKey } from './session-key.ts';
 import { close } from './status.ts';
@@ -53,7 +53,7 @@ export async function createSession(
     .create(session, async (change) => {
       if (config.tools?.veri) await mintSessionKey(change, platform.vault);
       await alongside?.(change);
-      change.undoings.push((later) => close(later, 'database_unavailable'));
+      change.rollbacks.push((later) => close(later, 'database_unavailable'));
       return acquireLease(change, 'start');
     })
     .catch(async (error) => {

@@ -1,9 +1,9 @@
 import { SECOND } from '../../base/clock.ts';
-import type { LeaseRow } from '../../base/database/tables.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR, type SandboxSpec } from '../../sandbox/driver.ts';
 import type { McpServer } from '../harnesses/harness.ts';
 import type { Platform } from '../platform.ts';
+import type { LeaseRow } from './rows.ts';
 import { supervise } from './supervise.ts';
 
 const TIME_TO_ANSWER_MS = 10 * SECOND;

@@ -2,12 +2,12 @@ import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { isSameSite } from '../../base/hosts.ts';
 import type { Credential } from '../../egress/grants.ts';
 import type { McpInspector } from '../../egress/mcp/inspector.ts';
+import { isMessage, isObject, toolCalledBy } from '../../egress/mcp/messages.ts';
 import { unreadable } from '../../egress/mcp/request.ts';
 import { isUnder, looselyRead, mayClimb } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { limitsMcpServer, type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 import type { McpServer } from './grants.ts';
-import { isMessage, isObject, toolCalledBy } from './mcp-messages.ts';
 
 /**
  * Holds requests to MCP servers against the permission rules. The harness has them too, but a shell in the

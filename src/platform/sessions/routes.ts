@@ -5,11 +5,11 @@ import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { expireApprovals } from '../../engine/approvals/approvals.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
-import { toolCallCap } from '../billing/pricing.ts';
-import { usageSchema } from '../billing/usage.ts';
 import { choiceSchema, chosenRecipe } from '../environments/choice.ts';
 import { environmentConfigSchema } from '../environments/config.ts';
+import { toolCallCap } from '../ledger/pricing.ts';
 import type { Platform } from '../platform.ts';
+import { usageSchema } from './cost/usage.ts';
 import { requestStop, untilStopped } from './leases.ts';
 import { createSession, endSession, updateAllowance } from './lifecycle.ts';
 import { hold, pause, requireLive, wake } from './status.ts';
@@ -142,7 +142,7 @@ export function sessionRoutes(platform: Platform): Route[] {
     }),
     action('end', 'End the session, and delete its files and its tool session', async (id) => {
       await endSession(platform, id);
-      await expireApprovals(platform.engine);
+      await expireApprovals(platform);
     }),
   ];
 }

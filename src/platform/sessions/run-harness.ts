@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
 import { MINUTE } from '../../base/clock.ts';
-import type { EventRow, LeaseRow, SessionRow } from '../../base/database/tables.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { throughOutage } from '../../base/outage.ts';
 import type { Scrubber } from '../../base/scrubber.ts';
@@ -11,6 +10,7 @@ import type { Platform } from '../platform.ts';
 import { environmentOf, mcpConfigOf } from './grants.ts';
 import { withCleanEnvironment } from './input.ts';
 import { probeMcpServer } from './mcp-probe.ts';
+import type { EventRow, LeaseRow, SessionRow } from './rows.ts';
 import { agentSandbox, quotaOf } from './sandbox.ts';
 import type { Change } from './store.ts';
 import { outOfMemoryMessage, supervise } from './supervise.ts';

@@ -1,16 +1,16 @@
 import type { Moment } from '../../base/clock.ts';
-import type { LeaseRow, RunRow, SessionRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
-import { requireCredit } from '../billing/credit.ts';
-import { refuseIfDraining } from '../draining.ts';
+import { refuseIfDraining } from '../../base/work/orderly-stop.ts';
 import type { HarnessResult, Tokens } from '../harnesses/harness.ts';
+import { requireCredit } from '../ledger/credit.ts';
 import type { Platform } from '../platform.ts';
-import { requireBudget } from './budget.ts';
+import { requireBudget } from './cost/budget.ts';
 import { environmentOf } from './grants.ts';
 import { cleanPrompt } from './input.ts';
 import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from './leases.ts';
+import type { LeaseRow, RunRow, SessionRow } from './rows.ts';
 import { runHarness } from './run-harness.ts';
 import { requireLive, requireNotHeld, wake } from './status.ts';
 import type { Change } from './store.ts';
@@ -87,7 +87,7 @@ async function beginRun(change: Change, prompt: string): Promise<{ run: RunRow; 
   change.emit({ type: 'run.started', data: { prompt } });
   const lease = await acquireLease(change, 'run', run.id);
   const begunAt = { time: run.created_at, elapsed: change.instance.elapsedOn(lease.instance_id) };
-  change.undoings.push((later) => finishRun(later, run.id, NEVER_BEGUN, begunAt));
+  change.rollbacks.push((later) => finishRun(later, run.id, NEVER_BEGUN, begunAt));
   return { run, lease };
 }
 

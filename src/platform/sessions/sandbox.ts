@@ -1,5 +1,4 @@
 import { getCACertificates } from 'node:tls';
-import type { SessionRow } from '../../base/database/tables.ts';
 import type { Limits } from '../../base/limits.ts';
 import {
   type DiskQuota,
@@ -15,6 +14,7 @@ import { backendOf } from '../integrations/backends.ts';
 import type { Platform } from '../platform.ts';
 import { gateFor } from './gate.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './grants.ts';
+import type { SessionRow } from './rows.ts';
 
 const DEFAULT_VARIABLES = {
   PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,

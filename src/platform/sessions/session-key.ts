@@ -58,3 +58,11 @@ async function renew(db: Database, session: { id: string; created_at: number }, 
     .where('subject_id', '=', session.id)
     .execute();
 }
+
+/** A route that declares itself open to session keys. */
+export interface SessionKeyRoute {
+  method: string;
+  path: RegExp;
+  /** The MCP tool that does the same. */
+  tool: string | undefined;
+}

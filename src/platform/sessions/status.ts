@@ -1,7 +1,7 @@
-import type { SessionRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { revokeKeysOf } from '../../tenancy/keys.ts';
-import { AGENT_WORK, requestStop, SANDBOX_WORK, type StopReason } from './leases.ts';
+import { AGENT_WORK, leasesOf, requestStop, SANDBOX_WORK, type StopReason } from './leases.ts';
+import type { SessionRow } from './rows.ts';
 import { renewSessionKey } from './session-key.ts';
 import type { Change } from './store.ts';
 
@@ -12,7 +12,7 @@ function headingFor({ status, next_status }: SessionRow): Status {
   return next_status ?? status;
 }
 
-export function isAwake(session: SessionRow): boolean {
+function isAwake(session: SessionRow): boolean {
   return ['idle', 'running'].includes(headingFor(session));
 }
 
@@ -82,4 +82,13 @@ export async function close(change: Change, failureCode?: string): Promise<void>
 function moveTo(change: Change, status: 'paused' | 'ended' | 'failed'): void {
   if (change.session.run_id) change.update({ next_status: status });
   else change.setStatus(status);
+}
+
+/** Pauses a session that is at its cap, once the tools already sent have finished. */
+export async function pauseIfCapped(change: Change): Promise<void> {
+  const { id, tool_calls, tool_call_cap: cap } = change.session;
+  if (tool_calls < cap || !isAwake(change.session)) return;
+  if ((await leasesOf(change.trx, id, ['tool_calls'])).length > 0) return;
+  change.emit({ type: 'session.tool_call_cap_reached', data: { tool_calls, cap } });
+  await pause(change, 'tool_call_cap');
 }

@@ -1,14 +1,14 @@
 import type { Database } from '../../base/database/database.ts';
-import type { EventRow, SessionRow } from '../../base/database/tables.ts';
 import { inTurn } from '../../base/database/turns.ts';
 import { codeOf, notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
-import type { Instance } from '../../base/instance.ts';
 import { readJson } from '../../base/json.ts';
 import type { Services } from '../../base/services.ts';
-import { chargeSession } from '../billing/session-charges.ts';
-import { publish } from '../webhooks/publish.ts';
+import type { Instance } from '../../base/work/instance.ts';
+import { publish } from '../../webhooks/publish.ts';
+import { chargeSession } from './cost/charges.ts';
 import type { EventBody } from './events.ts';
+import type { EventRow, SessionRow } from './rows.ts';
 
 /** In characters of JSON. It keeps a page of the transcript small enough to read. */
 const EVENT_LENGTH = 100_000;
@@ -45,7 +45,7 @@ export class Change {
    * For when the connection is lost at the commit, and the caller is told of a failure that may not be one. These run
    * later, the last first, and must do nothing if there was no commit.
    */
-  readonly undoings: Work[] = [];
+  readonly rollbacks: Work[] = [];
 
   constructor(trx: Database, instance: Instance, session: SessionRow, now: number) {
     this.trx = trx;
@@ -170,8 +170,8 @@ export class SessionStore {
     for (const retry of this.#unsettled.splice(0)) await retry();
   }
 
-  #undoLater({ session, undoings }: Change): void {
-    for (const undo of undoings.toReversed()) this.#unsettled.push(() => this.settle(session.id, undo));
+  #undoLater({ session, rollbacks }: Change): void {
+    for (const undo of rollbacks.toReversed()) this.#unsettled.push(() => this.settle(session.id, undo));
   }
 
   async #transact<Result>(

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LeaseRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { formatBytes, type Limits } from '../../base/limits.ts';
 import { throughOutage } from '../../base/outage.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 import type { Platform } from '../platform.ts';
+import type { LeaseRow } from './rows.ts';
 import { leasesTopic } from './store.ts';
 
 /** At the cap, the results of the last tools are still on their way into the sandbox. They get this long. */

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { listOf, pageLimit } from '../../base/paging.ts';
+import { listOf, mapList, pageLimit, pageQuery } from '../../base/paging.ts';
 import { validate } from '../../base/validation.ts';
 import { timestamp } from '../../base/wire.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
 import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { egressEntrySchema, presentEgress } from '../audit/wire.ts';
 import type { Platform } from '../platform.ts';
 import { readEvents, streamEvents } from './transcript.ts';
 
@@ -22,7 +23,7 @@ const after = seq.default(0).describe('The seq of the last event already seen');
 const resumption = z.object({ 'Last-Event-ID': seq });
 
 export function transcriptRoutes(platform: Platform): Route[] {
-  const { db, sessions } = platform;
+  const { audit, db, sessions } = platform;
   return [
     route({
       method: 'GET',
@@ -52,6 +53,19 @@ export function transcriptRoutes(platform: Platform): Route[] {
           ? validate(resumption, { 'Last-Event-ID': header })['Last-Event-ID']
           : query.after;
         return eventStream(streamEvents(platform, id, from, request.signal));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}/egress',
+      name: 'listEgress',
+      summary: 'Read the audit log of the requests of a session and of what it launched, oldest first',
+      keys: MEMBERS,
+      query: pageQuery,
+      reply: listOf(egressEntrySchema),
+      async handle({ caller, params, query }) {
+        const { id } = await sessions.get(caller.workspaceId, params.id);
+        return mapList(await audit.list(id, query), presentEgress);
       },
     }),
   ];

@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY, MINUTE, type Moment } from '../../base/clock.ts';
-import type { InstanceRow, LeaseRow } from '../../base/database/tables.ts';
+import type { InstanceRow } from '../../base/work/rows.ts';
 import { releaseWorkbenchesOf } from '../../engine/workbench/holders.ts';
-import { chargeUnbilled } from '../billing/session-charges.ts';
-import { isBudgetSpent } from '../billing/usage.ts';
-import { recoverLostWork } from '../compute/upkeep.ts';
 import { retryHostedDeletions } from '../integrations/hosted/sessions.ts';
 import type { Platform } from '../platform.ts';
-import { noteBudget } from './budget.ts';
+import { noteBudget } from './cost/budget.ts';
+import { chargeUnbilled } from './cost/charges.ts';
+import { isBudgetSpent } from './cost/usage.ts';
 import { leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts';
 import { cleanUp } from './lifecycle.ts';
-import { pauseIfCapped } from './meter.ts';
+import type { LeaseRow } from './rows.ts';
 import { finishRun } from './runs.ts';
 import { renewKeysOfAwake } from './session-key.ts';
-import { close, pause } from './status.ts';
+import { close, pause, pauseIfCapped } from './status.ts';
 import { type Change, leasesTopic } from './store.ts';
 
 const STOP_POLL_MS = 20;
@@ -56,7 +55,6 @@ async function recover(platform: Platform, { id, seen_at, elapsed_ms }: Instance
     );
   }
   await releaseWorkbenchesOf(platform, id);
-  await recoverLostWork(platform);
   if (!(await instance.living(id))) await instance.forget(id);
 }
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
-import type { RunRow, SessionRow } from '../../base/database/tables.ts';
-import type { Stopwatches } from '../../base/instance.ts';
 import { toUsd } from '../../base/money.ts';
 import { timestamp } from '../../base/wire.ts';
-import { usageOf, usageSchema } from '../billing/usage.ts';
-import { leftOutSchema } from '../files/wire.ts';
+import type { Stopwatches } from '../../base/work/instance.ts';
+import { usageOf, usageSchema } from './cost/usage.ts';
+import { leftOutSchema } from './files/wire.ts';
 import { environmentOf } from './grants.ts';
+import type { RunRow, SessionRow } from './rows.ts';
 
 export const sessionSchema = z
   .object({

@@ -1,13 +1,13 @@
 import { html } from 'hono/html';
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
 import { sweep } from '../../base/database/sweep.ts';
-import type { SignInRow } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import { randomKey } from '../../base/known-values/issued-keys.ts';
 import type { Services } from '../../base/services.ts';
 import { checkWatchedKeys } from '../key-watch.ts';
 import { type Caller, callerOf } from '../keys.ts';
+import type { SignInRow } from '../rows.ts';
 import { workspaceName } from '../workspaces.ts';
 import { Browser } from './browser.ts';
 import { alert, type View } from './page.ts';

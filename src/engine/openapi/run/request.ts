@@ -1,7 +1,7 @@
 import type { AppRequest } from '../../toolkit/app.ts';
 import type { Body, Encoding, Operation, Parameter } from '../compiled.ts';
 import { asObject, isJsonObject, own } from '../json.ts';
-import { type Given, invalidArgument } from './check.ts';
+import { type Given, invalidArgument } from './check-arguments.ts';
 import type { Signature } from './signature.ts';
 import { bracketed, joined, type Pair, pairsOf, textOf } from './styles.ts';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { isoTime } from '../../../base/clock.ts';
-import type { ArtifactRow } from '../../../base/database/tables.ts';
 import { readJson } from '../../../base/json.ts';
 import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
 import type { Platform } from '../../platform.ts';
 import { MAX_PATH_CHARS } from '../paths.ts';
+import type { ArtifactRow } from '../rows.ts';
 import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
 
 const LISTED_FILES = 100;

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import type { ArtifactRow } from '../../../base/database/tables.ts';
 import { withoutKnownValues } from '../../../base/known-values/refuse.ts';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
 import { deletedSchema } from '../../../base/wire.ts';
 import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
+import type { ArtifactRow } from '../rows.ts';
 import { createDataset, datasetSchema, presentDataset } from './datasets.ts';
 import { modelSchema, packModel, presentModel } from './models.ts';
 import { deleteArtifact, getArtifact, listArtifacts } from './store.ts';

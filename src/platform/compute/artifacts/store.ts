@@ -1,8 +1,8 @@
 import { type Database, durably } from '../../../base/database/database.ts';
-import type { ArtifactRow, WorkloadStatus } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
 import type { Platform } from '../../platform.ts';
+import type { ArtifactRow, WorkloadStatus } from '../rows.ts';
 import { discardVolume, keepVolume } from '../volumes.ts';
 
 type Scope = Pick<ArtifactRow, 'workspace_id' | 'kind'>;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { durably } from '../../../base/database/database.ts';
-import type { WorkloadRow, WorkloadStatus } from '../../../base/database/tables.ts';
 import { newId } from '../../../base/ids.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';
@@ -8,6 +7,7 @@ import { presentModel } from '../artifacts/models.ts';
 import { getArtifact, lockArtifact } from '../artifacts/store.ts';
 import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
 import { innerPath } from '../paths.ts';
+import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { admit, enqueue, hostsOf, requireRoom } from '../workloads/launch.ts';
 import { dispatch } from '../workloads/queue.ts';
 import { changeWorkload, findWorkload, topicOf } from '../workloads/store.ts';

@@ -1,6 +1,5 @@
 import type { Readable } from 'node:stream';
 import { MINUTE } from '../../../base/clock.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { refuseKnownValues } from '../../../base/known-values/refuse.ts';
 import type { Errand } from '../../../base/peers.ts';
@@ -8,6 +7,7 @@ import { responseBody } from '../../../base/response-body.ts';
 import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { getWorkload, topicOf } from '../workloads/store.ts';
 import { wakeDeployment } from './deployments.ts';
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { deletedSchema } from '../../../base/wire.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { logRoute } from '../workloads/log-route.ts';
 import { readRoutes } from '../workloads/routes.ts';
 import { getWorkload } from '../workloads/store.ts';

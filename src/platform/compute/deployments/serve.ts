@@ -3,9 +3,9 @@ import { MINUTE, SECOND } from '../../../base/clock.ts';
 import { readJson } from '../../../base/json.ts';
 import { ignoreOutage } from '../../../base/outage.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
-import { requireCredit } from '../../billing/credit.ts';
+import { requireCredit } from '../../ledger/credit.ts';
 import type { Platform } from '../../platform.ts';
-import type { Stay } from '../workloads/hold.ts';
+import type { WorkloadLease } from '../workloads/hold.ts';
 import { startSandbox } from '../workloads/sandbox.ts';
 import { failure, type Update } from '../workloads/store.ts';
 import type { DeploymentSpec } from '../workloads/wire.ts';
@@ -19,12 +19,12 @@ const CHECK_MS = 5 * SECOND;
 const MISSES_BEFORE_UNHEALTHY = 3;
 
 /** Runs a deployment's engine until it is idle, broken or stopped. */
-export async function serve(platform: Platform, stay: Stay): Promise<void> {
-  const { name, input_id, gpu_count, spec } = stay.workload;
+export async function serve(platform: Platform, lease: WorkloadLease): Promise<void> {
+  const { name, input_id, gpu_count, spec } = lease.workload;
   const { engine: engineName, model_file }: DeploymentSpec = readJson(spec);
   const settings = requireEngine(platform, engineName);
   const takesParser = settings.command.some((word) => word.includes('{tool_call_parser}'));
-  await using sandbox = await startSandbox(platform, stay, {
+  await using sandbox = await startSandbox(platform, lease, {
     command: fillIn(settings.command, {
       model_dir: MODEL_DIR,
       model_file: `${MODEL_DIR}/${model_file ?? ''}`,
@@ -34,47 +34,47 @@ export async function serve(platform: Platform, stay: Stay): Promise<void> {
       tool_call_parser: takesParser ? await findToolCallParser(platform, input_id as string) : '',
     }),
     env: settings.env,
-    volumes: { [HOME_DIR]: await stay.newVolume() },
+    volumes: { [HOME_DIR]: await lease.newVolume() },
     readOnlyVolumes: { [MODEL_DIR]: input_id as string },
     hostFolders: settings.host_folders,
     allow: { hosts: settings.allow, setting: `compute.engines."${engineName}".allow in tollgate.toml` },
   });
 
   const engine = new LiveEngine(sandbox.dial, settings, platform.clock);
-  const outcome = await tend(platform, stay, engine, settings.start_minutes, sandbox.over);
-  if (stay.stopped.aborted) return;
-  if (outcome) return await stay.update(outcome);
+  const outcome = await tend(platform, lease, engine, settings.start_minutes, sandbox.over);
+  if (lease.stopped.aborted) return;
+  if (outcome) return await lease.update(outcome);
   const exitCode = await sandbox.finished;
   // Left as it is, it is queued again or scales to zero, as when its server stops.
   if (await sandbox.wasEvicted) return;
-  const exited = failure('engine_exited', `The engine exited with code ${exitCode}. ${lastWords(stay)}`);
-  await stay.update((await sandbox.diskFailure()) ?? (await sandbox.memoryFailure()) ?? exited);
+  const exited = failure('engine_exited', `The engine exited with code ${exitCode}. ${lastWords(lease)}`);
+  await lease.update((await sandbox.diskFailure()) ?? (await sandbox.memoryFailure()) ?? exited);
 }
 
 /** Keeps the status true to the engine's health. Returns why it should end, or nothing once it is `over`. */
 async function tend(
   platform: Platform,
-  stay: Stay,
+  lease: WorkloadLease,
   engine: LiveEngine,
   patienceMinutes: number,
   over: AbortSignal,
 ): Promise<Update | undefined> {
   const { clock, compute } = platform;
-  const { scale_to_zero_window_seconds: window }: DeploymentSpec = readJson(stay.workload.spec);
-  let status = stay.workload.status;
+  const { scale_to_zero_window_seconds: window }: DeploymentSpec = readJson(lease.workload.spec);
+  let status = lease.workload.status;
   let checkedAt = clock.elapsed();
   let failingSince: number | undefined = checkedAt;
   let misses = 0;
   // In the same step as the return, so that no call reaches an engine that is about to end.
   using ending = new DisposableStack();
-  ending.defer(() => compute.engines.delete(stay.workload.id));
+  ending.defer(() => compute.engines.delete(lease.workload.id));
 
   for (; !over.aborted; await sleep(TICK_MS)) {
     if (window !== null && engine.idleMs >= window * SECOND) return { status: 'scaled_to_zero' };
     if (status !== 'provisioning' && clock.elapsed() - checkedAt < CHECK_MS) continue;
     checkedAt = clock.elapsed();
     // A job may finish without credit, but a deployment never finishes.
-    await requireCredit(platform, stay.workload.workspace_id).catch(ignoreOutage);
+    await requireCredit(platform, lease.workload.workspace_id).catch(ignoreOutage);
     const isHealthy = await engine.isHealthy(over);
     if (over.aborted) break;
     misses = isHealthy ? 0 : misses + 1;
@@ -82,18 +82,18 @@ async function tend(
 
     if (failingSince !== undefined && checkedAt - failingSince >= patienceMinutes * MINUTE) {
       const cause = `The engine failed its health check for ${patienceMinutes} minutes, which is its start_minutes.`;
-      return failure('engine_unhealthy', `${cause} ${lastWords(stay)}`);
+      return failure('engine_unhealthy', `${cause} ${lastWords(lease)}`);
     }
     if (isHealthy ? status !== 'serving' : status === 'serving' && misses >= MISSES_BEFORE_UNHEALTHY) {
       status = isHealthy ? 'serving' : 'unhealthy';
-      compute.engines.set(stay.workload.id, engine);
-      await stay.update({ status });
+      compute.engines.set(lease.workload.id, engine);
+      await lease.update({ status });
     }
   }
   return undefined;
 }
 
 /** An agent cannot read a deployment's log, and needs to know what is wrong with its model. */
-function lastWords({ log }: Stay): string {
+function lastWords({ log }: WorkloadLease): string {
   return log.tail ? `The end of its log:\n${log.tail}` : 'It printed nothing.';
 }

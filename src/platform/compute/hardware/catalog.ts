@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { HOUR } from '../../../base/clock.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { toMicros } from '../../../base/money.ts';
 import type { Platform } from '../../platform.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { findGpus, type Gpu } from './nvidia-smi.ts';
 
 export const CPU = 'cpu';

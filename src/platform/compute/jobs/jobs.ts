@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
 import { refuseKnownValues } from '../../../base/known-values/refuse.ts';
@@ -8,6 +7,7 @@ import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';
 import { getArtifact, lockArtifact } from '../artifacts/store.ts';
 import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { admit, enqueue } from '../workloads/launch.ts';
 import { changeWorkload, isAtRest } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';

@@ -6,7 +6,7 @@ import type { Platform } from '../../platform.ts';
 import { describeModel } from '../artifacts/models.ts';
 import { addArtifact } from '../artifacts/store.ts';
 import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
-import type { Stay } from '../workloads/hold.ts';
+import type { WorkloadLease } from '../workloads/hold.ts';
 import { startSandbox } from '../workloads/sandbox.ts';
 import { failure, topicOf } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';
@@ -24,9 +24,9 @@ for (const [path, text] of Object.entries(JSON.parse(readFileSync(0, 'utf8')))) 
 }`;
 
 /** Runs a job's script to its end or its time limit, and keeps what it wrote as a model. */
-export async function runJob(platform: Platform, stay: Stay): Promise<void> {
+export async function runJob(platform: Platform, lease: WorkloadLease): Promise<void> {
   const { db, clock, compute, notifier } = platform;
-  const { id, input_id, spec } = stay.workload;
+  const { id, input_id, spec } = lease.workload;
   const { timeout_minutes }: JobSpec = readJson(spec);
   const deadline = clock.elapsed() + timeout_minutes * MINUTE;
   const stored = await db
@@ -37,12 +37,12 @@ export async function runJob(platform: Platform, stay: Stay): Promise<void> {
   // Cancelling a job deletes its script.
   if (!stored) return;
   // A value may have been stored while the job waited.
-  const known = await platform.knownValues.of(stay.workload.workspace_id);
+  const known = await platform.knownValues.of(lease.workload.workspace_id);
   const { entrypoint, files, env } = withUnixText(known.json(readJson(stored.script)));
-  const [home, output] = [await stay.newVolume(), await stay.newVolume('model')];
+  const [home, output] = [await lease.newVolume(), await lease.newVolume('model')];
   await writeFiles(platform, home, files);
 
-  await using sandbox = await startSandbox(platform, stay, {
+  await using sandbox = await startSandbox(platform, lease, {
     command: ['/bin/bash', '-c', '--', entrypoint],
     env: {
       ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])),
@@ -50,32 +50,32 @@ export async function runJob(platform: Platform, stay: Stay): Promise<void> {
       VERI_OUTPUT_DIR: OUTPUT_DIR,
     },
     volumes: { [HOME_DIR]: home, [OUTPUT_DIR]: output },
-    readOnlyVolumes: { [DATA_DIR]: input_id ?? (await stay.newVolume()) },
+    readOnlyVolumes: { [DATA_DIR]: input_id ?? (await lease.newVolume()) },
     hostFolders: compute.settings.host_folders,
     allow: { hosts: compute.settings.allow, setting: 'compute.allow in tollgate.toml' },
   });
-  await stay.update({ status: 'running' });
+  await lease.update({ status: 'running' });
 
   for await (const _ of notifier.watch(topicOf(id), sandbox.over)) {
     if (clock.elapsed() < deadline) continue;
     const message = `The job passed its time limit of ${timeout_minutes} minutes. Make it shorter, or raise timeout_minutes, which compute.job_minutes bounds.`;
-    return await stay.update(failure('timeout', message));
+    return await lease.update(failure('timeout', message));
   }
-  if (stay.stopped.aborted) return;
+  if (lease.stopped.aborted) return;
 
   const exit_code = await sandbox.finished;
   const outOfDisk = await sandbox.diskFailure();
-  if (outOfDisk) return await stay.update({ ...outOfDisk, exit_code });
-  if (exit_code === 0) return await complete(platform, stay, output);
+  if (outOfDisk) return await lease.update({ ...outOfDisk, exit_code });
+  if (exit_code === 0) return await complete(platform, lease, output);
   if (await sandbox.wasEvicted) {
-    return await stay.update(
+    return await lease.update(
       failure('evicted', "The cluster removed the job's pod, or lost its node. Create it again."),
     );
   }
   const cause =
     (await sandbox.memoryFailure()) ??
     failure('script_failed', `The script exited with code ${exit_code}. Its log has what it printed.`);
-  await stay.update({ ...cause, exit_code });
+  await lease.update({ ...cause, exit_code });
 }
 
 async function writeFiles({ sandboxes }: Platform, volume: string, files: Script['files']): Promise<void> {
@@ -85,7 +85,11 @@ async function writeFiles({ sandboxes }: Platform, volume: string, files: Script
   if (exitCode !== 0) throw new Error(`A job's files could not be written: ${stderr}`);
 }
 
-async function complete(platform: Platform, { workload, log, update }: Stay, output: string): Promise<void> {
+async function complete(
+  platform: Platform,
+  { workload, log, update }: WorkloadLease,
+  output: string,
+): Promise<void> {
   const completed = { status: 'completed', exit_code: 0 } as const;
   const { files, removedLinks } = await sealOutput(platform, output);
   if (removedLinks.length > 0) {

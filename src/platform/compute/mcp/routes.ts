@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Services } from '../../../base/services.ts';
-import { refuseForeignPages } from '../../../engine/mcp.ts';
-import { statelessMcp } from '../../../engine/mcp-handler.ts';
+import { statelessMcp } from '../../../engine/mcp/handler.ts';
+import { refuseForeignPages } from '../../../engine/mcp/routes.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { type Route, route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';

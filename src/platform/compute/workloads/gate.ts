@@ -1,4 +1,3 @@
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { formatEndpoint, WEB_PORTS } from '../../../base/hosts.ts';
 import { readJson } from '../../../base/json.ts';
@@ -6,6 +5,7 @@ import type { Gate } from '../../../egress/gate.ts';
 import { EgressPolicy, type Verdict } from '../../../egress/policy.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
 import type { AuditLog } from '../../audit/audit-log.ts';
+import type { WorkloadRow } from '../rows.ts';
 import type { LogWriter } from './log-writer.ts';
 
 const MAX_LOGGED_REFUSALS = 20;

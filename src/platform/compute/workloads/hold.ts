@@ -1,13 +1,13 @@
 import { MINUTE, SECOND } from '../../../base/clock.ts';
 import type { Database } from '../../../base/database/database.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { newId } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
 import { explain } from '../../../base/log.ts';
 import { ignoreOutage, throughOutage } from '../../../base/outage.ts';
-import { requireCredit } from '../../billing/credit.ts';
+import { requireCredit } from '../../ledger/credit.ts';
 import type { Platform } from '../../platform.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { createLooseVolume, discardVolume } from '../volumes.ts';
 import { LogWriter } from './log-writer.ts';
 import { changeWorkload, failure, findWorkload, isActive, topicOf, type Update } from './store.ts';
@@ -17,14 +17,14 @@ import { type DeploymentSpec, usedMsOf } from './wire.ts';
 const METER_MS = 2 * SECOND;
 const SETTLE_MS = 10 * MINUTE;
 
-/** One stay of a workload on this server. */
-export interface Stay {
+/** A workload for as long as this server holds it. */
+export interface WorkloadLease {
   workload: WorkloadRow;
   gpus: Gpu[];
   log: LogWriter;
   /** Aborts when it was cancelled or stopped, from any server, and when this one shuts down. */
   stopped: AbortSignal;
-  /** Returns its id. It is deleted when the stay ends, unless it was kept. */
+  /** Returns its id. It is deleted when the lease ends, unless it was kept. */
   newVolume(prefix?: string): Promise<string>;
   /** Does nothing once the workload is no longer active here. `alongside` runs in the same transaction. */
   update(update: Update, alongside?: (trx: Database) => Promise<void>): Promise<void>;
@@ -35,11 +35,11 @@ export async function hold(
   platform: Platform,
   workload: WorkloadRow,
   gpus: Gpu[],
-  work: (platform: Platform, stay: Stay) => Promise<void>,
+  work: (platform: Platform, lease: WorkloadLease) => Promise<void>,
 ): Promise<void> {
   const stop = new AbortController();
   const volumes: string[] = [];
-  const stay: Stay = {
+  const lease: WorkloadLease = {
     workload,
     gpus,
     log: await LogWriter.open(platform, workload, platform.compute.settings.log_chars, stop.signal),
@@ -62,21 +62,21 @@ export async function hold(
   };
 
   // If the row cannot be read for any cause but an outage, nobody could stop the sandbox or charge for it, so that stops it too.
-  const metering = meter(platform, stay)
+  const metering = meter(platform, lease)
     .catch((err) => platform.log.error({ err, workload: workload.id }, 'lost sight of some work'))
     .then(() => stop.abort());
   try {
     // The credit may have run out while it was in the queue.
     await requireCredit(platform, workload.workspace_id);
-    await work(platform, stay);
+    await work(platform, lease);
   } catch (error) {
     if (!stop.signal.aborted) {
       const { code, message } = explain(error, platform.log);
-      await stay.update(failure(code, message));
+      await lease.update(failure(code, message));
     }
   } finally {
     stop.abort();
-    await Promise.all([metering, stay.log.flushed()]);
+    await Promise.all([metering, lease.log.flushed()]);
     for (const volume of volumes) await discardVolume(platform, volume);
   }
   await changeWorkload(platform, workload, (current, trx) =>
@@ -103,7 +103,10 @@ function isActiveHere({ instance }: Platform, workload: WorkloadRow): boolean {
 }
 
 /** Counts its time until it is no longer active here. Time during an outage is counted after it. */
-async function meter(platform: Platform, { workload: { id }, stopped, update }: Stay): Promise<void> {
+async function meter(
+  platform: Platform,
+  { workload: { id }, stopped, update }: WorkloadLease,
+): Promise<void> {
   const { db, clock, compute, notifier } = platform;
   let settledAt = clock.elapsed();
 

@@ -1,9 +1,11 @@
 import { type Database, durably, lock } from '../../../base/database/database.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
+import { requireCredit } from '../../ledger/credit.ts';
 import type { Platform } from '../../platform.ts';
-import { type Launcher, requireLaunch } from '../../sessions/launcher.ts';
+import { requireBudget } from '../../sessions/cost/budget.ts';
+import { environmentOf } from '../../sessions/grants.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { dispatch } from './queue.ts';
 import { announce } from './store.ts';
 
@@ -15,7 +17,7 @@ type NewWorkload = Pick<
 /** Throws unless the caller may put something in the queue, and this server could run it. */
 export async function admit(platform: Platform, caller: Caller): Promise<Launcher | undefined> {
   const launcher = await requireLaunch(platform, caller);
-  if (!platform.isLasting) {
+  if (!platform.isLongRunningServer) {
     throw new TollgateError(
       'sandbox_unavailable',
       'Jobs and deployments outlive a command, so they need a server that stays up. Start one with: tollgate serve',
@@ -82,4 +84,20 @@ export async function requireRoom(
     'rate_limited',
     `The workspace's queue is full, at ${limit}. Wait, cancel something, or have the operator raise compute.queued.`,
   );
+}
+
+/** The session on whose behalf a job or a deployment starts. */
+export interface Launcher {
+  sessionId: string;
+  /** Its environment's `network.allow`. What it launches reaches no more than that. */
+  allowedHosts: string[];
+}
+
+/** Throws unless the caller may start or wake a job or a deployment now. Undefined unless its key is a session's. */
+async function requireLaunch(platform: Platform, caller: Caller): Promise<Launcher | undefined> {
+  await requireCredit(platform, caller.workspaceId);
+  if (caller.kind !== 'session_key') return undefined;
+  const session = await platform.sessions.get(caller.workspaceId, caller.subjectId ?? '');
+  requireBudget(session, platform.instance);
+  return { sessionId: session.id, allowedHosts: environmentOf(session).network.allow };
 }

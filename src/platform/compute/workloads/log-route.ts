@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { validate } from '../../../base/validation.ts';
 import { eventStream } from '../../../tenancy/event-stream.ts';
 import type { KeyKind } from '../../../tenancy/keys.ts';
 import { type Route, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { awaitPage, logLength, streamLog } from './log-reader.ts';
 import { getWorkload, KINDS } from './store.ts';
 

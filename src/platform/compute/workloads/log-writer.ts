@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../../base/database/database.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import { throughOutage } from '../../../base/outage.ts';
 import type { Services } from '../../../base/services.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { logLength } from './log-reader.ts';
 import { topicOf } from './store.ts';
 

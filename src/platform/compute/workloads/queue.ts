@@ -1,9 +1,9 @@
-import type { WorkloadRow } from '../../../base/database/tables.ts';
 import type { Platform } from '../../platform.ts';
 import { serve } from '../deployments/serve.ts';
 import { CPU, freeGpus, gpusOf } from '../hardware/catalog.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
 import { runJob } from '../jobs/run.ts';
+import type { WorkloadRow } from '../rows.ts';
 import { hold } from './hold.ts';
 import { changeWorkload } from './store.ts';
 
@@ -21,8 +21,8 @@ export function dispatch(platform: Platform): Promise<void> {
 }
 
 async function startWhatFits(platform: Platform): Promise<void> {
-  const { db, compute, isLasting } = platform;
-  if (!isLasting || platform.draining.aborted) return;
+  const { db, compute, isLongRunningServer } = platform;
+  if (!isLongRunningServer || platform.draining.aborted) return;
   const { running_jobs, running_deployments } = compute.settings;
   const room = { training_job: running_jobs, deployment: running_deployments };
   for (const { kind } of compute.held.values()) room[kind]--;

@@ -1,14 +1,15 @@
 import type { z } from 'zod';
-import type { WorkloadRow, WorkloadStatus } from '../../../base/database/tables.ts';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
-import { type Route, route } from '../../../tenancy/route.ts';
+import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import { egressEntrySchema, presentEgress } from '../../audit/wire.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
+import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { getWorkload, KINDS, listWorkloads } from './store.ts';
 
 /** The routes that read jobs, or deployments. */
 export function readRoutes(
-  { db, instance }: Platform,
+  { audit, db, instance }: Platform,
   kind: WorkloadRow['kind'],
   title: string,
   schema: z.ZodType & { shape: { status: z.ZodType<WorkloadStatus> } },
@@ -37,6 +38,19 @@ export function readRoutes(
       reply: schema,
       handle: async ({ caller, params }) =>
         present(await getWorkload(db, { workspace_id: caller.workspaceId, kind }, params.id), instance),
+    }),
+    route({
+      method: 'GET',
+      path: `/v1/${kind}s/{id}/egress`,
+      name: `list${title}Egress`,
+      summary: `Read the audit log of a ${noun}'s requests, oldest first`,
+      keys: ADMINS,
+      query: pageQuery,
+      reply: listOf(egressEntrySchema),
+      async handle({ caller, params, query }) {
+        const { id } = await getWorkload(db, { workspace_id: caller.workspaceId, kind }, params.id);
+        return mapList(await audit.list(id, query), presentEgress);
+      },
     }),
   ];
 }

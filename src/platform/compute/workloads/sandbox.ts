@@ -5,7 +5,7 @@ import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
 import type { Platform } from '../../platform.ts';
 import { type AllowList, gateFor } from './gate.ts';
-import type { Stay } from './hold.ts';
+import type { WorkloadLease } from './hold.ts';
 import { workloadLimits } from './limits.ts';
 import { failure, type Update } from './store.ts';
 
@@ -22,7 +22,7 @@ export interface WorkloadSandbox extends AsyncDisposable {
   dial: SandboxProcess['dial'];
   /** The exit code, once all of the output is in the log. */
   finished: Promise<number>;
-  /** Aborts when it has finished, or the stay was stopped. */
+  /** Aborts when it has finished, or the workload was stopped. */
   over: AbortSignal;
   /** Whether the cluster took it away. Settles once it has finished. */
   wasEvicted: SandboxProcess['wasEvicted'];
@@ -35,7 +35,7 @@ export interface WorkloadSandbox extends AsyncDisposable {
 /** Starts a workload's program in its home folder. Disposing of it stops it, and waits until it is gone. */
 export async function startSandbox(
   platform: Platform,
-  { workload, gpus, log, stopped }: Stay,
+  { workload, gpus, log, stopped }: WorkloadLease,
   { command, env, allow, ...mounts }: Program,
 ): Promise<WorkloadSandbox> {
   stopped.throwIfAborted();

@@ -1,13 +1,13 @@
 import { type Database, durably } from '../../../base/database/database.ts';
-import type { WorkloadRow, WorkloadStatus } from '../../../base/database/tables.ts';
 import { inTurn } from '../../../base/database/turns.ts';
 import { notFound } from '../../../base/errors.ts';
-import { NOT_RUNNING } from '../../../base/instance.ts';
 import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
-import { settleCharge } from '../../billing/ledger.ts';
+import { NOT_RUNNING } from '../../../base/work/instance.ts';
+import { publish } from '../../../webhooks/publish.ts';
+import { settleCharge } from '../../ledger/ledger.ts';
 import type { Platform } from '../../platform.ts';
-import { publish } from '../../webhooks/publish.ts';
 import { costInMicros } from '../hardware/catalog.ts';
+import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { presentDeployment, presentJob, usedMsOf } from './wire.ts';
 
 type Scope = Pick<WorkloadRow, 'workspace_id' | 'kind'>;

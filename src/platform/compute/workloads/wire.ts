@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { isoTime, SECOND } from '../../../base/clock.ts';
-import type { WorkloadRow } from '../../../base/database/tables.ts';
-import type { Stopwatches } from '../../../base/instance.ts';
 import { readJson } from '../../../base/json.ts';
 import { toUsd } from '../../../base/money.ts';
 import { timestamp } from '../../../base/wire.ts';
+import type { Stopwatches } from '../../../base/work/instance.ts';
 import { costInMicros } from '../hardware/catalog.ts';
+import type { WorkloadRow } from '../rows.ts';
 
 const sharedSchema = z.object({
   gpu: z.object({ gpu_type: z.string(), gpu_count: z.int() }),

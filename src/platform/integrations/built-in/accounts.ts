@@ -1,14 +1,19 @@
 import { isoTime } from '../../../base/clock.ts';
-import type { AccountRow } from '../../../base/database/tables.ts';
 import { invalidField } from '../../../base/errors.ts';
 import { mapList } from '../../../base/paging.ts';
 import { holderOf, isUnchecked, workspaceUser } from '../../../engine/accounts/accounts.ts';
+import {
+  directionsOf,
+  methodOf,
+  needsNoAccount,
+  tokenMethodOf,
+} from '../../../engine/accounts/auth/methods.ts';
 import { connectionFrom } from '../../../engine/accounts/connect.ts';
 import { identified } from '../../../engine/accounts/identify.ts';
+import { askerFor, newLink } from '../../../engine/accounts/links/new-link.ts';
 import { disconnect } from '../../../engine/accounts/revoke.ts';
-import { directionsOf, methodOf, needsNoAccount, tokenMethodOf } from '../../../engine/auth/methods.ts';
+import type { AccountRow } from '../../../engine/accounts/rows.ts';
 import type { Engine } from '../../../engine/engine.ts';
-import { askerFor, newLink } from '../../../engine/links/new-link.ts';
 import type { Toolkit } from '../../../engine/toolkit/toolkit.ts';
 import type { WorkspaceAccounts } from '../tool-backend.ts';
 import type { Account, ConnectRequest } from '../wire.ts';

@@ -1,15 +1,15 @@
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
-import type { Platform } from '../../platform.ts';
+import type { Engine } from '../../../engine/engine.ts';
 import type { ToolBackend } from '../tool-backend.ts';
 import { builtInAccounts } from './accounts.ts';
-import { checkBuiltIn } from './check.ts';
+import { checkBuiltIn } from './check-settings.ts';
 import { toolConfigOf } from './config.ts';
 
 const keyPlace = (sessionId: string): string => `sessions/${sessionId}/tool_key`;
 
 /** Tollgate's own engine. Each tool session has a key that opens its MCP endpoint alone. */
-export function builtInBackend({ engine, vault }: Platform): ToolBackend {
-  const { toolSessions } = engine;
+export function builtInBackend(engine: Engine): ToolBackend {
+  const { toolSessions, vault } = engine;
   return {
     check: (workspaceId, settings) => checkBuiltIn(engine, workspaceId, settings),
 

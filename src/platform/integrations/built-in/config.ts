@@ -2,7 +2,7 @@ import { workspaceUser } from '../../../engine/accounts/accounts.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { readsAnyPage, withoutUnnamed } from '../../../engine/tool-sessions/page-readers.ts';
 import type { ToolSessionConfig, ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
-import { COMPOSIO_PLACE } from '../../environments/tools.ts';
+import { COMPOSIO_PLACE } from '../tool-backend.ts';
 
 /** What `[tools.composio]` gives a session. */
 export async function toolConfigOf(

@@ -1,8 +1,8 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
-import { COMPOSIO_PLACE } from '../../environments/tools.ts';
 import type { Platform } from '../../platform.ts';
 import type { ToolBackend } from '../tool-backend.ts';
+import { COMPOSIO_PLACE } from '../tool-backend.ts';
 import { accountsAt, hostedAccounts } from './accounts.ts';
 import { ComposioApi, unavailable } from './api.ts';
 import { createHostedSession, deleteHostedSession } from './sessions.ts';

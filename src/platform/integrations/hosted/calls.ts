@@ -1,8 +1,8 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { Limits } from '../../../base/limits.ts';
+import { field, isObject, type JsonObject, toolCalledBy } from '../../../egress/mcp/messages.ts';
 import { unreadable } from '../../../egress/mcp/request.ts';
 import { addressesIn, COMMON_PAGE_READERS } from '../../../engine/tool-sessions/page-readers.ts';
-import { field, isObject, type JsonObject, toolCalledBy } from '../../sessions/mcp-messages.ts';
 import { META_TOOL_SLUGS } from '../checks.ts';
 
 const BATCH_TOOL = 'COMPOSIO_MULTI_EXECUTE_TOOL';

@@ -1,11 +1,11 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { explain } from '../../../base/log.ts';
 import type { McpInspector } from '../../../egress/mcp/inspector.ts';
+import { isObject } from '../../../egress/mcp/messages.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
 import type { Admission } from '../../../engine/execution/meter.ts';
 import { recordVisit } from '../../audit/visits.ts';
 import type { Platform } from '../../platform.ts';
-import { isObject } from '../../sessions/mcp-messages.ts';
 import { appToolsIn, type Call, callIn, isBatch, pagesAskedFor } from './calls.ts';
 import { refusedBatch, refusedCall, successesIn, withRefused } from './results.ts';
 
@@ -43,7 +43,7 @@ async function meter(
   try {
     slugs = appToolsIn(call, platform.limits);
     if (slugs.length === 0) return {};
-    admission = await platform.engine.meter.admit(sessionId, slugs);
+    admission = await platform.meter.admit(sessionId, slugs);
   } catch (error) {
     admission = { admitted: 0, refusal: explain(error, platform.log), finish: async () => {} };
   }
@@ -61,7 +61,7 @@ async function meter(
     for (const url of pagesAskedFor(call, slugs.slice(0, sent)))
       recordVisit(platform.audit, sessionId, { method: 'GET', url });
   } catch (error) {
-    await platform.engine.meter.takeBack(sessionId, slugs.slice(0, sent));
+    await platform.meter.takeBack(sessionId, slugs.slice(0, sent));
     await finish();
     return { answer: refusedCall(call.id, explain(error, platform.log)) };
   }
@@ -70,7 +70,7 @@ async function meter(
   let successes = 0;
   let takingBack: Promise<void> | undefined;
   const takeBack = (): Promise<void> =>
-    (takingBack ??= platform.engine.meter.takeBack(sessionId, slugs.slice(0, sent)));
+    (takingBack ??= platform.meter.takeBack(sessionId, slugs.slice(0, sent)));
   return {
     body: trimming && call.with({ ...call.args, tools: (call.args.tools as unknown[]).slice(0, sent) }),
     onStatus: (status) => (status >= 300 ? takeBack() : undefined),

@@ -4,8 +4,8 @@ import { encodeInPieces } from '../../../base/large-json/pieces.ts';
 import { jsonInReply } from '../../../base/large-json/reply.ts';
 import { writeInPieces } from '../../../base/large-json/write.ts';
 import type { Limits } from '../../../base/limits.ts';
-import { type Envelope, envelope } from '../../../engine/meta-tools/meta-tool.ts';
-import { isObject, type JsonObject } from '../../sessions/mcp-messages.ts';
+import { isObject, type JsonObject } from '../../../egress/mcp/messages.ts';
+import { type Envelope, envelope } from '../../../engine/execution/envelope.ts';
 import { type Call, isBatch } from './calls.ts';
 
 // Composio's results, and in the same form what the proxy tells an agent about tools that it did not send.

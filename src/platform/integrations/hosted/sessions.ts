@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
-import type { HostedDeletionRow } from '../../../base/database/tables.ts';
 import type { Platform } from '../../platform.ts';
+import type { HostedDeletionRow } from '../rows.ts';
 import { ComposioApi, resultOf } from './api.ts';
 
 const SESSIONS = '/tool_router/session';

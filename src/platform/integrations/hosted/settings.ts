@@ -7,10 +7,10 @@ import {
 } from '../../../engine/tool-sessions/filters.ts';
 import { COMMON_PAGE_READERS, withoutUnnamed } from '../../../engine/tool-sessions/page-readers.ts';
 import { optionsOf, type ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
-import { COMPOSIO_PLACE, COMPOSIO_SERVER } from '../../environments/tools.ts';
 import { parseMcpRule } from '../../harnesses/permissions.ts';
 import { appToolInRule, checkMetaToolRule, checkToolkitTables } from '../checks.ts';
 import type { RuleCheck } from '../tool-backend.ts';
+import { COMPOSIO_PLACE, COMPOSIO_SERVER } from '../tool-backend.ts';
 
 /** Meta tools begin with COMPOSIO_, and of the app tools only those of the toolkit composio_search do. */
 const APP_TOOL = /^(?!COMPOSIO_)\w+$|^COMPOSIO_SEARCH_(?!TOOLS?$)/;

@@ -1,0 +1,168 @@
+import { readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { SECOND } from '../clock.ts';
+import { codeOf } from '../errors.ts';
+import { newId } from '../ids.ts';
+import type { Services } from '../services.ts';
+import type { InstanceRow } from './rows.ts';
+
+export const HEARTBEAT_MS = 2 * SECOND;
+const SILENCE_BEFORE_GONE_MS = 30 * SECOND;
+/** A longer gap between two heartbeats is this process's own, or the database's, and says nothing of the others. */
+const LONGEST_WATCH_MS = 2 * HEARTBEAT_MS;
+
+/** Another instance that is alive. */
+export interface Living {
+  url: string;
+  /** Aborts once it is not. */
+  gone: AbortSignal;
+}
+
+/** Says how far the clock that times some work has got. */
+export type Stopwatches = Pick<Instance, 'elapsedOn'>;
+
+/** For the time that a row has recorded, without any that is still running. */
+export const NOT_RUNNING: Stopwatches = { elapsedOn: () => Number.NEGATIVE_INFINITY };
+
+interface Sighting {
+  elapsedMs: number;
+  seenAt: number;
+  /** For how long this instance has watched `seenAt` stand still. No two machines' clocks are ever compared. */
+  silentMs: number;
+  gone: AbortController;
+}
+
+/** This server process, as the others that share its database see it. Its leases last as long as it does. */
+export class Instance {
+  readonly id: string = newId('inst');
+  readonly #url: string;
+  readonly #machine: string;
+  readonly #services: Pick<Services, 'db' | 'clock'>;
+  readonly #background = new Set<Promise<void>>();
+  readonly #others = new Map<string, Sighting>();
+  #seenAt = 0;
+  #isDatabaseFull = false;
+  #watchedAt = Infinity;
+
+  /** `url` is where the others reach it. */
+  constructor(services: Pick<Services, 'db' | 'clock'>, url: string) {
+    this.#services = services;
+    this.#url = url;
+    // Machines that were cloned have one name, and differ only in their address.
+    const pids = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
+    this.#machine = `${hostname()} ${new URL(url).hostname} ${pids}`;
+  }
+
+  /** For work that no request waits for. It must not reject. */
+  inBackground(work: Promise<void>): void {
+    this.#background.add(work);
+    void work.then(() => this.#background.delete(work));
+  }
+
+  get isBusy(): boolean {
+    return this.#background.size > 0;
+  }
+
+  /** Whether the last heartbeat found no room. */
+  get isDatabaseFull(): boolean {
+    return this.#isDatabaseFull;
+  }
+
+  /** Shows that this instance is alive, and lists it again if it was taken for dead. Then it looks at the others. */
+  async heartbeat(): Promise<void> {
+    const { db, clock } = this.#services;
+    // It must move even if the clock was set back.
+    this.#seenAt = Math.max(clock.now(), this.#seenAt + 1);
+    const beat = { seen_at: this.#seenAt, elapsed_ms: clock.elapsed() };
+    await db
+      .insertInto('instances')
+      .values({ id: this.id, url: this.#url, machine: this.#machine, pid: process.pid, ...beat })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(beat))
+      .execute()
+      .catch((error) => {
+        this.#isDatabaseFull = codeOf(error) === 'disk_full';
+        throw error;
+      });
+    this.#isDatabaseFull = false;
+    await this.#watchOthers();
+  }
+
+  /** `elapsed` of an instance's clock. Another's is as of its last heartbeat, so it is behind and never ahead. */
+  elapsedOn(id: string | null): number {
+    if (id === this.id) return this.#services.clock.elapsed();
+    return this.#others.get(id ?? '')?.elapsedMs ?? Number.NEGATIVE_INFINITY;
+  }
+
+  /** The instances that have died: known at once on this machine, and by their silence elsewhere. */
+  async departed(): Promise<InstanceRow[]> {
+    return (await this.#listOthers()).filter((row) => this.#hasDeparted(row));
+  }
+
+  /** Undefined if it has stopped or died. */
+  async living(id: string): Promise<Living | undefined> {
+    const { db } = this.#services;
+    const row = await db.selectFrom('instances').selectAll().where('id', '=', id).executeTakeFirst();
+    if (!row?.url || this.#hasDeparted(row)) return undefined;
+    return { url: row.url, gone: this.#sightingOf(row).gone.signal };
+  }
+
+  /** An instance that still holds a lease stays listed, so that the lease is recovered. */
+  async forget(id: string): Promise<void> {
+    await this.#services.db
+      .deleteFrom('instances')
+      .where('id', '=', id)
+      .where(({ not, exists, selectFrom }) =>
+        not(exists(selectFrom('leases').select('leases.id').where('instance_id', '=', id))),
+      )
+      .execute();
+  }
+
+  #listOthers(): Promise<InstanceRow[]> {
+    return this.#services.db.selectFrom('instances').selectAll().where('id', '!=', this.id).execute();
+  }
+
+  async #watchOthers(): Promise<void> {
+    const unlisted = new Map(this.#others);
+    const rows = await this.#listOthers();
+    const now = this.#services.clock.elapsed();
+    const watchedMs = Math.min(Math.max(now - this.#watchedAt, 0), LONGEST_WATCH_MS);
+    this.#watchedAt = now;
+    for (const row of rows) {
+      const isStill = this.#others.get(row.id)?.seenAt === row.seen_at;
+      const sighting = this.#sightingOf(row);
+      sighting.silentMs = isStill ? sighting.silentMs + watchedMs : 0;
+      sighting.seenAt = row.seen_at;
+      sighting.elapsedMs = row.elapsed_ms;
+      if (this.#hasDeparted(row)) sighting.gone.abort();
+      unlisted.delete(row.id);
+    }
+    for (const [id, { gone }] of unlisted) {
+      gone.abort();
+      this.#others.delete(id);
+    }
+  }
+
+  #sightingOf({ id, seen_at, elapsed_ms }: InstanceRow): Sighting {
+    const known = this.#others.get(id);
+    const hasReturned = known?.gone.signal.aborted && known.seenAt !== seen_at;
+    if (known && !hasReturned) return known;
+    const sighting = { elapsedMs: elapsed_ms, seenAt: seen_at, silentMs: 0, gone: new AbortController() };
+    this.#others.set(id, sighting);
+    return sighting;
+  }
+
+  #hasDeparted({ id, url, machine, pid, seen_at }: InstanceRow): boolean {
+    if (url === null) return true;
+    const sighting = this.#others.get(id);
+    if (sighting?.seenAt === seen_at && sighting.silentMs >= SILENCE_BEFORE_GONE_MS) return true;
+    return machine === this.#machine && !isAlive(pid);
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

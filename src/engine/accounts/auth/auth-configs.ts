@@ -1,0 +1,176 @@
+import type { SelectQueryBuilder } from 'kysely';
+import { type Database, durably, lock } from '../../../base/database/database.ts';
+import type { Tables } from '../../../base/database/tables.ts';
+import { notFound, TollgateError } from '../../../base/errors.ts';
+import { newId } from '../../../base/ids.ts';
+import { readJson } from '../../../base/json.ts';
+import { noteNewValue } from '../../../base/known-values/changes.ts';
+import { Secret } from '../../../base/secret.ts';
+import type { Services } from '../../../base/services.ts';
+import type { AuthMethod } from '../../toolkit/auth.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import type { AuthConfigRow } from '../rows.ts';
+import { methodOf, tokenMethodOf } from './methods.ts';
+import type { OAuthClient, OperatorAuth } from './operator-settings.ts';
+
+export interface AuthConfigChanges {
+  name?: string | undefined;
+  scopes?: string[] | undefined;
+  client?: OAuthClient | undefined;
+  isEnabled?: boolean | undefined;
+  isForSessions?: boolean | undefined;
+}
+
+type Configs = SelectQueryBuilder<Tables, 'auth_configs', AuthConfigRow>;
+type NewAuthConfig = AuthConfigChanges & { scheme?: string | undefined };
+
+/** The ways in which a workspace's users can connect each toolkit. */
+export class AuthConfigs {
+  readonly #services: Services;
+  readonly #operator: Map<string, OperatorAuth>;
+
+  constructor(services: Services, operator: Map<string, OperatorAuth>) {
+    this.#services = services;
+    this.#operator = operator;
+  }
+
+  /** Without a `scheme` it is a managed one. */
+  create(workspaceId: string, toolkit: Toolkit, settings: NewAuthConfig): Promise<AuthConfigRow> {
+    return durably(this.#services.db, (trx) => this.#insert(trx, workspaceId, toolkit, settings));
+  }
+
+  async #insert(
+    trx: Database,
+    workspaceId: string,
+    toolkit: Toolkit,
+    { scheme, ...changes }: NewAuthConfig,
+  ): Promise<AuthConfigRow> {
+    const { clock } = this.#services;
+    const id = newId('ac');
+    const row: AuthConfigRow = {
+      id,
+      workspace_id: workspaceId,
+      toolkit: toolkit.slug,
+      name: toolkit.name,
+      auth_scheme: scheme ?? '',
+      is_managed: scheme ? 0 : 1,
+      is_enabled: 1,
+      is_for_sessions: 1,
+      scopes: null,
+      sealed_client: null,
+      created_at: clock.now(),
+      ...this.#columnsOf(id, changes),
+    };
+    const [{ scheme: best }] = this.methodsOf(row, toolkit, changes.scopes);
+    const values = { ...row, auth_scheme: scheme ?? best };
+    const config = await trx
+      .insertInto('auth_configs')
+      .values(values)
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    if (config.sealed_client) await noteNewValue(trx, 'auth_configs', config);
+    return config;
+  }
+
+  async get(workspaceId: string, id: string): Promise<AuthConfigRow> {
+    const config = await this.#services.db
+      .selectFrom('auth_configs')
+      .selectAll()
+      .where((row) => row.and({ workspace_id: workspaceId, id }))
+      .executeTakeFirst();
+    if (!config) throw notFound('auth config', id);
+    return config;
+  }
+
+  /** The workspace's newest own config for the toolkit, or else a managed one, which is made if need be. */
+  defaultFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
+    return this.#findOrMake(workspaceId, toolkit, (enabled) =>
+      enabled.where('is_for_sessions', '=', 1).orderBy('is_managed').orderBy('id', 'desc'),
+    );
+  }
+
+  /** A config that takes any pasted credential. */
+  async managedFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
+    // Being the newest, it must not take the place of one whose scopes were narrowed.
+    const isForSessions = !(await enabledIn(this.#services.db, workspaceId, toolkit).executeTakeFirst());
+    const takesAny = (enabled: Configs): Configs =>
+      enabled.where('is_managed', '=', 1).where('scopes', 'is', null).orderBy('id');
+    return this.#findOrMake(workspaceId, toolkit, takesAny, { isForSessions });
+  }
+
+  async update({ id, workspace_id }: AuthConfigRow, changes: AuthConfigChanges): Promise<void> {
+    const columns = this.#columnsOf(id, changes);
+    await durably(this.#services.db, async (trx) => {
+      await trx.updateTable('auth_configs').set(columns).where('id', '=', id).execute();
+      if (columns.sealed_client) await noteNewValue(trx, 'auth_configs', { id, workspace_id });
+    });
+  }
+
+  /** With its accounts. */
+  async delete({ id }: AuthConfigRow): Promise<void> {
+    await durably(this.#services.db, (trx) => trx.deleteFrom('auth_configs').where('id', '=', id).execute());
+  }
+
+  clientOf({ id, toolkit, is_managed, sealed_client }: AuthConfigRow): OAuthClient | undefined {
+    if (is_managed) return this.#operator.get(toolkit)?.client;
+    if (!sealed_client) return undefined;
+    const client = readJson(this.#services.vault.open(sealed_client, `auth_configs/${id}`).reveal());
+    return { ...client, secret: client.secret && new Secret(client.secret) };
+  }
+
+  /** How an account can be connected under `config`, the best first. Only OAuth can honour narrowed `scopes`. */
+  methodsOf(config: AuthConfigRow, toolkit: Toolkit, scopes?: string[]): [AuthMethod, ...AuthMethod[]] {
+    const token = tokenMethodOf(toolkit);
+    const offered = config.is_managed
+      ? new Set([...toolkit.auth, ...(token ? [token] : [])])
+      : [methodOf(toolkit, config.auth_scheme, 'auth_config.authScheme')];
+    const isNarrowed = scopes !== undefined || config.scopes !== null;
+    const [best, ...others] = [...offered].filter(({ scheme }) =>
+      scheme === 'OAUTH2' ? this.clientOf(config) : !isNarrowed || scheme === 'S2S_OAUTH2',
+    );
+    if (best) return [best, ...others];
+    throw new TollgateError(
+      'oauth_app_missing',
+      `${isNarrowed ? 'Scopes can be chosen only by OAuth, and there' : 'There'} is no OAuth app for ${toolkit.name}. ` +
+        `Set client_id and client_secret_env under [toolkits.${toolkit.slug}] in tollgate.toml, or give an auth config a client_id of its own.`,
+    );
+  }
+
+  /** Of many callers at once, one makes it. */
+  async #findOrMake(
+    workspaceId: string,
+    toolkit: Toolkit,
+    which: (enabled: Configs) => Configs,
+    settings: NewAuthConfig = {},
+  ): Promise<AuthConfigRow> {
+    const find = (db: Database): Promise<AuthConfigRow | undefined> =>
+      which(enabledIn(db, workspaceId, toolkit)).executeTakeFirst();
+    const known = await find(this.#services.db);
+    if (known) return known;
+    return durably(this.#services.db, async (trx) => {
+      await lock(trx, `auth_configs/${workspaceId}`);
+      return (await find(trx)) ?? this.#insert(trx, workspaceId, toolkit, settings);
+    });
+  }
+
+  #columnsOf(id: string, changes: AuthConfigChanges): Partial<AuthConfigRow> & { updated_at: number } {
+    const { name, scopes, client, isEnabled, isForSessions } = changes;
+    const { vault, clock } = this.#services;
+    const sealed = client && new Secret(JSON.stringify({ ...client, secret: client.secret?.reveal() }));
+    return {
+      ...(name !== undefined && { name }),
+      ...(scopes && { scopes: JSON.stringify(scopes) }),
+      ...(sealed && { sealed_client: vault.seal(sealed, `auth_configs/${id}`) }),
+      ...(isEnabled !== undefined && { is_enabled: isEnabled ? 1 : 0 }),
+      ...(isForSessions !== undefined && { is_for_sessions: isForSessions ? 1 : 0 }),
+      updated_at: clock.now(),
+    };
+  }
+}
+
+function enabledIn(db: Database, workspace_id: string, { slug }: Toolkit): Configs {
+  return db
+    .selectFrom('auth_configs')
+    .selectAll()
+    .where((row) => row.and({ workspace_id, toolkit: slug, is_enabled: 1 }));
+}

@@ -1,0 +1,57 @@
+import { TollgateError } from '../../../base/errors.ts';
+import { readJson } from '../../../base/json.ts';
+import { Secret } from '../../../base/secret.ts';
+import type { Engine } from '../../engine.ts';
+import type { ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
+import { fillPlaces } from '../../toolkit/path.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import type { AuthConfigRow } from '../rows.ts';
+import type { OAuthApp } from './oauth.ts';
+import { atTenant } from './tenant.ts';
+
+interface Subject<Method> {
+  toolkit: Toolkit;
+  config: AuthConfigRow;
+  method: Method;
+  /** The account's host fields, and its own client if it has one. */
+  values: Record<string, string>;
+  /** As JSON, if they are narrower than the config's. */
+  scopes?: string | null;
+}
+
+/** Puts together the toolkit's OAuth method, the operator's settings and the auth config. */
+export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>(
+  { authConfigs, operatorAuth, outbound, limits }: Engine,
+  { toolkit, config, method, values, scopes }: Subject<Method>,
+): OAuthApp<Method> {
+  const operator = operatorAuth.get(toolkit.slug);
+  const client = values.client_id
+    ? { id: values.client_id, secret: new Secret(values.client_secret ?? '') }
+    : authConfigs.clientOf(config);
+  if (!client) {
+    throw new TollgateError(
+      'oauth_app_missing',
+      `This ${toolkit.name} account has no OAuth app to act through. Set client_id under [toolkits.${toolkit.slug}] in tollgate.toml, or in its auth config.`,
+    );
+  }
+  const fill = (url: string): string =>
+    fillPlaces(atTenant(url, client.tenant), { ...values, client_id: client.id });
+  const moved = { ...method, tokenUrl: fill(operator?.token_url ?? method.tokenUrl) };
+  if (method.scheme === 'OAUTH2') {
+    // A token from the operator's own server must not be sent to the public one, even to revoke it.
+    const url = operator?.revoke_url ?? (operator?.token_url ? undefined : method.revocation?.url);
+    Object.assign(moved, {
+      authorizeUrl: fill(operator?.authorize_url ?? method.authorizeUrl),
+      refreshUrl: operator?.token_url ? undefined : method.refreshUrl,
+      revocation: url && { url: fill(url), style: method.revocation?.style ?? 'rfc7009' },
+    });
+  }
+  return {
+    name: toolkit.name,
+    method: moved,
+    client,
+    scopes: readJson(scopes ?? config.scopes ?? 'null') ?? operator?.scopes ?? method.scopes,
+    dispatcherFor: (url) => operator?.dispatchers.get(url.origin) ?? outbound.named,
+    limits,
+  };
+}

@@ -1,0 +1,207 @@
+import { DAY, MINUTE } from '../../../base/clock.ts';
+import { type Database, durably } from '../../../base/database/database.ts';
+import { sweep } from '../../../base/database/sweep.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { digest, randomHex } from '../../../base/ids.ts';
+import { noteNewValue } from '../../../base/known-values/changes.ts';
+import { Secret } from '../../../base/secret.ts';
+import type { Engine } from '../../engine.ts';
+import type { Connection } from '../accounts.ts';
+import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
+import type { AccountRow, LinkRow } from '../rows.ts';
+
+const LIFETIME_MS = 10 * MINUTE;
+
+export const ACCOUNTS_TOPIC = 'accounts';
+
+export interface LinkTerms {
+  /** Who the page says is asking. */
+  asker: string;
+  /** The tool session whose agent asked. */
+  agentId?: string;
+  needsSignIn?: boolean;
+  callbackUrl?: string | null | undefined;
+  scopes?: string[] | undefined;
+}
+
+export interface Link {
+  token: string;
+  url: string;
+  account: AccountRow;
+  expiresAt: number;
+}
+
+/** Replaces the asker's earlier link, and nobody else's. An account that works goes on working until a link is used. */
+export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTerms): Promise<Link> {
+  const { db, vault, clock } = engine;
+  const token = `lk_${randomHex(40)}`;
+  const row: LinkRow = {
+    id: digest(token),
+    workspace_id: given.workspace_id,
+    account_id: given.id,
+    sealed_token: vault.seal(new Secret(token), `links/${digest(token)}`),
+    agent_id: terms.agentId ?? null,
+    asker: terms.asker,
+    needs_sign_in: terms.needsSignIn ? 1 : 0,
+    callback_url: terms.callbackUrl ?? null,
+    // Connecting again must not widen an account that was narrowed.
+    scopes: terms.scopes ? JSON.stringify(terms.scopes) : given.scopes,
+    state_hash: null,
+    sealed_flow: null,
+    used_by: null,
+    problem: null,
+    created_at: clock.now(),
+    expires_at: clock.now() + LIFETIME_MS,
+  };
+  const waiting = await db.transaction().execute(async (trx) => {
+    await lockAccount(trx, given.id);
+    await trx
+      .deleteFrom('links')
+      .where((link) => link.and({ account_id: given.id, agent_id: row.agent_id }))
+      .execute();
+    await trx.insertInto('links').values(row).execute();
+    return trx
+      .updateTable('accounts')
+      .set({ status: 'INITIATED', status_reason: null, updated_at: clock.now() })
+      .where('id', '=', given.id)
+      .where('status', 'in', ['FAILED', 'EXPIRED', 'REVOKED'])
+      .returningAll()
+      .executeTakeFirst();
+  });
+  return present(engine, row, waiting ?? given);
+}
+
+/** The live links of these accounts. */
+export async function linksOf(
+  engine: Engine,
+  accounts: AccountRow[],
+): Promise<(Link & { agentId: string | null })[]> {
+  if (accounts.length === 0) return [];
+  const byId = new Map(accounts.map((account) => [account.id, account]));
+  const rows = await engine.db
+    .selectFrom('links')
+    .selectAll()
+    .where('account_id', 'in', [...byId.keys()])
+    .where('used_by', 'is', null)
+    .where('expires_at', '>', engine.clock.now())
+    .orderBy('created_at')
+    .execute();
+  return rows.map((row) => ({
+    ...present(engine, row, byId.get(row.account_id) as AccountRow),
+    agentId: row.agent_id,
+  }));
+}
+
+/** A link that was used is found too, until it would have expired. */
+export async function findLink(
+  { db, clock }: Engine,
+  which: { id: string } | { state_hash: string },
+): Promise<LinkRow> {
+  const link = await db
+    .selectFrom('links')
+    .selectAll()
+    .where((row) => row.and(which))
+    .executeTakeFirst();
+  if (!link || link.expires_at <= clock.now()) throw deadLink();
+  return link;
+}
+
+export function deadLink(): TollgateError {
+  return new TollgateError('not_found', 'This link has been used or has expired. Ask for a new one.');
+}
+
+/**
+ * Uses the link up: with a connection, or with the reason why there is none. `used_by` stands for the tap that did it.
+ * It does nothing if the link has been used or withdrawn meanwhile.
+ */
+export async function closeLink(
+  engine: Engine,
+  { link, account: owner }: { link: LinkRow; account: AccountRow },
+  used_by: string,
+  outcome: Connection | string,
+): Promise<void> {
+  const { db, clock, accounts, notifier } = engine;
+  const isFailure = typeof outcome === 'string';
+  await durably(db, async (trx) => {
+    await lockAccountsOf(trx, owner);
+    const before = await lockAccount(trx, owner.id);
+    const { numUpdatedRows } = await trx
+      .updateTable('links')
+      .set({ used_by, problem: isFailure ? outcome : null })
+      .where((row) => row.and({ id: link.id, used_by: null }))
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) return;
+    const account = trx.updateTable('accounts').set({ updated_at: clock.now() }).where('id', '=', owner.id);
+    if (isFailure) {
+      await account
+        .set({ status: 'FAILED', status_reason: outcome })
+        .where('status', '=', 'INITIATED')
+        .execute();
+      return;
+    }
+    await trx.deleteFrom('links').where('account_id', '=', owner.id).where('id', '!=', link.id).execute();
+    const connected = await account
+      .set(accounts.columnsOf(owner, outcome))
+      .set((row) => ({ credential_version: row('credential_version', '+', 1) }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    if (before?.connected_at === null) await offerAsDefault(trx, connected);
+    await noteNewValue(trx, 'accounts', connected);
+  });
+  notifier.notify(ACCOUNTS_TOPIC);
+}
+
+/** Whoever changes both an account and its links locks the account first. */
+function lockAccount(trx: Database, id: string): Promise<AccountRow | undefined> {
+  return trx.selectFrom('accounts').selectAll().where('id', '=', id).forNoKeyUpdate().executeTakeFirst();
+}
+
+export async function dropLinks(db: Database, accountId: string): Promise<void> {
+  await db.deleteFrom('links').where('account_id', '=', accountId).execute();
+}
+
+/** Expires the accounts whose links ran out, and a day later forgets those that were never connected. */
+export async function expireLinks({ db, clock }: Engine): Promise<void> {
+  const now = clock.now();
+  const expired = db.selectFrom('links').select('account_id').where('expires_at', '<=', now);
+  for (const { account_id } of await expired.execute()) {
+    await db.transaction().execute((trx) => expireLinksOf(trx, account_id, now));
+  }
+  await sweep(db, 'accounts', (rows) =>
+    rows.where('connected_at', 'is', null).where('updated_at', '<=', now - DAY),
+  );
+}
+
+async function expireLinksOf(trx: Database, id: string, now: number): Promise<void> {
+  await lockAccount(trx, id);
+  const { numDeletedRows } = await trx
+    .deleteFrom('links')
+    .where('account_id', '=', id)
+    .where('expires_at', '<=', now)
+    .executeTakeFirst();
+  if (numDeletedRows === 0n) return;
+  await trx
+    .updateTable('accounts')
+    .set({ status: 'EXPIRED', status_reason: 'Its Connect Link was not used in time.', updated_at: now })
+    .where((row) => row.and({ id, status: 'INITIATED' }))
+    .where(({ not, exists }) =>
+      not(
+        exists(
+          trx.selectFrom('links').select('id').where('account_id', '=', id).where('used_by', 'is', null),
+        ),
+      ),
+    )
+    .execute();
+}
+
+export function urlOf(engine: Engine, row: LinkRow): string {
+  return `${engine.publicUrl}/link/${tokenOf(engine, row)}`;
+}
+
+function tokenOf({ vault }: Engine, { id, sealed_token }: LinkRow): string {
+  return vault.open(sealed_token, `links/${id}`).reveal();
+}
+
+function present(engine: Engine, row: LinkRow, account: AccountRow): Link {
+  return { token: tokenOf(engine, row), url: urlOf(engine, row), account, expiresAt: row.expires_at };
+}

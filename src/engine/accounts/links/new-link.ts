@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { TollgateError } from '../../../base/errors.ts';
+import type { Engine } from '../../engine.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import type { User } from '../accounts.ts';
+import { needsNoAccount } from '../auth/methods.ts';
+import type { AuthConfigRow } from '../rows.ts';
+import { issueLink, type Link, type LinkTerms } from './links.ts';
+
+export type NewLink = LinkTerms & { alias?: string | undefined };
+
+/** A link for a new account, which exists from now on so that it can be polled. */
+export async function newLink(
+  engine: Engine,
+  user: User,
+  toolkit: Toolkit,
+  config: AuthConfigRow,
+  terms: NewLink,
+): Promise<Link> {
+  if (needsNoAccount(toolkit)) {
+    throw new TollgateError(
+      'invalid_request',
+      `${toolkit.name} needs no account. Use its tools as they are.`,
+    );
+  }
+  requireEnabled(config);
+  engine.authConfigs.methodsOf(config, toolkit, terms.scopes);
+  return issueLink(engine, await engine.accounts.add(user, config, terms.alias), terms);
+}
+
+export function requireEnabled({ id, is_enabled }: AuthConfigRow): void {
+  if (!is_enabled)
+    throw new TollgateError('invalid_request', `The auth config ${id} is disabled. Enable it first.`);
+}
+
+/** Names whoever holds an API key, for a link's page. */
+export function askerFor({ workspaceId, userId }: User): string {
+  return userId === workspaceId ? 'An admin' : `An application (for its user "${userId}")`;
+}
+
+export const scopesSchema = z
+  .array(z.string().regex(/^[!-~]+$/, 'must be one scope, with no spaces.'))
+  .max(200);

@@ -1,0 +1,161 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../../base/clock.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { digest } from '../../../base/ids.ts';
+import { readJson } from '../../../base/json.ts';
+import { Secret } from '../../../base/secret.ts';
+import type { Engine } from '../../engine.ts';
+import type { OAuthMethod } from '../../toolkit/auth.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import { readFields } from '../auth/methods.ts';
+import { authorizationUrl, OAUTH_TIMEOUT_MS, type OAuthApp, redeemCode, usesPkce } from '../auth/oauth.ts';
+import { oauthAppOf } from '../auth/oauth-app.ts';
+import { adviceFor } from '../auth/token-reply.ts';
+import { CHECK_MS, fieldsToAsk, type Way, withTokens } from '../connect.ts';
+import { type Identified, identified } from '../identify.ts';
+import type { LinkRow } from '../rows.ts';
+import { deadLink, findLink } from './links.ts';
+
+const POLL_MS = 50;
+const LONGEST_EXCHANGE_MS = OAUTH_TIMEOUT_MS + 2 * CHECK_MS + SECOND;
+
+/** One submission of a link's form. */
+export interface Tap {
+  /** The same for a double tap: a hash of the browser's cookie and the form. */
+  id: string;
+  /** A hash of the cookie alone. */
+  browser: string;
+  /** The person wants the credential stored even if the app cannot confirm it. */
+  isInsisting: boolean;
+}
+
+interface Flow {
+  tap: Tap;
+  state: string;
+  verifier: string;
+  values: Record<string, string>;
+  /** Its callback has come. */
+  isSpent?: boolean;
+}
+
+/** Each toolkit has its own, so that one provider cannot have another's code sent to it. */
+export function redirectUriOf({ publicUrl }: Engine, toolkitSlug: string): string {
+  return `${publicUrl}/connect/${toolkitSlug}/callback`;
+}
+
+/** Returns where to send the browser. A repeated tap joins the flow of the first, and any other voids it. */
+export async function startFlow(
+  engine: Engine,
+  link: LinkRow,
+  way: Way<OAuthMethod>,
+  tap: Tap,
+  typed: Record<string, unknown>,
+): Promise<string> {
+  const values = readFields(fieldsToAsk(way), typed, engine.limits);
+  const app = oauthAppOf(engine, { ...way, values });
+  const redirectUri = redirectUriOf(engine, way.toolkit.slug);
+  requireUsableRedirect(engine, way.toolkit, app);
+  const earlier = flowOf(engine, link);
+  if (earlier?.tap.id === tap.id && link.problem === null)
+    return authorizationUrl(app, { ...earlier, redirectUri });
+
+  const [state = '', verifier = ''] = [1, 2].map(() => randomBytes(32).toString('base64url'));
+  const url = authorizationUrl(app, { redirectUri, state, verifier });
+  if (await replaceFlow(engine, link, { tap, state, verifier, values })) return url;
+  const now = await findLink(engine, { id: link.id });
+  if (now.used_by !== null && (now.used_by !== tap.id || now.problem !== null)) throw deadLink();
+  return startFlow(engine, now, way, tap, typed);
+}
+
+/** The provider would refuse on a page of its own, which says nothing of how to mend it. */
+function requireUsableRedirect(engine: Engine, { slug, name }: Toolkit, app: OAuthApp<OAuthMethod>): void {
+  const isMoved = engine.operatorAuth.get(slug)?.authorize_url !== undefined;
+  if (isMoved || usesPkce(app) || engine.publicUrl.startsWith('https:')) return;
+  throw new TollgateError(
+    'invalid_request',
+    `${name} redirects only to HTTPS for an OAuth app that has a secret, and this server is at ${engine.publicUrl}. ` +
+      'Set public_url to an HTTPS address. Or, on localhost, turn on PKCE for the app and give Tollgate its client id alone.',
+  );
+}
+
+/** The flow that a callback belongs to. Throws unless this browser started it. */
+export function flowFor(engine: Engine, link: LinkRow, browserId: string): Flow {
+  const flow = flowOf(engine, link);
+  if (flow?.tap.browser === digest(browserId)) return flow;
+  throw new TollgateError(
+    'permission_denied',
+    'This was started in another browser. Open the Connect Link in this one.',
+  );
+}
+
+/** True for the first callback of a flow, which alone may redeem its code. */
+export async function spendFlow(engine: Engine, link: LinkRow, flow: Flow): Promise<boolean> {
+  return !flow.isSpent && replaceFlow(engine, link, { ...flow, isSpent: true });
+}
+
+/** Returns the connection, or the reason why there is none. */
+export async function finishFlow(
+  engine: Engine,
+  way: Way<OAuthMethod>,
+  { verifier, values }: Flow,
+  answer: URLSearchParams,
+): Promise<Identified | string> {
+  const code = answer.get('code');
+  if (!code) {
+    const reason = /^\w{1,40}/.exec(answer.get('error') ?? '') ?? 'no code';
+    const advice = adviceFor(`${reason} ${answer.get('error_description')}`) ?? '';
+    return `${way.toolkit.name} did not grant access (${reason}). ${advice}`.trim();
+  }
+  try {
+    const app = oauthAppOf(engine, { ...way, values });
+    const tokens = await redeemCode(app, code, redirectUriOf(engine, way.toolkit.slug), verifier);
+    return await identified(engine, way, withTokens(engine, way, values, tokens));
+  } catch (error) {
+    if (error instanceof TollgateError) return error.message;
+    throw error;
+  }
+}
+
+/** Ends a flow that connected nothing, and leaves its link open for another try. */
+export async function abandonFlow(
+  { db }: Engine,
+  { id, state_hash }: LinkRow,
+  problem: string,
+): Promise<void> {
+  await db
+    .updateTable('links')
+    .set({ problem })
+    .where((row) => row.and({ id, state_hash, used_by: null, problem: null }))
+    .execute();
+}
+
+/** For a repeated callback: waits until the first, which may be on another server, has ended. */
+export async function untilFlowEnds(engine: Engine, link: LinkRow): Promise<LinkRow> {
+  const patience = AbortSignal.timeout(LONGEST_EXCHANGE_MS);
+  for (;;) {
+    if (patience.aborted) await abandonFlow(engine, link, 'The sign-in was interrupted. Try again.');
+    const now = await findLink(engine, { state_hash: link.state_hash ?? '' });
+    if (now.used_by !== null || now.problem !== null) return now;
+    await sleep(POLL_MS);
+  }
+}
+
+function flowOf({ vault }: Engine, { id, sealed_flow }: LinkRow): Flow | undefined {
+  return sealed_flow ? readJson(vault.open(sealed_flow, `links/${id}/flow`).reveal()) : undefined;
+}
+
+/** False if the link has changed since it was read. */
+async function replaceFlow(
+  { db, vault }: Engine,
+  { id, sealed_flow }: LinkRow,
+  flow: Flow,
+): Promise<boolean> {
+  const sealed = vault.seal(new Secret(JSON.stringify(flow)), `links/${id}/flow`);
+  const { numUpdatedRows } = await db
+    .updateTable('links')
+    .set({ state_hash: digest(flow.state), sealed_flow: sealed, problem: null })
+    .where((row) => row.and({ id, sealed_flow, used_by: null }))
+    .executeTakeFirst();
+  return numUpdatedRows > 0;
+}

@@ -1,0 +1,87 @@
+import { html } from 'hono/html';
+import type { Browser } from '../../../tenancy/browser/browser.ts';
+import { alert, type Markup } from '../../../tenancy/browser/page.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import { holderOf, isUnchecked } from '../accounts.ts';
+import { directionsOf, type Field } from '../auth/methods.ts';
+import { fieldsToAsk, type Way } from '../connect.ts';
+import type { AccountRow, LinkRow } from '../rows.ts';
+
+export interface Invitation {
+  link: LinkRow;
+  /** Where its forms go. A setback may show them at the callback's address. */
+  path: string;
+  account: AccountRow;
+  toolkit: Toolkit;
+  workspaceName: string;
+  /** With the scopes that each would ask for. */
+  ways: (Way & { asksFor: string[] })[];
+}
+
+/** Why the last try connected nothing. */
+export interface Setback {
+  problem: string;
+  /** The person may have the credential stored without a check. */
+  mayInsist: boolean;
+}
+
+const INSIST = html`<label class="choice"><input type="checkbox" name="insist"> Replace the present credential without a check</label>`;
+
+export function invitationPage(invitation: Invitation, browser: Browser, setback?: Setback): Markup {
+  const { problem, mayInsist } = setback ?? {};
+  const formOf = (way: Invitation['ways'][number]): Markup =>
+    html`<form method="post" action="${invitation.path}">${browser.csrfField}${fields(way)}${mayInsist && INSIST}
+      <button>${way.method.scheme === 'OAUTH2' ? `Continue to ${way.toolkit.name}` : 'Connect'}</button></form>`;
+  const { link, account, toolkit, workspaceName, ways } = invitation;
+  const [best, ...others] = ways;
+  const isShared = account.user_id === account.workspace_id;
+  return html`
+    <h1>Connect ${toolkit.name}</h1>
+    <p><strong>${link.asker}</strong> in the workspace <strong>${workspaceName}</strong> is asking to act as you in ${toolkit.name}.
+      ${isShared && 'Every agent of that workspace will be able to use the account.'}</p>
+    ${account.connected_at !== null && html`<p>This renews the account <strong>${account.alias ?? holderOf(account) ?? account.id}</strong>.</p>`}
+    <p class="aside">Go on only if you expected this. Agents never see the credential.</p>
+    ${alert(problem)}
+    ${best && formOf(best)}
+    ${others.map((way) => html`<details ${problem && 'open'}><summary>${titleOf(way)} instead</summary>${formOf(way)}</details>`)}`;
+}
+
+export function outcomePage({ name }: Toolkit, account: AccountRow, problem: string | null): Markup {
+  if (problem)
+    return html`<h1>${name} is not connected</h1>${alert(problem)}<p>Ask for a new link to try again.</p>`;
+  if (isUnchecked(account)) {
+    return html`<h1>Your ${name} credential is saved</h1><p>${account.status_reason}</p>
+      <p>Its first call will show whether it works. You can close this page.</p>`;
+  }
+  return html`<h1>${name} is connected</h1><p>You can close this page.</p>`;
+}
+
+function titleOf(way: Way): string {
+  if (way.method.scheme === 'OAUTH2') return `Sign in to ${way.toolkit.name}`;
+  const labels = fieldsToAsk(way).flatMap(({ kind, label }) =>
+    kind === 'host' ? [] : label.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase()),
+  );
+  return labels.length > 0 ? `Use your ${labels.join(' and ')}` : 'Use no credential';
+}
+
+function fields(way: Invitation['ways'][number]): Markup {
+  const { method, asksFor } = way;
+  return html`<input type="hidden" name="scheme" value="${method.scheme}">
+    ${directionsOf(method) && html`<p>${withLinks(directionsOf(method))}</p>`}
+    ${asksFor.length > 0 && html`<p>It asks for:</p><ul>${asksFor.map((scope) => html`<li><code>${scope}</code></li>`)}</ul>`}
+    ${fieldsToAsk(way).map(input)}`;
+}
+
+function input({ name, label, description, kind }: Field): Markup {
+  const type = kind === 'secret' || kind === 'password' ? 'password' : 'text';
+  return html`<label>${label}${description && html`<span class="aside">${description}</span>`}
+    <input name="field.${name}" type="${type}" autocomplete="off" spellcheck="false" ${kind !== 'password' && 'required'}></label>`;
+}
+
+function withLinks(text: string): (Markup | string)[] {
+  return text
+    .split(/(https:\/\/[^\s<>]*[\w/])/)
+    .map((part, at) =>
+      at % 2 === 0 ? part : html`<a href="${part}" target="_blank" rel="noreferrer">${part}</a>`,
+    );
+}

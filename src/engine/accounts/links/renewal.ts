@@ -1,0 +1,53 @@
+import { TollgateError } from '../../../base/errors.ts';
+import type { Engine } from '../../engine.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import { holderOf } from '../accounts.ts';
+import { methodOf } from '../auth/methods.ts';
+import { fixedGrant } from '../credential.ts';
+import { askWhose, type Identified } from '../identify.ts';
+import type { AccountRow } from '../rows.ts';
+
+/** The app will never confirm the new credential, so the person may choose to store it all the same. */
+export class CannotCheck extends TollgateError {
+  constructor(message: string) {
+    super('token_rejected', message);
+  }
+}
+
+/** Throws unless a new credential may take the place of the account's present one. */
+export async function checkRenewal(
+  engine: Engine,
+  { account, toolkit }: { account: AccountRow; toolkit: Toolkit },
+  { userInfo, verdict, whyUnchecked }: Identified,
+  isInsisting: boolean,
+): Promise<void> {
+  if (account.connected_at === null) return;
+  if (userInfo) {
+    const holder = holderOf(account) ?? (await askForHolder(engine, toolkit, account));
+    if (!holder || holder === userInfo.name) return;
+    // Pins, aliases and the default stand for a person, and would silently come to mean another.
+    throw new TollgateError(
+      'token_rejected',
+      `This link is for ${holder}'s account, and that was ${userInfo.name}'s. Use ${holder}'s, or add a new account.`,
+    );
+  }
+  const mayWork = account.status === 'ACTIVE' || account.status === 'INACTIVE';
+  if (!holderOf(account) && !(mayWork && whyUnchecked)) return;
+  const why = verdict.is === 'unknown' ? verdict.why : `${toolkit.name} did not say whose it is.`;
+  const problem = `The new credential was not checked, so the present one is kept. ${why}`;
+  if (verdict.is === 'unknown' && verdict.mayPass)
+    throw new TollgateError('app_error', `${problem} Try again in a moment.`);
+  if (!isInsisting) throw new CannotCheck(problem);
+}
+
+/** For an account that was saved without asking. */
+async function askForHolder(
+  engine: Engine,
+  toolkit: Toolkit,
+  account: AccountRow,
+): Promise<string | undefined> {
+  if (!account.sealed_credential) return undefined;
+  const grant = fixedGrant(methodOf(toolkit, account.auth_scheme), engine.accounts.valuesOf(account));
+  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, grant));
+  return verdict.is === 'accepted' ? verdict.name : undefined;
+}

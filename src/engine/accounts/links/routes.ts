@@ -1,0 +1,193 @@
+import { invalidField, TollgateError } from '../../../base/errors.ts';
+import { digest } from '../../../base/ids.ts';
+import { readJson } from '../../../base/json.ts';
+import type { Browser } from '../../../tenancy/browser/browser.ts';
+import { pageRoute, redirect, type View } from '../../../tenancy/browser/page.ts';
+import { signedInAs, signInView } from '../../../tenancy/browser/sign-in.ts';
+import { ADMINS, type Route } from '../../../tenancy/route.ts';
+import { workspaceName } from '../../../tenancy/workspaces.ts';
+import type { Engine } from '../../engine.ts';
+import { connectionFrom } from '../connect.ts';
+import { type Identified, identified } from '../identify.ts';
+import type { LinkRow } from '../rows.ts';
+import { closeLink, deadLink, findLink, urlOf } from './links.ts';
+import { requireEnabled } from './new-link.ts';
+import {
+  abandonFlow,
+  finishFlow,
+  flowFor,
+  spendFlow,
+  startFlow,
+  type Tap,
+  untilFlowEnds,
+} from './oauth-flow.ts';
+import { type Invitation, invitationPage, outcomePage, type Setback } from './pages.ts';
+import { CannotCheck, checkRenewal } from './renewal.ts';
+
+/** The pages behind a Connect Link. The link's token is all that most of them need. */
+export function linkRoutes(engine: Engine): Route[] {
+  return [
+    pageRoute(engine, {
+      method: 'GET',
+      path: '/link/{token}',
+      name: 'showConnectLink',
+      summary: 'The page of a Connect Link',
+      async handle({ params, browser }) {
+        const invitation = await open(engine, await findLink(engine, { id: digest(params.token) }));
+        if (invitation.link.used_by !== null) throw deadLink();
+        return (await askToSignIn(engine, invitation, browser, params.token)) ?? invite(invitation, browser);
+      },
+    }),
+    pageRoute(engine, {
+      method: 'POST',
+      path: '/link/{token}',
+      name: 'useConnectLink',
+      summary: 'Connect with a pasted credential, or start OAuth',
+      async handle({ params, browser, form }) {
+        const invitation = await open(engine, await findLink(engine, { id: digest(params.token) }));
+        const tap = tapOf(browser, form);
+        if (invitation.link.used_by !== null) return outcomeFor(engine, invitation, tap);
+        const signIn = await askToSignIn(engine, invitation, browser, params.token);
+        try {
+          return signIn ?? (await accept(engine, invitation, tap, form));
+        } catch (error) {
+          return inviteAgain(invitation, browser, error);
+        }
+      },
+    }),
+    pageRoute(engine, {
+      method: 'GET',
+      path: '/connect/{toolkit}/callback',
+      name: 'finishOAuth',
+      summary: "The redirect URI to register in a toolkit's OAuth app",
+      async handle({ params, browser, query }) {
+        const link = await findLink(engine, { state_hash: digest(query.get('state') ?? '') });
+        const invitation = await open(engine, link);
+        const way = invitation.ways.find(({ method }) => method.scheme === 'OAUTH2');
+        if (way?.method.scheme !== 'OAUTH2' || way.toolkit.slug !== params.toolkit) throw deadLink();
+        const oauth = { ...way, method: way.method };
+        const flow = flowFor(engine, link, browser.id);
+        const answered = await engine.stop.finishFirst(async () => {
+          if (!(await spendFlow(engine, link, flow))) return undefined;
+          try {
+            return await conclude(engine, invitation, flow.tap, await finishFlow(engine, oauth, flow, query));
+          } catch (error) {
+            if (error instanceof TollgateError) await abandonFlow(engine, link, error.message);
+            return inviteAgain(invitation, browser, error);
+          }
+        });
+        if (answered) return answered;
+        const { used_by, problem } = await untilFlowEnds(engine, link);
+        if (used_by !== null) return outcomeFor(engine, invitation, flow.tap);
+        return inviteAgain(invitation, browser, new TollgateError('token_rejected', `${problem}`));
+      },
+    }),
+  ];
+}
+
+async function open(engine: Engine, link: LinkRow): Promise<Invitation> {
+  const workspaceId = link.workspace_id;
+  const account = await engine.accounts.get({ workspaceId }, link.account_id);
+  const config = await engine.authConfigs.get(workspaceId, account.auth_config_id);
+  const toolkit = (await engine.catalogs.of(workspaceId)).toolkit(account.toolkit);
+  requireEnabled(config);
+  const narrowed: string[] | undefined = readJson(link.scopes ?? config.scopes ?? 'null') ?? undefined;
+  const ways = engine.authConfigs.methodsOf(config, toolkit, narrowed).map((method) => ({
+    ...{ toolkit, config, method, scopes: link.scopes },
+    asksFor:
+      'scopes' in method ? (narrowed ?? engine.operatorAuth.get(toolkit.slug)?.scopes ?? method.scopes) : [],
+  }));
+  return {
+    link,
+    path: new URL(urlOf(engine, link)).pathname,
+    account,
+    toolkit,
+    ways,
+    workspaceName: await workspaceName(engine.db, workspaceId),
+  };
+}
+
+/** An agent can hand its link to anyone, whose account would then be the agent's. */
+async function askToSignIn(
+  engine: Engine,
+  invitation: Invitation,
+  browser: Browser,
+  token: string,
+): Promise<View | undefined> {
+  const { link, toolkit, workspaceName } = invitation;
+  if (!link.needs_sign_in) return undefined;
+  const caller = await signedInAs(engine, browser);
+  if (caller?.workspaceId === link.workspace_id && ADMINS.includes(caller.kind)) return undefined;
+  const reason = `${link.asker} is asking to connect ${toolkit.name}. Only an admin of the workspace "${workspaceName}" can do that.`;
+  return { ...signInView(engine, browser, { reason, next: `/link/${token}` }), status: 401 };
+}
+
+function invite(invitation: Invitation, browser: Browser, setback?: Setback): View {
+  return {
+    title: `Connect ${invitation.toolkit.name}`,
+    content: invitationPage(invitation, browser, setback),
+  };
+}
+
+function inviteAgain(invitation: Invitation, browser: Browser, error: unknown): View {
+  if (!(error instanceof TollgateError) || error.code === 'not_found') throw error;
+  const setback = { problem: error.message, mayInsist: error instanceof CannotCheck };
+  return { ...invite(invitation, browser, setback), status: error.status };
+}
+
+function tapOf(browser: Browser, form: URLSearchParams): Tap {
+  return {
+    id: digest(`${browser.id} ${form}`),
+    browser: digest(browser.id),
+    isInsisting: form.has('insist'),
+  };
+}
+
+async function accept(
+  engine: Engine,
+  invitation: Invitation,
+  tap: Tap,
+  form: URLSearchParams,
+): Promise<View | Response> {
+  const way = invitation.ways.find(({ method }) => method.scheme === form.get('scheme'));
+  if (!way) throw invalidField('scheme', 'is not one that this link offers. Use the form below.');
+  const typed = Object.fromEntries(
+    [...form].flatMap(([name, value]) => (name.startsWith('field.') ? [[name.slice(6), value]] : [])),
+  );
+  if (way.method.scheme === 'OAUTH2') {
+    return redirect(await startFlow(engine, invitation.link, { ...way, method: way.method }, tap, typed));
+  }
+  return conclude(
+    engine,
+    invitation,
+    tap,
+    await identified(engine, way, await connectionFrom(engine, way, typed)),
+  );
+}
+
+async function conclude(
+  engine: Engine,
+  invitation: Invitation,
+  tap: Tap,
+  outcome: Identified | string,
+): Promise<View | Response> {
+  if (typeof outcome !== 'string') await checkRenewal(engine, invitation, outcome, tap.isInsisting);
+  await closeLink(engine, invitation, tap.id, outcome);
+  return outcomeFor(engine, invitation, tap);
+}
+
+/** Both taps of a double tap get the answer of the one that used the link. To any other, the link is dead. */
+async function outcomeFor(engine: Engine, invitation: Invitation, tap: Tap): Promise<View | Response> {
+  const link = await findLink(engine, { id: invitation.link.id });
+  if (link.used_by !== tap.id) throw deadLink();
+  const { toolkit } = invitation;
+  const { problem } = link;
+  if (!link.callback_url) {
+    const account = await engine.accounts.get({ workspaceId: link.workspace_id }, link.account_id);
+    return { title: toolkit.name, content: outcomePage(toolkit, account, problem) };
+  }
+  const callback = new URL(link.callback_url);
+  callback.searchParams.set('status', problem ? 'failed' : 'success');
+  callback.searchParams.set('connected_account_id', link.account_id);
+  return redirect(callback.href);
+}

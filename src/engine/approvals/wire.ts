@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import type { Vault } from '../../base/encryption.ts';
+import { problemIn, problemSchema } from '../../base/problem.ts';
+import { timestamp } from '../../base/wire.ts';
+import { argumentsOf } from './arguments.ts';
+import type { ApprovalRow } from './rows.ts';
+
+export const approvalStatus = z.enum(['pending', 'approved', 'denied', 'expired']);
+
+export const approvalSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('approval'),
+    status: approvalStatus,
+    session_id: z.string().nullable(),
+    tool_session_id: z.string(),
+    tool_slug: z.string(),
+    account_id: z.string().nullable(),
+    account_name: z.string().nullable().describe('Its alias, or whose it is in the app'),
+    arguments: z.unknown().describe('Exactly as the agent sent them'),
+    outcome: z
+      .enum(['waiting', 'running', 'succeeded', 'failed', 'not_run', 'unknown'])
+      .nullable()
+      .describe('What has become of the call. Null unless it is approved'),
+    error: problemSchema.nullable().describe('Why it waits, failed or never ran'),
+    reason: z.string().nullable(),
+    decided_by: z.string().nullable().describe('The name of the key'),
+    follow_up_run_id: z.string().nullable().describe('The run that told the agent, if its own had finished'),
+    created_at: timestamp,
+    decided_at: timestamp.nullable(),
+    used_at: timestamp.nullable(),
+    expires_at: timestamp,
+  })
+  .meta({ id: 'Approval' });
+
+export type Approval = z.infer<typeof approvalSchema>;
+
+export function presentApproval(vault: Vault, row: ApprovalRow): Approval {
+  const { id, status, tool_session_id, account_id, account_name, reason, decided_by, follow_up_run_id } = row;
+  return {
+    ...{ id, object: 'approval', status, session_id: row.owner_id, tool_session_id, tool_slug: row.tool },
+    ...{ account_id, account_name, arguments: argumentsOf(vault, row), reason, decided_by, follow_up_run_id },
+    outcome: row.outcome,
+    error: problemIn(row.problem),
+    created_at: isoTime(row.created_at),
+    decided_at: isoTime(row.decided_at),
+    used_at: isoTime(row.used_at),
+    expires_at: isoTime(row.expires_at),
+  };
+}

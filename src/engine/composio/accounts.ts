@@ -1,0 +1,288 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { callbackUrl, displayName } from '../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
+import { connectionFrom } from '../accounts/connect.ts';
+import { dropLinks, issueLink } from '../accounts/links/links.ts';
+import { askerFor, newLink, requireEnabled, scopesSchema } from '../accounts/links/new-link.ts';
+import { disconnect, revokeAtProvider } from '../accounts/revoke.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import type { Engine } from '../engine.ts';
+import {
+  accountSchema,
+  type ConnectedAccount,
+  linkSchema,
+  NOT_SHARED,
+  presentAccounts,
+  presentLink,
+} from './account-wire.ts';
+import { pagedRows, pageOf, pageParams } from './pages.ts';
+import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
+
+const successSchema = z.looseObject({ success: z.boolean() });
+
+const linkFields = {
+  user_id: userId,
+  callback_url: callbackUrl.optional(),
+  alias: displayName.optional(),
+  experimental: NOT_SHARED,
+};
+
+const createSchema = z.object({
+  auth_config: z.object({ id: z.string() }),
+  connection: z.object({
+    ...linkFields,
+    state: z.object({ authScheme: z.string(), val: z.looseObject({}) }).optional(),
+  }),
+});
+
+const listParams = pageParams
+  .extend({
+    user_ids: listParam,
+    toolkit_slugs: listParam,
+    auth_config_ids: listParam,
+    connected_account_ids: listParam,
+    statuses: listParam,
+    account_type: z.string().optional(),
+    order_by: z.enum(['created_at', 'updated_at']).default('created_at'),
+    order_direction: z.enum(['asc', 'desc']).default('desc'),
+  })
+  .loose()
+  .refine(
+    (query) => Object.keys(query).every((name) => !name.includes('[')),
+    'has a list in brackets. Join its values with commas.',
+  );
+
+export function accountRoutes(engine: Engine): Route[] {
+  const { accounts, authConfigs, catalogs } = engine;
+  const present = async (account: AccountRow): Promise<ConnectedAccount> =>
+    (await presentAccounts(engine, [account]))[0] as ConnectedAccount;
+
+  return [
+    route({
+      method: 'POST',
+      path: '/connected_accounts/link',
+      name: 'createConnectLink',
+      summary: 'Make a Connect Link for a user',
+      keys: ADMINS,
+      body: nullsAllowed(
+        z.object({ ...linkFields, auth_config_id: z.string(), scopes: scopesSchema.optional() }),
+      ),
+      status: 201,
+      reply: linkSchema,
+      async handle({ caller: { workspaceId }, body }) {
+        const config = await authConfigs.get(workspaceId, body.auth_config_id);
+        const toolkit = (await catalogs.of(workspaceId)).toolkit(config.toolkit);
+        const user = { workspaceId, userId: body.user_id };
+        return presentLink(
+          await newLink(engine, user, toolkit, config, {
+            ...body,
+            asker: askerFor(user),
+            callbackUrl: body.callback_url,
+          }),
+        );
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/connected_accounts',
+      name: 'createConnectedAccount',
+      summary: 'Make an account: from the credential in `state`, or else with a Connect Link',
+      keys: ADMINS,
+      body: nullsAllowed(createSchema),
+      status: 201,
+      reply: z.looseObject({ id: z.string(), status: z.string(), redirect_url: z.string().nullable() }),
+      async handle({ caller, body }) {
+        const { id, status, state } = await present(await create(engine, caller.workspaceId, body));
+        const redirect_url = state.val.redirectUrl ?? null;
+        return { id, status, redirect_url, redirect_uri: redirect_url, connectionData: state };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/connected_accounts',
+      name: 'listConnectedAccounts',
+      summary: "List every user's accounts",
+      keys: ADMINS,
+      query: listParams,
+      reply: pageOf(accountSchema),
+      async handle({ caller, query }) {
+        let rows = engine.db
+          .selectFrom('accounts')
+          .selectAll()
+          .where('workspace_id', '=', caller.workspaceId);
+        const filters = [
+          ['user_id', query.user_ids],
+          ['toolkit', query.toolkit_slugs?.map((slug) => slug.toLowerCase())],
+          ['auth_config_id', query.auth_config_ids],
+          ['id', query.account_type === 'SHARED' ? [] : query.connected_account_ids],
+          ['status', query.statuses],
+        ] as const;
+        // An empty list matches nothing: an application that lost its user's id must not get everyone's accounts.
+        for (const [column, values] of filters)
+          if (values) rows = rows.where(column as 'id', 'in', values.length > 0 ? values : ['']);
+        const order = {
+          columns: query.order_by === 'updated_at' ? ['updated_at', 'id'] : ['id'],
+          direction: query.order_direction,
+          avoidsIndex: Boolean(query.user_ids ?? query.connected_account_ids),
+        };
+        const page = await pagedRows(rows, order, query);
+        return { ...page, items: await presentAccounts(engine, page.items) };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/connected_accounts/{id}',
+      name: 'getConnectedAccount',
+      summary: 'Show an account, without its credential',
+      keys: ADMINS,
+      reply: accountSchema,
+      handle: async ({ caller, params }) => present(await accounts.get(caller, params.id)),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/connected_accounts/{id}',
+      name: 'renameConnectedAccount',
+      summary: "Change an account's alias, or make it its user's default for the toolkit",
+      keys: ADMINS,
+      body: z.strictObject({
+        alias: z.union([z.literal(''), displayName]).nullish(),
+        is_default: z.literal(true, 'can only be true. Make another account the default instead.').optional(),
+      }),
+      reply: successSchema,
+      async handle({ caller, params, body: { alias, is_default } }) {
+        const account = await accounts.get(caller, params.id);
+        if (alias !== undefined) await accounts.rename(account, alias || null);
+        if (is_default) await accounts.makeDefault(account);
+        return { success: true, id: account.id, status: account.status };
+      },
+    }),
+    route({
+      method: 'PATCH',
+      path: '/connected_accounts/{id}/status',
+      name: 'switchConnectedAccount',
+      summary: 'Enable or disable an account',
+      keys: ADMINS,
+      body: z.object({ enabled: z.boolean() }),
+      reply: successSchema,
+      async handle({ caller, params, body }) {
+        const { id, status } = await accounts.get(caller, params.id);
+        const [from, to] = body.enabled
+          ? (['INACTIVE', 'ACTIVE'] as const)
+          : (['ACTIVE', 'INACTIVE'] as const);
+        if (!body.enabled) await dropLinks(engine.db, id);
+        if (status !== to && !(await accounts.update({ id, status: from }, { status: to })))
+          throw notConnected(status);
+        return { success: true };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/connected_accounts/{id}/refresh',
+      name: 'reconnectAccount',
+      summary: 'Make a Connect Link that gives an account a new credential',
+      keys: ADMINS,
+      query: z.object({ redirect_url: callbackUrl.optional() }),
+      body: nullsAllowed(z.object({ redirect_url: callbackUrl.optional() })),
+      reply: z.object({ id: z.string(), status: z.string(), redirect_url: z.string() }),
+      async handle({ caller, params, query, body }) {
+        const known = await accounts.get(caller, params.id);
+        const asker = askerFor({ workspaceId: caller.workspaceId, userId: known.user_id });
+        const { account, url } = await issueLink(engine, known, {
+          asker,
+          callbackUrl: query.redirect_url ?? body.redirect_url,
+        });
+        return { id: account.id, status: account.status, redirect_url: url };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/connected_accounts/{id}/revoke',
+      name: 'revokeConnectedAccount',
+      summary: "Revoke an account's tokens at the provider, and keep its record",
+      keys: ADMINS,
+      reply: z.object({
+        revoked_tokens: z.array(z.string()),
+        connected_account: z.object({ id: z.string(), status: z.string() }),
+      }),
+      async handle({ caller, params }) {
+        const revoked_tokens = await revoke(engine, await accounts.get(caller, params.id));
+        return { revoked_tokens, connected_account: { id: params.id, status: 'REVOKED' } };
+      },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/connected_accounts/{id}',
+      name: 'deleteConnectedAccount',
+      summary: 'Delete an account. As in Composio, its tokens are revoked only if `revoke_on_delete` is set',
+      keys: ADMINS,
+      query: z.object({ revoke_on_delete: flagParam }),
+      reply: successSchema,
+      async handle({ caller, params, query }) {
+        const account = await accounts.get(caller, params.id);
+        if (query.revoke_on_delete) {
+          const { tokens, problem } = await disconnect(engine, account);
+          return { success: true, revoked_tokens: tokens, message: problem };
+        }
+        await accounts.remove(account);
+        return { success: true };
+      },
+    }),
+  ];
+}
+
+async function create(
+  engine: Engine,
+  workspaceId: string,
+  { auth_config, connection }: z.output<typeof createSchema>,
+): Promise<AccountRow> {
+  const config = await engine.authConfigs.get(workspaceId, auth_config.id);
+  const toolkit = (await engine.catalogs.of(workspaceId)).toolkit(config.toolkit);
+  const user = { workspaceId, userId: connection.user_id };
+  const { alias, state: { authScheme, val } = { authScheme: config.auth_scheme, val: {} } } = connection;
+  const hasCredential =
+    authScheme === 'OAUTH2'
+      ? 'access_token' in val
+      : connection.state !== undefined || needsNoAccount(toolkit);
+  if (!hasCredential) {
+    return (
+      await newLink(engine, user, toolkit, config, {
+        asker: askerFor(user),
+        alias,
+        callbackUrl: connection.callback_url,
+      })
+    ).account;
+  }
+  requireEnabled(config);
+  const method = methodOf(toolkit, authScheme, 'connection.state.authScheme');
+  return engine.accounts.add(
+    user,
+    config,
+    alias,
+    await connectionFrom(engine, { toolkit, config, method }, val),
+  );
+}
+
+async function revoke(engine: Engine, account: AccountRow): Promise<string[]> {
+  if (account.status === 'REVOKED') return [];
+  if (!account.sealed_credential) throw notConnected(account.status);
+  const { tokens, problem, mayPass } = await revokeAtProvider(engine, account);
+  if (problem) throw new TollgateError(mayPass ? 'app_error' : 'cannot_revoke', problem);
+  const { id, credential_version } = account;
+  await dropLinks(engine.db, id);
+  const changes = {
+    status: 'REVOKED',
+    sealed_credential: null,
+    credential_version: credential_version + 1,
+  } as const;
+  // If a refresh got in between, its tokens are revoked too.
+  const isDone = await engine.accounts.update({ id, credential_version }, changes);
+  return isDone
+    ? tokens
+    : revoke(engine, await engine.accounts.get({ workspaceId: account.workspace_id }, id));
+}
+
+function notConnected(status: string): TollgateError {
+  return new TollgateError('account_not_connected', `The account is ${status}. Connect it again first.`);
+}

@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import { type Field, fieldsOf, needsNoAccount } from '../accounts/auth/methods.ts';
+import { hasTenants } from '../accounts/auth/tenant.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Engine } from '../engine.ts';
+import type { MetaTool } from '../meta-tools/meta-tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { sdkSchemaOf } from './sdk-schema.ts';
+
+/** There is one version of each tool. A caller may name any, since the SDK makes it name one. */
+const VERSION = '00000000_00';
+
+const jsonSchema = z.record(z.string(), z.unknown());
+
+export const toolSchema = z
+  .looseObject({
+    slug: z.string(),
+    name: z.string(),
+    description: z.string(),
+    toolkit: z.object({ slug: z.string(), name: z.string(), logo: z.string() }),
+    input_parameters: jsonSchema,
+    output_parameters: jsonSchema,
+    no_auth: z.boolean(),
+    tags: z.array(z.string()),
+    scopes: z.array(z.string()),
+  })
+  .meta({ id: 'Tool' });
+
+export const toolkitSchema = z
+  .looseObject({
+    slug: z.string(),
+    name: z.string(),
+    auth_schemes: z.array(z.string()),
+    no_auth: z.boolean(),
+    evidence: z.enum(['tested', 'checked', 'compiled']),
+    source: z.object({ name: z.string(), date: z.string(), licence: z.string().optional() }),
+    meta: z.looseObject({ description: z.string(), tools_count: z.int(), triggers_count: z.int() }),
+  })
+  .meta({ id: 'ComposioToolkit' });
+
+export type ToolInfo = z.infer<typeof toolSchema>;
+export type ToolkitListing = z.infer<typeof toolkitSchema>;
+
+export function presentTool(entry: CatalogEntry | MetaTool): ToolInfo {
+  if (!('toolkit' in entry)) return presentMetaTool(entry);
+  const { toolkit, tool } = entry;
+  return {
+    ...commonFacts(tool, toolkit),
+    output_parameters: envelopeSchema(tool.outputSchema()),
+    no_auth: needsNoAccount(toolkit),
+    tags: tool.tags,
+    scopes: tool.scopes,
+  };
+}
+
+function presentMetaTool(tool: MetaTool): ToolInfo {
+  return {
+    ...commonFacts(tool, { slug: 'composio', name: 'Composio' }),
+    output_parameters: envelopeSchema({ type: 'object' }),
+    no_auth: true,
+    tags: Object.keys(tool.annotations),
+    scopes: [],
+  };
+}
+
+export function categoryOf({ category }: Toolkit): { id: string; slug: string; name: string } {
+  const slug = category.replace(/\W+/g, '-');
+  return { id: slug, slug, name: category };
+}
+
+export function managedSchemesOf({ operatorAuth }: Engine, { slug }: Toolkit): string[] {
+  return operatorAuth.get(slug)?.client ? ['OAUTH2'] : [];
+}
+
+export function presentToolkit(engine: Engine, toolkit: Toolkit): ToolkitListing {
+  const { slug, name, description, auth, evidence, source } = toolkit;
+  const dated = new Date(source.date).toJSON() ?? new Date(0).toJSON();
+  return {
+    slug,
+    name,
+    enabled: true,
+    is_local_toolkit: false,
+    auth_schemes: auth.map(({ scheme }) => scheme),
+    composio_managed_auth_schemes: managedSchemesOf(engine, toolkit),
+    no_auth: needsNoAccount(toolkit),
+    evidence,
+    source,
+    meta: {
+      description,
+      logo: '',
+      categories: [categoryOf(toolkit)],
+      tools_count: toolkit.toolCount ?? toolkit.tools.length,
+      triggers_count: toolkit.triggers?.length ?? 0,
+      version: VERSION,
+      available_versions: [VERSION],
+      created_at: dated,
+      updated_at: dated,
+    },
+  };
+}
+
+export function authDetailsOf(toolkit: Toolkit): object[] {
+  const client: Field[] = [
+    { name: 'client_id', label: 'Client ID', kind: 'text' },
+    { name: 'client_secret', label: 'Client secret', kind: 'secret' },
+  ];
+  const scopes: Field = {
+    name: 'scopes',
+    label: 'Scopes',
+    description: 'Separated by commas.',
+    kind: 'text',
+  };
+  const tenant: Field[] = hasTenants(toolkit) ? [{ name: 'tenant', label: 'Tenant', kind: 'text' }] : [];
+  return toolkit.auth.map((method) => ({
+    name: `${toolkit.slug}_${method.scheme.toLowerCase()}`,
+    mode: method.scheme,
+    fields: {
+      auth_config_creation: fieldGroup(
+        method.scheme === 'OAUTH2' ? client : [],
+        'scopes' in method ? [scopes, ...tenant] : [],
+      ),
+      connected_account_initiation: fieldGroup(fieldsOf(toolkit, method), []),
+    },
+  }));
+}
+
+function fieldGroup(required: Field[], optional: Field[]): object {
+  const present = (field: Field): object => ({
+    name: field.name,
+    displayName: field.label,
+    description: field.description ?? field.label,
+    type: 'string',
+    required: required.includes(field),
+    is_secret: field.kind === 'secret' || field.kind === 'password',
+  });
+  return { required: required.map(present), optional: optional.map(present) };
+}
+
+function commonFacts(
+  tool: Pick<MetaTool, 'slug' | 'description' | 'inputSchema'>,
+  { slug, name, isLocal }: Pick<Toolkit, 'slug' | 'name' | 'isLocal'>,
+): Pick<ToolInfo, 'slug' | 'name' | 'description' | 'toolkit' | 'input_parameters'> &
+  Record<string, unknown> {
+  const action = tool.slug
+    .slice(slug.length + 1)
+    .toLowerCase()
+    .replaceAll('_', ' ');
+  return {
+    slug: tool.slug,
+    name: action.charAt(0).toUpperCase() + action.slice(1),
+    description: tool.description,
+    toolkit: { slug, name, logo: '' },
+    // A local tool runs in the caller's process, which knows only its own names.
+    input_parameters: isLocal ? tool.inputSchema() : sdkSchemaOf(tool, tool.inputSchema()),
+    version: VERSION,
+    available_versions: [VERSION],
+    is_deprecated: false,
+    deprecated: { is_deprecated: false },
+  };
+}
+
+/** Definitions move to the root, where references look for them. */
+function envelopeSchema({ $defs, ...data }: Record<string, unknown>): Record<string, unknown> {
+  return {
+    type: 'object',
+    properties: { data, error: { type: ['string', 'null'] }, successful: { type: 'boolean' } },
+    required: ['data', 'successful'],
+    ...($defs !== undefined && { $defs }),
+  };
+}

@@ -1,0 +1,270 @@
+import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
+import { fitsIn } from '../../base/fit.ts';
+import { newId } from '../../base/ids.ts';
+import { explain } from '../../base/log.ts';
+import { callbackUrl, displayName } from '../../base/wire.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { needsNoAccount } from '../accounts/auth/methods.ts';
+import { askerFor, scopesSchema } from '../accounts/links/new-link.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import { slugArgument } from '../catalog/catalog.ts';
+import type { Engine } from '../engine.ts';
+import type { ToolResult } from '../execution/check-call.ts';
+import { type Envelope, envelope, failure } from '../execution/envelope.ts';
+import { executeTool } from '../execution/execute.ts';
+import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
+import { META_TOOLS, metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
+import { searchTools } from '../meta-tools/search-tools.ts';
+import { fitOrStore, READ_RESULT, resultReader } from '../results/results.ts';
+import { accountsIn, defaultAccount } from '../tool-sessions/choose-account.ts';
+import { newLinkIn } from '../tool-sessions/connect-link.ts';
+import { customToolsSchema, withCustomTools } from '../tool-sessions/custom-tools.ts';
+import { allowsToolkit } from '../tool-sessions/filters.ts';
+import { preloadedTools } from '../tool-sessions/preload.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { offloadIfLarge } from '../workbench/preview.ts';
+import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
+import { managedSchemesOf, presentTool, toolSchema } from './catalog-wire.ts';
+import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
+import { paged, pageOf, pageParams } from './pages.ts';
+import { argumentsFromSdk } from './sdk-arguments.ts';
+import { mentions } from './toolkits.ts';
+import { flagParam, listParam, nullsAllowed } from './wire.ts';
+
+const callSchema = z.object({
+  arguments: z.looseObject({}).nullish(),
+  account: z.string().nullish(),
+  enable_auto_workbench_offload: z.boolean().nullish(),
+  experimental: customToolsSchema.nullish(),
+});
+
+interface SessionCall {
+  caller: Caller;
+  params: { id: string };
+}
+
+/** What can be done within a tool session, under its filters and its meter. */
+export function sessionToolRoutes(engine: Engine): Route[] {
+  const sessionOf = ({ caller, params }: SessionCall): Promise<ToolSession> =>
+    engine.toolSessions.get(caller.workspaceId, params.id);
+
+  async function execute(
+    call: SessionCall & { request: Request; body: z.output<typeof callSchema> },
+    slug: string,
+  ): Promise<z.infer<typeof executionSchema> | Response> {
+    const session = withCustomTools(
+      { ...(await sessionOf(call)), request: call.request },
+      call.body.experimental ?? undefined,
+    );
+    return guarded(engine, call, async () => ({
+      ...(await run(engine, session, slug, call.body, call.request)),
+      log_id: newId('log'),
+    }));
+  }
+
+  return [
+    route({
+      method: 'GET',
+      path: '/tool_router/session/{id}/tools',
+      name: 'listToolSessionTools',
+      summary: 'List the meta tools and the preloaded tools',
+      keys: ADMINS,
+      query: pageParams,
+      reply: pageOf(toolSchema),
+      async handle(call) {
+        const session = await sessionOf(call);
+        const tools = [...(await metaToolsOf(engine, session)), ...preloadedTools(session.catalog, session)];
+        return paged(tools, call.query, {
+          usualSize: 100,
+          placeOf: () => [],
+          nameOf: (entry) => ('tool' in entry ? entry.tool : entry).slug,
+          present: presentTool,
+        });
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/search',
+      name: 'searchToolSession',
+      summary: 'Find tools, as COMPOSIO_SEARCH_TOOLS does',
+      keys: ADMINS,
+      body: nullsAllowed(z.looseObject({ experimental: customToolsSchema.optional() })),
+      reply: z.record(z.string(), z.unknown()),
+      handle: async (call) =>
+        (
+          await searchTools.run(
+            engine,
+            withCustomTools(await sessionOf(call), call.body.experimental),
+            call.body,
+          )
+        ).data,
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/execute',
+      name: 'executeInToolSession',
+      summary: 'Run an app tool or a meta tool. A failure of the tool is a 200 with `error`',
+      keys: ADMINS,
+      body: callSchema.extend({ tool_slug: slugArgument }),
+      reply: executionSchema,
+      handle: (call) => execute(call, call.body.tool_slug),
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/execute_meta',
+      name: 'executeMetaTool',
+      summary: 'The same, as older clients ask for it',
+      keys: ADMINS,
+      body: callSchema.extend({ slug: slugArgument }),
+      reply: executionSchema,
+      handle: (call) => execute(call, call.body.slug),
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/proxy_execute',
+      name: 'proxyExecuteInToolSession',
+      summary: 'Send any request to an app that has no tools or tags filter',
+      keys: ADMINS,
+      body: proxyRequestSchema.extend({ toolkit_slug: z.string(), account: z.string().optional() }),
+      reply: proxyReplySchema,
+      async handle(call) {
+        const session = await sessionOf(call);
+        return guarded(engine, call, () =>
+          proxyExecute(engine, session, allowedToolkit(session, call.body.toolkit_slug), call.body),
+        );
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/tool_router/session/{id}/link',
+      name: 'linkInToolSession',
+      summary: "Make a Connect Link for the tool session's user",
+      keys: ADMINS,
+      body: nullsAllowed(
+        z.object({
+          toolkit: z.string(),
+          callback_url: callbackUrl.optional(),
+          alias: displayName.optional(),
+          scopes: scopesSchema.optional(),
+          experimental: NOT_SHARED,
+        }),
+      ),
+      status: 201,
+      reply: linkSchema,
+      async handle(call) {
+        const session = await sessionOf(call);
+        const { toolkit, callback_url: callbackUrl, alias, scopes } = call.body;
+        return presentLink(
+          await newLinkIn(engine, session, allowedToolkit(session, toolkit), {
+            asker: askerFor(session),
+            callbackUrl,
+            alias,
+            scopes,
+          }),
+        );
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/tool_router/session/{id}/toolkits',
+      name: 'listToolSessionToolkits',
+      summary: 'List the allowed toolkits, each with the account that it would use',
+      keys: ADMINS,
+      query: pageParams.extend({
+        toolkits: listParam,
+        is_connected: flagParam,
+        search: z.string().optional(),
+      }),
+      reply: pageOf(z.record(z.string(), z.unknown())),
+      async handle(call) {
+        const session = await sessionOf(call);
+        const { toolkits, is_connected, search } = call.query;
+        const accounts = await engine.accounts.all(session);
+        const accountOf = (toolkit: Toolkit): AccountRow | undefined => {
+          const own = accountsIn(session, toolkit, accounts);
+          return (
+            defaultAccount(session, toolkit, own) ?? own.find(({ status }) => status === 'ACTIVE') ?? own[0]
+          );
+        };
+        const found = (
+          toolkits?.flatMap((slug) => session.catalog.findToolkit(slug) ?? []) ?? session.catalog.toolkits
+        )
+          .filter((toolkit) => allowsToolkit(session.filters, toolkit.slug) && mentions(toolkit, search))
+          .filter(
+            (toolkit) =>
+              is_connected === undefined || is_connected === (accountOf(toolkit)?.status === 'ACTIVE'),
+          );
+        const presented = await presentAccounts(engine, accounts);
+        const named = toolkits?.map((slug) => slug.toLowerCase());
+        return paged(found, call.query, {
+          usualSize: 20,
+          placeOf: (toolkit) => (named ? [named.indexOf(toolkit.slug)] : engine.catalogs.placeOf(toolkit)),
+          present: (toolkit) => ({
+            name: toolkit.name,
+            slug: toolkit.slug,
+            enabled: true,
+            is_no_auth: needsNoAccount(toolkit),
+            composio_managed_auth_schemes: managedSchemesOf(engine, toolkit),
+            meta: { logo: '', description: toolkit.description },
+            connected_account: presented.find(({ id }) => id === accountOf(toolkit)?.id) ?? null,
+          }),
+        });
+      },
+    }),
+  ];
+}
+
+async function run(
+  engine: Engine,
+  session: ToolSession,
+  slug: string,
+  call: z.output<typeof callSchema>,
+  request: Request,
+): Promise<Envelope> {
+  const metaTool = META_TOOLS.find((each) => each.slug === slug.toUpperCase());
+  const args = argumentsFromSdk(
+    metaTool ?? session.catalog.findTool(slug)?.tool,
+    call.arguments ?? {},
+    request,
+  );
+  if (slug.toUpperCase() === READ_RESULT) {
+    return envelope(await resultReader(engine, session.id)(args, engine.limits.tool_result_chars));
+  }
+  if (!metaTool) {
+    const outcome = await executeTool(engine, session, {
+      tool: slug,
+      arguments: args,
+      account: call.account || undefined,
+    });
+    if (!call.enable_auto_workbench_offload || outcome instanceof TollgateError) return envelopeOf(outcome);
+    return envelope(await forModel(engine, session, slug, outcome));
+  }
+  if (!switchedOn(session).includes(metaTool)) {
+    throw new TollgateError(
+      'invalid_request',
+      `${metaTool.slug} is switched off in this tool session. Switch it on in its settings.`,
+    );
+  }
+  const obstacle = await obstacleTo(engine, metaTool);
+  if (obstacle) throw new TollgateError('invalid_request', obstacle);
+  return metaTool.run(engine, session, args, true).catch((error) => failure(explain(error, engine.log)));
+}
+
+/** The SDK asks for offloading when a model made the call. Its modifiers read the app's own fields, so they stay if they fit. */
+async function forModel(
+  engine: Engine,
+  session: ToolSession,
+  slug: string,
+  result: ToolResult,
+): Promise<ToolData> {
+  const offloaded = await offloadIfLarge(engine, session, slug, await result.whole());
+  if (fitsIn(offloaded, engine.limits.tool_result_chars)) return offloaded;
+  const { data, id } = await fitOrStore(engine, session.id, await result.forAgent());
+  const next_steps = `This was cut where marked. The application can read the rest by running ${READ_RESULT} with this result_id.`;
+  return id ? { ...data, result_id: id, next_steps } : data;
+}

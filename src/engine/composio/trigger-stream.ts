@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { SECOND } from '../../base/clock.ts';
+import { validate } from '../../base/validation.ts';
+import { eventStream } from '../../tenancy/event-stream.ts';
+import { checkWatchedKeys, requireValidKey } from '../../tenancy/key-watch.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { Engine } from '../engine.ts';
+import { getInstance } from '../triggers/instances.ts';
+import { eventsTopic } from '../triggers/record.ts';
+import { triggerMessage } from './webhook-messages.ts';
+
+/** Each may be as large as `limits.event_bytes`. */
+const EVENTS_PER_READ = 20;
+const KEEP_ALIVE_MS = 10 * SECOND;
+
+const position = z.coerce.number().int().min(0).optional();
+
+interface Selection {
+  workspace_id: string;
+  instance_id?: string;
+}
+
+export function streamRoute(engine: Engine): Route {
+  return route({
+    method: 'GET',
+    path: '/v1/trigger_events/stream',
+    name: 'streamTriggerEvents',
+    summary: "Follow the events of the workspace's trigger instances. Last-Event-ID resumes it",
+    keys: ADMINS,
+    query: z.strictObject({
+      instance_id: z.string().optional(),
+      after: position.describe(
+        'The SSE id of the last event already seen. Without it, the stream begins now',
+      ),
+    }),
+    reply: {
+      mediaType: 'text/event-stream',
+      description: "An `open` event, then each as Composio's V3 payload",
+    },
+    async handle({ caller, query: { instance_id, after }, request }) {
+      const { workspaceId } = caller;
+      if (instance_id !== undefined) await getInstance(engine, workspaceId, instance_id);
+      const headers = { 'Last-Event-ID': request.headers.get('last-event-id') || undefined };
+      const resumed = validate(z.object({ 'Last-Event-ID': position }), headers)['Last-Event-ID'];
+      const from = resumed ?? after ?? (await lastSeq(engine, workspaceId));
+      const selection = { workspace_id: workspaceId, ...(instance_id && { instance_id }) };
+      return eventStream(follow(engine, caller, selection, from, request.signal));
+    },
+  });
+}
+
+async function lastSeq({ db }: Engine, workspaceId: string): Promise<number> {
+  const counter = db
+    .selectFrom('trigger_counters')
+    .select('last_seq')
+    .where('workspace_id', '=', workspaceId);
+  return (await counter.executeTakeFirst())?.last_seq ?? 0;
+}
+
+async function* follow(
+  engine: Engine,
+  caller: Caller,
+  selection: Selection,
+  from: number,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  const { db, notifier, vault } = engine;
+  const events = db
+    .selectFrom((query) =>
+      query
+        .selectFrom('trigger_events')
+        .selectAll()
+        .where((row) => row.and(selection))
+        .where('problem', 'is', null)
+        .as('events'),
+    )
+    .innerJoin('trigger_instances', 'trigger_instances.id', 'instance_id')
+    .selectAll('events')
+    .select(['slug', 'user_id', 'account_id', 'auth_config_id'])
+    .orderBy('seq')
+    .limit(EVENTS_PER_READ);
+  let seq = from;
+  let pingAt = performance.now() + KEEP_ALIVE_MS;
+  // It tells a client where to resume, should the stream be cut before its first event.
+  yield `id: ${seq}\nevent: open\ndata: {}\n\n`;
+
+  const topic = eventsTopic(selection.workspace_id);
+  for await (const _ of notifier.follow(topic, signal)) {
+    const page = await events.where('seq', '>', seq).execute();
+    // An app's events are private, so not even one goes out between two checks of the key.
+    if (page.length > 0) await requireValidKey(engine, caller).catch(() => checkWatchedKeys(engine));
+    if (signal.aborted) return;
+    for (const event of page) {
+      seq = event.seq;
+      yield `id: ${seq}\ndata: ${JSON.stringify(triggerMessage(vault, event, event).bodyIn('V3'))}\n\n`;
+    }
+    if (page.length === EVENTS_PER_READ) notifier.wake(topic);
+    if (performance.now() < pingAt) continue;
+    pingAt = performance.now() + KEEP_ALIVE_MS;
+    yield ': open\n\n';
+  }
+}

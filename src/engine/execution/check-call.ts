@@ -1,0 +1,137 @@
+import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
+import { refuseIn } from '../../base/known-values/refuse.ts';
+import { changeInPieces } from '../../base/large-json/change.ts';
+import { scrubInPieces } from '../../base/large-json/scrub.ts';
+import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
+import { needsNoAccount } from '../accounts/auth/methods.ts';
+import { grantOf } from '../accounts/grants.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import type { CatalogEntry } from '../catalog/catalog.ts';
+import { unknownTool } from '../catalog/unknown-tool.ts';
+import type { Engine } from '../engine.ts';
+import { chooseAccount } from '../tool-sessions/choose-account.ts';
+import { allowsTool } from '../tool-sessions/filters.ts';
+import { namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { Tag, Tool, ToolData } from '../toolkit/tool.ts';
+import { notingWrites } from '../triggers/own-writes.ts';
+import type { Trail } from './app-client.ts';
+import { logVisits } from './egress-log.ts';
+import type { Pacer } from './pacer.ts';
+import { withUploads } from './uploads.ts';
+
+const WRITING: Tag[] = ['createHint', 'updateHint', 'destructiveHint'];
+
+export interface ToolCall {
+  /** A slug, or a tool that was already found. */
+  tool: string | CatalogEntry;
+  arguments: unknown;
+  /** An account's id or alias. */
+  account?: string | undefined;
+  /**
+   * Makes something small of the result as soon as it is there, which then stands for it in both forms. So a batch
+   * does not keep a large reply in memory while it waits for its other calls.
+   */
+  shrink?: ((result: ToolResult) => Promise<ToolData>) | undefined;
+}
+
+/** Each form is scrubbed again: a tool may decode what the app sent, such as a file, and so uncover a credential. */
+export interface ToolResult {
+  whole(): Promise<ToolData>;
+  /** Without what would only fill an agent's context. */
+  forAgent(): Promise<ToolData>;
+}
+
+export interface CheckedCall extends CatalogEntry {
+  account: AccountRow | undefined;
+  /** For a write that must wait for its turn. */
+  pacer: Pacer | undefined;
+  shrink: ToolCall['shrink'];
+  send(): Promise<ToolResult>;
+  trail: Trail;
+}
+
+/** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
+export async function checkCall(
+  engine: Engine,
+  session: ToolSession,
+  accounts: AccountRow[],
+  call: ToolCall,
+): Promise<CheckedCall> {
+  const isAllowed = (entry: CatalogEntry): boolean => allowsTool(session.filters, entry);
+  const entry = typeof call.tool === 'string' ? session.catalog.findTool(call.tool) : call.tool;
+  if (!entry) throw unknownTool(session.catalog, String(call.tool), isAllowed);
+  const { toolkit, tool } = entry;
+  const { ownerId } = session;
+  const readsPages = ownerId !== null && readsAnyPage(engine.catalogs.builtIn, toolkit);
+  // Its filters leave such a toolkit out already, unless it was imported after the session began.
+  if (readsPages && !namesToolkit(session, toolkit.slug)) {
+    throw new TollgateError(
+      'tool_not_allowed',
+      `${tool.slug} is not allowed in this session. ${toolkit.name} can reach any page, so the environment must name "${toolkit.slug}" under tools.composio.toolkits. ${TAKES_NEW_SESSION}`,
+    );
+  }
+  if (!isAllowed(entry)) {
+    throw new TollgateError(
+      'tool_not_allowed',
+      `${tool.slug} is not allowed in this session. Its toolkits, tools and tags filters decide that, and only a person can change them.${ownerId ? ` ${TAKES_NEW_SESSION}` : ''}`,
+    );
+  }
+  const account = needsNoAccount(toolkit)
+    ? undefined
+    : chooseAccount(session, toolkit, accounts, call.account);
+  const known = await engine.knownValues.of(session.workspaceId);
+  // A sandbox is given none. One that it has found some other way must not go into an approval, or out to an app.
+  if (ownerId !== null) refuseIn(known, { arguments: call.arguments }, 'Leave it out of the call.');
+  const run = prepare(tool, await withUploads(engine, session.workspaceId, call.arguments));
+  const onlyReads = tool.tags.includes('readOnlyHint');
+  const pacer = engine.apps.pacerOf(toolkit, account?.id);
+  if (onlyReads) pacer?.checkRoomToRead();
+  const grant = grantOf(engine, toolkit, account);
+  // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
+  const scrubber = (await grant.current()).scrubber.and(known);
+
+  const trail: Trail = { sent: 0 };
+  async function sendUnder(claim: ReplyClaim): Promise<ToolResult> {
+    claim.mostBytes = 2 * engine.limits.app_reply_bytes;
+    trail.onVisit = readsPages
+      ? logVisits((visit) => engine.logEgress(ownerId, visit), toolkit, call.arguments)
+      : undefined;
+    const app = engine.apps.connect(toolkit, { ...grant, known: async () => known }, onlyReads, trail);
+    const given = await run(
+      onlyReads ? app : await notingWrites(engine, session.workspaceId, toolkit, grant, app),
+    ).catch((error) => {
+      if (error instanceof TollgateError) error.message = scrubber.text(error.message);
+      throw error;
+    });
+    const data = toolkit.withoutTokens ? await changeInPieces(given, toolkit.withoutTokens) : given;
+    const whole = (): Promise<ToolData> => scrubInPieces(scrubber, data);
+    return {
+      whole,
+      // The view is made of scrubbed data, since it may cut a value in two.
+      forAgent: async () => (tool.forAgent ? scrubInPieces(scrubber, tool.forAgent(await whole())) : whole()),
+    };
+  }
+  const { shrink } = call;
+  async function send(): Promise<ToolResult> {
+    const owner = session.id || session.workspaceId;
+    if (!shrink) return withReplyClaim(engine.limits, owner, sendUnder);
+    const small = await holdingReplies(engine.limits, owner, (claim) => sendUnder(claim).then(shrink));
+    return { whole: async () => small, forAgent: async () => small };
+  }
+  const writes = tool.tags.some((tag) => WRITING.includes(tag));
+  return { toolkit, tool, account, pacer: writes ? pacer : undefined, shrink, send, trail };
+}
+
+/** Models and Python code send null for what they leave unset. Where a tool takes null, it means something and stays. */
+function prepare(tool: Tool, args: unknown): ReturnType<Tool['prepare']> {
+  try {
+    return tool.prepare(args);
+  } catch (error) {
+    const param = error instanceof TollgateError ? error.param : null;
+    const isDeclared = param !== null && Object.hasOwn(Object(tool.inputSchema().properties), param);
+    if (!isDeclared || Object(args)[param] !== null) throw error;
+    const { [param]: _unset, ...rest } = args as ToolData;
+    return prepare(tool, rest);
+  }
+}

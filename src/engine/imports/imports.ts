@@ -1,0 +1,183 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pMap from 'p-map';
+import { type Database, durably, lock } from '../../base/database/database.ts';
+import { notFound, TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { readJson } from '../../base/json.ts';
+import { tooLarge } from '../../base/limits.ts';
+import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
+import { REVOCATIONS_AT_ONCE, revokeAtProvider } from '../accounts/revoke.ts';
+import { STALE_MS } from '../catalog/catalogs.ts';
+import type { ImportRow } from '../catalog/rows.ts';
+import type { Engine } from '../engine.ts';
+import type { About } from '../openapi/compiled.ts';
+import { refuseMovingCredentials } from './destinations.ts';
+import type { Draft } from './draft.ts';
+import { withoutQuery } from './fetch.ts';
+import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
+
+const LISTED = [
+  'id',
+  'slug',
+  'kind',
+  'status',
+  'url',
+  'registered_uri',
+  'tool_count',
+  'about',
+  'created_at',
+  'updated_at',
+] as const;
+
+export type ImportSummary = Pick<ImportRow, (typeof LISTED)[number] | 'report'>;
+
+/** Who imports, and whether they chose the slug. */
+export interface Importer {
+  workspaceId: string;
+  hasNamedSlug: boolean;
+}
+
+type Origin = Pick<ImportRow, 'kind' | 'status' | 'url' | 'registered_uri'>;
+
+export function listImports(
+  { db }: Engine,
+  workspaceId: string,
+  page: PageQuery,
+): Promise<List<Omit<ImportSummary, 'report'>>> {
+  return newestFirst(db.selectFrom('imports').select(LISTED).where('workspace_id', '=', workspaceId), page);
+}
+
+function findImport(db: Database, workspace_id: string, slug: string): Promise<ImportSummary | undefined> {
+  return db
+    .selectFrom('imports')
+    .select([...LISTED, 'report'])
+    .where((row) => row.and({ workspace_id, slug: slug.toLowerCase() }))
+    .executeTakeFirst();
+}
+
+export async function getImport(engine: Engine, workspaceId: string, slug: string): Promise<ImportSummary> {
+  const row = await findImport(engine.db, workspaceId, slug);
+  if (row) return row;
+  if (!engine.catalogs.builtIn.findToolkit(slug)) throw notFound('imported toolkit', slug);
+  throw new TollgateError('not_found', `"${slug}" is built in, and was not imported.`);
+}
+
+/** Throws unless the toolkit may take its slug. Returns the import that it would replace. */
+export async function claimSlug(
+  { db, catalogs }: Pick<Engine, 'db' | 'catalogs'>,
+  { workspaceId, hasNamedSlug }: Importer,
+  about: About,
+): Promise<ImportSummary | undefined> {
+  const row = await findImport(db, workspaceId, about.slug);
+  const before: About | undefined = row && readJson(row.about);
+  refuseTakenSlug(catalogs.builtIn, about.slug);
+  if (before && !hasNamedSlug && before.baseUrl !== about.baseUrl) {
+    throw slugTaken(
+      `"${about.slug}" is already the toolkit of ${withoutQuery(before.baseUrl)}.`,
+      'Give another slug, or give that one to replace it.',
+    );
+  }
+  await refuseMovingCredentials(db, workspaceId, before, about);
+  return row;
+}
+
+/** Adds the toolkit, or replaces the one that has its slug. */
+export async function saveImport(
+  engine: Engine,
+  importer: Importer,
+  { about, report, tools, details }: Draft,
+  origin: Origin,
+): Promise<ImportSummary> {
+  const { db, clock, catalogs, limits } = engine;
+  const { workspaceId: workspace_id } = importer;
+  const { slug } = about;
+  const toolsJson = JSON.stringify(tools);
+  const columns = {
+    ...origin,
+    revision: newId('rev'),
+    tool_count: tools.length,
+    size: toolsJson.length + details.length,
+    about: JSON.stringify(about),
+    report: JSON.stringify(report),
+    tools: toolsJson,
+    details,
+    updated_at: clock.now(),
+  };
+  const catalog = await catalogs.current(workspace_id);
+  const { saved, hasMoved } = await db.transaction().execute(async (trx) => {
+    await lock(trx, `imports/${workspace_id}`);
+    const before = await claimSlug({ db: trx, catalogs }, importer, about);
+    refuseTakenTools(catalog, slug, tools);
+    // A workspace's toolkits are held in memory together.
+    if (columns.size + (await sizeOfOthers(trx, workspace_id, slug)) > limits.description_bytes)
+      throw tooLarge('With this toolkit, what the workspace has imported', limits, 'description_bytes');
+
+    const hasMoved = before !== undefined && readJson(before.about).baseUrl !== about.baseUrl;
+    // None of these has a credential, but each may have a link that someone is about to paste one into.
+    if (hasMoved) {
+      await trx
+        .deleteFrom('accounts')
+        .where((row) => row.and({ workspace_id, toolkit: slug }))
+        .execute();
+    }
+    const saved = await trx
+      .insertInto('imports')
+      .values({ id: newId('tk'), workspace_id, slug, created_at: clock.now(), ...columns })
+      .onConflict((conflict) => conflict.columns(['workspace_id', 'slug']).doUpdateSet(columns))
+      .returning([...LISTED, 'report'])
+      .executeTakeFirstOrThrow();
+    return { saved, hasMoved };
+  });
+  await catalogs.current(workspace_id);
+  if (hasMoved) await untilNoServerIsStale();
+  return saved;
+}
+
+/** With every user's accounts for it, and its auth configs. */
+export async function deleteImport(
+  engine: Engine,
+  workspace_id: string,
+  { id, slug }: ImportSummary,
+): Promise<{ accounts_deleted: number; accounts_revoked: number }> {
+  const { db, catalogs } = engine;
+  const owner = { workspace_id, toolkit: slug };
+  const accounts = await db
+    .selectFrom('accounts')
+    .selectAll()
+    .where((row) => row.and(owner))
+    .where('sealed_credential', 'is not', null)
+    .execute();
+  // First, since it takes the toolkit's addresses and the auth config's client.
+  const revocations = await pMap(accounts, (account) => revokeAtProvider(engine, account), {
+    concurrency: REVOCATIONS_AT_ONCE,
+  });
+  await durably(db, async (trx) => {
+    await lock(trx, `imports/${workspace_id}`);
+    await trx
+      .deleteFrom('auth_configs')
+      .where((row) => row.and(owner))
+      .execute();
+    await trx.deleteFrom('imports').where('id', '=', id).execute();
+  });
+  await catalogs.current(workspace_id);
+  await untilNoServerIsStale();
+  return {
+    accounts_deleted: accounts.length,
+    accounts_revoked: revocations.filter(({ tokens }) => tokens.length > 0).length,
+  };
+}
+
+async function sizeOfOthers(db: Database, workspaceId: string, slug: string): Promise<number> {
+  const { total } = await db
+    .selectFrom('imports')
+    .select(({ fn }) => fn.sum('size').as('total'))
+    .where('workspace_id', '=', workspaceId)
+    .where('slug', '!=', slug)
+    .executeTakeFirstOrThrow();
+  return Number(total);
+}
+
+/** The caller may connect an account next, which a replica with the old toolkit would send to the old address. */
+function untilNoServerIsStale(): Promise<void> {
+  return sleep(STALE_MS);
+}

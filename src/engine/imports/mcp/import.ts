@@ -1,0 +1,186 @@
+import { isoTime } from '../../../base/clock.ts';
+import { invalidField, TollgateError } from '../../../base/errors.ts';
+import { readJson } from '../../../base/json.ts';
+import { workspaceUser } from '../../accounts/accounts.ts';
+import type { OAuthClient } from '../../accounts/auth/operator-settings.ts';
+import { fixedGrant } from '../../accounts/credential.ts';
+import { grantOf } from '../../accounts/grants.ts';
+import { redirectUriOf } from '../../accounts/links/oauth-flow.ts';
+import type { AccountRow } from '../../accounts/rows.ts';
+import type { Engine } from '../../engine.ts';
+import type { About } from '../../openapi/compiled.ts';
+import { plainText } from '../../openapi/prose.ts';
+import { AppRefusal } from '../../toolkit/app.ts';
+import type { AuthMethod } from '../../toolkit/auth.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import { authFrom, scopesIn } from '../auth-override.ts';
+import type { Draft } from '../draft.ts';
+import { withoutQuery } from '../fetch.ts';
+import { claimSlug, type ImportSummary, saveImport } from '../imports.ts';
+import { configWithClient, givenClient, keepClient } from '../oauth-client.ts';
+import { refuseTakenSlug, slugFrom } from '../slugs.ts';
+import type { ImportRequest } from '../wire.ts';
+import { compileListing } from './compile.ts';
+import { type Listing, listTools } from './list-tools.ts';
+import { discoverProvider, type Provider, register } from './oauth.ts';
+import { RemoteServer } from './remote-server.ts';
+
+/** A server that lists its tools only to an account is saved without them, so that one can be connected. */
+export async function importServer(
+  engine: Engine,
+  workspaceId: string,
+  address: string,
+  request: ImportRequest,
+): Promise<ImportSummary> {
+  if (request.base_url) throw invalidField('base_url', 'applies only to a description. Remove it.');
+  const outline = outlineOf(engine, new URL(address), request);
+  // Before any request, which the operator's settings for a built-in slug would send elsewhere.
+  refuseTakenSlug(engine.catalogs.builtIn, outline.slug);
+  const answer = await listAs(engine, outline, undefined);
+  const { auth, provider } = await authOf(engine, outline, request, answer);
+  const ownClient = givenClient(request, auth);
+  const about = { ...outline, auth };
+  const importer = { workspaceId, hasNamedSlug: request.slug !== undefined };
+  // Before any account is used: this is what keeps its credential from a new address.
+  const before = await claimSlug(engine, importer, about);
+
+  const account = await accountFor(engine, workspaceId, about.slug, request.account_id);
+  const listing = account ? await listAs(engine, about, account) : answer;
+  if (listing instanceof AppRefusal && (account || request.auth === 'none')) {
+    const whom = account ? `the account ${account.id}` : 'a client with no account';
+    throw new TollgateError(
+      'token_rejected',
+      `The server will not list its tools to ${whom}. ${listing.message}`,
+    );
+  }
+  const isListed = !(listing instanceof AppRefusal);
+  const draft = isListed
+    ? await compileListing(described(about, listing, request), listing, engine.limits)
+    : await withoutNewTools(engine, about, before);
+
+  const registered =
+    provider && !ownClient ? await registerOnce(engine, workspaceId, draft, provider, before) : undefined;
+  const kept = ownClient ? null : (before?.registered_uri ?? null);
+  const saved = await saveImport(engine, importer, draft, {
+    kind: 'mcp',
+    status: isListed ? 'ready' : 'needs_account',
+    url: withoutQuery(address),
+    registered_uri: registered ? redirectUriOf(engine, about.slug) : kept,
+  });
+  const client = ownClient ?? registered;
+  if (client) await keepClient(engine, workspaceId, about.slug, client);
+  return saved;
+}
+
+/** What is known before the server has answered. */
+function outlineOf({ clock }: Engine, url: URL, { slug, name }: ImportRequest): About {
+  return {
+    slug: slug ?? slugFrom(name ?? url.hostname.replace(/\.[^.]*$/, '')),
+    name: name ?? url.host,
+    description: `The tools of the MCP server at ${url.host}.`,
+    category: 'imported',
+    source: { name: `The MCP server at ${url.host}`, date: isoTime(clock.now()).slice(0, 10) },
+    baseUrl: url.origin + url.pathname + url.search,
+    auth: [{ scheme: 'NO_AUTH' }],
+  };
+}
+
+function described(about: About, { title, description }: Listing, { name }: ImportRequest): About {
+  return {
+    ...about,
+    name: name ?? (plainText(title, 80) || about.name),
+    description: plainText(description, 200) || about.description,
+  };
+}
+
+/** Returns the server's refusal if it wants another credential. */
+async function listAs(
+  engine: Engine,
+  about: About,
+  account: AccountRow | undefined,
+): Promise<Listing | AppRefusal> {
+  const toolkit: Toolkit = { ...about, evidence: 'compiled', tools: [] };
+  const grant = account ? grantOf(engine, toolkit, account) : fixedGrant({ scheme: 'NO_AUTH' });
+  const app = engine.apps.connect(toolkit, grant, true);
+  try {
+    return await new RemoteServer(about).useOnce(app, (client) => listTools(client, engine.limits));
+  } catch (error) {
+    if (error instanceof AppRefusal && [401, 403].includes(error.reply.status)) return error;
+    // The refusal has just expired the account.
+    if (error instanceof TollgateError && error.code === 'no_connected_account')
+      throw new TollgateError('token_rejected', `The server will not list its tools. ${error.message}`);
+    if (!(error instanceof TollgateError) || error.code !== 'app_error') throw error;
+    const fix = 'Check that this is the address of a streamable HTTP endpoint, which often ends in /mcp.';
+    throw new TollgateError('app_error', `Its tools could not be listed. ${fix} ${error.message}`);
+  }
+}
+
+/** What the admin named, or else what the server's answer to a stranger shows. */
+async function authOf(
+  engine: Engine,
+  { baseUrl }: About,
+  request: ImportRequest,
+  answer: Listing | AppRefusal,
+): Promise<{ auth: AuthMethod[]; provider?: Provider }> {
+  const isRefused = answer instanceof AppRefusal;
+  const wantsDiscovery = request.auth === 'oauth' && !request.authorize_url && !request.token_url;
+  if (wantsDiscovery || (request.auth === undefined && isRefused)) {
+    const challenge = isRefused ? String(answer.reply.headers['www-authenticate'] ?? '') : '';
+    const provider = await discoverProvider(engine, baseUrl, challenge, scopesIn(request.scopes));
+    if (provider) return { auth: [provider.method], provider };
+  }
+  const auth = authFrom({ ...request, auth: request.auth ?? (isRefused ? 'bearer' : 'none') }) ?? [];
+  const resource = withoutQuery(baseUrl);
+  return { auth: auth.map((method) => ('tokenUrl' in method ? { ...method, resource } : method)) };
+}
+
+async function accountFor(
+  { accounts }: Engine,
+  workspaceId: string,
+  slug: string,
+  id: string | undefined,
+): Promise<AccountRow | undefined> {
+  if (!id) {
+    const active = await accounts.active(workspaceUser(workspaceId));
+    return active.find(({ toolkit, is_default }) => toolkit === slug && is_default);
+  }
+  const account = await accounts.get({ workspaceId }, id);
+  if (account.toolkit === slug && account.status === 'ACTIVE') return account;
+  throw invalidField('account_id', `must be an active account of "${slug}".`);
+}
+
+/** Other users' accounts may still be running the tools that an earlier import listed. */
+async function withoutNewTools(
+  { db }: Engine,
+  about: About,
+  before: ImportSummary | undefined,
+): Promise<Draft> {
+  const report = { skipped: [], notes: [] };
+  const earlier: About | undefined = before?.kind === 'mcp' ? readJson(before.about) : undefined;
+  if (!before || earlier?.baseUrl !== about.baseUrl) return { about, report, tools: [], details: '{}' };
+  const { tools, details } = await db
+    .selectFrom('imports')
+    .select(['tools', 'details'])
+    .where('id', '=', before.id)
+    .executeTakeFirstOrThrow();
+  return { about: { ...earlier, auth: about.auth }, report, tools: readJson(tools), details };
+}
+
+/** Registers Tollgate unless it has a client that still fits its address. A refusal goes in the report. */
+async function registerOnce(
+  engine: Engine,
+  workspaceId: string,
+  { about: { slug }, report }: Draft,
+  provider: Provider,
+  before: ImportSummary | undefined,
+): Promise<OAuthClient | undefined> {
+  const redirectUri = redirectUriOf(engine, slug);
+  const isCurrent = (before?.registered_uri ?? redirectUri) === redirectUri;
+  if (isCurrent && (await configWithClient(engine, workspaceId, slug))) return undefined;
+  const client = await register(engine, provider, redirectUri);
+  if (typeof client !== 'string') return client;
+  report.notes.push(
+    `${client} Paste a token, or make an OAuth app there with the redirect URI ${redirectUri} and import again with its client_id.`,
+  );
+  return undefined;
+}

@@ -1,0 +1,139 @@
+// OAuth as MCP has it: RFC 9728 and RFC 8414 to find the provider, RFC 7591 to register, RFC 8707 to name the server.
+import {
+  type AuthorizationServerMetadata,
+  checkResourceAllowed,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+  type FetchLike,
+  RegistrationRejectedError,
+  registerClient,
+} from '@modelcontextprotocol/client';
+import { TollgateError } from '../../../base/errors.ts';
+import { Secret } from '../../../base/secret.ts';
+import type { Services } from '../../../base/services.ts';
+import type { OAuthClient } from '../../accounts/auth/operator-settings.ts';
+import { asObject, asText } from '../../openapi/json.ts';
+import { plainText } from '../../openapi/prose.ts';
+import type { OAuthMethod } from '../../toolkit/auth.ts';
+import { fetchBounded, withoutQuery } from '../fetch.ts';
+
+export interface Provider {
+  method: OAuthMethod;
+  metadata: AuthorizationServerMetadata;
+}
+
+/** `challenge` is the server's WWW-Authenticate header. Undefined if it names no provider. */
+export async function discoverProvider(
+  services: Services,
+  serverUrl: string,
+  challenge: string,
+  chosenScopes: string[] | undefined,
+): Promise<Provider | undefined> {
+  const asked = extractWWWAuthenticateParams(
+    new Response(null, { headers: { 'www-authenticate': challenge } }),
+  );
+  const { resourceMetadata, authorizationServerMetadata: metadata } = await discoverOAuthServerInfo(
+    serverUrl,
+    {
+      resourceMetadataUrl: asked.resourceMetadataUrl,
+      fetchFn: guardedFetch(services),
+    },
+  ).catch((error) => {
+    throw error instanceof TollgateError ? error : unusable('its metadata is faulty or names another issuer');
+  });
+  if (!metadata) return undefined;
+
+  // Otherwise a server could have tokens made for another, and collect them.
+  const resource = resourceMetadata?.resource ?? withoutQuery(serverUrl);
+  if (
+    !URL.canParse(resource) ||
+    !checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource })
+  )
+    throw unusable(`it asks for tokens that are meant for another address, ${plainText(resource, 200)}`);
+  if (!metadata.code_challenge_methods_supported?.includes('S256')) throw unusable('it does not offer PKCE');
+  const { authorization_endpoint: authorizeUrl, token_endpoint: tokenUrl, registration_endpoint } = metadata;
+  const revokeUrl = asText(asObject(metadata).revocation_endpoint);
+  const protocols = ['https:', new URL(serverUrl).protocol];
+  const isSafe = (url: string | undefined): boolean =>
+    !url || protocols.includes(URL.parse(url)?.protocol ?? '');
+  if (![authorizeUrl, tokenUrl, revokeUrl, registration_endpoint].every(isSafe))
+    throw unusable('one of its addresses is not HTTPS');
+
+  const offered = asked.scope?.split(' ') ?? resourceMetadata?.scopes_supported ?? [];
+  // OpenID providers give a refresh token only for this scope, and only after asking.
+  const offline = offered.length > 0 && metadata.scopes_supported?.includes('offline_access');
+  const scopes = chosenScopes ?? [...new Set(offline ? [...offered, 'offline_access'] : offered)];
+  const method: OAuthMethod = {
+    scheme: 'OAUTH2',
+    authorizeUrl,
+    tokenUrl,
+    scopes,
+    resource,
+    clientAuth: metadata.token_endpoint_auth_methods_supported?.includes('client_secret_post')
+      ? 'body'
+      : 'basic',
+    ...(scopes.includes('offline_access') && { authorizeParams: { prompt: 'consent' } }),
+    ...(revokeUrl && { revocation: { url: revokeUrl, style: 'rfc7009' } }),
+  };
+  return { method, metadata };
+}
+
+/** Returns the new client, or why there is none. */
+export async function register(
+  services: Services,
+  { method, metadata }: Provider,
+  redirectUri: string,
+): Promise<OAuthClient | string> {
+  if (!metadata.registration_endpoint) return 'Its OAuth provider does not let clients register themselves.';
+  // A secret that is handed to anyone proves little, and many providers let it expire.
+  const mayBePublic = metadata.token_endpoint_auth_methods_supported?.includes('none');
+  const withSecret = method.clientAuth === 'body' ? 'client_secret_post' : 'client_secret_basic';
+  const mayRefresh = metadata.grant_types_supported?.includes('refresh_token') ?? true;
+  try {
+    const { client_id, client_secret } = await registerClient(metadata.issuer, {
+      metadata,
+      fetchFn: guardedFetch(services),
+      clientMetadata: {
+        client_name: 'Tollgate',
+        // A native client may use any port of the loopback address (RFC 8252 section 7.3).
+        application_type: /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/.test(redirectUri)
+          ? 'native'
+          : 'web',
+        redirect_uris: [redirectUri],
+        grant_types: ['authorization_code', ...(mayRefresh ? ['refresh_token'] : [])],
+        response_types: ['code'],
+        token_endpoint_auth_method: mayBePublic ? 'none' : withSecret,
+      },
+    });
+    return { id: client_id, secret: client_secret ? new Secret(client_secret) : undefined };
+  } catch (error) {
+    if (error instanceof TollgateError) throw error;
+    const said =
+      error instanceof RegistrationRejectedError && `${error.status}: ${plainText(error.body, 200)}`;
+    return `Its OAuth provider did not register Tollgate (${said || 'its answer could not be read'}).`;
+  }
+}
+
+function unusable(problem: string): TollgateError {
+  return new TollgateError(
+    'app_error',
+    `The server's OAuth cannot be used: ${problem}. Set auth to bearer, or give authorize_url, token_url and client_id.`,
+  );
+}
+
+function guardedFetch(services: Services): FetchLike {
+  return async (url, { method, headers, body, redirect } = {}) => {
+    const { bytes, ...head } = await fetchBounded(
+      services,
+      new URL(url),
+      { what: "The OAuth provider's reply", limit: 'request_bytes' },
+      {
+        method,
+        redirect,
+        headers: Object.fromEntries(new Headers(headers)),
+        body: asText(body) || undefined,
+      },
+    );
+    return new Response(bytes.length > 0 ? bytes : null, head);
+  };
+}

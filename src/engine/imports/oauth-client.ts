@@ -1,0 +1,52 @@
+import { invalidField } from '../../base/errors.ts';
+import { Secret } from '../../base/secret.ts';
+import type { OAuthClient } from '../accounts/auth/operator-settings.ts';
+import type { AuthConfigRow } from '../accounts/rows.ts';
+import type { Engine } from '../engine.ts';
+import type { AuthMethod } from '../toolkit/auth.ts';
+import type { ImportRequest } from './wire.ts';
+
+/** The OAuth app that the admin named, if they did. */
+export function givenClient(
+  { client_id, client_secret }: ImportRequest,
+  auth: AuthMethod[],
+): OAuthClient | undefined {
+  if (client_secret && !client_id)
+    throw invalidField('client_id', 'is missing. Add it beside client_secret.');
+  if (!client_id) return undefined;
+  if (!auth.some(({ scheme }) => scheme === 'OAUTH2'))
+    throw invalidField('client_id', 'has no effect, since nobody signs in to this app by OAuth. Remove it.');
+  return { id: client_id, secret: client_secret ? new Secret(client_secret) : undefined };
+}
+
+/** The toolkit's newest auth config that has an OAuth app. */
+export function configWithClient(
+  { db }: Engine,
+  workspace_id: string,
+  toolkit: string,
+): Promise<AuthConfigRow | undefined> {
+  return db
+    .selectFrom('auth_configs')
+    .selectAll()
+    .where((row) => row.and({ workspace_id, toolkit, auth_scheme: 'OAUTH2' }))
+    .where('sealed_client', 'is not', null)
+    .orderBy('id', 'desc')
+    .executeTakeFirst();
+}
+
+/** New accounts use this client from now on. Those of another keep it, since only it can refresh their tokens. */
+export async function keepClient(
+  engine: Engine,
+  workspaceId: string,
+  slug: string,
+  client: OAuthClient,
+): Promise<void> {
+  const { authConfigs, catalogs } = engine;
+  const config = await configWithClient(engine, workspaceId, slug);
+  if (config && authConfigs.clientOf(config)?.id === client.id) {
+    if (client.secret) await authConfigs.update(config, { client });
+    return;
+  }
+  const toolkit = (await catalogs.of(workspaceId)).toolkit(slug);
+  await authConfigs.create(workspaceId, toolkit, { scheme: 'OAUTH2', client });
+}

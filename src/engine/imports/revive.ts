@@ -1,0 +1,17 @@
+import { readJson } from '../../base/json.ts';
+import type { ImportRow } from '../catalog/rows.ts';
+import { storedToolkit } from '../openapi/toolkit.ts';
+import { lazily } from '../toolkit/schema.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { mcpToolkit } from './mcp/toolkit.ts';
+
+/** The toolkit of a stored import. Its larger parts are parsed when they are first needed. */
+export function revive({ kind, about, tool_count, tools, details }: ImportRow): Toolkit {
+  const stored = {
+    about: readJson(about),
+    toolCount: tool_count,
+    readTools: () => readJson(tools),
+    readDetails: lazily(() => readJson(details)),
+  };
+  return kind === 'mcp' ? mcpToolkit(stored) : storedToolkit(stored);
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { notFound, TollgateError } from '../../base/errors.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { Engine } from '../engine.ts';
+import { lazily } from '../toolkit/schema.ts';
+import { statelessMcp } from './handler.ts';
+import { gathered } from './reply.ts';
+
+/** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
+export function mcpRoutes(engine: Engine): Route[] {
+  const handle = statelessMcp(engine.log);
+  const load = lazily(() => import('./server.ts'));
+
+  async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
+    refuseForeignPages(request.headers.get('origin'), engine.publicUrl);
+    if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
+    const session = { ...(await engine.toolSessions.get(caller.workspaceId, id)), request };
+    if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
+      // Each call could be a full batch, which would multiply the limit on a batch.
+      throw new TollgateError(
+        'invalid_request',
+        'Send one tools/call in a request. COMPOSIO_MULTI_EXECUTE_TOOL runs several tools at once.',
+      );
+    }
+    const { serverFor } = await load();
+    const idempotencyKey = request.headers.get('idempotency-key') ?? undefined;
+    return gathered(await handle(request, parsedBody, () => serverFor(engine, session, idempotencyKey)));
+  }
+
+  const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;
+  return [
+    route({
+      ...endpoint,
+      method: 'POST',
+      name: 'postMcpMessage',
+      summary: "Send a message to a tool session's MCP server (streamable HTTP)",
+      body: z.unknown().describe('A JSON-RPC message'),
+      reply: {
+        mediaType: 'text/event-stream',
+        description: 'The JSON-RPC reply, as JSON or as an event stream',
+      },
+      handle: ({ caller, params, request, body }) => serve(caller, params.id, request, body ?? null),
+    }),
+    ...(['GET', 'DELETE'] as const).map((method) =>
+      route({
+        ...endpoint,
+        method,
+        name: `${method.toLowerCase()}McpSession`,
+        summary: 'Answers 405, which tells an MCP client that the server is stateless',
+        reply: { mediaType: 'application/json', description: 'A JSON-RPC error' },
+        handle: ({ caller, params, request }) => serve(caller, params.id, request, undefined),
+      }),
+    ),
+  ];
+}
+
+/** MCP requires it, against DNS rebinding. Only a browser sends an Origin. */
+export function refuseForeignPages(origin: string | null, publicUrl: string): void {
+  const host = URL.parse(origin ?? publicUrl)?.hostname ?? '';
+  if ([new URL(publicUrl).hostname, 'localhost', '127.0.0.1', '[::1]'].includes(host)) return;
+  throw new TollgateError(
+    'permission_denied',
+    'A page of another site may not call this MCP server. Call it from a program.',
+  );
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+import { unknownTool } from '../catalog/unknown-tool.ts';
+import { TAGS } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { allowsTool, allowsToolkit, type Filters } from './filters.ts';
+
+/** A tool needs approval if any of the three lists covers it. */
+export const approvalRuleSchema = z.strictObject({
+  toolkits: z.array(z.string()).default([]),
+  tools: z.array(z.string()).default([]),
+  tags: z.array(z.enum(TAGS)).default([]),
+});
+
+export type ApprovalRule = z.output<typeof approvalRuleSchema>;
+
+/** Spells the slugs as the catalog does. A mistyped one would let its tool run unasked, so it is refused. */
+export function resolveApprovalRule(catalog: Catalog, rule: ApprovalRule, place: string): ApprovalRule {
+  const param = `${place}require_approval`;
+  const tools = rule.tools.map((slug) => {
+    const entry = catalog.findTool(slug);
+    if (entry) return entry.tool.slug;
+    throw new TollgateError('unknown_tool', `${param}.tools: ${unknownTool(catalog, slug).message}`, {
+      param: `${param}.tools`,
+    });
+  });
+  return {
+    ...rule,
+    tools,
+    toolkits: rule.toolkits.map((slug) => catalog.toolkit(slug, `${param}.toolkits`).slug),
+  };
+}
+
+/** For an environment, where a rule that can never apply is a mistake. */
+export function requireEffect(catalog: Catalog, rule: ApprovalRule, filters: Filters, place: string): void {
+  const idle =
+    rule.toolkits.find((slug) => !allowsToolkit(filters, slug)) ??
+    rule.tools.find((slug) => !allowsTool(filters, catalog.findTool(slug) as CatalogEntry));
+  if (idle)
+    throw invalidField(
+      `${place}require_approval`,
+      `has ${idle}, which the filters leave out. Remove one or the other.`,
+    );
+}
+
+export function needsApproval(
+  { toolkits, tools, tags }: ApprovalRule,
+  { toolkit, tool }: CatalogEntry,
+): boolean {
+  return (
+    toolkits.includes(toolkit.slug) ||
+    tools.includes(tool.slug) ||
+    tags.some((tag) => tool.tags.includes(tag))
+  );
+}
+
+export function touches(rule: ApprovalRule, toolkit: Toolkit): boolean {
+  const names = (): boolean => toolkit.tools.some(({ slug }) => rule.tools.includes(slug));
+  return rule.tags.length > 0 || rule.toolkits.includes(toolkit.slug) || (rule.tools.length > 0 && names());
+}

@@ -1,0 +1,23 @@
+import type { Json, OwnedRow } from '../../base/database/row.ts';
+
+interface ToolSessionRow extends OwnedRow {
+  user_id: string;
+  /** The platform session that owns and meters it, if one does. */
+  owner_id: string | null;
+  config: Json;
+  config_version: number;
+}
+
+interface ToolSessionVersionRow {
+  tool_session_id: string;
+  version: number;
+  config: Json;
+  created_at: number;
+}
+
+declare module '../../base/database/tables.ts' {
+  interface Tables {
+    tool_sessions: ToolSessionRow;
+    tool_session_versions: ToolSessionVersionRow;
+  }
+}

@@ -1,0 +1,102 @@
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import { refuseKnownValues } from '../../base/known-values/refuse.ts';
+import { didYouMean } from '../../base/nearest.ts';
+import { HARNESSES } from '../harnesses/index.ts';
+import { parseMcpRule } from '../harnesses/permissions.ts';
+import { requireAgentTools } from '../integrations/agent-tools.ts';
+import { currentBackend } from '../integrations/backends.ts';
+import type { Platform } from '../platform.ts';
+import { checkTunnel } from './check-tunnel.ts';
+import type { EnvironmentConfig } from './config.ts';
+import { builtInServers, checkMcpServers } from './mcp-servers.ts';
+import { VERI_SERVER, VERI_VARIABLES } from './tools.ts';
+
+/** Checks what the schema cannot: that all it names exists, and that each setting can take effect. */
+export async function checkEnvironment(
+  platform: Platform,
+  workspaceId: string,
+  config: EnvironmentConfig,
+): Promise<void> {
+  await refuseKnownValues(platform, workspaceId, config);
+  if (config.tools) requireAgentTools(platform);
+  const composio = config.tools?.composio;
+  const checkComposioRule = composio && (await currentBackend(platform).check(workspaceId, composio));
+  const builtIn = builtInServers(config.tools);
+  checkMcpServers(config.mcp_servers, builtIn, platform.outbound);
+  const servers = [...builtIn, ...config.mcp_servers.map(({ name }) => name)];
+  HARNESSES[config.harness].check(config);
+  for (const list of ['allow', 'deny'] as const) {
+    for (const rule of config.permissions[list] ?? []) {
+      checkComposioRule?.(rule, `permissions.${list}`);
+      if (config.tools?.veri) checkVeriRule(platform.veriTools, rule, `permissions.${list}`);
+      checkMcpRule(servers, rule, `permissions.${list}`);
+    }
+  }
+  if ((config.run_timeout_minutes ?? 0) > platform.limits.run_minutes) {
+    throw invalidField(
+      'run_timeout_minutes',
+      `must be at most ${platform.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
+    );
+  }
+  checkVeriVariables(config);
+  const bindings = await platform.secrets.bindings(workspaceId);
+  checkSecrets(config, [...bindings.keys()]);
+  checkTunnel(
+    config,
+    config.secrets.flatMap((name) => bindings.get(name) ?? []),
+  );
+}
+
+function checkMcpRule(servers: string[], text: string, param: string): void {
+  const rule = parseMcpRule(text);
+  if (!rule) return;
+  if (!servers.includes(rule.server)) {
+    const fix = didYouMean(rule.server, servers) || ' Remove the rule.';
+    throw invalidField(
+      param,
+      `has "${text}", but this environment has no MCP server "${rule.server}".${fix}`,
+    );
+  }
+  if (rule.tool !== undefined && !/^[\w-]+$/.test(rule.tool)) {
+    throw invalidField(
+      param,
+      `has "${text}", which would match no tool. Name one tool in full, or all of them with "mcp__${rule.server}__*".`,
+    );
+  }
+}
+
+function checkVeriVariables({ tools, secrets, env }: EnvironmentConfig): void {
+  if (!tools?.veri) return;
+  for (const name of Object.values(VERI_VARIABLES)) {
+    if (Object.hasOwn(env, name)) throw invalidField(`env.${name}`, 'is set by tools.veri. Remove it.');
+    if (secrets.includes(name))
+      throw invalidField('secrets', `has ${name}, which tools.veri sets. Remove it.`);
+  }
+}
+
+function checkSecrets({ secrets, env, mcp_servers }: EnvironmentConfig, stored: string[]): void {
+  const clash = secrets.find((name) => Object.hasOwn(env, name));
+  if (clash) throw invalidField(`env.${clash}`, 'is also listed under secrets. Remove it from env.');
+
+  const wanted = [
+    ...secrets.map((name) => ({ name, param: 'secrets' })),
+    ...mcp_servers.map(({ secret }, index) => ({ name: secret, param: `mcp_servers[${index}].secret` })),
+  ];
+  const missing = wanted.find(({ name }) => name !== undefined && !stored.includes(name));
+  if (!missing) return;
+  const { name, param } = missing;
+  const unused = stored.filter((other) => !wanted.some((each) => each.name === other));
+  const others = unused.length > 0 ? ` (It has: ${unused.slice(0, 10).join(', ')}.)` : '';
+  throw new TollgateError(
+    'missing_secret',
+    `${param} lists ${name}, which this workspace does not have.${others} Add it with: tollgate secrets set ${name}`,
+    { param },
+  );
+}
+
+/** A mistyped rule would let its tool run. */
+function checkVeriRule(tools: string[], text: string, param: string): void {
+  const { server, tool } = parseMcpRule(text) ?? {};
+  if (server !== VERI_SERVER || tool === undefined || tools.includes(tool)) return;
+  throw invalidField(param, `has "${text}", but ${server} has no tool "${tool}".${didYouMean(tool, tools)}`);
+}

@@ -1,0 +1,82 @@
+import { workspaceUser } from '../../../engine/accounts/accounts.ts';
+import { needsNoAccount } from '../../../engine/accounts/auth/methods.ts';
+import { type CatalogEntry, entriesOf } from '../../../engine/catalog/catalog.ts';
+import { metaToolsOf } from '../../../engine/meta-tools/index.ts';
+import { multiExecute } from '../../../engine/meta-tools/multi-execute.ts';
+import { needsApproval } from '../../../engine/tool-sessions/approval-rule.ts';
+import { accountsIn, defaultAccount } from '../../../engine/tool-sessions/choose-account.ts';
+import { allowsTool, allowsToolkit } from '../../../engine/tool-sessions/filters.ts';
+import { readsAnyPage } from '../../../engine/tool-sessions/page-readers.ts';
+import { preloadedTools } from '../../../engine/tool-sessions/preload.ts';
+import { permitsMcpTool } from '../../harnesses/permissions.ts';
+import { unpinnedToolConfigOf } from '../../integrations/built-in/config.ts';
+import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
+import type { Platform } from '../../platform.ts';
+import type { EnvironmentConfig } from '../config.ts';
+import { WORKBENCH_TOOLS } from '../tools.ts';
+import type { Grants } from './wire.ts';
+
+/** It sends its query to the operator's search service, and fetches no page. */
+const SEARCH_ONLY = 'COMPOSIO_SEARCH_WEB';
+
+/** Asks the same filters and rules as a call does, so the preview cannot differ from what happens. */
+export async function toolsOf(
+  platform: Platform,
+  workspaceId: string,
+  { tools, permissions }: EnvironmentConfig,
+): Promise<Pick<Grants, 'toolkits' | 'other_toolkits' | 'meta_tools' | 'hosts'>> {
+  if (!tools?.composio) return { toolkits: [], other_toolkits: null, meta_tools: [], hosts: [] };
+  const user = workspaceUser(workspaceId);
+  const catalog = await platform.catalogs.of(workspaceId);
+  const accounts = await platform.accounts.all(user);
+  const config = await unpinnedToolConfigOf(platform, workspaceId, tools.composio);
+  const { filters, options } = config;
+
+  const permits = (slug: string): boolean => permitsMcpTool(permissions, COMPOSIO_SERVER, slug);
+  const meta_tools = (await metaToolsOf(platform, config)).map(({ slug }) => slug).filter(permits);
+  // An app tool runs inside one of these, or else only if it is listed directly.
+  const canRunAny = [multiExecute.slug, ...WORKBENCH_TOOLS].some((slug) => meta_tools.includes(slug));
+  const direct = preloadedTools(catalog, config).filter(({ tool }) => permits(tool.slug));
+  const directSlugs = new Set(direct.map(({ tool }) => tool.slug));
+  const canRun = (entry: CatalogEntry): boolean =>
+    canRunAny ? allowsTool(filters, entry) : directSlugs.has(entry.tool.slug);
+
+  const named = new Set([
+    ...(filters.toolkits.enable ?? Object.keys(filters.tools)),
+    ...direct.map(({ toolkit }) => toolkit.slug),
+  ]);
+  const allowed = catalog.toolkits.filter(({ slug }) => allowsToolkit(filters, slug));
+  const readers = allowed.filter((toolkit) => readsAnyPage(platform.catalogs.builtIn, toolkit));
+  for (const { slug } of readers) named.add(slug);
+  const toolkits = allowed
+    .filter(({ slug }) => named.has(slug))
+    .map((toolkit) => {
+      const entries = [...entriesOf(toolkit).values()];
+      const granted = entries.filter(canRun);
+      // Pins are resolved only when a session is made, so any account may be the pinned one.
+      const isPinned = tools.composio?.connected_accounts?.[toolkit.slug] !== undefined;
+      const usable = isPinned
+        ? accountsIn(config, toolkit, accounts)
+        : [defaultAccount(config, toolkit, accounts)];
+      const isConnected = usable.some((account) => account?.status === 'ACTIVE');
+      return {
+        slug: toolkit.slug,
+        name: toolkit.name,
+        needs_account: !isConnected && !needsNoAccount(toolkit),
+        tools_left_out: entries.length - granted.length,
+        tools: granted.map((entry) => ({
+          slug: entry.tool.slug,
+          tags: entry.tool.tags,
+          needs_approval: needsApproval(options.require_approval, entry),
+        })),
+      };
+    });
+  const slugs = canRunAny ? allowed.flatMap(({ slug }) => (named.has(slug) ? [] : slug)) : [];
+  const others = { slugs, with_tags: filters.tags.enable ?? null, without_tags: filters.tags.disable ?? [] };
+  const hosts = readers
+    .filter((toolkit) =>
+      [...entriesOf(toolkit).values()].some((entry) => canRun(entry) && entry.tool.slug !== SEARCH_ONLY),
+    )
+    .map(({ slug }) => ({ host: '*', reason: `toolkit ${slug}` }));
+  return { toolkits, other_toolkits: slugs.length > 0 ? others : null, meta_tools, hosts };
+}

@@ -1,0 +1,74 @@
+import { type Database, durably } from '../../../base/database/database.ts';
+import { inTurn } from '../../../base/database/turns.ts';
+import { ignoreOutage } from '../../../base/outage.ts';
+import type { Services } from '../../../base/services.ts';
+import { NOT_RUNNING } from '../../../base/work/instance.ts';
+import { settleCharge } from '../../ledger/ledger.ts';
+import type { SessionRow } from '../rows.ts';
+import { costOf } from './usage.ts';
+
+/**
+ * Brings the ledger up to a session's running totals. A session stays marked as unbilled until this has worked,
+ * so after a failure or a crash upkeep repeats it. It never throws.
+ */
+export async function chargeSession(services: Services, { id, workspace_id }: SessionRow): Promise<void> {
+  await inTurn(services.db, `balances/${workspace_id}`, () => tryToCharge(services, id)).catch(ignoreOutage);
+}
+
+async function tryToCharge({ db, clock, log }: Services, id: string): Promise<void> {
+  await durably(db, (trx) => charge(trx, id, clock.now())).catch((err) =>
+    log.error({ err, session: id }, 'could not charge for a session yet'),
+  );
+}
+
+/** For tool calls made outside any run, and for what a crash left. A session at work is charged when that ends. */
+export async function chargeUnbilled(services: Services): Promise<void> {
+  const unbilled = await services.db
+    .selectFrom('sessions')
+    .select('id')
+    .where('unbilled_since', 'is not', null)
+    .where('busy_since', 'is', null)
+    .execute();
+  // Out of turn, or one session that is locked would hold up its whole workspace.
+  for (const { id } of unbilled) await tryToCharge(services, id);
+}
+
+async function charge(trx: Database, id: string, now: number): Promise<void> {
+  const row = trx.updateTable('sessions').where('id', '=', id);
+  const session = await row
+    .set({ unbilled_since: null })
+    .where('unbilled_since', 'is not', null)
+    .returningAll()
+    .executeTakeFirst();
+  // Another server has just charged it.
+  if (!session) return;
+  const settle = (kind: 'sandbox' | 'tool_calls', totalMicros: number, description: string): Promise<void> =>
+    settleCharge(
+      trx,
+      {
+        workspaceId: session.workspace_id,
+        subjectId: id,
+        kind,
+        totalMicros,
+        description,
+        mayFall: kind === 'tool_calls',
+      },
+      now,
+    );
+
+  // Time that is still running is left out: after a crash it would be counted only to the last heartbeat.
+  const cost = costOf(session, NOT_RUNNING);
+  await settle('sandbox', cost.sandbox, 'Sandbox time');
+  if (await mayLoseCalls(trx, session)) await row.set({ unbilled_since: now }).execute();
+  else await settle('tool_calls', cost.toolCalls, 'Tool calls');
+}
+
+/** A call that hosted Composio has yet to answer may be taken off the count, which would take a second entry. */
+async function mayLoseCalls(trx: Database, { id, hosted_mcp_url }: SessionRow): Promise<boolean> {
+  if (!hosted_mcp_url) return false;
+  const inFlight = trx
+    .selectFrom('leases')
+    .select('id')
+    .where((lease) => lease.and({ session_id: id, kind: 'tool_calls' }));
+  return (await inFlight.executeTakeFirst()) !== undefined;
+}

@@ -1,0 +1,125 @@
+import { PassThrough, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { MINUTE } from '../../../base/clock.ts';
+import { codeOf, TollgateError } from '../../../base/errors.ts';
+import { readHead } from '../../../sandbox/capture.ts';
+import { type DiskQuota, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
+import type { Platform } from '../../platform.ts';
+import { acquireLease, releaseLease } from '../leases.ts';
+import { volumesOf } from '../sandbox.ts';
+import { requireLive } from '../status.ts';
+import { supervise } from '../supervise.ts';
+import { BASELINE_DIR, PRELUDE } from './scripts/prelude.ts';
+
+const COMPLAINT_BYTES = 500;
+
+/** A script to run on a session's files. */
+export interface Task {
+  script: string;
+  args?: (string | number)[];
+  input?: string | Buffer | AsyncIterable<Uint8Array>;
+  disk?: DiskQuota;
+  /** Stops the script, as when the caller hangs up. */
+  signal?: AbortSignal | undefined;
+  /** The error for an exit code that the caller expects. `complaint` is the script's first line of errors. */
+  explain?(exitCode: number, complaint: string): TollgateError | undefined;
+}
+
+/**
+ * Runs a task and gives what `read` makes of its output. The folder may hold links and git settings that the agent
+ * planted, so the script runs in a sandbox that has nothing else.
+ */
+export async function runTask<Result>(
+  platform: Platform,
+  sessionId: string,
+  { script, args = [], input = '', disk, signal, explain }: Task,
+  read: (output: Readable, stopped: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const { sessions, sandboxes, limits } = platform;
+  const lease = await sessions.change(sessionId, (change) => {
+    requireLive(change.session);
+    return acquireLease(change, 'files');
+  });
+  try {
+    const { workspace, baseline } = volumesOf(sessionId);
+    // Most sessions never need this volume, so it is made on first use.
+    await sandboxes.createVolume(baseline);
+    const spec = {
+      command: ['/bin/bash', '-c', PRELUDE + script, 'files', ...args.map(String)],
+      cwd: WORKSPACE_DIR,
+      env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', HOME: '/tmp' },
+      volumes: { [WORKSPACE_DIR]: workspace, [BASELINE_DIR]: baseline },
+      disk,
+    };
+    const { result } = await supervise(
+      platform,
+      lease,
+      spec,
+      limits.run_minutes * MINUTE,
+      async (process, stopped) => {
+        signal?.throwIfAborted();
+        signal?.addEventListener('abort', process.stop, { signal: stopped });
+        const complaint = readHead(process.stderr, COMPLAINT_BYTES).catch(() => ({ text: '' }));
+        let inputError: unknown;
+        // The input stays open on an error: closing it would tell the script that it has all of it.
+        pipeline(typeof input === 'string' || Buffer.isBuffer(input) ? [input] : input, process.stdin, {
+          end: false,
+        }).then(
+          () => process.stdin.end(),
+          (error) => {
+            inputError = error;
+            if (codeOf(error) !== 'EPIPE') process.stop();
+          },
+        );
+
+        const [output] = await Promise.allSettled([read(process.stdout, stopped)]);
+        if (output.status === 'rejected' && !process.stdout.readableEnded) throw output.reason;
+        const exitCode = await process.exited;
+        const outOfDisk = await process.outOfDisk;
+        if (outOfDisk) throw outOfDisk;
+        if (exitCode === 0 && output.status === 'fulfilled') return output.value;
+        if (exitCode === 0 && output.status === 'rejected') throw output.reason;
+        if (inputError instanceof TollgateError) throw inputError;
+        throw failure(exitCode, (await complaint).text, explain);
+      },
+    );
+    return result;
+  } finally {
+    await sessions.settle(sessionId, (change) => releaseLease(change, lease.id));
+  }
+}
+
+export function failure(exitCode: number, errors: string, explain: Task['explain']): TollgateError {
+  if (/No space left on device|Disk quota exceeded/.test(errors)) {
+    return new TollgateError(
+      'disk_full',
+      "The server's disk is full. End a session, or free some space on it.",
+    );
+  }
+  const [complaint = ''] = errors.split('\n');
+  return (
+    explain?.(exitCode, complaint) ??
+    new TollgateError(
+      'files_unreadable',
+      `The session's files could not be read (${complaint || 'the work was stopped'}). Try again.`,
+    )
+  );
+}
+
+/** A task's output, once it has begun. If the task fails after that, the stream fails rather than ends. */
+export function streamTask(platform: Platform, sessionId: string, task: Task): Promise<Readable> {
+  const stream = new PassThrough();
+  task.signal?.addEventListener('abort', () => stream.destroy());
+  return new Promise((resolve, reject) => {
+    runTask(platform, sessionId, task, async (output, stopped) => {
+      output.once('data', () => resolve(stream));
+      await pipeline(output, stream, { end: false, signal: stopped });
+    }).then(
+      () => resolve(stream.end()),
+      (error) => {
+        reject(error);
+        stream.on('error', () => {}).destroy(error);
+      },
+    );
+  });
+}

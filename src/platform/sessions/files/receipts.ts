@@ -1,0 +1,46 @@
+import type { Database } from '../../../base/database/database.ts';
+import { newId } from '../../../base/ids.ts';
+import { readJson } from '../../../base/json.ts';
+import type { Receipt } from './wire.ts';
+
+/** Older ones are forgotten. A client then merges from the baseline again. */
+const MAX_RECEIPTS = 50;
+
+/** Where a session's files came from, and where its work has been taken. Newest first. */
+export async function receiptsOf(db: Database, sessionId: string): Promise<Receipt[]> {
+  const rows = await db
+    .selectFrom('receipts')
+    .select(['kind', 'place', 'snapshot', 'is_partial', 'commits', 'writing_times'])
+    .where('session_id', '=', sessionId)
+    .orderBy('id', 'desc')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    is_partial: row.is_partial === 1,
+    commits: readJson(row.commits),
+    writing_times: readJson(row.writing_times),
+  }));
+}
+
+/** Replaces any of the same kind and place. */
+export async function saveReceipt(trx: Database, session_id: string, receipt: Receipt): Promise<void> {
+  const row = {
+    ...receipt,
+    session_id,
+    is_partial: receipt.is_partial ? (1 as const) : (0 as const),
+    commits: JSON.stringify(receipt.commits),
+    writing_times: JSON.stringify(receipt.writing_times),
+    id: newId('rcpt'),
+  };
+  await trx
+    .insertInto('receipts')
+    .values(row)
+    .onConflict((conflict) => conflict.columns(['session_id', 'kind', 'place']).doUpdateSet(row))
+    .execute();
+  for (const { kind, place } of (await receiptsOf(trx, session_id)).slice(MAX_RECEIPTS)) {
+    await trx
+      .deleteFrom('receipts')
+      .where((old) => old.and({ session_id, kind, place }))
+      .execute();
+  }
+}

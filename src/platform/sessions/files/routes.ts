@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { TollgateError } from '../../../base/errors.ts';
+import { boundedBody } from '../../../base/limits.ts';
+import { responseBody } from '../../../base/response-body.ts';
+import { MEMBERS, type Media, type Route, route } from '../../../tenancy/route.ts';
+import type { Platform } from '../../platform.ts';
+import { presentSession, sessionSchema } from '../wire.ts';
+import { streamTask, type Task } from './helper.ts';
+import { CURRENT_FILE, ORIGINAL_FILE, PACK_FOLDER } from './scripts/changes.ts';
+import { EXIT } from './scripts/prelude.ts';
+import { requireBaseline } from './survey.ts';
+import { putFiles } from './upload.ts';
+import { pathInFolder } from './wire.ts';
+
+const TAR = {
+  mediaType: 'application/x-tar',
+  description: 'The working folder, as an uncompressed tar archive',
+};
+const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes, or a link's target" };
+
+/** Answers with a task's output. An agent wrote it, so a browser must save it and never show it. */
+export async function download(
+  platform: Platform,
+  sessionId: string,
+  { mediaType }: Media,
+  task: Task,
+): Promise<Response> {
+  return new Response(responseBody(await streamTask(platform, sessionId, task)), {
+    headers: {
+      'content-type': mediaType,
+      'content-disposition': 'attachment',
+      'x-content-type-options': 'nosniff',
+    },
+  });
+}
+
+export function explainMissing(what: string): NonNullable<Task['explain']> {
+  return (exitCode) =>
+    exitCode === EXIT.noSuchThing ? new TollgateError('not_found', `The session has no ${what}.`) : undefined;
+}
+
+/** The routes that move a session's files in and out. */
+export function fileRoutes(platform: Platform): Route[] {
+  const { instance, limits, sessions } = platform;
+  return [
+    route({
+      method: 'PUT',
+      path: '/v1/sessions/{id}/files',
+      name: 'putFiles',
+      summary:
+        'Add files to the working folder, over any of the same name. One that holds a stored value is left out',
+      keys: MEMBERS,
+      body: TAR,
+      reply: sessionSchema,
+      async handle({ caller, params, request }) {
+        const session = await sessions.get(caller.workspaceId, params.id);
+        const left_out = await putFiles(
+          platform,
+          session,
+          boundedBody(request, 'The folder', limits, 'folder_bytes'),
+        );
+        return { ...presentSession(session, instance), left_out };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}/files',
+      name: 'getFiles',
+      summary: 'Fetch the working folder',
+      keys: MEMBERS,
+      query: z.object({ git: z.stringbool().default(true).describe('False leaves out each .git') }),
+      reply: TAR,
+      async handle({ caller, params, query, request: { signal } }) {
+        const { id } = await sessions.get(caller.workspaceId, params.id);
+        return download(platform, id, TAR, {
+          script: PACK_FOLDER,
+          args: query.git ? [] : ['--exclude=.git'],
+          signal,
+        });
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/sessions/{id}/files/content',
+      name: 'getFile',
+      summary: 'Fetch one file, as it is now or as it was copied in',
+      keys: MEMBERS,
+      query: z.strictObject({
+        path: pathInFolder,
+        version: z.enum(['current', 'original']).default('current'),
+      }),
+      reply: BYTES,
+      async handle({ caller, params, query: { path, version }, request: { signal } }) {
+        const session = await sessions.get(caller.workspaceId, params.id);
+        if (version === 'original') requireBaseline(session);
+        return download(platform, session.id, BYTES, {
+          script: version === 'original' ? ORIGINAL_FILE : CURRENT_FILE,
+          args: [path],
+          signal,
+          explain: explainMissing(`${version} file ${JSON.stringify(path)}`),
+        });
+      },
+    }),
+  ];
+}

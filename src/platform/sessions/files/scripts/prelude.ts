@@ -1,0 +1,50 @@
+import { WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
+
+/**
+ * Where the scripts find the session's baseline: a git index of all that was copied in, with its objects. No agent's
+ * sandbox has this volume, so an agent cannot change what its work is compared with.
+ */
+export const BASELINE_DIR = '/baseline';
+
+/** The exit codes that mean something to the server. Standard error then names the path. */
+export const EXIT = { clash: 90, tooLarge: 91, noSuchThing: 92 };
+
+/**
+ * Begins every script. Plain `git` works on a scratch repository in /tmp that has the baseline's objects, and takes
+ * files byte for byte, whatever an agent's .gitattributes say. `git_of` only reads one of the agent's repositories.
+ */
+export const PRELUDE = String.raw`
+set -eo pipefail
+export GIT_CONFIG_NOSYSTEM=1 GIT_ALLOW_PROTOCOL=none GIT_NO_REPLACE_OBJECTS=1
+git init --quiet --bare --template= --object-format=sha1 /tmp/git
+mkdir /tmp/git/info
+echo '* -text -filter -ident !eol !working-tree-encoding !diff' >/tmp/git/info/attributes
+[ ! -d ${BASELINE_DIR}/objects ] || echo ${BASELINE_DIR}/objects >/tmp/git/objects/info/alternates
+objects=/tmp/git/objects
+
+git() { GIT_OBJECT_DIRECTORY=$objects command git --git-dir=/tmp/git --work-tree=. -c core.quotePath=false "$@"; }
+git_of() { local dir=$1; shift; command git --git-dir="$dir" -c core.fsmonitor=false "$@"; }
+
+keep_objects() { objects=${BASELINE_DIR}/objects; mkdir -p $objects/pack; }
+load_baseline() { [ ! -f ${BASELINE_DIR}/index ] || cp -p ${BASELINE_DIR}/index /tmp/git/index; }
+save_baseline() { cp -p /tmp/git/index ${BASELINE_DIR}/index.new && mv ${BASELINE_DIR}/index.new ${BASELINE_DIR}/index; }
+lock_baseline() { exec 9>${BASELINE_DIR}/lock && flock "$@" 9; }
+
+# Lists are of paths, sorted and ended by NULs.
+list() { find . -ignore_readdir_race -mindepth 1 "$@" | sort -z; }
+list_files() { list '(' -name .git -o -path './.upload-??????' ')' -prune -o -type f,l -printf '%P\0'; }
+only_in_first() { comm -z23 "$1" "$2"; }
+
+# The threshold has git write packs, which is several times as fast as a file for each object.
+add_listed() {
+  GIT_OBJECT_DIRECTORY=$objects xargs -0r git --git-dir=/tmp/git --work-tree=. \
+    -c core.bigFileThreshold=1 -c pack.compression=1 -c core.protectHFS=true update-index --add --remove --replace --
+}
+
+# One file that the agent made unreadable must not cost the user the rest.
+make_readable() {
+  chmod u+rx ${WORKSPACE_DIR}
+  find ${WORKSPACE_DIR} -ignore_readdir_race -type d ! -perm -u=rx -exec chmod u+rx {} ';' \
+    -o -type f ! -perm -u=r -exec chmod u+r {} ';'
+}
+`;

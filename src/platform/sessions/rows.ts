@@ -1,0 +1,104 @@
+import type { Json, OwnedRow, Row } from '../../base/database/row.ts';
+import type { ToolAccess } from '../integrations/tool-backend.ts';
+
+export interface SessionRow extends OwnedRow, ToolAccess {
+  /** Null if it began with a file that is not what was saved. */
+  environment_id: string | null;
+  environment_version: number | null;
+  /** The environment's config when the session began. */
+  environment: Json;
+  status: 'starting' | 'idle' | 'running' | 'paused' | 'ended' | 'failed';
+  /** The status to take once the current run has stopped. */
+  next_status: 'paused' | 'ended' | 'failed' | null;
+  failure_code: string | null;
+  /** When a person paused it or stopped its run. Null again once a person wakes it. */
+  held_at: number | null;
+  /** The run in progress. */
+  run_id: string | null;
+  /** The UUID under which the harness keeps its conversation. */
+  conversation_id: string;
+  placeholders: Json;
+  /** Null without `tools.veri`. */
+  sealed_session_key: string | null;
+  tool_calls: number;
+  /** Those that were counted and then never sent. They are not in `tool_calls`. */
+  tool_calls_taken_back: number;
+  tool_call_cap: number;
+  tool_call_micros_per_1k: number;
+  sandbox_micros_per_hour: number;
+  /** Sandbox time as of the last run or exec that ended. */
+  sandbox_ms: number;
+  /** Set while some run or exec is going: the start of the time that `sandbox_ms` does not yet hold. */
+  busy_since: number | null;
+  /** The `instance_id` and `offset_ms` of one lease that is at work, so that this row alone gives the time so far. */
+  busy_on: string | null;
+  busy_offset_ms: number;
+  /** Set while the ledger is behind `tool_calls` or `sandbox_ms`. */
+  unbilled_since: number | null;
+  budget_micros: number | null;
+  budget_reached_at: number | null;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  last_seq: number;
+  updated_at: number;
+  /** 0 for a session of 0.1.0, which kept no record of what was copied in. */
+  has_baseline: 0 | 1;
+  /** When its files, placeholders and tool session were deleted. */
+  cleaned_at: number | null;
+  /** When what was said in it passed its retention, and was deleted. */
+  pruned_at: number | null;
+}
+
+/** Where a session's files came from, or where its work was taken. `platform/files/wire.ts` describes the fields. */
+interface ReceiptRow {
+  id: string;
+  session_id: string;
+  kind: 'origin' | 'merge' | 'copy' | 'branch';
+  place: string;
+  snapshot: string | null;
+  is_partial: 0 | 1;
+  commits: Json;
+  writing_times: Json;
+}
+
+export interface RunRow extends Row {
+  session_id: string;
+  status: 'running' | 'completed' | 'failed' | 'interrupted';
+  prompt: string;
+  output: string | null;
+  error_code: string | null;
+  error_message: string | null;
+  finished_at: number | null;
+}
+
+export interface EventRow {
+  session_id: string;
+  seq: number;
+  type: string;
+  run_id: string | null;
+  data: Json;
+  created_at: number;
+}
+
+/** Work that one instance is doing for a session. It is over when that instance is gone. */
+export interface LeaseRow extends Row {
+  session_id: string;
+  instance_id: string;
+  kind: 'start' | 'run' | 'exec' | 'workbench' | 'files' | 'tool_calls';
+  /** Set by anyone, to ask the holder to stop. */
+  /** Of a run or an exec: added to `elapsed` of its instance's clock, this gives the session's sandbox time. */
+  offset_ms: number | null;
+  stop_reason: string | null;
+}
+
+declare module '../../base/database/tables.ts' {
+  interface Tables {
+    sessions: SessionRow;
+    receipts: ReceiptRow;
+    runs: RunRow;
+    events: EventRow;
+    leases: LeaseRow;
+  }
+}

@@ -1,0 +1,190 @@
+import type { z } from 'zod';
+import { MINUTE, SECOND } from '../../../base/clock.ts';
+import { invalidField, TollgateError } from '../../../base/errors.ts';
+import { explain } from '../../../base/log.ts';
+import type { Errand } from '../../../base/peers.ts';
+import type { SandboxProcess, SandboxSpec } from '../../../sandbox/driver.ts';
+import { watchKey } from '../../../tenancy/key-watch.ts';
+import type { Caller } from '../../../tenancy/keys.ts';
+import { requireCredit } from '../../ledger/credit.ts';
+import type { Platform } from '../../platform.ts';
+import { requireBudget } from '../cost/budget.ts';
+import { cleanCommand, toPlaceholders, withCleanEnvironment } from '../input.ts';
+import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from '../leases.ts';
+import type { LeaseRow, SessionRow } from '../rows.ts';
+import { renewSessionKey } from '../session-key.ts';
+import { requireAwake } from '../status.ts';
+import { outOfMemoryMessage, supervise } from '../supervise.ts';
+import { sandboxForHand } from './by-hand.ts';
+import { EventStream } from './event-stream.ts';
+import { ProcessStdin } from './stdin.ts';
+import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
+
+interface Input {
+  id: string;
+  sessionId: string;
+  keyId: string;
+  input: ProcessInput;
+}
+
+interface Started {
+  caller: Caller;
+  session: SessionRow;
+  lease: LeaseRow;
+  /** What was taken out of its command. */
+  notice: string | undefined;
+}
+
+interface Running {
+  sessionId: string;
+  keyId: string;
+  process: SandboxProcess;
+  stdin: ProcessStdin;
+}
+
+const INPUT: Errand<Input> = { name: 'input', what: 'the process' };
+
+/**
+ * Commands that a client is attached to. Output is one long reply and input is requests of its own, because reverse
+ * proxies do not carry both directions of one request at once.
+ */
+export class Processes {
+  readonly #platform: Platform;
+  readonly #running = new Map<string, Running>();
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    platform.peers.takeOn(INPUT, async (input) => {
+      await this.#write(input);
+      return Response.json({});
+    });
+  }
+
+  /** The process lives as long as the reply is read, and the caller's key is good. */
+  async start(
+    caller: Caller,
+    session: SessionRow,
+    { command, terminal, timeout_seconds }: z.output<typeof processRequestSchema>,
+    signal: AbortSignal,
+  ): Promise<Response> {
+    const platform = this.#platform;
+    const { sessions, limits, log } = platform;
+    const maxSeconds = (limits.run_minutes * MINUTE) / SECOND;
+    const seconds = timeout_seconds ?? maxSeconds;
+    if (seconds > maxSeconds) {
+      const fix = `must be at most ${maxSeconds}, unless the operator raises limits.run_minutes.`;
+      throw invalidField('timeout_seconds', fix);
+    }
+    const { clean, notice } = await cleanCommand(platform, session, { command });
+    await platform.sandboxes.check();
+    await requireCredit(platform, session.workspace_id);
+    const lease = await sessions.change(session.id, async (change) => {
+      requireAwake(change.session);
+      requireBudget(change.session, change.instance);
+      await renewSessionKey(change);
+      return acquireLease(change, 'exec');
+    });
+
+    const events = new EventStream(signal);
+    const work = withCleanEnvironment(platform, session)
+      .then((seen) => sandboxForHand(platform, seen, clean.command, terminal))
+      .then((spec) => this.#attach({ caller, session, lease, notice }, spec, seconds, events))
+      .catch((thrown): ProcessExit => {
+        const { code, message } = explain(thrown, log);
+        return { exit_code: 1, error: { code, message } };
+      })
+      .then(async (exit) => {
+        // Released first, so that a client which has seen the exit also sees the time on the meter.
+        await sessions.settle(session.id, async (change) => {
+          const code = (await releaseLease(change, lease.id))?.stop_reason as StopReason | null | undefined;
+          if (code) exit.error = { code, message: STOP_REASONS[code] };
+        });
+        events.send({ type: 'exited', ...exit });
+      })
+      .finally(() => events.end());
+    platform.instance.inBackground(work);
+    return events.toResponse();
+  }
+
+  /** Answers once the process has taken the input, which holds a fast sender back. */
+  async input(
+    { keyId }: Caller,
+    { id: sessionId }: SessionRow,
+    id: string,
+    input: ProcessInput,
+  ): Promise<void> {
+    const task = { id, sessionId, keyId, input };
+    if (this.#running.has(id)) return this.#write(task);
+    const lease = await this.#platform.db
+      .selectFrom('leases')
+      .select('instance_id')
+      .where((row) => row.and({ id, session_id: sessionId }))
+      .executeTakeFirst();
+    if (!lease) throw noSuchProcess();
+    await (await this.#platform.peers.ask(lease.instance_id, INPUT, task)).arrayBuffer();
+  }
+
+  async #write({ id, sessionId, keyId, input: { data, end, size } }: Input): Promise<void> {
+    const running = this.#running.get(id);
+    if (running?.sessionId !== sessionId || running.keyId !== keyId) throw noSuchProcess();
+    const { process, stdin } = running;
+    if (size) process.resize(size);
+    if (data) await stdin.write(Buffer.from(data, 'base64'));
+    if (end) stdin.end();
+  }
+
+  async #attach(
+    { caller, session, lease, notice }: Started,
+    spec: SandboxSpec,
+    seconds: number,
+    events: EventStream,
+  ): Promise<ProcessExit> {
+    using key = watchKey(this.#platform, caller);
+    using known = await this.#platform.knownValues.follow(session.workspace_id);
+    const scrubbers = { known: known.scrubber, granted: await toPlaceholders(this.#platform, session) };
+    const isTerminal = spec.terminal !== undefined;
+    const tell = (text: string): void => {
+      const line = isTerminal ? `\r\n[tollgate] ${text}\r\n` : `[tollgate] ${text}\n`;
+      events.send({ type: 'stderr', data: Buffer.from(line).toString('base64') });
+    };
+    const unwanted = AbortSignal.any([events.hungUp, key.revoked]);
+    const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
+      this.#platform,
+      lease,
+      spec,
+      seconds * SECOND,
+      async (process, stopped) => {
+        if (unwanted.aborted) process.stop();
+        unwanted.addEventListener('abort', process.stop);
+        using stdin = new ProcessStdin(process.stdin, isTerminal, scrubbers, tell);
+        this.#running.set(lease.id, { sessionId: lease.session_id, keyId: caller.keyId, process, stdin });
+        events.send({ type: 'started', id: lease.id });
+        if (notice) tell(notice);
+        const over = AbortSignal.any([stopped, unwanted]);
+        await Promise.all(
+          (['stdout', 'stderr'] as const).map((name) => events.relay(name, process[name], over)),
+        );
+        return await process.exited;
+      },
+    ).finally(() => this.#running.delete(lease.id));
+
+    const ended = (code: string, message: string): ProcessExit => ({
+      exit_code: result,
+      error: { code, message },
+    });
+    if (key.revoked.aborted) return ended('invalid_api_key', 'The key that started it is no longer valid.');
+    if (outOfDisk) return ended(outOfDisk.code, outOfDisk.message);
+    if (timedOut) {
+      return ended(
+        'timed_out',
+        `The command passed its time limit of ${seconds} s. The most is limits.run_minutes.`,
+      );
+    }
+    if (ranOutOfMemory) return ended('out_of_memory', outOfMemoryMessage(this.#platform.limits));
+    return { exit_code: result, error: null };
+  }
+}
+
+function noSuchProcess(): TollgateError {
+  return new TollgateError('not_found', 'This key has no such process. It may have ended.');
+}

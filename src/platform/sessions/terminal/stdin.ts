@@ -1,0 +1,60 @@
+import type { Writable } from 'node:stream';
+import { SECOND } from '../../../base/clock.ts';
+import type { Finder, Scrubber, Scrubbing } from '../../../base/scrubber.ts';
+import { noticeOf } from '../input.ts';
+
+/** After this long with no more input, its last word is passed on: the sender may be waiting for an answer. */
+const IDLE_MS = SECOND;
+/** At a terminal, less than this is typed, and must show at once. More is a paste, which may go on in the next chunk. */
+const PASTE_BYTES = 1024;
+
+/** Carries what a client sends to a process, without the workspace's known values. */
+export class ProcessStdin implements Disposable {
+  readonly #stdin: Writable;
+  readonly #isTerminal: boolean;
+  readonly #tell: (notice: string) => void;
+  readonly #scrubbing: Scrubbing;
+  readonly #finders: Record<'granted' | 'known', Finder>;
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(
+    stdin: Writable,
+    isTerminal: boolean,
+    { granted, known }: Record<'granted' | 'known', Scrubber>,
+    tell: (notice: string) => void,
+  ) {
+    this.#stdin = stdin;
+    this.#isTerminal = isTerminal;
+    this.#tell = tell;
+    this.#scrubbing = granted.and(known).begin();
+    this.#finders = { known: known.finder(), granted: granted.finder() };
+  }
+
+  /** Settles once the process has taken it. A command may end without reading all of its input, which is no error. */
+  async write(chunk: Buffer): Promise<void> {
+    clearTimeout(this.#idle);
+    const { known, granted } = this.#finders;
+    const told = known.names.size;
+    for (const finder of [known, granted]) finder.write(chunk);
+    if (known.names.size > told)
+      this.#tell(noticeOf('The input', [...known.names].slice(told), [...granted.names]));
+    const clean = this.#scrubbing.write(chunk);
+    const isTyped = this.#isTerminal && chunk.length < PASTE_BYTES;
+    await this.#send(isTyped ? Buffer.concat([clean, this.#scrubbing.end()]) : clean);
+    if (isTyped) return;
+    this.#idle = setTimeout(() => void this.#send(this.#scrubbing.end()), IDLE_MS).unref();
+  }
+
+  end(): void {
+    clearTimeout(this.#idle);
+    this.#stdin.end(this.#scrubbing.end());
+  }
+
+  [Symbol.dispose](): void {
+    clearTimeout(this.#idle);
+  }
+
+  async #send(bytes: Buffer): Promise<void> {
+    if (bytes.length > 0) await new Promise((written) => this.#stdin.write(bytes, written));
+  }
+}

@@ -1,0 +1,64 @@
+import { TollgateError } from '../../../base/errors.ts';
+import type { Gate } from '../../../egress/gate.ts';
+import { EgressPolicy, type Verdict } from '../../../egress/policy.ts';
+import type { EgressRequest } from '../../../egress/request.ts';
+import type { SandboxSpec } from '../../../sandbox/driver.ts';
+import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
+import { FIXED_VARIABLES } from '../../environments/variables.ts';
+import type { Platform } from '../../platform.ts';
+import { gateFor } from '../gate.ts';
+import { environmentOf, mcpServersOf } from '../grants.ts';
+import type { SessionRow } from '../rows.ts';
+
+/** The session's own gate, with its audit and its permission rules, but no secret and no host beyond `network.allow`. */
+export function withSessionNetwork(platform: Platform, session: SessionRow, spec: SandboxSpec): SandboxSpec {
+  const { allow } = environmentOf(session).network;
+  const mcpServers = mcpServersOf(session).map(({ url }) => ({ url, needsKey: true }));
+  const policy = new EgressPolicy(allow, [], { mcpServers });
+  return behind(platform, { ...gateFor(platform, session), policy: async () => policy }, allow, spec);
+}
+
+/** For a tool session that no session owns. It has no audit trail, so its requests go to the log. */
+export function withOperatorNetwork(
+  platform: Platform,
+  workspaceId: string,
+  allow: string[],
+  spec: SandboxSpec,
+): SandboxSpec {
+  const policy = new OperatorPolicy(allow, []);
+  const gate: Gate = {
+    workspaceId,
+    policy: async () => policy,
+    record: ({ endpoint, method, status, error }) =>
+      platform.log.info({ ...endpoint, method, status, error: error?.code }, 'workbench request'),
+  };
+  return behind(platform, gate, allow, spec);
+}
+
+/** Its refusals name the setting that applies, since there is no environment. */
+class OperatorPolicy extends EgressPolicy {
+  override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
+    try {
+      return super.judge(request, isListedPrivate);
+    } catch (error) {
+      if (!(error instanceof TollgateError) || error.code !== 'host_not_allowed') throw error;
+      throw new TollgateError(
+        error.code,
+        `This workbench may not reach ${request.endpoint.host}. The operator allows hosts with workbench.allow in tollgate.toml, and restarts the server.`,
+      );
+    }
+  }
+}
+
+function behind({ proxy }: Platform, gate: Gate, allow: string[], spec: SandboxSpec): SandboxSpec {
+  // Loopback means the sandbox's own, unless it is allowed by name.
+  const local = ['localhost', '127.0.0.1'].filter(
+    (name) => !allow.some((host) => host.split(':')[0] === name),
+  );
+  return {
+    ...spec,
+    env: { ...FIXED_VARIABLES, ...runtimeVariables(local), ...spec.env },
+    etcFiles: { ...spec.etcFiles, ...runtimeFiles(proxy.caCertificate) },
+    onEgress: proxy.entranceFor(gate),
+  };
+}

@@ -1,0 +1,61 @@
+import { codeOf, TollgateError } from '../../base/errors.ts';
+import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import { accountFor } from '../../engine/triggers/account.ts';
+import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
+import { triggerType } from '../../engine/triggers/types.ts';
+import { checkEnvironment } from '../environments/check-environment.ts';
+import { toolConfigOf } from '../integrations/built-in/config.ts';
+import type { Platform } from '../platform.ts';
+import type { TriggerRow } from './rows.ts';
+
+/** Why the trigger cannot work, as far as that can be told now and without asking any app. */
+export async function obstacleTo(
+  platform: Platform,
+  trigger: TriggerRow,
+  instance: TriggerInstanceRow | undefined,
+): Promise<TollgateError | undefined> {
+  try {
+    await checkStart(platform, trigger);
+    if (instance) await checkAccount(platform, trigger, instance);
+    return undefined;
+  } catch (error) {
+    if (error instanceof TollgateError && error.status < 500) return error;
+    throw error;
+  }
+}
+
+async function checkStart(
+  platform: Platform,
+  { name, workspace_id, environment_id }: TriggerRow,
+): Promise<void> {
+  const { config } = await platform.environments.recipe(workspace_id, environment_id).catch((error) => {
+    if (codeOf(error) !== 'not_found') throw error;
+    const message = `Its environment was deleted. Edit the trigger and choose another: tollgate triggers update ${name} --environment NAME`;
+    throw new TollgateError('not_found', message);
+  });
+  await checkEnvironment(platform, workspace_id, config);
+  platform.installer.programsOf(config.harness);
+  const tools = config.tools?.composio;
+  if (tools?.connected_accounts && platform.composio.backend !== 'hosted') {
+    await toolConfigOf(platform, workspace_id, tools);
+  }
+}
+
+async function checkAccount(
+  platform: Platform,
+  { name, workspace_id, account_holder }: TriggerRow,
+  { slug, account_id }: TriggerInstanceRow,
+): Promise<void> {
+  const { toolkit } = triggerType(await platform.catalogs.of(workspace_id), slug);
+  if (await platform.db.selectFrom('accounts').select('id').where('id', '=', account_id).executeTakeFirst()) {
+    await accountFor(platform, workspaceUser(workspace_id), toolkit, account_id);
+    return;
+  }
+  const again = account_holder
+    ? `Connect the same user again with: tollgate connect ${toolkit.slug}. Or edit`
+    : `If no other is connected, run: tollgate connect ${toolkit.slug}. Then edit`;
+  throw new TollgateError(
+    'no_connected_account',
+    `Its ${toolkit.name} account was disconnected. ${again} the trigger and choose an account: tollgate triggers update ${name} --account ID`,
+  );
+}

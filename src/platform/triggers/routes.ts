@@ -1,0 +1,116 @@
+import { isoTime } from '../../base/clock.ts';
+import { listOf, newestFirst, pageQuery } from '../../base/paging.ts';
+import { deletedSchema } from '../../base/wire.ts';
+import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { Platform } from '../platform.ts';
+import { createTrigger } from './definition.ts';
+import { firingRoutes } from './firing-routes.ts';
+import { obstacleTo } from './health.ts';
+import type { TriggerRow } from './rows.ts';
+import {
+  deleteTrigger,
+  getTrigger,
+  instanceOf,
+  pauseTrigger,
+  resumeTrigger,
+  updateTrigger,
+} from './triggers.ts';
+import { definitionSchema, presentTrigger, type Trigger, triggerSchema, updateSchema } from './wire.ts';
+
+const ACTIONS = [
+  ['pause', 'Stop watching, and start no more runs. Those in progress go on', pauseTrigger],
+  ['resume', 'Watch again from now on, and start the runs that were waiting', resumeTrigger],
+] as const;
+
+export function automationRoutes(platform: Platform): Route[] {
+  async function present(trigger: TriggerRow): Promise<Trigger> {
+    const instance = await instanceOf(platform, trigger);
+    const error = await obstacleTo(platform, trigger, instance);
+    const at = isoTime(platform.clock.now());
+    return presentTrigger(trigger, instance, error && { code: error.code, message: error.message, at });
+  }
+  const show = async (workspaceId: string, id: string): Promise<Trigger> =>
+    present(await getTrigger(platform, workspaceId, id));
+
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/triggers',
+      name: 'createTrigger',
+      summary: "Start a run, in a new session, for each of an app's events or each tick of a schedule",
+      keys: ADMINS,
+      body: definitionSchema,
+      status: 201,
+      reply: triggerSchema,
+      handle: async ({ caller: { workspaceId }, body }) =>
+        show(workspaceId, await createTrigger(platform, workspaceId, body)),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/triggers',
+      name: 'listTriggers',
+      summary: 'List triggers, newest first',
+      keys: ADMINS,
+      query: pageQuery,
+      reply: listOf(triggerSchema),
+      async handle({ caller, query }) {
+        const all = platform.db
+          .selectFrom('triggers')
+          .selectAll()
+          .where('workspace_id', '=', caller.workspaceId);
+        const list = await newestFirst(all, query);
+        return { ...list, data: await Promise.all(list.data.map(present)) };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/triggers/{id}',
+      name: 'getTrigger',
+      summary: 'Show a trigger, by its id or name',
+      keys: ADMINS,
+      reply: triggerSchema,
+      handle: ({ caller, params }) => show(caller.workspaceId, params.id),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/v1/triggers/{id}',
+      name: 'updateTrigger',
+      summary: 'Change a trigger. The runs that are waiting get the change too',
+      keys: ADMINS,
+      body: updateSchema,
+      reply: triggerSchema,
+      async handle({ caller: { workspaceId }, params, body }) {
+        await updateTrigger(platform, await getTrigger(platform, workspaceId, params.id), body);
+        return show(workspaceId, params.id);
+      },
+    }),
+    ...ACTIONS.map(([verb, summary, act]) =>
+      route({
+        method: 'POST',
+        path: `/v1/triggers/{id}/${verb}` as const,
+        name: `${verb}Trigger`,
+        summary,
+        keys: ADMINS,
+        reply: triggerSchema,
+        async handle({ caller: { workspaceId }, params }) {
+          await act(platform, await getTrigger(platform, workspaceId, params.id));
+          return show(workspaceId, params.id);
+        },
+      }),
+    ),
+    route({
+      method: 'DELETE',
+      path: '/v1/triggers/{id}',
+      name: 'deleteTrigger',
+      summary: 'Delete a trigger, its history and the runs that are waiting. Those in progress go on',
+      keys: ADMINS,
+      reply: deletedSchema,
+      async handle({ caller, params }) {
+        const trigger = await getTrigger(platform, caller.workspaceId, params.id);
+        await deleteTrigger(platform, trigger);
+        return { id: trigger.id, deleted: true };
+      },
+    }),
+    ...firingRoutes(platform),
+  ];
+}

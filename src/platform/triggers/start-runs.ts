@@ -1,0 +1,159 @@
+import { HOUR, MINUTE, SECOND } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { explain } from '../../base/log.ts';
+import { toUsd } from '../../base/money.ts';
+import { backoffMs, storedProblem } from '../../base/problem.ts';
+import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
+import { openEventData } from '../../engine/triggers/event-data.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import type { Platform } from '../platform.ts';
+import { createSession, endSession } from '../sessions/lifecycle.ts';
+import type { RunRow } from '../sessions/rows.ts';
+import { startRun } from '../sessions/runs.ts';
+import type { Change } from '../sessions/store.ts';
+import { obstacleTo } from './health.ts';
+import { eventPrompt, tickPrompt } from './prompt.ts';
+import type { FiringRow, TriggerRow } from './rows.ts';
+
+const FIRST_WAIT_MS = 5 * SECOND;
+const LONGEST_WAIT_MS = 15 * MINUTE;
+
+/** Starts a run for each queued firing, oldest first and within its trigger's limits, until `stopping` aborts. */
+export function startRuns(platform: Platform, stopping: AbortSignal): Promise<void> {
+  const due = (): Ids<'triggers'> => readyTriggers(platform);
+
+  async function work(id: string): Promise<void> {
+    const own = { id, claimed_by: platform.instance.id };
+    while (!stopping.aborted) {
+      const trigger = await due()
+        .clearSelect()
+        .selectAll()
+        .where((row) => row.and(own))
+        .executeTakeFirst();
+      if (!trigger) return;
+      const starting = startNext(platform, trigger, stopping).catch((error) =>
+        noteFailure(platform, trigger, error),
+      );
+      // A shutdown then waits for it, and so finds the run that it may yet start.
+      platform.instance.inBackground(starting.catch(() => {}));
+      await starting;
+    }
+  }
+  return workOnDueRows(platform, { table: 'triggers', due, work }, stopping);
+}
+
+function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {
+  return db
+    .selectFrom('triggers')
+    .select('id')
+    .where('paused_at', 'is', null)
+    .where('retry_at', '<=', clock.now())
+    .where(({ eb, and, exists, selectFrom, fn }) => {
+      const firings = selectFrom('firings').whereRef('trigger_id', '=', 'triggers.id');
+      const lastHour = firings.where('started_at', '>', clock.now() - HOUR);
+      const running = selectFrom('triggered_sessions')
+        .innerJoin('sessions', 'sessions.id', 'session_id')
+        .whereRef('trigger_id', '=', 'triggers.id')
+        .where('sessions.run_id', 'is not', null);
+      const count = fn.countAll<number>().as('count');
+      return and([
+        exists(firings.select('firings.id').where('status', '=', 'queued')),
+        eb('max_concurrent_runs', '>', running.select(count)),
+        eb('max_runs_per_hour', '>', lastHour.select(count)),
+      ]);
+    });
+}
+
+/**
+ * The firing is marked in the transaction that stores its run, so after a crash it has one run or is still queued.
+ * A session that a crash leaves without a run is on record too, and is ended like the rest.
+ */
+async function startNext(platform: Platform, trigger: TriggerRow, stopping: AbortSignal): Promise<void> {
+  const { db, sessions, limits, vault } = platform;
+  const firing = await db
+    .selectFrom('firings')
+    .selectAll()
+    .where((row) => row.and({ trigger_id: trigger.id, status: 'queued' }))
+    .orderBy('id')
+    .limit(1)
+    .executeTakeFirst();
+  if (!firing) return;
+  // Scrubbed before it is cut to fit, since a value may have been stored while the event waited.
+  const known = await platform.knownValues.of(trigger.workspace_id);
+  const data = known.json(openEventData(vault, trigger.workspace_id, firing.sealed_data));
+  const prompt =
+    trigger.cron === null
+      ? eventPrompt(trigger.prompt, data, limits.tool_result_chars)
+      : tickPrompt(trigger.prompt, data);
+
+  const sessionId = await newSession(platform, trigger);
+  if (stopping.aborted) return endSession(platform, sessionId);
+  try {
+    const session = await sessions.get(trigger.workspace_id, sessionId);
+    await startRun(platform, session, prompt, (change, run) => markStarted(change, firing, run));
+  } catch (error) {
+    await endSession(platform, sessionId);
+    throw error;
+  }
+}
+
+async function newSession(platform: Platform, trigger: TriggerRow): Promise<string> {
+  const { environments, installer, pricing } = platform;
+  const { id, workspace_id: workspaceId, environment_id, tool_call_cap, budget_micros } = trigger;
+  const recipe = await environments.recipe(workspaceId, environment_id);
+  // Or each try would leave a session behind.
+  installer.programsOf(recipe.config.harness);
+
+  const caller: Caller = { keyId: id, workspaceId, kind: 'member', subjectId: null, expiresAt: null };
+  const allowance = {
+    tool_call_cap: Math.min(tool_call_cap ?? pricing.tool_call_cap, pricing.tool_call_cap),
+    budget_usd: budget_micros === null ? null : toUsd(budget_micros),
+  };
+  return createSession(platform, caller, recipe, allowance, async ({ trx, session }) => {
+    const keep_ms = trigger.keep_session_minutes * MINUTE;
+    await trx
+      .insertInto('triggered_sessions')
+      .values({ session_id: session.id, trigger_id: id, keep_ms })
+      .execute();
+  });
+}
+
+async function markStarted({ trx, now }: Change, { id, trigger_id }: FiringRow, run: RunRow): Promise<void> {
+  // The trigger comes first, as it does when it is deleted.
+  const trigger = await trx
+    .updateTable('triggers')
+    .set({ failures: 0, problem: null })
+    .where('id', '=', trigger_id)
+    .returning('paused_at')
+    .executeTakeFirst();
+  if (trigger?.paused_at) throw new TollgateError('wrong_status', 'The trigger was paused as its run began.');
+  const { numUpdatedRows } = await trx
+    .updateTable('firings')
+    .set({ status: 'started', session_id: run.session_id, run_id: run.id, started_at: now })
+    .where((row) => row.and({ id, status: 'queued' }))
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) throw new TollgateError('wrong_status', 'The event was no longer queued.');
+}
+
+/** The firing stays queued: what stops a start, such as a missing secret, is seldom about one event. */
+async function noteFailure(platform: Platform, trigger: TriggerRow, thrown: unknown): Promise<void> {
+  const { db, clock, log } = platform;
+  const { id, failures } = trigger;
+  const error = explain(thrown, log);
+  // Such an obstacle is cheap to look for, and is shown for just as long as it lasts.
+  const isPlain = (await obstacleTo(platform, trigger, undefined)) !== undefined;
+  if (!isPlain || failures === 0)
+    log.warn({ trigger: id, error: error.code }, 'a trigger could not start its run');
+  const waitMs = isPlain ? FIRST_WAIT_MS : backoffMs(failures + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);
+  await db
+    .updateTable('triggers')
+    .set({
+      failures: isPlain ? 1 : failures + 1,
+      problem: isPlain ? null : storedProblem(error, clock.now()),
+      retry_at: clock.now() + waitMs,
+    })
+    .where('id', '=', id)
+    // A pause is no failure, and must not delay the run once it is lifted.
+    .where('paused_at', 'is', null)
+    .execute();
+}

@@ -1,0 +1,34 @@
+import type { OwnedRow, Row } from '../base/database/row.ts';
+
+/** A browser's cookie, or a one-time link that leads to one. Its id is the hash of that token. */
+export interface SignInRow {
+  id: string;
+  key_id: string;
+  kind: 'link' | 'browser';
+  expires_at: number;
+}
+
+export interface WorkspaceRow extends Row {
+  name: string;
+}
+
+export interface ApiKeyRow extends OwnedRow {
+  name: string;
+  kind: 'operator' | 'admin' | 'member' | 'session_key' | 'tool_session';
+  hash: string;
+  /** The session or tool session that the key was made for. Null for a key that a person made. */
+  subject_id: string | null;
+  /** The ids of the key that issued it, the key that issued that one, and so on, with spaces between. */
+  issuers: string;
+  /** 1 if only the proxy holds it, for a session. A busy workspace has many, so they are listed apart. */
+  is_of_session: 0 | 1;
+  expires_at: number | null;
+}
+
+declare module '../base/database/tables.ts' {
+  interface Tables {
+    sign_ins: SignInRow;
+    workspaces: WorkspaceRow;
+    api_keys: ApiKeyRow;
+  }
+}

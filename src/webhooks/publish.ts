@@ -1,0 +1,24 @@
+import { isoTime } from '../base/clock.ts';
+import type { Database } from '../base/database/database.ts';
+import type { Vault } from '../base/encryption.ts';
+import { newId } from '../base/ids.ts';
+import { enqueue } from './outbox.ts';
+
+export interface WorkspaceEvent {
+  workspaceId: string;
+  type: string;
+  data: object;
+}
+
+/** Queues an event for the workspace's webhooks, on the terms of `enqueue`. */
+export function publish(
+  trx: Database,
+  { workspaceId, type, data }: WorkspaceEvent,
+  now: number,
+  vault?: Vault,
+): Promise<void> {
+  const id = newId('evt');
+  const bodyIn = (format: string): object | undefined =>
+    format === 'standard' ? { id, type, timestamp: isoTime(now), data } : undefined;
+  return enqueue(trx, { workspaceId, id, type, bodyIn }, now, vault);
+}

@@ -1,5 +1,0 @@
-import { fromDebian } from '../../support/programs.ts';
-
-export default function chromium() {
-  return fromDebian('chromium');
-}

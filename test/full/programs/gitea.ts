@@ -1,6 +1,0 @@
-import { join } from 'node:path';
-import { fromCondaForge } from '../../support/programs.ts';
-
-export default function gitea() {
-  return join(fromCondaForge('gitea=1.25.5'), 'gitea');
-}

@@ -1,5 +1,0 @@
-import { fromNpm } from '../../support/programs.ts';
-
-export default function linearSdk() {
-  return fromNpm('@linear/sdk@104.2.0', 'graphql@17.1.0');
-}

@@ -1,6 +1,0 @@
-import { join } from 'node:path';
-import { fromNpm } from '../../support/programs.ts';
-
-export default function mcpConformance() {
-  return join(fromNpm('@modelcontextprotocol/conformance@0.2.0-alpha.12'), '.bin/conformance');
-}

@@ -1,8 +1,0 @@
-import { startPostgres } from '../support/postgres.ts';
-
-/** One PostgreSQL for the whole project, in which each test makes databases of its own. */
-export default async function start(project) {
-  const postgres = await startPostgres();
-  project.provide('postgresUrl', postgres.url);
-  return postgres.close;
-}

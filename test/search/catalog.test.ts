@@ -1,0 +1,130 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { Catalog } from '../../src/engine/catalog/catalog.ts';
+import { EXAMPLES } from '../../src/engine/search/examples/index.ts';
+import { searchSchema } from '../../src/engine/search/settings.ts';
+import { ToolSearch } from '../../src/engine/search/tool-search.ts';
+import { builtInSkills } from '../../src/engine/skills/built-in.ts';
+import { bestMatch } from '../../src/engine/skills/match.ts';
+import { checkedToolsIn } from '../../src/engine/skills/named-tools.ts';
+import { builtInToolkits } from '../../src/toolkits/index.ts';
+
+const FLAGSHIPS = ['github', 'slack', 'gmail', 'notion', 'linear', 'googlecalendar', 'composio_search'];
+
+const catalog = new Catalog(builtInToolkits());
+const skills = await builtInSkills(catalog);
+const scope = {
+  catalog,
+  allowsToolkit: (slug) => FLAGSHIPS.includes(slug),
+  allowsTool: () => true,
+  connected: new Set(),
+};
+const search = new ToolSearch({}, searchSchema.parse({}));
+const find = (query, count = 5) => search.find(query, scope, count);
+const skillFor = async (query) => bestMatch(skills, query, await find(query), scope)?.card.name;
+
+describe('example requests', () => {
+  test('belong to tools that exist', () => {
+    expect([...EXAMPLES.keys()].filter((slug) => !catalog.findTool(slug))).toEqual([]);
+  });
+
+  test("hold none of the benchmark's requests", () => {
+    const plain = (text) => text.toLowerCase().match(/\w+/g).join(' ');
+    const indexed = new Set([...EXAMPLES.values()].flat().map(plain));
+    const { requests } = JSON.parse(readFileSync('bench/search/requests.json', 'utf8'));
+    expect(requests).toHaveLength(150);
+    expect(requests.filter(({ query }) => indexed.has(plain(query)))).toEqual([]);
+  });
+});
+
+test.each([
+  ['email Ada saying the meeting is cancelled', 'GMAIL_SEND_EMAIL'],
+  ['email Ada the GitHub link', 'GMAIL_SEND_EMAIL'],
+  ['find the mail from Linear', 'GMAIL_FETCH_EMAILS'],
+  ['let Ada know on Slack that the pull request was merged', 'SLACK_SEND_MESSAGE'],
+  ['create a page called Delete Old Calendar Events', 'NOTION_CREATE_NOTION_PAGE'],
+  ['add Ada to the hiring database', 'NOTION_INSERT_ROW_DATABASE'],
+  ['move ENG-3 to In Review', 'LINEAR_UPDATE_ISSUE'],
+  ['merge https://github.com/mona/shop/pull/7', 'GITHUB_MERGE_A_PULL_REQUEST'],
+  ['draft a complaint to the airline', 'GMAIL_CREATE_EMAIL_DRAFT'],
+  ['get Ada out of #design', 'SLACK_REMOVE_USER_FROM_CONVERSATION'],
+  ['put Ada on issue 7', 'GITHUB_ADD_ASSIGNEES_TO_AN_ISSUE'],
+  ['what is on my calender?', 'GOOGLECALENDAR_EVENTS_LIST'],
+])('"%s" finds %s', async (query, slug) => {
+  expect((await find(query))[0].tool.slug).toBe(slug);
+});
+
+test('a connected app with no examples beats a flagship that is not connected', async () => {
+  const tools = [
+    { slug: 'JIRA_CREATE_ISSUE', description: 'Creates an issue.', tags: ['createHint'], isCompiled: true },
+  ];
+  const jira = { slug: 'jira', name: 'Jira', description: '', category: '', tools };
+  const trackers = {
+    ...scope,
+    catalog: new Catalog([catalog.toolkit('linear'), catalog.toolkit('gmail'), jira]),
+    allowsToolkit: () => true,
+  };
+  const bestWith = async (...connected) =>
+    (await search.find('create a ticket', { ...trackers, connected: new Set(connected) }, 1))[0].tool.slug;
+  expect(await bestWith('gmail')).toBe('LINEAR_CREATE_LINEAR_ISSUE');
+  expect(await bestWith('gmail', 'jira')).toBe('JIRA_CREATE_ISSUE');
+});
+
+test('passing over weak toolkits loses none of the best tools', async () => {
+  const slugsOf = (found) => found.map(({ tool }) => tool.slug);
+  for (const [request] of EXAMPLES.values()) {
+    // Asking for many tools keeps the weak toolkits in the running.
+    const all = slugsOf(await find(request, 200));
+    expect(slugsOf(await find(request, 2)), request).toEqual(all.slice(0, 2));
+  }
+});
+
+describe('built-in skills', () => {
+  test('are at least 25, each in a file of its name, and several cross apps', () => {
+    expect(skills.length).toBeGreaterThanOrEqual(25);
+    expect(skills.map(({ card }) => `${card.name}.md`)).toEqual(readdirSync('skills').sort());
+    const appsOf = ({ card }) => new Set(card.tools.map((slug) => catalog.findTool(slug)?.toolkit));
+    expect(skills.filter((skill) => appsOf(skill).size > 1).length).toBeGreaterThanOrEqual(5);
+  });
+
+  test('name only tools and arguments that exist, and have pitfalls', () => {
+    for (const { card, plan, markdown } of skills) {
+      expect(new Set(checkedToolsIn(markdown, catalog, [])), card.name).toEqual(new Set(card.tools));
+      expect(plan.pitfalls, card.name).not.toEqual([]);
+      for (const step of plan.steps) {
+        const schemas = checkedToolsIn(step, catalog, []).map((slug) =>
+          catalog.findTool(slug).tool.inputSchema(),
+        );
+        const names = Array.from(step.matchAll(/`([a-z]\w*)`/g), ([, name]) => name);
+        expect(
+          schemas.flatMap(({ properties }) => Object.keys(properties)),
+          step,
+        ).toEqual(expect.arrayContaining(names));
+      }
+    }
+  });
+
+  test('are each found by their own name and requests', async () => {
+    for (const { card } of skills) {
+      for (const request of [card.name.replaceAll('-', ' '), ...card.requests]) {
+        expect.soft(await skillFor(request), request).toBe(card.name);
+      }
+    }
+  });
+
+  test.each([
+    ['why is the CI build failing on main?', 'debug-a-failing-build'],
+    ['make a Linear ticket out of this Slack thread', 'turn-a-slack-thread-into-a-linear-ticket'],
+    ['book a meeting with Ada next week', 'schedule-a-meeting'],
+    ['summarize #support', 'catch-up-on-a-slack-channel'],
+    ['send a Slack message', undefined],
+    ['send an email', undefined],
+    ['list pull requests', undefined],
+    ['delete a page', undefined],
+    ['cancel the meeting', undefined],
+    ['post "time to review the pull request" in #dev', undefined],
+    ['schedule a meeting in Calendly', undefined],
+  ])('"%s" gets %s', async (query, name) => {
+    expect(await skillFor(query)).toBe(name);
+  });
+});

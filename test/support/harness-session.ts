@@ -1,0 +1,26 @@
+import { MODEL_KEY, startModel } from './anthropic-model.ts';
+import { linkHarness } from './harness-package.ts';
+import { startOpenAiModel } from './openai-model.ts';
+import { startTollgate } from './server.ts';
+
+export const MODEL_APIS = {
+  'claude-code': { start: startModel, keyName: 'ANTHROPIC_API_KEY' },
+  codex: { start: startOpenAiModel, keyName: 'OPENAI_API_KEY' },
+};
+
+/** A server with the real harness installed, a scripted model, and a key for it. */
+export async function startWithHarness(harness, { model: ownModel, secret, hosts = [], config } = {}) {
+  const { start, keyName } = MODEL_APIS[harness];
+  const model = ownModel ?? (await start());
+  const tollgate = await startTollgate({ hosts: [model, ...hosts], config });
+  linkHarness(harness, tollgate.dataDir);
+  await tollgate.post('/v1/secrets', { name: keyName, value: MODEL_KEY, ...secret });
+  const newSession = (environment) =>
+    tollgate.newSession({ harness, command: undefined, secrets: [keyName], ...environment });
+  return { tollgate, model, newSession };
+}
+
+export async function harnessSession(harness, environment, options) {
+  const started = await startWithHarness(harness, options);
+  return { ...started, session: await started.newSession(environment) };
+}

@@ -1,0 +1,5 @@
+import { fromDebian } from '../program-cache.ts';
+
+export default function caddy() {
+  return fromDebian('caddy');
+}

@@ -1,0 +1,5 @@
+import { fromDebian } from '../program-cache.ts';
+
+export default function chromium() {
+  return fromDebian('chromium');
+}
