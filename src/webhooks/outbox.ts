@@ -3,6 +3,7 @@ import type { Vault } from '../base/encryption.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
 import type { Services } from '../base/services.ts';
+import { familyOf } from './events.ts';
 import { storedPayload } from './payload.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
 
@@ -27,7 +28,7 @@ export async function enqueue(trx: Database, message: Message, now: number, vaul
     // One that is deleted meanwhile must not fail the caller's transaction.
     .forKeyShare()
     .execute();
-  const names = [message.type, message.type.replace(/\..*/, '.*'), '*'];
+  const names = [message.type, familyOf(message.type), '*'];
   for (const { id, format, events } of webhooks) {
     const isWanted = (readJson(events) as string[]).some((name) => names.includes(name));
     const body = isWanted && message.bodyIn(format);

@@ -2,11 +2,12 @@ import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import type { Vault } from '../base/encryption.ts';
 import { newId } from '../base/ids.ts';
+import type { EventType } from './events.ts';
 import { enqueue } from './outbox.ts';
 
 export interface WorkspaceEvent {
   workspaceId: string;
-  type: string;
+  type: EventType;
   data: object;
 }
 

@@ -3,28 +3,12 @@ import { isoTime } from '../base/clock.ts';
 import { readJson } from '../base/json.ts';
 import { timestamp } from '../base/wire.ts';
 import { attemptSchema } from './deliver.ts';
+import { EVENT_TYPES, familyOf } from './events.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
 
-const EVENT_TYPES = [
-  'session.status',
-  'session.tool_call_cap_reached',
-  'session.budget_reached',
-  'run.started',
-  'run.finished',
-  'approval.requested',
-  'approval.decided',
-  'approval.outcome',
-  ...['queued', 'provisioning', 'running', 'completed', 'failed', 'cancelled'].map(
-    (status) => `job.${status}`,
-  ),
-  ...['queued', 'provisioning', 'serving', 'scaled_to_zero', 'unhealthy', 'stopped', 'failed'].map(
-    (status) => `deployment.${status}`,
-  ),
-];
-
-const FAMILIES = ['session.*', 'run.*', 'approval.*', 'job.*', 'deployment.*'];
-
-export const eventTypes = z.array(z.enum(['*', ...FAMILIES, ...EVENT_TYPES])).min(1);
+export const eventTypes = z
+  .array(z.enum(['*', ...new Set(EVENT_TYPES.map(familyOf)), ...EVENT_TYPES]))
+  .min(1);
 
 export const webhookSchema = z
   .object({

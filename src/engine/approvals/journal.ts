@@ -1,7 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
+import type { ApprovalEventType } from '../../webhooks/events.ts';
 import type { ApprovalRow } from './rows.ts';
-
-type ApprovalEventType = 'approval.requested' | 'approval.decided' | 'approval.outcome';
 
 /** Tells a tool session's owner, and the workspace's webhooks, about approvals. */
 export interface ApprovalJournal {

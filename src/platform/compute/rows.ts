@@ -1,4 +1,5 @@
 import type { Json, OwnedRow } from '../../base/database/row.ts';
+import type { DEPLOYMENT_STATUSES, JOB_STATUSES } from '../../webhooks/events.ts';
 
 /** A dataset or a model. Its files are in the volume of the same id. */
 export interface ArtifactRow extends OwnedRow {
@@ -8,17 +9,7 @@ export interface ArtifactRow extends OwnedRow {
   details: Json;
 }
 
-export type WorkloadStatus =
-  | 'queued'
-  | 'provisioning'
-  | 'running'
-  | 'completed'
-  | 'cancelled'
-  | 'serving'
-  | 'unhealthy'
-  | 'scaled_to_zero'
-  | 'stopped'
-  | 'failed';
+export type WorkloadStatus = (typeof JOB_STATUSES | typeof DEPLOYMENT_STATUSES)[number];
 
 /** A training job or a deployment. */
 export interface WorkloadRow extends OwnedRow {

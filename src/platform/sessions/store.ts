@@ -5,6 +5,7 @@ import { fit } from '../../base/fit.ts';
 import { readJson } from '../../base/json.ts';
 import type { Services } from '../../base/services.ts';
 import type { Instance } from '../../base/work/instance.ts';
+import { isEventType } from '../../webhooks/events.ts';
 import { publish } from '../../webhooks/publish.ts';
 import { chargeSession } from './cost/charges.ts';
 import type { EventBody } from './events.ts';
@@ -14,17 +15,6 @@ import type { EventRow, SessionRow } from './rows.ts';
 const EVENT_LENGTH = 100_000;
 /** SQLite takes a bounded number of values in one statement. */
 const EVENTS_PER_INSERT = 500;
-/** The events that also go to the workspace's webhooks. */
-const PUBLISHED = new Set<string>([
-  'session.status',
-  'session.tool_call_cap_reached',
-  'session.budget_reached',
-  'run.started',
-  'run.finished',
-  'approval.requested',
-  'approval.decided',
-  'approval.outcome',
-] satisfies EventBody['type'][]);
 
 export const eventsTopic = (sessionId: string): string => `events/${sessionId}`;
 export const leasesTopic = (sessionId: string): string => `leases/${sessionId}`;
@@ -99,12 +89,13 @@ export class Change {
         .values(this.#events.slice(at, at + EVENTS_PER_INSERT))
         .execute();
     }
-    for (const event of this.#events) if (PUBLISHED.has(event.type)) await this.#publish(event);
+    for (const event of this.#events) await this.#publish(event);
   }
 
-  #publish({ session_id, run_id, seq, type, data }: EventRow): Promise<void> {
+  async #publish({ session_id, run_id, seq, type, data }: EventRow): Promise<void> {
+    if (!isEventType(type)) return;
     const whole = { ...readJson(data), session_id, run_id, seq };
-    return publish(this.trx, { workspaceId: this.#session.workspace_id, type, data: whole }, this.now);
+    await publish(this.trx, { workspaceId: this.#session.workspace_id, type, data: whole }, this.now);
   }
 }
 

@@ -14,8 +14,8 @@ type Scope = Pick<WorkloadRow, 'workspace_id' | 'kind'>;
 export type Update = Partial<WorkloadRow>;
 
 export const KINDS = {
-  training_job: { noun: 'training job', event: 'job', present: presentJob },
-  deployment: { noun: 'deployment', event: 'deployment', present: presentDeployment },
+  training_job: { noun: 'training job', present: presentJob },
+  deployment: { noun: 'deployment', present: presentDeployment },
 };
 
 const ACTIVE: WorkloadStatus[] = ['provisioning', 'running', 'serving', 'unhealthy'];
@@ -117,13 +117,13 @@ export async function changeWorkload(
 }
 
 export function announce(trx: Database, workload: WorkloadRow, now: number): Promise<void> {
-  const { event, present } = KINDS[workload.kind];
-  const type = `${event}.${workload.status}`;
-  return publish(
-    trx,
-    { workspaceId: workload.workspace_id, type, data: present(workload, NOT_RUNNING) },
-    now,
-  );
+  const workspaceId = workload.workspace_id;
+  if (workload.kind === 'training_job') {
+    const job = presentJob(workload, NOT_RUNNING);
+    return publish(trx, { workspaceId, type: `job.${job.status}`, data: job }, now);
+  }
+  const deployment = presentDeployment(workload, NOT_RUNNING);
+  return publish(trx, { workspaceId, type: `deployment.${deployment.status}`, data: deployment }, now);
 }
 
 function settle(trx: Database, workload: WorkloadRow, now: number): Promise<void> {

@@ -4,6 +4,7 @@ import { readJson } from '../../../base/json.ts';
 import { toUsd } from '../../../base/money.ts';
 import { timestamp } from '../../../base/wire.ts';
 import type { Stopwatches } from '../../../base/work/instance.ts';
+import { DEPLOYMENT_STATUSES, JOB_STATUSES } from '../../../webhooks/events.ts';
 import { costInMicros } from '../hardware/catalog.ts';
 import type { WorkloadRow } from '../rows.ts';
 
@@ -24,7 +25,7 @@ export const jobSchema = z
   .object({
     id: z.string(),
     object: z.literal('training_job'),
-    status: z.enum(['queued', 'provisioning', 'running', 'completed', 'failed', 'cancelled']),
+    status: z.enum(JOB_STATUSES),
     entrypoint: z.string(),
     dataset_id: z.string().nullable(),
     output_name: z.string(),
@@ -40,7 +41,7 @@ export const deploymentSchema = z
     id: z.string(),
     object: z.literal('deployment'),
     name: z.string(),
-    status: z.enum(['queued', 'provisioning', 'serving', 'scaled_to_zero', 'unhealthy', 'stopped', 'failed']),
+    status: z.enum(DEPLOYMENT_STATUSES),
     model: z.string().describe("The model's id"),
     model_file: z.string().nullable(),
     engine: z.string(),
