@@ -1,27 +1,9 @@
 import { stringify } from 'smol-toml';
 import { isContainer } from '../../../../src/base/json.ts';
+import { environmentTemplate } from '../../../../src/client/environment-template.ts';
 import type { Environment } from '../../types.ts';
 
-export const TEMPLATE = `name = "my-agent"
-
-# Or "codex", or "command" for your own program
-harness = "claude-code"
-
-# The agent gets only a placeholder for each
-secrets = ["ANTHROPIC_API_KEY"]
-
-[network]
-# Hosts besides those of its secrets and tools
-allow = []
-
-[tools.composio]
-toolkits = ["github"]
-tags = { disable = ["destructiveHint"] }
-
-# These calls wait until a person agrees
-[tools.composio.require_approval]
-tags = ["createHint", "updateHint"]
-`;
+export const TEMPLATE = environmentTemplate('my-agent', { guardsWrites: true });
 
 /** Leaves out the defaults that the server filled in. Deeper down, an empty list or table has a meaning. */
 export function toToml({ config }: Environment): string {
