@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { STATUS_BY_CODE } from '../../src/base/errors.ts';
 import { createProgram } from '../../src/cli/program.ts';
 import { Tollgate } from '../../src/client/index.ts';
-import { jsonSchemaOf } from '../../src/server/json-schemas/json-schemas.ts';
+import { jsonSchemaOf } from '../../src/server/json-schemas.ts';
 import { apiSurface, type OpenApi } from './api.ts';
 import { commandEntries } from './commands.ts';
 import { fieldsOf, type Schema } from './schema-fields.ts';

@@ -8,41 +8,69 @@ const GB = 1024 * MB;
 const limit = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(byDefault);
 
 /** The `[limits]` table of tollgate.toml. */
-export const limitsSchema = z.strictObject({
-  request_bytes: limit(10 * MB),
-  request_wait_seconds: z.number().positive().max(86_400).default(120),
-  json_depth: limit(64),
-  json_values: limit(100_000),
-  toml_bytes: limit(256 * KB),
-  secret_bytes: limit(64 * KB),
-  batch_tools: limit(50),
-  app_reply_bytes: limit(50 * MB),
-  reply_budget_bytes: limit(200 * MB),
-  attachment_bytes: limit(25 * MB),
-  tool_result_chars: limit(30_000),
-  stored_results_bytes: limit(100 * MB),
-  description_bytes: limit(100 * MB),
-  skill_bytes: limit(64 * KB),
-  event_bytes: limit(MB),
-  dataset_bytes: limit(2 * GB),
-  folder_bytes: limit(2 * GB),
-  requests_per_minute: limit(60_000),
-  sandbox_connections: limit(256),
-  sandbox_memory_bytes: limit(4 * GB),
-  sandbox_disk_bytes: limit(10 * GB),
-  sandbox_processes: limit(512),
-  audit_bytes: limit(250 * MB),
-  approval_wait_seconds: z.number().min(0).max(50).default(50),
-  approval_hours: limit(72),
-  run_minutes: limit(60),
-  run_output_bytes: limit(100 * MB),
-  exec_output_bytes: limit(10 * MB),
-  cell_seconds: z.number().positive().max(86_400).default(180),
-  cell_wait_seconds: z.number().positive().max(50).default(50),
-  workbenches: limit(32),
-  workbench_idle_minutes: limit(15),
-  workbench_file_bytes: limit(GB),
-});
+export const limitsSchema = z
+  .strictObject({
+    request_bytes: limit(10 * MB).describe('A JSON or MCP request'),
+    request_wait_seconds: z
+      .number()
+      .positive()
+      .max(86_400)
+      .default(120)
+      .describe("How long a request's body may stall, or lag behind 4 KB a second"),
+    json_depth: limit(64).describe('The nesting of a request'),
+    json_values: limit(100_000).describe('The items and fields of a request'),
+    toml_bytes: limit(256 * KB).describe('An environment file'),
+    secret_bytes: limit(64 * KB).describe('A secret or a token'),
+    batch_tools: limit(50).describe('Tools in one batch'),
+    app_reply_bytes: limit(50 * MB).describe("An app's reply"),
+    reply_budget_bytes: limit(200 * MB).describe(
+      "The apps' replies that the server holds at once. Others wait their turn",
+    ),
+    attachment_bytes: limit(25 * MB).describe('A file that goes to or comes from a tool'),
+    tool_result_chars: limit(30_000).describe('One MCP result, which is cut to fit'),
+    stored_results_bytes: limit(100 * MB).describe(
+      'What is kept of results that were cut, so that the rest can be read',
+    ),
+    description_bytes: limit(100 * MB).describe('An OpenAPI description to import'),
+    skill_bytes: limit(64 * KB).describe('A skill'),
+    event_bytes: limit(MB).describe("A trigger's event"),
+    dataset_bytes: limit(2 * GB).describe('A dataset'),
+    folder_bytes: limit(2 * GB).describe('One upload to a working folder'),
+    requests_per_minute: limit(60_000).describe('For one key, on one process'),
+    sandbox_connections: limit(256).describe("One sandbox's open connections"),
+    sandbox_memory_bytes: limit(4 * GB).describe("One sandbox's memory, with its files in /tmp"),
+    sandbox_disk_bytes: limit(10 * GB).describe('The files of one session, or of one workbench'),
+    sandbox_processes: limit(512).describe("One sandbox's processes and threads"),
+    audit_bytes: limit(250 * MB).describe(
+      'The audit log of one session with what it launched, or of one job or deployment',
+    ),
+    approval_wait_seconds: z
+      .number()
+      .min(0)
+      .max(50)
+      .default(50)
+      .describe('How long a call waits for a decision before it answers that it is pending'),
+    approval_hours: limit(72).describe('How long an approval stays open'),
+    run_minutes: limit(60).describe('A run, an exec or a shell'),
+    run_output_bytes: limit(100 * MB).describe('What a run may print'),
+    exec_output_bytes: limit(10 * MB).describe('What is kept of each output of an exec'),
+    cell_seconds: z
+      .number()
+      .positive()
+      .max(86_400)
+      .default(180)
+      .describe("How long a workbench's cell may run"),
+    cell_wait_seconds: z
+      .number()
+      .positive()
+      .max(50)
+      .default(50)
+      .describe('How long a call waits for its cell'),
+    workbenches: limit(32).describe('Workbenches that run at once'),
+    workbench_idle_minutes: limit(15).describe('How long an unused workbench keeps running'),
+    workbench_file_bytes: limit(GB).describe("A workbench's file"),
+  })
+  .describe('What the server accepts. Sizes are in bytes');
 
 export type Limits = z.output<typeof limitsSchema>;
 export type ByteLimit = Extract<keyof Limits, `${string}_bytes`>;

@@ -13,7 +13,7 @@ import { finishBeforeExit } from './interrupts.ts';
 import { note } from './terminal.ts';
 import { textLog } from './text-log.ts';
 
-export { jsonSchemaOf, type TomlFile } from '../server/json-schemas/json-schemas.ts';
+export { jsonSchemaOf, type TomlFile } from '../server/json-schemas.ts';
 
 const CLOSE_MS = 14 * SECOND;
 /** Longer than a provider is given to answer. */

@@ -9,9 +9,10 @@ import { validate } from '../base/validation.ts';
 import { webUrl } from '../base/wire.ts';
 import { Catalog } from '../engine/catalog/catalog.ts';
 import { searchSchema } from '../engine/search/settings.ts';
-import { toolkitSettingsSchema } from '../engine/toolkit/settings.ts';
+import { toolkitsSchema } from '../engine/toolkit/settings.ts';
 import { workbenchSettingsSchema } from '../engine/workbench/settings.ts';
 import { computeSchema } from '../platform/compute/settings.ts';
+import { agentToolsSchema } from '../platform/integrations/agent-tools.ts';
 import { composioSchema } from '../platform/integrations/backend.ts';
 import { pricingSchema } from '../platform/ledger/pricing.ts';
 import { retentionSchema } from '../platform/retention/settings.ts';
@@ -20,14 +21,14 @@ import { builtInToolkits } from '../toolkits/index.ts';
 import { shutdownSchema } from './drain.ts';
 import { logSchema } from './log-settings.ts';
 
-/** tollgate.toml. */
+/** tollgate.toml. Each table's keys, defaults and descriptions are in the subject that reads it. */
 export const configSchema = z.strictObject({
-  public_url: webUrl.optional(),
-  agent_tools: z.boolean().default(true),
+  public_url: webUrl.optional().describe('The address at which people and apps reach this server'),
+  agent_tools: agentToolsSchema,
   pricing: pricingSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
-  sandbox: sandboxSchema.prefault({}).describe('Where sandboxes run.'),
+  sandbox: sandboxSchema.prefault({}),
   search: searchSchema.prefault({}),
   workbench: workbenchSettingsSchema.prefault({}),
   compute: computeSchema.prefault({}),
@@ -35,7 +36,7 @@ export const configSchema = z.strictObject({
   log: logSchema.prefault({}),
   shutdown: shutdownSchema.prefault({}),
   composio: composioSchema.prefault({}),
-  toolkits: z.record(z.string(), toolkitSettingsSchema).default({}),
+  toolkits: toolkitsSchema,
 });
 
 export type Config = z.output<typeof configSchema> & { catalog: Catalog };

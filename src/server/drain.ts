@@ -11,10 +11,14 @@ const POLL_MS = 50;
 const seconds = z.number().min(0).max(86_400);
 
 /** The `[shutdown]` table of tollgate.toml. */
-export const shutdownSchema = z.strictObject({
-  unready_seconds: seconds.default(0),
-  drain_seconds: seconds.default(20),
-});
+export const shutdownSchema = z
+  .strictObject({
+    unready_seconds: seconds
+      .default(0)
+      .describe('How long it first serves on with /readyz at 503, for a load balancer to notice'),
+    drain_seconds: seconds.default(20).describe('How long runs, jobs and requests then have to finish'),
+  })
+  .describe('What the server does on SIGTERM');
 
 /** Waits for this server's work to end by itself, until its time is up or `hurry` aborts. */
 export async function drain(

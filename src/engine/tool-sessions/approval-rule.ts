@@ -8,9 +8,9 @@ import { allowsTool, allowsToolkit, type Filters } from './filters.ts';
 
 /** A tool needs approval if any of the three lists covers it. */
 export const approvalRuleSchema = z.strictObject({
-  toolkits: z.array(z.string()).default([]),
-  tools: z.array(z.string()).default([]),
-  tags: z.array(z.enum(TAGS)).default([]),
+  toolkits: z.array(z.string()).default([]).describe('Every tool of these apps'),
+  tools: z.array(z.string()).default([]).describe('These tools'),
+  tags: z.array(z.enum(TAGS)).default([]).describe('Every tool with one of these tags'),
 });
 
 export type ApprovalRule = z.output<typeof approvalRuleSchema>;

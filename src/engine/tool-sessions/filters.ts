@@ -11,7 +11,12 @@ const tagFilter = z.union(
   [
     tags,
     z
-      .strictObject({ enable: tags.optional(), disable: tags.optional() })
+      .strictObject({
+        enable: tags
+          .optional()
+          .describe('As a list, allows only these. As true or false, switches it on or off'),
+        disable: tags.optional().describe('Leaves these out'),
+      })
       .refine(
         ({ enable, disable }) => !(enable?.length === 0 && disable?.length),
         'has an empty "enable", which allows no tool at all. Leave it out.',
@@ -29,21 +34,34 @@ export const filtersSchema = z.strictObject({
       [
         slugs,
         z
-          .strictObject({ enable: slugs.optional(), disable: slugs.optional() })
+          .strictObject({
+            enable: slugs
+              .optional()
+              .describe('As a list, allows only these. As true or false, switches it on or off'),
+            disable: slugs.optional().describe('Leaves these out'),
+          })
           .refine(hasOneKey, 'must have either "enable" or "disable".'),
       ],
       { error: 'must be a list such as ["github"], or a table with "enable" or "disable".' },
     )
-    .optional(),
+    .optional()
+    .describe('The apps that may be used. With none named, all'),
   tools: z
     .record(
       z.string(),
       z
-        .strictObject({ enable: slugs.optional(), disable: slugs.optional(), tags: tagFilter.optional() })
+        .strictObject({
+          enable: slugs
+            .optional()
+            .describe('As a list, allows only these. As true or false, switches it on or off'),
+          disable: slugs.optional().describe('Leaves these out'),
+          tags: tagFilter.optional().describe('Chooses tools by what they do, such as readOnlyHint'),
+        })
         .refine(hasOneKey, 'must have exactly one of "enable", "disable" and "tags".'),
     )
-    .optional(),
-  tags: tagFilter.optional(),
+    .optional()
+    .describe('For each toolkit, the tools that may be used'),
+  tags: tagFilter.optional().describe('Chooses tools by what they do, such as readOnlyHint'),
 });
 
 export interface Selection<Item> {

@@ -4,10 +4,10 @@ import { type ApprovalRule, approvalRuleSchema } from './approval-rule.ts';
 import { type Filters, filtersSchema } from './filters.ts';
 
 const connectionsSchema = z.strictObject({
-  enable: z.boolean(),
-  callback_url: callbackUrl.optional(),
-  enable_wait_for_connections: z.boolean(),
-  enable_connection_removal: z.boolean(),
+  enable: z.boolean().describe('As a list, allows only these. As true or false, switches it on or off'),
+  callback_url: callbackUrl.optional().describe('Where the browser goes after a Connect Link'),
+  enable_wait_for_connections: z.boolean().describe('Adds a tool that waits until a link is used'),
+  enable_connection_removal: z.boolean().describe('Lets the agent disconnect an account'),
 });
 
 const workbenchSchema = z.strictObject({
@@ -18,9 +18,9 @@ const workbenchSchema = z.strictObject({
 });
 
 const multiAccountSchema = z.strictObject({
-  enable: z.boolean(),
-  max_accounts_per_toolkit: z.int().min(2).max(10),
-  require_explicit_selection: z.boolean(),
+  enable: z.boolean().describe('As a list, allows only these. As true or false, switches it on or off'),
+  max_accounts_per_toolkit: z.int().min(2).max(10).describe('The most that may be connected'),
+  require_explicit_selection: z.boolean().describe('Each call must name its account'),
 });
 
 const preloadedSchema = z.union([z.array(z.string()).max(1000), z.literal('all')], {
@@ -36,18 +36,47 @@ export const toolSessionSettingsSchema = filtersSchema.extend({
         error: "must be an account's id or alias.",
       }),
     )
-    .optional(),
-  auth_configs: z.record(z.string(), z.string()).optional(),
-  manage_connections: connectionsSchema.partial().optional(),
+    .optional()
+    .describe('For each toolkit, the ids or aliases of the only accounts that may be used'),
+  auth_configs: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('For each toolkit, the auth config that makes its Connect Links'),
+  manage_connections: connectionsSchema
+    .partial()
+    .optional()
+    .describe('Whether and how the agent may ask for an account to be connected'),
   workbench: z
     .union([z.boolean(), workbenchSchema.partial()], { error: 'must be true or false.' })
-    .optional(),
-  multi_account: multiAccountSchema.partial().optional(),
-  preload: z.strictObject({ tools: preloadedSchema.optional() }).optional(),
-  search: z.strictObject({ enable: z.boolean().optional() }).optional(),
-  execute: z.strictObject({ enable_multi_execute: z.boolean().optional() }).optional(),
-  require_approval: approvalRuleSchema.optional(),
-  preset: z.literal('direct_tools').optional(),
+    .optional()
+    .describe('Adds a Python workbench that can call tools'),
+  multi_account: multiAccountSchema.partial().optional().describe('Several accounts in one app'),
+  preload: z
+    .strictObject({ tools: preloadedSchema.optional().describe('Their slugs, or "all"') })
+    .optional()
+    .describe('Tools that are listed directly, with no search'),
+  search: z
+    .strictObject({
+      enable: z
+        .boolean()
+        .optional()
+        .describe('As a list, allows only these. As true or false, switches it on or off'),
+    })
+    .optional()
+    .describe('The tool that finds other tools'),
+  execute: z
+    .strictObject({
+      enable_multi_execute: z.boolean().optional().describe('Offers the tool that runs a batch of tools'),
+    })
+    .optional()
+    .describe('How tools are run'),
+  require_approval: approvalRuleSchema
+    .optional()
+    .describe('Calls that wait for a person. Any of the three lists is enough'),
+  preset: z
+    .literal('direct_tools')
+    .optional()
+    .describe('"direct_tools" lists every allowed tool, and switches the meta tools off'),
 });
 
 export type ToolSessionSettings = z.output<typeof toolSessionSettingsSchema>;

@@ -13,19 +13,26 @@ export const tenantSchema = z
 
 /** One `[toolkits.*]` table of tollgate.toml. */
 export const toolkitSettingsSchema = z.strictObject({
-  base_url: webUrl.optional(),
-  authorize_url: webUrl.optional(),
-  token_url: webUrl.optional(),
-  revoke_url: webUrl.optional(),
-  client_id: z.string().min(1).optional(),
-  client_secret_env: variableName.optional(),
-  tenant: tenantSchema.optional(),
-  scopes: z.array(z.string()).optional(),
-  /** How many times its usual pace an account may go. */
-  pace: z.number().positive().optional(),
-  /** For composio_search: the search service, and the variable that holds its key. */
-  provider: z.string().optional(),
-  api_key_env: variableName.optional(),
+  base_url: webUrl.optional().describe('The address of its API'),
+  authorize_url: webUrl.optional().describe('Where people sign in by OAuth'),
+  token_url: webUrl.optional().describe('Where OAuth tokens come from'),
+  revoke_url: webUrl.optional().describe('Where OAuth tokens are revoked'),
+  client_id: z.string().min(1).optional().describe("The operator's OAuth app"),
+  client_secret_env: variableName.optional().describe("The variable that holds that app's secret"),
+  tenant: tenantSchema.optional().describe('For a Microsoft app of one tenant: its directory id'),
+  scopes: z.array(z.string()).optional().describe('The OAuth scopes to ask for'),
+  pace: z
+    .number()
+    .positive()
+    .optional()
+    .describe('How many times its usual pace an account may go, where the app allows more'),
+  provider: z.string().optional().describe('For composio_search: the search service'),
+  api_key_env: variableName.optional().describe('The variable that holds its key'),
 });
+
+export const toolkitsSchema = z
+  .record(z.string(), toolkitSettingsSchema)
+  .default({})
+  .describe('Settings for one toolkit, by its slug');
 
 export type ToolkitSettings = z.output<typeof toolkitSettingsSchema>;

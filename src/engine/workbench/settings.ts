@@ -9,25 +9,29 @@ import { toolkitSettingsSchema } from '../toolkit/settings.ts';
 const absolutePath = z.string().startsWith('/', 'must be an absolute path.');
 
 /** The `[workbench]` table of tollgate.toml. */
-export const workbenchSettingsSchema = z.strictObject({
-  python: absolutePath.optional(),
-  /** Folders of the server that a workbench may read, such as a virtual environment. */
-  folders: z.array(absolutePath).default([]),
-  /** The hosts that a workbench may reach, unless an environment decides that. */
-  allow: z
-    .array(z.string().refine((host) => host === '*' || isHostPattern(host), HOST_PATTERN_HELP))
-    .default([]),
-  llm: z
-    .strictObject({
-      base_url: webUrl,
-      model: z.string().min(1),
-      api_key_env: toolkitSettingsSchema.shape.api_key_env,
-      max_tokens: z.int().positive().default(4096),
-      /** For each tool session. */
-      calls_per_day: z.int().min(0).default(200),
-    })
-    .optional(),
-});
+export const workbenchSettingsSchema = z
+  .strictObject({
+    python: absolutePath.optional().describe('The path of its Python'),
+    folders: z
+      .array(absolutePath)
+      .default([])
+      .describe('Folders of the server that it may read, such as a virtual environment'),
+    allow: z
+      .array(z.string().refine((host) => host === '*' || isHostPattern(host), HOST_PATTERN_HELP))
+      .default([])
+      .describe('The hosts that it may reach, unless an environment decides that'),
+    llm: z
+      .strictObject({
+        base_url: webUrl.describe('The address of its API'),
+        model: z.string().min(1).describe("The model's name"),
+        api_key_env: toolkitSettingsSchema.shape.api_key_env,
+        max_tokens: z.int().positive().default(4096).describe('The longest answer'),
+        calls_per_day: z.int().min(0).default(200).describe('For each tool session'),
+      })
+      .optional()
+      .describe('An OpenAI-compatible model that its code may ask'),
+  })
+  .describe('The Python workbench');
 
 export type WorkbenchSettings = z.output<typeof workbenchSettingsSchema>;
 

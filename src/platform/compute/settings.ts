@@ -57,28 +57,30 @@ const enginesSchema = z
   .pipe(z.record(z.string(), engineSchema));
 
 /** The `[compute]` table of tollgate.toml. */
-export const computeSchema = z.strictObject({
-  provider: displayName.default('self-hosted'),
-  region: displayName.default('local'),
-  cpu_usd_per_hour: usdAmount.default(0.1),
-  gpu_usd_per_hour: usdAmount.default(1),
-  /** By the catalog's `gpu_type`, in place of `gpu_usd_per_hour`. */
-  gpu_prices: z.record(z.string(), usdAmount).default({}),
-  /** These two are for each server. With 0, it leaves that work to the others. */
-  running_jobs: z.int().min(0).default(2),
-  running_deployments: z.int().min(0).default(4),
-  /** For each workspace, and for jobs and deployments apart. */
-  queued: count.default(100),
-  job_minutes: z.number().positive().default(1440),
-  log_chars: count.default(10_000_000),
-  memory_bytes: count.optional(),
-  processes: count.optional(),
-  disk_bytes: count.default(200 * 2 ** 30),
-  /** These two are for jobs. Each engine has its own. */
-  allow: hosts.default([]),
-  host_folders: folders.default([]),
-  engines: enginesSchema.prefault({}),
-});
+export const computeSchema = z
+  .strictObject({
+    provider: displayName.default('self-hosted').describe("The provider's name in the hardware catalog"),
+    region: displayName.default('local').describe("The region's name in the hardware catalog"),
+    cpu_usd_per_hour: usdAmount.default(0.1).describe('Dollars for an hour with no GPU'),
+    gpu_usd_per_hour: usdAmount.default(1).describe('Dollars for an hour of one GPU'),
+    /** By the catalog's `gpu_type`, in place of `gpu_usd_per_hour`. */
+    gpu_prices: z.record(z.string(), usdAmount).default({}).describe('The same, for each type of GPU'),
+    /** These two are for each server. With 0, it leaves that work to the others. */
+    running_jobs: z.int().min(0).default(2).describe('How many this server runs at once'),
+    running_deployments: z.int().min(0).default(4).describe('How many this server serves at once'),
+    /** For each workspace, and for jobs and deployments apart. */
+    queued: count.default(100).describe('How many of each may wait in one workspace'),
+    job_minutes: z.number().positive().default(1440).describe('The time limit of a job'),
+    log_chars: count.default(10_000_000).describe('The length of a log'),
+    memory_bytes: count.optional().describe('In place of limits.sandbox_memory_bytes'),
+    processes: count.optional().describe('In place of limits.sandbox_processes'),
+    disk_bytes: count.default(200 * 2 ** 30).describe('What one job or deployment may write'),
+    /** These two are for jobs. Each engine has its own. */
+    allow: hosts.default([]).describe('The hosts that jobs may reach'),
+    host_folders: folders.default([]).describe('Folders of the server that jobs may read'),
+    engines: enginesSchema.prefault({}).describe('The programs that serve models, by name'),
+  })
+  .describe('Training jobs and deployments');
 
 export type ComputeSettings = z.output<typeof computeSchema>;
 export type EngineSettings = z.output<typeof engineSchema>;

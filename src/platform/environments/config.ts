@@ -44,26 +44,58 @@ export const allowedHost = z
 /** environment.toml. */
 export const environmentConfigSchema = z
   .strictObject({
-    name: displayName,
-    harness: z.enum(HARNESS_NAMES),
-    command: commandSchema.optional(),
-    model: displayName.optional(),
-    max_turns: z.int().positive().optional(),
-    run_timeout_minutes: z.number().positive().optional(),
-    secrets: z.array(freeVariable).max(100).default([]),
+    name: displayName.describe('Saving a known name makes a new version of it'),
+    harness: z.enum(HARNESS_NAMES).describe('The agent program'),
+    command: commandSchema
+      .optional()
+      .describe(
+        'For the harness "command": the program and its arguments. It gets the prompt on standard input',
+      ),
+    model: displayName.optional().describe('The model that the harness asks for'),
+    max_turns: z.int().positive().optional().describe('The most model turns in one run'),
+    run_timeout_minutes: z
+      .number()
+      .positive()
+      .optional()
+      .describe("The time limit of one run, up to the operator's"),
+    secrets: z
+      .array(freeVariable)
+      .max(100)
+      .default([])
+      .describe('Stored secrets. Each becomes a variable that holds a placeholder'),
     env: z
       .record(freeVariable, z.union([processText, z.number(), z.boolean()], { error: 'must be text.' }))
       .refine((env) => Object.keys(env).length <= 500, 'must have at most 500 variables.')
-      .default({}),
+      .default({})
+      .describe('Plain variables. The agent can read these, so put no secret here'),
     network: z
       .strictObject({
-        allow: z.array(allowedHost).max(1000).default([]),
-        tunnel: z.array(hostPattern).max(1000).default([]),
+        allow: z
+          .array(allowedHost)
+          .max(1000)
+          .default([])
+          .describe('Hosts besides those of its secrets and tools. "*" is any public host'),
+        tunnel: z
+          .array(hostPattern)
+          .max(1000)
+          .default([])
+          .describe('Allowed hosts whose connections pass unopened, for gRPC and pinned certificates'),
       })
-      .prefault({}),
-    permissions: z.strictObject({ allow: rules.optional(), deny: rules.optional() }).default({}),
-    tools: toolsSchema.optional(),
-    mcp_servers: z.array(mcpServerSchema).max(50).default([]),
+      .prefault({})
+      .describe('Where the sandbox may connect'),
+    permissions: z
+      .strictObject({
+        allow: rules.optional().describe('With no list, all that is not denied is allowed'),
+        deny: rules.optional().describe('Always outranks allow'),
+      })
+      .default({})
+      .describe("Which of the harness's and the MCP servers' tools may be used"),
+    tools: toolsSchema.optional().describe('The built-in MCP servers'),
+    mcp_servers: z
+      .array(mcpServerSchema)
+      .max(50)
+      .default([])
+      .describe('Other MCP servers, which speak streamable HTTP'),
   })
   .meta({ id: 'EnvironmentConfig' });
 

@@ -12,7 +12,8 @@ export const mcpServerSchema = z.strictObject({
   name: z
     .string()
     .max(40)
-    .regex(/^[A-Za-z0-9-]+(_[A-Za-z0-9-]+)*$/, 'must be letters, digits, "-" and single "_" between them.'),
+    .regex(/^[A-Za-z0-9-]+(_[A-Za-z0-9-]+)*$/, 'must be letters, digits, "-" and single "_" between them.')
+    .describe('What rules call it, as in mcp__NAME__*'),
   url: z
     .string()
     .trim()
@@ -20,7 +21,8 @@ export const mcpServerSchema = z.strictObject({
     .refine(
       isServerUrl,
       'must be the URL of a streamable-HTTP server, such as "https://mcp.example.com/mcp", with no password.',
-    ),
+    )
+    .describe('Its address, the only one that gets its secret'),
   secret: variableName.optional().describe('The name of a secret. It is sent as a Bearer token'),
   header: credentialHeader.optional().describe("Sends the secret's raw value in this header instead"),
 });

@@ -15,9 +15,10 @@ export const toolsSchema = z.strictObject({
   veri: z.boolean().optional().describe('Lets the agent launch training jobs and deployments'),
   composio: toolSessionSettingsSchema
     .extend({
-      workbench: z.boolean().default(false),
+      workbench: z.boolean().default(false).describe('Adds a Python workbench that can call tools'),
     })
-    .optional(),
+    .optional()
+    .describe("Tools in the workspace's connected apps"),
 });
 
 export type ToolsConfig = z.output<typeof toolsSchema>;

@@ -5,13 +5,19 @@ import type { Services } from '../../base/services.ts';
 import { webUrl } from '../../base/wire.ts';
 
 /** The `[composio]` table of tollgate.toml. */
-export const composioSchema = z.strictObject({
-  backend: z.enum(['builtin', 'hosted']).default('builtin'),
-  // With "builtin" too, for the sessions that began before a switch.
-  base_url: webUrl
-    .transform((url) => url.replace(/(\/api\/v3(\.1)?)?\/*$/, ''))
-    .default('https://backend.composio.dev'),
-});
+export const composioSchema = z
+  .strictObject({
+    backend: z
+      .enum(['builtin', 'hosted'])
+      .default('builtin')
+      .describe("Tollgate's own, or hosted Composio with COMPOSIO_API_KEY"),
+    // With "builtin" too, for the sessions that began before a switch.
+    base_url: webUrl
+      .transform((url) => url.replace(/(\/api\/v3(\.1)?)?\/*$/, ''))
+      .default('https://backend.composio.dev')
+      .describe('The address of its API'),
+  })
+  .describe('Which engine gives sessions their tools');
 
 export type ComposioSettings = z.output<typeof composioSchema>;
 
