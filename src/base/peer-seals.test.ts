@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { Vault } from '../credentials/encryption.ts';
 import { MINUTE } from './clock.ts';
-import { Vault } from './encryption.ts';
 import { PeerSeals } from './peer-seals.ts';
 
 function setUp() {

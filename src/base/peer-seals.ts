@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { Secret } from '../credentials/secret.ts';
 import { MINUTE } from './clock.ts';
 import { TollgateError } from './errors.ts';
 import { readJson } from './json.ts';
-import { Secret } from './secret.ts';
 import type { Services } from './services.ts';
 
 /** It is checked before the body is read, so a stranger cannot make a replica hold one. */

@@ -1,7 +1,7 @@
+import type { Vault } from '../credentials/encryption.ts';
+import type { KnownValues } from '../credentials/known-values/known-values.ts';
 import type { Clock } from './clock.ts';
 import type { Database } from './database/database.ts';
-import type { Vault } from './encryption.ts';
-import type { KnownValues } from './known-values/known-values.ts';
 import type { Limits } from './limits.ts';
 import type { Log } from './log.ts';
 import type { Metrics } from './metrics.ts';

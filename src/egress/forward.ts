@@ -3,11 +3,12 @@ import type { Socket } from 'node:net';
 import { type Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Dispatcher } from 'undici';
-import type { Scrubber, Scrubbing } from '../base/scrubber.ts';
-import { decoded, encodingsIn, readableChoice, requireReadableCharset } from './encodings.ts';
+import type { HeaderTable } from '../base/outbound/encodings.ts';
+import { decoded, encodingsIn, readableChoice, requireReadableCharset } from '../base/outbound/encodings.ts';
+import type { Scrubber, Scrubbing } from '../credentials/scrubber/scrubber.ts';
 import { noteRelayed, relayed } from './garbage.ts';
 import type { Holding } from './holding.ts';
-import { type EgressRequest, type Header, type HeaderTable, isEndToEnd } from './request.ts';
+import { type EgressRequest, type Header, isEndToEnd } from './request.ts';
 import { relayWebSocket } from './websocket.ts';
 
 /** A body of at most this length usually comes in one read, and then keeps its Content-Length. */

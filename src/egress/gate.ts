@@ -1,6 +1,6 @@
 import type { TollgateError } from '../base/errors.ts';
 import type { Metrics } from '../base/metrics.ts';
-import type { Credential } from './grants.ts';
+import type { BoundSecret } from './bound-secrets.ts';
 import type { McpInspector } from './mcp/inspector.ts';
 import type { EgressPolicy } from './policy.ts';
 import type { EgressRequest } from './request.ts';
@@ -11,7 +11,7 @@ type Attempt = Pick<EgressRequest, 'endpoint' | 'method' | 'path'>;
 /** What came of an attempt. */
 export interface Passage extends Attempt {
   /** Those whose real values went with it. */
-  credentials: Credential[];
+  credentials: BoundSecret[];
   /** What the sandbox was answered. Undefined if it left first. */
   status: number | undefined;
   /** Set if the proxy refused it, or could not reach its host. */
@@ -25,7 +25,7 @@ export interface Gate {
   /** Asked for every request, so that a rotated secret takes effect at once. */
   policy(): Promise<EgressPolicy>;
   /** Asked for each request that the policy allows, with the credentials in it. Undefined unless it is MCP. */
-  inspector?(request: EgressRequest, credentials: Credential[]): McpInspector | undefined;
+  inspector?(request: EgressRequest, credentials: BoundSecret[]): McpInspector | undefined;
   /** Asked before anything is sent. It throws if that could not be recorded. */
   requireRoom?(): Promise<void>;
   /** Told of every attempt, as soon as its status is known. It must not throw. */

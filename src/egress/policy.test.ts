@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { endpointOf } from '../base/hosts.ts';
-import { Secret } from '../base/secret.ts';
+import { Secret } from '../credentials/secret.ts';
 import { newPlaceholder } from './placeholders.ts';
 import { EgressPolicy } from './policy.ts';
 

@@ -1,8 +1,8 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../base/errors.ts';
 import { type Endpoint, formatEndpoint, hostMatcher, isSameSite, WEB_PORTS } from '../base/hosts.ts';
-import type { Scrubber } from '../base/scrubber.ts';
+import type { Scrubber } from '../credentials/scrubber/scrubber.ts';
 import { bindingFor, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
-import { type Credential, Grants, refuseAmbiguity, swap, type Use } from './grants.ts';
+import { type BoundSecret, BoundSecrets, refuseAmbiguity, swap, type Use } from './bound-secrets.ts';
 import { mayClimb } from './paths.ts';
 import { isOnlyPlaceholder } from './placeholders.ts';
 import type { EgressRequest, Header } from './request.ts';
@@ -25,7 +25,7 @@ export interface Verdict {
   /** With real values in them. */
   headers: Header[];
   /** Those that were swapped in. */
-  credentials: Credential[];
+  credentials: BoundSecret[];
   route: OutwardRoute | 'builtIn';
   scrubber: Scrubber;
   /** Some secret is bound to the host, if not to this path or method. */
@@ -41,24 +41,24 @@ export class EgressPolicy {
   readonly #isTunnelled: Matcher;
   readonly #isMcpHost: Matcher;
   readonly #keyless: Scope[];
-  readonly #grants: Grants;
+  readonly #secrets: BoundSecrets;
 
-  constructor(allow: string[], credentials: Credential[], { tunnel = [], mcpServers = [] }: Options = {}) {
+  constructor(allow: string[], credentials: BoundSecret[], { tunnel = [], mcpServers = [] }: Options = {}) {
     this.#allowsAnyPublic = allow.includes('*');
     this.#isNamed = anyOf(allow);
     this.#isTunnelled = anyOf(tunnel);
     this.#isMcpHost = (endpoint) => mcpServers.some(({ url }) => isSameSite(endpoint, url));
     this.#keyless = mcpServers.flatMap(({ url, needsKey }) => (needsKey ? [] : scopeOf(bindingFor(url))));
-    this.#grants = new Grants(credentials);
+    this.#secrets = new BoundSecrets(credentials);
   }
 
   get scrubber(): Scrubber {
-    return this.#grants.scrubberFor([]);
+    return this.#secrets.scrubberFor([]);
   }
 
   /** Throws the refusal, if the request may not go. `isListedPrivate`: the host is in `outbound.allow_private`. */
   judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
-    const uses = this.#grants.usesIn(request, request.isTls || isListedPrivate);
+    const uses = this.#secrets.usesIn(request, request.isTls || isListedPrivate);
     if (request.otherHost !== undefined) throw hostMismatch(request.endpoint, request.otherHost);
     for (const use of uses) refuseAmbiguity(request, use);
     if (request.isWebSocket && this.#isMcpHost(request.endpoint)) {
@@ -67,16 +67,16 @@ export class EgressPolicy {
         `${request.endpoint.host} has an MCP server, whose messages the proxy must read. Use streamable HTTP; no setting allows a WebSocket.`,
       );
     }
-    const bound = this.#grants.scopesFor(request);
-    const hostKnowsSecret = bound.length > 0 || this.#grants.bindsHost(request.endpoint);
+    const bound = this.#secrets.scopesFor(request);
+    const hostKnowsSecret = bound.length > 0 || this.#secrets.bindsHost(request.endpoint);
     return {
       route: this.#route(request, uses, bound, isListedPrivate),
       headers: request.headers
         // A host that knows a secret could be asked for it in pieces too small to recognise.
         .filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name)))
         .map((header) => swap(header, uses)),
-      credentials: uses.map(({ grant }) => grant),
-      scrubber: this.#grants.scrubberFor(uses),
+      credentials: uses.map(({ secret }) => secret),
+      scrubber: this.#secrets.scrubberFor(uses),
       hostKnowsSecret,
     };
   }
@@ -84,7 +84,7 @@ export class EgressPolicy {
   /** Undefined if a connection to `endpoint` must be opened, as one to a bound or an MCP host always is. */
   tunnelRoute(endpoint: Endpoint): OutwardRoute | undefined {
     if (!this.#isTunnelled(endpoint) || isBuiltInHost(endpoint.host) || this.#isMcpHost(endpoint)) return;
-    if (this.#grants.bindsHost(endpoint)) return;
+    if (this.#secrets.bindsHost(endpoint)) return;
     if (this.#isNamed(endpoint)) return 'named';
     return this.#allowsAnyPublic ? 'anyPublic' : undefined;
   }
@@ -96,7 +96,7 @@ export class EgressPolicy {
 
     // A binding opens its host only to its own placeholder: with someone else's key, an agent could send data to them.
     const credentialHeaders = [...USUAL_CREDENTIAL_HEADERS, ...bound.map(({ header }) => header)];
-    const placeholders = uses.map(({ grant }) => grant.placeholder);
+    const placeholders = uses.map(({ secret }) => secret.placeholder);
     const bringsOwnKey = headers.some(
       ([name, value]) =>
         credentialHeaders.includes(name) && value !== '' && !isOnlyPlaceholder(value, placeholders),

@@ -6,7 +6,7 @@ import { TollgateError } from '../base/errors.ts';
 import { type Endpoint, parseEndpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import type { Services } from '../base/services.ts';
-import type { CertificateAuthority } from './certificates.ts';
+import type { CertificateAuthority } from '../credentials/certificate-authority.ts';
 import { TLS_HANDSHAKE_RECORD } from './client-hello.ts';
 import { Exchanges } from './exchange.ts';
 import { counted, type Gate } from './gate.ts';

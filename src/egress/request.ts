@@ -4,7 +4,6 @@ import { type Endpoint, parseAuthority, parseEndpoint } from '../base/hosts.ts';
 
 /** The name is in lower case. */
 export type Header = [name: string, value: string];
-export type HeaderTable = NodeJS.Dict<string | string[]>;
 
 /** A request from a sandbox, as the policy sees it. What is checked is what is sent: nothing is normalised. */
 export interface EgressRequest {

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import type { Scrubber } from '../base/scrubber.ts';
+import type { Scrubber } from '../credentials/scrubber/scrubber.ts';
 import { ByteReader, splice } from './sockets.ts';
 
 // https://www.rfc-editor.org/rfc/rfc6455#section-5.2

@@ -8,12 +8,12 @@ import { formatOf, LATEST_FORMAT, lockFormat, migrate } from '../base/database/m
 import { openDatabase } from '../base/database/open.ts';
 import { openReader } from '../base/database/sqlite.ts';
 import { isDiskFull, noRoomToStart, useReserve } from '../base/disk.ts';
-import { Vault } from '../base/encryption.ts';
 import { codeOf, messageOf, TollgateError } from '../base/errors.ts';
-import { randomKey } from '../base/known-values/issued-keys.ts';
 import { Notifier } from '../base/notifier.ts';
-import { Secret } from '../base/secret.ts';
-import { CertificateAuthority } from '../egress/certificates.ts';
+import { CertificateAuthority } from '../credentials/certificate-authority.ts';
+import { Vault } from '../credentials/encryption.ts';
+import { randomKey } from '../credentials/known-values/issued-keys.ts';
+import { Secret } from '../credentials/secret.ts';
 import { createWorkspace } from '../tenancy/workspaces.ts';
 import { refuseIncompleteDatabase, refuseIncompleteFolder, unmarkCommitting } from './backup/incomplete.ts';
 import { keyIdOfData, masterKeyFile, masterKeyIn } from './master-key.ts';

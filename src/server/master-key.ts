@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, readFile, rename } from 'node:fs/promises';
 import type { Database } from '../base/database/database.ts';
-import { keyIdOf, MASTER_KEY_BYTES, Vault } from '../base/encryption.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
-import { sealedAuthority } from '../egress/certificates.ts';
+import { sealedAuthority } from '../credentials/certificate-authority.ts';
+import { keyIdOf, MASTER_KEY_BYTES, Vault } from '../credentials/encryption.ts';
 import { savePrivately, syncFolderOf } from './private-file.ts';
 
 /** The id of the key that the data is under. Undefined until a first start has finished. */

@@ -1,5 +1,4 @@
 import type { Clock } from '../base/clock.ts';
-import { KnownValues } from '../base/known-values/known-values.ts';
 import type { Log } from '../base/log.ts';
 import { Metrics } from '../base/metrics.ts';
 import { Outbound } from '../base/outbound/outbound.ts';
@@ -7,6 +6,7 @@ import { Peers, peerUrlOf } from '../base/peers.ts';
 import type { Services } from '../base/services.ts';
 import { Instance } from '../base/work/instance.ts';
 import { OrderlyStop } from '../base/work/orderly-stop.ts';
+import { KnownValues } from '../credentials/known-values/known-values.ts';
 import { EgressProxy } from '../egress/proxy.ts';
 import { Accounts } from '../engine/accounts/accounts.ts';
 import { AuthConfigs } from '../engine/accounts/auth/auth-configs.ts';

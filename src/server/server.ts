@@ -3,7 +3,7 @@ import { getRequestListener } from '@hono/node-server';
 import { type Clock, SECOND, systemClock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import { peerUrlOf } from '../base/peers.ts';
-import type { Secret } from '../base/secret.ts';
+import type { Secret } from '../credentials/secret.ts';
 import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
 import { resumeRefreshes } from '../engine/accounts/interrupted-refreshes.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';

@@ -3,9 +3,9 @@ import type { Database } from '../base/database/database.ts';
 import { prepared } from '../base/database/prepared.ts';
 import { TollgateError } from '../base/errors.ts';
 import { digest, newId } from '../base/ids.ts';
-import { randomKey } from '../base/known-values/issued-keys.ts';
 import { requestContext } from '../base/request-context.ts';
-import type { Secret } from '../base/secret.ts';
+import { randomKey } from '../credentials/known-values/issued-keys.ts';
+import type { Secret } from '../credentials/secret.ts';
 import type { ApiKeyRow } from './rows.ts';
 
 export type KeyKind = ApiKeyRow['kind'];

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Database } from '../base/database/database.ts';
 import { TollgateError } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
-import type { Secret } from '../base/secret.ts';
+import type { Secret } from '../credentials/secret.ts';
 import { type Caller, createKey, type NewKey } from './keys.ts';
 import type { WorkspaceRow } from './rows.ts';
 

@@ -9,9 +9,9 @@ import type { Services } from '../base/services.ts';
 import { VERSION } from '../base/version.ts';
 import { timestamp } from '../base/wire.ts';
 import { type Ids, type Worker, workOnDueRows } from '../base/work/claims.ts';
+import { signedHeaders } from '../credentials/webhook-signature.ts';
 import { payloadOf } from './payload.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
-import { signedHeaders } from './signature.ts';
 import { Webhooks } from './store.ts';
 
 const TIMEOUT_MS = 15 * SECOND;

@@ -1,8 +1,8 @@
 import type { Database } from '../base/database/database.ts';
-import type { Vault } from '../base/encryption.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
 import type { Services } from '../base/services.ts';
+import type { Vault } from '../credentials/encryption.ts';
 import { familyOf } from './events.ts';
 import { storedPayload } from './payload.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';

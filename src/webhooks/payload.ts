@@ -1,5 +1,5 @@
-import type { Vault } from '../base/encryption.ts';
-import { Secret } from '../base/secret.ts';
+import type { Vault } from '../credentials/encryption.ts';
+import { Secret } from '../credentials/secret.ts';
 import type { DeliveryRow } from './rows.ts';
 
 type StoredPayload = Pick<DeliveryRow, 'id' | 'body' | 'is_sealed'>;

@@ -1,7 +1,7 @@
 import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
-import type { Vault } from '../base/encryption.ts';
 import { newId } from '../base/ids.ts';
+import type { Vault } from '../credentials/encryption.ts';
 import type { EventType } from './events.ts';
 import { enqueue } from './outbox.ts';
 

@@ -6,11 +6,11 @@ import { durably } from '../base/database/database.ts';
 import { notFound } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
-import { noteNewValue } from '../base/known-values/changes.ts';
-import type { Secret } from '../base/secret.ts';
 import type { Services } from '../base/services.ts';
+import { noteNewValue } from '../credentials/known-values/changes.ts';
+import type { Secret } from '../credentials/secret.ts';
+import { newSigningSecret } from '../credentials/webhook-signature.ts';
 import type { WebhookRow } from './rows.ts';
-import { newSigningSecret } from './signature.ts';
 
 /** Time for a receiver to change to a new secret. */
 const OLD_SECRET_MS = DAY;

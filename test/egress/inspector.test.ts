@@ -7,7 +7,7 @@ import { limitsSchema } from '../../src/base/limits.ts';
 import { createLog } from '../../src/base/log.ts';
 import { Metrics } from '../../src/base/metrics.ts';
 import { Outbound, outboundSchema } from '../../src/base/outbound/outbound.ts';
-import { Scrubber } from '../../src/base/scrubber.ts';
+import { Scrubber } from '../../src/credentials/scrubber/scrubber.ts';
 import { EgressPolicy } from '../../src/egress/policy.ts';
 import { EgressProxy } from '../../src/egress/proxy.ts';
 import { startHost } from '../support/hosts.ts';

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Vault } from '../../src/base/encryption.ts';
+import { Vault } from '../../src/credentials/encryption.ts';
 import { rotateMasterKey } from '../../src/server/rotation.ts';
 import { allRows, backUpOf, masterKeyOf, restored } from '../support/backup.ts';
 import { storedBytes } from '../support/cli.ts';

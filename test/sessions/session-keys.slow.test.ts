@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/base/clock.ts';
-import { Vault } from '../../src/base/encryption.ts';
+import { Vault } from '../../src/credentials/encryption.ts';
 import { sessionKeyPlace } from '../../src/platform/sessions/session-key.ts';
 import { inParts } from '../support/api.ts';
 import { failWrites, readTable } from '../support/database.ts';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { limitsSchema } from '../../src/base/limits.ts';
 import { systemNetwork } from '../../src/base/outbound/dial.ts';
 import { Outbound, outboundSchema } from '../../src/base/outbound/outbound.ts';
-import { fixedGrant } from '../../src/engine/accounts/credential.ts';
+import { fixedCredential } from '../../src/credentials/credential.ts';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
 import { AppClients } from '../../src/engine/execution/app-client.ts';
 import { TEST_CA } from './test-ca.ts';
@@ -38,7 +38,10 @@ export function useToolkit(
   const method = toolkit.operatorKey
     ? { scheme: 'API_KEY', keys: [toolkit.operatorKey] }
     : (toolkit.auth.find((each) => each.scheme === scheme) ?? toolkit.auth[0]);
-  const app = clients.connect(toolkit, { ...fixedGrant(method, values), accountId: `ca_${randomUUID()}` });
+  const app = clients.connect(toolkit, {
+    ...fixedCredential(method, values),
+    accountId: `ca_${randomUUID()}`,
+  });
   const catalog = new Catalog([toolkit]);
   const tool = (action) => catalog.toolIn(toolkit, `${toolkit.slug}_${action}`, 'slug');
 

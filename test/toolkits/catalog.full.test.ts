@@ -1,10 +1,10 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { TollgateError } from '../../src/base/errors.ts';
-import { Credential } from '../../src/engine/accounts/credential.ts';
+import { buildRequest } from '../../src/credentials/app-request.ts';
+import { Credential } from '../../src/credentials/credential.ts';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
 import { sdkSchemaOf } from '../../src/engine/composio/sdk-schema.ts';
-import { buildRequest } from '../../src/engine/execution/app-request.ts';
 import { MAX_INPUT_SCHEMA, MAX_OUTPUT_SCHEMA } from '../../src/engine/openapi/run/schemas.ts';
 import { TAGS } from '../../src/engine/toolkit/tool.ts';
 import { builtInToolkits } from '../../src/toolkits/index.ts';

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { scrubBytesInPieces, scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
+import { Scrubber } from '../../credentials/scrubber/scrubber.ts';
+import { Secret } from '../../credentials/secret.ts';
 import { jsonIn, readJson } from '../json.ts';
-import { Scrubber } from '../scrubber.ts';
-import { Secret } from '../secret.ts';
 import { PIECE_SIZE } from './pieces.ts';
 import { jsonInPieces, readInPieces } from './read.ts';
-import { scrubBytesInPieces, scrubInPieces } from './scrub.ts';
 import { writeInPieces } from './write.ts';
 
 const LONG = 'é😀"\\\n\u0001,]}日'.repeat(PIECE_SIZE / 8);

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { type Agent, type Dispatcher, errors } from 'undici';
 import { z } from 'zod';
+import { dialThrough, type UpstreamProxy, upstreamProxySchema } from '../../credentials/upstream-proxy.ts';
 import { codeOf, TollgateError } from '../errors.ts';
 import {
   type Endpoint,
@@ -14,7 +15,6 @@ import {
 } from '../hosts.ts';
 import { isPublicAddress } from './addresses.ts';
 import { type Network, secure, systemNetwork } from './dial.ts';
-import { dialThrough, type UpstreamProxy, upstreamProxySchema } from './upstream-proxy.ts';
 import { WholeReplyAgent } from './whole-reply-agent.ts';
 
 const hostAndPort = z

@@ -4,7 +4,7 @@ import { parseJson } from '../../base/documents.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { isContainer } from '../../base/json.ts';
 import { type Limits, readBounded } from '../../base/limits.ts';
-import { decoded, encodingsIn } from '../encodings.ts';
+import { decoded, encodingsIn } from '../../base/outbound/encodings.ts';
 import type { Holding } from '../holding.ts';
 import type { Header } from '../request.ts';
 

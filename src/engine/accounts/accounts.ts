@@ -3,10 +3,10 @@ import { prepared } from '../../base/database/prepared.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
-import { noteNewValue } from '../../base/known-values/changes.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
-import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import { noteNewValue } from '../../credentials/known-values/changes.ts';
+import { Secret } from '../../credentials/secret.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault } from './defaults.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 

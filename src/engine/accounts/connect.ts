@@ -1,14 +1,14 @@
 import { SECOND } from '../../base/clock.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { validate } from '../../base/validation.ts';
+import { clientTokens } from '../../credentials/oauth.ts';
+import { refreshTimeOf, TokenRefusal, type Tokens, tokensSchema } from '../../credentials/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
 import { type Field, fieldsOf, readFields } from './auth/methods.ts';
-import { clientTokens } from './auth/oauth.ts';
 import { oauthAppOf } from './auth/oauth-app.ts';
-import { refreshTimeOf, TokenRefusal, type Tokens, tokensSchema } from './auth/token-reply.ts';
 import type { AuthConfigRow } from './rows.ts';
 
 /** How long a person waits for an app to confirm a credential. */

@@ -1,10 +1,10 @@
 import { TollgateError } from '../../base/errors.ts';
+import { fixedCredential } from '../../credentials/credential.ts';
 import type { Engine } from '../engine.ts';
 import { type App, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { methodOf } from './auth/methods.ts';
-import { fixedGrant } from './credential.ts';
 import { askWhose, verdictOf, wordsOf } from './identify.ts';
 import type { AccountRow } from './rows.ts';
 
@@ -35,12 +35,15 @@ async function check(
   refusal: AppReply,
 ): Promise<boolean> {
   const values = engine.accounts.valuesOf(account);
-  const asAccount = engine.apps.connect(toolkit, fixedGrant(methodOf(toolkit, account.auth_scheme), values));
+  const asAccount = engine.apps.connect(
+    toolkit,
+    fixedCredential(methodOf(toolkit, account.auth_scheme), values),
+  );
   if (toolkit.identify) return (await askWhose(toolkit, asAccount)).is === 'rejected';
 
   // The app has no request that names the account, so a few plain reads stand in for one.
   if (ABOUT_RIGHTS.test(wordsOf(refusal))) return false;
-  const asNobody = engine.apps.connect(toolkit, fixedGrant({ scheme: 'NO_AUTH' }, values));
+  const asNobody = engine.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
   const doubts = await Promise.all(
     plainReadsOf(toolkit).map(async (tool) => {
       const verdict = await verdictOf(toolkit, () => read(tool, asAccount));

@@ -1,12 +1,12 @@
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { fixedCredential } from '../../credentials/credential.ts';
 import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
 import { directionsOf } from './auth/methods.ts';
 import { CHECK_MS, type Way } from './connect.ts';
-import { fixedGrant } from './credential.ts';
 
 /** What an app made of a credential. */
 export type Verdict =
@@ -29,7 +29,7 @@ export async function identified(
   if (!isPasted && whyUnchecked)
     return { ...connection, verdict: { is: 'unknown', why: whyUnchecked, mayPass: true } };
 
-  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, fixedGrant(method, values)));
+  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, fixedCredential(method, values)));
   if (isPasted && verdict.is === 'rejected') {
     const message = `${toolkit.name} rejected it: it is mistyped, expired or revoked. ${directionsOf(method)}`;
     throw new TollgateError('token_rejected', message, { param: 'token' });

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { persistently } from '../../base/outage.ts';
+import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials/oauth.ts';
+import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
-import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from './auth/oauth.ts';
 import { oauthAppOf } from './auth/oauth-app.ts';
-import { refreshTimeOf, TokenRefusal, type Tokens } from './auth/token-reply.ts';
 import { howToConnect, lapsedError } from './connect-advice.ts';
 import { expire } from './expire.ts';
 import { revokeAtProvider } from './revoke.ts';

@@ -1,7 +1,7 @@
 import pMap, { pMapSkip } from 'p-map';
 import { explain } from '../../base/log.ts';
+import { revokeTokens } from '../../credentials/oauth.ts';
 import type { Engine } from '../engine.ts';
-import { revokeTokens } from './auth/oauth.ts';
 import { oauthAppOf } from './auth/oauth-app.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 

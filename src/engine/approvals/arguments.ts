@@ -1,6 +1,6 @@
-import type { Vault } from '../../base/encryption.ts';
 import { isJsonObject, readJson } from '../../base/json.ts';
-import { Secret } from '../../base/secret.ts';
+import type { Vault } from '../../credentials/encryption.ts';
+import { Secret } from '../../credentials/secret.ts';
 import type { ApprovalRow } from './rows.ts';
 
 // Arguments can be as private as a mail, so they are stored encrypted.

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
-import type { Vault } from '../../base/encryption.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
 import { timestamp } from '../../base/wire.ts';
+import type { Vault } from '../../credentials/encryption.ts';
 import { argumentsOf } from './arguments.ts';
 import type { ApprovalRow } from './rows.ts';
 

@@ -1,6 +1,6 @@
 import { isoTime } from '../../base/clock.ts';
-import type { Vault } from '../../base/encryption.ts';
 import { newId } from '../../base/ids.ts';
+import type { Vault } from '../../credentials/encryption.ts';
 import type { Message } from '../../webhooks/outbox.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';

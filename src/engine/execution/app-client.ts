@@ -6,17 +6,17 @@ import { TollgateError } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import { encodeInPieces } from '../../base/large-json/pieces.ts';
 import { jsonInReply } from '../../base/large-json/reply.ts';
-import { scrubBytesInPieces, scrubInPieces } from '../../base/large-json/scrub.ts';
 import type { Limits } from '../../base/limits.ts';
 import { foundNoConnection, type Outbound, unreachable } from '../../base/outbound/outbound.ts';
 import { type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
-import type { Scrubber } from '../../base/scrubber.ts';
-import type { Credential, Grant } from '../accounts/credential.ts';
+import { parseBody, readReply } from '../../credentials/app-reply.ts';
+import { buildRequest, follow, type HttpRequest, type Site } from '../../credentials/app-request.ts';
+import type { Credential, CredentialSource } from '../../credentials/credential.ts';
+import { scrubBytesInPieces, scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
+import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest } from '../toolkit/app.ts';
 import type { ToolkitSettings } from '../toolkit/settings.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { parseBody, readReply } from './app-reply.ts';
-import { buildRequest, follow, type HttpRequest, type Site } from './app-request.ts';
 import type { Visit } from './egress-log.ts';
 import { MAX_READ_WAIT_MS, Pacer } from './pacer.ts';
 import { rateLimitIn, tryAgainIn, USUAL_WAIT_MS } from './rate-limit.ts';
@@ -75,17 +75,17 @@ export class AppClients {
   }
 
   /** With `onlyReads`, a request that meets a rate limit is sent again after a wait. A write never is. */
-  connect(toolkit: Toolkit, grant: Grant, onlyReads = false, trail: Trail = { sent: 0 }): App {
-    const pacer = this.pacerOf(toolkit, grant.accountId);
+  connect(toolkit: Toolkit, source: CredentialSource, onlyReads = false, trail: Trail = { sent: 0 }): App {
+    const pacer = this.pacerOf(toolkit, source.accountId);
     const sendUnder = async (claim: ReplyClaim, call: AppRequest): Promise<AppReply> => {
       await pacer?.spend(call, onlyReads);
-      const credential = await grant.current();
-      const known = await grant.known?.();
+      const credential = await source.current();
+      const known = await source.known?.();
       const exchange = (as: Credential): Promise<AppReply> =>
         this.#exchange(toolkit, as, known ? as.scrubber.and(known) : as.scrubber, call, claim, trail);
       let reply = await exchange(credential);
       const isRejected = reply.status === 401 && !('publicUrl' in call);
-      const renewed = isRejected ? await grant.renew?.(credential, reply) : undefined;
+      const renewed = isRejected ? await source.renew?.(credential, reply) : undefined;
       if (renewed) reply = await exchange(renewed);
 
       for (const backoff of onlyReads ? BACKOFF_MS : []) {
@@ -96,7 +96,7 @@ export class AppClients {
         reply = await exchange(renewed ?? credential);
       }
       if (reply.status < 300) {
-        if (!('publicUrl' in call)) await grant.confirm?.();
+        if (!('publicUrl' in call)) await source.confirm?.();
         return reply;
       }
       const limit = rateLimitIn(toolkit, reply);
@@ -105,10 +105,10 @@ export class AppClients {
       throw new AppRefusal(describeRefusal(toolkit, call, reply, waitMs), reply, waitMs);
     };
     const send = (call: AppRequest): Promise<AppReply> =>
-      withReplyClaim(this.#limits, grant.accountId ?? toolkit.slug, (claim) => sendUnder(claim, call));
+      withReplyClaim(this.#limits, source.accountId ?? toolkit.slug, (claim) => sendUnder(claim, call));
     const jsonIn = async (text: string): Promise<unknown> =>
       jsonInReply(await encodeInPieces(text), this.#limits);
-    return Object.assign(send, { accountId: grant.accountId, jsonIn });
+    return Object.assign(send, { accountId: source.accountId, jsonIn });
   }
 
   async #exchange(

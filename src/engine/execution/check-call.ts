@@ -1,10 +1,10 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
-import { refuseIn } from '../../base/known-values/refuse.ts';
 import { changeInPieces } from '../../base/large-json/change.ts';
-import { scrubInPieces } from '../../base/large-json/scrub.ts';
 import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
+import { refuseIn } from '../../credentials/known-values/refuse.ts';
+import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
-import { grantOf } from '../accounts/grants.ts';
+import { credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { unknownTool } from '../catalog/unknown-tool.ts';
@@ -87,9 +87,9 @@ export async function checkCall(
   const onlyReads = tool.tags.includes('readOnlyHint');
   const pacer = engine.apps.pacerOf(toolkit, account?.id);
   if (onlyReads) pacer?.checkRoomToRead();
-  const grant = grantOf(engine, toolkit, account);
+  const source = credentialSourceOf(engine, toolkit, account);
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
-  const scrubber = (await grant.current()).scrubber.and(known);
+  const scrubber = (await source.current()).scrubber.and(known);
 
   const trail: Trail = { sent: 0 };
   async function sendUnder(claim: ReplyClaim): Promise<ToolResult> {
@@ -97,9 +97,9 @@ export async function checkCall(
     trail.onVisit = readsPages
       ? logVisits((visit) => engine.logEgress(ownerId, visit), toolkit, call.arguments)
       : undefined;
-    const app = engine.apps.connect(toolkit, { ...grant, known: async () => known }, onlyReads, trail);
+    const app = engine.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, trail);
     const given = await run(
-      onlyReads ? app : await notingWrites(engine, session.workspaceId, toolkit, grant, app),
+      onlyReads ? app : await notingWrites(engine, session.workspaceId, toolkit, source, app),
     ).catch((error) => {
       if (error instanceof TollgateError) error.message = scrubber.text(error.message);
       throw error;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import { unsupported } from '../../base/validation.ts';
+import { parseBody } from '../../credentials/app-reply.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import { touches } from '../tool-sessions/approval-rule.ts';
@@ -10,7 +11,6 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { parseBody } from './app-reply.ts';
 import { executeTool } from './execute.ts';
 
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;

@@ -5,8 +5,8 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { isContainer } from '../../base/json.ts';
 import { readBounded, tooLarge } from '../../base/limits.ts';
-import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import { Secret } from '../../credentials/secret.ts';
 
 // Files that tools take by key. A key's content never changes, so an approval of the key is one of the content.
 

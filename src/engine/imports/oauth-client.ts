@@ -1,5 +1,5 @@
 import { invalidField } from '../../base/errors.ts';
-import { Secret } from '../../base/secret.ts';
+import { Secret } from '../../credentials/secret.ts';
 import type { OAuthClient } from '../accounts/auth/operator-settings.ts';
 import type { AuthConfigRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';

@@ -6,8 +6,8 @@ import { Gathering } from '../../base/large-json/pieces.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
 import { withReplyClaim } from '../../base/reply-memory.ts';
-import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import { Secret } from '../../credentials/secret.ts';
 
 const PART_CHARS = 256 * 1024;
 const PARTS_PER_DELETE = 8;

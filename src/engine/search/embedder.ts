@@ -4,8 +4,8 @@ import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { type Limits, readBounded } from '../../base/limits.ts';
 import { unreachable } from '../../base/outbound/outbound.ts';
-import { pastedSecret, type Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import { pastedSecret, type Secret } from '../../credentials/secret.ts';
 import type { SearchSettings } from './settings.ts';
 
 const TIMEOUT_MS = MINUTE;

@@ -1,35 +1,8 @@
 import { TollgateError } from '../../base/errors.ts';
+import type { AppReply, AppRequest } from '../../credentials/app-messages.ts';
 
-type Scalar = string | number | boolean;
-
-type Target =
-  /** Appended to the toolkit's base URL. Build it with `path`. */
-  | { path: string }
-  /** Another address of the app, absolute or relative to the base URL: on its origin or one of `otherOrigins`. */
-  | { ownUrl: string }
-  /** Anywhere public. The credential and the toolkit's headers stay behind. */
-  | { publicUrl: string };
-
-export type AppRequest = Target & {
-  method: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-  /** An undefined value is left out, and a list repeats its name. */
-  query?: Record<string, Scalar | Scalar[] | undefined>;
-  /** In lower case. They outrank the toolkit's, and never the credential. */
-  headers?: Record<string, string | undefined>;
-  /** A URLSearchParams, FormData or Blob goes as what it is, and anything else as JSON. */
-  body?: unknown;
-  /** The reply's body is then a Buffer. */
-  wantsBytes?: boolean;
-};
-
-export interface AppReply {
-  status: number;
-  headers: Record<string, string | string[] | undefined>;
-  /** Parsed if the app sent JSON, null if it sent nothing, else text. */
-  body: unknown;
-  /** Where the reply came from, after redirects. */
-  url: string;
-}
+// A toolkit may not import credentials/, so it gets these types from here.
+export type { AppReply, AppRequest };
 
 /** Sends one request as the connected account, whose credential a tool never sees. Throws an AppRefusal. */
 export interface App {

@@ -1,88 +1,12 @@
-// How an app takes a credential. These are plain data, so a toolkit can be stored; the schemes are Composio's.
-
-export interface ApiKey {
-  /** Its name among an account's credentials. The first key of a method is `api_key`. */
-  field: string;
-  /** What the app calls it. */
-  label: string;
-  /** For `path`, the base URL holds `{name}`. */
-  in: 'header' | 'query' | 'path';
-  name: string;
-  /** Goes before the value, as in "Token ". */
-  prefix?: string;
-}
-
-interface Pasted {
-  /** Where a person gets one. */
-  directions: string;
-}
-
-export interface BearerMethod extends Pasted {
-  scheme: 'BEARER_TOKEN';
-}
-
-export interface ApiKeyMethod extends Pasted {
-  scheme: 'API_KEY';
-  keys: ApiKey[];
-}
-
-interface BasicMethod extends Pasted {
-  scheme: 'BASIC';
-  /** What the app calls the two parts. */
-  labels?: { username: string; password?: string };
-  /** For an app whose key goes in the user name, beside this password. */
-  fixedPassword?: string;
-}
-
-interface TokenEndpoint {
-  tokenUrl: string;
-  /** Asked for unless the operator or the person names others. */
-  scopes: string[];
-  /** A space if omitted. */
-  scopeSeparator?: string;
-  /** Where the client's secret goes. In the body if omitted. */
-  clientAuth?: 'body' | 'basic';
-  /** A form if omitted. */
-  encoding?: 'form' | 'json';
-  /** The field of the first reply that holds the tokens, where it is not the top level. */
-  tokensIn?: string;
-  /** For an app that takes the bare token in a header of its own, and not as `Authorization: Bearer`. */
-  tokenHeader?: string;
-  /** The API that the token is for (RFC 8707). */
-  resource?: string;
-}
-
-interface Revocation {
-  /** May hold `{client_id}`. */
-  url: string;
-  /**
-   * `rfc7009`: a form with the token, as the client. `bearer`: an empty POST with the access token as its credential.
-   * `json`: `{token}`, as the client. `delete`: a DELETE with `{access_token}`, as the client.
-   */
-  style: 'rfc7009' | 'bearer' | 'json' | 'delete';
-}
-
-/** The authorization code flow, with PKCE. */
-export interface OAuthMethod extends TokenEndpoint {
-  scheme: 'OAUTH2';
-  authorizeUrl: string;
-  /** Added to the authorization request, such as Google's `access_type`. */
-  authorizeParams?: Record<string, string>;
-  /** `scope` if omitted. */
-  scopeParam?: string;
-  revocation?: Revocation;
-  /** Where tokens are refreshed, if not at `tokenUrl`. */
-  refreshUrl?: string;
-  /** The provider refuses PKCE, and a redirect to plain HTTP on loopback, from a client that has a secret. */
-  isPkceOnlyForPublicClients?: boolean;
-}
-
-export interface ClientCredentialsMethod extends TokenEndpoint {
-  scheme: 'S2S_OAUTH2';
-}
-
-export type AuthMethod =
-  { scheme: 'NO_AUTH' } | BearerMethod | ApiKeyMethod | BasicMethod | OAuthMethod | ClientCredentialsMethod;
+// A toolkit may not import credentials/, so it gets these types from here.
+export type {
+  ApiKey,
+  ApiKeyMethod,
+  AuthMethod,
+  BearerMethod,
+  ClientCredentialsMethod,
+  OAuthMethod,
+} from '../../credentials/auth-methods.ts';
 
 /** One label of the app's host name that differs between accounts. The toolkit's URLs hold it as `{name}`. */
 export interface HostField {

@@ -25,10 +25,3 @@ function encodeSegment(value: string | number): string {
   }
   return encodeURIComponent(value);
 }
-
-/** Puts values into the `{name}` places of a URL. */
-export function fillPlaces(url: string, values: Record<string, string>): string {
-  return url.replace(/\{(\w+)\}/g, (_place, name) =>
-    encodeURIComponent(values[name] ?? '').replaceAll('%3A', ':'),
-  );
-}

@@ -1,7 +1,7 @@
 import { TollgateError } from '../../base/errors.ts';
-import type { Scrubber } from '../../base/scrubber.ts';
+import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import type { User } from '../accounts/accounts.ts';
-import { grantOf } from '../accounts/grants.ts';
+import { credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import { isCalled, noDefaultError } from '../tool-sessions/choose-account.ts';
@@ -29,5 +29,5 @@ export async function accountFor(
 /** What a trigger reads its app with. It is not metered. */
 export function readerOf(engine: Engine, toolkit: Toolkit, account: AccountRow): App {
   const known = (): Promise<Scrubber> => engine.knownValues.of(account.workspace_id);
-  return engine.apps.connect(toolkit, { ...grantOf(engine, toolkit, account), known }, true);
+  return engine.apps.connect(toolkit, { ...credentialSourceOf(engine, toolkit, account), known }, true);
 }

@@ -1,6 +1,6 @@
-import type { Vault } from '../../base/encryption.ts';
 import { readJson } from '../../base/json.ts';
-import { Secret } from '../../base/secret.ts';
+import type { Vault } from '../../credentials/encryption.ts';
+import { Secret } from '../../credentials/secret.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 
 // An event can be someone's mail, so it is stored encrypted. It is bound to its workspace and not to one row,

@@ -1,14 +1,14 @@
 import { createHmac } from 'node:crypto';
 import { durably } from '../../base/database/database.ts';
 import { parseJson } from '../../base/documents.ts';
-import type { Vault } from '../../base/encryption.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
-import { noteNewValue } from '../../base/known-values/changes.ts';
 import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
 import { storedProblem } from '../../base/problem.ts';
-import type { Secret } from '../../base/secret.ts';
+import type { Vault } from '../../credentials/encryption.ts';
+import { noteNewValue } from '../../credentials/known-values/changes.ts';
+import type { Secret } from '../../credentials/secret.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';

@@ -3,7 +3,7 @@ import type { Database } from '../../base/database/database.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { jsonIn } from '../../base/json.ts';
 import { persistently } from '../../base/outage.ts';
-import type { Grant } from '../accounts/credential.ts';
+import type { CredentialSource } from '../../credentials/credential.ts';
 import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import { type Authorship, textsIn, type Version } from '../toolkit/authorship.ts';
@@ -42,7 +42,7 @@ export async function notingWrites(
   engine: Engine,
   workspaceId: string,
   toolkit: Toolkit,
-  grant: Grant,
+  source: CredentialSource,
   app: App,
 ): Promise<App> {
   const { db, clock, log, instance } = engine;
@@ -53,7 +53,7 @@ export async function notingWrites(
     versionsBefore,
     textsOf = ({ body }: AppRequest) => textsIn(body),
   } = toolkit.authorship ?? BY_ID;
-  const reader = engine.apps.connect(toolkit, grant, true);
+  const reader = engine.apps.connect(toolkit, source, true);
   let before: Version[] = [];
 
   /** If what it did stays unknown, the write is kept, and its events are told by their text. */

@@ -1,8 +1,8 @@
 import { HOUR, isoTime } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import { Secret } from '../../credentials/secret.ts';
 import type { Access } from '../../tenancy/keys.ts';
 
 export const LINK_PATH = '/tool_files';

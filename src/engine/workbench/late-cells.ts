@@ -2,8 +2,8 @@ import { DAY } from '../../base/clock.ts';
 import { sweep } from '../../base/database/sweep.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import { Secret } from '../../credentials/secret.ts';
 
 // A cell may take longer than its caller can wait. Its reply is then kept for a day, where any server can read it.
 

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { withoutKnownValues } from '../../base/known-values/refuse.ts';
 import { boundedBody } from '../../base/limits.ts';
 import { responseBody } from '../../base/response-body.ts';
+import { withoutKnownValues } from '../../credentials/known-values/refuse.ts';
 import type { Route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { finishUpload } from '../execution/uploads.ts';

@@ -6,8 +6,8 @@ import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { readBounded } from '../../base/limits.ts';
 import { unreachable } from '../../base/outbound/outbound.ts';
-import type { Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
+import type { Secret } from '../../credentials/secret.ts';
 import { llmKeyOf, type WorkbenchSettings } from './settings.ts';
 
 const replySchema = z.object({

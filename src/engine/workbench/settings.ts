@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
-import { pastedSecret, type Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 import { webUrl } from '../../base/wire.ts';
+import { pastedSecret, type Secret } from '../../credentials/secret.ts';
 import { toolkitSettingsSchema } from '../toolkit/settings.ts';
 
 const absolutePath = z.string().startsWith('/', 'must be an absolute path.');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { refuseKnownValues } from '../../base/known-values/refuse.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { decide, getApproval } from '../../engine/approvals/approvals.ts';
 import { approvalSchema, approvalStatus, presentApproval } from '../../engine/approvals/wire.ts';
 import { MEMBERS, type Route, route } from '../../tenancy/route.ts';

@@ -1,6 +1,6 @@
 import { invalidField, TollgateError } from '../../base/errors.ts';
-import { refuseKnownValues } from '../../base/known-values/refuse.ts';
 import { didYouMean } from '../../base/nearest.ts';
+import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
 import { requireAgentTools } from '../integrations/agent-tools.ts';

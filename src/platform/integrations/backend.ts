@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { pastedSecret, type Secret } from '../../base/secret.ts';
 import type { Services } from '../../base/services.ts';
 import { webUrl } from '../../base/wire.ts';
+import { pastedSecret, type Secret } from '../../credentials/secret.ts';
 
 /** The `[composio]` table of tollgate.toml. */
 export const composioSchema = z

@@ -1,6 +1,6 @@
 import type { OwnedRow } from '../../base/database/row.ts';
 import type { List, PageQuery } from '../../base/paging.ts';
-import type { Secret } from '../../base/secret.ts';
+import type { Secret } from '../../credentials/secret.ts';
 import type { Revocation } from '../../engine/accounts/revoke.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { Account, ConnectRequest, ToolkitInfo } from './wire.ts';

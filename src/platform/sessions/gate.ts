@@ -5,8 +5,8 @@ import { HARNESSES } from '../harnesses/index.ts';
 import { hostedInspector } from '../integrations/hosted/inspector.ts';
 import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
 import type { Platform } from '../platform.ts';
-import { credentialsOf, environmentOf, mcpServersOf } from './grants.ts';
 import { inspectorFor } from './mcp-rules.ts';
+import { boundSecretsOf, environmentOf, mcpServersOf } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
 import { requireSessionScope } from './session-scope.ts';
 
@@ -31,7 +31,7 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
     policy() {
       const { revision } = platform.secrets;
       if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
-        const policy = credentialsOf(platform, session).then(
+        const policy = boundSecretsOf(platform, session).then(
           (credentials) =>
             new EgressPolicy(network.allow, credentials, { tunnel: network.tunnel, mcpServers }),
         );

@@ -1,11 +1,11 @@
 import { readJson } from '../../base/json.ts';
-import { isCommon } from '../../base/known-values/known-values.ts';
-import { HOW_TO_GRANT, inWords, refuseIn } from '../../base/known-values/refuse.ts';
-import { Scrubber } from '../../base/scrubber.ts';
-import { REDACTED } from '../../base/scrubber-values.ts';
+import { isCommon } from '../../credentials/known-values/known-values.ts';
+import { HOW_TO_GRANT, inWords, refuseIn } from '../../credentials/known-values/refuse.ts';
+import { Scrubber } from '../../credentials/scrubber/scrubber.ts';
+import { REDACTED } from '../../credentials/scrubber/values.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import type { Platform } from '../platform.ts';
-import { credentialsOf } from './grants.ts';
+import { boundSecretsOf } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
 
 // What people send into a session. A secret that it was granted becomes its placeholder, with which a request works.
@@ -57,7 +57,7 @@ export async function withCleanEnvironment(platform: Platform, session: SessionR
 }
 
 export async function toPlaceholders(platform: Platform, session: SessionRow): Promise<Scrubber> {
-  const secrets = (await credentialsOf(platform, session)).filter(
+  const secrets = (await boundSecretsOf(platform, session)).filter(
     ({ mcpServer, value }) => !mcpServer && !isCommon(value.reveal()),
   );
   return new Scrubber(

@@ -1,13 +1,13 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { isSameSite } from '../../base/hosts.ts';
-import type { Credential } from '../../egress/grants.ts';
+import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import type { McpInspector } from '../../egress/mcp/inspector.ts';
 import { isMessage, isObject, toolCalledBy } from '../../egress/mcp/messages.ts';
 import { unreadable } from '../../egress/mcp/request.ts';
 import { isUnder, looselyRead, mayClimb } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { limitsMcpServer, type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
-import type { McpServer } from './grants.ts';
+import type { McpServer } from './placeholders.ts';
 
 /**
  * Holds requests to MCP servers against the permission rules. The harness has them too, but a shell in the
@@ -17,7 +17,7 @@ export function inspectorFor(
   permissions: Permissions,
   servers: McpServer[],
   request: EgressRequest,
-  credentials: Credential[],
+  credentials: BoundSecret[],
 ): McpInspector | undefined {
   const onHost = servers.filter(({ url }) => isSameSite(request.endpoint, url));
   if (onHost.length === 0) return undefined;
@@ -56,7 +56,7 @@ export function toolDenied(server: string, tool: string): TollgateError {
 function serversMeant(
   onHost: McpServer[],
   { target }: EgressRequest,
-  credentials: Credential[],
+  credentials: BoundSecret[],
 ): McpServer[] {
   const exact = onHost.filter(({ url, placeholder }) => {
     const hasKey = placeholder

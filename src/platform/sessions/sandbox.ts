@@ -13,7 +13,7 @@ import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
 import type { Platform } from '../platform.ts';
 import { gateFor } from './gate.ts';
-import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './grants.ts';
+import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
 
 const DEFAULT_VARIABLES = {

@@ -5,7 +5,7 @@ import { timestamp } from '../../base/wire.ts';
 import type { Stopwatches } from '../../base/work/instance.ts';
 import { usageOf, usageSchema } from './cost/usage.ts';
 import { leftOutSchema } from './files/wire.ts';
-import { environmentOf } from './grants.ts';
+import { environmentOf } from './placeholders.ts';
 import type { RunRow, SessionRow } from './rows.ts';
 
 export const sessionSchema = z

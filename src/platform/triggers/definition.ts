@@ -1,7 +1,7 @@
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
-import { refuseKnownValues } from '../../base/known-values/refuse.ts';
 import { toMicros } from '../../base/money.ts';
+import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
 import { accountFor } from '../../engine/triggers/account.ts';
 import { newInstance, type Watch } from '../../engine/triggers/instances.ts';

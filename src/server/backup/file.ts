@@ -5,9 +5,9 @@ import { pipeline } from 'node:stream/promises';
 import { constants, createZstdCompress, createZstdDecompress } from 'node:zlib';
 import { z } from 'zod';
 import type { Value } from '../../base/database/any-table.ts';
-import type { Vault } from '../../base/encryption.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
+import type { Vault } from '../../credentials/encryption.ts';
 
 /** Of the file's layout, which docs/backup.md describes. */
 export const LAYOUT = 1;

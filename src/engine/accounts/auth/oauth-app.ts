@@ -1,12 +1,12 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
-import { Secret } from '../../../base/secret.ts';
+import { fillPlaces } from '../../../credentials/credential.ts';
+import type { OAuthApp } from '../../../credentials/oauth.ts';
+import { Secret } from '../../../credentials/secret.ts';
 import type { Engine } from '../../engine.ts';
 import type { ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
-import { fillPlaces } from '../../toolkit/path.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
-import type { OAuthApp } from './oauth.ts';
 import { atTenant } from './tenant.ts';
 
 interface Subject<Method> {

@@ -1,11 +1,11 @@
 import type { Dispatcher } from 'undici';
 import { TollgateError } from '../../../base/errors.ts';
-import { Secret } from '../../../base/secret.ts';
 import type { Services } from '../../../base/services.ts';
+import { type CredentialSource, fixedCredential } from '../../../credentials/credential.ts';
+import { Secret } from '../../../credentials/secret.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
 import type { ToolkitSettings } from '../../toolkit/settings.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { fixedGrant, type Grant } from '../credential.ts';
 import { hasTenants } from './tenant.ts';
 
 export interface OAuthClient {
@@ -21,7 +21,7 @@ export interface OperatorAuth
   extends Pick<ToolkitSettings, 'authorize_url' | 'token_url' | 'revoke_url' | 'scopes'> {
   client?: OAuthClient | undefined;
   /** For a toolkit whose users need no account. */
-  grant?: Grant | undefined;
+  operatorKey?: CredentialSource | undefined;
   /** By origin, for the URLs above: they may be private. */
   dispatchers: Map<string, Dispatcher>;
 }
@@ -87,9 +87,12 @@ function read(
     client: client_id
       ? { id: client_id, secret: secret ? new Secret(secret) : undefined, tenant: table.tenant }
       : undefined,
-    grant:
+    operatorKey:
       operatorKey && key
-        ? fixedGrant({ scheme: 'API_KEY', directions: '', keys: [operatorKey] }, { [operatorKey.field]: key })
+        ? fixedCredential(
+            { scheme: 'API_KEY', directions: '', keys: [operatorKey] },
+            { [operatorKey.field]: key },
+          )
         : undefined,
     dispatchers: new Map(urls.map((url) => [url.origin, outbound.trusting(url)])),
   };

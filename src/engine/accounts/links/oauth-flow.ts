@@ -4,14 +4,20 @@ import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
-import { Secret } from '../../../base/secret.ts';
+import {
+  authorizationUrl,
+  OAUTH_TIMEOUT_MS,
+  type OAuthApp,
+  redeemCode,
+  usesPkce,
+} from '../../../credentials/oauth.ts';
+import { Secret } from '../../../credentials/secret.ts';
+import { adviceFor } from '../../../credentials/token-reply.ts';
 import type { Engine } from '../../engine.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { readFields } from '../auth/methods.ts';
-import { authorizationUrl, OAUTH_TIMEOUT_MS, type OAuthApp, redeemCode, usesPkce } from '../auth/oauth.ts';
 import { oauthAppOf } from '../auth/oauth-app.ts';
-import { adviceFor } from '../auth/token-reply.ts';
 import { CHECK_MS, fieldsToAsk, type Way, withTokens } from '../connect.ts';
 import { type Identified, identified } from '../identify.ts';
 import type { LinkRow } from '../rows.ts';

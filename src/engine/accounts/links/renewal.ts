@@ -1,9 +1,9 @@
 import { TollgateError } from '../../../base/errors.ts';
+import { fixedCredential } from '../../../credentials/credential.ts';
 import type { Engine } from '../../engine.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { holderOf } from '../accounts.ts';
 import { methodOf } from '../auth/methods.ts';
-import { fixedGrant } from '../credential.ts';
 import { askWhose, type Identified } from '../identify.ts';
 import type { AccountRow } from '../rows.ts';
 
@@ -47,7 +47,7 @@ async function askForHolder(
   account: AccountRow,
 ): Promise<string | undefined> {
   if (!account.sealed_credential) return undefined;
-  const grant = fixedGrant(methodOf(toolkit, account.auth_scheme), engine.accounts.valuesOf(account));
-  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, grant));
+  const source = fixedCredential(methodOf(toolkit, account.auth_scheme), engine.accounts.valuesOf(account));
+  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, source));
   return verdict.is === 'accepted' ? verdict.name : undefined;
 }

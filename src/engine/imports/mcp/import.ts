@@ -1,10 +1,10 @@
 import { isoTime } from '../../../base/clock.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
+import { fixedCredential } from '../../../credentials/credential.ts';
 import { workspaceUser } from '../../accounts/accounts.ts';
 import type { OAuthClient } from '../../accounts/auth/operator-settings.ts';
-import { fixedGrant } from '../../accounts/credential.ts';
-import { grantOf } from '../../accounts/grants.ts';
+import { credentialSourceOf } from '../../accounts/credential-source.ts';
 import { redirectUriOf } from '../../accounts/links/oauth-flow.ts';
 import type { AccountRow } from '../../accounts/rows.ts';
 import type { Engine } from '../../engine.ts';
@@ -100,8 +100,10 @@ async function listAs(
   account: AccountRow | undefined,
 ): Promise<Listing | AppRefusal> {
   const toolkit: Toolkit = { ...about, evidence: 'compiled', tools: [] };
-  const grant = account ? grantOf(engine, toolkit, account) : fixedGrant({ scheme: 'NO_AUTH' });
-  const app = engine.apps.connect(toolkit, grant, true);
+  const source = account
+    ? credentialSourceOf(engine, toolkit, account)
+    : fixedCredential({ scheme: 'NO_AUTH' });
+  const app = engine.apps.connect(toolkit, source, true);
   try {
     return await new RemoteServer(about).useOnce(app, (client) => listTools(client, engine.limits));
   } catch (error) {

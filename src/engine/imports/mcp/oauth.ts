@@ -9,8 +9,8 @@ import {
   registerClient,
 } from '@modelcontextprotocol/client';
 import { TollgateError } from '../../../base/errors.ts';
-import { Secret } from '../../../base/secret.ts';
 import type { Services } from '../../../base/services.ts';
+import { Secret } from '../../../credentials/secret.ts';
 import type { OAuthClient } from '../../accounts/auth/operator-settings.ts';
 import { asObject, asText } from '../../openapi/json.ts';
 import { plainText } from '../../openapi/prose.ts';

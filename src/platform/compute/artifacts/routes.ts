@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { withoutKnownValues } from '../../../base/known-values/refuse.ts';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
 import { deletedSchema } from '../../../base/wire.ts';
+import { withoutKnownValues } from '../../../credentials/known-values/refuse.ts';
 import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';

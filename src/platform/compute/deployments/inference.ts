@@ -1,9 +1,9 @@
 import type { Readable } from 'node:stream';
 import { MINUTE } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
-import { refuseKnownValues } from '../../../base/known-values/refuse.ts';
 import type { Errand } from '../../../base/peers.ts';
 import { responseBody } from '../../../base/response-body.ts';
+import { refuseKnownValues } from '../../../credentials/known-values/refuse.ts';
 import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
-import { refuseKnownValues } from '../../../base/known-values/refuse.ts';
 import { displayName } from '../../../base/wire.ts';
+import { refuseKnownValues } from '../../../credentials/known-values/refuse.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Platform } from '../../platform.ts';
 import { getArtifact, lockArtifact } from '../artifacts/store.ts';

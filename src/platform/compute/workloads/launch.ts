@@ -4,7 +4,7 @@ import type { Caller } from '../../../tenancy/keys.ts';
 import { requireCredit } from '../../ledger/credit.ts';
 import type { Platform } from '../../platform.ts';
 import { requireBudget } from '../../sessions/cost/budget.ts';
-import { environmentOf } from '../../sessions/grants.ts';
+import { environmentOf } from '../../sessions/placeholders.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { dispatch } from './queue.ts';
 import { announce } from './store.ts';

@@ -7,8 +7,8 @@ import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { checkEnvironment } from '../check-environment.ts';
 import { type EnvironmentConfig, environmentConfigSchema } from '../config.ts';
-import { grantsOf } from './grants.ts';
 import { lineOf } from './line.ts';
+import { reachOf } from './reach.ts';
 import { type Preview, previewSchema } from './wire.ts';
 
 export function previewRoutes(platform: Platform): Route[] {
@@ -27,7 +27,7 @@ export function previewRoutes(platform: Platform): Route[] {
       async handle({ caller, query, request }) {
         const body = await wholeBody(request, 'The file', platform.limits, 'toml_bytes');
         const { problem, config } = await read(platform, caller.workspaceId, body);
-        const grants = config && query.grants ? await grantsOf(platform, caller.workspaceId, config) : null;
+        const grants = config && query.grants ? await reachOf(platform, caller.workspaceId, config) : null;
         return { object: 'environment_preview' as const, problem, config, grants };
       },
     }),

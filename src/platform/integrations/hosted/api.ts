@@ -6,8 +6,8 @@ import { endpointOf, formatEndpoint } from '../../../base/hosts.ts';
 import { jsonIn } from '../../../base/json.ts';
 import { readBounded } from '../../../base/limits.ts';
 import { unreachable } from '../../../base/outbound/outbound.ts';
-import { Scrubber } from '../../../base/scrubber.ts';
-import type { Secret } from '../../../base/secret.ts';
+import { Scrubber } from '../../../credentials/scrubber/scrubber.ts';
+import type { Secret } from '../../../credentials/secret.ts';
 import type { Platform } from '../../platform.ts';
 import { composioKeyOf } from '../backend.ts';
 

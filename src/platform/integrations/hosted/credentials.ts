@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
-import { pastedSecret, Secret } from '../../../base/secret.ts';
 import { validate } from '../../../base/validation.ts';
+import { pastedSecret, Secret } from '../../../credentials/secret.ts';
 import type { ConnectRequest } from '../wire.ts';
 import { type ComposioApi, resultOf } from './api.ts';
 import { composioId } from './sessions.ts';

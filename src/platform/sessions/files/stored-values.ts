@@ -1,4 +1,4 @@
-import type { Scrubber } from '../../../base/scrubber.ts';
+import type { Scrubber } from '../../../credentials/scrubber/scrubber.ts';
 import { FieldReader } from './field-reader.ts';
 
 /** A file that holds a stored value. Paths stay bytes, since they need not be UTF-8. */

@@ -4,7 +4,7 @@ import type { EnvironmentConfig } from '../../environments/config.ts';
 import type { McpServers } from '../../harnesses/harness.ts';
 import { HARNESSES, type HarnessName } from '../../harnesses/index.ts';
 import type { Platform } from '../../platform.ts';
-import { environmentOf, mcpConfigOf } from '../grants.ts';
+import { environmentOf, mcpConfigOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
 import { agentSandbox } from '../sandbox.ts';
 

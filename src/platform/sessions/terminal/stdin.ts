@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { SECOND } from '../../../base/clock.ts';
-import type { Finder, Scrubber, Scrubbing } from '../../../base/scrubber.ts';
+import type { Finder, Scrubber, Scrubbing } from '../../../credentials/scrubber/scrubber.ts';
 import { noticeOf } from '../input.ts';
 
 /** After this long with no more input, its last word is passed on: the sender may be waiting for an answer. */

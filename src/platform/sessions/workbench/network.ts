@@ -7,7 +7,7 @@ import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
 import type { Platform } from '../../platform.ts';
 import { gateFor } from '../gate.ts';
-import { environmentOf, mcpServersOf } from '../grants.ts';
+import { environmentOf, mcpServersOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
 
 /** The session's own gate, with its audit and its permission rules, but no secret and no host beyond `network.allow`. */

@@ -1,8 +1,8 @@
-import { Scrubber } from '../../base/scrubber.ts';
-import { REDACTED } from '../../base/scrubber-values.ts';
-import { Secret } from '../../base/secret.ts';
-import type { AppReply } from '../toolkit/app.ts';
-import type { AuthMethod } from '../toolkit/auth.ts';
+import type { AppReply } from '../engine/toolkit/app.ts';
+import type { AuthMethod } from './auth-methods.ts';
+import { Scrubber } from './scrubber/scrubber.ts';
+import { REDACTED } from './scrubber/values.ts';
+import { Secret } from './secret.ts';
 
 /** Taking a shorter value out of replies would wreck them, and hide nothing. */
 const MIN_SCRUBBED_LENGTH = 4;
@@ -70,7 +70,7 @@ export class Credential {
 }
 
 /** An account's credential over time. */
-export interface Grant {
+export interface CredentialSource {
   accountId?: string;
   current(): Promise<Credential>;
   /** What else to take out of replies, before a tool can cut a value in two. */
@@ -82,7 +82,14 @@ export interface Grant {
 }
 
 /** For a credential that never changes. */
-export function fixedGrant(method: AuthMethod, values?: Record<string, string>): Grant {
+export function fixedCredential(method: AuthMethod, values?: Record<string, string>): CredentialSource {
   const credential = new Credential(method, values);
   return { current: async () => credential };
+}
+
+/** Puts values into the `{name}` places of a URL. */
+export function fillPlaces(url: string, values: Record<string, string>): string {
+  return url.replace(/\{(\w+)\}/g, (_place, name) =>
+    encodeURIComponent(values[name] ?? '').replaceAll('%3A', ':'),
+  );
 }

@@ -9,7 +9,7 @@ import {
   type KeyObject,
   randomBytes,
 } from 'node:crypto';
-import { TollgateError } from './errors.ts';
+import { TollgateError } from '../base/errors.ts';
 import { Secret } from './secret.ts';
 
 export const MASTER_KEY_BYTES = 32;

@@ -1,7 +1,7 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../base/errors.ts';
 import { type Endpoint, formatEndpoint } from '../base/hosts.ts';
-import { Scrubber } from '../base/scrubber.ts';
-import type { Secret } from '../base/secret.ts';
+import { Scrubber } from '../credentials/scrubber/scrubber.ts';
+import type { Secret } from '../credentials/secret.ts';
 import { type Binding, describeBinding, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
 import { decodeFully, mayClimb } from './paths.ts';
 import { marksIn, unwrap } from './placeholders.ts';
@@ -14,7 +14,7 @@ const PATH_HEADER = /^x[-_](original|rewrite)[-_]ur[il]$/;
 /** Below this length, a value also turns up in ordinary text. */
 const DISTINCTIVE_LENGTH = 8;
 
-export interface Credential {
+export interface BoundSecret {
   /** For messages and the audit log. */
   name: string;
   placeholder: string;
@@ -28,38 +28,38 @@ export interface Credential {
   isBuiltIn?: boolean;
 }
 
-interface Grant extends Credential {
+interface ScopedSecret extends BoundSecret {
   scopes: Scope[];
 }
 
 /** One placeholder in one header of a request. */
 export interface Use {
-  grant: Grant;
+  secret: ScopedSecret;
   header: string;
-  /** Those of the grant's scopes that the request falls in. Never empty. */
+  /** Those of the secret's scopes that the request falls in. Never empty. */
   scopes: Scope[];
 }
 
 /** One sandbox's placeholders: where each may go, and what it becomes there. */
-export class Grants {
-  readonly #grants: Grant[];
+export class BoundSecrets {
+  readonly #secrets: ScopedSecret[];
   readonly #scrubber: Scrubber;
 
-  constructor(credentials: Credential[]) {
-    this.#grants = credentials.map((credential) => ({
+  constructor(credentials: BoundSecret[]) {
+    this.#secrets = credentials.map((credential) => ({
       ...credential,
       scopes: credential.bindings.map(scopeOf),
     }));
-    this.#scrubber = scrubberOf(this.#grants, []);
+    this.#scrubber = scrubberOf(this.#secrets, []);
   }
 
   bindsHost(endpoint: Endpoint): boolean {
-    return this.#grants.some(({ scopes }) => scopes.some((scope) => scope.coversHost(endpoint)));
+    return this.#secrets.some(({ scopes }) => scopes.some((scope) => scope.coversHost(endpoint)));
   }
 
   /** The scopes that the request falls in, whatever it carries. */
   scopesFor(request: EgressRequest): Scope[] {
-    return this.#grants.flatMap((grant) => scopesFor(request, grant));
+    return this.#secrets.flatMap((secret) => scopesFor(request, secret));
   }
 
   /** Throws unless every placeholder in the request is inside its binding. */
@@ -69,7 +69,7 @@ export class Grants {
     const [stray] = marksIn(elsewhere);
     if (stray)
       throw outOfScope(
-        this.#grantOf(stray, elsewhere),
+        this.#secretOf(stray, elsewhere),
         "in a URL or in a header's name",
         'Send it as the value of a header.',
       );
@@ -79,20 +79,20 @@ export class Grants {
       const { text } = unwrap(value);
       const readings = text === value ? value : `${value} ${text}`;
       for (const mark of marksIn(readings)) {
-        const grant = this.#grantOf(mark, readings);
-        const scopes = scopesFor(request, grant).filter((scope) => scope.header === header);
+        const secret = this.#secretOf(mark, readings);
+        const scopes = scopesFor(request, secret).filter((scope) => scope.header === header);
         if (scopes.length === 0) {
           const where = `in header ${header} of ${method} ${formatEndpoint(endpoint)}${path}`;
-          throw outOfScope(grant, where, howToRebind(grant, endpoint, header));
+          throw outOfScope(secret, where, howToRebind(secret, endpoint, header));
         }
         if (!isProtected) {
           throw outOfScope(
-            grant,
+            secret,
             'over plain HTTP',
             'Use https, or have the operator list the host under outbound.allow_private and restart the server.',
           );
         }
-        uses.push({ grant, header, scopes });
+        uses.push({ secret, header, scopes });
       }
     }
     return uses;
@@ -100,13 +100,13 @@ export class Grants {
 
   /** A short secret is looked for only in the reply to a request that carried it. */
   scrubberFor(uses: Use[]): Scrubber {
-    const short = uses.map(({ grant }) => grant).filter(({ value }) => !isDistinctive(value));
-    return short.length > 0 ? scrubberOf(this.#grants, short) : this.#scrubber;
+    const short = uses.map(({ secret }) => secret).filter(({ value }) => !isDistinctive(value));
+    return short.length > 0 ? scrubberOf(this.#secrets, short) : this.#scrubber;
   }
 
-  #grantOf(mark: string, text: string): Grant {
-    const grant = this.#grants.find(({ placeholder }) => placeholder.includes(mark));
-    if (grant && text.includes(grant.placeholder)) return grant;
+  #secretOf(mark: string, text: string): ScopedSecret {
+    const secret = this.#secrets.find(({ placeholder }) => placeholder.includes(mark));
+    if (secret && text.includes(secret.placeholder)) return secret;
     throw new TollgateError(
       'placeholder_out_of_scope',
       "The request carries a placeholder that is not this session's, is not whole, or whose secret was deleted. " +
@@ -117,23 +117,23 @@ export class Grants {
 }
 
 /** The server must read the same path and method that were checked here. */
-export function refuseAmbiguity(request: EgressRequest, { grant, scopes }: Use): void {
+export function refuseAmbiguity(request: EgressRequest, { secret, scopes }: Use): void {
   const certain = scopes.filter(({ limitsPath }) => !(limitsPath && mayClimb(request.path)));
   if (certain.length === 0) {
     throw new TollgateError(
       'ambiguous_path',
-      `The path has a ".." part, so it could lead outside the binding of ${grant.name}. Send the path that you mean.`,
+      `The path has a ".." part, so it could lead outside the binding of ${secret.name}. Send the path that you mean.`,
     );
   }
   function refuseHeader(override: RegExp): void {
     const [name] = request.headers.find(([other]) => override.test(other)) ?? [];
-    if (name) throw outOfScope(grant, `with a ${name} header`, 'Remove that header.');
+    if (name) throw outOfScope(secret, `with a ${name} header`, 'Remove that header.');
   }
   if (certain.every(({ limitsPath }) => limitsPath)) refuseHeader(PATH_HEADER);
   if (!certain.every(({ limitsMethods }) => limitsMethods)) return;
   refuseHeader(METHOD_HEADER);
   const [, parameter] = METHOD_PARAMETER.exec(decodeFully(request.target)) ?? [];
-  if (parameter) throw outOfScope(grant, `with a ${parameter} parameter`, 'Remove that parameter.');
+  if (parameter) throw outOfScope(secret, `with a ${parameter} parameter`, 'Remove that parameter.');
 }
 
 export function swap(header: Header, uses: Use[]): Header {
@@ -141,32 +141,32 @@ export function swap(header: Header, uses: Use[]): Header {
   if (!uses.some((use) => use.header === name)) return header;
   const { text, wrap } = unwrap(value);
   const real = uses.reduce(
-    (sofar, { grant }) => sofar.replaceAll(grant.placeholder, () => grant.value.reveal()),
+    (sofar, { secret }) => sofar.replaceAll(secret.placeholder, () => secret.value.reveal()),
     text,
   );
   return [name, real === text ? value : wrap(real)];
 }
 
-function scopesFor({ endpoint, method, path }: EgressRequest, grant: Grant): Scope[] {
-  if (isBuiltInHost(endpoint.host) && !grant.isBuiltIn) return [];
-  return grant.scopes.filter((scope) => scope.covers(endpoint, method, path));
+function scopesFor({ endpoint, method, path }: EgressRequest, secret: ScopedSecret): Scope[] {
+  if (isBuiltInHost(endpoint.host) && !secret.isBuiltIn) return [];
+  return secret.scopes.filter((scope) => scope.covers(endpoint, method, path));
 }
 
 function isDistinctive(value: Secret): boolean {
   return value.reveal().length >= DISTINCTIVE_LENGTH;
 }
 
-function scrubberOf(grants: Grant[], evenIfShort: Grant[]): Scrubber {
+function scrubberOf(secrets: ScopedSecret[], evenIfShort: ScopedSecret[]): Scrubber {
   return new Scrubber(
-    grants.flatMap((grant) =>
-      [grant.value, ...(grant.formerValues ?? [])]
-        .filter((secret) => isDistinctive(secret) || evenIfShort.includes(grant))
-        .map((secret) => ({ secret, standIn: grant.placeholder })),
+    secrets.flatMap((secret) =>
+      [secret.value, ...(secret.formerValues ?? [])]
+        .filter((value) => isDistinctive(value) || evenIfShort.includes(secret))
+        .map((value) => ({ secret: value, standIn: secret.placeholder })),
     ),
   );
 }
 
-function outOfScope({ name, bindings, mcpServer }: Grant, where: string, fix: string): TollgateError {
+function outOfScope({ name, bindings, mcpServer }: ScopedSecret, where: string, fix: string): TollgateError {
   const owner = mcpServer ? `the MCP server "${mcpServer}"` : name;
   const boundTo = bindings.map(describeBinding).join(', ') || 'nothing';
   return new TollgateError(
@@ -176,7 +176,11 @@ function outOfScope({ name, bindings, mcpServer }: Grant, where: string, fix: st
 }
 
 /** The host is left for a person to type: an agent chose this one, and the command would send it the real value. */
-function howToRebind({ name, mcpServer, isBuiltIn }: Grant, endpoint: Endpoint, header: string): string {
+function howToRebind(
+  { name, mcpServer, isBuiltIn }: ScopedSecret,
+  endpoint: Endpoint,
+  header: string,
+): string {
   if (isBuiltIn || isBuiltInHost(endpoint.host)) return '';
   if (mcpServer)
     return `To change that, edit its url or header under mcp_servers in the environment. ${TAKES_NEW_SESSION}`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Scrubber } from '../scrubber.ts';
+import { Scrubber } from '../scrubber/scrubber.ts';
 import { Secret } from '../secret.ts';
 import { issuedKeys, randomKey } from './issued-keys.ts';
 

@@ -4,9 +4,9 @@ import { createServer } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { request } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
-import { limitsSchema } from '../../base/limits.ts';
-import { Outbound, outboundSchema } from '../../base/outbound/outbound.ts';
-import { holdingReplies } from '../../base/reply-memory.ts';
+import { limitsSchema } from '../base/limits.ts';
+import { Outbound, outboundSchema } from '../base/outbound/outbound.ts';
+import { holdingReplies } from '../base/reply-memory.ts';
 import { readReply } from './app-reply.ts';
 
 const gzipped = (text) => gzipSync(text, { level: 1 });

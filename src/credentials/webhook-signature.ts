@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { SECOND } from '../base/clock.ts';
-import { Secret } from '../base/secret.ts';
-import type { WebhookRow } from './rows.ts';
+import type { WebhookRow } from '../webhooks/rows.ts';
+import { Secret } from './secret.ts';
 
 const PREFIX = 'whsec_';
 

@@ -1,7 +1,7 @@
-import { invalidField } from '../errors.ts';
-import { isContainer } from '../json.ts';
-import type { Scrubber } from '../scrubber.ts';
-import type { Services } from '../services.ts';
+import { invalidField } from '../../base/errors.ts';
+import { isContainer } from '../../base/json.ts';
+import type { Services } from '../../base/services.ts';
+import type { Scrubber } from '../scrubber/scrubber.ts';
 
 export const HOW_TO_GRANT =
   'To let an agent use a secret, list it under "secrets" in its environment, which puts a placeholder in the variable of that name.';

@@ -1,7 +1,7 @@
-import { isContainer } from './json.ts';
+import { isContainer } from '../../base/json.ts';
+import { formsOf } from './forms.ts';
 import type { Match } from './needles.ts';
-import { formsOf } from './scrubber-forms.ts';
-import { ALPHABETS, type Meaning, type Replacement, type Sought, Values } from './scrubber-values.ts';
+import { ALPHABETS, type Meaning, type Replacement, type Sought, Values } from './values.ts';
 
 /** Scrubs one stream, a chunk at a time. After `end` it can take the next. */
 export interface Scrubbing {

@@ -1,5 +1,5 @@
-import { randomHex } from '../ids.ts';
-import { REDACTED, type Sought } from '../scrubber-values.ts';
+import { randomHex } from '../../base/ids.ts';
+import { REDACTED, type Sought } from '../scrubber/values.ts';
 import { Secret } from '../secret.ts';
 
 /** Every key and sign-in token that Tollgate issues has this shape. */

@@ -1,6 +1,12 @@
-import type { Scrubber } from '../scrubber.ts';
-import { changeInPieces } from './change.ts';
-import { bytesOfText, decodeInPieces, gather, PIECE_SIZE, slicesOfBytes } from './pieces.ts';
+import { changeInPieces } from '../../base/large-json/change.ts';
+import {
+  bytesOfText,
+  decodeInPieces,
+  gather,
+  PIECE_SIZE,
+  slicesOfBytes,
+} from '../../base/large-json/pieces.ts';
+import type { Scrubber } from './scrubber.ts';
 
 /** What `scrubber.json` gives, without holding up the server. */
 export function scrubInPieces<Value>(scrubber: Scrubber, value: Value): Promise<Value> {

@@ -1,6 +1,6 @@
-import type { Match } from '../needles.ts';
-import { Scrubber } from '../scrubber.ts';
-import type { Meaning, Sought, Values } from '../scrubber-values.ts';
+import type { Match } from '../scrubber/needles.ts';
+import { Scrubber } from '../scrubber/scrubber.ts';
+import type { Meaning, Sought, Values } from '../scrubber/values.ts';
 import { issuedKeys } from './issued-keys.ts';
 
 const READ_EVERY_MS = 500;

@@ -1,6 +1,6 @@
+import type { Secret } from '../secret.ts';
+import { formsOf } from './forms.ts';
 import { type Match, Needles } from './needles.ts';
-import { formsOf } from './scrubber-forms.ts';
-import type { Secret } from './secret.ts';
 
 export const REDACTED = 'REDACTED';
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Secret } from '../secret.ts';
 import { Scrubber } from './scrubber.ts';
-import { Secret } from './secret.ts';
 
 const VALUE = 'sk/real+value "0123"';
 const scrubber = new Scrubber([{ secret: new Secret(VALUE), standIn: 'PH' }]);

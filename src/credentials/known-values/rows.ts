@@ -1,4 +1,4 @@
-import type { OwnedRow } from '../database/row.ts';
+import type { OwnedRow } from '../../base/database/row.ts';
 
 /** Says that a row has a new credential, which every server must now keep out of sandboxes. */
 export interface ValueChangeRow {
@@ -15,7 +15,7 @@ interface DeletedSecretRow extends OwnedRow {
   sealed_value: string;
 }
 
-declare module '../database/tables.ts' {
+declare module '../../base/database/tables.ts' {
   interface Tables {
     value_changes: ValueChangeRow;
     deleted_secrets: DeletedSecretRow;

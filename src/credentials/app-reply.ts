@@ -1,11 +1,11 @@
 import type { Dispatcher } from 'undici';
-import { TollgateError } from '../../base/errors.ts';
-import { decodeInPieces, gather, slicesOfBytes } from '../../base/large-json/pieces.ts';
-import { jsonInReply } from '../../base/large-json/reply.ts';
-import { letOthersRun } from '../../base/large-json/turns.ts';
-import { formatBytes, type Limits, tooLarge } from '../../base/limits.ts';
-import { type ReplyClaim, SMALL_BYTES } from '../../base/reply-memory.ts';
-import { decoded, encodingsIn } from '../../egress/encodings.ts';
+import { TollgateError } from '../base/errors.ts';
+import { decodeInPieces, gather, slicesOfBytes } from '../base/large-json/pieces.ts';
+import { jsonInReply } from '../base/large-json/reply.ts';
+import { letOthersRun } from '../base/large-json/turns.ts';
+import { formatBytes, type Limits, tooLarge } from '../base/limits.ts';
+import { decoded, encodingsIn } from '../base/outbound/encodings.ts';
+import { type ReplyClaim, SMALL_BYTES } from '../base/reply-memory.ts';
 
 interface Reading {
   limits: Limits;

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { type Dispatcher, request } from 'undici';
-import { SECOND } from '../../../base/clock.ts';
-import { TollgateError } from '../../../base/errors.ts';
-import { isContainer } from '../../../base/json.ts';
-import { type Limits, readBounded } from '../../../base/limits.ts';
-import { unreachable } from '../../../base/outbound/outbound.ts';
-import { VERSION } from '../../../base/version.ts';
-import type { ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
-import type { OAuthClient } from './operator-settings.ts';
+import { SECOND } from '../base/clock.ts';
+import { TollgateError } from '../base/errors.ts';
+import { isContainer } from '../base/json.ts';
+import { type Limits, readBounded } from '../base/limits.ts';
+import { unreachable } from '../base/outbound/outbound.ts';
+import { VERSION } from '../base/version.ts';
+import type { OAuthClient } from '../engine/accounts/auth/operator-settings.ts';
+import type { ClientCredentialsMethod, OAuthMethod } from './auth-methods.ts';
 import { readTokenReply, type Tokens } from './token-reply.ts';
 
 export const OAUTH_TIMEOUT_MS = 20 * SECOND;

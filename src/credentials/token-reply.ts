@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { SECOND } from '../../../base/clock.ts';
-import { TollgateError } from '../../../base/errors.ts';
-import { readJson } from '../../../base/json.ts';
+import { SECOND } from '../base/clock.ts';
+import { TollgateError } from '../base/errors.ts';
+import { readJson } from '../base/json.ts';
 
 /** Faults of the OAuth app or of the moment. They say nothing about a user's grant. */
 const NOT_THE_GRANTS_FAULT =

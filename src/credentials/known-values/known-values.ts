@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { type Clock, HOUR, MINUTE } from '../clock.ts';
-import type { Database } from '../database/database.ts';
-import { ignoreOutage } from '../outage.ts';
-import { Scrubber } from '../scrubber.ts';
-import { REDACTED, Values } from '../scrubber-values.ts';
+import { type Clock, HOUR, MINUTE } from '../../base/clock.ts';
+import type { Database } from '../../base/database/database.ts';
+import { ignoreOutage } from '../../base/outage.ts';
+import { Scrubber } from '../scrubber/scrubber.ts';
+import { REDACTED, Values } from '../scrubber/values.ts';
 import { Secret } from '../secret.ts';
 import { changesAfter, lastChange, type SourceName } from './changes.ts';
 import { Followed } from './followed.ts';

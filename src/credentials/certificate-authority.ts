@@ -7,10 +7,10 @@ import * as x509 from '@peculiar/x509';
 import { LRUCache } from 'lru-cache';
 import { DAY } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
-import type { Vault } from '../base/encryption.ts';
 import { withoutBrackets } from '../base/hosts.ts';
 import { randomHex } from '../base/ids.ts';
-import { Secret } from '../base/secret.ts';
+import type { Vault } from './encryption.ts';
+import { Secret } from './secret.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const ROW = 'certificate_authority';

@@ -1,17 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import { MINUTE, SECOND } from '../../base/clock.ts';
+import { Credential, type CredentialSource, fixedCredential } from '../../credentials/credential.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { isUnchecked } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
-import { Credential, fixedGrant, type Grant } from './credential.ts';
 import { isDead } from './dead-credential.ts';
 import { NEVER_ACCEPTED } from './defaults.ts';
 import { expire } from './expire.ts';
 import { refreshAccount } from './refresh.ts';
 import type { AccountRow } from './rows.ts';
 
-const NO_CREDENTIAL = fixedGrant({ scheme: 'NO_AUTH' });
+const NO_CREDENTIAL = fixedCredential({ scheme: 'NO_AUTH' });
 
 /** A token is refreshed a minute early, so it outlasts a short outage of its provider. */
 const STILL_GOOD_MS = 50 * SECOND;
@@ -25,8 +25,12 @@ interface Opened {
 const recentlyOpened = new LRUCache<string, Opened>({ max: 1000, ttl: MINUTE, ttlAutopurge: true });
 
 /** An account's credential, refreshed when it is due or when the app rejects it. */
-export function grantOf(engine: Engine, toolkit: Toolkit, given: AccountRow | undefined): Grant {
-  if (!given) return engine.operatorAuth.get(toolkit.slug)?.grant ?? NO_CREDENTIAL;
+export function credentialSourceOf(
+  engine: Engine,
+  toolkit: Toolkit,
+  given: AccountRow | undefined,
+): CredentialSource {
+  if (!given) return engine.operatorAuth.get(toolkit.slug)?.operatorKey ?? NO_CREDENTIAL;
   let held = open(engine, toolkit, given);
   let hasRefreshFailed = false;
   let isUnconfirmed = isUnchecked(given);

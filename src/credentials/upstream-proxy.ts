@@ -4,10 +4,10 @@ import { type IncomingMessage, request } from 'node:http';
 import type { Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { z } from 'zod';
-import { codeOf, TollgateError } from '../errors.ts';
-import { type Endpoint, endpointOf, formatEndpoint } from '../hosts.ts';
-import { Secret } from '../secret.ts';
-import { CONNECT_TIMEOUT_MS, type Network, secure } from './dial.ts';
+import { codeOf, TollgateError } from '../base/errors.ts';
+import { type Endpoint, endpointOf, formatEndpoint } from '../base/hosts.ts';
+import { CONNECT_TIMEOUT_MS, type Network, secure } from '../base/outbound/dial.ts';
+import { Secret } from './secret.ts';
 
 export interface UpstreamProxy {
   endpoint: Endpoint;

@@ -1,5 +1,5 @@
-import { type Database, lock } from '../database/database.ts';
-import { prepared } from '../database/prepared.ts';
+import { type Database, lock } from '../../base/database/database.ts';
+import { prepared } from '../../base/database/prepared.ts';
 import type { ValueChangeRow } from './rows.ts';
 
 /** A server that is further behind than this reads all of the workspace's values again. */

@@ -1,6 +1,6 @@
 import { readJson } from '../../base/json.ts';
 import { BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
-import type { Credential } from '../../egress/grants.ts';
+import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
@@ -107,14 +107,14 @@ export function mcpConfigOf(session: SessionRow): { mcpServers: Record<string, M
 }
 
 /** The proxy's side: what each placeholder stands for, and where. */
-export async function credentialsOf(platform: Platform, session: SessionRow): Promise<Credential[]> {
+export async function boundSecretsOf(platform: Platform, session: SessionRow): Promise<BoundSecret[]> {
   const { secrets, vault } = platform;
   const variables = Object.entries(placeholdersOf(session).secrets);
   const servers = mcpServersOf(session);
   const names = [...variables.map(([name]) => name), ...servers.flatMap(({ secret }) => secret ?? [])];
   const opened = await secrets.open(session.workspace_id, names);
 
-  const credentials = variables.flatMap(([name, placeholder]): Credential[] => {
+  const credentials = variables.flatMap(([name, placeholder]): BoundSecret[] => {
     const secret = opened.get(name);
     return secret ? [{ ...secret, placeholder }] : [];
   });

@@ -1,9 +1,9 @@
-import { TollgateError } from '../../base/errors.ts';
-import { VERSION } from '../../base/version.ts';
-import type { Credential } from '../accounts/credential.ts';
-import { type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
-import { fillPlaces } from '../toolkit/path.ts';
-import type { Toolkit } from '../toolkit/toolkit.ts';
+import { TollgateError } from '../base/errors.ts';
+import { VERSION } from '../base/version.ts';
+import { type AppReply, type AppRequest, isGet } from '../engine/toolkit/app.ts';
+import type { Toolkit } from '../engine/toolkit/toolkit.ts';
+import type { Credential } from './credential.ts';
+import { fillPlaces } from './credential.ts';
 
 const OWN_HEADERS = { 'user-agent': `tollgate/${VERSION}` };
 /** The HTTP client sets these, and another value could send the request, or part of it, elsewhere. */

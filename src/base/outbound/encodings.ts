@@ -1,8 +1,6 @@
 import { pipeline, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip, type Zlib } from 'node:zlib';
-import { codeOf, TollgateError } from '../base/errors.ts';
-import type { Holding } from './holding.ts';
-import type { HeaderTable } from './request.ts';
+import { codeOf, TollgateError } from '../errors.ts';
 
 interface Decoder {
   create(): Transform & Zlib;
@@ -38,7 +36,7 @@ export function encodingsIn(headers: HeaderTable): string[] {
 export function decoded(
   body: AsyncIterable<Buffer>,
   encodings: string[],
-  holding?: Holding,
+  holding?: { add(bytes: number): void },
 ): AsyncIterable<Buffer> {
   const decoders = encodings.flatMap((encoding) => DECODERS.get(encoding) ?? []);
   if (decoders.length < encodings.length || decoders.length > MAX_LAYERS) {
@@ -74,3 +72,5 @@ function uncheckable(what: string, fix: string): TollgateError {
     `The reply has a ${what} that the proxy cannot check for secrets. ${fix}`,
   );
 }
+
+export type HeaderTable = NodeJS.Dict<string | string[]>;

@@ -5,7 +5,7 @@ import { toolsOf } from './tools.ts';
 import type { Grants } from './wire.ts';
 
 /** All that a session made from `config` could reach. */
-export async function grantsOf(
+export async function reachOf(
   platform: Platform,
   workspaceId: string,
   config: EnvironmentConfig,
