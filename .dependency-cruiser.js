@@ -12,7 +12,7 @@ const LAYERS = [
 ];
 
 const PLATFORM_SUBJECTS = [
-  ['dependents', 'retention'],
+  ['dependents'],
   ['approvals', 'billing', 'compute', 'triggers'],
   ['sessions'],
   ['environments'],

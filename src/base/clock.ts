@@ -26,3 +26,7 @@ export function isoTime(time: number | null): string | null;
 export function isoTime(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
+
+export function daysAgo(clock: Clock, days: number): number {
+  return clock.now() - Math.round(days * DAY);
+}

@@ -7,6 +7,7 @@ import type { Log } from './log.ts';
 import type { Metrics } from './metrics.ts';
 import type { Notifier } from './notifier.ts';
 import type { Outbound } from './outbound/outbound.ts';
+import type { Retention } from './retention.ts';
 
 /** What every subject may use. `server/` builds one set and hands it down. */
 export interface Services {
@@ -15,6 +16,7 @@ export interface Services {
   vault: Vault;
   knownValues: KnownValues;
   limits: Limits;
+  retention: Retention;
   log: Log;
   metrics: Metrics;
   notifier: Notifier;

@@ -8,7 +8,6 @@ import type { Environments } from './environments/environments.ts';
 import type { HarnessInstaller } from './harnesses/installer.ts';
 import type { ComposioSettings } from './integrations/backend.ts';
 import type { Pricing } from './ledger/pricing.ts';
-import type { Retention } from './retention/settings.ts';
 import type { Secrets } from './secrets/secrets.ts';
 import type { SessionKeyRoute } from './sessions/session-key.ts';
 import type { SessionStore } from './sessions/store.ts';
@@ -34,7 +33,6 @@ export interface Platform extends Engine {
   draining: AbortSignal;
   composio: ComposioSettings;
   pricing: Pricing;
-  retention: Retention;
   /** The operator's `agent_tools` switch. */
   hasAgentTools: boolean;
 }

@@ -86,6 +86,7 @@ export function buildPlatform({
     log,
     metrics: new Metrics(),
     limits: config.limits,
+    retention: config.retention,
     variables,
     publicUrl: config.public_url?.replace(/\/+$/, '') ?? localUrl,
     notifier,
@@ -121,7 +122,6 @@ export function buildPlatform({
     draining,
     composio: config.composio,
     pricing: config.pricing,
-    retention: config.retention,
     hasAgentTools: config.agent_tools,
   };
   return platform;

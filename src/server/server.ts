@@ -3,16 +3,16 @@ import { getRequestListener } from '@hono/node-server';
 import { type Clock, SECOND, systemClock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import { peerUrlOf } from '../base/peers.ts';
+import { repeatChores } from '../base/work/chores.ts';
 import type { Secret } from '../credentials/secret.ts';
 import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
-import { resumeRefreshes } from '../engine/accounts/interrupted-refreshes.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
-import { recoverLostWork, stopCompute } from '../platform/compute/upkeep.ts';
+import { stopCompute } from '../platform/compute/chores.ts';
 import { checkComposioSettings } from '../platform/integrations/backend.ts';
 import type { Platform } from '../platform/platform.ts';
-import { stopOwnWork, upkeep } from '../platform/sessions/upkeep.ts';
+import { stopOwnWork } from '../platform/sessions/chores.ts';
 import { createApp } from './app.ts';
-import { claimWork, doChores } from './chores.ts';
+import { choresOf } from './chores.ts';
 import type { Config } from './config.ts';
 import { drain } from './drain.ts';
 import { openInstallation, startFailure, type Variables } from './installation.ts';
@@ -20,6 +20,7 @@ import { listen } from './listener.ts';
 import { checkMetricsToken } from './metrics/route.ts';
 import { observed } from './observe.ts';
 import { buildPlatform } from './parts.ts';
+import { keepRoom } from './room.ts';
 import { allRoutes } from './routes.ts';
 
 const SHUTDOWN_MS = 10 * SECOND;
@@ -65,20 +66,25 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       throw error;
     },
   );
-  const { instance, sandboxes, outbound, audit, db } = platform;
+  const { instance, sandboxes, outbound, db } = platform;
+  const allChores = choresOf(platform);
 
   try {
-    await instance.heartbeat();
-    await upkeep(platform);
-    await recoverLostWork(platform);
-    await resumeRefreshes(platform);
+    for (const { alsoAt, run } of allChores) if (alsoAt === 'start') await run(platform, stopping.signal);
   } catch (error) {
     // Whatever is left open would keep the process from exiting.
     await Promise.allSettled([listener.close(), outbound.close(), db.destroy()]);
     throw await startFailure(error, options.dataDir, Boolean(options.variables.TOLLGATE_DATABASE_URL));
   }
-  const chores = doChores(platform, stopping.signal);
-  const claimedWork = claimWork(platform);
+  const { stopping: untilStopping = [], draining: untilDraining = [] } = Object.groupBy(
+    allChores,
+    ({ until }) => until,
+  );
+  const chores = Promise.all([
+    repeatChores(platform, untilStopping, stopping.signal),
+    keepRoom(platform, stopping.signal),
+  ]);
+  const claimedWork = repeatChores(platform, untilDraining, draining.signal);
   const app = createApp(allRoutes(platform, options.config.public_url), platform);
   listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), platform));
 
@@ -94,9 +100,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       // A tool that was being counted as the stop began has its lease only now, and must still be sent.
       () => tokensStored.then(() => stopOwnWork(platform, patience)),
       () => Promise.all([listener.close(), outbound.close(), chores, claimedWork, workbenches]),
-      // So that the files of a session which has just ended do not wait for the next start.
-      () => platform.workbenches.upkeep(),
-      () => audit.flush(),
+      ...allChores
+        .filter(({ alsoAt }) => alsoAt === 'exit')
+        .map(
+          ({ run }) =>
+            () =>
+              run(platform, stopping.signal),
+        ),
       () => sandboxes.collect(instance.id),
       () => instance.forget(instance.id),
       () => db.destroy(),

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
+import { sweep } from '../../src/base/database/batches.ts';
 import { durably } from '../../src/base/database/database.ts';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { openSqlite } from '../../src/base/database/sqlite.ts';
-import { sweep } from '../../src/base/database/sweep.ts';
 import { databaseOf } from '../support/database.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';

@@ -1,21 +1,38 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { type Clock, DAY } from '../clock.ts';
+import { type SelectQueryBuilder, sql } from 'kysely';
+import { letOthersRun } from '../large-json/turns.ts';
+import type { Database } from './database.ts';
+import type { Tables } from './tables.ts';
 
 /** Bounds how long one write keeps the database, and with SQLite this process, from other work. */
 export const BATCH_ROWS = 500;
 
-export function daysAgo(clock: Clock, days: number): number {
-  return clock.now() - Math.round(days * DAY);
+type Rows<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, object>;
+
+/** Repeats a write of at most `BATCH_ROWS` rows, which returns their number, until it finds fewer or `until` aborts. */
+export async function inBatches(write: () => Promise<bigint>, until?: AbortSignal): Promise<void> {
+  while (!until?.aborted) {
+    const count = await write();
+    if (count > 0) await letOthersRun();
+    if (count < BATCH_ROWS) return;
+  }
 }
 
-/** Repeats a write of at most `BATCH_ROWS` rows until it finds fewer, or `until` aborts. */
-export async function inBatches(
-  write: { executeTakeFirstOrThrow(): Promise<{ numDeletedRows: bigint } | { numUpdatedRows: bigint }> },
-  until: AbortSignal,
+/**
+ * Deletes the rows that `which` picks, in batches. It passes over a row that is in use, so it never waits, and
+ * replicas that sweep at once share the work. `key` is the table's primary key.
+ */
+export function sweep<Table extends keyof Tables>(
+  db: Database,
+  table: Table,
+  which: (rows: Rows<Table>) => Rows<Table>,
+  { key = ['id'], until }: { key?: string[]; until?: AbortSignal } = {},
 ): Promise<void> {
-  while (!until.aborted) {
-    const done = await write.executeTakeFirstOrThrow();
-    await letOthersRun();
-    if (('numDeletedRows' in done ? done.numDeletedRows : done.numUpdatedRows) < BATCH_ROWS) return;
-  }
+  const columns = key.map((name) => sql.ref(name));
+  const some = which(db.selectFrom(table) as Rows<Table>)
+    .select(key.map((name) => sql.ref(name).as(name)))
+    .limit(BATCH_ROWS)
+    .forUpdate()
+    .skipLocked();
+  const deletion = sql`delete from ${sql.table(table)} where (${sql.join(columns)}) in ${some}`;
+  return inBatches(async () => (await deletion.execute(db)).numAffectedRows ?? 0n, until);
 }

@@ -1,5 +1,8 @@
+import { daysAgo } from '../../base/clock.ts';
+import { sweep } from '../../base/database/batches.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Services } from '../../base/services.ts';
+import { type Chore, PRUNING } from '../../base/work/chores.ts';
 import type { Engine } from '../engine.ts';
 import { noteLostCalls, noteNeverRan } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
@@ -43,6 +46,11 @@ export async function decide(engine: Engine, approval: ApprovalRow, decision: De
   );
 }
 
+export const approvalChores: Chore<Engine>[] = [
+  { name: 'engine', until: 'stopping', run: expireApprovals },
+  { ...PRUNING, run: pruneApprovals },
+];
+
 /** Closes those whose time is up, or whose tool session is gone. One that was approved and never used lapses too. */
 export async function expireApprovals(engine: Engine): Promise<void> {
   const { db, clock } = engine;
@@ -66,4 +74,16 @@ export async function expireApprovals(engine: Engine): Promise<void> {
     await noteNeverRan(engine, approval, living ? EXPIRED : SESSION_ENDED);
     await db.updateTable('approvals').set({ open_for: null }).where('id', '=', approval.id).execute();
   }
+}
+
+async function pruneApprovals({ db, clock, retention }: Engine, until: AbortSignal): Promise<void> {
+  if (retention.approval_days === undefined) return;
+  // Counted from its expiry, since one that a refused call gave back may be used again until then.
+  const cutoff = daysAgo(clock, retention.approval_days);
+  await sweep(
+    db,
+    'approvals',
+    (rows) => rows.where('open_for', 'is', null).where('expires_at', '<=', cutoff),
+    { until },
+  );
 }

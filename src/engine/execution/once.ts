@@ -1,11 +1,10 @@
-import { DAY } from '../../base/clock.ts';
 import { type ErrorCode, TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import { readInPieces } from '../../base/large-json/read.ts';
 import { explain } from '../../base/log.ts';
 import { persistently } from '../../base/outage.ts';
 import type { Services } from '../../base/services.ts';
-import { deleteOld, openParts, sealInParts } from '../results/parts.ts';
+import { openParts, sealInParts } from '../results/parts.ts';
 
 /** Refusals that come before anything is sent, and that may pass. They leave the key free for the repeat. */
 const NOT_SENT: ErrorCode[] = [
@@ -102,8 +101,4 @@ async function repeat<Reply>(services: Services, id: string, requestHash: string
   const { reply, error } = Object(await readInPieces(json));
   if (error) throw new TollgateError(error.code, error.message);
   return reply;
-}
-
-export async function forgetOldCalls(services: Services): Promise<void> {
-  await deleteOld(services, 'keyed_calls', services.clock.now() - DAY);
 }

@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { DAY } from '../../base/clock.ts';
-import { sweep } from '../../base/database/sweep.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { isContainer } from '../../base/json.ts';
@@ -85,10 +83,6 @@ export async function withUploads(services: Services, workspaceId: string, args:
     return Array.isArray(value) ? fields.map(([, item]) => item) : Object.fromEntries(fields);
   }
   return replace(args);
-}
-
-export async function forgetOldUploads({ db, clock }: Services): Promise<void> {
-  await sweep(db, 'uploads', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }
 
 async function read(

@@ -1,7 +1,7 @@
 // Long JSON is stored in parts, since encrypting and writing it at once would hold up the server. The first part is in
 // the row that owns it, and the rest are rows of their own.
 import { sql } from 'kysely';
-import { sweep } from '../../base/database/sweep.ts';
+import { sweep } from '../../base/database/batches.ts';
 import { Gathering } from '../../base/large-json/pieces.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';

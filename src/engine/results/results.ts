@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { DAY } from '../../base/clock.ts';
+import { daysAgo } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { fit, fitsIn, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { readInPieces } from '../../base/large-json/read.ts';
 import type { Services } from '../../base/services.ts';
 import { validate } from '../../base/validation.ts';
+import type { Chore } from '../../base/work/chores.ts';
 import { scrubBytesInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { deleteInParts, deleteOld, openParts, sealInParts } from './parts.ts';
@@ -167,6 +168,10 @@ async function partOf(
   };
 }
 
-export async function forgetOldResults(services: Services): Promise<void> {
-  await deleteOld(services, 'results', services.clock.now() - DAY);
-}
+export const resultChores: Chore<Services>[] = [
+  {
+    name: 'engine',
+    until: 'stopping',
+    run: (services) => deleteOld(services, 'results', daysAgo(services.clock, 1)),
+  },
+];

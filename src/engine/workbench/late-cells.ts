@@ -1,5 +1,5 @@
 import { DAY } from '../../base/clock.ts';
-import { sweep } from '../../base/database/sweep.ts';
+import { sweep } from '../../base/database/batches.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import type { Services } from '../../base/services.ts';

@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { Tables } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
+import type { Chore } from '../../base/work/chores.ts';
 import { argumentsOf } from '../../engine/approvals/arguments.ts';
 import { noteObstacle } from '../../engine/approvals/outcome.ts';
 import type { ApprovalRow } from '../../engine/approvals/rows.ts';
@@ -16,6 +17,10 @@ const QUOTED_LENGTH = 20_000;
 const RETOLD_AFTER = ['session_paused', 'tool_call_cap', 'server_stopped'];
 /** These pass in a moment, or end with the approval being closed. */
 const NO_OBSTACLE = ['run_in_progress', 'wrong_status', 'server_draining', 'session_not_active'];
+
+export const followUpChores: Chore<Platform>[] = [
+  { name: 'approvals', until: 'draining', onlyIfLongRunning: true, run: (platform) => followUp(platform) },
+];
 
 /**
  * Starts a run in each resting session whose agent has not heard of a decision, or records why that must wait.

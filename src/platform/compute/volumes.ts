@@ -24,7 +24,7 @@ export async function keepVolume(trx: Database, id: string): Promise<void> {
     .executeTakeFirstOrThrow();
 }
 
-/** Deletes a volume unless it was kept. If that fails, upkeep tries again. */
+/** Deletes a volume unless it was kept. If that fails, a chore tries again. */
 export async function discardVolume({ db, sandboxes, log }: Platform, id: string): Promise<void> {
   if (!(await db.selectFrom('loose_volumes').select('id').where('id', '=', id).executeTakeFirst())) return;
   try {
@@ -36,7 +36,7 @@ export async function discardVolume({ db, sandboxes, log }: Platform, id: string
   }
 }
 
-/** Leaves a loose volume to the upkeep of any server. */
+/** Leaves a loose volume to the chores of any server. */
 export async function disownVolume(db: Database, id: string): Promise<void> {
   await db.updateTable('loose_volumes').set({ instance_id: null }).where('id', '=', id).execute();
 }

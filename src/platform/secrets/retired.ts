@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
 import { DAY } from '../../base/clock.ts';
+import { sweep } from '../../base/database/batches.ts';
 import type { Database } from '../../base/database/database.ts';
-import { sweep } from '../../base/database/sweep.ts';
 import { newId } from '../../base/ids.ts';
+import type { Services } from '../../base/services.ts';
+import type { Chore } from '../../base/work/chores.ts';
 import type { RetiredSecretRow, SecretRow } from './rows.ts';
 
 // A rotated or deleted value often still works at its service, which may echo it. So it is kept for a while, to be scrubbed.
@@ -73,8 +75,12 @@ export async function everySealedValue(
   return rows.map((row) => ({ ...row, phrase: PHRASE_BY_AGE[row.age] as string }));
 }
 
-export async function forgetRetiredValues(db: Database, now: number): Promise<void> {
+export const secretChores: Chore<Pick<Services, 'db' | 'clock'>>[] = [
+  { name: 'retired_secrets', until: 'stopping', run: forgetRetiredValues },
+];
+
+async function forgetRetiredValues({ db, clock }: Pick<Services, 'db' | 'clock'>): Promise<void> {
   for (const table of ['retired_secrets', 'deleted_secrets'] as const) {
-    await sweep(db, table, (rows) => rows.where('created_at', '<=', now - KEPT_MS));
+    await sweep(db, table, (rows) => rows.where('created_at', '<=', clock.now() - KEPT_MS));
   }
 }

@@ -73,7 +73,7 @@ export async function createSession(
     return session.id;
   } catch (thrown) {
     const error = explain(thrown, platform.log);
-    // Upkeep then deletes whatever was made for it.
+    // A chore then deletes whatever was made for it.
     await sessions.settle(session.id, async (change) => {
       await releaseLease(change, lease.id);
       await close(change, error.code);

@@ -6,7 +6,7 @@ import type { Change } from './store.ts';
 
 const TERM_MS = DAY;
 const LIFETIME_MS = 7 * DAY;
-/** How much of its term a key uses up before upkeep renews it. */
+/** How much of its term a key uses up before a chore renews it. */
 const RENEWAL_INTERVAL_MS = HOUR;
 
 export function sessionKeyPlace(sessionId: string): string {

@@ -146,7 +146,7 @@ export class SessionStore {
     );
   }
 
-  /** For the end of some work, which must be recorded sooner or later: if it fails now, upkeep tries again. */
+  /** For the end of some work, which must be recorded sooner or later: if it fails now, a chore tries again. */
   async settle(id: string, work: Work): Promise<void> {
     try {
       await this.change(id, work);

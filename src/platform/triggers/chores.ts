@@ -1,24 +1,22 @@
-import { pollTriggers } from '../../engine/triggers/poll.ts';
-import { deliver } from '../../webhooks/deliver.ts';
+import { daysAgo } from '../../base/clock.ts';
+import { sweep } from '../../base/database/batches.ts';
+import { type Chore, PRUNING } from '../../base/work/chores.ts';
 import type { Platform } from '../platform.ts';
 import { queueEvents, queueTicks } from './queue.ts';
 import { resumeReconnected } from './reconnect.ts';
 import { startRuns } from './start-runs.ts';
 import { endRestingSessions } from './tidy.ts';
 
-type Chore = (platform: Platform, stopping: AbortSignal) => Promise<void>;
+export const triggerChores: Chore<Platform>[] = [
+  { name: 'trigger_accounts', until: 'draining', run: resumeReconnected },
+  { name: 'trigger_events', until: 'draining', run: queueEvents },
+  { name: 'trigger_ticks', until: 'draining', onlyIfLongRunning: true, run: queueTicks },
+  { name: 'trigger_runs', until: 'draining', onlyIfLongRunning: true, run: startRuns },
+  { name: 'trigger_sessions', until: 'draining', run: endRestingSessions },
+  { ...PRUNING, run: pruneFirings },
+];
 
-/** A server that a command started for a moment would kill a run when it exits, and may have other settings than the one that serves. */
-export function ifLongRunningServer(chore: Chore): Chore {
-  return async (platform, stopping) => (platform.isLongRunningServer ? chore(platform, stopping) : undefined);
+function pruneFirings({ db, clock, retention }: Platform, until: AbortSignal): Promise<void> {
+  const cutoff = daysAgo(clock, retention.trigger_days);
+  return sweep(db, 'firings', (rows) => rows.where('created_at', '<=', cutoff), { until });
 }
-
-export const automationChores: Record<string, Chore> = {
-  deliveries: deliver,
-  trigger_polls: pollTriggers,
-  trigger_accounts: resumeReconnected,
-  trigger_events: queueEvents,
-  trigger_ticks: ifLongRunningServer(queueTicks),
-  trigger_runs: ifLongRunningServer(startRuns),
-  trigger_sessions: endRestingSessions,
-};

@@ -34,7 +34,7 @@ export async function endRestingSessions({ db, clock, sessions }: Platform): Pro
     .execute();
 
   for (const { id, last_seq } of resting) {
-    // The sessions' own upkeep then deletes its files.
+    // The sessions' own chore then deletes its files.
     await sessions.change(id, async (change) => {
       if (change.session.last_seq !== last_seq || change.session.busy_since !== null) return;
       await close(change);

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
-import { sweep } from '../../base/database/sweep.ts';
+import { sweep } from '../../base/database/batches.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import type { Services } from '../../base/services.ts';

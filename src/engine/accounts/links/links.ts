@@ -1,6 +1,6 @@
 import { DAY, MINUTE } from '../../../base/clock.ts';
+import { sweep } from '../../../base/database/batches.ts';
 import { type Database, durably } from '../../../base/database/database.ts';
-import { sweep } from '../../../base/database/sweep.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest, randomHex } from '../../../base/ids.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';

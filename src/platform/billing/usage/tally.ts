@@ -1,8 +1,8 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { DAY } from '../../../base/clock.ts';
 import type { Database } from '../../../base/database/database.ts';
 import { readJson } from '../../../base/json.ts';
+import { letOthersRun } from '../../../base/large-json/turns.ts';
 import type { EventBody } from '../../sessions/events.ts';
 
 const EVENTS_PER_READ = 2000;

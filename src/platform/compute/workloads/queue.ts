@@ -56,7 +56,7 @@ async function startWhatFits(platform: Platform): Promise<void> {
 /** False if another server was first. */
 async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Promise<boolean> {
   const { compute, instance } = platform;
-  // Listed before the claim, so that upkeep never takes it for work that this server has lost.
+  // Listed before the claim, so that a chore never takes it for work that this server has lost.
   compute.held.set(id, { kind });
   const workload = await claim(platform, { id, kind }, gpus).catch((error) => {
     compute.held.delete(id);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
+import type { Chore } from '../../../base/work/chores.ts';
 import type { Platform } from '../../platform.ts';
 import type { HostedDeletionRow } from '../rows.ts';
 import { ComposioApi, resultOf } from './api.ts';
@@ -26,7 +27,7 @@ export function createHostedSession(api: ComposioApi, body: object): Promise<z.i
   return api.call(createdSchema, 'POST', SESSIONS, { body });
 }
 
-/** Stores the deletion before it is tried, so that upkeep repeats it until Composio has taken it. */
+/** Stores the deletion before it is tried, so that a chore repeats it until Composio has taken it. */
 export async function deleteHostedSession(platform: Platform, id: string, origin: string): Promise<void> {
   const deletion: HostedDeletionRow = { id, origin, attempts: 0, due_at: platform.clock.now() };
   await platform.db
@@ -37,8 +38,12 @@ export async function deleteHostedSession(platform: Platform, id: string, origin
   await attempt(platform, deletion);
 }
 
-/** In the background, so that an outage holds up no other upkeep. */
-export async function retryHostedDeletions(platform: Platform): Promise<void> {
+export const hostedSessionChores: Chore<Platform>[] = [
+  { name: 'sessions', until: 'stopping', alsoAt: 'start', run: retryHostedDeletions },
+];
+
+/** In the background, so that an outage holds up no other chore. */
+async function retryHostedDeletions(platform: Platform): Promise<void> {
   const due = await platform.db
     .selectFrom('hosted_deletions')
     .selectAll()

@@ -9,7 +9,7 @@ import { costOf } from './usage.ts';
 
 /**
  * Brings the ledger up to a session's running totals. A session stays marked as unbilled until this has worked,
- * so after a failure or a crash upkeep repeats it. It never throws.
+ * so after a failure or a crash a chore repeats it. It never throws.
  */
 export async function chargeSession(services: Services, { id, workspace_id }: SessionRow): Promise<void> {
   await inTurn(services.db, `balances/${workspace_id}`, () => tryToCharge(services, id)).catch(ignoreOutage);

@@ -1,6 +1,7 @@
-import { BATCH_ROWS, daysAgo, inBatches } from '../../base/database/batches.ts';
+import { daysAgo } from '../../base/clock.ts';
+import { BATCH_ROWS, inBatches, sweep } from '../../base/database/batches.ts';
 import type { Platform } from '../platform.ts';
-import type { EventBody } from '../sessions/events.ts';
+import type { EventBody } from './events.ts';
 
 const SESSIONS_PER_ROUND = 100;
 const PRUNED_ERROR = 'The details were deleted with the transcript.';
@@ -8,7 +9,7 @@ const PRUNED_ERROR = 'The details were deleted with the transcript.';
 /** They hold nothing that anyone said. Usage is added up from the first, and the second tells a reader that it is over. */
 const KEPT: EventBody['type'][] = ['usage', 'session.status', 'transcript.pruned'];
 
-/** Deletes what was said in sessions that ended long enough ago. Any server may do it, and several at once. */
+/** Deletes what was said in sessions that ended long enough ago. */
 export async function pruneTranscripts(platform: Platform, until: AbortSignal): Promise<void> {
   const { db, clock } = platform;
   const days = platform.retention.transcript_days;
@@ -50,10 +51,6 @@ async function erase({ db, clock }: Platform, id: string, until: AbortSignal): P
     .select('seq')
     .where('session_id', '=', id)
     .where('type', 'not in', KEPT);
-  const events = db
-    .deleteFrom('events')
-    .where('session_id', '=', id)
-    .where('seq', 'in', said.limit(BATCH_ROWS));
   // A run repeats its prompt and its output, and its error may quote either. No real prompt is empty.
   const whole = db.selectFrom('runs').select('id').where('session_id', '=', id).where('prompt', '!=', '');
   const runs = db
@@ -64,8 +61,8 @@ async function erase({ db, clock }: Platform, id: string, until: AbortSignal): P
       error_message: eb.case().when('error_code', 'is not', null).then(PRUNED_ERROR).end(),
     }))
     .where('id', 'in', whole.limit(BATCH_ROWS));
-  await inBatches(events, until);
-  await inBatches(runs, until);
+  await sweep(db, 'events', () => said.clearSelect(), { key: ['session_id', 'seq'], until });
+  await inBatches(async () => (await runs.executeTakeFirstOrThrow()).numUpdatedRows, until);
   // A short batch is no proof: another server may have taken its rows, and then stopped.
   await db
     .updateTable('sessions')

@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
-import { HOUR } from '../../base/clock.ts';
-import { daysAgo } from '../../base/database/batches.ts';
+import { daysAgo, HOUR } from '../../base/clock.ts';
+import { letOthersRun } from '../../base/large-json/turns.ts';
+import type { Chore } from '../../base/work/chores.ts';
 import type { Platform } from '../platform.ts';
 import { discardVolume, disownVolume } from './volumes.ts';
 import { release } from './workloads/hold.ts';
@@ -8,16 +8,15 @@ import { dropLogUpTo } from './workloads/log-writer.ts';
 import { dispatch } from './workloads/queue.ts';
 import { changeWorkload, topicOf } from './workloads/store.ts';
 
-/** What must happen to compute though nobody asks. Any server may do it, and several at once. */
-export async function computeUpkeep(platform: Platform, stopping: AbortSignal): Promise<void> {
-  await recoverLostWork(platform);
-  await dispatch(platform);
-  await deleteLostVolumes(platform, stopping);
-  if (platform.isLongRunningServer) await cutOldLogs(platform, stopping);
-}
+export const computeChores: Chore<Platform>[] = [
+  { name: 'compute', until: 'stopping', alsoAt: 'start', run: recoverLostWork },
+  { name: 'compute', until: 'stopping', run: dispatch },
+  { name: 'compute', until: 'stopping', run: deleteLostVolumes },
+  { name: 'compute', until: 'stopping', onlyIfLongRunning: true, run: cutOldLogs },
+];
 
 /** Closes the books on work whose server died. Its sandbox died too, and its unmetered time is not charged. */
-export async function recoverLostWork(platform: Platform): Promise<void> {
+async function recoverLostWork(platform: Platform): Promise<void> {
   const { db, instance, compute } = platform;
   const held = await db
     .selectFrom('workloads')
@@ -66,7 +65,7 @@ async function cutOldLogs({ db, clock, compute, retention }: Platform, stopping:
     if (stopping.aborted) return;
     await dropLogUpTo(db, workload_id, Number(end) - 1);
     // SQLite answers without yielding, and requests must get their turn.
-    await setImmediate();
+    await letOthersRun();
   }
 }
 

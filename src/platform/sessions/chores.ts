@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY, MINUTE, type Moment } from '../../base/clock.ts';
+import { type Chore, PRUNING } from '../../base/work/chores.ts';
 import type { InstanceRow } from '../../base/work/rows.ts';
 import { releaseWorkbenchesOf } from '../../engine/workbench/holders.ts';
-import { retryHostedDeletions } from '../integrations/hosted/sessions.ts';
 import type { Platform } from '../platform.ts';
 import { noteBudget } from './cost/budget.ts';
 import { chargeUnbilled } from './cost/charges.ts';
 import { isBudgetSpent } from './cost/usage.ts';
 import { leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts';
 import { cleanUp } from './lifecycle.ts';
+import { pruneTranscripts } from './retention.ts';
 import type { LeaseRow } from './rows.ts';
 import { finishRun } from './runs.ts';
 import { renewKeysOfAwake } from './session-key.ts';
@@ -21,8 +22,12 @@ const KEY_SEARCH_MS = 10 * MINUTE;
 
 const keysSearchedAt = new WeakMap<Platform, number>();
 
-/** What must happen to sessions though nobody asks. Any instance may do it, and several at once. */
-export async function upkeep(platform: Platform): Promise<void> {
+export const sessionChores: Chore<Platform>[] = [
+  { name: 'sessions', until: 'stopping', alsoAt: 'start', run: tendSessions },
+  { ...PRUNING, name: 'transcript_retention', run: pruneTranscripts },
+];
+
+async function tendSessions(platform: Platform): Promise<void> {
   await platform.sessions.retryUnsettled();
   await recoverDeparted(platform);
   await chargeUnbilled(platform);
@@ -30,7 +35,6 @@ export async function upkeep(platform: Platform): Promise<void> {
   await pauseIdle(platform);
   await renewKeys(platform);
   await finishCleanUps(platform);
-  await retryHostedDeletions(platform);
 }
 
 /** Closes the books on the work of servers that died. */
