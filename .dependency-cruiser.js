@@ -1,7 +1,8 @@
 // The order of docs/architecture.md, from the top. A folder imports only from the rows below its own.
 const LAYERS = [
   ['cli'],
-  ['client', 'server'],
+  ['client'],
+  ['server'],
   ['platform'],
   ['toolkits'],
   ['engine'],
@@ -77,10 +78,10 @@ const rules = [
   {
     name: 'cli-loads-the-server-only-to-serve',
     from: {
-      path: folders(['cli']),
+      path: folders(['cli', 'client']),
       pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup))\\.ts',
     },
-    to: { path: folders(['server']) },
+    to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
   },
 ];
 

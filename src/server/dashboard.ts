@@ -5,7 +5,7 @@ import { codeOf, TollgateError } from '../base/errors.ts';
 import type { Services } from '../base/services.ts';
 import { pageRoute, redirect, type View } from '../tenancy/browser/page.ts';
 import { signedInAs } from '../tenancy/browser/sign-in.ts';
-import { publicRoute, type Route } from '../tenancy/route.ts';
+import { publicRoute } from '../tenancy/route.ts';
 
 const BUILT = join(import.meta.dirname, '../../web/dist');
 
@@ -35,7 +35,7 @@ const NOT_BUILT: View = {
  * The files that Vite built from web/. Its pages are addresses after the "#", and all its links are relative, so it
  * hides no route of the API and works under any path of a reverse proxy.
  */
-export function dashboardRoutes(services: Services, folder = BUILT): Route[] {
+export function dashboardRoutes(services: Services, folder = BUILT) {
   const read = (path: string): Promise<Buffer<ArrayBuffer> | undefined> =>
     readFile(join(folder, path)).catch((error) => {
       if (codeOf(error) === 'ENOENT') return undefined;

@@ -27,7 +27,13 @@ const SECURITY_SCHEMES = {
   apiKey: { type: 'apiKey', in: 'header', name: 'x-api-key' },
 } as const;
 
-export function openApiDocument(routes: Route[], serverUrl: string): object {
+/** The part of the document that the dashboard reads. */
+export interface OpenApiDocument {
+  info: { version: string };
+  paths: Record<string, Record<string, { operationId: string; 'x-key-kinds': string[] }>>;
+}
+
+export function openApiDocument(routes: Route[], serverUrl: string): OpenApiDocument {
   const document = new OpenApiGeneratorV31(
     routes.map((route) => ({ type: 'route', route: describe(route) })),
   ).generateDocument({
@@ -35,7 +41,8 @@ export function openApiDocument(routes: Route[], serverUrl: string): object {
     info: { title: 'Tollgate', version: VERSION, license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
     servers: [{ url: serverUrl }],
   });
-  return { ...document, components: { ...document.components, securitySchemes: SECURITY_SCHEMES } };
+  document.components = { ...document.components, securitySchemes: SECURITY_SCHEMES };
+  return document as object as OpenApiDocument;
 }
 
 function describe(route: Route): RouteConfig {
@@ -68,7 +75,7 @@ function describe(route: Route): RouteConfig {
   };
 }
 
-function contentOf(body: z.ZodType | Media, acceptsToml = false): ZodContentObject {
+function contentOf(body: z.ZodType | Media<unknown>, acceptsToml = false): ZodContentObject {
   if (!(body instanceof z.ZodType)) {
     return { [body.mediaType]: { schema: { description: body.description } } };
   }

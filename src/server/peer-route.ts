@@ -1,7 +1,7 @@
 import { PEER_PATH, type Peers } from '../base/peers.ts';
-import { publicRoute, type Route } from '../tenancy/route.ts';
+import { publicRoute } from '../tenancy/route.ts';
 
-export function peerRoute(peers: Peers): Route {
+export function peerRoute(peers: Peers) {
   return publicRoute({
     method: 'POST',
     path: PEER_PATH,

@@ -6,12 +6,12 @@ import { TollgateError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
 import { refuseIfDraining } from '../base/work/orderly-stop.ts';
 import type { Platform } from '../platform/platform.ts';
-import { publicRoute, type Route } from '../tenancy/route.ts';
+import { publicRoute } from '../tenancy/route.ts';
 import { bounded } from './bounded.ts';
 
 const DATABASE_SECONDS = 2;
 
-export function probeRoutes(platform: Platform): Route[] {
+export function probeRoutes(platform: Platform) {
   const { db, instance, log } = platform;
   const askDatabase = bounded(DATABASE_SECONDS * SECOND, () =>
     db.selectFrom('instances').select('id').where('id', '=', instance.id).execute(),

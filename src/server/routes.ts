@@ -1,33 +1,88 @@
 import { z } from 'zod';
 import { limitsSchema } from '../base/limits.ts';
-import { engineRoutes } from '../engine/routes.ts';
-import { usageRoutes } from '../platform/billing/usage/routes.ts';
-import { withDependents } from '../platform/dependents/routes.ts';
-import { previewRoutes } from '../platform/environments/preview/routes.ts';
+import { linkRoutes } from '../engine/accounts/links/routes.ts';
+import { composioRoutes } from '../engine/composio/routes.ts';
+import { importRoutes } from '../engine/imports/routes.ts';
+import { mcpRoutes } from '../engine/mcp/routes.ts';
+import { META_TOOLS } from '../engine/meta-tools/index.ts';
+import { skillRoutes } from '../engine/skills/routes.ts';
+import { inboundRoutes } from '../engine/triggers/inbound-routes.ts';
+import { fileLinkRoutes } from '../engine/workbench/link-routes.ts';
+import { approvalRoutes } from '../platform/approvals/routes.ts';
+import { billingRoutes } from '../platform/billing/routes.ts';
+import { computeRoutes } from '../platform/compute/routes.ts';
+import { type WithDependents, withDependents } from '../platform/dependents/routes.ts';
+import { environmentRoutes } from '../platform/environments/routes.ts';
+import { harnessRoutes } from '../platform/harnesses/routes.ts';
+import { integrationRoutes } from '../platform/integrations/routes.ts';
 import type { Platform } from '../platform/platform.ts';
-import { platformRoutes } from '../platform/routes.ts';
+import { secretRoutes } from '../platform/secrets/routes.ts';
+import { sessionRoutes } from '../platform/sessions/routes.ts';
+import { automationRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
+import { webhookRoutes } from '../webhooks/routes.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { metricsRoute } from './metrics/route.ts';
-import { openApiDocument } from './openapi.ts';
+import { type OpenApiDocument, openApiDocument } from './openapi.ts';
 import { peerRoute } from './peer-route.ts';
 import { probeRoutes } from './probes.ts';
 
+/** Where two routes match a request, the earlier one gets it. */
+const SUBJECTS = [
+  probeRoutes,
+  tenancyRoutes,
+  signInRoutes,
+  secretRoutes,
+  environmentRoutes,
+  harnessRoutes,
+  integrationRoutes,
+  sessionRoutes,
+  computeRoutes,
+  automationRoutes,
+  webhookRoutes,
+  billingRoutes,
+  approvalRoutes,
+  composioRoutes,
+  mcpRoutes,
+  linkRoutes,
+  (platform: Platform) =>
+    skillRoutes(
+      platform,
+      META_TOOLS.map(({ slug }) => slug),
+    ),
+  fileLinkRoutes,
+  inboundRoutes,
+  importRoutes,
+  dashboardRoutes,
+] as const;
+
+type AnyRoute = WithDependents<ReturnType<typeof serverRoutes | (typeof SUBJECTS)[number]>[number]>;
+
+/** Each route's query, body and reply, by its request line. The client's types all come from this. */
+export type Api = { [Types in NonNullable<AnyRoute['types']> as Types['line']]: Types };
+
 /** Every route of the server. Nothing is served that is not in this list. */
 export function allRoutes(platform: Platform, publicUrl: string | undefined): Route[] {
-  let document: object | undefined;
-  const routes: Route[] = [
-    ...probeRoutes(platform),
+  let document: OpenApiDocument | undefined;
+  const routes: Route[] = withDependents(platform, [
+    ...serverRoutes(platform, () => (document ??= openApiDocument(routes, publicUrl ?? '/'))),
+    ...SUBJECTS.flatMap((routesOf): Route[] => routesOf(platform)),
+  ]);
+  return routes;
+}
+
+function serverRoutes(platform: Platform, document: () => OpenApiDocument) {
+  return [
     metricsRoute(platform),
     publicRoute({
       method: 'GET',
       path: '/openapi.json',
       name: 'getOpenApi',
       summary: 'This document',
-      reply: z.unknown(),
-      handle: async () => (document ??= openApiDocument(routes, publicUrl ?? '/')),
+      reply: z.unknown() as z.ZodType<OpenApiDocument>,
+      handle: async () => document(),
     }),
     route({
       method: 'GET',
@@ -39,13 +94,5 @@ export function allRoutes(platform: Platform, publicUrl: string | undefined): Ro
       handle: async () => platform.limits,
     }),
     peerRoute(platform.peers),
-    ...tenancyRoutes(platform),
-    ...signInRoutes(platform),
-    ...withDependents(platform, platformRoutes(platform)),
-    ...previewRoutes(platform),
-    ...usageRoutes(platform),
-    ...withDependents(platform, engineRoutes(platform)),
-    ...dashboardRoutes(platform),
   ];
-  return routes;
 }

@@ -5,10 +5,14 @@ export const OPERATORS: readonly KeyKind[] = ['operator'];
 export const ADMINS: readonly KeyKind[] = [...OPERATORS, 'admin'];
 export const MEMBERS: readonly KeyKind[] = [...ADMINS, 'member'];
 
-/** A body that is not JSON. The handler reads or writes it itself. */
-export interface Media {
+export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** A body with no schema. The handler reads or writes it itself. `Json` is its type, if it can be JSON. */
+export interface Media<Json = never> {
   mediaType: string;
   description: string;
+  /** Never set: it only carries the type. */
+  json?: Json;
 }
 
 export type PathParams<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -23,55 +27,87 @@ interface Call<Who, Params, Query, Body> {
   request: Request;
 }
 
-interface Declaration<Path extends string, Query, Body, Reply> {
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+interface Declaration<Method, Path, Reply> {
+  method: Method;
   /** With parameters in braces, as OpenAPI writes them. */
   path: Path;
   /** The operation's id in the OpenAPI document. */
   name: string;
   summary: string;
-  query?: z.ZodObject & z.ZodType<Query>;
-  body?: z.ZodType<Body> | Media;
   /** The body may also be sent as `application/toml`. */
   acceptsToml?: boolean;
   /** Its body has an `env` table, whose numbers become text as they were typed. */
   hasVariables?: boolean;
   /** 200 if omitted. */
   status?: 201;
-  reply: z.ZodType<Reply> | Media;
+  reply: z.ZodType<Reply> | Media<Reply>;
   /** For a route that moves money or starts paid work: a repeat with the same Idempotency-Key gets the first reply. */
   idempotency?: 'for a day' | 'by the handler';
   /** The handler watches the key itself, and says in its own way when that ends. Other requests are simply stopped. */
   watchesKey?: true;
 }
 
-/** One declaration gives a route its access rule, its validation, its types and its OpenAPI entry. */
-export interface Route extends Declaration<string, unknown, unknown, unknown> {
+/**
+ * One declaration gives a route its access rule, its validation, its OpenAPI entry and its types in the client. `Line`
+ * is its request line, such as "GET /v1/sessions/{id}". A function that makes routes has no return type written,
+ * because `Route[]` would erase those types.
+ */
+export interface Route<Line extends string = string, Query = unknown, Body = unknown, Reply = unknown>
+  extends Declaration<HttpMethod, string, unknown> {
+  query?: z.ZodObject;
+  body?: z.ZodType | Media;
+  /** Never set: it only carries the types. */
+  types?: { line: Line; query: Query; body: Body; reply: Reply };
   /** The kinds of key that may call it; it is closed to all others. */
   keys: readonly KeyKind[] | 'none needed';
   /** Whether this is a token that opens this route alone, in place of a key. */
   isOwnToken?(presented: string): boolean;
   /** For an address that needs no key because a key made it: that key, with which the address ends. */
-  madeBy?(params: Record<string, string>): Access | undefined;
+  madeBy?(params: unknown): Access | undefined;
   /** Runs before the input is read, and throws if the route is switched off. */
   precondition?(): void;
   handle(call: Call<Caller | undefined, unknown, unknown, unknown>): Promise<unknown>;
 }
 
-export function route<Path extends string, Query = undefined, Body = undefined, Reply = Response>(
-  declaration: Declaration<Path, Query, Body, Reply> & {
+/** What a handler gets. */
+type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
+
+/** A body as its caller writes it. */
+type Written<Schema> = Schema extends z.ZodType ? z.input<Schema> : Schema extends Media ? Media : undefined;
+
+/** A query as its caller writes it: with a number or a boolean where the server reads the text as one. */
+type WrittenQuery<Input, Output> = {
+  [Name in keyof Input]: unknown extends Input[Name]
+    ? Output[Name & keyof Output]
+    : Input[Name] | (Extract<Output[Name & keyof Output], boolean | 'true'> extends never ? never : boolean);
+};
+
+export function route<
+  Method extends HttpMethod,
+  Path extends string,
+  Query extends z.ZodObject | undefined = undefined,
+  Body extends z.ZodType | Media | undefined = undefined,
+  Reply = never,
+>(
+  declaration: Declaration<Method, Path, Reply> & {
     keys: readonly KeyKind[];
-    handle(call: Call<Caller, PathParams<Path>, Query, Body>): Promise<NoInfer<Reply> | Response>;
+    query?: Query;
+    body?: Body;
+    handle(
+      call: Call<Caller, PathParams<Path>, Parsed<Query>, Parsed<Body>>,
+    ): Promise<NoInfer<Reply> | Response>;
   },
-): Route {
+): Route<`${Method} ${Path}`, WrittenQuery<Written<Query>, Parsed<Query>>, Written<Body>, Reply> {
   return declaration;
 }
 
 /** A route that anyone who can reach the server may call. */
-export function publicRoute<Path extends string, Reply = Response>(
-  declaration: Declaration<Path, undefined, undefined, Reply> & {
-    handle(call: Call<Caller | undefined, PathParams<Path>, undefined, undefined>): Promise<NoInfer<Reply>>;
+export function publicRoute<Method extends HttpMethod, Path extends string, Reply = never>(
+  declaration: Declaration<Method, Path, Reply> & {
+    body?: Media;
+    madeBy?(params: PathParams<Path>): Access | undefined;
+    handle(call: Call<undefined, PathParams<Path>, undefined, undefined>): Promise<NoInfer<Reply> | Response>;
   },
-): Route {
+): Route<`${Method} ${Path}`, undefined, undefined, Reply> {
   return { ...declaration, keys: 'none needed' };
 }

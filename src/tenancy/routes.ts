@@ -7,7 +7,7 @@ import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
 import { checkWatchedKeys } from './key-watch.ts';
 import { createKey, type NewKey, requireKind } from './keys.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
-import { ADMINS, MEMBERS, OPERATORS, type Route, route } from './route.ts';
+import { ADMINS, MEMBERS, OPERATORS, route } from './route.ts';
 import type { ApiKeyRow, WorkspaceRow } from './rows.ts';
 import { createWorkspace, workspaceIdField as workspace_id, workspaceMeant } from './workspaces.ts';
 
@@ -44,7 +44,7 @@ export type RevokedKey = z.infer<typeof revokedKeySchema>;
 export type Workspace = z.infer<typeof workspaceSchema>;
 export type NewWorkspace = z.infer<typeof newWorkspaceSchema>;
 
-export function tenancyRoutes(services: Services): Route[] {
+export function tenancyRoutes(services: Services) {
   const { db, clock } = services;
   return [
     route({

@@ -3,13 +3,13 @@ import { notFound } from '../base/errors.ts';
 import { readJson } from '../base/json.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Services } from '../base/services.ts';
-import { ADMINS, type Route, route } from '../tenancy/route.ts';
+import { ADMINS, route } from '../tenancy/route.ts';
 import { replay } from './outbox.ts';
 import { payloadOf } from './payload.ts';
 import type { Webhooks } from './store.ts';
 import { type Delivery, deliverySchema, deliveryStatus, presentDelivery } from './wire.ts';
 
-export function deliveryRoutes(services: Services, webhooks: Webhooks): Route[] {
+export function deliveryRoutes(services: Services, webhooks: Webhooks) {
   const { db, vault } = services;
 
   async function show(webhook_id: string, id: string): Promise<Delivery> {

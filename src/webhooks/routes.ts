@@ -4,13 +4,13 @@ import { invalidField } from '../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Services } from '../base/services.ts';
 import { deletedSchema } from '../base/wire.ts';
-import { ADMINS, type Route, route } from '../tenancy/route.ts';
+import { ADMINS, route } from '../tenancy/route.ts';
 import { deliveryRoutes } from './delivery-routes.ts';
 import type { WebhookRow } from './rows.ts';
 import { receiverUrl, Webhooks } from './store.ts';
 import { eventTypes, presentWebhook, type Webhook, webhookSchema } from './wire.ts';
 
-export function webhookRoutes(services: Services): Route[] {
+export function webhookRoutes(services: Services) {
   const webhooks = new Webhooks(services);
   const withSecret = (webhook: WebhookRow): Webhook => ({
     ...presentWebhook(webhook),

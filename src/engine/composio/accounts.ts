@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { connectionFrom } from '../accounts/connect.ts';
 import { dropLinks, issueLink } from '../accounts/links/links.ts';
@@ -54,7 +54,7 @@ const listParams = pageParams
     'has a list in brackets. Join its values with commas.',
   );
 
-export function accountRoutes(engine: Engine): Route[] {
+export function accountRoutes(engine: Engine) {
   const { accounts, authConfigs, catalogs } = engine;
   const present = async (account: AccountRow): Promise<ConnectedAccount> =>
     (await presentAccounts(engine, [account]))[0] as ConnectedAccount;

@@ -6,7 +6,7 @@ import { readJson } from '../../base/json.ts';
 import { unsupported } from '../../base/validation.ts';
 import { displayName } from '../../base/wire.ts';
 import { pastedSecret } from '../../credentials/secret.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import { holderOf } from '../accounts/accounts.ts';
 import type { AuthConfigChanges } from '../accounts/auth/auth-configs.ts';
 import type { OAuthClient } from '../accounts/auth/operator-settings.ts';
@@ -71,6 +71,17 @@ const createSchema = z.object({
     .default({}),
 });
 
+/** It has more fields than the schema promises. Our own clients read these. */
+export type AuthConfig = {
+  [field: string]: unknown;
+  id: string;
+  toolkit: { slug: string; logo: string };
+  auth_scheme: string;
+  no_of_connections: number;
+  credentials: { client_id?: string; tenant?: string; scopes?: string[]; oauth_redirect_uri?: string };
+  created_at: string;
+};
+
 const authConfigSchema = z
   .looseObject({
     id: z.string(),
@@ -79,7 +90,7 @@ const authConfigSchema = z
     is_composio_managed: z.boolean(),
     status: z.string(),
   })
-  .meta({ id: 'AuthConfig' });
+  .meta({ id: 'AuthConfig' }) as z.ZodType as z.ZodType<AuthConfig>;
 
 const successSchema = z.object({ success: z.boolean() });
 
@@ -100,7 +111,7 @@ const removalSchema = z.object({
 
 export type Removal = z.infer<typeof removalSchema>;
 
-export function authConfigRoutes(engine: Engine): Route[] {
+export function authConfigRoutes(engine: Engine) {
   const { authConfigs, catalogs } = engine;
   return [
     route({
@@ -283,7 +294,7 @@ function changesOf(
   };
 }
 
-async function present(engine: Engine, config: AuthConfigRow): Promise<z.infer<typeof authConfigSchema>> {
+async function present(engine: Engine, config: AuthConfigRow): Promise<AuthConfig> {
   const { id, name, auth_scheme, toolkit, scopes } = config;
   const client = config.is_managed ? undefined : engine.authConfigs.clientOf(config);
   return {

@@ -41,6 +41,31 @@ export const toolkitSchema = z
 export type ToolInfo = z.infer<typeof toolSchema>;
 export type ToolkitListing = z.infer<typeof toolkitSchema>;
 
+export interface AuthField {
+  name: string;
+  displayName: string;
+  description: string;
+  type: 'string';
+  required: boolean;
+  is_secret: boolean;
+}
+
+interface FieldGroup {
+  required: AuthField[];
+  optional: AuthField[];
+}
+
+interface AuthDetails {
+  name: string;
+  mode: string;
+  fields: { auth_config_creation: FieldGroup; connected_account_initiation: FieldGroup };
+}
+
+type ListedToolkit = ToolkitListing & { composio_managed_auth_schemes: string[] };
+
+/** One toolkit, with what it takes to connect it. The schema leaves these parts open. */
+export type ToolkitDetails = ListedToolkit & { base_url?: string; auth_config_details: AuthDetails[] };
+
 export function presentTool(entry: CatalogEntry | MetaTool): ToolInfo {
   if (!('toolkit' in entry)) return presentMetaTool(entry);
   const { toolkit, tool } = entry;
@@ -72,7 +97,7 @@ export function managedSchemesOf({ operatorAuth }: Engine, { slug }: Toolkit): s
   return operatorAuth.get(slug)?.client ? ['OAUTH2'] : [];
 }
 
-export function presentToolkit(engine: Engine, toolkit: Toolkit): ToolkitListing {
+export function presentToolkit(engine: Engine, toolkit: Toolkit): ListedToolkit {
   const { slug, name, description, auth, evidence, source } = toolkit;
   const dated = new Date(source.date).toJSON() ?? new Date(0).toJSON();
   return {
@@ -99,7 +124,7 @@ export function presentToolkit(engine: Engine, toolkit: Toolkit): ToolkitListing
   };
 }
 
-export function authDetailsOf(toolkit: Toolkit): object[] {
+export function authDetailsOf(toolkit: Toolkit): AuthDetails[] {
   const client: Field[] = [
     { name: 'client_id', label: 'Client ID', kind: 'text' },
     { name: 'client_secret', label: 'Client secret', kind: 'secret' },
@@ -124,8 +149,8 @@ export function authDetailsOf(toolkit: Toolkit): object[] {
   }));
 }
 
-function fieldGroup(required: Field[], optional: Field[]): object {
-  const present = (field: Field): object => ({
+function fieldGroup(required: Field[], optional: Field[]): FieldGroup {
+  const present = (field: Field): AuthField => ({
     name: field.name,
     displayName: field.label,
     description: field.description ?? field.label,

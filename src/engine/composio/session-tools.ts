@@ -5,7 +5,7 @@ import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { askerFor, scopesSchema } from '../accounts/links/new-link.ts';
 import type { AccountRow } from '../accounts/rows.ts';
@@ -49,7 +49,7 @@ interface SessionCall {
 }
 
 /** What can be done within a tool session, under its filters and its meter. */
-export function sessionToolRoutes(engine: Engine): Route[] {
+export function sessionToolRoutes(engine: Engine) {
   const sessionOf = ({ caller, params }: SessionCall): Promise<ToolSession> =>
     engine.toolSessions.get(caller.workspaceId, params.id);
 

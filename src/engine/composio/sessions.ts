@@ -4,7 +4,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { isContainer, readJson } from '../../base/json.ts';
 import { unsupported, validate } from '../../base/validation.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { customToolsSchema, namedCustomTools, withCustomTools } from '../tool-sessions/custom-tools.ts';
 import { toolSessionSettingsSchema } from '../tool-sessions/settings.ts';
@@ -44,7 +44,7 @@ const settingsSchema = toolSessionSettingsSchema.extend({
 /** In a PATCH these tables are merged with what they were. The others are replaced. */
 const MERGED = ['manage_connections', 'workbench', 'multi_account', 'search', 'execute'] as const;
 
-export function sessionRoutes(engine: Engine): Route[] {
+export function sessionRoutes(engine: Engine) {
   const { toolSessions } = engine;
 
   async function present(

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import type { ToolkitDetails } from './catalog-wire.ts';
 import {
   authDetailsOf,
   categoryOf,
@@ -24,7 +25,7 @@ const listParams = pageParams.extend({
 
 const EVIDENCE_ORDER = ['tested', 'checked', 'compiled'];
 
-export function toolkitRoutes(engine: Engine): Route[] {
+export function toolkitRoutes(engine: Engine) {
   const { catalogs } = engine;
 
   function list(toolkits: Toolkit[], params: z.output<typeof listParams>): Page<ToolkitListing> {
@@ -96,7 +97,7 @@ export function toolkitRoutes(engine: Engine): Route[] {
       name: 'getToolkit',
       summary: 'Show a toolkit, with what it takes to connect it',
       keys: ADMINS,
-      reply: toolkitSchema,
+      reply: toolkitSchema as z.ZodType as z.ZodType<ToolkitDetails>,
       async handle({ caller, params }) {
         const catalog = await catalogs.of(caller.workspaceId);
         const toolkit = orNotFound(() => catalog.toolkit(params.slug));

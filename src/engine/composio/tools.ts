@@ -3,7 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { unsupported } from '../../base/validation.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
 import { unknownTool } from '../catalog/unknown-tool.ts';
 import type { Engine } from '../engine.ts';
@@ -15,7 +15,7 @@ import { presentTool, toolSchema } from './catalog-wire.ts';
 import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
-import { flagParam, listParam, userId, withoutNulls } from './wire.ts';
+import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
 
 const SEARCH_DEPTH = 200;
 /** The SDK hands a toolkit's important tools straight to a model, and some model APIs take 128 in all. */
@@ -44,7 +44,7 @@ const executeSchema = z.object({
   custom_connection_data: NO_OWN_CREDENTIALS,
 });
 
-export function toolRoutes(engine: Engine): Route[] {
+export function toolRoutes(engine: Engine) {
   return [
     route({
       method: 'GET',
@@ -118,7 +118,7 @@ export function toolRoutes(engine: Engine): Route[] {
       name: 'executeTool',
       summary: 'Run a tool outside any tool session. Nothing filters or meters it',
       keys: ADMINS,
-      body: z.preprocess((body) => withoutNulls(body, 1), executeSchema),
+      body: nullsAllowed(executeSchema, 1),
       reply: executionSchema,
       async handle(call) {
         const { caller, body } = call;

@@ -3,7 +3,7 @@ import { isoTime } from '../../base/clock.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { accountFor } from '../triggers/account.ts';
 import {
@@ -55,7 +55,7 @@ const listParams = pageParams.extend({
 
 const idSchema = z.object({ trigger_id: z.string() });
 
-export function instanceRoutes(engine: Engine): Route[] {
+export function instanceRoutes(engine: Engine) {
   const { db, clock, accounts, catalogs } = engine;
 
   async function unowned(workspaceId: string, id: string): Promise<TriggerInstanceRow> {

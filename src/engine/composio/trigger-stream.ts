@@ -4,7 +4,7 @@ import { validate } from '../../base/validation.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
 import { checkWatchedKeys, requireValidKey } from '../../tenancy/key-watch.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { getInstance } from '../triggers/instances.ts';
 import { eventsTopic } from '../triggers/record.ts';
@@ -21,7 +21,7 @@ interface Selection {
   instance_id?: string;
 }
 
-export function streamRoute(engine: Engine): Route {
+export function streamRoute(engine: Engine) {
   return route({
     method: 'GET',
     path: '/v1/trigger_events/stream',

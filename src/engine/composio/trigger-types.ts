@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { type TriggerType, triggerType, triggerTypesOf } from '../triggers/types.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
@@ -24,7 +24,7 @@ const typeSchema = z
 
 export type TriggerTypeInfo = z.infer<typeof typeSchema>;
 
-export function typeRoutes({ catalogs }: Engine): Route[] {
+export function typeRoutes({ catalogs }: Engine) {
   return [
     route({
       method: 'GET',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { invalidField, notFound } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { WebhookRow } from '../../webhooks/rows.ts';
 import { receiverUrl, Webhooks } from '../../webhooks/store.ts';
 import type { Engine } from '../engine.ts';
@@ -48,7 +48,7 @@ const changesSchema = z.object({
   version: z.enum(VERSIONS).optional(),
 });
 
-export function subscriptionRoutes(engine: Engine): Route[] {
+export function subscriptionRoutes(engine: Engine) {
   const webhooks = new Webhooks(engine);
   const withSecret = (row: WebhookRow): Subscription => ({
     ...present(row),

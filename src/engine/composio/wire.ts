@@ -28,6 +28,9 @@ export function withoutNulls(value: unknown, depth = 2): unknown {
   );
 }
 
-export function nullsAllowed<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess((body) => withoutNulls(body), schema);
+export function nullsAllowed<Schema extends z.ZodType>(
+  schema: Schema,
+  depth?: number,
+): z.ZodType<z.output<Schema>, z.input<Schema>> {
+  return z.preprocess((body: z.input<Schema>) => withoutNulls(body, depth), schema);
 }

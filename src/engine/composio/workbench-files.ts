@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { beginUpload } from '../execution/uploads.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -9,9 +9,7 @@ import { takeOnCells } from '../workbench/cells.ts';
 import { fileLink, type MountedFile } from '../workbench/file-links.ts';
 import { filePath, mountPath } from '../workbench/files.ts';
 import { MOUNT } from '../workbench/host.ts';
-import { fileLinkRoutes } from '../workbench/link-routes.ts';
 import { paged, pageParams } from './pages.ts';
-import { underEachPrefix } from './prefixes.ts';
 
 const FILES = '/tool_router/session/{id}/mounts/files';
 
@@ -26,12 +24,12 @@ function fileOf({ workspaceId, id }: ToolSession, path: string): MountedFile {
   return { workspaceId, toolSessionId: id, path };
 }
 
-export function workbenchRoutes(engine: Engine): Route[] {
+export function workbenchRoutes(engine: Engine) {
   takeOnCells(engine);
-  return [...underEachPrefix([...mountRoutes(engine), uploadRoute(engine)]), ...fileLinkRoutes(engine)];
+  return [...mountRoutes(engine), uploadRoute(engine)];
 }
 
-function mountRoutes(engine: Engine): Route[] {
+function mountRoutes(engine: Engine) {
   const { files } = engine.workbenches;
   const sessionOf = ({ workspaceId }: Caller, id: string): Promise<ToolSession> =>
     engine.toolSessions.get(workspaceId, id);
@@ -111,7 +109,7 @@ function mountRoutes(engine: Engine): Route[] {
   ];
 }
 
-function uploadRoute(engine: Engine): Route {
+function uploadRoute(engine: Engine) {
   return route({
     method: 'POST',
     path: '/files/upload/request',

@@ -1,7 +1,7 @@
 import { TollgateError } from '../../base/errors.ts';
 import { boundedBody } from '../../base/limits.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { refuseStrayFields } from './auth-override.ts';
 import { deleteImport, getImport, type ImportSummary, listImports } from './imports.ts';
@@ -17,7 +17,7 @@ import {
   reportedSchema,
 } from './wire.ts';
 
-export function importRoutes(engine: Engine): Route[] {
+export function importRoutes(engine: Engine) {
   return [
     route({
       method: 'POST',

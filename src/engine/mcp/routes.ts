@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { lazily } from '../toolkit/schema.ts';
 import { statelessMcp } from './handler.ts';
 import { gathered } from './reply.ts';
 
 /** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
-export function mcpRoutes(engine: Engine): Route[] {
+export function mcpRoutes(engine: Engine) {
   const handle = statelessMcp(engine.log);
   const load = lazily(() => import('./server.ts'));
 

@@ -6,7 +6,7 @@ import { readJson } from '../../base/json.ts';
 import { listOf, mapList, pageQuery, toList } from '../../base/paging.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { builtInSkills } from './built-in.ts';
 import { checkedToolsIn } from './named-tools.ts';
@@ -38,7 +38,7 @@ const skillSchema = z
 
 type WireSkill = z.infer<typeof skillSchema>;
 
-export function skillRoutes({ skills, catalogs, limits, knownValues }: Engine, metaTools: string[]): Route[] {
+export function skillRoutes({ skills, catalogs, limits, knownValues }: Engine, metaTools: string[]) {
   async function listBuiltIn(workspaceId: string): Promise<WireSkill[]> {
     return (await builtInSkills(await catalogs.of(workspaceId))).map(presentBuiltIn);
   }

@@ -6,7 +6,7 @@ import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { Secret } from '../../credentials/secret.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, publicRoute, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { receive, saveInboundWebhook, senderOf } from './inbound.ts';
 import type { InboundWebhookRow } from './rows.ts';
@@ -42,7 +42,7 @@ const saveSchema = z.strictObject({
     .describe('What the app signs with. Omit it to have one made'),
 });
 
-export function inboundRoutes(engine: Engine): Route[] {
+export function inboundRoutes(engine: Engine) {
   const { db, publicUrl } = engine;
   const present = (row: InboundWebhookRow): InboundWebhook => ({
     id: row.id,
@@ -104,18 +104,14 @@ export function inboundRoutes(engine: Engine): Route[] {
         return { id, deleted: true };
       },
     }),
-    {
-      ...route({
-        method: 'POST',
-        path: '/hooks/{hook}',
-        name: 'receiveWebhook',
-        summary: "Take a webhook from an app. The app's signature stands in for a key",
-        keys: [],
-        body: { mediaType: 'application/json', description: 'As the app sends it' },
-        reply: z.unknown(),
-        handle: ({ params, request }) => receive(engine, params.hook, request),
-      }),
-      keys: 'none needed',
-    },
+    publicRoute({
+      method: 'POST',
+      path: '/hooks/{hook}',
+      name: 'receiveWebhook',
+      summary: "Take a webhook from an app. The app's signature stands in for a key",
+      body: { mediaType: 'application/json', description: 'As the app sends it' },
+      reply: z.unknown(),
+      handle: ({ params, request }) => receive(engine, params.hook, request),
+    }),
   ];
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { boundedBody } from '../../base/limits.ts';
 import { responseBody } from '../../base/response-body.ts';
 import { withoutKnownValues } from '../../credentials/known-values/refuse.ts';
-import type { Route } from '../../tenancy/route.ts';
+import { publicRoute } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { finishUpload } from '../execution/uploads.ts';
 import { LINK_PATH, openFileLink } from './file-links.ts';
@@ -11,20 +11,19 @@ import { LINK_PATH, openFileLink } from './file-links.ts';
 const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
 
 /** The token in the address is the permission. */
-export function fileLinkRoutes(engine: Engine): Route[] {
+export function fileLinkRoutes(engine: Engine) {
   const { files } = engine.workbenches;
-  const link = { path: `${LINK_PATH}/{token}`, keys: 'none needed' } as const;
 
   return [
-    {
-      ...link,
+    publicRoute({
       method: 'GET',
+      path: `${LINK_PATH}/{token}`,
       name: 'downloadToolFile',
       summary: 'Download the file that this address was made for',
       reply: BYTES,
-      madeBy: ({ token = '' }) => openFileLink(engine, 'GET', token).maker,
+      madeBy: ({ token }) => openFileLink(engine, 'GET', token).maker,
       async handle({ params }) {
-        const { workspaceId, toolSessionId, path } = openFileLink(engine, 'GET', Object(params).token).target;
+        const { workspaceId, toolSessionId, path } = openFileLink(engine, 'GET', params.token).target;
         const session = await engine.toolSessions.get(workspaceId, toolSessionId);
         const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
         // An agent wrote it, so a browser must never show it as a page of this server.
@@ -36,17 +35,17 @@ export function fileLinkRoutes(engine: Engine): Route[] {
         };
         return new Response(responseBody(await files.read(session, path)), { headers });
       },
-    },
-    {
-      ...link,
+    }),
+    publicRoute({
       method: 'PUT',
+      path: `${LINK_PATH}/{token}`,
       name: 'uploadToolFile',
       summary: 'Upload the file that this address was made for',
       body: BYTES,
       reply: z.object({}),
-      madeBy: ({ token = '' }) => openFileLink(engine, 'PUT', token).maker,
+      madeBy: ({ token }) => openFileLink(engine, 'PUT', token).maker,
       async handle({ params, request }) {
-        const { target } = openFileLink(engine, 'PUT', Object(params).token);
+        const { target } = openFileLink(engine, 'PUT', params.token);
         if ('uploadId' in target) {
           await finishUpload(
             engine,
@@ -67,6 +66,6 @@ export function fileLinkRoutes(engine: Engine): Route[] {
         }
         return {};
       },
-    },
+    }),
   ];
 }

@@ -3,13 +3,13 @@ import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { decide, getApproval } from '../../engine/approvals/approvals.ts';
 import { approvalSchema, approvalStatus, presentApproval } from '../../engine/approvals/wire.ts';
-import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { MEMBERS, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { followUp } from './follow-up.ts';
 
 const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
 
-export function approvalRoutes(platform: Platform): Route[] {
+export function approvalRoutes(platform: Platform) {
   const { db, vault } = platform;
   return [
     route({

@@ -1,4 +1,3 @@
-import type { Route } from '../../tenancy/route.ts';
 import { tenancyRoutes } from '../../tenancy/routes.ts';
 import type { Platform } from '../platform.ts';
 import { artifactRoutes } from './artifacts/routes.ts';
@@ -7,7 +6,7 @@ import { hardwareRoutes } from './hardware/routes.ts';
 import { jobRoutes } from './jobs/routes.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 
-export function computeRoutes(platform: Platform): Route[] {
+export function computeRoutes(platform: Platform) {
   const routes = [
     ...hardwareRoutes(platform),
     ...artifactRoutes(platform),

@@ -12,14 +12,22 @@ import {
 } from './dependents.ts';
 import { type Dependents, dependentsSchema } from './wire.ts';
 
-/** By the name of the route that deletes the thing. */
-const THINGS: Record<string, [noun: string, find: FindDependents]> = {
-  deleteEnvironment: ['Environment', ofEnvironment],
-  deleteSecret: ['Secret', ofSecret],
-  deleteImportedToolkit: ['Toolkit', ofImport],
-  disconnectAccount: ['Account', ofAccount],
-  deleteAuthConfigV31: ['AuthConfig', ofAuthConfig],
-};
+/** By the route that deletes the thing. */
+const THINGS = {
+  'DELETE /v1/environments/{id}': ['Environment', ofEnvironment],
+  'DELETE /v1/secrets/{id}': ['Secret', ofSecret],
+  'DELETE /v1/toolkits/{slug}': ['Toolkit', ofImport],
+  'DELETE /v1/integrations/composio/{account_id}': ['Account', ofAccount],
+  'DELETE /api/v3.1/auth_configs/{id}': ['AuthConfig', ofAuthConfig],
+} satisfies Record<string, [noun: string, find: FindDependents]>;
+
+/** What `withDependents` makes of a route. */
+export type WithDependents<Each> =
+  Each extends Route<infer Line extends keyof typeof THINGS, infer Query, infer Body, infer Reply>
+    ? Route<Line, Query, Body, Reply & Dependents> | Route<Asking<Line>, undefined, undefined, Dependents>
+    : Each;
+
+type Asking<Line> = Line extends `DELETE ${infer Path}` ? `GET ${Path}/dependents` : never;
 
 /**
  * Makes each route that deletes what others may use name them in its reply, and adds a route beside it that only asks.
@@ -27,7 +35,7 @@ const THINGS: Record<string, [noun: string, find: FindDependents]> = {
  */
 export function withDependents(platform: Platform, routes: Route[]): Route[] {
   return routes.flatMap((route): Route[] => {
-    const thing = THINGS[route.name];
+    const thing = THINGS[`${route.method} ${route.path}` as keyof typeof THINGS];
     if (!thing) return [route];
     const [noun, find] = thing;
     const ask = async ({ caller, params }: Parameters<Route['handle']>[0]): Promise<Dependents> => {

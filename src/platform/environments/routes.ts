@@ -4,10 +4,11 @@ import { baseVersion } from '../../base/conflicts.ts';
 import { readJson } from '../../base/json.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
-import { ADMINS, MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, MEMBERS, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { checkEnvironment } from './check-environment.ts';
 import { environmentConfigSchema } from './config.ts';
+import { previewRoutes } from './preview/routes.ts';
 import type { EnvironmentRow } from './rows.ts';
 
 const environmentSchema = z
@@ -32,7 +33,7 @@ const baseQuery = z.object({
     .describe('The environment that had that version, since a name can be used again'),
 });
 
-export function environmentRoutes(platform: Platform): Route[] {
+export function environmentRoutes(platform: Platform) {
   const { environments } = platform;
   return [
     route({
@@ -86,6 +87,7 @@ export function environmentRoutes(platform: Platform): Route[] {
         return { id, deleted: true };
       },
     }),
+    ...previewRoutes(platform),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { listOf, toList } from '../../base/paging.ts';
 import { validate } from '../../base/validation.ts';
-import { MEMBERS, OPERATORS, type Route, route } from '../../tenancy/route.ts';
+import { MEMBERS, OPERATORS, route } from '../../tenancy/route.ts';
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from './index.ts';
 import type { HarnessInstaller } from './installer.ts';
 
@@ -18,7 +18,7 @@ export type HarnessInfo = z.infer<typeof harnessSchema>;
 
 const namedHarness = z.object({ harness: z.enum(HARNESS_NAMES) });
 
-export function harnessRoutes(installer: HarnessInstaller): Route[] {
+export function harnessRoutes({ installer }: { installer: HarnessInstaller }) {
   const present = (name: HarnessName): HarnessInfo => ({
     object: 'harness',
     name,

@@ -3,7 +3,7 @@ import { invalidField } from '../../base/errors.ts';
 import { listOf, pageQuery } from '../../base/paging.ts';
 import { deletedSchema } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { requireAgentTools } from './agent-tools.ts';
 import { currentBackend } from './backends.ts';
@@ -12,7 +12,7 @@ import { accountSchema, connectSchema, toolkitSchema } from './wire.ts';
 
 export type { Account, ConnectRequest, ToolkitInfo } from './wire.ts';
 
-export function integrationRoutes(platform: Platform): Route[] {
+export function integrationRoutes(platform: Platform) {
   const accountsOf = ({ workspaceId }: Caller): WorkspaceAccounts =>
     currentBackend(platform).accountsOf(workspaceId);
 
@@ -79,5 +79,5 @@ export function integrationRoutes(platform: Platform): Route[] {
       },
     }),
   ];
-  return routes.map((each) => ({ ...each, precondition: () => requireAgentTools(platform) }));
+  return routes.map((each): typeof each => ({ ...each, precondition: () => requireAgentTools(platform) }));
 }

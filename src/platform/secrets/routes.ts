@@ -7,7 +7,7 @@ import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { pastedSecret } from '../../credentials/secret.ts';
 import { bindingSchema } from '../../egress/bindings.ts';
 import { placeholderShapeSchema } from '../../egress/placeholders.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { SecretRow } from './rows.ts';
 import { type Secrets, variableName } from './secrets.ts';
 
@@ -26,7 +26,7 @@ const secretSchema = z
 
 export type SecretInfo = z.infer<typeof secretSchema>;
 
-export function secretRoutes(secrets: Secrets): Route[] {
+export function secretRoutes({ secrets }: { secrets: Secrets }) {
   return [
     route({
       method: 'POST',

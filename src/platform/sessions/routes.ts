@@ -4,33 +4,42 @@ import { usdAmount } from '../../base/money.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { expireApprovals } from '../../engine/approvals/approvals.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { MEMBERS, route } from '../../tenancy/route.ts';
 import { choiceSchema, chosenRecipe } from '../environments/choice.ts';
 import { environmentConfigSchema } from '../environments/config.ts';
 import { toolCallCap } from '../ledger/pricing.ts';
 import type { Platform } from '../platform.ts';
 import { usageSchema } from './cost/usage.ts';
+import { changeRoutes } from './files/change-routes.ts';
+import { fileRoutes } from './files/routes.ts';
 import { requestStop, untilStopped } from './leases.ts';
 import { createSession, endSession, updateAllowance } from './lifecycle.ts';
 import { hold, pause, requireLive, wake } from './status.ts';
 import type { Change } from './store.ts';
+import { terminalRoutes } from './terminal/routes.ts';
+import { transcriptRoutes } from './transcript-routes.ts';
 import { presentSession, type Session, sessionSchema } from './wire.ts';
+import { workRoutes } from './work-routes.ts';
 
 const allowanceSchema = z.strictObject({
   budget_usd: usdAmount.nullish().describe('For sandbox time. Null for no budget'),
   tool_call_cap: toolCallCap.optional(),
 });
 
-export function sessionRoutes(platform: Platform): Route[] {
+export function sessionRoutes(platform: Platform) {
   const { db, instance, sessions } = platform;
   const show = async (caller: Caller, id: string): Promise<Session> =>
     presentSession(await sessions.get(caller.workspaceId, id), instance);
 
   /** Each action answers with the session as it is once the action has taken full effect. */
-  const action = (verb: string, summary: string, act: (id: string) => Promise<void>): Route =>
+  const action = (
+    verb: 'interrupt' | 'pause' | 'resume' | 'end',
+    summary: string,
+    act: (id: string) => Promise<void>,
+  ) =>
     route({
       method: 'POST',
-      path: `/v1/sessions/{id}/${verb}` as '/v1/sessions/{id}/verb',
+      path: `/v1/sessions/{id}/${verb}`,
       name: `${verb}Session`,
       summary,
       keys: MEMBERS,
@@ -144,5 +153,10 @@ export function sessionRoutes(platform: Platform): Route[] {
       await endSession(platform, id);
       await expireApprovals(platform);
     }),
+    ...workRoutes(platform),
+    ...fileRoutes(platform),
+    ...changeRoutes(platform),
+    ...terminalRoutes(platform),
+    ...transcriptRoutes(platform),
   ];
 }

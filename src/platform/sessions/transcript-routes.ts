@@ -3,9 +3,10 @@ import { listOf, mapList, pageLimit, pageQuery } from '../../base/paging.ts';
 import { validate } from '../../base/validation.ts';
 import { timestamp } from '../../base/wire.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
-import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { MEMBERS, route } from '../../tenancy/route.ts';
 import { egressEntrySchema, presentEgress } from '../audit/wire.ts';
 import type { Platform } from '../platform.ts';
+import type { SessionEvent } from './events.ts';
 import { readEvents, streamEvents } from './transcript.ts';
 
 const eventSchema = z
@@ -16,13 +17,13 @@ const eventSchema = z
     created_at: timestamp,
     data: z.unknown(),
   })
-  .meta({ id: 'Event' });
+  .meta({ id: 'Event' }) as z.ZodType<SessionEvent>;
 
 const seq = z.coerce.number().int().min(0);
 const after = seq.default(0).describe('The seq of the last event already seen');
 const resumption = z.object({ 'Last-Event-ID': seq });
 
-export function transcriptRoutes(platform: Platform): Route[] {
+export function transcriptRoutes(platform: Platform) {
   const { audit, db, sessions } = platform;
   return [
     route({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { notFound } from '../../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
-import { MEMBERS, type Route, route } from '../../tenancy/route.ts';
+import { MEMBERS, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { exec, execRequestSchema, execResultSchema } from './exec.ts';
 import { cleanCommand } from './input.ts';
@@ -9,7 +9,7 @@ import { startRun } from './runs.ts';
 import { presentRun, runSchema } from './wire.ts';
 
 /** The routes that put a session's sandbox to work. */
-export function workRoutes(platform: Platform): Route[] {
+export function workRoutes(platform: Platform) {
   const { db, sessions } = platform;
   return [
     route({

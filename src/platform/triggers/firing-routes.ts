@@ -3,7 +3,7 @@ import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { openEventData, sealEventData } from '../../engine/triggers/event-data.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { addFiring, tickData } from './queue.ts';
 import type { TriggerRow } from './rows.ts';
@@ -17,7 +17,7 @@ const fireSchema = z.strictObject({
 
 export type FireRequest = z.output<typeof fireSchema>;
 
-export function firingRoutes(platform: Platform): Route[] {
+export function firingRoutes(platform: Platform) {
   const { db, clock, limits, notifier, vault } = platform;
   const firings = db
     .selectFrom('firings')

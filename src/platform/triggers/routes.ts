@@ -1,7 +1,7 @@
 import { isoTime } from '../../base/clock.ts';
 import { listOf, newestFirst, pageQuery } from '../../base/paging.ts';
 import { deletedSchema } from '../../base/wire.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Platform } from '../platform.ts';
 import { createTrigger } from './definition.ts';
 import { firingRoutes } from './firing-routes.ts';
@@ -22,7 +22,7 @@ const ACTIONS = [
   ['resume', 'Watch again from now on, and start the runs that were waiting', resumeTrigger],
 ] as const;
 
-export function automationRoutes(platform: Platform): Route[] {
+export function automationRoutes(platform: Platform) {
   async function present(trigger: TriggerRow): Promise<Trigger> {
     const instance = await instanceOf(platform, trigger);
     const error = await obstacleTo(platform, trigger, instance);

@@ -15,7 +15,7 @@ export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: Services['variable
   );
 }
 
-export function metricsRoute(platform: Platform): Route {
+export function metricsRoute(platform: Platform): Route<'GET /metrics', undefined, undefined, never> {
   const token = platform.variables.TOLLGATE_METRICS_TOKEN?.trim();
   let scraper: Promise<() => Promise<string>> | undefined;
   return {

@@ -16,8 +16,8 @@ export interface View {
   status?: number;
 }
 
-interface PageDeclaration<Path extends string> extends Pick<Route, 'name' | 'summary'> {
-  method: 'GET' | 'POST';
+interface PageDeclaration<Method, Path extends string> extends Pick<Route, 'name' | 'summary'> {
+  method: Method;
   path: Path;
   /** `form` is empty for a GET, and has passed the CSRF check for a POST. */
   handle(visit: {
@@ -37,10 +37,10 @@ const HEADERS = {
 };
 
 /** A route for people in a browser. It needs no API key, and its errors are pages too. */
-export function pageRoute<Path extends string>(
+export function pageRoute<Method extends 'GET' | 'POST', Path extends string>(
   services: Services,
-  { handle, ...facts }: PageDeclaration<Path>,
-): Route {
+  { handle, ...facts }: PageDeclaration<Method, Path>,
+): Route<`${Method} ${Path}`, undefined, undefined, never> {
   const isForm = facts.method === 'POST';
 
   async function visit(request: Request, params: unknown, browser: Browser): Promise<View | Response> {

@@ -5,14 +5,14 @@ import { TollgateError } from '../../base/errors.ts';
 import type { Services } from '../../base/services.ts';
 import { timestamp } from '../../base/wire.ts';
 import { authenticate, requireKind } from '../keys.ts';
-import { MEMBERS, type Route, route } from '../route.ts';
+import { MEMBERS, route } from '../route.ts';
 import { workspaceName } from '../workspaces.ts';
 import { pageRoute, redirect } from './page.ts';
 import { callerBehind, newSignIn, signedInAs, signIn, signInView, signOut, spendLink } from './sign-in.ts';
 
 const HOME = '/';
 
-export function signInRoutes(services: Services): Route[] {
+export function signInRoutes(services: Services) {
   const { db, clock, publicUrl } = services;
   const goTo = (path: string | null): Response =>
     redirect(publicUrl + (/^(\/[\w-]+)+$/.test(path ?? '') ? path : HOME));

@@ -4,7 +4,7 @@ import { readJson } from '../../../base/json.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../../tenancy/browser/page.ts';
 import { signedInAs, signInView } from '../../../tenancy/browser/sign-in.ts';
-import { ADMINS, type Route } from '../../../tenancy/route.ts';
+import { ADMINS } from '../../../tenancy/route.ts';
 import { workspaceName } from '../../../tenancy/workspaces.ts';
 import type { Engine } from '../../engine.ts';
 import { connectionFrom } from '../connect.ts';
@@ -25,7 +25,7 @@ import { type Invitation, invitationPage, outcomePage, type Setback } from './pa
 import { CannotCheck, checkRenewal } from './renewal.ts';
 
 /** The pages behind a Connect Link. The link's token is all that most of them need. */
-export function linkRoutes(engine: Engine): Route[] {
+export function linkRoutes(engine: Engine) {
   return [
     pageRoute(engine, {
       method: 'GET',

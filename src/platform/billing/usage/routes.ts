@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DAY, isoTime } from '../../../base/clock.ts';
 import { toUsd } from '../../../base/money.ts';
-import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import { ADMINS, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { startOfDay, Tallies } from './tally.ts';
 
@@ -26,7 +26,7 @@ type Row = z.infer<typeof rowSchema>;
 
 const dateOf = (time: number): string => isoTime(time).slice(0, 10);
 
-export function usageRoutes(platform: Platform): Route[] {
+export function usageRoutes(platform: Platform) {
   const tallies = new Tallies(platform.db);
   return [
     route({

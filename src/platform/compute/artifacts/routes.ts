@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
 import { deletedSchema } from '../../../base/wire.ts';
 import { withoutKnownValues } from '../../../credentials/known-values/refuse.ts';
-import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import { ADMINS, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { ArtifactRow } from '../rows.ts';
@@ -11,7 +11,7 @@ import { modelSchema, packModel, presentModel } from './models.ts';
 import { deleteArtifact, getArtifact, listArtifacts } from './store.ts';
 import { uploadIn } from './upload.ts';
 
-export function artifactRoutes(platform: Platform): Route[] {
+export function artifactRoutes(platform: Platform) {
   return [
     route({
       method: 'POST',
@@ -31,8 +31,8 @@ export function artifactRoutes(platform: Platform): Route[] {
         return presentDataset(await createDataset(platform, workspaceId, { ...upload, file }));
       },
     }),
-    ...sharedRoutes(platform, 'Dataset', datasetSchema, presentDataset),
-    ...sharedRoutes(platform, 'Model', modelSchema, presentModel),
+    ...sharedRoutes(platform, 'dataset', 'Dataset', datasetSchema, presentDataset),
+    ...sharedRoutes(platform, 'model', 'Model', modelSchema, presentModel),
     route({
       method: 'GET',
       path: '/v1/models/{id}/download',
@@ -57,14 +57,14 @@ export function artifactRoutes(platform: Platform): Route[] {
   ];
 }
 
-function sharedRoutes<Wire>(
+function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
   platform: Platform,
-  title: Capitalize<ArtifactRow['kind']>,
+  kind: Kind,
+  title: Capitalize<Kind>,
   schema: z.ZodType<Wire>,
   present: (row: ArtifactRow) => Wire,
-): Route[] {
+) {
   const { db } = platform;
-  const kind = title.toLowerCase() as ArtifactRow['kind'];
   return [
     route({
       method: 'GET',

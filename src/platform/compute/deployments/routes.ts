@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { deletedSchema } from '../../../base/wire.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import type { Media } from '../../../tenancy/route.ts';
+import { ADMINS, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { WorkloadRow } from '../rows.ts';
@@ -29,7 +30,12 @@ const chatSchema = z.looseObject({
   stream: z.boolean().nullish(),
 });
 
-export function deploymentRoutes(platform: Platform): Route[] {
+const chatReply: Media<{ choices?: { message?: { content?: string } }[] }> = {
+  mediaType: 'application/json',
+  description: "The engine's reply, as in OpenAI's API. With stream: true, it is an event stream",
+};
+
+export function deploymentRoutes(platform: Platform) {
   const { db, instance, compute } = platform;
   const kind = 'deployment';
   const present = (row: WorkloadRow): Deployment => presentDeployment(row, instance);
@@ -50,7 +56,7 @@ export function deploymentRoutes(platform: Platform): Route[] {
       reply: deploymentSchema,
       handle: async ({ caller, body }) => present(await createDeployment(platform, caller, body)),
     }),
-    ...readRoutes(platform, kind, 'Deployment', deploymentSchema),
+    ...readRoutes(platform, kind, 'Deployment', deploymentSchema, presentDeployment),
     logRoute(platform, kind, 'getDeploymentLogs', ADMINS),
     route({
       method: 'POST',
@@ -97,10 +103,7 @@ export function deploymentRoutes(platform: Platform): Route[] {
         'Ask a deployment for a chat completion. One that is scaled to zero is woken, and the call waits',
       keys: ADMINS_AND_AGENTS,
       body: chatSchema,
-      reply: {
-        mediaType: 'application/json',
-        description: "The engine's reply, as in OpenAI's API. With stream: true, it is an event stream",
-      },
+      reply: chatReply,
       handle: ({ caller, params, body, request }) =>
         chat(platform, { caller, idOrName: params.id, body, request }),
     }),

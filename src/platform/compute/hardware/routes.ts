@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { MINUTE } from '../../../base/clock.ts';
 import { toUsd } from '../../../base/money.ts';
 import { listOf, toList } from '../../../base/paging.ts';
-import { type Route, route } from '../../../tenancy/route.ts';
+import { route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import { CPU, catalogOf, costInMicros, gpuType, offerSchema, requireHardware } from './catalog.ts';
 
 const MINUTES_IN_TEN_YEARS = 5_256_000;
 
-export function hardwareRoutes(platform: Platform): Route[] {
+export function hardwareRoutes(platform: Platform) {
   const { provider, region } = platform.compute.settings;
   return [
     route({

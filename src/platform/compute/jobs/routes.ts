@@ -1,4 +1,4 @@
-import { type Route, route } from '../../../tenancy/route.ts';
+import { route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import { logRoute } from '../workloads/log-route.ts';
@@ -7,7 +7,7 @@ import { getWorkload } from '../workloads/store.ts';
 import { jobSchema, presentJob } from '../workloads/wire.ts';
 import { cancelJob, createJob, newJobSchema } from './jobs.ts';
 
-export function jobRoutes(platform: Platform): Route[] {
+export function jobRoutes(platform: Platform) {
   const { db, instance } = platform;
   const kind = 'training_job';
   return [
@@ -24,7 +24,7 @@ export function jobRoutes(platform: Platform): Route[] {
       reply: jobSchema,
       handle: async ({ caller, body }) => presentJob(await createJob(platform, caller, body), instance),
     }),
-    ...readRoutes(platform, kind, 'TrainingJob', jobSchema),
+    ...readRoutes(platform, kind, 'TrainingJob', jobSchema, presentJob),
     logRoute(platform, kind, 'getTrainingJobLogs', ADMINS_AND_AGENTS),
     route({
       method: 'POST',

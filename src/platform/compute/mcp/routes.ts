@@ -10,7 +10,7 @@ import { toolOf } from './route-tool.ts';
 import { TOOLS } from './tools.ts';
 
 /** `/mcp`, with a tool for each of `routes` that TOOLS names. It keeps no state between requests. */
-export function mcpRoutes(services: Services, routes: Route[]): Route[] {
+export function mcpRoutes(services: Services, routes: Route[]) {
   const tools = routes.flatMap((each) => {
     const notes = TOOLS[each.name];
     return notes ? toolOf(each, notes, services.limits) : [];

@@ -3,9 +3,11 @@ import { SECOND } from '../../../base/clock.ts';
 import { validate } from '../../../base/validation.ts';
 import { eventStream } from '../../../tenancy/event-stream.ts';
 import type { KeyKind } from '../../../tenancy/keys.ts';
-import { type Route, route } from '../../../tenancy/route.ts';
+import type { Media } from '../../../tenancy/route.ts';
+import { route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import type { WorkloadRow } from '../rows.ts';
+import type { LogPage } from './log-reader.ts';
 import { awaitPage, logLength, streamLog } from './log-reader.ts';
 import { getWorkload, KINDS } from './store.ts';
 
@@ -27,12 +29,17 @@ const logQuery = z.strictObject({
     .describe('Wait up to this long for the page to fill or the work to end'),
 });
 
-export function logRoute(
+const logReply: Media<LogPage> = {
+  mediaType: 'text/event-stream',
+  description: '"log" events with {text}, then a "done" event with {status}. Last-Event-ID resumes it',
+};
+
+export function logRoute<Kind extends WorkloadRow['kind']>(
   platform: Platform,
-  kind: WorkloadRow['kind'],
+  kind: Kind,
   name: string,
   keys: readonly KeyKind[],
-): Route {
+) {
   const { db } = platform;
   return route({
     method: 'GET',
@@ -41,10 +48,7 @@ export function logRoute(
     summary: `Follow a ${KINDS[kind].noun}'s log until it ends, or read one page of it`,
     keys,
     query: logQuery,
-    reply: {
-      mediaType: 'text/event-stream',
-      description: '"log" events with {text}, then a "done" event with {status}. Last-Event-ID resumes it',
-    },
+    reply: logReply,
     async handle({ caller, params, query, request }) {
       const { id } = await getWorkload(db, { workspace_id: caller.workspaceId, kind }, params.id);
       const header = request.headers.get('last-event-id');
@@ -53,9 +57,7 @@ export function logRoute(
         : Math.max(query.after, query.tail === undefined ? 0 : (await logLength(db, id)) - query.tail);
       if (query.follow === 'false') {
         const patience = AbortSignal.timeout(Math.round(query.wait_seconds * SECOND));
-        return Response.json(
-          await awaitPage(platform, id, after, AbortSignal.any([patience, request.signal])),
-        );
+        return awaitPage(platform, id, after, AbortSignal.any([patience, request.signal]));
       }
       return eventStream(streamLog(platform, id, after, request.signal));
     },

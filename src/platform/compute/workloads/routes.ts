@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
-import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import type { Stopwatches } from '../../../base/work/instance.ts';
+import { ADMINS, route } from '../../../tenancy/route.ts';
 import { egressEntrySchema, presentEgress } from '../../audit/wire.ts';
 import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
@@ -8,13 +9,14 @@ import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { getWorkload, KINDS, listWorkloads } from './store.ts';
 
 /** The routes that read jobs, or deployments. */
-export function readRoutes(
+export function readRoutes<Kind extends WorkloadRow['kind'], Wire>(
   { audit, db, instance }: Platform,
-  kind: WorkloadRow['kind'],
+  kind: Kind,
   title: string,
-  schema: z.ZodType & { shape: { status: z.ZodType<WorkloadStatus> } },
-): Route[] {
-  const { noun, present } = KINDS[kind];
+  schema: z.ZodType<Wire> & { shape: { status: z.ZodType<WorkloadStatus, WorkloadStatus> } },
+  present: (row: WorkloadRow, stopwatches: Stopwatches) => Wire,
+) {
+  const { noun } = KINDS[kind];
   return [
     route({
       method: 'GET',

@@ -3,7 +3,7 @@ import { parseToml } from '../../../base/documents.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { wholeBody } from '../../../base/limits.ts';
 import { validate } from '../../../base/validation.ts';
-import { ADMINS, type Route, route } from '../../../tenancy/route.ts';
+import { ADMINS, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { checkEnvironment } from '../check-environment.ts';
 import { type EnvironmentConfig, environmentConfigSchema } from '../config.ts';
@@ -11,7 +11,7 @@ import { lineOf } from './line.ts';
 import { reachOf } from './reach.ts';
 import { type Preview, previewSchema } from './wire.ts';
 
-export function previewRoutes(platform: Platform): Route[] {
+export function previewRoutes(platform: Platform) {
   return [
     route({
       method: 'POST',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listOf, pageLimit, toList } from '../../../base/paging.ts';
-import { MEMBERS, type Route, route } from '../../../tenancy/route.ts';
+import { MEMBERS, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { requireLive } from '../status.ts';
 import { receiptsOf, saveReceipt } from './receipts.ts';
@@ -13,7 +13,7 @@ const PATCH = { mediaType: 'text/x-diff', description: "A diff in git's format" 
 const PACK = { mediaType: 'application/x-git-packed-objects', description: 'A git pack' };
 
 /** The routes that tell what an agent changed, and hand it over for a merge. */
-export function changeRoutes(platform: Platform): Route[] {
+export function changeRoutes(platform: Platform) {
   const { db, limits, sessions } = platform;
   return [
     route({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import { boundedBody } from '../../../base/limits.ts';
 import { responseBody } from '../../../base/response-body.ts';
-import { MEMBERS, type Media, type Route, route } from '../../../tenancy/route.ts';
+import { MEMBERS, type Media, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { presentSession, sessionSchema } from '../wire.ts';
 import { streamTask, type Task } from './helper.ts';
@@ -40,7 +40,7 @@ export function explainMissing(what: string): NonNullable<Task['explain']> {
 }
 
 /** The routes that move a session's files in and out. */
-export function fileRoutes(platform: Platform): Route[] {
+export function fileRoutes(platform: Platform) {
   const { instance, limits, sessions } = platform;
   return [
     route({

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { MEMBERS, type Route, route } from '../../../tenancy/route.ts';
+import { MEMBERS, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
 import { Processes } from './processes.ts';
 import { processInputSchema, processRequestSchema } from './wire.ts';
 
-export function terminalRoutes(platform: Platform): Route[] {
+export function terminalRoutes(platform: Platform) {
   const { sessions } = platform;
   const processes = new Processes(platform);
   return [
