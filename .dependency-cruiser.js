@@ -35,6 +35,31 @@ const ENGINE_SUBJECTS = [
   ['toolkit'],
 ];
 
+// All that a toolkit may import from outside src/. Add nothing that is for the network, files or processes.
+const TOOLKIT_PACKAGES = [
+  'encoding-sniffer',
+  'entities',
+  '(@types/)?html-to-text',
+  'linkedom',
+  'lru-cache',
+  'marked',
+  'nodemailer/.*/(addressparser|mail-composer|mime-funcs)',
+  'p-map',
+  'postal-mime',
+  'temporal-polyfill',
+  'zod',
+];
+const TOOLKIT_NODE_MODULES = ['buffer', 'crypto', 'events', 'querystring', 'timers/promises', 'util'];
+
+/** These find and load the toolkits, so they read the disk. */
+const TOOLKIT_LOADERS = '^src/toolkits/(index\\.ts|compiled/)';
+const ARTICLE_READER = '^src/engine/toolkit/article/';
+const BASE_FOR_TOOLKITS = '^src/base/(errors|clock|json|nearest|number-checks|validation|wire)\\.ts';
+const FOR_TOOLKITS = [
+  `^node_modules/(${TOOLKIT_PACKAGES.join('|')})/`,
+  `^(${TOOLKIT_NODE_MODULES.join('|')})$`,
+];
+
 const folders = (names, parent = 'src') => `^${parent}/(${names.join('|')})/`;
 
 function inOrder(rows, parent) {
@@ -54,12 +79,33 @@ const rules = [
   { name: 'no-cycles', from: {}, to: { circular: true } },
   { name: 'no-unresolved', from: {}, to: { couldNotResolve: true } },
   {
-    name: 'toolkits-know-only-the-toolkit-type',
-    from: { path: folders(['toolkits']) },
+    name: 'toolkit-loaders-know-only-toolkits-and-descriptions',
+    from: { path: TOOLKIT_LOADERS },
     to: {
       path: '^src/',
-      pathNot:
-        '^src/(toolkits/|engine/(toolkit|openapi)/|base/(errors|clock|json|nearest|number-checks)\\.ts)',
+      pathNot: ['^src/(toolkits|engine/(toolkit|openapi))/', BASE_FOR_TOOLKITS],
+    },
+  },
+  {
+    name: 'toolkits-import-no-network-file-or-process-module',
+    from: { path: '^src/(toolkits|engine/toolkit)/', pathNot: [TOOLKIT_LOADERS, ARTICLE_READER] },
+    to: { pathNot: ['^src/', ...FOR_TOOLKITS] },
+  },
+  {
+    name: 'toolkits-know-only-the-toolkit-type',
+    from: { path: '^src/(toolkits|engine/toolkit)/', pathNot: TOOLKIT_LOADERS },
+    to: { path: [TOOLKIT_LOADERS, '^src/(?!toolkits/|engine/toolkit/)'], pathNot: BASE_FOR_TOOLKITS },
+  },
+  {
+    name: 'what-toolkits-take-from-base-imports-no-such-module',
+    from: { path: BASE_FOR_TOOLKITS },
+    to: { pathNot: [...FOR_TOOLKITS, BASE_FOR_TOOLKITS, '^node_modules/fastest-levenshtein/'] },
+  },
+  {
+    name: 'the-article-reader-adds-only-its-worker',
+    from: { path: ARTICLE_READER },
+    to: {
+      pathNot: ['^src/', ...FOR_TOOLKITS, '^(path|worker_threads)$', '^node_modules/@mozilla/readability/'],
     },
   },
   {

@@ -6,7 +6,11 @@ import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const FOLDERS = ['scripts/catalog', 'src/engine/openapi'];
-const FILES = ['src/toolkits/compiled/files.ts', 'src/toolkits/shared/google.ts'];
+const FILES = [
+  'src/toolkits/compiled/files.ts',
+  'src/toolkits/shared/cues.ts',
+  'src/toolkits/shared/google.ts',
+];
 
 export const STAMP_FILE = 'stamp';
 

@@ -1,17 +1,21 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
-import { EXAMPLES } from '../../src/engine/search/examples/index.ts';
 import { searchSchema } from '../../src/engine/search/settings.ts';
 import { ToolSearch } from '../../src/engine/search/tool-search.ts';
 import { builtInSkills } from '../../src/engine/skills/built-in.ts';
 import { bestMatch } from '../../src/engine/skills/match.ts';
 import { checkedToolsIn } from '../../src/engine/skills/named-tools.ts';
 import { builtInToolkits } from '../../src/toolkits/index.ts';
+import { ISSUES, SPRINTS } from '../../src/toolkits/shared/cues.ts';
 
 const FLAGSHIPS = ['github', 'slack', 'gmail', 'notion', 'linear', 'googlecalendar', 'composio_search'];
 
 const catalog = new Catalog(builtInToolkits());
+const examplesByTool = catalog.toolkits
+  .flatMap((toolkit) => (toolkit.toolCount ? [] : toolkit.tools))
+  .map(({ examples }) => examples)
+  .filter(Boolean);
 const skills = await builtInSkills(catalog);
 const scope = {
   catalog,
@@ -24,13 +28,15 @@ const find = (query, count = 5) => search.find(query, scope, count);
 const skillFor = async (query) => bestMatch(skills, query, await find(query), scope)?.card.name;
 
 describe('example requests', () => {
-  test('belong to tools that exist', () => {
-    expect([...EXAMPLES.keys()].filter((slug) => !catalog.findTool(slug))).toEqual([]);
+  test.each(FLAGSHIPS)('are on the tools of %s, one request each', (slug) => {
+    const examples = catalog.toolkit(slug).tools.flatMap((tool) => tool.examples ?? []);
+    expect(examples).not.toEqual([]);
+    expect(examples.filter((example) => !/^[^;\s]([^;]*[^;\s])?$/.test(example))).toEqual([]);
   });
 
   test("hold none of the benchmark's requests", () => {
     const plain = (text) => text.toLowerCase().match(/\w+/g).join(' ');
-    const indexed = new Set([...EXAMPLES.values()].flat().map(plain));
+    const indexed = new Set(examplesByTool.flat().map(plain));
     const { requests } = JSON.parse(readFileSync('bench/search/requests.json', 'utf8'));
     expect(requests).toHaveLength(150);
     expect(requests.filter(({ query }) => indexed.has(plain(query)))).toEqual([]);
@@ -58,7 +64,7 @@ test('a connected app with no examples beats a flagship that is not connected', 
   const tools = [
     { slug: 'JIRA_CREATE_ISSUE', description: 'Creates an issue.', tags: ['createHint'], isCompiled: true },
   ];
-  const jira = { slug: 'jira', name: 'Jira', description: '', category: '', tools };
+  const jira = { slug: 'jira', name: 'Jira', description: '', category: '', tools, cues: [ISSUES, SPRINTS] };
   const trackers = {
     ...scope,
     catalog: new Catalog([catalog.toolkit('linear'), catalog.toolkit('gmail'), jira]),
@@ -72,7 +78,7 @@ test('a connected app with no examples beats a flagship that is not connected', 
 
 test('passing over weak toolkits loses none of the best tools', async () => {
   const slugsOf = (found) => found.map(({ tool }) => tool.slug);
-  for (const [request] of EXAMPLES.values()) {
+  for (const [request] of examplesByTool) {
     // Asking for many tools keeps the weak toolkits in the running.
     const all = slugsOf(await find(request, 200));
     expect(slugsOf(await find(request, 2)), request).toEqual(all.slice(0, 2));

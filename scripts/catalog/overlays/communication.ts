@@ -12,6 +12,7 @@ function belowTwilioAccount(document: JsonObject): undefined {
 export const communication: Overlay[] = [
   ...inCategory('phone & sms', [
     app('twilio.com/api', 'twilio', 'Twilio', 'Text messages, calls and phone numbers.', {
+      cues: [{ words: 'sms, text message' }],
       // An agent cannot know the account's id, and every path begins with it.
       baseUrl: 'https://api.twilio.com/2010-04-01/Accounts/{username}',
       auth: basic('Account SID', 'Auth token', 'Both are at https://console.twilio.com.'),

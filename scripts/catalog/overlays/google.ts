@@ -25,7 +25,7 @@ export const google: Overlay[] = [
       'Google Sheets',
       'Spreadsheets, with their rows, cells and formatting.',
       'spreadsheets',
-      { aliases: ['sheets', 'gsheets', 'spreadsheet'] },
+      { aliases: ['sheets', 'gsheets', 'spreadsheet'], cues: [{ words: 'spreadsheet, sheet, cell' }] },
     ),
   ]),
   ...inCategory('file management & storage', [

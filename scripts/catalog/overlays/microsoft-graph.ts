@@ -8,7 +8,7 @@ const LOGIN = 'https://login.microsoftonline.com/common/oauth2/v2.0';
 
 /** Graph describes 11,000 operations in generated words, so each product names its own. */
 export function product(
-  about: Pick<Overlay, 'slug' | 'name' | 'description' | 'category' | 'aliases'>,
+  about: Pick<Overlay, 'slug' | 'name' | 'description' | 'category' | 'aliases' | 'cues'>,
   scopes: string,
   table: Table,
 ): Overlay {

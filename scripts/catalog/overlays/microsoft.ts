@@ -1,3 +1,4 @@
+import { CALENDAR, CHAT, EMAIL } from '../../../src/toolkits/shared/cues.ts';
 import type { Overlay } from '../overlay.ts';
 import { product } from './microsoft-graph.ts';
 
@@ -16,6 +17,7 @@ export const microsoft: Overlay[] = [
       slug: 'outlook',
       name: 'Outlook',
       aliases: ['hotmail', 'office 365', 'exchange'],
+      cues: [EMAIL, CALENDAR],
       description: 'Mail, calendars and contacts in Microsoft Outlook.',
       category: 'email',
     },
@@ -69,6 +71,7 @@ export const microsoft: Overlay[] = [
       slug: 'microsoft_teams',
       name: 'Microsoft Teams',
       aliases: ['ms teams'],
+      cues: [CHAT],
       description: 'Teams, channels, chats and meetings.',
       category: 'team chat',
     },

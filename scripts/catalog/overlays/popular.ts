@@ -1,6 +1,7 @@
 import type { Endpoint } from '../../../src/engine/openapi/compile/endpoints.ts';
 import type { Override } from '../../../src/engine/openapi/compile.ts';
 import { asList, asObject, asText, type JsonObject } from '../../../src/engine/openapi/json.ts';
+import { CODE_HOSTING, ISSUES, SPRINTS } from '../../../src/toolkits/shared/cues.ts';
 import { app, basic, bearer, inCategory, keys, named, type Overlay, oauth, perAccount } from '../overlay.ts';
 import { FIGMA } from '../sources.ts';
 
@@ -60,6 +61,7 @@ function moveJiraSearch({ paths }: JsonObject): undefined {
 export const popular: Overlay[] = [
   ...inCategory('project management', [
     app('atlassian.com/jira', 'jira', 'Jira', 'Issues, projects, comments and workflows in Jira Cloud.', {
+      cues: [ISSUES, SPRINTS],
       ...perAccount('https://{subdomain}.atlassian.net', 'acme'),
       auth: ATLASSIAN_TOKEN,
       headers: { 'x-atlassian-token': 'no-check' },
@@ -93,6 +95,7 @@ export const popular: Overlay[] = [
   ]),
   ...inCategory('developer tools', [
     app('bitbucket.org', 'bitbucket', 'Bitbucket', 'Repositories, pull requests and pipelines.', {
+      cues: [CODE_HOSTING],
       auth: [
         ...oauth(
           'https://bitbucket.org/site/oauth2/authorize',
@@ -117,6 +120,7 @@ export const popular: Overlay[] = [
       'Posts, timelines, lists and direct messages on X.',
       {
         aliases: ['tweet', 'x.com'],
+        cues: [{ words: 'tweet, retweet' }],
         baseUrl: 'https://api.x.com',
         auth: oauth(
           'https://x.com/i/oauth2/authorize',

@@ -77,6 +77,7 @@ export type About = Pick<
   | 'slug'
   | 'name'
   | 'aliases'
+  | 'cues'
   | 'description'
   | 'category'
   | 'source'

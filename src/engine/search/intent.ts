@@ -29,15 +29,15 @@ export function intentOf(request: string, catalog?: Catalog, respell = (word: st
   let fade = 1;
 
   for (const token of tokens.filter(({ word }) => !word.isStopWord)) {
-    const { word, isPlace, article } = token;
-    const isAppName = token.apps.some((slug) => apps.has(slug)) && !isKnown(word);
+    const { word, isPlace, article, implies } = token;
+    const isAppName = token.apps.some((slug) => apps.has(slug)) && !isKnown(word, implies);
     const weight = fade * (isAppName ? WEIGHTS.appName : weightOf(token));
     words.push({ word, weight, isPlace, article });
     const hint =
       word === verb ? WEIGHTS.verbHint : weight * (isPlace && !word.isTime ? WEIGHTS.placeHint : 1);
-    for (const slug of word.implies) implied.set(slug, hint + (implied.get(slug) ?? 0));
+    for (const { slug } of implies) implied.set(slug, hint + (implied.get(slug) ?? 0));
     // Once a request has said what it acts on, it goes on to names and topics.
-    if (fade < 1 || (word.implies.length > 0 && !word.isTime)) fade *= WEIGHTS.fading;
+    if (fade < 1 || (implies.length > 0 && !word.isTime)) fade *= WEIGHTS.fading;
   }
   const strongest = Math.max(1, ...implied.values());
   return {

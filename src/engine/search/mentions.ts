@@ -1,6 +1,5 @@
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { EXAMPLES } from './examples/index.ts';
 import { type Intent, intentOf } from './intent.ts';
 import { phrasingOf } from './terms.ts';
 import { WEIGHTS } from './weights.ts';
@@ -40,7 +39,7 @@ export function mentionsOfTool(toolkit: Toolkit, tool: Tool): Mentions {
   count(mentions, 'keywords', [wordsOf(tool.keywords ?? '')]);
   countExamples(
     mentions,
-    (EXAMPLES.get(tool.slug) ?? []).map((example) => intentOf(example)),
+    (tool.examples ?? []).map((example) => intentOf(example)),
   );
   shareOut(mentions, name);
   return saturate(mentions);

@@ -1,5 +1,4 @@
 import type { Token } from './tokens.ts';
-import { MESSAGING } from './vocabulary/cues.ts';
 import { DETERMINERS, PLACE_WORDS, TOPIC_WORDS } from './vocabulary/grammar.ts';
 import { isKnown, type Word } from './words.ts';
 
@@ -23,11 +22,11 @@ export function appsIn(tokens: Token[], verb: Word | undefined): Map<string, Nam
   );
 }
 
-function isNameAt({ word, role, apps }: Token, tokens: Token[], at: number): boolean {
+function isNameAt({ word, role, apps, implies }: Token, tokens: Token[], at: number): boolean {
   if (apps.length === 0 || role === 'quotation' || tokens[at - 1]?.apps === apps) return false;
   // An app may share its name with an everyday word, as Monday and Readme do.
   const isOneWord = word.length === 1 && tokens[at + 1]?.apps !== apps;
-  return !(isOneWord && (word.isStopWord || isKnown(word)));
+  return !(isOneWord && (word.isStopWord || isKnown(word, implies)));
 }
 
 function surenessAt(
@@ -44,11 +43,11 @@ function surenessAt(
   // In "email Ada the Zoom link", "the mail from Stripe" and "put the Jira link in #dev", a message is meant.
   const isAfterPreposition = earlier.slice(-2).some(({ text }) => TOPIC_WORDS.has(text));
   const isTopic = tokens.some(
-    ({ word, role, isPlace }, place) =>
+    ({ word, role, isPlace, implies }, place) =>
       role === 'instruction' &&
       (place < at ? word === verb || isAfterPreposition : isPlace) &&
-      word.implies.some((slug) => MESSAGING.includes(slug)) &&
-      !word.implies.some((slug) => apps.includes(slug)),
+      implies.some(({ isMessaging }) => isMessaging) &&
+      !implies.some(({ slug }) => apps.includes(slug)),
   );
   return isTopic ? SURENESS.topic : SURENESS.plain;
 }

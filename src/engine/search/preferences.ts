@@ -1,5 +1,4 @@
 import { TAGS, type Tag, type Tool } from '../toolkit/tool.ts';
-import { EXAMPLES } from './examples/index.ts';
 import type { Intent } from './intent.ts';
 import { WEIGHTS } from './weights.ts';
 
@@ -13,9 +12,8 @@ const READS = bitsOf(['readOnlyHint']);
 const WRITES = bitsOf(['createHint', 'updateHint', 'destructiveHint']);
 
 /** For any request. The tools that people want most have the most examples. */
-export function priorOf({ slug, isCompiled }: Tool): number {
-  const examples = EXAMPLES.get(slug)?.length ?? 0;
-  return (isCompiled ? 1 : WEIGHTS.handWritten) * (1 + examples) ** WEIGHTS.popularity;
+export function priorOf({ examples = [], isCompiled }: Tool): number {
+  return (isCompiled ? 1 : WEIGHTS.handWritten) * (1 + examples.length) ** WEIGHTS.popularity;
 }
 
 /** For each toolkit, by its slug. */

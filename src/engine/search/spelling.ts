@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import type { CatalogEntry } from '../catalog/catalog.ts';
+import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 import type { Corpus } from './corpus.ts';
+import { impliedAt, singleWordCues } from './cues.ts';
 import { allowedTool, type Scope } from './scope.ts';
 import type { ToolkitIndex } from './toolkit-index.ts';
 import { isKnown, KNOWN_WORDS, wordOf } from './words.ts';
@@ -34,19 +35,17 @@ function nearMiss(slug: string, scope: Scope, indexes: ToolkitIndex[]): CatalogE
 }
 
 /** Corrects a word that no tool has to the everyday word or app that is one slip away. */
-export function respell(text: string, corpus: Corpus): string {
+export function respell(text: string, corpus: Corpus, catalog: Catalog): string {
   const word = wordOf(text);
-  if (text.length < SHORTEST_CORRECTED || word.isStopWord || word.isTime || isKnown(word)) return text;
-  if (corpus.count(word.stem) > 0) return text;
+  if (text.length < SHORTEST_CORRECTED || word.isStopWord || word.isTime) return text;
+  if (isKnown(word, impliedAt(catalog, [text], 0)) || corpus.count(word.stem) > 0) return text;
   const apps = corpus.indexes
     .filter(({ toolkit }) => toolkit.slug[0] === text[0])
     .map(({ toolkit }) => toolkit.slug.replaceAll('_', ''));
   if (apps.includes(text)) return text;
   const singular = text.replace(/s$/, '');
-  return (
-    [...KNOWN_WORDS, ...apps].find((each) => isOneSlipFrom(text, each) || isOneSlipFrom(singular, each)) ??
-    text
-  );
+  const everyday = [...KNOWN_WORDS, ...singleWordCues(catalog), ...apps];
+  return everyday.find((each) => isOneSlipFrom(text, each) || isOneSlipFrom(singular, each)) ?? text;
 }
 
 /** A letter is missing or doubled, or two are swapped. A changed letter more often makes another real word. */

@@ -1,5 +1,6 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { appsNamedAt } from './app-names.ts';
+import { type Implication, impliedAt } from './cues.ts';
 import { type Passage, passagesOf } from './passages.ts';
 import { DEFINITE, DETERMINERS, INDEFINITE, PLACE_WORDS } from './vocabulary/grammar.ts';
 import { isVerb, joinPhrases, split, type Word, wordOf } from './words.ts';
@@ -22,6 +23,8 @@ export interface Token extends NounPhrase {
   isProperName: boolean;
   /** The toolkits whose name it is part of. The words of one name share one array. */
   apps: string[];
+  /** The toolkits that have it as a cue. */
+  implies: Implication[];
 }
 
 export function tokensOf(
@@ -48,8 +51,9 @@ export function tokensOf(
       }
       const isProperName = at > 0 && hasLowerCase && isCapitalised(typed[at]);
       phrase = phraseAt(word, lower[at - 1] ?? '', phrase);
+      const implies = impliedAt(catalog, lower, at, word.length);
       at += word.length;
-      return { word, role, isProperName, ...phrase, apps: name.slugs };
+      return { word, role, isProperName, ...phrase, apps: name.slugs, implies };
     });
   });
 }

@@ -136,12 +136,31 @@ describe('apps', () => {
   });
 
   test('words imply an app, and of those implied the connected one wins', async () => {
-    const toolkits = ['acme', 'discordbot', 'microsoft_teams', 'outlook'].map((slug) => app(slug, MAIL));
+    const chat = { cues: [{ words: 'message, channel' }] };
+    const toolkits = [
+      app('acme', MAIL),
+      app('discordbot', MAIL, chat),
+      app('microsoft_teams', MAIL, chat),
+      app('outlook', MAIL, { cues: [{ words: 'message, recipient, cc' }] }),
+    ];
     expect(await best('send a message to ada@example.com, cc Grace', toolkits)).toBe('OUTLOOK_SEND_MESSAGE');
     expect(
       await best('send a message to #general', toolkits, { connected: ['acme', 'microsoft_teams'] }),
     ).toBe('MICROSOFT_TEAMS_SEND_MESSAGE');
   });
+
+  test.each(['a gizmo', 'gizmos', 'a gizzmo', 'the purple zebra', 'tomorrow'])(
+    "a toolkit's own cues count in its catalog, and in no other: %s",
+    async (words) => {
+      const plain = new Catalog([app('acme', ISSUES)]);
+      const cues = [{ words: 'gizmo, purple zebra', includesTimes: true }];
+      const query = `create an issue for ${words}`;
+      expect(await best(query, new Catalog([app('zenith', ISSUES, { cues })], plain))).toBe(
+        'ZENITH_CREATE_ISSUE',
+      );
+      expect(await best(query, new Catalog([app('zenith', ISSUES)], plain))).toBe('ACME_CREATE_ISSUE');
+    },
+  );
 });
 
 describe('slugs', () => {

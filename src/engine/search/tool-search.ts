@@ -27,7 +27,7 @@ export class ToolSearch {
   async find(query: string, scope: Scope, count: number): Promise<CatalogEntry[]> {
     const request = query.slice(0, QUERY_LENGTH).toWellFormed();
     const corpus = await Corpus.of(scope);
-    const intent = intentOf(request, scope.catalog, (word) => respell(word, corpus));
+    const intent = intentOf(request, scope.catalog, (word) => respell(word, corpus, scope.catalog));
     const spelled = toolsSpelledIn(request, scope, corpus.indexes);
     const semantic = spelled.length === 0 && intent.words.length > 0 ? this.#semantic : undefined;
 

@@ -3,8 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 import type { Tag } from '../toolkit/tool.ts';
 import { ACTIONS } from './vocabulary/actions.ts';
-import { CALENDARS, CUES } from './vocabulary/cues.ts';
-import { SMALL_WORDS, STOP_WORDS, TIME_WORDS, UNSTEMMED } from './vocabulary/grammar.ts';
+import { PHRASES, SMALL_WORDS, STOP_WORDS, TIME_WORDS, UNSTEMMED } from './vocabulary/grammar.ts';
 import { THINGS } from './vocabulary/things.ts';
 
 /** What the index stores in place of a string: its 32-bit hash. */
@@ -18,8 +17,6 @@ interface Meaning {
   things: Term[];
   /** The tags of the tools that it asks for, as a verb. */
   tags: Tag[];
-  /** The slugs of the toolkits that it implies. */
-  implies: string[];
 }
 
 /** One word, or a phrase of the vocabulary such as "pull request". */
@@ -39,7 +36,7 @@ export interface Word extends Meaning {
 
 const LONGEST_PHRASE = 3;
 const ROOT_LENGTH = 5;
-const NO_MEANING: Meaning = { actions: [], ownActions: [], things: [], tags: [], implies: [] };
+const NO_MEANING: Meaning = { actions: [], ownActions: [], things: [], tags: [] };
 
 const termOf = (text: string): Term => crc32(text) | 0;
 const stemOf = (word: string): string => (UNSTEMMED.has(word) ? word : stemmer(word));
@@ -52,7 +49,7 @@ const phrases = new Set<Term>();
 const phraseStarts = new Set<Term>();
 const known = new Set<string>();
 
-function define(list: string, add: (meaning: Meaning, text: string) => void): void {
+function define(list: string, add?: (meaning: Meaning, text: string) => void): void {
   for (const text of list.split(', ')) {
     const stems = text.split(' ').map(stemOf);
     const meaning = meanings.get(stems.join(' ')) ?? structuredClone(NO_MEANING);
@@ -62,7 +59,7 @@ function define(list: string, add: (meaning: Meaning, text: string) => void): vo
       phraseStarts.add(termOf(stems[0] ?? ''));
       phrases.add(stems.map(termOf).reduce((first, second) => pairOf(first, second)));
     }
-    add(meaning, text);
+    add?.(meaning, text);
   }
 }
 
@@ -79,12 +76,8 @@ for (const [name, action] of Object.entries(ACTIONS)) {
   });
 }
 for (const line of THINGS) define(line, ({ things }) => include(things, termOf(`thing:${line}`)));
-for (const cue of CUES) define(cue.words, ({ implies }) => include(implies, ...cue.toolkits.split(' ')));
-
-define([...TIME_WORDS].join(', '), ({ things, implies }) => {
-  include(things, termOf('thing:time'));
-  include(implies, ...CALENDARS.split(' '));
-});
+define([...TIME_WORDS].join(', '), ({ things }) => include(things, termOf('thing:time')));
+define(PHRASES);
 
 /** The single words of the vocabulary. */
 export const KNOWN_WORDS: ReadonlySet<string> = known;
@@ -94,13 +87,12 @@ const cache = new LRUCache<string, Word>({ max: 5000 });
 function lookUp(text: string): Word {
   const parts = text.split(' ');
   const stem = parts.map(stemOf).join(' ');
-  const { actions, ownActions, things, tags, implies } = meanings.get(stem) ?? NO_MEANING;
+  const { actions, ownActions, things, tags } = meanings.get(stem) ?? NO_MEANING;
   return {
     actions,
     ownActions: ownActions.length > 0 ? ownActions : actions,
     things,
     tags,
-    implies,
     text,
     stem: termOf(stem),
     form: termOf(`form:${text}`),
@@ -129,7 +121,8 @@ export function isVerb({ text, actions }: Word): boolean {
   return verbs.has(text) || (actions.length > 0 && text.endsWith('ing'));
 }
 
-export function isKnown({ actions, things, implies }: Word): boolean {
+/** Whether it is an everyday word: one of the vocabulary, or a cue, which `implies` some toolkit. */
+export function isKnown({ actions, things }: Word, implies: unknown[]): boolean {
   return actions.length + things.length + implies.length > 0;
 }
 

@@ -1,7 +1,5 @@
-import type { z } from 'zod';
-import { validateArguments } from '../../base/validation.ts';
 import type { App } from './app.ts';
-import { type JsonSchema, jsonSchemaOf, lazily } from './schema.ts';
+import type { JsonSchema } from './schema.ts';
 
 export const TAGS = [
   'readOnlyHint',
@@ -15,12 +13,34 @@ export const TAGS = [
 export type Tag = (typeof TAGS)[number];
 export type ToolData = Record<string, unknown>;
 
+/**
+ * `tested`: run against a server that we did not write. `checked`: its requests match the vendor's own
+ * description. `compiled`: only built, from a description or from documentation.
+ */
+export type Evidence = 'tested' | 'checked' | 'compiled';
+
+/** Whom and what a write reaches, by kind, as the app will be told. */
+export type Reach = Partial<Record<'emails' | 'repositories' | 'channels', string[]>>;
+
+/** A call whose arguments have been checked. Calling it sends it. */
+interface PreparedCall {
+  (app: App): Promise<ToolData>;
+  /** Undefined if the tool does not say where its write goes. It may read from the app. */
+  reach?: ((app: App) => Promise<Reach>) | undefined;
+}
+
 export interface Tool {
   /** `{TOOLKIT}_{ACTION}`, in upper case. */
   slug: string;
+  /** Other slugs under which its toolkit lists it. */
+  aliases?: string[];
   description: string;
   /** Other ways that people ask for it. They are indexed for search and never shown. */
   keywords?: string;
+  /** Whole requests for it, which search reads too. The tools that people want most have the most. */
+  examples?: string[];
+  /** Its toolkit's if omitted. */
+  evidence?: Evidence;
   /** At least one of read-only, create, update and destructive. Only a read-only tool is ever retried. */
   tags: Tag[];
   /** The OAuth scopes that it needs. */
@@ -30,30 +50,7 @@ export interface Tool {
   inputSchema(): JsonSchema;
   outputSchema(): JsonSchema;
   /** Checks the arguments and sends nothing, so that a call refused here is not counted. */
-  prepare(args: unknown): (app: App) => Promise<ToolData>;
+  prepare(args: unknown): PreparedCall;
   /** The result without the noise that would only fill an agent's context. Programs get all of it. */
   forAgent?(data: ToolData): ToolData;
-}
-
-interface ToolDefinition<Input extends z.ZodObject>
-  extends Omit<Tool, 'inputSchema' | 'outputSchema' | 'prepare'> {
-  input(): Input;
-  /** Describes the result; the app's reply is not checked against it. */
-  output(): z.ZodObject;
-  run(args: z.output<Input>, app: App): Promise<ToolData>;
-}
-
-/** Makes a hand-written tool. */
-export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
-  const { input, output, run, ...facts } = definition;
-  const schema = lazily(input);
-  return {
-    ...facts,
-    inputSchema: lazily(() => jsonSchemaOf(schema())),
-    outputSchema: lazily(() => jsonSchemaOf(output())),
-    prepare(args) {
-      const checked = validateArguments(schema(), args);
-      return (app) => run(checked, app);
-    },
-  };
 }

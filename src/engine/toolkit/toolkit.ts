@@ -2,14 +2,8 @@ import type { App } from './app.ts';
 import type { ApiKey, AuthMethod, HostField } from './auth.ts';
 import type { Authorship } from './authorship.ts';
 import type { Pace } from './pace.ts';
-import type { Tool } from './tool.ts';
+import type { Evidence, Tool } from './tool.ts';
 import type { Trigger, Webhooks } from './trigger.ts';
-
-/**
- * `tested`: run against a server that we did not write. `checked`: its requests match the vendor's own
- * description. `compiled`: only built, from a description or from documentation.
- */
-type Evidence = 'tested' | 'checked' | 'compiled';
 
 interface Source {
   /** What its tools were made from, with any credit that is owed. */
@@ -19,12 +13,23 @@ interface Source {
   licence?: string;
 }
 
+/** Words that imply an app without naming it, as "inbox" does. */
+export interface Cues {
+  /** In lower case, separated by ", ". Each is at most three words. */
+  words: string;
+  /** A day or a time of day implies the app too. */
+  includesTimes?: true;
+  /** They speak of messages, which can be about any other app. */
+  isMessaging?: true;
+}
+
 export interface Toolkit {
   /** Lower case. */
   slug: string;
   name: string;
   /** Other names that people use for the app. They are for search. */
   aliases?: string[];
+  cues?: Cues[];
   description: string;
   /** In lower case, such as "email" or "developer tools". */
   category: string;

@@ -1,14 +1,15 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey, scopesOf } from '../shared/rest/auth.ts';
-import { optional, pageSize, text } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey, scopesOf } from '../builder/auth.ts';
+import { optional, pageSize, text } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { DATABASE } from '../shared/cues.ts';
 import { inRecord, recordTools } from './records.ts';
 
 const COMMENT = { id: String, text: String, createdTime: String, author: { name: String, email: String } };
 
-const listBases = restTool({
+const listBases = defineTool({
   slug: 'AIRTABLE_LIST_BASES',
   description: 'List the Airtable bases that the account can reach, with their ids.',
   keywords: 'databases workspaces find',
@@ -18,7 +19,7 @@ const listBases = restTool({
   output: { bases: [{ id: String, name: String, permissionLevel: String }], offset: String },
 });
 
-const getSchema = restTool({
+const getSchema = defineTool({
   slug: 'AIRTABLE_GET_BASE_SCHEMA',
   description: "List an Airtable base's tables, with their fields, choices and views.",
   keywords: 'columns structure describe',
@@ -28,7 +29,7 @@ const getSchema = restTool({
   output: { tables: [{ id: String, name: String, description: String, fields: Array, views: Array }] },
 });
 
-const listComments = restTool({
+const listComments = defineTool({
   slug: 'AIRTABLE_LIST_COMMENTS',
   description: 'List the comments on an Airtable record, newest first.',
   keywords: 'notes discussion row',
@@ -41,7 +42,7 @@ const listComments = restTool({
   output: { comments: [COMMENT], offset: String },
 });
 
-const createComment = restTool({
+const createComment = defineTool({
   slug: 'AIRTABLE_CREATE_COMMENT',
   description: 'Comment on an Airtable record.',
   keywords: 'note reply row add',
@@ -53,11 +54,12 @@ const createComment = restTool({
 
 const tools = [listBases, getSchema, ...recordTools, listComments, createComment];
 
-export default {
+export default defineToolkit({
   slug: 'airtable',
   name: 'Airtable',
   description: 'Bases, tables, records and comments in Airtable.',
   category: 'productivity',
+  cues: [DATABASE],
   source: {
     name: "Written by hand for Airtable's Web API; the record calls are from its SDK, airtable 0.12.2",
     date: '2026-12',
@@ -81,4 +83,4 @@ export default {
   pace: { units: 4, perMs: SECOND, atOnce: 4 },
   identify: identifyBy({ method: 'GET', path: '/meta/whoami' }, 'id'),
   tools,
-} satisfies Toolkit;
+});

@@ -1,17 +1,7 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import {
-  choice,
-  flag,
-  groups,
-  integer,
-  optional,
-  pageSize,
-  table,
-  text,
-  texts,
-} from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, flag, groups, integer, optional, pageSize, table, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 
 const RECORD = { id: String, createdTime: String, fields: Object };
 const READ = ['data.records:read'];
@@ -30,7 +20,7 @@ export const inRecord = lazily(() => ({
 const fields = lazily(() => table('Values by field name. Letter case matters.'));
 const typecast = lazily(() => flag("Convert text to each field's type, adding missing choices.").optional());
 
-const list = restTool({
+const list = defineTool({
   slug: 'AIRTABLE_LIST_RECORDS',
   description: 'List, filter and sort the records of an Airtable table.',
   keywords: 'rows search find query read entries',
@@ -56,7 +46,7 @@ const list = restTool({
   output: { records: [RECORD], offset: String },
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'AIRTABLE_GET_RECORD',
   description: 'Get one Airtable record by its id.',
   keywords: 'row read entry',
@@ -66,7 +56,7 @@ const get = restTool({
   output: RECORD,
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'AIRTABLE_CREATE_RECORD',
   description: 'Add a record to an Airtable table.',
   keywords: 'new row insert entry log',
@@ -76,7 +66,7 @@ const create = restTool({
   output: RECORD,
 });
 
-const createMany = restTool({
+const createMany = defineTool({
   slug: 'AIRTABLE_CREATE_RECORDS',
   description: 'Add up to 10 records to an Airtable table.',
   keywords: 'new rows insert bulk batch import',
@@ -90,7 +80,7 @@ const createMany = restTool({
   output: { records: [RECORD] },
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'AIRTABLE_UPDATE_RECORD',
   description: 'Change some fields of an Airtable record, keeping the others.',
   keywords: 'edit row set cell value',
@@ -100,7 +90,7 @@ const update = restTool({
   output: RECORD,
 });
 
-const updateMany = restTool({
+const updateMany = defineTool({
   slug: 'AIRTABLE_UPDATE_MULTIPLE_RECORDS',
   description: 'Change some fields of up to 10 Airtable records, keeping the others.',
   keywords: 'edit rows bulk batch',
@@ -114,7 +104,7 @@ const updateMany = restTool({
   output: { records: [RECORD] },
 });
 
-const remove = restTool({
+const remove = defineTool({
   slug: 'AIRTABLE_DELETE_RECORD',
   description: 'Delete an Airtable record.',
   keywords: 'remove row entry',

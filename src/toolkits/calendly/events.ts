@@ -1,7 +1,7 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, optional, pageSize, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, optional, pageSize, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 
 export const PAGING = { pagination: { next_page_token: String } };
 
@@ -37,7 +37,7 @@ const inEvent = lazily(() => ({
 
 const status = lazily(() => choice(['active', 'canceled'], 'Only those with this status.'));
 
-const list = restTool({
+const list = defineTool({
   slug: 'CALENDLY_LIST_EVENTS',
   description: 'List the meetings that were booked through Calendly.',
   keywords: 'upcoming scheduled bookings appointments calls',
@@ -57,7 +57,7 @@ const list = restTool({
   output: { collection: [EVENT], ...PAGING },
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'CALENDLY_GET_EVENT',
   description: 'Get a meeting that was booked through Calendly.',
   keywords: 'booking appointment details join link',
@@ -67,7 +67,7 @@ const get = restTool({
   output: { resource: EVENT },
 });
 
-const listInvitees = restTool({
+const listInvitees = defineTool({
   slug: 'CALENDLY_LIST_EVENT_INVITEES',
   description: 'List who booked a Calendly meeting, with their answers and the links to reschedule it.',
   keywords: 'attendees guests participants',
@@ -93,7 +93,7 @@ const listInvitees = restTool({
   },
 });
 
-const cancel = restTool({
+const cancel = defineTool({
   slug: 'CALENDLY_CANCEL_EVENT',
   description: 'Cancel a Calendly meeting. Its invitees are told.',
   keywords: 'call off booking appointment',

@@ -1,14 +1,14 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { scopesOf } from '../shared/rest/auth.ts';
-import { choice, flag, integer, text } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { scopesOf } from '../builder/auth.ts';
+import { choice, flag, integer, text } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { eventTools, ownedBy, PAGING, paging } from './events.ts';
 
 const eventType = lazily(() => text("An event type's uri, from CALENDLY_LIST_USER_S_EVENT_TYPES."));
 
-const getOwnUser = restTool({
+const getOwnUser = defineTool({
   slug: 'CALENDLY_GET_CURRENT_USER',
   description: 'Get the connected Calendly user, with their booking page and the uris that other tools need.',
   keywords: 'who am i me my link profile',
@@ -26,7 +26,7 @@ const getOwnUser = restTool({
   },
 });
 
-const listEventTypes = restTool({
+const listEventTypes = defineTool({
   slug: 'CALENDLY_LIST_USER_S_EVENT_TYPES',
   description: 'List the kinds of meeting that people can book in Calendly, with their links.',
   keywords: 'booking pages templates durations',
@@ -48,7 +48,7 @@ const listEventTypes = restTool({
   },
 });
 
-const listTimes = restTool({
+const listTimes = defineTool({
   slug: 'CALENDLY_LIST_EVENT_TYPE_AVAILABLE_TIMES',
   description: 'List the times at which a kind of Calendly meeting can be booked.',
   keywords: 'free open slots availability when',
@@ -62,7 +62,7 @@ const listTimes = restTool({
   output: { collection: [{ start_time: String, scheduling_url: String }] },
 });
 
-const createLink = restTool({
+const createLink = defineTool({
   slug: 'CALENDLY_CREATE_SCHEDULING_LINK',
   description: 'Make a Calendly link that can be used to book once.',
   keywords: 'single use one-off booking share invite',
@@ -78,7 +78,7 @@ const createLink = restTool({
 
 const tools = [getOwnUser, ...eventTools, listEventTypes, listTimes, createLink];
 
-export default {
+export default defineToolkit({
   slug: 'calendly',
   name: 'Calendly',
   description: 'Booked meetings, invitees, free times and booking links in Calendly.',
@@ -101,4 +101,4 @@ export default {
   ],
   identify: identifyBy({ method: 'GET', path: '/users/me' }, 'resource', 'email'),
   tools,
-} satisfies Toolkit;
+});

@@ -1,9 +1,9 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { flag, id, integer, optional, text } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { flag, id, integer, optional, text } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { inList, inTask, inWorkspace, PERSON, taskTools } from './tasks.ts';
 
 const NAMED = { id: String, name: String };
@@ -11,7 +11,7 @@ const NAMED = { id: String, name: String };
 const archived = lazily(() => flag('List the archived ones instead.').optional());
 const inSpace = lazily(() => ({ space_id: id("The space's id."), archived: archived() }));
 
-const listWorkspaces = restTool({
+const listWorkspaces = defineTool({
   slug: 'CLICKUP_GET_AUTHORIZED_TEAMS_WORKSPACES',
   description: 'List the ClickUp workspaces of the account, with their members.',
   keywords: 'teams users people ids',
@@ -19,7 +19,7 @@ const listWorkspaces = restTool({
   output: { teams: [{ ...NAMED, members: [{ user: PERSON }] }] },
 });
 
-const listSpaces = restTool({
+const listSpaces = defineTool({
   slug: 'CLICKUP_GET_SPACES',
   description: 'List the spaces of a ClickUp workspace.',
   keywords: 'projects departments',
@@ -28,7 +28,7 @@ const listSpaces = restTool({
   output: { spaces: [NAMED] },
 });
 
-const listFolders = restTool({
+const listFolders = defineTool({
   slug: 'CLICKUP_GET_FOLDERS',
   description: 'List the folders of a ClickUp space, with the lists in each.',
   keywords: 'projects boards',
@@ -37,7 +37,7 @@ const listFolders = restTool({
   output: { folders: [{ ...NAMED, lists: [NAMED] }] },
 });
 
-const listLooseLists = restTool({
+const listLooseLists = defineTool({
   slug: 'CLICKUP_GET_FOLDERLESS_LISTS',
   description: 'List the lists of a ClickUp space that are in no folder.',
   keywords: 'projects boards',
@@ -46,7 +46,7 @@ const listLooseLists = restTool({
   output: { lists: [NAMED] },
 });
 
-const getList = restTool({
+const getList = defineTool({
   slug: 'CLICKUP_GET_LIST',
   description: 'Get a ClickUp list, with the statuses that its tasks can have.',
   keywords: 'board columns workflow',
@@ -55,7 +55,7 @@ const getList = restTool({
   output: { ...NAMED, content: String, statuses: [{ status: String, type: String }] },
 });
 
-const listComments = restTool({
+const listComments = defineTool({
   slug: 'CLICKUP_GET_TASK_COMMENTS',
   description: 'List the comments on a ClickUp task, newest first and 25 at a time.',
   keywords: 'discussion notes updates',
@@ -74,7 +74,7 @@ const listComments = restTool({
   },
 });
 
-const createComment = restTool({
+const createComment = defineTool({
   slug: 'CLICKUP_CREATE_TASK_COMMENT',
   description: 'Comment on a ClickUp task.',
   keywords: 'note reply update add',
@@ -90,7 +90,7 @@ const createComment = restTool({
   output: { id: String },
 });
 
-export default {
+export default defineToolkit({
   slug: 'clickup',
   name: 'ClickUp',
   description: 'Tasks, lists, spaces and comments in ClickUp.',
@@ -122,4 +122,4 @@ export default {
     listLooseLists,
     getList,
   ],
-} satisfies Toolkit;
+});

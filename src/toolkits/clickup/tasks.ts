@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, flag, group, id, integer, optional, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, flag, group, id, integer, optional, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 
 export const PERSON = { id: Number, username: String, email: String };
 
@@ -66,7 +66,7 @@ function withBrackets<Value>(args: Record<string, Value>): Record<string, Value>
   );
 }
 
-const list = restTool({
+const list = defineTool({
   slug: 'CLICKUP_GET_TASKS',
   description: 'List or filter the tasks of one ClickUp list.',
   keywords: 'todos tickets backlog open',
@@ -76,7 +76,7 @@ const list = restTool({
   output: TASKS,
 });
 
-const search = restTool({
+const search = defineTool({
   slug: 'CLICKUP_GET_FILTERED_TEAM_TASKS',
   description: 'Find tasks across a whole ClickUp workspace, by assignee, status, tag or due date.',
   keywords: 'search my todos overdue assigned',
@@ -86,7 +86,7 @@ const search = restTool({
   output: TASKS,
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'CLICKUP_GET_TASK',
   description: 'Get a ClickUp task, with its description, checklists and custom fields.',
   keywords: 'todo ticket read details',
@@ -102,7 +102,7 @@ const get = restTool({
   },
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'CLICKUP_CREATE_TASK',
   description: 'Add a task or a subtask to a ClickUp list.',
   keywords: 'new todo ticket file assign',
@@ -116,7 +116,7 @@ const create = restTool({
   output: TASK,
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'CLICKUP_UPDATE_TASK',
   description: "Change a ClickUp task's status, assignees, dates or text.",
   keywords: 'edit complete close done move reassign todo',

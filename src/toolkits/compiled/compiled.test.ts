@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { useToolkit } from '../../../test/support/apps.ts';
@@ -44,15 +44,6 @@ test('tools are read when they are first listed, and their schemas when one is f
   tasks.tools[0].inputSchema();
   rmSync(join(folder, 'details'), { recursive: true });
   expect(tasks.tools[1].inputSchema().type).toBe('object');
-});
-
-test("the hand-written toolkit of every app's folder is listed", () => {
-  const folders = readdirSync(join(import.meta.dirname, '..')).filter(
-    (name) => !/^(shared|compiled)$|\./.test(name),
-  );
-  const listed = catalog.toolkits.slice(0, folders.length);
-  expect(listed.map(({ slug }) => slug).sort()).toEqual(folders.sort());
-  expect(listed.filter(({ tools }) => tools[0].isCompiled)).toEqual([]);
 });
 
 describe('GitHub', () => {

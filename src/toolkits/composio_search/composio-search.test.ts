@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { useToolkit } from '../../../test/support/apps.ts';
 import { startHost } from '../../../test/support/hosts.ts';
-import { articleOf } from './article.ts';
+import { articleOf } from '../../engine/toolkit/article/article.ts';
 import composioSearch from './index.ts';
 
 describe('settings', () => {

@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { nested, view } from '../shared/views.ts';
-import { articleOf } from './article.ts';
-import type { Article } from './article-worker.ts';
+import { articleOf } from '../../engine/toolkit/article/article.ts';
+import type { Article } from '../../engine/toolkit/article/article-worker.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { defineTool } from '../builder/tool.ts';
+import { nested, view } from '../builder/views.ts';
 
 /** For the whole call. */
 const TIME_LIMIT_SECONDS = 30;
@@ -75,19 +76,20 @@ export const fetchUrlContent: Tool = defineTool({
     'Read public web pages by their URLs, as text without menus or markup. Scripts are not run, and PDFs are not read.',
   keywords:
     'open visit browse scrape crawl extract get download link website site article blog post documentation summarize',
+  examples:
+    'read this url; fetch a web page; get the text of the article at a link; summarize the website; ' +
+    'open the link; scrape a site',
   tags: ['readOnlyHint', 'openWorldHint'],
-  scopes: [],
-  input: () =>
-    z.strictObject({
-      urls: z.array(z.string().trim().min(1)).min(1).max(20),
-      max_characters: z.int().min(1).default(20_000).describe('For each page.'),
-      start_character: z
-        .int()
-        .min(0)
-        .default(0)
-        .describe("The last result's next_start_character, to read on."),
-      text: z.boolean().default(true).describe('False gives only titles and authors.'),
-    }),
+  input: () => ({
+    urls: z.array(z.string().trim().min(1)).min(1).max(20),
+    max_characters: z.int().min(1).default(20_000).describe('For each page.'),
+    start_character: z
+      .int()
+      .min(0)
+      .default(0)
+      .describe("The last result's next_start_character, to read on."),
+    text: z.boolean().default(true).describe('False gives only titles and authors.'),
+  }),
   output: () =>
     z.object({
       statuses: z.array(

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { App } from '../../engine/toolkit/app.ts';
+import { htmlAsText } from '../../engine/toolkit/html-text.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { htmlAsText } from '../shared/html-text.ts';
 
 export interface Hit {
   url: string;

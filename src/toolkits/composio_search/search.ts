@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { defineTool } from '../builder/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import type { Hit, Provider } from './providers.ts';
 
 const citationsView = nested(view(['title', 'url', 'publishedDate', 'snippet']));
@@ -17,13 +18,14 @@ export function webSearch(provider: Provider): Tool {
       'Search the web for current information. Returns the title, address and a snippet of each page found.',
     keywords:
       'internet online google look up research find out latest news facts weather price who what public',
+    examples:
+      'search the web; look it up online; google it; find the latest news; ' +
+      'research a topic on the internet; find articles or documentation online; do a web search',
     tags: ['readOnlyHint', 'openWorldHint'],
-    scopes: [],
-    input: () =>
-      z.strictObject({
-        query: z.string().trim().min(1).max(400),
-        max_results: z.int().min(1).max(20).default(10),
-      }),
+    input: () => ({
+      query: z.string().trim().min(1).max(400),
+      max_results: z.int().min(1).max(20).default(10),
+    }),
     output: () =>
       z.object({
         answer: z.string().describe("The search service's answer, or else the snippets."),

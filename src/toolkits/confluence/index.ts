@@ -1,7 +1,8 @@
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { choice, optional, text, texts } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, optional, text, texts } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { WIKI } from '../shared/cues.ts';
 import { pageTools } from './pages.ts';
 import { paging, withNextCursor } from './paging.ts';
 
@@ -23,7 +24,7 @@ const FOUND = {
 
 const quoted = (value: string): string => `"${value.replace(/["\\]/g, '\\$&')}"`;
 
-const search = restTool({
+const search = defineTool({
   slug: 'CONFLUENCE_SEARCH_CONTENT',
   description: 'Search the titles and text of Confluence pages and blog posts.',
   keywords: 'wiki docs find look up knowledge base runbook',
@@ -43,7 +44,7 @@ const search = restTool({
   output: FOUND,
 });
 
-const searchByCql = restTool({
+const searchByCql = defineTool({
   slug: 'CONFLUENCE_CQL_SEARCH',
   description: 'Search Confluence with CQL, by label, author, date, ancestor or text.',
   keywords: 'wiki advanced query filter recently changed',
@@ -54,7 +55,7 @@ const searchByCql = restTool({
   output: FOUND,
 });
 
-const listSpaces = restTool({
+const listSpaces = defineTool({
   slug: 'CONFLUENCE_GET_SPACES',
   description: 'List Confluence spaces, with their keys and ids.',
   keywords: 'wiki teams areas',
@@ -76,12 +77,13 @@ const listSpaces = restTool({
   },
 });
 
-export default {
+export default defineToolkit({
   slug: 'confluence',
   name: 'Confluence',
   aliases: ['atlassian wiki'],
   description: 'Search, read and write pages in Confluence Cloud.',
   category: 'team collaboration',
+  cues: [WIKI],
   source: { name: "Written by hand for versions 1 and 2 of Confluence Cloud's REST API", date: '2026-12' },
   evidence: 'compiled',
   baseUrl: 'https://{subdomain}.atlassian.net/wiki',
@@ -97,4 +99,4 @@ export default {
   ],
   identify: identifyBy({ method: 'GET', path: '/rest/api/user/current' }, 'displayName'),
   tools: [search, searchByCql, listSpaces, ...pageTools],
-} satisfies Toolkit;
+});

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, group, id, integer, optional, text } from '../shared/rest/fields.ts';
-import { DONE } from '../shared/rest/outline.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, group, id, integer, optional, text } from '../builder/fields.ts';
+import { DONE } from '../builder/outline.ts';
+import { defineTool } from '../builder/tool.ts';
 import { paging, withNextCursor } from './paging.ts';
 
 const READ = ['read:page:confluence'];
@@ -28,7 +28,7 @@ const storage = lazily(() =>
   }),
 );
 
-const list = restTool({
+const list = defineTool({
   slug: 'CONFLUENCE_GET_PAGES',
   description: 'List Confluence pages, in one space or all.',
   keywords: 'wiki docs recent browse',
@@ -50,7 +50,7 @@ const list = restTool({
   output: { results: [PAGE], next_cursor: String },
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'CONFLUENCE_GET_PAGE_BY_ID',
   description: 'Read a Confluence page, with its content and its version number.',
   keywords: 'wiki doc open article',
@@ -61,7 +61,7 @@ const get = restTool({
   output: { ...PAGE, body: { storage: { value: String } } },
 });
 
-const listChildren = restTool({
+const listChildren = defineTool({
   slug: 'CONFLUENCE_GET_CHILD_PAGES',
   description: 'List what lies directly under a Confluence page.',
   keywords: 'wiki subpages tree hierarchy',
@@ -72,7 +72,7 @@ const listChildren = restTool({
   output: { results: [{ id: String, type: String, title: String }], next_cursor: String },
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'CONFLUENCE_CREATE_PAGE',
   description: 'Publish a new Confluence page. Its title must be unique in the space.',
   keywords: 'wiki doc write add article notes',
@@ -87,7 +87,7 @@ const create = restTool({
   output: PAGE,
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'CONFLUENCE_UPDATE_PAGE',
   description: 'Replace the title and the whole content of a Confluence page. Read it first.',
   keywords: 'wiki doc edit rewrite rename',
@@ -107,7 +107,7 @@ const update = restTool({
   output: PAGE,
 });
 
-const remove = restTool({
+const remove = defineTool({
   slug: 'CONFLUENCE_DELETE_PAGE',
   description: 'Move a Confluence page to the trash.',
   keywords: 'wiki doc remove',
@@ -117,7 +117,7 @@ const remove = restTool({
   output: DONE,
 });
 
-const comment = restTool({
+const comment = defineTool({
   slug: 'CONFLUENCE_CREATE_FOOTER_COMMENT',
   description: 'Comment at the foot of a Confluence page.',
   keywords: 'wiki feedback note reply',

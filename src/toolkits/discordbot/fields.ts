@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { text } from '../shared/rest/fields.ts';
+import { text } from '../builder/fields.ts';
 
 export const USER = { id: String, username: String, global_name: String, bot: Boolean };
 export const CHANNEL = { id: String, name: String, type: Number, topic: String, parent_id: String };

@@ -1,14 +1,15 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { optional, pageSize, text } from '../shared/rest/fields.ts';
-import { DONE } from '../shared/rest/outline.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { optional, pageSize, text } from '../builder/fields.ts';
+import { DONE } from '../builder/outline.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { CHAT } from '../shared/cues.ts';
 import { CHANNEL, snowflake, USER } from './fields.ts';
 import { messageTools } from './messages.ts';
 
-const listGuilds = restTool({
+const listGuilds = defineTool({
   slug: 'DISCORDBOT_LIST_MY_GUILDS',
   description: 'List the Discord servers that the bot is in, with their ids.',
   keywords: 'guilds communities',
@@ -18,7 +19,7 @@ const listGuilds = restTool({
   output: { guilds: [{ id: String, name: String }] },
 });
 
-const listChannels = restTool({
+const listChannels = defineTool({
   slug: 'DISCORDBOT_LIST_GUILD_CHANNELS',
   description: 'List the channels of a Discord server. Type 0 is text, 2 voice, 4 a category and 15 a forum.',
   keywords: 'rooms find guild',
@@ -28,7 +29,7 @@ const listChannels = restTool({
   output: { channels: [CHANNEL] },
 });
 
-const searchMembers = restTool({
+const searchMembers = defineTool({
   slug: 'DISCORDBOT_SEARCH_GUILD_MEMBERS',
   description: 'Find the members of a Discord server by the start of their name.',
   keywords: 'user people look up nickname',
@@ -42,7 +43,7 @@ const searchMembers = restTool({
   output: { members: [{ user: USER, nick: String, roles: [String], joined_at: String }] },
 });
 
-const listRoles = restTool({
+const listRoles = defineTool({
   slug: 'DISCORDBOT_LIST_GUILD_ROLES',
   description: 'List the roles of a Discord server.',
   keywords: 'permissions ranks guild',
@@ -52,7 +53,7 @@ const listRoles = restTool({
   output: { roles: [{ id: String, name: String, position: Number, permissions: String }] },
 });
 
-const addRole = restTool({
+const addRole = defineTool({
   slug: 'DISCORDBOT_ADD_GUILD_MEMBER_ROLE',
   description: "Give a role to a member of a Discord server. It must rank below the bot's own.",
   keywords: 'assign grant promote',
@@ -61,7 +62,7 @@ const addRole = restTool({
   output: DONE,
 });
 
-const openDirectMessage = restTool({
+const openDirectMessage = defineTool({
   slug: 'DISCORDBOT_CREATE_DM',
   description: 'Open a direct message with a Discord user. Send to its id with DISCORDBOT_CREATE_MESSAGE.',
   keywords: 'private dm pm',
@@ -70,12 +71,13 @@ const openDirectMessage = restTool({
   output: { id: String, recipients: [USER] },
 });
 
-export default {
+export default defineToolkit({
   slug: 'discordbot',
   name: 'Discord Bot',
   aliases: ['discord'],
   description: 'Messages, channels, threads and roles in Discord servers, as a bot.',
   category: 'team chat',
+  cues: [CHAT],
   source: {
     name: "Written by hand for version 10 of Discord's API, with discord-api-types 0.38.62",
     date: '2026-12',
@@ -96,4 +98,4 @@ export default {
   pace: { units: 5, perMs: 5 * SECOND, atOnce: 1 },
   identify: identifyBy({ method: 'GET', path: '/users/@me' }, 'username'),
   tools: [...messageTools, listGuilds, listChannels, searchMembers, listRoles, addRole, openDirectMessage],
-} satisfies Toolkit;
+});

@@ -2,9 +2,9 @@ import querystring from 'node:querystring';
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { group, optional, pageSize, table, text } from '../shared/rest/fields.ts';
-import { DONE } from '../shared/rest/outline.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { group, optional, pageSize, table, text } from '../builder/fields.ts';
+import { DONE } from '../builder/outline.ts';
+import { defineTool } from '../builder/tool.ts';
 import { CHANNEL, snowflake, USER } from './fields.ts';
 
 const MESSAGE = {
@@ -44,7 +44,7 @@ const contents = lazily(() => ({
   }),
 }));
 
-const list = restTool({
+const list = defineTool({
   slug: 'DISCORDBOT_LIST_MESSAGES',
   description: 'Read the messages of a Discord channel or thread, newest first.',
   keywords: 'history chat recent conversation catch up',
@@ -61,7 +61,7 @@ const list = restTool({
   output: { messages: [MESSAGE] },
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'DISCORDBOT_CREATE_MESSAGE',
   description: 'Send a message to a Discord channel, thread or direct message, as the bot.',
   keywords: 'post say announce reply chat notify',
@@ -74,7 +74,7 @@ const create = restTool({
   output: MESSAGE,
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'DISCORDBOT_UPDATE_MESSAGE',
   description: 'Edit a Discord message that the bot sent.',
   keywords: 'change fix correct',
@@ -83,7 +83,7 @@ const update = restTool({
   output: MESSAGE,
 });
 
-const remove = restTool({
+const remove = defineTool({
   slug: 'DISCORDBOT_DELETE_MESSAGE',
   description: 'Delete a Discord message.',
   keywords: 'remove moderate spam',
@@ -92,7 +92,7 @@ const remove = restTool({
   output: DONE,
 });
 
-const react = restTool({
+const react = defineTool({
   slug: 'DISCORDBOT_ADD_MY_MESSAGE_REACTION',
   description: 'React to a Discord message with an emoji.',
   keywords: 'thumbs up like acknowledge',
@@ -107,7 +107,7 @@ const react = restTool({
   output: DONE,
 });
 
-const startThread = restTool({
+const startThread = defineTool({
   slug: 'DISCORDBOT_CREATE_THREAD_FROM_MESSAGE',
   description: 'Start a Discord thread on a message. Its id then works as a channel_id.',
   keywords: 'open discussion',

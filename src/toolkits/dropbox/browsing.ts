@@ -1,7 +1,7 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { flag, group, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { flag, group, optional, pageSize, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 import { dropboxPath, ENTRY } from './entries.ts';
 
 const READ = ['files.metadata.read'];
@@ -11,7 +11,7 @@ const MATCHES = { matches: [{ metadata: { metadata: ENTRY } }], ...MORE };
 
 const nextPage = lazily(() => ({ cursor: text("The last result's cursor.") }));
 
-const list = restTool({
+const list = defineTool({
   slug: 'DROPBOX_LIST_FILES_IN_FOLDER',
   description:
     'List the files and folders in a Dropbox folder. If has_more, go on with DROPBOX_LIST_FOLDER_CONTINUE.',
@@ -27,7 +27,7 @@ const list = restTool({
   output: ENTRIES,
 });
 
-const listMore = restTool({
+const listMore = defineTool({
   slug: 'DROPBOX_LIST_FOLDER_CONTINUE',
   description: "Get the next page of a Dropbox folder's listing.",
   keywords: 'more cursor',
@@ -38,7 +38,7 @@ const listMore = restTool({
   output: ENTRIES,
 });
 
-const search = restTool({
+const search = defineTool({
   slug: 'DROPBOX_SEARCH_FILE_OR_FOLDER',
   description: 'Search Dropbox by name or content. If has_more, go on with DROPBOX_SEARCH_CONTINUE.',
   keywords: 'find locate document look for',
@@ -60,7 +60,7 @@ const search = restTool({
   output: MATCHES,
 });
 
-const searchMore = restTool({
+const searchMore = defineTool({
   slug: 'DROPBOX_SEARCH_CONTINUE',
   description: 'Get the next page of a Dropbox search.',
   keywords: 'more cursor',
@@ -71,7 +71,7 @@ const searchMore = restTool({
   output: MATCHES,
 });
 
-const getMetadata = restTool({
+const getMetadata = defineTool({
   slug: 'DROPBOX_GET_METADATA',
   description: 'Get the size, date and id of a Dropbox file or folder.',
   keywords: 'info details exists modified',

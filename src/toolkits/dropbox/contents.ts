@@ -1,10 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { z } from 'zod';
 import { fileArgument } from '../../engine/toolkit/file.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { choice } from '../shared/rest/fields.ts';
-import { schemaOf } from '../shared/rest/outline.ts';
-import { restTool, TAGS_BY_EFFECT } from '../shared/rest/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { choice } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 import { autorename, dropboxPath, ENTRY } from './entries.ts';
 
 /** The body is the file, so the arguments go in a header, where only ASCII is safe. */
@@ -17,29 +15,23 @@ const read = defineTool({
   slug: 'DROPBOX_READ_FILE',
   description: 'Get the contents of a Dropbox file: as text if it is text, or else as base64.',
   keywords: 'download open document fetch',
-  tags: TAGS_BY_EFFECT.read,
+  effect: 'read',
   scopes: ['files.content.read'],
-  input: () => z.strictObject({ path: dropboxPath('The file, such as /Notes/plan.txt.') }),
-  output: () => schemaOf({ path: String, size: Number, content: String, encoding: String }),
-  async run({ path }, app) {
-    const { body } = await app({
-      method: 'POST',
-      ownUrl: 'https://content.dropboxapi.com/2/files/download',
-      headers: argumentHeader({ path }),
-      wantsBytes: true,
-    });
+  request: 'POST https://content.dropboxapi.com/2/files/download',
+  input: () => ({ path: dropboxPath('The file, such as /Notes/plan.txt.') }),
+  headers: argumentHeader,
+  wantsBytes: true,
+  readReply({ body }) {
     const bytes = body as Buffer;
     const isText = isUtf8(bytes) && !bytes.includes(0);
-    return {
-      path,
-      size: bytes.length,
-      content: bytes.toString(isText ? 'utf8' : 'base64'),
-      encoding: isText ? 'text' : 'base64',
-    };
+    const content = bytes.toString(isText ? 'utf8' : 'base64');
+    return { size: bytes.length, content, encoding: isText ? 'text' : 'base64' };
   },
+  result: (file, _reply, { path }) => ({ path, ...file }),
+  output: { path: String, size: Number, content: String, encoding: String },
 });
 
-const upload = restTool({
+const upload = defineTool({
   slug: 'DROPBOX_UPLOAD_FILE',
   description: 'Save a file to Dropbox.',
   keywords: 'write store put create document back up',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag } from '../shared/rest/fields.ts';
+import { flag } from '../builder/fields.ts';
 
 export const ENTRY = {
   '.tag': String,

@@ -1,9 +1,9 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { scopesOf } from '../shared/rest/auth.ts';
-import { choice, flag, group, optional, text } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { scopesOf } from '../builder/auth.ts';
+import { choice, flag, group, optional, text } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { browsingTools } from './browsing.ts';
 import { contentTools } from './contents.ts';
 import { autorename, dropboxPath, ENTRY } from './entries.ts';
@@ -11,7 +11,7 @@ import { autorename, dropboxPath, ENTRY } from './entries.ts';
 const WRITE = ['files.content.write'];
 const LINK = { url: String, name: String, path_lower: String, expires: String };
 
-const createFolder = restTool({
+const createFolder = defineTool({
   slug: 'DROPBOX_CREATE_FOLDER',
   description: 'Make a folder in Dropbox.',
   keywords: 'new directory mkdir',
@@ -21,7 +21,7 @@ const createFolder = restTool({
   output: { metadata: ENTRY },
 });
 
-const move = restTool({
+const move = defineTool({
   slug: 'DROPBOX_MOVE_FILE_OR_FOLDER',
   description: 'Move or rename a Dropbox file or folder.',
   keywords: 'organize relocate',
@@ -36,7 +36,7 @@ const move = restTool({
   output: { metadata: ENTRY },
 });
 
-const remove = restTool({
+const remove = defineTool({
   slug: 'DROPBOX_DELETE_FILE_OR_FOLDER',
   description: 'Delete a Dropbox file, or a folder and all that is in it.',
   keywords: 'remove trash',
@@ -47,7 +47,7 @@ const remove = restTool({
   output: { metadata: ENTRY },
 });
 
-const share = restTool({
+const share = defineTool({
   slug: 'DROPBOX_CREATE_SHARED_LINK',
   description:
     'Make a link to a Dropbox file or folder. It fails if there is one already: see DROPBOX_LIST_SHARED_LINKS.',
@@ -68,7 +68,7 @@ const share = restTool({
   output: LINK,
 });
 
-const listLinks = restTool({
+const listLinks = defineTool({
   slug: 'DROPBOX_LIST_SHARED_LINKS',
   description: 'List the links to Dropbox files and folders that exist.',
   keywords: 'shares urls public',
@@ -87,7 +87,7 @@ const listLinks = restTool({
 const tools = [...browsingTools, ...contentTools, createFolder, move, remove, share, listLinks];
 const scopes = ['account_info.read', ...scopesOf(tools)];
 
-export default {
+export default defineToolkit({
   slug: 'dropbox',
   name: 'Dropbox',
   description: 'Find, read, save, move and share files in Dropbox.',
@@ -114,4 +114,4 @@ export default {
   pace: { units: 20, perMs: SECOND, atOnce: 1 },
   identify: identifyBy({ method: 'POST', path: '/users/get_current_account' }, 'email'),
   tools,
-} satisfies Toolkit;
+});

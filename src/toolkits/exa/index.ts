@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { choice, flag, group, integer, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { choice, flag, group, integer, optional, pageSize, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 
 const PAGES = [
   {
@@ -29,7 +29,7 @@ const contents = lazily(() =>
   }),
 );
 
-const search = restTool({
+const search = defineTool({
   slug: 'EXA_SEARCH',
   description: 'Search the web by meaning with Exa, for pages, companies, people, papers or news.',
   keywords: 'semantic neural look up find online internet research similar',
@@ -54,7 +54,7 @@ const search = restTool({
   output: { results: PAGES },
 });
 
-const getContents = restTool({
+const getContents = defineTool({
   slug: 'EXA_GET_CONTENTS_ACTION',
   description: 'Get the text, highlights or a summary of web pages with Exa. Give urls or ids.',
   keywords: 'read fetch scrape url article content',
@@ -72,7 +72,7 @@ const getContents = restTool({
   output: { results: PAGES, statuses: Array },
 });
 
-const answer = restTool({
+const answer = defineTool({
   slug: 'EXA_ANSWER',
   description: 'Answer a question from the web with Exa, and cite the sources.',
   keywords: 'ask fact research citations',
@@ -82,7 +82,7 @@ const answer = restTool({
   output: { answer: String, citations: PAGES },
 });
 
-export default {
+export default defineToolkit({
   slug: 'exa',
   name: 'Exa',
   description: 'Web search by meaning, page contents and cited answers.',
@@ -92,4 +92,4 @@ export default {
   baseUrl: 'https://api.exa.ai',
   auth: [pastedKey('API key', 'Make a key at https://dashboard.exa.ai/api-keys.', { name: 'x-api-key' })],
   tools: [search, getContents, answer],
-} satisfies Toolkit;
+});

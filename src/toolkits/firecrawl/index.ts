@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { choice, flag, group, optional, pageSize, table, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { choice, flag, group, optional, pageSize, table, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { jobTools } from './jobs.ts';
 import { PAGE, scrapeOptions, succeeded } from './pages.ts';
 
-const scrape = restTool({
+const scrape = defineTool({
   slug: 'FIRECRAWL_SCRAPE',
   description:
     'Get one web page with Firecrawl, after its scripts have run: as Markdown, HTML or structured data.',
@@ -35,7 +35,7 @@ const scrape = restTool({
   output: { data: PAGE },
 });
 
-const search = restTool({
+const search = defineTool({
   slug: 'FIRECRAWL_SEARCH',
   description: 'Search the web with Firecrawl, and optionally get the text of each result.',
   keywords: 'look up find online internet news',
@@ -57,7 +57,7 @@ const search = restTool({
   },
 });
 
-const map = restTool({
+const map = defineTool({
   slug: 'FIRECRAWL_MAP_MULTIPLE_URLS_BASED_ON_OPTIONS',
   description: "List the addresses of a website's pages with Firecrawl, without their text.",
   keywords: 'sitemap discover links urls structure',
@@ -76,7 +76,7 @@ const map = restTool({
   output: { links: [{ url: String, title: String, description: String }] },
 });
 
-export default {
+export default defineToolkit({
   slug: 'firecrawl',
   name: 'Firecrawl',
   description: 'Scrape, crawl, map and search websites, as Markdown or structured data.',
@@ -88,4 +88,4 @@ export default {
     pastedKey('API key', 'Copy a key from https://www.firecrawl.dev/app/api-keys. It starts with "fc-".'),
   ],
   tools: [scrape, search, map, ...jobTools],
-} satisfies Toolkit;
+});

@@ -1,8 +1,8 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { flag, group, integer, optional, text, texts } from '../shared/rest/fields.ts';
-import { numberOf } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { flag, group, integer, optional, text, texts } from '../builder/fields.ts';
+import { numberOf } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
 import { PAGE, scrapeOptions, succeeded } from './pages.ts';
 
 const jobPage = lazily(() => ({
@@ -21,7 +21,7 @@ const PROGRESS = {
 
 const withNextSkip = (data: ToolData): ToolData => ({ ...data, next_skip: numberOf(data.next, 'skip') });
 
-const crawl = restTool({
+const crawl = defineTool({
   slug: 'FIRECRAWL_CRAWL_V2',
   description: "Start a Firecrawl job that scrapes a website's pages. Get them with FIRECRAWL_CRAWL_GET.",
   keywords: 'spider whole site documentation follow links',
@@ -43,7 +43,7 @@ const crawl = restTool({
   output: { id: String },
 });
 
-const getCrawl = restTool({
+const getCrawl = defineTool({
   slug: 'FIRECRAWL_CRAWL_GET',
   description: 'Get the progress of a Firecrawl crawl, and the pages that it has so far.',
   keywords: 'status poll check results job',
@@ -53,7 +53,7 @@ const getCrawl = restTool({
   output: PROGRESS,
 });
 
-const cancelCrawl = restTool({
+const cancelCrawl = defineTool({
   slug: 'FIRECRAWL_CANCEL_A_CRAWL_JOB',
   description: 'Stop a Firecrawl crawl.',
   keywords: 'abort halt job',
@@ -63,7 +63,7 @@ const cancelCrawl = restTool({
   output: { status: String },
 });
 
-const batch = restTool({
+const batch = defineTool({
   slug: 'FIRECRAWL_BATCH_SCRAPE',
   description: 'Start a Firecrawl job that scrapes many pages. Get them with FIRECRAWL_BATCH_SCRAPE_GET.',
   keywords: 'bulk several list of urls fetch read',
@@ -73,7 +73,7 @@ const batch = restTool({
   output: { id: String, invalidURLs: [String] },
 });
 
-const getBatch = restTool({
+const getBatch = defineTool({
   slug: 'FIRECRAWL_BATCH_SCRAPE_GET',
   description: 'Get the progress of a Firecrawl batch, and the pages that it has so far.',
   keywords: 'status poll check results job bulk',

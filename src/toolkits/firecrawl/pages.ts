@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { flag, integer, optional, texts } from '../shared/rest/fields.ts';
+import { flag, integer, optional, texts } from '../builder/fields.ts';
 
 export const PAGE = {
   markdown: String,

@@ -2,8 +2,8 @@ import type { z } from 'zod';
 import type { AppReply } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { id, integer, optional, pageSize, text } from '../shared/rest/fields.ts';
-import { numberOf } from '../shared/rest/replies.ts';
+import { id, integer, optional, pageSize, text } from '../builder/fields.ts';
+import { numberOf } from '../builder/replies.ts';
 
 export const inTicket = lazily(() => ({ ticket_id: id("The ticket's number.") }));
 

@@ -1,7 +1,7 @@
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { flag, optional, text, texts } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { flag, optional, text, texts } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { ATTACHMENTS, inTicket, paging, searchPage, searchQuery, withNextPage } from './fields.ts';
 import { ticketTools } from './tickets.ts';
 
@@ -16,7 +16,7 @@ const MESSAGE = {
   created_at: String,
 };
 
-const listMessages = restTool({
+const listMessages = defineTool({
   slug: 'FRESHDESK_LIST_ALL_TICKET_CONVERSATIONS',
   description: 'List the replies and notes on a Freshdesk ticket.',
   keywords: 'support helpdesk thread history messages',
@@ -27,7 +27,7 @@ const listMessages = restTool({
   output: { conversations: [MESSAGE], next_page: Number },
 });
 
-const reply = restTool({
+const reply = defineTool({
   slug: 'FRESHDESK_REPLY_TO_TICKET',
   description: 'Reply to a Freshdesk ticket. The customer gets it by email.',
   keywords: 'support helpdesk respond answer',
@@ -40,7 +40,7 @@ const reply = restTool({
   output: MESSAGE,
 });
 
-const addNote = restTool({
+const addNote = defineTool({
   slug: 'FRESHDESK_ADD_NOTE_TO_TICKET',
   description: 'Add a note to a Freshdesk ticket. Only agents see it, unless private is false.',
   keywords: 'support helpdesk internal comment',
@@ -54,7 +54,7 @@ const addNote = restTool({
   output: MESSAGE,
 });
 
-const searchContacts = restTool({
+const searchContacts = defineTool({
   slug: 'FRESHDESK_SEARCH_CONTACTS',
   description: 'Find Freshdesk contacts by their exact email, phone, company or tag.',
   keywords: 'support helpdesk customer requester look up',
@@ -66,7 +66,7 @@ const searchContacts = restTool({
   },
 });
 
-const listAgents = restTool({
+const listAgents = defineTool({
   slug: 'FRESHDESK_GET_AGENTS',
   description: 'List the Freshdesk agents that tickets can be assigned to.',
   keywords: 'support helpdesk staff team responders',
@@ -80,7 +80,7 @@ const listAgents = restTool({
   },
 });
 
-export default {
+export default defineToolkit({
   slug: 'freshdesk',
   name: 'Freshdesk',
   description: 'Support tickets, replies, notes and contacts in Freshdesk.',
@@ -99,4 +99,4 @@ export default {
   ],
   identify: identifyBy({ method: 'GET', path: '/agents/me' }, 'contact', 'email'),
   tools: [...ticketTools, listMessages, reply, addNote, searchContacts, listAgents],
-} satisfies Toolkit;
+});

@@ -1,7 +1,7 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, integer, optional, table, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, integer, optional, table, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 import { ATTACHMENTS, inTicket, paging, searchPage, searchQuery, withNextPage } from './fields.ts';
 
 const TICKET = {
@@ -32,7 +32,7 @@ const details = lazily(() =>
   }),
 );
 
-const list = restTool({
+const list = defineTool({
   slug: 'FRESHDESK_GET_TICKETS',
   description:
     'List Freshdesk tickets: those of the last 30 days, unless updated_since is given. FRESHDESK_GET_SEARCH filters by status.',
@@ -55,7 +55,7 @@ const list = restTool({
   output: { tickets: [TICKET], next_page: Number },
 });
 
-const search = restTool({
+const search = defineTool({
   slug: 'FRESHDESK_GET_SEARCH',
   description: `Find Freshdesk tickets by status, priority, agent, tag or date. For status, ${STATUSES}`,
   keywords: 'support helpdesk filter open urgent unassigned cases',
@@ -64,7 +64,7 @@ const search = restTool({
   output: { total: Number, results: [TICKET] },
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'FRESHDESK_VIEW_TICKET',
   description: 'Get a Freshdesk ticket, with its text and its requester.',
   keywords: 'support helpdesk read case details',
@@ -80,7 +80,7 @@ const get = restTool({
   },
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'FRESHDESK_CREATE_TICKET',
   description: 'Open a Freshdesk ticket for a customer. Give their email or requester_id.',
   keywords: 'support helpdesk new case file raise',
@@ -100,7 +100,7 @@ const create = restTool({
   output: TICKET,
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'FRESHDESK_UPDATE_TICKET',
   description: "Change a Freshdesk ticket's status, priority, agent or tags.",
   keywords: 'support helpdesk close resolve assign escalate case',

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegments } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, DELETES, READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { requestTo } from '../builder/rest.ts';
+import { nested, view } from '../builder/views.ts';
 import { commit } from './commits.ts';
-import { endpoint, requestTo } from './endpoint.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { branchName, inRepository, paging, type Repository, revision, text } from './fields.ts';
 import { parsed } from './replies.ts';
 import { done, one, page, type Resource } from './results.ts';
@@ -33,85 +33,84 @@ const referenceName = pathSegments
   .describe('Such as "heads/my-branch" or "tags/v1.0", with or without "refs/".');
 
 export const branchTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_BRANCHES',
     description: "List a repository's branches, each with its latest commit's sha.",
     keywords: 'show git existing protected repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/branches',
-    input: () => z.strictObject({ ...inRepository, protected: z.boolean().optional(), ...paging }),
-    result: page('branches', pointer),
+    examples: 'what branches exist; show the branches of the repo',
+    request: 'GET /repos/{owner}/{repo}/branches',
+    input: () => ({ ...inRepository, protected: z.boolean().optional(), ...paging }),
+    ...page('branches', pointer),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_BRANCH',
     description: 'Get one branch, with its latest commit and whether it is protected.',
     keywords: 'show head tip sha exists',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/branches/{branch}',
-    input: () => z.strictObject({ ...inRepository, branch: branchName }),
-    result: one(pointer),
+    examples: 'is the branch protected; get the head of a branch',
+    request: 'GET /repos/{owner}/{repo}/branches/{branch}',
+    input: () => ({ ...inRepository, branch: branchName }),
+    ...one(pointer),
   }),
   defineTool({
     slug: 'GITHUB_CREATE_BRANCH',
     description: 'Create a branch, starting from the default branch or from any other branch, tag or commit.',
     keywords: 'new make cut start feature off git checkout',
-    tags: CREATES,
-    scopes: ['repo'],
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        branch_name: branchName,
-        sha: revision
-          .optional()
-          .describe('The commit, branch or tag to start from. Default: the default branch.'),
-      }),
-    output: reference.schema,
-    async run({ branch_name, sha: start, ...repository }, app) {
-      const ref = `refs/heads/${branch_name}`;
-      const sha = await shaOf(app, repository, start);
-      return reference.from(
-        await app(requestTo('POST /repos/{owner}/{repo}/git/refs', { ...repository, ref, sha })),
-      );
-    },
-    forAgent: reference.forAgent,
+    examples: 'make a new branch; branch off main; cut a feature branch; start a branch from main',
+    request: 'POST /repos/{owner}/{repo}/git/refs',
+    input: () => ({
+      ...inRepository,
+      branch_name: branchName,
+      sha: revision
+        .optional()
+        .describe('The commit, branch or tag to start from. Default: the default branch.'),
+    }),
+    resolve: async ({ branch_name, sha, ...repository }, app) => ({
+      ...repository,
+      ref: `refs/heads/${branch_name}`,
+      sha: await shaOf(app, repository, sha),
+    }),
+    reach: itsRepository,
+    ...reference,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_REFERENCE',
     description: 'Create a git reference, such as a lightweight tag, that points to a commit.',
     keywords: 'new ref tag version',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/git/refs',
-    input: () =>
-      z.strictObject({ ...inRepository, ref: referenceName, sha: text.describe("The commit's full sha.") }),
-    translate: (args) => ({ ...args, ref: `refs/${args.ref}` }),
-    result: reference,
+    examples: 'create a git tag; tag a commit',
+    request: 'POST /repos/{owner}/{repo}/git/refs',
+    input: () => ({ ...inRepository, ref: referenceName, sha: text.describe("The commit's full sha.") }),
+    resolve: (args) => ({ ...args, ref: `refs/${args.ref}` }),
+    reach: itsRepository,
+    ...reference,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_REFERENCE',
     description: 'Get the sha that a git reference points to.',
     keywords: 'ref resolve tag hash',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/git/ref/{+ref}',
-    input: () => z.strictObject({ ...inRepository, ref: referenceName }),
-    result: reference,
+    request: 'GET /repos/{owner}/{repo}/git/ref/{+ref}',
+    input: () => ({ ...inRepository, ref: referenceName }),
+    ...reference,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_DELETE_A_REFERENCE',
     description: 'Delete a branch or a tag. Commits that only it held can no longer be reached.',
     keywords: 'remove prune clean up merged stale old branch git ref',
-    tags: DELETES,
-    route: 'DELETE /repos/{owner}/{repo}/git/refs/{+ref}',
-    input: () => z.strictObject({ ...inRepository, ref: referenceName }),
-    result: done,
+    examples:
+      'delete the branch; remove a merged branch; delete a git tag; clean up a stale branch; ' +
+      'prune old branches',
+    request: 'DELETE /repos/{owner}/{repo}/git/refs/{+ref}',
+    input: () => ({ ...inRepository, ref: referenceName }),
+    reach: itsRepository,
+    ...done,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_REPOSITORY_TAGS',
     description: "List a repository's git tags, each with its commit's sha.",
     keywords: 'show versions repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/tags',
-    input: () => z.strictObject({ ...inRepository, ...paging }),
-    result: page('tags', pointer),
+    examples: 'what tags does the repo have; list git tags',
+    request: 'GET /repos/{owner}/{repo}/tags',
+    input: () => ({ ...inRepository, ...paging }),
+    ...page('tags', pointer),
   }),
 ];
 

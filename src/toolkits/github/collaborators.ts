@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { DELETES, READS, UPDATES } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { inRepository, paging, text } from './fields.ts';
 import { objectFrom } from './replies.ts';
 import { done, page } from './results.ts';
@@ -13,64 +12,64 @@ import { loginOnly } from './views.ts';
 const collaborator = { ...inRepository, username: pathSegment };
 
 export const collaboratorTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_REPOSITORY_COLLABORATORS',
     description: 'List the people who have access to a repository, with their roles.',
     keywords: 'show who can push permissions members maintainers admins repo',
-    tags: READS,
+    examples:
+      'who has access to the repo; who can push; who can write to the repo; ' +
+      'who are the admins of the repo',
     scopes: ['repo', 'read:org'],
-    route: 'GET /repos/{owner}/{repo}/collaborators',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        affiliation: z.enum(['outside', 'direct', 'all']).optional(),
-        permission: z.enum(['pull', 'triage', 'push', 'maintain', 'admin']).optional(),
-        ...paging,
-      }),
-    result: page('collaborators', user),
+    request: 'GET /repos/{owner}/{repo}/collaborators',
+    input: () => ({
+      ...inRepository,
+      affiliation: z.enum(['outside', 'direct', 'all']).optional(),
+      permission: z.enum(['pull', 'triage', 'push', 'maintain', 'admin']).optional(),
+      ...paging,
+    }),
+    ...page('collaborators', user),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_ADD_A_REPOSITORY_COLLABORATOR',
     description: 'Invite someone to a repository, or change the role of someone who has access.',
     keywords: 'give grant share write access permission teammate repo',
-    tags: ['createHint', ...UPDATES],
-    route: 'PUT /repos/{owner}/{repo}/collaborators/{username}',
-    input: () =>
-      z.strictObject({
-        ...collaborator,
-        permission: text.default('push').describe('pull, triage, push, maintain, admin or a custom role.'),
-      }),
-    result: {
-      schema: () =>
-        done
-          .schema()
-          .extend({ html_url: z.string().optional().describe('Of the invitation, if one was sent.') }),
-      from: (reply) => ({ ...done.from(reply), ...(reply.body === null ? {} : objectFrom(reply)) }),
-      forAgent: view(['success', 'html_url', 'permissions'], { invitee: loginOnly }),
-    },
+    examples:
+      'give someone access to the repo; add someone to the repository; invite a collaborator; ' +
+      'grant write access; onboard someone to the repo with admin rights; make someone a maintainer',
+    tags: ['createHint', 'updateHint', 'idempotentHint', 'openWorldHint'],
+    request: 'PUT /repos/{owner}/{repo}/collaborators/{username}',
+    input: () => ({
+      ...collaborator,
+      permission: text.default('push').describe('pull, triage, push, maintain, admin or a custom role.'),
+    }),
+    output: () =>
+      done
+        .output()
+        .extend({ html_url: z.string().optional().describe('Of the invitation, if one was sent.') }),
+    readReply: (reply) => ({ success: true, ...(reply.body === null ? {} : objectFrom(reply)) }),
+    forAgent: view(['success', 'html_url', 'permissions'], { invitee: loginOnly }),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_REMOVE_A_REPOSITORY_COLLABORATOR',
     description: "Take away someone's access to a repository. Their fork of a private one is deleted.",
     keywords: 'revoke kick offboard permission repo',
-    tags: DELETES,
-    route: 'DELETE /repos/{owner}/{repo}/collaborators/{username}',
-    input: () => z.strictObject(collaborator),
-    result: done,
+    examples: "revoke someone's access to the repo; remove someone from the repository",
+    request: 'DELETE /repos/{owner}/{repo}/collaborators/{username}',
+    input: () => collaborator,
+    ...done,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_REPOSITORY_CONTRIBUTORS',
     description: 'List the people who have committed to a repository, those with the most commits first.',
     keywords: 'top most active authors developers who works on repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/contributors',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        anon: text.optional().describe('"true" includes authors who have no account.'),
-        ...paging,
-      }),
-    result: page('contributors', {
+    examples: 'who contributes the most; top contributors; who has worked on the repo',
+    request: 'GET /repos/{owner}/{repo}/contributors',
+    input: () => ({
+      ...inRepository,
+      anon: text.optional().describe('"true" includes authors who have no account.'),
+      ...paging,
+    }),
+    ...page('contributors', {
       schema: () => z.looseObject({ login: z.string().optional(), contributions: z.int() }),
       brief: view(['login', 'name', 'contributions']),
     }),

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
 import { pathSegments } from '../../engine/toolkit/path.ts';
-import { defineTool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { nested, view } from '../shared/views.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { requestTo } from '../builder/rest.ts';
+import { nested, view } from '../builder/views.ts';
 import { shaOf } from './branches.ts';
-import { requestTo } from './endpoint.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { branchName, inRepository, type Repository, text, timestamp } from './fields.ts';
 import { checkContent, decodingNote, fileContent, toBase64 } from './file-content.ts';
 import { ifFound, objectFrom, parsed } from './replies.ts';
@@ -52,9 +53,10 @@ export const commitFiles = defineTool({
   description:
     'Create, replace and delete several files in one commit, on a new or an existing branch. The repository must not be empty.',
   keywords: 'push changes code many batch atomic upload write repo',
-  tags: ['createHint', 'updateHint', 'destructiveHint', 'openWorldHint'],
-  scopes: ['repo'],
+  examples: 'push several files in one commit; commit these changes to a branch; push my code',
+  effect: 'any',
   input: () => input,
+  reach: itsRepository,
   output: () =>
     z.looseObject({ branch: z.string(), commit: z.looseObject({ sha: z.string(), html_url: z.string() }) }),
   async run(args, app) {

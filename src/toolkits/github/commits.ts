@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { pathSegments } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { excerpt, nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { excerpt, nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { inRepository, paging, revision, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { loginOnly, shaOnly, whole } from './views.ts';
@@ -61,52 +60,55 @@ const comparison: Resource = {
 };
 
 export const commitTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_COMMITS',
     description: "List a repository's commits, newest first.",
     keywords: 'git log history recent latest changes who changed pushed branch repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/commits',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        sha: text.optional().describe('The branch or commit to start from. Default: the default branch.'),
-        path: text.optional().describe('Only commits that touch this path.'),
-        author: text.optional().describe('A login or an email address.'),
-        committer: text.optional().describe('A login or an email address.'),
-        since: timestamp('Only commits after this.'),
-        until: timestamp('Only commits before this.'),
-        ...paging,
-      }),
-    result: page('commits', commit),
+    examples:
+      'show recent commits; what was pushed to main; get the commit history; git log; ' +
+      'who last changed the file; what did someone commit this week; latest changes in the repo; ' +
+      'who touched the file last; what landed on the branch recently',
+    request: 'GET /repos/{owner}/{repo}/commits',
+    input: () => ({
+      ...inRepository,
+      sha: text.optional().describe('The branch or commit to start from. Default: the default branch.'),
+      path: text.optional().describe('Only commits that touch this path.'),
+      author: text.optional().describe('A login or an email address.'),
+      committer: text.optional().describe('A login or an email address.'),
+      since: timestamp('Only commits after this.'),
+      until: timestamp('Only commits before this.'),
+      ...paging,
+    }),
+    ...page('commits', commit),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_COMMIT',
     description: 'Get one commit with its whole message and the diff of each file that it changed.',
     keywords: 'git show view inspect sha hash patch details',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/commits/{ref}',
-    input: () => z.strictObject({ ...inRepository, ref: revision, ...paging }),
-    result: one(commit),
+    examples: 'show the commit; what changed in commit sha; get the diff of a commit',
+    request: 'GET /repos/{owner}/{repo}/commits/{ref}',
+    input: () => ({ ...inRepository, ref: revision, ...paging }),
+    ...one(commit),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_COMPARE_TWO_COMMITS',
     description:
       'Compare two branches, tags or commits: the commits between them, and the diff of each file.',
     keywords: 'git difference what changed since release versions ahead behind',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/compare/{+basehead}',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        basehead: pathSegments
-          .refine(
-            (value) => value.includes('...'),
-            'must be two names with three dots between, as in "main...fix".',
-          )
-          .describe('BASE...HEAD, such as "v1.0...main".'),
-        ...paging,
-      }),
-    result: one(comparison),
+    examples:
+      'compare two branches; what changed between two tags; diff my branch against main; ' +
+      'how far ahead or behind is the branch; what is the difference between releases',
+    request: 'GET /repos/{owner}/{repo}/compare/{+basehead}',
+    input: () => ({
+      ...inRepository,
+      basehead: pathSegments
+        .refine(
+          (value) => value.includes('...'),
+          'must be two names with three dots between, as in "main...fix".',
+        )
+        .describe('BASE...HEAD, such as "v1.0...main".'),
+      ...paging,
+    }),
+    ...one(comparison),
   }),
 ];

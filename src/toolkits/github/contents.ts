@@ -3,12 +3,12 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment, pathSegments } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { isObject, nested, view } from '../shared/views.ts';
-import { endpoint, requestTo } from './endpoint.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { requestTo } from '../builder/rest.ts';
+import { isObject, nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { inRepository, optionalRevision } from './fields.ts';
-import { fetchBytes, lineRange, linesOf } from './long-text.ts';
+import { lineRange, linesOf } from './long-text.ts';
 import { listFrom, objectFrom } from './replies.ts';
 import { one, type Resource } from './results.ts';
 
@@ -34,19 +34,22 @@ export const contentTools: Tool[] = [
     slug: 'GITHUB_GET_REPOSITORY_CONTENT',
     description: 'Read a file from a repository, or list a directory (its first 1,000 entries).',
     keywords: 'open view show fetch source code folder browse files repo',
-    tags: READS,
-    scopes: ['repo'],
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        path: z
-          .string()
-          .transform((given) => given.replace(/^\.?(\/|$)|\/$/g, '') || undefined)
-          .pipe(pathSegments.optional())
-          .optional()
-          .describe('Such as "src/main.ts". Leave it out for the root directory.'),
-        ref: optionalRevision,
-      }),
+    examples:
+      'read a file in the repo; show the contents of the file; what is in the folder; ' +
+      'open a source file on a branch; list files in a directory of the repo; ' +
+      'get the file from the repository; what is inside the dockerfile or config; ' +
+      'show the source code of the file; view the file on a branch',
+    effect: 'read',
+    input: () => ({
+      ...inRepository,
+      path: z
+        .string()
+        .transform((given) => given.replace(/^\.?(\/|$)|\/$/g, '') || undefined)
+        .pipe(pathSegments.optional())
+        .optional()
+        .describe('Such as "src/main.ts". Leave it out for the root directory.'),
+      ref: optionalRevision,
+    }),
     output: () => z.looseObject({ content: z.union([entry.schema(), z.array(entry.schema())]) }),
     async run(args, app) {
       const reply = await app(
@@ -66,9 +69,8 @@ export const contentTools: Tool[] = [
     description:
       'Download the raw content of a file, or a range of its lines. Use it to read a large file in parts.',
     keywords: 'big long huge snippet repo',
-    tags: READS,
-    scopes: ['repo'],
-    input: () => z.strictObject({ ...inRepository, path: filePath, ref: optionalRevision, ...lineRange }),
+    effect: 'read',
+    input: () => ({ ...inRepository, path: filePath, ref: optionalRevision, ...lineRange }),
     output: () =>
       z.looseObject({
         encoding: z.enum(['utf-8', 'base64']).describe('A binary file comes whole, in base64.'),
@@ -76,7 +78,7 @@ export const contentTools: Tool[] = [
         content: z.string(),
       }),
     async run({ start_line, end_line, ...file }, app) {
-      // Asked for raw, anything else comes as JSON whose addresses hold a private repository's tokens.
+      // Only a file may be fetched raw. A folder would come as unparsed JSON, with tokens in its download links.
       const { body } = await app(requestTo('GET /repos/{owner}/{repo}/contents/{+path}', file));
       if (!isObject(body) || body.type !== 'file') {
         throw new TollgateError(
@@ -89,33 +91,32 @@ export const contentTools: Tool[] = [
       return { encoding: 'utf-8', ...linesOf('content', bytes.toString(), { start_line, end_line }) };
     },
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_REPOSITORY_README',
     description: "Read a repository's README, whatever the file is called.",
     keywords: 'show documentation overview introduction about instructions project repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/readme',
-    input: () => z.strictObject({ ...inRepository, ref: optionalRevision }),
-    result: one(entry),
+    examples: 'show the readme; what does the readme say',
+    request: 'GET /repos/{owner}/{repo}/readme',
+    input: () => ({ ...inRepository, ref: optionalRevision }),
+    ...one(entry),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_TREE',
     description: 'List the paths of all the files in a repository at once, when recursive is true.',
     keywords: 'directory folder structure layout overview codebase repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        tree_sha: pathSegment.describe('A branch, a tag or the sha of a tree.'),
-        recursive: z.union([z.boolean(), z.string()]).optional(),
-      }),
+    examples: 'show the file tree; list every file in the repo; what is the folder structure of the codebase',
+    request: 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}',
+    input: () => ({
+      ...inRepository,
+      tree_sha: pathSegment.describe('A branch, a tag or the sha of a tree.'),
+      recursive: z.union([z.boolean(), z.string()]).optional(),
+    }),
     // GitHub takes any value for yes, even "false".
-    translate: ({ recursive, ...args }) => ({
+    resolve: ({ recursive, ...args }) => ({
       ...args,
       recursive: /^(true|1|yes)$/i.test(String(recursive)) ? 'true' : undefined,
     }),
-    result: one({
+    ...one({
       schema: () =>
         z.looseObject({
           truncated: z.boolean().describe('True if GitHub left some out.'),
@@ -126,9 +127,10 @@ export const contentTools: Tool[] = [
   }),
 ];
 
-function fetchFile(app: App, file: ToolData): Promise<Buffer> {
+async function fetchFile(app: App, file: ToolData): Promise<Buffer> {
   const request = requestTo('GET /repos/{owner}/{repo}/contents/{+path}', file);
-  return fetchBytes(app, request, 'application/vnd.github.raw+json');
+  const headers = { accept: 'application/vnd.github.raw+json' };
+  return (await app({ ...request, headers, wantsBytes: true })).body as Buffer;
 }
 
 function isText(bytes: Buffer): boolean {

@@ -30,7 +30,7 @@ export const optionalRevision = text
   .optional()
   .describe('A branch, tag or commit. Default: the default branch.');
 
-/** Composio's switches between a whole and a trimmed result. Here programs get one, and agents the other. */
+/** In Composio these choose a whole or a trimmed result. Here programs get it whole, and agents trimmed. */
 export const rawResponse = withoutEffect(z.boolean());
 export const responseDetail = withoutEffect(z.string());
 

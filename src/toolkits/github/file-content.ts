@@ -49,7 +49,7 @@ export function toBase64(file: GivenFile): string {
   return Buffer.from(file.content, encodingOf(file)).toString('base64');
 }
 
-/** Goes in the result, so that content is never decoded without a word. */
+/** Tells the caller, in the result, which files were taken for base64 and decoded. */
 export function decodingNote(files: GivenFile[]): { note?: string } {
   const decoded = files.filter((file) => !file.encoding && encodingOf(file) === 'base64');
   if (decoded.length === 0) return {};
@@ -59,7 +59,7 @@ export function decodingNote(files: GivenFile[]): { note?: string } {
   };
 }
 
-/** Code that was written for Composio sends either, and does not say which. Undefined if it could be both. */
+/** Code written for Composio sends text or base64 without saying which. Undefined if it could be either. */
 function encodingOf({ path, content, encoding }: GivenFile): Encoding | undefined {
   if (encoding) return encoding;
   const lines = content.trimEnd().split(/\r?\n/);

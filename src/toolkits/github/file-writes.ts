@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { App } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { DELETES } from '../shared/tags.ts';
-import { isObject, nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { requestTo } from '../builder/rest.ts';
+import { isObject, nested, view } from '../builder/views.ts';
 import { entry } from './contents.ts';
-import { requestTo } from './endpoint.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { inRepository, type Repository, text, timestamp } from './fields.ts';
 import { checkContent, decodingNote, fileContent, toBase64 } from './file-content.ts';
-import { ifFound, objectFrom } from './replies.ts';
+import { ifFound } from './replies.ts';
 import { one } from './results.ts';
 
 const ROLES = ['author', 'committer'] as const;
@@ -32,6 +32,11 @@ type Change = Repository & {
   branch?: string | undefined;
 } & { [Field in `${(typeof ROLES)[number]}__${'name' | 'email' | 'date'}`]?: string | undefined };
 
+type FileChange = Repository & { path: string } & Record<
+    'message' | 'branch' | 'sha' | 'author' | 'committer',
+    unknown
+  >;
+
 const written = one({
   schema: () =>
     z.looseObject({
@@ -51,8 +56,12 @@ export const fileWriteTools: Tool[] = [
       'Create or replace one file in a repository, as a new commit. ' +
       'A file under .github/workflows needs a token that may edit workflows.',
     keywords: 'write edit save upload add push change code readme repo',
+    examples:
+      'commit a file; edit a file in the repo; update the readme; add a new file to the repository; ' +
+      'push a change to a file; write a file on a branch; fix a typo in the file; ' +
+      'correct a line in the file; save this to the repo as a file; change the config in the repo',
     tags: ['createHint', 'updateHint', 'openWorldHint'],
-    scopes: ['repo'],
+    request: 'PUT /repos/{owner}/{repo}/contents/{+path}',
     input: () =>
       z
         .strictObject({
@@ -64,34 +73,35 @@ export const fileWriteTools: Tool[] = [
         })
         .superRefine(checkContent)
         .superRefine(checkPeople),
-    output: written.schema,
-    async run(args, app) {
-      const fields = { ...(await describeChange(app, args)), content: toBase64(args) };
-      const reply = await app(requestTo('PUT /repos/{owner}/{repo}/contents/{+path}', fields));
-      return { ...decodingNote([args]), ...objectFrom(reply) };
-    },
-    forAgent: written.forAgent,
+    resolve: async (args, app) => ({
+      ...(await describeChange(app, args)),
+      content: toBase64(args),
+      decoding: decodingNote([args]),
+    }),
+    reach: itsRepository,
+    body: ({ decoding: _decoding, ...fields }) => fields,
+    ...written,
+    result: (data, _reply, { decoding }) => ({ ...decoding, ...data }),
   }),
   defineTool({
     slug: 'GITHUB_DELETE_A_FILE',
     description: 'Delete one file from a repository, as a new commit.',
     keywords: 'remove erase git rm repo',
-    tags: DELETES,
-    scopes: ['repo'],
+    examples: 'delete a file from the repo; remove the file from the branch',
+    request: 'DELETE /repos/{owner}/{repo}/contents/{+path}',
     input: () =>
       z.strictObject({ ...inRepository, path: fileContent.path, ...change }).superRefine(checkPeople),
-    output: written.schema,
-    async run(args, app) {
+    async resolve(args, app) {
       const fields = await describeChange(app, args);
-      if (fields.sha === undefined) {
-        throw new TollgateError(
-          'app_error',
-          `GitHub has no file ${args.path} there. Check the repository, the branch and the path.`,
-        );
-      }
-      return objectFrom(await app(requestTo('DELETE /repos/{owner}/{repo}/contents/{+path}', fields)));
+      if (fields.sha !== undefined) return fields;
+      throw new TollgateError(
+        'app_error',
+        `GitHub has no file ${args.path} there. Check the repository, the branch and the path.`,
+      );
     },
-    forAgent: written.forAgent,
+    reach: itsRepository,
+    body: (fields) => fields,
+    ...written,
   }),
 ];
 
@@ -107,8 +117,8 @@ function checkPeople(args: Change, context: z.RefinementCtx): void {
   }
 }
 
-/** GitHub's fields for a change to one file. It wants the sha of a file that exists, which Composio looks up. */
-async function describeChange(app: App, args: Change): Promise<ToolData> {
+/** GitHub's fields for a change to one file. An existing file's sha is required, so it is looked up if not given. */
+async function describeChange(app: App, args: Change): Promise<FileChange> {
   const { owner, repo, path, message, branch } = args;
   const [author, committer] = ROLES.map((role) => {
     const name = args[`${role}__name`];

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { endpoint } from './endpoint.ts';
+import { defineTool } from './define-tool.ts';
 import { direction, paging, rawResponse, stateFilter, text, timestamp } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';
@@ -17,13 +16,15 @@ const count = z.int().min(0).optional();
 const shared = { language: term, order: direction, ...paging, raw_response: rawResponse };
 
 export const findTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_FIND_PULL_REQUESTS',
     description:
       'Find pull requests across repositories by author, assignee, requested reviewer, label, branch or date.',
     keywords: 'my prs mine waiting awaiting needs my review merged this week opened by',
-    tags: READS,
-    route: 'GET /search/issues',
+    examples:
+      'which prs are waiting for my review; find my open pull requests; prs by an author; ' +
+      'what prs did someone open; search pull requests',
+    request: 'GET /search/issues',
     input: () =>
       z
         .strictObject({
@@ -52,7 +53,7 @@ export const findTools: Tool[] = [
           path: ['repo'],
           error: 'must be "owner/name", unless owner is given.',
         }),
-    translate({ owner, repo, is_merged, state = is_merged ? 'all' : 'open', ...args }) {
+    resolve({ owner, repo, is_merged, state = is_merged ? 'all' : 'open', ...args }) {
       return search(args, {
         type: 'pr',
         repo: repo && (repo.includes('/') ? repo : `${owner}/${repo}`),
@@ -71,29 +72,28 @@ export const findTools: Tool[] = [
         updated: range(args.updated_since),
       });
     },
-    result: countedPage('items', issue),
+    ...countedPage('items', issue),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_FIND_REPOSITORIES',
     description: 'Find repositories by language, topic, owner and number of stars, the most starred first.',
     keywords: 'popular top trending best repos projects',
-    tags: READS,
-    route: 'GET /search/repositories',
-    input: () =>
-      z.strictObject({
-        query: z.string().describe('Words to look for.'),
-        owner: term.describe('A user or an organization.'),
-        for_authenticated_user: z.boolean().optional().describe("Only the connected account's own."),
-        topic: term,
-        min_stars: count,
-        max_stars: count,
-        min_forks: count,
-        archived: z.boolean().optional(),
-        fork_filter: z.enum(['exclude', 'include', 'only']).default('exclude'),
-        sort: z.enum(REPOSITORY_ORDERS).default('stars'),
-        ...shared,
-      }),
-    translate: (args) =>
+    examples: 'find popular repos in a language; most starred repositories on a topic; trending repos',
+    request: 'GET /search/repositories',
+    input: () => ({
+      query: z.string().describe('Words to look for.'),
+      owner: term.describe('A user or an organization.'),
+      for_authenticated_user: z.boolean().optional().describe("Only the connected account's own."),
+      topic: term,
+      min_stars: count,
+      max_stars: count,
+      min_forks: count,
+      archived: z.boolean().optional(),
+      fork_filter: z.enum(['exclude', 'include', 'only']).default('exclude'),
+      sort: z.enum(REPOSITORY_ORDERS).default('stars'),
+      ...shared,
+    }),
+    resolve: (args) =>
       search(args, {
         user: args.owner ?? (args.for_authenticated_user ? '@me' : undefined),
         topic: args.topic,
@@ -102,7 +102,7 @@ export const findTools: Tool[] = [
         archived: args.archived?.toString(),
         fork: { exclude: undefined, include: 'true', only: 'only' }[args.fork_filter],
       }),
-    result: countedPage('items', repository),
+    ...countedPage('items', repository),
   }),
 ];
 

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { paging, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { loginOnly } from './views.ts';
@@ -25,46 +24,44 @@ const gist: Resource = {
 };
 
 export const gistTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_GIST',
     description:
       'Save text or code as a gist. A secret gist is unlisted, but anyone with its link can read it.',
     keywords: 'new share snippet paste pastebin script',
-    tags: CREATES,
+    examples: 'save this snippet as a gist; share code in a gist',
     scopes: ['gist'],
-    route: 'POST /gists',
-    input: () =>
-      z.strictObject({
-        files: z
-          .record(
-            text,
-            z.union([z.strictObject({ content: text }), text.transform((content) => ({ content }))]),
-          )
-          .describe('By name, as in {"notes.md": {"content": "Hello"}}.'),
-        description: z.string().optional(),
-        public: z.boolean().optional().describe('Default: secret.'),
-      }),
-    result: one(gist),
+    request: 'POST /gists',
+    input: () => ({
+      files: z
+        .record(
+          text,
+          z.union([z.strictObject({ content: text }), text.transform((content) => ({ content }))]),
+        )
+        .describe('By name, as in {"notes.md": {"content": "Hello"}}.'),
+      description: z.string().optional(),
+      public: z.boolean().optional().describe('Default: secret.'),
+    }),
+    ...one(gist),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_GIST',
     description: 'Read a gist, with the first megabyte of each of its files.',
     keywords: 'open show view snippet paste',
-    tags: READS,
     scopes: [],
-    route: 'GET /gists/{gist_id}',
-    input: () => z.strictObject({ gist_id: pathSegment }),
-    result: one(gist),
+    request: 'GET /gists/{gist_id}',
+    input: () => ({ gist_id: pathSegment }),
+    ...one(gist),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_GISTS_FOR_THE_AUTHENTICATED_USER',
     description: "List the connected account's gists, newest first.",
     keywords: 'show my saved snippets pastes',
-    tags: READS,
+    examples: 'show my gists',
     scopes: ['gist'],
-    route: 'GET /gists',
-    input: () => z.strictObject({ since: timestamp('Only gists updated after this.'), ...paging }),
-    result: page('gists', gist),
+    request: 'GET /gists',
+    input: () => ({ since: timestamp('Only gists updated after this.'), ...paging }),
+    ...page('gists', gist),
   }),
 ];
 

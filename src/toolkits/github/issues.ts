@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../shared/tags.ts';
-import { excerpt, nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { excerpt, nested, view } from '../builder/views.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { inIssue, inRepository, markdown, positiveInteger, text } from './fields.ts';
 import { one, type Resource } from './results.ts';
 import { loginOnly, milestoneInBrief, nameOnly, whole } from './views.ts';
@@ -53,83 +52,101 @@ const details = {
 };
 
 export const issueTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_AN_ISSUE',
     description:
       'Create an issue in a repository. Without push access, GitHub silently drops its labels, assignees and milestone.',
     keywords: 'open file new ticket report bug feature request task',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/issues',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        title: text,
-        ...details,
-        milestone: milestoneNumber.optional().describe("The milestone's number."),
-      }),
-    result: one(issue),
+    examples:
+      'file a bug report; open an issue in the repo; report a bug; create a new issue; ' +
+      'log a feature request on the repository; raise an issue; submit a bug to the maintainers; ' +
+      'open a ticket; track this problem in the repo; write up a crash or error for the developers; ' +
+      'suggest a feature',
+    request: 'POST /repos/{owner}/{repo}/issues',
+    input: () => ({
+      ...inRepository,
+      title: text,
+      ...details,
+      milestone: milestoneNumber.optional().describe("The milestone's number."),
+    }),
+    reach: itsRepository,
+    ...one(issue),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_AN_ISSUE',
     description: 'Get one issue by number, with its whole body. Its comments are listed separately.',
     keywords: 'read show view ticket bug details status',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/issues/{issue_number}',
-    input: () => z.strictObject(inIssue),
-    result: one(issue),
+    examples:
+      'show the issue; what is the issue about; read issue number; ' +
+      'get the details of an issue in the repo; is the issue still open; pull up the issue; ' +
+      'summarize the issue',
+    request: 'GET /repos/{owner}/{repo}/issues/{issue_number}',
+    input: () => inIssue,
+    ...one(issue),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_UPDATE_AN_ISSUE',
     description:
       'Edit, close or reopen an issue. Only the fields given change; labels and assignees replace the current ones.',
     keywords: 'change rename retitle description set milestone ticket bug',
-    tags: UPDATES,
-    route: 'PATCH /repos/{owner}/{repo}/issues/{issue_number}',
-    input: () =>
-      z.strictObject({
-        ...inIssue,
-        title: text.optional(),
-        ...details,
-        milestone: milestoneNumber.nullish().describe("The milestone's number, or null to remove it."),
-        state: z.enum(['open', 'closed']).optional(),
-        state_reason: z
-          .enum(['completed', 'not_planned', 'duplicate', 'reopened'])
-          .optional()
-          .describe('Counts only when state changes.'),
-      }),
-    result: one(issue),
+    examples:
+      'edit the issue; reopen the issue; change the title of the issue; update the issue description; ' +
+      'set the milestone of an issue; rename an issue',
+    request: 'PATCH /repos/{owner}/{repo}/issues/{issue_number}',
+    input: () => ({
+      ...inIssue,
+      title: text.optional(),
+      ...details,
+      milestone: milestoneNumber.nullish().describe("The milestone's number, or null to remove it."),
+      state: z.enum(['open', 'closed']).optional(),
+      state_reason: z
+        .enum(['completed', 'not_planned', 'duplicate', 'reopened'])
+        .optional()
+        .describe('Counts only when state changes.'),
+    }),
+    reach: itsRepository,
+    ...one(issue),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CLOSE_ISSUE',
     description: 'Close an issue as completed, not planned or a duplicate.',
     keywords: 'resolve mark done fixed finish wontfix ticket bug',
-    tags: UPDATES,
-    route: 'PATCH /repos/{owner}/{repo}/issues/{issue_number}',
-    input: () =>
-      z.strictObject({
-        ...inIssue,
-        state_reason: z.enum(['completed', 'not_planned', 'duplicate']).optional(),
-      }),
-    translate: (args) => ({ ...args, state: 'closed' }),
-    result: one(issue),
+    examples:
+      'close the issue; mark the issue as not planned; close it as a duplicate; ' +
+      'resolve the issue in the repo; the issue is fixed; shut an issue that is no longer relevant',
+    request: 'PATCH /repos/{owner}/{repo}/issues/{issue_number}',
+    input: () => ({
+      ...inIssue,
+      state_reason: z.enum(['completed', 'not_planned', 'duplicate']).optional(),
+    }),
+    resolve: (args) => ({ ...args, state: 'closed' }),
+    reach: itsRepository,
+    ...one(issue),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_ADD_ASSIGNEES_TO_AN_ISSUE',
     description:
       'Assign people to an issue or a pull request, keeping those it has. GitHub silently skips anyone who cannot be assigned.',
     keywords: 'give hand over take owner responsible ticket bug pr',
-    tags: UPDATES,
-    route: 'POST /repos/{owner}/{repo}/issues/{issue_number}/assignees',
-    input: () => z.strictObject({ ...inIssue, assignees: z.array(text).min(1).max(10).describe('Logins.') }),
-    result: one(issue),
+    examples:
+      'assign the issue to someone; assign me to the pr; make someone the assignee; ' +
+      'I will take the issue myself; hand the issue to a developer',
+    effect: 'update',
+    request: 'POST /repos/{owner}/{repo}/issues/{issue_number}/assignees',
+    input: () => ({ ...inIssue, assignees: z.array(text).min(1).max(10).describe('Logins.') }),
+    reach: itsRepository,
+    ...one(issue),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_REMOVE_ASSIGNEES_FROM_AN_ISSUE',
     description: 'Take people off an issue or a pull request that is assigned to them.',
     keywords: 'unassign drop owner ticket bug pr',
-    tags: UPDATES,
-    route: 'DELETE /repos/{owner}/{repo}/issues/{issue_number}/assignees',
-    input: () => z.strictObject({ ...inIssue, assignees: z.array(text).min(1).describe('Logins.') }),
-    result: one(issue),
+    examples: 'unassign someone from the issue; take me off the issue',
+    effect: 'update',
+    request: 'DELETE /repos/{owner}/{repo}/issues/{issue_number}/assignees',
+    input: () => ({ ...inIssue, assignees: z.array(text).min(1).describe('Logins.') }),
+    reach: itsRepository,
+    body: ({ assignees }) => ({ assignees }),
+    ...one(issue),
   }),
 ];

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import type { App, AppRequest } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import type { RestForm } from '../builder/definition.ts';
 import { positiveInteger } from './fields.ts';
+import type { Result } from './results.ts';
 
 // Files, diffs and logs, which may be too long for an agent to read at once.
 
@@ -16,25 +17,29 @@ interface LineRange {
   end_line?: number | undefined;
 }
 
-/** Asks for bytes, since text that happens to be JSON would otherwise come back parsed. */
-export async function fetchBytes(app: App, request: AppRequest, accept?: string): Promise<Buffer> {
-  const { body } = await app({ ...request, headers: { accept }, wantsBytes: true });
-  return body as Buffer;
+type TextResult = Result & Pick<RestForm<never, LineRange>, 'wantsBytes' | 'headers' | 'result'>;
+
+/** The reply is text, of which the chosen lines go under `key`. */
+export function lines(key: string, accept?: string): TextResult {
+  return {
+    // Otherwise a text that happens to be JSON would come back parsed.
+    wantsBytes: true,
+    headers: () => ({ accept }),
+    output: () => z.looseObject({ total_lines: z.int(), start_line: z.int(), [key]: z.string() }),
+    readReply: ({ body }) => ({ text: new TextDecoder().decode(body as Buffer) }),
+    result: ({ text }, _reply, range) => linesOf(key, String(text), range),
+  };
 }
 
 /** The chosen lines, with their own endings, under `key`. */
-export function linesOf(key: string, all: string, { start_line = 1, end_line }: LineRange): ToolData {
-  const lines = all.match(/[^\n]*\n|[^\n]+$/g) ?? [];
-  if (start_line > Math.min(Math.max(lines.length, 1), end_line ?? Infinity)) {
+export function linesOf(key: string, text: string, { start_line = 1, end_line }: LineRange): ToolData {
+  const all = text.match(/[^\n]*\n|[^\n]+$/g) ?? [];
+  if (start_line > Math.min(Math.max(all.length, 1), end_line ?? Infinity)) {
     throw new TollgateError(
       'invalid_arguments',
-      `start_line must not be past end_line or the last line, which is line ${lines.length}.`,
+      `start_line must not be past end_line or the last line, which is line ${all.length}.`,
       { param: 'start_line' },
     );
   }
-  return { total_lines: lines.length, start_line, [key]: lines.slice(start_line - 1, end_line).join('') };
-}
-
-export function linesSchema(key: string): z.ZodObject {
-  return z.looseObject({ total_lines: z.int(), start_line: z.int(), [key]: z.string() });
+  return { total_lines: all.length, start_line, [key]: all.slice(start_line - 1, end_line).join('') };
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS } from '../shared/tags.ts';
-import { excerpt, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { excerpt, view } from '../builder/views.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { direction, inRepository, markdown, paging, stateFilter, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { whole } from './views.ts';
@@ -24,36 +23,35 @@ const milestone: Resource = {
 };
 
 export const milestoneTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_MILESTONES',
     description: "List a repository's milestones, with their due dates and counts of open and closed issues.",
     keywords: 'show roadmap deadlines progress upcoming goals repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/milestones',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        state: stateFilter,
-        sort: z.enum(['due_on', 'completeness']).optional(),
-        direction,
-        ...paging,
-      }),
-    result: page('milestones', milestone),
+    examples: 'what milestones are there; when is the milestone due',
+    request: 'GET /repos/{owner}/{repo}/milestones',
+    input: () => ({
+      ...inRepository,
+      state: stateFilter,
+      sort: z.enum(['due_on', 'completeness']).optional(),
+      direction,
+      ...paging,
+    }),
+    ...page('milestones', milestone),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_MILESTONE',
     description: 'Create a milestone, to group issues and pull requests under a goal or a due date.',
     keywords: 'new add plan deadline target roadmap repo',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/milestones',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        title: text,
-        description: markdown,
-        due_on: timestamp('When it is due.'),
-        state: z.enum(['open', 'closed']).optional(),
-      }),
-    result: one(milestone),
+    examples: 'add a milestone to the repo',
+    request: 'POST /repos/{owner}/{repo}/milestones',
+    input: () => ({
+      ...inRepository,
+      title: text,
+      description: markdown,
+      due_on: timestamp('When it is due.'),
+      state: z.enum(['open', 'closed']).optional(),
+    }),
+    reach: itsRepository,
+    ...one(milestone),
   }),
 ];

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS, UPDATES } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { paging, timestamp } from './fields.ts';
 import { done, page, type Resource } from './results.ts';
 import { fullNameOnly } from './views.ts';
@@ -24,37 +23,35 @@ const notification: Resource = {
 };
 
 export const notificationTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_NOTIFICATIONS',
     description:
       "List the connected account's unread notifications, newest first. Fine-grained tokens cannot.",
     keywords: 'my inbox mentions pings alerts missed catch up attention',
-    tags: READS,
+    examples: 'check my notifications; any new notifications',
     scopes: ['notifications'],
-    route: 'GET /notifications',
-    input: () =>
-      z.strictObject({
-        all: z.boolean().optional().describe('Include those that were read.'),
-        participating: z.boolean().optional().describe('Only where the account takes part or is mentioned.'),
-        since: timestamp('Only those updated after this.'),
-        before: timestamp('Only those updated before this.'),
-        ...paging,
-        per_page: paging.per_page.describe('GitHub gives at most 50, which is the default.'),
-      }),
-    result: page('notifications', notification),
+    request: 'GET /notifications',
+    input: () => ({
+      all: z.boolean().optional().describe('Include those that were read.'),
+      participating: z.boolean().optional().describe('Only where the account takes part or is mentioned.'),
+      since: timestamp('Only those updated after this.'),
+      before: timestamp('Only those updated before this.'),
+      ...paging,
+      per_page: paging.per_page.describe('GitHub gives at most 50, which is the default.'),
+    }),
+    ...page('notifications', notification),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_MARK_NOTIFICATIONS_AS_READ',
     description: "Mark all of the connected account's notifications as read.",
     keywords: 'clear dismiss my inbox zero',
-    tags: UPDATES,
+    examples: 'clear my notifications',
     scopes: ['notifications'],
-    route: 'PUT /notifications',
-    input: () =>
-      z.strictObject({
-        last_read_at: timestamp('Those updated after this stay unread. Default: now.'),
-        read: z.boolean().optional(),
-      }),
-    result: done,
+    request: 'PUT /notifications',
+    input: () => ({
+      last_read_at: timestamp('Those updated after this stay unread. Default: now.'),
+      read: z.boolean().optional(),
+    }),
+    ...done,
   }),
 ];

@@ -1,23 +1,21 @@
-import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
 import { changedFile, commit } from './commits.ts';
-import { endpoint, requestTo } from './endpoint.ts';
+import { defineTool } from './define-tool.ts';
 import { inPull, paging } from './fields.ts';
-import { fetchBytes, lineRange, linesOf, linesSchema } from './long-text.ts';
+import { lineRange, lines } from './long-text.ts';
 import { page } from './results.ts';
 
 export const pullChangeTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_PULL_REQUESTS_FILES',
     description:
       'List the files that a pull request changes, each with its diff. Lower per_page if the diffs are long.',
     keywords: 'pr patch changed modified touched code review',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/files',
-    input: () => z.strictObject({ ...inPull, ...paging }),
+    examples: 'which files changed in the pr; what does the pull request touch; list modified files',
+    request: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/files',
+    input: () => ({ ...inPull, ...paging }),
     // Composio's name for this list.
-    result: page('details', changedFile),
+    ...page('details', changedFile),
   }),
   defineTool({
     slug: 'GITHUB_GET_PULL_REQUEST_DIFF',
@@ -25,23 +23,18 @@ export const pullChangeTools: Tool[] = [
       'Get all of the changes in a pull request as one unified diff. Read a long one in parts, by line. ' +
       'GitHub refuses one of over 300 files; list its files instead.',
     keywords: 'pr patch show view code review',
-    tags: READS,
-    scopes: ['repo'],
-    input: () => z.strictObject({ ...inPull, ...lineRange }),
-    output: () => linesSchema('diff'),
-    async run({ start_line, end_line, ...args }, app) {
-      const request = requestTo('GET /repos/{owner}/{repo}/pulls/{pull_number}', args);
-      const bytes = await fetchBytes(app, request, 'application/vnd.github.diff');
-      return linesOf('diff', bytes.toString(), { start_line, end_line });
-    },
+    examples: 'show the diff of the pr; get the code changes in the pull request; what changed in the pr',
+    request: 'GET /repos/{owner}/{repo}/pulls/{pull_number}',
+    input: () => ({ ...inPull, ...lineRange }),
+    ...lines('diff', 'application/vnd.github.diff'),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_COMMITS_ON_A_PULL_REQUEST',
     description: 'List the commits in a pull request, oldest first, up to 250.',
     keywords: 'pr history show included',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/commits',
-    input: () => z.strictObject({ ...inPull, ...paging }),
-    result: page('commits', commit),
+    examples: 'what commits are in the pr',
+    request: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/commits',
+    input: () => ({ ...inPull, ...paging }),
+    ...page('commits', commit),
   }),
 ];

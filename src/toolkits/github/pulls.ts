@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import {
   direction,
   inPull,
@@ -51,12 +50,15 @@ export const pull: Resource = {
 };
 
 export const pullTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_PULL_REQUEST',
     description: 'Open a pull request from a branch that is already on GitHub.',
     keywords: 'new pr raise submit propose changes for review draft',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/pulls',
+    examples:
+      'open a pr; create a pull request from my branch into main; submit my changes for review; ' +
+      'raise a draft pr; put up a pr; propose merging a branch; send the branch up for review; ' +
+      'turn the branch into a pr; contribute my fix upstream',
+    request: 'POST /repos/{owner}/{repo}/pulls',
     input: () =>
       z
         .strictObject({
@@ -76,79 +78,89 @@ export const pullTools: Tool[] = [
           path: ['title'],
           error: 'is missing. Add it, or give issue to turn an issue into the pull request.',
         }),
-    result: one(pull),
+    reach: itsRepository,
+    ...one(pull),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_PULL_REQUEST',
     description:
       'Get one pull request with its body, branches and size. mergeable is null while GitHub is still working it out.',
     keywords: 'read show view pr details status conflicts',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/pulls/{pull_number}',
-    input: () => z.strictObject(inPull),
-    result: one(pull),
+    examples:
+      'show the pr; what is the status of the pull request; is the pr mergeable; ' +
+      'does it have merge conflicts; has the pr been merged; get details of the pr; who opened the pr',
+    request: 'GET /repos/{owner}/{repo}/pulls/{pull_number}',
+    input: () => inPull,
+    ...one(pull),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_PULL_REQUESTS',
     description: "List a repository's pull requests, newest first. A merged one is closed and has merged_at.",
     keywords: 'show open prs pending review repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/pulls',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        state: stateFilter,
-        head: text.optional().describe('Only from this branch, written as "login:branch".'),
-        base: text.optional().describe('Only into this branch.'),
-        sort: z.enum(['created', 'updated', 'popularity', 'long-running']).optional(),
-        direction,
-        ...paging,
-      }),
-    result: page('pull_requests', pull),
+    examples:
+      'list open prs; what pull requests are open in the repo; show recently merged prs; ' +
+      'how many prs are pending',
+    request: 'GET /repos/{owner}/{repo}/pulls',
+    input: () => ({
+      ...inRepository,
+      state: stateFilter,
+      head: text.optional().describe('Only from this branch, written as "login:branch".'),
+      base: text.optional().describe('Only into this branch.'),
+      sort: z.enum(['created', 'updated', 'popularity', 'long-running']).optional(),
+      direction,
+      ...paging,
+    }),
+    ...page('pull_requests', pull),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_UPDATE_A_PULL_REQUEST',
     description:
       "Edit a pull request's title, body or base branch, or reopen it. Only the fields given change.",
     keywords: 'pr change rename retitle retarget description',
-    tags: UPDATES,
-    route: 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}',
-    input: () =>
-      z.strictObject({
-        ...inPull,
-        title: text.optional(),
-        body: markdown,
-        state: z.enum(['open', 'closed']).optional(),
-        base: text.optional().describe('The branch to merge into.'),
-        maintainer_can_modify: z.boolean().optional(),
-      }),
-    result: one(pull),
+    examples:
+      'edit the pr description; change the title of the pull request; reopen the pr; ' +
+      'retarget the pr to another base branch',
+    request: 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}',
+    input: () => ({
+      ...inPull,
+      title: text.optional(),
+      body: markdown,
+      state: z.enum(['open', 'closed']).optional(),
+      base: text.optional().describe('The branch to merge into.'),
+      maintainer_can_modify: z.boolean().optional(),
+    }),
+    reach: itsRepository,
+    ...one(pull),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CLOSE_PULL_REQUEST',
     description: 'Close a pull request without merging it. It can be reopened.',
     keywords: 'pr abandon decline discard withdraw stale',
-    tags: UPDATES,
-    route: 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}',
-    input: () => z.strictObject(inPull),
-    translate: (args) => ({ ...args, state: 'closed' }),
-    result: one(pull),
+    examples: 'close the pr; abandon the pull request without merging',
+    request: 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}',
+    input: () => inPull,
+    resolve: (args) => ({ ...args, state: 'closed' }),
+    reach: itsRepository,
+    ...one(pull),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_MERGE_A_PULL_REQUEST',
     description: 'Merge a pull request into its base branch. A merge can be reverted, but not undone.',
     keywords: 'pr land ship accept squash rebase',
+    examples:
+      'merge the pr; squash and merge; land the pull request into main; ship it; ' +
+      'add the approved pr to main or master; rebase and merge it',
     tags: ['updateHint', 'destructiveHint', 'openWorldHint'],
-    route: 'PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge',
-    input: () =>
-      z.strictObject({
-        ...inPull,
-        merge_method: z.enum(['merge', 'squash', 'rebase']).optional(),
-        commit_title: text.optional(),
-        commit_message: z.string().optional(),
-        sha: text.optional().describe("Merge only if this is still the pull request's head commit."),
-      }),
-    result: one({
+    request: 'PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge',
+    input: () => ({
+      ...inPull,
+      merge_method: z.enum(['merge', 'squash', 'rebase']).optional(),
+      commit_title: text.optional(),
+      commit_message: z.string().optional(),
+      sha: text.optional().describe("Merge only if this is still the pull request's head commit."),
+    }),
+    reach: itsRepository,
+    ...one({
       schema: () => z.looseObject({ merged: z.boolean(), sha: z.string(), message: z.string() }),
       brief: view(['merged', 'sha', 'message']),
     }),

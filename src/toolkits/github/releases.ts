@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS } from '../shared/tags.ts';
-import { excerpt, nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { excerpt, nested, view } from '../builder/views.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { inRepository, markdown, paging, text } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { loginOnly, whole } from './views.ts';
@@ -36,61 +35,62 @@ const tagged = {
 };
 
 export const releaseTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_RELEASES',
     description: "List a repository's releases, newest first.",
     keywords: 'show versions history changelog published shipped repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/releases',
-    input: () => z.strictObject({ ...inRepository, ...paging }),
-    result: page('releases', release),
+    examples: 'show all releases; what versions were published',
+    request: 'GET /repos/{owner}/{repo}/releases',
+    input: () => ({ ...inRepository, ...paging }),
+    ...page('releases', release),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_THE_LATEST_RELEASE',
     description:
       "Get a repository's latest release, with its notes and files. Drafts and prereleases do not count.",
     keywords: 'newest current most recent stable version download repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/releases/latest',
-    input: () => z.strictObject(inRepository),
-    result: one(release),
+    examples:
+      'what is the latest version; get the newest release; when was the last release; most recent release',
+    request: 'GET /repos/{owner}/{repo}/releases/latest',
+    input: () => inRepository,
+    ...one(release),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_RELEASE',
     description: 'Publish a release, or save it as a draft. Publishing makes its tag and notifies watchers.',
     keywords: 'cut ship new version tag announce',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/releases',
-    input: () =>
-      z.strictObject({
-        ...tagged,
-        name: text.optional().describe('The title.'),
-        body: markdown,
-        draft: z.boolean().optional(),
-        prerelease: z.boolean().optional(),
-        generate_release_notes: z
-          .boolean()
-          .optional()
-          .describe('Add notes made from the merged pull requests.'),
-        make_latest: z.enum(['true', 'false', 'legacy']).optional(),
-        discussion_category_name: text.optional().describe('Also start a discussion in this category.'),
-      }),
-    result: one(release),
+    examples: 'publish a release; cut a new release; release a new version; draft a release',
+    request: 'POST /repos/{owner}/{repo}/releases',
+    input: () => ({
+      ...tagged,
+      name: text.optional().describe('The title.'),
+      body: markdown,
+      draft: z.boolean().optional(),
+      prerelease: z.boolean().optional(),
+      generate_release_notes: z
+        .boolean()
+        .optional()
+        .describe('Add notes made from the merged pull requests.'),
+      make_latest: z.enum(['true', 'false', 'legacy']).optional(),
+      discussion_category_name: text.optional().describe('Also start a discussion in this category.'),
+    }),
+    reach: itsRepository,
+    ...one(release),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GENERATE_RELEASE_NOTES',
     description:
       'Write release notes from the pull requests that were merged since the last release. Saves nothing.',
     keywords: 'changelog draft summarize changes version',
-    tags: READS,
-    route: 'POST /repos/{owner}/{repo}/releases/generate-notes',
-    input: () =>
-      z.strictObject({
-        ...tagged,
-        previous_tag_name: text.optional().describe("Where to start. Default: the last release's tag."),
-        configuration_file_path: text.optional().describe('Default: .github/release.yml.'),
-      }),
-    result: one({
+    examples: 'write the changelog; generate notes for the next release',
+    effect: 'read',
+    request: 'POST /repos/{owner}/{repo}/releases/generate-notes',
+    input: () => ({
+      ...tagged,
+      previous_tag_name: text.optional().describe("Where to start. Default: the last release's tag."),
+      configuration_file_path: text.optional().describe('Default: .github/release.yml.'),
+    }),
+    ...one({
       schema: () => z.looseObject({ name: z.string(), body: z.string() }),
       brief: view(['name', 'body']),
     }),

@@ -3,7 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { checkKeepingDigits } from '../../base/number-checks.ts';
 import { AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from '../shared/views.ts';
+import { isObject } from '../builder/views.ts';
 
 /** The result of a call that answers with one object. */
 export function objectFrom({ body }: AppReply): ToolData {

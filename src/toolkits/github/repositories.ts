@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS } from '../shared/tags.ts';
-import { excerpt, nested, view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { excerpt, nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { direction, inRepository, paging, positiveInteger, rawResponse, text, timestamp } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 import { fullNameOnly, loginOnly } from './views.ts';
@@ -57,95 +56,93 @@ const order = {
 };
 
 export const repositoryTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_REPOSITORY',
     description:
       "Get a repository's details, such as its default branch, stars and this account's permissions.",
     keywords: 'repo project info about stats how many forks license language',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}',
-    input: () => z.strictObject(inRepository),
-    result: one(repository),
+    examples:
+      'get info about the repo; how many stars does the repo have; what is the default branch; ' +
+      'what license or language does the repository use; how popular is the repo',
+    request: 'GET /repos/{owner}/{repo}',
+    input: () => inRepository,
+    ...one(repository),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_REPOSITORIES_FOR_THE_AUTHENTICATED_USER',
     description:
       'List the repositories that the connected account owns, collaborates on or can reach through an organization.',
     keywords: 'show my repos projects private public',
-    tags: READS,
-    route: 'GET /user/repos',
-    input: () =>
-      z.strictObject({
-        type: z.enum(['all', 'owner', 'public', 'private', 'member']).optional(),
-        since: timestamp('Only repositories updated after this.'),
-        before: timestamp('Only repositories updated before this.'),
-        ...order,
-        raw_response: rawResponse,
-      }),
-    result: page('repositories', repository),
+    examples: 'list my repos; what repositories do I have; show my private repos; which repos can I access',
+    request: 'GET /user/repos',
+    input: () => ({
+      type: z.enum(['all', 'owner', 'public', 'private', 'member']).optional(),
+      since: timestamp('Only repositories updated after this.'),
+      before: timestamp('Only repositories updated before this.'),
+      ...order,
+      raw_response: rawResponse,
+    }),
+    ...page('repositories', repository),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_ORGANIZATION_REPOSITORIES',
     description: 'List the repositories of an organization.',
     keywords: 'show our company org repos projects',
-    tags: READS,
-    route: 'GET /orgs/{org}/repos',
-    input: () =>
-      z.strictObject({
-        org: pathSegment,
-        type: z.enum(['all', 'public', 'private', 'forks', 'sources', 'member']).optional(),
-        ...order,
-      }),
-    result: page('repositories', repository),
+    examples: 'list the repos in our org; what repositories does the company have',
+    request: 'GET /orgs/{org}/repos',
+    input: () => ({
+      org: pathSegment,
+      type: z.enum(['all', 'public', 'private', 'forks', 'sources', 'member']).optional(),
+      ...order,
+    }),
+    ...page('repositories', repository),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_REPOSITORY_FOR_THE_AUTHENTICATED_USER',
     description: 'Create a repository that the connected account owns. It is public unless private is true.',
     keywords: 'new make start set up init repo project',
-    tags: CREATES,
-    route: 'POST /user/repos',
-    input: () =>
-      z.strictObject({
-        name: text,
-        description: z.string().optional(),
-        private: flag,
-        auto_init: flag.describe('Make a first commit, with a README. Branches need one.'),
-        gitignore_template: text.optional().describe('Such as "Node".'),
-        license_template: text.optional().describe('Such as "mit".'),
-        homepage: z.string().optional(),
-        is_template: flag,
-        team_id: positiveInteger.optional(),
-        has_issues: flag,
-        has_projects: flag,
-        has_wiki: flag,
-        has_discussions: flag,
-        has_downloads: flag,
-        allow_merge_commit: flag,
-        allow_squash_merge: flag,
-        allow_rebase_merge: flag,
-        allow_auto_merge: flag,
-        delete_branch_on_merge: flag,
-        merge_commit_title: z.enum(['PR_TITLE', 'MERGE_MESSAGE']).optional(),
-        merge_commit_message: z.enum(['PR_BODY', 'PR_TITLE', 'BLANK']).optional(),
-        squash_merge_commit_title: z.enum(['PR_TITLE', 'COMMIT_OR_PR_TITLE']).optional(),
-        squash_merge_commit_message: z.enum(['PR_BODY', 'COMMIT_MESSAGES', 'BLANK']).optional(),
-      }),
-    result: one(repository),
+    examples: 'create a repo; make a new private repository; start a fresh repo for a project',
+    request: 'POST /user/repos',
+    input: () => ({
+      name: text,
+      description: z.string().optional(),
+      private: flag,
+      auto_init: flag.describe('Make a first commit, with a README. Branches need one.'),
+      gitignore_template: text.optional().describe('Such as "Node".'),
+      license_template: text.optional().describe('Such as "mit".'),
+      homepage: z.string().optional(),
+      is_template: flag,
+      team_id: positiveInteger.optional(),
+      has_issues: flag,
+      has_projects: flag,
+      has_wiki: flag,
+      has_discussions: flag,
+      has_downloads: flag,
+      allow_merge_commit: flag,
+      allow_squash_merge: flag,
+      allow_rebase_merge: flag,
+      allow_auto_merge: flag,
+      delete_branch_on_merge: flag,
+      merge_commit_title: z.enum(['PR_TITLE', 'MERGE_MESSAGE']).optional(),
+      merge_commit_message: z.enum(['PR_BODY', 'PR_TITLE', 'BLANK']).optional(),
+      squash_merge_commit_title: z.enum(['PR_TITLE', 'COMMIT_OR_PR_TITLE']).optional(),
+      squash_merge_commit_message: z.enum(['PR_BODY', 'COMMIT_MESSAGES', 'BLANK']).optional(),
+    }),
+    ...one(repository),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_FORK',
     description:
       'Fork a repository into the connected account or an organization. Its files may take a minute to appear.',
     keywords: 'my own copy clone duplicate contribute repo',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/forks',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        organization: text.optional().describe('Default: the connected account.'),
-        name: text.optional().describe("The fork's name."),
-        default_branch_only: flag,
-      }),
-    result: one(repository),
+    examples: 'fork the repo; make my own copy of a repository',
+    request: 'POST /repos/{owner}/{repo}/forks',
+    input: () => ({
+      ...inRepository,
+      organization: text.optional().describe('Default: the connected account.'),
+      name: text.optional().describe("The fork's name."),
+      default_branch_only: flag,
+    }),
+    ...one(repository),
   }),
 ];

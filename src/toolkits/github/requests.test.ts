@@ -23,6 +23,27 @@ async function mock(...replies) {
   return { app, run, requests, query };
 }
 
+describe('reach', () => {
+  it('is the repository that a write names', async () => {
+    const { app } = await mock({ body: {} });
+    const call = tool('CREATE_OR_UPDATE_FILE_CONTENTS').prepare({
+      ...repo,
+      path: 'a',
+      content: 'A line.',
+      message: 'Add',
+    });
+    expect(await call.reach(app)).toEqual({ repositories: ['mona/app'] });
+  });
+
+  it.each([
+    ['CREATE_A_FORK', repo],
+    ['ADD_A_REPOSITORY_COLLABORATOR', { ...repo, username: 'zoe' }],
+    ['CREATE_A_GIST', { files: { 'a.md': 'Hello' } }],
+  ])('is not declared by %s, which goes elsewhere', (action, args) => {
+    expect(tool(action).prepare(args).reach).toBeUndefined();
+  });
+});
+
 describe('addresses', () => {
   it('keeps slashes, ?, # and % within one segment, but for the slashes of a path', async () => {
     const { run, requests } = await mock({ body: {} });

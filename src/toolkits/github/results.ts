@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { nested, type View, view } from '../shared/views.ts';
+import { nested, type View, view } from '../builder/views.ts';
 import { listFrom, nextPageOf, objectFrom } from './replies.ts';
 
 /** One kind of GitHub's objects. */
@@ -13,10 +13,10 @@ export interface Resource {
   full?: View;
 }
 
-/** How a reply becomes a tool's result. */
+/** The keys of a tool's definition that say how a reply becomes its result. */
 export interface Result {
-  schema(): z.ZodObject;
-  from(reply: AppReply): ToolData;
+  output(): z.ZodObject;
+  readReply(reply: AppReply): ToolData;
   forAgent?: View;
 }
 
@@ -24,14 +24,18 @@ const nextPage = z.int().optional().describe('Absent on the last page.');
 
 /** The reply is one object. It says `next_page` if a list within it goes on. */
 export function one({ schema, brief, full = brief }: Resource): Result {
-  return { schema, from: (reply) => ({ ...nextPageOf(reply), ...objectFrom(reply) }), forAgent: full };
+  return {
+    output: schema,
+    readReply: (reply) => ({ ...nextPageOf(reply), ...objectFrom(reply) }),
+    forAgent: full,
+  };
 }
 
 /** The reply is a list, which goes under `key`. */
 export function page(key: string, { schema, brief }: Resource): Result {
   return {
-    schema: () => z.looseObject({ next_page: nextPage, [key]: z.array(schema()) }),
-    from: (reply) => listFrom(reply, key),
+    output: () => z.looseObject({ next_page: nextPage, [key]: z.array(schema()) }),
+    readReply: (reply) => listFrom(reply, key),
     forAgent: view(['next_page'], { [key]: nested(brief) }),
   };
 }
@@ -46,6 +50,6 @@ export function countedPage(key: string, { schema, brief }: Resource): Result {
 
 /** The reply says nothing but that it worked. */
 export const done: Result = {
-  schema: () => z.looseObject({ success: z.literal(true) }),
-  from: () => ({ success: true }),
+  output: () => z.looseObject({ success: z.literal(true) }),
+  readReply: () => ({ success: true }),
 };

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { view } from '../builder/views.ts';
+import { defineTool, itsRepository } from './define-tool.ts';
 import { direction, inPull, markdown, paging, positiveInteger, text, timestamp } from './fields.ts';
 import { pull } from './pulls.ts';
 import { one, page, type Resource } from './results.ts';
@@ -29,7 +28,7 @@ const reviewComment: Resource = {
     ['id', 'in_reply_to_id', 'path', 'start_line', 'line', 'original_line', 'side', 'html_url', 'created_at'],
     {
       user: loginOnly,
-      // The lines that the comment is about end the hunk. Without them an outdated comment is about nothing.
+      // A hunk ends with the lines that were commented on. An outdated comment makes no sense without them.
       diff_hunk: (hunk) => String(hunk).split('\n').slice(-HUNK_LINES).join('\n'),
       body: whole,
     },
@@ -51,12 +50,15 @@ const remark = {
 };
 
 export const reviewTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_REQUEST_REVIEWERS_FOR_A_PULL_REQUEST',
     description: 'Ask people or teams to review a pull request. GitHub notifies them.',
     keywords: 'pr add assign reviewer ping look at',
-    tags: UPDATES,
-    route: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers',
+    examples:
+      'ask someone to review the pr; request a review from someone; add a reviewer; assign reviewers; ' +
+      'get someone to look at my pull request; add someone to the pr; I need a review of my pr',
+    effect: 'update',
+    request: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers',
     input: () =>
       z
         .strictObject({
@@ -68,82 +70,86 @@ export const reviewTools: Tool[] = [
           path: ['reviewers'],
           error: 'is missing. Name someone here or in team_reviewers.',
         }),
-    result: one(pull),
+    reach: itsRepository,
+    ...one(pull),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_REVIEW_FOR_A_PULL_REQUEST',
     description:
       'Review a pull request: approve it, request changes or comment, with any number of remarks on lines of code.',
     keywords: 'pr submit approval lgtm sign off reject feedback',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews',
-    input: () =>
-      z.strictObject({
-        ...inPull,
-        event: z
-          .enum(['APPROVE', 'REQUEST_CHANGES', 'COMMENT'])
-          .optional()
-          .describe('Without it the review stays pending, and nobody else sees it.'),
-        body: markdown.describe('Markdown. Required to request changes or to comment.'),
-        comments: z.array(z.strictObject(remark)).optional(),
-        commit_id: text.optional().describe('The commit that was reviewed. Default: the latest.'),
-      }),
-    result: one(review),
+    examples:
+      'approve the pr; request changes on the pull request; submit a code review; review the pr; ' +
+      'give it an lgtm; sign off on the pr; reject or block the pr; ask for changes on the pr',
+    request: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews',
+    input: () => ({
+      ...inPull,
+      event: z
+        .enum(['APPROVE', 'REQUEST_CHANGES', 'COMMENT'])
+        .optional()
+        .describe('Without it the review stays pending, and nobody else sees it.'),
+      body: markdown.describe('Markdown. Required to request changes or to comment.'),
+      comments: z.array(z.strictObject(remark)).optional(),
+      commit_id: text.optional().describe('The commit that was reviewed. Default: the latest.'),
+    }),
+    reach: itsRepository,
+    ...one(review),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_REVIEWS_FOR_A_PULL_REQUEST',
     description:
       'List the reviews of a pull request, oldest first, to see who approved it or requested changes.',
     keywords: 'pr approvals verdicts reviewed status',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews',
-    input: () => z.strictObject({ ...inPull, ...paging }),
-    result: page('reviews', review),
+    examples: 'who approved the pr; has the pull request been reviewed; does it have approvals',
+    request: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews',
+    input: () => ({ ...inPull, ...paging }),
+    ...page('reviews', review),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_REVIEW_COMMENTS_ON_A_PULL_REQUEST',
     description: 'List the comments that reviewers left on lines of code in a pull request.',
     keywords: 'pr read inline feedback remarks threads nits address',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments',
-    input: () =>
-      z.strictObject({
-        ...inPull,
-        since: timestamp('Only comments updated after this.'),
-        sort: z.enum(['created', 'updated']).optional(),
-        direction,
-        ...paging,
-      }),
-    result: page('comments', reviewComment),
+    examples:
+      'what feedback did reviewers leave; show the inline comments on the pr; ' +
+      'read the code review comments',
+    request: 'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments',
+    input: () => ({
+      ...inPull,
+      since: timestamp('Only comments updated after this.'),
+      sort: z.enum(['created', 'updated']).optional(),
+      direction,
+      ...paging,
+    }),
+    ...page('comments', reviewComment),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_REVIEW_COMMENT_FOR_A_PULL_REQUEST',
     description: "Comment on a line of code in a pull request's diff. For several at once, create a review.",
     keywords: 'pr leave add inline remark suggestion nit annotate',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments',
-    input: () =>
-      z.strictObject({
-        ...inPull,
-        commit_id: text.describe("The pull request's head sha."),
-        ...remark,
-        subject_type: z.enum(['line', 'file']).optional().describe('With file, no line is needed.'),
-        in_reply_to: positiveInteger.optional().describe('The id of a review comment.'),
-      }),
-    result: one(reviewComment),
+    examples: 'comment on a line of the diff; leave an inline comment',
+    request: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments',
+    input: () => ({
+      ...inPull,
+      commit_id: text.describe("The pull request's head sha."),
+      ...remark,
+      subject_type: z.enum(['line', 'file']).optional().describe('With file, no line is needed.'),
+      in_reply_to: positiveInteger.optional().describe('The id of a review comment.'),
+    }),
+    reach: itsRepository,
+    ...one(reviewComment),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_CREATE_A_REPLY_FOR_A_REVIEW_COMMENT',
     description: "Reply in the thread of a reviewer's comment on a line of code.",
     keywords: 'pr pull request respond answer inline feedback',
-    tags: CREATES,
-    route: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies',
-    input: () =>
-      z.strictObject({
-        ...inPull,
-        comment_id: positiveInteger.describe("The id of the thread's first comment."),
-        body: text.describe('Markdown.'),
-      }),
-    result: one(reviewComment),
+    examples: "reply to the review comment; answer the reviewer's question",
+    request: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies',
+    input: () => ({
+      ...inPull,
+      comment_id: positiveInteger.describe("The id of the thread's first comment."),
+      body: text.describe('Markdown.'),
+    }),
+    reach: itsRepository,
+    ...one(reviewComment),
   }),
 ];

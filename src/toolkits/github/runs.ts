@@ -1,11 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
-import { endpoint, requestTo } from './endpoint.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { inRepository, paging, positiveInteger, revision, text } from './fields.ts';
-import { fetchBytes, lineRange, linesOf, linesSchema } from './long-text.ts';
+import { lineRange, lines } from './long-text.ts';
 import { countedPage, one, type Resource } from './results.ts';
 import { loginOnly } from './views.ts';
 import { inRun } from './workflows.ts';
@@ -62,89 +61,83 @@ const check: Resource = {
 const attempts = z.enum(['latest', 'all']).optional().describe('Default: only the latest attempt.');
 
 export const runTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_WORKFLOW_RUNS_FOR_A_REPOSITORY',
     description: "List a repository's GitHub Actions runs, newest first, with whether each passed or failed.",
     keywords: 'recent latest ci builds pipelines deploys failing broken green red status repo',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/actions/runs',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        branch: text.optional(),
-        status: z.enum(`${RUN_STATES} ${RUN_CONCLUSIONS}`.split(' ')).optional(),
-        event: text.optional().describe('Such as "push" or "pull_request".'),
-        actor: text.optional().describe('A login.'),
-        created: text.optional().describe('Such as ">=2026-01-31" or "2026-01-01..2026-01-31".'),
-        head_sha: text.optional(),
-        check_suite_id: positiveInteger.optional(),
-        exclude_pull_requests: z.boolean().optional(),
-        ...paging,
-      }),
-    result: countedPage('workflow_runs', run),
+    examples:
+      'did the build pass; show recent ci runs; is ci green on main; which workflow runs failed; ' +
+      'check the status of the actions; is the build broken',
+    request: 'GET /repos/{owner}/{repo}/actions/runs',
+    input: () => ({
+      ...inRepository,
+      branch: text.optional(),
+      status: z.enum(`${RUN_STATES} ${RUN_CONCLUSIONS}`.split(' ')).optional(),
+      event: text.optional().describe('Such as "push" or "pull_request".'),
+      actor: text.optional().describe('A login.'),
+      created: text.optional().describe('Such as ">=2026-01-31" or "2026-01-01..2026-01-31".'),
+      head_sha: text.optional(),
+      check_suite_id: positiveInteger.optional(),
+      exclude_pull_requests: z.boolean().optional(),
+      ...paging,
+    }),
+    ...countedPage('workflow_runs', run),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_WORKFLOW_RUN',
     description: 'Get one GitHub Actions run by id, to see whether it has finished and how.',
     keywords: 'ci build pipeline status result progress',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/actions/runs/{run_id}',
-    input: () => z.strictObject({ ...inRun, exclude_pull_requests: z.boolean().optional() }),
-    result: one(run),
+    examples: 'has the run finished; get the status of a workflow run',
+    request: 'GET /repos/{owner}/{repo}/actions/runs/{run_id}',
+    input: () => ({ ...inRun, exclude_pull_requests: z.boolean().optional() }),
+    ...one(run),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_JOBS_FOR_A_WORKFLOW_RUN',
     description: 'List the jobs of a GitHub Actions run with their steps. Use it to find which one failed.',
     keywords: 'ci build pipeline stages',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/actions/runs/{run_id}/jobs',
-    input: () => z.strictObject({ ...inRun, filter: attempts, ...paging }),
-    result: countedPage('jobs', job),
+    examples: 'which job failed; which step of the run broke',
+    request: 'GET /repos/{owner}/{repo}/actions/runs/{run_id}/jobs',
+    input: () => ({ ...inRun, filter: attempts, ...paging }),
+    ...countedPage('jobs', job),
   }),
   defineTool({
     slug: 'GITHUB_DOWNLOAD_JOB_LOGS_FOR_A_WORKFLOW_RUN',
     description:
       'Read the log of a GitHub Actions job, to see why it failed. Of a long log you get the end; set end_line for earlier parts.',
     keywords: 'ci build test output error console debug failure pipeline',
-    tags: READS,
-    scopes: ['repo'],
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        job_id: positiveInteger.describe("From the run's jobs."),
-        ...lineRange,
-      }),
-    output: () => linesSchema('logs'),
-    async run({ start_line, end_line, ...args }, app) {
-      const bytes = await fetchBytes(
-        app,
-        requestTo('GET /repos/{owner}/{repo}/actions/jobs/{job_id}/logs', args),
-      );
-      return linesOf('logs', new TextDecoder().decode(bytes), { start_line, end_line });
-    },
+    examples:
+      'why did the build fail; get the ci logs; show the output of the failed job; why is the job red; ' +
+      'what error broke the tests',
+    request: 'GET /repos/{owner}/{repo}/actions/jobs/{job_id}/logs',
+    input: () => ({
+      ...inRepository,
+      job_id: positiveInteger.describe("From the run's jobs."),
+      ...lineRange,
+    }),
+    ...lines('logs'),
     forAgent: endOfLog,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_LIST_CHECK_RUNS_FOR_A_REF',
     description: "List the checks on a commit or a branch. For a pull request's checks, give its head sha.",
     keywords: 'pr ci tests passing failing green red status',
-    tags: READS,
-    route: 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs',
-    input: () =>
-      z.strictObject({
-        ...inRepository,
-        ref: revision,
-        check_name: text.optional(),
-        status: z.enum(['queued', 'in_progress', 'completed']).optional(),
-        filter: attempts,
-        app_id: positiveInteger.optional(),
-        ...paging,
-      }),
-    result: countedPage('check_runs', check),
+    examples: 'are the checks passing on the pr; did tests pass on this commit; show status checks',
+    request: 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs',
+    input: () => ({
+      ...inRepository,
+      ref: revision,
+      check_name: text.optional(),
+      status: z.enum(['queued', 'in_progress', 'completed']).optional(),
+      filter: attempts,
+      app_id: positiveInteger.optional(),
+      ...paging,
+    }),
+    ...countedPage('check_runs', check),
   }),
 ];
 
-/** Failures are at the end of a log, and a result that is too long loses its end. */
+/** Keeps the end of a log, where its failures are. Otherwise the limit on a result's size would cut that off. */
 function endOfLog(data: ToolData): ToolData {
   const plain = stripVTControlCharacters(String(data.logs)).replace(/^\d{4}-[\d-]{5}T[\d:.]+Z /gm, '');
   const earliest = Math.max(0, plain.length - LOG_TAIL_LENGTH);

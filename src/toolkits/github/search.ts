@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
-import { endpoint, requestTo } from './endpoint.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { direction, paging, rawResponse, responseDetail, text } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';
@@ -24,62 +23,74 @@ const codeMatches = countedPage('items', {
   brief: view(['path', 'html_url'], { repository: fullNameOnly, text_matches: nested(view(['fragment'])) }),
 });
 
-function searchInput(example: string, orders: string[]): z.ZodObject {
-  return z.strictObject({
+const orderAndPage = { order: direction, ...paging };
+
+function searchInput(
+  example: string,
+  orders: string[],
+): { q: z.ZodString; sort: z.ZodType<string | undefined> } & typeof orderAndPage {
+  return {
     q: text.describe(`Words and qualifiers, as in ${example}`),
     sort: z.enum(orders).optional().describe('Default: best match.'),
-    order: direction,
-    ...paging,
-  });
+    ...orderAndPage,
+  };
 }
 
 export const searchTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_SEARCH_ISSUES_AND_PULL_REQUESTS',
     description: 'Search issues and pull requests across repositories, by words and qualifiers.',
     keywords: 'find look up tickets bugs prs duplicates mentioning about reported',
-    tags: READS,
-    route: 'GET /search/issues',
-    input: () =>
-      searchInput(
+    examples:
+      'search for issues; find an issue that mentions an error; has anyone reported this bug; ' +
+      'look for duplicate issues; is there an existing issue; was this already reported; ' +
+      'is it a known problem',
+    request: 'GET /search/issues',
+    input: () => ({
+      ...searchInput(
         '"crash repo:acme/app is:issue is:open label:bug assignee:@me". ' +
           'Include is:issue or is:pull-request: some tokens are refused without one.',
         [...ISSUE_ORDERS, ...REACTIONS],
-      ).extend({ raw_response: rawResponse, response_detail: responseDetail }),
-    result: countedPage('items', issue),
+      ),
+      raw_response: rawResponse,
+      response_detail: responseDetail,
+    }),
+    ...countedPage('items', issue),
   }),
   defineTool({
     slug: 'GITHUB_SEARCH_CODE',
     description: 'Search the code on default branches, and get the files and the fragments that match.',
     keywords: 'find grep where used defined function symbol string usages codebase source',
-    tags: READS,
-    scopes: ['repo'],
+    examples:
+      'search the code; find where a function is defined; where is it used in the codebase; ' +
+      'grep the repo for a string; which files call a method; find usages; which files use or import it; ' +
+      'find references to a name in our repos; where is it implemented',
+    request: 'GET /search/code',
     input: () => searchInput('"parseConfig repo:acme/app language:go path:src".', ['indexed']),
-    output: codeMatches.schema,
-    async run(args, app) {
-      const headers = { accept: 'application/vnd.github.text-match+json' };
-      return codeMatches.from(await app({ ...requestTo('GET /search/code', args), headers }));
-    },
-    forAgent: codeMatches.forAgent,
+    query: (args) => args,
+    headers: () => ({ accept: 'application/vnd.github.text-match+json' }),
+    ...codeMatches,
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_SEARCH_REPOSITORIES',
     description: 'Search all of GitHub for repositories, by words and qualifiers.',
     keywords: 'find look up discover repos projects libraries open source',
-    tags: READS,
-    route: 'GET /search/repositories',
+    examples:
+      'search for repos; find open source projects; look for a library; ' +
+      'is there an open source tool for it',
+    request: 'GET /search/repositories',
     input: () => searchInput('"http client language:rust stars:>500".', REPOSITORY_ORDERS),
-    result: countedPage('items', repository),
+    ...countedPage('items', repository),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_SEARCH_USERS',
     description: 'Search for people and organizations on GitHub, by name, email, place or language.',
     keywords: 'find look up developers accounts username handle',
-    tags: READS,
+    examples: 'find a developer; search for users',
     scopes: [],
-    route: 'GET /search/users',
+    request: 'GET /search/users',
     input: () =>
       searchInput('"lovelace location:london type:user".', ['followers', 'repositories', 'joined']),
-    result: countedPage('items', user),
+    ...countedPage('items', user),
   }),
 ];

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
-import { endpoint } from './endpoint.ts';
+import { view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { parsed } from './replies.ts';
 import { one, type Resource } from './results.ts';
 
@@ -24,25 +23,24 @@ export const user: Resource = {
 };
 
 export const userTools: Tool[] = [
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_THE_AUTHENTICATED_USER',
     description: 'Get the login and profile of the connected GitHub account.',
     keywords: 'who am i whoami me my username current',
-    tags: READS,
+    examples: 'who am I; what is my username; which account is connected; show my profile',
     scopes: [],
-    route: 'GET /user',
-    input: () => z.strictObject({}),
-    result: one(user),
+    request: 'GET /user',
+    ...one(user),
   }),
-  endpoint({
+  defineTool({
     slug: 'GITHUB_GET_A_USER',
     description: "Get someone's public GitHub profile by their login.",
     keywords: 'who is look up person developer account bio followers',
-    tags: READS,
+    examples: "look up someone's profile; who is this user; how many followers does someone have",
     scopes: [],
-    route: 'GET /users/{username}',
-    input: () => z.strictObject({ username: pathSegment }),
-    result: one(user),
+    request: 'GET /users/{username}',
+    input: () => ({ username: pathSegment }),
+    ...one(user),
   }),
 ];
 

@@ -1,4 +1,4 @@
-import { nested, view } from '../shared/views.ts';
+import { nested, view } from '../builder/views.ts';
 
 export const loginOnly = nested(view(['login']));
 export const nameOnly = nested(view(['name']));
@@ -6,7 +6,7 @@ export const fullNameOnly = nested(view(['full_name']));
 export const shaOnly = nested(view(['sha']));
 export const milestoneInBrief = nested(view(['number', 'title']));
 
-/** Puts a long text last, so that the short fields survive when a result is cut. */
+/** Keeps a long text as it is. A view puts it after the plain fields, which then survive if a result is cut. */
 export function whole(value: unknown): unknown {
   return value;
 }

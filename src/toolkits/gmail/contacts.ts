@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { googleScope } from '../shared/google.ts';
 import { googleClient, withResponseData } from '../shared/google-client.ts';
-import { nested, view } from '../shared/views.ts';
+import { defineTool } from './mailbox.ts';
 
 export const PEOPLE_ORIGIN = 'https://people.googleapis.com';
 export const CONTACT_SCOPES = [googleScope('contacts.readonly'), googleScope('contacts.other.readonly')];
@@ -24,15 +25,17 @@ const searchPeople = defineTool({
   description:
     "Find a person's email address or phone number in the account's Google contacts, by the start of a name.",
   keywords: 'look up who someone address book recipient',
+  examples:
+    "what is someone's email address; look up a contact; find a phone number in my contacts; " +
+    'list my contacts',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: CONTACT_SCOPES,
-  input: () =>
-    z.strictObject({
-      query: z.string().min(1),
-      other_contacts: z.boolean().default(true).describe('Also people who were written to but never saved.'),
-      person_fields: z.string().default(BASIC_FIELDS),
-      pageSize: z.int().min(1).max(30).default(10),
-    }),
+  input: () => ({
+    query: z.string().min(1),
+    other_contacts: z.boolean().default(true).describe('Also people who were written to but never saved.'),
+    person_fields: z.string().default(BASIC_FIELDS),
+    pageSize: z.int().min(1).max(30).default(10),
+  }),
   output: () => z.looseObject({ results: z.array(z.looseObject({ person: z.looseObject({}) })) }),
   async run({ query, other_contacts, person_fields, pageSize }, app) {
     const people = googleClient(app, `${PEOPLE_ORIGIN}/v1`);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { type Page, pageOf, pageToken, withResponseData } from '../shared/google-client.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
+import { type Page, pageOf, pageToken, succeeds, withResponseData } from '../shared/google-client.ts';
 import {
   body,
   encode,
@@ -13,7 +13,7 @@ import {
   reattach,
   subject,
 } from './compose.ts';
-import { COMPOSE, type Mailbox, mailboxOf, maxResults, READ, userId } from './mailbox.ts';
+import { COMPOSE, defineTool, type Mailbox, mailboxOf, maxResults, READ, userId } from './mailbox.ts';
 import { PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
 import {
   type Format,
@@ -78,15 +78,19 @@ const createDraft = defineTool({
   description:
     'Save a new email, or a reply in a thread, as a draft for a person to review. Nothing is sent.',
   keywords: 'write compose prepare mail message unsent without sending later response',
-  tags: ['createHint', 'openWorldHint'],
+  examples:
+    'draft an email; write an email but do not send it; prepare a reply for me to review; ' +
+    'save a message as a draft; compose an email for later; draft a response; ' +
+    'create a draft to recipient; get a response ready; start an email to finish later',
   scopes: [COMPOSE, READ],
-  input: () => z.strictObject({ ...draftFields, user_id: userId }),
-  async run(args, app) {
-    const mailbox = mailboxOf(app, args.user_id);
+  request: 'POST /drafts',
+  input: () => ({ ...draftFields, user_id: userId }),
+  async resolve({ user_id, thread_id, ...args }, app) {
     const letter = await letterFrom(args);
-    const message = await encode(args.thread_id ? await asReply(mailbox, args.thread_id, letter) : letter);
-    return withResponseData(await mailbox('POST', '/drafts', { body: { message } }));
+    const draft = thread_id ? await asReply(mailboxOf(app, user_id), thread_id, letter) : letter;
+    return { user_id, message: await encode(draft) };
   },
+  result: withResponseData,
   ...draftReceipt,
 });
 
@@ -95,9 +99,12 @@ const updateDraft = defineTool({
   description:
     "Change an email draft's text, subject, recipients or attachments. What is left out stays as it is.",
   keywords: 'edit revise rewrite reword fix unsent mail',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples:
+    'edit my draft; change the subject of the draft; rewrite the draft email; ' +
+    'add a recipient to the draft',
+  effect: 'update',
   scopes: [COMPOSE, READ],
-  input: () => z.strictObject({ ...inDraft, ...draftFields }),
+  input: () => ({ ...inDraft, ...draftFields }),
   async run(args, app) {
     const mailbox = mailboxOf(app, args.user_id);
     const changes = await letterFrom(args);
@@ -116,15 +123,15 @@ const listDrafts = defineTool({
   slug: 'GMAIL_LIST_DRAFTS',
   description: 'List the saved email drafts, with their recipients and subjects.',
   keywords: 'show find unsent unfinished mail messages',
+  examples: 'show my drafts; what unsent emails do I have; list draft emails; find my saved drafts',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      max_results: maxResults,
-      page_token: pageToken,
-      verbose: z.boolean().default(false).describe('Include the whole text of each.'),
-      user_id: userId,
-    }),
+  input: () => ({
+    max_results: maxResults,
+    page_token: pageToken,
+    verbose: z.boolean().default(false).describe('Include the whole text of each.'),
+    user_id: userId,
+  }),
   output: () =>
     pageOf('drafts', z.looseObject({ id: z.string(), message: mailSchema })).extend(partialFields),
   async run({ user_id, verbose, ...wanted }, app) {
@@ -148,9 +155,10 @@ const getDraft = defineTool({
   slug: 'GMAIL_GET_DRAFT',
   description: 'Read one email draft by its id.',
   keywords: 'open show view review unsent mail',
+  examples: 'open the draft; read that draft; what does my draft say',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ ...inDraft, format }),
+  input: () => ({ ...inDraft, format }),
   output: () => z.looseObject({ id: z.string(), message: mailSchema }),
   run: ({ user_id, draft_id, format }, app) => fetchDraft(mailboxOf(app, user_id), draft_id, format),
   forAgent: draftView,
@@ -160,11 +168,11 @@ const sendDraft = defineTool({
   slug: 'GMAIL_SEND_DRAFT',
   description: 'Send an existing email draft as it is, to the recipients that it names.',
   keywords: 'deliver approve saved prepared mail go ahead',
-  tags: ['createHint', 'openWorldHint'],
+  examples: 'send the draft; send off the draft I wrote earlier; send my saved draft now',
   scopes: [COMPOSE],
-  input: () => z.strictObject(inDraft),
-  run: ({ user_id, draft_id }, app) =>
-    mailboxOf(app, user_id)('POST', '/drafts/send', { body: { id: draft_id } }),
+  request: 'POST /drafts/send',
+  input: () => inDraft,
+  body: ({ draft_id }) => ({ id: draft_id }),
   ...messageReceipt,
 });
 
@@ -172,14 +180,11 @@ const deleteDraft = defineTool({
   slug: 'GMAIL_DELETE_DRAFT',
   description: 'Delete an email draft for good. It does not go to the trash.',
   keywords: 'discard remove throw away scrap unsent mail',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'discard the draft; delete my unsent email; throw away that draft',
   scopes: [COMPOSE],
-  input: () => z.strictObject(inDraft),
-  output: () => z.object({ success: z.boolean() }),
-  async run({ user_id, draft_id }, app) {
-    await mailboxOf(app, user_id)('DELETE', path`/drafts/${draft_id}`);
-    return { success: true };
-  },
+  request: 'DELETE /drafts/{draft_id}',
+  input: () => inDraft,
+  ...succeeds,
 });
 
 export const draftTools: Tool[] = [createDraft, updateDraft, listDrafts, getDraft, sendDraft, deleteDraft];

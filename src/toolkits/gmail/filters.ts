@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { path, pathSegment } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import { pathSegment } from '../../engine/toolkit/path.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { succeeds } from '../shared/google-client.ts';
 import { labelIdsOf, labelList } from './labels.ts';
-import { mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
+import { defineTool, mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
 
 const text = z.string().optional();
 const filterSchema = (): z.ZodObject =>
@@ -16,50 +17,50 @@ const listFilters = defineTool({
   slug: 'GMAIL_LIST_FILTERS',
   description: 'List the filters that sort incoming email, with what each matches and does.',
   keywords: 'show rules automatic mail',
+  examples: 'show my email filters; what inbox rules do I have',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ user_id: userId }),
+  request: 'GET /settings/filters',
+  input: () => ({ user_id: userId }),
   output: () => z.looseObject({ filter: z.array(filterSchema()) }),
-  run: async ({ user_id }, app) => ({
-    filter: [],
-    ...(await mailboxOf(app, user_id)('GET', '/settings/filters')),
-  }),
+  list: 'filter',
 });
 
 const createFilter = defineTool({
   slug: 'GMAIL_CREATE_FILTER',
   description: 'Create a filter that labels, archives, trashes or forwards future email that matches it.',
   keywords: 'rule automatically auto sort skip inbox block sender incoming mail',
+  examples:
+    'set up an inbox rule; automatically label incoming emails from a sender; ' +
+    'make future mail skip the inbox; block a sender; always archive emails from someone; filter emails',
   tags: ['createHint', 'destructiveHint', 'openWorldHint'],
   scopes: [SETTINGS, READ],
-  input: () =>
-    z.strictObject({
-      criteria: z.strictObject({
-        from: text,
-        to: text,
-        subject: text,
-        query: text.describe('As in the Gmail search box.'),
-        negatedQuery: text,
-        hasAttachment: z.boolean().optional(),
-        excludeChats: z.boolean().optional(),
-        size: z.int().min(0).optional().describe('In bytes.'),
-        sizeComparison: z.enum(['smaller', 'larger', 'unspecified']).optional(),
-      }),
-      action: z.strictObject({
-        addLabelIds: labelList.describe('Ids or names.'),
-        removeLabelIds: labelList.describe('Ids or names. INBOX archives.'),
-        forward: text.describe('An address that is already verified for forwarding.'),
-      }),
-      user_id: userId,
+  request: 'POST /settings/filters',
+  input: () => ({
+    criteria: z.strictObject({
+      from: text,
+      to: text,
+      subject: text,
+      query: text.describe('As in the Gmail search box.'),
+      negatedQuery: text,
+      hasAttachment: z.boolean().optional(),
+      excludeChats: z.boolean().optional(),
+      size: z.int().min(0).optional().describe('In bytes.'),
+      sizeComparison: z.enum(['smaller', 'larger', 'unspecified']).optional(),
     }),
+    action: z.strictObject({
+      addLabelIds: labelList.describe('Ids or names.'),
+      removeLabelIds: labelList.describe('Ids or names. INBOX archives.'),
+      forward: text.describe('An address that is already verified for forwarding.'),
+    }),
+    user_id: userId,
+  }),
   output: filterSchema,
-  async run({ user_id, criteria, action }, app) {
-    const mailbox = mailboxOf(app, user_id);
+  async resolve({ action, ...args }, app) {
+    const mailbox = mailboxOf(app, args.user_id);
     const addLabelIds = await labelIdsOf(mailbox, action.addLabelIds);
     const removeLabelIds = await labelIdsOf(mailbox, action.removeLabelIds);
-    return mailbox('POST', '/settings/filters', {
-      body: { criteria, action: { ...action, addLabelIds, removeLabelIds } },
-    });
+    return { ...args, action: { ...action, addLabelIds, removeLabelIds } };
   },
 });
 
@@ -67,15 +68,11 @@ const deleteFilter = defineTool({
   slug: 'GMAIL_DELETE_FILTER',
   description: 'Delete an email filter. Mail that it already sorted stays where it is.',
   keywords: 'remove stop rule automatic',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'remove an inbox rule; delete the email filter',
   scopes: [SETTINGS],
-  input: () =>
-    z.strictObject({ filter_id: pathSegment.describe('From GMAIL_LIST_FILTERS.'), user_id: userId }),
-  output: () => z.object({ success: z.boolean() }),
-  async run({ user_id, filter_id }, app) {
-    await mailboxOf(app, user_id)('DELETE', path`/settings/filters/${filter_id}`);
-    return { success: true };
-  },
+  request: 'DELETE /settings/filters/{filter_id}',
+  input: () => ({ filter_id: pathSegment.describe('From GMAIL_LIST_FILTERS.'), user_id: userId }),
+  ...succeeds,
 });
 
 export const filterTools: Tool[] = [listFilters, createFilter, deleteFilter];

@@ -1,4 +1,5 @@
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { EMAIL } from '../shared/cues.ts';
 import { describeGoogleError, googleAuth, googleRateLimitIn, googleWaitIn } from '../shared/google.ts';
 import { authorship } from './authorship.ts';
 import { CONTACT_SCOPES, contactTools, PEOPLE_ORIGIN } from './contacts.ts';
@@ -14,12 +15,13 @@ import { identify, settingTools } from './settings.ts';
 import { threadTools } from './threads.ts';
 import { triggers } from './triggers.ts';
 
-export default {
+export default defineToolkit({
   slug: 'gmail',
   name: 'Gmail',
   aliases: ['Google Mail'],
   description: 'Read, search, send and organize email in Gmail, with drafts, labels, filters and contacts.',
   category: 'email',
+  cues: [EMAIL],
   source: { name: "Written by hand from Google's discovery documents for Gmail and People", date: '2026-01' },
   evidence: 'tested',
   baseUrl: 'https://gmail.googleapis.com',
@@ -44,4 +46,4 @@ export default {
   ],
   triggers,
   authorship,
-} satisfies Toolkit;
+});

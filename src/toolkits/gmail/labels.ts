@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { nested, view } from '../shared/views.ts';
-import { LABELS, type Mailbox, mailboxOf, READ, userId } from './mailbox.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
+import { succeeds } from '../shared/google-client.ts';
+import { defineTool, LABELS, type Mailbox, mailboxOf, READ, userId } from './mailbox.ts';
 import { describe, readEach } from './partial-pages.ts';
 
 type Label = { id: string; name: string };
@@ -48,13 +49,13 @@ const listLabels = defineTool({
   slug: 'GMAIL_LIST_LABELS',
   description: "List the mailbox's labels, Gmail's own and the user's, with their ids.",
   keywords: 'show folders tags categories email',
+  examples: 'what labels do I have in my mail; show my mail folders; list email labels',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      include_details: z.boolean().default(false).describe('Add message counts, at one request a label.'),
-      user_id: userId,
-    }),
+  input: () => ({
+    include_details: z.boolean().default(false).describe('Add message counts, at one request a label.'),
+    user_id: userId,
+  }),
   output: () => z.looseObject({ labels: z.array(oneLabel.output()) }),
   async run({ user_id, include_details }, app) {
     const mailbox = mailboxOf(app, user_id);
@@ -75,10 +76,11 @@ const getLabel = defineTool({
   description:
     'Get one label, with exact counts of its messages and of the unread ones. INBOX is a label too.',
   keywords: 'how many unread emails number folder',
+  examples: 'how many unread emails do I have; count the messages under a label',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ id: labelId, user_id: userId }),
-  run: ({ user_id, id }, app) => mailboxOf(app, user_id)('GET', path`/labels/${id}`),
+  request: 'GET /labels/{id}',
+  input: () => ({ id: labelId, user_id: userId }),
   ...oneLabel,
 });
 
@@ -86,30 +88,27 @@ const createLabel = defineTool({
   slug: 'GMAIL_CREATE_LABEL',
   description: 'Create a new label to organize email under. A slash in its name nests it in another.',
   keywords: 'make folder tag category mail',
-  tags: ['createHint', 'openWorldHint'],
+  examples: 'make a new email label; create a mail folder; add a new label to my mailbox',
   scopes: [LABELS],
-  input: () =>
-    z.strictObject({
-      label_name: z.string().min(1),
-      background_color: color.optional(),
-      text_color: color.optional(),
-      label_list_visibility: inLabelList,
-      message_list_visibility: inMessageList,
-      user_id: userId,
-    }),
-  run: ({ background_color, text_color, ...args }, app) =>
-    mailboxOf(app, args.user_id)('POST', '/labels', {
-      body: {
-        name: args.label_name,
-        labelListVisibility: args.label_list_visibility ?? 'labelShow',
-        messageListVisibility: args.message_list_visibility ?? 'show',
-        // Gmail takes both colors or neither.
-        color: (background_color ?? text_color) && {
-          backgroundColor: background_color ?? '#ffffff',
-          textColor: text_color ?? '#000000',
-        },
-      },
-    }),
+  request: 'POST /labels',
+  input: () => ({
+    label_name: z.string().min(1),
+    background_color: color.optional(),
+    text_color: color.optional(),
+    label_list_visibility: inLabelList,
+    message_list_visibility: inMessageList,
+    user_id: userId,
+  }),
+  body: ({ background_color, text_color, ...args }) => ({
+    name: args.label_name,
+    labelListVisibility: args.label_list_visibility ?? 'labelShow',
+    messageListVisibility: args.message_list_visibility ?? 'show',
+    // Gmail takes both colors or neither.
+    color: (background_color ?? text_color) && {
+      backgroundColor: background_color ?? '#ffffff',
+      textColor: text_color ?? '#000000',
+    },
+  }),
   ...oneLabel,
 });
 
@@ -117,18 +116,17 @@ const patchLabel = defineTool({
   slug: 'GMAIL_PATCH_LABEL',
   description: 'Rename a label, or change its color or visibility. What is left out stays as it is.',
   keywords: 'edit update recolor hide folder tag email',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'rename an email label; change the color of a mail folder',
   scopes: [LABELS],
-  input: () =>
-    z.strictObject({
-      id: labelId,
-      name: z.string().min(1).optional(),
-      color: z.strictObject({ backgroundColor: color, textColor: color }).optional(),
-      labelListVisibility: inLabelList,
-      messageListVisibility: inMessageList,
-      userId,
-    }),
-  run: ({ userId, id, ...body }, app) => mailboxOf(app, userId)('PATCH', path`/labels/${id}`, { body }),
+  request: 'PATCH /labels/{id}',
+  input: () => ({
+    id: labelId,
+    name: z.string().min(1).optional(),
+    color: z.strictObject({ backgroundColor: color, textColor: color }).optional(),
+    labelListVisibility: inLabelList,
+    messageListVisibility: inMessageList,
+    userId,
+  }),
   ...oneLabel,
 });
 
@@ -136,14 +134,11 @@ const deleteLabel = defineTool({
   slug: 'GMAIL_DELETE_LABEL',
   description: 'Delete a label itself for good. Its messages are kept.',
   keywords: 'get rid of folder tag email',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'delete an email label; remove a mail folder',
   scopes: [LABELS],
-  input: () => z.strictObject({ label_id: labelId, user_id: userId }),
-  output: () => z.object({ success: z.boolean() }),
-  async run({ user_id, label_id }, app) {
-    await mailboxOf(app, user_id)('DELETE', path`/labels/${label_id}`);
-    return { success: true };
-  },
+  request: 'DELETE /labels/{label_id}',
+  input: () => ({ label_id: labelId, user_id: userId }),
+  ...succeeds,
 });
 
 export const labelTools: Tool[] = [listLabels, getLabel, createLabel, patchLabel, deleteLabel];

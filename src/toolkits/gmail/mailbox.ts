@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
+import { toolDefiner } from '../builder/tool.ts';
 import { googleScope } from '../shared/google.ts';
-import { type GoogleClient, googleClient } from '../shared/google-client.ts';
+import { type GoogleClient, googleClient, readGoogleReply } from '../shared/google-client.ts';
 
 export const READ = googleScope('gmail.readonly');
 export const SEND = googleScope('gmail.send');
@@ -22,6 +23,13 @@ export const threadId = pathSegment.describe('The threadId of any of its message
 export const maxResults = z.int().min(1).max(500).default(10);
 export const SEARCH_HELP =
   'As in the Gmail search box: from:ana@example.com is:unread has:attachment subject:invoice after:2026/01/31.';
+
+export const defineTool = toolDefiner({
+  pathPrefix: '/gmail/v1/users/{user_id}',
+  // Composio spells this argument both ways.
+  resolve: ({ userId = 'me', user_id = userId, ...args }) => ({ ...args, user_id }),
+  readReply: readGoogleReply,
+});
 
 /** Requests to one user's mail. */
 export type Mailbox = GoogleClient;

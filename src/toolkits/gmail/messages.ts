@@ -1,11 +1,21 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import type { AppRequest } from '../../engine/toolkit/app.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { optionalText, type Page, pageOf, pageToken } from '../shared/google-client.ts';
-import { nested, view } from '../shared/views.ts';
 import { labelIdsOf, labelList } from './labels.ts';
-import { type Mailbox, mailboxOf, maxResults, messageId, READ, SEARCH_HELP, userId } from './mailbox.ts';
+import {
+  defineTool,
+  type Mailbox,
+  mailboxOf,
+  maxResults,
+  messageId,
+  READ,
+  SEARCH_HELP,
+  userId,
+} from './mailbox.ts';
 import { PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
 import { fetchAttachment } from './parts.ts';
 import { fetchMail, format, type Message, mailSchema, mailView } from './read-message.ts';
@@ -20,19 +30,26 @@ const searchFields = {
   user_id: userId,
 };
 
+type Search = Partial<z.output<z.ZodObject<typeof searchFields>>>;
+
+async function queryFor(mailbox: Mailbox, q: string | undefined, args: Search): Promise<AppRequest['query']> {
+  return {
+    q,
+    labelIds: await labelIdsOf(mailbox, args.label_ids),
+    includeSpamTrash: args.include_spam_trash,
+    maxResults: args.max_results,
+    pageToken: args.page_token,
+  };
+}
+
 export async function search(
   mailbox: Mailbox,
   q: string | undefined,
-  args: Partial<z.output<z.ZodObject<typeof searchFields>>>,
+  args: Search,
 ): Promise<Page & { messages: Message[] }> {
+  const query = await queryFor(mailbox, q, args);
   const { messages = [], ...page } = await mailbox<Page & { messages?: Message[] }>('GET', '/messages', {
-    query: {
-      q,
-      labelIds: await labelIdsOf(mailbox, args.label_ids),
-      includeSpamTrash: args.include_spam_trash,
-      maxResults: args.max_results,
-      pageToken: args.page_token,
-    },
+    query,
   });
   return { ...page, messages };
 }
@@ -43,19 +60,24 @@ const fetchEmails = defineTool({
     "Search or list emails, newest first, with each one's sender, subject and text. Use it to check the inbox or to find mail.",
   keywords:
     'read show get look for unread latest recent new messages received from someone today starred summarize',
+  examples:
+    'search for mail; check my inbox; show my unread emails; find the email from someone; ' +
+    'search my mail; any new emails; did someone email me; get the latest emails I received; ' +
+    'summarize my recent mail; look for emails with attachments; has anyone written back to me; ' +
+    'what did I send; find a receipt or confirmation in my inbox; list starred or important emails; ' +
+    'read the last email from the sender; what is in my spam folder; search for invoices or orders; ' +
+    'show messages from recipient; get emails with a label or subject; what did someone send me today; ' +
+    'filter emails by sender or date; has the email arrived yet; what came in this morning; ' +
+    'get the code or link that was emailed to me; have I heard back',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      query: optionalText(SEARCH_HELP),
-      ...searchFields,
-      verbose: z
-        .boolean()
-        .default(true)
-        .describe('False gives only the start of each text, which is faster.'),
-      include_payload: z.boolean().default(true).describe("False leaves out Gmail's MIME parts."),
-      ids_only: z.boolean().default(false),
-    }),
+  input: () => ({
+    query: optionalText(SEARCH_HELP),
+    ...searchFields,
+    verbose: z.boolean().default(true).describe('False gives only the start of each text, which is faster.'),
+    include_payload: z.boolean().default(true).describe("False leaves out Gmail's MIME parts."),
+    ids_only: z.boolean().default(false),
+  }),
   output: () => pageOf('messages', mailSchema).extend(partialFields),
   async run(args, app) {
     const mailbox = mailboxOf(app, args.user_id);
@@ -82,25 +104,33 @@ const listMessages = defineTool({
   description:
     'List only the ids of matching messages, for counting or bulk changes. GMAIL_FETCH_EMAILS gives their content.',
   keywords: 'count how many identifiers',
+  examples: 'get the ids of matching emails; count matching emails; list message ids',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      q: optionalText(SEARCH_HELP),
-      ...searchFields,
-      max_results: maxResults.unwrap().default(100),
-    }),
+  request: 'GET /messages',
+  input: () => ({
+    q: optionalText(SEARCH_HELP),
+    ...searchFields,
+    max_results: maxResults.unwrap().default(100),
+  }),
   output: () => pageOf('messages', z.looseObject({ id: z.string(), threadId: z.string() })),
-  run: (args, app) => search(mailboxOf(app, args.user_id), args.q, args),
+  resolve: async ({ user_id, q, ...args }, app) => ({
+    user_id,
+    ...(await queryFor(mailboxOf(app, user_id), q, args)),
+  }),
+  list: 'messages',
 });
 
 const fetchMessage = defineTool({
   slug: 'GMAIL_FETCH_MESSAGE_BY_MESSAGE_ID',
   description: 'Read one email by its id: its headers, its whole text and the list of its attachments.',
   keywords: 'open get show view single specific mail full body content details',
+  examples:
+    'open this email; read the full email; get the body of that email; show an email by id; ' +
+    'what does the email say; get the headers of a message',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ message_id: messageId, format, user_id: userId }),
+  input: () => ({ message_id: messageId, format, user_id: userId }),
   output: () => mailSchema,
   run: ({ user_id, message_id, format }, app) => fetchMail(mailboxOf(app, user_id), message_id, format),
   forAgent: mailView,
@@ -111,15 +141,17 @@ const getAttachment = defineTool({
   description:
     'Download a file that is attached to an email, as text or else base64, in the form that tools take files in.',
   keywords: 'save open read fetch pdf document image invoice mail',
+  examples:
+    'download the attachment; save the attached file; get the pdf from the email; ' +
+    'open the attached document; read the file that was attached',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      message_id: messageId,
-      attachment_id: pathSegment.describe("From the message's attachmentList."),
-      file_name: z.string().min(1).describe('Its filename there.'),
-      user_id: userId,
-    }),
+  input: () => ({
+    message_id: messageId,
+    attachment_id: pathSegment.describe("From the message's attachmentList."),
+    file_name: z.string().min(1).describe('Its filename there.'),
+    user_id: userId,
+  }),
   output: () =>
     z.object({
       size: z.int(),
@@ -145,31 +177,29 @@ const listHistory = defineTool({
   description:
     'List what changed in the mailbox since a history id, to keep a copy in sync. Gmail keeps about a week.',
   keywords: 'changes incremental added deleted',
+  examples: 'what changed in the mailbox; sync mailbox changes',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      start_history_id: z.string().min(1).describe('From GMAIL_GET_PROFILE or an earlier call.'),
-      history_types: z
-        .array(z.enum(['messageAdded', 'messageDeleted', 'labelAdded', 'labelRemoved']))
-        .optional(),
-      label_id: optionalText('Only changes to mail with this label.'),
-      max_results: maxResults.unwrap().default(100),
-      page_token: pageToken,
-      user_id: userId,
-    }),
+  request: 'GET /history',
+  input: () => ({
+    start_history_id: z.string().min(1).describe('From GMAIL_GET_PROFILE or an earlier call.'),
+    history_types: z
+      .array(z.enum(['messageAdded', 'messageDeleted', 'labelAdded', 'labelRemoved']))
+      .optional(),
+    label_id: optionalText('Only changes to mail with this label.'),
+    max_results: maxResults.unwrap().default(100),
+    page_token: pageToken,
+    user_id: userId,
+  }),
   output: () => pageOf('history', z.looseObject({ id: z.string() })).extend({ historyId: z.string() }),
-  async run(args, app) {
-    const query = {
-      startHistoryId: args.start_history_id,
-      historyTypes: args.history_types,
-      labelId: args.label_id,
-      maxResults: args.max_results,
-      pageToken: args.page_token,
-    };
-    const { history = [], ...page } = await mailboxOf(app, args.user_id)('GET', '/history', { query });
-    return { ...page, history };
-  },
+  query: (args) => ({
+    startHistoryId: args.start_history_id,
+    historyTypes: args.history_types,
+    labelId: args.label_id,
+    maxResults: args.max_results,
+    pageToken: args.page_token,
+  }),
+  list: 'history',
 });
 
 export const messageTools: Tool[] = [fetchEmails, listMessages, fetchMessage, getAttachment, listHistory];

@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { view } from '../builder/views.ts';
+import { succeeds } from '../shared/google-client.ts';
 import { labelIdsOf, labelList } from './labels.ts';
-import { EVERYTHING, type Mailbox, MODIFY, mailboxOf, messageId, threadId, userId } from './mailbox.ts';
+import {
+  defineTool,
+  EVERYTHING,
+  type Mailbox,
+  MODIFY,
+  mailboxOf,
+  messageId,
+  threadId,
+  userId,
+} from './mailbox.ts';
 import { messageReceipt } from './sending.ts';
 
 const toAdd = labelList.describe('Ids or names. STARRED stars, and UNREAD marks as unread.');
@@ -14,7 +23,6 @@ const inMessage = { message_id: messageId, user_id: userId };
 const inThread = { thread_id: threadId, user_id: userId };
 
 const threadReceipt = { output: () => z.looseObject({ id: z.string() }), forAgent: view(['id']) };
-const done = (): z.ZodObject => z.object({ success: z.boolean() });
 
 type LabelChanges = { addLabelIds: string[]; removeLabelIds: string[] };
 
@@ -52,14 +60,19 @@ const labelMessage = defineTool({
   description:
     'Add or remove labels on one email. This is also how to archive it, star it, or mark it as read or unread.',
   keywords: 'tag apply move to folder file flag important unstar seen message',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples:
+    'label this email; mark the email as read; mark it as unread; archive the email; star that email; ' +
+    'move the email to a folder; remove a label from the email; flag the message as important; ' +
+    'take it out of my inbox; file this mail under a label; get the email out of my inbox; ' +
+    'tag the email',
+  effect: 'update',
   scopes: [MODIFY],
-  input: () => z.strictObject({ ...inMessage, add_label_ids: toAdd, remove_label_ids: toRemove }),
-  async run({ user_id, message_id, add_label_ids, remove_label_ids }, app) {
-    const mailbox = mailboxOf(app, user_id);
-    const body = await harmlessChanges(mailbox, add_label_ids, remove_label_ids);
-    return mailbox('POST', path`/messages/${message_id}/modify`, { body });
-  },
+  request: 'POST /messages/{message_id}/modify',
+  input: () => ({ ...inMessage, add_label_ids: toAdd, remove_label_ids: toRemove }),
+  resolve: async ({ add_label_ids, remove_label_ids, ...args }, app) => ({
+    ...args,
+    ...(await harmlessChanges(mailboxOf(app, args.user_id), add_label_ids, remove_label_ids)),
+  }),
   ...messageReceipt,
 });
 
@@ -67,14 +80,15 @@ const labelThread = defineTool({
   slug: 'GMAIL_MODIFY_THREAD_LABELS',
   description: 'Add or remove labels on a whole email conversation, as to archive it or mark it as read.',
   keywords: 'tag apply move to folder star chain',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'archive the email thread; label the whole conversation; mark the email thread as read',
+  effect: 'update',
   scopes: [MODIFY],
-  input: () => z.strictObject({ ...inThread, add_label_ids: toAdd, remove_label_ids: toRemove }),
-  async run({ user_id, thread_id, add_label_ids, remove_label_ids }, app) {
-    const mailbox = mailboxOf(app, user_id);
-    const body = await harmlessChanges(mailbox, add_label_ids, remove_label_ids);
-    return mailbox('POST', path`/threads/${thread_id}/modify`, { body });
-  },
+  request: 'POST /threads/{thread_id}/modify',
+  input: () => ({ ...inThread, add_label_ids: toAdd, remove_label_ids: toRemove }),
+  resolve: async ({ add_label_ids, remove_label_ids, ...args }, app) => ({
+    ...args,
+    ...(await harmlessChanges(mailboxOf(app, args.user_id), add_label_ids, remove_label_ids)),
+  }),
   ...threadReceipt,
 });
 
@@ -83,22 +97,26 @@ const labelMany = defineTool({
   description:
     'Add or remove labels on up to 1,000 emails at once, as to archive them all, mark them all as read or report spam.',
   keywords: 'bulk many multiple several mass tag clean up inbox junk',
+  examples:
+    'mark all emails as read; archive all these emails; label many emails at once; ' +
+    'bulk archive newsletters; apply a label to every matching message; ' +
+    'move multiple emails to a folder; sort these emails into a folder; clean up my inbox; ' +
+    'mark as spam; the email is junk',
   tags: ['updateHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'],
   scopes: [MODIFY],
-  input: () =>
-    z.strictObject({
-      messageIds,
-      addLabelIds: labelList.describe('Ids or names. SPAM reports spam, and TRASH deletes.'),
-      removeLabelIds: toRemove,
-      userId,
-    }),
-  output: done,
-  async run({ userId, messageIds: ids, addLabelIds, removeLabelIds }, app) {
-    const mailbox = mailboxOf(app, userId);
-    const changes = await labelChanges(mailbox, addLabelIds, removeLabelIds);
-    await mailbox('POST', '/messages/batchModify', { body: { ids, ...changes } });
-    return { success: true };
-  },
+  request: 'POST /messages/batchModify',
+  input: () => ({
+    messageIds,
+    addLabelIds: labelList.describe('Ids or names. SPAM reports spam, and TRASH deletes.'),
+    removeLabelIds: toRemove,
+    userId,
+  }),
+  resolve: async ({ userId, messageIds, addLabelIds, removeLabelIds }, app) => ({
+    userId,
+    ids: messageIds,
+    ...(await labelChanges(mailboxOf(app, userId), addLabelIds, removeLabelIds)),
+  }),
+  ...succeeds,
 });
 
 const trashMessage = defineTool({
@@ -106,10 +124,15 @@ const trashMessage = defineTool({
   description:
     'Move an email to the trash, from which it can be restored for 30 days. This is the usual way to delete one.',
   keywords: 'remove bin discard throw away get rid of message',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples:
+    'delete this email; trash the email; get rid of that mail; put the message in the bin; ' +
+    'remove the email from someone; throw away the email; delete the spam email; ' +
+    'discard the message from the sender',
+  effect: 'delete',
   scopes: [MODIFY],
-  input: () => z.strictObject(inMessage),
-  run: ({ user_id, message_id }, app) => mailboxOf(app, user_id)('POST', path`/messages/${message_id}/trash`),
+  request: 'POST /messages/{message_id}/trash',
+  input: () => inMessage,
+  body: () => undefined,
   ...messageReceipt,
 });
 
@@ -117,11 +140,12 @@ const untrashMessage = defineTool({
   slug: 'GMAIL_UNTRASH_MESSAGE',
   description: 'Restore an email from the trash.',
   keywords: 'recover undelete bring back deleted bin',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'recover a deleted email; get the email back out of the trash; undo deleting an email',
+  effect: 'update',
   scopes: [MODIFY],
-  input: () => z.strictObject(inMessage),
-  run: ({ user_id, message_id }, app) =>
-    mailboxOf(app, user_id)('POST', path`/messages/${message_id}/untrash`),
+  request: 'POST /messages/{message_id}/untrash',
+  input: () => inMessage,
+  body: () => undefined,
   ...messageReceipt,
 });
 
@@ -129,10 +153,12 @@ const trashThread = defineTool({
   slug: 'GMAIL_MOVE_THREAD_TO_TRASH',
   description: 'Move a whole email conversation to the trash, from which it can be restored for 30 days.',
   keywords: 'delete remove bin discard chain',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'delete the email thread; trash the whole conversation',
+  effect: 'delete',
   scopes: [MODIFY],
-  input: () => z.strictObject(inThread),
-  run: ({ user_id, thread_id }, app) => mailboxOf(app, user_id)('POST', path`/threads/${thread_id}/trash`),
+  request: 'POST /threads/{thread_id}/trash',
+  input: () => inThread,
+  body: () => undefined,
   ...threadReceipt,
 });
 
@@ -140,54 +166,50 @@ const untrashThread = defineTool({
   slug: 'GMAIL_UNTRASH_THREAD',
   description: 'Restore a whole email conversation from the trash.',
   keywords: 'recover undelete bring back deleted bin chain',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'recover a deleted email thread; bring back the conversation from the trash',
+  effect: 'update',
   scopes: [MODIFY],
-  input: () => z.strictObject(inThread),
-  run: ({ user_id, thread_id }, app) => mailboxOf(app, user_id)('POST', path`/threads/${thread_id}/untrash`),
+  request: 'POST /threads/{thread_id}/untrash',
+  input: () => inThread,
+  body: () => undefined,
   ...threadReceipt,
 });
-
-const forGood = {
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
-  scopes: [EVERYTHING],
-  output: done,
-} satisfies Partial<Tool> & { output: unknown };
 
 const deleteMessage = defineTool({
   slug: 'GMAIL_DELETE_MESSAGE',
   description:
     'Permanently delete an email, bypassing the trash. It cannot be undone: prefer GMAIL_MOVE_TO_TRASH.',
   keywords: 'erase purge forever for good',
-  input: () => z.strictObject(inMessage),
-  async run({ user_id, message_id }, app) {
-    await mailboxOf(app, user_id)('DELETE', path`/messages/${message_id}`);
-    return { success: true };
-  },
-  ...forGood,
+  examples: 'permanently delete an email; erase the email forever',
+  scopes: [EVERYTHING],
+  request: 'DELETE /messages/{message_id}',
+  input: () => inMessage,
+  ...succeeds,
 });
 
 const deleteThread = defineTool({
   slug: 'GMAIL_DELETE_THREAD',
   description: 'Permanently delete a whole email conversation, bypassing the trash. It cannot be undone.',
   keywords: 'erase purge forever for good chain',
-  input: () => z.strictObject({ id: threadId, user_id: userId }),
-  async run({ user_id, id }, app) {
-    await mailboxOf(app, user_id)('DELETE', path`/threads/${id}`);
-    return { success: true };
-  },
-  ...forGood,
+  examples: 'permanently delete an email thread; erase the conversation forever',
+  scopes: [EVERYTHING],
+  request: 'DELETE /threads/{id}',
+  input: () => ({ id: threadId, user_id: userId }),
+  ...succeeds,
 });
 
 const deleteMany = defineTool({
   slug: 'GMAIL_BATCH_DELETE_MESSAGES',
   description: 'Permanently delete up to 1,000 emails at once, bypassing the trash. It cannot be undone.',
   keywords: 'bulk many multiple several mass erase purge forever empty',
-  input: () => z.strictObject({ messageIds, userId }),
-  async run({ userId, messageIds: ids }, app) {
-    await mailboxOf(app, userId)('POST', '/messages/batchDelete', { body: { ids } });
-    return { success: true };
-  },
-  ...forGood,
+  examples:
+    'delete all these emails; bulk delete old mail; purge many emails at once; empty the spam or trash',
+  effect: 'delete',
+  scopes: [EVERYTHING],
+  request: 'POST /messages/batchDelete',
+  input: () => ({ messageIds, userId }),
+  body: ({ messageIds }) => ({ ids: messageIds }),
+  ...succeeds,
 });
 
 export const organizingTools: Tool[] = [

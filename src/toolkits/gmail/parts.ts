@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { htmlAsText } from '../../engine/toolkit/html-text.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { htmlAsText } from '../shared/html-text.ts';
 import { betterOf } from './alternatives.ts';
 import { invitationAsText } from './invitation.ts';
 import type { Mailbox } from './mailbox.ts';

@@ -1,8 +1,8 @@
 import type { Email } from 'postal-mime';
 import { z } from 'zod';
+import { htmlAsText } from '../../engine/toolkit/html-text.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { htmlAsText } from '../shared/html-text.ts';
-import { view } from '../shared/views.ts';
+import { view } from '../builder/views.ts';
 import type { Mailbox } from './mailbox.ts';
 import { attachmentsIn, headerOf, type Part, textOf } from './parts.ts';
 

@@ -1,9 +1,9 @@
 import type { Email } from 'postal-mime';
 import { z } from 'zod';
 import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { view } from '../builder/views.ts';
 import { withResponseData } from '../shared/google-client.ts';
-import { view } from '../shared/views.ts';
 import {
   addresses,
   body,
@@ -17,7 +17,7 @@ import {
   reattach,
   subject,
 } from './compose.ts';
-import { type Mailbox, mailboxOf, messageId, READ, SEND, threadId, userId } from './mailbox.ts';
+import { defineTool, mailboxOf, messageId, READ, SEND, threadId, userId } from './mailbox.ts';
 import { parseRaw } from './read-message.ts';
 import { asReply } from './reply.ts';
 
@@ -28,19 +28,22 @@ export const messageReceipt = {
   forAgent: view(['id', 'threadId', 'labelIds']),
 };
 
-async function send(mailbox: Mailbox, letter: Letter): Promise<ToolData> {
-  return withResponseData(await mailbox('POST', '/messages/send', { body: await encodeToSend(letter) }));
-}
-
 const sendEmail = defineTool({
   slug: 'GMAIL_SEND_EMAIL',
   description:
     'Send a new email at once, as text or HTML, with optional attachments. To answer an email, use GMAIL_REPLY_TO_THREAD.',
   keywords: 'write compose mail message note tell notify let know contact someone attach file cc',
-  tags: ['createHint', 'openWorldHint'],
+  examples:
+    'send an email to recipient; email someone; write an email and send it; mail a file to someone; ' +
+    'shoot someone a quick email; send a note to recipient; email the team an update; ' +
+    'send recipient a message; send an email with an attachment; let recipient know by email; ' +
+    'send mail and cc someone; contact recipient about a problem; introduce two people over email; ' +
+    'thank someone by email; email the customer or client; send the report to recipient',
   scopes: [SEND],
-  input: () => z.strictObject({ ...letterFields, subject, body, user_id: userId }),
-  run: async (args, app) => send(mailboxOf(app, args.user_id), await letterFrom(args)),
+  request: 'POST /messages/send',
+  input: () => ({ ...letterFields, subject, body, user_id: userId }),
+  resolve: async ({ user_id, ...args }) => ({ user_id, ...(await encodeToSend(await letterFrom(args))) }),
+  result: withResponseData,
   ...messageReceipt,
 });
 
@@ -49,21 +52,26 @@ const replyToThread = defineTool({
   description:
     'Send a reply to the last email of a conversation, in the same thread. It goes to the sender unless recipients are given.',
   keywords: 'answer respond write back get back follow up reply all mail message',
-  tags: ['createHint', 'openWorldHint'],
+  examples:
+    'reply to the email; respond to the last email from someone; answer that mail; reply all; ' +
+    'write back to the sender; follow up in the same email thread; get back to someone on their email; ' +
+    'acknowledge the email; tell the sender of the email yes; confirm in a reply; ' +
+    'send a response to the email',
   scopes: [READ, SEND],
-  input: () =>
-    z.strictObject({
-      thread_id: threadId,
-      message_body: body,
-      reply_all: z.boolean().default(false).describe('Copy everyone else who got the last message.'),
-      ...letterFields,
-      user_id: userId,
-    }),
-  async run(args, app) {
-    const mailbox = mailboxOf(app, args.user_id);
-    const letter = await letterFrom({ ...args, body: args.message_body });
-    return send(mailbox, await asReply(mailbox, args.thread_id, letter, args.reply_all));
+  request: 'POST /messages/send',
+  input: () => ({
+    thread_id: threadId,
+    message_body: body,
+    reply_all: z.boolean().default(false).describe('Copy everyone else who got the last message.'),
+    ...letterFields,
+    user_id: userId,
+  }),
+  async resolve({ user_id, thread_id, message_body, reply_all, ...args }, app) {
+    const letter = await letterFrom({ ...args, body: message_body });
+    const reply = await asReply(mailboxOf(app, user_id), thread_id, letter, reply_all);
+    return { user_id, ...(await encodeToSend(reply)) };
   },
+  result: withResponseData,
   ...messageReceipt,
 });
 
@@ -71,29 +79,32 @@ const forwardMessage = defineTool({
   slug: 'GMAIL_FORWARD_MESSAGE',
   description: 'Forward an email to other people, with its attachments and an optional note above it.',
   keywords: 'fwd pass on along share send copy mail colleague',
-  tags: ['createHint', 'openWorldHint'],
+  examples:
+    'forward the email to recipient; pass this mail on to someone; forward the receipt; ' +
+    'send a copy of that email along; send the email on to someone else; ' +
+    'share the email with a colleague',
   scopes: [READ, SEND],
-  input: () =>
-    z.strictObject({
-      message_id: messageId,
-      recipients: addresses.min(1),
-      cc: addresses.optional(),
-      bcc: addresses.optional(),
-      additional_text: z.string().default('').describe('Plain text.'),
-      user_id: userId,
-    }),
-  async run(args, app) {
-    const mailbox = mailboxOf(app, args.user_id);
+  request: 'POST /messages/send',
+  input: () => ({
+    message_id: messageId,
+    recipients: addresses.min(1),
+    cc: addresses.optional(),
+    bcc: addresses.optional(),
+    additional_text: z.string().default('').describe('Plain text.'),
+    user_id: userId,
+  }),
+  async resolve({ user_id, message_id, additional_text, ...args }, app) {
     const recipients = {
       to: await peopleIn('recipients', args.recipients),
       cc: await peopleIn('cc', args.cc),
       bcc: await peopleIn('bcc', args.bcc),
     };
     const original = await parseRaw(
-      await mailbox('GET', path`/messages/${args.message_id}`, { query: { format: 'raw' } }),
+      await mailboxOf(app, user_id)('GET', path`/messages/${message_id}`, { query: { format: 'raw' } }),
     );
-    return send(mailbox, { ...recipients, ...forwarded(original, args.additional_text) });
+    return { user_id, ...(await encodeToSend({ ...recipients, ...forwarded(original, additional_text) })) };
   },
+  result: withResponseData,
   ...messageReceipt,
 });
 

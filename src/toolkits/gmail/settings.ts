@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { view } from '../builder/views.ts';
 import { nameIfAllowed, withResponseData } from '../shared/google-client.ts';
-import { view } from '../shared/views.ts';
-import { type Mailbox, mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
+import { defineTool, type Mailbox, mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
 
 type SendAs = { sendAsEmail: string; isPrimary?: boolean };
 
@@ -31,12 +31,16 @@ const getProfile = defineTool({
   slug: 'GMAIL_GET_PROFILE',
   description: "Get the connected account's own email address, and how many messages its mailbox holds.",
   keywords: 'who am i my which logged in total',
+  examples:
+    'what is my email address; which mail account is connected; get my profile; ' +
+    'how many emails are in my mailbox',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ user_id: userId }),
+  request: 'GET /profile',
+  input: () => ({ user_id: userId }),
   output: () =>
     z.looseObject({ emailAddress: z.string(), messagesTotal: z.int().optional(), historyId: z.string() }),
-  run: async ({ user_id }, app) => withResponseData(await mailboxOf(app, user_id)('GET', '/profile')),
+  result: withResponseData,
   forAgent: view(['emailAddress', 'messagesTotal', 'threadsTotal', 'historyId']),
 });
 
@@ -45,14 +49,16 @@ const listSendAs = defineTool({
   description:
     'List the aliases that the account can send email as, each with its display name and signature.',
   keywords: 'from addresses identities',
+  examples: 'what is my email signature; which addresses can I send from; list my aliases',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ user_id: userId }),
+  request: 'GET /settings/sendAs',
+  input: () => ({ user_id: userId }),
   output: () =>
     z.looseObject({
       sendAs: z.array(z.looseObject({ sendAsEmail: z.string(), signature: z.string().optional() })),
     }),
-  run: async ({ user_id }, app) => ({ sendAs: await sendAsAddresses(mailboxOf(app, user_id)) }),
+  list: 'sendAs',
 });
 
 const vacationSchema = (): z.ZodObject =>
@@ -62,11 +68,12 @@ const getVacation = defineTool({
   slug: 'GMAIL_GET_VACATION_SETTINGS',
   description: 'Check whether the vacation auto-reply is on, with its text and dates.',
   keywords: 'out of office ooo away message responder holiday email',
+  examples: 'is my out of office on; what does my auto reply say; check the vacation responder',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () => z.strictObject({ user_id: userId }),
+  request: 'GET /settings/vacation',
+  input: () => ({ user_id: userId }),
   output: vacationSchema,
-  run: ({ user_id }, app) => mailboxOf(app, user_id)('GET', '/settings/vacation'),
 });
 
 const isoTime = z.iso.datetime({ offset: true });
@@ -85,20 +92,22 @@ const updateVacation = defineTool({
   description:
     'Turn the vacation auto-reply on or off, or change its text and dates. What is left out stays as it is.',
   keywords: 'set enable disable out of office ooo away message responder holiday automatic email',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples:
+    'set my out of office; turn on the vacation responder; turn off my auto reply; ' +
+    'enable an away message; tell anyone who emails me that I am on leave or holiday',
+  effect: 'update',
   scopes: [SETTINGS],
-  input: () =>
-    z.strictObject({
-      enableAutoReply: z.boolean().optional(),
-      responseSubject: z.string().optional(),
-      responseBodyPlainText: z.string().optional(),
-      responseBodyHtml: z.string().optional(),
-      startTime: moment,
-      endTime: moment,
-      restrictToContacts: z.boolean().optional(),
-      restrictToDomain: z.boolean().optional(),
-      user_id: userId,
-    }),
+  input: () => ({
+    enableAutoReply: z.boolean().optional(),
+    responseSubject: z.string().optional(),
+    responseBodyPlainText: z.string().optional(),
+    responseBodyHtml: z.string().optional(),
+    startTime: moment,
+    endTime: moment,
+    restrictToContacts: z.boolean().optional(),
+    restrictToDomain: z.boolean().optional(),
+    user_id: userId,
+  }),
   output: vacationSchema,
   async run({ user_id, ...changes }, app) {
     const mailbox = mailboxOf(app, user_id);

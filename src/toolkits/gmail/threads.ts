@@ -1,10 +1,11 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { optionalText, type Page, pageOf, pageToken } from '../shared/google-client.ts';
-import { nested, view } from '../shared/views.ts';
 import {
+  defineTool,
   FEW_AT_ONCE,
   type Mailbox,
   mailboxOf,
@@ -31,16 +32,18 @@ const listThreads = defineTool({
   slug: 'GMAIL_LIST_THREADS',
   description: 'Search or list email conversations, newest first, with a snippet of each.',
   keywords: 'find show recent chains discussions exchanges mail',
+  examples:
+    'list my email threads; find email conversations with someone; ' +
+    'show recent conversations in my inbox',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      query: optionalText(SEARCH_HELP),
-      max_results: maxResults,
-      page_token: pageToken,
-      verbose: z.boolean().default(false).describe('Include every message of each.'),
-      user_id: userId,
-    }),
+  input: () => ({
+    query: optionalText(SEARCH_HELP),
+    max_results: maxResults,
+    page_token: pageToken,
+    verbose: z.boolean().default(false).describe('Include every message of each.'),
+    user_id: userId,
+  }),
   output: () =>
     pageOf(
       'threads',
@@ -71,14 +74,16 @@ const fetchByThread = defineTool({
   slug: 'GMAIL_FETCH_MESSAGE_BY_THREAD_ID',
   description: 'Read a whole email conversation: every message of one thread, oldest first.',
   keywords: 'open get show entire full chain exchange replies back and forth mail summarize',
+  examples:
+    'read the whole email thread; show the full email conversation; ' +
+    'get all messages in the email chain; summarize the email exchange; see the entire back and forth',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ],
-  input: () =>
-    z.strictObject({
-      thread_id: threadId,
-      page_token: optionalText('Not needed: a thread comes whole.'),
-      user_id: userId,
-    }),
+  input: () => ({
+    thread_id: threadId,
+    page_token: optionalText('Not needed: a thread comes whole.'),
+    user_id: userId,
+  }),
   output: () => z.looseObject({ id: z.string(), messages: z.array(mailSchema) }),
   run: ({ user_id, thread_id }, app) => fetchThread(mailboxOf(app, user_id), thread_id),
   forAgent: view(['id'], { messages: nested(mailView) }),

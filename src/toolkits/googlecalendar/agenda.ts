@@ -1,11 +1,12 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { AppRefusal } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import {
   type CalendarEvent,
   calendarOf,
+  defineTool,
   namedCalendar,
   READ_EVENTS,
   READ_LIST,
@@ -38,21 +39,21 @@ const listAcrossCalendars = defineTool({
   slug: 'GOOGLECALENDAR_EVENTS_LIST_ALL_CALENDARS',
   description: "List the events of all of the account's calendars between two times, merged into one agenda.",
   keywords: 'across every combined whole schedule work and personal meetings day week',
+  examples: 'show events across all my calendars',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS, READ_LIST],
-  input: () =>
-    z.strictObject({
-      time_min: dateOrTime.describe('ISO 8601 date or time.'),
-      time_max: dateOrTime.describe('A date is included whole.'),
-      timezone: zone,
-      q: words,
-      calendar_ids: z.array(namedCalendar).max(50).optional().describe('Default: all.'),
-      max_results_per_calendar: maxResults,
-      single_events: singleEvents,
-      event_types: eventTypes,
-      show_deleted: z.boolean().optional(),
-      response_detail: z.enum(['minimal', 'full']).optional().describe('Both give the same.'),
-    }),
+  input: () => ({
+    time_min: dateOrTime.describe('ISO 8601 date or time.'),
+    time_max: dateOrTime.describe('A date is included whole.'),
+    timezone: zone,
+    q: words,
+    calendar_ids: z.array(namedCalendar).max(50).optional().describe('Default: all.'),
+    max_results_per_calendar: maxResults,
+    single_events: singleEvents,
+    event_types: eventTypes,
+    show_deleted: z.boolean().optional(),
+    response_detail: z.enum(['minimal', 'full']).optional().describe('Both give the same.'),
+  }),
   output: () =>
     z.looseObject({
       truncated_calendars: z.array(z.string()).describe('Those that have more events than were read.'),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
+import { toolDefiner } from '../builder/tool.ts';
 import { googleScope } from '../shared/google.ts';
-import { type GoogleClient, googleClient, type Page } from '../shared/google-client.ts';
+import { type GoogleClient, googleClient, type Page, readGoogleReply } from '../shared/google-client.ts';
 
 export const READ_EVENTS = googleScope('calendar.events.readonly');
 export const WRITE_EVENTS = googleScope('calendar.events');
@@ -55,6 +56,8 @@ export const sendUpdates = z
   .default('all')
   .transform((value) => (typeof value === 'string' ? value : value ? 'all' : 'none'))
   .describe('Which guests are told by email.');
+
+export const defineTool = toolDefiner({ pathPrefix: '/calendar/v3', readReply: readGoogleReply });
 
 export function apiOf(app: App): GoogleClient {
   return googleClient(app, '/calendar/v3');

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import type { App } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { view } from '../shared/views.ts';
-import { apiOf, calendarOf, FREE_BUSY, zoneOf } from './api.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { view } from '../builder/views.ts';
+import { apiOf, calendarOf, defineTool, FREE_BUSY, zoneOf } from './api.ts';
 import { dateOrTime, endOf, momentOf, rfc3339, temporal, withOffsets, zone } from './times.ts';
 
 type Period = { start: string; end: string };
@@ -45,30 +44,29 @@ const membersMax = z.int().min(1).max(100).optional();
 
 const periods = (): z.ZodArray => z.array(z.object({ start: z.string(), end: z.string() }));
 
-function queryFreeBusy(app: App, body: object): Promise<FreeBusy> {
-  return apiOf(app)('POST', '/freeBusy', { body });
-}
-
 const findFreeSlots = defineTool({
   slug: 'GOOGLECALENDAR_FIND_FREE_SLOTS',
   description:
     'Find the times when one person, or several people together, are free. Use it before scheduling a meeting. Nights are not left out.',
   keywords:
     'availability available open gap opening when can we meet am i spare good time works for everyone',
+  examples:
+    'when am I free; find a time that works for everyone; find an open slot; am I available tomorrow; ' +
+    'when can we meet; check my availability; do I have a free hour; look for a gap in my schedule; ' +
+    'suggest meeting times; do I have time; find 30 minutes for me and someone next week; ' +
+    'what is the earliest we could meet; when could I fit it in tomorrow; what times are open; ' +
+    'what is the best time for a meeting',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [FREE_BUSY],
-  input: () =>
-    z.strictObject({
-      items: calendars,
-      time_min: dateOrTime.optional().describe('ISO 8601 date or time. Default: now.'),
-      time_max: dateOrTime
-        .optional()
-        .describe('A date is included whole. Default: the end of the first day.'),
-      timezone: zone,
-      min_duration_minutes: z.number().min(0).default(0),
-      calendar_expansion_max: calendarsMax,
-      group_expansion_max: membersMax,
-    }),
+  input: () => ({
+    items: calendars,
+    time_min: dateOrTime.optional().describe('ISO 8601 date or time. Default: now.'),
+    time_max: dateOrTime.optional().describe('A date is included whole. Default: the end of the first day.'),
+    timezone: zone,
+    min_duration_minutes: z.number().min(0).default(0),
+    calendar_expansion_max: calendarsMax,
+    group_expansion_max: membersMax,
+  }),
   output: () =>
     z.looseObject({
       timeZone: z.string(),
@@ -88,12 +86,13 @@ const findFreeSlots = defineTool({
       throw new TollgateError('invalid_arguments', 'time_max must be after time_min.', { param: 'time_max' });
     }
     const bounds = { timeMin: rfc3339(first), timeMax: rfc3339(last), timeZone };
-    const { calendars = {}, groups = {} } = await queryFreeBusy(app, {
+    const body = {
       ...bounds,
       items,
       calendarExpansionMax: args.calendar_expansion_max,
       groupExpansionMax: args.group_expansion_max,
-    });
+    };
+    const { calendars = {}, groups = {} } = await apiOf(app)<FreeBusy>('POST', '/freeBusy', { body });
 
     const { Instant } = await temporal();
     const shown = (ms: number): string =>
@@ -139,23 +138,26 @@ const freeBusy = defineTool({
   slug: 'GOOGLECALENDAR_FREE_BUSY_QUERY',
   description: "List when each of several people or rooms is busy, without their events' details.",
   keywords: 'booked occupied conflicts colleague calendar',
+  examples:
+    "is someone busy; check a colleague's availability; is the room booked; get free busy information; " +
+    'check for conflicts at 3pm; does 11am work for the whole team',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [FREE_BUSY],
-  input: () =>
-    z.strictObject({
-      items: calendars,
-      timeMin: dateOrTime.describe('ISO 8601 date or time.'),
-      timeMax: dateOrTime.describe('A date is included whole.'),
-      timeZone: zone,
-      calendarExpansionMax: calendarsMax,
-      groupExpansionMax: membersMax,
-    }),
+  request: 'POST /freeBusy',
+  input: () => ({
+    items: calendars,
+    timeMin: dateOrTime.describe('ISO 8601 date or time.'),
+    timeMax: dateOrTime.describe('A date is included whole.'),
+    timeZone: zone,
+    calendarExpansionMax: calendarsMax,
+    groupExpansionMax: membersMax,
+  }),
   output: () =>
     z.looseObject({ calendars: z.record(z.string(), z.looseObject({ busy: periods().optional() })) }),
-  async run(args, app) {
+  async resolve(args, app) {
     const primary = calendarOf(app, 'primary');
     const timeZone = args.timeZone ?? (await zoneOf(primary));
-    return queryFreeBusy(app, { ...args, timeZone, ...(await withOffsets(args, timeZone, primary)) });
+    return { ...args, timeZone, ...(await withOffsets(args, timeZone, primary)) };
   },
   forAgent: view(['calendars', 'groups']),
 });

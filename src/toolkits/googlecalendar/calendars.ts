@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { App, AppRequest } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { googleScope } from '../shared/google.ts';
 import {
   allPages,
@@ -10,21 +11,21 @@ import {
   type Page,
   pageOf,
   pageToken,
+  succeeds,
 } from '../shared/google-client.ts';
-import { nested, view } from '../shared/views.ts';
-import { apiOf, calendarId, calendarOf, namedCalendar, READ_LIST } from './api.ts';
+import { apiOf, calendarId, defineTool, namedCalendar, READ_LIST } from './api.ts';
 import { zoneName } from './times.ts';
 
 const WRITE_CALENDARS = googleScope('calendar.calendars');
 
 type Calendar = { id: string; summary: string; primary?: boolean };
 
-function calendarPage(app: App, query: AppRequest['query']): Promise<Page & { items?: Calendar[] }> {
-  return apiOf(app)('GET', '/users/me/calendarList', { query });
-}
-
 export async function allCalendars(app: App, filter: AppRequest['query'] = {}): Promise<Calendar[]> {
-  const pages = await allPages((pageToken) => calendarPage(app, { ...filter, maxResults: 250, pageToken }));
+  const pages = await allPages((pageToken) =>
+    apiOf(app)<Page & { items?: Calendar[] }>('GET', '/users/me/calendarList', {
+      query: { ...filter, maxResults: 250, pageToken },
+    }),
+  );
   return pages.flatMap(({ items }) => items ?? []);
 }
 
@@ -71,30 +72,30 @@ const listCalendars = defineTool({
   slug: 'GOOGLECALENDAR_LIST_CALENDARS',
   description: 'List the calendars that the account owns or subscribes to, with their ids and time zones.',
   keywords: 'which show my shared access',
+  examples: 'what calendars do I have; list my calendars; which calendars am I subscribed to',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_LIST],
-  input: () =>
-    z.strictObject({
-      max_results: z.int().min(1).max(250).optional(),
-      page_token: pageToken,
-      min_access_role: z.enum(['freeBusyReader', 'reader', 'writer', 'owner']).optional(),
-      show_hidden: z.boolean().optional(),
-      show_deleted: z.boolean().optional(),
-      sync_token: optionalText("An earlier result's nextSyncToken."),
-    }),
+  request: 'GET /users/me/calendarList',
+  input: () => ({
+    max_results: z.int().min(1).max(250).optional(),
+    page_token: pageToken,
+    min_access_role: z.enum(['freeBusyReader', 'reader', 'writer', 'owner']).optional(),
+    show_hidden: z.boolean().optional(),
+    show_deleted: z.boolean().optional(),
+    sync_token: optionalText("An earlier result's nextSyncToken."),
+  }),
   output: () => pageOf('items', oneCalendar.output()),
-  async run(args, app) {
-    const { items = [], ...page } = await calendarPage(app, {
-      maxResults: args.max_results,
-      pageToken: args.page_token,
-      minAccessRole: args.min_access_role,
-      showHidden: args.show_hidden,
-      showDeleted: args.show_deleted,
-      syncToken: args.sync_token,
-    });
-    // Composio's code reads `calendars`.
-    return { ...page, items, calendars: items };
-  },
+  query: (args) => ({
+    maxResults: args.max_results,
+    pageToken: args.page_token,
+    minAccessRole: args.min_access_role,
+    showHidden: args.show_hidden,
+    showDeleted: args.show_deleted,
+    syncToken: args.sync_token,
+  }),
+  list: 'items',
+  // Composio's code reads `calendars`.
+  result: (page) => ({ ...page, calendars: page.items }),
   forAgent: view(['nextPageToken'], { items: nested(oneCalendar.forAgent) }),
 });
 
@@ -102,10 +103,11 @@ const getCalendar = defineTool({
   slug: 'GOOGLECALENDAR_GET_CALENDAR',
   description: "Get one calendar's name, description and time zone.",
   keywords: 'details settings timezone',
+  examples: 'what time zone is my calendar in',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [googleScope('calendar.calendars.readonly')],
-  input: () => z.strictObject({ calendar_id: calendarId }),
-  run: ({ calendar_id }, app) => calendarOf(app, calendar_id)('GET', ''),
+  request: 'GET /calendars/{calendar_id}',
+  input: () => ({ calendar_id: calendarId }),
   ...oneCalendar,
 });
 
@@ -113,11 +115,11 @@ const createCalendar = defineTool({
   slug: 'GOOGLECALENDAR_DUPLICATE_CALENDAR',
   description: 'Create a new, empty calendar. Despite the name, nothing is copied.',
   keywords: 'make separate secondary another team project',
-  tags: ['createHint', 'openWorldHint'],
+  examples: 'create a new calendar; make a separate calendar for a project',
   scopes: [WRITE_CALENDARS],
-  input: () => z.strictObject({ summary: title, ...details }),
-  run: ({ timezone, ...rest }, app) =>
-    apiOf(app)('POST', '/calendars', { body: { ...rest, timeZone: timezone } }),
+  request: 'POST /calendars',
+  input: () => ({ summary: title, ...details }),
+  body: ({ timezone, ...rest }) => ({ ...rest, timeZone: timezone }),
   ...oneCalendar,
 });
 
@@ -125,11 +127,11 @@ const patchCalendar = defineTool({
   slug: 'GOOGLECALENDAR_PATCH_CALENDAR',
   description: 'Rename a calendar itself, or change its description or time zone.',
   keywords: 'edit update title timezone',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: "rename my calendar; change the calendar's time zone",
   scopes: [WRITE_CALENDARS],
-  input: () => z.strictObject({ calendar_id: namedCalendar, summary: title.optional(), ...details }),
-  run: ({ calendar_id, timezone, ...rest }, app) =>
-    calendarOf(app, calendar_id)('PATCH', '', { body: { ...rest, timeZone: timezone } }),
+  request: 'PATCH /calendars/{calendar_id}',
+  input: () => ({ calendar_id: namedCalendar, summary: title.optional(), ...details }),
+  body: ({ timezone, ...rest }) => ({ ...rest, timeZone: timezone }),
   ...oneCalendar,
 });
 
@@ -137,14 +139,11 @@ const deleteCalendar = defineTool({
   slug: 'GOOGLECALENDAR_CALENDARS_DELETE',
   description: 'Permanently delete an entire secondary calendar, with everything in it.',
   keywords: 'remove whole',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'delete an entire calendar',
   scopes: [WRITE_CALENDARS],
-  input: () => z.strictObject({ calendar_id: namedCalendar }),
-  output: () => z.object({ success: z.boolean() }),
-  async run({ calendar_id }, app) {
-    await calendarOf(app, calendar_id)('DELETE', '');
-    return { success: true };
-  },
+  request: 'DELETE /calendars/{calendar_id}',
+  input: () => ({ calendar_id: namedCalendar }),
+  ...succeeds,
 });
 
 export const calendarTools: Tool[] = [

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { AppRequest } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { type GoogleClient, ignoring, withResponseData } from '../shared/google-client.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { type GoogleClient, ignoring, succeeds, withResponseData } from '../shared/google-client.ts';
 import {
   type Attendee,
   type CalendarEvent,
   calendarId,
   calendarOf,
+  defineTool,
   eventId,
   namedCalendar,
   sendUpdates,
@@ -65,23 +66,29 @@ const patchEvent = defineTool({
     'Reschedule or edit a calendar event, invite more guests, or accept or decline an invitation. What is left out stays as it is, and a moved event keeps its length.',
   keywords:
     'change update move postpone push back shift earlier later rename meeting appointment time location add attendee rsvp respond',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples:
+    'reschedule the meeting; move my call to tomorrow; push the meeting back an hour; ' +
+    'change the time of the event; add someone to the meeting; invite another guest to the event; ' +
+    'accept the invitation; decline the meeting; rsvp yes or maybe; ' +
+    'change the location of the meeting; rename the event; make the meeting longer or shorter; ' +
+    'add a video link or agenda to the invite; update the event; move my appointment earlier or later; ' +
+    "move friday's review to the morning; delay the demo by 30 minutes; " +
+    'start the meeting an hour later; do the interview on friday instead; make the call virtual; ' +
+    'add a link or notes to the meeting on my calendar; tell the organizer I will attend; ' +
+    'change the description of the event; find another time for the meeting; turn down the invite',
+  effect: 'update',
   scopes: [WRITE_EVENTS],
-  input: () =>
-    z.strictObject({
-      event_id: eventId,
-      start_time: startTime.optional(),
-      end_time: endTime,
-      ...basicFields,
-      add_attendees: z
-        .array(emailAddress)
-        .optional()
-        .describe('Guests to invite beside those already there.'),
-      rsvp_response: z.enum(['accepted', 'declined', 'tentative', 'needsAction']).optional(),
-      conference_data_version: z.int().min(0).max(1).default(1),
-      max_attendees: z.int().min(1).optional().describe('In the result.'),
-      supports_attachments: z.boolean().optional(),
-    }),
+  input: () => ({
+    event_id: eventId,
+    start_time: startTime.optional(),
+    end_time: endTime,
+    ...basicFields,
+    add_attendees: z.array(emailAddress).optional().describe('Guests to invite beside those already there.'),
+    rsvp_response: z.enum(['accepted', 'declined', 'tentative', 'needsAction']).optional(),
+    conference_data_version: z.int().min(0).max(1).default(1),
+    max_attendees: z.int().min(1).optional().describe('In the result.'),
+    supports_attachments: z.boolean().optional(),
+  }),
   run(args, app) {
     const calendar = calendarOf(app, args.calendar_id);
     const query = {
@@ -109,15 +116,15 @@ const updateEvent = defineTool({
   description:
     "Update a calendar event with the fields that created it, such as a duration or guests' rights. What is left out stays as it is.",
   keywords: 'change edit modify reschedule meeting longer shorter extend',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'update the event; change the duration of the meeting',
+  effect: 'update',
   scopes: [WRITE_EVENTS],
-  input: () =>
-    z.strictObject({
-      event_id: eventId,
-      start_datetime: startTime.optional(),
-      ...basicFields,
-      ...furtherFields,
-    }),
+  input: () => ({
+    event_id: eventId,
+    start_datetime: startTime.optional(),
+    ...basicFields,
+    ...furtherFields,
+  }),
   run(args, app) {
     const calendar = calendarOf(app, args.calendar_id);
     const query = { sendUpdates: args.send_updates, conferenceDataVersion: 1 };
@@ -133,9 +140,10 @@ const removeAttendee = defineTool({
   slug: 'GOOGLECALENDAR_REMOVE_ATTENDEE',
   description: "Take one guest off a calendar event's guest list.",
   keywords: 'uninvite drop person participant invitee meeting',
-  tags: ['updateHint', 'idempotentHint', 'openWorldHint'],
+  examples: 'remove someone from the meeting; uninvite a guest; take someone off the invite',
+  effect: 'update',
   scopes: [WRITE_EVENTS],
-  input: () => z.strictObject({ attendee_email: emailAddress, ...inEvent }),
+  input: () => ({ attendee_email: emailAddress, ...inEvent }),
   run: ({ calendar_id, event_id, attendee_email, send_updates }, app) =>
     amend(
       calendarOf(app, calendar_id),
@@ -156,13 +164,12 @@ const moveEvent = defineTool({
   slug: 'GOOGLECALENDAR_EVENTS_MOVE',
   description: 'Transfer an event to a different calendar, which becomes its organizer.',
   keywords: 'another other owner hand over',
+  examples: 'move the event to another calendar; transfer it from my personal calendar to my work calendar',
   tags: ['updateHint', 'openWorldHint'],
   scopes: [WRITE_EVENTS],
-  input: () => z.strictObject({ destination: namedCalendar, ...inEvent }),
-  run: ({ calendar_id, event_id, destination, send_updates }, app) =>
-    calendarOf(app, calendar_id)('POST', path`/events/${event_id}/move`, {
-      query: { destination, sendUpdates: send_updates },
-    }),
+  request: 'POST /calendars/{calendar_id}/events/{event_id}/move',
+  input: () => ({ destination: namedCalendar, ...inEvent }),
+  query: ({ destination, send_updates }) => ({ destination, sendUpdates: send_updates }),
   ...oneEvent,
 });
 
@@ -170,16 +177,15 @@ const deleteEvent = defineTool({
   slug: 'GOOGLECALENDAR_DELETE_EVENT',
   description: 'Cancel a meeting or delete an event from the calendar: one occurrence, or a whole series.',
   keywords: 'remove call off drop scrap appointment',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+  examples:
+    'cancel the meeting; delete the event; remove the appointment from my calendar; ' +
+    'call off the call tomorrow; clear my afternoon; cancel my one on one; take it off my calendar; ' +
+    'we do not need the meeting anymore; free up my monday; cancel my 2pm; the meeting is off',
   scopes: [WRITE_EVENTS],
-  input: () => z.strictObject(inEvent),
-  output: () => z.object({ success: z.boolean() }),
-  async run({ calendar_id, event_id, send_updates }, app) {
-    await calendarOf(app, calendar_id)('DELETE', path`/events/${event_id}`, {
-      query: { sendUpdates: send_updates },
-    });
-    return { success: true };
-  },
+  request: 'DELETE /calendars/{calendar_id}/events/{event_id}',
+  input: () => inEvent,
+  query: ({ send_updates }) => ({ sendUpdates: send_updates }),
+  ...succeeds,
 });
 
 export const changingTools: Tool[] = [patchEvent, updateEvent, removeAttendee, moveEvent, deleteEvent];

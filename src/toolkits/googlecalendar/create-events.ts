@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { withResponseData } from '../shared/google-client.ts';
-import { nested, view } from '../shared/views.ts';
-import { calendarId, calendarOf, READ_LIST, sendUpdates, WRITE_EVENTS } from './api.ts';
+import { calendarId, calendarOf, defineTool, READ_LIST, sendUpdates, WRITE_EVENTS } from './api.ts';
 import { primaryCalendar } from './calendars.ts';
 import { basicFields, detailsOf, furtherFields, hasEmail, startTime, timingOf } from './event-fields.ts';
 import { schedule } from './schedule.ts';
@@ -14,28 +14,40 @@ const createEvent = defineTool({
     'Create a calendar event or schedule a meeting, and invite guests. It lasts 30 minutes unless given an end or a duration, and can repeat or last all day.',
   keywords:
     'book add put set up arrange new appointment call invitation block time reminder recurring weekly video meet tomorrow',
-  tags: ['createHint', 'openWorldHint'],
+  examples:
+    'schedule a meeting with someone; book a call tomorrow; put it on my calendar; ' +
+    'set up a one on one; add an appointment; block time for focus; send a calendar invite; ' +
+    'create a recurring weekly event; arrange lunch with someone; ' +
+    'set up a video call with a meet link; hold an hour on friday; add an all day event; ' +
+    'invite people to a new meeting; schedule time with someone; mark a day off on my calendar; ' +
+    'organize a session; coffee with someone on friday at 9am; invite the team to a demo on thursday; ' +
+    'plan a dinner next week; schedule a review or workshop; get everyone together on tuesday; ' +
+    'add my flight or a birthday to the calendar; note down the doctor appointment; ' +
+    'pencil in a session at 6pm; create a weekly check-in; meet with someone on monday; ' +
+    'add a deadline or reminder to my calendar; reserve a room',
   scopes: [WRITE_EVENTS, READ_LIST],
-  input: () =>
-    z.strictObject({
-      start_datetime: startTime,
-      ...basicFields,
-      ...furtherFields,
-      exclude_organizer: z.boolean().default(false).describe('Leave the account itself off the guest list.'),
-    }),
-  async run(args, app) {
-    const calendar = calendarOf(app, args.calendar_id);
-    const body = { ...detailsOf(args), ...(await schedule(calendar, timingOf(args))) };
-    if (body.attendees?.length && !args.exclude_organizer) {
+  request: 'POST /calendars/{calendar_id}/events',
+  input: () => ({
+    start_datetime: startTime,
+    ...basicFields,
+    ...furtherFields,
+    exclude_organizer: z.boolean().default(false).describe('Leave the account itself off the guest list.'),
+  }),
+  async resolve(args, app) {
+    const { calendar_id, send_updates } = args;
+    const event = { ...detailsOf(args), ...(await schedule(calendarOf(app, calendar_id), timingOf(args))) };
+    if (event.attendees?.length && !args.exclude_organizer) {
       // Google does not count the organizer as a guest unless told to.
       const { id: email } = await primaryCalendar(app);
-      if (email.includes('@') && !body.attendees.some(hasEmail(email))) {
-        body.attendees.push({ email, responseStatus: 'accepted' });
+      if (email.includes('@') && !event.attendees.some(hasEmail(email))) {
+        event.attendees.push({ email, responseStatus: 'accepted' });
       }
     }
-    const query = { sendUpdates: args.send_updates, conferenceDataVersion: 1 };
-    return withResponseData(await calendar('POST', '/events', { query, body }));
+    return { calendar_id, send_updates, event };
   },
+  query: ({ send_updates }) => ({ sendUpdates: send_updates, conferenceDataVersion: 1 }),
+  body: ({ event }) => event,
+  result: withResponseData,
   ...oneEvent,
 });
 
@@ -44,20 +56,17 @@ const quickAdd = defineTool({
   description:
     'Add an event from one line of natural language, which Google interprets. Check the time in the result.',
   keywords: 'plain text sentence phrase quickly',
-  tags: ['createHint', 'openWorldHint'],
+  examples: 'quick add an event from text',
   scopes: [WRITE_EVENTS],
-  input: () =>
-    z.strictObject({
-      text: z.string().min(1).describe('As "Dentist on Friday 3pm-4pm".'),
-      send_updates: sendUpdates,
-      calendar_id: calendarId,
-    }),
-  output: () => z.object({ event: eventSchema() }),
-  run: async ({ calendar_id, text, send_updates }, app) => ({
-    event: await calendarOf(app, calendar_id)('POST', '/events/quickAdd', {
-      query: { text, sendUpdates: send_updates },
-    }),
+  request: 'POST /calendars/{calendar_id}/events/quickAdd',
+  input: () => ({
+    text: z.string().min(1).describe('As "Dentist on Friday 3pm-4pm".'),
+    send_updates: sendUpdates,
+    calendar_id: calendarId,
   }),
+  output: () => z.object({ event: eventSchema() }),
+  query: ({ text, send_updates }) => ({ text, sendUpdates: send_updates }),
+  result: (event) => ({ event }),
   forAgent: view([], { event: nested(eventView) }),
 });
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { calendarOf, READ_EVENTS, zoneOf } from './api.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { calendarOf, defineTool, READ_EVENTS, zoneOf } from './api.ts';
 import { momentOf, rfc3339, zoneName } from './times.ts';
 
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
@@ -17,15 +17,15 @@ export const currentTime: Tool = defineTool({
   description:
     "Get the current date, time and weekday in the calendar's time zone or another, to work out relative dates.",
   keywords: 'now clock what day is it',
+  examples: "what time is it; what is today's date; what day is it; current time in a time zone",
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS],
-  input: () =>
-    z.strictObject({
-      timezone: z
-        .union([zoneName, z.number().min(-12).max(14).transform(offsetOf)])
-        .optional()
-        .describe("An IANA name, or hours from UTC. Default: the calendar's."),
-    }),
+  input: () => ({
+    timezone: z
+      .union([zoneName, z.number().min(-12).max(14).transform(offsetOf)])
+      .optional()
+      .describe("An IANA name, or hours from UTC. Default: the calendar's."),
+  }),
   output: () => z.object({ current_datetime: z.string(), timezone: z.string(), weekday: z.string() }),
   async run(args, app) {
     const timezone = args.timezone ?? (await zoneOf(calendarOf(app, 'primary')));

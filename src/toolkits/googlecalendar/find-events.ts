@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { AppRequest } from '../../engine/toolkit/app.ts';
-import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
 import { type GoogleClient, optionalText, pageToken } from '../shared/google-client.ts';
 import {
   type CalendarEvent,
   calendarId,
   calendarOf,
+  defineTool,
   type EventPage,
   eventId,
   MAX_PAGE,
@@ -35,13 +35,17 @@ type Filter = NonNullable<AppRequest['query']> & {
   timeZone?: string | undefined;
 };
 
+/** Google takes only times that have an offset. */
+async function inZone<Given extends Filter>(calendar: GoogleClient, filter: Given): Promise<Given> {
+  return { ...filter, ...(await withOffsets(filter, filter.timeZone, calendar)) };
+}
+
 export async function readEvents(
   calendar: GoogleClient,
   filter: Filter,
-  route = '/events',
 ): Promise<EventPage & { items: CalendarEvent[] }> {
-  const query = { ...filter, ...(await withOffsets(filter, filter.timeZone, calendar)) };
-  const { items = [], ...page } = await calendar<EventPage>('GET', route, { query });
+  const query = await inZone(calendar, filter);
+  const { items = [], ...page } = await calendar<EventPage>('GET', '/events', { query });
   return { ...page, items };
 }
 
@@ -55,38 +59,46 @@ const listEvents = defineTool({
   description:
     "List one calendar's events in order, between two times. Use it for the agenda of a day or a week.",
   keywords: 'show what is on my schedule upcoming next meetings appointments today tomorrow plans do i have',
+  examples:
+    'what is on my calendar today; show my schedule for the week; what meetings do I have tomorrow; ' +
+    'when is my next meeting; list upcoming events; what does my day look like; ' +
+    'do I have anything on friday; get my agenda; how many meetings did I have; check my calendar; ' +
+    'what is coming up; what is planned; run me through my day; who am I meeting on wednesday; ' +
+    'what is after this meeting; what am I doing this weekend; any plans tonight; ' +
+    'what appointments are left today; summarize my week',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS],
-  input: () =>
-    z.strictObject({
-      timeMin: rangeStart,
-      timeMax: rangeEnd,
-      timeZone: zone,
-      q: words,
-      calendarId,
-      maxResults,
-      pageToken,
-      singleEvents,
-      orderBy: order,
-      eventTypes: z.union([eventType, z.array(eventType)]).optional(),
-      updatedMin: dateOrTime.optional(),
-      syncToken,
-      iCalUID: z.string().optional(),
-      privateExtendedProperty: optionalText('As name=value.'),
-      sharedExtendedProperty: optionalText('As name=value.'),
-      showDeleted: flag,
-      showHiddenInvitations: flag,
-      maxAttendees,
-      alwaysIncludeEmail: flag.describe('Google ignores it.'),
-    }),
-  run({ calendarId, alwaysIncludeEmail: _, ...filter }, app) {
+  request: 'GET /calendars/{calendarId}/events',
+  input: () => ({
+    timeMin: rangeStart,
+    timeMax: rangeEnd,
+    timeZone: zone,
+    q: words,
+    calendarId,
+    maxResults,
+    pageToken,
+    singleEvents,
+    orderBy: order,
+    eventTypes: z.union([eventType, z.array(eventType)]).optional(),
+    updatedMin: dateOrTime.optional(),
+    syncToken,
+    iCalUID: z.string().optional(),
+    privateExtendedProperty: optionalText('As name=value.'),
+    sharedExtendedProperty: optionalText('As name=value.'),
+    showDeleted: flag,
+    showHiddenInvitations: flag,
+    maxAttendees,
+    alwaysIncludeEmail: flag.describe('Google ignores it.'),
+  }),
+  resolve({ alwaysIncludeEmail: _, ...filter }, app) {
     // Google gives and takes sync tokens only for a list in no order.
     const wantsOrder = filter.timeMin ?? filter.timeMax ?? filter.q ?? filter.orderBy;
     const ordering = wantsOrder
       ? inOrder(filter.singleEvents, filter.orderBy)
       : { singleEvents: filter.singleEvents ?? true };
-    return readEvents(calendarOf(app, calendarId), { ...filter, ...ordering });
+    return inZone(calendarOf(app, filter.calendarId), { ...filter, ...ordering });
   },
+  list: 'items',
   ...eventPage,
 });
 
@@ -95,24 +107,29 @@ const findEvent = defineTool({
   description:
     'Search a calendar for events by words, such as a title or a guest. Use it to get the id of an event to change.',
   keywords: 'look up when is my meeting with appointment locate named about',
+  examples:
+    'find the meeting with someone; when is my appointment; search my calendar; ' +
+    'what time is the interview; when did I last meet someone; look up an event by title; ' +
+    'do I have a meeting with someone coming up; when is the next demo or review',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS],
-  input: () =>
-    z.strictObject({
-      query: words,
-      timeMin: rangeStart,
-      timeMax: rangeEnd,
-      calendar_id: calendarId,
-      max_results: maxResults,
-      page_token: pageToken,
-      single_events: singleEvents,
-      order_by: order,
-      event_types: eventTypes,
-      updated_min: dateOrTime.optional(),
-      show_deleted: flag,
-    }),
-  async run({ timeMin, timeMax, ...args }, app) {
-    const page = await readEvents(calendarOf(app, args.calendar_id), {
+  request: 'GET /calendars/{calendar_id}/events',
+  input: () => ({
+    query: words,
+    timeMin: rangeStart,
+    timeMax: rangeEnd,
+    calendar_id: calendarId,
+    max_results: maxResults,
+    page_token: pageToken,
+    single_events: singleEvents,
+    order_by: order,
+    event_types: eventTypes,
+    updated_min: dateOrTime.optional(),
+    show_deleted: flag,
+  }),
+  resolve: ({ calendar_id, timeMin, timeMax, ...args }, app) =>
+    inZone(calendarOf(app, calendar_id), {
+      calendar_id,
       q: args.query,
       timeMin,
       timeMax,
@@ -122,10 +139,10 @@ const findEvent = defineTool({
       eventTypes: args.event_types,
       showDeleted: args.show_deleted,
       ...inOrder(args.single_events, args.order_by),
-    });
-    // Where Composio's code reads them.
-    return { ...page, event_data: { event_data: page.items, nextPageToken: page.nextPageToken } };
-  },
+    }),
+  list: 'items',
+  // Where Composio's code reads them.
+  result: (page) => ({ ...page, event_data: { event_data: page.items, nextPageToken: page.nextPageToken } }),
   ...eventPage,
 });
 
@@ -134,19 +151,19 @@ const getEvent = defineTool({
   description:
     "Get one calendar event by its id, with its whole description, its Meet link and its guests' answers.",
   keywords: 'details show open meeting who accepted is attending coming',
+  examples:
+    'get the details of the meeting; who is attending the event; who accepted the invite; ' +
+    'what is the link for the call; where is the meeting',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS],
-  input: () =>
-    z.strictObject({
-      event_id: eventId,
-      calendar_id: calendarId,
-      time_zone: zoneName.optional(),
-      max_attendees: maxAttendees,
-    }),
-  run: ({ calendar_id, event_id, time_zone, max_attendees }, app) =>
-    calendarOf(app, calendar_id)('GET', path`/events/${event_id}`, {
-      query: { timeZone: time_zone, maxAttendees: max_attendees },
-    }),
+  request: 'GET /calendars/{calendar_id}/events/{event_id}',
+  input: () => ({
+    event_id: eventId,
+    calendar_id: calendarId,
+    time_zone: zoneName.optional(),
+    max_attendees: maxAttendees,
+  }),
+  query: ({ time_zone, max_attendees }) => ({ timeZone: time_zone, maxAttendees: max_attendees }),
   ...oneEvent,
 });
 
@@ -154,23 +171,24 @@ const listInstances = defineTool({
   slug: 'GOOGLECALENDAR_EVENTS_INSTANCES',
   description: 'List the occurrences of a recurring event, each with an id by which it alone can be changed.',
   keywords: 'repeating series dates meeting',
+  examples: 'list the occurrences of a recurring meeting; when does the weekly event repeat',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS],
-  input: () =>
-    z.strictObject({
-      eventId,
-      calendarId,
-      timeMin: rangeStart,
-      timeMax: rangeEnd,
-      timeZone: zone,
-      originalStart: optionalText('Only the occurrence that was due at this time.'),
-      maxResults,
-      pageToken,
-      showDeleted: flag,
-      maxAttendees,
-    }),
-  run: ({ calendarId, eventId, ...filter }, app) =>
-    readEvents(calendarOf(app, calendarId), filter, path`/events/${eventId}/instances`),
+  request: 'GET /calendars/{calendarId}/events/{eventId}/instances',
+  input: () => ({
+    eventId,
+    calendarId,
+    timeMin: rangeStart,
+    timeMax: rangeEnd,
+    timeZone: zone,
+    originalStart: optionalText('Only the occurrence that was due at this time.'),
+    maxResults,
+    pageToken,
+    showDeleted: flag,
+    maxAttendees,
+  }),
+  resolve: (args, app) => inZone(calendarOf(app, args.calendarId), args),
+  list: 'items',
   ...eventPage,
 });
 
@@ -181,23 +199,23 @@ const syncEvents = defineTool({
   keywords: 'incremental delta mirror',
   tags: ['readOnlyHint', 'openWorldHint'],
   scopes: [READ_EVENTS],
-  input: () =>
-    z.strictObject({
-      sync_token: syncToken,
-      calendar_id: calendarId,
-      max_results: maxResults,
-      pageToken,
-      single_events: flag,
-      event_types: eventTypes,
-    }),
-  run: (args, app) =>
-    readEvents(calendarOf(app, args.calendar_id), {
-      syncToken: args.sync_token,
-      maxResults: args.max_results,
-      pageToken: args.pageToken,
-      singleEvents: args.single_events,
-      eventTypes: args.event_types,
-    }),
+  request: 'GET /calendars/{calendar_id}/events',
+  input: () => ({
+    sync_token: syncToken,
+    calendar_id: calendarId,
+    max_results: maxResults,
+    pageToken,
+    single_events: flag,
+    event_types: eventTypes,
+  }),
+  query: (args) => ({
+    syncToken: args.sync_token,
+    maxResults: args.max_results,
+    pageToken: args.pageToken,
+    singleEvents: args.single_events,
+    eventTypes: args.event_types,
+  }),
+  list: 'items',
   ...eventPage,
 });
 

@@ -1,5 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { CALENDAR } from '../shared/cues.ts';
 import {
   describeGoogleError,
   googleAuth,
@@ -18,12 +19,13 @@ import { findingTools } from './find-events.ts';
 import { sharingTools } from './sharing.ts';
 import { triggers } from './triggers.ts';
 
-export default {
+export default defineToolkit({
   slug: 'googlecalendar',
   name: 'Google Calendar',
   aliases: ['gcal'],
   description: 'Events, meetings, invitations, free time and sharing in Google Calendar.',
   category: 'scheduling',
+  cues: [CALENDAR],
   source: { name: "Written by hand from Google's discovery document for Calendar", date: '2026-02' },
   evidence: 'tested',
   baseUrl: 'https://www.googleapis.com',
@@ -46,4 +48,4 @@ export default {
   ],
   triggers,
   authorship,
-} satisfies Toolkit;
+});

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { excerpt, nested, type View, view } from '../builder/views.ts';
 import { pageOf } from '../shared/google-client.ts';
-import { excerpt, nested, type View, view } from '../shared/views.ts';
 
 const FIELDS = [
   'id',

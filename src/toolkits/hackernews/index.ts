@@ -1,10 +1,10 @@
 import { AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { id, integer, pageSize, text, texts } from '../shared/rest/fields.ts';
-import { type Outline, only } from '../shared/rest/outline.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { id, integer, pageSize, text, texts } from '../builder/fields.ts';
+import { type Outline, only } from '../builder/outline.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 
 // Search and whole threads come from Algolia's index; rankings and single items from the site's own API.
 const HITS = {
@@ -55,7 +55,7 @@ function existing(data: ToolData, reply: AppReply): ToolData {
   return data;
 }
 
-const search = restTool({
+const search = defineTool({
   slug: 'HACKERNEWS_SEARCH_POSTS',
   description: 'Search the stories and comments of Hacker News, best match first.',
   keywords: 'hn find discussion mentions',
@@ -65,7 +65,7 @@ const search = restTool({
   output: HITS,
 });
 
-const frontPage = restTool({
+const frontPage = defineTool({
   slug: 'HACKERNEWS_GET_FRONTPAGE',
   description: 'Get the stories on the front page of Hacker News, with their titles, links and points.',
   keywords: 'hn top trending popular today tech news',
@@ -79,7 +79,7 @@ const frontPage = restTool({
   output: HITS,
 });
 
-const latest = restTool({
+const latest = defineTool({
   slug: 'HACKERNEWS_GET_LATEST_POSTS',
   description: 'Get the newest posts on Hacker News.',
   keywords: 'hn recent new show ask',
@@ -89,7 +89,7 @@ const latest = restTool({
   output: HITS,
 });
 
-const thread = restTool({
+const thread = defineTool({
   slug: 'HACKERNEWS_GET_ITEM_WITH_ID',
   description: 'Get a Hacker News story or comment with the whole tree of its replies.',
   keywords: 'hn thread discussion comments read',
@@ -99,7 +99,7 @@ const thread = restTool({
   forAgent: only(THREAD),
 });
 
-const topStories = restTool({
+const topStories = defineTool({
   slug: 'HACKERNEWS_GET_TOP_STORIES',
   description:
     'Get the ids of the top 500 stories on Hacker News, in rank order. HACKERNEWS_GET_FRONTPAGE has titles.',
@@ -109,7 +109,7 @@ const topStories = restTool({
   output: { story_ids: [Number] },
 });
 
-const item = restTool({
+const item = defineTool({
   slug: 'HACKERNEWS_GET_ITEM',
   description: 'Get one Hacker News story, comment, job or poll, with only the ids of its replies.',
   keywords: 'hn post details score',
@@ -132,7 +132,7 @@ const item = restTool({
   },
 });
 
-const user = restTool({
+const user = defineTool({
   slug: 'HACKERNEWS_GET_USER',
   description: "Get a Hacker News user's profile and karma.",
   keywords: 'hn account author about',
@@ -141,7 +141,7 @@ const user = restTool({
   output: { username: String, about: String, karma: Number },
 });
 
-export default {
+export default defineToolkit({
   slug: 'hackernews',
   name: 'Hacker News',
   aliases: ['hn', 'y combinator news'],
@@ -153,4 +153,4 @@ export default {
   otherOrigins: ['https://hacker-news.firebaseio.com'],
   auth: [{ scheme: 'NO_AUTH' }],
   tools: [search, frontPage, latest, thread, topStories, item, user],
-} satisfies Toolkit;
+});

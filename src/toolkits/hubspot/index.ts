@@ -1,12 +1,12 @@
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey, scopesOf } from '../shared/rest/auth.ts';
-import { choice, optional, pageSize, text } from '../shared/rest/fields.ts';
-import { identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey, scopesOf } from '../builder/auth.ts';
+import { choice, optional, pageSize, text } from '../builder/fields.ts';
+import { identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { after, PAGING } from './objects.ts';
 import { recordTools } from './records.ts';
 
-const listPipelines = restTool({
+const listPipelines = defineTool({
   slug: 'HUBSPOT_RETRIEVE_ALL_PIPELINES_FOR_SPECIFIED_OBJECT_TYPE',
   description: "List HubSpot's deal or ticket pipelines, with the ids of their stages.",
   keywords: 'crm sales funnel',
@@ -29,7 +29,7 @@ const listPipelines = restTool({
   },
 });
 
-const listOwners = restTool({
+const listOwners = defineTool({
   slug: 'HUBSPOT_RETRIEVE_OWNERS',
   description: 'List the HubSpot users that records can be assigned to.',
   keywords: 'crm sales reps team members',
@@ -42,11 +42,12 @@ const listOwners = restTool({
 
 const tools = [...recordTools, listPipelines, listOwners];
 
-export default {
+export default defineToolkit({
   slug: 'hubspot',
   name: 'HubSpot',
   description: 'Contacts, companies, deals, tickets and notes in the HubSpot CRM.',
   category: 'crm',
+  cues: [{ words: 'crm, deal, prospect' }],
   source: {
     name: "Written by hand from HubSpot's SDK, @hubspot/api-client 13.5.0, on the paths of API version 2026-09",
     date: '2026-12',
@@ -67,4 +68,4 @@ export default {
   ],
   identify: identifyBy({ method: 'GET', path: '/account-info/2026-09/details' }, 'portalId'),
   tools,
-} satisfies Toolkit;
+});

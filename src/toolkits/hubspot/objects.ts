@@ -12,8 +12,8 @@ import {
   table,
   text,
   texts,
-} from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+} from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 
 type ObjectType = 'contacts' | 'companies' | 'deals' | 'tickets';
 type Facts = Pick<Tool, 'slug' | 'description'> & { keywords: string };
@@ -65,7 +65,7 @@ const filter = lazily(() => ({
 }));
 
 export function searchTool(type: ObjectType, facts: Facts): Tool {
-  return restTool({
+  return defineTool({
     ...facts,
     scopes: [`crm.objects.${type}.read`],
     request: `POST /crm/objects/2026-09/${type}/search`,
@@ -90,7 +90,7 @@ export function searchTool(type: ObjectType, facts: Facts): Tool {
 
 /** `common` are the properties that may also be given as arguments of their own. */
 export function createTool(type: ObjectType, facts: Facts, common: () => z.ZodRawShape): Tool {
-  return restTool({
+  return defineTool({
     ...facts,
     scopes: [`crm.objects.${type}.write`],
     request: `POST /crm/objects/2026-09/${type}`,

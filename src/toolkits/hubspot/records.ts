@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { id, optional, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { id, optional, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 import { associations, createTool, properties, RECORD, searchTool } from './objects.ts';
 
 const owner = lazily(() => id('Who owns it, from HUBSPOT_RETRIEVE_OWNERS.'));
@@ -69,7 +69,7 @@ export const recordTools: Tool[] = [
       hubspot_owner_id: owner(),
     }),
   ),
-  restTool({
+  defineTool({
     slug: 'HUBSPOT_UPDATE_CONTACT',
     description: 'Change some properties of a HubSpot contact. An empty text clears one.',
     keywords: 'crm edit person lead lifecycle stage',
@@ -78,7 +78,7 @@ export const recordTools: Tool[] = [
     input: () => ({ contactId: id("The contact's id."), properties: properties() }),
     output: RECORD,
   }),
-  restTool({
+  defineTool({
     slug: 'HUBSPOT_UPDATE_DEAL',
     description: 'Change some properties of a HubSpot deal, such as dealstage or amount.',
     keywords: 'crm edit move opportunity close won lost',
@@ -87,7 +87,7 @@ export const recordTools: Tool[] = [
     input: () => ({ dealId: id("The deal's id."), properties: properties() }),
     output: RECORD,
   }),
-  restTool({
+  defineTool({
     slug: 'HUBSPOT_CREATE_NOTE',
     description: 'Write a note in HubSpot. Link it to a contact, company or deal with associations.',
     keywords: 'crm log activity call summary comment',

@@ -1,44 +1,42 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { READS, UPDATES } from '../shared/tags.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { defineTool } from './define-tool.ts';
 import { issueId, text } from './fields.ts';
-import { fetchOne, mutate } from './graphql.ts';
-import { objectTool, olderName } from './tool-kinds.ts';
+import { fetchOne } from './graphql.ts';
+import { one, type Shape } from './results.ts';
 
 export const UPLOADS = 'https://uploads.linear.app';
-const ATTACHMENT = 'id title subtitle url';
 
-const createAttachment = objectTool({
+const attachment: Shape = {
+  fields: 'id title subtitle url',
+  schema: () => z.looseObject({ id: z.string(), url: z.string() }),
+};
+
+const createAttachment = defineTool({
   slug: 'LINEAR_CREATE_ATTACHMENT',
+  aliases: ['LINEAR_CREATE_LINEAR_ATTACHMENT'],
   description:
     'Attach a link to an issue, such as a pull request or a document. The same URL again updates it.',
   keywords: 'add url pr reference ticket',
-  tags: ['createHint', ...UPDATES],
-  input: () =>
-    z.strictObject({ issue_id: issueId, url: z.url(), title: text, subtitle: z.string().optional() }),
-  result: [
-    'attachment',
-    { fields: ATTACHMENT, schema: () => z.looseObject({ id: z.string(), url: z.string() }) },
-  ],
-  run({ issue_id, ...rest }, app) {
-    const input = { ...rest, issueId: issue_id };
-    return mutate(
-      app,
-      'attachmentCreate',
-      { input: ['AttachmentCreateInput!', input] },
-      `attachment { ${ATTACHMENT} }`,
-    );
-  },
+  examples: 'attach a link to the ticket; link the pr to the ticket; add a url to the issue',
+  tags: ['createHint', 'updateHint', 'idempotentHint', 'openWorldHint'],
+  graphql: `mutation($input: AttachmentCreateInput!) {
+    attachmentCreate(input: $input) { success attachment { ${attachment.fields} } }
+  }`,
+  input: () => ({ issue_id: issueId, url: z.url(), title: text, subtitle: z.string().optional() }),
+  resolve: ({ issue_id, ...rest }) => ({ input: { ...rest, issueId: issue_id } }),
+  ...one('attachment', attachment),
 });
 
 const downloadAttachment = defineTool({
   slug: 'LINEAR_GET_ATTACHMENT',
+  aliases: ['LINEAR_GET_ATTACHMENTS'],
   description: 'Download a file that was uploaded to an issue. A link to any other site is not followed.',
   keywords: 'read open fetch screenshot log ticket',
-  tags: READS,
-  scopes: ['read'],
+  examples: 'download the screenshot from the ticket',
+  effect: 'read',
   input: () =>
     z
       .strictObject({
@@ -59,7 +57,7 @@ const downloadAttachment = defineTool({
     }),
   async run({ upload_url, attachment_id = '', file_name }, app) {
     const ownUrl = upload_url ?? String((await fetchOne(app, 'attachment', attachment_id, 'url')).url);
-    // The API's own origin would be let through, and an address there can hold any query.
+    // The app client would also allow the API's own origin, where an address can carry any GraphQL query.
     if (URL.parse(ownUrl)?.origin !== UPLOADS) {
       throw new TollgateError(
         'invalid_arguments',
@@ -78,9 +76,4 @@ const downloadAttachment = defineTool({
   },
 });
 
-export const attachmentTools: Tool[] = [
-  createAttachment,
-  downloadAttachment,
-  olderName('LINEAR_CREATE_LINEAR_ATTACHMENT', createAttachment),
-  olderName('LINEAR_GET_ATTACHMENTS', downloadAttachment),
-];
+export const attachmentTools: Tool[] = [createAttachment, downloadAttachment];

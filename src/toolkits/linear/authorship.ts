@@ -2,7 +2,7 @@ import { jsonIn } from '../../base/json.ts';
 import type { App, AppRequest } from '../../engine/toolkit/app.ts';
 import { type Authorship, textsIn, type Version } from '../../engine/toolkit/authorship.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from '../shared/views.ts';
+import { isObject } from '../builder/views.ts';
 import { fetchOne } from './graphql.ts';
 
 /** An event's key. An update is told from the others by its time. */

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, UPDATES } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { issueId, paging, text } from './fields.ts';
-import { mutate, optional } from './graphql.ts';
+import { optional, within } from './graphql.ts';
 import { COMMENT_CONTEXT } from './issue-shapes.ts';
-import { listTool, objectTool, type Shape } from './tool-kinds.ts';
+import { one, page, type Shape } from './results.ts';
 
 const comment: Shape = {
   fields: `id body createdAt updatedAt user { id name } issue { id identifier } ${optional(`url ${COMMENT_CONTEXT}`)}`,
@@ -22,58 +22,63 @@ const comment: Shape = {
   }),
 };
 
-const CHANGED_COMMENT = `comment { ${comment.fields} }`;
 const body = text.describe('Markdown.');
 
 export const commentTools: Tool[] = [
-  objectTool({
+  defineTool({
     slug: 'LINEAR_CREATE_LINEAR_COMMENT',
     description: 'Post a comment on an issue, or a reply to one of its comments.',
     keywords: 'add leave write note respond answer ticket task',
-    tags: CREATES,
-    input: () =>
-      z.strictObject({
-        issue_id: issueId,
-        body,
-        parent_id: text.optional().describe('The comment to reply to.'),
-      }),
-    result: ['comment', comment],
-    run(args, app) {
-      const input = { issueId: args.issue_id, body: args.body, parentId: args.parent_id };
-      return mutate(app, 'commentCreate', { input: ['CommentCreateInput!', input] }, CHANGED_COMMENT);
-    },
+    examples:
+      'comment on the ticket; add a note to the ticket; post an update on the ticket; ' +
+      'reply on the issue; tell the assignee on the ticket; ask for more details on the ticket; ' +
+      'share my findings on the ticket; write on the ticket',
+    effect: 'create',
+    graphql: `mutation($input: CommentCreateInput!) {
+      commentCreate(input: $input) { success comment { ${comment.fields} } }
+    }`,
+    input: () => ({
+      issue_id: issueId,
+      body,
+      parent_id: text.optional().describe('The comment to reply to.'),
+    }),
+    resolve: ({ issue_id, body, parent_id }) => ({ input: { issueId: issue_id, body, parentId: parent_id } }),
+    ...one('comment', comment),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_LIST_COMMENTS',
     description: 'List the comments on one issue, or the latest in the whole workspace.',
     keywords: 'read discussion thread conversation replies said ticket',
-    input: () =>
-      z.strictObject({
-        issue_id: issueId.optional(),
-        include_archived: z.boolean().optional(),
-        ...paging,
-        before: text.optional().describe('A cursor to stop at.'),
-      }),
-    result: ['comments', comment],
-    list: async ({ issue_id, include_archived, before }) => ({
-      within: issue_id === undefined ? undefined : { kind: 'issue', id: issue_id },
-      field: 'comments',
-      arguments: { includeArchived: ['Boolean', include_archived || undefined], before: ['String', before] },
+    examples:
+      'read the comments on the ticket; what did people say on the ticket; ' +
+      'show the discussion on an issue',
+    input: () => ({
+      issue_id: issueId.optional(),
+      include_archived: z.boolean().optional(),
+      ...paging,
+      before: text.optional().describe('A cursor to stop at.'),
     }),
+    resolve: ({ issue_id, include_archived, before, ...rest }) => ({
+      ...rest,
+      ...within('issue', issue_id),
+      arguments: {
+        includeArchived: ['Boolean', include_archived || undefined],
+        before: ['String', before],
+      } as const,
+    }),
+    ...page('comments', comment),
   }),
-  objectTool({
+  defineTool({
     slug: 'LINEAR_UPDATE_LINEAR_COMMENT',
     description: 'Replace the text of a comment.',
     keywords: 'edit change correct fix typo reword',
-    tags: UPDATES,
-    input: () => z.strictObject({ comment_id: text, body }),
-    result: ['comment', comment],
-    run: ({ comment_id, ...input }, app) =>
-      mutate(
-        app,
-        'commentUpdate',
-        { id: ['String!', comment_id], input: ['CommentUpdateInput!', input] },
-        CHANGED_COMMENT,
-      ),
+    examples: 'edit my comment on the ticket',
+    effect: 'update',
+    graphql: `mutation($id: String!, $input: CommentUpdateInput!) {
+      commentUpdate(id: $id, input: $input) { success comment { ${comment.fields} } }
+    }`,
+    input: () => ({ comment_id: text, body }),
+    resolve: ({ comment_id, ...input }) => ({ id: comment_id, input }),
+    ...one('comment', comment),
   }),
 ];

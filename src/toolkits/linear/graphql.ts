@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
+import { type App, AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { pagesOf } from '../shared/pages.ts';
-import { isObject } from '../shared/views.ts';
+import { pagesOf } from '../builder/pages.ts';
+import { isObject } from '../builder/views.ts';
 import { unexpectedReply } from './errors.ts';
 
 // Documents are built only from this toolkit's own text. Every value goes in a variable.
@@ -12,9 +12,9 @@ const OPTIONAL_MARK = '#optional';
 const LARGEST_PAGE = 250;
 
 /** A field's arguments by name, each with its GraphQL type. One whose value is undefined is left out. */
-type Arguments = Record<string, [type: string, value: unknown]>;
+type Arguments = Record<string, readonly [type: string, value: unknown]>;
 
-/** A list of Linear's: at the top of the API, or within one team or issue. */
+/** A list of Linear's: at the top of the API, or within one team, issue or project. */
 export interface Connection {
   within?: { kind: 'team' | 'issue' | 'project'; id: string } | undefined;
   field: string;
@@ -31,15 +31,36 @@ const pageSchema = z.object({
   nodes: z.array(z.record(z.string(), z.unknown())),
 });
 
-export async function send(app: App, query: string, variables: ToolData = {}): Promise<ToolData> {
-  const { body } = await app({ method: 'POST', path: '/graphql', body: { query, variables } });
+/** Within the object that has this id, or at the top of the API if there is no id. */
+export function within(
+  kind: 'team' | 'issue' | 'project',
+  id: string | undefined,
+): Pick<Connection, 'within'> {
+  return { within: id === undefined ? undefined : { kind, id } };
+}
+
+/** A query gives its object under `field`. A mutation must select `success`, and gives its whole payload. */
+export async function sendGraphql(
+  app: App,
+  query: string,
+  variables: ToolData,
+  field: string,
+): Promise<ToolData> {
+  const data = await send(app, query, variables);
+  if (query.startsWith('query')) return { [field]: found(data, field, String(variables.id ?? 'me')) };
+  const payload = data[field];
+  if (isObject(payload) && payload.success === true) return payload;
+  throw new TollgateError('app_error', `Linear did not carry out ${field}, and gave no reason.`);
+}
+
+export function dataIn({ body }: AppReply): ToolData {
   if (!isObject(body) || !isObject(body.data)) throw unexpectedReply();
   return body.data;
 }
 
 /**
- * Marks fields that a result can do without. One unknown field fails a whole request, before any of it runs. Linear's
- * schema has no versions and its emulator has only a part, so a request that fails this way is sent again without them.
+ * Marks fields that a result can do without. Linear's schema has no versions, its emulator has only a part of it, and
+ * one unknown field fails a whole request before any of it runs. Such a request is sent again without these fields.
  */
 export function optional(fields: string): string {
   return `\n${fields} ${OPTIONAL_MARK}\n`;
@@ -52,7 +73,7 @@ export function isOutsideSchema(error: unknown): boolean {
 }
 
 export async function fetchOne(app: App, kind: string, id: string, fields: string): Promise<ToolData> {
-  const data = await operate(app, 'query', { id: ['String!', id] }, `${kind}(id: $id) { ${fields} }`);
+  const data = await send(app, `query($id: String!) { ${kind}(id: $id) { ${fields} } }`, { id });
   return found(data, kind, id);
 }
 
@@ -69,7 +90,7 @@ export async function fetchPage(
   const args: Arguments = { ...more, first: ['Int', first], after: ['String', after] };
   const list = `${call(field, args)} { pageInfo { hasNextPage endCursor } nodes { ${fields} } }`;
   const selection = within ? `${within.kind}(id: $id) { ${list} }` : list;
-  const data = await operate(app, 'query', { ...args, id: ['String!', within?.id] }, selection);
+  const data = await sendQuery(app, { ...args, id: ['String!', within?.id] }, selection);
   const page = pageSchema.safeParse((within ? found(data, within.kind, within.id) : data)[field]);
   if (!page.success) throw unexpectedReply();
   return page.data;
@@ -89,28 +110,22 @@ export async function fetchAll(
   return (await Array.fromAsync(pages)).flatMap(({ nodes }) => nodes);
 }
 
-/** Returns the mutation's payload: `success`, and the `fields` that were asked for. */
-export async function mutate(app: App, name: string, args: Arguments, fields = ''): Promise<ToolData> {
-  const payload = (await operate(app, 'mutation', args, `${call(name, args)} { success ${fields} }`))[name];
-  if (isObject(payload) && payload.success === true) return payload;
-  throw new TollgateError('app_error', `Linear did not carry out ${name}, and gave no reason.`);
+/** Declares only the variables that have a value. */
+function sendQuery(app: App, args: Arguments, selection: string): Promise<ToolData> {
+  const declarations = given(args).map(([name, [type]]) => `$${name}: ${type}`);
+  const variables = Object.fromEntries(given(args).map(([name, [, value]]) => [name, value]));
+  return send(app, `query(${declarations.join(', ')}) { ${selection} }`, variables);
 }
 
-async function operate(
-  app: App,
-  kind: 'query' | 'mutation',
-  args: Arguments,
-  selection: string,
-): Promise<ToolData> {
-  const declarations = given(args).map(([name, [type]]) => `$${name}: ${type}`);
-  const document = `${kind}(${declarations.join(', ')}) { ${selection} }`;
-  const variables = Object.fromEntries(given(args).map(([name, [, value]]) => [name, value]));
+async function send(app: App, document: string, variables: ToolData = {}): Promise<ToolData> {
+  const post = async (query: string): Promise<ToolData> =>
+    dataIn(await app({ method: 'POST', path: '/graphql', body: { query, variables } }));
   try {
-    return await send(app, document, variables);
+    return await post(document);
   } catch (error) {
-    const required = document.split('\n').filter((line) => !line.endsWith(OPTIONAL_MARK));
     if (!isOutsideSchema(error) || !document.includes(OPTIONAL_MARK)) throw error;
-    return send(app, required.join('\n'), variables);
+    const required = document.split('\n').filter((line) => !line.endsWith(OPTIONAL_MARK));
+    return post(required.join('\n'));
   }
 }
 

@@ -1,5 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { ISSUES, SPRINTS } from '../shared/cues.ts';
 import { runOperation } from './any-operation.ts';
 import { attachmentTools, UPLOADS } from './attachments.ts';
 import { authorship } from './authorship.ts';
@@ -11,16 +12,16 @@ import { labelTools } from './labels.ts';
 import { projectProgressTools } from './project-progress.ts';
 import { projectTools } from './projects.ts';
 import { teamTools } from './teams.ts';
-import { acceptingCamelCase } from './tool-kinds.ts';
 import { triggers } from './triggers.ts';
 import { identify, userTools } from './users.ts';
 import { webhooks } from './webhooks.ts';
 
-export default {
+export default defineToolkit({
   slug: 'linear',
   name: 'Linear',
   description: 'Issues, comments, projects, cycles and teams in Linear.',
   category: 'project management',
+  cues: [ISSUES, SPRINTS],
   source: { name: "Written by hand from the types of Linear's SDK", date: '2026' },
   evidence: 'tested',
   baseUrl: 'https://api.linear.app',
@@ -59,8 +60,8 @@ export default {
     ...projectProgressTools,
     ...userTools,
     runOperation,
-  ].map(acceptingCamelCase),
+  ],
   triggers,
   webhooks,
   authorship,
-} satisfies Toolkit;
+});

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { day, issueId, paging, priority, projectId, teamId, text, userId } from './fields.ts';
-import type { Connection } from './graphql.ts';
-import { fetchOne } from './graphql.ts';
+import type { Connection, Paging } from './graphql.ts';
+import { within } from './graphql.ts';
 import { issueInBrief, issueInFull, TRANSITIONS } from './issue-shapes.ts';
 import { findProject, findTeam, findUser, isUuid } from './names.ts';
-import { listTool, objectTool } from './tool-kinds.ts';
+import { one, page } from './results.ts';
 
 const STATE_TYPES = ['triage', 'backlog', 'unstarted', 'started', 'completed', 'canceled'];
 const CLOSED_TYPES = ['completed', 'canceled', 'duplicate'];
@@ -31,62 +31,84 @@ const filters = z.strictObject({
 });
 
 export const issueReadTools: Tool[] = [
-  objectTool({
+  defineTool({
     slug: 'LINEAR_GET_LINEAR_ISSUE',
     description:
       'Get one issue with its whole description, comments, sub-issues, blockers, attachments and git branch name.',
     keywords: 'read show view open ticket task bug details status',
-    tags: READS,
-    input: () => z.strictObject({ issue_id: issueId }),
-    result: ['issue', issueInFull],
-    run: async ({ issue_id }, app) => ({ issue: await fetchOne(app, 'issue', issue_id, issueInFull.fields) }),
+    examples:
+      'show the ticket; what is the status of the ticket; get the details of an issue; ' +
+      'who is working on the ticket; what is the ticket about; read the ticket; ' +
+      'what is blocking the ticket; who owns the ticket; is the ticket finished; any news on the ticket',
+    graphql: `query($id: String!) { issue(id: $id) { ${issueInFull.fields} } }`,
+    input: () => ({ issue_id: issueId }),
+    resolve: ({ issue_id }) => ({ id: issue_id }),
+    ...one('issue', issueInFull),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_LIST_LINEAR_ISSUES',
     description:
       'List issues across teams, newest first, by assignee, state, project, label, priority or cycle. ' +
       'For your own, give assignee_id "me".',
     keywords: 'show my tickets tasks bugs assigned to me open in progress urgent todo working on',
+    examples:
+      'list my tickets; what is assigned to me; show open issues; what am I working on; ' +
+      'which tickets are in progress; list urgent bugs; what is on my plate; ' +
+      'show the issues in a project; what tickets are in this sprint; what is someone working on; ' +
+      'my tasks; what got done this week; what should I pick up next; ' +
+      'what did the team ship or complete last cycle; which issues are blocked or overdue; ' +
+      'what work remains',
     input: () =>
       filters.extend({
         include_transitions: z.boolean().optional().describe("Add each issue's latest changes of state."),
         original_cursor: z.string().optional().describe('Has no effect.'),
         cursor_was_corrupted: z.boolean().optional().describe('Has no effect.'),
       }),
-    result: ['issues', issueInBrief],
-    list: async (args, app) => ({
+    resolve: async (args, app) => ({
       ...(await filteredIssues(app, args)),
       ...(args.include_transitions && {
         moreFields: TRANSITIONS,
-        largestPage: LARGEST_PAGE_WITH_TRANSITIONS,
+        first: Math.min(args.first, LARGEST_PAGE_WITH_TRANSITIONS),
       }),
     }),
+    ...page('issues', issueInBrief),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_LIST_ISSUES_BY_TEAM_ID',
     description: "List one team's issues, newest first, such as its backlog or those in its current cycle.",
     keywords: 'show tickets tasks bugs board sprint triage',
-    input: () => z.strictObject({ team_id: teamId, ...filters.shape }),
-    result: ['issues', issueInBrief],
-    list: async (args, app) => ({
-      within: { kind: 'team', id: await findTeam(app, args.team_id) },
+    examples:
+      "show the team's backlog; list a team's tickets; what is in the team's current cycle; " +
+      'what is in triage',
+    input: () => ({ team_id: teamId, ...filters.shape }),
+    resolve: async (args, app) => ({
+      ...within('team', await findTeam(app, args.team_id)),
       ...(await filteredIssues(app, args)),
     }),
+    ...page('issues', issueInBrief),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_SEARCH_ISSUES',
     description: 'Search issues by words in their titles and descriptions, best match first.',
     keywords: 'find look up tickets tasks bugs about mentioning duplicates existing',
-    input: () => z.strictObject({ query: text, include_archived: z.boolean().optional(), ...paging }),
-    result: ['issues', issueInBrief],
-    list: async ({ query, include_archived }) => ({
+    examples:
+      'search for tickets; find the ticket about a problem; is there already a ticket; ' +
+      'look for duplicate issues; do we have an issue for it; have we seen this bug before; ' +
+      'find issues that mention a word',
+    input: () => ({ query: text, include_archived: z.boolean().optional(), ...paging }),
+    resolve: ({ query, include_archived, ...rest }) => ({
+      ...rest,
       field: 'searchIssues',
-      arguments: { term: ['String!', query], includeArchived: ['Boolean', include_archived || undefined] },
+      arguments: {
+        term: ['String!', query],
+        includeArchived: ['Boolean', include_archived || undefined],
+      } as const,
     }),
+    ...page('issues', issueInBrief),
   }),
 ];
 
-async function filteredIssues(app: App, args: z.output<typeof filters>): Promise<Connection> {
+async function filteredIssues(app: App, args: z.output<typeof filters>): Promise<Connection & Paging> {
   const { state, label, cycle_id, updated_since } = args;
   const [assignee, project] = await Promise.all([
     findUser(app, args.assignee_id),
@@ -102,6 +124,8 @@ async function filteredIssues(app: App, args: z.output<typeof filters>): Promise
     updatedAt: updated_since && { gte: updated_since },
   };
   return {
+    first: args.first,
+    after: args.after,
     field: 'issues',
     arguments: {
       filter: ['IssueFilter', Object.values(filter).some(Boolean) ? filter : undefined],

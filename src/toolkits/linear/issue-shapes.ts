@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { excerpt, nested, view } from '../shared/views.ts';
+import { excerpt, nested, view } from '../builder/views.ts';
 import { optional } from './graphql.ts';
-import type { Shape } from './tool-kinds.ts';
+import type { Shape } from './results.ts';
 
 const ESSENTIALS = `id identifier title description url priority priorityLabel dueDate createdAt updatedAt completedAt
   state { id name type } team { id key name } assignee { id name email } project { id name } cycle { id number name }`;

@@ -1,15 +1,21 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { CREATES, UPDATES } from '../shared/tags.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { at } from '../builder/replies.ts';
+import { defineTool } from './define-tool.ts';
 import { day, issueId, priority, projectId, teamId, text, userId } from './fields.ts';
-import { fetchOne, mutate } from './graphql.ts';
+import { fetchOne } from './graphql.ts';
 import { issueInBrief } from './issue-shapes.ts';
 import { findLabels, findProject, findState, findTeam, findUser } from './names.ts';
-import { objectTool } from './tool-kinds.ts';
+import { one, type Shape } from './results.ts';
 
-export const CHANGED_ISSUE = `issue { ${issueInBrief.fields} }`;
+export const CHANGED_ISSUE = `success issue { ${issueInBrief.fields} }`;
+
+const relation: Shape = {
+  fields: 'id type',
+  schema: () => z.looseObject({ id: z.string(), type: z.string() }),
+};
 
 const details = z.strictObject({
   title: text.optional(),
@@ -26,35 +32,46 @@ const details = z.strictObject({
 });
 
 export const issueWriteTools: Tool[] = [
-  objectTool({
+  defineTool({
     slug: 'LINEAR_CREATE_LINEAR_ISSUE',
     description: 'Create an issue or a sub-issue in a team.',
     keywords: 'new open file log add ticket task subtask bug report feature request',
-    tags: CREATES,
-    input: () => z.strictObject({ team_id: teamId, ...details.shape, title: text }),
-    result: ['issue', issueInBrief],
-    async run(args, app) {
+    examples:
+      'create a ticket; file a ticket for the team; add a task to the backlog; log a bug; ' +
+      'open a high priority ticket; make a sub-issue; add a subtask; new issue and assign it to someone; ' +
+      'track this as a ticket; write this up as a story for the team; create an issue; ' +
+      'report a bug to the engineering team',
+    effect: 'create',
+    graphql: `mutation($input: IssueCreateInput!) { issueCreate(input: $input) { ${CHANGED_ISSUE} } }`,
+    input: () => ({ team_id: teamId, ...details.shape, title: text }),
+    async resolve(args, app) {
       const team = await findTeam(app, args.team_id);
-      const input = { teamId: team, ...(await issueInput(app, args, async () => team)) };
-      const created = await mutate(
-        app,
-        'issueCreate',
-        { input: ['IssueCreateInput!', input] },
-        CHANGED_ISSUE,
-      );
-      const { id, url } = created.issue as ToolData;
-      // Where code that was written for Composio looks for them.
-      return { ...created, id, ticket_url: url };
+      return { input: { teamId: team, ...(await issueInput(app, args, async () => team)) } };
     },
+    // Code that was written for Composio looks for these two at the top.
+    readData: (data) => ({ ...data, id: at(data, 'issue', 'id'), ticket_url: at(data, 'issue', 'url') }),
+    ...one('issue', issueInBrief),
   }),
-  objectTool({
+  defineTool({
     slug: 'LINEAR_UPDATE_ISSUE',
     description:
       "Change an issue's state, assignee, priority or any other field. Only the fields given change; " +
       'null clears one, and label_ids replaces the current labels.',
     keywords:
       'edit move mark set close complete done cancel reopen assign reassign rename status due date estimate ticket task',
-    tags: UPDATES,
+    examples:
+      'move the ticket to in progress; mark the ticket as done; close the ticket; ' +
+      'assign the ticket to someone; change the priority of the issue; set a due date on the ticket; ' +
+      'bump it to urgent; add the ticket to the current sprint; set the estimate; rename the ticket; ' +
+      'edit the description; change the status; move the issue to another project; reopen the ticket; ' +
+      'unassign the ticket; cancel the ticket; I am picking up the ticket; ' +
+      'send the ticket back to the backlog; raise the priority of the ticket; the ticket is 3 points; ' +
+      'change the deadline of the ticket; move the ticket to review; I started on the ticket; ' +
+      'update the issue',
+    effect: 'update',
+    graphql: `mutation($id: String!, $input: IssueUpdateInput!) {
+      issueUpdate(id: $id, input: $input) { ${CHANGED_ISSUE} }
+    }`,
     input: () =>
       z
         .strictObject({ issue_id: issueId, ...details.shape, team_id: teamId.optional() })
@@ -62,55 +79,58 @@ export const issueWriteTools: Tool[] = [
           (args) => Object.keys(args).length > 1,
           'names no field to change. Add one, such as state_id.',
         ),
-    result: ['issue', issueInBrief],
-    async run(args, app) {
+    async resolve(args, app) {
       const newTeam = await findTeam(app, args.team_id);
       const team = lazily(async () => newTeam ?? teamOfIssue(app, args.issue_id));
-      const input = { teamId: newTeam, ...(await issueInput(app, args, team)) };
-      return mutate(
-        app,
-        'issueUpdate',
-        { id: ['String!', args.issue_id], input: ['IssueUpdateInput!', input] },
-        CHANGED_ISSUE,
-      );
+      return { id: args.issue_id, input: { teamId: newTeam, ...(await issueInput(app, args, team)) } };
     },
+    ...one('issue', issueInBrief),
   }),
-  removal('issueArchive', {
+  defineTool({
     slug: 'LINEAR_ARCHIVE_ISSUE',
     description: 'Archive an issue, which hides it from lists. It can be restored in Linear.',
     keywords: 'put away shelve old stale ticket task',
-    tags: UPDATES,
+    examples: 'archive the ticket',
+    effect: 'update',
+    scopes: ['write'],
+    graphql: 'mutation($id: String!) { issueArchive(id: $id) { success } }',
+    input: () => ({ issue_id: issueId }),
+    resolve: ({ issue_id }) => ({ id: issue_id }),
+    output: () => z.looseObject({ success: z.literal(true) }),
   }),
-  removal('issueDelete', {
+  defineTool({
     slug: 'LINEAR_DELETE_LINEAR_ISSUE',
     description: 'Delete an issue and its sub-issues. They stay in the trash for 30 days, and are then gone.',
     keywords: 'remove erase discard ticket task',
-    tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
+    examples: 'delete the ticket; remove an issue that was created by mistake',
+    effect: 'delete',
+    scopes: ['write'],
+    graphql: 'mutation($id: String!) { issueDelete(id: $id) { success } }',
+    input: () => ({ issue_id: issueId }),
+    resolve: ({ issue_id }) => ({ id: issue_id }),
+    output: () => z.looseObject({ success: z.literal(true) }),
   }),
-  objectTool({
+  defineTool({
     slug: 'LINEAR_CREATE_LINEAR_ISSUE_RELATION',
     description: 'Mark an issue as blocking another, as a duplicate of it, or as related to it.',
     keywords: 'link connect blocked by blocker depends on dependency tickets',
-    tags: CREATES,
-    input: () =>
-      z.strictObject({
-        issue_id: issueId,
-        relation_type: z.enum(['blocks', 'duplicate', 'related', 'similar']),
-        related_issue_id: text.describe('The issue that is blocked, or the original of a duplicate.'),
-      }),
-    result: [
-      'issueRelation',
-      { fields: 'id type', schema: () => z.looseObject({ id: z.string(), type: z.string() }) },
-    ],
-    run({ issue_id, related_issue_id, relation_type }, app) {
-      const input = { issueId: issue_id, relatedIssueId: related_issue_id, type: relation_type };
-      return mutate(
-        app,
-        'issueRelationCreate',
-        { input: ['IssueRelationCreateInput!', input] },
-        'issueRelation { id type }',
-      );
-    },
+    examples:
+      'mark the ticket as blocked by another; link two tickets; mark it as a duplicate of a ticket; ' +
+      'ticket blocks ticket; add a dependency between issues; the ticket depends on another; ' +
+      'the ticket duplicates another',
+    effect: 'create',
+    graphql: `mutation($input: IssueRelationCreateInput!) {
+      issueRelationCreate(input: $input) { success issueRelation { ${relation.fields} } }
+    }`,
+    input: () => ({
+      issue_id: issueId,
+      relation_type: z.enum(['blocks', 'duplicate', 'related', 'similar']),
+      related_issue_id: text.describe('The issue that is blocked, or the original of a duplicate.'),
+    }),
+    resolve: ({ issue_id, related_issue_id, relation_type }) => ({
+      input: { issueId: issue_id, relatedIssueId: related_issue_id, type: relation_type },
+    }),
+    ...one('issueRelation', relation),
   }),
 ];
 
@@ -143,14 +163,4 @@ async function issueInput(
     projectId: project,
     labelIds,
   };
-}
-
-function removal(mutation: string, facts: Pick<Tool, 'slug' | 'description' | 'keywords' | 'tags'>): Tool {
-  return defineTool({
-    ...facts,
-    scopes: ['write'],
-    input: () => z.strictObject({ issue_id: issueId }),
-    output: () => z.looseObject({ success: z.literal(true) }),
-    run: ({ issue_id }, app) => mutate(app, mutation, { id: ['String!', issue_id] }),
-  });
 }

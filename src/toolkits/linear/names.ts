@@ -3,7 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { type Connection, fetchAll, fetchViewer } from './graphql.ts';
+import { fetchAll, fetchViewer } from './graphql.ts';
 
 // Linear wants ids where people and agents have names. An id passes through without a request.
 
@@ -36,14 +36,14 @@ export function findUser<Name extends Given>(app: App, name: Name): Found<Name> 
   });
 }
 
-/** `team` is asked for only if it is needed. */
+/** `team` is called only for a name, since finding the team may take a request. */
 export function findState<Name extends Given>(
   app: App,
   name: Name,
   team: () => Promise<string>,
 ): Found<Name> {
   return find('state', name, ['name', 'type'], async () =>
-    fetchAll(app, statesOf(await team()), 'id name type'),
+    fetchAll(app, { within: { kind: 'team', id: await team() }, field: 'states' }, 'id name type'),
   );
 }
 
@@ -57,10 +57,6 @@ export async function findLabels(app: App, names: string[], team: () => Promise<
   ]);
   const labels = [...own, ...all.filter((label) => label.team === null)];
   return Promise.all(names.map((name) => find('label', name, ['name'], async () => labels)));
-}
-
-export function statesOf(team: string): Connection {
-  return { within: { kind: 'team', id: team }, field: 'states' };
 }
 
 /** Tries each of `keys` in turn, in any letter case. */

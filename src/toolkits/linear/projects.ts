@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { color, day, paging, priority, projectId, teamId, text, userId } from './fields.ts';
-import { fetchOne, mutate, optional } from './graphql.ts';
+import { fetchOne, optional } from './graphql.ts';
 import { findProject, findProjectStatus, findTeam, findUser } from './names.ts';
-import { listTool, objectTool, type Shape } from './tool-kinds.ts';
+import { one, page, type Shape } from './results.ts';
 
 const project: Shape = {
   fields: `id name description
@@ -19,7 +19,6 @@ const project: Shape = {
     }),
 };
 
-const CHANGED_PROJECT = `project { ${project.fields} }`;
 const IN_FULL = `${project.fields} ${optional(
   'content lastUpdate { body health createdAt } projectMilestones { nodes { id name targetDate progress } }',
 )}`;
@@ -37,27 +36,30 @@ const details = z.strictObject({
 });
 
 export const projectTools: Tool[] = [
-  listTool({
+  defineTool({
     slug: 'LINEAR_LIST_LINEAR_PROJECTS',
     description: 'List the projects in the workspace, with their status, progress, lead and dates.',
     keywords: 'show roadmap active epics',
-    input: () => z.strictObject(paging),
-    result: ['projects', project],
-    list: async () => ({ field: 'projects' }),
+    examples: 'what projects do we have; show active projects; what is on the roadmap',
+    input: () => paging,
+    ...page('projects', project),
   }),
-  objectTool({
+  defineTool({
     slug: 'LINEAR_GET_LINEAR_PROJECT',
     description: 'Get one project with its full description, milestones and latest status update.',
     keywords: 'read show view how is it going progress health details',
-    tags: READS,
-    input: () =>
-      z.strictObject({
-        project_id: projectId,
-        include_teams: z.boolean().optional(),
-        include_members: z.boolean().optional(),
-        include_initiatives: z.boolean().optional(),
-      }),
-    result: ['project', project],
+    examples:
+      'how is the project going; show the progress of a project; who leads the project; ' +
+      'is the project on schedule; what is the status of the project',
+    effect: 'read',
+    input: () => ({
+      project_id: projectId,
+      include_teams: z.boolean().optional(),
+      include_members: z.boolean().optional(),
+      include_initiatives: z.boolean().optional(),
+    }),
+    ...one('project', project),
+    // The selection depends on the arguments, so it cannot be one fixed document.
     async run(args, app) {
       const fields = [
         IN_FULL,
@@ -69,47 +71,49 @@ export const projectTools: Tool[] = [
       return { project: await fetchOne(app, 'project', id, fields.filter(Boolean).join(' ')) };
     },
   }),
-  objectTool({
+  defineTool({
     slug: 'LINEAR_CREATE_LINEAR_PROJECT',
     description: 'Create a project for one or more teams.',
     keywords: 'new start set up kick off epic',
-    tags: CREATES,
-    input: () => z.strictObject({ team_ids: z.array(teamId).min(1), ...details.shape, name: text }),
-    result: ['project', project],
-    async run({ team_ids, ...args }, app) {
+    examples: 'start a new project; set up a project for the team',
+    effect: 'create',
+    graphql: `mutation($input: ProjectCreateInput!) {
+      projectCreate(input: $input) { success project { ${project.fields} } }
+    }`,
+    input: () => ({ team_ids: z.array(teamId).min(1), ...details.shape, name: text }),
+    async resolve({ team_ids, ...args }, app) {
       const teamIds = await Promise.all(team_ids.map((team) => findTeam(app, team)));
-      const input = { ...(await projectInput(app, args)), teamIds };
-      return mutate(app, 'projectCreate', { input: ['ProjectCreateInput!', input] }, CHANGED_PROJECT);
+      return { input: { ...(await projectInput(app, args)), teamIds } };
     },
+    ...one('project', project),
   }),
-  objectTool({
+  defineTool({
     slug: 'LINEAR_UPDATE_LINEAR_PROJECT',
     description: "Change a project's name, state, lead, dates or description. Only the fields given change.",
     keywords: 'edit rename move push deadline target complete pause cancel',
-    tags: UPDATES,
-    input: () =>
-      z.strictObject({
-        project_id: projectId,
-        ...details.shape,
-        state: text
-          .optional()
-          .describe("A status's name, or backlog, planned, started, paused, completed or canceled."),
-        status_id: text.optional().describe('Outranks state.'),
-      }),
-    result: ['project', project],
-    async run({ project_id, state, status_id, ...args }, app) {
-      const id = await findProject(app, project_id);
-      const input = {
+    examples:
+      "change the project's target date; mark the project as completed; rename the project; " +
+      'set the project lead',
+    effect: 'update',
+    graphql: `mutation($id: String!, $input: ProjectUpdateInput!) {
+      projectUpdate(id: $id, input: $input) { success project { ${project.fields} } }
+    }`,
+    input: () => ({
+      project_id: projectId,
+      ...details.shape,
+      state: text
+        .optional()
+        .describe("A status's name, or backlog, planned, started, paused, completed or canceled."),
+      status_id: text.optional().describe('Outranks state.'),
+    }),
+    resolve: async ({ project_id, state, status_id, ...args }, app) => ({
+      id: await findProject(app, project_id),
+      input: {
         ...(await projectInput(app, args)),
         statusId: await findProjectStatus(app, status_id ?? state),
-      };
-      return mutate(
-        app,
-        'projectUpdate',
-        { id: ['String!', id], input: ['ProjectUpdateInput!', input] },
-        CHANGED_PROJECT,
-      );
-    },
+      },
+    }),
+    ...one('project', project),
   }),
 ];
 

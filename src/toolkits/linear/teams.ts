@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { paging, projectId, teamId } from './fields.ts';
-import { fetchOne, optional } from './graphql.ts';
-import { findProject, findTeam, statesOf } from './names.ts';
-import { listTool, objectTool, olderName, type Shape } from './tool-kinds.ts';
+import { optional, within } from './graphql.ts';
+import { findProject, findTeam } from './names.ts';
+import { one, page, type Shape } from './results.ts';
 
 const team: Shape = {
   fields: 'id key name description',
@@ -26,60 +26,60 @@ const defaults: Shape = {
   schema: () => team.schema().extend({ defaultIssueState: state.schema().nullable() }),
 };
 
-const listTeams = listTool({
-  slug: 'LINEAR_LIST_LINEAR_TEAMS',
-  description: 'List the teams in the workspace with their keys, or those that work on one project.',
-  keywords: 'show squads groups departments',
-  input: () => z.strictObject({ project_id: projectId.optional(), ...paging }),
-  result: ['teams', team],
-  async list({ project_id }, app) {
-    const id = await findProject(app, project_id);
-    return { within: id === undefined ? undefined : { kind: 'project', id }, field: 'teams' };
-  },
-});
-
-const getDefaults = objectTool({
-  slug: 'LINEAR_GET_ISSUE_DEFAULTS',
-  description: 'Get the default state and estimate of a team, and the scale that it estimates on.',
-  keywords: 'settings points',
-  tags: READS,
-  input: () => z.strictObject({ team_id: teamId }),
-  result: ['team', defaults],
-  run: async ({ team_id }, app) => ({
-    team: await fetchOne(app, 'team', await findTeam(app, team_id), defaults.fields),
-  }),
-});
-
 export const teamTools: Tool[] = [
-  listTeams,
-  listTool({
+  defineTool({
+    slug: 'LINEAR_LIST_LINEAR_TEAMS',
+    aliases: ['LINEAR_GET_ALL_LINEAR_TEAMS'],
+    description: 'List the teams in the workspace with their keys, or those that work on one project.',
+    keywords: 'show squads groups departments',
+    examples: 'what teams are there; list all teams; get the id of a team; look up a team; find the team id',
+    input: () => ({ project_id: projectId.optional(), ...paging }),
+    resolve: async ({ project_id, ...rest }, app) => ({
+      ...rest,
+      ...within('project', await findProject(app, project_id)),
+    }),
+    ...page('teams', team),
+  }),
+  defineTool({
     slug: 'LINEAR_LIST_LINEAR_STATES',
     description: "List the workflow states that a team's issues move through.",
     keywords: 'show available statuses columns stages board',
-    input: () => z.strictObject({ team_id: teamId, ...paging }),
-    result: ['states', state],
-    list: async ({ team_id }, app) => statesOf(await findTeam(app, team_id)),
+    examples: 'what statuses can a ticket have; show the columns of the board; list workflow states',
+    input: () => ({ team_id: teamId, ...paging }),
+    resolve: async ({ team_id, ...rest }, app) => ({
+      ...rest,
+      ...within('team', await findTeam(app, team_id)),
+    }),
+    ...page('states', state),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_GET_CYCLES_BY_TEAM_ID',
     description: "List one team's cycles, with their dates and progress. The current one has isActive.",
     keywords: 'sprint iteration active next when ends',
-    input: () => z.strictObject({ team_id: teamId, ...paging }),
-    result: ['cycles', cycle],
-    list: async ({ team_id }, app) => ({
-      within: { kind: 'team', id: await findTeam(app, team_id) },
-      field: 'cycles',
+    examples: "what is the team's current sprint; when does the cycle end; show the active cycle",
+    input: () => ({ team_id: teamId, ...paging }),
+    resolve: async ({ team_id, ...rest }, app) => ({
+      ...rest,
+      ...within('team', await findTeam(app, team_id)),
     }),
+    ...page('cycles', cycle),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_LIST_LINEAR_CYCLES',
     description: 'List the cycles of all teams, with their dates and progress.',
     keywords: 'show sprints iterations',
-    input: () => z.strictObject(paging),
-    result: ['cycles', cycle],
-    list: async () => ({ field: 'cycles' }),
+    examples: 'list all sprints; show upcoming cycles',
+    input: () => paging,
+    ...page('cycles', cycle),
   }),
-  getDefaults,
-  olderName('LINEAR_GET_ALL_LINEAR_TEAMS', listTeams),
-  olderName('LINEAR_CREATE_LINEAR_ISSUE_DETAILS', getDefaults),
+  defineTool({
+    slug: 'LINEAR_GET_ISSUE_DEFAULTS',
+    aliases: ['LINEAR_CREATE_LINEAR_ISSUE_DETAILS'],
+    description: 'Get the default state and estimate of a team, and the scale that it estimates on.',
+    keywords: 'settings points',
+    graphql: `query($id: String!) { team(id: $id) { ${defaults.fields} } }`,
+    input: () => ({ team_id: teamId }),
+    resolve: async ({ team_id }, app) => ({ id: await findTeam(app, team_id) }),
+    ...one('team', defaults),
+  }),
 ];

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { paging } from './fields.ts';
 import { fetchViewer } from './graphql.ts';
-import { listTool, objectTool, type Shape } from './tool-kinds.ts';
+import { one, page, type Shape } from './results.ts';
 
 const user: Shape = {
   fields: 'id name displayName email active admin',
@@ -12,22 +12,22 @@ const user: Shape = {
 };
 
 export const userTools: Tool[] = [
-  objectTool({
+  defineTool({
     slug: 'LINEAR_GET_CURRENT_USER',
     description: 'Get the name, email address and id of the connected Linear account.',
     keywords: 'who am i whoami me my profile',
-    tags: READS,
-    input: () => z.strictObject({}),
-    result: ['user', user],
-    run: async (_args, app) => ({ user: await fetchViewer(app, user.fields) }),
+    examples: 'who am I; which account is connected; get my user id',
+    graphql: `query { viewer { ${user.fields} } }`,
+    readData: ({ viewer }) => ({ user: viewer }),
+    ...one('user', user),
   }),
-  listTool({
+  defineTool({
     slug: 'LINEAR_LIST_LINEAR_USERS',
     description: 'List the people in the workspace, with their email addresses.',
     keywords: 'show members teammates colleagues who',
-    input: () => z.strictObject(paging),
-    result: ['users', user],
-    list: async () => ({ field: 'users' }),
+    examples: "who is in our workspace; list members; find someone's user id; who can I assign tickets to",
+    input: () => paging,
+    ...page('users', user),
   }),
 ];
 

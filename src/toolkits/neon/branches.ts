@@ -1,7 +1,7 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { flag, optional, pageSize, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { flag, optional, pageSize, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 
 export const BRANCH = {
   id: String,
@@ -25,7 +25,7 @@ const inBranch = lazily(() => ({
   branch_id: text('The id of the branch, which starts with "br-".'),
 }));
 
-const list = restTool({
+const list = defineTool({
   slug: 'NEON_GET_BRANCHES_FOR_PROJECT',
   description: 'List the branches of a Neon project.',
   keywords: 'postgres database copies preview',
@@ -41,7 +41,7 @@ const list = restTool({
   output: { branches: [BRANCH], pagination: { next: String } },
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'NEON_CREATE_NEW_PROJECT_BRANCH',
   description:
     'Branch a Neon database: a copy of its schema and data. The connection string is not returned.',
@@ -65,7 +65,7 @@ const create = restTool({
   output: { branch: BRANCH, endpoints: [ENDPOINT], databases: [DATABASE] },
 });
 
-const remove = restTool({
+const remove = defineTool({
   slug: 'NEON_DELETE_PROJECT_BRANCH_BY_ID',
   description: 'Delete a Neon branch and its data.',
   keywords: 'postgres remove drop clean up',
@@ -74,7 +74,7 @@ const remove = restTool({
   output: { branch: BRANCH },
 });
 
-const listDatabases = restTool({
+const listDatabases = defineTool({
   slug: 'NEON_FETCH_DATABASE_FOR_BRANCH',
   description: 'List the databases on a Neon branch.',
   keywords: 'postgres',
@@ -83,7 +83,7 @@ const listDatabases = restTool({
   output: { databases: [DATABASE] },
 });
 
-const getSchema = restTool({
+const getSchema = defineTool({
   slug: 'NEON_GET_SCHEMA_FOR_PROJECT_BRANCH',
   description: 'Get the schema of a Neon database, as SQL.',
   keywords: 'postgres tables columns structure ddl dump',

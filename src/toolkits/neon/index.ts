@@ -1,8 +1,8 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { integer, optional, pageSize, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { integer, optional, pageSize, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { BRANCH, branchTools, DATABASE, ENDPOINT, inProject } from './branches.ts';
 
 const PROJECT = {
@@ -16,7 +16,7 @@ const PROJECT = {
 
 const organization = lazily(() => text('From NEON_GET_USER_ORGANIZATIONS. A personal key needs it.'));
 
-const listOrganizations = restTool({
+const listOrganizations = defineTool({
   slug: 'NEON_GET_USER_ORGANIZATIONS',
   description: 'List the Neon organizations of the account, with their ids.',
   keywords: 'orgs teams',
@@ -24,7 +24,7 @@ const listOrganizations = restTool({
   output: { organizations: [{ id: String, name: String, plan: String }] },
 });
 
-const listProjects = restTool({
+const listProjects = defineTool({
   slug: 'NEON_RETRIEVE_PROJECTS_LIST',
   description: 'List or search Neon projects.',
   keywords: 'postgres databases find',
@@ -39,7 +39,7 @@ const listProjects = restTool({
   output: { projects: [PROJECT], pagination: { cursor: String } },
 });
 
-const getProject = restTool({
+const getProject = defineTool({
   slug: 'NEON_ACCESS_PROJECT_DETAILS_BY_ID',
   description: 'Get a Neon project, with its settings and what it has used this period.',
   keywords: 'postgres usage storage compute consumption',
@@ -56,7 +56,7 @@ const getProject = restTool({
   },
 });
 
-const createProject = restTool({
+const createProject = defineTool({
   slug: 'NEON_CREATE_PROJECT_WITH_QUOTA_AND_SETTINGS',
   description:
     'Create a Neon project with a Postgres database. Its password and connection string are not returned.',
@@ -81,7 +81,7 @@ const createProject = restTool({
   output: { project: PROJECT, branch: BRANCH, endpoints: [ENDPOINT], databases: [DATABASE] },
 });
 
-const listEndpoints = restTool({
+const listEndpoints = defineTool({
   slug: 'NEON_GET_PROJECT_ENDPOINT_INFORMATION',
   description: 'List the computes of a Neon project, with their hosts and whether they are running.',
   keywords: 'postgres endpoints active idle',
@@ -90,7 +90,7 @@ const listEndpoints = restTool({
   output: { endpoints: [ENDPOINT] },
 });
 
-export default {
+export default defineToolkit({
   slug: 'neon',
   name: 'Neon',
   description: "Projects, branches and schemas of Neon's serverless Postgres.",
@@ -100,4 +100,4 @@ export default {
   baseUrl: 'https://console.neon.tech/api/v2',
   auth: [pastedKey('API key', 'Make a key at https://console.neon.tech, under Settings and then API keys.')],
   tools: [listOrganizations, listProjects, getProject, createProject, listEndpoints, ...branchTools],
-} satisfies Toolkit;
+});

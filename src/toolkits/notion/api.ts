@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { type App, AppRefusal, type AppRequest } from '../../engine/toolkit/app.ts';
+import { type App, AppRefusal, type AppReply, type AppRequest } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { pagesOf } from '../shared/pages.ts';
-import { isObject } from '../shared/views.ts';
+import { pagesOf } from '../builder/pages.ts';
+import { toolDefiner } from '../builder/tool.ts';
+import { isObject } from '../builder/views.ts';
 
 const PAGE_SIZE = 100;
 const MAX_WAITS = 3;
 const MAX_WAIT_SECONDS = 10;
+
+/** Pages are read as Markdown under a later version of the API than the rest. */
+export const MARKDOWN_VERSION = { 'notion-version': '2026-03-11' };
 
 /** A page, block, comment or any other of Notion's objects. */
 export interface Item extends ToolData {
@@ -27,9 +31,14 @@ export interface List extends ToolData {
 
 export type Paging = { page_size: number; start_cursor: string | undefined };
 
+export const defineTool = toolDefiner({ pathPrefix: '/v1', readReply });
+
 export async function send<Reply = Item>(app: App, request: AppRequest): Promise<Reply> {
-  const { body } = await app(request);
-  if (isObject(body)) return body as Reply;
+  return readReply(await app(request)) as Reply;
+}
+
+function readReply({ body }: AppReply): ToolData {
+  if (isObject(body)) return body;
   throw new TollgateError(
     'app_error',
     "The reply does not have the form of Notion's API. If tollgate.toml sets toolkits.notion.base_url, check it.",
@@ -84,15 +93,6 @@ export function getPage(app: App, id: string): Promise<Item> {
   return send(app, { method: 'GET', path: path`/v1/pages/${id}` });
 }
 
-export function getMarkdown(
-  app: App,
-  id: string,
-  include_transcript?: boolean,
-): Promise<{ markdown: string; truncated: boolean }> {
-  return send(app, {
-    method: 'GET',
-    path: path`/v1/pages/${id}/markdown`,
-    query: { include_transcript },
-    headers: { 'notion-version': '2026-03-11' },
-  });
+export function getMarkdown(app: App, id: string): Promise<{ markdown: string; truncated: boolean }> {
+  return send(app, { method: 'GET', path: path`/v1/pages/${id}/markdown`, headers: MARKDOWN_VERSION });
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
-import { send } from './api.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './api.ts';
 import { loadMarkdown } from './content/from-markdown.ts';
 import { inOneRun } from './content/rich-text.ts';
 import { styleArguments, styleOf } from './content/style.ts';
@@ -28,8 +27,8 @@ const createComment = defineTool({
   slug: 'NOTION_CREATE_COMMENT',
   description: 'Comment on a page, or reply in a discussion.',
   keywords: 'add leave post write feedback remark respond answer thread doc',
-  tags: CREATES,
-  scopes: [],
+  examples: 'comment on the page; leave feedback on the doc',
+  request: 'POST /comments',
   input: () =>
     z
       .strictObject({
@@ -45,11 +44,10 @@ const createComment = defineTool({
         'must have parent_page_id or discussion_id.',
       ),
   output: () => commentSchema,
-  async run({ parent_page_id, discussion_id, comment: { content, block_property: _, ...marks } }, app) {
-    const rich_text = inOneRun((await loadMarkdown()).inline(content, styleOf(marks)), 'The comment');
-    const place = discussion_id ? { discussion_id } : { parent: { page_id: parent_page_id } };
-    return send(app, { method: 'POST', path: '/v1/comments', body: { ...place, rich_text } });
-  },
+  resolve: async ({ parent_page_id, discussion_id, comment: { content, block_property: _, ...marks } }) => ({
+    ...(discussion_id ? { discussion_id } : { parent: { page_id: parent_page_id } }),
+    rich_text: inOneRun((await loadMarkdown()).inline(content, styleOf(marks)), 'The comment'),
+  }),
   forAgent: commentView,
 });
 
@@ -57,15 +55,14 @@ const fetchComments = defineTool({
   slug: 'NOTION_FETCH_COMMENTS',
   description: 'List the unresolved comments on a page or on one block, oldest first.',
   keywords: 'read show get feedback discussion remarks said doc',
-  tags: READS,
-  scopes: [],
+  examples: 'read the comments on the page; what feedback is on the doc; see the comments that people left',
+  request: 'GET /comments',
   input: () =>
     z
       .strictObject({ page_id: pageId.optional(), block_id: blockId.optional(), ...paging(100) })
       .refine(({ page_id, block_id }) => page_id ?? block_id, 'must have page_id or block_id.'),
   output: () => listOf(commentSchema),
-  run: ({ page_id, block_id = page_id, ...query }, app) =>
-    send(app, { method: 'GET', path: '/v1/comments', query: { block_id, ...query } }),
+  query: ({ page_id, block_id = page_id, ...page }) => ({ block_id, ...page }),
   forAgent: listView(commentView),
 });
 

@@ -1,5 +1,5 @@
 import { TollgateError } from '../../base/errors.ts';
-import { isObject } from '../shared/views.ts';
+import { isObject } from '../builder/views.ts';
 
 const ADVICE = new Map([
   [

@@ -1,57 +1,53 @@
 import { z } from 'zod';
 import { fileArgument } from '../../engine/toolkit/file.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
-import { send } from './api.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { view } from '../builder/views.ts';
+import { defineTool, send } from './api.ts';
 import { invalid } from './errors.ts';
 import { anyId, text } from './fields.ts';
 
 const uploading = {
-  tags: CREATES,
-  scopes: [],
   output: () => z.looseObject({ id: z.string(), status: z.string(), filename: z.string().nullable() }),
   forAgent: view(['id', 'status', 'filename', 'content_type', 'expiry_time', 'number_of_parts']),
 };
 
 const createUpload = defineTool({
-  ...uploading,
   slug: 'NOTION_CREATE_FILE_UPLOAD',
   description: 'Begin a file upload and get its id, or import a file from a public URL.',
   keywords: 'start prepare attachment',
-  input: () =>
-    z.strictObject({
-      filename: text.optional(),
-      content_type: text.optional(),
-      mode: z.enum(['single_part', 'multi_part', 'external_url']).optional(),
-      external_url: text.optional(),
-      number_of_parts: z.int().min(1).optional(),
-    }),
-  run: (body, app) => send(app, { method: 'POST', path: '/v1/file_uploads', body }),
+  request: 'POST /file_uploads',
+  input: () => ({
+    filename: text.optional(),
+    content_type: text.optional(),
+    mode: z.enum(['single_part', 'multi_part', 'external_url']).optional(),
+    external_url: text.optional(),
+    number_of_parts: z.int().min(1).optional(),
+  }),
+  ...uploading,
 });
 
 const sendUpload = defineTool({
-  ...uploading,
   slug: 'NOTION_SEND_FILE_UPLOAD',
   description:
     'Upload a file. Attach it within an hour, as a block such as {"type": "file", "file": {"file_upload": {"id": ID}}} or as the value of a files property.',
   keywords: 'attachment image picture screenshot pdf',
-  input: () =>
-    z.strictObject({
-      file: z.union([fileArgument, z.strictObject({ name: text, mimetype: text.optional() })]),
-      file_content_base64: z.base64().optional().describe('Instead of file.content.'),
-      file_upload_id: anyId.optional().describe('From NOTION_CREATE_FILE_UPLOAD. Default: a new upload.'),
-      part_number: z.int().min(1).optional(),
-      file_path: z
-        .string()
-        .refine(
-          () => false,
-          "is not supported: the server reads no files for a caller. Put the file's content in file.content.",
-        )
-        .optional()
-        .describe('Not supported.'),
-    }),
+  examples: 'upload a file to the page; attach a pdf to the doc',
+  effect: 'create',
+  input: () => ({
+    file: z.union([fileArgument, z.strictObject({ name: text, mimetype: text.optional() })]),
+    file_content_base64: z.base64().optional().describe('Instead of file.content.'),
+    file_upload_id: anyId.optional().describe('From NOTION_CREATE_FILE_UPLOAD. Default: a new upload.'),
+    part_number: z.int().min(1).optional(),
+    file_path: z
+      .string()
+      .refine(
+        () => false,
+        "is not supported: the server reads no files for a caller. Put the file's content in file.content.",
+      )
+      .optional()
+      .describe('Not supported.'),
+  }),
   async run({ file: given, file_content_base64, file_upload_id, part_number }, app) {
     if (!(given instanceof File) && file_content_base64 === undefined)
       throw invalid('file.content is missing. Add it.');
@@ -81,6 +77,7 @@ const sendUpload = defineTool({
     if (sent.status !== 'pending' || !parts || parts.sent < parts.total) return sent;
     return send(app, { method: 'POST', path: path`/v1/file_uploads/${upload.id}/complete` });
   },
+  ...uploading,
 });
 
 export const fileTools: Tool[] = [createUpload, sendUpload];

@@ -1,5 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { DATABASE, WIKI } from '../shared/cues.ts';
 import { commentTools } from './comments.ts';
 import { contentReadTools } from './content/read-tools.ts';
 import { replaceContent } from './content/replace.ts';
@@ -20,11 +21,12 @@ const directions =
   'Make an internal integration at https://www.notion.so/profile/integrations and copy its secret (ntn_). ' +
   'Then share pages with it: on a page, open the ••• menu, then Connections.';
 
-export default {
+export default defineToolkit({
   slug: 'notion',
   name: 'Notion',
   description: 'Pages, databases and comments in a Notion workspace, read and written as Markdown.',
   category: 'productivity',
+  cues: [WIKI, DATABASE],
   source: {
     name: "Written by hand from Notion's API description and the types of @notionhq/client 5.26.0",
     date: '2026-12',
@@ -79,4 +81,4 @@ export default {
   ],
   triggers: [...additionTriggers, ...editTriggers],
   authorship,
-} satisfies Toolkit;
+});

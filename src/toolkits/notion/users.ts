@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
-import { path } from '../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { nested, type View, view } from '../shared/views.ts';
-import { send } from './api.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, type View, view } from '../builder/views.ts';
+import { defineTool, send } from './api.ts';
 import { anyId, paging } from './fields.ts';
 import { listOf } from './shapes.ts';
 import { listView } from './views.ts';
@@ -31,11 +29,9 @@ const getMe = defineTool({
   slug: 'NOTION_GET_ABOUT_ME',
   description: 'Get the integration that this account acts as, with its workspace and owner.',
   keywords: 'who am i whoami my connection bot identity',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({}),
+  examples: 'who am I; which workspace is connected',
+  request: 'GET /users/me',
   output: () => userSchema,
-  run: (_args, app) => send(app, { method: 'GET', path: '/v1/users/me' }),
   forAgent: userView,
 });
 
@@ -43,11 +39,9 @@ const getUser = defineTool({
   slug: 'NOTION_GET_ABOUT_USER',
   description: "Get one person's name and email from their user id.",
   keywords: 'who is member author show details',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({ user_id: anyId }),
+  request: 'GET /users/{user_id}',
+  input: () => ({ user_id: anyId }),
   output: () => userSchema,
-  run: ({ user_id }, app) => send(app, { method: 'GET', path: path`/v1/users/${user_id}` }),
   forAgent: userView,
 });
 
@@ -55,11 +49,10 @@ const listUsers = defineTool({
   slug: 'NOTION_LIST_USERS',
   description: 'List the people and bots of the workspace. Guests are left out.',
   keywords: 'show everyone members team teammates who',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject(paging(30)),
+  examples: 'who is in our workspace; list members; who are the users here',
+  request: 'GET /users',
+  input: () => paging(30),
   output: () => listOf(userSchema),
-  run: (query, app) => send(app, { method: 'GET', path: '/v1/users', query }),
   forAgent: listView(userView),
 });
 

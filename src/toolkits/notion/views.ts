@@ -1,5 +1,5 @@
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject, nested, type View, view } from '../shared/views.ts';
+import { isObject, nested, type View, view } from '../builder/views.ts';
 import { plainText } from './content/rich-text.ts';
 import { blockToMarkdown } from './content/to-markdown.ts';
 import { readValue, textWithLinks } from './databases/read-values.ts';

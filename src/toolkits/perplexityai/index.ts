@@ -1,9 +1,9 @@
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { choice, flag, integer, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
-import { at } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { choice, flag, integer, optional, pageSize, text, texts } from '../builder/fields.ts';
+import { at } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 
 /** Perplexity retired the Sonar models in September 2026. These presets took their places. */
 const PRESET_BY_MODEL = { sonar: 'fast', 'sonar-pro': 'low', 'sonar-reasoning-pro': 'medium' };
@@ -25,7 +25,7 @@ function withAnswer(data: ToolData): ToolData {
   };
 }
 
-const ask = restTool({
+const ask = defineTool({
   slug: 'PERPLEXITYAI_PERPLEXITY_AI_SEARCH',
   description: 'Ask Perplexity a question, and get an answer from the web with its sources.',
   keywords: 'look up online internet cited sonar current facts',
@@ -51,7 +51,7 @@ const ask = restTool({
   output: ANSWER,
 });
 
-const research = restTool({
+const research = defineTool({
   slug: 'PERPLEXITYAI_EXECUTE_AGENT',
   description:
     "Have Perplexity's agent research a subject on the web in several steps and write up what it finds.",
@@ -75,7 +75,7 @@ const research = restTool({
   output: ANSWER,
 });
 
-const getResponse = restTool({
+const getResponse = defineTool({
   slug: 'PERPLEXITYAI_GET_AGENT_RESPONSE',
   description: 'Get the status and the answer of research that Perplexity runs in the background.',
   keywords: 'poll check progress result report',
@@ -85,7 +85,7 @@ const getResponse = restTool({
   output: ANSWER,
 });
 
-const search = restTool({
+const search = defineTool({
   slug: 'PERPLEXITYAI_SEARCH',
   description:
     "Search Perplexity's index of the web. Returns ranked pages with passages, and writes no answer.",
@@ -105,7 +105,7 @@ const search = restTool({
   output: { results: [PAGE] },
 });
 
-export default {
+export default defineToolkit({
   slug: 'perplexityai',
   name: 'Perplexity',
   aliases: ['perplexity ai', 'sonar'],
@@ -124,4 +124,4 @@ export default {
     return typeof message === 'string' ? message : undefined;
   },
   tools: [ask, research, getResponse, search],
-} satisfies Toolkit;
+});

@@ -1,8 +1,8 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { id, integer, optional, pageSize, text } from '../shared/rest/fields.ts';
-import type { Outline } from '../shared/rest/outline.ts';
-import { numberOf } from '../shared/rest/replies.ts';
+import { id, integer, optional, pageSize, text } from '../builder/fields.ts';
+import type { Outline } from '../builder/outline.ts';
+import { numberOf } from '../builder/replies.ts';
 
 export const inProject = lazily(() => ({
   project_id: id("The project's numeric id, from POSTHOG_LIST_ORGANIZATION_PROJECTS."),

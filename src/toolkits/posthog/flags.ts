@@ -1,7 +1,7 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { flag, id, optional, table, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { flag, id, optional, table, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 import { inProject, pageOf, paging } from './fields.ts';
 
 const FLAG = {
@@ -26,7 +26,7 @@ const settings = lazily(() =>
   }),
 );
 
-const list = restTool({
+const list = defineTool({
   slug: 'POSTHOG_LIST_AND_MANAGE_PROJECT_FEATURE_FLAGS',
   description: 'List or search the feature flags of a PostHog project.',
   keywords: 'toggles rollouts switches',
@@ -36,7 +36,7 @@ const list = restTool({
   ...pageOf(FLAG),
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'POSTHOG_RETRIEVE_FEATURE_FLAG_DETAILS',
   description: 'Get a PostHog feature flag and its conditions.',
   keywords: 'toggle rollout targeting',
@@ -46,7 +46,7 @@ const get = restTool({
   output: FLAG,
 });
 
-const create = restTool({
+const create = defineTool({
   slug: 'POSTHOG_CREATE_FEATURE_FLAGS_FOR_PROJECT',
   description: 'Add a feature flag to a PostHog project.',
   keywords: 'new toggle rollout',
@@ -56,7 +56,7 @@ const create = restTool({
   output: FLAG,
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'POSTHOG_UPDATE_FEATURE_FLAG',
   description: 'Switch a PostHog feature flag on or off, or change who gets it.',
   keywords: 'enable disable toggle roll out percentage kill',

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey, scopesOf } from '../shared/rest/auth.ts';
-import { choice, text } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey, scopesOf } from '../builder/auth.ts';
+import { choice, text } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { inProject, pageOf, paging } from './fields.ts';
 import { flagTools } from './flags.ts';
 
-const listProjects = restTool({
+const listProjects = defineTool({
   slug: 'POSTHOG_LIST_ORGANIZATION_PROJECTS',
   description: 'List the projects of a PostHog organization, with their ids.',
   keywords: 'apps environments',
@@ -17,7 +17,7 @@ const listProjects = restTool({
   ...pageOf({ id: Number, uuid: String, name: String, organization: String, timezone: String }),
 });
 
-const query = restTool({
+const query = defineTool({
   slug: 'POSTHOG_CREATE_QUERY_IN_PROJECT_BY_ID',
   description:
     "Query a PostHog project's events and persons, with HogQL (SQL that can only select), trends or funnels.",
@@ -42,7 +42,7 @@ const query = restTool({
   output: { columns: Array, results: Array, hasMore: Boolean, error: String },
 });
 
-const listEventNames = restTool({
+const listEventNames = defineTool({
   slug: 'POSTHOG_LIST_EVENT_DEFINITIONS',
   description: 'List the names of the events that a PostHog project has seen.',
   keywords: 'tracked taxonomy schema',
@@ -52,7 +52,7 @@ const listEventNames = restTool({
   ...pageOf({ name: String, description: String, last_seen_at: String }),
 });
 
-const listInsights = restTool({
+const listInsights = defineTool({
   slug: 'POSTHOG_LIST_INSIGHTS',
   description: 'List or search the saved insights of a PostHog project, with their queries.',
   keywords: 'charts reports graphs funnels',
@@ -70,7 +70,7 @@ const listInsights = restTool({
   }),
 });
 
-const listDashboards = restTool({
+const listDashboards = defineTool({
   slug: 'POSTHOG_LIST_DASHBOARDS',
   description: 'List or search the dashboards of a PostHog project.',
   keywords: 'reports boards',
@@ -82,7 +82,7 @@ const listDashboards = restTool({
 
 const tools = [listProjects, query, listEventNames, listInsights, listDashboards, ...flagTools];
 
-export default {
+export default defineToolkit({
   slug: 'posthog',
   name: 'PostHog',
   description: 'Product analytics queries, insights and feature flags in PostHog.',
@@ -100,4 +100,4 @@ export default {
     ),
   ],
   tools,
-} satisfies Toolkit;
+});

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { text } from '../shared/rest/fields.ts';
+import { text } from '../builder/fields.ts';
 
 /** People write a subreddit with its "r/". */
 export function subreddit(): z.ZodType<string, string> {

@@ -1,12 +1,12 @@
 import type { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { scopesOf } from '../shared/rest/auth.ts';
-import { choice, optional, text } from '../shared/rest/fields.ts';
-import { DONE } from '../shared/rest/outline.ts';
-import { at, identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { scopesOf } from '../builder/auth.ts';
+import { choice, optional, text } from '../builder/fields.ts';
+import { DONE } from '../builder/outline.ts';
+import { at, identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { subreddit } from './fields.ts';
 import { readingTools } from './reading.ts';
 
@@ -24,7 +24,7 @@ const thing = (meaning: string): z.ZodString =>
     'must start with "t3_" for a post or "t1_" for a comment.',
   );
 
-const createPost = restTool({
+const createPost = defineTool({
   slug: 'REDDIT_CREATE_REDDIT_POST',
   description: 'Publish a text or a link post in a subreddit.',
   keywords: 'submit share new thread',
@@ -44,7 +44,7 @@ const createPost = restTool({
   output: { json: { data: { id: String, name: String, url: String } } },
 });
 
-const comment = restTool({
+const comment = defineTool({
   slug: 'REDDIT_POST_REDDIT_COMMENT',
   description: 'Reply to a Reddit post or comment, in public.',
   keywords: 'respond answer',
@@ -55,7 +55,7 @@ const comment = restTool({
   output: WRITTEN,
 });
 
-const edit = restTool({
+const edit = defineTool({
   slug: 'REDDIT_EDIT_REDDIT_COMMENT_OR_POST',
   description: "Replace the text of one of the account's own Reddit posts or comments.",
   keywords: 'change fix update',
@@ -68,7 +68,7 @@ const edit = restTool({
 });
 
 const deleteTool = (noun: string, prefix: string): Tool =>
-  restTool({
+  defineTool({
     slug: `REDDIT_DELETE_REDDIT_${noun.toUpperCase()}`,
     description: `Delete one of the account's own Reddit ${noun}s.`,
     keywords: 'remove take down',
@@ -90,7 +90,7 @@ const tools = [
   deleteTool('comment', 't1_'),
 ];
 
-export default {
+export default defineToolkit({
   slug: 'reddit',
   name: 'Reddit',
   description:
@@ -123,4 +123,4 @@ export default {
   },
   waitIn: (body) => Number(at(body, 'json', 'ratelimit')) * SECOND || undefined,
   tools,
-} satisfies Toolkit;
+});

@@ -1,8 +1,8 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, integer, optional, pageSize, text } from '../shared/rest/fields.ts';
-import { type Outline, only } from '../shared/rest/outline.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, integer, optional, pageSize, text } from '../builder/fields.ts';
+import { type Outline, only } from '../builder/outline.ts';
+import { defineTool } from '../builder/tool.ts';
 import { subreddit, unescaped } from './fields.ts';
 
 const POST = {
@@ -44,7 +44,7 @@ const period = lazily(() =>
   choice(['hour', 'day', 'week', 'month', 'year', 'all'], 'How far back to look.').optional(),
 );
 
-const search = restTool({
+const search = defineTool({
   slug: 'REDDIT_SEARCH_ACROSS_SUBREDDITS',
   description: 'Search the posts of Reddit.',
   keywords: 'find threads discussions opinions mentions',
@@ -60,7 +60,7 @@ const search = restTool({
   output: listing(POST),
 });
 
-const listPosts = restTool({
+const listPosts = defineTool({
   slug: 'REDDIT_RETRIEVE_REDDIT_POST',
   description: 'List the hot, new or top posts of a subreddit.',
   keywords: 'browse feed trending latest best',
@@ -76,7 +76,7 @@ const listPosts = restTool({
   output: listing(POST),
 });
 
-const getThread = restTool({
+const getThread = defineTool({
   slug: 'REDDIT_RETRIEVE_POST_COMMENTS',
   description: 'Read a Reddit post and its comments.',
   keywords: 'thread replies discussion',
@@ -104,7 +104,7 @@ const getThread = restTool({
   forAgent: only({ post_listing: listing(POST), comments_listing: listing(COMMENT_TREE) }),
 });
 
-const searchSubreddits = restTool({
+const searchSubreddits = defineTool({
   slug: 'REDDIT_GET_SUBREDDITS_SEARCH',
   description: 'Find subreddits by their name or subject.',
   keywords: 'communities forums discover',
@@ -121,7 +121,7 @@ const searchSubreddits = restTool({
   }),
 });
 
-const getRules = restTool({
+const getRules = defineTool({
   slug: 'REDDIT_GET_SUBREDDIT_RULES',
   description: "Get a subreddit's rules. Read them before posting there.",
   keywords: 'guidelines allowed policy',
@@ -132,7 +132,7 @@ const getRules = restTool({
   output: { rules: [{ short_name: String, description: String, kind: String }] },
 });
 
-const listFlairs = restTool({
+const listFlairs = defineTool({
   slug: 'REDDIT_LIST_SUBREDDIT_POST_FLAIRS',
   description: 'List the flairs that a post in a subreddit can have.',
   keywords: 'tags labels categories',

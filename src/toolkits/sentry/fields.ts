@@ -1,7 +1,7 @@
 import type { AppReply } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { id, text } from '../shared/rest/fields.ts';
+import { id, text } from '../builder/fields.ts';
 
 export const inOrganization = lazily(() => ({
   organization_id_or_slug: id("The organization's slug, as in its address."),

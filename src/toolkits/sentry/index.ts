@@ -1,7 +1,7 @@
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { scopesOf } from '../shared/rest/auth.ts';
-import { optional, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { scopesOf } from '../builder/auth.ts';
+import { optional, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { cursor, inOrganization, withNextCursor } from './fields.ts';
 import { issueTools } from './issues.ts';
 
@@ -14,7 +14,7 @@ const RELEASE = {
   projects: [{ slug: String }],
 };
 
-const listOrganizations = restTool({
+const listOrganizations = defineTool({
   slug: 'SENTRY_LIST_YOUR_ORGANIZATIONS',
   description: 'List the Sentry organizations of the account, with their slugs.',
   keywords: 'orgs workspaces',
@@ -26,7 +26,7 @@ const listOrganizations = restTool({
   output: { organizations: [NAMED], next_cursor: String },
 });
 
-const listProjects = restTool({
+const listProjects = defineTool({
   slug: 'SENTRY_RETRIEVE_ORGANIZATION_PROJECTS',
   description: 'List the projects of a Sentry organization.',
   keywords: 'apps services',
@@ -38,7 +38,7 @@ const listProjects = restTool({
   output: { projects: [{ ...NAMED, platform: String, environments: [String] }], next_cursor: String },
 });
 
-const listReleases = restTool({
+const listReleases = defineTool({
   slug: 'SENTRY_LIST_ORGANIZATION_RELEASES',
   description: 'List the releases that Sentry knows, newest first, with how many new issues each brought.',
   keywords: 'versions deploys regression',
@@ -53,7 +53,7 @@ const listReleases = restTool({
   output: { releases: [RELEASE], next_cursor: String },
 });
 
-const createRelease = restTool({
+const createRelease = defineTool({
   slug: 'SENTRY_CREATE_RELEASE_FOR_ORGANIZATION',
   description: 'Record a new release in Sentry.',
   keywords: 'version deploy ship',
@@ -74,7 +74,7 @@ const createRelease = restTool({
 
 const tools = [...issueTools, listOrganizations, listProjects, listReleases, createRelease];
 
-export default {
+export default defineToolkit({
   slug: 'sentry',
   name: 'Sentry',
   description: 'Errors, stack traces, projects and releases in Sentry.',
@@ -95,4 +95,4 @@ export default {
     },
   ],
   tools,
-} satisfies Toolkit;
+});

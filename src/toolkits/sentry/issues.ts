@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, flag, id, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { choice, flag, id, optional, pageSize, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
 import { cursor, inOrganization, withNextCursor } from './fields.ts';
 
 const ISSUE = {
@@ -33,7 +33,7 @@ const EVENT = {
 const inIssue = lazily(() => ({ ...inOrganization(), issue_id: id("The issue's numeric id.") }));
 const period = lazily(() => text('Only this far back, such as 24h or 14d.'));
 
-const list = restTool({
+const list = defineTool({
   slug: 'SENTRY_LIST_AN_ORGANIZATIONS_ISSUES',
   description: 'Search or list the issues of a Sentry organization.',
   keywords: 'errors exceptions crashes bugs production unresolved',
@@ -61,7 +61,7 @@ const list = restTool({
   output: { issues: [ISSUE], next_cursor: String },
 });
 
-const get = restTool({
+const get = defineTool({
   slug: 'SENTRY_GET_ORGANIZATION_ISSUE_DETAILS',
   description: 'Get a Sentry issue, with its counts and the releases that it was first and last seen in.',
   keywords: 'error exception crash bug',
@@ -71,7 +71,7 @@ const get = restTool({
   output: { ...ISSUE, metadata: Object, firstRelease: { version: String }, lastRelease: { version: String } },
 });
 
-const update = restTool({
+const update = defineTool({
   slug: 'SENTRY_UPDATE_ISSUE_ATTRIBUTES_IN_ORGANIZATION',
   description: 'Resolve, ignore, reopen or assign a Sentry issue.',
   keywords: 'close fixed mute archive triage error',
@@ -88,7 +88,7 @@ const update = restTool({
   output: ISSUE,
 });
 
-const listEvents = restTool({
+const listEvents = defineTool({
   slug: 'SENTRY_LIST_AN_ISSUES_EVENTS',
   description: 'List the occurrences of a Sentry issue.',
   keywords: 'error instances affected users',
@@ -107,7 +107,7 @@ const listEvents = restTool({
   output: { events: [EVENT], next_cursor: String },
 });
 
-const getEvent = restTool({
+const getEvent = defineTool({
   slug: 'SENTRY_RETRIEVE_AN_ISSUE_EVENT',
   description: 'Get one occurrence of a Sentry issue, with its stack trace and breadcrumbs.',
   keywords: 'traceback debug error exception crash cause',

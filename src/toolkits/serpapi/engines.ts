@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
-import { choice, integer, text } from '../shared/rest/fields.ts';
-import type { Outline } from '../shared/rest/outline.ts';
+import { choice, integer, text } from '../builder/fields.ts';
+import type { Outline } from '../builder/outline.ts';
 
 export interface Engine {
   slug: string;

@@ -1,13 +1,13 @@
 import type { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { optional, text } from '../shared/rest/fields.ts';
-import { at, identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { optional, text } from '../builder/fields.ts';
+import { at, identifyBy } from '../builder/replies.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { ENGINES, type Engine } from './engines.ts';
 
 function searchTool({ engine, queryName = 'query', options, fixed, output, ...facts }: Engine): Tool {
-  return restTool({
+  return defineTool({
     ...facts,
     request: 'GET /search.json',
     input: (): z.ZodRawShape => ({
@@ -20,7 +20,7 @@ function searchTool({ engine, queryName = 'query', options, fixed, output, ...fa
   });
 }
 
-export default {
+export default defineToolkit({
   slug: 'serpapi',
   name: 'SerpApi',
   aliases: ['serp api'],
@@ -43,4 +43,4 @@ export default {
   identify: identifyBy({ method: 'GET', path: '/account.json' }, 'account_email'),
   failureIn: (body) => (at(body, 'search_metadata', 'status') === 'Error' ? 502 : undefined),
   tools: ENGINES.map(searchTool),
-} satisfies Toolkit;
+});

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { type App, AppRefusal, type AppRequest } from '../../engine/toolkit/app.ts';
+import { type App, AppRefusal, type AppReply, type AppRequest } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { pagesOf } from '../builder/pages.ts';
+import { isObject } from '../builder/views.ts';
 import { lacksScope } from './google.ts';
-import { pagesOf } from './pages.ts';
-import { isObject } from './views.ts';
 
 export type Page = { nextPageToken?: string | undefined };
 
@@ -19,14 +19,28 @@ export type GoogleClient = <Result = ToolData>(
 export function googleClient(app: App, root: string): GoogleClient {
   return async <Result>(...[method, route, rest]: Parameters<GoogleClient>): Promise<Result> => {
     const target = root.startsWith('/') ? { path: root + route } : { ownUrl: root + route };
-    const { body } = await app({ method, ...target, ...rest });
-    if (body === null || isObject(body)) return (body ?? {}) as Result;
+    return readGoogleReply(await app({ method, ...target, ...rest })) as Result;
+  };
+}
+
+/** Google leaves out a list that is empty, so the field called `list` is filled in. */
+export function readGoogleReply({ body }: AppReply, list?: string): ToolData {
+  const data = body ?? {};
+  if (!isObject(data))
     throw new TollgateError(
       'app_error',
       "The reply does not have the form of Google's API. If tollgate.toml sets this toolkit's base_url, check it.",
     );
-  };
+  if (!list) return data;
+  const { [list]: items = [], ...page } = data;
+  return { ...page, [list]: items };
 }
+
+/** The result of a tool to which Google sends an empty reply. */
+export const succeeds = {
+  output: () => z.object({ success: z.boolean() }),
+  result: () => ({ success: true }),
+};
 
 /** Every page of a list. A page may be empty and still not be the last. */
 export function allPages<Result extends Page>(

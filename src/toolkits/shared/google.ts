@@ -1,6 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
 import type { BearerMethod, OAuthMethod } from '../../engine/toolkit/auth.ts';
-import { isObject } from './views.ts';
+import { isObject } from '../builder/views.ts';
 
 const RATE_LIMITS = ['rateLimitExceeded', 'userRateLimitExceeded', 'RATE_LIMIT_EXCEEDED'];
 const SCOPE_REFUSALS = ['insufficientPermissions', 'ACCESS_TOKEN_SCOPE_INSUFFICIENT'];

@@ -1,25 +1,26 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey, scopesOf } from '../shared/rest/auth.ts';
-import { table, text } from '../shared/rest/fields.ts';
-import { at, identifyBy } from '../shared/rest/replies.ts';
-import { restTool } from '../shared/rest/tool.ts';
-import { graphTool, MONEY, pageOf, paging } from './graphql.ts';
+import { pastedKey, scopesOf } from '../builder/auth.ts';
+import { table, text } from '../builder/fields.ts';
+import { at, identifyBy } from '../builder/replies.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { defineTool } from './define-tool.ts';
+import { MONEY, pageOf, paging } from './fields.ts';
 import { orderTools } from './orders.ts';
 import { productTools } from './products.ts';
 
-const listCustomers = graphTool({
+const listCustomers = defineTool({
   slug: 'SHOPIFY_GET_ALL_CUSTOMERS',
   description: "List or search a Shopify store's customers, with what each has spent.",
   keywords: 'buyers shoppers find look up',
   scopes: ['read_customers'],
-  operation:
-    'query($first: Int!, $after: String, $query: String) { customers(first: $first, after: $after, query: $query)',
+  graphql: `query($first: Int!, $after: String, $query: String) {
+    customers(first: $first, after: $after, query: $query) { ...output }
+  }`,
   input: () => ({
     query: text('A name, or a Shopify search such as "email:ada@example.com".').optional(),
     ...paging(),
   }),
-  variables: ({ limit, page_info, query }) => ({ first: limit, after: page_info, query }),
+  resolve: ({ limit, page_info, query }) => ({ first: limit, after: page_info, query }),
   output: {
     customers: pageOf({
       id: String,
@@ -32,11 +33,11 @@ const listCustomers = graphTool({
   },
 });
 
-const getShop = graphTool({
+const getShop = defineTool({
   slug: 'SHOPIFY_GET_SHOP_DETAILS',
   description: "Get a Shopify store's name, address, currency and time zone.",
   keywords: 'info settings domain',
-  operation: 'query { shop',
+  graphql: 'query { shop { ...output } }',
   output: {
     shop: {
       name: String,
@@ -49,7 +50,7 @@ const getShop = graphTool({
   },
 });
 
-const runGraphql = restTool({
+const runGraphql = defineTool({
   slug: 'SHOPIFY_GRAPH_QL_QUERY',
   description:
     "Run any query or mutation of Shopify's Admin GraphQL API, version 2026-10. Select a mutation's userErrors.",
@@ -76,7 +77,7 @@ function waitIn(body: unknown): number | undefined {
 
 const tools = [...productTools, ...orderTools, listCustomers, getShop, runGraphql];
 
-export default {
+export default defineToolkit({
   slug: 'shopify',
   name: 'Shopify',
   description: 'Products, orders and customers of a Shopify store.',
@@ -107,4 +108,4 @@ export default {
   failureIn,
   waitIn,
   tools,
-} satisfies Toolkit;
+});

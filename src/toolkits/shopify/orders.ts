@@ -1,6 +1,7 @@
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, optional, text } from '../shared/rest/fields.ts';
-import { globalId, graphTool, MONEY, pageOf, paging, searchOf } from './graphql.ts';
+import { choice, optional, text } from '../builder/fields.ts';
+import { defineTool } from './define-tool.ts';
+import { globalId, MONEY, pageOf, paging, searchOf } from './fields.ts';
 
 const ORDER = {
   id: String,
@@ -13,14 +14,15 @@ const ORDER = {
   totalPriceSet: { shopMoney: MONEY },
 };
 
-const listOrders = graphTool({
+const listOrders = defineTool({
   slug: 'SHOPIFY_GET_ORDERS_WITH_FILTERS',
   description:
     "List or search a Shopify store's orders, newest first. Without read_all_orders, only those of the last 60 days.",
   keywords: 'sales purchases recent unfulfilled revenue find',
   scopes: ['read_orders'],
-  operation:
-    'query($first: Int!, $after: String, $query: String) { orders(first: $first, after: $after, query: $query, sortKey: CREATED_AT, reverse: true)',
+  graphql: `query($first: Int!, $after: String, $query: String) {
+    orders(first: $first, after: $after, query: $query, sortKey: CREATED_AT, reverse: true) { ...output }
+  }`,
   input: () => ({
     ...optional({
       query: text('A Shopify search, such as "name:1001" or "email:ada@example.com".'),
@@ -32,7 +34,7 @@ const listOrders = graphTool({
     }),
     ...paging(),
   }),
-  variables: (args) => ({
+  resolve: (args) => ({
     first: args.limit,
     after: args.page_info,
     query: searchOf(
@@ -47,14 +49,14 @@ const listOrders = graphTool({
   output: { orders: pageOf(ORDER) },
 });
 
-const getOrder = graphTool({
+const getOrder = defineTool({
   slug: 'SHOPIFY_GET_ORDER',
   description: 'Get a Shopify order, with its items, shipping address and tracking numbers.',
   keywords: 'purchase details shipment where is delivery',
   scopes: ['read_orders'],
-  operation: 'query($id: ID!) { order(id: $id)',
+  graphql: 'query($id: ID!) { order(id: $id) { ...output } }',
   input: () => ({ order_id: globalId('Order') }),
-  variables: ({ order_id }) => ({ id: order_id }),
+  resolve: ({ order_id }) => ({ id: order_id }),
   output: {
     order: {
       ...ORDER,

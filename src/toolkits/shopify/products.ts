@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, optional, text, texts } from '../shared/rest/fields.ts';
-import type { Arguments } from '../shared/rest/tool.ts';
-import { globalId, graphTool, MONEY, pageOf, paging, searchOf } from './graphql.ts';
+import type { Arguments } from '../builder/definition.ts';
+import { choice, optional, text, texts } from '../builder/fields.ts';
+import { defineTool } from './define-tool.ts';
+import { globalId, MONEY, pageOf, paging, searchOf } from './fields.ts';
 
 const PRODUCT = {
   id: String,
@@ -39,13 +40,14 @@ function productInput({
   return { ...same, descriptionHtml: body_html, productType: product_type, status: status?.toUpperCase() };
 }
 
-const list = graphTool({
+const list = defineTool({
   slug: 'SHOPIFY_GET_PRODUCTS',
   description: "List or search a Shopify store's products, with their prices and stock.",
   keywords: 'catalog items inventory find sku',
   scopes: ['read_products'],
-  operation:
-    'query($first: Int!, $after: String, $query: String) { products(first: $first, after: $after, query: $query)',
+  graphql: `query($first: Int!, $after: String, $query: String) {
+    products(first: $first, after: $after, query: $query) { ...output }
+  }`,
   input: () => ({
     ...optional({
       query: text('Words, or a Shopify search such as "sku:A-1" or "inventory_total:<5".'),
@@ -54,7 +56,7 @@ const list = graphTool({
     }),
     ...paging(),
   }),
-  variables: ({ limit, page_info, query, vendor, status }) => ({
+  resolve: ({ limit, page_info, query, vendor, status }) => ({
     first: limit,
     after: page_info,
     query: searchOf(query, ['vendor:', vendor], ['status:', status]),
@@ -62,14 +64,14 @@ const list = graphTool({
   output: { products: pageOf(PRODUCT) },
 });
 
-const get = graphTool({
+const get = defineTool({
   slug: 'SHOPIFY_GET_PRODUCT',
   description: 'Get a Shopify product, with its description and the price and stock of each variant.',
   keywords: 'item details inventory sizes sku',
   scopes: ['read_products'],
-  operation: 'query($id: ID!) { product(id: $id)',
+  graphql: 'query($id: ID!) { product(id: $id) { ...output } }',
   input: () => ({ product_id: globalId('Product') }),
-  variables: ({ product_id }) => ({ id: product_id }),
+  resolve: ({ product_id }) => ({ id: product_id }),
   output: {
     product: {
       ...PRODUCT,
@@ -79,27 +81,31 @@ const get = graphTool({
   },
 });
 
-const create = graphTool({
+const create = defineTool({
   slug: 'SHOPIFY_CREATE_PRODUCT',
   description: 'Add a product to a Shopify store. It has no price yet, and is on no sales channel.',
   keywords: 'new item listing catalog',
   scopes: ['write_products'],
   effect: 'create',
-  operation: 'mutation($product: ProductCreateInput!) { productCreate(product: $product)',
+  graphql: `mutation($product: ProductCreateInput!) {
+    productCreate(product: $product) { ...output userErrors { field message } }
+  }`,
   input: () => ({ title: text("The product's name."), ...details() }),
-  variables: (product) => ({ product: productInput(product) }),
+  resolve: (product) => ({ product: productInput(product) }),
   output: { productCreate: { product: PRODUCT } },
 });
 
-const update = graphTool({
+const update = defineTool({
   slug: 'SHOPIFY_UPDATE_PRODUCT',
   description: "Change a Shopify product's title, description, tags or status.",
   keywords: 'edit item listing archive rename',
   scopes: ['write_products'],
   effect: 'update',
-  operation: 'mutation($product: ProductUpdateInput!) { productUpdate(product: $product)',
+  graphql: `mutation($product: ProductUpdateInput!) {
+    productUpdate(product: $product) { ...output userErrors { field message } }
+  }`,
   input: () => ({ product_id: globalId('Product'), title: text('A new name.').optional(), ...details() }),
-  variables: ({ product_id, ...product }) => ({ product: { id: product_id, ...productInput(product) } }),
+  resolve: ({ product_id, ...product }) => ({ product: { id: product_id, ...productInput(product) } }),
   output: { productUpdate: { product: PRODUCT } },
 });
 

@@ -1,19 +1,26 @@
 import { TollgateError } from '../../base/errors.ts';
-import type { App } from '../../engine/toolkit/app.ts';
+import type { App, AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from '../shared/views.ts';
+import { isObject } from '../builder/views.ts';
 
 const PAGE_SIZE = 999;
 const MAX_PAGES = 50;
 
-/** Calls a Web API method. Every method takes a form, and only some take JSON. */
+/** Calls a Web API method. */
 export async function call<Reply = ToolData>(app: App, method: string, args: ToolData = {}): Promise<Reply> {
-  const fields = Object.entries(args)
+  return readReply(await app({ method: 'POST', path: `/${method}`, body: formOf(args) })) as Reply;
+}
+
+/** Arguments go as a form, because every method takes one and only some take JSON. */
+export function formOf(args: unknown): URLSearchParams {
+  const fields = Object.entries(Object(args))
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]);
-  const form = new URLSearchParams(Object.fromEntries(fields));
-  const { body } = await app({ method: 'POST', path: `/${method}`, body: form });
-  if (isObject(body) && body.ok === true) return body as Reply;
+  return new URLSearchParams(Object.fromEntries(fields));
+}
+
+export function readReply({ body }: AppReply): ToolData {
+  if (isObject(body) && body.ok === true) return body;
   throw new TollgateError(
     'app_error',
     "The reply does not have the form of Slack's API. If tollgate.toml sets toolkits.slack.base_url, check that it ends in /api.",

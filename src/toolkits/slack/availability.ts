@@ -1,20 +1,23 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS, UPDATES } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { count, json, person, teamId, text } from './fields.ts';
-import { methodTool } from './method-tool.ts';
-import { profileSchema } from './shapes.ts';
+import { profileSchema, replySchema } from './shapes.ts';
 import { fieldView, profileView } from './views.ts';
 
-const setProfile = methodTool({
+const setProfile = defineTool({
   slug: 'SLACK_SET_USER_PROFILE',
   description:
     "Set this account's status text and emoji, or other profile fields such as display name and job title.",
   keywords:
     'change update clear my status out of office ooo vacation lunch sick in a meeting working remotely',
-  tags: UPDATES,
+  examples:
+    'set my status; change my display name; clear my status; update my profile; ' +
+    'change my status to away at lunch; show me as out sick or working remotely; ' +
+    'set my status to on vacation or in a meeting',
+  effect: 'update',
   scopes: ['users.profile:write'],
-  method: 'users.profile.set',
+  request: 'POST /users.profile.set',
   input: () =>
     z
       .strictObject({
@@ -31,62 +34,70 @@ const setProfile = methodTool({
         ({ profile, name, value }) => profile ?? (name && value !== undefined),
         'must have profile, or name and value.',
       ),
-  reply: () => ({ profile: profileSchema }),
+  output: () => replySchema({ profile: profileSchema }),
   forAgent: fieldView('profile', profileView),
 });
 
-const getPresence = methodTool({
+const getPresence = defineTool({
   slug: 'SLACK_GET_USER_PRESENCE',
   description: 'Check whether a person is active or away right now. Without user, this account.',
   keywords: 'is online offline available around see someone',
-  tags: READS,
+  examples: 'is someone online; check whether someone is active; is someone around right now',
+  effect: 'read',
   scopes: ['users:read'],
-  method: 'users.getPresence',
-  input: () => z.strictObject({ user: person.optional() }),
-  reply: () => ({ presence: z.string() }),
+  request: 'POST /users.getPresence',
+  input: () => ({ user: person.optional() }),
+  output: () => replySchema({ presence: z.string() }),
 });
 
-const setPresence = methodTool({
+const setPresence = defineTool({
   slug: 'SLACK_SET_USER_PRESENCE',
   description: 'Show this account as away, or let Slack show it as active again.',
   keywords: 'appear go offline online invisible mark me myself',
-  tags: UPDATES,
+  examples: 'set me as away; appear offline; mark myself active',
+  effect: 'update',
   scopes: ['users:write'],
-  method: 'users.setPresence',
-  input: () => z.strictObject({ presence: z.enum(['auto', 'away']) }),
+  request: 'POST /users.setPresence',
+  input: () => ({ presence: z.enum(['auto', 'away']) }),
+  output: replySchema,
 });
 
-const snooze = methodTool({
+const snooze = defineTool({
   slug: 'SLACK_SET_DND_DURATION',
   description: "Pause this account's notifications (Do Not Disturb) for a number of minutes.",
   keywords: 'snooze mute silence quiet focus turn on hour',
+  examples:
+    'turn on do not disturb; snooze my notifications; mute notifications for an hour; silence alerts; ' +
+    'pause notifications',
   tags: ['updateHint', 'openWorldHint'],
   scopes: ['dnd:write'],
-  method: 'dnd.setSnooze',
-  input: () => z.strictObject({ num_minutes: count }),
-  reply: () => ({ snooze_endtime: z.int().optional() }),
+  request: 'POST /dnd.setSnooze',
+  input: () => ({ num_minutes: count }),
+  output: () => replySchema({ snooze_endtime: z.int().optional() }),
 });
 
-const endSnooze = methodTool({
+const endSnooze = defineTool({
   slug: 'SLACK_END_SNOOZE',
   description: "Resume this account's notifications after a pause.",
   keywords: 'unmute unsnooze turn off stop do not disturb dnd',
-  tags: UPDATES,
+  examples: 'turn off do not disturb; resume my notifications; end the snooze; unmute notifications',
+  effect: 'update',
   scopes: ['dnd:write'],
-  method: 'dnd.endSnooze',
-  input: () => z.strictObject({}),
+  request: 'POST /dnd.endSnooze',
+  output: replySchema,
 });
 
-const getDnd = methodTool({
+const getDnd = defineTool({
   slug: 'SLACK_RETRIEVE_CURRENT_USER_DND_STATUS',
   description:
     "Check a person's Do Not Disturb hours. Without user, this account's, and whether it is snoozed.",
   keywords: 'notifications paused muted quiet',
-  tags: READS,
+  examples: 'is do not disturb on; are my notifications paused',
+  effect: 'read',
   scopes: ['dnd:read'],
-  method: 'dnd.info',
-  input: () => z.strictObject({ user: person.optional(), ...teamId }),
-  reply: () => ({ dnd_enabled: z.boolean() }),
+  request: 'POST /dnd.info',
+  input: () => ({ user: person.optional(), ...teamId }),
+  output: () => replySchema({ dnd_enabled: z.boolean() }),
 });
 
 export const availabilityTools: Tool[] = [setProfile, getPresence, setPresence, snooze, endSnooze, getDnd];

@@ -1,6 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject, saidIn } from '../shared/views.ts';
+import { isObject, saidIn } from '../builder/views.ts';
 
 const LAYOUT =
   /^(type|style|(block|action|callback)_id|verbatim|emoji|.*(width|height|bytes)|column_settings|confirm)$/;

@@ -1,22 +1,21 @@
 import { z } from 'zod';
-import { CREATES } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { channel, text } from './fields.ts';
-import { methodTool } from './method-tool.ts';
+import { replySchema } from './shapes.ts';
 
-export const createCanvas = methodTool({
+export const createCanvas = defineTool({
   slug: 'SLACK_CREATE_CANVAS',
   description: 'Create a canvas, which is a document inside Slack, from Markdown.',
   keywords: 'make new write notes doc page',
-  tags: CREATES,
+  examples: 'write a canvas; make a canvas for the channel',
   scopes: ['canvases:write'],
-  method: 'canvases.create',
-  input: () =>
-    z.strictObject({
-      title: text.optional(),
-      document_content: z
-        .strictObject({ type: z.literal('markdown').default('markdown'), markdown: z.string() })
-        .optional(),
-      channel_id: channel.optional().describe('A channel to add it to as a tab. Free plans need one.'),
-    }),
-  reply: () => ({ canvas_id: z.string() }),
+  request: 'POST /canvases.create',
+  input: () => ({
+    title: text.optional(),
+    document_content: z
+      .strictObject({ type: z.literal('markdown').default('markdown'), markdown: z.string() })
+      .optional(),
+    channel_id: channel.optional().describe('A channel to add it to as a tab. Free plans need one.'),
+  }),
+  output: () => replySchema({ canvas_id: z.string() }),
 });

@@ -1,39 +1,42 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { callForAll } from './api.ts';
+import { defineTool } from './define-tool.ts';
 import { type Channel, folded } from './directory.ts';
 import { channel, flag, paging, person, teamId, text } from './fields.ts';
 import { bestMatches } from './matching.ts';
-import { methodTool, replySchema } from './method-tool.ts';
-import { channelSchema, pageOf } from './shapes.ts';
+import { channelSchema, pageOf, replySchema } from './shapes.ts';
 import { channelView, fieldView, pageView } from './views.ts';
 
 const types = text.describe('Any of public_channel, private_channel, im and mpim, separated by commas.');
 const listing = { types: types.default('public_channel'), exclude_archived: flag, ...paging, ...teamId };
 
-const listChannels = methodTool({
+const listChannels = defineTool({
   slug: 'SLACK_LIST_ALL_CHANNELS',
   description: 'List the channels of the workspace, whether or not this account has joined them.',
   keywords: 'show browse get every available public private rooms exist',
-  tags: READS,
+  examples:
+    'list all channels; what channels are there; show the public channels of our workspace; ' +
+    'which channels exist',
+  effect: 'read',
   scopes: ['channels:read'],
-  method: 'conversations.list',
-  input: () => z.strictObject(listing),
-  reply: () => pageOf('channels', channelSchema),
+  request: 'POST /conversations.list',
+  input: () => listing,
+  output: () => replySchema(pageOf('channels', channelSchema)),
   forAgent: pageView('channels', channelView),
 });
 
-const listConversations = methodTool({
+const listConversations = defineTool({
   slug: 'SLACK_LIST_CONVERSATIONS',
   description: 'List the channels and direct messages that this account, or another person, is a member of.',
   keywords: 'show my joined belong dms chats groups am in',
-  tags: READS,
+  examples: 'which channels am I in; list my dms; show the channels I belong to; my conversations',
+  effect: 'read',
   scopes: ['channels:read'],
-  method: 'users.conversations',
-  input: () => z.strictObject({ user: person.optional(), ...listing }),
-  reply: () => pageOf('channels', channelSchema),
+  request: 'POST /users.conversations',
+  input: () => ({ user: person.optional(), ...listing }),
+  output: () => replySchema(pageOf('channels', channelSchema)),
   forAgent: pageView('channels', channelView),
 });
 
@@ -42,18 +45,20 @@ const findChannels = defineTool({
   description:
     'Find channels by part of their name, topic or purpose. Other tools take an exact name without this step.',
   keywords: 'search look up which channel id called named about',
-  tags: READS,
+  examples:
+    'find a channel by name; is there a channel for a topic; look up the id of a channel; ' +
+    'search channels',
+  effect: 'read',
   scopes: ['channels:read', 'groups:read'],
-  input: () =>
-    z.strictObject({
-      query: text,
-      exact_match: flag.describe('Match only the whole name.'),
-      member_only: flag.describe('Only channels that this account has joined.'),
-      exclude_archived: z.boolean().default(true),
-      types: types.default('public_channel,private_channel'),
-      limit: z.int().min(1).max(1000).default(50),
-      ...teamId,
-    }),
+  input: () => ({
+    query: text,
+    exact_match: flag.describe('Match only the whole name.'),
+    member_only: flag.describe('Only channels that this account has joined.'),
+    exclude_archived: z.boolean().default(true),
+    types: types.default('public_channel,private_channel'),
+    limit: z.int().min(1).max(1000).default(50),
+    ...teamId,
+  }),
   output: () => replySchema({ total: z.int(), channels: z.array(channelSchema) }),
   async run({ query, exact_match, member_only, limit, ...filters }, app) {
     const all = await callForAll<Channel>(app, 'conversations.list', filters, 'channels');
@@ -68,17 +73,19 @@ const findChannels = defineTool({
   forAgent: view(['total'], { channels: nested(channelView) }),
 });
 
-const getChannel = methodTool({
+const getChannel = defineTool({
   slug: 'SLACK_RETRIEVE_CONVERSATION_INFORMATION',
   description:
     "Get a channel's details: its topic, purpose, number of members, and whether it is private or archived.",
   keywords: 'show info about describe',
-  tags: READS,
+  examples:
+    'get details of the channel; what is the topic of the channel; when was the channel created; ' +
+    'is the channel private',
+  effect: 'read',
   scopes: ['channels:read'],
-  method: 'conversations.info',
-  input: () =>
-    z.strictObject({ channel, include_num_members: z.boolean().default(true), include_locale: flag }),
-  reply: () => ({ channel: channelSchema }),
+  request: 'POST /conversations.info',
+  input: () => ({ channel, include_num_members: z.boolean().default(true), include_locale: flag }),
+  output: () => replySchema({ channel: channelSchema }),
   forAgent: fieldView('channel', (found) => ({
     ...channelView(found),
     ...view(['created', 'creator'])(found),

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, DELETES, UPDATES } from '../shared/tags.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
 import { call } from './api.ts';
+import { defineTool, itsChannel } from './define-tool.ts';
 import { forgetChannels } from './directory.ts';
 import { channel, flag, teamId } from './fields.ts';
-import { methodTool, replySchema } from './method-tool.ts';
 import { withIds } from './names.ts';
-import { channelSchema } from './shapes.ts';
+import { channelSchema, replySchema } from './shapes.ts';
 import { channelView, fieldView } from './views.ts';
 
 const name = z
@@ -18,15 +17,17 @@ const name = z
 const line = z.string().max(250);
 const changedView = fieldView('channel', channelView);
 
-const createChannel = methodTool({
+const createChannel = defineTool({
   slug: 'SLACK_CREATE_CHANNEL',
   description: 'Create a public or private channel.',
   keywords: 'make new start open set spin up room project incident',
-  tags: CREATES,
+  examples:
+    'create a channel; make a new private channel; start a channel for a project; ' +
+    'open an incident channel; the team wants its own channel',
   scopes: ['channels:write'],
-  method: 'conversations.create',
-  input: () => z.strictObject({ name, is_private: flag, ...teamId }),
-  reply: () => ({ channel: channelSchema }),
+  request: 'POST /conversations.create',
+  input: () => ({ name, is_private: flag, ...teamId }),
+  output: () => replySchema({ channel: channelSchema }),
   forAgent: changedView,
 });
 
@@ -34,56 +35,66 @@ const renameChannel = defineTool({
   slug: 'SLACK_RENAME_CONVERSATION',
   description: 'Rename a channel.',
   keywords: 'change name call retitle',
-  tags: UPDATES,
+  examples: 'rename the channel; change the name of a channel; call the channel something else instead',
+  effect: 'update',
   scopes: ['channels:write'],
-  input: () => z.strictObject({ channel, name }),
+  input: () => ({ channel, name }),
+  resolve: withIds,
   output: () => replySchema({ channel: channelSchema }),
-  async run(args, app) {
-    return call(app, 'conversations.rename', await withIds(app, args)).finally(() => forgetChannels(app));
-  },
+  run: (args, app) => call(app, 'conversations.rename', args).finally(() => forgetChannels(app)),
   forAgent: changedView,
 });
 
-const setTopic = methodTool({
+const setTopic = defineTool({
   slug: 'SLACK_SET_THE_TOPIC_OF_A_CONVERSATION',
   description: "Set a channel's topic, the line that is shown in its header.",
   keywords: 'change update edit subject headline',
-  tags: UPDATES,
+  examples: 'set the channel topic; change the topic of the channel; update the channel header',
+  effect: 'update',
   scopes: ['channels:write'],
-  method: 'conversations.setTopic',
-  input: () => z.strictObject({ channel, topic: line }),
+  request: 'POST /conversations.setTopic',
+  input: () => ({ channel, topic: line }),
+  reach: itsChannel,
+  output: replySchema,
   forAgent: ({ ok }) => ({ ok }),
 });
 
-const setPurpose = methodTool({
+const setPurpose = defineTool({
   slug: 'SLACK_SET_CONVERSATION_PURPOSE',
   description: "Set a channel's description, which says what the channel is for.",
   keywords: 'change update edit about',
-  tags: UPDATES,
+  examples: 'set the channel description; change the purpose of the channel',
+  effect: 'update',
   scopes: ['channels:write'],
-  method: 'conversations.setPurpose',
-  input: () => z.strictObject({ channel, purpose: line }),
+  request: 'POST /conversations.setPurpose',
+  input: () => ({ channel, purpose: line }),
+  reach: itsChannel,
+  output: replySchema,
   forAgent: ({ ok }) => ({ ok }),
 });
 
-const archiveChannel = methodTool({
+const archiveChannel = defineTool({
   slug: 'SLACK_ARCHIVE_CONVERSATION',
   description: 'Archive a channel. Its history stays, and nobody can post in it until it is unarchived.',
   keywords: 'close retire shut down delete old inactive finished',
-  tags: DELETES,
+  examples: 'archive the channel; close an old channel; delete a channel',
+  effect: 'delete',
   scopes: ['channels:write'],
-  method: 'conversations.archive',
-  input: () => z.strictObject({ channel }),
+  request: 'POST /conversations.archive',
+  input: () => ({ channel }),
+  output: replySchema,
 });
 
-const unarchiveChannel = methodTool({
+const unarchiveChannel = defineTool({
   slug: 'SLACK_UNARCHIVE_CHANNEL',
   description: 'Restore an archived channel.',
   keywords: 'reopen bring back reactivate revive',
-  tags: UPDATES,
+  examples: 'unarchive the channel; reopen an archived channel; bring back a channel',
+  effect: 'update',
   scopes: ['channels:write'],
-  method: 'conversations.unarchive',
-  input: () => z.strictObject({ channel }),
+  request: 'POST /conversations.unarchive',
+  input: () => ({ channel }),
+  output: replySchema,
 });
 
 export const channelTools: Tool[] = [

@@ -59,7 +59,7 @@ const READERS = {
   },
 };
 
-// Slack allows about 20 listings a minute. They are kept only that long, since a name can pass to another channel.
+// Slack allows about 20 listings a minute, so they are cached. Only briefly, since a name can pass to another channel.
 const listings = new LRUCache<string, Entry[], () => Promise<Entry[]>>({
   ttl: MINUTE,
   maxSize: 200_000,

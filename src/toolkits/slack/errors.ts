@@ -1,5 +1,5 @@
 import { AppRefusal } from '../../engine/toolkit/app.ts';
-import { isObject } from '../shared/views.ts';
+import { isObject } from '../builder/views.ts';
 
 const STATUSES: [number, RegExp][] = [
   [401, /^(not_authed|invalid_auth|token_revoked|token_expired|account_inactive)$/],

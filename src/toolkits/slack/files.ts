@@ -2,10 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { fileArgument } from '../../engine/toolkit/file.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { CREATES, DELETES, READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { call } from './api.ts';
+import { defineTool } from './define-tool.ts';
 import {
   channel,
   count,
@@ -20,9 +20,8 @@ import {
   threadTs,
   unused,
 } from './fields.ts';
-import { methodTool, replySchema } from './method-tool.ts';
-import { destinationId } from './names.ts';
-import { fileSchema } from './shapes.ts';
+import { destinationOf, openConversation } from './names.ts';
+import { fileSchema, replySchema } from './shapes.ts';
 import { fieldView, fileView } from './views.ts';
 
 const MAX_BASE64_FOR_AGENT = 16_000;
@@ -39,7 +38,11 @@ const uploadFile = defineTool({
   description:
     'Upload a file or a text snippet and share it in channels, in a thread or with a person. Without channels it stays private.',
   keywords: 'attach send post attachment document image screenshot pdf csv report log code',
-  tags: CREATES,
+  examples:
+    'upload a file to the channel; share a pdf in the channel; post a screenshot; send a file; ' +
+    'share a code snippet; send the spreadsheet or report file to the channel; ' +
+    'drop the log file in the channel; attach an image',
+  effect: 'create',
   scopes: ['files:write'],
   input: () =>
     z
@@ -65,7 +68,7 @@ const uploadFile = defineTool({
     app,
   ) {
     const ids = [];
-    for (const written of channels) ids.push(await destinationId(app, written));
+    for (const written of channels) ids.push(await openConversation(app, await destinationOf(app, written)));
     const body = new Blob([file ?? content], { type: 'application/octet-stream' });
     const filename = args.filename ?? file?.name ?? 'snippet.txt';
 
@@ -90,9 +93,10 @@ const downloadFile = defineTool({
   slug: 'SLACK_DOWNLOAD_SLACK_FILE',
   description: 'Read the content of a shared file: text as it is, and anything else as base64.',
   keywords: 'open get fetch save attachment snippet document csv log',
-  tags: READS,
+  examples: 'download the file that was shared; read a file from the channel',
+  effect: 'read',
   scopes: ['files:read'],
-  input: () => z.strictObject(fileAndComments),
+  input: () => fileAndComments,
   output: () => replySchema({ file: fileSchema, encoding: z.enum(['text', 'base64']), content: z.string() }),
   async run(args, app) {
     const info = await call<FileInfo>(app, 'files.info', args);
@@ -121,51 +125,54 @@ const downloadFile = defineTool({
   },
 });
 
-const getFile = methodTool({
+const getFile = defineTool({
   slug: 'SLACK_RETRIEVE_DETAILED_INFORMATION_ABOUT_A_FILE',
   description: "Get a file's name, type, size, link, uploader and the channels that it is shared in.",
   keywords: 'show info details metadata attachment',
-  tags: READS,
+  effect: 'read',
   scopes: ['files:read'],
-  method: 'files.info',
-  input: () => z.strictObject(fileAndComments),
-  reply: () => ({ file: fileSchema }),
+  request: 'POST /files.info',
+  input: () => fileAndComments,
+  output: () => replySchema({ file: fileSchema }),
   forAgent: fieldView('file', fileView),
 });
 
-const listFiles = methodTool({
+const listFiles = defineTool({
   slug: 'SLACK_LIST_FILES_WITH_FILTERS_IN_SLACK',
   description: 'List shared files, by channel, uploader, type or time.',
   keywords: 'show browse recent uploads uploaded attachments documents images pdfs',
-  tags: READS,
+  examples: 'what files were shared in the channel; list uploaded files',
+  effect: 'read',
   scopes: ['files:read'],
-  method: 'files.list',
-  input: () =>
-    z.strictObject({
-      channel: channel.optional(),
-      user: person.optional(),
-      types: text
-        .optional()
-        .describe('Any of snippets, images, pdfs, zips, gdocs and canvas, separated by commas.'),
-      ts_from: moment('Only after this.').optional(),
-      ts_to: moment('Only before this.').optional(),
-      page: count.optional(),
-      count: count.optional().describe('Results on a page. Default: 100.'),
-      show_files_hidden_by_limit: flag,
-      ...teamId,
-    }),
-  reply: () => ({ files: z.array(fileSchema), paging: z.looseObject({ page: z.int(), pages: z.int() }) }),
+  request: 'POST /files.list',
+  input: () => ({
+    channel: channel.optional(),
+    user: person.optional(),
+    types: text
+      .optional()
+      .describe('Any of snippets, images, pdfs, zips, gdocs and canvas, separated by commas.'),
+    ts_from: moment('Only after this.').optional(),
+    ts_to: moment('Only before this.').optional(),
+    page: count.optional(),
+    count: count.optional().describe('Results on a page. Default: 100.'),
+    show_files_hidden_by_limit: flag,
+    ...teamId,
+  }),
+  output: () =>
+    replySchema({ files: z.array(fileSchema), paging: z.looseObject({ page: z.int(), pages: z.int() }) }),
   forAgent: view(['paging'], { files: nested(fileView) }),
 });
 
-const deleteFile = methodTool({
+const deleteFile = defineTool({
   slug: 'SLACK_DELETE_FILE',
   description: 'Delete a file from everywhere that it was shared, for good.',
   keywords: 'remove erase upload attachment',
-  tags: DELETES,
+  examples: 'delete the file I uploaded; remove a shared file from the channel',
+  effect: 'delete',
   scopes: ['files:write'],
-  method: 'files.delete',
-  input: () => z.strictObject({ file, team_id: unused }),
+  request: 'POST /files.delete',
+  input: () => ({ file, team_id: unused }),
+  output: replySchema,
 });
 
 export const fileTools: Tool[] = [uploadFile, downloadFile, getFile, listFiles, deleteFile];

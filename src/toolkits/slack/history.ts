@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS, UPDATES } from '../shared/tags.ts';
+import { defineTool } from './define-tool.ts';
 import { channel, flag, messageTs, paging, threadTs, timeRange, unused } from './fields.ts';
-import { methodTool } from './method-tool.ts';
-import { messageSchema, pageOf } from './shapes.ts';
+import { messageSchema, pageOf, replySchema } from './shapes.ts';
 import { messageView, pageView } from './views.ts';
 
 const reading = {
@@ -14,56 +13,67 @@ const reading = {
   ...paging,
 };
 
-const fetchHistory = methodTool({
+const fetchHistory = defineTool({
   slug: 'SLACK_FETCH_CONVERSATION_HISTORY',
   description:
     'Read the recent messages of a channel or a direct message, newest first. Replies are left out: fetch the thread of a message that has a reply_count.',
   keywords:
     'get show list latest last posts chat said discussed catch up summarize missed today yesterday dm',
-  tags: READS,
+  examples:
+    'read the latest messages in the channel; what happened in the channel; ' +
+    'catch me up on the channel; summarize the channel; what are people saying in the channel; ' +
+    'show the chat history; get the last messages; what did I miss in the channel; ' +
+    'read my dms with someone; what was posted in the channel today; what was discussed; ' +
+    'anything new in the channel; scroll back through the channel; ' +
+    'what was the last thing someone dmed me; give me a tldr of the channel this week',
+  effect: 'read',
   scopes: ['channels:history'],
-  method: 'conversations.history',
-  input: () => z.strictObject(reading),
-  reply: () => pageOf('messages', messageSchema),
+  request: 'POST /conversations.history',
+  input: () => reading,
+  output: () => replySchema(pageOf('messages', messageSchema)),
   forAgent: pageView('messages', messageView),
 });
 
-const fetchThread = methodTool({
+const fetchThread = defineTool({
   slug: 'SLACK_FETCH_MESSAGE_THREAD_FROM_A_CONVERSATION',
   description: 'Read a thread: its first message and the replies to it, oldest first.',
   keywords: 'get show list responses answers discussion follow-ups under summarize',
-  tags: READS,
+  examples:
+    'read the thread; get the replies to a message; summarize the thread; ' +
+    'what did people answer in the thread; who replied to my post; what responses did my question get',
+  effect: 'read',
   scopes: ['channels:history'],
-  method: 'conversations.replies',
-  input: () =>
-    z.strictObject({
-      ...reading,
-      ts: threadTs.describe("The ts of the thread's first message, or a link to it."),
-      team_id: unused,
-    }),
-  reply: () => pageOf('messages', messageSchema),
+  request: 'POST /conversations.replies',
+  input: () => ({
+    ...reading,
+    ts: threadTs.describe("The ts of the thread's first message, or a link to it."),
+    team_id: unused,
+  }),
+  output: () => replySchema(pageOf('messages', messageSchema)),
   forAgent: pageView('messages', messageView),
 });
 
-const getPermalink = methodTool({
+const getPermalink = defineTool({
   slug: 'SLACK_RETRIEVE_MESSAGE_PERMALINK_URL',
   description: 'Get the link to a message, to share or cite it elsewhere.',
   keywords: 'copy shareable address reference',
-  tags: READS,
-  scopes: [],
-  method: 'chat.getPermalink',
-  input: () => z.strictObject({ channel, message_ts: messageTs }),
-  reply: () => ({ permalink: z.string() }),
+  examples: 'get a link to the message; copy the url of a post; link me to the message',
+  effect: 'read',
+  request: 'POST /chat.getPermalink',
+  input: () => ({ channel, message_ts: messageTs }),
+  output: () => replySchema({ permalink: z.string() }),
 });
 
-const markRead = methodTool({
+const markRead = defineTool({
   slug: 'SLACK_SET_READ_CURSOR_IN_A_CONVERSATION',
   description: 'Mark a channel or a direct message as read, up to a given message.',
   keywords: 'clear unread badge seen',
-  tags: UPDATES,
+  examples: 'mark the channel as read; clear the unread badge of a channel',
+  effect: 'update',
   scopes: ['channels:write'],
-  method: 'conversations.mark',
-  input: () => z.strictObject({ channel, ts: messageTs }),
+  request: 'POST /conversations.mark',
+  input: () => ({ channel, ts: messageTs }),
+  output: replySchema,
 });
 
 export const historyTools: Tool[] = [fetchHistory, fetchThread, getPermalink, markRead];

@@ -1,6 +1,7 @@
 import { SECOND } from '../../base/clock.ts';
 import { pathOf } from '../../engine/toolkit/app.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
+import { CHAT } from '../shared/cues.ts';
 import { availabilityTools } from './availability.ts';
 import { createCanvas } from './canvases.ts';
 import { channelListTools } from './channel-lists.ts';
@@ -45,11 +46,12 @@ const scopes = [...tools, ...triggers]
   .flatMap((each) => each.scopes)
   .flatMap((scope) => ['channels', 'groups', 'im', 'mpim'].map((kind) => scope.replace(/^channels/, kind)));
 
-export default {
+export default defineToolkit({
   slug: 'slack',
   name: 'Slack',
   description: 'Messages, threads, channels, people, files and reactions in a Slack workspace.',
   category: 'team chat',
+  cues: [CHAT],
   source: { name: "Written by hand from the types of Slack's @slack/web-api 8.8.0", date: '2026-12' },
   evidence: 'tested',
   baseUrl: 'https://slack.com/api',
@@ -90,4 +92,4 @@ export default {
   triggers,
   webhooks,
   authorship,
-} satisfies Toolkit;
+});

@@ -1,84 +1,95 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, DELETES, READS, UPDATES } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { channel, flag, paging, people, person } from './fields.ts';
-import { methodTool } from './method-tool.ts';
-import { channelSchema, pageOf } from './shapes.ts';
+import { channelSchema, pageOf, replySchema } from './shapes.ts';
 import { channelView, pageView } from './views.ts';
 
 const inChannel = (): z.ZodRawShape => ({ channel: channelSchema });
 const enteredView = view(['errors', 'warning'], { channel: nested(channelView) });
 
-const listMembers = methodTool({
+const listMembers = defineTool({
   slug: 'SLACK_RETRIEVE_CONVERSATION_MEMBERS_LIST',
   description: 'List the ids of the people who are in a channel.',
   keywords: 'who show get participants users belongs roster',
-  tags: READS,
+  examples: 'who is in the channel; list the members of the channel; how many people are in the channel',
+  effect: 'read',
   scopes: ['channels:read'],
-  method: 'conversations.members',
-  input: () => z.strictObject({ channel, ...paging }),
-  reply: () => pageOf('members', z.string()),
+  request: 'POST /conversations.members',
+  input: () => ({ channel, ...paging }),
+  output: () => replySchema(pageOf('members', z.string())),
   forAgent: pageView('members', (member) => member),
 });
 
-const invite = methodTool({
+const invite = defineTool({
   slug: 'SLACK_INVITE_USERS_TO_A_SLACK_CHANNEL',
   description: 'Add people of the workspace to a channel.',
   keywords: 'bring put include member teammate colleague someone onboard',
-  tags: UPDATES,
+  examples:
+    'add someone to the channel; invite people to the channel; bring a new hire into the channel; ' +
+    'someone should be in the channel; give someone access to the channel; ' +
+    'add the new designer or engineer to the channel',
+  effect: 'update',
   scopes: ['channels:write'],
-  method: 'conversations.invite',
-  input: () =>
-    z.strictObject({
-      channel,
-      users: people,
-      force: flag.describe('Add the others even if some ids are not valid.'),
-    }),
-  reply: inChannel,
+  request: 'POST /conversations.invite',
+  input: () => ({
+    channel,
+    users: people,
+    force: flag.describe('Add the others even if some ids are not valid.'),
+  }),
+  output: () => replySchema(inChannel()),
   forAgent: enteredView,
 });
 
-const remove = methodTool({
+const remove = defineTool({
   slug: 'SLACK_REMOVE_USER_FROM_CONVERSATION',
   description: 'Remove a person from a channel.',
   keywords: 'kick take out boot member someone',
-  tags: DELETES,
+  examples: 'remove someone from the channel; kick a user out of the channel',
+  effect: 'delete',
   scopes: ['channels:write'],
-  method: 'conversations.kick',
-  input: () => z.strictObject({ channel, user: person }),
+  request: 'POST /conversations.kick',
+  input: () => ({ channel, user: person }),
+  output: replySchema,
 });
 
-const join = methodTool({
+const join = defineTool({
   slug: 'SLACK_JOIN_AN_EXISTING_CONVERSATION',
   description: 'Join a public channel as this account.',
   keywords: 'enter subscribe follow add me myself',
-  tags: UPDATES,
+  examples: 'join the channel; add me to the channel; get the bot into a channel',
+  effect: 'update',
   scopes: ['channels:write'],
-  method: 'conversations.join',
-  input: () => z.strictObject({ channel }),
-  reply: inChannel,
+  request: 'POST /conversations.join',
+  input: () => ({ channel }),
+  output: () => replySchema(inChannel()),
   forAgent: enteredView,
 });
 
-const leave = methodTool({
+const leave = defineTool({
   slug: 'SLACK_LEAVE_CONVERSATION',
   description: 'Leave a channel. Coming back to a private one takes an invitation.',
   keywords: 'exit quit unsubscribe get out remove me myself',
-  tags: DELETES,
+  examples:
+    'leave the channel; take me out of the channel; exit a channel; quit the channel; ' +
+    'I no longer want to be in the channel',
+  effect: 'delete',
   scopes: ['channels:write'],
-  method: 'conversations.leave',
-  input: () => z.strictObject({ channel }),
+  request: 'POST /conversations.leave',
+  input: () => ({ channel }),
+  output: replySchema,
 });
 
-const openDm = methodTool({
+const openDm = defineTool({
   slug: 'SLACK_OPEN_DM',
   description:
     'Open a direct conversation with one person, or a group one with up to eight, and get its id. It posts nothing.',
   keywords: 'start begin private group chat huddle',
-  tags: [...CREATES, 'idempotentHint'],
+  examples: 'open a dm; start a group chat with several people; start a private conversation',
+  tags: ['createHint', 'openWorldHint', 'idempotentHint'],
   scopes: ['im:write', 'mpim:write'],
-  method: 'conversations.open',
+  request: 'POST /conversations.open',
   input: () =>
     z
       .strictObject({
@@ -88,18 +99,20 @@ const openDm = methodTool({
         return_im: flag,
       })
       .refine(({ users, channel }) => !users !== !channel, 'must have either users or channel.'),
-  reply: inChannel,
+  output: () => replySchema(inChannel()),
   forAgent: enteredView,
 });
 
-const closeDm = methodTool({
+const closeDm = defineTool({
   slug: 'SLACK_CLOSE_DM',
   description: 'Hide a direct conversation from the sidebar. Its history stays.',
   keywords: 'dismiss private chat',
-  tags: UPDATES,
+  examples: 'close the dm; hide a direct message',
+  effect: 'update',
   scopes: ['im:write', 'mpim:write'],
-  method: 'conversations.close',
-  input: () => z.strictObject({ channel }),
+  request: 'POST /conversations.close',
+  input: () => ({ channel }),
+  output: replySchema,
 });
 
 export const memberTools: Tool[] = [listMembers, invite, remove, join, leave, openDm, closeDm];

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { CREATES, DELETES, READS, UPDATES } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
+import { view } from '../builder/views.ts';
+import { call } from './api.ts';
 import { blocksAsText } from './blocks.ts';
+import { defineTool, itsChannel } from './define-tool.ts';
 import {
   channel,
   flag,
@@ -18,9 +19,8 @@ import {
   timeRange,
   unused,
 } from './fields.ts';
-import { methodTool } from './method-tool.ts';
-import { destinationId } from './names.ts';
-import { messageSchema, pageOf } from './shapes.ts';
+import { type Destination, destinationOf, openConversation } from './names.ts';
+import { messageSchema, pageOf, replySchema } from './shapes.ts';
 import { pageView } from './views.ts';
 
 const NOTIFICATION_LENGTH = 3000;
@@ -44,6 +44,7 @@ const content = z.strictObject({
 });
 
 type Content = z.output<typeof content>;
+type Addressed = { message: ToolData; to: Destination };
 
 const thread_ts = threadTs.optional().describe("To reply in a thread: the ts of the thread's first message.");
 const posting = {
@@ -58,7 +59,7 @@ const hasContent = (args: Content): boolean =>
 const NO_CONTENT = 'has nothing to send. Give markdown_text, text or blocks.';
 
 /** Markdown goes as a block, because Slack refuses its `markdown_text` argument beside text or blocks. */
-function withMarkdownBlock({ markdown_text, ...args }: Content): ToolData {
+function withMarkdownBlock({ markdown_text, ...args }: Content): ToolData & { channel: string } {
   if (markdown_text === undefined) return args;
   return {
     ...args,
@@ -67,8 +68,13 @@ function withMarkdownBlock({ markdown_text, ...args }: Content): ToolData {
   };
 }
 
-async function addressed(args: Content, app: App): Promise<ToolData> {
-  return { ...withMarkdownBlock(args), channel: await destinationId(app, args.channel) };
+async function addressed(args: Content, app: App): Promise<Addressed> {
+  return { message: withMarkdownBlock(args), to: await destinationOf(app, args.channel) };
+}
+
+/** For a person this is two requests. The first is a write too, so it cannot be left to `resolve`. */
+async function post(app: App, method: string, { message, to }: Addressed): Promise<ToolData> {
+  return call(app, method, { ...message, channel: await openConversation(app, to) });
 }
 
 const sent = (): z.ZodRawShape => ({
@@ -78,27 +84,38 @@ const sent = (): z.ZodRawShape => ({
 });
 const sentView = view(['ok', 'channel', 'ts', 'warning']);
 
-const sendMessage = methodTool({
+const sendMessage = defineTool({
   slug: 'SLACK_SEND_MESSAGE',
   description:
     'Send a message to a channel, send a direct message to a person, or reply in a thread. It is posted at once.',
   keywords: 'post say tell notify announce ping dm write text chat answer respond let know team colleague',
-  tags: CREATES,
+  examples:
+    'post a message in the channel; send a message to someone; tell the team; dm someone; ' +
+    'let the channel know; ping someone; reply in the thread; announce it in the channel; ' +
+    'notify the team in chat; say hello in the channel; share an update with the channel; ' +
+    'message a colleague; ask someone a question; drop a note in the channel; write in the channel; ' +
+    'send a direct message; put this in the channel; share a link in the channel; ' +
+    'send the summary or results to the channel; nudge someone; thank someone in the channel; ' +
+    'message someone privately; post the list to the channel; wish the team well',
+  effect: 'create',
   scopes: ['chat:write'],
-  method: 'chat.postMessage',
   input: () => content.extend({ ...posting, mrkdwn: flag }).refine(hasContent, NO_CONTENT),
-  toArguments: addressed,
-  reply: sent,
+  resolve: addressed,
+  reach: ({ to }) => ({ channels: [to.id] }),
+  output: () => replySchema(sent()),
+  run: (args, app) => post(app, 'chat.postMessage', args),
   forAgent: sentView,
 });
 
-const sendEphemeral = methodTool({
+const sendEphemeral = defineTool({
   slug: 'SLACK_SEND_EPHEMERAL_MESSAGE',
   description: 'Show a temporary message in a channel that only one member can see. Slack does not keep it.',
   keywords: 'whisper private hidden visible only to user',
-  tags: CREATES,
+  examples:
+    'send a message that only one person can see; whisper to someone in the channel; ' +
+    'post a notice visible only to a user',
   scopes: ['chat:write'],
-  method: 'chat.postEphemeral',
+  request: 'POST /chat.postEphemeral',
   input: () =>
     content
       .extend({
@@ -111,17 +128,21 @@ const sendEphemeral = methodTool({
         team_id: unused,
       })
       .refine(hasContent, NO_CONTENT),
-  toArguments: withMarkdownBlock,
-  reply: () => ({ message_ts: z.string() }),
+  resolve: withMarkdownBlock,
+  reach: itsChannel,
+  output: () => replySchema({ message_ts: z.string() }),
 });
 
-const updateMessage = methodTool({
+const updateMessage = defineTool({
   slug: 'SLACK_UPDATES_A_SLACK_MESSAGE',
   description: 'Edit a message that this account sent. The new content replaces the old.',
   keywords: 'change fix typo correct reword amend rewrite post',
-  tags: UPDATES,
+  examples:
+    'edit my message; fix a typo in what I posted; change the text of my last message; ' +
+    'correct my post in the channel; the message has a mistake; reword the announcement',
+  effect: 'update',
   scopes: ['chat:write'],
-  method: 'chat.update',
+  request: 'POST /chat.update',
   input: () =>
     content.extend({
       ts: messageTs,
@@ -130,61 +151,76 @@ const updateMessage = methodTool({
       file_ids: z.array(text).optional(),
       metadata: z.looseObject({}).optional(),
     }),
-  toArguments: withMarkdownBlock,
-  reply: sent,
+  resolve: withMarkdownBlock,
+  reach: itsChannel,
+  output: () => replySchema(sent()),
   forAgent: sentView,
 });
 
-const deleteMessage = methodTool({
+const deleteMessage = defineTool({
   slug: 'SLACK_DELETES_A_MESSAGE_FROM_A_CHAT',
   description: 'Delete a message from a channel or a direct message, for good.',
   keywords: 'remove unsend retract take back down erase post',
-  tags: DELETES,
+  examples:
+    'delete my message; remove the post from the channel; unsend what I just posted; ' +
+    'take down a message',
+  effect: 'delete',
   scopes: ['chat:write'],
-  method: 'chat.delete',
-  input: () => z.strictObject({ channel, ts: messageTs, as_user: flag }),
-  reply: sent,
+  request: 'POST /chat.delete',
+  input: () => ({ channel, ts: messageTs, as_user: flag }),
+  reach: itsChannel,
+  output: () => replySchema(sent()),
 });
 
-const scheduleMessage = methodTool({
+const scheduleMessage = defineTool({
   slug: 'SLACK_SCHEDULE_MESSAGE',
   description: 'Schedule a message to be sent later to a channel or a person, up to 120 days ahead.',
   keywords: 'post delay queue future tomorrow morning at time timed announcement',
-  tags: CREATES,
+  examples:
+    'schedule a message; send a message later; post in the channel tomorrow morning; ' +
+    'queue a message to go out at a set time; delay a post until monday; ' +
+    'send it to the channel tonight at 9pm; line up a post for the channel for friday; ' +
+    'dm someone at 9am tomorrow',
+  effect: 'create',
   scopes: ['chat:write'],
-  method: 'chat.scheduleMessage',
   input: () =>
     content
       .extend({ post_at: moment('When to send it.'), ...posting, team_id: unused })
       .refine(hasContent, NO_CONTENT),
-  toArguments: addressed,
-  reply: () => ({ channel: z.string(), scheduled_message_id: z.string() }),
+  resolve: addressed,
+  reach: ({ to }) => ({ channels: [to.id] }),
+  output: () => replySchema({ channel: z.string(), scheduled_message_id: z.string() }),
+  run: (args, app) => post(app, 'chat.scheduleMessage', args),
   forAgent: view(['ok', 'channel', 'scheduled_message_id', 'post_at']),
 });
 
-const listScheduled = methodTool({
+const listScheduled = defineTool({
   slug: 'SLACK_LIST_SCHEDULED_MESSAGES',
   description: 'List the messages that were scheduled through this account and are not yet sent.',
   keywords: 'show pending queued upcoming waiting posts',
-  tags: READS,
-  scopes: [],
-  method: 'chat.scheduledMessages.list',
-  input: () => z.strictObject({ channel: channel.optional(), ...timeRange, ...paging, ...teamId }),
-  reply: () => pageOf('scheduled_messages', z.looseObject({ id: z.string(), post_at: z.int() })),
+  examples: 'what messages are scheduled; show my queued posts; list pending messages',
+  effect: 'read',
+  request: 'POST /chat.scheduledMessages.list',
+  input: () => ({ channel: channel.optional(), ...timeRange, ...paging, ...teamId }),
+  output: () =>
+    replySchema(pageOf('scheduled_messages', z.looseObject({ id: z.string(), post_at: z.int() }))),
   forAgent: pageView(
     'scheduled_messages',
     view(['id', 'channel_id', 'post_at', 'text', 'attachments'], { blocks: blocksAsText }),
   ),
 });
 
-const deleteScheduled = methodTool({
+const deleteScheduled = defineTool({
   slug: 'SLACK_DELETE_SCHEDULED_MESSAGE',
   description: 'Cancel a scheduled message before it is sent.',
   keywords: 'unschedule remove stop pending queued post',
-  tags: DELETES,
+  examples: 'cancel the scheduled message; stop a queued post from going out',
+  effect: 'delete',
   scopes: ['chat:write'],
-  method: 'chat.deleteScheduledMessage',
-  input: () => z.strictObject({ channel, scheduled_message_id: text, as_user: flag }),
+  request: 'POST /chat.deleteScheduledMessage',
+  input: () => ({ channel, scheduled_message_id: text, as_user: flag }),
+  reach: itsChannel,
+  output: replySchema,
 });
 
 export const messageTools: Tool[] = [

@@ -6,7 +6,7 @@ import { call, callForAll } from './api.ts';
 import { type Channel, type Entry, folded, lookUp, type User } from './directory.ts';
 import { isRefusal } from './errors.ts';
 
-// An id on its own, in a mention or in a link. After # or @, only a digit tells it from a name in capitals.
+// An id on its own, in a mention or in a link. After # or @ it must have a digit, or it is a name in capitals.
 const CHANNEL_ID = /^(?:<#|#(?=[A-Z]*\d)|https:\/\/\S+\/)?([CGD][A-Z\d]{8,})(?:$|[|>/?])/;
 const USER_ID = /^(?:<@|@(?=[A-Z]*\d))?([UW][A-Z\d]{8,})(?:$|[|>])/;
 const EMAIL = /^[^\s@]+@[^\s@]+$/;
@@ -84,11 +84,21 @@ async function channelId(app: App, written: string): Promise<string> {
   );
 }
 
-/** Like a channel's id, but the direct message with a person is opened if there is none. */
-export async function destinationId(app: App, written: string): Promise<string> {
-  if (!isPerson(written)) return channelId(app, written);
-  const users = await userId(app, written);
-  return (await call<{ channel: Channel }>(app, 'conversations.open', { users })).channel.id;
+/** A channel or a person to post to. */
+export interface Destination {
+  id: string;
+  isPerson: boolean;
+}
+
+export async function destinationOf(app: App, written: string): Promise<Destination> {
+  if (isPerson(written)) return { id: await userId(app, written), isPerson: true };
+  return { id: await channelId(app, written), isPerson: false };
+}
+
+/** The id of the conversation to post in. For a person this is a write: it opens the direct message. */
+export async function openConversation(app: App, to: Destination): Promise<string> {
+  if (!to.isPerson) return to.id;
+  return (await call<{ channel: Channel }>(app, 'conversations.open', { users: to.id })).channel.id;
 }
 
 const RESOLVERS = Object.entries({
@@ -101,7 +111,7 @@ const RESOLVERS = Object.entries({
 });
 
 /** The arguments with ids for the channels and people in them. A list comes out separated by commas. */
-export async function withIds(app: App, args: ToolData): Promise<ToolData> {
+export async function withIds(args: ToolData, app: App): Promise<ToolData> {
   const resolved = { ...args };
   for (const [field, resolve] of RESOLVERS) {
     if (args[field] === undefined) continue;

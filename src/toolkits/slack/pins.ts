@@ -1,41 +1,48 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { READS, UPDATES } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import { nested, view } from '../builder/views.ts';
+import { defineTool, itsChannel } from './define-tool.ts';
 import { channel, inMessage } from './fields.ts';
-import { methodTool } from './method-tool.ts';
-import { messageSchema } from './shapes.ts';
+import { messageSchema, replySchema } from './shapes.ts';
 import { fieldView, fileView, messageView } from './views.ts';
 
-const pin = methodTool({
+const pin = defineTool({
   slug: 'SLACK_PIN_ITEM',
   description: 'Pin a message to its channel, so that members find it easily.',
   keywords: 'stick keep top highlight important',
-  tags: UPDATES,
+  examples: 'pin the message; pin this post to the channel',
+  effect: 'update',
   scopes: ['pins:write'],
-  method: 'pins.add',
-  input: () => z.strictObject(inMessage),
+  request: 'POST /pins.add',
+  input: () => inMessage,
+  reach: itsChannel,
+  output: replySchema,
 });
 
-const unpin = methodTool({
+const unpin = defineTool({
   slug: 'SLACK_UNPIN_ITEM',
   description: 'Unpin a message from its channel. The message stays.',
   keywords: 'remove pin pinned unstick',
-  tags: UPDATES,
+  examples: 'unpin the message; remove the pin from the channel',
+  effect: 'update',
   scopes: ['pins:write'],
-  method: 'pins.remove',
-  input: () => z.strictObject(inMessage),
+  request: 'POST /pins.remove',
+  input: () => inMessage,
+  reach: itsChannel,
+  output: replySchema,
 });
 
-const listPins = methodTool({
+const listPins = defineTool({
   slug: 'SLACK_LIST_PINNED_ITEMS',
   description: 'List the messages and files that are pinned in a channel.',
   keywords: 'show get see pins important',
-  tags: READS,
+  examples: 'what is pinned in the channel; show pinned messages; list the pins',
+  effect: 'read',
   scopes: ['pins:read'],
-  method: 'pins.list',
-  input: () => z.strictObject({ channel }),
-  reply: () => ({ items: z.array(z.looseObject({ type: z.string(), message: messageSchema.optional() })) }),
+  request: 'POST /pins.list',
+  input: () => ({ channel }),
+  output: () =>
+    replySchema({ items: z.array(z.looseObject({ type: z.string(), message: messageSchema.optional() })) }),
   forAgent: fieldView(
     'items',
     view(['created_by'], { message: nested(messageView), file: nested(fileView) }),

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, DELETES, READS } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
+import { view } from '../builder/views.ts';
+import { defineTool, itsChannel } from './define-tool.ts';
 import { flag, inMessage, text, unused } from './fields.ts';
-import { methodTool } from './method-tool.ts';
-import { messageSchema } from './shapes.ts';
+import { messageSchema, replySchema } from './shapes.ts';
 import { fieldView, messageView } from './views.ts';
 
 const name = z
@@ -24,47 +23,57 @@ const item = z
     'names no message. Give channel and timestamp.',
   );
 
-const addReaction = methodTool({
+const addReaction = defineTool({
   slug: 'SLACK_ADD_REACTION_TO_AN_ITEM',
   description: 'React to a message with an emoji.',
   keywords: 'thumbs up like heart check mark acknowledge emote put',
-  tags: [...CREATES, 'idempotentHint'],
+  examples:
+    'react with an emoji; add a thumbs up to the message; put a checkmark on the post; ' +
+    'give the message a heart; like this message; thumbs up the latest message; ' +
+    'acknowledge the post with an emoji',
+  tags: ['createHint', 'openWorldHint', 'idempotentHint'],
   scopes: ['reactions:write'],
-  method: 'reactions.add',
-  input: () => z.strictObject({ ...inMessage, name }),
+  request: 'POST /reactions.add',
+  input: () => ({ ...inMessage, name }),
+  reach: itsChannel,
+  output: replySchema,
 });
 
-const removeReaction = methodTool({
+const removeReaction = defineTool({
   slug: 'SLACK_REMOVE_REACTION_FROM_ITEM',
   description: "Take this account's emoji reaction off a message.",
   keywords: 'unreact undo unlike delete thumbs up',
-  tags: DELETES,
+  examples: 'remove my reaction; take the emoji off the message; undo my thumbs up',
+  effect: 'delete',
   scopes: ['reactions:write'],
-  method: 'reactions.remove',
+  request: 'POST /reactions.remove',
   input: () => item.safeExtend({ name }),
+  output: replySchema,
 });
 
-const fetchReactions = methodTool({
+const fetchReactions = defineTool({
   slug: 'SLACK_FETCH_ITEM_REACTIONS',
   description: 'Get the emoji reactions on a message, and who reacted with each.',
   keywords: 'list show count votes poll likes thumbs up',
-  tags: READS,
+  examples: 'who reacted to the message; how many reactions did the post get; count the emoji votes',
+  effect: 'read',
   scopes: ['reactions:read'],
-  method: 'reactions.get',
+  request: 'POST /reactions.get',
   input: () => item.safeExtend({ full: flag.describe('List everyone who reacted.'), team_id: unused }),
-  reply: () => ({ message: messageSchema.optional() }),
+  output: () => replySchema({ message: messageSchema.optional() }),
   forAgent: (data) => ('message' in data ? fieldView('message', messageView)(data) : data),
 });
 
-const listEmoji = methodTool({
+const listEmoji = defineTool({
   slug: 'SLACK_LIST_CUSTOM_EMOJIS',
   description: "List the workspace's custom emoji.",
   keywords: 'show available emoticons icons',
-  tags: READS,
+  examples: 'what custom emojis do we have',
+  effect: 'read',
   scopes: ['emoji:read'],
-  method: 'emoji.list',
-  input: () => z.strictObject({ include_categories: flag }),
-  reply: () => ({ emoji: z.record(z.string(), z.string()).describe('Image URLs by name.') }),
+  request: 'POST /emoji.list',
+  input: () => ({ include_categories: flag }),
+  output: () => replySchema({ emoji: z.record(z.string(), z.string()).describe('Image URLs by name.') }),
   forAgent: view(['categories'], { emoji: (urls) => Object.keys(urls ?? {}) }),
 });
 

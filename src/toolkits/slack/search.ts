@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { defineTool, type Tool, type ToolData } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { nested, type View, view } from '../shared/views.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { nested, type View, view } from '../builder/views.ts';
 import { call } from './api.ts';
+import { defineTool } from './define-tool.ts';
 import { flag, numberedPaging, teamId, text } from './fields.ts';
-import { methodTool, replySchema } from './method-tool.ts';
-import { fileSchema, messageSchema } from './shapes.ts';
+import { fileSchema, messageSchema, replySchema } from './shapes.ts';
 import { fileView, messageView } from './views.ts';
 
 const PAGE_SIZE = 100;
@@ -39,7 +38,12 @@ const searchMessages = defineTool({
   description:
     'Search the messages of every channel and direct message by words, author, channel or date. It needs a user token.',
   keywords: 'find look for mentions mentioned about who said talked discussed where keyword conversation',
-  tags: READS,
+  examples:
+    'search for messages; find the message where someone mentioned it; did anyone talk about it; ' +
+    'look for mentions across channels; where was it discussed; search the chat; what did someone say; ' +
+    'find my mentions; search the history; was I tagged or mentioned anywhere; ' +
+    'find the link that someone posted; what did someone write about a topic; find an old conversation',
+  effect: 'read',
   scopes: ['search:read'],
   input: () =>
     z
@@ -84,16 +88,17 @@ const searchMessages = defineTool({
   forAgent: foundView,
 });
 
-const searchAll = methodTool({
+const searchAll = defineTool({
   slug: 'SLACK_SEARCH_ALL',
   description:
     'Search files and messages together, such as for a document that someone shared. It needs a user token.',
   keywords: 'find look for everything attachment pdf deck spreadsheet workspace',
-  tags: READS,
+  examples: 'search files and messages; find a document that someone shared',
+  effect: 'read',
   scopes: ['search:read'],
-  method: 'search.all',
-  input: () => z.strictObject(searching),
-  reply: () => ({ messages: matchesOf(messageSchema), files: matchesOf(fileSchema) }),
+  request: 'POST /search.all',
+  input: () => searching,
+  output: () => replySchema({ messages: matchesOf(messageSchema), files: matchesOf(fileSchema) }),
   forAgent: foundView,
 });
 

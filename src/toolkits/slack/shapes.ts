@@ -41,6 +41,10 @@ export const fileSchema = z.looseObject({
   permalink: optionalText,
 });
 
+export function replySchema(fields: z.ZodRawShape = {}): z.ZodObject {
+  return z.looseObject({ ok: z.boolean(), ...fields });
+}
+
 /** The fields of a reply whose list, under `key`, may go on. */
 export function pageOf(key: string, item: z.ZodType): z.ZodRawShape {
   const next_cursor = optionalText.describe('Empty or absent on the last page.');

@@ -44,6 +44,23 @@ describe('channels and people by name', () => {
     );
   });
 
+  it('says by id where a message will go, and opens no direct message to find out', async () => {
+    const { app, tool, see, as, argsOf } = await startSlack();
+    const reachOf = (action, args) =>
+      tool(action)
+        .prepare({ text: 'Hi', ...args })
+        .reach(app);
+    const { user_id } = await as('zoe').see('TEST_AUTH');
+    expect(await reachOf('SEND_MESSAGE', { channel: '@zoe' })).toEqual({ channels: [user_id] });
+    expect(argsOf('conversations.open')).toEqual([]);
+
+    const { channel, ts } = await see('SEND_MESSAGE', { channel: '#launch', text: 'Go' });
+    expect(await reachOf('SEND_MESSAGE', { channel: '#launch' })).toEqual({ channels: [channel] });
+    expect(await reachOf('UPDATES_A_SLACK_MESSAGE', { channel: '#launch', ts })).toEqual({
+      channels: [channel],
+    });
+  });
+
   it('sends nothing when a name is unknown, partial or shared, and says what to give', async () => {
     const { see, calls } = await startSlack();
     const send = (channel) => see('SEND_MESSAGE', { channel, text: 'Hi' });

@@ -1,71 +1,72 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../shared/tags.ts';
-import { view } from '../shared/views.ts';
+import { view } from '../builder/views.ts';
+import { defineTool } from './define-tool.ts';
 import { flag, names, people, teamId, text } from './fields.ts';
-import { methodTool } from './method-tool.ts';
+import { replySchema } from './shapes.ts';
 import { fieldView } from './views.ts';
 
 const usergroup = text.describe("The group's id, from SLACK_LIST_USER_GROUPS.");
 const groupSchema = z.looseObject({ id: z.string(), name: z.string(), handle: z.string() });
 const groupView = view(['id', 'name', 'handle', 'description', 'user_count', 'users', 'date_delete']);
 
-const listGroups = methodTool({
+const listGroups = defineTool({
   slug: 'SLACK_LIST_USER_GROUPS',
   description: 'List the user groups of the workspace, such as @oncall. Mention one as <!subteam^ID>.',
   keywords: 'show usergroups teams handles aliases',
-  tags: READS,
+  examples: 'what user groups are there',
+  effect: 'read',
   scopes: ['usergroups:read'],
-  method: 'usergroups.list',
-  input: () =>
-    z.strictObject({ include_users: flag, include_count: flag, include_disabled: flag, ...teamId }),
-  reply: () => ({ usergroups: z.array(groupSchema) }),
+  request: 'POST /usergroups.list',
+  input: () => ({ include_users: flag, include_count: flag, include_disabled: flag, ...teamId }),
+  output: () => replySchema({ usergroups: z.array(groupSchema) }),
   forAgent: fieldView('usergroups', groupView),
 });
 
-const listGroupMembers = methodTool({
+const listGroupMembers = defineTool({
   slug: 'SLACK_LIST_USER_GROUP_MEMBERS',
   description: 'List the ids of the people in a user group.',
   keywords: 'who show usergroup team on call oncall',
-  tags: READS,
+  examples: 'who is in the user group',
+  effect: 'read',
   scopes: ['usergroups:read'],
-  method: 'usergroups.users.list',
-  input: () => z.strictObject({ usergroup, include_disabled: flag, ...teamId }),
-  reply: () => ({ users: z.array(z.string()) }),
+  request: 'POST /usergroups.users.list',
+  input: () => ({ usergroup, include_disabled: flag, ...teamId }),
+  output: () => replySchema({ users: z.array(z.string()) }),
 });
 
-const createGroup = methodTool({
+const createGroup = defineTool({
   slug: 'SLACK_CREATE_USER_GROUP',
   description:
     'Create an empty user group, so that a team can be mentioned by one handle. It needs a paid plan.',
   keywords: 'make new usergroup alias',
-  tags: CREATES,
+  examples: 'make a user group; create a mention handle for a team',
   scopes: ['usergroups:write'],
-  method: 'usergroups.create',
-  input: () =>
-    z.strictObject({
-      name: text,
-      handle: text.optional().describe('What follows the @.'),
-      description: z.string().optional(),
-      channels: names.optional().describe('Channels that its members join.'),
-      additional_channels: names.optional(),
-      enable_section: flag,
-      include_count: flag,
-      ...teamId,
-    }),
-  reply: () => ({ usergroup: groupSchema }),
+  request: 'POST /usergroups.create',
+  input: () => ({
+    name: text,
+    handle: text.optional().describe('What follows the @.'),
+    description: z.string().optional(),
+    channels: names.optional().describe('Channels that its members join.'),
+    additional_channels: names.optional(),
+    enable_section: flag,
+    include_count: flag,
+    ...teamId,
+  }),
+  output: () => replySchema({ usergroup: groupSchema }),
   forAgent: fieldView('usergroup', groupView),
 });
 
-const setGroupMembers = methodTool({
+const setGroupMembers = defineTool({
   slug: 'SLACK_UPDATE_USER_GROUP_MEMBERS',
   description: 'Replace the people in a user group. Anyone left out is removed, so list its members first.',
   keywords: 'set change add usergroup rotate on call oncall',
-  tags: [...UPDATES, 'destructiveHint'],
+  examples: 'add someone to the user group; change who is in the group',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint', 'destructiveHint'],
   scopes: ['usergroups:write'],
-  method: 'usergroups.users.update',
-  input: () => z.strictObject({ usergroup, users: people, include_count: flag, ...teamId }),
-  reply: () => ({ usergroup: groupSchema }),
+  request: 'POST /usergroups.users.update',
+  input: () => ({ usergroup, users: people, include_count: flag, ...teamId }),
+  output: () => replySchema({ usergroup: groupSchema }),
   forAgent: fieldView('usergroup', groupView),
 });
 

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
-import { defineTool, type Tool } from '../../engine/toolkit/tool.ts';
-import { READS } from '../shared/tags.ts';
-import { nested, view } from '../shared/views.ts';
+import type { Tool } from '../../engine/toolkit/tool.ts';
+import { nested, view } from '../builder/views.ts';
 import { call, callForAll } from './api.ts';
+import { defineTool } from './define-tool.ts';
 import { folded, namesOf, type User } from './directory.ts';
 import { flag, paging, person, teamId, text } from './fields.ts';
 import { bestMatches } from './matching.ts';
-import { methodTool, replySchema } from './method-tool.ts';
-import { pageOf, profileSchema, userSchema } from './shapes.ts';
+import { pageOf, profileSchema, replySchema, userSchema } from './shapes.ts';
 import { fieldView, pageView, profileView, userView } from './views.ts';
 
 export async function identify(app: App): Promise<{ name: string }> {
@@ -16,42 +15,45 @@ export async function identify(app: App): Promise<{ name: string }> {
   return { name: `${user} (${team})` };
 }
 
-const testAuth = methodTool({
+const testAuth = defineTool({
   slug: 'SLACK_TEST_AUTH',
   description: 'Check the connection, and get the user and the workspace that this account acts as.',
   keywords: 'who am i whoami me my own id identity logged signed in verify token',
-  tags: READS,
-  scopes: [],
-  method: 'auth.test',
-  input: () => z.strictObject({}),
-  reply: () => ({ user: z.string(), user_id: z.string(), team: z.string(), team_id: z.string() }),
+  examples: 'who am I; which account is connected; check that the token works',
+  effect: 'read',
+  request: 'POST /auth.test',
+  output: () => replySchema({ user: z.string(), user_id: z.string(), team: z.string(), team_id: z.string() }),
 });
 
-const getTeam = methodTool({
+const getTeam = defineTool({
   slug: 'SLACK_FETCH_TEAM_INFO',
   description: "Get the workspace's name, id and domain.",
   keywords: 'show details organization company url',
-  tags: READS,
+  examples: 'what is our workspace called; get workspace info',
+  effect: 'read',
   scopes: ['team:read'],
-  method: 'team.info',
-  input: () =>
-    z.strictObject({
-      team: text.optional().describe('The id of another workspace.'),
-      domain: text.optional(),
-    }),
-  reply: () => ({ team: z.looseObject({ id: z.string(), name: z.string(), domain: z.string() }) }),
+  request: 'POST /team.info',
+  input: () => ({
+    team: text.optional().describe('The id of another workspace.'),
+    domain: text.optional(),
+  }),
+  output: () =>
+    replySchema({ team: z.looseObject({ id: z.string(), name: z.string(), domain: z.string() }) }),
   forAgent: fieldView('team', view(['id', 'name', 'url', 'domain', 'email_domain', 'enterprise_name'])),
 });
 
-const listUsers = methodTool({
+const listUsers = defineTool({
   slug: 'SLACK_LIST_ALL_USERS',
   description: 'List the people of the workspace, with bots and deactivated accounts.',
   keywords: 'show get everyone members employees staff team directory roster',
-  tags: READS,
+  examples:
+    'list everyone in the workspace; who is in our workspace; show all members; ' +
+    'get the user directory; who works here; list all the people',
+  effect: 'read',
   scopes: ['users:read'],
-  method: 'users.list',
-  input: () => z.strictObject({ include_locale: flag, ...paging, ...teamId }),
-  reply: () => pageOf('members', userSchema),
+  request: 'POST /users.list',
+  input: () => ({ include_locale: flag, ...paging, ...teamId }),
+  output: () => replySchema(pageOf('members', userSchema)),
   forAgent: pageView('members', userView),
 });
 
@@ -59,7 +61,10 @@ const findUsers = defineTool({
   slug: 'SLACK_FIND_USERS',
   description: 'Find people by part of their name, email or job title, and get their ids.',
   keywords: 'search look up who is person colleague coworker teammate member someone named called',
-  tags: READS,
+  examples:
+    "find a person by name; look up someone's user id; what is someone's handle; " +
+    "search for a coworker; find someone; get someone's id",
+  effect: 'read',
   scopes: ['users:read', 'users:read.email'],
   input: () =>
     z
@@ -93,41 +98,44 @@ const findUsers = defineTool({
   forAgent: view(['total'], { members: nested(userView) }),
 });
 
-const findByEmail = methodTool({
+const findByEmail = defineTool({
   slug: 'SLACK_FIND_USER_BY_EMAIL_ADDRESS',
   description: 'Get the person who has a given email address.',
   keywords: 'look up lookup account member id whose',
-  tags: READS,
+  examples:
+    'find the user with this email address; look up a user by email; which account belongs to recipient',
+  effect: 'read',
   scopes: ['users:read', 'users:read.email'],
-  method: 'users.lookupByEmail',
-  input: () => z.strictObject({ email: z.string().trim().min(1) }),
-  reply: () => ({ user: userSchema }),
+  request: 'POST /users.lookupByEmail',
+  input: () => ({ email: z.string().trim().min(1) }),
+  output: () => replySchema({ user: userSchema }),
   forAgent: fieldView('user', userView),
 });
 
-const getUser = methodTool({
+const getUser = defineTool({
   slug: 'SLACK_RETRIEVE_DETAILED_USER_INFORMATION',
   description: "Get one person's name, email, time zone and role. Use it to learn who a user id is.",
   keywords: 'show info details member timezone admin author',
-  tags: READS,
+  examples: 'who is this user id; what time zone is someone in; get info on a user',
+  effect: 'read',
   scopes: ['users:read'],
-  method: 'users.info',
-  input: () => z.strictObject({ user: person, include_locale: flag }),
-  reply: () => ({ user: userSchema }),
+  request: 'POST /users.info',
+  input: () => ({ user: person, include_locale: flag }),
+  output: () => replySchema({ user: userSchema }),
   forAgent: fieldView('user', userView),
 });
 
-const getProfile = methodTool({
+const getProfile = defineTool({
   slug: 'SLACK_RETRIEVE_USER_PROFILE_INFORMATION',
   description:
     "Get a person's profile: job title, phone, current status and custom fields. Without user, this account's.",
   keywords: 'show read contact number bio',
-  tags: READS,
+  examples: "show someone's profile; what is someone's status; what is their job title",
+  effect: 'read',
   scopes: ['users.profile:read'],
-  method: 'users.profile.get',
-  input: () =>
-    z.strictObject({ user: person.optional(), include_labels: flag.describe('Name the custom fields.') }),
-  reply: () => ({ profile: profileSchema }),
+  request: 'POST /users.profile.get',
+  input: () => ({ user: person.optional(), include_labels: flag.describe('Name the custom fields.') }),
+  output: () => replySchema({ profile: profileSchema }),
   forAgent: fieldView('profile', profileView),
 });
 

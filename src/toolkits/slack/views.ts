@@ -1,6 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject, nested, type View, view } from '../shared/views.ts';
+import { isObject, nested, type View, view } from '../builder/views.ts';
 import { nextCursorOf } from './api.ts';
 import { blocksAsText, blocksBeyondText } from './blocks.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { flag, optional, text, texts } from '../shared/rest/fields.ts';
-import { DONE } from '../shared/rest/outline.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { flag, optional, text, texts } from '../builder/fields.ts';
+import { DONE } from '../builder/outline.ts';
+import { defineTool } from '../builder/tool.ts';
 
 export const ref = lazily(() => text("The project's ref: 20 letters, from SUPABASE_LIST_ALL_PROJECTS."));
 
@@ -13,7 +13,7 @@ function among(select: string, names: string[], order: string): { query: string;
   return { query: `${select} in (${places}) order by ${order}`, parameters: names };
 }
 
-const runSql = restTool({
+const runSql = defineTool({
   slug: 'SUPABASE_BETA_RUN_SQL_QUERY',
   description: "Run SQL on a Supabase project's Postgres database, and get its rows.",
   keywords: 'select insert update delete table data execute',
@@ -34,7 +34,7 @@ const runSql = restTool({
   output: { rows: [Object] },
 });
 
-const listTables = restTool({
+const listTables = defineTool({
   slug: 'SUPABASE_LIST_TABLES',
   description: 'List the tables and views of a Supabase database.',
   keywords: 'postgres schema relations',
@@ -52,7 +52,7 @@ const listTables = restTool({
   output: { tables: [{ table_schema: String, table_name: String, table_type: String }] },
 });
 
-const describeTables = restTool({
+const describeTables = defineTool({
   slug: 'SUPABASE_GET_TABLE_SCHEMAS',
   description: 'List the columns of tables in a Supabase database, with their types and defaults.',
   keywords: 'postgres describe structure fields',
@@ -82,7 +82,7 @@ const describeTables = restTool({
   },
 });
 
-const migrate = restTool({
+const migrate = defineTool({
   slug: 'SUPABASE_APPLY_A_MIGRATION',
   description: "Run SQL that changes a Supabase database's schema, and record it as a migration.",
   keywords: 'create alter drop table add column ddl policy',
@@ -94,7 +94,7 @@ const migrate = restTool({
   output: DONE,
 });
 
-const listMigrations = restTool({
+const listMigrations = defineTool({
   slug: 'SUPABASE_LIST_MIGRATION_HISTORY',
   description: 'List the migrations that were applied to a Supabase database.',
   keywords: 'schema changes versions',
@@ -105,7 +105,7 @@ const listMigrations = restTool({
   output: { migrations: [{ version: String, name: String }] },
 });
 
-const generateTypes = restTool({
+const generateTypes = defineTool({
   slug: 'SUPABASE_GENERATE_TYPE_SCRIPT_TYPES',
   description: 'Get TypeScript types for the tables of a Supabase database.',
   keywords: 'typings codegen schema',

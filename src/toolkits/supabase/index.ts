@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 import { databaseTools, ref } from './database.ts';
 
-const listProjects = restTool({
+const listProjects = defineTool({
   slug: 'SUPABASE_LIST_ALL_PROJECTS',
   description: 'List the Supabase projects of the account, with their refs and status.',
   keywords: 'databases apps instances',
@@ -18,7 +18,7 @@ const listProjects = restTool({
   },
 });
 
-const getHealth = restTool({
+const getHealth = defineTool({
   slug: 'SUPABASE_GETS_PROJECT_S_SERVICE_HEALTH_STATUS',
   description: "Check whether a Supabase project's services are healthy.",
   keywords: 'up down outage status',
@@ -36,7 +36,7 @@ const getHealth = restTool({
   output: { services: [{ name: String, status: String, error: String }] },
 });
 
-const getAdvice = restTool({
+const getAdvice = defineTool({
   slug: 'SUPABASE_GET_SECURITY_ADVISORS',
   description:
     'List the security problems that Supabase finds in a project, such as tables without row level security.',
@@ -47,7 +47,7 @@ const getAdvice = restTool({
   output: { lints: [{ title: String, level: String, detail: String, remediation: String }] },
 });
 
-const listFunctions = restTool({
+const listFunctions = defineTool({
   slug: 'SUPABASE_LIST_ALL_FUNCTIONS',
   description: 'List the edge functions of a Supabase project.',
   keywords: 'serverless deployed',
@@ -60,7 +60,7 @@ const listFunctions = restTool({
   },
 });
 
-const listBuckets = restTool({
+const listBuckets = defineTool({
   slug: 'SUPABASE_LISTS_ALL_BUCKETS',
   description: 'List the storage buckets of a Supabase project.',
   keywords: 'files objects uploads',
@@ -71,7 +71,7 @@ const listBuckets = restTool({
   output: { buckets: [{ id: String, name: String, public: Boolean }] },
 });
 
-export default {
+export default defineToolkit({
   slug: 'supabase',
   name: 'Supabase',
   description: 'SQL, tables, migrations and health of Supabase projects.',
@@ -97,4 +97,4 @@ export default {
     ),
   ],
   tools: [listProjects, ...databaseTools, getHealth, getAdvice, listFunctions, listBuckets],
-} satisfies Toolkit;
+});

@@ -1,8 +1,8 @@
 import { lazily } from '../../engine/toolkit/schema.ts';
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { pastedKey } from '../shared/rest/auth.ts';
-import { choice, flag, integer, optional, pageSize, text, texts } from '../shared/rest/fields.ts';
-import { restTool } from '../shared/rest/tool.ts';
+import { pastedKey } from '../builder/auth.ts';
+import { choice, flag, integer, optional, pageSize, text, texts } from '../builder/fields.ts';
+import { defineTool } from '../builder/tool.ts';
+import { defineToolkit } from '../builder/toolkit.ts';
 
 const PAGES = [{ url: String, raw_content: String }];
 
@@ -17,7 +17,7 @@ const walk = lazily(() => ({
   }),
 }));
 
-const search = restTool({
+const search = defineTool({
   slug: 'TAVILY_SEARCH',
   description: 'Search the web with Tavily. Returns ranked pages with their relevant passages.',
   keywords: 'look up find online internet research news',
@@ -47,7 +47,7 @@ const search = restTool({
   },
 });
 
-const extract = restTool({
+const extract = defineTool({
   slug: 'TAVILY_EXTRACT',
   description: 'Get the readable text of up to 20 web pages with Tavily.',
   keywords: 'read fetch scrape url article content',
@@ -64,7 +64,7 @@ const extract = restTool({
   output: { results: PAGES, failed_results: [{ url: String, error: String }] },
 });
 
-const map = restTool({
+const map = defineTool({
   slug: 'TAVILY_MAP_WEBSITE',
   description: "List the addresses of a website's pages with Tavily, without their text.",
   keywords: 'sitemap discover links urls structure',
@@ -74,7 +74,7 @@ const map = restTool({
   output: { base_url: String, results: [String] },
 });
 
-const crawl = restTool({
+const crawl = defineTool({
   slug: 'TAVILY_CRAWL',
   description: "Follow a website's links with Tavily and return the text of each page.",
   keywords: 'spider scrape whole site documentation',
@@ -84,7 +84,7 @@ const crawl = restTool({
   output: { base_url: String, results: PAGES },
 });
 
-export default {
+export default defineToolkit({
   slug: 'tavily',
   name: 'Tavily',
   description: 'Web search, page reading and site crawling made for agents.',
@@ -94,4 +94,4 @@ export default {
   baseUrl: 'https://api.tavily.com',
   auth: [pastedKey('API key', 'Copy a key from https://app.tavily.com. It starts with "tvly-".')],
   tools: [search, extract, map, crawl],
-} satisfies Toolkit;
+});

@@ -45,6 +45,9 @@ export const TIME_WORDS = setOf(
     'today tomorrow yesterday tonight morning afternoon evening noon midnight weekend week month hour hours minutes pm later earlier',
 );
 
+/** Each is read as one word, as the phrases among the actions and things are. */
+export const PHRASES = 'all hands, town hall, in progress, knowledge base';
+
 /** Words that the stemmer would run together with unrelated ones, such as "news" with "new". */
 export const UNSTEMMED = setOf(
   'news business settings general organic university universal presence ios aws dns sms status canvas',

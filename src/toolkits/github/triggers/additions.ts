@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { requestTo } from '../../builder/rest.ts';
 import { type CommentFilter, commentFilter, passes } from '../../shared/comment-filter.ts';
 import { advance, type Window } from '../../shared/window.ts';
-import { requestTo } from '../endpoint.ts';
 import { inRepository, positiveInteger, type Repository } from '../fields.ts';
 import { latestWindow, readWindow, type Timeline } from './listing.ts';
 import { describePost, postPayload, postSchema } from './posts.ts';

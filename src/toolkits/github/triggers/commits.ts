@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type App, waitAfter } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { requestTo } from '../endpoint.ts';
+import { requestTo } from '../../builder/rest.ts';
 import { inRepository, type Repository } from '../fields.ts';
 import { ifFound, nextPageOf, parsed } from '../replies.ts';
 import { PAGE_SIZE, readAll } from './listing.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { requestTo } from '../../builder/rest.ts';
 import { advance, type DatedEvent, type Window } from '../../shared/window.ts';
-import { requestTo } from '../endpoint.ts';
 import { inRepository, type Repository } from '../fields.ts';
 import { broughtBy, closingOf, MERGED } from './authorship.ts';
 import { type Commit, compare } from './commits.ts';

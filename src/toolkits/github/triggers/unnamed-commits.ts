@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
-import { requestTo } from '../endpoint.ts';
+import { requestTo } from '../../builder/rest.ts';
 import type { Repository } from '../fields.ts';
 import { parsed } from '../replies.ts';
 import { readAll } from './listing.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject } from '../../shared/views.ts';
+import { isObject } from '../../builder/views.ts';
 import { invalid } from '../errors.ts';
 import { anyObject, externalFile, flag, markdown, text } from '../fields.ts';
 import { loadMarkdown, type Markdown } from './from-markdown.ts';

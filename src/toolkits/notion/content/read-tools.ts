@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import { type App, waitAfter } from '../../../engine/toolkit/app.ts';
-import { path } from '../../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
-import { READS } from '../../shared/tags.ts';
-import { nested, view } from '../../shared/views.ts';
-import { childrenOf, getMarkdown, type Item, send } from '../api.ts';
+import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { nested, view } from '../../builder/views.ts';
+import { childrenOf, defineTool, type Item, MARKDOWN_VERSION } from '../api.ts';
 import { invalid } from '../errors.ts';
 import { blockId, flag, pageId, paging } from '../fields.ts';
 import { blockSchema, listOf } from '../shapes.ts';
@@ -18,9 +16,13 @@ const getPageMarkdown = defineTool({
   description:
     'Read the whole content of a page as Markdown. This is the way to read a document or the body of a row.',
   keywords: 'open show view text body doc notes wiki says summarize export',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({ page_id: pageId, include_transcript: flag.describe('Of meeting notes.') }),
+  examples:
+    'read the page; what does the doc say; get the content of a page; summarize the page; ' +
+    'open the wiki page; export the page as markdown; show the text of the meeting notes; ' +
+    'show what is written on the page; what is in the doc; pull the notes from the page; ' +
+    'read a spec, plan or guide; read the document',
+  request: 'GET /pages/{page_id}/markdown',
+  input: () => ({ page_id: pageId, include_transcript: flag.describe('Of meeting notes.') }),
   output: () =>
     z.looseObject({
       markdown: z.string(),
@@ -29,7 +31,8 @@ const getPageMarkdown = defineTool({
         .array(z.string())
         .describe('Parts that were left out. Each can be read as a page_id.'),
     }),
-  run: ({ page_id, include_transcript }, app) => getMarkdown(app, page_id, include_transcript),
+  query: (args) => args,
+  headers: () => MARKDOWN_VERSION,
   forAgent: view(['truncated', 'unknown_block_ids', 'markdown']),
 });
 
@@ -38,12 +41,10 @@ const fetchChildren = defineTool({
   description:
     'List the blocks directly inside a page or a block, with the ids that editing them takes. Subpages are among them.',
   keywords: 'get children child paragraphs sections items',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({ block_id: blockId, ...paging(100) }),
+  examples: 'list the blocks of a page; what subpages are under the page; get child blocks',
+  request: 'GET /blocks/{block_id}/children',
+  input: () => ({ block_id: blockId, ...paging(100) }),
   output: () => listOf(blockSchema),
-  run: ({ block_id, ...query }, app) =>
-    send(app, { method: 'GET', path: path`/v1/blocks/${block_id}/children`, query }),
   forAgent: listView(blockView),
 });
 
@@ -87,17 +88,15 @@ const fetchAllChildren = defineTool({
   description:
     'List every block of a page with its id, and with recursive the nested ones too. Subpages are named and not entered.',
   keywords: 'get entire full tree structure outline children toggles checklist',
-  tags: READS,
-  scopes: [],
-  input: () =>
-    z.strictObject({
-      block_id: blockId.optional(),
-      page_url: pageId.optional().describe('Instead of block_id.'),
-      recursive: flag,
-      max_depth: z.int().min(1).max(50).default(10),
-      max_blocks: z.int().min(1).max(10_000).default(5000),
-      page_size: paging(100).page_size,
-    }),
+  effect: 'read',
+  input: () => ({
+    block_id: blockId.optional(),
+    page_url: pageId.optional().describe('Instead of block_id.'),
+    recursive: flag,
+    max_depth: z.int().min(1).max(50).default(10),
+    max_blocks: z.int().min(1).max(10_000).default(5000),
+    page_size: paging(100).page_size,
+  }),
   output: () =>
     z.looseObject({
       truncated: z.boolean().describe('There are more than max_blocks, or some are unread.'),
@@ -119,11 +118,9 @@ const fetchBlock = defineTool({
   slug: 'NOTION_FETCH_BLOCK_METADATA',
   description: 'Get one block: its type, its own text, its parent and when it was last edited.',
   keywords: 'show retrieve single details info',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({ block_id: blockId }),
+  request: 'GET /blocks/{block_id}',
+  input: () => ({ block_id: blockId }),
   output: () => blockSchema,
-  run: ({ block_id }, app) => send(app, { method: 'GET', path: path`/v1/blocks/${block_id}` }),
   forAgent: (block) => ({
     ...blockView(block),
     ...view(['parent', 'created_time', 'last_edited_time'])(block),

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
-import { defineTool } from '../../../engine/toolkit/tool.ts';
-import { childrenOf, getMarkdown, getPage, partlyDone, sendPatiently } from '../api.ts';
+import { childrenOf, defineTool, getMarkdown, getPage, partlyDone, sendPatiently } from '../api.ts';
 import { invalid } from '../errors.ts';
 import { anyId, flag, markdown, pageId } from '../fields.ts';
 import { createPage, titled, titleOf } from '../new-page.ts';
@@ -27,8 +26,10 @@ export const replaceContent = defineTool({
   description:
     'Replace the whole body of a page with new Markdown. The old blocks go to the trash once the new ones are in. Subpages and databases directly on the page stay.',
   keywords: 'overwrite rewrite clear reset swap regenerate doc text',
+  examples:
+    'rewrite the page; overwrite the doc with a new version; replace everything on the page; ' +
+    'update the content of the page',
   tags: ['updateHint', 'destructiveHint', 'openWorldHint'],
-  scopes: [],
   input: () =>
     z
       .strictObject({

@@ -1,6 +1,6 @@
 import { isContainer } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject, saidIn } from '../../shared/views.ts';
+import { isObject, saidIn } from '../../builder/views.ts';
 import { plainText, type RichText } from './rich-text.ts';
 
 const MARKS = { bold: '**', italic: '*', strikethrough: '~~' };

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
-import { CREATES, UPDATES } from '../../shared/tags.ts';
-import { nested, view } from '../../shared/views.ts';
-import { type List, send } from '../api.ts';
+import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { nested, view } from '../../builder/views.ts';
+import { defineTool, type List, send } from '../api.ts';
 import { invalid } from '../errors.ts';
 import { anyObject, blockId, markdown, text } from '../fields.ts';
 import { blockSchema, listOf } from '../shapes.ts';
@@ -17,8 +16,6 @@ import { type Block, inOneRun, richText } from './rich-text.ts';
 
 const after = blockId.optional().describe('Insert after this block. Default: at the end.');
 const appending = {
-  tags: CREATES,
-  scopes: [],
   output: () => listOf(blockSchema),
   forAgent: view([], { results: nested(view(['id', 'type'])) }),
 };
@@ -29,48 +26,58 @@ function addSome(app: App, parent: string, blocks: Block[], position: string | u
 }
 
 const addContent = defineTool({
-  ...appending,
   slug: 'NOTION_ADD_MULTIPLE_PAGE_CONTENT',
   description:
     'Add content of any length to an existing page, from Markdown: headings, lists, to-dos, code, tables and images.',
   keywords: 'append write insert put text notes section paragraph bullet checklist summary end bottom doc',
-  input: () =>
-    z.strictObject({
-      parent_block_id: blockId,
-      markdown: markdown.optional(),
-      content_blocks: z.array(blockArgument).optional().describe('Instead of markdown, or to follow it.'),
-      after,
-    }),
+  examples:
+    'add text to the page; append notes to the doc; add a section to the bottom of the page; ' +
+    'add a checklist to the page; write bullet points on an existing page; ' +
+    'add action items to the meeting notes; put a paragraph at the end; add a to-do to my page; ' +
+    'insert a table or code; continue the notes page with an update; add these links to the doc; ' +
+    'add a line to my journal',
+  effect: 'create',
+  input: () => ({
+    parent_block_id: blockId,
+    markdown: markdown.optional(),
+    content_blocks: z.array(blockArgument).optional().describe('Instead of markdown, or to follow it.'),
+    after,
+  }),
   run: async (args, app) =>
     addSome(app, args.parent_block_id, await toBlocks(args.markdown, args.content_blocks), args.after),
+  ...appending,
 });
 
 const addBlock = defineTool({
-  ...appending,
   slug: 'NOTION_ADD_PAGE_CONTENT',
   description: 'Add a single block to a page, such as a callout, a toggle or a bookmark.',
   keywords: 'append insert one line',
-  input: () => z.strictObject({ parent_block_id: blockId, content_block: blockArgument, after }),
+  effect: 'create',
+  input: () => ({ parent_block_id: blockId, content_block: blockArgument, after }),
   run: async (args, app) =>
     addSome(app, args.parent_block_id, await toBlocks('', [args.content_block]), args.after),
+  ...appending,
 });
 
 const appendChildren = defineTool({
-  ...appending,
   slug: 'NOTION_APPEND_BLOCK_CHILDREN',
   description:
     "Append blocks that are written as in Notion's API, for what Markdown cannot say: columns, embeds, mentions and uploaded files.",
   keywords: 'raw json nested layout attach',
-  input: () => z.strictObject({ block_id: blockId, children: z.array(blockArgument).min(1), after }),
+  effect: 'create',
+  input: () => ({ block_id: blockId, children: z.array(blockArgument).min(1), after }),
   run: async (args, app) => addSome(app, args.block_id, await toBlocks('', args.children), args.after),
+  ...appending,
 });
 
 const updateBlock = defineTool({
   slug: 'NOTION_UPDATE_BLOCK',
   description: 'Change the text of one block in a page, or tick a to-do. A block cannot change its type.',
   keywords: 'edit fix rewrite reword typo paragraph heading line check off checkbox',
-  tags: UPDATES,
-  scopes: [],
+  examples:
+    'edit a paragraph on the page; check off a to-do; change the heading; fix a typo in the doc; ' +
+    'tick the checkbox',
+  request: 'PATCH /blocks/{block_id}',
   input: () =>
     z
       .strictObject({
@@ -87,17 +94,17 @@ const updateBlock = defineTool({
         'changes nothing. Give content or additional_properties.',
       ),
   output: () => blockSchema,
-  async run({ block_id, content, block_type, language, additional_properties }, app) {
-    const block = { path: path`/v1/blocks/${block_id}` };
-    const type = block_type ?? (await send(app, { method: 'GET', ...block })).type;
+  async resolve({ block_id, content, block_type, language, additional_properties }, app) {
+    const type = block_type ?? (await send(app, { method: 'GET', path: path`/v1/blocks/${block_id}` })).type;
     const read = type === 'code' ? richText : (await loadMarkdown()).inline;
     const changes = {
       ...(content !== undefined && { rich_text: inOneRun(read(content), 'content') }),
       ...(type === 'code' && language && { language: languageOf(language) }),
       ...additional_properties,
     };
-    return send(app, { method: 'PATCH', ...block, body: { [type]: changes } });
+    return { block_id, type, changes };
   },
+  body: ({ type, changes }) => ({ [type]: changes }),
   forAgent: blockView,
 });
 
@@ -105,11 +112,10 @@ const deleteBlock = defineTool({
   slug: 'NOTION_DELETE_BLOCK',
   description: 'Delete a block, and everything inside it, from a page. It goes to the trash.',
   keywords: 'remove erase paragraph line section bullet',
-  tags: ['destructiveHint', 'idempotentHint', 'openWorldHint'],
-  scopes: [],
-  input: () => z.strictObject({ block_id: blockId }),
+  examples: 'remove a paragraph from the page; delete a section of the doc',
+  request: 'DELETE /blocks/{block_id}',
+  input: () => ({ block_id: blockId }),
   output: () => blockSchema,
-  run: ({ block_id }, app) => send(app, { method: 'DELETE', path: path`/v1/blocks/${block_id}` }),
   forAgent: blockView,
 });
 

@@ -1,9 +1,6 @@
 import { z } from 'zod';
-import type { App } from '../../../engine/toolkit/app.ts';
-import { path } from '../../../engine/toolkit/path.ts';
-import { defineTool, type Tool, type ToolData } from '../../../engine/toolkit/tool.ts';
-import { READS } from '../../shared/tags.ts';
-import { type List, send } from '../api.ts';
+import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { defineTool } from '../api.ts';
 import { anyObject, databaseId, flag, paging, text, unused } from '../fields.ts';
 import { listOf, pageSchema } from '../shapes.ts';
 import { listView, rowView } from '../views.ts';
@@ -38,68 +35,73 @@ const filter = anyObject
     'As in Notion\'s API, keyed by the column\'s type: {"property": "Status", "status": {"equals": "Done"}}, {"property": "Due", "date": {"before": "2026-01-31"}}, or {"and": [...]}, {"or": [...]}.',
   );
 
-const querying = { tags: READS, scopes: [], output: () => listOf(pageSchema), forAgent: listView(rowView) };
-
-export function queryRows(
-  app: App,
-  source: string,
-  body: ToolData,
-  filter_properties?: string[],
-): Promise<List> {
-  return send(app, {
-    method: 'POST',
-    path: path`/v1/data_sources/${source}/query`,
-    query: { filter_properties },
-    body,
-  });
-}
+const rowList = { output: () => listOf(pageSchema), forAgent: listView(rowView) };
 
 const queryDatabase = defineTool({
-  ...querying,
   slug: 'NOTION_QUERY_DATABASE',
   description: 'List the rows of a database with their values, sorted if you like.',
   keywords: 'read show get all entries records items tasks table tracker board export',
-  input: () => z.strictObject({ database_id: databaseId, sorts, ...paging(100) }),
-  run: async ({ database_id, ...body }, app) => queryRows(app, await dataSourceId(app, database_id), body),
+  examples:
+    'list the rows of the database; show all entries in the table; what is in the tracker; ' +
+    'query the database; get my reading list; list everything in my database; ' +
+    'how many items are in the database; show my tasks on the board',
+  effect: 'read',
+  request: 'POST /data_sources/{database_id}/query',
+  input: () => ({ database_id: databaseId, sorts, ...paging(100) }),
+  resolve: async ({ database_id, ...args }, app) => ({
+    database_id: await dataSourceId(app, database_id),
+    ...args,
+  }),
+  ...rowList,
 });
 
 const queryWithFilter = defineTool({
-  ...querying,
   slug: 'NOTION_QUERY_DATABASE_WITH_FILTER',
   description:
     "Find the rows of a database that match conditions on their columns. NOTION_FETCH_DATABASE gives the columns' types.",
   keywords:
     'search which where only status overdue due assigned open entries records items tasks table tracker',
-  input: () =>
-    z.strictObject({
-      database_id: databaseId,
-      filter,
-      sorts,
-      ...paging(100),
-      composio_execution_message: unused,
-    }),
-  run: async ({ database_id, composio_execution_message: _, ...body }, app) =>
-    queryRows(app, await dataSourceId(app, database_id), body),
+  examples:
+    'find rows where the status is done; filter the database; which tasks in the database are overdue; ' +
+    'show entries that match a value; look up a record in the table; ' +
+    'what is due this week on my todo list; search the database for an entry',
+  effect: 'read',
+  request: 'POST /data_sources/{database_id}/query',
+  input: () => ({
+    database_id: databaseId,
+    filter,
+    sorts,
+    ...paging(100),
+    composio_execution_message: unused,
+  }),
+  resolve: async ({ database_id, composio_execution_message: _, ...args }, app) => ({
+    database_id: await dataSourceId(app, database_id),
+    ...args,
+  }),
+  ...rowList,
 });
 
 const queryDataSource = defineTool({
-  ...querying,
   slug: 'NOTION_QUERY_DATA_SOURCE',
   description: 'Query one data source of a database, and return only some of its columns if you like.',
   keywords: 'datasource select fields',
-  input: () =>
-    z.strictObject({
-      data_source_id: databaseId,
-      filter,
-      sorts,
-      filter_properties: z.array(text).optional().describe('The names or ids of the columns to return.'),
-      ...paging(100),
-    }),
-  async run({ data_source_id, filter_properties, ...body }, app) {
+  effect: 'read',
+  request: 'POST /data_sources/{data_source_id}/query',
+  input: () => ({
+    data_source_id: databaseId,
+    filter,
+    sorts,
+    filter_properties: z.array(text).optional().describe('The names or ids of the columns to return.'),
+    ...paging(100),
+  }),
+  async resolve({ data_source_id, filter_properties, ...rest }, app) {
     const { id, properties = {} } = await dataSourceOf(app, data_source_id);
-    const wanted = filter_properties?.map((name) => decodeURIComponent(columnIn(properties, name)[1].id));
-    return queryRows(app, id, body, wanted);
+    const columns = filter_properties?.map((name) => decodeURIComponent(columnIn(properties, name)[1].id));
+    return { data_source_id: id, columns, rest };
   },
+  query: ({ columns }) => ({ filter_properties: columns }),
+  body: ({ rest }) => rest,
+  ...rowList,
 });
 
 export const queryTools: Tool[] = [queryDatabase, queryWithFilter, queryDataSource];

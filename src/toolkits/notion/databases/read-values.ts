@@ -1,6 +1,6 @@
 import { isContainer } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject, nested, view } from '../../shared/views.ts';
+import { isObject, nested, view } from '../../builder/views.ts';
 import { plainText, type RichText } from '../content/rich-text.ts';
 import { urlOf } from '../content/to-markdown.ts';
 

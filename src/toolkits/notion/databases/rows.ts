@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { path } from '../../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../../shared/tags.ts';
-import { getPage, send } from '../api.ts';
+import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { defineTool } from '../api.ts';
 import { blockArgument, toBlocks } from '../content/block-arguments.ts';
 import { databaseId, flag, looks, markdown, pageId } from '../fields.ts';
 import { createPage } from '../new-page.ts';
@@ -17,16 +15,19 @@ const insertRow = defineTool({
   slug: 'NOTION_INSERT_ROW_DATABASE',
   description: 'Add a row to a database, with plain values for its columns and an optional body in Markdown.',
   keywords: 'create new log record entry item task card lead contact table tracker board list crm',
-  tags: CREATES,
-  scopes: [],
-  input: () =>
-    z.strictObject({
-      database_id: databaseId,
-      properties: valuesArgument.optional(),
-      markdown: markdown.optional(),
-      child_blocks: z.array(blockArgument).optional().describe('Instead of markdown, or to follow it.'),
-      ...looks,
-    }),
+  examples:
+    'add a row to the database; add an entry to the table; log it in the tracker; ' +
+    'add a task to my tasks database; create a new record; add a book to my reading list; ' +
+    'put a new item in the database; track a new customer or expense; save an article to my list; ' +
+    'add a card to the board; add a contact to the crm',
+  effect: 'create',
+  input: () => ({
+    database_id: databaseId,
+    properties: valuesArgument.optional(),
+    markdown: markdown.optional(),
+    child_blocks: z.array(blockArgument).optional().describe('Instead of markdown, or to follow it.'),
+    ...looks,
+  }),
   output: () => pageSchema,
   async run({ database_id, properties: values = [], markdown, child_blocks, ...rest }, app) {
     const blocks = await toBlocks(markdown, child_blocks);
@@ -41,11 +42,10 @@ const fetchRow = defineTool({
   slug: 'NOTION_FETCH_ROW',
   description: 'Get the values of one database row.',
   keywords: 'read show record entry item task card fields',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({ page_id: rowId }),
+  examples: 'get one row; show the values of an entry',
+  request: 'GET /pages/{page_id}',
+  input: () => ({ page_id: rowId }),
   output: () => pageSchema,
-  run: ({ page_id }, app) => getPage(app, page_id),
   forAgent: rowView,
 });
 
@@ -55,24 +55,24 @@ const updateRow = defineTool({
     'Change values of a database row, such as its status, owner or due date. Only the columns given change.',
   keywords:
     'edit set mark done complete assign move priority record entry item task card field table tracker',
-  tags: [...UPDATES, 'destructiveHint'],
-  scopes: [],
-  input: () =>
-    z.strictObject({
-      row_id: rowId,
-      properties: valuesArgument.optional(),
-      ...looks,
-      delete_row: flag.describe('Move it to the trash.'),
-    }),
+  examples:
+    'update the row; set the status of an entry to done; change a value in the database; ' +
+    'mark the task as complete in the tracker; change the due date of a record; ' +
+    'move the card to another status; edit a field of the entry',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint', 'destructiveHint'],
+  request: 'PATCH /pages/{row_id}',
+  input: () => ({
+    row_id: rowId,
+    properties: valuesArgument.optional(),
+    ...looks,
+    delete_row: flag.describe('Move it to the trash.'),
+  }),
   output: () => pageSchema,
-  async run({ row_id, properties, delete_row, ...rest }, app) {
-    const body = {
-      properties: await changesTo(app, row_id, properties),
-      ...rest,
-      in_trash: delete_row || undefined,
-    };
-    return send(app, { method: 'PATCH', path: path`/v1/pages/${row_id}`, body });
-  },
+  resolve: async ({ properties, delete_row, ...args }, app) => ({
+    properties: await changesTo(app, args.row_id, properties),
+    ...args,
+    in_trash: delete_row || undefined,
+  }),
   forAgent: rowView,
 });
 

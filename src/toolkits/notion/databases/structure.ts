@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
-import { defineTool, type Tool } from '../../../engine/toolkit/tool.ts';
-import { CREATES, READS, UPDATES } from '../../shared/tags.ts';
-import { type Item, send } from '../api.ts';
+import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { defineTool, type Item, send } from '../api.ts';
 import { richText } from '../content/rich-text.ts';
 import { databaseId, pageId, text } from '../fields.ts';
 import { databaseView } from '../views.ts';
 import { columnChange, newColumn, toColumnChanges, toColumns } from './columns.ts';
-import { type Database, dataSourceOf, findDatabase, getDataSource } from './sources.ts';
+import { dataSourceOf, findDatabase, getDataSource } from './sources.ts';
 
 const databaseSchema = (): z.ZodObject =>
   z.looseObject({
@@ -33,9 +32,11 @@ const fetchDatabase = defineTool({
   slug: 'NOTION_FETCH_DATABASE',
   description: "Get a database's structure: its columns, their types and their options. It returns no rows.",
   keywords: 'show describe schema properties fields table statuses choices',
-  tags: READS,
-  scopes: [],
-  input: () => z.strictObject({ database_id: databaseId }),
+  examples:
+    'what columns does the database have; get the schema of the database; ' +
+    'show the properties of the table',
+  effect: 'read',
+  input: () => ({ database_id: databaseId }),
   output: databaseSchema,
   run: ({ database_id }, app) => describeDatabase(app, database_id),
   forAgent: databaseView,
@@ -45,18 +46,15 @@ const createDatabase = defineTool({
   slug: 'NOTION_CREATE_DATABASE',
   description: 'Create a database under a page, with the columns that you give.',
   keywords: 'new make set up build table tracker board spreadsheet crm',
-  tags: CREATES,
-  scopes: [],
-  input: () => z.strictObject({ parent_id: pageId, title: text, properties: z.array(newColumn).default([]) }),
+  examples: 'create a database; make a new table with columns; set up a tracker',
+  request: 'POST /databases',
+  input: () => ({ parent_id: pageId, title: text, properties: z.array(newColumn).default([]) }),
   output: databaseSchema,
-  async run({ parent_id, title, properties }, app) {
-    const body = {
-      parent: { type: 'page_id', page_id: parent_id },
-      title: richText(title),
-      initial_data_source: { properties: await toColumns(app, properties) },
-    };
-    return send<Database>(app, { method: 'POST', path: '/v1/databases', body });
-  },
+  resolve: async ({ parent_id, title, properties }, app) => ({
+    parent: { type: 'page_id', page_id: parent_id },
+    title: richText(title),
+    initial_data_source: { properties: await toColumns(app, properties) },
+  }),
   forAgent: databaseView,
 });
 
@@ -65,8 +63,10 @@ const updateSchema = defineTool({
   description:
     "Add, rename, retype or remove a database's columns, add options to them, or change its title or description.",
   keywords: 'edit alter new property field structure table',
-  tags: [...UPDATES, 'destructiveHint'],
-  scopes: [],
+  examples:
+    'add a column to the database; add a new property to the table; rename a field; remove a column; ' +
+    'add a select option',
+  tags: ['updateHint', 'idempotentHint', 'openWorldHint', 'destructiveHint'],
   input: () =>
     z
       .strictObject({

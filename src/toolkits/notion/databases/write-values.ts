@@ -4,7 +4,7 @@ import { didYouMean } from '../../../base/nearest.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { lazily } from '../../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject } from '../../shared/views.ts';
+import { isObject } from '../../builder/views.ts';
 import { everyItem, getPage, type Item, send, unlessOtherKind } from '../api.ts';
 import { inOneRun, isLinkable, richText } from '../content/rich-text.ts';
 import { invalid } from '../errors.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { isoTime } from '../../../base/clock.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
+import { path } from '../../../engine/toolkit/path.ts';
 import { defineTrigger, type Poll, type Trigger } from '../../../engine/toolkit/trigger.ts';
 import { childrenOf, everyItem, type Item, send } from '../api.ts';
 import { commentSchema } from '../comments.ts';
-import { queryRows } from '../databases/queries.ts';
 import { dataSourceId } from '../databases/sources.ts';
 import { blockId, databaseId, pageId } from '../fields.ts';
 import { blockSchema, pageSchema } from '../shapes.ts';
@@ -71,7 +71,10 @@ export const additionTriggers: Trigger[] = [
       const source = await dataSourceId(app, database_id);
       const filter = { timestamp: 'created_time', created_time: { on_or_after: isoTime(since) } };
       const sorts = [{ timestamp: 'created_time', direction: 'ascending' }];
-      return Array.fromAsync(everyItem((paging) => queryRows(app, source, { filter, sorts, ...paging })));
+      const query = { method: 'POST', path: path`/v1/data_sources/${source}/query` } as const;
+      return Array.fromAsync(
+        everyItem((paging) => send(app, { ...query, body: { filter, sorts, ...paging } })),
+      );
     },
   }),
   additionTrigger({

@@ -6,7 +6,7 @@ import { path } from '../../../engine/toolkit/path.ts';
 import { defineTrigger, type Poll, type Trigger } from '../../../engine/toolkit/trigger.ts';
 import { everyItem, getMarkdown, getPage, hasStatus, type Item, send } from '../api.ts';
 import { pageId } from '../fields.ts';
-import { search } from '../search.ts';
+import { onlyOfKind } from '../search.ts';
 import { blockSchema, pageSchema } from '../shapes.ts';
 import { versionOf } from './authorship.ts';
 import { SETTLED_MS, type Window, windowStart } from './window.ts';
@@ -78,7 +78,10 @@ async function asBlock(app: App, id: string): Promise<Item[]> {
 async function editedSince(app: App, since: number): Promise<Item[]> {
   const sort = { timestamp: 'last_edited_time', direction: 'descending' };
   const pages = [];
-  for await (const page of everyItem((paging) => search(app, 'page', { sort, ...paging }))) {
+  const found = everyItem((paging) =>
+    send(app, { method: 'POST', path: '/v1/search', body: { filter: onlyOfKind('page'), sort, ...paging } }),
+  );
+  for await (const page of found) {
     if (editedAt(page) < since) break;
     pages.push(page);
   }

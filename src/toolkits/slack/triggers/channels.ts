@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { isObject } from '../../shared/views.ts';
+import { isObject } from '../../builder/views.ts';
 import { callForAll } from '../api.ts';
 import type { Channel } from '../directory.ts';
 import { eventIn } from './webhooks.ts';

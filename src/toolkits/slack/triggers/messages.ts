@@ -3,7 +3,7 @@ import { DAY } from '../../../base/clock.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import { defineTrigger, type Trigger, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { isObject, view } from '../../shared/views.ts';
+import { isObject, view } from '../../builder/views.ts';
 import { blocksBeyondText } from '../blocks.ts';
 import { isRefusal } from '../errors.ts';
 import {

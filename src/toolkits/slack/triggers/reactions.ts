@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DAY } from '../../../base/clock.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import { defineTrigger, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { isObject } from '../../shared/views.ts';
+import { isObject } from '../../builder/views.ts';
 import {
   conversationId,
   KINDS,

@@ -2,7 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import type { Delivery, Webhooks } from '../../../engine/toolkit/trigger.ts';
-import { isObject } from '../../shared/views.ts';
+import { isObject } from '../../builder/views.ts';
 import { call } from '../api.ts';
 
 const MAX_AGE_MS = 5 * MINUTE;

@@ -1,0 +1,61 @@
+import type { Catalog } from '../catalog/catalog.ts';
+import { TIME_WORDS } from './vocabulary/grammar.ts';
+import { type Term, wordOf } from './words.ts';
+
+const LONGEST_CUE = 3;
+
+/** A toolkit that a word implies. */
+export interface Implication {
+  slug: string;
+  isMessaging: boolean;
+}
+
+/** The cues of one layer of a catalog. */
+interface Table {
+  byStem: Map<Term, Implication[]>;
+  singleWords: string[];
+}
+
+const tables = new WeakMap<Catalog, Table>();
+
+/** What the longest cue at `words[at]` implies. `least` is the length of the phrase that begins there. */
+export function impliedAt(
+  catalog: Catalog | undefined,
+  words: string[],
+  at: number,
+  least = 1,
+): Implication[] {
+  for (let length = Math.min(LONGEST_CUE, words.length - at); length >= least; length--) {
+    const { stem } = wordOf(words.slice(at, at + length).join(' '));
+    const implied = tablesOf(catalog).flatMap(({ byStem }) => byStem.get(stem) ?? []);
+    if (implied.length > 0) return implied;
+  }
+  return [];
+}
+
+export function singleWordCues(catalog: Catalog): string[] {
+  return tablesOf(catalog).flatMap(({ singleWords }) => singleWords);
+}
+
+function tablesOf(layer: Catalog | undefined): Table[] {
+  if (!layer) return [];
+  const table = tables.get(layer) ?? tableOf(layer);
+  tables.set(layer, table);
+  return [...tablesOf(layer.parent), table];
+}
+
+function tableOf({ own }: Catalog): Table {
+  const byStem = new Map<Term, Implication[]>();
+  const singleWords = new Set<string>();
+  for (const { slug, cues = [] } of own) {
+    for (const { words, includesTimes, isMessaging = false } of cues) {
+      for (const text of [...words.split(', '), ...(includesTimes ? TIME_WORDS : [])]) {
+        const { stem, length } = wordOf(text);
+        const others = byStem.get(stem)?.filter((each) => each.slug !== slug) ?? [];
+        byStem.set(stem, [...others, { slug, isMessaging }]);
+        if (length === 1) singleWords.add(text);
+      }
+    }
+  }
+  return { byStem, singleWords: [...singleWords] };
+}
