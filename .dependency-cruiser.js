@@ -122,6 +122,14 @@ const rules = [
     },
   },
   {
+    name: 'the-dashboards-part-of-the-client-loads-no-server-code',
+    from: { path: '^src/client/(api-error|calls|dependent-headings|transport|unfetched)\\.ts' },
+    to: {
+      pathNot: ['^src/(client/calls|base/json)\\.ts', '/eventsource-parser/'],
+      dependencyTypesNot: ['type-only'],
+    },
+  },
+  {
     name: 'cli-loads-the-server-only-to-serve',
     from: {
       path: folders(['cli', 'client']),

@@ -59,13 +59,13 @@ function exportsIn(index: string): Field[] {
   );
 }
 
-/** Its methods, inherited ones too, and those of its parts. `http` and `path` are protected, which only types know. */
+/** Its methods, inherited ones too, and those of its parts. `api` is internal, which only types know. */
 function membersOf(object: object, prefix = ''): Field[] {
   const names = new Set<string>();
   for (let own = object; own !== Object.prototype; own = Object.getPrototypeOf(own)) {
     for (const name of Object.getOwnPropertyNames(own)) names.add(name);
   }
-  return Array.from(names.difference(new Set(['constructor', 'http', 'path', 'pathOf']))).flatMap((name) => {
+  return Array.from(names.difference(new Set(['constructor', 'api']))).flatMap((name) => {
     const member = Reflect.get(object, name);
     const field = given(prefix + name, typeof member);
     return typeof member === 'object' ? [field, ...membersOf(member, `${field.path}.`)] : field;

@@ -18,6 +18,9 @@ export function currentStamp() {
     '../package-lock.json',
     '../src/base/hidden-characters.ts',
     '../src/base/json.ts',
+    ...['api-error', 'calls', 'dependent-headings', 'transport', 'unfetched'].map(
+      (name) => `../src/client/${name}.ts`,
+    ),
     '../scripts/dashboard/build.ts',
   ]) {
     digest.update(readFileSync(join(WEB, file)));

@@ -7,7 +7,8 @@ import type {
   ProcessInput,
   ProcessRequest,
 } from '../platform/sessions/terminal/wire.ts';
-import { ApiError, connectionCut, messagesOf, type Transport } from './transport.ts';
+import { ApiError } from './api-error.ts';
+import { connectionCut, messagesOf, type NodeTransport } from './node-transport.ts';
 
 const MAX_INPUT_BYTES = 256 * 1024;
 const EXIT_GRACE_MS = 10_000;
@@ -23,14 +24,14 @@ export interface RemoteProcess {
 }
 
 export async function startProcess(
-  http: Transport,
-  path: string,
+  api: NodeTransport,
+  sessionId: string,
   request: ProcessRequest,
   signal: AbortSignal | undefined,
 ): Promise<RemoteProcess> {
   const failed = new AbortController();
   const over = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
-  const body = await http.send('POST', path, { type: 'application/json', content: JSON.stringify(request) });
+  const body = await api.send('POST /v1/sessions/{id}/processes', { id: sessionId }, request);
   const outputs = { stdout: new PassThrough(), stderr: new PassThrough() };
   const id = Promise.withResolvers<string>();
 
@@ -48,9 +49,9 @@ export async function startProcess(
 
   let hasEnded = false;
   async function send(input: ProcessInput): Promise<void> {
-    const inputPath = `${path}/${await id.promise}/input`;
+    const params = { id: sessionId, process_id: await id.promise };
     if (hasEnded) return;
-    await http.json('POST', inputPath, input).catch(onRefused);
+    await api.call('POST /v1/sessions/{id}/processes/{process_id}/input', params, input).catch(onRefused);
   }
 
   /** A command may end before its input does, and its exit is then on the way. Otherwise input was lost, which is fatal. */

@@ -1,55 +1,58 @@
-import type { Dependent, Dependents } from '../platform/dependents/wire.ts';
-import { part, type Transport } from './transport.ts';
-
-/** Without a limit, a list is fetched whole. */
-export type ListOptions<Filter = unknown> = Filter & { limit?: number };
-
-/** The key's own workspace if omitted. Only an operator may name another. */
-export type InWorkspace = { workspace_id?: string };
-
-export interface Deleted {
-  id: string;
-  deleted: boolean;
-}
-
-/** Of something that others may have used. */
-export type DeletedInUse = Deleted & Dependents;
+// Makes the published client's methods from request lines.
+import type { Dependent } from '../platform/dependents/wire.ts';
+import type { Body, IfNeeded, Item, JsonLine, Line, ListLine, Params, Query, Reply } from './calls.ts';
+import type { NodeTransport } from './node-transport.ts';
+import { addressOf, PATH_PARAMETER } from './transport.ts';
 
 export abstract class Subject {
-  protected readonly http: Transport;
+  /** @internal The CLI calls a route that has no method with this. */
+  readonly api: NodeTransport;
 
-  constructor(http: Transport) {
-    this.http = http;
+  constructor(api: NodeTransport) {
+    this.api = api;
   }
 }
 
-export async function dependentsAt(http: Transport, path: string): Promise<Dependent[]> {
-  return (await http.json<Dependents>('GET', `${path}/dependents`)).dependents;
+/** One for each parameter of the path. Where a thing has a name of its own, that serves as its id. */
+type Ids<Path> = Path extends `${string}}${infer Rest}` ? [id: string, ...Ids<Rest>] : [];
+
+type Input<Value> = Value extends undefined ? [] : IfNeeded<Value, [input: Value]>;
+
+export type Method<L extends Line> = (
+  ...args: [...Ids<L>, ...Input<L extends `${'GET' | 'DELETE'} ${string}` ? Query<L> : Body<L>>]
+) => Promise<Reply<L>>;
+
+export type ListMethod<L extends Line> = (
+  ...args: [...Ids<L>, options?: Omit<NonNullable<Query<L>>, 'after' | 'cursor'>]
+) => Promise<Item<L>[]>;
+
+/** A method that takes the path's ids, and then the query of a GET or a DELETE, or the body of any other request. */
+export function method<L extends JsonLine>(api: NodeTransport, line: L): Method<L> {
+  return (...args) => {
+    const [ids, input] = splitArguments(line, args);
+    return /^(GET|DELETE) /.test(line)
+      ? api.callUnchecked(...addressOf(line, { ...input, ...ids }))
+      : api.callUnchecked(...addressOf(line, ids), input);
+  };
 }
 
-/** A subject whose items are listed at one path. */
-export abstract class Listed<Item, Filter = unknown> extends Subject {
-  protected abstract readonly path: string;
-
-  /** Newest first. */
-  list(options?: ListOptions<Filter>): Promise<Item[]> {
-    return Array.fromAsync(this.http.items<Item>(this.path, { ...options }));
-  }
-
-  protected pathOf(id: string, rest = ''): string {
-    return `${this.path}/${part(id)}${rest}`;
-  }
+/** A method that takes the path's ids, and then the query. Without a `limit`, it fetches the whole list. */
+export function listMethod<L extends ListLine>(api: NodeTransport, line: L): ListMethod<L> {
+  return (...args) => {
+    const [ids, query] = splitArguments(line, args);
+    return Array.fromAsync(api.items(line, { ...query, ...ids } as Params<L>));
+  };
 }
 
-export abstract class Collection<Item, Filter = unknown> extends Listed<Item, Filter> {
-  /** Where an item has a name of its own, that serves as its id. */
-  get(id: string): Promise<Item> {
-    return this.http.json('GET', this.pathOf(id));
-  }
+/** A method that names what would stop working without a thing. */
+export function dependentsMethod(
+  api: NodeTransport,
+  line: Line & `${string}/dependents`,
+): (id: string) => Promise<Dependent[]> {
+  return async (id) => (await method(api, line)(id)).dependents;
 }
 
-export abstract class Deletable<Item, Reply = Deleted> extends Collection<Item> {
-  delete(id: string): Promise<Reply> {
-    return this.http.json('DELETE', this.pathOf(id));
-  }
+function splitArguments(line: Line, args: unknown[]): [ids: object, input: object | undefined] {
+  const ids = Array.from(line.matchAll(PATH_PARAMETER), ([, name], at) => [name, args[at]]);
+  return [Object.fromEntries(ids), args[ids.length] as object | undefined];
 }

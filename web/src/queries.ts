@@ -7,8 +7,10 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { ApiError, call, withQuery } from './api.ts';
-import type { List, Page } from './types.ts';
+import { ApiError } from '../../src/client/api-error.ts';
+import type { Item, JsonLine, Line, ListLine, Params, Reply } from '../../src/client/calls.ts';
+import { addressOf } from '../../src/client/transport.ts';
+import { api } from './api.ts';
 
 /** How often, in milliseconds, a page asks again for what others may change. */
 export const LIVE = { refetchInterval: 3000 };
@@ -18,7 +20,7 @@ export const queryClient = new QueryClient({
     queries: {
       // The server may well be on this machine, where being offline makes no difference.
       networkMode: 'always',
-      retry: (count, error) => count < 1 && error instanceof ApiError && error.status === 0,
+      retry: (count, error) => count < 1 && error instanceof ApiError && error.status === undefined,
     },
     // What a form sent may be a secret, so it is not kept.
     mutations: { networkMode: 'always', gcTime: 0 },
@@ -45,73 +47,52 @@ interface Options {
   placeholderData?: typeof keepPreviousData;
 }
 
-/** For a path that changes as someone types: the old answer stays until the new one has come. */
+type ReadArguments<L extends Line> = NoInfer<
+  Record<never, never> extends Params<L>
+    ? [params?: Params<L>, options?: Options]
+    : [params: Params<L>, options?: Options]
+>;
+
+/** For a query that changes as someone types: the old answer stays until the new one has come. */
 export const STEADY = { placeholderData: keepPreviousData };
 
-export function useGet<Reply>(path: string, options?: Options): Loading<Reply> {
-  return useQuery<Reply>({
-    queryKey: [path],
-    queryFn: ({ signal }) => call('GET', path, undefined, signal),
+export function useGet<L extends JsonLine & `GET ${string}`>(
+  line: L,
+  ...[params, options]: ReadArguments<L>
+): Loading<Reply<L>> {
+  return useQuery<Reply<L>>({
+    queryKey: [line, params ?? {}],
+    queryFn: ({ signal }) => api.callUnchecked(...addressOf(line, params), undefined, { signal }),
     ...options,
   });
 }
 
-type AnyPage<Item> = List<Item> | Page<Item>;
-type PageQuery = Record<string, string | undefined>;
-
-/** A list under /v1 or of the engine, a page at a time: for a view that offers the next page, as `Paged` does. */
-export function useList<Item extends object>(path: string, options?: Options): LoadingList<Item> {
+/** A list, a page at a time: for a view that offers the next page, as `Paged` does. */
+export function useList<L extends ListLine>(
+  line: L,
+  ...[params, options]: ReadArguments<L>
+): LoadingList<Item<L>> {
   const { data, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = useInfiniteQuery({
-    queryKey: [path, 'pages'],
+    queryKey: [line, params ?? {}, 'pages'],
     initialPageParam: {},
-    queryFn: ({ pageParam, signal }) =>
-      call<AnyPage<Item>>('GET', withQuery(path, pageParam), undefined, signal),
-    getNextPageParam: nextPageOf,
-    select: ({ pages }) => pages.flatMap(itemsOf),
+    queryFn: ({ pageParam, signal }) => api.page(line, params, pageParam, { signal }),
+    getNextPageParam: ({ next }) => next,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
     ...options,
   });
   return { data, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage };
 }
 
 /** Every page of a list: for choices, counts and searches. No limit makes one page enough, as large items shorten it. */
-export function useWholeList<Item extends object>(path: string, options?: Options): Loading<Item[]> {
-  return useQuery<Item[]>({
-    queryKey: [path, 'whole'],
-    async queryFn({ signal }) {
-      const items: Item[] = [];
-      for (let query: PageQuery | undefined = {}; query; ) {
-        const page: AnyPage<Item> = await call(
-          'GET',
-          withQuery(path, { ...query, limit: '1000' }),
-          undefined,
-          signal,
-        );
-        items.push(...itemsOf(page));
-        query = nextPageOf(page);
-      }
-      return items;
-    },
+export function useWholeList<L extends ListLine>(
+  line: L,
+  ...[params, options]: ReadArguments<L>
+): Loading<Item<L>[]> {
+  return useQuery<Item<L>[]>({
+    queryKey: [line, params ?? {}, 'whole'],
+    queryFn: ({ signal }) => Array.fromAsync(api.items(line, params, { signal })),
     ...options,
   });
-}
-
-function itemsOf<Item>(page: AnyPage<Item>): Item[] {
-  return 'items' in page ? page.items : page.data;
-}
-
-function nextPageOf<Item extends object>(page: AnyPage<Item>): PageQuery | undefined {
-  if ('items' in page) return page.next_cursor ? { cursor: page.next_cursor } : undefined;
-  return page.has_more ? { after: idOf(page.data.at(-1) ?? {}) } : undefined;
-}
-
-export function idOf(item: {
-  id?: string;
-  account_id?: string;
-  slug?: string;
-  name?: string;
-  path?: string;
-}): string | undefined {
-  return item.id ?? item.account_id ?? item.slug ?? item.name ?? item.path;
 }
 
 /** A change on the server. Whatever is on the page is read again afterwards. */

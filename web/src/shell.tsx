@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { request } from './api.ts';
+import { api } from './api.ts';
 import { Icon } from './components/icon.tsx';
 import { Guard } from './components/states.tsx';
 import { Toaster, toast } from './components/toast.tsx';
@@ -24,8 +24,9 @@ function switchTheme(): void {
 
 function signOut(): void {
   // The first request finds out, in words that a script can read, if the sign-in is no longer this tab's.
-  request('GET', '/v1/me')
-    .then(() => request('POST', '/sign-out'))
+  api
+    .call('GET /v1/me')
+    .then(() => api.send('POST /sign-out'))
     .then(clearAllTabs, ({ message }) => toast(message, 'bad'));
 }
 

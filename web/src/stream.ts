@@ -1,7 +1,12 @@
-import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { ApiError, request, withQuery } from './api.ts';
+import type { EventSourceMessage } from 'eventsource-parser';
+import { ApiError } from '../../src/client/api-error.ts';
+import type { Line } from '../../src/client/calls.ts';
+import { eventBatches } from '../../src/client/transport.ts';
+import { api } from './api.ts';
 
 const RETRY_MS = 1000;
+
+export type StreamLine = Line & `GET ${string}/{id}/${'logs' | 'events/stream'}`;
 
 interface Follower {
   onEvents(events: EventSourceMessage[]): void;
@@ -15,39 +20,35 @@ interface Follower {
  * Follows server-sent events until `leaving` aborts, and resumes after a break. EventSource could not send our header.
  * A hidden tab lets go, because a browser has only six connections to a server for all its tabs.
  */
-export async function follow(path: string, follower: Follower, leaving: AbortSignal): Promise<void> {
-  let after: string | undefined;
+export async function follow(
+  line: StreamLine,
+  id: string,
+  follower: Follower,
+  leaving: AbortSignal,
+): Promise<void> {
+  let after: number | undefined;
   for (; !leaving.aborted; await new Promise((resolve) => setTimeout(resolve, RETRY_MS))) {
     if (document.hidden) continue;
     const attempt = new AbortController();
     const signal = AbortSignal.any([leaving, attempt.signal]);
     document.addEventListener('visibilitychange', () => attempt.abort(), { signal });
     try {
-      const response = await request('GET', withQuery(path, { after }), undefined, signal);
+      const { body } = await api.send(line, { id, after }, undefined, { signal });
       follower.onError(null);
-      for await (const events of batchesIn(response)) {
-        after = events.findLast(({ id }) => id)?.id ?? after;
-        follower.onEvents(events);
+      for await (const batch of eventBatches(body as ReadableStream)) {
+        // An error says that the sign-in has ended. The next attempt is refused for the same reason, which is then shown.
+        const events = batch.filter(({ event }) => event !== 'error');
+        const lastId = events.findLast((event) => event.id)?.id;
+        if (lastId) after = Number(lastId);
+        if (events.length > 0) follower.onEvents(events);
       }
       if (follower.isOver()) return;
     } catch (error) {
-      if (error instanceof ApiError && error.status >= 400 && error.status < 429)
+      if (error instanceof ApiError && error.status && error.status >= 400 && error.status < 429)
         return follower.onError(error);
       if (!signal.aborted) follower.onError(new Error('The connection to the server broke. Trying again…'));
     } finally {
       attempt.abort();
     }
-  }
-}
-
-/** The events that arrive together stay together, so that a long history is drawn a few times and not once for each. */
-async function* batchesIn({ body }: Response): AsyncGenerator<EventSourceMessage[]> {
-  const events: EventSourceMessage[] = [];
-  // An error says that the sign-in has ended. The next attempt is refused for the same reason, which is then shown.
-  const parser = createParser({ onEvent: (event) => event.event === 'error' || events.push(event) });
-  const reader = (body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader();
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    parser.feed(chunk.value);
-    if (events.length > 0) yield events.splice(0);
   }
 }

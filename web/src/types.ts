@@ -1,27 +1,4 @@
-// The server's own types. Nothing else of the server reaches the browser.
-export type { List } from '../../src/base/paging.ts';
-export type { Approval } from '../../src/engine/approvals/wire.ts';
-export type { ConnectedAccount } from '../../src/engine/composio/account-wire.ts';
-export type { Removal } from '../../src/engine/composio/auth-configs.ts';
-export type { ToolInfo, ToolkitListing } from '../../src/engine/composio/catalog-wire.ts';
-export type { Page } from '../../src/engine/composio/pages.ts';
-export type { TriggerTypeInfo } from '../../src/engine/composio/trigger-types.ts';
-export type { ImportInfo, ReportedImport } from '../../src/engine/imports/wire.ts';
-export type { EgressEntry } from '../../src/platform/audit/wire.ts';
-export type { Balance, Transaction } from '../../src/platform/billing/routes.ts';
-export type { DailyUsage } from '../../src/platform/billing/usage/routes.ts';
-export type { Dataset } from '../../src/platform/compute/artifacts/datasets.ts';
-export type { Model } from '../../src/platform/compute/artifacts/models.ts';
-export type { Deployment, Job } from '../../src/platform/compute/workloads/wire.ts';
-export type { Dependent } from '../../src/platform/dependents/wire.ts';
-export type { Grants, Preview } from '../../src/platform/environments/preview/wire.ts';
-export type { Environment } from '../../src/platform/environments/routes.ts';
-export type { HarnessInfo } from '../../src/platform/harnesses/routes.ts';
-export type { Account, ToolkitInfo } from '../../src/platform/integrations/routes.ts';
-export type { SecretInfo } from '../../src/platform/secrets/routes.ts';
-export type { SessionEvent } from '../../src/platform/sessions/events.ts';
-export type { ChangeSummary, FileChange } from '../../src/platform/sessions/files/wire.ts';
-export type { Session } from '../../src/platform/sessions/wire.ts';
-export type { Firing, Trigger } from '../../src/platform/triggers/wire.ts';
-export type { ApiKey, Workspace } from '../../src/tenancy/routes.ts';
-export type { Delivery, Webhook } from '../../src/webhooks/wire.ts';
+// The names that pages use for the server's types. Any other is Reply<'GET /v1/...'>, or Item<...> for a list.
+export type * from '../../src/client/index.ts';
+export type { AuthConfig } from '../../src/engine/composio/auth-configs.ts';
+export type { AuthField, ToolkitDetails } from '../../src/engine/composio/catalog-wire.ts';

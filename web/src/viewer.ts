@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import { call } from './api.ts';
+import { api } from './api.ts';
 import type { Loading } from './queries.ts';
 import { giveTabTo } from './tab.ts';
 
@@ -12,11 +12,6 @@ export interface Viewer {
   version: string;
   /** Whether this kind of key may call a route, by the route's name in the OpenAPI document. */
   may(operation: string): boolean;
-}
-
-interface OpenApi {
-  info: { version: string };
-  paths: Record<string, Record<string, { operationId: string; 'x-key-kinds': string[] }>>;
 }
 
 export const ViewerContext = createContext<Viewer | undefined>(undefined);
@@ -31,8 +26,8 @@ export function useLoadViewer(): Loading<Viewer> {
 
 async function loadViewer(): Promise<Viewer> {
   const [{ workspace, key }, { info, paths }] = await Promise.all([
-    call<{ workspace: { name: string }; key: { id: string; name: string; kind: string } }>('GET', '/v1/me'),
-    call<OpenApi>('GET', '/openapi.json'),
+    api.call('GET /v1/me'),
+    api.call('GET /openapi.json'),
   ]);
   giveTabTo(key.id);
   const allowed = new Set(

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../../base/clock.ts';
 import type { Account, Tollgate } from '../../client/index.ts';
-import { ENGINE, part } from '../../client/transport.ts';
 import { openInBrowser } from '../browser.ts';
 import { AFTER_DISCONNECT, confirmLoss, withLoss } from '../dependents.ts';
 import { CliError } from '../exit.ts';
@@ -62,9 +61,8 @@ export function reconnect(id: string, options: LinkOptions): Promise<void> {
   return report(
     options,
     async (client) => {
-      const changedAt = async (): Promise<string> =>
-        (await client.request<{ updated_at: string }>('GET', `${ENGINE}/connected_accounts/${part(id)}`))
-          .updated_at;
+      const changedAt = async (): Promise<unknown> =>
+        (await client.api.call('GET /api/v3.1/connected_accounts/{id}', { id })).updated_at;
       const { redirect_url } = await client.accounts.reconnect(id);
       // An account that works stays active meanwhile, so its status alone does not show that the link was used.
       const [before, deadline] = [await changedAt(), performance.now() + LINK_MS];

@@ -1,19 +1,17 @@
-import type { z } from 'zod';
-import type { List } from '../../base/paging.ts';
-import type { Dependent } from '../../platform/dependents/wire.ts';
-import type { environmentConfigSchema } from '../../platform/environments/config.ts';
 import type { Preview } from '../../platform/environments/preview/wire.ts';
 import type { Environment } from '../../platform/environments/routes.ts';
-import type { HarnessInfo } from '../../platform/harnesses/routes.ts';
-import { Deletable, type DeletedInUse, dependentsAt, Subject } from '../subject.ts';
-import { part, withQuery } from '../transport.ts';
+import { type Body, type Query, Upload } from '../calls.ts';
+import { dependentsMethod, listMethod, method, Subject } from '../subject.ts';
 
-export type EnvironmentDefinition = z.input<typeof environmentConfigSchema>;
+export type EnvironmentDefinition = Body<'POST /v1/environments'>;
 
 const TOML = 'application/toml';
 
-export class Environments extends Deletable<Environment, DeletedInUse> {
-  protected readonly path = '/v1/environments';
+export class Environments extends Subject {
+  list = listMethod(this.api, 'GET /v1/environments');
+  get = method(this.api, 'GET /v1/environments/{id}');
+  dependents = dependentsMethod(this.api, 'GET /v1/environments/{id}/dependents');
+  delete = method(this.api, 'DELETE /v1/environments/{id}');
 
   /**
    * Takes an environment.toml, or the same as an object. A known name gets a new version.
@@ -21,31 +19,30 @@ export class Environments extends Deletable<Environment, DeletedInUse> {
    */
   save(
     environment: string | Buffer | EnvironmentDefinition,
-    base: { base_version?: number | undefined; base_id?: string | undefined } = {},
+    base: Query<'POST /v1/environments'> = {},
   ): Promise<Environment> {
-    const path = withQuery(this.path, base);
-    return typeof environment === 'string' || Buffer.isBuffer(environment)
-      ? this.http.upload('POST', path, TOML, environment)
-      : this.http.json('POST', path, environment);
-  }
-
-  /** What would stop working without it. */
-  dependents(id: string): Promise<Dependent[]> {
-    return dependentsAt(this.http, this.pathOf(id));
+    const isToml = typeof environment === 'string' || Buffer.isBuffer(environment);
+    return this.api.call('POST /v1/environments', base, isToml ? new Upload(environment, TOML) : environment);
   }
 
   /** Checks an environment.toml as saving it would, and says what it grants. */
-  check(toml: string | Buffer, options: { grants?: boolean } = {}): Promise<Preview> {
-    return this.http.upload('POST', withQuery(`${this.path}/preview`, options), TOML, toml);
+  check(toml: string | Buffer, options: Query<'POST /v1/environments/preview'> = {}): Promise<Preview> {
+    return this.api.call('POST /v1/environments/preview', options, new Upload(toml, TOML));
   }
 }
 
-export class Harnesses extends Subject {
-  async list(): Promise<HarnessInfo[]> {
-    return (await this.http.json<List<HarnessInfo>>('GET', '/v1/harnesses')).data;
-  }
+export class Secrets extends Subject {
+  /**
+   * Stores a secret, or rotates the one of that name. Without `bindings`, a well-known name has its own, and a rotation
+   * keeps those that the secret has. With `base_version`, replacing any other version is a `version_conflict`.
+   */
+  set = method(this.api, 'POST /v1/secrets');
+  list = listMethod(this.api, 'GET /v1/secrets');
+  dependents = dependentsMethod(this.api, 'GET /v1/secrets/{id}/dependents');
+  delete = method(this.api, 'DELETE /v1/secrets/{id}');
+}
 
-  install(name: string): Promise<HarnessInfo> {
-    return this.http.json('POST', `/v1/harnesses/${part(name)}/install`);
-  }
+export class Harnesses extends Subject {
+  list = listMethod(this.api, 'GET /v1/harnesses');
+  install = method(this.api, 'POST /v1/harnesses/{harness}/install');
 }

@@ -1,62 +1,36 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { z } from 'zod';
 import { readJson } from '../../base/json.ts';
 import type { EgressEntry } from '../../platform/audit/wire.ts';
-import type { EnvironmentChoice } from '../../platform/environments/choice.ts';
-import type { EnvironmentConfig } from '../../platform/environments/config.ts';
 import type { SessionEvent } from '../../platform/sessions/events.ts';
-import type { execRequestSchema, execResultSchema } from '../../platform/sessions/exec.ts';
-import type { LeftOut } from '../../platform/sessions/files/wire.ts';
-import type { Allowance } from '../../platform/sessions/lifecycle.ts';
+import type { ChangeSummary, Receipt } from '../../platform/sessions/files/wire.ts';
 import type { ProcessRequest } from '../../platform/sessions/terminal/wire.ts';
 import type { Run, Session } from '../../platform/sessions/wire.ts';
+import { ApiError } from '../api-error.ts';
+import { type Body, type Once, type Query, type Reply, Upload } from '../calls.ts';
+import { connectionCut, messagesOf } from '../node-transport.ts';
 import { type RemoteProcess, startProcess } from '../process.ts';
-import { Collection, type ListOptions, Subject } from '../subject.ts';
-import { ApiError, connectionCut, messagesOf, type Once, part, withQuery } from '../transport.ts';
+import { listMethod, method, Subject } from '../subject.ts';
 
 const RESUME_MS = 200;
 
-export type ExecRequest = z.input<typeof execRequestSchema>;
-export type ExecResult = z.output<typeof execResultSchema>;
-
-export class Sessions extends Collection<Session> {
-  protected readonly path = '/v1/sessions';
+export class Sessions extends Subject {
+  list = listMethod(this.api, 'GET /v1/sessions');
+  get = method(this.api, 'GET /v1/sessions/{id}');
+  /** The environment that it began with, and keeps. */
+  environment = method(this.api, 'GET /v1/sessions/{id}/environment');
+  update = method(this.api, 'PATCH /v1/sessions/{id}');
+  interrupt = method(this.api, 'POST /v1/sessions/{id}/interrupt');
+  pause = method(this.api, 'POST /v1/sessions/{id}/pause');
+  resume = method(this.api, 'POST /v1/sessions/{id}/resume');
+  /** Deletes its files. Its transcript stays. */
+  end = method(this.api, 'POST /v1/sessions/{id}/end');
+  /** Runs a command in the sandbox, and waits for all of its output. */
+  exec = method(this.api, 'POST /v1/sessions/{id}/exec');
 
   /** `environment_id` may be a name. An admin may give a whole `environment` in its place, which is not saved. */
-  create(session: Allowance & EnvironmentChoice, once?: Once): Promise<Session> {
-    return this.http.json('POST', this.path, session, once);
-  }
-
-  /** The environment that it began with, and keeps. */
-  environment(id: string): Promise<EnvironmentConfig> {
-    return this.http.json('GET', this.pathOf(id, '/environment'));
-  }
-
-  update(id: string, allowance: Allowance): Promise<Session> {
-    return this.http.json('PATCH', this.pathOf(id), allowance);
-  }
-
-  interrupt(id: string): Promise<Session> {
-    return this.http.json('POST', this.pathOf(id, '/interrupt'));
-  }
-
-  pause(id: string): Promise<Session> {
-    return this.http.json('POST', this.pathOf(id, '/pause'));
-  }
-
-  resume(id: string): Promise<Session> {
-    return this.http.json('POST', this.pathOf(id, '/resume'));
-  }
-
-  /** Deletes its files. Its transcript stays. */
-  end(id: string): Promise<Session> {
-    return this.http.json('POST', this.pathOf(id, '/end'));
-  }
-
-  /** Runs a command in the sandbox, and waits for all of its output. */
-  exec(id: string, request: ExecRequest): Promise<ExecResult> {
-    return this.http.json('POST', this.pathOf(id, '/exec'), request);
+  create(session: Body<'POST /v1/sessions'>, once?: Once): Promise<Session> {
+    return this.api.call('POST /v1/sessions', {}, session, once);
   }
 
   /** Starts a command or a terminal in the sandbox, with streams for its input and output. */
@@ -65,17 +39,17 @@ export class Sessions extends Collection<Session> {
     request: ProcessRequest,
     { signal }: { signal?: AbortSignal } = {},
   ): Promise<RemoteProcess> {
-    return startProcess(this.http, this.pathOf(id, '/processes'), request, signal);
+    return startProcess(this.api, id, request, signal);
   }
 
   /** Adds the files of an uncompressed tar archive to the working folder, but for any that holds a stored value. */
-  putFiles(id: string, tar: Readable | Buffer): Promise<Session & { left_out: LeftOut[] }> {
-    return this.http.upload('PUT', this.pathOf(id, '/files'), 'application/x-tar', tar);
+  putFiles(id: string, tar: Readable | Buffer): Promise<Reply<'PUT /v1/sessions/{id}/files'>> {
+    return this.api.call('PUT /v1/sessions/{id}/files', { id }, new Upload(tar, 'application/x-tar'));
   }
 
   /** The working folder, as a tar archive. `git: false` leaves out each .git. */
-  getFiles(id: string, options: { git?: boolean } = {}): Promise<Readable> {
-    return this.http.download(withQuery(this.pathOf(id, '/files'), options));
+  getFiles(id: string, options?: Query<'GET /v1/sessions/{id}/files'>): Promise<Readable> {
+    return this.api.download('GET /v1/sessions/{id}/files', { ...options, id });
   }
 
   /** The transcript so far or, with `follow`, until the session ends. `after` is the seq of an event already seen. */
@@ -83,10 +57,10 @@ export class Sessions extends Collection<Session> {
     id: string,
     { after = 0, follow, signal }: { after?: number; follow?: boolean; signal?: AbortSignal } = {},
   ): AsyncGenerator<SessionEvent> {
-    if (!follow) return yield* this.http.items<SessionEvent>(this.pathOf(id, '/events'), { after }, 'seq');
+    if (!follow) return yield* this.api.items('GET /v1/sessions/{id}/events', { id, after });
     // A stream that is cut, as when its replica stops, is resumed for as long as some server answers.
     for (let seq = after; ; await sleep(RESUME_MS)) {
-      const body = await this.http.send('GET', withQuery(this.pathOf(id, '/events/stream'), { after: seq }));
+      const body = await this.api.send('GET /v1/sessions/{id}/events/stream', { id, after: seq });
       try {
         for await (const { data } of messagesOf(body, signal)) {
           const event: SessionEvent = readJson(data);
@@ -102,27 +76,23 @@ export class Sessions extends Collection<Session> {
 
   /** The audit log: each request that the sandbox made. */
   egress(id: string): AsyncGenerator<EgressEntry> {
-    return this.http.items(this.pathOf(id, '/egress'));
+    return this.api.items('GET /v1/sessions/{id}/egress', { id });
   }
 }
 
+/** Each method takes the session's id first. */
 export class Runs extends Subject {
+  list = listMethod(this.api, 'GET /v1/sessions/{id}/runs');
+  get = method(this.api, 'GET /v1/sessions/{id}/runs/{run_id}');
+
   /** Answers once the run has begun. */
-  create(sessionId: string, run: { prompt: string }, once?: Once): Promise<Run> {
-    return this.http.json('POST', `${sessionPath(sessionId)}/runs`, run, once);
-  }
-
-  list(sessionId: string, options?: ListOptions): Promise<Run[]> {
-    return Array.fromAsync(this.http.items<Run>(`${sessionPath(sessionId)}/runs`, { ...options }));
-  }
-
-  get(sessionId: string, id: string): Promise<Run> {
-    return this.http.json('GET', `${sessionPath(sessionId)}/runs/${part(id)}`);
+  create(id: string, run: Body<'POST /v1/sessions/{id}/runs'>, once?: Once): Promise<Run> {
+    return this.api.call('POST /v1/sessions/{id}/runs', { id }, run, once);
   }
 
   /** The run once it has finished, however it did. */
   async wait(sessionId: string, id: string, { signal }: { signal?: AbortSignal } = {}): Promise<Run> {
-    const sessions = new Sessions(this.http);
+    const sessions = new Sessions(this.api);
     const after = (await sessions.get(sessionId)).last_event_seq;
     const run = await this.get(sessionId, id);
     if (run.status !== 'running') return run;
@@ -133,6 +103,48 @@ export class Runs extends Subject {
   }
 }
 
-function sessionPath(id: string): string {
-  return `/v1/sessions/${part(id)}`;
+/** What has changed in a session's working folder since its files were copied in. Each `id` is the session's. */
+export class Changes extends Subject {
+  /** In the order of their paths. */
+  list = listMethod(this.api, 'GET /v1/sessions/{id}/changes');
+  /** Like `summary`, but its trees are kept for `pack`. */
+  snapshot = method(this.api, 'POST /v1/sessions/{id}/changes/snapshots');
+  addReceipt = method(this.api, 'POST /v1/sessions/{id}/changes/receipts');
+
+  summary(id: string, options?: { signal?: AbortSignal }): Promise<ChangeSummary> {
+    return this.api.call('GET /v1/sessions/{id}/changes/summary', { id }, undefined, options);
+  }
+
+  /** With `binary`, git can apply it. */
+  diff(id: string, options?: Query<'GET /v1/sessions/{id}/changes/diff'>): Promise<Readable> {
+    return this.api.download('GET /v1/sessions/{id}/changes/diff', { ...options, id });
+  }
+
+  /** One file, as it is now or as it was copied in. */
+  file(id: string, path: string, version: 'current' | 'original' = 'current'): Promise<Readable> {
+    return this.api.send('GET /v1/sessions/{id}/files/content', { id, path, version });
+  }
+
+  /** A git pack of two trees, with only the files in which they differ. */
+  pack(id: string, from: string, to: string): Promise<Readable> {
+    return this.api.download('GET /v1/sessions/{id}/changes/pack', { id, from, to });
+  }
+
+  /** A git pack of the commits that `want` leads to and `have` does not. */
+  commits(id: string, request: Body<'POST /v1/sessions/{id}/changes/commits'>): Promise<Readable> {
+    return this.api.send('POST /v1/sessions/{id}/changes/commits', { id }, request);
+  }
+
+  /** Where the files came from, and where the work was taken. Newest first. */
+  async receipts(id: string): Promise<Receipt[]> {
+    return (await this.api.call('GET /v1/sessions/{id}/changes/receipts', { id })).data;
+  }
+}
+
+export class Approvals extends Subject {
+  list = listMethod(this.api, 'GET /v1/approvals');
+  get = method(this.api, 'GET /v1/approvals/{id}');
+  /** Lets the call run, once. The reason is passed on to the agent. */
+  approve = method(this.api, 'POST /v1/approvals/{id}/approve');
+  deny = method(this.api, 'POST /v1/approvals/{id}/deny');
 }

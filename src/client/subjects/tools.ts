@@ -1,63 +1,45 @@
 import type { Readable } from 'node:stream';
-import type { ToolInfo, ToolkitListing } from '../../engine/composio/catalog-wire.ts';
-import type { Page } from '../../engine/composio/pages.ts';
-import type { ToolSessionInfo } from '../../engine/composio/session-wire.ts';
+import type { JsonObject } from '../../base/json.ts';
+import type { ToolkitListing } from '../../engine/composio/catalog-wire.ts';
 import type { Envelope } from '../../engine/execution/envelope.ts';
-import type {
-  ImportInfo,
-  ImportOptions,
-  ImportRequest,
-  Removal,
-  ReportedImport,
-} from '../../engine/imports/wire.ts';
+import type { ImportOptions, ReportedImport } from '../../engine/imports/wire.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
-import type { Dependent, Dependents } from '../../platform/dependents/wire.ts';
-import { type Deleted, dependentsAt, Listed, Subject } from '../subject.ts';
-import { ENGINE, part, withQuery } from '../transport.ts';
-
-const TOOL_SESSIONS = `${ENGINE}/tool_router/session`;
+import { type Reply, Upload } from '../calls.ts';
+import type { NodeTransport } from '../node-transport.ts';
+import { dependentsMethod, listMethod, method, Subject } from '../subject.ts';
 
 /** The catalog: the built-in toolkits, and those that the workspace imported. */
 export class Toolkits extends Subject {
-  list({ search, imported }: { search?: string; imported?: boolean } = {}): Promise<ToolkitListing[]> {
-    return this.http.engineItems(`${ENGINE}/toolkits`, { search, managed_by: imported ? 'project' : 'all' });
-  }
+  get = method(this.api, 'GET /api/v3.1/toolkits/{slug}');
 
-  get(slug: string): Promise<ToolkitListing> {
-    return this.http.json('GET', `${ENGINE}/toolkits/${part(slug)}`);
+  list({ search, imported }: { search?: string; imported?: boolean } = {}): Promise<ToolkitListing[]> {
+    const managed_by = imported ? 'project' : 'all';
+    return Array.fromAsync(this.api.items('GET /api/v3.1/toolkits', { search, managed_by }));
   }
 }
 
 /** Toolkits that are made from an OpenAPI description or an MCP server. */
-export class Imports extends Listed<ImportInfo> {
-  protected readonly path = '/v1/toolkits';
-
+export class Imports extends Subject {
   /** From a URL. A known slug is updated. */
-  create(request: ImportRequest): Promise<ReportedImport> {
-    return this.http.json('POST', this.path, request);
-  }
+  create = method(this.api, 'POST /v1/toolkits');
+  list = listMethod(this.api, 'GET /v1/toolkits');
+  get = method(this.api, 'GET /v1/toolkits/{slug}');
+  dependents = dependentsMethod(this.api, 'GET /v1/toolkits/{slug}/dependents');
+  /** With every user's account for it. */
+  delete = method(this.api, 'DELETE /v1/toolkits/{slug}');
 
   upload(description: Buffer | Readable, options: ImportOptions = {}): Promise<ReportedImport> {
-    const path = withQuery(`${this.path}/upload`, options);
-    return this.http.upload('POST', path, 'application/octet-stream', description);
-  }
-
-  get(slug: string): Promise<ReportedImport> {
-    return this.http.json('GET', this.pathOf(slug));
-  }
-
-  /** What would stop working without it. */
-  dependents(slug: string): Promise<Dependent[]> {
-    return dependentsAt(this.http, this.pathOf(slug));
-  }
-
-  /** With every user's account for it. */
-  delete(slug: string): Promise<Removal & Dependents> {
-    return this.http.json('DELETE', this.pathOf(slug));
+    return this.api.call(
+      'POST /v1/toolkits/upload',
+      options,
+      new Upload(description, 'application/octet-stream'),
+    );
   }
 }
 
 export class Tools extends Subject {
+  get = method(this.api, 'GET /api/v3.1/tools/{slug}');
+
   /** The best matches first. Without a query, the toolkits' tools in order. */
   search({
     toolkits,
@@ -66,21 +48,18 @@ export class Tools extends Subject {
     query?: string;
     toolkits?: string[];
     limit?: number;
-  }): Promise<Page<ToolInfo>> {
-    return this.http.json(
-      'GET',
-      withQuery(`${ENGINE}/tools`, { ...rest, toolkit_slug: toolkits?.join(',') }),
-    );
-  }
-
-  get(slug: string): Promise<ToolInfo> {
-    return this.http.json('GET', `${ENGINE}/tools/${part(slug)}`);
+  }): Promise<Reply<'GET /api/v3.1/tools'>> {
+    return this.api.call('GET /api/v3.1/tools', { ...rest, toolkit_slug: toolkits?.join(',') });
   }
 
   /** As one of the workspace's own accounts. A tool that fails is a result, with `successful` false. */
   async run(slug: string, args: object = {}, { account }: { account?: string } = {}): Promise<Envelope> {
-    const body = { arguments: args, user_id: await this.http.workspaceId(), connected_account_id: account };
-    return this.http.json('POST', `${ENGINE}/tools/execute/${part(slug)}`, body);
+    const body = {
+      arguments: args as JsonObject,
+      user_id: await workspaceUser(this.api),
+      connected_account_id: account,
+    };
+    return this.api.call('POST /api/v3.1/tools/execute/{slug}', { slug }, body);
   }
 }
 
@@ -88,14 +67,19 @@ export class Tools extends Subject {
 export class ToolSessions extends Subject {
   /** A tool session with the workspace's own accounts, and a key for its MCP URL alone. */
   async create(settings: ToolSessionSettings = {}): Promise<{ id: string; url: string; key: string }> {
-    const body = { ...settings, user_id: await this.http.workspaceId() };
-    const { session_id: id, mcp } = await this.http.json<ToolSessionInfo>('POST', TOOL_SESSIONS, body);
-    const { key } = await this.http.json<{ key: string }>('POST', `${TOOL_SESSIONS}/${id}/keys`);
+    const body = { ...settings, user_id: await workspaceUser(this.api) };
+    const { session_id: id, mcp } = await this.api.call('POST /api/v3.1/tool_router/session', {}, body);
+    const { key } = await this.api.call('POST /api/v3.1/tool_router/session/{id}/keys', { id });
     return { id, url: mcp.url, key };
   }
 
-  async delete(id: string): Promise<Deleted> {
-    await this.http.json('DELETE', `${TOOL_SESSIONS}/${part(id)}`);
+  async delete(id: string): Promise<{ id: string; deleted: boolean }> {
+    await this.api.call('DELETE /api/v3.1/tool_router/session/{id}', { id });
     return { id, deleted: true };
   }
+}
+
+/** The workspace's own accounts are those of the user whose id is the workspace's. */
+async function workspaceUser(api: NodeTransport): Promise<string> {
+  return (await api.call('GET /v1/me')).workspace.id;
 }

@@ -1,10 +1,9 @@
 import { readJson } from '../../base/json.ts';
 import type { TriggerTypeInfo } from '../../engine/composio/trigger-types.ts';
-import type { InboundWebhook, SavedInboundWebhook } from '../../engine/triggers/inbound-routes.ts';
-import type { FireRequest } from '../../platform/triggers/firing-routes.ts';
-import type { Firing, Trigger, TriggerChanges, TriggerDefinition } from '../../platform/triggers/wire.ts';
-import { Deletable, type Deleted, Listed, type ListOptions } from '../subject.ts';
-import { ENGINE, messagesOf, type Once, part, withQuery } from '../transport.ts';
+import type { Firing } from '../../platform/triggers/wire.ts';
+import type { Body, Once } from '../calls.ts';
+import { messagesOf } from '../node-transport.ts';
+import { listMethod, method, Subject } from '../subject.ts';
 
 /** In Composio's V3 form. */
 export interface AppEvent {
@@ -14,49 +13,32 @@ export interface AppEvent {
   data: object;
 }
 
-const TYPES = `${ENGINE}/triggers_types`;
-
-export class Triggers extends Deletable<Trigger> {
-  protected readonly path = '/v1/triggers';
+export class Triggers extends Subject {
+  type = method(this.api, 'GET /api/v3.1/triggers_types/{slug}');
+  create = method(this.api, 'POST /v1/triggers');
+  list = listMethod(this.api, 'GET /v1/triggers');
+  get = method(this.api, 'GET /v1/triggers/{id}');
+  update = method(this.api, 'PATCH /v1/triggers/{id}');
+  pause = method(this.api, 'POST /v1/triggers/{id}/pause');
+  resume = method(this.api, 'POST /v1/triggers/{id}/resume');
+  delete = method(this.api, 'DELETE /v1/triggers/{id}');
+  firings = listMethod(this.api, 'GET /v1/triggers/{id}/firings');
 
   /** What can be watched. */
   types({ toolkit }: { toolkit?: string } = {}): Promise<TriggerTypeInfo[]> {
-    return this.http.engineItems(TYPES, { toolkit_slugs: toolkit });
-  }
-
-  type(slug: string): Promise<TriggerTypeInfo> {
-    return this.http.json('GET', `${TYPES}/${part(slug)}`);
-  }
-
-  create(definition: TriggerDefinition): Promise<Trigger> {
-    return this.http.json('POST', this.path, definition);
-  }
-
-  update(id: string, changes: TriggerChanges): Promise<Trigger> {
-    return this.http.json('PATCH', this.pathOf(id), changes);
-  }
-
-  pause(id: string): Promise<Trigger> {
-    return this.http.json('POST', this.pathOf(id, '/pause'));
-  }
-
-  resume(id: string): Promise<Trigger> {
-    return this.http.json('POST', this.pathOf(id, '/resume'));
+    return Array.fromAsync(this.api.items('GET /api/v3.1/triggers_types', { toolkit_slugs: toolkit }));
   }
 
   /** Queues a run by hand. */
-  fire(id: string, request: FireRequest = {}, once?: Once): Promise<Firing> {
-    return this.http.json('POST', this.pathOf(id, '/firings'), request, once);
-  }
-
-  firings(id: string, options?: ListOptions<{ status?: Firing['status'] }>): Promise<Firing[]> {
-    return Array.fromAsync(this.http.items<Firing>(this.pathOf(id, '/firings'), options));
+  fire(id: string, request?: Body<'POST /v1/triggers/{id}/firings'>, once?: Once): Promise<Firing> {
+    return this.api.call('POST /v1/triggers/{id}/firings', { id }, request, once);
   }
 
   /** Apps' events as they come, until the connection ends. First, with no event, the position that it begins at. */
   async *events({
     signal,
-    ...query
+    after,
+    instance_id,
   }: {
     instance_id?: string;
     after?: string;
@@ -65,7 +47,8 @@ export class Triggers extends Deletable<Trigger> {
     position: string | undefined;
     event: AppEvent | undefined;
   }> {
-    const body = await this.http.send('GET', withQuery('/v1/trigger_events/stream', query));
+    const query = { instance_id, after: after === undefined ? undefined : Number(after) };
+    const body = await this.api.send('GET /v1/trigger_events/stream', query);
     for await (const { id, event, data } of messagesOf(body, signal)) {
       yield { position: id, event: event === 'open' ? undefined : readJson(data) };
     }
@@ -73,15 +56,9 @@ export class Triggers extends Deletable<Trigger> {
 }
 
 /** The URLs at which apps tell of their events. */
-export class InboundWebhooks extends Listed<InboundWebhook> {
-  protected readonly path = '/v1/inbound_webhooks';
-
+export class InboundWebhooks extends Subject {
   /** The account keeps its URL, and gets this secret or a new one. */
-  set(webhook: { account_id: string; secret?: string }): Promise<SavedInboundWebhook> {
-    return this.http.json('POST', this.path, webhook);
-  }
-
-  delete(id: string): Promise<Deleted> {
-    return this.http.json('DELETE', this.pathOf(id));
-  }
+  set = method(this.api, 'POST /v1/inbound_webhooks');
+  list = listMethod(this.api, 'GET /v1/inbound_webhooks');
+  delete = method(this.api, 'DELETE /v1/inbound_webhooks/{id}');
 }

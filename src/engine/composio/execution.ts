@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
+import type { ErrorCode } from '../../base/errors.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { isLarge } from '../../base/large-json/pieces.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
@@ -18,7 +19,7 @@ export const executionSchema = z
     data: z.record(z.string(), z.unknown()),
     error: z.string().nullable(),
     successful: z.boolean(),
-    error_code: z.string().optional(),
+    error_code: (z.string() as z.ZodType<ErrorCode>).optional(),
     log_id: z.string(),
   })
   .meta({ id: 'Execution' });

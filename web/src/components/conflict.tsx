@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { ApiError } from '../api.ts';
+import { ApiError } from '../../../src/client/api-error.ts';
 import type { Values } from './form.tsx';
 
 /** The version that a save ran into, if that is why it failed. */

@@ -1,17 +1,21 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Line, Params } from '../../../src/client/calls.ts';
 import { DEPENDENT_HEADINGS } from '../../../src/client/dependent-headings.ts';
-import { call } from '../api.ts';
-import type { Dependent } from '../types.ts';
+import type { Dependent } from '../../../src/platform/dependents/wire.ts';
+import { api } from '../api.ts';
 import { Facts } from './page.tsx';
 import { Loaded } from './states.tsx';
 
-/** What would stop working without the thing at `path`. */
-export function Dependents({ path }: { path: string }): ReactNode {
+type DependentsLine = Line & `${string}/dependents`;
+
+/** A request for what would stop working without a thing. */
+export type DependentsRequest = { [L in DependentsLine]: [line: L, params: Params<L>] }[DependentsLine];
+
+export function Dependents({ request: [line, params] }: { request: DependentsRequest }): ReactNode {
   const query = useQuery({
-    queryKey: [path, 'dependents'],
-    queryFn: ({ signal }) =>
-      call<{ dependents: Dependent[] }>('GET', `${path}/dependents`, undefined, signal),
+    queryKey: [line, params],
+    queryFn: ({ signal }) => api.call(line, params, undefined, { signal }),
     // An earlier answer must not be shown as the present one, and there is none once the thing is deleted.
     gcTime: 0,
     staleTime: 'static',

@@ -1,7 +1,7 @@
 import { type ReactNode, type RefObject, useEffect, useId, useRef, useState } from 'react';
 import { useAction, useDebounced } from '../queries.ts';
 import { ReplaceChoice } from './conflict.tsx';
-import { Dependents } from './dependents.tsx';
+import { Dependents, type DependentsRequest } from './dependents.tsx';
 import { onSubmit, type Values } from './form.tsx';
 import { Problem } from './states.tsx';
 import { toast } from './toast.tsx';
@@ -141,15 +141,15 @@ export function ConfirmButton({
 }: {
   label: string;
   subject: string;
-  /** The path of a thing that others may use, so that they are named first. */
-  dependentsOf?: string;
+  /** For a thing that others may use, so that they are named first. */
+  dependentsOf?: DependentsRequest;
   action(): Promise<unknown>;
   children: ReactNode;
 }): ReactNode {
   return (
     <FormButton label={label} title={`${label} ${subject}?`} verb={label} look="danger" action={action}>
       <p>{children}</p>
-      {dependentsOf && <Dependents path={dependentsOf} />}
+      {dependentsOf && <Dependents request={dependentsOf} />}
     </FormButton>
   );
 }

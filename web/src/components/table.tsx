@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { idOf, type LoadingList } from '../queries.ts';
+import { idOf } from '../../../src/client/transport.ts';
+import type { LoadingList } from '../queries.ts';
 import { Loaded } from './states.tsx';
 
 interface TableProps<Item> {

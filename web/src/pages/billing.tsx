@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { call, url } from '../api.ts';
+import type { Transaction } from '../../../src/platform/billing/routes.ts';
+import { api, url } from '../api.ts';
 import { FormButton } from '../components/dialog.tsx';
-import { Field, numberOf } from '../components/form.tsx';
+import { Field } from '../components/form.tsx';
 import { Page, Section, Stat } from '../components/page.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { PagedTable } from '../components/table.tsx';
@@ -10,7 +11,6 @@ import { Time } from '../components/values.tsx';
 import { usd } from '../format.ts';
 import { postOnce } from '../post-once.ts';
 import { useGet, useList } from '../queries.ts';
-import type { Balance, Transaction } from '../types.ts';
 import { useViewer } from '../viewer.ts';
 
 const PAGE_OF = {
@@ -28,7 +28,7 @@ export function BillingPage(): ReactNode {
       verb="Add"
       look="primary"
       action={({ amount, description }) =>
-        postOnce('/v1/billing/credits', { amount_usd: numberOf(amount), description })
+        postOnce('POST /v1/billing/credits', { amount_usd: Number(amount), description })
       }
     >
       <Field name="amount" label="Dollars" type="number" min={0} step="any" required />
@@ -41,7 +41,7 @@ export function BillingPage(): ReactNode {
       about="This server's own ledger, at the prices that its operator set. No money moves."
       actions={addCredit}
     >
-      <Loaded query={useGet<Balance>('/v1/billing/balance')}>
+      <Loaded query={useGet('GET /v1/billing/balance')}>
         {({ balance_usd, require_credit }) => (
           <Stat label="Balance" value={usd(balance_usd)}>
             <small>
@@ -55,7 +55,7 @@ export function BillingPage(): ReactNode {
       <Section title="Transactions">
         <PagedTable
           label="Transactions"
-          list={useList<Transaction>('/v1/billing/transactions')}
+          list={useList('GET /v1/billing/transactions')}
           empty={
             <Empty icon="billing" title="Nothing has been charged">
               Sandbox time, tool calls, jobs and deployments appear here as they settle.
@@ -94,10 +94,14 @@ function Correct({ entry: { id, description, amount_usd } }: { entry: Transactio
       title={`Correct "${description}"`}
       verb="Correct"
       action={({ amount, description }) =>
-        call('POST', url`/v1/billing/transactions/${id}/corrections`, {
-          amount_usd: numberOf(amount),
-          description,
-        })
+        api.call(
+          'POST /v1/billing/transactions/{id}/corrections',
+          { id },
+          {
+            amount_usd: Number(amount),
+            description,
+          },
+        )
       }
     >
       <Field

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { call } from '../api.ts';
+import { api } from '../api.ts';
 import { ActionButton } from '../components/action-button.tsx';
 import { Icon } from '../components/icon.tsx';
 import { Page } from '../components/page.tsx';
 import { Copyable } from '../components/values.tsx';
 import { useWholeList } from '../queries.ts';
-import type { Account, Environment, HarnessInfo, SecretInfo } from '../types.ts';
 import { useViewer } from '../viewer.ts';
 import { AddSecret } from './secrets.tsx';
 import { NewSession } from './sessions/new-session.tsx';
@@ -14,12 +13,12 @@ import { NewSession } from './sessions/new-session.tsx';
 /** The overview of a workspace that has had no session yet. Each step ticks itself off. */
 export function FirstRun(): ReactNode {
   const { may } = useViewer();
-  const secrets = useWholeList<SecretInfo>('/v1/secrets', { enabled: may('listSecrets') }).data;
-  const accounts = useWholeList<Account>('/v1/integrations/composio', { enabled: may('listAccounts') }).data;
-  const harnesses = useWholeList<HarnessInfo>('/v1/harnesses').data;
-  const hasEnvironment = Boolean(useWholeList<Environment>('/v1/environments').data?.length);
+  const secrets = useWholeList('GET /v1/secrets', {}, { enabled: may('listSecrets') }).data;
+  const accounts = useWholeList('GET /v1/integrations/composio', {}, { enabled: may('listAccounts') }).data;
+  const harnesses = useWholeList('GET /v1/harnesses').data;
+  const hasEnvironment = Boolean(useWholeList('GET /v1/environments').data?.length);
   const install = (
-    <ActionButton action={() => call('POST', '/v1/harnesses/claude-code/install')}>
+    <ActionButton action={() => api.call('POST /v1/harnesses/{harness}/install', { harness: 'claude-code' })}>
       Install Claude Code
     </ActionButton>
   );

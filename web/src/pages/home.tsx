@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Session } from '../../../src/platform/sessions/wire.ts';
 import { Page, Section } from '../components/page.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
 import { LIVE, useList } from '../queries.ts';
-import type { Session } from '../types.ts';
 import { useViewer } from '../viewer.ts';
 import { usePendingApprovals, useWaitingCards } from './approvals/list.tsx';
 import { FirstRun } from './first-run.tsx';
@@ -16,7 +16,7 @@ const APPROVALS_SHOWN = 3;
 
 export function HomePage(): ReactNode {
   return (
-    <Loaded query={useList<Session>('/v1/sessions?limit=8', LIVE)}>
+    <Loaded query={useList('GET /v1/sessions', { limit: 8 }, LIVE)}>
       {(sessions) => (sessions.length === 0 ? <FirstRun /> : <Overview sessions={sessions} />)}
     </Loaded>
   );

@@ -1,15 +1,19 @@
 import type { ReactNode } from 'react';
-import { call, url, withQuery } from '../api.ts';
+import type { Body } from '../../../src/client/calls.ts';
+import type { ApiKey } from '../../../src/credentials/auth-methods.ts';
+import type { Workspace } from '../../../src/tenancy/routes.ts';
+import { api } from '../api.ts';
 import { FormButton } from '../components/dialog.tsx';
 import { Field, Select } from '../components/form.tsx';
 import { Page, Section } from '../components/page.tsx';
 import { PagedTable } from '../components/table.tsx';
 import { Badge, Copyable, Time } from '../components/values.tsx';
 import { type LoadingList, useList, useWholeList } from '../queries.ts';
-import type { ApiKey, Workspace } from '../types.ts';
 import { useViewer } from '../viewer.ts';
 
-const KINDS: [kind: string, text: string][] = [
+type Kind = Body<'POST /v1/api_keys'>['kind'];
+
+const KINDS: [kind: Kind, text: string][] = [
   ['member', 'Member: runs sessions and decides approvals'],
   ['admin', 'Admin: also manages accounts, secrets and keys'],
   ['operator', 'Operator: also manages the server'],
@@ -17,8 +21,8 @@ const KINDS: [kind: string, text: string][] = [
 
 export function KeysPage(): ReactNode {
   const viewer = useViewer();
-  const keys = useList<ApiKey>('/v1/api_keys');
-  const ofSessions = useList<ApiKey>('/v1/api_keys?of_sessions=true');
+  const keys = useList('GET /v1/api_keys');
+  const ofSessions = useList('GET /v1/api_keys', { of_sessions: true });
   const nameOf = (id: string): string => keys.data?.find((key) => key.id === id)?.name ?? id;
   return (
     <Page
@@ -65,7 +69,7 @@ function Keys({
             title={`Revoke ${name}?`}
             verb="Revoke"
             look="danger"
-            action={({ with_issued }) => call('DELETE', withQuery(url`/v1/api_keys/${id}`, { with_issued }))}
+            action={({ with_issued }) => api.call('DELETE /v1/api_keys/{id}', { id, with_issued })}
           >
             <p>It stops working at once, and every browser that signed in with it is signed out.</p>
             <IssuedKeys id={id} />
@@ -85,8 +89,8 @@ function CreateKey({ workspace }: { workspace?: Workspace }): ReactNode {
       title={workspace && `Issue a key for ${workspace.name}`}
       verb="Create"
       look={workspace ? undefined : 'primary'}
-      action={(values) =>
-        call<{ key: string }>('POST', '/v1/api_keys', { ...values, workspace_id: workspace?.id })
+      action={({ name = '', kind }) =>
+        api.call('POST /v1/api_keys', {}, { name, kind: kind as Kind, workspace_id: workspace?.id })
       }
       outcome={({ key }) => <ShownOnce text={key} />}
     >
@@ -103,7 +107,7 @@ function CreateKey({ workspace }: { workspace?: Workspace }): ReactNode {
 }
 
 function IssuedKeys({ id }: { id: string }): ReactNode {
-  const issued = useWholeList<ApiKey>(url`/v1/api_keys?issued_by=${id}`).data ?? [];
+  const issued = useWholeList('GET /v1/api_keys', { issued_by: id }).data ?? [];
   if (issued.length === 0) return null;
   return (
     <Select
@@ -124,7 +128,7 @@ function Workspaces(): ReactNode {
     <FormButton
       label="Create workspace"
       verb="Create"
-      action={(values) => call<{ api_key: { key: string } }>('POST', '/v1/workspaces', values)}
+      action={({ name = '' }) => api.call('POST /v1/workspaces', {}, { name })}
       outcome={({ api_key }) => <ShownOnce text={api_key.key} />}
     >
       <Field
@@ -139,7 +143,7 @@ function Workspaces(): ReactNode {
     <Section title="Workspaces" actions={create}>
       <PagedTable
         label="Workspaces"
-        list={useList<Workspace>('/v1/workspaces')}
+        list={useList('GET /v1/workspaces')}
         empty={null}
         columns={{
           Name: ({ name }) => <strong>{name}</strong>,

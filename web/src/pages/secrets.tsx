@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { call, url } from '../api.ts';
+import type { SecretInfo } from '../../../src/platform/secrets/routes.ts';
+import { api } from '../api.ts';
 import { BaseVersion, baseVersionIn } from '../components/conflict.tsx';
 import { ConfirmButton, FormButton } from '../components/dialog.tsx';
 import { Field, type Values } from '../components/form.tsx';
@@ -9,7 +10,6 @@ import { PagedTable } from '../components/table.tsx';
 import { Time } from '../components/values.tsx';
 import { splitList } from '../format.ts';
 import { useList } from '../queries.ts';
-import type { SecretInfo } from '../types.ts';
 
 export function SecretsPage(): ReactNode {
   return (
@@ -20,7 +20,7 @@ export function SecretsPage(): ReactNode {
     >
       <PagedTable
         label="Secrets"
-        list={useList<SecretInfo>('/v1/secrets')}
+        list={useList('GET /v1/secrets')}
         empty={
           <Empty icon="secret" title="No secrets yet">
             Begin with your model's key, such as <code>ANTHROPIC_API_KEY</code>.
@@ -52,8 +52,8 @@ export function SecretsPage(): ReactNode {
             <ConfirmButton
               label="Delete"
               subject={name}
-              dependentsOf={url`/v1/secrets/${id}`}
-              action={() => call('DELETE', url`/v1/secrets/${id}`)}
+              dependentsOf={['GET /v1/secrets/{id}/dependents', { id }]}
+              action={() => api.call('DELETE /v1/secrets/{id}', { id })}
             >
               Its placeholders stop working at once, also in running sessions.
             </ConfirmButton>
@@ -107,17 +107,21 @@ export function Bindings({ of }: { of: SecretInfo['bindings'] }): ReactNode {
 }
 
 async function save(values: Values): Promise<unknown> {
-  const { name, value, hosts, header } = values;
+  const { name = '', value = '', hosts, header } = values;
   if (header && !hosts)
     throw new Error('A header has no effect without hosts. Add some, or clear the header.');
   const bindings = splitList(hosts).map((address) => {
-    const [host, path] = address.replace(/^https:\/\//, '').split(/(\/.*)/);
+    const [host = '', path] = address.replace(/^https:\/\//, '').split(/(\/.*)/);
     return { host, path, header };
   });
-  return call('POST', '/v1/secrets', {
-    name: name?.trim(),
-    value,
-    bindings: hosts && bindings,
-    base_version: baseVersionIn(values),
-  });
+  return api.call(
+    'POST /v1/secrets',
+    {},
+    {
+      name: name.trim(),
+      value,
+      bindings: hosts ? bindings : undefined,
+      base_version: baseVersionIn(values),
+    },
+  );
 }

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
+import type { DailyUsage } from '../../../src/platform/billing/usage/routes.ts';
 import { BarChart } from '../components/bar-chart.tsx';
 import { Choice, Page, Section, Stat } from '../components/page.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
 import { number, usd } from '../format.ts';
 import { type Loading, STEADY, useGet } from '../queries.ts';
-import type { DailyUsage } from '../types.ts';
 
 type Row = DailyUsage['data'][number];
 type Totals = Pick<Row, 'tool_calls' | 'tool_calls_usd' | 'tokens'>;
@@ -14,7 +14,7 @@ const PERIODS = { '7': '7 days', '30': '30 days', '90': '90 days' };
 const GROUPS = { toolkit: 'By toolkit', environment: 'By environment' };
 
 export function useUsage(days: keyof typeof PERIODS): Loading<DailyUsage> {
-  return useGet(`/v1/usage/daily?days=${days}`, STEADY);
+  return useGet('GET /v1/usage/daily', { days: Number(days) }, STEADY);
 }
 
 export function UsagePage(): ReactNode {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
-import { call, url } from '../api.ts';
+import type { Webhook } from '../../../src/webhooks/wire.ts';
+import { api, url } from '../api.ts';
 import { ActionButton } from '../components/action-button.tsx';
 import { ConfirmButton, FormButton } from '../components/dialog.tsx';
 import { Field } from '../components/form.tsx';
@@ -10,7 +11,6 @@ import { PagedTable } from '../components/table.tsx';
 import { Status, Time } from '../components/values.tsx';
 import { splitList } from '../format.ts';
 import { LIVE, useGet, useList } from '../queries.ts';
-import type { Delivery, Webhook } from '../types.ts';
 import { ShownOnce } from './keys.tsx';
 
 const showSecret = ({ secret = '' }: Webhook): ReactNode => <ShownOnce what="signing secret" text={secret} />;
@@ -21,8 +21,8 @@ export function WebhooksPage(): ReactNode {
       label="Add webhook"
       verb="Add"
       look="primary"
-      action={({ url, events }) =>
-        call<Webhook>('POST', '/v1/webhooks', { url, events: events && splitList(events) })
+      action={({ url = '', events }) =>
+        api.call('POST /v1/webhooks', {}, { url, events: events ? splitList(events) : undefined })
       }
       outcome={showSecret}
     >
@@ -39,7 +39,7 @@ export function WebhooksPage(): ReactNode {
     <Page title="Webhooks" about="The workspace's events, signed and sent to your own servers." actions={add}>
       <PagedTable
         label="Webhooks"
-        list={useList<Webhook>('/v1/webhooks')}
+        list={useList('GET /v1/webhooks')}
         empty={
           <Empty icon="webhook" title="No webhooks yet">
             Add one to hear when a run finishes, a call waits for approval or a job ends.
@@ -61,13 +61,13 @@ export function WebhooksPage(): ReactNode {
 
 export function WebhookPage(): ReactNode {
   const [, navigate] = useLocation();
-  const path = url`/v1/webhooks/${useParams().id ?? ''}`;
+  const { id = '' } = useParams();
   const actions = (
     <>
       <FormButton
         label="Rotate secret"
         verb="Rotate"
-        action={() => call<Webhook>('POST', `${path}/rotate_secret`)}
+        action={() => api.call('POST /v1/webhooks/{id}/rotate_secret', { id })}
         outcome={showSecret}
       >
         <p>For a day, the old secret signs too.</p>
@@ -75,14 +75,14 @@ export function WebhookPage(): ReactNode {
       <ConfirmButton
         label="Delete"
         subject="this webhook"
-        action={() => call('DELETE', path).then(() => navigate('/webhooks'))}
+        action={() => api.call('DELETE /v1/webhooks/{id}', { id }).then(() => navigate('/webhooks'))}
       >
         Deliveries that have not arrived are dropped.
       </ConfirmButton>
     </>
   );
   return (
-    <Loaded query={useGet<Webhook>(path)}>
+    <Loaded query={useGet('GET /v1/webhooks/{id}', { id })}>
       {(webhook) => (
         <Page title={new URL(webhook.url).host} parent={['Webhooks', '/webhooks']} actions={actions}>
           <div className="card padded">
@@ -94,19 +94,19 @@ export function WebhookPage(): ReactNode {
               }}
             />
           </div>
-          <Deliveries path={`${path}/deliveries`} />
+          <Deliveries id={id} />
         </Page>
       )}
     </Loaded>
   );
 }
 
-function Deliveries({ path }: { path: string }): ReactNode {
+function Deliveries({ id }: { id: string }): ReactNode {
   return (
     <Section title="Deliveries">
       <PagedTable
         label="Deliveries"
-        list={useList<Delivery>(path, LIVE)}
+        list={useList('GET /v1/webhooks/{id}/deliveries', { id }, LIVE)}
         empty={
           <Empty icon="webhook" title="Nothing has been sent">
             Each event is listed here, with its attempts.
@@ -122,8 +122,14 @@ function Deliveries({ path }: { path: string }): ReactNode {
           Attempts: ({ attempts }) => attempts.length,
           Time: ({ created_at }) => <Time at={created_at} />,
         }}
-        actions={({ id }) => (
-          <ActionButton action={() => call('POST', path + url`/${id}/replay`)}>Send again</ActionButton>
+        actions={({ id: delivery_id }) => (
+          <ActionButton
+            action={() =>
+              api.call('POST /v1/webhooks/{id}/deliveries/{delivery_id}/replay', { id, delivery_id })
+            }
+          >
+            Send again
+          </ActionButton>
         )}
       />
     </Section>

@@ -4,12 +4,14 @@ import { boundedBody } from '../../../base/limits.ts';
 import { responseBody } from '../../../base/response-body.ts';
 import { MEMBERS, type Media, route } from '../../../tenancy/route.ts';
 import type { Platform } from '../../platform.ts';
+import type { Session } from '../wire.ts';
 import { presentSession, sessionSchema } from '../wire.ts';
 import { streamTask, type Task } from './helper.ts';
 import { CURRENT_FILE, ORIGINAL_FILE, PACK_FOLDER } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { requireBaseline } from './survey.ts';
 import { putFiles } from './upload.ts';
+import type { LeftOut } from './wire.ts';
 import { pathInFolder } from './wire.ts';
 
 const TAR = {
@@ -51,7 +53,7 @@ export function fileRoutes(platform: Platform) {
         'Add files to the working folder, over any of the same name. One that holds a stored value is left out',
       keys: MEMBERS,
       body: TAR,
-      reply: sessionSchema,
+      reply: sessionSchema as z.ZodType<Session & { left_out: LeftOut[] }>,
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         const left_out = await putFiles(

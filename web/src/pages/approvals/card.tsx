@@ -2,7 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { memo, type ReactNode, type SyntheticEvent, useRef } from 'react';
 import { Link } from 'wouter';
 import { codePointOf, spellHidden, splitAtHidden } from '../../../../src/base/hidden-characters.ts';
-import { call, url } from '../../api.ts';
+import type { Approval } from '../../../../src/engine/approvals/wire.ts';
+import { api, url } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { FormButton } from '../../components/dialog.tsx';
 import { Field } from '../../components/form.tsx';
@@ -10,7 +11,6 @@ import { Problem } from '../../components/states.tsx';
 import { Badge, Status, Time, type Tone } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { LIVE } from '../../queries.ts';
-import type { Approval } from '../../types.ts';
 import { useSteady } from './steady.ts';
 
 /** From this many characters on, a card says how long its arguments are. */
@@ -33,11 +33,11 @@ interface CardProps {
 }
 
 export function ApprovalCard({ approval: given, isCopy = false, linksSession }: CardProps): ReactNode {
-  const path = url`/v1/approvals/${given.id}`;
+  const { id } = given;
   const own = useQuery<Approval>({
     // A copy that has changed is a reason to read it again at once.
-    queryKey: [path, given.status, given.outcome, given.error?.code],
-    queryFn: ({ signal }) => call('GET', path, undefined, signal),
+    queryKey: ['approval', id, given.status, given.outcome, given.error?.code],
+    queryFn: ({ signal }) => api.call('GET /v1/approvals/{id}', { id }, undefined, { signal }),
     enabled: isCopy,
     placeholderData: (earlier) => earlier,
     refetchInterval: ({ state: { data } }) => (!data || mayChange(data)) && LIVE.refetchInterval,
@@ -58,7 +58,7 @@ export function ApprovalCard({ approval: given, isCopy = false, linksSession }: 
       <Arguments value={approval.arguments} />
       <footer className="row">
         {status !== 'pending' && <Decision approval={approval} />}
-        {status === 'pending' && whole && <Choices path={path} tool={tool_slug} />}
+        {status === 'pending' && whole && <Choices id={id} tool={tool_slug} />}
         {!whole && <Problem error={own.error} retry={own.refetch} />}
       </footer>
     </article>
@@ -96,7 +96,7 @@ const Arguments = memo(({ value }: { value: unknown }): ReactNode => {
 });
 
 /** They take no click or key until they have stood still: whoever is clicking just then was aiming at something else. */
-function Choices({ path, tool }: { path: string; tool: string }): ReactNode {
+function Choices({ id, tool }: { id: string; tool: string }): ReactNode {
   const row = useRef<HTMLDivElement>(null);
   const { isSteady, takesClick } = useSteady(row);
   const isInDialog = ({ target }: SyntheticEvent): boolean => (target as Element).closest('dialog') !== null;
@@ -106,7 +106,11 @@ function Choices({ path, tool }: { path: string; tool: string }): ReactNode {
       className="row"
       onClickCapture={(event) => isInDialog(event) || takesClick() || event.stopPropagation()}
     >
-      <ActionButton look="primary" isAsleep={!isSteady} action={() => call('POST', `${path}/approve`)}>
+      <ActionButton
+        look="primary"
+        isAsleep={!isSteady}
+        action={() => api.call('POST /v1/approvals/{id}/approve', { id })}
+      >
         Approve
       </ActionButton>
       <FormButton
@@ -115,7 +119,7 @@ function Choices({ path, tool }: { path: string; tool: string }): ReactNode {
         verb="Deny"
         look="danger"
         isAsleep={!isSteady}
-        action={(values) => call('POST', `${path}/deny`, values)}
+        action={({ reason }) => api.call('POST /v1/approvals/{id}/deny', { id }, { reason })}
       >
         <Field name="reason" label="Reason" hint="The agent is told it." />
       </FormButton>
@@ -136,7 +140,7 @@ function Decision({ approval }: { approval: Approval }): ReactNode {
       {isHeld ? (
         <>
           <p className="grow">It waits, since the session was paused or stopped.</p>
-          <ActionButton action={() => call('POST', url`/v1/sessions/${session_id ?? ''}/resume`)}>
+          <ActionButton action={() => api.call('POST /v1/sessions/{id}/resume', { id: session_id ?? '' })}>
             Resume the session
           </ActionButton>
         </>

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
+import type { Approval } from '../../../../src/engine/approvals/wire.ts';
 import { Choice, Page } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Paged } from '../../components/table.tsx';
 import { LIVE, type Loading, useList, useWholeList } from '../../queries.ts';
-import type { Approval } from '../../types.ts';
 import { ApprovalCard } from './card.tsx';
 
 const VIEWS = { waiting: 'Waiting', all: 'All' };
@@ -20,7 +20,7 @@ const NONE = (
 
 /** Oldest first. */
 export function usePendingApprovals(): Loading<Approval[]> {
-  const { data, error, refetch } = useWholeList<Approval>('/v1/approvals?status=pending', LIVE);
+  const { data, error, refetch } = useWholeList('GET /v1/approvals', { status: 'pending' }, LIVE);
   return { data: data?.toReversed(), error, refetch };
 }
 
@@ -60,7 +60,7 @@ function Waiting(): ReactNode {
 
 /** Newest first. Calls that come after it was opened are left out, since they would push every card down. */
 function All(): ReactNode {
-  const list = useList<Approval>('/v1/approvals', { ...LIVE, gcTime: 0 });
+  const list = useList('GET /v1/approvals', {}, { ...LIVE, gcTime: 0 });
   const [newest, setNewest] = useState<string>();
   if (newest === undefined && list.data?.[0]) setNewest(list.data[0].id);
   return (

@@ -1,6 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { call, url } from '../../api.ts';
+import { Upload } from '../../../../src/client/calls.ts';
+import type { Dataset } from '../../../../src/platform/compute/artifacts/datasets.ts';
+import type { Model } from '../../../../src/platform/compute/artifacts/models.ts';
+import { api, url } from '../../api.ts';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { Field } from '../../components/form.tsx';
 import { Page, Section } from '../../components/page.tsx';
@@ -9,7 +12,6 @@ import { PagedTable } from '../../components/table.tsx';
 import { Time } from '../../components/values.tsx';
 import { bytes, number } from '../../format.ts';
 import { useList } from '../../queries.ts';
-import type { Dataset, Model } from '../../types.ts';
 import { DeployModel } from './deployments.tsx';
 
 const SHARED_COLUMNS = {
@@ -22,7 +24,7 @@ export function ArtifactsPage(): ReactNode {
     <FormButton
       label="Upload dataset"
       verb="Upload"
-      action={(_, form) => call('POST', '/v1/datasets', new FormData(form))}
+      action={(_, form) => api.call('POST /v1/datasets', {}, new Upload(new FormData(form)))}
     >
       <Field name="name" label="Name" required />
       <Field name="file" label="File" type="file" hint="JSONL: one JSON object on each line." required />
@@ -33,7 +35,7 @@ export function ArtifactsPage(): ReactNode {
       <Section title="Models">
         <PagedTable
           label="Models"
-          list={useList<Model>('/v1/models')}
+          list={useList('GET /v1/models')}
           empty={
             <Empty icon="data" title="No models yet">
               A <Link href="/jobs">training job</Link> makes one.
@@ -59,7 +61,7 @@ export function ArtifactsPage(): ReactNode {
       <Section title="Datasets" actions={upload}>
         <PagedTable
           label="Datasets"
-          list={useList<Dataset>('/v1/datasets')}
+          list={useList('GET /v1/datasets')}
           empty={
             <Empty icon="data" title="No datasets yet">
               Upload a JSONL file for a job to train on.
@@ -83,7 +85,11 @@ export function ArtifactsPage(): ReactNode {
 
 function Delete({ artifact: { id, name, object } }: { artifact: Dataset | Model }): ReactNode {
   return (
-    <ConfirmButton label="Delete" subject={name} action={() => call('DELETE', url`/v1/${object}s/${id}`)}>
+    <ConfirmButton
+      label="Delete"
+      subject={name}
+      action={() => api.call(`DELETE /v1/${object}s/{id}`, { id })}
+    >
       Its files are deleted for good.
     </ConfirmButton>
   );

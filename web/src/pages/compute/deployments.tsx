@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
-import { call, SERVER_URL, url } from '../../api.ts';
+import type { Reply } from '../../../../src/client/calls.ts';
+import type { Deployment } from '../../../../src/platform/compute/workloads/wire.ts';
+import { api, SERVER_URL, url } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { Field, TextArea, type Values } from '../../components/form.tsx';
@@ -10,7 +12,6 @@ import { PagedTable } from '../../components/table.tsx';
 import { Code, Status } from '../../components/values.tsx';
 import { duration } from '../../format.ts';
 import { LIVE, useGet, useList } from '../../queries.ts';
-import type { Deployment } from '../../types.ts';
 import { Log } from './log.tsx';
 import {
   HardwareFields,
@@ -26,7 +27,7 @@ export function DeploymentsPage(): ReactNode {
     <Page title="Deployments" about="Each serves a model behind an OpenAI-style chat API.">
       <PagedTable
         label="Deployments"
-        list={useList<Deployment>('/v1/deployments', LIVE)}
+        list={useList('GET /v1/deployments', {}, LIVE)}
         empty={
           <Empty icon="deployment" title="No deployments yet">
             Deploy one of the <Link href="/models">models</Link> that a training job made.
@@ -49,9 +50,9 @@ export function DeploymentsPage(): ReactNode {
 export function DeployModel({ id }: { id: string }): ReactNode {
   const [, navigate] = useLocation();
 
-  async function deploy({ name, engine, model_file, ...values }: Values): Promise<void> {
+  async function deploy({ name = '', engine = '', model_file, ...values }: Values): Promise<void> {
     const deployment = { model: id, name, engine, model_file, gpu: hardwareIn(values) };
-    navigate(url`/deployments/${(await call<Deployment>('POST', '/v1/deployments', deployment)).id}`);
+    navigate(url`/deployments/${(await api.call('POST /v1/deployments', {}, deployment)).id}`);
   }
 
   return (
@@ -71,20 +72,24 @@ export function DeployModel({ id }: { id: string }): ReactNode {
 }
 
 export function DeploymentPage(): ReactNode {
-  const path = url`/v1/deployments/${useParams().id ?? ''}`;
+  const { id = '' } = useParams();
   return (
-    <Loaded query={useGet<Deployment>(path, LIVE)}>
-      {(deployment) => <DeploymentView deployment={deployment} path={path} />}
+    <Loaded query={useGet('GET /v1/deployments/{id}', { id }, LIVE)}>
+      {(deployment) => <DeploymentView deployment={deployment} />}
     </Loaded>
   );
 }
 
-function DeploymentView({ deployment, path }: { deployment: Deployment; path: string }): ReactNode {
+function DeploymentView({ deployment }: { deployment: Deployment }): ReactNode {
   const [, navigate] = useLocation();
-  const { name, status, engine, model, scale_to_zero_window_seconds: idleSeconds } = deployment;
+  const { id, name, status, engine, model, scale_to_zero_window_seconds: idleSeconds } = deployment;
   const isOff = status === 'stopped' || status === 'failed';
-  const ask = ({ content }: Values): Promise<{ choices?: { message?: { content?: unknown } }[] }> =>
-    call('POST', `${path}/chat/completions`, { messages: [{ role: 'user', content }], max_tokens: 512 });
+  const ask = ({ content }: Values): Promise<Reply<'POST /v1/deployments/{id}/chat/completions'>> =>
+    api.call(
+      'POST /v1/deployments/{id}/chat/completions',
+      { id },
+      { messages: [{ role: 'user', content }], max_tokens: 512 },
+    );
   const actions = (
     <>
       {!isOff && (
@@ -98,13 +103,13 @@ function DeploymentView({ deployment, path }: { deployment: Deployment; path: st
           <TextArea name="content" label="Message" required />
         </FormButton>
       )}
-      <ActionButton action={() => call('POST', `${path}/${isOff ? 'wake' : 'stop'}`)}>
+      <ActionButton action={() => api.call(`POST /v1/deployments/{id}/${isOff ? 'wake' : 'stop'}`, { id })}>
         {isOff ? 'Wake' : 'Stop'}
       </ActionButton>
       <ConfirmButton
         label="Delete"
         subject={name}
-        action={() => call('DELETE', path).then(() => navigate('/deployments'))}
+        action={() => api.call('DELETE /v1/deployments/{id}', { id }).then(() => navigate('/deployments'))}
       >
         It stops answering. Its model stays.
       </ConfirmButton>
@@ -120,7 +125,7 @@ function DeploymentView({ deployment, path }: { deployment: Deployment; path: st
       <WorkloadFacts
         of={deployment}
         more={{
-          Endpoint: <span className="mono">{`${SERVER_URL}${path}/chat/completions`}</span>,
+          Endpoint: <span className="mono">{SERVER_URL + url`/v1/deployments/${id}/chat/completions`}</span>,
           Model: (
             <Link className="mono" href="/models">
               {model}
@@ -131,8 +136,8 @@ function DeploymentView({ deployment, path }: { deployment: Deployment; path: st
         }}
       />
       {/* Its stream ends when it stops, and it has more to say once it is woken. */}
-      <Log key={status} path={path} />
-      <Requests path={path} />
+      <Log key={status} of={deployment} />
+      <Requests of={deployment} />
     </Page>
   );
 }

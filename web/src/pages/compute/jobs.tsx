@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
-import { call, url } from '../../api.ts';
+import { api, url } from '../../api.ts';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { Field, Select, TextArea, type Values } from '../../components/form.tsx';
 import { Page } from '../../components/page.tsx';
@@ -9,7 +9,6 @@ import { PagedTable } from '../../components/table.tsx';
 import { Status } from '../../components/values.tsx';
 import { postOnce } from '../../post-once.ts';
 import { LIVE, useGet, useList, useWholeList } from '../../queries.ts';
-import type { Dataset, Job } from '../../types.ts';
 import { DeployModel } from './deployments.tsx';
 import { Log } from './log.tsx';
 import {
@@ -30,7 +29,7 @@ export function JobsPage(): ReactNode {
     >
       <PagedTable
         label="Training jobs"
-        list={useList<Job>('/v1/training_jobs', LIVE)}
+        list={useList('GET /v1/training_jobs', {}, LIVE)}
         empty={
           <Empty icon="job" title="No jobs yet">
             Start one here, or let an agent: set <code>veri = true</code> under <code>[tools]</code> in its
@@ -53,11 +52,11 @@ export function JobsPage(): ReactNode {
 
 function NewJob(): ReactNode {
   const [, navigate] = useLocation();
-  const datasets = useWholeList<Dataset>('/v1/datasets').data ?? [];
+  const datasets = useWholeList('GET /v1/datasets').data ?? [];
 
-  async function start({ entrypoint, dataset_id, output_name, ...values }: Values): Promise<void> {
+  async function start({ entrypoint = '', dataset_id, output_name, ...values }: Values): Promise<void> {
     const job = { script: { entrypoint }, dataset_id, output_name, gpu: hardwareIn(values) };
-    navigate(url`/jobs/${(await postOnce<Job>('/v1/training_jobs', job)).id}`);
+    navigate(url`/jobs/${(await postOnce('POST /v1/training_jobs', job)).id}`);
   }
 
   return (
@@ -82,14 +81,18 @@ function NewJob(): ReactNode {
 }
 
 export function JobPage(): ReactNode {
-  const path = url`/v1/training_jobs/${useParams().id ?? ''}`;
+  const { id = '' } = useParams();
   const cancel = (
-    <ConfirmButton label="Stop" subject="this job" action={() => call('POST', `${path}/cancel`)}>
+    <ConfirmButton
+      label="Stop"
+      subject="this job"
+      action={() => api.call('POST /v1/training_jobs/{id}/cancel', { id })}
+    >
       It is cancelled, and what it has written is discarded.
     </ConfirmButton>
   );
   return (
-    <Loaded query={useGet<Job>(path, LIVE)}>
+    <Loaded query={useGet('GET /v1/training_jobs/{id}', { id }, LIVE)}>
       {(job) => (
         <Page
           title={job.output_name}
@@ -109,8 +112,8 @@ export function JobPage(): ReactNode {
               ),
             }}
           />
-          <Log path={path} />
-          <Requests path={path} />
+          <Log of={job} />
+          <Requests of={job} />
         </Page>
       )}
     </Loaded>

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { readJson } from '../../../../src/base/json.ts';
+import type { Deployment, Job } from '../../../../src/platform/compute/workloads/wire.ts';
 import { Feed } from '../../components/feed.tsx';
 import { Section } from '../../components/page.tsx';
 import { Empty, Problem } from '../../components/states.tsx';
@@ -7,8 +8,7 @@ import { follow } from '../../stream.ts';
 
 const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[[\\d;?]*[A-Za-z]`, 'g');
 
-/** The live log of the job or deployment at `path`. */
-export function Log({ path }: { path: string }): ReactNode {
+export function Log({ of: { object, id } }: { of: Job | Deployment }): ReactNode {
   const [lines, setLines] = useState<string[]>([]);
   const [error, setError] = useState<Error | null>(null);
 
@@ -17,7 +17,8 @@ export function Log({ path }: { path: string }): ReactNode {
     let isDone = false;
     setLines([]);
     void follow(
-      `${path}/logs`,
+      `GET /v1/${object}s/{id}/logs`,
+      id,
       {
         onEvents(events) {
           isDone = events.some(({ event }) => event === 'done');
@@ -33,7 +34,7 @@ export function Log({ path }: { path: string }): ReactNode {
       leaving.signal,
     );
     return () => leaving.abort();
-  }, [path]);
+  }, [object, id]);
 
   return (
     <Section title="Log">

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Body } from '../../../../src/client/calls.ts';
+import type { Deployment, Job } from '../../../../src/platform/compute/workloads/wire.ts';
 import { url } from '../../api.ts';
 import { Field, numberOf, Select, type Values } from '../../components/form.tsx';
 import { Facts, Section } from '../../components/page.tsx';
@@ -7,7 +9,6 @@ import { Loaded, Problem } from '../../components/states.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { duration, usd } from '../../format.ts';
 import { useGet } from '../../queries.ts';
-import type { Deployment, Job } from '../../types.ts';
 import { EgressLog } from '../sessions/egress.tsx';
 
 // What jobs and deployments have in common.
@@ -46,18 +47,18 @@ export function WorkloadFacts({ of, more }: { of: Workload; more: Record<string,
   );
 }
 
-export function Requests({ path }: { path: string }): ReactNode {
+export function Requests({ of }: { of: Workload }): ReactNode {
   // Its last requests are recorded a moment after it has ended, so the list is always kept fresh.
   return (
     <Section title="Egress log">
-      <EgressLog path={path} isOver={false} />
+      <EgressLog of={of} isOver={false} />
     </Section>
   );
 }
 
 export function HardwareFields(): ReactNode {
   return (
-    <Loaded query={useGet<{ catalog: { gpu_type: string }[] }>('/v1/gpu/catalog')}>
+    <Loaded query={useGet('GET /v1/gpu/catalog')}>
       {({ catalog }) => (
         <>
           <Select
@@ -75,8 +76,9 @@ export function HardwareFields(): ReactNode {
   );
 }
 
-export function hardwareIn({ gpu_type, gpu_count }: Values): object {
-  return { gpu_type, gpu_count: numberOf(gpu_count) };
+export function hardwareIn({ gpu_type, gpu_count }: Values): Body<'POST /v1/training_jobs'>['gpu'] {
+  // Until the catalog has loaded the type is missing, which the server then says.
+  return { gpu_type: gpu_type as string, gpu_count: numberOf(gpu_count) };
 }
 
 function hardwareOf({ gpu }: Workload): string {

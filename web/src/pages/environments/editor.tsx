@@ -2,7 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { jsonIn } from '../../../../src/base/json.ts';
-import { call, url, withQuery } from '../../api.ts';
+import type { Params } from '../../../../src/client/calls.ts';
+import type { Environment } from '../../../../src/platform/environments/routes.ts';
+import { api, url } from '../../api.ts';
 import { conflictingVersion } from '../../components/conflict.tsx';
 import { ConfirmButton } from '../../components/dialog.tsx';
 import { Page } from '../../components/page.tsx';
@@ -10,7 +12,6 @@ import { Empty, Loaded, Problem } from '../../components/states.tsx';
 import { toast } from '../../components/toast.tsx';
 import { Badge, Code } from '../../components/values.tsx';
 import { STEADY, useAction, useDebounced, useGet, useWholeList } from '../../queries.ts';
-import type { Environment, Preview } from '../../types.ts';
 import { useViewer } from '../../viewer.ts';
 import { NewSession } from '../sessions/new-session.tsx';
 import { GrantsView } from './grants.tsx';
@@ -33,7 +34,7 @@ export function NewEnvironmentPage(): ReactNode {
 export function EnvironmentPage(): ReactNode {
   const mayEdit = useViewer().may('saveEnvironment');
   return (
-    <Loaded query={useGet<Environment>(url`/v1/environments/${useParams().id ?? ''}`)}>
+    <Loaded query={useGet('GET /v1/environments/{id}', { id: useParams().id ?? '' })}>
       {(saved) =>
         mayEdit ? (
           <Editor saved={saved} />
@@ -80,18 +81,17 @@ function Editor({ saved }: { saved?: Environment }): ReactNode {
   const settled = useDebounced(text);
   const preview = useQuery({
     queryKey: ['preview', settled],
-    queryFn: ({ signal }) => call<Preview>('POST', '/v1/environments/preview', tomlFile(settled), signal),
+    queryFn: ({ signal }) => api.call('POST /v1/environments/preview', {}, tomlFile(settled), { signal }),
     gcTime: 0,
     ...STEADY,
   });
-  const save = useAction(async (over: { base_version: string; base_id?: string | undefined }) => {
-    const path = withQuery('/v1/environments', over);
-    const { id, name, version } = await call<Environment>('POST', path, tomlFile(text));
+  const save = useAction(async (over: Params<'POST /v1/environments'>) => {
+    const { id, name, version } = await api.call('POST /v1/environments', over, tomlFile(text));
     setDraft(null);
     toast(`Saved ${name} as version ${version}.`);
     navigate(url`/environments/${id}`);
   });
-  const environments = useWholeList<Environment>('/v1/environments').data;
+  const environments = useWholeList('GET /v1/environments').data;
   const namesake = environments?.find(
     ({ id, name }) => name === preview.data?.grants?.name && id !== saved?.id,
   );
@@ -116,8 +116,10 @@ function Editor({ saved }: { saved?: Environment }): ReactNode {
           <ConfirmButton
             label="Delete"
             subject={saved.name}
-            dependentsOf={url`/v1/environments/${saved.id}`}
-            action={() => call('DELETE', url`/v1/environments/${saved.id}`).then(() => navigate(PARENT[1]))}
+            dependentsOf={['GET /v1/environments/{id}/dependents', { id: saved.id }]}
+            action={() =>
+              api.call('DELETE /v1/environments/{id}', { id: saved.id }).then(() => navigate(PARENT[1]))
+            }
           >
             Its sessions carry on, but no new one can start from it.
           </ConfirmButton>
@@ -129,7 +131,7 @@ function Editor({ saved }: { saved?: Environment }): ReactNode {
           type="button"
           className="primary"
           disabled={save.isPending}
-          onClick={() => save.mutate({ base_version: String(base), base_id: saved?.id })}
+          onClick={() => save.mutate({ base_version: base, base_id: saved?.id })}
         >
           Save
         </button>
@@ -147,11 +149,7 @@ function Editor({ saved }: { saved?: Environment }): ReactNode {
       <Problem error={save.error} />
       {conflicting !== undefined && (
         <div className="row end">
-          <button
-            type="button"
-            className="danger"
-            onClick={() => save.mutate({ base_version: String(conflicting) })}
-          >
+          <button type="button" className="danger" onClick={() => save.mutate({ base_version: conflicting })}>
             Replace version {conflicting} with mine
           </button>
         </div>

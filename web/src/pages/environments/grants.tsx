@@ -5,8 +5,10 @@ import { Facts } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';
 import { Badge, SCROLLS, Tags, tagName } from '../../components/values.tsx';
 import { count, number } from '../../format.ts';
-import type { Grants } from '../../types.ts';
+import type { EnvironmentPreview } from '../../types.ts';
 import { AddSecret, Bindings } from '../secrets.tsx';
+
+type Grants = NonNullable<EnvironmentPreview['grants']>;
 
 export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   if (!grants) {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Environment } from '../../../../src/platform/environments/routes.ts';
 import { url } from '../../api.ts';
 import { Page } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Time } from '../../components/values.tsx';
 import { useList } from '../../queries.ts';
-import type { Environment } from '../../types.ts';
 import { useViewer } from '../../viewer.ts';
 import { NewSession } from '../sessions/new-session.tsx';
 
@@ -26,7 +26,7 @@ export function EnvironmentsPage(): ReactNode {
     >
       <PagedTable
         label="Environments"
-        list={useList<Environment>('/v1/environments')}
+        list={useList('GET /v1/environments')}
         empty={
           <Empty icon="environment" title="No environments yet">
             {mayCreate ? 'Create one, and see what it grants as you type.' : 'Ask an admin to create one.'}

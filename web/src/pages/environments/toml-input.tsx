@@ -1,12 +1,12 @@
 import { type ReactNode, useId, useRef } from 'react';
-import type { Preview } from '../../types.ts';
+import type { EnvironmentPreview } from '../../types.ts';
 
 const TOKEN = /("(?:[^"\\]|\\.)*"|'[^']*'|#.*|^\s*\[.*\]\s*$)/;
 const KINDS: Record<string, string> = { '"': 'text', "'": 'text', '#': 'comment', '[': 'table' };
 
 interface Props {
   text: string;
-  problem: Preview['problem'] | undefined;
+  problem: EnvironmentPreview['problem'] | undefined;
   onChange(text: string): void;
 }
 

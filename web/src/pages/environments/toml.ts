@@ -1,7 +1,8 @@
 import { stringify } from 'smol-toml';
 import { isContainer } from '../../../../src/base/json.ts';
+import { Upload } from '../../../../src/client/calls.ts';
 import { environmentTemplate } from '../../../../src/client/environment-template.ts';
-import type { Environment } from '../../types.ts';
+import type { Environment } from '../../../../src/platform/environments/routes.ts';
 
 export const TEMPLATE = environmentTemplate('my-agent', { guardsWrites: true });
 
@@ -17,6 +18,6 @@ function withoutEmpty(table: object): object {
   return Object.fromEntries(Object.entries(table).filter(([, value]) => !isEmpty(value)));
 }
 
-export function tomlFile(text: string): Blob {
-  return new Blob([text], { type: 'application/toml' });
+export function tomlFile(text: string): Upload<Blob> {
+  return new Upload(new Blob([text]), 'application/toml');
 }

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { call, ENGINE, SERVER_URL, url } from '../../api.ts';
+import type { Account } from '../../../../src/platform/integrations/wire.ts';
+import { api, SERVER_URL, url } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { ConfirmButton } from '../../components/dialog.tsx';
 import { Table } from '../../components/table.tsx';
 import { toast } from '../../components/toast.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { type Loading, useWholeList } from '../../queries.ts';
-import type { Account } from '../../types.ts';
 
 export function useAccounts(): Loading<Account[]> {
-  return useWholeList('/v1/integrations/composio');
+  return useWholeList('GET /v1/integrations/composio');
 }
 
 /** Where a Connect Link sends the browser when it is done. */
@@ -50,7 +50,10 @@ export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode 
           <ConfirmButton
             label="Disconnect"
             subject={accountName(account)}
-            dependentsOf={url`/v1/integrations/composio/${account.account_id}`}
+            dependentsOf={[
+              'GET /v1/integrations/composio/{account_id}/dependents',
+              { account_id: account.account_id },
+            ]}
             action={() => disconnect(account)}
           >
             Agents lose it at once. Tollgate deletes its credential, and asks the app to revoke it if the app
@@ -65,20 +68,22 @@ export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode 
 }
 
 async function reconnect({ account_id, toolkit }: Account): Promise<void> {
-  const path = ENGINE + url`/connected_accounts/${account_id}/refresh`;
-  const link = await call<{ redirect_url: string }>('POST', path, { redirect_url: returnUrl(toolkit) });
+  const link = await api.call(
+    'POST /api/v3.1/connected_accounts/{id}/refresh',
+    { id: account_id },
+    { redirect_url: returnUrl(toolkit) },
+  );
   location.assign(link.redirect_url);
 }
 
 async function makeDefault(account: Account): Promise<void> {
-  await call('POST', url`/v1/integrations/composio/${account.account_id}/default`);
+  await api.call('POST /v1/integrations/composio/{account_id}/default', { account_id: account.account_id });
   toast(`Calls to ${account.toolkit} now act as ${accountName(account)}.`);
 }
 
 async function disconnect({ account_id }: Account): Promise<void> {
-  const { revoked, message } = await call<{ revoked: boolean; message: string }>(
-    'DELETE',
-    url`/v1/integrations/composio/${account_id}`,
-  );
+  const { revoked, message } = await api.call('DELETE /v1/integrations/composio/{account_id}', {
+    account_id,
+  });
   toast(`Disconnected. ${message}`, revoked ? 'good' : 'warn');
 }

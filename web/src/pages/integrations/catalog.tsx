@@ -1,13 +1,13 @@
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { Link } from 'wouter';
-import { ENGINE, url } from '../../api.ts';
+import type { ToolkitListing } from '../../../../src/engine/composio/catalog-wire.ts';
+import { url } from '../../api.ts';
 import { Search } from '../../components/form.tsx';
 import { Page, Section } from '../../components/page.tsx';
 import { Empty, Loaded, Problem } from '../../components/states.tsx';
 import { Badge } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { useWholeList } from '../../queries.ts';
-import type { ToolkitListing } from '../../types.ts';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { ImportToolkit } from './import.tsx';
 
@@ -20,7 +20,7 @@ export const EVIDENCE = {
 
 export function CatalogPage(): ReactNode {
   const accounts = useAccounts();
-  const catalog = useWholeList<ToolkitListing>(`${ENGINE}/toolkits`, { staleTime: 60_000 });
+  const catalog = useWholeList('GET /api/v3.1/toolkits', {}, { staleTime: 60_000 });
   const [search, setSearch] = useState('');
   const [category, setCategory] = useState('');
   const terms = useDeferredValue(search).toLowerCase().split(/\s+/);

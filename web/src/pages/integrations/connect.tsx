@@ -1,60 +1,38 @@
 import type { ReactNode } from 'react';
-import { call, ENGINE, SERVER_URL, url } from '../../api.ts';
+import { api, SERVER_URL, url } from '../../api.ts';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { Field, type Values } from '../../components/form.tsx';
 import { toast } from '../../components/toast.tsx';
 import { Copyable } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { useGet, useWholeList } from '../../queries.ts';
-import type { Account, Removal, ToolkitInfo, ToolkitListing } from '../../types.ts';
+import type { AuthConfig, AuthField, ToolkitDetails } from '../../types.ts';
 import { returnUrl } from './accounts.tsx';
 
-interface AuthField {
-  name: string;
-  displayName: string;
-  description: string;
-  is_secret: boolean;
-}
+type TokenField = Pick<AuthField, 'name' | 'displayName' | 'description' | 'is_secret'>;
 
-/** The server's schema leaves these parts of a toolkit open. */
-export type Toolkit = ToolkitListing & {
-  base_url?: string;
-  composio_managed_auth_schemes: string[];
-  auth_config_details: {
-    mode: string;
-    fields: {
-      auth_config_creation: { optional: AuthField[] };
-      connected_account_initiation: { required: AuthField[] };
-    };
-  }[];
-};
+const CONNECT = 'POST /v1/integrations/composio/{toolkit}/connect';
 
-interface AuthConfig {
-  id: string;
-  auth_scheme: string;
-  no_of_connections: number;
-  credentials: { client_id?: string; tenant?: string };
-}
-
-const TOKEN: AuthField = { name: 'token', displayName: 'Token', description: '', is_secret: true };
+const TOKEN: TokenField = { name: 'token', displayName: 'Token', description: '', is_secret: true };
 
 const ALIAS = (
   <Field name="alias" label="Alias" placeholder="work" hint="Tells several accounts of one app apart." />
 );
 
 /** Every way in which a toolkit can be connected. */
-export function Connect({ toolkit }: { toolkit: Toolkit }): ReactNode {
+export function Connect({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
   const { slug, name } = toolkit;
-  const configs = useWholeList<AuthConfig>(
-    ENGINE + url`/auth_configs?toolkit_slug=${slug}&is_composio_managed=false`,
-  ).data;
+  const configs = useWholeList('GET /api/v3.1/auth_configs', {
+    toolkit_slug: slug,
+    is_composio_managed: false,
+  }).data;
   const ownApp = configs?.find(({ auth_scheme }) => auth_scheme === 'OAUTH2');
   const hasApp = ownApp !== undefined || toolkit.composio_managed_auth_schemes.includes('OAUTH2');
   if (!configs) return null;
 
   async function openLink({ alias }: Values): Promise<void> {
-    const link = await connect(slug, { alias, callback_url: returnUrl(slug) });
-    location.assign(link.redirect_url);
+    const link = await api.call(CONNECT, { toolkit: slug }, { alias, callback_url: returnUrl(slug) });
+    location.assign(link.redirect_url as string);
   }
 
   return (
@@ -64,7 +42,7 @@ export function Connect({ toolkit }: { toolkit: Toolkit }): ReactNode {
         <ConfirmButton
           label="Remove"
           subject="the OAuth app"
-          dependentsOf={ENGINE + url`/auth_configs/${ownApp.id}`}
+          dependentsOf={['GET /api/v3.1/auth_configs/{id}/dependents', { id: ownApp.id }]}
           action={() => removeApp(ownApp)}
         >
           The accounts that were connected through it ({ownApp.no_of_connections}) are deleted with it, and{' '}
@@ -88,10 +66,17 @@ export function Connect({ toolkit }: { toolkit: Toolkit }): ReactNode {
   );
 }
 
-function WithCredential({ toolkit, look }: { toolkit: Toolkit; look: 'primary' | undefined }): ReactNode {
+function WithCredential({
+  toolkit,
+  look,
+}: {
+  toolkit: ToolkitDetails;
+  look: 'primary' | undefined;
+}): ReactNode {
   const { slug, name, auth_config_details: methods } = toolkit;
-  const directions = useGet<ToolkitInfo>(url`/v1/integrations/composio/${slug}`).data?.token_directions;
-  const fieldsOf = (method: (typeof methods)[number] | undefined): AuthField[] =>
+  const directions = useGet('GET /v1/integrations/composio/{toolkit}', { toolkit: slug }).data
+    ?.token_directions;
+  const fieldsOf = (method: (typeof methods)[number] | undefined): TokenField[] =>
     method?.fields.connected_account_initiation.required ?? [];
   const pasted = methods.find(({ mode }) => !['OAUTH2', 'NO_AUTH'].includes(mode));
   // An app that has only OAuth still takes an access token that was made elsewhere.
@@ -104,12 +89,16 @@ function WithCredential({ toolkit, look }: { toolkit: Toolkit; look: 'primary' |
       verb="Connect"
       look={look}
       action={async ({ alias, ...credentials }) => {
-        const { unchecked, status_reason } = await connect(slug, {
-          alias,
-          credentials,
-          auth_scheme,
-          verify: true,
-        });
+        const { unchecked, status_reason } = await api.call(
+          CONNECT,
+          { toolkit: slug },
+          {
+            alias,
+            credentials: credentials as Record<string, string>,
+            auth_scheme,
+            verify: true,
+          },
+        );
         if (unchecked) toast(`${status_reason}`, 'warn');
       }}
     >
@@ -133,7 +122,7 @@ function OAuthApp({
   toolkit: { slug, name, auth_config_details },
   saved,
 }: {
-  toolkit: Toolkit;
+  toolkit: ToolkitDetails;
   saved: AuthConfig | undefined;
 }): ReactNode {
   const hasTenants = auth_config_details.some(({ fields }) =>
@@ -141,11 +130,15 @@ function OAuthApp({
   );
   const save = (credentials: Values): Promise<unknown> =>
     saved
-      ? call('PATCH', ENGINE + url`/auth_configs/${saved.id}`, { credentials })
-      : call('POST', `${ENGINE}/auth_configs`, {
-          toolkit: { slug },
-          auth_config: { type: 'use_custom_auth', authScheme: 'OAUTH2', credentials },
-        });
+      ? api.call('PATCH /api/v3.1/auth_configs/{id}', { id: saved.id }, { credentials })
+      : api.call(
+          'POST /api/v3.1/auth_configs',
+          {},
+          {
+            toolkit: { slug },
+            auth_config: { type: 'use_custom_auth', authScheme: 'OAUTH2', credentials },
+          },
+        );
   return (
     <FormButton label={saved ? 'Edit OAuth app' : 'Set up OAuth app'} verb="Save" action={save}>
       <p>Register an OAuth app at {name}, with this redirect URI:</p>
@@ -176,7 +169,7 @@ function OAuthApp({
 }
 
 async function removeApp({ id }: AuthConfig): Promise<void> {
-  const { accounts_revoked, not_revoked } = await call<Removal>('DELETE', ENGINE + url`/auth_configs/${id}`);
+  const { accounts_revoked, not_revoked } = await api.call('DELETE /api/v3.1/auth_configs/{id}', { id });
   const left = Array.from(
     Map.groupBy(not_revoked, ({ message }) => message),
     ([message, accounts]) =>
@@ -185,8 +178,4 @@ async function removeApp({ id }: AuthConfig): Promise<void> {
   const revoked =
     accounts_revoked > 0 ? ` The tokens of ${count(accounts_revoked, 'account')} were revoked.` : '';
   toast(`Removed.${revoked}${left.join('')}`, left.length > 0 ? 'warn' : 'good');
-}
-
-function connect(slug: string, body: object): Promise<Account & { redirect_url: string }> {
-  return call('POST', url`/v1/integrations/composio/${slug}/connect`, body);
 }

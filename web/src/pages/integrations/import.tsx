@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { call, url, withQuery } from '../../api.ts';
+import { Upload } from '../../../../src/client/calls.ts';
+import type { ReportedImport } from '../../../../src/engine/imports/wire.ts';
+import { api, url } from '../../api.ts';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { Field, Select, type Values } from '../../components/form.tsx';
 import { Choice, Section } from '../../components/page.tsx';
 import { Code } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { useGet, useWholeList } from '../../queries.ts';
-import type { ImportInfo, ReportedImport } from '../../types.ts';
 
 const SOURCES = { openapi_url: 'OpenAPI URL', file: 'OpenAPI file', mcp_url: 'MCP server' };
 const AUTHS: [value: string, text: string][] = [
@@ -83,18 +84,16 @@ export function ImportToolkit(): ReactNode {
 
 function importToolkit(values: Values, form: HTMLFormElement): Promise<ReportedImport> {
   const file = new FormData(form).get('file');
-  return file
-    ? call('POST', withQuery('/v1/toolkits/upload', values), file)
-    : call('POST', '/v1/toolkits', values);
+  return file instanceof Blob
+    ? api.call('POST /v1/toolkits/upload', values, new Upload(file))
+    : api.call('POST /v1/toolkits', {}, values);
 }
 
 /** Shows nothing for a built-in toolkit. */
 export function ImportDetails({ slug }: { slug: string }): ReactNode {
   const [, navigate] = useLocation();
-  const path = url`/v1/toolkits/${slug}`;
-  const isImported =
-    useWholeList<ImportInfo>('/v1/toolkits').data?.some((each) => each.slug === slug) ?? false;
-  const { data: imported } = useGet<ReportedImport>(path, { enabled: isImported });
+  const isImported = useWholeList('GET /v1/toolkits').data?.some((each) => each.slug === slug) ?? false;
+  const { data: imported } = useGet('GET /v1/toolkits/{slug}', { slug }, { enabled: isImported });
   if (!imported) return null;
   const actions = (
     <>
@@ -102,7 +101,7 @@ export function ImportDetails({ slug }: { slug: string }): ReactNode {
         <FormButton
           label="List its tools again"
           verb="List"
-          action={(values) => call('POST', '/v1/toolkits', { slug, ...values })}
+          action={({ mcp_url }) => api.call('POST /v1/toolkits', {}, { slug, mcp_url })}
         >
           <Field
             name="mcp_url"
@@ -117,8 +116,8 @@ export function ImportDetails({ slug }: { slug: string }): ReactNode {
       <ConfirmButton
         label="Delete"
         subject={imported.name}
-        dependentsOf={path}
-        action={() => call('DELETE', path).then(() => navigate('/integrations'))}
+        dependentsOf={['GET /v1/toolkits/{slug}/dependents', { slug }]}
+        action={() => api.call('DELETE /v1/toolkits/{slug}', { slug }).then(() => navigate('/integrations'))}
       >
         Its tools, accounts and OAuth apps are deleted.
       </ConfirmButton>

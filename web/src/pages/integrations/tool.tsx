@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
-import { call, ENGINE, url } from '../../api.ts';
+import type { ToolInfo } from '../../../../src/engine/composio/catalog-wire.ts';
+import { api, url } from '../../api.ts';
 import { onSubmit, Select, type Values } from '../../components/form.tsx';
 import { Choice, Facts, Page, Section } from '../../components/page.tsx';
 import { argumentsOf, SchemaFields } from '../../components/schema-fields.tsx';
 import { Loaded, Problem } from '../../components/states.tsx';
 import { Code, Tags } from '../../components/values.tsx';
 import { useAction, useGet } from '../../queries.ts';
-import type { ToolInfo } from '../../types.ts';
 import { accountName, useAccounts } from './accounts.tsx';
 
 const SCHEMAS = { input_parameters: 'Input', output_parameters: 'Output' };
@@ -15,7 +15,7 @@ const SCHEMAS = { input_parameters: 'Input', output_parameters: 'Output' };
 export function ToolPage(): ReactNode {
   const [schema, setSchema] = useState<keyof typeof SCHEMAS>('input_parameters');
   return (
-    <Loaded query={useGet<ToolInfo>(ENGINE + url`/tools/${useParams().tool ?? ''}`)}>
+    <Loaded query={useGet('GET /api/v3.1/tools/{slug}', { slug: useParams().tool ?? '' })}>
       {(tool) => (
         <Page
           title={tool.name}
@@ -54,11 +54,7 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
       connected_account_id: values.account,
       arguments: argumentsOf(tool.input_parameters, values),
     };
-    const { data, error } = await call<{ data: unknown; error: string | null }>(
-      'POST',
-      ENGINE + url`/tools/execute/${tool.slug}`,
-      body,
-    );
+    const { data, error } = await api.call('POST /api/v3.1/tools/execute/{slug}', { slug: tool.slug }, body);
     if (error) throw new Error(error);
     return data;
   });

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
-import { ENGINE, url, withQuery } from '../../api.ts';
+import { url } from '../../api.ts';
 import { Search } from '../../components/form.tsx';
 import { Choice, Facts, Page, Section } from '../../components/page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
@@ -8,17 +8,17 @@ import { Paged } from '../../components/table.tsx';
 import { Tags } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { STEADY, useDebounced, useGet, useList } from '../../queries.ts';
-import type { ToolInfo } from '../../types.ts';
+import type { ToolkitDetails } from '../../types.ts';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { EVIDENCE, EvidenceBadge } from './catalog.tsx';
-import { Connect, type Toolkit } from './connect.tsx';
+import { Connect } from './connect.tsx';
 import { ImportDetails } from './import.tsx';
 
 const TAG_FILTERS = { '': 'All', readOnlyHint: 'Read-only', destructiveHint: 'Destructive' };
 
 export function ToolkitPage(): ReactNode {
   return (
-    <Loaded query={useGet<Toolkit>(ENGINE + url`/toolkits/${useParams().slug ?? ''}`)}>
+    <Loaded query={useGet('GET /api/v3.1/toolkits/{slug}', { slug: useParams().slug ?? '' })}>
       {(toolkit) => (
         <Page
           title={toolkit.name}
@@ -48,7 +48,7 @@ export function ToolkitPage(): ReactNode {
   );
 }
 
-function Accounts({ toolkit }: { toolkit: Toolkit }): ReactNode {
+function Accounts({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
   return (
     <Section title="Accounts" actions={<Connect toolkit={toolkit} />}>
       <Loaded query={useAccounts()}>
@@ -66,10 +66,15 @@ function Accounts({ toolkit }: { toolkit: Toolkit }): ReactNode {
   );
 }
 
-function Tools({ toolkit: { slug, meta } }: { toolkit: Toolkit }): ReactNode {
+function Tools({ toolkit: { slug, meta } }: { toolkit: ToolkitDetails }): ReactNode {
   const [search, setSearch] = useState('');
   const [tags, setTags] = useState<keyof typeof TAG_FILTERS>('');
-  const query = { toolkit_slug: slug, query: useDebounced(search).trim(), tags, limit: '25' };
+  const query = {
+    toolkit_slug: slug,
+    query: useDebounced(search).trim() || undefined,
+    tags: tags || undefined,
+    limit: 25,
+  };
   const filters = (
     <>
       <Search label="Search by what it does" value={search} onChange={setSearch} />
@@ -83,7 +88,7 @@ function Tools({ toolkit: { slug, meta } }: { toolkit: Toolkit }): ReactNode {
   );
   return (
     <Section title={count(meta.tools_count, 'tool')} actions={filters}>
-      <Paged list={useList<ToolInfo>(withQuery(`${ENGINE}/tools`, query), STEADY)} empty={empty}>
+      <Paged list={useList('GET /api/v3.1/tools', query, STEADY)} empty={empty}>
         {(tools) => (
           <div className="card tool-list">
             {tools.map((tool) => (

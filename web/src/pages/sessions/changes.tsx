@@ -1,20 +1,21 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { spellOutHidden } from '../../../../src/base/hidden-characters.ts';
+import type { Params } from '../../../../src/client/calls.ts';
 import { unfetchedWork } from '../../../../src/client/unfetched.ts';
-import { request, withQuery } from '../../api.ts';
+import type { FileChange } from '../../../../src/platform/sessions/files/wire.ts';
+import { api } from '../../api.ts';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Paged } from '../../components/table.tsx';
 import { useGet, useList } from '../../queries.ts';
-import type { ChangeSummary, FileChange } from '../../types.ts';
 
 /** A longer diff is left to the command line, so that the page stays quick. */
 const MAX_DIFF_LINES = 3000;
 const MAX_DIFF_CHARS = 500_000;
 
 /** Each of these answers takes a sandbox, so none is asked for on a timer. */
-export function Changes({ id, path, isOver }: { id: string; path: string; isOver: boolean }): ReactNode {
-  const list = useList<FileChange>(`${path}/changes`, { enabled: !isOver });
+export function Changes({ id, isOver }: { id: string; isOver: boolean }): ReactNode {
+  const list = useList('GET /v1/sessions/{id}/changes', { id }, { enabled: !isOver });
   if (isOver) return <Empty icon="session" title="Its files were deleted when the session ended" />;
   return (
     <Paged
@@ -29,7 +30,7 @@ export function Changes({ id, path, isOver }: { id: string; path: string; isOver
         <>
           <section className="card calls changes" aria-label="Changes">
             {changes.map((change) => (
-              <ChangedFile key={change.path} path={path} change={change} />
+              <ChangedFile key={change.path} id={id} change={change} />
             ))}
           </section>
           <p className="quiet">
@@ -41,7 +42,7 @@ export function Changes({ id, path, isOver }: { id: string; path: string; isOver
   );
 }
 
-function ChangedFile({ path, change }: { path: string; change: FileChange }): ReactNode {
+function ChangedFile({ id, change }: { id: string; change: FileChange }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { status, old_path, additions, deletions } = change;
   return (
@@ -54,19 +55,16 @@ function ChangedFile({ path, change }: { path: string; change: FileChange }): Re
           {status}, {additions === null ? 'binary' : `+${additions} −${deletions}`}
         </small>
       </summary>
-      {isOpen && (
-        <Diff
-          path={withQuery(`${path}/changes/diff`, { path: change.path, old_path: old_path ?? undefined })}
-        />
-      )}
+      {isOpen && <Diff id={id} path={change.path} old_path={old_path ?? undefined} />}
     </details>
   );
 }
 
-function Diff({ path }: { path: string }): ReactNode {
+function Diff(params: Params<'GET /v1/sessions/{id}/changes/diff'>): ReactNode {
   const query = useQuery({
-    queryKey: [path],
-    queryFn: async ({ signal }) => headOf(await request('GET', path, undefined, signal)),
+    queryKey: ['diff', params],
+    queryFn: async ({ signal }) =>
+      headOf(await api.send('GET /v1/sessions/{id}/changes/diff', params, undefined, { signal })),
   });
   return (
     <Loaded query={query}>
@@ -104,8 +102,8 @@ async function headOf({ body }: Response): Promise<string> {
 }
 
 /** For the dialog that ends a session. It is one paragraph's worth of text. */
-export function UnfetchedWarning({ id, path }: { id: string; path: string }): ReactNode {
-  const { data, error } = useGet<ChangeSummary>(`${path}/changes/summary`);
+export function UnfetchedWarning({ id }: { id: string }): ReactNode {
+  const { data, error } = useGet('GET /v1/sessions/{id}/changes/summary', { id });
   if (error) return 'Whether it has work that was never fetched could not be checked.';
   if (!data) return 'Looking for work that was never fetched…';
   const work = unfetchedWork(data);

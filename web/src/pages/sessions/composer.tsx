@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { call } from '../../api.ts';
+import { api } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { onSubmit } from '../../components/form.tsx';
 import { Problem } from '../../components/states.tsx';
@@ -7,9 +7,11 @@ import { useAction, useDebounced } from '../../queries.ts';
 
 const REACTION_MS = 500;
 
-export function Composer({ path, isRunning }: { path: string; isRunning: boolean }): ReactNode {
+export function Composer({ id, isRunning }: { id: string; isRunning: boolean }): ReactNode {
   const [prompt, setPrompt] = useState('');
-  const run = useAction(() => call('POST', `${path}/runs`, { prompt }).then(() => setPrompt('')));
+  const run = useAction(() =>
+    api.call('POST /v1/sessions/{id}/runs', { id }, { prompt }).then(() => setPrompt('')),
+  );
   const canSend = !isRunning && !run.isPending && prompt.trim() !== '';
   // A click just after a run has finished by itself was meant for Stop run.
   const wasRunning = useDebounced(isRunning, REACTION_MS);
@@ -32,7 +34,9 @@ export function Composer({ path, isRunning }: { path: string; isRunning: boolean
         onKeyDown={sendOnEnter}
       />
       {isRunning ? (
-        <ActionButton action={() => call('POST', `${path}/interrupt`)}>Stop run</ActionButton>
+        <ActionButton action={() => api.call('POST /v1/sessions/{id}/interrupt', { id })}>
+          Stop run
+        </ActionButton>
       ) : (
         <button type="submit" className="primary" disabled={!canSend || wasRunning}>
           Send

@@ -1,16 +1,23 @@
 import type { ReactNode } from 'react';
+import type { Deployment, Job } from '../../../../src/platform/compute/workloads/wire.ts';
+import type { Session } from '../../../../src/platform/sessions/wire.ts';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Status } from '../../components/values.tsx';
 import { words } from '../../format.ts';
 import { LIVE, useList } from '../../queries.ts';
-import type { EgressEntry } from '../../types.ts';
 
-export function EgressLog({ path: owner, isOver }: { path: string; isOver: boolean }): ReactNode {
+export function EgressLog({
+  of: { object, id },
+  isOver,
+}: {
+  of: Session | Job | Deployment;
+  isOver: boolean;
+}): ReactNode {
   return (
     <PagedTable
       label="Egress log"
-      list={useList<EgressEntry>(`${owner}/egress?limit=200`, isOver ? undefined : LIVE)}
+      list={useList(`GET /v1/${object}s/{id}/egress`, { id, limit: 200 }, isOver ? undefined : LIVE)}
       empty={
         <Empty icon="webhook" title="The sandbox has sent no request">
           Each one is listed here, allowed or refused, with the secrets that the gate put into it.
@@ -23,7 +30,7 @@ export function EgressLog({ path: owner, isOver }: { path: string; isOver: boole
             <small className="mono gist">{path}</small>
             {count !== null && <small>{count.toLocaleString()} more that day</small>}
             {secrets.length > 0 && <small>with {secrets.join(', ')}</small>}
-            {workload_id && !owner.endsWith(workload_id) && <small className="mono">by {workload_id}</small>}
+            {workload_id && workload_id !== id && <small className="mono">by {workload_id}</small>}
           </div>
         ),
         Verdict: ({ verdict, status, code }) => (

@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../../types.ts';
+import type { SessionEvent } from '../../../../src/platform/sessions/events.ts';
 
 type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 

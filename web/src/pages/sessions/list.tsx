@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Session } from '../../../../src/platform/sessions/wire.ts';
 import { url } from '../../api.ts';
 import { Page } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';
@@ -7,7 +8,6 @@ import { PagedTable } from '../../components/table.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { number, usd, words } from '../../format.ts';
 import { LIVE, useList } from '../../queries.ts';
-import type { Session } from '../../types.ts';
 import { NewSession } from './new-session.tsx';
 
 export const SESSION_TABLE = {
@@ -42,7 +42,7 @@ export function SessionsPage(): ReactNode {
       about="Each is one agent in one sandbox, with its own files, cap and budget."
       actions={<NewSession />}
     >
-      <PagedTable list={useList<Session>('/v1/sessions', LIVE)} empty={empty} {...SESSION_TABLE} />
+      <PagedTable list={useList('GET /v1/sessions', {}, LIVE)} empty={empty} {...SESSION_TABLE} />
     </Page>
   );
 }

@@ -1,26 +1,19 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { call, url } from '../../api.ts';
+import type { Allowance } from '../../../../src/platform/sessions/lifecycle.ts';
+import type { Session } from '../../../../src/platform/sessions/wire.ts';
+import { api, url } from '../../api.ts';
 import { FormButton } from '../../components/dialog.tsx';
 import { Facts, Stat } from '../../components/page.tsx';
 import { Time } from '../../components/values.tsx';
 import { duration, number, usd, words } from '../../format.ts';
-import type { Session } from '../../types.ts';
 import { AllowanceFields, allowanceOf } from './new-session.tsx';
 
 /** Past this share of a limit, its bar warns. */
 const NEARLY = 0.8;
 
-export function Meters({
-  session,
-  path,
-  isOver,
-}: {
-  session: Session;
-  path: string;
-  isOver: boolean;
-}): ReactNode {
-  const { usage, tool_call_cap, budget_usd, failure_code } = session;
+export function Meters({ session, isOver }: { session: Session; isOver: boolean }): ReactNode {
+  const { id, usage, tool_call_cap, budget_usd, failure_code } = session;
   const tokensIn = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
   return (
     <div className="stack">
@@ -60,7 +53,9 @@ export function Meters({
         <FormButton
           label="Change limits"
           verb="Save"
-          action={(values, form) => call('PATCH', path, editedIn(form, allowanceOf(values)))}
+          action={(values, form) =>
+            api.call('PATCH /v1/sessions/{id}', { id }, editedIn(form, allowanceOf(values)))
+          }
         >
           <AllowanceFields of={session} />
         </FormButton>
@@ -70,7 +65,7 @@ export function Meters({
 }
 
 /** A limit that was left alone is not sent, so that it cannot undo a colleague's change. */
-function editedIn(form: HTMLFormElement, fields: object): object {
+function editedIn(form: HTMLFormElement, fields: Allowance): Allowance {
   const edited = Object.entries(fields).filter(([name]) => {
     const { value, defaultValue } = form.elements.namedItem(name) as HTMLInputElement;
     return value !== defaultValue;

@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { call, url } from '../../api.ts';
+import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import type { Environment } from '../../../../src/platform/environments/routes.ts';
+import type { Allowance } from '../../../../src/platform/sessions/lifecycle.ts';
+import { api, url } from '../../api.ts';
 import { FormButton } from '../../components/dialog.tsx';
 import { Field, numberOf, Select, type Values } from '../../components/form.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { useWholeList } from '../../queries.ts';
-import type { Environment, Session, Trigger } from '../../types.ts';
 
 /** Starts from the version that was on the page, so that a later save cannot change what the session gets. */
 export function NewSession({
@@ -19,11 +21,15 @@ export function NewSession({
 
   async function start({ environment_id, ...values }: Values): Promise<void> {
     if (!environment_id) throw new Error('A session needs an environment. Create one first.');
-    const { id } = await call<Session>('POST', '/v1/sessions', {
-      environment_id,
-      environment_version: numberOf(values.environment_version),
-      ...allowanceOf(values),
-    });
+    const { id } = await api.call(
+      'POST /v1/sessions',
+      {},
+      {
+        environment_id,
+        environment_version: numberOf(values.environment_version),
+        ...allowanceOf(values),
+      },
+    );
     navigate(url`/sessions/${id}`);
   }
 
@@ -49,7 +55,7 @@ function SeenVersion({ of }: { of: Environment }): ReactNode {
 }
 
 export function EnvironmentField({ chosen }: { chosen?: string | undefined }): ReactNode {
-  const list = useWholeList<Environment>('/v1/environments');
+  const list = useWholeList('GET /v1/environments');
   const [pickedId, pick] = useState(chosen);
   const picked = list.data?.find(({ id }, _at, all) => id === pickedId || all.length === 1);
   return (
@@ -110,6 +116,6 @@ export function AllowanceFields({
   );
 }
 
-export function allowanceOf({ tool_call_cap, budget_usd }: Values): object {
+export function allowanceOf({ tool_call_cap, budget_usd }: Values): Allowance {
   return { tool_call_cap: numberOf(tool_call_cap), budget_usd: numberOf(budget_usd) ?? null };
 }

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { useParams } from 'wouter';
-import { call, url } from '../../api.ts';
+import type { Session } from '../../../../src/platform/sessions/wire.ts';
+import { api } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { ConfirmButton } from '../../components/dialog.tsx';
 import { Choice, Page } from '../../components/page.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { Status } from '../../components/values.tsx';
 import { useGet } from '../../queries.ts';
-import type { Session } from '../../types.ts';
 import { Changes, UnfetchedWarning } from './changes.tsx';
 import { Composer } from './composer.tsx';
 import { EgressLog } from './egress.tsx';
@@ -17,32 +17,35 @@ import { Transcript } from './transcript.tsx';
 const VIEWS = { transcript: 'Transcript', changes: 'Changes', egress: 'Egress log' };
 
 export function SessionPage(): ReactNode {
-  const path = url`/v1/sessions/${useParams().id ?? ''}`;
+  const { id = '' } = useParams();
   return (
-    <Loaded query={useGet<Session>(path, { refetchInterval: 1500 })}>
-      {(session) => <SessionView session={session} path={path} />}
+    <Loaded query={useGet('GET /v1/sessions/{id}', { id }, { refetchInterval: 1500 })}>
+      {(session) => <SessionView session={session} />}
     </Loaded>
   );
 }
 
-function SessionView({ session, path }: { session: Session; path: string }): ReactNode {
+function SessionView({ session }: { session: Session }): ReactNode {
   const [view, setView] = useState<keyof typeof VIEWS>('transcript');
-  const { status } = session;
+  const { id, status } = session;
   const isOver = status === 'ended' || status === 'failed';
   const actions = !isOver && (
     <>
       {status === 'paused' ? (
-        <ActionButton key="resume" action={() => call('POST', `${path}/resume`)}>
+        <ActionButton key="resume" action={() => api.call('POST /v1/sessions/{id}/resume', { id })}>
           Resume
         </ActionButton>
       ) : (
-        <ActionButton key="pause" action={() => call('POST', `${path}/pause`)}>
+        <ActionButton key="pause" action={() => api.call('POST /v1/sessions/{id}/pause', { id })}>
           Pause
         </ActionButton>
       )}
-      <ConfirmButton label="End" subject="this session" action={() => call('POST', `${path}/end`)}>
-        Its files are deleted, and it cannot be resumed. The transcript stays.{' '}
-        <UnfetchedWarning id={session.id} path={path} />
+      <ConfirmButton
+        label="End"
+        subject="this session"
+        action={() => api.call('POST /v1/sessions/{id}/end', { id })}
+      >
+        Its files are deleted, and it cannot be resumed. The transcript stays. <UnfetchedWarning id={id} />
       </ConfirmButton>
     </>
   );
@@ -58,13 +61,13 @@ function SessionView({ session, path }: { session: Session; path: string }): Rea
           <Choice label="View" options={VIEWS} value={view} onChange={setView} />
           <div className="card conversation" hidden={view !== 'transcript'}>
             {/* Hidden, its items would measure nothing. Only the prompt being typed is kept. */}
-            {view === 'transcript' && <Transcript path={path} isOver={isOver} />}
-            {!isOver && <Composer path={path} isRunning={status === 'running'} />}
+            {view === 'transcript' && <Transcript id={id} isOver={isOver} />}
+            {!isOver && <Composer id={id} isRunning={status === 'running'} />}
           </div>
-          {view === 'changes' && <Changes id={session.id} path={path} isOver={isOver} />}
-          {view === 'egress' && <EgressLog path={path} isOver={isOver} />}
+          {view === 'changes' && <Changes id={id} isOver={isOver} />}
+          {view === 'egress' && <EgressLog of={session} isOver={isOver} />}
         </div>
-        <Meters session={session} path={path} isOver={isOver} />
+        <Meters session={session} isOver={isOver} />
       </div>
     </Page>
   );

@@ -10,7 +10,7 @@ import { ApprovalCard } from '../approvals/card.tsx';
 import { Entries, type Entry } from './entries.ts';
 import { ToolCalls, Unfolded } from './tool-calls.tsx';
 
-export function Transcript({ path, isOver }: { path: string; isOver: boolean }): ReactNode {
+export function Transcript({ id, isOver }: { id: string; isOver: boolean }): ReactNode {
   const [entries, setEntries] = useState<Entry[]>();
   const [error, setError] = useState<Error | null>(null);
   const [unfolded] = useState(() => new Map<string, boolean>());
@@ -19,13 +19,14 @@ export function Transcript({ path, isOver }: { path: string; isOver: boolean }):
     const leaving = new AbortController();
     const folded = new Entries();
     void follow(
-      `${path}/events/stream`,
+      'GET /v1/sessions/{id}/events/stream',
+      id,
       {
         onEvents(events) {
           for (const { data } of events) folded.add(readJson(data));
           setEntries([...folded.list]);
           if (events.some(({ event }) => event === 'session.status'))
-            void queryClient.invalidateQueries({ queryKey: [path] });
+            void queryClient.invalidateQueries({ queryKey: ['GET /v1/sessions/{id}', { id }] });
         },
         onError: setError,
         isOver: () => folded.isComplete,
@@ -33,7 +34,7 @@ export function Transcript({ path, isOver }: { path: string; isOver: boolean }):
       leaving.signal,
     );
     return () => leaving.abort();
-  }, [path]);
+  }, [id]);
 
   return (
     <Unfolded value={unfolded}>

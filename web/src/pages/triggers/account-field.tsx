@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { ENGINE, url } from '../../api.ts';
+import type { TriggerTypeInfo } from '../../../../src/engine/composio/trigger-types.ts';
+import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import { url } from '../../api.ts';
 import { Select } from '../../components/form.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { useGet, useWholeList } from '../../queries.ts';
-import type { ConnectedAccount, Trigger, TriggerTypeInfo } from '../../types.ts';
 
 export function WatchedAccountField({ of: { trigger_slug, account_id } }: { of: Trigger }): ReactNode {
   return (
-    <Loaded query={useGet<TriggerTypeInfo>(ENGINE + url`/triggers_types/${trigger_slug ?? ''}`)}>
+    <Loaded query={useGet('GET /api/v3.1/triggers_types/{slug}', { slug: trigger_slug ?? '' })}>
       {({ toolkit }) => <AccountField toolkit={toolkit} chosen={account_id ?? undefined} />}
     </Loaded>
   );
@@ -22,9 +23,10 @@ export function AccountField({
   toolkit: TriggerTypeInfo['toolkit'];
   chosen?: string | undefined;
 }): ReactNode {
-  const userId = useGet<{ workspace: { id: string } }>('/v1/me').data?.workspace.id;
-  const list = useWholeList<ConnectedAccount>(
-    ENGINE + url`/connected_accounts?user_ids=${userId ?? ''}&toolkit_slugs=${slug}`,
+  const userId = useGet('GET /v1/me').data?.workspace.id;
+  const list = useWholeList(
+    'GET /api/v3.1/connected_accounts',
+    { user_ids: userId, toolkit_slugs: slug },
     { enabled: userId !== undefined },
   );
   return (

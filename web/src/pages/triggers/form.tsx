@@ -1,20 +1,21 @@
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { call, ENGINE, url } from '../../api.ts';
+import type { Body } from '../../../../src/client/calls.ts';
+import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import { api, url } from '../../api.ts';
 import { AsFirstSeen, BaseVersion, baseVersionIn } from '../../components/conflict.tsx';
 import { FormButton } from '../../components/dialog.tsx';
 import { Field, numberOf, Select, TextArea, type Values } from '../../components/form.tsx';
 import { argumentsOf, SchemaFields } from '../../components/schema-fields.tsx';
 import { Problem } from '../../components/states.tsx';
 import { useWholeList } from '../../queries.ts';
-import type { Trigger, TriggerTypeInfo } from '../../types.ts';
 import { AllowanceFields, allowanceOf, EnvironmentField } from '../sessions/new-session.tsx';
 import { AccountField, WatchedAccountField } from './account-field.tsx';
 
 export function NewTrigger(): ReactNode {
   const [, navigate] = useLocation();
   const [slug, setSlug] = useState('');
-  const { data: types = [], error } = useWholeList<TriggerTypeInfo>(`${ENGINE}/triggers_types`);
+  const { data: types = [], error } = useWholeList('GET /api/v3.1/triggers_types');
   const type = types.find((each) => each.slug === slug);
   const causes = types.map(({ slug, name, toolkit }): [string, string] => [slug, `${toolkit.name}: ${name}`]);
 
@@ -23,11 +24,15 @@ export function NewTrigger(): ReactNode {
       trigger_slug: slug,
       trigger_config: argumentsOf(type.config, values),
     };
-    const { id } = await call<Trigger>('POST', '/v1/triggers', {
-      name: values.name,
-      ...changesIn(values),
-      ...event,
-    });
+    const { id } = await api.call(
+      'POST /v1/triggers',
+      {},
+      {
+        name: values.name ?? '',
+        ...changesIn(values),
+        ...event,
+      },
+    );
     navigate(url`/triggers/${id}`);
   }
 
@@ -58,11 +63,15 @@ export function EditTrigger({ trigger }: { trigger: Trigger }): ReactNode {
       verb="Save"
       isVersioned
       action={(values) =>
-        call('PATCH', url`/v1/triggers/${trigger.id}`, {
-          ...changesIn(values),
-          base_version: baseVersionIn(values),
-          tool_call_cap: numberOf(values.tool_call_cap) ?? null,
-        })
+        api.call(
+          'PATCH /v1/triggers/{id}',
+          { id: trigger.id },
+          {
+            ...changesIn(values),
+            base_version: baseVersionIn(values),
+            tool_call_cap: numberOf(values.tool_call_cap) ?? null,
+          },
+        )
       }
     >
       <AsFirstSeen value={trigger}>
@@ -131,8 +140,10 @@ function RunFields({ of, fields }: { of?: Trigger; fields: string[] }): ReactNod
   );
 }
 
-function changesIn(values: Values): object {
-  const { environment_id, account, prompt, cron, timezone, max_concurrent_runs, max_runs_per_hour } = values;
+function changesIn(values: Values): Omit<Body<'POST /v1/triggers'>, 'name'> {
+  // With no environment to choose from it is missing, which the server then says.
+  const environment_id = values.environment_id as string;
+  const { account, prompt = '', cron, timezone, max_concurrent_runs, max_runs_per_hour } = values;
   return {
     ...{ environment_id, account, prompt, cron, timezone, ...allowanceOf(values) },
     max_concurrent_runs: numberOf(max_concurrent_runs),

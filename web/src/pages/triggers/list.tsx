@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
 import { url } from '../../api.ts';
 import { Page } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { LIVE, useList } from '../../queries.ts';
-import type { Trigger } from '../../types.ts';
 import { NewTrigger } from './form.tsx';
 
 export function TriggersPage(): ReactNode {
@@ -18,7 +18,7 @@ export function TriggersPage(): ReactNode {
     >
       <PagedTable
         label="Triggers"
-        list={useList<Trigger>('/v1/triggers', LIVE)}
+        list={useList('GET /v1/triggers', {}, LIVE)}
         empty={
           <Empty icon="trigger" title="No triggers yet">
             Triage each new issue, say, or post a digest every morning.

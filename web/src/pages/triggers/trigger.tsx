@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
-import { jsonIn } from '../../../../src/base/json.ts';
-import { call, url } from '../../api.ts';
+import { type JsonObject, jsonIn } from '../../../../src/base/json.ts';
+import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import { api, url } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { TextArea } from '../../components/form.tsx';
@@ -11,33 +12,34 @@ import { PagedTable } from '../../components/table.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { LIVE, useGet, useList } from '../../queries.ts';
-import type { Environment, Firing, Trigger } from '../../types.ts';
 import { EditTrigger } from './form.tsx';
 import { causeOf } from './list.tsx';
 
 export function TriggerPage(): ReactNode {
-  const path = url`/v1/triggers/${useParams().id ?? ''}`;
+  const { id = '' } = useParams();
   return (
-    <Loaded query={useGet<Trigger>(path, LIVE)}>
-      {(trigger) => <TriggerView trigger={trigger} path={path} />}
+    <Loaded query={useGet('GET /v1/triggers/{id}', { id }, LIVE)}>
+      {(trigger) => <TriggerView trigger={trigger} />}
     </Loaded>
   );
 }
 
-function TriggerView({ trigger, path }: { trigger: Trigger; path: string }): ReactNode {
+function TriggerView({ trigger }: { trigger: Trigger }): ReactNode {
   const [, navigate] = useLocation();
-  const { name, status, environment_id, trigger_config } = trigger;
-  const environment = useGet<Environment>(url`/v1/environments/${environment_id}`);
+  const { id, name, status, environment_id, trigger_config } = trigger;
+  const environment = useGet('GET /v1/environments/{id}', { id: environment_id });
   const actions = (
     <>
-      <ActionButton action={() => call('POST', `${path}/${status === 'paused' ? 'resume' : 'pause'}`)}>
+      <ActionButton
+        action={() => api.call(`POST /v1/triggers/{id}/${status === 'paused' ? 'resume' : 'pause'}`, { id })}
+      >
         {status === 'paused' ? 'Resume' : 'Pause'}
       </ActionButton>
       <EditTrigger trigger={trigger} />
       <ConfirmButton
         label="Delete"
         subject={name}
-        action={() => call('DELETE', path).then(() => navigate('/triggers'))}
+        action={() => api.call('DELETE /v1/triggers/{id}', { id }).then(() => navigate('/triggers'))}
       >
         Its history and the runs that are waiting are deleted. Those in progress go on.
       </ConfirmButton>
@@ -68,19 +70,21 @@ function TriggerView({ trigger, path }: { trigger: Trigger; path: string }): Rea
           }}
         />
       </div>
-      <Firings path={`${path}/firings`} isScheduled={trigger.cron !== null} />
+      <Firings id={id} isScheduled={trigger.cron !== null} />
     </Page>
   );
 }
 
-function Firings({ path, isScheduled }: { path: string; isScheduled: boolean }): ReactNode {
+function Firings({ id, isScheduled }: { id: string; isScheduled: boolean }): ReactNode {
   const fire = isScheduled ? (
-    <ActionButton action={() => call('POST', path)}>Run now</ActionButton>
+    <ActionButton action={() => api.call('POST /v1/triggers/{id}/firings', { id })}>Run now</ActionButton>
   ) : (
     <FormButton
       label="Try an event"
       verb="Run"
-      action={({ data = '' }) => call('POST', path, { data: jsonIn(data) ?? data })}
+      action={({ data = '' }) =>
+        api.call('POST /v1/triggers/{id}/firings', { id }, { data: (jsonIn(data) ?? data) as JsonObject })
+      }
     >
       <TextArea
         name="data"
@@ -95,7 +99,7 @@ function Firings({ path, isScheduled }: { path: string; isScheduled: boolean }):
     <Section title="History" actions={fire}>
       <PagedTable
         label="History"
-        list={useList<Firing>(path, LIVE)}
+        list={useList('GET /v1/triggers/{id}/firings', { id }, LIVE)}
         empty={
           <Empty icon="trigger" title="It has not fired yet">
             Each time that it does is listed here, with its session.
@@ -115,9 +119,11 @@ function Firings({ path, isScheduled }: { path: string; isScheduled: boolean }):
               </Link>
             ),
         }}
-        actions={({ id, status }) =>
+        actions={({ id: firing_id, status }) =>
           status === 'started' && (
-            <ActionButton action={() => call('POST', path, { firing_id: id })}>Run again</ActionButton>
+            <ActionButton action={() => api.call('POST /v1/triggers/{id}/firings', { id }, { firing_id })}>
+              Run again
+            </ActionButton>
           )
         }
       />

@@ -1,0 +1,26 @@
+import type { ErrorBody } from '../base/errors.ts';
+import { jsonIn } from '../base/json.ts';
+
+/** An error that the server answered with, or the failure to get an answer. */
+export class ApiError extends Error {
+  override readonly name = 'ApiError';
+  readonly code: string;
+  /** Undefined if there was no answer. */
+  readonly status: number | undefined;
+  /** Of a `version_conflict`: the version to name in order to go ahead. */
+  readonly currentVersion: number | undefined;
+
+  constructor(code: string, message: string, status?: number, currentVersion?: number) {
+    super(message);
+    this.code = code;
+    this.status = status;
+    this.currentVersion = currentVersion;
+  }
+}
+
+/** The error in a refusal's body. `unexplained` is the message for a body that is not Tollgate's. */
+export function errorIn(text: string, status: number, unexplained: string): ApiError {
+  const { error } = (jsonIn(text) ?? {}) as Partial<ErrorBody>;
+  const message = error?.message ?? unexplained;
+  return new ApiError(error?.code ?? 'unexpected_reply', message, status, error?.current_version);
+}

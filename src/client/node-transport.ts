@@ -1,0 +1,81 @@
+import { addAbortSignal, PassThrough, type Readable } from 'node:stream';
+import type { EventSourceMessage } from 'eventsource-parser';
+import { type Dispatcher, request } from 'undici';
+import { codeOf, type ErrorBody, isErrorCode, STATUS_BY_CODE } from '../base/errors.ts';
+import { readJson } from '../base/json.ts';
+import { responseBody } from '../base/response-body.ts';
+import { ApiError, errorIn } from './api-error.ts';
+import type { CallArguments, Line } from './calls.ts';
+import { eventBatches, type Outgoing, Transport } from './transport.ts';
+
+type Content = string | Buffer | Readable;
+type Answer = Dispatcher.ResponseData['body'];
+
+/** Signs in with a key. */
+export class NodeTransport extends Transport<Content, Answer> {
+  constructor(url: string, key: string) {
+    const base = url.replace(/\/+$/, '');
+    super((outgoing) => deliver(base, key, outgoing));
+  }
+
+  /** A reply's bytes. The server can only cut one short, so the error then says why, if the key has ended. */
+  async download<L extends Line>(line: L, ...rest: NoInfer<CallArguments<L, Content>>): Promise<Readable> {
+    const body = await this.send(line, ...rest);
+    const bytes = new PassThrough().on('error', () => {}).once('close', () => body.destroy());
+    body.on('error', async () => {
+      if (bytes.destroyed) return;
+      const refusal = await this.call('GET /v1/me').catch((error) => error);
+      bytes.destroy(refusal instanceof ApiError && refusal.status === 401 ? refusal : connectionCut());
+    });
+    // Node's own disposal would throw the error again, on top of what its reader made of it.
+    return Object.assign(body.pipe(bytes), { [Symbol.asyncDispose]: async () => void bytes.destroy() });
+  }
+}
+
+async function deliver(
+  url: string,
+  key: string,
+  { method, path, headers, body, signal }: Outgoing<Content>,
+): Promise<Answer> {
+  const reply = await request(url + path, {
+    method,
+    headers: { ...headers, authorization: `Bearer ${key}` },
+    body: body ?? null,
+    signal,
+    // An install or a large upload answers only when it is done.
+    headersTimeout: 0,
+  }).catch((error) => {
+    signal?.throwIfAborted();
+    const message = `No answer from Tollgate at ${url} (${codeOf(error) ?? error.name}). Start it with "tollgate serve", or check TOLLGATE_URL.`;
+    throw new ApiError('server_unreachable', message);
+  });
+  if (reply.statusCode < 300) return reply.body;
+  const unexplained = `${url} answered ${reply.statusCode}, and not as Tollgate does. Check TOLLGATE_URL.`;
+  throw errorIn(await reply.body.text().catch(() => ''), reply.statusCode, unexplained);
+}
+
+/** The messages of a stream of server-sent events. If the server ends it with an error, that is thrown. */
+export async function* messagesOf(body: Readable, signal?: AbortSignal): AsyncGenerator<EventSourceMessage> {
+  try {
+    for await (const batch of eventBatches(responseBody(signal ? addAbortSignal(signal, body) : body))) {
+      for (const message of batch) {
+        signal?.throwIfAborted();
+        if (message.event === 'error') {
+          const { code, message: text } = (readJson(message.data) as ErrorBody).error;
+          throw new ApiError(code, text, isErrorCode(code) ? STATUS_BY_CODE[code] : undefined);
+        }
+        yield message;
+      }
+    }
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error instanceof ApiError ? error : connectionCut();
+  }
+}
+
+export function connectionCut(): ApiError {
+  return new ApiError(
+    'server_unreachable',
+    'The connection to Tollgate was cut. Check that it is still serving.',
+  );
+}
