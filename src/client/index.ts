@@ -15,7 +15,7 @@ export type { Dependent } from '../platform/dependents/wire.ts';
 export type { Preview as EnvironmentPreview } from '../platform/environments/preview/wire.ts';
 export type { Environment } from '../platform/environments/routes.ts';
 export type { HarnessInfo } from '../platform/harnesses/routes.ts';
-export type { Account } from '../platform/integrations/routes.ts';
+export type { Account } from '../platform/integrations/wire.ts';
 export type { SecretInfo } from '../platform/secrets/routes.ts';
 export type { SessionEvent } from '../platform/sessions/events.ts';
 export type { ChangeSummary, FileChange, Receipt, Repository } from '../platform/sessions/files/wire.ts';

@@ -1,6 +1,7 @@
+import type { Limits } from '../base/limits.ts';
 import type { HttpMethod } from '../tenancy/route.ts';
 import { NodeTransport } from './node-transport.ts';
-import { method, Subject } from './subject.ts';
+import { Subject } from './subject.ts';
 import { Accounts, OAuthApps } from './subjects/accounts.ts';
 import { Datasets, Deployments, Jobs, Models } from './subjects/compute.ts';
 import { Environments, Harnesses, Secrets } from './subjects/environments.ts';
@@ -41,7 +42,6 @@ export class Tollgate extends Subject {
   readonly billing = new Billing(this.api);
   readonly keys = new Keys(this.api);
   readonly workspaces = new Workspaces(this.api);
-  limits = method(this.api, 'GET /v1/limits');
 
   constructor({
     url = process.env.TOLLGATE_URL || 'http://127.0.0.1:4700',
@@ -49,6 +49,10 @@ export class Tollgate extends Subject {
   }: TollgateOptions = {}) {
     if (!apiKey?.trim()) throw new TypeError('Tollgate needs a key. Pass apiKey, or set TOLLGATE_API_KEY.');
     super(new NodeTransport(url, apiKey.trim()));
+  }
+
+  limits(): Promise<Limits> {
+    return this.api.call('GET /v1/limits');
   }
 
   /** For a JSON route that has no method here. GET /openapi.json lists them all. */

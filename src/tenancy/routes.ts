@@ -40,9 +40,7 @@ const newWorkspaceSchema = workspaceSchema.extend({ api_key: newKeySchema });
 
 export type ApiKey = z.infer<typeof keySchema>;
 export type NewApiKey = z.infer<typeof newKeySchema>;
-export type RevokedKey = z.infer<typeof revokedKeySchema>;
 export type Workspace = z.infer<typeof workspaceSchema>;
-export type NewWorkspace = z.infer<typeof newWorkspaceSchema>;
 
 export function tenancyRoutes(services: Services) {
   const { db, clock } = services;

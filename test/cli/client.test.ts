@@ -5,18 +5,14 @@ import { startHost } from '../support/hosts.ts';
 import { startTollgate } from '../support/server.ts';
 
 function methodsOf(subject) {
-  const prototype = Object.getPrototypeOf(subject);
-  if (prototype === Object.prototype) return [];
-  const own = Object.getOwnPropertyNames(prototype).filter(
-    (name) => !['constructor', 'pathOf'].includes(name),
-  );
-  return [...own, ...methodsOf(prototype)];
+  const names = [...Object.keys(subject), ...Object.getOwnPropertyNames(Object.getPrototypeOf(subject))];
+  return names.filter((name) => !['constructor', 'api'].includes(name));
 }
 
 test('has exactly the methods that its manual promises', () => {
   const manual = readFileSync(new URL('../../docs/client.md', import.meta.url), 'utf8');
   const rows = Array.from(manual.matchAll(/^\| `(\w+)` \| (.*) \|$/gm));
-  const subjects = Object.entries(new Tollgate({ apiKey: 'unused' }));
+  const subjects = Object.entries(new Tollgate({ apiKey: 'unused' })).filter(([name]) => name !== 'api');
   expect(Object.fromEntries(subjects.map(([name, subject]) => [name, methodsOf(subject).sort()]))).toEqual(
     Object.fromEntries(rows.map(([, name, methods]) => [name, methods.match(/\w+/g).sort()])),
   );
@@ -36,6 +32,19 @@ test('a list follows its pages, up to its limit', async () => {
   expect((await sessions.list()).map(({ id }) => id)).toEqual(ids);
   expect(await sessions.list({ limit: 1001 })).toHaveLength(1001);
   expect(requests.at(-1).url).toBe('/v1/sessions?limit=1&after=999');
+});
+
+test("a method's ids each stay one part of the path, and its last argument is the query or the body", async () => {
+  const { address, requests } = await startHost(undefined, (_, response) => response.end('{}'));
+  const { runs, keys, approvals } = new Tollgate({ url: `http://${address}`, apiKey: 'unused' });
+  await runs.get('a/b', 'c?{id}');
+  await keys.revoke('k', { with_issued: false, workspace_id: undefined, id: 'another' });
+  await approvals.deny('a', { reason: 'No' });
+  expect(requests.map(({ method, url, body }) => [method, url, String(body)])).toEqual([
+    ['GET', '/v1/sessions/a%2Fb/runs/c%3F%7Bid%7D', ''],
+    ['DELETE', '/v1/api_keys/k?with_issued=false', ''],
+    ['POST', '/v1/approvals/a/deny', '{"reason":"No"}'],
+  ]);
 });
 
 test('waits for a run, reads its transcript, and throws a refusal with its code', async () => {

@@ -109,8 +109,6 @@ const removalSchema = z.object({
     .describe('The accounts whose credentials still work at the app'),
 });
 
-export type Removal = z.infer<typeof removalSchema>;
-
 export function authConfigRoutes(engine: Engine) {
   const { authConfigs, catalogs } = engine;
   return [

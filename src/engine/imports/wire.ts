@@ -64,7 +64,6 @@ export type ImportOptions = z.output<typeof optionsSchema>;
 export type ImportRequest = z.output<typeof importRequestSchema>;
 export type ImportInfo = z.infer<typeof importSchema>;
 export type ReportedImport = z.infer<typeof reportedSchema>;
-export type Removal = z.infer<typeof removalSchema>;
 
 export function present(engine: Engine, row: Omit<ImportSummary, 'report'>): ImportInfo {
   const { id, slug, kind, status, url } = row;

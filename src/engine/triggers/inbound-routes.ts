@@ -29,7 +29,6 @@ const savedSchema = inboundSchema.extend({
 });
 
 export type InboundWebhook = z.infer<typeof inboundSchema>;
-export type SavedInboundWebhook = z.infer<typeof savedSchema>;
 
 const saveSchema = z.strictObject({
   account_id: z.string(),

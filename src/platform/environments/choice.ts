@@ -14,8 +14,6 @@ export const choiceSchema = z.strictObject({
     .describe('In place of a saved one, and for this session alone. It takes an admin key'),
 });
 
-export type EnvironmentChoice = z.input<typeof choiceSchema>;
-
 export function chosenRecipe(
   environments: Environments,
   { workspaceId, kind }: Caller,

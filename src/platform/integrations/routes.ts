@@ -10,8 +10,6 @@ import { currentBackend } from './backends.ts';
 import type { WorkspaceAccounts } from './tool-backend.ts';
 import { accountSchema, connectSchema, toolkitSchema } from './wire.ts';
 
-export type { Account, ConnectRequest, ToolkitInfo } from './wire.ts';
-
 export function integrationRoutes(platform: Platform) {
   const accountsOf = ({ workspaceId }: Caller): WorkspaceAccounts =>
     currentBackend(platform).accountsOf(workspaceId);

@@ -15,7 +15,7 @@ const fireSchema = z.strictObject({
   firing_id: z.string().optional().describe('Or an earlier firing, to run its event again'),
 });
 
-export type FireRequest = z.output<typeof fireSchema>;
+type FireRequest = z.output<typeof fireSchema>;
 
 export function firingRoutes(platform: Platform) {
   const { db, clock, limits, notifier, vault } = platform;

@@ -36,8 +36,6 @@ export const newDeploymentSchema = z.strictObject({
     .describe('After this long with no call, it stops costing anything until the next one. null: never'),
 });
 
-export type NewDeployment = z.input<typeof newDeploymentSchema>;
-
 export async function createDeployment(
   platform: Platform,
   caller: Caller,

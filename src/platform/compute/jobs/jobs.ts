@@ -24,8 +24,6 @@ export const newJobSchema = z.strictObject({
   timeout_minutes: z.number().positive().optional().describe("Default and most: the operator's limit"),
 });
 
-export type NewJob = z.input<typeof newJobSchema>;
-
 export async function createJob(
   platform: Platform,
   caller: Caller,

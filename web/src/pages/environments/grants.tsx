@@ -1,14 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import type { Grants } from '../../../../src/platform/environments/preview/wire.ts';
 import { url } from '../../api.ts';
 import { Facts } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';
 import { Badge, SCROLLS, Tags, tagName } from '../../components/values.tsx';
 import { count, number } from '../../format.ts';
-import type { EnvironmentPreview } from '../../types.ts';
 import { AddSecret, Bindings } from '../secrets.tsx';
-
-type Grants = NonNullable<EnvironmentPreview['grants']>;
 
 export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   if (!grants) {

@@ -1,12 +1,12 @@
 import { type ReactNode, useId, useRef } from 'react';
-import type { EnvironmentPreview } from '../../types.ts';
+import type { Preview } from '../../../../src/platform/environments/preview/wire.ts';
 
 const TOKEN = /("(?:[^"\\]|\\.)*"|'[^']*'|#.*|^\s*\[.*\]\s*$)/;
 const KINDS: Record<string, string> = { '"': 'text', "'": 'text', '#': 'comment', '[': 'table' };
 
 interface Props {
   text: string;
-  problem: EnvironmentPreview['problem'] | undefined;
+  problem: Preview['problem'] | undefined;
   onChange(text: string): void;
 }
 

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import type { AuthConfig } from '../../../../src/engine/composio/auth-configs.ts';
+import type { AuthField, ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
 import { api, SERVER_URL, url } from '../../api.ts';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
 import { Field, type Values } from '../../components/form.tsx';
@@ -6,7 +8,6 @@ import { toast } from '../../components/toast.tsx';
 import { Copyable } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { useGet, useWholeList } from '../../queries.ts';
-import type { AuthConfig, AuthField, ToolkitDetails } from '../../types.ts';
 import { returnUrl } from './accounts.tsx';
 
 type TokenField = Pick<AuthField, 'name' | 'displayName' | 'description' | 'is_secret'>;

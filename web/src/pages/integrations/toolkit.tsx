@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
+import type { ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
 import { url } from '../../api.ts';
 import { Search } from '../../components/form.tsx';
 import { Choice, Facts, Page, Section } from '../../components/page.tsx';
@@ -8,7 +9,6 @@ import { Paged } from '../../components/table.tsx';
 import { Tags } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { STEADY, useDebounced, useGet, useList } from '../../queries.ts';
-import type { ToolkitDetails } from '../../types.ts';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { EVIDENCE, EvidenceBadge } from './catalog.tsx';
 import { Connect } from './connect.tsx';

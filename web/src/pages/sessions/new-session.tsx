@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
 import type { Environment } from '../../../../src/platform/environments/routes.ts';
 import type { Allowance } from '../../../../src/platform/sessions/lifecycle.ts';
+import type { Trigger } from '../../../../src/platform/triggers/wire.ts';
 import { api, url } from '../../api.ts';
 import { FormButton } from '../../components/dialog.tsx';
 import { Field, numberOf, Select, type Values } from '../../components/form.tsx';

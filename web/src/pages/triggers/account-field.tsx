@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { TriggerTypeInfo } from '../../../../src/engine/composio/trigger-types.ts';
-import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import type { Trigger } from '../../../../src/platform/triggers/wire.ts';
 import { url } from '../../api.ts';
 import { Select } from '../../components/form.tsx';
 import { Loaded } from '../../components/states.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { Body } from '../../../../src/client/calls.ts';
-import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import type { Trigger } from '../../../../src/platform/triggers/wire.ts';
 import { api, url } from '../../api.ts';
 import { AsFirstSeen, BaseVersion, baseVersionIn } from '../../components/conflict.tsx';
 import { FormButton } from '../../components/dialog.tsx';

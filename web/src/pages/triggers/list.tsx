@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import type { Trigger } from '../../../../src/platform/triggers/wire.ts';
 import { url } from '../../api.ts';
 import { Page } from '../../components/page.tsx';
 import { Empty } from '../../components/states.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
 import { type JsonObject, jsonIn } from '../../../../src/base/json.ts';
-import type { Trigger } from '../../../../src/engine/toolkit/trigger.ts';
+import type { Trigger } from '../../../../src/platform/triggers/wire.ts';
 import { api, url } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { ConfirmButton, FormButton } from '../../components/dialog.tsx';
