@@ -1,11 +1,12 @@
+import { execFile } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/scratch.ts';
 import { typeErrors } from '../support/type-errors.ts';
 
-const PREAMBLE = [
-  `import { Tollgate } from '${join(import.meta.dirname, '../../src/client/index.ts')}';`,
-  'const { api, secrets, runs } = new Tollgate();',
-];
+const CHECKOUT = join(import.meta.dirname, '../..');
 
 const RIGHT = [
   "(await api.call('POST /v1/secrets', {}, { name: 'A', value: 'b' })).version satisfies number;",
@@ -34,8 +35,20 @@ const WRONG = [
   "await runs.get('session');",
 ];
 
+/** As the dashboard reads them. That is much quicker than checking the whole server again. */
+async function declarations() {
+  const folder = scratchFolder();
+  symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
+  const flags = '--declaration --emitDeclarationOnly --noCheck --stripInternal false --outDir'.split(' ');
+  await promisify(execFile)(join(CHECKOUT, 'node_modules/.bin/tsc'), [...flags, folder], { cwd: CHECKOUT });
+  return folder;
+}
+
 test('a call with a wrong path, parameter, body or field of the reply does not compile', async () => {
-  const options = { lib: ['esnext'], allowImportingTsExtensions: true };
-  const errors = await typeErrors(PREAMBLE, [...RIGHT, ...WRONG], options);
+  const preamble = [
+    `import { Tollgate } from '${await declarations()}/client/index.js';`,
+    'const { api, secrets, runs } = new Tollgate();',
+  ];
+  const errors = await typeErrors(preamble, [...RIGHT, ...WRONG]);
   expect(errors.map(({ statement, error }) => statement ?? error)).toEqual(WRONG);
 }, 120_000);

@@ -5,7 +5,7 @@ import { scratchFolder } from './scratch.ts';
 const MODULES = join(import.meta.dirname, '../../node_modules');
 
 /** Compiles one-line statements after a preamble, and returns those that do not compile, each with its error. */
-export async function typeErrors(preamble, statements, moreOptions = {}) {
+export async function typeErrors(preamble, statements) {
   const lines = [...preamble, ...statements];
   const compilerOptions = {
     strict: true,
@@ -14,7 +14,6 @@ export async function typeErrors(preamble, statements, moreOptions = {}) {
     module: 'preserve',
     types: ['node'],
     typeRoots: [`${MODULES}/@types`],
-    ...moreOptions,
   };
   const folder = scratchFolder({
     'tsconfig.json': JSON.stringify({ compilerOptions }),
