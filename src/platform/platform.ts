@@ -29,8 +29,6 @@ export interface Platform extends Engine {
   sessionKeyRoutes(): SessionKeyRoute[];
   /** False for a server that a command started for its own use. It takes up no work that it would cut short. */
   isLongRunningServer: boolean;
-  /** Aborts when this server begins to stop. From then on it claims no background work. */
-  draining: AbortSignal;
   composio: ComposioSettings;
   pricing: Pricing;
   /** The operator's `agent_tools` switch. */

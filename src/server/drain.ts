@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../base/clock.ts';
+import { isAnyBusy } from '../base/work/held-work.ts';
 import type { Platform } from '../platform/platform.ts';
-import { AGENT_WORK } from '../platform/sessions/leases.ts';
 import { bounded } from './bounded.ts';
+import { HELD_WORK } from './chores.ts';
 import type { Listener } from './listener.ts';
 
 const POLL_MS = 50;
@@ -36,11 +37,11 @@ export async function drain(
   void claimedWork.then(() => {
     holdsClaims = false;
   });
-  const askDatabase = bounded(SECOND, () => hasLeaseAtWork(platform));
+  const askIfBusy = bounded(SECOND, () => isAnyBusy(platform, HELD_WORK));
   // A database that is away for a moment is no reason to interrupt a run.
-  const hasSandboxAtWork = async (): Promise<boolean> =>
-    hasJobOrCell(platform) || askDatabase().catch(() => true);
+  const hasSandboxAtWork = (): Promise<boolean> => askIfBusy().catch(() => true);
 
+  platform.stop.drain();
   platform.log.info({ unready_seconds, drain_seconds }, 'draining');
   listener.endKeepAlive();
   await waitWhile(() => true, performance.now() + unready_seconds * SECOND);
@@ -52,14 +53,4 @@ export async function drain(
     () => holdsClaims || listener.isAnswering() || platform.metrics.toolCallsInFlight > 0,
     deadline,
   );
-}
-
-/** Deployments and idle workbenches do not count: they never end by themselves. */
-function hasJobOrCell({ compute, workbenches }: Platform): boolean {
-  return workbenches.isBusy || compute.held.values().some(({ kind }) => kind === 'training_job');
-}
-
-async function hasLeaseAtWork({ db, instance }: Platform): Promise<boolean> {
-  const leases = db.selectFrom('leases').select('id').where('instance_id', '=', instance.id);
-  return Boolean(await leases.where('kind', 'in', AGENT_WORK).executeTakeFirst());
 }

@@ -52,7 +52,6 @@ interface Ingredients extends Installation {
   /** Where this process can reach its own API. */
   localUrl: string;
   isLongRunningServer: boolean;
-  draining: AbortSignal;
   variables: Services['variables'];
   clock: Clock;
   log: Log;
@@ -69,7 +68,6 @@ export function buildPlatform({
   dataDir,
   localUrl,
   isLongRunningServer,
-  draining,
   variables,
   clock,
   log,
@@ -119,7 +117,6 @@ export function buildPlatform({
       sessionKeyRoutesIn([...tenancyRoutes(platform), ...computeRoutes(platform)]),
     ),
     isLongRunningServer,
-    draining,
     composio: config.composio,
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,

@@ -4,7 +4,6 @@ import { diskFull } from '../base/database/failures.ts';
 import { isDiskFull } from '../base/disk.ts';
 import { TollgateError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
-import { refuseIfDraining } from '../base/work/orderly-stop.ts';
 import type { Platform } from '../platform/platform.ts';
 import { publicRoute } from '../tenancy/route.ts';
 import { bounded } from './bounded.ts';
@@ -32,7 +31,7 @@ export function probeRoutes(platform: Platform) {
       summary: 'Answers 503 while the database does not answer, the disk is full or the server is draining',
       reply: z.object({ status: z.string() }),
       async handle() {
-        refuseIfDraining(platform);
+        platform.stop.refuseIfDraining();
         await askDatabase().catch((err) => {
           log.warn({ err }, 'the database does not answer');
           throw new TollgateError(

@@ -58,7 +58,7 @@ export function deliver(worker: Worker, stopping: AbortSignal): Promise<void> {
       .selectFrom('webhooks')
       .select('id')
       .where(({ exists, ref }) => exists(dueDeliveries().where('webhook_id', '=', ref('webhooks.id'))));
-  return workOnDueRows(worker, { table: 'webhooks', due, work }, stopping);
+  return workOnDueRows(worker, { holder: 'webhooks.claimed_by', due, work }, stopping);
 }
 
 async function attempt(

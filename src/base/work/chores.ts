@@ -1,6 +1,7 @@
 import { setInterval as every } from 'node:timers/promises';
 import { SECOND } from '../clock.ts';
 import type { Services } from '../services.ts';
+import type { OrderlyStop } from './orderly-stop.ts';
 
 /** Something that must happen though nobody asks. Every server does it, so several may at once. */
 export interface Chore<Parts> {
@@ -23,19 +24,37 @@ export interface Chore<Parts> {
 /** What the chores that delete records past their `[retention]` have in common. */
 export const PRUNING = { name: 'history_retention', until: 'draining', onlyIfLongRunning: true } as const;
 
-/** Settles once `until` has aborted and the last round has ended. */
-export async function repeatChores<Parts extends Pick<Services, 'log' | 'metrics'>>(
+interface Server extends Pick<Services, 'log' | 'metrics'> {
+  stop: OrderlyStop;
+  isLongRunningServer: boolean;
+}
+
+/** The extra round of each chore that has one at this moment. */
+export function roundsAt<Parts extends Server>(
+  moment: 'start' | 'exit',
   parts: Parts,
   chores: Chore<Parts>[],
-  until: AbortSignal,
+): (() => Promise<void>)[] {
+  return chores
+    .filter((chore) => chore.alsoAt === moment && runsOn(parts, chore))
+    .map((chore) => () => chore.run(parts, parts.stop[chore.until]));
+}
+
+/** Repeats the chores that run `until` then, and settles once their last rounds have ended. */
+export async function repeatUntil<Parts extends Server>(
+  until: Chore<Parts>['until'],
+  parts: Parts,
+  chores: Chore<Parts>[],
 ): Promise<void> {
+  const signal = parts.stop[until];
+
   async function repeat([name, round]: [string, Chore<Parts>[]]): Promise<void> {
     const failures = parts.metrics.choreFailures.labels(name);
     // Prometheus sees no rise in a series that begins at 1.
     failures.inc(0);
-    for await (const _ of every(round[0]?.everyMs ?? SECOND, undefined, { signal: until })) {
+    for await (const _ of every(round[0]?.everyMs ?? SECOND, undefined, { signal })) {
       try {
-        for (const { run } of round) await run(parts, until);
+        for (const chore of round) if (runsOn(parts, chore)) await chore.run(parts, signal);
       } catch (err) {
         failures.inc();
         parts.log.error({ err, chore: name }, 'a background chore failed');
@@ -43,15 +62,22 @@ export async function repeatChores<Parts extends Pick<Services, 'log' | 'metrics
     }
   }
 
-  const loops = Array.from(
-    Map.groupBy(chores, ({ name }) => name),
-    repeat,
+  const byName = Map.groupBy(
+    chores.filter((chore) => chore.until === until),
+    ({ name }) => name,
   );
   await Promise.all(
-    loops.map((loop) =>
-      loop.catch((error) => {
-        if (!until.aborted) throw error;
+    Array.from(byName, (named) =>
+      repeat(named).catch((error) => {
+        if (!signal.aborted) throw error;
       }),
     ),
   );
+}
+
+function runsOn<Parts extends Server>(
+  { isLongRunningServer }: Parts,
+  { onlyIfLongRunning }: Chore<Parts>,
+): boolean {
+  return isLongRunningServer || !onlyIfLongRunning;
 }

@@ -1,62 +1,99 @@
-import { type SelectQueryBuilder, sql } from 'kysely';
+import { type Expression, type RawBuilder, type SelectQueryBuilder, sql } from 'kysely';
+import type { Database } from '../database/database.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Services } from '../services.ts';
 import type { Instance } from './instance.ts';
 
+// Running work is a row that names the instance which holds it.
+
 /** Of one duty, in one process. */
 const MAX_AT_ONCE = 256;
 
-type ClaimedTable = 'webhooks' | 'trigger_instances' | 'triggers';
+/** The column that names the instance, such as `webhooks.claimed_by`. */
+export type HolderColumn<Table extends keyof Tables = keyof Tables> = Table extends unknown
+  ? `${Table}.${Extract<keyof Tables[Table], 'instance_id' | 'claimed_by' | 'server_id'>}`
+  : never;
 
 export type Worker = Services & { instance: Instance };
 
 export type Ids<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, { id: string }>;
 
-interface Duty<Table extends ClaimedTable> {
-  /** Also the notifier's topic that has the rows looked at again. */
-  table: Table;
+interface Duty<Table extends keyof Tables> {
+  /** Its table's name is also the notifier's topic that has the rows looked at again. */
+  holder: HolderColumn<Table>;
   /** The rows that need work now, the most urgent first. */
   due(): Ids<Table>;
   work(id: string): Promise<void>;
 }
 
 /**
- * Works on each row that is due, until `stopping` aborts. Each row has a task of its own, so that a slow one holds
- * up no other, and one server at a time claims it. A claim lasts as long as its server is listed as alive.
+ * The one rule for whether a row's holder is still there: its instance is listed, and not just in a restored backup.
+ * A dead instance stays listed until its sandboxes are gone, so nobody takes over files that are still in use.
  */
-export async function workOnDueRows<Table extends ClaimedTable>(
+export function isHeld(holder: HolderColumn): RawBuilder<boolean> {
+  return sql`exists (select 1 from instances where instances.id = ${sql.ref(holder)} and instances.url is not null)`;
+}
+
+/** Held by no other instance. A claim of this one's may be one that it failed to release, which only the caller can tell. */
+export function isFree(holder: HolderColumn, instance: Pick<Instance, 'id'>): Expression<boolean> {
+  return sql`(not ${isHeld(holder)} or ${sql.ref(holder)} = ${instance.id})`;
+}
+
+/** Makes this instance the holder of those of `rows` that are free. False if none is. */
+export async function claim<Table extends keyof Tables>(
+  { db, instance }: Pick<Worker, 'db' | 'instance'>,
+  holder: HolderColumn<Table>,
+  rows: Ids<Table>,
+): Promise<boolean> {
+  const [table, column] = partsOf(holder);
+  // Locking a row checks the conditions against its latest version, so it is not claimed twice.
+  const free = rows.where(isFree(holder, instance)).forNoKeyUpdate().skipLocked();
+  const update = sql`update ${sql.table(table)} set ${sql.ref(column)} = ${instance.id} where id in ${free}`;
+  return Boolean((await update.execute(db)).numAffectedRows);
+}
+
+/** Frees the rows that an instance still holds: all of them, or the one with this `id`. */
+export async function release(
+  db: Database,
+  holder: HolderColumn,
+  instanceId: string,
+  id?: string,
+): Promise<void> {
+  const [table, column] = partsOf(holder);
+  const only = id === undefined ? sql`` : sql`and id = ${id}`;
+  await sql`update ${sql.table(table)} set ${sql.ref(column)} = null where ${sql.ref(column)} = ${instanceId} ${only}`.execute(
+    db,
+  );
+}
+
+export function rowsHeldBy(holder: HolderColumn, instanceId: string): RawBuilder<{ id: string }> {
+  return sql`select * from ${sql.table(partsOf(holder)[0])} where ${sql.ref(holder)} = ${instanceId}`;
+}
+
+function partsOf(holder: string): [table: string, column: string] {
+  return holder.split('.') as [string, string];
+}
+
+/**
+ * Works on each row that is due, until `stopping` aborts. Each row has a task of its own, so that a slow one holds
+ * up no other, and one server at a time claims it.
+ */
+export async function workOnDueRows<Table extends keyof Tables>(
   { db, log, notifier, instance }: Worker,
-  { table, due, work }: Duty<Table>,
+  { holder, due, work }: Duty<Table>,
   stopping: AbortSignal,
 ): Promise<void> {
   const tasks = new Map<string, Promise<void>>();
-  const rows = sql.table(table);
-  // A claim of our own with no task is one that could not be released.
-  const isFree = sql<boolean>`(claimed_by is null or claimed_by not in (select id from instances where id != ${instance.id}))`;
+  const [table] = partsOf(holder);
 
   async function claimAndWork(id: string): Promise<void> {
-    // Locking the row checks both conditions against its latest version, so it is not worked on twice.
-    const ready = due()
-      .where(sql.ref(`${table}.id`), '=', id)
-      .where(isFree)
-      .forNoKeyUpdate()
-      .skipLocked();
-    const { numAffectedRows } = await sql`
-      update ${rows} set claimed_by = ${instance.id} where id in ${ready}
-    `.execute(db);
-    if (!numAffectedRows) return;
-    try {
-      await work(id);
-    } finally {
-      await sql`update ${rows} set claimed_by = null where id = ${id} and claimed_by = ${instance.id}`.execute(
-        db,
-      );
-    }
+    if (!(await claim({ db, instance }, holder, due().where(sql.ref(`${table}.id`), '=', id)))) return;
+    await work(id).finally(() => release(db, holder, instance.id, id));
   }
 
   try {
     for await (const _ of notifier.watch(table, stopping)) {
-      const found = await due().where(isFree).limit(MAX_AT_ONCE).execute();
+      const found = await due().where(isFree(holder, instance)).limit(MAX_AT_ONCE).execute();
       const waiting = found.filter(({ id }) => !tasks.has(id));
       for (const { id } of waiting.slice(0, MAX_AT_ONCE - tasks.size)) {
         const task = claimAndWork(id)

@@ -32,13 +32,12 @@ interface Sighting {
   gone: AbortController;
 }
 
-/** This server process, as the others that share its database see it. Its leases last as long as it does. */
+/** This server process, as the others that share its database see it. Its claims last as long as it is listed. */
 export class Instance {
   readonly id: string = newId('inst');
   readonly #url: string;
   readonly #machine: string;
   readonly #services: Pick<Services, 'db' | 'clock'>;
-  readonly #background = new Set<Promise<void>>();
   readonly #others = new Map<string, Sighting>();
   #seenAt = 0;
   #isDatabaseFull = false;
@@ -51,16 +50,6 @@ export class Instance {
     // Machines that were cloned have one name, and differ only in their address.
     const pids = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
     this.#machine = `${hostname()} ${new URL(url).hostname} ${pids}`;
-  }
-
-  /** For work that no request waits for. It must not reject. */
-  inBackground(work: Promise<void>): void {
-    this.#background.add(work);
-    void work.then(() => this.#background.delete(work));
-  }
-
-  get isBusy(): boolean {
-    return this.#background.size > 0;
   }
 
   /** Whether the last heartbeat found no room. */
@@ -98,23 +87,12 @@ export class Instance {
     return (await this.#listOthers()).filter((row) => this.#hasDeparted(row));
   }
 
-  /** Undefined if it has stopped or died. */
+  /** For a caller that would wait on it. Undefined as soon as it has stopped or died, before its work is recovered. */
   async living(id: string): Promise<Living | undefined> {
     const { db } = this.#services;
     const row = await db.selectFrom('instances').selectAll().where('id', '=', id).executeTakeFirst();
     if (!row?.url || this.#hasDeparted(row)) return undefined;
     return { url: row.url, gone: this.#sightingOf(row).gone.signal };
-  }
-
-  /** An instance that still holds a lease stays listed, so that the lease is recovered. */
-  async forget(id: string): Promise<void> {
-    await this.#services.db
-      .deleteFrom('instances')
-      .where('id', '=', id)
-      .where(({ not, exists, selectFrom }) =>
-        not(exists(selectFrom('leases').select('leases.id').where('instance_id', '=', id))),
-      )
-      .execute();
   }
 
   #listOthers(): Promise<InstanceRow[]> {

@@ -1,30 +1,61 @@
+import { setMaxListeners } from 'node:events';
 import { TollgateError } from '../errors.ts';
 
-/** Holds a stop back for short work that must not be cut in half, such as storing tokens that a provider issues only once. */
+/** How far this server has got with stopping, and what the stop must wait for. It may drain first, and then it stops. */
 export class OrderlyStop {
-  readonly #running = new Set<Promise<unknown>>();
-  #hasBegun = false;
+  readonly #draining = new AbortController();
+  readonly #stopping = new AbortController();
+  readonly #uninterruptible = new Set<Promise<unknown>>();
+  readonly #background = new Set<Promise<void>>();
+  /** Aborts when this server takes up no more work. What it has goes on. */
+  readonly draining: AbortSignal = this.#draining.signal;
+  /** Aborts when what it still has is to be interrupted. */
+  readonly stopping: AbortSignal = this.#stopping.signal;
 
-  get isWaiting(): boolean {
-    return this.#running.size > 0;
+  constructor() {
+    setMaxListeners(0, this.draining, this.stopping);
   }
 
-  /** Runs `work` to its end before the server stops, or else does not start it. */
-  async finishFirst<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.refuseIfBegun();
-    const running = work();
-    this.#running.add(running);
-    return running.finally(() => this.#running.delete(running));
+  drain(): void {
+    this.#draining.abort();
+  }
+
+  /** Settles once all that `finishFirst` was given has ended. */
+  async begin(): Promise<void> {
+    this.#draining.abort();
+    this.#stopping.abort();
+    await Promise.allSettled(this.#uninterruptible);
+  }
+
+  refuseIfDraining(): void {
+    if (this.draining.aborted) throw serverStopping();
   }
 
   refuseIfBegun(): void {
-    if (this.#hasBegun) throw serverStopping();
+    if (this.stopping.aborted) throw serverStopping();
   }
 
-  /** Refuses new work from now on, and settles once the rest has ended. */
-  async begin(): Promise<void> {
-    this.#hasBegun = true;
-    await Promise.allSettled(this.#running);
+  /** For short work that must not be cut in half, such as storing tokens that a provider issues only once. */
+  async finishFirst<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.refuseIfBegun();
+    const running = work();
+    this.#uninterruptible.add(running);
+    return running.finally(() => this.#uninterruptible.delete(running));
+  }
+
+  /** Whether anything that `finishFirst` was given is under way. */
+  get isWaiting(): boolean {
+    return this.#uninterruptible.size > 0;
+  }
+
+  /** For work that no request waits for, and whose end a stop gives some seconds to be recorded. It must not reject. */
+  inBackground(work: Promise<void>): void {
+    this.#background.add(work);
+    void work.then(() => this.#background.delete(work));
+  }
+
+  get hasBackgroundWork(): boolean {
+    return this.#background.size > 0;
   }
 }
 
@@ -34,8 +65,4 @@ function serverStopping(): TollgateError {
     'This server is stopping. Try again: another replica will answer, or this one once it is back.',
     { headers: { 'retry-after': '1' } },
   );
-}
-
-export function refuseIfDraining({ draining }: { draining: AbortSignal }): void {
-  if (draining.aborted) throw serverStopping();
 }

@@ -45,7 +45,7 @@ export function pollTriggers(engine: Engine, stopping: AbortSignal): Promise<voi
       if (!stopping.aborted) await noteFailure(engine, instance, error);
     }
   }
-  return workOnDueRows(engine, { table: 'trigger_instances', due, work }, stopping);
+  return workOnDueRows(engine, { holder: 'trigger_instances.claimed_by', due, work }, stopping);
 }
 
 async function poll(engine: Engine, instance: TriggerInstanceRow): Promise<void> {

@@ -1,9 +1,11 @@
 // Takes out the events that Tollgate's own writes caused. While a write is on its way, its reply may yet name an
 // event, so the events that arrive meanwhile are held in the database until it has ended.
+
 import { MINUTE } from '../../base/clock.ts';
 import { type Database, lock } from '../../base/database/database.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
+import { isHeld } from '../../base/work/claims.ts';
 import type { Engine } from '../engine.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { openEventData, sealEventData } from './event-data.ts';
@@ -85,12 +87,11 @@ async function openWrites(
 ): Promise<{ inFlight: string[]; unanswered: UnansweredWrite[] }> {
   const writes = await trx
     .selectFrom('open_writes')
-    .leftJoin('instances', 'instances.id', 'server_id')
-    .select(['open_writes.id', 'created_at', 'text_hashes', 'url as serverUrl'])
+    .select(['id', 'created_at', 'text_hashes', isHeld('open_writes.server_id').as('is_held')])
     .where((row) => row.and({ ...scope }))
     .execute();
-  const { live = [], unanswered = [] } = Object.groupBy(writes, ({ serverUrl, created_at }) =>
-    serverUrl && now - created_at < LONGEST_WRITE_MS ? 'live' : 'unanswered',
+  const { live = [], unanswered = [] } = Object.groupBy(writes, ({ is_held, created_at }) =>
+    is_held && now - created_at < LONGEST_WRITE_MS ? 'live' : 'unanswered',
   );
   return { inFlight: live.map(({ id }) => id), unanswered };
 }

@@ -1,9 +1,17 @@
 import type { Chore } from '../../base/work/chores.ts';
+import type { HeldWork } from '../../base/work/held-work.ts';
 import type { Engine } from '../engine.ts';
 import { forgetLateCells } from './late-cells.ts';
+import { HOLDER } from './store.ts';
 
 export const workbenchChores: Chore<Engine>[] = [
   // Also at exit, so that the files of a session which has just ended do not wait for the next start.
   { name: 'workbenches', until: 'stopping', alsoAt: 'exit', run: ({ workbenches }) => workbenches.upkeep() },
   { name: 'engine', until: 'stopping', run: forgetLateCells },
 ];
+
+export const heldWorkbenches: HeldWork<Engine> = {
+  holder: HOLDER,
+  isBusy: ({ workbenches }) => workbenches.isBusy,
+  close: ({ workbenches }) => workbenches.close(),
+};

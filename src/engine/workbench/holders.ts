@@ -1,7 +1,8 @@
 import { notFound } from '../../base/errors.ts';
 import type { Services } from '../../base/services.ts';
+import { claim, release } from '../../base/work/claims.ts';
 import type { WorkbenchHost } from './host.ts';
-import { provide } from './store.ts';
+import { HOLDER, provide } from './store.ts';
 
 // A kernel lives in one process, so one replica holds each workbench: the first to get a cell for it, while it lives.
 
@@ -20,19 +21,8 @@ export async function holderOf(services: Services, host: WorkbenchHost, id: stri
     const { instance_id: holder } = row;
     if (holder !== null && (holder === instance.id || (await instance.living(holder)))) return holder;
     if (row.id === null) await provide(services, sandboxes, id);
-    await db
-      .updateTable('workbenches')
-      .set({ instance_id: instance.id })
-      .where((workbench) => workbench.and({ id, instance_id: holder }))
-      .execute();
+    // A cell does not wait for a dead holder to be recovered. If that was only silent, it stops the kernel when it returns.
+    if (holder !== null) await release(db, HOLDER, holder, id);
+    await claim({ db, instance }, HOLDER, db.selectFrom('workbenches').select('id').where('id', '=', id));
   }
-}
-
-/** For an instance that has stopped or died. If it was only silent, it stops their kernels when it returns. */
-export async function releaseWorkbenchesOf({ db }: Services, instanceId: string): Promise<void> {
-  await db
-    .updateTable('workbenches')
-    .set({ instance_id: null })
-    .where('instance_id', '=', instanceId)
-    .execute();
 }

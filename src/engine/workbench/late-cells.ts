@@ -3,6 +3,7 @@ import { sweep } from '../../base/database/batches.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import type { Services } from '../../base/services.ts';
+import { isHeld } from '../../base/work/claims.ts';
 import { Secret } from '../../credentials/secret.ts';
 
 // A cell may take longer than its caller can wait. Its reply is then kept for a day, where any server can read it.
@@ -39,9 +40,8 @@ export async function awaitLateReply<Reply>(
   for await (const _ of notifier.watch(topicOf(id), patience)) {
     const cell = await db
       .selectFrom('late_cells')
-      .leftJoin('instances', 'instances.id', 'instance_id')
-      .select(['sealed_reply', 'instances.id as server'])
-      .where((row) => row.and({ 'late_cells.id': id, tool_session_id: toolSessionId }))
+      .select(['sealed_reply', isHeld('late_cells.instance_id').as('is_held')])
+      .where((row) => row.and({ id, tool_session_id: toolSessionId }))
       .executeTakeFirst();
     if (!cell) {
       throw new TollgateError(
@@ -50,7 +50,7 @@ export async function awaitLateReply<Reply>(
       );
     }
     if (cell.sealed_reply) return readJson(vault.open(cell.sealed_reply, `late_cells/${id}`).reveal());
-    if (!cell.server) {
+    if (!cell.is_held) {
       throw new TollgateError(
         'sandbox_unavailable',
         'Its server stopped before the cell finished. Check what it did before repeating it.',

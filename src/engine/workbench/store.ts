@@ -1,7 +1,10 @@
 import type { Limits } from '../../base/limits.ts';
 import type { Services } from '../../base/services.ts';
+import { isFree } from '../../base/work/claims.ts';
 import type { DiskQuota, SandboxDriver } from '../../sandbox/driver.ts';
 import { HOME, MOUNT, type WorkbenchHost } from './host.ts';
+
+export const HOLDER = 'workbenches.instance_id';
 
 export function volumesOf(toolSessionId: string): Record<typeof HOME | typeof MOUNT, string> {
   return { [HOME]: `${toolSessionId}-home`, [MOUNT]: `${toolSessionId}-files` };
@@ -56,12 +59,11 @@ export async function deleteOrphans(
   { instance, sandboxes }: WorkbenchHost,
   isInUse: (id: string) => boolean,
 ): Promise<void> {
-  const others = db.selectFrom('instances').select('id').where('id', '!=', instance.id);
   const orphans = await db
     .selectFrom('workbenches')
     .select('id')
     .where('tool_session_id', 'is', null)
-    .where((row) => row('instance_id', 'is', null).or('instance_id', 'not in', others))
+    .where(isFree(HOLDER, instance))
     .execute();
   for (const { id } of orphans) {
     if (isInUse(id)) continue;

@@ -1,16 +1,16 @@
 import { MINUTE } from '../../base/clock.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Services } from '../../base/services.ts';
+import { release } from '../../base/work/claims.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { Availability } from './availability.ts';
 import { WorkbenchFiles } from './files.ts';
-import { releaseWorkbenchesOf } from './holders.ts';
 import type { WorkbenchHost } from './host.ts';
 import { type Cell, type CellResult, Kernel } from './kernel.ts';
 import { Llm } from './llm.ts';
 import { kernelSpec } from './python.ts';
 import type { WorkbenchSettings } from './settings.ts';
-import { deleteOrphans, makeCurrent, provide, quotaOf, standingsOf, volumesOf } from './store.ts';
+import { deleteOrphans, HOLDER, makeCurrent, provide, quotaOf, standingsOf, volumesOf } from './store.ts';
 
 const MAX_CELLS_IN_LINE = 10;
 const GB_BY_SIZE = { standard: 1, medium: 2, large: 4, xlarge: 8 };
@@ -114,7 +114,7 @@ export class Workbenches {
     await this.files.close();
     while (this.#background.size > 0) await Promise.all(this.#background);
     // The others need not wait for this server's end to take over. If this fails, they do.
-    await releaseWorkbenchesOf(this.#services, this.host.instance.id).catch(() => {});
+    await release(this.#services.db, HOLDER, this.host.instance.id).catch(() => {});
   }
 
   /** At the limit, the one that has been idle for longest makes room. */

@@ -1,50 +1,70 @@
 import { daysAgo, HOUR } from '../../base/clock.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import type { Chore } from '../../base/work/chores.ts';
+import { isFree } from '../../base/work/claims.ts';
+import type { HeldWork } from '../../base/work/held-work.ts';
 import type { Platform } from '../platform.ts';
+import type { WorkloadRow } from './rows.ts';
 import { discardVolume, disownVolume } from './volumes.ts';
-import { release } from './workloads/hold.ts';
+import { freeWorkload } from './workloads/hold.ts';
 import { dropLogUpTo } from './workloads/log-writer.ts';
 import { dispatch } from './workloads/queue.ts';
 import { changeWorkload, topicOf } from './workloads/store.ts';
 
 export const computeChores: Chore<Platform>[] = [
-  { name: 'compute', until: 'stopping', alsoAt: 'start', run: recoverLostWork },
+  { name: 'compute', until: 'stopping', alsoAt: 'start', run: releaseLostWorkloads },
   { name: 'compute', until: 'stopping', run: dispatch },
   { name: 'compute', until: 'stopping', run: deleteLostVolumes },
   { name: 'compute', until: 'stopping', onlyIfLongRunning: true, run: cutOldLogs },
 ];
 
-/** Closes the books on work whose server died. Its sandbox died too, and its unmetered time is not charged. */
-async function recoverLostWork(platform: Platform): Promise<void> {
-  const { db, instance, compute } = platform;
-  const held = await db
+export const heldWorkloads: HeldWork<Platform, WorkloadRow> = {
+  holder: 'workloads.instance_id',
+  recover: abandon,
+  // A deployment never ends by itself.
+  isBusy: ({ compute }) => compute.held.values().some(({ kind }) => kind === 'training_job'),
+  async close({ compute, notifier }) {
+    await compute.dispatching;
+    for (const id of compute.held.keys()) notifier.notify(topicOf(id));
+    await Promise.all(Array.from(compute.held.values(), ({ released }) => released));
+  },
+};
+
+/** Once released, each is deleted by `deleteLostVolumes`. */
+export const heldVolumes: HeldWork<Platform> = { holder: 'loose_volumes.instance_id' };
+
+/** Closes the books on a workload that its holder no longer runs. Its unmetered time is not charged. */
+async function abandon(platform: Platform, { id, kind, instance_id }: WorkloadRow): Promise<void> {
+  const isRunningHere = (): boolean => instance_id === platform.instance.id && platform.compute.held.has(id);
+  if (isRunningHere()) return;
+  await changeWorkload(platform, { id, kind }, async (workload, trx) =>
+    workload.instance_id === instance_id && !isRunningHere()
+      ? { ...(await freeWorkload(trx, workload)), metered_at: null }
+      : undefined,
+  );
+}
+
+/** For those whose end could not be recorded, by this server or by one that has stopped since. */
+async function releaseLostWorkloads(platform: Platform): Promise<void> {
+  const lost = await platform.db
     .selectFrom('workloads')
-    .select(['id', 'kind', 'instance_id'])
+    .selectAll()
     .where('instance_id', 'is not', null)
+    .where(isFree('workloads.instance_id', platform.instance))
     .execute();
-  if (held.length === 0) return;
-  const living = await livingInstances(platform);
-  for (const { id, kind, instance_id } of held) {
-    const isLost = (): boolean =>
-      instance_id === instance.id ? !compute.held.has(id) : !living.has(instance_id);
-    if (!isLost()) continue;
-    await changeWorkload(platform, { id, kind }, async (workload, trx) =>
-      workload.instance_id === instance_id && isLost()
-        ? { ...(await release(trx, workload)), metered_at: null }
-        : undefined,
-    );
-  }
+  for (const workload of lost) await abandon(platform, workload);
 }
 
 async function deleteLostVolumes(platform: Platform, stopping: AbortSignal): Promise<void> {
-  const volumes = await platform.db.selectFrom('loose_volumes').selectAll().execute();
-  if (volumes.length === 0) return;
-  const living = await livingInstances(platform);
-  for (const { id, instance_id } of volumes) {
-    if (living.has(instance_id) || stopping.aborted) continue;
+  const { db, instance } = platform;
+  const free = db
+    .selectFrom('loose_volumes')
+    .selectAll()
+    .where(isFree('loose_volumes.instance_id', instance));
+  for (const { id, instance_id } of await free.execute()) {
+    if (instance_id === instance.id || stopping.aborted) continue;
     // Its server may only have been silent, and must not make a dataset or a model of it now.
-    await disownVolume(platform.db, id);
+    await disownVolume(db, id);
     await discardVolume(platform, id);
   }
 }
@@ -67,20 +87,4 @@ async function cutOldLogs({ db, clock, compute, retention }: Platform, stopping:
     // SQLite answers without yielding, and requests must get their turn.
     await letOthersRun();
   }
-}
-
-/** Ends this server's jobs and deployments, and waits until that is recorded. */
-export async function stopCompute({ compute, notifier }: Platform): Promise<void> {
-  compute.isStopping = true;
-  await compute.dispatching;
-  for (const id of compute.held.keys()) notifier.notify(topicOf(id));
-  await Promise.all(Array.from(compute.held.values(), ({ released }) => released));
-}
-
-/** Ask after reading what they hold, or a server that has just started could be taken for a dead one. */
-async function livingInstances({ db, instance }: Platform): Promise<Set<string | null>> {
-  const departed = await instance.departed();
-  const listed = await db.selectFrom('instances').select('id').execute();
-  const ids = (rows: { id: string }[]): Set<string> => new Set(rows.map(({ id }) => id));
-  return ids(listed).difference(ids(departed)).add(instance.id);
 }

@@ -15,7 +15,6 @@ export interface Compute {
   /** The latest pass over the queue. Passes take turns. */
   dispatching: Promise<void>;
   logsCutAt: number;
-  isStopping: boolean;
 }
 
 export function createCompute(settings: ComputeSettings): Compute {
@@ -25,6 +24,5 @@ export function createCompute(settings: ComputeSettings): Compute {
     engines: new Map(),
     dispatching: Promise.resolve(),
     logsCutAt: Number.NEGATIVE_INFINITY,
-    isStopping: false,
   };
 }

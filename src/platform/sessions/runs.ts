@@ -2,7 +2,6 @@ import type { Moment } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
-import { refuseIfDraining } from '../../base/work/orderly-stop.ts';
 import type { HarnessResult, Tokens } from '../harnesses/harness.ts';
 import { requireCredit } from '../ledger/credit.ts';
 import type { Platform } from '../platform.ts';
@@ -36,7 +35,7 @@ export async function startRun(
   await requireCredit(platform, session.workspace_id);
   const { clean: prompt, notice } = await cleanPrompt(platform, session, given);
   // A run that began now would only be interrupted.
-  refuseIfDraining(platform);
+  platform.stop.refuseIfDraining();
 
   const { run, lease, current } = await platform.sessions.change(session.id, async (change) => {
     requireLive(change.session);
@@ -65,7 +64,7 @@ export async function startRun(
       const endedAt = { time: clock.now(), elapsed: clock.elapsed() };
       return sessions.settle(session.id, (change) => finishRun(change, run.id, result, endedAt));
     });
-  platform.instance.inBackground(work);
+  platform.stop.inBackground(work);
   return run;
 }
 

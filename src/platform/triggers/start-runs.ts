@@ -35,11 +35,11 @@ export function startRuns(platform: Platform, stopping: AbortSignal): Promise<vo
         noteFailure(platform, trigger, error),
       );
       // A shutdown then waits for it, and so finds the run that it may yet start.
-      platform.instance.inBackground(starting.catch(() => {}));
+      platform.stop.inBackground(starting.catch(() => {}));
       await starting;
     }
   }
-  return workOnDueRows(platform, { table: 'triggers', due, work }, stopping);
+  return workOnDueRows(platform, { holder: 'triggers.claimed_by', due, work }, stopping);
 }
 
 function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {

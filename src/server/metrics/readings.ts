@@ -9,11 +9,15 @@ export type Reading = { name: string; help: string } & (
 
 const count = sql<number>`count(*)`.as('count');
 
-export function readMemory({ compute, metrics, draining }: Platform): Reading[] {
+export function readMemory({ compute, metrics, stop }: Platform): Reading[] {
   const held = { training_job: 0, deployment: 0 };
   for (const { kind } of compute.held.values()) held[kind]++;
   return [
-    { name: 'draining', help: '1 once this server has been told to stop', value: Number(draining.aborted) },
+    {
+      name: 'draining',
+      help: '1 once this server has been told to stop',
+      value: Number(stop.draining.aborted),
+    },
     { name: 'tool_calls_in_flight', help: 'Tool calls that await an app', value: metrics.toolCallsInFlight },
     { name: 'workloads_running', help: 'Jobs and deployments on this server', label: 'kind', values: held },
   ];

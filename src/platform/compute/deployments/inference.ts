@@ -35,7 +35,7 @@ export function takeOnChats({ peers, compute }: Platform): void {
 
 /** Passes a chat completion to a deployment's engine, waking the deployment if it is parked. */
 export async function chat(platform: Platform, call: Call): Promise<Response> {
-  const { db, clock, compute, notifier, peers } = platform;
+  const { db, clock, stop, notifier, peers } = platform;
   const { caller, request } = call;
   const scope = { workspace_id: caller.workspaceId, kind: 'deployment' } as const;
   const { id, name } = await getWorkload(db, scope, call.idOrName);
@@ -53,7 +53,7 @@ export async function chat(platform: Platform, call: Call): Promise<Response> {
       if (reply.status !== NO_ENGINE) return reply;
       await reply.body?.cancel();
     }
-    if (clock.elapsed() >= deadline || compute.isStopping) break;
+    if (clock.elapsed() >= deadline || stop.stopping.aborted) break;
   }
   throw unavailable('The deployment is still waiting for hardware, or starting. Call again in a moment.');
 }

@@ -80,12 +80,12 @@ export async function hold(
     for (const volume of volumes) await discardVolume(platform, volume);
   }
   await changeWorkload(platform, workload, (current, trx) =>
-    current.instance_id === platform.instance.id ? release(trx, current) : undefined,
+    current.instance_id === platform.instance.id ? freeWorkload(trx, current) : undefined,
   );
 }
 
 /** Frees a workload whose sandbox is gone. If it is still active, its server stopped under it. */
-export async function release(trx: Database, workload: WorkloadRow): Promise<Update> {
+export async function freeWorkload(trx: Database, workload: WorkloadRow): Promise<Update> {
   await trx.deleteFrom('gpu_claims').where('workload_id', '=', workload.id).execute();
   return { instance_id: null, ...(isActive(workload) && cutOff(workload)) };
 }
@@ -107,7 +107,7 @@ async function meter(
   platform: Platform,
   { workload: { id }, stopped, update }: WorkloadLease,
 ): Promise<void> {
-  const { db, clock, compute, notifier } = platform;
+  const { db, clock, stop, notifier } = platform;
   let settledAt = clock.elapsed();
 
   async function count(): Promise<'over' | undefined> {
@@ -129,6 +129,6 @@ async function meter(
   }
 
   for await (const _ of notifier.watch(topicOf(id), stopped)) {
-    if (compute.isStopping || (await count().catch(ignoreOutage)) === 'over') return;
+    if (stop.stopping.aborted || (await count().catch(ignoreOutage)) === 'over') return;
   }
 }

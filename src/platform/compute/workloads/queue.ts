@@ -22,7 +22,7 @@ export function dispatch(platform: Platform): Promise<void> {
 
 async function startWhatFits(platform: Platform): Promise<void> {
   const { db, compute, isLongRunningServer } = platform;
-  if (!isLongRunningServer || platform.draining.aborted) return;
+  if (!isLongRunningServer || platform.stop.draining.aborted) return;
   const { running_jobs, running_deployments } = compute.settings;
   const room = { training_job: running_jobs, deployment: running_deployments };
   for (const { kind } of compute.held.values()) room[kind]--;
@@ -58,7 +58,7 @@ async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Pr
   const { compute, instance } = platform;
   // Listed before the claim, so that a chore never takes it for work that this server has lost.
   compute.held.set(id, { kind });
-  const workload = await claim(platform, { id, kind }, gpus).catch((error) => {
+  const workload = await claimWithGpus(platform, { id, kind }, gpus).catch((error) => {
     compute.held.delete(id);
     throw error;
   });
@@ -73,13 +73,19 @@ async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Pr
       void dispatch(platform);
     });
   compute.held.set(id, { kind, released });
+  platform.stop.inBackground(released);
   return true;
 }
 
-function claim(platform: Platform, which: Pick<Waiting, 'id' | 'kind'>, gpus: Gpu[]): Promise<WorkloadRow> {
-  const { compute, instance, clock } = platform;
+/** The holder, the GPUs and the status change in one transaction, under the row's lock. */
+function claimWithGpus(
+  platform: Platform,
+  which: Pick<Waiting, 'id' | 'kind'>,
+  gpus: Gpu[],
+): Promise<WorkloadRow> {
+  const { instance, clock, stop } = platform;
   return changeWorkload(platform, which, async ({ status, instance_id }, trx) => {
-    if (status !== 'queued' || instance_id !== null || compute.isStopping) return undefined;
+    if (status !== 'queued' || instance_id !== null || stop.stopping.aborted) return undefined;
     for (const { uuid } of gpus) {
       const claimed = await trx
         .insertInto('gpu_claims')

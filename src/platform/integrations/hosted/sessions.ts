@@ -51,7 +51,7 @@ async function retryHostedDeletions(platform: Platform): Promise<void> {
     .orderBy('due_at')
     .limit(RETRIES_AT_ONCE)
     .execute();
-  for (const deletion of due) platform.instance.inBackground(attempt(platform, deletion));
+  for (const deletion of due) platform.stop.inBackground(attempt(platform, deletion));
 }
 
 async function attempt(platform: Platform, { id, origin, attempts }: HostedDeletionRow): Promise<void> {

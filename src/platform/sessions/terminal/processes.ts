@@ -102,7 +102,7 @@ export class Processes {
         events.send({ type: 'exited', ...exit });
       })
       .finally(() => events.end());
-    platform.instance.inBackground(work);
+    platform.stop.inBackground(work);
     return events.toResponse();
   }
 
