@@ -55,9 +55,70 @@ const TOOLKIT_NODE_MODULES = ['buffer', 'crypto', 'events', 'querystring', 'time
 const TOOLKIT_LOADERS = '^src/toolkits/(index\\.ts|compiled/)';
 const ARTICLE_READER = '^src/engine/toolkit/article/';
 const BASE_FOR_TOOLKITS = '^src/base/(errors|clock|json|nearest|number-checks|validation|wire)\\.ts';
+const TYPES_FOR_TOOLKITS = '^src/credentials/(app-messages|auth-methods)\\.ts';
 const FOR_TOOLKITS = [
   `^node_modules/(${TOOLKIT_PACKAGES.join('|')})/`,
   `^(${TOOLKIT_NODE_MODULES.join('|')})$`,
+];
+
+// Who can see a credential. docs/security.md gives the reading order.
+
+/** The files of credentials/ that any subject may import. None of them gives a secret's value back. */
+const OPAQUE = [
+  'app-messages',
+  'auth-methods',
+  'certificate-authority',
+  'credential',
+  'fields',
+  'known-values/(changes|issued-keys|known-values|refuse|rows)',
+  'scrubber/(in-pieces|scrubber|values)',
+  'secret',
+  'token-reply',
+  'upstream-proxy',
+  'variables',
+  'vault',
+  'webhook-signature',
+];
+
+/** The others, and who outside credentials/ may import each. A file that is in neither list is private. */
+const GUARDED = {
+  reveal: [
+    'egress/swap',
+    // Each of these shows or saves a key that Tollgate itself has made.
+    'cli/commands/(listen|serve)',
+    'engine/composio/(sessions|webhook-subscriptions)',
+    'server/(installation|backup/keys)',
+    'tenancy/(routes|browser/sign-in)',
+    'webhooks/routes',
+  ],
+  encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],
+  // Whoever calls one of these chooses where a credential goes.
+  oauth: ['engine/accounts/.*'],
+  'send-to-app': ['engine/execution/app-client'],
+  'send-with-key': ['engine/search/embedder', 'engine/workbench/llm', 'platform/integrations/hosted/api'],
+};
+
+const files = (names, parent = 'src') => `^${parent}/(${names.join('|')})\\.ts$`;
+
+const credentialRules = [
+  {
+    name: 'private-to-credentials',
+    from: { pathNot: '^src/credentials/' },
+    to: {
+      path: '^src/credentials/',
+      pathNot: files([...OPAQUE, ...Object.keys(GUARDED)], 'src/credentials'),
+    },
+  },
+  ...Object.entries(GUARDED).map(([name, importers]) => ({
+    name: `only-listed-files-import-${name}`,
+    from: { pathNot: ['^src/credentials/', files(importers)] },
+    to: { path: files([name], 'src/credentials') },
+  })),
+  {
+    name: 'placeholders-become-real-only-in-forward',
+    from: { pathNot: files(['egress/forward']) },
+    to: { path: files(['egress/swap']) },
+  },
 ];
 
 const folders = (names, parent = 'src') => `^${parent}/(${names.join('|')})/`;
@@ -76,6 +137,7 @@ const rules = [
   ...inOrder(LAYERS, 'src'),
   ...inOrder(PLATFORM_SUBJECTS, 'src/platform'),
   ...inOrder(ENGINE_SUBJECTS, 'src/engine'),
+  ...credentialRules,
   { name: 'no-cycles', from: {}, to: { circular: true } },
   { name: 'no-unresolved', from: {}, to: { couldNotResolve: true } },
   {
@@ -94,7 +156,15 @@ const rules = [
   {
     name: 'toolkits-know-only-the-toolkit-type',
     from: { path: '^src/(toolkits|engine/toolkit)/', pathNot: TOOLKIT_LOADERS },
-    to: { path: [TOOLKIT_LOADERS, '^src/(?!toolkits/|engine/toolkit/)'], pathNot: BASE_FOR_TOOLKITS },
+    to: {
+      path: [TOOLKIT_LOADERS, '^src/(?!toolkits/|engine/toolkit/)'],
+      pathNot: [BASE_FOR_TOOLKITS, TYPES_FOR_TOOLKITS],
+    },
+  },
+  {
+    name: 'toolkits-get-those-types-through-the-engine',
+    from: { path: folders(['toolkits']) },
+    to: { path: folders(['credentials']) },
   },
   {
     name: 'what-toolkits-take-from-base-imports-no-such-module',
@@ -135,7 +205,7 @@ const rules = [
       path: folders(['cli', 'client']),
       pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup))\\.ts',
     },
-    to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
+    to: { path: folders(['server']) },
   },
 ];
 

@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { Vault } from '../credentials/encryption.ts';
+import { MasterKey } from '../credentials/encryption.ts';
+import { cipherOf } from '../credentials/vault.ts';
 import { MINUTE } from './clock.ts';
 import { PeerSeals } from './peer-seals.ts';
 
 function setUp() {
-  const vault = new Vault(randomBytes(32));
+  const transitCipher = cipherOf(new MasterKey(randomBytes(32)));
   const clock = { time: 0, now: () => clock.time };
-  const sender = new PeerSeals({ vault, clock: { now: () => 0 } });
-  const holder = new PeerSeals({ vault, clock });
+  const sender = new PeerSeals({ transitCipher, clock: { now: () => 0 } });
+  const holder = new PeerSeals({ transitCipher, clock });
   function open({ headers, body }) {
     const request = new Request('http://holder.test', {
       method: 'POST',

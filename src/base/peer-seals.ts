@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Secret } from '../credentials/secret.ts';
+import type { DataPlace } from './cipher.ts';
 import { MINUTE } from './clock.ts';
 import { TollgateError } from './errors.ts';
 import { readJson } from './json.ts';
@@ -21,11 +21,11 @@ interface Pass {
  * recorded one is of no use. Memory is enough for that, since a restart makes another instance.
  */
 export class PeerSeals {
-  readonly #services: Pick<Services, 'vault' | 'clock'>;
+  readonly #services: Pick<Services, 'transitCipher' | 'clock'>;
   /** When each pass that was used expires, in about that order. */
   readonly #used = new Map<string, number>();
 
-  constructor(services: Pick<Services, 'vault' | 'clock'>) {
+  constructor(services: Pick<Services, 'transitCipher' | 'clock'>) {
     this.#services = services;
   }
 
@@ -60,13 +60,13 @@ export class PeerSeals {
     this.#used.set(id, sentAt + LIFETIME_MS);
   }
 
-  #seal(value: unknown, place: string): string {
-    return this.#services.vault.inTransit.seal(new Secret(JSON.stringify(value)), place);
+  #seal(value: unknown, place: DataPlace): string {
+    return this.#services.transitCipher.seal(JSON.stringify(value), place);
   }
 
-  #open(sealed: string, place: string): unknown {
+  #open(sealed: string, place: DataPlace): unknown {
     try {
-      return readJson(this.#services.vault.inTransit.open(sealed, place).reveal());
+      return readJson(this.#services.transitCipher.open(sealed, place));
     } catch {
       throw notForYou();
     }

@@ -1,3 +1,5 @@
+import type { TollgateError } from '../base/errors.ts';
+
 type Scalar = string | number | boolean;
 
 type Target =
@@ -27,4 +29,31 @@ export interface AppReply {
   body: unknown;
   /** Where the reply came from, after redirects. */
   url: string;
+}
+
+/** Where a toolkit's requests go on this server. Its credential goes nowhere else. */
+export interface Site {
+  /** The app's. */
+  name: string;
+  baseUrl: string;
+  otherOrigins?: string[] | undefined;
+  /** Sent with every request to the app. */
+  headers?: Record<string, string> | undefined;
+}
+
+/** A request that a tool made, or an address that it handed to a service which fetches pages. */
+export interface Visit {
+  method: string;
+  url: URL;
+  /** Undefined if there was no answer, or if another service made the request. */
+  status?: number;
+  error?: TollgateError;
+}
+
+/** What is noted of the requests of one tool call. */
+export interface Trail {
+  /** How many may have reached their host. One that is still under way counts. */
+  sent: number;
+  /** Is told of each, redirects too, without its query. */
+  onVisit?: ((visit: Visit) => void) | undefined;
 }

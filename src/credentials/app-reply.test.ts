@@ -5,8 +5,9 @@ import { gzipSync } from 'node:zlib';
 import { request } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { limitsSchema } from '../base/limits.ts';
-import { Outbound, outboundSchema } from '../base/outbound/outbound.ts';
+import { Outbound } from '../base/outbound/outbound.ts';
 import { holdingReplies } from '../base/reply-memory.ts';
+import { outboundSchema } from '../server/outbound-settings.ts';
 import { readReply } from './app-reply.ts';
 
 const gzipped = (text) => gzipSync(text, { level: 1 });

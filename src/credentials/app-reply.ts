@@ -1,7 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { TollgateError } from '../base/errors.ts';
-import { decodeInPieces, gather, slicesOfBytes } from '../base/large-json/pieces.ts';
-import { jsonInReply } from '../base/large-json/reply.ts';
+import { gather, slicesOfBytes } from '../base/large-json/pieces.ts';
 import { letOthersRun } from '../base/large-json/turns.ts';
 import { formatBytes, type Limits, tooLarge } from '../base/limits.ts';
 import { decoded, encodingsIn } from '../base/outbound/encodings.ts';
@@ -53,10 +52,4 @@ function tooMuchForOneCall({ mostBytes }: ReplyClaim): TollgateError {
     'request_too_large',
     `The replies to this call are together over ${formatBytes(mostBytes)}, twice limits.app_reply_bytes. Ask for less.`,
   );
-}
-
-/** Null if it is empty, and text unless it is JSON of a sane depth. */
-export async function parseBody(bytes: Buffer, limits: Limits): Promise<unknown> {
-  const json = bytes.length === 0 ? null : await jsonInReply(bytes, limits);
-  return json === undefined ? decodeInPieces(bytes) : json;
 }

@@ -1,19 +1,13 @@
 import { TollgateError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
-import { type AppReply, type AppRequest, isGet } from '../engine/toolkit/app.ts';
-import type { Toolkit } from '../engine/toolkit/toolkit.ts';
-import type { Credential } from './credential.ts';
-import { fillPlaces } from './credential.ts';
+import type { AppReply, AppRequest, Site } from './app-messages.ts';
+import { basicPair, type Credential } from './credential.ts';
+import { reveal } from './reveal.ts';
+import { Secret, type SecretFields } from './secret.ts';
 
 const OWN_HEADERS = { 'user-agent': `tollgate/${VERSION}` };
 /** The HTTP client sets these, and another value could send the request, or part of it, elsewhere. */
 const FRAMING_HEADERS = /^(host|content-length|transfer-encoding|connection|upgrade|expect|keep-alive|te)$/;
-
-/** Where a toolkit's requests go on this server. */
-export interface Site {
-  baseUrl: string;
-  otherOrigins: string[];
-}
 
 export interface HttpRequest {
   method: AppRequest['method'];
@@ -25,7 +19,6 @@ export interface HttpRequest {
 }
 
 export async function buildRequest(
-  toolkit: Toolkit,
   site: Site,
   credential: Credential,
   call: AppRequest,
@@ -40,30 +33,68 @@ export async function buildRequest(
     return { method: call.method, url, headers: { ...OWN_HEADERS, ...headers }, body, isToApp: false };
   }
 
-  const attachment = credential.reveal();
+  const attachment = attachmentOf(credential);
   const base = fillPlaces(site.baseUrl, attachment.places);
   const url = 'path' in call ? URL.parse(base + call.path) : URL.parse(call.ownUrl, `${base}/`);
-  const origins = [base, ...site.otherOrigins].map(
+  const origins = [base, ...(site.otherOrigins ?? [])].map(
     (own) => new URL(fillPlaces(own, attachment.places)).origin,
   );
   if (!url || !origins.includes(url.origin) || url.username) {
     throw new TollgateError(
       'invalid_arguments',
-      `That address is not one of ${toolkit.name}'s (${origins.join(', ')}), so nothing was sent to it.`,
+      `That address is not one of ${site.name}'s (${origins.join(', ')}), so nothing was sent to it.`,
     );
   }
   return {
     method: call.method,
     url: withQuery(url, { ...call.query, ...attachment.query }),
-    headers: { ...OWN_HEADERS, ...toolkit.headers, ...headers, ...attachment.headers },
+    headers: { ...OWN_HEADERS, ...site.headers, ...headers, ...attachment.headers },
     body,
     isToApp: true,
   };
 }
 
+interface Attachment {
+  headers: Record<string, string>;
+  query: Record<string, string>;
+  /** For the `{name}` places of the base URL. */
+  places: SecretFields;
+}
+
+function attachmentOf({ method, values }: Credential): Attachment {
+  const attachment: Attachment = { headers: {}, query: {}, places: values };
+  if (method.scheme === 'API_KEY') {
+    for (const { field, in: where, name, prefix = '' } of method.keys) {
+      const value = prefix + textOf(values[field]);
+      if (where === 'header') attachment.headers[name.toLowerCase()] = value;
+      else if (where === 'query') attachment.query[name] = value;
+      else attachment.places = { ...attachment.places, [name]: new Secret(value) };
+    }
+  } else if (method.scheme === 'BASIC') {
+    const pair = reveal(basicPair(values, method.fixedPassword));
+    attachment.headers.authorization = `Basic ${Buffer.from(pair).toString('base64')}`;
+  } else if ('tokenHeader' in method && method.tokenHeader) {
+    attachment.headers[method.tokenHeader] = textOf(values.access_token);
+  } else if (method.scheme !== 'NO_AUTH') {
+    attachment.headers.authorization = `Bearer ${textOf(values.access_token ?? values.token)}`;
+  }
+  return attachment;
+}
+
+/** Puts values into the `{name}` places of a URL. */
+export function fillPlaces(url: string, values: SecretFields): string {
+  return url.replace(/\{(\w+)\}/g, (_place, name) =>
+    encodeURIComponent(textOf(values[name])).replaceAll('%3A', ':'),
+  );
+}
+
+function textOf(secret: Secret | undefined): string {
+  return secret ? reveal(secret) : '';
+}
+
 /** The request that a redirect asks for. To another origin only a read goes on, and with nothing of the first. */
 export function follow(request: HttpRequest, { status, headers }: AppReply): HttpRequest | undefined {
-  const isRead = isGet(request);
+  const isRead = request.method === 'GET' || request.method === 'HEAD';
   const repeatable = isRead ? [301, 302, 303, 307, 308] : [307, 308];
   if (!repeatable.includes(status) || typeof headers.location !== 'string') return undefined;
   const url = URL.parse(headers.location, request.url.href);

@@ -1,4 +1,5 @@
 import { readJson } from '../base/json.ts';
+import { reveal } from './reveal.ts';
 import 'reflect-metadata';
 import { KeyObject, type webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
@@ -9,8 +10,8 @@ import { DAY } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import { withoutBrackets } from '../base/hosts.ts';
 import { randomHex } from '../base/ids.ts';
-import type { Vault } from './encryption.ts';
 import { Secret } from './secret.ts';
+import type { Vault } from './vault.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const ROW = 'certificate_authority';
@@ -55,7 +56,7 @@ export class CertificateAuthority {
       sealed = vault.seal(new Secret(JSON.stringify(await createAuthority())), ROW);
       await trx.insertInto('installation').values({ name: ROW, value: sealed }).execute();
     }
-    const { certificate, key }: StoredAuthority = readJson(vault.open(sealed, ROW).reveal());
+    const { certificate, key }: StoredAuthority = readJson(reveal(vault.open(sealed, ROW)));
     const signingKey = await crypto.subtle.importKey('pkcs8', Buffer.from(key, 'base64'), ALGORITHM, false, [
       'sign',
     ]);

@@ -1,72 +1,52 @@
-import type { AppReply } from '../engine/toolkit/app.ts';
+import type { AppReply } from './app-messages.ts';
 import type { AuthMethod } from './auth-methods.ts';
+import { reveal } from './reveal.ts';
 import { Scrubber } from './scrubber/scrubber.ts';
 import { REDACTED } from './scrubber/values.ts';
+import type { SecretFields } from './secret.ts';
 import { Secret } from './secret.ts';
 
 /** Taking a shorter value out of replies would wreck them, and hide nothing. */
 const MIN_SCRUBBED_LENGTH = 4;
 
-/** What a credential adds to a request. */
-interface Attachment {
-  headers: Record<string, string>;
-  query: Record<string, string>;
-  /** For the `{name}` places of the base URL. */
-  places: Record<string, string>;
-}
-
-/** One account's credential as it is sent. `values` has Composio's names, such as `token` and `api_key`. */
+/** An account's secrets, and how its app takes them. */
 export class Credential {
-  readonly #method: AuthMethod;
-  readonly #values: Record<string, string>;
+  readonly method: AuthMethod;
+  readonly values: SecretFields;
   #scrubber: Scrubber | undefined;
 
-  constructor(method: AuthMethod, values: Record<string, string> = {}) {
-    this.#method = method;
-    this.#values = values;
-  }
-
-  /** Call it only where a request leaves. */
-  reveal(): Attachment {
-    const [method, values] = [this.#method, this.#values];
-    const attachment: Attachment = { headers: {}, query: {}, places: values };
-    if (method.scheme === 'API_KEY') {
-      for (const { field, in: where, name, prefix = '' } of method.keys) {
-        const value = prefix + values[field];
-        if (where === 'header') attachment.headers[name.toLowerCase()] = value;
-        else if (where === 'query') attachment.query[name] = value;
-        else attachment.places = { ...attachment.places, [name]: value };
-      }
-    } else if (method.scheme === 'BASIC') {
-      attachment.headers.authorization = `Basic ${Buffer.from(this.#pair()).toString('base64')}`;
-    } else if ('tokenHeader' in method && method.tokenHeader) {
-      attachment.headers[method.tokenHeader] = values.access_token ?? '';
-    } else if (method.scheme !== 'NO_AUTH') {
-      attachment.headers.authorization = `Bearer ${values.access_token ?? values.token}`;
-    }
-    return attachment;
+  constructor(method: AuthMethod, values: SecretFields = {}) {
+    this.method = method;
+    this.values = values;
   }
 
   get scrubber(): Scrubber {
     this.#scrubber ??= new Scrubber(
-      this.#secrets().flatMap((value) =>
-        value && value.length >= MIN_SCRUBBED_LENGTH ? { secret: new Secret(value), standIn: REDACTED } : [],
+      this.#sent().flatMap((secret) =>
+        secret && secret.length >= MIN_SCRUBBED_LENGTH ? { secret, standIn: REDACTED } : [],
       ),
     );
     return this.#scrubber;
   }
 
-  #secrets(): (string | undefined)[] {
-    const [method, values] = [this.#method, this.#values];
+  #sent(): (Secret | undefined)[] {
+    const { method, values } = this;
     if (method.scheme === 'API_KEY') return method.keys.map(({ field }) => values[field]);
-    if (method.scheme === 'BASIC') return [this.#pair(), values.password || values.username];
+    if (method.scheme === 'BASIC') {
+      return [
+        basicPair(values, method.fixedPassword),
+        values.password?.length ? values.password : values.username,
+      ];
+    }
     return [values.token, values.access_token, values.refresh_token, values.client_secret];
   }
+}
 
-  #pair(): string {
-    const fixed = this.#method.scheme === 'BASIC' ? this.#method.fixedPassword : undefined;
-    return `${this.#values.username}:${fixed ?? this.#values.password ?? ''}`;
-  }
+/** "user:password", as Basic authentication has it. */
+export function basicPair({ username, password }: SecretFields, fixedPassword?: string): Secret {
+  return new Secret(
+    `${username ? reveal(username) : ''}:${fixedPassword ?? (password ? reveal(password) : '')}`,
+  );
 }
 
 /** An account's credential over time. */
@@ -82,14 +62,15 @@ export interface CredentialSource {
 }
 
 /** For a credential that never changes. */
-export function fixedCredential(method: AuthMethod, values?: Record<string, string>): CredentialSource {
+export function fixedCredential(method: AuthMethod, values?: SecretFields): CredentialSource {
   const credential = new Credential(method, values);
   return { current: async () => credential };
 }
 
-/** Puts values into the `{name}` places of a URL. */
-export function fillPlaces(url: string, values: Record<string, string>): string {
-  return url.replace(/\{(\w+)\}/g, (_place, name) =>
-    encodeURIComponent(values[name] ?? '').replaceAll('%3A', ':'),
-  );
+export interface OAuthClient {
+  id: string;
+  /** Undefined for a public client. */
+  secret: Secret | undefined;
+  /** The one Microsoft tenant that it is registered for. */
+  tenant?: string | undefined;
 }

@@ -9,8 +9,7 @@ import {
   type KeyObject,
   randomBytes,
 } from 'node:crypto';
-import { TollgateError } from '../base/errors.ts';
-import { Secret } from './secret.ts';
+import { anotherMasterKey, keyIdOf } from '../base/cipher.ts';
 
 export const MASTER_KEY_BYTES = 32;
 const ALGORITHM = 'aes-256-gcm';
@@ -21,11 +20,12 @@ const PLACE_BYTES = 16;
  * Encrypts values at rest, as `v1.KEY_ID.NONCE.TAG.CIPHERTEXT`. `place` names the row that holds the value. Its
  * hash is encrypted in front of the value, so a ciphertext that is moved to another row or workspace does not
  * open, and yet a new key can be put on any ciphertext without knowing where it belongs.
+ *
+ * It opens everything, as text, so only server/ holds one, to start, back up and rotate. The rest get vault.ts.
  */
-export class Vault {
+export class MasterKey {
   readonly keyId: string;
   readonly #key: KeyObject;
-  #inTransit: Vault | undefined;
 
   constructor(masterKey: Buffer) {
     this.#key = createSecretKey(masterKey);
@@ -36,29 +36,28 @@ export class Vault {
    * For what is handed out and presented again, and never stored. It dies with the master key: were it carried
    * over, so would be a forgery that the holder of a leaked key had left in a prompt.
    */
-  get inTransit(): Vault {
-    this.#inTransit ??= new Vault(this.#keyFor('in transit'));
-    return this.#inTransit;
+  forTransit(): MasterKey {
+    return new MasterKey(this.#keyFor('in transit'));
   }
 
-  /** What each of this vault's ciphertexts begins with. */
+  /** What each of this key's ciphertexts begins with. */
   get #prefix(): string {
     return `v1.${this.keyId}.`;
   }
 
-  seal(secret: Secret, place: string): string {
-    return this.#encrypt(hashOf(place), secret.reveal());
+  seal(text: string, place: string): string {
+    return this.#encrypt(hashOf(place), text);
   }
 
-  open(sealed: string, place: string): Secret {
+  open(sealed: string, place: string): string {
     if (keyIdOf(sealed) !== this.keyId) throw anotherMasterKey();
     const { placeHash, text } = this.#decrypt(sealed);
     if (!placeHash.equals(hashOf(place))) throw new Error('An encrypted value is not where it belongs');
-    return new Secret(text);
+    return text;
   }
 
-  /** Puts each of this vault's ciphertexts in `text` under the key of `next`, also those inside another. */
-  reseal(text: string, next: Vault): string {
+  /** Puts each of this key's ciphertexts in `text` under the key of `next`, also those inside another. */
+  reseal(text: string, next: MasterKey): string {
     if (!text.includes(this.#prefix)) return text;
     const heads = new RegExp(`${RegExp.escape(this.#prefix)}[\\w-]{16}\\.[\\w-]{22}\\.`, 'g');
     // The end is searched for, since matching megabytes with `+` can overflow the stack.
@@ -74,7 +73,7 @@ export class Vault {
     return resealed + text.slice(doneUpTo);
   }
 
-  #resealOne(sealed: string, next: Vault): string {
+  #resealOne(sealed: string, next: MasterKey): string {
     let opened: Opened;
     try {
       opened = this.#decrypt(sealed);
@@ -118,17 +117,6 @@ export class Vault {
 interface Opened {
   placeHash: Buffer;
   text: string;
-}
-
-export function anotherMasterKey(): TollgateError {
-  return new TollgateError(
-    'cannot_start',
-    'This data was encrypted with another master key. Restore its master.key, or set TOLLGATE_MASTER_KEY to it.',
-  );
-}
-
-export function keyIdOf(sealed: string): string | undefined {
-  return sealed.split('.', 2)[1];
 }
 
 function hashOf(place: string): Buffer {

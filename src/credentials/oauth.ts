@@ -6,8 +6,12 @@ import { isContainer } from '../base/json.ts';
 import { type Limits, readBounded } from '../base/limits.ts';
 import { unreachable } from '../base/outbound/outbound.ts';
 import { VERSION } from '../base/version.ts';
-import type { OAuthClient } from '../engine/accounts/auth/operator-settings.ts';
+import { fillPlaces } from './app-request.ts';
 import type { ClientCredentialsMethod, OAuthMethod } from './auth-methods.ts';
+import type { OAuthClient } from './credential.ts';
+import { reveal } from './reveal.ts';
+import type { SecretFields } from './secret.ts';
+import { Secret } from './secret.ts';
 import { readTokenReply, type Tokens } from './token-reply.ts';
 
 export const OAUTH_TIMEOUT_MS = 20 * SECOND;
@@ -16,8 +20,10 @@ export const OAUTH_TIMEOUT_MS = 20 * SECOND;
 export interface OAuthApp<Method = OAuthMethod | ClientCredentialsMethod> {
   /** The toolkit's. */
   name: string;
-  /** With the operator's addresses and the account's host in its URLs. */
+  /** With the operator's addresses. */
   method: Method;
+  /** The account's, for the `{name}` places in those addresses. */
+  values: SecretFields;
   client: OAuthClient;
   scopes: string[];
   dispatcherFor(url: URL): Dispatcher;
@@ -29,18 +35,18 @@ export interface OAuthApp<Method = OAuthMethod | ClientCredentialsMethod> {
 interface Call {
   method?: 'DELETE';
   url: string;
-  fields: Record<string, string | undefined>;
+  fields: Record<string, string | Secret | undefined>;
   encoding: 'form' | 'json' | undefined;
-  as: 'body' | 'basic' | { bearer: string } | undefined;
+  as: 'body' | 'basic' | { bearer: Secret } | undefined;
 }
 
 /** RFC 6749 section 4.1.1, with PKCE (RFC 7636). */
 export function authorizationUrl(
   app: OAuthApp<OAuthMethod>,
-  flow: { redirectUri: string; state: string; verifier: string },
+  flow: { redirectUri: string; state: string; verifier: Secret },
 ): string {
   const { authorizeUrl, authorizeParams, scopeParam = 'scope', resource } = app.method;
-  const url = new URL(authorizeUrl);
+  const url = urlOf(app, authorizeUrl);
   const params = {
     ...authorizeParams,
     response_type: 'code',
@@ -48,7 +54,7 @@ export function authorizationUrl(
     redirect_uri: flow.redirectUri,
     state: flow.state,
     ...(usesPkce(app) && {
-      code_challenge: hash('sha256', flow.verifier, 'base64url'),
+      code_challenge: hash('sha256', reveal(flow.verifier), 'base64url'),
       code_challenge_method: 'S256',
     }),
     [scopeParam]: scopeOf(app),
@@ -62,13 +68,13 @@ export function redeemCode(
   app: OAuthApp<OAuthMethod>,
   code: string,
   redirect_uri: string,
-  verifier: string,
+  verifier: Secret,
 ): Promise<Tokens> {
   const code_verifier = usesPkce(app) ? verifier : undefined;
   return requestTokens(app, { grant_type: 'authorization_code', code, redirect_uri, code_verifier });
 }
 
-export function refreshTokens(app: OAuthApp, refresh_token: string): Promise<Tokens> {
+export function refreshTokens(app: OAuthApp, refresh_token: Secret): Promise<Tokens> {
   const url = app.method.scheme === 'OAUTH2' ? app.method.refreshUrl : undefined;
   return requestTokens(app, { grant_type: 'refresh_token', refresh_token }, url);
 }
@@ -78,9 +84,9 @@ export function clientTokens(app: OAuthApp): Promise<Tokens> {
 }
 
 /** Returns the names of the tokens that were revoked, and throws if the provider would not. */
-export async function revokeTokens(app: OAuthApp<OAuthMethod>, tokens: Partial<Tokens>): Promise<string[]> {
+export async function revokeTokens(app: OAuthApp<OAuthMethod>): Promise<string[]> {
   const { revocation, clientAuth } = app.method;
-  const { access_token = '', refresh_token } = tokens;
+  const { access_token = new Secret(''), refresh_token } = app.values;
   if (!revocation) return [];
   const url = revocation.url;
   const calls: Record<typeof revocation.style, Call> = {
@@ -103,6 +109,18 @@ export function usesPkce({ method, client }: OAuthApp<OAuthMethod>): boolean {
   return !(method.isPkceOnlyForPublicClients && client.secret);
 }
 
+/** The client that an account brings itself, for client credentials. Its id is public. */
+export function clientIn({
+  client_id,
+  client_secret = new Secret(''),
+}: SecretFields): OAuthClient | undefined {
+  return client_id && { id: reveal(client_id), secret: client_secret };
+}
+
+function urlOf({ values, client }: OAuthApp, address: string): URL {
+  return new URL(fillPlaces(address, { ...values, client_id: new Secret(client.id) }));
+}
+
 function scopeOf({ scopes, method }: OAuthApp): string | undefined {
   return scopes.join(method.scopeSeparator ?? ' ') || undefined;
 }
@@ -119,16 +137,18 @@ async function requestTokens(
 
 async function send(app: OAuthApp, call: Call): Promise<{ status: number; text: string }> {
   const { id, secret } = app.client;
-  const basic = secret && [id, secret.reveal()].map(encodeURIComponent).join(':');
+  const basic = secret && [id, reveal(secret)].map(encodeURIComponent).join(':');
   const authorization = isContainer(call.as)
-    ? `Bearer ${call.as.bearer}`
+    ? `Bearer ${reveal(call.as.bearer)}`
     : call.as === 'basic' && basic && `Basic ${btoa(basic)}`;
   const fields = Object.entries({
     ...call.fields,
-    ...(!authorization && { client_id: id, client_secret: secret?.reveal() }),
-  }).filter((field): field is [string, string] => field[1] !== undefined);
+    ...(!authorization && { client_id: id, client_secret: secret }),
+  }).flatMap(([name, value]): [string, string][] =>
+    value === undefined ? [] : [[name, value instanceof Secret ? reveal(value) : value]],
+  );
   const isJson = call.encoding === 'json';
-  const url = new URL(call.url);
+  const url = urlOf(app, call.url);
   try {
     const reply = await request(url, {
       dispatcher: app.dispatcherFor(url),

@@ -1,21 +1,49 @@
+import { createHmac } from 'node:crypto';
 import { inspect } from 'node:util';
 import { z } from 'zod';
+import { digest } from '../base/ids.ts';
+import { isJsonObject } from '../base/json.ts';
+import { validate } from '../base/validation.ts';
+import { Hidden, reveal } from './reveal.ts';
 
-const MASK = '[secret]';
+export const MASK = '[secret]';
+const FITS_IN_HEADER = /^[ -~]*$/;
 
-/** A credential that prints, logs and serialises as a mask. Call `reveal` only where it is stored or sent. */
-export class Secret {
-  readonly #value: string;
-
-  constructor(value: string) {
-    this.#value = value;
+/** A token, a key or a password. Any code may hold one: it prints, logs and serialises as a mask. */
+export class Secret extends Hidden {
+  get length(): number {
+    return reveal(this).length;
   }
 
-  reveal(): string {
-    return this.#value;
+  get fitsInHeader(): boolean {
+    return FITS_IN_HEADER.test(reveal(this));
   }
 
-  toString(): string {
+  /**
+   * Such as "true", "1234", "production" or "xxxxxxxx". It turns up in ordinary text, so taking it out would wreck
+   * that text, and the gaps would tell the value.
+   */
+  get isCommon(): boolean {
+    const value = reveal(this);
+    if (value.length < 8 || /^(.{1,2})\1+.?$/.test(value)) return true;
+    return value.length < 16 && /^([A-Z]?[a-z]+|[A-Z]+|\d+)$/.test(value);
+  }
+
+  isIn(text: string): boolean {
+    return text.includes(reveal(this));
+  }
+
+  /** For storing or comparing a long, random key. */
+  digest(): string {
+    return digest(reveal(this));
+  }
+
+  /** The HMAC-SHA256 of the parts, one after another. */
+  sign(...parts: (string | Buffer)[]): Buffer {
+    return parts.reduce((hmac, part) => hmac.update(part), createHmac('sha256', reveal(this))).digest();
+  }
+
+  override toString(): string {
     return MASK;
   }
 
@@ -28,10 +56,38 @@ export class Secret {
   }
 }
 
+/** What an account holds, under Composio's names, such as `token` and `api_key`. */
+export type SecretFields = Record<string, Secret>;
+
+export function hide(value: string): Secret {
+  return new Secret(value);
+}
+
+/** A copy of a JSON value, with each of its texts changed. The names of its fields stay. */
+export function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, mapTexts(part, change)]));
+}
+
+/** For what a person sent to connect an account, any text of which may be a credential. */
+export function hideTexts(fields: Record<string, unknown>): Record<string, unknown> {
+  return mapTexts(fields, hide) as Record<string, unknown>;
+}
+
 /** A pasted credential. It must fit in an HTTP header; the white space around it is not part of it. */
 export const pastedSecret = z
   .string()
   .trim()
   .min(1, 'is empty. Give the value.')
-  .regex(/^[ -~]*$/, 'must be one line of plain ASCII, because it is sent in an HTTP header. Paste it again.')
-  .transform((value) => new Secret(value));
+  .regex(
+    FITS_IN_HEADER,
+    'must be one line of plain ASCII, because it is sent in an HTTP header. Paste it again.',
+  )
+  .transform(hide);
+
+/** Holds a request's `token` to the rules of `pastedSecret`. */
+export function asPastedToken(token: Secret): Secret {
+  return validate(z.object({ token: pastedSecret }), { token: reveal(token) }).token;
+}

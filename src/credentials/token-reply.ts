@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { SECOND } from '../base/clock.ts';
 import { TollgateError } from '../base/errors.ts';
 import { readJson } from '../base/json.ts';
+import { validate } from '../base/validation.ts';
+import { revealInJson } from './reveal.ts';
+import { hide } from './secret.ts';
 
 /** Faults of the OAuth app or of the moment. They say nothing about a user's grant. */
 const NOT_THE_GRANTS_FAULT =
@@ -15,9 +18,12 @@ const ADVICE: [RegExp, string][] = [
   [/bad_redirect_uri|redirect_uri_mismatch/, "Register this server's redirect URI in the OAuth app."],
 ];
 
-const token = z.string().regex(/^[ -~]+$/);
+const token = z
+  .string()
+  .regex(/^[ -~]+$/)
+  .transform(hide);
 
-export const tokensSchema = z.object({
+const tokensSchema = z.object({
   access_token: token,
   refresh_token: token.optional().catch(undefined),
   /** Missing, zero or nonsense means unknown: the token is then used until the app rejects it. */
@@ -25,6 +31,11 @@ export const tokensSchema = z.object({
 });
 
 export type Tokens = z.output<typeof tokensSchema>;
+
+/** For tokens that were got elsewhere, and sent to connect an account. */
+export function givenTokens(given: Record<string, unknown>): Tokens {
+  return validate(tokensSchema, readJson(revealInJson(given)));
+}
 
 /** The provider answered, and gave no token. */
 export class TokenRefusal extends TollgateError {

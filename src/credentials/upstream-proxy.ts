@@ -9,10 +9,11 @@ import { type Endpoint, endpointOf, formatEndpoint } from '../base/hosts.ts';
 import { CONNECT_TIMEOUT_MS, type Network, secure } from '../base/outbound/dial.ts';
 import { Secret } from './secret.ts';
 
-export interface UpstreamProxy {
+interface UpstreamProxy {
   endpoint: Endpoint;
   isTls: boolean;
-  authorization: Secret | undefined;
+  /** Empty without a user. */
+  authorization: string;
 }
 
 export const upstreamProxySchema = z
@@ -22,18 +23,23 @@ export const upstreamProxySchema = z
     (text) => /^https?:\/\/[^/?#]+\/?$/i.test(text) && URL.canParse(text),
     'must be a URL such as "http://proxy.corp.example:3128", with any user and password percent-encoded.',
   )
-  .transform((text): UpstreamProxy => {
+  .transform((text) => {
     const url = new URL(text);
-    const login = Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64');
-    const authorization = url.username ? new Secret(`Basic ${login}`) : undefined;
-    return { endpoint: endpointOf(url), isTls: url.protocol === 'https:', authorization };
+    const login = url.username && percentDecode(`${url.username}:${url.password}`);
+    const authorization = login && `Basic ${Buffer.from(login).toString('base64')}`;
+    const proxy = { endpoint: endpointOf(url), isTls: url.protocol === 'https:', authorization };
+    return {
+      password: new Secret(login.slice(login.indexOf(':') + 1)),
+      dial: (network: Network, addresses: LookupAddress[], port: number) =>
+        dialThrough(proxy, network, addresses, port),
+    };
   });
 
 /**
  * Has the operator's proxy connect to one of `addresses`. It is given an address and never the name, which it
  * could resolve to another address than those that were checked.
  */
-export async function dialThrough(
+async function dialThrough(
   proxy: UpstreamProxy,
   network: Network,
   addresses: LookupAddress[],
@@ -70,7 +76,7 @@ async function askToConnect(
   const asking = request({
     method: 'CONNECT',
     path: target,
-    headers: { host: target, ...(authorization && { 'proxy-authorization': authorization.reveal() }) },
+    headers: { host: target, ...(authorization && { 'proxy-authorization': authorization }) },
     createConnection: () => socket,
   });
   try {

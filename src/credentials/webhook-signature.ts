@@ -1,11 +1,12 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { SECOND } from '../base/clock.ts';
-import type { WebhookRow } from '../webhooks/rows.ts';
+import { reveal } from './reveal.ts';
 import { Secret } from './secret.ts';
 
 const PREFIX = 'whsec_';
 
-type Format = WebhookRow['format'];
+/** Any but `standard` is a version of Composio's. */
+type Format = 'standard' | `V${number}`;
 
 export function newSigningSecret(format: Format): Secret {
   const bytes = randomBytes(32);
@@ -21,7 +22,7 @@ export function signedHeaders(
 ): Record<string, string> {
   const sentAt = String(Math.floor(now / SECOND));
   const signatures = secrets.map((secret) => {
-    const text = secret.reveal();
+    const text = reveal(secret);
     const key = format === 'standard' ? Buffer.from(text.slice(PREFIX.length), 'base64') : text;
     return `v1,${createHmac('sha256', key).update(`${id}.${sentAt}.${body}`).digest('base64')}`;
   });

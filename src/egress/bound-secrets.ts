@@ -5,7 +5,7 @@ import type { Secret } from '../credentials/secret.ts';
 import { type Binding, describeBinding, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
 import { decodeFully, mayClimb } from './paths.ts';
 import { marksIn, unwrap } from './placeholders.ts';
-import type { EgressRequest, Header } from './request.ts';
+import type { EgressRequest } from './request.ts';
 
 /** What some frameworks take in place of the request's own method or path. CGI reads "_" in a header's name as "-". */
 const METHOD_HEADER = /^x[-_](http[-_])?method([-_]override)?$/;
@@ -136,24 +136,13 @@ export function refuseAmbiguity(request: EgressRequest, { secret, scopes }: Use)
   if (parameter) throw outOfScope(secret, `with a ${parameter} parameter`, 'Remove that parameter.');
 }
 
-export function swap(header: Header, uses: Use[]): Header {
-  const [name, value] = header;
-  if (!uses.some((use) => use.header === name)) return header;
-  const { text, wrap } = unwrap(value);
-  const real = uses.reduce(
-    (sofar, { secret }) => sofar.replaceAll(secret.placeholder, () => secret.value.reveal()),
-    text,
-  );
-  return [name, real === text ? value : wrap(real)];
-}
-
 function scopesFor({ endpoint, method, path }: EgressRequest, secret: ScopedSecret): Scope[] {
   if (isBuiltInHost(endpoint.host) && !secret.isBuiltIn) return [];
   return secret.scopes.filter((scope) => scope.covers(endpoint, method, path));
 }
 
 function isDistinctive(value: Secret): boolean {
-  return value.reveal().length >= DISTINCTIVE_LENGTH;
+  return value.length >= DISTINCTIVE_LENGTH;
 }
 
 function scrubberOf(secrets: ScopedSecret[], evenIfShort: ScopedSecret[]): Scrubber {

@@ -41,11 +41,12 @@ export class Exchanges {
       passage.path = policy.scrubber.and(known.scrubber).text(path);
       const verdict = policy.judge(request, outbound.allowsPrivate(endpoint));
       await gate.requireRoom?.();
-      passage.credentials = verdict.credentials;
+      passage.credentials = verdict.uses.map(({ secret }) => secret);
       const outgoing: Outgoing = {
         upstream: this.#upstream(request, verdict),
         request,
         headers: verdict.headers,
+        uses: verdict.uses,
         body: null,
         scrubber: verdict.scrubber.and(known.scrubber),
         hostKnowsSecret: verdict.hostKnowsSecret,
@@ -55,7 +56,7 @@ export class Exchanges {
           gate.record(passage);
         },
       };
-      const inspector = gate.inspector?.(request, verdict.credentials);
+      const inspector = gate.inspector?.(request, passage.credentials);
       if (inspector) await this.#sendInspected(inspector, outgoing, message, response);
       else await send({ ...outgoing, body: bodyOf(message) }, response);
     } catch (thrown) {

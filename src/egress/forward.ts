@@ -6,9 +6,11 @@ import type { Dispatcher } from 'undici';
 import type { HeaderTable } from '../base/outbound/encodings.ts';
 import { decoded, encodingsIn, readableChoice, requireReadableCharset } from '../base/outbound/encodings.ts';
 import type { Scrubber, Scrubbing } from '../credentials/scrubber/scrubber.ts';
+import type { Use } from './bound-secrets.ts';
 import { noteRelayed, relayed } from './garbage.ts';
 import type { Holding } from './holding.ts';
 import { type EgressRequest, type Header, isEndToEnd } from './request.ts';
+import { swap } from './swap.ts';
 import { relayWebSocket } from './websocket.ts';
 
 /** A body of at most this length usually comes in one read, and then keeps its Content-Length. */
@@ -29,8 +31,9 @@ export type ReplyFilter = (
 export interface Outgoing {
   upstream: Upstream;
   request: EgressRequest;
-  /** With real values in them. */
+  /** With placeholders, which become real only as the request leaves. */
   headers: Header[];
+  uses: Use[];
   body: Readable | Buffer | null;
   scrubber: Scrubber;
   hostKnowsSecret: boolean;
@@ -46,7 +49,8 @@ export interface Outgoing {
 export function forward(outgoing: Outgoing, response: ServerResponse): Promise<void> {
   const { upstream, request, body } = outgoing;
   const headers: string[] = [];
-  for (const [name, value] of outgoing.headers) {
+  for (const header of outgoing.headers) {
+    const [name, value] = swap(header, outgoing.uses);
     // A WebSocket's extensions compress its frames, which would hide a secret.
     if (name === 'sec-websocket-extensions') continue;
     headers.push(name, name === 'accept-encoding' ? readableChoice(value) : value);

@@ -4,6 +4,7 @@ import { endpointOf } from '../base/hosts.ts';
 import { Secret } from '../credentials/secret.ts';
 import { newPlaceholder } from './placeholders.ts';
 import { EgressPolicy } from './policy.ts';
+import { swap } from './swap.ts';
 
 const [PH, PH2, FOREIGN] = [newPlaceholder(), newPlaceholder(), newPlaceholder()];
 const credential = (bindings, placeholder = PH, value = 'real-$&-value') => ({
@@ -33,7 +34,8 @@ function judge(
     otherHost,
   };
   try {
-    return policy.judge(request, isListedPrivate).headers;
+    const verdict = policy.judge(request, isListedPrivate);
+    return verdict.headers.map((header) => swap(header, verdict.uses));
   } catch (error) {
     return error.code;
   }

@@ -2,7 +2,7 @@ import { TAKES_NEW_SESSION, TollgateError } from '../base/errors.ts';
 import { type Endpoint, formatEndpoint, hostMatcher, isSameSite, WEB_PORTS } from '../base/hosts.ts';
 import type { Scrubber } from '../credentials/scrubber/scrubber.ts';
 import { bindingFor, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
-import { type BoundSecret, BoundSecrets, refuseAmbiguity, swap, type Use } from './bound-secrets.ts';
+import { type BoundSecret, BoundSecrets, refuseAmbiguity, type Use } from './bound-secrets.ts';
 import { mayClimb } from './paths.ts';
 import { isOnlyPlaceholder } from './placeholders.ts';
 import type { EgressRequest, Header } from './request.ts';
@@ -22,10 +22,10 @@ interface Options {
 export type OutwardRoute = 'named' | 'anyPublic';
 
 export interface Verdict {
-  /** With real values in them. */
+  /** Still with placeholders in them. */
   headers: Header[];
-  /** Those that were swapped in. */
-  credentials: BoundSecret[];
+  /** The placeholders that may become real. */
+  uses: Use[];
   route: OutwardRoute | 'builtIn';
   scrubber: Scrubber;
   /** Some secret is bound to the host, if not to this path or method. */
@@ -73,9 +73,8 @@ export class EgressPolicy {
       route: this.#route(request, uses, bound, isListedPrivate),
       headers: request.headers
         // A host that knows a secret could be asked for it in pieces too small to recognise.
-        .filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name)))
-        .map((header) => swap(header, uses)),
-      credentials: uses.map(({ secret }) => secret),
+        .filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name))),
+      uses,
       scrubber: this.#secrets.scrubberFor(uses),
       hostKnowsSecret,
     };
@@ -132,8 +131,12 @@ export function hostMismatch(endpoint: Endpoint, otherHost: string): TollgateErr
   );
 }
 
+export function nameInAllowList(endpoint: Endpoint): string {
+  return WEB_PORTS.includes(endpoint.port) ? endpoint.host : formatEndpoint(endpoint);
+}
+
 function hostNotAllowed(endpoint: Endpoint, isBound: boolean): TollgateError {
-  const name = WEB_PORTS.includes(endpoint.port) ? endpoint.host : formatEndpoint(endpoint);
+  const name = nameInAllowList(endpoint);
   const cause = isBound
     ? `${name} is reachable with this session's placeholder, and with no other key.`
     : `This session may not make that request to ${name}.`;

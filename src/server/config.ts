@@ -4,7 +4,6 @@ import { parseToml } from '../base/documents.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
 import { endpointOf, formatEndpoint } from '../base/hosts.ts';
 import { limitsSchema, readBounded } from '../base/limits.ts';
-import { outboundSchema } from '../base/outbound/outbound.ts';
 import { retentionSchema } from '../base/retention.ts';
 import { validate } from '../base/validation.ts';
 import { webUrl } from '../base/wire.ts';
@@ -20,6 +19,7 @@ import { sandboxSchema } from '../sandbox/settings.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 import { shutdownSchema } from './drain.ts';
 import { logSchema } from './log-settings.ts';
+import { outboundSchema } from './outbound-settings.ts';
 
 /** tollgate.toml. Each table's keys, defaults and descriptions are in the subject that reads it. */
 export const configSchema = z.strictObject({

@@ -10,10 +10,13 @@ import { openReader } from '../base/database/sqlite.ts';
 import { isDiskFull, noRoomToStart, useReserve } from '../base/disk.ts';
 import { codeOf, messageOf, TollgateError } from '../base/errors.ts';
 import { Notifier } from '../base/notifier.ts';
+import type { Services } from '../base/services.ts';
 import { CertificateAuthority } from '../credentials/certificate-authority.ts';
-import { Vault } from '../credentials/encryption.ts';
+import { MasterKey } from '../credentials/encryption.ts';
 import { randomKey } from '../credentials/known-values/issued-keys.ts';
+import { reveal } from '../credentials/reveal.ts';
 import { Secret } from '../credentials/secret.ts';
+import { cipherOf, Vault } from '../credentials/vault.ts';
 import { createWorkspace } from '../tenancy/workspaces.ts';
 import { refuseIncompleteDatabase, refuseIncompleteFolder, unmarkCommitting } from './backup/incomplete.ts';
 import { keyIdOfData, masterKeyFile, masterKeyIn } from './master-key.ts';
@@ -26,10 +29,10 @@ export type Variables = Partial<
   Record<'TOLLGATE_API_KEY' | 'TOLLGATE_MASTER_KEY' | 'TOLLGATE_DATABASE_URL', string>
 >;
 
-export interface Installation {
+export interface Installation extends Pick<Services, 'vault' | 'cipher' | 'transitCipher'> {
   db: Database;
   notifier: Notifier;
-  vault: Vault;
+  keyId: string;
   /** In base64, only to be kept out of sandboxes. */
   masterKey: Secret;
   authority: CertificateAuthority;
@@ -71,7 +74,8 @@ export async function openInstallation(
     }
     await makeFolder();
     const key = givenMasterKey ?? (await masterKeyFile(pathOf('masterKey'), keyId));
-    const vault = new Vault(key);
+    const masterKey = new MasterKey(key);
+    const vault = new Vault(masterKey);
     if (isNew) await migrate(trx);
     // This is what tries the key, so existing data is migrated only after it.
     const authority = await CertificateAuthority.open(trx, vault);
@@ -79,7 +83,15 @@ export async function openInstallation(
     if (url && !existsSync(pathOf('postgresMark'))) await writeFile(pathOf('postgresMark'), '');
     const newOperatorKey = await ensureWorkspace(trx, dataDir, variables, clock);
     await unmarkCommitting(dataDir);
-    return { vault, masterKey: new Secret(key.toString('base64')), authority, newOperatorKey };
+    return {
+      keyId: masterKey.keyId,
+      vault,
+      cipher: cipherOf(masterKey),
+      transitCipher: cipherOf(masterKey.forTransit()),
+      masterKey: new Secret(key.toString('base64').replace(/=+$/, '')),
+      authority,
+      newOperatorKey,
+    };
   }
 
   const hasJournal = !url && existsSync(`${pathOf('database')}-wal`);
@@ -89,7 +101,7 @@ export async function openInstallation(
   try {
     if (!url) await makeFolder();
     await useReserve(dataDir);
-    db = await openDatabase(dataDir, url, notifier, () => parts?.vault.keyId);
+    db = await openDatabase(dataDir, url, notifier, () => parts?.keyId);
     // Most starts have nothing to write, and so hold up nobody.
     const isCurrent = (await formatOf(db)) === LATEST_FORMAT && (await hasWorkspace(db));
     parts = await (isCurrent
@@ -133,7 +145,7 @@ async function ensureWorkspace(
   const given = operatorKeyFrom(variables);
   const value = given ?? randomKey();
   // The file comes first: a workspace whose only key was lost would be of no use.
-  await savePrivately(join(dataDir, DATA_FILES.operatorKey), value.reveal(), rename);
+  await savePrivately(join(dataDir, DATA_FILES.operatorKey), reveal(value), rename);
   await createWorkspace(trx, 'default', { kind: 'operator', value }, clock.now());
   return given ? undefined : value;
 }

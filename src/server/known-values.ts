@@ -5,8 +5,10 @@ import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
 import { DATA_FILES } from '../base/data-folder.ts';
 import type { Tables } from '../base/database/tables.ts';
 import type { Services } from '../base/services.ts';
+import { basicPair } from '../credentials/credential.ts';
 import type { SourceName } from '../credentials/known-values/changes.ts';
 import type { KnownValue, Source } from '../credentials/known-values/known-values.ts';
+import type { SecretFields } from '../credentials/secret.ts';
 import { Secret } from '../credentials/secret.ts';
 import type { AccountRow } from '../engine/accounts/rows.ts';
 import type { Toolkit } from '../engine/toolkit/toolkit.ts';
@@ -79,12 +81,12 @@ function* opened<Row>(rows: Row[], open: (row: Row) => KnownValue[]): Generator<
 /** All but the fields that are known to be public, so that a new kind of field is private. */
 function privateFields(
   { auth_scheme }: AccountRow,
-  { client_id: _public, ...values }: Record<string, string>,
+  { client_id: _public, ...values }: SecretFields,
   toolkit: Toolkit | undefined,
-): string[] {
+): Secret[] {
   for (const { name } of toolkit?.hostFields ?? []) delete values[name];
-  if (auth_scheme !== 'BASIC' || !values.password) return Object.values(values);
-  return [values.password, `${values.username}:${values.password}`];
+  if (auth_scheme !== 'BASIC' || !values.password?.length) return Object.values(values);
+  return [values.password, basicPair(values)];
 }
 
 function named(name: string, values: (Secret | string | undefined)[]): KnownValue[] {
@@ -93,14 +95,9 @@ function named(name: string, values: (Secret | string | undefined)[]): KnownValu
   );
 }
 
-/** The server's own credentials, which are known in every workspace. */
-export function operatorValues(
-  { search, workbench, toolkits, outbound }: Config,
-  variables: Services['variables'],
-  dataDir: string,
-  masterKey: Secret,
-): KnownValue[] {
-  const names = [
+/** The variables in which the operator gives credentials. */
+export function secretVariableNames({ search, workbench, toolkits }: Config): string[] {
+  return [
     'TOLLGATE_API_KEY',
     'TOLLGATE_METRICS_TOKEN',
     'COMPOSIO_API_KEY',
@@ -108,12 +105,23 @@ export function operatorValues(
     search.api_key_env,
     workbench.llm?.api_key_env,
     ...Object.values(toolkits).flatMap((table) => [table.client_secret_env, table.api_key_env]),
-  ];
+  ].flatMap((name) => name || []);
+}
+
+/** The server's own credentials, which are known in every workspace. */
+export function operatorValues(
+  config: Config,
+  variables: Services['variables'],
+  dataDir: string,
+  masterKey: Secret,
+): KnownValue[] {
   return [
-    ...names.flatMap((name) => (name ? named(`the server's ${name}`, [variables[name]?.trim()]) : [])),
-    ...named("the server's master key", [masterKey.reveal().replace(/=+$/, '')]),
+    ...secretVariableNames(config).flatMap((name) =>
+      named(`the server's ${name}`, [variables[name]?.trim()]),
+    ),
+    ...named("the server's master key", [masterKey]),
     ...named("the server's database password", passwordsIn(variables.TOLLGATE_DATABASE_URL)),
-    ...named("the password of the server's proxy", [proxyPassword(outbound.proxy?.authorization)]),
+    ...named("the password of the server's proxy", [config.outbound.proxy?.password]),
     // The operator may have chosen it, and then it has no shape to be found by.
     ...named('a Tollgate key', [operatorKeyIn(dataDir)]),
   ];
@@ -124,11 +132,6 @@ function passwordsIn(url = ''): string[] {
     (place) => place.exec(url.trim())?.[1] ?? [],
   );
   return passwords.flatMap((password) => [password, percentDecode(password)]);
-}
-
-function proxyPassword(authorization: Secret | undefined): string | undefined {
-  const login = Buffer.from(authorization?.reveal().replace('Basic ', '') ?? '', 'base64').toString();
-  return login.slice(login.indexOf(':') + 1);
 }
 
 function operatorKeyIn(dataDir: string): string | undefined {

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, readFile, rename } from 'node:fs/promises';
+import { keyIdOf } from '../base/cipher.ts';
 import type { Database } from '../base/database/database.ts';
 import { codeOf, TollgateError } from '../base/errors.ts';
 import { sealedAuthority } from '../credentials/certificate-authority.ts';
-import { keyIdOf, MASTER_KEY_BYTES, Vault } from '../credentials/encryption.ts';
+import { MASTER_KEY_BYTES, MasterKey } from '../credentials/encryption.ts';
 import { savePrivately, syncFolderOf } from './private-file.ts';
 
 /** The id of the key that the data is under. Undefined until a first start has finished. */
@@ -38,7 +39,7 @@ export function pendingKeyFile(path: string): string {
 /** Puts the new key in its place, if the data is under it. Whoever comes first after the commit does it. */
 export async function finishRotation(path: string, keyId: string): Promise<void> {
   try {
-    if (new Vault(await readMasterKey(pendingKeyFile(path))).keyId !== keyId) return;
+    if (new MasterKey(await readMasterKey(pendingKeyFile(path))).keyId !== keyId) return;
     await rename(pendingKeyFile(path), path);
     await syncFolderOf(path);
   } catch (error) {

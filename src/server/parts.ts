@@ -7,6 +7,7 @@ import type { Services } from '../base/services.ts';
 import { Instance } from '../base/work/instance.ts';
 import { OrderlyStop } from '../base/work/orderly-stop.ts';
 import { KnownValues } from '../credentials/known-values/known-values.ts';
+import { splitVariables } from '../credentials/variables.ts';
 import { EgressProxy } from '../egress/proxy.ts';
 import { Accounts } from '../engine/accounts/accounts.ts';
 import { AuthConfigs } from '../engine/accounts/auth/auth-configs.ts';
@@ -44,7 +45,7 @@ import { createDriver } from '../sandbox/drivers.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import type { Config } from './config.ts';
 import type { Installation } from './installation.ts';
-import { operatorValues, sourcesOf } from './known-values.ts';
+import { operatorValues, secretVariableNames, sourcesOf } from './known-values.ts';
 
 interface Ingredients extends Installation {
   config: Config;
@@ -62,6 +63,8 @@ export function buildPlatform({
   db,
   notifier,
   vault,
+  cipher,
+  transitCipher,
   masterKey,
   authority,
   config,
@@ -75,6 +78,8 @@ export function buildPlatform({
   const services: Services = {
     db,
     vault,
+    cipher,
+    transitCipher,
     knownValues: new KnownValues(
       { db, clock },
       sourcesOf(() => platform),
@@ -85,7 +90,7 @@ export function buildPlatform({
     metrics: new Metrics(),
     limits: config.limits,
     retention: config.retention,
-    variables,
+    ...splitVariables(variables, secretVariableNames(config)),
     publicUrl: config.public_url?.replace(/\/+$/, '') ?? localUrl,
     notifier,
     outbound: new Outbound(config.outbound),
@@ -158,7 +163,7 @@ function createEngine(
     apps: new AppClients(services.outbound, services.limits, settings.toolkits, services.clock),
     workbenches: new Workbenches(services, settings.workbench, workbenchHost),
     expiryMessageOf: (account) => accountExpiredMessage(engine, account),
-    triggerMessageOf: (event, instance) => triggerMessage(services.vault, event, instance),
+    triggerMessageOf: (event, instance) => triggerMessage(services.cipher, event, instance),
     ...fromOwners,
   };
   return engine;

@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import { anotherMasterKey } from '../base/cipher.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { pagesOf, updateRow } from '../base/database/any-table.ts';
 import type { Database } from '../base/database/database.ts';
 import { alone, wipeFreeSpace } from '../base/database/maintenance.ts';
 import { tablesOf } from '../base/database/schema.ts';
 import { messageOf, TollgateError } from '../base/errors.ts';
-import { anotherMasterKey, MASTER_KEY_BYTES, Vault } from '../credentials/encryption.ts';
+import { MASTER_KEY_BYTES, MasterKey } from '../credentials/encryption.ts';
 import type { Variables } from './installation.ts';
 import { finishRotation, masterKeyIn, pendingKeyFile } from './master-key.ts';
 import { savePrivately } from './private-file.ts';
@@ -37,16 +38,16 @@ export async function rotateMasterKey(
     );
   }
   const newKey = chosenKey ?? randomBytes(MASTER_KEY_BYTES);
-  const next = new Vault(newKey);
+  const next = new MasterKey(newKey);
   const current = join(dataDir, DATA_FILES.masterKey);
 
   await using db = await openExisting(dataDir, variables);
   const rotation = await alone(db, async (trx): Promise<Rotation> => {
     const { format, keyId, masterKey } = await describeData(trx, dataDir, variables);
     if (keyId === next.keyId) return { keyId, rows: 0 };
-    const vault = new Vault(masterKey);
-    if (vault.keyId !== keyId) throw anotherMasterKey();
-    const done = { keyId: next.keyId, rows: await resealAll(trx, format, vault, next) };
+    const key = new MasterKey(masterKey);
+    if (key.keyId !== keyId) throw anotherMasterKey();
+    const done = { keyId: next.keyId, rows: await resealAll(trx, format, key, next) };
     if (variables.TOLLGATE_MASTER_KEY) return done;
     const retired = `${current}.${keyId}.old`;
     await savePrivately(retired, masterKey.toString('base64'), rename);
@@ -64,13 +65,13 @@ export async function rotateMasterKey(
 }
 
 /** Looks in every column of every table, so there is no list of encrypted columns to keep up. */
-async function resealAll(trx: Database, format: number, vault: Vault, next: Vault): Promise<number> {
+async function resealAll(trx: Database, format: number, key: MasterKey, next: MasterKey): Promise<number> {
   let count = 0;
   for (const table of await tablesOf(format)) {
     for await (const page of pagesOf(trx, table)) {
       for (const row of page) {
         const changes = Object.entries(row).flatMap(([column, value]) => {
-          const resealed = typeof value === 'string' ? vault.reseal(value, next) : value;
+          const resealed = typeof value === 'string' ? key.reseal(value, next) : value;
           return resealed === value ? [] : [[column, resealed] as const];
         });
         if (changes.length === 0) continue;

@@ -5,6 +5,7 @@ import { peerUrlOf } from '../base/peers.ts';
 import { repeatUntil, roundsAt } from '../base/work/chores.ts';
 import { stopOwnWork } from '../base/work/held-work.ts';
 import type { Secret } from '../credentials/secret.ts';
+import { splitVariables } from '../credentials/variables.ts';
 import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
 import { checkComposioSettings } from '../platform/integrations/backend.ts';
@@ -14,6 +15,7 @@ import { CHORES, HELD_WORK } from './chores.ts';
 import type { Config } from './config.ts';
 import { drain } from './drain.ts';
 import { openInstallation, startFailure, type Variables } from './installation.ts';
+import { secretVariableNames } from './known-values.ts';
 import { listen } from './listener.ts';
 import { checkMetricsToken } from './metrics/route.ts';
 import { observed } from './observe.ts';
@@ -95,10 +97,11 @@ async function openPlatform(
   localUrl: string,
 ): Promise<{ platform: Platform; newOperatorKey: Secret | undefined }> {
   // Before anything is made, so that a first start which fails on a setting can be simply repeated.
-  checkToolkitSettings(options.config.catalog, options.config.toolkits, options.variables);
-  checkComposioSettings(options.config.composio, options.variables);
+  const { secretVariables } = splitVariables(options.variables, secretVariableNames(options.config));
+  checkToolkitSettings(options.config.catalog, options.config.toolkits, secretVariables);
+  checkComposioSettings(options.config.composio, secretVariables);
   checkMetricsToken(options.variables);
-  llmKeyOf(options.config.workbench.llm, options.variables);
+  llmKeyOf(options.config.workbench.llm, secretVariables);
   peerUrlOf(options.variables);
   const clock = { ...systemClock, ...options.clock };
   const installation = await openInstallation(options.dataDir, options.variables, clock);

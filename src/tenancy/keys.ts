@@ -51,7 +51,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     workspace_id: request.workspaceId,
     name: request.name,
     kind: request.kind,
-    hash: digest(value.reveal()),
+    hash: value.digest(),
     subject_id: request.subjectId ?? null,
     issuers: issuer ? await issuersFrom(db, issuer) : '',
     is_of_session: request.isOfSession ? 1 : 0,

@@ -4,6 +4,7 @@ import { durably } from '../base/database/database.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Services } from '../base/services.ts';
 import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
+import { reveal } from '../credentials/reveal.ts';
 import { checkWatchedKeys } from './key-watch.ts';
 import { createKey, type NewKey, requireKind } from './keys.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
@@ -203,7 +204,7 @@ function presentKey({ id, name, kind, subject_id, issuers, created_at, expires_a
 }
 
 function presentNewKey({ row, value }: NewKey): NewApiKey {
-  return { ...presentKey(row), key: value.reveal() };
+  return { ...presentKey(row), key: reveal(value) };
 }
 
 function presentWorkspace({ id, name, created_at }: WorkspaceRow): Workspace {

@@ -94,7 +94,7 @@ async function attempt(
 
 /** The reply's body is not kept, or a webhook could be used to read whatever the server can reach. */
 async function send(services: Services, webhook: WebhookRow, delivery: DeliveryRow): Promise<Outcome> {
-  const body = payloadOf(services.vault, delivery);
+  const body = payloadOf(services.cipher, delivery);
   const secrets = new Webhooks(services).secretsOf(webhook);
   const signed = signedHeaders(
     webhook.format,

@@ -10,7 +10,7 @@ import type { Webhooks } from './store.ts';
 import { type Delivery, deliverySchema, deliveryStatus, presentDelivery } from './wire.ts';
 
 export function deliveryRoutes(services: Services, webhooks: Webhooks) {
-  const { db, vault } = services;
+  const { db, cipher } = services;
 
   async function show(webhook_id: string, id: string): Promise<Delivery> {
     const delivery = await db
@@ -19,7 +19,7 @@ export function deliveryRoutes(services: Services, webhooks: Webhooks) {
       .where((row) => row.and({ id, webhook_id }))
       .executeTakeFirst();
     if (!delivery) throw notFound('delivery', id);
-    return { ...presentDelivery(delivery), payload: readJson(payloadOf(vault, delivery)) };
+    return { ...presentDelivery(delivery), payload: readJson(payloadOf(cipher, delivery)) };
   }
 
   return [

@@ -1,8 +1,8 @@
+import type { Cipher } from '../base/cipher.ts';
 import type { Database } from '../base/database/database.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
 import type { Services } from '../base/services.ts';
-import type { Vault } from '../credentials/encryption.ts';
 import { familyOf } from './events.ts';
 import { storedPayload } from './payload.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
@@ -18,9 +18,9 @@ export interface Message {
 
 /**
  * Queues a message for each webhook that wants it. Call it in the transaction that makes the event true.
- * Give `vault` for a message whose content is kept encrypted elsewhere, so that it is here too.
+ * Give `cipher` for a message whose content is kept encrypted elsewhere, so that it is here too.
  */
-export async function enqueue(trx: Database, message: Message, now: number, vault?: Vault): Promise<void> {
+export async function enqueue(trx: Database, message: Message, now: number, cipher?: Cipher): Promise<void> {
   const webhooks = await trx
     .selectFrom('webhooks')
     .select(['id', 'format', 'events'])
@@ -36,7 +36,7 @@ export async function enqueue(trx: Database, message: Message, now: number, vaul
     await trx
       .insertInto('deliveries')
       .values({
-        ...storedPayload(newId('del'), body, vault),
+        ...storedPayload(newId('del'), body, cipher),
         webhook_id: id,
         event_id: message.id,
         type: message.type,

@@ -1,17 +1,16 @@
-import type { Vault } from '../credentials/encryption.ts';
-import { Secret } from '../credentials/secret.ts';
+import type { Cipher } from '../base/cipher.ts';
 import type { DeliveryRow } from './rows.ts';
 
 type StoredPayload = Pick<DeliveryRow, 'id' | 'body' | 'is_sealed'>;
 
-/** Encrypted, if there is a vault to do it with. */
-export function storedPayload(id: string, payload: object, vault: Vault | undefined): StoredPayload {
+/** Encrypted, if there is a cipher to do it with. */
+export function storedPayload(id: string, payload: object, cipher: Cipher | undefined): StoredPayload {
   const json = JSON.stringify(payload);
-  if (!vault) return { id, body: json, is_sealed: 0 };
-  return { id, body: vault.seal(new Secret(json), `deliveries/${id}`), is_sealed: 1 };
+  if (!cipher) return { id, body: json, is_sealed: 0 };
+  return { id, body: cipher.seal(json, `deliveries/${id}`), is_sealed: 1 };
 }
 
 /** The JSON that is signed and sent. */
-export function payloadOf(vault: Vault, { id, body, is_sealed }: StoredPayload): string {
-  return is_sealed ? vault.open(body, `deliveries/${id}`).reveal() : body;
+export function payloadOf(cipher: Cipher, { id, body, is_sealed }: StoredPayload): string {
+  return is_sealed ? cipher.open(body, `deliveries/${id}`) : body;
 }

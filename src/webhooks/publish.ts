@@ -1,7 +1,7 @@
+import type { Cipher } from '../base/cipher.ts';
 import { isoTime } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import { newId } from '../base/ids.ts';
-import type { Vault } from '../credentials/encryption.ts';
 import type { EventType } from './events.ts';
 import { enqueue } from './outbox.ts';
 
@@ -16,10 +16,10 @@ export function publish(
   trx: Database,
   { workspaceId, type, data }: WorkspaceEvent,
   now: number,
-  vault?: Vault,
+  cipher?: Cipher,
 ): Promise<void> {
   const id = newId('evt');
   const bodyIn = (format: string): object | undefined =>
     format === 'standard' ? { id, type, timestamp: isoTime(now), data } : undefined;
-  return enqueue(trx, { workspaceId, id, type, bodyIn }, now, vault);
+  return enqueue(trx, { workspaceId, id, type, bodyIn }, now, cipher);
 }

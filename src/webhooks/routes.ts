@@ -4,6 +4,7 @@ import { invalidField } from '../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Services } from '../base/services.ts';
 import { deletedSchema } from '../base/wire.ts';
+import { reveal } from '../credentials/reveal.ts';
 import { ADMINS, route } from '../tenancy/route.ts';
 import { deliveryRoutes } from './delivery-routes.ts';
 import type { WebhookRow } from './rows.ts';
@@ -14,7 +15,7 @@ export function webhookRoutes(services: Services) {
   const webhooks = new Webhooks(services);
   const withSecret = (webhook: WebhookRow): Webhook => ({
     ...presentWebhook(webhook),
-    secret: webhooks.secretsOf(webhook)[0].reveal(),
+    secret: reveal(webhooks.secretsOf(webhook)[0]),
   });
 
   return [

@@ -6,10 +6,11 @@ import { TollgateError } from '../../src/base/errors.ts';
 import { limitsSchema } from '../../src/base/limits.ts';
 import { createLog } from '../../src/base/log.ts';
 import { Metrics } from '../../src/base/metrics.ts';
-import { Outbound, outboundSchema } from '../../src/base/outbound/outbound.ts';
+import { Outbound } from '../../src/base/outbound/outbound.ts';
 import { Scrubber } from '../../src/credentials/scrubber/scrubber.ts';
 import { EgressPolicy } from '../../src/egress/policy.ts';
 import { EgressProxy } from '../../src/egress/proxy.ts';
+import { outboundSchema } from '../../src/server/outbound-settings.ts';
 import { startHost } from '../support/hosts.ts';
 
 /** The proxy alone, behind a gate that has no session and no secrets. Returns a way to post through it. */

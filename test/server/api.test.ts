@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { describe, expect, test } from 'vitest';
+import { reveal } from '../../src/credentials/reveal.ts';
 import { createKey } from '../../src/tenancy/keys.ts';
 import { databaseOf } from '../support/database.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from '../support/server.ts';
@@ -25,9 +26,9 @@ async function operationsOf(tollgate) {
 async function toolSessionKey(tollgate, subjectId) {
   const workspaceId = (await tollgate.get('/v1/me')).workspace.id;
   await using db = await databaseOf(tollgate);
-  return (
-    await createKey(db, { workspaceId, name: 'test', kind: 'tool_session', subjectId }, 0)
-  ).value.reveal();
+  return reveal(
+    (await createKey(db, { workspaceId, name: 'test', kind: 'tool_session', subjectId }, 0)).value,
+  );
 }
 
 describe('the OpenAPI document', () => {

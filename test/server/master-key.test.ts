@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Vault } from '../../src/credentials/encryption.ts';
+import { MasterKey } from '../../src/credentials/encryption.ts';
 import { rotateMasterKey } from '../../src/server/rotation.ts';
 import { allRows, backUpOf, masterKeyOf, restored } from '../support/backup.ts';
 import { storedBytes } from '../support/cli.ts';
@@ -13,7 +13,7 @@ import { startTollgate } from '../support/server.ts';
 
 const rotate = async ({ dataDir }, variables) =>
   rotateMasterKey(dataDir, { ...(await databaseVariables(dataDir)), ...variables });
-const idOf = (key) => new Vault(Buffer.from(key, 'base64')).keyId;
+const idOf = (key) => new MasterKey(Buffer.from(key, 'base64')).keyId;
 const keyFilesOf = ({ dataDir }) => readdirSync(dataDir).filter((name) => name.startsWith('master'));
 const anotherKey = 'another master key';
 

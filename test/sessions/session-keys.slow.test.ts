@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/base/clock.ts';
-import { Vault } from '../../src/credentials/encryption.ts';
+import { MasterKey } from '../../src/credentials/encryption.ts';
+import { reveal } from '../../src/credentials/reveal.ts';
+import { Vault } from '../../src/credentials/vault.ts';
 import { sessionKeyPlace } from '../../src/platform/sessions/session-key.ts';
 import { inParts } from '../support/api.ts';
 import { failWrites, readTable } from '../support/database.ts';
@@ -26,7 +28,7 @@ async function startWithKey({ environment = VERI, ...options } = {}) {
   // The API never hands the key out: only the proxy has it.
   const [{ sealed_session_key }] = await readTable(tollgate, 'sessions');
   const holder = tollgate.as(
-    new Vault(MASTER_KEY).open(sealed_session_key, sessionKeyPlace(session.id)).reveal(),
+    reveal(new Vault(new MasterKey(MASTER_KEY)).open(sealed_session_key, sessionKeyPlace(session.id))),
   );
   return { tollgate, session, holder };
 }

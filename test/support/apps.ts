@@ -4,10 +4,12 @@ import { onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { limitsSchema } from '../../src/base/limits.ts';
 import { systemNetwork } from '../../src/base/outbound/dial.ts';
-import { Outbound, outboundSchema } from '../../src/base/outbound/outbound.ts';
+import { Outbound } from '../../src/base/outbound/outbound.ts';
 import { fixedCredential } from '../../src/credentials/credential.ts';
+import { hideTexts } from '../../src/credentials/secret.ts';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
 import { AppClients } from '../../src/engine/execution/app-client.ts';
+import { outboundSchema } from '../../src/server/outbound-settings.ts';
 import { TEST_CA } from './test-ca.ts';
 
 setDefaultCACertificates([TEST_CA]);
@@ -39,7 +41,7 @@ export function useToolkit(
     ? { scheme: 'API_KEY', keys: [toolkit.operatorKey] }
     : (toolkit.auth.find((each) => each.scheme === scheme) ?? toolkit.auth[0]);
   const app = clients.connect(toolkit, {
-    ...fixedCredential(method, values),
+    ...fixedCredential(method, hideTexts(values)),
     accountId: `ca_${randomUUID()}`,
   });
   const catalog = new Catalog([toolkit]);

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { reveal } from '../../src/credentials/reveal.ts';
 import { createKey } from '../../src/tenancy/keys.ts';
 import { databaseOf, readTable } from './database.ts';
 
@@ -96,5 +97,5 @@ export async function agentOf(tollgate, environment, allowance) {
     { workspaceId, name: 'test', kind: 'session_key', subjectId: session.id },
     0,
   );
-  return { ...tollgate.as(value.reveal()), session };
+  return { ...tollgate.as(reveal(value)), session };
 }

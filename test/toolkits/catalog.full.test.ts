@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { TollgateError } from '../../src/base/errors.ts';
 import { buildRequest } from '../../src/credentials/app-request.ts';
 import { Credential } from '../../src/credentials/credential.ts';
+import { Secret } from '../../src/credentials/secret.ts';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
 import { sdkSchemaOf } from '../../src/engine/composio/sdk-schema.ts';
 import { MAX_INPUT_SCHEMA, MAX_OUTPUT_SCHEMA } from '../../src/engine/openapi/run/schemas.ts';
@@ -158,10 +159,9 @@ async function prepareAsAnAgent(tool, input, variant = 0, given = undefined) {
 
 /** The request as it would leave, with "x" for every part of the credential. Nothing is sent. */
 async function requestOf(toolkit, run) {
-  const credential = new Credential(toolkit.auth[0], new Proxy({}, { get: () => 'x' }));
-  const site = { baseUrl: toolkit.baseUrl, otherOrigins: toolkit.otherOrigins ?? [] };
+  const credential = new Credential(toolkit.auth[0], new Proxy({}, { get: () => new Secret('x') }));
   return run(async (call) => {
-    const body = await buildRequest(toolkit, site, credential, call);
+    const body = await buildRequest(toolkit, credential, call);
     return { status: 200, headers: {}, body, url: body.url.href };
   });
 }

@@ -2,7 +2,7 @@ import { ShapeGauge } from '../documents.ts';
 import { TollgateError } from '../errors.ts';
 import type { Limits } from '../limits.ts';
 import { currentReplyClaim } from '../reply-memory.ts';
-import { slicesOfBytes } from './pieces.ts';
+import { decodeInPieces, slicesOfBytes } from './pieces.ts';
 import { jsonInPieces } from './read.ts';
 
 /** Deeper than any API's data. Writing JSON takes time by the square of its depth, and then overflows the stack. */
@@ -34,4 +34,10 @@ export async function jsonInReply(bytes: Buffer, { app_reply_bytes, json_values 
     'request_too_large',
     `The app answered with more than ${most.values} values, where a list or an object counts as three. Ask for less, or have the operator raise limits.app_reply_bytes.`,
   );
+}
+
+/** Null if it is empty, and text unless it is JSON of a sane depth. */
+export async function parseBody(bytes: Buffer, limits: Limits): Promise<unknown> {
+  const json = bytes.length === 0 ? null : await jsonInReply(bytes, limits);
+  return json === undefined ? decodeInPieces(bytes) : json;
 }

@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import { connect, createServer as createRawServer } from 'node:net';
 import { request } from 'undici';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Outbound, outboundSchema } from './outbound.ts';
+import { outboundSchema } from '../../server/outbound-settings.ts';
+import { Outbound } from './outbound.ts';
 
 /** Nothing is ever dialled: the stub records the attempt and fails. */
 function guard(addresses, settings = {}) {

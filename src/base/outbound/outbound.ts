@@ -1,15 +1,12 @@
+import type { LookupAddress } from 'node:dns';
 import type { Socket } from 'node:net';
 import { type Agent, type Dispatcher, errors } from 'undici';
-import { z } from 'zod';
-import { dialThrough, type UpstreamProxy, upstreamProxySchema } from '../../credentials/upstream-proxy.ts';
 import { codeOf, TollgateError } from '../errors.ts';
 import {
   type Endpoint,
   endpointOf,
   formatEndpoint,
   hostMatcher,
-  hostPattern,
-  parseAuthority,
   parseEndpoint,
   WEB_PORTS,
 } from '../hosts.ts';
@@ -17,34 +14,18 @@ import { isPublicAddress } from './addresses.ts';
 import { type Network, secure, systemNetwork } from './dial.ts';
 import { WholeReplyAgent } from './whole-reply-agent.ts';
 
-const hostAndPort = z
-  .string()
-  .refine(
-    (text) => parseAuthority(text)?.port !== undefined,
-    'must be a host and a port, as in "example.com:443".',
-  );
+/** The operator's proxy, which `credentials/` provides because it may have a password. */
+interface UpstreamProxy {
+  dial(network: Network, addresses: LookupAddress[], port: number): Promise<Socket>;
+}
 
 /** The `[outbound]` table of tollgate.toml. */
-export const outboundSchema = z
-  .strictObject({
-    allow_private: z
-      .array(hostPattern)
-      .default([])
-      .describe('Private hosts that an environment or a binding may name'),
-    connect_to: z
-      .record(hostAndPort, hostAndPort)
-      .default({})
-      .describe('From a host and port to those that are dialled in their place'),
-    proxy: upstreamProxySchema.optional().describe('An upstream HTTP proxy'),
-    no_proxy: z.array(hostPattern).default([]).describe('Hosts that are reached without that proxy'),
-  })
-  .refine(({ proxy, no_proxy }) => proxy || no_proxy.length === 0, {
-    path: ['no_proxy'],
-    error: 'has no effect without outbound.proxy. Set that, or remove this.',
-  })
-  .describe('How the server reaches other hosts');
-
-export type OutboundSettings = z.output<typeof outboundSchema>;
+interface OutboundSettings {
+  allow_private: string[];
+  connect_to: Record<string, string>;
+  proxy?: UpstreamProxy | undefined;
+  no_proxy: string[];
+}
 
 type Guard = (endpoint: Endpoint) => boolean;
 
@@ -144,7 +125,7 @@ export class Outbound {
     if (!this.#proxy || this.#noProxy.some((matches) => matches(endpoint))) {
       return this.#network.dial(addresses, target.port);
     }
-    return dialThrough(this.#proxy, this.#network, addresses, target.port);
+    return this.#proxy.dial(this.#network, addresses, target.port);
   }
 }
 

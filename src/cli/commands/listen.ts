@@ -4,6 +4,7 @@ import { SECOND } from '../../base/clock.ts';
 import { codeOf } from '../../base/errors.ts';
 import { ApiError } from '../../client/api-error.ts';
 import type { AppEvent, Tollgate } from '../../client/index.ts';
+import { reveal } from '../../credentials/reveal.ts';
 import { Secret } from '../../credentials/secret.ts';
 import { newSigningSecret, signedHeaders } from '../../credentials/webhook-signature.ts';
 import { withClient } from '../connection.ts';
@@ -77,7 +78,7 @@ function forwarderTo(url: string): (event: AppEvent, signal: AbortSignal) => Pro
   }
   const given = process.env.COMPOSIO_WEBHOOK_SECRET;
   const secret = given ? new Secret(given) : newSigningSecret('V3');
-  if (!given) note(`Signing with ${secret.reveal()}. To use your own secret, set COMPOSIO_WEBHOOK_SECRET.`);
+  if (!given) note(`Signing with ${reveal(secret)}. To use your own secret, set COMPOSIO_WEBHOOK_SECRET.`);
 
   return async (event, interrupted) => {
     const body = JSON.stringify(event);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
+import { reveal } from '../../credentials/reveal.ts';
 import type { GlobalOptions } from '../connection.ts';
 import { restartWithSmallHeap } from '../heap.ts';
 import { interruptibly } from '../interrupts.ts';
@@ -26,7 +27,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
       if (server.newOperatorKey) {
         const keyFile = join(dataDir, DATA_FILES.operatorKey);
         print(`Your operator key, shown this once and saved for the CLI in ${keyFile}:`);
-        print(`\n  ${server.newOperatorKey.reveal()}\n`);
+        print(`\n  ${reveal(server.newOperatorKey)}\n`);
       }
       print(`Tollgate is serving at ${server.url}, with its data in ${dataDir}`);
       if (configPath) print(`Its settings are from ${configPath}`);

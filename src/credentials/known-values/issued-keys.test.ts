@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reveal } from '../reveal.ts';
 import { Scrubber } from '../scrubber/scrubber.ts';
 import { Secret } from '../secret.ts';
 import { issuedKeys, randomKey } from './issued-keys.ts';
@@ -10,7 +11,7 @@ const scrubber = new Scrubber(
 
 test('a key is found by its shape, also at any place in base64', () => {
   for (let round = 0; round < 200; round++) {
-    const key = randomKey().reveal();
+    const key = reveal(randomKey());
     expect(scrubber.text(`Bearer ${key}.`)).toBe('Bearer REDACTED.');
     for (const user of ['', 'a:', 'abc:']) {
       expect(scrubber.text(btoa(user + key))).toMatch(/^.{0,6}REDACTED.{0,4}$/);
@@ -23,7 +24,7 @@ test.each([
   ['UTF-8', (text) => Buffer.from(text)],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])('a finder names what a file in %s holds, however it is split', (_, encode) => {
-  const file = encode(`é=npm_0123456789abcdefghij\n${'x '.repeat(200)}"key": "${randomKey().reveal()}"`);
+  const file = encode(`é=npm_0123456789abcdefghij\n${'x '.repeat(200)}"key": "${reveal(randomKey())}"`);
   const finder = scrubber.finder();
   for (const size of [1, 2, 7, 50, 64, 200, 10_000]) {
     for (let at = 0; at < file.length; at += size) finder.write(file.subarray(at, at + size));

@@ -3,9 +3,11 @@ import { LRUCache } from 'lru-cache';
 import { type Clock, HOUR, MINUTE } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { ignoreOutage } from '../../base/outage.ts';
+import { reveal } from '../reveal.ts';
 import { Scrubber } from '../scrubber/scrubber.ts';
 import { REDACTED, Values } from '../scrubber/values.ts';
-import { Secret } from '../secret.ts';
+import type { Secret } from '../secret.ts';
+import { hide } from '../secret.ts';
 import { changesAfter, lastChange, type SourceName } from './changes.ts';
 import { Followed } from './followed.ts';
 import { issuedKeys } from './issued-keys.ts';
@@ -16,6 +18,12 @@ const MAX_WORKSPACES = 2000;
 const MAX_CHARACTERS = 64_000_000;
 /** Reading thousands of accounts lets other work run this often. */
 const SLICE_MS = 10;
+
+declare module '../../base/services.ts' {
+  interface Services {
+    knownValues: KnownValues;
+  }
+}
 
 export interface KnownValue {
   secret: Secret;
@@ -150,20 +158,13 @@ async function addAll(values: Values, known: Iterable<KnownValue>): Promise<void
   let sliceAt = performance.now();
   for (const { secret, name } of known) {
     // A line at a time, so that no stream ever has to be held back past the end of a line.
-    for (const line of secret.reveal().split(/[\r\n]+/)) {
-      if (!isCommon(line)) values.add({ secret: new Secret(line), standIn: REDACTED, name });
+    for (const line of reveal(secret)
+      .split(/[\r\n]+/)
+      .map(hide)) {
+      if (!line.isCommon) values.add({ secret: line, standIn: REDACTED, name });
     }
     if (performance.now() - sliceAt < SLICE_MS) continue;
     await nextTurn();
     sliceAt = performance.now();
   }
-}
-
-/**
- * Such as "true", "1234", "production" or "xxxxxxxx". It turns up in ordinary text, so taking it out would wreck that
- * text, and the gaps would tell the value.
- */
-export function isCommon(value: string): boolean {
-  if (value.length < 8 || /^(.{1,2})\1+.?$/.test(value)) return true;
-  return value.length < 16 && /^([A-Z]?[a-z]+|[A-Z]+|\d+)$/.test(value);
 }

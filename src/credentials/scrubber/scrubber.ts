@@ -1,4 +1,5 @@
 import { isContainer } from '../../base/json.ts';
+import { reveal } from '../reveal.ts';
 import { formsOf } from './forms.ts';
 import type { Match } from './needles.ts';
 import { ALPHABETS, type Meaning, type Replacement, type Sought, Values } from './values.ts';
@@ -203,7 +204,7 @@ export class Scrubber {
   #formsInLowerCase(): string[] {
     const forms =
       lowerCaseForms.get(this.#replacements) ??
-      this.#replacements.flatMap(({ secret }) => formsOf(secret.reveal())).map((form) => form.toLowerCase());
+      this.#replacements.flatMap(({ secret }) => formsOf(reveal(secret))).map((form) => form.toLowerCase());
     lowerCaseForms.set(this.#replacements, forms);
     return forms;
   }

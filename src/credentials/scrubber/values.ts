@@ -1,3 +1,4 @@
+import { reveal } from '../reveal.ts';
 import type { Secret } from '../secret.ts';
 import { formsOf } from './forms.ts';
 import { type Match, Needles } from './needles.ts';
@@ -36,7 +37,7 @@ export class Values implements Sought {
 
   /** A value that is added again takes its new meaning. */
   add({ secret, ...meaning }: Replacement): void {
-    for (const form of new Set(formsOf(secret.reveal()))) {
+    for (const form of new Set(formsOf(reveal(secret)))) {
       const asBytes = Buffer.byteLength(form) === form.length ? form : Buffer.from(form).toString('latin1');
       this.#needles.set(form, meaning);
       if (asBytes !== form) this.#needles.set(asBytes, meaning);

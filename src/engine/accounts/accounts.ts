@@ -6,7 +6,7 @@ import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
-import { Secret } from '../../credentials/secret.ts';
+import type { SecretFields } from '../../credentials/secret.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault } from './defaults.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
@@ -29,7 +29,7 @@ export const NOT_CHECKED = 'Saved, not checked';
 /** All that a finished flow has learnt. */
 export interface Connection {
   scheme: string;
-  values: Record<string, string>;
+  values: SecretFields;
   refreshAt: number | null;
   scopes: AccountRow['scopes'];
   userInfo: { name: string } | undefined;
@@ -203,14 +203,13 @@ export class Accounts {
     };
   }
 
-  seal(account: Pick<AccountRow, 'id' | 'workspace_id'>, values: Record<string, string>): string {
-    return this.#services.vault.seal(new Secret(JSON.stringify(values)), placeOf(account));
+  seal(account: Pick<AccountRow, 'id' | 'workspace_id'>, values: SecretFields): string {
+    return this.#services.vault.sealFields(values, placeOf(account));
   }
 
-  /** Call it only to send them. */
-  valuesOf(account: AccountRow): Record<string, string> {
+  valuesOf(account: AccountRow): SecretFields {
     const { sealed_credential: sealed } = account;
-    return sealed ? readJson(this.#services.vault.open(sealed, placeOf(account)).reveal()) : {};
+    return sealed ? this.#services.vault.openFields(sealed, placeOf(account)) : {};
   }
 }
 

@@ -1,13 +1,14 @@
 import { SECOND } from '../../base/clock.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
-import { validate } from '../../base/validation.ts';
+import { type Field, readFields } from '../../credentials/fields.ts';
 import { clientTokens } from '../../credentials/oauth.ts';
-import { refreshTimeOf, TokenRefusal, type Tokens, tokensSchema } from '../../credentials/token-reply.ts';
+import type { SecretFields } from '../../credentials/secret.ts';
+import { givenTokens, refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
-import { type Field, fieldsOf, readFields } from './auth/methods.ts';
+import { fieldsOf } from './auth/methods.ts';
 import { oauthAppOf } from './auth/oauth-app.ts';
 import type { AuthConfigRow } from './rows.ts';
 
@@ -38,7 +39,7 @@ export async function connectionFrom(
 ): Promise<Connection> {
   const { method } = way;
   const values = readFields(fieldsToAsk(way), given, engine.limits);
-  if (method.scheme === 'OAUTH2') return withTokens(engine, way, values, validate(tokensSchema, given));
+  if (method.scheme === 'OAUTH2') return withTokens(engine, way, values, givenTokens(given));
   const pasted = { scheme: method.scheme, values, refreshAt: null, scopes: null, userInfo: undefined };
   if (method.scheme !== 'S2S_OAUTH2') return { ...pasted, whyUnchecked: 'No call has used it yet.' };
   const app = oauthAppOf(engine, { ...way, method, values });
@@ -57,7 +58,7 @@ export async function connectionFrom(
 export function withTokens(
   { clock }: Engine,
   { method, scopes = null }: Way,
-  values: Record<string, string>,
+  values: SecretFields,
   { access_token, refresh_token, expires_in }: Tokens,
 ): Connection {
   return {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { persistently } from '../../base/outage.ts';
 import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials/oauth.ts';
+import type { SecretFields } from '../../credentials/secret.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -140,15 +141,15 @@ async function newTokens(
   toolkit: Toolkit,
   config: AuthConfigRow,
   account: AccountRow,
-  values: Record<string, string>,
+  values: SecretFields,
 ): Promise<Tokens | string> {
   const method = methodOf(toolkit, account.auth_scheme);
   const isOwnClient = method.scheme === 'S2S_OAUTH2';
-  if (!isOwnClient && !(method.scheme === 'OAUTH2' && values.refresh_token))
-    return 'Its access token has expired.';
+  const refreshToken = isOwnClient ? undefined : values.refresh_token;
+  if (!isOwnClient && !(method.scheme === 'OAUTH2' && refreshToken)) return 'Its access token has expired.';
   const app = oauthAppOf(engine, { toolkit, config, method, values, scopes: account.scopes });
   try {
-    return await (isOwnClient ? clientTokens(app) : refreshTokens(app, values.refresh_token ?? ''));
+    return await (refreshToken ? refreshTokens(app, refreshToken) : clientTokens(app));
   } catch (error) {
     const isFinal =
       error instanceof TokenRefusal &&

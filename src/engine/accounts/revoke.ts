@@ -35,7 +35,7 @@ export async function revokeAtProvider(
   try {
     const config = known ?? (await engine.authConfigs.get(account.workspace_id, account.auth_config_id));
     const values = engine.accounts.valuesOf(account);
-    const tokens = await revokeTokens(oauthAppOf(engine, { toolkit, config, method, values }), values);
+    const tokens = await revokeTokens(oauthAppOf(engine, { toolkit, config, method, values }));
     return tokens.length > 0
       ? { tokens }
       : { tokens, problem: `${toolkit.name} has no way to revoke a token. ${fix}` };

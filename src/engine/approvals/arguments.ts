@@ -1,16 +1,15 @@
+import type { Cipher } from '../../base/cipher.ts';
 import { isJsonObject, readJson } from '../../base/json.ts';
-import type { Vault } from '../../credentials/encryption.ts';
-import { Secret } from '../../credentials/secret.ts';
 import type { ApprovalRow } from './rows.ts';
 
 // Arguments can be as private as a mail, so they are stored encrypted.
 
-export function sealArguments(vault: Vault, approvalId: string, args: unknown): string {
-  return vault.seal(new Secret(JSON.stringify(args)), `approvals/${approvalId}`);
+export function sealArguments(cipher: Cipher, approvalId: string, args: unknown): string {
+  return cipher.seal(JSON.stringify(args), `approvals/${approvalId}`);
 }
 
-export function argumentsOf(vault: Vault, { id, sealed_arguments }: ApprovalRow): unknown {
-  return readJson(vault.open(sealed_arguments, `approvals/${id}`).reveal());
+export function argumentsOf(cipher: Cipher, { id, sealed_arguments }: ApprovalRow): unknown {
+  return readJson(cipher.open(sealed_arguments, `approvals/${id}`));
 }
 
 /** The same for the same arguments, in whatever order their keys come. */

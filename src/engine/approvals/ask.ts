@@ -91,7 +91,7 @@ export async function giveBack(engine: Engine, approval: ApprovalRow, refusal: T
 }
 
 async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
-  const { db, vault, clock, limits } = engine;
+  const { db, cipher, clock, limits } = engine;
   const { tool, account, arguments: args } = wish;
   const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));
   const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
@@ -124,7 +124,7 @@ async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Prom
           tool_session_id: session.id,
           account_id: account?.id ?? null,
           account_name: account?.alias ?? (account && holderOf(account)) ?? null,
-          sealed_arguments: sealArguments(vault, id, args),
+          sealed_arguments: sealArguments(cipher, id, args),
           status: 'pending',
           created_at: clock.now(),
           expires_at: clock.now() + limits.approval_hours * HOUR,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { Cipher } from '../../base/cipher.ts';
 import { isoTime } from '../../base/clock.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
 import { timestamp } from '../../base/wire.ts';
-import type { Vault } from '../../credentials/encryption.ts';
 import { argumentsOf } from './arguments.ts';
 import type { ApprovalRow } from './rows.ts';
 
@@ -36,11 +36,18 @@ export const approvalSchema = z
 
 export type Approval = z.infer<typeof approvalSchema>;
 
-export function presentApproval(vault: Vault, row: ApprovalRow): Approval {
+export function presentApproval(cipher: Cipher, row: ApprovalRow): Approval {
   const { id, status, tool_session_id, account_id, account_name, reason, decided_by, follow_up_run_id } = row;
   return {
     ...{ id, object: 'approval', status, session_id: row.owner_id, tool_session_id, tool_slug: row.tool },
-    ...{ account_id, account_name, arguments: argumentsOf(vault, row), reason, decided_by, follow_up_run_id },
+    ...{
+      account_id,
+      account_name,
+      arguments: argumentsOf(cipher, row),
+      reason,
+      decided_by,
+      follow_up_run_id,
+    },
     outcome: row.outcome,
     error: problemIn(row.problem),
     created_at: isoTime(row.created_at),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
+import { hideTexts } from '../../credentials/secret.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { connectionFrom } from '../accounts/connect.ts';
@@ -33,7 +34,7 @@ const createSchema = z.object({
   auth_config: z.object({ id: z.string() }),
   connection: z.object({
     ...linkFields,
-    state: z.object({ authScheme: z.string(), val: z.looseObject({}) }).optional(),
+    state: z.object({ authScheme: z.string(), val: z.looseObject({}).transform(hideTexts) }).optional(),
   }),
 });
 

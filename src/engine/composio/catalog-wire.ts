@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type Field, fieldsOf, needsNoAccount } from '../accounts/auth/methods.ts';
+import type { Field } from '../../credentials/fields.ts';
+import { fieldsOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { hasTenants } from '../accounts/auth/tenant.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { Engine } from '../engine.ts';

@@ -3,6 +3,7 @@ import { isoTime } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { isContainer, readJson } from '../../base/json.ts';
 import { unsupported, validate } from '../../base/validation.ts';
+import { reveal } from '../../credentials/reveal.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
@@ -177,7 +178,7 @@ export function sessionRoutes(engine: Engine) {
       status: 201,
       reply: z.object({ key: z.string().describe('Shown only in this reply') }),
       handle: async ({ caller, params }) => ({
-        key: (await toolSessions.createKey(await changeable(engine, caller, params.id))).reveal(),
+        key: reveal(await toolSessions.createKey(await changeable(engine, caller, params.id))),
       }),
     }),
   ];

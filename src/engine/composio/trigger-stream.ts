@@ -65,7 +65,7 @@ async function* follow(
   from: number,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
-  const { db, notifier, vault } = engine;
+  const { db, notifier, cipher } = engine;
   const events = db
     .selectFrom((query) =>
       query
@@ -93,7 +93,7 @@ async function* follow(
     if (signal.aborted) return;
     for (const event of page) {
       seq = event.seq;
-      yield `id: ${seq}\ndata: ${JSON.stringify(triggerMessage(vault, event, event).bodyIn('V3'))}\n\n`;
+      yield `id: ${seq}\ndata: ${JSON.stringify(triggerMessage(cipher, event, event).bodyIn('V3'))}\n\n`;
     }
     if (page.length === EVENTS_PER_READ) notifier.wake(topic);
     if (performance.now() < pingAt) continue;

@@ -1,6 +1,6 @@
+import type { Cipher } from '../../base/cipher.ts';
 import { isoTime } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
-import type { Vault } from '../../credentials/encryption.ts';
 import type { Message } from '../../webhooks/outbox.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
@@ -15,11 +15,11 @@ export const ACCOUNT_EXPIRED = 'composio.connected_account.expired';
 
 export type Source = Pick<TriggerInstanceRow, 'slug' | 'user_id' | 'account_id' | 'auth_config_id'>;
 
-export function triggerMessage(vault: Vault, event: TriggerEventRow, source: Source): Message {
+export function triggerMessage(cipher: Cipher, event: TriggerEventRow, source: Source): Message {
   const { id, instance_id: trigger_id } = event;
   const { slug, user_id, account_id: connection_id, auth_config_id } = source;
   const timestamp = isoTime(event.created_at);
-  const data = openEventData(vault, event.workspace_id, event.sealed_data);
+  const data = openEventData(cipher, event.workspace_id, event.sealed_data);
   const ids = {
     connection_id,
     connection_nano_id: connection_id,

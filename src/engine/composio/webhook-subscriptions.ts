@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { invalidField, notFound } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
+import { reveal } from '../../credentials/reveal.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { WebhookRow } from '../../webhooks/rows.ts';
 import { receiverUrl, Webhooks } from '../../webhooks/store.ts';
@@ -52,7 +53,7 @@ export function subscriptionRoutes(engine: Engine) {
   const webhooks = new Webhooks(engine);
   const withSecret = (row: WebhookRow): Subscription => ({
     ...present(row),
-    secret: webhooks.secretsOf(row)[0].reveal(),
+    secret: reveal(webhooks.secretsOf(row)[0]),
   });
 
   async function get(workspaceId: string, id: string): Promise<WebhookRow> {

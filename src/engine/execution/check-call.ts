@@ -1,6 +1,7 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { changeInPieces } from '../../base/large-json/change.ts';
 import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
+import type { Trail } from '../../credentials/app-messages.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
@@ -15,7 +16,6 @@ import { namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tag, Tool, ToolData } from '../toolkit/tool.ts';
 import { notingWrites } from '../triggers/own-writes.ts';
-import type { Trail } from './app-client.ts';
 import { logVisits } from './egress-log.ts';
 import type { Pacer } from './pacer.ts';
 import { withUploads } from './uploads.ts';

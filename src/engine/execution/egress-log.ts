@@ -1,15 +1,6 @@
-import type { TollgateError } from '../../base/errors.ts';
+import type { Visit } from '../../credentials/app-messages.ts';
 import { addressesIn } from '../tool-sessions/page-readers.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-
-/** A request that a tool made, or an address that it handed to a service which fetches pages. */
-export interface Visit {
-  method: string;
-  url: URL;
-  /** Undefined if there was no answer, or if another service made the request. */
-  status?: number;
-  error?: TollgateError;
-}
 
 /** Tells the owner of a tool session where its tools went. It may throw only for an address that is yet to be handed over. */
 export type EgressLog = (ownerId: string, visit: Visit) => void;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { parseBody } from '../../base/large-json/reply.ts';
 import type { Limits } from '../../base/limits.ts';
 import { unsupported } from '../../base/validation.ts';
-import { parseBody } from '../../credentials/app-reply.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import type { Engine } from '../engine.ts';
 import { touches } from '../tool-sessions/approval-rule.ts';

@@ -4,7 +4,6 @@ import { newId } from '../../base/ids.ts';
 import { isContainer } from '../../base/json.ts';
 import { readBounded, tooLarge } from '../../base/limits.ts';
 import type { Services } from '../../base/services.ts';
-import { Secret } from '../../credentials/secret.ts';
 
 // Files that tools take by key. A key's content never changes, so an approval of the key is one of the content.
 
@@ -39,14 +38,14 @@ export async function beginUpload(
 }
 
 export async function finishUpload(
-  { db, vault, limits }: Services,
+  { db, cipher, limits }: Services,
   id: string,
   content: AsyncIterable<Uint8Array>,
 ): Promise<void> {
   const bytes = await readBounded(content, 'The file', limits, 'attachment_bytes');
   const { numUpdatedRows } = await db
     .updateTable('uploads')
-    .set({ sealed_base64: vault.seal(new Secret(bytes.toString('base64')), `uploads/${id}`) })
+    .set({ sealed_base64: cipher.seal(bytes.toString('base64'), `uploads/${id}`) })
     .where('id', '=', id)
     .where('sealed_base64', 'is', null)
     .executeTakeFirst();
@@ -86,7 +85,7 @@ export async function withUploads(services: Services, workspaceId: string, args:
 }
 
 async function read(
-  { db, vault }: Services,
+  { db, cipher }: Services,
   workspace_id: string,
   id: string,
 ): Promise<{ name: string; content: string }> {
@@ -96,7 +95,7 @@ async function read(
     .where((row) => row.and({ id, workspace_id }))
     .executeTakeFirst();
   if (upload?.sealed_base64) {
-    return { name: upload.name, content: vault.open(upload.sealed_base64, `uploads/${id}`).reveal() };
+    return { name: upload.name, content: cipher.open(upload.sealed_base64, `uploads/${id}`) };
   }
   throw new TollgateError(
     'invalid_arguments',

@@ -1,14 +1,13 @@
 import { invalidField } from '../../base/errors.ts';
-import { Secret } from '../../credentials/secret.ts';
-import type { OAuthClient } from '../accounts/auth/operator-settings.ts';
+import type { OAuthClient } from '../../credentials/credential.ts';
 import type { AuthConfigRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
-import type { ImportRequest } from './wire.ts';
+import type { ParsedImportRequest } from './wire.ts';
 
 /** The OAuth app that the admin named, if they did. */
 export function givenClient(
-  { client_id, client_secret }: ImportRequest,
+  { client_id, client_secret }: ParsedImportRequest,
   auth: AuthMethod[],
 ): OAuthClient | undefined {
   if (client_secret && !client_id)
@@ -16,7 +15,7 @@ export function givenClient(
   if (!client_id) return undefined;
   if (!auth.some(({ scheme }) => scheme === 'OAUTH2'))
     throw invalidField('client_id', 'has no effect, since nobody signs in to this app by OAuth. Remove it.');
-  return { id: client_id, secret: client_secret ? new Secret(client_secret) : undefined };
+  return { id: client_id, secret: client_secret };
 }
 
 /** The toolkit's newest auth config that has an OAuth app. */

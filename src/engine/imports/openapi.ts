@@ -7,13 +7,13 @@ import { fetchBounded, withoutQuery } from './fetch.ts';
 import { type ImportSummary, saveImport } from './imports.ts';
 import { givenClient, keepClient } from './oauth-client.ts';
 import { refuseTakenSlug } from './slugs.ts';
-import type { ImportRequest } from './wire.ts';
+import type { ParsedImportRequest } from './wire.ts';
 
 export async function importFromUrl(
   engine: Engine,
   workspaceId: string,
   address: string,
-  request: ImportRequest,
+  request: ParsedImportRequest,
 ): Promise<ImportSummary> {
   const url = new URL(address);
   const bound = { what: 'The description', limit: 'description_bytes' } as const;
@@ -32,7 +32,7 @@ export async function importDescription(
   engine: Engine,
   workspaceId: string,
   bytes: Uint8Array,
-  request: ImportRequest,
+  request: ParsedImportRequest,
   documentUrl?: string,
 ): Promise<ImportSummary> {
   const { slug, name, base_url: baseUrl } = request;

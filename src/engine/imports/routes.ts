@@ -7,10 +7,10 @@ import { refuseStrayFields } from './auth-override.ts';
 import { deleteImport, getImport, type ImportSummary, listImports } from './imports.ts';
 import { importDescription, importFromUrl } from './openapi.ts';
 import {
-  type ImportRequest,
   importRequestSchema,
   importSchema,
   optionsSchema,
+  type ParsedImportRequest,
   present,
   presentWithReport,
   removalSchema,
@@ -88,7 +88,7 @@ export function importRoutes(engine: Engine) {
 async function importRemote(
   engine: Engine,
   workspaceId: string,
-  request: ImportRequest,
+  request: ParsedImportRequest,
 ): Promise<ImportSummary> {
   const { openapi_url, mcp_url } = request;
   refuseStrayFields(request);

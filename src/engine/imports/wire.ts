@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
 import { deletedSchema, displayName, timestamp, webUrl } from '../../base/wire.ts';
+import { hide } from '../../credentials/secret.ts';
 import { redirectUriOf } from '../accounts/links/oauth-flow.ts';
 import type { Engine } from '../engine.ts';
 import type { About } from '../openapi/compiled.ts';
@@ -22,7 +23,7 @@ export const importRequestSchema = optionsSchema.extend({
   openapi_url: addressSchema.optional().describe('Of an OpenAPI 2, 3.0 or 3.1 description, in JSON or YAML'),
   mcp_url: addressSchema.optional().describe('Of an MCP server (streamable HTTP)'),
   client_id: z.string().trim().min(1).max(2000).optional().describe('Of an OAuth app of your own'),
-  client_secret: z.string().trim().min(1).max(2000).optional(),
+  client_secret: z.string().trim().min(1).max(2000).transform(hide).optional(),
   account_id: z
     .string()
     .optional()
@@ -61,7 +62,8 @@ export const removalSchema = deletedSchema.extend({
 });
 
 export type ImportOptions = z.output<typeof optionsSchema>;
-export type ImportRequest = z.output<typeof importRequestSchema>;
+export type ImportRequest = z.input<typeof importRequestSchema>;
+export type ParsedImportRequest = z.output<typeof importRequestSchema>;
 export type ImportInfo = z.infer<typeof importSchema>;
 export type ReportedImport = z.infer<typeof reportedSchema>;
 

@@ -1,13 +1,14 @@
 // Long JSON is stored in parts, since encrypting and writing it at once would hold up the server. The first part is in
 // the row that owns it, and the rest are rows of their own.
+
 import { sql } from 'kysely';
+import type { DataPlace } from '../../base/cipher.ts';
 import { sweep } from '../../base/database/batches.ts';
 import { Gathering } from '../../base/large-json/pieces.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
 import { withReplyClaim } from '../../base/reply-memory.ts';
 import type { Services } from '../../base/services.ts';
-import { Secret } from '../../credentials/secret.ts';
 
 const PART_CHARS = 256 * 1024;
 const PARTS_PER_DELETE = 8;
@@ -27,13 +28,12 @@ interface SealedJson {
 }
 
 export async function sealInParts(
-  { db, vault }: Services,
+  { db, cipher }: Services,
   owner: Owner,
   value: unknown,
 ): Promise<SealedJson> {
   const parts = partsOf(value);
-  const seal = (text: string, position: number): string =>
-    vault.seal(new Secret(text), placeOf(owner, position));
+  const seal = (text: string, position: number): string => cipher.seal(text, placeOf(owner, position));
   return {
     first: seal((await parts.next()).value ?? '', 0),
     async storeRest() {
@@ -55,7 +55,7 @@ export async function sealInParts(
 
 /** The JSON's bytes, which count against the budget for replies. Undefined if it was deleted meanwhile. */
 export function openParts(
-  { db, vault, limits }: Services,
+  { db, cipher, limits }: Services,
   owner: Owner,
   first: string,
 ): Promise<Buffer | undefined> {
@@ -65,7 +65,7 @@ export function openParts(
     let position = 0;
     for (let sealed: string | undefined = first; sealed !== undefined; await letOthersRun()) {
       await claim.take(sealed.length, owner.table);
-      json.add(Buffer.from(vault.open(sealed, placeOf(owner, position++)).reveal()));
+      json.add(Buffer.from(cipher.open(sealed, placeOf(owner, position++))));
       const next = await db
         .selectFrom(PART_TABLES[owner.table])
         .select('sealed_text')
@@ -124,6 +124,6 @@ async function* partsOf(value: unknown): AsyncGenerator<string, undefined> {
   if (part !== '') yield part;
 }
 
-function placeOf({ table, id }: Owner, position: number): string {
+function placeOf({ table, id }: Owner, position: number): DataPlace {
   return position === 0 ? `${table}/${id}` : `${table}/${id}/${position}`;
 }

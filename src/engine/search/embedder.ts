@@ -1,11 +1,13 @@
-import { type Dispatcher, request } from 'undici';
+import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { type Limits, readBounded } from '../../base/limits.ts';
-import { unreachable } from '../../base/outbound/outbound.ts';
+import type { Limits } from '../../base/limits.ts';
 import type { Services } from '../../base/services.ts';
-import { pastedSecret, type Secret } from '../../credentials/secret.ts';
+import type { Secret } from '../../credentials/secret.ts';
+import { sendWithKey } from '../../credentials/send-with-key.ts';
+import type { SecretVariables } from '../../credentials/variables.ts';
+import { keyIn } from '../../credentials/variables.ts';
 import type { SearchSettings } from './settings.ts';
 
 const TIMEOUT_MS = MINUTE;
@@ -29,10 +31,11 @@ export class Embedder {
   readonly #dispatcher: Dispatcher;
   readonly #limits: Limits;
 
-  constructor({ outbound, variables, limits }: Services, baseUrl: string, settings: SearchSettings) {
+  constructor({ outbound, secretVariables, limits }: Services, baseUrl: string, settings: SearchSettings) {
     this.#url = new URL(baseUrl.replace(/(\/embeddings)?\/*$/, '/embeddings'));
     this.#model = settings.embeddings_model;
-    this.#key = settings.api_key_env === undefined ? undefined : keyIn(variables, settings.api_key_env);
+    this.#key =
+      settings.api_key_env === undefined ? undefined : requireKey(secretVariables, settings.api_key_env);
     this.#dispatcher = outbound.trusting(this.#url);
     this.#limits = limits;
   }
@@ -40,25 +43,27 @@ export class Embedder {
   /** One vector for each text, in order. An error never quotes the reply, which may repeat the key. */
   async embed(texts: string[]): Promise<Vector[]> {
     const { host } = this.#url;
-    const { statusCode, body } = await request(this.#url, {
+    const { status, json } = await sendWithKey({
       method: 'POST',
+      url: this.#url,
+      key: this.#key,
+      body: { model: this.#model, input: texts, encoding_format: 'float' },
       dispatcher: this.#dispatcher,
       signal: AbortSignal.timeout(TIMEOUT_MS),
-      headers: {
-        'content-type': 'application/json',
-        ...(this.#key && { authorization: `Bearer ${this.#key.reveal()}` }),
+      reply: {
+        what: `The reply of ${host}`,
+        limits: this.#limits,
+        limit: 'app_reply_bytes',
+        roundsNumbers: true,
       },
-      body: JSON.stringify({ model: this.#model, input: texts, encoding_format: 'float' }),
-    }).catch((error) => Promise.reject(unreachable(host, error)));
-    const bytes = await readBounded(body, `The reply of ${host}`, this.#limits, 'app_reply_bytes');
-    if (statusCode !== 200) {
+    });
+    if (status !== 200) {
       throw new TollgateError(
         'app_error',
-        `${host} answered ${statusCode}. Check the URL, model and key in [search].`,
+        `${host} answered ${status}. Check the URL, model and key in [search].`,
       );
     }
-    const reply = await new Response(bytes).json().catch(() => undefined);
-    const items = replySchema.safeParse(reply).data?.data;
+    const items = replySchema.safeParse(json).data?.data;
     if (items?.length !== texts.length) {
       throw new TollgateError(
         'app_error',
@@ -81,8 +86,8 @@ function shrink(embedding: number[]): Vector {
   return { values, scale: 1 / (Math.sqrt(values.reduce((sum, value) => sum + value * value, 0)) || 1) };
 }
 
-function keyIn(variables: Services['variables'], name: string): Secret {
-  const { data: key } = pastedSecret.safeParse(variables[name]);
+function requireKey(variables: SecretVariables, name: string): Secret {
+  const key = keyIn(variables, name);
   if (key) return key;
   throw new TollgateError(
     'cannot_start',

@@ -5,7 +5,7 @@ import { randomHex } from '../../base/ids.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
-import { Secret } from '../../credentials/secret.ts';
+import { hide } from '../../credentials/secret.ts';
 import { ADMINS, publicRoute, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { receive, saveInboundWebhook, senderOf } from './inbound.ts';
@@ -37,6 +37,7 @@ const saveSchema = z.strictObject({
     .trim()
     .min(16)
     .max(1000)
+    .transform(hide)
     .optional()
     .describe('What the app signs with. Omit it to have one made'),
 });
@@ -66,9 +67,9 @@ export function inboundRoutes(engine: Engine) {
       reply: savedSchema,
       async handle({ caller, body }) {
         const sender = await senderOf(engine, caller.workspaceId, body.account_id);
-        const secret = body.secret ?? randomHex(64);
-        const saved = present(await saveInboundWebhook(engine, sender, new Secret(secret)));
-        return { ...saved, directions: sender.webhooks.directions, ...(!body.secret && { secret }) };
+        const made = randomHex(64);
+        const saved = present(await saveInboundWebhook(engine, sender, body.secret ?? hide(made)));
+        return { ...saved, directions: sender.webhooks.directions, ...(!body.secret && { secret: made }) };
       },
     }),
     route({

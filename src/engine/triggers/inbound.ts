@@ -1,4 +1,3 @@
-import { createHmac } from 'node:crypto';
 import { durably } from '../../base/database/database.ts';
 import { parseJson } from '../../base/documents.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
@@ -6,9 +5,9 @@ import { newId } from '../../base/ids.ts';
 import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
 import { storedProblem } from '../../base/problem.ts';
-import type { Vault } from '../../credentials/encryption.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { Secret } from '../../credentials/secret.ts';
+import type { Vault } from '../../credentials/vault.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -100,9 +99,7 @@ async function authentic(
   const { headers } = request;
   const body = await wholeBody(request, 'The event', limits, 'event_bytes');
   const secret = signingSecretOf(vault, inbound);
-  const sign = (...parts: (string | Buffer)[]): Buffer =>
-    parts.reduce((hmac, part) => hmac.update(part), createHmac('sha256', secret.reveal())).digest();
-  if (!webhooks.isAuthentic({ headers, body }, sign, clock.now())) {
+  if (!webhooks.isAuthentic({ headers, body }, (...parts) => secret.sign(...parts), clock.now())) {
     throw new TollgateError(
       'invalid_signature',
       `The signature is missing, wrong or too old. Check that ${toolkit.name} and Tollgate have the same secret, and that this server's clock is right.`,

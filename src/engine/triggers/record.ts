@@ -79,7 +79,7 @@ async function storeNew(
 }
 
 async function store(
-  { clock, limits, vault, triggerMessageOf }: Engine,
+  { clock, limits, cipher, triggerMessageOf }: Engine,
   trx: Database,
   instance: TriggerInstanceRow,
   { key, data }: TriggerEvent,
@@ -95,12 +95,12 @@ async function store(
     seq: await nextSeq(trx, instance.workspace_id),
     instance_id: instance.id,
     key_hash: digest(key),
-    sealed_data: sealEventData(vault, instance.workspace_id, problem ? {} : data),
+    sealed_data: sealEventData(cipher, instance.workspace_id, problem ? {} : data),
     problem,
     created_at: now,
   };
   await trx.insertInto('trigger_events').values(event).execute();
-  if (!problem) return enqueue(trx, triggerMessageOf(event, instance), now, vault);
+  if (!problem) return enqueue(trx, triggerMessageOf(event, instance), now, cipher);
   await trx
     .updateTable('trigger_instances')
     .set({ last_dropped: problem })

@@ -26,7 +26,7 @@ export async function screen(
   toolkit: string,
   arrivals: Arrival[],
 ): Promise<TriggerEvent[]> {
-  const { vault, clock } = engine;
+  const { cipher, clock } = engine;
   const { id: instance_id, workspace_id } = instance;
   const scope = { workspace_id, toolkit };
   const held = await trx
@@ -44,13 +44,13 @@ export async function screen(
     if (readJson(waits_for).some((write: string) => inFlight.includes(write))) break;
     const taken = trx.deleteFrom('held_events').where('id', '=', id).returning('sealed_data');
     const { sealed_data } = await taken.executeTakeFirstOrThrow();
-    ready.push(openEventData(vault, workspace_id, sealed_data) as unknown as TimedEvent);
+    ready.push(openEventData(cipher, workspace_id, sealed_data) as unknown as TimedEvent);
   }
   for (const event of arrivals) {
     const arrival = { ...event, arrivedAt: clock.now() };
     if (inFlight.length === 0) ready.push(arrival);
     else {
-      const sealed_data = sealEventData(vault, workspace_id, arrival);
+      const sealed_data = sealEventData(cipher, workspace_id, arrival);
       const waiting = { sealed_data, waits_for: JSON.stringify(inFlight), created_at: clock.now() };
       await trx
         .insertInto('held_events')

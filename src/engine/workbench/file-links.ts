@@ -2,7 +2,6 @@ import { HOUR, isoTime } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import type { Services } from '../../base/services.ts';
-import { Secret } from '../../credentials/secret.ts';
 import type { Access } from '../../tenancy/keys.ts';
 
 export const LINK_PATH = '/tool_files';
@@ -22,28 +21,26 @@ interface Targets {
 
 /** An address that lets whoever has it download, or upload, this one file for a while, or until `maker` ends. Nothing is stored. */
 export function fileLink<Method extends keyof Targets>(
-  { vault, clock, publicUrl }: Services,
+  { transitCipher, clock, publicUrl }: Services,
   method: Method,
   target: Targets[Method],
   maker: Access | undefined,
 ): { url: string; expires_at: string } {
   const expiresAt = clock.now() + LIFETIME_MS;
-  const token = vault.inTransit.seal(
-    new Secret(
-      JSON.stringify({ target, expiresAt, maker: maker && { keyId: maker.keyId, signInId: maker.signInId } }),
-    ),
+  const token = transitCipher.seal(
+    JSON.stringify({ target, expiresAt, maker: maker && { keyId: maker.keyId, signInId: maker.signInId } }),
     `file_links/${method}`,
   );
   return { url: `${publicUrl}${LINK_PATH}/${token}`, expires_at: isoTime(expiresAt) };
 }
 
 export function openFileLink<Method extends keyof Targets>(
-  { vault, clock }: Services,
+  { transitCipher, clock }: Services,
   method: Method,
   token: string,
 ): { target: Targets[Method]; maker: Access | undefined } {
   try {
-    const { expiresAt, ...link } = readJson(vault.inTransit.open(token, `file_links/${method}`).reveal());
+    const { expiresAt, ...link } = readJson(transitCipher.open(token, `file_links/${method}`));
     if (expiresAt > clock.now()) return link;
   } catch {
     // A token that does not open is refused as an old one is.

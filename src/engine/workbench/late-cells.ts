@@ -4,7 +4,6 @@ import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import type { Services } from '../../base/services.ts';
 import { isHeld } from '../../base/work/claims.ts';
-import { Secret } from '../../credentials/secret.ts';
 
 // A cell may take longer than its caller can wait. Its reply is then kept for a day, where any server can read it.
 
@@ -21,18 +20,18 @@ export async function noteLateCell(
 }
 
 export async function keepLateReply(
-  { db, vault, notifier }: Services,
+  { db, cipher, notifier }: Services,
   id: string,
   reply: unknown,
 ): Promise<void> {
-  const sealed_reply = vault.seal(new Secret(JSON.stringify(reply)), `late_cells/${id}`);
+  const sealed_reply = cipher.seal(JSON.stringify(reply), `late_cells/${id}`);
   await db.updateTable('late_cells').set({ sealed_reply }).where('id', '=', id).execute();
   notifier.notify(topicOf(id));
 }
 
 /** Undefined if it is still running when `patience` aborts. */
 export async function awaitLateReply<Reply>(
-  { db, vault, notifier }: Services,
+  { db, cipher, notifier }: Services,
   toolSessionId: string,
   id: string,
   patience: AbortSignal,
@@ -49,7 +48,7 @@ export async function awaitLateReply<Reply>(
         'This session has no such cell: each is kept for a day. To run new code, leave out cell_id.',
       );
     }
-    if (cell.sealed_reply) return readJson(vault.open(cell.sealed_reply, `late_cells/${id}`).reveal());
+    if (cell.sealed_reply) return readJson(cipher.open(cell.sealed_reply, `late_cells/${id}`));
     if (!cell.is_held) {
       throw new TollgateError(
         'sandbox_unavailable',

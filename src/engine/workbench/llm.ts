@@ -1,13 +1,11 @@
 import { sql } from 'kysely';
-import { type Dispatcher, request } from 'undici';
+import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import { DAY } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { readJson } from '../../base/json.ts';
-import { readBounded } from '../../base/limits.ts';
-import { unreachable } from '../../base/outbound/outbound.ts';
 import type { Services } from '../../base/services.ts';
 import type { Secret } from '../../credentials/secret.ts';
+import { sendWithKey } from '../../credentials/send-with-key.ts';
 import { llmKeyOf, type WorkbenchSettings } from './settings.ts';
 
 const replySchema = z.object({
@@ -26,41 +24,37 @@ export class Llm {
     this.#services = services;
     this.#settings = settings;
     this.#url = new URL(settings.base_url.replace(/(\/chat\/completions)?\/*$/, '/chat/completions'));
-    this.#key = llmKeyOf(settings, services.variables);
+    this.#key = llmKeyOf(settings, services.secretVariables);
     this.#dispatcher = services.outbound.trusting(this.#url);
   }
 
   async ask(toolSessionId: string, prompt: string, signal: AbortSignal | undefined): Promise<string> {
     await this.#count(toolSessionId);
-    const { status, body } = await this.#send(prompt, signal).catch((error) => {
-      throw unreachable("the operator's model", error);
-    });
+    const { status, json } = await this.#send(prompt, signal);
     // Its own words about a failure are not passed on: some quote the key.
-    const text = status === 200 ? textIn(body) : undefined;
+    const text = status === 200 ? replySchema.safeParse(json).data?.choices[0].message.content : undefined;
     if (text === undefined) {
       const what =
         status === 429 ? 'Wait, and try again.' : 'Have the operator check [workbench.llm] in tollgate.toml.';
       throw new TollgateError('app_error', `The model answered ${status}, with no text. ${what}`);
     }
-    return this.#key ? text.replaceAll(this.#key.reveal(), String(this.#key)) : text;
+    return text;
   }
 
-  async #send(content: string, signal: AbortSignal | undefined): Promise<{ status: number; body: Buffer }> {
+  #send(content: string, signal: AbortSignal | undefined): Promise<{ status: number; json: unknown }> {
     const { model, max_tokens } = this.#settings;
     // OpenAI's newer models refuse the older name, which is the only one that many other servers know.
     const cap = this.#url.hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
-    const reply = await request(this.#url, {
+    return sendWithKey({
       method: 'POST',
+      url: this.#url,
+      key: this.#key,
+      body: { model, [cap]: max_tokens, messages: [{ role: 'user', content }] },
       dispatcher: this.#dispatcher,
       signal,
-      headers: {
-        'content-type': 'application/json',
-        authorization: this.#key && `Bearer ${this.#key.reveal()}`,
-      },
-      body: JSON.stringify({ model, [cap]: max_tokens, messages: [{ role: 'user', content }] }),
+      who: "the operator's model",
+      reply: { what: "The model's reply", limits: this.#services.limits, limit: 'request_bytes' },
     });
-    const body = await readBounded(reply.body, "The model's reply", this.#services.limits, 'request_bytes');
-    return { status: reply.statusCode, body };
   }
 
   /** In one statement, so that it is exact with any number of threads and servers. */
@@ -80,13 +74,5 @@ export class Llm {
       'rate_limited',
       `This session has used its ${calls_per_day} model calls for today (workbench.llm.calls_per_day). Do not try again before midnight UTC.`,
     );
-  }
-}
-
-function textIn(body: Buffer): string | undefined {
-  try {
-    return replySchema.parse(readJson(body.toString())).choices[0].message.content;
-  } catch {
-    return undefined;
   }
 }

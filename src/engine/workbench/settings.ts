@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
-import type { Services } from '../../base/services.ts';
 import { webUrl } from '../../base/wire.ts';
-import { pastedSecret, type Secret } from '../../credentials/secret.ts';
+import type { Secret } from '../../credentials/secret.ts';
+import type { SecretVariables } from '../../credentials/variables.ts';
+import { keyIn } from '../../credentials/variables.ts';
 import { toolkitSettingsSchema } from '../toolkit/settings.ts';
 
 const absolutePath = z.string().startsWith('/', 'must be an absolute path.');
@@ -36,12 +37,9 @@ export const workbenchSettingsSchema = z
 export type WorkbenchSettings = z.output<typeof workbenchSettingsSchema>;
 
 /** Throws if the variable that should hold the model's key does not. */
-export function llmKeyOf(
-  llm: WorkbenchSettings['llm'],
-  variables: Services['variables'],
-): Secret | undefined {
+export function llmKeyOf(llm: WorkbenchSettings['llm'], variables: SecretVariables): Secret | undefined {
   if (!llm?.api_key_env) return undefined;
-  const { data: key } = pastedSecret.safeParse(variables[llm.api_key_env]);
+  const key = keyIn(variables, llm.api_key_env);
   if (key) return key;
   throw new TollgateError(
     'cannot_start',

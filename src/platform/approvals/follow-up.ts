@@ -123,7 +123,7 @@ async function tell(platform: Platform, sessionId: string, approvals: ApprovalRo
   });
 }
 
-function news({ vault }: Platform, approval: ApprovalRow): string {
+function news({ cipher }: Platform, approval: ApprovalRow): string {
   const { id, status, tool, account_id, reason } = approval;
   const said = reason ? ` They said: ${JSON.stringify(reason)}` : '';
   if (status === 'denied') {
@@ -131,7 +131,7 @@ function news({ vault }: Platform, approval: ApprovalRow): string {
   }
   const call = JSON.stringify({
     tool_slug: tool,
-    arguments: argumentsOf(vault, approval),
+    arguments: argumentsOf(cipher, approval),
     account: account_id ?? undefined,
   });
   return (

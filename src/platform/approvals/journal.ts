@@ -5,20 +5,20 @@ import { publish } from '../../webhooks/publish.ts';
 import type { SessionStore } from '../sessions/store.ts';
 
 /** A session's approvals go in its transcript, and from there to webhooks. The others go straight to webhooks. */
-export function approvalJournal({ db, vault, clock }: Services, sessions: SessionStore): ApprovalJournal {
+export function approvalJournal({ db, cipher, clock }: Services, sessions: SessionStore): ApprovalJournal {
   return {
     record({ workspace_id: workspaceId, owner_id }, type, write) {
       if (owner_id) {
         return sessions.change(owner_id, async (change) => {
           const row = await write(change.trx, change.session.run_id);
-          if (row) change.emit({ type, data: presentApproval(vault, row) });
+          if (row) change.emit({ type, data: presentApproval(cipher, row) });
           return row;
         });
       }
       return db.transaction().execute(async (trx) => {
         const row = await write(trx, null);
         if (row)
-          await publish(trx, { workspaceId, type, data: presentApproval(vault, row) }, clock.now(), vault);
+          await publish(trx, { workspaceId, type, data: presentApproval(cipher, row) }, clock.now(), cipher);
         return row;
       });
     },

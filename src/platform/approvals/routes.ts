@@ -10,7 +10,7 @@ import { followUp } from './follow-up.ts';
 const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
 
 export function approvalRoutes(platform: Platform) {
-  const { db, vault } = platform;
+  const { db, cipher } = platform;
   return [
     route({
       method: 'GET',
@@ -31,7 +31,7 @@ export function approvalRoutes(platform: Platform) {
           .selectFrom('approvals')
           .selectAll()
           .where((row) => row.and(columns));
-        return mapList(await newestFirst(approvals, query), (row) => presentApproval(vault, row));
+        return mapList(await newestFirst(approvals, query), (row) => presentApproval(cipher, row));
       },
     }),
     route({
@@ -42,7 +42,7 @@ export function approvalRoutes(platform: Platform) {
       keys: MEMBERS,
       reply: approvalSchema,
       handle: async ({ caller, params }) =>
-        presentApproval(vault, await getApproval(platform, caller.workspaceId, params.id)),
+        presentApproval(cipher, await getApproval(platform, caller.workspaceId, params.id)),
     }),
     ...(['approve', 'deny'] as const).map((action) =>
       route({
@@ -69,7 +69,7 @@ export function approvalRoutes(platform: Platform) {
             reason: body.reason || null,
           });
           if (approval.owner_id) await followUp(platform, approval.owner_id);
-          return presentApproval(vault, await getApproval(platform, caller.workspaceId, params.id));
+          return presentApproval(cipher, await getApproval(platform, caller.workspaceId, params.id));
         },
       }),
     ),

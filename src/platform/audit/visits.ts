@@ -1,6 +1,6 @@
 import { TollgateError } from '../../base/errors.ts';
 import { endpointOf } from '../../base/hosts.ts';
-import type { Visit } from '../../engine/execution/egress-log.ts';
+import type { Visit } from '../../credentials/app-messages.ts';
 import type { AuditLog } from './audit-log.ts';
 
 /** Puts a page that a session's tool went to in that session's egress log. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
 import { webUrl } from '../../base/wire.ts';
-import { pastedSecret, type Secret } from '../../credentials/secret.ts';
+import type { Secret } from '../../credentials/secret.ts';
+import type { SecretVariables } from '../../credentials/variables.ts';
+import { keyIn } from '../../credentials/variables.ts';
 
 /** The `[composio]` table of tollgate.toml. */
 export const composioSchema = z
@@ -21,12 +22,12 @@ export const composioSchema = z
 
 export type ComposioSettings = z.output<typeof composioSchema>;
 
-export function composioKeyOf(variables: Services['variables']): Secret | undefined {
-  return pastedSecret.safeParse(variables.COMPOSIO_API_KEY).data;
+export function composioKeyOf(variables: SecretVariables): Secret | undefined {
+  return keyIn(variables, 'COMPOSIO_API_KEY');
 }
 
 /** Stops the start on a setting that cannot work. */
-export function checkComposioSettings({ backend }: ComposioSettings, variables: Services['variables']): void {
+export function checkComposioSettings({ backend }: ComposioSettings, variables: SecretVariables): void {
   if (backend === 'builtin' || composioKeyOf(variables)) return;
   throw new TollgateError(
     'cannot_start',

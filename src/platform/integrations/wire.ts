@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { callbackUrl, displayName, timestamp } from '../../base/wire.ts';
+import { hide } from '../../credentials/secret.ts';
 import { scopesSchema } from '../../engine/accounts/links/new-link.ts';
 
 export const accountSchema = z
@@ -36,9 +37,9 @@ export const connectSchema = z.strictObject({
   alias: displayName.optional(),
   callback_url: callbackUrl.optional(),
   scopes: scopesSchema.optional(),
-  token: z.string().optional().describe('Makes the account active at once, with no link'),
+  token: z.string().transform(hide).optional().describe('Makes the account active at once, with no link'),
   credentials: z
-    .record(z.string(), z.string())
+    .record(z.string(), z.string().transform(hide))
     .optional()
     .describe('The same, for an app that takes more than a token'),
   auth_scheme: z.string().optional().describe('Of `credentials`, where the app has several'),
@@ -48,4 +49,4 @@ export const connectSchema = z.strictObject({
     .describe('Ask the app whose token it is, and refuse one that it rejects'),
 });
 
-export type ConnectRequest = z.input<typeof connectSchema>;
+export type ConnectRequest = z.output<typeof connectSchema>;

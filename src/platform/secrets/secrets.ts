@@ -52,8 +52,8 @@ export class Secrets {
     { bindings, placeholder, base_version }: SecretSettings & { base_version?: number | undefined },
   ): Promise<SecretRow> {
     const { db, vault, clock, limits } = this.#services;
-    if (value.reveal().length > limits.secret_bytes) throw tooLarge('The secret', limits, 'secret_bytes');
-    if (placeholder?.prefix.includes(value.reveal())) {
+    if (value.length > limits.secret_bytes) throw tooLarge('The secret', limits, 'secret_bytes');
+    if (placeholder && value.isIn(placeholder.prefix)) {
       throw invalidField(
         'placeholder.prefix',
         'holds the value, and agents can read it. Give only its start.',

@@ -1,5 +1,4 @@
 import { readJson } from '../../base/json.ts';
-import { isCommon } from '../../credentials/known-values/known-values.ts';
 import { HOW_TO_GRANT, inWords, refuseIn } from '../../credentials/known-values/refuse.ts';
 import { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import { REDACTED } from '../../credentials/scrubber/values.ts';
@@ -58,7 +57,7 @@ export async function withCleanEnvironment(platform: Platform, session: SessionR
 
 export async function toPlaceholders(platform: Platform, session: SessionRow): Promise<Scrubber> {
   const secrets = (await boundSecretsOf(platform, session)).filter(
-    ({ mcpServer, value }) => !mcpServer && !isCommon(value.reveal()),
+    ({ mcpServer, value }) => !mcpServer && !value.isCommon,
   );
   return new Scrubber(
     secrets.map(({ name, value, placeholder }) => ({

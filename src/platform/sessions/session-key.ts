@@ -1,6 +1,6 @@
 import { DAY, HOUR } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
-import type { Vault } from '../../credentials/encryption.ts';
+import type { Vault } from '../../credentials/vault.ts';
 import { createKey } from '../../tenancy/keys.ts';
 import type { Change } from './store.ts';
 

@@ -18,7 +18,7 @@ const fireSchema = z.strictObject({
 type FireRequest = z.output<typeof fireSchema>;
 
 export function firingRoutes(platform: Platform) {
-  const { db, clock, limits, notifier, vault } = platform;
+  const { db, clock, limits, notifier, cipher } = platform;
   const firings = db
     .selectFrom('firings')
     .select(['id', 'status', 'problem', 'session_id', 'run_id', 'created_at', 'started_at'])
@@ -32,7 +32,7 @@ export function firingRoutes(platform: Platform) {
       .where((row) => row.and({ id, trigger_id }))
       .executeTakeFirst();
     if (!firing) throw notFound('firing', id);
-    return { ...presentFiring(firing), data: openEventData(vault, workspace_id, firing.sealed_data) };
+    return { ...presentFiring(firing), data: openEventData(cipher, workspace_id, firing.sealed_data) };
   }
 
   async function dataFor(trigger: TriggerRow, { data, firing_id }: FireRequest): Promise<unknown> {
@@ -99,7 +99,7 @@ export function firingRoutes(platform: Platform) {
         }
         const id = await addFiring(db, {
           trigger_id: trigger.id,
-          sealed_data: sealEventData(vault, trigger.workspace_id, await dataFor(trigger, body)),
+          sealed_data: sealEventData(cipher, trigger.workspace_id, await dataFor(trigger, body)),
           problem: null,
           created_at: clock.now(),
         });

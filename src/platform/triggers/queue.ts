@@ -60,7 +60,7 @@ export async function queueEvents(services: Services): Promise<void> {
 
 /** However many ticks a schedule has missed, it fires once, and never while an earlier tick still waits. */
 export async function queueTicks(services: Services): Promise<void> {
-  const { db, clock, vault } = services;
+  const { db, clock, cipher } = services;
   const now = clock.now();
   const due = await db
     .selectFrom('triggers')
@@ -85,7 +85,7 @@ export async function queueTicks(services: Services): Promise<void> {
           "Skipped, since an earlier tick's run had not started yet.",
         );
         const problem = waiting ? storedProblem(skipped, now) : null;
-        const sealed_data = sealEventData(vault, workspace_id, tickData(next_tick_at));
+        const sealed_data = sealEventData(cipher, workspace_id, tickData(next_tick_at));
         await addFiring(trx, { trigger_id: id, sealed_data, problem, created_at: now });
       },
     );

@@ -69,7 +69,7 @@ function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {
  * A session that a crash leaves without a run is on record too, and is ended like the rest.
  */
 async function startNext(platform: Platform, trigger: TriggerRow, stopping: AbortSignal): Promise<void> {
-  const { db, sessions, limits, vault } = platform;
+  const { db, sessions, limits, cipher } = platform;
   const firing = await db
     .selectFrom('firings')
     .selectAll()
@@ -80,7 +80,7 @@ async function startNext(platform: Platform, trigger: TriggerRow, stopping: Abor
   if (!firing) return;
   // Scrubbed before it is cut to fit, since a value may have been stored while the event waited.
   const known = await platform.knownValues.of(trigger.workspace_id);
-  const data = known.json(openEventData(vault, trigger.workspace_id, firing.sealed_data));
+  const data = known.json(openEventData(cipher, trigger.workspace_id, firing.sealed_data));
   const prompt =
     trigger.cron === null
       ? eventPrompt(trigger.prompt, data, limits.tool_result_chars)

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type FileHandle, rename } from 'node:fs/promises';
+import { anotherMasterKey } from '../../base/cipher.ts';
 import { isoTime } from '../../base/clock.ts';
 import { pagesOf } from '../../base/database/any-table.ts';
 import type { Database } from '../../base/database/database.ts';
@@ -7,7 +8,7 @@ import { openSnapshot } from '../../base/database/maintenance.ts';
 import { tablesOf } from '../../base/database/schema.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
 import { VERSION } from '../../base/version.ts';
-import { anotherMasterKey, Vault } from '../../credentials/encryption.ts';
+import { MasterKey } from '../../credentials/encryption.ts';
 import { writePrivately } from '../private-file.ts';
 import { describeData, openExisting } from '../stored-data.ts';
 import { type Entry, type Header, LAYOUT, writeBackup } from './file.ts';
@@ -28,8 +29,8 @@ export async function backUp(path: string, site: Site, warn: (text: string) => v
   await using volumes = new Volumes(site);
   await using snapshot = await openSnapshot(db);
   const { format, keyId, masterKey } = await describeData(snapshot.trx, dataDir, variables);
-  const vault = new Vault(masterKey);
-  if (vault.keyId !== keyId) throw anotherMasterKey();
+  const key = new MasterKey(masterKey);
+  if (key.keyId !== keyId) throw anotherMasterKey();
 
   const created_at = isoTime(Date.now());
   const header = { tollgate_backup: LAYOUT, version: VERSION, format, key_id: keyId, created_at };
@@ -54,7 +55,7 @@ export async function backUp(path: string, site: Site, warn: (text: string) => v
   }
 
   async function write(file: FileHandle): Promise<void> {
-    await writeBackup(file, vault, entries(), signal);
+    await writeBackup(file, key, entries(), signal);
     // Another backup may have taken the name by now. A link would be surer, but not every disk for backups has links.
     requireUnused(path);
   }

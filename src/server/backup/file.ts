@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { Value } from '../../base/database/any-table.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import type { Vault } from '../../credentials/encryption.ts';
+import type { MasterKey } from '../../credentials/encryption.ts';
 
 /** Of the file's layout, which docs/backup.md describes. */
 export const LAYOUT = 1;
@@ -40,12 +40,12 @@ export type Entry =
 /** Writes the header and the entries, and last the signature of them all. */
 export function writeBackup(
   file: FileHandle,
-  vault: Vault,
+  key: MasterKey,
   entries: AsyncIterable<Header | Entry>,
   signal: AbortSignal,
 ): Promise<void> {
   async function* parts(): AsyncGenerator<Buffer> {
-    const signer = vault.signer(PURPOSE);
+    const signer = key.signer(PURPOSE);
     for await (const entry of entries) {
       for (const part of 'tar' in entry ? [lineOf({ tar: entry.tar.length }), entry.tar] : [lineOf(entry)]) {
         signer.update(part);
@@ -81,10 +81,10 @@ export async function readHeader(path: string): Promise<Header> {
 /** It throws at the end, unless the file is whole and unchanged. */
 export async function* readEntries(
   path: string,
-  vault: Vault,
+  key: MasterKey,
   signal: AbortSignal,
 ): AsyncGenerator<Entry, undefined> {
-  const signer = vault.signer(PURPOSE);
+  const signer = key.signer(PURPOSE);
   let isHeader = true;
   for await (const { bytes, isRaw } of partsOf(path, MAX_LINE_BYTES)) {
     signal.throwIfAborted();

@@ -5,7 +5,8 @@ import { DATA_FILES } from '../../base/data-folder.ts';
 import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
-import { Vault } from '../../credentials/encryption.ts';
+import { MasterKey } from '../../credentials/encryption.ts';
+import { reveal } from '../../credentials/reveal.ts';
 import { createKey } from '../../tenancy/keys.ts';
 import { masterKeyIn, readMasterKey } from '../master-key.ts';
 import { savePrivately } from '../private-file.ts';
@@ -34,7 +35,7 @@ export async function findMasterKey(
 
   const fix = `Give the key that was in use when it was made (${keyId}), with --master-key FILE or in TOLLGATE_MASTER_KEY.`;
   for (const [place, key] of keys) {
-    if (new Vault(key).keyId === keyId) continue;
+    if (new MasterKey(key).keyId === keyId) continue;
     throw new TollgateError(
       'invalid_request',
       `This backup has another master key than the one in ${place}. ${fix}`,
@@ -68,6 +69,6 @@ export async function provideOperatorKey(trx: Database, { dataDir, variables }: 
     { workspaceId: first.id, name: 'restore', kind: 'operator' },
     Date.now(),
   );
-  await savePrivately(path, value.reveal(), rename);
+  await savePrivately(path, reveal(value), rename);
   return { place: path, isNew: true };
 }

@@ -9,7 +9,7 @@ import { formatOf, LATEST_FORMAT, lockFormat, migrate } from '../../base/databas
 import { openDatabase } from '../../base/database/open.ts';
 import { tablesOf } from '../../base/database/schema.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
-import { Vault } from '../../credentials/encryption.ts';
+import { MasterKey } from '../../credentials/encryption.ts';
 import { savePrivately } from '../private-file.ts';
 import type { Contents } from './back-up.ts';
 import { type Entry, readEntries, readHeader, tooNew } from './file.ts';
@@ -44,7 +44,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
     throw folderInUse(dataDir);
   }
   const masterKey = await findMasterKey(header.key_id, site, masterKeyPath);
-  const vault = new Vault(masterKey);
+  const key = new MasterKey(masterKey);
 
   async function requireEmpty(trx: Database, applied: number): Promise<void> {
     if (await isEmpty(trx, applied, header.format)) return;
@@ -59,7 +59,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
     isOurs = true;
     await volumes.deleteAll();
     await migrate(trx, header.format);
-    const counts = await load(path, readEntries(path, vault, signal), trx, volumes);
+    const counts = await load(path, readEntries(path, key, signal), trx, volumes);
     await migrate(trx);
     // The first start then closes the books on their work, even if they are still running elsewhere.
     await trx.updateTable('instances').set({ url: null }).execute();
@@ -86,7 +86,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
     });
     try {
       // Nothing is made from a file that has not been checked to its end.
-      for await (const _ of readEntries(path, vault, signal));
+      for await (const _ of readEntries(path, key, signal));
       const restored = await alone(db, fill);
       isOurs = false;
       await unmarkCommitting(dataDir);

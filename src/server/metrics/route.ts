@@ -16,7 +16,7 @@ export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: Services['variable
 }
 
 export function metricsRoute(platform: Platform): Route<'GET /metrics', undefined, undefined, never> {
-  const token = platform.variables.TOLLGATE_METRICS_TOKEN?.trim();
+  const token = platform.secretVariables.TOLLGATE_METRICS_TOKEN;
   let scraper: Promise<() => Promise<string>> | undefined;
   return {
     method: 'GET',
@@ -25,7 +25,7 @@ export function metricsRoute(platform: Platform): Route<'GET /metrics', undefine
     summary: "This server's metrics, for Prometheus. TOLLGATE_METRICS_TOKEN opens this route and no other",
     keys: OPERATORS,
     // The time that comparing digests takes says nothing of the token.
-    isOwnToken: token ? (presented) => digest(presented) === digest(token) : undefined,
+    isOwnToken: token ? (presented) => digest(presented) === token.digest() : undefined,
     reply: { mediaType: 'text/plain', description: "Prometheus's text format" },
     async handle() {
       scraper ??= import('./scrape.ts').then(({ scraperOf }) => scraperOf(platform));

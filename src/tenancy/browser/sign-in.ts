@@ -5,6 +5,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import type { Services } from '../../base/services.ts';
 import { randomKey } from '../../credentials/known-values/issued-keys.ts';
+import { reveal } from '../../credentials/reveal.ts';
 import { checkWatchedKeys } from '../key-watch.ts';
 import { type Caller, callerOf } from '../keys.ts';
 import type { SignInRow } from '../rows.ts';
@@ -22,7 +23,7 @@ export async function newSignIn(
   { keyId }: Caller,
   kind: SignInRow['kind'],
 ): Promise<{ token: string; expiresAt: number }> {
-  const token = randomKey().reveal();
+  const token = reveal(randomKey());
   const expiresAt = clock.now() + LIFETIME_MS[kind];
   await sweep(db, 'sign_ins', (rows) => rows.where('expires_at', '<=', clock.now()));
   await db

@@ -1,4 +1,4 @@
-import { keyIdOf } from '../../../credentials/encryption.ts';
+import { keyIdOf } from '../../cipher.ts';
 import { TollgateError } from '../../errors.ts';
 import { PRESENCE_LOCK } from '../maintenance.ts';
 

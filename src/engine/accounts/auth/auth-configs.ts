@@ -3,15 +3,14 @@ import { type Database, durably, lock } from '../../../base/database/database.ts
 import type { Tables } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
-import { readJson } from '../../../base/json.ts';
 import type { Services } from '../../../base/services.ts';
+import type { OAuthClient } from '../../../credentials/credential.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
-import { Secret } from '../../../credentials/secret.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
 import { methodOf, tokenMethodOf } from './methods.ts';
-import type { OAuthClient, OperatorAuth } from './operator-settings.ts';
+import type { OperatorAuth } from './operator-settings.ts';
 
 export interface AuthConfigChanges {
   name?: string | undefined;
@@ -113,9 +112,7 @@ export class AuthConfigs {
 
   clientOf({ id, toolkit, is_managed, sealed_client }: AuthConfigRow): OAuthClient | undefined {
     if (is_managed) return this.#operator.get(toolkit)?.client;
-    if (!sealed_client) return undefined;
-    const client = readJson(this.#services.vault.open(sealed_client, `auth_configs/${id}`).reveal());
-    return { ...client, secret: client.secret && new Secret(client.secret) };
+    return sealed_client ? this.#services.vault.openFields(sealed_client, `auth_configs/${id}`) : undefined;
   }
 
   /** How an account can be connected under `config`, the best first. Only OAuth can honour narrowed `scopes`. */
@@ -156,11 +153,10 @@ export class AuthConfigs {
   #columnsOf(id: string, changes: AuthConfigChanges): Partial<AuthConfigRow> & { updated_at: number } {
     const { name, scopes, client, isEnabled, isForSessions } = changes;
     const { vault, clock } = this.#services;
-    const sealed = client && new Secret(JSON.stringify({ ...client, secret: client.secret?.reveal() }));
     return {
       ...(name !== undefined && { name }),
       ...(scopes && { scopes: JSON.stringify(scopes) }),
-      ...(sealed && { sealed_client: vault.seal(sealed, `auth_configs/${id}`) }),
+      ...(client && { sealed_client: vault.sealFields(client, `auth_configs/${id}`) }),
       ...(isEnabled !== undefined && { is_enabled: isEnabled ? 1 : 0 }),
       ...(isForSessions !== undefined && { is_for_sessions: isForSessions ? 1 : 0 }),
       updated_at: clock.now(),

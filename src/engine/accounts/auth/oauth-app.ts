@@ -1,8 +1,8 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
-import { fillPlaces } from '../../../credentials/credential.ts';
 import type { OAuthApp } from '../../../credentials/oauth.ts';
-import { Secret } from '../../../credentials/secret.ts';
+import { clientIn } from '../../../credentials/oauth.ts';
+import type { SecretFields } from '../../../credentials/secret.ts';
 import type { Engine } from '../../engine.ts';
 import type { ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
@@ -14,7 +14,7 @@ interface Subject<Method> {
   config: AuthConfigRow;
   method: Method;
   /** The account's host fields, and its own client if it has one. */
-  values: Record<string, string>;
+  values: SecretFields;
   /** As JSON, if they are narrower than the config's. */
   scopes?: string | null;
 }
@@ -25,30 +25,28 @@ export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>
   { toolkit, config, method, values, scopes }: Subject<Method>,
 ): OAuthApp<Method> {
   const operator = operatorAuth.get(toolkit.slug);
-  const client = values.client_id
-    ? { id: values.client_id, secret: new Secret(values.client_secret ?? '') }
-    : authConfigs.clientOf(config);
+  const client = clientIn(values) ?? authConfigs.clientOf(config);
   if (!client) {
     throw new TollgateError(
       'oauth_app_missing',
       `This ${toolkit.name} account has no OAuth app to act through. Set client_id under [toolkits.${toolkit.slug}] in tollgate.toml, or in its auth config.`,
     );
   }
-  const fill = (url: string): string =>
-    fillPlaces(atTenant(url, client.tenant), { ...values, client_id: client.id });
-  const moved = { ...method, tokenUrl: fill(operator?.token_url ?? method.tokenUrl) };
+  const forTenant = (url: string): string => atTenant(url, client.tenant);
+  const moved = { ...method, tokenUrl: forTenant(operator?.token_url ?? method.tokenUrl) };
   if (method.scheme === 'OAUTH2') {
     // A token from the operator's own server must not be sent to the public one, even to revoke it.
     const url = operator?.revoke_url ?? (operator?.token_url ? undefined : method.revocation?.url);
     Object.assign(moved, {
-      authorizeUrl: fill(operator?.authorize_url ?? method.authorizeUrl),
+      authorizeUrl: forTenant(operator?.authorize_url ?? method.authorizeUrl),
       refreshUrl: operator?.token_url ? undefined : method.refreshUrl,
-      revocation: url && { url: fill(url), style: method.revocation?.style ?? 'rfc7009' },
+      revocation: url && { url: forTenant(url), style: method.revocation?.style ?? 'rfc7009' },
     });
   }
   return {
     name: toolkit.name,
     method: moved,
+    values,
     client,
     scopes: readJson(scopes ?? config.scopes ?? 'null') ?? operator?.scopes ?? method.scopes,
     dispatcherFor: (url) => operator?.dispatchers.get(url.origin) ?? outbound.named,

@@ -1,20 +1,13 @@
 import type { Dispatcher } from 'undici';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Services } from '../../../base/services.ts';
+import type { OAuthClient } from '../../../credentials/credential.ts';
 import { type CredentialSource, fixedCredential } from '../../../credentials/credential.ts';
-import { Secret } from '../../../credentials/secret.ts';
+import type { SecretVariables } from '../../../credentials/variables.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
 import type { ToolkitSettings } from '../../toolkit/settings.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { hasTenants } from './tenant.ts';
-
-export interface OAuthClient {
-  id: string;
-  /** Undefined for a public client. */
-  secret: Secret | undefined;
-  /** The one Microsoft tenant that it is registered for. */
-  tenant?: string | undefined;
-}
 
 /** What the operator's `[toolkits.*]` table says about one toolkit's credentials. */
 export interface OperatorAuth
@@ -29,22 +22,14 @@ export interface OperatorAuth
 type Tables = Record<string, ToolkitSettings>;
 
 /** Stops the start on a setting that cannot work. */
-export function checkToolkitSettings(
-  catalog: Catalog,
-  tables: Tables,
-  variables: Services['variables'],
-): void {
+export function checkToolkitSettings(catalog: Catalog, tables: Tables, variables: SecretVariables): void {
   for (const [slug, table] of Object.entries(tables)) {
     const problem = problemIn(table, catalog.toolkit(slug), variables);
     if (problem) throw new TollgateError('cannot_start', `In tollgate.toml, toolkits.${slug}.${problem}`);
   }
 }
 
-function problemIn(
-  table: ToolkitSettings,
-  toolkit: Toolkit,
-  variables: Services['variables'],
-): string | undefined {
+function problemIn(table: ToolkitSettings, toolkit: Toolkit, variables: SecretVariables): string | undefined {
   if (table.client_id && !toolkit.auth.some(({ scheme }) => scheme === 'OAUTH2')) {
     return `client_id has no effect: ${toolkit.name} does not connect by OAuth. Remove it.`;
   }
@@ -57,7 +42,7 @@ function problemIn(
     return `api_key_env has no effect. Remove it, and run: tollgate connect ${toolkit.slug}`;
   if (table.provider && toolkit.slug !== 'composio_search') return 'provider has no effect. Remove it.';
   const unset = (['client_secret_env', 'api_key_env'] as const).find(
-    (key) => table[key] && !variables[table[key]]?.trim(),
+    (key) => table[key] && !variables[table[key]],
   );
   return unset && `${unset} names ${table[unset]}, which is not set. Set it.`;
 }
@@ -73,20 +58,18 @@ export function operatorAuthOf(
 }
 
 function read(
-  { variables, outbound }: Services,
+  { secretVariables, outbound }: Services,
   { operatorKey }: Toolkit,
   table: ToolkitSettings,
 ): OperatorAuth {
   const { client_id, authorize_url, token_url, revoke_url, scopes } = table;
-  const [secret, key] = [table.client_secret_env, table.api_key_env].map(
-    (name) => name && variables[name]?.trim(),
+  const [secret, key] = [table.client_secret_env, table.api_key_env].map((name) =>
+    name ? secretVariables[name] : undefined,
   );
   const urls = [token_url, revoke_url].flatMap((url) => (url ? new URL(url) : []));
   return {
     ...{ authorize_url, token_url, revoke_url, scopes },
-    client: client_id
-      ? { id: client_id, secret: secret ? new Secret(secret) : undefined, tenant: table.tenant }
-      : undefined,
+    client: client_id ? { id: client_id, secret, tenant: table.tenant } : undefined,
     operatorKey:
       operatorKey && key
         ? fixedCredential(

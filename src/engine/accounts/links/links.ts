@@ -4,7 +4,6 @@ import { type Database, durably } from '../../../base/database/database.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest, randomHex } from '../../../base/ids.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
-import { Secret } from '../../../credentials/secret.ts';
 import type { Engine } from '../../engine.ts';
 import type { Connection } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
@@ -33,13 +32,13 @@ export interface Link {
 
 /** Replaces the asker's earlier link, and nobody else's. An account that works goes on working until a link is used. */
 export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTerms): Promise<Link> {
-  const { db, vault, clock } = engine;
+  const { db, cipher, clock } = engine;
   const token = `lk_${randomHex(40)}`;
   const row: LinkRow = {
     id: digest(token),
     workspace_id: given.workspace_id,
     account_id: given.id,
-    sealed_token: vault.seal(new Secret(token), `links/${digest(token)}`),
+    sealed_token: cipher.seal(token, `links/${digest(token)}`),
     agent_id: terms.agentId ?? null,
     asker: terms.asker,
     needs_sign_in: terms.needsSignIn ? 1 : 0,
@@ -198,8 +197,8 @@ export function urlOf(engine: Engine, row: LinkRow): string {
   return `${engine.publicUrl}/link/${tokenOf(engine, row)}`;
 }
 
-function tokenOf({ vault }: Engine, { id, sealed_token }: LinkRow): string {
-  return vault.open(sealed_token, `links/${id}`).reveal();
+function tokenOf({ cipher }: Engine, { id, sealed_token }: LinkRow): string {
+  return cipher.open(sealed_token, `links/${id}`);
 }
 
 function present(engine: Engine, row: LinkRow, account: AccountRow): Link {

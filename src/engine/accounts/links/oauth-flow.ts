@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest } from '../../../base/ids.ts';
-import { readJson } from '../../../base/json.ts';
+import { readFields } from '../../../credentials/fields.ts';
 import {
   authorizationUrl,
   OAUTH_TIMEOUT_MS,
@@ -11,12 +11,12 @@ import {
   redeemCode,
   usesPkce,
 } from '../../../credentials/oauth.ts';
+import type { SecretFields } from '../../../credentials/secret.ts';
 import { Secret } from '../../../credentials/secret.ts';
 import { adviceFor } from '../../../credentials/token-reply.ts';
 import type { Engine } from '../../engine.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { readFields } from '../auth/methods.ts';
 import { oauthAppOf } from '../auth/oauth-app.ts';
 import { CHECK_MS, fieldsToAsk, type Way, withTokens } from '../connect.ts';
 import { type Identified, identified } from '../identify.ts';
@@ -39,8 +39,8 @@ export interface Tap {
 interface Flow {
   tap: Tap;
   state: string;
-  verifier: string;
-  values: Record<string, string>;
+  verifier: Secret;
+  values: SecretFields;
   /** Its callback has come. */
   isSpent?: boolean;
 }
@@ -66,7 +66,8 @@ export async function startFlow(
   if (earlier?.tap.id === tap.id && link.problem === null)
     return authorizationUrl(app, { ...earlier, redirectUri });
 
-  const [state = '', verifier = ''] = [1, 2].map(() => randomBytes(32).toString('base64url'));
+  const random = (): string => randomBytes(32).toString('base64url');
+  const [state, verifier] = [random(), new Secret(random())];
   const url = authorizationUrl(app, { redirectUri, state, verifier });
   if (await replaceFlow(engine, link, { tap, state, verifier, values })) return url;
   const now = await findLink(engine, { id: link.id });
@@ -148,7 +149,7 @@ export async function untilFlowEnds(engine: Engine, link: LinkRow): Promise<Link
 }
 
 function flowOf({ vault }: Engine, { id, sealed_flow }: LinkRow): Flow | undefined {
-  return sealed_flow ? readJson(vault.open(sealed_flow, `links/${id}/flow`).reveal()) : undefined;
+  return sealed_flow ? vault.openFields(sealed_flow, `links/${id}/flow`) : undefined;
 }
 
 /** False if the link has changed since it was read. */
@@ -157,7 +158,7 @@ async function replaceFlow(
   { id, sealed_flow }: LinkRow,
   flow: Flow,
 ): Promise<boolean> {
-  const sealed = vault.seal(new Secret(JSON.stringify(flow)), `links/${id}/flow`);
+  const sealed = vault.sealFields(flow, `links/${id}/flow`);
   const { numUpdatedRows } = await db
     .updateTable('links')
     .set({ state_hash: digest(flow.state), sealed_flow: sealed, problem: null })

@@ -1,9 +1,10 @@
 import { html } from 'hono/html';
+import type { Field } from '../../../credentials/fields.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { alert, type Markup } from '../../../tenancy/browser/page.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { holderOf, isUnchecked } from '../accounts.ts';
-import { directionsOf, type Field } from '../auth/methods.ts';
+import { directionsOf } from '../auth/methods.ts';
 import { fieldsToAsk, type Way } from '../connect.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
 

@@ -1,6 +1,7 @@
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { digest } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
+import { hideTexts } from '../../../credentials/secret.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../../tenancy/browser/page.ts';
 import { signedInAs, signInView } from '../../../tenancy/browser/sign-in.ts';
@@ -151,8 +152,10 @@ async function accept(
 ): Promise<View | Response> {
   const way = invitation.ways.find(({ method }) => method.scheme === form.get('scheme'));
   if (!way) throw invalidField('scheme', 'is not one that this link offers. Use the form below.');
-  const typed = Object.fromEntries(
-    [...form].flatMap(([name, value]) => (name.startsWith('field.') ? [[name.slice(6), value]] : [])),
+  const typed = hideTexts(
+    Object.fromEntries(
+      [...form].flatMap(([name, value]) => (name.startsWith('field.') ? [[name.slice(6), value]] : [])),
+    ),
   );
   if (way.method.scheme === 'OAUTH2') {
     return redirect(await startFlow(engine, invitation.link, { ...way, method: way.method }, tap, typed));

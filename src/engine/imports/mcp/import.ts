@@ -1,9 +1,9 @@
 import { isoTime } from '../../../base/clock.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
+import type { OAuthClient } from '../../../credentials/credential.ts';
 import { fixedCredential } from '../../../credentials/credential.ts';
 import { workspaceUser } from '../../accounts/accounts.ts';
-import type { OAuthClient } from '../../accounts/auth/operator-settings.ts';
 import { credentialSourceOf } from '../../accounts/credential-source.ts';
 import { redirectUriOf } from '../../accounts/links/oauth-flow.ts';
 import type { AccountRow } from '../../accounts/rows.ts';
@@ -19,7 +19,7 @@ import { withoutQuery } from '../fetch.ts';
 import { claimSlug, type ImportSummary, saveImport } from '../imports.ts';
 import { configWithClient, givenClient, keepClient } from '../oauth-client.ts';
 import { refuseTakenSlug, slugFrom } from '../slugs.ts';
-import type { ImportRequest } from '../wire.ts';
+import type { ParsedImportRequest } from '../wire.ts';
 import { compileListing } from './compile.ts';
 import { type Listing, listTools } from './list-tools.ts';
 import { discoverProvider, type Provider, register } from './oauth.ts';
@@ -30,7 +30,7 @@ export async function importServer(
   engine: Engine,
   workspaceId: string,
   address: string,
-  request: ImportRequest,
+  request: ParsedImportRequest,
 ): Promise<ImportSummary> {
   if (request.base_url) throw invalidField('base_url', 'applies only to a description. Remove it.');
   const outline = outlineOf(engine, new URL(address), request);
@@ -73,7 +73,7 @@ export async function importServer(
 }
 
 /** What is known before the server has answered. */
-function outlineOf({ clock }: Engine, url: URL, { slug, name }: ImportRequest): About {
+function outlineOf({ clock }: Engine, url: URL, { slug, name }: ParsedImportRequest): About {
   return {
     slug: slug ?? slugFrom(name ?? url.hostname.replace(/\.[^.]*$/, '')),
     name: name ?? url.host,
@@ -85,7 +85,7 @@ function outlineOf({ clock }: Engine, url: URL, { slug, name }: ImportRequest): 
   };
 }
 
-function described(about: About, { title, description }: Listing, { name }: ImportRequest): About {
+function described(about: About, { title, description }: Listing, { name }: ParsedImportRequest): About {
   return {
     ...about,
     name: name ?? (plainText(title, 80) || about.name),
@@ -121,7 +121,7 @@ async function listAs(
 async function authOf(
   engine: Engine,
   { baseUrl }: About,
-  request: ImportRequest,
+  request: ParsedImportRequest,
   answer: Listing | AppRefusal,
 ): Promise<{ auth: AuthMethod[]; provider?: Provider }> {
   const isRefused = answer instanceof AppRefusal;

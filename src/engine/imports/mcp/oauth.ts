@@ -10,8 +10,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Services } from '../../../base/services.ts';
+import type { OAuthClient } from '../../../credentials/credential.ts';
 import { Secret } from '../../../credentials/secret.ts';
-import type { OAuthClient } from '../../accounts/auth/operator-settings.ts';
 import { asObject, asText } from '../../openapi/json.ts';
 import { plainText } from '../../openapi/prose.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';

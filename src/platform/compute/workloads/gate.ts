@@ -1,9 +1,7 @@
-import { TollgateError } from '../../../base/errors.ts';
-import { formatEndpoint, WEB_PORTS } from '../../../base/hosts.ts';
 import { readJson } from '../../../base/json.ts';
+import { AllowListsPolicy } from '../../../egress/allow-lists.ts';
 import type { Gate } from '../../../egress/gate.ts';
-import { EgressPolicy, type Verdict } from '../../../egress/policy.ts';
-import type { EgressRequest } from '../../../egress/request.ts';
+import { nameInAllowList } from '../../../egress/policy.ts';
 import type { AuditLog } from '../../audit/audit-log.ts';
 import type { WorkloadRow } from '../rows.ts';
 import type { LogWriter } from './log-writer.ts';
@@ -16,34 +14,6 @@ export interface AllowList {
   setting: string;
 }
 
-/** Allows what every one of several lists allows, and holds no credential. */
-class JointPolicy extends EgressPolicy {
-  readonly #parts: { policy: EgressPolicy; setting: string }[];
-
-  constructor(lists: AllowList[]) {
-    super([], []);
-    this.#parts = lists.map(({ hosts, setting }) => ({ policy: new EgressPolicy(hosts, []), setting }));
-  }
-
-  override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
-    const verdicts = this.#parts.map(({ policy, setting }) => {
-      try {
-        return policy.judge(request, isListedPrivate);
-      } catch (error) {
-        if (!(error instanceof TollgateError) || error.code !== 'host_not_allowed') throw error;
-        const { endpoint } = request;
-        const name = WEB_PORTS.includes(endpoint.port) ? endpoint.host : formatEndpoint(endpoint);
-        throw new TollgateError(
-          error.code,
-          `${name} may not be reached from here. Add it to ${setting}, and launch this again.`,
-        );
-      }
-    });
-    // A host that one list allows only through "*" must not be private.
-    return verdicts.reduce((strictest, verdict) => (verdict.route === 'anyPublic' ? verdict : strictest));
-  }
-}
-
 /** A workload reaches what the operator allows, and the sessions that made it and woke it may reach too. */
 export function gateFor(workload: WorkloadRow, operators: AllowList, log: LogWriter, audit: AuditLog): Gate {
   const sessions = [workload.maker_hosts, workload.waker_hosts].flatMap((hosts) =>
@@ -54,7 +24,13 @@ export function gateFor(workload: WorkloadRow, operators: AllowList, log: LogWri
           setting: 'network.allow in the launching environment, start a new session',
         },
   );
-  const policy = new JointPolicy([operators, ...sessions]);
+  const policy = new AllowListsPolicy(
+    [operators, ...sessions].map(({ hosts, setting }) => ({
+      hosts,
+      refusal: (endpoint) =>
+        `${nameInAllowList(endpoint)} may not be reached from here. Add it to ${setting}, and launch this again.`,
+    })),
+  );
   // An agent can delete a deployment, so the record that must last is the one in its session's log.
   const owners = new Set(
     [workload.id, workload.session_id, workload.waker_session_id].filter((id) => id !== null),

@@ -1,13 +1,9 @@
-import { request } from 'undici';
 import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
-import { TollgateError } from '../../../base/errors.ts';
+import { messageOf, TollgateError } from '../../../base/errors.ts';
 import { endpointOf, formatEndpoint } from '../../../base/hosts.ts';
-import { jsonIn } from '../../../base/json.ts';
-import { readBounded } from '../../../base/limits.ts';
-import { unreachable } from '../../../base/outbound/outbound.ts';
-import { Scrubber } from '../../../credentials/scrubber/scrubber.ts';
 import type { Secret } from '../../../credentials/secret.ts';
+import { sendWithKey } from '../../../credentials/send-with-key.ts';
 import type { Platform } from '../../platform.ts';
 import { composioKeyOf } from '../backend.ts';
 
@@ -22,8 +18,6 @@ const complaintSchema = z.object({
 
 interface Call {
   body?: object;
-  /** Those in the body, which an error could quote. */
-  secrets?: Secret[];
   timeoutMs?: number;
 }
 
@@ -46,7 +40,7 @@ export class ComposioApi {
   /** `beganAt` is a URL of the service that a session was made at. The key goes to no other than today's. */
   constructor(platform: Platform, beganAt = platform.composio.base_url) {
     const url = new URL(beganAt);
-    const key = composioKeyOf(platform.variables);
+    const key = composioKeyOf(platform.secretVariables);
     if (!key || url.origin !== new URL(platform.composio.base_url).origin) {
       throw unavailable(
         `The session began at ${url.origin}, for which this server no longer has a key. Start a new session, or have the operator restore composio.base_url and COMPOSIO_API_KEY.`,
@@ -83,22 +77,23 @@ export class ComposioApi {
   }
 
   /** Throws only if there is no answer. */
-  async send(method: Method, path: string, { body, secrets = [], timeoutMs }: Call = {}): Promise<Reply> {
+  async send(method: Method, path: string, { body, timeoutMs }: Call = {}): Promise<Reply> {
     const { composio, outbound, limits } = this.#platform;
     const signal = AbortSignal.timeout(timeoutMs ?? TIME_TO_ANSWER_MS);
     try {
-      const reply = await request(`${composio.base_url}/api/v3.1${path}`, {
+      const { status, json } = await sendWithKey({
         method,
-        headers: { 'x-api-key': this.key.reveal(), ...(body && { 'content-type': 'application/json' }) },
-        body: body ? JSON.stringify(body) : null,
+        url: new URL(`${composio.base_url}/api/v3.1${path}`),
+        key: this.key,
+        keyHeader: 'x-api-key',
+        body,
         dispatcher: outbound.named,
         signal,
+        reply: { what: 'Its reply', limits, limit: 'app_reply_bytes' },
       });
-      const json = jsonIn(String(await readBounded(reply.body, 'Its reply', limits, 'app_reply_bytes')));
-      return { status: reply.statusCode, json, complaint: complaintIn(json, [this.key, ...secrets]) };
+      return { status, json, complaint: complaintIn(json) };
     } catch (error) {
-      const { message } = unreachable(new URL(this.origin).host, error);
-      throw unavailable(signal.aborted ? 'It did not answer in time. Try again later.' : message);
+      throw unavailable(signal.aborted ? 'It did not answer in time. Try again later.' : messageOf(error));
     }
   }
 }
@@ -121,9 +116,7 @@ export function unavailable(causeAndFix: string): TollgateError {
   return new TollgateError('composio_unavailable', `Composio is unavailable. ${causeAndFix}`);
 }
 
-function complaintIn(json: unknown, secrets: Secret[]): string {
+function complaintIn(json: unknown): string {
   const error = complaintSchema.safeParse(json).data?.error;
-  if (!error) return '';
-  const scrubber = new Scrubber(secrets.map((secret) => ({ secret, standIn: String(secret) })));
-  return scrubber.text([error.message, ...error.errors].join(' ')).slice(0, QUOTED_LENGTH);
+  return error ? [error.message, ...error.errors].join(' ').slice(0, QUOTED_LENGTH) : '';
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
-import { validate } from '../../../base/validation.ts';
-import { pastedSecret, Secret } from '../../../credentials/secret.ts';
+import { asPastedToken } from '../../../credentials/secret.ts';
 import type { ConnectRequest } from '../wire.ts';
 import { type ComposioApi, resultOf } from './api.ts';
 import { composioId } from './sessions.ts';
@@ -62,14 +61,13 @@ export async function connectAtOnce(
         `is not enough for ${toolkit.name}. Send "credentials", or use a Connect Link.`,
       );
     }
-    values[field.name] = validate(z.object({ token: pastedSecret }), { token }).token.reveal();
+    values[field.name] = asPastedToken(token);
   }
   const body = {
     auth_config: { id: await authConfigFor(api, toolkit.slug, authScheme) },
     connection: { user_id: workspaceId, alias, state: { authScheme, val: { ...values, status: 'ACTIVE' } } },
   };
-  const secrets = Object.values(values).flatMap((value) => (value ? new Secret(value) : []));
-  return (await api.call(withId, 'POST', '/connected_accounts', { body, secrets })).id;
+  return (await api.call(withId, 'POST', '/connected_accounts', { body })).id;
 }
 
 function methodOf({ auth_config_details: methods }: Toolkit, scheme: string | undefined): Method | undefined {

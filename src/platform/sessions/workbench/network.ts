@@ -1,7 +1,6 @@
-import { TollgateError } from '../../../base/errors.ts';
+import { AllowListsPolicy } from '../../../egress/allow-lists.ts';
 import type { Gate } from '../../../egress/gate.ts';
-import { EgressPolicy, type Verdict } from '../../../egress/policy.ts';
-import type { EgressRequest } from '../../../egress/request.ts';
+import { EgressPolicy } from '../../../egress/policy.ts';
 import type { SandboxSpec } from '../../../sandbox/driver.ts';
 import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
@@ -25,7 +24,13 @@ export function withOperatorNetwork(
   allow: string[],
   spec: SandboxSpec,
 ): SandboxSpec {
-  const policy = new OperatorPolicy(allow, []);
+  const policy = new AllowListsPolicy([
+    {
+      hosts: allow,
+      refusal: ({ host }) =>
+        `This workbench may not reach ${host}. The operator allows hosts with workbench.allow in tollgate.toml, and restarts the server.`,
+    },
+  ]);
   const gate: Gate = {
     workspaceId,
     policy: async () => policy,
@@ -33,21 +38,6 @@ export function withOperatorNetwork(
       platform.log.info({ ...endpoint, method, status, error: error?.code }, 'workbench request'),
   };
   return behind(platform, gate, allow, spec);
-}
-
-/** Its refusals name the setting that applies, since there is no environment. */
-class OperatorPolicy extends EgressPolicy {
-  override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
-    try {
-      return super.judge(request, isListedPrivate);
-    } catch (error) {
-      if (!(error instanceof TollgateError) || error.code !== 'host_not_allowed') throw error;
-      throw new TollgateError(
-        error.code,
-        `This workbench may not reach ${request.endpoint.host}. The operator allows hosts with workbench.allow in tollgate.toml, and restarts the server.`,
-      );
-    }
-  }
 }
 
 function behind({ proxy }: Platform, gate: Gate, allow: string[], spec: SandboxSpec): SandboxSpec {

@@ -1,0 +1,35 @@
+import { TollgateError } from './errors.ts';
+
+/** The kinds of ordinary data that are kept encrypted. Every other place holds a credential. */
+export const DATA_KINDS = [
+  'approvals',
+  'deliveries',
+  'file_links',
+  'keyed_calls',
+  'late_cells',
+  'links',
+  'peers',
+  'results',
+  'trigger_events',
+  'uploads',
+] as const;
+
+/** Names the row that holds a ciphertext, which opens nowhere else. */
+export type DataPlace = `${(typeof DATA_KINDS)[number]}/${string}`;
+
+/** Encrypts ordinary data, text in and text out. It cannot open a credential. */
+export interface Cipher {
+  seal(text: string, place: DataPlace): string;
+  open(sealed: string, place: DataPlace): string;
+}
+
+export function anotherMasterKey(): TollgateError {
+  return new TollgateError(
+    'cannot_start',
+    'This data was encrypted with another master key. Restore its master.key, or set TOLLGATE_MASTER_KEY to it.',
+  );
+}
+
+export function keyIdOf(sealed: string): string | undefined {
+  return sealed.split('.', 2)[1];
+}
