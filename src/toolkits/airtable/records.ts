@@ -25,7 +25,7 @@ const list = defineTool({
   description: 'List, filter and sort the records of an Airtable table.',
   keywords: 'rows search find query read entries',
   scopes: READ,
-  // The form of this call that a long formula cannot overflow.
+  // Airtable also has a GET for this, but a long formula would not fit in its URL.
   request: 'POST /{baseId}/{tableIdOrName}/listRecords',
   effect: 'read',
   input: () => ({

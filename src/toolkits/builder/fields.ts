@@ -1,5 +1,7 @@
 // The usual kinds of argument. Each takes its description; any other Zod schema will do as well.
+
 import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
 
 type Optional<Shape extends z.ZodRawShape> = { [Name in keyof Shape]: z.ZodOptional<Shape[Name]> };
 
@@ -59,4 +61,9 @@ export function groups<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodArray<z.ZodObject<Shape, z.core.$strict>> {
   return z.array(z.strictObject(shape) as z.ZodObject<Shape, z.core.$strict>).describe(description);
+}
+
+/** For a fault in the arguments that their schema cannot find, such as a name that the app does not know. */
+export function invalidArguments(message: string, param?: string): TollgateError {
+  return new TollgateError('invalid_arguments', message, { param });
 }

@@ -1,10 +1,10 @@
+import { isJsonObject } from '../../base/json.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import type { Conventions, GraphqlForm, Sender } from './definition.ts';
 import type { Outline } from './outline.ts';
 import { at, notTheApi } from './replies.ts';
-import { isObject } from './views.ts';
 
 /** Lists inside a result hold at most this many, and their `pageInfo` says if there are more. */
 const INNER_PAGE = '(first: 100)';
@@ -26,14 +26,14 @@ export function graphqlSender(
 /** Returns the reply's `data`. A toolkit's `failureIn` turns its `errors` into a refusal before that. */
 async function postGraphql(app: App, query: string, variables: ToolData): Promise<ToolData> {
   const data = at((await app({ method: 'POST', path: '/graphql', body: { query, variables } })).body, 'data');
-  if (isObject(data)) return data;
+  if (isJsonObject(data)) return data;
   throw notTheApi();
 }
 
 function fieldsOf(outline: Outline): string {
   const fields = Object.entries(outline).map(([name, part]) => {
     const inner = Array.isArray(part) ? part[0] : part;
-    if (!isObject(inner)) return name;
+    if (!isJsonObject(inner)) return name;
     return `${name}${'nodes' in inner ? INNER_PAGE : ''} { ${fieldsOf(inner as Outline)} }`;
   });
   return fields.join(' ');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isObject, type View } from './views.ts';
+import { isJsonObject } from '../../base/json.ts';
+import type { View } from './views.ts';
 
 type Leaf = StringConstructor | NumberConstructor | BooleanConstructor | ObjectConstructor | ArrayConstructor;
 type Part = Leaf | Outline | Part[];
@@ -43,5 +44,5 @@ function keep(part: Part | undefined, value: unknown): unknown {
   if (typeof part === 'function') return value;
   const inner = Array.isArray(part) ? part[0] : part;
   if (Array.isArray(value)) return value.map((item) => keep(inner, item));
-  return isObject(value) && isObject(inner) ? only(inner as Outline)(value) : value;
+  return isJsonObject(value) && isJsonObject(inner) ? only(inner as Outline)(value) : value;
 }

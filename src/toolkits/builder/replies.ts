@@ -1,20 +1,21 @@
+import { isUtf8 } from 'node:buffer';
 import { TollgateError } from '../../base/errors.ts';
-import { isNumber } from '../../base/json.ts';
+import { isJsonObject, isNumber } from '../../base/json.ts';
 import type { App, AppReply, AppRequest } from '../../engine/toolkit/app.ts';
+import { AppRefusal } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from './views.ts';
 
 /** A result is always an object: a list goes under the name `list`, and an empty reply says that it worked. */
 export function dataFrom({ body }: AppReply, list = 'items'): ToolData {
   if (Array.isArray(body)) return { [list]: body };
   if (body === null) return { success: true };
-  if (isObject(body)) return body;
+  if (isJsonObject(body)) return body;
   throw notTheApi();
 }
 
 /** What lies under these keys of a reply, or undefined. */
 export function at(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
+  return keys.reduce((inner, key) => (isJsonObject(inner) ? inner[key] : undefined), value);
 }
 
 /** A parameter of the address that an app gives for the next page. Null on the last page. */
@@ -43,4 +44,33 @@ export function notTheApi(): TollgateError {
     'app_error',
     "The reply is not what the app's API sends. Check the account's subdomain, or the toolkit's base_url.",
   );
+}
+
+/** For an app whose replies all have one known form. `toolkit` is its slug. */
+export function unexpectedReply(appName: string, toolkit: string): TollgateError {
+  return new TollgateError(
+    'app_error',
+    `The reply does not have the form of ${appName}'s API. If tollgate.toml sets toolkits.${toolkit}.base_url, check it.`,
+  );
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is AppRefusal {
+  return error instanceof AppRefusal && statuses.includes(error.reply.status);
+}
+
+/** A handler for `catch` that turns a refusal with one of these statuses into undefined. */
+export function ignoring(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasStatus(error, ...statuses)) throw error;
+  };
+}
+
+export function isText(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !bytes.includes(0);
+}
+
+/** A downloaded file's content, in the form that tools take files in. */
+export function textOrBase64(bytes: Buffer): { encoding: 'text' | 'base64'; content: string } {
+  const encoding = isText(bytes) ? 'text' : 'base64';
+  return { encoding, content: bytes.toString(encoding === 'text' ? 'utf8' : 'base64') };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isJsonObject } from '../../base/json.ts';
 import { validateArguments } from '../../base/validation.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { jsonSchemaOf, lazily } from '../../engine/toolkit/schema.ts';
@@ -7,7 +8,6 @@ import type { Arguments, Conventions, Definition, Effect, Input, RequestLine, Se
 import { graphqlSender } from './graphql.ts';
 import { only, schemaOf } from './outline.ts';
 import { restSender } from './rest.ts';
-import { isObject } from './views.ts';
 
 const TAGS_BY_EFFECT: Record<Effect, Tag[]> = {
   read: ['readOnlyHint', 'idempotentHint', 'openWorldHint'],
@@ -83,7 +83,7 @@ function senderOf(definition: AnyDefinition, conventions: Conventions): Sender {
 }
 
 function inSnakeCase(args: unknown, { shape }: z.ZodObject): unknown {
-  if (!isObject(args)) return args;
+  if (!isJsonObject(args)) return args;
   return Object.fromEntries(
     Object.entries(args).map(([name, value]) => {
       const snake = name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);

@@ -19,12 +19,8 @@ export function view(plain: string[], shaped: Record<string, FieldView> = {}): V
 
 /** Applies a view to a field that holds an object, a list of them, or null. */
 export function nested(inner: View): FieldView {
-  const apply: FieldView = (value) => (isObject(value) ? inner(value) : value);
+  const apply: FieldView = (value) => (isJsonObject(value) ? inner(value) : value);
   return (value) => (Array.isArray(value) ? value.map(apply) : apply(value));
-}
-
-export function isObject(value: unknown): value is ToolData {
-  return isJsonObject(value);
 }
 
 /** The start of a long text, marked so that nobody writes it back as the whole. */

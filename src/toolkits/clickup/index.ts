@@ -37,7 +37,7 @@ const listFolders = defineTool({
   output: { folders: [{ ...NAMED, lists: [NAMED] }] },
 });
 
-const listLooseLists = defineTool({
+const listFolderlessLists = defineTool({
   slug: 'CLICKUP_GET_FOLDERLESS_LISTS',
   description: 'List the lists of a ClickUp space that are in no folder.',
   keywords: 'projects boards',
@@ -85,7 +85,7 @@ const createComment = defineTool({
     assignee: integer('The id of a user who should resolve the comment.').optional(),
     notify_all: flag("Also notify the comment's own author.").default(false),
   }),
-  // Here alone a comment's id comes as a number.
+  // This reply gives the comment's id as a number, and every other reply gives it as text.
   result: (data) => ({ ...data, id: data.id?.toString() }),
   output: { id: String },
 });
@@ -119,7 +119,7 @@ export default defineToolkit({
     listWorkspaces,
     listSpaces,
     listFolders,
-    listLooseLists,
+    listFolderlessLists,
     getList,
   ],
 });

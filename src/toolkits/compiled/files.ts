@@ -1,14 +1,14 @@
-// The form of catalog/, which scripts/catalog/build.ts writes.
+// The layout of the catalog/ folder, which scripts/catalog/build.ts writes.
 import { join } from 'node:path';
 import type { About } from '../../engine/openapi/compiled.ts';
 
 export const CATALOG_FOLDER = join(import.meta.dirname, '../../../catalog');
 
-/** One line of the list that is read at start. */
+/** One toolkit's entry in LIST_FILE, which is read when the server starts. */
 export interface Listing {
   about: About;
   toolCount: number;
-  /** Where the app says whose credential it is: a GET, and the keys that lead to a name in its reply. */
+  /** How to learn the account's name: a path to GET, and the keys that lead to the name in its reply. */
   identity?: { path: string; keys: string[] } | undefined;
 }
 

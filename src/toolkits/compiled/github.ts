@@ -1,9 +1,10 @@
+import { copyJson } from '../../base/json.ts';
+import { asList, asObject, isJsonObject, type JsonObject } from '../../engine/openapi/json.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { withFlatArgumentsNested } from './flat-arguments.ts';
 
-/** Composio has some slugs with their articles and some without, and both name one action. */
+/** Composio has some slugs with articles and some without: GET_A_BRANCH and GET_BRANCH are the same action. */
 const actionOf = ({ slug }: Tool): string => slug.replace(/_(A|AN|THE)(?=_)/g, '');
 
 /** The hand-written GitHub toolkit, with compiled tools for the rest of its API. */
@@ -28,4 +29,33 @@ export function withRestOfGitHub(byHand: Toolkit, compiled: Toolkit): Toolkit {
 
 function takingFlatArguments(tool: Tool): Tool {
   return { ...tool, prepare: (args) => tool.prepare(withFlatArgumentsNested(tool, args)) };
+}
+
+/**
+ * Composio flattens nested arguments, and doubles every underscore: `config.content_type` is `config__content__type`.
+ * This nests them again. A flat name that matches no path in the schema is left as it is, and the tool then refuses
+ * it.
+ */
+export function withFlatArgumentsNested(tool: Tool, args: unknown): unknown {
+  if (!isJsonObject(args) || !Object.keys(args).some((name) => name.includes('__'))) return args;
+  const nested = copyJson(args);
+  for (const path of pathsIn(tool.inputSchema()).filter(({ length }) => length > 1)) {
+    const flat = path.join('_').replaceAll('_', '__');
+    if (Object.hasOwn(nested, flat) && setAtPath(nested, path, nested[flat])) delete nested[flat];
+  }
+  return nested;
+}
+
+function pathsIn(schema: JsonObject): string[][] {
+  const shapes = [schema, ...asList(schema.anyOf).map(asObject)];
+  return shapes
+    .flatMap(({ properties }) => Object.entries(asObject(properties)))
+    .flatMap(([name, field]) => [[name], ...pathsIn(asObject(field)).map((path) => [name, ...path])]);
+}
+
+/** Sets `value` at a path in `table`. Returns false if another argument already occupies that path. */
+function setAtPath(table: unknown, [name = '', ...rest]: string[], value: unknown): boolean {
+  if (!isJsonObject(table) || (rest.length === 0 && name in table)) return false;
+  table[name] ??= rest.length === 0 ? value : {};
+  return rest.length === 0 || setAtPath(table[name], rest, value);
 }

@@ -46,7 +46,7 @@ export function loadCompiled(folder: string): Toolkit[] {
   });
 }
 
-/** Figma answers a dead token with 403, as it does a file that the token may not see. */
+/** Figma answers 403 both for an expired token and for a forbidden file. Only the message tells them apart. */
 function figmaDeadTokenIn(body: unknown): 401 | undefined {
   return /^(invalid token|token (has )?expired)/i.test(asText(asObject(body).err)) ? 401 : undefined;
 }

@@ -17,7 +17,7 @@ const ACCEPT = 'text/html, application/xhtml+xml, text/*;q=0.9, */*;q=0.5';
 
 type Fetched = Article & { url: string; isCut: boolean };
 
-async function read(app: App, address: string, signal: AbortSignal): Promise<Fetched> {
+async function readPage(app: App, address: string, signal: AbortSignal): Promise<Fetched> {
   // People leave the scheme out.
   const publicUrl = /^[a-z][a-z\d+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`;
   const { body, headers, url } = await app({
@@ -114,7 +114,7 @@ export const fetchUrlContent: Tool = defineTool({
     }));
     async function attempt(id: string): Promise<{ page?: ToolData; error?: string }> {
       try {
-        const page = excerptOf(await read(app, id, deadline.signal), start_character, max_characters);
+        const page = excerptOf(await readPage(app, id, deadline.signal), start_character, max_characters);
         return { page: { id, ...page, ...(!text && { text: undefined }) } };
       } catch (error) {
         return deadline.signal.aborted ? timeUp : { error: failureOf(error) };

@@ -3,6 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { htmlAsText } from '../../engine/toolkit/html-text.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { unexpectedReply } from '../builder/replies.ts';
 
 export interface Hit {
   url: string;
@@ -12,7 +13,7 @@ export interface Hit {
 }
 
 /** A search service. One with no `baseUrl` is run by the operator. */
-export interface Provider extends Pick<Toolkit, 'evidence' | 'operatorKey'> {
+export interface SearchProvider extends Pick<Toolkit, 'evidence' | 'operatorKey'> {
   baseUrl?: string;
   search(app: App, query: string, count: number): Promise<{ answer?: string | undefined; hits: Hit[] }>;
 }
@@ -25,13 +26,10 @@ const text = z
 function parse<Schema extends z.ZodType>(name: string, schema: Schema, body: unknown): z.output<Schema> {
   const { success, data } = schema.safeParse(body);
   if (success) return data;
-  throw new TollgateError(
-    'app_error',
-    `The reply does not have the form of ${name}'s API. If tollgate.toml sets toolkits.composio_search.base_url, check it.`,
-  );
+  throw unexpectedReply(name, 'composio_search');
 }
 
-const duckduckgo: Provider = {
+const duckduckgo: SearchProvider = {
   baseUrl: 'https://html.duckduckgo.com',
   evidence: 'compiled',
   async search(app, q) {
@@ -43,7 +41,7 @@ const duckduckgo: Provider = {
       const target = link && URL.parse(link.getAttribute('href') ?? '', url);
       if (!target) return [];
       const snippet = result.querySelector('.result__snippet')?.textContent ?? '';
-      // Links may go through its redirector.
+      // A link may go through DuckDuckGo's redirector, which has the real address in `uddg`.
       return {
         url: target.searchParams.get('uddg') ?? target.href,
         title: link.textContent.trim(),
@@ -59,7 +57,7 @@ const duckduckgo: Provider = {
   },
 };
 
-const searxng: Provider = {
+const searxng: SearchProvider = {
   evidence: 'tested',
   async search(app, q) {
     const { body } = await app({ method: 'GET', path: '/search', query: { q, format: 'json' } });
@@ -85,7 +83,7 @@ const searxng: Provider = {
   },
 };
 
-const brave: Provider = {
+const brave: SearchProvider = {
   baseUrl: 'https://api.search.brave.com',
   evidence: 'compiled',
   operatorKey: {
@@ -118,7 +116,7 @@ const brave: Provider = {
   },
 };
 
-const tavily: Provider = {
+const tavily: SearchProvider = {
   baseUrl: 'https://api.tavily.com',
   evidence: 'compiled',
   operatorKey: {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { defineTool } from '../builder/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import type { Hit, Provider } from './providers.ts';
+import type { Hit, SearchProvider } from './providers.ts';
 
 const citationsView = nested(view(['title', 'url', 'publishedDate', 'snippet']));
 
@@ -11,7 +11,7 @@ function digestOf(hits: Hit[]): string {
   return hits.map(({ title, snippet }, index) => `[${index + 1}] ${title}: ${snippet}`).join('\n');
 }
 
-export function webSearch(provider: Provider): Tool {
+export function webSearch(provider: SearchProvider): Tool {
   return defineTool({
     slug: 'COMPOSIO_SEARCH_WEB',
     description:

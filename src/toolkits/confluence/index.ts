@@ -3,8 +3,7 @@ import { identifyBy } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { WIKI } from '../shared/cues.ts';
-import { pageTools } from './pages.ts';
-import { paging, withNextCursor } from './paging.ts';
+import { pageTools, paging, withNextCursor } from './pages.ts';
 
 const FOUND = {
   results: [

@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
-import type { Tool } from '../../engine/toolkit/tool.ts';
-import { choice, group, id, integer, optional, text } from '../builder/fields.ts';
+import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { choice, group, id, integer, optional, pageSize, text } from '../builder/fields.ts';
 import { DONE } from '../builder/outline.ts';
+import { at, parameterOf } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
-import { paging, withNextCursor } from './paging.ts';
+
+export const paging = lazily(() =>
+  optional({ limit: pageSize(250), cursor: text("The last result's next_cursor.") }),
+);
+
+export function withNextCursor(data: ToolData): ToolData {
+  return { ...data, next_cursor: parameterOf(at(data, '_links', 'next'), 'cursor') };
+}
 
 const READ = ['read:page:confluence'];
 const WRITE = ['write:page:confluence'];

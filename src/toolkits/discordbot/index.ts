@@ -6,8 +6,7 @@ import { identifyBy } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { CHAT } from '../shared/cues.ts';
-import { CHANNEL, snowflake, USER } from './fields.ts';
-import { messageTools } from './messages.ts';
+import { CHANNEL, messageTools, snowflake, USER } from './messages.ts';
 
 const listGuilds = defineTool({
   slug: 'DISCORDBOT_LIST_MY_GUILDS',

@@ -5,7 +5,14 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { group, optional, pageSize, table, text } from '../builder/fields.ts';
 import { DONE } from '../builder/outline.ts';
 import { defineTool } from '../builder/tool.ts';
-import { CHANNEL, snowflake, USER } from './fields.ts';
+
+export const USER = { id: String, username: String, global_name: String, bot: Boolean };
+export const CHANNEL = { id: String, name: String, type: Number, topic: String, parent_id: String };
+
+/** Text only: Discord's ids are too large for a JSON number. */
+export function snowflake(of: string): z.ZodString {
+  return text(`The id of the ${of}, as text.`);
+}
 
 const MESSAGE = {
   id: String,
@@ -38,7 +45,7 @@ const contents = lazily(() => ({
       .max(10)
       .describe('Cards, each with a title, description, url, color or fields.'),
   }),
-  // Quoted text that holds @everyone must not wake a whole server.
+  // By default only users are notified, so that quoted text with @everyone does not notify the whole server.
   allowed_mentions: table('Whom mentions notify. Add "roles" or "everyone" to parse for those.').default({
     parse: ['users'],
   }),
@@ -99,7 +106,7 @@ const react = defineTool({
   request: 'PUT /channels/{channel_id}/messages/{message_id}/reactions/{emoji}/@me',
   input: () => ({
     ...inMessage(),
-    // Callers often encode it themselves, and no emoji holds a percent sign.
+    // Callers often percent-encode the emoji themselves. No emoji holds a percent sign, so decoding is safe.
     emoji: text('The emoji itself, or name:id for a custom one.').transform((emoji) =>
       querystring.unescape(emoji),
     ),

@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { fileArgument } from '../../engine/toolkit/file.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { choice } from '../builder/fields.ts';
+import { textOrBase64 } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { autorename, dropboxPath, ENTRY } from './entries.ts';
 
@@ -23,9 +23,8 @@ const read = defineTool({
   wantsBytes: true,
   readReply({ body }) {
     const bytes = body as Buffer;
-    const isText = isUtf8(bytes) && !bytes.includes(0);
-    const content = bytes.toString(isText ? 'utf8' : 'base64');
-    return { size: bytes.length, content, encoding: isText ? 'text' : 'base64' };
+    const { content, encoding } = textOrBase64(bytes);
+    return { size: bytes.length, content, encoding };
   },
   result: (file, _reply, { path }) => ({ path, ...file }),
   output: { path: String, size: Number, content: String, encoding: String },
@@ -37,7 +36,7 @@ const upload = defineTool({
   keywords: 'write store put create document back up',
   scopes: ['files.content.write'],
   request: 'POST https://content.dropboxapi.com/2/files/upload',
-  // It can replace a file.
+  // With mode "overwrite", an upload replaces a file.
   effect: 'any',
   input: () => ({
     path: dropboxPath("Where to save it, with the file's name."),

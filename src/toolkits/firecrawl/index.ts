@@ -4,7 +4,7 @@ import { choice, flag, group, optional, pageSize, table, text } from '../builder
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { jobTools } from './jobs.ts';
-import { PAGE, scrapeOptions, succeeded } from './pages.ts';
+import { PAGE, refuseIfFailed, scrapeOptions } from './pages.ts';
 
 const scrape = defineTool({
   slug: 'FIRECRAWL_SCRAPE',
@@ -31,7 +31,7 @@ const scrape = defineTool({
       ? [...(formats ?? []).filter((format) => format !== 'json'), { type: 'json', ...jsonOptions }]
       : formats,
   }),
-  result: succeeded,
+  result: refuseIfFailed,
   output: { data: PAGE },
 });
 
@@ -51,7 +51,7 @@ const search = defineTool({
       scrapeOptions: group('Also scrapes each result.', scrapeOptions()),
     }),
   }),
-  result: succeeded,
+  result: refuseIfFailed,
   output: {
     data: { web: [{ url: String, title: String, description: String, ...PAGE }], news: Array, images: Array },
   },
@@ -72,7 +72,7 @@ const map = defineTool({
       sitemap: choice(['include', 'skip', 'only'], "How to use the site's own sitemap."),
     }),
   }),
-  result: succeeded,
+  result: refuseIfFailed,
   output: { links: [{ url: String, title: String, description: String }] },
 });
 

@@ -3,7 +3,7 @@ import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import { flag, group, integer, optional, text, texts } from '../builder/fields.ts';
 import { numberOf } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
-import { PAGE, scrapeOptions, succeeded } from './pages.ts';
+import { PAGE, refuseIfFailed, scrapeOptions } from './pages.ts';
 
 const jobPage = lazily(() => ({
   id: text("The job's id."),
@@ -39,7 +39,7 @@ const crawl = defineTool({
       scrapeOptions: group('How to scrape each page.', scrapeOptions()),
     }),
   }),
-  result: succeeded,
+  result: refuseIfFailed,
   output: { id: String },
 });
 
@@ -59,7 +59,7 @@ const cancelCrawl = defineTool({
   keywords: 'abort halt job',
   request: 'DELETE /crawl/{id}',
   input: () => ({ id: jobPage().id }),
-  result: succeeded,
+  result: refuseIfFailed,
   output: { status: String },
 });
 
@@ -69,7 +69,7 @@ const batch = defineTool({
   keywords: 'bulk several list of urls fetch read',
   request: 'POST /batch/scrape',
   input: () => ({ urls: texts('The pages.').min(1), ...scrapeOptions() }),
-  result: succeeded,
+  result: refuseIfFailed,
   output: { id: String, invalidURLs: [String] },
 });
 

@@ -30,8 +30,11 @@ export const scrapeOptions = lazily(() =>
   }),
 );
 
-/** Some failures come with a 200. This is not the toolkit's `failureIn`, which would hide a real 401 or 429. */
-export function succeeded(data: ToolData, reply: AppReply): ToolData {
+/**
+ * Some failures come with a 200. The toolkit's `failureIn` cannot report them: it would also override a real 401 or
+ * 429.
+ */
+export function refuseIfFailed(data: ToolData, reply: AppReply): ToolData {
   if (data.success !== false) return data;
   throw new AppRefusal(`Firecrawl failed: ${data.error ?? data.code ?? 'it gave no reason.'}`, reply);
 }

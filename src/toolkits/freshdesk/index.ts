@@ -2,8 +2,15 @@ import { flag, optional, text, texts } from '../builder/fields.ts';
 import { identifyBy } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { ATTACHMENTS, inTicket, paging, searchPage, searchQuery, withNextPage } from './fields.ts';
-import { ticketTools } from './tickets.ts';
+import {
+  ATTACHMENTS,
+  inTicket,
+  paging,
+  searchPage,
+  searchQuery,
+  ticketTools,
+  withNextPage,
+} from './tickets.ts';
 
 const MESSAGE = {
   id: Number,

@@ -7,12 +7,10 @@ import { nested, view } from '../builder/views.ts';
 import { commit } from './commits.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { branchName, inRepository, paging, type Repository, revision, text } from './fields.ts';
-import { parsed } from './replies.ts';
-import { done, one, page, type Resource } from './results.ts';
-import { shaOnly } from './views.ts';
+import { parseReply } from './replies.ts';
+import { done, one, page, type Resource, shaOnly } from './results.ts';
 
-/** A branch or a tag. */
-const pointer: Resource = {
+const branchOrTag: Resource = {
   schema: () => z.looseObject({ name: z.string(), commit: z.looseObject({ sha: z.string() }) }),
   brief: view(['name', 'protected'], { commit: shaOnly }),
   full: view(['name', 'protected'], { commit: nested(commit.brief) }),
@@ -40,7 +38,7 @@ export const branchTools: Tool[] = [
     examples: 'what branches exist; show the branches of the repo',
     request: 'GET /repos/{owner}/{repo}/branches',
     input: () => ({ ...inRepository, protected: z.boolean().optional(), ...paging }),
-    ...page('branches', pointer),
+    ...page('branches', branchOrTag),
   }),
   defineTool({
     slug: 'GITHUB_GET_A_BRANCH',
@@ -49,7 +47,7 @@ export const branchTools: Tool[] = [
     examples: 'is the branch protected; get the head of a branch',
     request: 'GET /repos/{owner}/{repo}/branches/{branch}',
     input: () => ({ ...inRepository, branch: branchName }),
-    ...one(pointer),
+    ...one(branchOrTag),
   }),
   defineTool({
     slug: 'GITHUB_CREATE_BRANCH',
@@ -110,7 +108,7 @@ export const branchTools: Tool[] = [
     examples: 'what tags does the repo have; list git tags',
     request: 'GET /repos/{owner}/{repo}/tags',
     input: () => ({ ...inRepository, ...paging }),
-    ...page('tags', pointer),
+    ...page('tags', branchOrTag),
   }),
 ];
 
@@ -124,5 +122,5 @@ export async function shaOf(
     requestTo('GET /repos/{owner}/{repo}/commits', { owner, repo, sha: name, per_page: 1 }),
   );
   const latest = z.object({ sha: z.string() });
-  return parsed(z.tuple([latest], latest), reply)[0].sha;
+  return parseReply(z.tuple([latest], latest), reply)[0].sha;
 }

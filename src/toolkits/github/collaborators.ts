@@ -5,9 +5,8 @@ import { view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { inRepository, paging, text } from './fields.ts';
 import { objectFrom } from './replies.ts';
-import { done, page } from './results.ts';
+import { done, loginOnly, page } from './results.ts';
 import { user } from './users.ts';
-import { loginOnly } from './views.ts';
 
 const collaborator = { ...inRepository, username: pathSegment };
 

@@ -3,8 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { inIssue, inRepository, paging, positiveInteger, text, timestamp } from './fields.ts';
-import { done, one, page, type Resource } from './results.ts';
-import { loginOnly } from './views.ts';
+import { done, loginOnly, one, page, type Resource } from './results.ts';
 
 const comment: Resource = {
   schema: () =>

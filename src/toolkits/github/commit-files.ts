@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
 import { pathSegments } from '../../engine/toolkit/path.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { ignoring } from '../builder/replies.ts';
 import { requestTo } from '../builder/rest.ts';
 import { nested, view } from '../builder/views.ts';
 import { shaOf } from './branches.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { branchName, inRepository, type Repository, text, timestamp } from './fields.ts';
 import { checkContent, decodingNote, fileContent, toBase64 } from './file-content.ts';
-import { ifFound, objectFrom, parsed } from './replies.ts';
+import { objectFrom, parseReply } from './replies.ts';
 
 const PLAIN_FILE = '100644';
 const EXECUTABLE_FILE = '100755';
@@ -67,7 +68,7 @@ export const commitFiles = defineTool({
       const blob = { owner, repo, content: toBase64(file), encoding: 'base64' };
       blobs.set(
         file.path,
-        parsed(withSha, await app(requestTo('POST /repos/{owner}/{repo}/git/blobs', blob))).sha,
+        parseReply(withSha, await app(requestTo('POST /repos/{owner}/{repo}/git/blobs', blob))).sha,
       );
     }
     for (let retries = 0; ; retries++) {
@@ -86,11 +87,10 @@ export const commitFiles = defineTool({
 async function commitTo(app: App, args: Arguments, blobs: Blobs): Promise<ToolData> {
   const { owner, repo, message, author, committer, force } = args;
   const ref = `heads/${args.branch}`;
-  const existing = await ifFound(
-    app(requestTo('GET /repos/{owner}/{repo}/git/ref/{+ref}', { owner, repo, ref })),
-  );
+  const request = requestTo('GET /repos/{owner}/{repo}/git/ref/{+ref}', { owner, repo, ref });
+  const existing = await app(request).catch(ignoring(404));
   const parent = existing
-    ? parsed(z.object({ object: withSha }), existing).object.sha
+    ? parseReply(z.object({ object: withSha }), existing).object.sha
     : await shaOf(app, args, args.base_branch);
 
   const tree = await createTree(app, args, parent, blobs);
@@ -115,7 +115,7 @@ async function createTree(
   const commit = await app(
     requestTo('GET /repos/{owner}/{repo}/git/commits/{parent}', { owner, repo, parent }),
   );
-  const base_tree = parsed(z.object({ tree: withSha }), commit).tree.sha;
+  const base_tree = parseReply(z.object({ tree: withSha }), commit).tree.sha;
   const executables = await executablesAmong(app, { owner, repo }, base_tree, [...blobs.keys()]);
   const tree = Array.from(blobs, ([path, sha]) => {
     return { path, sha, type: 'blob', mode: executables.includes(path) ? EXECUTABLE_FILE : PLAIN_FILE };
@@ -123,7 +123,7 @@ async function createTree(
   const reply = await app(
     requestTo('POST /repos/{owner}/{repo}/git/trees', { owner, repo, base_tree, tree }),
   );
-  return parsed(withSha, reply).sha;
+  return parseReply(withSha, reply).sha;
 }
 
 /** A script that is replaced must stay executable. Reads only the folders on the way to `paths`. */
@@ -139,7 +139,7 @@ async function executablesAmong(
   });
   const byName = Map.groupBy(paths, (path) => path.split('/')[0]);
   const found: string[] = [];
-  for (const entry of parsed(listing, reply).tree) {
+  for (const entry of parseReply(listing, reply).tree) {
     const wanted = byName.get(entry.path);
     if (wanted && entry.mode === EXECUTABLE_FILE) found.push(entry.path);
     if (wanted && entry.type === 'tree') {

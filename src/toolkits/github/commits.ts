@@ -4,8 +4,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { inRepository, paging, revision, text, timestamp } from './fields.ts';
-import { one, page, type Resource } from './results.ts';
-import { loginOnly, shaOnly, whole } from './views.ts';
+import { loginOnly, one, page, type Resource, shaOnly, whole } from './results.ts';
 
 export const changedFile: Resource = {
   schema: () =>

@@ -1,11 +1,12 @@
-import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment, pathSegments } from '../../engine/toolkit/path.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
+import { isText } from '../builder/replies.ts';
 import { requestTo } from '../builder/rest.ts';
-import { isObject, nested, view } from '../builder/views.ts';
+import { nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { inRepository, optionalRevision } from './fields.ts';
 import { lineRange, linesOf } from './long-text.ts';
@@ -57,12 +58,14 @@ export const contentTools: Tool[] = [
       );
       if (Array.isArray(reply.body)) return listFrom(reply, 'content');
       const file = objectFrom(reply);
-      // GitHub leaves out the content of a file over 1 MB, unless it is asked for alone.
+      // GitHub leaves out the content of a file over 1 MB, which must then be fetched raw.
       if (file.encoding !== 'none') return { content: file };
       const bytes = await fetchFile(app, args);
       return { content: { ...file, encoding: 'base64', content: bytes.toString('base64') } };
     },
-    forAgent: ({ content }) => ({ content: isObject(content) ? readableFile(content) : entries(content) }),
+    forAgent: ({ content }) => ({
+      content: isJsonObject(content) ? readableFile(content) : entries(content),
+    }),
   }),
   defineTool({
     slug: 'GITHUB_GET_RAW_REPOSITORY_CONTENT',
@@ -80,11 +83,8 @@ export const contentTools: Tool[] = [
     async run({ start_line, end_line, ...file }, app) {
       // Only a file may be fetched raw. A folder would come as unparsed JSON, with tokens in its download links.
       const { body } = await app(requestTo('GET /repos/{owner}/{repo}/contents/{+path}', file));
-      if (!isObject(body) || body.type !== 'file') {
-        throw new TollgateError(
-          'invalid_arguments',
-          'path is not a file. GITHUB_GET_REPOSITORY_CONTENT shows what it is.',
-        );
+      if (!isJsonObject(body) || body.type !== 'file') {
+        throw invalidArguments('path is not a file. GITHUB_GET_REPOSITORY_CONTENT shows what it is.');
       }
       const bytes = await fetchFile(app, file);
       if (!isText(bytes)) return { encoding: 'base64', content: bytes.toString('base64') };
@@ -111,7 +111,7 @@ export const contentTools: Tool[] = [
       tree_sha: pathSegment.describe('A branch, a tag or the sha of a tree.'),
       recursive: z.union([z.boolean(), z.string()]).optional(),
     }),
-    // GitHub takes any value for yes, even "false".
+    // GitHub treats any value of `recursive` as true, even "false".
     resolve: ({ recursive, ...args }) => ({
       ...args,
       recursive: /^(true|1|yes)$/i.test(String(recursive)) ? 'true' : undefined,
@@ -131,10 +131,6 @@ async function fetchFile(app: App, file: ToolData): Promise<Buffer> {
   const request = requestTo('GET /repos/{owner}/{repo}/contents/{+path}', file);
   const headers = { accept: 'application/vnd.github.raw+json' };
   return (await app({ ...request, headers, wantsBytes: true })).body as Buffer;
-}
-
-function isText(bytes: Buffer): boolean {
-  return isUtf8(bytes) && !bytes.includes(0);
 }
 
 function readableFile(file: ToolData): ToolData {

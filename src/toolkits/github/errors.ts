@@ -23,7 +23,7 @@ export function describeError(body: unknown): string | undefined {
   return data.errors.length === 0 ? data.message : `${data.message} (${data.errors.join('; ')})`;
 }
 
-/** Its GraphQL API reports a rate limit with 200. */
+/** GitHub's GraphQL API reports a rate limit with status 200. */
 export function failureIn(body: unknown): 429 | undefined {
   const { errors } = Object(body);
   return Array.isArray(errors) && errors.some((error) => /^RATE_LIMIT/.test(error?.type)) ? 429 : undefined;

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { ignoring } from '../builder/replies.ts';
 import { requestTo } from '../builder/rest.ts';
-import { isObject, nested, view } from '../builder/views.ts';
+import { nested, view } from '../builder/views.ts';
 import { entry } from './contents.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { inRepository, type Repository, text, timestamp } from './fields.ts';
 import { checkContent, decodingNote, fileContent, toBase64 } from './file-content.ts';
-import { ifFound } from './replies.ts';
 import { one } from './results.ts';
 
 const ROLES = ['author', 'committer'] as const;
@@ -129,8 +130,7 @@ async function describeChange(app: App, args: Change): Promise<FileChange> {
 }
 
 async function currentSha(app: App, { owner, repo, path, branch: ref }: Change): Promise<unknown> {
-  const reply = await ifFound(
-    app(requestTo('GET /repos/{owner}/{repo}/contents/{+path}', { owner, repo, path, ref })),
-  );
-  return isObject(reply?.body) ? reply.body.sha : undefined;
+  const request = requestTo('GET /repos/{owner}/{repo}/contents/{+path}', { owner, repo, path, ref });
+  const reply = await app(request).catch(ignoring(404));
+  return isJsonObject(reply?.body) ? reply.body.sha : undefined;
 }

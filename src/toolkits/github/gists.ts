@@ -4,8 +4,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { paging, text, timestamp } from './fields.ts';
-import { one, page, type Resource } from './results.ts';
-import { loginOnly } from './views.ts';
+import { loginOnly, one, page, type Resource } from './results.ts';
 
 const fields = ['id', 'description', 'public', 'html_url', 'updated_at'];
 

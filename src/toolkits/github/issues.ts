@@ -3,8 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { inIssue, inRepository, markdown, positiveInteger, text } from './fields.ts';
-import { one, type Resource } from './results.ts';
-import { loginOnly, milestoneInBrief, nameOnly, whole } from './views.ts';
+import { loginOnly, milestoneInBrief, nameOnly, one, type Resource, whole } from './results.ts';
 
 const mainFields = ['number', 'title', 'state', 'draft', 'html_url', 'comments', 'created_at', 'updated_at'];
 const relations = {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import type { RestForm } from '../builder/definition.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { positiveInteger } from './fields.ts';
 import type { Result } from './results.ts';
 
@@ -19,7 +19,7 @@ interface LineRange {
 
 type TextResult = Result & Pick<RestForm<never, LineRange>, 'wantsBytes' | 'headers' | 'result'>;
 
-/** The reply is text, of which the chosen lines go under `key`. */
+/** For a tool whose reply is plain text. The lines that the caller chose go under `key`. */
 export function lines(key: string, accept?: string): TextResult {
   return {
     // Otherwise a text that happens to be JSON would come back parsed.
@@ -35,10 +35,9 @@ export function lines(key: string, accept?: string): TextResult {
 export function linesOf(key: string, text: string, { start_line = 1, end_line }: LineRange): ToolData {
   const all = text.match(/[^\n]*\n|[^\n]+$/g) ?? [];
   if (start_line > Math.min(Math.max(all.length, 1), end_line ?? Infinity)) {
-    throw new TollgateError(
-      'invalid_arguments',
+    throw invalidArguments(
       `start_line must not be past end_line or the last line, which is line ${all.length}.`,
-      { param: 'start_line' },
+      'start_line',
     );
   }
   return { total_lines: all.length, start_line, [key]: all.slice(start_line - 1, end_line).join('') };

@@ -3,8 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, view } from '../builder/views.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { direction, inRepository, markdown, paging, stateFilter, text, timestamp } from './fields.ts';
-import { one, page, type Resource } from './results.ts';
-import { whole } from './views.ts';
+import { one, page, type Resource, whole } from './results.ts';
 
 const fields = ['number', 'title', 'state', 'due_on', 'open_issues', 'closed_issues', 'html_url'];
 

@@ -3,8 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { paging, timestamp } from './fields.ts';
-import { done, page, type Resource } from './results.ts';
-import { fullNameOnly } from './views.ts';
+import { done, fullNameOnly, page, type Resource } from './results.ts';
 
 const notification: Resource = {
   schema: () =>

@@ -12,8 +12,16 @@ import {
   stateFilter,
   text,
 } from './fields.ts';
-import { one, page, type Resource } from './results.ts';
-import { fullNameOnly, loginOnly, milestoneInBrief, nameOnly, whole } from './views.ts';
+import {
+  fullNameOnly,
+  loginOnly,
+  milestoneInBrief,
+  nameOnly,
+  one,
+  page,
+  type Resource,
+  whole,
+} from './results.ts';
 
 const mainFields = ['number', 'title', 'state', 'draft', 'html_url', 'created_at', 'updated_at', 'merged_at'];
 const mergeFields = ['closed_at', 'merged', 'mergeable', 'mergeable_state', 'merge_commit_sha'];

@@ -3,8 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { inRepository, markdown, paging, text } from './fields.ts';
-import { one, page, type Resource } from './results.ts';
-import { loginOnly, whole } from './views.ts';
+import { loginOnly, one, page, type Resource, whole } from './results.ts';
 
 const fields = ['id', 'tag_name', 'name', 'draft', 'prerelease', 'html_url', 'published_at'];
 

@@ -4,8 +4,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { direction, inRepository, paging, positiveInteger, rawResponse, text, timestamp } from './fields.ts';
-import { one, page, type Resource } from './results.ts';
-import { fullNameOnly, loginOnly } from './views.ts';
+import { fullNameOnly, loginOnly, one, page, type Resource } from './results.ts';
 
 const mainFields = [
   'name',

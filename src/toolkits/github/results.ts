@@ -7,9 +7,9 @@ import { listFrom, nextPageOf, objectFrom } from './replies.ts';
 /** One kind of GitHub's objects. */
 export interface Resource {
   schema(): z.ZodObject;
-  /** What an agent sees of it in a list. */
+  /** What an agent sees of each object in a list. */
   brief: View;
-  /** What an agent sees of it alone. `brief` if omitted. */
+  /** What an agent sees of a single object. Default: `brief`. */
   full?: View;
 }
 
@@ -22,7 +22,7 @@ export interface Result {
 
 const nextPage = z.int().optional().describe('Absent on the last page.');
 
-/** The reply is one object. It says `next_page` if a list within it goes on. */
+/** The reply is one object. The result has `next_page` if a list in it, such as a commit's files, has more pages. */
 export function one({ schema, brief, full = brief }: Resource): Result {
   return {
     output: schema,
@@ -53,3 +53,14 @@ export const done: Result = {
   output: () => z.looseObject({ success: z.literal(true) }),
   readReply: () => ({ success: true }),
 };
+
+export const loginOnly = nested(view(['login']));
+export const nameOnly = nested(view(['name']));
+export const fullNameOnly = nested(view(['full_name']));
+export const shaOnly = nested(view(['sha']));
+export const milestoneInBrief = nested(view(['number', 'title']));
+
+/** Keeps a long text whole. `view` puts such a field after the plain ones, so those survive if the result is cut short. */
+export function whole(value: unknown): unknown {
+  return value;
+}

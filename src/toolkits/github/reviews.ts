@@ -4,8 +4,7 @@ import { view } from '../builder/views.ts';
 import { defineTool, itsRepository } from './define-tool.ts';
 import { direction, inPull, markdown, paging, positiveInteger, text, timestamp } from './fields.ts';
 import { pull } from './pulls.ts';
-import { one, page, type Resource } from './results.ts';
-import { loginOnly, whole } from './views.ts';
+import { loginOnly, one, page, type Resource, whole } from './results.ts';
 
 const review: Resource = {
   schema: () =>
@@ -37,7 +36,7 @@ const reviewComment: Resource = {
 
 const side = z.enum(['LEFT', 'RIGHT']).optional();
 
-const remark = {
+const lineComment = {
   path: text.describe('The file.'),
   body: text.describe('Markdown.'),
   line: positiveInteger
@@ -89,7 +88,7 @@ export const reviewTools: Tool[] = [
         .optional()
         .describe('Without it the review stays pending, and nobody else sees it.'),
       body: markdown.describe('Markdown. Required to request changes or to comment.'),
-      comments: z.array(z.strictObject(remark)).optional(),
+      comments: z.array(z.strictObject(lineComment)).optional(),
       commit_id: text.optional().describe('The commit that was reviewed. Default: the latest.'),
     }),
     reach: itsRepository,
@@ -131,7 +130,7 @@ export const reviewTools: Tool[] = [
     input: () => ({
       ...inPull,
       commit_id: text.describe("The pull request's head sha."),
-      ...remark,
+      ...lineComment,
       subject_type: z.enum(['line', 'file']).optional().describe('With file, no line is needed.'),
       in_reply_to: positiveInteger.optional().describe('The id of a review comment.'),
     }),

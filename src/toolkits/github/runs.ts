@@ -5,8 +5,7 @@ import { nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { inRepository, paging, positiveInteger, revision, text } from './fields.ts';
 import { lineRange, lines } from './long-text.ts';
-import { countedPage, one, type Resource } from './results.ts';
-import { loginOnly } from './views.ts';
+import { countedPage, loginOnly, one, type Resource } from './results.ts';
 import { inRun } from './workflows.ts';
 
 /** Fits in the default limit of a tool result, with room for JSON's escapes. */

@@ -5,9 +5,8 @@ import { defineTool } from './define-tool.ts';
 import { direction, paging, rawResponse, responseDetail, text } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';
-import { countedPage } from './results.ts';
+import { countedPage, fullNameOnly } from './results.ts';
 import { user } from './users.ts';
-import { fullNameOnly } from './views.ts';
 
 const REACTIONS = ['+1', '-1', 'smile', 'thinking_face', 'heart', 'tada'].map((name) => `reactions-${name}`);
 export const ISSUE_ORDERS = ['created', 'updated', 'comments', 'interactions', 'reactions'];

@@ -1,6 +1,6 @@
 import { isContainer } from '../../base/json.ts';
 
-/** For a private repository GitHub adds short-lived tokens, which would let their reader go around the gate. */
+/** In a private repository GitHub adds short-lived tokens to replies. An agent could use those to bypass Tollgate. */
 export function withoutTokens(json: unknown): unknown {
   if (!isContainer(json)) return json;
   let clean = json;

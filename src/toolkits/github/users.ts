@@ -4,7 +4,7 @@ import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
-import { parsed } from './replies.ts';
+import { parseReply } from './replies.ts';
 import { one, type Resource } from './results.ts';
 
 const profile = ['name', 'email', 'company', 'location', 'bio', 'public_repos', 'followers', 'created_at'];
@@ -46,5 +46,5 @@ export const userTools: Tool[] = [
 
 export async function identify(app: App): Promise<{ name: string }> {
   const reply = await app({ method: 'GET', path: '/user' });
-  return { name: parsed(z.object({ login: z.string() }), reply).login };
+  return { name: parseReply(z.object({ login: z.string() }), reply).login };
 }

@@ -1,10 +1,10 @@
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
-import { AppRefusal } from '../../engine/toolkit/app.ts';
-import { allPages, ignoring, type Page } from '../shared/google-client.ts';
+import { hasStatus, ignoring } from '../builder/replies.ts';
+import { allPages, type GooglePage } from '../shared/google-client.ts';
 import { labelIdsOf } from './labels.ts';
 import type { Mailbox } from './mailbox.ts';
 import { search } from './messages.ts';
-import { concernsOneItem, describe, readEach } from './partial-pages.ts';
+import { concernsOneItem, describeFailure, readEach } from './partial-pages.ts';
 import { fetchMail, type Mail, type Message } from './read-message.ts';
 
 /** A third of a minute's quota. The rest of a backlog waits in the cursor. */
@@ -19,7 +19,7 @@ interface Watch {
   query: string | undefined;
 }
 
-/** What is not known here is decided from the message itself. */
+/** A message that may be new. Where `isNew` or `hadLabel` is false, the message's own date or labels decide. */
 interface Candidate {
   id: string;
   isNew: boolean;
@@ -40,7 +40,7 @@ export interface Cursor {
 
 type Found = Pick<Cursor, 'historyId' | 'backlog'>;
 type Relabelling = { message: Message; labelIds: string[] };
-type HistoryPage = Page & {
+type HistoryPage = GooglePage & {
   historyId: string;
   history?: {
     messagesAdded?: { message: Message }[];
@@ -49,12 +49,12 @@ type HistoryPage = Page & {
   }[];
 };
 
-export async function markPresent(mailbox: Mailbox, name: string | undefined, now: number): Promise<Cursor> {
+export async function startCursor(mailbox: Mailbox, name: string | undefined, now: number): Promise<Cursor> {
   const [label] = await labelIdsOf(mailbox, name ? [name] : []);
-  return { startedAt: now, label, historyId: await presentHistoryId(mailbox), readAt: now, backlog: [] };
+  return { startedAt: now, label, historyId: await currentHistoryId(mailbox), readAt: now, backlog: [] };
 }
 
-async function presentHistoryId(mailbox: Mailbox): Promise<string | undefined> {
+async function currentHistoryId(mailbox: Mailbox): Promise<string | undefined> {
   return (await mailbox<{ historyId: string }>('GET', '/profile').catch(ignoring(404)))?.historyId;
 }
 
@@ -79,7 +79,7 @@ export async function arrivalsSince(
 
   const batch = cursor.backlog.slice(0, MESSAGES_PER_POLL);
   if (batch.length === 0) return { mails: [], cursor };
-  // Before the messages, which may use up the quota.
+  // The search comes first, because reading the messages may use up the quota.
   const matching = await matcherOf(watch, cursor.readAt - DAY);
   const { items, failures, stop } = await readEach(batch, (each) => readCandidate(mailbox, each, now));
   if (stop?.at === 0) throw stop.error;
@@ -104,7 +104,7 @@ export async function arrivalsSince(
   return { mails, cursor: { ...cursor, backlog } };
 }
 
-/** A message that keeps failing is reported at last, with what can be had of it. */
+/** After MAX_RETRIES failures a message is reported anyway, with its headers if those can be read. */
 async function readCandidate(mailbox: Mailbox, { id, failures = 0 }: Candidate, now: number): Promise<Mail> {
   try {
     return await fetchMail(mailbox, id, 'full');
@@ -112,10 +112,13 @@ async function readCandidate(mailbox: Mailbox, { id, failures = 0 }: Candidate, 
     if (failures < MAX_RETRIES || !concernsOneItem(error)) throw error;
     const bare = { id, messageId: id, threadId: '', internalDate: String(now) };
     const headers = await fetchMail(mailbox, id, 'metadata').catch((other) => {
-      if (other instanceof AppRefusal && other.reply.status === 404) throw other;
+      if (hasStatus(other, 404)) throw other;
       return bare;
     });
-    return { ...headers, messageText: `[The text of this message could not be read. ${describe(error)}]` };
+    return {
+      ...headers,
+      messageText: `[The text of this message could not be read. ${describeFailure(error)}]`,
+    };
   }
 }
 
@@ -153,7 +156,7 @@ async function fromHistory({ mailbox, label }: Watch, startHistoryId: string): P
 
 async function fromSearch(watch: Watch, since: number): Promise<Found> {
   // First, so that mail which arrives during the search is in the next poll's history.
-  const historyId = await presentHistoryId(watch.mailbox);
+  const historyId = await currentHistoryId(watch.mailbox);
   const ids = await idsSince(watch, since);
   return { historyId, backlog: ids.reverse().map((id) => ({ id, isNew: false, hadLabel: true })) };
 }
@@ -171,7 +174,10 @@ async function idsSince({ mailbox, label, query = '' }: Watch, since: number): P
   return [...new Set(pages.flatMap(({ messages }) => messages.map(({ id }) => id)))];
 }
 
-/** Only Gmail can say what a query matches. It is asked now for the mail from `since` on, and later for any that is older. */
+/**
+ * Gives a filter for mail that matches the trigger's query, which only Gmail can evaluate. This searches now for mail
+ * from `since` on. The filter searches again if it is given older mail, which is `undecided` if that search fails.
+ */
 async function matcherOf(
   watch: Watch,
   since: number,

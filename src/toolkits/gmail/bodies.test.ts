@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { textOf } from './parts.ts';
+import { messageTextOf } from './parts.ts';
 
 const STUB = 'This message needs an HTML mail reader.';
 const encoded = (text) => Buffer.from(text).toString('base64url');
@@ -99,5 +99,5 @@ it.each([
   ],
   ['text of another kind', part('text/markdown', '# Real'), '# Real'],
 ])('the agent reads the real message of %s', async (_name, payload, text) => {
-  expect(await textOf(mailbox, 'm', payload)).toBe(text);
+  expect(await messageTextOf(mailbox, 'm', payload)).toBe(text);
 });

@@ -3,16 +3,15 @@ import { randomUUID } from 'node:crypto';
 import type { MailComposerAttachment } from 'nodemailer/lib/mail-composer';
 import type { Address, Attachment } from 'postal-mime';
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 import { fileArgument } from '../../engine/toolkit/file.ts';
+import { invalidArguments } from '../builder/fields.ts';
 
 export interface Person {
   name: string;
   address: string;
 }
 
-/** A message that is about to be written. */
-export interface Letter {
+export interface OutgoingMail {
   from?: Person | undefined;
   replyTo?: Person[];
   to?: Person[];
@@ -28,7 +27,10 @@ export interface Letter {
   headers?: Record<string, string>;
 }
 
-/** A random id, by which a trigger on any mailbox of the workspace knows a mail that Tollgate sent. */
+/**
+ * This header holds a random id, by which a trigger on any mailbox of the workspace recognises mail that Tollgate
+ * sent.
+ */
 export const SENT_ID = 'x-sent-id';
 
 const oneLine = z.string().refine((value) => !/[\r\n\0]/.test(value), 'must be one line of text.');
@@ -38,7 +40,7 @@ export const subject = oneLine.optional();
 export const body = z.string().optional().describe('Plain text, or HTML with is_html.');
 
 /** What sending, replying and drafting all take. */
-export const letterFields = {
+export const composeFields = {
   recipient_email: oneLine.optional().describe('As ana@example.com or Ana Ruiz <ana@example.com>.'),
   to: oneLine.optional().describe('Another name for recipient_email.'),
   extra_recipients: addresses.optional().describe('More addresses for the To line.'),
@@ -52,10 +54,10 @@ export const letterFields = {
     .describe('One file or a list of them.'),
 };
 
-type LetterArguments = z.output<z.ZodObject<typeof letterFields>> & { subject?: string; body?: string };
+type ComposeArguments = z.output<z.ZodObject<typeof composeFields>> & { subject?: string; body?: string };
 
 /** Holds only what the arguments give, so that it can be spread over a reply or an earlier draft. */
-export async function letterFrom(args: LetterArguments): Promise<Letter> {
+export async function outgoingMailOf(args: ComposeArguments): Promise<OutgoingMail> {
   const to = [
     ...(await peopleIn('recipient_email', [args.recipient_email, args.to])),
     ...(await peopleIn('extra_recipients', args.extra_recipients)),
@@ -75,7 +77,10 @@ export async function letterFrom(args: LetterArguments): Promise<Letter> {
   };
 }
 
-/** The people that an argument names. One that is no address is refused, since mail would silently miss them. */
+/**
+ * The people that an argument names. A name without an address is refused, since that person would silently get no
+ * mail.
+ */
 export async function peopleIn(param: string, lines: (string | undefined)[] = []): Promise<Person[]> {
   const { default: parse } = await import('nodemailer/lib/addressparser');
   return lines.flatMap((line) => {
@@ -84,15 +89,14 @@ export async function peopleIn(param: string, lines: (string | undefined)[] = []
     const isAddress = ({ name, address }: Person): boolean =>
       /^[^\s@]+@[^\s@]+$/.test(address) && (!name.includes('@') || line.includes('<'));
     if (people.length > 0 && people.every(isAddress)) return people;
-    throw new TollgateError(
-      'invalid_arguments',
+    throw invalidArguments(
       `${param} must hold email addresses, with commas between them. GMAIL_SEARCH_PEOPLE finds one by name.`,
-      { param },
+      param,
     );
   });
 }
 
-/** The people in a parsed header, with groups opened. */
+/** The people in a parsed header, including the members of its groups. */
 export function peopleOf(...listed: (Address | undefined)[]): Person[] {
   return listed
     .flatMap((entry) => entry?.group ?? entry ?? [])
@@ -126,28 +130,25 @@ async function attach(file: File): Promise<MailComposerAttachment> {
 }
 
 /** Like `encode`, for a message that is sent at once. */
-export function encodeToSend(letter: Letter): ReturnType<typeof encode> {
-  if ([letter.to, letter.cc, letter.bcc].some((people) => people?.length))
-    return encode({ ...letter, headers: { [SENT_ID]: randomUUID() } });
-  throw new TollgateError(
-    'invalid_arguments',
-    'The message has no recipient. Give recipient_email, cc or bcc.',
-    {
-      param: 'recipient_email',
-    },
-  );
+export function encodeToSend(mail: OutgoingMail): ReturnType<typeof encode> {
+  if ([mail.to, mail.cc, mail.bcc].some((people) => people?.length))
+    return encode({ ...mail, headers: { [SENT_ID]: randomUUID() } });
+  throw invalidArguments('The message has no recipient. Give recipient_email, cc or bcc.', 'recipient_email');
 }
 
 /** The message as Gmail takes it. */
-export async function encode({ threadId, ...letter }: Letter): Promise<{ raw: string; threadId?: string }> {
+export async function encode({
+  threadId,
+  ...mail
+}: OutgoingMail): Promise<{ raw: string; threadId?: string }> {
   const { default: MailComposer } = await import('nodemailer/lib/mail-composer');
   const root = new MailComposer({
-    ...letter,
+    ...mail,
     newline: 'windows',
     disableFileAccess: true,
     disableUrlAccess: true,
   }).compile();
-  // There is no envelope: Gmail reads this header, and removes it.
+  // Gmail learns the hidden recipients only from the Bcc header, and removes that header itself.
   root.keepBcc = true;
   return { raw: (await root.build()).toString('base64url'), threadId };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { googleScope } from '../shared/google.ts';
 import { googleClient, withResponseData } from '../shared/google-client.ts';
@@ -20,7 +20,7 @@ const personView = ({ etag: _, ...person }: ToolData): ToolData => ({
   })(person),
 });
 
-const searchPeople = defineTool({
+export const searchPeople = defineTool({
   slug: 'GMAIL_SEARCH_PEOPLE',
   description:
     "Find a person's email address or phone number in the account's Google contacts, by the start of a name.",
@@ -55,5 +55,3 @@ const searchPeople = defineTool({
   },
   forAgent: view([], { results: nested(view([], { person: nested(personView) })) }),
 });
-
-export const contactTools: Tool[] = [searchPeople];

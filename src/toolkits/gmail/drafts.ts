@@ -2,13 +2,19 @@ import { z } from 'zod';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { type Page, pageOf, pageToken, succeeds, withResponseData } from '../shared/google-client.ts';
+import {
+  emptyResult,
+  type GooglePage,
+  listSchemaOf,
+  pageToken,
+  withResponseData,
+} from '../shared/google-client.ts';
 import {
   body,
+  composeFields,
   encode,
-  type Letter,
-  letterFields,
-  letterFrom,
+  type OutgoingMail,
+  outgoingMailOf,
   peopleOf,
   reattach,
   subject,
@@ -22,17 +28,17 @@ import {
   mailSchema,
   mailView,
   parseRaw,
-  readable,
+  withReadableFields,
 } from './read-message.ts';
 import { asReply } from './reply.ts';
-import { messageReceipt } from './sending.ts';
+import { messageResult } from './sending.ts';
 
 type Draft = { id: string; message: Message };
 
 const inDraft = { draft_id: pathSegment.describe("The draft's id, not its message's."), user_id: userId };
 
 const draftFields = {
-  ...letterFields,
+  ...composeFields,
   subject,
   body,
   thread_id: pathSegment
@@ -41,19 +47,19 @@ const draftFields = {
     .describe('Makes it a reply in this thread, whose subject and sender are then the defaults.'),
 };
 
-const draftReceipt = {
-  output: () => z.looseObject({ id: z.string(), message: messageReceipt.output() }),
-  forAgent: view(['id'], { message: nested(messageReceipt.forAgent) }),
+const draftResult = {
+  output: () => z.looseObject({ id: z.string(), message: messageResult.output() }),
+  forAgent: view(['id'], { message: nested(messageResult.forAgent) }),
 };
 
 const draftView = view(['id'], { message: nested(mailView) });
 
 async function fetchDraft(mailbox: Mailbox, id: string, format: Format): Promise<Draft> {
   const draft = await mailbox<Draft>('GET', path`/drafts/${id}`, { query: { format } });
-  return { ...draft, message: await readable(mailbox, draft.message, format) };
+  return { ...draft, message: await withReadableFields(mailbox, draft.message, format) };
 }
 
-async function letterIn(mailbox: Mailbox, id: string): Promise<Letter> {
+async function contentOfDraft(mailbox: Mailbox, id: string): Promise<OutgoingMail> {
   const { message } = await mailbox<Draft>('GET', path`/drafts/${id}`, { query: { format: 'raw' } });
   const { from, replyTo = [], to, cc = [], bcc = [], attachments, ...email } = await parseRaw(message);
   const { subject, text, html, inReplyTo, references } = email;
@@ -86,12 +92,12 @@ const createDraft = defineTool({
   request: 'POST /drafts',
   input: () => ({ ...draftFields, user_id: userId }),
   async resolve({ user_id, thread_id, ...args }, app) {
-    const letter = await letterFrom(args);
-    const draft = thread_id ? await asReply(mailboxOf(app, user_id), thread_id, letter) : letter;
+    const mail = await outgoingMailOf(args);
+    const draft = thread_id ? await asReply(mailboxOf(app, user_id), thread_id, mail) : mail;
     return { user_id, message: await encode(draft) };
   },
   result: withResponseData,
-  ...draftReceipt,
+  ...draftResult,
 });
 
 const updateDraft = defineTool({
@@ -107,16 +113,16 @@ const updateDraft = defineTool({
   input: () => ({ ...inDraft, ...draftFields }),
   async run(args, app) {
     const mailbox = mailboxOf(app, args.user_id);
-    const changes = await letterFrom(args);
-    let letter = { ...(await letterIn(mailbox, args.draft_id)), ...changes };
-    if (args.thread_id && args.thread_id !== letter.threadId) {
+    const changes = await outgoingMailOf(args);
+    let mail = { ...(await contentOfDraft(mailbox, args.draft_id)), ...changes };
+    if (args.thread_id && args.thread_id !== mail.threadId) {
       // Gmail keeps a message in a thread only under that thread's subject.
-      const { subject: _old, ...rest } = letter;
-      letter = await asReply(mailbox, args.thread_id, { ...rest, ...changes });
+      const { subject: _old, ...rest } = mail;
+      mail = await asReply(mailbox, args.thread_id, { ...rest, ...changes });
     }
-    return mailbox('PUT', path`/drafts/${args.draft_id}`, { body: { message: await encode(letter) } });
+    return mailbox('PUT', path`/drafts/${args.draft_id}`, { body: { message: await encode(mail) } });
   },
-  ...draftReceipt,
+  ...draftResult,
 });
 
 const listDrafts = defineTool({
@@ -133,13 +139,13 @@ const listDrafts = defineTool({
     user_id: userId,
   }),
   output: () =>
-    pageOf('drafts', z.looseObject({ id: z.string(), message: mailSchema })).extend(partialFields),
+    listSchemaOf('drafts', z.looseObject({ id: z.string(), message: mailSchema })).extend(partialFields),
   async run({ user_id, verbose, ...wanted }, app) {
     const mailbox = mailboxOf(app, user_id);
     const { items, ...page } = await readPage(
       wanted,
       async ({ max_results, page_token }) => {
-        const { drafts = [], ...rest } = await mailbox<Page & { drafts?: Draft[] }>('GET', '/drafts', {
+        const { drafts = [], ...rest } = await mailbox<GooglePage & { drafts?: Draft[] }>('GET', '/drafts', {
           query: { maxResults: max_results, pageToken: page_token },
         });
         return { ...rest, listed: drafts };
@@ -173,7 +179,7 @@ const sendDraft = defineTool({
   request: 'POST /drafts/send',
   input: () => inDraft,
   body: ({ draft_id }) => ({ id: draft_id }),
-  ...messageReceipt,
+  ...messageResult,
 });
 
 const deleteDraft = defineTool({
@@ -184,7 +190,7 @@ const deleteDraft = defineTool({
   scopes: [COMPOSE],
   request: 'DELETE /drafts/{draft_id}',
   input: () => inDraft,
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const draftTools: Tool[] = [createDraft, updateDraft, listDrafts, getDraft, sendDraft, deleteDraft];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { succeeds } from '../shared/google-client.ts';
+import { emptyResult } from '../shared/google-client.ts';
 import { labelIdsOf, labelList } from './labels.ts';
 import { defineTool, mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
 
@@ -72,7 +72,7 @@ const deleteFilter = defineTool({
   scopes: [SETTINGS],
   request: 'DELETE /settings/filters/{filter_id}',
   input: () => ({ filter_id: pathSegment.describe('From GMAIL_LIST_FILTERS.'), user_id: userId }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const filterTools: Tool[] = [listFilters, createFilter, deleteFilter];

@@ -2,7 +2,7 @@ import { defineToolkit } from '../builder/toolkit.ts';
 import { EMAIL } from '../shared/cues.ts';
 import { describeGoogleError, googleAuth, googleRateLimitIn, googleWaitIn } from '../shared/google.ts';
 import { authorship } from './authorship.ts';
-import { CONTACT_SCOPES, contactTools, PEOPLE_ORIGIN } from './contacts.ts';
+import { CONTACT_SCOPES, PEOPLE_ORIGIN, searchPeople } from './contacts.ts';
 import { draftTools } from './drafts.ts';
 import { filterTools } from './filters.ts';
 import { labelTools } from './labels.ts';
@@ -42,7 +42,7 @@ export default defineToolkit({
     ...labelTools,
     ...filterTools,
     ...settingTools,
-    ...contactTools,
+    searchPeople,
   ],
   triggers,
   authorship,

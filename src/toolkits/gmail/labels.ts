@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { nested, view } from '../builder/views.ts';
-import { succeeds } from '../shared/google-client.ts';
+import { emptyResult } from '../shared/google-client.ts';
 import { defineTool, LABELS, type Mailbox, mailboxOf, READ, userId } from './mailbox.ts';
-import { describe, readEach } from './partial-pages.ts';
+import { describeFailure, readEach } from './partial-pages.ts';
 
 type Label = { id: string; name: string };
 
@@ -25,7 +25,7 @@ export async function labelIdsOf(mailbox: Mailbox, wanted: string[] = []): Promi
     if (label) return label.id;
     const names = labels.map(({ name }) => name);
     const fix = didYouMean(each, names) || ' GMAIL_CREATE_LABEL makes one.';
-    throw new TollgateError('invalid_arguments', `There is no label ${JSON.stringify(each)}.${fix}`);
+    throw invalidArguments(`There is no label ${JSON.stringify(each)}.${fix}`);
   });
 }
 
@@ -64,7 +64,7 @@ const listLabels = defineTool({
     const { items, failures, stop } = await readEach(labels, ({ id }) => mailbox('GET', path`/labels/${id}`));
     const failure = stop ?? failures[0];
     return {
-      ...(failure && { note: `Some labels lack their counts. ${describe(failure.error)}` }),
+      ...(failure && { note: `Some labels lack their counts. ${describeFailure(failure.error)}` }),
       labels: labels.map((label) => items.find(({ id }) => id === label.id) ?? label),
     };
   },
@@ -138,7 +138,7 @@ const deleteLabel = defineTool({
   scopes: [LABELS],
   request: 'DELETE /labels/{label_id}',
   input: () => ({ label_id: labelId, user_id: userId }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const labelTools: Tool[] = [listLabels, getLabel, createLabel, patchLabel, deleteLabel];

@@ -12,7 +12,7 @@ export const MODIFY = googleScope('gmail.modify');
 export const LABELS = googleScope('gmail.labels');
 export const SETTINGS = googleScope('gmail.settings.basic');
 /** The only scope that may delete mail for good. */
-export const EVERYTHING = 'https://mail.google.com/';
+export const FULL_ACCESS = 'https://mail.google.com/';
 
 /** Gmail refuses a user's requests when too many run at once. */
 export const FEW_AT_ONCE = { concurrency: 5 };

@@ -1,10 +1,10 @@
-import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import type { AppRequest } from '../../engine/toolkit/app.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { textOrBase64 } from '../builder/replies.ts';
 import { nested, view } from '../builder/views.ts';
-import { optionalText, type Page, pageOf, pageToken } from '../shared/google-client.ts';
+import { type GooglePage, listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
 import { labelIdsOf, labelList } from './labels.ts';
 import {
   defineTool,
@@ -46,11 +46,15 @@ export async function search(
   mailbox: Mailbox,
   q: string | undefined,
   args: Search,
-): Promise<Page & { messages: Message[] }> {
+): Promise<GooglePage & { messages: Message[] }> {
   const query = await queryFor(mailbox, q, args);
-  const { messages = [], ...page } = await mailbox<Page & { messages?: Message[] }>('GET', '/messages', {
-    query,
-  });
+  const { messages = [], ...page } = await mailbox<GooglePage & { messages?: Message[] }>(
+    'GET',
+    '/messages',
+    {
+      query,
+    },
+  );
   return { ...page, messages };
 }
 
@@ -78,7 +82,7 @@ const fetchEmails = defineTool({
     include_payload: z.boolean().default(true).describe("False leaves out Gmail's MIME parts."),
     ids_only: z.boolean().default(false),
   }),
-  output: () => pageOf('messages', mailSchema).extend(partialFields),
+  output: () => listSchemaOf('messages', mailSchema).extend(partialFields),
   async run(args, app) {
     const mailbox = mailboxOf(app, args.user_id);
     const { items, ...page } = await readPage(
@@ -113,7 +117,7 @@ const listMessages = defineTool({
     ...searchFields,
     max_results: maxResults.unwrap().default(100),
   }),
-  output: () => pageOf('messages', z.looseObject({ id: z.string(), threadId: z.string() })),
+  output: () => listSchemaOf('messages', z.looseObject({ id: z.string(), threadId: z.string() })),
   resolve: async ({ user_id, q, ...args }, app) => ({
     user_id,
     ...(await queryFor(mailboxOf(app, user_id), q, args)),
@@ -165,9 +169,7 @@ const getAttachment = defineTool({
   async run({ user_id, message_id, attachment_id, file_name: name }, app) {
     const { detectMimeType } = await import('nodemailer/lib/mime-funcs');
     const bytes = await fetchAttachment(mailboxOf(app, user_id), message_id, attachment_id);
-    const isText = isUtf8(bytes) && !bytes.includes(0);
-    const content = bytes.toString(isText ? 'utf8' : 'base64');
-    const file = { name, mimetype: detectMimeType(name), encoding: isText ? 'text' : 'base64', content };
+    const file = { name, mimetype: detectMimeType(name), ...textOrBase64(bytes) };
     return { size: bytes.length, file };
   },
 });
@@ -191,7 +193,7 @@ const listHistory = defineTool({
     page_token: pageToken,
     user_id: userId,
   }),
-  output: () => pageOf('history', z.looseObject({ id: z.string() })).extend({ historyId: z.string() }),
+  output: () => listSchemaOf('history', z.looseObject({ id: z.string() })).extend({ historyId: z.string() }),
   query: (args) => ({
     startHistoryId: args.start_history_id,
     historyTypes: args.history_types,

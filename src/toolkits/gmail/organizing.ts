@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { view } from '../builder/views.ts';
-import { succeeds } from '../shared/google-client.ts';
+import { emptyResult } from '../shared/google-client.ts';
 import { labelIdsOf, labelList } from './labels.ts';
 import {
   defineTool,
-  EVERYTHING,
+  FULL_ACCESS,
   type Mailbox,
   MODIFY,
   mailboxOf,
@@ -14,7 +14,7 @@ import {
   threadId,
   userId,
 } from './mailbox.ts';
-import { messageReceipt } from './sending.ts';
+import { messageResult } from './sending.ts';
 
 const toAdd = labelList.describe('Ids or names. STARRED stars, and UNREAD marks as unread.');
 const toRemove = labelList.describe('Ids or names. UNREAD marks as read, and INBOX archives.');
@@ -22,7 +22,7 @@ const messageIds = z.array(z.string().min(1)).min(1).max(1000);
 const inMessage = { message_id: messageId, user_id: userId };
 const inThread = { thread_id: threadId, user_id: userId };
 
-const threadReceipt = { output: () => z.looseObject({ id: z.string() }), forAgent: view(['id']) };
+const threadResult = { output: () => z.looseObject({ id: z.string() }), forAgent: view(['id']) };
 
 type LabelChanges = { addLabelIds: string[]; removeLabelIds: string[] };
 
@@ -32,10 +32,7 @@ async function labelChanges(
   remove: string[] = [],
 ): Promise<LabelChanges> {
   if (add.length + remove.length === 0) {
-    throw new TollgateError(
-      'invalid_arguments',
-      'There is nothing to change. Give a label to add or to remove.',
-    );
+    throw invalidArguments('There is nothing to change. Give a label to add or to remove.');
   }
   const ids = await labelIdsOf(mailbox, [...add, ...remove]);
   return { addLabelIds: ids.slice(0, add.length), removeLabelIds: ids.slice(add.length) };
@@ -44,14 +41,13 @@ async function labelChanges(
 /** Gmail deletes mail with these labels after 30 days, so only a tool that is tagged destructive may add them. */
 const DISCARDING = ['TRASH', 'SPAM'];
 
-async function harmlessChanges(...given: Parameters<typeof labelChanges>): Promise<LabelChanges> {
+async function nonDestructiveChanges(...given: Parameters<typeof labelChanges>): Promise<LabelChanges> {
   const changes = await labelChanges(...given);
   const label = changes.addLabelIds.find((id) => DISCARDING.includes(id));
   if (!label) return changes;
-  throw new TollgateError(
-    'invalid_arguments',
+  throw invalidArguments(
     `This tool does not add ${label}, since Gmail deletes such mail after 30 days. Use GMAIL_MOVE_TO_TRASH, or GMAIL_BATCH_MODIFY_MESSAGES for spam.`,
-    { param: 'add_label_ids' },
+    'add_label_ids',
   );
 }
 
@@ -71,9 +67,9 @@ const labelMessage = defineTool({
   input: () => ({ ...inMessage, add_label_ids: toAdd, remove_label_ids: toRemove }),
   resolve: async ({ add_label_ids, remove_label_ids, ...args }, app) => ({
     ...args,
-    ...(await harmlessChanges(mailboxOf(app, args.user_id), add_label_ids, remove_label_ids)),
+    ...(await nonDestructiveChanges(mailboxOf(app, args.user_id), add_label_ids, remove_label_ids)),
   }),
-  ...messageReceipt,
+  ...messageResult,
 });
 
 const labelThread = defineTool({
@@ -87,9 +83,9 @@ const labelThread = defineTool({
   input: () => ({ ...inThread, add_label_ids: toAdd, remove_label_ids: toRemove }),
   resolve: async ({ add_label_ids, remove_label_ids, ...args }, app) => ({
     ...args,
-    ...(await harmlessChanges(mailboxOf(app, args.user_id), add_label_ids, remove_label_ids)),
+    ...(await nonDestructiveChanges(mailboxOf(app, args.user_id), add_label_ids, remove_label_ids)),
   }),
-  ...threadReceipt,
+  ...threadResult,
 });
 
 const labelMany = defineTool({
@@ -116,7 +112,7 @@ const labelMany = defineTool({
     ids: messageIds,
     ...(await labelChanges(mailboxOf(app, userId), addLabelIds, removeLabelIds)),
   }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 const trashMessage = defineTool({
@@ -133,7 +129,7 @@ const trashMessage = defineTool({
   request: 'POST /messages/{message_id}/trash',
   input: () => inMessage,
   body: () => undefined,
-  ...messageReceipt,
+  ...messageResult,
 });
 
 const untrashMessage = defineTool({
@@ -146,7 +142,7 @@ const untrashMessage = defineTool({
   request: 'POST /messages/{message_id}/untrash',
   input: () => inMessage,
   body: () => undefined,
-  ...messageReceipt,
+  ...messageResult,
 });
 
 const trashThread = defineTool({
@@ -159,7 +155,7 @@ const trashThread = defineTool({
   request: 'POST /threads/{thread_id}/trash',
   input: () => inThread,
   body: () => undefined,
-  ...threadReceipt,
+  ...threadResult,
 });
 
 const untrashThread = defineTool({
@@ -172,7 +168,7 @@ const untrashThread = defineTool({
   request: 'POST /threads/{thread_id}/untrash',
   input: () => inThread,
   body: () => undefined,
-  ...threadReceipt,
+  ...threadResult,
 });
 
 const deleteMessage = defineTool({
@@ -181,10 +177,10 @@ const deleteMessage = defineTool({
     'Permanently delete an email, bypassing the trash. It cannot be undone: prefer GMAIL_MOVE_TO_TRASH.',
   keywords: 'erase purge forever for good',
   examples: 'permanently delete an email; erase the email forever',
-  scopes: [EVERYTHING],
+  scopes: [FULL_ACCESS],
   request: 'DELETE /messages/{message_id}',
   input: () => inMessage,
-  ...succeeds,
+  ...emptyResult,
 });
 
 const deleteThread = defineTool({
@@ -192,10 +188,10 @@ const deleteThread = defineTool({
   description: 'Permanently delete a whole email conversation, bypassing the trash. It cannot be undone.',
   keywords: 'erase purge forever for good chain',
   examples: 'permanently delete an email thread; erase the conversation forever',
-  scopes: [EVERYTHING],
+  scopes: [FULL_ACCESS],
   request: 'DELETE /threads/{id}',
   input: () => ({ id: threadId, user_id: userId }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 const deleteMany = defineTool({
@@ -205,11 +201,11 @@ const deleteMany = defineTool({
   examples:
     'delete all these emails; bulk delete old mail; purge many emails at once; empty the spam or trash',
   effect: 'delete',
-  scopes: [EVERYTHING],
+  scopes: [FULL_ACCESS],
   request: 'POST /messages/batchDelete',
   input: () => ({ messageIds, userId }),
   body: ({ messageIds }) => ({ ids: messageIds }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const organizingTools: Tool[] = [

@@ -2,32 +2,33 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { AppRefusal, waitAfter } from '../../engine/toolkit/app.ts';
-import { ignoring, type Page } from '../shared/google-client.ts';
+import { ignoring } from '../builder/replies.ts';
+import type { GooglePage } from '../shared/google-client.ts';
 import { FEW_AT_ONCE } from './mailbox.ts';
 
 // Gmail lists only ids, and each item then takes a request and a share of the quota.
 
-/** More failures than this in one go are Gmail's trouble, and not the items'. */
+/** More failures than this in one batch mean that Gmail itself is failing, so reading stops. */
 const MAX_FAILURES = 10;
-/** A token of ours: the page's size, its first item that was not read, and Gmail's token for that page. */
+/** Our own page token, to resume within a page: the page's size, the first unread id, and Gmail's token for the page. */
 const PLACE_IN_PAGE = /^rest:(\d{1,3}):([^:]+):(.*)$/;
 
 type Identified = { id: string };
 
-interface Reading<Item> {
+interface ReadOutcome<Item> {
   /** In order, without any that was deleted since it was listed. */
   items: Item[];
   failures: { id: string; error: unknown }[];
-  /** Where reading had to stop, as at the end of the quota. Nothing from there on is in the other two. */
+  /** Where reading had to stop, such as when the quota ran out. `items` and `failures` hold nothing from there on. */
   stop?: { at: number; error: unknown };
 }
 
 export async function readEach<Listed extends Identified, Item>(
   listed: Listed[],
   read: (each: Listed) => Promise<Item>,
-): Promise<Reading<Item>> {
+): Promise<ReadOutcome<Item>> {
   const failures = new Map<number, unknown>();
-  let stop: Reading<Item>['stop'];
+  let stop: ReadOutcome<Item>['stop'];
   async function attempt(each: Listed, at: number): Promise<Item | undefined> {
     if (stop) return undefined;
     return read(each)
@@ -58,7 +59,7 @@ export const partialFields = {
   unreadable: z.array(z.object({ id: z.string(), error: z.string() })).optional(),
 };
 
-/** They go first in an agent's view, so that they survive when a long result is cut short. */
+/** These fields go first in an agent's view, so that they survive when a long result is cut short. */
 export const PAGE_FIELDS = ['nextPageToken', ...Object.keys(partialFields)];
 
 type Paging = { max_results: number; page_token?: string | undefined };
@@ -66,9 +67,9 @@ type Paging = { max_results: number; page_token?: string | undefined };
 /** Lists a page and reads its items. What was read is kept if the rest cannot be. */
 export async function readPage<Listed extends Identified, Item>(
   { max_results, page_token }: Paging,
-  list: (paging: Paging) => Promise<Page & { listed: Listed[] }>,
+  list: (paging: Paging) => Promise<GooglePage & { listed: Listed[] }>,
   read: (each: Listed) => Promise<Item>,
-): Promise<Page & { items: Item[] }> {
+): Promise<GooglePage & { items: Item[] }> {
   const { listed, size, token, ...page } = await listFrom({ max_results, page_token }, list);
   const { items, failures, stop } = await readEach(listed.slice(0, max_results), read);
   const failure = stop ?? failures[0];
@@ -79,10 +80,10 @@ export async function readPage<Listed extends Identified, Item>(
     ...page,
     ...(next && { nextPageToken: `rest:${size}:${next}:${token}` }),
     ...(stop && {
-      note: `Only part of the page was read. ${describe(stop.error)} Then go on with nextPageToken.`,
+      note: `Only part of the page was read. ${describeFailure(stop.error)} Then go on with nextPageToken.`,
     }),
     ...(failures.length > 0 && {
-      unreadable: failures.map(({ id, error }) => ({ id, error: describe(error) })),
+      unreadable: failures.map(({ id, error }) => ({ id, error: describeFailure(error) })),
     }),
     items,
   };
@@ -91,11 +92,11 @@ export async function readPage<Listed extends Identified, Item>(
 /** Lists the page that a token of Gmail's, or of ours, leads to. */
 async function listFrom<Listed extends Identified>(
   { max_results, page_token = '' }: Paging,
-  list: (paging: Paging) => Promise<Page & { listed: Listed[] }>,
-): Promise<Page & { listed: Listed[]; size: number; token: string }> {
+  list: (paging: Paging) => Promise<GooglePage & { listed: Listed[] }>,
+): Promise<GooglePage & { listed: Listed[]; size: number; token: string }> {
   const [, size = max_results, first, token = page_token] = PLACE_IN_PAGE.exec(page_token) ?? [];
   const { listed, ...page } = await list({ max_results: Number(size), page_token: token || undefined });
-  // If that item has gone, some are given twice, and none is missed.
+  // If the first unread item was deleted, the page starts again from its top: some items repeat, but none is missed.
   const start = Math.max(
     0,
     listed.findIndex(({ id }) => id === first),
@@ -103,6 +104,6 @@ async function listFrom<Listed extends Identified>(
   return { ...page, listed: listed.slice(start), size: Number(size), token };
 }
 
-export function describe(error: unknown): string {
+export function describeFailure(error: unknown): string {
   return error instanceof TollgateError ? error.message : 'It could not be parsed.';
 }

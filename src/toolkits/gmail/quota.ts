@@ -17,7 +17,7 @@ const UNITS: [RegExp, number][] = [
   [/^GET (labels|profile|settings)/, 1],
 ];
 
-/** What a Google Cloud project that was made since May 2026 gets for each user. */
+/** The quota that each user gets in a Google Cloud project created since May 2026. */
 export const pace: Pace = {
   units: 6000,
   perMs: MINUTE,

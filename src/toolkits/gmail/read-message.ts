@@ -4,7 +4,7 @@ import { htmlAsText } from '../../engine/toolkit/html-text.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import { view } from '../builder/views.ts';
 import type { Mailbox } from './mailbox.ts';
-import { attachmentsIn, headerOf, type Part, textOf } from './parts.ts';
+import { attachmentsIn, headerOf, messageTextOf, type Part } from './parts.ts';
 
 /** A message as Gmail gives it. */
 export type Message = {
@@ -76,7 +76,11 @@ export function mailView(data: Record<string, unknown>): Record<string, unknown>
 }
 
 export async function fetchMail(mailbox: Mailbox, id: string, format: Format): Promise<Mail> {
-  return readable(mailbox, await mailbox('GET', path`/messages/${id}`, { query: { format } }), format);
+  return withReadableFields(
+    mailbox,
+    await mailbox('GET', path`/messages/${id}`, { query: { format } }),
+    format,
+  );
 }
 
 /** Parses a message that was fetched in the raw format. */
@@ -85,7 +89,7 @@ export async function parseRaw({ raw = '' }: Message): Promise<Email> {
   return PostalMime.parse(Buffer.from(raw, 'base64url'), { forceRfc822Attachments: true });
 }
 
-export async function readable(mailbox: Mailbox, message: Message, format: Format): Promise<Mail> {
+export async function withReadableFields(mailbox: Mailbox, message: Message, format: Format): Promise<Mail> {
   const { decodeWords } = await import('postal-mime');
   const { id, payload, snippet, internalDate } = message;
   const decoded = (name: string): string | undefined => {
@@ -111,5 +115,5 @@ export async function readable(mailbox: Mailbox, message: Message, format: Forma
     mimeType,
     size: body?.size,
   }));
-  return { ...mail, attachmentList, messageText: await textOf(mailbox, id, payload) };
+  return { ...mail, attachmentList, messageText: await messageTextOf(mailbox, id, payload) };
 }

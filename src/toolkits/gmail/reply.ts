@@ -1,18 +1,18 @@
-import { TollgateError } from '../../base/errors.ts';
 import { path } from '../../engine/toolkit/path.ts';
-import { type Letter, type Person, peopleOf } from './compose.ts';
+import { invalidArguments } from '../builder/fields.ts';
+import { type OutgoingMail, type Person, peopleOf } from './compose.ts';
 import type { Mailbox } from './mailbox.ts';
 import { headerOf } from './parts.ts';
 import type { Message } from './read-message.ts';
 import { sendAsAddresses } from './settings.ts';
 
-/** Makes `letter` the answer to the last message of a thread. Its own recipients and subject come first. */
+/** Makes `mail` a reply to the last message of a thread. Recipients or a subject in `mail` override the thread's. */
 export async function asReply(
   mailbox: Mailbox,
   threadId: string,
-  letter: Letter,
+  mail: OutgoingMail,
   toAll = false,
-): Promise<Letter> {
+): Promise<OutgoingMail> {
   const { addressParser, decodeWords } = await import('postal-mime');
   const { payload, labelIds } = await lastMessageOf(mailbox, threadId);
   const header = (name: string): string => headerOf(payload, name) ?? '';
@@ -20,12 +20,12 @@ export async function asReply(
 
   // An answer to one's own message goes to those who got it.
   const author = labelIds?.includes('SENT') ? 'to' : header('reply-to') ? 'reply-to' : 'from';
-  const to = letter.to ?? people(author);
-  let cc = letter.cc ?? [];
+  const to = mail.to ?? people(author);
+  let cc = mail.cc ?? [];
   if (toAll) {
     const own = (await sendAsAddresses(mailbox)).map(({ sendAsEmail }) => sendAsEmail);
     const others = [...cc, ...people(author), ...people('to'), ...people('cc')];
-    cc = eachOnce(others, [...own, ...to.map(({ address }) => address)]);
+    cc = withoutDuplicates(others, [...own, ...to.map(({ address }) => address)]);
   }
 
   const subject = decodeWords(header('subject'));
@@ -33,7 +33,7 @@ export async function asReply(
   const references = `${header('references') || header('in-reply-to')} ${inReplyTo ?? ''}`.trim();
   return {
     subject: /^re:/i.test(subject) ? subject : `Re: ${subject}`,
-    ...letter,
+    ...mail,
     to,
     cc,
     inReplyTo,
@@ -49,16 +49,10 @@ async function lastMessageOf(mailbox: Mailbox, threadId: string): Promise<Messag
   const sent = messages.filter(({ labelIds }) => !labelIds?.includes('DRAFT'));
   const last = sent.findLast(({ labelIds }) => !labelIds?.includes('TRASH')) ?? sent.at(-1);
   if (last) return last;
-  throw new TollgateError(
-    'invalid_arguments',
-    'That thread holds only drafts, so there is nothing to answer.',
-    {
-      param: 'thread_id',
-    },
-  );
+  throw invalidArguments('That thread holds only drafts, so there is nothing to answer.', 'thread_id');
 }
 
-function eachOnce(people: Person[], leftOut: string[]): Person[] {
+function withoutDuplicates(people: Person[], leftOut: string[]): Person[] {
   const seen = new Set(leftOut.map((address) => address.toLowerCase()));
   return people.filter(({ address }) => !seen.has(address.toLowerCase()) && seen.add(address.toLowerCase()));
 }

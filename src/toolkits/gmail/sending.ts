@@ -7,10 +7,10 @@ import { withResponseData } from '../shared/google-client.ts';
 import {
   addresses,
   body,
+  composeFields,
   encodeToSend,
-  type Letter,
-  letterFields,
-  letterFrom,
+  type OutgoingMail,
+  outgoingMailOf,
   type Person,
   peopleIn,
   peopleOf,
@@ -22,7 +22,7 @@ import { parseRaw } from './read-message.ts';
 import { asReply } from './reply.ts';
 
 /** The result of a tool that answers with a message's ids and labels. */
-export const messageReceipt = {
+export const messageResult = {
   output: () =>
     z.looseObject({ id: z.string(), threadId: z.string(), labelIds: z.array(z.string()).optional() }),
   forAgent: view(['id', 'threadId', 'labelIds']),
@@ -41,10 +41,10 @@ const sendEmail = defineTool({
     'thank someone by email; email the customer or client; send the report to recipient',
   scopes: [SEND],
   request: 'POST /messages/send',
-  input: () => ({ ...letterFields, subject, body, user_id: userId }),
-  resolve: async ({ user_id, ...args }) => ({ user_id, ...(await encodeToSend(await letterFrom(args))) }),
+  input: () => ({ ...composeFields, subject, body, user_id: userId }),
+  resolve: async ({ user_id, ...args }) => ({ user_id, ...(await encodeToSend(await outgoingMailOf(args))) }),
   result: withResponseData,
-  ...messageReceipt,
+  ...messageResult,
 });
 
 const replyToThread = defineTool({
@@ -63,16 +63,16 @@ const replyToThread = defineTool({
     thread_id: threadId,
     message_body: body,
     reply_all: z.boolean().default(false).describe('Copy everyone else who got the last message.'),
-    ...letterFields,
+    ...composeFields,
     user_id: userId,
   }),
   async resolve({ user_id, thread_id, message_body, reply_all, ...args }, app) {
-    const letter = await letterFrom({ ...args, body: message_body });
-    const reply = await asReply(mailboxOf(app, user_id), thread_id, letter, reply_all);
+    const mail = await outgoingMailOf({ ...args, body: message_body });
+    const reply = await asReply(mailboxOf(app, user_id), thread_id, mail, reply_all);
     return { user_id, ...(await encodeToSend(reply)) };
   },
   result: withResponseData,
-  ...messageReceipt,
+  ...messageResult,
 });
 
 const forwardMessage = defineTool({
@@ -105,13 +105,13 @@ const forwardMessage = defineTool({
     return { user_id, ...(await encodeToSend({ ...recipients, ...forwarded(original, additional_text) })) };
   },
   result: withResponseData,
-  ...messageReceipt,
+  ...messageResult,
 });
 
 function forwarded(
   { from, to = [], cc = [], subject = '', text, html, ...rest }: Email,
   note: string,
-): Letter {
+): OutgoingMail {
   const named = (people: Person[]): string =>
     people.map(({ name, address }) => (name ? `${name} <${address}>` : address)).join(', ');
   const heading = Object.entries({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type App, AppRefusal } from '../../engine/toolkit/app.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { hasStatus } from '../builder/replies.ts';
 import { view } from '../builder/views.ts';
 import { nameIfAllowed, withResponseData } from '../shared/google-client.ts';
 import { defineTool, type Mailbox, mailboxOf, READ, SETTINGS, userId } from './mailbox.ts';
@@ -20,7 +21,7 @@ async function ownAddress(mailbox: Mailbox): Promise<string> {
   try {
     return (await mailbox<{ emailAddress: string }>('GET', '/profile')).emailAddress;
   } catch (error) {
-    if (!(error instanceof AppRefusal) || error.reply.status === 401) throw error;
+    if (!(error instanceof AppRefusal) || hasStatus(error, 401)) throw error;
     const primary = (await sendAsAddresses(mailbox)).find(({ isPrimary }) => isPrimary);
     if (!primary) throw error;
     return primary.sendAsEmail;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { path } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { optionalText, type Page, pageOf, pageToken } from '../shared/google-client.ts';
+import { type GooglePage, listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
 import {
   defineTool,
   FEW_AT_ONCE,
@@ -16,7 +16,7 @@ import {
   userId,
 } from './mailbox.ts';
 import { PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
-import { type Message, mailSchema, mailView, readable } from './read-message.ts';
+import { type Message, mailSchema, mailView, withReadableFields } from './read-message.ts';
 
 type Thread = { id: string; messages?: Message[] };
 
@@ -24,7 +24,11 @@ const threadView = view(['id', 'snippet'], { messages: nested(mailView) });
 
 async function fetchThread(mailbox: Mailbox, id: string): Promise<Thread> {
   const thread = await mailbox<Thread>('GET', path`/threads/${id}`, { query: { format: 'full' } });
-  const messages = await pMap(thread.messages ?? [], (each) => readable(mailbox, each, 'full'), FEW_AT_ONCE);
+  const messages = await pMap(
+    thread.messages ?? [],
+    (each) => withReadableFields(mailbox, each, 'full'),
+    FEW_AT_ONCE,
+  );
   return { ...thread, messages };
 }
 
@@ -45,7 +49,7 @@ const listThreads = defineTool({
     user_id: userId,
   }),
   output: () =>
-    pageOf(
+    listSchemaOf(
       'threads',
       z.looseObject({
         id: z.string(),
@@ -58,9 +62,13 @@ const listThreads = defineTool({
     const { items, ...page } = await readPage(
       wanted,
       async ({ max_results, page_token }) => {
-        const { threads = [], ...rest } = await mailbox<Page & { threads?: Thread[] }>('GET', '/threads', {
-          query: { q: query, maxResults: max_results, pageToken: page_token },
-        });
+        const { threads = [], ...rest } = await mailbox<GooglePage & { threads?: Thread[] }>(
+          'GET',
+          '/threads',
+          {
+            query: { q: query, maxResults: max_results, pageToken: page_token },
+          },
+        );
         return { ...rest, listed: threads };
       },
       async (thread) => (verbose ? fetchThread(mailbox, thread.id) : thread),

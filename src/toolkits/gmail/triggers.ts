@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTrigger, type Poll, type Trigger, type TriggerEvent } from '../../engine/toolkit/trigger.ts';
 import { optionalText } from '../shared/google-client.ts';
-import { arrivalsSince, type Cursor, markPresent } from './arrivals.ts';
+import { arrivalsSince, type Cursor, startCursor } from './arrivals.ts';
 import { MAIL_IDS } from './authorship.ts';
 import { mailboxOf, READ, SEARCH_HELP, userId } from './mailbox.ts';
 import { headerOf } from './parts.ts';
@@ -71,7 +71,7 @@ const newMessage = defineTrigger({
     }),
   payload: payloadSchema,
   start: ({ userId, labelIds, query }, app, now) =>
-    markPresent(mailboxOf(app, userId), labelIds ?? (query ? undefined : 'INBOX'), now),
+    startCursor(mailboxOf(app, userId), labelIds ?? (query ? undefined : 'INBOX'), now),
   poll: ({ userId, query }, app, cursor, now) => poll(mailboxOf(app, userId), query, cursor, now),
 });
 
@@ -81,7 +81,7 @@ const emailSent = defineTrigger({
   scopes: [READ],
   config: () => z.strictObject(common),
   payload: payloadSchema,
-  start: ({ userId }, app, now) => markPresent(mailboxOf(app, userId), 'SENT', now),
+  start: ({ userId }, app, now) => startCursor(mailboxOf(app, userId), 'SENT', now),
   poll: ({ userId, query }, app, cursor, now) => poll(mailboxOf(app, userId), query, cursor, now),
 });
 

@@ -1,7 +1,6 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { AppRefusal } from '../../engine/toolkit/app.ts';
-import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import {
   type CalendarEvent,
@@ -19,9 +18,10 @@ import { dateOrTime, momentOf, zone } from './times.ts';
 import { eventSchema, listedEventView } from './views.ts';
 
 type Entry = { event: CalendarEvent; source_calendar_id: string; all_calendar_ids: string[] };
+type CalendarEvents = { id: string; items: CalendarEvent[]; nextPageToken?: string };
 
-/** By their start, and each once though it is on several calendars. */
-async function merge(lists: { id: string; items: CalendarEvent[] }[], zone: string): Promise<Entry[]> {
+/** Sorts the events by their start. An event that is on several calendars is listed once. */
+async function merge(lists: CalendarEvents[], zone: string): Promise<Entry[]> {
   const entries = new Map<string, { at: number; entry: Entry }>();
   for (const { id, items } of lists) {
     for (const event of items) {
@@ -35,7 +35,7 @@ async function merge(lists: { id: string; items: CalendarEvent[] }[], zone: stri
   return [...entries.values()].sort((a, b) => a.at - b.at).map(({ entry }) => entry);
 }
 
-const listAcrossCalendars = defineTool({
+export const listAcrossCalendars = defineTool({
   slug: 'GOOGLECALENDAR_EVENTS_LIST_ALL_CALENDARS',
   description: "List the events of all of the account's calendars between two times, merged into one agenda.",
   keywords: 'across every combined whole schedule work and personal meetings day week',
@@ -77,11 +77,7 @@ const listAcrossCalendars = defineTool({
     };
     const errors: Record<string, string> = {};
     const outages: AppRefusal[] = [];
-    const read = async ({
-      id,
-    }: {
-      id: string;
-    }): Promise<{ id: string; items: CalendarEvent[]; nextPageToken?: string }> => {
+    const read = async ({ id }: { id: string }): Promise<CalendarEvents> => {
       try {
         return { ...(await readEvents(calendarOf(app, id), filter)), id };
       } catch (error) {
@@ -114,5 +110,3 @@ const listAcrossCalendars = defineTool({
     events: nested(view(['source_calendar_id'], { event: nested(listedEventView) })),
   }),
 });
-
-export const agendaTools: Tool[] = [listAcrossCalendars];

@@ -3,12 +3,17 @@ import type { App } from '../../engine/toolkit/app.ts';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
 import { toolDefiner } from '../builder/tool.ts';
 import { googleScope } from '../shared/google.ts';
-import { type GoogleClient, googleClient, type Page, readGoogleReply } from '../shared/google-client.ts';
+import {
+  type GoogleClient,
+  type GooglePage,
+  googleClient,
+  readGoogleReply,
+} from '../shared/google-client.ts';
 
 export const READ_EVENTS = googleScope('calendar.events.readonly');
 export const WRITE_EVENTS = googleScope('calendar.events');
 export const READ_LIST = googleScope('calendar.calendarlist.readonly');
-/** Allows both the query and the reading of the calendar's zone. */
+/** Allows the free/busy query, and also reading the calendar's time zone. */
 export const FREE_BUSY = googleScope('calendar.events.freebusy');
 
 export const MAX_PAGE = 2500;
@@ -18,7 +23,7 @@ export type Attendee = { email?: string; displayName?: string; self?: boolean; r
 /** `date` for an all-day event, and else `dateTime`. */
 export type EventTime = { date?: string | null; dateTime?: string | null; timeZone?: string | null };
 
-/** Of one that was deleted, Google may give only the id and the status. */
+/** For a deleted event, Google may give only the id and the status. */
 export type CalendarEvent = {
   id: string;
   etag?: string;
@@ -41,7 +46,7 @@ export type CalendarEvent = {
   conferenceData?: { entryPoints?: { uri?: string }[] };
 };
 
-export type EventPage = Page & { items?: CalendarEvent[]; timeZone?: string; nextSyncToken?: string };
+export type EventPage = GooglePage & { items?: CalendarEvent[]; timeZone?: string; nextSyncToken?: string };
 
 export const namedCalendar = pathSegment.describe('From GOOGLECALENDAR_LIST_CALENDARS.');
 export const calendarId = pathSegment
@@ -68,7 +73,7 @@ export function calendarOf(app: App, id: string): GoogleClient {
   return googleClient(app, path`/calendar/v3/calendars/${id}`);
 }
 
-/** Asked through the list of events, which needs no further scope. */
+/** Reads the time zone from the list of events, since reading the calendar itself would need another scope. */
 export async function zoneOf(calendar: GoogleClient): Promise<string> {
   const query = { maxResults: 1, fields: 'timeZone' };
   return (await calendar<EventPage>('GET', '/events', { query })).timeZone ?? 'UTC';

@@ -1,12 +1,16 @@
 import { type AppRequest, pathOf } from '../../engine/toolkit/app.ts';
 import type { Authorship, Version } from '../../engine/toolkit/authorship.ts';
 import type { CalendarEvent } from './api.ts';
-import { type Change, isAsMade } from './changes.ts';
+import { type Change, isUnedited } from './changes.ts';
 
-/** A series changes its altered occurrences with it, so they go by its id. */
+/** Editing a series also updates its individually edited occurrences, so an occurrence is named by its series' id. */
 function versionOf(event: CalendarEvent): Version {
   const { id, recurringEventId = id, updated = '' } = event;
-  return { thing: id, name: `${recurringEventId} ${updated}`, at: isAsMade(event) ? 0 : Date.parse(updated) };
+  return {
+    thing: id,
+    name: `${recurringEventId} ${updated}`,
+    at: isUnedited(event) ? 0 : Date.parse(updated),
+  };
 }
 
 /** The changes that an event of this kind reports. */
@@ -16,7 +20,7 @@ export function changesIn(event: CalendarEvent, kind: Change['kinds'][number]): 
   return kind === 'created' ? `created:${id}` : [`deleted:${id}`, `deleted:${recurringEventId}`];
 }
 
-/** The path of the event that a request changes. Undefined if it makes one, or is about something else. */
+/** The path of the event that a request changes. Undefined if the request creates an event, or is not about events. */
 function eventPathOf(request: AppRequest): string | undefined {
   return /\/calendar\/v3\/calendars\/[^/]+\/events\/(?!quickAdd$|import$|watch$)[^/]+/.exec(
     pathOf(request),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { view } from '../builder/views.ts';
 import { apiOf, calendarOf, defineTool, FREE_BUSY, zoneOf } from './api.ts';
 import { dateOrTime, endOf, momentOf, rfc3339, temporal, withOffsets, zone } from './times.ts';
@@ -83,7 +84,7 @@ const findFreeSlots = defineTool({
     const last = await endOf(time_max ?? first.toPlainDate().toString(), timeZone);
     const range: Span = [first.epochMilliseconds, last.epochMilliseconds];
     if (range[1] <= range[0]) {
-      throw new TollgateError('invalid_arguments', 'time_max must be after time_min.', { param: 'time_max' });
+      throw invalidArguments('time_max must be after time_min.', 'time_max');
     }
     const bounds = { timeMin: rfc3339(first), timeMax: rfc3339(last), timeZone };
     const body = {
@@ -107,7 +108,7 @@ const findFreeSlots = defineTool({
         .filter(([start, end]) => end - start >= args.min_duration_minutes * MINUTE)
         .map(([start, end]) => ({ start: shown(start), end: shown(end) }));
 
-    // Google gives a calendar that it cannot read an empty list, which must not pass for a free day.
+    // Google gives an empty busy list for a calendar that it cannot read. That must not be taken for free time.
     const answers = {
       ...Object.fromEntries(items.map(({ id }) => [id, undefined])),
       ...calendars,

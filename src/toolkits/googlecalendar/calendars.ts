@@ -6,12 +6,12 @@ import { nested, view } from '../builder/views.ts';
 import { googleScope } from '../shared/google.ts';
 import {
   allPages,
+  emptyResult,
+  type GooglePage,
+  listSchemaOf,
   nameIfAllowed,
   optionalText,
-  type Page,
-  pageOf,
   pageToken,
-  succeeds,
 } from '../shared/google-client.ts';
 import { apiOf, calendarId, defineTool, namedCalendar, READ_LIST } from './api.ts';
 import { zoneName } from './times.ts';
@@ -22,14 +22,14 @@ type Calendar = { id: string; summary: string; primary?: boolean };
 
 export async function allCalendars(app: App, filter: AppRequest['query'] = {}): Promise<Calendar[]> {
   const pages = await allPages((pageToken) =>
-    apiOf(app)<Page & { items?: Calendar[] }>('GET', '/users/me/calendarList', {
+    apiOf(app)<GooglePage & { items?: Calendar[] }>('GET', '/users/me/calendarList', {
       query: { ...filter, maxResults: 250, pageToken },
     }),
   );
   return pages.flatMap(({ items }) => items ?? []);
 }
 
-/** Its id is the account's email address. */
+/** The primary calendar's id is the account's email address. */
 export async function primaryCalendar(app: App): Promise<Calendar> {
   const found = (await allCalendars(app, { minAccessRole: 'owner', showHidden: true })).find(
     ({ primary }) => primary,
@@ -84,7 +84,7 @@ const listCalendars = defineTool({
     show_deleted: z.boolean().optional(),
     sync_token: optionalText("An earlier result's nextSyncToken."),
   }),
-  output: () => pageOf('items', oneCalendar.output()),
+  output: () => listSchemaOf('items', oneCalendar.output()),
   query: (args) => ({
     maxResults: args.max_results,
     pageToken: args.page_token,
@@ -143,7 +143,7 @@ const deleteCalendar = defineTool({
   scopes: [WRITE_CALENDARS],
   request: 'DELETE /calendars/{calendar_id}',
   input: () => ({ calendar_id: namedCalendar }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const calendarTools: Tool[] = [

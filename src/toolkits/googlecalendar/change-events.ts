@@ -3,7 +3,9 @@ import { TollgateError } from '../../base/errors.ts';
 import type { AppRequest } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { type GoogleClient, ignoring, succeeds, withResponseData } from '../shared/google-client.ts';
+import { invalidArguments } from '../builder/fields.ts';
+import { ignoring } from '../builder/replies.ts';
+import { emptyResult, type GoogleClient, withResponseData } from '../shared/google-client.ts';
 import {
   type Attendee,
   type CalendarEvent,
@@ -30,8 +32,11 @@ import { oneEvent } from './views.ts';
 
 const inEvent = { event_id: eventId, send_updates: sendUpdates, calendar_id: calendarId };
 
-/** Changes an event only as it was read: a guest list is written whole, and would undo an answer given meanwhile. */
-async function amend(
+/**
+ * Fails if the event changed after it was read. A guest list is written whole, so it would undo an answer given
+ * meanwhile.
+ */
+async function patchIfUnchanged(
   calendar: GoogleClient,
   id: string,
   query: AppRequest['query'],
@@ -48,15 +53,12 @@ async function amend(
   );
 }
 
-function answered(attendees: Attendee[] = [], responseStatus: string): Attendee[] {
+function withOwnResponse(attendees: Attendee[] = [], responseStatus: string): Attendee[] {
   if (attendees.some(({ self }) => self))
     return attendees.map((each) => (each.self ? { ...each, responseStatus } : each));
-  throw new TollgateError(
-    'invalid_arguments',
+  throw invalidArguments(
     'This calendar is not a guest of the event, so it has no invitation to answer.',
-    {
-      param: 'rsvp_response',
-    },
+    'rsvp_response',
   );
 }
 
@@ -97,13 +99,13 @@ const patchEvent = defineTool({
       maxAttendees: args.max_attendees,
       supportsAttachments: args.supports_attachments,
     };
-    return amend(calendar, args.event_id, query, async (before) => {
+    return patchIfUnchanged(calendar, args.event_id, query, async (before) => {
       let { attendees, ...details } = detailsOf(args, before);
       for (const email of args.add_attendees ?? []) {
         attendees ??= [...(before.attendees ?? [])];
         if (!attendees.some(hasEmail(email))) attendees.push({ email });
       }
-      if (args.rsvp_response) attendees = answered(attendees ?? before.attendees, args.rsvp_response);
+      if (args.rsvp_response) attendees = withOwnResponse(attendees ?? before.attendees, args.rsvp_response);
       const timing = { start: args.start_time, end: args.end_time, zone: args.timezone };
       return { ...details, attendees, ...(await schedule(calendar, timing, before)) };
     });
@@ -128,7 +130,7 @@ const updateEvent = defineTool({
   run(args, app) {
     const calendar = calendarOf(app, args.calendar_id);
     const query = { sendUpdates: args.send_updates, conferenceDataVersion: 1 };
-    return amend(calendar, args.event_id, query, async (before) => ({
+    return patchIfUnchanged(calendar, args.event_id, query, async (before) => ({
       ...detailsOf(args, before),
       ...(await schedule(calendar, timingOf(args), before)),
     }));
@@ -145,16 +147,14 @@ const removeAttendee = defineTool({
   scopes: [WRITE_EVENTS],
   input: () => ({ attendee_email: emailAddress, ...inEvent }),
   run: ({ calendar_id, event_id, attendee_email, send_updates }, app) =>
-    amend(
+    patchIfUnchanged(
       calendarOf(app, calendar_id),
       event_id,
       { sendUpdates: send_updates },
       async ({ attendees = [] }) => {
         const isLeaving = hasEmail(attendee_email);
         if (attendees.some(isLeaving)) return { attendees: attendees.filter((each) => !isLeaving(each)) };
-        throw new TollgateError('invalid_arguments', "attendee_email is not on the event's guest list.", {
-          param: 'attendee_email',
-        });
+        throw invalidArguments("attendee_email is not on the event's guest list.", 'attendee_email');
       },
     ),
   ...oneEvent,
@@ -185,7 +185,7 @@ const deleteEvent = defineTool({
   request: 'DELETE /calendars/{calendar_id}/events/{event_id}',
   input: () => inEvent,
   query: ({ send_updates }) => ({ sendUpdates: send_updates }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const changingTools: Tool[] = [patchEvent, updateEvent, removeAttendee, moveEvent, deleteEvent];

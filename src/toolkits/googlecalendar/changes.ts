@@ -1,12 +1,13 @@
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import type { AppRequest } from '../../engine/toolkit/app.ts';
-import { allPages, type GoogleClient, ignoring } from '../shared/google-client.ts';
+import { ignoring } from '../builder/replies.ts';
+import { allPages, type GoogleClient } from '../shared/google-client.ts';
 import { type CalendarEvent, type EventPage, MAX_PAGE } from './api.ts';
 
 /** A search by time reaches back this far, for changes that were slow to show. Repeats are dropped by their key. */
 const OVERLAP_MS = 10 * MINUTE;
-/** Google finishes making an event, as by adding its Meet link, a moment after it dates it. */
-const MAKING_MS = 3 * SECOND;
+/** Google goes on changing a new event for a moment, such as to add its Meet link. That does not count as an edit. */
+const CREATION_MS = 3 * SECOND;
 
 export interface Cursor {
   startedAt: number;
@@ -21,8 +22,8 @@ export interface Change {
   kinds: ('created' | 'updated' | 'deleted')[];
 }
 
-export async function markPresent(calendar: GoogleClient, now: number): Promise<Cursor> {
-  // Google gives a first token only at the end of a whole list, so that is read without its events.
+export async function startCursor(calendar: GoogleClient, now: number): Promise<Cursor> {
+  // Google gives a first sync token only on the last page of a full list, so that list is read, without its events.
   const { syncToken } = await readAll(calendar, { fields: 'nextPageToken,nextSyncToken' });
   return { startedAt: now, syncToken, readAt: now };
 }
@@ -36,7 +37,7 @@ export async function changesSince(
   const since = Math.max(last.startedAt, last.readAt - OVERLAP_MS);
   const { events, syncToken } =
     (last.syncToken && (await readAll(calendar, { syncToken: last.syncToken }).catch(ignoring(410)))) ||
-    (await recover(calendar, since, now));
+    (await readWithoutToken(calendar, since, now));
   const changes = events
     .sort((a, b) => (a.updated ?? '').localeCompare(b.updated ?? ''))
     .map((event) => ({ event, kinds: kindsOf(event, since, last.readAt) }));
@@ -54,10 +55,11 @@ async function readAll(calendar: GoogleClient, filter: AppRequest['query']): Pro
 }
 
 /** For when Google has forgotten the token. The new one is taken first, so that no change falls between the two. */
-async function recover(calendar: GoogleClient, since: number, now: number): Promise<Listing> {
-  const { syncToken } = await markPresent(calendar, now);
+async function readWithoutToken(calendar: GoogleClient, since: number, now: number): Promise<Listing> {
+  const { syncToken } = await startCursor(calendar, now);
   const recent = await readAll(calendar, { updatedMin: new Date(since).toISOString() }).catch(ignoring(410));
-  // Google also refuses a time that is weeks past. Every event is then read, and one with no date may be old.
+  // Google also refuses an `updatedMin` that is weeks past. Then every event is read, and those with no `updated` are
+  // dropped, since they may be old.
   const { events } = recent ?? (await readAll(calendar, {}));
   return {
     syncToken,
@@ -65,8 +67,8 @@ async function recover(calendar: GoogleClient, since: number, now: number): Prom
   };
 }
 
-export function isAsMade({ created = '', updated = '' }: CalendarEvent): boolean {
-  return Date.parse(updated) - Date.parse(created) <= MAKING_MS;
+export function isUnedited({ created = '', updated = '' }: CalendarEvent): boolean {
+  return Date.parse(updated) - Date.parse(created) <= CREATION_MS;
 }
 
 function kindsOf(event: CalendarEvent, since: number, readAt: number): Change['kinds'] {
@@ -74,7 +76,7 @@ function kindsOf(event: CalendarEvent, since: number, readAt: number): Change['k
   if (status === 'cancelled') return ['deleted'];
   // An occurrence is listed only once it differs from its series.
   if (recurringEventId) return ['updated'];
-  if (isAsMade(event)) return ['created'];
+  if (isUnedited(event)) return ['created'];
   // Google dates a creation to the whole second.
   const createdBy = Date.parse(created) + SECOND;
   if (createdBy >= readAt) return ['created', 'updated'];

@@ -49,7 +49,7 @@ export const basicFields = {
   calendar_id: calendarId,
 };
 
-/** What Composio's create and update tools take besides. */
+/** What Composio's create and update tools take beyond `basicFields`. */
 export const furtherFields = {
   end_datetime: endTime,
   event_duration_hour: z.number().min(0).max(MAX_HOURS).optional(),
@@ -82,7 +82,7 @@ export function timingOf(args: EventArguments): Timing {
   };
 }
 
-/** An event's fields but for its times. Guests who stay on the list keep their answers. */
+/** An event's fields, except its times. Guests who stay on the list keep their answers. */
 export function detailsOf(
   args: EventArguments,
   before?: CalendarEvent,

@@ -49,7 +49,7 @@ export async function readEvents(
   return { ...page, items };
 }
 
-/** Occurrences by their start, unless told otherwise. Google's own default is rules, in no order. */
+/** By default this lists occurrences in order of their start. Google's own default is whole series, in no order. */
 export function inOrder(singleEvents = true, orderBy?: string): Filter {
   return { singleEvents, orderBy: orderBy ?? (singleEvents ? 'startTime' : undefined) };
 }
@@ -141,7 +141,7 @@ const findEvent = defineTool({
       ...inOrder(args.single_events, args.order_by),
     }),
   list: 'items',
-  // Where Composio's code reads them.
+  // Code written for Composio reads the events under `event_data.event_data`.
   result: (page) => ({ ...page, event_data: { event_data: page.items, nextPageToken: page.nextPageToken } }),
   ...eventPage,
 });

@@ -8,7 +8,7 @@ import {
   googleScope,
   googleWaitIn,
 } from '../shared/google.ts';
-import { agendaTools } from './agenda.ts';
+import { listAcrossCalendars } from './agenda.ts';
 import { authorship } from './authorship.ts';
 import { availabilityTools } from './availability.ts';
 import { calendarTools, identify } from './calendars.ts';
@@ -39,7 +39,7 @@ export default defineToolkit({
   tools: [
     ...creatingTools,
     ...findingTools,
-    ...agendaTools,
+    listAcrossCalendars,
     ...changingTools,
     ...availabilityTools,
     currentTime,

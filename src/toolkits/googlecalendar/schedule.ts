@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from '../../base/clock.ts';
-import { TollgateError } from '../../base/errors.ts';
+import type { TollgateError } from '../../base/errors.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import type { GoogleClient } from '../shared/google-client.ts';
 import { type CalendarEvent, type EventTime, timeIn, zoneOf } from './api.ts';
 import { exactMomentOf, isDate, rfc3339 } from './times.ts';
@@ -24,7 +25,9 @@ export async function schedule(
   const start = timing.start ?? timeIn(before?.start);
   if (!start || Object.values(timing).every((value) => value === undefined)) return undefined;
   if (timing.end && isDate(timing.end) !== isDate(start)) {
-    throw invalid('The start and the end must both be times, or both be dates for an all-day event.');
+    throw invalidArguments(
+      'The start and the end must both be times, or both be dates for an all-day event.',
+    );
   }
 
   const oldStart = timeIn(before?.start);
@@ -41,7 +44,7 @@ export async function schedule(
       );
   if (!before || isSameKind) return times;
 
-  // A patch is merged, so the other kind of time must be cleared.
+  // Google merges a patch into the event, so switching between all-day and timed must clear the old fields.
   const cleared = isDate(start) ? { dateTime: null, timeZone: null } : { date: null };
   return { start: { ...times.start, ...cleared }, end: { ...times.end, ...cleared } };
 }
@@ -54,7 +57,7 @@ function allDay(start: string, end: string | undefined, length = DAY): Schedule 
   return { start: { date: start }, end: { date: after } };
 }
 
-/** The zone goes beside the offset, so that a repeating event keeps its hour when the clocks change. */
+/** Sends the time zone as well as the offset, so that a repeating event keeps its hour when the clocks change. */
 async function timed(
   start: string,
   end: string | undefined,
@@ -70,9 +73,5 @@ async function timed(
 }
 
 function endsTooEarly(): TollgateError {
-  return invalid('The event would end before it starts. Check the two times and their zones.');
-}
-
-function invalid(message: string): TollgateError {
-  return new TollgateError('invalid_arguments', message);
+  return invalidArguments('The event would end before it starts. Check the two times and their zones.');
 }

@@ -3,7 +3,7 @@ import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { googleScope } from '../shared/google.ts';
-import { optionalText, pageOf, pageToken, succeeds } from '../shared/google-client.ts';
+import { emptyResult, listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
 import { calendarId, defineTool } from './api.ts';
 
 const WRITE_RULES = googleScope('calendar.acls');
@@ -29,7 +29,7 @@ const listRules = defineTool({
     show_deleted: z.boolean().optional(),
     sync_token: optionalText("An earlier result's nextSyncToken."),
   }),
-  output: () => pageOf('items', oneRule.output()),
+  output: () => listSchemaOf('items', oneRule.output()),
   query: (args) => ({
     maxResults: args.max_results,
     pageToken: args.page_token,
@@ -71,7 +71,7 @@ const unshare = defineTool({
   scopes: [WRITE_RULES],
   request: 'DELETE /calendars/{calendar_id}/acl/{rule_id}',
   input: () => ({ calendar_id: calendarId, rule_id: pathSegment.describe('As "user:ana@example.com".') }),
-  ...succeeds,
+  ...emptyResult,
 });
 
 export const sharingTools: Tool[] = [listRules, share, unshare];

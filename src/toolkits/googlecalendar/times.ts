@@ -1,6 +1,6 @@
 import type { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import type { GoogleClient } from '../shared/google-client.ts';
 import { zoneOf } from './api.ts';
 
@@ -40,7 +40,7 @@ export const dateOrTime = z
 
 function isZone(name: string): boolean {
   try {
-    // "EST" would pass, and be an hour out all summer.
+    // Intl also accepts abbreviations such as "EST", which would be an hour wrong all summer.
     return /^(UTC|GMT)$|\//i.test(name) && Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
   } catch {
     return false;
@@ -77,8 +77,7 @@ export async function exactMomentOf(text: string, zone: string): Promise<Moment>
   const later = wall.toZonedDateTime(zone, { disambiguation: 'later' });
   if (earlier.equals(later)) return earlier;
   const problem = earlier.toPlainDateTime().equals(wall) ? 'happens twice' : 'does not exist';
-  throw new TollgateError(
-    'invalid_arguments',
+  throw invalidArguments(
     `${text} ${problem} in ${zone}, where the clocks change then. Give ${rfc3339(earlier)} or ${rfc3339(later)}.`,
   );
 }
@@ -87,7 +86,7 @@ export function rfc3339(moment: Moment): string {
   return moment.toString({ timeZoneName: 'never', smallestUnit: 'second' });
 }
 
-/** The end of a range, which a date includes whole. */
+/** The end of a range. For a date, that is the end of the day. */
 export async function endOf(text: string, zone: string): Promise<Moment> {
   const moment = await momentOf(text, zone);
   return isDate(text) ? moment.add({ days: 1 }).startOfDay() : moment;
@@ -99,7 +98,7 @@ interface Range {
   updatedMin?: string | undefined;
 }
 
-/** Gives each bound the offset that Google requires. The calendar is asked for its zone only if one lacks it. */
+/** Gives each bound the offset that Google requires. The calendar's zone is fetched only if a bound has no offset. */
 export async function withOffsets(
   range: Range,
   zone: string | undefined,

@@ -14,7 +14,7 @@ import {
   zoneOf,
 } from './api.ts';
 import { changesIn } from './authorship.ts';
-import { type Change, type Cursor, changesSince, markPresent } from './changes.ts';
+import { type Change, type Cursor, changesSince, startCursor } from './changes.ts';
 import { momentOf } from './times.ts';
 
 type Kind = Change['kinds'][number];
@@ -75,7 +75,7 @@ function changeTrigger(slug: string, description: string, wanted: Kind[]): Trigg
         maxResults: z.int().min(1).optional().describe('Not needed: every change is read.'),
       }),
     payload: () => payloadSchema().extend({ event_type: z.enum(wanted) }),
-    start: (config, app, now): Promise<Cursor> => markPresent(calendarOf(app, config.calendarId), now),
+    start: (config, app, now): Promise<Cursor> => startCursor(calendarOf(app, config.calendarId), now),
     async poll({ calendarId, showDeleted }, app, last, now) {
       const { changes, cursor } = await changesSince(calendarOf(app, calendarId), last, now);
       const events = changes.flatMap(({ event, kinds }) => {
@@ -110,12 +110,12 @@ const startingSoon = defineTrigger({
     }),
   payload: () => payloadSchema().extend({ minutes_until_start: z.number(), start_timestamp: z.int() }),
   async start(config, app, now) {
-    // Shows a wrong calendar id now, and not at every poll.
+    // This request fails for a wrong calendar id, so the mistake shows when the trigger is made.
     await zoneOf(calendarOf(app, config.calendarId));
     return { readAt: now };
   },
   async poll(config, app, { readAt }, now, intervalMs) {
-    // What began since the last poll is reported late, but after an outage only the last hour is.
+    // An event that began since the last poll is reported late. After an outage, that goes back only an hour.
     const from = Math.max(readAt, now - HOUR - intervalMs);
     const to = now + config.minutesBeforeStart * MINUTE;
     const query = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { excerpt, nested, type View, view } from '../builder/views.ts';
-import { pageOf } from '../shared/google-client.ts';
+import { listSchemaOf } from '../shared/google-client.ts';
 
 const FIELDS = [
   'id',
@@ -41,7 +41,7 @@ export const eventView = view(
 
 const eventInBrief = view(FIELDS, { ...details, conferenceData: conference, description: excerpt });
 
-/** A Meet call is named by hangoutLink. One of another service is only in conferenceData. */
+/** `hangoutLink` is enough for a Meet call. A call on another service, such as Zoom, is only in `conferenceData`. */
 export const listedEventView: View = ({ conferenceData, ...event }) =>
   eventInBrief(conferenceData && !event.hangoutLink ? { ...event, conferenceData } : event);
 
@@ -69,4 +69,4 @@ export function eventSchema(): z.ZodObject {
 }
 
 export const oneEvent = { output: eventSchema, forAgent: eventView };
-export const eventPage = { output: () => pageOf('items', eventSchema()), forAgent: eventPageView };
+export const eventPage = { output: () => listSchemaOf('items', eventSchema()), forAgent: eventPageView };

@@ -50,7 +50,7 @@ const paging = lazily(() => ({
 const tags = lazily(() => texts('All must match: story, comment, ask_hn, show_hn, author_NAME or story_ID.'));
 
 /** The site's API answers null, with a 200, for what does not exist. */
-function existing(data: ToolData, reply: AppReply): ToolData {
+function refuseIfNull(data: ToolData, reply: AppReply): ToolData {
   if (reply.body === null) throw new AppRefusal('Hacker News has nothing by that id or name.', reply);
   return data;
 }
@@ -115,7 +115,7 @@ const item = defineTool({
   keywords: 'hn post details score',
   request: 'GET https://hacker-news.firebaseio.com/v0/item/{id}.json',
   input: () => ({ id: id("The item's id.") }),
-  result: existing,
+  result: refuseIfNull,
   output: {
     id: Number,
     type: String,

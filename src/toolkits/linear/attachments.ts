@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
+import { isText } from '../builder/replies.ts';
 import { defineTool } from './define-tool.ts';
 import { issueId, text } from './fields.ts';
 import { fetchOne } from './graphql.ts';
@@ -59,14 +59,11 @@ const downloadAttachment = defineTool({
     const ownUrl = upload_url ?? String((await fetchOne(app, 'attachment', attachment_id, 'url')).url);
     // The app client would also allow the API's own origin, where an address can carry any GraphQL query.
     if (URL.parse(ownUrl)?.origin !== UPLOADS) {
-      throw new TollgateError(
-        'invalid_arguments',
-        `That is a link, not a file at ${UPLOADS}, so it was not fetched.`,
-      );
+      throw invalidArguments(`That is a link, not a file at ${UPLOADS}, so it was not fetched.`);
     }
     const { body, headers } = await app({ method: 'GET', ownUrl, wantsBytes: true });
     const bytes = body as Buffer;
-    const encoding = isUtf8(bytes) && !bytes.includes(0) ? 'utf-8' : 'base64';
+    const encoding = isText(bytes) ? 'utf-8' : 'base64';
     return {
       name: file_name,
       mimetype: headers['content-type'],

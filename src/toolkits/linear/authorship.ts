@@ -1,11 +1,10 @@
-import { jsonIn } from '../../base/json.ts';
+import { isJsonObject, jsonIn } from '../../base/json.ts';
 import type { App, AppRequest } from '../../engine/toolkit/app.ts';
 import { type Authorship, textsIn, type Version } from '../../engine/toolkit/authorship.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from '../builder/views.ts';
 import { fetchOne } from './graphql.ts';
 
-/** An event's key. An update is told from the others by its time. */
+/** An event's key. An update's key includes its time, since one object can be updated many times. */
 export function keyOf(type: string, id: unknown, updatedAt?: unknown): string {
   return updatedAt ? `${type}:${id}:update:${Date.parse(String(updatedAt))}` : `${type}:${id}:create:`;
 }
@@ -28,7 +27,7 @@ function issuesIn(request: AppRequest): string[] {
     name,
     text ?? variables[variable],
   ]);
-  const inputs = Object.values(variables).filter(isObject).flatMap(Object.entries);
+  const inputs = Object.values(variables).filter(isJsonObject).flatMap(Object.entries);
   const isOnIssue =
     /\bissue(Update|Archive|Unarchive|Delete|AddLabel|RemoveLabel|Subscribe|Unsubscribe)\b/.test(document);
   const names = ['issueId', 'relatedIssueId', ...(isOnIssue ? ['id'] : [])];
@@ -47,10 +46,7 @@ async function versionsOf(app: App, issues: string[]): Promise<Version[]> {
   const read = await Promise.allSettled(
     issues.map((id) => fetchOne(app, 'issue', id, 'id createdAt updatedAt')),
   );
-  return read.flatMap((each) => {
-    if (each.status === 'rejected') return [];
-    return versionOf(each.value);
-  });
+  return read.flatMap((each) => (each.status === 'fulfilled' ? versionOf(each.value) : []));
 }
 
 export const authorship: Authorship = {
@@ -64,7 +60,7 @@ export const authorship: Authorship = {
         ? payloads.flatMap((payload) => payload[kind]?.id ?? [])
         : [],
     );
-    // A mutation that an agent wrote need not ask for the id.
+    // A mutation that an agent wrote may not select the new id, and then what it created is unknown.
     if (/\b(issue|comment)Create\b/.test(mutation.document) && issues.length + comments.length === 0)
       return undefined;
     // The reply is better than a later read, which may already show someone else's change.

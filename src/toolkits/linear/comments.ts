@@ -3,12 +3,12 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { issueId, paging, text } from './fields.ts';
-import { optional, within } from './graphql.ts';
+import { ifSupported, within } from './graphql.ts';
 import { COMMENT_CONTEXT } from './issue-shapes.ts';
 import { one, page, type Shape } from './results.ts';
 
 const comment: Shape = {
-  fields: `id body createdAt updatedAt user { id name } issue { id identifier } ${optional(`url ${COMMENT_CONTEXT}`)}`,
+  fields: `id body createdAt updatedAt user { id name } issue { id identifier } ${ifSupported(`url ${COMMENT_CONTEXT}`)}`,
   schema: () =>
     z.looseObject({
       id: z.string(),

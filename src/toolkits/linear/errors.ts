@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 
 const errorReply = z.object({
   errors: z
@@ -42,11 +41,4 @@ export function describeError(body: unknown): string | undefined {
       return cause && cause !== message ? `${message} (${cause})` : message;
     })
     .join('; ');
-}
-
-export function unexpectedReply(): TollgateError {
-  return new TollgateError(
-    'app_error',
-    "The reply does not have the form of Linear's API. If tollgate.toml sets toolkits.linear.base_url, check it.",
-  );
 }

@@ -16,7 +16,7 @@ export const color = z
 
 const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
-/** Linear keeps only the day. Of a time, that is the day in the zone that it was written in. */
+/** Linear keeps only the day. For a time, that is the date as written, with no conversion between zones. */
 export const day = z
   .string()
   .refine((value) => dateOrTime.safeParse(value).success, 'must be a date such as "2026-01-31".')

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
 import { type App, AppRefusal, type AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { pagesOf } from '../builder/pages.ts';
-import { isObject } from '../builder/views.ts';
-import { unexpectedReply } from './errors.ts';
+import { unexpectedReply } from '../builder/replies.ts';
 
 // Documents are built only from this toolkit's own text. Every value goes in a variable.
 
@@ -47,26 +47,27 @@ export async function sendGraphql(
   field: string,
 ): Promise<ToolData> {
   const data = await send(app, query, variables);
-  if (query.startsWith('query')) return { [field]: found(data, field, String(variables.id ?? 'me')) };
+  if (query.startsWith('query')) return { [field]: requireEntity(data, field, String(variables.id ?? 'me')) };
   const payload = data[field];
-  if (isObject(payload) && payload.success === true) return payload;
+  if (isJsonObject(payload) && payload.success === true) return payload;
   throw new TollgateError('app_error', `Linear did not carry out ${field}, and gave no reason.`);
 }
 
 export function dataIn({ body }: AppReply): ToolData {
-  if (!isObject(body) || !isObject(body.data)) throw unexpectedReply();
+  if (!isJsonObject(body) || !isJsonObject(body.data)) throw unexpectedReply('Linear', 'linear');
   return body.data;
 }
 
 /**
- * Marks fields that a result can do without. Linear's schema has no versions, its emulator has only a part of it, and
- * one unknown field fails a whole request before any of it runs. Such a request is sent again without these fields.
+ * Marks fields that a result can do without. One unknown field fails a whole request before any of it runs, and
+ * Linear's schema changes without versions, while its emulator has only a part. A request that fails so is sent again
+ * without the marked fields.
  */
-export function optional(fields: string): string {
+export function ifSupported(fields: string): string {
   return `\n${fields} ${OPTIONAL_MARK}\n`;
 }
 
-export function isOutsideSchema(error: unknown): boolean {
+export function isSchemaMismatch(error: unknown): boolean {
   const complaint =
     /answered 400: (Cannot query field|Unknown (argument|type)|Variable .* is not defined by type)/;
   return error instanceof AppRefusal && complaint.test(error.message);
@@ -74,11 +75,11 @@ export function isOutsideSchema(error: unknown): boolean {
 
 export async function fetchOne(app: App, kind: string, id: string, fields: string): Promise<ToolData> {
   const data = await send(app, `query($id: String!) { ${kind}(id: $id) { ${fields} } }`, { id });
-  return found(data, kind, id);
+  return requireEntity(data, kind, id);
 }
 
 export async function fetchViewer(app: App, fields: string): Promise<ToolData> {
-  return found(await send(app, `{ viewer { ${fields} } }`), 'viewer', 'me');
+  return requireEntity(await send(app, `{ viewer { ${fields} } }`), 'viewer', 'me');
 }
 
 export async function fetchPage(
@@ -91,8 +92,8 @@ export async function fetchPage(
   const list = `${call(field, args)} { pageInfo { hasNextPage endCursor } nodes { ${fields} } }`;
   const selection = within ? `${within.kind}(id: $id) { ${list} }` : list;
   const data = await sendQuery(app, { ...args, id: ['String!', within?.id] }, selection);
-  const page = pageSchema.safeParse((within ? found(data, within.kind, within.id) : data)[field]);
-  if (!page.success) throw unexpectedReply();
+  const page = pageSchema.safeParse((within ? requireEntity(data, within.kind, within.id) : data)[field]);
+  if (!page.success) throw unexpectedReply('Linear', 'linear');
   return page.data;
 }
 
@@ -112,8 +113,8 @@ export async function fetchAll(
 
 /** Declares only the variables that have a value. */
 function sendQuery(app: App, args: Arguments, selection: string): Promise<ToolData> {
-  const declarations = given(args).map(([name, [type]]) => `$${name}: ${type}`);
-  const variables = Object.fromEntries(given(args).map(([name, [, value]]) => [name, value]));
+  const declarations = withValues(args).map(([name, [type]]) => `$${name}: ${type}`);
+  const variables = Object.fromEntries(withValues(args).map(([name, [, value]]) => [name, value]));
   return send(app, `query(${declarations.join(', ')}) { ${selection} }`, variables);
 }
 
@@ -123,23 +124,23 @@ async function send(app: App, document: string, variables: ToolData = {}): Promi
   try {
     return await post(document);
   } catch (error) {
-    if (!isOutsideSchema(error) || !document.includes(OPTIONAL_MARK)) throw error;
+    if (!isSchemaMismatch(error) || !document.includes(OPTIONAL_MARK)) throw error;
     const required = document.split('\n').filter((line) => !line.endsWith(OPTIONAL_MARK));
     return post(required.join('\n'));
   }
 }
 
 function call(field: string, args: Arguments): string {
-  const passed = given(args).map(([name]) => `${name}: $${name}`);
+  const passed = withValues(args).map(([name]) => `${name}: $${name}`);
   return `${field}(${passed.join(', ')})`;
 }
 
-function given(args: Arguments): [string, Arguments[string]][] {
+function withValues(args: Arguments): [string, Arguments[string]][] {
   return Object.entries(args).filter(([, [, value]]) => value !== undefined);
 }
 
-function found(data: ToolData, kind: string, id: string): ToolData {
+function requireEntity(data: ToolData, kind: string, id: string): ToolData {
   const entity = data[kind];
-  if (isObject(entity)) return entity;
+  if (isJsonObject(entity)) return entity;
   throw new TollgateError('app_error', `Linear has no ${kind} "${id}" that this account can see.`);
 }

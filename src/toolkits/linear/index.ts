@@ -1,4 +1,5 @@
 import { SECOND } from '../../base/clock.ts';
+import { pastedKey } from '../builder/auth.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { ISSUES, SPRINTS } from '../shared/cues.ts';
 import { runOperation } from './any-operation.ts';
@@ -35,14 +36,13 @@ export default defineToolkit({
       scopeSeparator: ',',
       revocation: { url: 'https://api.linear.app/oauth/revoke', style: 'rfc7009' },
     },
-    {
-      scheme: 'API_KEY',
-      // Linear refuses an API key that is sent as a bearer token.
-      keys: [{ field: 'api_key', label: 'Personal API key', in: 'header', name: 'authorization' }],
-      directions:
-        'Make a personal API key at https://linear.app/settings/account/security with read and write access to ' +
+    pastedKey(
+      'Personal API key',
+      'Make a personal API key at https://linear.app/settings/account/security with read and write access to ' +
         'the teams that agents may use.',
-    },
+      // Linear refuses an API key that is sent as a bearer token.
+      { name: 'authorization' },
+    ),
   ],
   identify,
   describeError,

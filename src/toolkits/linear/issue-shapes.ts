@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { excerpt, nested, view } from '../builder/views.ts';
-import { optional } from './graphql.ts';
+import { ifSupported } from './graphql.ts';
 import type { Shape } from './results.ts';
 
 const ESSENTIALS = `id identifier title description url priority priorityLabel dueDate createdAt updatedAt completedAt
   state { id name type } team { id key name } assignee { id name email } project { id name } cycle { id number name }`;
-const PLANNING = optional('estimate parent { id identifier }');
-/** What a comment answers, and who wrote it if no member did. */
+const PLANNING = ifSupported('estimate parent { id identifier }');
+/** The comment or text that a comment replies to, and its author if that is a bot or an outside user. */
 export const COMMENT_CONTEXT = 'parentId quotedText botActor { name } externalUser { name }';
 const LINKED = 'id identifier title state { name }';
 
@@ -46,11 +46,11 @@ export const issueInBrief: Shape = {
 export const issueInFull: Shape = {
   fields: `${ESSENTIALS} startedAt canceledAt archivedAt creator { id name }
     labels(first: 100) { nodes { id name } } ${PLANNING}
-    ${optional('branchName attachments { nodes { id title subtitle url } }')}
-    ${optional(`children { pageInfo { hasNextPage } nodes { ${LINKED} } }`)}
-    ${optional(`relations { nodes { type relatedIssue { ${LINKED} } } }`)}
-    ${optional(`inverseRelations { nodes { type issue { ${LINKED} } } }`)}
-    comments(first: 50) { pageInfo { hasNextPage } nodes { id body createdAt user { id name } ${optional(COMMENT_CONTEXT)} } }`,
+    ${ifSupported('branchName attachments { nodes { id title subtitle url } }')}
+    ${ifSupported(`children { pageInfo { hasNextPage } nodes { ${LINKED} } }`)}
+    ${ifSupported(`relations { nodes { type relatedIssue { ${LINKED} } } }`)}
+    ${ifSupported(`inverseRelations { nodes { type issue { ${LINKED} } } }`)}
+    comments(first: 50) { pageInfo { hasNextPage } nodes { id body createdAt user { id name } ${ifSupported(COMMENT_CONTEXT)} } }`,
   schema: issueSchema,
 };
 

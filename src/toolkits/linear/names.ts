@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { fetchAll, fetchViewer } from './graphql.ts';
 
 // Linear wants ids where people and agents have names. An id passes through without a request.
 
 type Given = string | null | undefined;
-/** An id for a name, and null or undefined as they are. */
+/** A name resolves to its id. Null and undefined pass through. */
 type Found<Name extends Given> = Promise<string | Exclude<Name, string>>;
 
 export function isUuid(value: string): boolean {
@@ -73,15 +73,12 @@ async function find<Name extends Given>(
     const ids = [...new Set(matches.map(({ id }) => String(id)))];
     if (ids.length > 1) {
       const choices = matches.map((each) => `${each.email ?? each.name} (${each.id})`).join(', ');
-      throw new TollgateError(
-        'invalid_arguments',
-        `More than one ${kind} matches "${name}": ${choices}. Give an id.`,
-      );
+      throw invalidArguments(`More than one ${kind} matches "${name}": ${choices}. Give an id.`);
     }
     if (ids[0]) return ids[0];
   }
   const known = candidates.flatMap((each) => keys.map((key) => String(each[key])));
-  throw new TollgateError('invalid_arguments', `Linear has no ${kind} "${name}".${didYouMean(name, known)}`);
+  throw invalidArguments(`Linear has no ${kind} "${name}".${didYouMean(name, known)}`);
 }
 
 function comparable(name: unknown): string {

@@ -3,13 +3,13 @@ import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { color, day, paging, priority, projectId, teamId, text, userId } from './fields.ts';
-import { fetchOne, optional } from './graphql.ts';
+import { fetchOne, ifSupported } from './graphql.ts';
 import { findProject, findProjectStatus, findTeam, findUser } from './names.ts';
 import { one, page, type Shape } from './results.ts';
 
 const project: Shape = {
   fields: `id name description
-    ${optional('url state progress health priority startDate targetDate status { id name } lead { id name }')}`,
+    ${ifSupported('url state progress health priority startDate targetDate status { id name } lead { id name }')}`,
   schema: () =>
     z.looseObject({
       id: z.string(),
@@ -19,7 +19,7 @@ const project: Shape = {
     }),
 };
 
-const IN_FULL = `${project.fields} ${optional(
+const IN_FULL = `${project.fields} ${ifSupported(
   'content lastUpdate { body health createdAt } projectMilestones { nodes { id name targetDate progress } }',
 )}`;
 

@@ -9,7 +9,7 @@ export interface Shape {
   /** A GraphQL selection. */
   fields: string;
   schema(): z.ZodObject;
-  /** All of it if omitted. */
+  /** Default: an agent sees every field. */
   forAgent?: View;
 }
 
@@ -19,7 +19,7 @@ interface Result {
   forAgent?: View;
 }
 
-/** The resolved arguments of a list. Its `field` is the result's key if omitted. */
+/** The resolved arguments of a list tool. `field` defaults to the key that the result's list goes under. */
 type PageRequest = Paging & Partial<Connection> & { moreFields?: string };
 
 /** The result has one object, under `key`. */

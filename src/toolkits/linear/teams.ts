@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { paging, projectId, teamId } from './fields.ts';
-import { optional, within } from './graphql.ts';
+import { ifSupported, within } from './graphql.ts';
 import { findProject, findTeam } from './names.ts';
 import { one, page, type Shape } from './results.ts';
 
@@ -17,7 +17,7 @@ const state: Shape = {
 };
 
 const cycle: Shape = {
-  fields: `id number name startsAt endsAt team { id key } ${optional('isActive isNext progress')}`,
+  fields: `id number name startsAt endsAt team { id key } ${ifSupported('isActive isNext progress')}`,
   schema: () => z.looseObject({ id: z.string(), number: z.number(), isActive: z.boolean().optional() }),
 };
 

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTrigger, type Poll, type Trigger, type TriggerEvent } from '../../engine/toolkit/trigger.ts';
-import { type CommentFilter, commentFilter, passes } from '../shared/comment-filter.ts';
-import { advance, type Window, windowAround } from '../shared/window.ts';
+import { unexpectedReply } from '../builder/replies.ts';
+import { type CommentFilter, commentFilter, matchesCommentFilter } from '../shared/comment-filter.ts';
+import { advanceWindow, type Window, windowAround } from '../shared/window.ts';
 import { keyOf } from './authorship.ts';
-import { unexpectedReply } from './errors.ts';
 import { teamId as teamArgument } from './fields.ts';
-import { type Connection, fetchAll, fetchOne, isOutsideSchema, optional } from './graphql.ts';
+import { type Connection, fetchAll, fetchOne, ifSupported, isSchemaMismatch } from './graphql.ts';
 import { issueInBrief } from './issue-shapes.ts';
 import { findTeam } from './names.ts';
 
@@ -59,7 +59,7 @@ const SOURCES = {
   Comment: {
     field: 'comments',
     fields: `id body createdAt updatedAt user { id name email }
-      issue { id identifier title url team { id key name } } ${optional('url parentId')}`,
+      issue { id identifier title url team { id key name } } ${ifSupported('url parentId')}`,
   },
 };
 
@@ -100,7 +100,7 @@ function teamTrigger(subject: Subject): Trigger {
         data: z.looseObject({ id: z.string() }).describe(`The ${type.toLowerCase()}.`),
       }),
     async start({ team_id }, app, now) {
-      // Also fails for the id of a team that the account cannot see, which would otherwise just stay quiet.
+      // Fetching the team refuses an id that the account cannot see. Otherwise the trigger would just never fire.
       const { id } = await fetchOne(app, 'team', await findTeam(app, team_id), 'id');
       return (await poll(subject, {}, app, { teamId: String(id), window: windowAround(now) })).cursor;
     },
@@ -130,7 +130,7 @@ async function poll(
 ): Promise<Poll<Cursor>> {
   const nodes = await fetchSince(subject, app, teamId, new Date(window.since).toISOString());
   const { data: entities } = z.array(entitySchema).safeParse(nodes.map(asInWebhook));
-  if (!entities) throw unexpectedReply();
+  if (!entities) throw unexpectedReply('Linear', 'linear');
   const timeOf = (entity: Entity): number => Date.parse(entity[TIME_FIELDS[subject.action]]);
   const found = entities
     .filter(
@@ -139,11 +139,14 @@ async function poll(
         (subject.action === 'create' || entity.updatedAt !== entity.createdAt),
     )
     .map((entity) => ({ ...eventOf(subject, entity), at: timeOf(entity) }));
-  const { events, cursor } = advance(window, found, entities.map(timeOf));
+  const { events, cursor } = advanceWindow(window, found, entities.map(timeOf));
   return { events, cursor: { teamId, window: cursor } };
 }
 
-/** The filter only saves reading, so a server that lacks it, such as the emulator, is asked for everything. */
+/**
+ * The filter only reduces what is read. A server that does not support it, such as the emulator, is asked for
+ * everything.
+ */
 async function fetchSince(
   { type, action }: Subject,
   app: App,
@@ -163,7 +166,7 @@ async function fetchSince(
   try {
     return await fetchAll(app, { field, arguments: narrowed }, fields, PAGE_SIZE);
   } catch (error) {
-    if (!isOutsideSchema(error)) throw error;
+    if (!isSchemaMismatch(error)) throw error;
     return fetchAll(app, { field }, fields, PAGE_SIZE);
   }
 }
@@ -184,7 +187,7 @@ function asInWebhook(node: ToolData): ToolData {
 
 function isWanted(entity: Entity, team: string, filter: CommentFilter): boolean {
   const { body, userId, user } = entity;
-  return belongsTo(entity, team) && passes(filter, body, [userId, user?.name, user?.email]);
+  return belongsTo(entity, team) && matchesCommentFilter(filter, body, [userId, user?.name, user?.email]);
 }
 
 function belongsTo(entity: Entity, wanted: string): boolean {

@@ -4,7 +4,7 @@ import { MINUTE } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
 import type { Webhooks } from '../../engine/toolkit/trigger.ts';
 
-/** What Linear's own SDK allows. */
+/** The same limit as in Linear's own SDK. */
 const MAX_AGE_MS = MINUTE;
 
 export const webhooks: Webhooks = {
@@ -19,7 +19,7 @@ export const webhooks: Webhooks = {
   },
 };
 
-/** From the body, since the headers are not signed. NaN if it does not say. */
+/** Reads the time from the body, since the headers are not signed. NaN if the body has none. */
 function sentAt(body: Buffer): number {
   try {
     return z.object({ webhookTimestamp: z.number() }).parse(readJson(body.toString())).webhookTimestamp;

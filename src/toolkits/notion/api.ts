@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import { type App, AppRefusal, type AppReply, type AppRequest } from '../../engine/toolkit/app.ts';
+import { isJsonObject } from '../../base/json.ts';
+import type { App, AppReply, AppRequest } from '../../engine/toolkit/app.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { pagesOf } from '../builder/pages.ts';
+import { hasStatus, ignoring, unexpectedReply } from '../builder/replies.ts';
 import { toolDefiner } from '../builder/tool.ts';
-import { isObject } from '../builder/views.ts';
 
 const PAGE_SIZE = 100;
 const MAX_WAITS = 3;
@@ -38,15 +39,15 @@ export async function send<Reply = Item>(app: App, request: AppRequest): Promise
 }
 
 function readReply({ body }: AppReply): ToolData {
-  if (isObject(body)) return body;
-  throw new TollgateError(
-    'app_error',
-    "The reply does not have the form of Notion's API. If tollgate.toml sets toolkits.notion.base_url, check it.",
-  );
+  if (isJsonObject(body)) return body;
+  throw unexpectedReply('Notion', 'notion');
 }
 
-/** For one step of many, which a rate limit would leave half done. Notion does nothing of what it answers with 429. */
-export async function sendPatiently<Reply = Item>(app: App, request: AppRequest): Promise<Reply> {
+/**
+ * Retries after a rate limit, so that a write of many steps is not left half done. That is safe, because Notion does
+ * not act on a request that it answers with 429.
+ */
+export async function sendWithRetries<Reply = Item>(app: App, request: AppRequest): Promise<Reply> {
   for (let waits = 0; ; waits++) {
     try {
       return await send(app, request);
@@ -59,17 +60,11 @@ export async function sendPatiently<Reply = Item>(app: App, request: AppRequest)
   }
 }
 
-export function hasStatus(error: unknown, ...statuses: number[]): error is AppRefusal {
-  return error instanceof AppRefusal && statuses.includes(error.reply.status);
-}
+/** For a `catch` after trying an id as one kind of object, such as a page. Notion answers 400 or 404 if it is another. */
+export const ignoringOtherKind = ignoring(400, 404);
 
-/** For a `catch` that tries an id as one kind of object: Notion answers 400 or 404 if it is another. */
-export function unlessOtherKind(error: unknown): undefined {
-  if (!hasStatus(error, 400, 404)) throw error;
-}
-
-/** The same failure, saying what had been done before it. */
-export function partlyDone(error: unknown, done: string): unknown {
+/** Adds to an error's message what had already been done when it occurred. */
+export function withProgressNote(error: unknown, done: string): unknown {
   return error instanceof TollgateError ? new TollgateError(error.code, `${error.message} ${done}`) : error;
 }
 

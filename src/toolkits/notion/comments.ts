@@ -3,11 +3,10 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { defineTool } from './api.ts';
 import { loadMarkdown } from './content/from-markdown.ts';
-import { inOneRun } from './content/rich-text.ts';
-import { styleArguments, styleOf } from './content/style.ts';
+import { inOneRun, styleArguments, styleOf } from './content/rich-text.ts';
 import { textToMarkdown, urlOf } from './content/to-markdown.ts';
 import { anyId, blockId, markdown, pageId, paging, unused } from './fields.ts';
-import { listOf } from './shapes.ts';
+import { listOf } from './schemas.ts';
 import { listView } from './views.ts';
 
 export const commentSchema = z.looseObject({

@@ -1,5 +1,4 @@
-import { TollgateError } from '../../base/errors.ts';
-import { isObject } from '../builder/views.ts';
+import { isJsonObject } from '../../base/json.ts';
 
 const ADVICE = new Map([
   [
@@ -13,10 +12,6 @@ const ADVICE = new Map([
 ]);
 
 export function describeError(body: unknown): string | undefined {
-  if (!isObject(body) || typeof body.message !== 'string') return undefined;
+  if (!isJsonObject(body) || typeof body.message !== 'string') return undefined;
   return [body.message, ADVICE.get(String(body.code))].filter(Boolean).join(' ');
-}
-
-export function invalid(message: string): TollgateError {
-  return new TollgateError('invalid_arguments', message);
 }

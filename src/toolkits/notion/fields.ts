@@ -4,7 +4,7 @@ import type { ToolData } from '../../engine/toolkit/tool.ts';
 const MAX_MARKDOWN_LENGTH = 400_000;
 const TRAILING_ID = /(?:^|[-/])([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})\/?$/i;
 
-/** The id in a link or on its own. A link to a view may also name a page that is open over it, and a block. */
+/** The id in a link, or a bare id. One link can name a database, a page opened from it and a block: `prefer` chooses. */
 export function idIn(written: string, prefer: 'block' | 'page' | 'database' = 'page'): string | undefined {
   const url = URL.parse(written.trim(), 'https://www.notion.so/');
   const places = [
@@ -61,7 +61,7 @@ export function externalFile(url: string): ToolData {
 
 const isUrl = (value: string): boolean => /^https?:\/\//.test(value);
 
-export const looks = {
+export const iconAndCover = {
   icon: z
     .union([text.transform((icon) => (isUrl(icon) ? externalFile(icon) : { emoji: icon })), anyObject])
     .nullish()

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { fileArgument } from '../../engine/toolkit/file.ts';
 import { path } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { view } from '../builder/views.ts';
 import { defineTool, send } from './api.ts';
-import { invalid } from './errors.ts';
 import { anyId, text } from './fields.ts';
 
 const uploading = {
@@ -50,7 +50,7 @@ const sendUpload = defineTool({
   }),
   async run({ file: given, file_content_base64, file_upload_id, part_number }, app) {
     if (!(given instanceof File) && file_content_base64 === undefined)
-      throw invalid('file.content is missing. Add it.');
+      throw invalidArguments('file.content is missing. Add it.');
     const file =
       given instanceof File
         ? given
@@ -68,7 +68,7 @@ const sendUpload = defineTool({
         : { method: 'POST', path: '/v1/file_uploads', body: described },
     );
 
-    // Notion refuses content of another type than the one it settled on.
+    // Notion refuses content whose type differs from the type that it recorded when the upload was created.
     const body = new FormData();
     body.set('file', new File([file], file.name, { type: String(upload.content_type ?? file.type) }));
     if (part_number) body.set('part_number', String(part_number));

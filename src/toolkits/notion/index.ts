@@ -1,4 +1,5 @@
 import { SECOND } from '../../base/clock.ts';
+import { pastedKey } from '../builder/auth.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { DATABASE, WIKI } from '../shared/cues.ts';
 import { commentTools } from './comments.ts';
@@ -40,27 +41,15 @@ export default defineToolkit({
       authorizeUrl: 'https://api.notion.com/v1/oauth/authorize',
       authorizeParams: { owner: 'user' },
       tokenUrl: 'https://api.notion.com/v1/oauth/token',
-      // Notion has none: an integration has capabilities, and a person picks the pages.
+      // Notion has no scopes: an integration has capabilities, and a person picks the pages.
       scopes: [],
       clientAuth: 'basic',
       encoding: 'json',
       revocation: { url: 'https://api.notion.com/v1/oauth/revoke', style: 'json' },
     },
     { scheme: 'BEARER_TOKEN', directions },
-    {
-      // Composio's name for the same secret.
-      scheme: 'API_KEY',
-      directions,
-      keys: [
-        {
-          field: 'api_key',
-          label: 'Integration secret',
-          in: 'header',
-          name: 'authorization',
-          prefix: 'Bearer ',
-        },
-      ],
-    },
+    // Code written for Composio gives the same secret as an API key.
+    pastedKey('Integration secret', directions),
   ],
   identify,
   describeError,

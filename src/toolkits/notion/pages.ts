@@ -1,25 +1,26 @@
 import { z } from 'zod';
+import { isJsonObject } from '../../base/json.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from '../builder/views.ts';
-import { defineTool, getPage, hasStatus, unlessOtherKind } from './api.ts';
+import { invalidArguments } from '../builder/fields.ts';
+import { hasStatus } from '../builder/replies.ts';
+import { defineTool, getPage, ignoringOtherKind } from './api.ts';
 import { toBlocks } from './content/block-arguments.ts';
 import { readValue } from './databases/read-values.ts';
 import { dataSourceId, dataSourceOf } from './databases/sources.ts';
 import { changesTo, valuesArgument } from './databases/write-values.ts';
-import { invalid } from './errors.ts';
-import { anyId, databaseId, flag, looks, markdown, pageId, paging } from './fields.ts';
-import { createPage, titled } from './new-page.ts';
-import { pageSchema } from './shapes.ts';
+import { anyId, databaseId, flag, iconAndCover, markdown, pageId, paging } from './fields.ts';
+import { createPage, titleProperty } from './new-page.ts';
+import { pageSchema } from './schemas.ts';
 import { pageView } from './views.ts';
 
 /** An id does not say whether it is a page's or a database's. */
 async function parentWith(app: App, id: string): Promise<ToolData> {
-  if (await getPage(app, id).catch(unlessOtherKind)) return { page_id: id };
+  if (await getPage(app, id).catch(ignoringOtherKind)) return { page_id: id };
   const source = await dataSourceOf(app, id).catch((error) => {
     if (!hasStatus(error, 400, 404)) throw error;
-    throw invalid(
+    throw invalidArguments(
       `This account sees no page or database ${id}. If it exists, a person must share it with the integration.`,
     );
   });
@@ -40,14 +41,14 @@ const create = defineTool({
     parent_id: anyId.describe('The id or link of the page or database to put it in.'),
     title: z.string(),
     markdown: markdown.optional(),
-    ...looks,
+    ...iconAndCover,
   }),
   output: () => pageSchema,
   async run({ parent_id, title, markdown, ...rest }, app) {
     const blocks = await toBlocks(markdown);
     return createPage(
       app,
-      { parent: await parentWith(app, parent_id), properties: titled(title), ...rest },
+      { parent: await parentWith(app, parent_id), properties: titleProperty(title), ...rest },
       blocks,
     );
   },
@@ -77,7 +78,7 @@ const update = defineTool({
   input: () => ({
     page_id: pageId,
     properties: valuesArgument.optional().describe('New values by name, such as {"title": "New name"}.'),
-    ...looks,
+    ...iconAndCover,
     archived: flag.describe('True moves it to the trash, and false restores it.'),
   }),
   output: () => pageSchema,
@@ -161,7 +162,7 @@ const getProperty = defineTool({
   },
   forAgent({ results, next_cursor, property_item, ...single }) {
     if (!Array.isArray(results)) return { type: single.type, value: readValue(single) };
-    const rollup = isObject(property_item) &&
+    const rollup = isJsonObject(property_item) &&
       property_item.type === 'rollup' && { value: readValue(property_item) };
     return { next_cursor, ...rollup, results: results.map(readValue) };
   },

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import { defineTool, type List } from './api.ts';
 import { paging, unused } from './fields.ts';
-import { listOf, pageSchema } from './shapes.ts';
+import { listOf, pageSchema } from './schemas.ts';
 import { foundView, listView } from './views.ts';
 
 const query = z.string().optional().describe('Words of the title. Without it, everything is listed.');
 
-/** Search knows a database by its data sources, whose ids every database tool takes. */
+/** Notion's search returns a database's data sources, and every database tool accepts their ids. */
 export function onlyOfKind(kind: 'page' | 'database'): ToolData {
   return { property: 'object', value: kind === 'page' ? 'page' : 'data_source' };
 }

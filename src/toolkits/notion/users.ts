@@ -4,7 +4,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, type View, view } from '../builder/views.ts';
 import { defineTool, send } from './api.ts';
 import { anyId, paging } from './fields.ts';
-import { listOf } from './shapes.ts';
+import { listOf } from './schemas.ts';
 import { listView } from './views.ts';
 
 interface Bot {

@@ -1,5 +1,6 @@
+import { isJsonObject } from '../../base/json.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject, nested, type View, view } from '../builder/views.ts';
+import { nested, type View, view } from '../builder/views.ts';
 import { plainText } from './content/rich-text.ts';
 import { blockToMarkdown } from './content/to-markdown.ts';
 import { readValue, textWithLinks } from './databases/read-values.ts';
@@ -20,7 +21,7 @@ function withTrash(inner: View): View {
 }
 
 const parent = nested(view(['page_id', 'database_id', 'block_id', 'workspace']));
-const icon = (value: unknown): unknown => (isObject(value) ? value.emoji : undefined);
+const icon = (value: unknown): unknown => (isJsonObject(value) ? value.emoji : undefined);
 
 export const rowView = withTrash(
   view(['id', 'url', 'last_edited_time'], { properties: eachProperty(readValue) }),
@@ -50,7 +51,7 @@ function columnView({ id, type, ...column }: ToolData): ToolData {
     id,
     type,
     ...(column.description ? { description: column.description } : {}),
-    ...(isObject(settings) && shown(settings)),
+    ...(isJsonObject(settings) && shown(settings)),
   };
 }
 

@@ -16,8 +16,8 @@ export const paging = lazily(() =>
   }),
 );
 
-/** The `result` and `output` of a tool that lists these. */
-export function pageOf(item: Outline): { result(data: ToolData): ToolData; output: Outline } {
+/** The `result` and `output` of a tool that returns one page of items. */
+export function pagedResult(item: Outline): { result(data: ToolData): ToolData; output: Outline } {
   return {
     result: (data) => ({ ...data, next_offset: numberOf(data.next, 'offset') }),
     output: { count: Number, results: [item], next_offset: Number },

@@ -2,7 +2,7 @@ import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { flag, id, optional, table, text } from '../builder/fields.ts';
 import { defineTool } from '../builder/tool.ts';
-import { inProject, pageOf, paging } from './fields.ts';
+import { inProject, pagedResult, paging } from './fields.ts';
 
 const FLAG = {
   id: Number,
@@ -33,7 +33,7 @@ const list = defineTool({
   scopes: ['feature_flag:read'],
   request: 'GET /projects/{project_id}/feature_flags/',
   input: () => ({ ...inProject(), ...paging() }),
-  ...pageOf(FLAG),
+  ...pagedResult(FLAG),
 });
 
 const get = defineTool({

@@ -3,7 +3,7 @@ import { pastedKey, scopesOf } from '../builder/auth.ts';
 import { choice, text } from '../builder/fields.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { inProject, pageOf, paging } from './fields.ts';
+import { inProject, pagedResult, paging } from './fields.ts';
 import { flagTools } from './flags.ts';
 
 const listProjects = defineTool({
@@ -14,7 +14,7 @@ const listProjects = defineTool({
   request: 'GET /organizations/{organization_id}/projects/',
   input: () => ({ organization_id: text("The organization's id.").default('@current'), ...paging() }),
   holdsSecrets: true,
-  ...pageOf({ id: Number, uuid: String, name: String, organization: String, timezone: String }),
+  ...pagedResult({ id: Number, uuid: String, name: String, organization: String, timezone: String }),
 });
 
 const query = defineTool({
@@ -49,7 +49,7 @@ const listEventNames = defineTool({
   scopes: ['event_definition:read'],
   request: 'GET /projects/{project_id}/event_definitions/',
   input: () => ({ ...inProject(), ...paging() }),
-  ...pageOf({ name: String, description: String, last_seen_at: String }),
+  ...pagedResult({ name: String, description: String, last_seen_at: String }),
 });
 
 const listInsights = defineTool({
@@ -60,7 +60,7 @@ const listInsights = defineTool({
   request: 'GET /projects/{project_id}/insights/',
   input: () => ({ ...inProject(), ...paging() }),
   query: (args) => ({ ...args, saved: true, basic: true }),
-  ...pageOf({
+  ...pagedResult({
     id: Number,
     short_id: String,
     name: String,
@@ -77,7 +77,7 @@ const listDashboards = defineTool({
   scopes: ['dashboard:read'],
   request: 'GET /projects/{project_id}/dashboards/',
   input: () => ({ ...inProject(), ...paging() }),
-  ...pageOf({ id: Number, name: String, description: String, pinned: Boolean }),
+  ...pagedResult({ id: Number, name: String, description: String, pinned: Boolean }),
 });
 
 const tools = [listProjects, query, listEventNames, listInsights, listDashboards, ...flagTools];

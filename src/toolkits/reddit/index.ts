@@ -7,12 +7,11 @@ import { DONE } from '../builder/outline.ts';
 import { at, identifyBy } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { subreddit } from './fields.ts';
-import { readingTools } from './reading.ts';
+import { readingTools, subreddit } from './reading.ts';
 
 const WRITTEN = { json: { data: { things: [{ data: { name: String, permalink: String } }] } } };
 
-/** Writes are forms. `api_type` makes the reply data, where it would be commands for Reddit's own pages. */
+/** Reddit takes writes as forms. Without `api_type`, the reply would be script commands for Reddit's own web pages. */
 function form(fields: Record<string, string | undefined>): URLSearchParams {
   const given = Object.entries(fields).filter((field): field is [string, string] => field[1] !== undefined);
   return new URLSearchParams([['api_type', 'json'], ...given]);

@@ -1,9 +1,19 @@
+import type { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { choice, integer, optional, pageSize, text } from '../builder/fields.ts';
 import { type Outline, only } from '../builder/outline.ts';
 import { defineTool } from '../builder/tool.ts';
-import { subreddit, unescaped } from './fields.ts';
+
+/** People write a subreddit with its "r/". */
+export function subreddit(): z.ZodType<string, string> {
+  return text("The subreddit's name, such as rust.").transform((name) => name.replace(/^\/?r\//, ''));
+}
+
+/** Without this, Reddit escapes every <, > and & of a reply as if for HTML. */
+export function unescaped<Query extends object>(query: Query): Query & { raw_json: 1 } {
+  return { ...query, raw_json: 1 };
+}
 
 const POST = {
   id: String,
@@ -29,7 +39,7 @@ const listing = (thing: Outline): Outline => ({ data: { after: String, children:
 const COMMENT = { name: String, author: String, body: String, score: Number, created_utc: Number };
 const COMMENT_TREE: Outline = {
   ...COMMENT,
-  // Of an entry that stands for replies which were left out.
+  // Set on the placeholder that Reddit puts in place of replies which it left out.
   count: Number,
   get replies() {
     return listing(COMMENT_TREE);

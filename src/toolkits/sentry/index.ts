@@ -2,8 +2,7 @@ import { scopesOf } from '../builder/auth.ts';
 import { optional, text, texts } from '../builder/fields.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { cursor, inOrganization, withNextCursor } from './fields.ts';
-import { issueTools } from './issues.ts';
+import { cursor, inOrganization, issueTools, withNextCursor } from './issues.ts';
 
 const NAMED = { id: String, slug: String, name: String };
 const RELEASE = {

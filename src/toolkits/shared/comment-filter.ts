@@ -10,8 +10,8 @@ export const commentFilter = {
 
 export type CommentFilter = z.output<z.ZodObject<typeof commentFilter>>;
 
-/** `authorNames` are all that the app calls the author by. */
-export function passes(
+/** `authorNames` are all the ways in which the app names the author, such as an id, a name and an email address. */
+export function matchesCommentFilter(
   { starts_with = '', ignore_author }: CommentFilter,
   body: string | null | undefined,
   authorNames: (string | null | undefined)[],

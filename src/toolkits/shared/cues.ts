@@ -1,4 +1,4 @@
-// The words that imply a kind of app, for the kinds that have several.
+// Words that suggest a kind of app, shared by the apps of that kind: "inbox" suggests any mail app.
 import type { Cues } from '../../engine/toolkit/toolkit.ts';
 
 export const EMAIL: Cues = {

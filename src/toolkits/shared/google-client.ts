@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { pagesOf } from '../builder/pages.ts';
-import { isObject } from '../builder/views.ts';
 import { lacksScope } from './google.ts';
 
-export type Page = { nextPageToken?: string | undefined };
+export type GooglePage = { nextPageToken?: string | undefined };
 
 /** Sends a request below one root of one of Google's APIs. An empty reply becomes an empty object. */
 export type GoogleClient = <Result = ToolData>(
@@ -26,7 +26,7 @@ export function googleClient(app: App, root: string): GoogleClient {
 /** Google leaves out a list that is empty, so the field called `list` is filled in. */
 export function readGoogleReply({ body }: AppReply, list?: string): ToolData {
   const data = body ?? {};
-  if (!isObject(data))
+  if (!isJsonObject(data))
     throw new TollgateError(
       'app_error',
       "The reply does not have the form of Google's API. If tollgate.toml sets this toolkit's base_url, check it.",
@@ -37,26 +37,19 @@ export function readGoogleReply({ body }: AppReply, list?: string): ToolData {
 }
 
 /** The result of a tool to which Google sends an empty reply. */
-export const succeeds = {
+export const emptyResult = {
   output: () => z.object({ success: z.boolean() }),
   result: () => ({ success: true }),
 };
 
 /** Every page of a list. A page may be empty and still not be the last. */
-export function allPages<Result extends Page>(
+export function allPages<Result extends GooglePage>(
   read: (pageToken: string | undefined) => Promise<Result>,
 ): Promise<Result[]> {
   return Array.fromAsync(pagesOf('Google', read, ({ nextPageToken }) => nextPageToken));
 }
 
-/** A handler for `catch` that turns one status into undefined. */
-export function ignoring(status: number): (error: unknown) => undefined {
-  return (error) => {
-    if (!(error instanceof AppRefusal && error.reply.status === status)) throw error;
-  };
-}
-
-/** For `identify`: a token that is too narrow to name its owner is still a good one. */
+/** For `identify`. A token that lacks the scope to read its owner's name is still valid, so this gives undefined. */
 export async function nameIfAllowed(name: Promise<string>): Promise<{ name: string } | undefined> {
   try {
     return { name: await name };
@@ -78,14 +71,14 @@ export function optionalText(description: string): z.ZodOptional<z.ZodType<strin
 export const pageToken = optionalText("The last result's nextPageToken.");
 
 /** Describes a list that may continue on another page. */
-export function pageOf(key: string, item: z.ZodType): z.ZodObject {
+export function listSchemaOf(key: string, item: z.ZodType): z.ZodObject {
   return z.looseObject({
     nextPageToken: z.string().optional().describe('Absent on the last page.'),
     [key]: z.array(item),
   });
 }
 
-/** Composio's code reads many results under `response_data`, so they are there too. */
+/** Code written for Composio reads many results under `response_data`, so the result is repeated there. */
 export function withResponseData(data: ToolData): ToolData {
   return { ...data, response_data: data };
 }

@@ -1,6 +1,6 @@
 import { SECOND } from '../../base/clock.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { BearerMethod, OAuthMethod } from '../../engine/toolkit/auth.ts';
-import { isObject } from '../builder/views.ts';
 
 const RATE_LIMITS = ['rateLimitExceeded', 'userRateLimitExceeded', 'RATE_LIMIT_EXCEEDED'];
 const SCOPE_REFUSALS = ['insufficientPermissions', 'ACCESS_TOKEN_SCOPE_INSUFFICIENT'];
@@ -17,7 +17,7 @@ export function googleAuth(scopes: string[]): [OAuthMethod, BearerMethod] {
       scheme: 'OAUTH2',
       authorizeUrl: 'https://accounts.google.com/o/oauth2/v2/auth',
       tokenUrl: 'https://oauth2.googleapis.com/token',
-      // Without both, Google gives a refresh token only the first time that a person agrees.
+      // Without these two parameters, Google gives a refresh token only the first time that a person agrees.
       authorizeParams: { access_type: 'offline', prompt: 'consent' },
       scopes,
       revocation: { url: 'https://oauth2.googleapis.com/revoke', style: 'rfc7009' },
@@ -33,8 +33,8 @@ export function googleAuth(scopes: string[]): [OAuthMethod, BearerMethod] {
 }
 
 export function describeGoogleError(body: unknown): string | undefined {
-  if (!isObject(body)) return undefined;
-  const said = isObject(body.error) ? body.error.message : (body.error_description ?? body.error);
+  if (!isJsonObject(body)) return undefined;
+  const said = isJsonObject(body.error) ? body.error.message : (body.error_description ?? body.error);
   if (typeof said !== 'string') return undefined;
   return lacksScope(body) ? `${said} Connect the account again with the scopes that this tool lists.` : said;
 }
@@ -44,18 +44,18 @@ export function lacksScope(body: unknown): boolean {
   return reasonsIn(body).some((reason) => SCOPE_REFUSALS.includes(reason));
 }
 
-/** For a toolkit's `failureIn`. Google reports many rate limits as 403, which would never be tried again. */
+/** For a toolkit's `failureIn`. Google reports many rate limits as 403, and only a 429 is retried. */
 export function googleRateLimitIn(body: unknown): 429 | undefined {
   return reasonsIn(body).some((reason) => RATE_LIMITS.includes(reason)) ? 429 : undefined;
 }
 
-/** For a toolkit's `waitIn`. Google gives a delay among the details, or Gmail a time in the message. */
+/** For a toolkit's `waitIn`. Most of Google's APIs put a delay in `details`; Gmail puts a time in the message. */
 export function googleWaitIn(body: unknown): number | undefined {
-  if (!isObject(body) || !isObject(body.error)) return undefined;
+  if (!isJsonObject(body) || !isJsonObject(body.error)) return undefined;
   const { details, message } = body.error;
   const delay = [details]
     .flat()
-    .filter(isObject)
+    .filter(isJsonObject)
     .find(({ retryDelay }) => retryDelay)?.retryDelay;
   const until = /Retry after (\S+Z)/.exec(String(message))?.[1] ?? '';
   const waitMs = delay ? Number.parseFloat(String(delay)) * SECOND : Date.parse(until) - Date.now();
@@ -63,9 +63,9 @@ export function googleWaitIn(body: unknown): number | undefined {
 }
 
 function reasonsIn(body: unknown): string[] {
-  if (!isObject(body) || !isObject(body.error)) return [];
+  if (!isJsonObject(body) || !isJsonObject(body.error)) return [];
   return [body.error.errors, body.error.details]
     .flat()
-    .filter(isObject)
+    .filter(isJsonObject)
     .map(({ reason }) => String(reason));
 }

@@ -4,7 +4,10 @@ import type { Poll, TriggerEvent } from '../../engine/toolkit/trigger.ts';
 /** An app's lists may show an event late, and after a newer one. Each poll reads this far back again. */
 const OVERLAP_MS = 5 * MINUTE;
 
-/** What a poll must read, and what it has reported of that. Times are the app's, in milliseconds. */
+/**
+ * Where a poll starts to read, and the events after that time that were already reported. Times are by the app's
+ * clock.
+ */
 export interface Window {
   since: number;
   seen: Record<string, number>;
@@ -14,13 +17,16 @@ export interface DatedEvent extends TriggerEvent {
   at: number;
 }
 
-/** A first poll of this window, whose events are thrown away, marks the present. */
+/** A trigger starts by polling this window and discarding the events, so that it reports only later ones. */
 export function windowAround(time: number): Window {
   return { since: Math.max(0, time - OVERLAP_MS), seen: {} };
 }
 
-/** `found` is every event from the window's start on, and `times` are those of all that was read to find them. */
-export function advance(window: Window, found: DatedEvent[], times: number[]): Poll<Window> {
+/**
+ * Picks the events not yet reported, and moves the window on. `found` is every event since the window's start. `times`
+ * are those of all the items that were read, including items that gave no event.
+ */
+export function advanceWindow(window: Window, found: DatedEvent[], times: number[]): Poll<Window> {
   const seen = new Map(Object.entries(window.seen));
   const events: TriggerEvent[] = [];
   for (const event of found.toSorted((a, b) => a.at - b.at)) {

@@ -5,7 +5,7 @@ import type { Outline } from '../builder/outline.ts';
 
 export const MONEY = { amount: String, currencyCode: String };
 
-export const pageOf = (node: Outline): Outline => ({
+export const connectionOf = (node: Outline): Outline => ({
   nodes: [node],
   pageInfo: { hasNextPage: Boolean, endCursor: String },
 });

@@ -4,7 +4,7 @@ import { table, text } from '../builder/fields.ts';
 import { at, identifyBy } from '../builder/replies.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { defineTool } from './define-tool.ts';
-import { MONEY, pageOf, paging } from './fields.ts';
+import { connectionOf, MONEY, paging } from './fields.ts';
 import { orderTools } from './orders.ts';
 import { productTools } from './products.ts';
 
@@ -22,7 +22,7 @@ const listCustomers = defineTool({
   }),
   resolve: ({ limit, page_info, query }) => ({ first: limit, after: page_info, query }),
   output: {
-    customers: pageOf({
+    customers: connectionOf({
       id: String,
       displayName: String,
       defaultEmailAddress: { emailAddress: String },
@@ -68,7 +68,7 @@ function failureIn(body: unknown): number | undefined {
   return errors.some((error) => at(error, 'extensions', 'code') === 'THROTTLED') ? 429 : 400;
 }
 
-/** A store's budget fills at a steady rate, and each reply says how much is missing. */
+/** A store's query budget refills at a steady rate, so the wait is the missing amount divided by that rate. */
 function waitIn(body: unknown): number | undefined {
   const cost = (...keys: string[]): number => Number(at(body, 'extensions', 'cost', ...keys));
   const missing = cost('requestedQueryCost') - cost('throttleStatus', 'currentlyAvailable');

@@ -1,7 +1,7 @@
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { choice, optional, text } from '../builder/fields.ts';
 import { defineTool } from './define-tool.ts';
-import { globalId, MONEY, pageOf, paging, searchOf } from './fields.ts';
+import { connectionOf, globalId, MONEY, paging, searchOf } from './fields.ts';
 
 const ORDER = {
   id: String,
@@ -46,7 +46,7 @@ const listOrders = defineTool({
       ['created_at:<=', args.created_at_max],
     ),
   }),
-  output: { orders: pageOf(ORDER) },
+  output: { orders: connectionOf(ORDER) },
 });
 
 const getOrder = defineTool({
@@ -63,7 +63,7 @@ const getOrder = defineTool({
       note: String,
       tags: [String],
       shippingAddress: { name: String, formatted: [String] },
-      lineItems: pageOf({
+      lineItems: connectionOf({
         name: String,
         sku: String,
         quantity: Number,

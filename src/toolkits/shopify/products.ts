@@ -4,7 +4,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import type { Arguments } from '../builder/definition.ts';
 import { choice, optional, text, texts } from '../builder/fields.ts';
 import { defineTool } from './define-tool.ts';
-import { globalId, MONEY, pageOf, paging, searchOf } from './fields.ts';
+import { connectionOf, globalId, MONEY, paging, searchOf } from './fields.ts';
 
 const PRODUCT = {
   id: String,
@@ -61,7 +61,7 @@ const list = defineTool({
     after: page_info,
     query: searchOf(query, ['vendor:', vendor], ['status:', status]),
   }),
-  output: { products: pageOf(PRODUCT) },
+  output: { products: connectionOf(PRODUCT) },
 });
 
 const get = defineTool({
@@ -76,7 +76,13 @@ const get = defineTool({
     product: {
       ...PRODUCT,
       descriptionHtml: String,
-      variants: pageOf({ id: String, title: String, sku: String, price: String, inventoryQuantity: Number }),
+      variants: connectionOf({
+        id: String,
+        title: String,
+        sku: String,
+        price: String,
+        inventoryQuantity: Number,
+      }),
     },
   },
 });

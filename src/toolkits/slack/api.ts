@@ -1,7 +1,7 @@
 import { TollgateError } from '../../base/errors.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { App, AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject } from '../builder/views.ts';
 
 const PAGE_SIZE = 999;
 const MAX_PAGES = 50;
@@ -20,7 +20,7 @@ export function formOf(args: unknown): URLSearchParams {
 }
 
 export function readReply({ body }: AppReply): ToolData {
-  if (isObject(body) && body.ok === true) return body;
+  if (isJsonObject(body) && body.ok === true) return body;
   throw new TollgateError(
     'app_error',
     "The reply does not have the form of Slack's API. If tollgate.toml sets toolkits.slack.base_url, check that it ends in /api.",
@@ -49,5 +49,5 @@ export async function callForAll<Item>(
 }
 
 export function nextCursorOf({ response_metadata }: ToolData): string | undefined {
-  return (isObject(response_metadata) && String(response_metadata.next_cursor ?? '')) || undefined;
+  return (isJsonObject(response_metadata) && String(response_metadata.next_cursor ?? '')) || undefined;
 }

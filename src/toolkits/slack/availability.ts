@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { count, json, person, teamId, text } from './fields.ts';
-import { profileSchema, replySchema } from './shapes.ts';
+import { profileSchema, replySchema } from './schemas.ts';
 import { fieldView, profileView } from './views.ts';
 
 const setProfile = defineTool({

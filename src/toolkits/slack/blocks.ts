@@ -1,6 +1,7 @@
 import { SECOND } from '../../base/clock.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject, saidIn } from '../builder/views.ts';
+import { saidIn } from '../builder/views.ts';
 
 const LAYOUT =
   /^(type|style|(block|action|callback)_id|verbatim|emoji|.*(width|height|bytes)|column_settings|confirm)$/;
@@ -11,7 +12,7 @@ const joined = (elements: unknown, between: string): string =>
 
 /** A block or an element in Slack's own markup. A kind that is not known here gives all the text that it holds. */
 function textOf(value: unknown): string {
-  if (!isObject(value)) return Array.isArray(value) ? joined(value, '\n') : saidIn(value).join('');
+  if (!isJsonObject(value)) return Array.isArray(value) ? joined(value, '\n') : saidIn(value).join('');
   const { type, text, elements } = value;
   // A table has a line for each row and a place for each cell, so that no value moves to another column.
   if (Array.isArray(value.rows))
@@ -54,7 +55,7 @@ function textOf(value: unknown): string {
 }
 
 function rowOf(row: unknown): string {
-  const cells = listOf(isObject(row) ? (row.cells ?? row) : row);
+  const cells = listOf(isJsonObject(row) ? (row.cells ?? row) : row);
   return `| ${cells
     .map((cell) =>
       textOf(cell)
@@ -71,7 +72,6 @@ function bulletOf({ style, indent = 0, offset = 0 }: ToolData, at: number): stri
   );
 }
 
-/** What each block says. */
 export function blocksAsText(blocks: unknown): string[] {
   return listOf(blocks).map(textOf).filter(Boolean);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from './define-tool.ts';
 import { channel, text } from './fields.ts';
-import { replySchema } from './shapes.ts';
+import { replySchema } from './schemas.ts';
 
 export const createCanvas = defineTool({
   slug: 'SLACK_CREATE_CANVAS',

@@ -3,10 +3,9 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { callForAll } from './api.ts';
 import { defineTool } from './define-tool.ts';
-import { type Channel, folded } from './directory.ts';
+import { bestMatches, type Channel, normalizeName } from './directory.ts';
 import { channel, flag, paging, person, teamId, text } from './fields.ts';
-import { bestMatches } from './matching.ts';
-import { channelSchema, pageOf, replySchema } from './shapes.ts';
+import { channelSchema, pageFields, replySchema } from './schemas.ts';
 import { channelView, fieldView, pageView } from './views.ts';
 
 const types = text.describe('Any of public_channel, private_channel, im and mpim, separated by commas.');
@@ -23,7 +22,7 @@ const listChannels = defineTool({
   scopes: ['channels:read'],
   request: 'POST /conversations.list',
   input: () => listing,
-  output: () => replySchema(pageOf('channels', channelSchema)),
+  output: () => replySchema(pageFields('channels', channelSchema)),
   forAgent: pageView('channels', channelView),
 });
 
@@ -36,7 +35,7 @@ const listConversations = defineTool({
   scopes: ['channels:read'],
   request: 'POST /users.conversations',
   input: () => ({ user: person.optional(), ...listing }),
-  output: () => replySchema(pageOf('channels', channelSchema)),
+  output: () => replySchema(pageFields('channels', channelSchema)),
   forAgent: pageView('channels', channelView),
 });
 
@@ -64,7 +63,7 @@ const findChannels = defineTool({
     const all = await callForAll<Channel>(app, 'conversations.list', filters, 'channels');
     const found = bestMatches(
       all.filter(({ is_member }) => is_member || !member_only),
-      folded(query).replace(/^#/, ''),
+      normalizeName(query).replace(/^#/, ''),
       exact_match,
       ({ id, name, topic, purpose }) => ({ names: [id, name], details: [topic?.value, purpose?.value] }),
     );

@@ -5,7 +5,7 @@ import { defineTool, itsChannel } from './define-tool.ts';
 import { forgetChannels } from './directory.ts';
 import { channel, flag, teamId } from './fields.ts';
 import { withIds } from './names.ts';
-import { channelSchema, replySchema } from './shapes.ts';
+import { channelSchema, replySchema } from './schemas.ts';
 import { channelView, fieldView } from './views.ts';
 
 const name = z

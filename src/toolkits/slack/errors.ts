@@ -1,5 +1,5 @@
+import { isJsonObject } from '../../base/json.ts';
 import { AppRefusal } from '../../engine/toolkit/app.ts';
-import { isObject } from '../builder/views.ts';
 
 const STATUSES: [number, RegExp][] = [
   [401, /^(not_authed|invalid_auth|token_revoked|token_expired|account_inactive)$/],
@@ -23,7 +23,7 @@ const ADVICE = new Map([
 ]);
 
 function codeIn(body: unknown): string | undefined {
-  return isObject(body) && body.ok === false ? String(body.error ?? 'unknown_error') : undefined;
+  return isJsonObject(body) && body.ok === false ? String(body.error ?? 'unknown_error') : undefined;
 }
 
 /** Slack answers nearly every failure with HTTP 200 and `ok: false`. */
@@ -34,10 +34,10 @@ export function failureIn(body: unknown): number | undefined {
 
 export function describeError(body: unknown): string | undefined {
   const code = codeIn(body);
-  if (code === undefined || !isObject(body)) return undefined;
+  if (code === undefined || !isJsonObject(body)) return undefined;
   const { needed, errors, response_metadata } = body;
   const details =
-    [isObject(response_metadata) && response_metadata.messages, errors].find(Array.isArray) ?? [];
+    [isJsonObject(response_metadata) && response_metadata.messages, errors].find(Array.isArray) ?? [];
   return [
     `${code}.`,
     ...details.map((detail: unknown) => (typeof detail === 'string' ? detail : JSON.stringify(detail))),

@@ -25,7 +25,7 @@ export const people = names.describe(
 
 export const teamId = { team_id: text.optional().describe('The workspace, for an organization-wide token.') };
 
-/** A parameter of Composio's that the method has no use for. It is taken and not sent. */
+/** A parameter that Composio has and Slack's method does not. It is accepted and not sent. */
 export const unused = z
   .string()
   .transform(() => undefined)
@@ -50,7 +50,7 @@ export const messageTs = z
     'must be a ts such as "1767225600.000100", or a link to a message.',
   );
 
-/** The ts of a thread's first message. A link to a reply names that too. */
+/** The ts of a thread's first message. A link to a reply works too, since it has that ts in `thread_ts`. */
 export const threadTs = z
   .string()
   .transform((value) => /[?&]thread_ts=([\d.]+)/.exec(value)?.[1] ?? value)
@@ -89,7 +89,7 @@ export const timeRange = {
 /** Composio passes some numbers as text. */
 export const count = z.union([z.int().min(1), z.string().regex(/^[1-9]\d*$/, 'must be a whole number.')]);
 
-/** JSON that Slack's forms carry as text, so callers send it either way. */
+/** An argument that Slack takes as JSON text. Callers may give the value itself, or that text. */
 export function json<Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape>> {
   return z
     .union([shape, z.string()])

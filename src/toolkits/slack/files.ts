@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { fileArgument } from '../../engine/toolkit/file.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import { textOrBase64 } from '../builder/replies.ts';
 import { nested, view } from '../builder/views.ts';
 import { call } from './api.ts';
 import { defineTool } from './define-tool.ts';
@@ -21,7 +21,7 @@ import {
   unused,
 } from './fields.ts';
 import { destinationOf, openConversation } from './names.ts';
-import { fileSchema, replySchema } from './shapes.ts';
+import { fileSchema, replySchema } from './schemas.ts';
 import { fieldView, fileView } from './views.ts';
 
 const MAX_BASE64_FOR_AGENT = 16_000;
@@ -108,12 +108,7 @@ const downloadFile = defineTool({
       throw new TollgateError('app_error', `Slack does not hold the content of this file. ${where}`);
     }
     const bytes = (await app({ method: 'GET', ownUrl, wantsBytes: true })).body as Buffer;
-    const isText = isUtf8(bytes) && !bytes.includes(0);
-    return {
-      ...info,
-      encoding: isText ? 'text' : 'base64',
-      content: bytes.toString(isText ? 'utf8' : 'base64'),
-    };
+    return { ...info, ...textOrBase64(bytes) };
   },
   forAgent(data) {
     const seen = view(['encoding', 'content'], { file: nested(fileView) })(data);

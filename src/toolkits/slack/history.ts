@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { channel, flag, messageTs, paging, threadTs, timeRange, unused } from './fields.ts';
-import { messageSchema, pageOf, replySchema } from './shapes.ts';
+import { messageSchema, pageFields, replySchema } from './schemas.ts';
 import { messageView, pageView } from './views.ts';
 
 const reading = {
@@ -30,7 +30,7 @@ const fetchHistory = defineTool({
   scopes: ['channels:history'],
   request: 'POST /conversations.history',
   input: () => reading,
-  output: () => replySchema(pageOf('messages', messageSchema)),
+  output: () => replySchema(pageFields('messages', messageSchema)),
   forAgent: pageView('messages', messageView),
 });
 
@@ -49,7 +49,7 @@ const fetchThread = defineTool({
     ts: threadTs.describe("The ts of the thread's first message, or a link to it."),
     team_id: unused,
   }),
-  output: () => replySchema(pageOf('messages', messageSchema)),
+  output: () => replySchema(pageFields('messages', messageSchema)),
   forAgent: pageView('messages', messageView),
 });
 

@@ -41,7 +41,8 @@ const tools = [
 ];
 const triggers = [...messageTriggers, reactionAdded, channelCreated];
 
-// A tool names the scope for a public channel. Each other kind of conversation has a twin of it.
+// A tool names only the scope for public channels, such as channels:read. This adds groups:read, im:read and
+// mpim:read.
 const scopes = [...tools, ...triggers]
   .flatMap((each) => each.scopes)
   .flatMap((scope) => ['channels', 'groups', 'im', 'mpim'].map((kind) => scope.replace(/^channels/, kind)));

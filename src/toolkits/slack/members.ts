@@ -3,7 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { channel, flag, paging, people, person } from './fields.ts';
-import { channelSchema, pageOf, replySchema } from './shapes.ts';
+import { channelSchema, pageFields, replySchema } from './schemas.ts';
 import { channelView, pageView } from './views.ts';
 
 const inChannel = (): z.ZodRawShape => ({ channel: channelSchema });
@@ -18,7 +18,7 @@ const listMembers = defineTool({
   scopes: ['channels:read'],
   request: 'POST /conversations.members',
   input: () => ({ channel, ...paging }),
-  output: () => replySchema(pageOf('members', z.string())),
+  output: () => replySchema(pageFields('members', z.string())),
   forAgent: pageView('members', (member) => member),
 });
 

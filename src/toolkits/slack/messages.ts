@@ -20,7 +20,7 @@ import {
   unused,
 } from './fields.ts';
 import { type Destination, destinationOf, openConversation } from './names.ts';
-import { messageSchema, pageOf, replySchema } from './shapes.ts';
+import { messageSchema, pageFields, replySchema } from './schemas.ts';
 import { pageView } from './views.ts';
 
 const NOTIFICATION_LENGTH = 3000;
@@ -72,7 +72,10 @@ async function addressed(args: Content, app: App): Promise<Addressed> {
   return { message: withMarkdownBlock(args), to: await destinationOf(app, args.channel) };
 }
 
-/** For a person this is two requests. The first is a write too, so it cannot be left to `resolve`. */
+/**
+ * Posting to a person first opens the direct message. That is a write, so `resolve`, which may only read, cannot do
+ * it.
+ */
 async function post(app: App, method: string, { message, to }: Addressed): Promise<ToolData> {
   return call(app, method, { ...message, channel: await openConversation(app, to) });
 }
@@ -203,7 +206,7 @@ const listScheduled = defineTool({
   request: 'POST /chat.scheduledMessages.list',
   input: () => ({ channel: channel.optional(), ...timeRange, ...paging, ...teamId }),
   output: () =>
-    replySchema(pageOf('scheduled_messages', z.looseObject({ id: z.string(), post_at: z.int() }))),
+    replySchema(pageFields('scheduled_messages', z.looseObject({ id: z.string(), post_at: z.int() }))),
   forAgent: pageView(
     'scheduled_messages',
     view(['id', 'channel_id', 'post_at', 'text', 'attachments'], { blocks: blocksAsText }),

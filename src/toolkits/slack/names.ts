@@ -1,20 +1,18 @@
-import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../builder/fields.ts';
 import { call, callForAll } from './api.ts';
-import { type Channel, type Entry, folded, lookUp, type User } from './directory.ts';
+import { type Channel, type DirectoryEntry, lookUpName, normalizeName, type User } from './directory.ts';
 import { isRefusal } from './errors.ts';
 
-// An id on its own, in a mention or in a link. After # or @ it must have a digit, or it is a name in capitals.
+// These match a bare id, or one in a mention or a link. After # or @ an id needs a digit, since #MARKETING is a name.
 const CHANNEL_ID = /^(?:<#|#(?=[A-Z]*\d)|https:\/\/\S+\/)?([CGD][A-Z\d]{8,})(?:$|[|>/?])/;
 const USER_ID = /^(?:<@|@(?=[A-Z]*\d))?([UW][A-Z\d]{8,})(?:$|[|>])/;
 const EMAIL = /^[^\s@]+@[^\s@]+$/;
 const SUGGESTIONS = 5;
-
-const unknown = (message: string): TollgateError => new TollgateError('invalid_arguments', message);
 const isPerson = (written: string): boolean => written.includes('@') || USER_ID.test(written);
-const listed = (people: Entry[]): string =>
+const listed = (people: DirectoryEntry[]): string =>
   people
     .slice(0, SUGGESTIONS)
     .map(({ id, names }) => `${names.join(' / ')} (${id})`)
@@ -28,7 +26,7 @@ async function userId(app: App, written: string): Promise<string> {
     const { user } = await call<{ user: User }>(app, 'users.lookupByEmail', { email: written }).catch(
       (error) => {
         if (!isRefusal(error, 'users_not_found')) throw error;
-        throw unknown(
+        throw invalidArguments(
           `Nobody in this Slack workspace has the email ${written}. Search with SLACK_FIND_USERS.`,
         );
       },
@@ -37,15 +35,15 @@ async function userId(app: App, written: string): Promise<string> {
   }
 
   const name = written.replace(/^@/, '');
-  const { matches, all } = await lookUp(app, 'people', name);
+  const { matches, all } = await lookUpName(app, 'people', name);
   if (matches.length === 1 && matches[0]) return matches[0].id;
   if (matches.length > 1) {
-    throw unknown(
+    throw invalidArguments(
       `${matches.length} people are called "${name}": ${listed(matches)}. Give an id or an email.`,
     );
   }
-  const part = folded(name);
-  const similar = all.filter(({ names }) => names.some((each) => folded(each).includes(part)));
+  const part = normalizeName(name);
+  const similar = all.filter(({ names }) => names.some((each) => normalizeName(each).includes(part)));
   const hint =
     similar.length > 0
       ? ` Similar: ${listed(similar)}.`
@@ -53,7 +51,7 @@ async function userId(app: App, written: string): Promise<string> {
           name,
           all.flatMap(({ names }) => names),
         );
-  throw unknown(
+  throw invalidArguments(
     `Nobody in this Slack workspace is called "${name}".${hint} Give an id, an email or a whole name.`,
   );
 }
@@ -67,19 +65,19 @@ async function channelId(app: App, written: string): Promise<string> {
     const chats = await callForAll<Channel>(app, 'conversations.list', { types: 'im' }, 'channels');
     const chat = chats.find(({ user }) => user === person);
     if (chat) return chat.id;
-    throw unknown(`There is no direct message with ${written} yet. SLACK_OPEN_DM starts one.`);
+    throw invalidArguments(`There is no direct message with ${written} yet. SLACK_OPEN_DM starts one.`);
   }
 
   const name = written.replace(/^#/, '');
-  const { matches, all } = await lookUp(app, 'channels', name);
+  const { matches, all } = await lookUpName(app, 'channels', name);
   if (matches.length === 1 && matches[0]) return matches[0].id;
   if (matches.length > 1)
-    throw unknown(`Several channels are called "${name}": ${listed(matches)}. Give an id.`);
+    throw invalidArguments(`Several channels are called "${name}": ${listed(matches)}. Give an id.`);
   const hint = didYouMean(
     name,
     all.flatMap(({ names }) => names),
   );
-  throw unknown(
+  throw invalidArguments(
     `This account sees no channel "${name}".${hint} A private channel is visible only to its members. For a person, write @name or their email.`,
   );
 }

@@ -3,7 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { defineTool, itsChannel } from './define-tool.ts';
 import { channel, inMessage } from './fields.ts';
-import { messageSchema, replySchema } from './shapes.ts';
+import { messageSchema, replySchema } from './schemas.ts';
 import { fieldView, fileView, messageView } from './views.ts';
 
 const pin = defineTool({

@@ -3,7 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
 import { defineTool, itsChannel } from './define-tool.ts';
 import { flag, inMessage, text, unused } from './fields.ts';
-import { messageSchema, replySchema } from './shapes.ts';
+import { messageSchema, replySchema } from './schemas.ts';
 import { fieldView, messageView } from './views.ts';
 
 const name = z

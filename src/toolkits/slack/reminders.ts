@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { inUnixSeconds, person, teamId, text } from './fields.ts';
-import { replySchema } from './shapes.ts';
+import { replySchema } from './schemas.ts';
 
 const reminderSchema = z.looseObject({ id: z.string(), text: z.string(), time: z.int().optional() });
 

@@ -5,7 +5,7 @@ import { nested, type View, view } from '../builder/views.ts';
 import { call } from './api.ts';
 import { defineTool } from './define-tool.ts';
 import { flag, numberedPaging, teamId, text } from './fields.ts';
-import { fileSchema, messageSchema, replySchema } from './shapes.ts';
+import { fileSchema, messageSchema, replySchema } from './schemas.ts';
 import { fileView, messageView } from './views.ts';
 
 const PAGE_SIZE = 100;

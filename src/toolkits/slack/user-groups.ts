@@ -3,7 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
 import { defineTool } from './define-tool.ts';
 import { flag, names, people, teamId, text } from './fields.ts';
-import { replySchema } from './shapes.ts';
+import { replySchema } from './schemas.ts';
 import { fieldView } from './views.ts';
 
 const usergroup = text.describe("The group's id, from SLACK_LIST_USER_GROUPS.");

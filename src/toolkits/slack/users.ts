@@ -4,10 +4,9 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
 import { call, callForAll } from './api.ts';
 import { defineTool } from './define-tool.ts';
-import { folded, namesOf, type User } from './directory.ts';
+import { bestMatches, namesOf, normalizeName, type User } from './directory.ts';
 import { flag, paging, person, teamId, text } from './fields.ts';
-import { bestMatches } from './matching.ts';
-import { pageOf, profileSchema, replySchema, userSchema } from './shapes.ts';
+import { pageFields, profileSchema, replySchema, userSchema } from './schemas.ts';
 import { fieldView, pageView, profileView, userView } from './views.ts';
 
 export async function identify(app: App): Promise<{ name: string }> {
@@ -53,7 +52,7 @@ const listUsers = defineTool({
   scopes: ['users:read'],
   request: 'POST /users.list',
   input: () => ({ include_locale: flag, ...paging, ...teamId }),
-  output: () => replySchema(pageOf('members', userSchema)),
+  output: () => replySchema(pageFields('members', userSchema)),
   forAgent: pageView('members', userView),
 });
 
@@ -89,7 +88,7 @@ const findUsers = defineTool({
       (options.include_restricted || !is_restricted);
     const found = bestMatches(
       all.filter(isWanted),
-      folded(email ?? search_query ?? '').replace(/^@/, ''),
+      normalizeName(email ?? search_query ?? '').replace(/^@/, ''),
       options.exact_match || email !== undefined,
       (user) => ({ names: [user.id, user.profile?.email, ...namesOf(user)], details: [user.profile?.title] }),
     );

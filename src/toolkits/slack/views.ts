@@ -1,11 +1,12 @@
 import { SECOND } from '../../base/clock.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
-import { isObject, nested, type View, view } from '../builder/views.ts';
+import { nested, type View, view } from '../builder/views.ts';
 import { nextCursorOf } from './api.ts';
 import { blocksAsText, blocksBeyondText } from './blocks.ts';
 
-/** Slack spells out every empty text and false flag. */
-function sparse(inner: View): View {
+/** Drops the empty texts, empty lists and false flags that Slack includes in every object. */
+function withoutEmpty(inner: View): View {
   const isNoise = (name: string, value: unknown): boolean =>
     value === '' || (value === false && name !== 'is_member') || (Array.isArray(value) && value.length === 0);
   return (data) =>
@@ -24,16 +25,16 @@ export function fieldView(key: string, item: View): View {
   return view([], { [key]: nested(item) });
 }
 
-export const fileView = sparse(
+export const fileView = withoutEmpty(
   view(['id', 'name', 'title', 'mimetype', 'size', 'user', 'created', 'channels', 'permalink']),
 );
 
-const ATTACHMENT_LOOKS =
+const ATTACHMENT_STYLING =
   /^(id|color|mrkdwn_in|callback_id|.*_(icon|width|height|bytes)|thumb_url|video_html|is_.*)$/;
 
-/** Apps and shared messages bring fields of every kind, so only those that are known to say nothing are left out. */
-const attachmentView = sparse(({ blocks, message_blocks, files, ...rest }) => ({
-  ...Object.fromEntries(Object.entries(rest).filter(([name]) => !ATTACHMENT_LOOKS.test(name))),
+/** An attachment can have any field, so this drops the fields known to be styling and keeps the rest. */
+const attachmentView = withoutEmpty(({ blocks, message_blocks, files, ...rest }) => ({
+  ...Object.fromEntries(Object.entries(rest).filter(([name]) => !ATTACHMENT_STYLING.test(name))),
   blocks: blocksAsText([
     ...blocksBeyondText({ blocks }),
     ...[message_blocks ?? []]
@@ -45,7 +46,7 @@ const attachmentView = sparse(({ blocks, message_blocks, files, ...rest }) => ({
 
 /** A snippet, a mail or a voice clip has its words in the file. */
 const sharedFiles = nested(
-  sparse(
+  withoutEmpty(
     view(
       [
         'id',
@@ -68,7 +69,7 @@ const sharedFiles = nested(
   ),
 );
 
-const messageFields = sparse(
+const messageFields = withoutEmpty(
   view(
     [
       'ts',
@@ -98,9 +99,9 @@ export function messageView(message: ToolData): ToolData {
   return { ...messageFields({ ...message, blocks: blocksBeyondText(message) }), ...(time && { time }) };
 }
 
-const valueOnly = (field: unknown): unknown => (isObject(field) ? field.value : field);
+const valueOnly = (field: unknown): unknown => (isJsonObject(field) ? field.value : field);
 
-export const channelView = sparse(
+export const channelView = withoutEmpty(
   view(
     [
       'id',
@@ -122,7 +123,7 @@ export const channelView = sparse(
   ),
 );
 
-export const profileView = sparse(
+export const profileView = withoutEmpty(
   view([
     'real_name',
     'display_name',
@@ -136,7 +137,7 @@ export const profileView = sparse(
   ]),
 );
 
-export const userView = sparse(
+export const userView = withoutEmpty(
   view(['id', 'name', 'tz', 'locale', 'deleted', 'is_bot', 'is_admin', 'is_restricted'], {
     profile: nested(profileView),
   }),

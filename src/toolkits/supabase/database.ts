@@ -8,7 +8,11 @@ import { defineTool } from '../builder/tool.ts';
 export const ref = lazily(() => text("The project's ref: 20 letters, from SUPABASE_LIST_ALL_PROJECTS."));
 
 /** Names go to the database as parameters, never as SQL. */
-function among(select: string, names: string[], order: string): { query: string; parameters: string[] } {
+function selectWhereIn(
+  select: string,
+  names: string[],
+  order: string,
+): { query: string; parameters: string[] } {
   const places = names.map((_name, index) => `$${index + 1}`).join(', ');
   return { query: `${select} in (${places}) order by ${order}`, parameters: names };
 }
@@ -43,7 +47,7 @@ const listTables = defineTool({
   effect: 'read',
   input: () => ({ project_ref: ref(), schemas: texts('The schemas to look in.').min(1).default(['public']) }),
   body: ({ schemas }) =>
-    among(
+    selectWhereIn(
       'select table_schema, table_name, table_type from information_schema.tables where table_schema',
       schemas,
       'table_schema, table_name',
@@ -61,7 +65,7 @@ const describeTables = defineTool({
   effect: 'read',
   input: () => ({ project_ref: ref(), table_names: texts('Such as orders or auth.users.').min(1).max(20) }),
   body: ({ table_names }) =>
-    among(
+    selectWhereIn(
       'select table_schema, table_name, column_name, udt_name as type, is_nullable, column_default ' +
         "from information_schema.columns where table_schema || '.' || table_name",
       table_names.map((name) => (name.includes('.') ? name : `public.${name}`)),

@@ -88,7 +88,7 @@ export default defineToolkit({
       authorizeUrl: 'https://api.supabase.com/v1/oauth/authorize',
       tokenUrl: 'https://api.supabase.com/v1/oauth/token',
       clientAuth: 'basic',
-      // They are chosen when the OAuth app is registered.
+      // Supabase's scopes are chosen when the OAuth app is registered.
       scopes: [],
     },
     pastedKey(

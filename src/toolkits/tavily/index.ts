@@ -6,7 +6,7 @@ import { defineToolkit } from '../builder/toolkit.ts';
 
 const PAGES = [{ url: String, raw_content: String }];
 
-const walk = lazily(() => ({
+const crawlOptions = lazily(() => ({
   url: text('Where to start.'),
   ...optional({
     instructions: text('Which pages to look for, in plain words.'),
@@ -70,7 +70,7 @@ const map = defineTool({
   keywords: 'sitemap discover links urls structure',
   request: 'POST /map',
   effect: 'read',
-  input: walk,
+  input: crawlOptions,
   output: { base_url: String, results: [String] },
 });
 
@@ -80,7 +80,7 @@ const crawl = defineTool({
   keywords: 'spider scrape whole site documentation',
   request: 'POST /crawl',
   effect: 'read',
-  input: walk,
+  input: crawlOptions,
   output: { base_url: String, results: PAGES },
 });
 

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
 import { requestTo } from '../../builder/rest.ts';
-import { type CommentFilter, commentFilter, passes } from '../../shared/comment-filter.ts';
-import { advance, type Window } from '../../shared/window.ts';
+import { type CommentFilter, commentFilter, matchesCommentFilter } from '../../shared/comment-filter.ts';
+import { advanceWindow, type Window } from '../../shared/window.ts';
 import { inRepository, positiveInteger, type Repository } from '../fields.ts';
 import { latestWindow, readWindow, type Timeline } from './listing.ts';
 import { describePost, postPayload, postSchema } from './posts.ts';
@@ -100,7 +100,8 @@ function comments({
         body: comment.body ?? '',
       };
       const isWanted =
-        (!wanted || wanted === issue_number) && passes(filter, comment.body, [comment.user?.login]);
+        (!wanted || wanted === issue_number) &&
+        matchesCommentFilter(filter, comment.body, [comment.user?.login]);
       return isWanted ? [{ key: `comment:${comment.id}`, data, text: comment.body }] : [];
     },
   };
@@ -116,5 +117,5 @@ async function poll<Item>(app: App, additions: Additions<Item>, window: Window):
   const found = items.flatMap((item) =>
     additions.eventsOf(item).map((event) => ({ ...event, at: timeOf(item) })),
   );
-  return advance(window, found, items.map(timeOf));
+  return advanceWindow(window, found, items.map(timeOf));
 }

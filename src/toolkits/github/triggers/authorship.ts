@@ -3,15 +3,15 @@ import type { Authorship } from '../../../engine/toolkit/authorship.ts';
 import type { Repository } from '../fields.ts';
 import { headOfBranch, headOfPull, mergeOnto, rebasedCopies } from './unnamed-commits.ts';
 
-/** By number and not by id, since a pull request can also be closed as an issue. */
-export function closingOf({ owner, repo }: Repository, number: unknown, closedAt: unknown): string {
+/** Uses the number, because a pull request can also be closed as an issue, and has another id as an issue. */
+export function closingKeyOf({ owner, repo }: Repository, number: unknown, closedAt: unknown): string {
   return `closed:${owner}/${repo}#${number}:${closedAt}`.toLowerCase();
 }
 
 export const MERGED = 'merged';
 
-/** Names the commits of the base that the merge `sha` brought into a pull request's branch. */
-export function broughtBy(sha: string): string {
+/** The key for all the commits that the merge commit `sha` brought from the base into a pull request's branch. */
+export function mergedInKeyOf(sha: string): string {
   return `brought:${sha}`;
 }
 
@@ -29,7 +29,10 @@ function writeOf(request: AppRequest): Write {
   return { repository: { owner, repo }, route, number: /^\w+ (?:issues|pulls)\/(\d+)/.exec(route)?.[1] };
 }
 
-/** For a write that merges into a branch and does not name the commit: how to read that branch's head. */
+/**
+ * Some writes merge into a branch and do not name the new commit. For those, this gives a way to read the branch's
+ * head.
+ */
 function headReaderOf(request: AppRequest, app: App): (() => Promise<string>) | undefined {
   const { repository, route, number } = writeOf(request);
   if (/^PUT pulls\/\d+\/update-branch$/.test(route)) return () => headOfPull(app, repository, number);
@@ -49,7 +52,7 @@ export const authorship: Authorship = {
     const { repository, route, number } = writeOf(request);
     const { id, sha, commit, closed_at, merge_type } = Object(replyBody);
     const { state, merge_method } = Object(request.body);
-    const closing = (when: unknown): string => closingOf(repository, number, when);
+    const closing = (when: unknown): string => closingKeyOf(repository, number, when);
 
     if (route === 'POST issues') return [`issue:${id}`];
     if (route === 'POST pulls') return [`pull:${id}:opened:`];
@@ -68,6 +71,6 @@ export const authorship: Authorship = {
     const readHead = headReaderOf(request, app);
     if (!readHead || !oldHead) return [];
     const merges = await mergeOnto(app, repository, oldHead.name, readHead).catch(() => []);
-    return merges.flatMap((merge) => [`commit:${merge}`, broughtBy(merge)]);
+    return merges.flatMap((merge) => [`commit:${merge}`, mergedInKeyOf(merge)]);
   },
 };

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type App, waitAfter } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
+import { ignoring } from '../../builder/replies.ts';
 import { requestTo } from '../../builder/rest.ts';
 import { inRepository, type Repository } from '../fields.ts';
-import { ifFound, nextPageOf, parsed } from '../replies.ts';
+import { nextPageOf, parseReply } from '../replies.ts';
 import { PAGE_SIZE, readAll } from './listing.ts';
 import { payloadOf } from './webhooks.ts';
 
@@ -78,7 +79,10 @@ async function readHeads(app: App, repository: Repository): Promise<Heads> {
   return branches.map(({ name, commit }) => [name, commit.sha]);
 }
 
-/** A branch that cannot be read keeps its old head for the next poll, and holds up no other. */
+/**
+ * A branch that cannot be read keeps its old head, so the next poll tries it again. The other branches are still
+ * reported.
+ */
 async function pushesBetween(
   app: App,
   repository: Repository,
@@ -89,7 +93,7 @@ async function pushesBetween(
   const moved = [...after].filter(([, head]) => !known.has(head));
   if (moved.length === 0) return { events: [], cursor: [...after] };
   const details = await app(requestTo('GET /repos/{owner}/{repo}', { ...repository }));
-  const { default_branch } = parsed(z.object({ default_branch: z.string() }), details);
+  const { default_branch } = parseReply(z.object({ default_branch: z.string() }), details);
 
   const events = new Map<string, TriggerEvent>();
   const unread = new Set(moved.map(([branch]) => branch));
@@ -97,7 +101,7 @@ async function pushesBetween(
   for (const [branch, head] of moved) {
     const trunk = branch === default_branch ? undefined : after.get(default_branch);
     try {
-      const commits = await gained(app, repository, head, [before.get(branch), trunk]);
+      const commits = await newCommits(app, repository, head, [before.get(branch), trunk]);
       for (const commit of withoutHistory(commits, known)) {
         if (!events.has(commit.sha)) events.set(commit.sha, eventOf(commit, branch));
       }
@@ -116,7 +120,7 @@ async function pushesBetween(
 }
 
 /** The commits that lead to `head` and to none of `bases`, oldest first. Only `head`, if no base is related to it. */
-async function gained(
+async function newCommits(
   app: App,
   repository: Repository,
   head: string,
@@ -124,13 +128,13 @@ async function gained(
 ): Promise<Commit[]> {
   let commits: Commit[] | undefined;
   for (const base of bases) {
-    const beyond = base && (await ifFound(compare(app, repository, `${base}...${head}`)));
+    const beyond = base && (await compare(app, repository, `${base}...${head}`).catch(ignoring(404)));
     if (!beyond) continue;
     const shas = new Set(beyond.map(({ sha }) => sha));
     commits = commits?.filter(({ sha }) => shas.has(sha)) ?? beyond;
   }
   const request = requestTo('GET /repos/{owner}/{repo}/commits', { ...repository, sha: head, per_page: 1 });
-  return commits ?? parsed(z.array(commitSchema), await app(request));
+  return commits ?? parseReply(z.array(commitSchema), await app(request));
 }
 
 export async function compare(app: App, repository: Repository, basehead: string): Promise<Commit[]> {
@@ -138,13 +142,13 @@ export async function compare(app: App, repository: Repository, basehead: string
   for (let page: number | undefined = 1; page; ) {
     const args = { ...repository, basehead, page, per_page: PAGE_SIZE };
     const reply = await app(requestTo('GET /repos/{owner}/{repo}/compare/{basehead}', args));
-    commits.push(...parsed(z.object({ commits: z.array(commitSchema) }), reply).commits);
+    commits.push(...parseReply(z.object({ commits: z.array(commitSchema) }), reply).commits);
     page = nextPageOf(reply).next_page;
   }
   return commits;
 }
 
-/** Leaves out the `known` commits and their ancestors, as of a branch that was merged or branched from. */
+/** Leaves out the `known` commits and their ancestors, such as the commits of a branch that was just merged. */
 function withoutHistory(commits: Commit[], known: Set<string>): Commit[] {
   const parents = new Map(commits.map((commit) => [commit.sha, commit.parents]));
   const old = new Set(known);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { App, AppRequest } from '../../../engine/toolkit/app.ts';
 import { type Window, windowAround } from '../../shared/window.ts';
-import { nextPageOf, parsed } from '../replies.ts';
+import { nextPageOf, parseReply } from '../replies.ts';
 
 export const PAGE_SIZE = 100;
 
@@ -26,14 +26,14 @@ export async function readAll<Item>(
     const pages: Item[][] = [];
     for (let page: number | undefined = 1; page; ) {
       const reply = await app({ ...request, query: { ...request.query, per_page: PAGE_SIZE, page } });
-      const items = parsed(z.array(item), reply);
+      const items = parseReply(z.array(item), reply);
       pages.push(items);
       page = items.slice(-1).some(isPastEnd) ? undefined : nextPageOf(reply).next_page;
     }
     return pages;
   }
   const pages = await readPages();
-  // Pages are numbered, so an item can slip past when the list changes between two of them.
+  // Pages are numbered, so an item can be missed if the list changes between two requests. A second pass finds it.
   const again = pages.length > 1 ? await readPages() : [];
   return [...new Map([...pages, ...again].flat().map((each) => [idOf(each), each])).values()];
 }
@@ -48,11 +48,14 @@ export async function readWindow<Item>(
   return items.reverse();
 }
 
-/** By GitHub's own times, so that this machine's clock does not matter. */
+/** A window around the newest item. It uses GitHub's times, so this machine's clock does not matter. */
 export async function latestWindow<Item>(
   app: App,
   { request, item, timeOf }: Timeline<Item>,
 ): Promise<Window> {
-  const [latest] = parsed(z.array(item), await app({ ...request, query: { ...request.query, per_page: 1 } }));
+  const [latest] = parseReply(
+    z.array(item),
+    await app({ ...request, query: { ...request.query, per_page: 1 } }),
+  );
   return windowAround(latest ? Date.parse(timeOf(latest)) : 0);
 }

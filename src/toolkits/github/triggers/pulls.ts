@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
 import { requestTo } from '../../builder/rest.ts';
-import { advance, type DatedEvent, type Window } from '../../shared/window.ts';
+import { advanceWindow, type DatedEvent, type Window } from '../../shared/window.ts';
 import { inRepository, type Repository } from '../fields.ts';
-import { broughtBy, closingOf, MERGED } from './authorship.ts';
+import { closingKeyOf, MERGED, mergedInKeyOf } from './authorship.ts';
 import { type Commit, compare } from './commits.ts';
 import { latestWindow, readAll, readWindow, type Timeline } from './listing.ts';
 import { describePost, postPayload, postSchema } from './posts.ts';
@@ -26,7 +26,7 @@ type Pull = z.output<typeof pullSchema>;
 
 interface Cursor {
   window: Window;
-  /** The head commit of each open pull request, by number. A list shows a push in no other way. */
+  /** The head commit of each open pull request, by number. In GitHub's list, a new head is the only sign of a push. */
   heads: Record<number, string>;
 }
 
@@ -81,7 +81,7 @@ async function poll(repository: Repository, app: App, before: Cursor): Promise<P
       found.push({ ...eventOf(repository, action, pull, pushed), at: Date.parse(time) });
     add('opened', pull.created_at);
     if (heads[number] && heads[number] !== head.sha) {
-      // A person may have pushed below Tollgate's commit.
+      // The head may be Tollgate's commit while earlier commits of the push are a person's, so all are listed.
       const commits = await compare(app, repository, `${heads[number]}...${head.sha}`).catch(() => undefined);
       add('synchronize', closed_at ?? pull.updated_at, commits);
     }
@@ -93,28 +93,32 @@ async function poll(repository: Repository, app: App, before: Cursor): Promise<P
     }
   }
   const times = updated.map(({ updated_at }) => Date.parse(updated_at));
-  const { events, cursor: window } = advance(before.window, found, times);
+  const { events, cursor: window } = advanceWindow(before.window, found, times);
   return { events, cursor: { window, heads } };
 }
 
-/** A commit that came in by a merge is Tollgate's change also if that merge was its update of the branch. */
+/**
+ * For each pushed commit, the keys that would show it to be Tollgate's own write. A commit that came in through a
+ * merge also counts as Tollgate's if Tollgate made that merge, by updating the branch.
+ */
 function changesOfPush(head: string, pushed: Commit[]): string[][] {
   const parents = new Map(pushed.map((commit) => [commit.sha, commit.parents.map(({ sha }) => sha)]));
-  const line = new Set([head]);
+  const firstParents = new Set([head]);
   // A set's loop also visits what is added during it.
-  for (const sha of line) for (const first of parents.get(sha)?.slice(0, 1) ?? []) line.add(first);
+  for (const sha of firstParents)
+    for (const first of parents.get(sha)?.slice(0, 1) ?? []) firstParents.add(first);
   const mergeOf = new Map<string, string>();
-  for (const merge of [...line].reverse()) {
+  for (const merge of [...firstParents].reverse()) {
     const brought = new Set(parents.get(merge));
     for (const sha of brought) {
-      if (line.has(sha) || mergeOf.has(sha)) continue;
+      if (firstParents.has(sha) || mergeOf.has(sha)) continue;
       mergeOf.set(sha, merge);
       for (const parent of parents.get(sha) ?? []) brought.add(parent);
     }
   }
   return [head, ...parents.keys()].map((sha) => {
     const merge = mergeOf.get(sha);
-    return [`commit:${sha}`, ...(merge ? [broughtBy(merge)] : [])];
+    return [`commit:${sha}`, ...(merge ? [mergedInKeyOf(merge)] : [])];
   });
 }
 
@@ -125,7 +129,7 @@ function eventOf(repository: Repository, action: Action, pull: Pull, pushed: Com
   const changes = {
     opened: [key],
     synchronize: changesOfPush(head.sha, pushed),
-    closed: [closingOf(repository, number, merged_at ? MERGED : closed_at)],
+    closed: [closingKeyOf(repository, number, merged_at ? MERGED : closed_at)],
   }[action];
   return {
     key,

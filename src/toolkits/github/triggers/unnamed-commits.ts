@@ -1,10 +1,13 @@
-// Finds the commits that GitHub makes for a write and leaves out of its reply. Whatever may be a person's is left out.
+// Finds the commits that GitHub makes for a write but does not name in its reply. When in doubt, a commit is taken to
+// be a person's, and is not returned.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import type { AppRequest } from '../../../credentials/app-messages.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { requestTo } from '../../builder/rest.ts';
 import type { Repository } from '../fields.ts';
-import { parsed } from '../replies.ts';
+import { parseReply } from '../replies.ts';
 import { readAll } from './listing.ts';
 
 /** The committer of the merges that GitHub makes itself. */
@@ -23,15 +26,18 @@ type Commit = z.output<typeof commitSchema>;
 
 export async function headOfPull(app: App, repository: Repository, pull_number: unknown): Promise<string> {
   const request = requestTo('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...repository, pull_number });
-  return parsed(z.object({ head: z.object({ sha: z.string() }) }), await app(request)).head.sha;
+  return parseReply(z.object({ head: z.object({ sha: z.string() }) }), await app(request)).head.sha;
 }
 
 export async function headOfBranch(app: App, repository: Repository, branch: unknown): Promise<string> {
   const request = requestTo('GET /repos/{owner}/{repo}/branches/{branch}', { ...repository, branch });
-  return parsed(z.object({ commit: z.object({ sha: z.string() }) }), await app(request)).commit.sha;
+  return parseReply(z.object({ commit: z.object({ sha: z.string() }) }), await app(request)).commit.sha;
 }
 
-/** The next head after `oldHead`, if it is a merge that GitHub made right on top of that. */
+/**
+ * Waits for the branch to move from `oldHead`. Returns the new head if it is a merge that GitHub made on top of
+ * `oldHead`.
+ */
 export async function mergeOnto(
   app: App,
   repository: Repository,
@@ -43,7 +49,7 @@ export async function mergeOnto(
     const ref = await readHead();
     if (ref === oldHead) continue;
     const reply = await app(requestTo('GET /repos/{owner}/{repo}/commits/{ref}', { ...repository, ref }));
-    const { parents, commit } = parsed(commitSchema, reply);
+    const { parents, commit } = parseReply(commitSchema, reply);
     const isMerge = parents.length === 2 && parents[0]?.sha === oldHead;
     return isMerge && commit.committer.email === GITHUB_EMAIL ? [ref] : [];
   }
@@ -51,8 +57,9 @@ export async function mergeOnto(
 }
 
 /**
- * The copies that a rebase made of a pull request's commits, which end at `last`. Each keeps its author and message.
- * They share one committer and time, which tells them from a copy that a person had picked onto the base.
+ * The copies that a rebase made of a pull request's commits, ending at `last`. Each copy keeps its author and message.
+ * All have the same committer and commit time, which tells them from a commit that a person cherry-picked onto the
+ * base.
  */
 export async function rebasedCopies(
   app: App,
@@ -60,25 +67,28 @@ export async function rebasedCopies(
   pull_number: unknown,
   last: string,
 ): Promise<string[]> {
-  const read = (
-    request: ReturnType<typeof requestTo>,
-    isPastEnd?: (item: Commit) => boolean,
-  ): Promise<Commit[]> => readAll(app, { request, item: commitSchema, idOf: ({ sha }) => sha }, isPastEnd);
-  const workOf = ({ commit }: Commit): string => JSON.stringify([commit.author, commit.message.trim()]);
+  const read = (request: AppRequest, isPastEnd?: (item: Commit) => boolean): Promise<Commit[]> =>
+    readAll(app, { request, item: commitSchema, idOf: ({ sha }) => sha }, isPastEnd);
+  const authorAndMessageOf = ({ commit }: Commit): string =>
+    JSON.stringify([commit.author, commit.message.trim()]);
   const committerOf = ({ commit }: Commit): string => JSON.stringify(commit.committer);
 
   const originals = await read(
     requestTo('GET /repos/{owner}/{repo}/pulls/{pull_number}/commits', { ...repository, pull_number }),
   );
-  const works = new Set(originals.map(workOf));
+  const originalKeys = new Set(originals.map(authorAndMessageOf));
   const history = await read(
     requestTo('GET /repos/{owner}/{repo}/commits', { ...repository, sha: last }),
-    (commit) => !works.has(workOf(commit)),
+    (commit) => !originalKeys.has(authorAndMessageOf(commit)),
   );
   const bySha = new Map(history.map((commit) => [commit.sha, commit]));
   const copies: Commit[] = [];
   for (let commit = bySha.get(last); commit; commit = bySha.get(commit.parents[0]?.sha ?? '')) {
-    if (!works.has(workOf(commit)) || committerOf(commit) !== committerOf(copies[0] ?? commit)) break;
+    if (
+      !originalKeys.has(authorAndMessageOf(commit)) ||
+      committerOf(commit) !== committerOf(copies[0] ?? commit)
+    )
+      break;
     copies.push(commit);
   }
   return copies.slice(0, originals.length).map(({ sha }) => sha);

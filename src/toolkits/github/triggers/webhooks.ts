@@ -9,7 +9,7 @@ export const webhooks: Webhooks = {
     'In the settings of the repository or its organization, open Webhooks and add one. Enter the URL, choose ' +
     'application/json as the content type, make up a long secret, and select the events that you need: ' +
     'Issues, Issue comments, Pull requests and Pushes.',
-  // GitHub signs no time. A delivery that is sent again has events with the same keys.
+  // GitHub's signature covers no timestamp. A replayed delivery is harmless, since its events have the same keys.
   isAuthentic({ headers, body }, sign) {
     const signature = /^sha256=([\da-f]{64})$/.exec(headers.get('x-hub-signature-256') ?? '')?.[1];
     return signature !== undefined && timingSafeEqual(Buffer.from(signature, 'hex'), sign(body));

@@ -1,7 +1,7 @@
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { type Item, type List, partlyDone, sendPatiently } from '../api.ts';
+import { type Item, type List, sendWithRetries, withProgressNote } from '../api.ts';
 import { bytesOf, inBatches, MAX_BYTES, MAX_ITEMS } from './batches.ts';
 import type { Block } from './rich-text.ts';
 
@@ -22,7 +22,7 @@ function fits(block: Block, levels: number): boolean {
 
 /** What can go in one request, and the children that must follow once the block has an id. */
 function split(block: Block): { now: Block; later: Block[] } {
-  // Columns cannot be made empty, so Notion is left to judge them.
+  // Notion refuses empty columns, so a column list cannot be split. It is sent whole, even if it may be too large.
   if (block.type === 'column_list' || (fits(block, MAX_NESTING) && weightOf(block) <= 1))
     return { now: block, later: [] };
   const children = childrenIn(block);
@@ -37,12 +37,12 @@ async function* append(app: App, parent: string, blocks: Block[], start?: string
   if (blocks.length === 0) return;
   let after = start;
   for (const batch of inBatches(blocks.map(split), ({ now }) => weightOf(now))) {
-    const { results } = await sendPatiently<List>(app, {
+    const { results } = await sendWithRetries<List>(app, {
       method: 'PATCH',
       path: path`/v1/blocks/${parent}/children`,
       body: { children: batch.map(({ now }) => now), after },
     });
-    // After an insertion, the reply goes on with the blocks that were already there.
+    // After an insertion, the reply lists the new blocks and then the existing blocks that follow them.
     const added = results.slice(0, batch.length);
     yield* added;
     for (const [index, { id }] of added.entries())
@@ -58,7 +58,7 @@ export async function appendBlocks(app: App, parent: string, blocks: Block[], af
     for await (const block of append(app, parent, blocks, after)) results.push(block);
   } catch (error) {
     if (results.length === 0) throw error;
-    throw partlyDone(
+    throw withProgressNote(
       error,
       `${results.length} of the ${blocks.length} blocks were added, some perhaps without their children. Read the page before adding the rest.`,
     );

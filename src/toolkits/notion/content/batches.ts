@@ -1,13 +1,13 @@
 /** Well under the 500 KB that Notion takes in a request. */
 export const MAX_BYTES = 400_000;
-/** Of any list in a request. */
+/** The most items that any list in a request may have. */
 export const MAX_ITEMS = 100;
 
 export function bytesOf(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
 
-/** Splits items into runs of at most `MAX_ITEMS` whose weights add up to at most 1. There is always one run. */
+/** Splits items into batches of at most `MAX_ITEMS`, whose weights add up to at most 1. No items give one empty batch. */
 export function inBatches<Item>(items: Item[], weigh: (item: Item) => number): Item[][] {
   let batch: Item[] = [];
   const batches = [batch];

@@ -1,12 +1,11 @@
 import { z } from 'zod';
+import { isJsonObject } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject } from '../../builder/views.ts';
-import { invalid } from '../errors.ts';
+import { invalidArguments } from '../../builder/fields.ts';
 import { anyObject, externalFile, flag, markdown, text } from '../fields.ts';
 import { loadMarkdown, type Markdown } from './from-markdown.ts';
 import { languageOf } from './languages.ts';
-import { type Block, richText, textBlocks } from './rich-text.ts';
-import { styleArguments, styleOf } from './style.ts';
+import { type Block, richText, styleArguments, styleOf, textBlocks } from './rich-text.ts';
 
 const TEXT_TYPES = [
   'paragraph',
@@ -39,7 +38,7 @@ export const blockArgument = anyObject.describe(
 function fromShort(written: ToolData, reader: Markdown): Block[] {
   const { data, error } = shortBlock.safeParse(written);
   if (!data)
-    throw invalid(
+    throw invalidArguments(
       `A block's ${error.issues[0]?.path.join('.') || 'field'} is not right: ${error.issues[0]?.message}`,
     );
   const { block_property: type, content, language, checked, ...marks } = data;
@@ -47,7 +46,7 @@ function fromShort(written: ToolData, reader: Markdown): Block[] {
   if (type === 'code') return textBlocks(type, richText(content), { language: languageOf(language) });
   if (!TEXT_TYPES.includes(type)) {
     const { link } = marks;
-    if (!link) throw invalid(`A block of type ${type} needs the URL in "link".`);
+    if (!link) throw invalidArguments(`A block of type ${type} needs the URL in "link".`);
     const source = MEDIA_TYPES.includes(type) ? externalFile(link) : { url: link };
     return [{ type, [type]: { ...source, caption: richText(content) } }];
   }
@@ -62,25 +61,26 @@ function fromShort(written: ToolData, reader: Markdown): Block[] {
 }
 
 function fromWritten(written: unknown, reader: Markdown): Block[] {
-  if (!isObject(written)) throw invalid('A block must be an object such as {"content": "Some text"}.');
+  if (!isJsonObject(written))
+    throw invalidArguments('A block must be an object such as {"content": "Some text"}.');
   if ('content_block' in written) return fromWritten(written.content_block, reader);
   if ('content' in written || 'block_property' in written) return fromShort(written, reader);
 
-  const type = String(written.type ?? Object.keys(written).find((name) => isObject(written[name])));
+  const type = String(written.type ?? Object.keys(written).find((name) => isJsonObject(written[name])));
   const content = written[type];
-  if (!isObject(content)) {
-    throw invalid(
+  if (!isJsonObject(content)) {
+    throw invalidArguments(
       'A block must have "content", or be as in Notion\'s API, such as {"type": "divider", "divider": {}}.',
     );
   }
   const { rich_text, children = written.children, ...fields } = content;
   const inner = [children ?? []].flat().flatMap((child) => fromWritten(child, reader));
-  if (Array.isArray(rich_text) && rich_text.every(isObject))
+  if (Array.isArray(rich_text) && rich_text.every(isJsonObject))
     return textBlocks(type, rich_text, fields, inner);
   return [{ type, [type]: { ...content, children: inner.length > 0 ? inner : undefined } }];
 }
 
-/** The blocks for some Markdown and for blocks in any accepted form. It sends nothing, so call it before any write. */
+/** Converts Markdown, and blocks in any accepted form. Call this before any write, so that bad input changes nothing. */
 export async function toBlocks(source: string | undefined, written: unknown[] = []): Promise<Block[]> {
   const reader = await loadMarkdown();
   return [...reader.blocks(source ?? ''), ...written.flatMap((block) => fromWritten(block, reader))];

@@ -1,10 +1,10 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { invalid } from '../errors.ts';
+import { invalidArguments } from '../../builder/fields.ts';
 import { externalFile } from '../fields.ts';
 import { languageOf } from './languages.ts';
+import type { Style } from './rich-text.ts';
 import { type Block, inOneRun, isLinkable, type RichText, richText, textBlocks } from './rich-text.ts';
-import type { Style } from './style.ts';
 
 const DEEPEST_HEADING = 3;
 const ANNOTATIONS = { strong: 'bold', em: 'italic', del: 'strikethrough' };
@@ -33,7 +33,7 @@ export async function loadMarkdown(): Promise<Markdown> {
         case 'em':
           return spans(token.tokens, marked(ANNOTATIONS[token.type]));
         case 'del':
-          // One tilde is more often "about", as in ~5 to ~10.
+          // A single tilde usually means "about", as in ~5 to ~10, so it is kept as text.
           if (token.raw.startsWith('~~')) return spans(token.tokens, marked(ANNOTATIONS.del));
           return [span('~', style), ...spans(token.tokens, style), span('~', style)];
         case 'codespan':
@@ -136,7 +136,7 @@ function span(content: string, { annotations, url }: Style): RichText {
   };
 }
 
-/** Joins neighbours of one style, since a block holds only 100. */
+/** Joins neighbouring pieces of text that have the same style, since a block holds only 100 pieces. */
 function joined(items: RichText[]): RichText[] {
   const styleOf = ({ annotations, text }: RichText): string => JSON.stringify([annotations, text?.link]);
   const runs: RichText[] = [];
@@ -153,7 +153,7 @@ function withinDepth<Result>(parse: () => Result): Result {
     return parse();
   } catch (error) {
     throw error instanceof RangeError
-      ? invalid('The Markdown nests too deeply to be read. Flatten it.')
+      ? invalidArguments('The Markdown nests too deeply to be read. Flatten it.')
       : error;
   }
 }

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import { type App, waitAfter } from '../../../engine/toolkit/app.ts';
 import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../../builder/fields.ts';
 import { nested, view } from '../../builder/views.ts';
 import { childrenOf, defineTool, type Item, MARKDOWN_VERSION } from '../api.ts';
-import { invalid } from '../errors.ts';
 import { blockId, flag, pageId, paging } from '../fields.ts';
-import { blockSchema, listOf } from '../shapes.ts';
+import { blockSchema, listOf } from '../schemas.ts';
 import { blockView, listView } from '../views.ts';
 
 export const isSubpage = ({ type }: Item): boolean => type === 'child_page' || type === 'child_database';
@@ -51,7 +51,10 @@ const fetchChildren = defineTool({
 const unreadSchema = z.object({ block_id: z.string(), children_read: z.int(), error: z.string() });
 type Unread = z.output<typeof unreadSchema>;
 
-/** A block whose children cannot be read, such as a synced one from a page that is not shared, costs no other. */
+/**
+ * A block whose children cannot be read, such as one synced from an unshared page, goes in `unread`. The rest is still
+ * read.
+ */
 async function readTree(
   app: App,
   root: string,
@@ -59,22 +62,22 @@ async function readTree(
 ): Promise<{ results: Item[]; truncated: boolean; unread?: Unread[] }> {
   let room = limits.blocks;
   let truncated = false;
-  let limit: TollgateError | undefined;
+  let rateLimitError: TollgateError | undefined;
   const unread: Unread[] = [];
   async function read(id: string, depth: number): Promise<Item[]> {
     const blocks: Item[] = [];
     try {
-      if (limit) throw limit;
+      if (rateLimitError) throw rateLimitError;
       for await (const block of childrenOf(app, id, limits.pageSize)) {
         truncated ||= room === 0;
         if (room === 0) break;
         room--;
-        const goesOn = block.has_children && depth < limits.depth && !isSubpage(block);
-        blocks.push(goesOn ? { ...block, children: await read(block.id, depth + 1) } : block);
+        const readsChildren = block.has_children && depth < limits.depth && !isSubpage(block);
+        blocks.push(readsChildren ? { ...block, children: await read(block.id, depth + 1) } : block);
       }
     } catch (error) {
       if (!(error instanceof TollgateError) || room === limits.blocks) throw error;
-      if (waitAfter(error) !== undefined) limit = error;
+      if (waitAfter(error) !== undefined) rateLimitError = error;
       unread.push({ block_id: id, children_read: blocks.length, error: error.message });
     }
     return blocks;
@@ -104,7 +107,7 @@ const fetchAllChildren = defineTool({
       results: z.array(blockSchema.extend({ children: z.array(z.looseObject({})).optional() })),
     }),
   async run({ page_url, block_id = page_url, recursive, max_depth, max_blocks, page_size }, app) {
-    if (!block_id) throw invalid('Give block_id or page_url.');
+    if (!block_id) throw invalidArguments('Give block_id or page_url.');
     return readTree(app, block_id, {
       depth: recursive ? max_depth : 1,
       blocks: max_blocks,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
-import { childrenOf, defineTool, getMarkdown, getPage, partlyDone, sendPatiently } from '../api.ts';
-import { invalid } from '../errors.ts';
+import { invalidArguments } from '../../builder/fields.ts';
+import { childrenOf, defineTool, getMarkdown, getPage, sendWithRetries, withProgressNote } from '../api.ts';
 import { anyId, flag, markdown, pageId } from '../fields.ts';
-import { createPage, titled, titleOf } from '../new-page.ts';
+import { createPage, titleOf, titleProperty } from '../new-page.ts';
 import { appendBlocks } from './append.ts';
 import { blockArgument, toBlocks } from './block-arguments.ts';
 import { isSubpage } from './read-tools.ts';
@@ -12,9 +12,12 @@ import { isSubpage } from './read-tools.ts';
 async function backUp(app: App, id: string, parent: string, suffix: string): Promise<string> {
   const { markdown: content, truncated } = await getMarkdown(app, id);
   if (truncated)
-    throw invalid('The page is too long to back up, so nothing was changed. Duplicate it in Notion instead.');
-  const properties = titled(titleOf(await getPage(app, id)) + suffix);
-  // Notion's Markdown has a block on each line, and its tabs would read as code.
+    throw invalidArguments(
+      'The page is too long to back up, so nothing was changed. Duplicate it in Notion instead.',
+    );
+  const properties = titleProperty(titleOf(await getPage(app, id)) + suffix);
+  // Notion's Markdown has one block on each line, and indents with tabs, which our parser would read as code. So
+  // outside code fences, each line becomes a paragraph.
   const blocks = await toBlocks(
     content.replace(/^```[\s\S]*?^```$|\n\t*/gm, (found) => (found.startsWith('\n') ? '\n\n' : found)),
   );
@@ -67,8 +70,8 @@ export const replaceContent = defineTool({
     };
     await appendBlocks(app, page_id, blocks);
     for (const [index, { id }] of old.entries()) {
-      await sendPatiently(app, { method: 'DELETE', path: path`/v1/blocks/${id}` }).catch((error) => {
-        throw partlyDone(
+      await sendWithRetries(app, { method: 'DELETE', path: path`/v1/blocks/${id}` }).catch((error) => {
+        throw withProgressNote(
           error,
           `The new content is in, and ${old.length - index} old blocks remain above it. Repeat the call to finish.`,
         );

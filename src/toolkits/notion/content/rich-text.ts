@@ -1,5 +1,7 @@
+import { z } from 'zod';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { invalid } from '../errors.ts';
+import { invalidArguments } from '../../builder/fields.ts';
+import { flag, text } from '../fields.ts';
 import { bytesOf, inBatches, MAX_BYTES } from './batches.ts';
 
 const MAX_LENGTH = 2000;
@@ -54,7 +56,7 @@ function runsOf(items: RichText[]): RichText[][] {
 export function inOneRun(items: RichText[], place: string): RichText[] {
   const [run = [], ...rest] = runsOf(items);
   if (rest.length === 0) return run;
-  throw invalid(
+  throw invalidArguments(
     `${place} is more than Notion takes there: 100 pieces of text, each of one style and up to 2,000 characters. Shorten it.`,
   );
 }
@@ -70,4 +72,27 @@ export function textBlocks(
     type,
     [type]: { rich_text, ...fields, ...(index === length - 1 && children.length > 0 && { children }) },
   }));
+}
+
+export interface Style {
+  annotations?: ToolData;
+  url?: string;
+}
+
+/** How Composio styles a whole text. */
+export const styleArguments = z.strictObject({
+  link: text.refine(isLinkable, 'must be a whole URL.').optional(),
+  color: text.optional(),
+  bold: flag,
+  italic: flag,
+  code: flag,
+  strikethrough: flag,
+  underline: flag,
+});
+
+/** Undefined for plain text. */
+export function styleOf({ link, ...marks }: z.output<typeof styleArguments>): Style | undefined {
+  const set = Object.entries(marks).filter(([, value]) => value && value !== 'default');
+  if (set.length === 0 && !link) return undefined;
+  return { ...(set.length > 0 && { annotations: Object.fromEntries(set) }), ...(link && { url: link }) };
 }

@@ -1,6 +1,6 @@
-import { isContainer } from '../../../base/json.ts';
+import { isContainer, isJsonObject } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject, saidIn } from '../../builder/views.ts';
+import { saidIn } from '../../builder/views.ts';
 import { plainText, type RichText } from './rich-text.ts';
 
 const MARKS = { bold: '**', italic: '*', strikethrough: '~~' };
@@ -45,7 +45,7 @@ export function textToMarkdown(items: unknown): string {
 
 /** The address of a file, whether Notion holds it or links to it. */
 export function urlOf({ external, file, url }: ToolData): unknown {
-  return [external, file].find(isObject)?.url ?? url;
+  return [external, file].find(isJsonObject)?.url ?? url;
 }
 
 /** All the text in a block, so that a kind which is not known here loses none. */
@@ -63,7 +63,7 @@ function otherText(value: unknown): string {
 export function blockToMarkdown(block: ToolData): string {
   const type = String(block.type);
   const content = block[type];
-  if (!isObject(content)) return otherText(content);
+  if (!isJsonObject(content)) return otherText(content);
   switch (type) {
     case 'code': {
       const code = plainText(content.rich_text);

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
 import type { Tool } from '../../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../../builder/fields.ts';
 import { nested, view } from '../../builder/views.ts';
 import { defineTool, type List, send } from '../api.ts';
-import { invalid } from '../errors.ts';
 import { anyObject, blockId, markdown, text } from '../fields.ts';
-import { blockSchema, listOf } from '../shapes.ts';
+import { blockSchema, listOf } from '../schemas.ts';
 import { blockView } from '../views.ts';
 import { appendBlocks } from './append.ts';
 import { blockArgument, toBlocks } from './block-arguments.ts';
@@ -20,8 +20,13 @@ const appending = {
   forAgent: view([], { results: nested(view(['id', 'type'])) }),
 };
 
-function addSome(app: App, parent: string, blocks: Block[], position: string | undefined): Promise<List> {
-  if (blocks.length === 0) throw invalid('There is nothing to add. Give some Markdown or a block.');
+function appendNonEmpty(
+  app: App,
+  parent: string,
+  blocks: Block[],
+  position: string | undefined,
+): Promise<List> {
+  if (blocks.length === 0) throw invalidArguments('There is nothing to add. Give some Markdown or a block.');
   return appendBlocks(app, parent, blocks, position);
 }
 
@@ -44,7 +49,7 @@ const addContent = defineTool({
     after,
   }),
   run: async (args, app) =>
-    addSome(app, args.parent_block_id, await toBlocks(args.markdown, args.content_blocks), args.after),
+    appendNonEmpty(app, args.parent_block_id, await toBlocks(args.markdown, args.content_blocks), args.after),
   ...appending,
 });
 
@@ -55,7 +60,7 @@ const addBlock = defineTool({
   effect: 'create',
   input: () => ({ parent_block_id: blockId, content_block: blockArgument, after }),
   run: async (args, app) =>
-    addSome(app, args.parent_block_id, await toBlocks('', [args.content_block]), args.after),
+    appendNonEmpty(app, args.parent_block_id, await toBlocks('', [args.content_block]), args.after),
   ...appending,
 });
 
@@ -66,7 +71,7 @@ const appendChildren = defineTool({
   keywords: 'raw json nested layout attach',
   effect: 'create',
   input: () => ({ block_id: blockId, children: z.array(blockArgument).min(1), after }),
-  run: async (args, app) => addSome(app, args.block_id, await toBlocks('', args.children), args.after),
+  run: async (args, app) => appendNonEmpty(app, args.block_id, await toBlocks('', args.children), args.after),
   ...appending,
 });
 

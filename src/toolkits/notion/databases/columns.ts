@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
+import { invalidArguments } from '../../builder/fields.ts';
 import type { Item } from '../api.ts';
-import { invalid } from '../errors.ts';
 import { anyObject, databaseId, flag, text } from '../fields.ts';
 import { type Columns, columnIn, dataSourceId } from './sources.ts';
 
@@ -60,7 +60,7 @@ async function settingsOf(
   const { name, options = [], database_id, relation_type = 'single_property', settings } = given;
   if (type === 'relation') {
     if (!database_id)
-      throw invalid(`The relation "${name}" needs database_id, the database that it points to.`);
+      throw invalidArguments(`The relation "${name}" needs database_id, the database that it points to.`);
     const data_source_id = await dataSourceId(app, database_id);
     return { relation: { data_source_id, type: relation_type, [relation_type]: {}, ...settings } };
   }
@@ -77,7 +77,8 @@ async function settingsOf(
 export async function toColumns(app: App, given: z.output<typeof newColumn>[]): Promise<ToolData> {
   const columns = new Map<string, ToolData>();
   for (const column of given) {
-    if (columns.has(column.name)) throw invalid(`Two columns are called "${column.name}". Rename one.`);
+    if (columns.has(column.name))
+      throw invalidArguments(`Two columns are called "${column.name}". Rename one.`);
     columns.set(column.name, await settingsOf(app, column.type, column));
   }
   if (!given.some(({ type }) => type === 'title'))
@@ -97,7 +98,7 @@ export async function toColumnChanges(
     const [name, current] = isNew ? [change.name] : columnIn(columns, change.name);
     const type = new_type ?? ((options ?? settings ?? database_id) && current?.type);
     if (!type && !rename && !remove)
-      throw invalid(`The change to "${name}" needs new_type, rename, remove or options.`);
+      throw invalidArguments(`The change to "${name}" needs new_type, rename, remove or options.`);
     entries.push([
       name,
       remove ? null : { name: rename, ...(type && (await settingsOf(app, type, change, current))) },

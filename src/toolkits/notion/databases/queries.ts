@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tool } from '../../../engine/toolkit/tool.ts';
 import { defineTool } from '../api.ts';
 import { anyObject, databaseId, flag, paging, text, unused } from '../fields.ts';
-import { listOf, pageSchema } from '../shapes.ts';
+import { listOf, pageSchema } from '../schemas.ts';
 import { listView, rowView } from '../views.ts';
 import { columnIn, dataSourceId, dataSourceOf } from './sources.ts';
 

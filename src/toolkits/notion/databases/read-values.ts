@@ -1,6 +1,6 @@
-import { isContainer } from '../../../base/json.ts';
+import { isContainer, isJsonObject } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject, nested, view } from '../../builder/views.ts';
+import { nested, view } from '../../builder/views.ts';
 import { plainText, type RichText } from '../content/rich-text.ts';
 import { urlOf } from '../content/to-markdown.ts';
 
@@ -40,7 +40,7 @@ export function readValue(property: ToolData): unknown {
       return person(value);
     case 'relation': {
       const ids = each(value, ({ id }) => id);
-      // Marked, so that nobody writes the first 25 back as the whole.
+      // Notion gives only the first 25 ids. They are marked, so that nobody writes them back as the whole list.
       return property.has_more ? { has_more: true, first: ids } : ids;
     }
     case 'files':
@@ -54,7 +54,7 @@ export function readValue(property: ToolData): unknown {
     case 'formula':
     case 'rollup':
     case 'array':
-      return each(value, (inner) => (isObject(inner) ? readValue(inner) : inner));
+      return each(value, (inner) => (isJsonObject(inner) ? readValue(inner) : inner));
     default:
       return value;
   }

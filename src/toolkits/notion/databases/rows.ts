@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Tool } from '../../../engine/toolkit/tool.ts';
 import { defineTool } from '../api.ts';
 import { blockArgument, toBlocks } from '../content/block-arguments.ts';
-import { databaseId, flag, looks, markdown, pageId } from '../fields.ts';
+import { databaseId, flag, iconAndCover, markdown, pageId } from '../fields.ts';
 import { createPage } from '../new-page.ts';
-import { pageSchema } from '../shapes.ts';
+import { pageSchema } from '../schemas.ts';
 import { rowView } from '../views.ts';
 import { dataSourceOf } from './sources.ts';
 import { changesTo, toProperties, valuesArgument } from './write-values.ts';
@@ -26,7 +26,7 @@ const insertRow = defineTool({
     properties: valuesArgument.optional(),
     markdown: markdown.optional(),
     child_blocks: z.array(blockArgument).optional().describe('Instead of markdown, or to follow it.'),
-    ...looks,
+    ...iconAndCover,
   }),
   output: () => pageSchema,
   async run({ database_id, properties: values = [], markdown, child_blocks, ...rest }, app) {
@@ -64,7 +64,7 @@ const updateRow = defineTool({
   input: () => ({
     row_id: rowId,
     properties: valuesArgument.optional(),
-    ...looks,
+    ...iconAndCover,
     delete_row: flag.describe('Move it to the trash.'),
   }),
   output: () => pageSchema,

@@ -2,8 +2,8 @@
 import { didYouMean } from '../../../base/nearest.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
-import { type Item, send, unlessOtherKind } from '../api.ts';
-import { invalid } from '../errors.ts';
+import { invalidArguments } from '../../builder/fields.ts';
+import { type Item, ignoringOtherKind, send } from '../api.ts';
 
 export interface Database extends Item {
   data_sources: { id: string; name: string }[];
@@ -13,7 +13,7 @@ export type Columns = Record<string, Item>;
 
 /** Undefined if the id is not a database's. */
 export function findDatabase(app: App, id: string): Promise<Database | undefined> {
-  return send<Database>(app, { method: 'GET', path: path`/v1/databases/${id}` }).catch(unlessOtherKind);
+  return send<Database>(app, { method: 'GET', path: path`/v1/databases/${id}` }).catch(ignoringOtherKind);
 }
 
 export function getDataSource(app: App, id: string): Promise<Item> {
@@ -26,10 +26,12 @@ export async function dataSourceId(app: App, id: string): Promise<string> {
   if (!database) return id;
   const [only, ...others] = database.data_sources;
   if (!only)
-    throw invalid('That database shows no data source. If it is a linked view, use the original database.');
+    throw invalidArguments(
+      'That database shows no data source. If it is a linked view, use the original database.',
+    );
   if (others.length === 0) return only.id;
   const choices = database.data_sources.map((source) => `${source.name} (${source.id})`).join(', ');
-  throw invalid(
+  throw invalidArguments(
     `That database has several data sources: ${choices}. Give the id of one in place of the database's.`,
   );
 }
@@ -47,7 +49,7 @@ export function columnIn(columns: Columns, written: string): [name: string, colu
     (similar.length === 1 ? similar[0] : all.find(([, { id }]) => id === written));
   if (found) return found;
   const known = all.map(([name, { type }]) => `${name} (${type})`).join(', ');
-  throw invalid(
+  throw invalidArguments(
     `There is no property "${written}".${didYouMean(written, Object.keys(columns))} The properties are: ${known}.`,
   );
 }

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { isContainer, isNumberText, numberFrom } from '../../../base/json.ts';
+import { isContainer, isJsonObject, isNumberText, numberFrom } from '../../../base/json.ts';
 import { didYouMean } from '../../../base/nearest.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { lazily } from '../../../engine/toolkit/schema.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
-import { isObject } from '../../builder/views.ts';
-import { everyItem, getPage, type Item, send, unlessOtherKind } from '../api.ts';
+import { invalidArguments } from '../../builder/fields.ts';
+import { everyItem, getPage, type Item, ignoringOtherKind, send } from '../api.ts';
 import { inOneRun, isLinkable, richText } from '../content/rich-text.ts';
-import { invalid } from '../errors.ts';
 import { externalFile, idIn, text } from '../fields.ts';
 import { type Columns, columnIn, getDataSource } from './sources.ts';
 
@@ -50,9 +49,9 @@ function textIn(value: unknown, { refuse }: Target): string {
   return isContainer(value) ? refuse('text') : String(value ?? '');
 }
 
-/** An option that differs only in case is taken to be the one that exists, which Notion would refuse or double. */
+/** Matches an existing option in any letter case. Notion would otherwise refuse the value, or add a second option. */
 function option(value: unknown, target: Target): unknown {
-  if (isObject(value)) return value;
+  if (isJsonObject(value)) return value;
   const written = textIn(value, target).trim();
   const { options } = (target.column[target.column.type] ?? {}) as { options?: { name: string }[] };
   const names = options?.map(({ name }) => name) ?? [];
@@ -64,7 +63,7 @@ function option(value: unknown, target: Target): unknown {
 }
 
 function date(value: unknown, target: Target): unknown {
-  if (isObject(value)) return value;
+  if (isJsonObject(value)) return value;
   const parts = typeof value === 'string' ? value.split(/[/,]/).map((part) => part.trim()) : listIn(value);
   const [start, end = null] = parts;
   const isValid = parts.length <= 2 && parts.every((part) => DATE.test(String(part)));
@@ -76,12 +75,12 @@ function date(value: unknown, target: Target): unknown {
 }
 
 async function person(value: unknown, target: Target): Promise<ToolData> {
-  const written = textIn(isObject(value) ? value.id : value, target);
+  const written = textIn(isJsonObject(value) ? value.id : value, target);
   const id = idIn(written);
   if (id) return { id };
   const users = await target.users();
   const namesOf = (user: Item): string[] =>
-    [user.name, isObject(user.person) && user.person.email].filter((name) => typeof name === 'string');
+    [user.name, isJsonObject(user.person) && user.person.email].filter((name) => typeof name === 'string');
   const [only, ...others] = users.filter((user) =>
     namesOf(user).some((name) => name.toLowerCase() === written.toLowerCase()),
   );
@@ -89,26 +88,26 @@ async function person(value: unknown, target: Target): Promise<ToolData> {
   const problem = only
     ? `Several people are called "${written}".`
     : `Nobody is called "${written}".${didYouMean(written, users.flatMap(namesOf))}`;
-  throw invalid(`${problem} For "${target.name}", give an email or an id from NOTION_LIST_USERS.`);
+  throw invalidArguments(`${problem} For "${target.name}", give an email or an id from NOTION_LIST_USERS.`);
 }
 
 function file(value: unknown, target: Target): unknown {
-  if (isObject(value) && !('url' in value)) return value;
-  const url = textIn(isObject(value) ? value.url : value, target);
+  if (isJsonObject(value) && !('url' in value)) return value;
+  const url = textIn(isJsonObject(value) ? value.url : value, target);
   if (!isLinkable(url))
     return { file_upload: { id: idIn(url) ?? target.refuse('URLs or the ids of uploads') } };
-  const name = (isObject(value) && value.name) || new URL(url).pathname.split('/').at(-1) || url;
+  const name = (isJsonObject(value) && value.name) || new URL(url).pathname.split('/').at(-1) || url;
   // A signed link is to a file that Notion holds. As an external link it would stop working within the hour.
   const source = url.includes('X-Amz-Signature=') ? { file: { url } } : externalFile(url);
   return { name: String(name).slice(0, MAX_FILE_NAME_LENGTH), ...source };
 }
 
-function unwrapped(value: unknown, target: Target): unknown {
+function toNotionValue(value: unknown, target: Target): unknown {
   switch (target.column.type) {
     case 'title':
     case 'rich_text':
       return inOneRun(
-        Array.isArray(value) && value.every(isObject) ? value : richText(textIn(value, target)),
+        Array.isArray(value) && value.every(isJsonObject) ? value : richText(textIn(value, target)),
         `"${target.name}"`,
       );
     case 'number': {
@@ -131,7 +130,7 @@ function unwrapped(value: unknown, target: Target): unknown {
       return Promise.all(listIn(value).map((each) => person(each, target)));
     case 'relation':
       return listIn(value).map((each) => ({
-        id: idIn(String(isObject(each) ? each.id : each)) ?? target.refuse('the ids or links of pages'),
+        id: idIn(String(isJsonObject(each) ? each.id : each)) ?? target.refuse('the ids or links of pages'),
       }));
     case 'files':
       return listIn(value).map((each) => file(each, target));
@@ -153,19 +152,19 @@ export async function toProperties(app: App, columns: Columns, values: Values): 
   for (const [written, value] of values) {
     const [name, column] = columnIn(columns, written);
     const refuse = (expected: string): never => {
-      throw invalid(`The ${column.type} property "${name}" must be ${expected}.`);
+      throw invalidArguments(`The ${column.type} property "${name}" must be ${expected}.`);
     };
     if (value === undefined) refuse('given a value, or null to clear it');
-    const isWrapped = isObject(value) && column.type in value;
+    const isWrapped = isJsonObject(value) && column.type in value;
     properties.push([
       name,
-      isWrapped ? value : { [column.type]: await unwrapped(value, { name, column, users, refuse }) },
+      isWrapped ? value : { [column.type]: await toNotionValue(value, { name, column, users, refuse }) },
     ]);
   }
   return Object.fromEntries(properties);
 }
 
-/** The same for a page that exists. Only its database knows the options of its columns. */
+/** `toProperties` for an existing page. It fetches the page's database, since only that lists the columns' options. */
 export async function changesTo(
   app: App,
   pageId: string,
@@ -173,7 +172,7 @@ export async function changesTo(
 ): Promise<ToolData | undefined> {
   if (values.length === 0) return undefined;
   const page = await getPage(app, pageId);
-  const source = isObject(page.parent) && page.parent.data_source_id;
-  const described = source ? await getDataSource(app, String(source)).catch(unlessOtherKind) : undefined;
+  const source = isJsonObject(page.parent) && page.parent.data_source_id;
+  const described = source ? await getDataSource(app, String(source)).catch(ignoringOtherKind) : undefined;
   return toProperties(app, (described ?? page).properties ?? {}, values);
 }

@@ -7,9 +7,9 @@ import { childrenOf, everyItem, type Item, send } from '../api.ts';
 import { commentSchema } from '../comments.ts';
 import { dataSourceId } from '../databases/sources.ts';
 import { blockId, databaseId, pageId } from '../fields.ts';
-import { blockSchema, pageSchema } from '../shapes.ts';
-import { wordsOf } from './authorship.ts';
-import { type Window, windowStart } from './window.ts';
+import { blockSchema, pageSchema } from '../schemas.ts';
+import { commentTextOf } from './authorship.ts';
+import { type MinuteWindow, windowStart } from './window.ts';
 
 interface Additions<Config extends z.ZodObject> extends Pick<Trigger, 'slug' | 'description'> {
   config(): Config;
@@ -31,9 +31,9 @@ function additionTrigger<Config extends z.ZodObject>(definition: Additions<Confi
   async function poll(
     config: z.output<Config>,
     app: App,
-    { since, seen }: Window,
+    { since, seen }: MinuteWindow,
     now: number,
-  ): Promise<Poll<Window>> {
+  ): Promise<Poll<MinuteWindow>> {
     const recent = (await list(config, app, since))
       .filter(({ created_time }) => Date.parse(created_time) >= since)
       .sort((a, b) => a.created_time.localeCompare(b.created_time));
@@ -44,7 +44,7 @@ function additionTrigger<Config extends z.ZodObject>(definition: Additions<Confi
         .map((item) => ({
           key: item.id,
           data: { event_type, [field]: item },
-          text: wordsOf(item.rich_text),
+          text: commentTextOf(item.rich_text),
         })),
       cursor: { since: windowStart(now, since), seen: recent.map(({ id }) => id) },
     };

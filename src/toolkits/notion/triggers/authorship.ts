@@ -6,7 +6,10 @@ import { SETTLED_MS } from './window.ts';
 
 const MAX_DEPTH = 20;
 
-/** Times are whole minutes, so the editor tells a person's edit from Tollgate's in the same one. */
+/**
+ * Notion's times are whole minutes, so the name includes the editor, to tell a person's edit from Tollgate's in one
+ * minute.
+ */
 export function versionOf({ id, last_edited_time, last_edited_by }: Item): Version {
   return {
     thing: id,
@@ -15,7 +18,7 @@ export function versionOf({ id, last_edited_time, last_edited_by }: Item): Versi
   };
 }
 
-/** The version of the page that has this id, or that holds the block which has. */
+/** The version of the page with this id. For a block's id, the version of the page that holds the block. */
 async function pageVersion(app: App, start: string): Promise<Version[]> {
   let id: string | undefined = start;
   for (let depth = 0; id && depth < MAX_DEPTH; depth++) {
@@ -26,7 +29,7 @@ async function pageVersion(app: App, start: string): Promise<Version[]> {
   return [];
 }
 
-/** A new or moved page edits the page that it goes into. */
+/** Includes the parent page, since Notion counts creating or moving a page as an edit of its new parent. */
 async function versionsTouchedBy(request: AppRequest, app: App, knownId?: string): Promise<Version[]> {
   const [, kind, id] = /\/v1\/(pages|blocks|databases)(?:\/([^/]+))?/.exec(pathOf(request)) ?? [];
   const ids = kind ? [kind !== 'databases' && id, Object(Object(request.body).parent).page_id] : [];
@@ -46,11 +49,11 @@ export const authorship: Authorship = {
     const others = await versionsTouchedBy(request, app, page?.id);
     return [...(isNew ? [made.id] : []), ...(page ? [versionOf(page)] : []), ...others];
   },
-  textsOf: ({ body }) => [wordsOf(Object(body).rich_text), ...textsIn(body)],
+  textsOf: ({ body }) => [commentTextOf(Object(body).rich_text), ...textsIn(body)],
 };
 
 /** A comment's text, as it was sent or as it is read. */
-export function wordsOf(richText: unknown): string {
+export function commentTextOf(richText: unknown): string {
   return [richText]
     .flat()
     .map((part) => Object(part).text?.content ?? '')

@@ -1,17 +1,19 @@
-// Two edits in one minute have the same time. So a minute is reported once it is over, and none of its edits is lost.
+// Notion gives two edits in one minute the same time. So edits are reported only once their minute is over, or the
+// second would be missed.
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { path } from '../../../engine/toolkit/path.ts';
 import { defineTrigger, type Poll, type Trigger } from '../../../engine/toolkit/trigger.ts';
-import { everyItem, getMarkdown, getPage, hasStatus, type Item, send } from '../api.ts';
+import { hasStatus } from '../../builder/replies.ts';
+import { everyItem, getMarkdown, getPage, type Item, send } from '../api.ts';
 import { pageId } from '../fields.ts';
+import { blockSchema, pageSchema } from '../schemas.ts';
 import { onlyOfKind } from '../search.ts';
-import { blockSchema, pageSchema } from '../shapes.ts';
 import { versionOf } from './authorship.ts';
-import { SETTLED_MS, type Window, windowStart } from './window.ts';
+import { type MinuteWindow, SETTLED_MS, windowStart } from './window.ts';
 
-interface EditWindow extends Window {
+interface EditWindow extends MinuteWindow {
   /** By key, the state of the pages that were edited in the minute when the trigger began. */
   atStart: Record<string, string>;
 }
@@ -65,7 +67,7 @@ async function edits(
     const changes = [versionOf(page).name, ...(data.event_type === 'page_added' ? [page.id] : [])];
     events.push({ key: keyOf(page), data, changes });
   }
-  // A page whose newest edit must still wait stays known, or that edit would be reported as a new page.
+  // A page whose newest edit is not yet reported stays in `seen`. Otherwise that edit would be reported as a new page.
   const waiting = new Set(pages.filter((page) => !isSettled(page, now)).map(({ id }) => id));
   const seen = [...window.seen.filter((key) => waiting.has(key.split(':')[0] ?? '')), ...settled.map(keyOf)];
   return { events, cursor: { ...window, since: windowStart(now, window.since), seen } };

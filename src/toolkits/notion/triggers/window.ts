@@ -8,7 +8,7 @@ const OVERLAP_MS = 10 * MINUTE;
 /** An edit is reported once its minute is over, and a little later for a clock that differs from Notion's. */
 export const SETTLED_MS = MINUTE + 10 * SECOND;
 
-export interface Window {
+export interface MinuteWindow {
   /** In milliseconds, on a whole minute. */
   since: number;
   /** The keys of what was found since then. */

@@ -15,7 +15,7 @@ export const authorship: Authorship = {
       case 'chat.postMessage':
       case 'chat.meMessage':
         return [`${channel}:${ts}`];
-      // It has no ts until it is posted.
+      // A scheduled message has no ts until it is posted, so its event's key is unknown.
       case 'chat.scheduleMessage':
         return undefined;
       case 'files.completeUploadExternal':

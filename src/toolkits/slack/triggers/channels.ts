@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
+import { isJsonObject } from '../../../base/json.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { isObject } from '../../builder/views.ts';
 import { callForAll } from '../api.ts';
 import type { Channel } from '../directory.ts';
 import { eventIn } from './webhooks.ts';
@@ -44,7 +44,7 @@ export const channelCreated = defineTrigger({
   poll: (_config, app, cursor, now) => newChannels(app, cursor, now),
   receive(_config, delivery) {
     const channel = eventIn(delivery, 'channel_created')?.channel;
-    return isObject(channel) && typeof channel.id === 'string'
+    return isJsonObject(channel) && typeof channel.id === 'string'
       ? [eventOf({ ...channel, id: channel.id })]
       : [];
   },

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { DAY } from '../../../base/clock.ts';
+import { isJsonObject } from '../../../base/json.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import { defineTrigger, type Trigger, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { isObject, view } from '../../builder/views.ts';
+import { view } from '../../builder/views.ts';
 import { blocksBeyondText } from '../blocks.ts';
 import { isRefusal } from '../errors.ts';
 import {
@@ -23,7 +24,7 @@ import { eventIn } from './webhooks.ts';
 const THREAD_AGE_MS = 7 * DAY;
 const EVERY_KIND = Object.keys(KINDS) as Kind[];
 /** The other subtypes are edits, deletions and notices such as a person joining. */
-const WRITTEN: unknown[] = [undefined, 'file_share', 'me_message', 'thread_broadcast', 'bot_message'];
+const POSTED_SUBTYPES: unknown[] = [undefined, 'file_share', 'me_message', 'thread_broadcast', 'bot_message'];
 
 // What an app posts has a bot_id even under a person's name.
 const isFromApp = ({ bot_id, subtype }: ToolData): boolean => Boolean(bot_id) || subtype === 'bot_message';
@@ -49,10 +50,13 @@ const payloadOf = view([
   'files',
 ]);
 
-/** The reply to an upload names its files, and not the message that shares them. */
+/**
+ * Slack's reply to an upload names the files but not the message, so the files' ids also mark the message as
+ * Tollgate's.
+ */
 function eventOf(message: ToolData): TriggerEvent {
   const key = `${message.channel}:${message.ts}`;
-  const uploads = message.upload === false ? [] : [message.files].flat().filter(isObject);
+  const uploads = message.upload === false ? [] : [message.files].flat().filter(isJsonObject);
   const names = [key, ...uploads.map(({ id }) => `file:${id}`)];
   const blocks = blocksBeyondText(message);
   const data = { ...payloadOf(message), ...(blocks.length > 0 && { blocks }) };
@@ -110,7 +114,7 @@ function messageTrigger(definition: MessageTrigger): Trigger {
   } = definition;
 
   const eventsOf = (message: ToolData): TriggerEvent[] =>
-    WRITTEN.includes(message.subtype) && matches(message) ? [eventOf(message)] : [];
+    POSTED_SUBTYPES.includes(message.subtype) && matches(message) ? [eventOf(message)] : [];
 
   const watch = (channel_id: string | undefined): Watch => ({
     kinds,
@@ -123,7 +127,8 @@ function messageTrigger(definition: MessageTrigger): Trigger {
         events: messages.flatMap((message) =>
           eventsOf({ ...message, ...place, team_id: conversation.context_team_id ?? message.team }),
         ),
-        // Never past the start of this poll: something may have been written since in a part already read.
+        // The cursor stops at this poll's start, since a later message may have arrived in a thread that was already
+        // read.
         cursor: { id, after: latest(after, earliest(newest, tsOf(now))) },
       };
     },

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { DAY } from '../../../base/clock.ts';
+import { isJsonObject } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import { defineTrigger, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
-import { isObject } from '../../builder/views.ts';
 import {
   conversationId,
   KINDS,
@@ -52,7 +52,7 @@ const watch = (config: Config): Watch => ({
         ),
       ),
     );
-    // At the first look, only the reactions to a new message are known to be new.
+    // The first read has no `known` to compare with, so only the reactions to new messages count as new.
     const old = new Set(known);
     return {
       events: present.filter(({ key, data }) => (known ? !old.has(key) : String(data.message_ts) > after)),
@@ -90,7 +90,7 @@ export const reactionAdded = defineTrigger({
   poll: (config, app, round, now) => pollRound(app, watch(config), round, now),
   receive(config, delivery) {
     const { item, reaction, user, item_user, team_id, event_ts } = eventIn(delivery, 'reaction_added') ?? {};
-    if (!isObject(item) || item.type !== 'message') return [];
+    if (!isJsonObject(item) || item.type !== 'message') return [];
     if (config.channel_id ? item.channel !== config.channel_id : String(item.channel).startsWith('D'))
       return [];
     const message = { message_channel: item.channel, message_ts: item.ts, message_user: item_user };

@@ -41,11 +41,11 @@ export interface Message extends ToolData {
 }
 
 /** How far one conversation has been read. */
-interface Mark {
+interface ReadPosition {
   id: string;
   /** A ts. Everything up to it has been reported. */
   after: string;
-  /** For what carries no time: the keys that the last read found. */
+  /** For events that have no time, such as reactions: the keys that the last read found. */
   known?: string[];
 }
 
@@ -53,14 +53,14 @@ export interface Round {
   /** When the conversations were last listed, and when the trigger began, in milliseconds. */
   listedAt: number;
   startedAt: number;
-  /** The one that has waited longest is first. */
-  marks: Mark[];
+  /** The conversation that has gone unread longest is first. */
+  marks: ReadPosition[];
 }
 
 export interface Watch {
   kinds: Kind[];
   channel_id: string | undefined;
-  read(app: App, conversation: Channel, mark: Mark, now: number): Promise<Poll<Mark>>;
+  read(app: App, conversation: Channel, mark: ReadPosition, now: number): Promise<Poll<ReadPosition>>;
 }
 
 /** A ts has a fixed width, so it is compared as text. */
@@ -91,9 +91,12 @@ async function conversationsOf(app: App, { kinds, channel_id }: Watch): Promise<
   return callForAll(app, 'users.conversations', { types, exclude_archived: true }, 'channels');
 }
 
-/** Reads the first turn and reports nothing, which shows that it can be read and takes the present from Slack's clock. */
+/**
+ * Reads the first READS_PER_POLL conversations and discards their events. That checks the account's access, and takes
+ * their starting positions from Slack's clock.
+ */
 export async function startRound(app: App, watch: Watch, now: number): Promise<Round> {
-  const marks: Mark[] = [];
+  const marks: ReadPosition[] = [];
   for (const conversation of await conversationsOf(app, watch)) {
     const mark = { id: conversation.id, after: tsOf(now) };
     if (marks.length >= READS_PER_POLL) marks.push(mark);
@@ -112,13 +115,13 @@ export async function startRound(app: App, watch: Watch, now: number): Promise<R
 export async function pollRound(app: App, watch: Watch, round: Round, now: number): Promise<Poll<Round>> {
   const current = new Map((await conversationsOf(app, watch)).map((each) => [each.id, each]));
   const marked = new Set(round.marks.map(({ id }) => id));
-  // What was said in a channel before the account joined it is history too.
+  // A newly joined conversation is read from about the last listing, so that its older messages are not reported.
   const after = tsOf(Math.max(round.listedAt - CLOCK_SKEW_MS, round.startedAt - (round.startedAt % SECOND)));
   const joined = [...current.keys()].filter((id) => !marked.has(id)).map((id) => ({ id, after }));
   const queue = [...joined, ...round.marks.filter(({ id }) => current.has(id))];
 
   const events: TriggerEvent[][] = [];
-  const read: Mark[] = [];
+  const read: ReadPosition[] = [];
   const failures: unknown[] = [];
   for (const mark of queue.slice(0, READS_PER_POLL)) {
     try {
@@ -129,7 +132,7 @@ export async function pollRound(app: App, watch: Watch, round: Round, now: numbe
       const isGone = !watch.channel_id && isRefusal(error, 'channel_not_found', 'not_in_channel');
       if (!isGone) failures.push(error);
       if (waitAfter(error) !== undefined) break;
-      // It keeps its place in its own history, and holds up no other.
+      // A conversation that failed keeps its position and goes to the back of the queue, so that it delays no other.
       read.push(mark);
     }
   }

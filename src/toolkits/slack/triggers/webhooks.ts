@@ -1,8 +1,8 @@
 import { timingSafeEqual } from 'node:crypto';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
+import { isJsonObject } from '../../../base/json.ts';
 import type { ToolData } from '../../../engine/toolkit/tool.ts';
 import type { Delivery, Webhooks } from '../../../engine/toolkit/trigger.ts';
-import { isObject } from '../../builder/views.ts';
 import { call } from '../api.ts';
 
 const MAX_AGE_MS = 5 * MINUTE;
@@ -20,13 +20,15 @@ export const webhooks: Webhooks = {
     return timingSafeEqual(Buffer.from(signature, 'hex'), sign(`v0:${sentAt}:`, body));
   },
   answerChallenge: (payload) =>
-    isObject(payload) && payload.type === 'url_verification' ? { challenge: payload.challenge } : undefined,
-  // Slack names only one of those who can see an event. Any other finds it at the next poll.
+    isJsonObject(payload) && payload.type === 'url_verification'
+      ? { challenge: payload.challenge }
+      : undefined,
+  // A delivery names only one of the accounts that can see the event. The others find it at their next poll.
   installations: {
     ofAccount: async (app) => installationOf(await call(app, 'auth.test')),
     ofDelivery: (payload) =>
-      isObject(payload) && Array.isArray(payload.authorizations)
-        ? payload.authorizations.filter(isObject).map(installationOf)
+      isJsonObject(payload) && Array.isArray(payload.authorizations)
+        ? payload.authorizations.filter(isJsonObject).map(installationOf)
         : [],
   },
 };
@@ -37,7 +39,7 @@ function installationOf({ team_id, user_id }: ToolData): string {
 
 /** The event in a delivery, with its workspace, if it is of this type. */
 export function eventIn({ payload }: Delivery, type: string): ToolData | undefined {
-  if (!isObject(payload) || payload.type !== 'event_callback') return undefined;
+  if (!isJsonObject(payload) || payload.type !== 'event_callback') return undefined;
   const { event, team_id } = payload;
-  return isObject(event) && event.type === type ? { ...event, team_id } : undefined;
+  return isJsonObject(event) && event.type === type ? { ...event, team_id } : undefined;
 }

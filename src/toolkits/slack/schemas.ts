@@ -45,8 +45,8 @@ export function replySchema(fields: z.ZodRawShape = {}): z.ZodObject {
   return z.looseObject({ ok: z.boolean(), ...fields });
 }
 
-/** The fields of a reply whose list, under `key`, may go on. */
-export function pageOf(key: string, item: z.ZodType): z.ZodRawShape {
+/** The fields of a reply that has one page of a list under `key`. */
+export function pageFields(key: string, item: z.ZodType): z.ZodRawShape {
   const next_cursor = optionalText.describe('Empty or absent on the last page.');
   return { [key]: z.array(item), response_metadata: z.looseObject({ next_cursor }).optional() };
 }
