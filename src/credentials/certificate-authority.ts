@@ -1,15 +1,14 @@
-import { readJson } from '../base/json.ts';
-import { reveal } from './reveal.ts';
-import 'reflect-metadata';
 import { KeyObject, type webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext, type SecureContext } from 'node:tls';
-import * as x509 from '@peculiar/x509';
+import type * as X509 from '@peculiar/x509';
 import { LRUCache } from 'lru-cache';
 import { DAY } from '../base/clock.ts';
 import type { Database } from '../base/database/database.ts';
 import { withoutBrackets } from '../base/hosts.ts';
 import { randomHex } from '../base/ids.ts';
+import { readJson } from '../base/json.ts';
+import { reveal } from './reveal.ts';
 import { Secret } from './secret.ts';
 import type { Vault } from './vault.ts';
 
@@ -31,7 +30,6 @@ export async function sealedAuthority(db: Database): Promise<string | undefined>
 /** Signs the certificates that the proxy shows to sandboxes. Only sandboxes trust it. */
 export class CertificateAuthority {
   readonly pem: string;
-  readonly #certificate: x509.X509Certificate;
   readonly #key: webcrypto.CryptoKey;
   /** One key for every leaf: it never leaves this process, and making keys is the slow part. */
   readonly #leafKeys: webcrypto.CryptoKeyPair;
@@ -44,7 +42,6 @@ export class CertificateAuthority {
 
   private constructor(pem: string, key: webcrypto.CryptoKey, leafKeys: webcrypto.CryptoKeyPair) {
     this.pem = pem;
-    this.#certificate = new x509.X509Certificate(pem);
     this.#key = key;
     this.#leafKeys = leafKeys;
   }
@@ -68,10 +65,12 @@ export class CertificateAuthority {
   }
 
   async #issue(host: string): Promise<SecureContext> {
+    const x509 = await loadX509();
+    const authority = new x509.X509Certificate(this.pem);
     const leaf = await x509.X509CertificateGenerator.create({
       ...basics(7 * DAY),
       subject: 'CN=Tollgate proxy',
-      issuer: this.#certificate.subject,
+      issuer: authority.subject,
       publicKey: this.#leafKeys.publicKey,
       signingKey: this.#key,
       extensions: [
@@ -81,7 +80,7 @@ export class CertificateAuthority {
         new x509.SubjectAlternativeNameExtension([{ type: isIP(host) ? 'ip' : 'dns', value: host }]),
         // Python 3.13 and later refuse a certificate without both identifiers.
         await x509.SubjectKeyIdentifierExtension.create(this.#leafKeys.publicKey),
-        await x509.AuthorityKeyIdentifierExtension.create(this.#certificate.publicKey),
+        await x509.AuthorityKeyIdentifierExtension.create(authority.publicKey),
       ],
     });
     const key = KeyObject.from(this.#leafKeys.privateKey).export({ type: 'pkcs8', format: 'pem' });
@@ -89,7 +88,14 @@ export class CertificateAuthority {
   }
 }
 
+/** The library has 200 modules, and most commands sign nothing. */
+async function loadX509(): Promise<typeof X509> {
+  await import('reflect-metadata');
+  return import('@peculiar/x509');
+}
+
 async function createAuthority(): Promise<StoredAuthority> {
+  const x509 = await loadX509();
   const keys = await newKeys();
   const certificate = await x509.X509CertificateGenerator.createSelfSigned({
     ...basics(30 * 365 * DAY),
@@ -110,7 +116,7 @@ function newKeys(): Promise<webcrypto.CryptoKeyPair> {
 }
 
 /** By the system's time, not the injected clock, because that is what clients check against. */
-function basics(lifetime: number): x509.X509CertificateCreateParamsBase {
+function basics(lifetime: number): X509.X509CertificateCreateParamsBase {
   return {
     serialNumber: `01${randomHex(30)}`,
     notBefore: new Date(Date.now() - DAY),
