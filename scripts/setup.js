@@ -1,5 +1,5 @@
 // Installs all that a checkout needs, and does nothing once it is there. It runs on Node 20, before any package.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
@@ -20,7 +20,11 @@ const SYSTEM_PACKAGES = {
 
 const has = (program) => spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
 const succeeds = (program, args) =>
-  spawnSync(program, args, { cwd: root, stdio: ['inherit', 2, 2] }).status === 0;
+  new Promise((resolve) => {
+    spawn(program, args, { cwd: root, stdio: ['inherit', 2, 2] })
+      .on('error', () => resolve(false))
+      .on('close', (code) => resolve(code === 0));
+  });
 
 async function agrees(question) {
   if (!process.stdin.isTTY) return false;
@@ -39,9 +43,9 @@ async function installSystemPrograms() {
   const isRoot = process.getuid?.() === 0;
   if (has('apt-get') && isRoot) {
     console.error(`Installing ${names}`);
-    if (succeeds('sh', ['-c', script])) return true;
+    if (await succeeds('sh', ['-c', script])) return true;
   } else if (has('apt-get') && has('sudo') && (await agrees(`Sandboxes need ${names}. Install with sudo?`))) {
-    if (succeeds('sudo', ['sh', '-c', script])) return true;
+    if (await succeeds('sudo', ['sh', '-c', script])) return true;
   }
   const sudo = isRoot ? '' : 'sudo ';
   console.error(
@@ -61,35 +65,38 @@ function hasPackages() {
   );
 }
 
-function installPackages() {
+async function installPackages() {
   if (hasPackages()) return true;
   console.error('Installing npm packages and Node 24');
   // Node 24 is a development package, and comes through its install script.
-  if (
-    succeeds('npm', ['ci', '--include=dev', '--ignore-scripts=false', '--loglevel=error']) &&
-    hasPackages()
-  ) {
-    return true;
-  }
+  const args = ['ci', '--include=dev', '--ignore-scripts=false', '--loglevel=error'];
+  if ((await succeeds('npm', args)) && hasPackages()) return true;
   console.error('The npm packages could not be installed. Fix the error above, and run this again.');
   return false;
 }
 
 /** `name` is that of its folder under scripts/. */
-function build(name, isCurrent) {
+async function build(name, isCurrent) {
   if (isCurrent()) return true;
   console.error(`Building the ${name}`);
-  if (succeeds(join(root, 'node_modules/node/bin/node'), [`scripts/${name}/build.ts`])) return true;
+  if (await succeeds(join(root, 'node_modules/node/bin/node'), [`scripts/${name}/build.ts`])) return true;
   console.error(`The ${name} could not be built. Fix the error above, and run this again.`);
   return false;
+}
+
+async function buildAll() {
+  const built = await Promise.all([
+    build('catalog', isCatalogCurrent),
+    build('dashboard', isDashboardCurrent),
+  ]);
+  return built.every(Boolean);
 }
 
 const hasPrograms = await installSystemPrograms();
 // The server runs without sandboxes, the dashboard and the compiled toolkits; the tests and the package do not.
 const isServing = process.argv.includes('--to-serve');
 const isReady =
-  installPackages() &&
-  (build('catalog', isCatalogCurrent) || isServing) &&
-  (build('dashboard', isDashboardCurrent) || isServing) &&
+  (await installPackages()) &&
+  ((await buildAll()) || isServing) &&
   (hasPrograms || !process.argv.includes('--with-sandbox'));
 process.exitCode = isReady ? 0 : 1;
