@@ -94,6 +94,9 @@ test('a flood is counted and not stored, and a sandbox that has filled its log w
   );
   expect(host.requests).toHaveLength(21);
   clock.advance(31 * DAY);
+  // A session that has been idle for so long is paused.
+  await expect.poll(async () => (await session.get()).status).toBe('paused');
+  await session.act('resume');
   await expect
     .poll(() => session.sh(`curl ${AUTH} https://api.example/`).then(() => host.requests))
     .toHaveLength(22);
