@@ -1,20 +1,29 @@
+// The full suite's global set-up. As a command, `--debian` installs only Debian's packages.
 import { execFile } from 'node:child_process';
-import { globSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
+const PROGRAMS = globSync(join(import.meta.dirname, 'programs/*.ts'));
 const INSTALL = 'await (await import(process.argv[1])).default()';
 
-/**
- * Installs each program of `programs/` before the tests, which then talk only to servers that they start. An install
- * blocks its process and mostly waits for downloads, so each gets a process of its own.
- */
-export default async function install() {
+/** An install blocks its process and mostly waits for downloads, so each gets a process of its own. */
+async function install(files) {
   await Promise.all(
-    globSync(join(import.meta.dirname, 'programs/*.ts')).map((file) =>
+    files.map((file) =>
       promisify(execFile)(process.execPath, ['--input-type=module', '--eval', INSTALL, file], {
         maxBuffer: Infinity,
       }),
     ),
   );
+}
+
+/** Installs each program before the tests, which then talk only to servers that they start. */
+export default function installAll() {
+  return install(PROGRAMS);
+}
+
+if (import.meta.main) {
+  const isFromDebian = (file) => readFileSync(file, 'utf8').includes('fromDebian(');
+  await install(process.argv.includes('--debian') ? PROGRAMS.filter(isFromDebian) : PROGRAMS);
 }

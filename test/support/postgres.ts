@@ -9,14 +9,14 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { openDatabase } from '../../src/base/database/open.ts';
-import { fromDebian } from './program-cache.ts';
+import postgresql from './programs/postgresql.ts';
 
 const SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT' };
 
 /** The path of one of the programs of Debian's PostgreSQL, which is installed if need be. */
 export function postgresProgram(name) {
   const find = () => globSync(`/usr/lib/postgresql/*/bin/${name}`).sort().at(-1);
-  if (!find()) fromDebian('postgresql', 'pg_ctlcluster');
+  if (!find()) postgresql();
   return find();
 }
 

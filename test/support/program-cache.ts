@@ -5,6 +5,9 @@ import { join } from 'node:path';
 // Others' programs, for the full suite and the benchmarks. Each is installed once, into a folder of its own.
 const CACHE = join(import.meta.dirname, '../../node_modules/.cache/tollgate');
 
+/** Hold it with `flock` around apt, which fails if another is running. */
+export const APT_LOCK = join(CACHE, 'apt.lock');
+
 /** Runs `command` in an empty folder named for `name`, unless it has succeeded there before. Returns the folder. */
 export function installedOnce(name, command) {
   mkdirSync(CACHE, { recursive: true });
@@ -22,6 +25,13 @@ export function fromNpm(...packages) {
   return join(installedOnce(packages.join('+'), ['npm', 'install', ...flags, ...packages]), 'node_modules');
 }
 
+/** Returns the path of one file of a package. Neither its other files nor its dependencies are installed. */
+export function fileFromNpm(spec, path) {
+  const script =
+    'tar -xzf "$(npm pack --loglevel=error "$0")" --strip-components=1 "package/$1" && rm ./*.tgz';
+  return join(installedOnce(`${spec}/${path}`, ['sh', '-c', script, spec, path]), path);
+}
+
 /** Returns the folder that holds the package's programs. Installs take turns, since they share one cache. */
 export function fromCondaForge(spec, ...flags) {
   const create = ['micromamba', 'create', '--yes', '--quiet', '--override-channels', '-c', 'conda-forge'];
@@ -31,12 +41,10 @@ export function fromCondaForge(spec, ...flags) {
 
 /** Installs a Debian package unless `program` is on the PATH, and returns the program's path. */
 export function fromDebian(name, program = name) {
-  const script = `command -v "$1" || {
-    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$0"
-  } >&2 && command -v "$1"`;
+  const install = 'DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$0"';
+  const script = `command -v "$1" || { ${install} || { apt-get update -qq && ${install}; }; } >&2 && command -v "$1"`;
   mkdirSync(CACHE, { recursive: true });
-  const lock = join(CACHE, 'apt.lock');
-  return execFileSync('flock', [lock, 'sh', '-c', script, name, program], {
+  return execFileSync('flock', [APT_LOCK, 'sh', '-c', script, name, program], {
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 2],
   }).split('\n')[0];

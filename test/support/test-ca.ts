@@ -18,7 +18,14 @@ const authority = await x509.X509CertificateGenerator.createSelfSigned({
 /** The CA of the servers that stand in for public hosts. Tollgate trusts it; a sandbox does not. */
 export const TEST_CA = authority.toString('pem');
 
-export async function certificateFor(host) {
+const certificates = new Map();
+
+export function certificateFor(host) {
+  if (!certificates.has(host)) certificates.set(host, issue(host));
+  return certificates.get(host);
+}
+
+async function issue(host) {
   const leafKeys = await crypto.subtle.generateKey(signingAlgorithm, true, ['sign', 'verify']);
   const leaf = await x509.X509CertificateGenerator.create({
     subject: `CN=${host}`,
