@@ -1,14 +1,19 @@
+import { globSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-/** They pass on PostgreSQL too, but add little there, and CI has no time to run them twice. */
-const LITTLE_SQL = [
-  'test/{cli,dashboard,search}/**',
-  'test/*/{backup,master-key,doctor,drain,mcp,inspector,mcp-servers,preview}.*',
-  'test/*/{proxy,proxy-streams,terminal,tool-backends,upstream-proxy}.*',
-  'test/*/{credential-checks,disk-limit,gpu-work,long-numbers,oauth-vendors}.*',
-  'test/*/{api,engine,failures,hosted-composio,operations,pace,page-readers,sdk-schemas,session-keys}.*',
-];
+/** A file opts in with this first line. Between them, those files run each query that differs by dialect or takes a lock. */
+const POSTGRES_MARKER = '// Runs on PostgreSQL too.\n';
+
+const onPostgres = globSync('test/*/*.test.ts', { cwd: import.meta.dirname }).filter(
+  (file) =>
+    process.env.TEST_ALL_ON_POSTGRES ||
+    readFileSync(join(import.meta.dirname, file), 'utf8').startsWith(POSTGRES_MARKER),
+);
+
+// The workers inherit it, and so do the Node programs that they start, which then skip most of their compiling.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cache/tollgate/v8');
 
 export default defineConfig({
   test: {
@@ -42,12 +47,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'postgres',
-          include: ['test/*/*.test.ts'],
-          exclude: [
-            'test/{cluster,compatibility}/**',
-            '**/*.full.test.ts',
-            ...(process.env.TEST_ALL_ON_POSTGRES ? [] : LITTLE_SQL),
-          ],
+          include: ['test/postgres/*.test.ts', ...onPostgres],
+          exclude: ['test/{cluster,compatibility}/**', '**/*.full.test.ts'],
           globalSetup: ['test/support/postgres-setup.ts'],
         },
       },

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { Tollgate } from '../../src/client/index.ts';
 import { ACCOUNTS, json } from '../support/accounts.ts';

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { GITHUB_TOKEN, OTHER_GITHUB_TOKEN } from '../support/hosts.ts';
 import { connectMcp } from '../support/mcp.ts';

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../src/base/clock.ts';
 import { ACCOUNTS } from '../support/accounts.ts';

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/base/clock.ts';
 import { callScript } from '../support/api.ts';

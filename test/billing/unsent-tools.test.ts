@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { databaseOf } from '../support/database.ts';
 import { REPO } from '../support/hosts.ts';

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/base/clock.ts';
 import { manualClock, startWithGitHub, WITH_GITHUB } from '../support/server.ts';

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test, vi } from 'vitest';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { TollgateError } from '../../src/base/errors.ts';

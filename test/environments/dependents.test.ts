@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { newUser } from '../support/cli.ts';
 import { GITHUB_TOKEN, OTHER_GITHUB_TOKEN, startGitHub } from '../support/hosts.ts';

@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { newUser } from '../support/cli.ts';
 import { startHost } from '../support/hosts.ts';

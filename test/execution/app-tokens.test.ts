@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { REPO } from '../support/hosts.ts';
 import { startWithGitHub } from '../support/server.ts';

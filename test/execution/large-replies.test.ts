@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/base/clock.ts';

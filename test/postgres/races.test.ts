@@ -4,8 +4,9 @@ import { FOREVER, startJob } from '../support/compute.ts';
 import { databaseVariables, readTable } from '../support/database.ts';
 import { description } from '../support/descriptions.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
-import { connectMcp } from '../support/mcp.ts';
+import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import { query } from '../support/postgres.ts';
+import python from '../support/programs/python.ts';
 import { startTollgate } from '../support/server.ts';
 
 const CONNECT = '/v1/integrations/composio/github/connect';
@@ -140,4 +141,20 @@ test('a webhook that is being deleted fails no session', async () => {
   await sleep(50);
   expect((await b.post(`${session.path}/pause`)).status).toBe('paused');
   await deleting;
+});
+
+test("a workbench's threads get no more model calls than the day allows", async () => {
+  const reply = JSON.stringify({ choices: [{ message: { content: 'Hello' } }] });
+  const model = await startHost(undefined, (_request, response) => response.end(reply));
+  const llm = { base_url: `http://${model.address}/v1`, model: 'small', calls_per_day: 3 };
+  const { a, slowDown } = await startTwo({ config: { workbench: { python: python(), llm } } });
+  await slowDown('update of llm_calls on workbenches');
+  const { session_id } = await a.post(SESSIONS, { user_id: 'ada' });
+  const code_to_execute = `from concurrent.futures import ThreadPoolExecutor
+print(sum(text == "Hello" for text, _ in ThreadPoolExecutor(10).map(invoke_llm, ["hi"] * 10)))`;
+  const { data } = await a.post(`${SESSIONS}/${session_id}/execute`, {
+    tool_slug: 'COMPOSIO_REMOTE_WORKBENCH',
+    arguments: { code_to_execute },
+  });
+  expect([data.stdout, model.requests.length]).toEqual(['3\n', 3]);
 });

@@ -181,8 +181,8 @@ function killedRestore(backup, dataDir, trap) {
   const script = `
     import { existsSync, promises as fs } from 'node:fs';
     import { syncBuiltinESMExports } from 'node:module';
-    import { restore } from '${import.meta.dirname}/../src/server/backup/restore.ts';
-    import { parseConfig } from '${import.meta.dirname}/../src/server/config.ts';
+    import { restore } from '${import.meta.dirname}/../../src/server/backup/restore.ts';
+    import { parseConfig } from '${import.meta.dirname}/../../src/server/config.ts';
     const [path, keyPath, dataDir] = process.argv.slice(1);
     const signal = { throwIfAborted() {} };
     const die = () => process.kill(process.pid, 'SIGKILL');

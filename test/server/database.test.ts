@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import * as fc from 'fast-check';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';

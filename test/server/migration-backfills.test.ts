@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { tablesOf } from '../../src/base/database/schema.ts';

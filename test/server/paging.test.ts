@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
 import { PAGE_BYTES, readPage } from '../../src/base/database/pages.ts';
 import { newId } from '../../src/base/ids.ts';

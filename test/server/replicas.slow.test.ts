@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
@@ -15,7 +16,7 @@ import { startTollgate } from '../support/server.ts';
 import { newVisitor } from '../support/visitor.ts';
 
 // One cap, one token refresh and one poll for two servers are in meter.test.ts, oauth.test.ts and triggers.test.ts.
-// Cells need Python, and are in full/workbench.test.ts.
+// Cells need Python, and are in workbench/workbench.full.test.ts.
 
 const WHO_AM_I = { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} };
 const clientOf = ({ url, key }) => new Tollgate({ url, apiKey: key });

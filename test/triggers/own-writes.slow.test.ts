@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { createHmac } from 'node:crypto';
 import { createEmulator } from 'emulate';
 import { describe, expect, onTestFinished, test } from 'vitest';

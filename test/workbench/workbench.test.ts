@@ -5,7 +5,7 @@ import { startHost } from '../support/hosts.ts';
 import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
 
-// What needs no Python. Cells are tested in full/workbench.test.ts.
+// What needs no Python. Cells are tested in workbench.full.test.ts.
 
 test.each([
   ['switched off', {}, { workbench: { enable: false } }, 'switched off'],
