@@ -1,8 +1,9 @@
-import type { Endpoint } from '../../src/engine/openapi/compile/endpoints.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import type { ApiEndpoint } from '../../src/engine/openapi/compile/endpoints.ts';
 import { compile, type Override } from '../../src/engine/openapi/compile.ts';
 import type { CompiledToolkit, Report } from '../../src/engine/openapi/compiled.ts';
-import { asObject, type JsonObject } from '../../src/engine/openapi/json.ts';
-import { plainText, wordsOf } from '../../src/engine/openapi/prose.ts';
+import { asObject } from '../../src/engine/openapi/json.ts';
+import { plainLineOf, wordsOf } from '../../src/engine/openapi/prose.ts';
 import { nameOf, type Overlay } from './overlay.ts';
 import { DIRECTORY } from './sources.ts';
 
@@ -32,7 +33,7 @@ export function applyOverlay(
   } = overlay;
   const learnt = prepare?.(document);
 
-  function override(endpoint: Endpoint): Override {
+  function override(endpoint: ApiEndpoint): Override {
     const name = nameOf(endpoint);
     const words = [endpoint.id, endpoint.summary.split('. ')[0] ?? '']
       .map((text) => wordsOf(text).join(' '))
@@ -76,5 +77,5 @@ function narrowed(document: JsonObject, only: RegExp): JsonObject {
 export function creditOf({ about }: CompiledToolkit, { info }: JsonObject): string {
   const { title, license } = asObject(info);
   const cells = [title, about.name, about.source.licence ?? 'None stated', asObject(license).url];
-  return `| ${[about.slug, ...cells].map((cell) => plainText(cell, 200).replaceAll('|', '/')).join(' | ')} |`;
+  return `| ${[about.slug, ...cells].map((cell) => plainLineOf(cell, 200).replaceAll('|', '/')).join(' | ')} |`;
 }

@@ -1,7 +1,7 @@
-import type { Endpoint } from '../../src/engine/openapi/compile/endpoints.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import type { ApiEndpoint } from '../../src/engine/openapi/compile/endpoints.ts';
 import type { CompileOptions, Override } from '../../src/engine/openapi/compile.ts';
 import type { About } from '../../src/engine/openapi/compiled.ts';
-import type { JsonObject } from '../../src/engine/openapi/json.ts';
 import type { ApiKey, AuthMethod, HostField } from '../../src/engine/toolkit/auth.ts';
 import type { Listing } from '../../src/toolkits/compiled/files.ts';
 import type { Package } from './sources.ts';
@@ -47,12 +47,12 @@ export function inCategory(category: string, apps: App[]): Overlay[] {
   return apps.map((each) => ({ ...each, category }));
 }
 
-export function nameOf({ method, path }: Pick<Endpoint, 'method' | 'path'>): string {
+export function nameOf({ method, path }: Pick<ApiEndpoint, 'method' | 'path'>): string {
   return `${method} ${path}`;
 }
 
 /** An `override` for operations by name. Each has the words of its slug, and may have its own description. */
-export function named(table: Record<string, string | [string, string]>): (endpoint: Endpoint) => Override {
+export function named(table: Record<string, string | [string, string]>): (endpoint: ApiEndpoint) => Override {
   return (endpoint) => {
     const [action, description] = [table[nameOf(endpoint)]].flat();
     return { action, description };

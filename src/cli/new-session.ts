@@ -6,13 +6,13 @@ import { ApiError, type Environment, type Session, type Tollgate } from '../clie
 import type { GlobalOptions } from './connection.ts';
 import { configOf, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
-import { type PackedFolder, packFolder, type Selection } from './folder/pack.ts';
+import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
 import { withProgress } from './progress.ts';
 import { counted, note } from './terminal.ts';
 import { recordOrigin } from './work/session-work.ts';
 
 /** Which session a command works in. */
-export interface SessionOptions extends GlobalOptions, Selection {
+export interface SessionOptions extends GlobalOptions, FolderSelection {
   file: string;
   environment?: string;
   session?: string;

@@ -19,7 +19,7 @@ export class AllowListsPolicy extends EgressPolicy {
   }
 
   override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
-    const verdicts = this.#parts.map(({ policy, refusal }) => {
+    const pendingChecks = this.#parts.map(({ policy, refusal }) => {
       try {
         return policy.judge(request, isListedPrivate);
       } catch (error) {
@@ -28,6 +28,8 @@ export class AllowListsPolicy extends EgressPolicy {
       }
     });
     // A host that one list allows only through "*" must not be private.
-    return verdicts.reduce((strictest, verdict) => (verdict.route === 'anyPublic' ? verdict : strictest));
+    return pendingChecks.reduce((strictest, verdict) =>
+      verdict.route === 'anyPublic' ? verdict : strictest,
+    );
   }
 }

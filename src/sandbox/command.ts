@@ -1,4 +1,3 @@
-import { TollgateError } from '../base/errors.ts';
 import type { SandboxSpec } from './driver.ts';
 
 /** Where a driver puts its entry script, which ends in RUN_COMMAND. */
@@ -6,7 +5,7 @@ export const ENTRY_UNDER_ETC = 'tollgate/entry';
 
 /**
  * Bash that runs a command to its end. Its arguments are the working folder, the largest file in KB, and the command.
- * It shares its variables with the command's, hence their prefix.
+ * Its variables start with _tg_, so that they do not overwrite the command's environment.
  */
 export const RUN_COMMAND = `
 # The server's streams are sockets, on which /dev/stdin and /dev/stderr cannot be opened. Put pipes in between.
@@ -39,13 +38,6 @@ exit $_tg_code
 export function entryCommand(spec: SandboxSpec, fileBytes?: number): [string, ...string[]] {
   const fileKb = fileBytes === undefined ? 'unlimited' : String(Math.ceil(fileBytes / 1024));
   return ['/bin/bash', '--norc', '-p', `/etc/${ENTRY_UNDER_ETC}`, spec.cwd, fileKb, ...commandOf(spec)];
-}
-
-export function commandTooLong(): TollgateError {
-  return new TollgateError(
-    'request_too_large',
-    'The command is too long for Linux to run. Pass long text on stdin.',
-  );
 }
 
 /** `script` makes the terminal from the sandbox's own /dev/pts, so no terminal of the host's is ever in reach. */

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Duplex, Readable, Writable } from 'node:stream';
+import { SECOND } from '../base/clock.ts';
 import type { TollgateError } from '../base/errors.ts';
 
 /** Inside every sandbox: where the proxy listens, and where `programs` and `node` are. */
@@ -24,9 +25,9 @@ export interface DiskQuota {
   setting: string;
   files: string;
   remedy: string;
-  /** Lets it start though they hold too much, so that it can clean up. It is stopped if they grow. */
-  mayStartOver?: boolean;
-  /** It writes its input, and takes that back when it is asked to end. So it is asked, where another is killed. */
+  /** Lets the sandbox start when the volumes are over the limit, so that it can clean up. It is stopped if they grow. */
+  mayStartOverLimit?: boolean;
+  /** The command writes its input to disk, and removes it if asked to end. So it is stopped gently, and not killed. */
   isUpload?: boolean;
   /** How many copies of an upload the disk must have room for while it is put in place. 1 if omitted. */
   copies?: number;
@@ -58,7 +59,7 @@ export interface SandboxSpec {
   gpus?: number[];
   /** In place of the operator's limits for one sandbox. */
   limits?: Partial<SandboxLimits>;
-  /** Without it, nothing limits what the command writes. `spawn` throws `out_of_disk` if it is passed already. */
+  /** Without it, nothing limits what the command writes. `spawn` throws `out_of_disk` if it is already exceeded. */
   disk?: DiskQuota | undefined;
   /** From a path under /etc, such as `tollgate/mcp.json`, to the content of a read-only file. */
   etcFiles?: Record<string, string | Buffer>;
@@ -76,7 +77,7 @@ export interface SandboxProcess {
   exited: Promise<number>;
   /** Whether a process in the sandbox was killed for passing the memory limit. Settles with `exited`. */
   ranOutOfMemory: Promise<boolean>;
-  /** Set if it passed its `disk`, for which it is stopped. Settles with `exited`. */
+  /** Set if the sandbox was stopped for exceeding its `disk`. Settles with `exited`. */
   outOfDisk: Promise<TollgateError | undefined>;
   /** Whether the cluster took the sandbox away, as when it drains a node. Settles with `exited`. */
   wasEvicted?: Promise<boolean>;
@@ -121,3 +122,5 @@ export interface SandboxDriver {
    */
   collect(instanceId: string): Promise<void>;
 }
+
+export const TIME_TO_CONNECT_MS = 10 * SECOND;

@@ -17,14 +17,14 @@ export const HOUSEKEEPING = {
 /** Even an empty file takes an inode and a place in its folder. */
 export const LEAST_ENTRY_BYTES = 4096;
 
-export interface Usage {
+export interface DiskUsage {
   bytes: number;
   /** Files, folders and links. */
   entries: number;
 }
 
-/** Gives the words to put before a command so that the modes of files in these folders do not hold it back. */
-type Unhindered = (folders: string[]) => string[];
+/** Gives a prefix that lets a command ignore the permissions of the files in these folders. */
+type CommandPrefix = (folders: string[]) => string[];
 
 /** Tests for `find` that open a folder which an agent has locked. With the slash, only a folder can be changed. */
 function unlocking(...tests: string[]): string[] {
@@ -38,13 +38,13 @@ function unlocking(...tests: string[]): string[] {
 export class Volumes {
   readonly folder: string;
   readonly #userUnderRoot: number;
-  readonly #unhindered: Unhindered;
+  readonly #ignoringModes: CommandPrefix;
 
   /** Sandboxes run as the server's user or, if that is root, as `userUnderRoot`. */
-  constructor(dataDir: string, userUnderRoot: number, unhindered: Unhindered = () => []) {
+  constructor(dataDir: string, userUnderRoot: number, ignoringModes: CommandPrefix = () => []) {
     this.folder = join(dataDir, DATA_FILES.volumes);
     this.#userUnderRoot = userUnderRoot;
-    this.#unhindered = unhindered;
+    this.#ignoringModes = ignoringModes;
   }
 
   /** The data folder also holds keys, so no id may lead anywhere but to one volume. */
@@ -63,7 +63,7 @@ export class Volumes {
   }
 
   /** The blocks that they take. A file with several names counts once. */
-  async measure(ids: string[]): Promise<Usage> {
+  async measure(ids: string[]): Promise<DiskUsage> {
     const folders = ids.map((id) => this.pathOf(id)).filter((folder) => existsSync(folder));
     const usage = { bytes: 0, entries: 0 };
     if (folders.length === 0) return usage;
@@ -101,7 +101,7 @@ export class Volumes {
 
   /** `find` exits with 1 if a file goes while it looks, which is to be expected. */
   async #run(folders: string[], command: string[], onLine: (line: string) => void = () => {}): Promise<void> {
-    const [program = '', ...args] = [...this.#unhindered(folders), ...command];
+    const [program = '', ...args] = [...this.#ignoringModes(folders), ...command];
     // Detached, it misses a Ctrl-C that is meant for the server.
     const child = spawn(program, args, {
       env: HOUSEKEEPING.env,

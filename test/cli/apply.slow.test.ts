@@ -430,7 +430,7 @@ test("fetching again brings every commit, and keeps each change of the user's", 
   expect(unfetchedWork(await session.summary())).toBe('changes to 4 files and 4 commits');
   writeFiles(copy, { a: lines('a', { 11: 'user' }), 'out/edited': 'user' });
   expect(await session.fetch(copy)).toMatchObject({
-    clashes: [],
+    conflicts: [],
     ignored: ['out/edited'],
     refs: [{ name: `tollgate/${session.id}/stashes/0` }],
   });

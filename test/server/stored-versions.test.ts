@@ -112,8 +112,10 @@ async function expectWhole(facts, where) {
   const folder = scratchFolder({ 'src/new': 'mine\n' });
   const client = new Tollgate({ url: server.url, apiKey: facts.operatorKey });
   const { signal } = new AbortController();
-  const { clashes } = await withWork(client, session.id, signal, (work) => fetchFolder(work, folder, false));
-  expect([clashes.map(({ path }) => path), readdirSync(folder)]).toEqual([
+  const { conflicts } = await withWork(client, session.id, signal, (work) =>
+    fetchFolder(work, folder, false),
+  );
+  expect([conflicts.map(({ path }) => path), readdirSync(folder)]).toEqual([
     ['src/new'],
     expect.arrayContaining(['run.sh']),
   ]);

@@ -30,12 +30,12 @@ export async function lineFor(dataDir) {
   const relay = createServer({ noDelay: true }, (client) => {
     if (line.isCut) return client.destroy();
     const database = connect({ port, host: hostname, noDelay: true });
-    let isDoomed = false;
+    let shouldStop = false;
     client.on('data', (bytes) => {
-      isDoomed ||= line.loseCommitOf !== undefined && bytes.includes(line.loseCommitOf);
+      shouldStop ||= line.loseCommitOf !== undefined && bytes.includes(line.loseCommitOf);
     });
     database.on('data', (bytes) => {
-      if (!isDoomed || !bytes.includes('COMMIT')) return;
+      if (!shouldStop || !bytes.includes('COMMIT')) return;
       line.loseCommitOf = undefined;
       client.destroy();
     });

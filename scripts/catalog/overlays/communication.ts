@@ -1,4 +1,5 @@
-import { asObject, type JsonObject } from '../../../src/engine/openapi/json.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { asObject } from '../../../src/engine/openapi/json.ts';
 import { app, basic, bearer, inCategory, keys, type Overlay, oauth } from '../overlay.ts';
 
 function belowTwilioAccount(document: JsonObject): undefined {

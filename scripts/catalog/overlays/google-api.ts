@@ -1,4 +1,5 @@
-import { asList, asObject, asText, type JsonObject } from '../../../src/engine/openapi/json.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { asList, asObject, asText } from '../../../src/engine/openapi/json.ts';
 import { googleAuth, googleScope } from '../../../src/toolkits/shared/google.ts';
 import { operationsIn } from '../documents.ts';
 import { type App, app, type Overlay } from '../overlay.ts';

@@ -1,4 +1,5 @@
-import { asObject, type JsonObject } from '../../../src/engine/openapi/json.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { asObject } from '../../../src/engine/openapi/json.ts';
 import { googleScope } from '../../../src/toolkits/shared/google.ts';
 import { inCategory, keys, type Overlay } from '../overlay.ts';
 import { api } from './google-api.ts';

@@ -1,4 +1,5 @@
-import { asList, asObject, asText, type JsonObject } from '../../../src/engine/openapi/json.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { asList, asObject, asText } from '../../../src/engine/openapi/json.ts';
 import { operationsIn } from '../documents.ts';
 import { named, type Overlay, oauth } from '../overlay.ts';
 

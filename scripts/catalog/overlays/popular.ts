@@ -1,6 +1,7 @@
-import type { Endpoint } from '../../../src/engine/openapi/compile/endpoints.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
+import type { ApiEndpoint } from '../../../src/engine/openapi/compile/endpoints.ts';
 import type { Override } from '../../../src/engine/openapi/compile.ts';
-import { asList, asObject, asText, type JsonObject } from '../../../src/engine/openapi/json.ts';
+import { asList, asObject, asText } from '../../../src/engine/openapi/json.ts';
 import { CODE_HOSTING, ISSUES, SPRINTS } from '../../../src/toolkits/shared/cues.ts';
 import { app, basic, bearer, inCategory, keys, named, type Overlay, oauth, perAccount } from '../overlay.ts';
 import { FIGMA } from '../sources.ts';
@@ -12,7 +13,7 @@ const ATLASSIAN_TOKEN = basic(
 );
 
 /** Stripe's names only spell out the route, and it updates with POST. */
-function stripeAction({ method, path, source }: Endpoint): Override {
+function stripeAction({ method, path, source }: ApiEndpoint): Override {
   const segments = path.split('/').slice(2);
   const nouns = segments.filter((segment) => !segment.startsWith('{'));
   const singular = (words: string[]): string =>

@@ -6,8 +6,8 @@ import { interruptibly } from '../interrupts.ts';
 import { counted, note, plain, print, someOf } from '../terminal.ts';
 import { isCopyOfOrigin, lastReceiptOf, leavesWorkBehind, mergeBaseOf, mergeInto } from '../work/apply.ts';
 import { makeBranch } from '../work/branch.ts';
-import { noteIgnored, printExceptions, printWrites } from '../work/report.ts';
-import { originOf, placeOf, type SessionWork, treesOf, withWork } from '../work/session-work.ts';
+import { noteIgnored, printProblems, printWrites } from '../work/report.ts';
+import { originOf, receiptPlaceOf, type SessionWork, treesOf, withWork } from '../work/session-work.ts';
 import { type OutputOptions, printJson } from './output.ts';
 
 interface ApplyOptions {
@@ -63,20 +63,20 @@ async function toFolder(work: SessionWork, folder: string, { again, json }: Appl
   // A merge brings the content of these commits. Of a repository in a subfolder it may bring nothing at all.
   const root = repositories.find(({ path }) => path === '');
   await work.client.changes.addReceipt(work.id, {
-    ...(last ?? { kind: 'merge', place: placeOf(folder) }),
+    ...(last ?? { kind: 'merge', place: receiptPlaceOf(folder) }),
     snapshot,
     is_partial,
     commits: [...new Set([...(root?.head ? [root.head] : []), ...(last?.commits ?? [])])].slice(0, 1000),
   });
 
-  const { writes, clashes, skipped, ignored, backups } = plan;
+  const { writes, conflicts, skipped, ignored, backups } = plan;
   if (json)
     printJson(
       {
         object: 'apply',
         folder,
         written: writes.map(({ path }) => path),
-        conflicts: clashes,
+        conflicts,
         skipped,
         ignored,
         backups: [...backups.values()],
@@ -87,11 +87,11 @@ async function toFolder(work: SessionWork, folder: string, { again, json }: Appl
     if (writes.length > 0)
       print(plain(`Applied the changes to ${counted(writes.length, 'file')} in ${folder}`));
     else if (baseline === snapshot) print('The agent has changed nothing.');
-    else if (clashes.length === 0) print(plain(`Nothing new for ${folder}.`));
+    else if (conflicts.length === 0) print(plain(`Nothing new for ${folder}.`));
     if (from === snapshot && from !== baseline)
       note('If you undid an earlier apply and want it back, pass --again.');
     printWrites(plan);
-    printExceptions(plan);
+    printProblems(plan);
     if (is_partial)
       note(`Some changes were not written here. Fetch them with: tollgate sessions files ${work.id}`);
     if (root?.unfetched_commits) {
@@ -101,7 +101,7 @@ async function toFolder(work: SessionWork, folder: string, { again, json }: Appl
     }
     noteNestedCommits(work);
   }
-  return clashes.length > 0 ? EXIT.failed : EXIT.ok;
+  return conflicts.length > 0 ? EXIT.failed : EXIT.ok;
 }
 
 async function toBranch(

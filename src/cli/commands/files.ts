@@ -9,7 +9,7 @@ import { interruptibly } from '../interrupts.ts';
 import { withProgress } from '../progress.ts';
 import { counted, plain, print } from '../terminal.ts';
 import { fetchFolder } from '../work/fetch-folder.ts';
-import { printExceptions, printWrites } from '../work/report.ts';
+import { printProblems, printWrites } from '../work/report.ts';
 import { withWork } from '../work/session-work.ts';
 
 export function files(
@@ -38,8 +38,8 @@ export function files(
     print(plain(`Fetched ${counted(fetched.writes.length + fetched.copiedCount, 'file')} into ${given}`));
     printWrites(fetched);
     for (const { path, name } of fetched.refs) print(plain(`Commits are at ${name}${path && ` in ${path}`}`));
-    printExceptions(fetched);
-    if (fetched.clashes.length > 0) process.exitCode = EXIT.failed;
+    printProblems(fetched);
+    if (fetched.conflicts.length > 0) process.exitCode = EXIT.failed;
   });
 }
 

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { note, someOf } from '../terminal.ts';
 import type { ListedFile } from './listing.ts';
 
-/** A key or a client's settings are small. A larger file that has one in it is something else, such as a test. */
+/** Key files and client settings are small. A larger file with a key in it is something else, such as a test. */
 const MAX_READ_BYTES = 16_384;
 
 const BY_NAME = [
@@ -13,7 +13,7 @@ const BY_NAME = [
 ];
 const TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults|schema)([._-]|$)/i;
 
-/** A value that is written out, where `$NAME` would take it from elsewhere. */
+/** A literal value, as in `token = abcd1234`. A reference such as `$NAME` does not match. */
 const VALUE = String.raw`["']?[ \t]*[=:][ \t]*["']?[\w+/.~-]{8}`;
 /** In a program, a value without quotes is only a name, as in `token: pastedToken`. */
 const QUOTED_VALUE = String.raw`["']?[ \t]*[=:][ \t]*["'][\w+/.~-]{8}`;
@@ -38,7 +38,7 @@ const BY_CONTENT: [name: RegExp, content: RegExp][] = [
   [/^(kube)?config(\.json|\.ya?ml)?$/, new RegExp(`("auth|client-key-data)${VALUE}`)],
 ];
 
-/** The files to copy. One that plainly holds credentials comes only if git tracks it or the user's `option` names it. */
+/** The files to copy. One that holds credentials is kept only if git tracks it, or the user names it with `option`. */
 export function withoutCredentials(
   folder: string,
   listed: ListedFile[],

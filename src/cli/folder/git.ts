@@ -14,7 +14,7 @@ const SAFETY = [
   'protocol.file.allow=always',
 ];
 
-/** Set when we are run from a git hook. They would point every command at that one repository. */
+/** Git sets these when it runs a hook. If inherited, they would point every command at the hook's repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$/;
 
 export interface GitOptions {
@@ -23,7 +23,7 @@ export interface GitOptions {
 }
 
 export interface GitOutput {
-  /** For what is not text. */
+  /** Standard output, undecoded. */
   bytes: Buffer;
   stdout: string;
   stderr: string;
@@ -52,7 +52,7 @@ export function git(folder: string, ...args: string[]): Promise<GitOutput> {
   return runGit(folder, args);
 }
 
-/** The same, but outside a repository an empty one lets git apply the folder's .gitignore files all the same. */
+/** Like `runGit`. Outside a repository it uses an empty temporary one, so that git still applies .gitignore files. */
 export async function gitInAnyFolder(
   folder: string,
   args: string[],
@@ -61,11 +61,11 @@ export async function gitInAnyFolder(
   try {
     return await runGit(folder, args, options);
   } catch (error) {
-    if (!complaintOf(error).includes('not a git repository')) throw error;
+    if (!stderrOf(error).includes('not a git repository')) throw error;
   }
-  await using standIn = await temporaryFolder();
-  await git(standIn.path, 'init', '--quiet', '--bare');
-  return await runGit(folder, [`--git-dir=${standIn.path}`, '--work-tree=.', ...args], options);
+  await using emptyRepository = await temporaryFolder();
+  await git(emptyRepository.path, 'init', '--quiet', '--bare');
+  return await runGit(folder, [`--git-dir=${emptyRepository.path}`, '--work-tree=.', ...args], options);
 }
 
 /** The items of what git prints with -z. */
@@ -78,15 +78,15 @@ export function nulSeparated(items: Iterable<string>): string {
   return Array.from(items, (item) => `${item}\0`).join('');
 }
 
-/** What git prints, or undefined if it says no. */
-export function askGit(folder: string, ...args: string[]): Promise<string | undefined> {
+/** What git prints, or undefined if it fails. */
+export function tryGit(folder: string, ...args: string[]): Promise<string | undefined> {
   return git(folder, ...args).then(
     ({ stdout }) => stdout.trim(),
     () => undefined,
   );
 }
 
-export function complaintOf(error: unknown): string {
+export function stderrOf(error: unknown): string {
   return String(Object(error).stderr ?? '').trim();
 }
 

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, matchesGlob, resolve } from 'node:path';
-import { askGit, gitInAnyFolder, itemsOf, nulSeparated } from './git.ts';
+import { foldersAbove } from '../../base/paths.ts';
+import { gitInAnyFolder, itemsOf, nulSeparated, tryGit } from './git.ts';
 
 /**
  * The rules that make git ignore files in `folder` but are kept outside it: the user's own, the repository's, and those
@@ -11,11 +12,11 @@ import { askGit, gitInAnyFolder, itemsOf, nulSeparated } from './git.ts';
 export async function outsideIgnoreRules(folder: string, prefix: string): Promise<string> {
   const steps = prefix.split('/').filter(Boolean);
   const usersOwn =
-    (await askGit(folder, 'config', '--path', 'core.excludesFile')) ??
+    (await tryGit(folder, 'config', '--path', 'core.excludesFile')) ??
     join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
   const sources: [file: string, stepsDown: string[]][] = [
     [usersOwn, steps],
-    [(await askGit(folder, 'rev-parse', '--git-path', 'info/exclude')) ?? '', steps],
+    [(await tryGit(folder, 'rev-parse', '--git-path', 'info/exclude')) ?? '', steps],
     ...steps.map((_, depth): [string, string[]] => [
       `${'../'.repeat(steps.length - depth)}.gitignore`,
       steps.slice(depth),
@@ -29,7 +30,7 @@ export async function outsideIgnoreRules(folder: string, prefix: string): Promis
   return rules;
 }
 
-/** A rule as it reads from a subfolder: "app/dist" is "/dist" in app, and is nothing anywhere else. */
+/** Rewrites a rule for a subfolder: "app/dist" becomes "/dist" in app, and is dropped in any other subfolder. */
 function ruleBelow(line: string, stepsDown: string[]): string {
   const [, negation = '', pattern = ''] = /^(!?)([^#].*)$/.exec(line) ?? [];
   if (!pattern.trim()) return '';
@@ -44,7 +45,7 @@ function ruleBelow(line: string, stepsDown: string[]): string {
 
 /** Those of `paths` that git ignores in `folder`. None may lead through a link. */
 export async function ignoredAmong(folder: string, paths: string[]): Promise<Set<string>> {
-  // A nested repository has rules of its own. This one's say only whether it is ignored as a whole.
+  // A nested repository has its own rules. The outer rules decide only whether it is ignored as a whole.
   const groups = Map.groupBy(paths, (path) => nestedRepositoryOf(folder, path) ?? path);
   const input = nulSeparated(Array.from(groups.keys(), (path) => `./${path}`));
   const matched = await gitInAnyFolder(folder, ['check-ignore', '-z', '--no-index', '--stdin'], {
@@ -70,9 +71,4 @@ export async function ignoredAmong(folder: string, paths: string[]): Promise<Set
 
 function nestedRepositoryOf(folder: string, path: string): string | undefined {
   return foldersAbove(path).find((above) => existsSync(join(folder, above, '.git')));
-}
-
-/** For a/b/c, they are a and a/b. */
-export function foldersAbove(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 }

@@ -7,7 +7,7 @@ import { CliError } from '../exit.ts';
 import { withoutCredentials } from './credential-files.ts';
 import { type ListedFile, listFiles } from './listing.ts';
 
-/** Its `path` leads from the current folder. */
+/** `path` is relative to the current folder. */
 interface JobFile extends ListedFile {
   pathInJob: string;
 }
@@ -44,7 +44,7 @@ export async function readJobFiles(paths: string[], maxBytes: number): Promise<R
   return Object.fromEntries(texts);
 }
 
-/** A job has no links, so it gets what one leads to. That git tracks the link says nothing of that file. */
+/** A job gets a link's target in place of the link. The target counts as untracked, even if git tracks the link. */
 async function jobFile(path: string, pathInJob: string, isTracked: boolean): Promise<JobFile> {
   const entry = await stat(path).catch(unreadable(path));
   const file = { path, pathInJob, size: entry.size, isTracked };

@@ -4,7 +4,7 @@ import { DATA_FILES } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import { CliError } from '../exit.ts';
 import { note } from '../terminal.ts';
-import { complaintOf, gitInAnyFolder, itemsOf } from './git.ts';
+import { gitInAnyFolder, itemsOf, stderrOf } from './git.ts';
 
 export interface ListedFile {
   path: string;
@@ -17,7 +17,7 @@ export interface ListedFile {
 /** With -t, each path follows a letter and a space. A question mark is for one that is not tracked. */
 const LIST = ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'];
 
-/** The files that git tracks or does not ignore, less any data folder. One that cannot be seen is an error. */
+/** The files that git tracks or does not ignore, except any data folder. Throws if a folder cannot be read. */
 export async function listFiles(folder: string): Promise<ListedFile[]> {
   const isInDataFolder = dataFolderTest(folder);
   const files: ListedFile[] = [];
@@ -41,7 +41,7 @@ export async function listFiles(folder: string): Promise<ListedFile[]> {
 async function unignored(folder: string, isLeftOut: (path: string) => boolean): Promise<string[]> {
   const listed = await gitInAnyFolder(folder, LIST).catch((error) => {
     const cause =
-      codeOf(error) === 'ENOENT' ? 'git is not installed. Install it' : `${complaintOf(error)}\nFix that`;
+      codeOf(error) === 'ENOENT' ? 'git is not installed. Install it' : `${stderrOf(error)}\nFix that`;
     throw new CliError(`Cannot tell which files of ${folder} git ignores: ${cause}, or pass --no-copy.`);
   });
   for (const [, closed = ''] of listed.stderr.matchAll(/could not open directory '(.*)'/g)) {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 export const OWN_FOLDER = '.tollgate';
 export const OWN_IGNORE_FILE = `${OWN_FOLDER}/.gitignore`;
 
-/** It ignores itself, so that its files are neither committed nor copied into the next session. */
+/** The folder gets a .gitignore of `*`, so that its files are neither committed nor copied into the next session. */
 export function makeOwnFolder(project: string): void {
   mkdirSync(join(project, OWN_FOLDER), { recursive: true });
   const rules = join(project, OWN_IGNORE_FILE);

@@ -19,18 +19,18 @@ export interface PackedFolder extends AsyncDisposable {
   tar: Readable;
 }
 
-export interface Selection {
+export interface FolderSelection {
   /** False to copy only what `include` names. */
   copy: boolean;
   history: boolean;
   include?: string[] | undefined;
 }
 
-/** The folder as a tar stream. All that would stop the copy is found here, before a session is made for it. */
+/** The folder as a tar stream. Anything that would stop the copy throws here, before a session is created. */
 export async function packFolder(
   folder: string,
   maxBytes: number,
-  { copy: isWhole, history, include = [] }: Selection,
+  { copy: isWhole, history, include = [] }: FolderSelection,
 ): Promise<PackedFolder> {
   const isEmpty = namesIn(folder).every((name) => name === '.git');
   const included = listIncluded(folder, include);

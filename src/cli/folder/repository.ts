@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { note } from '../terminal.ts';
-import { askGit, complaintOf, git } from './git.ts';
+import { git, stderrOf, tryGit } from './git.ts';
 import { outsideIgnoreRules } from './ignore-rules.ts';
 
 const SHARED_REFS = ['heads', 'tags', 'remotes'].map((kind) => `+refs/${kind}/*:refs/${kind}/*`);
@@ -15,7 +15,7 @@ const LINE_ENDING_SETTINGS = ['core.autocrlf', 'core.eol'];
  * Returns false outside a repository.
  */
 export async function copyRepository(folder: string, copy: string, withHistory: boolean): Promise<boolean> {
-  const facts = await askGit(folder, 'rev-parse', '--show-object-format', '--show-prefix');
+  const facts = await tryGit(folder, 'rev-parse', '--show-object-format', '--show-prefix');
   if (facts === undefined) return false;
   const [format, subfolder] = facts.split('\n');
   await git(copy, 'init', '--quiet', '--template=', `--object-format=${format}`);
@@ -23,19 +23,19 @@ export async function copyRepository(folder: string, copy: string, withHistory: 
   await writeFile(join(copy, '.git/info/exclude'), await outsideIgnoreRules(folder, subfolder ?? ''));
 
   for (const name of LINE_ENDING_SETTINGS) {
-    const value = await askGit(folder, 'config', '--type=bool-or-str', '--get', name);
+    const value = await tryGit(folder, 'config', '--type=bool-or-str', '--get', name);
     if (value) await git(copy, 'config', '--', name, value);
   }
 
-  const remotes = (await askGit(folder, 'config', '--local', '--get-regexp', '^remote\\..*\\.url$')) ?? '';
+  const remotes = (await tryGit(folder, 'config', '--local', '--get-regexp', '^remote\\..*\\.url$')) ?? '';
   for (const [, name = '', url = ''] of remotes.matchAll(/^remote\.(\S+)\.url (.*)$/gm)) {
-    const bare = withoutCredentials(url);
-    if (bare) await askGit(copy, 'remote', 'add', '--', name, bare);
+    const bare = urlWithoutCredentials(url);
+    if (bare) await tryGit(copy, 'remote', 'add', '--', name, bare);
   }
 
-  if (withHistory && !subfolder && (await askGit(folder, 'rev-parse', '--verify', 'HEAD'))) {
+  if (withHistory && !subfolder && (await tryGit(folder, 'rev-parse', '--verify', 'HEAD'))) {
     await copyHistory(folder, copy).catch((error) =>
-      note(`The history could not be copied, so the agent gets only the files: ${complaintOf(error)}`),
+      note(`The history could not be copied, so the agent gets only the files: ${stderrOf(error)}`),
     );
   }
   return true;
@@ -50,7 +50,7 @@ async function copyHistory(folder: string, copy: string): Promise<void> {
     '--no-auto-gc',
   ];
   await git(copy, 'fetch', ...options, folder, 'HEAD', ...SHARED_REFS);
-  const branch = await askGit(folder, 'symbolic-ref', '--quiet', 'HEAD');
+  const branch = await tryGit(folder, 'symbolic-ref', '--quiet', 'HEAD');
   if (branch) await git(copy, 'symbolic-ref', 'HEAD', branch);
   else
     await git(
@@ -64,7 +64,7 @@ async function copyHistory(folder: string, copy: string): Promise<void> {
 }
 
 /** Undefined for a URL in which a credential could still hide. */
-function withoutCredentials(text: string): string | undefined {
+function urlWithoutCredentials(text: string): string | undefined {
   if (/^git@[\w.-]+:[\w./~-]+$/.test(text)) return text;
   const url = URL.parse(text);
   if (!url?.host || url.pathname.includes('@') || `${url.search}${url.hash}`.includes('@')) return undefined;

@@ -2,9 +2,9 @@ import type { Receipt } from '../../client/index.ts';
 import { ignoredAmong } from '../folder/ignore-rules.ts';
 import { LocalFolder } from './local-folder.ts';
 import { merge, treeOfFolder } from './merge.ts';
-import { type Plan, planWrites } from './plan.ts';
-import { refusalFor } from './refusals.ts';
-import { originCommitOf, originOf, placeOf, type SessionWork, treesOf } from './session-work.ts';
+import { planWrites, type WritePlan } from './plan.ts';
+import { refusalCheckFor } from './refusals.ts';
+import { originCommitOf, originOf, receiptPlaceOf, type SessionWork, treesOf } from './session-work.ts';
 import { EMPTY_TREE, filesOfCommit } from './trees.ts';
 import { writeAll } from './write.ts';
 
@@ -12,17 +12,17 @@ const SAMPLED_FILES = 200;
 
 /** The last merge into, or copy to, this folder. */
 export function lastReceiptOf({ receipts }: SessionWork, folder: string): Receipt | undefined {
-  const place = placeOf(folder);
+  const place = receiptPlaceOf(folder);
   return receipts.find((receipt) => receipt.place === place && ['merge', 'copy'].includes(receipt.kind));
 }
 
 /**
- * Whether this is the folder that was copied in, or one like it, such as another clone. Projects share many names, so
- * most files must also have the bytes that were copied in: now, or in the commit that the origin was at.
+ * Whether this is the folder that was copied in, or an equivalent such as another clone. Unrelated projects share many
+ * file names, so most of a sample must also have the same content: now, or in the commit that was copied in.
  */
 export async function isCopyOfOrigin(work: SessionWork, folder: string): Promise<boolean> {
   const { trees, receipts } = work;
-  if (receipts.some(({ place }) => place === placeOf(folder))) return true;
+  if (receipts.some(({ place }) => place === receiptPlaceOf(folder))) return true;
   const { baseline, snapshot } = treesOf(work);
   await trees.fetch(baseline, snapshot);
   const copied = [...(await trees.list(baseline))];
@@ -41,11 +41,11 @@ export async function isCopyOfOrigin(work: SessionWork, folder: string): Promise
 /** Whether any of the agent's changes is still not in a folder, once a merge from tree `from` has been written. */
 export async function leavesWorkBehind(
   { trees, summary: { baseline, snapshot } }: SessionWork,
-  { skipped, ignored }: Plan,
+  { skipped, ignored }: WritePlan,
   last: Receipt | undefined,
   from: string,
 ): Promise<boolean> {
-  // A merge from the last snapshot does not come across what was skipped then.
+  // A merge from the last snapshot does not include the changes that the last merge skipped.
   if (last?.is_partial && from !== baseline) return true;
   const unwritten = new Set([...skipped.map(({ path }) => path), ...ignored]);
   if (unwritten.size === 0) return false;
@@ -54,8 +54,8 @@ export async function leavesWorkBehind(
 }
 
 /**
- * The tree to merge from. It is the last one that this folder got, so that what the user has since done with that
- * work stands, unless they have undone it all.
+ * The tree to merge from. Usually that is the last snapshot that this folder received, so that the user's later edits
+ * to that work are kept. If the user has undone all of that work, it is the baseline.
  */
 export async function mergeBaseOf(work: SessionWork, folder: string): Promise<string> {
   const { baseline } = work.summary;
@@ -75,7 +75,7 @@ async function isBackAt(
 ): Promise<boolean> {
   const local = new LocalFolder(folder);
   const changed = await trees.fetch(baseline, merged);
-  const refusalOf = await refusalFor(
+  const refusalOf = await refusalCheckFor(
     local,
     false,
     changed.map(({ path }) => path),
@@ -90,7 +90,7 @@ async function isBackAt(
   const edits = written.filter(({ before }) => before);
   const paths = (edits.length > 0 ? edits : written).map(({ path }) => path);
   if (paths.length === 0 || (await treeOfFolder(trees, local, baseline, paths)) !== baseline) return false;
-  // Whoever has worked on one of the new files has only turned the edits down.
+  // A user who has edited one of the agent's new files rejected only the other changes, and has not undone the merge.
   const kept = written.flatMap(({ path, before }) => (!before && local.hasFile(path) ? path : []));
   return (await treeOfFolder(trees, local, merged, kept)) === merged;
 }
@@ -100,7 +100,7 @@ export async function mergeInto(
   { trees, signal }: SessionWork,
   folder: string,
   { from, to, isCopy = false }: { from: string; to: string; isCopy?: boolean },
-): Promise<Plan> {
+): Promise<WritePlan> {
   const local = new LocalFolder(folder);
   const merged = await merge(trees, local, from, to);
   const plan = await planWrites(trees, local, merged, isCopy);

@@ -1,11 +1,19 @@
 import { readlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
+import { foldersAbove } from '../../base/paths.ts';
 import { git, itemsOf, nulSeparated, runGit, temporaryFolder } from '../folder/git.ts';
-import { foldersAbove, ignoredAmong } from '../folder/ignore-rules.ts';
+import { ignoredAmong } from '../folder/ignore-rules.ts';
 import { LocalFolder } from './local-folder.ts';
 import { type SessionWork, treesOf } from './session-work.ts';
-import { AGENT_IDENTITY, differencesIn, EMPTY_TREE, type Entry, filesOfCommit, LINK_MODE } from './trees.ts';
+import {
+  AGENT_IDENTITY,
+  differencesIn,
+  EMPTY_TREE,
+  filesOfCommit,
+  LINK_MODE,
+  type TreeEntry,
+} from './trees.ts';
 
 const SUBMODULE_MODE = '160000';
 
@@ -16,9 +24,9 @@ export interface Target {
 }
 
 /** From a path to its new entry, or to undefined if it is deleted. */
-type Edits = Map<string, Entry | undefined>;
+type Edits = Map<string, TreeEntry | undefined>;
 
-async function listOf(root: string, commit: string | undefined): Promise<Map<string, Entry>> {
+async function listOf(root: string, commit: string | undefined): Promise<Map<string, TreeEntry>> {
   return commit ? filesOfCommit(root, commit) : new Map();
 }
 
@@ -31,8 +39,8 @@ export async function pathsBetween(
   return itemsOf(await git(root, 'diff-tree', '-r', '-z', '--name-only', from, to));
 }
 
-/** An agent that was given no history began one of its own. Each of its commits is made again on top of `start`. */
-export async function replay(
+/** For an agent that got no history and so started its own. Recreates each of its commits on top of `start`. */
+export async function replayCommits(
   work: SessionWork,
   { root, prefix }: Target,
   start: string | undefined,
@@ -47,7 +55,7 @@ export async function replay(
     const changes = await git(root, 'diff-tree', '-r', '-z', '--root', '--diff-merges=first-parent', commit);
     const edits: Edits = new Map(
       differencesIn(changes)
-        // To add a file just as it was copied in is no work of the agent's.
+        // Skip a file that the agent only committed, unchanged since it was copied in.
         .filter(({ path, before, after }) => before || !isSame(after, copied.get(path)))
         .map(({ path, after }) => [prefix + path, after]),
     );
@@ -70,8 +78,8 @@ export async function replay(
   return tip;
 }
 
-/** What takes commit `tip` to the agent's files, less what the user had not committed when the folder was copied in. */
-export async function uncommitted(
+/** The edits from commit `tip` to the agent's files, without the user's own uncommitted edits that were copied in. */
+export async function uncommittedEdits(
   work: SessionWork,
   target: Target,
   start: string | undefined,
@@ -85,7 +93,7 @@ export async function uncommitted(
   );
   const committed = new Set(await pathsBetween(root, start, tip));
   const [atTip, now] = [await listOf(root, tip), await trees.list(snapshot)];
-  const entryNow = (path: string): Entry | undefined => now.get(path.slice(prefix.length));
+  const entryNow = (path: string): TreeEntry | undefined => now.get(path.slice(prefix.length));
   const inSubmodule = (path: string): boolean =>
     [...foldersAbove(path), path].some((one) => atTip.get(one)?.mode === SUBMODULE_MODE);
 
@@ -104,7 +112,7 @@ export async function uncommitted(
     (path) =>
       !ignored.has(path) && !withheld.includes(path) && !inSubmodule(path) && !path.includes('\ufffd'),
   );
-  // Such a file was committed and then put back as it was, so its bytes have not been fetched.
+  // A file that the agent committed and then restored is not among the changes, so its content was not fetched yet.
   if (paths.some((path) => !changed.has(path) && entryNow(path))) await trees.fetch(EMPTY_TREE, snapshot);
 
   const files = paths.flatMap((path) => {
@@ -118,7 +126,7 @@ export async function uncommitted(
   );
   const stored = await pMap(
     files,
-    async ({ path, entry: { mode } }, number): Promise<[string, Entry]> => {
+    async ({ path, entry: { mode } }, number): Promise<[string, TreeEntry]> => {
       const file = join(staging.path, String(number));
       if (mode === LINK_MODE)
         return [path, { mode, id: await store(root, ['--stdin'], await readlink(file, 'buffer')) }];
@@ -146,7 +154,7 @@ export async function uncommitted(
   };
 }
 
-/** Takes the edits that lead from `clean` to `copied` out of `file`, unless the agent's own are tangled with them. */
+/** Removes the user's edits (from `clean` to `copied`) from `file`, unless they conflict with the agent's. */
 async function undoEdits(file: string, copied: Buffer, clean: Buffer): Promise<void> {
   await Promise.all([writeFile(`${file}.copied`, copied), writeFile(`${file}.clean`, clean)]);
   await git(dirname(file), 'merge-file', '--stdout', file, `${file}.copied`, `${file}.clean`).then(
@@ -182,6 +190,6 @@ export async function commitEdits(
   return run(['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree], `${message}\n`);
 }
 
-function isSame(a: Entry | undefined, b: Entry | undefined): boolean {
+function isSame(a: TreeEntry | undefined, b: TreeEntry | undefined): boolean {
   return a?.id === b?.id && a?.mode === b?.mode;
 }

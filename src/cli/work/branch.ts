@@ -1,10 +1,10 @@
 import { CliError } from '../exit.ts';
-import { askGit, git } from '../folder/git.ts';
-import { commitEdits, pathsBetween, replay, type Target, uncommitted } from './branch-commits.ts';
+import { git, tryGit } from '../folder/git.ts';
+import { commitEdits, pathsBetween, replayCommits, type Target, uncommittedEdits } from './branch-commits.ts';
 import { fetchCommits, ownTips } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
 import { isSettingsFile } from './refusals.ts';
-import { originCommitOf, placeOf, type SessionWork, treesOf } from './session-work.ts';
+import { originCommitOf, receiptPlaceOf, type SessionWork, treesOf } from './session-work.ts';
 
 export interface Branch {
   /** The commit that the folder was at when it was copied in. */
@@ -20,7 +20,7 @@ export interface Branch {
   ignored: string[];
   /** Files of credentials that nobody had committed. They are not on the branch. */
   withheld: string[];
-  /** Files of credentials that the branch adds or changes all the same. */
+  /** Files of credentials that the branch does add or change, such as those that the agent committed. */
   committedCredentials: string[];
 }
 
@@ -29,7 +29,7 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
   const { snapshot } = treesOf(work);
   const target = await targetOf(folder);
   const { root } = target;
-  const place = `${placeOf(root)}#${name}`;
+  const place = `${receiptPlaceOf(root)}#${name}`;
   const earlier = work.receipts.find((receipt) => receipt.kind === 'branch' && receipt.place === place);
   const existing = await requireFree(root, name, earlier?.commits[0]);
 
@@ -38,10 +38,10 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
   const origin = originCommitOf(work);
   const start = (origin && (await commitOf(root, origin))) ?? (await commitOf(root, 'HEAD'));
   const head = repository?.head ?? undefined;
-  const sharesHistory = !target.prefix && head && start && (await askGit(root, 'merge-base', start, head));
-  const committed = sharesHistory ? head : await replay(work, target, start, head);
+  const sharesHistory = !target.prefix && head && start && (await tryGit(root, 'merge-base', start, head));
+  const committed = sharesHistory ? head : await replayCommits(work, target, start, head);
 
-  const { edits, skipped, ignored, withheld } = await uncommitted(work, target, start, committed);
+  const { edits, skipped, ignored, withheld } = await uncommittedEdits(work, target, start, committed);
   const isUnchanged = existing && earlier?.snapshot === snapshot && (!head || earlier.commits.includes(head));
   const tip = isUnchanged
     ? existing
@@ -78,18 +78,18 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
 
 async function targetOf(folder: string): Promise<Target> {
   const [root, prefix = ''] =
-    (await askGit(folder, 'rev-parse', '--show-toplevel', '--show-prefix'))?.split('\n') ?? [];
+    (await tryGit(folder, 'rev-parse', '--show-toplevel', '--show-prefix'))?.split('\n') ?? [];
   if (root) return { root, prefix };
   throw new CliError(`${folder} is not in a git repository, so it can have no branch. Leave out --branch.`);
 }
 
-/** A branch may be moved only from where an earlier apply of this session put it. Returns where it is. */
+/** Throws if the branch exists, unless it is still where an earlier apply of this session put it. Returns its commit. */
 async function requireFree(
   root: string,
   name: string,
   ours: string | undefined,
 ): Promise<string | undefined> {
-  if ((await askGit(root, 'check-ref-format', '--branch', name)) !== name) {
+  if ((await tryGit(root, 'check-ref-format', '--branch', name)) !== name) {
     throw new CliError(
       `${JSON.stringify(name)} is not a name that git takes for a branch. Choose one like agent/fix-login.`,
     );
@@ -100,5 +100,5 @@ async function requireFree(
 }
 
 function commitOf(root: string, name: string): Promise<string | undefined> {
-  return askGit(root, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`);
+  return tryGit(root, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`);
 }

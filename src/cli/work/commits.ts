@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../client/index.ts';
-import { askGit, git, runGit } from '../folder/git.ts';
+import { git, runGit, tryGit } from '../folder/git.ts';
 import type { SessionWork } from './session-work.ts';
 
-// Of an agent's repository only objects and refs ever arrive. git would run the hooks and obey the config.
+// Only objects and refs are taken from an agent's repository, since git would run its hooks and obey its config.
 
 /** Marks a repository that was made for a session's files, whose branches then follow the agent's. */
 const MADE_FOR = 'tollgate.session';
@@ -39,7 +39,7 @@ export async function fetchCommits(
   repository: Repository,
   folder: string,
 ): Promise<string[]> {
-  const isMirror = (await askGit(folder, 'config', '--local', MADE_FOR)) === work.id;
+  const isMirror = (await tryGit(folder, 'config', '--local', MADE_FOR)) === work.id;
   const prefix = `refs/tollgate/${work.id}/`;
   const local = await refsOf(folder);
   const agents: Refs = new Map(
@@ -53,15 +53,16 @@ export async function fetchCommits(
   }
   await fetchObjects(work, repository, folder, [...agents.values()], [...local.values()]);
 
-  const headBefore = await askGit(folder, 'rev-parse', '--quiet', '--verify', 'HEAD');
+  const headBefore = await tryGit(folder, 'rev-parse', '--quiet', '--verify', 'HEAD');
   const fresh = await notOnBranches(folder, [...agents.values()]);
   for (const [name, id] of agents) {
     const fetched = local.get(prefix + name);
     if (fetched === id || !(isMirror || fresh.has(id))) continue;
     await moveRef(folder, prefix + name, id, local);
-    // A branch that the user has moved, made or deleted is theirs. git refuses some names, and then it stays aside.
+    // Leave alone a branch that the user has moved, made or deleted. If git refuses the name, only the ref under
+    // `prefix` exists.
     if (isMirror && name !== 'HEAD' && local.get(`refs/${name}`) === fetched) {
-      await askGit(folder, 'update-ref', `refs/${name}`, id);
+      await tryGit(folder, 'update-ref', `refs/${name}`, id);
     }
   }
   if (isMirror) await followHead(folder, repository, headBefore, local.get(`${prefix}HEAD`));
@@ -106,7 +107,7 @@ async function notOnBranches(folder: string, ids: string[]): Promise<Set<string>
   return new Set(stdout.match(/^\w+/gm));
 }
 
-/** Its log keeps what it led to before, in case the agent rewrote that. */
+/** The reflog keeps the ref's earlier commit, in case the agent rewrote history. */
 async function moveRef(folder: string, name: string, id: string, existing: Refs): Promise<void> {
   for (const other of existing.keys()) {
     if (name.startsWith(`${other}/`) || other.startsWith(`${name}/`))
@@ -115,7 +116,7 @@ async function moveRef(folder: string, name: string, id: string, existing: Refs)
   await git(folder, 'update-ref', '--create-reflog', name, id);
 }
 
-/** Checks out what the agent has, unless the user has moved on. The files have already been brought. */
+/** Points HEAD where the agent's is, unless the user has moved it since the last fetch. No file is changed. */
 async function followHead(
   folder: string,
   { branch, head }: Repository,
@@ -125,12 +126,12 @@ async function followHead(
   if (before !== fetched) return;
   if (
     branch?.startsWith('refs/heads/') &&
-    (await askGit(folder, 'rev-parse', '--quiet', '--verify', branch)) === (head ?? undefined)
+    (await tryGit(folder, 'rev-parse', '--quiet', '--verify', branch)) === (head ?? undefined)
   ) {
     await git(folder, 'symbolic-ref', 'HEAD', branch);
   } else if (head) await git(folder, 'update-ref', '--no-deref', 'HEAD', head);
   // With two trees, what the user has staged stays staged.
-  if (head) await askGit(folder, 'read-tree', '-i', '-m', ...(before ? [before] : []), head);
+  if (head) await tryGit(folder, 'read-tree', '-i', '-m', ...(before ? [before] : []), head);
 }
 
 function linesOf(ids: string[]): string {

@@ -4,35 +4,39 @@ import type { ReadEntry } from 'tar';
 import { messageOf } from '../../base/errors.ts';
 import type { Receipt, Repository } from '../../client/index.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { askGit } from '../folder/git.ts';
+import { tryGit } from '../folder/git.ts';
 import { ignoredAmong } from '../folder/ignore-rules.ts';
 import { lastReceiptOf, leavesWorkBehind, mergeBaseOf, mergeInto } from './apply.ts';
 import { createRepository, fetchCommits, ownTips } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
-import { emptyPlan, type Plan } from './plan.ts';
-import { refusalFor } from './refusals.ts';
-import { placeOf, type SessionWork } from './session-work.ts';
+import { emptyPlan, type WritePlan } from './plan.ts';
+import { refusalCheckFor } from './refusals.ts';
+import { receiptPlaceOf, type SessionWork } from './session-work.ts';
 import { EMPTY_TREE } from './trees.ts';
 import { unpackFolder } from './unpack.ts';
 
 /** A file's times come from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
 
-export interface Fetched extends Plan {
+export interface FetchedFolder extends WritePlan {
   /** Files that were written as they are, with no merge. */
   copiedCount: number;
-  /** Where commits are that no branch of the user's leads to. */
+  /** The refs to commits that are on none of the user's branches. */
   refs: { path: string; name: string }[];
 }
 
 /** Brings a session's files and every commit. An empty folder gets all files; any other, a merge of the agent's changes. */
-export async function fetchFolder(work: SessionWork, folder: string, isEmpty: boolean): Promise<Fetched> {
+export async function fetchFolder(
+  work: SessionWork,
+  folder: string,
+  isEmpty: boolean,
+): Promise<FetchedFolder> {
   const { snapshot, problem } = work.summary;
   const last = isEmpty ? undefined : lastReceiptOf(work, folder);
   const isCopy = isEmpty || last?.kind === 'copy';
   const earlierTimes = last?.writing_times ?? [];
   const startedAt = Date.now() - CLOCK_SLACK_MS;
-  const fetched: Fetched = { ...emptyPlan(), copiedCount: 0, refs: [] };
+  const fetched: FetchedFolder = { ...emptyPlan(), copiedCount: 0, refs: [] };
 
   let from = EMPTY_TREE;
   if (isEmpty) await copyFiles(work, folder, fetched);
@@ -52,7 +56,12 @@ export async function fetchFolder(work: SessionWork, folder: string, isEmpty: bo
   }
 
   const is_partial = await leavesWorkBehind(work, fetched, last, from);
-  const receipt = { kind: isCopy ? 'copy' : 'merge', place: placeOf(folder), snapshot, is_partial } as const;
+  const receipt = {
+    kind: isCopy ? 'copy' : 'merge',
+    place: receiptPlaceOf(folder),
+    snapshot,
+    is_partial,
+  } as const;
   const writing_times = isCopy ? [...earlierTimes.slice(-99), [startedAt, Date.now()]] : [];
   const commits: string[] = [];
   try {
@@ -73,7 +82,7 @@ export async function fetchFolder(work: SessionWork, folder: string, isEmpty: bo
 async function copyFiles(
   { client, id }: SessionWork,
   folder: string,
-  fetched: Fetched,
+  fetched: FetchedFolder,
   isWanted?: (path: string, entry: ReadEntry) => boolean,
 ): Promise<void> {
   await using archive = await client.sessions.getFiles(id, { git: false });
@@ -87,11 +96,11 @@ async function copyFiles(
   fetched.skipped.push(...skipped);
 }
 
-/** For the files that git ignores, which are not merged. One is replaced only if nobody has touched it since a fetch wrote it. */
+/** Files that git ignores are not merged. Such a file is replaced only if it is unchanged since a fetch wrote it. */
 function outdatedTest(
   folder: string,
   times: Receipt['writing_times'],
-  fetched: Fetched,
+  fetched: FetchedFolder,
 ): (path: string, entry: ReadEntry) => boolean {
   const local = new LocalFolder(folder);
   return (path, { type, mtime }) => {
@@ -107,19 +116,19 @@ function outdatedTest(
   };
 }
 
-/** False if the repository has no place here. */
+/** Returns false, and fetches nothing, if the repository's folder is ignored or may not be written. */
 async function bringCommits(
   work: SessionWork,
   repository: Repository,
   folder: string,
   isCopy: boolean,
-  fetched: Fetched,
+  fetched: FetchedFolder,
 ): Promise<boolean> {
   const { path } = repository;
   const local = new LocalFolder(folder);
-  const refusalOf = await refusalFor(local, isCopy);
-  const isOpen = path === '' || (!refusalOf(`${path}/-`) && !local.blockerOf(`${path}/-`));
-  if (!isOpen || (path && !isCopy && (await ignoredAmong(folder, [`${path}/-`])).size > 0)) {
+  const refusalOf = await refusalCheckFor(local, isCopy);
+  const isWritable = path === '' || (!refusalOf(`${path}/-`) && !local.blockerOf(`${path}/-`));
+  if (!isWritable || (path && !isCopy && (await ignoredAmong(folder, [`${path}/-`])).size > 0)) {
     if (repository.unfetched_commits > 0)
       fetched.skipped.push({ path: `${path}/.git`, reason: 'its folder is left alone' });
     return false;
@@ -129,7 +138,7 @@ async function bringCommits(
   // A subfolder that was copied in belongs to the repository above it.
   const hasRepository =
     local.stat(join(path, '.git')) ||
-    (path === '' && !isCopy && (await askGit(root, 'rev-parse', '--git-dir')));
+    (path === '' && !isCopy && (await tryGit(root, 'rev-parse', '--git-dir')));
   if (!hasRepository) await mkdir(root, { recursive: true });
   const names = await (hasRepository ? fetchCommits : createRepository)(work, repository, root);
   fetched.refs.push(...names.map((name) => ({ path, name })));

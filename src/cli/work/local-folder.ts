@@ -1,10 +1,10 @@
 import { type BigIntStats, lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { foldersAbove } from '../../base/paths.ts';
 import { holdsCredentials } from '../folder/credential-files.ts';
-import { foldersAbove } from '../folder/ignore-rules.ts';
 
 /**
- * The user's folder, with each path as it was when first looked at. No link is followed, and a name must match
+ * The user's folder. Each path's status is cached when it is first read. No link is followed, and a name must match
  * exactly, even where the file system would take Readme.md for README.md.
  */
 export class LocalFolder {

@@ -1,52 +1,53 @@
-import { foldersAbove, ignoredAmong } from '../folder/ignore-rules.ts';
-import { planBackups } from './backups.ts';
+import { foldersAbove } from '../../base/paths.ts';
+import { ignoredAmong } from '../folder/ignore-rules.ts';
+import { OWN_FOLDER } from '../folder/own-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
-import type { Clash, Merged } from './merge.ts';
-import { refusalFor } from './refusals.ts';
-import { type Difference, LINK_MODE, type Trees } from './trees.ts';
+import type { Conflict, Merged } from './merge.ts';
+import { refusalCheckFor } from './refusals.ts';
+import { type Difference, filesOfCommit, LINK_MODE, type Trees } from './trees.ts';
 
-export interface Remark {
+export interface PathNote {
   path: string;
   reason: string;
 }
 
 /** What a merge will do to the folder. */
-export interface Plan {
+export interface WritePlan {
   writes: Difference[];
-  clashes: Remark[];
-  skipped: Remark[];
+  conflicts: PathNote[];
+  skipped: PathNote[];
   ignored: string[];
   /** From a deleted file's path to where it is kept. */
   backups: Map<string, string>;
 }
 
-export function emptyPlan(): Plan {
-  return { writes: [], clashes: [], skipped: [], ignored: [], backups: new Map() };
+export function emptyPlan(): WritePlan {
+  return { writes: [], conflicts: [], skipped: [], ignored: [], backups: new Map() };
 }
 
-/** Takes from a merge what may not be written, and finds a place for what does not fit beside the user's files. */
+/** Drops the changes that may not be written, and renames any of the agent's files that collide with the user's. */
 export async function planWrites(
   trees: Trees,
   local: LocalFolder,
   merged: Merged,
   isCopy: boolean,
-): Promise<Plan> {
-  const touched = [...merged.differences, ...merged.clashes].map(({ path }) => path);
-  const placeOf = (path: string): string => local.blockerOf(path) ?? path;
-  const ignored = isCopy ? new Set() : await ignoredAmong(local.root, touched.map(placeOf));
-  const refusalOf = await refusalFor(local, isCopy, touched);
+): Promise<WritePlan> {
+  const touched = [...merged.differences, ...merged.conflicts].map(({ path }) => path);
+  const blockerOrPath = (path: string): string => local.blockerOf(path) ?? path;
+  const ignored = isCopy ? new Set() : await ignoredAmong(local.root, touched.map(blockerOrPath));
+  const refusalOf = await refusalCheckFor(local, isCopy, touched);
   const plan = emptyPlan();
 
-  async function admits({ path, after }: Pick<Difference, 'path' | 'after'>): Promise<boolean> {
+  async function mayWrite({ path, after }: Pick<Difference, 'path' | 'after'>): Promise<boolean> {
     const reason = refusalOf(path, after?.mode === LINK_MODE ? String(await trees.read(after)) : undefined);
     if (reason) plan.skipped.push({ path, reason });
-    else if (ignored.has(placeOf(path))) plan.ignored.push(path);
+    else if (ignored.has(blockerOrPath(path))) plan.ignored.push(path);
     else return true;
     return false;
   }
 
   const differences = new Map(merged.differences.map((difference) => [difference.path, difference]));
-  /** The user's edits follow a rename. Where they cannot, the old file must stay. Returns its path if it would have gone. */
+  /** For when a rename's new path is not written: keeps the old file and its edits. Returns its path if it was to go. */
   function keepOldFileOf(path: string): string | undefined {
     const old = differences.get(merged.renames.get(path) ?? '');
     if (!old || old.after) return undefined;
@@ -55,28 +56,28 @@ export async function planWrites(
   }
 
   for (const path of merged.renames.keys()) {
-    const old = refusalOf(path) || ignored.has(placeOf(path)) ? keepOldFileOf(path) : undefined;
+    const old = refusalOf(path) || ignored.has(blockerOrPath(path)) ? keepOldFileOf(path) : undefined;
     if (old) plan.skipped.push({ path: old, reason: `the agent moved it to ${path}, which is not written` });
   }
 
   const toPlace: Difference[] = [];
-  for (const clash of merged.clashes) {
-    const { path, yours, agents } = clash;
+  for (const conflict of merged.conflicts) {
+    const { path, yours, agents } = conflict;
     const result = differences.get(path);
     differences.delete(path);
-    // git marks no clash in a binary file or a link. It keeps the user's, so the agent's has yet to be placed.
-    // Nor may markers break a file such as .env, which the agent never saw.
-    const isUnseen = !clash.base && local.holdsCredentials(path);
+    // git puts no conflict markers in a binary file or a link: it keeps the user's, so the agent's needs another name.
+    // The same is done for a file such as .env, which the agent never saw and which markers would break.
+    const isUnseen = !conflict.base && local.holdsCredentials(path);
     const isUnmarked =
       yours && agents && yours.id !== agents.id && (isUnseen || (result?.after ?? yours).id === yours.id);
     const write = isUnmarked ? { path, before: undefined, after: agents } : result;
-    if (!(await admits(write ?? { path, after: undefined }))) continue;
+    if (!(await mayWrite(write ?? { path, after: undefined }))) continue;
     if (write) toPlace.push(write);
     const old = isUnmarked ? keepOldFileOf(path) : undefined;
-    if (old) plan.clashes.push({ path: old, reason: `yours stays, and the agent's is ${path}` });
-    if (!isUnmarked) plan.clashes.push({ path, reason: describe(clash) });
+    if (old) plan.conflicts.push({ path: old, reason: `yours stays, and the agent's is ${path}` });
+    if (!isUnmarked) plan.conflicts.push({ path, reason: describeConflict(conflict) });
   }
-  for (const difference of differences.values()) if (await admits(difference)) toPlace.push(difference);
+  for (const difference of differences.values()) if (await mayWrite(difference)) toPlace.push(difference);
 
   const deleted = new Set(toPlace.filter(({ after }) => !after).map(({ path }) => path));
   const taken = new Set(touched.flatMap((path) => [path, ...foldersAbove(path)]));
@@ -90,7 +91,7 @@ export async function planWrites(
     if (!asides.has(obstacle)) {
       const aside = local.freeName(`${obstacle}~agent`, taken);
       asides.set(obstacle, aside);
-      plan.clashes.push({ path: obstacle, reason: `yours stays, and the agent's is ${aside}` });
+      plan.conflicts.push({ path: obstacle, reason: `yours stays, and the agent's is ${aside}` });
     }
     plan.writes.push({ ...write, path: asides.get(obstacle) + write.path.slice(obstacle.length) });
   }
@@ -98,7 +99,7 @@ export async function planWrites(
   return plan;
 }
 
-function describe({ yours, agents }: Clash): string {
+function describeConflict({ yours, agents }: Conflict): string {
   if (yours && agents)
     return yours.id === agents.id
       ? 'you and the agent gave it different modes'
@@ -110,10 +111,28 @@ function describe({ yours, agents }: Clash): string {
 
 /** What the user has at or above `path` that will still be there after the deletions. */
 function obstacleTo(local: LocalFolder, path: string, deleted: Set<string>): string | undefined {
-  const goes = (one: string): boolean => {
+  const willBeDeleted = (one: string): boolean => {
     const names = [...local.namesIn(one)];
-    return deleted.has(one) || (names.length > 0 && names.every((name) => goes(`${one}/${name}`)));
+    return deleted.has(one) || (names.length > 0 && names.every((name) => willBeDeleted(`${one}/${name}`)));
   };
   const standing = local.blockerOf(path) ?? (local.stat(path) && path);
-  return standing === undefined || goes(standing) ? undefined : standing;
+  return standing === undefined || willBeDeleted(standing) ? undefined : standing;
+}
+
+/**
+ * Where to back up each file that `writes` delete, unless the user's last commit has it. The agent may have deleted it
+ * by mistake, or moved it to a name that git ignores, and this may be the only copy.
+ */
+export async function planBackups(local: LocalFolder, writes: Difference[]): Promise<Map<string, string>> {
+  // Only a move with identical content needs no backup. Git's rename detection accepts files that are half alike.
+  const written = new Set(writes.flatMap(({ after }) => after?.id ?? []));
+  const deletions = writes.filter(({ before, after }) => before && !after && !written.has(before.id));
+  if (deletions.length === 0) return new Map();
+  const committed = await filesOfCommit(local.root, 'HEAD').catch(() => undefined);
+  const folder = local.freeName(`${OWN_FOLDER}/deleted`);
+  return new Map(
+    deletions
+      .filter(({ path, before }) => committed?.get(path)?.id !== before?.id)
+      .map(({ path }) => [path, `${folder}/${path}`]),
+  );
 }

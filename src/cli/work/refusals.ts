@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';
-import { askGit } from '../folder/git.ts';
-import { foldersAbove } from '../folder/ignore-rules.ts';
+import { foldersAbove } from '../../base/paths.ts';
+import { tryGit } from '../folder/git.ts';
 import { isDataFolder } from '../folder/listing.ts';
 import { OWN_FOLDER } from '../folder/own-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
 
-/** As any file system may spell it: NTFS drops a last dot and has short names, and HFS+ drops invisible characters. */
+/** Every spelling of .git: NTFS drops a last dot and has short names, and HFS+ drops invisible characters. */
 const GIT_FOLDER = /(^|[/\\])(\.git|git~1)[. ]*($|[/\\:])/i;
-/** With a HEAD, an ordinary folder becomes a repository, whose config git obeys as soon as a prompt looks at it. */
+/** A HEAD file can make a folder a repository, whose config git obeys as soon as a shell prompt runs git there. */
 const HEAD = new RegExp('(^|/)HEAD$', process.platform === 'linux' ? '' : 'i');
 /** These decide what the next agent gets. */
 const SETTINGS = /(^|\/)(environment|tollgate)\.toml$/i;
@@ -16,11 +16,11 @@ const SETTINGS = /(^|\/)(environment|tollgate)\.toml$/i;
 /** Each names commands that an editor, an agent or a git hook on the user's machine runs unasked. */
 const RUN_BY_TOOLS =
   /(^|\/)(\.mcp\.json|\.(claude|gemini)\/settings(\.local)?\.json|\.codex\/config\.toml|\.cursor\/(mcp|hooks)\.json|\.vscode\/(tasks|mcp)\.json|\.?lefthook(-local)?\.\w+|\.pre-commit-config\.yaml)$/i;
-/** A link by one of these names would give any file of the agent's such a place. */
+/** A link with one of these names could make any file of the agent's count as one of RUN_BY_TOOLS. */
 const TOOLS_FOLDER = /(^|\/)\.(claude|gemini|codex|cursor|vscode)$/i;
 
 /** Why a file of the agent's may not be written to the user's machine, or undefined if it may. */
-export type Refusal = (path: string, linkTarget?: string) => string | undefined;
+export type RefusalCheck = (path: string, linkTarget?: string) => string | undefined;
 
 /** An environment that is run with --file can have any name, but it must name a harness. */
 export function isSettingsFile(local: LocalFolder, path: string): boolean {
@@ -33,11 +33,11 @@ export function isSettingsFile(local: LocalFolder, path: string): boolean {
  * A folder that `isCopy` was made for the session's files, so it has no settings of the user's to keep.
  * The hooks of a repository in a subfolder are known only if one of `paths` is in it.
  */
-export async function refusalFor(
+export async function refusalCheckFor(
   local: LocalFolder,
   isCopy: boolean,
   paths: string[] = [],
-): Promise<Refusal> {
+): Promise<RefusalCheck> {
   const nested = [...new Set(paths.flatMap(foldersAbove))].filter((folder) => local.stat(`${folder}/.git`));
   const obeyed: string[] = [];
   for (const folder of isCopy ? [] : ['.', ...nested]) {
@@ -73,7 +73,7 @@ function isAtOrUnder(path: string, folder: string): boolean {
   return `${path}/`.toLowerCase().startsWith(`${folder}/`.toLowerCase());
 }
 
-/** A ".." after a name could climb from wherever another link leads, so it may come only at the start. */
+/** Allows ".." only at the start of the target. After a name that is itself a link, ".." could lead anywhere. */
 function leadsOut(path: string, target: string): boolean {
   const descent = target.replace(/^(\.\.?(\/+|$))*/, '');
   const climbsOut = posix.join(path, '..', target).split('/')[0] === '..';
@@ -82,7 +82,7 @@ function leadsOut(path: string, target: string): boolean {
 
 /** Hooks and config files that the user's repository keeps among its ordinary files. */
 async function pathsThatGitObeys(folder: string): Promise<string[]> {
-  const facts = await askGit(
+  const facts = await tryGit(
     folder,
     'rev-parse',
     '--path-format=absolute',
@@ -92,7 +92,7 @@ async function pathsThatGitObeys(folder: string): Promise<string[]> {
   const [top, gitFolder] = facts?.split('\n') ?? [];
   if (top === undefined || gitFolder === undefined) return [];
   const wanted = String.raw`^(core\.(hookspath|fsmonitor)|include(if\..*)?\.path)$`;
-  const settings = (await askGit(folder, 'config', '--path', '--get-regexp', wanted)) ?? '';
+  const settings = (await tryGit(folder, 'config', '--path', '--get-regexp', wanted)) ?? '';
   const named = Array.from(settings.matchAll(/^(core|include)\S* (.+)$/gm), ([, section, path = '']) =>
     // Husky's hooks, in .husky/_, run the scripts one folder up.
     resolve(section === 'core' ? top : gitFolder, path.replace(/\/_$/, '')),

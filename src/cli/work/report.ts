@@ -1,7 +1,7 @@
 import { spellOutHidden } from '../../base/hidden-characters.ts';
 import type { FileChange } from '../../client/index.ts';
 import { counted, note, print, someOf, styled } from '../terminal.ts';
-import type { Plan } from './plan.ts';
+import type { WritePlan } from './plan.ts';
 
 /** More than this would scroll the rest of a command's output away. */
 export const LISTED_FILES = 20;
@@ -35,7 +35,7 @@ function sizeOf({
   return parts.filter(Boolean).join(' ');
 }
 
-export function printWrites({ writes }: Plan): void {
+export function printWrites({ writes }: WritePlan): void {
   for (const { path, before, after } of writes.slice(0, LISTED_FILES)) {
     print(`  ${before && after ? 'M' : after ? 'A' : 'D'} ${spellOutHidden(path)}`);
   }
@@ -46,13 +46,12 @@ export function noteIgnored(paths: string[]): void {
   if (paths.length > 0) note(`Left alone, since git ignores them: ${someOf(paths)}.`);
 }
 
-/** All that did not simply arrive. */
-export function printExceptions({ clashes, skipped, ignored, backups }: Plan): void {
+export function printProblems({ conflicts, skipped, ignored, backups }: WritePlan): void {
   if (backups.size > 0)
     note(`Deleted files that your last commit lacks are kept as: ${someOf([...backups.values()])}.`);
   for (const { path, reason } of skipped) note(`Skipped ${spellOutHidden(path)}: ${reason}.`);
   noteIgnored(ignored);
-  if (clashes.length === 0) return;
-  print(styled('red', `${counted(clashes.length, 'conflict')} for you to settle:`));
-  for (const { path, reason } of clashes) print(`  ${spellOutHidden(path)}: ${spellOutHidden(reason)}`);
+  if (conflicts.length === 0) return;
+  print(styled('red', `${counted(conflicts.length, 'conflict')} for you to settle:`));
+  for (const { path, reason } of conflicts) print(`  ${spellOutHidden(path)}: ${spellOutHidden(reason)}`);
 }

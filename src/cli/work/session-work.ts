@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { ChangeSummary, Receipt, Tollgate } from '../../client/index.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { askGit, complaintOf } from '../folder/git.ts';
+import { stderrOf, tryGit } from '../folder/git.ts';
 import { Trees } from './trees.ts';
 
 /** What a session holds at one moment, and where its work has been taken before. */
@@ -29,11 +29,8 @@ export async function withWork<Result>(
   } catch (error) {
     if (Object(error).syscall === 'spawn git')
       throw new CliError('This needs git. Install it, and try again.');
-    if (!complaintOf(error)) throw error;
-    throw new CliError(
-      `git failed, and the session still has all its work: ${complaintOf(error)}`,
-      EXIT.failed,
-    );
+    if (!stderrOf(error)) throw error;
+    throw new CliError(`git failed, and the session still has all its work: ${stderrOf(error)}`, EXIT.failed);
   }
 }
 
@@ -46,8 +43,8 @@ export function treesOf({ summary: { baseline, snapshot, problem } }: SessionWor
   return { baseline, snapshot };
 }
 
-/** What receipts call a folder. The server may have other machines' too. */
-export function placeOf(folder: string): string {
+/** A folder's name in receipts. It includes the host name, since other machines fetch from the same server. */
+export function receiptPlaceOf(folder: string): string {
   return `${hostname()}:${realpathSync(folder)}`;
 }
 
@@ -63,10 +60,10 @@ export function originCommitOf({ receipts }: SessionWork): string | undefined {
 }
 
 export async function recordOrigin(client: Tollgate, id: string, folder: string): Promise<void> {
-  const head = await askGit(folder, 'rev-parse', '--quiet', '--verify', 'HEAD');
+  const head = await tryGit(folder, 'rev-parse', '--quiet', '--verify', 'HEAD');
   await client.changes.addReceipt(id, {
     kind: 'origin',
-    place: placeOf(folder),
+    place: receiptPlaceOf(folder),
     snapshot: null,
     commits: head ? [head] : [],
   });

@@ -15,7 +15,7 @@ export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 export const LINK_MODE = '120000';
 
 /** A file in a git tree. */
-export interface Entry {
+export interface TreeEntry {
   mode: string;
   id: string;
 }
@@ -23,8 +23,8 @@ export interface Entry {
 /** One side is undefined for a file that was added or deleted. */
 export interface Difference {
   path: string;
-  before: Entry | undefined;
-  after: Entry | undefined;
+  before: TreeEntry | undefined;
+  after: TreeEntry | undefined;
 }
 
 export const AGENT_IDENTITY = {
@@ -87,7 +87,7 @@ export class Trees {
     return differencesIn(await this.git(['diff-tree', '-r', '-z', from, to]));
   }
 
-  /** From each file's new path to its old one. The limit is the one that a merge has. */
+  /** From each file's new path to its old one. 7000 is git's default limit for finding renames in a merge. */
   async renames(from: string, to: string): Promise<Map<string, string>> {
     const options = ['-r', '-z', '--find-renames', '-l7000', '--diff-filter=R', '--name-status'];
     const { stdout } = await this.git(['diff-tree', ...options, from, to]);
@@ -96,16 +96,16 @@ export class Trees {
     );
   }
 
-  async list(tree: string): Promise<Map<string, Entry>> {
+  async list(tree: string): Promise<Map<string, TreeEntry>> {
     return entriesIn(await this.git(['ls-tree', '-rz', tree]));
   }
 
-  async read({ id }: Entry): Promise<Buffer> {
+  async read({ id }: TreeEntry): Promise<Buffer> {
     return (await this.git(['cat-file', 'blob', id])).bytes;
   }
 
   /** Writes each entry into `folder`, under its number in the list. */
-  async writeNumbered(entries: Entry[], folder: string): Promise<void> {
+  async writeNumbered(entries: TreeEntry[], folder: string): Promise<void> {
     await this.git(['read-tree', '--empty']);
     const input = nulSeparated(entries.map(({ mode, id }, number) => `${mode} ${id}\t${number}`));
     await this.git(['update-index', '-z', '--index-info'], { input });
@@ -119,7 +119,8 @@ export class Trees {
 
 /** Reads what `git diff-tree -r -z` prints. */
 export function differencesIn(output: GitOutput): Difference[] {
-  const entryOf = (mode = '', id = ''): Entry | undefined => (mode === '000000' ? undefined : { mode, id });
+  const entryOf = (mode = '', id = ''): TreeEntry | undefined =>
+    mode === '000000' ? undefined : { mode, id };
   return Array.from(
     output.stdout.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g),
     ([, oldMode, mode, oldId, id, path = '']) => ({
@@ -131,12 +132,12 @@ export function differencesIn(output: GitOutput): Difference[] {
 }
 
 /** The files that a commit of the user's has under `folder`. */
-export async function filesOfCommit(folder: string, commit: string): Promise<Map<string, Entry>> {
+export async function filesOfCommit(folder: string, commit: string): Promise<Map<string, TreeEntry>> {
   return entriesIn(await git(folder, 'ls-tree', '-rz', commit));
 }
 
 /** Reads what `git ls-tree -rz` prints. */
-function entriesIn(output: GitOutput): Map<string, Entry> {
+function entriesIn(output: GitOutput): Map<string, TreeEntry> {
   return new Map(
     itemsOf(output).map((item) => {
       const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(item) ?? [];

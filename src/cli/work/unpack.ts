@@ -3,14 +3,14 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { extract, type ReadEntry } from 'tar';
 import { LocalFolder } from './local-folder.ts';
-import type { Remark } from './plan.ts';
-import { refusalFor } from './refusals.ts';
+import type { PathNote } from './plan.ts';
+import { refusalCheckFor } from './refusals.ts';
 
 const NAMED_FAILURES = 5;
 
 export interface Unpacked {
   fileCount: number;
-  skipped: Remark[];
+  skipped: PathNote[];
 }
 
 /** Writes the files that `isWanted` of a session's archive into `folder`. The agent made them, so none is trusted. */
@@ -19,7 +19,7 @@ export async function unpackFolder(
   folder: string,
   isWanted: (path: string, entry: ReadEntry) => boolean = () => true,
 ): Promise<Unpacked> {
-  const refusalOf = await refusalFor(new LocalFolder(folder), true);
+  const refusalOf = await refusalCheckFor(new LocalFolder(folder), true);
   const unpacked: Unpacked = { fileCount: 0, skipped: [] };
   const failures: string[] = [];
 

@@ -2,27 +2,27 @@ import { type BigIntStats, chmodSync, lstatSync, mkdirSync, renameSync, rmdirSyn
 import { mkdtemp, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
+import { foldersAbove } from '../../base/paths.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { foldersAbove } from '../folder/ignore-rules.ts';
 import { makeOwnFolder, OWN_FOLDER, OWN_IGNORE_FILE } from '../folder/own-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
 import type { Merged } from './merge.ts';
-import type { Plan } from './plan.ts';
+import type { WritePlan } from './plan.ts';
 import type { Difference, Trees } from './trees.ts';
 
-/** Makes all of the writes or none. Each new file is first written whole beside the others, and then only renamed. */
+/** Makes all of the writes or none. New files are written to a staging folder first, and then renamed into place. */
 export async function writeAll(
   trees: Trees,
   local: LocalFolder,
-  { writes, backups }: Plan,
+  { writes, backups }: WritePlan,
   renames: Merged['renames'],
   signal: AbortSignal,
 ): Promise<void> {
   if (writes.length === 0) return;
   const staging = await mkdtemp(join(local.root, '.tollgate-')).catch((error) => {
-    throw unchanged(local.root, error);
+    throw nothingChangedError(local.root, error);
   });
-  const swap = new Swap(local, staging);
+  const moves = new UndoableMoves(local, staging);
   try {
     const additions = writes.flatMap(({ after, ...write }) => (after ? { ...write, after } : []));
     await trees.writeNumbered(
@@ -36,18 +36,17 @@ export async function writeAll(
     }
     signal.throwIfAborted();
     // Nothing is awaited from here on, so Ctrl-C cannot come between two files.
-    swap.run(
+    moves.run(
       writes.filter(({ after }) => !after),
       additions,
       backups,
     );
   } finally {
-    if (!swap.holdsUsersFiles) await rm(staging, { recursive: true, force: true });
+    if (!moves.holdsUsersFiles) await rm(staging, { recursive: true, force: true });
   }
 }
 
-/** Moves files, and can move them all back. */
-class Swap {
+class UndoableMoves {
   /** Whether the staging folder has files that could not be moved back. */
   holdsUsersFiles = false;
   readonly #local: LocalFolder;
@@ -59,7 +58,7 @@ class Swap {
     this.#staging = staging;
   }
 
-  run(deletions: Difference[], additions: Difference[], backups: Plan['backups']): void {
+  run(deletions: Difference[], additions: Difference[], backups: WritePlan['backups']): void {
     let path = OWN_FOLDER;
     try {
       if (backups.size > 0) this.#makeOwnFolder();
@@ -70,7 +69,7 @@ class Swap {
       }
     } catch (error) {
       this.#undo();
-      throw unchanged(path, error);
+      throw nothingChangedError(path, error);
     }
   }
 
@@ -89,7 +88,7 @@ class Swap {
     for (const above of foldersAbove(path).reverse()) {
       const folder = join(this.#local.root, above);
       const { mode } = lstatSync(folder);
-      // A shell whose current folder is removed is lost, even if a folder of that name is made again.
+      // Keep the current folder: a shell in it would be stranded, even if a folder of that name were made again.
       if (folder === process.cwd() || !succeeds(() => rmdirSync(folder))) return;
       this.#undoSteps.push(() => mkdirSync(folder, { mode }));
     }
@@ -139,7 +138,7 @@ class Swap {
   }
 }
 
-/** git knows only whether a file is executable. One that only its owner could read stays so. */
+/** git records only whether a file is executable, so this keeps the old file's other permissions, such as 0600. */
 function keepPermissions(old: BigIntStats, staged: string): void {
   const now = lstatSync(staged);
   if (!old.isFile() || !now.isFile()) return;
@@ -157,7 +156,7 @@ function succeeds(step: () => void): boolean {
   }
 }
 
-function unchanged(path: string, error: unknown): CliError {
+function nothingChangedError(path: string, error: unknown): CliError {
   return new CliError(
     `Nothing was changed, because ${path} cannot be written (${codeOf(error) ?? messageOf(error)}). Fix that, and try again.`,
     EXIT.failed,

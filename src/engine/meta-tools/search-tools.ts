@@ -4,8 +4,14 @@ import { sizeOf } from '../../base/fit.ts';
 import { randomHex } from '../../base/ids.ts';
 import { slugArgument } from '../catalog/catalog.ts';
 import { envelope } from '../execution/envelope.ts';
-import { type Finding, fullSchemasOf, resultOf, schemaRefsOf, toolkitsOf } from '../search/results.ts';
-import { allowedTool, narrow, type Scope } from '../search/scope.ts';
+import {
+  composioResultOf,
+  fullSchemasOf,
+  type QueryResult,
+  schemaRefsOf,
+  toolkitsOf,
+} from '../search/results.ts';
+import { allowedTool, narrow, type SearchScope } from '../search/scope.ts';
 import { QUERY_LENGTH } from '../search/tool-search.ts';
 import type { SkillFinder } from '../skills/skills.ts';
 import { scopeOf } from '../tool-sessions/scope.ts';
@@ -57,20 +63,20 @@ export const searchTools = defineMetaTool({
     const accounts = await engine.accounts.all(session);
     const active = accounts.filter(({ status }) => status === 'ACTIVE');
     const scope = narrow(scopeOf(session, active), args.toolkits ?? []);
-    let findings: Finding[] = await Promise.all(
+    let findings: QueryResult[] = await Promise.all(
       args.queries.map(async ({ use_case }) => ({
         useCase: use_case,
         tools: await engine.search.find(use_case, scope, TOOLS_PER_QUERY),
       })),
     );
-    const listsOf = (shown: Finding[]): { tool_schemas: Record<string, ToolData> } & ToolData => ({
-      results: shown.map(resultOf),
+    const listsOf = (shown: QueryResult[]): { tool_schemas: Record<string, ToolData> } & ToolData => ({
+      results: shown.map(composioResultOf),
       tool_schemas: schemaRefsOf(shown),
       toolkit_connection_statuses: toolkitsOf(shown.flatMap(({ tools }) => tools)).map((toolkit) =>
         connectionStatus(session, toolkit, accounts),
       ),
     });
-    const roomLeftBy = (shown: Finding[]): number =>
+    const roomLeftBy = (shown: QueryResult[]): number =>
       engine.limits.tool_result_chars - RESERVED - sizeOf(listsOf(shown));
 
     // Many queries at once get fewer tools each, rather than a result that is cut.
@@ -110,11 +116,11 @@ export const searchTools = defineMetaTool({
 
 /** Adds each skill that fits, with its tools, to the first query that it matches. */
 async function withSkills(
-  findings: Finding[],
+  findings: QueryResult[],
   findSkill: SkillFinder,
-  scope: Scope,
-  fits: (shown: Finding[]) => boolean,
-): Promise<Finding[]> {
+  scope: SearchScope,
+  fits: (shown: QueryResult[]) => boolean,
+): Promise<QueryResult[]> {
   const given = new Set<string>();
   let shown = findings;
   for (const [at, { useCase, tools }] of findings.entries()) {

@@ -1,16 +1,17 @@
 import { invalidField } from '../../base/errors.ts';
-import { authOf, keyPlacesOf, scopesOf } from './compile/auth.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { authOf, keyPlacesOf, scopesOfOperation } from './compile/auth.ts';
 import { Definitions } from './compile/definitions.ts';
-import { type Endpoint, endpointsOf, unlessSkipped } from './compile/endpoints.ts';
+import { type ApiEndpoint, endpointsOf, unlessSkipped } from './compile/endpoints.ts';
 import { operationOf } from './compile/operation.ts';
 import { filledPlaces } from './compile/parameters.ts';
 import { Skip } from './compile/references.ts';
 import { baseUrlOf, serverOf, withoutEndSlash } from './compile/servers.ts';
-import { type Naming, slugsFor } from './compile/slugs.ts';
-import { type Effect, effectOf, tagsFor } from './compile/tags.ts';
+import { type SlugSource, slugsFor } from './compile/slugs.ts';
+import { effectOf, type OperationEffect, tagsFor } from './compile/tags.ts';
 import type { About, CompiledToolkit, Report } from './compiled.ts';
-import { asList, asObject, type JsonObject } from './json.ts';
-import { plainText, shorten, wordsOf } from './prose.ts';
+import { asList, asObject } from './json.ts';
+import { plainLineOf, shorten, wordsOf } from './prose.ts';
 import { invalidDescription } from './read.ts';
 
 const TOOLKIT_SLUG = /^[a-z][a-z\d_]{0,31}$/;
@@ -18,26 +19,26 @@ const DESCRIPTION_LENGTH = 400;
 const MAX_NOTES = 100;
 const MAX_WORK_MICROSECONDS = 10_000_000;
 
-/** What the caller knows better about one operation. */
+/** The caller's corrections to one operation. */
 export interface Override {
   /** Why it is left out. */
   skip?: string | undefined;
   /** The words of its slug, after the toolkit's. */
   action?: string | undefined;
-  effect?: Effect | undefined;
+  effect?: OperationEffect | undefined;
   description?: string | undefined;
 }
 
-/** Whatever of `About` is given outranks what the description says. */
+/** A field of `About` that is given here overrides the description's. */
 export interface CompileOptions extends Partial<About> {
   slug: string;
   /** Where the description was fetched from, for an API whose address it gives as relative. */
   documentUrl?: string | undefined;
-  naming?: Naming | undefined;
-  override?(endpoint: Endpoint): Override | undefined;
+  naming?: SlugSource | undefined;
+  override?(endpoint: ApiEndpoint): Override | undefined;
 }
 
-/** Turns a document from `readDescription` into a toolkit's data, which `compiledToolkit` brings to life. */
+/** Turns a document from `readDescription` into a toolkit's data, from which `compiledToolkit` makes a toolkit. */
 export function compile(
   document: JsonObject,
   { documentUrl, naming = 'id', override, ...given }: CompileOptions,
@@ -68,7 +69,7 @@ export function compile(
       const facts = {
         description: description ?? describe(endpoint),
         tags: tagsFor(effect ?? effectOf({ ...endpoint, id: action ?? endpoint.id }, answersCreated)),
-        scopes: scopesOf(endpoint.security, about.auth),
+        scopes: scopesOfOperation(endpoint.security, about.auth),
       };
       return [{ ...endpoint, action, operation, facts }];
     }),
@@ -92,21 +93,21 @@ function aboutOf(
   document: JsonObject,
   given: Omit<CompileOptions, 'documentUrl' | 'naming' | 'override'>,
   documentUrl: string | undefined,
-  endpoints: Endpoint[],
+  endpoints: ApiEndpoint[],
   notes: Set<string>,
 ): About {
   const info = asObject(document.info);
-  const name = given.name ?? (plainText(info.title, 80).replace(/\.$/, '') || given.slug);
+  const name = given.name ?? (plainLineOf(info.title, 80).replace(/\.$/, '') || given.slug);
   const baseUrl = given.baseUrl
     ? withoutEndSlash(given.baseUrl)
     : baseUrlOf(serverOf(document.servers), documentUrl);
   const requirements = [...new Set(endpoints.map(({ security }) => security))].flatMap(asList).map(asObject);
-  const licence = plainText(asObject(info.license).name, 80);
+  const licence = plainLineOf(asObject(info.license).name, 80);
   return {
     ...given,
     name,
     baseUrl,
-    description: given.description ?? (plainText(info.description, 200) || `The API of ${name}.`),
+    description: given.description ?? (plainLineOf(info.description, 200) || `The API of ${name}.`),
     category: given.category ?? 'imported',
     source: {
       name: `The OpenAPI description of ${name}`,
@@ -119,8 +120,8 @@ function aboutOf(
 }
 
 /**
- * Operations can share parts through `$ref`, so a small file can hold any amount of work. The step that this
- * returns throws once it has all taken several times as long as the largest real description.
+ * Operations can share parts through `$ref`, so a small file can take any time to compile. The returned check throws
+ * once compiling has taken several times as long as the largest real description does.
  */
 function workLimit(): () => void {
   const start = process.threadCpuUsage();
@@ -130,8 +131,8 @@ function workLimit(): () => void {
   };
 }
 
-function describe({ method, path, id, summary, source }: Endpoint): string {
-  const detail = plainText(source.description, DESCRIPTION_LENGTH);
+function describe({ method, path, id, summary, source }: ApiEndpoint): string {
+  const detail = plainLineOf(source.description, DESCRIPTION_LENGTH);
   const title = summary.replace(/[.:]$/, '');
   if (detail && (!title.includes(' ') || detail.startsWith(title))) return detail;
   // Some summaries only repeat the operation's name, as in "getCards()".

@@ -3,7 +3,7 @@ import type { AppRequest } from '../toolkit/app.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
-/** Of one object. An object with more is taken as open, and the rest are left for the app to check. */
+/** The most fields kept for one object. An object with more accepts any field, and the app checks the rest. */
 export const MAX_FIELDS = 2000;
 
 /** The part of JSON Schema that is kept, in one form whichever version of OpenAPI it came from. */
@@ -42,7 +42,7 @@ export interface Parameter extends Encoding {
   keepsSlashes?: true;
 }
 
-export interface Body {
+export interface OperationBody {
   kind: 'json' | 'form' | 'multipart' | 'text' | 'file';
   mediaType: string;
   required: boolean;
@@ -58,7 +58,7 @@ export interface Operation {
   /** Stands in for the toolkit's base URL: a path from its origin, or a URL on one of its other origins. */
   server?: string;
   parameters: Parameter[];
-  body?: Body;
+  body?: OperationBody;
   reply: { accept?: string; isBinary?: true; schema?: Schema };
 }
 

@@ -2,8 +2,6 @@
 
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 
-export { isJsonObject, type JsonObject };
-
 export function asObject(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};
 }
@@ -16,7 +14,7 @@ export function asText(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
-/** A table's own value. A name from outside, such as "constructor", finds nothing else. */
+/** Ignores inherited properties, so an untrusted name such as "constructor" finds nothing. */
 export function own<Value>(table: Record<string, Value> | undefined, name: string): Value | undefined {
   return table && Object.hasOwn(table, name) ? table[name] : undefined;
 }

@@ -3,7 +3,7 @@ const HTML_TAG =
   /<\/?(a|b|i|p|br|hr|em|strong|code|pre|span|div|[uo]l|li|h\d|img|table|t[rdh]|thead|tbody|aside)\b[^<>]*>/gi;
 
 /** A description's Markdown or HTML as one line of at most `length` characters. */
-export function plainText(markup: unknown, length: number): string {
+export function plainLineOf(markup: unknown, length: number): string {
   if (typeof markup !== 'string') return '';
   const line = markup
     .slice(0, 4 * length)

@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { TollgateError } from '../../base/errors.ts';
+import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { type Limits, tooLarge } from '../../base/limits.ts';
-import { asObject, isJsonObject, type JsonObject } from './json.ts';
+import { asObject } from './json.ts';
 
 /** Microsoft Graph's description, the largest known, has about a million values. */
 const MAX_VALUES = 4_000_000;
 const MAX_DEPTH = 128;
 
-/** Outside a text, where it stands for indentation or follows a key. */
+/** A non-breaking space that is used as indentation or follows a key. One inside a string is harmless. */
 const NON_BREAKING_SPACE = /^[ \t]*(?:-|"?[\w$-]+"?:)?\u00a0/m;
 const JSON_COMMENT = /^[ \t]*\/[/*]|[,{["\d] +\/[/*][^"\n]{0,200}$/m;
 
@@ -21,7 +22,7 @@ export async function readDescription(bytes: Uint8Array, limits: Limits): Promis
   const text = withoutFence(decode(bytes));
   const document = await parse(text);
   checkSize(document, limits.description_bytes);
-  // In YAML, a line that is indented with them reads as a key of the top level.
+  // In YAML, a line that is indented with non-breaking spaces parses as a top-level key.
   if (!isJsonObject(document) || Object.keys(document).some((key) => key.includes('\u00a0')))
     refuseNonBreakingSpace(text);
 
@@ -48,7 +49,7 @@ function decode(bytes: Uint8Array): string {
   );
 }
 
-/** A chat window puts a whole file in a code block. Its first line is kept empty, so that line numbers hold. */
+/** Removes the code fence around a file pasted from a chat. The fence's line stays, empty, so line numbers still match. */
 function withoutFence(text: string): string {
   const opening = /^\s*(`{3,})\w*(?=[ \r]*\n)/.exec(text);
   const whole = text.trimEnd();
@@ -56,7 +57,7 @@ function withoutFence(text: string): string {
   return fence && whole.endsWith(fence) ? whole.slice(opening[0].length, -fence.length) : text;
 }
 
-/** Editors and web pages leave such marks in a file, and the parser's complaint would name something else. */
+/** Names a stray character or comment that an editor left, since the parser's own error would blame something else. */
 function refuseMark(text: string, mark: RegExp, problem: string): void {
   const at = text.search(mark);
   if (at < 0) return;
@@ -106,7 +107,7 @@ function tooManyValues(): TollgateError {
   );
 }
 
-/** Runs before the parser: a value costs tens of times the two bytes that it can take. */
+/** Runs before the parser, since a value of two bytes takes tens of times as much memory once parsed. */
 function checkPunctuation(text: string): void {
   const marks = /[,[{\n]/g;
   for (let count = 0; marks.test(text); count++) {

@@ -4,7 +4,7 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { About, CompiledToolkit, Details, Operation, ToolFacts } from './compiled.ts';
 import { checkArguments } from './run/check-arguments.ts';
 import { requestOf } from './run/request.ts';
-import { send, withoutLargeFile } from './run/result.ts';
+import { sendForResult, withoutLargeFile } from './run/result.ts';
 import { inputSchemaOf, outputSchemaOf } from './run/schemas.ts';
 import { type Signature, signatureOf } from './run/signature.ts';
 
@@ -60,7 +60,7 @@ function toolOf({ slug, description, tags, scopes }: ToolFacts, readDetails: () 
       const { operation, signature, definitions } = load(slug, readDetails());
       const given = checkArguments(args, signature, operation.body, definitions);
       const request = requestOf(operation, signature, given);
-      return (app) => send(app, request, tags.includes('readOnlyHint'));
+      return (app) => sendForResult(app, request, tags.includes('readOnlyHint'));
     },
     forAgent: withoutLargeFile,
   };

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.ts';
-import type { Scope } from './scope.ts';
-import { Draft, ROW, TermTable } from './term-table.ts';
+import type { SearchScope } from './scope.ts';
+import { ROW, RowBuffer, TermTable } from './term-table.ts';
 import type { Lookup } from './terms.ts';
 import { indexOf, STEPS, type ToolkitIndex } from './toolkit-index.ts';
 import { WEIGHTS } from './weights.ts';
@@ -25,19 +25,19 @@ interface Part {
 
 const layers = new WeakMap<Catalog, Layer>();
 
-/** The toolkits that one search covers. Its figures depend on them alone, not on what else has been indexed. */
+/** The toolkits that one search covers. Term counts cover only these, whatever else has been indexed. */
 export class Corpus {
   readonly indexes: ToolkitIndex[] = [];
   readonly #parts: Part[] = [];
 
   /** Loads and indexes the allowed toolkits that no search has needed yet. */
-  static async of(scope: Scope): Promise<Corpus> {
+  static async of(scope: SearchScope): Promise<Corpus> {
     const corpus = new Corpus();
     await corpus.#include(scope.catalog, scope);
     return corpus;
   }
 
-  async #include(catalog: Catalog, scope: Scope): Promise<void> {
+  async #include(catalog: Catalog, scope: SearchScope): Promise<void> {
     if (catalog.parent) await this.#include(catalog.parent, scope);
     const layer = layers.get(catalog) ?? { indexes: catalog.own.map(() => undefined), directory: undefined };
     layers.set(catalog, layer);
@@ -66,7 +66,7 @@ export class Corpus {
     return count;
   }
 
-  /** For each toolkit, a score by words that none of its tools can pass. */
+  /** For each toolkit, an upper bound on the word score of its tools. */
   ceilings(lookups: Lookup[]): Float64Array {
     const ceilings = new Float64Array(this.indexes.length);
     for (const { directory, places } of this.#parts) {
@@ -85,7 +85,9 @@ export class Corpus {
 }
 
 function directoryOf(indexes: Layer['indexes']): TermTable {
-  const draft = new Draft(indexes.reduce((sum, index) => sum + (index?.postings.terms.length ?? 0), 0));
+  const gathered = new RowBuffer(
+    indexes.reduce((sum, index) => sum + (index?.postings.terms.length ?? 0), 0),
+  );
   let largest = indexes.length;
   for (const [at, index] of indexes.entries()) {
     if (!index) continue;
@@ -100,10 +102,10 @@ function directoryOf(indexes: Layer['indexes']): TermTable {
         if (rows[row] === index.tools.length) inApp = rows[row + 1] ?? 0;
         else inTool = Math.max(inTool, rows[row + 1] ?? 0);
       }
-      // Rounded up past any error of arithmetic.
+      // Rounded up with a margin, so that floating-point error cannot put a score above this bound.
       const most = Math.ceil(inTool + WEIGHTS.app * inApp) + 1;
-      if (start < end) draft.add(terms[slot] ?? 0, at, (end - start) / ROW, most);
+      if (start < end) gathered.add(terms[slot] ?? 0, at, (end - start) / ROW, most);
     }
   }
-  return new TermTable(draft, largest);
+  return new TermTable(gathered, largest);
 }

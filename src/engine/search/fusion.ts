@@ -1,7 +1,7 @@
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Intent } from './intent.ts';
-import type { Scope } from './scope.ts';
+import type { SearchScope } from './scope.ts';
 import type { ToolkitIndex } from './toolkit-index.ts';
 
 /** How many of each ranking's best are fused. */
@@ -17,7 +17,7 @@ export function candidatesFor(
   intent: Intent,
   byWords: CatalogEntry[],
   indexes: ToolkitIndex[],
-  scope: Scope,
+  scope: SearchScope,
   capacity: number,
 ): CatalogEntry[] {
   const named = indexes.filter(({ toolkit }) => intent.apps.get(toolkit.slug) === 'named');

@@ -1,9 +1,9 @@
 import type { Catalog } from '../catalog/catalog.ts';
-import { appsIn, type Naming } from './named-apps.ts';
+import { type AppMention, appsIn } from './named-apps.ts';
 import { type NounPhrase, type Token, tokensOf } from './tokens.ts';
-import { verbOf } from './verb.ts';
+import { DETERMINERS, QUESTION_WORDS } from './vocabulary/grammar.ts';
 import { WEIGHTS } from './weights.ts';
-import { isKnown, type Word } from './words.ts';
+import { isKnown, isVerb, type Word, wordOf } from './words.ts';
 
 /** What a request asks for. */
 export interface Intent {
@@ -13,7 +13,7 @@ export interface Intent {
   smallWords: Word[];
   verb: Word | undefined;
   /** By toolkit slug. */
-  apps: Map<string, Naming>;
+  apps: Map<string, AppMention>;
   /** By toolkit slug: how strongly the words imply it, up to 1. */
   implied: Map<string, number>;
 }
@@ -36,7 +36,7 @@ export function intentOf(request: string, catalog?: Catalog, respell = (word: st
     const hint =
       word === verb ? WEIGHTS.verbHint : weight * (isPlace && !word.isTime ? WEIGHTS.placeHint : 1);
     for (const { slug } of implies) implied.set(slug, hint + (implied.get(slug) ?? 0));
-    // Once a request has said what it acts on, it goes on to names and topics.
+    // In "file an issue about the login page", the words after "issue" are the topic, so each counts for less.
     if (fade < 1 || (implies.length > 0 && !word.isTime)) fade *= WEIGHTS.fading;
   }
   const strongest = Math.max(1, ...implied.values());
@@ -53,4 +53,26 @@ function weightOf({ word, role, isProperName }: Token): number {
   if (role !== 'instruction' || /^\d+$/.test(word.text)) return WEIGHTS.freeText;
   if (word.isTime) return WEIGHTS.time;
   return isProperName ? WEIGHTS.properName : 1;
+}
+
+/** How far back an article can be and still make a word a noun, as in "the weekly sales report". */
+const NOUN_PHRASE = 3;
+
+/** The word that gives the order, if the vocabulary has it. A question has the verb "show". */
+export function verbOf(tokens: Token[]): Word | undefined {
+  const opening = tokens.find(({ apps }) => apps.length === 0)?.word.text ?? '';
+  if (QUESTION_WORDS.has(opening)) return wordOf('show');
+  const words = tokens.map(({ word }) => word);
+  return tokens.find(
+    ({ word, isProperName }, at) => isVerb(word) && !isProperName && !isNoun(word, words, at),
+  )?.word;
+}
+
+function isNoun({ text, things }: Word, words: Word[], at: number): boolean {
+  const next = words[at + 1]?.text;
+  if (text === 'new' || DETERMINERS.has(next ?? '') || next === 'it') return false;
+  const before = words.slice(Math.max(0, at - NOUN_PHRASE), at).findLast(({ isStopWord }) => isStopWord);
+  if (DETERMINERS.has(before?.text ?? '')) return true;
+  // As in "email from Ada" and "latest email".
+  return things.length > 0 && (next === 'from' || (next === undefined && at > 0));
 }

@@ -14,7 +14,7 @@ interface Mention {
 
 export type Mentions = Map<Term, Mention>;
 
-/** A description says what the tool does first. The rest is fine print. */
+/** A description starts with what the tool does. The details after that would only add noise. */
 const INDEXED_CHARACTERS = 400;
 
 /**
@@ -27,7 +27,8 @@ type Field = keyof typeof TYPICAL_LENGTH;
 
 /** What each term says about a tool, by BM25F. */
 export function mentionsOfTool(toolkit: Toolkit, tool: Tool): Mentions {
-  // Every tool of an app is about that app, whether or not its author said so.
+  // The app's name is left out, so that a tool whose text happens to name its app does not outrank the app's other
+  // tools.
   const ownNames = [toolkit.slug, toolkit.name.toLowerCase()];
   const wordsOf = (text: string): Word[] => contentWords(text).filter(({ text }) => !ownNames.includes(text));
   const hasPrefix = tool.slug.startsWith(`${toolkit.slug.toUpperCase()}_`);
@@ -41,7 +42,7 @@ export function mentionsOfTool(toolkit: Toolkit, tool: Tool): Mentions {
     mentions,
     (tool.examples ?? []).map((example) => intentOf(example)),
   );
-  shareOut(mentions, name);
+  assignNameShares(mentions, name);
   return saturate(mentions);
 }
 
@@ -74,7 +75,7 @@ function count(mentions: Mentions, field: Field, texts: Word[][]): number {
   const add = (term: Term | undefined): void => {
     if (term !== undefined) mentionIn(mentions, term).strength += weight;
   };
-  const isAsPeopleAsk = field === 'name' || field === 'examples';
+  const isWordedLikeRequest = field === 'name' || field === 'examples';
 
   for (const words of texts) {
     let previous: Word | undefined;
@@ -84,7 +85,7 @@ function count(mentions: Mentions, field: Field, texts: Word[][]): number {
       word.things.forEach(add);
       // Further into a sentence, "list" or "report" is seldom what the tool does.
       if (!previous || field === 'name' || field === 'keywords') word.ownActions.forEach(add);
-      if (isAsPeopleAsk) {
+      if (isWordedLikeRequest) {
         add(word.form);
         add(previous && pairOf(previous.stem, word.stem));
       }
@@ -95,7 +96,7 @@ function count(mentions: Mentions, field: Field, texts: Word[][]): number {
 }
 
 /** Each word of a name gets an equal share of it, which its synonyms can claim too. */
-function shareOut(mentions: Mentions, name: Word[]): void {
+function assignNameShares(mentions: Mentions, name: Word[]): void {
   const terms = new Set(name.map(({ things, ownActions, stem }) => things[0] ?? ownActions[0] ?? stem));
   for (const term of terms) mentionIn(mentions, term).nameShare = 1 / terms.size;
 }

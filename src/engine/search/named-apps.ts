@@ -3,22 +3,22 @@ import { DETERMINERS, PLACE_WORDS, TOPIC_WORDS } from './vocabulary/grammar.ts';
 import { isKnown, type Word } from './words.ts';
 
 /** In "send the GitHub link on Slack", Slack is named and GitHub is only mentioned. */
-export type Naming = 'named' | 'mentioned';
+export type AppMention = 'named' | 'mentioned';
 
-/** How surely a name is that of the app to use. Of several in a request, the surest is named. */
-const SURENESS = { topic: 0, placeInFreeText: 1, plain: 2, place: 3 };
+/** How likely an app's name is to mean the app to use. Of several in a request, only the likeliest count as named. */
+const CONFIDENCE = { topic: 0, placeInFreeText: 1, plain: 2, place: 3 };
 
 /** By toolkit slug. */
-export function appsIn(tokens: Token[], verb: Word | undefined): Map<string, Naming> {
+export function appsIn(tokens: Token[], verb: Word | undefined): Map<string, AppMention> {
   const mentions = tokens.flatMap((token, at) => {
-    const sureness = isNameAt(token, tokens, at) ? surenessAt(token, tokens, at, verb) : undefined;
-    return sureness === undefined ? [] : token.apps.map((slug) => ({ slug, sureness }));
+    const confidence = isNameAt(token, tokens, at) ? confidenceAt(token, tokens, at, verb) : undefined;
+    return confidence === undefined ? [] : token.apps.map((slug) => ({ slug, confidence }));
   });
-  const surest = Math.max(SURENESS.placeInFreeText, ...mentions.map(({ sureness }) => sureness));
+  const highest = Math.max(CONFIDENCE.placeInFreeText, ...mentions.map(({ confidence }) => confidence));
   return new Map(
     mentions
-      .sort((a, b) => a.sureness - b.sureness)
-      .map(({ slug, sureness }) => [slug, sureness === surest ? 'named' : 'mentioned']),
+      .sort((a, b) => a.confidence - b.confidence)
+      .map(({ slug, confidence }) => [slug, confidence === highest ? 'named' : 'mentioned']),
   );
 }
 
@@ -29,7 +29,7 @@ function isNameAt({ word, role, apps, implies }: Token, tokens: Token[], at: num
   return !(isOneWord && (word.isStopWord || isKnown(word, implies)));
 }
 
-function surenessAt(
+function confidenceAt(
   { role, apps }: Token,
   tokens: Token[],
   at: number,
@@ -37,10 +37,10 @@ function surenessAt(
 ): number | undefined {
   const earlier = tokens.slice(0, at).map(({ word }) => word);
   const isPlace = PLACE_WORDS.has(earlier.findLast(({ text }) => !DETERMINERS.has(text))?.text ?? '');
-  if (role === 'free text') return isPlace ? SURENESS.placeInFreeText : undefined;
-  if (isPlace) return SURENESS.place;
+  if (role === 'free text') return isPlace ? CONFIDENCE.placeInFreeText : undefined;
+  if (isPlace) return CONFIDENCE.place;
 
-  // In "email Ada the Zoom link", "the mail from Stripe" and "put the Jira link in #dev", a message is meant.
+  // In "email Ada the Zoom link" or "the mail from Stripe", the app is only the topic of a message.
   const isAfterPreposition = earlier.slice(-2).some(({ text }) => TOPIC_WORDS.has(text));
   const isTopic = tokens.some(
     ({ word, role, isPlace, implies }, place) =>
@@ -49,5 +49,5 @@ function surenessAt(
       implies.some(({ isMessaging }) => isMessaging) &&
       !implies.some(({ slug }) => apps.includes(slug)),
   );
-  return isTopic ? SURENESS.topic : SURENESS.plain;
+  return isTopic ? CONFIDENCE.topic : CONFIDENCE.plain;
 }

@@ -11,7 +11,7 @@ export function bitsOf(tags: Tag[]): number {
 const READS = bitsOf(['readOnlyHint']);
 const WRITES = bitsOf(['createHint', 'updateHint', 'destructiveHint']);
 
-/** For any request. The tools that people want most have the most examples. */
+/** A tool's factor for every request. Hand-written tools rank higher, and so do those with many examples. */
 export function priorOf({ examples = [], isCompiled }: Tool): number {
   return (isCompiled ? 1 : WEIGHTS.handWritten) * (1 + examples.length) ** WEIGHTS.popularity;
 }
@@ -29,7 +29,7 @@ export function appFactors(
   return (slug) => {
     const naming = apps.get(slug);
     const connection = connected.has(slug) ? WEIGHTS.connected : 1;
-    // "An issue in Jira" implies GitHub no more.
+    // A named app overrides what the words imply: "an issue in Jira" does not favour GitHub.
     if (hasNamedApp) return connection * (naming === 'named' ? WEIGHTS.named : 1);
     if (hasOneConnected && isLikeliest(slug))
       return connected.has(slug) ? WEIGHTS.likelyAndConnected : WEIGHTS.rival;

@@ -2,7 +2,7 @@ import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { Corpus } from './corpus.ts';
 import type { Intent } from './intent.ts';
 import { appFactors, tagFactors } from './preferences.ts';
-import type { Scope } from './scope.ts';
+import type { SearchScope } from './scope.ts';
 import { ROW } from './term-table.ts';
 import { type Lookup, lookupsOf } from './terms.ts';
 import { STEPS, type ToolkitIndex } from './toolkit-index.ts';
@@ -12,23 +12,23 @@ interface Ranked extends CatalogEntry {
   score: number;
 }
 
-/** Two totals for each document of one toolkit: its score and its name share. Ranking never yields, so one serves all. */
+/** Two totals for each document of a toolkit: its score and its name share. Ranking is synchronous, so this is reused. */
 let tally = new Float64Array();
 
 /** The best `count` tools that the scope allows. */
-export function rank(intent: Intent, corpus: Corpus, scope: Scope, count: number): CatalogEntry[] {
+export function rank(intent: Intent, corpus: Corpus, scope: SearchScope, count: number): CatalogEntry[] {
   const lookups = byRarity(lookupsOf(intent), corpus);
   const factors = tagFactors(intent);
   const appFactor = appFactors(intent, scope.connected);
   const ceilings = corpus.ceilings(lookups);
   const best: Ranked[] = [];
-  /** What a tool must score to place. Hand-written toolkits come first, and soon raise it past most others' ceilings. */
-  const bar = (): number => best[count - 1]?.score ?? 0;
+  /** The score to beat. Hand-written toolkits come first and soon raise it, so that most others are skipped. */
+  const threshold = (): number => best[count - 1]?.score ?? 0;
 
   corpus.indexes.forEach((index, place) => {
     const { toolkit, tools, tagBits, priors, highestPrior } = index;
     const preference = appFactor(toolkit.slug);
-    const needed = bar() / (preference * highestPrior);
+    const needed = threshold() / (preference * highestPrior);
     if ((ceilings[place] ?? 0) <= needed) return;
     const totals = tallyOf(index, lookups);
     const appScore = WEIGHTS.app * (totals[2 * tools.length] ?? 0);
@@ -38,7 +38,7 @@ export function rank(intent: Intent, corpus: Corpus, scope: Scope, count: number
       const factor = preference * (priors[document] ?? 1) * (factors[tagBits[document] ?? 0] ?? 1);
       const score = ((totals[2 * document] ?? 0) + appScore) * nameFit * factor;
       const tool = tools[document];
-      if (score <= bar() || !tool || !scope.allowsTool({ toolkit, tool })) continue;
+      if (score <= threshold() || !tool || !scope.allowsTool({ toolkit, tool })) continue;
       best.splice(placeOf(score, best), 0, { toolkit, tool, score });
       if (best.length > count) best.pop();
     }

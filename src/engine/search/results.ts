@@ -7,15 +7,15 @@ const PRIMARY_TOOLS = 2;
 const SHORT_DESCRIPTION = 120;
 
 /** What was found for one query. */
-export interface Finding {
+export interface QueryResult {
   useCase: string;
   /** Best first. A skill's other tools come last. */
   tools: CatalogEntry[];
-  plan?: Plan | undefined;
+  plan?: SkillPlan | undefined;
 }
 
 /** One item of Composio's `results`. */
-export function resultOf({ useCase, tools, plan }: Finding, position: number): ToolData {
+export function composioResultOf({ useCase, tools, plan }: QueryResult, position: number): ToolData {
   const slugs = tools.map(({ tool }) => tool.slug);
   return {
     index: position + 1,
@@ -37,9 +37,9 @@ export function toolkitsOf(entries: CatalogEntry[]): Toolkit[] {
 }
 
 /** For each tool, the start of its description and where to get its schema. */
-export function schemaRefsOf(findings: Finding[]): Record<string, ToolData> {
+export function schemaRefsOf(results: QueryResult[]): Record<string, ToolData> {
   return Object.fromEntries(
-    findings
+    results
       .flatMap(({ tools }) => tools)
       .map(({ toolkit, tool }) => [
         tool.slug,
@@ -55,11 +55,11 @@ export function schemaRefsOf(findings: Finding[]): Record<string, ToolData> {
 }
 
 /** The primary tools' schemas that fit in `budget` characters. Each query's best comes before any second best. */
-export function fullSchemasOf(findings: Finding[], budget: number): Record<string, ToolData> {
+export function fullSchemasOf(results: QueryResult[], budget: number): Record<string, ToolData> {
   const schemas: Record<string, ToolData> = {};
   let left = budget;
   for (let place = 0; place < PRIMARY_TOOLS; place++) {
-    for (const { toolkit, tool } of findings.flatMap(({ tools }) => tools[place] ?? [])) {
+    for (const { toolkit, tool } of results.flatMap(({ tools }) => tools[place] ?? [])) {
       const schema = {
         tool_slug: tool.slug,
         toolkit: toolkit.slug,
@@ -83,8 +83,8 @@ function shorten(description: string): string {
     : sentence;
 }
 
-/** What an agent is told. */
-export interface Plan {
+/** The part of a skill that an agent gets with a search result. */
+export interface SkillPlan {
   steps: string[];
   pitfalls: string[];
   difficulty: string;

@@ -1,7 +1,7 @@
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 
 /** What one search may find. */
-export interface Scope {
+export interface SearchScope {
   catalog: Catalog;
   allowsToolkit(slug: string): boolean;
   allowsTool(entry: CatalogEntry): boolean;
@@ -10,7 +10,7 @@ export interface Scope {
 }
 
 /** The tool with this slug, if the scope allows it. A toolkit that is not allowed is not loaded. */
-export function allowedTool(scope: Scope, slug: string): CatalogEntry | undefined {
+export function allowedTool(scope: SearchScope, slug: string): CatalogEntry | undefined {
   const holders = scope.catalog.toolkitsPrefixing(slug);
   if (holders.length > 0 && !holders.some((toolkit) => scope.allowsToolkit(toolkit.slug))) return undefined;
   const entry = scope.catalog.findTool(slug);
@@ -18,7 +18,7 @@ export function allowedTool(scope: Scope, slug: string): CatalogEntry | undefine
 }
 
 /** The part of a scope that lies in the listed toolkits. An empty list narrows nothing. */
-export function narrow(scope: Scope, toolkits: string[]): Scope {
+export function narrow(scope: SearchScope, toolkits: string[]): SearchScope {
   if (toolkits.length === 0) return scope;
   const slugs = toolkits.map((slug) => scope.catalog.toolkit(slug, 'toolkits').slug);
   return {

@@ -2,16 +2,16 @@ import { distance } from 'fastest-levenshtein';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 import type { Corpus } from './corpus.ts';
 import { impliedAt, singleWordCues } from './cues.ts';
-import { allowedTool, type Scope } from './scope.ts';
+import { allowedTool, type SearchScope } from './scope.ts';
 import type { ToolkitIndex } from './toolkit-index.ts';
 import { isKnown, KNOWN_WORDS, wordOf } from './words.ts';
 
-/** Shorter words are one slip away from too many others. */
+/** Shorter words are one typo away from too many others. */
 const SHORTEST_CORRECTED = 5;
-const SLUG_SLIPS = 2;
+const MAX_SLUG_TYPOS = 2;
 
-/** The allowed tools whose slugs a request holds, in any letter case and with up to two slips. */
-export function toolsSpelledIn(request: string, scope: Scope, indexes: ToolkitIndex[]): CatalogEntry[] {
+/** The allowed tools whose slugs a request holds, in any letter case and with up to two typos. */
+export function toolsSpelledIn(request: string, scope: SearchScope, indexes: ToolkitIndex[]): CatalogEntry[] {
   const slugs = new Set(request.toUpperCase().match(/[A-Z\d]+(?:[_.-]+[A-Z\d]+)+/g));
   return [...slugs].flatMap((typed) => {
     const slug = typed.replace(/[.-]/g, '_');
@@ -21,20 +21,20 @@ export function toolsSpelledIn(request: string, scope: Scope, indexes: ToolkitIn
   });
 }
 
-function nearMiss(slug: string, scope: Scope, indexes: ToolkitIndex[]): CatalogEntry | undefined {
+function nearMiss(slug: string, scope: SearchScope, indexes: ToolkitIndex[]): CatalogEntry | undefined {
   let best: CatalogEntry | undefined;
-  let fewest = SLUG_SLIPS + 1;
+  let fewest = MAX_SLUG_TYPOS + 1;
   for (const { toolkit, tools } of indexes) {
-    if (distance(slug.slice(0, toolkit.slug.length), toolkit.slug.toUpperCase()) > SLUG_SLIPS) continue;
+    if (distance(slug.slice(0, toolkit.slug.length), toolkit.slug.toUpperCase()) > MAX_SLUG_TYPOS) continue;
     for (const tool of tools) {
-      const slips = Math.abs(tool.slug.length - slug.length) < fewest ? distance(slug, tool.slug) : fewest;
-      if (slips < fewest) [best, fewest] = [{ toolkit, tool }, slips];
+      const typos = Math.abs(tool.slug.length - slug.length) < fewest ? distance(slug, tool.slug) : fewest;
+      if (typos < fewest) [best, fewest] = [{ toolkit, tool }, typos];
     }
   }
   return best && scope.allowsTool(best) ? best : undefined;
 }
 
-/** Corrects a word that no tool has to the everyday word or app that is one slip away. */
+/** Corrects a word that no tool has to the everyday word or app that is one typo away. */
 export function respell(text: string, corpus: Corpus, catalog: Catalog): string {
   const word = wordOf(text);
   if (text.length < SHORTEST_CORRECTED || word.isStopWord || word.isTime) return text;
@@ -45,11 +45,11 @@ export function respell(text: string, corpus: Corpus, catalog: Catalog): string 
   if (apps.includes(text)) return text;
   const singular = text.replace(/s$/, '');
   const everyday = [...KNOWN_WORDS, ...singleWordCues(catalog), ...apps];
-  return everyday.find((each) => isOneSlipFrom(text, each) || isOneSlipFrom(singular, each)) ?? text;
+  return everyday.find((each) => isOneTypoFrom(text, each) || isOneTypoFrom(singular, each)) ?? text;
 }
 
 /** A letter is missing or doubled, or two are swapped. A changed letter more often makes another real word. */
-function isOneSlipFrom(typed: string, word: string): boolean {
+function isOneTypoFrom(typed: string, word: string): boolean {
   if (typed[0] !== word[0] || word.length < SHORTEST_CORRECTED) return false;
   if (typed.length !== word.length) return distance(typed, word) === 1;
   const at = [...typed].findIndex((letter, place) => letter !== word[place]);

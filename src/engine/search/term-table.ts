@@ -1,12 +1,12 @@
 import type { Term } from './words.ts';
 
 const SLOTS_PER_TERM = 1.5;
-/** The numbers in a row: a holder, and two figures about the term there. */
+/** A row is three numbers: the document or toolkit that has the term, and two figures about the term there. */
 export const ROW = 3;
 const RECORD = 1 + ROW;
 
 /** Rows while they are being gathered. They stay off the heap, which would otherwise grow and stay grown. */
-export class Draft {
+export class RowBuffer {
   records: Int32Array<ArrayBuffer>;
   length = 0;
 
@@ -33,8 +33,8 @@ export class TermTable {
   readonly starts: Uint32Array;
   readonly rows: Uint16Array | Uint32Array;
 
-  /** Uses the draft up. No number in a row is over `largest`. */
-  constructor({ records, length }: Draft, largest: number) {
+  /** Frees the buffer, which cannot be used afterwards. No number in a row may be over `largest`. */
+  constructor({ records, length }: RowBuffer, largest: number) {
     const scratch = slotsFor(length / RECORD);
     this.terms = slotsFor(insert(records, length, scratch));
     insert(records, length, this.terms);

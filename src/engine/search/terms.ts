@@ -10,7 +10,7 @@ export interface Lookup {
   certainty: number;
 }
 
-/** Each is paired with the thing that plays that part. */
+/** Markers that are paired with a noun's term to record its role, as in "in" + database or "the" + ticket. */
 const PARTS = {
   place: wordOf('in').stem,
   object: wordOf('it').stem,

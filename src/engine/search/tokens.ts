@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { appsNamedAt } from './app-names.ts';
 import { type Implication, impliedAt } from './cues.ts';
-import { type Passage, passagesOf } from './passages.ts';
+import { partsOfRequest, type RequestPart } from './request-parts.ts';
 import { DEFINITE, DETERMINERS, INDEFINITE, PLACE_WORDS } from './vocabulary/grammar.ts';
 import { isVerb, joinPhrases, split, type Word, wordOf } from './words.ts';
 
@@ -18,7 +18,7 @@ const PLAIN: NounPhrase = { isPlace: false, article: undefined };
 /** A word in its place in a request. */
 export interface Token extends NounPhrase {
   word: Word;
-  role: Passage['role'];
+  role: RequestPart['role'];
   /** Capitalised in the middle of a sentence. */
   isProperName: boolean;
   /** The toolkits whose name it is part of. The words of one name share one array. */
@@ -35,7 +35,7 @@ export function tokensOf(
   // In a request that is all in title case, capitals say nothing.
   const hasLowerCase = /(?<![\p{L}'’])\p{Ll}{3}/u.test(request);
 
-  return passagesOf(request).flatMap(({ text, role }) => {
+  return partsOfRequest(request).flatMap(({ text, role }) => {
     const typed = split(text);
     const lower = typed.map((word) =>
       role === 'instruction' && !isCapitalised(word) ? respell(word.toLowerCase()) : word.toLowerCase(),

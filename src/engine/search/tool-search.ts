@@ -4,12 +4,10 @@ import { Corpus } from './corpus.ts';
 import { candidatesFor, FUSED_DEPTH, fuse } from './fusion.ts';
 import { intentOf } from './intent.ts';
 import { rank } from './rank.ts';
-import type { Scope } from './scope.ts';
+import type { SearchScope } from './scope.ts';
 import { SemanticSearch } from './semantic-search.ts';
 import type { SearchSettings } from './settings.ts';
 import { respell, toolsSpelledIn } from './spelling.ts';
-
-export type { Scope };
 
 /** The rest of a longer query is ignored. */
 export const QUERY_LENGTH = 1024;
@@ -24,7 +22,7 @@ export class ToolSearch {
   }
 
   /** Up to `count` tools that the scope allows, best first. */
-  async find(query: string, scope: Scope, count: number): Promise<CatalogEntry[]> {
+  async find(query: string, scope: SearchScope, count: number): Promise<CatalogEntry[]> {
     const request = query.slice(0, QUERY_LENGTH).toWellFormed();
     const corpus = await Corpus.of(scope);
     const intent = intentOf(request, scope.catalog, (word) => respell(word, corpus, scope.catalog));

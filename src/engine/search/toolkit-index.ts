@@ -3,7 +3,7 @@ import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { type Mentions, mentionsOfApp, mentionsOfTool } from './mentions.ts';
 import { bitsOf, priorOf } from './preferences.ts';
-import { Draft, TermTable } from './term-table.ts';
+import { RowBuffer, TermTable } from './term-table.ts';
 
 /** A fraction from 0 to 1 is stored as a whole number up to this. */
 export const STEPS = 1000;
@@ -37,10 +37,10 @@ export function indexOf(toolkit: Toolkit): Promise<ToolkitIndex> {
 
 async function build(toolkit: Toolkit): Promise<ToolkitIndex> {
   const { tools } = toolkit;
-  const draft = new Draft();
+  const gathered = new RowBuffer();
   function add(document: number, mentions: Mentions): void {
     mentions.forEach(({ strength, nameShare }, term) => {
-      draft.add(term, document, Math.ceil(strength * STEPS), Math.floor(nameShare * STEPS));
+      gathered.add(term, document, Math.ceil(strength * STEPS), Math.floor(nameShare * STEPS));
     });
   }
 
@@ -59,6 +59,6 @@ async function build(toolkit: Toolkit): Promise<ToolkitIndex> {
     tagBits: Uint8Array.from(tools, ({ tags }) => bitsOf(tags)),
     priors,
     highestPrior: priors.reduce((highest, prior) => Math.max(highest, prior), 0),
-    postings: new TermTable(draft, tools.length),
+    postings: new TermTable(gathered, tools.length),
   };
 }

@@ -21,9 +21,9 @@ export const WEIGHTS = {
   root: 0.25,
   pair: 0.3,
   smallWord: 0.25,
-  /** A thing as the object or as the place. */
+  /** Whether a noun is the object ("create a database") or the place ("add a row in the database"). */
   role: 0.2,
-  /** A thing as "the" one or as "a" new one. */
+  /** Whether a noun already exists ("the ticket") or is new ("a ticket"). */
   article: 0.15,
   synonyms: 0.5,
   /** The stem of a word that has synonyms, which match it too. */
@@ -47,13 +47,13 @@ export const WEIGHTS = {
 
   // What a tool's score is multiplied by.
   handWritten: 1.3,
-  /** The power of the number of its example requests. */
+  /** The exponent that is applied to the number of the tool's example requests. */
   popularity: 0.06,
   named: 3.5,
   mentioned: 1.6,
   implied: 1.6,
   connected: 1.25,
-  /** "My inbox" names Outlook to someone who has connected it, and Gmail is then a rival. */
+  /** For someone who has connected Outlook, "my inbox" means Outlook. Gmail, not connected, then gets `rival`. */
   likelyAndConnected: 3.5,
   rival: 0.7,
   /** A reading tool for a request to write, or the reverse. */

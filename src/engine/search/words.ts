@@ -12,7 +12,7 @@ export type Term = number;
 /** What the vocabulary knows of a word or phrase. Actions and things are terms that its synonyms share. */
 interface Meaning {
   actions: Term[];
-  /** Of those, what it means in a tool's own text: a request to "get" may want a list, but a GET tool is no list. */
+  /** Its actions in a tool's own text. A request to "get" may want a list, but a tool named GET does not list. */
   ownActions: Term[];
   things: Term[];
   /** The tags of the tools that it asks for, as a verb. */

@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { type Intent, intentOf } from '../search/intent.ts';
-import { allowedTool, type Scope } from '../search/scope.ts';
+import { allowedTool, type SearchScope } from '../search/scope.ts';
 import { WEIGHTS } from '../search/weights.ts';
 import { contentWords, type Word } from '../search/words.ts';
-import type { Card } from './skill.ts';
+import type { Card } from './parse.ts';
 
-/** A likeness that is enough by itself, and one that is enough if the skill uses a tool that the search found. */
+/** A skill matches at a likeness of ALIKE, or at RELATED if it uses a tool that the search found. */
 const ALIKE = 0.8;
 const RELATED = 0.68;
 const SYNONYM = 0.8;
@@ -18,7 +18,7 @@ export function bestMatch<Item extends { card: Card }>(
   candidates: Item[],
   request: string,
   found: CatalogEntry[],
-  scope: Scope,
+  scope: SearchScope,
 ): Item | undefined {
   const intent = intentOf(request, scope.catalog);
   const named = [...intent.apps].filter(([, naming]) => naming === 'named').map(([slug]) => slug);

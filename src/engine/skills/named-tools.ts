@@ -5,8 +5,8 @@ import { type Catalog, entriesOf } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
 const SNAKE_CASE = /(?<![a-z\d$]|[a-z\d]_)[a-z\d]+(?:_[a-z\d]+)+/gi;
-const SLIPS = 2;
-/** A shorter slug is one slip away from too many words. */
+const MAX_TYPOS = 2;
+/** A shorter slug is one typo away from too many words. */
 const SHORTEST_MISSPELT_TOOLKIT = 5;
 
 /** The capitalised words that begin with a toolkit's slug. This loads no toolkit, and so checks no tool. */
@@ -31,7 +31,7 @@ export function checkedToolsIn(text: string, catalog: Catalog, otherTools: strin
       holders.length > 0 ? holders : catalog.toolkits.filter((each) => isMisspeltIn(slug, each));
     const slugs = toolkits.flatMap((toolkit) => [...entriesOf(toolkit).keys()]);
     const isNearMiss = (other: string): boolean =>
-      Math.abs(other.length - slug.length) <= SLIPS && distance(slug, other) <= SLIPS;
+      Math.abs(other.length - slug.length) <= MAX_TYPOS && distance(slug, other) <= MAX_TYPOS;
     if (!(holders.length > 0 && isCapitals(word)) && !slugs.some(isNearMiss)) return [];
     throw new TollgateError(
       'invalid_skill',
@@ -48,6 +48,8 @@ function isCapitals(word: string): boolean {
 function isMisspeltIn(toolSlug: string, { slug }: Toolkit): boolean {
   const typed = toolSlug.slice(0, slug.length + 1).toLowerCase();
   return (
-    slug.length >= SHORTEST_MISSPELT_TOOLKIT && typed[0] === slug[0] && distance(typed, `${slug}_`) <= SLIPS
+    slug.length >= SHORTEST_MISSPELT_TOOLKIT &&
+    typed[0] === slug[0] &&
+    distance(typed, `${slug}_`) <= MAX_TYPOS
   );
 }

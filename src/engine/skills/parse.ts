@@ -2,8 +2,25 @@ import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { validate } from '../../base/validation.ts';
-import { outlineOf } from './outline.ts';
-import type { Skill } from './skill.ts';
+import type { SkillPlan } from '../search/results.ts';
+import { sectionsOf } from './sections.ts';
+
+/** What decides whether a skill comes with a search result. */
+export interface Card {
+  name: string;
+  description: string;
+  /** Ways that people ask for it. */
+  requests: string[];
+  /** The slugs of the tools that it names, in order. */
+  tools: string[];
+}
+
+/** A recipe for one task: which tools, in what order, and what tends to go wrong. */
+export interface Skill {
+  card: Card;
+  plan: SkillPlan;
+  markdown: string;
+}
 
 const FRONT_MATTER = /^---\n((?:.*\n)*?)---(?:\n|$)/;
 /** A chat window puts a whole file in a code block. */
@@ -43,7 +60,7 @@ export async function parseSkill(markdown: string, toolsIn: (text: string) => st
     throw new TollgateError('invalid_skill', 'The front matter never ends. Put a line of --- after it.');
   }
   const front = await readFrontMatter(yaml);
-  const { title, intro, ...sections } = await outlineOf(text.slice(block.length));
+  const { title, intro, ...sections } = await sectionsOf(text.slice(block.length));
   const { name, description, requests, steps, pitfalls, difficulty } = validate(
     skillSchema,
     {

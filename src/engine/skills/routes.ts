@@ -10,9 +10,9 @@ import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Engine } from '../engine.ts';
 import { builtInSkills } from './built-in.ts';
 import { checkedToolsIn } from './named-tools.ts';
+import type { Skill } from './parse.ts';
 import { parseSkill } from './parse.ts';
 import type { SkillRow } from './rows.ts';
-import type { Skill } from './skill.ts';
 import { markdownIn } from './upload.ts';
 
 const source = z.enum(['workspace', 'built_in']);

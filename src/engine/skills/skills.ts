@@ -5,18 +5,18 @@ import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { Plan } from '../search/results.ts';
-import type { Scope } from '../search/scope.ts';
+import type { SkillPlan } from '../search/results.ts';
+import type { SearchScope } from '../search/scope.ts';
 import { builtInSkills } from './built-in.ts';
 import { bestMatch } from './match.ts';
+import type { Card, Skill } from './parse.ts';
 import type { SkillRow } from './rows.ts';
-import type { Card, Skill } from './skill.ts';
 
 /** Gives the skill for a request, if one fits. `found` are the best tools for that request. */
 export type SkillFinder = (
   request: string,
   found: CatalogEntry[],
-) => Promise<{ card: Card; plan: Plan } | undefined>;
+) => Promise<{ card: Card; plan: SkillPlan } | undefined>;
 
 /** Each workspace's own skills, beside the built-in ones. */
 export class Skills {
@@ -78,14 +78,14 @@ export class Skills {
   }
 
   /** A workspace's skill hides the built-in one of the same name. */
-  async finderFor(workspaceId: string, scope: Scope): Promise<SkillFinder> {
+  async finderFor(workspaceId: string, scope: SearchScope): Promise<SkillFinder> {
     const rows = await this.#services.db
       .selectFrom('skills')
       .select('card')
       .where('workspace_id', '=', workspaceId)
       .orderBy('id', 'desc')
       .execute();
-    const own = rows.map((row): { card: Card; plan?: Plan } => ({ card: readJson(row.card) }));
+    const own = rows.map((row): { card: Card; plan?: SkillPlan } => ({ card: readJson(row.card) }));
     const builtIn = await builtInSkills(scope.catalog);
     const candidates = [
       ...own,
@@ -97,7 +97,7 @@ export class Skills {
       if (!match) return undefined;
       const { card, plan } = match;
       if (plan) return { card, plan };
-      // It may have been replaced since, by one whose tools were not checked.
+      // The skill may have been replaced since its card was read, by a version whose tools were not checked.
       const row = await this.find(workspaceId, card.name);
       return row?.card === JSON.stringify(card) ? { card, plan: readJson(row.plan) } : undefined;
     };

@@ -1,10 +1,10 @@
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Scope } from '../search/tool-search.ts';
+import type { SearchScope } from '../search/scope.ts';
 import { allowsTool, allowsToolkit } from './filters.ts';
 import type { ToolSession } from './tool-sessions.ts';
 
 /** What a search in this tool session may find. `active` is its user's active accounts. */
-export function scopeOf({ catalog, filters }: ToolSession, active: AccountRow[]): Scope {
+export function scopeOf({ catalog, filters }: ToolSession, active: AccountRow[]): SearchScope {
   const local = new Set(catalog.own.flatMap(({ slug, isLocal }) => (isLocal ? slug : [])));
   return {
     catalog,

@@ -190,7 +190,7 @@ export class Workbenches {
     const spec = {
       ...(await kernelSpec(this.#settings)),
       volumes: volumesOf(session.id),
-      disk: { ...quotaOf(this.#services.limits, session.id), mayStartOver: true },
+      disk: { ...quotaOf(this.#services.limits, session.id), mayStartOverLimit: true },
       limits: { memoryBytes },
     };
     workbench.kernel = await Kernel.start(this.#services, this.host, session, spec);

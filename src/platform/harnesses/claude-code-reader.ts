@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { TokenTally, usageByModelSchema, usageSchema } from './claude-code-tokens.ts';
-import type { Failure, HarnessEvent, HarnessResult, RunReader, Tokens } from './harness.ts';
+import { messageUsageSchema, TokenTally, usageByModelSchema } from './claude-code-tokens.ts';
+import type { Failure, HarnessEvent, HarnessResult, RunReader, TokenCounts } from './harness.ts';
 import {
   contentParts,
   keyRejected,
@@ -8,7 +8,7 @@ import {
   mcpServerFailed,
   OUT_OF_TURNS,
   parseLines,
-  textOf,
+  partsAsText,
 } from './reading.ts';
 
 const blockSchema = z.discriminatedUnion('type', [
@@ -29,13 +29,13 @@ const lineSchema = z.union([
     message: z.object({
       id: z.string().optional(),
       content: z.array(z.unknown()),
-      usage: usageSchema.optional(),
+      usage: messageUsageSchema.optional(),
     }),
   }),
   z.object({
     type: z.literal('stream_event'),
     api_message_id: z.string(),
-    event: z.object({ type: z.literal('message_delta'), usage: usageSchema }),
+    event: z.object({ type: z.literal('message_delta'), usage: messageUsageSchema }),
   }),
   z.object({
     type: z.literal('result'),
@@ -65,29 +65,29 @@ const KEY_REJECTED = keyRejected("Claude Code has no key that the model's API ac
 
 export class ClaudeCodeReader implements RunReader {
   readonly maxReadLength = MAX_LINE_LENGTH;
-  #doom: Failure | undefined;
+  #fatalFailure: Failure | undefined;
   #result: Extract<Line, { type: 'result' }> | undefined;
-  #lastComplaint = '';
+  #lastStderr = '';
   readonly #tokens: TokenTally;
 
-  constructor(tokensBefore: Tokens) {
+  constructor(tokensBefore: TokenCounts) {
     this.#tokens = new TokenTally(tokensBefore);
   }
 
-  get isDoomed(): boolean {
-    return this.#doom !== undefined;
+  get shouldStop(): boolean {
+    return this.#fatalFailure !== undefined;
   }
 
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[] {
     if (stream === 'stderr') {
-      this.#lastComplaint = lines.slice(-500);
+      this.#lastStderr = lines.slice(-500);
       return [{ type: 'message', data: { role: 'system', text: lines.trimEnd() } }];
     }
     return parseLines(lineSchema, lines).flatMap((line) => this.#take(line));
   }
 
   finish(exitCode: number): HarnessResult {
-    const failure = this.#doom ?? this.#failure(exitCode);
+    const failure = this.#fatalFailure ?? this.#failure(exitCode);
     const tokens = this.#tokens.total(this.#result?.modelUsage);
     return { output: failure ? '' : (this.#result?.result ?? ''), failure, tokens };
   }
@@ -109,12 +109,12 @@ export class ClaudeCodeReader implements RunReader {
     if (line.subtype === 'init') {
       // Claude Code would carry on without the server, and report success.
       const down = line.mcp_servers.find(({ status }) => status === 'failed' || status === 'needs-auth');
-      if (down) this.#doom = mcpServerFailed('Claude Code', down.name);
+      if (down) this.#fatalFailure = mcpServerFailed('Claude Code', down.name);
       return [];
     }
-    // It would try a rejected key again for minutes.
+    // Claude Code would go on retrying a rejected key for minutes.
     if (line.error_status === 401) {
-      this.#doom = KEY_REJECTED;
+      this.#fatalFailure = KEY_REJECTED;
       return [];
     }
     const text = `The model's API failed (${line.error_status ?? 'no answer'}). Trying again, attempt ${line.attempt}.`;
@@ -126,7 +126,7 @@ export class ClaudeCodeReader implements RunReader {
     if (!result) {
       return {
         code: 'harness_failed',
-        message: `Claude Code exited with code ${exitCode} and no result. ${this.#lastComplaint}`.trim(),
+        message: `Claude Code exited with code ${exitCode} and no result. ${this.#lastStderr}`.trim(),
       };
     }
     if (result.subtype === 'error_max_turns') return OUT_OF_TURNS;
@@ -150,7 +150,7 @@ function eventsOf(speaker: 'assistant' | 'user', content: unknown): HarnessEvent
       return [{ type: 'tool_use', data: { id: block.id, name: block.name, input: block.input } }];
     case 'tool_result': {
       const { tool_use_id, content: parts, is_error } = block;
-      const text = typeof parts === 'string' ? parts : textOf(parts);
+      const text = typeof parts === 'string' ? parts : partsAsText(parts);
       return [{ type: 'tool_result', data: { tool_use_id, content: text, is_error } }];
     }
     default:

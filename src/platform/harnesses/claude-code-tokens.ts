@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Tokens } from './harness.ts';
+import type { TokenCounts } from './harness.ts';
 import { sumTokens, tokenCount, tokensBy } from './reading.ts';
 
-export const usageSchema = z
+export const messageUsageSchema = z
   .object({
     input_tokens: tokenCount,
     output_tokens: tokenCount,
@@ -10,7 +10,7 @@ export const usageSchema = z
     cache_creation_input_tokens: tokenCount,
   })
   .transform(
-    (usage): Tokens => ({
+    (usage): TokenCounts => ({
       input_tokens: usage.input_tokens,
       output_tokens: usage.output_tokens,
       cache_read_tokens: usage.cache_read_input_tokens,
@@ -44,16 +44,16 @@ export const usageByModelSchema = z
  * of a subagent's, and its total for the conversation comes only with a result, and may leave out a run that was stopped.
  */
 export class TokenTally {
-  readonly #before: Tokens;
-  readonly #byMessage = new Map<string, Tokens>();
+  readonly #before: TokenCounts;
+  readonly #byMessage = new Map<string, TokenCounts>();
 
   /** `before` is what the conversation's earlier runs took. */
-  constructor(before: Tokens) {
+  constructor(before: TokenCounts) {
     this.#before = before;
   }
 
   /** A message is reported several times as it streams. */
-  note(messageId: string, tokens: Tokens): void {
+  note(messageId: string, tokens: TokenCounts): void {
     const known = this.#byMessage.get(messageId) ?? tokens;
     this.#byMessage.set(
       messageId,
@@ -61,7 +61,7 @@ export class TokenTally {
     );
   }
 
-  total(ofConversation: Tokens | undefined): Tokens {
+  total(ofConversation: TokenCounts | undefined): TokenCounts {
     const seen = sumTokens([...this.#byMessage.values()]);
     return tokensBy((kind) => Math.max(seen[kind], (ofConversation?.[kind] ?? 0) - this.#before[kind]));
   }

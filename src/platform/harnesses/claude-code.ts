@@ -1,7 +1,7 @@
 import { invalidField } from '../../base/errors.ts';
 import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../sandbox/driver.ts';
 import { ClaudeCodeReader } from './claude-code-reader.ts';
-import { problemWith, toolOf } from './claude-code-rules.ts';
+import { problemWith, toolOfRule } from './claude-code-rules.ts';
 import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
 import { parseMcpRule } from './permissions.ts';
 
@@ -59,11 +59,11 @@ export const claudeCode: Harness = {
 
   createReader: (_maxOutputLength, tokensBefore) => new ClaudeCodeReader(tokensBefore),
 
-  doesWithout: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
+  isOptionalRequest: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
 };
 
 function ownToolsIn(rules: string[]): string[] {
-  return rules.filter((rule) => !parseMcpRule(rule)).map(toolOf);
+  return rules.filter((rule) => !parseMcpRule(rule)).map(toolOfRule);
 }
 
 function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): string[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { contentParts, textOf } from './reading.ts';
+import { contentParts, partsAsText } from './reading.ts';
 
 const call = z.object({ id: z.string().max(200), status: z.string().default('completed') });
 
@@ -56,7 +56,7 @@ export function toolCallOf(item: z.output<typeof toolItemSchema>): ToolCall {
       return described(
         `mcp__${item.server}__${item.tool}`,
         item.arguments,
-        item.error?.message ?? textOf(item.result?.content ?? []),
+        item.error?.message ?? partsAsText(item.result?.content ?? []),
       );
     case 'web_search':
       return described('WebSearch', { query: item.query });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { itemSchema, toolCallOf } from './codex-items.ts';
-import type { Failure, HarnessEvent, HarnessResult, RunReader, Tokens } from './harness.ts';
+import type { Failure, HarnessEvent, HarnessResult, RunReader, TokenCounts } from './harness.ts';
 import {
   keyRejected,
   MAX_LINE_LENGTH,
@@ -18,7 +18,7 @@ const usageSchema = z
     output_tokens: tokenCount,
     input_tokens_details: z.object({ cached_tokens: tokenCount, cache_write_tokens: tokenCount }).nullish(),
   })
-  .transform(({ input_tokens, output_tokens, input_tokens_details: details }): Tokens => {
+  .transform(({ input_tokens, output_tokens, input_tokens_details: details }): TokenCounts => {
     const { cached_tokens = 0, cache_write_tokens = 0 } = details ?? {};
     return {
       input_tokens: Math.max(0, input_tokens - cached_tokens - cache_write_tokens),
@@ -41,11 +41,11 @@ const LOG_PREFIX = /^\d{4}-\S+Z +[A-Z]+ \S+: (error=)?/gm;
 
 export class CodexReader implements RunReader {
   readonly maxReadLength = MAX_LINE_LENGTH;
-  isDoomed = false;
+  shouldStop = false;
   #failure: Failure | undefined;
   #isComplete = false;
   #output = '';
-  #lastComplaint = '';
+  #lastStderr = '';
   #tokens = sumTokens([]);
   readonly #callsInProgress = new Set<string>();
 
@@ -54,12 +54,12 @@ export class CodexReader implements RunReader {
     const [, server] = /required MCP servers failed to initialize: ([\w-]+)/.exec(lines) ?? [];
     if (server) this.#failure ??= mcpServerFailed('Codex', server);
     const text = lines.replace(LOG_PREFIX, '').trimEnd();
-    this.#lastComplaint = text.slice(-500);
+    this.#lastStderr = text.slice(-500);
     return this.#notice(text);
   }
 
   finish(exitCode: number): HarnessResult {
-    const message = `Codex exited with code ${exitCode} and no result. ${this.#lastComplaint}`.trim();
+    const message = `Codex exited with code ${exitCode} and no result. ${this.#lastStderr}`.trim();
     const failure = this.#failure ?? (this.#isComplete ? undefined : { code: 'harness_failed', message });
     return { output: failure ? '' : this.#output, failure, tokens: this.#tokens };
   }
@@ -88,7 +88,7 @@ export class CodexReader implements RunReader {
         break;
       case 'tollgate.key_rejected':
         this.#failure ??= keyRejected("Codex has no key that the model's API accepts.", 'OPENAI_API_KEY');
-        this.isDoomed = true;
+        this.shouldStop = true;
     }
     return [];
   }
@@ -102,7 +102,7 @@ export class CodexReader implements RunReader {
     }
 
     const { name, input, content, is_error } = toolCallOf(item);
-    // Some kinds of call are first heard of when they are done.
+    // Codex reports some kinds of call only when they are done, with no start before.
     const use: HarnessEvent[] = this.#callsInProgress.delete(item.id)
       ? []
       : [{ type: 'tool_use', data: { id: item.id, name, input } }];

@@ -5,7 +5,7 @@ import { type Permissions, parseMcpRule } from './permissions.ts';
 /** Codex's own tools, under the names that rules use. Each is on or off as a whole. */
 const TOOLS = ['Agent', 'Bash', 'Edit', 'WebSearch'];
 
-/** Codex does these with another tool, so a rule on one holds only if that tool gets the same verdict. */
+/** Codex does these with another tool, such as Read with Bash. So the two must be both allowed or both denied. */
 const DONE_WITH = new Map([
   ['Glob', 'Bash'],
   ['Grep', 'Bash'],

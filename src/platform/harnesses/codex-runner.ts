@@ -16,7 +16,7 @@ export interface RunnerOptions {
   /** Where Codex's settings say that the model is. */
   relay: { host: string; port: number };
   baseUrl: string;
-  /** Another endpoint than OpenAI's may do without one. */
+  /** False for an endpoint other than OpenAI's, which may need no key. */
   needsKey: boolean;
   maxTurns: number | undefined;
 }

@@ -137,7 +137,7 @@ function configFor({ model, permissions = {} }: HarnessSettings, mcpServers: Mcp
       view_image: permits('Bash'),
       multi_agent: permits('Agent'),
     },
-    // No setting takes the tool away.
+    // Codex has no setting that removes its editing tool, so a hook refuses each call.
     hooks: permits('Edit') ? undefined : { PreToolUse: [REFUSE_EDITS] },
     mcp_servers: Object.fromEntries(servers),
   };

@@ -31,26 +31,26 @@ export const commandHarness: Harness = {
 };
 
 class CommandReader implements RunReader {
-  readonly isDoomed = false;
+  readonly shouldStop = false;
   /** Small enough that a message fits an event whole, however much of it needs escaping. */
   readonly maxReadLength = 16_000;
   readonly #maxOutputLength: number;
   #output = '';
-  #lastComplaint = '';
+  #lastStderr = '';
 
   constructor(maxOutputLength: number) {
     this.#maxOutputLength = maxOutputLength;
   }
 
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[] {
-    if (stream === 'stderr') this.#lastComplaint = lines.trimEnd().split('\n').at(-1)?.slice(0, 500) ?? '';
+    if (stream === 'stderr') this.#lastStderr = lines.trimEnd().split('\n').at(-1)?.slice(0, 500) ?? '';
     else if (this.#output.length < this.#maxOutputLength) this.#output += lines;
     const text = lines.replace(/\n$/, '');
     return [{ type: 'message', data: { role: stream === 'stdout' ? 'assistant' : 'system', text } }];
   }
 
   finish(exitCode: number): HarnessResult {
-    const message = `The command exited with code ${exitCode}${this.#lastComplaint ? `: ${this.#lastComplaint}` : '.'}`;
+    const message = `The command exited with code ${exitCode}${this.#lastStderr ? `: ${this.#lastStderr}` : '.'}`;
     return {
       output: this.#output.slice(0, this.#maxOutputLength).trimEnd(),
       failure: exitCode === 0 ? undefined : { code: 'harness_failed', message },

@@ -20,7 +20,7 @@ export interface HarnessSettings {
   permissions?: Permissions | undefined;
 }
 
-export interface Tokens {
+export interface TokenCounts {
   input_tokens: number;
   output_tokens: number;
   cache_read_tokens: number;
@@ -44,17 +44,17 @@ export interface HarnessResult {
   output: string;
   failure: Failure | undefined;
   /** Undefined if the harness does not report them. */
-  tokens: Tokens | undefined;
+  tokens: TokenCounts | undefined;
 }
 
-/** Follows the output of one run. That output is the agent's to forge, so a reader checks all that it takes from it. */
+/** Follows the output of one run. The agent can forge that output, so a reader validates all that it takes from it. */
 export interface RunReader {
   /** The most that `read` takes at once. A longer line comes in pieces. */
   readonly maxReadLength: number;
   /** `lines` is one or more lines, with their line breaks. */
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[];
   /** True once it is plain that the run should not go on. */
-  readonly isDoomed: boolean;
+  readonly shouldStop: boolean;
   finish(exitCode: number): HarnessResult;
 }
 
@@ -85,7 +85,7 @@ export interface Harness {
     mcpServers: McpServers,
   ): { command: string[]; env: Record<string, string>; etcFiles?: Record<string, string> };
   /** `tokensBefore` is what the conversation's earlier runs took. */
-  createReader(maxOutputLength: number, tokensBefore: Tokens): RunReader;
-  /** Whether the harness makes this request of its own accord, and does well without it. */
-  doesWithout?(host: string, path: string): boolean;
+  createReader(maxOutputLength: number, tokensBefore: TokenCounts): RunReader;
+  /** Whether this is a request that the harness makes by itself, and that it works fine without. */
+  isOptionalRequest?(host: string, path: string): boolean;
 }

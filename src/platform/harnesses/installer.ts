@@ -76,7 +76,7 @@ async function download(published: NpmPackage, folder: string): Promise<string> 
   const spec = `${published.name}@${published.version}`;
   try {
     const args = ['pack', spec, '--ignore-scripts', '--no-update-notifier', '--loglevel=error'];
-    // Those hold the master key and the database's password.
+    // The TOLLGATE_ variables hold the master key and the database's password.
     const env = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !name.startsWith('TOLLGATE_')),
     );

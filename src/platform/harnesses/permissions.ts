@@ -16,9 +16,9 @@ export function parseMcpRule(rule: string): McpRule | undefined {
   return server === undefined ? undefined : { server, tool: tool === '*' ? undefined : tool };
 }
 
-/** Deny always wins, and in any case of the tool's name, which some servers ignore. */
+/** Deny always wins. A deny rule matches in any letter case, since some servers ignore the case of a tool's name. */
 export function permitsMcpTool({ allow, deny = [] }: Permissions, server: string, tool: string): boolean {
-  // In a rule, as for a model, "_" stands for each character that a tool's name may not have.
+  // Rules use the name that a model sees, in which "_" replaces each character that tool names may not have.
   const name = tool.trim().replace(/[^\w-]/g, '_');
   const isAllowed = !allow || rulesFor(allow, server).some((rule) => (rule.tool ?? name) === name);
   return (

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { readJson } from '../../base/json.ts';
-import type { Failure, Tokens } from './harness.ts';
+import type { Failure, TokenCounts } from './harness.ts';
 
 /** A line can hold an image. */
 export const MAX_LINE_LENGTH = 16_000_000;
@@ -26,11 +26,11 @@ export function parseLines<Line>(schema: z.ZodType<Line>, lines: string): Line[]
   });
 }
 
-export function textOf(parts: z.output<typeof contentParts>): string {
+export function partsAsText(parts: z.output<typeof contentParts>): string {
   return parts.map((part) => part.text ?? `[${part.type}]`).join('\n');
 }
 
-export function tokensBy(countOf: (kind: keyof Tokens) => number): Tokens {
+export function tokensBy(countOf: (kind: keyof TokenCounts) => number): TokenCounts {
   return {
     input_tokens: countOf('input_tokens'),
     output_tokens: countOf('output_tokens'),
@@ -39,7 +39,7 @@ export function tokensBy(countOf: (kind: keyof Tokens) => number): Tokens {
   };
 }
 
-export function sumTokens(all: Tokens[]): Tokens {
+export function sumTokens(all: TokenCounts[]): TokenCounts {
   return tokensBy((kind) => all.reduce((sum, tokens) => sum + tokens[kind], 0));
 }
 

@@ -1,6 +1,6 @@
 import type { Approval } from '../../engine/approvals/wire.ts';
 import type { ApprovalEventType } from '../../webhooks/events.ts';
-import type { Failure, HarnessEvent, Tokens } from '../harnesses/harness.ts';
+import type { Failure, HarnessEvent, TokenCounts } from '../harnesses/harness.ts';
 import type { RunRow, SessionRow } from './rows.ts';
 
 interface Refusal {
@@ -22,7 +22,7 @@ export type EventBody =
   | { type: 'run.started'; data: { prompt: string } }
   | { type: 'run.finished'; data: { status: RunRow['status']; error: Failure | null } }
   | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }
-  | { type: 'usage'; data: { scope: 'model'; count: number } & Tokens }
+  | { type: 'usage'; data: { scope: 'model'; count: number } & TokenCounts }
   | { type: ApprovalEventType; data: Approval }
   | { type: 'egress.refused'; data: Refusal }
   | { type: 'transcript.pruned'; data: { retention_days: number } };

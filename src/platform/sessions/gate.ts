@@ -66,7 +66,7 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
         method,
         host: known.text(endpoint.host),
         path: path.slice(0, RECORDED_LENGTH),
-        expected: HARNESSES[harness].doesWithout?.(endpoint.host, path) ?? false,
+        expected: HARNESSES[harness].isOptionalRequest?.(endpoint.host, path) ?? false,
       };
       await platform.sessions.change(session.id, (change) => change.emit({ type: 'egress.refused', data }));
     },

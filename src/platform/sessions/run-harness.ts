@@ -132,7 +132,7 @@ async function transcribe(
   async function follow(stream: 'stdout' | 'stderr'): Promise<void> {
     for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = known.json(reader.read(stream, lines));
-      if (reader.isDoomed) process.stop();
+      if (reader.shouldStop) process.stop();
       if (events.length > 0) await record(platform, lease, events, stopped);
     }
   }

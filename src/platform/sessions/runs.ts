@@ -2,7 +2,7 @@ import type { Moment } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
-import type { HarnessResult, Tokens } from '../harnesses/harness.ts';
+import type { HarnessResult, TokenCounts } from '../harnesses/harness.ts';
 import { requireCredit } from '../ledger/credit.ts';
 import type { Platform } from '../platform.ts';
 import { requireBudget } from './cost/budget.ts';
@@ -123,8 +123,8 @@ export async function finishRun(
   change.setStatus(next);
 }
 
-function addTokens(change: Change, tokens: Tokens): void {
-  const kinds = Object.keys(tokens) as (keyof Tokens)[];
+function addTokens(change: Change, tokens: TokenCounts): void {
+  const kinds = Object.keys(tokens) as (keyof TokenCounts)[];
   for (const kind of kinds) change.update({ [kind]: change.session[kind] + tokens[kind] });
   const count = kinds.reduce((sum, kind) => sum + tokens[kind], 0);
   change.emit({ type: 'usage', data: { scope: 'model', count, ...tokens } });

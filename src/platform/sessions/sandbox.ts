@@ -78,7 +78,7 @@ export async function agentSandbox(
       ...FIXED_VARIABLES,
     },
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
-    disk: { ...quotaOf(platform.limits, session.id), mayStartOver: true },
+    disk: { ...quotaOf(platform.limits, session.id), mayStartOverLimit: true },
     etcFiles: {
       [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
       gitconfig: GIT_IDENTITY,

@@ -16,7 +16,7 @@ export type Cgroups = Partial<Record<Controller, Cgroup>>;
 /** In v2, a group that holds processes cannot limit its children. So the server moves into this child. */
 const SERVER_GROUP = 'tollgate-server';
 
-/** The most that v2 allows, and a hundred times a sandbox's. It counts only within the server's own group. */
+/** The highest weight that v2 allows, a hundred times a sandbox's. It ranks the server only against its own sandboxes. */
 const SERVER_CPU_WEIGHT = 10_000;
 
 let found: Promise<Cgroups> | undefined;
@@ -67,7 +67,7 @@ export async function takesChildren({ folder, version }: Cgroup, controller: Con
   return true;
 }
 
-/** Only a group that the server has to itself is rearranged. One that it shares, such as a login's, is left alone. */
+/** Enables a controller for child groups, but only if the server is alone in its group, unlike in a login session. */
 async function delegate(folder: string, controller: Controller): Promise<boolean> {
   const words = async (name: string): Promise<string[]> =>
     (await readFile(join(folder, `cgroup.${name}`), 'utf8')).match(/\S+/g) ?? [];

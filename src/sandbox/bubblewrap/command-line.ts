@@ -1,9 +1,10 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { foldersAbove } from '../../base/paths.ts';
 import { ENTRY_UNDER_ETC, entryCommand } from '../command.ts';
 import { HOME_DIR, type SandboxSpec } from '../driver.ts';
 import type { Confinement } from './confinement.ts';
 import { ENTRY_SCRIPT, OPTIONS_FD } from './entry-script.ts';
-import { ETC_COPY_DIR, type EtcCopy, foldersOf, linksAround } from './etc-copy.ts';
+import { ETC_COPY_DIR, type EtcCopy, linksAround } from './etc-copy.ts';
 
 /** The host user that sandboxes run as when the server is root. Debian reserves the id, so no account has it. */
 export const UNPRIVILEGED_ID = 65_533;
@@ -94,7 +95,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   };
 }
 
-/** Put before a command, these words let it pass over the modes of the user's own files, and change only `folders`. */
+/** A prefix that lets a command ignore the permissions of the user's own files, and write only in `folders`. */
 export function overridingModes(bwrap: string, folders: string[]): string[] {
   return [
     ...[
@@ -115,7 +116,7 @@ export function overridingModes(bwrap: string, folders: string[]): string[] {
 }
 
 function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
-  // These folders are memory. Both full, they leave a quarter of it, and a write fails rather than a process dying.
+  // These folders use memory. Even when both are full a quarter is left, so a write fails before a process is killed.
   const inMemory = (path: string, share: number): string[] => [
     '--size',
     String(Math.ceil(host.confinement.limits.memoryBytes * share)),
@@ -144,7 +145,7 @@ function etcAround(mounts: Mount[], etc: EtcCopy): string[] {
   // Programs read the name of the time zone from the target of /etc/localtime.
   const targetOf = (name: string): string => etc.links.get(name) ?? `${ETC_COPY_DIR}/${name}`;
   return [
-    ...['', ...new Set(mounted.flatMap(foldersOf))].flatMap((folder) => ['--dir', `/etc/${folder}`]),
+    ...['', ...new Set(mounted.flatMap(foldersAbove))].flatMap((folder) => ['--dir', `/etc/${folder}`]),
     ...linksAround(etc, mounted).flatMap((name) => ['--symlink', targetOf(name), `/etc/${name}`]),
   ];
 }

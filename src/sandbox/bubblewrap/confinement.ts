@@ -52,10 +52,10 @@ export async function confine(
 
   return {
     limits,
-    // Moving one thread, as `tasks` does, spares a wait for a machine-wide lock.
+    // Writing to `tasks` moves one thread, which avoids waiting for a machine-wide lock.
     joinFiles: groups.map(({ folder, version }) => join(folder, version === 1 ? 'tasks' : 'cgroup.procs')),
     rlimits: [
-      // Not the address space, of which JavaScript engines and CUDA reserve far more than they use.
+      // Limits data and not address space, since JavaScript engines and CUDA reserve far more than they use.
       ...(memory ? [] : [`--data=${limits.memoryBytes}`]),
       ...(pids ? [] : [`--nproc=${limits.processes}`]),
     ],
@@ -82,12 +82,12 @@ export async function removePool(parents: Cgroups, instanceId: string): Promise<
 }
 
 /** Removes the cgroups of the sandbox that had this scratch folder, once the last of its processes is gone. */
-export async function release(scratch: string): Promise<void> {
+export async function removeCgroups(scratch: string): Promise<void> {
   await Promise.all((await groupsOf(scratch)).map(removeOnceEmpty));
 }
 
-/** Kills what is in those cgroups. The sandboxes of a server that is frozen, and not dead, are still running. */
-export async function evict(scratch: string): Promise<void> {
+/** Kills every process in a sandbox's cgroups. Some still run if their server is frozen and not dead. */
+export async function killCgroupMembers(scratch: string): Promise<void> {
   for (const folder of await groupsOf(scratch)) {
     const members = await readFile(join(folder, 'cgroup.procs'), 'utf8').catch(() => '');
     // A process that this one cannot see is listed as 0.
@@ -98,13 +98,13 @@ export async function evict(scratch: string): Promise<void> {
       try {
         process.kill(pid, 'SIGKILL');
       } catch {
-        // It has ended with one that was killed before it.
+        // The process already ended, along with one that was killed earlier in this loop.
       }
     }
   }
 }
 
-/** A record that is missing or cut short was left before any group was made. */
+/** The record is written before any group is made, so a missing or partial one means that there are none. */
 function groupsOf(scratch: string): Promise<string[]> {
   return readFile(join(scratch, RECORD), 'utf8')
     .then(JSON.parse)

@@ -1,7 +1,8 @@
 import type { Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { randomHex } from '../../base/ids.ts';
-import { requirePort, TIME_TO_CONNECT_MS, unreachable } from '../dialling.ts';
+import { TIME_TO_CONNECT_MS } from '../driver.ts';
+import { portUnreachable, requirePort } from '../errors.ts';
 import type { SocketFolder } from './sockets.ts';
 
 const TICKET_LENGTH = 16;
@@ -32,11 +33,11 @@ export class Dialer {
 
   async dial(port: number): Promise<Duplex> {
     requirePort(port);
-    if (!this.#control.writable) throw unreachable(port, 'the sandbox has ended');
+    if (!this.#control.writable) throw portUnreachable(port, 'the sandbox has ended');
 
     const ticket = randomHex(TICKET_LENGTH);
     const { promise, resolve, reject } = Promise.withResolvers<Duplex>();
-    const giveUp = (cause: string): void => reject(unreachable(port, cause));
+    const giveUp = (cause: string): void => reject(portUnreachable(port, cause));
     const timer = setTimeout(giveUp, TIME_TO_CONNECT_MS, 'the sandbox did not answer');
     this.#waiting.set(ticket, giveUp);
 

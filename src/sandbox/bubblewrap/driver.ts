@@ -6,7 +6,7 @@ import { DATA_FILES } from '../../base/data-folder.ts';
 import type { Limits } from '../../base/limits.ts';
 import { capture } from '../capture.ts';
 import { DiskMeter } from '../disk/meter.ts';
-import { type Started, startWithinQuota } from '../disk/watch.ts';
+import { type StartedSandbox, startWithinQuota } from '../disk/watch.ts';
 import {
   type Finding,
   PROGRAMS_DIR,
@@ -15,17 +15,17 @@ import {
   type SandboxProcess,
   type SandboxSpec,
 } from '../driver.ts';
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, overridingModes, UNPRIVILEGED_ID } from './command-line.ts';
-import { confine, evict, release, removePool } from './confinement.ts';
+import { confine, killCgroupMembers, removeCgroups, removePool } from './confinement.ts';
 import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
 import { EtcCopies } from './etc-copy.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
 import { findBubblewrap, isolationFailure, limitFindings, programFindings } from './prerequisites.ts';
 import { shareByPriority } from './priorities.ts';
-import { startProcess } from './process.ts';
+import { startBubblewrap } from './process.ts';
 import { SocketFolder } from './sockets.ts';
 
 const STDERR_BYTES = 2000;
@@ -49,7 +49,7 @@ export class BubblewrapDriver implements SandboxDriver {
   readonly #etc: EtcCopies;
   readonly #dev: string;
   readonly #isRoot = process.getuid?.() === 0;
-  readonly #starting = new Set<Promise<Started>>();
+  readonly #starting = new Set<Promise<StartedSandbox>>();
   #isClosed = false;
   /** Set once a trial sandbox has worked. A failure is not remembered, so a fix needs no restart. */
   #bwrap: string | undefined;
@@ -106,7 +106,9 @@ export class BubblewrapDriver implements SandboxDriver {
     const folder = this.#scratchOf(instanceId);
     const sandboxes = existsSync(folder) ? await readdir(folder) : [];
     await Promise.all(
-      sandboxes.map((name) => evict(join(folder, name)).then(() => release(join(folder, name)))),
+      sandboxes.map((name) =>
+        killCgroupMembers(join(folder, name)).then(() => removeCgroups(join(folder, name))),
+      ),
     );
     await removePool(await this.#cgroups(), instanceId);
     for (const each of [this.#etcCopiesOf(instanceId), folder])
@@ -131,20 +133,20 @@ export class BubblewrapDriver implements SandboxDriver {
       : isolationFailure(stderr);
   }
 
-  async #spawn(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<Started> {
+  async #spawn(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<StartedSandbox> {
     if (this.#isClosed) throw new Error('The server has stopped');
     const starting = this.#start(bwrap, spec, fileBytes);
     this.#starting.add(starting);
     return starting.finally(() => this.#starting.delete(starting));
   }
 
-  async #start(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<Started> {
+  async #start(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<StartedSandbox> {
     const cgroups = await this.#cgroups();
     await mkdir(this.#scratchOf(this.#instanceId), { recursive: true, mode: 0o700 });
     const scratch = await mkdtemp(join(this.#scratchOf(this.#instanceId), 'sandbox-'));
     let sockets: SocketFolder | undefined;
     async function cleanUp(): Promise<void> {
-      await Promise.all([sockets?.close(), release(scratch)]);
+      await Promise.all([sockets?.close(), removeCgroups(scratch)]);
       await rm(scratch, { recursive: true, force: true });
     }
 
@@ -166,7 +168,7 @@ export class BubblewrapDriver implements SandboxDriver {
         confinement,
         fileBytes,
       };
-      const { pid, ...started } = await startProcess(commandLine(spec, mounts, host), sockets);
+      const { pid, ...started } = await startBubblewrap(commandLine(spec, mounts, host), sockets);
       if (!cgroups.cpu) {
         const stopSharing = shareByPriority(pid);
         started.exited.then(stopSharing, stopSharing);

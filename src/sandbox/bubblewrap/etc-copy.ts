@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { foldersAbove } from '../../base/paths.ts';
 import type { Finding } from '../driver.ts';
 import { packagesVersion } from './packaged-files.ts';
 import { findPublicEtc, type PublicEtc } from './public-etc.ts';
@@ -11,7 +12,7 @@ const NAMED_FILES = 8;
 
 export interface EtcCopy {
   folder: string;
-  /** Of its files and links. */
+  /** The paths of its files and links, relative to /etc. */
   names: string[];
   links: PublicEtc['links'];
 }
@@ -71,7 +72,7 @@ export class EtcCopies {
     const folder = mkdtempSync(join(this.#parent, 'copy-'));
     const names = [...files.keys(), ...links.keys()];
     // Whatever the server's umask, the sandbox's user must be able to read it all.
-    for (const name of new Set(['.', ...names.flatMap(foldersOf)])) {
+    for (const name of new Set(['.', ...names.flatMap(foldersAbove)])) {
       mkdirSync(join(folder, name), { recursive: true });
       chmodSync(join(folder, name), 0o755);
     }
@@ -86,13 +87,7 @@ export class EtcCopies {
 
 /** The fewest paths under /etc to link into the copy, so that all of it shows but for the files that are `taken`. */
 export function linksAround({ names }: EtcCopy, taken: string[]): string[] {
-  const realFolders = new Set(taken.flatMap(foldersOf));
-  const links = names.map((name) => [...foldersOf(name), name].find((path) => !realFolders.has(path)));
+  const realFolders = new Set(taken.flatMap(foldersAbove));
+  const links = names.map((name) => [...foldersAbove(name), name].find((path) => !realFolders.has(path)));
   return [...new Set(links)].flatMap((link) => (link === undefined || taken.includes(link) ? [] : link));
-}
-
-/** The folders that lead to a file, outermost first. */
-export function foldersOf(name: string): string[] {
-  const parent = dirname(name);
-  return parent === '.' ? [] : [...foldersOf(parent), parent];
 }

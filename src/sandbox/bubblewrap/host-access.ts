@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 import type { Mount } from './command-line.ts';
 
 /** What every CUDA program opens, besides its GPUs. */

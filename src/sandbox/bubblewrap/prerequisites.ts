@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { formatBytes } from '../../base/limits.ts';
 import type { Finding, SandboxLimits } from '../driver.ts';
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 import type { Cgroups } from './cgroup-parents.ts';
 
 /** Programs that a sandbox takes from the host's /usr/bin, with their Debian packages. */

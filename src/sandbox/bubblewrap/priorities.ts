@@ -15,7 +15,7 @@ export function shareByPriority(pid: number): () => void {
   let wasCrowded = false;
   const timer = setInterval(() => {
     const running = isProcessorShort() ? threadsUnder(pid).filter((thread) => stateOf(thread) === 'R') : [];
-    // A priority cannot be raised again, so a short burst is let pass.
+    // A lowered priority cannot be raised again, so a sandbox must be busy at two checks in a row.
     if (wasCrowded && running.length > 1)
       for (const thread of running) lower(thread, niceFor(running.length));
     wasCrowded = running.length > 1;

@@ -4,8 +4,8 @@ import { constants } from 'node:os';
 import { type Duplex, PassThrough, pipeline, type Readable, type Writable } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
 import { codeOf } from '../../base/errors.ts';
-import { commandTooLong } from '../command.ts';
-import type { Started } from '../disk/watch.ts';
+import type { StartedSandbox } from '../disk/watch.ts';
+import { commandTooLong } from '../errors.ts';
 import type { CommandLine } from './command-line.ts';
 import { Dialer } from './dialer.ts';
 import { CONTROL_FD, OPTIONS_FD } from './entry-script.ts';
@@ -14,10 +14,10 @@ import type { SocketFolder } from './sockets.ts';
 
 const TIME_TO_END_MS = 2 * SECOND;
 
-export async function startProcess(
+export async function startBubblewrap(
   { argv: [program, ...args], options }: CommandLine,
   sockets: SocketFolder,
-): Promise<Omit<Started, 'ranOutOfMemory'> & { pid: number }> {
+): Promise<Omit<StartedSandbox, 'ranOutOfMemory'> & { pid: number }> {
   try {
     // The sandbox can read bubblewrap's own environment in /proc, so it gets none.
     // Detached, it also misses a Ctrl-C that is meant for the server.
@@ -29,7 +29,7 @@ export async function startProcess(
     });
     await once(child, 'spawn');
 
-    // A process may end without reading its input. Its exit code tells the story, not the broken pipe.
+    // A process may end without reading its input. Ignore the broken pipe: the exit code says whether it failed.
     for (const stream of child.stdio) stream?.on('error', () => {});
     (child.stdio[OPTIONS_FD] as Writable).end(options);
 
@@ -40,8 +40,8 @@ export async function startProcess(
     return {
       pid: child.pid as number,
       stdin: child.stdin,
-      stdout: held(child.stdout),
-      stderr: held(child.stderr),
+      stdout: buffered(child.stdout),
+      stderr: buffered(child.stderr),
       exited: once(child, 'close').then(([code, signal]) => {
         isGone = true;
         clearTimeout(killer);
@@ -65,6 +65,6 @@ export async function startProcess(
 }
 
 /** When a child exits, Node discards any output that has no reader yet. This is a reader from the start. */
-function held(output: Readable): Readable {
+function buffered(output: Readable): Readable {
   return pipeline(output, new PassThrough(), () => {});
 }

@@ -23,7 +23,7 @@ const KEPT_IF_CHANGED = [
 const FOR_CREDENTIALS =
   /(^|\/)(settings(-security)?\.xml|\.?(npmrc|yarnrc|netrc|gemrc|condarc|pypirc)|pip\.conf|gitconfig|environment)$/;
 const CREDENTIAL = /^([^#;\n]*:\/\/[^\s/:@]+:[^\s/@]+@|\s*-----BEGIN [A-Z ]*PRIVATE KEY)/m;
-/** Packages have examples of these, so it is looked for only in a file that was changed. */
+/** Packages ship example passwords, so this is looked for only in a file that was changed. */
 const PASSWORD_SETTING = /^([^#;\n]*[\s._])?(password|passwd|token)\s*=\s*\S/im;
 
 /** Each path is relative to /etc. */
@@ -47,7 +47,7 @@ export async function findPublicEtc(root: string, chosen: string[]): Promise<Pub
     const digest = digests.get(name);
     const mayDiffer = KEPT_IF_CHANGED.some((pattern) => matchesGlob(name, pattern));
     if (!isChosen(name) && (!(digest || mayDiffer) || FOR_CREDENTIALS.test(name))) return;
-    if (!isForAnyone(join(etc, name))) return;
+    if (!isWorldReadable(join(etc, name))) return;
     const content = readFileSync(join(etc, name));
     const isAsInstalled =
       digest ===
@@ -65,7 +65,7 @@ export async function findPublicEtc(root: string, chosen: string[]): Promise<Pub
       const name = join(folder, entry.name);
       if (LEFT_OUT.test(name)) continue;
       if (entry.isFile()) consider(name);
-      else if (entry.isDirectory() && isForAnyone(join(etc, name))) visit(name);
+      else if (entry.isDirectory() && isWorldReadable(join(etc, name))) visit(name);
       else if (entry.isSymbolicLink()) {
         // A link gives nothing away: inside, it leads only to what the sandbox can see already.
         const target = resolve('/etc', dirname(name), readlinkSync(join(etc, name)));
@@ -78,7 +78,7 @@ export async function findPublicEtc(root: string, chosen: string[]): Promise<Pub
   return found;
 }
 
-function isForAnyone(path: string): boolean {
+function isWorldReadable(path: string): boolean {
   const stats = statSync(path);
   const needed = stats.isDirectory() ? 0o005 : 0o004;
   return (stats.mode & needed) === needed;

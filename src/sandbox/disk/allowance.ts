@@ -3,7 +3,7 @@ import { type DiskSpace, roomIn } from '../../base/disk.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
 import type { DiskQuota, Finding } from '../driver.ts';
-import type { Usage } from '../volumes.ts';
+import type { DiskUsage } from '../volumes.ts';
 
 const MB = 2 ** 20;
 
@@ -19,11 +19,11 @@ function keptFree({ totalBytes }: DiskSpace): number {
 }
 
 /** Many small files use a disk up by its inodes. */
-function weightOf({ bytes, entries }: Usage, { bytesPerInode }: DiskSpace): number {
+function weightOf({ bytes, entries }: DiskUsage, { bytesPerInode }: DiskSpace): number {
   return Math.max(bytes, entries * bytesPerInode);
 }
 
-export function roomInShare(usage: Usage, space: DiskSpace): number {
+export function roomInShare(usage: DiskUsage, space: DiskSpace): number {
   const [weight, room] = [weightOf(usage, space), roomIn(space)];
   // Each byte that is written is also one byte less that is spare.
   const ofTheSpare = (TIMES_THE_SPARE * (room - keptFree(space)) - weight) / (TIMES_THE_SPARE + 1);
@@ -32,20 +32,20 @@ export function roomInShare(usage: Usage, space: DiskSpace): number {
 }
 
 /** How much more may be written. Negative if the files are over their limit or their share of the disk. */
-export function roomLeft(usage: Usage, { limitBytes }: DiskQuota, space: DiskSpace): number {
+export function roomLeft(usage: DiskUsage, { limitBytes }: DiskQuota, space: DiskSpace): number {
   return Math.min(limitBytes - usage.bytes, roomInShare(usage, space));
 }
 
-/** What files that are over may still grow by. Even a clean-up writes a little, such as a shell's history. */
-export function leeway({ limitBytes }: DiskQuota, space: DiskSpace): number {
+/** How much files that are over their limit may still grow. Even a clean-up writes a little, such as shell history. */
+export function growthAllowance({ limitBytes }: DiskQuota, space: DiskSpace): number {
   return Math.min(MB, limitBytes / 16, roomIn(space) / 16);
 }
 
-export function hasGrown(from: Usage, to: Usage, byBytes: number, space: DiskSpace): boolean {
+export function hasGrown(from: DiskUsage, to: DiskUsage, byBytes: number, space: DiskSpace): boolean {
   return weightOf({ bytes: to.bytes - from.bytes, entries: to.entries - from.entries }, space) > byBytes;
 }
 
-export function outOfDisk(usage: Usage, quota: DiskQuota, space: DiskSpace): TollgateError {
+export function outOfDisk(usage: DiskUsage, quota: DiskQuota, space: DiskSpace): TollgateError {
   const { limitBytes, setting, files, remedy } = quota;
   // These files are not the cause, and deleting them would not help.
   if (roomIn(space) < MB && weightOf(usage, space) < MB) return diskFull(undefined);

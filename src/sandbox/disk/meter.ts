@@ -1,30 +1,30 @@
 import { readdir, stat } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { type DiskSpace, spaceAt } from '../../base/disk.ts';
-import { LEAST_ENTRY_BYTES, type Usage, type Volumes } from '../volumes.ts';
+import { type DiskUsage, LEAST_ENTRY_BYTES, type Volumes } from '../volumes.ts';
 
-const NOTHING: Usage = { bytes: 0, entries: 0 };
+const NOTHING: DiskUsage = { bytes: 0, entries: 0 };
 
 export interface Measurement {
-  usage: Usage;
-  /** The meter's count of all that had been written when the measuring began. */
-  written: Usage;
+  usage: DiskUsage;
+  /** The meter's running total of writes to the disk, when this measurement began. */
+  written: DiskUsage;
   at: number;
   tookMs: number;
 }
 
-export function sum(one: Usage, other: Usage): Usage {
+export function sum(one: DiskUsage, other: DiskUsage): DiskUsage {
   return { bytes: one.bytes + other.bytes, entries: one.entries + other.entries };
 }
 
 /**
- * Knows how much volumes hold. Walking one is slow and asking for the free space is not, so it adds up every fall in
- * the free space. No volume can have grown by more than that, which mostly shows that it need not be walked.
+ * Tracks how much volumes hold. Walking a volume is slow and reading the free space is fast, so this adds up every
+ * drop in free space. No volume can have grown by more than that sum, which usually shows that no walk is needed.
  */
 export class DiskMeter {
   readonly dataDir: string;
-  /** For each watched sandbox, a wait until it has been found innocent or is gone. */
-  readonly verdicts = new Set<() => Promise<void>>();
+  /** For each watched sandbox, a function that waits until it is found to be within its quota, or has ended. */
+  readonly pendingChecks = new Set<() => Promise<void>>();
   readonly #volumes: Volumes;
   /** By the first of the volumes that are measured together. */
   readonly #measurements = new LRUCache<string, Measurement>({ max: 10_000 });
@@ -68,8 +68,8 @@ export class DiskMeter {
     return this.#measurements.get(first);
   }
 
-  /** The most that they can hold now, were all that was written since theirs. */
-  atMost({ usage, written }: Measurement): Usage {
+  /** An upper bound on what the measured volumes hold now. It assumes that everything written since went to them. */
+  atMost({ usage, written }: Measurement): DiskUsage {
     const { bytes, entries } = this.#written;
     return sum(usage, { bytes: bytes - written.bytes, entries: entries - written.entries });
   }
@@ -85,9 +85,9 @@ export class DiskMeter {
     return { ...measurement, usage: sum(usage, deleted) };
   }
 
-  async #deletedFiles(pids: number[]): Promise<Usage> {
+  async #deletedFiles(pids: number[]): Promise<DiskUsage> {
     const { dev } = await stat(this.#volumes.folder);
-    const files = new Map<number, Usage>();
+    const files = new Map<number, DiskUsage>();
     for (const pid of pids) {
       const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
       const opened = descriptors.map((name) => stat(`/proc/${pid}/fd/${name}`).catch(() => undefined));

@@ -4,20 +4,20 @@ import { SECOND } from '../../base/clock.ts';
 import { isDiskFull, useReserve } from '../../base/disk.ts';
 import { codeOf, messageOf, TollgateError } from '../../base/errors.ts';
 import type { DiskQuota, SandboxProcess } from '../driver.ts';
-import type { Usage } from '../volumes.ts';
-import { hasGrown, leeway, outOfDisk, roomInShare, roomLeft } from './allowance.ts';
+import type { DiskUsage } from '../volumes.ts';
+import { growthAllowance, hasGrown, outOfDisk, roomInShare, roomLeft } from './allowance.ts';
 import { type DiskMeter, type Measurement, sum } from './meter.ts';
 
-/** A sandbox is looked at often enough to catch a writer of this speed at its limit. */
+/** A sandbox is checked often enough to stop a writer of this speed at its limit. */
 const BYTES_PER_MS = 4 * 2 ** 20;
-const LOOK_EVERY_MS = { least: 10, most: 200 };
-/** With less room than this, what others delete could hide enough writing to matter. */
+const CHECK_EVERY_MS = { least: 10, most: 200 };
+/** Deletions elsewhere can hide writes from the meter. With less room than this, files are measured more often. */
 const CLOSE_BYTES = 256 * 2 ** 20;
 /** Room for the small files that programs keep in /tmp, to which the limit on a file's size applies too. */
 const LEAST_FILE_BYTES = 64 * 2 ** 10;
 
 /** What a driver hands over of a sandbox that it has started. */
-export interface Started extends Omit<SandboxProcess, 'outOfDisk'> {
+export interface StartedSandbox extends Omit<SandboxProcess, 'outOfDisk'> {
   /** Ends everything in it with no time to finish. */
   kill(): void;
   /** Its processes, if they are on this machine. */
@@ -30,29 +30,29 @@ export interface Started extends Omit<SandboxProcess, 'outOfDisk'> {
 export async function startWithinQuota(
   meter: DiskMeter,
   quota: DiskQuota | undefined,
-  start: (fileBytes?: number) => Promise<Started>,
+  start: (fileBytes?: number) => Promise<StartedSandbox>,
 ): Promise<SandboxProcess> {
   await makeRoomIfFull(meter);
   if (!quota) return { ...(await start()), outOfDisk: Promise.resolve(undefined) };
-  const first = await measuredLately(meter, quota);
+  const first = await recentMeasurement(meter, quota);
   const room = roomLeft(first.usage, quota, meter.space);
-  if (room < 0 && !quota.mayStartOver) throw outOfDisk(first.usage, quota, meter.space);
-  const leewayBytes = leeway(quota, meter.space);
+  if (room < 0 && !quota.mayStartOverLimit) throw outOfDisk(first.usage, quota, meter.space);
+  const leewayBytes = growthAllowance(quota, meter.space);
   // A little more than is allowed, so that a file which reaches this is found to be over, and its writer is told why.
   const fileBytes = (room < 0 ? 0 : first.usage.bytes + room) + 2 * leewayBytes;
   const started = await start(Math.max(fileBytes, LEAST_FILE_BYTES));
-  return new Watch(meter, quota, started, first, leewayBytes).process(room);
+  return new QuotaWatch(meter, quota, started, first, leewayBytes).process(room);
 }
 
-/** A sandbox that has filled the disk must be gone first, or it would take the reserve too. */
-async function makeRoomIfFull({ dataDir, verdicts }: DiskMeter): Promise<void> {
+/** The sandbox that filled the disk must end before the reserve is freed, or it would fill that too. */
+async function makeRoomIfFull({ dataDir, pendingChecks }: DiskMeter): Promise<void> {
   if (!(await isDiskFull(dataDir))) return;
-  await Promise.all(Array.from(verdicts, (verdict) => verdict()));
+  await Promise.all(Array.from(pendingChecks, (nextCheck) => nextCheck()));
   await useReserve(dataDir);
 }
 
 /** A start waits for a measurement only if the last one may be far out. */
-async function measuredLately(meter: DiskMeter, quota: DiskQuota): Promise<Measurement> {
+async function recentMeasurement(meter: DiskMeter, quota: DiskQuota): Promise<Measurement> {
   await meter.sample();
   const last = meter.lastOf(quota.volumes);
   const isGood =
@@ -61,19 +61,25 @@ async function measuredLately(meter: DiskMeter, quota: DiskQuota): Promise<Measu
 }
 
 /** Stops one sandbox once its files are over what they are allowed, and have grown. */
-class Watch {
+class QuotaWatch {
   readonly #meter: DiskMeter;
   readonly #quota: DiskQuota;
-  readonly #started: Started;
+  readonly #started: StartedSandbox;
   readonly #leewayBytes: number;
   #last: Measurement;
-  #smallest: Usage;
+  #smallest: DiskUsage;
   #error: TollgateError | undefined;
   #isInputComplete = false;
-  /** A sandbox that was held still for another's writing then runs for at least as long. */
+  /** A sandbox that was suspended though another was the writer then gets to run for at least as long. */
   #restMs = 0;
 
-  constructor(meter: DiskMeter, quota: DiskQuota, started: Started, first: Measurement, leewayBytes: number) {
+  constructor(
+    meter: DiskMeter,
+    quota: DiskQuota,
+    started: StartedSandbox,
+    first: Measurement,
+    leewayBytes: number,
+  ) {
     this.#meter = meter;
     this.#quota = quota;
     this.#started = started;
@@ -107,17 +113,17 @@ class Watch {
     const gone = Promise.allSettled([this.#started.exited]).then(() => ended.abort());
     using watching = new DisposableStack();
     let waiting: (() => void)[] = [];
-    const verdict = (): Promise<void> =>
+    const nextCheck = (): Promise<void> =>
       Promise.race([gone, new Promise<void>((resolve) => waiting.push(resolve))]);
-    this.#meter.verdicts.add(verdict);
-    watching.defer(() => this.#meter.verdicts.delete(verdict));
+    this.#meter.pendingChecks.add(nextCheck);
+    watching.defer(() => this.#meter.pendingChecks.delete(nextCheck));
     for (let hasEnded = false; !hasEnded && !this.#error; ) {
-      const ms = Math.min(Math.max(this.#room() / BYTES_PER_MS, LOOK_EVERY_MS.least), LOOK_EVERY_MS.most);
+      const ms = Math.min(Math.max(this.#room() / BYTES_PER_MS, CHECK_EVERY_MS.least), CHECK_EVERY_MS.most);
       await sleep(Math.max(ms, this.#restMs), undefined, { signal }).catch(() => {});
       hasEnded = signal.aborted;
       const asked = waiting;
       waiting = [];
-      await this.#look(hasEnded || asked.length > 0, hasEnded);
+      await this.#check(hasEnded || asked.length > 0, hasEnded);
       if (!this.#error) for (const resolve of asked) resolve();
     }
     if (!this.#error) return;
@@ -125,8 +131,8 @@ class Watch {
     await makeRoomIfFull(this.#meter);
   }
 
-  async #look(mustBeFresh: boolean, hasEnded: boolean): Promise<void> {
-    await this.#meter.sample(mustBeFresh ? 0 : LOOK_EVERY_MS.least);
+  async #check(mustBeFresh: boolean, hasEnded: boolean): Promise<void> {
+    await this.#meter.sample(mustBeFresh ? 0 : CHECK_EVERY_MS.least);
     const atMost = this.#meter.atMost(this.#last);
     const mayBeOver = this.#isTooMuch(atMost);
     if (!mayBeOver && !this.#isDue(hasEnded)) return;
@@ -155,21 +161,21 @@ class Watch {
     return roomLeft(this.#meter.atMost(this.#last), this.#quota, this.#meter.space);
   }
 
-  #isTooMuch(usage: Usage): boolean {
+  #isTooMuch(usage: DiskUsage): boolean {
     const { space } = this.#meter;
     return (
       roomLeft(usage, this.#quota, space) < 0 && hasGrown(this.#smallest, usage, this.#leewayBytes, space)
     );
   }
 
-  #stop(usage: Usage): void {
+  #stop(usage: DiskUsage): void {
     this.#error ??= outOfDisk(usage, this.#quota, this.#meter.space);
     if (!this.#quota.isUpload) this.#started.kill();
-    // An upload takes back what it wrote if it is asked to end. One that has all arrived is let finish.
+    // An upload removes what it wrote when it is asked to stop. If all of its input has arrived, it may finish.
     else if (!this.#isInputComplete) this.#started.stop();
   }
 
-  /** An upload takes at least its own length, so one that is too long never gets to its end. */
+  /** An upload needs at least its own length on disk, so one that is too long is stopped before all of it arrives. */
   #bounded(stdin: Writable, room: number): Writable {
     const before = this.#last.usage;
     const { copies = 1 } = this.#quota;
@@ -178,8 +184,7 @@ class Watch {
     const input = new Transform({
       transform: (chunk: Buffer, _encoding, passOn) => {
         bytes += chunk.length;
-        if (bytes > room) this.#stop(sum(before, { bytes, entries: 0 }));
-        if (bytes * copies > share) this.#stop(sum(before, { bytes, entries: 0 }));
+        if (bytes > room || bytes * copies > share) this.#stop(sum(before, { bytes, entries: 0 }));
         if (!this.#error) passOn(null, chunk);
       },
       flush: (done) => {

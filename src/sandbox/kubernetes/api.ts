@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, Pool } from 'undici';
 import { SECOND } from '../../base/clock.ts';
 import { codeOf } from '../../base/errors.ts';
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 import type { Address } from './runner/protocol.ts';
 
 const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -22,7 +22,7 @@ const GROUPS = {
   networkpolicies: '/apis/networking.k8s.io/v1',
 };
 
-export type Resource = keyof typeof GROUPS;
+export type ResourceKind = keyof typeof GROUPS;
 
 interface Call {
   name?: string;
@@ -32,7 +32,7 @@ interface Call {
 }
 
 /** The Kubernetes API, in the server's own namespace and as its service account. */
-export class Api {
+export class KubernetesApi {
   readonly namespace: string;
   readonly #address: Address;
   readonly #folder: string;
@@ -50,7 +50,7 @@ export class Api {
     });
   }
 
-  static async open(variables: Record<string, string | undefined>): Promise<Api> {
+  static async open(variables: Record<string, string | undefined>): Promise<KubernetesApi> {
     const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = variables;
     if (!host) {
       throw new Unavailable(
@@ -60,21 +60,21 @@ export class Api {
     }
     const folder = variables.TOLLGATE_SERVICE_ACCOUNT_DIR || SERVICE_ACCOUNT_DIR;
     const [namespace, ca] = await Promise.all([read(folder, 'namespace'), read(folder, 'ca.crt')]);
-    return new Api({ host, port: Number(port || 443) }, folder, namespace, ca);
+    return new KubernetesApi({ host, port: Number(port || 443) }, folder, namespace, ca);
   }
 
-  /** Some clusters give the API a name. A sandbox has no DNS, so it would fail to reach that whatever its policy. */
+  /** The API's IP address, for the isolation probe. A sandbox has no DNS, so probing a name would prove nothing. */
   async numericAddress(): Promise<Address> {
     const { address } = await lookup(this.#address.host).catch(noAnswer);
     return { ...this.#address, host: address };
   }
 
-  async call<Reply>(method: 'GET' | 'POST' | 'DELETE', resource: Resource, call: Call): Promise<Reply> {
+  async call<Reply>(method: 'GET' | 'POST' | 'DELETE', resource: ResourceKind, call: Call): Promise<Reply> {
     return (await (await this.#send(method, resource, call)).json().catch(noAnswer)) as Reply;
   }
 
   /** The events that follow the query's resourceVersion. The API server ends them after a while. */
-  async *watch<Event>(resource: Resource, { query, signal }: Call): AsyncGenerator<Event> {
+  async *watch<Event>(resource: ResourceKind, { query, signal }: Call): AsyncGenerator<Event> {
     const call = { query: { ...query, watch: 'true', timeoutSeconds: WATCH_SECONDS }, signal };
     const input = await this.#send('GET', resource, call);
     const lines = createInterface({ input });
@@ -88,7 +88,7 @@ export class Api {
 
   async #send(
     method: string,
-    resource: Resource,
+    resource: ResourceKind,
     call: Call,
     attempts = ATTEMPTS_WHEN_BUSY,
   ): Promise<Dispatcher.ResponseData['body']> {

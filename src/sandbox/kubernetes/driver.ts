@@ -7,28 +7,28 @@ import { formatBytes, type Limits } from '../../base/limits.ts';
 import type { Log } from '../../base/log.ts';
 import { capture } from '../capture.ts';
 import { DiskMeter } from '../disk/meter.ts';
-import { type Started, startWithinQuota } from '../disk/watch.ts';
+import { type StartedSandbox, startWithinQuota } from '../disk/watch.ts';
 import type { Finding, SandboxDriver, SandboxProcess, SandboxSpec } from '../driver.ts';
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 import { HOUSEKEEPING, Volumes } from '../volumes.ts';
-import type { Resource } from './api.ts';
+import type { ResourceKind } from './api.ts';
+import { CachedAttempt } from './cached-attempt.ts';
 import { deleteLabelled, findCluster } from './cluster.ts';
-import { stage } from './files.ts';
-import { untilGone } from './life.ts';
-import { Link } from './link.ts';
-import { AGENT_ID, LABELS, resourceOf } from './objects.ts';
-import { Remembered } from './remembered.ts';
+import { stageFiles } from './files.ts';
+import { untilGone } from './lifecycle.ts';
+import { RunnerLink } from './link.ts';
+import { AGENT_ID, LABEL_KEYS, resourceOf } from './objects.ts';
+import { RunnerListener } from './runner-listener.ts';
 import { type KubernetesSettings, poolOfEachGpu } from './settings.ts';
 import { startOrder, startPod } from './start.ts';
-import { Switchboard } from './switchboard.ts';
 
 const STDERR_BYTES = 500;
 const DELETE_ATTEMPTS = 30;
-const EVERY_KIND: Resource[] = ['deployments', 'jobs', 'pods'];
+const EVERY_KIND: ResourceKind[] = ['deployments', 'jobs', 'pods'];
 /** A pod on a node that is lost is never reported gone. */
 const TIME_TO_COLLECT_MS = 10 * SECOND;
 
-interface Ingredients {
+export interface DriverOptions {
   settings: KubernetesSettings;
   dataDir: string;
   instanceId: string;
@@ -37,26 +37,26 @@ interface Ingredients {
   log: Log;
 }
 
-/** Sandboxes as pods of the cluster that the server runs in. The data folder is a claim, of which each sees its part. */
+/** Sandboxes as pods of the server's cluster. The data folder is a volume claim, and each pod mounts only its own part. */
 export class KubernetesDriver implements SandboxDriver {
   readonly cluster: SandboxDriver['cluster'];
-  readonly #given: Ingredients;
+  readonly #options: DriverOptions;
   readonly #volumes: Volumes;
   readonly #meter: DiskMeter;
-  #switchboard: Switchboard | undefined;
+  #listener: RunnerListener | undefined;
   #isClosed = false;
 
-  readonly #connection = new Remembered(() => findCluster(this.#given.variables));
+  readonly #connection = new CachedAttempt(() => findCluster(this.#options.variables));
 
-  readonly #listening = new Remembered(async () => {
-    this.#switchboard = await Switchboard.open(
+  readonly #listening = new CachedAttempt(async () => {
+    this.#listener = await RunnerListener.open(
       (await this.#connection.get()).host,
-      this.#given.settings.ports,
+      this.#options.settings.ports,
     );
-    return this.#switchboard;
+    return this.#listener;
   });
 
-  readonly #trial = new Remembered(async () => {
+  readonly #trial = new CachedAttempt(async () => {
     const trial = await this.spawn({ ...HOUSEKEEPING, command: ['true'], volumes: {} });
     const { exitCode, stderr } = await capture(trial, '', STDERR_BYTES);
     if (exitCode === 0) return;
@@ -66,11 +66,11 @@ export class KubernetesDriver implements SandboxDriver {
     );
   });
 
-  constructor(ingredients: Ingredients) {
-    this.#given = ingredients;
-    this.#volumes = new Volumes(ingredients.dataDir, AGENT_ID);
-    this.#meter = new DiskMeter(ingredients.dataDir, this.#volumes);
-    const gpus = poolOfEachGpu(ingredients.settings).map(({ type, per_node }) => ({
+  constructor(options: DriverOptions) {
+    this.#options = options;
+    this.#volumes = new Volumes(options.dataDir, AGENT_ID);
+    this.#meter = new DiskMeter(options.dataDir, this.#volumes);
+    const gpus = poolOfEachGpu(options.settings).map(({ type, per_node }) => ({
       type,
       perNode: per_node,
     }));
@@ -83,7 +83,7 @@ export class KubernetesDriver implements SandboxDriver {
   }
 
   async diagnose(): Promise<Finding[]> {
-    const { limits, settings } = this.#given;
+    const { limits, settings } = this.#options;
     const findings: Finding[] = [];
     try {
       const { api, server } = await this.#connection.get();
@@ -135,31 +135,31 @@ export class KubernetesDriver implements SandboxDriver {
     return startWithinQuota(this.#meter, spec.disk, (fileBytes) => this.#spawn(spec, fileBytes));
   }
 
-  async #spawn(spec: SandboxSpec, fileBytes: number | undefined): Promise<Started> {
-    const { settings, dataDir, instanceId, limits } = this.#given;
+  async #spawn(spec: SandboxSpec, fileBytes: number | undefined): Promise<StartedSandbox> {
+    const { settings, dataDir, instanceId, limits } = this.#options;
     const { workload, gpus, signal, hostFolders: folders = [] } = spec;
     const { memoryBytes = limits.sandbox_memory_bytes, processes = limits.sandbox_processes } =
       spec.limits ?? {};
     const order = startOrder(spec, processes, fileBytes);
     const { api, server } = await this.#connection.get();
-    const switchboard = await this.#listening.get();
+    const listener = await this.#listening.get();
     if (this.#isClosed) throw new Unavailable('The server is stopping.', 'Try again.');
 
     const name = `tollgate-${workload ?? 'sandbox'}-${randomHex(16)}`;
-    const link = new Link(name, spec.onEgress);
+    const link = new RunnerLink(name, spec.onEgress);
     const scratch = join(this.#scratchOf(instanceId), name);
     const cleanUp = (): Promise<void> => this.#removeScratch(scratch);
     try {
-      switchboard.expect(link);
+      listener.expect(link);
       await mkdir(scratch, { recursive: true, mode: 0o700 });
-      const ticket = { server: switchboard.address, sandbox: name, key: link.key.toString('hex'), folders };
-      const mounts = await stage(spec, ticket, { dataDir, scratch, volumes: this.#volumes });
-      const selector = `${LABELS.sandbox}=${name}`;
+      const ticket = { server: listener.address, sandbox: name, key: link.key.toString('hex'), folders };
+      const mounts = await stageFiles(spec, ticket, { dataDir, scratch, volumes: this.#volumes });
+      const selector = `${LABEL_KEYS.sandbox}=${name}`;
       const remove = (): Promise<boolean> => this.#delete([resourceOf(workload)], selector);
       const plan = { name, instanceId, server, settings, memoryBytes, mounts, workload, gpus };
       const started = await startPod(
         { api, selector, link, remove },
-        { plan, order, canary: switchboard.canary, signal },
+        { plan, order, canary: listener.canary, signal },
       );
       return { ...started, exited: started.exited.finally(cleanUp) };
     } catch (error) {
@@ -172,13 +172,13 @@ export class KubernetesDriver implements SandboxDriver {
   }
 
   async collect(instanceId: string): Promise<void> {
-    const selector = `${LABELS.instance}=${instanceId}`;
-    if (instanceId === this.#given.instanceId) {
+    const selector = `${LABEL_KEYS.instance}=${instanceId}`;
+    if (instanceId === this.#options.instanceId) {
       this.#isClosed = true;
-      this.#switchboard?.close();
+      this.#listener?.close();
       await this.#delete(EVERY_KIND, selector);
     } else {
-      // It is for the caller to try again: by then the instance may be back, with new sandboxes.
+      // No retries here: by then the instance may be back with new sandboxes, so only the caller may try again.
       const { api } = await this.#connection.get();
       await deleteLabelled(api, EVERY_KIND, selector);
       await untilGone({ api, selector }, TIME_TO_COLLECT_MS);
@@ -187,12 +187,12 @@ export class KubernetesDriver implements SandboxDriver {
   }
 
   /** If the API fails, this returns false and tries again each minute for a while. */
-  async #delete(resources: Resource[], selector: string, attempts = DELETE_ATTEMPTS): Promise<boolean> {
+  async #delete(resources: ResourceKind[], selector: string, attempts = DELETE_ATTEMPTS): Promise<boolean> {
     try {
       await deleteLabelled((await this.#connection.get()).api, resources, selector);
       return true;
     } catch (err) {
-      this.#given.log.warn({ err, selector }, 'could not delete sandboxes from the cluster');
+      this.#options.log.warn({ err, selector }, 'could not delete sandboxes from the cluster');
       if (attempts > 1) setTimeout(() => this.#delete(resources, selector, attempts - 1), MINUTE).unref();
       return false;
     }
@@ -201,11 +201,11 @@ export class KubernetesDriver implements SandboxDriver {
   /** On NFS, a file that a pod still has open keeps its folder from being removed. That must not fail a run. */
   #removeScratch(folder: string): Promise<void> {
     return rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((err) =>
-      this.#given.log.warn({ err }, "could not remove a sandbox's files"),
+      this.#options.log.warn({ err }, "could not remove a sandbox's files"),
     );
   }
 
   #scratchOf(instanceId: string): string {
-    return join(this.#given.dataDir, DATA_FILES.scratch, instanceId);
+    return join(this.#options.dataDir, DATA_FILES.scratch, instanceId);
   }
 }

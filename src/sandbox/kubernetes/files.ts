@@ -3,7 +3,7 @@ import { chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { extname, join, relative } from 'node:path';
 import { ENTRY_UNDER_ETC, RUN_COMMAND } from '../command.ts';
 import { PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 import type { Volumes } from '../volumes.ts';
 import { TICKET_FILE, type Ticket } from './runner/protocol.ts';
 
@@ -15,10 +15,10 @@ const EXTENSION = extname(import.meta.filename);
 export const RUNNER_MAIN = `${RUNNER_DIR}/main${EXTENSION}`;
 
 // Should the pod run short of memory, the score has the kernel kill the command rather than the runner.
-export const ENTRY_SCRIPT = `{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null\n${RUN_COMMAND}`;
+export const POD_ENTRY_SCRIPT = `{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null\n${RUN_COMMAND}`;
 
 /** A part of the data folder that a pod sees. */
-export interface Mount {
+export interface ClaimMount {
   subPath: string;
   mountPath: string;
   readOnly: boolean;
@@ -32,19 +32,19 @@ interface Folders {
 }
 
 /** Puts a sandbox's runner and files on the claim, where the Kubernetes API never sees them. */
-export async function stage(spec: SandboxSpec, ticket: Ticket, folders: Folders): Promise<Mount[]> {
+export async function stageFiles(spec: SandboxSpec, ticket: Ticket, folders: Folders): Promise<ClaimMount[]> {
   const { dataDir, scratch, volumes } = folders;
-  function mount(source: string, mountPath: string, readOnly = true): Mount {
+  function mount(source: string, mountPath: string, readOnly = true): ClaimMount {
     const subPath = relative(dataDir, source);
     // The kubelet would make what is missing, as root.
     if (subPath && !subPath.startsWith('..') && existsSync(source)) return { subPath, mountPath, readOnly };
     throw new Unavailable(`The data folder has nothing to put at ${mountPath}.`, 'Check that it is whole.');
   }
-  const mountVolumes = (ids: Record<string, string> = {}, readOnly: boolean): Mount[] =>
+  const mountVolumes = (ids: Record<string, string> = {}, readOnly: boolean): ClaimMount[] =>
     Object.entries(ids).map(([path, id]) => mount(volumes.pathOf(id), path, readOnly));
 
   await writeRunner(join(scratch, 'runner'), ticket);
-  const etcFiles = Object.entries({ [ENTRY_UNDER_ETC]: ENTRY_SCRIPT, ...spec.etcFiles }).map(
+  const etcFiles = Object.entries({ [ENTRY_UNDER_ETC]: POD_ENTRY_SCRIPT, ...spec.etcFiles }).map(
     async ([name, text], index) => {
       await writeReadable(join(scratch, String(index)), text);
       return mount(join(scratch, String(index)), `/etc/${name}`);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../base/clock.ts';
-import { Unavailable } from '../unavailable.ts';
-import type { Link } from './link.ts';
+import { Unavailable } from '../errors.ts';
+import type { RunnerLink } from './link.ts';
 import type { Address } from './runner/protocol.ts';
 
 /** A cluster may apply a policy some time after the pod has started. */
@@ -13,7 +13,7 @@ const FIX =
 
 /** Returns once the pod reaches none of the addresses, each named by its key, and the server cannot reach the pod. */
 export async function proveIsolation(
-  link: Link,
+  link: RunnerLink,
   forbidden: Record<string, Address>,
   signal: AbortSignal,
   patienceMs = TIME_TO_APPLY_MS,

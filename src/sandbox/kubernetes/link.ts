@@ -3,18 +3,19 @@ import { EventEmitter, once, setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
 import { createInterface, type Interface } from 'node:readline';
 import { type Duplex, PassThrough, type Readable } from 'node:stream';
-import { requirePort, TIME_TO_CONNECT_MS, unreachable } from '../dialling.ts';
 import type { SandboxProcess, SandboxSpec } from '../driver.ts';
+import { TIME_TO_CONNECT_MS } from '../driver.ts';
+import { portUnreachable, requirePort } from '../errors.ts';
 import { reachable } from './runner/probe.ts';
-import type { Address, Channel, Greeting, Order, Start } from './runner/protocol.ts';
+import type { Address, ChannelName, ControlMessage, Greeting, Start } from './runner/protocol.ts';
 
 export type Streams = Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr'>;
 
 /**
- * The server's end of one sandbox's channels. The runner is believed only until its command starts. From then on no
- * message of its is read: all that the pod can do is open a channel that is awaited, or one to its own proxy.
+ * The server's end of one sandbox's channels. The runner is trusted only until its command starts. After that its
+ * messages are not read: the pod can only open a channel that the server awaits, or one to its own proxy.
  */
-export class Link {
+export class RunnerLink {
   readonly name: string;
   readonly key: Buffer = randomBytes(32);
   readonly #onEgress: SandboxSpec['onEgress'];
@@ -43,7 +44,7 @@ export class Link {
   }
 
   accept(channel: string, socket: Socket): void {
-    // A key that has left its pod is worth nothing.
+    // Only the runner's address is accepted, so a key that leaks from its pod is useless.
     const isFromPod = !this.#runner || socket.remoteAddress === this.#runner.canary.host;
     if (this.cut.aborted || !isFromPod) return void socket.destroy();
     this.#sockets.add(socket);
@@ -101,11 +102,11 @@ export class Link {
     ]).catch(() => (this.cut.aborted ? 'the sandbox has ended' : 'the sandbox did not answer'));
     clearTimeout(timer);
     answered.abort();
-    if (typeof outcome === 'string') throw unreachable(port, outcome);
+    if (typeof outcome === 'string') throw portUnreachable(port, outcome);
     return outcome;
   }
 
-  send(order: Order): void {
+  send(order: ControlMessage): void {
     if (!this.cut.aborted) this.#runner?.control.write(`${JSON.stringify(order)}\n`);
   }
 
@@ -114,7 +115,7 @@ export class Link {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  async #arrival(channel: Channel, signal: AbortSignal): Promise<Socket> {
+  async #arrival(channel: ChannelName, signal: AbortSignal): Promise<Socket> {
     const options = { signal: AbortSignal.any([signal, this.cut]) };
     return (await once(this.#arrivals, `channel ${channel}`, options))[0];
   }
@@ -124,7 +125,7 @@ export class Link {
     return JSON.parse((await once(this.#runner?.lines as Interface, 'line', options))[0]);
   }
 
-  /** However the channel ends, its reader sees an end and not an error. The exit code tells the story. */
+  /** However the channel ends, its reader sees an end and not an error. The exit code says whether the command failed. */
   #output(socket: Socket): Readable {
     const output = new PassThrough().once('close', () => socket.destroy());
     socket.once('close', () => {

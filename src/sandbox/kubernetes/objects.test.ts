@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 import { startTollgate } from '../../../test/support/server.ts';
 import { Volumes } from '../volumes.ts';
-import { stage } from './files.ts';
+import { stageFiles } from './files.ts';
 import { objectOf } from './objects.ts';
 import { kubernetesSchema } from './settings.ts';
 
@@ -72,10 +72,12 @@ test('nothing outside the data folder can be mounted, nor its keys or all its vo
     { programs: { all: dataDir } },
     { volumes: { '/a': 'none' } },
   ]) {
-    await expect(stage(spec, {}, folders())).rejects.toThrow('The data folder has nothing to put at');
+    await expect(stageFiles(spec, {}, folders())).rejects.toThrow('The data folder has nothing to put at');
   }
   for (const id of ['', '.', '..', '../master.key']) {
-    await expect(stage({ volumes: { '/a': id } }, {}, folders())).rejects.toThrow('not the id of a volume');
+    await expect(stageFiles({ volumes: { '/a': id } }, {}, folders())).rejects.toThrow(
+      'not the id of a volume',
+    );
   }
 });
 

@@ -1,11 +1,15 @@
 import { PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
-import { Unavailable } from '../unavailable.ts';
-import type { Resource } from './api.ts';
-import { type Mount, RUNNER_MAIN } from './files.ts';
+import { Unavailable } from '../errors.ts';
+import type { ResourceKind } from './api.ts';
+import { type ClaimMount, RUNNER_MAIN } from './files.ts';
 import { CONTAINER_NAME, type Pod } from './pods.ts';
 import { type KubernetesSettings, poolOfEachGpu } from './settings.ts';
 
-export const LABELS = { instance: 'tollgate-instance', sandbox: 'tollgate-sandbox', kind: 'tollgate-kind' };
+export const LABEL_KEYS = {
+  instance: 'tollgate-instance',
+  sandbox: 'tollgate-sandbox',
+  kind: 'tollgate-kind',
+};
 
 /** The user and group of pods whose server is root. */
 export const AGENT_ID = 1000;
@@ -16,32 +20,32 @@ const RUNNER_BYTES = 64 * 2 ** 20;
 const RUNNER = `${PROGRAMS_DIR}/node --disable-sigusr1 --v8-pool-size=1 --max-semi-space-size=2 ${RUNNER_MAIN}`;
 
 /** All that Kubernetes learns of a sandbox. Its command, variables and files are not among it. */
-export interface Plan extends Pick<SandboxSpec, 'workload' | 'gpus'> {
+export interface PodPlan extends Pick<SandboxSpec, 'workload' | 'gpus'> {
   name: string;
   instanceId: string;
   /** The server's own pod. */
   server: Pod;
   settings: KubernetesSettings;
   memoryBytes: number;
-  mounts: Mount[];
+  mounts: ClaimMount[];
 }
 
-export function resourceOf(workload: SandboxSpec['workload']): Resource {
+export function resourceOf(workload: SandboxSpec['workload']): ResourceKind {
   return workload ? `${workload}s` : 'pods';
 }
 
-function labelsOf({ name, instanceId, workload }: Plan): Record<string, string> {
+function labelsOf({ name, instanceId, workload }: PodPlan): Record<string, string> {
   return {
     'app.kubernetes.io/name': 'tollgate',
     'app.kubernetes.io/component': 'sandbox',
-    [LABELS.instance]: instanceId,
-    [LABELS.sandbox]: name,
-    [LABELS.kind]: workload ?? 'pod',
+    [LABEL_KEYS.instance]: instanceId,
+    [LABEL_KEYS.sandbox]: name,
+    [LABEL_KEYS.kind]: workload ?? 'pod',
   };
 }
 
 /** The Pod, Job or Deployment of a sandbox. */
-export function objectOf(plan: Plan): object {
+export function objectOf(plan: PodPlan): object {
   const pod = podOf(plan);
   if (!plan.workload) return pod;
   const { labels, annotations } = pod.metadata;
@@ -57,17 +61,17 @@ export function objectOf(plan: Plan): object {
     spec: {
       replicas: 1,
       strategy: { type: 'Recreate' },
-      selector: { matchLabels: { [LABELS.sandbox]: plan.name } },
+      selector: { matchLabels: { [LABEL_KEYS.sandbox]: plan.name } },
       template: { ...template, spec: { ...pod.spec, restartPolicy: 'Always' } },
     },
   };
 }
 
 export function podOf(
-  plan: Plan,
+  plan: PodPlan,
 ): { metadata: Record<string, unknown>; spec: object } & Record<string, unknown> {
   const { name, server, settings, memoryBytes, gpus = [] } = plan;
-  // These folders are memory. Both full, they leave a quarter of it, and a write fails rather than a process dying.
+  // These folders use memory. Even when both are full a quarter is left, so a write fails before a process is killed.
   const inMemory = (share: number): object => ({
     medium: 'Memory',
     sizeLimit: String(Math.ceil(memoryBytes * share)),
@@ -119,7 +123,7 @@ export function podOf(
   };
 }
 
-function containerOf({ server, settings, memoryBytes, mounts, workload, gpus = [] }: Plan): object {
+function containerOf({ server, settings, memoryBytes, mounts, workload, gpus = [] }: PodPlan): object {
   const image = (workload && settings.workload_image) ?? settings.image;
   const [own] = server.spec.containers;
   const memory = memoryBytes + RUNNER_BYTES;

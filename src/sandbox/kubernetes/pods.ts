@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../base/clock.ts';
-import { Unavailable } from '../unavailable.ts';
-import type { Api } from './api.ts';
+import { Unavailable } from '../errors.ts';
+import type { KubernetesApi } from './api.ts';
 
 interface Explained {
   reason?: string;
@@ -51,7 +51,7 @@ const CONTAINER_FIX =
 
 /** The pods with these labels: as they are, and after each change. It outlasts the API's failures, until `signal`. */
 export async function* watchPods(
-  api: Api,
+  api: KubernetesApi,
   labelSelector: string,
   signal: AbortSignal,
 ): AsyncGenerator<Pod[]> {
@@ -89,7 +89,7 @@ export function isBeingRemoved({ metadata, status }: Pod): boolean {
   return metadata.deletionTimestamp !== undefined || status.reason === 'Evicted';
 }
 
-/** Of one sandbox's pods. A Deployment may still have an earlier one, on its way out. */
+/** The sandbox's current pod. A Deployment may also have an earlier one that is being deleted. */
 export function livePod(pods: Pod[]): Pod | undefined {
   return pods.find(({ metadata }) => metadata.deletionTimestamp === undefined);
 }
@@ -99,7 +99,7 @@ export function lostPod(): Unavailable {
 }
 
 /** Why a pod whose runner has not connected never will, if that is known. */
-export function startFailure(pod: Pod): Unavailable | undefined {
+export function podStartFailure(pod: Pod): Unavailable | undefined {
   const waiting = containerIn(pod.status)?.state.waiting;
   if (waiting?.reason && IMAGE_FAULTS.includes(waiting.reason)) {
     return new Unavailable(`A pod's image could not be pulled (${explained(waiting)}).`, IMAGE_FIX);
@@ -109,7 +109,7 @@ export function startFailure(pod: Pod): Unavailable | undefined {
 }
 
 /** What a pod was still waiting for when its time was up. */
-export function lateStart(pod: Pod | undefined, seconds: number, setting: string): Unavailable {
+export function startTimeoutError(pod: Pod | undefined, seconds: number, setting: string): Unavailable {
   const late = (cause: string, fix: string): Unavailable =>
     new Unavailable(
       `A pod did not start within ${seconds} seconds: ${cause}.`,

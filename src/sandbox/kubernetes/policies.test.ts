@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SHIPPED_POLICY as SHIPPED } from '../../../test/support/scripted-cluster.ts';
-import { requireNoOpening } from './policies.ts';
+import { requireConfiningPolicies } from './policies.ts';
 import { kubernetesSchema } from './settings.ts';
 
 const COMPONENT = 'app.kubernetes.io/component';
@@ -18,7 +18,7 @@ const checking = (spec) => () => {
     metadata: { name: 'other' },
     spec: { podSelector: {}, policyTypes: ['Ingress', 'Egress'], ...spec },
   };
-  requireNoOpening([SHIPPED, other], PARTIES);
+  requireConfiningPolicies([SHIPPED, other], PARTIES);
 };
 const where = (operator, values, key = COMPONENT) => ({ matchExpressions: [{ key, operator, values }] });
 
@@ -38,7 +38,7 @@ test.each([
   ['Egress', { podSelector: { matchLabels: labelsOf('server') } }],
 ])('a sandbox whose %s no policy confines is refused', (type, change) => {
   const changed = { ...SHIPPED, spec: { ...SHIPPED.spec, ...change } };
-  expect(() => requireNoOpening([changed], PARTIES)).toThrow(`No NetworkPolicy of type ${type}`);
+  expect(() => requireConfiningPolicies([changed], PARTIES)).toThrow(`No NetworkPolicy of type ${type}`);
 });
 
 test.each([

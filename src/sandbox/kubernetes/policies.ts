@@ -1,4 +1,4 @@
-import { Unavailable } from '../unavailable.ts';
+import { Unavailable } from '../errors.ts';
 
 type Labels = Record<string, string>;
 
@@ -28,7 +28,7 @@ interface Parties {
  * could try everything that it might allow. So this throws if any gives a sandbox more than the servers' ports. It
  * also throws if none confines the sandbox, since a probe may fail only because its target is protected.
  */
-export function requireNoOpening(policies: NetworkPolicy[], parties: Parties): void {
+export function requireConfiningPolicies(policies: NetworkPolicy[], parties: Parties): void {
   const applied = policies.filter(({ spec }) => selects(spec.podSelector, parties.sandbox));
   const open = ['Egress', 'Ingress'].find(
     (type) => !applied.some(({ spec }) => spec.policyTypes.includes(type)),

@@ -7,33 +7,33 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch.ts';
-import { ENTRY_SCRIPT, writeRunner } from './files.ts';
+import { POD_ENTRY_SCRIPT, writeRunner } from './files.ts';
 import { proveIsolation } from './isolation.ts';
-import { Link } from './link.ts';
+import { RunnerLink } from './link.ts';
 import { openChannel } from './runner/channels.ts';
 import { reachable, startCanary } from './runner/probe.ts';
-import { Switchboard } from './switchboard.ts';
+import { RunnerListener } from './runner-listener.ts';
 
 // The real runner and the server's end of it, on loopback. What needs a cluster is in test/cluster.
 
 const NEVER = new AbortController().signal;
 
 async function setUp(onEgress) {
-  const switchboard = await Switchboard.open('127.0.0.1', [0]);
-  onTestFinished(() => switchboard.close());
+  const listener = await RunnerListener.open('127.0.0.1', [0]);
+  onTestFinished(() => listener.close());
   function expectSandbox(name, onItsEgress) {
-    const link = new Link(name, onItsEgress);
-    switchboard.expect(link);
-    return { link, ticket: { server: switchboard.address, sandbox: name, key: link.key.toString('hex') } };
+    const link = new RunnerLink(name, onItsEgress);
+    listener.expect(link);
+    return { link, ticket: { server: listener.address, sandbox: name, key: link.key.toString('hex') } };
   }
-  return { switchboard, expectSandbox, ...expectSandbox('one', onEgress) };
+  return { listener, expectSandbox, ...expectSandbox('one', onEgress) };
 }
 
 /** In a process namespace of its own, as in a pod: the runner signals every process that it can see. */
 async function startRunner({ link, ticket }) {
   const folder = scratchFolder();
   await writeRunner(folder, { ...ticket, folders: ['/usr', '/no/such/folder'] });
-  writeFileSync(join(folder, 'entry'), ENTRY_SCRIPT);
+  writeFileSync(join(folder, 'entry'), POD_ENTRY_SCRIPT);
   const namespace = ['--unshare-pid', '--die-with-parent', '--dev-bind', '/', '/', '--proc', '/proc'];
   const pod = spawn('bwrap', [...namespace, process.execPath, join(folder, 'main.ts')], { stdio: 'ignore' });
   onTestFinished(() => pod.kill('SIGKILL'));
@@ -75,7 +75,7 @@ test('joins the proxy port and dialled ports to the server, and ends when the se
   expect(await text(dialled)).toBe('got this');
   await expect(sandbox.link.dial(await freePort())).rejects.toThrow('nothing listens');
 
-  sandbox.switchboard.close();
+  sandbox.listener.close();
   expect(await exited).toBe(143);
   await expect(sandbox.link.dial(proxyPort)).rejects.toThrow('the sandbox has ended');
 });
@@ -84,7 +84,7 @@ test('fails the proof of isolation where the network is open, and names each way
   const sandbox = await setUp();
   await startRunner(sandbox);
   const forbidden = {
-    'the canary': sandbox.switchboard.canary,
+    'the canary': sandbox.listener.canary,
     'a closed port': { host: '127.0.0.1', port: await freePort() },
   };
   await expect(proveIsolation(sandbox.link, forbidden, NEVER, 0)).rejects.toMatchObject({
@@ -124,12 +124,12 @@ test('a failure to try an address is no proof that it cannot be reached', async 
 
 test('a pod may hold few connections that show no key, and a burst of its own channels is not among them', async () => {
   const channels = [];
-  const { switchboard, ticket } = await setUp((connection) => channels.push(connection));
+  const { listener, ticket } = await setUp((connection) => channels.push(connection));
   await Promise.all(Array.from({ length: 150 }, () => openChannel(ticket, 'egress')));
   await expect.poll(() => channels).toHaveLength(150);
 
   const silent = Array.from({ length: 130 }, () =>
-    connect(switchboard.address)
+    connect(listener.address)
       .on('error', () => {})
       .resume(),
   );
@@ -149,9 +149,9 @@ test('many dials at once put no warning in the log', async () => {
 });
 
 test('listens on the first port that is free, and says so when none is', async () => {
-  const { address } = (await setUp()).switchboard;
-  const second = await Switchboard.open(address.host, [address.port, 0]);
+  const { address } = (await setUp()).listener;
+  const second = await RunnerListener.open(address.host, [address.port, 0]);
   second.close();
   expect(second.address.port).not.toBe(address.port);
-  await expect(Switchboard.open(address.host, [address.port])).rejects.toThrow('EADDRINUSE');
+  await expect(RunnerListener.open(address.host, [address.port])).rejects.toThrow('EADDRINUSE');
 });

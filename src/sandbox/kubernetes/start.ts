@@ -1,14 +1,14 @@
 import { MINUTE, SECOND } from '../../base/clock.ts';
-import { commandTooLong, entryCommand } from '../command.ts';
-import type { Started } from '../disk/watch.ts';
+import { entryCommand } from '../command.ts';
+import type { StartedSandbox } from '../disk/watch.ts';
 import { PROXY_PORT, type SandboxSpec } from '../driver.ts';
-import { Unavailable } from '../unavailable.ts';
+import { commandTooLong, Unavailable } from '../errors.ts';
 import { proveIsolation } from './isolation.ts';
-import { type Placed, untilEnded, untilGone, watchStart } from './life.ts';
+import { type ClusterSandbox, untilEnded, untilGone, watchStart } from './lifecycle.ts';
 import type { Streams } from './link.ts';
-import { objectOf, type Plan, podOf, resourceOf } from './objects.ts';
-import { lateStart, livePod, lostPod, type Pod } from './pods.ts';
-import { type NetworkPolicy, requireNoOpening } from './policies.ts';
+import { objectOf, type PodPlan, podOf, resourceOf } from './objects.ts';
+import { livePod, lostPod, type Pod, startTimeoutError } from './pods.ts';
+import { type NetworkPolicy, requireConfiningPolicies } from './policies.ts';
 import type { Address, Greeting, Start } from './runner/protocol.ts';
 
 /** Linux's limits on one argument or variable, and on all of them. */
@@ -24,33 +24,33 @@ export function startOrder(spec: SandboxSpec, processes: number, fileBytes?: num
   const words = [...argv, ...Object.entries(spec.env).map((pair) => pair.join('='))];
   if (words.some((word) => word.includes('\0'))) throw new Error('A sandbox option holds a NUL character');
   const sizes = words.map((word) => Buffer.byteLength(word) + 1);
-  // Each has a pointer too.
+  // Linux also counts an 8-byte pointer for each word.
   const total = sizes.reduce((sum, size) => sum + size + 8, 0);
   if (total >= COMMAND_BYTES || sizes.some((size) => size > WORD_BYTES)) throw commandTooLong();
   return { argv, env: spec.env, processes, fileBytes, proxyPort: spec.onEgress && PROXY_PORT };
 }
 
 interface Launch {
-  plan: Plan;
+  plan: PodPlan;
   order: Start;
   canary: Address;
   signal: AbortSignal | undefined;
 }
 
 /** Makes a sandbox's pod and, once that has proved to be isolated, starts its command. Leaves nothing if it throws. */
-export async function startPod(placed: Placed, launch: Launch): Promise<Started> {
-  const { link, remove } = placed;
+export async function startPod(sandbox: ClusterSandbox, launch: Launch): Promise<StartedSandbox> {
+  const { link, remove } = sandbox;
   async function clear(mayStillRun: boolean): Promise<void> {
     link.close();
-    if ((await remove()) && mayStillRun) await untilGone(placed);
+    if ((await remove()) && mayStillRun) await untilGone(sandbox);
   }
 
-  const streams = await startCommand(placed, launch).catch(async (error) => {
+  const streams = await startCommand(sandbox, launch).catch(async (error) => {
     await clear(true);
     throw error.name === 'AbortError' && !launch.signal?.aborted ? lostPod() : error;
   });
   const stop = new AbortController();
-  const ending = untilEnded(placed, stop.signal).finally(() => clear(launch.plan.workload === 'deployment'));
+  const ending = untilEnded(sandbox, stop.signal).finally(() => clear(launch.plan.workload === 'deployment'));
   return {
     ...streams,
     exited: ending.then(({ exitCode }) => exitCode),
@@ -69,16 +69,16 @@ export async function startPod(placed: Placed, launch: Launch): Promise<Started>
   };
 }
 
-async function startCommand(placed: Placed, launch: Launch): Promise<Streams> {
-  const { api, link } = placed;
-  const [missing] = (await createPod(placed, launch)).missingFolders;
+async function startCommand(sandbox: ClusterSandbox, launch: Launch): Promise<Streams> {
+  const { api, link } = sandbox;
+  const [missing] = (await createPod(sandbox, launch)).missingFolders;
   if (missing !== undefined) {
     throw new Unavailable(
       `"${missing}" is not a folder in the sandbox's image.`,
       'A pod sees no folder of the server. Build it into the image, and give its absolute path.',
     );
   }
-  await checkPolicies(placed, launch.plan);
+  await checkPolicies(sandbox, launch.plan);
   const forbidden = {
     'a port of the server other than the proxy': launch.canary,
     'the Kubernetes API': await api.numericAddress(),
@@ -88,24 +88,24 @@ async function startCommand(placed: Placed, launch: Launch): Promise<Streams> {
   return link.start(launch.order, inTime);
 }
 
-/** Against the pod as it is: controllers and webhooks add labels, which a policy may select. */
-async function checkPolicies(placed: Placed, { server, settings }: Plan): Promise<void> {
+/** Checks the pod's real labels, since controllers and webhooks add some, which a policy may select. */
+async function checkPolicies(sandbox: ClusterSandbox, { server, settings }: PodPlan): Promise<void> {
   const [pods, policies] = await Promise.all([
-    placed.api.call<{ items: Pod[] }>('GET', 'pods', { query: { labelSelector: placed.selector } }),
-    placed.api.call<{ items: NetworkPolicy[] }>('GET', 'networkpolicies', {}),
+    sandbox.api.call<{ items: Pod[] }>('GET', 'pods', { query: { labelSelector: sandbox.selector } }),
+    sandbox.api.call<{ items: NetworkPolicy[] }>('GET', 'networkpolicies', {}),
   ]);
-  placed.pod = livePod(pods.items);
-  if (!placed.pod) throw lostPod();
-  requireNoOpening(policies.items, {
-    sandbox: placed.pod.metadata.labels ?? {},
+  sandbox.pod = livePod(pods.items);
+  if (!sandbox.pod) throw lostPod();
+  requireConfiningPolicies(policies.items, {
+    sandbox: sandbox.pod.metadata.labels ?? {},
     server: server.metadata.labels ?? {},
     ports: settings.ports,
   });
 }
 
 /** Returns once its runner has connected. */
-async function createPod(placed: Placed, launch: Launch): Promise<Greeting> {
-  const { api, link } = placed;
+async function createPod(sandbox: ClusterSandbox, launch: Launch): Promise<Greeting> {
+  const { api, link } = sandbox;
   const { plan } = launch;
   const setting = plan.workload ? 'workload_start_seconds' : 'start_seconds';
   const timeUp = AbortSignal.timeout(Math.ceil(plan.settings[setting] * SECOND));
@@ -117,15 +117,15 @@ async function createPod(placed: Placed, launch: Launch): Promise<Greeting> {
   if (plan.workload) await api.call('POST', 'pods', { query: { dryRun: 'All' }, body: podOf(plan) });
   await api.call('POST', resourceOf(plan.workload), { body: objectOf(plan) }).catch((error) => {
     // An API server may act on a request for up to a minute, whether or not anyone still waits for it.
-    setTimeout(placed.remove, MINUTE).unref();
+    setTimeout(sandbox.remove, MINUTE).unref();
     throw error;
   });
   const settled = new AbortController();
   try {
-    const watched = watchStart(placed, plan.workload === 'deployment', settled.signal);
+    const watched = watchStart(sandbox, plan.workload === 'deployment', settled.signal);
     return await Promise.race([greeted, watched.then(() => greeted)]);
   } catch (error) {
-    throw timeUp.aborted ? lateStart(placed.pod, plan.settings[setting], setting) : error;
+    throw timeUp.aborted ? startTimeoutError(sandbox.pod, plan.settings[setting], setting) : error;
   } finally {
     settled.abort();
   }

@@ -1,5 +1,5 @@
-import { copyJson } from '../../base/json.ts';
-import { asList, asObject, isJsonObject, type JsonObject } from '../../engine/openapi/json.ts';
+import { copyJson, isJsonObject, type JsonObject } from '../../base/json.ts';
+import { asList, asObject } from '../../engine/openapi/json.ts';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';

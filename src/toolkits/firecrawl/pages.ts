@@ -30,10 +30,7 @@ export const scrapeOptions = lazily(() =>
   }),
 );
 
-/**
- * Some failures come with a 200. The toolkit's `failureIn` cannot report them: it would also override a real 401 or
- * 429.
- */
+/** Some failures come with a 200. The toolkit's `failureIn` is not used, as it would override a real 401 or 429. */
 export function refuseIfFailed(data: ToolData, reply: AppReply): ToolData {
   if (data.success !== false) return data;
   throw new AppRefusal(`Firecrawl failed: ${data.error ?? data.code ?? 'it gave no reason.'}`, reply);

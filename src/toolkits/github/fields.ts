@@ -30,10 +30,7 @@ export const optionalRevision = text
   .optional()
   .describe('A branch, tag or commit. Default: the default branch.');
 
-/**
- * In Composio these choose a whole or a trimmed result. Here a program always gets the whole, and an agent the
- * trimmed.
- */
+/** In Composio these choose a whole or a trimmed result. Here programs always get the whole, and agents less. */
 export const rawResponse = withoutEffect(z.boolean());
 export const responseDetail = withoutEffect(z.string());
 

@@ -27,10 +27,7 @@ export interface OutgoingMail {
   headers?: Record<string, string>;
 }
 
-/**
- * This header holds a random id, by which a trigger on any mailbox of the workspace recognises mail that Tollgate
- * sent.
- */
+/** This header holds a random id, by which a trigger on any mailbox of the workspace recognises Tollgate's mail. */
 export const SENT_ID = 'x-sent-id';
 
 const oneLine = z.string().refine((value) => !/[\r\n\0]/.test(value), 'must be one line of text.');
@@ -77,10 +74,7 @@ export async function outgoingMailOf(args: ComposeArguments): Promise<OutgoingMa
   };
 }
 
-/**
- * The people that an argument names. A name without an address is refused, since that person would silently get no
- * mail.
- */
+/** The people that an argument names. A name with no address is refused, since the mail would silently miss them. */
 export async function peopleIn(param: string, lines: (string | undefined)[] = []): Promise<Person[]> {
   const { default: parse } = await import('nodemailer/lib/addressparser');
   return lines.flatMap((line) => {

@@ -32,10 +32,7 @@ import { oneEvent } from './views.ts';
 
 const inEvent = { event_id: eventId, send_updates: sendUpdates, calendar_id: calendarId };
 
-/**
- * Fails if the event changed after it was read. A guest list is written whole, so it would undo an answer given
- * meanwhile.
- */
+/** Fails if the event changed after it was read, since writing the old guest list would undo a guest's new answer. */
 async function patchIfUnchanged(
   calendar: GoogleClient,
   id: string,

@@ -60,8 +60,7 @@ export function dataIn({ body }: AppReply): ToolData {
 
 /**
  * Marks fields that a result can do without. One unknown field fails a whole request before any of it runs, and
- * Linear's schema changes without versions, while its emulator has only a part. A request that fails so is sent again
- * without the marked fields.
+ * Linear's schema is unversioned and only partly emulated. The request is then sent again without the marked fields.
  */
 export function ifSupported(fields: string): string {
   return `\n${fields} ${OPTIONAL_MARK}\n`;

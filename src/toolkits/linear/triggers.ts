@@ -143,10 +143,7 @@ async function poll(
   return { events, cursor: { teamId, window: cursor } };
 }
 
-/**
- * The filter only reduces what is read. A server that does not support it, such as the emulator, is asked for
- * everything.
- */
+/** The filter only reduces what is read. A server without it, such as the emulator, is asked for everything. */
 async function fetchSince(
   { type, action }: Subject,
   app: App,

@@ -3,7 +3,7 @@ import { lazily } from '../../engine/toolkit/schema.ts';
 import { choice, integer, text } from '../builder/fields.ts';
 import type { Outline } from '../builder/outline.ts';
 
-export interface Engine {
+export interface SearchEngine {
   slug: string;
   description: string;
   keywords: string;
@@ -20,7 +20,7 @@ const start = lazily(() => integer('How many results to skip, for a later page.'
 const country = lazily(() => text('A two-letter country code, such as us.'));
 const location = lazily(() => text('Search as if from here, such as "Austin, Texas, United States".'));
 
-export const ENGINES: Engine[] = [
+export const ENGINES: SearchEngine[] = [
   {
     slug: 'SERPAPI_SEARCH',
     description: 'Search Google through SerpApi.',

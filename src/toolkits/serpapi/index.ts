@@ -4,9 +4,9 @@ import { optional, text } from '../builder/fields.ts';
 import { at, identifyBy } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { ENGINES, type Engine } from './engines.ts';
+import { ENGINES, type SearchEngine } from './engines.ts';
 
-function searchTool({ engine, queryName = 'query', options, fixed, output, ...facts }: Engine): Tool {
+function searchTool({ engine, queryName = 'query', options, fixed, output, ...facts }: SearchEngine): Tool {
   return defineTool({
     ...facts,
     request: 'GET /search.json',

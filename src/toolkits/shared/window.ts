@@ -4,10 +4,7 @@ import type { Poll, TriggerEvent } from '../../engine/toolkit/trigger.ts';
 /** An app's lists may show an event late, and after a newer one. Each poll reads this far back again. */
 const OVERLAP_MS = 5 * MINUTE;
 
-/**
- * Where a poll starts to read, and the events after that time that were already reported. Times are by the app's
- * clock.
- */
+/** Where a poll starts to read, and the events since then that were already reported. Times are by the app's clock. */
 export interface Window {
   since: number;
   seen: Record<string, number>;

@@ -72,10 +72,7 @@ async function addressed(args: Content, app: App): Promise<Addressed> {
   return { message: withMarkdownBlock(args), to: await destinationOf(app, args.channel) };
 }
 
-/**
- * Posting to a person first opens the direct message. That is a write, so `resolve`, which may only read, cannot do
- * it.
- */
+/** Posting to a person first opens the direct message. That is a write, so it cannot be done in `resolve`. */
 async function post(app: App, method: string, { message, to }: Addressed): Promise<ToolData> {
   return call(app, method, { ...message, channel: await openConversation(app, to) });
 }

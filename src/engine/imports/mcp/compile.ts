@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parseJson } from '../../../base/documents.ts';
 import { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import type { Limits } from '../../../base/limits.ts';
 import { Definitions } from '../../openapi/compile/definitions.ts';
 import { slugsFor } from '../../openapi/compile/slugs.ts';
 import type { About, Report, Schema } from '../../openapi/compiled.ts';
-import { asObject, asText, isJsonObject, type JsonObject } from '../../openapi/json.ts';
-import { plainText, wordsOf } from '../../openapi/prose.ts';
+import { asObject, asText } from '../../openapi/json.ts';
+import { plainLineOf, wordsOf } from '../../openapi/prose.ts';
 import { invalidDescription } from '../../openapi/read.ts';
 import type { Tag } from '../../toolkit/tool.ts';
 import type { Draft } from '../draft.ts';
@@ -25,7 +26,7 @@ export async function compileListing(about: About, listing: Listing, limits: Lim
     const name = asText(source.name);
     if (byName.has(name)) continue;
     const reason = whyUnusable(source, limits);
-    if (reason) report.skipped.push({ operation: plainText(name, 100) || `Tool ${index + 1}`, reason });
+    if (reason) report.skipped.push({ operation: plainLineOf(name, 100) || `Tool ${index + 1}`, reason });
     else byName.set(name, { source, remote: remoteToolOf(name, source, report.notes) });
     await nextTurn();
   }
@@ -78,7 +79,7 @@ function remoteToolOf(name: string, { inputSchema, outputSchema }: JsonObject, n
     definitions.add(schema, schema);
     const converted = definitions.finish();
     notes.push(
-      ...Array.from(definitions.notes, (note) => `${plainText(name, 100)}: ${note}`).slice(0, MAX_NOTES),
+      ...Array.from(definitions.notes, (note) => `${plainLineOf(name, 100)}: ${note}`).slice(0, MAX_NOTES),
     );
     return converted;
   }
@@ -92,8 +93,8 @@ function remoteToolOf(name: string, { inputSchema, outputSchema }: JsonObject, n
 }
 
 function describe({ name, title, description, annotations }: JsonObject): string {
-  const text = plainText(description || title || asObject(annotations).title, DESCRIPTION_LENGTH);
-  return text || wordsOf(asText(name)).join(' ') || plainText(name, 100);
+  const text = plainLineOf(description || title || asObject(annotations).title, DESCRIPTION_LENGTH);
+  return text || wordsOf(asText(name)).join(' ') || plainLineOf(name, 100);
 }
 
 /** A hint that is missing has MCP's default, which assumes the worst. */

@@ -9,7 +9,7 @@ import { redirectUriOf } from '../../accounts/links/oauth-flow.ts';
 import type { AccountRow } from '../../accounts/rows.ts';
 import type { Engine } from '../../engine.ts';
 import type { About } from '../../openapi/compiled.ts';
-import { plainText } from '../../openapi/prose.ts';
+import { plainLineOf } from '../../openapi/prose.ts';
 import { AppRefusal } from '../../toolkit/app.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
@@ -88,8 +88,8 @@ function outlineOf({ clock }: Engine, url: URL, { slug, name }: ParsedImportRequ
 function described(about: About, { title, description }: Listing, { name }: ParsedImportRequest): About {
   return {
     ...about,
-    name: name ?? (plainText(title, 80) || about.name),
-    description: plainText(description, 200) || about.description,
+    name: name ?? (plainLineOf(title, 80) || about.name),
+    description: plainLineOf(description, 200) || about.description,
   };
 }
 

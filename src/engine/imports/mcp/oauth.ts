@@ -13,7 +13,7 @@ import type { Services } from '../../../base/services.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { Secret } from '../../../credentials/secret.ts';
 import { asObject, asText } from '../../openapi/json.ts';
-import { plainText } from '../../openapi/prose.ts';
+import { plainLineOf } from '../../openapi/prose.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import { fetchBounded, withoutQuery } from '../fetch.ts';
 
@@ -49,7 +49,7 @@ export async function discoverProvider(
     !URL.canParse(resource) ||
     !checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource })
   )
-    throw unusable(`it asks for tokens that are meant for another address, ${plainText(resource, 200)}`);
+    throw unusable(`it asks for tokens that are meant for another address, ${plainLineOf(resource, 200)}`);
   if (!metadata.code_challenge_methods_supported?.includes('S256')) throw unusable('it does not offer PKCE');
   const { authorization_endpoint: authorizeUrl, token_endpoint: tokenUrl, registration_endpoint } = metadata;
   const revokeUrl = asText(asObject(metadata).revocation_endpoint);
@@ -109,7 +109,7 @@ export async function register(
   } catch (error) {
     if (error instanceof TollgateError) throw error;
     const said =
-      error instanceof RegistrationRejectedError && `${error.status}: ${plainText(error.body, 200)}`;
+      error instanceof RegistrationRejectedError && `${error.status}: ${plainLineOf(error.body, 200)}`;
     return `Its OAuth provider did not register Tollgate (${said || 'its answer could not be read'}).`;
   }
 }

@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { TollgateError } from '../../../base/errors.ts';
-import { asList, asObject, asText, isJsonObject } from '../../openapi/json.ts';
+import { isJsonObject } from '../../../base/json.ts';
+import { asList, asObject, asText } from '../../openapi/json.ts';
 import type { JsonSchema } from '../../toolkit/schema.ts';
 import type { ToolData } from '../../toolkit/tool.ts';
 

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../../base/clock.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import type { Operation, Schema, ToolFacts } from '../../openapi/compiled.ts';
-import type { JsonObject } from '../../openapi/json.ts';
 import { checkArguments } from '../../openapi/run/check-arguments.ts';
 import { flatten } from '../../openapi/run/flatten.ts';
 import { inputSchemaOf, outputSchemaOf } from '../../openapi/run/schemas.ts';

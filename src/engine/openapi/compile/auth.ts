@@ -1,6 +1,7 @@
+import type { JsonObject } from '../../../base/json.ts';
 import type { ApiKey, AuthMethod } from '../../toolkit/auth.ts';
-import { asList, asObject, asText, type JsonObject, mapValues } from '../json.ts';
-import { plainText, wordsOf } from '../prose.ts';
+import { asList, asObject, asText, mapValues } from '../json.ts';
+import { plainLineOf, wordsOf } from '../prose.ts';
 import { resolveIfAble } from './references.ts';
 
 const BEST_FIRST = ['OAUTH2', 'BEARER_TOKEN', 'API_KEY', 'BASIC', 'S2S_OAUTH2'];
@@ -44,7 +45,7 @@ export function keyPlacesOf(document: JsonObject): ApiKey[] {
 }
 
 /** The OAuth scopes of one operation: its first requirement that the default scopes meet, or else its first. */
-export function scopesOf(security: unknown, auth: AuthMethod[]): string[] {
+export function scopesOfOperation(security: unknown, auth: AuthMethod[]): string[] {
   if (!auth.some((method) => 'scopes' in method)) return [];
   const granted = auth.flatMap((method) => ('scopes' in method ? method.scopes : []));
   const choices = asList(security)
@@ -59,7 +60,7 @@ function methodsOf(id: string, scheme: JsonObject, context: Context): AuthMethod
   const directions = (what: string): string => directionsFor(what, scheme, context);
   const bearer: AuthMethod = { scheme: 'BEARER_TOKEN', directions: directions('an access token') };
   if (kind === 'basic') return [{ scheme: 'BASIC', directions: directions('a user name and password') }];
-  if (kind === 'bearer' || kind === 'openidconnect' || isBearerInDisguise(id, scheme)) return [bearer];
+  if (kind === 'bearer' || kind === 'openidconnect' || isBearerDeclaredAsKey(id, scheme)) return [bearer];
   if (kind !== 'oauth2') return [];
 
   const methods: AuthMethod[] = [bearer];
@@ -83,12 +84,12 @@ function methodsOf(id: string, scheme: JsonObject, context: Context): AuthMethod
   return methods;
 }
 
-/** The likeliest key, with those that must go with it. Some descriptions also list headers such as Sudo as keys. */
+/** Picks the likeliest API key, and any that always go with it. Some descriptions list other headers, such as Sudo. */
 function keyMethod(schemes: Record<string, JsonObject>, context: Context): AuthMethod[] {
   const rank = (scheme: JsonObject): number =>
     (/auth|key|token/i.test(asText(scheme.name)) ? 0 : 2) + (scheme.in === 'header' ? 0 : 1);
   const keys = Object.entries(schemes)
-    .filter(([id, scheme]) => isKey(scheme) && !isBearerInDisguise(id, scheme))
+    .filter(([id, scheme]) => isKey(scheme) && !isBearerDeclaredAsKey(id, scheme))
     .sort(([, a], [, b]) => rank(a) - rank(b))
     .slice(0, MAX_KEYS);
   const [first] = keys;
@@ -122,7 +123,7 @@ function isKey({ type, in: where, name }: JsonObject): boolean {
 
 function keyOf(scheme: JsonObject): ApiKey {
   const name = asText(scheme.name);
-  const hint = plainText(scheme.description, 1000);
+  const hint = plainLineOf(scheme.description, 1000);
   const [, word] = /(?:["'`]|authorization: ?)(token|key|apikey)(?: [^"'`]*)?["'`]/i.exec(hint) ?? [];
   return {
     field: wordsOf(name).join('_').replace(/^x_/, ''),
@@ -138,10 +139,10 @@ function isAuthorization({ in: where, name }: JsonObject): boolean {
 }
 
 /** OpenAPI 2 has no bearer scheme, so its authors declare a key in the Authorization header and say so in words. */
-function isBearerInDisguise(id: string, scheme: JsonObject): boolean {
+function isBearerDeclaredAsKey(id: string, scheme: JsonObject): boolean {
   return isAuthorization(scheme) && /bearer/i.test(id + asText(scheme.description));
 }
 
 function directionsFor(what: string, scheme: JsonObject, { appName }: Context): string {
-  return `Get ${what} from ${appName}. ${plainText(scheme.description, 300)}`.trim();
+  return `Get ${what} from ${appName}. ${plainLineOf(scheme.description, 300)}`.trim();
 }

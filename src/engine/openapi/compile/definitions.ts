@@ -1,8 +1,9 @@
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import { MAX_FIELDS, type Schema } from '../compiled.ts';
-import { asList, asObject, asText, isJsonObject, type JsonObject } from '../json.ts';
-import { plainText } from '../prose.ts';
+import { asList, asObject, asText } from '../json.ts';
+import { plainLineOf } from '../prose.ts';
 import { plainKeywords } from './keywords.ts';
-import { describeBroken, lookUp, resolveIfAble } from './references.ts';
+import { describeBroken, resolveIfAble, targetOfRef } from './references.ts';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 const DESCRIPTION_LENGTH = 400;
@@ -26,7 +27,7 @@ export class Definitions {
     return { ref };
   }
 
-  /** All that was added, with all that it refers to. The list grows while it is walked, so no cycle recurses. */
+  /** Converts every added schema. Those that they refer to join the list during the loop, so a cycle cannot recurse. */
   finish(): Schema[] {
     const definitions: Schema[] = [];
     for (const { schema, description } of this.#sources) definitions.push(this.#convert(schema, description));
@@ -45,7 +46,7 @@ export class Definitions {
       schema.nullable = true;
     }
     if (source.readOnly === true) schema.readOnly = true;
-    const description = plainText(ownersDescription || source.description, DESCRIPTION_LENGTH);
+    const description = plainLineOf(ownersDescription || source.description, DESCRIPTION_LENGTH);
     if (description) schema.description = description;
     const plain = plainKeywords(source, types);
     if (plain) schema.plain = plain;
@@ -56,7 +57,7 @@ export class Definitions {
   }
 
   #follow(reference: string): Schema {
-    const target = lookUp(this.#document, reference);
+    const target = targetOfRef(this.#document, reference);
     if (target !== undefined) return this.add(target, target);
     this.notes.add(`${describeBroken(reference)} Any value is accepted in its place.`);
     return {};
@@ -94,12 +95,15 @@ export class Definitions {
     if (source.oneOf && this.#areDistinct(branches)) schema.isExclusive = true;
   }
 
-  /** Many a `oneOf` has branches that overlap, and would refuse every value. One that can be met is enforced. */
+  /**
+   * Many `oneOf` lists have overlapping branches, and would refuse every value. So one is enforced only if each branch
+   * requires a field that no other branch requires.
+   */
   #areDistinct(branches: unknown[]): boolean {
     const required = branches.map((branch) =>
       asList(resolveIfAble(this.#document, branch).required).map(asText),
     );
-    const askers = Map.groupBy(required.flat(), (name) => name);
-    return required.every((names) => names.some((name) => askers.get(name)?.length === 1));
+    const branchesByField = Map.groupBy(required.flat(), (name) => name);
+    return required.every((names) => names.some((name) => branchesByField.get(name)?.length === 1));
   }
 }

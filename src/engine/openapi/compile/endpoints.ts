@@ -1,6 +1,7 @@
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import type { Operation, Report } from '../compiled.ts';
-import { asList, asObject, asText, isJsonObject, type JsonObject } from '../json.ts';
-import { plainText } from '../prose.ts';
+import { asList, asObject, asText } from '../json.ts';
+import { plainLineOf } from '../prose.ts';
 import { invalidDescription } from '../read.ts';
 import { resolve, Skip } from './references.ts';
 import type { Wording } from './tags.ts';
@@ -11,7 +12,7 @@ const MAX_OPERATIONS = 20_000;
 const MAX_PARAMETER_USES = 1_000_000;
 
 /** One operation of a description, with what it inherits from its path and from the document. */
-export interface Endpoint extends Wording {
+export interface ApiEndpoint extends Wording {
   source: JsonObject;
   parameters: unknown[];
   security: unknown;
@@ -29,7 +30,7 @@ export function unlessSkipped<Result>(report: Report, operation: string, step: (
   }
 }
 
-export function endpointsOf(document: JsonObject, report: Report): Endpoint[] {
+export function endpointsOf(document: JsonObject, report: Report): ApiEndpoint[] {
   const paths = Object.entries(asObject(document.paths)).filter(([path]) => !path.startsWith('x-'));
   let [operations, parameterUses] = [0, 0];
   return paths.flatMap(([path, value]) =>
@@ -41,7 +42,7 @@ export function endpointsOf(document: JsonObject, report: Report): Endpoint[] {
           reason: `${method} requests are not supported.`,
         });
       }
-      return METHODS.flatMap((method): Endpoint | [] => {
+      return METHODS.flatMap((method): ApiEndpoint | [] => {
         const source = item[method.toLowerCase()];
         if (!isJsonObject(source)) return [];
         const parameters = [...asList(item.parameters), ...asList(source.parameters)];
@@ -51,7 +52,7 @@ export function endpointsOf(document: JsonObject, report: Report): Endpoint[] {
           method,
           path,
           id: asText(source.operationId).slice(0, 300),
-          summary: plainText(source.summary ?? item.summary, 200),
+          summary: plainLineOf(source.summary ?? item.summary, 200),
           source,
           parameters,
           security: source.security ?? document.security,

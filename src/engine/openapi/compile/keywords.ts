@@ -1,6 +1,6 @@
 import { sizeOf } from '../../../base/fit.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import { isContainer, isNumber } from '../../../base/json.ts';
-import type { JsonObject } from '../json.ts';
 
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'];
 const MAX_PATTERN_LENGTH = 300;
@@ -38,7 +38,7 @@ function mayBeRounded(value: unknown): boolean {
   return isNumber(value) && Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER;
 }
 
-/** Authors and YAML give a value such as 1 or true another type than it should have. Undefined if it cannot fit. */
+/** Converts a value to one of `types`, such as the enum value 1 of a string to "1". Undefined if it fits none. */
 function asType(value: unknown, types: string[]): unknown {
   if (isContainer(value) || value === null || value === undefined) return undefined;
   const isNumeric = types.includes('number') || types.includes('integer');
@@ -60,7 +60,7 @@ function addBound(source: JsonObject, plain: JsonObject, inclusive: string, excl
 }
 
 function isUsablePattern(pattern: unknown): boolean {
-  // One written as /.../ would match nothing that its author meant.
+  // A pattern written as /.../ would match literal slashes, which its author did not mean.
   if (typeof pattern !== 'string' || pattern.length > MAX_PATTERN_LENGTH || /^\/.*\/[a-z]*$/.test(pattern)) {
     return false;
   }

@@ -1,24 +1,25 @@
-import type { Body, Encoding, Operation } from '../compiled.ts';
-import { asObject, asText, type JsonObject, mapValues } from '../json.ts';
+import type { JsonObject } from '../../../base/json.ts';
+import type { Encoding, Operation, OperationBody } from '../compiled.ts';
+import { asObject, asText, mapValues } from '../json.ts';
 import type { Definitions } from './definitions.ts';
 import { resolve, resolveIfAble, Skip } from './references.ts';
 
 const JSON_TYPE = /^(application|text)\/([\w.-]+\+|x-)?json\b/i;
 const TEXT_TYPE = /^text\/|xml|yaml|ndjson|jsonl|graphql|javascript|sql/i;
 const MEDIA_TYPE = /^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w."-]+)*$/;
-const KINDS_BEST_FIRST: Body['kind'][] = ['json', 'form', 'multipart', 'text', 'file'];
+const KINDS_BEST_FIRST: OperationBody['kind'][] = ['json', 'form', 'multipart', 'text', 'file'];
 
 export function bodyOf(
   document: JsonObject,
   definitions: Definitions,
   requestBody: unknown,
-): Body | undefined {
+): OperationBody | undefined {
   const { content, required, description } = resolve(document, requestBody);
   const offered = Object.entries(asObject(content)).map(([mediaType, value]) => {
     const media = asObject(value);
     const schema = resolveIfAble(document, media.schema);
     const kind = kindOf(mediaType, schema);
-    // Only multipart can carry the file that a form or a JSON twin of it lists.
+    // Prefer multipart if it has a file, which the form and JSON variants of the same body cannot carry.
     const rank = kind === 'multipart' && holdsFile(schema) ? -1 : KINDS_BEST_FIRST.indexOf(kind ?? 'file');
     return { mediaType, media, kind, rank: 2 * rank + (mediaType === 'application/json' ? 0 : 1) };
   });
@@ -41,7 +42,7 @@ export function bodyOf(
   };
 }
 
-function kindOf(mediaType: string, schema: JsonObject): Body['kind'] | undefined {
+function kindOf(mediaType: string, schema: JsonObject): OperationBody['kind'] | undefined {
   if (/^application\/x-www-form-urlencoded/i.test(mediaType)) return 'form';
   if (/^multipart\/form-data/i.test(mediaType)) return 'multipart';
   if (JSON_TYPE.test(mediaType) || mediaType === 'application/*+json') return 'json';

@@ -1,7 +1,7 @@
+import type { JsonObject } from '../../../base/json.ts';
 import type { About, Operation } from '../compiled.ts';
-import type { JsonObject } from '../json.ts';
 import type { Definitions } from './definitions.ts';
-import type { Endpoint } from './endpoints.ts';
+import type { ApiEndpoint } from './endpoints.ts';
 import { bodyOf, replyOf } from './media.ts';
 import { parametersOf } from './parameters.ts';
 import { resolveIfAble, Skip } from './references.ts';
@@ -13,7 +13,7 @@ export function operationOf(
   definitions: Definitions,
   about: About,
   filled: Set<string>,
-  { method, path: written, source, parameters, servers }: Endpoint,
+  { method, path: written, source, parameters, servers }: ApiEndpoint,
 ): Operation {
   if (source.deprecated === true) throw new Skip('It is deprecated.');
   // Authors add a fragment to list one path twice.

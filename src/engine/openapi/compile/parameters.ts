@@ -1,6 +1,7 @@
+import type { JsonObject } from '../../../base/json.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Parameter } from '../compiled.ts';
-import { asObject, asText, type JsonObject } from '../json.ts';
+import { asObject, asText } from '../json.ts';
 import type { Definitions } from './definitions.ts';
 import { encodingOf } from './media.ts';
 import { resolve, Skip } from './references.ts';

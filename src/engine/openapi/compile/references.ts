@@ -1,5 +1,6 @@
+import type { JsonObject } from '../../../base/json.ts';
 import { isContainer } from '../../../base/json.ts';
-import { asObject, type JsonObject, own } from '../json.ts';
+import { asObject, own } from '../json.ts';
 
 const MAX_HOPS = 16;
 
@@ -7,7 +8,7 @@ const MAX_HOPS = 16;
 export class Skip extends Error {}
 
 /** What a `$ref` points to. One that leaves the document finds nothing: no file is read and no URL fetched. */
-export function lookUp(document: JsonObject, reference: string): unknown {
+export function targetOfRef(document: JsonObject, reference: string): unknown {
   if (!reference.startsWith('#/')) return undefined;
   const unescaped = (part: string): string =>
     decodePercents(part).replaceAll('~1', '/').replaceAll('~0', '~');
@@ -21,14 +22,14 @@ export function lookUp(document: JsonObject, reference: string): unknown {
 export function resolve(document: JsonObject, value: unknown): JsonObject {
   let node = asObject(value);
   for (let hops = 0; typeof node.$ref === 'string'; hops++) {
-    const target = lookUp(document, node.$ref);
+    const target = targetOfRef(document, node.$ref);
     if (target === undefined || hops > MAX_HOPS) throw new Skip(describeBroken(node.$ref));
     node = asObject(target);
   }
   return node;
 }
 
-/** For a part that a tool can do without. */
+/** Like `resolve`, but a broken `$ref` gives an empty object. For a part that a tool can do without. */
 export function resolveIfAble(document: JsonObject, value: unknown): JsonObject {
   try {
     return resolve(document, value);

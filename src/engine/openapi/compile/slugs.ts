@@ -25,8 +25,8 @@ const SHORT_FORMS: Record<string, string> = {
   repository: 'repo',
 };
 
-/** Where the words of an action come from first. The other sources settle clashes. */
-export type Naming = 'id' | 'summary';
+/** Whether a slug is made from the operation's id or its summary. The other, and then the path, settles clashes. */
+export type SlugSource = 'id' | 'summary';
 
 export interface Nameable extends Wording {
   /** Outranks every other source. */
@@ -37,15 +37,18 @@ export interface Nameable extends Wording {
  * A slug for each operation, in their order. Operations that want the same slug all go on to their next choice,
  * so the order of the description decides nothing.
  */
-export function slugsFor(toolkit: string, operations: Nameable[], naming: Naming): string[] {
+export function slugsFor(toolkit: string, operations: Nameable[], naming: SlugSource): string[] {
   const claims = operations.map((operation) => ({
     choices: choicesFor(toolkit, operation, naming),
     slug: '',
   }));
   const taken = new Set<string>();
   for (let round = 0, open = claims; open.length > 0; round++) {
-    const wishes = Map.groupBy(open, ({ choices }) => choices[Math.min(round, choices.length - 1)] ?? '');
-    for (const [slug, [first, ...rivals]] of wishes) {
+    const claimsBySlug = Map.groupBy(
+      open,
+      ({ choices }) => choices[Math.min(round, choices.length - 1)] ?? '',
+    );
+    for (const [slug, [first, ...rivals]] of claimsBySlug) {
       if (!first) continue;
       const isFree = !taken.has(slug);
       // Even two hashes can be equal, and then only a number is left.
@@ -60,7 +63,7 @@ export function slugsFor(toolkit: string, operations: Nameable[], naming: Naming
   return claims.map(({ slug }) => slug);
 }
 
-function choicesFor(toolkit: string, operation: Nameable, naming: Naming): string[] {
+function choicesFor(toolkit: string, operation: Nameable, naming: SlugSource): string[] {
   const { method, path, id, summary, action = '' } = operation;
   const ownName = toolkit.replaceAll('_', '');
   const spell = (words: string[]): string => [toolkit, ...words].join('_').toUpperCase();
@@ -78,7 +81,7 @@ function choicesFor(toolkit: string, operation: Nameable, naming: Naming): strin
   ].filter((words) => words.length > 0);
 
   const readable = all.map(fit).filter((words) => words.length > 0);
-  // The last words of a long name tell it from its neighbours, so it loses those after its first.
+  // A long name's last words tell it from similar names, so words are dropped from the second onward.
   const clip = (room: number): string[] => {
     const words = shorterForms(all[0] ?? []).at(-1) ?? [];
     while (spell(words).length > room && words.length > 0) words.splice(words.length > 1 ? 1 : 0, 1);

@@ -13,7 +13,7 @@ const TAGS_BY_EFFECT = {
   unknown: ['createHint', 'updateHint', 'destructiveHint'],
 } satisfies Record<string, Tag[]>;
 
-export type Effect = keyof typeof TAGS_BY_EFFECT;
+export type OperationEffect = keyof typeof TAGS_BY_EFFECT;
 
 const verbs = (list: string): Set<string> => new Set(list.split(' ').flatMap((verb) => [verb, `${verb}s`]));
 const READS = verbs(
@@ -26,7 +26,7 @@ const UPDATES = verbs('update edit modify patch set rename change move enable as
 const DESTROYS = verbs(
   'delete remove destroy purge erase wipe clear revoke cancel terminate reset drop trash void refund kill truncate',
 );
-/** These write too, though they do not say in which way. */
+/** These verbs write too, but do not say whether they create, update or destroy. */
 const ACTS = verbs(
   'restore confirm approve reject activate deactivate disable subscribe unsubscribe restart reboot pause resume publish unpublish logout regenerate',
 );
@@ -40,12 +40,12 @@ export interface Wording {
   summary: string;
 }
 
-export function tagsFor(effect: Effect): Tag[] {
+export function tagsFor(effect: OperationEffect): Tag[] {
   return [...TAGS_BY_EFFECT[effect], 'openWorldHint'];
 }
 
 /** By the method, and by the verb where the method says too little. No wording makes a write count as a read. */
-export function effectOf({ method, path, id, summary }: Wording, answersCreated: boolean): Effect {
+export function effectOf({ method, path, id, summary }: Wording, answersCreated: boolean): OperationEffect {
   const lastSegment =
     path
       .replace(/\{[^{}]*\}|\?.*/g, '')
@@ -53,7 +53,7 @@ export function effectOf({ method, path, id, summary }: Wording, answersCreated:
       .findLast(Boolean) ?? '';
   const phrases = [summary, id, lastSegment].map(wordsOf);
   const words = phrases.flat();
-  // A plural in a name or a path is a thing, such as "refunds"; only a summary opens with "Deletes".
+  // In an id or a path, a word such as "refunds" is a noun. Only a summary starts with a verb such as "Deletes".
   const said = words.filter((word, index) => !word.endsWith('s') || (index === 0 && summary !== ''));
   const says = (group: Set<string>): boolean => said.some((word) => group.has(word));
 

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject } from '../../../base/json.ts';
 import { didYouMean } from '../../../base/nearest.ts';
 import { validate } from '../../../base/validation.ts';
 import { fileArgument } from '../../toolkit/file.ts';
 import type { JsonSchema } from '../../toolkit/schema.ts';
-import type { Body, Schema } from '../compiled.ts';
-import { isJsonObject, own } from '../json.ts';
+import type { OperationBody, Schema } from '../compiled.ts';
+import { own } from '../json.ts';
 import { fitSchemas } from './fit-schemas.ts';
 import { withNumbersRead } from './numbers.ts';
 import type { Argument, Signature } from './signature.ts';
@@ -34,7 +35,7 @@ export function invalidArgument(path: string[], problem: string): TollgateError 
 export function checkArguments(
   args: unknown,
   signature: Signature,
-  body: Body | undefined,
+  body: OperationBody | undefined,
   definitions: Schema[],
 ): Given[] {
   if (!isJsonObject(args)) throw invalidArgument([], 'must be a table of keys and values.');

@@ -3,7 +3,7 @@ import type { JsonSchema } from '../../toolkit/schema.ts';
 import type { Schema } from '../compiled.ts';
 import { asList } from '../json.ts';
 import { shorten } from '../prose.ts';
-import { flatten, typesOf } from './flatten.ts';
+import { allowedTypesOf, flatten } from './flatten.ts';
 
 /** Lists and unions add no depth, so they have a bound of their own. */
 const MAX_NESTING = 24;
@@ -11,13 +11,13 @@ const CHARACTERS_PER_SCHEMA = 20;
 /** Regular expressions that only some languages have, for which a model API would refuse the whole tool. */
 const UNPORTABLE_PATTERN = /\(\?[^:]|\\[pPuk1-9]/;
 
-/** `shown` is for models, `checked` for the validator, and `result` describes a reply without binding it. */
+/** `shown` is for models, `checked` for the validator, and `result` describes a reply but requires nothing of it. */
 export type Purpose = 'shown' | 'checked' | 'result';
 
 export interface Detail {
   /** How many levels of fields are written out. Below them, an object is only an object. */
   depth: number;
-  /** Of the outermost description. Those within get half. */
+  /** The length of the outermost description. Nested descriptions get half. */
   descriptionLength: number;
   hasKeywords: boolean;
 }
@@ -47,7 +47,7 @@ export function expand(
     const schema = flatten(source, definitions);
     const json = outline(schema, purpose, detail, open.length === 0);
     left -= (asList(json.enum).length + (schema.required?.length ?? 0)) / CHARACTERS_PER_SCHEMA;
-    if (typesOf(schema).includes('array')) json.items = {};
+    if (allowedTypesOf(schema).includes('array')) json.items = {};
     // A schema that contains itself is shown once, and checked once at each depth.
     const identity = schema.properties ?? schema.anyOf ?? schema.items ?? schema;
     if (
@@ -109,7 +109,7 @@ export function expand(
 /** A schema's type, description and plain keywords. */
 function outline(schema: Schema, purpose: Purpose, detail: Detail, isOutermost: boolean): JsonSchema {
   const json: JsonSchema = {};
-  const types = typesOf(schema);
+  const types = allowedTypesOf(schema);
   const allowed = schema.nullable && types.length > 0 ? [...types, 'null'] : types;
   if (allowed.length > 0) json.type = allowed.length === 1 ? allowed[0] : allowed;
   const length = isOutermost ? detail.descriptionLength : detail.descriptionLength / 2;

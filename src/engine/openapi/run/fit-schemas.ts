@@ -13,7 +13,7 @@ const deepening = (descriptionLength: number, from: number): Detail[] =>
 
 const BARE: Detail = { depth: 0, descriptionLength: 0, hasKeywords: false };
 
-/** From the least that is worth saying of a value to the most. */
+/** The levels of detail, from least to most. */
 const STEPS: Record<Purpose, Detail[]> = {
   shown: [
     BARE,
@@ -41,7 +41,7 @@ export function fitSchemas(
       const within = (wanted: Detail): Expansion | undefined =>
         expand(each.schema, definitions, purpose, wanted, room);
       const whole = within(detail);
-      // A long list of choices should not cost a value its description.
+      // If a long list of choices does not fit, drop the list and keep the description.
       const expansion = whole ?? (detail.depth === 0 ? within({ ...detail, hasKeywords: false }) : undefined);
       each.isDone = !whole;
       if (!expansion) continue;

@@ -32,7 +32,7 @@ function merge(parts: Schema[]): Schema {
   const tables = parts.flatMap(({ properties }) => properties ?? []);
   if (tables.length < 2) return merged;
 
-  // Read strictly, a closed part would refuse the fields of every other part.
+  // Taken literally, one part's `additionalProperties: false` would refuse the fields of every other part.
   if (merged.additionalProperties === false) delete merged.additionalProperties;
   const fields = new Map<string, Schema>();
   let count = 0;
@@ -49,7 +49,7 @@ function merge(parts: Schema[]): Schema {
 }
 
 /** The types that a flat schema allows, as stated or as its keywords imply. Empty if it allows any. */
-export function typesOf({ types, properties, additionalProperties, items }: Schema): string[] {
+export function allowedTypesOf({ types, properties, additionalProperties, items }: Schema): string[] {
   if (types) return types;
   if (properties || additionalProperties) return ['object'];
   return items ? ['array'] : [];

@@ -1,9 +1,10 @@
+import { isJsonObject } from '../../../base/json.ts';
 import type { AppRequest } from '../../toolkit/app.ts';
-import type { Body, Encoding, Operation, Parameter } from '../compiled.ts';
-import { asObject, isJsonObject, own } from '../json.ts';
+import type { Encoding, Operation, OperationBody, Parameter } from '../compiled.ts';
+import { asObject, own } from '../json.ts';
 import { type Given, invalidArgument } from './check-arguments.ts';
 import type { Signature } from './signature.ts';
-import { bracketed, joined, type Pair, pairsOf, textOf } from './styles.ts';
+import { bracketed, joined, type Pair, pairsOf, valueAsText } from './styles.ts';
 
 /** PHP reads a dot in a name as an underscore. */
 const METHOD_OVERRIDE = /^([_.]method|\$httpMethod)$/i;
@@ -56,7 +57,7 @@ export function requestOf(operation: Operation, signature: Signature, given: Giv
   };
 }
 
-/** The keys of a free-form object are the caller's. Rails, Laravel and Google would take these for another method. */
+/** A caller chooses the keys of a free-form object. Rails, Laravel and Google read one such as `_method` as the method. */
 function refuseMethodOverride(place: string[], names: string[]): void {
   const name = names.find((each) => METHOD_OVERRIDE.test(each));
   if (name) throw invalidArgument([...place, name], "would change the request's method. Remove it.");
@@ -102,7 +103,7 @@ function contentOf({ method, body }: Operation, { spread }: Signature, given: Gi
 }
 
 function encodeBody(
-  { kind, mediaType, encodings }: Body,
+  { kind, mediaType, encodings }: OperationBody,
   content: unknown,
 ): { body?: unknown; type?: string } {
   if (content === undefined) return {};
@@ -111,9 +112,9 @@ function encodeBody(
     case 'json':
       return { body: content, type: mediaType };
     case 'text':
-      return { body: new Blob([textOf(content)]), type: mediaType };
+      return { body: new Blob([valueAsText(content)]), type: mediaType };
     case 'file':
-      // The app takes any type, so the file's own says more.
+      // The app takes any type, so the file's own type is sent.
       return mediaType === 'application/octet-stream'
         ? { body: content }
         : { body: content, type: mediaType };
@@ -129,7 +130,7 @@ function encodeBody(
     case 'multipart': {
       const form = new FormData();
       for (const [name, value] of fields) {
-        for (const part of [value].flat()) form.append(name, part instanceof File ? part : textOf(part));
+        for (const part of [value].flat()) form.append(name, part instanceof File ? part : valueAsText(part));
       }
       return { body: form };
     }

@@ -1,19 +1,20 @@
 import { isUtf8 } from 'node:buffer';
+import { isJsonObject } from '../../../base/json.ts';
 import { decodeInPieces } from '../../../base/large-json/pieces.ts';
 import type { App, AppReply, AppRequest } from '../../toolkit/app.ts';
 import type { ToolData } from '../../toolkit/tool.ts';
-import { asObject, asText, isJsonObject } from '../json.ts';
+import { asObject, asText } from '../json.ts';
 
 /** An agent can pass a small file on to another tool. A larger one would be cut, and so be of no use. */
 const MAX_BASE64_FOR_AGENTS = 16_000;
 
 /** Sends the request, and gives its reply as an object whatever the app sent. */
-export async function send(app: App, request: AppRequest, onlyReads: boolean): Promise<ToolData> {
+export async function sendForResult(app: App, request: AppRequest, onlyReads: boolean): Promise<ToolData> {
   const reply = await app(request);
-  // A download that its description did not announce was spoilt by being read as text.
-  const isSpoilt =
+  // A binary reply that the description did not declare is garbled by decoding, so a read is repeated for the bytes.
+  const isGarbled =
     typeof reply.body === 'string' && (reply.body.includes('\0') || reply.body.includes('\uFFFD'));
-  return resultOf(isSpoilt && onlyReads ? await app({ ...request, wantsBytes: true }) : reply);
+  return resultOf(isGarbled && onlyReads ? await app({ ...request, wantsBytes: true }) : reply);
 }
 
 async function resultOf(reply: AppReply): Promise<ToolData> {

@@ -3,7 +3,7 @@ import { fileArgument } from '../../toolkit/file.ts';
 import { type JsonSchema, jsonSchemaOf, lazily } from '../../toolkit/schema.ts';
 import type { Operation, Schema } from '../compiled.ts';
 import { fitSchemas } from './fit-schemas.ts';
-import { flatten, typesOf } from './flatten.ts';
+import { allowedTypesOf, flatten } from './flatten.ts';
 import type { Argument, Signature } from './signature.ts';
 
 /** In characters of JSON. What does not fit is still accepted and sent; it is only not spelled out. */
@@ -58,7 +58,7 @@ export function inputSchemaOf(signature: Signature, definitions: Schema[]): Json
 export function outputSchemaOf({ reply }: Operation, definitions: Schema[]): JsonSchema {
   if (reply.isBinary) return FILE_RESULT;
   const schema = flatten(reply.schema ?? {}, definitions);
-  const [type = 'object'] = typesOf(schema);
+  const [type = 'object'] = allowedTypesOf(schema);
   const key = { array: 'items', string: 'text' }[type] ?? 'value';
   const fields = Object.entries(type === 'object' ? (schema.properties ?? {}) : { [key]: schema });
   const { listed, left } = listWithin(fields, ([name]) => sizeOf(name) + 2, MAX_OUTPUT_SCHEMA);
@@ -74,7 +74,7 @@ export function outputSchemaOf({ reply }: Operation, definitions: Schema[]): Jso
   };
 }
 
-/** As many as leave room for the type of each. */
+/** The first items that fit in the budget, keeping enough room to give at least the type of each. */
 function listWithin<Item>(
   items: Item[],
   costOf: (item: Item) => number,

@@ -1,5 +1,5 @@
-import { type Body, MAX_FIELDS, type Operation, type Parameter, type Schema } from '../compiled.ts';
-import { flatten, typesOf } from './flatten.ts';
+import { MAX_FIELDS, type Operation, type OperationBody, type Parameter, type Schema } from '../compiled.ts';
+import { allowedTypesOf, flatten } from './flatten.ts';
 
 const MAX_KEY_LENGTH = 64;
 const MAX_BRANCHES = 100;
@@ -42,14 +42,15 @@ export function signatureOf({ parameters, body }: Operation, definitions: Schema
     name: 'body',
     in: 'body',
     required: body.required,
-    schema: types && typesOf(schema)[0] !== types[0] ? { types, description: schema.description } : schema,
+    schema:
+      types && allowedTypesOf(schema)[0] !== types[0] ? { types, description: schema.description } : schema,
     files: body.kind === 'file' ? 'one' : undefined,
   };
   return { arguments: withKeys([...listed, whole]) };
 }
 
 /** The fields of an object, or of every object of a union: no model API takes a union at the root. */
-function fieldsOf(body: Body, root: Schema, definitions: Schema[]): Unnamed[] {
+function fieldsOf(body: OperationBody, root: Schema, definitions: Schema[]): Unnamed[] {
   const shapes = new Set([root]);
   for (const shape of shapes) {
     for (const branch of shape.anyOf ?? []) {
@@ -86,7 +87,7 @@ function filesIn(schema: Schema, definitions: Schema[]): Argument['files'] {
     : undefined;
 }
 
-/** Keys are what model APIs accept, and distinct. In a clash the path keeps its name, whatever the order. */
+/** Gives each argument a distinct key that model APIs accept. In a clash, a path parameter keeps its name. */
 function withKeys(unnamed: Unnamed[]): Argument[] {
   const rank = (each: Unnamed): number =>
     (keyFor(each.name) === each.name ? 0 : 10) +

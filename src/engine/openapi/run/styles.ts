@@ -1,13 +1,13 @@
 // https://spec.openapis.org/oas/v3.1.0#style-examples
-import { isContainer } from '../../../base/json.ts';
+import { isContainer, isJsonObject } from '../../../base/json.ts';
 import type { Encoding } from '../compiled.ts';
-import { isJsonObject, own } from '../json.ts';
+import { own } from '../json.ts';
 
 export type Pair = [name: string, value: string];
 
 const DELIMITERS: Record<string, string> = { spaceDelimited: ' ', pipeDelimited: '|', tabDelimited: '\t' };
 
-export function textOf(value: unknown): string {
+export function valueAsText(value: unknown): string {
   if (value === null) return '';
   return isContainer(value) ? JSON.stringify(value) : String(value);
 }
@@ -15,19 +15,19 @@ export function textOf(value: unknown): string {
 /** A value of a query or a form, before it is percent-encoded. */
 export function pairsOf(name: string, value: unknown, { style, explode }: Encoding): Pair[] {
   if (style === 'json') return [[name, JSON.stringify(value)]];
-  if (!isContainer(value)) return [[name, textOf(value)]];
+  if (!isContainer(value)) return [[name, valueAsText(value)]];
   // OpenAPI says nothing of nested values. Brackets are what the frameworks that take them read.
   const isNested = Object.values(value).some((part) => isContainer(part));
   if (style === 'deepObject' || isNested) return bracketed(name, value);
   if (explode) {
-    return Object.entries(value).map(([key, part]) => [Array.isArray(value) ? name : key, textOf(part)]);
+    return Object.entries(value).map(([key, part]) => [Array.isArray(value) ? name : key, valueAsText(part)]);
   }
   const parts = partsOf(value, false, String);
   return parts.length === 0 ? [] : [[name, parts.join(own(DELIMITERS, style) ?? ',')]];
 }
 
 export function bracketed(name: string, value: unknown): Pair[] {
-  if (!isContainer(value)) return [[name, textOf(value)]];
+  if (!isContainer(value)) return [[name, valueAsText(value)]];
   return Object.entries(value).flatMap(([key, part]) => bracketed(`${name}[${key}]`, part));
 }
 
@@ -48,7 +48,7 @@ export function joined(
 }
 
 function partsOf(value: unknown, explode: boolean, escapePart: (text: string) => string): string[] {
-  const write = (part: unknown): string => escapePart(textOf(part));
+  const write = (part: unknown): string => escapePart(valueAsText(part));
   if (!isJsonObject(value)) return [value].flat().map(write);
   return Object.entries(value).flatMap((entry) => (explode ? entry.map(write).join('=') : entry.map(write)));
 }

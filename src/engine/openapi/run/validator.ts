@@ -15,7 +15,7 @@ const TYPE_NAMES: Record<string, string> = {
   object: 'a table of keys and values',
 };
 
-// Checking is synchronous, and these are too slow to load at every start.
+// Ajv and RE2 are too slow to load at every start. Checking is synchronous, so they are loaded with `require`.
 const require = createRequire(import.meta.url);
 
 /** By the schema's text, since thousands of arguments share a few schemas. */

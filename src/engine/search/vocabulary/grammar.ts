@@ -1,6 +1,6 @@
 const setOf = (words: string): ReadonlySet<string> => new Set(words.split(' '));
 
-/** Words that say nothing about which tool is meant: function words, and the manners of a request. */
+/** Words that say nothing about which tool is meant: function words, and fillers such as "please". */
 export const STOP_WORDS = setOf(
   'a about above after again against ago ahead all along already also am an and another any anybody anyone ' +
     'anything anymore are arent around as at be because been before being below between both but by can cannot ' +

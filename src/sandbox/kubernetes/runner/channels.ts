@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as secure } from 'node:tls';
-import { type Channel, HANDSHAKES_AT_ONCE, KEEP_ALIVE_MS, type Ticket, TLS_OPTIONS } from './protocol.ts';
+import { type ChannelName, HANDSHAKES_AT_ONCE, KEEP_ALIVE_MS, type Ticket, TLS_OPTIONS } from './protocol.ts';
 
 const FIRST_CONTACT_MS = 30_000;
 const ATTEMPT_MS = 500;
@@ -10,7 +10,7 @@ const ATTEMPT_MS = 500;
 let opening = 0;
 const waiting: (() => void)[] = [];
 
-export async function openChannel(ticket: Ticket, channel: Channel): Promise<Socket> {
+export async function openChannel(ticket: Ticket, channel: ChannelName): Promise<Socket> {
   if (++opening > HANDSHAKES_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));
   try {
     return await identify(dialServer(ticket), ticket, channel);
@@ -20,7 +20,7 @@ export async function openChannel(ticket: Ticket, channel: Channel): Promise<Soc
   }
 }
 
-async function identify(socket: Socket, ticket: Ticket, channel: Channel): Promise<Socket> {
+async function identify(socket: Socket, ticket: Ticket, channel: ChannelName): Promise<Socket> {
   const identity = `${ticket.sandbox}/${channel}`;
   const secured = secure({
     ...TLS_OPTIONS,
@@ -51,7 +51,7 @@ export async function openControl(ticket: Ticket): Promise<Socket> {
 }
 
 /** Joins a connection within the pod to a new channel. Data, ends and failures pass in both directions. */
-export async function bridge(inside: Socket, ticket: Ticket, channel: Channel): Promise<void> {
+export async function bridge(inside: Socket, ticket: Ticket, channel: ChannelName): Promise<void> {
   inside.on('error', () => inside.destroy());
   const outside = await openChannel(ticket, channel).catch(() => undefined);
   if (!outside || inside.destroyed) {

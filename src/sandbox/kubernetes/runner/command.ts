@@ -79,7 +79,7 @@ function ofEachProcess(folder: 'task' | 'fd'): string[] {
   });
 }
 
-/** The server measures the volumes, where a file that has lost its name cannot be seen. */
+/** The size of deleted files that are still open. The server cannot see those when it measures the volumes. */
 function deletedBytes(): number {
   const files = new Map<string, number>();
   for (const path of ofEachProcess('fd')) {

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { bridge, openChannel, openControl } from './channels.ts';
 import { signalAll, startCommand } from './command.ts';
 import { reachable, startCanary } from './probe.ts';
-import { type Greeting, type Order, TICKET_FILE, type Ticket } from './protocol.ts';
+import { type ControlMessage, type Greeting, TICKET_FILE, type Ticket } from './protocol.ts';
 
 // The program of every pod. It connects to the server that made the pod and does as it is told. It runs as the
 // command's user, so nothing depends on it once the command has started.
@@ -24,7 +24,7 @@ let hasStarted = false;
 
 // A sandbox ends with its server.
 control.once('end', stop).once('close', stop);
-say({
+reply({
   canaryPort: canary.port,
   missingFolders: ticket.folders.filter(
     (path) => !path.startsWith('/') || !statSync(path, { throwIfNoEntry: false })?.isDirectory(),
@@ -33,14 +33,14 @@ say({
 let turn = Promise.resolve();
 createInterface({ input: control })
   .on('line', (line) => {
-    turn = turn.then(() => obey(JSON.parse(line)));
+    turn = turn.then(() => handle(JSON.parse(line)));
   })
   .on('error', stop);
 
-async function obey(order: Order): Promise<void> {
+async function handle(order: ControlMessage): Promise<void> {
   switch (order.type) {
     case 'probe':
-      return say(await reachable(order.addresses));
+      return reply(await reachable(order.addresses));
     case 'start':
       hasStarted = true;
       canary.server.close();
@@ -60,7 +60,7 @@ async function obey(order: Order): Promise<void> {
   }
 }
 
-function say(message: unknown): void {
+function reply(message: unknown): void {
   control.write(`${JSON.stringify(message)}\n`);
 }
 

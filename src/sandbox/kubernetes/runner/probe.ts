@@ -4,9 +4,9 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Address } from './protocol.ts';
 
 /** Kernels complete a connection by themselves, so this need only outlast a round trip within the cluster. */
-const PATIENCE_MS = 250;
+const CONNECT_TIMEOUT_MS = 250;
 
-/** How a network says no. Any other failure, such as a want of descriptors, proves nothing. */
+/** The errors with which a network blocks a connection. Any other, such as running out of descriptors, proves nothing. */
 const REFUSALS = ['ECONNREFUSED', 'EHOSTUNREACH', 'ENETUNREACH', 'EACCES', 'EPERM'];
 
 /** Listens only so that others can learn whether they get through. */
@@ -30,7 +30,7 @@ async function isReachable(address: Address): Promise<boolean> {
   );
   // The clock starts once the attempt has gone out. A process that was starved sees its timers before its sockets.
   const silence = setImmediate()
-    .then(() => sleep(PATIENCE_MS))
+    .then(() => sleep(CONNECT_TIMEOUT_MS))
     .then(() => setImmediate(false));
   const outcome = await Promise.race([connected, silence]);
   socket.destroy();

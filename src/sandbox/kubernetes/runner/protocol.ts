@@ -9,7 +9,7 @@ export const TLS_OPTIONS = { ciphers: 'ECDHE-PSK-CHACHA20-POLY1305', maxVersion:
 /** A runner makes further channels wait their turn, since the server hangs up on a pod that begins far more. */
 export const HANDSHAKES_AT_ONCE = 16;
 
-export type Channel =
+export type ChannelName =
   | 'control'
   | 'stdin'
   | 'stdout'
@@ -56,7 +56,7 @@ export interface Start {
 }
 
 /** The server's lines on the control channel. Only `probe` is answered there, with the addresses that were reached. */
-export type Order =
+export type ControlMessage =
   | { type: 'probe'; addresses: Address[] }
   | ({ type: 'start' } & Start)
   | { type: 'dial'; id: number; port: number }

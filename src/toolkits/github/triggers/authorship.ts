@@ -29,10 +29,7 @@ function writeOf(request: AppRequest): Write {
   return { repository: { owner, repo }, route, number: /^\w+ (?:issues|pulls)\/(\d+)/.exec(route)?.[1] };
 }
 
-/**
- * Some writes merge into a branch and do not name the new commit. For those, this gives a way to read the branch's
- * head.
- */
+/** Some writes merge into a branch and do not name the new commit. This gives a way to read that branch's head. */
 function headReaderOf(request: AppRequest, app: App): (() => Promise<string>) | undefined {
   const { repository, route, number } = writeOf(request);
   if (/^PUT pulls\/\d+\/update-branch$/.test(route)) return () => headOfPull(app, repository, number);

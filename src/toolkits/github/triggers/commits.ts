@@ -79,10 +79,7 @@ async function readHeads(app: App, repository: Repository): Promise<Heads> {
   return branches.map(({ name, commit }) => [name, commit.sha]);
 }
 
-/**
- * A branch that cannot be read keeps its old head, so the next poll tries it again. The other branches are still
- * reported.
- */
+/** A branch that cannot be read keeps its old head, so the next poll tries again. The others are still reported. */
 async function pushesBetween(
   app: App,
   repository: Repository,

@@ -34,10 +34,7 @@ export async function headOfBranch(app: App, repository: Repository, branch: unk
   return parseReply(z.object({ commit: z.object({ sha: z.string() }) }), await app(request)).commit.sha;
 }
 
-/**
- * Waits for the branch to move from `oldHead`. Returns the new head if it is a merge that GitHub made on top of
- * `oldHead`.
- */
+/** Waits for the branch to move, and returns the new head if that is a merge which GitHub made onto `oldHead`. */
 export async function mergeOnto(
   app: App,
   repository: Repository,

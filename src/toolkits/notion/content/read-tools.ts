@@ -51,10 +51,7 @@ const fetchChildren = defineTool({
 const unreadSchema = z.object({ block_id: z.string(), children_read: z.int(), error: z.string() });
 type Unread = z.output<typeof unreadSchema>;
 
-/**
- * A block whose children cannot be read, such as one synced from an unshared page, goes in `unread`. The rest is still
- * read.
- */
+/** If a block's children cannot be read, as when synced from an unshared page, it goes in `unread` and reading goes on. */
 async function readTree(
   app: App,
   root: string,

@@ -6,10 +6,7 @@ import { SETTLED_MS } from './window.ts';
 
 const MAX_DEPTH = 20;
 
-/**
- * Notion's times are whole minutes, so the name includes the editor, to tell a person's edit from Tollgate's in one
- * minute.
- */
+/** The name includes the editor, since a person's edit and Tollgate's in the same minute have the same time. */
 export function versionOf({ id, last_edited_time, last_edited_by }: Item): Version {
   return {
     thing: id,

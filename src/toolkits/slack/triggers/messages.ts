@@ -50,10 +50,7 @@ const payloadOf = view([
   'files',
 ]);
 
-/**
- * Slack's reply to an upload names the files but not the message, so the files' ids also mark the message as
- * Tollgate's.
- */
+/** Slack's reply to an upload names only the files, so their ids are what shows the message to be Tollgate's. */
 function eventOf(message: ToolData): TriggerEvent {
   const key = `${message.channel}:${message.ts}`;
   const uploads = message.upload === false ? [] : [message.files].flat().filter(isJsonObject);

@@ -5,7 +5,7 @@ import { didYouMean } from '../../base/nearest.ts';
 type Section = 'intro' | 'requests' | 'steps' | 'pitfalls';
 
 /** A skill's Markdown, sorted into its sections. Each is a list of items. */
-export type Outline = Record<Section, string[]> & { title?: string };
+export type SkillSections = Record<Section, string[]> & { title?: string };
 
 const HEADINGS: Record<Exclude<Section, 'intro'>, RegExp> = {
   requests: /^(example )?requests$|^examples$|^when to use( it| this( skill)?)?$/,
@@ -18,13 +18,13 @@ const BARE_HEADING = /^[*_]{0,2}[A-Z][A-Za-z ]+[:*_]{0,3}$/gm;
 /** The Markdown parser recurses at each level. */
 const DEEP_NESTING = /^(?: *(?:>|[-*+]\s|\d+[.)]\s)){20}/m;
 
-export async function outlineOf(text: string): Promise<Outline> {
+export async function sectionsOf(text: string): Promise<SkillSections> {
   if (DEEP_NESTING.test(text)) {
     throw new TollgateError('invalid_skill', 'The skill nests lists or quotations 20 deep. Flatten them.');
   }
   const body = text.replace(BARE_HEADING, (line) => (sectionCalled(line) ? `## ${line}` : line));
   const { Lexer } = await import('marked');
-  const outline: Outline = { intro: [], requests: [], steps: [], pitfalls: [] };
+  const outline: SkillSections = { intro: [], requests: [], steps: [], pitfalls: [] };
   let section: Section = 'intro';
   let depth = 0;
   /** A subheading begins an item, and all that is under it belongs to that item. */

@@ -1,5 +1,5 @@
 /** Callers share one attempt, and its result. A failure is not remembered, so a fix needs no restart. */
-export class Remembered<Result> {
+export class CachedAttempt<Result> {
   readonly #attempt: () => Promise<Result>;
   #outcome: Promise<Result> | undefined;
 

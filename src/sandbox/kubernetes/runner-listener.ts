@@ -3,23 +3,23 @@ import type { AddressInfo, Server, Socket } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
 import { SECOND } from '../../base/clock.ts';
 import { codeOf } from '../../base/errors.ts';
-import { Unavailable } from '../unavailable.ts';
-import type { Link } from './link.ts';
+import { Unavailable } from '../errors.ts';
+import type { RunnerLink } from './link.ts';
 import { startCanary } from './runner/probe.ts';
 import { type Address, HANDSHAKES_AT_ONCE, KEEP_ALIVE_MS, TLS_OPTIONS } from './runner/protocol.ts';
 
 const TIME_TO_IDENTIFY_MS = 10 * SECOND;
-/** Each can hold over 100 KB, and needs no key. A channel that has shown one is limited by whoever takes it. */
+/** A handshake needs no key and can hold over 100 KB, so their number is limited. Open channels are limited elsewhere. */
 const HANDSHAKES_FROM_ONE_POD = 8 * HANDSHAKES_AT_ONCE;
 
 /** The one port that pods may reach. It hands each connection to the sandbox whose key it proves to have. */
-export class Switchboard {
+export class RunnerListener {
   /** Where it listens. */
   readonly address: Address;
   /** A port beside it that no pod may be able to reach. */
   readonly canary: Address;
-  readonly #links = new Map<string, Link>();
-  readonly #claims = new WeakMap<TLSSocket, { link: Link; channel: string }>();
+  readonly #links = new Map<string, RunnerLink>();
+  readonly #claims = new WeakMap<TLSSocket, { link: RunnerLink; channel: string }>();
   /** For each address, the ports from which a handshake is under way. */
   readonly #handshakes = new Map<Socket['remoteAddress'], Set<Socket['remotePort']>>();
   readonly #servers: Server[] = [];
@@ -30,14 +30,14 @@ export class Switchboard {
   }
 
   /** Listens on the first of the ports that is free. */
-  static async open(host: string, ports: number[]): Promise<Switchboard> {
-    const switchboard = new Switchboard(host);
-    await switchboard.#listen(ports);
-    return switchboard;
+  static async open(host: string, ports: number[]): Promise<RunnerListener> {
+    const listener = new RunnerListener(host);
+    await listener.#listen(ports);
+    return listener;
   }
 
   /** Lets a sandbox's runner in, until its link is cut. */
-  expect(link: Link): void {
+  expect(link: RunnerLink): void {
     this.#links.set(link.name, link);
     link.cut.addEventListener('abort', () => this.#links.delete(link.name));
   }

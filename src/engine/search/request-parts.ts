@@ -1,7 +1,7 @@
 import { REWRITES } from './vocabulary/rewrites.ts';
 
 /** A stretch of a request. Only an instruction says which tool is wanted; the rest is that tool's input. */
-export interface Passage {
+export interface RequestPart {
   text: string;
   role: 'instruction' | 'free text' | 'quotation';
 }
@@ -25,8 +25,8 @@ const MESSAGE_START = new RegExp(
 /** A name runs to the next preposition: "a page called Plans in the wiki". */
 const NAME = /\b((?:called|named|titled|entitled) .*?)(?= (?:in|on|under|to|for|from|with|at|and)\b|$)/i;
 
-export function passagesOf(request: string): Passage[] {
-  const passages: Passage[] = [];
+export function partsOfRequest(request: string): RequestPart[] {
+  const parts: RequestPart[] = [];
   let isInMessage = false;
   const pieces = request.replace(/\s+/g, ' ').trim().split(QUOTATION);
   // With no words outside them, the quotation marks are around the whole request.
@@ -34,7 +34,7 @@ export function passagesOf(request: string): Passage[] {
 
   for (const [at, piece] of pieces.entries()) {
     if (at % 2 === 1 && !isAllQuoted) {
-      passages.push({ text: piece, role: 'quotation' });
+      parts.push({ text: piece, role: 'quotation' });
       continue;
     }
     const text = REWRITES.reduce((done, [pattern, words]) => done.replace(pattern, words), piece);
@@ -42,9 +42,9 @@ export function passagesOf(request: string): Passage[] {
     // A request cannot begin with its message.
     isInMessage = start > 0 || (start === 0 && at > 0);
     for (const [place, part] of (isInMessage ? text.slice(0, start) : text).split(NAME).entries()) {
-      passages.push({ text: part, role: place % 2 === 1 ? 'free text' : 'instruction' });
+      parts.push({ text: part, role: place % 2 === 1 ? 'free text' : 'instruction' });
     }
-    if (isInMessage) passages.push({ text: text.slice(start), role: 'free text' });
+    if (isInMessage) parts.push({ text: text.slice(start), role: 'free text' });
   }
-  return passages;
+  return parts;
 }
