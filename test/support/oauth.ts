@@ -96,7 +96,7 @@ export async function startWithStrictProvider({ replicas = 1, ...options } = {})
   server.on('request', async (request, response) => {
     if (!request.url.startsWith('/interaction')) return serve(request, response);
     const { params } = await provider.interactionDetails(request, response);
-    const grant = new provider.CredentialSource({ accountId: 'ada', clientId: params.client_id });
+    const grant = new provider.Grant({ accountId: 'ada', clientId: params.client_id });
     grant.addOIDCScope(params.scope);
     await provider.interactionFinished(request, response, {
       login: { accountId: 'ada' },
