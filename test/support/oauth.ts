@@ -77,7 +77,7 @@ export async function startWithStrictProvider({ replicas = 1, ...options } = {})
     ttl: {
       AccessToken: 3600,
       ClientCredentials: 3600,
-      CredentialSource: 9999,
+      Grant: 9999,
       IdToken: 60,
       Interaction: 60,
       RefreshToken: 9999,
