@@ -3,12 +3,11 @@ import { entryCommand } from '../command.ts';
 import type { StartedSandbox } from '../disk/watch.ts';
 import { PROXY_PORT, type SandboxSpec } from '../driver.ts';
 import { commandTooLong, Unavailable } from '../errors.ts';
-import { proveIsolation } from './isolation.ts';
+import { type NetworkPolicy, proveIsolation, requireConfiningPolicies } from './isolation.ts';
 import { type ClusterSandbox, untilEnded, untilGone, watchStart } from './lifecycle.ts';
 import type { Streams } from './link.ts';
 import { objectOf, type PodPlan, podOf, resourceOf } from './objects.ts';
 import { livePod, lostPod, type Pod, startTimeoutError } from './pods.ts';
-import { type NetworkPolicy, requireConfiningPolicies } from './policies.ts';
 import type { Address, Greeting, Start } from './runner/protocol.ts';
 
 /** Linux's limits on one argument or variable, and on all of them. */

@@ -6,7 +6,8 @@ import type { Details } from '../../engine/openapi/compiled.ts';
 import { asObject, asText } from '../../engine/openapi/json.ts';
 import { storedToolkit } from '../../engine/openapi/toolkit.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { describeGoogleError, googleRateLimitIn, googleWaitIn } from '../shared/google.ts';
+import { at } from '../builder/replies.ts';
+import { googleErrors } from '../shared/google.ts';
 import { detailsFile, LIST_FILE, type Listing, toolsFile } from './files.ts';
 
 /** In bytes of JSON, which take about twice as much once parsed. The largest toolkit has a fifth of this. */
@@ -36,11 +37,7 @@ export function loadCompiled(folder: string): Toolkit[] {
       readDetails: () => detailsOf(about.slug),
     });
     if (identity) toolkit.identify = identifier(identity);
-    if (/^https:\/\/[^/]+\.googleapis\.com\b/.test(about.baseUrl)) {
-      toolkit.describeError = describeGoogleError;
-      toolkit.failureIn = googleRateLimitIn;
-      toolkit.waitIn = googleWaitIn;
-    }
+    if (/^https:\/\/[^/]+\.googleapis\.com\b/.test(about.baseUrl)) Object.assign(toolkit, googleErrors);
     if (about.slug === 'figma') toolkit.failureIn = figmaDeadTokenIn;
     return toolkit;
   });
@@ -54,7 +51,7 @@ function figmaDeadTokenIn(body: unknown): 401 | undefined {
 function identifier({ path, keys }: NonNullable<Listing['identity']>): Toolkit['identify'] {
   return async (app) => {
     const { body } = await app({ method: 'GET', path });
-    const name = asText(keys.reduce((value, key) => asObject(value)[key], body));
+    const name = asText(at(body, ...keys));
     return name ? { name } : undefined;
   };
 }

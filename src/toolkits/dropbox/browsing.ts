@@ -1,8 +1,37 @@
+import { z } from 'zod';
 import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { flag, group, optional, pageSize, text, texts } from '../builder/fields.ts';
 import { defineTool } from '../builder/tool.ts';
-import { dropboxPath, ENTRY } from './entries.ts';
+
+export const ENTRY = {
+  '.tag': String,
+  id: String,
+  name: String,
+  path_display: String,
+  size: Number,
+  server_modified: String,
+};
+
+/** Dropbox wants a slash at the start and none at the end, and calls the root "". */
+export function dropboxPath(description: string): z.ZodType<string, string> {
+  return z
+    .string()
+    .transform((path) =>
+      /^(id|rev|ns):/.test(path)
+        ? path
+        : path
+            .split('/')
+            .filter(Boolean)
+            .map((name) => `/${name}`)
+            .join(''),
+    )
+    .describe(description);
+}
+
+export function autorename(): z.ZodOptional<z.ZodBoolean> {
+  return flag('If the name is taken, choose another instead of failing.').optional();
+}
 
 const READ = ['files.metadata.read'];
 const MORE = { has_more: Boolean, cursor: String };

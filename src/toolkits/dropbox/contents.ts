@@ -3,7 +3,7 @@ import type { Tool } from '../../engine/toolkit/tool.ts';
 import { choice } from '../builder/fields.ts';
 import { textOrBase64 } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
-import { autorename, dropboxPath, ENTRY } from './entries.ts';
+import { autorename, dropboxPath, ENTRY } from './browsing.ts';
 
 /** The body is the file, so the arguments go in a header, where only ASCII is safe. */
 function argumentHeader(args: object): Record<string, string> {

@@ -4,9 +4,8 @@ import { choice, flag, group, optional, text } from '../builder/fields.ts';
 import { identifyBy } from '../builder/replies.ts';
 import { defineTool } from '../builder/tool.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { browsingTools } from './browsing.ts';
+import { autorename, browsingTools, dropboxPath, ENTRY } from './browsing.ts';
 import { contentTools } from './contents.ts';
-import { autorename, dropboxPath, ENTRY } from './entries.ts';
 
 const WRITE = ['files.content.write'];
 const LINK = { url: String, name: String, path_lower: String, expires: String };

@@ -4,10 +4,9 @@ import { pathSegments } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { requestTo } from '../builder/rest.ts';
 import { nested, view } from '../builder/views.ts';
+import { defineTool, itsRepository, parseReply } from './api.ts';
 import { commit } from './commits.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
 import { branchName, inRepository, paging, type Repository, revision, text } from './fields.ts';
-import { parseReply } from './replies.ts';
 import { done, one, page, type Resource, shaOnly } from './results.ts';
 
 const branchOrTag: Resource = {

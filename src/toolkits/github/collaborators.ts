@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool, objectFrom } from './api.ts';
 import { inRepository, paging, text } from './fields.ts';
-import { objectFrom } from './replies.ts';
 import { done, loginOnly, page } from './results.ts';
 import { user } from './users.ts';
 

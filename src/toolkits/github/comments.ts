@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { inIssue, inRepository, paging, positiveInteger, text, timestamp } from './fields.ts';
 import { done, loginOnly, one, page, type Resource } from './results.ts';
 

@@ -5,11 +5,10 @@ import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { ignoring } from '../builder/replies.ts';
 import { requestTo } from '../builder/rest.ts';
 import { nested, view } from '../builder/views.ts';
+import { defineTool, itsRepository, objectFrom, parseReply } from './api.ts';
 import { shaOf } from './branches.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
 import { branchName, inRepository, type Repository, text, timestamp } from './fields.ts';
 import { checkContent, decodingNote, fileContent, toBase64 } from './file-content.ts';
-import { objectFrom, parseReply } from './replies.ts';
 
 const PLAIN_FILE = '100644';
 const EXECUTABLE_FILE = '100755';

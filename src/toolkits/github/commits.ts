@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pathSegments } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { inRepository, paging, revision, text, timestamp } from './fields.ts';
 import { loginOnly, one, page, type Resource, shaOnly, whole } from './results.ts';
 

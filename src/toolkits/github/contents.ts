@@ -7,10 +7,9 @@ import { invalidArguments } from '../builder/fields.ts';
 import { isText } from '../builder/replies.ts';
 import { requestTo } from '../builder/rest.ts';
 import { nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool, listFrom, objectFrom } from './api.ts';
 import { inRepository, optionalRevision } from './fields.ts';
 import { lineRange, linesOf } from './long-text.ts';
-import { listFrom, objectFrom } from './replies.ts';
 import { one, type Resource } from './results.ts';
 
 export const entry: Resource = {

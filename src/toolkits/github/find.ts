@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { direction, paging, rawResponse, stateFilter, text, timestamp } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';

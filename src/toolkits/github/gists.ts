@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { paging, text, timestamp } from './fields.ts';
 import { loginOnly, one, page, type Resource } from './results.ts';
 

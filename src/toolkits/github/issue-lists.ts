@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { direction, inRepository, paging, positiveInteger, stateFilter, text, timestamp } from './fields.ts';
 import { issue } from './issues.ts';
 import { page } from './results.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { inIssue, inRepository, markdown, positiveInteger, text } from './fields.ts';
 import { loginOnly, milestoneInBrief, nameOnly, one, type Resource, whole } from './results.ts';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { inIssue, inRepository, paging, text } from './fields.ts';
 import { one, page, type Resource } from './results.ts';
 

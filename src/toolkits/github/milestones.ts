@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { direction, inRepository, markdown, paging, stateFilter, text, timestamp } from './fields.ts';
 import { one, page, type Resource, whole } from './results.ts';
 

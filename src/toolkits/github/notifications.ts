@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { paging, timestamp } from './fields.ts';
 import { done, fullNameOnly, page, type Resource } from './results.ts';
 

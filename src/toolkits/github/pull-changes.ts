@@ -1,6 +1,6 @@
 import type { Tool } from '../../engine/toolkit/tool.ts';
+import { defineTool } from './api.ts';
 import { changedFile, commit } from './commits.ts';
-import { defineTool } from './define-tool.ts';
 import { inPull, paging } from './fields.ts';
 import { lineRange, lines } from './long-text.ts';
 import { page } from './results.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { excerpt, nested, view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { inRepository, markdown, paging, text } from './fields.ts';
 import { loginOnly, one, page, type Resource, whole } from './results.ts';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AppReply } from '../../engine/toolkit/app.ts';
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { nested, type View, view } from '../builder/views.ts';
-import { listFrom, nextPageOf, objectFrom } from './replies.ts';
+import { listFrom, nextPageOf, objectFrom } from './api.ts';
 
 /** One kind of GitHub's objects. */
 export interface Resource {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { direction, inPull, markdown, paging, positiveInteger, text, timestamp } from './fields.ts';
 import { pull } from './pulls.ts';
 import { loginOnly, one, page, type Resource, whole } from './results.ts';

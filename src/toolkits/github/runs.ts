@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { inRepository, paging, positiveInteger, revision, text } from './fields.ts';
 import { lineRange, lines } from './long-text.ts';
 import { countedPage, loginOnly, one, type Resource } from './results.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
+import { defineTool } from './api.ts';
 import { direction, paging, rawResponse, responseDetail, text } from './fields.ts';
 import { issue } from './issues.ts';
 import { repository } from './repositories.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { direction, inRepository, paging } from './fields.ts';
 import { repository } from './repositories.ts';
 import { done, page } from './results.ts';

@@ -3,8 +3,7 @@ import type { App } from '../../engine/toolkit/app.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
-import { parseReply } from './replies.ts';
+import { defineTool, parseReply } from './api.ts';
 import { one, type Resource } from './results.ts';
 
 const profile = ['name', 'email', 'company', 'location', 'bio', 'public_repos', 'followers', 'created_at'];

@@ -3,7 +3,7 @@ import { readJson } from '../../base/json.ts';
 import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { view } from '../builder/views.ts';
-import { defineTool, itsRepository } from './define-tool.ts';
+import { defineTool, itsRepository } from './api.ts';
 import { inRepository, paging, positiveInteger, text } from './fields.ts';
 import { countedPage, done, type Resource } from './results.ts';
 

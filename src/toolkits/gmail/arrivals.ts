@@ -171,7 +171,7 @@ async function idsSince({ mailbox, label, query = '' }: Watch, since: number): P
   const pages = await allPages((page_token) =>
     search(mailbox, q, { ...filter, max_results: 500, page_token }),
   );
-  return [...new Set(pages.flatMap(({ messages }) => messages.map(({ id }) => id)))];
+  return [...new Set(pages.flatMap(({ listed }) => listed.map(({ id }) => id)))];
 }
 
 /**

@@ -2,13 +2,7 @@ import { z } from 'zod';
 import { path, pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import {
-  emptyResult,
-  type GooglePage,
-  listSchemaOf,
-  pageToken,
-  withResponseData,
-} from '../shared/google-client.ts';
+import { emptyResult, listSchemaOf, pageToken, withResponseData } from '../shared/google-client.ts';
 import {
   body,
   composeFields,
@@ -20,7 +14,7 @@ import {
   subject,
 } from './compose.ts';
 import { COMPOSE, defineTool, type Mailbox, mailboxOf, maxResults, READ, userId } from './mailbox.ts';
-import { PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
+import { listPage, PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
 import {
   type Format,
   format,
@@ -144,12 +138,8 @@ const listDrafts = defineTool({
     const mailbox = mailboxOf(app, user_id);
     const { items, ...page } = await readPage(
       wanted,
-      async ({ max_results, page_token }) => {
-        const { drafts = [], ...rest } = await mailbox<GooglePage & { drafts?: Draft[] }>('GET', '/drafts', {
-          query: { maxResults: max_results, pageToken: page_token },
-        });
-        return { ...rest, listed: drafts };
-      },
+      (paging) =>
+        listPage<Draft>(mailbox, 'drafts', { maxResults: paging.max_results, pageToken: paging.page_token }),
       ({ id }) => fetchDraft(mailbox, id, verbose ? 'full' : 'metadata'),
     );
     return { ...page, drafts: items };

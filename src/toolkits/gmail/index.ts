@@ -1,6 +1,6 @@
 import { defineToolkit } from '../builder/toolkit.ts';
 import { EMAIL } from '../shared/cues.ts';
-import { describeGoogleError, googleAuth, googleRateLimitIn, googleWaitIn } from '../shared/google.ts';
+import { googleAuth, googleErrors } from '../shared/google.ts';
 import { authorship } from './authorship.ts';
 import { CONTACT_SCOPES, PEOPLE_ORIGIN, searchPeople } from './contacts.ts';
 import { draftTools } from './drafts.ts';
@@ -29,9 +29,7 @@ export default defineToolkit({
   // Enough for every tool but those that delete mail for good.
   auth: googleAuth([MODIFY, SETTINGS, ...CONTACT_SCOPES]),
   identify,
-  describeError: describeGoogleError,
-  failureIn: googleRateLimitIn,
-  waitIn: googleWaitIn,
+  ...googleErrors,
   pace,
   tools: [
     ...messageTools,

@@ -4,7 +4,7 @@ import { pathSegment } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { textOrBase64 } from '../builder/replies.ts';
 import { nested, view } from '../builder/views.ts';
-import { type GooglePage, listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
+import { listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
 import { labelIdsOf, labelList } from './labels.ts';
 import {
   defineTool,
@@ -16,7 +16,8 @@ import {
   SEARCH_HELP,
   userId,
 } from './mailbox.ts';
-import { PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
+import type { ListedPage } from './partial-pages.ts';
+import { listPage, PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
 import { fetchAttachment } from './parts.ts';
 import { fetchMail, format, type Message, mailSchema, mailView } from './read-message.ts';
 
@@ -46,16 +47,8 @@ export async function search(
   mailbox: Mailbox,
   q: string | undefined,
   args: Search,
-): Promise<GooglePage & { messages: Message[] }> {
-  const query = await queryFor(mailbox, q, args);
-  const { messages = [], ...page } = await mailbox<GooglePage & { messages?: Message[] }>(
-    'GET',
-    '/messages',
-    {
-      query,
-    },
-  );
-  return { ...page, messages };
+): Promise<ListedPage<Message>> {
+  return listPage(mailbox, 'messages', await queryFor(mailbox, q, args));
 }
 
 const fetchEmails = defineTool({
@@ -87,10 +80,7 @@ const fetchEmails = defineTool({
     const mailbox = mailboxOf(app, args.user_id);
     const { items, ...page } = await readPage(
       args,
-      async (paging) => {
-        const { messages, ...rest } = await search(mailbox, args.query, { ...args, ...paging });
-        return { ...rest, listed: messages };
-      },
+      (paging) => search(mailbox, args.query, { ...args, ...paging }),
       async (listed) => {
         if (args.ids_only) return { ...listed, messageId: listed.id };
         const mail = await fetchMail(mailbox, listed.id, args.verbose ? 'full' : 'metadata');

@@ -1,9 +1,11 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { codeOf, TollgateError } from '../../base/errors.ts';
+import type { AppRequest } from '../../credentials/app-messages.ts';
 import { AppRefusal, waitAfter } from '../../engine/toolkit/app.ts';
 import { ignoring } from '../builder/replies.ts';
 import type { GooglePage } from '../shared/google-client.ts';
+import type { Mailbox } from './mailbox.ts';
 import { FEW_AT_ONCE } from './mailbox.ts';
 
 // Gmail lists only ids, and each item then takes a request and a share of the quota.
@@ -64,10 +66,21 @@ export const PAGE_FIELDS = ['nextPageToken', ...Object.keys(partialFields)];
 
 type Paging = { max_results: number; page_token?: string | undefined };
 
+export type ListedPage<Listed> = GooglePage & { listed: Listed[] };
+
+export async function listPage<Listed>(
+  mailbox: Mailbox,
+  kind: 'messages' | 'threads' | 'drafts',
+  query: AppRequest['query'],
+): Promise<ListedPage<Listed>> {
+  const { [kind]: listed = [], ...page } = await mailbox('GET', `/${kind}`, { query });
+  return { ...page, listed: listed as Listed[] };
+}
+
 /** Lists a page and reads its items. What was read is kept if the rest cannot be. */
 export async function readPage<Listed extends Identified, Item>(
   { max_results, page_token }: Paging,
-  list: (paging: Paging) => Promise<GooglePage & { listed: Listed[] }>,
+  list: (paging: Paging) => Promise<ListedPage<Listed>>,
   read: (each: Listed) => Promise<Item>,
 ): Promise<GooglePage & { items: Item[] }> {
   const { listed, size, token, ...page } = await listFrom({ max_results, page_token }, list);
@@ -92,8 +105,8 @@ export async function readPage<Listed extends Identified, Item>(
 /** Lists the page that a token of Gmail's, or of ours, leads to. */
 async function listFrom<Listed extends Identified>(
   { max_results, page_token = '' }: Paging,
-  list: (paging: Paging) => Promise<GooglePage & { listed: Listed[] }>,
-): Promise<GooglePage & { listed: Listed[]; size: number; token: string }> {
+  list: (paging: Paging) => Promise<ListedPage<Listed>>,
+): Promise<ListedPage<Listed> & { size: number; token: string }> {
   const [, size = max_results, first, token = page_token] = PLACE_IN_PAGE.exec(page_token) ?? [];
   const { listed, ...page } = await list({ max_results: Number(size), page_token: token || undefined });
   // If the first unread item was deleted, the page starts again from its top: some items repeat, but none is missed.

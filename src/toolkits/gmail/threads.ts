@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { path } from '../../engine/toolkit/path.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { type GooglePage, listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
+import { listSchemaOf, optionalText, pageToken } from '../shared/google-client.ts';
 import {
   defineTool,
   FEW_AT_ONCE,
@@ -15,7 +15,7 @@ import {
   threadId,
   userId,
 } from './mailbox.ts';
-import { PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
+import { listPage, PAGE_FIELDS, partialFields, readPage } from './partial-pages.ts';
 import { type Message, mailSchema, mailView, withReadableFields } from './read-message.ts';
 
 type Thread = { id: string; messages?: Message[] };
@@ -61,16 +61,8 @@ const listThreads = defineTool({
     const mailbox = mailboxOf(app, user_id);
     const { items, ...page } = await readPage(
       wanted,
-      async ({ max_results, page_token }) => {
-        const { threads = [], ...rest } = await mailbox<GooglePage & { threads?: Thread[] }>(
-          'GET',
-          '/threads',
-          {
-            query: { q: query, maxResults: max_results, pageToken: page_token },
-          },
-        );
-        return { ...rest, listed: threads };
-      },
+      ({ max_results, page_token }) =>
+        listPage<Thread>(mailbox, 'threads', { q: query, maxResults: max_results, pageToken: page_token }),
       async (thread) => (verbose ? fetchThread(mailbox, thread.id) : thread),
     );
     return { ...page, threads: items };

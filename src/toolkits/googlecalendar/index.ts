@@ -1,13 +1,7 @@
 import { SECOND } from '../../base/clock.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { CALENDAR } from '../shared/cues.ts';
-import {
-  describeGoogleError,
-  googleAuth,
-  googleRateLimitIn,
-  googleScope,
-  googleWaitIn,
-} from '../shared/google.ts';
+import { googleAuth, googleErrors, googleScope } from '../shared/google.ts';
 import { listAcrossCalendars } from './agenda.ts';
 import { authorship } from './authorship.ts';
 import { availabilityTools } from './availability.ts';
@@ -31,9 +25,7 @@ export default defineToolkit({
   baseUrl: 'https://www.googleapis.com',
   auth: googleAuth([googleScope('calendar')]),
   identify,
-  describeError: describeGoogleError,
-  failureIn: googleRateLimitIn,
-  waitIn: googleWaitIn,
+  ...googleErrors,
   // Half of a user's 600 requests a minute. Google also refuses writes to one calendar in quick succession.
   pace: { units: 25, perMs: 5 * SECOND, atOnce: 3 },
   tools: [

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { invalidArguments } from '../builder/fields.ts';
 import { isText } from '../builder/replies.ts';
-import { defineTool } from './define-tool.ts';
 import { issueId, text } from './fields.ts';
-import { fetchOne } from './graphql.ts';
+import { defineTool, fetchOne } from './graphql.ts';
 import { one, type Shape } from './results.ts';
 
 export const UPLOADS = 'https://uploads.linear.app';

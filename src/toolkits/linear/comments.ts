@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { nested, view } from '../builder/views.ts';
-import { defineTool } from './define-tool.ts';
 import { issueId, paging, text } from './fields.ts';
-import { ifSupported, within } from './graphql.ts';
+import { defineTool, ifSupported, within } from './graphql.ts';
 import { COMMENT_CONTEXT } from './issue-shapes.ts';
 import { one, page, type Shape } from './results.ts';
 

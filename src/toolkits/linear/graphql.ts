@@ -5,6 +5,7 @@ import { type App, AppRefusal, type AppReply } from '../../engine/toolkit/app.ts
 import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { pagesOf } from '../builder/pages.ts';
 import { unexpectedReply } from '../builder/replies.ts';
+import { toolDefiner } from '../builder/tool.ts';
 
 // Documents are built only from this toolkit's own text. Every value goes in a variable.
 
@@ -40,12 +41,7 @@ export function within(
 }
 
 /** A query gives its object under `field`. A mutation must select `success`, and gives its whole payload. */
-export async function sendGraphql(
-  app: App,
-  query: string,
-  variables: ToolData,
-  field: string,
-): Promise<ToolData> {
+async function sendGraphql(app: App, query: string, variables: ToolData, field: string): Promise<ToolData> {
   const data = await send(app, query, variables);
   if (query.startsWith('query')) return { [field]: requireEntity(data, field, String(variables.id ?? 'me')) };
   const payload = data[field];
@@ -143,3 +139,10 @@ function requireEntity(data: ToolData, kind: string, id: string): ToolData {
   if (isJsonObject(entity)) return entity;
   throw new TollgateError('app_error', `Linear has no ${kind} "${id}" that this account can see.`);
 }
+
+export const defineTool = toolDefiner({
+  scopes: (tags) => (tags.includes('readOnlyHint') ? ['read'] : ['read', 'write']),
+  // Composio has renamed some arguments from `issue_id` to `issueId`, and code may use either.
+  acceptsCamelCase: true,
+  sendGraphql,
+});

@@ -1,12 +1,14 @@
+import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
 import { pastedKey } from '../builder/auth.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { ISSUES, SPRINTS } from '../shared/cues.ts';
-import { runOperation } from './any-operation.ts';
 import { attachmentTools, UPLOADS } from './attachments.ts';
 import { authorship } from './authorship.ts';
 import { commentTools } from './comments.ts';
 import { describeError, failureIn } from './errors.ts';
+import { text } from './fields.ts';
+import { dataIn, defineTool } from './graphql.ts';
 import { issueReadTools } from './issue-reads.ts';
 import { issueWriteTools } from './issue-writes.ts';
 import { labelTools } from './labels.ts';
@@ -16,6 +18,24 @@ import { teamTools } from './teams.ts';
 import { triggers } from './triggers.ts';
 import { identify, userTools } from './users.ts';
 import { webhooks } from './webhooks.ts';
+
+const runOperation = defineTool({
+  slug: 'LINEAR_RUN_QUERY_OR_MUTATION',
+  description: "Run any query or mutation of Linear's GraphQL API. Use it only for what no other tool does.",
+  keywords: 'raw custom',
+  examples: 'run a graphql query',
+  effect: 'any',
+  request: 'POST /graphql',
+  input: () => ({
+    query_or_mutation: text.describe(
+      'Such as "query($id: String!) { document(id: $id) { title content } }".',
+    ),
+    variables: z.record(z.string(), z.unknown()).optional(),
+  }),
+  body: ({ query_or_mutation, variables = {} }) => ({ query: query_or_mutation, variables }),
+  output: () => z.looseObject({ data: z.record(z.string(), z.unknown()) }),
+  readReply: (reply) => ({ data: dataIn(reply) }),
+});
 
 export default defineToolkit({
   slug: 'linear',

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
 import { day, issueId, paging, priority, projectId, teamId, text, userId } from './fields.ts';
 import type { Connection, Paging } from './graphql.ts';
-import { within } from './graphql.ts';
+import { defineTool, within } from './graphql.ts';
 import { issueInBrief, issueInFull, TRANSITIONS } from './issue-shapes.ts';
 import { findProject, findTeam, findUser, isUuid } from './names.ts';
 import { one, page } from './results.ts';

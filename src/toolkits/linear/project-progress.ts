@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
 import { day, paging, projectId, text } from './fields.ts';
-import { within } from './graphql.ts';
+import { defineTool, within } from './graphql.ts';
 import { findProject } from './names.ts';
 import { one, page, type Shape } from './results.ts';
 

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
 import { color, day, paging, priority, projectId, teamId, text, userId } from './fields.ts';
-import { fetchOne, ifSupported } from './graphql.ts';
+import { defineTool, fetchOne, ifSupported } from './graphql.ts';
 import { findProject, findProjectStatus, findTeam, findUser } from './names.ts';
 import { one, page, type Shape } from './results.ts';
 

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
 import { paging, projectId, teamId } from './fields.ts';
-import { ifSupported, within } from './graphql.ts';
+import { defineTool, ifSupported, within } from './graphql.ts';
 import { findProject, findTeam } from './names.ts';
 import { one, page, type Shape } from './results.ts';
 

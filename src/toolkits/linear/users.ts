@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../engine/toolkit/app.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
-import { defineTool } from './define-tool.ts';
 import { paging } from './fields.ts';
-import { fetchViewer } from './graphql.ts';
+import { defineTool, fetchViewer } from './graphql.ts';
 import { one, page, type Shape } from './results.ts';
 
 const user: Shape = {

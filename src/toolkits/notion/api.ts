@@ -88,6 +88,26 @@ export function getPage(app: App, id: string): Promise<Item> {
   return send(app, { method: 'GET', path: path`/v1/pages/${id}` });
 }
 
+export function getBlock(app: App, id: string): Promise<Item> {
+  return send(app, { method: 'GET', path: path`/v1/blocks/${id}` });
+}
+
 export function getMarkdown(app: App, id: string): Promise<{ markdown: string; truncated: boolean }> {
   return send(app, { method: 'GET', path: path`/v1/pages/${id}/markdown`, headers: MARKDOWN_VERSION });
+}
+
+const ADVICE = new Map([
+  [
+    'object_not_found',
+    'If it exists, a person must share it: on the page, open the ••• menu, then Connections.',
+  ],
+  [
+    'restricted_resource',
+    "Check the integration's capabilities at https://www.notion.so/profile/integrations.",
+  ],
+]);
+
+export function describeError(body: unknown): string | undefined {
+  if (!isJsonObject(body) || typeof body.message !== 'string') return undefined;
+  return [body.message, ADVICE.get(String(body.code))].filter(Boolean).join(' ');
 }

@@ -32,7 +32,10 @@ export function googleAuth(scopes: string[]): [OAuthMethod, BearerMethod] {
   ];
 }
 
-export function describeGoogleError(body: unknown): string | undefined {
+/** The parts of a toolkit that read Google's error replies. */
+export const googleErrors = { describeError, failureIn, waitIn };
+
+function describeError(body: unknown): string | undefined {
   if (!isJsonObject(body)) return undefined;
   const said = isJsonObject(body.error) ? body.error.message : (body.error_description ?? body.error);
   if (typeof said !== 'string') return undefined;
@@ -44,13 +47,13 @@ export function lacksScope(body: unknown): boolean {
   return reasonsIn(body).some((reason) => SCOPE_REFUSALS.includes(reason));
 }
 
-/** For a toolkit's `failureIn`. Google reports many rate limits as 403, and only a 429 is retried. */
-export function googleRateLimitIn(body: unknown): 429 | undefined {
+/** Google reports many rate limits as 403, and only a 429 is retried. */
+function failureIn(body: unknown): 429 | undefined {
   return reasonsIn(body).some((reason) => RATE_LIMITS.includes(reason)) ? 429 : undefined;
 }
 
-/** For a toolkit's `waitIn`. Most of Google's APIs put a delay in `details`; Gmail puts a time in the message. */
-export function googleWaitIn(body: unknown): number | undefined {
+/** Most of Google's APIs put a delay in `details`. Gmail puts a time in the message. */
+function waitIn(body: unknown): number | undefined {
   if (!isJsonObject(body) || !isJsonObject(body.error)) return undefined;
   const { details, message } = body.error;
   const delay = [details]

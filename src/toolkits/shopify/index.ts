@@ -3,8 +3,7 @@ import { pastedKey, scopesOf } from '../builder/auth.ts';
 import { table, text } from '../builder/fields.ts';
 import { at, identifyBy } from '../builder/replies.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
-import { defineTool } from './define-tool.ts';
-import { connectionOf, MONEY, paging } from './fields.ts';
+import { connectionOf, defineTool, MONEY, paging } from './api.ts';
 import { orderTools } from './orders.ts';
 import { productTools } from './products.ts';
 

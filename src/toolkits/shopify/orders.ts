@@ -1,7 +1,6 @@
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import { choice, optional, text } from '../builder/fields.ts';
-import { defineTool } from './define-tool.ts';
-import { connectionOf, globalId, MONEY, paging, searchOf } from './fields.ts';
+import { connectionOf, defineTool, globalId, MONEY, paging, searchOf } from './api.ts';
 
 const ORDER = {
   id: String,

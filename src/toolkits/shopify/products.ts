@@ -3,8 +3,7 @@ import { lazily } from '../../engine/toolkit/schema.ts';
 import type { Tool } from '../../engine/toolkit/tool.ts';
 import type { Arguments } from '../builder/definition.ts';
 import { choice, optional, text, texts } from '../builder/fields.ts';
-import { defineTool } from './define-tool.ts';
-import { connectionOf, globalId, MONEY, paging, searchOf } from './fields.ts';
+import { connectionOf, defineTool, globalId, MONEY, paging, searchOf } from './api.ts';
 
 const PRODUCT = {
   id: String,

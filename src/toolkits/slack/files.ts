@@ -24,6 +24,23 @@ import { destinationOf, openConversation } from './names.ts';
 import { fileSchema, replySchema } from './schemas.ts';
 import { fieldView, fileView } from './views.ts';
 
+const createCanvas = defineTool({
+  slug: 'SLACK_CREATE_CANVAS',
+  description: 'Create a canvas, which is a document inside Slack, from Markdown.',
+  keywords: 'make new write notes doc page',
+  examples: 'write a canvas; make a canvas for the channel',
+  scopes: ['canvases:write'],
+  request: 'POST /canvases.create',
+  input: () => ({
+    title: text.optional(),
+    document_content: z
+      .strictObject({ type: z.literal('markdown').default('markdown'), markdown: z.string() })
+      .optional(),
+    channel_id: channel.optional().describe('A channel to add it to as a tab. Free plans need one.'),
+  }),
+  output: () => replySchema({ canvas_id: z.string() }),
+});
+
 const MAX_BASE64_FOR_AGENT = 16_000;
 
 interface FileInfo {
@@ -170,4 +187,4 @@ const deleteFile = defineTool({
   output: replySchema,
 });
 
-export const fileTools: Tool[] = [uploadFile, downloadFile, getFile, listFiles, deleteFile];
+export const fileTools: Tool[] = [uploadFile, downloadFile, getFile, listFiles, deleteFile, createCanvas];

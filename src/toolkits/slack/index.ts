@@ -3,7 +3,6 @@ import { pathOf } from '../../engine/toolkit/app.ts';
 import { defineToolkit } from '../builder/toolkit.ts';
 import { CHAT } from '../shared/cues.ts';
 import { availabilityTools } from './availability.ts';
-import { createCanvas } from './canvases.ts';
 import { channelListTools } from './channel-lists.ts';
 import { channelTools } from './channels.ts';
 import { describeError, failureIn } from './errors.ts';
@@ -37,7 +36,6 @@ const tools = [
   ...userGroupTools,
   ...reminderTools,
   ...fileTools,
-  createCanvas,
 ];
 const triggers = [...messageTriggers, reactionAdded, channelCreated];
 

@@ -3,8 +3,8 @@ import { type App, waitAfter } from '../../../engine/toolkit/app.ts';
 import { defineTrigger, type Poll, type TriggerEvent } from '../../../engine/toolkit/trigger.ts';
 import { ignoring } from '../../builder/replies.ts';
 import { requestTo } from '../../builder/rest.ts';
+import { nextPageOf, parseReply } from '../api.ts';
 import { inRepository, type Repository } from '../fields.ts';
-import { nextPageOf, parseReply } from '../replies.ts';
 import { PAGE_SIZE, readAll } from './listing.ts';
 import { payloadOf } from './webhooks.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { App, AppRequest } from '../../../engine/toolkit/app.ts';
 import { type Window, windowAround } from '../../shared/window.ts';
-import { nextPageOf, parseReply } from '../replies.ts';
+import { nextPageOf, parseReply } from '../api.ts';
 
 export const PAGE_SIZE = 100;
 

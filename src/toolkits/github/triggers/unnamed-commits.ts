@@ -6,8 +6,8 @@ import { z } from 'zod';
 import type { AppRequest } from '../../../credentials/app-messages.ts';
 import type { App } from '../../../engine/toolkit/app.ts';
 import { requestTo } from '../../builder/rest.ts';
+import { parseReply } from '../api.ts';
 import type { Repository } from '../fields.ts';
-import { parseReply } from '../replies.ts';
 import { readAll } from './listing.ts';
 
 /** The committer of the merges that GitHub makes itself. */

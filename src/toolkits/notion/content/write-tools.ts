@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
-import { path } from '../../../engine/toolkit/path.ts';
 import type { Tool } from '../../../engine/toolkit/tool.ts';
 import { invalidArguments } from '../../builder/fields.ts';
 import { nested, view } from '../../builder/views.ts';
-import { defineTool, type List, send } from '../api.ts';
+import { defineTool, getBlock, type List } from '../api.ts';
 import { anyObject, blockId, markdown, text } from '../fields.ts';
 import { blockSchema, listOf } from '../schemas.ts';
 import { blockView } from '../views.ts';
@@ -100,7 +99,7 @@ const updateBlock = defineTool({
       ),
   output: () => blockSchema,
   async resolve({ block_id, content, block_type, language, additional_properties }, app) {
-    const type = block_type ?? (await send(app, { method: 'GET', path: path`/v1/blocks/${block_id}` })).type;
+    const type = block_type ?? (await getBlock(app, block_id)).type;
     const read = type === 'code' ? richText : (await loadMarkdown()).inline;
     const changes = {
       ...(content !== undefined && { rich_text: inOneRun(read(content), 'content') }),

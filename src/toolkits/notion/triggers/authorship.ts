@@ -1,7 +1,7 @@
 import { type App, type AppRequest, pathOf } from '../../../engine/toolkit/app.ts';
 import { type Authorship, textsIn, type Version } from '../../../engine/toolkit/authorship.ts';
-import { path } from '../../../engine/toolkit/path.ts';
-import { type Item, send } from '../api.ts';
+import type { Item } from '../api.ts';
+import { getBlock } from '../api.ts';
 import { SETTLED_MS } from './window.ts';
 
 const MAX_DEPTH = 20;
@@ -19,7 +19,7 @@ export function versionOf({ id, last_edited_time, last_edited_by }: Item): Versi
 async function pageVersion(app: App, start: string): Promise<Version[]> {
   let id: string | undefined = start;
   for (let depth = 0; id && depth < MAX_DEPTH; depth++) {
-    const block: Item = await send(app, { method: 'GET', path: path`/v1/blocks/${id}` });
+    const block: Item = await getBlock(app, id);
     if (block.type === 'child_page' || block.object === 'page') return [versionOf(block)];
     id = Object(block.parent).page_id ?? Object(block.parent).block_id;
   }

@@ -1,12 +1,12 @@
 // Notion gives two edits in one minute the same time. So edits are reported only once their minute is over, or the
 // second would be missed.
+
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { App } from '../../../engine/toolkit/app.ts';
-import { path } from '../../../engine/toolkit/path.ts';
 import { defineTrigger, type Poll, type Trigger } from '../../../engine/toolkit/trigger.ts';
 import { hasStatus } from '../../builder/replies.ts';
-import { everyItem, getMarkdown, getPage, type Item, send } from '../api.ts';
+import { everyItem, getBlock, getMarkdown, getPage, type Item, send } from '../api.ts';
 import { pageId } from '../fields.ts';
 import { blockSchema, pageSchema } from '../schemas.ts';
 import { onlyOfKind } from '../search.ts';
@@ -73,10 +73,6 @@ async function edits(
   return { events, cursor: { ...window, since: windowStart(now, window.since), seen } };
 }
 
-async function asBlock(app: App, id: string): Promise<Item[]> {
-  return [await send(app, { method: 'GET', path: path`/v1/blocks/${id}` })];
-}
-
 async function editedSince(app: App, since: number): Promise<Item[]> {
   const sort = { timestamp: 'last_edited_time', direction: 'descending' };
   const pages = [];
@@ -97,9 +93,12 @@ const pageUpdated = defineTrigger({
   scopes: [],
   config: () => z.strictObject({ page_id: pageId }),
   payload: () => z.looseObject({ event_type: z.literal('page_updated'), block: blockSchema }),
-  start: async ({ page_id }, app, now) => begin(app, await asBlock(app, page_id), now),
+  start: async ({ page_id }, app, now) => begin(app, [await getBlock(app, page_id)], now),
   poll: async ({ page_id }, app, window, now) =>
-    edits(app, await asBlock(app, page_id), window, now, (block) => ({ event_type: 'page_updated', block })),
+    edits(app, [await getBlock(app, page_id)], window, now, (block) => ({
+      event_type: 'page_updated',
+      block,
+    })),
 });
 
 const anyPageEvent = defineTrigger({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SHIPPED_POLICY as SHIPPED } from '../../../test/support/scripted-cluster.ts';
-import { requireConfiningPolicies } from './policies.ts';
+import { requireConfiningPolicies } from './isolation.ts';
 import { kubernetesSchema } from './settings.ts';
 
 const COMPONENT = 'app.kubernetes.io/component';
