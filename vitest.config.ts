@@ -19,6 +19,8 @@ export default defineConfig({
   test: {
     // Loading the server again for each file would take longer than the tests do.
     isolate: false,
+    // Each file is compiled once, and not again by the next suite.
+    fsModuleCache: true,
     // Tests mostly wait on processes, so even two cores are worth three workers.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     restoreMocks: true,

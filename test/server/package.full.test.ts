@@ -34,8 +34,9 @@ async function pack() {
     cpSync(join(CHECKOUT, path), join(stage, path), { recursive: true });
   symlinkSync(join(CHECKOUT, 'node_modules'), join(stage, 'node_modules'));
   // Set-up has built the catalog and the dashboard already.
-  const npm = (...args) => run('npm', [...args, '--ignore-scripts', '--offline'], { cwd: stage });
-  await npm('run', 'build');
+  const npm = (...args) => run('npm', ['--ignore-scripts', '--offline', ...args], { cwd: stage });
+  // The output is the same without the check of the types, which `npm run check` makes.
+  await npm('run', 'build', '--', '--noCheck');
   await npm('pack', '--silent');
   return join(stage, `tollgate-${manifest.version}.tgz`);
 }

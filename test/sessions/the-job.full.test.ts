@@ -27,30 +27,31 @@ const DUMP_EVERYTHING = `{ env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline /p
 
 const status = (args) => `curl -s -o /dev/null -w '%{http_code} %header{x-tollgate-refusal}\\n' ${args}`;
 
-/** The first three commands of the README, as a new user types them. */
-async function setUp({ files = PROJECT, hasHarness = true } = {}) {
+/** The first three commands of the README. A new user has neither the harness nor a running server. */
+async function setUp({ files = PROJECT, isNewUser = false } = {}) {
   const [model, github, elsewhere] = await Promise.all([
     startModel(),
     startGitHub(),
     startHost('elsewhere.example'),
   ]);
-  const env = await startRegistry(hasHarness ? '' : readFileSync(claudeCode().tarball));
+  const env = await startRegistry(isNewUser ? readFileSync(claudeCode().tarball) : '');
   const user = newUser({ files, hosts: [model, github, elsewhere], env });
+  const server = isNewUser ? undefined : await user.serve();
 
   expect(await user.tollgate(['init'])).toMatchObject({ code: 0 });
   const secret = await user.tollgate(['secrets', 'set', 'ANTHROPIC_API_KEY'], { input: `${MODEL_KEY}\n` });
   expect(secret.stdout).toContain('api.anthropic.com');
   const account = await user.tollgate(['connect', 'github'], { input: `${GITHUB_TOKEN}\n` });
   expect(account.stdout).toContain('Connected GitHub as mona');
-  if (hasHarness) linkHarness('claude-code', user.dataDir);
+  if (!isNewUser) linkHarness('claude-code', user.dataDir);
   github.requests.length = 0;
-  return { user, model, github, elsewhere };
+  return { user, server, model, github, elsewhere };
 }
 
 test('Claude Code files an issue for every TODO, and never holds a credential', {
   timeout: 240_000,
 }, async () => {
-  const { user, model, github, elsewhere } = await setUp({ hasHarness: false });
+  const { user, model, github, elsewhere } = await setUp({ isNewUser: true });
   const toml = readFileSync(join(user.project, 'environment.toml'), 'utf8');
   writeFiles(user.project, {
     'environment.toml': toml.replace('allow = []', 'allow = ["elsewhere.example"]'),
@@ -190,7 +191,6 @@ test("the main job ends with both people's changes in the tree, and nothing else
   await user.tollgate(['secrets', 'set', 'DEPLOY_TOKEN', '--host', 'deploy.example'], {
     input: 'dpl_0123456789abcdef',
   });
-  await user.serve();
 
   const GRANTS =
     'env | grep -oE "^(ANTHROPIC_API_KEY|DEPLOY_TOKEN)"; grep -om1 composio ~/.mcp.json | head -n1';
@@ -276,9 +276,8 @@ test("the main job ends with both people's changes in the tree, and nothing else
 test('a cap of 10 lets 10 of 50 parallel calls through, and pauses the session again after a resume', {
   timeout: 240_000,
 }, async () => {
-  const { user, model, github } = await setUp();
+  const { user, server, model, github } = await setUp();
   writeFiles(user.project, { 'flood.cjs': callScript('COMPOSIO_MULTI_EXECUTE_TOOL', LIST_ISSUES, 50) });
-  const server = await user.serve();
 
   // Left alone, this would not finish: only the interrupt ends the run.
   model.willDo(() => [use('Bash', { command: 'node flood.cjs; sleep 100' })]);

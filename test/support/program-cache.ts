@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 // Others' programs, for the full suite and the benchmarks. Each is installed once, into a folder of its own.
@@ -10,8 +10,9 @@ export const APT_LOCK = join(CACHE, 'apt.lock');
 
 /** Runs `command` in an empty folder named for `name`, unless it has succeeded there before. Returns the folder. */
 export function installedOnce(name, command) {
-  mkdirSync(CACHE, { recursive: true });
   const folder = join(CACHE, name.replace(/[^\w.-]+/g, '_'));
+  if (existsSync(`${folder}.done`)) return folder;
+  mkdirSync(CACHE, { recursive: true });
   const script = '[ -e "$0.done" ] || { rm -rf "$0" && mkdir "$0" && cd "$0" && "$@" && touch "$0.done"; }';
   execFileSync('flock', [`${folder}.lock`, 'sh', '-c', script, folder, ...command], {
     stdio: ['ignore', 2, 2],
