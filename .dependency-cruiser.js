@@ -205,7 +205,7 @@ const rules = [
       path: folders(['cli', 'client']),
       pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup))\\.ts',
     },
-    to: { path: folders(['server']) },
+    to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
   },
 ];
 

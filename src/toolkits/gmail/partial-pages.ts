@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { codeOf, TollgateError } from '../../base/errors.ts';
-import type { AppRequest } from '../../credentials/app-messages.ts';
+import type { AppRequest } from '../../engine/toolkit/app.ts';
 import { AppRefusal, waitAfter } from '../../engine/toolkit/app.ts';
 import { ignoring } from '../builder/replies.ts';
 import type { GooglePage } from '../shared/google-client.ts';

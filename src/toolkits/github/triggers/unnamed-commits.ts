@@ -3,8 +3,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { AppRequest } from '../../../credentials/app-messages.ts';
-import type { App } from '../../../engine/toolkit/app.ts';
+import type { App, AppRequest } from '../../../engine/toolkit/app.ts';
 import { requestTo } from '../../builder/rest.ts';
 import { parseReply } from '../api.ts';
 import type { Repository } from '../fields.ts';
