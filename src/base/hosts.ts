@@ -6,6 +6,8 @@ export interface Endpoint {
   port: number;
 }
 
+export type EndpointTest = (endpoint: Endpoint) => boolean;
+
 interface Authority {
   host: string;
   port: number | undefined;
@@ -51,7 +53,7 @@ export function withoutBrackets(host: string): string {
 }
 
 /** Compiles `host`, `*.suffix` or either with `:port`. With no port given, it matches `defaultPorts`. */
-export function hostMatcher(pattern: string, defaultPorts: number[]): (endpoint: Endpoint) => boolean {
+export function hostMatcher(pattern: string, defaultPorts: number[]): EndpointTest {
   const isWildcard = pattern.startsWith('*.');
   const authority = parseAuthority(isWildcard ? pattern.slice(2) : pattern);
   if (!authority) return () => false;
@@ -59,6 +61,11 @@ export function hostMatcher(pattern: string, defaultPorts: number[]): (endpoint:
   const suffix = `.${authority.host}`;
   return ({ host, port }) =>
     ports.includes(port) && (isWildcard ? host.endsWith(suffix) : host === authority.host);
+}
+
+export function hostListMatcher(patterns: string[]): EndpointTest {
+  const matchers = patterns.map((pattern) => hostMatcher(pattern, WEB_PORTS));
+  return (endpoint) => matchers.some((matches) => matches(endpoint));
 }
 
 export function isHostPattern(text: string): boolean {

@@ -3,23 +3,23 @@ import type { Endpoint } from '../base/hosts.ts';
 import { EgressPolicy, type Verdict } from './policy.ts';
 import type { EgressRequest } from './request.ts';
 
-interface Part {
+interface AllowList {
   hosts: string[];
-  /** The message for a host that it lacks, naming the setting to change. */
+  /** The message for a host that is not in this list. It names the setting to change. */
   refusal(endpoint: Endpoint): string;
 }
 
 /** For a sandbox without secrets, such as a job's. It allows only what every one of the lists allows. */
 export class AllowListsPolicy extends EgressPolicy {
-  readonly #parts: (Part & { policy: EgressPolicy })[];
+  readonly #lists: (AllowList & { policy: EgressPolicy })[];
 
-  constructor(lists: Part[]) {
+  constructor(lists: AllowList[]) {
     super([], []);
-    this.#parts = lists.map((list) => ({ ...list, policy: new EgressPolicy(list.hosts, []) }));
+    this.#lists = lists.map((list) => ({ ...list, policy: new EgressPolicy(list.hosts, []) }));
   }
 
   override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {
-    const pendingChecks = this.#parts.map(({ policy, refusal }) => {
+    const verdicts = this.#lists.map(({ policy, refusal }) => {
       try {
         return policy.judge(request, isListedPrivate);
       } catch (error) {
@@ -28,8 +28,6 @@ export class AllowListsPolicy extends EgressPolicy {
       }
     });
     // A host that one list allows only through "*" must not be private.
-    return pendingChecks.reduce((strictest, verdict) =>
-      verdict.route === 'anyPublic' ? verdict : strictest,
-    );
+    return verdicts.reduce((strictest, verdict) => (verdict.route === 'anyPublic' ? verdict : strictest));
   }
 }

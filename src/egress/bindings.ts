@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Endpoint, endpointOf, formatEndpoint, hostMatcher, hostPattern } from '../base/hosts.ts';
-import { isUnder, mayClimb } from './paths.ts';
+import { isUnder, mayTraverseUp } from './paths.ts';
 
 /** Tollgate's own servers have names under this domain, which no allow list or user's secret can reach. */
 export const BUILT_IN_DOMAIN = 'tollgate.internal';
@@ -22,7 +22,7 @@ export const bindingSchema = z
     path: z
       .string()
       .refine(
-        (path) => /^\/[!-~]*$/.test(path) && !/[?#*]/.test(path) && !mayClimb(path),
+        (path) => /^\/[!-~]*$/.test(path) && !/[?#*]/.test(path) && !mayTraverseUp(path),
         'must be a path prefix such as "/v1", with no query, wildcard or ".." part.',
       )
       .optional()

@@ -3,11 +3,11 @@ import { type Endpoint, formatEndpoint } from '../base/hosts.ts';
 import { Scrubber } from '../credentials/scrubber/scrubber.ts';
 import type { Secret } from '../credentials/secret.ts';
 import { type Binding, describeBinding, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
-import { decodeFully, mayClimb } from './paths.ts';
+import { decodeFully, mayTraverseUp } from './paths.ts';
 import { marksIn, unwrap } from './placeholders.ts';
 import type { EgressRequest } from './request.ts';
 
-/** What some frameworks take in place of the request's own method or path. CGI reads "_" in a header's name as "-". */
+/** Some frameworks let these override a request's method or path. CGI reads "_" in a header's name as "-". */
 const METHOD_HEADER = /^x[-_](http[-_])?method([-_]override)?$/;
 const METHOD_PARAMETER = /[?&;](_method|\$httpMethod)=/i;
 const PATH_HEADER = /^x[-_](original|rewrite)[-_]ur[il]$/;
@@ -19,12 +19,12 @@ export interface BoundSecret {
   name: string;
   placeholder: string;
   value: Secret;
-  /** Values that it had before a rotation. They are scrubbed, and never sent. */
+  /** The secret's values before a rotation. They are scrubbed, and never sent. */
   formerValues?: Secret[];
   bindings: Binding[];
   /** Set if the placeholder is an MCP server's, and so is bound to that server's URL. */
   mcpServer?: string;
-  /** Only such a credential reaches the names under tollgate.internal. */
+  /** Only a built-in secret reaches the names under tollgate.internal. */
   isBuiltIn?: boolean;
 }
 
@@ -36,7 +36,7 @@ interface ScopedSecret extends BoundSecret {
 export interface Use {
   secret: ScopedSecret;
   header: string;
-  /** Those of the secret's scopes that the request falls in. Never empty. */
+  /** The secret's scopes that cover the request. Never empty. */
   scopes: Scope[];
 }
 
@@ -45,10 +45,10 @@ export class BoundSecrets {
   readonly #secrets: ScopedSecret[];
   readonly #scrubber: Scrubber;
 
-  constructor(credentials: BoundSecret[]) {
-    this.#secrets = credentials.map((credential) => ({
-      ...credential,
-      scopes: credential.bindings.map(scopeOf),
+  constructor(secrets: BoundSecret[]) {
+    this.#secrets = secrets.map((secret) => ({
+      ...secret,
+      scopes: secret.bindings.map(scopeOf),
     }));
     this.#scrubber = scrubberOf(this.#secrets, []);
   }
@@ -57,7 +57,7 @@ export class BoundSecrets {
     return this.#secrets.some(({ scopes }) => scopes.some((scope) => scope.coversHost(endpoint)));
   }
 
-  /** The scopes that the request falls in, whatever it carries. */
+  /** The scopes that cover the request, whether or not it carries their placeholders. */
   scopesFor(request: EgressRequest): Scope[] {
     return this.#secrets.flatMap((secret) => scopesFor(request, secret));
   }
@@ -116,10 +116,10 @@ export class BoundSecrets {
   }
 }
 
-/** The server must read the same path and method that were checked here. */
+/** Throws if the server could read another path or method than the ones that were checked here. */
 export function refuseAmbiguity(request: EgressRequest, { secret, scopes }: Use): void {
-  const certain = scopes.filter(({ limitsPath }) => !(limitsPath && mayClimb(request.path)));
-  if (certain.length === 0) {
+  const unambiguous = scopes.filter(({ limitsPath }) => !(limitsPath && mayTraverseUp(request.path)));
+  if (unambiguous.length === 0) {
     throw new TollgateError(
       'ambiguous_path',
       `The path has a ".." part, so it could lead outside the binding of ${secret.name}. Send the path that you mean.`,
@@ -129,8 +129,8 @@ export function refuseAmbiguity(request: EgressRequest, { secret, scopes }: Use)
     const [name] = request.headers.find(([other]) => override.test(other)) ?? [];
     if (name) throw outOfScope(secret, `with a ${name} header`, 'Remove that header.');
   }
-  if (certain.every(({ limitsPath }) => limitsPath)) refuseHeader(PATH_HEADER);
-  if (!certain.every(({ limitsMethods }) => limitsMethods)) return;
+  if (unambiguous.every(({ limitsPath }) => limitsPath)) refuseHeader(PATH_HEADER);
+  if (!unambiguous.every(({ limitsMethods }) => limitsMethods)) return;
   refuseHeader(METHOD_HEADER);
   const [, parameter] = METHOD_PARAMETER.exec(decodeFully(request.target)) ?? [];
   if (parameter) throw outOfScope(secret, `with a ${parameter} parameter`, 'Remove that parameter.');
@@ -164,7 +164,7 @@ function outOfScope({ name, bindings, mcpServer }: ScopedSecret, where: string, 
   );
 }
 
-/** The host is left for a person to type: an agent chose this one, and the command would send it the real value. */
+/** A person must type the host: an agent chose `endpoint`, and a ready command would send the real value there. */
 function howToRebind(
   { name, mcpServer, isBuiltIn }: ScopedSecret,
   endpoint: Endpoint,

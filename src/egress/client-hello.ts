@@ -8,8 +8,8 @@ const VERSION_AND_RANDOM = 34;
 const SERVER_NAME = 0;
 
 /**
- * The servers that a connection's TLS greeting asks for, without consuming it: none if it is not TLS, and
- * undefined if the greeting is malformed or not whole in its first record.
+ * The server names in a connection's TLS ClientHello, which stays unread. Empty if the connection is not TLS, and
+ * undefined if the ClientHello is malformed or not whole in its first record.
  */
 export async function serverNamesOf(reader: ByteReader): Promise<string[] | undefined> {
   if ((await reader.peek(1))[0] !== TLS_HANDSHAKE_RECORD) return [];

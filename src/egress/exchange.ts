@@ -6,14 +6,14 @@ import { unreachable } from '../base/outbound/outbound.ts';
 import type { Services } from '../base/services.ts';
 import { forward, type Outgoing, type Upstream } from './forward.ts';
 import { relayed } from './garbage.ts';
-import type { Gate, Passage } from './gate.ts';
-import type { Holding } from './holding.ts';
+import type { AttemptResult, Gate } from './gate.ts';
 import type { McpInspector } from './mcp/inspector.ts';
 import { mcpFilter } from './mcp/reply.ts';
 import { labelledAsJson, readMcpBody } from './mcp/request.ts';
 import type { Verdict } from './policy.ts';
 import { answerWith, report } from './refusals.ts';
 import type { EgressRequest } from './request.ts';
+import type { RequestMemory } from './request-memory.ts';
 
 /** Takes one request from a sandbox through the gate: judged, inspected, sent, answered and recorded. */
 export class Exchanges {
@@ -30,18 +30,18 @@ export class Exchanges {
     request: EgressRequest,
     message: IncomingMessage,
     response: ServerResponse,
-    holding: Holding,
+    memory: RequestMemory,
   ): Promise<void> {
     const { log, outbound, knownValues } = this.#services;
     const { endpoint, method, path } = request;
-    const passage: Passage = { endpoint, method, path, credentials: [], status: undefined };
+    const result: AttemptResult = { endpoint, method, path, secrets: [], status: undefined };
     try {
       const policy = await gate.policy();
       using known = await knownValues.follow(gate.workspaceId);
-      passage.path = policy.scrubber.and(known.scrubber).text(path);
+      result.path = policy.scrubber.and(known.scrubber).text(path);
       const verdict = policy.judge(request, outbound.allowsPrivate(endpoint));
       await gate.requireRoom?.();
-      passage.credentials = verdict.uses.map(({ secret }) => secret);
+      result.secrets = verdict.uses.map(({ secret }) => secret);
       const outgoing: Outgoing = {
         upstream: this.#upstream(request, verdict),
         request,
@@ -50,26 +50,26 @@ export class Exchanges {
         body: null,
         scrubber: verdict.scrubber.and(known.scrubber),
         hostKnowsSecret: verdict.hostKnowsSecret,
-        holding,
-        answered(status) {
-          passage.status = status;
-          gate.record(passage);
+        memory,
+        onAnswered(status) {
+          result.status = status;
+          gate.record(result);
         },
       };
-      const inspector = gate.inspector?.(request, passage.credentials);
+      const inspector = gate.inspector?.(request, result.secrets);
       if (inspector) await this.#sendInspected(inspector, outgoing, message, response);
       else await send({ ...outgoing, body: bodyOf(message) }, response);
     } catch (thrown) {
-      // The sandbox left before it had sent the whole request.
+      // The sandbox disconnected before it had sent the whole request.
       if (thrown === message.errored) return;
       const error = explain(thrown, log);
-      if (passage.status !== undefined) {
+      if (result.status !== undefined) {
         log.debug({ cause: error.message }, 'a reply was cut');
-        // Once the reply has begun, only a cut connection can tell the client that it is not whole.
+        // Once the reply has begun, only a cut connection can tell the client that the reply is incomplete.
         return void response.destroy();
       }
-      if (response.destroyed && error.code === 'upstream_unreachable') return gate.record(passage);
-      await report(gate, passage, error, log);
+      if (response.destroyed && error.code === 'upstream_unreachable') return gate.record(result);
+      await report(gate, result, error, log);
       answerWith(response, error);
     }
   }
@@ -81,23 +81,23 @@ export class Exchanges {
     response: ServerResponse,
   ): Promise<void> {
     const { limits, log } = this.#services;
-    const { bytes, json } = await readMcpBody(message, limits, outgoing.holding);
+    const { bytes, json } = await readMcpBody(message, limits, outgoing.memory);
     const decision = await inspector(json);
     if ('answer' in decision) {
       const answer = outgoing.scrubber.text(JSON.stringify(decision.answer));
-      outgoing.answered(200);
+      outgoing.onAnswered(200);
       return void response.writeHead(200, { 'content-type': 'application/json' }).end(answer);
     }
 
     const body = decision.body === undefined ? bytes : Buffer.from(JSON.stringify(decision.body));
     const headers = body.length > 0 ? labelledAsJson(outgoing.headers) : outgoing.headers;
     let outcome: 'complete' | 'failed' | 'unsent' = 'unsent';
-    const leaving = (): void => {
+    const onSending = (): void => {
       outcome = 'failed';
     };
     try {
       const filter = mcpFilter(decision, response, limits, outgoing);
-      await send({ ...outgoing, headers, body, filter, leaving }, response);
+      await send({ ...outgoing, headers, body, filter, onSending }, response);
       outcome = 'complete';
     } finally {
       await Promise.resolve()
@@ -126,14 +126,14 @@ function bodyOf(message: IncomingMessage): Outgoing['body'] {
   if (!message.headers['transfer-encoding']) {
     const length = Number(message.headers['content-length'] ?? 0);
     if (length === 0) return null;
-    // A short body has come with its head, and can leave with it.
+    // A short body has already arrived with the headers, so it needs no stream.
     if (message.readableLength === length) return message.read();
   }
-  return Readable.from(uploaded(message), { objectMode: false });
+  return Readable.from(streamedBody(message), { objectMode: false });
 }
 
-/** What a host does not read is discarded, so that the sandbox gets to read the reply. */
-async function* uploaded(message: IncomingMessage): AsyncGenerator<Buffer> {
+/** Discards whatever the host does not read, or the sandbox would never get to read the reply. */
+async function* streamedBody(message: IncomingMessage): AsyncGenerator<Buffer> {
   try {
     yield* relayed(message.iterator({ destroyOnReturn: false }));
   } finally {

@@ -8,20 +8,20 @@ import { decoded, encodingsIn, readableChoice, requireReadableCharset } from '..
 import type { Scrubber, Scrubbing } from '../credentials/scrubber/scrubber.ts';
 import type { Use } from './bound-secrets.ts';
 import { noteRelayed, relayed } from './garbage.ts';
-import type { Holding } from './holding.ts';
 import { type EgressRequest, type Header, isEndToEnd } from './request.ts';
+import type { RequestMemory } from './request-memory.ts';
 import { swap } from './swap.ts';
 import { relayWebSocket } from './websocket.ts';
 
 /** A body of at most this length usually comes in one read, and then keeps its Content-Length. */
-const ONE_READ = 16 * 1024;
+const ONE_READ_BYTES = 16 * 1024;
 
 export interface Upstream {
   dispatcher: Dispatcher;
   origin: string;
 }
 
-/** Gets the decompressed body, and gives what is then scrubbed and passed on. */
+/** Transforms a reply's decompressed body. The result is then scrubbed and passed on. */
 export type ReplyFilter = (
   body: AsyncIterable<Buffer>,
   status: number,
@@ -37,12 +37,12 @@ export interface Outgoing {
   body: Readable | Buffer | null;
   scrubber: Scrubber;
   hostKnowsSecret: boolean;
-  holding: Holding;
+  memory: RequestMemory;
   filter?: ReplyFilter;
-  /** Told once there is a connection, and the request is about to leave. */
-  leaving?(): void;
-  /** Told the status that the sandbox gets. */
-  answered(status: number): void;
+  /** Called once there is a connection, just before the request is sent. */
+  onSending?(): void;
+  /** Called with the status that the sandbox gets. */
+  onAnswered(status: number): void;
 }
 
 /** Sends an approved request on and streams the reply back, scrubbed. Redirects are relayed, never followed. */
@@ -73,7 +73,7 @@ export function forward(outgoing: Outgoing, response: ServerResponse): Promise<v
 
 type Controller = Dispatcher.DispatchController;
 
-/** Carries one reply. Unless it must be decompressed or filtered, each read is written straight to the sandbox. */
+/** Passes one reply to the sandbox. Each read is written at once, unless it must be decompressed or filtered. */
 class Relay implements Dispatcher.DispatchHandler {
   readonly #outgoing: Outgoing;
   readonly #response: ServerResponse;
@@ -81,7 +81,7 @@ class Relay implements Dispatcher.DispatchHandler {
   readonly #reject: (error: Error) => void;
   #sink: Writable;
   #scrubbing: Scrubbing | undefined;
-  /** The head of a short reply, until its first read shows whether that is all of it. */
+  /** The head of a short reply, held back until the first read shows whether the whole body has come. */
   #held: { status: number; headers: string[]; length: number } | undefined;
 
   constructor(
@@ -98,25 +98,25 @@ class Relay implements Dispatcher.DispatchHandler {
   }
 
   onRequestStart(controller: Controller): void {
-    this.#outgoing.leaving?.();
+    this.#outgoing.onSending?.();
     const response = this.#response;
-    const leave = (): void => {
+    const abortIfUnfinished = (): void => {
       if (!response.writableEnded) controller.abort(new Error('The sandbox left.'));
     };
-    if (response.destroyed) leave();
-    else response.on('close', leave);
+    if (response.destroyed) abortIfUnfinished();
+    else response.on('close', abortIfUnfinished);
   }
 
   onRequestUpgrade(_controller: Controller, status: number, table: HeaderTable, socket: Duplex): void {
-    const { scrubber, answered } = this.#outgoing;
-    answered(status);
+    const { scrubber, onAnswered } = this.#outgoing;
+    onAnswered(status);
     const headers = this.#headersOf(table, false);
     this.#resolve(relayWebSocket(this.#response, socket as Socket, headers, scrubber));
   }
 
   onResponseStart(_controller: Controller, status: number, table: HeaderTable): void {
     if (status < 200) return;
-    const { request, scrubber, hostKnowsSecret, holding, filter, answered } = this.#outgoing;
+    const { request, scrubber, hostKnowsSecret, memory, filter, onAnswered } = this.#outgoing;
     const length = Number(table['content-length'] ?? Number.NaN);
     const hasBody = request.method !== 'HEAD' && status !== 204 && status !== 304 && length !== 0;
     if (hasBody && hostKnowsSecret) requireReadableCharset(table);
@@ -126,7 +126,7 @@ class Relay implements Dispatcher.DispatchHandler {
 
     if (filter || encodings.length > 0) {
       const source = new PassThrough();
-      const plain = decoded(source, encodings, holding);
+      const plain = decoded(source, encodings, memory);
       const body = filter ? filter(plain, status, String(table['content-type'])) : plain;
       // The pipeline reports a failure, even one that comes before it has begun to read.
       source.on('error', () => {});
@@ -135,10 +135,10 @@ class Relay implements Dispatcher.DispatchHandler {
       this.#resolve(pipeline(scrubber.stream(relayed(body)), this.#response));
     } else {
       if (hasBody) this.#scrubbing = scrubber.begin();
-      if (hasBody && length <= ONE_READ) this.#held = { status, headers, length };
+      if (hasBody && length <= ONE_READ_BYTES) this.#held = { status, headers, length };
       else this.#sendHead(status, headers);
     }
-    answered(status);
+    onAnswered(status);
   }
 
   onResponseData(controller: Controller, chunk: Buffer): void {
@@ -166,7 +166,7 @@ class Relay implements Dispatcher.DispatchHandler {
     this.#reject(error);
   }
 
-  /** As names and values in turn. */
+  /** The scrubbed headers, as a flat list of names and values. */
   #headersOf(table: HeaderTable, isRewritten: boolean): string[] {
     const { scrubber } = this.#outgoing;
     const headers: string[] = [];
@@ -177,14 +177,14 @@ class Relay implements Dispatcher.DispatchHandler {
         headers.push(name, scrubber.text(value));
       }
     }
-    // Last, because Node garbles a Content-Disposition that follows it.
+    // Content-Length goes last, because Node garbles a Content-Disposition that follows it.
     const length = table['content-length'];
     if (!isRewritten && length !== undefined) headers.push('content-length', String(length));
     return headers;
   }
 
   #sendHead(status: number, headers: string[]): void {
-    // Sends the head now, as the bytes that it is. flushHeaders would encode it as UTF-8.
+    // Sends the head now, with its bytes unchanged. flushHeaders would encode them as UTF-8.
     this.#response.writeHead(status, headers).write('', 'latin1');
   }
 }

@@ -7,8 +7,8 @@ let unswept = 0;
 let collect: ((options: { type: 'minor' | 'major' }) => void) | undefined;
 
 /**
- * Each read from a socket is a new buffer outside V8's heap, and V8 lets some 100 MB of dead ones pile up before
- * it looks. They are all young, so the quickest kind of collection frees them.
+ * Each read from a socket is a new buffer outside V8's heap, and V8 lets some 100 MB of dead buffers pile up before
+ * it collects. They are all young, so a minor collection frees them.
  */
 export function noteRelayed(bytes: number): void {
   unswept += bytes;

@@ -5,46 +5,45 @@ import type { McpInspector } from './mcp/inspector.ts';
 import type { EgressPolicy } from './policy.ts';
 import type { EgressRequest } from './request.ts';
 
-/** A request, or with the method CONNECT and no path, a connection that is passed on unopened. */
+/** A request, or a connection that is passed on unopened, which has the method CONNECT and no path. */
 type Attempt = Pick<EgressRequest, 'endpoint' | 'method' | 'path'>;
 
-/** What came of an attempt. */
-export interface Passage extends Attempt {
-  /** Those whose real values went with it. */
-  credentials: BoundSecret[];
-  /** What the sandbox was answered. Undefined if it left first. */
+export interface AttemptResult extends Attempt {
+  /** The secrets whose real values were sent. */
+  secrets: BoundSecret[];
+  /** The status that the sandbox got. Undefined if the sandbox disconnected first. */
   status: number | undefined;
-  /** Set if the proxy refused it, or could not reach its host. */
+  /** Set if the proxy refused the attempt, or could not reach its host. */
   error?: TollgateError;
 }
 
 /** One sandbox's side of the proxy. */
 export interface Gate {
-  /** Its known values are scrubbed from every reply, whether or not the sandbox was granted them. */
+  /** This workspace's known values are scrubbed from every reply, whether or not the sandbox was granted them. */
   workspaceId: string;
-  /** Asked for every request, so that a rotated secret takes effect at once. */
+  /** Called for every request, so that a rotated secret takes effect at once. */
   policy(): Promise<EgressPolicy>;
-  /** Asked for each request that the policy allows, with the credentials in it. Undefined unless it is MCP. */
-  inspector?(request: EgressRequest, credentials: BoundSecret[]): McpInspector | undefined;
-  /** Asked before anything is sent. It throws if that could not be recorded. */
+  /** Called for each request that the policy allows, with the secrets that it uses. Undefined unless it is MCP. */
+  inspector?(request: EgressRequest, secrets: BoundSecret[]): McpInspector | undefined;
+  /** Called before anything is sent. Throws if the audit log has no room to record the attempt. */
   requireRoom?(): Promise<void>;
-  /** Told of every attempt, as soon as its status is known. It must not throw. */
-  record(passage: Passage): void;
-  /** Told of each 403 too. The sandbox is answered only once this has settled. */
+  /** Called for every attempt, as soon as its status is known. It must not throw. */
+  record(result: AttemptResult): void;
+  /** Also called for each 403. The sandbox is answered only once the promise has settled. */
   refused?(attempt: Attempt, refusal: TollgateError): Promise<void>;
 }
 
 /** A host that could not be reached was still allowed. */
-export function verdictOf({ error }: Pick<Passage, 'error'>): 'allowed' | 'refused' {
+export function verdictOf({ error }: Pick<AttemptResult, 'error'>): 'allowed' | 'refused' {
   return error && error.code !== 'upstream_unreachable' ? 'refused' : 'allowed';
 }
 
-export function counted(gate: Gate, { proxyRequests }: Metrics): Gate {
+export function withMetrics(gate: Gate, { proxyRequests }: Metrics): Gate {
   return {
     ...gate,
-    record(passage) {
-      proxyRequests.inc({ verdict: verdictOf(passage), code: passage.error?.code ?? 'none' });
-      gate.record(passage);
+    record(result) {
+      proxyRequests.inc({ verdict: verdictOf(result), code: result.error?.code ?? 'none' });
+      gate.record(result);
     },
   };
 }

@@ -3,13 +3,13 @@ import { createHash, X509Certificate } from 'node:crypto';
 const MAGIC = 0xfeedfeed;
 const VERSION = 2;
 const TRUSTED_CERTIFICATE = 2;
-/** Java's usual password, and the words that the format puts after it. They guard nothing. */
+/** Java's usual password, and the fixed words that the format puts after it. Neither is a secret. */
 const DIGEST_START = Buffer.concat([
   Buffer.from('changeit', 'utf16le').swap16(),
   Buffer.from('Mighty Aphrodite'),
 ]);
 
-/** Certificates in the JKS format, which every Java reads. It does not read a PEM bundle. */
+/** Certificates in the JKS format, which every Java reads. Java does not read a PEM bundle. */
 export function javaTrustStore(pems: string[]): Buffer {
   const entries = pems.flatMap((pem, index) => {
     const { raw } = new X509Certificate(pem);

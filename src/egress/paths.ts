@@ -1,4 +1,4 @@
-/** Servers differ in how often they decode a path. Nothing honest is encoded more often than this. */
+/** Servers differ in how often they decode a path. No legitimate path is encoded more often than this. */
 const MAX_DECODINGS = 4;
 
 /** Undoes percent-encoding, however many layers of it there are, up to MAX_DECODINGS. */
@@ -16,7 +16,7 @@ export function isUnder(path: string, prefix: string): boolean {
 }
 
 /** Whether some server could read `path` as going up a level, and so out of the prefix that it begins with. */
-export function mayClimb(path: string): boolean {
+export function mayTraverseUp(path: string): boolean {
   const decoded = decodeFully(path);
   return (
     /%[0-9a-f]{2}/i.test(decoded) ||
@@ -25,7 +25,7 @@ export function mayClimb(path: string): boolean {
 }
 
 /** `path` as the most forgiving router would read it, with no final slash. */
-export function looselyRead(path: string): string {
+export function normalizeLoosely(path: string): string {
   const segments = decodeFully(path.replace(/#.*/, '')).toLowerCase().split(/[/\\]/);
   return segments
     .map((segment) => segment.replace(/[;?#\0].*/s, '').trim())

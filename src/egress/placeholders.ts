@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { randomHex } from '../base/ids.ts';
 
 const TAG = 'tgph';
-/** The least that follows a prefix: the tag and 64 random bits. */
+/** The shortest text that may follow a prefix: the tag and 64 random bits. */
 const MARK_LENGTH = TAG.length + 16;
 // Every placeholder has a mark, by which the proxy recognises, and refuses, another session's too.
 const MARK = /tgph(?:_[0-9a-f]{32}|[0-9a-f]{16})/g;
@@ -35,7 +35,7 @@ export function marksIn(text: string): string[] {
   return text.match(MARK) ?? [];
 }
 
-/** A header's value with any Basic encoding taken off, and the way to put it back on. */
+/** A header's value with any Basic encoding removed, and a function that encodes a new value the same way. */
 export function unwrap(value: string): { text: string; wrap(text: string): string } {
   const [, scheme, encoded] = /^(basic +)([A-Za-z0-9+/]+={0,2})$/i.exec(value) ?? [];
   if (!encoded) return { text: value, wrap: (text) => text };

@@ -1,9 +1,16 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../base/errors.ts';
-import { type Endpoint, formatEndpoint, hostMatcher, isSameSite, WEB_PORTS } from '../base/hosts.ts';
+import {
+  type Endpoint,
+  type EndpointTest,
+  formatEndpoint,
+  hostListMatcher,
+  isSameSite,
+  WEB_PORTS,
+} from '../base/hosts.ts';
 import type { Scrubber } from '../credentials/scrubber/scrubber.ts';
 import { bindingFor, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
 import { type BoundSecret, BoundSecrets, refuseAmbiguity, type Use } from './bound-secrets.ts';
-import { mayClimb } from './paths.ts';
+import { mayTraverseUp } from './paths.ts';
 import { isOnlyPlaceholder } from './placeholders.ts';
 import type { EgressRequest, Header } from './request.ts';
 
@@ -14,7 +21,7 @@ const RANGE_HEADERS = ['range', 'request-range', 'x-ms-range'];
 interface Options {
   /** Allowed hosts whose connections are passed on unopened. */
   tunnel?: string[];
-  /** One that needs no key is reachable at its URL. For the others, a credential's binding does that. */
+  /** A server that needs no key is reachable at its URL. Any other is reachable through its secret's binding. */
   mcpServers?: { url: URL; needsKey: boolean }[];
 }
 
@@ -32,24 +39,22 @@ export interface Verdict {
   hostKnowsSecret: boolean;
 }
 
-type Matcher = (endpoint: Endpoint) => boolean;
-
 /** What one sandbox may send, and where its placeholders become real. It does no I/O. */
 export class EgressPolicy {
   readonly #allowsAnyPublic: boolean;
-  readonly #isNamed: Matcher;
-  readonly #isTunnelled: Matcher;
-  readonly #isMcpHost: Matcher;
+  readonly #isNamed: EndpointTest;
+  readonly #isTunnelled: EndpointTest;
+  readonly #isMcpHost: EndpointTest;
   readonly #keyless: Scope[];
   readonly #secrets: BoundSecrets;
 
-  constructor(allow: string[], credentials: BoundSecret[], { tunnel = [], mcpServers = [] }: Options = {}) {
+  constructor(allow: string[], secrets: BoundSecret[], { tunnel = [], mcpServers = [] }: Options = {}) {
     this.#allowsAnyPublic = allow.includes('*');
-    this.#isNamed = anyOf(allow);
-    this.#isTunnelled = anyOf(tunnel);
+    this.#isNamed = hostListMatcher(allow);
+    this.#isTunnelled = hostListMatcher(tunnel);
     this.#isMcpHost = (endpoint) => mcpServers.some(({ url }) => isSameSite(endpoint, url));
     this.#keyless = mcpServers.flatMap(({ url, needsKey }) => (needsKey ? [] : scopeOf(bindingFor(url))));
-    this.#secrets = new BoundSecrets(credentials);
+    this.#secrets = new BoundSecrets(secrets);
   }
 
   get scrubber(): Scrubber {
@@ -71,16 +76,15 @@ export class EgressPolicy {
     const hostKnowsSecret = bound.length > 0 || this.#secrets.bindsHost(request.endpoint);
     return {
       route: this.#route(request, uses, bound, isListedPrivate),
-      headers: request.headers
-        // A host that knows a secret could be asked for it in pieces too small to recognise.
-        .filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name))),
+      // A host that knows a secret could be asked for it in pieces too small to recognise.
+      headers: request.headers.filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name))),
       uses,
       scrubber: this.#secrets.scrubberFor(uses),
       hostKnowsSecret,
     };
   }
 
-  /** Undefined if a connection to `endpoint` must be opened, as one to a bound or an MCP host always is. */
+  /** Undefined if the proxy must open the connection, as it always must for a bound host or an MCP host. */
   tunnelRoute(endpoint: Endpoint): OutwardRoute | undefined {
     if (!this.#isTunnelled(endpoint) || isBuiltInHost(endpoint.host) || this.#isMcpHost(endpoint)) return;
     if (this.#secrets.bindsHost(endpoint)) return;
@@ -102,12 +106,12 @@ export class EgressPolicy {
     );
     if (uses.length > 0 && !bringsOwnKey) return isBuiltIn ? 'builtIn' : 'named';
     const isKeyless = this.#keyless.some((scope) => scope.covers(endpoint, method, path));
-    if (isKeyless && !bringsOwnKey && !mayClimb(path)) return 'named';
-    // "*" cannot reach a private host, and must not keep git from being challenged for one that a binding does.
+    if (isKeyless && !bringsOwnKey && !mayTraverseUp(path)) return 'named';
+    // "*" cannot reach a private host. If a binding can, git must get the challenge below instead.
     if (!isBuiltIn && this.#allowsAnyPublic && !(isListedPrivate && bound.length > 0)) return 'anyPublic';
 
     if (bound.length > 0 && !bringsOwnKey) {
-      // git sends its credential only after it has been asked in this way.
+      // git sends its credential only after a Basic challenge.
       throw new TollgateError(
         'credentials_required',
         `${endpoint.host} is reachable only with this session's placeholder for it. Send that.`,
@@ -116,11 +120,6 @@ export class EgressPolicy {
     }
     throw hostNotAllowed(endpoint, bound.length > 0);
   }
-}
-
-function anyOf(patterns: string[]): Matcher {
-  const matchers = patterns.map((pattern) => hostMatcher(pattern, WEB_PORTS));
-  return (endpoint) => matchers.some((matches) => matches(endpoint));
 }
 
 export function hostMismatch(endpoint: Endpoint, otherHost: string): TollgateError {

@@ -9,11 +9,11 @@ import type { Services } from '../base/services.ts';
 import type { CertificateAuthority } from '../credentials/certificate-authority.ts';
 import { TLS_HANDSHAKE_RECORD } from './client-hello.ts';
 import { Exchanges } from './exchange.ts';
-import { counted, type Gate } from './gate.ts';
-import { Holding } from './holding.ts';
+import { type Gate, withMetrics } from './gate.ts';
 import type { OutwardRoute } from './policy.ts';
-import { answerWith, hangUp, report } from './refusals.ts';
-import { asksForWebSocket, type Opened, readRequest } from './request.ts';
+import { answerAndClose, answerWith, report } from './refusals.ts';
+import { asksForWebSocket, type OpenedConnection, readRequest } from './request.ts';
+import { RequestMemory } from './request-memory.ts';
 import { ESTABLISHED, passUnopened } from './tunnel.ts';
 
 interface Sandbox {
@@ -24,11 +24,11 @@ interface Sandbox {
   heldBytes: number;
 }
 
-interface Peer {
+interface Client {
   sandbox: Sandbox;
   /** Aborts when the connection closes. */
   closed: AbortSignal;
-  opened?: Opened;
+  opened?: OpenedConnection;
 }
 
 /** A sandbox's only way out. It opens each connection that it may, so a refusal can be an HTTP reply that says why. */
@@ -36,9 +36,9 @@ export class EgressProxy {
   readonly #services: Services;
   readonly #authority: CertificateAuthority;
   readonly #exchanges: Exchanges;
-  // Never listens: it parses the connections that it is handed. They last no longer than their sandbox.
-  readonly #http = createServer({ keepAliveTimeout: 0, shouldUpgradeCallback: leavesHttp });
-  readonly #peers = new WeakMap<Socket, Peer>();
+  // This server never listens: it parses the connections that it is handed, which end with their sandbox.
+  readonly #http = createServer({ keepAliveTimeout: 0, shouldUpgradeCallback: isConnectOrWebSocket });
+  readonly #clients = new WeakMap<Socket, Client>();
 
   /** `builtInUrl` is where this server answers for the names under tollgate.internal. */
   constructor(services: Services, authority: CertificateAuthority, builtInUrl: URL) {
@@ -64,10 +64,9 @@ export class EgressProxy {
     return this.#authority.pem;
   }
 
-  /** The handler for every connection from one sandbox. */
-  entranceFor(gate: Gate): (connection: Socket) => void {
+  connectionHandlerFor(gate: Gate): (connection: Socket) => void {
     const sandbox = {
-      gate: counted(gate, this.#services.metrics),
+      gate: withMetrics(gate, this.#services.metrics),
       connections: 0,
       requests: 0,
       heldBytes: 0,
@@ -75,7 +74,7 @@ export class EgressProxy {
     return (connection) => {
       connection.on('error', () => connection.destroy());
       if (sandbox.connections >= this.#services.limits.sandbox_connections) {
-        return hangUp(connection, this.#tooMany());
+        return answerAndClose(connection, this.#tooMany());
       }
       const closed = new AbortController();
       sandbox.connections++;
@@ -87,8 +86,8 @@ export class EgressProxy {
     };
   }
 
-  #accept(socket: Socket, peer: Peer): void {
-    this.#peers.set(socket, peer);
+  #accept(socket: Socket, client: Client): void {
+    this.#clients.set(socket, client);
     this.#http.emit('connection', socket);
   }
 
@@ -100,24 +99,27 @@ export class EgressProxy {
   }
 
   async #connect(message: IncomingMessage, socket: Socket): Promise<void> {
-    const peer = this.#peers.get(socket);
+    const client = this.#clients.get(socket);
     const endpoint = parseEndpoint(message.url ?? '', 443);
-    if (!peer || peer.opened || !endpoint) {
-      return hangUp(socket, new TollgateError('invalid_request', 'CONNECT takes one host and port, once.'));
+    if (!client || client.opened || !endpoint) {
+      return answerAndClose(
+        socket,
+        new TollgateError('invalid_request', 'CONNECT takes one host and port, once.'),
+      );
     }
-    const { gate } = peer.sandbox;
+    const { gate } = client.sandbox;
     let route: OutwardRoute | undefined;
     try {
       route = (await gate.policy()).tunnelRoute(endpoint);
       if (route) await gate.requireRoom?.();
     } catch (error) {
-      return hangUp(socket, explain(error, this.#services.log));
+      return answerAndClose(socket, explain(error, this.#services.log));
     }
     if (route) return passUnopened(this.#services, gate, socket, endpoint, route);
-    return this.#open(socket, peer, endpoint);
+    return this.#open(socket, client, endpoint);
   }
 
-  async #open(socket: Socket, peer: Peer, endpoint: Endpoint): Promise<void> {
+  async #open(socket: Socket, client: Client, endpoint: Endpoint): Promise<void> {
     const secureContext = await this.#authority.contextFor(endpoint.host);
     socket.write(ESTABLISHED);
 
@@ -126,9 +128,9 @@ export class EgressProxy {
     const opening: Buffer | null = socket.read();
     if (!opening) return void socket.destroy();
     socket.unshift(opening);
-    const opened: Opened = { endpoint, isTls: opening[0] === TLS_HANDSHAKE_RECORD };
+    const opened: OpenedConnection = { endpoint, isTls: opening[0] === TLS_HANDSHAKE_RECORD };
     if (!opened.isTls) {
-      this.#accept(socket, { ...peer, opened });
+      this.#accept(socket, { ...client, opened });
       return void socket.resume();
     }
 
@@ -142,43 +144,43 @@ export class EgressProxy {
       },
     });
     tls.on('error', () => tls.destroy());
-    this.#accept(tls, { ...peer, opened });
+    this.#accept(tls, { ...client, opened });
   }
 
   async #serve(message: IncomingMessage, response: ServerResponse): Promise<void> {
     const { log, limits } = this.#services;
-    const peer = this.#peers.get(message.socket);
-    if (!peer) return void response.destroy();
-    const { sandbox, closed, opened } = peer;
-    const holding = new Holding(sandbox, limits);
+    const client = this.#clients.get(message.socket);
+    if (!client) return void response.destroy();
+    const { sandbox, closed, opened } = client;
+    const memory = new RequestMemory(sandbox, limits);
     sandbox.requests++;
     try {
       const request = readRequest(message, opened);
       if (sandbox.requests > limits.sandbox_connections) {
         const error = this.#tooMany();
-        // Without its path, which has not been scrubbed.
-        await report(sandbox.gate, { ...request, path: '', credentials: [] }, error, log);
+        // The path is left out, because it has not been scrubbed.
+        await report(sandbox.gate, { ...request, path: '', secrets: [] }, error, log);
         throw error;
       }
       // A pipelined request waits its turn. Until then, its response would not notice the connection closing.
       if (!response.socket) await once(response, 'socket', { signal: closed });
-      await this.#exchanges.serve(sandbox.gate, request, message, response, holding);
+      await this.#exchanges.serve(sandbox.gate, request, message, response, memory);
     } catch (thrown) {
       if (closed.aborted || response.headersSent) response.destroy();
       else answerWith(response, explain(thrown, log));
     } finally {
       sandbox.requests--;
-      holding.end();
+      memory.end();
     }
   }
 }
 
-/** An offer of any other protocol, such as h2c, is passed over, and the request is served as it is. */
-function leavesHttp(message: IncomingMessage): boolean {
+/** An offer to upgrade to any other protocol, such as h2c, is ignored, and the request is served as plain HTTP. */
+function isConnectOrWebSocket(message: IncomingMessage): boolean {
   return message.method === 'CONNECT' || asksForWebSocket(message);
 }
 
-/** Node makes no response for a request to upgrade. Throws if an earlier one on the connection is unfinished. */
+/** Node makes no response for an upgrade request. Throws if an earlier response on the connection is unfinished. */
 function lastResponseOn(socket: Socket, message: IncomingMessage): ServerResponse {
   const response = new ServerResponse(message);
   response.shouldKeepAlive = false;

@@ -2,18 +2,18 @@ import { type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { TollgateError } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
-import type { Gate, Passage } from './gate.ts';
+import type { AttemptResult, Gate } from './gate.ts';
 
 /** Tells the gate that the proxy itself is about to answer with an error. */
 export async function report(
   gate: Gate,
-  attempt: Omit<Passage, 'status'>,
+  attempt: Omit<AttemptResult, 'status'>,
   error: TollgateError,
   log: Log,
 ): Promise<void> {
-  // Only a host that failed to answer can have been sent anything.
-  const credentials = error.code === 'upstream_unreachable' ? attempt.credentials : [];
-  gate.record({ ...attempt, credentials, status: error.status, error });
+  // Secrets can have been sent only if the host failed to answer. Every other error comes before sending.
+  const secrets = error.code === 'upstream_unreachable' ? attempt.secrets : [];
+  gate.record({ ...attempt, secrets, status: error.status, error });
   if (error.status !== 403) return;
   await gate.refused?.(attempt, error).catch((err) => log.error({ err }, 'could not record a refusal'));
 }
@@ -23,7 +23,7 @@ export function answerWith(response: ServerResponse, error: TollgateError): void
 }
 
 /** Answers on a connection that the HTTP parser does not own. */
-export function hangUp(socket: Socket, error: TollgateError): void {
+export function answerAndClose(socket: Socket, error: TollgateError): void {
   const head = [
     `HTTP/1.1 ${error.status} ${STATUS_CODES[error.status]}`,
     ...Object.entries({ ...headersOf(error), connection: 'close' }).map((header) => header.join(': ')),

@@ -14,14 +14,14 @@ export interface EgressRequest {
   /** The path and the query. */
   target: string;
   path: string;
-  /** Without those that concern only the hop to the proxy. */
+  /** Without the hop-by-hop headers, which concern only the connection to the proxy. */
   headers: Header[];
   /** A host that the request names and that is not `endpoint`. */
   otherHost: string | undefined;
 }
 
 /** What a CONNECT asked for, on a connection that the proxy reads. */
-export interface Opened {
+export interface OpenedConnection {
   endpoint: Endpoint;
   isTls: boolean;
   serverName?: string;
@@ -40,7 +40,7 @@ export function asksForWebSocket({ method, headers }: IncomingMessage): boolean 
   return !hasBody && /(^|,)\s*upgrade\s*(,|$)/i.test(headers.connection ?? '');
 }
 
-export function readRequest(message: IncomingMessage, opened: Opened | undefined): EgressRequest {
+export function readRequest(message: IncomingMessage, opened: OpenedConnection | undefined): EgressRequest {
   const [, scheme, urlHost, rest = message.url ?? ''] = ABSOLUTE_URL.exec(message.url ?? '') ?? [];
   const target = urlHost && !rest.startsWith('/') ? `/${rest}` : rest;
   const isTls = opened?.isTls ?? scheme?.toLowerCase() === 'https';

@@ -36,16 +36,16 @@ export class ByteReader {
 
 type Stage = (source: AsyncIterable<Buffer>) => AsyncIterable<Buffer>;
 
-/** For one side to take the last of what the other sent. One that never does would keep its connection for ever. */
+/** How long one side gets to read the other's last bytes. Without a limit, it could keep its connection for ever. */
 const TIME_TO_DRAIN_MS = 2 * SECOND;
 
-const asItIs: Stage = (source) => source;
+const unchanged: Stage = (source) => source;
 
 /** Joins two connections, with back-pressure, until either ends or a stage throws. */
 export async function splice(
   client: Socket,
   upstream: Socket,
-  { outward = asItIs, inward = asItIs }: { outward?: Stage; inward?: Stage },
+  { outward = unchanged, inward = unchanged }: { outward?: Stage; inward?: Stage },
 ): Promise<void> {
   upstream.on('error', () => upstream.destroy());
   if (client.destroyed) upstream.destroy();
@@ -53,7 +53,7 @@ export async function splice(
     upstream.destroySoon();
     setTimeout(() => upstream.destroy(), TIME_TO_DRAIN_MS).unref();
   });
-  // A failure on the way out ends `upstream`, and so the way in. What has come in is still delivered.
+  // A failure outward ends `upstream`, and so the inward stream too. What has already come in is still delivered.
   pipeline(outward(relayed(client.iterator({ destroyOnReturn: false }))), upstream).catch(() =>
     client.resume(),
   );

@@ -6,13 +6,13 @@ import type { Services } from '../base/services.ts';
 import { serverNamesOf } from './client-hello.ts';
 import type { Gate } from './gate.ts';
 import { hostMismatch, type OutwardRoute } from './policy.ts';
-import { hangUp, report } from './refusals.ts';
+import { answerAndClose, report } from './refusals.ts';
 import { refersTo } from './request.ts';
 import { ByteReader, splice } from './sockets.ts';
 
 export const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 
-/** Answers a CONNECT by joining it to its host. Nothing in it is swapped, scrubbed or read, but for its TLS greeting. */
+/** Answers a CONNECT by joining the client to the host. Nothing is swapped or scrubbed; only the ClientHello is read. */
 export async function passUnopened(
   { outbound, log }: Services,
   gate: Gate,
@@ -20,19 +20,19 @@ export async function passUnopened(
   endpoint: Endpoint,
   route: OutwardRoute,
 ): Promise<void> {
-  const attempt = { endpoint, method: 'CONNECT', path: '', credentials: [] };
+  const attempt = { endpoint, method: 'CONNECT', path: '', secrets: [] };
   let upstream: Socket;
   try {
     upstream = await outbound.dial(endpoint, route === 'named' ? 'named' : 'publicOnly');
   } catch (thrown) {
     const error = explain(unreachable(endpoint.host, thrown), log);
     await report(gate, attempt, error, log);
-    return hangUp(client, error);
+    return answerAndClose(client, error);
   }
   gate.record({ ...attempt, status: 200 });
   client.write(ESTABLISHED);
 
-  // One address often serves many sites, and the greeting chooses among them.
+  // One address often serves many sites, and the ClientHello chooses among them.
   async function* outward(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     const reader = new ByteReader(source);
     const names = await serverNamesOf(reader);

@@ -11,7 +11,7 @@ import { scratchFolder } from '../support/scratch.ts';
 const LIMIT = 50_000;
 const error = new TollgateError('host_not_allowed', 'No.');
 const request = (host, rest) => ({
-  ...{ endpoint: { host, port: 443 }, method: 'GET', path: `/${'x'.repeat(2000)}`, credentials: [] },
+  ...{ endpoint: { host, port: 443 }, method: 'GET', path: `/${'x'.repeat(2000)}`, secrets: [] },
   ...rest,
 });
 

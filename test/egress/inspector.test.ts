@@ -27,7 +27,7 @@ async function setUp(inspector, respond) {
   const proxy = new EgressProxy(services, undefined, new URL(`http://${host.address}`));
   const policy = new EgressPolicy([host.address], []);
   const entrance = createServer(
-    proxy.entranceFor({ policy: async () => policy, inspector: () => inspector, record() {} }),
+    proxy.connectionHandlerFor({ policy: async () => policy, inspector: () => inspector, record() {} }),
   );
   await once(entrance.listen(0, '127.0.0.1'), 'listening');
   const dispatcher = new ProxyAgent({

@@ -36,13 +36,13 @@ export function encodingsIn(headers: HeaderTable): string[] {
 export function decoded(
   body: AsyncIterable<Buffer>,
   encodings: string[],
-  holding?: { add(bytes: number): void },
+  memory?: { add(bytes: number): void },
 ): AsyncIterable<Buffer> {
   const decoders = encodings.flatMap((encoding) => DECODERS.get(encoding) ?? []);
   if (decoders.length < encodings.length || decoders.length > MAX_LAYERS) {
     throw uncheckable('Content-Encoding', 'It reads gzip, deflate and br.');
   }
-  for (const { windowBytes } of decoders) holding?.add(windowBytes);
+  for (const { windowBytes } of decoders) memory?.add(windowBytes);
   return decoders.reduceRight(decodedBy, body);
 }
 

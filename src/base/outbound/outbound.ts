@@ -4,11 +4,11 @@ import { type Agent, type Dispatcher, errors } from 'undici';
 import { codeOf, TollgateError } from '../errors.ts';
 import {
   type Endpoint,
+  type EndpointTest,
   endpointOf,
   formatEndpoint,
-  hostMatcher,
+  hostListMatcher,
   parseEndpoint,
-  WEB_PORTS,
 } from '../hosts.ts';
 import { isPublicAddress } from './addresses.ts';
 import { type Network, secure, systemNetwork } from './dial.ts';
@@ -27,8 +27,6 @@ interface OutboundSettings {
   no_proxy: string[];
 }
 
-type Guard = (endpoint: Endpoint) => boolean;
-
 const connectionFailures = new WeakSet<object>();
 
 /** The one door out. Each connection resolves its host once, checks every address, and dials those addresses. */
@@ -37,36 +35,32 @@ export class Outbound {
   readonly named: Dispatcher;
   /** For a host that an agent chose freely. It is never private. */
   readonly publicOnly: Dispatcher;
+  readonly allowsPrivate: EndpointTest;
 
   readonly #network: Network;
-  readonly #allowPrivate: Guard[];
-  readonly #guards: Record<'named' | 'publicOnly', Guard>;
+  readonly #guards: Record<'named' | 'publicOnly', EndpointTest>;
   readonly #proxy: UpstreamProxy | undefined;
-  readonly #noProxy: Guard[];
+  readonly #bypassesProxy: EndpointTest;
   readonly #connectTo = new Map<string, Endpoint>();
   readonly #agents: Agent[] = [];
 
   constructor(settings: OutboundSettings, network: Network = systemNetwork) {
     this.#network = network;
-    this.#allowPrivate = settings.allow_private.map((pattern) => hostMatcher(pattern, WEB_PORTS));
+    this.allowsPrivate = hostListMatcher(settings.allow_private);
     this.#proxy = settings.proxy;
-    this.#noProxy = settings.no_proxy.map((pattern) => hostMatcher(pattern, WEB_PORTS));
+    this.#bypassesProxy = hostListMatcher(settings.no_proxy);
     for (const pair of Object.entries(settings.connect_to)) {
       const [from, to] = pair.map((text) => parseEndpoint(text, 443));
       if (from && to) this.#connectTo.set(formatEndpoint(from), to);
     }
     // A `connect_to` target is the operator's own choice. It stands for a public host unless it is also listed.
-    const isRerouted: Guard = (endpoint) => this.#connectTo.has(formatEndpoint(endpoint));
+    const isRerouted: EndpointTest = (endpoint) => this.#connectTo.has(formatEndpoint(endpoint));
     this.#guards = {
       named: (endpoint) => this.allowsPrivate(endpoint) || isRerouted(endpoint),
       publicOnly: (endpoint) => !this.allowsPrivate(endpoint) && isRerouted(endpoint),
     };
     this.named = this.#agent((endpoint) => this.dial(endpoint, 'named'));
     this.publicOnly = this.#agent((endpoint) => this.dial(endpoint, 'publicOnly'));
-  }
-
-  allowsPrivate(endpoint: Endpoint): boolean {
-    return this.#allowPrivate.some((matches) => matches(endpoint));
   }
 
   /** For a URL that the operator wrote: that one host and port may be private. */
@@ -122,7 +116,7 @@ export class Outbound {
           'For a sandbox, its environment must name the host too, which takes a new session: "*" does not cover it.',
       );
     }
-    if (!this.#proxy || this.#noProxy.some((matches) => matches(endpoint))) {
+    if (!this.#proxy || this.#bypassesProxy(endpoint)) {
       return this.#network.dial(addresses, target.port);
     }
     return this.#proxy.dial(this.#network, addresses, target.port);

@@ -11,7 +11,7 @@ interface Answer {
   answer: unknown;
 }
 
-/** Each hook is awaited. If one throws, the reply is cut. */
+/** Each hook is awaited. If a hook throws, the reply is cut. */
 export interface Forwarding {
   /** JSON to send in place of the request's own. */
   body?: unknown;

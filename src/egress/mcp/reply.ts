@@ -8,7 +8,7 @@ import { ReplyClaim } from '../../base/reply-memory.ts';
 import type { Outgoing, ReplyFilter } from '../forward.ts';
 import type { Forwarding } from './inspector.ts';
 
-/** Clients give up on a stream that stays silent, as one does during a long call. */
+/** Clients give up on a silent stream, and a stream is silent during a long call. */
 const KEEP_ALIVE_MS = 10 * SECOND;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 const DATA = Buffer.from('data:');
@@ -21,9 +21,9 @@ export function mcpFilter(
   { onStatus, mapMessage }: Forwarding,
   response: ServerResponse,
   limits: Limits,
-  { holding, upstream }: Outgoing,
+  { memory, upstream }: Outgoing,
 ): ReplyFilter {
-  const claim = new ReplyClaim(limits, holding.owner);
+  const claim = new ReplyClaim(limits, memory.owner);
   let isPassingEvent = false;
 
   function take(bytes: number): Promise<void> | undefined {
@@ -32,7 +32,7 @@ export function mcpFilter(
   }
 
   async function* filterEvents(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    // A comment must not land inside an event.
+    // The keep-alive comment must not land inside an event.
     const keepAlive = setInterval(() => isPassingEvent || response.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
     try {
       for await (const lines of eventsOf(body, limits, take)) {
@@ -69,7 +69,7 @@ export function mcpFilter(
       if (/text\/event-stream/i.test(contentType)) yield* filterEvents(body);
       else if (mapMessage && /json/i.test(contentType)) {
         const bytes = await gather(counted(body));
-        const mapped = await claim.around(() => mapJson(withoutMark(bytes), mapMessage, limits));
+        const mapped = await claim.around(() => mapJson(withoutByteOrderMark(bytes), mapMessage, limits));
         yield* slicesOfBytes(mapped ?? bytes);
       } else yield* body;
     } finally {
@@ -89,7 +89,7 @@ async function* eventsOf(
   let size = 0;
   let endedInReturn = false;
   const endLine = (): boolean => {
-    const line = withoutMark(partial.bytes);
+    const line = withoutByteOrderMark(partial.bytes);
     partial = new Gathering();
     return line.length > 0 && lines.push(line) > 0;
   };
@@ -135,7 +135,7 @@ function joined(lines: Buffer[]): Buffer {
   return only && lines.length === 1 ? only : Buffer.concat(lines.flatMap((line) => [NEWLINE, line]).slice(1));
 }
 
-function withoutMark(bytes: Buffer): Buffer {
+function withoutByteOrderMark(bytes: Buffer): Buffer {
   return startsWith(bytes, BYTE_ORDER_MARK) ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
 }
 

@@ -5,8 +5,8 @@ import { TollgateError } from '../../base/errors.ts';
 import { isContainer } from '../../base/json.ts';
 import { type Limits, readBounded } from '../../base/limits.ts';
 import { decoded, encodingsIn } from '../../base/outbound/encodings.ts';
-import type { Holding } from '../holding.ts';
 import type { Header } from '../request.ts';
+import type { RequestMemory } from '../request-memory.ts';
 
 const [QUOTE, BACKSLASH, COLON] = Buffer.from('"\\:');
 const DESCRIBES_BODY = /^content-(length|encoding|type)$/;
@@ -15,15 +15,15 @@ const DESCRIBES_BODY = /^content-(length|encoding|type)$/;
 export async function readMcpBody(
   message: IncomingMessage,
   limits: Limits,
-  holding: Holding,
+  memory: RequestMemory,
 ): Promise<{ bytes: Buffer; json: unknown }> {
   const read = (source: AsyncIterable<Buffer>): Promise<Buffer> =>
-    readBounded(holding.counted(source), 'The request', limits, 'request_bytes');
+    readBounded(memory.counted(source), 'The request', limits, 'request_bytes');
   const sent = await read(message.iterator({ destroyOnReturn: false })).finally(() => message.resume());
   const encodings = encodingsIn(message.headers);
   let bytes = sent;
   try {
-    if (encodings.length > 0) bytes = await read(decoded(Readable.from([sent]), encodings, holding));
+    if (encodings.length > 0) bytes = await read(decoded(Readable.from([sent]), encodings, memory));
   } catch (error) {
     if (error instanceof TollgateError && error.code !== 'upstream_unreachable') throw error;
     throw unreadable('Its Content-Encoding is unknown or damaged. Send it uncompressed.');
@@ -36,12 +36,12 @@ export async function readMcpBody(
   } catch (error) {
     throw error instanceof TollgateError ? unreadable(error.message) : error;
   }
-  // Parsers differ in which of the two they keep.
-  if (keysIn(json) !== colonsIn(bytes)) throw unreadable('An object in it has the same key twice.');
+  // Parsers differ in which value of a repeated key they keep.
+  if (countKeys(json) !== countColons(bytes)) throw unreadable('An object in it has the same key twice.');
   return { bytes, json };
 }
 
-/** Labels a body as what it was read as, so that the server cannot take it for a form or another charset. */
+/** Labels the body as JSON, as it was checked, so that the server cannot read it as a form or another charset. */
 export function labelledAsJson(headers: Header[]): Header[] {
   return [...headers.filter(([name]) => !DESCRIBES_BODY.test(name)), ['content-type', 'application/json']];
 }
@@ -53,13 +53,13 @@ export function unreadable(cause: string): TollgateError {
   );
 }
 
-function keysIn(value: unknown): number {
+function countKeys(value: unknown): number {
   if (!isContainer(value)) return 0;
   const inner = Object.values(value);
-  return inner.reduce<number>((sum, each) => sum + keysIn(each), Array.isArray(value) ? 0 : inner.length);
+  return inner.reduce<number>((sum, each) => sum + countKeys(each), Array.isArray(value) ? 0 : inner.length);
 }
 
-function colonsIn(json: Buffer): number {
+function countColons(json: Buffer): number {
   let colons = 0;
   let inString = false;
   for (let at = 0; at < json.length; at++) {

@@ -4,7 +4,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, listBy, type PageQuery } from '../../base/paging.ts';
 import type { Services } from '../../base/services.ts';
-import { type Passage, verdictOf } from '../../egress/gate.ts';
+import { type AttemptResult, verdictOf } from '../../egress/gate.ts';
 import { type Entry, Room } from './room.ts';
 import type { EgressRow } from './rows.ts';
 
@@ -32,13 +32,13 @@ export class AuditLog {
   }
 
   /** `ownerId` is the session, job or deployment in whose log it goes, and `payerId` the one whose room it uses. */
-  record(ownerId: string, passage: Passage, workloadId: string | null = null, payerId = ownerId): void {
-    const { endpoint, method, path, credentials, status, error } = passage;
+  record(ownerId: string, result: AttemptResult, workloadId: string | null = null, payerId = ownerId): void {
+    const { endpoint, method, path, secrets, status, error } = result;
     if (this.#waiting.length >= MAX_WAITING) {
       this.#lost++;
       return;
     }
-    const names = credentials.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
+    const names = secrets.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
     const row = {
       id: this.#nextId(),
       owner_id: ownerId,

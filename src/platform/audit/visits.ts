@@ -13,6 +13,6 @@ export function recordVisit(audit: AuditLog, sessionId: string, { method, url, s
       'This call was not sent: too many addresses wait to be logged. Repeat it with fewer.',
     );
   }
-  const passage = { endpoint: endpointOf(url), method, path: url.pathname, credentials: [], status };
-  audit.record(sessionId, { ...passage, ...(error && { error }) });
+  const result = { endpoint: endpointOf(url), method, path: url.pathname, secrets: [], status };
+  audit.record(sessionId, { ...result, ...(error && { error }) });
 }

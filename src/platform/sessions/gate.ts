@@ -53,7 +53,7 @@ export function gateFor(platform: Platform, session: SessionRow): Gate {
     },
 
     requireRoom: () => platform.audit.requireRoom(session.id),
-    record: (passage) => platform.audit.record(session.id, passage),
+    record: (result) => platform.audit.record(session.id, result),
 
     async refused({ endpoint, method, path }, { code, message }) {
       if (++refusals > MAX_RECORDED_REFUSALS) return;

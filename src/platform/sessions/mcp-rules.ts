@@ -1,10 +1,11 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { isSameSite } from '../../base/hosts.ts';
+import { isJsonObject } from '../../base/json.ts';
 import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import type { McpInspector } from '../../egress/mcp/inspector.ts';
-import { isMessage, isObject, toolCalledBy } from '../../egress/mcp/messages.ts';
+import { isMessage, toolCalledBy } from '../../egress/mcp/messages.ts';
 import { unreadable } from '../../egress/mcp/request.ts';
-import { isUnder, looselyRead, mayClimb } from '../../egress/paths.ts';
+import { isUnder, mayTraverseUp, normalizeLoosely } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { limitsMcpServer, type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 import type { McpServer } from './placeholders.ts';
@@ -26,16 +27,16 @@ export function inspectorFor(
   const denierOf = (tool: string): McpServer | undefined =>
     limited.find(({ name }) => !permitsMcpTool(permissions, name, tool));
 
-  const path = looselyRead(request.path);
+  const path = normalizeLoosely(request.path);
   const isAtServer =
-    mayClimb(request.path) || onHost.some(({ url }) => isUnder(path, looselyRead(url.pathname)));
+    mayTraverseUp(request.path) || onHost.some(({ url }) => isUnder(path, normalizeLoosely(url.pathname)));
   // The rest of the host may be another API, or the same server under another path. JSON sent there is checked too.
   if (!isAtServer && !(limited.length > 0 && declaresJson(request))) return undefined;
 
   return (body) => {
     const messages = body === undefined ? [] : [body].flat();
     if (isAtServer && !messages.every(isMessage)) throw unreadable('Send a JSON-RPC message.');
-    for (const tool of messages.filter(isObject).flatMap(toolCalledBy)) {
+    for (const tool of messages.filter(isJsonObject).flatMap(toolCalledBy)) {
       const server = denierOf(tool);
       if (server) throw toolDenied(server.name, tool);
     }
@@ -73,7 +74,8 @@ function declaresJson({ headers }: EgressRequest): boolean {
 
 /** Goes by the shape of the result, since a resumed stream does not show which request it answers. */
 function withoutTools(message: unknown, isDenied: (tool: string) => boolean): unknown {
-  if (!isObject(message) || !isObject(message.result) || !Array.isArray(message.result.tools)) return message;
+  if (!isJsonObject(message) || !isJsonObject(message.result) || !Array.isArray(message.result.tools))
+    return message;
   const tools = message.result.tools.filter((tool) => !isDenied(String(tool?.name)));
   if (tools.length === message.result.tools.length) return message;
   return { ...message, result: { ...message.result, tools } };

@@ -84,7 +84,7 @@ export async function agentSandbox(
       gitconfig: GIT_IDENTITY,
       ...runtimeFiles(platform.proxy.caCertificate, otherAuthorities(session)),
     },
-    onEgress: platform.proxy.entranceFor(gateFor(platform, session)),
+    onEgress: platform.proxy.connectionHandlerFor(gateFor(platform, session)),
   };
 }
 

@@ -1,5 +1,5 @@
 import { TollgateError } from '../../base/errors.ts';
-import { mayClimb } from '../../egress/paths.ts';
+import { mayTraverseUp } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { VERI_HOST, VERI_SERVER } from '../environments/tools.ts';
 import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
@@ -19,7 +19,7 @@ export function requireSessionScope(
   const operation = platform
     .sessionKeyRoutes()
     .find((each) => each.method === method && each.path.test(request.path));
-  if (!operation || mayClimb(request.path)) {
+  if (!operation || mayTraverseUp(request.path)) {
     throw new TollgateError(
       'session_key_scope',
       'A session key may not do this. It reaches only /mcp, /v1/me, the GPU catalog, estimates, regions, datasets, training jobs, models and deployments.',

@@ -44,8 +44,8 @@ export function gateFor(workload: WorkloadRow, operators: AllowList, log: LogWri
     async requireRoom() {
       for (const owner of owners) await audit.requireRoom(payerOf(owner));
     },
-    record(passage) {
-      for (const owner of owners) audit.record(owner, passage, workload.id, payerOf(owner));
+    record(result) {
+      for (const owner of owners) audit.record(owner, result, workload.id, payerOf(owner));
     },
     async refused(_attempt, { message }) {
       if (++refusals <= MAX_LOGGED_REFUSALS) await log.note(message);

@@ -67,7 +67,7 @@ export async function startSandbox(
       remedy: 'Write less',
     },
     etcFiles: runtimeFiles(proxy.caCertificate),
-    onEgress: proxy.entranceFor(gateFor(workload, allow, log, audit)),
+    onEgress: proxy.connectionHandlerFor(gateFor(workload, allow, log, audit)),
   });
   process.stdin.end();
 

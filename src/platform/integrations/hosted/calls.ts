@@ -1,6 +1,7 @@
 import { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import type { Limits } from '../../../base/limits.ts';
-import { field, isObject, type JsonObject, toolCalledBy } from '../../../egress/mcp/messages.ts';
+import { field, toolCalledBy } from '../../../egress/mcp/messages.ts';
 import { unreadable } from '../../../egress/mcp/request.ts';
 import { addressesIn, COMMON_PAGE_READERS } from '../../../engine/tool-sessions/page-readers.ts';
 import { META_TOOL_SLUGS } from '../checks.ts';
@@ -23,12 +24,13 @@ export interface Call {
 
 /** Undefined if the request calls no tool. What Composio could read differently is refused. */
 export function callIn(body: unknown): Call | undefined {
-  const [name] = [body].flat().filter(isObject).flatMap(toolCalledBy);
+  const [name] = [body].flat().filter(isJsonObject).flatMap(toolCalledBy);
   if (name === undefined) return undefined;
-  if (!isObject(body)) throw unreadable(`Send a tools/call alone. ${BATCH_TOOL} runs several tools at once.`);
+  if (!isJsonObject(body))
+    throw unreadable(`Send a tools/call alone. ${BATCH_TOOL} runs several tools at once.`);
   const params = exactly(body, 'params') as JsonObject;
   const args = exactly(params, 'arguments') ?? {};
-  if (!isObject(args)) throw unreadable('Its params.arguments must be an object.');
+  if (!isJsonObject(args)) throw unreadable('Its params.arguments must be an object.');
   return {
     id: body.id ?? null,
     name: normal(name),
@@ -51,7 +53,7 @@ export function appToolsIn(call: Call, { batch_tools }: Limits): string[] {
     throw invalid(`tools must be a list of 1 to ${batch_tools} tools (limits.batch_tools). None ran.`);
   }
   return items.map((item, index) => {
-    const slug = isObject(item) && exactly(item, 'tool_slug');
+    const slug = isJsonObject(item) && exactly(item, 'tool_slug');
     if (typeof slug !== 'string') throw invalid(`tools[${index}].tool_slug must be a tool's slug. None ran.`);
     // Inside a batch, a meta tool would get round the count, the permission rules and the check above.
     if (META_TOOL_SLUGS.includes(normal(slug)))
@@ -70,10 +72,10 @@ export function pagesAskedFor(call: Call, slugs: string[]): URL[] {
 
 function requireNoChange(args: JsonObject): void {
   const toolkits = exactly(args, 'toolkits');
-  if (!Array.isArray(toolkits) || !toolkits.every((each) => isObject(each) || /^[\w -]+$/.test(each))) {
+  if (!Array.isArray(toolkits) || !toolkits.every((each) => isJsonObject(each) || /^[\w -]+$/.test(each))) {
     throw invalid('toolkits must be a list of slugs, or of {name, action}.');
   }
-  const actions = [args, ...toolkits].filter(isObject).map((request) => field(request, 'action'));
+  const actions = [args, ...toolkits].filter(isJsonObject).map((request) => field(request, 'action'));
   if (actions.every((action) => AGENTS_ACTIONS.some((allowed) => allowed === action))) return;
   throw new TollgateError(
     'permission_denied',

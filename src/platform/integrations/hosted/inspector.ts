@@ -1,7 +1,7 @@
 import { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject } from '../../../base/json.ts';
 import { explain } from '../../../base/log.ts';
 import type { McpInspector } from '../../../egress/mcp/inspector.ts';
-import { isObject } from '../../../egress/mcp/messages.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
 import type { Admission } from '../../../engine/execution/meter.ts';
 import { recordVisit } from '../../audit/visits.ts';
@@ -75,8 +75,9 @@ async function meter(
     body: trimming && call.with({ ...call.args, tools: (call.args.tools as unknown[]).slice(0, sent) }),
     onStatus: (status) => (status >= 300 ? takeBack() : undefined),
     async mapMessage(message) {
-      if (!isObject(message) || 'method' in message || (message.id ?? call.id) !== call.id) return message;
-      if (!isObject(message.result)) {
+      if (!isJsonObject(message) || 'method' in message || (message.id ?? call.id) !== call.id)
+        return message;
+      if (!isJsonObject(message.result)) {
         if (message.error) await takeBack();
         return message;
       }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import { encodeInPieces } from '../../../base/large-json/pieces.ts';
 import { jsonInReply } from '../../../base/large-json/reply.ts';
 import { writeInPieces } from '../../../base/large-json/write.ts';
 import type { Limits } from '../../../base/limits.ts';
-import { isObject, type JsonObject } from '../../../egress/mcp/messages.ts';
 import { type Envelope, envelope } from '../../../engine/execution/envelope.ts';
 import { type Call, isBatch } from './calls.ts';
 
@@ -71,7 +71,7 @@ export async function withRefused(
 
 /** Undefined unless the block's text is JSON within the limits for a reply. */
 async function jsonInBlock(block: unknown, limits: Limits): Promise<unknown> {
-  if (!isObject(block)) return undefined;
+  if (!isJsonObject(block)) return undefined;
   return jsonInReply(await encodeInPieces(String(block.text)), limits).catch(() => undefined);
 }
 

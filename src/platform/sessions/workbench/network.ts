@@ -49,6 +49,6 @@ function behind({ proxy }: Platform, gate: Gate, allow: string[], spec: SandboxS
     ...spec,
     env: { ...FIXED_VARIABLES, ...runtimeVariables(local), ...spec.env },
     etcFiles: { ...spec.etcFiles, ...runtimeFiles(proxy.caCertificate) },
-    onEgress: proxy.entranceFor(gate),
+    onEgress: proxy.connectionHandlerFor(gate),
   };
 }

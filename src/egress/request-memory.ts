@@ -2,13 +2,13 @@ import { TollgateError } from '../base/errors.ts';
 import { formatBytes, type Limits } from '../base/limits.ts';
 
 /** Enough for a decoder, however low the operator's limits are. */
-const LEAST_BYTES = 32 * 2 ** 20;
+const MIN_ALLOWANCE_BYTES = 32 * 2 ** 20;
 
 /**
- * Counts what one request keeps in the server's memory. A sandbox's requests share one allowance: each has a limit
- * of its own, but a few hundred that stall just under it would take gigabytes.
+ * Counts what one request keeps in the server's memory. A sandbox's requests share one allowance, because a few
+ * hundred requests that each stall just under the size limit would take gigabytes.
  */
-export class Holding {
+export class RequestMemory {
   #sandbox: { heldBytes: number };
   readonly #allowance: number;
   #bytes = 0;
@@ -18,7 +18,7 @@ export class Holding {
   constructor(sandbox: { heldBytes: number }, { request_bytes, app_reply_bytes }: Limits) {
     this.#sandbox = sandbox;
     this.owner = sandbox;
-    this.#allowance = Math.max(LEAST_BYTES, 2 * (request_bytes + app_reply_bytes));
+    this.#allowance = Math.max(MIN_ALLOWANCE_BYTES, 2 * (request_bytes + app_reply_bytes));
   }
 
   add(bytes: number): void {
@@ -37,7 +37,7 @@ export class Holding {
     this.#sandbox.heldBytes -= bytes;
   }
 
-  /** Gives all back. What a stream that is still winding down counts later is charged to no one. */
+  /** Releases everything. Bytes that a closing stream adds later no longer count against the sandbox. */
   end(): void {
     this.release(this.#bytes);
     this.#sandbox = { heldBytes: 0 };
