@@ -14,7 +14,7 @@ export const DATA_KINDS = [
   'uploads',
 ] as const;
 
-/** Names the row that holds a ciphertext, which opens nowhere else. */
+/** Names the row that holds a ciphertext. The ciphertext decrypts only at that place. */
 export type DataPlace = `${(typeof DATA_KINDS)[number]}/${string}`;
 
 /** Encrypts ordinary data, text in and text out. It cannot open a credential. */

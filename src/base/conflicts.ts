@@ -31,7 +31,7 @@ export function differenceOf(before: unknown, after: unknown, path = ''): string
   } else if (typeof old === 'string' && typeof next === 'string' && `${old}${next}`.includes('\n')) {
     return differenceOf(old.split('\n'), next.split('\n'), path);
   }
-  // Some changes show only in the whole: a new order, or a list that is empty where there was none.
+  // Some changes, such as a new order or a new empty list, give no lines above. Then the whole value is shown.
   if (lines.length > 0) return lines;
   return [
     ...(before === undefined ? [] : [line('-', before)]),
@@ -39,7 +39,7 @@ export function differenceOf(before: unknown, after: unknown, path = ''): string
   ];
 }
 
-/** Throws unless the save was made from `saved`, changes nothing, or does not say what it was made from. */
+/** Throws unless the save was based on `saved`, changes nothing, or names no base version. */
 export function requireBase(
   what: string,
   saved: { version: number },

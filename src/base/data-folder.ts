@@ -6,18 +6,18 @@ export const DATA_FILES = {
   database: 'tollgate.db',
   /** Stands in for `database` in a folder whose rows are in PostgreSQL. */
   postgresMark: 'uses-postgresql',
-  /** There for as long as a restore into the folder has not finished. */
+  /** Exists until a restore into the folder has finished. */
   restoreMark: 'restore-incomplete',
-  /** Takes its place once the files are whole, until a server starts. Only the database knows if the restore committed. */
+  /** Replaces `restoreMark` once the files are whole, until a server starts. Only the database knows if it committed. */
   restoreCommitMark: 'restore-committing',
   masterKey: 'master.key',
   operatorKey: 'operator.key',
   /** Has a folder for each running instance, which is deleted once that instance is gone. */
   scratch: 'run',
-  /** The same, for what sandboxes see of the machine's /etc. */
+  /** Likewise, for the copy of the machine's /etc that sandboxes see. */
   etcCopies: 'etc',
   volumes: 'volumes',
-  /** Holds space that is given up when the disk is full. */
+  /** A file that is deleted to free space when the disk is full. */
   reserve: 'reserve',
   config: 'tollgate.toml',
 };

@@ -7,7 +7,7 @@ import { DATA_FILES } from './data-folder.ts';
 import { TollgateError } from './errors.ts';
 
 const MB = 2 ** 20;
-/** With less than this, not even a sandbox's few files can be counted on to fit. */
+/** With less room than this, even a sandbox's few files may not fit. */
 const FULL_BELOW_BYTES = MB;
 /** SQLite's journal can grow to this size before its index, another file, has to grow too. */
 const SET_ASIDE_BYTES = 15 * MB;
@@ -16,11 +16,11 @@ export interface DiskSpace {
   totalBytes: number;
   freeBytes: number;
   freeInodes: number;
-  /** The disk's size over its number of inodes. 0 if it makes them as they are needed. */
+  /** The disk's size divided by its number of inodes. 0 if it makes inodes as they are needed. */
   bytesPerInode: number;
 }
 
-/** Of the disk that holds `path`, or will once that is made. */
+/** The space of the disk that holds `path`, or that will hold it once it is made. */
 export async function spaceAt(path: string): Promise<DiskSpace> {
   if (!existsSync(path)) return spaceAt(dirname(path));
   const { bsize, blocks, bavail, files, ffree } = await statfs(path);
@@ -29,7 +29,7 @@ export async function spaceAt(path: string): Promise<DiskSpace> {
   return { totalBytes, freeBytes, freeInodes: ffree, bytesPerInode: files > 0 ? totalBytes / files : 0 };
 }
 
-/** A disk is as full when it has no inodes left as when it has no blocks. */
+/** In bytes. A disk with no inodes left is as full as one with no blocks left. */
 export function roomIn({ freeBytes, freeInodes, bytesPerInode }: DiskSpace): number {
   return bytesPerInode > 0 ? Math.min(freeBytes, freeInodes * bytesPerInode) : freeBytes;
 }
@@ -39,10 +39,10 @@ export async function isDiskFull(dataDir: string): Promise<boolean> {
 }
 
 /**
- * Takes blocks now that nothing else can take later: some beyond the end of SQLite's journal, so that it can commit on
- * a full disk, and some in a file that `useReserve` gives up. Throws if the file system cannot do that.
+ * Allocates disk blocks in advance: some past the end of SQLite's journal, so that SQLite can commit on a full disk,
+ * and some in a file that `useReserve` deletes. Throws if the file system cannot do that.
  */
-export async function setRoomAside(dataDir: string): Promise<void> {
+export async function reserveSpace(dataDir: string): Promise<void> {
   const space = await spaceAt(dataDir);
   const bytes = Math.floor(Math.min(SET_ASIDE_BYTES, space.totalBytes / 16));
   if (roomIn(space) < 4 * bytes) return;

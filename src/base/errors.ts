@@ -141,7 +141,7 @@ export class TollgateError extends Error {
   }
 }
 
-/** Follows any advice to change an environment. */
+/** Append it to any advice to change an environment. */
 export const TAKES_NEW_SESSION =
   'A session keeps the environment that it began with, so a change there takes a new session.';
 

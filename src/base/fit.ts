@@ -2,14 +2,14 @@ import { isContainer, type JsonObject } from './json.ts';
 import { keysOf } from './large-json/assembly.ts';
 import { isLarge } from './large-json/pieces.ts';
 
-/** The least room in which anything can be cut: enough for a mark. */
+/** The smallest budget that a value can be cut to: enough for a "[cut: …]" mark. */
 const MARK_ROOM = 40;
 
 export function sizeOf(value: unknown): number {
   return JSON.stringify(value)?.length ?? 0;
 }
 
-/** Looks at no more of a large value than it must. */
+/** Measures a large value only until it is over the budget. */
 export function fitsIn(value: unknown, budget: number): boolean {
   return (isLarge(value) ? new Cutter(budget).sizeOf(value) : sizeOf(value)) <= budget;
 }
@@ -24,19 +24,19 @@ export function fitEach(values: unknown[], budget: number): unknown[] {
   return fitsIn(values, budget) ? [...values] : new Cutter(budget).fitEach(values, budget);
 }
 
-/** Cuts to budgets of up to `most`. A value that was cut before can be cut again, and its marks then add up. */
+/** Cuts to budgets of up to `maxBudget`. A value that was cut before can be cut again, and its marks then add up. */
 class Cutter {
-  readonly #most: number;
-  /** Without these, each level would measure all that is below it again. */
+  readonly #maxBudget: number;
+  /** Without this cache, each level would measure everything below it again. */
   readonly #sizes = new Map<object, number>();
 
-  constructor(most: number) {
-    this.#most = most;
+  constructor(maxBudget: number) {
+    this.#maxBudget = maxBudget;
   }
 
-  /** Exact up to `most`. Past that it stops counting. */
+  /** Exact up to `maxBudget`. Past that it stops counting. */
   sizeOf(value: unknown): number {
-    if (typeof value === 'string' && value.length > this.#most) return value.length;
+    if (typeof value === 'string' && value.length > this.#maxBudget) return value.length;
     if (!isContainer(value) || typeof value.toJSON === 'function') return sizeOf(value);
     const size = this.#sizes.get(value) ?? this.#measure(value);
     this.#sizes.set(value, size);
@@ -73,23 +73,23 @@ class Cutter {
       const own = this.sizeOf(container[key]);
       if (isList) size += (own || 'null'.length) + 1;
       else if (own > 0) size += this.sizeOf(key) + own + 2;
-      if (size > this.#most) break;
+      if (size > this.#maxBudget) break;
     }
     return Math.max(size, 2);
   }
 
   #fitList(items: unknown[], room: number): unknown[] {
-    const gone = countIn(items.at(-1), /^\[cut: (\d+) more items\]$/);
-    const count = items.length - (gone > 0 ? 1 : 0);
+    const cutBefore = countIn(items.at(-1), /^\[cut: (\d+) more items\]$/);
+    const count = items.length - (cutBefore > 0 ? 1 : 0);
     const whole = leading(items, room, (item) => this.sizeOf(item) + 1).slice(0, count);
     const kept = whole.length > 0 ? whole : [this.fit(items[0], room)];
-    const more = count + gone - kept.length;
+    const more = count + cutBefore - kept.length;
     return more > 0 ? [...kept, `[cut: ${more} more items]`] : kept;
   }
 
   #fitFields(object: JsonObject, room: number): object {
-    const gone = countIn(object['[cut]'], /^(\d+) more fields$/);
-    const keys = gone > 0 ? keysOf(object).filter((key) => key !== '[cut]') : keysOf(object);
+    const cutBefore = countIn(object['[cut]'], /^(\d+) more fields$/);
+    const keys = cutBefore > 0 ? keysOf(object).filter((key) => key !== '[cut]') : keysOf(object);
     const keyCost = (key: string): number => this.sizeOf(key) + 2;
     const kept = leading(keys, room, (key) => keyCost(key) + MARK_ROOM);
     const values = this.fitEach(
@@ -97,21 +97,21 @@ class Cutter {
       kept.reduce((left, key) => left - keyCost(key), room),
     );
     const fitted = Object.fromEntries(kept.map((key, at) => [key, values[at]]));
-    const more = keys.length + gone - kept.length;
+    const more = keys.length + cutBefore - kept.length;
     return more > 0 ? { ...fitted, '[cut]': `${more} more fields` } : fitted;
   }
 }
 
 function fitText(whole: string, room: number): string {
-  const [mark = '', gone = 0] = /\[cut: (\d+) more characters\]$/.exec(whole.slice(-MARK_ROOM)) ?? [];
+  const [mark = '', cutBefore = 0] = /\[cut: (\d+) more characters\]$/.exec(whole.slice(-MARK_ROOM)) ?? [];
   const length = whole.length - mark.length;
   let kept = whole.slice(0, Math.max(0, Math.min(room, length)));
   // Escapes make text longer as JSON, so shrink in proportion until it fits.
   while (kept && sizeOf(kept) > room) kept = kept.slice(0, Math.floor((kept.length * room) / sizeOf(kept)));
-  return `${kept.toWellFormed()}[cut: ${length + Number(gone) - kept.length} more characters]`;
+  return `${kept.toWellFormed()}[cut: ${length + Number(cutBefore) - kept.length} more characters]`;
 }
 
-/** The number in an earlier cut's mark, or 0 if this is none. */
+/** The number in an earlier cut's mark, or 0 if `value` is not a mark. */
 function countIn(value: unknown, mark: RegExp): number {
   return typeof value === 'string' && value.length < MARK_ROOM ? Number(mark.exec(value)?.[1] ?? 0) : 0;
 }

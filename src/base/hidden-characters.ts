@@ -1,4 +1,4 @@
-// What a person approves must be what they see. The CLI and the dashboard both find what they would miss here.
+// What a person approves must be what they see, so the CLI and the dashboard spell out these invisible characters.
 
 /** Controls, formatting, unassigned and private code points, separators and spaces, and whatever may be drawn as nothing. */
 const BY_PROPERTY = String.raw`[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]`;
@@ -14,7 +14,7 @@ export function splitAtHidden(text: string): string[] {
   return text.split(HIDDEN);
 }
 
-/** With each hidden character as `spell` writes it. */
+/** Replaces each hidden character with what `spell` returns. */
 export function spellHidden(text: string, spell: (character: string) => string): string {
   return splitAtHidden(text)
     .map((part, at) => (at % 2 === 1 ? spell(part) : part))
@@ -25,7 +25,7 @@ export function codePointOf(character: string): string {
   return `\\u{${character.codePointAt(0)?.toString(16)}}`;
 }
 
-/** For a file's name or one of its lines, in which a line feed is spelled too, and a tab is not. */
+/** For a file's name or one line of a file. A line feed is spelled out too, and a tab is not. */
 export function spellOutHidden(line: string): string {
   const spell = (character: string): string => (character === '\t' ? character : codePointOf(character));
   return spellHidden(line, spell).replaceAll('\n', spell);

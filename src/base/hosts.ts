@@ -13,7 +13,7 @@ interface Authority {
   port: number | undefined;
 }
 
-/** What a host with no port stands for in a list of hosts. */
+/** A host with no port, in a list of hosts, matches these ports. */
 export const WEB_PORTS = [80, 443];
 
 const AUTHORITY = /^(\[[0-9a-f:.]+\]|[\p{L}\p{N}_.-]{1,254})(?::(\d{1,5}))?$/iu;
@@ -36,7 +36,7 @@ export function endpointOf(url: URL): Endpoint {
   return { host: url.hostname.replace(/\.$/, ''), port };
 }
 
-/** Whether `endpoint` is the server of `url`, or its twin on the other of ports 80 and 443. */
+/** Whether `endpoint` is the server of `url`. Ports 80 and 443 count as the same server. */
 export function isSameSite({ host, port }: Endpoint, url: URL): boolean {
   const site = endpointOf(url);
   return (

@@ -5,7 +5,7 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 /** Any 15 digits survive as a JavaScript number. Written out, this runs twenty times as fast as with `{16}`. */
 const LONG_DIGITS = new RegExp('[\\d.]'.repeat(16));
 const LONG_EXPONENT = /[eE][+-]?\d\d\d+(?![\w"-])/;
-/** Slower, and finds either only where it stands as a value does. */
+/** Slower than the two patterns above, but matches only where a JSON value can stand. */
 const LONG_NUMBERS = /(?:^|[:,[])\s*(-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})[\d.eE+-]*)(?=\s*(?:[,\]}]|$))/g;
 /** A long number gets past the parser as `{"MARK":"digits"}`. The key is random, so no real object has it. */
 const MARK = `_${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}`;
@@ -75,7 +75,7 @@ export function isNumber(value: unknown): value is number | ExactNumber {
   return typeof value === 'number' || value instanceof ExactNumber;
 }
 
-/** A list or an object. `typeof` would take an ExactNumber for one, and the raw form that a replacer is given too. */
+/** A list or an object. `typeof` would also accept an ExactNumber, and the raw JSON that a replacer gets for one. */
 export function isContainer(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !isNumber(value) && !JSON.isRawJSON?.(value);
 }

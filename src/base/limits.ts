@@ -102,7 +102,7 @@ async function* bounded(
   }
 }
 
-/** A request's body within a limit. One whose stated length is over it is refused before any of it is read. */
+/** Streams a request's body within a limit. A body whose stated length is over the limit is refused unread. */
 export function boundedBody(
   { headers, body }: Request,
   what: string,
@@ -117,7 +117,7 @@ export function boundedBody(
 /** A request's whole body within a limit. */
 export async function wholeBody(...args: Parameters<typeof boundedBody>): Promise<Buffer> {
   const [request, , limits, name] = args;
-  // HTTP holds a body to its stated length, so one that states a length within the limit needs no stream to count it.
+  // HTTP enforces a stated length, so a body that states a length within the limit needs no counting.
   const fits = Number(request.headers.get('content-length') ?? Number.NaN) <= limits[name];
   return fits
     ? Buffer.from(await request.arrayBuffer())

@@ -20,14 +20,14 @@ export function createLog(level: string, destination: DestinationStream = proces
   );
 }
 
-/** Libraries hang data on their errors, such as a failing row, a whole URL or a reply's bytes. None of that is logged. */
+/** Libraries attach data to their errors, such as a failing row, a whole URL or a reply's bytes. None is logged. */
 function describe(error: unknown): object {
   if (!(error instanceof Error)) return { message: String(error) };
   const { type, message, stack } = stdSerializers.err(error);
   return { type, code: codeOf(error), message, stack };
 }
 
-/** What a caller may be told about `error`. The text of an unexpected one goes to the log alone. */
+/** What a caller may be told about `error`. An unexpected error's text goes only to the log. */
 export function explain(error: unknown, log: Log): TollgateError {
   if (error instanceof TollgateError) return error;
   if (codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT') return diskFull(error);

@@ -18,11 +18,11 @@ export class Metrics {
   readonly toolRefusals = this.#counter('tool_refusals', 'Tool calls that were not sent', 'code');
   readonly proxyRequests = this.#counter('proxy_requests', "Sandboxes' requests", 'verdict', 'code');
   readonly choreFailures = this.#counter('chore_failures', 'Rounds of background work that failed', 'chore');
-  /** Those whose client has left too. */
+  /** Includes calls whose client has disconnected. */
   toolCallsInFlight = 0;
 
-  /** For tool calls that are sent together. Call what it returns once they have ended. */
-  sending(toolkit: string, calls: number): (successes: number) => void {
+  /** Counts tool calls that are sent together. Call the returned function once they have ended. */
+  startToolCalls(toolkit: string, calls: number): (successes: number) => void {
     const stopwatch = this.#toolCallSeconds.startTimer();
     this.toolCallsInFlight += calls;
     return (successes) => {

@@ -9,7 +9,7 @@ export function nearest(name: string, candidates: Iterable<string>, count: numbe
   return Array.from(candidates, (candidate) => {
     const known = candidate.toLowerCase();
     const edits = distance(typed, known);
-    // A part of a name, such as "claude" of "claude-code", counts as no worse than one slip in three letters.
+    // A part of a name, such as "claude" of "claude-code", costs at most one typo in three letters.
     return { candidate, edits, cost: known.includes(typed) ? Math.min(edits, typed.length / 3) : edits };
   })
     .sort((a, b) => a.cost - b.cost || a.edits - b.edits)

@@ -1,12 +1,12 @@
 import { EventEmitter } from 'node:events';
 
 const POLL_MS = 500;
-/** While notices from other processes arrive, polling is only for one that was lost with its sender. */
+/** While notices from other processes arrive, polling only covers a notice that was lost when its sender died. */
 const POLLS_PER_RELAYED_POLL = 10;
 /** Wakes every watcher. */
 export const EVERY_TOPIC = '*';
 
-/** Tells watchers that some rows changed. It carries no data: the database is the truth. */
+/** Tells watchers that some rows changed. A notice carries no data, so watchers read the database. */
 export class Notifier {
   readonly #topics = new EventEmitter().setMaxListeners(0);
   #relay: ((topic: string) => void) | undefined;
@@ -22,7 +22,7 @@ export class Notifier {
     for (const name of topic === EVERY_TOPIC ? this.#topics.eventNames() : [topic]) this.#topics.emit(name);
   }
 
-  /** Undefined while this process is cut off from the notices of others. */
+  /** Pass undefined while this process is cut off from other processes' notices. */
   relayTo(relay: ((topic: string) => void) | undefined): void {
     this.#relay = relay;
   }
@@ -32,7 +32,7 @@ export class Notifier {
     return this.#watch(topic, signal, 1);
   }
 
-  /** As `watch`, but far cheaper on PostgreSQL: for a topic whose every change is notified. */
+  /** Like `watch`, but polls far less on PostgreSQL. Use it only if every change of the topic is notified. */
   follow(topic: string, signal?: AbortSignal): AsyncGenerator<void> {
     return this.#watch(topic, signal, POLLS_PER_RELAYED_POLL);
   }

@@ -13,7 +13,7 @@ interface Refused {
   takesText: boolean;
 }
 
-/** For numbers that Tollgate itself computes with, such as a budget: a long one counts as the nearest. */
+/** For numbers that Tollgate itself computes with, such as a budget. A long number is rounded. */
 export function checkWithNearest<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
@@ -54,13 +54,13 @@ export function checkKeepingDigits<Schema extends z.ZodType>(
   for (const { path, given } of numbers) {
     if (!(given instanceof ExactNumber)) continue;
     if (valueAt(result.data, path) === standInFor(given)) put(result, ['data', ...path], given);
-    // The schema made something else of the stand-in. For a duration that is harmless, and for an id it is not.
+    // The schema transformed the stand-in. If the stand-in was clamped, as an id's is, the result would be wrong.
     else if (standInFor(given) !== Number(given)) return first;
   }
   return result;
 }
 
-/** It passes for a whole number, and is over any lower limit that the schema sets. */
+/** The nearest safe number, so that a long integer passes as an integer, and passes any minimum in the schema. */
 function standInFor(given: unknown): unknown {
   if (!(given instanceof ExactNumber)) return given;
   return Math.max(Number.MIN_SAFE_INTEGER, Math.min(Number(given), Number.MAX_SAFE_INTEGER));
@@ -76,7 +76,7 @@ function refusedNumbers({ error }: z.ZodSafeParseResult<unknown>, value: unknown
   });
 }
 
-/** With those of each branch of a union, and with paths from the top. */
+/** Includes the issues of each branch of a union. Paths start at the root. */
 function typeIssues(issues: z.core.$ZodIssue[], above: Path): { path: Path; expected: string }[] {
   return issues.flatMap((issue) => {
     const path = [...above, ...issue.path];

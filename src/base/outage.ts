@@ -2,18 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from './clock.ts';
 import { codeOf, type ErrorCode } from './errors.ts';
 
-// Work that is under way outlasts an outage of the database. If this replica alone is cut off, another ends that work.
+// Running work waits out a database outage. If only this replica is cut off, another replica ends that work.
 
 const RETRY_MS = 500;
 const LONGEST_WAIT_MS = 10 * MINUTE;
 
-/** For the `catch` of a check that will be made again. */
+/** For the `catch` of a check that will be made again. Rethrows any error but an outage. */
 export function ignoreOutage(error: unknown): undefined {
   if (codeOf(error) !== 'database_unavailable') throw error;
 }
 
-/** Tries until the database is back, or `givenUp` aborts. A try that failed may yet have been committed. */
-export async function throughOutage<Result>(
+/** Retries until the database is back, or `givenUp` aborts. An attempt that failed may still have committed. */
+export async function retryDuringOutage<Result>(
   work: () => Promise<Result>,
   givenUp: AbortSignal,
   alsoThrough?: ErrorCode,
@@ -29,7 +29,7 @@ export async function throughOutage<Result>(
   }
 }
 
-/** For a write of what cannot be had again, which also waits for room on the disk. It must be safe to repeat. */
-export function persistently<Result>(write: () => Promise<Result>): Promise<Result> {
-  return throughOutage(write, AbortSignal.timeout(LONGEST_WAIT_MS), 'disk_full');
+/** For data that cannot be fetched again, so it also waits out a full disk. `write` must be safe to repeat. */
+export function retryWrite<Result>(write: () => Promise<Result>): Promise<Result> {
+  return retryDuringOutage(write, AbortSignal.timeout(LONGEST_WAIT_MS), 'disk_full');
 }

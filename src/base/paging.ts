@@ -43,7 +43,7 @@ export function newestFirst<Tables, Table extends keyof Tables, Row>(
   return listBy(query, 'id', 'desc', page);
 }
 
-/** A page in the order of one unique column, whose value `after` is. */
+/** A page in the order of one unique column. `after` is a value of that column. */
 export async function listBy<Tables, Table extends keyof Tables, Row>(
   query: SelectQueryBuilder<Tables, Table, Row>,
   column: string,

@@ -3,7 +3,7 @@ import { isoTime } from './clock.ts';
 import { readJson } from './json.ts';
 import { timestamp } from './wire.ts';
 
-/** An error of background work. No caller waits for it, so it is stored for whoever looks later. */
+/** An error of background work. No caller waits for that work, so the error is stored to be shown later. */
 export const problemSchema = z
   .object({ code: z.string(), message: z.string(), at: timestamp })
   .meta({ id: 'Problem' });

@@ -1,16 +1,16 @@
 // The server's one memory budget for apps' replies, counted in the bytes that the apps sent.
 //
 // A quarter of it is a pool for calls that hold little. The rest is a few turns, each with room for the largest reply.
-// A call that does not fit in the pool waits for a turn, and its app waits with it, unread. JSON grows several times when it is
-// parsed, so only one call at a time may hold a very large reply in that form. That call never waits again, and the
-// others with a turn wait for nothing else, so there can be no deadlock.
+// A call that does not fit in the pool waits for a turn, and its reply stays unread meanwhile. JSON grows several
+// times when parsed, so only one call at a time may hold a very large parsed reply. That call never waits again, and
+// the other calls with a turn wait only for that call, so there can be no deadlock.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { MINUTE } from './clock.ts';
 import type { Limits } from './limits.ts';
 
 /** A call that holds no more than this never waits. A socket's own buffers take as much. */
 const TINY_BYTES = 64 * 1024;
-/** Half of the pool is kept for calls that hold no more than this, so that larger ones never keep them waiting. */
+/** Half of the pool is kept for calls that hold no more than this, so that larger calls never keep them waiting. */
 export const SMALL_BYTES = 2 ** 20;
 /** The most of the pool that one call may take. */
 const POOL_SHARE = 1 / 8;
@@ -23,14 +23,14 @@ type Owner = string | object;
 /** What one call holds of the budget. */
 export class ReplyClaim {
   readonly owner: Owner;
-  /** The app that it last read from. */
+  /** The app that the call last read from. */
   source = '';
   bytes = 0;
-  /** Whoever reads a reply refuses it past this. */
-  mostBytes = Number.POSITIVE_INFINITY;
-  /** Set if its client will not wait long. It then goes before calls that have waited for less than a minute. */
+  /** The reader of a reply refuses it once `bytes` is past this. */
+  maxBytes = Number.POSITIVE_INFINITY;
+  /** Set if the call's client will not wait long. The call then goes before those that have waited under a minute. */
   isUrgent = false;
-  /** Called if it keeps its turn for long while others wait. Set it while a client is what holds the call up. */
+  /** Called if the call keeps its turn for long while others wait. Set it while a slow client holds the call up. */
   onOverdue: (() => void) | undefined;
   readonly #memory: ReplyMemory;
   #isOver = false;
@@ -43,16 +43,16 @@ export class ReplyClaim {
 
   /** Returns a promise only if the call must wait before it takes in these bytes. */
   take(bytes: number, source: string): Promise<void> | undefined {
-    return this.#take({ claim: this, bytes, source, isToParse: false });
+    return this.#take({ claim: this, bytes, source, isForParsing: false });
   }
 
-  /** Call it before parsing a reply. It waits only for a very large one. */
+  /** Call it before parsing a reply. Only a very large reply has to wait. */
   takeParsingTurn(bytes: number, values = 0): Promise<void> | undefined {
     if (bytes <= VERY_LARGE.bytes && values <= VERY_LARGE.values) return undefined;
-    return this.#take({ claim: this, bytes: 0, source: this.source, isToParse: true });
+    return this.#take({ claim: this, bytes: 0, source: this.source, isForParsing: true });
   }
 
-  /** Makes it the current claim of `work`, and of all that `work` calls until it ends. */
+  /** Makes this the current claim of `work`, and of all that `work` calls, until `work` ends. */
   async around<Result>(work: Work<Result>): Promise<Result> {
     const scope: Scope = { claim: this };
     try {
@@ -67,24 +67,24 @@ export class ReplyClaim {
     this.#memory.release(this);
   }
 
-  /** Gives everything back for good. Nothing would give back what a straggler of the call took after this. */
+  /** Releases everything for good. Later reads take nothing from the budget, since nobody would release it. */
   end(): void {
     this.#isOver = true;
     this.release();
   }
 
-  #take(wish: Wish): Promise<void> | undefined {
-    if (!this.#isOver) return this.#memory.take(wish);
-    this.bytes += wish.bytes;
+  #take(asked: MemoryRequest): Promise<void> | undefined {
+    if (!this.#isOver) return this.#memory.take(asked);
+    this.bytes += asked.bytes;
     return this.bytes > SMALL_BYTES ? Promise.reject(callIsOver()) : undefined;
   }
 }
 
-interface Wish {
+interface MemoryRequest {
   claim: ReplyClaim;
   bytes: number;
   source: string;
-  isToParse: boolean;
+  isForParsing: boolean;
 }
 
 class ReplyMemory {
@@ -92,7 +92,7 @@ class ReplyMemory {
   readonly #turnCount: number;
   readonly #turns = new Map<ReplyClaim, NodeJS.Timeout>();
   #parsingTurn: ReplyClaim | undefined;
-  #waiting: { wish: Wish; since: number; grant(): void; refuse(error: Error): void }[] = [];
+  #waiting: { asked: MemoryRequest; since: number; grant(): void; refuse(error: Error): void }[] = [];
   readonly #inPool = new Set<ReplyClaim>();
   #pooled = 0;
 
@@ -101,14 +101,14 @@ class ReplyMemory {
     this.#turnCount = Math.max(1, Math.floor((budget - this.#poolBytes) / app_reply_bytes));
   }
 
-  take(wish: Wish): Promise<void> | undefined {
-    if (this.#admit(wish)) return undefined;
+  take(asked: MemoryRequest): Promise<void> | undefined {
+    if (this.#admit(asked)) return undefined;
     const now = performance.now();
     const lastAhead = this.#waiting.findLastIndex(
-      (other) => !wish.claim.isUrgent || other.wish.claim.isUrgent || now - other.since > OVERDUE_MS,
+      (other) => !asked.claim.isUrgent || other.asked.claim.isUrgent || now - other.since > OVERDUE_MS,
     );
     return new Promise((grant, refuse) =>
-      this.#waiting.splice(lastAhead + 1, 0, { wish, since: now, grant, refuse }),
+      this.#waiting.splice(lastAhead + 1, 0, { asked, since: now, grant, refuse }),
     );
   }
 
@@ -119,9 +119,9 @@ class ReplyMemory {
     if (this.#parsingTurn === claim) this.#parsingTurn = undefined;
     claim.bytes = 0;
     claim.onOverdue = undefined;
-    // One of a call's requests can fail it while another still waits. That one is refused rather than left unread.
-    const { abandoned = [], others = [] } = Object.groupBy(this.#waiting, ({ wish }) =>
-      wish.claim === claim ? 'abandoned' : 'others',
+    // A call can fail on one request while another still waits here. Reject that wait, or its reply stays unread.
+    const { abandoned = [], others = [] } = Object.groupBy(this.#waiting, ({ asked }) =>
+      asked.claim === claim ? 'abandoned' : 'others',
     );
     for (const { refuse } of abandoned) refuse(callIsOver());
     this.#waiting = others;
@@ -129,16 +129,16 @@ class ReplyMemory {
   }
 
   #serveWaiting(): void {
-    this.#waiting = this.#waiting.filter(({ wish, grant }) => {
-      const isAdmitted = this.#admit(wish);
+    this.#waiting = this.#waiting.filter(({ asked, grant }) => {
+      const isAdmitted = this.#admit(asked);
       if (isAdmitted) grant();
       return !isAdmitted;
     });
   }
 
-  #admit({ claim, bytes, source, isToParse }: Wish): boolean {
+  #admit({ claim, bytes, source, isForParsing }: MemoryRequest): boolean {
     if (!this.#turns.has(claim)) {
-      if (!isToParse && this.#fitsInPool(claim.bytes + bytes, bytes, source)) {
+      if (!isForParsing && this.#fitsInPool(claim.bytes + bytes, bytes, source)) {
         this.#inPool.add(claim);
         this.#pooled += bytes;
       } else if (this.#hasTurnFor(claim.owner, source)) this.#giveTurn(claim);
@@ -146,8 +146,8 @@ class ReplyMemory {
     }
     claim.bytes += bytes;
     claim.source = source;
-    if (isToParse) this.#parsingTurn ??= claim;
-    return !isToParse || this.#parsingTurn === claim;
+    if (isForParsing) this.#parsingTurn ??= claim;
+    return !isForParsing || this.#parsingTurn === claim;
   }
 
   #fitsInPool(total: number, more: number, source: string): boolean {
@@ -156,15 +156,17 @@ class ReplyMemory {
       return total <= Math.max(SMALL_BYTES, this.#poolBytes * POOL_SHARE);
     if (total > SMALL_BYTES || this.#pooled + more > this.#poolBytes) return false;
     // One slow app must not fill the half that is kept for small replies.
-    const alike = this.#inPool.values().filter((each) => each.source === source && each.bytes <= SMALL_BYTES);
-    return alike.reduce((sum, { bytes }) => sum + bytes, more) <= this.#poolBytes / 4;
+    const fromSameApp = this.#inPool
+      .values()
+      .filter((each) => each.source === source && each.bytes <= SMALL_BYTES);
+    return fromSameApp.reduce((sum, { bytes }) => sum + bytes, more) <= this.#poolBytes / 4;
   }
 
   #leavePool(claim: ReplyClaim): void {
     if (this.#inPool.delete(claim)) this.#pooled -= claim.bytes;
   }
 
-  /** Neither one owner nor one app gets every turn, so a slow one does not hold up the others. */
+  /** Neither one owner nor one app gets every turn, so a slow owner or app does not hold up the others. */
   #hasTurnFor(owner: Owner, source: string): boolean {
     const holders = [...this.#turns.keys()];
     if (holders.length !== this.#turnCount - 1 || holders.length === 0)
@@ -192,7 +194,7 @@ const scopes = new AsyncLocalStorage<Scope>();
 type Scope = { claim: ReplyClaim | undefined };
 type Work<Result> = (claim: ReplyClaim) => Promise<Result>;
 
-/** The replies that `work` reads count against the budget until it ends. It must not wait for other such work meanwhile. */
+/** Counts the replies that `work` reads against the budget until it ends. It must not wait for other such work. */
 export function holdingReplies<Result>(limits: Limits, owner: Owner, work: Work<Result>): Promise<Result> {
   const claim = new ReplyClaim(limits, owner);
   return claim.around(work).finally(() => claim.end());
@@ -202,7 +204,7 @@ export function currentReplyClaim(): ReplyClaim | undefined {
   return scopes.getStore()?.claim;
 }
 
-/** Runs `work` under the claim of the work that called it, or under one of its own if there is none. */
+/** Runs `work` under the current claim, or under a new claim if there is none. */
 export function withReplyClaim<Result>(limits: Limits, owner: Owner, work: Work<Result>): Promise<Result> {
   const claim = currentReplyClaim();
   return claim ? work(claim) : holdingReplies(limits, owner, work);

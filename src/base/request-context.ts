@@ -2,11 +2,11 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 
 export interface RequestContext {
   id: string;
-  /** The template of its route, such as /v1/sessions/{id}. Undefined until it is routed, or if there is none. */
+  /** The route's template, such as /v1/sessions/{id}. Undefined until the request is routed, or if no route matches. */
   route?: string;
-  /** Set once its key is known. */
+  /** Set once the request's key is known. */
   caller?: { keyId: string; signInId?: string | undefined; workspaceId: string } | undefined;
-  /** The code of the error that it was answered with. */
+  /** The code of the error that the request was answered with. */
   error?: string;
 }
 

@@ -41,20 +41,17 @@ export function validateArguments<Schema extends z.ZodType>(
 function dataOf<Data>(result: z.ZodSafeParseResult<Data>, code: ErrorCode): Data {
   if (result.success) return result.data;
 
-  const issue = mostTelling(result.error.issues);
+  const issue = mostUseful(result.error.issues);
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
   const param = z.core.toDotPath(path).slice(0, 200);
   const isUnsupported = issue.code === 'custom' && issue.params?.unsupported === true;
-  throw new TollgateError(
-    isUnsupported ? 'unsupported_setting' : code,
-    `${param || 'The input'} ${issue.message}`,
-    {
-      param: param || undefined,
-    },
-  );
+  const message = `${param || 'The input'} ${issue.message}`;
+  throw new TollgateError(isUnsupported ? 'unsupported_setting' : code, message, {
+    param: param || undefined,
+  });
 }
 
-/** A setting that this version cannot honour, other than at its `harmless` values. It is refused, never ignored. */
+/** A setting that this version cannot honour. Any value but the `harmless` ones is refused, never ignored. */
 export function unsupported(fix: string, ...harmless: unknown[]): z.ZodOptional<z.ZodUnknown> {
   return z
     .unknown()
@@ -65,16 +62,16 @@ export function unsupported(fix: string, ...harmless: unknown[]): z.ZodOptional<
     .optional();
 }
 
-/** A mistyped key also shows up as a missing one; the typo is the better thing to report. */
-function mostTelling(issues: Issue[]): Issue {
+/** Picks the issue to report. A mistyped key also shows up as a missing key, and the typo is more useful. */
+function mostUseful(issues: Issue[]): Issue {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
-  if (issue.code === 'invalid_key') return { ...mostTelling(issue.issues), path: issue.path };
+  if (issue.code === 'invalid_key') return { ...mostUseful(issue.issues), path: issue.path };
   if (issue.code !== 'invalid_union') return issue;
   const attempted = issue.errors.find((branch) =>
     branch.some(({ code, path }) => code !== 'invalid_type' || path.length > 0),
   );
   if (!attempted) return issue;
-  const inner = mostTelling(attempted);
+  const inner = mostUseful(attempted);
   return { ...inner, path: [...issue.path, ...inner.path] };
 }
 
@@ -86,7 +83,7 @@ function describe(issue: z.core.$ZodRawIssue, root: z.ZodType): string {
   switch (issue.code) {
     case 'unrecognized_keys': {
       const [key = ''] = issue.keys;
-      // What comes of adding a line at the end of a TOML file.
+      // This happens when a line is added at the end of a TOML file.
       if (keysOf(root).includes(key)) {
         return 'belongs at the top level. In TOML, move it above the first [table].';
       }

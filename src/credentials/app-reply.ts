@@ -36,7 +36,7 @@ export async function readReply(
       taken += more;
       const turn = more > 0 && claim.take(more, appName);
       if (turn) await whileWaiting(turn);
-      if (arrived > SMALL_BYTES && claim.bytes > claim.mostBytes) throw tooMuchForOneCall(claim);
+      if (arrived > SMALL_BYTES && claim.bytes > claim.maxBytes) throw tooMuchForOneCall(claim);
       // A socket would hand over megabytes at a time.
       if (arrived > SMALL_BYTES) await letOthersRun();
       yield chunk;
@@ -47,9 +47,9 @@ export async function readReply(
   return { headers: plainHeaders, bytes: await gather(counted(decoded(slicesOfBytes(sent), encodings))) };
 }
 
-function tooMuchForOneCall({ mostBytes }: ReplyClaim): TollgateError {
+function tooMuchForOneCall({ maxBytes }: ReplyClaim): TollgateError {
   return new TollgateError(
     'request_too_large',
-    `The replies to this call are together over ${formatBytes(mostBytes)}, twice limits.app_reply_bytes. Ask for less.`,
+    `The replies to this call are together over ${formatBytes(maxBytes)}, twice limits.app_reply_bytes. Ask for less.`,
   );
 }

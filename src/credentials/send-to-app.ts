@@ -3,7 +3,7 @@ import { MINUTE } from '../base/clock.ts';
 import { TollgateError } from '../base/errors.ts';
 import { parseBody } from '../base/large-json/reply.ts';
 import type { Limits } from '../base/limits.ts';
-import { foundNoConnection, unreachable } from '../base/outbound/outbound.ts';
+import { failedToConnect, unreachable } from '../base/outbound/outbound.ts';
 import type { ReplyClaim } from '../base/reply-memory.ts';
 import type { AppReply, AppRequest, Site, Trail, Visit } from './app-messages.ts';
 import { readReply } from './app-reply.ts';
@@ -81,7 +81,7 @@ async function send(
     const read = await readReply(reply, { limits, claim, appName: site.name, whileWaiting });
     return { status: reply.statusCode, url: url.href, ...read };
   } catch (error) {
-    if (foundNoConnection(error)) trail.sent--;
+    if (failedToConnect(error)) trail.sent--;
     const failure = unreachable(url.host, error);
     if (method === 'GET' || trail.sent === 0 || failure.code === 'private_address') throw failure;
     const warning = 'The change may or may not have been made: check before repeating it.';

@@ -4,7 +4,12 @@ import { type Duplex, PassThrough, type Readable, type Writable } from 'node:str
 import { pipeline } from 'node:stream/promises';
 import type { Dispatcher } from 'undici';
 import type { HeaderTable } from '../base/outbound/encodings.ts';
-import { decoded, encodingsIn, readableChoice, requireReadableCharset } from '../base/outbound/encodings.ts';
+import {
+  decoded,
+  encodingsIn,
+  readableEncoding,
+  requireReadableCharset,
+} from '../base/outbound/encodings.ts';
 import type { Scrubber, Scrubbing } from '../credentials/scrubber/scrubber.ts';
 import type { Use } from './bound-secrets.ts';
 import { noteRelayed, relayed } from './garbage.ts';
@@ -53,7 +58,7 @@ export function forward(outgoing: Outgoing, response: ServerResponse): Promise<v
     const [name, value] = swap(header, outgoing.uses);
     // A WebSocket's extensions compress its frames, which would hide a secret.
     if (name === 'sec-websocket-extensions') continue;
-    headers.push(name, name === 'accept-encoding' ? readableChoice(value) : value);
+    headers.push(name, name === 'accept-encoding' ? readableEncoding(value) : value);
   }
   return new Promise((resolve, reject) => {
     const options = {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../base/clock.ts';
-import { setRoomAside } from '../base/disk.ts';
+import { reserveSpace } from '../base/disk.ts';
 import type { Platform } from '../platform/platform.ts';
 
 /** Keeps room set aside on the data folder's disk, and takes it again once it has been used. */
@@ -8,7 +8,7 @@ export async function keepRoom({ dataDir, log }: Platform, stopping: AbortSignal
   if (process.platform !== 'linux') return;
   let hasWarned = false;
   while (!stopping.aborted) {
-    const hasFailed = await setRoomAside(dataDir).then(
+    const hasFailed = await reserveSpace(dataDir).then(
       () => false,
       (err) => {
         if (!hasWarned) log.warn({ err }, 'could not set room aside for when the disk is full');

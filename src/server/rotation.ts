@@ -5,7 +5,7 @@ import { anotherMasterKey } from '../base/cipher.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import { pagesOf, updateRow } from '../base/database/any-table.ts';
 import type { Database } from '../base/database/database.ts';
-import { alone, wipeFreeSpace } from '../base/database/maintenance.ts';
+import { exclusively, wipeFreeSpace } from '../base/database/maintenance.ts';
 import { tablesOf } from '../base/database/schema.ts';
 import { messageOf, TollgateError } from '../base/errors.ts';
 import { MASTER_KEY_BYTES, MasterKey } from '../credentials/encryption.ts';
@@ -42,7 +42,7 @@ export async function rotateMasterKey(
   const current = join(dataDir, DATA_FILES.masterKey);
 
   await using db = await openExisting(dataDir, variables);
-  const rotation = await alone(db, async (trx): Promise<Rotation> => {
+  const rotation = await exclusively(db, async (trx): Promise<Rotation> => {
     const { format, keyId, masterKey } = await describeData(trx, dataDir, variables);
     if (keyId === next.keyId) return { keyId, rows: 0 };
     const key = new MasterKey(masterKey);

@@ -8,7 +8,7 @@ export const BATCH_ROWS = 500;
 
 type Rows<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, object>;
 
-/** Repeats a write of at most `BATCH_ROWS` rows, which returns their number, until it finds fewer or `until` aborts. */
+/** Repeats `write` until it changes fewer than `BATCH_ROWS` rows, or `until` aborts. `write` returns its row count. */
 export async function inBatches(write: () => Promise<bigint>, until?: AbortSignal): Promise<void> {
   while (!until?.aborted) {
     const count = await write();
@@ -18,8 +18,8 @@ export async function inBatches(write: () => Promise<bigint>, until?: AbortSigna
 }
 
 /**
- * Deletes the rows that `which` picks, in batches. It passes over a row that is in use, so it never waits, and
- * replicas that sweep at once share the work. `key` is the table's primary key.
+ * Deletes the rows that `which` picks, in batches. It skips locked rows, so it never waits, and replicas that
+ * sweep at once share the work. `key` is the table's primary key.
  */
 export function sweep<Table extends keyof Tables>(
   db: Database,

@@ -35,7 +35,7 @@ export function durably<Result>(db: Database, work: (trx: Database) => Promise<R
   });
 }
 
-/** Transactions that lock the same name take turns. It is for what has no row to lock, such as a count or a gap. */
+/** Transactions that lock the same name take turns. Use it where there is no row to lock, as for a count or a gap. */
 export async function lock(trx: Database, name: string): Promise<void> {
   if (isPostgres(trx)) await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(trx);
 }

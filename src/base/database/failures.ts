@@ -16,7 +16,7 @@ export function diskFull(cause: unknown): TollgateError {
   );
 }
 
-/** For a broken foreign key: what a row refers to is looked up first, so it has only just gone. */
+/** For a foreign key violation. A referenced row is always looked up first, so it must just have been deleted. */
 export function deletedMeanwhile(cause: unknown): TollgateError {
   return new TollgateError('not_found', 'Something that this request needs has just been deleted.', {
     cause,

@@ -8,10 +8,10 @@ import { type Database, durably, isPostgres } from './database.ts';
 export const PRESENCE_LOCK = "hashtextextended('presence', 0)";
 
 /** The connections of a server that has just stopped may take a moment to go. */
-const PATIENCE_MS = SECOND;
+const MAX_WAIT_MS = SECOND;
 const POLL_MS = 50;
 
-/** The database as it is at the first read, which holds up no writer. Use `db` for nothing else meanwhile. */
+/** A snapshot of the database as of the first read. It blocks no writer. Use `db` for nothing else meanwhile. */
 export async function openSnapshot(db: Database): Promise<{ trx: Database } & AsyncDisposable> {
   const end = new AsyncDisposableStack();
   let trx = db;
@@ -35,7 +35,10 @@ export async function openSnapshot(db: Database): Promise<{ trx: Database } & As
  * A durable transaction that begins only if no other Tollgate has the database open, not even a frozen one, and
  * that keeps them all out until it ends. Use `db` for nothing else at the same time.
  */
-export async function alone<Result>(db: Database, work: (trx: Database) => Promise<Result>): Promise<Result> {
+export async function exclusively<Result>(
+  db: Database,
+  work: (trx: Database) => Promise<Result>,
+): Promise<Result> {
   if (!isPostgres(db)) await lockFile(db);
   return durably(db, async (trx) => {
     if (isPostgres(trx)) await lockPresence(trx);
@@ -43,14 +46,14 @@ export async function alone<Result>(db: Database, work: (trx: Database) => Promi
   });
 }
 
-/** Overwrites the space that deleted and changed rows have left. PostgreSQL sees to that in its own time. */
+/** Overwrites the space that deleted and changed rows have left. PostgreSQL vacuums on its own schedule. */
 export async function wipeFreeSpace(db: Database): Promise<void> {
   if (!isPostgres(db)) await sql`vacuum`.execute(db);
 }
 
-/** Every connection has a shared lock on the file until it closes. This one keeps the exclusive lock as long. */
+/** Every connection holds a shared lock on the file until it closes. This takes the exclusive lock for as long. */
 async function lockFile(db: Database): Promise<void> {
-  await sql`pragma busy_timeout = ${sql.lit(PATIENCE_MS)}`.execute(db);
+  await sql`pragma busy_timeout = ${sql.lit(MAX_WAIT_MS)}`.execute(db);
   await sql`pragma locking_mode = exclusive`.execute(db);
   await durably(db, async () => {}).catch((error) => {
     throw error.code === 'database_unavailable' ? inUse() : error;
@@ -59,8 +62,8 @@ async function lockFile(db: Database): Promise<void> {
 
 async function lockPresence(trx: Database): Promise<void> {
   await sql`set local idle_in_transaction_session_timeout = 0`.execute(trx);
-  // To wait in the lock's queue would hold up the new connections of the servers that are in the way.
-  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+  // This polls, because waiting in the lock's queue would block running servers' new connections.
+  for (let waited = 0; waited < MAX_WAIT_MS; waited += POLL_MS) {
     const { rows } = await sql`select where pg_try_advisory_xact_lock(${sql.raw(PRESENCE_LOCK)})`.execute(
       trx,
     );

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { TollgateError } from '../errors.ts';
 import { type Database, durably, isPostgres, lock } from './database.ts';
 import { initial } from './migrations/001-initial/index.ts';
-import { safeDefaults } from './migrations/002-safe-defaults/index.ts';
+import { safeDefaults } from './migrations/002-safe-defaults.ts';
 
 /** In order. A released migration never changes; add another. */
 const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial, safeDefaults];
@@ -27,7 +27,7 @@ export async function formatOf(db: Database): Promise<number> {
   );
 }
 
-/** The same, for a transaction that may migrate. Other servers that start wait here until `trx` ends. */
+/** Like `formatOf`, for a transaction that may migrate. Other servers that start wait here until `trx` ends. */
 export async function lockFormat(trx: Database): Promise<number> {
   await lock(trx, 'migrations');
   await trx.schema

@@ -7,7 +7,7 @@ import { openSqlite } from './sqlite.ts';
 /**
  * The PostgreSQL database at `url`, or without one the SQLite file of the data folder, which is made if it is
  * missing. Nothing is migrated. Until `destroy`, PostgreSQL joins `notifier` to those of the other replicas.
- * `keyId` gives that of the master key which the caller writes with, once it has one.
+ * `keyId` returns the id of the master key that the caller writes with, once the caller has a key.
  */
 export async function openDatabase(
   dataDir: string,

@@ -10,7 +10,7 @@ export const PAGE_BYTES = 4 * 2 ** 20;
 export type Key = (string | number)[];
 
 export interface Order {
-  /** Together they must be unique. */
+  /** Together, the columns must be unique. */
   columns: string[];
   direction: 'asc' | 'desc';
   /** Sorts without an index, so that SQLite chooses its index by the query's filter. For a filter that finds few rows. */
@@ -27,8 +27,8 @@ type Measured = Record<string, string | number>;
 let tables: Promise<Table[]> | undefined;
 
 /**
- * The rows that follow `after`, up to `limit` of them and `PAGE_BYTES`. It asks for their sizes first, which neither
- * database has to read the text for. `query` selects from one table, and has no order of its own.
+ * The rows that follow `after`, up to `limit` rows and `PAGE_BYTES`. Their sizes are asked for first, which both
+ * databases answer without reading the text. `query` selects from one table, and has no order of its own.
  */
 export async function readPage<Tables, Name extends keyof Tables, Row>(
   query: SelectQueryBuilder<Tables, Name, Row>,
@@ -59,7 +59,7 @@ export async function readPage<Tables, Name extends keyof Tables, Row>(
     .where(compare(`${later}=`, keyOf(first, order)))
     .where(compare(`${earlier}=`, keyOf(last, order)))
     .execute()) as Row[];
-  // They were all deleted in between, and a client cannot go on from an empty page.
+  // The rows were all deleted between the two queries, and a client cannot go on from an empty page.
   if (rows.length === 0) return readPage(query, order, { limit, after });
   return { rows: rows.slice(0, limit), hasMore: ahead.length > fitting.length || rows.length > limit };
 }
@@ -68,7 +68,7 @@ export function keyOf(row: unknown, { columns }: Order): Key {
   return columns.map((column) => Object(row)[column]);
 }
 
-/** The leading items that fit in `bytes`, and always the first. It takes only one item more than that from `items`. */
+/** The leading items that fit in `bytes`, and always the first. At most one more item is read from `items`. */
 export function within<Item>(bytes: number, items: Iterable<Item>, sizeOf: (item: Item) => number): Item[] {
   const fitting: Item[] = [];
   let left = bytes;
@@ -80,7 +80,7 @@ export function within<Item>(bytes: number, items: Iterable<Item>, sizeOf: (item
   return fitting;
 }
 
-/** The table that a query reads, and those of its text columns that it selects. */
+/** The table that a query reads, and the text columns that it selects. */
 async function shapeOf<Tables, Name extends keyof Tables, Row>(
   query: SelectQueryBuilder<Tables, Name, Row>,
 ): Promise<{ table: Table; texts: string[] }> {

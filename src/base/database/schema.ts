@@ -6,15 +6,15 @@ import { IN_MEMORY, openSqlite } from './sqlite.ts';
 export interface Table {
   name: string;
   columns: string[];
-  /** Those of its columns that hold text. */
+  /** The columns that hold text. */
   texts: string[];
   /** The columns of its primary key, in order. */
   key: string[];
 }
 
 /**
- * The tables that the first `format` migrations make, each after those that it refers to. They are found by running
- * the migrations, so that none can be forgotten, and nothing that others keep in the same database is touched.
+ * The tables that the first `format` migrations make, each after the tables that it refers to. Running the
+ * migrations finds them, so that none is forgotten, and other programs' tables in the same database are left alone.
  */
 export async function tablesOf(format: number): Promise<Table[]> {
   await using db = openSqlite(IN_MEMORY);
@@ -25,18 +25,14 @@ export async function tablesOf(format: number): Promise<Table[]> {
     if (tables.has(name)) return;
     const parents = await names(db, sql`select "table" as name from pragma_foreign_key_list(${name})`);
     for (const parent of parents) if (parent !== name) await add(parent);
-    const columns = await names(db, sql`select name from pragma_table_info(${name}) order by cid`);
-    const texts = await names(
-      db,
-      sql`select name from pragma_table_info(${name}) where lower(type) = 'text'`,
-    );
-    const key = await names(db, sql`select name from pragma_table_info(${name}) where pk order by pk`);
+    const columnsOf = (clause: RawBuilder<unknown>): Promise<string[]> =>
+      names(db, sql`select name from pragma_table_info(${name}) ${clause}`);
+    const columns = await columnsOf(sql`order by cid`);
+    const texts = await columnsOf(sql`where lower(type) = 'text'`);
+    const key = await columnsOf(sql`where pk order by pk`);
     if (key.length === 0) throw new Error(`The table ${name} needs a primary key`);
     // A backup's JSON would mangle bytes, and the drivers round fractions.
-    const [odd] = await names(
-      db,
-      sql`select name from pragma_table_info(${name}) where lower(type) not in ('text', 'integer', 'bigint')`,
-    );
+    const [odd] = await columnsOf(sql`where lower(type) not in ('text', 'integer', 'bigint')`);
     if (odd) throw new Error(`The column ${name}.${odd} must be text or a whole number`);
     tables.set(name, { name, columns, texts, key });
   }

@@ -22,14 +22,14 @@ const SQLITE_CONSTRAINT_FOREIGNKEY = 787;
 export const IN_MEMORY = ':memory:';
 
 export function openSqlite(path: string): Database {
-  // SQLite gives its journal files the mode of this one. Closing a file that is in use would drop its locks.
+  // Made here, since SQLite gives its journals this file's mode. Only if missing: closing it would drop its locks.
   if (path !== IN_MEMORY && !existsSync(path)) closeSync(openSync(path, 'a', 0o600));
   const sqlite = new DatabaseSync(path, { timeout: 10_000 });
   sqlite.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast');
   return new Kysely({ dialect: new Dialect({ database: forKysely(sqlite) }) });
 }
 
-/** The last connection to close folds a crashed server's journal into the file, unless it can only read. */
+/** The last connection to close merges a crashed server's journal into the file, unless it is read-only like this. */
 export function openReader(path: string): Disposable {
   const reader = new DatabaseSync(path, { readOnly: true, timeout: 10_000 });
   reader.exec('select 1 from sqlite_schema limit 1');
@@ -56,11 +56,9 @@ function forKysely(sqlite: DatabaseSync): SqliteDatabase {
   function prepare(text: string): SqliteStatement {
     // A plain `begin` fails without waiting if another process writes between its first read and first write.
     const statement = sqlite.prepare(text === 'begin' ? 'begin immediate' : text);
-    const all: SqliteStatement['all'] = (values) =>
-      call(values, (...bound) => statement.all(...bound)).map(read);
     return {
       reader: statement.columns().length > 0,
-      all,
+      all: (values) => call(values, (...bound) => statement.all(...bound)).map(read),
       run: (values) => call(values, (...bound) => statement.run(...bound)),
       iterate: (values) => call(values, (...bound) => Iterator.from(statement.iterate(...bound))).map(read),
     };

@@ -3,16 +3,16 @@ import { type Database, isPostgres } from './database.ts';
 import { databaseUnavailable } from './failures.ts';
 
 /** As long as a statement may wait for a lock. */
-const PATIENCE_MS = 30 * SECOND;
+const MAX_WAIT_MS = 30 * SECOND;
 
-/** Each member starts a turn, in the order of arrival. A name has a line for as long as one of its turns is running. */
-type Line = Set<() => void>;
+/** The functions that start the waiting turns, in order of arrival. A name has a queue only while a turn is running. */
+type Queue = Set<() => void>;
 
-const linesByDatabase = new WeakMap<Database, Map<string, Line>>();
+const queuesByDatabase = new WeakMap<Database, Map<string, Queue>>();
 
 /**
- * For a transaction on a row that many may want at once. They wait for each other here, and not in PostgreSQL, where
- * each would hold one of the pool's few connections. It orders only this process, so `work` still takes its locks.
+ * Queues transactions on a row that many may want at once. Waiting in PostgreSQL instead, each would hold one of the
+ * pool's few connections. This orders only this process, so `work` must still take its locks.
  */
 export async function inTurn<Result>(
   db: Database,
@@ -20,31 +20,31 @@ export async function inTurn<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   if (!isPostgres(db)) return work();
-  const lines = linesByDatabase.get(db) ?? new Map<string, Line>();
-  linesByDatabase.set(db, lines);
-  const line = lines.get(name) ?? new Set();
-  if (lines.has(name)) await waitIn(line, name);
-  else lines.set(name, line);
+  const queues = queuesByDatabase.get(db) ?? new Map<string, Queue>();
+  queuesByDatabase.set(db, queues);
+  const queue = queues.get(name) ?? new Set();
+  if (queues.has(name)) await waitIn(queue, name);
+  else queues.set(name, queue);
   try {
     return await work();
   } finally {
-    const [next] = line;
+    const [next] = queue;
     if (next) next();
-    else lines.delete(name);
+    else queues.delete(name);
   }
 }
 
-function waitIn(line: Line, name: string): Promise<void> {
+function waitIn(queue: Queue, name: string): Promise<void> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
-      line.delete(start);
+      queue.delete(start);
       reject(databaseUnavailable(new Error(`Waited too long for ${name}`)));
-    }, PATIENCE_MS);
+    }, MAX_WAIT_MS);
     function start(): void {
-      line.delete(start);
+      queue.delete(start);
       clearTimeout(timer);
       resolve();
     }
-    line.add(start);
+    queue.add(start);
   });
 }

@@ -6,7 +6,7 @@ export type Container = unknown[] | JsonObject;
 const MANY_KEYS = 10_000;
 const keysOfWide = new WeakMap<object, string[]>();
 
-/** `Object.keys`, which for an object with half a million of them takes a third of a second, unless it was assembled here. */
+/** Like `Object.keys`, which takes a third of a second for half a million keys, but instant for an assembled object. */
 export function keysOf(object: JsonObject): string[] {
   return keysOfWide.get(object) ?? Object.keys(object);
 }
@@ -19,7 +19,7 @@ export function assemble(pieces: Container[], isList: boolean): Promise<Containe
 async function assembleList(pieces: unknown[][]): Promise<unknown[]> {
   // A list that grew would be copied each time, and the garbage collector would stall to go through each copy.
   const whole = new Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  // A list that began with numbers alone would be converted later, all at once.
+  // V8 would later convert a list that began with only numbers, in one long stall.
   whole.fill(null, 0, 1);
   let at = 0;
   for await (const piece of takenFrom(pieces)) for (const item of piece) whole[at++] = item;
@@ -36,7 +36,7 @@ async function assembleObject(pieces: JsonObject[]): Promise<JsonObject> {
       Object.defineProperty(whole, key, { value, enumerable: true, writable: true, configurable: true });
     }
   }
-  // A field that was added later would be missing from its keys.
+  // Extensions are prevented because a field that was added later would be missing from the cached keys.
   if (keys.length > MANY_KEYS) keysOfWide.set(Object.preventExtensions(whole), keys);
   return whole;
 }

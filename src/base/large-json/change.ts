@@ -4,8 +4,8 @@ import { Divider } from './pieces.ts';
 import { letOthersRun } from './turns.ts';
 
 /**
- * Applies a `change` that treats each item and field alike wherever it stands, as scrubbing does. It gets small lists
- * and objects, and returns the same one if it has nothing to change. `changeText` gets each long text.
+ * Applies `change` to a value a piece at a time. `change` must treat an item or field alike wherever it stands, as
+ * scrubbing does, and return its argument if nothing changes. It gets small pieces; `changeText` gets long texts.
  */
 export async function changeInPieces<Value>(
   value: Value,
@@ -26,7 +26,7 @@ export async function changeInPieces<Value>(
         await letOthersRun();
         continue;
       }
-      // The key is shown without its value. The change may rename it or drop it.
+      // `change` sees the key without its large value, and may rename or drop the key.
       const [key] = isList ? [piece.key] : Object.keys(change({ [piece.key]: null }) as JsonObject);
       const part = await changed(piece.large);
       if (key !== undefined) pieces.push(isList ? [part] : { [key]: part });

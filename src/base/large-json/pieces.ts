@@ -5,14 +5,14 @@ import { isContainer, type JsonObject } from '../json.ts';
 import { type Container, keysOf } from './assembly.ts';
 import { letOthersRun } from './turns.ts';
 
-/** In bytes or characters. One takes about a millisecond to parse, scrub or write. */
+/** In bytes or characters. A piece takes about a millisecond to parse, scrub or write. */
 export const PIECE_SIZE = 64 * 1024;
-/** What a number or a literal counts as, and what goes around a text. */
-const LEAST_SIZE = 8;
+/** The size that a number or a literal counts as, and that is added to a text's length. */
+const MIN_SIZE = 8;
 
-const ROOM_STEPS = [1 / 8, 1, 8, 64].map((megabytes) => megabytes * 2 ** 20);
+const BUFFER_SIZES = [1 / 8, 1, 8, 64].map((megabytes) => megabytes * 2 ** 20);
 
-/** Neighbouring items or fields of a large value, as a list or an object; or one that is large itself. */
+/** Either several small neighbouring members of a large value, as a list or an object, or one large member. */
 type Piece = { small: Container } | { key: string; large: unknown };
 
 /** Divides one value. It remembers which parts are large, so that its work does not grow with the depth. */
@@ -49,10 +49,10 @@ export class Divider {
 
   /** Stops counting once it is past a piece. */
   #roughSize(value: unknown): number {
-    if (typeof value === 'string') return LEAST_SIZE + value.length;
-    if (!isContainer(value) || typeof value.toJSON === 'function') return LEAST_SIZE;
+    if (typeof value === 'string') return MIN_SIZE + value.length;
+    if (!isContainer(value) || typeof value.toJSON === 'function') return MIN_SIZE;
     if (this.#large.has(value)) return Number.POSITIVE_INFINITY;
-    let size = LEAST_SIZE;
+    let size = MIN_SIZE;
     if (Array.isArray(value)) {
       for (let at = 0; at < value.length && size <= PIECE_SIZE; at++) size += this.#roughSize(value[at]);
     } else {
@@ -70,7 +70,7 @@ export function isLarge(value: unknown): boolean {
   return new Divider().isLarge(value);
 }
 
-/** Never between the two halves of a character. */
+/** Never splits a surrogate pair. */
 export function* slicesOfText(text: string): Generator<string> {
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = start + PIECE_SIZE;
@@ -106,32 +106,32 @@ export function encodeInPieces(text: string): Promise<Buffer> {
 }
 
 /** Joins chunks as they are added. Joining them at the end would take twice the memory, and a long stall. */
-export class Gathering {
-  #room: Buffer = Buffer.alloc(0);
+export class GrowingBuffer {
+  #buffer: Buffer = Buffer.alloc(0);
   #length = 0;
 
   add(chunk: Buffer): void {
     const length = this.#length + chunk.length;
-    if (this.#length === 0) this.#room = chunk;
+    if (this.#length === 0) this.#buffer = chunk;
     else {
-      if (length > this.#room.length) {
+      if (length > this.#buffer.length) {
         const earlier = this.bytes;
         // Pages that are never written take no memory. With steps of 8 and 64 MB, no copy is long enough to stall.
-        this.#room = Buffer.allocUnsafe(ROOM_STEPS.find((step) => step >= length) ?? 2 * length);
-        earlier.copy(this.#room);
+        this.#buffer = Buffer.allocUnsafe(BUFFER_SIZES.find((step) => step >= length) ?? 2 * length);
+        earlier.copy(this.#buffer);
       }
-      chunk.copy(this.#room, this.#length);
+      chunk.copy(this.#buffer, this.#length);
     }
     this.#length = length;
   }
 
   get bytes(): Buffer {
-    return this.#room.subarray(0, this.#length);
+    return this.#buffer.subarray(0, this.#length);
   }
 }
 
 export async function gather(chunks: AsyncIterable<Buffer | string>): Promise<Buffer> {
-  const gathering = new Gathering();
-  for await (const chunk of chunks) gathering.add(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
-  return gathering.bytes;
+  const buffer = new GrowingBuffer();
+  for await (const chunk of chunks) buffer.add(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+  return buffer.bytes;
 }

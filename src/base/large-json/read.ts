@@ -8,7 +8,7 @@ const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT
 ];
 const BLANK = /^[ \t\r\n]*$/;
 
-/** A list or an object whose end has not been reached. The document itself is read as a list of one. */
+/** A list or an object whose end has not been reached. The document itself is read as a list with one item. */
 interface Open {
   start: number;
   /** Where the members begin that have not been parsed. */
@@ -26,7 +26,7 @@ interface Closed {
   pieces: Container[];
 }
 
-/** What `readJson` gives, without holding up the server. Throws a SyntaxError. */
+/** Like `readJson`, but lets other work run meanwhile. Throws a SyntaxError. */
 export async function readInPieces(bytes: Buffer): Promise<unknown> {
   if (bytes.length <= PIECE_SIZE) return readJson(bytes.toString());
   return new PieceReader(bytes).read();
@@ -37,13 +37,13 @@ export function jsonInPieces(bytes: Buffer): Promise<unknown> {
   return readInPieces(bytes).catch(() => undefined);
 }
 
-/** Only finds where JSON can be divided. Each byte but those commas and brackets is checked by the real parser. */
+/** Only finds where JSON can be divided. The real parser checks every byte but the dividing commas and brackets. */
 class PieceReader {
   readonly #bytes: Buffer;
   readonly #outer: Open[] = [];
   #open: Open = opened(-1);
   #at = 0;
-  /** The string that is being read. Of a long one, `text` has the pieces up to `unparsed`. */
+  /** The string that is being read. If it is long, `text` has its pieces up to `unparsed`. */
   #string: { start: number; unparsed: number; text: string[] } | undefined;
 
   constructor(bytes: Buffer) {

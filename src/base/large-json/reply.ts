@@ -1,4 +1,4 @@
-import { ShapeGauge } from '../documents.ts';
+import { ShapeCounter } from '../documents.ts';
 import { TollgateError } from '../errors.ts';
 import type { Limits } from '../limits.ts';
 import { currentReplyClaim } from '../reply-memory.ts';
@@ -16,27 +16,27 @@ const EXTRA_PER_CONTAINER = 2;
 export async function jsonInReply(bytes: Buffer, { app_reply_bytes, json_values }: Limits): Promise<unknown> {
   const start = bytes.toString('latin1', 0, 64).trimStart();
   if (!/^([[{"\d-]|true|false|null|.{0,4}$)/.test(start)) return undefined;
-  const most = {
+  const max = {
     depth: MAX_DEPTH,
     values: Math.max(json_values, Math.floor(app_reply_bytes / BYTES_PER_VALUE)),
   };
-  const gauge = new ShapeGauge(most);
-  for await (const slice of slicesOfBytes(bytes)) if (!gauge.measure(slice)) break;
-  if (gauge.depth > most.depth) return undefined;
-  const values = gauge.values + EXTRA_PER_CONTAINER * gauge.containers;
-  if (values <= most.values) {
+  const shape = new ShapeCounter(max);
+  for await (const slice of slicesOfBytes(bytes)) if (!shape.measure(slice)) break;
+  if (shape.depth > max.depth) return undefined;
+  const values = shape.values + EXTRA_PER_CONTAINER * shape.containers;
+  if (values <= max.values) {
     await currentReplyClaim()?.takeParsingTurn(bytes.length, values);
     return jsonInPieces(bytes);
   }
-  // A long CSV file has as many commas.
+  // Too many commas in something other than a list or an object, such as a long CSV file, only mean that it is text.
   if (!/^([[{]|$)/.test(start)) return undefined;
   throw new TollgateError(
     'request_too_large',
-    `The app answered with more than ${most.values} values, where a list or an object counts as three. Ask for less, or have the operator raise limits.app_reply_bytes.`,
+    `The app answered with more than ${max.values} values, where a list or an object counts as three. Ask for less, or have the operator raise limits.app_reply_bytes.`,
   );
 }
 
-/** Null if it is empty, and text unless it is JSON of a sane depth. */
+/** Null if the body is empty, and text unless it is JSON of a sane depth. */
 export async function parseBody(bytes: Buffer, limits: Limits): Promise<unknown> {
   const json = bytes.length === 0 ? null : await jsonInReply(bytes, limits);
   return json === undefined ? decodeInPieces(bytes) : json;

@@ -10,7 +10,7 @@ let isTiming = false;
 
 /**
  * Call it between two pieces of large work. After a stall, all such work rests for a moment, so that a call which
- * has waited through one stall ends before the next.
+ * waited through one stall can end before the next stall.
  */
 export async function letOthersRun(): Promise<void> {
   await nextTurn();

@@ -2,7 +2,7 @@ import type { JsonObject } from '../json.ts';
 import { Divider, PIECE_SIZE, slicesOfText } from './pieces.ts';
 import { letOthersRun } from './turns.ts';
 
-/** What `JSON.stringify` gives, in pieces. */
+/** Like `JSON.stringify`, but in pieces. */
 export async function* writeInPieces(value: unknown): AsyncGenerator<string> {
   const divider = new Divider();
   let unsent = '';

@@ -18,7 +18,7 @@ export interface Network {
 export const systemNetwork: Network = {
   resolve: (host) => lookup(withoutBrackets(host), { all: true }),
   dial: (addresses, port) => {
-    // Node tries IPv6 and IPv4 in turn only for a name, so give it one that resolves to the checked addresses.
+    // Node tries IPv6 and IPv4 in turn only for a name, so pass a dummy name that resolves to the checked addresses.
     const socket = connect({
       host: 'checked.invalid',
       lookup: (_name, _options, done) => process.nextTick(done, null, addresses),

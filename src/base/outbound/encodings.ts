@@ -4,7 +4,7 @@ import { codeOf, TollgateError } from '../errors.ts';
 
 interface Decoder {
   create(): Transform & Zlib;
-  /** How much of its output a stream can make it keep. */
+  /** The most output that a stream can make the decoder keep in memory. */
   windowBytes: number;
 }
 
@@ -16,11 +16,11 @@ const DECODERS = new Map<string, Decoder>([
   ['deflate', ZLIB],
   ['br', { create: createBrotliDecompress, windowBytes: 2 ** 24 }],
 ]);
-/** Nothing honest has more. */
+/** No legitimate message is compressed more often. */
 const MAX_LAYERS = 3;
 
-/** Those in which ASCII text has other bytes. Some frameworks answer in whichever a request names. */
-const FOREIGN_CHARSET =
+/** Charsets in which ASCII text has other bytes. Some frameworks answer in whichever charset a request names. */
+const NON_ASCII_CHARSET =
   /charset\s*=\s*"?(x-)?(utf[-_]?(7|16|32)|ucs|unicode|ibm|ebcdic|cp-?(0|500|1[01]\d\d))/i;
 
 /** The encodings that are still on a parsed message's body, in the order that they were applied. */
@@ -58,12 +58,12 @@ async function* decodedBy(source: AsyncIterable<Buffer>, { create }: Decoder): A
 }
 
 /** What to ask for in place of the sandbox's Accept-Encoding. Every host has gzip, and it takes little memory. */
-export function readableChoice(accepted: string): string {
+export function readableEncoding(accepted: string): string {
   return /gzip/i.test(accepted) ? 'gzip' : 'identity';
 }
 
 export function requireReadableCharset({ 'content-type': type = '' }: HeaderTable): void {
-  if (FOREIGN_CHARSET.test(`${type}`)) throw uncheckable('charset', 'Ask for UTF-8.');
+  if (NON_ASCII_CHARSET.test(`${type}`)) throw uncheckable('charset', 'Ask for UTF-8.');
 }
 
 function uncheckable(what: string, fix: string): TollgateError {

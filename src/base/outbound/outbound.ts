@@ -1,5 +1,6 @@
 import type { LookupAddress } from 'node:dns';
 import type { Socket } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { type Agent, type Dispatcher, errors } from 'undici';
 import { codeOf, TollgateError } from '../errors.ts';
 import {
@@ -10,7 +11,6 @@ import {
   hostListMatcher,
   parseEndpoint,
 } from '../hosts.ts';
-import { isPublicAddress } from './addresses.ts';
 import { type Network, secure, systemNetwork } from './dial.ts';
 import { WholeReplyAgent } from './whole-reply-agent.ts';
 
@@ -27,13 +27,14 @@ interface OutboundSettings {
   no_proxy: string[];
 }
 
+const GLOBAL_UNICAST_V6 = ipaddr.parseCIDR('2000::/3');
 const connectionFailures = new WeakSet<object>();
 
-/** The one door out. Each connection resolves its host once, checks every address, and dials those addresses. */
+/** Makes all outgoing connections. Each resolves its host once, checks every address, and dials those addresses. */
 export class Outbound {
-  /** For a host that a setting names. It may be private if `allow_private` lists it. */
+  /** For a host that a setting names. The host may be private if `allow_private` lists it. */
   readonly named: Dispatcher;
-  /** For a host that an agent chose freely. It is never private. */
+  /** For a host that an agent chose freely. The host may never be private. */
   readonly publicOnly: Dispatcher;
   readonly allowsPrivate: EndpointTest;
 
@@ -53,7 +54,7 @@ export class Outbound {
       const [from, to] = pair.map((text) => parseEndpoint(text, 443));
       if (from && to) this.#connectTo.set(formatEndpoint(from), to);
     }
-    // A `connect_to` target is the operator's own choice. It stands for a public host unless it is also listed.
+    // A `connect_to` target is the operator's own choice. Its host counts as public unless `allow_private` lists it.
     const isRerouted: EndpointTest = (endpoint) => this.#connectTo.has(formatEndpoint(endpoint));
     this.#guards = {
       named: (endpoint) => this.allowsPrivate(endpoint) || isRerouted(endpoint),
@@ -69,7 +70,7 @@ export class Outbound {
     return this.#agent((endpoint) => this.#dial(endpoint, formatEndpoint(endpoint) === trusted));
   }
 
-  /** For this server's own address and its replicas', which are neither checked nor reached through the operator's proxy. */
+  /** For this server and its replicas. Their addresses are not checked, and the operator's proxy is not used. */
   toSelf(): Dispatcher {
     return this.#agent(async ({ host, port }) => this.#network.dial(await this.#network.resolve(host), port));
   }
@@ -123,12 +124,19 @@ export class Outbound {
   }
 }
 
-/** Whether a request failed before it had a connection, so that none of it left. */
-export function foundNoConnection(error: unknown): boolean {
+/** True only for an ordinary internet address. IPv6 forms that wrap an IPv4 address are never public. */
+function isPublicAddress(address: string): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  const parsed = ipaddr.parse(address);
+  return parsed.range() === 'unicast' && (parsed.kind() === 'ipv4' || parsed.match(GLOBAL_UNICAST_V6));
+}
+
+/** Whether a request failed before it had a connection, so that nothing was sent. */
+export function failedToConnect(error: unknown): boolean {
   return connectionFailures.has(Object(error));
 }
 
-/** Says why a request failed by the error's code alone: its text could quote a header. */
+/** Explains a failed request from the error's code alone, because the error's text could quote a header. */
 export function unreachable(host: string, error: unknown): TollgateError {
   if (error instanceof TollgateError) return error;
   if (error instanceof errors.HTTPParserError || error instanceof errors.HeadersOverflowError) {

@@ -3,8 +3,8 @@ import { Agent, type Dispatcher } from 'undici';
 type Handler = Required<Dispatcher.DispatchHandler>;
 
 /**
- * undici takes a reply for cut short if its reader pauses at the last bytes of a stated length and the host then hangs
- * up. This agent lets no reader pause there, which costs nothing, since no more is to come.
+ * undici reports a reply as cut short if its reader pauses at the last bytes of a stated length and the host then
+ * disconnects. This agent lets no reader pause there, which costs nothing, since no more data is coming.
  */
 export class WholeReplyAgent extends Agent {
   override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { SECOND } from '../../base/clock.ts';
-import { Gathering, gather, PIECE_SIZE, slicesOfBytes } from '../../base/large-json/pieces.ts';
+import { GrowingBuffer, gather, PIECE_SIZE, slicesOfBytes } from '../../base/large-json/pieces.ts';
 import { jsonInReply } from '../../base/large-json/reply.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
 import { type Limits, tooLarge } from '../../base/limits.ts';
@@ -85,12 +85,12 @@ async function* eventsOf(
   take: (bytes: number) => Promise<void> | undefined,
 ): AsyncGenerator<Buffer[]> {
   let lines: Buffer[] = [];
-  let partial = new Gathering();
+  let partial = new GrowingBuffer();
   let size = 0;
   let endedInReturn = false;
   const endLine = (): boolean => {
     const line = withoutByteOrderMark(partial.bytes);
-    partial = new Gathering();
+    partial = new GrowingBuffer();
     return line.length > 0 && lines.push(line) > 0;
   };
   for await (const chunk of body) {

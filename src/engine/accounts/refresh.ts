@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, TollgateError } from '../../base/errors.ts';
-import { persistently } from '../../base/outage.ts';
+import { retryWrite } from '../../base/outage.ts';
 import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials/oauth.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
@@ -105,7 +105,7 @@ async function refresh(
       refreshing_until: null,
       ...(!mayHaveRotated && { refresh_sent_at: account.refresh_sent_at }),
     };
-    await persistently(() => accounts.update({ ...claimed, refreshing_by: instance.id }, released));
+    await retryWrite(() => accounts.update({ ...claimed, refreshing_by: instance.id }, released));
     throw error;
   });
   if (typeof tokens === 'string') return expire(engine, account, tokens);
@@ -123,7 +123,7 @@ async function refresh(
     ...NOT_REFRESHING,
   };
   // The old refresh token is spent, so these are the only ones left.
-  const stored = await persistently(() => accounts.update(claimed, renewed));
+  const stored = await retryWrite(() => accounts.update(claimed, renewed));
   if (stored) return;
   // Disconnected meanwhile: these tokens would otherwise live on, with nobody to revoke them.
   const present = await engine.db

@@ -93,7 +93,7 @@ export async function checkCall(
 
   const trail: Trail = { sent: 0 };
   async function sendUnder(claim: ReplyClaim): Promise<ToolResult> {
-    claim.mostBytes = 2 * engine.limits.app_reply_bytes;
+    claim.maxBytes = 2 * engine.limits.app_reply_bytes;
     trail.onVisit = readsPages
       ? logVisits((visit) => engine.logEgress(ownerId, visit), toolkit, call.arguments)
       : undefined;

@@ -157,7 +157,7 @@ async function sendAndLog(
   const startedAt = performance.now();
   // The slug of an import is a tenant's own word.
   const isBuiltIn = catalogs.builtIn.findToolkit(toolkit.slug) === toolkit;
-  const ended = metrics.sending(isBuiltIn ? toolkit.slug : 'imported', 1);
+  const ended = metrics.startToolCalls(isBuiltIn ? toolkit.slug : 'imported', 1);
   const outcome = await send().catch((error) => explain(error, log));
   const error = outcome instanceof TollgateError ? outcome.code : undefined;
   ended(error ? 0 : 1);

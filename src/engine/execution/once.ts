@@ -2,7 +2,7 @@ import { type ErrorCode, TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import { readInPieces } from '../../base/large-json/read.ts';
 import { explain } from '../../base/log.ts';
-import { persistently } from '../../base/outage.ts';
+import { retryWrite } from '../../base/outage.ts';
 import type { Services } from '../../base/services.ts';
 import { openParts, sealInParts } from '../results/parts.ts';
 
@@ -59,7 +59,7 @@ export async function once<Reply>(
     isFreed ? db.deleteFrom('keyed_calls').where('id', '=', id).execute() : keep(services, id, stored);
   // The reply does not wait out an outage, but a repeat is refused until this is stored.
   await close().catch(() => {
-    persistently(close).catch((err) =>
+    retryWrite(close).catch((err) =>
       log.error({ err }, 'could not store the reply to a call with an Idempotency-Key'),
     );
   });

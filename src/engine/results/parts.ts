@@ -4,7 +4,7 @@
 import { sql } from 'kysely';
 import type { DataPlace } from '../../base/cipher.ts';
 import { sweep } from '../../base/database/batches.ts';
-import { Gathering } from '../../base/large-json/pieces.ts';
+import { GrowingBuffer } from '../../base/large-json/pieces.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
 import { withReplyClaim } from '../../base/reply-memory.ts';
@@ -61,7 +61,7 @@ export function openParts(
 ): Promise<Buffer | undefined> {
   return withReplyClaim(limits, owner.id, async (claim) => {
     if (first === '') return undefined;
-    const json = new Gathering();
+    const json = new GrowingBuffer();
     let position = 0;
     for (let sealed: string | undefined = first; sealed !== undefined; await letOthersRun()) {
       await claim.take(sealed.length, owner.table);

@@ -2,7 +2,7 @@
 import type { Database } from '../../base/database/database.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { jsonIn } from '../../base/json.ts';
-import { persistently } from '../../base/outage.ts';
+import { retryWrite } from '../../base/outage.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
@@ -66,7 +66,7 @@ export async function notingWrites(
       });
     // The tool's result does not wait out an outage.
     await store().catch(() => {
-      persistently(store).catch((err) => log.error({ err }, 'could not note a write for the triggers'));
+      retryWrite(store).catch((err) => log.error({ err }, 'could not note a write for the triggers'));
     });
   }
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { MINUTE } from '../../base/clock.ts';
 import { formatBytes } from '../../base/limits.ts';
-import { throughOutage } from '../../base/outage.ts';
+import { retryDuringOutage } from '../../base/outage.ts';
 import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import type { SandboxProcess } from '../../sandbox/driver.ts';
 import type { Failure, HarnessEvent, HarnessResult, RunReader } from '../harnesses/harness.ts';
@@ -106,7 +106,7 @@ function record(
     lastTry = { session_id: session.id, seq: session.last_seq + 1, type: first.type, created_at: now };
     for (const event of events) change.emit(event);
   }
-  return throughOutage(() => sessions.change(lease.session_id, write), stopped);
+  return retryDuringOutage(() => sessions.change(lease.session_id, write), stopped);
 }
 
 /** Returns a failure if the harness printed too much. Each write is awaited, which slows a fast printer down. */

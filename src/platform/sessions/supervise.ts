@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TollgateError } from '../../base/errors.ts';
 import { formatBytes, type Limits } from '../../base/limits.ts';
-import { throughOutage } from '../../base/outage.ts';
+import { retryDuringOutage } from '../../base/outage.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 import type { Platform } from '../platform.ts';
 import type { LeaseRow } from './rows.ts';
@@ -90,7 +90,7 @@ async function startUnlessTold(
 async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {
   const query = db.selectFrom('leases').select('stop_reason').where('id', '=', lease.id);
   for await (const _ of notifier.follow(leasesTopic(lease.session_id), signal)) {
-    const held = await throughOutage(() => query.executeTakeFirst(), signal);
+    const held = await retryDuringOutage(() => query.executeTakeFirst(), signal);
     if (held?.stop_reason === 'tool_call_cap') await sleep(CAP_GRACE_MS[lease.kind], undefined, { signal });
     if (held?.stop_reason !== null) return;
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
 import { hasRows, insertRows } from '../../base/database/any-table.ts';
 import type { Database } from '../../base/database/database.ts';
-import { alone } from '../../base/database/maintenance.ts';
+import { exclusively } from '../../base/database/maintenance.ts';
 import { formatOf, LATEST_FORMAT, lockFormat, migrate } from '../../base/database/migrate.ts';
 import { openDatabase } from '../../base/database/open.ts';
 import { tablesOf } from '../../base/database/schema.ts';
@@ -79,7 +79,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
   try {
     await using db = await openDatabase(dataDir, url);
     const wasMarked = await isDatabaseMarked(db);
-    await alone(db, async (trx) => {
+    await exclusively(db, async (trx) => {
       await requireEmpty(trx, await formatOf(trx));
       isOurs = true;
       await markIncomplete(dataDir, trx);
@@ -87,7 +87,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
     try {
       // Nothing is made from a file that has not been checked to its end.
       for await (const _ of readEntries(path, key, signal));
-      const restored = await alone(db, fill);
+      const restored = await exclusively(db, fill);
       isOurs = false;
       await unmarkCommitting(dataDir);
       return restored;

@@ -1,6 +1,6 @@
 import pg from 'pg';
 
-/** One whose `sslmode` asks for a checked certificate gets it, whatever NODE_TLS_REJECT_UNAUTHORIZED says. */
+/** If `sslmode` asks for it, the certificate is checked, whatever NODE_TLS_REJECT_UNAUTHORIZED says. */
 export function newClient(settings: pg.ClientConfig): pg.Client {
   const client = new pg.Client(settings);
   if (client.ssl) Object(client.ssl).rejectUnauthorized ??= true;

@@ -1,22 +1,24 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, TransactionSettings } from 'kysely';
 import pg from 'pg';
+import { keyIdOf } from '../../cipher.ts';
 import { SECOND } from '../../clock.ts';
+import { TollgateError } from '../../errors.ts';
 import { databaseUnavailable, deletedMeanwhile, diskFull } from '../failures.ts';
+import { PRESENCE_LOCK } from '../maintenance.ts';
 import { toStored } from '../values.ts';
-import { admit } from './presence.ts';
 
 export const STATEMENT_MS = 30 * SECOND;
 /** A replica that freezes or is cut off in a transaction loses its locks after this long. */
 const IDLE_IN_TRANSACTION_MS = 20 * SECOND;
 const DISK_FULL = '53100';
 const FOREIGN_KEY_VIOLATION = '23503';
-/** SQLSTATEs that blame the moment and not the query: connections, a standby, deadlock, resources, shutdown, I/O. */
-const PASSING = /^(08|25006|25P03|40|53|55P03|57|58)/;
+/** SQLSTATEs of temporary failures: connections, a standby, deadlock, resources, shutdown, I/O. */
+const TEMPORARY = /^(08|25006|25P03|40|53|55P03|57|58)/;
 
 /** Kysely's own driver reports a lost connection as whatever the socket said, and may put it back in the pool. */
 export class PoolDriver implements Driver {
   readonly #pool: pg.Pool;
-  readonly #admitted = new WeakSet<pg.PoolClient>();
+  readonly #prepared = new WeakSet<pg.PoolClient>();
   readonly #keyId: () => string | undefined;
   readonly #beforeEnd: () => Promise<void>;
 
@@ -33,28 +35,28 @@ export class PoolDriver implements Driver {
       throw databaseUnavailable(error);
     });
     const connection = new Connection(client);
-    if (this.#admitted.has(client)) return connection;
+    if (this.#prepared.has(client)) return connection;
     await this.#prepare(connection).catch((error) => {
       client.release(true);
       throw error;
     });
-    this.#admitted.add(client);
+    this.#prepared.add(client);
     return connection;
   }
 
   async #prepare(connection: Connection): Promise<void> {
-    // PostgreSQL does not notice a client that has given up: its statement would keep its locks, and might yet commit.
+    // PostgreSQL does not notice that a client has given up, so its statement would keep its locks and might commit.
     await connection.run(
       `select set_config('statement_timeout', '${STATEMENT_MS}', false) where current_setting('statement_timeout') = '0'`,
     );
-    await admit((text) => connection.run(text), this.#keyId());
+    await lockAndCheckKey(connection, this.#keyId());
   }
 
   async beginTransaction(connection: Connection, settings: TransactionSettings): Promise<void> {
     const { isolationLevel = 'read committed', accessMode = '' } = settings;
-    const patience = accessMode === 'read only' ? 0 : IDLE_IN_TRANSACTION_MS;
+    const idleLimitMs = accessMode === 'read only' ? 0 : IDLE_IN_TRANSACTION_MS;
     await connection.run(
-      `begin isolation level ${isolationLevel} ${accessMode}; set local idle_in_transaction_session_timeout = ${patience}`,
+      `begin isolation level ${isolationLevel} ${accessMode}; set local idle_in_transaction_session_timeout = ${idleLimitMs}`,
     );
   }
 
@@ -64,7 +66,7 @@ export class PoolDriver implements Driver {
       throw new Error('A transaction went on after one of its statements had failed.');
   }
 
-  /** If this fails the connection is closed, which rolls back too, and the first error is the one that matters. */
+  /** A failed rollback closes the connection, which rolls back too. The caller needs the earlier error, not this one. */
   async rollbackTransaction(connection: Connection): Promise<void> {
     await connection.run('rollback').catch(() => {});
   }
@@ -77,6 +79,21 @@ export class PoolDriver implements Driver {
     await this.#beforeEnd();
     await this.#pool.end();
   }
+}
+
+/**
+ * Runs first on each new connection. Its lock prevents key rotation while it is open. It is refused if the key was
+ * rotated while this server had no connection, so nothing is ever written under a retired key.
+ */
+async function lockAndCheckKey(connection: Connection, keyId: string | undefined): Promise<void> {
+  await connection.run(`select pg_advisory_lock_shared(${PRESENCE_LOCK})`);
+  if (!keyId) return;
+  const { rows } = await connection.run('select value from installation');
+  if (rows.some(({ value }) => keyIdOf(value) === keyId)) return;
+  throw new TollgateError(
+    'database_unavailable',
+    'The master key was rotated while this server was cut off from its database. Ask the operator to restart it with the new key.',
+  );
 }
 
 class Connection implements DatabaseConnection {
@@ -94,7 +111,7 @@ class Connection implements DatabaseConnection {
     } catch (error) {
       const state = error instanceof pg.DatabaseError ? error.code : undefined;
       if (state === FOREIGN_KEY_VIOLATION) throw deletedMeanwhile(error);
-      if (state && !PASSING.test(state)) throw error;
+      if (state && !TEMPORARY.test(state)) throw error;
       this.#lost = state === DISK_FULL ? diskFull(error) : databaseUnavailable(error);
       throw this.#lost;
     }

@@ -10,7 +10,7 @@ import { PoolDriver, STATEMENT_MS } from './driver.ts';
 import { Relay } from './relay.ts';
 
 const POOL_SIZE = 10;
-/** An "@" or "#" further on means that a password has spilled into parts that errors repeat. */
+/** A later "@" or "#" means that part of a password was read as the host or the path, which errors would repeat. */
 const WELL_FORMED = /^postgres(ql)?:\/\/[^/?#]*([/?][^@#]*)?$/;
 
 const FIX_BY_CODE: Record<string, string> = {

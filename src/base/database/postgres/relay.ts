@@ -6,7 +6,7 @@ import { EVERY_TOPIC, type Notifier } from '../../notifier.ts';
 import { newClient } from './client.ts';
 
 const CHANNEL = 'tollgate';
-/** PostgreSQL commits one NOTIFY at a time, so after each, topics gather for this long and go together. */
+/** PostgreSQL commits one NOTIFY at a time, so topics are batched for this long after each NOTIFY. */
 const BATCH_MS = 20;
 /** A payload must be under 8,000 bytes, and a topic is a word and an id. */
 const TOPICS_PER_PAYLOAD = 50;
@@ -14,7 +14,7 @@ const RECONNECT_MS = SECOND;
 
 /**
  * Carries a notifier's topics to and from the other replicas, by LISTEN and NOTIFY on a connection of its own.
- * While that is down, watchers poll.
+ * While that connection is down, watchers poll.
  */
 export class Relay {
   readonly #closing = new AbortController();

@@ -3,7 +3,7 @@ import type { Database } from '../../../base/database/database.ts';
 import { newId } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
 import { explain } from '../../../base/log.ts';
-import { ignoreOutage, throughOutage } from '../../../base/outage.ts';
+import { ignoreOutage, retryDuringOutage } from '../../../base/outage.ts';
 import { requireCredit } from '../../ledger/credit.ts';
 import type { Platform } from '../../platform.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
@@ -57,7 +57,7 @@ export async function hold(
           await alongside?.(trx);
           return update;
         });
-      await throughOutage(write, stop.signal);
+      await retryDuringOutage(write, stop.signal);
     },
   };
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../../base/database/database.ts';
-import { throughOutage } from '../../../base/outage.ts';
+import { retryDuringOutage } from '../../../base/outage.ts';
 import type { Services } from '../../../base/services.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { logLength } from './log-reader.ts';
@@ -96,7 +96,7 @@ export class LogWriter {
       .insertInto('workload_logs')
       .values(pieces)
       .onConflict((conflict) => conflict.doNothing());
-    await throughOutage(() => insert.execute(), this.#stopped);
+    await retryDuringOutage(() => insert.execute(), this.#stopped);
     this.#length += output.length;
     if (this.#length > this.#maxChars) await dropLogUpTo(db, workload_id, this.#length - this.#maxChars);
     notifier.notify(topicOf(workload_id));

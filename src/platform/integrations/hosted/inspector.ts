@@ -66,7 +66,7 @@ async function meter(
     return { answer: refusedCall(call.id, explain(error, platform.log)) };
   }
   // A slug here is whatever the agent wrote.
-  const ended = platform.metrics.sending('hosted', sent);
+  const ended = platform.metrics.startToolCalls('hosted', sent);
   let successes = 0;
   let takingBack: Promise<void> | undefined;
   const takeBack = (): Promise<void> =>
