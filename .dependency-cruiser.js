@@ -31,7 +31,7 @@ const ENGINE_SUBJECTS = [
   ['tool-sessions'],
   ['accounts', 'skills'],
   ['search'],
-  ['catalog', 'openapi'],
+  ['apps', 'catalog', 'openapi'],
   ['toolkit'],
 ];
 
@@ -94,7 +94,7 @@ const GUARDED = {
   encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],
   // Whoever calls one of these chooses where a credential goes.
   oauth: ['engine/accounts/.*'],
-  'send-to-app': ['engine/execution/app-client'],
+  'send-to-app': ['engine/apps/app-client'],
   'send-with-key': ['engine/search/embedder', 'engine/workbench/llm', 'platform/integrations/hosted/api'],
 };
 

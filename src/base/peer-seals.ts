@@ -3,7 +3,7 @@ import type { DataPlace } from './cipher.ts';
 import { MINUTE } from './clock.ts';
 import { TollgateError } from './errors.ts';
 import { readJson } from './json.ts';
-import type { Services } from './services.ts';
+import type { Parts } from './parts.ts';
 
 /** It is checked before the body is read, so a stranger cannot make a replica hold one. */
 const PASS_HEADER = 'x-tollgate-pass';
@@ -21,18 +21,18 @@ interface Pass {
  * recorded one is of no use. Memory is enough for that, since a restart makes another instance.
  */
 export class PeerSeals {
-  readonly #services: Pick<Services, 'transitCipher' | 'clock'>;
+  readonly #parts: Parts<'transitCipher' | 'clock'>;
   /** When each pass that was used expires, in about that order. */
   readonly #used = new Map<string, number>();
 
-  constructor(services: Pick<Services, 'transitCipher' | 'clock'>) {
-    this.#services = services;
+  constructor(parts: Parts<'transitCipher' | 'clock'>) {
+    this.#parts = parts;
   }
 
   seal(instanceId: string, errand: string, task: unknown): { headers: Record<string, string>; body: string } {
     const id = randomUUID();
     const body = this.#seal(task, `peers/tasks/${id}`);
-    const pass: Pass = { id, sentAt: this.#services.clock.now(), bodyLength: body.length };
+    const pass: Pass = { id, sentAt: this.#parts.clock.now(), bodyLength: body.length };
     return { headers: { [PASS_HEADER]: this.#seal(pass, `peers/${instanceId}/${errand}`) }, body };
   }
 
@@ -45,7 +45,7 @@ export class PeerSeals {
   }
 
   #useUp({ id, sentAt }: Pass): void {
-    const now = this.#services.clock.now();
+    const now = this.#parts.clock.now();
     if (Math.abs(now - sentAt) > LIFETIME_MS) {
       throw new TollgateError(
         'replica_unreachable',
@@ -61,12 +61,12 @@ export class PeerSeals {
   }
 
   #seal(value: unknown, place: DataPlace): string {
-    return this.#services.transitCipher.seal(JSON.stringify(value), place);
+    return this.#parts.transitCipher.seal(JSON.stringify(value), place);
   }
 
   #open(sealed: string, place: DataPlace): unknown {
     try {
-      return readJson(this.#services.transitCipher.open(sealed, place));
+      return readJson(this.#parts.transitCipher.open(sealed, place));
     } catch {
       throw notForYou();
     }

@@ -2,11 +2,17 @@ import { type Dispatcher, request as send } from 'undici';
 import { z } from 'zod';
 import { codeOf, isErrorCode, TollgateError } from './errors.ts';
 import { jsonIn } from './json.ts';
+import type { AllParts, Parts } from './parts.ts';
 import { notForYou, PeerSeals } from './peer-seals.ts';
 import { currentRequestId } from './request-context.ts';
 import { responseBody } from './response-body.ts';
-import type { Services } from './services.ts';
 import type { Instance } from './work/instance.ts';
+
+declare module './parts.ts' {
+  interface AllParts {
+    peers: Peers;
+  }
+}
 
 export const PEER_PATH = '/peer/{errand}';
 /** Marks a reply as the errand's own, whatever its status. Any other is a refusal. */
@@ -32,7 +38,7 @@ export interface Errand<Task> {
 type Work<Task> = (task: Task, signal: AbortSignal | undefined) => Promise<Response>;
 
 /** The address that the operator gave this replica for the others to reach it at, if any. */
-export function peerUrlOf({ TOLLGATE_PEER_URL: text }: Services['variables']): string | undefined {
+export function peerUrlOf({ TOLLGATE_PEER_URL: text }: AllParts['variables']): string | undefined {
   if (!text) return undefined;
   const url = URL.parse(text.trim());
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
@@ -44,17 +50,17 @@ export function peerUrlOf({ TOLLGATE_PEER_URL: text }: Services['variables']): s
 
 /** Passes work to the replica that holds a live process. The holder does the work itself and never passes it on. */
 export class Peers {
-  readonly #services: Services;
+  readonly #parts: Parts<'log'>;
   readonly #instance: Instance;
   readonly #dispatcher: Dispatcher;
   readonly #seals: PeerSeals;
   readonly #works = new Map<string, Work<never>>();
 
-  constructor(services: Services, instance: Instance) {
-    this.#services = services;
+  constructor(parts: Parts<'clock' | 'log' | 'outbound' | 'transitCipher'>, instance: Instance) {
+    this.#parts = parts;
     this.#instance = instance;
-    this.#dispatcher = services.outbound.toSelf();
-    this.#seals = new PeerSeals(services);
+    this.#dispatcher = parts.outbound.toSelf();
+    this.#seals = new PeerSeals(parts);
   }
 
   /** Says how this replica does an errand. */
@@ -84,7 +90,7 @@ export class Peers {
     task: Task,
     signal?: AbortSignal,
   ): Promise<Response> {
-    const { log } = this.#services;
+    const { log } = this.#parts;
     const holder = await this.#instance.living(id);
     if (!holder) throw unreachable(`The replica that held ${what} has stopped.`);
     const sealed = this.#seals.seal(id, name, task);

@@ -1,11 +1,11 @@
-import type { Services } from '../base/services.ts';
+import type { AllParts, Parts } from '../base/parts.ts';
 import { Secret } from './secret.ts';
 
 /** The server's variables that hold credentials, trimmed. A blank one is left out. */
 export type SecretVariables = Partial<Record<string, Secret>>;
 
-declare module '../base/services.ts' {
-  interface Services {
+declare module '../base/parts.ts' {
+  interface AllParts {
     secretVariables: SecretVariables;
   }
 }
@@ -15,10 +15,10 @@ const WITHHELD = ['TOLLGATE_MASTER_KEY', 'TOLLGATE_NEW_MASTER_KEY', 'TOLLGATE_DA
 
 /** Divides the server's environment, so that no subject gets a credential as text. */
 export function splitVariables(
-  all: Services['variables'],
+  all: AllParts['variables'],
   secretNames: string[],
-): Pick<Services, 'variables' | 'secretVariables'> {
-  const [variables, secretVariables]: [Services['variables'], SecretVariables] = [{ ...all }, {}];
+): Parts<'variables' | 'secretVariables'> {
+  const [variables, secretVariables]: [AllParts['variables'], SecretVariables] = [{ ...all }, {}];
   for (const name of secretNames) {
     const value = all[name]?.trim();
     if (value) secretVariables[name] = new Secret(value);

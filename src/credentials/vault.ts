@@ -6,8 +6,8 @@ import type { MasterKey } from './encryption.ts';
 import { reveal, revealInJson } from './reveal.ts';
 import { hide, mapTexts, Secret } from './secret.ts';
 
-declare module '../base/services.ts' {
-  interface Services {
+declare module '../base/parts.ts' {
+  interface AllParts {
     vault: Vault;
   }
 }

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { formatEndpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import { unreachable } from '../base/outbound/outbound.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { forward, type Outgoing, type Upstream } from './forward.ts';
 import { relayed } from './garbage.ts';
 import type { AttemptResult, Gate } from './gate.ts';
@@ -17,12 +17,12 @@ import type { RequestMemory } from './request-memory.ts';
 
 /** Takes one request from a sandbox through the gate: judged, inspected, sent, answered and recorded. */
 export class Exchanges {
-  readonly #services: Services;
+  readonly #parts: Parts<'knownValues' | 'limits' | 'log' | 'outbound'>;
   readonly #builtIn: Upstream;
 
-  constructor(services: Services, builtInUrl: URL) {
-    this.#services = services;
-    this.#builtIn = { dispatcher: services.outbound.toSelf(), origin: builtInUrl.origin };
+  constructor(parts: Parts<'knownValues' | 'limits' | 'log' | 'outbound'>, builtInUrl: URL) {
+    this.#parts = parts;
+    this.#builtIn = { dispatcher: parts.outbound.toSelf(), origin: builtInUrl.origin };
   }
 
   async serve(
@@ -32,7 +32,7 @@ export class Exchanges {
     response: ServerResponse,
     memory: RequestMemory,
   ): Promise<void> {
-    const { log, outbound, knownValues } = this.#services;
+    const { log, outbound, knownValues } = this.#parts;
     const { endpoint, method, path } = request;
     const result: AttemptResult = { endpoint, method, path, secrets: [], status: undefined };
     try {
@@ -80,7 +80,7 @@ export class Exchanges {
     message: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
-    const { limits, log } = this.#services;
+    const { limits, log } = this.#parts;
     const { bytes, json } = await readMcpBody(message, limits, outgoing.memory);
     const decision = await inspector(json);
     if ('answer' in decision) {
@@ -108,7 +108,7 @@ export class Exchanges {
 
   #upstream({ endpoint, isTls }: EgressRequest, { route }: Verdict): Upstream {
     if (route === 'builtIn') return this.#builtIn;
-    const { named, publicOnly } = this.#services.outbound;
+    const { named, publicOnly } = this.#parts.outbound;
     return {
       dispatcher: route === 'named' ? named : publicOnly,
       origin: `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`,

@@ -5,7 +5,7 @@ import { TLSSocket } from 'node:tls';
 import { TollgateError } from '../base/errors.ts';
 import { type Endpoint, parseEndpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import type { CertificateAuthority } from '../credentials/certificate-authority.ts';
 import { TLS_HANDSHAKE_RECORD } from './client-hello.ts';
 import { Exchanges } from './exchange.ts';
@@ -15,6 +15,12 @@ import { answerAndClose, answerWith, report } from './refusals.ts';
 import { asksForWebSocket, type OpenedConnection, readRequest } from './request.ts';
 import { RequestMemory } from './request-memory.ts';
 import { ESTABLISHED, passUnopened } from './tunnel.ts';
+
+declare module '../base/parts.ts' {
+  interface AllParts {
+    proxy: EgressProxy;
+  }
+}
 
 interface Sandbox {
   gate: Gate;
@@ -33,7 +39,7 @@ interface Client {
 
 /** A sandbox's only way out. It opens each connection that it may, so a refusal can be an HTTP reply that says why. */
 export class EgressProxy {
-  readonly #services: Services;
+  readonly #parts: Parts<'limits' | 'log' | 'metrics' | 'outbound'>;
   readonly #authority: CertificateAuthority;
   readonly #exchanges: Exchanges;
   // This server never listens: it parses the connections that it is handed, which end with their sandbox.
@@ -41,10 +47,14 @@ export class EgressProxy {
   readonly #clients = new WeakMap<Socket, Client>();
 
   /** `builtInUrl` is where this server answers for the names under tollgate.internal. */
-  constructor(services: Services, authority: CertificateAuthority, builtInUrl: URL) {
-    this.#services = services;
+  constructor(
+    parts: Parts<'knownValues' | 'limits' | 'log' | 'metrics' | 'outbound'>,
+    authority: CertificateAuthority,
+    builtInUrl: URL,
+  ) {
+    this.#parts = parts;
     this.#authority = authority;
-    this.#exchanges = new Exchanges(services, builtInUrl);
+    this.#exchanges = new Exchanges(parts, builtInUrl);
     this.#http.on('request', (message, response) => void this.#serve(message, response));
     this.#http.on('upgrade', (message: IncomingMessage, socket: Socket, head: Buffer) => {
       socket.unshift(head);
@@ -66,14 +76,14 @@ export class EgressProxy {
 
   connectionHandlerFor(gate: Gate): (connection: Socket) => void {
     const sandbox = {
-      gate: withMetrics(gate, this.#services.metrics),
+      gate: withMetrics(gate, this.#parts.metrics),
       connections: 0,
       requests: 0,
       heldBytes: 0,
     };
     return (connection) => {
       connection.on('error', () => connection.destroy());
-      if (sandbox.connections >= this.#services.limits.sandbox_connections) {
+      if (sandbox.connections >= this.#parts.limits.sandbox_connections) {
         return answerAndClose(connection, this.#tooMany());
       }
       const closed = new AbortController();
@@ -94,7 +104,7 @@ export class EgressProxy {
   #tooMany(): TollgateError {
     return new TollgateError(
       'too_many_connections',
-      `This sandbox has ${this.#services.limits.sandbox_connections} connections open. Close some, or have the operator raise limits.sandbox_connections.`,
+      `This sandbox has ${this.#parts.limits.sandbox_connections} connections open. Close some, or have the operator raise limits.sandbox_connections.`,
     );
   }
 
@@ -113,9 +123,9 @@ export class EgressProxy {
       route = (await gate.policy()).tunnelRoute(endpoint);
       if (route) await gate.requireRoom?.();
     } catch (error) {
-      return answerAndClose(socket, explain(error, this.#services.log));
+      return answerAndClose(socket, explain(error, this.#parts.log));
     }
-    if (route) return passUnopened(this.#services, gate, socket, endpoint, route);
+    if (route) return passUnopened(this.#parts, gate, socket, endpoint, route);
     return this.#open(socket, client, endpoint);
   }
 
@@ -148,7 +158,7 @@ export class EgressProxy {
   }
 
   async #serve(message: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { log, limits } = this.#services;
+    const { log, limits } = this.#parts;
     const client = this.#clients.get(message.socket);
     if (!client) return void response.destroy();
     const { sandbox, closed, opened } = client;

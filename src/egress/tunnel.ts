@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { Endpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import { unreachable } from '../base/outbound/outbound.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { serverNamesOf } from './client-hello.ts';
 import type { Gate } from './gate.ts';
 import { hostMismatch, type OutwardRoute } from './policy.ts';
@@ -14,7 +14,7 @@ export const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 
 /** Answers a CONNECT by joining the client to the host. Nothing is swapped or scrubbed; only the ClientHello is read. */
 export async function passUnopened(
-  { outbound, log }: Services,
+  { outbound, log }: Parts<'outbound' | 'log'>,
   gate: Gate,
   client: Socket,
   endpoint: Endpoint,

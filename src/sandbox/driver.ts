@@ -3,6 +3,12 @@ import type { Duplex, Readable, Writable } from 'node:stream';
 import { SECOND } from '../base/clock.ts';
 import type { TollgateError } from '../base/errors.ts';
 
+declare module '../base/parts.ts' {
+  interface AllParts {
+    sandboxes: SandboxDriver;
+  }
+}
+
 /** Inside every sandbox: where the proxy listens, and where `programs` and `node` are. */
 export const PROXY_PORT = 3128;
 export const PROGRAMS_DIR = '/opt/tollgate/bin';

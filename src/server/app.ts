@@ -5,8 +5,8 @@ import { parseJson, parseToml } from '../base/documents.ts';
 import { TollgateError } from '../base/errors.ts';
 import { type Limits, wholeBody } from '../base/limits.ts';
 import { explain } from '../base/log.ts';
+import type { Parts } from '../base/parts.ts';
 import { type RequestContext, requestContext } from '../base/request-context.ts';
-import type { Services } from '../base/services.ts';
 import { validate } from '../base/validation.ts';
 import { engineErrorResponse, isEnginePath } from '../engine/composio/errors.ts';
 import { once } from '../engine/execution/once.ts';
@@ -18,11 +18,13 @@ import type { Route } from '../tenancy/route.ts';
 import { guardBody, type Sender } from './request-body.ts';
 import { stopOnRevocation } from './revocation.ts';
 
+type AppParts = Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log' | 'publicUrl'>;
+
 type NodeEnv = { Bindings: HttpBindings };
 
 /** Serves the routes. Each request passes the same steps: key, rate, kind of key, size, shape. */
-export function createApp(routes: Route[], services: Services): Hono<NodeEnv> {
-  const { db, clock, limits, log } = services;
+export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
+  const { db, clock, limits, log } = parts;
   const rateLimit = new RateLimit(clock, limits.requests_per_minute);
 
   async function admit({ keys, path, isOwnToken }: Route, headers: Headers): Promise<Caller | undefined> {
@@ -31,8 +33,7 @@ export function createApp(routes: Route[], services: Services): Hono<NodeEnv> {
       headers.get('x-api-key') ?? /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
     if (presented && isOwnToken?.(presented)) return undefined;
     // MCP is for programs, so no page gets to speak it on the strength of a cookie.
-    const signedIn =
-      presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(services, headers);
+    const signedIn = presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(parts, headers);
     const caller = signedIn ?? (await authenticate(db, presented, clock.now()));
     rateLimit.count(caller.keyId);
     requireKind(caller, keys);
@@ -41,10 +42,10 @@ export function createApp(routes: Route[], services: Services): Hono<NodeEnv> {
 
   function watch(access: Access | undefined, env: HttpBindings): Sender | undefined {
     if (!access) return undefined;
-    const key = watchKey(services, access);
+    const key = watchKey(parts, access);
     if (env.outgoing.destroyed) key[Symbol.dispose]();
     else env.outgoing.once('close', key[Symbol.dispose]);
-    return { revoked: key.revoked, confirm: () => requireValidKey(services, access) };
+    return { revoked: key.revoked, confirm: () => requireValidKey(parts, access) };
   }
 
   async function serve(route: Route, context: Context<NodeEnv>): Promise<Response> {
@@ -55,7 +56,7 @@ export function createApp(routes: Route[], services: Services): Hono<NodeEnv> {
     seen.caller = caller;
     route.precondition?.();
     const maker = route.madeBy?.(context.req.param());
-    if (maker) await requireValidKey(services, maker);
+    if (maker) await requireValidKey(parts, maker);
     const sender = watch(caller ?? maker, context.env);
     if (!['GET', 'HEAD'].includes(request.method)) guardBody(request, context.env, limits, sender);
     // A key may revoke itself, and the reply to a DELETE gives nothing away.
@@ -72,7 +73,7 @@ export function createApp(routes: Route[], services: Services): Hono<NodeEnv> {
     const handling =
       key && caller
         ? once(
-            services,
+            parts,
             {
               workspaceId: caller.workspaceId,
               key,

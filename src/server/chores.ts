@@ -1,3 +1,4 @@
+import type { AllParts } from '../base/parts.ts';
 import type { Chore } from '../base/work/chores.ts';
 import type { HeldWork } from '../base/work/held-work.ts';
 import { recoverDeparted } from '../base/work/held-work.ts';
@@ -12,16 +13,15 @@ import { followUpChores } from '../platform/approvals/follow-up.ts';
 import { auditChores } from '../platform/audit/chores.ts';
 import { computeChores, heldVolumes, heldWorkloads } from '../platform/compute/chores.ts';
 import { hostedSessionChores } from '../platform/integrations/hosted/sessions.ts';
-import type { Platform } from '../platform/platform.ts';
 import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
 import { triggerChores } from '../platform/triggers/chores.ts';
 import { webhookChores } from '../webhooks/chores.ts';
 
-export const HELD_WORK: HeldWork<Platform>[] = [heldWorkbenches, heldWorkloads, heldVolumes, heldLeases];
+export const HELD_WORK: HeldWork<AllParts>[] = [heldWorkbenches, heldWorkloads, heldVolumes, heldLeases];
 
 /** Those that run at the start or at exit, and those of one name, run in this order. */
-export const CHORES: Chore<Platform>[] = [
+export const CHORES: Chore<AllParts>[] = [
   {
     name: 'heartbeat',
     until: 'stopping',
@@ -33,7 +33,7 @@ export const CHORES: Chore<Platform>[] = [
     name: 'recovery',
     until: 'stopping',
     alsoAt: 'start',
-    run: (platform) => recoverDeparted(platform, HELD_WORK),
+    run: (parts) => recoverDeparted(parts, HELD_WORK),
   },
   ...sessionChores,
   ...hostedSessionChores,

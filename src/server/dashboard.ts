@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { html } from 'hono/html';
 import { codeOf, TollgateError } from '../base/errors.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { pageRoute, redirect, type View } from '../tenancy/browser/page.ts';
 import { signedInAs } from '../tenancy/browser/sign-in.ts';
 import { publicRoute } from '../tenancy/route.ts';
@@ -35,7 +35,10 @@ const NOT_BUILT: View = {
  * The files that Vite built from web/. Its pages are addresses after the "#", and all its links are relative, so it
  * hides no route of the API and works under any path of a reverse proxy.
  */
-export function dashboardRoutes(services: Services, folder = BUILT) {
+export function dashboardRoutes(
+  parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'publicUrl'>,
+  folder = BUILT,
+) {
   const read = (path: string): Promise<Buffer<ArrayBuffer> | undefined> =>
     readFile(join(folder, path)).catch((error) => {
       if (codeOf(error) === 'ENOENT') return undefined;
@@ -43,13 +46,13 @@ export function dashboardRoutes(services: Services, folder = BUILT) {
     });
 
   return [
-    pageRoute(services, {
+    pageRoute(parts, {
       method: 'GET',
       path: '/',
       name: 'showDashboard',
       summary: 'The dashboard, or the way to the sign-in page',
       async handle({ browser }) {
-        if (!(await signedInAs(services, browser))) return redirect(`${services.publicUrl}/sign-in`);
+        if (!(await signedInAs(parts, browser))) return redirect(`${parts.publicUrl}/sign-in`);
         const page = await read('index.html');
         const headers = { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': POLICY };
         return page ? new Response(page, { headers }) : NOT_BUILT;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../base/clock.ts';
+import type { AllParts } from '../base/parts.ts';
 import { isAnyBusy } from '../base/work/held-work.ts';
-import type { Platform } from '../platform/platform.ts';
 import { bounded } from './bounded.ts';
 import { HELD_WORK } from './chores.ts';
 import type { Listener } from './listener.ts';
@@ -23,7 +23,7 @@ export const shutdownSchema = z
 
 /** Waits for this server's work to end by itself, until its time is up or `hurry` aborts. */
 export async function drain(
-  platform: Platform,
+  parts: AllParts,
   listener: Listener,
   claimedWork: Promise<void>,
   { unready_seconds, drain_seconds }: z.output<typeof shutdownSchema>,
@@ -37,12 +37,12 @@ export async function drain(
   void claimedWork.then(() => {
     holdsClaims = false;
   });
-  const askIfBusy = bounded(SECOND, () => isAnyBusy(platform, HELD_WORK));
+  const askIfBusy = bounded(SECOND, () => isAnyBusy(parts, HELD_WORK));
   // A database that is away for a moment is no reason to interrupt a run.
   const hasSandboxAtWork = (): Promise<boolean> => askIfBusy().catch(() => true);
 
-  platform.stop.drain();
-  platform.log.info({ unready_seconds, drain_seconds }, 'draining');
+  parts.stop.drain();
+  parts.log.info({ unready_seconds, drain_seconds }, 'draining');
   listener.endKeepAlive();
   await waitWhile(() => true, performance.now() + unready_seconds * SECOND);
   const deadline = performance.now() + drain_seconds * SECOND;
@@ -50,7 +50,7 @@ export async function drain(
   await waitWhile(hasSandboxAtWork, deadline);
   listener.stopAccepting();
   await waitWhile(
-    () => holdsClaims || listener.isAnswering() || platform.metrics.toolCallsInFlight > 0,
+    () => holdsClaims || listener.isAnswering() || parts.metrics.toolCallsInFlight > 0,
     deadline,
   );
 }

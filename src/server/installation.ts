@@ -10,7 +10,7 @@ import { openReader } from '../base/database/sqlite.ts';
 import { isDiskFull, noRoomToStart, useReserve } from '../base/disk.ts';
 import { codeOf, messageOf, TollgateError } from '../base/errors.ts';
 import { Notifier } from '../base/notifier.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { CertificateAuthority } from '../credentials/certificate-authority.ts';
 import { MasterKey } from '../credentials/encryption.ts';
 import { randomKey } from '../credentials/known-values/issued-keys.ts';
@@ -29,7 +29,7 @@ export type Variables = Partial<
   Record<'TOLLGATE_API_KEY' | 'TOLLGATE_MASTER_KEY' | 'TOLLGATE_DATABASE_URL', string>
 >;
 
-export interface Installation extends Pick<Services, 'vault' | 'cipher' | 'transitCipher'> {
+export interface Installation extends Parts<'vault' | 'cipher' | 'transitCipher'> {
   db: Database;
   notifier: Notifier;
   keyId: string;

@@ -4,7 +4,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
 import { DATA_FILES } from '../base/data-folder.ts';
 import type { Tables } from '../base/database/tables.ts';
-import type { Services } from '../base/services.ts';
+import type { AllParts } from '../base/parts.ts';
 import { basicPair } from '../credentials/credential.ts';
 import type { SourceName } from '../credentials/known-values/changes.ts';
 import type { KnownValue, Source } from '../credentials/known-values/known-values.ts';
@@ -13,50 +13,44 @@ import { Secret } from '../credentials/secret.ts';
 import type { AccountRow } from '../engine/accounts/rows.ts';
 import type { Toolkit } from '../engine/toolkit/toolkit.ts';
 import { signingSecretOf } from '../engine/triggers/inbound.ts';
-import type { Platform } from '../platform/platform.ts';
 import { Webhooks } from '../webhooks/store.ts';
 import type { Config } from './config.ts';
 
 /** Every table that holds a workspace's credentials. Of two with the same value, the later names it. */
-export function sourcesOf(platform: () => Platform): Record<SourceName, Source> {
+export function sourcesOf(parts: () => AllParts): Record<SourceName, Source> {
   return {
     async webhooks(...wanted) {
-      const rows = await platform().db.selectFrom('webhooks').selectAll().where(among(wanted)).execute();
-      const webhooks = new Webhooks(platform());
+      const rows = await parts().db.selectFrom('webhooks').selectAll().where(among(wanted)).execute();
+      const webhooks = new Webhooks(parts());
       return opened(rows, (row) => named(`the signing secret of ${row.id}`, webhooks.secretsOf(row)));
     },
     async inbound_webhooks(...wanted) {
-      const { db, vault } = platform();
+      const { db, vault } = parts();
       const rows = await db.selectFrom('inbound_webhooks').selectAll().where(among(wanted)).execute();
       return opened(rows, (row) =>
         named(`the webhook secret of ${row.account_id}`, [signingSecretOf(vault, row)]),
       );
     },
     async auth_configs(...wanted) {
-      const engine = platform();
-      const { db } = engine;
+      const { db, authConfigs } = parts();
       const rows = await db.selectFrom('auth_configs').selectAll().where(among(wanted)).execute();
       return opened(rows, (row) =>
-        named(`the client secret of the ${row.toolkit} OAuth app`, [
-          engine.authConfigs.clientOf(row)?.secret,
-        ]),
+        named(`the client secret of the ${row.toolkit} OAuth app`, [authConfigs.clientOf(row)?.secret]),
       );
     },
     async accounts(...wanted) {
-      const engine = platform();
-      const { db } = engine;
+      const { db, catalogs, accounts } = parts();
       const rows = await db.selectFrom('accounts').selectAll().where(among(wanted)).execute();
       if (rows.length === 0) return [];
-      const catalog = await engine.catalogs.current(wanted[0]);
+      const catalog = await catalogs.current(wanted[0]);
       return opened(rows, (row) =>
         named(
           `the credential of the ${row.toolkit} account ${row.id}`,
-          privateFields(row, engine.accounts.valuesOf(row), catalog.findToolkit(row.toolkit)),
+          privateFields(row, accounts.valuesOf(row), catalog.findToolkit(row.toolkit)),
         ),
       );
     },
-    secrets: async (workspaceId) =>
-      opened(await platform().secrets.everyValue(workspaceId), (open) => [open()]),
+    secrets: async (workspaceId) => opened(await parts().secrets.everyValue(workspaceId), (open) => [open()]),
   };
 }
 
@@ -111,7 +105,7 @@ export function secretVariableNames({ search, workbench, toolkits }: Config): st
 /** The server's own credentials, which are known in every workspace. */
 export function operatorValues(
   config: Config,
-  variables: Services['variables'],
+  variables: AllParts['variables'],
   dataDir: string,
   masterKey: Secret,
 ): KnownValue[] {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
 import { SECOND } from '../base/clock.ts';
+import type { Parts } from '../base/parts.ts';
 import { type RequestContext, requestContext } from '../base/request-context.ts';
-import type { Services } from '../base/services.ts';
 
 /** Never with an API key in it, which is what the proxy would make of a placeholder. */
 const WELL_FORMED_ID = /^(?!.*tg_)[\w.:/+=-]{1,128}$/;
@@ -12,7 +12,10 @@ const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
 const CLIENT_LEFT = 499;
 
 /** Gives each request an id, and logs and counts it when it ends: by its route's template, as a path or query may hold a token. */
-export function observed(handle: RequestListener, { log, metrics }: Services): RequestListener {
+export function observed(
+  handle: RequestListener,
+  { log, metrics }: Parts<'log' | 'metrics'>,
+): RequestListener {
   return (request, response) => {
     const startedAt = performance.now();
     const given = String(request.headers['x-request-id'] ?? '');

@@ -2,8 +2,8 @@ import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import { Metrics } from '../base/metrics.ts';
 import { Outbound } from '../base/outbound/outbound.ts';
+import type { AllParts } from '../base/parts.ts';
 import { Peers, peerUrlOf } from '../base/peers.ts';
-import type { Services } from '../base/services.ts';
 import { Instance } from '../base/work/instance.ts';
 import { OrderlyStop } from '../base/work/orderly-stop.ts';
 import { KnownValues } from '../credentials/known-values/known-values.ts';
@@ -12,20 +12,14 @@ import { EgressProxy } from '../egress/proxy.ts';
 import { Accounts } from '../engine/accounts/accounts.ts';
 import { AuthConfigs } from '../engine/accounts/auth/auth-configs.ts';
 import { operatorAuthOf } from '../engine/accounts/auth/operator-settings.ts';
-import type { Catalog } from '../engine/catalog/catalog.ts';
+import { AppClients } from '../engine/apps/app-client.ts';
 import { Catalogs } from '../engine/catalog/catalogs.ts';
 import { accountExpiredMessage, triggerMessage } from '../engine/composio/webhook-messages.ts';
-import type { Engine } from '../engine/engine.ts';
-import { AppClients } from '../engine/execution/app-client.ts';
 import { revive } from '../engine/imports/revive.ts';
-import type { SearchSettings } from '../engine/search/settings.ts';
 import { ToolSearch } from '../engine/search/tool-search.ts';
 import { Skills } from '../engine/skills/skills.ts';
 import { ToolSessions } from '../engine/tool-sessions/tool-sessions.ts';
 import { lazily } from '../engine/toolkit/schema.ts';
-import type { ToolkitSettings } from '../engine/toolkit/settings.ts';
-import type { WorkbenchHost } from '../engine/workbench/host.ts';
-import type { WorkbenchSettings } from '../engine/workbench/settings.ts';
 import { Workbenches } from '../engine/workbench/workbenches.ts';
 import { approvalJournal } from '../platform/approvals/journal.ts';
 import { AuditLog } from '../platform/audit/audit-log.ts';
@@ -37,7 +31,6 @@ import { computeRoutes } from '../platform/compute/routes.ts';
 import { sessionKeyRoutesIn } from '../platform/compute/session-key-routes.ts';
 import { Environments } from '../platform/environments/environments.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
-import type { Platform } from '../platform/platform.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { workbenchHost } from '../platform/sessions/workbench/host.ts';
@@ -53,118 +46,88 @@ interface Ingredients extends Installation {
   /** Where this process can reach its own API. */
   localUrl: string;
   isLongRunningServer: boolean;
-  variables: Services['variables'];
+  variables: AllParts['variables'];
   clock: Clock;
   log: Log;
 }
 
 /** Builds the parts, and hands each lower one what it needs from above. */
-export function buildPlatform({
-  db,
-  notifier,
-  vault,
-  cipher,
-  transitCipher,
-  masterKey,
-  authority,
+export function buildParts({
   config,
-  dataDir,
+  authority,
+  masterKey,
   localUrl,
-  isLongRunningServer,
   variables,
-  clock,
-  log,
-}: Ingredients): Platform {
-  const services: Services = {
+  ...given
+}: Ingredients): AllParts {
+  const { db, notifier, vault, cipher, transitCipher, clock, log, dataDir, isLongRunningServer } = given;
+  const { limits, retention, catalog, toolkits } = config;
+  const base = {
     db,
+    notifier,
     vault,
     cipher,
     transitCipher,
-    knownValues: new KnownValues(
-      { db, clock },
-      sourcesOf(() => platform),
-      operatorValues(config, variables, dataDir, masterKey),
-    ),
     clock,
     log,
-    metrics: new Metrics(),
-    limits: config.limits,
-    retention: config.retention,
+    dataDir,
+    isLongRunningServer,
+    limits,
+    retention,
     ...splitVariables(variables, secretVariableNames(config)),
     publicUrl: config.public_url?.replace(/\/+$/, '') ?? localUrl,
-    notifier,
-    outbound: new Outbound(config.outbound),
-  };
-  const instance = new Instance(services, peerUrlOf(variables) ?? localUrl);
-  const peers = new Peers(services, instance);
-  const sessions = new SessionStore(services, instance);
-  const sandboxes = createDriver({ ...services, settings: config.sandbox, dataDir, instanceId: instance.id });
-  const platform: Platform = {
-    dataDir,
-    peers,
-    sessions,
-    ...createEngine(services, config, {
-      instance,
-      meter: sessionMeter(sessions),
-      logEgress: (sessionId, visit) => recordVisit(platform.audit, sessionId, visit),
-      approvalJournal: approvalJournal(services, sessions),
-      workbenchHost: workbenchHost({ instance, peers, sandboxes }, config.workbench.allow, () => platform),
-    }),
-    sandboxes,
-    proxy: new EgressProxy(services, authority, new URL(localUrl)),
-    audit: new AuditLog(services),
-    secrets: new Secrets(services),
-    environments: new Environments(services),
-    installer: new HarnessInstaller(dataDir),
-    compute: createCompute(config.compute),
-    veriTools: Object.keys(TOOLS).map(toolName),
-    sessionKeyRoutes: lazily(() =>
-      sessionKeyRoutesIn([...tenancyRoutes(platform), ...computeRoutes(platform)]),
+    knownValues: new KnownValues(
+      { db, clock },
+      sourcesOf(() => parts),
+      operatorValues(config, variables, dataDir, masterKey),
     ),
-    isLongRunningServer,
-    composio: config.composio,
-    pricing: config.pricing,
-    hasAgentTools: config.agent_tools,
+    metrics: new Metrics(),
+    outbound: new Outbound(config.outbound),
+    stop: new OrderlyStop(),
   };
-  return platform;
-}
+  const instance = new Instance(base, peerUrlOf(variables) ?? localUrl);
+  const peers = new Peers(base, instance);
+  const sessions = new SessionStore(base, instance);
+  const sandboxes = createDriver({ ...base, settings: config.sandbox, instanceId: instance.id });
+  const catalogs = new Catalogs(base, catalog, Object.keys(toolkits), revive);
+  const operatorAuth = operatorAuthOf(base, catalog, toolkits);
+  const authConfigs = new AuthConfigs(base, operatorAuth);
+  const accounts = new Accounts(base);
+  const host = workbenchHost({ instance, peers, sandboxes }, config.workbench.allow, () => parts);
+  const parts: AllParts = {
+    ...base,
+    instance,
+    peers,
+    sandboxes,
+    proxy: new EgressProxy(base, authority, new URL(localUrl)),
 
-/** The engine's part of tollgate.toml, and the built-in catalog that it gives. */
-interface EngineSettings {
-  catalog: Catalog;
-  toolkits: Record<string, ToolkitSettings>;
-  search: SearchSettings;
-  workbench: WorkbenchSettings;
-}
-
-function createEngine(
-  services: Services,
-  settings: EngineSettings,
-  {
-    workbenchHost,
-    ...fromOwners
-  }: Pick<Engine, 'instance' | 'meter' | 'logEgress' | 'approvalJournal'> & { workbenchHost: WorkbenchHost },
-): Engine {
-  const catalogs = new Catalogs(services, settings.catalog, Object.keys(settings.toolkits), revive);
-  const operatorAuth = operatorAuthOf(services, settings.catalog, settings.toolkits);
-  const authConfigs = new AuthConfigs(services, operatorAuth);
-  const accounts = new Accounts(services);
-  const engine: Engine = {
-    ...services,
     catalogs,
-    search: new ToolSearch(services, settings.search),
-    skills: new Skills(services),
+    search: new ToolSearch(base, config.search),
+    skills: new Skills(base),
     accounts,
     authConfigs,
     operatorAuth,
     refreshes: new Map(),
-    stop: new OrderlyStop(),
-    toolSessions: new ToolSessions(services, catalogs, accounts, authConfigs),
-    apps: new AppClients(services.outbound, services.limits, settings.toolkits, services.clock),
-    workbenches: new Workbenches(services, settings.workbench, workbenchHost),
-    expiryMessageOf: (account) => accountExpiredMessage(engine, account),
-    triggerMessageOf: (event, instance) => triggerMessage(services.cipher, event, instance),
-    ...fromOwners,
+    toolSessions: new ToolSessions(base, catalogs, accounts, authConfigs),
+    apps: new AppClients(base.outbound, limits, toolkits, clock),
+    workbenches: new Workbenches(base, config.workbench, host),
+    expiryMessageOf: (account) => accountExpiredMessage(parts, account),
+    triggerMessageOf: (event, instance) => triggerMessage(cipher, event, instance),
+    meter: sessionMeter(sessions),
+    logEgress: (sessionId, visit) => recordVisit(parts.audit, sessionId, visit),
+    approvalJournal: approvalJournal(base, sessions),
+
+    sessions,
+    audit: new AuditLog(base),
+    secrets: new Secrets(base),
+    environments: new Environments(base),
+    installer: new HarnessInstaller(dataDir),
+    compute: createCompute(config.compute),
+    veriTools: Object.keys(TOOLS).map(toolName),
+    sessionKeyRoutes: lazily(() => sessionKeyRoutesIn([...tenancyRoutes(parts), ...computeRoutes(parts)])),
+    composio: config.composio,
+    pricing: config.pricing,
+    hasAgentTools: config.agent_tools,
   };
-  return engine;
+  return parts;
 }

@@ -3,15 +3,15 @@ import { SECOND } from '../base/clock.ts';
 import { diskFull } from '../base/database/failures.ts';
 import { isDiskFull } from '../base/disk.ts';
 import { TollgateError } from '../base/errors.ts';
+import type { Parts } from '../base/parts.ts';
 import { VERSION } from '../base/version.ts';
-import type { Platform } from '../platform/platform.ts';
 import { publicRoute } from '../tenancy/route.ts';
 import { bounded } from './bounded.ts';
 
 const DATABASE_SECONDS = 2;
 
-export function probeRoutes(platform: Platform) {
-  const { db, instance, log } = platform;
+export function probeRoutes(parts: Parts<'db' | 'dataDir' | 'instance' | 'log' | 'stop'>) {
+  const { db, instance, log } = parts;
   const askDatabase = bounded(DATABASE_SECONDS * SECOND, () =>
     db.selectFrom('instances').select('id').where('id', '=', instance.id).execute(),
   );
@@ -31,7 +31,7 @@ export function probeRoutes(platform: Platform) {
       summary: 'Answers 503 while the database does not answer, the disk is full or the server is draining',
       reply: z.object({ status: z.string() }),
       async handle() {
-        platform.stop.refuseIfDraining();
+        parts.stop.refuseIfDraining();
         await askDatabase().catch((err) => {
           log.warn({ err }, 'the database does not answer');
           throw new TollgateError(
@@ -39,7 +39,7 @@ export function probeRoutes(platform: Platform) {
             `The database failed, or gave no answer in ${DATABASE_SECONDS} seconds. The server's log has the cause.`,
           );
         });
-        if (instance.isDatabaseFull || (await isDiskFull(platform.dataDir))) {
+        if (instance.isDatabaseFull || (await isDiskFull(parts.dataDir))) {
           throw new TollgateError('database_unavailable', diskFull(undefined).message);
         }
         return { status: 'ready' };

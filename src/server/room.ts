@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../base/clock.ts';
 import { reserveSpace } from '../base/disk.ts';
-import type { Platform } from '../platform/platform.ts';
+import type { Parts } from '../base/parts.ts';
 
 /** Keeps room set aside on the data folder's disk, and takes it again once it has been used. */
-export async function keepRoom({ dataDir, log }: Platform, stopping: AbortSignal): Promise<void> {
+export async function keepRoom(
+  { dataDir, log }: Parts<'dataDir' | 'log'>,
+  stopping: AbortSignal,
+): Promise<void> {
   if (process.platform !== 'linux') return;
   let hasWarned = false;
   while (!stopping.aborted) {

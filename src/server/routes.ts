@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limitsSchema } from '../base/limits.ts';
+import type { AllParts } from '../base/parts.ts';
 import { linkRoutes } from '../engine/accounts/links/routes.ts';
 import { composioRoutes } from '../engine/composio/routes.ts';
 import { importRoutes } from '../engine/imports/routes.ts';
@@ -15,7 +16,6 @@ import { type WithDependents, withDependents } from '../platform/dependents/rout
 import { environmentRoutes } from '../platform/environments/routes.ts';
 import { harnessRoutes } from '../platform/harnesses/routes.ts';
 import { integrationRoutes } from '../platform/integrations/routes.ts';
-import type { Platform } from '../platform/platform.ts';
 import { secretRoutes } from '../platform/secrets/routes.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
 import { automationRoutes } from '../platform/triggers/routes.ts';
@@ -47,9 +47,9 @@ const SUBJECTS = [
   composioRoutes,
   mcpRoutes,
   linkRoutes,
-  (platform: Platform) =>
+  (parts: AllParts) =>
     skillRoutes(
-      platform,
+      parts,
       META_TOOLS.map(({ slug }) => slug),
     ),
   fileLinkRoutes,
@@ -64,18 +64,18 @@ type AnyRoute = WithDependents<ReturnType<typeof serverRoutes | (typeof SUBJECTS
 export type Api = { [Types in NonNullable<AnyRoute['types']> as Types['line']]: Types };
 
 /** Every route of the server. Nothing is served that is not in this list. */
-export function allRoutes(platform: Platform, publicUrl: string | undefined): Route[] {
+export function allRoutes(parts: AllParts, publicUrl: string | undefined): Route[] {
   let document: OpenApiDocument | undefined;
-  const routes: Route[] = withDependents(platform, [
-    ...serverRoutes(platform, () => (document ??= openApiDocument(routes, publicUrl ?? '/'))),
-    ...SUBJECTS.flatMap((routesOf): Route[] => routesOf(platform)),
+  const routes: Route[] = withDependents(parts, [
+    ...serverRoutes(parts, () => (document ??= openApiDocument(routes, publicUrl ?? '/'))),
+    ...SUBJECTS.flatMap((routesOf): Route[] => routesOf(parts)),
   ]);
   return routes;
 }
 
-function serverRoutes(platform: Platform, document: () => OpenApiDocument) {
+function serverRoutes(parts: AllParts, document: () => OpenApiDocument) {
   return [
-    metricsRoute(platform),
+    metricsRoute(parts),
     publicRoute({
       method: 'GET',
       path: '/openapi.json',
@@ -91,8 +91,8 @@ function serverRoutes(platform: Platform, document: () => OpenApiDocument) {
       summary: "Show the server's limits",
       keys: MEMBERS,
       reply: limitsSchema,
-      handle: async () => platform.limits,
+      handle: async () => parts.limits,
     }),
-    peerRoute(platform.peers),
+    peerRoute(parts.peers),
   ];
 }

@@ -1,6 +1,7 @@
 import { getRequestListener } from '@hono/node-server';
 import { type Clock, systemClock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
+import type { AllParts } from '../base/parts.ts';
 import { peerUrlOf } from '../base/peers.ts';
 import { repeatUntil, roundsAt } from '../base/work/chores.ts';
 import { stopOwnWork } from '../base/work/held-work.ts';
@@ -9,7 +10,6 @@ import { splitVariables } from '../credentials/variables.ts';
 import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
 import { checkComposioSettings } from '../platform/integrations/backend.ts';
-import type { Platform } from '../platform/platform.ts';
 import { createApp } from './app.ts';
 import { CHORES, HELD_WORK } from './chores.ts';
 import type { Config } from './config.ts';
@@ -19,7 +19,7 @@ import { secretVariableNames } from './known-values.ts';
 import { listen } from './listener.ts';
 import { checkMetricsToken } from './metrics/route.ts';
 import { observed } from './observe.ts';
-import { buildPlatform } from './parts.ts';
+import { buildParts } from './parts.ts';
 import { keepRoom } from './room.ts';
 import { allRoutes } from './routes.ts';
 
@@ -55,28 +55,28 @@ export interface Server {
 export async function startServer(options: ServerOptions): Promise<Server> {
   // The port comes first, so that a start which fails on it has made nothing.
   const listener = await listen(options.host, options.port);
-  const { platform, newOperatorKey } = await openPlatform(options, listener.url).catch(async (error) => {
+  const { parts, newOperatorKey } = await openParts(options, listener.url).catch(async (error) => {
     await listener.close();
     throw error;
   });
-  const { instance, sandboxes, outbound, stop, db } = platform;
+  const { instance, sandboxes, outbound, stop, db } = parts;
 
   try {
-    for (const round of roundsAt('start', platform, CHORES)) await round();
+    for (const round of roundsAt('start', parts, CHORES)) await round();
   } catch (error) {
     // Whatever is left open would keep the process from exiting.
     await Promise.allSettled([listener.close(), outbound.close(), db.destroy()]);
     throw await startFailure(error, options.dataDir, Boolean(options.variables.TOLLGATE_DATABASE_URL));
   }
-  const claimedWork = repeatUntil('draining', platform, CHORES);
-  const loops = [claimedWork, repeatUntil('stopping', platform, CHORES), keepRoom(platform, stop.stopping)];
-  const app = createApp(allRoutes(platform, options.config.public_url), platform);
-  listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), platform));
+  const claimedWork = repeatUntil('draining', parts, CHORES);
+  const loops = [claimedWork, repeatUntil('stopping', parts, CHORES), keepRoom(parts, stop.stopping)];
+  const app = createApp(allRoutes(parts, options.config.public_url), parts);
+  listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), parts));
 
   const close = (): Promise<void> =>
-    stopOwnWork(platform, HELD_WORK, {
+    stopOwnWork(parts, HELD_WORK, {
       disconnect: () => Promise.all([listener.close(), outbound.close(), ...loops]),
-      lastChores: roundsAt('exit', platform, CHORES),
+      lastChores: roundsAt('exit', parts, CHORES),
     }).finally(() => db.destroy());
 
   let closed: Promise<void> | undefined;
@@ -85,17 +85,17 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     instanceId: instance.id,
     newOperatorKey,
     checkSandboxes: () => sandboxes.check(),
-    drain: (hurry) => drain(platform, listener, claimedWork, options.config.shutdown, hurry),
+    drain: (hurry) => drain(parts, listener, claimedWork, options.config.shutdown, hurry),
     storeTokens: () => stop.begin(),
     isStoringTokens: () => stop.isWaiting,
     close: () => (closed ??= close()),
   };
 }
 
-async function openPlatform(
+async function openParts(
   options: ServerOptions,
   localUrl: string,
-): Promise<{ platform: Platform; newOperatorKey: Secret | undefined }> {
+): Promise<{ parts: AllParts; newOperatorKey: Secret | undefined }> {
   // Before anything is made, so that a first start which fails on a setting can be simply repeated.
   const { secretVariables } = splitVariables(options.variables, secretVariableNames(options.config));
   checkToolkitSettings(options.config.catalog, options.config.toolkits, secretVariables);
@@ -105,12 +105,12 @@ async function openPlatform(
   peerUrlOf(options.variables);
   const clock = { ...systemClock, ...options.clock };
   const installation = await openInstallation(options.dataDir, options.variables, clock);
-  const platform = buildPlatform({
+  const parts = buildParts({
     isLongRunningServer: true,
     ...options,
     ...installation,
     localUrl,
     clock,
   });
-  return { platform, newOperatorKey: installation.newOperatorKey };
+  return { parts, newOperatorKey: installation.newOperatorKey };
 }

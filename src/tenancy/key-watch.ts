@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../base/database/database.ts';
 import { prepared } from '../base/database/prepared.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { type Access, accessEnded } from './keys.ts';
 
 const CHECK_MS = 500;
@@ -23,39 +23,36 @@ const keyById = prepared((db, id: string) =>
  * expiry or the sign-in's end, on any replica. All the watches of a process share one query. Dispose of it afterwards.
  */
 export function watchKey(
-  services: Services,
+  parts: Parts<'db' | 'clock' | 'log'>,
   { keyId, signInId }: Access,
 ): Disposable & { revoked: AbortSignal } {
-  const running = watchersByDatabase.get(services.db);
+  const running = watchersByDatabase.get(parts.db);
   const watchers = running ?? new Set();
   const watcher = { keyId, signInId, revoked: new AbortController() };
   watchers.add(watcher);
-  if (!running) void checkWhileWatched(services, watchers);
+  if (!running) void checkWhileWatched(parts, watchers);
   return { revoked: watcher.revoked.signal, [Symbol.dispose]: () => watchers.delete(watcher) };
 }
 
-export async function requireValidKey(services: Services, access: Access): Promise<void> {
-  const [key] = await keyById(services.db, access.keyId);
-  const hasKeyEnded = !key || (key.expires_at !== null && key.expires_at <= services.clock.now());
-  if (
-    hasKeyEnded ||
-    (access.signInId && (await endedAmong(services, 'sign_ins', [access.signInId])).size > 0)
-  ) {
+export async function requireValidKey(parts: Parts<'db' | 'clock'>, access: Access): Promise<void> {
+  const [key] = await keyById(parts.db, access.keyId);
+  const hasKeyEnded = !key || (key.expires_at !== null && key.expires_at <= parts.clock.now());
+  if (hasKeyEnded || (access.signInId && (await endedAmong(parts, 'sign_ins', [access.signInId])).size > 0)) {
     throw accessEnded(access);
   }
 }
 
 /** Checks this process's watches now. Call it after a revocation, so that they have ended when that is answered. */
-export async function checkWatchedKeys(services: Services): Promise<void> {
-  const watchers = [...(watchersByDatabase.get(services.db) ?? [])];
+export async function checkWatchedKeys(parts: Parts<'db' | 'clock' | 'log'>): Promise<void> {
+  const watchers = [...(watchersByDatabase.get(parts.db) ?? [])];
   try {
     const keys = await endedAmong(
-      services,
+      parts,
       'api_keys',
       watchers.map(({ keyId }) => keyId),
     );
     const signIns = await endedAmong(
-      services,
+      parts,
       'sign_ins',
       watchers.flatMap(({ signInId }) => signInId ?? []),
     );
@@ -65,21 +62,24 @@ export async function checkWatchedKeys(services: Services): Promise<void> {
     }
   } catch (err) {
     // While the database is away, no key can be revoked, and none can be used for anything new.
-    services.log.debug({ err }, 'could not check keys');
+    parts.log.debug({ err }, 'could not check keys');
   }
 }
 
-async function checkWhileWatched(services: Services, watchers: Set<Watcher>): Promise<void> {
-  watchersByDatabase.set(services.db, watchers);
+async function checkWhileWatched(
+  parts: Parts<'db' | 'clock' | 'log'>,
+  watchers: Set<Watcher>,
+): Promise<void> {
+  watchersByDatabase.set(parts.db, watchers);
   while (watchers.size > 0) {
     await sleep(CHECK_MS, undefined, { ref: false });
-    await checkWatchedKeys(services);
+    await checkWatchedKeys(parts);
   }
-  watchersByDatabase.delete(services.db);
+  watchersByDatabase.delete(parts.db);
 }
 
 async function endedAmong(
-  { db, clock }: Services,
+  { db, clock }: Parts<'db' | 'clock'>,
   table: 'api_keys' | 'sign_ins',
   ids: string[],
 ): Promise<Set<string>> {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isoTime } from '../base/clock.ts';
 import { durably } from '../base/database/database.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
 import { reveal } from '../credentials/reveal.ts';
 import { checkWatchedKeys } from './key-watch.ts';
@@ -43,8 +43,8 @@ export type ApiKey = z.infer<typeof keySchema>;
 export type NewApiKey = z.infer<typeof newKeySchema>;
 export type Workspace = z.infer<typeof workspaceSchema>;
 
-export function tenancyRoutes(services: Services) {
-  const { db, clock } = services;
+export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
+  const { db, clock } = parts;
   return [
     route({
       method: 'GET',
@@ -156,7 +156,7 @@ export function tenancyRoutes(services: Services) {
         const workspaceId = await workspaceMeant(db, caller, query.workspace_id);
         const target = { id, workspaceId, withIssued: query.with_issued };
         const revoked_issued = await durably(db, (trx) => revokeKey(trx, caller, target));
-        await checkWatchedKeys(services);
+        await checkWatchedKeys(parts);
         return { id, deleted: true, revoked_issued };
       },
     }),

@@ -4,15 +4,19 @@ import { HOUR, isoTime, SECOND } from '../base/clock.ts';
 import { endpointOf, formatEndpoint } from '../base/hosts.ts';
 import { readJson } from '../base/json.ts';
 import { unreachable } from '../base/outbound/outbound.ts';
+import type { Parts } from '../base/parts.ts';
 import { backoffMs } from '../base/problem.ts';
-import type { Services } from '../base/services.ts';
 import { VERSION } from '../base/version.ts';
 import { timestamp } from '../base/wire.ts';
-import { type Ids, type Worker, workOnDueRows } from '../base/work/claims.ts';
+import { type Ids, workOnDueRows } from '../base/work/claims.ts';
 import { signedHeaders } from '../credentials/webhook-signature.ts';
 import { payloadOf } from './payload.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
 import { Webhooks } from './store.ts';
+
+export type DeliverParts = Parts<
+  'db' | 'cipher' | 'clock' | 'instance' | 'log' | 'notifier' | 'outbound' | 'vault'
+>;
 
 const TIMEOUT_MS = 15 * SECOND;
 /** To one webhook. */
@@ -32,15 +36,15 @@ type Attempt = z.infer<typeof attemptSchema>;
 type Outcome = Omit<Attempt, 'at'> & { retryAfterMs?: number };
 
 /** Empties the outbox, until `stopping` aborts. */
-export function deliver(worker: Worker, stopping: AbortSignal): Promise<void> {
-  const { db, clock } = worker;
+export function deliver(parts: DeliverParts, stopping: AbortSignal): Promise<void> {
+  const { db, clock } = parts;
   const dueDeliveries = (): Ids<'deliveries'> =>
     db.selectFrom('deliveries').select('id').where('next_attempt_at', '<=', clock.now());
 
   async function work(id: string): Promise<void> {
     while (!stopping.aborted) {
       const webhook = await db.selectFrom('webhooks').selectAll().where('id', '=', id).executeTakeFirst();
-      if (webhook?.claimed_by !== worker.instance.id) return;
+      if (webhook?.claimed_by !== parts.instance.id) return;
       const batch = await dueDeliveries()
         .clearSelect()
         .selectAll()
@@ -49,7 +53,7 @@ export function deliver(worker: Worker, stopping: AbortSignal): Promise<void> {
         .limit(AT_ONCE)
         .execute();
       if (batch.length === 0) return;
-      await Promise.all(batch.map((delivery) => attempt(worker, webhook, delivery, stopping)));
+      await Promise.all(batch.map((delivery) => attempt(parts, webhook, delivery, stopping)));
     }
   }
 
@@ -58,18 +62,18 @@ export function deliver(worker: Worker, stopping: AbortSignal): Promise<void> {
       .selectFrom('webhooks')
       .select('id')
       .where(({ exists, ref }) => exists(dueDeliveries().where('webhook_id', '=', ref('webhooks.id'))));
-  return workOnDueRows(worker, { holder: 'webhooks.claimed_by', due, work }, stopping);
+  return workOnDueRows(parts, { holder: 'webhooks.claimed_by', due, work }, stopping);
 }
 
 async function attempt(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'outbound' | 'vault'>,
   webhook: WebhookRow,
   delivery: DeliveryRow,
   stopping: AbortSignal,
 ): Promise<void> {
-  const { db, clock } = services;
+  const { db, clock } = parts;
   const at = isoTime(clock.now());
-  const { retryAfterMs = 0, ...outcome } = await send(services, webhook, delivery);
+  const { retryAfterMs = 0, ...outcome } = await send(parts, webhook, delivery);
   // A shutdown cuts the connection, which is not the receiver's failure.
   if (outcome.error && stopping.aborted) return;
 
@@ -93,20 +97,19 @@ async function attempt(
 }
 
 /** The reply's body is not kept, or a webhook could be used to read whatever the server can reach. */
-async function send(services: Services, webhook: WebhookRow, delivery: DeliveryRow): Promise<Outcome> {
-  const body = payloadOf(services.cipher, delivery);
-  const secrets = new Webhooks(services).secretsOf(webhook);
-  const signed = signedHeaders(
-    webhook.format,
-    secrets,
-    { id: delivery.event_id, body },
-    services.clock.now(),
-  );
+async function send(
+  parts: Parts<'db' | 'cipher' | 'clock' | 'outbound' | 'vault'>,
+  webhook: WebhookRow,
+  delivery: DeliveryRow,
+): Promise<Outcome> {
+  const body = payloadOf(parts.cipher, delivery);
+  const secrets = new Webhooks(parts).secretsOf(webhook);
+  const signed = signedHeaders(webhook.format, secrets, { id: delivery.event_id, body }, parts.clock.now());
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
     const reply = await request(webhook.url, {
       method: 'POST',
-      dispatcher: services.outbound.named,
+      dispatcher: parts.outbound.named,
       headers: { ...signed, 'user-agent': `Tollgate/${VERSION}` },
       body,
       signal,

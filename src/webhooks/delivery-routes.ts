@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { notFound } from '../base/errors.ts';
 import { readJson } from '../base/json.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { ADMINS, route } from '../tenancy/route.ts';
 import { replay } from './outbox.ts';
 import { payloadOf } from './payload.ts';
 import type { Webhooks } from './store.ts';
 import { type Delivery, deliverySchema, deliveryStatus, presentDelivery } from './wire.ts';
 
-export function deliveryRoutes(services: Services, webhooks: Webhooks) {
-  const { db, cipher } = services;
+export function deliveryRoutes(parts: Parts<'db' | 'cipher' | 'clock' | 'notifier'>, webhooks: Webhooks) {
+  const { db, cipher } = parts;
 
   async function show(webhook_id: string, id: string): Promise<Delivery> {
     const delivery = await db
@@ -59,7 +59,7 @@ export function deliveryRoutes(services: Services, webhooks: Webhooks) {
       reply: deliverySchema,
       async handle({ caller, params }) {
         const { id } = await webhooks.get(caller.workspaceId, params.id);
-        await replay(services, { webhook_id: id, id: params.delivery_id });
+        await replay(parts, { webhook_id: id, id: params.delivery_id });
         return show(id, params.delivery_id);
       },
     }),
@@ -72,8 +72,8 @@ export function deliveryRoutes(services: Services, webhooks: Webhooks) {
       reply: z.object({ replayed: z.int() }),
       async handle({ caller, params }) {
         const { id: webhook_id } = await webhooks.get(caller.workspaceId, params.id);
-        const pending = await replay(services, { webhook_id, status: 'pending' });
-        return { replayed: pending + (await replay(services, { webhook_id, status: 'failed' })) };
+        const pending = await replay(parts, { webhook_id, status: 'pending' });
+        return { replayed: pending + (await replay(parts, { webhook_id, status: 'failed' })) };
       },
     }),
   ];

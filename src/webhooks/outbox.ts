@@ -2,7 +2,7 @@ import type { Cipher } from '../base/cipher.ts';
 import type { Database } from '../base/database/database.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { familyOf } from './events.ts';
 import { storedPayload } from './payload.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
@@ -52,7 +52,7 @@ export async function enqueue(trx: Database, message: Message, now: number, ciph
 
 /** Sends these deliveries again now, each with a full set of retries. Returns how many there are. */
 export async function replay(
-  { db, clock, notifier }: Services,
+  { db, clock, notifier }: Parts<'db' | 'clock' | 'notifier'>,
   which: Pick<DeliveryRow, 'webhook_id'> & Partial<DeliveryRow>,
 ): Promise<number> {
   const { numUpdatedRows } = await db

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { baseVersion } from '../base/conflicts.ts';
 import { invalidField } from '../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { deletedSchema } from '../base/wire.ts';
 import { reveal } from '../credentials/reveal.ts';
 import { ADMINS, route } from '../tenancy/route.ts';
@@ -11,8 +11,8 @@ import type { WebhookRow } from './rows.ts';
 import { receiverUrl, Webhooks } from './store.ts';
 import { eventTypes, presentWebhook, type Webhook, webhookSchema } from './wire.ts';
 
-export function webhookRoutes(services: Services) {
-  const webhooks = new Webhooks(services);
+export function webhookRoutes(parts: Parts<'db' | 'cipher' | 'clock' | 'notifier' | 'vault'>) {
+  const webhooks = new Webhooks(parts);
   const withSecret = (webhook: WebhookRow): Webhook => ({
     ...presentWebhook(webhook),
     secret: reveal(webhooks.secretsOf(webhook)[0]),
@@ -40,7 +40,7 @@ export function webhookRoutes(services: Services) {
       query: pageQuery,
       reply: listOf(webhookSchema),
       async handle({ caller, query }) {
-        const all = services.db
+        const all = parts.db
           .selectFrom('webhooks')
           .selectAll()
           .where('workspace_id', '=', caller.workspaceId);
@@ -101,6 +101,6 @@ export function webhookRoutes(services: Services) {
         return { id: params.id, deleted: true };
       },
     }),
-    ...deliveryRoutes(services, webhooks),
+    ...deliveryRoutes(parts, webhooks),
   ];
 }

@@ -6,7 +6,7 @@ import { durably } from '../base/database/database.ts';
 import { notFound } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
-import type { Services } from '../base/services.ts';
+import type { Parts } from '../base/parts.ts';
 import { noteNewValue } from '../credentials/known-values/changes.ts';
 import type { Secret } from '../credentials/secret.ts';
 import { newSigningSecret } from '../credentials/webhook-signature.ts';
@@ -30,14 +30,14 @@ interface Settings extends Pick<WebhookRow, 'format' | 'url'> {
 
 /** The receivers that the outbox delivers to. */
 export class Webhooks {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'vault'>;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock' | 'vault'>) {
+    this.#parts = parts;
   }
 
   add(workspaceId: string, { format, url, events }: Settings): Promise<WebhookRow> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const owner = { id: newId(format === 'standard' ? 'wh' : 'ws'), workspace_id: workspaceId };
     return durably(db, async (trx) => {
       const webhook = await trx
@@ -60,7 +60,7 @@ export class Webhooks {
   }
 
   async get(workspaceId: string, id: string): Promise<WebhookRow> {
-    const webhook = await this.#services.db
+    const webhook = await this.#parts.db
       .selectFrom('webhooks')
       .selectAll()
       .where((row) => row.and({ id, workspace_id: workspaceId }))
@@ -71,7 +71,7 @@ export class Webhooks {
 
   /** Changes only what is given. With `baseVersion`, changing any other version is a conflict. */
   update({ id }: WebhookRow, changes: Partial<Settings>, baseVersion?: number): Promise<WebhookRow> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     return durably(db, async (trx) => {
       const saved = await trx
         .selectFrom('webhooks')
@@ -101,7 +101,7 @@ export class Webhooks {
   }
 
   rotateSecret(webhook: WebhookRow): Promise<WebhookRow> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     return durably(db, async (trx) => {
       const changed = await trx
         .updateTable('webhooks')
@@ -121,12 +121,12 @@ export class Webhooks {
   }
 
   async delete({ id }: WebhookRow): Promise<void> {
-    await this.#services.db.deleteFrom('webhooks').where('id', '=', id).execute();
+    await this.#parts.db.deleteFrom('webhooks').where('id', '=', id).execute();
   }
 
   /** Those that sign now, the newest first. */
   secretsOf(webhook: WebhookRow): [Secret, ...Secret[]] {
-    const { vault, clock } = this.#services;
+    const { vault, clock } = this.#parts;
     const { sealed_secret, sealed_old_secret, rotated_at } = webhook;
     const open = (sealed: string): Secret => vault.open(sealed, placeOf(webhook));
     const isChanging = sealed_old_secret && clock.now() < (rotated_at ?? 0) + OLD_SECRET_MS;
@@ -134,7 +134,7 @@ export class Webhooks {
   }
 
   #newSealedSecret(webhook: Pick<WebhookRow, 'id' | 'workspace_id' | 'format'>): string {
-    return this.#services.vault.seal(newSigningSecret(webhook.format), placeOf(webhook));
+    return this.#parts.vault.seal(newSigningSecret(webhook.format), placeOf(webhook));
   }
 }
 

@@ -7,8 +7,8 @@ import { systemNetwork } from '../../src/base/outbound/dial.ts';
 import { Outbound } from '../../src/base/outbound/outbound.ts';
 import { fixedCredential } from '../../src/credentials/credential.ts';
 import { hideTexts } from '../../src/credentials/secret.ts';
+import { AppClients } from '../../src/engine/apps/app-client.ts';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
-import { AppClients } from '../../src/engine/execution/app-client.ts';
 import { outboundSchema } from '../../src/server/outbound-settings.ts';
 import { TEST_CA } from './test-ca.ts';
 

@@ -1,10 +1,9 @@
 import { setInterval as every } from 'node:timers/promises';
 import { SECOND } from '../clock.ts';
-import type { Services } from '../services.ts';
-import type { OrderlyStop } from './orderly-stop.ts';
+import type { Parts } from '../parts.ts';
 
 /** Something that must happen though nobody asks. Every server does it, so several may at once. */
-export interface Chore<Parts> {
+export interface Chore<Used> {
   /**
    * Labels its failures in `chore_failures_total`, which operators alert on. Each name has a loop of its own, so that
    * a slow or failing one holds up no other. Chores of one name run in turn.
@@ -18,22 +17,19 @@ export interface Chore<Parts> {
   alsoAt?: 'start' | 'exit';
   /** A second if omitted. */
   everyMs?: number;
-  run(parts: Parts, until: AbortSignal): Promise<void>;
+  run(parts: Used, until: AbortSignal): Promise<void>;
 }
 
 /** What the chores that delete records past their `[retention]` have in common. */
 export const PRUNING = { name: 'history_retention', until: 'draining', onlyIfLongRunning: true } as const;
 
-interface Server extends Pick<Services, 'log' | 'metrics'> {
-  stop: OrderlyStop;
-  isLongRunningServer: boolean;
-}
+type ChoreRunnerParts = Parts<'isLongRunningServer' | 'log' | 'metrics' | 'stop'>;
 
 /** The extra round of each chore that has one at this moment. */
-export function roundsAt<Parts extends Server>(
+export function roundsAt<Used extends ChoreRunnerParts>(
   moment: 'start' | 'exit',
-  parts: Parts,
-  chores: Chore<Parts>[],
+  parts: Used,
+  chores: Chore<Used>[],
 ): (() => Promise<void>)[] {
   return chores
     .filter((chore) => chore.alsoAt === moment && runsOn(parts, chore))
@@ -41,14 +37,14 @@ export function roundsAt<Parts extends Server>(
 }
 
 /** Repeats the chores that run `until` then, and settles once their last rounds have ended. */
-export async function repeatUntil<Parts extends Server>(
-  until: Chore<Parts>['until'],
-  parts: Parts,
-  chores: Chore<Parts>[],
+export async function repeatUntil<Used extends ChoreRunnerParts>(
+  until: Chore<Used>['until'],
+  parts: Used,
+  chores: Chore<Used>[],
 ): Promise<void> {
   const signal = parts.stop[until];
 
-  async function repeat([name, round]: [string, Chore<Parts>[]]): Promise<void> {
+  async function repeat([name, round]: [string, Chore<Used>[]]): Promise<void> {
     const failures = parts.metrics.choreFailures.labels(name);
     // Prometheus sees no rise in a series that begins at 1.
     failures.inc(0);
@@ -75,9 +71,9 @@ export async function repeatUntil<Parts extends Server>(
   );
 }
 
-function runsOn<Parts extends Server>(
-  { isLongRunningServer }: Parts,
-  { onlyIfLongRunning }: Chore<Parts>,
+function runsOn<Used extends ChoreRunnerParts>(
+  { isLongRunningServer }: Used,
+  { onlyIfLongRunning }: Chore<Used>,
 ): boolean {
   return isLongRunningServer || !onlyIfLongRunning;
 }

@@ -1,7 +1,7 @@
 import { type Expression, type RawBuilder, type SelectQueryBuilder, sql } from 'kysely';
 import type { Database } from '../database/database.ts';
 import type { Tables } from '../database/tables.ts';
-import type { Services } from '../services.ts';
+import type { Parts } from '../parts.ts';
 import type { Instance } from './instance.ts';
 
 // Running work is a row that names the instance which holds it.
@@ -13,8 +13,6 @@ const MAX_AT_ONCE = 256;
 export type HolderColumn<Table extends keyof Tables = keyof Tables> = Table extends unknown
   ? `${Table}.${Extract<keyof Tables[Table], 'instance_id' | 'claimed_by' | 'server_id'>}`
   : never;
-
-export type Worker = Services & { instance: Instance };
 
 export type Ids<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, { id: string }>;
 
@@ -41,7 +39,7 @@ export function isFree(holder: HolderColumn, instance: Pick<Instance, 'id'>): Ex
 
 /** Makes this instance the holder of those of `rows` that are free. False if none is. */
 export async function claim<Table extends keyof Tables>(
-  { db, instance }: Pick<Worker, 'db' | 'instance'>,
+  { db, instance }: Parts<'db' | 'instance'>,
   holder: HolderColumn<Table>,
   rows: Ids<Table>,
 ): Promise<boolean> {
@@ -79,7 +77,7 @@ function partsOf(holder: string): [table: string, column: string] {
  * up no other, and one server at a time claims it.
  */
 export async function workOnDueRows<Table extends keyof Tables>(
-  { db, log, notifier, instance }: Worker,
+  { db, log, notifier, instance }: Parts<'db' | 'log' | 'notifier' | 'instance'>,
   { holder, due, work }: Duty<Table>,
   stopping: AbortSignal,
 ): Promise<void> {

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Expression, sql } from 'kysely';
 import { SECOND } from '../clock.ts';
-import type { Services } from '../services.ts';
+import type { Parts } from '../parts.ts';
 import { type HolderColumn, release, rowsHeldBy } from './claims.ts';
-import type { Instance } from './instance.ts';
-import type { OrderlyStop } from './orderly-stop.ts';
 import type { InstanceRow } from './rows.ts';
 
 /** How long a stop waits for the end of its work to be recorded. */
@@ -15,33 +13,31 @@ const POLL_MS = 20;
  * What a subject declares about work that must be wound up when its instance stops or dies. Work that another
  * instance can simply claim again, such as a delivery, needs no declaration.
  */
-export interface HeldWork<Parts, Row = { id: string }> {
+export interface HeldWork<Used, Row = { id: string }> {
   holder: HolderColumn;
   /** Closes the books on a row of a dead instance, whose sandboxes are gone. If omitted, the row is just released. */
-  recover?(parts: Parts, row: Row, dead: InstanceRow): Promise<void>;
+  recover?(parts: Used, row: Row, dead: InstanceRow): Promise<void>;
   /**
    * Marks the rows of an instance, this one or a dead one, as to be stopped. A stop waits for such rows to go, and
    * their instance stays listed until they have.
    */
-  askToStop?(parts: Parts, instanceId: string): Promise<void>;
+  askToStop?(parts: Used, instanceId: string): Promise<void>;
   /** Whether this instance has any that will end by itself, which a drain waits for. */
-  isBusy?(parts: Parts): boolean | Promise<boolean>;
+  isBusy?(parts: Used): boolean | Promise<boolean>;
   /** Ends what this process keeps of it in memory. It need not settle until the server's connections are cut. */
-  close?(parts: Parts): Promise<void>;
+  close?(parts: Used): Promise<void>;
 }
 
-interface Holder extends Pick<Services, 'db' | 'log'> {
-  instance: Instance;
-  stop: OrderlyStop;
+interface Holder extends Parts<'db' | 'instance' | 'log' | 'stop'> {
   sandboxes: { collect(instanceId: string): Promise<void> };
 }
 
 type Step = () => Promise<unknown>;
 
 /** Winds up the work of each instance that has died. Any instance may do it, and several at once. */
-export async function recoverDeparted<Parts extends Holder>(
-  parts: Parts,
-  kinds: HeldWork<Parts>[],
+export async function recoverDeparted<Used extends Holder>(
+  parts: Used,
+  kinds: HeldWork<Used>[],
 ): Promise<void> {
   for (const dead of await parts.instance.departed()) {
     await recover(parts, kinds, dead).catch((err) =>
@@ -50,9 +46,9 @@ export async function recoverDeparted<Parts extends Holder>(
   }
 }
 
-async function recover<Parts extends Holder>(
-  parts: Parts,
-  kinds: HeldWork<Parts>[],
+async function recover<Used extends Holder>(
+  parts: Used,
+  kinds: HeldWork<Used>[],
   dead: InstanceRow,
 ): Promise<void> {
   const { db, instance, sandboxes } = parts;
@@ -70,7 +66,7 @@ async function recover<Parts extends Holder>(
   if (!(await instance.living(dead.id))) await forget(parts, kinds, dead.id);
 }
 
-export async function isAnyBusy<Parts>(parts: Parts, kinds: HeldWork<Parts>[]): Promise<boolean> {
+export async function isAnyBusy<Used>(parts: Used, kinds: HeldWork<Used>[]): Promise<boolean> {
   for (const { isBusy } of kinds) if (await isBusy?.(parts)) return true;
   return false;
 }
@@ -79,9 +75,9 @@ export async function isAnyBusy<Parts>(parts: Parts, kinds: HeldWork<Parts>[]): 
  * Interrupts this instance's work, records that, and takes the instance off the list. `disconnect` cuts the server's
  * connections, and `lastChores` run once nothing else does.
  */
-export async function stopOwnWork<Parts extends Holder>(
-  parts: Parts,
-  kinds: HeldWork<Parts>[],
+export async function stopOwnWork<Used extends Holder>(
+  parts: Used,
+  kinds: HeldWork<Used>[],
   { disconnect, lastChores }: { disconnect: Step; lastChores: Step[] },
 ): Promise<void> {
   const { instance, stop, sandboxes } = parts;
@@ -103,9 +99,9 @@ export async function stopOwnWork<Parts extends Holder>(
 }
 
 /** It asks again each time, since work in the background may yet start more, as a trigger starts a run. */
-async function untilRecorded<Parts extends Holder>(
-  parts: Parts,
-  kinds: HeldWork<Parts>[],
+async function untilRecorded<Used extends Holder>(
+  parts: Used,
+  kinds: HeldWork<Used>[],
   patience: AbortSignal,
 ): Promise<void> {
   const { db, instance, stop } = parts;
@@ -117,15 +113,11 @@ async function untilRecorded<Parts extends Holder>(
   }
 }
 
-async function forget<Parts extends Holder>(
-  { db }: Parts,
-  kinds: HeldWork<Parts>[],
-  id: string,
-): Promise<void> {
+async function forget<Used extends Holder>({ db }: Used, kinds: HeldWork<Used>[], id: string): Promise<void> {
   await sql`delete from instances where id = ${id} and not ${holdsWorkToStop(kinds, id)}`.execute(db);
 }
 
-function holdsWorkToStop<Parts>(kinds: HeldWork<Parts>[], id: string): Expression<boolean> {
+function holdsWorkToStop<Used>(kinds: HeldWork<Used>[], id: string): Expression<boolean> {
   const tests = kinds
     .filter(({ askToStop }) => askToStop)
     .map(({ holder }) => sql`exists (${rowsHeldBy(holder, id)})`);

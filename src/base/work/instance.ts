@@ -3,8 +3,14 @@ import { hostname } from 'node:os';
 import { SECOND } from '../clock.ts';
 import { codeOf } from '../errors.ts';
 import { newId } from '../ids.ts';
-import type { Services } from '../services.ts';
+import type { Parts } from '../parts.ts';
 import type { InstanceRow } from './rows.ts';
+
+declare module '../parts.ts' {
+  interface AllParts {
+    instance: Instance;
+  }
+}
 
 export const HEARTBEAT_MS = 2 * SECOND;
 const SILENCE_BEFORE_GONE_MS = 30 * SECOND;
@@ -37,15 +43,15 @@ export class Instance {
   readonly id: string = newId('inst');
   readonly #url: string;
   readonly #machine: string;
-  readonly #services: Pick<Services, 'db' | 'clock'>;
+  readonly #parts: Parts<'db' | 'clock'>;
   readonly #others = new Map<string, Sighting>();
   #seenAt = 0;
   #isDatabaseFull = false;
   #watchedAt = Infinity;
 
   /** `url` is where the others reach it. */
-  constructor(services: Pick<Services, 'db' | 'clock'>, url: string) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock'>, url: string) {
+    this.#parts = parts;
     this.#url = url;
     // Machines that were cloned have one name, and differ only in their address.
     const pids = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
@@ -59,7 +65,7 @@ export class Instance {
 
   /** Shows that this instance is alive, and lists it again if it was taken for dead. Then it looks at the others. */
   async heartbeat(): Promise<void> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     // It must move even if the clock was set back.
     this.#seenAt = Math.max(clock.now(), this.#seenAt + 1);
     const beat = { seen_at: this.#seenAt, elapsed_ms: clock.elapsed() };
@@ -78,7 +84,7 @@ export class Instance {
 
   /** `elapsed` of an instance's clock. Another's is as of its last heartbeat, so it is behind and never ahead. */
   elapsedOn(id: string | null): number {
-    if (id === this.id) return this.#services.clock.elapsed();
+    if (id === this.id) return this.#parts.clock.elapsed();
     return this.#others.get(id ?? '')?.elapsedMs ?? Number.NEGATIVE_INFINITY;
   }
 
@@ -89,20 +95,20 @@ export class Instance {
 
   /** For a caller that would wait on it. Undefined as soon as it has stopped or died, before its work is recovered. */
   async living(id: string): Promise<Living | undefined> {
-    const { db } = this.#services;
+    const { db } = this.#parts;
     const row = await db.selectFrom('instances').selectAll().where('id', '=', id).executeTakeFirst();
     if (!row?.url || this.#hasDeparted(row)) return undefined;
     return { url: row.url, gone: this.#sightingOf(row).gone.signal };
   }
 
   #listOthers(): Promise<InstanceRow[]> {
-    return this.#services.db.selectFrom('instances').selectAll().where('id', '!=', this.id).execute();
+    return this.#parts.db.selectFrom('instances').selectAll().where('id', '!=', this.id).execute();
   }
 
   async #watchOthers(): Promise<void> {
     const unlisted = new Map(this.#others);
     const rows = await this.#listOthers();
-    const now = this.#services.clock.elapsed();
+    const now = this.#parts.clock.elapsed();
     const watchedMs = Math.min(Math.max(now - this.#watchedAt, 0), LONGEST_WATCH_MS);
     this.#watchedAt = now;
     for (const row of rows) {

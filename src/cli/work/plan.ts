@@ -123,7 +123,7 @@ function obstacleTo(local: LocalFolder, path: string, deleted: Set<string>): str
  * Where to back up each file that `writes` delete, unless the user's last commit has it. The agent may have deleted it
  * by mistake, or moved it to a name that git ignores, and this may be the only copy.
  */
-export async function planBackups(local: LocalFolder, writes: Difference[]): Promise<Map<string, string>> {
+async function planBackups(local: LocalFolder, writes: Difference[]): Promise<Map<string, string>> {
   // Only a move with identical content needs no backup. Git's rename detection accepts files that are half alike.
   const written = new Set(writes.flatMap(({ after }) => after?.id ?? []));
   const deletions = writes.filter(({ before, after }) => before && !after && !written.has(before.id));

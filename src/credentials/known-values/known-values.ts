@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { type Clock, HOUR, MINUTE } from '../../base/clock.ts';
-import type { Database } from '../../base/database/database.ts';
+import { HOUR, MINUTE } from '../../base/clock.ts';
 import { ignoreOutage } from '../../base/outage.ts';
+import type { Parts } from '../../base/parts.ts';
 import { reveal } from '../reveal.ts';
 import { Scrubber } from '../scrubber/scrubber.ts';
 import { REDACTED, Values } from '../scrubber/values.ts';
@@ -19,8 +19,8 @@ const MAX_CHARACTERS = 64_000_000;
 /** Reading thousands of accounts lets other work run this often. */
 const SLICE_MS = 10;
 
-declare module '../../base/services.ts' {
-  interface Services {
+declare module '../../base/parts.ts' {
+  interface AllParts {
     knownValues: KnownValues;
   }
 }
@@ -47,7 +47,7 @@ interface Loaded {
  * and the keys that Tollgate issues. Another workspace's are never among them, since to find one would confirm it.
  */
 export class KnownValues {
-  readonly #services: { db: Database; clock: Clock };
+  readonly #parts: Parts<'db' | 'clock'>;
   readonly #sources: Record<SourceName, Source>;
   readonly #operators: KnownValue[];
   readonly #loaded = new LRUCache<string, Loaded>({
@@ -62,12 +62,8 @@ export class KnownValues {
   readonly #nextChecks = new Map<string, Promise<Loaded>>();
   readonly #followed = new Map<string, Followed>();
 
-  constructor(
-    services: { db: Database; clock: Clock },
-    sources: Record<SourceName, Source>,
-    operators: KnownValue[],
-  ) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock'>, sources: Record<SourceName, Source>, operators: KnownValue[]) {
+    this.#parts = parts;
     this.#sources = sources;
     this.#operators = operators;
   }
@@ -111,7 +107,7 @@ export class KnownValues {
 
   async #check(workspaceId: string): Promise<Loaded> {
     // Nothing can be stored while the database is down, so work that is under way can go on with what is known.
-    const seq = (await lastChange(this.#services.db, workspaceId).catch(ignoreOutage)) ?? 0;
+    const seq = (await lastChange(this.#parts.db, workspaceId).catch(ignoreOutage)) ?? 0;
     let loaded = this.#loaded.get(workspaceId);
     // A load that was already running may have begun before that change.
     while (!loaded || loaded.seq < seq) {
@@ -121,7 +117,7 @@ export class KnownValues {
       this.#loading.set(workspaceId, loading);
       loaded = await loading;
     }
-    const now = this.#services.clock.elapsed();
+    const now = this.#parts.clock.elapsed();
     if (now - loaded.readAt >= MAX_AGE_MS) {
       loaded.readAt = now;
       // Nobody waits for it, and if it fails, the values that are gone stay a while longer.
@@ -131,7 +127,7 @@ export class KnownValues {
   }
 
   async #catchUp(workspaceId: string, loaded: Loaded | undefined): Promise<Loaded> {
-    const changes = loaded && (await changesAfter(this.#services.db, workspaceId, loaded.seq));
+    const changes = loaded && (await changesAfter(this.#parts.db, workspaceId, loaded.seq));
     if (!loaded || !changes) return this.#readAll(workspaceId);
     for (const [source, rows] of Map.groupBy(changes, (change) => change.source)) {
       const ids = rows.map(({ source_id }) => source_id);
@@ -142,7 +138,7 @@ export class KnownValues {
   }
 
   async #readAll(workspaceId: string): Promise<Loaded> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const seq = await lastChange(db, workspaceId);
     const values = new Values();
     await addAll(values, this.#operators);

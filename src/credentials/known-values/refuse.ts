@@ -1,6 +1,6 @@
 import { invalidField } from '../../base/errors.ts';
 import { isContainer } from '../../base/json.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Scrubber } from '../scrubber/scrubber.ts';
 
 export const HOW_TO_GRANT =
@@ -15,7 +15,7 @@ export function inWords(names: string[]): string {
 
 /** For what a sandbox would be given, and would no longer work if changed. Throws, naming the first such field. */
 export async function refuseKnownValues(
-  { knownValues }: Pick<Services, 'knownValues'>,
+  { knownValues }: Parts<'knownValues'>,
   workspaceId: string,
   fields: object,
   fix = `Take it out. ${HOW_TO_GRANT}`,
@@ -40,7 +40,7 @@ export function refuseIn(known: Scrubber, fields: object, fix: string): void {
 
 /** Passes a file on until a known value shows in it, and then throws. Whoever stores it must then keep none of it. */
 export async function* withoutKnownValues(
-  { knownValues }: Pick<Services, 'knownValues'>,
+  { knownValues }: Parts<'knownValues'>,
   workspaceId: string,
   file: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): AsyncGenerator<Buffer> {

@@ -4,11 +4,22 @@ import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
+import type { Message } from '../../webhooks/outbox.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault } from './defaults.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    accounts: Accounts;
+    /** The token refreshes that this process is making or waiting for. */
+    refreshes: Map<string, Promise<AccountRow>>;
+    /** The webhook message, which `composio/` words. */
+    expiryMessageOf(account: AccountRow): Promise<Message>;
+  }
+}
 
 /** Whose accounts: one user of one workspace. */
 export interface User {
@@ -50,10 +61,10 @@ const enabledAccounts = prepared((db, workspaceId: string, userId: string) =>
 
 /** Users' credentials for toolkits, encrypted at rest. They outlive every session. */
 export class Accounts {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'vault'>;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock' | 'vault'>) {
+    this.#parts = parts;
   }
 
   /** Without a `connection`, the account waits for its Connect Link. */
@@ -63,7 +74,7 @@ export class Accounts {
     alias: string | undefined,
     connection?: Connection,
   ): Promise<AccountRow> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const owner = { workspace_id: user.workspaceId, user_id: user.userId, toolkit: config.toolkit };
     const id = newId('ca');
     return durably(db, async (trx) => {
@@ -99,7 +110,7 @@ export class Accounts {
     { workspaceId, userId }: Pick<User, 'workspaceId'> & Partial<User>,
     id: string,
   ): Promise<AccountRow> {
-    const account = await this.#services.db
+    const account = await this.#parts.db
       .selectFrom('accounts')
       .selectAll()
       .where('id', '=', id)
@@ -111,13 +122,13 @@ export class Accounts {
   }
 
   list({ workspaceId, userId }: User, page: PageQuery): Promise<List<AccountRow>> {
-    const accounts = this.#services.db.selectFrom('accounts').selectAll();
+    const accounts = this.#parts.db.selectFrom('accounts').selectAll();
     return newestFirst(accounts.where('workspace_id', '=', workspaceId).where('user_id', '=', userId), page);
   }
 
   /** In any status, most recently connected first. Those of a disabled auth config are left out. */
   async all({ workspaceId, userId }: User): Promise<AccountRow[]> {
-    const accounts = await enabledAccounts(this.#services.db, workspaceId, userId);
+    const accounts = await enabledAccounts(this.#parts.db, workspaceId, userId);
     return accounts.sort((a, b) => (b.connected_at ?? 0) - (a.connected_at ?? 0));
   }
 
@@ -131,7 +142,7 @@ export class Accounts {
     expected: Partial<AccountRow> & { id: string },
     changes: Partial<AccountRow>,
   ): Promise<AccountRow | undefined> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     return durably(db, async (trx) => {
       const account = await trx
         .updateTable('accounts')
@@ -148,7 +159,7 @@ export class Accounts {
     { id, workspace_id, user_id, toolkit, alias: old }: AccountRow,
     alias: string | null,
   ): Promise<void> {
-    await durably(this.#services.db, async (trx) => {
+    await durably(this.#parts.db, async (trx) => {
       await lockAccountsOf(trx, { workspace_id, user_id });
       if (alias && alias !== old) await freeAlias(trx, { workspace_id, user_id, toolkit, alias });
       await trx.updateTable('accounts').set({ alias }).where('id', '=', id).execute();
@@ -163,7 +174,7 @@ export class Accounts {
         'This account has never been connected, so it cannot be the default. Use its Connect Link first.',
       );
     }
-    await durably(this.#services.db, async (trx) => {
+    await durably(this.#parts.db, async (trx) => {
       await lockAccountsOf(trx, account);
       await makeDefault(trx, account);
     });
@@ -172,7 +183,7 @@ export class Accounts {
 
   /** For an account that was saved unchecked, once the app has accepted its credential. */
   async markChecked({ id, credential_version, status_reason }: AccountRow): Promise<void> {
-    await this.#services.db
+    await this.#parts.db
       .updateTable('accounts')
       .set({ status_reason: null })
       .where((row) => row.and({ id, credential_version, status_reason }))
@@ -181,7 +192,7 @@ export class Accounts {
 
   /** Returns the account as it last was, since a refresh may have just replaced its tokens. */
   async remove({ id }: AccountRow): Promise<AccountRow> {
-    const removed = await durably(this.#services.db, (trx) =>
+    const removed = await durably(this.#parts.db, (trx) =>
       trx.deleteFrom('accounts').where('id', '=', id).returningAll().executeTakeFirst(),
     );
     if (!removed) throw notFound('account', id);
@@ -199,17 +210,17 @@ export class Accounts {
       ...NOT_REFRESHING,
       scopes,
       user_info: userInfo ? JSON.stringify(userInfo) : null,
-      connected_at: this.#services.clock.now(),
+      connected_at: this.#parts.clock.now(),
     };
   }
 
   seal(account: Pick<AccountRow, 'id' | 'workspace_id'>, values: SecretFields): string {
-    return this.#services.vault.sealFields(values, placeOf(account));
+    return this.#parts.vault.sealFields(values, placeOf(account));
   }
 
   valuesOf(account: AccountRow): SecretFields {
     const { sealed_credential: sealed } = account;
-    return sealed ? this.#services.vault.openFields(sealed, placeOf(account)) : {};
+    return sealed ? this.#parts.vault.openFields(sealed, placeOf(account)) : {};
   }
 }
 

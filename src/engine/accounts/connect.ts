@@ -1,10 +1,10 @@
 import { SECOND } from '../../base/clock.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { type Field, readFields } from '../../credentials/fields.ts';
 import { clientTokens } from '../../credentials/oauth.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import { givenTokens, refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
-import type { Engine } from '../engine.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
@@ -33,18 +33,18 @@ export function fieldsToAsk({ toolkit, config, method }: Way): Field[] {
 
 /** Makes a connection from pasted values, or from OAuth tokens that were got elsewhere. */
 export async function connectionFrom(
-  engine: Engine,
+  parts: Parts<'authConfigs' | 'clock' | 'limits' | 'operatorAuth' | 'outbound'>,
   way: Way,
   given: Record<string, unknown>,
 ): Promise<Connection> {
   const { method } = way;
-  const values = readFields(fieldsToAsk(way), given, engine.limits);
-  if (method.scheme === 'OAUTH2') return withTokens(engine, way, values, givenTokens(given));
+  const values = readFields(fieldsToAsk(way), given, parts.limits);
+  if (method.scheme === 'OAUTH2') return withTokens(parts, way, values, givenTokens(given));
   const pasted = { scheme: method.scheme, values, refreshAt: null, scopes: null, userInfo: undefined };
   if (method.scheme !== 'S2S_OAUTH2') return { ...pasted, whyUnchecked: 'No call has used it yet.' };
-  const app = oauthAppOf(engine, { ...way, method, values });
+  const app = oauthAppOf(parts, { ...way, method, values });
   try {
-    return withTokens(engine, way, values, await clientTokens({ ...app, timeoutMs: CHECK_MS }));
+    return withTokens(parts, way, values, await clientTokens({ ...app, timeoutMs: CHECK_MS }));
   } catch (error) {
     if (error instanceof TokenRefusal && error.reason)
       throw new TollgateError('token_rejected', error.message);
@@ -56,7 +56,7 @@ export async function connectionFrom(
 }
 
 export function withTokens(
-  { clock }: Engine,
+  { clock }: Parts<'clock'>,
   { method, scopes = null }: Way,
   values: SecretFields,
   { access_token, refresh_token, expires_in }: Tokens,

@@ -1,15 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import { MINUTE, SECOND } from '../../base/clock.ts';
+import type { Parts } from '../../base/parts.ts';
 import { Credential, type CredentialSource, fixedCredential } from '../../credentials/credential.ts';
-import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { isUnchecked } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
 import { isDead } from './dead-credential.ts';
 import { NEVER_ACCEPTED } from './defaults.ts';
 import { expire } from './expire.ts';
-import { refreshAccount } from './refresh.ts';
+import { type RefreshParts, refreshAccount } from './refresh.ts';
 import type { AccountRow } from './rows.ts';
+
+export type CredentialSourceParts = RefreshParts & Parts<'apps'>;
 
 const NO_CREDENTIAL = fixedCredential({ scheme: 'NO_AUTH' });
 
@@ -26,21 +28,21 @@ const recentlyOpened = new LRUCache<string, Opened>({ max: 1000, ttl: MINUTE, tt
 
 /** An account's credential, refreshed when it is due or when the app rejects it. */
 export function credentialSourceOf(
-  engine: Engine,
+  parts: CredentialSourceParts,
   toolkit: Toolkit,
   given: AccountRow | undefined,
 ): CredentialSource {
-  if (!given) return engine.operatorAuth.get(toolkit.slug)?.operatorKey ?? NO_CREDENTIAL;
-  let held = open(engine, toolkit, given);
+  if (!given) return parts.operatorAuth.get(toolkit.slug)?.operatorKey ?? NO_CREDENTIAL;
+  let held = open(parts, toolkit, given);
   let hasRefreshFailed = false;
   let isUnconfirmed = isUnchecked(given);
 
   async function refresh(): Promise<Credential> {
-    held = open(engine, toolkit, await refreshAccount(engine, toolkit, held.account));
+    held = open(parts, toolkit, await refreshAccount(parts, toolkit, held.account));
     return held.credential;
   }
   const isDue = (sinceMs = 0): boolean =>
-    (held.account.refresh_at ?? Number.POSITIVE_INFINITY) + sinceMs <= engine.clock.now();
+    (held.account.refresh_at ?? Number.POSITIVE_INFINITY) + sinceMs <= parts.clock.now();
 
   return {
     accountId: given.id,
@@ -55,9 +57,9 @@ export function credentialSourceOf(
     async renew(stale, refusal) {
       if (stale !== held.credential) return held.credential;
       if (!held.canRefresh) {
-        if (!isDue() && !(await isDead(engine, toolkit, held.account, refusal))) return undefined;
+        if (!isDue() && !(await isDead(parts, toolkit, held.account, refusal))) return undefined;
         const why = isUnconfirmed ? NEVER_ACCEPTED : `${toolkit.name} no longer accepts its credential.`;
-        await expire(engine, held.account, why);
+        await expire(parts, held.account, why);
       }
       // For an account that has just expired, this throws the advice to connect it again.
       return refresh();
@@ -65,14 +67,18 @@ export function credentialSourceOf(
     async confirm() {
       if (!isUnconfirmed) return;
       isUnconfirmed = false;
-      await engine.accounts
+      await parts.accounts
         .markChecked(held.account)
-        .catch((err) => engine.log.warn({ err }, 'could not mark an account as checked'));
+        .catch((err) => parts.log.warn({ err }, 'could not mark an account as checked'));
     },
   };
 }
 
-function open({ accounts }: Engine, toolkit: Toolkit, account: AccountRow): Opened & { account: AccountRow } {
+function open(
+  { accounts }: Parts<'accounts'>,
+  toolkit: Toolkit,
+  account: AccountRow,
+): Opened & { account: AccountRow } {
   const key = `${account.id} ${account.sealed_credential}`;
   let opened = recentlyOpened.get(key);
   if (!opened) {

@@ -1,6 +1,6 @@
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { fixedCredential } from '../../credentials/credential.ts';
-import type { Engine } from '../engine.ts';
 import { type App, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -16,26 +16,26 @@ const checks = new Map<string | null, Promise<boolean>>();
 
 /** Whether a 401 means that the credential is dead. Apps also send one for a request that a good credential may not make. */
 export function isDead(
-  engine: Engine,
+  parts: Parts<'accounts' | 'apps'>,
   toolkit: Toolkit,
   account: AccountRow,
   refusal: AppReply,
 ): Promise<boolean> {
   const key = account.sealed_credential;
   const running =
-    checks.get(key) ?? check(engine, toolkit, account, refusal).finally(() => checks.delete(key));
+    checks.get(key) ?? check(parts, toolkit, account, refusal).finally(() => checks.delete(key));
   checks.set(key, running);
   return running;
 }
 
 async function check(
-  engine: Engine,
+  parts: Parts<'accounts' | 'apps'>,
   toolkit: Toolkit,
   account: AccountRow,
   refusal: AppReply,
 ): Promise<boolean> {
-  const values = engine.accounts.valuesOf(account);
-  const asAccount = engine.apps.connect(
+  const values = parts.accounts.valuesOf(account);
+  const asAccount = parts.apps.connect(
     toolkit,
     fixedCredential(methodOf(toolkit, account.auth_scheme), values),
   );
@@ -43,7 +43,7 @@ async function check(
 
   // The app has no request that names the account, so a few plain reads stand in for one.
   if (ABOUT_RIGHTS.test(wordsOf(refusal))) return false;
-  const asNobody = engine.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
+  const asNobody = parts.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
   const doubts = await Promise.all(
     plainReadsOf(toolkit).map(async (tool) => {
       const verdict = await verdictOf(toolkit, () => read(tool, asAccount));

@@ -1,7 +1,7 @@
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { fixedCredential } from '../../credentials/credential.ts';
-import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
@@ -19,7 +19,7 @@ export type Identified = Connection & { verdict: Verdict };
 
 /** Asks the app whose credential it is. Only a plain rejection refuses it: a valid one may lack the right to say. */
 export async function identified(
-  engine: Engine,
+  parts: Parts<'apps'>,
   { toolkit, method }: Way,
   connection: Connection,
 ): Promise<Identified> {
@@ -29,7 +29,7 @@ export async function identified(
   if (!isPasted && whyUnchecked)
     return { ...connection, verdict: { is: 'unknown', why: whyUnchecked, mayPass: true } };
 
-  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, fixedCredential(method, values)));
+  const verdict = await askWhose(toolkit, parts.apps.connect(toolkit, fixedCredential(method, values)));
   if (isPasted && verdict.is === 'rejected') {
     const message = `${toolkit.name} rejected it: it is mistyped, expired or revoked. ${directionsOf(method)}`;
     throw new TollgateError('token_rejected', message, { param: 'token' });

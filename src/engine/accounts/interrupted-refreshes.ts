@@ -1,6 +1,5 @@
 import { explain } from '../../base/log.ts';
-import type { Engine } from '../engine.ts';
-import { isClaimed, refreshAccount } from './refresh.ts';
+import { isClaimed, type RefreshParts, refreshAccount } from './refresh.ts';
 import type { AccountRow } from './rows.ts';
 
 const MAX_AT_ONCE = 50;
@@ -9,8 +8,8 @@ const MAX_AT_ONCE = 50;
  * Repeats each refresh whose answer was lost, to a crash or on the network, without waiting for the account's next use.
  * The provider may have rotated the token, and many accept the old one again for only a short time.
  */
-export async function resumeRefreshes(engine: Engine): Promise<void> {
-  const unanswered = await engine.db
+export async function resumeRefreshes(parts: RefreshParts): Promise<void> {
+  const unanswered = await parts.db
     .selectFrom('accounts')
     .selectAll()
     .where('refresh_sent_at', 'is not', null)
@@ -18,14 +17,14 @@ export async function resumeRefreshes(engine: Engine): Promise<void> {
     .orderBy('refresh_sent_at', 'desc')
     .execute();
   for (const account of unanswered) {
-    if (engine.refreshes.size >= MAX_AT_ONCE) return;
-    if (!isDue(account, engine.clock.now()) || (await isClaimed(engine, account))) continue;
-    const toolkit = (await engine.catalogs.of(account.workspace_id)).findToolkit(account.toolkit);
+    if (parts.refreshes.size >= MAX_AT_ONCE) return;
+    if (!isDue(account, parts.clock.now()) || (await isClaimed(parts, account))) continue;
+    const toolkit = (await parts.catalogs.of(account.workspace_id)).findToolkit(account.toolkit);
     if (!toolkit) continue;
     // Not awaited, so that a provider which hangs holds up no other.
-    refreshAccount(engine, toolkit, account).catch((error) => {
-      const { code } = explain(error, engine.log);
-      engine.log.info({ account: account.id, error: code }, 'a repeated refresh failed');
+    refreshAccount(parts, toolkit, account).catch((error) => {
+      const { code } = explain(error, parts.log);
+      parts.log.info({ account: account.id, error: code }, 'a repeated refresh failed');
     });
   }
 }

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { retryWrite } from '../../base/outage.ts';
+import type { Parts } from '../../base/parts.ts';
 import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials/oauth.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
-import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
 import { oauthAppOf } from './auth/oauth-app.ts';
 import { howToConnect, lapsedError } from './connect-advice.ts';
 import { expire } from './expire.ts';
-import { revokeAtProvider } from './revoke.ts';
+import { type RevokeParts, revokeAtProvider } from './revoke.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
+
+export type RefreshParts = RevokeParts &
+  Parts<'clock' | 'expiryMessageOf' | 'instance' | 'refreshes' | 'stop'>;
 
 /** Longer than the request, so that only a dead server's claim runs out. */
 const CLAIM_MS = 1.5 * OAUTH_TIMEOUT_MS;
@@ -24,21 +27,25 @@ const LAST_CHANCE_MS = 3000;
  * Returns the account with a newer credential than `stale` has. However many calls and servers ask at once, one
  * goes to the provider: a rotating refresh token that is spent twice can cost the whole grant.
  */
-export function refreshAccount(engine: Engine, toolkit: Toolkit, stale: AccountRow): Promise<AccountRow> {
+export function refreshAccount(
+  parts: RefreshParts,
+  toolkit: Toolkit,
+  stale: AccountRow,
+): Promise<AccountRow> {
   const key = `${stale.id}/${stale.credential_version}`;
   const running =
-    engine.refreshes.get(key) ??
-    engine.stop
-      .finishFirst(() => refreshOrWait(engine, toolkit, stale))
-      .finally(() => engine.refreshes.delete(key));
-  engine.refreshes.set(key, running);
+    parts.refreshes.get(key) ??
+    parts.stop
+      .finishFirst(() => refreshOrWait(parts, toolkit, stale))
+      .finally(() => parts.refreshes.delete(key));
+  parts.refreshes.set(key, running);
   return running;
 }
 
-async function refreshOrWait(engine: Engine, toolkit: Toolkit, stale: AccountRow): Promise<AccountRow> {
+async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: AccountRow): Promise<AccountRow> {
   let lateSince: number | undefined;
   for (;;) {
-    const account = await engine.db
+    const account = await parts.db
       .selectFrom('accounts')
       .selectAll()
       .where('id', '=', stale.id)
@@ -51,9 +58,9 @@ async function refreshOrWait(engine: Engine, toolkit: Toolkit, stale: AccountRow
     }
     if (account.status !== 'ACTIVE') throw lapsedError(toolkit, account);
     if (account.credential_version !== stale.credential_version) return account;
-    engine.stop.refuseIfBegun();
-    if (await isClaimed(engine, account)) {
-      const isLate = (account.refreshing_until ?? 0) <= engine.clock.now();
+    parts.stop.refuseIfBegun();
+    if (await isClaimed(parts, account)) {
+      const isLate = (account.refreshing_until ?? 0) <= parts.clock.now();
       lateSince = isLate ? (lateSince ?? performance.now()) : undefined;
       if (lateSince === undefined || performance.now() - lateSince < LAST_CHANCE_MS) {
         await sleep(POLL_MS);
@@ -61,19 +68,25 @@ async function refreshOrWait(engine: Engine, toolkit: Toolkit, stale: AccountRow
       }
     }
     // Read first: the auth config may be deleted while the provider answers.
-    const config = await engine.authConfigs.get(account.workspace_id, account.auth_config_id);
-    if (await claim(engine, account)) await refresh(engine, toolkit, config, account);
+    const config = await parts.authConfigs.get(account.workspace_id, account.auth_config_id);
+    if (await claim(parts, account)) await refresh(parts, toolkit, config, account);
   }
 }
 
 /** Whether another server that still lives has claimed the refresh. A dead one's claim is taken over at once. */
-export async function isClaimed({ instance }: Engine, { refreshing_by }: AccountRow): Promise<boolean> {
+export async function isClaimed(
+  { instance }: Parts<'instance'>,
+  { refreshing_by }: AccountRow,
+): Promise<boolean> {
   if (refreshing_by === null || refreshing_by === instance.id) return false;
   return (await instance.living(refreshing_by)) !== undefined;
 }
 
 /** False if another server got in between. The claim is stored before the token is sent, so a crash leaves word of it. */
-async function claim({ db, clock, instance }: Engine, account: AccountRow): Promise<boolean> {
+async function claim(
+  { db, clock, instance }: Parts<'db' | 'clock' | 'instance'>,
+  account: AccountRow,
+): Promise<boolean> {
   const { id, credential_version, refreshing_by, refreshing_until, refresh_sent_at } = account;
   const { numUpdatedRows } = await db
     .updateTable('accounts')
@@ -89,15 +102,15 @@ async function claim({ db, clock, instance }: Engine, account: AccountRow): Prom
 
 /** Each write is on condition that the credential is still the one that was claimed. */
 async function refresh(
-  engine: Engine,
+  parts: RefreshParts,
   toolkit: Toolkit,
   config: AuthConfigRow,
   account: AccountRow,
 ): Promise<void> {
-  const { accounts, clock, instance } = engine;
+  const { accounts, clock, instance } = parts;
   const claimed = { id: account.id, credential_version: account.credential_version };
   const values = accounts.valuesOf(account);
-  const tokens = await newTokens(engine, toolkit, config, account, values).catch(async (error) => {
+  const tokens = await newTokens(parts, toolkit, config, account, values).catch(async (error) => {
     const mayHaveRotated =
       error instanceof TokenRefusal ? error.isOutage : codeOf(error) === 'upstream_unreachable';
     const released = {
@@ -108,7 +121,7 @@ async function refresh(
     await retryWrite(() => accounts.update({ ...claimed, refreshing_by: instance.id }, released));
     throw error;
   });
-  if (typeof tokens === 'string') return expire(engine, account, tokens);
+  if (typeof tokens === 'string') return expire(parts, account, tokens);
 
   const { access_token, refresh_token } = tokens;
   const sealed_credential = accounts.seal(account, {
@@ -126,18 +139,18 @@ async function refresh(
   const stored = await retryWrite(() => accounts.update(claimed, renewed));
   if (stored) return;
   // Disconnected meanwhile: these tokens would otherwise live on, with nobody to revoke them.
-  const present = await engine.db
+  const present = await parts.db
     .selectFrom('accounts')
     .select('status')
     .where('id', '=', account.id)
     .executeTakeFirst();
   if ((present?.status ?? 'REVOKED') === 'REVOKED')
-    await revokeAtProvider(engine, { ...account, sealed_credential }, config);
+    await revokeAtProvider(parts, { ...account, sealed_credential }, config);
 }
 
 /** The new tokens, or why there will never be any. Throws on a failure that may pass. */
 async function newTokens(
-  engine: Engine,
+  parts: Parts<'authConfigs' | 'limits' | 'operatorAuth' | 'outbound'>,
   toolkit: Toolkit,
   config: AuthConfigRow,
   account: AccountRow,
@@ -147,7 +160,7 @@ async function newTokens(
   const isOwnClient = method.scheme === 'S2S_OAUTH2';
   const refreshToken = isOwnClient ? undefined : values.refresh_token;
   if (!isOwnClient && !(method.scheme === 'OAUTH2' && refreshToken)) return 'Its access token has expired.';
-  const app = oauthAppOf(engine, { toolkit, config, method, values, scopes: account.scopes });
+  const app = oauthAppOf(parts, { toolkit, config, method, values, scopes: account.scopes });
   try {
     return await (refreshToken ? refreshTokens(app, refreshToken) : clientTokens(app));
   } catch (error) {

@@ -1,9 +1,13 @@
 import pMap, { pMapSkip } from 'p-map';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import { revokeTokens } from '../../credentials/oauth.ts';
-import type { Engine } from '../engine.ts';
 import { oauthAppOf } from './auth/oauth-app.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
+
+export type RevokeParts = Parts<
+  'db' | 'accounts' | 'authConfigs' | 'catalogs' | 'limits' | 'log' | 'operatorAuth' | 'outbound'
+>;
 
 export const REVOCATIONS_AT_ONCE = 8;
 
@@ -21,11 +25,11 @@ export interface Revocation {
  * Give its auth config if that may have been deleted.
  */
 export async function revokeAtProvider(
-  engine: Engine,
+  parts: RevokeParts,
   account: AccountRow,
   known?: AuthConfigRow,
 ): Promise<Revocation> {
-  const toolkit = (await engine.catalogs.of(account.workspace_id)).findToolkit(account.toolkit);
+  const toolkit = (await parts.catalogs.of(account.workspace_id)).findToolkit(account.toolkit);
   const fix = `It works until you revoke it at ${toolkit?.name ?? account.toolkit}.`;
   const method = toolkit?.auth.find(({ scheme }) => scheme === account.auth_scheme);
   if (!account.sealed_credential) return { tokens: [] };
@@ -33,29 +37,29 @@ export async function revokeAtProvider(
     return { tokens: [], problem: `Tollgate cannot revoke a pasted credential. ${fix}` };
   }
   try {
-    const config = known ?? (await engine.authConfigs.get(account.workspace_id, account.auth_config_id));
-    const values = engine.accounts.valuesOf(account);
-    const tokens = await revokeTokens(oauthAppOf(engine, { toolkit, config, method, values }));
+    const config = known ?? (await parts.authConfigs.get(account.workspace_id, account.auth_config_id));
+    const values = parts.accounts.valuesOf(account);
+    const tokens = await revokeTokens(oauthAppOf(parts, { toolkit, config, method, values }));
     return tokens.length > 0
       ? { tokens }
       : { tokens, problem: `${toolkit.name} has no way to revoke a token. ${fix}` };
   } catch (error) {
-    const { code, message } = explain(error, engine.log);
+    const { code, message } = explain(error, parts.log);
     return { tokens: [], problem: `${message} ${fix}`, mayPass: code !== 'oauth_app_missing' };
   }
 }
 
 /** Deletes the account first, so that it stops working here however long the provider takes. */
-export async function disconnect(engine: Engine, account: AccountRow): Promise<Revocation> {
-  return revokeAtProvider(engine, await engine.accounts.remove(account));
+export async function disconnect(parts: RevokeParts, account: AccountRow): Promise<Revocation> {
+  return revokeAtProvider(parts, await parts.accounts.remove(account));
 }
 
 /** Disconnects its accounts one by one first, so that a removal which is cut short can be repeated for the rest. */
 export async function removeAuthConfig(
-  engine: Engine,
+  parts: RevokeParts,
   config: AuthConfigRow,
 ): Promise<(Revocation & { account: AccountRow })[]> {
-  const { db, authConfigs } = engine;
+  const { db, authConfigs } = parts;
   await authConfigs.update(config, { isEnabled: false });
   const held = await db
     .selectFrom('accounts')
@@ -69,7 +73,7 @@ export async function removeAuthConfig(
     async ({ id }) => {
       const removed = db.deleteFrom('accounts').where('id', '=', id).returningAll();
       const account = await removed.executeTakeFirst();
-      return account ? { account, ...(await revokeAtProvider(engine, account, config)) } : pMapSkip;
+      return account ? { account, ...(await revokeAtProvider(parts, account, config)) } : pMapSkip;
     },
     { concurrency: REVOCATIONS_AT_ONCE },
   );

@@ -1,9 +1,8 @@
 import { daysAgo } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { type Chore, PRUNING } from '../../base/work/chores.ts';
-import type { Engine } from '../engine.ts';
 import { noteLostCalls, noteNeverRan } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
 
@@ -18,16 +17,24 @@ export interface Decision {
   reason: string | null;
 }
 
-export async function getApproval({ db }: Services, workspaceId: string, id: string): Promise<ApprovalRow> {
+export async function getApproval(
+  { db }: Parts<'db'>,
+  workspaceId: string,
+  id: string,
+): Promise<ApprovalRow> {
   const approval = await db.selectFrom('approvals').selectAll().where('id', '=', id).executeTakeFirst();
   if (approval?.workspace_id !== workspaceId) throw notFound('approval', id);
   return approval;
 }
 
 /** The first decision stands. Repeating it changes nothing, and is no error. */
-export async function decide(engine: Engine, approval: ApprovalRow, decision: Decision): Promise<void> {
-  const now = engine.clock.now();
-  await engine.approvalJournal.record(approval, 'approval.decided', (trx) =>
+export async function decide(
+  parts: Parts<'db' | 'approvalJournal' | 'clock' | 'notifier'>,
+  approval: ApprovalRow,
+  decision: Decision,
+): Promise<void> {
+  const now = parts.clock.now();
+  await parts.approvalJournal.record(approval, 'approval.decided', (trx) =>
     trx
       .updateTable('approvals')
       .set({ ...decision, decided_at: now, outcome: decision.status === 'approved' ? 'waiting' : null })
@@ -36,8 +43,8 @@ export async function decide(engine: Engine, approval: ApprovalRow, decision: De
       .returningAll()
       .executeTakeFirst(),
   );
-  engine.notifier.notify(approvalTopic(approval.id));
-  const { status } = await getApproval(engine, approval.workspace_id, approval.id);
+  parts.notifier.notify(approvalTopic(approval.id));
+  const { status } = await getApproval(parts, approval.workspace_id, approval.id);
   if (status === decision.status) return;
   const state = status === 'pending' ? 'expired' : status;
   throw new TollgateError(
@@ -46,15 +53,15 @@ export async function decide(engine: Engine, approval: ApprovalRow, decision: De
   );
 }
 
-export const approvalChores: Chore<Engine>[] = [
+export const approvalChores: Chore<Parts<'db' | 'approvalJournal' | 'clock' | 'retention'>>[] = [
   { name: 'engine', until: 'stopping', run: expireApprovals },
   { ...PRUNING, run: pruneApprovals },
 ];
 
 /** Closes those whose time is up, or whose tool session is gone. One that was approved and never used lapses too. */
-export async function expireApprovals(engine: Engine): Promise<void> {
-  const { db, clock } = engine;
-  await noteLostCalls(engine);
+export async function expireApprovals(parts: Parts<'db' | 'approvalJournal' | 'clock'>): Promise<void> {
+  const { db, clock } = parts;
+  await noteLostCalls(parts);
   const lapsed = await db
     .selectFrom('approvals')
     .leftJoin('tool_sessions', 'tool_sessions.id', 'tool_session_id')
@@ -63,7 +70,7 @@ export async function expireApprovals(engine: Engine): Promise<void> {
     .where((row) => row('expires_at', '<=', clock.now()).or('tool_sessions.id', 'is', null))
     .execute();
   for (const { living, ...approval } of lapsed) {
-    await engine.approvalJournal.record(approval, 'approval.decided', (trx) =>
+    await parts.approvalJournal.record(approval, 'approval.decided', (trx) =>
       trx
         .updateTable('approvals')
         .set({ status: 'expired', open_for: null })
@@ -71,12 +78,15 @@ export async function expireApprovals(engine: Engine): Promise<void> {
         .returningAll()
         .executeTakeFirst(),
     );
-    await noteNeverRan(engine, approval, living ? EXPIRED : SESSION_ENDED);
+    await noteNeverRan(parts, approval, living ? EXPIRED : SESSION_ENDED);
     await db.updateTable('approvals').set({ open_for: null }).where('id', '=', approval.id).execute();
   }
 }
 
-async function pruneApprovals({ db, clock, retention }: Engine, until: AbortSignal): Promise<void> {
+async function pruneApprovals(
+  { db, clock, retention }: Parts<'db' | 'clock' | 'retention'>,
+  until: AbortSignal,
+): Promise<void> {
   if (retention.approval_days === undefined) return;
   // Counted from its expiry, since one that a refused call gave back may be used again until then.
   const cutoff = daysAgo(clock, retention.approval_days);

@@ -2,14 +2,16 @@ import { HOUR, SECOND } from '../../base/clock.ts';
 import { lock } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
+import type { Parts } from '../../base/parts.ts';
 import { holderOf } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { approvalTopic, getApproval } from './approvals.ts';
 import { canonical, sealArguments } from './arguments.ts';
 import { noteNeverRan, noteObstacle } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
+
+export type AskParts = Parts<'db' | 'approvalJournal' | 'cipher' | 'clock' | 'limits' | 'notifier'>;
 
 /** So that an agent in a loop cannot bury the one request that matters. */
 const MAX_OPEN = 200;
@@ -21,15 +23,15 @@ interface Wish {
 }
 
 /** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
-export async function awaitApproval(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
-  let approval = await findOrAsk(engine, session, wish);
-  const patience = AbortSignal.timeout(Math.ceil(engine.limits.approval_wait_seconds * SECOND));
+export async function awaitApproval(parts: AskParts, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
+  let approval = await findOrAsk(parts, session, wish);
+  const patience = AbortSignal.timeout(Math.ceil(parts.limits.approval_wait_seconds * SECOND));
   const hungUp = session.request?.signal ?? patience;
-  for await (const _ of engine.notifier.watch(
+  for await (const _ of parts.notifier.watch(
     approvalTopic(approval.id),
     AbortSignal.any([patience, hungUp]),
   )) {
-    approval = await getApproval(engine, session.workspaceId, approval.id);
+    approval = await getApproval(parts, session.workspaceId, approval.id);
     if (approval.status !== 'pending') break;
   }
 
@@ -42,7 +44,7 @@ export async function awaitApproval(engine: Engine, session: ToolSession, wish: 
       `${tool} has not run: it waits for a person's approval (${id}). Go on with other work, and repeat exactly this call later. ${later}`.trim(),
     );
   }
-  await engine.db.updateTable('approvals').set({ open_for: null }).where('id', '=', id).execute();
+  await parts.db.updateTable('approvals').set({ open_for: null }).where('id', '=', id).execute();
   const why =
     status === 'expired'
       ? 'Nobody decided on it in time.'
@@ -54,7 +56,7 @@ export async function awaitApproval(engine: Engine, session: ToolSession, wish: 
 }
 
 /** An approval covers one call, which is about to be sent. */
-export async function useUp({ db, clock }: Engine, { id, tool }: ApprovalRow): Promise<void> {
+export async function useUp({ db, clock }: Parts<'db' | 'clock'>, { id, tool }: ApprovalRow): Promise<void> {
   const { numUpdatedRows } = await db
     .updateTable('approvals')
     .set({ open_for: null, used_at: clock.now(), outcome: 'running', problem: null })
@@ -71,9 +73,13 @@ export async function useUp({ db, clock }: Engine, { id, tool }: ApprovalRow): P
 }
 
 /** Undoes `useUp`, for a call that was refused before it was sent. */
-export async function giveBack(engine: Engine, approval: ApprovalRow, refusal: TollgateError): Promise<void> {
+export async function giveBack(
+  parts: Parts<'db' | 'approvalJournal' | 'clock'>,
+  approval: ApprovalRow,
+  refusal: TollgateError,
+): Promise<void> {
   const { id, open_for, tool_session_id } = approval;
-  const isAskedAgain = await engine.db.transaction().execute(async (trx) => {
+  const isAskedAgain = await parts.db.transaction().execute(async (trx) => {
     await lock(trx, `approvals/${tool_session_id}`);
     const newer = await trx
       .selectFrom('approvals')
@@ -87,11 +93,11 @@ export async function giveBack(engine: Engine, approval: ApprovalRow, refusal: T
       .execute();
     return newer !== undefined;
   });
-  await (isAskedAgain ? noteNeverRan : noteObstacle)(engine, { ...approval, problem: null }, refusal);
+  await (isAskedAgain ? noteNeverRan : noteObstacle)(parts, { ...approval, problem: null }, refusal);
 }
 
-async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
-  const { db, cipher, clock, limits } = engine;
+async function findOrAsk(parts: AskParts, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
+  const { db, cipher, clock, limits } = parts;
   const { tool, account, arguments: args } = wish;
   const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));
   const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
@@ -103,7 +109,7 @@ async function findOrAsk(engine: Engine, session: ToolSession, wish: Wish): Prom
       .executeTakeFirst();
     if (known) return known;
     const id = newId('apr');
-    const asked = await engine.approvalJournal.record(subject, 'approval.requested', async (trx, run_id) => {
+    const asked = await parts.approvalJournal.record(subject, 'approval.requested', async (trx, run_id) => {
       await lock(trx, `approvals/${session.id}`);
       const open = await trx
         .selectFrom('approvals')

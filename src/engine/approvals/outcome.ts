@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { problemIn, storedProblem } from '../../base/problem.ts';
-import type { Engine } from '../engine.ts';
 import type { ApprovalRow } from './rows.ts';
 
 // An approval is only leave to run. These record what then became of the call.
@@ -18,39 +18,51 @@ interface Cause {
 }
 
 /** Says why an approved call has not run yet. It may still, so the approval stays open. */
-export async function noteObstacle(engine: Engine, approval: ApprovalRow, cause: Cause): Promise<void> {
+export async function noteObstacle(
+  parts: Parts<'approvalJournal' | 'clock'>,
+  approval: ApprovalRow,
+  cause: Cause,
+): Promise<void> {
   if (problemIn(approval.problem)?.code === cause.code) return;
-  await announce(engine, approval, 'waiting', { outcome: 'waiting', cause });
+  await announce(parts, approval, 'waiting', { outcome: 'waiting', cause });
 }
 
 /** Records how a call that was sent went. */
-export async function noteResult(engine: Engine, approval: ApprovalRow, result: unknown): Promise<void> {
+export async function noteResult(
+  parts: Parts<'approvalJournal' | 'clock' | 'log'>,
+  approval: ApprovalRow,
+  result: unknown,
+): Promise<void> {
   const change: Change =
     result instanceof TollgateError ? { outcome: 'failed', cause: result } : { outcome: 'succeeded' };
   // The app has acted, so the caller must hear its answer even if this cannot be stored.
-  await announce(engine, approval, undefined, change).catch((err) =>
-    engine.log.error({ err, approval: approval.id }, "could not record an approved call's outcome"),
+  await announce(parts, approval, undefined, change).catch((err) =>
+    parts.log.error({ err, approval: approval.id }, "could not record an approved call's outcome"),
   );
 }
 
 /** Closes an approval that was given and never used. */
-export function noteNeverRan(engine: Engine, approval: Subject, cause: Cause): Promise<void> {
-  return announce(engine, approval, 'waiting', { outcome: 'not_run', cause });
+export function noteNeverRan(
+  parts: Parts<'approvalJournal' | 'clock'>,
+  approval: Subject,
+  cause: Cause,
+): Promise<void> {
+  return announce(parts, approval, 'waiting', { outcome: 'not_run', cause });
 }
 
 /** Gives up on the calls whose server died while the app had them. */
-export async function noteLostCalls(engine: Engine): Promise<void> {
-  const lost = await engine.db
+export async function noteLostCalls(parts: Parts<'db' | 'approvalJournal' | 'clock'>): Promise<void> {
+  const lost = await parts.db
     .selectFrom('approvals')
     .select(['id', 'workspace_id', 'owner_id'])
     .where('outcome', '=', sql.lit('running' as const))
-    .where('used_at', '<=', engine.clock.now() - LOST_AFTER_MS)
+    .where('used_at', '<=', parts.clock.now() - LOST_AFTER_MS)
     .execute();
   const cause = {
     code: 'server_stopped',
     message: 'It was sent, but its answer was never recorded. Check in the app whether it took effect.',
   };
-  for (const approval of lost) await announce(engine, approval, 'running', { outcome: 'unknown', cause });
+  for (const approval of lost) await announce(parts, approval, 'running', { outcome: 'unknown', cause });
 }
 
 type Subject = Pick<ApprovalRow, 'id' | 'workspace_id' | 'owner_id'>;
@@ -61,7 +73,7 @@ interface Change {
 }
 
 async function announce(
-  { approvalJournal, clock }: Engine,
+  { approvalJournal, clock }: Parts<'approvalJournal' | 'clock'>,
   approval: Subject,
   onlyFrom: ApprovalRow['outcome'] | undefined,
   { outcome, cause }: Change,

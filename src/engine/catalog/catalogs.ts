@@ -1,9 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Key } from '../../base/database/pages.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { Catalog } from './catalog.ts';
 import type { ImportRow } from './rows.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    catalogs: Catalogs;
+  }
+}
 
 /** For this long, a server goes on using a catalog that another has changed. */
 export const STALE_MS = 500;
@@ -27,7 +33,7 @@ interface Held {
 /** Each workspace's catalog: the built-in one, and the toolkits that it imported. */
 export class Catalogs {
   readonly builtIn: Catalog;
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock'>;
   readonly #configured: string[];
   readonly #revive: (row: ImportRow) => Toolkit;
   readonly #held = new LRUCache<string, Held>({
@@ -39,21 +45,21 @@ export class Catalogs {
 
   /** `configured` are the slugs of the operator's `[toolkits.*]` tables. */
   constructor(
-    services: Services,
+    parts: Parts<'db' | 'clock'>,
     builtIn: Catalog,
     configured: string[],
     revive: (row: ImportRow) => Toolkit,
   ) {
     this.#revive = revive;
     this.builtIn = builtIn;
-    this.#services = services;
+    this.#parts = parts;
     this.#configured = configured;
   }
 
   /** The same object for as long as nothing changes. */
   async of(workspaceId: string): Promise<Catalog> {
     const held = this.#held.get(workspaceId);
-    const isFresh = held && this.#services.clock.elapsed() - held.checkedAt < STALE_MS;
+    const isFresh = held && this.#parts.clock.elapsed() - held.checkedAt < STALE_MS;
     return isFresh ? (await held.shelf).catalog : this.current(workspaceId);
   }
 
@@ -62,7 +68,7 @@ export class Catalogs {
     const before = this.#held.get(workspaceId);
     const held = {
       shelf: this.#load(workspaceId, before?.shelf),
-      checkedAt: this.#services.clock.elapsed(),
+      checkedAt: this.#parts.clock.elapsed(),
       size: before?.size ?? 0,
     };
     this.#held.set(workspaceId, held);
@@ -79,7 +85,7 @@ export class Catalogs {
 
   async #load(workspaceId: string, loading: Promise<Shelf> | undefined): Promise<Shelf> {
     const before = await loading?.catch(() => undefined);
-    const imports = this.#services.db.selectFrom('imports').where('workspace_id', '=', workspaceId);
+    const imports = this.#parts.db.selectFrom('imports').where('workspace_id', '=', workspaceId);
     const rows = await imports.select(['id', 'revision', 'size']).orderBy('slug').execute();
     if (before?.byRevision.size === rows.length && rows.every((row) => before.byRevision.has(row.revision)))
       return before;

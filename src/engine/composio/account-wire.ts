@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
 import { type Link, linksOf } from '../accounts/links/links.ts';
 import type { AccountRow, AuthConfigRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 
 /** The SDK drops the state of an account that lacks these. */
 const REDACTED_FIELDS: Record<string, string[]> = {
@@ -56,16 +56,19 @@ export function presentLink({ token, url, expiresAt, account }: Link): z.infer<t
   };
 }
 
-export async function presentAccounts(engine: Engine, accounts: AccountRow[]): Promise<ConnectedAccount[]> {
+export async function presentAccounts(
+  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
+  accounts: AccountRow[],
+): Promise<ConnectedAccount[]> {
   if (accounts.length === 0) return [];
   const configIds = [...new Set(accounts.map(({ auth_config_id }) => auth_config_id))];
-  const configs = await engine.db
+  const configs = await parts.db
     .selectFrom('auth_configs')
     .selectAll()
     .where('id', 'in', configIds)
     .execute();
   const links = await linksOf(
-    engine,
+    parts,
     accounts.filter(({ status }) => status === 'INITIATED'),
   );
   return accounts.map((account) =>

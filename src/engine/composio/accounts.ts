@@ -6,10 +6,15 @@ import { ADMINS, route } from '../../tenancy/route.ts';
 import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { connectionFrom } from '../accounts/connect.ts';
 import { dropLinks, issueLink } from '../accounts/links/links.ts';
-import { askerFor, newLink, requireEnabled, scopesSchema } from '../accounts/links/new-link.ts';
-import { disconnect, revokeAtProvider } from '../accounts/revoke.ts';
+import {
+  askerFor,
+  type NewLinkParts,
+  newLink,
+  requireEnabled,
+  scopesSchema,
+} from '../accounts/links/new-link.ts';
+import { disconnect, type RevokeParts, revokeAtProvider } from '../accounts/revoke.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import {
   accountSchema,
   type ConnectedAccount,
@@ -20,6 +25,8 @@ import {
 } from './account-wire.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
 import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
+
+type AccountRouteParts = RevokeParts & NewLinkParts;
 
 const successSchema = z.looseObject({ success: z.boolean() });
 
@@ -55,10 +62,10 @@ const listParams = pageParams
     'has a list in brackets. Join its values with commas.',
   );
 
-export function accountRoutes(engine: Engine) {
-  const { accounts, authConfigs, catalogs } = engine;
+export function accountRoutes(parts: AccountRouteParts) {
+  const { accounts, authConfigs, catalogs } = parts;
   const present = async (account: AccountRow): Promise<ConnectedAccount> =>
-    (await presentAccounts(engine, [account]))[0] as ConnectedAccount;
+    (await presentAccounts(parts, [account]))[0] as ConnectedAccount;
 
   return [
     route({
@@ -77,7 +84,7 @@ export function accountRoutes(engine: Engine) {
         const toolkit = (await catalogs.of(workspaceId)).toolkit(config.toolkit);
         const user = { workspaceId, userId: body.user_id };
         return presentLink(
-          await newLink(engine, user, toolkit, config, {
+          await newLink(parts, user, toolkit, config, {
             ...body,
             asker: askerFor(user),
             callbackUrl: body.callback_url,
@@ -95,7 +102,7 @@ export function accountRoutes(engine: Engine) {
       status: 201,
       reply: z.looseObject({ id: z.string(), status: z.string(), redirect_url: z.string().nullable() }),
       async handle({ caller, body }) {
-        const { id, status, state } = await present(await create(engine, caller.workspaceId, body));
+        const { id, status, state } = await present(await create(parts, caller.workspaceId, body));
         const redirect_url = state.val.redirectUrl ?? null;
         return { id, status, redirect_url, redirect_uri: redirect_url, connectionData: state };
       },
@@ -109,10 +116,7 @@ export function accountRoutes(engine: Engine) {
       query: listParams,
       reply: pageOf(accountSchema),
       async handle({ caller, query }) {
-        let rows = engine.db
-          .selectFrom('accounts')
-          .selectAll()
-          .where('workspace_id', '=', caller.workspaceId);
+        let rows = parts.db.selectFrom('accounts').selectAll().where('workspace_id', '=', caller.workspaceId);
         const filters = [
           ['user_id', query.user_ids],
           ['toolkit', query.toolkit_slugs?.map((slug) => slug.toLowerCase())],
@@ -129,7 +133,7 @@ export function accountRoutes(engine: Engine) {
           avoidsIndex: Boolean(query.user_ids ?? query.connected_account_ids),
         };
         const page = await pagedRows(rows, order, query);
-        return { ...page, items: await presentAccounts(engine, page.items) };
+        return { ...page, items: await presentAccounts(parts, page.items) };
       },
     }),
     route({
@@ -172,7 +176,7 @@ export function accountRoutes(engine: Engine) {
         const [from, to] = body.enabled
           ? (['INACTIVE', 'ACTIVE'] as const)
           : (['ACTIVE', 'INACTIVE'] as const);
-        if (!body.enabled) await dropLinks(engine.db, id);
+        if (!body.enabled) await dropLinks(parts.db, id);
         if (status !== to && !(await accounts.update({ id, status: from }, { status: to })))
           throw notConnected(status);
         return { success: true };
@@ -190,7 +194,7 @@ export function accountRoutes(engine: Engine) {
       async handle({ caller, params, query, body }) {
         const known = await accounts.get(caller, params.id);
         const asker = askerFor({ workspaceId: caller.workspaceId, userId: known.user_id });
-        const { account, url } = await issueLink(engine, known, {
+        const { account, url } = await issueLink(parts, known, {
           asker,
           callbackUrl: query.redirect_url ?? body.redirect_url,
         });
@@ -208,7 +212,7 @@ export function accountRoutes(engine: Engine) {
         connected_account: z.object({ id: z.string(), status: z.string() }),
       }),
       async handle({ caller, params }) {
-        const revoked_tokens = await revoke(engine, await accounts.get(caller, params.id));
+        const revoked_tokens = await revoke(parts, await accounts.get(caller, params.id));
         return { revoked_tokens, connected_account: { id: params.id, status: 'REVOKED' } };
       },
     }),
@@ -223,7 +227,7 @@ export function accountRoutes(engine: Engine) {
       async handle({ caller, params, query }) {
         const account = await accounts.get(caller, params.id);
         if (query.revoke_on_delete) {
-          const { tokens, problem } = await disconnect(engine, account);
+          const { tokens, problem } = await disconnect(parts, account);
           return { success: true, revoked_tokens: tokens, message: problem };
         }
         await accounts.remove(account);
@@ -234,12 +238,12 @@ export function accountRoutes(engine: Engine) {
 }
 
 async function create(
-  engine: Engine,
+  parts: AccountRouteParts,
   workspaceId: string,
   { auth_config, connection }: z.output<typeof createSchema>,
 ): Promise<AccountRow> {
-  const config = await engine.authConfigs.get(workspaceId, auth_config.id);
-  const toolkit = (await engine.catalogs.of(workspaceId)).toolkit(config.toolkit);
+  const config = await parts.authConfigs.get(workspaceId, auth_config.id);
+  const toolkit = (await parts.catalogs.of(workspaceId)).toolkit(config.toolkit);
   const user = { workspaceId, userId: connection.user_id };
   const { alias, state: { authScheme, val } = { authScheme: config.auth_scheme, val: {} } } = connection;
   const hasCredential =
@@ -248,7 +252,7 @@ async function create(
       : connection.state !== undefined || needsNoAccount(toolkit);
   if (!hasCredential) {
     return (
-      await newLink(engine, user, toolkit, config, {
+      await newLink(parts, user, toolkit, config, {
         asker: askerFor(user),
         alias,
         callbackUrl: connection.callback_url,
@@ -257,31 +261,29 @@ async function create(
   }
   requireEnabled(config);
   const method = methodOf(toolkit, authScheme, 'connection.state.authScheme');
-  return engine.accounts.add(
+  return parts.accounts.add(
     user,
     config,
     alias,
-    await connectionFrom(engine, { toolkit, config, method }, val),
+    await connectionFrom(parts, { toolkit, config, method }, val),
   );
 }
 
-async function revoke(engine: Engine, account: AccountRow): Promise<string[]> {
+async function revoke(parts: AccountRouteParts, account: AccountRow): Promise<string[]> {
   if (account.status === 'REVOKED') return [];
   if (!account.sealed_credential) throw notConnected(account.status);
-  const { tokens, problem, mayPass } = await revokeAtProvider(engine, account);
+  const { tokens, problem, mayPass } = await revokeAtProvider(parts, account);
   if (problem) throw new TollgateError(mayPass ? 'app_error' : 'cannot_revoke', problem);
   const { id, credential_version } = account;
-  await dropLinks(engine.db, id);
+  await dropLinks(parts.db, id);
   const changes = {
     status: 'REVOKED',
     sealed_credential: null,
     credential_version: credential_version + 1,
   } as const;
   // If a refresh got in between, its tokens are revoked too.
-  const isDone = await engine.accounts.update({ id, credential_version }, changes);
-  return isDone
-    ? tokens
-    : revoke(engine, await engine.accounts.get({ workspaceId: account.workspace_id }, id));
+  const isDone = await parts.accounts.update({ id, credential_version }, changes);
+  return isDone ? tokens : revoke(parts, await parts.accounts.get({ workspaceId: account.workspace_id }, id));
 }
 
 function notConnected(status: string): TollgateError {

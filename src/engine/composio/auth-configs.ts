@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
 import { displayName } from '../../base/wire.ts';
 import type { OAuthClient } from '../../credentials/credential.ts';
@@ -13,15 +14,16 @@ import type { AuthConfigChanges } from '../accounts/auth/auth-configs.ts';
 import { hasTenants } from '../accounts/auth/tenant.ts';
 import { scopesSchema } from '../accounts/links/new-link.ts';
 import { redirectUriOf } from '../accounts/links/oauth-flow.ts';
-import { removeAuthConfig } from '../accounts/revoke.ts';
+import { type RevokeParts, removeAuthConfig } from '../accounts/revoke.ts';
 import type { AuthConfigRow } from '../accounts/rows.ts';
 import type { Catalog } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import { tenantSchema } from '../toolkit/settings.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
 import { totalOf } from './totals.ts';
 import { flagParam, listParam, nullsAllowed } from './wire.ts';
+
+type AuthConfigRouteParts = RevokeParts & Parts<'publicUrl'>;
 
 const scopes = z
   .preprocess(
@@ -109,8 +111,8 @@ const removalSchema = z.object({
     .describe('The accounts whose credentials still work at the app'),
 });
 
-export function authConfigRoutes(engine: Engine) {
-  const { authConfigs, catalogs } = engine;
+export function authConfigRoutes(parts: AuthConfigRouteParts) {
+  const { authConfigs, catalogs } = parts;
   return [
     route({
       method: 'POST',
@@ -128,12 +130,12 @@ export function authConfigRoutes(engine: Engine) {
         const scheme = type === 'use_custom_auth' ? authScheme : undefined;
         if (type === 'use_custom_auth' && !scheme)
           throw invalidField('auth_config.authScheme', 'is missing. Add it.');
-        checkCredentials(engine, toolkit, body.auth_config);
+        checkCredentials(parts, toolkit, body.auth_config);
         const config = await authConfigs.create(workspaceId, toolkit, {
           scheme,
           ...changesOf(catalog, body.auth_config, !scheme),
         });
-        return { toolkit: { slug: toolkit.slug }, auth_config: await present(engine, config) };
+        return { toolkit: { slug: toolkit.slug }, auth_config: await present(parts, config) };
       },
     }),
     route({
@@ -154,7 +156,7 @@ export function authConfigRoutes(engine: Engine) {
         // As SQL's lower() does, which leaves all but ASCII letters alone.
         const lowered = search.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
         const pattern = `%${lowered.replace(/[!%_]/g, '!$&')}%`;
-        const rows = engine.db
+        const rows = parts.db
           .selectFrom('auth_configs')
           .selectAll()
           .where('workspace_id', '=', caller.workspaceId)
@@ -171,7 +173,7 @@ export function authConfigRoutes(engine: Engine) {
             row.or([sql<boolean>`lower(name) like ${pattern} escape '!'`, row('id', '=', search)]),
           );
         const page = await pagedRows(rows, { columns: ['is_for_sessions', 'id'], direction: 'desc' }, query);
-        return { ...page, items: await Promise.all(page.items.map((config) => present(engine, config))) };
+        return { ...page, items: await Promise.all(page.items.map((config) => present(parts, config))) };
       },
     }),
     route({
@@ -182,7 +184,7 @@ export function authConfigRoutes(engine: Engine) {
       keys: ADMINS,
       reply: authConfigSchema,
       handle: async ({ caller, params }) =>
-        present(engine, await authConfigs.get(caller.workspaceId, params.id)),
+        present(parts, await authConfigs.get(caller.workspaceId, params.id)),
     }),
     route({
       method: 'PATCH',
@@ -197,7 +199,7 @@ export function authConfigRoutes(engine: Engine) {
         const catalog = await catalogs.of(workspaceId);
         const changes = changesOf(catalog, body, config.is_managed === 1, authConfigs.clientOf(config));
         const toolkit = catalog.toolkit(config.toolkit);
-        checkCredentials(engine, toolkit, body);
+        checkCredentials(parts, toolkit, body);
         if (changes.scopes) authConfigs.methodsOf(config, toolkit, changes.scopes);
         await authConfigs.update(config, changes);
         return { success: true };
@@ -225,7 +227,7 @@ export function authConfigRoutes(engine: Engine) {
       keys: ADMINS,
       reply: successSchema.extend(removalSchema.shape),
       async handle({ caller, params }) {
-        const removed = await removeAuthConfig(engine, await authConfigs.get(caller.workspaceId, params.id));
+        const removed = await removeAuthConfig(parts, await authConfigs.get(caller.workspaceId, params.id));
         return {
           success: true,
           accounts_deleted: removed.length,
@@ -247,13 +249,13 @@ export function authConfigRoutes(engine: Engine) {
 }
 
 function checkCredentials(
-  engine: Engine,
+  parts: Parts<'publicUrl'>,
   toolkit: Toolkit,
   { credentials }: z.output<typeof changesSchema>,
 ): void {
   if (credentials?.tenant && !hasTenants(toolkit))
     throw invalidField('credentials.tenant', `has no effect: ${toolkit.name} has no tenants. Remove it.`);
-  const own = redirectUriOf(engine, toolkit.slug);
+  const own = redirectUriOf(parts, toolkit.slug);
   if ((credentials?.oauth_redirect_uri || own) === own) return;
   throw invalidField('credentials.oauth_redirect_uri', `must be ${own}. Register that in the OAuth app.`);
 }
@@ -292,9 +294,12 @@ function changesOf(
   };
 }
 
-async function present(engine: Engine, config: AuthConfigRow): Promise<AuthConfig> {
+async function present(
+  parts: Parts<'db' | 'authConfigs' | 'publicUrl'>,
+  config: AuthConfigRow,
+): Promise<AuthConfig> {
   const { id, name, auth_scheme, toolkit, scopes } = config;
-  const client = config.is_managed ? undefined : engine.authConfigs.clientOf(config);
+  const client = config.is_managed ? undefined : parts.authConfigs.clientOf(config);
   return {
     id,
     name,
@@ -304,7 +309,7 @@ async function present(engine: Engine, config: AuthConfigRow): Promise<AuthConfi
     is_composio_managed: config.is_managed === 1,
     is_enabled_for_tool_router: config.is_for_sessions === 1,
     status: config.is_enabled ? 'ENABLED' : 'DISABLED',
-    no_of_connections: await totalOf(engine.db.selectFrom('accounts').where('auth_config_id', '=', id)),
+    no_of_connections: await totalOf(parts.db.selectFrom('accounts').where('auth_config_id', '=', id)),
     credentials: {
       ...(client && {
         client_id: client.id,
@@ -312,7 +317,7 @@ async function present(engine: Engine, config: AuthConfigRow): Promise<AuthConfi
         tenant: client.tenant,
       }),
       ...(scopes && { scopes: readJson(scopes) }),
-      ...(auth_scheme === 'OAUTH2' && { oauth_redirect_uri: redirectUriOf(engine, toolkit) }),
+      ...(auth_scheme === 'OAUTH2' && { oauth_redirect_uri: redirectUriOf(parts, toolkit) }),
     },
     created_at: isoTime(config.created_at),
     last_updated_at: isoTime(config.updated_at),

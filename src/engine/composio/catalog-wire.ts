@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import type { Parts } from '../../base/parts.ts';
 import type { Field } from '../../credentials/fields.ts';
 import { fieldsOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { hasTenants } from '../accounts/auth/tenant.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import type { MetaTool } from '../meta-tools/meta-tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { sdkSchemaOf } from './sdk-schema.ts';
@@ -94,11 +94,11 @@ export function categoryOf({ category }: Toolkit): { id: string; slug: string; n
   return { id: slug, slug, name: category };
 }
 
-export function managedSchemesOf({ operatorAuth }: Engine, { slug }: Toolkit): string[] {
+export function managedSchemesOf({ operatorAuth }: Parts<'operatorAuth'>, { slug }: Toolkit): string[] {
   return operatorAuth.get(slug)?.client ? ['OAUTH2'] : [];
 }
 
-export function presentToolkit(engine: Engine, toolkit: Toolkit): ListedToolkit {
+export function presentToolkit(parts: Parts<'operatorAuth'>, toolkit: Toolkit): ListedToolkit {
   const { slug, name, description, auth, evidence, source } = toolkit;
   const dated = new Date(source.date).toJSON() ?? new Date(0).toJSON();
   return {
@@ -107,7 +107,7 @@ export function presentToolkit(engine: Engine, toolkit: Toolkit): ListedToolkit 
     enabled: true,
     is_local_toolkit: false,
     auth_schemes: auth.map(({ scheme }) => scheme),
-    composio_managed_auth_schemes: managedSchemesOf(engine, toolkit),
+    composio_managed_auth_schemes: managedSchemesOf(parts, toolkit),
     no_auth: needsNoAccount(toolkit),
     evidence,
     source,

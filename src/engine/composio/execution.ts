@@ -3,9 +3,9 @@ import { SECOND } from '../../base/clock.ts';
 import type { ErrorCode } from '../../base/errors.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { isLarge } from '../../base/large-json/pieces.ts';
+import type { Parts } from '../../base/parts.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import type { Engine } from '../engine.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolOutcome } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
@@ -34,7 +34,7 @@ export async function envelopeOf(outcome: ToolOutcome): Promise<Envelope> {
 
 /** For a route that sends to an app: it honours Idempotency-Key, and answers before an SDK would try again. */
 export async function guarded<Reply>(
-  engine: Engine,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
   { caller, request, body, params }: { caller: Caller; request: Request; body: unknown; params: unknown },
   work: () => Promise<Reply>,
 ): Promise<Reply | Response> {
@@ -52,9 +52,9 @@ export async function guarded<Reply>(
     isLate = true;
     answer.reject(new TollgateError('upstream_unreachable', message));
   }, ANSWER_WITHIN_MS);
-  holdingReplies(engine.limits, Object(params).id ?? caller.workspaceId, async (claim) => {
+  holdingReplies(parts.limits, Object(params).id ?? caller.workspaceId, async (claim) => {
     claim.isUrgent = true;
-    const reply = await once(engine, call, work);
+    const reply = await once(parts, call, work);
     if (isLate || !isLarge(reply)) return answer.resolve(reply);
     const { response, sent } = streamedJson(reply, request.signal, claim);
     answer.resolve(response);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { ADMINS, type Route, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
+import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { accountRoutes } from './accounts.ts';
 import { authConfigRoutes } from './auth-configs.ts';
 import { sessionToolRoutes } from './session-tools.ts';
@@ -13,6 +14,8 @@ import { streamRoute } from './trigger-stream.ts';
 import { typeRoutes } from './trigger-types.ts';
 import { subscriptionRoutes } from './webhook-subscriptions.ts';
 import { workbenchRoutes } from './workbench-files.ts';
+
+type ComposioRouteParts = MetaToolParts & Parts<'vault'>;
 
 const API_VERSIONS = ['v3.1', 'v3'];
 
@@ -38,21 +41,21 @@ const noRealtime = route({
   },
 });
 
-export function composioRoutes(engine: Engine) {
+export function composioRoutes(parts: ComposioRouteParts) {
   const routes = underEachPrefix([
-    ...sessionRoutes(engine),
-    ...sessionToolRoutes(engine),
-    ...toolRoutes(engine),
-    ...toolkitRoutes(engine),
-    ...authConfigRoutes(engine),
-    ...accountRoutes(engine),
-    ...workbenchRoutes(engine),
-    ...typeRoutes(engine),
-    ...instanceRoutes(engine),
-    ...subscriptionRoutes(engine),
+    ...sessionRoutes(parts),
+    ...sessionToolRoutes(parts),
+    ...toolRoutes(parts),
+    ...toolkitRoutes(parts),
+    ...authConfigRoutes(parts),
+    ...accountRoutes(parts),
+    ...workbenchRoutes(parts),
+    ...typeRoutes(parts),
+    ...instanceRoutes(parts),
+    ...subscriptionRoutes(parts),
     noRealtime,
   ]);
-  return [...routes, streamRoute(engine)];
+  return [...routes, streamRoute(parts)];
 }
 
 /** Composio's routes are declared without their prefix, and served under each. */

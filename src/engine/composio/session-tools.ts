@@ -3,6 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { fitsIn } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
@@ -10,12 +11,12 @@ import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { askerFor, scopesSchema } from '../accounts/links/new-link.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import { slugArgument } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import type { ToolResult } from '../execution/check-call.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import { executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS, metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
+import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { searchTools } from '../meta-tools/search-tools.ts';
 import { fitOrStore, READ_RESULT, resultReader } from '../results/results.ts';
 import { accountsIn, defaultAccount } from '../tool-sessions/choose-account.ts';
@@ -49,9 +50,9 @@ interface SessionCall {
 }
 
 /** What can be done within a tool session, under its filters and its meter. */
-export function sessionToolRoutes(engine: Engine) {
+export function sessionToolRoutes(parts: MetaToolParts) {
   const sessionOf = ({ caller, params }: SessionCall): Promise<ToolSession> =>
-    engine.toolSessions.get(caller.workspaceId, params.id);
+    parts.toolSessions.get(caller.workspaceId, params.id);
 
   async function execute(
     call: SessionCall & { request: Request; body: z.output<typeof callSchema> },
@@ -61,8 +62,8 @@ export function sessionToolRoutes(engine: Engine) {
       { ...(await sessionOf(call)), request: call.request },
       call.body.experimental ?? undefined,
     );
-    return guarded(engine, call, async () => ({
-      ...(await run(engine, session, slug, call.body, call.request)),
+    return guarded(parts, call, async () => ({
+      ...(await run(parts, session, slug, call.body, call.request)),
       log_id: newId('log'),
     }));
   }
@@ -78,7 +79,7 @@ export function sessionToolRoutes(engine: Engine) {
       reply: pageOf(toolSchema),
       async handle(call) {
         const session = await sessionOf(call);
-        const tools = [...(await metaToolsOf(engine, session)), ...preloadedTools(session.catalog, session)];
+        const tools = [...(await metaToolsOf(parts, session)), ...preloadedTools(session.catalog, session)];
         return paged(tools, call.query, {
           usualSize: 100,
           placeOf: () => [],
@@ -98,7 +99,7 @@ export function sessionToolRoutes(engine: Engine) {
       handle: async (call) =>
         (
           await searchTools.run(
-            engine,
+            parts,
             withCustomTools(await sessionOf(call), call.body.experimental),
             call.body,
           )
@@ -134,8 +135,8 @@ export function sessionToolRoutes(engine: Engine) {
       reply: proxyReplySchema,
       async handle(call) {
         const session = await sessionOf(call);
-        return guarded(engine, call, () =>
-          proxyExecute(engine, session, allowedToolkit(session, call.body.toolkit_slug), call.body),
+        return guarded(parts, call, () =>
+          proxyExecute(parts, session, allowedToolkit(session, call.body.toolkit_slug), call.body),
         );
       },
     }),
@@ -160,7 +161,7 @@ export function sessionToolRoutes(engine: Engine) {
         const session = await sessionOf(call);
         const { toolkit, callback_url: callbackUrl, alias, scopes } = call.body;
         return presentLink(
-          await newLinkIn(engine, session, allowedToolkit(session, toolkit), {
+          await newLinkIn(parts, session, allowedToolkit(session, toolkit), {
             asker: askerFor(session),
             callbackUrl,
             alias,
@@ -184,7 +185,7 @@ export function sessionToolRoutes(engine: Engine) {
       async handle(call) {
         const session = await sessionOf(call);
         const { toolkits, is_connected, search } = call.query;
-        const accounts = await engine.accounts.all(session);
+        const accounts = await parts.accounts.all(session);
         const accountOf = (toolkit: Toolkit): AccountRow | undefined => {
           const own = accountsIn(session, toolkit, accounts);
           return (
@@ -199,17 +200,17 @@ export function sessionToolRoutes(engine: Engine) {
             (toolkit) =>
               is_connected === undefined || is_connected === (accountOf(toolkit)?.status === 'ACTIVE'),
           );
-        const presented = await presentAccounts(engine, accounts);
+        const presented = await presentAccounts(parts, accounts);
         const named = toolkits?.map((slug) => slug.toLowerCase());
         return paged(found, call.query, {
           usualSize: 20,
-          placeOf: (toolkit) => (named ? [named.indexOf(toolkit.slug)] : engine.catalogs.placeOf(toolkit)),
+          placeOf: (toolkit) => (named ? [named.indexOf(toolkit.slug)] : parts.catalogs.placeOf(toolkit)),
           present: (toolkit) => ({
             name: toolkit.name,
             slug: toolkit.slug,
             enabled: true,
             is_no_auth: needsNoAccount(toolkit),
-            composio_managed_auth_schemes: managedSchemesOf(engine, toolkit),
+            composio_managed_auth_schemes: managedSchemesOf(parts, toolkit),
             meta: { logo: '', description: toolkit.description },
             connected_account: presented.find(({ id }) => id === accountOf(toolkit)?.id) ?? null,
           }),
@@ -220,7 +221,7 @@ export function sessionToolRoutes(engine: Engine) {
 }
 
 async function run(
-  engine: Engine,
+  parts: MetaToolParts,
   session: ToolSession,
   slug: string,
   call: z.output<typeof callSchema>,
@@ -233,16 +234,16 @@ async function run(
     request,
   );
   if (slug.toUpperCase() === READ_RESULT) {
-    return envelope(await resultReader(engine, session.id)(args, engine.limits.tool_result_chars));
+    return envelope(await resultReader(parts, session.id)(args, parts.limits.tool_result_chars));
   }
   if (!metaTool) {
-    const outcome = await executeTool(engine, session, {
+    const outcome = await executeTool(parts, session, {
       tool: slug,
       arguments: args,
       account: call.account || undefined,
     });
     if (!call.enable_auto_workbench_offload || outcome instanceof TollgateError) return envelopeOf(outcome);
-    return envelope(await forModel(engine, session, slug, outcome));
+    return envelope(await forModel(parts, session, slug, outcome));
   }
   if (!switchedOn(session).includes(metaTool)) {
     throw new TollgateError(
@@ -250,21 +251,21 @@ async function run(
       `${metaTool.slug} is switched off in this tool session. Switch it on in its settings.`,
     );
   }
-  const obstacle = await obstacleTo(engine, metaTool);
+  const obstacle = await obstacleTo(parts, metaTool);
   if (obstacle) throw new TollgateError('invalid_request', obstacle);
-  return metaTool.run(engine, session, args, true).catch((error) => failure(explain(error, engine.log)));
+  return metaTool.run(parts, session, args, true).catch((error) => failure(explain(error, parts.log)));
 }
 
 /** The SDK asks for offloading when a model made the call. Its modifiers read the app's own fields, so they stay if they fit. */
 async function forModel(
-  engine: Engine,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log' | 'workbenches'>,
   session: ToolSession,
   slug: string,
   result: ToolResult,
 ): Promise<ToolData> {
-  const offloaded = await offloadIfLarge(engine, session, slug, await result.whole());
-  if (fitsIn(offloaded, engine.limits.tool_result_chars)) return offloaded;
-  const { data, id } = await fitOrStore(engine, session.id, await result.forAgent());
+  const offloaded = await offloadIfLarge(parts, session, slug, await result.whole());
+  if (fitsIn(offloaded, parts.limits.tool_result_chars)) return offloaded;
+  const { data, id } = await fitOrStore(parts, session.id, await result.forAgent());
   const next_steps = `This was cut where marked. The application can read the rest by running ${READ_RESULT} with this result_id.`;
   return id ? { ...data, result_id: id, next_steps } : data;
 }

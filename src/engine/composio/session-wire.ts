@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Engine } from '../engine.ts';
+import type { Parts } from '../../base/parts.ts';
 import { metaToolsOf } from '../meta-tools/index.ts';
 import type { Selection } from '../tool-sessions/filters.ts';
 import { MAX_PRELOADED, preloadedTools } from '../tool-sessions/preload.ts';
@@ -25,11 +25,11 @@ export const toolSessionSchema = z
 export type ToolSessionInfo = z.infer<typeof toolSessionSchema>;
 
 export async function presentSession(
-  engine: Engine,
+  parts: Parts<'publicUrl' | 'workbenches'>,
   session: ToolSession,
   request: Request,
 ): Promise<ToolSessionInfo> {
-  const { publicUrl } = engine;
+  const { publicUrl } = parts;
   const preloaded = preloadedTools(session.catalog, session).map(({ tool }) => tool.slug);
   const cut = preloaded.length === MAX_PRELOADED ? ' No more than that are listed.' : '';
   const message = `${preloaded.length} tools are preloaded, which fills much of a model's context.${cut} Narrow the filters, or use search.`;
@@ -39,7 +39,7 @@ export async function presentSession(
   return {
     session_id: session.id,
     mcp: { type: 'http', url: (isPublic ? publicUrl : origin) + mcpPathOf(session.id) },
-    tool_router_tools: [...(await metaToolsOf(engine, session)).map(({ slug }) => slug), ...preloaded],
+    tool_router_tools: [...(await metaToolsOf(parts, session)).map(({ slug }) => slug), ...preloaded],
     config: presentConfig(session.userId, session),
     config_version: session.configVersion,
     warnings:

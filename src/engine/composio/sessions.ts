@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { isContainer, readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { unsupported, validate } from '../../base/validation.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { customToolsSchema, namedCustomTools, withCustomTools } from '../tool-sessions/custom-tools.ts';
 import { toolSessionSettingsSchema } from '../tool-sessions/settings.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -45,8 +45,8 @@ const settingsSchema = toolSessionSettingsSchema.extend({
 /** In a PATCH these tables are merged with what they were. The others are replaced. */
 const MERGED = ['manage_connections', 'workbench', 'multi_account', 'search', 'execute'] as const;
 
-export function sessionRoutes(engine: Engine) {
-  const { toolSessions } = engine;
+export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' | 'workbenches'>) {
+  const { toolSessions } = parts;
 
   async function present(
     session: ToolSession,
@@ -58,7 +58,7 @@ export function sessionRoutes(engine: Engine) {
       zone &&
       `Find tools with COMPOSIO_SEARCH_TOOLS before you say that you cannot do something. The user's time zone is ${zone}.`;
     return {
-      ...(await presentSession(engine, session, request)),
+      ...(await presentSession(parts, session, request)),
       experimental: experimental && { ...namedCustomTools(experimental), assistive_prompt },
     };
   }
@@ -112,7 +112,7 @@ export function sessionRoutes(engine: Engine) {
       reply: toolSessionSchema,
       async handle({ caller, params, body: { expected_config_version: expected, ...patch }, request }) {
         for (;;) {
-          const session = await changeable(engine, caller, params.id);
+          const session = await changeable(parts, caller, params.id);
           if ((expected ?? session.configVersion) !== session.configVersion) {
             const message = `The tool session is at version ${session.configVersion}, not ${expected}. Read it again, and repeat the change.`;
             throw new TollgateError('config_version_conflict', message);
@@ -138,7 +138,7 @@ export function sessionRoutes(engine: Engine) {
       keys: ADMINS,
       reply: z.object({ session_id: z.string(), deleted: z.boolean() }),
       async handle({ caller, params }) {
-        const { id } = await changeable(engine, caller, params.id);
+        const { id } = await changeable(parts, caller, params.id);
         await toolSessions.delete({ id });
         return { session_id: id, deleted: true };
       },
@@ -155,7 +155,7 @@ export function sessionRoutes(engine: Engine) {
       ),
       async handle({ caller, params, query }) {
         const { id, userId, configVersion } = await toolSessions.get(caller.workspaceId, params.id);
-        const versions = engine.db
+        const versions = parts.db
           .selectFrom('tool_session_versions')
           .selectAll()
           .where('tool_session_id', '=', id);
@@ -178,14 +178,14 @@ export function sessionRoutes(engine: Engine) {
       status: 201,
       reply: z.object({ key: z.string().describe('Shown only in this reply') }),
       handle: async ({ caller, params }) => ({
-        key: reveal(await toolSessions.createKey(await changeable(engine, caller, params.id))),
+        key: reveal(await toolSessions.createKey(await changeable(parts, caller, params.id))),
       }),
     }),
   ];
 }
 
 async function changeable(
-  { toolSessions }: Engine,
+  { toolSessions }: Parts<'toolSessions'>,
   { workspaceId }: Caller,
   id: string,
 ): Promise<ToolSession> {

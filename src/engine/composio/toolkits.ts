@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { ToolkitDetails } from './catalog-wire.ts';
 import {
@@ -25,8 +25,8 @@ const listParams = pageParams.extend({
 
 const EVIDENCE_ORDER = ['tested', 'checked', 'compiled'];
 
-export function toolkitRoutes(engine: Engine) {
-  const { catalogs } = engine;
+export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
+  const { catalogs } = parts;
 
   function list(toolkits: Toolkit[], params: z.output<typeof listParams>): Page<ToolkitListing> {
     const { category, search, managed_by = 'all', sort_by } = params;
@@ -43,7 +43,7 @@ export function toolkitRoutes(engine: Engine) {
     return paged(found, params, {
       usualSize: 1000,
       placeOf: (toolkit) => [rank(toolkit), toolkit.name.toLowerCase(), toolkit.slug],
-      present: (toolkit) => presentToolkit(engine, toolkit),
+      present: (toolkit) => presentToolkit(parts, toolkit),
     });
   }
 
@@ -102,7 +102,7 @@ export function toolkitRoutes(engine: Engine) {
         const catalog = await catalogs.of(caller.workspaceId);
         const toolkit = orNotFound(() => catalog.toolkit(params.slug));
         return {
-          ...presentToolkit(engine, toolkit),
+          ...presentToolkit(parts, toolkit),
           base_url: toolkit.baseUrl,
           auth_config_details: authDetailsOf(toolkit),
         };

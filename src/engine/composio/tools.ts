@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
+import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
 import { unknownTool } from '../catalog/unknown-tool.ts';
-import type { Engine } from '../engine.ts';
-import { executeTool } from '../execution/execute.ts';
+import { type ExecutionParts, executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -16,6 +16,8 @@ import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execut
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
 import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
+
+type ToolRouteParts = ExecutionParts & Parts<'search'>;
 
 const SEARCH_DEPTH = 200;
 /** The SDK hands a toolkit's important tools straight to a model, and some model APIs take 128 in all. */
@@ -44,7 +46,7 @@ const executeSchema = z.object({
   custom_connection_data: NO_OWN_CREDENTIALS,
 });
 
-export function toolRoutes(engine: Engine) {
+export function toolRoutes(parts: ToolRouteParts) {
   return [
     route({
       method: 'GET',
@@ -59,13 +61,13 @@ export function toolRoutes(engine: Engine) {
         const isBounded = query.important || query.tool_slugs;
         const isRanked = Boolean(query.tool_slugs?.length || (query.query ?? query.search));
         const named = query.toolkit_slug?.map((slug) => slug.toLowerCase()) ?? [];
-        const tools = [...metaTools, ...(await findTools(engine, caller, query))];
+        const tools = [...metaTools, ...(await findTools(parts, caller, query))];
         return paged(tools, query, {
           usualSize: isBounded ? 1000 : 20,
           placeOf: (entry) =>
             isRanked || !('toolkit' in entry)
               ? []
-              : [named.indexOf(entry.toolkit.slug), ...engine.catalogs.placeOf(entry.toolkit)],
+              : [named.indexOf(entry.toolkit.slug), ...parts.catalogs.placeOf(entry.toolkit)],
           nameOf: (entry) => ('tool' in entry ? entry.tool : entry).slug,
           present: presentTool,
         });
@@ -79,7 +81,7 @@ export function toolRoutes(engine: Engine) {
       keys: ADMINS,
       reply: z.array(z.string()),
       handle: async ({ caller }) =>
-        (await engine.catalogs.of(caller.workspaceId)).toolkits.flatMap(({ tools }) =>
+        (await parts.catalogs.of(caller.workspaceId)).toolkits.flatMap(({ tools }) =>
           tools.map(({ slug }) => slug),
         ),
     }),
@@ -92,7 +94,7 @@ export function toolRoutes(engine: Engine) {
       reply: toolSchema,
       async handle({ caller, params }) {
         const metaTool = META_TOOLS.find(({ slug }) => slug === params.slug);
-        return presentTool(metaTool ?? entryIn(await engine.catalogs.of(caller.workspaceId), params.slug));
+        return presentTool(metaTool ?? entryIn(await parts.catalogs.of(caller.workspaceId), params.slug));
       },
     }),
     route({
@@ -104,11 +106,11 @@ export function toolRoutes(engine: Engine) {
       body: proxyRequestSchema.extend({ connected_account_id: z.string() }),
       reply: proxyReplySchema,
       async handle(call) {
-        const account = await engine.accounts.get(call.caller, call.body.connected_account_id);
-        const session = await sessionFor(engine, call.caller, account.user_id);
+        const account = await parts.accounts.get(call.caller, call.body.connected_account_id);
+        const session = await sessionFor(parts, call.caller, account.user_id);
         const toolkit = session.catalog.toolkit(account.toolkit);
-        return guarded(engine, call, () =>
-          proxyExecute(engine, session, toolkit, { ...call.body, account: account.id }),
+        return guarded(parts, call, () =>
+          proxyExecute(parts, session, toolkit, { ...call.body, account: account.id }),
         );
       },
     }),
@@ -126,12 +128,12 @@ export function toolRoutes(engine: Engine) {
         const user =
           body.user_id ??
           body.entity_id ??
-          (account ? (await engine.accounts.get(caller, account)).user_id : 'default');
-        const session = await sessionFor(engine, caller, user);
+          (account ? (await parts.accounts.get(caller, account)).user_id : 'default');
+        const session = await sessionFor(parts, caller, user);
         const tool = entryIn(session.catalog, call.params.slug);
-        return guarded(engine, call, async () => {
+        return guarded(parts, call, async () => {
           const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
-          const outcome = await executeTool(engine, session, { tool, arguments: args, account });
+          const outcome = await executeTool(parts, session, { tool, arguments: args, account });
           // The SDK has an error class of its own for this one.
           if (outcome instanceof TollgateError && outcome.code === 'no_connected_account') throw outcome;
           return { ...(await envelopeOf(outcome)), log_id: newId('log') };
@@ -141,7 +143,11 @@ export function toolRoutes(engine: Engine) {
   ];
 }
 
-function sessionFor({ toolSessions }: Engine, { workspaceId }: Caller, userId: string): Promise<ToolSession> {
+function sessionFor(
+  { toolSessions }: Parts<'toolSessions'>,
+  { workspaceId }: Caller,
+  userId: string,
+): Promise<ToolSession> {
   return toolSessions.unfiltered({ workspaceId, userId });
 }
 
@@ -152,14 +158,14 @@ function entryIn(catalog: Catalog, slug: string): CatalogEntry {
 }
 
 async function findTools(
-  engine: Engine,
+  parts: Parts<'authConfigs' | 'catalogs' | 'search'>,
   { workspaceId }: Caller,
   params: z.output<typeof listParams>,
 ): Promise<CatalogEntry[]> {
   const { tool_slugs, tags, scopes, important, query = params.search } = params;
-  const catalog = await engine.catalogs.of(workspaceId);
+  const catalog = await parts.catalogs.of(workspaceId);
   const configs = await Promise.all(
-    (params.auth_config_ids ?? []).map((id) => engine.authConfigs.get(workspaceId, id)),
+    (params.auth_config_ids ?? []).map((id) => parts.authConfigs.get(workspaceId, id)),
   );
   const named = [...(params.toolkit_slug ?? []), ...configs.map(({ toolkit }) => toolkit)];
   const toolkits =
@@ -181,7 +187,7 @@ async function findTools(
       allowsToolkit: (slug: string) => slugs.has(slug),
       connected: new Set<string>(),
     };
-    return engine.search.find(query, scope, SEARCH_DEPTH);
+    return parts.search.find(query, scope, SEARCH_DEPTH);
   }
   return toolkits.flatMap((toolkit) => {
     const entries = [...entriesOf(toolkit).values()].filter(allowsTool);

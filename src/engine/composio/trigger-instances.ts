@@ -4,8 +4,7 @@ import { invalidField, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
-import { accountFor } from '../triggers/account.ts';
+import { accountFor, type TriggerAccountParts } from '../triggers/account.ts';
 import {
   changeInstance,
   disabled,
@@ -55,11 +54,11 @@ const listParams = pageParams.extend({
 
 const idSchema = z.object({ trigger_id: z.string() });
 
-export function instanceRoutes(engine: Engine) {
-  const { db, clock, accounts, catalogs } = engine;
+export function instanceRoutes(parts: TriggerAccountParts) {
+  const { db, clock, accounts, catalogs } = parts;
 
   async function unowned(workspaceId: string, id: string): Promise<TriggerInstanceRow> {
-    const instance = await getInstance(engine, workspaceId, id);
+    const instance = await getInstance(parts, workspaceId, id);
     if (instance.owner_id === null) return instance;
     const message = `${id} belongs to the trigger ${instance.owner_id}. Change that with "tollgate triggers", or at /v1/triggers.`;
     throw new TollgateError('in_use', message);
@@ -80,8 +79,8 @@ export function instanceRoutes(engine: Engine) {
         const watcher = type.trigger.prepare(config);
         const owner = user_id ?? (accountId && (await accounts.get({ workspaceId }, accountId)).user_id);
         if (!owner) throw invalidField('user_id', 'is missing. Add it, or connected_account_id.');
-        const account = await accountFor(engine, { workspaceId, userId: owner }, type.toolkit, accountId);
-        return { trigger_id: await upsertInstance(engine, { ...type, account, config, watcher }) };
+        const account = await accountFor(parts, { workspaceId, userId: owner }, type.toolkit, accountId);
+        return { trigger_id: await upsertInstance(parts, { ...type, account, config, watcher }) };
       },
     }),
     route({
@@ -120,7 +119,7 @@ export function instanceRoutes(engine: Engine) {
       reply: z.object({ status: z.string() }),
       async handle({ caller, params, body }) {
         const instance = await unowned(caller.workspaceId, params.id);
-        if (body.status === 'enable') await enableInstance(engine, instance);
+        if (body.status === 'enable') await enableInstance(parts, instance);
         else await changeInstance(db, instance.id, disabled(clock.now()), clock.now());
         return { status: 'success' };
       },

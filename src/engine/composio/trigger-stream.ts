@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
+import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
 import { checkWatchedKeys, requireValidKey } from '../../tenancy/key-watch.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { getInstance } from '../triggers/instances.ts';
 import { eventsTopic } from '../triggers/record.ts';
 import { triggerMessage } from './webhook-messages.ts';
+
+type TriggerStreamParts = Parts<'db' | 'cipher' | 'clock' | 'log' | 'notifier'>;
 
 /** Each may be as large as `limits.event_bytes`. */
 const EVENTS_PER_READ = 20;
@@ -21,7 +23,7 @@ interface Selection {
   instance_id?: string;
 }
 
-export function streamRoute(engine: Engine) {
+export function streamRoute(parts: TriggerStreamParts) {
   return route({
     method: 'GET',
     path: '/v1/trigger_events/stream',
@@ -40,17 +42,17 @@ export function streamRoute(engine: Engine) {
     },
     async handle({ caller, query: { instance_id, after }, request }) {
       const { workspaceId } = caller;
-      if (instance_id !== undefined) await getInstance(engine, workspaceId, instance_id);
+      if (instance_id !== undefined) await getInstance(parts, workspaceId, instance_id);
       const headers = { 'Last-Event-ID': request.headers.get('last-event-id') || undefined };
       const resumed = validate(z.object({ 'Last-Event-ID': position }), headers)['Last-Event-ID'];
-      const from = resumed ?? after ?? (await lastSeq(engine, workspaceId));
+      const from = resumed ?? after ?? (await lastSeq(parts, workspaceId));
       const selection = { workspace_id: workspaceId, ...(instance_id && { instance_id }) };
-      return eventStream(follow(engine, caller, selection, from, request.signal));
+      return eventStream(follow(parts, caller, selection, from, request.signal));
     },
   });
 }
 
-async function lastSeq({ db }: Engine, workspaceId: string): Promise<number> {
+async function lastSeq({ db }: Parts<'db'>, workspaceId: string): Promise<number> {
   const counter = db
     .selectFrom('trigger_counters')
     .select('last_seq')
@@ -59,13 +61,13 @@ async function lastSeq({ db }: Engine, workspaceId: string): Promise<number> {
 }
 
 async function* follow(
-  engine: Engine,
+  parts: TriggerStreamParts,
   caller: Caller,
   selection: Selection,
   from: number,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
-  const { db, notifier, cipher } = engine;
+  const { db, notifier, cipher } = parts;
   const events = db
     .selectFrom((query) =>
       query
@@ -89,7 +91,7 @@ async function* follow(
   for await (const _ of notifier.follow(topic, signal)) {
     const page = await events.where('seq', '>', seq).execute();
     // An app's events are private, so not even one goes out between two checks of the key.
-    if (page.length > 0) await requireValidKey(engine, caller).catch(() => checkWatchedKeys(engine));
+    if (page.length > 0) await requireValidKey(parts, caller).catch(() => checkWatchedKeys(parts));
     if (signal.aborted) return;
     for (const event of page) {
       seq = event.seq;

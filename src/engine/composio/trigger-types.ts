@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Parts } from '../../base/parts.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { type TriggerType, triggerType, triggerTypesOf } from '../triggers/types.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { listParam } from './wire.ts';
@@ -24,7 +24,7 @@ const typeSchema = z
 
 export type TriggerTypeInfo = z.infer<typeof typeSchema>;
 
-export function typeRoutes({ catalogs }: Engine) {
+export function typeRoutes({ catalogs }: Parts<'catalogs'>) {
   return [
     route({
       method: 'GET',

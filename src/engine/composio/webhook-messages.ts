@@ -1,9 +1,9 @@
 import type { Cipher } from '../../base/cipher.ts';
 import { isoTime } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Message } from '../../webhooks/outbox.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import { openEventData } from '../triggers/event-data.ts';
 import type { TriggerEventRow, TriggerInstanceRow } from '../triggers/rows.ts';
 import { presentAccounts } from './account-wire.ts';
@@ -45,9 +45,12 @@ export function triggerMessage(cipher: Cipher, event: TriggerEventRow, source: S
   return { workspaceId: event.workspace_id, id, type: TRIGGER_MESSAGE, bodyIn: (format) => bodies[format] };
 }
 
-export async function accountExpiredMessage(engine: Engine, account: AccountRow): Promise<Message> {
+export async function accountExpiredMessage(
+  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
+  account: AccountRow,
+): Promise<Message> {
   const { workspace_id: workspaceId, updated_at } = account;
-  const [data] = await presentAccounts(engine, [account]);
+  const [data] = await presentAccounts(parts, [account]);
   const id = newId('evt');
   const metadata = { project_id: workspaceId, org_id: workspaceId };
   const body = { id, timestamp: isoTime(updated_at), type: ACCOUNT_EXPIRED, metadata, data };

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { invalidField, notFound } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { WebhookRow } from '../../webhooks/rows.ts';
 import { receiverUrl, Webhooks } from '../../webhooks/store.ts';
-import type { Engine } from '../engine.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
 import { ACCOUNT_EXPIRED, TRIGGER_MESSAGE } from './webhook-messages.ts';
 import { nullsAllowed } from './wire.ts';
@@ -49,8 +49,8 @@ const changesSchema = z.object({
   version: z.enum(VERSIONS).optional(),
 });
 
-export function subscriptionRoutes(engine: Engine) {
-  const webhooks = new Webhooks(engine);
+export function subscriptionRoutes(parts: Parts<'db' | 'clock' | 'vault'>) {
+  const webhooks = new Webhooks(parts);
   const withSecret = (row: WebhookRow): Subscription => ({
     ...present(row),
     secret: reveal(webhooks.secretsOf(row)[0]),
@@ -87,7 +87,7 @@ export function subscriptionRoutes(engine: Engine) {
       query: pageParams,
       reply: pageOf(subscriptionSchema),
       async handle({ caller, query }) {
-        const own = engine.db
+        const own = parts.db
           .selectFrom('webhooks')
           .selectAll()
           .where('workspace_id', '=', caller.workspaceId);

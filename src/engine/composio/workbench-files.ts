@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { beginUpload } from '../execution/uploads.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { takeOnCells } from '../workbench/cells.ts';
 import { fileLink, type MountedFile } from '../workbench/file-links.ts';
 import { filePath, mountPath } from '../workbench/files.ts';
+import type { HelperParts } from '../workbench/helpers.ts';
 import { MOUNT } from '../workbench/host.ts';
 import { paged, pageParams } from './pages.ts';
 
@@ -24,15 +25,15 @@ function fileOf({ workspaceId, id }: ToolSession, path: string): MountedFile {
   return { workspaceId, toolSessionId: id, path };
 }
 
-export function workbenchRoutes(engine: Engine) {
-  takeOnCells(engine);
-  return [...mountRoutes(engine), uploadRoute(engine)];
+export function workbenchRoutes(parts: HelperParts) {
+  takeOnCells(parts);
+  return [...mountRoutes(parts), uploadRoute(parts)];
 }
 
-function mountRoutes(engine: Engine) {
-  const { files } = engine.workbenches;
+function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'transitCipher' | 'workbenches'>) {
+  const { files } = parts.workbenches;
   const sessionOf = ({ workspaceId }: Caller, id: string): Promise<ToolSession> =>
-    engine.toolSessions.get(workspaceId, id);
+    parts.toolSessions.get(workspaceId, id);
 
   return [
     route({
@@ -70,7 +71,7 @@ function mountRoutes(engine: Engine) {
       reply: placeSchema.extend({ upload_url: z.string(), expires_at: z.string() }),
       async handle({ caller, params, body: { mount_relative_path: path } }) {
         const { url, expires_at } = fileLink(
-          engine,
+          parts,
           'PUT',
           fileOf(await sessionOf(caller, params.id), path),
           caller,
@@ -89,7 +90,7 @@ function mountRoutes(engine: Engine) {
       async handle({ caller, params, body: { mount_relative_path: path } }) {
         const session = await sessionOf(caller, params.id);
         await files.check(session, path);
-        const { url, expires_at } = fileLink(engine, 'GET', fileOf(session, path), caller);
+        const { url, expires_at } = fileLink(parts, 'GET', fileOf(session, path), caller);
         return { ...placeOf(path), download_url: url, expires_at };
       },
     }),
@@ -109,7 +110,7 @@ function mountRoutes(engine: Engine) {
   ];
 }
 
-function uploadRoute(engine: Engine) {
+function uploadRoute(parts: Parts<'db' | 'clock' | 'publicUrl' | 'transitCipher'>) {
   return route({
     method: 'POST',
     path: '/files/upload/request',
@@ -127,8 +128,8 @@ function uploadRoute(engine: Engine) {
         .describe('Tells an SDK that a plain PUT will do'),
     }),
     async handle({ caller, body }) {
-      const id = await beginUpload(engine, caller.workspaceId, null, body.filename);
-      const { url } = fileLink(engine, 'PUT', { uploadId: id }, caller);
+      const id = await beginUpload(parts, caller.workspaceId, null, body.filename);
+      const { url } = fileLink(parts, 'PUT', { uploadId: id }, caller);
       return {
         id,
         key: id,

@@ -1,15 +1,16 @@
 import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { changeInPieces } from '../../base/large-json/change.ts';
+import type { Parts } from '../../base/parts.ts';
 import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
 import type { Trail } from '../../credentials/app-messages.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
-import { credentialSourceOf } from '../accounts/credential-source.ts';
+import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
+import type { Pacer } from '../apps/pacer.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { unknownTool } from '../catalog/unknown-tool.ts';
-import type { Engine } from '../engine.ts';
 import { chooseAccount } from '../tool-sessions/choose-account.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import { namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
@@ -17,8 +18,9 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tag, Tool, ToolData } from '../toolkit/tool.ts';
 import { notingWrites } from '../triggers/own-writes.ts';
 import { logVisits } from './egress-log.ts';
-import type { Pacer } from './pacer.ts';
 import { withUploads } from './uploads.ts';
+
+export type CheckCallParts = CredentialSourceParts & Parts<'cipher' | 'knownValues' | 'logEgress'>;
 
 const WRITING: Tag[] = ['createHint', 'updateHint', 'destructiveHint'];
 
@@ -53,7 +55,7 @@ export interface CheckedCall extends CatalogEntry {
 
 /** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
 export async function checkCall(
-  engine: Engine,
+  parts: CheckCallParts,
   session: ToolSession,
   accounts: AccountRow[],
   call: ToolCall,
@@ -63,7 +65,7 @@ export async function checkCall(
   if (!entry) throw unknownTool(session.catalog, String(call.tool), isAllowed);
   const { toolkit, tool } = entry;
   const { ownerId } = session;
-  const readsPages = ownerId !== null && readsAnyPage(engine.catalogs.builtIn, toolkit);
+  const readsPages = ownerId !== null && readsAnyPage(parts.catalogs.builtIn, toolkit);
   // Its filters leave such a toolkit out already, unless it was imported after the session began.
   if (readsPages && !namesToolkit(session, toolkit.slug)) {
     throw new TollgateError(
@@ -80,26 +82,26 @@ export async function checkCall(
   const account = needsNoAccount(toolkit)
     ? undefined
     : chooseAccount(session, toolkit, accounts, call.account);
-  const known = await engine.knownValues.of(session.workspaceId);
+  const known = await parts.knownValues.of(session.workspaceId);
   // A sandbox is given none. One that it has found some other way must not go into an approval, or out to an app.
   if (ownerId !== null) refuseIn(known, { arguments: call.arguments }, 'Leave it out of the call.');
-  const run = prepare(tool, await withUploads(engine, session.workspaceId, call.arguments));
+  const run = prepare(tool, await withUploads(parts, session.workspaceId, call.arguments));
   const onlyReads = tool.tags.includes('readOnlyHint');
-  const pacer = engine.apps.pacerOf(toolkit, account?.id);
+  const pacer = parts.apps.pacerOf(toolkit, account?.id);
   if (onlyReads) pacer?.checkRoomToRead();
-  const source = credentialSourceOf(engine, toolkit, account);
+  const source = credentialSourceOf(parts, toolkit, account);
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
   const scrubber = (await source.current()).scrubber.and(known);
 
   const trail: Trail = { sent: 0 };
   async function sendUnder(claim: ReplyClaim): Promise<ToolResult> {
-    claim.maxBytes = 2 * engine.limits.app_reply_bytes;
+    claim.maxBytes = 2 * parts.limits.app_reply_bytes;
     trail.onVisit = readsPages
-      ? logVisits((visit) => engine.logEgress(ownerId, visit), toolkit, call.arguments)
+      ? logVisits((visit) => parts.logEgress(ownerId, visit), toolkit, call.arguments)
       : undefined;
-    const app = engine.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, trail);
+    const app = parts.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, trail);
     const given = await run(
-      onlyReads ? app : await notingWrites(engine, session.workspaceId, toolkit, source, app),
+      onlyReads ? app : await notingWrites(parts, session.workspaceId, toolkit, source, app),
     ).catch((error) => {
       if (error instanceof TollgateError) error.message = scrubber.text(error.message);
       throw error;
@@ -115,8 +117,8 @@ export async function checkCall(
   const { shrink } = call;
   async function send(): Promise<ToolResult> {
     const owner = session.id || session.workspaceId;
-    if (!shrink) return withReplyClaim(engine.limits, owner, sendUnder);
-    const small = await holdingReplies(engine.limits, owner, (claim) => sendUnder(claim).then(shrink));
+    if (!shrink) return withReplyClaim(parts.limits, owner, sendUnder);
+    const small = await holdingReplies(parts.limits, owner, (claim) => sendUnder(claim).then(shrink));
     return { whole: async () => small, forAgent: async () => small };
   }
   const writes = tool.tags.some((tag) => WRITING.includes(tag));

@@ -1,15 +1,15 @@
 import { daysAgo } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { deleteOld } from '../results/parts.ts';
 
-export const executionChores: Chore<Services>[] = [
+export const executionChores: Chore<Parts<'db' | 'clock'>>[] = [
   { name: 'engine', until: 'stopping', run: forgetOldCallsAndUploads },
 ];
 
-async function forgetOldCallsAndUploads(services: Services): Promise<void> {
-  const cutoff = daysAgo(services.clock, 1);
-  await deleteOld(services, 'keyed_calls', cutoff);
-  await sweep(services.db, 'uploads', (rows) => rows.where('created_at', '<=', cutoff));
+async function forgetOldCallsAndUploads(parts: Parts<'db' | 'clock'>): Promise<void> {
+  const cutoff = daysAgo(parts.clock, 1);
+  await deleteOld(parts, 'keyed_calls', cutoff);
+  await sweep(parts.db, 'uploads', (rows) => rows.where('created_at', '<=', cutoff));
 }

@@ -2,6 +2,12 @@ import type { Visit } from '../../credentials/app-messages.ts';
 import { addressesIn } from '../tool-sessions/page-readers.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    logEgress: EgressLog;
+  }
+}
+
 /** Tells the owner of a tool session where its tools went. It may throw only for an address that is yet to be handed over. */
 export type EgressLog = (ownerId: string, visit: Visit) => void;
 

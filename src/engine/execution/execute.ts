@@ -1,13 +1,21 @@
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
-import { awaitApproval, giveBack, useUp } from '../approvals/ask.ts';
+import type { Parts } from '../../base/parts.ts';
+import { type AskParts, awaitApproval, giveBack, useUp } from '../approvals/ask.ts';
 import { noteObstacle, noteResult } from '../approvals/outcome.ts';
-import type { Engine } from '../engine.ts';
 import { needsApproval } from '../tool-sessions/approval-rule.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { type CheckedCall, checkCall, type ToolCall, type ToolResult } from './check-call.ts';
+import {
+  type CheckCallParts,
+  type CheckedCall,
+  checkCall,
+  type ToolCall,
+  type ToolResult,
+} from './check-call.ts';
 import type { Admission } from './meter.ts';
+
+export type ExecutionParts = CheckCallParts & AskParts & Parts<'meter' | 'metrics' | 'toolSessions'>;
 
 /** A caller is answered within 55 seconds, and the last write of a batch needs time for its reply. */
 const PATIENCE_MS = 52 * SECOND;
@@ -19,41 +27,41 @@ export type ToolOutcome = ToolResult | TollgateError;
  * here, so none can skip a step. The calls run in parallel and fail one by one; the outcomes are in their order.
  */
 export async function executeTools(
-  engine: Engine,
+  parts: ExecutionParts,
   session: ToolSession,
   calls: ToolCall[],
 ): Promise<ToolOutcome[]> {
-  const fail = (error: unknown): TollgateError => refuse(engine, error);
-  const accounts = await engine.accounts.all(session);
+  const fail = (error: unknown): TollgateError => refuse(parts, error);
+  const accounts = await parts.accounts.all(session);
   const checked = await Promise.all(
-    calls.map((call) => checkCall(engine, session, accounts, call).catch(fail)),
+    calls.map((call) => checkCall(parts, session, accounts, call).catch(fail)),
   );
   const free = checked.filter(
     (call): call is CheckedCall =>
       !(call instanceof TollgateError || call.pacer || needsApproval(session.options.require_approval, call)),
   );
-  const sending = meterAndSend(engine, session, free);
+  const sending = meterAndSend(parts, session, free);
 
   return Promise.all(
     checked.map(async (call, at) => {
       if (call instanceof TollgateError) return call;
       if (free.includes(call)) return (await sending).outcomes[free.indexOf(call)] as ToolOutcome;
-      return waitAndSend(engine, session, call, calls[at]?.arguments).catch(fail);
+      return waitAndSend(parts, session, call, calls[at]?.arguments).catch(fail);
     }),
   );
 }
 
 export async function executeTool(
-  engine: Engine,
+  parts: ExecutionParts,
   session: ToolSession,
   call: ToolCall,
 ): Promise<ToolOutcome> {
-  return (await executeTools(engine, session, [call]))[0] as ToolOutcome;
+  return (await executeTools(parts, session, [call]))[0] as ToolOutcome;
 }
 
 /** For a call that may wait, for a person or for its turn at the app. It is counted only once the waiting is over. */
 async function waitAndSend(
-  engine: Engine,
+  parts: ExecutionParts,
   asked: ToolSession,
   checked: CheckedCall,
   args: unknown,
@@ -62,13 +70,13 @@ async function waitAndSend(
   const startedAt = performance.now();
   const approval =
     needsApproval(asked.options.require_approval, checked) &&
-    (await awaitApproval(engine, asked, { tool: tool.slug, account, arguments: args }));
+    (await awaitApproval(parts, asked, { tool: tool.slug, account, arguments: args }));
   const mustWait = approval || pacer?.isBusy;
   let endTurn: (() => void) | undefined;
   try {
     endTurn = await pacer?.turn(PATIENCE_MS - (performance.now() - startedAt), asked.request?.signal);
     const { session, call } = mustWait
-      ? await checkAgain(engine, asked, checked, args)
+      ? await checkAgain(parts, asked, checked, args)
       : { session: asked, call: checked };
     if (!approval && needsApproval(session.options.require_approval, call)) {
       throw new TollgateError(
@@ -76,14 +84,14 @@ async function waitAndSend(
         `${tool.slug} has not run: it needs approval now. Repeat the call.`,
       );
     }
-    if (approval) await useUp(engine, approval);
-    const { admitted, outcomes } = await meterAndSend(engine, session, [call]);
+    if (approval) await useUp(parts, approval);
+    const { admitted, outcomes } = await meterAndSend(parts, session, [call]);
     const outcome = outcomes[0] as ToolOutcome;
-    if (approval && admitted === 0) await giveBack(engine, approval, outcome as TollgateError);
-    else if (approval) await noteResult(engine, approval, outcome);
+    if (approval && admitted === 0) await giveBack(parts, approval, outcome as TollgateError);
+    else if (approval) await noteResult(parts, approval, outcome);
     return outcome;
   } catch (error) {
-    if (approval && error instanceof TollgateError) await noteObstacle(engine, approval, error);
+    if (approval && error instanceof TollgateError) await noteObstacle(parts, approval, error);
     throw error;
   } finally {
     endTurn?.();
@@ -92,14 +100,14 @@ async function waitAndSend(
 
 /** The filters or the account may have changed while a call waited. */
 async function checkAgain(
-  engine: Engine,
+  parts: ExecutionParts,
   asked: ToolSession,
   { toolkit, tool, account, shrink }: CheckedCall,
   args: unknown,
 ): Promise<{ session: ToolSession; call: CheckedCall }> {
   // A direct call has no stored session, and a proxied request is in no catalog.
-  const session = asked.id ? await engine.toolSessions.get(asked.workspaceId, asked.id) : asked;
-  const call = await checkCall(engine, session, await engine.accounts.all(session), {
+  const session = asked.id ? await parts.toolSessions.get(asked.workspaceId, asked.id) : asked;
+  const call = await checkCall(parts, session, await parts.accounts.all(session), {
     tool: asked.catalog.findTool(tool.slug) ? tool.slug : { toolkit, tool },
     arguments: args,
     account: account?.id,
@@ -113,44 +121,48 @@ async function checkAgain(
 }
 
 async function meterAndSend(
-  engine: Engine,
+  parts: Parts<'catalogs' | 'log' | 'meter' | 'metrics' | 'stop'>,
   session: ToolSession,
   calls: CheckedCall[],
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
-  const { admitted, refusal, finish } = await admit(engine, session, calls);
+  const { admitted, refusal, finish } = await admit(parts, session, calls);
   const outcomes = await Promise.all(
-    calls.map((call, at) => (at < admitted ? sendAndLog(engine, session, call) : refuse(engine, refusal))),
+    calls.map((call, at) => (at < admitted ? sendAndLog(parts, session, call) : refuse(parts, refusal))),
   );
   const unsent = calls
     .filter(({ trail }, at) => at < admitted && trail.sent === 0 && outcomes[at] instanceof TollgateError)
     .map(({ tool }) => tool.slug);
-  if (unsent.length > 0 && session.ownerId !== null) await engine.meter.takeBack(session.ownerId, unsent);
+  if (unsent.length > 0 && session.ownerId !== null) await parts.meter.takeBack(session.ownerId, unsent);
   await finish();
   return { admitted, outcomes };
 }
 
-async function admit(engine: Engine, { ownerId }: ToolSession, calls: CheckedCall[]): Promise<Admission> {
+async function admit(
+  parts: Parts<'log' | 'meter' | 'stop'>,
+  { ownerId }: ToolSession,
+  calls: CheckedCall[],
+): Promise<Admission> {
   const unmetered: Admission = { admitted: calls.length, refusal: undefined, finish: async () => {} };
   if (calls.length === 0) return unmetered;
   try {
     const slugs = calls.map(({ tool }) => tool.slug);
     // A server that is stopping counts nothing more, since it might not get to send it.
-    return await engine.stop.finishFirst(async () =>
-      ownerId === null ? unmetered : engine.meter.admit(ownerId, slugs),
+    return await parts.stop.finishFirst(async () =>
+      ownerId === null ? unmetered : parts.meter.admit(ownerId, slugs),
     );
   } catch (error) {
-    return { ...unmetered, admitted: 0, refusal: explain(error, engine.log) };
+    return { ...unmetered, admitted: 0, refusal: explain(error, parts.log) };
   }
 }
 
-function refuse({ log, metrics }: Engine, cause: unknown): TollgateError {
+function refuse({ log, metrics }: Parts<'log' | 'metrics'>, cause: unknown): TollgateError {
   const error = explain(cause, log);
   metrics.toolRefusals.inc({ code: error.code });
   return error;
 }
 
 async function sendAndLog(
-  { log, metrics, catalogs }: Engine,
+  { log, metrics, catalogs }: Parts<'log' | 'metrics' | 'catalogs'>,
   session: ToolSession,
   { toolkit, tool, send }: CheckedCall,
 ): Promise<ToolOutcome> {

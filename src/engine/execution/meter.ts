@@ -1,5 +1,11 @@
 import type { TollgateError } from '../../base/errors.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    meter: Meter;
+  }
+}
+
 export interface Admission {
   /** How many of the tools, from the first on, were counted and may be sent. */
   admitted: number;

@@ -3,7 +3,7 @@ import { digest } from '../../base/ids.ts';
 import { readInPieces } from '../../base/large-json/read.ts';
 import { explain } from '../../base/log.ts';
 import { retryWrite } from '../../base/outage.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { openParts, sealInParts } from '../results/parts.ts';
 
 /** Refusals that come before anything is sent, and that may pass. They leave the key free for the repeat. */
@@ -31,12 +31,12 @@ interface KeyedCall {
 
 /** Does the work for the first call with a key, and gives a repeat within a day the same reply. */
 export async function once<Reply>(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
   call: KeyedCall,
   work: () => Promise<Reply>,
 ): Promise<Reply> {
   if (!call.key) return work();
-  const { db, clock, log } = services;
+  const { db, clock, log } = parts;
   const id = digest(`${call.workspaceId} ${call.key}`);
   const request_hash = digest(JSON.stringify(call.request));
   const { numInsertedOrUpdatedRows } = await db
@@ -44,7 +44,7 @@ export async function once<Reply>(
     .values({ id, request_hash, created_at: clock.now() })
     .onConflict((conflict) => conflict.doNothing())
     .executeTakeFirst();
-  if (numInsertedOrUpdatedRows === 0n) return repeat(services, id, request_hash);
+  if (numInsertedOrUpdatedRows === 0n) return repeat(parts, id, request_hash);
 
   const outcome = await work().then(
     (reply) => ({ reply }),
@@ -56,7 +56,7 @@ export async function once<Reply>(
     ? 'error' in outcome
     : codesOf(outcome).every((code) => NOT_SENT.includes(code as ErrorCode));
   const close = (): Promise<unknown> =>
-    isFreed ? db.deleteFrom('keyed_calls').where('id', '=', id).execute() : keep(services, id, stored);
+    isFreed ? db.deleteFrom('keyed_calls').where('id', '=', id).execute() : keep(parts, id, stored);
   // The reply does not wait out an outage, but a repeat is refused until this is stored.
   await close().catch(() => {
     retryWrite(close).catch((err) =>
@@ -67,10 +67,10 @@ export async function once<Reply>(
   return outcome.reply;
 }
 
-async function keep(services: Services, id: string, stored: unknown): Promise<void> {
-  const { first, storeRest } = await sealInParts(services, { table: 'keyed_calls', id }, stored);
+async function keep(parts: Parts<'db' | 'cipher'>, id: string, stored: unknown): Promise<void> {
+  const { first, storeRest } = await sealInParts(parts, { table: 'keyed_calls', id }, stored);
   await storeRest();
-  await services.db.updateTable('keyed_calls').set({ sealed_reply: first }).where('id', '=', id).execute();
+  await parts.db.updateTable('keyed_calls').set({ sealed_reply: first }).where('id', '=', id).execute();
 }
 
 /** For a batch, one for each item. */
@@ -81,8 +81,12 @@ function codesOf(outcome: { reply: unknown } | { error: TollgateError }): unknow
   return isBatch ? data.results.map((item: unknown) => Object(item).error_code) : [error_code];
 }
 
-async function repeat<Reply>(services: Services, id: string, requestHash: string): Promise<Reply> {
-  const { db } = services;
+async function repeat<Reply>(
+  parts: Parts<'db' | 'cipher' | 'limits'>,
+  id: string,
+  requestHash: string,
+): Promise<Reply> {
+  const { db } = parts;
   const first = await db.selectFrom('keyed_calls').selectAll().where('id', '=', id).executeTakeFirst();
   if (first && first.request_hash !== requestHash) {
     throw new TollgateError(
@@ -91,7 +95,7 @@ async function repeat<Reply>(services: Services, id: string, requestHash: string
     );
   }
   const json =
-    first?.sealed_reply && (await openParts(services, { table: 'keyed_calls', id }, first.sealed_reply));
+    first?.sealed_reply && (await openParts(parts, { table: 'keyed_calls', id }, first.sealed_reply));
   if (!json) {
     throw new TollgateError(
       'call_in_progress',

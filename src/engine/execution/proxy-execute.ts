@@ -4,14 +4,13 @@ import { parseBody } from '../../base/large-json/reply.ts';
 import type { Limits } from '../../base/limits.ts';
 import { unsupported } from '../../base/validation.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
-import type { Engine } from '../engine.ts';
 import { touches } from '../tool-sessions/approval-rule.ts';
 import { hasToolFilter } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { executeTool } from './execute.ts';
+import { type ExecutionParts, executeTool } from './execute.ts';
 
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -38,7 +37,7 @@ export type ProxyRequest = z.output<typeof proxyRequestSchema>;
 
 /** Sends any request to an app as an account, and returns `{status, headers, data}` whatever the status. */
 export async function proxyExecute(
-  engine: Engine,
+  parts: ExecutionParts,
   session: ToolSession,
   toolkit: Toolkit,
   request: ProxyRequest & { account?: string | undefined },
@@ -49,8 +48,8 @@ export async function proxyExecute(
       'it would get around a tools or tags filter, or require_approval. Use its tools.';
   if (problem)
     throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
-  const tool = proxyTool(toolkit, request, engine.limits);
-  const outcome = await executeTool(engine, session, {
+  const tool = proxyTool(toolkit, request, parts.limits);
+  const outcome = await executeTool(parts, session, {
     tool: { toolkit, tool },
     arguments: request,
     account: request.account,

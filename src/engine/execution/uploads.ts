@@ -3,7 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { isContainer } from '../../base/json.ts';
 import { readBounded, tooLarge } from '../../base/limits.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 
 // Files that tools take by key. A key's content never changes, so an approval of the key is one of the content.
 
@@ -17,7 +17,7 @@ const referenceSchema = z.strictObject({
 
 /** Returns the key of a file whose content is still to come. `toolSessionId` is set if a workbench makes it. */
 export async function beginUpload(
-  { db, clock }: Services,
+  { db, clock }: Parts<'db' | 'clock'>,
   workspaceId: string,
   toolSessionId: string | null,
   name: string,
@@ -38,7 +38,7 @@ export async function beginUpload(
 }
 
 export async function finishUpload(
-  { db, cipher, limits }: Services,
+  { db, cipher, limits }: Parts<'db' | 'cipher' | 'limits'>,
   id: string,
   content: AsyncIterable<Uint8Array>,
 ): Promise<void> {
@@ -55,17 +55,21 @@ export async function finishUpload(
 }
 
 /** A tool's arguments, with each `{name, mimetype, s3key}` replaced by the file as `fileArgument` takes it. */
-export async function withUploads(services: Services, workspaceId: string, args: unknown): Promise<unknown> {
+export async function withUploads(
+  parts: Parts<'db' | 'cipher' | 'limits'>,
+  workspaceId: string,
+  args: unknown,
+): Promise<unknown> {
   if (!JSON.stringify(args)?.includes('"s3key":"upl_')) return args;
   let total = 0;
   async function replace(value: unknown): Promise<unknown> {
     if (!isContainer(value)) return value;
     const { data: reference } = referenceSchema.safeParse(value);
     if (reference) {
-      const { name, content } = await read(services, workspaceId, reference.s3key);
+      const { name, content } = await read(parts, workspaceId, reference.s3key);
       total += Buffer.byteLength(content, 'base64');
-      if (total > services.limits.attachment_bytes) {
-        throw tooLarge("The sum of this call's files", services.limits, 'attachment_bytes');
+      if (total > parts.limits.attachment_bytes) {
+        throw tooLarge("The sum of this call's files", parts.limits, 'attachment_bytes');
       }
       return {
         name: reference.name || name,
@@ -85,7 +89,7 @@ export async function withUploads(services: Services, workspaceId: string, args:
 }
 
 async function read(
-  { db, cipher }: Services,
+  { db, cipher }: Parts<'db' | 'cipher'>,
   workspace_id: string,
   id: string,
 ): Promise<{ name: string; content: string }> {

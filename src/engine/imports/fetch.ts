@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { type ByteLimit, readBounded } from '../../base/limits.ts';
 import { unreachable } from '../../base/outbound/outbound.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { VERSION } from '../../base/version.ts';
 
 const TIMEOUT_MS = MINUTE;
@@ -27,7 +27,7 @@ export interface Fetched {
 
 /** Fetches with no credential. Each redirect's address is checked, and the limit counts decompressed bytes. */
 export async function fetchBounded(
-  { outbound, limits }: Services,
+  { outbound, limits }: Parts<'outbound' | 'limits'>,
   url: URL,
   bound: { what: string; limit: ByteLimit },
   init: Pick<RequestInit, 'method' | 'body' | 'redirect'> & { headers?: Record<string, string> } = {},

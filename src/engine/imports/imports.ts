@@ -6,10 +6,10 @@ import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
-import { REVOCATIONS_AT_ONCE, revokeAtProvider } from '../accounts/revoke.ts';
+import type { Parts } from '../../base/parts.ts';
+import { REVOCATIONS_AT_ONCE, type RevokeParts, revokeAtProvider } from '../accounts/revoke.ts';
 import { STALE_MS } from '../catalog/catalogs.ts';
 import type { ImportRow } from '../catalog/rows.ts';
-import type { Engine } from '../engine.ts';
 import type { About } from '../openapi/compiled.ts';
 import { refuseMovingCredentials } from './destinations.ts';
 import type { Draft } from './draft.ts';
@@ -40,7 +40,7 @@ export interface Importer {
 type Origin = Pick<ImportRow, 'kind' | 'status' | 'url' | 'registered_uri'>;
 
 export function listImports(
-  { db }: Engine,
+  { db }: Parts<'db'>,
   workspaceId: string,
   page: PageQuery,
 ): Promise<List<Omit<ImportSummary, 'report'>>> {
@@ -55,16 +55,20 @@ function findImport(db: Database, workspace_id: string, slug: string): Promise<I
     .executeTakeFirst();
 }
 
-export async function getImport(engine: Engine, workspaceId: string, slug: string): Promise<ImportSummary> {
-  const row = await findImport(engine.db, workspaceId, slug);
+export async function getImport(
+  parts: Parts<'db' | 'catalogs'>,
+  workspaceId: string,
+  slug: string,
+): Promise<ImportSummary> {
+  const row = await findImport(parts.db, workspaceId, slug);
   if (row) return row;
-  if (!engine.catalogs.builtIn.findToolkit(slug)) throw notFound('imported toolkit', slug);
+  if (!parts.catalogs.builtIn.findToolkit(slug)) throw notFound('imported toolkit', slug);
   throw new TollgateError('not_found', `"${slug}" is built in, and was not imported.`);
 }
 
 /** Throws unless the toolkit may take its slug. Returns the import that it would replace. */
 export async function claimSlug(
-  { db, catalogs }: Pick<Engine, 'db' | 'catalogs'>,
+  { db, catalogs }: Parts<'db' | 'catalogs'>,
   { workspaceId, hasNamedSlug }: Importer,
   about: About,
 ): Promise<ImportSummary | undefined> {
@@ -83,12 +87,12 @@ export async function claimSlug(
 
 /** Adds the toolkit, or replaces the one that has its slug. */
 export async function saveImport(
-  engine: Engine,
+  parts: Parts<'db' | 'catalogs' | 'clock' | 'limits'>,
   importer: Importer,
   { about, report, tools, details }: Draft,
   origin: Origin,
 ): Promise<ImportSummary> {
-  const { db, clock, catalogs, limits } = engine;
+  const { db, clock, catalogs, limits } = parts;
   const { workspaceId: workspace_id } = importer;
   const { slug } = about;
   const toolsJson = JSON.stringify(tools);
@@ -135,11 +139,11 @@ export async function saveImport(
 
 /** With every user's accounts for it, and its auth configs. */
 export async function deleteImport(
-  engine: Engine,
+  parts: RevokeParts,
   workspace_id: string,
   { id, slug }: ImportSummary,
 ): Promise<{ accounts_deleted: number; accounts_revoked: number }> {
-  const { db, catalogs } = engine;
+  const { db, catalogs } = parts;
   const owner = { workspace_id, toolkit: slug };
   const accounts = await db
     .selectFrom('accounts')
@@ -148,7 +152,7 @@ export async function deleteImport(
     .where('sealed_credential', 'is not', null)
     .execute();
   // First, since it takes the toolkit's addresses and the auth config's client.
-  const revocations = await pMap(accounts, (account) => revokeAtProvider(engine, account), {
+  const revocations = await pMap(accounts, (account) => revokeAtProvider(parts, account), {
     concurrency: REVOCATIONS_AT_ONCE,
   });
   await durably(db, async (trx) => {

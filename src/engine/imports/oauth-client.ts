@@ -1,7 +1,7 @@
 import { invalidField } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { OAuthClient } from '../../credentials/credential.ts';
 import type { AuthConfigRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import type { ParsedImportRequest } from './wire.ts';
 
@@ -20,7 +20,7 @@ export function givenClient(
 
 /** The toolkit's newest auth config that has an OAuth app. */
 export function configWithClient(
-  { db }: Engine,
+  { db }: Parts<'db'>,
   workspace_id: string,
   toolkit: string,
 ): Promise<AuthConfigRow | undefined> {
@@ -35,13 +35,13 @@ export function configWithClient(
 
 /** New accounts use this client from now on. Those of another keep it, since only it can refresh their tokens. */
 export async function keepClient(
-  engine: Engine,
+  parts: Parts<'db' | 'authConfigs' | 'catalogs'>,
   workspaceId: string,
   slug: string,
   client: OAuthClient,
 ): Promise<void> {
-  const { authConfigs, catalogs } = engine;
-  const config = await configWithClient(engine, workspaceId, slug);
+  const { authConfigs, catalogs } = parts;
+  const config = await configWithClient(parts, workspaceId, slug);
   if (config && authConfigs.clientOf(config)?.id === client.id) {
     if (client.secret) await authConfigs.update(config, { client });
     return;

@@ -1,5 +1,5 @@
 import { invalidField } from '../../base/errors.ts';
-import type { Engine } from '../engine.ts';
+import type { Parts } from '../../base/parts.ts';
 import { invalidDescription } from '../openapi/read.ts';
 import { authFrom } from './auth-override.ts';
 import { compileInThread } from './compile-thread.ts';
@@ -9,8 +9,10 @@ import { givenClient, keepClient } from './oauth-client.ts';
 import { refuseTakenSlug } from './slugs.ts';
 import type { ParsedImportRequest } from './wire.ts';
 
+type OpenApiImportParts = Parts<'db' | 'authConfigs' | 'catalogs' | 'clock' | 'limits' | 'outbound'>;
+
 export async function importFromUrl(
-  engine: Engine,
+  parts: OpenApiImportParts,
   workspaceId: string,
   address: string,
   request: ParsedImportRequest,
@@ -18,18 +20,18 @@ export async function importFromUrl(
   const url = new URL(address);
   const bound = { what: 'The description', limit: 'description_bytes' } as const;
   const headers = { accept: 'application/json, application/yaml, */*;q=0.5' };
-  const reply = await fetchBounded(engine, url, bound, { headers });
+  const reply = await fetchBounded(parts, url, bound, { headers });
   if (reply.status !== 200) {
     throw invalidDescription(
       `${withoutQuery(address)} answered ${reply.status}. Check the address. If the description needs a sign-in, download it and import the file. If this is an MCP server, import it as one.`,
     );
   }
-  return importDescription(engine, workspaceId, reply.bytes, request, withoutQuery(reply.url));
+  return importDescription(parts, workspaceId, reply.bytes, request, withoutQuery(reply.url));
 }
 
 /** `documentUrl` is where the description was fetched from. */
 export async function importDescription(
-  engine: Engine,
+  parts: OpenApiImportParts,
   workspaceId: string,
   bytes: Uint8Array,
   request: ParsedImportRequest,
@@ -37,16 +39,16 @@ export async function importDescription(
 ): Promise<ImportSummary> {
   const { slug, name, base_url: baseUrl } = request;
   if (request.account_id) throw invalidField('account_id', 'applies only to an MCP server. Remove it.');
-  if (slug) refuseTakenSlug(engine.catalogs.builtIn, slug);
+  if (slug) refuseTakenSlug(parts.catalogs.builtIn, slug);
   const options = { slug, name, baseUrl, auth: authFrom(request), documentUrl };
-  const draft = await compileInThread({ bytes, limits: engine.limits, options });
+  const draft = await compileInThread({ bytes, limits: parts.limits, options });
   const client = givenClient(request, draft.about.auth);
-  const saved = await saveImport(engine, { workspaceId, hasNamedSlug: slug !== undefined }, draft, {
+  const saved = await saveImport(parts, { workspaceId, hasNamedSlug: slug !== undefined }, draft, {
     kind: 'openapi',
     status: 'ready',
     url: documentUrl ?? null,
     registered_uri: null,
   });
-  if (client) await keepClient(engine, workspaceId, saved.slug, client);
+  if (client) await keepClient(parts, workspaceId, saved.slug, client);
   return saved;
 }

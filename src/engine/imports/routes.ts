@@ -2,9 +2,9 @@ import { TollgateError } from '../../base/errors.ts';
 import { boundedBody } from '../../base/limits.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { refuseStrayFields } from './auth-override.ts';
 import { deleteImport, getImport, type ImportSummary, listImports } from './imports.ts';
+import type { McpImportParts } from './mcp/import.ts';
 import { importDescription, importFromUrl } from './openapi.ts';
 import {
   importRequestSchema,
@@ -17,7 +17,7 @@ import {
   reportedSchema,
 } from './wire.ts';
 
-export function importRoutes(engine: Engine) {
+export function importRoutes(parts: McpImportParts) {
   return [
     route({
       method: 'POST',
@@ -30,7 +30,7 @@ export function importRoutes(engine: Engine) {
       status: 201,
       reply: reportedSchema,
       handle: async ({ caller, body }) =>
-        presentWithReport(engine, await importRemote(engine, caller.workspaceId, body)),
+        presentWithReport(parts, await importRemote(parts, caller.workspaceId, body)),
     }),
     route({
       method: 'POST',
@@ -44,9 +44,9 @@ export function importRoutes(engine: Engine) {
       reply: reportedSchema,
       async handle({ caller, query, request }) {
         refuseStrayFields(query);
-        const body = boundedBody(request, 'The description', engine.limits, 'description_bytes');
+        const body = boundedBody(request, 'The description', parts.limits, 'description_bytes');
         const bytes = Buffer.concat(await Array.fromAsync(body));
-        return presentWithReport(engine, await importDescription(engine, caller.workspaceId, bytes, query));
+        return presentWithReport(parts, await importDescription(parts, caller.workspaceId, bytes, query));
       },
     }),
     route({
@@ -58,7 +58,7 @@ export function importRoutes(engine: Engine) {
       query: pageQuery,
       reply: listOf(importSchema),
       handle: async ({ caller, query }) =>
-        mapList(await listImports(engine, caller.workspaceId, query), (row) => present(engine, row)),
+        mapList(await listImports(parts, caller.workspaceId, query), (row) => present(parts, row)),
     }),
     route({
       method: 'GET',
@@ -68,7 +68,7 @@ export function importRoutes(engine: Engine) {
       keys: ADMINS,
       reply: reportedSchema,
       handle: async ({ caller, params }) =>
-        presentWithReport(engine, await getImport(engine, caller.workspaceId, params.slug)),
+        presentWithReport(parts, await getImport(parts, caller.workspaceId, params.slug)),
     }),
     route({
       method: 'DELETE',
@@ -78,24 +78,24 @@ export function importRoutes(engine: Engine) {
       keys: ADMINS,
       reply: removalSchema,
       async handle({ caller: { workspaceId }, params }) {
-        const row = await getImport(engine, workspaceId, params.slug);
-        return { id: row.id, deleted: true, ...(await deleteImport(engine, workspaceId, row)) };
+        const row = await getImport(parts, workspaceId, params.slug);
+        return { id: row.id, deleted: true, ...(await deleteImport(parts, workspaceId, row)) };
       },
     }),
   ];
 }
 
 async function importRemote(
-  engine: Engine,
+  parts: McpImportParts,
   workspaceId: string,
   request: ParsedImportRequest,
 ): Promise<ImportSummary> {
   const { openapi_url, mcp_url } = request;
   refuseStrayFields(request);
-  if (openapi_url && !mcp_url) return importFromUrl(engine, workspaceId, openapi_url, request);
+  if (openapi_url && !mcp_url) return importFromUrl(parts, workspaceId, openapi_url, request);
   if (mcp_url && !openapi_url) {
     const { importServer } = await import('./mcp/import.ts');
-    return importServer(engine, workspaceId, mcp_url, request);
+    return importServer(parts, workspaceId, mcp_url, request);
   }
   throw new TollgateError(
     'invalid_request',

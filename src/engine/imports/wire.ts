@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { deletedSchema, displayName, timestamp, webUrl } from '../../base/wire.ts';
 import { hide } from '../../credentials/secret.ts';
 import { redirectUriOf } from '../accounts/links/oauth-flow.ts';
-import type { Engine } from '../engine.ts';
 import type { About } from '../openapi/compiled.ts';
 import { overrideFields } from './auth-override.ts';
 import { addressSchema } from './fetch.ts';
@@ -67,7 +67,10 @@ export type ParsedImportRequest = z.output<typeof importRequestSchema>;
 export type ImportInfo = z.infer<typeof importSchema>;
 export type ReportedImport = z.infer<typeof reportedSchema>;
 
-export function present(engine: Engine, row: Omit<ImportSummary, 'report'>): ImportInfo {
+export function present(
+  parts: Parts<'catalogs' | 'publicUrl'>,
+  row: Omit<ImportSummary, 'report'>,
+): ImportInfo {
   const { id, slug, kind, status, url } = row;
   const { name, baseUrl, auth }: About = readJson(row.about);
   const auth_schemes = auth.map(({ scheme }) => scheme);
@@ -81,14 +84,17 @@ export function present(engine: Engine, row: Omit<ImportSummary, 'report'>): Imp
     url,
     base_url: baseUrl,
     auth_schemes,
-    redirect_uri: auth_schemes.includes('OAUTH2') ? redirectUriOf(engine, slug) : null,
+    redirect_uri: auth_schemes.includes('OAUTH2') ? redirectUriOf(parts, slug) : null,
     tools_count: row.tool_count,
-    hides_built_in: engine.catalogs.builtIn.findToolkit(slug) !== undefined,
+    hides_built_in: parts.catalogs.builtIn.findToolkit(slug) !== undefined,
     created_at: isoTime(row.created_at),
     updated_at: isoTime(row.updated_at),
   };
 }
 
-export function presentWithReport(engine: Engine, row: ImportSummary): ReportedImport {
-  return { ...present(engine, row), ...readJson(row.report) };
+export function presentWithReport(
+  parts: Parts<'catalogs' | 'publicUrl'>,
+  row: ImportSummary,
+): ReportedImport {
+  return { ...present(parts, row), ...readJson(row.report) };
 }

@@ -2,20 +2,20 @@ import { z } from 'zod';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
+import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { lazily } from '../toolkit/schema.ts';
 import { statelessMcp } from './handler.ts';
 import { gathered } from './reply.ts';
 
 /** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
-export function mcpRoutes(engine: Engine) {
-  const handle = statelessMcp(engine.log);
+export function mcpRoutes(parts: MetaToolParts) {
+  const handle = statelessMcp(parts.log);
   const load = lazily(() => import('./server.ts'));
 
   async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
-    refuseForeignPages(request.headers.get('origin'), engine.publicUrl);
+    refuseForeignPages(request.headers.get('origin'), parts.publicUrl);
     if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
-    const session = { ...(await engine.toolSessions.get(caller.workspaceId, id)), request };
+    const session = { ...(await parts.toolSessions.get(caller.workspaceId, id)), request };
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       // Each call could be a full batch, which would multiply the limit on a batch.
       throw new TollgateError(
@@ -25,7 +25,7 @@ export function mcpRoutes(engine: Engine) {
     }
     const { serverFor } = await load();
     const idempotencyKey = request.headers.get('idempotency-key') ?? undefined;
-    return gathered(await handle(request, parsedBody, () => serverFor(engine, session, idempotencyKey)));
+    return gathered(await handle(request, parsedBody, () => serverFor(parts, session, idempotencyKey)));
   }
 
   const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;

@@ -9,14 +9,15 @@ import { TollgateError } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import { explain } from '../../base/log.ts';
 import { didYouMean } from '../../base/nearest.ts';
+import type { Parts } from '../../base/parts.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
 import { VERSION } from '../../base/version.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import { executeTool } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
 import { metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
+import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { fitOrStore, resultReader } from '../results/results.ts';
 import { isPreloaded, preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -24,23 +25,27 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 const RESULTS_URI = 'tollgate://results/';
 
 /** The MCP server of one tool session, for one request. */
-export function serverFor(engine: Engine, session: ToolSession, idempotencyKey: string | undefined): Server {
+export function serverFor(
+  parts: MetaToolParts,
+  session: ToolSession,
+  idempotencyKey: string | undefined,
+): Server {
   const hasDirectTools = session.options.preload.tools.length > 0;
   const capabilities = { tools: {}, ...(hasDirectTools && { resources: {} }) };
   const server = new Server({ name: 'tollgate', version: VERSION }, { capabilities });
-  server.setRequestHandler('tools/list', async () => ({ tools: await listTools(engine, session) }));
+  server.setRequestHandler('tools/list', async () => ({ tools: await listTools(parts, session) }));
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }) => {
-    const run = await runnerOf(engine, session, name);
+    const run = await runnerOf(parts, session, name);
     const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
-    return holdingReplies(engine.limits, session.id, () => once(engine, call, () => run(args)))
-      .catch((error) => failure(explain(error, engine.log)))
-      .then((result) => present(engine, result));
+    return holdingReplies(parts.limits, session.id, () => once(parts, call, () => run(args)))
+      .catch((error) => failure(explain(error, parts.log)))
+      .then((result) => present(parts, result));
   });
-  if (hasDirectTools) serveResults(engine, session, server);
+  if (hasDirectTools) serveResults(parts, session, server);
   return server;
 }
 
-async function listTools(engine: Engine, session: ToolSession): Promise<Tool[]> {
+async function listTools(parts: Parts<'workbenches'>, session: ToolSession): Promise<Tool[]> {
   const direct = preloadedTools(session.catalog, session).map(({ tool }) => ({
     annotations: Object.fromEntries(
       (['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const).map((hint) => [
@@ -52,7 +57,7 @@ async function listTools(engine: Engine, session: ToolSession): Promise<Tool[]> 
     slug: tool.slug,
     description: tool.description,
   }));
-  return [...(await metaToolsOf(engine, session)), ...direct].map(
+  return [...(await metaToolsOf(parts, session)), ...direct].map(
     ({ slug, description, annotations, inputSchema }) => ({
       name: slug,
       description,
@@ -63,17 +68,17 @@ async function listTools(engine: Engine, session: ToolSession): Promise<Tool[]> 
 }
 
 async function runnerOf(
-  engine: Engine,
+  parts: MetaToolParts,
   session: ToolSession,
   name: string,
 ): Promise<(args: unknown) => Promise<Envelope>> {
   const metaTools = switchedOn(session);
   const metaTool = metaTools.find(({ slug }) => slug === name);
-  const obstacle = metaTool && (await obstacleTo(engine, metaTool));
+  const obstacle = metaTool && (await obstacleTo(parts, metaTool));
   if (obstacle) throw new ProtocolError(ProtocolErrorCode.InvalidParams, obstacle);
-  if (metaTool) return (args) => metaTool.run(engine, session, args);
+  if (metaTool) return (args) => metaTool.run(parts, session, args);
   const entry = session.catalog.findTool(name);
-  if (entry && isPreloaded(session, entry)) return (args) => runDirectly(engine, session, entry, args);
+  if (entry && isPreloaded(session, entry)) return (args) => runDirectly(parts, session, entry, args);
   const hint =
     entry && session.options.execute.enable_multi_execute
       ? ' App tools run through COMPOSIO_MULTI_EXECUTE_TOOL.'
@@ -85,14 +90,14 @@ async function runnerOf(
 }
 
 async function runDirectly(
-  engine: Engine,
+  parts: MetaToolParts,
   session: ToolSession,
   tool: CatalogEntry,
   args: unknown,
 ): Promise<Envelope> {
-  const outcome = await executeTool(engine, session, { tool, arguments: args });
+  const outcome = await executeTool(parts, session, { tool, arguments: args });
   if (outcome instanceof TollgateError) return failure(outcome);
-  const { data, id } = await fitOrStore(engine, session.id, await outcome.forAgent());
+  const { data, id } = await fitOrStore(parts, session.id, await outcome.forAgent());
   const next_steps =
     `This was cut where marked. Do not run the tool again for the rest: read the MCP resource ${RESULTS_URI}${id} with ` +
     '?path= (dotted, such as messages.3.body), &offset= (items of a list, or characters of a text) or &fields= (a,b).';
@@ -100,7 +105,11 @@ async function runDirectly(
 }
 
 /** A session with direct tools may have no batch tool to read a cut result through. */
-function serveResults(engine: Engine, session: ToolSession, server: Server): void {
+function serveResults(
+  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits' | 'log'>,
+  session: ToolSession,
+  server: Server,
+): void {
   server.setRequestHandler('resources/list', () => ({ resources: [] }));
   server.setRequestHandler('resources/templates/list', () => ({
     resourceTemplates: [
@@ -118,16 +127,16 @@ function serveResults(engine: Engine, session: ToolSession, server: Server): voi
       fields: searchParams?.get('fields')?.split(','),
       result_id: pathname.slice(1),
     };
-    const part = await holdingReplies(engine.limits, session.id, () =>
-      resultReader(engine, session.id)(args, engine.limits.tool_result_chars),
+    const part = await holdingReplies(parts.limits, session.id, () =>
+      resultReader(parts, session.id)(args, parts.limits.tool_result_chars),
     ).catch((error) => {
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, explain(error, engine.log).message);
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, explain(error, parts.log).message);
     });
     return { contents: [{ uri, mimeType: 'application/json', text: JSON.stringify(part) }] };
   });
 }
 
-function present({ limits }: Engine, result: Envelope): CallToolResult {
+function present({ limits }: Parts<'limits'>, result: Envelope): CallToolResult {
   const whole = JSON.stringify(result);
   const text =
     whole.length <= limits.tool_result_chars ? whole : JSON.stringify(fit(result, limits.tool_result_chars));

@@ -1,12 +1,14 @@
 import { TollgateError } from '../../base/errors.ts';
 import { fitEach, sizeOf } from '../../base/fit.ts';
-import type { Engine } from '../engine.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Condensed } from '../results/condense.ts';
-import { READ_RESULT, stillStored, storeResult } from '../results/results.ts';
+import { READ_RESULT, type ResultParts, stillStored, storeResult } from '../results/results.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { offload, type RemoteFileInfo } from '../workbench/offloads.ts';
 import { canOffload, FILE_INFO_CHARS, LEAST_PREVIEW_CHARS, preview } from '../workbench/preview.ts';
+
+type BatchResultsParts = ResultParts & Parts<'workbenches'>;
 
 interface Finished {
   index: number;
@@ -19,7 +21,7 @@ interface Finished {
 
 /** The results of a batch within `budget`. What is cut is stored, and with a workbench the batch is saved as a file too. */
 export async function presentBatch(
-  engine: Engine,
+  parts: BatchResultsParts,
   session: ToolSession,
   items: Finished[],
   budget: number,
@@ -34,14 +36,14 @@ export async function presentBatch(
     items.some(({ condensed }) => condensed) ||
     values.reduce((sum: number, value) => sum + sizeOf(value), 0) > Math.min(threshold, budget);
   const stored = await stillStored(
-    engine,
+    parts,
     items.flatMap(({ condensed }) => condensed?.id ?? []),
   );
   const storedAs = ({ condensed }: Finished): string | undefined => stored.find((id) => id === condensed?.id);
-  const isSaved = (mustSave || isLarge) && items.some(isFromApp) && canOffload(engine, session);
+  const isSaved = (mustSave || isLarge) && items.some(isFromApp) && canOffload(parts, session);
   const remote_file_info = isSaved
     ? await offload(
-        engine,
+        parts,
         session.id,
         items.map((item) => ({ ...resultOf(item, values[item.index]), stored_as: storedAs(item) })),
       )
@@ -57,7 +59,7 @@ export async function presentBatch(
     const { index, outcome, condensed } = item;
     const result = resultOf(item, fitted[index]);
     if (outcome instanceof TollgateError || (fitted[index] === outcome && !condensed)) return result;
-    const result_id = condensed ? storedAs(item) : await storeResult(engine, session.id, outcome);
+    const result_id = condensed ? storedAs(item) : await storeResult(parts, session.id, outcome);
     if (!remote_file_info || !isFromApp(item)) return { ...result, result_id };
     return {
       ...result,

@@ -22,12 +22,12 @@ export const getToolSchemas = defineMetaTool({
     include: z.array(z.enum(['input_schema', 'output_schema'])).default(['input_schema']),
   }),
 
-  async run(engine, session, { tool_slugs, include }) {
+  async run(parts, session, { tool_slugs, include }) {
     const isAllowed = (entry: CatalogEntry): boolean => allowsTool(session.filters, entry);
     const schemas: Record<string, ToolData> = {};
     const missing: string[] = [];
     const leftOut: string[] = [];
-    let left = engine.limits.tool_result_chars * SCHEMA_SHARE;
+    let left = parts.limits.tool_result_chars * SCHEMA_SHARE;
 
     for (const slug of new Set(tool_slugs)) {
       const entry = session.catalog.findTool(slug);

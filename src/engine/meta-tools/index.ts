@@ -1,4 +1,4 @@
-import type { Engine } from '../engine.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Options } from '../tool-sessions/settings.ts';
 import { getToolSchemas } from './get-tool-schemas.ts';
 import { manageConnections } from './manage-connections.ts';
@@ -33,13 +33,19 @@ export function switchedOn({ options }: { options: Options }): MetaTool[] {
 }
 
 /** Why this server cannot run the tool. Undefined if it can. */
-export async function obstacleTo({ workbenches }: Engine, tool: MetaTool): Promise<string | undefined> {
+export async function obstacleTo(
+  { workbenches }: Parts<'workbenches'>,
+  tool: MetaTool,
+): Promise<string | undefined> {
   const problem = IN_SANDBOX.includes(tool) ? await workbenches.availability.problem() : undefined;
   return problem && `${tool.slug} cannot run on this server. ${problem}`;
 }
 
-export async function metaToolsOf(engine: Engine, session: { options: Options }): Promise<MetaTool[]> {
+export async function metaToolsOf(
+  parts: Parts<'workbenches'>,
+  session: { options: Options },
+): Promise<MetaTool[]> {
   const tools = switchedOn(session);
-  const obstacles = await Promise.all(tools.map((tool) => obstacleTo(engine, tool)));
+  const obstacles = await Promise.all(tools.map((tool) => obstacleTo(parts, tool)));
   return tools.filter((_, at) => !obstacles[at]);
 }

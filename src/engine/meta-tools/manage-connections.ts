@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import { displayName } from '../../base/wire.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { lapsedError } from '../accounts/connect-advice.ts';
 import { issueLink, type Link, type LinkTerms, linksOf } from '../accounts/links/links.ts';
-import { disconnect } from '../accounts/revoke.ts';
+import type { NewLinkParts } from '../accounts/links/new-link.ts';
+import { disconnect, type RevokeParts } from '../accounts/revoke.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import { slugArgument } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import { envelope } from '../execution/envelope.ts';
 import { accountsIn, defaultAccount, isCalled, noDefaultError } from '../tool-sessions/choose-account.ts';
 import { newLinkIn } from '../tool-sessions/connect-link.ts';
@@ -19,6 +20,8 @@ import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { accountFacts, accountInBrief } from './connection-status.ts';
 import { defineMetaTool } from './meta-tool.ts';
+
+type ManageConnectionsParts = RevokeParts & NewLinkParts;
 
 /** A link with less than this left is not worth handing out again. */
 const USEFUL_LIFE_MS = 2 * MINUTE;
@@ -51,12 +54,12 @@ export const manageConnections = defineMetaTool({
     reinitiate_all: z.boolean().nullish().describe('Make a new link even where an account works'),
   }),
 
-  async run(engine, session, { toolkits, reinitiate_all }) {
+  async run(parts, session, { toolkits, reinitiate_all }) {
     const results = new Map<string, Connection>();
     for (const each of toolkits) {
       const request = typeof each === 'string' ? { name: each } : each;
-      const connection = await manage(engine, session, request, reinitiate_all === true).catch(
-        (error): Connection => ({ status: 'failed', error_message: explain(error, engine.log).message }),
+      const connection = await manage(parts, session, request, reinitiate_all === true).catch(
+        (error): Connection => ({ status: 'failed', error_message: explain(error, parts.log).message }),
       );
       const toolkit = request.name.toLowerCase();
       results.set(toolkit, { toolkit, has_active_connection: connection.status === 'active', ...connection });
@@ -80,7 +83,7 @@ export const manageConnections = defineMetaTool({
 });
 
 async function manage(
-  engine: Engine,
+  parts: ManageConnectionsParts,
   session: ToolSession,
   request: Request,
   reinitiate: boolean,
@@ -88,9 +91,9 @@ async function manage(
   const toolkit = allowedToolkit(session, request.name);
   if (needsNoAccount(toolkit)) return { status: 'active', instruction: 'It needs no account.' };
   const load = async (): Promise<AccountRow[]> =>
-    accountsIn(session, toolkit, await engine.accounts.all(session));
+    accountsIn(session, toolkit, await parts.accounts.all(session));
   const isChange = request.action === 'rename' || request.action === 'remove';
-  const warning = isChange ? await change(engine, session, await load(), request) : undefined;
+  const warning = isChange ? await change(parts, session, await load(), request) : undefined;
 
   const accounts = await load();
   const active = accounts.filter(({ status }) => status === 'ACTIVE');
@@ -108,7 +111,7 @@ async function manage(
       return { status: 'active', accounts: listed, instruction: noDefaultError(toolkit, active).message };
   }
   const renewed = !request.action && subject?.connected_at ? subject : undefined;
-  const link = await linkFor(engine, session, toolkit, accounts, { renewed, alias: request.alias });
+  const link = await linkFor(parts, session, toolkit, accounts, { renewed, alias: request.alias });
   return {
     status: 'initiated',
     has_active_connection: works,
@@ -122,7 +125,7 @@ async function manage(
 
 /** An account that has lapsed is connected again, not replaced, so that its alias and its pins go on working. */
 async function linkFor(
-  engine: Engine,
+  parts: Parts<'db' | 'accounts' | 'authConfigs' | 'cipher' | 'clock' | 'publicUrl'>,
   session: ToolSession,
   toolkit: Toolkit,
   accounts: AccountRow[],
@@ -137,17 +140,17 @@ async function linkFor(
     callbackUrl: session.options.manage_connections.callback_url,
   };
   const isPinned = session.pins[toolkit.slug] !== undefined;
-  const waiting = await linksOf(engine, accounts);
+  const waiting = await linksOf(parts, accounts);
   const earlier = waiting.find(
     ({ agentId, account, expiresAt }) =>
       agentId === session.id &&
-      expiresAt > engine.clock.now() + USEFUL_LIFE_MS &&
+      expiresAt > parts.clock.now() + USEFUL_LIFE_MS &&
       (renewed
         ? account.id === renewed.id
         : account.connected_at === null && account.alias === (alias ?? null)),
   );
   if (earlier) return earlier;
-  if (renewed) return issueLink(engine, renewed, terms);
+  if (renewed) return issueLink(parts, renewed, terms);
   if (alias && waiting.some(({ agentId, account }) => account.alias === alias && agentId !== session.id)) {
     throw new TollgateError(
       'alias_taken',
@@ -160,12 +163,12 @@ async function linkFor(
       : `has ${MAX_WAITING} links waiting already`;
     throw new TollgateError('permission_denied', `For ${toolkit.name} this session ${why}.`);
   }
-  return newLinkIn(engine, session, toolkit, { ...terms, alias: alias ?? undefined });
+  return newLinkIn(parts, session, toolkit, { ...terms, alias: alias ?? undefined });
 }
 
 /** Returns a warning if a removed account's credential still works at the app. */
 async function change(
-  engine: Engine,
+  parts: ManageConnectionsParts,
   session: ToolSession,
   accounts: AccountRow[],
   request: Request,
@@ -178,8 +181,8 @@ async function change(
     throw new TollgateError('permission_denied', `This session may not ${action} accounts. Ask the user to.`);
   }
   const account = accountNamed(accounts, request);
-  if (action === 'remove') return (await disconnect(engine, account)).problem;
-  await engine.accounts.rename(account, alias ?? null);
+  if (action === 'remove') return (await disconnect(parts, account)).problem;
+  await parts.accounts.rename(account, alias ?? null);
 }
 
 function accountNamed(accounts: AccountRow[], { account_id }: Request): AccountRow {

@@ -1,11 +1,14 @@
 import type { z } from 'zod';
+import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import type { Envelope } from '../execution/envelope.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { type JsonSchema, jsonSchemaOf, lazily } from '../toolkit/schema.ts';
 import type { ToolData } from '../toolkit/tool.ts';
+import type { HelperParts } from '../workbench/helpers.ts';
+
+export type MetaToolParts = HelperParts & Parts<'search' | 'skills'>;
 
 /** A tool that finds, connects or runs the others. */
 export interface MetaTool {
@@ -19,14 +22,19 @@ export interface MetaTool {
   };
   inputSchema(): JsonSchema;
   /** `mustAnswerInAMinute`: the caller must be answered within a minute, or it sends the call again. */
-  run(engine: Engine, session: ToolSession, args: unknown, mustAnswerInAMinute?: boolean): Promise<Envelope>;
+  run(
+    parts: MetaToolParts,
+    session: ToolSession,
+    args: unknown,
+    mustAnswerInAMinute?: boolean,
+  ): Promise<Envelope>;
 }
 
 interface MetaToolDefinition<Input extends z.ZodObject> extends Omit<MetaTool, 'inputSchema' | 'run'> {
   /** Not strict: Composio's clients send fields, such as `thought`, that change nothing here. */
   input: Input;
   run(
-    engine: Engine,
+    parts: MetaToolParts,
     session: ToolSession,
     args: z.output<Input>,
     mustAnswerInAMinute: boolean,
@@ -41,8 +49,8 @@ export function defineMetaTool<Input extends z.ZodObject>({
   return {
     ...facts,
     inputSchema: lazily(() => jsonSchemaOf(input)),
-    run: async (engine, session, args, mustAnswerInAMinute = false) =>
-      run(engine, session, validate(input, args, 'invalid_arguments'), mustAnswerInAMinute),
+    run: async (parts, session, args, mustAnswerInAMinute = false) =>
+      run(parts, session, validate(input, args, 'invalid_arguments'), mustAnswerInAMinute),
   };
 }
 

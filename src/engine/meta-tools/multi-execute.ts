@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { slugArgument } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import type { ToolResult } from '../execution/check-call.ts';
 import { envelope } from '../execution/envelope.ts';
-import { executeTools, type ToolOutcome } from '../execution/execute.ts';
+import { type ExecutionParts, executeTools, type ToolOutcome } from '../execution/execute.ts';
 import { type Condensed, condense } from '../results/condense.ts';
 import { fieldsArgument, READ_RESULT, resultReader } from '../results/results.ts';
 import { selectFields } from '../results/select.ts';
@@ -47,8 +46,8 @@ export const multiExecute = defineMetaTool({
       .describe('Also save the results as a file in the workbench, if there is one'),
   }),
 
-  async run(engine, session, { tools, sync_response_to_workbench }) {
-    const { batch_tools, tool_result_chars } = engine.limits;
+  async run(parts, session, { tools, sync_response_to_workbench }) {
+    const { batch_tools, tool_result_chars } = parts.limits;
     if (tools.length > batch_tools) {
       throw new TollgateError(
         'invalid_arguments',
@@ -59,7 +58,7 @@ export const multiExecute = defineMetaTool({
       (left, { tool_slug }) => left - ITEM_FRAME_CHARS - tool_slug.length,
       tool_result_chars - FRAME_CHARS,
     );
-    const { outcomes, condensed } = await runAll(engine, session, tools, budget);
+    const { outcomes, condensed } = await runAll(parts, session, tools, budget);
     const failures = outcomes.filter((outcome) => outcome instanceof TollgateError).length;
     const items = tools.map((item, index) => ({
       index,
@@ -68,7 +67,7 @@ export const multiExecute = defineMetaTool({
       condensed: condensed.get(item),
     }));
     const { results, remote_file_info } = await presentBatch(
-      engine,
+      parts,
       session,
       items,
       budget,
@@ -90,7 +89,7 @@ export const multiExecute = defineMetaTool({
 
 /** For each item, its data or its error. Data that is over the budget by itself is stored and cut as it arrives. */
 async function runAll(
-  engine: Engine,
+  parts: ExecutionParts,
   session: ToolSession,
   items: Item[],
   budget: number,
@@ -100,13 +99,13 @@ async function runAll(
     const data = (
       item.fields?.length ? await selectFields(await result.whole(), item.fields) : await result.forAgent()
     ) as ToolData;
-    const cut = await condense(engine, session.id, data, budget);
+    const cut = await condense(parts, session.id, data, budget);
     if (cut) condensed.set(item, cut);
     return cut?.data ?? data;
   }
   const calls = items.filter(({ tool_slug }) => tool_slug.toUpperCase() !== READ_RESULT);
   const outcomes = await executeTools(
-    engine,
+    parts,
     session,
     calls.map((call) => ({
       tool: call.tool_slug,
@@ -115,13 +114,13 @@ async function runAll(
       shrink: (result) => shrink(call, result),
     })),
   );
-  const read = resultReader(engine, session.id);
+  const read = resultReader(parts, session.id);
   const dataOf = async (item: Item, outcome: ToolOutcome | undefined): Promise<unknown> => {
     if (!outcome) return read(item.arguments, Math.floor(budget / items.length));
     return outcome instanceof TollgateError ? outcome : outcome.forAgent();
   };
   const all = items.map((item) =>
-    dataOf(item, outcomes[calls.indexOf(item)]).catch((error) => explain(error, engine.log)),
+    dataOf(item, outcomes[calls.indexOf(item)]).catch((error) => explain(error, parts.log)),
   );
   return { outcomes: await Promise.all(all), condensed };
 }

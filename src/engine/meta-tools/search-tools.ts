@@ -59,14 +59,14 @@ export const searchTools = defineMetaTool({
     session: z.object({ id: z.string().max(256).optional(), generate_id: z.boolean().optional() }).optional(),
   }),
 
-  async run(engine, session, args) {
-    const accounts = await engine.accounts.all(session);
+  async run(parts, session, args) {
+    const accounts = await parts.accounts.all(session);
     const active = accounts.filter(({ status }) => status === 'ACTIVE');
     const scope = narrow(scopeOf(session, active), args.toolkits ?? []);
     let findings: QueryResult[] = await Promise.all(
       args.queries.map(async ({ use_case }) => ({
         useCase: use_case,
-        tools: await engine.search.find(use_case, scope, TOOLS_PER_QUERY),
+        tools: await parts.search.find(use_case, scope, TOOLS_PER_QUERY),
       })),
     );
     const listsOf = (shown: QueryResult[]): { tool_schemas: Record<string, ToolData> } & ToolData => ({
@@ -77,19 +77,19 @@ export const searchTools = defineMetaTool({
       ),
     });
     const roomLeftBy = (shown: QueryResult[]): number =>
-      engine.limits.tool_result_chars - RESERVED - sizeOf(listsOf(shown));
+      parts.limits.tool_result_chars - RESERVED - sizeOf(listsOf(shown));
 
     // Many queries at once get fewer tools each, rather than a result that is cut.
     for (let count = TOOLS_PER_QUERY - 1; count > 0 && roomLeftBy(findings) < 0; count--) {
       findings = findings.map((finding) => ({ ...finding, tools: finding.tools.slice(0, count) }));
     }
     if (args.search_strategy !== 'tool_search') {
-      const findSkill = await engine.skills.finderFor(session.workspaceId, scope);
+      const findSkill = await parts.skills.finderFor(session.workspaceId, scope);
       findings = await withSkills(findings, findSkill, scope, (shown) => roomLeftBy(shown) >= 0);
     }
     const lists = listsOf(findings);
     const budget = Math.min(roomLeftBy(findings), SCHEMAS_PER_QUERY * findings.length);
-    const now = engine.clock.now();
+    const now = parts.clock.now();
 
     return envelope({
       success: true,

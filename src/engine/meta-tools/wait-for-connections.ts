@@ -31,13 +31,13 @@ export const waitForConnections = defineMetaTool({
       .describe('Return when one of them is connected, or when all are'),
   }),
 
-  async run(engine, session, { toolkits, mode }) {
+  async run(parts, session, { toolkits, mode }) {
     const wanted = toolkits.map((slug) => allowedToolkit(session, slug));
     let states: State[] = [];
-    for await (const _ of engine.notifier.watch(ACCOUNTS_TOPIC, AbortSignal.timeout(WAIT_MS))) {
+    for await (const _ of parts.notifier.watch(ACCOUNTS_TOPIC, AbortSignal.timeout(WAIT_MS))) {
       // Links first: one that is used in between then shows as waiting, and never as failed.
-      const links = await linksOf(engine, await engine.accounts.all(session));
-      const accounts = await engine.accounts.all(session);
+      const links = await linksOf(parts, await parts.accounts.all(session));
+      const accounts = await parts.accounts.all(session);
       states = wanted.map((toolkit) =>
         stateOf(
           session,

@@ -21,10 +21,10 @@ export const remoteWorkbench = defineMetaTool({
     'smart_file_extract(path). Files shared with the user are in /mnt/files.',
   annotations,
   input: z.object({ code_to_execute: z.string(), cell_id }),
-  run: (engine, session, { code_to_execute: code, cell_id }, mustAnswerInAMinute) =>
+  run: (parts, session, { code_to_execute: code, cell_id }, mustAnswerInAMinute) =>
     cell_id
-      ? awaitCell(engine, session, cell_id)
-      : runCell(engine, session, { language: 'python', code }, mustAnswerInAMinute),
+      ? awaitCell(parts, session, cell_id)
+      : runCell(parts, session, { language: 'python', code }, mustAnswerInAMinute),
 });
 
 export const remoteBash = defineMetaTool({
@@ -33,8 +33,8 @@ export const remoteBash = defineMetaTool({
     'Run a bash command in the sandbox of COMPOSIO_REMOTE_WORKBENCH, under the same time limit. Each starts in /home/user.',
   annotations,
   input: z.object({ command: z.string(), cell_id }),
-  run: (engine, session, { command: code, cell_id }, mustAnswerInAMinute) =>
+  run: (parts, session, { command: code, cell_id }, mustAnswerInAMinute) =>
     cell_id
-      ? awaitCell(engine, session, cell_id)
-      : runCell(engine, session, { language: 'bash', code }, mustAnswerInAMinute),
+      ? awaitCell(parts, session, cell_id)
+      : runCell(parts, session, { language: 'bash', code }, mustAnswerInAMinute),
 });

@@ -1,7 +1,7 @@
 import { fit, fitsIn } from '../../base/fit.ts';
 import { copyJson, isContainer, isNumber } from '../../base/json.ts';
 import { keysOf } from '../../base/large-json/assembly.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { storeResult } from './results.ts';
 
@@ -19,7 +19,7 @@ export interface Condensed {
 
 /** Undefined if the result fits in `budget`. */
 export async function condense(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
   toolSessionId: string,
   whole: ToolData,
   budget: number,
@@ -27,7 +27,7 @@ export async function condense(
   if (fitsIn(whole, budget)) return undefined;
   // A slice of a text would keep all of it in memory.
   const data = copyJson(fit(whole, budget)) as ToolData;
-  return { data, structure: structureOf(whole), id: await storeResult(services, toolSessionId, whole) };
+  return { data, structure: structureOf(whole), id: await storeResult(parts, toolSessionId, whole) };
 }
 
 /** Types in place of values. A list is described by its length and its first item. */

@@ -7,8 +7,8 @@ import { sweep } from '../../base/database/batches.ts';
 import { GrowingBuffer } from '../../base/large-json/pieces.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
+import type { Parts } from '../../base/parts.ts';
 import { withReplyClaim } from '../../base/reply-memory.ts';
-import type { Services } from '../../base/services.ts';
 
 const PART_CHARS = 256 * 1024;
 const PARTS_PER_DELETE = 8;
@@ -28,7 +28,7 @@ interface SealedJson {
 }
 
 export async function sealInParts(
-  { db, cipher }: Services,
+  { db, cipher }: Parts<'db' | 'cipher'>,
   owner: Owner,
   value: unknown,
 ): Promise<SealedJson> {
@@ -55,7 +55,7 @@ export async function sealInParts(
 
 /** The JSON's bytes, which count against the budget for replies. Undefined if it was deleted meanwhile. */
 export function openParts(
-  { db, cipher, limits }: Services,
+  { db, cipher, limits }: Parts<'db' | 'cipher' | 'limits'>,
   owner: Owner,
   first: string,
 ): Promise<Buffer | undefined> {
@@ -85,7 +85,7 @@ export function openParts(
 }
 
 /** Deletes the owner's row too. Its first part is emptied first, so that nobody takes what is left for the whole. */
-export async function deleteInParts({ db }: Services, { table, id }: Owner): Promise<void> {
+export async function deleteInParts({ db }: Parts<'db'>, { table, id }: Owner): Promise<void> {
   await sql`update ${sql.table(table)} set ${sql.ref(FIRST_PARTS[table])} = '' where id = ${id}`.execute(db);
   const parts = PART_TABLES[table];
   const some = db.selectFrom(parts).select('position').where('owner_id', '=', id).limit(PARTS_PER_DELETE);
@@ -101,15 +101,15 @@ export async function deleteInParts({ db }: Services, { table, id }: Owner): Pro
 }
 
 /** Deletes the rows that were made by then: the long ones in parts, and the rest together. */
-export async function deleteOld(services: Services, table: Owner['table'], madeBy: number): Promise<void> {
-  const { db } = services;
+export async function deleteOld(parts: Parts<'db'>, table: Owner['table'], madeBy: number): Promise<void> {
+  const { db } = parts;
   const long = await db
     .selectFrom(table)
     .select('id')
     .where('created_at', '<=', madeBy)
     .where('id', 'in', db.selectFrom(PART_TABLES[table]).select('owner_id').where('position', '=', 1))
     .execute();
-  for (const { id } of long) await deleteInParts(services, { table, id });
+  for (const { id } of long) await deleteInParts(parts, { table, id });
   await sweep(db, table, (rows) => rows.where('created_at', '<=', madeBy));
 }
 

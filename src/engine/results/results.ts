@@ -4,13 +4,15 @@ import { TollgateError } from '../../base/errors.ts';
 import { fit, fitsIn, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { readInPieces } from '../../base/large-json/read.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { scrubBytesInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { deleteInParts, deleteOld, openParts, sealInParts } from './parts.ts';
 import { selectFields, valueAt } from './select.ts';
+
+export type ResultParts = Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>;
 
 /** An item of a batch, not a listed tool: the list is Composio's. */
 export const READ_RESULT = 'TOLLGATE_READ_RESULT';
@@ -35,15 +37,15 @@ const readSchema = z.strictObject({
  * To make room it deletes older ones, other than those that it `refersTo`.
  */
 export async function storeResult(
-  services: Services,
+  parts: ResultParts,
   toolSessionId: string,
   data: unknown,
   refersTo: string[] = [],
 ): Promise<string | undefined> {
-  const { db, clock, log } = services;
+  const { db, clock, log } = parts;
   const id = newId('res');
   try {
-    const { first, storeRest } = await sealInParts(services, { table: 'results', id }, data);
+    const { first, storeRest } = await sealInParts(parts, { table: 'results', id }, data);
     const row = { id, tool_session_id: toolSessionId, created_at: clock.now(), sealed_data: first };
     await db
       .insertInto('results')
@@ -56,7 +58,7 @@ export async function storeResult(
         .set({ size: first.length + rest })
         .where('id', '=', id)
         .execute();
-    await makeRoom(services, toolSessionId, id, refersTo);
+    await makeRoom(parts, toolSessionId, id, refersTo);
     return id;
   } catch (err) {
     log.warn({ err }, 'could not store a result that was cut');
@@ -65,12 +67,12 @@ export async function storeResult(
 }
 
 async function makeRoom(
-  services: Services,
+  parts: Parts<'db' | 'limits'>,
   toolSessionId: string,
   latest: string,
   kept: string[],
 ): Promise<void> {
-  const { db, limits } = services;
+  const { db, limits } = parts;
   const own = await db
     .selectFrom('results')
     .select(['id', 'size'])
@@ -81,58 +83,62 @@ async function makeRoom(
   for (const [at, { id, size }] of own.entries()) {
     left -= size;
     if (at === 0 || id === latest || kept.includes(id) || (left >= 0 && at < KEPT_PER_SESSION)) continue;
-    await deleteInParts(services, { table: 'results', id });
+    await deleteInParts(parts, { table: 'results', id });
   }
 }
 
 /** Those of `ids` that have not made room for others. */
-export async function stillStored({ db }: Services, ids: string[]): Promise<string[]> {
+export async function stillStored({ db }: Parts<'db'>, ids: string[]): Promise<string[]> {
   if (ids.length === 0) return [];
   return (await db.selectFrom('results').select('id').where('id', 'in', ids).execute()).map(({ id }) => id);
 }
 
 /** The result of a tool that an agent called directly, cut to its budget. */
 export async function fitOrStore(
-  services: Services,
+  parts: ResultParts,
   toolSessionId: string,
   data: ToolData,
 ): Promise<{ data: ToolData; id?: string | undefined }> {
-  const fitted = fit(data, services.limits.tool_result_chars - ENVELOPE_CHARS) as ToolData;
-  return fitted === data ? { data } : { data: fitted, id: await storeResult(services, toolSessionId, data) };
+  const fitted = fit(data, parts.limits.tool_result_chars - ENVELOPE_CHARS) as ToolData;
+  return fitted === data ? { data } : { data: fitted, id: await storeResult(parts, toolSessionId, data) };
 }
 
 /** A stored result, as JSON, scrubbed of the values stored since. Undefined unless the tool session still has it. */
 export async function storedJson(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
   toolSessionId: string,
   id: string,
 ): Promise<Buffer | undefined> {
-  const row = await services.db
+  const row = await parts.db
     .selectFrom('results')
     .innerJoin('tool_sessions', 'tool_sessions.id', 'tool_session_id')
     .select(['sealed_data', 'workspace_id'])
     .where((each) => each.and({ 'results.id': id, tool_session_id: toolSessionId }))
     .executeTakeFirst();
-  const json = row && (await openParts(services, { table: 'results', id }, row.sealed_data));
-  return json && scrubBytesInPieces(await services.knownValues.of(row.workspace_id), json);
+  const json = row && (await openParts(parts, { table: 'results', id }, row.sealed_data));
+  return json && scrubBytesInPieces(await parts.knownValues.of(row.workspace_id), json);
 }
 
 /** Reads stored results for one call. Each is decrypted once, however many items of a batch ask for it. */
 export function resultReader(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
   toolSessionId: string,
 ): (args: unknown, budget: number) => Promise<ToolData> {
   const opened = new Map<string, Promise<unknown>>();
   return async (args, budget) => {
     const { result_id: id, ...wanted } = validate(readSchema, args, 'invalid_arguments');
-    const result = opened.get(id) ?? open(services, toolSessionId, id);
+    const result = opened.get(id) ?? open(parts, toolSessionId, id);
     opened.set(id, result);
     return partOf(await result, wanted, budget);
   };
 }
 
-async function open(services: Services, toolSessionId: string, id: string): Promise<unknown> {
-  const json = await storedJson(services, toolSessionId, id);
+async function open(
+  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
+  toolSessionId: string,
+  id: string,
+): Promise<unknown> {
+  const json = await storedJson(parts, toolSessionId, id);
   if (!json) {
     throw new TollgateError(
       'not_found',
@@ -168,10 +174,10 @@ async function partOf(
   };
 }
 
-export const resultChores: Chore<Services>[] = [
+export const resultChores: Chore<Parts<'db' | 'clock'>>[] = [
   {
     name: 'engine',
     until: 'stopping',
-    run: (services) => deleteOld(services, 'results', daysAgo(services.clock, 1)),
+    run: (parts) => deleteOld(parts, 'results', daysAgo(parts.clock, 1)),
   },
 ];

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import { sendWithKey } from '../../credentials/send-with-key.ts';
 import type { SecretVariables } from '../../credentials/variables.ts';
@@ -31,7 +31,11 @@ export class Embedder {
   readonly #dispatcher: Dispatcher;
   readonly #limits: Limits;
 
-  constructor({ outbound, secretVariables, limits }: Services, baseUrl: string, settings: SearchSettings) {
+  constructor(
+    { outbound, secretVariables, limits }: Parts<'outbound' | 'secretVariables' | 'limits'>,
+    baseUrl: string,
+    settings: SearchSettings,
+  ) {
     this.#url = new URL(baseUrl.replace(/(\/embeddings)?\/*$/, '/embeddings'));
     this.#model = settings.embeddings_model;
     this.#key =

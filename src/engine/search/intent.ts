@@ -59,7 +59,7 @@ function weightOf({ word, role, isProperName }: Token): number {
 const NOUN_PHRASE = 3;
 
 /** The word that gives the order, if the vocabulary has it. A question has the verb "show". */
-export function verbOf(tokens: Token[]): Word | undefined {
+function verbOf(tokens: Token[]): Word | undefined {
   const opening = tokens.find(({ apps }) => apps.length === 0)?.word.text ?? '';
   if (QUESTION_WORDS.has(opening)) return wordOf('show');
   const words = tokens.map(({ word }) => word);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { messageOf } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { cosine, Embedder, type Vector } from './embedder.ts';
 import type { SearchSettings } from './settings.ts';
@@ -16,7 +16,7 @@ const CACHED_SEARCHES = 4;
 /** Orders tools by meaning. Each is embedded when a search first needs it. */
 export class SemanticSearch {
   readonly capacity: number;
-  readonly #services: Services;
+  readonly #parts: Parts<'clock' | 'log'>;
   readonly #embedder: Embedder;
   readonly #waitMs: number;
   /** By the text that was embedded. */
@@ -25,10 +25,14 @@ export class SemanticSearch {
   #lastBatch: Promise<unknown> = Promise.resolve();
   #pausedUntil = 0;
 
-  constructor(services: Services, url: string, settings: SearchSettings) {
+  constructor(
+    parts: Parts<'clock' | 'limits' | 'log' | 'outbound' | 'secretVariables'>,
+    url: string,
+    settings: SearchSettings,
+  ) {
     this.capacity = settings.max_embedded_tools;
-    this.#services = services;
-    this.#embedder = new Embedder(services, url, settings);
+    this.#parts = parts;
+    this.#embedder = new Embedder(parts, url, settings);
     this.#waitMs = settings.wait_seconds * SECOND;
     this.#vectors = new LRUCache({ max: CACHED_SEARCHES * this.capacity });
   }
@@ -42,7 +46,7 @@ export class SemanticSearch {
       sleep(this.#waitMs, undefined, { signal: waiting.signal }),
     ]).finally(() => waiting.abort());
     if (!embedded) {
-      this.#services.log.warn('embeddings were not ready in time; this search used words alone');
+      this.#parts.log.warn('embeddings were not ready in time; this search used words alone');
       return undefined;
     }
     const [[wanted], vectors] = embedded;
@@ -78,7 +82,7 @@ export class SemanticSearch {
     try {
       return this.#isPaused() ? [] : await this.#embedder.embed(texts);
     } catch (error) {
-      const { log, clock } = this.#services;
+      const { log, clock } = this.#parts;
       if (!this.#isPaused()) {
         log.warn({ reason: messageOf(error) }, 'embeddings failed; search uses words alone for a minute');
       }
@@ -88,7 +92,7 @@ export class SemanticSearch {
   }
 
   #isPaused(): boolean {
-    return this.#services.clock.elapsed() < this.#pausedUntil;
+    return this.#parts.clock.elapsed() < this.#pausedUntil;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { Corpus } from './corpus.ts';
 import { candidatesFor, FUSED_DEPTH, fuse } from './fusion.ts';
@@ -9,6 +9,12 @@ import { SemanticSearch } from './semantic-search.ts';
 import type { SearchSettings } from './settings.ts';
 import { respell, toolsSpelledIn } from './spelling.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    search: ToolSearch;
+  }
+}
+
 /** The rest of a longer query is ignored. */
 export const QUERY_LENGTH = 1024;
 
@@ -16,9 +22,12 @@ export const QUERY_LENGTH = 1024;
 export class ToolSearch {
   readonly #semantic: SemanticSearch | undefined;
 
-  constructor(services: Services, settings: SearchSettings) {
+  constructor(
+    parts: Parts<'clock' | 'limits' | 'log' | 'outbound' | 'secretVariables'>,
+    settings: SearchSettings,
+  ) {
     const url = settings.embeddings_url;
-    this.#semantic = url === undefined ? undefined : new SemanticSearch(services, url, settings);
+    this.#semantic = url === undefined ? undefined : new SemanticSearch(parts, url, settings);
   }
 
   /** Up to `count` tools that the scope allows, best first. */

@@ -4,10 +4,10 @@ import { baseVersion } from '../../base/conflicts.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { listOf, mapList, pageQuery, toList } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { builtInSkills } from './built-in.ts';
 import { checkedToolsIn } from './named-tools.ts';
 import type { Skill } from './parse.ts';
@@ -38,7 +38,10 @@ const skillSchema = z
 
 type WireSkill = z.infer<typeof skillSchema>;
 
-export function skillRoutes({ skills, catalogs, limits, knownValues }: Engine, metaTools: string[]) {
+export function skillRoutes(
+  { skills, catalogs, limits, knownValues }: Parts<'skills' | 'catalogs' | 'limits' | 'knownValues'>,
+  metaTools: string[],
+) {
   async function listBuiltIn(workspaceId: string): Promise<WireSkill[]> {
     return (await builtInSkills(await catalogs.of(workspaceId))).map(presentBuiltIn);
   }

@@ -3,7 +3,7 @@ import { lock } from '../../base/database/database.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { SkillPlan } from '../search/results.ts';
 import type { SearchScope } from '../search/scope.ts';
@@ -11,6 +11,12 @@ import { builtInSkills } from './built-in.ts';
 import { bestMatch } from './match.ts';
 import type { Card, Skill } from './parse.ts';
 import type { SkillRow } from './rows.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    skills: Skills;
+  }
+}
 
 /** Gives the skill for a request, if one fits. `found` are the best tools for that request. */
 export type SkillFinder = (
@@ -20,15 +26,15 @@ export type SkillFinder = (
 
 /** Each workspace's own skills, beside the built-in ones. */
 export class Skills {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock'>;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock'>) {
+    this.#parts = parts;
   }
 
   /** A known name is replaced, and keeps its id. With `baseVersion`, replacing any other version is a conflict. */
   save(workspaceId: string, { card, plan, markdown }: Skill, baseVersion?: number): Promise<SkillRow> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const content = {
       markdown,
       card: JSON.stringify(card),
@@ -58,7 +64,7 @@ export class Skills {
   }
 
   find(workspaceId: string, idOrName: string): Promise<SkillRow | undefined> {
-    return this.#services.db
+    return this.#parts.db
       .selectFrom('skills')
       .selectAll()
       .where('workspace_id', '=', workspaceId)
@@ -68,18 +74,18 @@ export class Skills {
 
   list(workspaceId: string, page: PageQuery): Promise<List<SkillRow>> {
     return newestFirst(
-      this.#services.db.selectFrom('skills').selectAll().where('workspace_id', '=', workspaceId),
+      this.#parts.db.selectFrom('skills').selectAll().where('workspace_id', '=', workspaceId),
       page,
     );
   }
 
   async delete(id: string): Promise<void> {
-    await this.#services.db.deleteFrom('skills').where('id', '=', id).execute();
+    await this.#parts.db.deleteFrom('skills').where('id', '=', id).execute();
   }
 
   /** A workspace's skill hides the built-in one of the same name. */
   async finderFor(workspaceId: string, scope: SearchScope): Promise<SkillFinder> {
-    const rows = await this.#services.db
+    const rows = await this.#parts.db
       .selectFrom('skills')
       .select('card')
       .where('workspace_id', '=', workspaceId)

@@ -4,7 +4,7 @@ import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { didYouMean } from '../../base/nearest.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import type { Accounts, User } from '../accounts/accounts.ts';
@@ -17,6 +17,12 @@ import { isCalled } from './choose-account.ts';
 import { allowsToolkit, resolveFilters } from './filters.ts';
 import { resolvePreload } from './preload.ts';
 import { optionsOf, type ToolSessionConfig, type ToolSessionSettings } from './settings.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    toolSessions: ToolSessions;
+  }
+}
 
 export type { ToolSessionConfig };
 
@@ -41,13 +47,18 @@ export function mcpPathOf(toolSessionId: string): string {
 const rowById = prepared((db, id: string) => db.selectFrom('tool_sessions').selectAll().where('id', '=', id));
 
 export class ToolSessions {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock'>;
   readonly #catalogs: Catalogs;
   readonly #accounts: Accounts;
   readonly #authConfigs: AuthConfigs;
 
-  constructor(services: Services, catalogs: Catalogs, accounts: Accounts, authConfigs: AuthConfigs) {
-    this.#services = services;
+  constructor(
+    parts: Parts<'db' | 'clock'>,
+    catalogs: Catalogs,
+    accounts: Accounts,
+    authConfigs: AuthConfigs,
+  ) {
+    this.#parts = parts;
     this.#catalogs = catalogs;
     this.#accounts = accounts;
     this.#authConfigs = authConfigs;
@@ -75,7 +86,7 @@ export class ToolSessions {
   }
 
   async create(user: User, config: ToolSessionConfig, ownerId: string | null): Promise<ToolSession> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const id = newId('trs');
     const stored = { config: JSON.stringify(config), created_at: clock.now() };
     await db.transaction().execute(async (trx) => {
@@ -117,7 +128,7 @@ export class ToolSessions {
 
   /** Undefined if it has changed since it was read. */
   async update(session: ToolSession, config: ToolSessionConfig): Promise<ToolSession | undefined> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const version = session.configVersion + 1;
     return db.transaction().execute(async (trx) => {
       const { numUpdatedRows } = await trx
@@ -141,7 +152,7 @@ export class ToolSessions {
 
   /** A key that opens this tool session's MCP endpoint and nothing else. */
   async createKey({ id, workspaceId, ownerId }: ToolSession): Promise<Secret> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     return (
       await createKey(
         db,
@@ -152,7 +163,7 @@ export class ToolSessions {
   }
 
   async get(workspaceId: string, id: string): Promise<ToolSession> {
-    const [row] = await rowById(this.#services.db, id);
+    const [row] = await rowById(this.#parts.db, id);
     if (row?.workspace_id !== workspaceId) throw notFound('tool session', id);
     const config: ToolSessionConfig = readJson(row.config);
     return {
@@ -168,7 +179,7 @@ export class ToolSessions {
 
   /** Deletes it, if it exists, with its keys. */
   delete(which: { id: string } | { owner_id: string }): Promise<void> {
-    return this.#services.db.transaction().execute(async (trx: Database) => {
+    return this.#parts.db.transaction().execute(async (trx: Database) => {
       const deleted = await trx
         .deleteFrom('tool_sessions')
         .where((row) => row.and(which))

@@ -1,21 +1,23 @@
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import type { User } from '../accounts/accounts.ts';
-import { credentialSourceOf } from '../accounts/credential-source.ts';
+import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import { isCalled, noDefaultError } from '../tool-sessions/choose-account.ts';
 import type { App } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
+export type TriggerAccountParts = CredentialSourceParts & Parts<'knownValues'>;
+
 /** `wanted` is an id or an alias. Without one it is the user's default, as for a tool. */
 export async function accountFor(
-  engine: Engine,
+  parts: Parts<'accounts'>,
   user: User,
   toolkit: Toolkit,
   wanted: string | undefined,
 ): Promise<AccountRow> {
-  const accounts = (await engine.accounts.all(user)).filter((account) => account.toolkit === toolkit.slug);
+  const accounts = (await parts.accounts.all(user)).filter((account) => account.toolkit === toolkit.slug);
   const chosen = accounts.find((each) => (wanted === undefined ? each.is_default : isCalled(each, wanted)));
   if (chosen?.status === 'ACTIVE') return chosen;
   const active = accounts.filter(({ status }) => status === 'ACTIVE');
@@ -27,7 +29,7 @@ export async function accountFor(
 }
 
 /** What a trigger reads its app with. It is not metered. */
-export function readerOf(engine: Engine, toolkit: Toolkit, account: AccountRow): App {
-  const known = (): Promise<Scrubber> => engine.knownValues.of(account.workspace_id);
-  return engine.apps.connect(toolkit, { ...credentialSourceOf(engine, toolkit, account), known }, true);
+export function readerOf(parts: TriggerAccountParts, toolkit: Toolkit, account: AccountRow): App {
+  const known = (): Promise<Scrubber> => parts.knownValues.of(account.workspace_id);
+  return parts.apps.connect(toolkit, { ...credentialSourceOf(parts, toolkit, account), known }, true);
 }

@@ -1,15 +1,20 @@
 import { DAY, daysAgo } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
+import type { Parts } from '../../base/parts.ts';
 import { type Chore, PRUNING } from '../../base/work/chores.ts';
-import type { Engine } from '../engine.ts';
-import { pollTriggers } from './poll.ts';
+import { type PollParts, pollTriggers } from './poll.ts';
 
-export const triggerInstanceChores: Chore<Engine>[] = [
+type TriggerChoreParts = PollParts & Parts<'retention'>;
+
+export const triggerInstanceChores: Chore<TriggerChoreParts>[] = [
   { name: 'trigger_polls', until: 'draining', run: pollTriggers },
   { ...PRUNING, run: pruneEvents },
 ];
 
-async function pruneEvents({ db, clock, retention }: Engine, until: AbortSignal): Promise<void> {
+async function pruneEvents(
+  { db, clock, retention }: Parts<'db' | 'clock' | 'retention'>,
+  until: AbortSignal,
+): Promise<void> {
   const cutoff = daysAgo(clock, retention.trigger_days);
   // An event that came by webhook will come by poll too, so it stays for the next poll, however late that is.
   await sweep(

@@ -3,13 +3,15 @@ import { isoTime } from '../../base/clock.ts';
 import { notFound } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { hide } from '../../credentials/secret.ts';
 import { ADMINS, publicRoute, route } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
-import { receive, saveInboundWebhook, senderOf } from './inbound.ts';
+import { type InboundParts, receive, saveInboundWebhook, senderOf } from './inbound.ts';
 import type { InboundWebhookRow } from './rows.ts';
+
+type InboundRouteParts = InboundParts & Parts<'publicUrl'>;
 
 const inboundSchema = z
   .object({
@@ -42,8 +44,8 @@ const saveSchema = z.strictObject({
     .describe('What the app signs with. Omit it to have one made'),
 });
 
-export function inboundRoutes(engine: Engine) {
-  const { db, publicUrl } = engine;
+export function inboundRoutes(parts: InboundRouteParts) {
+  const { db, publicUrl } = parts;
   const present = (row: InboundWebhookRow): InboundWebhook => ({
     id: row.id,
     object: 'inbound_webhook',
@@ -66,9 +68,9 @@ export function inboundRoutes(engine: Engine) {
       status: 201,
       reply: savedSchema,
       async handle({ caller, body }) {
-        const sender = await senderOf(engine, caller.workspaceId, body.account_id);
+        const sender = await senderOf(parts, caller.workspaceId, body.account_id);
         const made = randomHex(64);
-        const saved = present(await saveInboundWebhook(engine, sender, body.secret ?? hide(made)));
+        const saved = present(await saveInboundWebhook(parts, sender, body.secret ?? hide(made)));
         return { ...saved, directions: sender.webhooks.directions, ...(!body.secret && { secret: made }) };
       },
     }),
@@ -111,7 +113,7 @@ export function inboundRoutes(engine: Engine) {
       summary: "Take a webhook from an app. The app's signature stands in for a key",
       body: { mediaType: 'application/json', description: 'As the app sends it' },
       reply: z.unknown(),
-      handle: ({ params, request }) => receive(engine, params.hook, request),
+      handle: ({ params, request }) => receive(parts, params.hook, request),
     }),
   ];
 }

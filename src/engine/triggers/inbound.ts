@@ -4,18 +4,20 @@ import { invalidField, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import { storedProblem } from '../../base/problem.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import type { Vault } from '../../credentials/vault.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Delivery, Webhooks } from '../toolkit/trigger.ts';
-import { accountFor, readerOf } from './account.ts';
+import { accountFor, readerOf, type TriggerAccountParts } from './account.ts';
 import { watchOf } from './instances.ts';
-import { record } from './record.ts';
+import { type RecordEventParts, record } from './record.ts';
 import type { InboundWebhookRow } from './rows.ts';
+
+export type InboundParts = TriggerAccountParts & RecordEventParts & Parts<'vault'>;
 
 /** An account whose app can send webhooks. */
 export interface Sender {
@@ -24,9 +26,13 @@ export interface Sender {
   webhooks: Webhooks;
 }
 
-export async function senderOf(engine: Engine, workspaceId: string, accountId: string): Promise<Sender> {
-  const account = await engine.accounts.get({ workspaceId }, accountId);
-  const toolkit = (await engine.catalogs.of(workspaceId)).toolkit(account.toolkit);
+export async function senderOf(
+  parts: Parts<'accounts' | 'catalogs'>,
+  workspaceId: string,
+  accountId: string,
+): Promise<Sender> {
+  const account = await parts.accounts.get({ workspaceId }, accountId);
+  const toolkit = (await parts.catalogs.of(workspaceId)).toolkit(account.toolkit);
   if (toolkit.webhooks) return { account, toolkit, webhooks: toolkit.webhooks };
   throw invalidField(
     'account_id',
@@ -36,15 +42,15 @@ export async function senderOf(engine: Engine, workspaceId: string, accountId: s
 
 /** An account has one. Saving it again replaces the secret and keeps the URL. */
 export async function saveInboundWebhook(
-  engine: Engine,
+  parts: InboundParts,
   sender: Sender,
   secret: Secret,
 ): Promise<InboundWebhookRow> {
-  const { db, vault, clock } = engine;
+  const { db, vault, clock } = parts;
   const owner = { workspace_id: sender.account.workspace_id, account_id: sender.account.id };
-  await requireActive(engine, sender);
+  await requireActive(parts, sender);
   const changes = {
-    ...(await identify(engine, sender)),
+    ...(await identify(parts, sender)),
     sealed_secret: vault.seal(secret, placeOf(owner)),
     problem: null,
   };
@@ -65,8 +71,8 @@ export function signingSecretOf(vault: Vault, inbound: InboundWebhookRow): Secre
 }
 
 /** Answers only once the delivery's events are stored. A refusal is kept too, since only the app sees it. */
-export async function receive(engine: Engine, id: string, request: Request): Promise<object> {
-  const { db, clock, log } = engine;
+export async function receive(parts: InboundParts, id: string, request: Request): Promise<object> {
+  const { db, clock, log } = parts;
   const inbound = await db.selectFrom('inbound_webhooks').selectAll().where('id', '=', id).executeTakeFirst();
   if (!inbound) {
     throw new TollgateError(
@@ -75,23 +81,23 @@ export async function receive(engine: Engine, id: string, request: Request): Pro
     );
   }
   try {
-    const sender = await senderOf(engine, inbound.workspace_id, inbound.account_id);
-    const delivery = await authentic(engine, inbound, sender, request);
-    await requireActive(engine, sender);
+    const sender = await senderOf(parts, inbound.workspace_id, inbound.account_id);
+    const delivery = await authentic(parts, inbound, sender, request);
+    await requireActive(parts, sender);
     const reply = sender.webhooks.answerChallenge?.(delivery.payload) ?? {
-      events: (await isFor(engine, inbound, sender, delivery)) ? await dispatch(engine, sender, delivery) : 0,
+      events: (await isFor(parts, inbound, sender, delivery)) ? await dispatch(parts, sender, delivery) : 0,
     };
-    await change(engine, id, { delivered_at: clock.now() });
+    await change(parts, id, { delivered_at: clock.now() });
     return reply;
   } catch (thrown) {
     const error = explain(thrown, log);
-    await change(engine, id, { problem: storedProblem(error, clock.now()) });
+    await change(parts, id, { problem: storedProblem(error, clock.now()) });
     throw error;
   }
 }
 
 async function authentic(
-  { vault, clock, limits }: Engine,
+  { vault, clock, limits }: Parts<'vault' | 'clock' | 'limits'>,
   inbound: InboundWebhookRow,
   { toolkit, webhooks }: Sender,
   request: Request,
@@ -99,7 +105,7 @@ async function authentic(
   const { headers } = request;
   const body = await wholeBody(request, 'The event', limits, 'event_bytes');
   const secret = signingSecretOf(vault, inbound);
-  if (!webhooks.isAuthentic({ headers, body }, (...parts) => secret.sign(...parts), clock.now())) {
+  if (!webhooks.isAuthentic({ headers, body }, (...signed) => secret.sign(...signed), clock.now())) {
     throw new TollgateError(
       'invalid_signature',
       `The signature is missing, wrong or too old. Check that ${toolkit.name} and Tollgate have the same secret, and that this server's clock is right.`,
@@ -114,9 +120,9 @@ async function authentic(
   return { headers, payload: parseJson(body, limits) };
 }
 
-async function requireActive(engine: Engine, { account, toolkit }: Sender): Promise<void> {
+async function requireActive(parts: Parts<'accounts'>, { account, toolkit }: Sender): Promise<void> {
   await accountFor(
-    engine,
+    parts,
     { workspaceId: account.workspace_id, userId: account.user_id },
     toolkit,
     account.id,
@@ -124,16 +130,16 @@ async function requireActive(engine: Engine, { account, toolkit }: Sender): Prom
 }
 
 async function identify(
-  engine: Engine,
+  parts: InboundParts,
   { account, toolkit, webhooks }: Sender,
 ): Promise<Pick<InboundWebhookRow, 'installation' | 'identified_at'>> {
-  const identified_at = engine.clock.now();
-  const installation = await webhooks.installations?.ofAccount(readerOf(engine, toolkit, account));
+  const identified_at = parts.clock.now();
+  const installation = await webhooks.installations?.ofAccount(readerOf(parts, toolkit, account));
   return { installation: installation ?? null, identified_at };
 }
 
 async function isFor(
-  engine: Engine,
+  parts: InboundParts,
   inbound: InboundWebhookRow,
   sender: Sender,
   { payload }: Delivery,
@@ -142,14 +148,14 @@ async function isFor(
   if (!installations) return true;
   // An account that was connected again may be someone else's now.
   const isStale = (sender.account.connected_at ?? 0) > inbound.identified_at;
-  const identity = isStale ? await identify(engine, sender) : inbound;
-  if (isStale) await change(engine, inbound.id, identity);
+  const identity = isStale ? await identify(parts, sender) : inbound;
+  if (isStale) await change(parts, inbound.id, identity);
   return installations.some((each) => each === identity.installation);
 }
 
 /** An instance that fails holds up no other, and its next poll finds the event. */
-async function dispatch(engine: Engine, { account }: Sender, delivery: Delivery): Promise<number> {
-  const instances = await engine.db
+async function dispatch(parts: InboundParts, { account }: Sender, delivery: Delivery): Promise<number> {
+  const instances = await parts.db
     .selectFrom('trigger_instances')
     .selectAll()
     .where('account_id', '=', account.id)
@@ -158,17 +164,17 @@ async function dispatch(engine: Engine, { account }: Sender, delivery: Delivery)
   let count = 0;
   for (const instance of instances) {
     try {
-      const watch = await watchOf(engine, instance);
+      const watch = await watchOf(parts, instance);
       const events = watch.watcher.receive?.(delivery) ?? [];
-      if (events.length > 0) count += await record(engine, instance, watch, events);
+      if (events.length > 0) count += await record(parts, instance, watch, events);
     } catch (err) {
-      engine.log.error({ err, trigger_instance: instance.id }, 'could not take a webhook');
+      parts.log.error({ err, trigger_instance: instance.id }, 'could not take a webhook');
     }
   }
   return count;
 }
 
-async function change({ db }: Engine, id: string, changes: Partial<InboundWebhookRow>): Promise<void> {
+async function change({ db }: Parts<'db'>, id: string, changes: Partial<InboundWebhookRow>): Promise<void> {
   await db.updateTable('inbound_webhooks').set(changes).where('id', '=', id).execute();
 }
 

@@ -2,10 +2,10 @@ import type { Database } from '../../base/database/database.ts';
 import { notFound } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { Engine } from '../engine.ts';
 import type { Watcher } from '../toolkit/trigger.ts';
-import { accountFor, readerOf } from './account.ts';
+import { accountFor, readerOf, type TriggerAccountParts } from './account.ts';
 import type { TriggerInstanceRow } from './rows.ts';
 import { type TriggerType, triggerType } from './types.ts';
 
@@ -18,15 +18,15 @@ export interface Watch extends TriggerType {
 
 /** Throws unless the account is active. `account` moves the instance to another of its user's. */
 export async function watchOf(
-  engine: Engine,
+  parts: Parts<'accounts' | 'catalogs'>,
   instance: TriggerInstanceRow,
   account = instance.account_id,
 ): Promise<Watch> {
   const user = { workspaceId: instance.workspace_id, userId: instance.user_id };
-  const type = triggerType(await engine.catalogs.of(user.workspaceId), instance.slug);
+  const type = triggerType(await parts.catalogs.of(user.workspaceId), instance.slug);
   const config = readJson(instance.config);
   const watcher = type.trigger.prepare(config);
-  return { ...type, config, watcher, account: await accountFor(engine, user, type.toolkit, account) };
+  return { ...type, config, watcher, account: await accountFor(parts, user, type.toolkit, account) };
 }
 
 type Beginning = Pick<
@@ -42,9 +42,12 @@ type Beginning = Pick<
 >;
 
 /** Asks the app where things stand, so that nothing earlier becomes an event. It stores nothing. */
-export async function beginning(engine: Engine, { toolkit, account, watcher }: Watch): Promise<Beginning> {
-  const now = engine.clock.now();
-  const cursor = await watcher.start(readerOf(engine, toolkit, account), now);
+export async function beginning(
+  parts: TriggerAccountParts,
+  { toolkit, account, watcher }: Watch,
+): Promise<Beginning> {
+  const now = parts.clock.now();
+  const cursor = await watcher.start(readerOf(parts, toolkit, account), now);
   return {
     account_id: account.id,
     auth_config_id: account.auth_config_id,
@@ -59,11 +62,11 @@ export async function beginning(engine: Engine, { toolkit, account, watcher }: W
 
 /** It stores nothing, so that an owner can store it together with itself. */
 export async function newInstance(
-  engine: Engine,
+  parts: TriggerAccountParts,
   watch: Watch,
   ownerId: string | null,
 ): Promise<TriggerInstanceRow> {
-  const begun = await beginning(engine, watch);
+  const begun = await beginning(parts, watch);
   return {
     id: newId('ti'),
     workspace_id: watch.account.workspace_id,
@@ -82,24 +85,24 @@ export async function newInstance(
 }
 
 /** The same type, account and config give the same instance, enabled. Returns its id. */
-export async function upsertInstance(engine: Engine, watch: Watch): Promise<string> {
-  const { db } = engine;
+export async function upsertInstance(parts: TriggerAccountParts, watch: Watch): Promise<string> {
+  const { db } = parts;
   const same = db.selectFrom('trigger_instances').selectAll().where('fingerprint', '=', fingerprintOf(watch));
   const known = await same.executeTakeFirst();
   if (known) {
-    await enableInstance(engine, known);
+    await enableInstance(parts, known);
     return known.id;
   }
   await db
     .insertInto('trigger_instances')
-    .values(await newInstance(engine, watch, null))
+    .values(await newInstance(parts, watch, null))
     .onConflict((conflict) => conflict.column('fingerprint').doNothing())
     .execute();
   return (await same.executeTakeFirstOrThrow()).id;
 }
 
 export async function getInstance(
-  { db }: Engine,
+  { db }: Parts<'db'>,
   workspaceId: string,
   id: string,
 ): Promise<TriggerInstanceRow> {
@@ -113,10 +116,13 @@ export async function getInstance(
 }
 
 /** What happened while it was disabled is not reported. */
-export async function enableInstance(engine: Engine, instance: TriggerInstanceRow): Promise<void> {
+export async function enableInstance(
+  parts: TriggerAccountParts,
+  instance: TriggerInstanceRow,
+): Promise<void> {
   if (instance.disabled_at === null) return;
-  const begun = await beginning(engine, await watchOf(engine, instance));
-  await changeInstance(engine.db, instance.id, begun, engine.clock.now());
+  const begun = await beginning(parts, await watchOf(parts, instance));
+  await changeInstance(parts.db, instance.id, begun, parts.clock.now());
 }
 
 export function disabled(now: number): Partial<TriggerInstanceRow> {

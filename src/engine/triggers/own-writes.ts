@@ -1,10 +1,11 @@
 // Remembers what Tollgate wrote to an app, so that `screen.ts` can keep it from firing a trigger.
+
 import type { Database } from '../../base/database/database.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { jsonIn } from '../../base/json.ts';
 import { retryWrite } from '../../base/outage.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
-import type { Engine } from '../engine.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import { type Authorship, textsIn, type Version } from '../toolkit/authorship.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -39,13 +40,13 @@ export function hashOfText(scope: Scope, text: string): string {
 
 /** `app` for one tool call, with each write noted if a trigger of the workspace watches the toolkit. */
 export async function notingWrites(
-  engine: Engine,
+  parts: Parts<'db' | 'apps' | 'clock' | 'instance' | 'log'>,
   workspaceId: string,
   toolkit: Toolkit,
   source: CredentialSource,
   app: App,
 ): Promise<App> {
-  const { db, clock, log, instance } = engine;
+  const { db, clock, log, instance } = parts;
   const scope = { workspace_id: workspaceId, toolkit: toolkit.slug };
   if (!(await isWatched(db, workspaceId, toolkit))) return app;
   const {
@@ -53,7 +54,7 @@ export async function notingWrites(
     versionsBefore,
     textsOf = ({ body }: AppRequest) => textsIn(body),
   } = toolkit.authorship ?? BY_ID;
-  const reader = engine.apps.connect(toolkit, source, true);
+  const reader = parts.apps.connect(toolkit, source, true);
   let before: Version[] = [];
 
   /** If what it did stays unknown, the write is kept, and its events are told by their text. */

@@ -1,21 +1,23 @@
 import { HOUR, MINUTE } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import { backoffMs, storedProblem } from '../../base/problem.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
 import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
-import type { Engine } from '../engine.ts';
 import { waitAfter } from '../toolkit/app.ts';
-import { readerOf } from './account.ts';
+import { readerOf, type TriggerAccountParts } from './account.ts';
 import { watchOf } from './instances.ts';
-import { record, releaseHeld } from './record.ts';
+import { type RecordEventParts, record, releaseHeld } from './record.ts';
 import type { TriggerInstanceRow } from './rows.ts';
+
+export type PollParts = TriggerAccountParts & RecordEventParts;
 
 const LONGEST_WAIT_MS = 15 * MINUTE;
 
 /** Polls each trigger instance when its time comes, and reports the events that it held, until `stopping` aborts. */
-export function pollTriggers(engine: Engine, stopping: AbortSignal): Promise<void> {
-  const { db, clock } = engine;
+export function pollTriggers(parts: PollParts, stopping: AbortSignal): Promise<void> {
+  const { db, clock } = parts;
   const due = (): Ids<'trigger_instances'> =>
     db
       .selectFrom('trigger_instances')
@@ -36,30 +38,30 @@ export function pollTriggers(engine: Engine, stopping: AbortSignal): Promise<voi
       .where('id', '=', id)
       .executeTakeFirst();
     if (!instance) return;
-    await releaseHeld(engine, instance);
+    await releaseHeld(parts, instance);
     if (instance.next_poll_at === null || instance.next_poll_at > clock.now()) return;
     try {
-      await holdingReplies(engine.limits, instance.workspace_id, () => poll(engine, instance));
+      await holdingReplies(parts.limits, instance.workspace_id, () => poll(parts, instance));
     } catch (error) {
       // A shutdown cuts the connection, which is not the app's failure.
-      if (!stopping.aborted) await noteFailure(engine, instance, error);
+      if (!stopping.aborted) await noteFailure(parts, instance, error);
     }
   }
-  return workOnDueRows(engine, { holder: 'trigger_instances.claimed_by', due, work }, stopping);
+  return workOnDueRows(parts, { holder: 'trigger_instances.claimed_by', due, work }, stopping);
 }
 
-async function poll(engine: Engine, instance: TriggerInstanceRow): Promise<void> {
-  const watch = await watchOf(engine, instance);
+async function poll(parts: PollParts, instance: TriggerInstanceRow): Promise<void> {
+  const watch = await watchOf(parts, instance);
   const { toolkit, account, watcher } = watch;
-  const now = engine.clock.now();
-  const app = readerOf(engine, toolkit, account);
+  const now = parts.clock.now();
+  const app = readerOf(parts, toolkit, account);
   const { events, cursor } = await watcher.poll(app, readJson(instance.poll_cursor), now);
   const unreportedSince = Math.max(
     instance.created_at,
     instance.polled_at - (toolkit.authorship?.lagMs ?? 0),
   );
   const arrivals = events.map((event) => ({ ...event, unreportedSince }));
-  await record(engine, instance, watch, arrivals, {
+  await record(parts, instance, watch, arrivals, {
     poll_cursor: JSON.stringify(cursor ?? null),
     polled_at: now,
     next_poll_at: now + watcher.intervalMs,
@@ -70,7 +72,7 @@ async function poll(engine: Engine, instance: TriggerInstanceRow): Promise<void>
 
 /** The cursor stays, so the next poll that works reports what happened meanwhile. */
 async function noteFailure(
-  { db, clock, log }: Engine,
+  { db, clock, log }: Parts<'db' | 'clock' | 'log'>,
   { id, version, failures }: TriggerInstanceRow,
   thrown: unknown,
 ): Promise<void> {

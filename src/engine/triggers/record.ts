@@ -2,16 +2,28 @@ import type { Database } from '../../base/database/database.ts';
 import { inTurn } from '../../base/database/turns.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { tooLarge } from '../../base/limits.ts';
+import type { Parts } from '../../base/parts.ts';
 import { storedProblem } from '../../base/problem.ts';
 import { Credential } from '../../credentials/credential.ts';
+import type { Message } from '../../webhooks/outbox.ts';
 import { enqueue } from '../../webhooks/outbox.ts';
 import { methodOf } from '../accounts/auth/methods.ts';
-import type { Engine } from '../engine.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { sealEventData } from './event-data.ts';
 import type { Watch } from './instances.ts';
 import type { TriggerEventRow, TriggerInstanceRow } from './rows.ts';
 import { type Arrival, screen, wasSeen } from './screen.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    /** The webhook message, which `composio/` words. */
+    triggerMessageOf(event: TriggerEventRow, instance: TriggerInstanceRow): Message;
+  }
+}
+
+export type RecordEventParts = Parts<
+  'db' | 'accounts' | 'cipher' | 'clock' | 'knownValues' | 'limits' | 'notifier' | 'triggerMessageOf'
+>;
 
 export const eventsTopic = (workspaceId: string): string => `trigger_events/${workspaceId}`;
 
@@ -20,41 +32,38 @@ export const eventsTopic = (workspaceId: string): string => `trigger_events/${wo
  * them, and nothing at all is if the instance has changed since it was read.
  */
 export async function record(
-  engine: Engine,
+  parts: RecordEventParts,
   instance: TriggerInstanceRow,
   { toolkit, account, watcher }: Watch,
   events: Arrival[],
   progress: Partial<TriggerInstanceRow> = {},
 ): Promise<number> {
-  const credential = new Credential(
-    methodOf(toolkit, account.auth_scheme),
-    engine.accounts.valuesOf(account),
-  );
-  const scrubber = credential.scrubber.and(await engine.knownValues.of(instance.workspace_id));
+  const credential = new Credential(methodOf(toolkit, account.auth_scheme), parts.accounts.valuesOf(account));
+  const scrubber = credential.scrubber.and(await parts.knownValues.of(instance.workspace_id));
   const scrubbed = events.map((event) => ({ ...event, data: scrubber.json(event.data) }));
-  return storeNew(engine, instance, progress, async (trx) =>
-    watcher.includesOwnWrites ? scrubbed : screen(engine, trx, instance, toolkit.slug, scrubbed),
+  return storeNew(parts, instance, progress, async (trx) =>
+    watcher.includesOwnWrites ? scrubbed : screen(parts, trx, instance, toolkit.slug, scrubbed),
   );
 }
 
 /** Stores the events that were held for writes which have ended since. */
-export async function releaseHeld(engine: Engine, instance: TriggerInstanceRow): Promise<void> {
-  const held = await engine.db
+export async function releaseHeld(parts: RecordEventParts, instance: TriggerInstanceRow): Promise<void> {
+  const held = await parts.db
     .selectFrom('held_events')
     .select('toolkit')
     .where('instance_id', '=', instance.id)
     .limit(1)
     .executeTakeFirst();
-  if (held) await storeNew(engine, instance, {}, (trx) => screen(engine, trx, instance, held.toolkit, []));
+  if (held) await storeNew(parts, instance, {}, (trx) => screen(parts, trx, instance, held.toolkit, []));
 }
 
 async function storeNew(
-  engine: Engine,
+  parts: RecordEventParts,
   instance: TriggerInstanceRow,
   progress: Partial<TriggerInstanceRow>,
   eventsIn: (trx: Database) => Promise<TriggerEvent[]>,
 ): Promise<number> {
-  const { db, notifier } = engine;
+  const { db, notifier } = parts;
   const { id, version, workspace_id } = instance;
 
   async function storeAll(trx: Database): Promise<number> {
@@ -67,7 +76,7 @@ async function storeNew(
     let stored = 0;
     for (const event of numUpdatedRows > 0 ? await eventsIn(trx) : []) {
       if (await wasSeen(trx, id, digest(event.key))) continue;
-      await store(engine, trx, instance, event);
+      await store(parts, trx, instance, event);
       stored++;
     }
     return stored;
@@ -79,7 +88,7 @@ async function storeNew(
 }
 
 async function store(
-  { clock, limits, cipher, triggerMessageOf }: Engine,
+  { clock, limits, cipher, triggerMessageOf }: Parts<'clock' | 'limits' | 'cipher' | 'triggerMessageOf'>,
   trx: Database,
   instance: TriggerInstanceRow,
   { key, data }: TriggerEvent,

@@ -5,8 +5,8 @@ import { MINUTE } from '../../base/clock.ts';
 import { type Database, lock } from '../../base/database/database.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { isHeld } from '../../base/work/claims.ts';
-import type { Engine } from '../engine.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { openEventData, sealEventData } from './event-data.ts';
 import { claim, mayHaveCaused, type TimedEvent, type UnansweredWrite } from './lost-replies.ts';
@@ -20,13 +20,13 @@ export type Arrival = Omit<TimedEvent, 'arrivedAt'>;
 
 /** The events to report now, in order: those held that no longer wait, and then `arrivals`. Call it with the instance locked. */
 export async function screen(
-  engine: Engine,
+  parts: Parts<'cipher' | 'clock'>,
   trx: Database,
   instance: TriggerInstanceRow,
   toolkit: string,
   arrivals: Arrival[],
 ): Promise<TriggerEvent[]> {
-  const { cipher, clock } = engine;
+  const { cipher, clock } = parts;
   const { id: instance_id, workspace_id } = instance;
   const scope = { workspace_id, toolkit };
   const held = await trx

@@ -4,15 +4,15 @@ import { fitEach, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Errand } from '../../base/peers.ts';
 import { requestContext } from '../../base/request-context.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { watchKey } from '../../tenancy/key-watch.ts';
 import type { Access } from '../../tenancy/keys.ts';
-import type { Engine } from '../engine.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { answerHelper } from './helpers.ts';
+import { answerHelper, type HelperParts } from './helpers.ts';
 import { holderOf } from './holders.ts';
 import { type Cell, OUTPUT_FOLDER } from './kernel.ts';
 import { awaitLateReply, keepLateReply, noteLateCell } from './late-cells.ts';
@@ -42,38 +42,37 @@ const CELL: Errand<{
  * and the cell goes on.
  */
 export async function runCell(
-  engine: Engine,
+  parts: HelperParts,
   session: ToolSession,
   source: Source,
   mustAnswerInAMinute: boolean,
 ): Promise<Envelope> {
-  const { host } = engine.workbenches;
+  const { host } = parts.workbenches;
   const { workspaceId, id } = session;
   const access = requestContext.getStore()?.caller;
   await refuseKnownValues(
-    engine,
+    parts,
     workspaceId,
     { code: source.code },
     'Take it out. Tools and proxy_execute add the credential themselves.',
   );
-  const holder = await holderOf(engine, host, id);
-  if (holder === host.instance.id)
-    return runHere(engine, { ...session, access }, source, mustAnswerInAMinute);
+  const holder = await holderOf(parts, host, id);
+  if (holder === host.instance.id) return runHere(parts, { ...session, access }, source, mustAnswerInAMinute);
   return host.peers
     .ask(holder, CELL, { workspaceId, id, source, mustAnswerInAMinute, access })
     .then(async (reply): Promise<Envelope> => readJson(await reply.text()))
-    .catch((error) => failure(explain(error, engine.log)));
+    .catch((error) => failure(explain(error, parts.log)));
 }
 
 /** Runs the cells that other replicas pass to this one. */
-export function takeOnCells(engine: Engine): void {
-  engine.workbenches.host.peers.takeOn(
+export function takeOnCells(parts: HelperParts): void {
+  parts.workbenches.host.peers.takeOn(
     CELL,
     async ({ workspaceId, id, source, mustAnswerInAMinute, access }) =>
       Response.json(
         await runHere(
-          engine,
-          { ...(await engine.toolSessions.get(workspaceId, id)), access },
+          parts,
+          { ...(await parts.toolSessions.get(workspaceId, id)), access },
           source,
           mustAnswerInAMinute,
         ),
@@ -82,45 +81,49 @@ export function takeOnCells(engine: Engine): void {
 }
 
 async function runHere(
-  engine: Engine,
+  parts: HelperParts,
   session: ToolSession,
   source: Source,
   mustAnswerInAMinute: boolean,
 ): Promise<Envelope> {
-  const { workbenches } = engine;
-  const key = session.access && watchKey(engine, session.access);
+  const { workbenches } = parts;
+  const key = session.access && watchKey(parts, session.access);
   const cell: Cell = {
     ...source,
     id: newId('cell'),
     revoked: key?.revoked,
-    answer: (call, over) => answerHelper(engine, session, call, over),
+    answer: (call, over) => answerHelper(parts, session, call, over),
   };
   const reply = workbenches
     .run(session, cell)
     .finally(key?.[Symbol.dispose])
     .then(
-      (outcome) => present(engine, cell, outcome),
-      (error) => envelope({}, explain(error, engine.log).message),
+      (outcome) => present(parts, cell, outcome),
+      (error) => envelope({}, explain(error, parts.log).message),
     );
   if (!mustAnswerInAMinute) return reply;
-  const patience = patienceOf(engine);
+  const patience = patienceOf(parts);
   const early = await Promise.race([reply, once(patience, 'abort').then(() => undefined)]);
   if (early) return early;
 
-  await noteLateCell(engine, {
+  await noteLateCell(parts, {
     id: cell.id,
     tool_session_id: session.id,
     instance_id: workbenches.host.instance.id,
   });
-  workbenches.inBackground(reply.then((late) => keepLateReply(engine, cell.id, late)));
+  workbenches.inBackground(reply.then((late) => keepLateReply(parts, cell.id, late)));
   return stillRunning(cell.id);
 }
 
-export async function awaitCell(engine: Engine, session: ToolSession, id: string): Promise<Envelope> {
-  return (await awaitLateReply<Envelope>(engine, session.id, id, patienceOf(engine))) ?? stillRunning(id);
+export async function awaitCell(
+  parts: Parts<'db' | 'cipher' | 'limits' | 'notifier'>,
+  session: ToolSession,
+  id: string,
+): Promise<Envelope> {
+  return (await awaitLateReply<Envelope>(parts, session.id, id, patienceOf(parts))) ?? stillRunning(id);
 }
 
-function patienceOf({ limits }: Engine): AbortSignal {
+function patienceOf({ limits }: Parts<'limits'>): AbortSignal {
   return AbortSignal.timeout(Math.ceil(limits.cell_wait_seconds * SECOND));
 }
 
@@ -131,7 +134,7 @@ function stillRunning(cell_id: string): Envelope {
   );
 }
 
-function present({ limits }: Engine, { id, language }: Cell, outcome: CellOutcome): Envelope {
+function present({ limits }: Parts<'limits'>, { id, language }: Cell, outcome: CellOutcome): Envelope {
   const { outputs, error, kernelId, isRestarted } = outcome;
   const streams = STREAMS.filter((stream) => language === 'python' || stream !== 'results');
   // The error stands twice.

@@ -1,7 +1,7 @@
 import { HOUR, isoTime } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Access } from '../../tenancy/keys.ts';
 
 export const LINK_PATH = '/tool_files';
@@ -21,7 +21,7 @@ interface Targets {
 
 /** An address that lets whoever has it download, or upload, this one file for a while, or until `maker` ends. Nothing is stored. */
 export function fileLink<Method extends keyof Targets>(
-  { transitCipher, clock, publicUrl }: Services,
+  { transitCipher, clock, publicUrl }: Parts<'transitCipher' | 'clock' | 'publicUrl'>,
   method: Method,
   target: Targets[Method],
   maker: Access | undefined,
@@ -35,7 +35,7 @@ export function fileLink<Method extends keyof Targets>(
 }
 
 export function openFileLink<Method extends keyof Targets>(
-  { transitCipher, clock }: Services,
+  { transitCipher, clock }: Parts<'transitCipher' | 'clock'>,
   method: Method,
   token: string,
 ): { target: Targets[Method]; maker: Access | undefined } {

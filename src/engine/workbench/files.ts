@@ -4,12 +4,14 @@ import { z } from 'zod';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readBounded } from '../../base/limits.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { type FileJob, runFileJob } from './file-jobs.ts';
 import type { WorkbenchHost } from './host.ts';
 import { forgetOffloads, OFFLOAD_FOLDER, offloadStream, pendingOffloads } from './offloads.ts';
 import { provide } from './store.ts';
+
+export type WorkbenchFileParts = Parts<'db' | 'cipher' | 'clock' | 'knownValues' | 'limits' | 'log'>;
 
 const MAX_AT_ONCE = 32;
 /** The rest wait, so that one cell's threads cannot take all of a server's. */
@@ -44,13 +46,13 @@ export const filePath = mountPath.refine((path) => path !== '', 'must name a fil
 
 /** A tool session's /mnt/files. A cell may have planted links there, so only a sandbox with nothing else opens it. */
 export class WorkbenchFiles {
-  readonly #services: Services;
+  readonly #parts: WorkbenchFileParts;
   readonly #host: WorkbenchHost;
   readonly #running = new Map<Promise<void>, { sessionId: string; stop: AbortController }>();
   #isClosed = false;
 
-  constructor(services: Services, host: WorkbenchHost) {
-    this.#services = services;
+  constructor(parts: WorkbenchFileParts, host: WorkbenchHost) {
+    this.#parts = parts;
     this.#host = host;
   }
 
@@ -63,7 +65,7 @@ export class WorkbenchFiles {
       path: prefix,
       read: async (output) => {
         listing = String(
-          await readBounded(output, 'The list of files', this.#services.limits, 'exec_output_bytes'),
+          await readBounded(output, 'The list of files', this.#parts.limits, 'exec_output_bytes'),
         );
       },
     });
@@ -108,20 +110,17 @@ export class WorkbenchFiles {
 
   /** A failure stops nothing else, since only a cell can repair the folder. They are tried again the next time. */
   async putOffloadsInPlace(session: Owned): Promise<void> {
-    const ids = await pendingOffloads(this.#services, session.id);
+    const ids = await pendingOffloads(this.#parts, session.id);
     if (ids.length === 0) return;
     try {
       await this.#run(session, {
         action: 'writeEach',
         path: OFFLOAD_FOLDER,
-        input: offloadStream(this.#services, session.id, ids),
+        input: offloadStream(this.#parts, session.id, ids),
       });
-      await forgetOffloads(this.#services, ids);
+      await forgetOffloads(this.#parts, ids);
     } catch (err) {
-      this.#services.log.warn(
-        { err, tool_session: session.id },
-        'could not put saved results in a workbench',
-      );
+      this.#parts.log.warn({ err, tool_session: session.id }, 'could not put saved results in a workbench');
     }
   }
 
@@ -147,8 +146,8 @@ export class WorkbenchFiles {
       );
     }
     const stop = new AbortController();
-    const running = provide(this.#services, this.#host.sandboxes, session.id).then(() =>
-      runFileJob(this.#services.limits, this.#host, session, job, stop.signal),
+    const running = provide(this.#parts, this.#host.sandboxes, session.id).then(() =>
+      runFileJob(this.#parts.limits, this.#host, session, job, stop.signal),
     );
     const timer = setTimeout(() => stop.abort(), TIME_LIMIT_MS);
     this.#running.set(running, { sessionId: session.id, stop });

@@ -4,11 +4,11 @@ import { parseJson } from '../../base/documents.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import { tooLarge } from '../../base/limits.ts';
+import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import { slugArgument } from '../catalog/catalog.ts';
-import type { Engine } from '../engine.ts';
 import type { ToolCall } from '../execution/check-call.ts';
-import { executeTool } from '../execution/execute.ts';
+import { type ExecutionParts, executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { beginUpload, finishUpload } from '../execution/uploads.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -18,16 +18,18 @@ import { fileLink } from './file-links.ts';
 import { filePath } from './files.ts';
 import type { HelperCall } from './messages.ts';
 
+export type HelperParts = ExecutionParts & Parts<'publicUrl' | 'transitCipher' | 'workbenches'>;
+
 const MAX_PROMPT_CHARS = 200_000;
 const QUOTED_CHARS = 1000;
 
-type Helper = (engine: Engine, session: ToolSession, args: unknown) => Promise<unknown>;
+type Helper = (parts: HelperParts, session: ToolSession, args: unknown) => Promise<unknown>;
 
 function helper<Schema extends z.ZodType>(
   schema: Schema,
-  run: (engine: Engine, session: ToolSession, args: z.output<Schema>) => Promise<unknown>,
+  run: (parts: HelperParts, session: ToolSession, args: z.output<Schema>) => Promise<unknown>,
 ): Helper {
-  return (engine, session, args) => run(engine, session, validate(schema, args, 'invalid_arguments'));
+  return (parts, session, args) => run(parts, session, validate(schema, args, 'invalid_arguments'));
 }
 
 const account = z
@@ -40,14 +42,14 @@ const account = z
 const HELPERS: Record<string, Helper> = {
   run_composio_tool: helper(
     z.object({ tool_slug: slugArgument, arguments: z.looseObject({}), account }),
-    async (engine, session, { tool_slug, ...call }) => ({
-      data: await dataOf(engine, session, { tool: tool_slug, ...call }),
+    async (parts, session, { tool_slug, ...call }) => ({
+      data: await dataOf(parts, session, { tool: tool_slug, ...call }),
     }),
   ),
 
   proxy_execute: helper(
     proxyRequestSchema.extend({ toolkit: slugArgument, account }),
-    async (engine, session, request) => {
+    async (parts, session, request) => {
       if (!session.options.workbench.enable_proxy_execution) {
         throw new TollgateError(
           'tool_not_allowed',
@@ -55,7 +57,7 @@ const HELPERS: Record<string, Helper> = {
         );
       }
       const toolkit = allowedToolkit(session, request.toolkit);
-      const { status, data, binary_data } = await proxyExecute(engine, session, toolkit, request);
+      const { status, data, binary_data } = await proxyExecute(parts, session, toolkit, request);
       if (Number(status) < 400) return binary_data ?? data;
       throw new TollgateError(
         'app_error',
@@ -64,8 +66,8 @@ const HELPERS: Record<string, Helper> = {
     },
   ),
 
-  web_search: helper(z.object({ query: z.string() }), async (engine, session, args) => {
-    const { answer, citations } = await dataOf(engine, session, {
+  web_search: helper(z.object({ query: z.string() }), async (parts, session, args) => {
+    const { answer, citations } = await dataOf(parts, session, {
       tool: 'COMPOSIO_SEARCH_WEB',
       arguments: args,
     });
@@ -86,13 +88,13 @@ const HELPERS: Record<string, Helper> = {
 
   upload_local_file: helper(
     z.object({ path: filePath, size: z.int() }),
-    async (engine, session, { path, size }) => {
+    async (parts, session, { path, size }) => {
       const { workspaceId, id: toolSessionId } = session;
-      const link = fileLink(engine, 'GET', { workspaceId, toolSessionId, path }, session.access);
+      const link = fileLink(parts, 'GET', { workspaceId, toolSessionId, path }, session.access);
       // Too large for any tool, it can still be downloaded. The size is checked again as it is read.
-      if (size > engine.limits.attachment_bytes) return { ...link, s3key: null };
-      const s3key = await beginUpload(engine, workspaceId, toolSessionId, basename(path));
-      await finishUpload(engine, s3key, await engine.workbenches.files.read(session, path));
+      if (size > parts.limits.attachment_bytes) return { ...link, s3key: null };
+      const s3key = await beginUpload(parts, workspaceId, toolSessionId, basename(path));
+      await finishUpload(parts, s3key, await parts.workbenches.files.read(session, path));
       return { ...link, s3key };
     },
   ),
@@ -100,12 +102,12 @@ const HELPERS: Record<string, Helper> = {
 
 /** Runs a helper under the tool session's settings as they are now, which may not be those that the cell began with. */
 export async function answerHelper(
-  engine: Engine,
+  parts: HelperParts,
   { workspaceId, id, access }: ToolSession,
   call: HelperCall,
   over: AbortSignal,
 ): Promise<unknown> {
-  const { limits, toolSessions } = engine;
+  const { limits, toolSessions } = parts;
   const run = Object.hasOwn(HELPERS, call.helper) && HELPERS[call.helper];
   if (!run) throw new TollgateError('unknown_tool', 'There is no such helper.');
   const args = Buffer.from(call.arguments);
@@ -114,11 +116,11 @@ export async function answerHelper(
   if (!session.options.workbench.enable) {
     throw new TollgateError('tool_not_allowed', 'The workbench has been switched off, so this was not sent.');
   }
-  return run(engine, session, parseJson(args, limits));
+  return run(parts, session, parseJson(args, limits));
 }
 
-async function dataOf(engine: Engine, session: ToolSession, call: ToolCall): Promise<ToolData> {
-  const outcome = await executeTool(engine, session, call);
+async function dataOf(parts: HelperParts, session: ToolSession, call: ToolCall): Promise<ToolData> {
+  const outcome = await executeTool(parts, session, call);
   if (outcome instanceof TollgateError) throw outcome;
   return outcome.whole();
 }

@@ -1,5 +1,5 @@
 import { notFound } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { claim, release } from '../../base/work/claims.ts';
 import type { WorkbenchHost } from './host.ts';
 import { HOLDER, provide } from './store.ts';
@@ -7,8 +7,12 @@ import { HOLDER, provide } from './store.ts';
 // A kernel lives in one process, so one replica holds each workbench: the first to get a cell for it, while it lives.
 
 /** The id of the instance that holds it, which is this one unless another already does. */
-export async function holderOf(services: Services, host: WorkbenchHost, id: string): Promise<string> {
-  const { db } = services;
+export async function holderOf(
+  parts: Parts<'db' | 'clock'>,
+  host: WorkbenchHost,
+  id: string,
+): Promise<string> {
+  const { db } = parts;
   const { instance, sandboxes } = host;
   for (;;) {
     const row = await db
@@ -20,7 +24,7 @@ export async function holderOf(services: Services, host: WorkbenchHost, id: stri
     if (!row) throw notFound('tool session', id);
     const { instance_id: holder } = row;
     if (holder !== null && (holder === instance.id || (await instance.living(holder)))) return holder;
-    if (row.id === null) await provide(services, sandboxes, id);
+    if (row.id === null) await provide(parts, sandboxes, id);
     // A cell does not wait for a dead holder to be recovered. If that was only silent, it stops the kernel when it returns.
     if (holder !== null) await release(db, HOLDER, holder, id);
     await claim({ db, instance }, HOLDER, db.selectFrom('workbenches').select('id').where('id', '=', id));

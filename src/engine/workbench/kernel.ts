@@ -4,8 +4,8 @@ import { messageOf } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
-import type { Services } from '../../base/services.ts';
 import { readHead } from '../../sandbox/capture.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 import { HOME, type Owners, type WorkbenchHost } from './host.ts';
@@ -39,7 +39,7 @@ export interface CellResult {
 /** One Python process in its sandbox. It is listened to only during a cell. */
 export class Kernel {
   readonly id: string = newId('krn');
-  readonly #services: Services;
+  readonly #parts: Parts<'limits' | 'log'>;
   readonly #process: SandboxProcess;
   readonly #messages: AsyncGenerator<Message, undefined>;
   readonly #complaint: Promise<string>;
@@ -49,11 +49,16 @@ export class Kernel {
   readonly #calls = new Set<Promise<void>>();
   #sending = Promise.resolve();
 
-  static start(services: Services, host: WorkbenchHost, owners: Owners, spec: SandboxSpec): Promise<Kernel> {
+  static start(
+    parts: Parts<'limits' | 'log'>,
+    host: WorkbenchHost,
+    owners: Owners,
+    spec: SandboxSpec,
+  ): Promise<Kernel> {
     return new Promise((resolve, reject) => {
       const gone: Promise<void> = host
         .withSandbox(owners, 'workbench', spec, async (process, stopped) => {
-          const kernel = new Kernel(services, process, gone);
+          const kernel = new Kernel(parts, process, gone);
           resolve(kernel);
           const signal = AbortSignal.any([stopped, kernel.#stopped.signal]);
           await Promise.race([process.exited, once(signal, 'abort')]).finally(() => kernel.#stopped.abort());
@@ -62,11 +67,11 @@ export class Kernel {
     });
   }
 
-  private constructor(services: Services, process: SandboxProcess, gone: Promise<unknown>) {
-    this.#services = services;
+  private constructor(parts: Parts<'limits' | 'log'>, process: SandboxProcess, gone: Promise<unknown>) {
+    this.#parts = parts;
     this.#process = process;
     this.#gone = gone;
-    this.#messages = messagesIn(process.stdout, services.limits);
+    this.#messages = messagesIn(process.stdout, parts.limits);
     const tooSlow = setTimeout(() => this.#stopped.abort(), START_MS);
     this.#ready = this.#messages.next().finally(() => clearTimeout(tooSlow));
     this.#complaint = readHead(process.stderr, COMPLAINT_BYTES).then(
@@ -91,7 +96,7 @@ export class Kernel {
   }
 
   async run(cell: Cell): Promise<CellResult> {
-    const { cell_seconds, request_bytes, exec_output_bytes: output_bytes } = this.#services.limits;
+    const { cell_seconds, request_bytes, exec_output_bytes: output_bytes } = this.#parts.limits;
     // The time that Python takes to start is not the cell's.
     await this.#ready;
     const outputs = { results: '', stdout: '', stderr: '' };
@@ -135,7 +140,7 @@ export class Kernel {
     outputs: Outputs,
     over: AbortSignal,
   ): Promise<Extract<Message, { type: 'done' }> | undefined> {
-    const { batch_tools, exec_output_bytes } = this.#services.limits;
+    const { batch_tools, exec_output_bytes } = this.#parts.limits;
     for (;;) {
       const { value: message } = await this.#messages.next();
       if (!message) return undefined;
@@ -158,13 +163,13 @@ export class Kernel {
   }
 
   #answer(cell: Cell, call: HelperCall, over: AbortSignal): Promise<void> {
-    return holdingReplies(this.#services.limits, this.id, async (claim) => {
+    return holdingReplies(this.#parts.limits, this.id, async (claim) => {
       const reply =
         over.aborted || call.cell !== cell.id
           ? { error: 'The cell is over, so this was not sent.' }
           : await cell.answer(call, over).then(
               (result = null) => ({ result }),
-              (error) => ({ error: explain(error, this.#services.log).message }),
+              (error) => ({ error: explain(error, this.#parts.log).message }),
             );
       claim.onOverdue = () => this.#stopped.abort();
       await this.#send({ type: 'reply', id: call.id, ...reply });

@@ -2,7 +2,7 @@ import { DAY } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { isHeld } from '../../base/work/claims.ts';
 
 // A cell may take longer than its caller can wait. Its reply is then kept for a day, where any server can read it.
@@ -10,7 +10,7 @@ import { isHeld } from '../../base/work/claims.ts';
 const topicOf = (id: string): string => `late_cells/${id}`;
 
 export async function noteLateCell(
-  { db, clock }: Services,
+  { db, clock }: Parts<'db' | 'clock'>,
   cell: { id: string; tool_session_id: string; instance_id: string },
 ): Promise<void> {
   await db
@@ -20,7 +20,7 @@ export async function noteLateCell(
 }
 
 export async function keepLateReply(
-  { db, cipher, notifier }: Services,
+  { db, cipher, notifier }: Parts<'db' | 'cipher' | 'notifier'>,
   id: string,
   reply: unknown,
 ): Promise<void> {
@@ -31,7 +31,7 @@ export async function keepLateReply(
 
 /** Undefined if it is still running when `patience` aborts. */
 export async function awaitLateReply<Reply>(
-  { db, cipher, notifier }: Services,
+  { db, cipher, notifier }: Parts<'db' | 'cipher' | 'notifier'>,
   toolSessionId: string,
   id: string,
   patience: AbortSignal,
@@ -59,6 +59,6 @@ export async function awaitLateReply<Reply>(
   return undefined;
 }
 
-export async function forgetLateCells({ db, clock }: Services): Promise<void> {
+export async function forgetLateCells({ db, clock }: Parts<'db' | 'clock'>): Promise<void> {
   await sweep(db, 'late_cells', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }

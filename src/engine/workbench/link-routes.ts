@@ -1,18 +1,22 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { boundedBody } from '../../base/limits.ts';
+import type { Parts } from '../../base/parts.ts';
 import { responseBody } from '../../base/response-body.ts';
 import { withoutKnownValues } from '../../credentials/known-values/refuse.ts';
 import { publicRoute } from '../../tenancy/route.ts';
-import type { Engine } from '../engine.ts';
 import { finishUpload } from '../execution/uploads.ts';
 import { LINK_PATH, openFileLink } from './file-links.ts';
+
+type FileLinkRouteParts = Parts<
+  'db' | 'cipher' | 'clock' | 'knownValues' | 'limits' | 'toolSessions' | 'transitCipher' | 'workbenches'
+>;
 
 const BYTES = { mediaType: 'application/octet-stream', description: "The file's bytes" };
 
 /** The token in the address is the permission. */
-export function fileLinkRoutes(engine: Engine) {
-  const { files } = engine.workbenches;
+export function fileLinkRoutes(parts: FileLinkRouteParts) {
+  const { files } = parts.workbenches;
 
   return [
     publicRoute({
@@ -21,10 +25,10 @@ export function fileLinkRoutes(engine: Engine) {
       name: 'downloadToolFile',
       summary: 'Download the file that this address was made for',
       reply: BYTES,
-      madeBy: ({ token }) => openFileLink(engine, 'GET', token).maker,
+      madeBy: ({ token }) => openFileLink(parts, 'GET', token).maker,
       async handle({ params }) {
-        const { workspaceId, toolSessionId, path } = openFileLink(engine, 'GET', params.token).target;
-        const session = await engine.toolSessions.get(workspaceId, toolSessionId);
+        const { workspaceId, toolSessionId, path } = openFileLink(parts, 'GET', params.token).target;
+        const session = await parts.toolSessions.get(workspaceId, toolSessionId);
         const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
         // An agent wrote it, so a browser must never show it as a page of this server.
         const headers = {
@@ -43,24 +47,24 @@ export function fileLinkRoutes(engine: Engine) {
       summary: 'Upload the file that this address was made for',
       body: BYTES,
       reply: z.object({}),
-      madeBy: ({ token }) => openFileLink(engine, 'PUT', token).maker,
+      madeBy: ({ token }) => openFileLink(parts, 'PUT', token).maker,
       async handle({ params, request }) {
-        const { target } = openFileLink(engine, 'PUT', params.token);
+        const { target } = openFileLink(parts, 'PUT', params.token);
         if ('uploadId' in target) {
           await finishUpload(
-            engine,
+            parts,
             target.uploadId,
-            boundedBody(request, 'The file', engine.limits, 'attachment_bytes'),
+            boundedBody(request, 'The file', parts.limits, 'attachment_bytes'),
           );
         } else {
-          const session = await engine.toolSessions.get(target.workspaceId, target.toolSessionId);
+          const session = await parts.toolSessions.get(target.workspaceId, target.toolSessionId);
           await files.write(
             session,
             target.path,
             withoutKnownValues(
-              engine,
+              parts,
               target.workspaceId,
-              boundedBody(request, 'The file', engine.limits, 'workbench_file_bytes'),
+              boundedBody(request, 'The file', parts.limits, 'workbench_file_bytes'),
             ),
           );
         }

@@ -3,7 +3,7 @@ import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import { DAY } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import { sendWithKey } from '../../credentials/send-with-key.ts';
 import { llmKeyOf, type WorkbenchSettings } from './settings.ts';
@@ -14,18 +14,21 @@ const replySchema = z.object({
 
 /** The OpenAI-compatible endpoint behind `invoke_llm`. The operator pays for it, so each tool session has a ration. */
 export class Llm {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'limits'>;
   readonly #settings: NonNullable<WorkbenchSettings['llm']>;
   readonly #url: URL;
   readonly #key: Secret | undefined;
   readonly #dispatcher: Dispatcher;
 
-  constructor(services: Services, settings: NonNullable<WorkbenchSettings['llm']>) {
-    this.#services = services;
+  constructor(
+    parts: Parts<'db' | 'clock' | 'limits' | 'outbound' | 'secretVariables'>,
+    settings: NonNullable<WorkbenchSettings['llm']>,
+  ) {
+    this.#parts = parts;
     this.#settings = settings;
     this.#url = new URL(settings.base_url.replace(/(\/chat\/completions)?\/*$/, '/chat/completions'));
-    this.#key = llmKeyOf(settings, services.secretVariables);
-    this.#dispatcher = services.outbound.trusting(this.#url);
+    this.#key = llmKeyOf(settings, parts.secretVariables);
+    this.#dispatcher = parts.outbound.trusting(this.#url);
   }
 
   async ask(toolSessionId: string, prompt: string, signal: AbortSignal | undefined): Promise<string> {
@@ -53,13 +56,13 @@ export class Llm {
       dispatcher: this.#dispatcher,
       signal,
       who: "the operator's model",
-      reply: { what: "The model's reply", limits: this.#services.limits, limit: 'request_bytes' },
+      reply: { what: "The model's reply", limits: this.#parts.limits, limit: 'request_bytes' },
     });
   }
 
   /** In one statement, so that it is exact with any number of threads and servers. */
   async #count(id: string): Promise<void> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const { calls_per_day } = this.#settings;
     const today = Math.floor(clock.now() / DAY);
     const used = sql<number>`case when llm_day = ${today} then llm_calls else 0 end`;

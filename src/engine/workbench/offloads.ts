@@ -1,6 +1,6 @@
 import { readInPieces } from '../../base/large-json/read.ts';
+import type { Parts } from '../../base/parts.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
-import type { Services } from '../../base/services.ts';
 import { storedJson, storeResult } from '../results/results.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { MOUNT } from './host.ts';
@@ -18,21 +18,21 @@ type Saved = ToolData & { stored_as?: string | undefined };
 
 /** Keeps results for a file that is made when the workbench is next used. Undefined if it could not. */
 export async function offload(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
   toolSessionId: string,
   results: Saved[],
 ): Promise<RemoteFileInfo | undefined> {
   const result_id = await storeResult(
-    services,
+    parts,
     toolSessionId,
     { results },
     results.flatMap(({ stored_as }) => stored_as ?? []),
   );
   if (!result_id) return undefined;
   try {
-    await services.db.insertInto('offloads').values({ result_id }).execute();
+    await parts.db.insertInto('offloads').values({ result_id }).execute();
   } catch (err) {
-    services.log.warn({ err }, 'could not save a result for the workbench');
+    parts.log.warn({ err }, 'could not save a result for the workbench');
     return undefined;
   }
   return {
@@ -41,7 +41,7 @@ export async function offload(
   };
 }
 
-export async function pendingOffloads({ db }: Services, toolSessionId: string): Promise<string[]> {
+export async function pendingOffloads({ db }: Parts<'db'>, toolSessionId: string): Promise<string[]> {
   const rows = await db
     .selectFrom('results')
     .innerJoin('offloads', 'result_id', 'id')
@@ -53,12 +53,12 @@ export async function pendingOffloads({ db }: Services, toolSessionId: string): 
 
 /** For each, a line with its file's name and size, and then its bytes. One is in memory at a time. */
 export async function* offloadStream(
-  services: Services,
+  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
   toolSessionId: string,
   ids: string[],
 ): AsyncGenerator<Buffer> {
   for (const id of ids) {
-    const pieces = await fileOf(services, toolSessionId, id);
+    const pieces = await fileOf(parts, toolSessionId, id);
     if (!pieces) continue;
     yield Buffer.from(`${id}.json ${pieces.reduce((sum, { length }) => sum + length, 0)}\n`);
     yield* pieces;
@@ -66,9 +66,13 @@ export async function* offloadStream(
 }
 
 /** Undefined if any of it has had to make room for later results. */
-function fileOf(services: Services, toolSessionId: string, id: string): Promise<Buffer[] | undefined> {
-  return holdingReplies(services.limits, toolSessionId, async () => {
-    const json = await storedJson(services, toolSessionId, id);
+function fileOf(
+  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
+  toolSessionId: string,
+  id: string,
+): Promise<Buffer[] | undefined> {
+  return holdingReplies(parts.limits, toolSessionId, async () => {
+    const json = await storedJson(parts, toolSessionId, id);
     if (!json?.includes('"stored_as":')) return json && [json];
     const { results } = (await readInPieces(json)) as { results: Saved[] };
     const pieces: Buffer[] = [Buffer.from('{"results":[')];
@@ -78,7 +82,7 @@ function fileOf(services: Services, toolSessionId: string, id: string): Promise<
         pieces.push(Buffer.from(JSON.stringify(result)));
         continue;
       }
-      const data = await storedJson(services, toolSessionId, stored_as);
+      const data = await storedJson(parts, toolSessionId, stored_as);
       if (!data) return undefined;
       const { response: _cut, ...head } = result;
       const start = `${JSON.stringify(head).slice(0, -1)},"response":{"successful":true,"data":`;
@@ -88,6 +92,6 @@ function fileOf(services: Services, toolSessionId: string, id: string): Promise<
   });
 }
 
-export async function forgetOffloads({ db }: Services, ids: string[]): Promise<void> {
+export async function forgetOffloads({ db }: Parts<'db'>, ids: string[]): Promise<void> {
   await db.deleteFrom('offloads').where('result_id', 'in', ids).execute();
 }

@@ -1,9 +1,12 @@
 import { fit, fitsIn, sizeOf } from '../../base/fit.ts';
-import type { Engine } from '../engine.ts';
+import type { Parts } from '../../base/parts.ts';
 import { structureOf } from '../results/condense.ts';
+import type { ResultParts } from '../results/results.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { offload } from './offloads.ts';
+
+type PreviewParts = ResultParts & Parts<'workbenches'>;
 
 /** However low the threshold, a preview has room to show something. */
 export const LEAST_PREVIEW_CHARS = 400;
@@ -11,7 +14,7 @@ export const LEAST_PREVIEW_CHARS = 400;
 export const FILE_INFO_CHARS = 250;
 const STRUCTURE_CHARS = 1500;
 
-export function canOffload({ workbenches }: Engine, { options }: ToolSession): boolean {
+export function canOffload({ workbenches }: Parts<'workbenches'>, { options }: ToolSession): boolean {
   return options.workbench.enable && workbenches.availability.isLikely;
 }
 
@@ -24,15 +27,15 @@ export function preview(data: unknown, room: number, structure = structureOf(dat
 
 /** For a call that asks for it: one tool's data, or if that is large, its preview and its file. */
 export async function offloadIfLarge(
-  engine: Engine,
+  parts: PreviewParts,
   session: ToolSession,
   tool_slug: string,
   data: ToolData,
 ): Promise<ToolData> {
-  const { tool_result_chars } = engine.limits;
+  const { tool_result_chars } = parts.limits;
   const threshold = session.options.workbench.auto_offload_threshold ?? tool_result_chars;
-  if (fitsIn(data, threshold) || !canOffload(engine, session)) return data;
-  const remote_file_info = await offload(engine, session.id, [
+  if (fitsIn(data, threshold) || !canOffload(parts, session)) return data;
+  const remote_file_info = await offload(parts, session.id, [
     { index: 0, tool_slug, response: { successful: true, data } },
   ]);
   const room = Math.max(LEAST_PREVIEW_CHARS, Math.min(threshold, tool_result_chars) - FILE_INFO_CHARS);

@@ -1,5 +1,5 @@
 import type { Limits } from '../../base/limits.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { isFree } from '../../base/work/claims.ts';
 import type { DiskQuota, SandboxDriver } from '../../sandbox/driver.ts';
 import { HOME, MOUNT, type WorkbenchHost } from './host.ts';
@@ -21,7 +21,11 @@ export function quotaOf({ sandbox_disk_bytes }: Limits, toolSessionId: string): 
 }
 
 /** Makes the row and the volumes, unless they exist. */
-export async function provide({ db, clock }: Services, sandboxes: SandboxDriver, id: string): Promise<void> {
+export async function provide(
+  { db, clock }: Parts<'db' | 'clock'>,
+  sandboxes: SandboxDriver,
+  id: string,
+): Promise<void> {
   const tool_session_id = db.selectFrom('tool_sessions').select('id').where('id', '=', id);
   await db
     .insertInto('workbenches')
@@ -39,7 +43,7 @@ interface Standing {
 }
 
 /** For each of these tool sessions that still exists. */
-export async function standingsOf({ db }: Services, ids: string[]): Promise<Map<string, Standing>> {
+export async function standingsOf({ db }: Parts<'db'>, ids: string[]): Promise<Map<string, Standing>> {
   const rows = await db
     .selectFrom('tool_sessions')
     .leftJoin('workbenches', 'workbenches.id', 'tool_sessions.id')
@@ -49,13 +53,13 @@ export async function standingsOf({ db }: Services, ids: string[]): Promise<Map<
   return new Map(rows.map(({ id, ...standing }) => [id, standing]));
 }
 
-export async function makeCurrent({ db }: Services, id: string, kernel_id: string): Promise<void> {
+export async function makeCurrent({ db }: Parts<'db'>, id: string, kernel_id: string): Promise<void> {
   await db.updateTable('workbenches').set({ kernel_id }).where('id', '=', id).execute();
 }
 
 /** Deletes the files of tool sessions that are gone. One that is still in use waits, and one that is held is left to its holder. */
 export async function deleteOrphans(
-  { db, log }: Services,
+  { db, log }: Parts<'db' | 'log'>,
   { instance, sandboxes }: WorkbenchHost,
   isInUse: (id: string) => boolean,
 ): Promise<void> {

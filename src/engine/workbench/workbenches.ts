@@ -1,16 +1,24 @@
 import { MINUTE } from '../../base/clock.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { release } from '../../base/work/claims.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { Availability } from './availability.ts';
-import { WorkbenchFiles } from './files.ts';
+import { type WorkbenchFileParts, WorkbenchFiles } from './files.ts';
 import type { WorkbenchHost } from './host.ts';
 import { type Cell, type CellResult, Kernel } from './kernel.ts';
 import { Llm } from './llm.ts';
 import { kernelSpec } from './python.ts';
 import type { WorkbenchSettings } from './settings.ts';
 import { deleteOrphans, HOLDER, makeCurrent, provide, quotaOf, standingsOf, volumesOf } from './store.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    workbenches: Workbenches;
+  }
+}
+
+type WorkbenchParts = WorkbenchFileParts & Parts<'outbound' | 'secretVariables'>;
 
 const MAX_CELLS_IN_LINE = 10;
 const GB_BY_SIZE = { standard: 1, medium: 2, large: 4, xlarge: 8 };
@@ -36,19 +44,19 @@ export class Workbenches {
   readonly llm: Llm | undefined;
   readonly availability: Availability;
   readonly files: WorkbenchFiles;
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'limits' | 'log'>;
   readonly #settings: WorkbenchSettings;
   readonly #running = new Map<string, Workbench>();
   readonly #background = new Set<Promise<unknown>>();
   #isClosed = false;
 
-  constructor(services: Services, settings: WorkbenchSettings, host: WorkbenchHost) {
-    this.#services = services;
+  constructor(parts: WorkbenchParts, settings: WorkbenchSettings, host: WorkbenchHost) {
+    this.#parts = parts;
     this.#settings = settings;
-    this.llm = settings.llm && new Llm(services, settings.llm);
+    this.llm = settings.llm && new Llm(parts, settings.llm);
     this.host = host;
-    this.availability = new Availability(services, host.sandboxes, settings);
-    this.files = new WorkbenchFiles(services, host);
+    this.availability = new Availability(parts, host.sandboxes, settings);
+    this.files = new WorkbenchFiles(parts, host);
   }
 
   async run(session: ToolSession, cell: Cell): Promise<CellOutcome> {
@@ -64,7 +72,7 @@ export class Workbenches {
     // A refused cell does not count as use, or a session past its budget could keep its processes alive.
     workbench.line = outcome
       .then(() => {
-        workbench.usedAt = this.#services.clock.elapsed();
+        workbench.usedAt = this.#parts.clock.elapsed();
       })
       .catch(() => {})
       .finally(() => workbench.cells--);
@@ -79,14 +87,14 @@ export class Workbenches {
   /** For work that no request waits for, and that must end before the server does. */
   inBackground(work: Promise<unknown>): void {
     const tracked = work
-      .catch((err) => this.#services.log.error({ err }, 'work for a workbench failed'))
+      .catch((err) => this.#parts.log.error({ err }, 'work for a workbench failed'))
       .finally(() => this.#background.delete(tracked));
     this.#background.add(tracked);
   }
 
   /** Stops those that are idle, deleted or no longer held here, and deletes the files of the last. */
   async upkeep(): Promise<void> {
-    const { clock, limits } = this.#services;
+    const { clock, limits } = this.#parts;
     // What is read below says nothing of a workbench that runs a cell meanwhile.
     const running = [...this.#running].map(([id, workbench]) => ({
       id,
@@ -95,7 +103,7 @@ export class Workbenches {
       line: workbench.cells > 0 ? undefined : workbench.line,
     }));
     const ids = running.map(({ id }) => id);
-    const standings = ids.length > 0 ? await standingsOf(this.#services, ids) : undefined;
+    const standings = ids.length > 0 ? await standingsOf(this.#parts, ids) : undefined;
     const idleSince = clock.elapsed() - limits.workbench_idle_minutes * MINUTE;
     for (const { id, workbench, kernel, line } of running) {
       const standing = standings?.get(id);
@@ -105,7 +113,7 @@ export class Workbenches {
         this.#retire(id, workbench);
       }
     }
-    await deleteOrphans(this.#services, this.host, (id) => Boolean(this.#running.get(id)?.cells));
+    await deleteOrphans(this.#parts, this.host, (id) => Boolean(this.#running.get(id)?.cells));
   }
 
   async close(): Promise<void> {
@@ -114,12 +122,12 @@ export class Workbenches {
     await this.files.close();
     while (this.#background.size > 0) await Promise.all(this.#background);
     // The others need not wait for this server's end to take over. If this fails, they do.
-    await release(this.#services.db, HOLDER, this.host.instance.id).catch(() => {});
+    await release(this.#parts.db, HOLDER, this.host.instance.id).catch(() => {});
   }
 
   /** At the limit, the one that has been idle for longest makes room. */
   #admit(id: string): Workbench {
-    const { limits, clock } = this.#services;
+    const { limits, clock } = this.#parts;
     this.#requireOpen();
     if (this.#running.size >= limits.workbenches) {
       const [oldest] = [...this.#running]
@@ -159,7 +167,7 @@ export class Workbenches {
   }
 
   async #inKernel(workbench: Workbench, session: ToolSession, cell: Cell): Promise<CellOutcome> {
-    const standing = (await standingsOf(this.#services, [session.id])).get(session.id);
+    const standing = (await standingsOf(this.#parts, [session.id])).get(session.id);
     if (!standing) throw notFound('tool session', session.id);
     const { holderId, kernelId: current } = standing;
     if (holderId !== this.host.instance.id) {
@@ -180,22 +188,22 @@ export class Workbenches {
     const size = session.options.workbench.sandbox_size;
     const memoryBytes = Math.min(
       size ? GB_BY_SIZE[size] * 2 ** 30 : Infinity,
-      this.#services.limits.sandbox_memory_bytes,
+      this.#parts.limits.sandbox_memory_bytes,
     );
     const { kernel } = workbench;
     if (kernel?.id === current && !kernel.isStopped && workbench.memoryBytes === memoryBytes) return kernel;
 
     await kernel?.stop();
-    await provide(this.#services, this.host.sandboxes, session.id);
+    await provide(this.#parts, this.host.sandboxes, session.id);
     const spec = {
       ...(await kernelSpec(this.#settings)),
       volumes: volumesOf(session.id),
-      disk: { ...quotaOf(this.#services.limits, session.id), mayStartOverLimit: true },
+      disk: { ...quotaOf(this.#parts.limits, session.id), mayStartOverLimit: true },
       limits: { memoryBytes },
     };
-    workbench.kernel = await Kernel.start(this.#services, this.host, session, spec);
+    workbench.kernel = await Kernel.start(this.#parts, this.host, session, spec);
     workbench.memoryBytes = memoryBytes;
-    await makeCurrent(this.#services, session.id, workbench.kernel.id);
+    await makeCurrent(this.#parts, session.id, workbench.kernel.id);
     return workbench.kernel;
   }
 

@@ -1,14 +1,16 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { Tables } from '../../base/database/tables.ts';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { argumentsOf } from '../../engine/approvals/arguments.ts';
 import { noteObstacle } from '../../engine/approvals/outcome.ts';
 import type { ApprovalRow } from '../../engine/approvals/rows.ts';
-import type { Platform } from '../platform.ts';
 import type { SessionRow } from '../sessions/rows.ts';
-import { startRun } from '../sessions/runs.ts';
+import { type RunParts, startRun } from '../sessions/runs.ts';
 import { requireLive, requireNotHeld } from '../sessions/status.ts';
+
+export type FollowUpParts = RunParts & Parts<'approvalJournal'>;
 
 /** Longer arguments are left to the agent's own memory of its call. */
 const QUOTED_LENGTH = 20_000;
@@ -18,17 +20,17 @@ const RETOLD_AFTER = ['session_paused', 'tool_call_cap', 'server_stopped'];
 /** These pass in a moment, or end with the approval being closed. */
 const NO_OBSTACLE = ['run_in_progress', 'wrong_status', 'server_draining', 'session_not_active'];
 
-export const followUpChores: Chore<Platform>[] = [
-  { name: 'approvals', until: 'draining', onlyIfLongRunning: true, run: (platform) => followUp(platform) },
+export const followUpChores: Chore<FollowUpParts>[] = [
+  { name: 'approvals', until: 'draining', onlyIfLongRunning: true, run: (parts) => followUp(parts) },
 ];
 
 /**
  * Starts a run in each resting session whose agent has not heard of a decision, or records why that must wait.
  * With `only`, in that session alone.
  */
-export async function followUp(platform: Platform, only?: string): Promise<void> {
-  await noteUnrepeated(platform, only);
-  const untold = await openDecisions(platform, only)
+export async function followUp(parts: FollowUpParts, only?: string): Promise<void> {
+  await noteUnrepeated(parts, only);
+  const untold = await openDecisions(parts, only)
     .innerJoin('sessions', 'sessions.id', 'owner_id')
     .where('approvals.run_id', 'is not', null)
     .where('follow_up_run_id', 'is', null)
@@ -38,17 +40,17 @@ export async function followUp(platform: Platform, only?: string): Promise<void>
   untold.sort((a, b) => a.created_at - b.created_at);
   for (const [sessionId, approvals] of Map.groupBy(untold, ({ owner_id }) => owner_id ?? '')) {
     // It is tried again by the next round of chores.
-    await tell(platform, sessionId, approvals).catch(async (error) => {
+    await tell(parts, sessionId, approvals).catch(async (error) => {
       if (!(error instanceof TollgateError)) throw error;
       if (NO_OBSTACLE.includes(error.code)) return;
       for (const approval of approvals)
-        if (approval.status === 'approved') await noteObstacle(platform, approval, error);
+        if (approval.status === 'approved') await noteObstacle(parts, approval, error);
     });
   }
 }
 
 function openDecisions(
-  { db }: Platform,
+  { db }: Parts<'db'>,
   only: string | undefined,
 ): SelectQueryBuilder<Tables, 'approvals', ApprovalRow> {
   const open = db
@@ -60,8 +62,11 @@ function openDecisions(
 }
 
 /** For approved calls that are still unmade after the run that told the agent. */
-async function noteUnrepeated(platform: Platform, only: string | undefined): Promise<void> {
-  const unrepeated = await openDecisions(platform, only)
+async function noteUnrepeated(
+  parts: Parts<'db' | 'approvalJournal' | 'clock'>,
+  only: string | undefined,
+): Promise<void> {
+  const unrepeated = await openDecisions(parts, only)
     .innerJoin('runs', 'runs.id', 'follow_up_run_id')
     .select(['runs.error_code', 'runs.error_message'])
     .where('runs.status', '!=', 'running')
@@ -69,7 +74,7 @@ async function noteUnrepeated(platform: Platform, only: string | undefined): Pro
     .execute();
   for (const { error_code, error_message, ...approval } of unrepeated) {
     if (RETOLD_AFTER.includes(error_code ?? '')) {
-      await platform.db
+      await parts.db
         .updateTable('approvals')
         .set({ follow_up_run_id: null })
         .where((row) => row.and({ id: approval.id, follow_up_run_id: approval.follow_up_run_id }))
@@ -79,7 +84,7 @@ async function noteUnrepeated(platform: Platform, only: string | undefined): Pro
     const how = error_message
       ? `its run ended first. ${error_message}`
       : 'finished without repeating the call.';
-    await noteObstacle(platform, approval, {
+    await noteObstacle(parts, approval, {
       code: 'not_repeated',
       message: `The agent was told, but ${how} To have it run, prompt the agent to repeat it.`,
     });
@@ -100,11 +105,11 @@ function requireReady(session: SessionRow): void {
   );
 }
 
-async function tell(platform: Platform, sessionId: string, approvals: ApprovalRow[]): Promise<void> {
-  const session = await platform.sessions.get(approvals[0]?.workspace_id ?? '', sessionId);
+async function tell(parts: FollowUpParts, sessionId: string, approvals: ApprovalRow[]): Promise<void> {
+  const session = await parts.sessions.get(approvals[0]?.workspace_id ?? '', sessionId);
   requireReady(session);
-  const prompt = approvals.map((approval) => news(platform, approval)).join('\n\n');
-  await startRun(platform, session, prompt, async ({ trx }, run) => {
+  const prompt = approvals.map((approval) => news(parts, approval)).join('\n\n');
+  await startRun(parts, session, prompt, async ({ trx }, run) => {
     const claiming = trx
       .updateTable('approvals')
       .where(
@@ -123,7 +128,7 @@ async function tell(platform: Platform, sessionId: string, approvals: ApprovalRo
   });
 }
 
-function news({ cipher }: Platform, approval: ApprovalRow): string {
+function news({ cipher }: Parts<'cipher'>, approval: ApprovalRow): string {
   const { id, status, tool, account_id, reason } = approval;
   const said = reason ? ` They said: ${JSON.stringify(reason)}` : '';
   if (status === 'denied') {

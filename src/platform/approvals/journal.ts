@@ -1,11 +1,14 @@
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { ApprovalJournal } from '../../engine/approvals/journal.ts';
 import { presentApproval } from '../../engine/approvals/wire.ts';
 import { publish } from '../../webhooks/publish.ts';
 import type { SessionStore } from '../sessions/store.ts';
 
 /** A session's approvals go in its transcript, and from there to webhooks. The others go straight to webhooks. */
-export function approvalJournal({ db, cipher, clock }: Services, sessions: SessionStore): ApprovalJournal {
+export function approvalJournal(
+  { db, cipher, clock }: Parts<'db' | 'cipher' | 'clock'>,
+  sessions: SessionStore,
+): ApprovalJournal {
   return {
     record({ workspace_id: workspaceId, owner_id }, type, write) {
       if (owner_id) {

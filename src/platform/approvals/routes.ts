@@ -4,13 +4,12 @@ import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { decide, getApproval } from '../../engine/approvals/approvals.ts';
 import { approvalSchema, approvalStatus, presentApproval } from '../../engine/approvals/wire.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
-import { followUp } from './follow-up.ts';
+import { type FollowUpParts, followUp } from './follow-up.ts';
 
 const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
 
-export function approvalRoutes(platform: Platform) {
-  const { db, cipher } = platform;
+export function approvalRoutes(parts: FollowUpParts) {
+  const { db, cipher } = parts;
   return [
     route({
       method: 'GET',
@@ -42,7 +41,7 @@ export function approvalRoutes(platform: Platform) {
       keys: MEMBERS,
       reply: approvalSchema,
       handle: async ({ caller, params }) =>
-        presentApproval(cipher, await getApproval(platform, caller.workspaceId, params.id)),
+        presentApproval(cipher, await getApproval(parts, caller.workspaceId, params.id)),
     }),
     ...(['approve', 'deny'] as const).map((action) =>
       route({
@@ -56,20 +55,20 @@ export function approvalRoutes(platform: Platform) {
         }),
         reply: approvalSchema,
         async handle({ caller, params, body }) {
-          const approval = await getApproval(platform, caller.workspaceId, params.id);
-          await refuseKnownValues(platform, caller.workspaceId, { reason: body.reason });
+          const approval = await getApproval(parts, caller.workspaceId, params.id);
+          await refuseKnownValues(parts, caller.workspaceId, { reason: body.reason });
           const key = await db
             .selectFrom('api_keys')
             .select('name')
             .where('id', '=', caller.keyId)
             .executeTakeFirstOrThrow();
-          await decide(platform, approval, {
+          await decide(parts, approval, {
             status: DECISIONS[action],
             decided_by: key.name,
             reason: body.reason || null,
           });
-          if (approval.owner_id) await followUp(platform, approval.owner_id);
-          return presentApproval(cipher, await getApproval(platform, caller.workspaceId, params.id));
+          if (approval.owner_id) await followUp(parts, approval.owner_id);
+          return presentApproval(cipher, await getApproval(parts, caller.workspaceId, params.id));
         },
       }),
     ),

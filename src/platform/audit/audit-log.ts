@@ -3,10 +3,16 @@ import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, listBy, type PageQuery } from '../../base/paging.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { type AttemptResult, verdictOf } from '../../egress/gate.ts';
 import { type Entry, Room } from './room.ts';
 import type { EgressRow } from './rows.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    audit: AuditLog;
+  }
+}
 
 const ROWS_PER_INSERT = 50;
 /** Bounds how long one write keeps the database, and with SQLite this process, from other work. */
@@ -17,7 +23,7 @@ const MAX_PATH_LENGTH = 1000;
 
 /** Every request that a sandbox made. Entries are written in batches, so a crash can lose those since the last flush. */
 export class AuditLog {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'limits' | 'log'>;
   readonly #waiting: Entry[] = [];
   /** Those that had no room for another host when this process last looked. */
   readonly #full = new Set<string>();
@@ -27,8 +33,8 @@ export class AuditLog {
   #fullInsert: CompiledQuery | undefined;
   #writing: Promise<void> = Promise.resolve();
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock' | 'limits' | 'log'>) {
+    this.#parts = parts;
   }
 
   /** `ownerId` is the session, job or deployment in whose log it goes, and `payerId` the one whose room it uses. */
@@ -52,7 +58,7 @@ export class AuditLog {
       status: status ?? null,
       secrets: JSON.stringify([...new Set(names)]),
       count: null,
-      created_at: this.#services.clock.now(),
+      created_at: this.#parts.clock.now(),
     };
     this.#waiting.push({ payerId, row });
     if (this.#waiting.length === ROWS_PER_WRITE) setImmediate(() => void this.flush());
@@ -83,14 +89,14 @@ export class AuditLog {
   flush(): Promise<void> {
     this.#writing = this.#writing
       .then(() => this.#write())
-      .catch((err) => this.#services.log.error({ err }, 'could not write the audit log'));
+      .catch((err) => this.#parts.log.error({ err }, 'could not write the audit log'));
     return this.#writing;
   }
 
   /** Oldest first. */
   async list(ownerId: string, page: PageQuery): Promise<List<EgressRow>> {
     await this.flush();
-    const entries = this.#services.db.selectFrom('egress').selectAll().where('owner_id', '=', ownerId);
+    const entries = this.#parts.db.selectFrom('egress').selectAll().where('owner_id', '=', ownerId);
     return listBy(entries, 'id', 'asc', page);
   }
 
@@ -104,7 +110,7 @@ export class AuditLog {
   #insertOf(rows: EgressRow[]): CompiledQuery {
     // A write that seemed to fail may have been committed.
     const build = (): CompiledQuery =>
-      this.#services.db
+      this.#parts.db
         .insertInto('egress')
         .values(rows)
         .onConflict((conflict) => conflict.doNothing())
@@ -114,8 +120,8 @@ export class AuditLog {
     return { ...this.#fullInsert, parameters: rows.flatMap(Object.values) };
   }
 
-  #roomOf(payerIds: string[], db = this.#services.db): Promise<Room> {
-    return Room.of(db, payerIds, this.#services.limits.audit_bytes);
+  #roomOf(payerIds: string[], db = this.#parts.db): Promise<Room> {
+    return Room.of(db, payerIds, this.#parts.limits.audit_bytes);
   }
 
   async #store(trx: Database, entries: Entry[]): Promise<void> {
@@ -137,12 +143,12 @@ export class AuditLog {
         )
         .execute();
     }
-    await room.save(trx, this.#services.clock.now());
+    await room.save(trx, this.#parts.clock.now());
     for (const id of payerIds) if (!room.has(id, 'allowed_totals')) this.#full.add(id);
   }
 
   async #write(): Promise<void> {
-    const { db, log } = this.#services;
+    const { db, log } = this.#parts;
     for (let left = this.#waiting.length; left > 0; left -= ROWS_PER_WRITE) {
       const entries = this.#waiting.slice(0, Math.min(left, ROWS_PER_WRITE));
       await db.transaction().execute((trx) => this.#store(trx, entries));

@@ -3,12 +3,12 @@ import { isoTime } from '../../base/clock.ts';
 import { durably } from '../../base/database/database.ts';
 import { toMicros, toUsd, usdAmount } from '../../base/money.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { displayName, timestamp } from '../../base/wire.ts';
 import { ADMINS, OPERATORS, route } from '../../tenancy/route.ts';
 import { workspaceIdField as workspace_id, workspaceMeant } from '../../tenancy/workspaces.ts';
 import { addCredit, balanceOf, correctEntry } from '../ledger/ledger.ts';
 import type { LedgerRow } from '../ledger/rows.ts';
-import type { Platform } from '../platform.ts';
 import { usageRoutes } from './usage/routes.ts';
 
 const balanceSchema = z
@@ -42,8 +42,8 @@ const transactionSchema = z
 export type Balance = z.infer<typeof balanceSchema>;
 export type Transaction = z.infer<typeof transactionSchema>;
 
-export function billingRoutes(platform: Platform) {
-  const { db, clock, pricing } = platform;
+export function billingRoutes(parts: Parts<'db' | 'catalogs' | 'clock' | 'pricing'>) {
+  const { db, clock, pricing } = parts;
   return [
     route({
       method: 'GET',
@@ -126,7 +126,7 @@ export function billingRoutes(platform: Platform) {
         return present(await durably(db, (trx) => correctEntry(trx, correction, clock.now())));
       },
     }),
-    ...usageRoutes(platform),
+    ...usageRoutes(parts),
   ];
 }
 

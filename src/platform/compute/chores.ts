@@ -1,24 +1,29 @@
 import { daysAgo, HOUR } from '../../base/clock.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { isFree } from '../../base/work/claims.ts';
 import type { HeldWork } from '../../base/work/held-work.ts';
-import type { Platform } from '../platform.ts';
 import type { WorkloadRow } from './rows.ts';
 import { discardVolume, disownVolume } from './volumes.ts';
 import { freeWorkload } from './workloads/hold.ts';
 import { dropLogUpTo } from './workloads/log-writer.ts';
-import { dispatch } from './workloads/queue.ts';
+import { dispatch, type QueueParts } from './workloads/queue.ts';
 import { changeWorkload, topicOf } from './workloads/store.ts';
 
-export const computeChores: Chore<Platform>[] = [
+type ComputeChoreParts = QueueParts & Parts<'retention'>;
+
+export const computeChores: Chore<ComputeChoreParts>[] = [
   { name: 'compute', until: 'stopping', alsoAt: 'start', run: releaseLostWorkloads },
   { name: 'compute', until: 'stopping', run: dispatch },
   { name: 'compute', until: 'stopping', run: deleteLostVolumes },
   { name: 'compute', until: 'stopping', onlyIfLongRunning: true, run: cutOldLogs },
 ];
 
-export const heldWorkloads: HeldWork<Platform, WorkloadRow> = {
+export const heldWorkloads: HeldWork<
+  Parts<'db' | 'clock' | 'compute' | 'instance' | 'notifier'>,
+  WorkloadRow
+> = {
   holder: 'workloads.instance_id',
   recover: abandon,
   // A deployment never ends by itself.
@@ -31,13 +36,16 @@ export const heldWorkloads: HeldWork<Platform, WorkloadRow> = {
 };
 
 /** Once released, each is deleted by `deleteLostVolumes`. */
-export const heldVolumes: HeldWork<Platform> = { holder: 'loose_volumes.instance_id' };
+export const heldVolumes: HeldWork<unknown> = { holder: 'loose_volumes.instance_id' };
 
 /** Closes the books on a workload that its holder no longer runs. Its unmetered time is not charged. */
-async function abandon(platform: Platform, { id, kind, instance_id }: WorkloadRow): Promise<void> {
-  const isRunningHere = (): boolean => instance_id === platform.instance.id && platform.compute.held.has(id);
+async function abandon(
+  parts: Parts<'db' | 'clock' | 'compute' | 'instance' | 'notifier'>,
+  { id, kind, instance_id }: WorkloadRow,
+): Promise<void> {
+  const isRunningHere = (): boolean => instance_id === parts.instance.id && parts.compute.held.has(id);
   if (isRunningHere()) return;
-  await changeWorkload(platform, { id, kind }, async (workload, trx) =>
+  await changeWorkload(parts, { id, kind }, async (workload, trx) =>
     workload.instance_id === instance_id && !isRunningHere()
       ? { ...(await freeWorkload(trx, workload)), metered_at: null }
       : undefined,
@@ -45,18 +53,23 @@ async function abandon(platform: Platform, { id, kind, instance_id }: WorkloadRo
 }
 
 /** For those whose end could not be recorded, by this server or by one that has stopped since. */
-async function releaseLostWorkloads(platform: Platform): Promise<void> {
-  const lost = await platform.db
+async function releaseLostWorkloads(
+  parts: Parts<'db' | 'clock' | 'compute' | 'instance' | 'notifier'>,
+): Promise<void> {
+  const lost = await parts.db
     .selectFrom('workloads')
     .selectAll()
     .where('instance_id', 'is not', null)
-    .where(isFree('workloads.instance_id', platform.instance))
+    .where(isFree('workloads.instance_id', parts.instance))
     .execute();
-  for (const workload of lost) await abandon(platform, workload);
+  for (const workload of lost) await abandon(parts, workload);
 }
 
-async function deleteLostVolumes(platform: Platform, stopping: AbortSignal): Promise<void> {
-  const { db, instance } = platform;
+async function deleteLostVolumes(
+  parts: Parts<'db' | 'instance' | 'log' | 'sandboxes'>,
+  stopping: AbortSignal,
+): Promise<void> {
+  const { db, instance } = parts;
   const free = db
     .selectFrom('loose_volumes')
     .selectAll()
@@ -65,12 +78,15 @@ async function deleteLostVolumes(platform: Platform, stopping: AbortSignal): Pro
     if (instance_id === instance.id || stopping.aborted) continue;
     // Its server may only have been silent, and must not make a dataset or a model of it now.
     await disownVolume(db, id);
-    await discardVolume(platform, id);
+    await discardVolume(parts, id);
   }
 }
 
 /** Jobs are never deleted, so their logs would fill the database. The last piece stays: it says how the work ended. */
-async function cutOldLogs({ db, clock, compute, retention }: Platform, stopping: AbortSignal): Promise<void> {
+async function cutOldLogs(
+  { db, clock, compute, retention }: Parts<'db' | 'clock' | 'compute' | 'retention'>,
+  stopping: AbortSignal,
+): Promise<void> {
   if (clock.elapsed() - compute.logsCutAt < HOUR) return;
   compute.logsCutAt = clock.elapsed();
   const cutoff = daysAgo(clock, retention.compute_log_days);

@@ -3,6 +3,12 @@ import type { Gpu } from './hardware/nvidia-smi.ts';
 import type { WorkloadRow } from './rows.ts';
 import type { ComputeSettings } from './settings.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    compute: Compute;
+  }
+}
+
 /** What this process knows about compute that the database does not. */
 export interface Compute {
   settings: ComputeSettings;

@@ -1,7 +1,7 @@
 import type { Database } from '../../base/database/database.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { SandboxSpec } from '../../sandbox/driver.ts';
 import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
-import type { Platform } from '../platform.ts';
 
 const MOUNT = '/volume';
 
@@ -9,7 +9,10 @@ const MOUNT = '/volume';
 export const COMPLAINT_BYTES = 500;
 
 /** Recorded before it is made, so that no crash can leave a volume that nobody knows of. */
-export async function createLooseVolume({ db, instance, sandboxes }: Platform, id: string): Promise<void> {
+export async function createLooseVolume(
+  { db, instance, sandboxes }: Parts<'db' | 'instance' | 'sandboxes'>,
+  id: string,
+): Promise<void> {
   await db.insertInto('loose_volumes').values({ id, instance_id: instance.id }).execute();
   await sandboxes.createVolume(id);
 }
@@ -25,7 +28,10 @@ export async function keepVolume(trx: Database, id: string): Promise<void> {
 }
 
 /** Deletes a volume unless it was kept. If that fails, a chore tries again. */
-export async function discardVolume({ db, sandboxes, log }: Platform, id: string): Promise<void> {
+export async function discardVolume(
+  { db, sandboxes, log }: Parts<'db' | 'sandboxes' | 'log'>,
+  id: string,
+): Promise<void> {
   if (!(await db.selectFrom('loose_volumes').select('id').where('id', '=', id).executeTakeFirst())) return;
   try {
     await sandboxes.deleteVolume(id);

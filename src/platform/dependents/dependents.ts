@@ -1,25 +1,27 @@
 import { notFound } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
 import { getImport } from '../../engine/imports/imports.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
-import { currentBackend } from '../integrations/backends.ts';
+import { type BackendParts, currentBackend } from '../integrations/backends.ts';
 import type { Account } from '../integrations/wire.ts';
-import type { Platform } from '../platform.ts';
 import type { Dependent } from './wire.ts';
+
+export type DependentParts = BackendParts & Parts<'environments'>;
 
 const ACCOUNTS_PER_PAGE = 1000;
 
 /** Throws if the workspace has no such thing. */
-export type FindDependents = (platform: Platform, workspaceId: string, id: string) => Promise<Dependent[]>;
+export type FindDependents = (parts: DependentParts, workspaceId: string, id: string) => Promise<Dependent[]>;
 
 /** Its sessions have their own copy, and carry on. */
-export const ofEnvironment: FindDependents = async (platform, workspaceId, idOrName) =>
-  triggersOf(platform, workspaceId, [(await platform.environments.get(workspaceId, idOrName)).id]);
+export const ofEnvironment: FindDependents = async (parts, workspaceId, idOrName) =>
+  triggersOf(parts, workspaceId, [(await parts.environments.get(workspaceId, idOrName)).id]);
 
-export const ofSecret: FindDependents = async (platform, workspaceId, idOrName) => {
-  const secret = await platform.db
+export const ofSecret: FindDependents = async (parts, workspaceId, idOrName) => {
+  const secret = await parts.db
     .selectFrom('secrets')
     .select('name')
     .where('workspace_id', '=', workspaceId)
@@ -28,16 +30,16 @@ export const ofSecret: FindDependents = async (platform, workspaceId, idOrName) 
   if (!secret) throw notFound('secret', idOrName);
   const { name } = secret;
   return usersOf(
-    platform,
+    parts,
     workspaceId,
     ({ secrets, mcp_servers }) =>
       secrets.includes(name) || mcp_servers.some((server) => server.secret === name),
   );
 };
 
-export const ofImport: FindDependents = async (platform, workspaceId, wanted) => {
-  const { slug } = await getImport(platform, workspaceId, wanted);
-  return usersOf(platform, workspaceId, ({ tools }) => {
+export const ofImport: FindDependents = async (parts, workspaceId, wanted) => {
+  const { slug } = await getImport(parts, workspaceId, wanted);
+  return usersOf(parts, workspaceId, ({ tools }) => {
     const { toolkits } = tools?.composio ?? {};
     // An environment that leaves it out by name is refused too, once there is no such toolkit.
     const isLeftOut = !Array.isArray(toolkits) && has(toolkits?.disable, slug);
@@ -45,12 +47,12 @@ export const ofImport: FindDependents = async (platform, workspaceId, wanted) =>
   });
 };
 
-export const ofAccount: FindDependents = async (platform, workspaceId, id) =>
-  ofAccounts(platform, workspaceId, { id }, [await accountCalled(platform, workspaceId, id)]);
+export const ofAccount: FindDependents = async (parts, workspaceId, id) =>
+  ofAccounts(parts, workspaceId, { id }, [await accountCalled(parts, workspaceId, id)]);
 
 /** Its accounts are deleted with it. */
-export const ofAuthConfig: FindDependents = async (platform, workspaceId, id) => {
-  const { accounts, authConfigs } = platform;
+export const ofAuthConfig: FindDependents = async (parts, workspaceId, id) => {
+  const { accounts, authConfigs } = parts;
   const { id: auth_config_id } = await authConfigs.get(workspaceId, id);
   const own = (await accounts.all(workspaceUser(workspaceId)))
     .filter((account) => account.auth_config_id === auth_config_id)
@@ -60,21 +62,21 @@ export const ofAuthConfig: FindDependents = async (platform, workspaceId, id) =>
       alias,
       is_default: is_default === 1,
     }));
-  return ofAccounts(platform, workspaceId, { auth_config_id }, own);
+  return ofAccounts(parts, workspaceId, { auth_config_id }, own);
 };
 
 /** `which` selects every user's accounts. `own` are the workspace's among them, which its sessions use. */
 async function ofAccounts(
-  platform: Platform,
+  parts: Parts<'db'>,
   workspaceId: string,
   which: { id: string } | { auth_config_id: string },
   own: Pick<Account, 'account_id' | 'toolkit' | 'alias' | 'is_default'>[],
 ): Promise<Dependent[]> {
-  const accounts = platform.db
+  const accounts = parts.db
     .selectFrom('accounts')
     .select('id')
     .where((row) => row.and({ ...which, workspace_id: workspaceId }));
-  const instances = await platform.db
+  const instances = await parts.db
     .selectFrom('trigger_instances')
     .leftJoin('triggers', 'triggers.id', 'owner_id')
     .select(['trigger_instances.id', 'slug', 'owner_id', 'name'])
@@ -86,12 +88,12 @@ async function ofAccounts(
         ? { object: 'trigger', id: owner_id, name }
         : { object: 'trigger_instance', id, name: slug },
   );
-  const hooks = await platform.db
+  const hooks = await parts.db
     .selectFrom('inbound_webhooks')
     .select(['id', 'account_id'])
     .where('account_id', 'in', accounts)
     .execute();
-  const users = await usersOf(platform, workspaceId, ({ tools }) =>
+  const users = await usersOf(parts, workspaceId, ({ tools }) =>
     own.some(({ account_id, toolkit, alias, is_default }) => {
       const pins = Object.entries(tools?.composio?.connected_accounts ?? {});
       const [, pinned] = pins.find(([slug]) => slug.toLowerCase() === toolkit) ?? [];
@@ -108,11 +110,11 @@ async function ofAccounts(
 
 /** The environments and the live sessions that `uses` holds for, and the triggers of those environments. */
 async function usersOf(
-  platform: Platform,
+  parts: Parts<'db'>,
   workspaceId: string,
   uses: (config: EnvironmentConfig) => boolean,
 ): Promise<Dependent[]> {
-  const { db } = platform;
+  const { db } = parts;
   const using = (object: Dependent['object'], rows: { id: string; config: string }[]): Dependent[] =>
     rows.flatMap(({ id, config: json }) => {
       const config: EnvironmentConfig = readJson(json);
@@ -130,7 +132,7 @@ async function usersOf(
     .where('status', 'not in', ['ended', 'failed']);
   const environments = using('environment', await saved.orderBy('name').execute());
   const triggers = await triggersOf(
-    platform,
+    parts,
     workspaceId,
     environments.map(({ id }) => id),
   );
@@ -138,7 +140,7 @@ async function usersOf(
 }
 
 async function triggersOf(
-  { db }: Platform,
+  { db }: Parts<'db'>,
   workspaceId: string,
   environmentIds: string[],
 ): Promise<Dependent[]> {
@@ -165,8 +167,8 @@ function has(slugs: string[] | undefined, slug: string): boolean {
   return slugs?.some((each) => each.toLowerCase() === slug) ?? false;
 }
 
-async function accountCalled(platform: Platform, workspaceId: string, id: string): Promise<Account> {
-  const accounts = currentBackend(platform).accountsOf(workspaceId);
+async function accountCalled(parts: DependentParts, workspaceId: string, id: string): Promise<Account> {
+  const accounts = currentBackend(parts).accountsOf(workspaceId);
   for (let after: string | undefined; ; ) {
     const { data, has_more } = await accounts.list({ limit: ACCOUNTS_PER_PAGE, after });
     const account = data.find(({ account_id }) => account_id === id);

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { Caller } from '../../tenancy/keys.ts';
 import type { Route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
 import {
+  type DependentParts,
   type FindDependents,
   ofAccount,
   ofAuthConfig,
@@ -33,14 +33,14 @@ type Asking<Line> = Line extends `DELETE ${infer Path}` ? `GET ${Path}/dependent
  * Makes each route that deletes what others may use name them in its reply, and adds a route beside it that only asks.
  * Nothing is refused for being in use: a leaked credential must go at once.
  */
-export function withDependents(platform: Platform, routes: Route[]): Route[] {
+export function withDependents(parts: DependentParts, routes: Route[]): Route[] {
   return routes.flatMap((route): Route[] => {
     const thing = THINGS[`${route.method} ${route.path}` as keyof typeof THINGS];
     if (!thing) return [route];
     const [noun, find] = thing;
     const ask = async ({ caller, params }: Parameters<Route['handle']>[0]): Promise<Dependents> => {
       const [id] = Object.values(params as Record<string, string>);
-      return { dependents: await find(platform, (caller as Caller).workspaceId, id as string) };
+      return { dependents: await find(parts, (caller as Caller).workspaceId, id as string) };
     };
     const deleting: Route = {
       ...route,

@@ -1,45 +1,48 @@
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
+import type { Parts } from '../../base/parts.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
 import { requireAgentTools } from '../integrations/agent-tools.ts';
-import { currentBackend } from '../integrations/backends.ts';
-import type { Platform } from '../platform.ts';
+import { type BackendParts, currentBackend } from '../integrations/backends.ts';
 import { checkTunnel } from './check-tunnel.ts';
 import type { EnvironmentConfig } from './config.ts';
 import { builtInServers, checkMcpServers } from './mcp-servers.ts';
 import { VERI_SERVER, VERI_VARIABLES } from './tools.ts';
 
+export type CheckEnvironmentParts = BackendParts &
+  Parts<'hasAgentTools' | 'knownValues' | 'secrets' | 'veriTools'>;
+
 /** Checks what the schema cannot: that all it names exists, and that each setting can take effect. */
 export async function checkEnvironment(
-  platform: Platform,
+  parts: CheckEnvironmentParts,
   workspaceId: string,
   config: EnvironmentConfig,
 ): Promise<void> {
-  await refuseKnownValues(platform, workspaceId, config);
-  if (config.tools) requireAgentTools(platform);
+  await refuseKnownValues(parts, workspaceId, config);
+  if (config.tools) requireAgentTools(parts);
   const composio = config.tools?.composio;
-  const checkComposioRule = composio && (await currentBackend(platform).check(workspaceId, composio));
+  const checkComposioRule = composio && (await currentBackend(parts).check(workspaceId, composio));
   const builtIn = builtInServers(config.tools);
-  checkMcpServers(config.mcp_servers, builtIn, platform.outbound);
+  checkMcpServers(config.mcp_servers, builtIn, parts.outbound);
   const servers = [...builtIn, ...config.mcp_servers.map(({ name }) => name)];
   HARNESSES[config.harness].check(config);
   for (const list of ['allow', 'deny'] as const) {
     for (const rule of config.permissions[list] ?? []) {
       checkComposioRule?.(rule, `permissions.${list}`);
-      if (config.tools?.veri) checkVeriRule(platform.veriTools, rule, `permissions.${list}`);
+      if (config.tools?.veri) checkVeriRule(parts.veriTools, rule, `permissions.${list}`);
       checkMcpRule(servers, rule, `permissions.${list}`);
     }
   }
-  if ((config.run_timeout_minutes ?? 0) > platform.limits.run_minutes) {
+  if ((config.run_timeout_minutes ?? 0) > parts.limits.run_minutes) {
     throw invalidField(
       'run_timeout_minutes',
-      `must be at most ${platform.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
+      `must be at most ${parts.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
   }
   checkVeriVariables(config);
-  const bindings = await platform.secrets.bindings(workspaceId);
+  const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);
   checkTunnel(
     config,

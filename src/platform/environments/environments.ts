@@ -4,9 +4,17 @@ import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { EnvironmentConfig } from './config.ts';
 import type { EnvironmentRow } from './rows.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    environments: Environments;
+    /** The names of the MCP tools that `tools.veri` gives. */
+    veriTools: string[];
+  }
+}
 
 /** The saved version that an edit was made from. Version 0 stands for none. */
 interface Base {
@@ -24,10 +32,10 @@ export interface Recipe {
 
 /** The current version of each environment. A session keeps its own copy of the version that it began with. */
 export class Environments {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock'>;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock'>) {
+    this.#parts = parts;
   }
 
   /**
@@ -35,7 +43,7 @@ export class Environments {
    * With a `base`, any other version than that one is a conflict.
    */
   save(workspaceId: string, config: EnvironmentConfig, base?: Base): Promise<EnvironmentRow> {
-    const { db, clock } = this.#services;
+    const { db, clock } = this.#parts;
     const changed = { config: JSON.stringify(config), updated_at: clock.now() };
     return db.transaction().execute(async (trx) => {
       await lock(trx, `environments/${workspaceId}`);
@@ -77,13 +85,13 @@ export class Environments {
 
   /** A file, for one session. It counts as the saved environment of its name only if that says the same. */
   async recipeOfFile(workspaceId: string, config: EnvironmentConfig): Promise<Recipe> {
-    const saved = await named(this.#services.db, workspaceId, config.name);
+    const saved = await named(this.#parts.db, workspaceId, config.name);
     const isSaved = saved && changesTo(saved, config).length === 0;
     return { id: isSaved ? saved.id : null, version: isSaved ? saved.version : null, config };
   }
 
   async get(workspaceId: string, idOrName: string): Promise<EnvironmentRow> {
-    const row = await this.#services.db
+    const row = await this.#parts.db
       .selectFrom('environments')
       .selectAll()
       .where('workspace_id', '=', workspaceId)
@@ -100,13 +108,13 @@ export class Environments {
 
   list(workspaceId: string, page: PageQuery): Promise<List<EnvironmentRow>> {
     return newestFirst(
-      this.#services.db.selectFrom('environments').selectAll().where('workspace_id', '=', workspaceId),
+      this.#parts.db.selectFrom('environments').selectAll().where('workspace_id', '=', workspaceId),
       page,
     );
   }
 
   async delete(id: string): Promise<void> {
-    await this.#services.db.deleteFrom('environments').where('id', '=', id).execute();
+    await this.#parts.db.deleteFrom('environments').where('id', '=', id).execute();
   }
 }
 

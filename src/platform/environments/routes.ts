@@ -3,13 +3,15 @@ import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
 import { readJson } from '../../base/json.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, MEMBERS, route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
 import { checkEnvironment } from './check-environment.ts';
 import { environmentConfigSchema } from './config.ts';
-import { previewRoutes } from './preview/routes.ts';
+import { type PreviewRouteParts, previewRoutes } from './preview/routes.ts';
 import type { EnvironmentRow } from './rows.ts';
+
+type EnvironmentRouteParts = PreviewRouteParts & Parts<'environments'>;
 
 const environmentSchema = z
   .object({
@@ -33,8 +35,8 @@ const baseQuery = z.object({
     .describe('The environment that had that version, since a name can be used again'),
 });
 
-export function environmentRoutes(platform: Platform) {
-  const { environments } = platform;
+export function environmentRoutes(parts: EnvironmentRouteParts) {
+  const { environments } = parts;
   return [
     route({
       method: 'POST',
@@ -49,7 +51,7 @@ export function environmentRoutes(platform: Platform) {
       status: 201,
       reply: environmentSchema,
       async handle({ caller, query: { base_id: id, base_version: version }, body }) {
-        await checkEnvironment(platform, caller.workspaceId, body);
+        await checkEnvironment(parts, caller.workspaceId, body);
         const base = (id ?? version) === undefined ? undefined : { id, version: version ?? 0 };
         return present(await environments.save(caller.workspaceId, body, base));
       },
@@ -87,7 +89,7 @@ export function environmentRoutes(platform: Platform) {
         return { id, deleted: true };
       },
     }),
-    ...previewRoutes(platform),
+    ...previewRoutes(parts),
   ];
 }
 

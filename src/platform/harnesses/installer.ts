@@ -10,6 +10,12 @@ import { codeOf, TollgateError } from '../../base/errors.ts';
 import type { NpmPackage } from './harness.ts';
 import { HARNESSES, type HarnessName } from './index.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    installer: HarnessInstaller;
+  }
+}
+
 const DOWNLOAD_TIMEOUT_MS = 15 * MINUTE;
 
 /** Keeps harness programs in Tollgate's own folder. One that the machine already has is never used. */

@@ -5,6 +5,14 @@ import type { Secret } from '../../credentials/secret.ts';
 import type { SecretVariables } from '../../credentials/variables.ts';
 import { keyIn } from '../../credentials/variables.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    composio: ComposioSettings;
+    /** The operator's `agent_tools` switch. */
+    hasAgentTools: boolean;
+  }
+}
+
 /** The `[composio]` table of tollgate.toml. */
 export const composioSchema = z
   .strictObject({

@@ -1,14 +1,16 @@
-import type { Platform } from '../platform.ts';
-import { builtInBackend } from './built-in/backend.ts';
+import { type BuiltInBackendParts, builtInBackend } from './built-in/backend.ts';
 import { hostedBackend } from './hosted/backend.ts';
+import type { HostedSessionParts } from './hosted/sessions.ts';
 import type { ToolAccess, ToolBackend } from './tool-backend.ts';
 
+export type BackendParts = BuiltInBackendParts & HostedSessionParts;
+
 /** For accounts, environments and new sessions. */
-export function currentBackend(platform: Platform): ToolBackend {
-  return platform.composio.backend === 'hosted' ? hostedBackend(platform) : builtInBackend(platform);
+export function currentBackend(parts: BackendParts): ToolBackend {
+  return parts.composio.backend === 'hosted' ? hostedBackend(parts) : builtInBackend(parts);
 }
 
 /** A session stays with the backend that it began with, whatever the operator has chosen since. */
-export function backendOf(platform: Platform, session: ToolAccess): ToolBackend {
-  return session.hosted_mcp_url ? hostedBackend(platform) : builtInBackend(platform);
+export function backendOf(parts: BackendParts, session: ToolAccess): ToolBackend {
+  return session.hosted_mcp_url ? hostedBackend(parts) : builtInBackend(parts);
 }

@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { invalidField } from '../../base/errors.ts';
 import { listOf, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { deletedSchema } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
 import { requireAgentTools } from './agent-tools.ts';
-import { currentBackend } from './backends.ts';
+import { type BackendParts, currentBackend } from './backends.ts';
 import type { WorkspaceAccounts } from './tool-backend.ts';
 import { accountSchema, connectSchema, toolkitSchema } from './wire.ts';
 
-export function integrationRoutes(platform: Platform) {
+type IntegrationRouteParts = BackendParts & Parts<'hasAgentTools'>;
+
+export function integrationRoutes(parts: IntegrationRouteParts) {
   const accountsOf = ({ workspaceId }: Caller): WorkspaceAccounts =>
-    currentBackend(platform).accountsOf(workspaceId);
+    currentBackend(parts).accountsOf(workspaceId);
 
   const routes = [
     route({
@@ -77,5 +79,5 @@ export function integrationRoutes(platform: Platform) {
       },
     }),
   ];
-  return routes.map((each): typeof each => ({ ...each, precondition: () => requireAgentTools(platform) }));
+  return routes.map((each): typeof each => ({ ...each, precondition: () => requireAgentTools(parts) }));
 }

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { usdAmount } from '../../base/money.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    pricing: Pricing;
+  }
+}
+
 export const toolCallCap = z.int().min(0);
 
 /** The `[pricing]` table of tollgate.toml. */

@@ -3,7 +3,7 @@ import { DAY } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import type { Database } from '../../base/database/database.ts';
 import { newId } from '../../base/ids.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import type { RetiredSecretRow, SecretRow } from './rows.ts';
 
@@ -75,11 +75,11 @@ export async function everySealedValue(
   return rows.map((row) => ({ ...row, phrase: PHRASE_BY_AGE[row.age] as string }));
 }
 
-export const secretChores: Chore<Pick<Services, 'db' | 'clock'>>[] = [
+export const secretChores: Chore<Parts<'db' | 'clock'>>[] = [
   { name: 'retired_secrets', until: 'stopping', run: forgetRetiredValues },
 ];
 
-async function forgetRetiredValues({ db, clock }: Pick<Services, 'db' | 'clock'>): Promise<void> {
+async function forgetRetiredValues({ db, clock }: Parts<'db' | 'clock'>): Promise<void> {
   for (const table of ['retired_secrets', 'deleted_secrets'] as const) {
     await sweep(db, table, (rows) => rows.where('created_at', '<=', clock.now() - KEPT_MS));
   }

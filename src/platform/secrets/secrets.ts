@@ -6,7 +6,7 @@ import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { KnownValue } from '../../credentials/known-values/known-values.ts';
 import type { Secret } from '../../credentials/secret.ts';
@@ -15,6 +15,12 @@ import type { PlaceholderShape } from '../../egress/placeholders.ts';
 import { everySealedValue, keepDeleted, retire, retiredValuesOf } from './retired.ts';
 import type { SecretRow } from './rows.ts';
 import { type SecretSettings, WELL_KNOWN } from './well-known.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    secrets: Secrets;
+  }
+}
 
 export const variableName = z
   .string()
@@ -32,11 +38,11 @@ interface OpenedSecret {
 
 /** A workspace's secrets, encrypted at rest. Only the proxy opens them. */
 export class Secrets {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'limits' | 'vault'>;
   #revision = 0;
 
-  constructor(services: Services) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock' | 'limits' | 'vault'>) {
+    this.#parts = parts;
   }
 
   /** Goes up when this process changes a secret, so that a cache need not wait to expire. */
@@ -51,7 +57,7 @@ export class Secrets {
     value: Secret,
     { bindings, placeholder, base_version }: SecretSettings & { base_version?: number | undefined },
   ): Promise<SecretRow> {
-    const { db, vault, clock, limits } = this.#services;
+    const { db, vault, clock, limits } = this.#parts;
     if (value.length > limits.secret_bytes) throw tooLarge('The secret', limits, 'secret_bytes');
     if (placeholder && value.isIn(placeholder.prefix)) {
       throw invalidField(
@@ -105,14 +111,14 @@ export class Secrets {
 
   list(workspaceId: string, page: PageQuery): Promise<List<SecretRow>> {
     return newestFirst(
-      this.#services.db.selectFrom('secrets').selectAll().where('workspace_id', '=', workspaceId),
+      this.#parts.db.selectFrom('secrets').selectAll().where('workspace_id', '=', workspaceId),
       page,
     );
   }
 
   /** Every secret's bindings, by its name. No value is opened. */
   async bindings(workspaceId: string): Promise<Map<string, Binding[]>> {
-    const rows = await this.#services.db
+    const rows = await this.#parts.db
       .selectFrom('secrets')
       .select(['name', 'bindings'])
       .where('workspace_id', '=', workspaceId)
@@ -122,12 +128,12 @@ export class Secrets {
   }
 
   async placeholderShapes(workspaceId: string, names: string[]): Promise<Map<string, PlaceholderShape>> {
-    const rows = await named(this.#services.db, workspaceId, names);
+    const rows = await named(this.#parts.db, workspaceId, names);
     return new Map(rows.map(({ name, placeholder }) => [name, readJson(placeholder)]));
   }
 
   async delete(workspaceId: string, idOrName: string): Promise<SecretRow> {
-    const row = await durably(this.#services.db, async (trx) => {
+    const row = await durably(this.#parts.db, async (trx) => {
       await lock(trx, `secrets/${workspaceId}`);
       const secret = await trx
         .selectFrom('secrets')
@@ -136,7 +142,7 @@ export class Secrets {
         .where((each) => each.or({ id: idOrName, name: idOrName }))
         .executeTakeFirst();
       if (!secret) throw notFound('secret', idOrName);
-      await keepDeleted(trx, secret, this.#services.clock.now());
+      await keepDeleted(trx, secret, this.#parts.clock.now());
       await trx.deleteFrom('secrets').where('id', '=', secret.id).execute();
       await noteNewValue(trx, 'secrets', secret);
       return secret;
@@ -147,7 +153,7 @@ export class Secrets {
 
   /** The values that the workspace's secrets have or lately had, each to be opened when it is wanted. */
   async everyValue(workspaceId: string): Promise<(() => KnownValue)[]> {
-    const { db, vault, clock } = this.#services;
+    const { db, vault, clock } = this.#parts;
     return (await everySealedValue(db, workspaceId, clock.now())).map(
       ({ name, sealed_value, phrase }) =>
         () => ({
@@ -159,7 +165,7 @@ export class Secrets {
 
   /** Those of `names` that still exist, by name. */
   async open(workspaceId: string, names: string[]): Promise<Map<string, OpenedSecret>> {
-    const { db, vault } = this.#services;
+    const { db, vault } = this.#parts;
     const rows = await named(db, workspaceId, names);
     const retired = await retiredValuesOf(db, rows);
     return new Map(

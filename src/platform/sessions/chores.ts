@@ -1,12 +1,13 @@
 import { DAY, MINUTE, type Moment } from '../../base/clock.ts';
+import type { Parts } from '../../base/parts.ts';
 import { type Chore, PRUNING } from '../../base/work/chores.ts';
 import type { HeldWork } from '../../base/work/held-work.ts';
-import type { Platform } from '../platform.ts';
+import type { Instance } from '../../base/work/instance.ts';
 import { noteBudget } from './cost/budget.ts';
 import { chargeUnbilled } from './cost/charges.ts';
 import { isBudgetSpent } from './cost/usage.ts';
 import { AGENT_WORK, leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts';
-import { cleanUp } from './lifecycle.ts';
+import { cleanUp, type LifecycleParts } from './lifecycle.ts';
 import { pruneTranscripts } from './retention.ts';
 import type { LeaseRow } from './rows.ts';
 import { finishRun } from './runs.ts';
@@ -14,17 +15,19 @@ import { renewKeysOfAwake } from './session-key.ts';
 import { close, pause, pauseIfCapped } from './status.ts';
 import { type Change, leasesTopic } from './store.ts';
 
+type SessionChoreParts = LifecycleParts & Parts<'instance' | 'retention'>;
+
 /** The search reads every session's key, and a key is due with most of a day to spare. */
 const KEY_SEARCH_MS = 10 * MINUTE;
 
-const keysSearchedAt = new WeakMap<Platform, number>();
+const keysSearchedAt = new WeakMap<Instance, number>();
 
-export const sessionChores: Chore<Platform>[] = [
+export const sessionChores: Chore<SessionChoreParts>[] = [
   { name: 'sessions', until: 'stopping', alsoAt: 'start', run: tendSessions },
   { ...PRUNING, name: 'transcript_retention', run: pruneTranscripts },
 ];
 
-export const heldLeases: HeldWork<Platform, LeaseRow> = {
+export const heldLeases: HeldWork<Parts<'db' | 'instance' | 'notifier' | 'sessions'>, LeaseRow> = {
   holder: 'leases.instance_id',
   // It is charged up to its instance's last heartbeat.
   recover: ({ sessions }, lease, { seen_at, elapsed_ms }) =>
@@ -52,17 +55,21 @@ async function abandon(change: Change, lease: LeaseRow, endedAt: Moment): Promis
   if (lease.kind === 'tool_calls') await pauseIfCapped(change);
 }
 
-async function tendSessions(platform: Platform): Promise<void> {
-  await platform.sessions.retryUnsettled();
-  await chargeUnbilled(platform);
-  await noteSpentBudgets(platform);
-  await pauseIdle(platform);
-  await renewKeys(platform);
-  await finishCleanUps(platform);
+async function tendSessions(parts: SessionChoreParts): Promise<void> {
+  await parts.sessions.retryUnsettled();
+  await chargeUnbilled(parts);
+  await noteSpentBudgets(parts);
+  await pauseIdle(parts);
+  await renewKeys(parts);
+  await finishCleanUps(parts);
 }
 
 /** Each instance looks after the sessions that it is working for, so more replicas mean no more reading. */
-async function noteSpentBudgets({ db, instance, sessions }: Platform): Promise<void> {
+async function noteSpentBudgets({
+  db,
+  instance,
+  sessions,
+}: Parts<'db' | 'instance' | 'sessions'>): Promise<void> {
   const atWork = await db
     .selectFrom('sessions')
     .selectAll()
@@ -76,7 +83,7 @@ async function noteSpentBudgets({ db, instance, sessions }: Platform): Promise<v
   }
 }
 
-async function pauseIdle({ db, clock, sessions }: Platform): Promise<void> {
+async function pauseIdle({ db, clock, sessions }: Parts<'db' | 'clock' | 'sessions'>): Promise<void> {
   const idle = db
     .selectFrom('sessions')
     .select('id')
@@ -92,16 +99,16 @@ async function pauseIdle({ db, clock, sessions }: Platform): Promise<void> {
   }
 }
 
-async function renewKeys(platform: Platform): Promise<void> {
-  const now = platform.clock.now();
-  if (Math.abs(now - (keysSearchedAt.get(platform) ?? 0)) < KEY_SEARCH_MS) return;
-  await renewKeysOfAwake(platform.db, now);
-  keysSearchedAt.set(platform, now);
+async function renewKeys({ db, clock, instance }: Parts<'db' | 'clock' | 'instance'>): Promise<void> {
+  const now = clock.now();
+  if (Math.abs(now - (keysSearchedAt.get(instance) ?? 0)) < KEY_SEARCH_MS) return;
+  await renewKeysOfAwake(db, now);
+  keysSearchedAt.set(instance, now);
 }
 
 /** For sessions whose end was cut short. */
-async function finishCleanUps(platform: Platform): Promise<void> {
-  const { db, log } = platform;
+async function finishCleanUps(parts: SessionChoreParts): Promise<void> {
+  const { db, log } = parts;
   const over = await db
     .selectFrom('sessions')
     .select('id')
@@ -110,6 +117,6 @@ async function finishCleanUps(platform: Platform): Promise<void> {
     .execute();
   for (const { id } of over) {
     if ((await leasesOf(db, id, SANDBOX_WORK)).length > 0) continue;
-    await cleanUp(platform, id).catch((err) => log.warn({ err, session: id }, 'could not clean up yet'));
+    await cleanUp(parts, id).catch((err) => log.warn({ err, session: id }, 'could not clean up yet'));
   }
 }

@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { commandSchema } from '../environments/config.ts';
 import { requireCredit } from '../ledger/credit.ts';
-import type { Platform } from '../platform.ts';
 import { requireBudget } from './cost/budget.ts';
 import { withCleanEnvironment } from './input.ts';
 import { acquireLease, releaseLease } from './leases.ts';
 import type { SessionRow } from './rows.ts';
-import { agentSandbox } from './sandbox.ts';
+import { agentSandbox, type SessionSandboxParts } from './sandbox.ts';
 import { renewSessionKey } from './session-key.ts';
 import { requireAwake } from './status.ts';
 import { supervise } from './supervise.ts';
+
+type ExecParts = SessionSandboxParts & Parts<'notifier' | 'pricing' | 'sandboxes'>;
 
 export const execRequestSchema = z.strictObject({
   command: commandSchema,
@@ -42,12 +44,12 @@ export const execResultSchema = z
 
 /** Runs one command with the files, variables and gate that the session's agent has. `signal` stops it. */
 export async function exec(
-  platform: Platform,
+  parts: ExecParts,
   session: SessionRow,
   { command, stdin, timeout_seconds }: z.output<typeof execRequestSchema>,
   signal: AbortSignal,
 ): Promise<z.infer<typeof execResultSchema>> {
-  const { sessions, limits } = platform;
+  const { sessions, limits } = parts;
   const maxMs = limits.run_minutes * MINUTE;
   const timeoutMs = timeout_seconds === undefined ? maxMs : timeout_seconds * SECOND;
   if (timeoutMs > maxMs) {
@@ -57,7 +59,7 @@ export async function exec(
     );
   }
 
-  await requireCredit(platform, session.workspace_id);
+  await requireCredit(parts, session.workspace_id);
   const lease = await sessions.change(session.id, async (change) => {
     requireAwake(change.session);
     requireBudget(change.session, change.instance);
@@ -65,9 +67,9 @@ export async function exec(
     return acquireLease(change, 'exec');
   });
   try {
-    const spec = await agentSandbox(platform, await withCleanEnvironment(platform, session), { command });
+    const spec = await agentSandbox(parts, await withCleanEnvironment(parts, session), { command });
     const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
-      platform,
+      parts,
       lease,
       spec,
       timeoutMs,

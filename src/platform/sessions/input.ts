@@ -1,11 +1,13 @@
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { HOW_TO_GRANT, inWords, refuseIn } from '../../credentials/known-values/refuse.ts';
 import { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import { REDACTED } from '../../credentials/scrubber/values.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
-import type { Platform } from '../platform.ts';
-import { boundSecretsOf } from './placeholders.ts';
+import { boundSecretsOf, type PlaceholderParts } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
+
+type InputParts = PlaceholderParts & Parts<'knownValues'>;
 
 // What people send into a session. A secret that it was granted becomes its placeholder, with which a request works.
 
@@ -17,14 +19,14 @@ interface Cleaned<Input> {
 
 /** Any other known value is taken out. */
 export async function cleanPrompt(
-  platform: Platform,
+  parts: InputParts,
   session: SessionRow,
   prompt: string,
 ): Promise<Cleaned<string>> {
-  const known = await platform.knownValues.of(session.workspace_id);
+  const known = await parts.knownValues.of(session.workspace_id);
   const names = known.namesIn(prompt);
   if (names.length === 0) return { clean: prompt, notice: undefined };
-  const granted = await toPlaceholders(platform, session);
+  const granted = await toPlaceholders(parts, session);
   return {
     clean: granted.and(known).text(prompt),
     notice: noticeOf('The prompt', names, granted.namesIn(prompt)),
@@ -33,13 +35,13 @@ export async function cleanPrompt(
 
 /** Any other known value is refused, since the command would do something else without it. */
 export async function cleanCommand<Request extends object>(
-  platform: Platform,
+  parts: InputParts,
   session: SessionRow,
   request: Request,
 ): Promise<Cleaned<Request>> {
-  const known = await platform.knownValues.of(session.workspace_id);
+  const known = await parts.knownValues.of(session.workspace_id);
   if (known.json(request) === request) return { clean: request, notice: undefined };
-  const granted = await toPlaceholders(platform, session);
+  const granted = await toPlaceholders(parts, session);
   const clean = granted.json(request);
   refuseIn(known, clean, `Take it out. ${HOW_TO_GRANT}`);
   const names = granted.namesIn(JSON.stringify(request));
@@ -47,16 +49,19 @@ export async function cleanCommand<Request extends object>(
 }
 
 /** The session as its sandbox may see it: a value in its environment may have been stored since it began. */
-export async function withCleanEnvironment(platform: Platform, session: SessionRow): Promise<SessionRow> {
-  const known = await platform.knownValues.of(session.workspace_id);
+export async function withCleanEnvironment(
+  parts: Parts<'knownValues'>,
+  session: SessionRow,
+): Promise<SessionRow> {
+  const known = await parts.knownValues.of(session.workspace_id);
   const config: EnvironmentConfig = readJson(session.environment);
   // The gate enforces these, so they must stay as they were written.
   const { network, permissions } = config;
   return { ...session, environment: JSON.stringify({ ...known.json(config), network, permissions }) };
 }
 
-export async function toPlaceholders(platform: Platform, session: SessionRow): Promise<Scrubber> {
-  const secrets = (await boundSecretsOf(platform, session)).filter(
+export async function toPlaceholders(parts: InputParts, session: SessionRow): Promise<Scrubber> {
+  const secrets = (await boundSecretsOf(parts, session)).filter(
     ({ mcpServer, value }) => !mcpServer && !value.isCommon,
   );
   return new Scrubber(

@@ -1,6 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
 import { newId } from '../../base/ids.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { noteBudget } from './cost/budget.ts';
 import { sandboxMsOf } from './cost/usage.ts';
 import type { LeaseRow, SessionRow } from './rows.ts';
@@ -105,7 +105,10 @@ export async function requestStopOf(
 }
 
 /** Waits until all the work that was asked to stop has stopped. */
-export async function untilStopped({ db, notifier }: Services, sessionId: string): Promise<void> {
+export async function untilStopped(
+  { db, notifier }: Parts<'db' | 'notifier'>,
+  sessionId: string,
+): Promise<void> {
   for await (const _ of notifier.watch(leasesTopic(sessionId))) {
     const leases = await leasesOf(db, sessionId, SANDBOX_WORK);
     if (leases.every(({ stop_reason }) => stop_reason === null)) return;

@@ -3,13 +3,13 @@ import { codeOf, invalidField } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { toMicros } from '../../base/money.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { checkEnvironment } from '../environments/check-environment.ts';
+import { type CheckEnvironmentParts, checkEnvironment } from '../environments/check-environment.ts';
 import type { Recipe } from '../environments/environments.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf, currentBackend } from '../integrations/backends.ts';
 import { requireCredit } from '../ledger/credit.ts';
-import type { Platform } from '../platform.ts';
 import { noteBudget } from './cost/budget.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { NO_PLACEHOLDERS, newPlaceholders } from './placeholders.ts';
@@ -18,6 +18,8 @@ import { volumesOf } from './sandbox.ts';
 import { mintSessionKey } from './session-key.ts';
 import { close } from './status.ts';
 import type { Change } from './store.ts';
+
+export type LifecycleParts = CheckEnvironmentParts & Parts<'notifier' | 'pricing' | 'sandboxes' | 'sessions'>;
 
 export interface Allowance {
   /** Null for no budget. */
@@ -30,34 +32,34 @@ export interface Allowance {
  * with what `alongside` writes. Returns its id once it is idle.
  */
 export async function createSession(
-  platform: Platform,
+  parts: LifecycleParts,
   caller: Caller,
   recipe: Recipe,
   allowance: Allowance,
   alongside?: (change: Change) => Promise<void>,
 ): Promise<string> {
-  const { sessions, sandboxes, pricing } = platform;
+  const { sessions, sandboxes, pricing } = parts;
   const { config } = recipe;
   checkCap(caller, allowance.tool_call_cap, pricing.tool_call_cap);
-  await requireCredit(platform, caller.workspaceId);
-  await checkEnvironment(platform, caller.workspaceId, config);
+  await requireCredit(parts, caller.workspaceId);
+  await checkEnvironment(parts, caller.workspaceId, config);
   await sandboxes.check();
 
-  const shapes = await platform.secrets.placeholderShapes(caller.workspaceId, config.secrets);
+  const shapes = await parts.secrets.placeholderShapes(caller.workspaceId, config.secrets);
   const placeholders = JSON.stringify(newPlaceholders(config, shapes));
-  const session = newSession(platform, caller.workspaceId, recipe, placeholders, allowance);
+  const session = newSession(parts, caller.workspaceId, recipe, placeholders, allowance);
   // The tool session comes first, so that a backend which is down leaves nothing here.
   const tools = config.tools?.composio;
-  if (tools) Object.assign(session, await currentBackend(platform).open(session, tools));
+  if (tools) Object.assign(session, await currentBackend(parts).open(session, tools));
   const lease = await sessions
     .create(session, async (change) => {
-      if (config.tools?.veri) await mintSessionKey(change, platform.vault);
+      if (config.tools?.veri) await mintSessionKey(change, parts.vault);
       await alongside?.(change);
       change.rollbacks.push((later) => close(later, 'database_unavailable'));
       return acquireLease(change, 'start');
     })
     .catch(async (error) => {
-      await backendOf(platform, session).close(session);
+      await backendOf(parts, session).close(session);
       throw error;
     });
 
@@ -72,7 +74,7 @@ export async function createSession(
     });
     return session.id;
   } catch (thrown) {
-    const error = explain(thrown, platform.log);
+    const error = explain(thrown, parts.log);
     // A chore then deletes whatever was made for it.
     await sessions.settle(session.id, async (change) => {
       await releaseLease(change, lease.id);
@@ -83,7 +85,7 @@ export async function createSession(
 }
 
 export function updateAllowance(
-  { sessions }: Platform,
+  { sessions }: Parts<'sessions'>,
   caller: Caller,
   id: string,
   allowance: Allowance,
@@ -98,26 +100,26 @@ export function updateAllowance(
   });
 }
 
-export async function endSession(platform: Platform, id: string): Promise<void> {
-  const markEnded = (): Promise<void> => platform.sessions.change(id, (change) => close(change));
+export async function endSession(parts: LifecycleParts, id: string): Promise<void> {
+  const markEnded = (): Promise<void> => parts.sessions.change(id, (change) => close(change));
   await markEnded().catch(async (error) => {
     if (codeOf(error) !== 'disk_full') throw error;
     // Its files may be what leaves the database no room to record the end.
-    await deleteFiles(platform, id);
+    await deleteFiles(parts, id);
     await markEnded();
   });
-  await untilStopped(platform, id);
-  await cleanUp(platform, id);
+  await untilStopped(parts, id);
+  await cleanUp(parts, id);
 }
 
 /** Deletes all that a session which is over still holds, but for its transcript and its usage. Safe to repeat. */
-export async function cleanUp(platform: Platform, id: string): Promise<void> {
-  const { db, sessions } = platform;
+export async function cleanUp(parts: LifecycleParts, id: string): Promise<void> {
+  const { db, sessions } = parts;
   const session = await db.selectFrom('sessions').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
   if (session.cleaned_at !== null) return;
   // First, so that neither a full disk nor a backend that is down keeps the space from being freed.
-  await deleteFiles(platform, id);
-  await backendOf(platform, session).close(session);
+  await deleteFiles(parts, id);
+  await backendOf(parts, session).close(session);
   await db.deleteFrom('receipts').where('session_id', '=', id).execute();
   await sessions.change(id, (change) =>
     change.update({
@@ -129,7 +131,7 @@ export async function cleanUp(platform: Platform, id: string): Promise<void> {
   );
 }
 
-async function deleteFiles({ sandboxes }: Platform, id: string): Promise<void> {
+async function deleteFiles({ sandboxes }: Parts<'sandboxes'>, id: string): Promise<void> {
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.deleteVolume(volume)));
 }
 
@@ -143,7 +145,7 @@ function budgetMicros({ budget_usd }: Allowance): number | null {
 }
 
 function newSession(
-  { pricing, clock }: Platform,
+  { pricing, clock }: Parts<'pricing' | 'clock'>,
   workspaceId: string,
   recipe: Recipe,
   placeholders: string,

@@ -1,8 +1,8 @@
 import { SECOND } from '../../base/clock.ts';
+import type { Parts } from '../../base/parts.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR, type SandboxSpec } from '../../sandbox/driver.ts';
 import type { McpServer } from '../harnesses/harness.ts';
-import type { Platform } from '../platform.ts';
 import type { LeaseRow } from './rows.ts';
 import { supervise } from './supervise.ts';
 
@@ -23,13 +23,13 @@ fetch(url, {
 
 /** Why a harness could not connect to an MCP server, which it does not say. Asks from a sandbox like the run's. */
 export async function probeMcpServer(
-  platform: Platform,
+  parts: Parts<'db' | 'log' | 'notifier' | 'sandboxes'>,
   lease: LeaseRow,
   spec: SandboxSpec,
   server: McpServer,
 ): Promise<string> {
   const probe = { ...spec, command: [`${PROGRAMS_DIR}/node`, '-e', PROBE] };
-  const { result } = await supervise(platform, lease, probe, TIME_TO_ANSWER_MS, (process) =>
+  const { result } = await supervise(parts, lease, probe, TIME_TO_ANSWER_MS, (process) =>
     capture(process, JSON.stringify(server), CAUSE_BYTES),
   );
   return `Tried again, ${result.stdout.replace(/\s+/g, ' ').trim() || 'it did not answer in time.'}`;

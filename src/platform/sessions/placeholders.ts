@@ -1,4 +1,5 @@
 import { readJson } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
 import { BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
 import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
@@ -12,11 +13,12 @@ import {
   VERI_VARIABLES,
   WORKBENCH_TOOLS,
 } from '../environments/tools.ts';
-import { backendOf } from '../integrations/backends.ts';
+import { type BackendParts, backendOf } from '../integrations/backends.ts';
 import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
-import type { Platform } from '../platform.ts';
 import type { SessionRow } from './rows.ts';
 import { sessionKeyPlace } from './session-key.ts';
+
+export type PlaceholderParts = BackendParts & Parts<'secrets'>;
 
 const COMPOSIO_HOST = `${COMPOSIO_SERVER}.${BUILT_IN_DOMAIN}`;
 const COMPOSIO_HEADER = 'x-api-key';
@@ -107,8 +109,8 @@ export function mcpConfigOf(session: SessionRow): { mcpServers: Record<string, M
 }
 
 /** The proxy's side: what each placeholder stands for, and where. */
-export async function boundSecretsOf(platform: Platform, session: SessionRow): Promise<BoundSecret[]> {
-  const { secrets, vault } = platform;
+export async function boundSecretsOf(parts: PlaceholderParts, session: SessionRow): Promise<BoundSecret[]> {
+  const { secrets, vault } = parts;
   const variables = Object.entries(placeholdersOf(session).secrets);
   const servers = mcpServersOf(session);
   const names = [...variables.map(([name]) => name), ...servers.flatMap(({ secret }) => secret ?? [])];
@@ -128,7 +130,7 @@ export async function boundSecretsOf(platform: Platform, session: SessionRow): P
       // The same placeholder opens the REST routes.
       credentials.push({ name, value, isBuiltIn: true, ...binding, bindings: [{ host: VERI_HOST }] });
     } else if (!secret && name === COMPOSIO_SERVER) {
-      const value = backendOf(platform, session).keyOf(session);
+      const value = backendOf(parts, session).keyOf(session);
       credentials.push({ name, value, isBuiltIn: true, ...binding });
     }
   }

@@ -1,6 +1,6 @@
 import { daysAgo } from '../../base/clock.ts';
 import { BATCH_ROWS, inBatches, sweep } from '../../base/database/batches.ts';
-import type { Platform } from '../platform.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { EventBody } from './events.ts';
 
 const SESSIONS_PER_ROUND = 100;
@@ -10,9 +10,12 @@ const PRUNED_ERROR = 'The details were deleted with the transcript.';
 const KEPT: EventBody['type'][] = ['usage', 'session.status', 'transcript.pruned'];
 
 /** Deletes what was said in sessions that ended long enough ago. */
-export async function pruneTranscripts(platform: Platform, until: AbortSignal): Promise<void> {
-  const { db, clock } = platform;
-  const days = platform.retention.transcript_days;
+export async function pruneTranscripts(
+  parts: Parts<'db' | 'clock' | 'retention' | 'sessions'>,
+  until: AbortSignal,
+): Promise<void> {
+  const { db, clock } = parts;
+  const days = parts.retention.transcript_days;
   if (days === undefined) return;
   const due = await db
     .selectFrom('sessions')
@@ -25,12 +28,17 @@ export async function pruneTranscripts(platform: Platform, until: AbortSignal): 
   for (const { id, updated_at } of due) {
     if (until.aborted) return;
     // The notice comes first and the mark last, so work that is cut short leaves no silent gap, and is taken up again.
-    await giveNotice(platform, id, updated_at, days);
-    await erase(platform, id, until);
+    await giveNotice(parts, id, updated_at, days);
+    await erase(parts, id, until);
   }
 }
 
-function giveNotice({ sessions }: Platform, id: string, updated_at: number, days: number): Promise<void> {
+function giveNotice(
+  { sessions }: Parts<'sessions'>,
+  id: string,
+  updated_at: number,
+  days: number,
+): Promise<void> {
   return sessions.change(id, async (change) => {
     const last = await change.trx
       .selectFrom('events')
@@ -45,7 +53,7 @@ function giveNotice({ sessions }: Platform, id: string, updated_at: number, days
   });
 }
 
-async function erase({ db, clock }: Platform, id: string, until: AbortSignal): Promise<void> {
+async function erase({ db, clock }: Parts<'db' | 'clock'>, id: string, until: AbortSignal): Promise<void> {
   const said = db
     .selectFrom('events')
     .select('seq')

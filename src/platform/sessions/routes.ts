@@ -2,32 +2,37 @@ import { z } from 'zod';
 import { readJson } from '../../base/json.ts';
 import { usdAmount } from '../../base/money.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { expireApprovals } from '../../engine/approvals/approvals.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { choiceSchema, chosenRecipe } from '../environments/choice.ts';
 import { environmentConfigSchema } from '../environments/config.ts';
 import { toolCallCap } from '../ledger/pricing.ts';
-import type { Platform } from '../platform.ts';
 import { usageSchema } from './cost/usage.ts';
 import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
 import { requestStop, untilStopped } from './leases.ts';
-import { createSession, endSession, updateAllowance } from './lifecycle.ts';
+import { createSession, endSession, type LifecycleParts, updateAllowance } from './lifecycle.ts';
 import { hold, pause, requireLive, wake } from './status.ts';
 import type { Change } from './store.ts';
+import type { ProcessParts } from './terminal/processes.ts';
 import { terminalRoutes } from './terminal/routes.ts';
 import { transcriptRoutes } from './transcript-routes.ts';
 import { presentSession, type Session, sessionSchema } from './wire.ts';
 import { workRoutes } from './work-routes.ts';
+
+type SessionRouteParts = ProcessParts &
+  LifecycleParts &
+  Parts<'approvalJournal' | 'environments' | 'instance'>;
 
 const allowanceSchema = z.strictObject({
   budget_usd: usdAmount.nullish().describe('For sandbox time. Null for no budget'),
   tool_call_cap: toolCallCap.optional(),
 });
 
-export function sessionRoutes(platform: Platform) {
-  const { db, instance, sessions } = platform;
+export function sessionRoutes(parts: SessionRouteParts) {
+  const { db, instance, sessions } = parts;
   const show = async (caller: Caller, id: string): Promise<Session> =>
     presentSession(await sessions.get(caller.workspaceId, id), instance);
 
@@ -55,7 +60,7 @@ export function sessionRoutes(platform: Platform) {
       requireLive(change.session);
       return work(change);
     });
-    await untilStopped(platform, id);
+    await untilStopped(parts, id);
   }
 
   /** A person's stop, which holds until a person resumes. */
@@ -79,8 +84,8 @@ export function sessionRoutes(platform: Platform) {
       status: 201,
       reply: sessionSchema,
       async handle({ caller, body }) {
-        const recipe = await chosenRecipe(platform.environments, caller, body);
-        return show(caller, await createSession(platform, caller, recipe, body));
+        const recipe = await chosenRecipe(parts.environments, caller, body);
+        return show(caller, await createSession(parts, caller, recipe, body));
       },
     }),
     route({
@@ -114,7 +119,7 @@ export function sessionRoutes(platform: Platform) {
       body: allowanceSchema,
       reply: sessionSchema,
       async handle({ caller, params, body }) {
-        await updateAllowance(platform, caller, (await show(caller, params.id)).id, body);
+        await updateAllowance(parts, caller, (await show(caller, params.id)).id, body);
         return show(caller, params.id);
       },
     }),
@@ -146,17 +151,17 @@ export function sessionRoutes(platform: Platform) {
       stop(id, (change) => pause(change, 'session_paused')),
     ),
     action('resume', 'Wake a paused session. Its count of tool calls stays', async (id) => {
-      await untilStopped(platform, id);
+      await untilStopped(parts, id);
       await whileLive(id, wake);
     }),
     action('end', 'End the session, and delete its files and its tool session', async (id) => {
-      await endSession(platform, id);
-      await expireApprovals(platform);
+      await endSession(parts, id);
+      await expireApprovals(parts);
     }),
-    ...workRoutes(platform),
-    ...fileRoutes(platform),
-    ...changeRoutes(platform),
-    ...terminalRoutes(platform),
-    ...transcriptRoutes(platform),
+    ...workRoutes(parts),
+    ...fileRoutes(parts),
+    ...changeRoutes(parts),
+    ...terminalRoutes(parts),
+    ...transcriptRoutes(parts),
   ];
 }

@@ -2,36 +2,38 @@ import { Readable } from 'node:stream';
 import { MINUTE } from '../../base/clock.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { retryDuringOutage } from '../../base/outage.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import type { SandboxProcess } from '../../sandbox/driver.ts';
 import type { Failure, HarnessEvent, HarnessResult, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
-import type { Platform } from '../platform.ts';
 import { withCleanEnvironment } from './input.ts';
 import { probeMcpServer } from './mcp-probe.ts';
 import { environmentOf, mcpConfigOf } from './placeholders.ts';
 import type { EventRow, LeaseRow, SessionRow } from './rows.ts';
-import { agentSandbox, quotaOf } from './sandbox.ts';
+import { agentSandbox, quotaOf, type SessionSandboxParts } from './sandbox.ts';
 import type { Change } from './store.ts';
 import { outOfMemoryMessage, supervise } from './supervise.ts';
 
+export type RunHarnessParts = SessionSandboxParts & Parts<'notifier' | 'sandboxes'>;
+
 /** Runs the harness on one prompt, writing what it does into the transcript as it goes. */
 export async function runHarness(
-  platform: Platform,
+  parts: RunHarnessParts,
   stored: SessionRow,
   lease: LeaseRow,
   programs: Record<string, string>,
   prompt: string,
 ): Promise<HarnessResult> {
-  const { limits } = platform;
-  const session = await withCleanEnvironment(platform, stored);
+  const { limits } = parts;
+  const session = await withCleanEnvironment(parts, stored);
   const environment = environmentOf(session);
   const harness = HARNESSES[environment.harness];
   const reader = harness.createReader(limits.exec_output_bytes, session);
   const minutes = Math.min(environment.run_timeout_minutes ?? limits.run_minutes, limits.run_minutes);
   const { mcpServers } = mcpConfigOf(session);
   const { etcFiles, ...launch } = harness.launch(environment, session.conversation_id, mcpServers);
-  const sandbox = await agentSandbox(platform, session, { ...launch, programs });
+  const sandbox = await agentSandbox(parts, session, { ...launch, programs });
   const spec = {
     ...sandbox,
     disk: quotaOf(limits, session.id),
@@ -39,16 +41,16 @@ export async function runHarness(
   };
 
   // The agent may have come by a value in a form that nothing could see, such as an archive.
-  using known = await platform.knownValues.follow(session.workspace_id);
+  using known = await parts.knownValues.follow(session.workspace_id);
 
   async function converse(process: SandboxProcess, stopped: AbortSignal): Promise<HarnessResult> {
     process.stdin.end(prompt);
-    const overflow = await transcribe(platform, lease, process, reader, known.scrubber, stopped);
+    const overflow = await transcribe(parts, lease, process, reader, known.scrubber, stopped);
     const finished = known.scrubber.json(reader.finish(await process.exited));
     return { ...finished, failure: overflow ?? finished.failure };
   }
   const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
-    platform,
+    parts,
     lease,
     spec,
     minutes * MINUTE,
@@ -74,17 +76,17 @@ export async function runHarness(
     const text = outOfMemoryMessage(limits);
     if (result.failure?.code === 'harness_failed') return failed('out_of_memory', text);
     // The harness outlived the process that was killed, and saw no more of it than a signal.
-    await record(platform, lease, [{ type: 'message', data: { role: 'system', text } }], AbortSignal.abort());
+    await record(parts, lease, [{ type: 'message', data: { role: 'system', text } }], AbortSignal.abort());
   }
   const { failure } = result;
   const unreached = Object.entries(mcpServers).find(([name]) => name === failure?.mcpServer)?.[1];
   if (!failure || !unreached) return result;
-  return failed(failure.code, `${failure.message} ${await probeMcpServer(platform, lease, spec, unreached)}`);
+  return failed(failure.code, `${failure.message} ${await probeMcpServer(parts, lease, spec, unreached)}`);
 }
 
 /** Waits out an outage of the database, unless the run is `stopped`. The harness waits too, once its pipe is full. */
 function record(
-  { sessions }: Platform,
+  { sessions }: Parts<'sessions'>,
   lease: LeaseRow,
   events: HarnessEvent[],
   stopped: AbortSignal,
@@ -111,14 +113,14 @@ function record(
 
 /** Returns a failure if the harness printed too much. Each write is awaited, which slows a fast printer down. */
 async function transcribe(
-  platform: Platform,
+  parts: Parts<'limits' | 'sessions'>,
   lease: LeaseRow,
   process: SandboxProcess,
   reader: RunReader,
   known: Scrubber,
   stopped: AbortSignal,
 ): Promise<Failure | undefined> {
-  const { limits } = platform;
+  const { limits } = parts;
   let printed = 0;
   async function* withinLimit(output: Readable): AsyncGenerator<string> {
     const clean = Readable.from(known.stream(output), { objectMode: false });
@@ -133,7 +135,7 @@ async function transcribe(
     for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = known.json(reader.read(stream, lines));
       if (reader.shouldStop) process.stop();
-      if (events.length > 0) await record(platform, lease, events, stopped);
+      if (events.length > 0) await record(parts, lease, events, stopped);
     }
   }
 

@@ -2,17 +2,19 @@ import type { Moment } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { HarnessResult, TokenCounts } from '../harnesses/harness.ts';
 import { requireCredit } from '../ledger/credit.ts';
-import type { Platform } from '../platform.ts';
 import { requireBudget } from './cost/budget.ts';
 import { cleanPrompt } from './input.ts';
 import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from './leases.ts';
 import { environmentOf } from './placeholders.ts';
 import type { LeaseRow, RunRow, SessionRow } from './rows.ts';
-import { runHarness } from './run-harness.ts';
+import { type RunHarnessParts, runHarness } from './run-harness.ts';
 import { requireLive, requireNotHeld, wake } from './status.ts';
 import type { Change } from './store.ts';
+
+export type RunParts = RunHarnessParts & Parts<'installer' | 'pricing'>;
 
 const NO_RESULT: HarnessResult = { output: '', failure: undefined, tokens: undefined };
 const NEVER_BEGUN: HarnessResult = {
@@ -25,19 +27,19 @@ const NEVER_BEGUN: HarnessResult = {
  * asking, gives a `claim`: it marks its cause as dealt with, in the same transaction. Such a run respects a person's pause.
  */
 export async function startRun(
-  platform: Platform,
+  parts: RunParts,
   session: SessionRow,
   given: string,
   claim?: (change: Change, run: RunRow) => Promise<void>,
 ): Promise<RunRow> {
-  const programs = platform.installer.programsOf(environmentOf(session).harness);
-  await platform.sandboxes.check();
-  await requireCredit(platform, session.workspace_id);
-  const { clean: prompt, notice } = await cleanPrompt(platform, session, given);
+  const programs = parts.installer.programsOf(environmentOf(session).harness);
+  await parts.sandboxes.check();
+  await requireCredit(parts, session.workspace_id);
+  const { clean: prompt, notice } = await cleanPrompt(parts, session, given);
   // A run that began now would only be interrupted.
-  platform.stop.refuseIfDraining();
+  parts.stop.refuseIfDraining();
 
-  const { run, lease, current } = await platform.sessions.change(session.id, async (change) => {
+  const { run, lease, current } = await parts.sessions.change(session.id, async (change) => {
     requireLive(change.session);
     if (change.session.run_id) {
       throw new TollgateError(
@@ -54,8 +56,8 @@ export async function startRun(
     return { ...begun, current: change.session };
   });
 
-  const { log, clock, sessions } = platform;
-  const work = runHarness(platform, current, lease, programs, prompt)
+  const { log, clock, sessions } = parts;
+  const work = runHarness(parts, current, lease, programs, prompt)
     .catch((thrown) => {
       const { code, message } = explain(thrown, log);
       return { ...NO_RESULT, failure: { code, message } };
@@ -64,7 +66,7 @@ export async function startRun(
       const endedAt = { time: clock.now(), elapsed: clock.elapsed() };
       return sessions.settle(session.id, (change) => finishRun(change, run.id, result, endedAt));
     });
-  platform.stop.inBackground(work);
+  parts.stop.inBackground(work);
   return run;
 }
 

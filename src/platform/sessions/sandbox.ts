@@ -1,5 +1,6 @@
 import { getCACertificates } from 'node:tls';
 import type { Limits } from '../../base/limits.ts';
+import type { Parts } from '../../base/parts.ts';
 import {
   type DiskQuota,
   HOME_DIR,
@@ -11,10 +12,11 @@ import { runtimeFiles, runtimeVariables } from '../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../environments/variables.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
-import type { Platform } from '../platform.ts';
-import { gateFor } from './gate.ts';
+import { type GateParts, gateFor } from './gate.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
+
+export type SessionSandboxParts = GateParts & Parts<'proxy'>;
 
 const DEFAULT_VARIABLES = {
   PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,
@@ -55,12 +57,12 @@ interface Launch {
 
 /** The sandbox of a run or an exec: the session's files, its placeholders, and its gate. */
 export async function agentSandbox(
-  platform: Platform,
+  parts: SessionSandboxParts,
   session: SessionRow,
   launch: Launch,
 ): Promise<SandboxSpec> {
   // An agent does not work without the tools that its environment promised.
-  if (session.hosted_mcp_url) backendOf(platform, session).keyOf(session);
+  if (session.hosted_mcp_url) backendOf(parts, session).keyOf(session);
   const { home, workspace } = volumesOf(session.id);
   const ownVariables = Object.entries(environmentOf(session).env).map(([name, value]) => [
     name,
@@ -71,20 +73,20 @@ export async function agentSandbox(
     cwd: WORKSPACE_DIR,
     env: {
       ...DEFAULT_VARIABLES,
-      ...runtimeVariables(await localHosts(platform, session)),
+      ...runtimeVariables(await localHosts(parts, session)),
       ...launch.env,
       ...Object.fromEntries(ownVariables),
       ...grantedVariables(session),
       ...FIXED_VARIABLES,
     },
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
-    disk: { ...quotaOf(platform.limits, session.id), mayStartOverLimit: true },
+    disk: { ...quotaOf(parts.limits, session.id), mayStartOverLimit: true },
     etcFiles: {
       [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
       gitconfig: GIT_IDENTITY,
-      ...runtimeFiles(platform.proxy.caCertificate, otherAuthorities(session)),
+      ...runtimeFiles(parts.proxy.caCertificate, otherAuthorities(session)),
     },
-    onEgress: platform.proxy.connectionHandlerFor(gateFor(platform, session)),
+    onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
   };
 }
 
@@ -94,9 +96,9 @@ function otherAuthorities(session: SessionRow): string[] {
 }
 
 /** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */
-async function localHosts(platform: Platform, session: SessionRow): Promise<string[]> {
+async function localHosts(parts: Parts<'secrets'>, session: SessionRow): Promise<string[]> {
   const { secrets, network } = environmentOf(session);
-  const stored = await platform.secrets.bindings(session.workspace_id);
+  const stored = await parts.secrets.bindings(session.workspace_id);
   const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
   const named = [...network.allow, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
   return ['localhost', '127.0.0.1'].filter((local) => !named.some((host) => host.split(':')[0] === local));

@@ -4,6 +4,12 @@ import type { Vault } from '../../credentials/vault.ts';
 import { createKey } from '../../tenancy/keys.ts';
 import type { Change } from './store.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    sessionKeyRoutes(): SessionKeyRoute[];
+  }
+}
+
 const TERM_MS = DAY;
 const LIFETIME_MS = 7 * DAY;
 /** How much of its term a key uses up before a chore renews it. */

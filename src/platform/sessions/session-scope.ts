@@ -1,9 +1,9 @@
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { mayTraverseUp } from '../../egress/paths.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { VERI_HOST, VERI_SERVER } from '../environments/tools.ts';
 import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
-import type { Platform } from '../platform.ts';
 import { toolDenied } from './mcp-rules.ts';
 
 /**
@@ -11,12 +11,12 @@ import { toolDenied } from './mcp-rules.ts';
  * server, with its sign-in pages and its webhooks, is closed here. So are cookies, which stand for other keys.
  */
 export function requireSessionScope(
-  platform: Platform,
+  parts: Parts<'sessionKeyRoutes'>,
   permissions: Permissions,
   request: EgressRequest,
 ): void {
   const method = request.method === 'HEAD' ? 'GET' : request.method;
-  const operation = platform
+  const operation = parts
     .sessionKeyRoutes()
     .find((each) => each.method === method && each.path.test(request.path));
   if (!operation || mayTraverseUp(request.path)) {

@@ -3,13 +3,19 @@ import { inTurn } from '../../base/database/turns.ts';
 import { codeOf, notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
 import { readJson } from '../../base/json.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { Instance } from '../../base/work/instance.ts';
 import { isEventType } from '../../webhooks/events.ts';
 import { publish } from '../../webhooks/publish.ts';
 import { chargeSession } from './cost/charges.ts';
 import type { EventBody } from './events.ts';
 import type { EventRow, SessionRow } from './rows.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    sessions: SessionStore;
+  }
+}
 
 /** In characters of JSON. It keeps a page of the transcript small enough to read. */
 const EVENT_LENGTH = 100_000;
@@ -101,17 +107,17 @@ export class Change {
 
 /** Every write to a session goes through `change`, so its state, its counts and its transcript always agree. */
 export class SessionStore {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'log' | 'notifier'>;
   readonly #instance: Instance;
   readonly #unsettled: (() => Promise<void>)[] = [];
 
-  constructor(services: Services, instance: Instance) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock' | 'log' | 'notifier'>, instance: Instance) {
+    this.#parts = parts;
     this.#instance = instance;
   }
 
   async get(workspaceId: string, id: string): Promise<SessionRow> {
-    const session = await this.#services.db
+    const session = await this.#parts.db
       .selectFrom('sessions')
       .selectAll()
       .where('id', '=', id)
@@ -152,7 +158,7 @@ export class SessionStore {
       await this.change(id, work);
     } catch (err) {
       if (codeOf(err) === 'not_found') return;
-      this.#services.log.error({ err, session: id }, 'could not record the end of some work yet');
+      this.#parts.log.error({ err, session: id }, 'could not record the end of some work yet');
       this.#unsettled.push(() => this.settle(id, work));
     }
   }
@@ -170,7 +176,7 @@ export class SessionStore {
     lock: (trx: Database) => Promise<SessionRow>,
     work: (change: Change) => Result | Promise<Result>,
   ): Promise<Result> {
-    const { db, clock, notifier } = this.#services;
+    const { db, clock, notifier } = this.#parts;
     let saved: Change | undefined;
     const { result, change } = await inTurn(db, id, () =>
       db.transaction().execute(async (trx) => {
@@ -184,7 +190,7 @@ export class SessionStore {
       if (saved) this.#undoLater(saved);
       throw error;
     });
-    if (change.isChargeDue) await chargeSession(this.#services, change.session);
+    if (change.isChargeDue) await chargeSession(this.#parts, change.session);
     for (const topic of change.topics) notifier.notify(topic);
     return result;
   }

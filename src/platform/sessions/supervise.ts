@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TollgateError } from '../../base/errors.ts';
 import { formatBytes, type Limits } from '../../base/limits.ts';
 import { retryDuringOutage } from '../../base/outage.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
-import type { Platform } from '../platform.ts';
 import type { LeaseRow } from './rows.ts';
 import { leasesTopic } from './store.ts';
 
@@ -29,13 +29,13 @@ export function outOfMemoryMessage({ sandbox_memory_bytes }: Limits): string {
  * `use` must give up waiting for anything else, such as a slow client, once `stopped` aborts.
  */
 export async function supervise<Result>(
-  platform: Platform,
+  parts: Parts<'db' | 'log' | 'notifier' | 'sandboxes'>,
   lease: LeaseRow,
   spec: SandboxSpec,
   timeoutMs: number,
   use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Supervised<Result>> {
-  const process = await startUnlessTold(platform, lease, spec);
+  const process = await startUnlessTold(parts, lease, spec);
   const stop = new AbortController();
   stop.signal.addEventListener('abort', process.stop);
   let timedOut = false;
@@ -44,8 +44,8 @@ export async function supervise<Result>(
     stop.abort();
   }, timeoutMs);
   // If the lease cannot be read for any cause but an outage, nobody could stop the sandbox, so that stops it too.
-  const watching = untilTold(platform, lease, stop.signal)
-    .catch((err) => stop.signal.aborted || platform.log.error({ err }, 'lost sight of a lease'))
+  const watching = untilTold(parts, lease, stop.signal)
+    .catch((err) => stop.signal.aborted || parts.log.error({ err }, 'lost sight of a lease'))
     .then(() => stop.abort());
 
   let result: Result;
@@ -68,16 +68,16 @@ export async function supervise<Result>(
 
 /** A pod can wait minutes for a node. A start that is quick, as bubblewrap's always is, costs no query. */
 async function startUnlessTold(
-  platform: Platform,
+  parts: Parts<'db' | 'notifier' | 'sandboxes'>,
   lease: LeaseRow,
   spec: SandboxSpec,
 ): Promise<SandboxProcess> {
   const starting = new AbortController();
   const { signal } = starting;
   const giveUp = (): void => starting.abort();
-  const watch = setTimeout(() => untilTold(platform, lease, signal).then(giveUp, giveUp), QUICK_START_MS);
+  const watch = setTimeout(() => untilTold(parts, lease, signal).then(giveUp, giveUp), QUICK_START_MS);
   try {
-    return await platform.sandboxes.spawn({ ...spec, signal });
+    return await parts.sandboxes.spawn({ ...spec, signal });
   } catch (error) {
     if (!signal.aborted) throw error;
     throw new TollgateError('sandbox_unavailable', 'The work was stopped before its sandbox had started.');
@@ -87,7 +87,11 @@ async function startUnlessTold(
   }
 }
 
-async function untilTold({ db, notifier }: Platform, lease: LeaseRow, signal: AbortSignal): Promise<void> {
+async function untilTold(
+  { db, notifier }: Parts<'db' | 'notifier'>,
+  lease: LeaseRow,
+  signal: AbortSignal,
+): Promise<void> {
   const query = db.selectFrom('leases').select('stop_reason').where('id', '=', lease.id);
   for await (const _ of notifier.follow(leasesTopic(lease.session_id), signal)) {
     const held = await retryDuringOutage(() => query.executeTakeFirst(), signal);

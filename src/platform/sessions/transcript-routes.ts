@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { listOf, mapList, pageLimit, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import { timestamp } from '../../base/wire.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { egressEntrySchema, presentEgress } from '../audit/wire.ts';
-import type { Platform } from '../platform.ts';
 import type { SessionEvent } from './events.ts';
 import { readEvents, streamEvents } from './transcript.ts';
 
@@ -23,8 +23,8 @@ const seq = z.coerce.number().int().min(0);
 const after = seq.default(0).describe('The seq of the last event already seen');
 const resumption = z.object({ 'Last-Event-ID': seq });
 
-export function transcriptRoutes(platform: Platform) {
-  const { audit, db, sessions } = platform;
+export function transcriptRoutes(parts: Parts<'db' | 'audit' | 'notifier' | 'sessions'>) {
+  const { audit, db, sessions } = parts;
   return [
     route({
       method: 'GET',
@@ -53,7 +53,7 @@ export function transcriptRoutes(platform: Platform) {
         const from = header
           ? validate(resumption, { 'Last-Event-ID': header })['Last-Event-ID']
           : query.after;
-        return eventStream(streamEvents(platform, id, from, request.signal));
+        return eventStream(streamEvents(parts, id, from, request.signal));
       },
     }),
     route({

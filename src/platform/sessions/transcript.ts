@@ -2,7 +2,7 @@ import { isoTime, SECOND } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, listBy, mapList } from '../../base/paging.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { SessionEvent } from './events.ts';
 import { eventsTopic } from './store.ts';
 
@@ -27,7 +27,7 @@ export async function readEvents(
 
 /** The transcript as server-sent events. It reads only as fast as its client, and ends when the session has. */
 export async function* streamEvents(
-  { db, notifier }: Services,
+  { db, notifier }: Parts<'db' | 'notifier'>,
   sessionId: string,
   afterSeq: number,
   signal: AbortSignal,

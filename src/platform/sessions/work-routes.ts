@@ -2,15 +2,14 @@ import { z } from 'zod';
 import { notFound } from '../../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
 import { exec, execRequestSchema, execResultSchema } from './exec.ts';
 import { cleanCommand } from './input.ts';
-import { startRun } from './runs.ts';
+import { type RunParts, startRun } from './runs.ts';
 import { presentRun, runSchema } from './wire.ts';
 
 /** The routes that put a session's sandbox to work. */
-export function workRoutes(platform: Platform) {
-  const { db, sessions } = platform;
+export function workRoutes(parts: RunParts) {
+  const { db, sessions } = parts;
   return [
     route({
       method: 'POST',
@@ -23,7 +22,7 @@ export function workRoutes(platform: Platform) {
       status: 201,
       reply: runSchema,
       handle: async ({ caller, params, body }) =>
-        presentRun(await startRun(platform, await sessions.get(caller.workspaceId, params.id), body.prompt)),
+        presentRun(await startRun(parts, await sessions.get(caller.workspaceId, params.id), body.prompt)),
     }),
     route({
       method: 'GET',
@@ -70,8 +69,8 @@ export function workRoutes(platform: Platform) {
       reply: execResultSchema,
       async handle({ caller, params, body, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
-        const { clean, notice } = await cleanCommand(platform, session, body);
-        return { ...(await exec(platform, session, clean, request.signal)), notice };
+        const { clean, notice } = await cleanCommand(parts, session, body);
+        return { ...(await exec(parts, session, clean, request.signal)), notice };
       },
     }),
   ];

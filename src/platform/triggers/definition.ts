@@ -1,26 +1,28 @@
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { toMicros } from '../../base/money.ts';
+import type { Parts } from '../../base/parts.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
-import { accountFor } from '../../engine/triggers/account.ts';
+import { accountFor, type TriggerAccountParts } from '../../engine/triggers/account.ts';
 import { newInstance, type Watch } from '../../engine/triggers/instances.ts';
 import { type TriggerType, triggerType } from '../../engine/triggers/types.ts';
-import type { Platform } from '../platform.ts';
 import { checkTemplate } from './prompt.ts';
 import type { TriggerRow } from './rows.ts';
 import { checkSchedule, nextTick, TICK_SCHEMA } from './schedule.ts';
 import type { TriggerChanges, TriggerDefinition } from './wire.ts';
 
+type DefinitionParts = TriggerAccountParts & Parts<'environments' | 'pricing'>;
+
 const DEFAULTS = { max_concurrent_runs: 3, max_runs_per_hour: 60, keep_session_minutes: 60 };
 
 /** Everything is checked, and the app is asked where things stand, before anything is stored. Returns the id. */
 export async function createTrigger(
-  platform: Platform,
+  parts: DefinitionParts,
   workspaceId: string,
   definition: TriggerDefinition,
 ): Promise<string> {
-  const { db, clock } = platform;
+  const { db, clock } = parts;
   const id = newId('trg');
   const { name = id, trigger_slug, trigger_config, ...settings } = definition;
   if (trigger_slug === undefined && settings.cron === undefined) {
@@ -32,7 +34,7 @@ export async function createTrigger(
   if (trigger_slug === undefined && trigger_config)
     throw invalidField('trigger_config', 'needs a trigger_slug.');
   const watch =
-    trigger_slug === undefined ? undefined : await watchFor(platform, workspaceId, trigger_slug, definition);
+    trigger_slug === undefined ? undefined : await watchFor(parts, workspaceId, trigger_slug, definition);
   const blank: TriggerRow = {
     ...{ id, workspace_id: workspaceId, name, version: 1, environment_id: '', prompt: '', ...DEFAULTS },
     account_holder: watch?.account.user_info ?? null,
@@ -40,8 +42,8 @@ export async function createTrigger(
     ...{ tool_call_cap: null, budget_micros: null, paused_at: null, claimed_by: null },
     ...{ failures: 0, retry_at: 0, problem: null, created_at: clock.now(), updated_at: clock.now() },
   };
-  const columns = await checkedColumns(platform, blank, watch, settings);
-  const instance = watch && (await newInstance(platform, watch, id));
+  const columns = await checkedColumns(parts, blank, watch, settings);
+  const instance = watch && (await newInstance(parts, watch, id));
 
   await db.transaction().execute(async (trx) => {
     const stored = await trx
@@ -61,13 +63,13 @@ export async function createTrigger(
 
 /** The columns that `changes` set. `type` is what the trigger watches, unless it has a schedule. */
 export async function checkedColumns(
-  platform: Platform,
+  parts: Parts<'clock' | 'environments' | 'knownValues' | 'pricing'>,
   trigger: TriggerRow,
   type: TriggerType | undefined,
   { environment_id, account, cron, timezone, budget_usd, ...asGiven }: TriggerChanges,
 ): Promise<Partial<TriggerRow>> {
-  const { environments, pricing, clock } = platform;
-  await refuseKnownValues(platform, trigger.workspace_id, { prompt: asGiven.prompt });
+  const { environments, pricing, clock } = parts;
+  await refuseKnownValues(parts, trigger.workspace_id, { prompt: asGiven.prompt });
   const columns = { ...asGiven } as Partial<TriggerRow>;
   if (type && (cron ?? timezone) !== undefined) {
     throw invalidField(
@@ -95,13 +97,13 @@ export async function checkedColumns(
 }
 
 async function watchFor(
-  platform: Platform,
+  parts: Parts<'accounts' | 'catalogs'>,
   workspaceId: string,
   slug: string,
   { trigger_config: config = {}, account: wanted }: TriggerDefinition,
 ): Promise<Watch> {
-  const type = triggerType(await platform.catalogs.of(workspaceId), slug, 'trigger_slug');
+  const type = triggerType(await parts.catalogs.of(workspaceId), slug, 'trigger_slug');
   const watcher = type.trigger.prepare(config);
-  const account = await accountFor(platform, workspaceUser(workspaceId), type.toolkit, wanted);
+  const account = await accountFor(parts, workspaceUser(workspaceId), type.toolkit, wanted);
   return { ...type, config, watcher, account };
 }

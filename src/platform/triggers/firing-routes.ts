@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { tooLarge } from '../../base/limits.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { openEventData, sealEventData } from '../../engine/triggers/event-data.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
 import { addFiring, tickData } from './queue.ts';
 import type { TriggerRow } from './rows.ts';
 import { getTrigger } from './triggers.ts';
@@ -17,8 +17,8 @@ const fireSchema = z.strictObject({
 
 type FireRequest = z.output<typeof fireSchema>;
 
-export function firingRoutes(platform: Platform) {
-  const { db, clock, limits, notifier, cipher } = platform;
+export function firingRoutes(parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'notifier'>) {
+  const { db, clock, limits, notifier, cipher } = parts;
   const firings = db
     .selectFrom('firings')
     .select(['id', 'status', 'problem', 'session_id', 'run_id', 'created_at', 'started_at'])
@@ -64,7 +64,7 @@ export function firingRoutes(platform: Platform) {
       query: pageQuery.extend({ status: firingStatus.optional() }),
       reply: listOf(firingSchema),
       async handle({ caller, params, query: { status, ...page } }) {
-        const { id } = await getTrigger(platform, caller.workspaceId, params.id);
+        const { id } = await getTrigger(parts, caller.workspaceId, params.id);
         const own = firings.where((row) => row.and({ trigger_id: id, ...(status && { status }) }));
         return mapList(await newestFirst(own, page), presentFiring);
       },
@@ -77,7 +77,7 @@ export function firingRoutes(platform: Platform) {
       keys: ADMINS,
       reply: firingSchema,
       handle: async ({ caller, params }) =>
-        show(await getTrigger(platform, caller.workspaceId, params.id), params.firing_id),
+        show(await getTrigger(parts, caller.workspaceId, params.id), params.firing_id),
     }),
     route({
       method: 'POST',
@@ -90,7 +90,7 @@ export function firingRoutes(platform: Platform) {
       status: 201,
       reply: firingSchema,
       async handle({ caller, params, body }) {
-        const trigger = await getTrigger(platform, caller.workspaceId, params.id);
+        const trigger = await getTrigger(parts, caller.workspaceId, params.id);
         if (trigger.paused_at !== null) {
           throw new TollgateError(
             'wrong_status',

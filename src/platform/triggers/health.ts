@@ -1,22 +1,24 @@
 import { codeOf, TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { workspaceUser } from '../../engine/accounts/accounts.ts';
 import { accountFor } from '../../engine/triggers/account.ts';
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
 import { triggerType } from '../../engine/triggers/types.ts';
-import { checkEnvironment } from '../environments/check-environment.ts';
+import { type CheckEnvironmentParts, checkEnvironment } from '../environments/check-environment.ts';
 import { toolConfigOf } from '../integrations/built-in/config.ts';
-import type { Platform } from '../platform.ts';
 import type { TriggerRow } from './rows.ts';
+
+export type HealthParts = CheckEnvironmentParts & Parts<'environments' | 'installer'>;
 
 /** Why the trigger cannot work, as far as that can be told now and without asking any app. */
 export async function obstacleTo(
-  platform: Platform,
+  parts: HealthParts,
   trigger: TriggerRow,
   instance: TriggerInstanceRow | undefined,
 ): Promise<TollgateError | undefined> {
   try {
-    await checkStart(platform, trigger);
-    if (instance) await checkAccount(platform, trigger, instance);
+    await checkStart(parts, trigger);
+    if (instance) await checkAccount(parts, trigger, instance);
     return undefined;
   } catch (error) {
     if (error instanceof TollgateError && error.status < 500) return error;
@@ -25,30 +27,30 @@ export async function obstacleTo(
 }
 
 async function checkStart(
-  platform: Platform,
+  parts: HealthParts,
   { name, workspace_id, environment_id }: TriggerRow,
 ): Promise<void> {
-  const { config } = await platform.environments.recipe(workspace_id, environment_id).catch((error) => {
+  const { config } = await parts.environments.recipe(workspace_id, environment_id).catch((error) => {
     if (codeOf(error) !== 'not_found') throw error;
     const message = `Its environment was deleted. Edit the trigger and choose another: tollgate triggers update ${name} --environment NAME`;
     throw new TollgateError('not_found', message);
   });
-  await checkEnvironment(platform, workspace_id, config);
-  platform.installer.programsOf(config.harness);
+  await checkEnvironment(parts, workspace_id, config);
+  parts.installer.programsOf(config.harness);
   const tools = config.tools?.composio;
-  if (tools?.connected_accounts && platform.composio.backend !== 'hosted') {
-    await toolConfigOf(platform, workspace_id, tools);
+  if (tools?.connected_accounts && parts.composio.backend !== 'hosted') {
+    await toolConfigOf(parts, workspace_id, tools);
   }
 }
 
 async function checkAccount(
-  platform: Platform,
+  parts: Parts<'db' | 'accounts' | 'catalogs'>,
   { name, workspace_id, account_holder }: TriggerRow,
   { slug, account_id }: TriggerInstanceRow,
 ): Promise<void> {
-  const { toolkit } = triggerType(await platform.catalogs.of(workspace_id), slug);
-  if (await platform.db.selectFrom('accounts').select('id').where('id', '=', account_id).executeTakeFirst()) {
-    await accountFor(platform, workspaceUser(workspace_id), toolkit, account_id);
+  const { toolkit } = triggerType(await parts.catalogs.of(workspace_id), slug);
+  if (await parts.db.selectFrom('accounts').select('id').where('id', '=', account_id).executeTakeFirst()) {
+    await accountFor(parts, workspaceUser(workspace_id), toolkit, account_id);
     return;
   }
   const again = account_holder

@@ -2,8 +2,8 @@ import { isoTime } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
+import type { Parts } from '../../base/parts.ts';
 import { storedProblem } from '../../base/problem.ts';
-import type { Services } from '../../base/services.ts';
 import { sealEventData } from '../../engine/triggers/event-data.ts';
 import type { FiringRow, TriggerRow } from './rows.ts';
 import { nextTick } from './schedule.ts';
@@ -29,8 +29,8 @@ export function tickData(at: number): object {
 }
 
 /** Queues a firing for each event that a trigger has not seen yet. */
-export async function queueEvents(services: Services): Promise<void> {
-  const { db } = services;
+export async function queueEvents(parts: Parts<'db' | 'notifier'>): Promise<void> {
+  const { db } = parts;
   const behind = await db
     .selectFrom('triggers')
     .select(['id', 'instance_id', 'last_seq'])
@@ -52,15 +52,15 @@ export async function queueEvents(services: Services): Promise<void> {
       .orderBy('seq')
       .limit(EVENTS_PER_ROUND)
       .execute();
-    await advance(services, { id, last_seq }, { last_seq: events.at(-1)?.seq ?? last_seq }, async (trx) => {
+    await advance(parts, { id, last_seq }, { last_seq: events.at(-1)?.seq ?? last_seq }, async (trx) => {
       for (const { seq: _seq, ...event } of events) await addFiring(trx, { trigger_id: id, ...event });
     });
   }
 }
 
 /** However many ticks a schedule has missed, it fires once, and never while an earlier tick still waits. */
-export async function queueTicks(services: Services): Promise<void> {
-  const { db, clock, cipher } = services;
+export async function queueTicks(parts: Parts<'db' | 'cipher' | 'clock' | 'notifier'>): Promise<void> {
+  const { db, clock, cipher } = parts;
   const now = clock.now();
   const due = await db
     .selectFrom('triggers')
@@ -71,7 +71,7 @@ export async function queueTicks(services: Services): Promise<void> {
     .execute();
   for (const { id, workspace_id, cron, timezone, next_tick_at } of due) {
     await advance(
-      services,
+      parts,
       { id, next_tick_at },
       { next_tick_at: nextTick(cron, timezone, now) },
       async (trx) => {
@@ -94,7 +94,7 @@ export async function queueTicks(services: Services): Promise<void> {
 
 /** Only the server that moves the trigger on from `expected` queues anything, and in the same transaction. */
 async function advance(
-  { db, notifier }: Services,
+  { db, notifier }: Parts<'db' | 'notifier'>,
   expected: Partial<TriggerRow>,
   next: Partial<TriggerRow>,
   queue: (trx: Database) => Promise<void>,

@@ -1,12 +1,16 @@
+import type { Parts } from '../../base/parts.ts';
 import { changeInstance } from '../../engine/triggers/instances.ts';
 import { triggerType } from '../../engine/triggers/types.ts';
-import type { Platform } from '../platform.ts';
 
 /**
  * Sets each trigger going whose account is back: reconnected, or disconnected and then connected by the same user of
  * the app. It keeps its place, so what happened meanwhile is reported. Another user's account is never taken up.
  */
-export async function resumeReconnected({ db, catalogs, clock }: Platform): Promise<void> {
+export async function resumeReconnected({
+  db,
+  catalogs,
+  clock,
+}: Parts<'db' | 'catalogs' | 'clock'>): Promise<void> {
   const found = await db
     .selectFrom('triggers')
     .innerJoin('trigger_instances as instance', 'instance.id', 'triggers.instance_id')

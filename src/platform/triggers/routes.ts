@@ -2,10 +2,9 @@ import { isoTime } from '../../base/clock.ts';
 import { listOf, newestFirst, pageQuery } from '../../base/paging.ts';
 import { deletedSchema } from '../../base/wire.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import type { Platform } from '../platform.ts';
 import { createTrigger } from './definition.ts';
 import { firingRoutes } from './firing-routes.ts';
-import { obstacleTo } from './health.ts';
+import { type HealthParts, obstacleTo } from './health.ts';
 import type { TriggerRow } from './rows.ts';
 import {
   deleteTrigger,
@@ -13,24 +12,27 @@ import {
   instanceOf,
   pauseTrigger,
   resumeTrigger,
+  type TriggerParts,
   updateTrigger,
 } from './triggers.ts';
 import { definitionSchema, presentTrigger, type Trigger, triggerSchema, updateSchema } from './wire.ts';
+
+type TriggerRouteParts = HealthParts & TriggerParts;
 
 const ACTIONS = [
   ['pause', 'Stop watching, and start no more runs. Those in progress go on', pauseTrigger],
   ['resume', 'Watch again from now on, and start the runs that were waiting', resumeTrigger],
 ] as const;
 
-export function automationRoutes(platform: Platform) {
+export function automationRoutes(parts: TriggerRouteParts) {
   async function present(trigger: TriggerRow): Promise<Trigger> {
-    const instance = await instanceOf(platform, trigger);
-    const error = await obstacleTo(platform, trigger, instance);
-    const at = isoTime(platform.clock.now());
+    const instance = await instanceOf(parts, trigger);
+    const error = await obstacleTo(parts, trigger, instance);
+    const at = isoTime(parts.clock.now());
     return presentTrigger(trigger, instance, error && { code: error.code, message: error.message, at });
   }
   const show = async (workspaceId: string, id: string): Promise<Trigger> =>
-    present(await getTrigger(platform, workspaceId, id));
+    present(await getTrigger(parts, workspaceId, id));
 
   return [
     route({
@@ -43,7 +45,7 @@ export function automationRoutes(platform: Platform) {
       status: 201,
       reply: triggerSchema,
       handle: async ({ caller: { workspaceId }, body }) =>
-        show(workspaceId, await createTrigger(platform, workspaceId, body)),
+        show(workspaceId, await createTrigger(parts, workspaceId, body)),
     }),
     route({
       method: 'GET',
@@ -54,7 +56,7 @@ export function automationRoutes(platform: Platform) {
       query: pageQuery,
       reply: listOf(triggerSchema),
       async handle({ caller, query }) {
-        const all = platform.db
+        const all = parts.db
           .selectFrom('triggers')
           .selectAll()
           .where('workspace_id', '=', caller.workspaceId);
@@ -80,7 +82,7 @@ export function automationRoutes(platform: Platform) {
       body: updateSchema,
       reply: triggerSchema,
       async handle({ caller: { workspaceId }, params, body }) {
-        await updateTrigger(platform, await getTrigger(platform, workspaceId, params.id), body);
+        await updateTrigger(parts, await getTrigger(parts, workspaceId, params.id), body);
         return show(workspaceId, params.id);
       },
     }),
@@ -93,7 +95,7 @@ export function automationRoutes(platform: Platform) {
         keys: ADMINS,
         reply: triggerSchema,
         async handle({ caller: { workspaceId }, params }) {
-          await act(platform, await getTrigger(platform, workspaceId, params.id));
+          await act(parts, await getTrigger(parts, workspaceId, params.id));
           return show(workspaceId, params.id);
         },
       }),
@@ -106,11 +108,11 @@ export function automationRoutes(platform: Platform) {
       keys: ADMINS,
       reply: deletedSchema,
       async handle({ caller, params }) {
-        const trigger = await getTrigger(platform, caller.workspaceId, params.id);
-        await deleteTrigger(platform, trigger);
+        const trigger = await getTrigger(parts, caller.workspaceId, params.id);
+        await deleteTrigger(parts, trigger);
         return { id: trigger.id, deleted: true };
       },
     }),
-    ...firingRoutes(platform),
+    ...firingRoutes(parts),
   ];
 }

@@ -2,28 +2,30 @@ import { HOUR, MINUTE, SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { toUsd } from '../../base/money.ts';
+import type { Parts } from '../../base/parts.ts';
 import { backoffMs, storedProblem } from '../../base/problem.ts';
 import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
 import { openEventData } from '../../engine/triggers/event-data.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import type { Platform } from '../platform.ts';
 import { createSession, endSession } from '../sessions/lifecycle.ts';
 import type { RunRow } from '../sessions/rows.ts';
-import { startRun } from '../sessions/runs.ts';
+import { type RunParts, startRun } from '../sessions/runs.ts';
 import type { Change } from '../sessions/store.ts';
-import { obstacleTo } from './health.ts';
+import { type HealthParts, obstacleTo } from './health.ts';
 import { eventPrompt, tickPrompt } from './prompt.ts';
 import type { FiringRow, TriggerRow } from './rows.ts';
+
+export type StartRunsParts = RunParts & HealthParts & Parts<'instance'>;
 
 const FIRST_WAIT_MS = 5 * SECOND;
 const LONGEST_WAIT_MS = 15 * MINUTE;
 
 /** Starts a run for each queued firing, oldest first and within its trigger's limits, until `stopping` aborts. */
-export function startRuns(platform: Platform, stopping: AbortSignal): Promise<void> {
-  const due = (): Ids<'triggers'> => readyTriggers(platform);
+export function startRuns(parts: StartRunsParts, stopping: AbortSignal): Promise<void> {
+  const due = (): Ids<'triggers'> => readyTriggers(parts);
 
   async function work(id: string): Promise<void> {
-    const own = { id, claimed_by: platform.instance.id };
+    const own = { id, claimed_by: parts.instance.id };
     while (!stopping.aborted) {
       const trigger = await due()
         .clearSelect()
@@ -31,18 +33,18 @@ export function startRuns(platform: Platform, stopping: AbortSignal): Promise<vo
         .where((row) => row.and(own))
         .executeTakeFirst();
       if (!trigger) return;
-      const starting = startNext(platform, trigger, stopping).catch((error) =>
-        noteFailure(platform, trigger, error),
+      const starting = startNext(parts, trigger, stopping).catch((error) =>
+        noteFailure(parts, trigger, error),
       );
       // A shutdown then waits for it, and so finds the run that it may yet start.
-      platform.stop.inBackground(starting.catch(() => {}));
+      parts.stop.inBackground(starting.catch(() => {}));
       await starting;
     }
   }
-  return workOnDueRows(platform, { holder: 'triggers.claimed_by', due, work }, stopping);
+  return workOnDueRows(parts, { holder: 'triggers.claimed_by', due, work }, stopping);
 }
 
-function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {
+function readyTriggers({ db, clock }: Parts<'db' | 'clock'>): Ids<'triggers'> {
   return db
     .selectFrom('triggers')
     .select('id')
@@ -68,8 +70,8 @@ function readyTriggers({ db, clock }: Platform): Ids<'triggers'> {
  * The firing is marked in the transaction that stores its run, so after a crash it has one run or is still queued.
  * A session that a crash leaves without a run is on record too, and is ended like the rest.
  */
-async function startNext(platform: Platform, trigger: TriggerRow, stopping: AbortSignal): Promise<void> {
-  const { db, sessions, limits, cipher } = platform;
+async function startNext(parts: StartRunsParts, trigger: TriggerRow, stopping: AbortSignal): Promise<void> {
+  const { db, sessions, limits, cipher } = parts;
   const firing = await db
     .selectFrom('firings')
     .selectAll()
@@ -79,26 +81,26 @@ async function startNext(platform: Platform, trigger: TriggerRow, stopping: Abor
     .executeTakeFirst();
   if (!firing) return;
   // Scrubbed before it is cut to fit, since a value may have been stored while the event waited.
-  const known = await platform.knownValues.of(trigger.workspace_id);
+  const known = await parts.knownValues.of(trigger.workspace_id);
   const data = known.json(openEventData(cipher, trigger.workspace_id, firing.sealed_data));
   const prompt =
     trigger.cron === null
       ? eventPrompt(trigger.prompt, data, limits.tool_result_chars)
       : tickPrompt(trigger.prompt, data);
 
-  const sessionId = await newSession(platform, trigger);
-  if (stopping.aborted) return endSession(platform, sessionId);
+  const sessionId = await newSession(parts, trigger);
+  if (stopping.aborted) return endSession(parts, sessionId);
   try {
     const session = await sessions.get(trigger.workspace_id, sessionId);
-    await startRun(platform, session, prompt, (change, run) => markStarted(change, firing, run));
+    await startRun(parts, session, prompt, (change, run) => markStarted(change, firing, run));
   } catch (error) {
-    await endSession(platform, sessionId);
+    await endSession(parts, sessionId);
     throw error;
   }
 }
 
-async function newSession(platform: Platform, trigger: TriggerRow): Promise<string> {
-  const { environments, installer, pricing } = platform;
+async function newSession(parts: StartRunsParts, trigger: TriggerRow): Promise<string> {
+  const { environments, installer, pricing } = parts;
   const { id, workspace_id: workspaceId, environment_id, tool_call_cap, budget_micros } = trigger;
   const recipe = await environments.recipe(workspaceId, environment_id);
   // Or each try would leave a session behind.
@@ -109,7 +111,7 @@ async function newSession(platform: Platform, trigger: TriggerRow): Promise<stri
     tool_call_cap: Math.min(tool_call_cap ?? pricing.tool_call_cap, pricing.tool_call_cap),
     budget_usd: budget_micros === null ? null : toUsd(budget_micros),
   };
-  return createSession(platform, caller, recipe, allowance, async ({ trx, session }) => {
+  return createSession(parts, caller, recipe, allowance, async ({ trx, session }) => {
     const keep_ms = trigger.keep_session_minutes * MINUTE;
     await trx
       .insertInto('triggered_sessions')
@@ -136,12 +138,12 @@ async function markStarted({ trx, now }: Change, { id, trigger_id }: FiringRow, 
 }
 
 /** The firing stays queued: what stops a start, such as a missing secret, is seldom about one event. */
-async function noteFailure(platform: Platform, trigger: TriggerRow, thrown: unknown): Promise<void> {
-  const { db, clock, log } = platform;
+async function noteFailure(parts: StartRunsParts, trigger: TriggerRow, thrown: unknown): Promise<void> {
+  const { db, clock, log } = parts;
   const { id, failures } = trigger;
   const error = explain(thrown, log);
   // Such an obstacle is cheap to look for, and is shown for just as long as it lasts.
-  const isPlain = (await obstacleTo(platform, trigger, undefined)) !== undefined;
+  const isPlain = (await obstacleTo(parts, trigger, undefined)) !== undefined;
   if (!isPlain || failures === 0)
     log.warn({ trigger: id, error: error.code }, 'a trigger could not start its run');
   const waitMs = isPlain ? FIRST_WAIT_MS : backoffMs(failures + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);

@@ -1,5 +1,5 @@
 import { SECOND } from '../../base/clock.ts';
-import type { Platform } from '../platform.ts';
+import type { Parts } from '../../base/parts.ts';
 import { close } from '../sessions/status.ts';
 
 const ROWS_PER_ROUND = 1000;
@@ -7,7 +7,11 @@ const ROWS_PER_ROUND = 1000;
 const TIME_TO_START_MS = 60 * SECOND;
 
 /** Ends the triggered sessions that have rested long enough, unless an approval may still start a run in them. */
-export async function endRestingSessions({ db, clock, sessions }: Platform): Promise<void> {
+export async function endRestingSessions({
+  db,
+  clock,
+  sessions,
+}: Parts<'db' | 'clock' | 'sessions'>): Promise<void> {
   const now = clock.now();
   const resting = await db
     .selectFrom('triggered_sessions')

@@ -2,6 +2,8 @@ import { differenceOf, requireBase } from '../../base/conflicts.ts';
 import type { Database } from '../../base/database/database.ts';
 import { notFound } from '../../base/errors.ts';
 import { toUsd } from '../../base/money.ts';
+import type { Parts } from '../../base/parts.ts';
+import type { TriggerAccountParts } from '../../engine/triggers/account.ts';
 import {
   beginning,
   changeInstance,
@@ -11,17 +13,18 @@ import {
 } from '../../engine/triggers/instances.ts';
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
 import { triggerType } from '../../engine/triggers/types.ts';
-import type { Platform } from '../platform.ts';
 import { checkedColumns } from './definition.ts';
 import type { TriggerRow } from './rows.ts';
 import { nextTick } from './schedule.ts';
 import type { TriggerChanges } from './wire.ts';
 
+export type TriggerParts = TriggerAccountParts & Parts<'environments' | 'notifier' | 'pricing'>;
+
 /** Whoever changes a trigger may have mended it, so it tries again at once. */
 const FRESH = { failures: 0, retry_at: 0, problem: null };
 
 export async function getTrigger(
-  { db }: Platform,
+  { db }: Parts<'db'>,
   workspaceId: string,
   idOrName: string,
 ): Promise<TriggerRow> {
@@ -36,28 +39,28 @@ export async function getTrigger(
 }
 
 export async function instanceOf(
-  platform: Platform,
+  parts: Parts<'db'>,
   { workspace_id, instance_id }: TriggerRow,
 ): Promise<TriggerInstanceRow | undefined> {
-  return instance_id === null ? undefined : getInstance(platform, workspace_id, instance_id);
+  return instance_id === null ? undefined : getInstance(parts, workspace_id, instance_id);
 }
 
 /** Another account is watched from now on. */
 export async function updateTrigger(
-  platform: Platform,
+  parts: TriggerParts,
   trigger: TriggerRow,
   { base_version, ...changes }: TriggerChanges,
 ): Promise<void> {
-  const { db } = platform;
-  const instance = await instanceOf(platform, trigger);
-  const type = instance && triggerType(await platform.catalogs.of(trigger.workspace_id), instance.slug);
-  const columns = await checkedColumns(platform, trigger, type, changes);
+  const { db } = parts;
+  const instance = await instanceOf(parts, trigger);
+  const type = instance && triggerType(await parts.catalogs.of(trigger.workspace_id), instance.slug);
+  const columns = await checkedColumns(parts, trigger, type, changes);
   // An account that has lapsed may stay while other settings change.
   const { account = instance?.account_id } = changes;
   const watch =
-    instance && account !== instance.account_id ? await watchOf(platform, instance, account) : undefined;
+    instance && account !== instance.account_id ? await watchOf(parts, instance, account) : undefined;
   const begun =
-    watch && watch.account.id !== instance?.account_id ? await beginning(platform, watch) : undefined;
+    watch && watch.account.id !== instance?.account_id ? await beginning(parts, watch) : undefined;
   const moved = begun && { ...begun, ...(trigger.paused_at !== null && disabled(trigger.paused_at)) };
   const holder = watch && { account_holder: watch.account.user_info };
   const difference = differenceOf(
@@ -66,9 +69,9 @@ export async function updateTrigger(
   );
   requireBase(`The trigger "${trigger.name}"`, trigger, base_version, difference);
   const version = trigger.version + (difference.length > 0 ? 1 : 0);
-  const isStored = await change(platform, trigger, { ...columns, ...holder, ...FRESH, version }, moved);
+  const isStored = await change(parts, trigger, { ...columns, ...holder, ...FRESH, version }, moved);
   if (isStored) return;
-  await updateTrigger(platform, await getTrigger(platform, trigger.workspace_id, trigger.id), {
+  await updateTrigger(parts, await getTrigger(parts, trigger.workspace_id, trigger.id), {
     base_version,
     ...changes,
   });
@@ -90,26 +93,29 @@ async function settingsOf(db: Database, trigger: TriggerRow, account: string | u
   };
 }
 
-export async function pauseTrigger(platform: Platform, trigger: TriggerRow): Promise<void> {
-  const now = platform.clock.now();
-  if (trigger.paused_at === null) await change(platform, trigger, { paused_at: now }, disabled(now));
+export async function pauseTrigger(
+  parts: Parts<'db' | 'clock' | 'notifier'>,
+  trigger: TriggerRow,
+): Promise<void> {
+  const now = parts.clock.now();
+  if (trigger.paused_at === null) await change(parts, trigger, { paused_at: now }, disabled(now));
 }
 
 /** It goes on from the present: what happened during the pause starts nothing. */
-export async function resumeTrigger(platform: Platform, trigger: TriggerRow): Promise<void> {
-  const { clock } = platform;
+export async function resumeTrigger(parts: TriggerParts, trigger: TriggerRow): Promise<void> {
+  const { clock } = parts;
   if (trigger.paused_at === null) {
-    await change(platform, trigger, FRESH);
+    await change(parts, trigger, FRESH);
     return;
   }
-  const instance = await instanceOf(platform, trigger);
-  const begun = instance && (await beginning(platform, await watchOf(platform, instance)));
+  const instance = await instanceOf(parts, trigger);
+  const begun = instance && (await beginning(parts, await watchOf(parts, instance)));
   const next_tick_at =
     trigger.cron === null ? null : nextTick(trigger.cron, trigger.timezone ?? 'UTC', clock.now());
-  await change(platform, trigger, { paused_at: null, next_tick_at, ...FRESH }, begun);
+  await change(parts, trigger, { paused_at: null, next_tick_at, ...FRESH }, begun);
 }
 
-export async function deleteTrigger({ db }: Platform, { id, instance_id }: TriggerRow): Promise<void> {
+export async function deleteTrigger({ db }: Parts<'db'>, { id, instance_id }: TriggerRow): Promise<void> {
   await db.transaction().execute(async (trx) => {
     await trx.deleteFrom('triggers').where('id', '=', id).execute();
     if (instance_id) await trx.deleteFrom('trigger_instances').where('id', '=', instance_id).execute();
@@ -118,7 +124,7 @@ export async function deleteTrigger({ db }: Platform, { id, instance_id }: Trigg
 
 /** If `columns` has a version, it stores nothing and returns false where another was saved since `trigger` was read. */
 async function change(
-  { db, clock, notifier }: Platform,
+  { db, clock, notifier }: Parts<'db' | 'clock' | 'notifier'>,
   { id, instance_id, version }: TriggerRow,
   columns: Partial<TriggerRow>,
   ofInstance?: Partial<TriggerInstanceRow>,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Platform } from '../../platform/platform.ts';
+import type { Parts } from '../../base/parts.ts';
 
 /** A gauge as it stands now. */
 export type Reading = { name: string; help: string } & (
@@ -9,7 +9,7 @@ export type Reading = { name: string; help: string } & (
 
 const count = sql<number>`count(*)`.as('count');
 
-export function readMemory({ compute, metrics, stop }: Platform): Reading[] {
+export function readMemory({ compute, metrics, stop }: Parts<'compute' | 'metrics' | 'stop'>): Reading[] {
   const held = { training_job: 0, deployment: 0 };
   for (const { kind } of compute.held.values()) held[kind]++;
   return [
@@ -24,7 +24,7 @@ export function readMemory({ compute, metrics, stop }: Platform): Reading[] {
 }
 
 /** Each query reads an index of what is live, so a scrape does not slow as history grows. */
-export async function readDatabase({ db, instance }: Platform): Promise<Reading[]> {
+export async function readDatabase({ db, instance }: Parts<'db' | 'instance'>): Promise<Reading[]> {
   const work = await db
     .selectFrom('leases')
     .select(['kind as key', count])

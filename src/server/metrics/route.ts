@@ -1,13 +1,15 @@
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
-import type { Services } from '../../base/services.ts';
-import type { Platform } from '../../platform/platform.ts';
+import type { AllParts, Parts } from '../../base/parts.ts';
 import { OPERATORS, type Route } from '../../tenancy/route.ts';
+import type { ScrapeParts } from './scrape.ts';
+
+type RouteParts = ScrapeParts & Parts<'secretVariables'>;
 
 const MEDIA_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 const MIN_TOKEN_LENGTH = 24;
 
-export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: Services['variables']): void {
+export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: AllParts['variables']): void {
   if (!TOLLGATE_METRICS_TOKEN || TOLLGATE_METRICS_TOKEN.trim().length >= MIN_TOKEN_LENGTH) return;
   throw new TollgateError(
     'cannot_start',
@@ -15,8 +17,8 @@ export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: Services['variable
   );
 }
 
-export function metricsRoute(platform: Platform): Route<'GET /metrics', undefined, undefined, never> {
-  const token = platform.secretVariables.TOLLGATE_METRICS_TOKEN;
+export function metricsRoute(parts: RouteParts): Route<'GET /metrics', undefined, undefined, never> {
+  const token = parts.secretVariables.TOLLGATE_METRICS_TOKEN;
   let scraper: Promise<() => Promise<string>> | undefined;
   return {
     method: 'GET',
@@ -28,7 +30,7 @@ export function metricsRoute(platform: Platform): Route<'GET /metrics', undefine
     isOwnToken: token ? (presented) => digest(presented) === token.digest() : undefined,
     reply: { mediaType: 'text/plain', description: "Prometheus's text format" },
     async handle() {
-      scraper ??= import('./scrape.ts').then(({ scraperOf }) => scraperOf(platform));
+      scraper ??= import('./scrape.ts').then(({ scraperOf }) => scraperOf(parts));
       const scrape = await scraper;
       return new Response(await scrape(), { headers: { 'content-type': MEDIA_TYPE } });
     },

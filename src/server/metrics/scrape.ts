@@ -1,9 +1,11 @@
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { SECOND } from '../../base/clock.ts';
+import type { Parts } from '../../base/parts.ts';
 import { VERSION } from '../../base/version.ts';
-import type { Platform } from '../../platform/platform.ts';
 import { bounded } from '../bounded.ts';
 import { type Reading, readDatabase, readMemory } from './readings.ts';
+
+export type ScrapeParts = Parts<'db' | 'compute' | 'instance' | 'log' | 'metrics' | 'stop'>;
 
 const DATABASE_MS = 2 * SECOND;
 
@@ -15,18 +17,18 @@ for (const what of ['handles', 'requests', 'resources']) {
 }
 
 /** A scrape still answers when the database does not, which is when it is needed most. */
-export function scraperOf(platform: Platform): () => Promise<string> {
-  const askDatabase = bounded(DATABASE_MS, () => readDatabase(platform));
+export function scraperOf(parts: ScrapeParts): () => Promise<string> {
+  const askDatabase = bounded(DATABASE_MS, () => readDatabase(parts));
   return async () => {
-    const stored = await askDatabase().catch((err) => platform.log.warn({ err }, 'could not read metrics'));
+    const stored = await askDatabase().catch((err) => parts.log.warn({ err }, 'could not read metrics'));
     const readings: Reading[] = [
       { name: 'build_info', help: "Tollgate's version", label: 'version', values: { [VERSION]: 1 } },
       { name: 'database_up', help: '1 if the database answered this scrape', value: stored ? 1 : 0 },
-      ...readMemory(platform),
+      ...readMemory(parts),
       ...(stored ?? []),
     ];
     const registry = Registry.merge([ofProcess]);
-    for (const metric of [...platform.metrics.all, ...readings.map(gaugeOf)]) registry.registerMetric(metric);
+    for (const metric of [...parts.metrics.all, ...readings.map(gaugeOf)]) registry.registerMetric(metric);
     return registry.metrics();
   };
 }

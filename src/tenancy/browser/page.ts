@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { html, raw } from 'hono/html';
 import { wholeBody } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { PathParams, Route } from '../route.ts';
 import { Browser } from './browser.ts';
 import { STYLE } from './style.ts';
@@ -38,14 +38,14 @@ const HEADERS = {
 
 /** A route for people in a browser. It needs no API key, and its errors are pages too. */
 export function pageRoute<Method extends 'GET' | 'POST', Path extends string>(
-  services: Services,
+  parts: Parts<'limits' | 'log' | 'publicUrl'>,
   { handle, ...facts }: PageDeclaration<Method, Path>,
 ): Route<`${Method} ${Path}`, undefined, undefined, never> {
   const isForm = facts.method === 'POST';
 
   async function visit(request: Request, params: unknown, browser: Browser): Promise<View | Response> {
     try {
-      const body = isForm ? await wholeBody(request, 'The form', services.limits, 'toml_bytes') : '';
+      const body = isForm ? await wholeBody(request, 'The form', parts.limits, 'toml_bytes') : '';
       const form = new URLSearchParams(body.toString());
       if (isForm) browser.requireOwnForm(form);
       return await handle({
@@ -55,7 +55,7 @@ export function pageRoute<Method extends 'GET' | 'POST', Path extends string>(
         browser,
       });
     } catch (error) {
-      const { message, status } = explain(error, services.log);
+      const { message, status } = explain(error, parts.log);
       return {
         title: 'That did not work',
         content: html`<h1>That did not work</h1>${alert(message)}`,
@@ -72,7 +72,7 @@ export function pageRoute<Method extends 'GET' | 'POST', Path extends string>(
       : undefined,
     reply: { mediaType: 'text/html', description: 'A page, or a redirect to one' },
     async handle({ request, params }) {
-      const browser = new Browser(request.headers, services.publicUrl);
+      const browser = new Browser(request.headers, parts.publicUrl);
       const result = await visit(request, params, browser);
       const response = result instanceof Response ? result : await render(result);
       for (const [name, value] of Object.entries(HEADERS)) {

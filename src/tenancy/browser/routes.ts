@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
 import { authenticate, requireKind } from '../keys.ts';
 import { MEMBERS, route } from '../route.ts';
@@ -12,8 +12,8 @@ import { callerBehind, newSignIn, signedInAs, signIn, signInView, signOut, spend
 
 const HOME = '/';
 
-export function signInRoutes(services: Services) {
-  const { db, clock, publicUrl } = services;
+export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'publicUrl'>) {
+  const { db, clock, publicUrl } = parts;
   const goTo = (path: string | null): Response =>
     redirect(publicUrl + (/^(\/[\w-]+)+$/.test(path ?? '') ? path : HOME));
   const deadLink = (): TollgateError =>
@@ -29,18 +29,18 @@ export function signInRoutes(services: Services) {
       status: 201,
       reply: z.object({ url: z.string(), expires_at: timestamp }),
       async handle({ caller }) {
-        const { token, expiresAt } = await newSignIn(services, caller, 'link');
+        const { token, expiresAt } = await newSignIn(parts, caller, 'link');
         return { url: `${publicUrl}/sign-in/${token}`, expires_at: isoTime(expiresAt) };
       },
     }),
-    pageRoute(services, {
+    pageRoute(parts, {
       method: 'GET',
       path: '/sign-in',
       name: 'showSignIn',
       summary: 'The sign-in page',
       async handle({ browser }) {
-        const caller = await signedInAs(services, browser);
-        if (!caller) return signInView(services, browser, { next: HOME });
+        const caller = await signedInAs(parts, browser);
+        if (!caller) return signInView(parts, browser, { next: HOME });
         const content = html`<h1>You are signed in</h1>
           <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, with a key of kind ${caller.kind}.</p>
           <p><a href="${publicUrl}/">Open the dashboard</a></p>
@@ -48,7 +48,7 @@ export function signInRoutes(services: Services) {
         return { title: 'Signed in', content };
       },
     }),
-    pageRoute(services, {
+    pageRoute(parts, {
       method: 'POST',
       path: '/sign-in',
       name: 'signInWithKey',
@@ -57,25 +57,25 @@ export function signInRoutes(services: Services) {
         try {
           const caller = await authenticate(db, form.get('key')?.trim(), clock.now());
           requireKind(caller, MEMBERS);
-          await signIn(services, browser, caller);
+          await signIn(parts, browser, caller);
           return goTo(form.get('next'));
         } catch (error) {
           if (!(error instanceof TollgateError)) throw error;
           return {
-            ...signInView(services, browser, { problem: error.message, next: form.get('next') ?? HOME }),
+            ...signInView(parts, browser, { problem: error.message, next: form.get('next') ?? HOME }),
             status: error.status,
           };
         }
       },
     }),
-    pageRoute(services, {
+    pageRoute(parts, {
       method: 'GET',
       path: '/sign-in/{token}',
       name: 'showSignInLink',
       summary: 'The page of a sign-in link',
       // It takes a click, or anyone could sign a visitor in to a workspace of their own.
       async handle({ params, browser }) {
-        const caller = await callerBehind(services, params.token, 'link');
+        const caller = await callerBehind(parts, params.token, 'link');
         if (!caller) throw deadLink();
         const content = html`<h1>Sign in</h1>
           <p>This signs you in to the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>. Go on only if you made this link yourself.</p>
@@ -83,25 +83,25 @@ export function signInRoutes(services: Services) {
         return { title: 'Sign in', content };
       },
     }),
-    pageRoute(services, {
+    pageRoute(parts, {
       method: 'POST',
       path: '/sign-in/{token}',
       name: 'signInWithLink',
       summary: 'Use a sign-in link',
       async handle({ params, browser }) {
-        const caller = await spendLink(services, params.token, browser);
+        const caller = await spendLink(parts, params.token, browser);
         if (!caller) throw deadLink();
-        await signIn(services, browser, caller);
+        await signIn(parts, browser, caller);
         return goTo(HOME);
       },
     }),
-    pageRoute(services, {
+    pageRoute(parts, {
       method: 'POST',
       path: '/sign-out',
       name: 'signOut',
       summary: 'Sign a browser out',
       async handle({ browser }) {
-        await signOut(services, browser);
+        await signOut(parts, browser);
         return goTo('/sign-in');
       },
     }),

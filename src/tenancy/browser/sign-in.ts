@@ -3,7 +3,7 @@ import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
-import type { Services } from '../../base/services.ts';
+import type { Parts } from '../../base/parts.ts';
 import { randomKey } from '../../credentials/known-values/issued-keys.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import { checkWatchedKeys } from '../key-watch.ts';
@@ -19,7 +19,7 @@ const REPEAT_MS = 10 * SECOND;
 
 /** A token that stands for a key until it expires or the key is revoked. */
 export async function newSignIn(
-  { db, clock }: Services,
+  { db, clock }: Parts<'db' | 'clock'>,
   { keyId }: Caller,
   kind: SignInRow['kind'],
 ): Promise<{ token: string; expiresAt: number }> {
@@ -34,7 +34,7 @@ export async function newSignIn(
 }
 
 export async function callerBehind(
-  { db, clock }: Services,
+  { db, clock }: Parts<'db' | 'clock'>,
   token: string,
   kind: SignInRow['kind'],
 ): Promise<Caller | undefined> {
@@ -54,11 +54,11 @@ export async function callerBehind(
  * the first answer, cookie and all.
  */
 export async function spendLink(
-  services: Services,
+  parts: Parts<'db' | 'clock'>,
   token: string,
   browser: Browser,
 ): Promise<Caller | undefined> {
-  const { db, clock } = services;
+  const { db, clock } = parts;
   const own = `${token} ${browser.id}`;
   await db
     .updateTable('sign_ins')
@@ -66,29 +66,32 @@ export async function spendLink(
     .where((row) => row.and({ id: digest(token), kind: 'link' }))
     .where('expires_at', '>', clock.now())
     .execute();
-  return callerBehind(services, own, 'link');
+  return callerBehind(parts, own, 'link');
 }
 
-export async function signIn(services: Services, browser: Browser, caller: Caller): Promise<void> {
-  browser.setCookie(COOKIE, (await newSignIn(services, caller, 'browser')).token, LIFETIME_MS.browser);
+export async function signIn(parts: Parts<'db' | 'clock'>, browser: Browser, caller: Caller): Promise<void> {
+  browser.setCookie(COOKIE, (await newSignIn(parts, caller, 'browser')).token, LIFETIME_MS.browser);
 }
 
-export async function signOut(services: Services, browser: Browser): Promise<void> {
+export async function signOut(parts: Parts<'db' | 'clock' | 'log'>, browser: Browser): Promise<void> {
   // A tab may not end a sign-in that it does not show.
-  await signedInAs(services, browser);
-  await services.db
+  await signedInAs(parts, browser);
+  await parts.db
     .deleteFrom('sign_ins')
     .where('id', '=', digest(browser.cookie(COOKIE) ?? ''))
     .execute();
-  await checkWatchedKeys(services);
+  await checkWatchedKeys(parts);
   browser.setCookie(COOKIE, '', 0);
 }
 
 /** Throws for a tab that shows another key than the one that its browser has since signed in with. */
-export async function signedInAs(services: Services, browser: Browser): Promise<Caller | undefined> {
-  const caller = await callerBehind(services, browser.cookie(COOKIE) ?? '', 'browser');
+export async function signedInAs(
+  parts: Parts<'db' | 'clock'>,
+  browser: Browser,
+): Promise<Caller | undefined> {
+  const caller = await callerBehind(parts, browser.cookie(COOKIE) ?? '', 'browser');
   if (!caller || (browser.shownKeyId ?? caller.keyId) === caller.keyId) return caller;
-  const workspace = await workspaceName(services.db, caller.workspaceId);
+  const workspace = await workspaceName(parts.db, caller.workspaceId);
   throw new TollgateError(
     'sign_in_replaced',
     `This browser has since signed in with another key, in the workspace "${workspace}". ` +
@@ -97,17 +100,20 @@ export async function signedInAs(services: Services, browser: Browser): Promise<
 }
 
 /** The key behind a call that the dashboard made. Undefined for any other request, whatever cookies it has. */
-export async function dashboardCaller(services: Services, headers: Headers): Promise<Caller | undefined> {
-  const browser = new Browser(headers, services.publicUrl);
+export async function dashboardCaller(
+  parts: Parts<'db' | 'clock' | 'publicUrl'>,
+  headers: Headers,
+): Promise<Caller | undefined> {
+  const browser = new Browser(headers, parts.publicUrl);
   if (!browser.isDashboard) return undefined;
-  const caller = await signedInAs(services, browser);
+  const caller = await signedInAs(parts, browser);
   if (caller) return caller;
   throw new TollgateError('invalid_api_key', 'This browser is no longer signed in. Sign in again.');
 }
 
 /** `next` is the path to go on to. */
 export function signInView(
-  { publicUrl }: Services,
+  { publicUrl }: Parts<'publicUrl'>,
   { csrfField }: Browser,
   { reason, problem, next }: { reason?: string; problem?: string; next: string },
 ): View {

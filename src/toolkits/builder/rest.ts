@@ -15,7 +15,7 @@ const EFFECT_BY_METHOD = {
 const PLACE = /\{(\+?)(\w+)\}/g;
 
 type Method = keyof typeof EFFECT_BY_METHOD;
-type Parts = Pick<RestForm<RequestLine, ToolData>, 'query' | 'body' | 'headers'>;
+type RequestFields = Pick<RestForm<RequestLine, ToolData>, 'query' | 'body' | 'headers'>;
 
 export function restSender(form: RestForm<RequestLine, ToolData>, conventions: Conventions): Sender {
   const { pathPrefix = '', resolve, encodeBody, readReply = dataFrom } = conventions;
@@ -37,7 +37,7 @@ export function restSender(form: RestForm<RequestLine, ToolData>, conventions: C
 export function requestTo(
   line: RequestLine,
   args: ToolData,
-  { query, body, headers }: Parts = {},
+  { query, body, headers }: RequestFields = {},
 ): AppRequest {
   const [method, address] = line.split(' ') as [Method, string];
   const rest = { ...args };

@@ -36,7 +36,7 @@ function takingFlatArguments(tool: Tool): Tool {
  * This nests them again. A flat name that matches no path in the schema is left as it is, and the tool then refuses
  * it.
  */
-export function withFlatArgumentsNested(tool: Tool, args: unknown): unknown {
+function withFlatArgumentsNested(tool: Tool, args: unknown): unknown {
   if (!isJsonObject(args) || !Object.keys(args).some((name) => name.includes('__'))) return args;
   const nested = copyJson(args);
   for (const path of pathsIn(tool.inputSchema()).filter(({ length }) => length > 1)) {

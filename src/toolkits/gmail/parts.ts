@@ -134,7 +134,7 @@ function wordsOf(text: string): Set<string> {
  * often leave the plainer a stub. So the plainer is used only if it has every word of the richer, and is appended if
  * it has many other words.
  */
-export function chooseAlternative(plainer: string, richer: string): string {
+function chooseAlternative(plainer: string, richer: string): string {
   const [plain, rich] = [wordsOf(plainer), wordsOf(richer)];
   if (plainer && rich.isSubsetOf(plain)) return plainer;
   const saysMuchElse = plain.difference(rich).size >= Math.max(NOTICE_WORDS, plain.size / 2);
@@ -148,7 +148,7 @@ const SKIPPED_BEGIN = /^BEGIN:(VTIMEZONE|VALARM)/i;
 const SKIPPED_END = /^END:(VTIMEZONE|VALARM)/i;
 
 /** What an iCalendar part tells a person. Outlook gives a meeting's time and place nowhere else. */
-export function invitationAsText(calendar: string): string {
+function invitationAsText(calendar: string): string {
   const shown = ['[Calendar invitation]'];
   let isSkipped = false;
   for (const line of calendar.replace(/\r?\n[ \t]/g, '').split(/\r?\n/)) {

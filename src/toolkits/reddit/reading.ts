@@ -11,7 +11,7 @@ export function subreddit(): z.ZodType<string, string> {
 }
 
 /** Without this, Reddit escapes every <, > and & of a reply as if for HTML. */
-export function unescaped<Query extends object>(query: Query): Query & { raw_json: 1 } {
+function unescaped<Query extends object>(query: Query): Query & { raw_json: 1 } {
   return { ...query, raw_json: 1 };
 }
 

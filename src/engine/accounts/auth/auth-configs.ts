@@ -3,7 +3,7 @@ import { type Database, durably, lock } from '../../../base/database/database.ts
 import type { Tables } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
@@ -11,6 +11,14 @@ import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
 import { methodOf, tokenMethodOf } from './methods.ts';
 import type { OperatorAuth } from './operator-settings.ts';
+
+declare module '../../../base/parts.ts' {
+  interface AllParts {
+    authConfigs: AuthConfigs;
+    /** By toolkit. */
+    operatorAuth: Map<string, OperatorAuth>;
+  }
+}
 
 export interface AuthConfigChanges {
   name?: string | undefined;
@@ -25,17 +33,17 @@ type NewAuthConfig = AuthConfigChanges & { scheme?: string | undefined };
 
 /** The ways in which a workspace's users can connect each toolkit. */
 export class AuthConfigs {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'clock' | 'vault'>;
   readonly #operator: Map<string, OperatorAuth>;
 
-  constructor(services: Services, operator: Map<string, OperatorAuth>) {
-    this.#services = services;
+  constructor(parts: Parts<'db' | 'clock' | 'vault'>, operator: Map<string, OperatorAuth>) {
+    this.#parts = parts;
     this.#operator = operator;
   }
 
   /** Without a `scheme` it is a managed one. */
   create(workspaceId: string, toolkit: Toolkit, settings: NewAuthConfig): Promise<AuthConfigRow> {
-    return durably(this.#services.db, (trx) => this.#insert(trx, workspaceId, toolkit, settings));
+    return durably(this.#parts.db, (trx) => this.#insert(trx, workspaceId, toolkit, settings));
   }
 
   async #insert(
@@ -44,7 +52,7 @@ export class AuthConfigs {
     toolkit: Toolkit,
     { scheme, ...changes }: NewAuthConfig,
   ): Promise<AuthConfigRow> {
-    const { clock } = this.#services;
+    const { clock } = this.#parts;
     const id = newId('ac');
     const row: AuthConfigRow = {
       id,
@@ -72,7 +80,7 @@ export class AuthConfigs {
   }
 
   async get(workspaceId: string, id: string): Promise<AuthConfigRow> {
-    const config = await this.#services.db
+    const config = await this.#parts.db
       .selectFrom('auth_configs')
       .selectAll()
       .where((row) => row.and({ workspace_id: workspaceId, id }))
@@ -91,7 +99,7 @@ export class AuthConfigs {
   /** A config that takes any pasted credential. */
   async managedFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
     // Being the newest, it must not take the place of one whose scopes were narrowed.
-    const isForSessions = !(await enabledIn(this.#services.db, workspaceId, toolkit).executeTakeFirst());
+    const isForSessions = !(await enabledIn(this.#parts.db, workspaceId, toolkit).executeTakeFirst());
     const takesAny = (enabled: Configs): Configs =>
       enabled.where('is_managed', '=', 1).where('scopes', 'is', null).orderBy('id');
     return this.#findOrMake(workspaceId, toolkit, takesAny, { isForSessions });
@@ -99,7 +107,7 @@ export class AuthConfigs {
 
   async update({ id, workspace_id }: AuthConfigRow, changes: AuthConfigChanges): Promise<void> {
     const columns = this.#columnsOf(id, changes);
-    await durably(this.#services.db, async (trx) => {
+    await durably(this.#parts.db, async (trx) => {
       await trx.updateTable('auth_configs').set(columns).where('id', '=', id).execute();
       if (columns.sealed_client) await noteNewValue(trx, 'auth_configs', { id, workspace_id });
     });
@@ -107,12 +115,12 @@ export class AuthConfigs {
 
   /** With its accounts. */
   async delete({ id }: AuthConfigRow): Promise<void> {
-    await durably(this.#services.db, (trx) => trx.deleteFrom('auth_configs').where('id', '=', id).execute());
+    await durably(this.#parts.db, (trx) => trx.deleteFrom('auth_configs').where('id', '=', id).execute());
   }
 
   clientOf({ id, toolkit, is_managed, sealed_client }: AuthConfigRow): OAuthClient | undefined {
     if (is_managed) return this.#operator.get(toolkit)?.client;
-    return sealed_client ? this.#services.vault.openFields(sealed_client, `auth_configs/${id}`) : undefined;
+    return sealed_client ? this.#parts.vault.openFields(sealed_client, `auth_configs/${id}`) : undefined;
   }
 
   /** How an account can be connected under `config`, the best first. Only OAuth can honour narrowed `scopes`. */
@@ -142,9 +150,9 @@ export class AuthConfigs {
   ): Promise<AuthConfigRow> {
     const find = (db: Database): Promise<AuthConfigRow | undefined> =>
       which(enabledIn(db, workspaceId, toolkit)).executeTakeFirst();
-    const known = await find(this.#services.db);
+    const known = await find(this.#parts.db);
     if (known) return known;
-    return durably(this.#services.db, async (trx) => {
+    return durably(this.#parts.db, async (trx) => {
       await lock(trx, `auth_configs/${workspaceId}`);
       return (await find(trx)) ?? this.#insert(trx, workspaceId, toolkit, settings);
     });
@@ -152,7 +160,7 @@ export class AuthConfigs {
 
   #columnsOf(id: string, changes: AuthConfigChanges): Partial<AuthConfigRow> & { updated_at: number } {
     const { name, scopes, client, isEnabled, isForSessions } = changes;
-    const { vault, clock } = this.#services;
+    const { vault, clock } = this.#parts;
     return {
       ...(name !== undefined && { name }),
       ...(scopes && { scopes: JSON.stringify(scopes) }),

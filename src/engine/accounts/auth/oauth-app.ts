@@ -1,9 +1,9 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { OAuthApp } from '../../../credentials/oauth.ts';
 import { clientIn } from '../../../credentials/oauth.ts';
 import type { SecretFields } from '../../../credentials/secret.ts';
-import type { Engine } from '../../engine.ts';
 import type { ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
@@ -21,7 +21,12 @@ interface Subject<Method> {
 
 /** Puts together the toolkit's OAuth method, the operator's settings and the auth config. */
 export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>(
-  { authConfigs, operatorAuth, outbound, limits }: Engine,
+  {
+    authConfigs,
+    operatorAuth,
+    outbound,
+    limits,
+  }: Parts<'authConfigs' | 'operatorAuth' | 'outbound' | 'limits'>,
   { toolkit, config, method, values, scopes }: Subject<Method>,
 ): OAuthApp<Method> {
   const operator = operatorAuth.get(toolkit.slug);

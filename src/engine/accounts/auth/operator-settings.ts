@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { TollgateError } from '../../../base/errors.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { type CredentialSource, fixedCredential } from '../../../credentials/credential.ts';
 import type { SecretVariables } from '../../../credentials/variables.ts';
@@ -48,17 +48,17 @@ function problemIn(table: ToolkitSettings, toolkit: Toolkit, variables: SecretVa
 }
 
 export function operatorAuthOf(
-  services: Services,
+  parts: Parts<'outbound' | 'secretVariables'>,
   catalog: Catalog,
   tables: Tables,
 ): Map<string, OperatorAuth> {
   return new Map(
-    Object.entries(tables).map(([slug, table]) => [slug, read(services, catalog.toolkit(slug), table)]),
+    Object.entries(tables).map(([slug, table]) => [slug, read(parts, catalog.toolkit(slug), table)]),
   );
 }
 
 function read(
-  { secretVariables, outbound }: Services,
+  { secretVariables, outbound }: Parts<'secretVariables' | 'outbound'>,
   { operatorKey }: Toolkit,
   table: ToolkitSettings,
 ): OperatorAuth {

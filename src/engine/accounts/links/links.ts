@@ -3,8 +3,8 @@ import { sweep } from '../../../base/database/batches.ts';
 import { type Database, durably } from '../../../base/database/database.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest, randomHex } from '../../../base/ids.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
-import type { Engine } from '../../engine.ts';
 import type { Connection } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
@@ -31,8 +31,12 @@ export interface Link {
 }
 
 /** Replaces the asker's earlier link, and nobody else's. An account that works goes on working until a link is used. */
-export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTerms): Promise<Link> {
-  const { db, cipher, clock } = engine;
+export async function issueLink(
+  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
+  given: AccountRow,
+  terms: LinkTerms,
+): Promise<Link> {
+  const { db, cipher, clock } = parts;
   const token = `lk_${randomHex(40)}`;
   const row: LinkRow = {
     id: digest(token),
@@ -67,33 +71,33 @@ export async function issueLink(engine: Engine, given: AccountRow, terms: LinkTe
       .returningAll()
       .executeTakeFirst();
   });
-  return present(engine, row, waiting ?? given);
+  return present(parts, row, waiting ?? given);
 }
 
 /** The live links of these accounts. */
 export async function linksOf(
-  engine: Engine,
+  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
   accounts: AccountRow[],
 ): Promise<(Link & { agentId: string | null })[]> {
   if (accounts.length === 0) return [];
   const byId = new Map(accounts.map((account) => [account.id, account]));
-  const rows = await engine.db
+  const rows = await parts.db
     .selectFrom('links')
     .selectAll()
     .where('account_id', 'in', [...byId.keys()])
     .where('used_by', 'is', null)
-    .where('expires_at', '>', engine.clock.now())
+    .where('expires_at', '>', parts.clock.now())
     .orderBy('created_at')
     .execute();
   return rows.map((row) => ({
-    ...present(engine, row, byId.get(row.account_id) as AccountRow),
+    ...present(parts, row, byId.get(row.account_id) as AccountRow),
     agentId: row.agent_id,
   }));
 }
 
 /** A link that was used is found too, until it would have expired. */
 export async function findLink(
-  { db, clock }: Engine,
+  { db, clock }: Parts<'db' | 'clock'>,
   which: { id: string } | { state_hash: string },
 ): Promise<LinkRow> {
   const link = await db
@@ -114,12 +118,12 @@ export function deadLink(): TollgateError {
  * It does nothing if the link has been used or withdrawn meanwhile.
  */
 export async function closeLink(
-  engine: Engine,
+  parts: Parts<'db' | 'accounts' | 'clock' | 'notifier'>,
   { link, account: owner }: { link: LinkRow; account: AccountRow },
   used_by: string,
   outcome: Connection | string,
 ): Promise<void> {
-  const { db, clock, accounts, notifier } = engine;
+  const { db, clock, accounts, notifier } = parts;
   const isFailure = typeof outcome === 'string';
   await durably(db, async (trx) => {
     await lockAccountsOf(trx, owner);
@@ -160,7 +164,7 @@ export async function dropLinks(db: Database, accountId: string): Promise<void> 
 }
 
 /** Expires the accounts whose links ran out, and a day later forgets those that were never connected. */
-export async function expireLinks({ db, clock }: Engine): Promise<void> {
+export async function expireLinks({ db, clock }: Parts<'db' | 'clock'>): Promise<void> {
   const now = clock.now();
   const expired = db.selectFrom('links').select('account_id').where('expires_at', '<=', now);
   for (const { account_id } of await expired.execute()) {
@@ -193,14 +197,14 @@ async function expireLinksOf(trx: Database, id: string, now: number): Promise<vo
     .execute();
 }
 
-export function urlOf(engine: Engine, row: LinkRow): string {
-  return `${engine.publicUrl}/link/${tokenOf(engine, row)}`;
+export function urlOf(parts: Parts<'cipher' | 'publicUrl'>, row: LinkRow): string {
+  return `${parts.publicUrl}/link/${tokenOf(parts, row)}`;
 }
 
-function tokenOf({ cipher }: Engine, { id, sealed_token }: LinkRow): string {
+function tokenOf({ cipher }: Parts<'cipher'>, { id, sealed_token }: LinkRow): string {
   return cipher.open(sealed_token, `links/${id}`);
 }
 
-function present(engine: Engine, row: LinkRow, account: AccountRow): Link {
-  return { token: tokenOf(engine, row), url: urlOf(engine, row), account, expiresAt: row.expires_at };
+function present(parts: Parts<'cipher' | 'publicUrl'>, row: LinkRow, account: AccountRow): Link {
+  return { token: tokenOf(parts, row), url: urlOf(parts, row), account, expiresAt: row.expires_at };
 }

@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
-import type { Engine } from '../../engine.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { User } from '../accounts.ts';
 import { needsNoAccount } from '../auth/methods.ts';
 import type { AuthConfigRow } from '../rows.ts';
 import { issueLink, type Link, type LinkTerms } from './links.ts';
 
+export type NewLinkParts = Parts<'db' | 'accounts' | 'authConfigs' | 'cipher' | 'clock' | 'publicUrl'>;
+
 export type NewLink = LinkTerms & { alias?: string | undefined };
 
 /** A link for a new account, which exists from now on so that it can be polled. */
 export async function newLink(
-  engine: Engine,
+  parts: NewLinkParts,
   user: User,
   toolkit: Toolkit,
   config: AuthConfigRow,
@@ -24,8 +26,8 @@ export async function newLink(
     );
   }
   requireEnabled(config);
-  engine.authConfigs.methodsOf(config, toolkit, terms.scopes);
-  return issueLink(engine, await engine.accounts.add(user, config, terms.alias), terms);
+  parts.authConfigs.methodsOf(config, toolkit, terms.scopes);
+  return issueLink(parts, await parts.accounts.add(user, config, terms.alias), terms);
 }
 
 export function requireEnabled({ id, is_enabled }: AuthConfigRow): void {

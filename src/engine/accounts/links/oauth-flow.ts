@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest } from '../../../base/ids.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { readFields } from '../../../credentials/fields.ts';
 import {
   authorizationUrl,
@@ -14,7 +15,6 @@ import {
 import type { SecretFields } from '../../../credentials/secret.ts';
 import { Secret } from '../../../credentials/secret.ts';
 import { adviceFor } from '../../../credentials/token-reply.ts';
-import type { Engine } from '../../engine.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { oauthAppOf } from '../auth/oauth-app.ts';
@@ -22,6 +22,10 @@ import { CHECK_MS, fieldsToAsk, type Way, withTokens } from '../connect.ts';
 import { type Identified, identified } from '../identify.ts';
 import type { LinkRow } from '../rows.ts';
 import { deadLink, findLink } from './links.ts';
+
+export type OAuthFlowParts = Parts<
+  'db' | 'apps' | 'authConfigs' | 'clock' | 'limits' | 'operatorAuth' | 'outbound' | 'publicUrl' | 'vault'
+>;
 
 const POLL_MS = 50;
 const LONGEST_EXCHANGE_MS = OAUTH_TIMEOUT_MS + 2 * CHECK_MS + SECOND;
@@ -46,49 +50,53 @@ interface Flow {
 }
 
 /** Each toolkit has its own, so that one provider cannot have another's code sent to it. */
-export function redirectUriOf({ publicUrl }: Engine, toolkitSlug: string): string {
+export function redirectUriOf({ publicUrl }: Parts<'publicUrl'>, toolkitSlug: string): string {
   return `${publicUrl}/connect/${toolkitSlug}/callback`;
 }
 
 /** Returns where to send the browser. A repeated tap joins the flow of the first, and any other voids it. */
 export async function startFlow(
-  engine: Engine,
+  parts: OAuthFlowParts,
   link: LinkRow,
   way: Way<OAuthMethod>,
   tap: Tap,
   typed: Record<string, unknown>,
 ): Promise<string> {
-  const values = readFields(fieldsToAsk(way), typed, engine.limits);
-  const app = oauthAppOf(engine, { ...way, values });
-  const redirectUri = redirectUriOf(engine, way.toolkit.slug);
-  requireUsableRedirect(engine, way.toolkit, app);
-  const earlier = flowOf(engine, link);
+  const values = readFields(fieldsToAsk(way), typed, parts.limits);
+  const app = oauthAppOf(parts, { ...way, values });
+  const redirectUri = redirectUriOf(parts, way.toolkit.slug);
+  requireUsableRedirect(parts, way.toolkit, app);
+  const earlier = flowOf(parts, link);
   if (earlier?.tap.id === tap.id && link.problem === null)
     return authorizationUrl(app, { ...earlier, redirectUri });
 
   const random = (): string => randomBytes(32).toString('base64url');
   const [state, verifier] = [random(), new Secret(random())];
   const url = authorizationUrl(app, { redirectUri, state, verifier });
-  if (await replaceFlow(engine, link, { tap, state, verifier, values })) return url;
-  const now = await findLink(engine, { id: link.id });
+  if (await replaceFlow(parts, link, { tap, state, verifier, values })) return url;
+  const now = await findLink(parts, { id: link.id });
   if (now.used_by !== null && (now.used_by !== tap.id || now.problem !== null)) throw deadLink();
-  return startFlow(engine, now, way, tap, typed);
+  return startFlow(parts, now, way, tap, typed);
 }
 
 /** The provider would refuse on a page of its own, which says nothing of how to mend it. */
-function requireUsableRedirect(engine: Engine, { slug, name }: Toolkit, app: OAuthApp<OAuthMethod>): void {
-  const isMoved = engine.operatorAuth.get(slug)?.authorize_url !== undefined;
-  if (isMoved || usesPkce(app) || engine.publicUrl.startsWith('https:')) return;
+function requireUsableRedirect(
+  parts: Parts<'operatorAuth' | 'publicUrl'>,
+  { slug, name }: Toolkit,
+  app: OAuthApp<OAuthMethod>,
+): void {
+  const isMoved = parts.operatorAuth.get(slug)?.authorize_url !== undefined;
+  if (isMoved || usesPkce(app) || parts.publicUrl.startsWith('https:')) return;
   throw new TollgateError(
     'invalid_request',
-    `${name} redirects only to HTTPS for an OAuth app that has a secret, and this server is at ${engine.publicUrl}. ` +
+    `${name} redirects only to HTTPS for an OAuth app that has a secret, and this server is at ${parts.publicUrl}. ` +
       'Set public_url to an HTTPS address. Or, on localhost, turn on PKCE for the app and give Tollgate its client id alone.',
   );
 }
 
 /** The flow that a callback belongs to. Throws unless this browser started it. */
-export function flowFor(engine: Engine, link: LinkRow, browserId: string): Flow {
-  const flow = flowOf(engine, link);
+export function flowFor(parts: Parts<'vault'>, link: LinkRow, browserId: string): Flow {
+  const flow = flowOf(parts, link);
   if (flow?.tap.browser === digest(browserId)) return flow;
   throw new TollgateError(
     'permission_denied',
@@ -97,13 +105,13 @@ export function flowFor(engine: Engine, link: LinkRow, browserId: string): Flow 
 }
 
 /** True for the first callback of a flow, which alone may redeem its code. */
-export async function spendFlow(engine: Engine, link: LinkRow, flow: Flow): Promise<boolean> {
-  return !flow.isSpent && replaceFlow(engine, link, { ...flow, isSpent: true });
+export async function spendFlow(parts: Parts<'db' | 'vault'>, link: LinkRow, flow: Flow): Promise<boolean> {
+  return !flow.isSpent && replaceFlow(parts, link, { ...flow, isSpent: true });
 }
 
 /** Returns the connection, or the reason why there is none. */
 export async function finishFlow(
-  engine: Engine,
+  parts: OAuthFlowParts,
   way: Way<OAuthMethod>,
   { verifier, values }: Flow,
   answer: URLSearchParams,
@@ -115,9 +123,9 @@ export async function finishFlow(
     return `${way.toolkit.name} did not grant access (${reason}). ${advice}`.trim();
   }
   try {
-    const app = oauthAppOf(engine, { ...way, values });
-    const tokens = await redeemCode(app, code, redirectUriOf(engine, way.toolkit.slug), verifier);
-    return await identified(engine, way, withTokens(engine, way, values, tokens));
+    const app = oauthAppOf(parts, { ...way, values });
+    const tokens = await redeemCode(app, code, redirectUriOf(parts, way.toolkit.slug), verifier);
+    return await identified(parts, way, withTokens(parts, way, values, tokens));
   } catch (error) {
     if (error instanceof TollgateError) return error.message;
     throw error;
@@ -126,7 +134,7 @@ export async function finishFlow(
 
 /** Ends a flow that connected nothing, and leaves its link open for another try. */
 export async function abandonFlow(
-  { db }: Engine,
+  { db }: Parts<'db'>,
   { id, state_hash }: LinkRow,
   problem: string,
 ): Promise<void> {
@@ -138,23 +146,23 @@ export async function abandonFlow(
 }
 
 /** For a repeated callback: waits until the first, which may be on another server, has ended. */
-export async function untilFlowEnds(engine: Engine, link: LinkRow): Promise<LinkRow> {
+export async function untilFlowEnds(parts: Parts<'db' | 'clock'>, link: LinkRow): Promise<LinkRow> {
   const patience = AbortSignal.timeout(LONGEST_EXCHANGE_MS);
   for (;;) {
-    if (patience.aborted) await abandonFlow(engine, link, 'The sign-in was interrupted. Try again.');
-    const now = await findLink(engine, { state_hash: link.state_hash ?? '' });
+    if (patience.aborted) await abandonFlow(parts, link, 'The sign-in was interrupted. Try again.');
+    const now = await findLink(parts, { state_hash: link.state_hash ?? '' });
     if (now.used_by !== null || now.problem !== null) return now;
     await sleep(POLL_MS);
   }
 }
 
-function flowOf({ vault }: Engine, { id, sealed_flow }: LinkRow): Flow | undefined {
+function flowOf({ vault }: Parts<'vault'>, { id, sealed_flow }: LinkRow): Flow | undefined {
   return sealed_flow ? vault.openFields(sealed_flow, `links/${id}/flow`) : undefined;
 }
 
 /** False if the link has changed since it was read. */
 async function replaceFlow(
-  { db, vault }: Engine,
+  { db, vault }: Parts<'db' | 'vault'>,
   { id, sealed_flow }: LinkRow,
   flow: Flow,
 ): Promise<boolean> {

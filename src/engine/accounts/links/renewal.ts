@@ -1,6 +1,6 @@
 import { TollgateError } from '../../../base/errors.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { fixedCredential } from '../../../credentials/credential.ts';
-import type { Engine } from '../../engine.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { holderOf } from '../accounts.ts';
 import { methodOf } from '../auth/methods.ts';
@@ -16,14 +16,14 @@ export class CannotCheck extends TollgateError {
 
 /** Throws unless a new credential may take the place of the account's present one. */
 export async function checkRenewal(
-  engine: Engine,
+  parts: Parts<'accounts' | 'apps'>,
   { account, toolkit }: { account: AccountRow; toolkit: Toolkit },
   { userInfo, verdict, whyUnchecked }: Identified,
   isInsisting: boolean,
 ): Promise<void> {
   if (account.connected_at === null) return;
   if (userInfo) {
-    const holder = holderOf(account) ?? (await askForHolder(engine, toolkit, account));
+    const holder = holderOf(account) ?? (await askForHolder(parts, toolkit, account));
     if (!holder || holder === userInfo.name) return;
     // Pins, aliases and the default stand for a person, and would silently come to mean another.
     throw new TollgateError(
@@ -42,12 +42,12 @@ export async function checkRenewal(
 
 /** For an account that was saved without asking. */
 async function askForHolder(
-  engine: Engine,
+  parts: Parts<'accounts' | 'apps'>,
   toolkit: Toolkit,
   account: AccountRow,
 ): Promise<string | undefined> {
   if (!account.sealed_credential) return undefined;
-  const source = fixedCredential(methodOf(toolkit, account.auth_scheme), engine.accounts.valuesOf(account));
-  const verdict = await askWhose(toolkit, engine.apps.connect(toolkit, source));
+  const source = fixedCredential(methodOf(toolkit, account.auth_scheme), parts.accounts.valuesOf(account));
+  const verdict = await askWhose(toolkit, parts.apps.connect(toolkit, source));
   return verdict.is === 'accepted' ? verdict.name : undefined;
 }

@@ -1,13 +1,13 @@
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { digest } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { hideTexts } from '../../../credentials/secret.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../../tenancy/browser/page.ts';
 import { signedInAs, signInView } from '../../../tenancy/browser/sign-in.ts';
 import { ADMINS } from '../../../tenancy/route.ts';
 import { workspaceName } from '../../../tenancy/workspaces.ts';
-import type { Engine } from '../../engine.ts';
 import { connectionFrom } from '../connect.ts';
 import { type Identified, identified } from '../identify.ts';
 import type { LinkRow } from '../rows.ts';
@@ -17,6 +17,7 @@ import {
   abandonFlow,
   finishFlow,
   flowFor,
+  type OAuthFlowParts,
   spendFlow,
   startFlow,
   type Tap,
@@ -25,102 +26,105 @@ import {
 import { type Invitation, invitationPage, outcomePage, type Setback } from './pages.ts';
 import { CannotCheck, checkRenewal } from './renewal.ts';
 
+type LinkRouteParts = OAuthFlowParts &
+  Parts<'accounts' | 'catalogs' | 'cipher' | 'log' | 'notifier' | 'stop'>;
+
 /** The pages behind a Connect Link. The link's token is all that most of them need. */
-export function linkRoutes(engine: Engine) {
+export function linkRoutes(parts: LinkRouteParts) {
   return [
-    pageRoute(engine, {
+    pageRoute(parts, {
       method: 'GET',
       path: '/link/{token}',
       name: 'showConnectLink',
       summary: 'The page of a Connect Link',
       async handle({ params, browser }) {
-        const invitation = await open(engine, await findLink(engine, { id: digest(params.token) }));
+        const invitation = await open(parts, await findLink(parts, { id: digest(params.token) }));
         if (invitation.link.used_by !== null) throw deadLink();
-        return (await askToSignIn(engine, invitation, browser, params.token)) ?? invite(invitation, browser);
+        return (await askToSignIn(parts, invitation, browser, params.token)) ?? invite(invitation, browser);
       },
     }),
-    pageRoute(engine, {
+    pageRoute(parts, {
       method: 'POST',
       path: '/link/{token}',
       name: 'useConnectLink',
       summary: 'Connect with a pasted credential, or start OAuth',
       async handle({ params, browser, form }) {
-        const invitation = await open(engine, await findLink(engine, { id: digest(params.token) }));
+        const invitation = await open(parts, await findLink(parts, { id: digest(params.token) }));
         const tap = tapOf(browser, form);
-        if (invitation.link.used_by !== null) return outcomeFor(engine, invitation, tap);
-        const signIn = await askToSignIn(engine, invitation, browser, params.token);
+        if (invitation.link.used_by !== null) return outcomeFor(parts, invitation, tap);
+        const signIn = await askToSignIn(parts, invitation, browser, params.token);
         try {
-          return signIn ?? (await accept(engine, invitation, tap, form));
+          return signIn ?? (await accept(parts, invitation, tap, form));
         } catch (error) {
           return inviteAgain(invitation, browser, error);
         }
       },
     }),
-    pageRoute(engine, {
+    pageRoute(parts, {
       method: 'GET',
       path: '/connect/{toolkit}/callback',
       name: 'finishOAuth',
       summary: "The redirect URI to register in a toolkit's OAuth app",
       async handle({ params, browser, query }) {
-        const link = await findLink(engine, { state_hash: digest(query.get('state') ?? '') });
-        const invitation = await open(engine, link);
+        const link = await findLink(parts, { state_hash: digest(query.get('state') ?? '') });
+        const invitation = await open(parts, link);
         const way = invitation.ways.find(({ method }) => method.scheme === 'OAUTH2');
         if (way?.method.scheme !== 'OAUTH2' || way.toolkit.slug !== params.toolkit) throw deadLink();
         const oauth = { ...way, method: way.method };
-        const flow = flowFor(engine, link, browser.id);
-        const answered = await engine.stop.finishFirst(async () => {
-          if (!(await spendFlow(engine, link, flow))) return undefined;
+        const flow = flowFor(parts, link, browser.id);
+        const answered = await parts.stop.finishFirst(async () => {
+          if (!(await spendFlow(parts, link, flow))) return undefined;
           try {
-            return await conclude(engine, invitation, flow.tap, await finishFlow(engine, oauth, flow, query));
+            return await conclude(parts, invitation, flow.tap, await finishFlow(parts, oauth, flow, query));
           } catch (error) {
-            if (error instanceof TollgateError) await abandonFlow(engine, link, error.message);
+            if (error instanceof TollgateError) await abandonFlow(parts, link, error.message);
             return inviteAgain(invitation, browser, error);
           }
         });
         if (answered) return answered;
-        const { used_by, problem } = await untilFlowEnds(engine, link);
-        if (used_by !== null) return outcomeFor(engine, invitation, flow.tap);
+        const { used_by, problem } = await untilFlowEnds(parts, link);
+        if (used_by !== null) return outcomeFor(parts, invitation, flow.tap);
         return inviteAgain(invitation, browser, new TollgateError('token_rejected', `${problem}`));
       },
     }),
   ];
 }
 
-async function open(engine: Engine, link: LinkRow): Promise<Invitation> {
+async function open(parts: LinkRouteParts, link: LinkRow): Promise<Invitation> {
   const workspaceId = link.workspace_id;
-  const account = await engine.accounts.get({ workspaceId }, link.account_id);
-  const config = await engine.authConfigs.get(workspaceId, account.auth_config_id);
-  const toolkit = (await engine.catalogs.of(workspaceId)).toolkit(account.toolkit);
+  const account = await parts.accounts.get({ workspaceId }, link.account_id);
+  const config = await parts.authConfigs.get(workspaceId, account.auth_config_id);
+  const toolkit = (await parts.catalogs.of(workspaceId)).toolkit(account.toolkit);
   requireEnabled(config);
   const narrowed: string[] | undefined = readJson(link.scopes ?? config.scopes ?? 'null') ?? undefined;
-  const ways = engine.authConfigs.methodsOf(config, toolkit, narrowed).map((method) => ({
+  const ways = parts.authConfigs.methodsOf(config, toolkit, narrowed).map((method) => ({
     ...{ toolkit, config, method, scopes: link.scopes },
     asksFor:
-      'scopes' in method ? (narrowed ?? engine.operatorAuth.get(toolkit.slug)?.scopes ?? method.scopes) : [],
+      'scopes' in method ? (narrowed ?? parts.operatorAuth.get(toolkit.slug)?.scopes ?? method.scopes) : [],
   }));
   return {
     link,
-    path: new URL(urlOf(engine, link)).pathname,
+    path: new URL(urlOf(parts, link)).pathname,
     account,
     toolkit,
     ways,
-    workspaceName: await workspaceName(engine.db, workspaceId),
+    workspaceName: await workspaceName(parts.db, workspaceId),
   };
 }
 
 /** An agent can hand its link to anyone, whose account would then be the agent's. */
 async function askToSignIn(
-  engine: Engine,
+  parts: Parts<'db' | 'clock' | 'publicUrl'>,
   invitation: Invitation,
   browser: Browser,
   token: string,
 ): Promise<View | undefined> {
   const { link, toolkit, workspaceName } = invitation;
   if (!link.needs_sign_in) return undefined;
-  const caller = await signedInAs(engine, browser);
+  const caller = await signedInAs(parts, browser);
   if (caller?.workspaceId === link.workspace_id && ADMINS.includes(caller.kind)) return undefined;
   const reason = `${link.asker} is asking to connect ${toolkit.name}. Only an admin of the workspace "${workspaceName}" can do that.`;
-  return { ...signInView(engine, browser, { reason, next: `/link/${token}` }), status: 401 };
+  return { ...signInView(parts, browser, { reason, next: `/link/${token}` }), status: 401 };
 }
 
 function invite(invitation: Invitation, browser: Browser, setback?: Setback): View {
@@ -145,7 +149,7 @@ function tapOf(browser: Browser, form: URLSearchParams): Tap {
 }
 
 async function accept(
-  engine: Engine,
+  parts: LinkRouteParts,
   invitation: Invitation,
   tap: Tap,
   form: URLSearchParams,
@@ -158,35 +162,39 @@ async function accept(
     ),
   );
   if (way.method.scheme === 'OAUTH2') {
-    return redirect(await startFlow(engine, invitation.link, { ...way, method: way.method }, tap, typed));
+    return redirect(await startFlow(parts, invitation.link, { ...way, method: way.method }, tap, typed));
   }
   return conclude(
-    engine,
+    parts,
     invitation,
     tap,
-    await identified(engine, way, await connectionFrom(engine, way, typed)),
+    await identified(parts, way, await connectionFrom(parts, way, typed)),
   );
 }
 
 async function conclude(
-  engine: Engine,
+  parts: Parts<'db' | 'accounts' | 'apps' | 'clock' | 'notifier'>,
   invitation: Invitation,
   tap: Tap,
   outcome: Identified | string,
 ): Promise<View | Response> {
-  if (typeof outcome !== 'string') await checkRenewal(engine, invitation, outcome, tap.isInsisting);
-  await closeLink(engine, invitation, tap.id, outcome);
-  return outcomeFor(engine, invitation, tap);
+  if (typeof outcome !== 'string') await checkRenewal(parts, invitation, outcome, tap.isInsisting);
+  await closeLink(parts, invitation, tap.id, outcome);
+  return outcomeFor(parts, invitation, tap);
 }
 
 /** Both taps of a double tap get the answer of the one that used the link. To any other, the link is dead. */
-async function outcomeFor(engine: Engine, invitation: Invitation, tap: Tap): Promise<View | Response> {
-  const link = await findLink(engine, { id: invitation.link.id });
+async function outcomeFor(
+  parts: Parts<'db' | 'accounts' | 'clock'>,
+  invitation: Invitation,
+  tap: Tap,
+): Promise<View | Response> {
+  const link = await findLink(parts, { id: invitation.link.id });
   if (link.used_by !== tap.id) throw deadLink();
   const { toolkit } = invitation;
   const { problem } = link;
   if (!link.callback_url) {
-    const account = await engine.accounts.get({ workspaceId: link.workspace_id }, link.account_id);
+    const account = await parts.accounts.get({ workspaceId: link.workspace_id }, link.account_id);
     return { title: toolkit.name, content: outcomePage(toolkit, account, problem) };
   }
   const callback = new URL(link.callback_url);

@@ -1,13 +1,13 @@
 import { isoTime } from '../../../base/clock.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { fixedCredential } from '../../../credentials/credential.ts';
 import { workspaceUser } from '../../accounts/accounts.ts';
-import { credentialSourceOf } from '../../accounts/credential-source.ts';
+import { type CredentialSourceParts, credentialSourceOf } from '../../accounts/credential-source.ts';
 import { redirectUriOf } from '../../accounts/links/oauth-flow.ts';
 import type { AccountRow } from '../../accounts/rows.ts';
-import type { Engine } from '../../engine.ts';
 import type { About } from '../../openapi/compiled.ts';
 import { plainLineOf } from '../../openapi/prose.ts';
 import { AppRefusal } from '../../toolkit/app.ts';
@@ -25,27 +25,29 @@ import { type Listing, listTools } from './list-tools.ts';
 import { discoverProvider, type Provider, register } from './oauth.ts';
 import { RemoteServer } from './remote-server.ts';
 
+export type McpImportParts = CredentialSourceParts & Parts<'publicUrl'>;
+
 /** A server that lists its tools only to an account is saved without them, so that one can be connected. */
 export async function importServer(
-  engine: Engine,
+  parts: McpImportParts,
   workspaceId: string,
   address: string,
   request: ParsedImportRequest,
 ): Promise<ImportSummary> {
   if (request.base_url) throw invalidField('base_url', 'applies only to a description. Remove it.');
-  const outline = outlineOf(engine, new URL(address), request);
+  const outline = outlineOf(parts, new URL(address), request);
   // Before any request, which the operator's settings for a built-in slug would send elsewhere.
-  refuseTakenSlug(engine.catalogs.builtIn, outline.slug);
-  const answer = await listAs(engine, outline, undefined);
-  const { auth, provider } = await authOf(engine, outline, request, answer);
+  refuseTakenSlug(parts.catalogs.builtIn, outline.slug);
+  const answer = await listAs(parts, outline, undefined);
+  const { auth, provider } = await authOf(parts, outline, request, answer);
   const ownClient = givenClient(request, auth);
   const about = { ...outline, auth };
   const importer = { workspaceId, hasNamedSlug: request.slug !== undefined };
   // Before any account is used: this is what keeps its credential from a new address.
-  const before = await claimSlug(engine, importer, about);
+  const before = await claimSlug(parts, importer, about);
 
-  const account = await accountFor(engine, workspaceId, about.slug, request.account_id);
-  const listing = account ? await listAs(engine, about, account) : answer;
+  const account = await accountFor(parts, workspaceId, about.slug, request.account_id);
+  const listing = account ? await listAs(parts, about, account) : answer;
   if (listing instanceof AppRefusal && (account || request.auth === 'none')) {
     const whom = account ? `the account ${account.id}` : 'a client with no account';
     throw new TollgateError(
@@ -55,25 +57,25 @@ export async function importServer(
   }
   const isListed = !(listing instanceof AppRefusal);
   const draft = isListed
-    ? await compileListing(described(about, listing, request), listing, engine.limits)
-    : await withoutNewTools(engine, about, before);
+    ? await compileListing(described(about, listing, request), listing, parts.limits)
+    : await withoutNewTools(parts, about, before);
 
   const registered =
-    provider && !ownClient ? await registerOnce(engine, workspaceId, draft, provider, before) : undefined;
+    provider && !ownClient ? await registerOnce(parts, workspaceId, draft, provider, before) : undefined;
   const kept = ownClient ? null : (before?.registered_uri ?? null);
-  const saved = await saveImport(engine, importer, draft, {
+  const saved = await saveImport(parts, importer, draft, {
     kind: 'mcp',
     status: isListed ? 'ready' : 'needs_account',
     url: withoutQuery(address),
-    registered_uri: registered ? redirectUriOf(engine, about.slug) : kept,
+    registered_uri: registered ? redirectUriOf(parts, about.slug) : kept,
   });
   const client = ownClient ?? registered;
-  if (client) await keepClient(engine, workspaceId, about.slug, client);
+  if (client) await keepClient(parts, workspaceId, about.slug, client);
   return saved;
 }
 
 /** What is known before the server has answered. */
-function outlineOf({ clock }: Engine, url: URL, { slug, name }: ParsedImportRequest): About {
+function outlineOf({ clock }: Parts<'clock'>, url: URL, { slug, name }: ParsedImportRequest): About {
   return {
     slug: slug ?? slugFrom(name ?? url.hostname.replace(/\.[^.]*$/, '')),
     name: name ?? url.host,
@@ -95,17 +97,17 @@ function described(about: About, { title, description }: Listing, { name }: Pars
 
 /** Returns the server's refusal if it wants another credential. */
 async function listAs(
-  engine: Engine,
+  parts: McpImportParts,
   about: About,
   account: AccountRow | undefined,
 ): Promise<Listing | AppRefusal> {
   const toolkit: Toolkit = { ...about, evidence: 'compiled', tools: [] };
   const source = account
-    ? credentialSourceOf(engine, toolkit, account)
+    ? credentialSourceOf(parts, toolkit, account)
     : fixedCredential({ scheme: 'NO_AUTH' });
-  const app = engine.apps.connect(toolkit, source, true);
+  const app = parts.apps.connect(toolkit, source, true);
   try {
-    return await new RemoteServer(about).useOnce(app, (client) => listTools(client, engine.limits));
+    return await new RemoteServer(about).useOnce(app, (client) => listTools(client, parts.limits));
   } catch (error) {
     if (error instanceof AppRefusal && [401, 403].includes(error.reply.status)) return error;
     // The refusal has just expired the account.
@@ -119,7 +121,7 @@ async function listAs(
 
 /** What the admin named, or else what the server's answer to a stranger shows. */
 async function authOf(
-  engine: Engine,
+  parts: Parts<'limits' | 'outbound'>,
   { baseUrl }: About,
   request: ParsedImportRequest,
   answer: Listing | AppRefusal,
@@ -128,7 +130,7 @@ async function authOf(
   const wantsDiscovery = request.auth === 'oauth' && !request.authorize_url && !request.token_url;
   if (wantsDiscovery || (request.auth === undefined && isRefused)) {
     const challenge = isRefused ? String(answer.reply.headers['www-authenticate'] ?? '') : '';
-    const provider = await discoverProvider(engine, baseUrl, challenge, scopesIn(request.scopes));
+    const provider = await discoverProvider(parts, baseUrl, challenge, scopesIn(request.scopes));
     if (provider) return { auth: [provider.method], provider };
   }
   const auth = authFrom({ ...request, auth: request.auth ?? (isRefused ? 'bearer' : 'none') }) ?? [];
@@ -137,7 +139,7 @@ async function authOf(
 }
 
 async function accountFor(
-  { accounts }: Engine,
+  { accounts }: Parts<'accounts'>,
   workspaceId: string,
   slug: string,
   id: string | undefined,
@@ -153,7 +155,7 @@ async function accountFor(
 
 /** Other users' accounts may still be running the tools that an earlier import listed. */
 async function withoutNewTools(
-  { db }: Engine,
+  { db }: Parts<'db'>,
   about: About,
   before: ImportSummary | undefined,
 ): Promise<Draft> {
@@ -170,16 +172,16 @@ async function withoutNewTools(
 
 /** Registers Tollgate unless it has a client that still fits its address. A refusal goes in the report. */
 async function registerOnce(
-  engine: Engine,
+  parts: Parts<'db' | 'limits' | 'outbound' | 'publicUrl'>,
   workspaceId: string,
   { about: { slug }, report }: Draft,
   provider: Provider,
   before: ImportSummary | undefined,
 ): Promise<OAuthClient | undefined> {
-  const redirectUri = redirectUriOf(engine, slug);
+  const redirectUri = redirectUriOf(parts, slug);
   const isCurrent = (before?.registered_uri ?? redirectUri) === redirectUri;
-  if (isCurrent && (await configWithClient(engine, workspaceId, slug))) return undefined;
-  const client = await register(engine, provider, redirectUri);
+  if (isCurrent && (await configWithClient(parts, workspaceId, slug))) return undefined;
+  const client = await register(parts, provider, redirectUri);
   if (typeof client !== 'string') return client;
   report.notes.push(
     `${client} Paste a token, or make an OAuth app there with the redirect URI ${redirectUri} and import again with its client_id.`,

@@ -1,4 +1,5 @@
 // OAuth as MCP has it: RFC 9728 and RFC 8414 to find the provider, RFC 7591 to register, RFC 8707 to name the server.
+
 import {
   type AuthorizationServerMetadata,
   checkResourceAllowed,
@@ -9,7 +10,7 @@ import {
   registerClient,
 } from '@modelcontextprotocol/client';
 import { TollgateError } from '../../../base/errors.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { Secret } from '../../../credentials/secret.ts';
 import { asObject, asText } from '../../openapi/json.ts';
@@ -24,7 +25,7 @@ export interface Provider {
 
 /** `challenge` is the server's WWW-Authenticate header. Undefined if it names no provider. */
 export async function discoverProvider(
-  services: Services,
+  parts: Parts<'limits' | 'outbound'>,
   serverUrl: string,
   challenge: string,
   chosenScopes: string[] | undefined,
@@ -36,7 +37,7 @@ export async function discoverProvider(
     serverUrl,
     {
       resourceMetadataUrl: asked.resourceMetadataUrl,
-      fetchFn: guardedFetch(services),
+      fetchFn: guardedFetch(parts),
     },
   ).catch((error) => {
     throw error instanceof TollgateError ? error : unusable('its metadata is faulty or names another issuer');
@@ -80,7 +81,7 @@ export async function discoverProvider(
 
 /** Returns the new client, or why there is none. */
 export async function register(
-  services: Services,
+  parts: Parts<'limits' | 'outbound'>,
   { method, metadata }: Provider,
   redirectUri: string,
 ): Promise<OAuthClient | string> {
@@ -92,7 +93,7 @@ export async function register(
   try {
     const { client_id, client_secret } = await registerClient(metadata.issuer, {
       metadata,
-      fetchFn: guardedFetch(services),
+      fetchFn: guardedFetch(parts),
       clientMetadata: {
         client_name: 'Tollgate',
         // A native client may use any port of the loopback address (RFC 8252 section 7.3).
@@ -121,10 +122,10 @@ function unusable(problem: string): TollgateError {
   );
 }
 
-function guardedFetch(services: Services): FetchLike {
+function guardedFetch(parts: Parts<'limits' | 'outbound'>): FetchLike {
   return async (url, { method, headers, body, redirect } = {}) => {
     const { bytes, ...head } = await fetchBounded(
-      services,
+      parts,
       new URL(url),
       { what: "The OAuth provider's reply", limit: 'request_bytes' },
       {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { DAY, isoTime } from '../../../base/clock.ts';
 import { toUsd } from '../../../base/money.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import { startOfDay, Tallies } from './tally.ts';
 
 const rowSchema = z.object({
@@ -26,8 +26,8 @@ type Row = z.infer<typeof rowSchema>;
 
 const dateOf = (time: number): string => isoTime(time).slice(0, 10);
 
-export function usageRoutes(platform: Platform) {
-  const tallies = new Tallies(platform.db);
+export function usageRoutes(parts: Parts<'db' | 'catalogs' | 'clock'>) {
+  const tallies = new Tallies(parts.db);
   return [
     route({
       method: 'GET',
@@ -40,10 +40,10 @@ export function usageRoutes(platform: Platform) {
       }),
       reply: dailyUsageSchema,
       async handle({ caller, query }) {
-        const from = startOfDay(platform.clock.now()) - (query.days - 1) * DAY;
+        const from = startOfDay(parts.clock.now()) - (query.days - 1) * DAY;
         return {
           days: Array.from({ length: query.days }, (_, at) => dateOf(from + at * DAY)),
-          data: await usageSince(platform, tallies, caller.workspaceId, from),
+          data: await usageSince(parts, tallies, caller.workspaceId, from),
         };
       },
     }),
@@ -51,7 +51,7 @@ export function usageRoutes(platform: Platform) {
 }
 
 async function usageSince(
-  { db, catalogs }: Platform,
+  { db, catalogs }: Parts<'db' | 'catalogs'>,
   tallies: Tallies,
   workspaceId: string,
   from: number,

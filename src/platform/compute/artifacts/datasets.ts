@@ -6,14 +6,16 @@ import { diskFull } from '../../../base/database/failures.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
-import type { Platform } from '../../platform.ts';
 import type { ArtifactRow } from '../rows.ts';
 import { COMPLAINT_BYTES, createLooseVolume, discardVolume, inVolume } from '../volumes.ts';
 import { JsonlReader } from './jsonl.ts';
 import { addArtifact } from './store.ts';
 import type { Upload } from './upload.ts';
+
+export type DatasetsParts = Parts<'db' | 'clock' | 'instance' | 'limits' | 'log' | 'sandboxes'>;
 
 export const DATA_FILE = 'data.jsonl';
 
@@ -39,16 +41,16 @@ export function presentDataset({ id, name, details, size_bytes, created_at }: Ar
 
 /** An upload that fails anywhere leaves nothing behind. */
 export async function createDataset(
-  platform: Platform,
+  parts: DatasetsParts,
   workspaceId: string,
   upload: Upload,
 ): Promise<ArtifactRow> {
   const id = newId('ds');
-  const reader = new JsonlReader(platform.limits);
-  await platform.sandboxes.check();
+  const reader = new JsonlReader(parts.limits);
+  await parts.sandboxes.check();
   try {
-    await createLooseVolume(platform, id);
-    await write(platform, id, reader.clean(upload.file));
+    await createLooseVolume(parts, id);
+    await write(parts, id, reader.clean(upload.file));
     const dataset: ArtifactRow = {
       id,
       workspace_id: workspaceId,
@@ -56,17 +58,17 @@ export async function createDataset(
       name: upload.name(),
       size_bytes: reader.bytes,
       details: JSON.stringify({ num_rows: reader.rows }),
-      created_at: platform.clock.now(),
+      created_at: parts.clock.now(),
     };
-    await durably(platform.db, (trx) => addArtifact(trx, dataset));
+    await durably(parts.db, (trx) => addArtifact(trx, dataset));
     return dataset;
   } finally {
-    await discardVolume(platform, id);
+    await discardVolume(parts, id);
   }
 }
 
 async function write(
-  { sandboxes, limits }: Platform,
+  { sandboxes, limits }: Parts<'sandboxes' | 'limits'>,
   volume: string,
   text: AsyncIterable<string>,
 ): Promise<void> {

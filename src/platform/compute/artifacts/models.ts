@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { isoTime } from '../../../base/clock.ts';
 import { readJson } from '../../../base/json.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
-import type { Platform } from '../../platform.ts';
 import { MAX_PATH_CHARS } from '../paths.ts';
 import type { ArtifactRow } from '../rows.ts';
 import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
@@ -57,7 +57,7 @@ export function describeModel(
 
 /** The model as a tar archive. If it cannot be read whole, the stream fails rather than ends. */
 export async function* packModel(
-  { sandboxes }: Platform,
+  { sandboxes }: Parts<'sandboxes'>,
   id: string,
   left: AbortSignal,
 ): AsyncGenerator<Buffer> {

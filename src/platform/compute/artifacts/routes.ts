@@ -1,17 +1,19 @@
 import type { z } from 'zod';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { deletedSchema } from '../../../base/wire.ts';
 import { withoutKnownValues } from '../../../credentials/known-values/refuse.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { ArtifactRow } from '../rows.ts';
-import { createDataset, datasetSchema, presentDataset } from './datasets.ts';
+import { createDataset, type DatasetsParts, datasetSchema, presentDataset } from './datasets.ts';
 import { modelSchema, packModel, presentModel } from './models.ts';
 import { deleteArtifact, getArtifact, listArtifacts } from './store.ts';
 import { uploadIn } from './upload.ts';
 
-export function artifactRoutes(platform: Platform) {
+type ArtifactRouteParts = DatasetsParts & Parts<'knownValues'>;
+
+export function artifactRoutes(parts: ArtifactRouteParts) {
   return [
     route({
       method: 'POST',
@@ -26,13 +28,13 @@ export function artifactRoutes(platform: Platform) {
       status: 201,
       reply: datasetSchema,
       async handle({ caller: { workspaceId }, request }) {
-        const upload = await uploadIn(request, platform.limits);
-        const file = withoutKnownValues(platform, workspaceId, upload.file);
-        return presentDataset(await createDataset(platform, workspaceId, { ...upload, file }));
+        const upload = await uploadIn(request, parts.limits);
+        const file = withoutKnownValues(parts, workspaceId, upload.file);
+        return presentDataset(await createDataset(parts, workspaceId, { ...upload, file }));
       },
     }),
-    ...sharedRoutes(platform, 'dataset', 'Dataset', datasetSchema, presentDataset),
-    ...sharedRoutes(platform, 'model', 'Model', modelSchema, presentModel),
+    ...sharedRoutes(parts, 'dataset', 'Dataset', datasetSchema, presentDataset),
+    ...sharedRoutes(parts, 'model', 'Model', modelSchema, presentModel),
     route({
       method: 'GET',
       path: '/v1/models/{id}/download',
@@ -42,11 +44,11 @@ export function artifactRoutes(platform: Platform) {
       reply: { mediaType: 'application/x-tar', description: 'An uncompressed tar archive' },
       async handle({ caller, params, request }) {
         const { id } = await getArtifact(
-          platform.db,
+          parts.db,
           { workspace_id: caller.workspaceId, kind: 'model' },
           params.id,
         );
-        return new Response(ReadableStream.from(packModel(platform, id, request.signal)), {
+        return new Response(ReadableStream.from(packModel(parts, id, request.signal)), {
           headers: {
             'content-type': 'application/x-tar',
             'content-disposition': `attachment; filename="${id}.tar"`,
@@ -58,13 +60,13 @@ export function artifactRoutes(platform: Platform) {
 }
 
 function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
-  platform: Platform,
+  parts: Parts<'db' | 'instance' | 'log' | 'sandboxes'>,
   kind: Kind,
   title: Capitalize<Kind>,
   schema: z.ZodType<Wire>,
   present: (row: ArtifactRow) => Wire,
 ) {
-  const { db } = platform;
+  const { db } = parts;
   return [
     route({
       method: 'GET',
@@ -96,7 +98,7 @@ function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
       reply: deletedSchema,
       async handle({ caller, params }) {
         const artifact = await getArtifact(db, { workspace_id: caller.workspaceId, kind }, params.id);
-        await deleteArtifact(platform, artifact);
+        await deleteArtifact(parts, artifact);
         return { id: artifact.id, deleted: true };
       },
     }),

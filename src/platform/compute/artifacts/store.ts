@@ -1,7 +1,7 @@
 import { type Database, durably } from '../../../base/database/database.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
-import type { Platform } from '../../platform.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { ArtifactRow, WorkloadStatus } from '../rows.ts';
 import { discardVolume, keepVolume } from '../volumes.ts';
 
@@ -46,9 +46,12 @@ export async function lockArtifact(trx: Database, { id, kind }: ArtifactRow): Pr
   if (locked.numUpdatedRows === 0n) throw notFound(kind, id);
 }
 
-export async function deleteArtifact(platform: Platform, artifact: ArtifactRow): Promise<void> {
+export async function deleteArtifact(
+  parts: Parts<'db' | 'instance' | 'log' | 'sandboxes'>,
+  artifact: ArtifactRow,
+): Promise<void> {
   const { id, kind, workspace_id } = artifact;
-  await durably(platform.db, async (trx) => {
+  await durably(parts.db, async (trx) => {
     await lockArtifact(trx, artifact);
     const user = await trx
       .selectFrom('workloads')
@@ -62,7 +65,7 @@ export async function deleteArtifact(platform: Platform, artifact: ArtifactRow):
       throw new TollgateError('in_use', `The ${kind} is used by ${user.id}. ${fix}`);
     }
     await trx.deleteFrom('artifacts').where('id', '=', id).execute();
-    await trx.insertInto('loose_volumes').values({ id, instance_id: platform.instance.id }).execute();
+    await trx.insertInto('loose_volumes').values({ id, instance_id: parts.instance.id }).execute();
   });
-  await discardVolume(platform, id);
+  await discardVolume(parts, id);
 }

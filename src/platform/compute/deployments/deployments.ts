@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { durably } from '../../../base/database/database.ts';
 import { newId } from '../../../base/ids.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import type { Platform } from '../../platform.ts';
 import { presentModel } from '../artifacts/models.ts';
 import { getArtifact, lockArtifact } from '../artifacts/store.ts';
 import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
 import { innerPath } from '../paths.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { admit, enqueue, hostsOf, requireRoom } from '../workloads/launch.ts';
-import { dispatch } from '../workloads/queue.ts';
+import { dispatch, type QueueParts } from '../workloads/queue.ts';
 import { changeWorkload, findWorkload, topicOf } from '../workloads/store.ts';
 import type { DeploymentSpec } from '../workloads/wire.ts';
 import { chooseModelFile, requireEngine } from './engines.ts';
+
+export type DeploymentParts = QueueParts & Parts<'sessions'>;
 
 export const newDeploymentSchema = z.strictObject({
   name: z
@@ -37,20 +39,16 @@ export const newDeploymentSchema = z.strictObject({
 });
 
 export async function createDeployment(
-  platform: Platform,
+  parts: DeploymentParts,
   caller: Caller,
   request: z.output<typeof newDeploymentSchema>,
 ): Promise<WorkloadRow> {
-  const launcher = await admit(platform, caller);
+  const launcher = await admit(parts, caller);
   const workspace_id = caller.workspaceId;
-  const hardware = await requireHardware(platform, request.gpu ?? undefined);
-  const model = await getArtifact(platform.db, { workspace_id, kind: 'model' }, request.model);
+  const hardware = await requireHardware(parts, request.gpu ?? undefined);
+  const model = await getArtifact(parts.db, { workspace_id, kind: 'model' }, request.model);
   const { name, engine, scale_to_zero_window_seconds } = request;
-  const model_file = chooseModelFile(
-    requireEngine(platform, engine),
-    presentModel(model),
-    request.model_file,
-  );
+  const model_file = chooseModelFile(requireEngine(parts, engine), presentModel(model), request.model_file);
   const spec: DeploymentSpec = { model_file, engine, scale_to_zero_window_seconds };
   const deployment = {
     ...hardware,
@@ -60,50 +58,54 @@ export async function createDeployment(
     spec: JSON.stringify(spec),
     input_id: model.id,
   };
-  return enqueue(platform, launcher, { ...deployment, kind: 'deployment' }, (trx) =>
-    lockArtifact(trx, model),
-  );
+  return enqueue(parts, launcher, { ...deployment, kind: 'deployment' }, (trx) => lockArtifact(trx, model));
 }
 
 /** Queues it again if its status is one of `from`. Until it next rests, it reaches no host that its waker cannot. */
 export async function wakeDeployment(
-  platform: Platform,
+  parts: DeploymentParts,
   caller: Caller,
   deployment: WorkloadRow,
   from: WorkloadStatus[],
 ): Promise<WorkloadRow> {
-  const launcher = await admit(platform, caller);
+  const launcher = await admit(parts, caller);
   const waker = { waker_hosts: hostsOf(launcher), waker_session_id: launcher?.sessionId ?? null };
-  const queued_at = platform.clock.now();
-  const woken = await changeWorkload(platform, deployment, async ({ status }, trx) => {
+  const queued_at = parts.clock.now();
+  const woken = await changeWorkload(parts, deployment, async ({ status }, trx) => {
     if (!from.includes(status)) return undefined;
-    await requireRoom(trx, deployment, platform.compute.settings.queued);
+    await requireRoom(trx, deployment, parts.compute.settings.queued);
     return { status: 'queued', queued_at, ...waker, failure_code: null, failure_message: null };
   });
-  void dispatch(platform);
+  void dispatch(parts);
   return woken;
 }
 
 /** The charge ends now. Whichever server holds the deployment sees its status, and ends its engine. */
-export function stopDeployment(platform: Platform, deployment: WorkloadRow): Promise<WorkloadRow> {
-  return changeWorkload(platform, deployment, ({ status }) =>
+export function stopDeployment(
+  parts: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
+  deployment: WorkloadRow,
+): Promise<WorkloadRow> {
+  return changeWorkload(parts, deployment, ({ status }) =>
     status === 'stopped' ? undefined : { status: 'stopped', failure_code: null, failure_message: null },
   );
 }
 
 /** Stops it, and removes it once its server has let go of it. */
-export async function deleteDeployment(platform: Platform, { id }: WorkloadRow): Promise<void> {
-  const { db, notifier } = platform;
+export async function deleteDeployment(
+  parts: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
+  { id }: WorkloadRow,
+): Promise<void> {
+  const { db, notifier } = parts;
   for await (const _ of notifier.watch(topicOf(id))) {
     const deployment = await findWorkload(db, { id });
     if (!deployment) return;
-    if (deployment.status !== 'stopped') await stopDeployment(platform, deployment);
-    else if (deployment.instance_id === null && (await remove(platform, id))) return;
+    if (deployment.status !== 'stopped') await stopDeployment(parts, deployment);
+    else if (deployment.instance_id === null && (await remove(parts, id))) return;
   }
 }
 
 /** False if it was woken meanwhile. */
-function remove({ db }: Platform, id: string): Promise<boolean> {
+function remove({ db }: Parts<'db'>, id: string): Promise<boolean> {
   return durably(db, async (trx) => {
     const locked = await trx
       .updateTable('workloads')

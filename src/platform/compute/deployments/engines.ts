@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, posix } from 'node:path';
 import { invalidField } from '../../../base/errors.ts';
-import type { Platform } from '../../platform.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Model } from '../artifacts/models.ts';
 import type { EngineSettings } from '../settings.ts';
 
@@ -10,7 +10,10 @@ import type { EngineSettings } from '../settings.ts';
 const ENVIRONMENT_MARKS = ['conda-meta', 'pyvenv.cfg'];
 
 /** An engine's settings, with its program found on the server and the folders that it needs added. */
-export function requireEngine({ compute, variables, sandboxes }: Platform, name: string): EngineSettings {
+export function requireEngine(
+  { compute, variables, sandboxes }: Parts<'compute' | 'variables' | 'sandboxes'>,
+  name: string,
+): EngineSettings {
   const engine = compute.settings.engines[name];
   if (!engine)
     throw invalidField('engine', `"${name}" is no longer in the server's settings. Choose another.`);

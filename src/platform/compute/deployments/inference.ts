@@ -1,15 +1,17 @@
 import type { Readable } from 'node:stream';
 import { MINUTE } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Errand } from '../../../base/peers.ts';
 import { responseBody } from '../../../base/response-body.ts';
 import { refuseKnownValues } from '../../../credentials/known-values/refuse.ts';
 import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import type { Platform } from '../../platform.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { getWorkload, topicOf } from '../workloads/store.ts';
-import { wakeDeployment } from './deployments.ts';
+import { type DeploymentParts, wakeDeployment } from './deployments.ts';
+
+export type InferenceParts = DeploymentParts & Parts<'peers'>;
 
 const WAIT_MS = 2 * MINUTE;
 /** The holder's answer while its engine is ending. No engine's reply is passed on with this status. */
@@ -25,7 +27,7 @@ interface Call {
 }
 
 /** Passes the calls that any replica gets to the engines that this one runs. */
-export function takeOnChats({ peers, compute }: Platform): void {
+export function takeOnChats({ peers, compute }: Parts<'peers' | 'compute'>): void {
   peers.takeOn(CHAT, async ({ id, body }, signal) => {
     const reply = await compute.engines.get(id)?.chat(body, signal);
     if (!reply) return new Response('', { status: NO_ENGINE });
@@ -34,12 +36,12 @@ export function takeOnChats({ peers, compute }: Platform): void {
 }
 
 /** Passes a chat completion to a deployment's engine, waking the deployment if it is parked. */
-export async function chat(platform: Platform, call: Call): Promise<Response> {
-  const { db, clock, stop, notifier, peers } = platform;
+export async function chat(parts: InferenceParts, call: Call): Promise<Response> {
+  const { db, clock, stop, notifier, peers } = parts;
   const { caller, request } = call;
   const scope = { workspace_id: caller.workspaceId, kind: 'deployment' } as const;
   const { id, name } = await getWorkload(db, scope, call.idOrName);
-  await refuseKnownValues(platform, caller.workspaceId, call.body, 'Take it out of the request.');
+  await refuseKnownValues(parts, caller.workspaceId, call.body, 'Take it out of the request.');
   const body = JSON.stringify({ ...call.body, model: name });
   const deadline = clock.elapsed() + WAIT_MS;
 
@@ -47,7 +49,7 @@ export async function chat(platform: Platform, call: Call): Promise<Response> {
     const deployment = await getWorkload(db, scope, id);
     requireCallable(deployment);
     if (deployment.status === 'scaled_to_zero') {
-      await wakeDeployment(platform, caller, deployment, ['scaled_to_zero']);
+      await wakeDeployment(parts, caller, deployment, ['scaled_to_zero']);
     } else if (deployment.status === 'serving' && deployment.instance_id) {
       const reply = await peers.ask(deployment.instance_id, CHAT, { id, body }, request.signal);
       if (reply.status !== NO_ENGINE) return reply;

@@ -3,7 +3,6 @@ import { deletedSchema } from '../../../base/wire.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Media } from '../../../tenancy/route.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { logRoute } from '../workloads/log-route.ts';
@@ -17,7 +16,7 @@ import {
   stopDeployment,
   wakeDeployment,
 } from './deployments.ts';
-import { chat, takeOnChats } from './inference.ts';
+import { chat, type InferenceParts, takeOnChats } from './inference.ts';
 
 /** The engine checks the rest. */
 const chatSchema = z.looseObject({
@@ -35,13 +34,13 @@ const chatReply: Media<{ choices?: { message?: { content?: string } }[] }> = {
   description: "The engine's reply, as in OpenAI's API. With stream: true, it is an event stream",
 };
 
-export function deploymentRoutes(platform: Platform) {
-  const { db, instance, compute } = platform;
+export function deploymentRoutes(parts: InferenceParts) {
+  const { db, instance, compute } = parts;
   const kind = 'deployment';
   const present = (row: WorkloadRow): Deployment => presentDeployment(row, instance);
   const get = ({ workspaceId }: Caller, id: string): Promise<WorkloadRow> =>
     getWorkload(db, { workspace_id: workspaceId, kind }, id);
-  takeOnChats(platform);
+  takeOnChats(parts);
 
   return [
     route({
@@ -54,10 +53,10 @@ export function deploymentRoutes(platform: Platform) {
       body: newDeploymentSchema.extend({ engine: z.enum(Object.keys(compute.settings.engines)) }),
       status: 201,
       reply: deploymentSchema,
-      handle: async ({ caller, body }) => present(await createDeployment(platform, caller, body)),
+      handle: async ({ caller, body }) => present(await createDeployment(parts, caller, body)),
     }),
-    ...readRoutes(platform, kind, 'Deployment', deploymentSchema, presentDeployment),
-    logRoute(platform, kind, 'getDeploymentLogs', ADMINS),
+    ...readRoutes(parts, kind, 'Deployment', deploymentSchema, presentDeployment),
+    logRoute(parts, kind, 'getDeploymentLogs', ADMINS),
     route({
       method: 'POST',
       path: '/v1/deployments/{id}/stop',
@@ -66,7 +65,7 @@ export function deploymentRoutes(platform: Platform) {
       keys: ADMINS_AND_AGENTS,
       reply: deploymentSchema,
       handle: async ({ caller, params }) =>
-        present(await stopDeployment(platform, await get(caller, params.id))),
+        present(await stopDeployment(parts, await get(caller, params.id))),
     }),
     route({
       method: 'POST',
@@ -78,7 +77,7 @@ export function deploymentRoutes(platform: Platform) {
       async handle({ caller, params }) {
         const deployment = await get(caller, params.id);
         return present(
-          await wakeDeployment(platform, caller, deployment, ['scaled_to_zero', 'stopped', 'failed']),
+          await wakeDeployment(parts, caller, deployment, ['scaled_to_zero', 'stopped', 'failed']),
         );
       },
     }),
@@ -91,7 +90,7 @@ export function deploymentRoutes(platform: Platform) {
       reply: deletedSchema,
       async handle({ caller, params }) {
         const deployment = await get(caller, params.id);
-        await deleteDeployment(platform, deployment);
+        await deleteDeployment(parts, deployment);
         return { id: deployment.id, deleted: true };
       },
     }),
@@ -105,7 +104,7 @@ export function deploymentRoutes(platform: Platform) {
       body: chatSchema,
       reply: chatReply,
       handle: ({ caller, params, body, request }) =>
-        chat(platform, { caller, idOrName: params.id, body, request }),
+        chat(parts, { caller, idOrName: params.id, body, request }),
     }),
   ];
 }

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
 import { readJson } from '../../../base/json.ts';
 import { ignoreOutage } from '../../../base/outage.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
 import { requireCredit } from '../../ledger/credit.ts';
-import type { Platform } from '../../platform.ts';
 import type { WorkloadLease } from '../workloads/hold.ts';
 import { startSandbox } from '../workloads/sandbox.ts';
 import { failure, type Update } from '../workloads/store.ts';
@@ -13,25 +13,29 @@ import { fillIn, requireEngine } from './engines.ts';
 import { LiveEngine } from './live-engine.ts';
 import { findToolCallParser } from './tool-call-parser.ts';
 
+type ServeParts = Parts<
+  'db' | 'audit' | 'clock' | 'compute' | 'limits' | 'pricing' | 'proxy' | 'sandboxes' | 'variables'
+>;
+
 const MODEL_DIR = '/model';
 const TICK_MS = 100;
 const CHECK_MS = 5 * SECOND;
 const MISSES_BEFORE_UNHEALTHY = 3;
 
 /** Runs a deployment's engine until it is idle, broken or stopped. */
-export async function serve(platform: Platform, lease: WorkloadLease): Promise<void> {
+export async function serve(parts: ServeParts, lease: WorkloadLease): Promise<void> {
   const { name, input_id, gpu_count, spec } = lease.workload;
   const { engine: engineName, model_file }: DeploymentSpec = readJson(spec);
-  const settings = requireEngine(platform, engineName);
+  const settings = requireEngine(parts, engineName);
   const takesParser = settings.command.some((word) => word.includes('{tool_call_parser}'));
-  await using sandbox = await startSandbox(platform, lease, {
+  await using sandbox = await startSandbox(parts, lease, {
     command: fillIn(settings.command, {
       model_dir: MODEL_DIR,
       model_file: `${MODEL_DIR}/${model_file ?? ''}`,
       name: name as string,
       port: settings.port,
       gpu_count,
-      tool_call_parser: takesParser ? await findToolCallParser(platform, input_id as string) : '',
+      tool_call_parser: takesParser ? await findToolCallParser(parts, input_id as string) : '',
     }),
     env: settings.env,
     volumes: { [HOME_DIR]: await lease.newVolume() },
@@ -40,8 +44,8 @@ export async function serve(platform: Platform, lease: WorkloadLease): Promise<v
     allow: { hosts: settings.allow, setting: `compute.engines."${engineName}".allow in tollgate.toml` },
   });
 
-  const engine = new LiveEngine(sandbox.dial, settings, platform.clock);
-  const outcome = await tend(platform, lease, engine, settings.start_minutes, sandbox.over);
+  const engine = new LiveEngine(sandbox.dial, settings, parts.clock);
+  const outcome = await tend(parts, lease, engine, settings.start_minutes, sandbox.over);
   if (lease.stopped.aborted) return;
   if (outcome) return await lease.update(outcome);
   const exitCode = await sandbox.finished;
@@ -53,13 +57,13 @@ export async function serve(platform: Platform, lease: WorkloadLease): Promise<v
 
 /** Keeps the status true to the engine's health. Returns why it should end, or nothing once it is `over`. */
 async function tend(
-  platform: Platform,
+  parts: Parts<'db' | 'clock' | 'compute' | 'pricing'>,
   lease: WorkloadLease,
   engine: LiveEngine,
   patienceMinutes: number,
   over: AbortSignal,
 ): Promise<Update | undefined> {
-  const { clock, compute } = platform;
+  const { clock, compute } = parts;
   const { scale_to_zero_window_seconds: window }: DeploymentSpec = readJson(lease.workload.spec);
   let status = lease.workload.status;
   let checkedAt = clock.elapsed();
@@ -74,7 +78,7 @@ async function tend(
     if (status !== 'provisioning' && clock.elapsed() - checkedAt < CHECK_MS) continue;
     checkedAt = clock.elapsed();
     // A job may finish without credit, but a deployment never finishes.
-    await requireCredit(platform, lease.workload.workspace_id).catch(ignoreOutage);
+    await requireCredit(parts, lease.workload.workspace_id).catch(ignoreOutage);
     const isHealthy = await engine.isHealthy(over);
     if (over.aborted) break;
     misses = isHealthy ? 0 : misses + 1;

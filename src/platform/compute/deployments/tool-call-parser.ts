@@ -1,5 +1,5 @@
+import type { Parts } from '../../../base/parts.ts';
 import { capture } from '../../../sandbox/capture.ts';
-import type { Platform } from '../../platform.ts';
 import { inVolume } from '../volumes.ts';
 
 const TOKENIZER_FILES = ['chat_template.jinja', 'chat_template.json', 'tokenizer_config.json', 'tekken.json'];
@@ -21,7 +21,10 @@ const MOST_COMMON = 'hermes';
 const FIND_MARKS = `head -qc 20M ${TOKENIZER_FILES.join(' ')} | grep -aoF "$0" | sort -u`;
 
 /** vLLM refuses a request with tools unless it was told how the model writes a call. */
-export async function findToolCallParser({ sandboxes }: Platform, modelId: string): Promise<string> {
+export async function findToolCallParser(
+  { sandboxes }: Parts<'sandboxes'>,
+  modelId: string,
+): Promise<string> {
   const marks = Object.keys(PARSER_BY_MARK).join('\n');
   const process = await sandboxes.spawn(inVolume(modelId, 'read', ['sh', '-c', FIND_MARKS, marks]));
   const found = (await capture(process, '', 2 * marks.length)).stdout.split('\n');

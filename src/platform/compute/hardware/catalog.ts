@@ -2,9 +2,11 @@ import { z } from 'zod';
 import { HOUR } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { toMicros } from '../../../base/money.ts';
-import type { Platform } from '../../platform.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { findGpus, type Gpu } from './nvidia-smi.ts';
+
+type HardwareParts = Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>;
 
 export const CPU = 'cpu';
 
@@ -28,24 +30,24 @@ export const offerSchema = z
 export type Offer = z.infer<typeof offerSchema>;
 type Hardware = Pick<WorkloadRow, 'gpu_type' | 'gpu_count' | 'micros_per_hour'>;
 
-export function gpusOf(platform: Platform): Promise<Gpu[]> {
-  const { cluster } = platform.sandboxes;
+export function gpusOf(parts: Parts<'compute' | 'log' | 'sandboxes' | 'variables'>): Promise<Gpu[]> {
+  const { cluster } = parts.sandboxes;
   // Kubernetes picks the devices. These only stand for them, so that the replicas' claims count what is in use.
-  platform.compute.gpus ??= cluster
+  parts.compute.gpus ??= cluster
     ? Promise.resolve(cluster.gpus.map((gpu, device) => ({ ...gpu, device, uuid: `cluster-${device}` })))
-    : findGpus(platform);
-  return platform.compute.gpus;
+    : findGpus(parts);
+  return parts.compute.gpus;
 }
 
-export async function freeGpus(platform: Platform): Promise<Gpu[]> {
-  const gpus = await gpusOf(platform);
-  const claims = await platform.db.selectFrom('gpu_claims').select('uuid').execute();
+export async function freeGpus(parts: HardwareParts): Promise<Gpu[]> {
+  const gpus = await gpusOf(parts);
+  const claims = await parts.db.selectFrom('gpu_claims').select('uuid').execute();
   return gpus.filter((gpu) => !claims.some(({ uuid }) => uuid === gpu.uuid));
 }
 
-export async function catalogOf(platform: Platform): Promise<Offer[]> {
-  const { provider, region, cpu_usd_per_hour, gpu_usd_per_hour, gpu_prices } = platform.compute.settings;
-  const free = await freeGpus(platform);
+export async function catalogOf(parts: HardwareParts): Promise<Offer[]> {
+  const { provider, region, cpu_usd_per_hour, gpu_usd_per_hour, gpu_prices } = parts.compute.settings;
+  const free = await freeGpus(parts);
   const offer = (gpu_type: string, count: number, usd_per_gpu_hr: number): Offer => ({
     provider,
     region,
@@ -57,7 +59,7 @@ export async function catalogOf(platform: Platform): Promise<Offer[]> {
   return [
     offer(CPU, 1, cpu_usd_per_hour),
     ...Array.from(
-      Map.groupBy(await gpusOf(platform), ({ type }) => type),
+      Map.groupBy(await gpusOf(parts), ({ type }) => type),
       ([type, gpus]) =>
         offer(
           type,
@@ -70,10 +72,10 @@ export async function catalogOf(platform: Platform): Promise<Offer[]> {
 
 /** What is asked for, as the catalog spells and prices it. Throws unless the machine has it. */
 export async function requireHardware(
-  platform: Platform,
+  parts: HardwareParts,
   { gpu_type, gpu_count }: z.output<typeof hardwareSchema> = { gpu_type: CPU, gpu_count: 1 },
 ): Promise<Hardware> {
-  const catalog = await catalogOf(platform);
+  const catalog = await catalogOf(parts);
   const offer = catalog.find((each) => each.gpu_type.toLowerCase() === gpu_type.toLowerCase());
   // "No GPUs" is a natural way to ask for the processor.
   const count = offer?.gpu_type === CPU && gpu_count === 0 ? 1 : gpu_count;

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { SECOND } from '../../../base/clock.ts';
 import { codeOf } from '../../../base/errors.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 
 export interface Gpu {
   uuid: string;
@@ -15,7 +15,7 @@ export interface Gpu {
 }
 
 /** None, on a machine with no NVIDIA driver. */
-export async function findGpus({ variables, log }: Services): Promise<Gpu[]> {
+export async function findGpus({ variables, log }: Parts<'variables' | 'log'>): Promise<Gpu[]> {
   try {
     const options = { env: { PATH: variables.PATH }, timeout: 60 * SECOND, maxBuffer: 2 ** 24 };
     return gpusIn((await promisify(execFile)('nvidia-smi', ['--query'], options)).stdout);

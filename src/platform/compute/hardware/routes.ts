@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { MINUTE } from '../../../base/clock.ts';
 import { toUsd } from '../../../base/money.ts';
 import { listOf, toList } from '../../../base/paging.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import { CPU, catalogOf, costInMicros, gpuType, offerSchema, requireHardware } from './catalog.ts';
 
 const MINUTES_IN_TEN_YEARS = 5_256_000;
 
-export function hardwareRoutes(platform: Platform) {
-  const { provider, region } = platform.compute.settings;
+export function hardwareRoutes(parts: Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>) {
+  const { provider, region } = parts.compute.settings;
   return [
     route({
       method: 'GET',
@@ -19,7 +19,7 @@ export function hardwareRoutes(platform: Platform) {
       summary: 'List the hardware that jobs and deployments can use, with its prices',
       keys: ADMINS_AND_AGENTS,
       reply: z.object({ catalog: z.array(offerSchema) }),
-      handle: async () => ({ catalog: await catalogOf(platform) }),
+      handle: async () => ({ catalog: await catalogOf(parts) }),
     }),
     route({
       method: 'GET',
@@ -39,7 +39,7 @@ export function hardwareRoutes(platform: Platform) {
         estimated_cost_usd: z.number(),
       }),
       async handle({ query: { duration_minutes, ...wanted } }) {
-        const hardware = await requireHardware(platform, wanted);
+        const hardware = await requireHardware(parts, wanted);
         return {
           gpu_type: hardware.gpu_type,
           gpu_count: hardware.gpu_count,
@@ -56,7 +56,7 @@ export function hardwareRoutes(platform: Platform) {
       keys: ADMINS_AND_AGENTS,
       reply: listOf(z.object({ id: z.string(), provider: z.string(), gpu_types: z.array(z.string()) })),
       async handle() {
-        const gpu_types = (await catalogOf(platform)).map(({ gpu_type }) => gpu_type);
+        const gpu_types = (await catalogOf(parts)).map(({ gpu_type }) => gpu_type);
         return toList([{ id: region, provider, gpu_types }], 1);
       },
     }),

@@ -1,17 +1,20 @@
 import { z } from 'zod';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { displayName } from '../../../base/wire.ts';
 import { refuseKnownValues } from '../../../credentials/known-values/refuse.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import type { Platform } from '../../platform.ts';
 import { getArtifact, lockArtifact } from '../artifacts/store.ts';
 import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { admit, enqueue } from '../workloads/launch.ts';
+import type { QueueParts } from '../workloads/queue.ts';
 import { changeWorkload, isAtRest } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';
 import { scriptSchema } from './script.ts';
+
+export type JobParts = QueueParts & Parts<'sessions'>;
 
 /** Every list repeats a job's entrypoint, which can be a whole program. */
 const SHOWN_ENTRYPOINT_CHARS = 500;
@@ -25,12 +28,12 @@ export const newJobSchema = z.strictObject({
 });
 
 export async function createJob(
-  platform: Platform,
+  parts: JobParts,
   caller: Caller,
   { script, dataset_id, gpu, output_name, timeout_minutes }: z.output<typeof newJobSchema>,
 ): Promise<WorkloadRow> {
-  const launcher = await admit(platform, caller);
-  const { job_minutes } = platform.compute.settings;
+  const launcher = await admit(parts, caller);
+  const { job_minutes } = parts.compute.settings;
   if ((timeout_minutes ?? 0) > job_minutes) {
     throw invalidField(
       'timeout_minutes',
@@ -38,11 +41,11 @@ export async function createJob(
     );
   }
   const workspace_id = caller.workspaceId;
-  await refuseKnownValues(platform, workspace_id, { script }, 'Take it out: a job is given no credential.');
-  const hardware = await requireHardware(platform, gpu ?? undefined);
+  await refuseKnownValues(parts, workspace_id, { script }, 'Take it out: a job is given no credential.');
+  const hardware = await requireHardware(parts, gpu ?? undefined);
   const dataset =
     typeof dataset_id === 'string'
-      ? await getArtifact(platform.db, { workspace_id, kind: 'dataset' }, dataset_id)
+      ? await getArtifact(parts.db, { workspace_id, kind: 'dataset' }, dataset_id)
       : undefined;
   const id = newId('job');
   const spec: JobSpec = {
@@ -58,7 +61,7 @@ export async function createJob(
     spec: JSON.stringify(spec),
     input_id: dataset?.id ?? null,
   };
-  return enqueue(platform, launcher, { ...job, kind: 'training_job' }, async (trx) => {
+  return enqueue(parts, launcher, { ...job, kind: 'training_job' }, async (trx) => {
     if (dataset) await lockArtifact(trx, dataset);
     await trx
       .insertInto('job_scripts')
@@ -68,8 +71,11 @@ export async function createJob(
 }
 
 /** The charge ends now. Whichever server holds the job sees its status, and kills it. */
-export function cancelJob(platform: Platform, job: WorkloadRow): Promise<WorkloadRow> {
-  return changeWorkload(platform, job, ({ status }) => {
+export function cancelJob(
+  parts: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
+  job: WorkloadRow,
+): Promise<WorkloadRow> {
+  return changeWorkload(parts, job, ({ status }) => {
     if (status === 'cancelled') return undefined;
     if (isAtRest({ status })) {
       throw new TollgateError(

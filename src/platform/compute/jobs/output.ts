@@ -1,6 +1,6 @@
 import { TollgateError } from '../../../base/errors.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { capture } from '../../../sandbox/capture.ts';
-import type { Platform } from '../../platform.ts';
 import type { ModelFile } from '../artifacts/models.ts';
 import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
 
@@ -41,7 +41,7 @@ interface Output {
 }
 
 /** Makes what a job wrote safe to serve and to unpack, and lists it. */
-export async function sealOutput({ sandboxes }: Platform, volume: string): Promise<Output> {
+export async function sealOutput({ sandboxes }: Parts<'sandboxes'>, volume: string): Promise<Output> {
   const process = await sandboxes.spawn(
     inVolume(volume, 'write', ['bash', '-c', SEAL, 'seal', CONFINE_LINKS]),
   );

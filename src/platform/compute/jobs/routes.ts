@@ -1,14 +1,13 @@
 import { route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import { logRoute } from '../workloads/log-route.ts';
 import { readRoutes } from '../workloads/routes.ts';
 import { getWorkload } from '../workloads/store.ts';
 import { jobSchema, presentJob } from '../workloads/wire.ts';
-import { cancelJob, createJob, newJobSchema } from './jobs.ts';
+import { cancelJob, createJob, type JobParts, newJobSchema } from './jobs.ts';
 
-export function jobRoutes(platform: Platform) {
-  const { db, instance } = platform;
+export function jobRoutes(parts: JobParts) {
+  const { db, instance } = parts;
   const kind = 'training_job';
   return [
     route({
@@ -22,10 +21,10 @@ export function jobRoutes(platform: Platform) {
       hasVariables: true,
       status: 201,
       reply: jobSchema,
-      handle: async ({ caller, body }) => presentJob(await createJob(platform, caller, body), instance),
+      handle: async ({ caller, body }) => presentJob(await createJob(parts, caller, body), instance),
     }),
-    ...readRoutes(platform, kind, 'TrainingJob', jobSchema, presentJob),
-    logRoute(platform, kind, 'getTrainingJobLogs', ADMINS_AND_AGENTS),
+    ...readRoutes(parts, kind, 'TrainingJob', jobSchema, presentJob),
+    logRoute(parts, kind, 'getTrainingJobLogs', ADMINS_AND_AGENTS),
     route({
       method: 'POST',
       path: '/v1/training_jobs/{id}/cancel',
@@ -35,7 +34,7 @@ export function jobRoutes(platform: Platform) {
       reply: jobSchema,
       async handle({ caller, params }) {
         const job = await getWorkload(db, { workspace_id: caller.workspaceId, kind }, params.id);
-        return presentJob(await cancelJob(platform, job), instance);
+        return presentJob(await cancelJob(parts, job), instance);
       },
     }),
   ];

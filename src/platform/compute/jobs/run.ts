@@ -1,8 +1,8 @@
 import { MINUTE } from '../../../base/clock.ts';
 import { readJson } from '../../../base/json.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { capture } from '../../../sandbox/capture.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
-import type { Platform } from '../../platform.ts';
 import { describeModel } from '../artifacts/models.ts';
 import { addArtifact } from '../artifacts/store.ts';
 import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
@@ -12,6 +12,10 @@ import { failure, topicOf } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';
 import { OUTPUT_DIR, sealOutput } from './output.ts';
 import { type Script, withUnixText } from './script.ts';
+
+type RunJobParts = Parts<
+  'db' | 'audit' | 'clock' | 'compute' | 'knownValues' | 'limits' | 'notifier' | 'proxy' | 'sandboxes'
+>;
 
 const DATA_DIR = '/data';
 const NAMED_LINKS = 5;
@@ -24,8 +28,8 @@ for (const [path, text] of Object.entries(JSON.parse(readFileSync(0, 'utf8')))) 
 }`;
 
 /** Runs a job's script to its end or its time limit, and keeps what it wrote as a model. */
-export async function runJob(platform: Platform, lease: WorkloadLease): Promise<void> {
-  const { db, clock, compute, notifier } = platform;
+export async function runJob(parts: RunJobParts, lease: WorkloadLease): Promise<void> {
+  const { db, clock, compute, notifier } = parts;
   const { id, input_id, spec } = lease.workload;
   const { timeout_minutes }: JobSpec = readJson(spec);
   const deadline = clock.elapsed() + timeout_minutes * MINUTE;
@@ -37,12 +41,12 @@ export async function runJob(platform: Platform, lease: WorkloadLease): Promise<
   // Cancelling a job deletes its script.
   if (!stored) return;
   // A value may have been stored while the job waited.
-  const known = await platform.knownValues.of(lease.workload.workspace_id);
+  const known = await parts.knownValues.of(lease.workload.workspace_id);
   const { entrypoint, files, env } = withUnixText(known.json(readJson(stored.script)));
   const [home, output] = [await lease.newVolume(), await lease.newVolume('model')];
-  await writeFiles(platform, home, files);
+  await writeFiles(parts, home, files);
 
-  await using sandbox = await startSandbox(platform, lease, {
+  await using sandbox = await startSandbox(parts, lease, {
     command: ['/bin/bash', '-c', '--', entrypoint],
     env: {
       ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])),
@@ -66,7 +70,7 @@ export async function runJob(platform: Platform, lease: WorkloadLease): Promise<
   const exit_code = await sandbox.finished;
   const outOfDisk = await sandbox.diskFailure();
   if (outOfDisk) return await lease.update({ ...outOfDisk, exit_code });
-  if (exit_code === 0) return await complete(platform, lease, output);
+  if (exit_code === 0) return await complete(parts, lease, output);
   if (await sandbox.wasEvicted) {
     return await lease.update(
       failure('evicted', "The cluster removed the job's pod, or lost its node. Create it again."),
@@ -78,7 +82,11 @@ export async function runJob(platform: Platform, lease: WorkloadLease): Promise<
   await lease.update({ ...cause, exit_code });
 }
 
-async function writeFiles({ sandboxes }: Platform, volume: string, files: Script['files']): Promise<void> {
+async function writeFiles(
+  { sandboxes }: Parts<'sandboxes'>,
+  volume: string,
+  files: Script['files'],
+): Promise<void> {
   if (Object.keys(files).length === 0) return;
   const process = await sandboxes.spawn(inVolume(volume, 'write', ['node', '-e', WRITE_FILES]));
   const { exitCode, stderr } = await capture(process, JSON.stringify(files), COMPLAINT_BYTES);
@@ -86,12 +94,12 @@ async function writeFiles({ sandboxes }: Platform, volume: string, files: Script
 }
 
 async function complete(
-  platform: Platform,
+  parts: Parts<'clock' | 'sandboxes'>,
   { workload, log, update }: WorkloadLease,
   output: string,
 ): Promise<void> {
   const completed = { status: 'completed', exit_code: 0 } as const;
-  const { files, removedLinks } = await sealOutput(platform, output);
+  const { files, removedLinks } = await sealOutput(parts, output);
   if (removedLinks.length > 0) {
     const named = removedLinks.slice(0, NAMED_LINKS).join(', ');
     await log.note(`Links out of VERI_OUTPUT_DIR are not kept, such as: ${named}. Copy the files instead.`);
@@ -108,7 +116,7 @@ async function complete(
       workspace_id: workload.workspace_id,
       kind: 'model',
       name: output_name,
-      created_at: platform.clock.now(),
+      created_at: parts.clock.now(),
     }),
   );
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { statelessMcp } from '../../../engine/mcp/handler.ts';
 import { refuseForeignPages } from '../../../engine/mcp/routes.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
@@ -10,21 +10,21 @@ import { toolOf } from './route-tool.ts';
 import { TOOLS } from './tools.ts';
 
 /** `/mcp`, with a tool for each of `routes` that TOOLS names. It keeps no state between requests. */
-export function mcpRoutes(services: Services, routes: Route[]) {
+export function mcpRoutes(parts: Parts<'limits' | 'log' | 'publicUrl'>, routes: Route[]) {
   const tools = routes.flatMap((each) => {
     const notes = TOOLS[each.name];
-    return notes ? toolOf(each, notes, services.limits) : [];
+    return notes ? toolOf(each, notes, parts.limits) : [];
   });
-  const handle = statelessMcp(services.log);
+  const handle = statelessMcp(parts.log);
 
   async function serve(caller: Caller, request: Request, parsedBody: unknown): Promise<Response> {
-    refuseForeignPages(request.headers.get('origin'), services.publicUrl);
+    refuseForeignPages(request.headers.get('origin'), parts.publicUrl);
     // A batch of calls would count as one request against the key's rate.
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       throw new TollgateError('invalid_request', 'Send one tools/call in a request.');
     }
     const { serverFor } = await import('./server.ts');
-    return handle(request, parsedBody, () => serverFor(services, tools, caller, request));
+    return handle(request, parsedBody, () => serverFor(parts, tools, caller, request));
   }
 
   return (['POST', 'GET', 'DELETE'] as const).map((method) =>

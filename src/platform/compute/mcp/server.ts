@@ -3,7 +3,7 @@ import { fit, sizeOf } from '../../../base/fit.ts';
 import { explain } from '../../../base/log.ts';
 import { didYouMean } from '../../../base/nearest.ts';
 import type { List } from '../../../base/paging.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { Answer, RouteTool } from './route-tool.ts';
@@ -18,7 +18,7 @@ const LIST_FRAME_CHARS = 100;
 
 /** The MCP server for one request. */
 export function serverFor(
-  { limits, log }: Services,
+  { limits, log }: Parts<'limits' | 'log'>,
   tools: RouteTool[],
   caller: Caller,
   request: Request,

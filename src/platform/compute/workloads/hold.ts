@@ -4,14 +4,31 @@ import { newId } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
 import { explain } from '../../../base/log.ts';
 import { ignoreOutage, retryDuringOutage } from '../../../base/outage.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { requireCredit } from '../../ledger/credit.ts';
-import type { Platform } from '../../platform.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { createLooseVolume, discardVolume } from '../volumes.ts';
 import { LogWriter } from './log-writer.ts';
 import { changeWorkload, failure, findWorkload, isActive, topicOf, type Update } from './store.ts';
 import { type DeploymentSpec, usedMsOf } from './wire.ts';
+
+export type HoldParts = Parts<
+  | 'db'
+  | 'audit'
+  | 'clock'
+  | 'compute'
+  | 'instance'
+  | 'knownValues'
+  | 'limits'
+  | 'log'
+  | 'notifier'
+  | 'pricing'
+  | 'proxy'
+  | 'sandboxes'
+  | 'stop'
+  | 'variables'
+>;
 
 /** A crash loses at most this much time, which is then not charged. */
 const METER_MS = 2 * SECOND;
@@ -32,28 +49,28 @@ export interface WorkloadLease {
 
 /** Does the `work` of a workload that this server has claimed, meters it, and lets go of all that it held. */
 export async function hold(
-  platform: Platform,
+  parts: HoldParts,
   workload: WorkloadRow,
   gpus: Gpu[],
-  work: (platform: Platform, lease: WorkloadLease) => Promise<void>,
+  work: (parts: HoldParts, lease: WorkloadLease) => Promise<void>,
 ): Promise<void> {
   const stop = new AbortController();
   const volumes: string[] = [];
   const lease: WorkloadLease = {
     workload,
     gpus,
-    log: await LogWriter.open(platform, workload, platform.compute.settings.log_chars, stop.signal),
+    log: await LogWriter.open(parts, workload, parts.compute.settings.log_chars, stop.signal),
     stopped: stop.signal,
     async newVolume(prefix = 'vol') {
       const id = newId(prefix);
       volumes.push(id);
-      await createLooseVolume(platform, id);
+      await createLooseVolume(parts, id);
       return id;
     },
     async update(update, alongside) {
       const write = (): Promise<unknown> =>
-        changeWorkload(platform, workload, async (current, trx) => {
-          if (!isActiveHere(platform, current)) return undefined;
+        changeWorkload(parts, workload, async (current, trx) => {
+          if (!isActiveHere(parts, current)) return undefined;
           await alongside?.(trx);
           return update;
         });
@@ -62,25 +79,25 @@ export async function hold(
   };
 
   // If the row cannot be read for any cause but an outage, nobody could stop the sandbox or charge for it, so that stops it too.
-  const metering = meter(platform, lease)
-    .catch((err) => platform.log.error({ err, workload: workload.id }, 'lost sight of some work'))
+  const metering = meter(parts, lease)
+    .catch((err) => parts.log.error({ err, workload: workload.id }, 'lost sight of some work'))
     .then(() => stop.abort());
   try {
     // The credit may have run out while it was in the queue.
-    await requireCredit(platform, workload.workspace_id);
-    await work(platform, lease);
+    await requireCredit(parts, workload.workspace_id);
+    await work(parts, lease);
   } catch (error) {
     if (!stop.signal.aborted) {
-      const { code, message } = explain(error, platform.log);
+      const { code, message } = explain(error, parts.log);
       await lease.update(failure(code, message));
     }
   } finally {
     stop.abort();
     await Promise.all([metering, lease.log.flushed()]);
-    for (const volume of volumes) await discardVolume(platform, volume);
+    for (const volume of volumes) await discardVolume(parts, volume);
   }
-  await changeWorkload(platform, workload, (current, trx) =>
-    current.instance_id === platform.instance.id ? freeWorkload(trx, current) : undefined,
+  await changeWorkload(parts, workload, (current, trx) =>
+    current.instance_id === parts.instance.id ? freeWorkload(trx, current) : undefined,
   );
 }
 
@@ -98,21 +115,21 @@ function cutOff({ kind, spec }: WorkloadRow): Update {
   return { status: scale_to_zero_window_seconds === null ? 'queued' : 'scaled_to_zero' };
 }
 
-function isActiveHere({ instance }: Platform, workload: WorkloadRow): boolean {
+function isActiveHere({ instance }: Parts<'instance'>, workload: WorkloadRow): boolean {
   return workload.instance_id === instance.id && isActive(workload);
 }
 
 /** Counts its time until it is no longer active here. Time during an outage is counted after it. */
 async function meter(
-  platform: Platform,
+  parts: Parts<'db' | 'clock' | 'instance' | 'notifier' | 'stop'>,
   { workload: { id }, stopped, update }: WorkloadLease,
 ): Promise<void> {
-  const { db, clock, stop, notifier } = platform;
+  const { db, clock, stop, notifier } = parts;
   let settledAt = clock.elapsed();
 
   async function count(): Promise<'over' | undefined> {
     const workload = await findWorkload(db, { id });
-    if (!workload || !isActiveHere(platform, workload)) return 'over';
+    if (!workload || !isActiveHere(parts, workload)) return 'over';
     const now = clock.elapsed();
     const { used_ms, metered_at } = workload;
     if (now - settledAt >= SETTLE_MS) {

@@ -1,12 +1,12 @@
 import { type Database, durably, lock } from '../../../base/database/database.ts';
 import { TollgateError } from '../../../base/errors.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { requireCredit } from '../../ledger/credit.ts';
-import type { Platform } from '../../platform.ts';
 import { requireBudget } from '../../sessions/cost/budget.ts';
 import { environmentOf } from '../../sessions/placeholders.ts';
 import type { WorkloadRow } from '../rows.ts';
-import { dispatch } from './queue.ts';
+import { dispatch, type QueueParts } from './queue.ts';
 import { announce } from './store.ts';
 
 type NewWorkload = Pick<
@@ -15,15 +15,18 @@ type NewWorkload = Pick<
 >;
 
 /** Throws unless the caller may put something in the queue, and this server could run it. */
-export async function admit(platform: Platform, caller: Caller): Promise<Launcher | undefined> {
-  const launcher = await requireLaunch(platform, caller);
-  if (!platform.isLongRunningServer) {
+export async function admit(
+  parts: Parts<'db' | 'instance' | 'isLongRunningServer' | 'pricing' | 'sandboxes' | 'sessions'>,
+  caller: Caller,
+): Promise<Launcher | undefined> {
+  const launcher = await requireLaunch(parts, caller);
+  if (!parts.isLongRunningServer) {
     throw new TollgateError(
       'sandbox_unavailable',
       'Jobs and deployments outlive a command, so they need a server that stays up. Start one with: tollgate serve',
     );
   }
-  await platform.sandboxes.check();
+  await parts.sandboxes.check();
   return launcher;
 }
 
@@ -33,14 +36,14 @@ export function hostsOf(launcher: Launcher | undefined): string | null {
 
 /** `alongside` runs in the same transaction, once the row is there. */
 export async function enqueue(
-  platform: Platform,
+  parts: QueueParts,
   launcher: Launcher | undefined,
   workload: NewWorkload,
   alongside: (trx: Database) => Promise<void>,
 ): Promise<WorkloadRow> {
-  const now = platform.clock.now();
-  const queued = await durably(platform.db, async (trx) => {
-    await requireRoom(trx, workload, platform.compute.settings.queued);
+  const now = parts.clock.now();
+  const queued = await durably(parts.db, async (trx) => {
+    await requireRoom(trx, workload, parts.compute.settings.queued);
     const row = await trx
       .insertInto('workloads')
       .values({
@@ -63,7 +66,7 @@ export async function enqueue(
     await announce(trx, row, now);
     return row;
   });
-  void dispatch(platform);
+  void dispatch(parts);
   return queued;
 }
 
@@ -94,10 +97,13 @@ export interface Launcher {
 }
 
 /** Throws unless the caller may start or wake a job or a deployment now. Undefined unless its key is a session's. */
-async function requireLaunch(platform: Platform, caller: Caller): Promise<Launcher | undefined> {
-  await requireCredit(platform, caller.workspaceId);
+async function requireLaunch(
+  parts: Parts<'db' | 'instance' | 'pricing' | 'sessions'>,
+  caller: Caller,
+): Promise<Launcher | undefined> {
+  await requireCredit(parts, caller.workspaceId);
   if (caller.kind !== 'session_key') return undefined;
-  const session = await platform.sessions.get(caller.workspaceId, caller.subjectId ?? '');
-  requireBudget(session, platform.instance);
+  const session = await parts.sessions.get(caller.workspaceId, caller.subjectId ?? '');
+  requireBudget(session, parts.instance);
   return { sessionId: session.id, allowedHosts: environmentOf(session).network.allow };
 }

@@ -1,7 +1,7 @@
 import { SECOND } from '../../../base/clock.ts';
 import type { Database } from '../../../base/database/database.ts';
 import { sizeOf } from '../../../base/fit.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { findWorkload, isAtRest, topicOf } from './store.ts';
 
 /** Room in a tool's result for the rest of the page. */
@@ -32,31 +32,31 @@ export async function logLength(db: Database, id: string): Promise<number> {
 
 /** The page that follows `after`, as soon as it is full or the last, or else as it is when `signal` aborts. */
 export async function awaitPage(
-  services: Services,
+  parts: Parts<'db' | 'limits' | 'notifier'>,
   id: string,
   after: number,
   signal: AbortSignal,
 ): Promise<LogPage> {
-  for await (const _ of services.notifier.watch(topicOf(id), signal)) {
-    const page = await readPage(services, id, after);
+  for await (const _ of parts.notifier.watch(topicOf(id), signal)) {
+    const page = await readPage(parts, id, after);
     if (page.has_more || page.done) return page;
   }
-  return readPage(services, id, after);
+  return readPage(parts, id, after);
 }
 
 /** The log as server-sent events. It reads only as fast as its client, and ends when the work has. */
 export async function* streamLog(
-  services: Services,
+  parts: Parts<'db' | 'limits' | 'notifier'>,
   id: string,
   from: number,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
   let after = from;
   let quietSince = Number.NEGATIVE_INFINITY;
-  for await (const _ of services.notifier.follow(topicOf(id), signal)) {
+  for await (const _ of parts.notifier.follow(topicOf(id), signal)) {
     let page: LogPage;
     do {
-      page = await readPage(services, id, after);
+      page = await readPage(parts, id, after);
       after = page.next;
       if (page.text) yield `id: ${after}\nevent: log\ndata: ${JSON.stringify({ text: page.text })}\n\n`;
     } while (page.has_more);
@@ -68,7 +68,7 @@ export async function* streamLog(
   }
 }
 
-async function readPage({ db, limits }: Services, id: string, after: number): Promise<LogPage> {
+async function readPage({ db, limits }: Parts<'db' | 'limits'>, id: string, after: number): Promise<LogPage> {
   // The row comes first: if its server has let go of it, the whole log is there to be read.
   const workload = await findWorkload(db, { id });
   const maxChars = limits.tool_result_chars - FRAME_CHARS;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { validate } from '../../../base/validation.ts';
 import { eventStream } from '../../../tenancy/event-stream.ts';
 import type { KeyKind } from '../../../tenancy/keys.ts';
 import type { Media } from '../../../tenancy/route.ts';
 import { route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import type { WorkloadRow } from '../rows.ts';
 import type { LogPage } from './log-reader.ts';
 import { awaitPage, logLength, streamLog } from './log-reader.ts';
@@ -35,12 +35,12 @@ const logReply: Media<LogPage> = {
 };
 
 export function logRoute<Kind extends WorkloadRow['kind']>(
-  platform: Platform,
+  parts: Parts<'db' | 'limits' | 'notifier'>,
   kind: Kind,
   name: string,
   keys: readonly KeyKind[],
 ) {
-  const { db } = platform;
+  const { db } = parts;
   return route({
     method: 'GET',
     path: `/v1/${kind}s/{id}/logs`,
@@ -57,9 +57,9 @@ export function logRoute<Kind extends WorkloadRow['kind']>(
         : Math.max(query.after, query.tail === undefined ? 0 : (await logLength(db, id)) - query.tail);
       if (query.follow === 'false') {
         const patience = AbortSignal.timeout(Math.round(query.wait_seconds * SECOND));
-        return awaitPage(platform, id, after, AbortSignal.any([patience, request.signal]));
+        return awaitPage(parts, id, after, AbortSignal.any([patience, request.signal]));
       }
-      return eventStream(streamLog(platform, id, after, request.signal));
+      return eventStream(streamLog(parts, id, after, request.signal));
     },
   });
 }

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../../base/database/database.ts';
 import { retryDuringOutage } from '../../../base/outage.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { logLength } from './log-reader.ts';
 import { topicOf } from './store.ts';
@@ -17,7 +17,7 @@ type Owner = Pick<WorkloadRow, 'id' | 'workspace_id'>;
 
 /** Adds to a workload's log, and drops its beginning once it is over the limit: the end says what went wrong. */
 export class LogWriter {
-  readonly #services: Services;
+  readonly #parts: Parts<'db' | 'knownValues' | 'log' | 'notifier'>;
   readonly #id: string;
   readonly #workspaceId: string;
   readonly #maxChars: number;
@@ -27,13 +27,13 @@ export class LogWriter {
   #writing: Promise<void> = Promise.resolve();
 
   private constructor(
-    services: Services,
+    parts: Parts<'db' | 'knownValues' | 'log' | 'notifier'>,
     { id, workspace_id }: Owner,
     maxChars: number,
     stopped: AbortSignal,
     length: number,
   ) {
-    this.#services = services;
+    this.#parts = parts;
     this.#id = id;
     this.#workspaceId = workspace_id;
     this.#maxChars = maxChars;
@@ -43,12 +43,12 @@ export class LogWriter {
 
   /** Output waits out an outage of the database, until `stopped` aborts. */
   static async open(
-    services: Services,
+    parts: Parts<'db' | 'knownValues' | 'log' | 'notifier'>,
     workload: Owner,
     maxChars: number,
     stopped: AbortSignal,
   ): Promise<LogWriter> {
-    return new LogWriter(services, workload, maxChars, stopped, await logLength(services.db, workload.id));
+    return new LogWriter(parts, workload, maxChars, stopped, await logLength(parts.db, workload.id));
   }
 
   /** The last of what was written. */
@@ -57,7 +57,7 @@ export class LogWriter {
   }
 
   async copy(output: Readable): Promise<void> {
-    using known = await this.#services.knownValues.follow(this.#workspaceId);
+    using known = await this.#parts.knownValues.follow(this.#workspaceId);
     const clean = Readable.from(known.scrubber.stream(output), { objectMode: false });
     for await (const text of clean.setEncoding('utf8')) {
       await this.#write(text);
@@ -80,12 +80,12 @@ export class LogWriter {
     this.#tail = (this.#tail + text).slice(-TAIL_CHARS);
     this.#writing = this.#writing
       .then(() => this.#store(text))
-      .catch((err) => this.#services.log.error({ err, workload: this.#id }, 'could not write a log'));
+      .catch((err) => this.#parts.log.error({ err, workload: this.#id }, 'could not write a log'));
     return this.#writing;
   }
 
   async #store(output: string): Promise<void> {
-    const { db, notifier } = this.#services;
+    const { db, notifier } = this.#parts;
     const workload_id = this.#id;
     const pieces = Array.from(output.matchAll(PIECE), ({ 0: text, index }) => ({
       workload_id,

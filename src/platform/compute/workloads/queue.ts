@@ -1,28 +1,30 @@
-import type { Platform } from '../../platform.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { serve } from '../deployments/serve.ts';
 import { CPU, freeGpus, gpusOf } from '../hardware/catalog.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
 import { runJob } from '../jobs/run.ts';
 import type { WorkloadRow } from '../rows.ts';
-import { hold } from './hold.ts';
+import { type HoldParts, hold } from './hold.ts';
 import { changeWorkload } from './store.ts';
+
+export type QueueParts = HoldParts & Parts<'isLongRunningServer'>;
 
 type Waiting = Pick<WorkloadRow, 'id' | 'kind' | 'gpu_type' | 'gpu_count'>;
 
 const WORK = { training_job: runJob, deployment: serve };
 
 /** Starts whatever in the queue this server has room for. It never rejects. */
-export function dispatch(platform: Platform): Promise<void> {
-  const { compute, log } = platform;
+export function dispatch(parts: QueueParts): Promise<void> {
+  const { compute, log } = parts;
   compute.dispatching = compute.dispatching
-    .then(() => startWhatFits(platform))
+    .then(() => startWhatFits(parts))
     .catch((err) => log.error({ err }, 'could not start queued work'));
   return compute.dispatching;
 }
 
-async function startWhatFits(platform: Platform): Promise<void> {
-  const { db, compute, isLongRunningServer } = platform;
-  if (!isLongRunningServer || platform.stop.draining.aborted) return;
+async function startWhatFits(parts: QueueParts): Promise<void> {
+  const { db, compute, isLongRunningServer } = parts;
+  if (!isLongRunningServer || parts.stop.draining.aborted) return;
   const { running_jobs, running_deployments } = compute.settings;
   const room = { training_job: running_jobs, deployment: running_deployments };
   for (const { kind } of compute.held.values()) room[kind]--;
@@ -35,7 +37,7 @@ async function startWhatFits(platform: Platform): Promise<void> {
     .orderBy('id')
     .execute();
   // A server that cannot isolate leaves the queue to those that can.
-  if (queue.length > 0) await platform.sandboxes.check();
+  if (queue.length > 0) await parts.sandboxes.check();
 
   // Small requests do not pass a large one that waits for the same GPUs, or it could wait for ever.
   const awaitedTypes = new Set<string>();
@@ -44,21 +46,21 @@ async function startWhatFits(platform: Platform): Promise<void> {
     if (room[kind] <= 0 || awaitedTypes.has(gpu_type) || compute.held.has(id)) continue;
     const needed = gpu_type === CPU ? 0 : gpu_count;
     const isWanted = ({ type }: Gpu): boolean => type === gpu_type;
-    const free = needed === 0 ? [] : (await freeGpus(platform)).filter(isWanted);
+    const free = needed === 0 ? [] : (await freeGpus(parts)).filter(isWanted);
     if (free.length >= needed) {
-      if (await start(platform, waiting, free.slice(0, needed))) room[kind]--;
-    } else if ((await gpusOf(platform)).filter(isWanted).length >= needed) {
+      if (await start(parts, waiting, free.slice(0, needed))) room[kind]--;
+    } else if ((await gpusOf(parts)).filter(isWanted).length >= needed) {
       awaitedTypes.add(gpu_type);
     }
   }
 }
 
 /** False if another server was first. */
-async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Promise<boolean> {
-  const { compute, instance } = platform;
+async function start(parts: QueueParts, { id, kind }: Waiting, gpus: Gpu[]): Promise<boolean> {
+  const { compute, instance } = parts;
   // Listed before the claim, so that a chore never takes it for work that this server has lost.
   compute.held.set(id, { kind });
-  const workload = await claimWithGpus(platform, { id, kind }, gpus).catch((error) => {
+  const workload = await claimWithGpus(parts, { id, kind }, gpus).catch((error) => {
     compute.held.delete(id);
     throw error;
   });
@@ -66,25 +68,25 @@ async function start(platform: Platform, { id, kind }: Waiting, gpus: Gpu[]): Pr
     compute.held.delete(id);
     return false;
   }
-  const released = hold(platform, workload, gpus, WORK[kind])
-    .catch((err) => platform.log.error({ err, workload: id }, 'could not record the end of some work'))
+  const released = hold(parts, workload, gpus, WORK[kind])
+    .catch((err) => parts.log.error({ err, workload: id }, 'could not record the end of some work'))
     .then(() => {
       compute.held.delete(id);
-      void dispatch(platform);
+      void dispatch(parts);
     });
   compute.held.set(id, { kind, released });
-  platform.stop.inBackground(released);
+  parts.stop.inBackground(released);
   return true;
 }
 
 /** The holder, the GPUs and the status change in one transaction, under the row's lock. */
 function claimWithGpus(
-  platform: Platform,
+  parts: Parts<'db' | 'clock' | 'instance' | 'notifier' | 'stop'>,
   which: Pick<Waiting, 'id' | 'kind'>,
   gpus: Gpu[],
 ): Promise<WorkloadRow> {
-  const { instance, clock, stop } = platform;
-  return changeWorkload(platform, which, async ({ status, instance_id }, trx) => {
+  const { instance, clock, stop } = parts;
+  return changeWorkload(parts, which, async ({ status, instance_id }, trx) => {
     if (status !== 'queued' || instance_id !== null || stop.stopping.aborted) return undefined;
     for (const { uuid } of gpus) {
       const claimed = await trx

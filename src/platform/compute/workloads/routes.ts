@@ -1,16 +1,16 @@
 import type { z } from 'zod';
 import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Stopwatches } from '../../../base/work/instance.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
 import { egressEntrySchema, presentEgress } from '../../audit/wire.ts';
-import type { Platform } from '../../platform.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { getWorkload, KINDS, listWorkloads } from './store.ts';
 
 /** The routes that read jobs, or deployments. */
 export function readRoutes<Kind extends WorkloadRow['kind'], Wire>(
-  { audit, db, instance }: Platform,
+  { audit, db, instance }: Parts<'audit' | 'db' | 'instance'>,
   kind: Kind,
   title: string,
   schema: z.ZodType<Wire> & { shape: { status: z.ZodType<WorkloadStatus, WorkloadStatus> } },

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { formatBytes } from '../../../base/limits.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { HOME_DIR, PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../../sandbox/driver.ts';
 import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
-import type { Platform } from '../../platform.ts';
 import { type AllowList, gateFor } from './gate.ts';
 import type { WorkloadLease } from './hold.ts';
 import { workloadLimits } from './limits.ts';
@@ -34,13 +34,13 @@ export interface WorkloadSandbox extends AsyncDisposable {
 
 /** Starts a workload's program in its home folder. Disposing of it stops it, and waits until it is gone. */
 export async function startSandbox(
-  platform: Platform,
+  parts: Parts<'audit' | 'compute' | 'limits' | 'proxy' | 'sandboxes'>,
   { workload, gpus, log, stopped }: WorkloadLease,
   { command, env, allow, ...mounts }: Program,
 ): Promise<WorkloadSandbox> {
   stopped.throwIfAborted();
-  const { sandboxes, proxy, compute, audit } = platform;
-  const limits = workloadLimits(platform, gpus.length);
+  const { sandboxes, proxy, compute, audit } = parts;
+  const limits = workloadLimits(parts, gpus.length);
   const path = [...mounts.hostFolders.map((folder) => join(folder, 'bin')), PROGRAMS_DIR];
   const process = await sandboxes.spawn({
     ...mounts,

@@ -2,10 +2,10 @@ import { type Database, durably } from '../../../base/database/database.ts';
 import { inTurn } from '../../../base/database/turns.ts';
 import { notFound } from '../../../base/errors.ts';
 import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { NOT_RUNNING } from '../../../base/work/instance.ts';
 import { publish } from '../../../webhooks/publish.ts';
 import { settleCharge } from '../../ledger/ledger.ts';
-import type { Platform } from '../../platform.ts';
 import { costInMicros } from '../hardware/catalog.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { presentDeployment, presentJob, usedMsOf } from './wire.ts';
@@ -74,7 +74,7 @@ export function listWorkloads(
  * The change, its charge and its event reach the disk together. Returns the row as it then is.
  */
 export async function changeWorkload(
-  { db, clock, instance, notifier }: Platform,
+  { db, clock, instance, notifier }: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
   { id, kind }: Pick<WorkloadRow, 'id' | 'kind'>,
   decide: (workload: WorkloadRow, trx: Database) => Update | undefined | Promise<Update | undefined>,
 ): Promise<WorkloadRow> {

@@ -1,17 +1,19 @@
+import type { Parts } from '../../../base/parts.ts';
 import { bindingFor } from '../../../egress/bindings.ts';
-import type { Platform } from '../../platform.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { toolsOf } from './tools.ts';
 import type { Grants } from './wire.ts';
 
+type ReachParts = Parts<'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'workbenches'>;
+
 /** All that a session made from `config` could reach. */
 export async function reachOf(
-  platform: Platform,
+  parts: ReachParts,
   workspaceId: string,
   config: EnvironmentConfig,
 ): Promise<Grants> {
   const { name, harness, network, mcp_servers, permissions } = config;
-  const stored = await platform.secrets.bindings(workspaceId);
+  const stored = await parts.secrets.bindings(workspaceId);
   const own = config.secrets.map((secret) => ({ name: secret, bindings: stored.get(secret) ?? [] }));
   const servers = mcp_servers.map((server) => ({
     ...server,
@@ -20,8 +22,8 @@ export async function reachOf(
   const ofServers = servers.flatMap(({ secret, binding }) =>
     secret ? [{ name: secret, bindings: [binding] }] : [],
   );
-  const tools = await toolsOf(platform, workspaceId, config);
-  const hasHostedWorkbench = platform.composio.backend === 'hosted' && config.tools?.composio?.workbench;
+  const tools = await toolsOf(parts, workspaceId, config);
+  const hasHostedWorkbench = parts.composio.backend === 'hosted' && config.tools?.composio?.workbench;
   return {
     name,
     harness,

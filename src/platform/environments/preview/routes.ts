@@ -2,16 +2,18 @@ import { z } from 'zod';
 import { parseToml } from '../../../base/documents.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { wholeBody } from '../../../base/limits.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { validate } from '../../../base/validation.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
-import { checkEnvironment } from '../check-environment.ts';
+import { type CheckEnvironmentParts, checkEnvironment } from '../check-environment.ts';
 import { type EnvironmentConfig, environmentConfigSchema } from '../config.ts';
 import { lineOf } from './line.ts';
 import { reachOf } from './reach.ts';
 import { type Preview, previewSchema } from './wire.ts';
 
-export function previewRoutes(platform: Platform) {
+export type PreviewRouteParts = CheckEnvironmentParts & Parts<'workbenches'>;
+
+export function previewRoutes(parts: PreviewRouteParts) {
   return [
     route({
       method: 'POST',
@@ -25,9 +27,9 @@ export function previewRoutes(platform: Platform) {
       body: { mediaType: 'application/toml', description: 'An environment.toml' },
       reply: previewSchema,
       async handle({ caller, query, request }) {
-        const body = await wholeBody(request, 'The file', platform.limits, 'toml_bytes');
-        const { problem, config } = await read(platform, caller.workspaceId, body);
-        const grants = config && query.grants ? await reachOf(platform, caller.workspaceId, config) : null;
+        const body = await wholeBody(request, 'The file', parts.limits, 'toml_bytes');
+        const { problem, config } = await read(parts, caller.workspaceId, body);
+        const grants = config && query.grants ? await reachOf(parts, caller.workspaceId, config) : null;
         return { object: 'environment_preview' as const, problem, config, grants };
       },
     }),
@@ -35,7 +37,7 @@ export function previewRoutes(platform: Platform) {
 }
 
 async function read(
-  platform: Platform,
+  parts: PreviewRouteParts,
   workspaceId: string,
   file: Buffer,
 ): Promise<Pick<Preview, 'problem' | 'config'>> {
@@ -43,7 +45,7 @@ async function read(
   let problem: Preview['problem'] = null;
   try {
     config = validate(environmentConfigSchema, parseToml(file));
-    await checkEnvironment(platform, workspaceId, config);
+    await checkEnvironment(parts, workspaceId, config);
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
     const { code, message, param } = error;

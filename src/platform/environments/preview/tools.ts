@@ -1,3 +1,4 @@
+import type { Parts } from '../../../base/parts.ts';
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
 import { needsNoAccount } from '../../../engine/accounts/auth/methods.ts';
 import { type CatalogEntry, entriesOf } from '../../../engine/catalog/catalog.ts';
@@ -11,7 +12,6 @@ import { preloadedTools } from '../../../engine/tool-sessions/preload.ts';
 import { permitsMcpTool } from '../../harnesses/permissions.ts';
 import { unpinnedToolConfigOf } from '../../integrations/built-in/config.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
-import type { Platform } from '../../platform.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { WORKBENCH_TOOLS } from '../tools.ts';
 import type { Grants } from './wire.ts';
@@ -21,19 +21,19 @@ const SEARCH_ONLY = 'COMPOSIO_SEARCH_WEB';
 
 /** Asks the same filters and rules as a call does, so the preview cannot differ from what happens. */
 export async function toolsOf(
-  platform: Platform,
+  parts: Parts<'accounts' | 'catalogs' | 'toolSessions' | 'workbenches'>,
   workspaceId: string,
   { tools, permissions }: EnvironmentConfig,
 ): Promise<Pick<Grants, 'toolkits' | 'other_toolkits' | 'meta_tools' | 'hosts'>> {
   if (!tools?.composio) return { toolkits: [], other_toolkits: null, meta_tools: [], hosts: [] };
   const user = workspaceUser(workspaceId);
-  const catalog = await platform.catalogs.of(workspaceId);
-  const accounts = await platform.accounts.all(user);
-  const config = await unpinnedToolConfigOf(platform, workspaceId, tools.composio);
+  const catalog = await parts.catalogs.of(workspaceId);
+  const accounts = await parts.accounts.all(user);
+  const config = await unpinnedToolConfigOf(parts, workspaceId, tools.composio);
   const { filters, options } = config;
 
   const permits = (slug: string): boolean => permitsMcpTool(permissions, COMPOSIO_SERVER, slug);
-  const meta_tools = (await metaToolsOf(platform, config)).map(({ slug }) => slug).filter(permits);
+  const meta_tools = (await metaToolsOf(parts, config)).map(({ slug }) => slug).filter(permits);
   // An app tool runs inside one of these, or else only if it is listed directly.
   const canRunAny = [multiExecute.slug, ...WORKBENCH_TOOLS].some((slug) => meta_tools.includes(slug));
   const direct = preloadedTools(catalog, config).filter(({ tool }) => permits(tool.slug));
@@ -46,7 +46,7 @@ export async function toolsOf(
     ...direct.map(({ toolkit }) => toolkit.slug),
   ]);
   const allowed = catalog.toolkits.filter(({ slug }) => allowsToolkit(filters, slug));
-  const readers = allowed.filter((toolkit) => readsAnyPage(platform.catalogs.builtIn, toolkit));
+  const readers = allowed.filter((toolkit) => readsAnyPage(parts.catalogs.builtIn, toolkit));
   for (const { slug } of readers) named.add(slug);
   const toolkits = allowed
     .filter(({ slug }) => named.has(slug))

@@ -1,6 +1,7 @@
 import { isoTime } from '../../../base/clock.ts';
 import { invalidField } from '../../../base/errors.ts';
 import { mapList } from '../../../base/paging.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { holderOf, isUnchecked, workspaceUser } from '../../../engine/accounts/accounts.ts';
 import {
   directionsOf,
@@ -10,18 +11,19 @@ import {
 } from '../../../engine/accounts/auth/methods.ts';
 import { connectionFrom } from '../../../engine/accounts/connect.ts';
 import { identified } from '../../../engine/accounts/identify.ts';
-import { askerFor, newLink } from '../../../engine/accounts/links/new-link.ts';
-import { disconnect } from '../../../engine/accounts/revoke.ts';
+import { askerFor, type NewLinkParts, newLink } from '../../../engine/accounts/links/new-link.ts';
+import { disconnect, type RevokeParts } from '../../../engine/accounts/revoke.ts';
 import type { AccountRow } from '../../../engine/accounts/rows.ts';
-import type { Engine } from '../../../engine/engine.ts';
 import type { Toolkit } from '../../../engine/toolkit/toolkit.ts';
 import type { WorkspaceAccounts } from '../tool-backend.ts';
 import type { Account, ConnectRequest } from '../wire.ts';
 
-export function builtInAccounts(engine: Engine, workspaceId: string): WorkspaceAccounts {
+export type BuiltInAccountParts = RevokeParts & NewLinkParts & Parts<'apps'>;
+
+export function builtInAccounts(parts: BuiltInAccountParts, workspaceId: string): WorkspaceAccounts {
   const user = workspaceUser(workspaceId);
   const toolkitOf = async (slug: string): Promise<Toolkit> =>
-    (await engine.catalogs.of(workspaceId)).toolkit(slug);
+    (await parts.catalogs.of(workspaceId)).toolkit(slug);
 
   return {
     async describe(slug) {
@@ -37,29 +39,28 @@ export function builtInAccounts(engine: Engine, workspaceId: string): WorkspaceA
 
     async link(slug, { alias, scopes, callback_url }) {
       const toolkit = await toolkitOf(slug);
-      const config = await engine.authConfigs.defaultFor(workspaceId, toolkit);
+      const config = await parts.authConfigs.defaultFor(workspaceId, toolkit);
       const terms = { alias, scopes, asker: askerFor(user), callbackUrl: callback_url };
-      const { account, url } = await newLink(engine, user, toolkit, config, terms);
+      const { account, url } = await newLink(parts, user, toolkit, config, terms);
       return { ...present(account), redirect_url: url };
     },
 
     add: async (slug, request) =>
-      present(await connectAtOnce(engine, workspaceId, await toolkitOf(slug), request)),
+      present(await connectAtOnce(parts, workspaceId, await toolkitOf(slug), request)),
 
-    list: async (page) => mapList(await engine.accounts.list(user, page), present),
+    list: async (page) => mapList(await parts.accounts.list(user, page), present),
 
-    makeDefault: async (id) =>
-      present(await engine.accounts.makeDefault(await engine.accounts.get(user, id))),
+    makeDefault: async (id) => present(await parts.accounts.makeDefault(await parts.accounts.get(user, id))),
 
     async disconnect(id) {
-      const account = await engine.accounts.get(user, id);
-      return { id: account.id, ...(await disconnect(engine, account)) };
+      const account = await parts.accounts.get(user, id);
+      return { id: account.id, ...(await disconnect(parts, account)) };
     },
   };
 }
 
 async function connectAtOnce(
-  engine: Engine,
+  parts: BuiltInAccountParts,
   workspaceId: string,
   toolkit: Toolkit,
   request: ConnectRequest,
@@ -75,13 +76,13 @@ async function connectAtOnce(
       'token',
       `is not enough for ${toolkit.name}. Send "credentials", or use a Connect Link.`,
     );
-  const way = { toolkit, method, config: await engine.authConfigs.managedFor(workspaceId, toolkit) };
-  const connection = await connectionFrom(engine, way, { token, ...credentials });
-  return engine.accounts.add(
+  const way = { toolkit, method, config: await parts.authConfigs.managedFor(workspaceId, toolkit) };
+  const connection = await connectionFrom(parts, way, { token, ...credentials });
+  return parts.accounts.add(
     workspaceUser(workspaceId),
     way.config,
     alias,
-    verify ? await identified(engine, way, connection) : connection,
+    verify ? await identified(parts, way, connection) : connection,
   );
 }
 

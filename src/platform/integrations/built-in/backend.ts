@@ -1,21 +1,23 @@
+import type { Parts } from '../../../base/parts.ts';
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
-import type { Engine } from '../../../engine/engine.ts';
 import type { ToolBackend } from '../tool-backend.ts';
-import { builtInAccounts } from './accounts.ts';
+import { type BuiltInAccountParts, builtInAccounts } from './accounts.ts';
 import { checkBuiltIn } from './check-settings.ts';
 import { toolConfigOf } from './config.ts';
+
+export type BuiltInBackendParts = BuiltInAccountParts & Parts<'toolSessions' | 'vault'>;
 
 const keyPlace = (sessionId: string): string => `sessions/${sessionId}/tool_key`;
 
 /** Tollgate's own engine. Each tool session has a key that opens its MCP endpoint alone. */
-export function builtInBackend(engine: Engine): ToolBackend {
-  const { toolSessions, vault } = engine;
+export function builtInBackend(parts: BuiltInBackendParts): ToolBackend {
+  const { toolSessions, vault } = parts;
   return {
-    check: (workspaceId, settings) => checkBuiltIn(engine, workspaceId, settings),
+    check: (workspaceId, settings) => checkBuiltIn(parts, workspaceId, settings),
 
     async open({ id, workspace_id }, settings) {
       const user = workspaceUser(workspace_id);
-      const config = await toolConfigOf(engine, workspace_id, settings);
+      const config = await toolConfigOf(parts, workspace_id, settings);
       const toolSession = await toolSessions.create(user, config, id);
       const key = await toolSessions.createKey(toolSession).catch(async (error) => {
         await toolSessions.delete({ owner_id: id });
@@ -32,6 +34,6 @@ export function builtInBackend(engine: Engine): ToolBackend {
 
     close: ({ id }) => toolSessions.delete({ owner_id: id }),
 
-    accountsOf: (workspaceId) => builtInAccounts(engine, workspaceId),
+    accountsOf: (workspaceId) => builtInAccounts(parts, workspaceId),
   };
 }

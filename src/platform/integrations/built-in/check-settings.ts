@@ -1,4 +1,4 @@
-import type { Engine } from '../../../engine/engine.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { requireEffect } from '../../../engine/tool-sessions/approval-rule.ts';
 import { allowsToolkit } from '../../../engine/tool-sessions/filters.ts';
 import { isPreloaded } from '../../../engine/tool-sessions/preload.ts';
@@ -10,12 +10,12 @@ import { unpinnedToolConfigOf } from './config.ts';
 
 /** Holds `[tools.composio]` against the workspace's catalog. */
 export async function checkBuiltIn(
-  engine: Engine,
+  parts: Parts<'catalogs' | 'toolSessions'>,
   workspaceId: string,
   settings: ToolSessionSettings,
 ): Promise<RuleCheck> {
-  const catalog = await engine.catalogs.of(workspaceId);
-  const config = await unpinnedToolConfigOf(engine, workspaceId, settings);
+  const catalog = await parts.catalogs.of(workspaceId);
+  const config = await unpinnedToolConfigOf(parts, workspaceId, settings);
   checkToolkitTables(settings, (slug, param) =>
     allowsToolkit(config.filters, catalog.toolkit(slug, param).slug),
   );

@@ -1,33 +1,33 @@
+import type { Parts } from '../../../base/parts.ts';
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
-import type { Engine } from '../../../engine/engine.ts';
 import { readsAnyPage, withoutUnnamed } from '../../../engine/tool-sessions/page-readers.ts';
 import type { ToolSessionConfig, ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
 import { COMPOSIO_PLACE } from '../tool-backend.ts';
 
 /** What `[tools.composio]` gives a session. */
 export async function toolConfigOf(
-  engine: Engine,
+  parts: Parts<'catalogs' | 'toolSessions'>,
   workspaceId: string,
   settings: ToolSessionSettings,
 ): Promise<ToolSessionConfig> {
-  const config = await engine.toolSessions.resolve(workspaceUser(workspaceId), settings, COMPOSIO_PLACE);
-  return withoutUnnamedReaders(engine, workspaceId, config);
+  const config = await parts.toolSessions.resolve(workspaceUser(workspaceId), settings, COMPOSIO_PLACE);
+  return withoutUnnamedReaders(parts, workspaceId, config);
 }
 
 /** The same before there is a session. Accounts come and go, so a pin is not yet matched to one. */
 export async function unpinnedToolConfigOf(
-  engine: Engine,
+  parts: Parts<'catalogs' | 'toolSessions'>,
   workspaceId: string,
   settings: ToolSessionSettings,
 ): Promise<ToolSessionConfig> {
   const unpinned = { ...settings, connected_accounts: {} };
-  const config = await engine.toolSessions.resolve(workspaceUser(workspaceId), unpinned, COMPOSIO_PLACE);
+  const config = await parts.toolSessions.resolve(workspaceUser(workspaceId), unpinned, COMPOSIO_PLACE);
   const pins = Object.fromEntries(Object.keys(settings.connected_accounts ?? {}).map((slug) => [slug, []]));
-  return withoutUnnamedReaders(engine, workspaceId, { ...config, pins });
+  return withoutUnnamedReaders(parts, workspaceId, { ...config, pins });
 }
 
 async function withoutUnnamedReaders(
-  { catalogs }: Engine,
+  { catalogs }: Parts<'catalogs'>,
   workspaceId: string,
   config: ToolSessionConfig,
 ): Promise<ToolSessionConfig> {

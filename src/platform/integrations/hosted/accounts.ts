@@ -2,13 +2,18 @@ import { z } from 'zod';
 import { notFound } from '../../../base/errors.ts';
 import { NOT_CHECKED } from '../../../engine/accounts/accounts.ts';
 import type { Revocation } from '../../../engine/accounts/revoke.ts';
-import type { Platform } from '../../platform.ts';
 import type { WorkspaceAccounts } from '../tool-backend.ts';
 import type { Account } from '../wire.ts';
 import { keepPlace, pageOfAccounts } from './account-pages.ts';
 import { ComposioApi, resultOf } from './api.ts';
 import { connectAtOnce, tokenFieldOf, toolkitAt } from './credentials.ts';
-import { composioId, createHostedSession, deleteHostedSession, sessionPath } from './sessions.ts';
+import {
+  composioId,
+  createHostedSession,
+  deleteHostedSession,
+  type HostedSessionParts,
+  sessionPath,
+} from './sessions.ts';
 import { notOnHosted } from './settings.ts';
 
 /** Only these fields are read. The rest may hold the account's credential. */
@@ -26,8 +31,8 @@ const linkSchema = z.object({ connected_account_id: composioId, redirect_url: z.
 const revocationSchema = z.object({ revoked_tokens: z.array(z.string()).catch([]) });
 
 /** Composio holds the accounts and their grants. No credential of theirs is stored here. */
-export function hostedAccounts(platform: Platform, workspaceId: string): WorkspaceAccounts {
-  const api = new ComposioApi(platform);
+export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): WorkspaceAccounts {
+  const api = new ComposioApi(parts);
   const get = async (id: string): Promise<Account> =>
     present(await api.call(accountSchema, 'GET', accountPath(id)));
 
@@ -50,7 +55,7 @@ export function hostedAccounts(platform: Platform, workspaceId: string): Workspa
         .call(linkSchema, 'POST', `${sessionPath(session_id)}/link`, {
           body: { toolkit, alias, callback_url },
         })
-        .finally(() => deleteHostedSession(platform, session_id, api.origin));
+        .finally(() => deleteHostedSession(parts, session_id, api.origin));
       return { ...(await get(link.connected_account_id)), redirect_url: link.redirect_url };
     },
 
@@ -59,7 +64,7 @@ export function hostedAccounts(platform: Platform, workspaceId: string): Workspa
       return { ...account, unchecked: true, status_reason: `${NOT_CHECKED}: Composio takes it as it is.` };
     },
 
-    list: async (page) => pageOfAccounts(platform.db, workspaceId, await accountsAt(api, workspaceId), page),
+    list: async (page) => pageOfAccounts(parts.db, workspaceId, await accountsAt(api, workspaceId), page),
 
     makeDefault() {
       throw notOnHosted(
@@ -72,7 +77,7 @@ export function hostedAccounts(platform: Platform, workspaceId: string): Workspa
     async disconnect(id) {
       const account = (await accountsAt(api, workspaceId)).find(({ account_id }) => account_id === id);
       if (!account) throw notFound('account', id);
-      await keepPlace(platform.db, workspaceId, account);
+      await keepPlace(parts.db, workspaceId, account);
       const revocation = await revoke(api, id);
       const reply = await api.send('DELETE', accountPath(id));
       if (reply.status !== 404) resultOf(z.unknown(), reply);

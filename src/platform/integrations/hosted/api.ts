@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
 import { messageOf, TollgateError } from '../../../base/errors.ts';
 import { endpointOf, formatEndpoint } from '../../../base/hosts.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Secret } from '../../../credentials/secret.ts';
 import { sendWithKey } from '../../../credentials/send-with-key.ts';
-import type { Platform } from '../../platform.ts';
 import { composioKeyOf } from '../backend.ts';
 
 const TIME_TO_ANSWER_MS = 30 * SECOND;
@@ -35,25 +35,28 @@ type Method = 'GET' | 'POST' | 'DELETE';
 export class ComposioApi {
   readonly key: Secret;
   readonly origin: string;
-  readonly #platform: Platform;
+  readonly #parts: Parts<'composio' | 'limits' | 'outbound'>;
 
   /** `beganAt` is a URL of the service that a session was made at. The key goes to no other than today's. */
-  constructor(platform: Platform, beganAt = platform.composio.base_url) {
+  constructor(
+    parts: Parts<'composio' | 'limits' | 'outbound' | 'secretVariables'>,
+    beganAt = parts.composio.base_url,
+  ) {
     const url = new URL(beganAt);
-    const key = composioKeyOf(platform.secretVariables);
-    if (!key || url.origin !== new URL(platform.composio.base_url).origin) {
+    const key = composioKeyOf(parts.secretVariables);
+    if (!key || url.origin !== new URL(parts.composio.base_url).origin) {
       throw unavailable(
         `The session began at ${url.origin}, for which this server no longer has a key. Start a new session, or have the operator restore composio.base_url and COMPOSIO_API_KEY.`,
       );
     }
-    if (url.protocol === 'http:' && !platform.outbound.allowsPrivate(endpointOf(url))) {
+    if (url.protocol === 'http:' && !parts.outbound.allowsPrivate(endpointOf(url))) {
       throw unavailable(
         `Its key would go over plain HTTP. The operator uses https in composio.base_url, or lists "${formatEndpoint(endpointOf(url))}" under outbound.allow_private.`,
       );
     }
     this.key = key;
     this.origin = url.origin;
-    this.#platform = platform;
+    this.#parts = parts;
   }
 
   async call<Result>(schema: z.ZodType<Result>, method: Method, path: string, call?: Call): Promise<Result> {
@@ -78,7 +81,7 @@ export class ComposioApi {
 
   /** Throws only if there is no answer. */
   async send(method: Method, path: string, { body, timeoutMs }: Call = {}): Promise<Reply> {
-    const { composio, outbound, limits } = this.#platform;
+    const { composio, outbound, limits } = this.#parts;
     const signal = AbortSignal.timeout(timeoutMs ?? TIME_TO_ANSWER_MS);
     try {
       const { status, json } = await sendWithKey({

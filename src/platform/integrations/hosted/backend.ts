@@ -1,20 +1,19 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
-import type { Platform } from '../../platform.ts';
 import type { ToolBackend } from '../tool-backend.ts';
 import { COMPOSIO_PLACE } from '../tool-backend.ts';
 import { accountsAt, hostedAccounts } from './accounts.ts';
 import { ComposioApi, unavailable } from './api.ts';
-import { createHostedSession, deleteHostedSession } from './sessions.ts';
+import { createHostedSession, deleteHostedSession, type HostedSessionParts } from './sessions.ts';
 import { checkHosted, sessionRequest } from './settings.ts';
 
 /** Composio's own service. A workspace is one user of the operator's project, and the key is the operator's. */
-export function hostedBackend(platform: Platform): ToolBackend {
+export function hostedBackend(parts: HostedSessionParts): ToolBackend {
   return {
     check: async (_workspaceId, settings) => checkHosted(settings),
 
     async open({ workspace_id }, settings) {
-      const api = new ComposioApi(platform);
+      const api = new ComposioApi(parts);
       const pins = await resolvePins(api, workspace_id, settings);
       const { session_id, mcp } = await createHostedSession(
         api,
@@ -29,19 +28,19 @@ export function hostedBackend(platform: Platform): ToolBackend {
           hosted_mcp_url: url.origin + url.pathname + url.search,
         };
       }
-      await deleteHostedSession(platform, session_id, api.origin);
+      await deleteHostedSession(parts, session_id, api.origin);
       throw unavailable(
         `The MCP URL that it gave is not this session's own at ${api.origin}. The operator checks composio.base_url.`,
       );
     },
 
-    keyOf: ({ hosted_mcp_url }) => new ComposioApi(platform, hosted_mcp_url ?? undefined).key,
+    keyOf: ({ hosted_mcp_url }) => new ComposioApi(parts, hosted_mcp_url ?? undefined).key,
 
     async close({ tool_session_id: id, hosted_mcp_url: url }) {
-      if (id && url) await deleteHostedSession(platform, id, new URL(url).origin);
+      if (id && url) await deleteHostedSession(parts, id, new URL(url).origin);
     },
 
-    accountsOf: (workspaceId) => hostedAccounts(platform, workspaceId),
+    accountsOf: (workspaceId) => hostedAccounts(parts, workspaceId),
   };
 }
 

@@ -1,13 +1,15 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { isJsonObject } from '../../../base/json.ts';
 import { explain } from '../../../base/log.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { McpInspector } from '../../../egress/mcp/inspector.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
 import type { Admission } from '../../../engine/execution/meter.ts';
 import { recordVisit } from '../../audit/visits.ts';
-import type { Platform } from '../../platform.ts';
 import { appToolsIn, type Call, callIn, isBatch, pagesAskedFor } from './calls.ts';
 import { refusedBatch, refusedCall, successesIn, withRefused } from './results.ts';
+
+export type InspectorParts = Parts<'audit' | 'limits' | 'log' | 'meter' | 'metrics'>;
 
 interface Metered {
   sessionId: string;
@@ -17,7 +19,11 @@ interface Metered {
 }
 
 /** For a request that carries the operator's key to Composio, which knows nothing of a session's count or its cap. */
-export function hostedInspector(platform: Platform, request: EgressRequest, metered: Metered): McpInspector {
+export function hostedInspector(
+  parts: InspectorParts,
+  request: EgressRequest,
+  metered: Metered,
+): McpInspector {
   const { sessionId, mcpUrl, rules } = metered;
   // A binding covers what lies below its path, and any query. With this key, neither is the agent's to choose.
   if (request.target !== mcpUrl.pathname + mcpUrl.search) {
@@ -29,28 +35,28 @@ export function hostedInspector(platform: Platform, request: EgressRequest, mete
   return async (body) => {
     const decision = (await rules?.(body)) ?? {};
     const call = callIn(body);
-    return call ? meter(platform, sessionId, call) : decision;
+    return call ? meter(parts, sessionId, call) : decision;
   };
 }
 
 async function meter(
-  platform: Platform,
+  parts: InspectorParts,
   sessionId: string,
   call: Call,
 ): Promise<Awaited<ReturnType<McpInspector>>> {
   let slugs: string[] = [];
   let admission: Admission;
   try {
-    slugs = appToolsIn(call, platform.limits);
+    slugs = appToolsIn(call, parts.limits);
     if (slugs.length === 0) return {};
-    admission = await platform.meter.admit(sessionId, slugs);
+    admission = await parts.meter.admit(sessionId, slugs);
   } catch (error) {
-    admission = { admitted: 0, refusal: explain(error, platform.log), finish: async () => {} };
+    admission = { admitted: 0, refusal: explain(error, parts.log), finish: async () => {} };
   }
 
   const { admitted: sent, refusal, finish } = admission;
   const trimming = refusal && { slugs, sent, refusal };
-  if (refusal) platform.metrics.toolRefusals.inc({ code: refusal.code }, Math.max(slugs.length - sent, 1));
+  if (refusal) parts.metrics.toolRefusals.inc({ code: refusal.code }, Math.max(slugs.length - sent, 1));
   if (trimming && sent === 0) {
     await finish();
     const hasItems = isBatch(call) && slugs.length > 0;
@@ -59,18 +65,18 @@ async function meter(
 
   try {
     for (const url of pagesAskedFor(call, slugs.slice(0, sent)))
-      recordVisit(platform.audit, sessionId, { method: 'GET', url });
+      recordVisit(parts.audit, sessionId, { method: 'GET', url });
   } catch (error) {
-    await platform.meter.takeBack(sessionId, slugs.slice(0, sent));
+    await parts.meter.takeBack(sessionId, slugs.slice(0, sent));
     await finish();
-    return { answer: refusedCall(call.id, explain(error, platform.log)) };
+    return { answer: refusedCall(call.id, explain(error, parts.log)) };
   }
   // A slug here is whatever the agent wrote.
-  const ended = platform.metrics.startToolCalls('hosted', sent);
+  const ended = parts.metrics.startToolCalls('hosted', sent);
   let successes = 0;
   let takingBack: Promise<void> | undefined;
   const takeBack = (): Promise<void> =>
-    (takingBack ??= platform.meter.takeBack(sessionId, slugs.slice(0, sent)));
+    (takingBack ??= parts.meter.takeBack(sessionId, slugs.slice(0, sent)));
   return {
     body: trimming && call.with({ ...call.args, tools: (call.args.tools as unknown[]).slice(0, sent) }),
     onStatus: (status) => (status >= 300 ? takeBack() : undefined),
@@ -81,9 +87,9 @@ async function meter(
         if (message.error) await takeBack();
         return message;
       }
-      successes = await successesIn(message.result, call, sent, platform.limits);
+      successes = await successesIn(message.result, call, sent, parts.limits);
       return trimming
-        ? { ...message, result: await withRefused(message.result, trimming, platform.limits) }
+        ? { ...message, result: await withRefused(message.result, trimming, parts.limits) }
         : message;
     },
     async onEnd(outcome) {

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Chore } from '../../../base/work/chores.ts';
-import type { Platform } from '../../platform.ts';
 import type { HostedDeletionRow } from '../rows.ts';
 import { ComposioApi, resultOf } from './api.ts';
+
+export type HostedSessionParts = Parts<
+  'db' | 'clock' | 'composio' | 'limits' | 'log' | 'outbound' | 'secretVariables' | 'stop'
+>;
 
 const SESSIONS = '/tool_router/session';
 /** The end of a session waits for the first try, and a server that is stopping for any. */
@@ -28,34 +32,41 @@ export function createHostedSession(api: ComposioApi, body: object): Promise<z.i
 }
 
 /** Stores the deletion before it is tried, so that a chore repeats it until Composio has taken it. */
-export async function deleteHostedSession(platform: Platform, id: string, origin: string): Promise<void> {
-  const deletion: HostedDeletionRow = { id, origin, attempts: 0, due_at: platform.clock.now() };
-  await platform.db
+export async function deleteHostedSession(
+  parts: HostedSessionParts,
+  id: string,
+  origin: string,
+): Promise<void> {
+  const deletion: HostedDeletionRow = { id, origin, attempts: 0, due_at: parts.clock.now() };
+  await parts.db
     .insertInto('hosted_deletions')
     .values(deletion)
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  await attempt(platform, deletion);
+  await attempt(parts, deletion);
 }
 
-export const hostedSessionChores: Chore<Platform>[] = [
+export const hostedSessionChores: Chore<HostedSessionParts>[] = [
   { name: 'sessions', until: 'stopping', alsoAt: 'start', run: retryHostedDeletions },
 ];
 
 /** In the background, so that an outage holds up no other chore. */
-async function retryHostedDeletions(platform: Platform): Promise<void> {
-  const due = await platform.db
+async function retryHostedDeletions(parts: HostedSessionParts): Promise<void> {
+  const due = await parts.db
     .selectFrom('hosted_deletions')
     .selectAll()
-    .where('due_at', '<=', platform.clock.now())
+    .where('due_at', '<=', parts.clock.now())
     .orderBy('due_at')
     .limit(RETRIES_AT_ONCE)
     .execute();
-  for (const deletion of due) platform.stop.inBackground(attempt(platform, deletion));
+  for (const deletion of due) parts.stop.inBackground(attempt(parts, deletion));
 }
 
-async function attempt(platform: Platform, { id, origin, attempts }: HostedDeletionRow): Promise<void> {
-  const { db, clock, log } = platform;
+async function attempt(
+  parts: HostedSessionParts,
+  { id, origin, attempts }: HostedDeletionRow,
+): Promise<void> {
+  const { db, clock, log } = parts;
   try {
     // Of several servers that find it due, one takes this turn.
     const { numUpdatedRows } = await db
@@ -67,7 +78,7 @@ async function attempt(platform: Platform, { id, origin, attempts }: HostedDelet
       .where((row) => row.and({ id, attempts }))
       .executeTakeFirst();
     if (numUpdatedRows === 0n) return;
-    const api = new ComposioApi(platform, origin);
+    const api = new ComposioApi(parts, origin);
     const reply = await api.send('DELETE', sessionPath(id), { timeoutMs: TIME_TO_DELETE_MS });
     // A 404 that is not Composio's own comes from something in front of it.
     if (reply.status !== 404 || reply.json === undefined) resultOf(z.unknown(), reply);

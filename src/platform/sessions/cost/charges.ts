@@ -1,7 +1,7 @@
 import { type Database, durably } from '../../../base/database/database.ts';
 import { inTurn } from '../../../base/database/turns.ts';
 import { ignoreOutage } from '../../../base/outage.ts';
-import type { Services } from '../../../base/services.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { NOT_RUNNING } from '../../../base/work/instance.ts';
 import { settleCharge } from '../../ledger/ledger.ts';
 import type { SessionRow } from '../rows.ts';
@@ -11,26 +11,29 @@ import { costOf } from './usage.ts';
  * Brings the ledger up to a session's running totals. A session stays marked as unbilled until this has worked,
  * so after a failure or a crash a chore repeats it. It never throws.
  */
-export async function chargeSession(services: Services, { id, workspace_id }: SessionRow): Promise<void> {
-  await inTurn(services.db, `balances/${workspace_id}`, () => tryToCharge(services, id)).catch(ignoreOutage);
+export async function chargeSession(
+  parts: Parts<'db' | 'clock' | 'log'>,
+  { id, workspace_id }: SessionRow,
+): Promise<void> {
+  await inTurn(parts.db, `balances/${workspace_id}`, () => tryToCharge(parts, id)).catch(ignoreOutage);
 }
 
-async function tryToCharge({ db, clock, log }: Services, id: string): Promise<void> {
+async function tryToCharge({ db, clock, log }: Parts<'db' | 'clock' | 'log'>, id: string): Promise<void> {
   await durably(db, (trx) => charge(trx, id, clock.now())).catch((err) =>
     log.error({ err, session: id }, 'could not charge for a session yet'),
   );
 }
 
 /** For tool calls made outside any run, and for what a crash left. A session at work is charged when that ends. */
-export async function chargeUnbilled(services: Services): Promise<void> {
-  const unbilled = await services.db
+export async function chargeUnbilled(parts: Parts<'db' | 'clock' | 'log'>): Promise<void> {
+  const unbilled = await parts.db
     .selectFrom('sessions')
     .select('id')
     .where('unbilled_since', 'is not', null)
     .where('busy_since', 'is', null)
     .execute();
   // Out of turn, or one session that is locked would hold up its whole workspace.
-  for (const { id } of unbilled) await tryToCharge(services, id);
+  for (const { id } of unbilled) await tryToCharge(parts, id);
 }
 
 async function charge(trx: Database, id: string, now: number): Promise<void> {

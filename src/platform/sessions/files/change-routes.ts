@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { listOf, pageLimit, toList } from '../../../base/paging.ts';
 import { MEMBERS, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import { requireLive } from '../status.ts';
 import { receiptsOf, saveReceipt } from './receipts.ts';
-import { download, explainMissing } from './routes.ts';
+import { download, explainMissing, type FileRouteParts } from './routes.ts';
 import { DIFF, PACK_COMMITS, PACK_TREES } from './scripts/changes.ts';
 import { explainTooLarge, requireBaseline, survey } from './survey.ts';
 import { changeSchema, objectId, pathInFolder, receiptSchema, summarySchema } from './wire.ts';
@@ -13,8 +12,8 @@ const PATCH = { mediaType: 'text/x-diff', description: "A diff in git's format" 
 const PACK = { mediaType: 'application/x-git-packed-objects', description: 'A git pack' };
 
 /** The routes that tell what an agent changed, and hand it over for a merge. */
-export function changeRoutes(platform: Platform) {
-  const { db, limits, sessions } = platform;
+export function changeRoutes(parts: FileRouteParts) {
+  const { db, limits, sessions } = parts;
   return [
     route({
       method: 'GET',
@@ -29,7 +28,7 @@ export function changeRoutes(platform: Platform) {
       reply: listOf(changeSchema),
       async handle({ caller, params, query, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
-        const { changes, problem } = await survey(platform, session, request);
+        const { changes, problem } = await survey(parts, session, request);
         if (problem) throw problem;
         return toList(
           changes.filter(({ path }) => path > query.after),
@@ -45,7 +44,7 @@ export function changeRoutes(platform: Platform) {
       keys: MEMBERS,
       reply: summarySchema,
       handle: async ({ caller, params, request }) =>
-        (await survey(platform, await sessions.get(caller.workspaceId, params.id), request)).summary,
+        (await survey(parts, await sessions.get(caller.workspaceId, params.id), request)).summary,
     }),
     route({
       method: 'GET',
@@ -63,7 +62,7 @@ export function changeRoutes(platform: Platform) {
         const session = await sessions.get(caller.workspaceId, params.id);
         requireBaseline(session);
         const paths = [path, old_path].filter((one) => one !== undefined);
-        return download(platform, session.id, PATCH, {
+        return download(parts, session.id, PATCH, {
           script: DIFF,
           args: [limits.folder_bytes, binary ? '--binary' : '--abbrev=7', ...paths],
           signal,
@@ -81,7 +80,7 @@ export function changeRoutes(platform: Platform) {
       reply: summarySchema,
       async handle({ caller, params, request: { signal } }) {
         const session = await sessions.get(caller.workspaceId, params.id);
-        return (await survey(platform, session, { isKept: true, signal })).summary;
+        return (await survey(parts, session, { isKept: true, signal })).summary;
       },
     }),
     route({
@@ -95,7 +94,7 @@ export function changeRoutes(platform: Platform) {
       async handle({ caller, params, query: { from, to }, request: { signal } }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
         const explain = explainMissing('such snapshot');
-        return download(platform, id, PACK, { script: PACK_TREES, args: [from, to], signal, explain });
+        return download(parts, id, PACK, { script: PACK_TREES, args: [from, to], signal, explain });
       },
     }),
     route({
@@ -112,7 +111,7 @@ export function changeRoutes(platform: Platform) {
       reply: PACK,
       async handle({ caller, params, body: { repository, want, have }, request: { signal } }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        return download(platform, id, PACK, {
+        return download(parts, id, PACK, {
           script: PACK_COMMITS,
           args: [repository],
           input: [...want, ...have.map((commit) => `^${commit}`)].map((line) => `${line}\n`).join(''),

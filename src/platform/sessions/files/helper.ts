@@ -2,14 +2,16 @@ import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { MINUTE } from '../../../base/clock.ts';
 import { codeOf, TollgateError } from '../../../base/errors.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { readHead } from '../../../sandbox/capture.ts';
 import { type DiskQuota, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
-import type { Platform } from '../../platform.ts';
 import { acquireLease, releaseLease } from '../leases.ts';
 import { volumesOf } from '../sandbox.ts';
 import { requireLive } from '../status.ts';
 import { supervise } from '../supervise.ts';
 import { BASELINE_DIR, PRELUDE } from './scripts/prelude.ts';
+
+export type FileHelperParts = Parts<'db' | 'limits' | 'log' | 'notifier' | 'sandboxes' | 'sessions'>;
 
 const COMPLAINT_BYTES = 500;
 
@@ -30,12 +32,12 @@ export interface Task {
  * planted, so the script runs in a sandbox that has nothing else.
  */
 export async function runTask<Result>(
-  platform: Platform,
+  parts: FileHelperParts,
   sessionId: string,
   { script, args = [], input = '', disk, signal, explain }: Task,
   read: (output: Readable, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const { sessions, sandboxes, limits } = platform;
+  const { sessions, sandboxes, limits } = parts;
   const lease = await sessions.change(sessionId, (change) => {
     requireLive(change.session);
     return acquireLease(change, 'files');
@@ -52,7 +54,7 @@ export async function runTask<Result>(
       disk,
     };
     const { result } = await supervise(
-      platform,
+      parts,
       lease,
       spec,
       limits.run_minutes * MINUTE,
@@ -107,11 +109,11 @@ export function failure(exitCode: number, errors: string, explain: Task['explain
 }
 
 /** A task's output, once it has begun. If the task fails after that, the stream fails rather than ends. */
-export function streamTask(platform: Platform, sessionId: string, task: Task): Promise<Readable> {
+export function streamTask(parts: FileHelperParts, sessionId: string, task: Task): Promise<Readable> {
   const stream = new PassThrough();
   task.signal?.addEventListener('abort', () => stream.destroy());
   return new Promise((resolve, reject) => {
-    runTask(platform, sessionId, task, async (output, stopped) => {
+    runTask(parts, sessionId, task, async (output, stopped) => {
       output.once('data', () => resolve(stream));
       await pipeline(output, stream, { end: false, signal: stopped });
     }).then(

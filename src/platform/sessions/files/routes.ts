@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import { boundedBody } from '../../../base/limits.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { responseBody } from '../../../base/response-body.ts';
 import { MEMBERS, type Media, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
 import type { Session } from '../wire.ts';
 import { presentSession, sessionSchema } from '../wire.ts';
 import { streamTask, type Task } from './helper.ts';
 import { CURRENT_FILE, ORIGINAL_FILE, PACK_FOLDER } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { requireBaseline } from './survey.ts';
-import { putFiles } from './upload.ts';
+import { putFiles, type UploadParts } from './upload.ts';
 import type { LeftOut } from './wire.ts';
 import { pathInFolder } from './wire.ts';
+
+export type FileRouteParts = UploadParts & Parts<'instance'>;
 
 const TAR = {
   mediaType: 'application/x-tar',
@@ -22,12 +24,12 @@ const BYTES = { mediaType: 'application/octet-stream', description: "The file's 
 
 /** Answers with a task's output. An agent wrote it, so a browser must save it and never show it. */
 export async function download(
-  platform: Platform,
+  parts: FileRouteParts,
   sessionId: string,
   { mediaType }: Media,
   task: Task,
 ): Promise<Response> {
-  return new Response(responseBody(await streamTask(platform, sessionId, task)), {
+  return new Response(responseBody(await streamTask(parts, sessionId, task)), {
     headers: {
       'content-type': mediaType,
       'content-disposition': 'attachment',
@@ -42,8 +44,8 @@ export function explainMissing(what: string): NonNullable<Task['explain']> {
 }
 
 /** The routes that move a session's files in and out. */
-export function fileRoutes(platform: Platform) {
-  const { instance, limits, sessions } = platform;
+export function fileRoutes(parts: FileRouteParts) {
+  const { instance, limits, sessions } = parts;
   return [
     route({
       method: 'PUT',
@@ -57,7 +59,7 @@ export function fileRoutes(platform: Platform) {
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         const left_out = await putFiles(
-          platform,
+          parts,
           session,
           boundedBody(request, 'The folder', limits, 'folder_bytes'),
         );
@@ -74,7 +76,7 @@ export function fileRoutes(platform: Platform) {
       reply: TAR,
       async handle({ caller, params, query, request: { signal } }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        return download(platform, id, TAR, {
+        return download(parts, id, TAR, {
           script: PACK_FOLDER,
           args: query.git ? [] : ['--exclude=.git'],
           signal,
@@ -95,7 +97,7 @@ export function fileRoutes(platform: Platform) {
       async handle({ caller, params, query: { path, version }, request: { signal } }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         if (version === 'original') requireBaseline(session);
-        return download(platform, session.id, BYTES, {
+        return download(parts, session.id, BYTES, {
           script: version === 'original' ? ORIGINAL_FILE : CURRENT_FILE,
           args: [path],
           signal,

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import { TollgateError } from '../../../base/errors.ts';
 import { formatBytes, type Limits } from '../../../base/limits.ts';
-import type { Platform } from '../../platform.ts';
 import type { SessionRow } from '../rows.ts';
 import { FieldReader } from './field-reader.ts';
-import { failure, runTask, type Task } from './helper.ts';
+import { type FileHelperParts, failure, runTask, type Task } from './helper.ts';
 import { receiptsOf } from './receipts.ts';
 import { SURVEY } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
@@ -26,19 +25,19 @@ interface Survey {
 
 /** Compares the working folder with what was copied in. A snapshot that `isKept` can be fetched as a pack. */
 export async function survey(
-  platform: Platform,
+  parts: FileHelperParts,
   session: SessionRow,
   { isKept = false, signal }: { isKept?: boolean; signal: AbortSignal },
 ): Promise<Survey> {
-  const receipts = await receiptsOf(platform.db, session.id);
+  const receipts = await receiptsOf(parts.db, session.id);
   const task = {
     script: SURVEY,
-    args: [platform.limits.folder_bytes, isKept ? 'keep' : ''],
+    args: [parts.limits.folder_bytes, isKept ? 'keep' : ''],
     input: receipts.flatMap(({ commits }) => commits.map((id) => `${id}\n`)).join(''),
     signal,
-    explain: explainTooLarge(platform.limits),
+    explain: explainTooLarge(parts.limits),
   };
-  return runTask(platform, session.id, task, async (output) => {
+  return runTask(parts, session.id, task, async (output) => {
     const reader = new FieldReader(bounded(output));
     const exitCode = Number(await reader.text());
     const failed = exitCode === 0 ? undefined : failure(exitCode, await reader.text(), task.explain);

@@ -3,25 +3,27 @@ import { text } from 'node:stream/consumers';
 import { TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
 import { tooLarge } from '../../../base/limits.ts';
-import type { Platform } from '../../platform.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { SessionRow } from '../rows.ts';
 import { quotaOf, volumesOf } from '../sandbox.ts';
-import { runTask, type Task } from './helper.ts';
+import { type FileHelperParts, runTask, type Task } from './helper.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { DELIVER, STAGE } from './scripts/upload.ts';
 import { type Finds, findStoredValues } from './stored-values.ts';
 import type { LeftOut } from './wire.ts';
+
+export type UploadParts = FileHelperParts & Parts<'knownValues'>;
 
 /**
  * Adds a tar archive's files to the working folder and to the baseline, less whatever holds a value that Tollgate
  * stores or issued. An upload that is broken, cut or in conflict changes nothing.
  */
 export async function putFiles(
-  platform: Platform,
+  parts: UploadParts,
   session: SessionRow,
   archive: AsyncIterable<Uint8Array>,
 ): Promise<LeftOut[]> {
-  const { knownValues, limits } = platform;
+  const { knownValues, limits } = parts;
   const known = await knownValues.of(session.workspace_id);
   const staging = newId('upload');
   const explain: Task['explain'] = (exitCode, complaint) => {
@@ -44,9 +46,9 @@ export async function putFiles(
     copies: 3,
   };
   const stage = { script: STAGE, args: [staging, limits.folder_bytes], input: archive, disk, explain };
-  const finds = await runTask(platform, session.id, stage, (output) => findStoredValues(output, known));
+  const finds = await runTask(parts, session.id, stage, (output) => findStoredValues(output, known));
   const deliver = { script: DELIVER, args: [staging], input: removalsOf(finds), explain };
-  const cuts = await runTask(platform, session.id, deliver, text);
+  const cuts = await runTask(parts, session.id, deliver, text);
   return known.json(describe(finds, cuts.split('\0')));
 }
 

@@ -1,12 +1,14 @@
 import { parse, stringify } from 'smol-toml';
+import type { Parts } from '../../../base/parts.ts';
 import { PROGRAMS_DIR, type SandboxSpec } from '../../../sandbox/driver.ts';
 import type { EnvironmentConfig } from '../../environments/config.ts';
 import type { McpServers } from '../../harnesses/harness.ts';
 import { HARNESSES, type HarnessName } from '../../harnesses/index.ts';
-import type { Platform } from '../../platform.ts';
 import { environmentOf, mcpConfigOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
-import { agentSandbox } from '../sandbox.ts';
+import { agentSandbox, type SessionSandboxParts } from '../sandbox.ts';
+
+export type ByHandParts = SessionSandboxParts & Parts<'installer'>;
 
 type Files = Record<string, string>;
 
@@ -48,18 +50,18 @@ const SYSTEM_FILES: Record<
 
 /** The agent's sandbox for a person's own command, with the harness ready to be typed if the server has it. */
 export async function sandboxForHand(
-  platform: Platform,
+  parts: ByHandParts,
   session: SessionRow,
   command: string[],
   terminal: (SandboxSpec['terminal'] & { type: string }) | undefined,
 ): Promise<SandboxSpec> {
-  const { installer } = platform;
+  const { installer } = parts;
   const config = environmentOf(session);
   const { harness } = config;
   const { mcpServers } = mcpConfigOf(session);
   const ofRun = HARNESSES[harness].launch(config, session.conversation_id, mcpServers);
   const first = `${PROGRAMS_DIR}/node -e "$0" 2>/dev/null; exec "$@"`;
-  const sandbox = await agentSandbox(platform, session, {
+  const sandbox = await agentSandbox(parts, session, {
     command:
       terminal && harness === 'claude-code'
         ? ['/bin/sh', '-c', first, SKIP_CLAUDE_SIGN_IN, ...command]

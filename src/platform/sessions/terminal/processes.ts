@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import { MINUTE, SECOND } from '../../../base/clock.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { explain } from '../../../base/log.ts';
+import type { Parts } from '../../../base/parts.ts';
 import type { Errand } from '../../../base/peers.ts';
 import type { SandboxProcess, SandboxSpec } from '../../../sandbox/driver.ts';
 import { watchKey } from '../../../tenancy/key-watch.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { requireCredit } from '../../ledger/credit.ts';
-import type { Platform } from '../../platform.ts';
 import { requireBudget } from '../cost/budget.ts';
 import { cleanCommand, toPlaceholders, withCleanEnvironment } from '../input.ts';
 import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from '../leases.ts';
@@ -15,10 +15,12 @@ import type { LeaseRow, SessionRow } from '../rows.ts';
 import { renewSessionKey } from '../session-key.ts';
 import { requireAwake } from '../status.ts';
 import { outOfMemoryMessage, supervise } from '../supervise.ts';
-import { sandboxForHand } from './by-hand.ts';
+import { type ByHandParts, sandboxForHand } from './by-hand.ts';
 import { EventStream } from './event-stream.ts';
 import { ProcessStdin } from './stdin.ts';
 import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
+
+export type ProcessParts = ByHandParts & Parts<'notifier' | 'peers' | 'pricing' | 'sandboxes'>;
 
 interface Input {
   id: string;
@@ -49,12 +51,12 @@ const INPUT: Errand<Input> = { name: 'input', what: 'the process' };
  * proxies do not carry both directions of one request at once.
  */
 export class Processes {
-  readonly #platform: Platform;
+  readonly #parts: ProcessParts;
   readonly #running = new Map<string, Running>();
 
-  constructor(platform: Platform) {
-    this.#platform = platform;
-    platform.peers.takeOn(INPUT, async (input) => {
+  constructor(parts: ProcessParts) {
+    this.#parts = parts;
+    parts.peers.takeOn(INPUT, async (input) => {
       await this.#write(input);
       return Response.json({});
     });
@@ -67,17 +69,16 @@ export class Processes {
     { command, terminal, timeout_seconds }: z.output<typeof processRequestSchema>,
     signal: AbortSignal,
   ): Promise<Response> {
-    const platform = this.#platform;
-    const { sessions, limits, log } = platform;
+    const { sessions, sandboxes, limits, log, stop } = this.#parts;
     const maxSeconds = (limits.run_minutes * MINUTE) / SECOND;
     const seconds = timeout_seconds ?? maxSeconds;
     if (seconds > maxSeconds) {
       const fix = `must be at most ${maxSeconds}, unless the operator raises limits.run_minutes.`;
       throw invalidField('timeout_seconds', fix);
     }
-    const { clean, notice } = await cleanCommand(platform, session, { command });
-    await platform.sandboxes.check();
-    await requireCredit(platform, session.workspace_id);
+    const { clean, notice } = await cleanCommand(this.#parts, session, { command });
+    await sandboxes.check();
+    await requireCredit(this.#parts, session.workspace_id);
     const lease = await sessions.change(session.id, async (change) => {
       requireAwake(change.session);
       requireBudget(change.session, change.instance);
@@ -86,8 +87,8 @@ export class Processes {
     });
 
     const events = new EventStream(signal);
-    const work = withCleanEnvironment(platform, session)
-      .then((seen) => sandboxForHand(platform, seen, clean.command, terminal))
+    const work = withCleanEnvironment(this.#parts, session)
+      .then((seen) => sandboxForHand(this.#parts, seen, clean.command, terminal))
       .then((spec) => this.#attach({ caller, session, lease, notice }, spec, seconds, events))
       .catch((thrown): ProcessExit => {
         const { code, message } = explain(thrown, log);
@@ -102,7 +103,7 @@ export class Processes {
         events.send({ type: 'exited', ...exit });
       })
       .finally(() => events.end());
-    platform.stop.inBackground(work);
+    stop.inBackground(work);
     return events.toResponse();
   }
 
@@ -115,13 +116,13 @@ export class Processes {
   ): Promise<void> {
     const task = { id, sessionId, keyId, input };
     if (this.#running.has(id)) return this.#write(task);
-    const lease = await this.#platform.db
+    const lease = await this.#parts.db
       .selectFrom('leases')
       .select('instance_id')
       .where((row) => row.and({ id, session_id: sessionId }))
       .executeTakeFirst();
     if (!lease) throw noSuchProcess();
-    await (await this.#platform.peers.ask(lease.instance_id, INPUT, task)).arrayBuffer();
+    await (await this.#parts.peers.ask(lease.instance_id, INPUT, task)).arrayBuffer();
   }
 
   async #write({ id, sessionId, keyId, input: { data, end, size } }: Input): Promise<void> {
@@ -139,9 +140,9 @@ export class Processes {
     seconds: number,
     events: EventStream,
   ): Promise<ProcessExit> {
-    using key = watchKey(this.#platform, caller);
-    using known = await this.#platform.knownValues.follow(session.workspace_id);
-    const scrubbers = { known: known.scrubber, granted: await toPlaceholders(this.#platform, session) };
+    using key = watchKey(this.#parts, caller);
+    using known = await this.#parts.knownValues.follow(session.workspace_id);
+    const scrubbers = { known: known.scrubber, granted: await toPlaceholders(this.#parts, session) };
     const isTerminal = spec.terminal !== undefined;
     const tell = (text: string): void => {
       const line = isTerminal ? `\r\n[tollgate] ${text}\r\n` : `[tollgate] ${text}\n`;
@@ -149,7 +150,7 @@ export class Processes {
     };
     const unwanted = AbortSignal.any([events.hungUp, key.revoked]);
     const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
-      this.#platform,
+      this.#parts,
       lease,
       spec,
       seconds * SECOND,
@@ -180,7 +181,7 @@ export class Processes {
         `The command passed its time limit of ${seconds} s. The most is limits.run_minutes.`,
       );
     }
-    if (ranOutOfMemory) return ended('out_of_memory', outOfMemoryMessage(this.#platform.limits));
+    if (ranOutOfMemory) return ended('out_of_memory', outOfMemoryMessage(this.#parts.limits));
     return { exit_code: result, error: null };
   }
 }

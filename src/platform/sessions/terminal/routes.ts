@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { MEMBERS, route } from '../../../tenancy/route.ts';
-import type { Platform } from '../../platform.ts';
-import { Processes } from './processes.ts';
+import { Processes, type ProcessParts } from './processes.ts';
 import { processInputSchema, processRequestSchema } from './wire.ts';
 
-export function terminalRoutes(platform: Platform) {
-  const { sessions } = platform;
-  const processes = new Processes(platform);
+export function terminalRoutes(parts: ProcessParts) {
+  const { sessions } = parts;
+  const processes = new Processes(parts);
   return [
     route({
       method: 'POST',

@@ -1,49 +1,49 @@
+import type { Parts } from '../../../base/parts.ts';
 import type { WorkbenchHost } from '../../../engine/workbench/host.ts';
 import type { SandboxProcess, SandboxSpec } from '../../../sandbox/driver.ts';
-import type { Platform } from '../../platform.ts';
 import { requireBudget } from '../cost/budget.ts';
 import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from '../leases.ts';
 import { requireAwake, requireLive } from '../status.ts';
 import { supervise } from '../supervise.ts';
-import { withOperatorNetwork, withSessionNetwork } from './network.ts';
+import { type WorkbenchNetworkParts, withOperatorNetwork, withSessionNetwork } from './network.ts';
 
 /** The longest that a timer can wait. The engine keeps the limits that matter. */
 const NO_TIME_LIMIT_MS = 2 ** 31 - 1;
 
-/** Runs workbenches under their session's leases, budget and network rules. The platform is built after its engine. */
+/** Runs workbenches under their session's leases, budget and network rules. `partsOf` works once all parts are built. */
 export function workbenchHost(
-  parts: Pick<WorkbenchHost, 'instance' | 'peers' | 'sandboxes'>,
+  early: Parts<'instance' | 'peers' | 'sandboxes'>,
   operatorAllows: string[],
-  platformOf: () => Platform,
+  partsOf: () => WorkbenchNetworkParts & Parts<'notifier' | 'sandboxes'>,
 ): WorkbenchHost {
   return {
-    ...parts,
+    ...early,
 
     async withSandbox({ workspaceId, ownerId: sessionId }, purpose, spec, use) {
-      const platform = platformOf();
+      const parts = partsOf();
       const isOffline = purpose === 'files';
       if (sessionId === null) {
         return unsupervised(
-          platform,
-          isOffline ? spec : withOperatorNetwork(platform, workspaceId, operatorAllows, spec),
+          parts,
+          isOffline ? spec : withOperatorNetwork(parts, workspaceId, operatorAllows, spec),
           use,
         );
       }
-      const { lease, session } = await platform.sessions.change(sessionId, async (change) => {
+      const { lease, session } = await parts.sessions.change(sessionId, async (change) => {
         (isOffline ? requireLive : requireAwake)(change.session);
         return { lease: await acquireLease(change, purpose), session: change.session };
       });
       try {
-        const whole = isOffline ? spec : withSessionNetwork(platform, session, spec);
-        return (await supervise(platform, lease, whole, NO_TIME_LIMIT_MS, use)).result;
+        const whole = isOffline ? spec : withSessionNetwork(parts, session, spec);
+        return (await supervise(parts, lease, whole, NO_TIME_LIMIT_MS, use)).result;
       } finally {
-        await platform.sessions.settle(sessionId, (change) => releaseLease(change, lease.id));
+        await parts.sessions.settle(sessionId, (change) => releaseLease(change, lease.id));
       }
     },
 
     async beginCell(sessionId) {
       if (sessionId === null) return async () => undefined;
-      const { sessions } = platformOf();
+      const { sessions } = partsOf();
       const lease = await sessions.change(sessionId, (change) => {
         requireAwake(change.session);
         requireBudget(change.session, change.instance);
@@ -62,7 +62,7 @@ export function workbenchHost(
 
 /** For a tool session that no session owns: only the engine ever stops its sandbox. */
 async function unsupervised<Result>(
-  { sandboxes }: Platform,
+  { sandboxes }: Parts<'sandboxes'>,
   spec: SandboxSpec,
   use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Result> {

@@ -1,25 +1,31 @@
+import type { Parts } from '../../../base/parts.ts';
 import { AllowListsPolicy } from '../../../egress/allow-lists.ts';
 import type { Gate } from '../../../egress/gate.ts';
 import { EgressPolicy } from '../../../egress/policy.ts';
 import type { SandboxSpec } from '../../../sandbox/driver.ts';
 import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
-import type { Platform } from '../../platform.ts';
-import { gateFor } from '../gate.ts';
+import { type GateParts, gateFor } from '../gate.ts';
 import { environmentOf, mcpServersOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
 
+export type WorkbenchNetworkParts = GateParts & Parts<'proxy'>;
+
 /** The session's own gate, with its audit and its permission rules, but no secret and no host beyond `network.allow`. */
-export function withSessionNetwork(platform: Platform, session: SessionRow, spec: SandboxSpec): SandboxSpec {
+export function withSessionNetwork(
+  parts: WorkbenchNetworkParts,
+  session: SessionRow,
+  spec: SandboxSpec,
+): SandboxSpec {
   const { allow } = environmentOf(session).network;
   const mcpServers = mcpServersOf(session).map(({ url }) => ({ url, needsKey: true }));
   const policy = new EgressPolicy(allow, [], { mcpServers });
-  return behind(platform, { ...gateFor(platform, session), policy: async () => policy }, allow, spec);
+  return behind(parts, { ...gateFor(parts, session), policy: async () => policy }, allow, spec);
 }
 
 /** For a tool session that no session owns. It has no audit trail, so its requests go to the log. */
 export function withOperatorNetwork(
-  platform: Platform,
+  parts: Parts<'log' | 'proxy'>,
   workspaceId: string,
   allow: string[],
   spec: SandboxSpec,
@@ -35,12 +41,12 @@ export function withOperatorNetwork(
     workspaceId,
     policy: async () => policy,
     record: ({ endpoint, method, status, error }) =>
-      platform.log.info({ ...endpoint, method, status, error: error?.code }, 'workbench request'),
+      parts.log.info({ ...endpoint, method, status, error: error?.code }, 'workbench request'),
   };
-  return behind(platform, gate, allow, spec);
+  return behind(parts, gate, allow, spec);
 }
 
-function behind({ proxy }: Platform, gate: Gate, allow: string[], spec: SandboxSpec): SandboxSpec {
+function behind({ proxy }: Parts<'proxy'>, gate: Gate, allow: string[], spec: SandboxSpec): SandboxSpec {
   // Loopback means the sandbox's own, unless it is allowed by name.
   const local = ['localhost', '127.0.0.1'].filter(
     (name) => !allow.some((host) => host.split(':')[0] === name),

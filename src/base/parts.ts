@@ -7,9 +7,13 @@ import type { Metrics } from './metrics.ts';
 import type { Notifier } from './notifier.ts';
 import type { Outbound } from './outbound/outbound.ts';
 import type { Retention } from './retention.ts';
+import type { OrderlyStop } from './work/orderly-stop.ts';
 
-/** What every subject may use. `server/` builds one set and hands it down. `credentials/` adds its own parts. */
-export interface Services {
+/** A function names the parts that it uses, such as `Parts<'db' | 'clock'>`, and cannot touch the others. */
+export type Parts<Name extends keyof AllParts> = Pick<AllParts, Name>;
+
+/** The long-lived objects of one server, which `server/parts.ts` builds. Each subject adds its own by `declare module`. */
+export interface AllParts {
   db: Database;
   clock: Clock;
   cipher: Cipher;
@@ -25,4 +29,8 @@ export interface Services {
   variables: Record<string, string | undefined>;
   /** Where people's browsers reach this server. */
   publicUrl: string;
+  dataDir: string;
+  stop: OrderlyStop;
+  /** False for a server that a command started for its own use. It takes up no work that it would cut short. */
+  isLongRunningServer: boolean;
 }

@@ -18,6 +18,12 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import { MAX_READ_WAIT_MS, Pacer } from './pacer.ts';
 import { rateLimitIn, tryAgainIn, USUAL_WAIT_MS } from './rate-limit.ts';
 
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    apps: AppClients;
+  }
+}
+
 const ERROR_TEXT_LENGTH = 1000;
 const BACKOFF_MS = [250, 1000, 4000];
 const MAX_PACED_ACCOUNTS = 10_000;
