@@ -9,7 +9,7 @@ declare module '../../base/parts.ts' {
 }
 
 /** Tells the owner of a tool session where its tools went. It may throw only for an address that is yet to be handed over. */
-export type EgressLog = (ownerId: string, visit: Visit) => void;
+type EgressLog = (ownerId: string, visit: Visit) => void;
 
 type OnVisit = (visit: Visit) => void;
 

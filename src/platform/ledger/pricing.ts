@@ -19,4 +19,4 @@ export const pricingSchema = z
   })
   .describe('What sessions are charged');
 
-export type Pricing = z.output<typeof pricingSchema>;
+type Pricing = z.output<typeof pricingSchema>;
