@@ -10,7 +10,7 @@ import { VERSION } from '../base/version.ts';
 import { timestamp } from '../base/wire.ts';
 import { type Ids, workOnDueRows } from '../base/work/claims.ts';
 import { signedHeaders } from '../credentials/webhook-signature.ts';
-import { payloadOf } from './payload.ts';
+import { payloadOf } from './outbox.ts';
 import type { DeliveryRow, WebhookRow } from './rows.ts';
 import { Webhooks } from './store.ts';
 
@@ -19,11 +19,11 @@ export type DeliverParts = Parts<
 >;
 
 const TIMEOUT_MS = 15 * SECOND;
-/** To one webhook. */
+/** Deliveries to one webhook. */
 const AT_ONCE = 8;
 const FIRST_WAIT_MS = 2 * SECOND;
 const LONGEST_WAIT_MS = 6 * HOUR;
-/** They take about three days. */
+/** All the attempts together take about three days. */
 const MAX_ATTEMPTS = 25;
 
 export const attemptSchema = z.object({
@@ -84,11 +84,11 @@ async function attempt(
   const waitMs = Math.round(Math.max(backoff, Math.min(retryAfterMs, LONGEST_WAIT_MS)));
   const attempts: Attempt[] = [...readJson(delivery.attempts), { at, ...outcome }];
   await db.transaction().execute(async (trx) => {
-    // Before the delivery, which is the order in which deleting a webhook locks them.
+    // Lock the webhook before the delivery, in the same order as deleting a webhook does.
     await trx.selectFrom('webhooks').select('id').where('id', '=', webhook.id).forKeyShare().execute();
     const own = trx.updateTable('deliveries').where('id', '=', delivery.id);
     await own.set({ attempts: JSON.stringify(attempts.slice(-MAX_ATTEMPTS)) }).execute();
-    // Unless it was replayed meanwhile, and so is due again.
+    // This skips a delivery that was replayed meanwhile, and so is due again.
     await own
       .set({ status, failures, next_attempt_at: status === 'pending' ? clock.now() + waitMs : null })
       .where('next_attempt_at', '=', delivery.next_attempt_at)

@@ -4,8 +4,7 @@ import { readJson } from '../base/json.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Parts } from '../base/parts.ts';
 import { ADMINS, route } from '../tenancy/route.ts';
-import { replay } from './outbox.ts';
-import { payloadOf } from './payload.ts';
+import { payloadOf, replay } from './outbox.ts';
 import type { Webhooks } from './store.ts';
 import { type Delivery, deliverySchema, deliveryStatus, presentDelivery } from './wire.ts';
 

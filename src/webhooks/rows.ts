@@ -9,7 +9,7 @@ export interface WebhookRow extends OwnedRow, Claimable {
   url: string;
   events: Json;
   sealed_secret: string;
-  /** It signs too, for a while after `rotated_at`. */
+  /** The old secret signs too, for a while after `rotated_at`. */
   sealed_old_secret: string | null;
   rotated_at: number | null;
   updated_at: number;
@@ -24,7 +24,7 @@ export interface DeliveryRow extends Row {
   body: string;
   is_sealed: 0 | 1;
   status: 'pending' | 'delivered' | 'failed';
-  /** Since it was queued or replayed. */
+  /** Counted since the delivery was queued or replayed. */
   failures: number;
   attempts: Json;
   /** Null unless it is pending. */

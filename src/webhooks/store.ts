@@ -69,7 +69,7 @@ export class Webhooks {
     return webhook;
   }
 
-  /** Changes only what is given. With `baseVersion`, changing any other version is a conflict. */
+  /** Changes only what is given. With `baseVersion`, it is a conflict if the saved version is another. */
   update({ id }: WebhookRow, changes: Partial<Settings>, baseVersion?: number): Promise<WebhookRow> {
     const { db, clock } = this.#parts;
     return durably(db, async (trx) => {
@@ -124,7 +124,7 @@ export class Webhooks {
     await this.#parts.db.deleteFrom('webhooks').where('id', '=', id).execute();
   }
 
-  /** Those that sign now, the newest first. */
+  /** The secrets that sign now, the newest first. */
   secretsOf(webhook: WebhookRow): [Secret, ...Secret[]] {
     const { vault, clock } = this.#parts;
     const { sealed_secret, sealed_old_secret, rotated_at } = webhook;

@@ -1,7 +1,7 @@
 import type { Parts } from '../../base/parts.ts';
 import type { ApprovalJournal } from '../../engine/approvals/journal.ts';
 import { presentApproval } from '../../engine/approvals/wire.ts';
-import { publish } from '../../webhooks/publish.ts';
+import { publish } from '../../webhooks/outbox.ts';
 import type { SessionStore } from '../sessions/store.ts';
 
 /** A session's approvals go in its transcript, and from there to webhooks. The others go straight to webhooks. */

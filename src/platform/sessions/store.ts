@@ -6,7 +6,7 @@ import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Instance } from '../../base/work/instance.ts';
 import { isEventType } from '../../webhooks/events.ts';
-import { publish } from '../../webhooks/publish.ts';
+import { publish } from '../../webhooks/outbox.ts';
 import { chargeSession } from './cost/charges.ts';
 import type { EventBody } from './events.ts';
 import type { EventRow, SessionRow } from './rows.ts';

@@ -4,7 +4,7 @@ import { notFound } from '../../../base/errors.ts';
 import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { NOT_RUNNING } from '../../../base/work/instance.ts';
-import { publish } from '../../../webhooks/publish.ts';
+import { publish } from '../../../webhooks/outbox.ts';
 import { settleCharge } from '../../ledger/ledger.ts';
 import { costInMicros } from '../hardware/catalog.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
