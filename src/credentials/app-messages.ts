@@ -7,16 +7,16 @@ type Target =
   | { path: string }
   /** Another address of the app, absolute or relative to the base URL: on its origin or one of `otherOrigins`. */
   | { ownUrl: string }
-  /** Anywhere public. The credential and the toolkit's headers stay behind. */
+  /** Any public address. The credential and the toolkit's headers are not sent. */
   | { publicUrl: string };
 
 export type AppRequest = Target & {
   method: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   /** An undefined value is left out, and a list repeats its name. */
   query?: Record<string, Scalar | Scalar[] | undefined>;
-  /** In lower case. They outrank the toolkit's, and never the credential. */
+  /** Names are in lower case. These override the toolkit's headers, and never the credential. */
   headers?: Record<string, string | undefined>;
-  /** A URLSearchParams, FormData or Blob goes as what it is, and anything else as JSON. */
+  /** A URLSearchParams, FormData or Blob is sent in its own format, and anything else as JSON. */
   body?: unknown;
   /** The reply's body is then a Buffer. */
   wantsBytes?: boolean;
@@ -33,7 +33,7 @@ export interface AppReply {
 
 /** Where a toolkit's requests go on this server. Its credential goes nowhere else. */
 export interface Site {
-  /** The app's. */
+  /** The app's name. */
   name: string;
   baseUrl: string;
   otherOrigins?: string[] | undefined;
@@ -50,10 +50,10 @@ export interface Visit {
   error?: TollgateError;
 }
 
-/** What is noted of the requests of one tool call. */
-export interface Trail {
-  /** How many may have reached their host. One that is still under way counts. */
+/** The record of one tool call's requests. */
+export interface RequestLog {
+  /** How many requests may have reached their host. A request that is still under way counts. */
   sent: number;
-  /** Is told of each, redirects too, without its query. */
+  /** Called for each request and each redirect, with the URL's query removed. */
   onVisit?: ((visit: Visit) => void) | undefined;
 }

@@ -11,7 +11,7 @@ interface Reading {
   claim: ReplyClaim;
   /** Who answered, as an error names it. */
   appName: string;
-  /** Is told of each wait for memory, which is not the app's slowness. */
+  /** Called for each wait for memory, so that the wait does not count against the app's time limit. */
   whileWaiting(turn: Promise<void>): Promise<void>;
 }
 
@@ -31,13 +31,13 @@ export async function readReply(
     for await (const chunk of chunks) {
       arrived += chunk.length;
       if (Math.max(stated, arrived) > limits.app_reply_bytes) throw tooLarge(what, limits, 'app_reply_bytes');
-      // A stated length is taken at once, so that a large reply waits before it has used up any of the pool.
+      // A stated length is claimed all at once, so that a large reply waits before it has used any of the pool.
       const more = Math.max(stated, arrived, taken) - taken;
       taken += more;
       const turn = more > 0 && claim.take(more, appName);
       if (turn) await whileWaiting(turn);
       if (arrived > SMALL_BYTES && claim.bytes > claim.maxBytes) throw tooMuchForOneCall(claim);
-      // A socket would hand over megabytes at a time.
+      // Without this pause, a socket would hand over megabytes at a time.
       if (arrived > SMALL_BYTES) await letOthersRun();
       yield chunk;
     }

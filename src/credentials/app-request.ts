@@ -14,7 +14,7 @@ export interface HttpRequest {
   url: URL;
   headers: Record<string, string>;
   body: string | Buffer | null;
-  /** It goes to the app itself, and carries the credential. */
+  /** Whether the request goes to the app itself, and so carries the credential. */
   isToApp: boolean;
 }
 
@@ -92,8 +92,11 @@ function textOf(secret: Secret | undefined): string {
   return secret ? reveal(secret) : '';
 }
 
-/** The request that a redirect asks for. To another origin only a read goes on, and with nothing of the first. */
-export function follow(request: HttpRequest, { status, headers }: AppReply): HttpRequest | undefined {
+/** The request that a redirect asks for. Only a GET or HEAD follows to another origin, and without its headers. */
+export function redirectedRequest(
+  request: HttpRequest,
+  { status, headers }: AppReply,
+): HttpRequest | undefined {
   const isRead = request.method === 'GET' || request.method === 'HEAD';
   const repeatable = isRead ? [301, 302, 303, 307, 308] : [307, 308];
   if (!repeatable.includes(status) || typeof headers.location !== 'string') return undefined;

@@ -1,9 +1,9 @@
 // How an app takes a credential. These are plain data, so a toolkit can be stored; the schemes are Composio's.
 
 export interface ApiKey {
-  /** Its name among an account's credentials. The first key of a method is `api_key`. */
+  /** The key's name among an account's credentials. The first key of a method is `api_key`. */
   field: string;
-  /** What the app calls it. */
+  /** What the app calls the key. */
   label: string;
   /** For `path`, the base URL holds `{name}`. */
   in: 'header' | 'query' | 'path';
@@ -13,7 +13,7 @@ export interface ApiKey {
 }
 
 interface Pasted {
-  /** Where a person gets one. */
+  /** Where a person gets the credential. */
   directions: string;
 }
 

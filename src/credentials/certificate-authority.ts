@@ -27,7 +27,7 @@ export async function sealedAuthority(db: Database): Promise<string | undefined>
   return row?.value;
 }
 
-/** Signs the certificates that the proxy shows to sandboxes. Only sandboxes trust it. */
+/** Signs the certificates that the proxy shows to sandboxes. Only sandboxes trust this authority. */
 export class CertificateAuthority {
   readonly pem: string;
   readonly #key: webcrypto.CryptoKey;
@@ -68,7 +68,7 @@ export class CertificateAuthority {
     const x509 = await loadX509();
     const authority = new x509.X509Certificate(this.pem);
     const leaf = await x509.X509CertificateGenerator.create({
-      ...basics(7 * DAY),
+      ...commonFields(7 * DAY),
       subject: 'CN=Tollgate proxy',
       issuer: authority.subject,
       publicKey: this.#leafKeys.publicKey,
@@ -98,7 +98,7 @@ async function createAuthority(): Promise<StoredAuthority> {
   const x509 = await loadX509();
   const keys = await newKeys();
   const certificate = await x509.X509CertificateGenerator.createSelfSigned({
-    ...basics(30 * 365 * DAY),
+    ...commonFields(30 * 365 * DAY),
     name: `CN=Tollgate sandbox CA ${randomHex(8)}`,
     keys,
     extensions: [
@@ -115,8 +115,8 @@ function newKeys(): Promise<webcrypto.CryptoKeyPair> {
   return crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
 }
 
-/** By the system's time, not the injected clock, because that is what clients check against. */
-function basics(lifetime: number): X509.X509CertificateCreateParamsBase {
+/** Dates come from the system's time, not the injected clock, because clients check them against the system's. */
+function commonFields(lifetime: number): X509.X509CertificateCreateParamsBase {
   return {
     serialNumber: `01${randomHex(30)}`,
     notBefore: new Date(Date.now() - DAY),

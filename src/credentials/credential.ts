@@ -3,8 +3,7 @@ import type { AuthMethod } from './auth-methods.ts';
 import { reveal } from './reveal.ts';
 import { Scrubber } from './scrubber/scrubber.ts';
 import { REDACTED } from './scrubber/values.ts';
-import type { SecretFields } from './secret.ts';
-import { Secret } from './secret.ts';
+import { Secret, type SecretFields } from './secret.ts';
 
 /** Taking a shorter value out of replies would wreck them, and hide nothing. */
 const MIN_SCRUBBED_LENGTH = 4;
@@ -49,11 +48,11 @@ export function basicPair({ username, password }: SecretFields, fixedPassword?: 
   );
 }
 
-/** An account's credential over time. */
+/** Gives an account's current credential, which may change when it is refreshed. */
 export interface CredentialSource {
   accountId?: string;
   current(): Promise<Credential>;
-  /** What else to take out of replies, before a tool can cut a value in two. */
+  /** Other values to scrub from replies, before a tool can cut one of them in two. */
   known?(): Promise<Scrubber>;
   /** Called once the app has rejected `stale`. Undefined if there is nothing better to try. */
   renew?(stale: Credential, refusal: AppReply): Promise<Credential | undefined>;
@@ -71,6 +70,6 @@ export interface OAuthClient {
   id: string;
   /** Undefined for a public client. */
   secret: Secret | undefined;
-  /** The one Microsoft tenant that it is registered for. */
+  /** The one Microsoft tenant that the client is registered for. */
   tenant?: string | undefined;
 }

@@ -19,9 +19,9 @@ const PLACE_BYTES = 16;
 /**
  * Encrypts values at rest, as `v1.KEY_ID.NONCE.TAG.CIPHERTEXT`. `place` names the row that holds the value. Its
  * hash is encrypted in front of the value, so a ciphertext that is moved to another row or workspace does not
- * open, and yet a new key can be put on any ciphertext without knowing where it belongs.
+ * open, and yet any ciphertext can be encrypted again under a new key without knowing where it belongs.
  *
- * It opens everything, as text, so only server/ holds one, to start, back up and rotate. The rest get vault.ts.
+ * This opens everything as text, so only server/ holds it, to start, back up and rotate. Other code gets vault.ts.
  */
 export class MasterKey {
   readonly keyId: string;
@@ -33,8 +33,8 @@ export class MasterKey {
   }
 
   /**
-   * For what is handed out and presented again, and never stored. It dies with the master key: were it carried
-   * over, so would be a forgery that the holder of a leaked key had left in a prompt.
+   * A key for what is handed out and presented again, and never stored. Rotation must void such ciphertexts, or it
+   * would also renew a forgery that the holder of a leaked key had left in a prompt.
    */
   forTransit(): MasterKey {
     return new MasterKey(this.#keyFor('in transit'));
@@ -56,7 +56,7 @@ export class MasterKey {
     return text;
   }
 
-  /** Puts each of this key's ciphertexts in `text` under the key of `next`, also those inside another. */
+  /** Encrypts each of this key's ciphertexts in `text` under `next` instead, nested ciphertexts included. */
   reseal(text: string, next: MasterKey): string {
     if (!text.includes(this.#prefix)) return text;
     const heads = new RegExp(`${RegExp.escape(this.#prefix)}[\\w-]{16}\\.[\\w-]{22}\\.`, 'g');
@@ -78,7 +78,7 @@ export class MasterKey {
     try {
       opened = this.#decrypt(sealed);
     } catch {
-      // Anyone can type a lookalike, which must not be able to prevent a rotation.
+      // Anyone can type text that looks like a ciphertext, and that must not prevent a rotation.
       return sealed;
     }
     return next.#encrypt(opened.placeHash, this.reseal(opened.text, next));

@@ -11,7 +11,7 @@ export interface Field {
   kind: 'host' | 'text' | 'secret' | 'password';
 }
 
-/** What Composio's clients call a lone key. Which of its schemes an app's key falls under is a matter of taste. */
+/** The names that Composio's clients give a single key. Any is accepted, since an app's key may fit several schemes. */
 const KEY_NAMES = ['token', 'api_key', 'generic_api_key', 'bearer_token'];
 const HOST_LABEL = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/i;
 
@@ -23,12 +23,12 @@ export function readFields(fields: Field[], given: Record<string, unknown>, limi
       const names = field === firstSecret ? [field.name, ...KEY_NAMES] : [field.name];
       const value = names.map((name) => given[name]).find((each) => each instanceof Secret) ?? new Secret('');
       if (value.length > limits.secret_bytes) throw tooLarge(field.label, limits, 'secret_bytes');
-      return [field.name, new Secret(checked(field, reveal(value)))];
+      return [field.name, new Secret(validated(field, reveal(value)))];
     }),
   );
 }
 
-function checked({ name, kind, description = '' }: Field, typed: string): string {
+function validated({ name, kind, description = '' }: Field, typed: string): string {
   // A password may be empty, or end in a space. It travels as base64, so it may be any text.
   if (kind === 'password') return typed.replace(/[\r\n]+$/, '');
   const value = typed.trim();

@@ -10,19 +10,18 @@ import { fillPlaces } from './app-request.ts';
 import type { ClientCredentialsMethod, OAuthMethod } from './auth-methods.ts';
 import type { OAuthClient } from './credential.ts';
 import { reveal } from './reveal.ts';
-import type { SecretFields } from './secret.ts';
-import { Secret } from './secret.ts';
+import { Secret, type SecretFields } from './secret.ts';
 import { readTokenReply, type Tokens } from './token-reply.ts';
 
 export const OAUTH_TIMEOUT_MS = 20 * SECOND;
 
 /** One client at one provider. */
 export interface OAuthApp<Method = OAuthMethod | ClientCredentialsMethod> {
-  /** The toolkit's. */
+  /** The toolkit's name. */
   name: string;
-  /** With the operator's addresses. */
+  /** With any addresses that the operator has set. */
   method: Method;
-  /** The account's, for the `{name}` places in those addresses. */
+  /** The account's values, for the `{name}` places in the method's addresses. */
   values: SecretFields;
   client: OAuthClient;
   scopes: string[];
@@ -109,7 +108,7 @@ export function usesPkce({ method, client }: OAuthApp<OAuthMethod>): boolean {
   return !(method.isPkceOnlyForPublicClients && client.secret);
 }
 
-/** The client that an account brings itself, for client credentials. Its id is public. */
+/** The OAuth client that an account supplies itself, for the client credentials flow. Its id is public. */
 export function clientIn({
   client_id,
   client_secret = new Secret(''),

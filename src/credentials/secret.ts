@@ -20,8 +20,8 @@ export class Secret extends Hidden {
   }
 
   /**
-   * Such as "true", "1234", "production" or "xxxxxxxx". It turns up in ordinary text, so taking it out would wreck
-   * that text, and the gaps would tell the value.
+   * Whether the value is like "true", "1234", "production" or "xxxxxxxx". Such a value turns up in ordinary text, so
+   * scrubbing it would wreck that text, and the gaps would give the value away.
    */
   get isCommon(): boolean {
     const value = reveal(this);
@@ -71,7 +71,7 @@ export function mapTexts(value: unknown, change: (text: string) => unknown): unk
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, mapTexts(part, change)]));
 }
 
-/** For what a person sent to connect an account, any text of which may be a credential. */
+/** Makes a secret of every text that a person sent to connect an account, since any may be a credential. */
 export function hideTexts(fields: Record<string, unknown>): Record<string, unknown> {
   return mapTexts(fields, hide) as Record<string, unknown>;
 }
@@ -87,7 +87,7 @@ export const pastedSecret = z
   )
   .transform(hide);
 
-/** Holds a request's `token` to the rules of `pastedSecret`. */
+/** Validates a request's `token` by the rules of `pastedSecret`. */
 export function asPastedToken(token: Secret): Secret {
   return validate(z.object({ token: pastedSecret }), { token: reveal(token) }).token;
 }

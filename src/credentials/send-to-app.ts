@@ -5,9 +5,9 @@ import { parseBody } from '../base/large-json/reply.ts';
 import type { Limits } from '../base/limits.ts';
 import { failedToConnect, unreachable } from '../base/outbound/outbound.ts';
 import type { ReplyClaim } from '../base/reply-memory.ts';
-import type { AppReply, AppRequest, Site, Trail, Visit } from './app-messages.ts';
+import type { AppReply, AppRequest, RequestLog, Site, Visit } from './app-messages.ts';
 import { readReply } from './app-reply.ts';
-import { buildRequest, follow, type HttpRequest } from './app-request.ts';
+import { buildRequest, type HttpRequest, redirectedRequest } from './app-request.ts';
 import type { Credential } from './credential.ts';
 import { scrubBytesInPieces, scrubInPieces } from './scrubber/in-pieces.ts';
 import type { Scrubber } from './scrubber/scrubber.ts';
@@ -18,13 +18,13 @@ const MAX_REDIRECTS = 5;
 export interface Sending {
   site: Site;
   credential: Credential;
-  /** What to take out of the reply, besides the credential. */
+  /** Other values to scrub from the reply, besides the credential. */
   known: Scrubber | undefined;
   toApp: Dispatcher;
   toOthers: Dispatcher;
   limits: Limits;
   claim: ReplyClaim;
-  trail: Trail;
+  requestLog: RequestLog;
 }
 
 /** Sends a tool's request with the credential, follows redirects, and gives the reply scrubbed. */
@@ -32,15 +32,15 @@ export async function sendToApp(
   call: AppRequest,
   sending: Sending,
 ): Promise<{ reply: AppReply; isFromApp: boolean }> {
-  const { site, credential, known, limits, trail } = sending;
+  const { site, credential, known, limits, requestLog } = sending;
   const scrubber = known ? credential.scrubber.and(known) : credential.scrubber;
   let next = await buildRequest(site, credential, call);
   for (let redirects = 0; ; redirects++) {
     const { bytes, ...head } = await send(next, sending).catch((error) => {
-      trail.onVisit?.({ ...visitOf(next, credential), error });
+      requestLog.onVisit?.({ ...visitOf(next, credential), error });
       throw error;
     });
-    trail.onVisit?.({ ...visitOf(next, credential), status: head.status });
+    requestLog.onVisit?.({ ...visitOf(next, credential), status: head.status });
     const reply: AppReply = {
       ...scrubber.json(head),
       body:
@@ -48,14 +48,14 @@ export async function sendToApp(
           ? await scrubBytesInPieces(scrubber, bytes)
           : await scrubInPieces(scrubber, await parseBody(bytes, limits)),
     };
-    // By the scrubbed address, so that a credential which the app echoes in it goes no further.
-    const redirected = redirects < MAX_REDIRECTS ? follow(next, reply) : undefined;
+    // The scrubbed address is followed, so that a credential which the app echoes in it is not sent on.
+    const redirected = redirects < MAX_REDIRECTS ? redirectedRequest(next, reply) : undefined;
     if (!redirected) return { reply, isFromApp: next.isToApp };
     next = redirected;
   }
 }
 
-/** Some apps take their key in the query or the path. */
+/** Drops the query and scrubs the path, because some apps take their key there. */
 function visitOf({ method, url }: HttpRequest, { scrubber }: Credential): Visit {
   const shown = new URL(url.origin);
   shown.pathname = scrubber.text(url.pathname);
@@ -64,7 +64,7 @@ function visitOf({ method, url }: HttpRequest, { scrubber }: Credential): Visit 
 
 async function send(
   { url, method, headers, body, isToApp }: HttpRequest,
-  { site, toApp, toOthers, limits, claim, trail }: Sending,
+  { site, toApp, toOthers, limits, claim, requestLog }: Sending,
 ): Promise<Omit<AppReply, 'body'> & { bytes: Buffer }> {
   const deadline = new AbortController();
   const startTimer = (): NodeJS.Timeout => setTimeout(() => deadline.abort(), TIMEOUT_MS);
@@ -75,15 +75,15 @@ async function send(
     timer = startTimer();
   };
   const dispatcher = isToApp ? toApp : toOthers;
-  trail.sent++;
+  requestLog.sent++;
   try {
     const reply = await request(url, { dispatcher, method, headers, body, signal: deadline.signal });
     const read = await readReply(reply, { limits, claim, appName: site.name, whileWaiting });
     return { status: reply.statusCode, url: url.href, ...read };
   } catch (error) {
-    if (failedToConnect(error)) trail.sent--;
+    if (failedToConnect(error)) requestLog.sent--;
     const failure = unreachable(url.host, error);
-    if (method === 'GET' || trail.sent === 0 || failure.code === 'private_address') throw failure;
+    if (method === 'GET' || requestLog.sent === 0 || failure.code === 'private_address') throw failure;
     const warning = 'The change may or may not have been made: check before repeating it.';
     throw new TollgateError(failure.code, `${failure.message} ${warning}`);
   } finally {

@@ -10,16 +10,16 @@ interface KeyedRequest {
   method: 'GET' | 'POST' | 'DELETE';
   url: URL;
   key: Secret | undefined;
-  /** Takes the bare key. If omitted, the key goes as a Bearer token. */
+  /** The header that takes the bare key. If omitted, the key goes as a Bearer token. */
   keyHeader?: string;
   /** Sent as JSON, with the values of any secrets in it. */
   body: object | undefined;
   dispatcher: Dispatcher;
   signal: AbortSignal | undefined;
-  /** Who is asked, as an error names them. The URL's host if omitted. */
+  /** The service's name in errors. The URL's host if omitted. */
   who?: string;
   reply: {
-    /** As an error names it. */
+    /** The reply's name in errors. */
     what: string;
     limits: Limits;
     limit: 'app_reply_bytes' | 'request_bytes';
@@ -29,8 +29,8 @@ interface KeyedRequest {
 }
 
 /**
- * Asks a JSON API that the operator chose, and follows no redirect. Every text in the reply is scrubbed of what was
- * sent. `json` is undefined if the reply is not JSON.
+ * Calls a JSON API that the operator chose, and follows no redirect. The secrets that were sent are scrubbed from
+ * every text in the reply. `json` is undefined if the reply is not JSON.
  */
 export async function sendWithKey(call: KeyedRequest): Promise<{ status: number; json: unknown }> {
   const { method, url, key, keyHeader, body, dispatcher, signal, who = url.host, reply: reading } = call;
@@ -46,7 +46,7 @@ export async function sendWithKey(call: KeyedRequest): Promise<{ status: number;
       body: body ? revealInJson(body) : null,
     });
     const text = String(await readBounded(reply.body, reading.what, reading.limits, reading.limit));
-    // A pasted field such as "eu" or "1" would wreck the ids in a success.
+    // Scrubbing a common value, such as "eu" or "1", would wreck the ids in a successful reply.
     const inBody = secretsIn(body).filter(({ isCommon }) => reply.statusCode >= 300 || !isCommon);
     const scrubber = new Scrubber(
       [...secretsIn(key), ...inBody].map((secret) => ({ secret, standIn: MASK })),

@@ -6,7 +6,7 @@ import { validate } from '../base/validation.ts';
 import { revealInJson } from './reveal.ts';
 import { hide } from './secret.ts';
 
-/** Faults of the OAuth app or of the moment. They say nothing about a user's grant. */
+/** Faults of the OAuth app, and temporary failures. They say nothing about a user's grant. */
 const NOT_THE_GRANTS_FAULT =
   /client|temporar|unavailable|server_error|internal|fatal|slow_down|rate|timeout|unsupported_grant_type/i;
 
@@ -32,16 +32,16 @@ const tokensSchema = z.object({
 
 export type Tokens = z.output<typeof tokensSchema>;
 
-/** For tokens that were got elsewhere, and sent to connect an account. */
+/** Validates tokens that a caller obtained elsewhere, and sent to connect an account. */
 export function givenTokens(given: Record<string, unknown>): Tokens {
   return validate(tokensSchema, readJson(revealInJson(given)));
 }
 
 /** The provider answered, and gave no token. */
 export class TokenRefusal extends TollgateError {
-  /** The provider's own code, if it blames the request and not itself. */
+  /** The provider's own code, if the provider blames the request and not itself. */
   readonly reason: string | undefined;
-  /** It failed on its own side, perhaps after it had issued the tokens. */
+  /** The provider failed on its own side, perhaps after it had issued the tokens. */
   readonly isOutage: boolean;
 
   constructor(name: string, status: number, reason: string | undefined, advice?: string) {
@@ -81,7 +81,7 @@ export function adviceFor(refusal: string): string | undefined {
   return ADVICE.find(([words]) => words.test(refusal))?.[1];
 }
 
-/** A little before the token expires, so that a call does not set out with one that dies on the way. */
+/** A little before the token expires, so that it does not expire during a call. */
 export function refreshTimeOf({ expires_in }: Pick<Tokens, 'expires_in'>, now: number): number | null {
   return expires_in === undefined
     ? null

@@ -36,8 +36,8 @@ export const upstreamProxySchema = z
   });
 
 /**
- * Has the operator's proxy connect to one of `addresses`. It is given an address and never the name, which it
- * could resolve to another address than those that were checked.
+ * Has the operator's proxy connect to one of `addresses`. The proxy never gets the host's name, which it could
+ * resolve to an address that was not checked.
  */
 async function dialThrough(
   proxy: UpstreamProxy,

@@ -10,7 +10,7 @@ declare module '../base/parts.ts' {
   }
 }
 
-/** Only the start needs these, and they open every credential. */
+/** These open every credential, and only the server's start needs them. */
 const WITHHELD = ['TOLLGATE_MASTER_KEY', 'TOLLGATE_NEW_MASTER_KEY', 'TOLLGATE_DATABASE_URL'];
 
 /** Divides the server's environment, so that no subject gets a credential as text. */

@@ -1,5 +1,5 @@
-// The two uses of the master key. A ciphertext opens only at the place that it was sealed for, and no place is open
-// to both, so neither can read what the other wrote.
+// The master key's two uses: `Vault` for credentials and `Cipher` for data. A ciphertext opens only at the place that
+// it was sealed for, and no place is open to both, so neither can read what the other wrote.
 import { type Cipher, DATA_KINDS } from '../base/cipher.ts';
 import { readJson } from '../base/json.ts';
 import type { MasterKey } from './encryption.ts';
@@ -30,14 +30,14 @@ export class Vault {
   }
 
   seal(secret: Secret, place: string): string {
-    return this.#key.seal(reveal(secret), checked(place, 'credential'));
+    return this.#key.seal(reveal(secret), requirePlaceFor(place, 'credential'));
   }
 
   open(sealed: string, place: string): Secret {
-    return new Secret(this.#key.open(sealed, checked(place, 'credential')));
+    return new Secret(this.#key.open(sealed, requirePlaceFor(place, 'credential')));
   }
 
-  /** For an object that holds secrets. One that is put in a public field is stored as its mask. */
+  /** For an object that holds secrets. A secret in a public field is stored as its mask. */
   sealFields(fields: object, place: string): string {
     const masked = mapFields(fields, (value, name) =>
       value && isPublic(name, place) ? readJson(JSON.stringify(value)) : value,
@@ -45,7 +45,7 @@ export class Vault {
     return this.seal(new Secret(revealInJson(masked)), place);
   }
 
-  /** Every text comes out as a secret, but for those in public fields. */
+  /** Every text comes out as a secret, except in public fields. */
   openFields<Fields>(sealed: string, place: string): Fields {
     const fields = readJson(reveal(this.open(sealed, place)));
     return mapFields(fields, (value, name) =>
@@ -56,12 +56,12 @@ export class Vault {
 
 export function cipherOf(key: MasterKey): Cipher {
   return {
-    seal: (text, place) => key.seal(text, checked(place, 'data')),
-    open: (sealed, place) => key.open(sealed, checked(place, 'data')),
+    seal: (text, place) => key.seal(text, requirePlaceFor(place, 'data')),
+    open: (sealed, place) => key.open(sealed, requirePlaceFor(place, 'data')),
   };
 }
 
-function checked(place: string, wanted: 'credential' | 'data'): string {
+function requirePlaceFor(place: string, wanted: 'credential' | 'data'): string {
   const kind = DATA_PLACE.test(place) && !OAUTH_FLOW.test(place) ? 'data' : 'credential';
   if (kind !== wanted)
     throw new Error(`${place} is not a place for ${wanted === 'data' ? 'data' : 'a credential'}`);

@@ -5,7 +5,7 @@ import { Secret } from './secret.ts';
 
 const PREFIX = 'whsec_';
 
-/** Any but `standard` is a version of Composio's. */
+/** Every format but `standard` is one of Composio's payload versions. */
 type Format = 'standard' | `V${number}`;
 
 export function newSigningSecret(format: Format): Secret {
@@ -13,7 +13,7 @@ export function newSigningSecret(format: Format): Secret {
   return new Secret(format === 'standard' ? PREFIX + bytes.toString('base64') : bytes.toString('hex'));
 }
 
-/** As in https://www.standardwebhooks.com, but that Composio's key is the secret's text and not what it encodes. */
+/** Follows https://www.standardwebhooks.com, except that Composio's formats sign with the secret's undecoded text. */
 export function signedHeaders(
   format: Format,
   secrets: Secret[],

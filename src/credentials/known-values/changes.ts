@@ -13,7 +13,7 @@ export async function noteNewValue(
   source: SourceName,
   { id, workspace_id }: { id: string; workspace_id: string },
 ): Promise<void> {
-  // The lock makes the numbers come in the order of their commits.
+  // The lock makes `seq` follow the order of the commits.
   await lock(trx, `value_changes/${workspace_id}`);
   const seq = (await lastChange(trx, workspace_id)) + 1;
   await trx.insertInto('value_changes').values({ workspace_id, seq, source, source_id: id }).execute();
@@ -35,7 +35,7 @@ export async function lastChange(db: Database, workspaceId: string): Promise<num
   return (await newest(db, workspaceId))[0]?.seq ?? 0;
 }
 
-/** Oldest first. Undefined if some are no longer kept. */
+/** Oldest first. Undefined if some of the changes are no longer kept. */
 export async function changesAfter(
   db: Database,
   workspaceId: string,

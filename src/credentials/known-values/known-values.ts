@@ -4,20 +4,20 @@ import { HOUR, MINUTE } from '../../base/clock.ts';
 import { ignoreOutage } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
 import { reveal } from '../reveal.ts';
+import type { Match } from '../scrubber/needles.ts';
 import { Scrubber } from '../scrubber/scrubber.ts';
-import { REDACTED, Values } from '../scrubber/values.ts';
-import type { Secret } from '../secret.ts';
-import { hide } from '../secret.ts';
+import { type Label, REDACTED, type Searcher, Values } from '../scrubber/values.ts';
+import { hide, type Secret } from '../secret.ts';
 import { changesAfter, lastChange, type SourceName } from './changes.ts';
-import { Followed } from './followed.ts';
 import { issuedKeys } from './issued-keys.ts';
 
-/** Values are only ever added to a workspace's set. It is read anew this often, which drops those that are gone. */
+/** Values are only ever added to a workspace's set. The set is read anew this often, which drops deleted values. */
 const MAX_AGE_MS = 10 * MINUTE;
 const MAX_WORKSPACES = 2000;
 const MAX_CHARACTERS = 64_000_000;
 /** Reading thousands of accounts lets other work run this often. */
 const SLICE_MS = 10;
+const LIVE_REFRESH_MS = 500;
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -37,14 +37,14 @@ export type Source = (workspaceId: string, ids?: string[]) => Promise<Iterable<K
 interface Loaded {
   values: Values;
   scrubber: Scrubber;
-  /** The last change that it has. */
+  /** The number of the last change that `values` includes. */
   seq: number;
   readAt: number;
 }
 
 /**
  * What must never reach a workspace's sandboxes or transcripts: the credentials that it stores, the operator's own,
- * and the keys that Tollgate issues. Another workspace's are never among them, since to find one would confirm it.
+ * and the keys that Tollgate issues. Another workspace's values are left out, since scrubbing one would confirm it.
  */
 export class KnownValues {
   readonly #parts: Parts<'db' | 'clock'>;
@@ -53,14 +53,14 @@ export class KnownValues {
   readonly #loaded = new LRUCache<string, Loaded>({
     max: MAX_WORKSPACES,
     maxSize: MAX_CHARACTERS,
-    // One that is too large by itself would otherwise be read again for every call.
+    // The cap keeps a set that is too large by itself from being read again for every call.
     sizeCalculation: ({ values }) => Math.min(values.characters + 1, MAX_CHARACTERS / 2),
     ttl: HOUR,
     ttlAutopurge: true,
   });
   readonly #loading = new Map<string, Promise<Loaded>>();
   readonly #nextChecks = new Map<string, Promise<Loaded>>();
-  readonly #followed = new Map<string, Followed>();
+  readonly #live = new Map<string, LiveValues>();
 
   constructor(parts: Parts<'db' | 'clock'>, sources: Record<SourceName, Source>, operators: KnownValue[]) {
     this.#parts = parts;
@@ -68,32 +68,32 @@ export class KnownValues {
     this.#operators = operators;
   }
 
-  /** It knows every value that any server had stored when it was asked for. Never call it inside a transaction. */
+  /** The scrubber knows every value that any server stored before this call. Never call it inside a transaction. */
   async of(workspaceId: string): Promise<Scrubber> {
     return (await this.#current(workspaceId)).scrubber;
   }
 
-  /** For a stream. Until it is disposed of, it also learns of new values, within a second or so. */
+  /** For a stream. Until it is disposed of, the scrubber also learns of new values, within a second or so. */
   async follow(workspaceId: string): Promise<{ scrubber: Scrubber } & Disposable> {
     const { values } = await this.#current(workspaceId);
-    const followed =
-      this.#followed.get(workspaceId) ??
-      new Followed(values, async () => (await this.#current(workspaceId)).values);
-    this.#followed.set(workspaceId, followed);
-    followed.values = values;
+    const live =
+      this.#live.get(workspaceId) ??
+      new LiveValues(values, async () => (await this.#current(workspaceId)).values);
+    this.#live.set(workspaceId, live);
+    live.values = values;
     const stream = {
-      scrubber: followed.scrubber,
+      scrubber: live.scrubber,
       [Symbol.dispose]: () => {
-        if (!followed.streams.delete(stream) || followed.streams.size > 0) return;
-        followed.stop();
-        this.#followed.delete(workspaceId);
+        if (!live.streams.delete(stream) || live.streams.size > 0) return;
+        live.stop();
+        this.#live.delete(workspaceId);
       },
     };
-    followed.streams.add(stream);
+    live.streams.add(stream);
     return stream;
   }
 
-  /** All who ask in one turn of the event loop share one query. It starts after they asked, so it misses nothing. */
+  /** All callers in one turn of the event loop share one query. It starts after they call, so it misses nothing. */
   #current(workspaceId: string): Promise<Loaded> {
     const next =
       this.#nextChecks.get(workspaceId) ??
@@ -120,7 +120,7 @@ export class KnownValues {
     const now = this.#parts.clock.elapsed();
     if (now - loaded.readAt >= MAX_AGE_MS) {
       loaded.readAt = now;
-      // Nobody waits for it, and if it fails, the values that are gone stay a while longer.
+      // Nobody waits for this read. If it fails, deleted values are scrubbed for a while longer.
       this.#readAll(workspaceId).catch(() => {});
     }
     return loaded;
@@ -150,13 +150,44 @@ export class KnownValues {
   }
 }
 
+/** A workspace's values, kept up to date for all the streams that are being scrubbed. */
+class LiveValues implements Searcher {
+  values: Values;
+  readonly scrubber: Scrubber = new Scrubber([], [this, issuedKeys]);
+  readonly streams = new Set<Disposable>();
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(values: Values, read: () => Promise<Values>) {
+    this.values = values;
+    this.#timer = setInterval(async () => {
+      // If the database fails, keep the values that are already known.
+      this.values = await read().catch(() => this.values);
+    }, LIVE_REFRESH_MS).unref();
+  }
+
+  get longest(): number {
+    return this.values.longest;
+  }
+
+  get alphabet(): number {
+    return this.values.alphabet;
+  }
+
+  find(text: string, matches: Match<Label>[]): void {
+    this.values.find(text, matches);
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+  }
+}
+
 async function addAll(values: Values, known: Iterable<KnownValue>): Promise<void> {
   let sliceAt = performance.now();
   for (const { secret, name } of known) {
     // A line at a time, so that no stream ever has to be held back past the end of a line.
-    for (const line of reveal(secret)
-      .split(/[\r\n]+/)
-      .map(hide)) {
+    const lines = reveal(secret).split(/[\r\n]+/);
+    for (const line of lines.map(hide)) {
       if (!line.isCommon) values.add({ secret: line, standIn: REDACTED, name });
     }
     if (performance.now() - sliceAt < SLICE_MS) continue;

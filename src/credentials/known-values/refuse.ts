@@ -13,7 +13,7 @@ export function inWords(names: string[]): string {
   return list.format(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names);
 }
 
-/** For what a sandbox would be given, and would no longer work if changed. Throws, naming the first such field. */
+/** Throws, naming the first field with a known value. For input to a sandbox that scrubbing would break. */
 export async function refuseKnownValues(
   { knownValues }: Parts<'knownValues'>,
   workspaceId: string,
@@ -38,7 +38,7 @@ export function refuseIn(known: Scrubber, fields: object, fix: string): void {
   check(fields, '');
 }
 
-/** Passes a file on until a known value shows in it, and then throws. Whoever stores it must then keep none of it. */
+/** Passes a file on, and throws at the first known value. The caller must then discard what it has stored. */
 export async function* withoutKnownValues(
   { knownValues }: Parts<'knownValues'>,
   workspaceId: string,
@@ -46,7 +46,7 @@ export async function* withoutKnownValues(
 ): AsyncGenerator<Buffer> {
   const known = await knownValues.of(workspaceId);
   const finder = known.finder();
-  // Scrubbed as well, so that not even the start of a value that two chunks share is written.
+  // The file is scrubbed too, so that not even the start of a value that spans two chunks is written.
   async function* checked(): AsyncGenerator<Buffer> {
     for await (const { buffer, byteOffset, byteLength } of file) {
       const chunk = Buffer.from(buffer, byteOffset, byteLength);

@@ -20,7 +20,7 @@ function base64Core(value: string, offset: number): string {
   return bytes.toString('base64').slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
 }
 
-/** As most write it, and as PHP, Go, Gson and .NET do. */
+/** As most JSON encoders write the text, and as PHP, Go, Gson and .NET do. */
 function jsonForms(text: string): string[] {
   const json = JSON.stringify(text).slice(1, -1);
   return [
@@ -47,7 +47,7 @@ function urlForms(text: string): string[] {
   ];
 }
 
-/** As XML and most error pages have it, and as the templates of Go, Handlebars and Mustache do. */
+/** As XML and most error pages escape the text, and as the templates of Go, Handlebars and Mustache do. */
 function htmlForms(text: string): string[] {
   const xml = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   const html = xml.replaceAll('"', '&quot;');

@@ -8,7 +8,7 @@ import {
 } from '../../base/large-json/pieces.ts';
 import type { Scrubber } from './scrubber.ts';
 
-/** What `scrubber.json` gives, without holding up the server. */
+/** Like `scrubber.json`, but lets other work run meanwhile. */
 export function scrubInPieces<Value>(scrubber: Scrubber, value: Value): Promise<Value> {
   if (scrubber.isEmpty) return Promise.resolve(value);
   return changeInPieces(

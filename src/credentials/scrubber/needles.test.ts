@@ -21,7 +21,7 @@ test('finds exactly what a search for each needle finds', async () => {
       const expected = all.flatMap((each) =>
         [...text].flatMap((_, at) => (text.startsWith(each, at) ? `${at} ${at + each.length} ${each}` : [])),
       );
-      expect(matches.map(({ start, end, meaning }) => `${start} ${end} ${meaning}`).sort()).toEqual(
+      expect(matches.map(({ start, end, label }) => `${start} ${end} ${label}`).sort()).toEqual(
         expected.sort(),
       );
     }),

@@ -1,7 +1,7 @@
-export interface Match<Meaning> {
+export interface Match<Label> {
   start: number;
   end: number;
-  meaning: Meaning;
+  label: Label;
 }
 
 const MAX_GRAM = 6;
@@ -15,11 +15,11 @@ const MIN_FILTER_WORDS = 1024;
  * Finds any of many strings, in a time that does not grow with their number.
  *
  * A gram is a run of a few characters. The search hashes one gram of the text in each stride, and a Bloom filter holds
- * the last `stride` grams of each needle, so no needle can be stepped over. It is the last ones, because the keys of
- * one service all begin alike. The shortest needle sets the gram and the stride.
+ * the last `stride` grams of each needle, so no needle can be stepped over. The last grams are used because the keys
+ * of one service all begin alike. The shortest needle sets the gram and the stride.
  */
-export class Needles<Meaning> {
-  readonly #meanings = new Map<string, Meaning>();
+export class Needles<Label> {
+  readonly #labels = new Map<string, Label>();
   /** The needles' lengths, by the hash of their last gram. */
   readonly #lengths = new Map<number, number[]>();
   #filter = new Int32Array(0);
@@ -27,15 +27,15 @@ export class Needles<Meaning> {
   #gram = MAX_GRAM;
   #stride = MAX_STRIDE;
 
-  set(needle: string, meaning: Meaning): void {
-    this.#meanings.set(needle, meaning);
-    const fits = needle.length >= this.#shortest && this.#meanings.size * this.#stride <= this.#filter.length;
+  set(needle: string, label: Label): void {
+    this.#labels.set(needle, label);
+    const fits = needle.length >= this.#shortest && this.#labels.size * this.#stride <= this.#filter.length;
     if (fits) this.#index(needle);
     else this.#indexAll(Math.min(this.#shortest, needle.length));
   }
 
   /** Adds every match to `matches`, in no order. They may overlap. */
-  find(text: string, matches: Match<Meaning>[]): void {
+  find(text: string, matches: Match<Label>[]): void {
     const filter = this.#filter;
     const gram = this.#gram;
     const stride = this.#stride;
@@ -48,25 +48,25 @@ export class Needles<Meaning> {
     }
   }
 
-  #endingAt(text: string, end: number, matches: Match<Meaning>[]): void {
+  #endingAt(text: string, end: number, matches: Match<Label>[]): void {
     const lengths = this.#lengths.get(hashOf(text, end, this.#gram));
     if (!lengths) return;
     for (const length of lengths) {
-      const meaning = length <= end ? this.#meanings.get(text.slice(end - length, end)) : undefined;
-      if (meaning !== undefined) matches.push({ start: end - length, end, meaning });
+      const label = length <= end ? this.#labels.get(text.slice(end - length, end)) : undefined;
+      if (label !== undefined) matches.push({ start: end - length, end, label });
     }
   }
 
   #indexAll(shortest: number): void {
     const gram = Math.min(shortest, MAX_GRAM);
-    const affordable = Math.max(CROWDED_STRIDE, Math.floor(USUAL_MAX_GRAMS / this.#meanings.size));
+    const affordable = Math.max(CROWDED_STRIDE, Math.floor(USUAL_MAX_GRAMS / this.#labels.size));
     if (gram !== this.#gram) this.#lengths.clear();
     this.#shortest = shortest;
     this.#gram = gram;
     this.#stride = Math.min(shortest - gram + 1, affordable);
-    const grams = this.#meanings.size * this.#stride;
+    const grams = this.#labels.size * this.#stride;
     this.#filter = new Int32Array(Math.max(MIN_FILTER_WORDS, 2 ** Math.ceil(Math.log2(1.5 * grams))));
-    for (const needle of this.#meanings.keys()) this.#index(needle);
+    for (const needle of this.#labels.keys()) this.#index(needle);
   }
 
   #index(needle: string): void {
@@ -83,7 +83,7 @@ export class Needles<Meaning> {
   }
 }
 
-/** Of the `gram` characters before `end`. */
+/** The hash of the `gram` characters before `end`. */
 function hashOf(text: string, end: number, gram: number): number {
   let hash = 0;
   for (let at = end - gram; at < end; at++) hash = (Math.imul(hash, 131) + text.charCodeAt(at)) | 0;

@@ -2,16 +2,16 @@ import { isContainer } from '../../base/json.ts';
 import { reveal } from '../reveal.ts';
 import { formsOf } from './forms.ts';
 import type { Match } from './needles.ts';
-import { ALPHABETS, type Meaning, type Replacement, type Sought, Values } from './values.ts';
+import { ALPHABETS, type Label, type Replacement, type Searcher, Values } from './values.ts';
 
-/** Scrubs one stream, a chunk at a time. After `end` it can take the next. */
+/** Scrubs one stream, a chunk at a time. After `end` it can take another stream. */
 export interface Scrubbing {
   /** Gives all that is safe to pass on, holding back the last word, which the next chunk could make a secret. */
   write(chunk: Buffer): Buffer;
   end(): Buffer;
 }
 
-/** Searches one file, a chunk at a time. After `end` it can take the next. */
+/** Searches one file, a chunk at a time. After `end` it can take another file. */
 export interface Finder {
   /** The names of the values that it has found so far. */
   readonly names: ReadonlySet<string>;
@@ -22,7 +22,7 @@ export interface Finder {
 }
 
 const NOTHING = Buffer.alloc(0);
-/** The most that is held back is rounded up to this, so that it does not tell a secret's length. */
+/** The most bytes held back is rounded up to a multiple of this, so that it does not give away a secret's length. */
 const HOLD_STEP = 64;
 const UTF16_MARK = /^(\xff\xfe|\xfe\xff)/;
 const lowerCaseForms = new WeakMap<Replacement[], string[]>();
@@ -30,33 +30,33 @@ const lowerCaseForms = new WeakMap<Replacement[], string[]>();
 /** Finds secrets and takes them out, in each of their forms. */
 export class Scrubber {
   #replacements: Replacement[];
-  /** Of two that match the same text, the earlier gives the stand-in. */
-  readonly #sought: Sought[];
+  /** If two of these match the same text, the earlier gives the stand-in. */
+  readonly #searchers: Searcher[];
 
-  constructor(replacements: Replacement[], others: Sought[] = []) {
+  constructor(replacements: Replacement[], others: Searcher[] = []) {
     this.#replacements = replacements;
-    this.#sought = others;
+    this.#searchers = others;
     if (replacements.length === 0) return;
     const values = new Values();
     for (const replacement of replacements.toReversed()) values.add(replacement);
-    if (values.longest > 0) this.#sought = [values, ...others];
+    if (values.longest > 0) this.#searchers = [values, ...others];
   }
 
   /** A scrubber for this one's secrets, and then those of `other`. It is cheap to make. */
   and(other: Scrubber): Scrubber {
-    const both = new Scrubber([], [...this.#sought, ...other.#sought]);
+    const both = new Scrubber([], [...this.#searchers, ...other.#searchers]);
     both.#replacements = this.#replacements;
     return both;
   }
 
   get isEmpty(): boolean {
-    return this.#sought.length === 0;
+    return this.#searchers.length === 0;
   }
 
   text(text: string): string {
     let [clean, cursor] = ['', 0];
-    for (const { start, end, meaning } of this.#find(text)) {
-      clean += text.slice(cursor, start) + meaning.standIn;
+    for (const { start, end, label } of this.#find(text)) {
+      clean += text.slice(cursor, start) + label.standIn;
       cursor = end;
     }
     return cursor === 0 ? text : clean + text.slice(cursor);
@@ -91,7 +91,7 @@ export class Scrubber {
 
   /** The names of the values that `text` holds, each once. */
   namesIn(text: string): string[] {
-    return [...new Set(this.#find(text).map(({ meaning }) => meaning.name ?? 'a credential'))];
+    return [...new Set(this.#find(text).map(({ label }) => label.name ?? 'a credential'))];
   }
 
   /** For text that was put in lower case, as the name of a header is. */
@@ -157,9 +157,9 @@ export class Scrubber {
   }
 
   /** In order, and none overlapping. A secret which begins with another is matched whole. */
-  #find(text: string): Match<Meaning>[] {
-    const matches: Match<Meaning>[] = [];
-    for (const sought of this.#sought) sought.find(text, matches);
+  #find(text: string): Match<Label>[] {
+    const matches: Match<Label>[] = [];
+    for (const searcher of this.#searchers) searcher.find(text, matches);
     if (matches.length < 2) return matches;
     let cursor = 0;
     return matches
@@ -174,9 +174,9 @@ export class Scrubber {
   #scan(data: Buffer, holdFrom: number): { clean: Buffer; held: Buffer } {
     const pieces: Buffer[] = [];
     let cursor = 0;
-    for (const { start, end, meaning } of this.#find(data.toString('latin1'))) {
+    for (const { start, end, label } of this.#find(data.toString('latin1'))) {
       if (start >= holdFrom) break;
-      pieces.push(data.subarray(cursor, start), Buffer.from(meaning.standIn));
+      pieces.push(data.subarray(cursor, start), Buffer.from(label.standIn));
       cursor = end;
     }
     const rest = data.subarray(cursor, holdFrom);
@@ -187,18 +187,18 @@ export class Scrubber {
   }
 
   /**
-   * Never compares the tail with a secret. If only a secret's start were held back, a host could send guesses to the
-   * sandbox, which would see from where the chunks end which were right, and so learn it a character at a time.
+   * Never compares the tail with a secret. If only a secret's start were held back, a host could send guesses, and
+   * the sandbox could tell the right ones from where the chunks end, and so learn the secret a character at a time.
    */
   #lastWordAt(data: Buffer): number {
     const from = Math.max(0, data.length - this.#maxHeld());
-    const alphabet = ALPHABETS[Math.max(0, ...this.#sought.map((sought) => sought.alphabet))];
+    const alphabet = ALPHABETS[Math.max(0, ...this.#searchers.map(({ alphabet }) => alphabet))];
     const isOutside = (byte: number): boolean => !alphabet?.test(String.fromCharCode(byte));
     return from + data.subarray(from).findLastIndex(isOutside) + 1;
   }
 
   #maxHeld(): number {
-    return Math.ceil(Math.max(0, ...this.#sought.map(({ longest }) => longest)) / HOLD_STEP) * HOLD_STEP;
+    return Math.ceil(Math.max(0, ...this.#searchers.map(({ longest }) => longest)) / HOLD_STEP) * HOLD_STEP;
   }
 
   #formsInLowerCase(): string[] {

@@ -5,13 +5,13 @@ import { type Match, Needles } from './needles.ts';
 
 export const REDACTED = 'REDACTED';
 
-export interface Meaning {
+export interface Label {
   standIn: string;
   /** For a person, such as "the secret NPM_TOKEN". */
   name?: string;
 }
 
-export interface Replacement extends Meaning {
+export interface Replacement extends Label {
   secret: Secret;
 }
 
@@ -19,35 +19,35 @@ export interface Replacement extends Meaning {
 export const ALPHABETS = [/^[\w.~+/=%\\&#;:-]*$/, /^[^\r\n]*$/, /^/];
 
 /** Something that a scrubber looks for. Bytes are searched as Latin-1 text. */
-export interface Sought {
+export interface Searcher {
   /** The length of the longest match. */
   readonly longest: number;
-  /** The place in `ALPHABETS` of the first that holds every match. */
+  /** The index of the first of `ALPHABETS` that holds every match. */
   readonly alphabet: number;
-  find(text: string, matches: Match<Meaning>[]): void;
+  find(text: string, matches: Match<Label>[]): void;
 }
 
 /** Secrets, in each of their forms. */
-export class Values implements Sought {
+export class Values implements Searcher {
   longest = 0;
   alphabet = 0;
-  /** Of all the forms together. */
+  /** The total length of all the forms. */
   characters = 0;
-  readonly #needles = new Needles<Meaning>();
+  readonly #needles = new Needles<Label>();
 
-  /** A value that is added again takes its new meaning. */
-  add({ secret, ...meaning }: Replacement): void {
+  /** A value that is added again takes its new label. */
+  add({ secret, ...label }: Replacement): void {
     for (const form of new Set(formsOf(reveal(secret)))) {
       const asBytes = Buffer.byteLength(form) === form.length ? form : Buffer.from(form).toString('latin1');
-      this.#needles.set(form, meaning);
-      if (asBytes !== form) this.#needles.set(asBytes, meaning);
+      this.#needles.set(form, label);
+      if (asBytes !== form) this.#needles.set(asBytes, label);
       this.characters += asBytes.length;
       this.longest = Math.max(this.longest, asBytes.length);
       while (ALPHABETS[this.alphabet]?.test(asBytes) === false) this.alphabet++;
     }
   }
 
-  find(text: string, matches: Match<Meaning>[]): void {
+  find(text: string, matches: Match<Label>[]): void {
     this.#needles.find(text, matches);
   }
 }

@@ -8,7 +8,7 @@ import { jsonInReply } from '../../base/large-json/reply.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { Outbound } from '../../base/outbound/outbound.ts';
 import { type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
-import type { Trail } from '../../credentials/app-messages.ts';
+import type { RequestLog } from '../../credentials/app-messages.ts';
 import type { Credential, CredentialSource } from '../../credentials/credential.ts';
 import type { Sending } from '../../credentials/send-to-app.ts';
 import { sendToApp } from '../../credentials/send-to-app.ts';
@@ -68,14 +68,19 @@ export class AppClients {
   }
 
   /** With `onlyReads`, a request that meets a rate limit is sent again after a wait. A write never is. */
-  connect(toolkit: Toolkit, source: CredentialSource, onlyReads = false, trail: Trail = { sent: 0 }): App {
+  connect(
+    toolkit: Toolkit,
+    source: CredentialSource,
+    onlyReads = false,
+    requestLog: RequestLog = { sent: 0 },
+  ): App {
     const pacer = this.pacerOf(toolkit, source.accountId);
     const sendUnder = async (claim: ReplyClaim, call: AppRequest): Promise<AppReply> => {
       await pacer?.spend(call, onlyReads);
       const credential = await source.current();
       const known = await source.known?.();
       const exchange = (as: Credential): Promise<AppReply> =>
-        this.#exchange(toolkit, call, { credential: as, known, claim, trail });
+        this.#exchange(toolkit, call, { credential: as, known, claim, requestLog });
       let reply = await exchange(credential);
       const isRejected = reply.status === 401 && !('publicUrl' in call);
       const renewed = isRejected ? await source.renew?.(credential, reply) : undefined;
@@ -107,7 +112,7 @@ export class AppClients {
   async #exchange(
     toolkit: Toolkit,
     call: AppRequest,
-    sending: Pick<Sending, 'credential' | 'known' | 'claim' | 'trail'>,
+    sending: Pick<Sending, 'credential' | 'known' | 'claim' | 'requestLog'>,
   ): Promise<AppReply> {
     const moved = this.#moved.get(toolkit.slug);
     const { reply, isFromApp } = await sendToApp(call, {

@@ -2,7 +2,7 @@ import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { changeInPieces } from '../../base/large-json/change.ts';
 import type { Parts } from '../../base/parts.ts';
 import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
-import type { Trail } from '../../credentials/app-messages.ts';
+import type { RequestLog } from '../../credentials/app-messages.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
@@ -50,7 +50,7 @@ export interface CheckedCall extends CatalogEntry {
   pacer: Pacer | undefined;
   shrink: ToolCall['shrink'];
   send(): Promise<ToolResult>;
-  trail: Trail;
+  requestLog: RequestLog;
 }
 
 /** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
@@ -93,13 +93,13 @@ export async function checkCall(
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
   const scrubber = (await source.current()).scrubber.and(known);
 
-  const trail: Trail = { sent: 0 };
+  const requestLog: RequestLog = { sent: 0 };
   async function sendUnder(claim: ReplyClaim): Promise<ToolResult> {
     claim.maxBytes = 2 * parts.limits.app_reply_bytes;
-    trail.onVisit = readsPages
+    requestLog.onVisit = readsPages
       ? logVisits((visit) => parts.logEgress(ownerId, visit), toolkit, call.arguments)
       : undefined;
-    const app = parts.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, trail);
+    const app = parts.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, requestLog);
     const given = await run(
       onlyReads ? app : await notingWrites(parts, session.workspaceId, toolkit, source, app),
     ).catch((error) => {
@@ -122,7 +122,7 @@ export async function checkCall(
     return { whole: async () => small, forAgent: async () => small };
   }
   const writes = tool.tags.some((tag) => WRITING.includes(tag));
-  return { toolkit, tool, account, pacer: writes ? pacer : undefined, shrink, send, trail };
+  return { toolkit, tool, account, pacer: writes ? pacer : undefined, shrink, send, requestLog };
 }
 
 /** Models and Python code send null for what they leave unset. Where a tool takes null, it means something and stays. */
