@@ -5,7 +5,7 @@ import { TollgateError } from './errors.ts';
 import { readJson } from './json.ts';
 import type { Parts } from './parts.ts';
 
-/** It is checked before the body is read, so a stranger cannot make a replica hold one. */
+/** The pass is checked before the body is read, so a stranger cannot make a replica hold a body in memory. */
 const PASS_HEADER = 'x-tollgate-pass';
 /** Far more than replicas' clocks may differ by. */
 const LIFETIME_MS = MINUTE;
@@ -17,12 +17,12 @@ interface Pass {
 }
 
 /**
- * Seals a task with the master key for one errand on one instance, so nobody else can read or make one, and a
- * recorded one is of no use. Memory is enough for that, since a restart makes another instance.
+ * Seals a task with the master key for one errand on one instance, so nobody else can read or forge a task, and a
+ * recorded task cannot be replayed. Used passes need only be kept in memory, since a restart makes another instance.
  */
 export class PeerSeals {
   readonly #parts: Parts<'transitCipher' | 'clock'>;
-  /** When each pass that was used expires, in about that order. */
+  /** When each used pass expires, roughly in order of expiry. */
   readonly #used = new Map<string, number>();
 
   constructor(parts: Parts<'transitCipher' | 'clock'>) {
@@ -39,7 +39,7 @@ export class PeerSeals {
   async open(instanceId: string, errand: string, request: Request): Promise<unknown> {
     const { headers } = request;
     const pass = this.#open(headers.get(PASS_HEADER) ?? '', `peers/${instanceId}/${errand}`) as Pass;
-    if (String(pass.bodyLength) !== headers.get('content-length')) throw notForYou();
+    if (String(pass.bodyLength) !== headers.get('content-length')) throw notFromReplica();
     this.#useUp(pass);
     return this.#open(await request.text(), `peers/tasks/${pass.id}`);
   }
@@ -52,7 +52,7 @@ export class PeerSeals {
         'The call has not run: it took over a minute to pass between two replicas, or their clocks differ by that much. Try again, or have the operator set the clocks.',
       );
     }
-    if (this.#used.has(id)) throw notForYou();
+    if (this.#used.has(id)) throw notFromReplica();
     for (const [old, expiresAt] of this.#used) {
       if (expiresAt >= now) break;
       this.#used.delete(old);
@@ -68,11 +68,11 @@ export class PeerSeals {
     try {
       return readJson(this.#parts.transitCipher.open(sealed, place));
     } catch {
-      throw notForYou();
+      throw notFromReplica();
     }
   }
 }
 
-export function notForYou(): TollgateError {
+export function notFromReplica(): TollgateError {
   return new TollgateError('invalid_signature', 'Only another replica of this server may call this route.');
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { codeOf, isErrorCode, TollgateError } from './errors.ts';
 import { jsonIn } from './json.ts';
 import type { AllParts, Parts } from './parts.ts';
-import { notForYou, PeerSeals } from './peer-seals.ts';
+import { notFromReplica, PeerSeals } from './peer-seals.ts';
 import { currentRequestId } from './request-context.ts';
 import { responseBody } from './response-body.ts';
 import type { Instance } from './work/instance.ts';
@@ -15,7 +15,7 @@ declare module './parts.ts' {
 }
 
 export const PEER_PATH = '/peer/{errand}';
-/** Marks a reply as the errand's own, whatever its status. Any other is a refusal. */
+/** Marks a reply as the errand's own, whatever its status. A reply without it is a refusal. */
 const DONE_HEADER = 'x-tollgate-errand';
 
 const REPLY_HEADERS = ['content-type', 'cache-control', 'x-accel-buffering'];
@@ -29,13 +29,13 @@ const refusalSchema = z.object({ error: z.object({ code: z.string(), message: z.
 /** A kind of work that only the replica which holds some process can do. */
 export interface Errand<Task> {
   name: string;
-  /** What is held, for errors. */
+  /** What the replica holds, as errors name it, such as "the deployment". */
   what: string;
-  /** Only for its type, which must survive JSON. */
+  /** Never set: it only carries the task's type, which must survive JSON. */
   task?: Task;
 }
 
-type Work<Task> = (task: Task, signal: AbortSignal | undefined) => Promise<Response>;
+type Handler<Task> = (task: Task, signal: AbortSignal | undefined) => Promise<Response>;
 
 /** The address that the operator gave this replica for the others to reach it at, if any. */
 export function peerUrlOf({ TOLLGATE_PEER_URL: text }: AllParts['variables']): string | undefined {
@@ -54,7 +54,7 @@ export class Peers {
   readonly #instance: Instance;
   readonly #dispatcher: Dispatcher;
   readonly #seals: PeerSeals;
-  readonly #works = new Map<string, Work<never>>();
+  readonly #handlers = new Map<string, Handler<never>>();
 
   constructor(parts: Parts<'clock' | 'log' | 'outbound' | 'transitCipher'>, instance: Instance) {
     this.#parts = parts;
@@ -63,21 +63,21 @@ export class Peers {
     this.#seals = new PeerSeals(parts);
   }
 
-  /** Says how this replica does an errand. */
-  takeOn<Task>({ name }: Errand<Task>, work: Work<Task>): void {
-    this.#works.set(name, work);
+  /** Registers how this replica does an errand. */
+  register<Task>({ name }: Errand<Task>, work: Handler<Task>): void {
+    this.#handlers.set(name, work);
   }
 
-  /** Has the instance `holderId` do it, which may be this one. What the work throws there is thrown here. */
+  /** Runs the errand on the instance `holderId`, which may be this one. An error that is thrown there is thrown here. */
   ask<Task>(holderId: string, errand: Errand<Task>, task: Task, signal?: AbortSignal): Promise<Response> {
-    const own = holderId === this.#instance.id && this.#works.get(errand.name);
+    const own = holderId === this.#instance.id && this.#handlers.get(errand.name);
     return own ? own(task as never, signal) : this.#pass(holderId, errand, task, signal);
   }
 
   /** Does what another replica has passed to this one. */
   async serve(name: string, request: Request): Promise<Response> {
-    const work = this.#works.get(name);
-    if (!work) throw notForYou();
+    const work = this.#handlers.get(name);
+    if (!work) throw notFromReplica();
     const task = await this.#seals.open(this.#instance.id, name, request);
     const reply = await work(task as never, request.signal);
     reply.headers.set(DONE_HEADER, name);
@@ -91,7 +91,7 @@ export class Peers {
     signal?: AbortSignal,
   ): Promise<Response> {
     const { log } = this.#parts;
-    const holder = await this.#instance.living(id);
+    const holder = await this.#instance.findLive(id);
     if (!holder) throw unreachable(`The replica that held ${what} has stopped.`);
     const sealed = this.#seals.seal(id, name, task);
     const reply = await send(new URL(PEER_PATH.replace('{errand}', name), holder.url), {
@@ -117,12 +117,8 @@ export class Peers {
       for (const header of REPLY_HEADERS) if (headers[header]) own.set(header, String(headers[header]));
       return new Response(responseBody(reply.body), { status, headers: own });
     }
-    const refusal = refusalSchema.safeParse(
-      await reply.body
-        .text()
-        .then(jsonIn)
-        .catch(() => undefined),
-    ).data?.error;
+    const text = await reply.body.text().catch(() => '');
+    const refusal = refusalSchema.safeParse(jsonIn(text)).data?.error;
     if (!refusal || status === 401) {
       throw unreachable(`Another server answers at the address of the replica that holds ${what}. ${FIX}`);
     }

@@ -1,7 +1,7 @@
 import type { AllParts } from '../base/parts.ts';
 import type { Chore } from '../base/work/chores.ts';
 import type { HeldWork } from '../base/work/held-work.ts';
-import { recoverDeparted } from '../base/work/held-work.ts';
+import { recoverDeadInstances } from '../base/work/held-work.ts';
 import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
@@ -33,7 +33,7 @@ export const CHORES: Chore<AllParts>[] = [
     name: 'recovery',
     until: 'stopping',
     alsoAt: 'start',
-    run: (parts) => recoverDeparted(parts, HELD_WORK),
+    run: (parts) => recoverDeadInstances(parts, HELD_WORK),
   },
   ...sessionChores,
   ...hostedSessionChores,

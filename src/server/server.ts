@@ -87,7 +87,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     checkSandboxes: () => sandboxes.check(),
     drain: (hurry) => drain(parts, listener, claimedWork, options.config.shutdown, hurry),
     storeTokens: () => stop.begin(),
-    isStoringTokens: () => stop.isWaiting,
+    isStoringTokens: () => stop.hasUninterruptibleWork,
     close: () => (closed ??= close()),
   };
 }

@@ -19,8 +19,8 @@ const keyById = prepared((db, id: string) =>
 );
 
 /**
- * For work that takes time: its signal aborts, with the error to show, within a second of the key's revocation or
- * expiry or the sign-in's end, on any replica. All the watches of a process share one query. Dispose of it afterwards.
+ * For long work. `revoked` aborts, with the error to show, within a second of the key's revocation or expiry or the
+ * sign-in's end, on any replica. All the watches of a process share one query. Dispose of the watch afterwards.
  */
 export function watchKey(
   parts: Parts<'db' | 'clock' | 'log'>,
@@ -42,7 +42,7 @@ export async function requireValidKey(parts: Parts<'db' | 'clock'>, access: Acce
   }
 }
 
-/** Checks this process's watches now. Call it after a revocation, so that they have ended when that is answered. */
+/** Checks this process's watches now. Call it after a revocation, so that watched work has ended before the reply. */
 export async function checkWatchedKeys(parts: Parts<'db' | 'clock' | 'log'>): Promise<void> {
   const watchers = [...(watchersByDatabase.get(parts.db) ?? [])];
   try {
@@ -61,7 +61,7 @@ export async function checkWatchedKeys(parts: Parts<'db' | 'clock' | 'log'>): Pr
         watcher.revoked.abort(accessEnded(watcher));
     }
   } catch (err) {
-    // While the database is away, no key can be revoked, and none can be used for anything new.
+    // While the database is down, no key can be revoked, and none can be used for anything new.
     parts.log.debug({ err }, 'could not check keys');
   }
 }

@@ -41,7 +41,7 @@ interface KeyRequest {
   value?: Secret | undefined;
 }
 
-/** Its issuer is the key of the request that is being served, if any, so no route can forget to record that. */
+/** The issuer is taken from the request that is being served, if any, so no route can forget to record it. */
 export async function createKey(db: Database, request: KeyRequest, now: number): Promise<NewKey> {
   if (!db.isTransaction) return db.transaction().execute((trx) => createKey(trx, request, now));
   const issuer = requestContext.getStore()?.caller;
@@ -62,7 +62,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
   return { row, value };
 }
 
-/** It locks the issuer, so that a revocation either stops the new key or finds it. */
+/** Locks the issuer's row, so that a revocation either stops the new key or finds it. */
 async function issuersFrom(trx: Database, issuer: Access): Promise<string> {
   const row = await trx
     .selectFrom('api_keys')
@@ -74,7 +74,7 @@ async function issuersFrom(trx: Database, issuer: Access): Promise<string> {
   return `${issuer.keyId} ${row.issuers}`.trimEnd();
 }
 
-/** For work that was under way. */
+/** The error for running work whose key or sign-in has ended. */
 export function accessEnded({ signInId }: Access): TollgateError {
   return new TollgateError(
     'invalid_api_key',

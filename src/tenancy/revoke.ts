@@ -12,13 +12,13 @@ export function isIssuedBy(keyId: string): Expression<SqlBool> {
   return sql`(' ' || issuers || ' ') like ${`% ${keyId.replace(/[!%_]/g, '!$&')} %`} escape '!'`;
 }
 
-/** Returns the ids of the keys that went with it. Call it in a transaction, which a refusal rolls back. */
+/** Returns the ids of the issued keys that were revoked too. Call it in a transaction, which a refusal rolls back. */
 export async function revokeKey(
   trx: Database,
   caller: Caller,
   { id, workspaceId, withIssued }: { id: string; workspaceId: string; withIssued: boolean },
 ): Promise<string[]> {
-  // Or two admins who revoke each other's key would each see the other as the one that is left.
+  // Without the lock, two admins who revoke each other's key would each see the other as the remaining admin.
   await lock(trx, 'revoking keys');
   const keys = trx.deleteFrom('api_keys').returning(['id', 'kind', 'workspace_id']);
   const named = await keys.where((key) => key.and({ id, workspace_id: workspaceId })).execute();

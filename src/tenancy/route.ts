@@ -43,7 +43,7 @@ interface Declaration<Method, Path, Reply> {
   reply: z.ZodType<Reply> | Media<Reply>;
   /** For a route that moves money or starts paid work: a repeat with the same Idempotency-Key gets the first reply. */
   idempotency?: 'for a day' | 'by the handler';
-  /** The handler watches the key itself, and says in its own way when that ends. Other requests are simply stopped. */
+  /** The handler watches the key itself, and reports its end in its own way. Other requests are simply stopped. */
   watchesKey?: true;
 }
 
@@ -58,11 +58,11 @@ export interface Route<Line extends string = string, Query = unknown, Body = unk
   body?: z.ZodType | Media;
   /** Never set: it only carries the types. */
   types?: { line: Line; query: Query; body: Body; reply: Reply };
-  /** The kinds of key that may call it; it is closed to all others. */
+  /** The kinds of key that may call the route. It is closed to all others. */
   keys: readonly KeyKind[] | 'none needed';
   /** Whether this is a token that opens this route alone, in place of a key. */
   isOwnToken?(presented: string): boolean;
-  /** For an address that needs no key because a key made it: that key, with which the address ends. */
+  /** For a URL that needs no key because a key made it. Returns that key, whose end also ends the URL. */
   madeBy?(params: unknown): Access | undefined;
   /** Runs before the input is read, and throws if the route is switched off. */
   precondition?(): void;

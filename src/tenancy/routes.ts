@@ -10,7 +10,12 @@ import { createKey, type NewKey, requireKind } from './keys.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
 import { ADMINS, MEMBERS, OPERATORS, route } from './route.ts';
 import type { ApiKeyRow, WorkspaceRow } from './rows.ts';
-import { createWorkspace, workspaceIdField as workspace_id, workspaceMeant } from './workspaces.ts';
+import {
+  createWorkspace,
+  resolveWorkspaceId,
+  workspaceIdField as workspace_id,
+  workspaceName,
+} from './workspaces.ts';
 
 const keySchema = z
   .object({
@@ -62,11 +67,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
         }),
       }),
       handle: async ({ caller }) => ({
-        workspace: await db
-          .selectFrom('workspaces')
-          .select(['id', 'name'])
-          .where('id', '=', caller.workspaceId)
-          .executeTakeFirstOrThrow(),
+        workspace: { id: caller.workspaceId, name: await workspaceName(db, caller.workspaceId) },
         key: {
           ...(await db
             .selectFrom('api_keys')
@@ -96,7 +97,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
         const request = {
           name: body.name,
           kind: body.kind,
-          workspaceId: await workspaceMeant(db, caller, body.workspace_id),
+          workspaceId: await resolveWorkspaceId(db, caller, body.workspace_id),
         };
         return presentNewKey(await durably(db, (trx) => createKey(trx, request, clock.now())));
       },
@@ -124,7 +125,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       }),
       reply: listOf(keySchema),
       async handle({ caller, query }) {
-        const workspaceId = await workspaceMeant(db, caller, query.workspace_id);
+        const workspaceId = await resolveWorkspaceId(db, caller, query.workspace_id);
         let keys = db.selectFrom('api_keys').selectAll();
         keys =
           query.issued_by === undefined
@@ -153,7 +154,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       }),
       reply: revokedKeySchema,
       async handle({ caller, params: { id }, query }) {
-        const workspaceId = await workspaceMeant(db, caller, query.workspace_id);
+        const workspaceId = await resolveWorkspaceId(db, caller, query.workspace_id);
         const target = { id, workspaceId, withIssued: query.with_issued };
         const revoked_issued = await durably(db, (trx) => revokeKey(trx, caller, target));
         await checkWatchedKeys(parts);

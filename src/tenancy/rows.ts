@@ -1,6 +1,6 @@
 import type { OwnedRow, Row } from '../base/database/row.ts';
 
-/** A browser's cookie, or a one-time link that leads to one. Its id is the hash of that token. */
+/** A browser's cookie, or a one-time link that leads to a cookie. Its id is the hash of that token. */
 export interface SignInRow {
   id: string;
   key_id: string;
@@ -20,7 +20,7 @@ export interface ApiKeyRow extends OwnedRow {
   subject_id: string | null;
   /** The ids of the key that issued it, the key that issued that one, and so on, with spaces between. */
   issuers: string;
-  /** 1 if only the proxy holds it, for a session. A busy workspace has many, so they are listed apart. */
+  /** 1 if only the proxy holds the key, for a session. A busy workspace has many such keys, so they are listed apart. */
   is_of_session: 0 | 1;
   expires_at: number | null;
 }

@@ -30,7 +30,11 @@ export const workspaceIdField = z
   .describe("The key's own if omitted. An operator may name any");
 
 /** The workspace that a request's `workspace_id` names. */
-export async function workspaceMeant(db: Database, caller: Caller, id = caller.workspaceId): Promise<string> {
+export async function resolveWorkspaceId(
+  db: Database,
+  caller: Caller,
+  id = caller.workspaceId,
+): Promise<string> {
   if (id === caller.workspaceId) return id;
   const isKnown =
     caller.kind === 'operator' &&

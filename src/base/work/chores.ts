@@ -2,16 +2,16 @@ import { setInterval as every } from 'node:timers/promises';
 import { SECOND } from '../clock.ts';
 import type { Parts } from '../parts.ts';
 
-/** Something that must happen though nobody asks. Every server does it, so several may at once. */
+/** Recurring background work. Every server does it, so several servers may run one chore at once. */
 export interface Chore<Used> {
   /**
-   * Labels its failures in `chore_failures_total`, which operators alert on. Each name has a loop of its own, so that
-   * a slow or failing one holds up no other. Chores of one name run in turn.
+   * Labels the chore's failures in `chore_failures_total`, which operators alert on. Each name has a loop of its own,
+   * so that a slow or failing chore holds up no other. Chores with the same name run in turn.
    */
   name: string;
-  /** One that takes up new work ends at `draining`, and leaves that work to other servers. */
+  /** A chore that takes up new work ends at `draining`, and leaves that work to other servers. */
   until: 'draining' | 'stopping';
-  /** Not on a server that a command started for itself, which would cut a run short and may have other settings. */
+  /** Skips a server that a command started for itself, which would cut a run short and may have other settings. */
   onlyIfLongRunning?: boolean;
   /** One more round: before the server serves, or after its last request. */
   alsoAt?: 'start' | 'exit';
@@ -36,7 +36,7 @@ export function roundsAt<Used extends ChoreRunnerParts>(
     .map((chore) => () => chore.run(parts, parts.stop[chore.until]));
 }
 
-/** Repeats the chores that run `until` then, and settles once their last rounds have ended. */
+/** Repeats the chores that have this `until`, and settles once their last rounds have ended. */
 export async function repeatUntil<Used extends ChoreRunnerParts>(
   until: Chore<Used>['until'],
   parts: Used,

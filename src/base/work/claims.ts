@@ -6,7 +6,7 @@ import type { Instance } from './instance.ts';
 
 // Running work is a row that names the instance which holds it.
 
-/** Of one duty, in one process. */
+/** For one kind of work, in one process. */
 const MAX_AT_ONCE = 256;
 
 /** The column that names the instance, such as `webhooks.claimed_by`. */
@@ -16,8 +16,8 @@ export type HolderColumn<Table extends keyof Tables = keyof Tables> = Table exte
 
 export type Ids<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, { id: string }>;
 
-interface Duty<Table extends keyof Tables> {
-  /** Its table's name is also the notifier's topic that has the rows looked at again. */
+interface DueWork<Table extends keyof Tables> {
+  /** Notifying the topic with this column's table name makes the rows be looked at again. */
   holder: HolderColumn<Table>;
   /** The rows that need work now, the most urgent first. */
   due(): Ids<Table>;
@@ -25,19 +25,19 @@ interface Duty<Table extends keyof Tables> {
 }
 
 /**
- * The one rule for whether a row's holder is still there: its instance is listed, and not just in a restored backup.
+ * The one rule for whether a row's holder still exists: its instance is listed, and not just by a restored backup.
  * A dead instance stays listed until its sandboxes are gone, so nobody takes over files that are still in use.
  */
 export function isHeld(holder: HolderColumn): RawBuilder<boolean> {
   return sql`exists (select 1 from instances where instances.id = ${sql.ref(holder)} and instances.url is not null)`;
 }
 
-/** Held by no other instance. A claim of this one's may be one that it failed to release, which only the caller can tell. */
+/** Held by no other instance. This instance's own claim may be left from a failed release; only the caller can tell. */
 export function isFree(holder: HolderColumn, instance: Pick<Instance, 'id'>): Expression<boolean> {
   return sql`(not ${isHeld(holder)} or ${sql.ref(holder)} = ${instance.id})`;
 }
 
-/** Makes this instance the holder of those of `rows` that are free. False if none is. */
+/** Makes this instance the holder of the free rows among `rows`. False if none is free. */
 export async function claim<Table extends keyof Tables>(
   { db, instance }: Parts<'db' | 'instance'>,
   holder: HolderColumn<Table>,
@@ -73,12 +73,12 @@ function partsOf(holder: string): [table: string, column: string] {
 }
 
 /**
- * Works on each row that is due, until `stopping` aborts. Each row has a task of its own, so that a slow one holds
- * up no other, and one server at a time claims it.
+ * Works on each row that is due, until `stopping` aborts. Each row has a task of its own, so that a slow row holds
+ * up no other, and only one server at a time claims a row.
  */
 export async function workOnDueRows<Table extends keyof Tables>(
   { db, log, notifier, instance }: Parts<'db' | 'log' | 'notifier' | 'instance'>,
-  { holder, due, work }: Duty<Table>,
+  { holder, due, work }: DueWork<Table>,
   stopping: AbortSignal,
 ): Promise<void> {
   const tasks = new Map<string, Promise<void>>();

@@ -3,7 +3,7 @@ import { systemClock } from '../clock.ts';
 import { migrate } from '../database/migrate.ts';
 import { openSqlite } from '../database/sqlite.ts';
 import { claim, release } from './claims.ts';
-import { recoverDeparted, stopOwnWork } from './held-work.ts';
+import { recoverDeadInstances, stopOwnWork } from './held-work.ts';
 import { Instance } from './instance.ts';
 import { OrderlyStop } from './orderly-stop.ts';
 
@@ -42,15 +42,15 @@ test("a dead instance's work stays its own until its sandboxes are gone", async 
   const { parts, other, errors, kill, claimRow, holders, listed } = await twoInstances(async () => {
     if (failures.length > 0) throw failures.pop();
   });
-  await recoverDeparted(parts, [{ holder }]);
+  await recoverDeadInstances(parts, [{ holder }]);
   await kill();
-  await recoverDeparted(parts, [{ holder }]);
+  await recoverDeadInstances(parts, [{ holder }]);
   expect([errors, await claimRow('a'), await holders()]).toEqual([
     ['The cluster is away'],
     false,
     [other.id],
   ]);
-  await recoverDeparted(parts, [{ holder }]);
+  await recoverDeadInstances(parts, [{ holder }]);
   expect([await holders(), await listed()]).toEqual([[null], [parts.instance.id]]);
 });
 
@@ -58,7 +58,7 @@ test('work that is not declared is free once its holder is forgotten, and a late
   const { parts, other, kill, claimRow, holders } = await twoInstances();
   expect(await claimRow('a')).toBe(false);
   await kill();
-  await recoverDeparted(parts, []);
+  await recoverDeadInstances(parts, []);
   expect(await claimRow('a')).toBe(true);
   await release(parts.db, holder, other.id, 'a');
   expect(await holders()).toEqual([parts.instance.id]);
@@ -67,7 +67,7 @@ test('work that is not declared is free once its holder is forgotten, and a late
 test('what a silent instance begins during its recovery is left alone, and keeps it listed', async () => {
   const { parts, other, hold, kill, holders, listed } = await twoInstances(() => hold('b', other));
   await kill();
-  await recoverDeparted(parts, [{ holder, askToStop: async () => {} }]);
+  await recoverDeadInstances(parts, [{ holder, askToStop: async () => {} }]);
   expect(await holders()).toEqual([null, other.id]);
   expect(await listed()).toContain(other.id);
 });
@@ -75,7 +75,10 @@ test('what a silent instance begins during its recovery is left alone, and keeps
 test("one subject's failure holds up no other's recovery, and the instance stays listed for another try", async () => {
   const { parts, other, errors, kill, holders, listed } = await twoInstances();
   await kill();
-  await recoverDeparted(parts, [{ holder, recover: () => Promise.reject(new Error('No room')) }, { holder }]);
+  await recoverDeadInstances(parts, [
+    { holder, recover: () => Promise.reject(new Error('No room')) },
+    { holder },
+  ]);
   expect([errors, await holders()]).toEqual([['No room'], [null]]);
   expect(await listed()).toContain(other.id);
 });

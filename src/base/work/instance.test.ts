@@ -25,43 +25,43 @@ async function twoMachines(skewMs = 0) {
   }
   await beat(4, here, there);
   await here.heartbeat();
-  const departed = async () => [...(await here.departed()), ...(await there.departed())].map(({ id }) => id);
-  return { db, clock, here, there, beat, departed };
+  const deadIds = async () => [...(await here.listDead()), ...(await there.listDead())].map(({ id }) => id);
+  return { db, clock, here, there, beat, deadIds };
 }
 
 test.each([HOUR, -HOUR])(
   'a clock that is %i ms off neither kills an instance nor keeps it alive',
   async (skewMs) => {
-    const { here, there, beat, departed } = await twoMachines(skewMs);
+    const { here, there, beat, deadIds } = await twoMachines(skewMs);
     await beat(60, there, here);
     await beat(28, here);
-    expect(await departed()).toEqual([]);
+    expect(await deadIds()).toEqual([]);
     await beat(2, here);
-    expect(await departed()).toEqual([there.id]);
+    expect(await deadIds()).toEqual([there.id]);
   },
 );
 
 test('the first to come back from an outage, or from being frozen, takes nobody for dead', async () => {
-  const { clock, here, beat, departed } = await twoMachines();
+  const { clock, here, beat, deadIds } = await twoMachines();
   clock.advance(HOUR);
-  expect(await departed()).toEqual([]);
+  expect(await deadIds()).toEqual([]);
   // The timer makes up for the beats that it missed.
   for (let missed = 0; missed < 30; missed++) await here.heartbeat();
   await beat(20, here);
-  expect(await departed()).toEqual([]);
+  expect(await deadIds()).toEqual([]);
 });
 
 test('one that was taken for dead is given up by those who wait on it, and is alive again at its next beat', async () => {
   const { here, there, beat } = await twoMachines();
-  const { gone } = await here.living(there.id);
+  const { gone } = await here.findLive(there.id);
   await beat(30, here);
-  expect([gone.aborted, await here.living(there.id)]).toEqual([true, undefined]);
+  expect([gone.aborted, await here.findLive(there.id)]).toEqual([true, undefined]);
   await beat(2, there);
-  expect(await here.living(there.id)).toMatchObject({ url: 'http://there.test', gone: { aborted: false } });
+  expect(await here.findLive(there.id)).toMatchObject({ url: 'http://there.test', gone: { aborted: false } });
 });
 
 test("a pid that is gone counts at once on this machine, and not on another's of the same name", async () => {
-  const { db, clock, here, departed } = await twoMachines();
+  const { db, clock, here, deadIds } = await twoMachines();
   const neighbour = new Instance({ db, clock }, 'http://here.test:4701');
   await neighbour.heartbeat();
   await db
@@ -69,5 +69,5 @@ test("a pid that is gone counts at once on this machine, and not on another's of
     .set({ pid: spawnSync('true').pid })
     .where('id', '!=', here.id)
     .execute();
-  expect(await departed()).toEqual([neighbour.id]);
+  expect(await deadIds()).toEqual([neighbour.id]);
 });

@@ -14,20 +14,20 @@ declare module '../parts.ts' {
 
 export const HEARTBEAT_MS = 2 * SECOND;
 const SILENCE_BEFORE_GONE_MS = 30 * SECOND;
-/** A longer gap between two heartbeats is this process's own, or the database's, and says nothing of the others. */
+/** A longer gap between heartbeats means that this process or the database stalled, so it says nothing of others. */
 const LONGEST_WATCH_MS = 2 * HEARTBEAT_MS;
 
 /** Another instance that is alive. */
-export interface Living {
+export interface LiveInstance {
   url: string;
-  /** Aborts once it is not. */
+  /** Aborts once the instance has stopped or died. */
   gone: AbortSignal;
 }
 
-/** Says how far the clock that times some work has got. */
+/** Gives the elapsed time on the clock of the instance that is timing some work. */
 export type Stopwatches = Pick<Instance, 'elapsedOn'>;
 
-/** For the time that a row has recorded, without any that is still running. */
+/** Counts only the time that a row has recorded, and none that is still running. */
 export const NOT_RUNNING: Stopwatches = { elapsedOn: () => Number.NEGATIVE_INFINITY };
 
 interface Sighting {
@@ -58,15 +58,15 @@ export class Instance {
     this.#machine = `${hostname()} ${new URL(url).hostname} ${pids}`;
   }
 
-  /** Whether the last heartbeat found no room. */
+  /** Whether the last heartbeat failed on a full disk. */
   get isDatabaseFull(): boolean {
     return this.#isDatabaseFull;
   }
 
-  /** Shows that this instance is alive, and lists it again if it was taken for dead. Then it looks at the others. */
+  /** Records that this instance is alive, listing it again if it was taken for dead. Then checks the other instances. */
   async heartbeat(): Promise<void> {
     const { db, clock } = this.#parts;
-    // It must move even if the clock was set back.
+    // `seen_at` must change even if the clock was set back.
     this.#seenAt = Math.max(clock.now(), this.#seenAt + 1);
     const beat = { seen_at: this.#seenAt, elapsed_ms: clock.elapsed() };
     await db
@@ -82,22 +82,22 @@ export class Instance {
     await this.#watchOthers();
   }
 
-  /** `elapsed` of an instance's clock. Another's is as of its last heartbeat, so it is behind and never ahead. */
+  /** `elapsed` of an instance's clock. For another instance it is as of the last heartbeat, so it is never ahead. */
   elapsedOn(id: string | null): number {
     if (id === this.id) return this.#parts.clock.elapsed();
     return this.#others.get(id ?? '')?.elapsedMs ?? Number.NEGATIVE_INFINITY;
   }
 
   /** The instances that have died: known at once on this machine, and by their silence elsewhere. */
-  async departed(): Promise<InstanceRow[]> {
-    return (await this.#listOthers()).filter((row) => this.#hasDeparted(row));
+  async listDead(): Promise<InstanceRow[]> {
+    return (await this.#listOthers()).filter((row) => this.#isDead(row));
   }
 
-  /** For a caller that would wait on it. Undefined as soon as it has stopped or died, before its work is recovered. */
-  async living(id: string): Promise<Living | undefined> {
+  /** For a caller that would wait on an instance. Undefined once it has stopped or died, even before its recovery. */
+  async findLive(id: string): Promise<LiveInstance | undefined> {
     const { db } = this.#parts;
     const row = await db.selectFrom('instances').selectAll().where('id', '=', id).executeTakeFirst();
-    if (!row?.url || this.#hasDeparted(row)) return undefined;
+    if (!row?.url || this.#isDead(row)) return undefined;
     return { url: row.url, gone: this.#sightingOf(row).gone.signal };
   }
 
@@ -117,7 +117,7 @@ export class Instance {
       sighting.silentMs = isStill ? sighting.silentMs + watchedMs : 0;
       sighting.seenAt = row.seen_at;
       sighting.elapsedMs = row.elapsed_ms;
-      if (this.#hasDeparted(row)) sighting.gone.abort();
+      if (this.#isDead(row)) sighting.gone.abort();
       unlisted.delete(row.id);
     }
     for (const [id, { gone }] of unlisted) {
@@ -135,7 +135,7 @@ export class Instance {
     return sighting;
   }
 
-  #hasDeparted({ id, url, machine, pid, seen_at }: InstanceRow): boolean {
+  #isDead({ id, url, machine, pid, seen_at }: InstanceRow): boolean {
     if (url === null) return true;
     const sighting = this.#others.get(id);
     if (sighting?.seenAt === seen_at && sighting.silentMs >= SILENCE_BEFORE_GONE_MS) return true;

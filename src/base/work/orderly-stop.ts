@@ -7,9 +7,9 @@ export class OrderlyStop {
   readonly #stopping = new AbortController();
   readonly #uninterruptible = new Set<Promise<unknown>>();
   readonly #background = new Set<Promise<void>>();
-  /** Aborts when this server takes up no more work. What it has goes on. */
+  /** Aborts when this server takes up no more work. Running work goes on. */
   readonly draining: AbortSignal = this.#draining.signal;
-  /** Aborts when what it still has is to be interrupted. */
+  /** Aborts when running work is to be interrupted. */
   readonly stopping: AbortSignal = this.#stopping.signal;
 
   constructor() {
@@ -20,7 +20,7 @@ export class OrderlyStop {
     this.#draining.abort();
   }
 
-  /** Settles once all that `finishFirst` was given has ended. */
+  /** Begins the stop. Settles once all the work that was given to `finishFirst` has ended. */
   async begin(): Promise<void> {
     this.#draining.abort();
     this.#stopping.abort();
@@ -31,24 +31,24 @@ export class OrderlyStop {
     if (this.draining.aborted) throw serverStopping();
   }
 
-  refuseIfBegun(): void {
+  refuseIfStopping(): void {
     if (this.stopping.aborted) throw serverStopping();
   }
 
   /** For short work that must not be cut in half, such as storing tokens that a provider issues only once. */
   async finishFirst<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.refuseIfBegun();
+    this.refuseIfStopping();
     const running = work();
     this.#uninterruptible.add(running);
     return running.finally(() => this.#uninterruptible.delete(running));
   }
 
-  /** Whether anything that `finishFirst` was given is under way. */
-  get isWaiting(): boolean {
+  /** Whether any work that was given to `finishFirst` is still running. */
+  get hasUninterruptibleWork(): boolean {
     return this.#uninterruptible.size > 0;
   }
 
-  /** For work that no request waits for, and whose end a stop gives some seconds to be recorded. It must not reject. */
+  /** For work that no request waits for. A stop gives it some seconds to record its end. `work` must not reject. */
   inBackground(work: Promise<void>): void {
     this.#background.add(work);
     void work.then(() => this.#background.delete(work));

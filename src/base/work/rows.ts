@@ -1,18 +1,18 @@
 /** One running server process. */
 export interface InstanceRow {
   id: string;
-  /** Where the others reach it. Null once it is restored from a backup, and so known to be gone. */
+  /** Where other instances reach it. Null in a row that was restored from a backup, whose process is gone. */
   url: string | null;
   /** Processes with the same value can see each other's pids. */
   machine: string;
   pid: number;
   seen_at: number;
-  /** Its clock's `elapsed` at that heartbeat. */
+  /** The instance's `clock.elapsed()` at its last heartbeat. */
   elapsed_ms: number;
 }
 
 export interface Claimable {
-  /** The server instance that is working on it. */
+  /** The server instance that is working on the row. */
   claimed_by: string | null;
 }
 

@@ -58,7 +58,7 @@ async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: Accou
     }
     if (account.status !== 'ACTIVE') throw lapsedError(toolkit, account);
     if (account.credential_version !== stale.credential_version) return account;
-    parts.stop.refuseIfBegun();
+    parts.stop.refuseIfStopping();
     if (await isClaimed(parts, account)) {
       const isLate = (account.refreshing_until ?? 0) <= parts.clock.now();
       lateSince = isLate ? (lateSince ?? performance.now()) : undefined;
@@ -79,7 +79,7 @@ export async function isClaimed(
   { refreshing_by }: AccountRow,
 ): Promise<boolean> {
   if (refreshing_by === null || refreshing_by === instance.id) return false;
-  return (await instance.living(refreshing_by)) !== undefined;
+  return (await instance.findLive(refreshing_by)) !== undefined;
 }
 
 /** False if another server got in between. The claim is stored before the token is sent, so a crash leaves word of it. */

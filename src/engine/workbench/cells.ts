@@ -66,7 +66,7 @@ export async function runCell(
 
 /** Runs the cells that other replicas pass to this one. */
 export function takeOnCells(parts: HelperParts): void {
-  parts.workbenches.host.peers.takeOn(
+  parts.workbenches.host.peers.register(
     CELL,
     async ({ workspaceId, id, source, mustAnswerInAMinute, access }) =>
       Response.json(

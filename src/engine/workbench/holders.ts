@@ -23,7 +23,7 @@ export async function holderOf(
       .executeTakeFirst();
     if (!row) throw notFound('tool session', id);
     const { instance_id: holder } = row;
-    if (holder !== null && (holder === instance.id || (await instance.living(holder)))) return holder;
+    if (holder !== null && (holder === instance.id || (await instance.findLive(holder)))) return holder;
     if (row.id === null) await provide(parts, sandboxes, id);
     // A cell does not wait for a dead holder to be recovered. If that was only silent, it stops the kernel when it returns.
     if (holder !== null) await release(db, HOLDER, holder, id);

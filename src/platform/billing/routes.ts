@@ -6,7 +6,7 @@ import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { displayName, timestamp } from '../../base/wire.ts';
 import { ADMINS, OPERATORS, route } from '../../tenancy/route.ts';
-import { workspaceIdField as workspace_id, workspaceMeant } from '../../tenancy/workspaces.ts';
+import { resolveWorkspaceId, workspaceIdField as workspace_id } from '../../tenancy/workspaces.ts';
 import { addCredit, balanceOf, correctEntry } from '../ledger/ledger.ts';
 import type { LedgerRow } from '../ledger/rows.ts';
 import { usageRoutes } from './usage/routes.ts';
@@ -54,7 +54,7 @@ export function billingRoutes(parts: Parts<'db' | 'catalogs' | 'clock' | 'pricin
       query: z.strictObject({ workspace_id }),
       reply: balanceSchema,
       async handle({ caller, query }) {
-        const id = await workspaceMeant(db, caller, query.workspace_id);
+        const id = await resolveWorkspaceId(db, caller, query.workspace_id);
         return {
           object: 'balance' as const,
           workspace_id: id,
@@ -73,7 +73,7 @@ export function billingRoutes(parts: Parts<'db' | 'catalogs' | 'clock' | 'pricin
       reply: listOf(transactionSchema),
       async handle({ caller, query }) {
         const { subject_id } = query;
-        const id = await workspaceMeant(db, caller, query.workspace_id);
+        const id = await resolveWorkspaceId(db, caller, query.workspace_id);
         const all = db.selectFrom('ledger').selectAll().where('workspace_id', '=', id);
         const wanted = subject_id === undefined ? all : all.where('subject_id', '=', subject_id);
         return mapList(await newestFirst(wanted, query), present);
@@ -95,7 +95,7 @@ export function billingRoutes(parts: Parts<'db' | 'catalogs' | 'clock' | 'pricin
       idempotency: 'by the handler',
       async handle({ caller, body, request }) {
         const credit = {
-          workspaceId: await workspaceMeant(db, caller, body.workspace_id),
+          workspaceId: await resolveWorkspaceId(db, caller, body.workspace_id),
           micros: toMicros(body.amount_usd),
           description: body.description,
           idempotencyKey: request.headers.get('idempotency-key'),
@@ -118,7 +118,7 @@ export function billingRoutes(parts: Parts<'db' | 'catalogs' | 'clock' | 'pricin
       reply: transactionSchema,
       async handle({ caller, params, body }) {
         const correction = {
-          workspaceId: await workspaceMeant(db, caller, body.workspace_id),
+          workspaceId: await resolveWorkspaceId(db, caller, body.workspace_id),
           entryId: params.id,
           micros: toMicros(body.amount_usd),
           description: body.description,

@@ -47,7 +47,7 @@ export class Browser {
 
   /**
    * Whether a script of our own page sent the request. No other page can add the header, since this server grants no
-   * preflight. A browser sends Sec-Fetch-Site only over HTTPS and on loopback; elsewhere its Origin must do.
+   * preflight. A browser sends Sec-Fetch-Site only over HTTPS and on loopback, so elsewhere Origin is checked.
    */
   get isDashboard(): boolean {
     if (!this.#headers.has(DASHBOARD_HEADER)) return false;
@@ -60,7 +60,7 @@ export class Browser {
     return this.#headers.get(SHOWN_KEY_HEADER);
   }
 
-  /** Cookies do not tell ports apart, so the browser's own word on where the form was is checked too. */
+  /** Cookies do not tell ports apart, so Sec-Fetch-Site is checked as well as the CSRF token. */
   requireOwnForm(form: URLSearchParams): void {
     if (this.isDashboard) return;
     const site = this.#headers.get('sec-fetch-site') ?? 'same-origin';

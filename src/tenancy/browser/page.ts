@@ -30,7 +30,7 @@ interface PageDeclaration<Method, Path extends string> extends Pick<Route, 'name
 
 const HEADERS = {
   'content-security-policy': `default-src 'none'; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'; base-uri 'none'; frame-ancestors 'none'`,
-  // The address of a page may be all that it takes to use it.
+  // A page's address may itself be a credential, as a sign-in link's is.
   'referrer-policy': 'no-referrer',
   'cache-control': 'no-store',
   'x-content-type-options': 'nosniff',

@@ -8,7 +8,7 @@ import { authenticate, requireKind } from '../keys.ts';
 import { MEMBERS, route } from '../route.ts';
 import { workspaceName } from '../workspaces.ts';
 import { pageRoute, redirect } from './page.ts';
-import { callerBehind, newSignIn, signedInAs, signIn, signInView, signOut, spendLink } from './sign-in.ts';
+import { callerOfToken, newSignIn, redeemLink, signedInAs, signIn, signInView, signOut } from './sign-in.ts';
 
 const HOME = '/';
 
@@ -16,7 +16,7 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
   const { db, clock, publicUrl } = parts;
   const goTo = (path: string | null): Response =>
     redirect(publicUrl + (/^(\/[\w-]+)+$/.test(path ?? '') ? path : HOME));
-  const deadLink = (): TollgateError =>
+  const linkUsedOrExpired = (): TollgateError =>
     new TollgateError('not_found', 'This link has been used or has expired. Get another with: tollgate open');
 
   return [
@@ -73,10 +73,10 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
       path: '/sign-in/{token}',
       name: 'showSignInLink',
       summary: 'The page of a sign-in link',
-      // It takes a click, or anyone could sign a visitor in to a workspace of their own.
+      // Signing in takes a click, or anyone could sign a visitor in to a workspace of their own.
       async handle({ params, browser }) {
-        const caller = await callerBehind(parts, params.token, 'link');
-        if (!caller) throw deadLink();
+        const caller = await callerOfToken(parts, params.token, 'link');
+        if (!caller) throw linkUsedOrExpired();
         const content = html`<h1>Sign in</h1>
           <p>This signs you in to the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>. Go on only if you made this link yourself.</p>
           <form method="post">${browser.csrfField}<button>Sign in</button></form>`;
@@ -89,8 +89,8 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
       name: 'signInWithLink',
       summary: 'Use a sign-in link',
       async handle({ params, browser }) {
-        const caller = await spendLink(parts, params.token, browser);
-        if (!caller) throw deadLink();
+        const caller = await redeemLink(parts, params.token, browser);
+        if (!caller) throw linkUsedOrExpired();
         await signIn(parts, browser, caller);
         return goTo(HOME);
       },

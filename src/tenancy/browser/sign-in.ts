@@ -33,7 +33,7 @@ export async function newSignIn(
   return { token, expiresAt };
 }
 
-export async function callerBehind(
+export async function callerOfToken(
   { db, clock }: Parts<'db' | 'clock'>,
   token: string,
   kind: SignInRow['kind'],
@@ -50,10 +50,10 @@ export async function callerBehind(
 }
 
 /**
- * Spends a link, and returns whose it was. The same browser can repeat that for a moment: on a double click it drops
- * the first answer, cookie and all.
+ * Uses up a link, and returns the key that made it. The same browser can repeat that for a moment, because on a
+ * double click it drops the first reply with its cookie.
  */
-export async function spendLink(
+export async function redeemLink(
   parts: Parts<'db' | 'clock'>,
   token: string,
   browser: Browser,
@@ -66,7 +66,7 @@ export async function spendLink(
     .where((row) => row.and({ id: digest(token), kind: 'link' }))
     .where('expires_at', '>', clock.now())
     .execute();
-  return callerBehind(parts, own, 'link');
+  return callerOfToken(parts, own, 'link');
 }
 
 export async function signIn(parts: Parts<'db' | 'clock'>, browser: Browser, caller: Caller): Promise<void> {
@@ -74,7 +74,7 @@ export async function signIn(parts: Parts<'db' | 'clock'>, browser: Browser, cal
 }
 
 export async function signOut(parts: Parts<'db' | 'clock' | 'log'>, browser: Browser): Promise<void> {
-  // A tab may not end a sign-in that it does not show.
+  // This throws for a tab that shows another key, since such a tab may not end the current sign-in.
   await signedInAs(parts, browser);
   await parts.db
     .deleteFrom('sign_ins')
@@ -84,12 +84,12 @@ export async function signOut(parts: Parts<'db' | 'clock' | 'log'>, browser: Bro
   browser.setCookie(COOKIE, '', 0);
 }
 
-/** Throws for a tab that shows another key than the one that its browser has since signed in with. */
+/** Throws if the tab shows one key and its browser has since signed in with another. */
 export async function signedInAs(
   parts: Parts<'db' | 'clock'>,
   browser: Browser,
 ): Promise<Caller | undefined> {
-  const caller = await callerBehind(parts, browser.cookie(COOKIE) ?? '', 'browser');
+  const caller = await callerOfToken(parts, browser.cookie(COOKIE) ?? '', 'browser');
   if (!caller || (browser.shownKeyId ?? caller.keyId) === caller.keyId) return caller;
   const workspace = await workspaceName(parts.db, caller.workspaceId);
   throw new TollgateError(

@@ -28,7 +28,7 @@ interface Call {
 
 /** Passes the calls that any replica gets to the engines that this one runs. */
 export function takeOnChats({ peers, compute }: Parts<'peers' | 'compute'>): void {
-  peers.takeOn(CHAT, async ({ id, body }, signal) => {
+  peers.register(CHAT, async ({ id, body }, signal) => {
     const reply = await compute.engines.get(id)?.chat(body, signal);
     if (!reply) return new Response('', { status: NO_ENGINE });
     return passOn(reply.statusCode, reply.headers['content-type'], reply);

@@ -56,7 +56,7 @@ export class Processes {
 
   constructor(parts: ProcessParts) {
     this.#parts = parts;
-    parts.peers.takeOn(INPUT, async (input) => {
+    parts.peers.register(INPUT, async (input) => {
       await this.#write(input);
       return Response.json({});
     });
