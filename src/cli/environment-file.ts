@@ -4,8 +4,8 @@ import { dirname, join, resolve } from 'node:path';
 import { stateFolder } from '../base/data-folder.ts';
 import { codeOf } from '../base/errors.ts';
 import { ApiError, type Environment, type Tollgate } from '../client/index.ts';
-import { orAskToReplace } from './conflict.ts';
 import { CliError } from './exit.ts';
+import { orAskToReplace } from './prompts.ts';
 
 export interface EnvironmentFile {
   path: string;

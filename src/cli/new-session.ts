@@ -7,8 +7,7 @@ import type { GlobalOptions } from './connection.ts';
 import { configOf, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
-import { withProgress } from './progress.ts';
-import { counted, note } from './terminal.ts';
+import { counted, note, withProgress } from './terminal.ts';
 import { recordOrigin } from './work/session-work.ts';
 
 /** Which session a command works in. */

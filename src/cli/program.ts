@@ -8,15 +8,14 @@ import { addBilling } from './usage/billing.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
 import { addExamples } from './usage/examples.ts';
-import { leaf } from './usage/leaf.ts';
 import { addMachine } from './usage/machine.ts';
 import { addSandbox } from './usage/sandbox.ts';
 import { addSecrets } from './usage/secrets.ts';
 import { addSessions } from './usage/sessions.ts';
+import { withDataDir } from './usage/shared.ts';
 import { addTools } from './usage/tools.ts';
 import { addTriggers } from './usage/triggers.ts';
 
-// Each command's code loads when it runs, which keeps --help and the small commands quick.
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Get started:': [addFirstSteps],
   'Run agents:': [addSandbox, addSessions, addApprovals, addEnvironments, addSecrets],
@@ -57,13 +56,13 @@ function addFirstSteps(program: Command): void {
     .command('init')
     .description('write a commented environment.toml in this folder')
     .action(async () => (await import('./commands/init.ts')).init());
-  leaf(program, 'open', 'open the dashboard in a browser, signed in')
+  withDataDir(program, 'open', 'open the dashboard in a browser, signed in')
     .option('--no-browser', 'only print the link')
     .action(async (options) => (await import('./commands/open.ts')).open(options));
 }
 
 function addServe(program: Command): void {
-  leaf(program, 'serve', 'serve the API and the dashboard until stopped')
+  withDataDir(program, 'serve', 'serve the API and the dashboard until stopped')
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port to listen on', wholeNumber, 4700)
     .option('--config <path>', "the operator's settings (default: tollgate.toml, here or in the data folder)")

@@ -1,6 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { confirm, isCancel, password } from '@clack/prompts';
+import { ApiError } from '../client/index.ts';
 import { CliError, cancelled } from './exit.ts';
+import { note } from './terminal.ts';
 
 const CTRL_D = '\u0004';
 
@@ -36,4 +38,24 @@ export async function untilCtrlD<Answer>(prompt: (signal: AbortSignal) => Promis
   const onKey = (key: string | undefined): unknown => key === CTRL_D && ended.abort();
   process.stdin.on('keypress', onKey);
   return prompt(ended.signal).finally(() => process.stdin.off('keypress', onKey));
+}
+
+/**
+ * Saves over `version`. On a conflict, a person at a terminal sees the difference and may save over just that version.
+ * Otherwise the error is the difference, and then `waysOut`.
+ */
+export async function orAskToReplace<Saved>(
+  save: (version?: number) => Promise<Saved>,
+  version: number | undefined,
+  waysOut: string,
+): Promise<Saved> {
+  try {
+    return await save(version);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.currentVersion === undefined) throw error;
+    if (!process.stdin.isTTY) throw new CliError(`${error.message}\n${waysOut}`);
+    note(error.message);
+    if (!(await agrees('Make these changes for everyone who uses it?', false))) throw new CliError(waysOut);
+    return orAskToReplace(save, error.currentVersion, waysOut);
+  }
 }

@@ -5,9 +5,8 @@ import { openInBrowser } from '../browser.ts';
 import { AFTER_DISCONNECT, confirmLoss, withLoss } from '../dependents.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
-import { withProgress } from '../progress.ts';
 import { readPiped, readSecret } from '../prompts.ts';
-import { note, plain, print } from '../terminal.ts';
+import { note, plain, print, withProgress } from '../terminal.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
 
 const POLL_MS = 500;

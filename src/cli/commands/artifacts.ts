@@ -4,8 +4,7 @@ import { codeOf, messageOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { withProgress } from '../progress.ts';
-import { counted, note, plain, print } from '../terminal.ts';
+import { counted, note, plain, print, withProgress } from '../terminal.ts';
 import { unpackFolder } from '../work/unpack.ts';
 import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 

@@ -1,6 +1,7 @@
+import type { DailyUsage } from '../../client/index.ts';
 import { onlyOnce } from '../only-once.ts';
-import { note, print } from '../terminal.ts';
-import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
+import { dollars, note, print } from '../terminal.ts';
+import { type ListOptions, type OutputOptions, printList, report, reportList } from './output.ts';
 
 interface LedgerOptions extends OutputOptions {
   workspace?: string;
@@ -62,4 +63,31 @@ export function correct(
 /** To the millionth, as the ledger is: a second of sandbox time costs less than a hundredth of a cent. */
 function signed(usd: number): string {
   return usd.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 6 });
+}
+
+export function usage({
+  days,
+  by,
+  ...options
+}: OutputOptions & { days: number; by: 'day' | 'environment' | 'toolkit' }): Promise<void> {
+  const sum = (rows: DailyUsage['data'], field: 'tool_calls' | 'tool_calls_usd' | 'tokens'): number =>
+    rows.reduce((total, row) => total + row[field], 0);
+  return report(
+    options,
+    (client) => client.billing.usage({ days }),
+    ({ data }) => {
+      const groups = [...Map.groupBy(data, (row) => row[by] ?? '(the model)')];
+      if (groups.length > 1) groups.push(['Total', data]);
+      printList(
+        groups,
+        {
+          [by.toUpperCase()]: ([name]) => name,
+          'TOOL CALLS': ([, rows]) => sum(rows, 'tool_calls').toLocaleString('en'),
+          'THEIR COST': ([, rows]) => dollars(sum(rows, 'tool_calls_usd')),
+          TOKENS: ([, rows]) => sum(rows, 'tokens').toLocaleString('en'),
+        },
+        'No tool calls or tokens in that time.',
+      );
+    },
+  );
 }

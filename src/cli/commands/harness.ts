@@ -1,8 +1,8 @@
 import type { HarnessInfo, Tollgate } from '../../client/index.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
-import { withProgress } from '../progress.ts';
 import { agrees } from '../prompts.ts';
+import { withProgress } from '../terminal.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
 
 export function install(name: string, options: OutputOptions): Promise<void> {

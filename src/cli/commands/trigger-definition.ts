@@ -2,14 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { dataFolder } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import type { Tollgate, TriggerChanges } from '../../client/index.ts';
-import { orAskToReplace } from '../conflict.ts';
 import { withClient } from '../connection.ts';
 import { namesakeOf, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
 import { CliError } from '../exit.ts';
+import { orAskToReplace } from '../prompts.ts';
 import { runningServers } from '../running-servers.ts';
 import { note } from '../terminal.ts';
-import type { OutputOptions } from './output.ts';
-import { printResult } from './output.ts';
+import { type OutputOptions, printResult } from './output.ts';
 import { argumentsFrom, asArguments } from './tool-arguments.ts';
 import { sourceOf } from './triggers.ts';
 

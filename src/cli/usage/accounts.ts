@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { collect } from '../arguments.ts';
-import { leaf, withJson } from './leaf.ts';
+import { lazy, withDataDir, withJson } from './shared.ts';
 
-const load = () => import('../commands/accounts.ts');
+const commands = lazy(() => import('../commands/accounts.ts'));
 
 const TENANT = 'for a Microsoft app of one tenant: its directory id or domain';
 
@@ -12,23 +12,21 @@ export function addAccounts(program: Command): void {
     .option('--scope <scope>', 'ask by OAuth for this scope alone; repeat for several', collect)
     .option('--paste', 'paste a token here, at a hidden prompt')
     .option('--no-browser', 'only print the link')
-    .action(async (app, options) => (await load()).connect(app, options));
+    .action(commands.connect);
   const accounts = program.command('accounts').description('manage connected accounts');
-  withJson(accounts, 'list', 'list the connected accounts').action(async (options) =>
-    (await load()).list(options),
-  );
+  withJson(accounts, 'list', 'list the connected accounts').action(commands.list);
   withJson(accounts, 'default <id>', "make an account the one that its app's calls act as").action(
-    async (id, options) => (await load()).makeDefault(id, options),
+    commands.makeDefault,
   );
   withJson(accounts, 'reconnect <id>', 'give an account a new credential, and keep its id')
     .option('--no-browser', 'only print the link')
-    .action(async (id, options) => (await load()).reconnect(id, options));
+    .action(commands.reconnect);
   withJson(accounts, 'disconnect <id>', 'delete an account, and revoke its token at the app')
     .option('-y, --yes', 'do not ask, even if something depends on it')
-    .action(async (id, options) => (await load()).disconnect(id, options));
+    .action(commands.disconnect);
   addOAuthApps(program.command('oauth-apps').description('connect accounts through OAuth apps of your own'));
 
-  leaf(program, 'mcp', 'print the MCP config that gives an outside agent your apps')
+  withDataDir(program, 'mcp', 'print the MCP config that gives an outside agent your apps')
     .addOption(
       new Option('--client <name>', 'whose format')
         .choices(['claude-code', 'cursor', 'codex'])
@@ -53,22 +51,20 @@ export function addAccounts(program: Command): void {
 }
 
 function addOAuthApps(apps: Command): void {
-  const loadApps = () => import('../commands/oauth-apps.ts');
+  const appCommands = lazy(() => import('../commands/oauth-apps.ts'));
   withJson(apps, 'create <app>', 'save one; its secret comes from a hidden prompt or standard input')
     .requiredOption('--client-id <id>', "from the app's settings")
     .option('--scope <scope>', 'ask for this scope alone; repeat for several', collect)
     .option('--no-secret', 'it is a public client')
     .option('--tenant <id>', TENANT)
-    .action(async (app, options) => (await loadApps()).create(app, options));
+    .action(appCommands.create);
   withJson(apps, 'update <id>', 'correct one; what you leave out is kept')
     .option('--client-id <id>', 'its client id')
     .option('--secret', 'read a new secret from a hidden prompt or standard input')
     .option('--tenant <id>', TENANT)
-    .action(async (id, options) => (await loadApps()).update(id, options));
-  withJson(apps, 'list', 'list them, with their redirect URIs').action(async (options) =>
-    (await loadApps()).list(options),
-  );
+    .action(appCommands.update);
+  withJson(apps, 'list', 'list them, with their redirect URIs').action(appCommands.list);
   withJson(apps, 'delete <id>', 'delete one, with the accounts that it connected, and revoke their tokens')
     .option('-y, --yes', 'do not ask first')
-    .action(async (id, options) => (await loadApps()).remove(id, options));
+    .action(appCommands.remove);
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { leaf, withJson } from './leaf.ts';
+import { lazy, withDataDir, withJson } from './shared.ts';
 
-const load = () => import('../commands/approvals.ts');
+const commands = lazy(() => import('../commands/approvals.ts'));
 
 export function addApprovals(program: Command): void {
   const approvals = program.command('approvals').description('decide on tool calls that wait for a person');
@@ -9,16 +9,14 @@ export function addApprovals(program: Command): void {
     isDefault: true,
   })
     .option('--all', 'list decided and expired ones too')
-    .action(async (options) => (await load()).list(options));
-  withJson(approvals, 'show <id>', 'show one call whole, and whether it ran').action(async (id, options) =>
-    (await load()).show(id, options),
-  );
+    .action(commands.list);
+  withJson(approvals, 'show <id>', 'show one call whole, and whether it ran').action(commands.show);
   for (const [action, description] of [
     ['approve', 'let a call run, once'],
     ['deny', 'refuse a call'],
   ] as const) {
-    leaf(approvals, `${action} <id>`, description)
+    withDataDir(approvals, `${action} <id>`, description)
       .option('--reason <text>', 'passed on to the agent')
-      .action(async (id, options) => (await load()).decide(action, id, options));
+      .action((id, options) => commands.decide(action, id, options));
   }
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { withJson } from './leaf.ts';
+import { lazy, withJson } from './shared.ts';
 
-const load = () => import('../commands/backup.ts');
+const commands = lazy(() => import('../commands/backup.ts'));
 
 /** The commands that work on the data itself, and not through a server. */
 export function addBackup(program: Command): void {
@@ -11,11 +11,11 @@ export function addBackup(program: Command): void {
       "the operator's settings (default: tollgate.toml in the data folder)",
     );
   withConfig('backup <file>', 'save the database and the volumes in one file, while servers run').action(
-    async (file, options) => (await load()).backup(file, options),
+    commands.backup,
   );
   withConfig('restore <file>', 'fill a new data folder, on SQLite or PostgreSQL, from a backup')
     .option('--master-key <path>', "the master.key that the backup's server had")
-    .action(async (file, options) => (await load()).restoreBackup(file, options));
+    .action(commands.restoreBackup);
 
   const masterKey = program.command('master-key').description('manage the key that encrypts secrets');
   withJson(masterKey, 'rotate', 'encrypt everything again under a new key; stop the servers first')
@@ -23,5 +23,5 @@ export function addBackup(program: Command): void {
       'after',
       '\nIf the key is in TOLLGATE_MASTER_KEY, give the new one in TOLLGATE_NEW_MASTER_KEY.',
     )
-    .action(async (options) => (await load()).rotate(options));
+    .action(commands.rotate);
 }

@@ -1,15 +1,12 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
 import type { Subject } from '../commands/compute.ts';
-import { addEgress } from './egress.ts';
-import { leaf, withJson } from './leaf.ts';
+import { addEgress, lazy, withDataDir, withJson } from './shared.ts';
 
-const load = {
-  shared: () => import('../commands/compute.ts'),
-  jobs: () => import('../commands/jobs.ts'),
-  deployments: () => import('../commands/deployments.ts'),
-  artifacts: () => import('../commands/artifacts.ts'),
-};
+const sharedCommands = lazy(() => import('../commands/compute.ts'));
+const jobCommands = lazy(() => import('../commands/jobs.ts'));
+const deploymentCommands = lazy(() => import('../commands/deployments.ts'));
+const artifactCommands = lazy(() => import('../commands/artifacts.ts'));
 
 const JOB_HELP = `
 The command reads $VERI_DATA_DIR/data.jsonl, and what it writes in $VERI_OUTPUT_DIR becomes a model.`;
@@ -24,8 +21,8 @@ export function addCompute(program: Command): void {
 function addDatasets(datasets: Command): void {
   withJson(datasets, 'create <file>', 'upload a JSONL file, or with "-", standard input')
     .option('--name <name>', "default: the file's")
-    .action(async (file, options) => (await load.artifacts()).createDataset(file, options));
-  listing(datasets).action(async (options) => (await load.artifacts()).listDatasets(options));
+    .action(artifactCommands.createDataset);
+  addList(datasets).action(artifactCommands.listDatasets);
   addShow(datasets, 'datasets');
   addDelete(datasets, 'datasets');
 }
@@ -39,25 +36,21 @@ function addJobs(jobs: Command): void {
     .option('--timeout <minutes>', "its time limit (default: the operator's)", wholeNumber)
     .option('--follow', 'print its log until it ends, and exit with 1 unless it completed')
     .addHelpText('after', JOB_HELP)
-    .action(async (command, options) => (await load.jobs()).create(command, options));
-  listing(jobs).action(async (options) => (await load.jobs()).list(options));
+    .action(jobCommands.create);
+  addList(jobs).action(jobCommands.list);
   addShow(jobs, 'jobs');
   addLogs(jobs, 'jobs');
   addEgress(jobs, 'jobs');
-  withJson(jobs, 'cancel <id>', 'cancel a job, and discard its output').action(async (id, options) =>
-    (await load.jobs()).cancel(id, options),
-  );
-  withJson(jobs, 'hardware', "list the server's hardware and its prices").action(async (options) =>
-    (await load.jobs()).hardware(options),
-  );
+  withJson(jobs, 'cancel <id>', 'cancel a job, and discard its output').action(jobCommands.cancel);
+  withJson(jobs, 'hardware', "list the server's hardware and its prices").action(jobCommands.hardware);
 }
 
 function addModels(models: Command): void {
-  listing(models).action(async (options) => (await load.artifacts()).listModels(options));
+  addList(models).action(artifactCommands.listModels);
   addShow(models, 'models');
-  leaf(models, 'download <id>', "fetch a model's files")
+  withDataDir(models, 'download <id>', "fetch a model's files")
     .option('--to <path>', 'an empty or new folder (default: ./ID)')
-    .action(async (id, options) => (await load.artifacts()).downloadModel(id, options));
+    .action(artifactCommands.downloadModel);
   addDelete(models, 'models');
 }
 
@@ -68,19 +61,19 @@ function addDeployments(deployments: Command): void {
     .option('--model-file <path>', 'which file of the model to serve, if several fit')
     .option('--idle <seconds>', 'scale to zero after this long with no call (default: 900)', wholeNumber)
     .addOption(new Option('--always-on', 'never scale to zero').conflicts('idle'))
-    .action(async (name, options) => (await load.deployments()).create(name, options));
-  listing(deployments).action(async (options) => (await load.deployments()).list(options));
+    .action(deploymentCommands.create);
+  addList(deployments).action(deploymentCommands.list);
   addShow(deployments, 'deployments');
   addLogs(deployments, 'deployments');
   addEgress(deployments, 'deployments');
   withJson(deployments, 'chat <id> <prompt>', 'send one message, and print the answer')
     .option('--max-tokens <count>', 'the longest answer', wholeNumber)
-    .action(async (id, prompt, options) => (await load.deployments()).chat(id, prompt, options));
-  withJson(deployments, 'stop <id>', 'stop it until it is woken').action(async (id, options) =>
-    (await load.deployments()).act('stop', id, options),
+    .action(deploymentCommands.chat);
+  withJson(deployments, 'stop <id>', 'stop it until it is woken').action((id, options) =>
+    deploymentCommands.act('stop', id, options),
   );
-  withJson(deployments, 'wake <id>', 'start it again').action(async (id, options) =>
-    (await load.deployments()).act('wake', id, options),
+  withJson(deployments, 'wake <id>', 'start it again').action((id, options) =>
+    deploymentCommands.act('wake', id, options),
   );
   addDelete(deployments, 'deployments');
 }
@@ -91,7 +84,7 @@ function withHardware(command: Command): Command {
     .option('--gpu-count <count>', 'how many', wholeNumber, 1);
 }
 
-function listing(parent: Command): Command {
+function addList(parent: Command): Command {
   return withJson(parent, 'list', `list the newest ${parent.name()}`).option(
     '--limit <count>',
     'how many',
@@ -101,19 +94,19 @@ function listing(parent: Command): Command {
 }
 
 function addShow(parent: Command, subject: Subject): void {
-  withJson(parent, 'show <id>', 'show one in full').action(async (id, options) =>
-    (await load.shared()).show(subject, id, options),
+  withJson(parent, 'show <id>', 'show one in full').action((id, options) =>
+    sharedCommands.show(subject, id, options),
   );
 }
 
 function addLogs(parent: Command, subject: 'jobs' | 'deployments'): void {
-  leaf(parent, 'logs <id>', 'print its log')
+  withDataDir(parent, 'logs <id>', 'print its log')
     .option('--follow', 'keep printing until it ends')
-    .action(async (id, options) => (await load.shared()).logs(subject, id, options));
+    .action((id, options) => sharedCommands.logs(subject, id, options));
 }
 
 function addDelete(parent: Command, subject: 'datasets' | 'models' | 'deployments'): void {
-  withJson(parent, 'delete <id>', 'delete one').action(async (id, options) =>
-    (await load.shared()).remove(subject, id, options),
+  withJson(parent, 'delete <id>', 'delete one').action((id, options) =>
+    sharedCommands.remove(subject, id, options),
   );
 }

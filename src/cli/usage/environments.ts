@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { withJson } from './leaf.ts';
+import { lazy, withJson } from './shared.ts';
 
-const load = () => import('../commands/environments.ts');
+const commands = lazy(() => import('../commands/environments.ts'));
 
 export function addEnvironments(program: Command): void {
   const env = program.command('env').description('check and manage environments');
@@ -11,16 +11,12 @@ export function addEnvironments(program: Command): void {
     .action(async (file, options) => (await import('../commands/env-check.ts')).check(file, options));
   withFile(withJson(env, 'save', 'save a file as a new version, for --environment and for triggers'))
     .option('--force', 'save it even over a version that it was not made from')
-    .action(async (file, options) => (await load()).save(file, options));
-  withJson(env, 'list', 'list the saved environments').action(async (options) =>
-    (await load()).list(options),
-  );
-  withJson(env, 'show <name>', 'print one as TOML').action(async (name, options) =>
-    (await load()).show(name, options),
-  );
+    .action(commands.save);
+  withJson(env, 'list', 'list the saved environments').action(commands.list);
+  withJson(env, 'show <name>', 'print one as TOML').action(commands.show);
   withJson(env, 'delete <name>', 'delete one; its sessions carry on')
     .option('-y, --yes', 'do not ask, even if something depends on it')
-    .action(async (name, options) => (await load()).remove(name, options));
+    .action(commands.remove);
 }
 
 function withFile(command: Command): Command {

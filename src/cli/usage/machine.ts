@@ -1,17 +1,15 @@
 import { Argument, type Command } from 'commander';
-import { leaf, withJson } from './leaf.ts';
+import { lazy, withDataDir, withJson } from './shared.ts';
 
-const load = () => import('../commands/harness.ts');
+const commands = lazy(() => import('../commands/harness.ts'));
 
 /** The commands that get a machine ready to run agents. */
 export function addMachine(program: Command): void {
   const harness = program.command('harness').description('manage agent programs');
-  withJson(harness, 'install <name>', "fetch a harness's tested version from npm").action(
-    async (name, options) => (await load()).install(name, options),
-  );
-  withJson(harness, 'list', 'list the harnesses').action(async (options) => (await load()).list(options));
+  withJson(harness, 'install <name>', "fetch a harness's tested version from npm").action(commands.install);
+  withJson(harness, 'list', 'list the harnesses').action(commands.list);
 
-  leaf(program, 'doctor', 'check that this machine can run agents, and say what to fix')
+  withDataDir(program, 'doctor', 'check that this machine can run agents, and say what to fix')
     .option('--config <path>', "the operator's settings (default: tollgate.toml, here or in the data folder)")
     .option('--json', 'print the checks as JSON')
     .addHelpText('after', '\nExit codes: 0 agents can run, perhaps with warnings; 1 a check failed.')

@@ -1,28 +1,30 @@
 import type { Command } from 'commander';
 import { wholeNumber } from '../arguments.ts';
-import { inSession } from './leaf.ts';
+import { lazy, withSessionOptions } from './shared.ts';
 
-const load = () => import('../commands/exec.ts');
+const commands = lazy(() => import('../commands/exec.ts'));
 
-const STOPPED = '2 could not start, 3 stopped from elsewhere (such as by the cap), 130 Ctrl-C.';
+const SHARED_EXIT_CODES = '2 could not start, 3 stopped from elsewhere (such as by the cap), 130 Ctrl-C.';
 
-/** The commands that put a sandbox to work. */
+/** The commands that run something in a sandbox. */
 export function addSandbox(program: Command): void {
-  inSession(program, 'run [prompt]', 'run an agent on a copy of this folder')
+  withSessionOptions(program, 'run [prompt]', 'run an agent on a copy of this folder')
     .option('--apply', "merge the agent's changes into the folder once the run has completed")
     .option('--json', 'print each event, then the session, as a line of JSON')
-    .addHelpText('after', `\nExit codes: 0 completed, 1 failed, ${STOPPED}`)
+    .addHelpText('after', `\nExit codes: 0 completed, 1 failed, ${SHARED_EXIT_CODES}`)
     .action(async (prompt, options) => (await import('../commands/run.ts')).run(prompt, options));
 
-  byHand(inSession(program, 'exec <command...>', "run a command in an environment's sandbox")).action(
-    async (command, options) => (await load()).exec(command, options),
-  );
-  byHand(inSession(program, 'shell [command...]', 'open a terminal there, with the harness on the PATH'))
+  withProcessOptions(
+    withSessionOptions(program, 'exec <command...>', "run a command in an environment's sandbox"),
+  ).action(commands.exec);
+  withProcessOptions(
+    withSessionOptions(program, 'shell [command...]', 'open a terminal there, with the harness on the PATH'),
+  )
     .addHelpText('after', '\nIf the server stops answering, press Enter, then ~ and . to hang up.')
-    .action(async (command, options) => (await load()).shell(command, options));
+    .action(commands.shell);
 }
 
-function byHand(command: Command): Command {
+function withProcessOptions(command: Command): Command {
   return command
     .option('--timeout <seconds>', "its time limit (default: the operator's limit for a run)", wholeNumber)
     .option(
@@ -30,5 +32,5 @@ function byHand(command: Command): Command {
       'end the session afterwards, which deletes its files; with --yes, do not look for unfetched work',
     )
     .passThroughOptions()
-    .addHelpText('after', `\nExit codes: the command's own, or ${STOPPED}`);
+    .addHelpText('after', `\nExit codes: the command's own, or ${SHARED_EXIT_CODES}`);
 }

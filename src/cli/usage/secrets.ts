@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { withJson } from './leaf.ts';
+import { lazy, withJson } from './shared.ts';
 
-const load = () => import('../commands/secrets.ts');
+const commands = lazy(() => import('../commands/secrets.ts'));
 
 export function addSecrets(program: Command): void {
   const secrets = program.command('secrets').description('manage the secrets that agents use without seeing');
@@ -20,11 +20,9 @@ export function addSecrets(program: Command): void {
       "how its placeholders begin, for a client that checks a key's form",
     )
     .option('--placeholder-length <count>', 'how long its placeholders are', wholeNumber)
-    .action(async (name, options) => (await load()).set(name, options));
-  withJson(secrets, 'list', 'list secrets and their bindings').action(async (options) =>
-    (await load()).list(options),
-  );
+    .action(commands.set);
+  withJson(secrets, 'list', 'list secrets and their bindings').action(commands.list);
   withJson(secrets, 'delete <name>', 'delete a secret')
     .option('-y, --yes', 'do not ask, even if something depends on it')
-    .action(async (name, options) => (await load()).remove(name, options));
+    .action(commands.remove);
 }

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import { wholeNumber } from '../arguments.ts';
-import { addEgress } from './egress.ts';
-import { leaf, withAllowance, withJson } from './leaf.ts';
+import { addEgress, lazy, withAllowance, withDataDir, withJson } from './shared.ts';
 
-const load = () => import('../commands/sessions.ts');
+const commands = lazy(() => import('../commands/sessions.ts'));
 
 const SESSION_ACTIONS = {
   interrupt: 'stop the run in progress',
@@ -15,14 +14,12 @@ export function addSessions(program: Command): void {
   const sessions = program.command('sessions').description('look at and control sessions');
   withJson(sessions, 'list', 'list the newest sessions')
     .option('--limit <count>', 'how many', wholeNumber, 20)
-    .action(async (options) => (await load()).list(options));
-  withJson(sessions, 'show <id>', "show a session's status and usage").action(async (id, options) =>
-    (await load()).show(id, options),
-  );
-  leaf(sessions, 'events <id>', 'print the transcript')
+    .action(commands.list);
+  withJson(sessions, 'show <id>', "show a session's status and usage").action(commands.show);
+  withDataDir(sessions, 'events <id>', 'print the transcript')
     .option('--follow', 'keep printing until the session ends')
     .option('--json', 'print each event as a line of JSON')
-    .action(async (id, options) => (await load()).events(id, options));
+    .action(commands.events);
   addEgress(sessions, 'sessions');
   withJson(sessions, 'diff <id> [path]', 'show what the agent changed since the folder was copied in')
     .option('--stat', 'only list the files')
@@ -36,19 +33,17 @@ export function addSessions(program: Command): void {
       '\nExit codes: 0 applied, 1 there are conflicts or nothing could be changed, 2 could not start.',
     )
     .action(async (id, options) => (await import('../commands/apply.ts')).apply(id, options));
-  leaf(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
+  withDataDir(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', "merge the agent's changes into a folder that is not empty")
     .action(async (id, options) => (await import('../commands/files.ts')).files(id, options));
-  withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(
-    async (id, options) => (await load()).update(id, options),
-  );
+  withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(commands.update);
   for (const action of Object.keys(SESSION_ACTIONS) as (keyof typeof SESSION_ACTIONS)[]) {
-    withJson(sessions, `${action} <id>`, SESSION_ACTIONS[action]).action(async (id, options) =>
-      (await load()).act(action, id, options),
+    withJson(sessions, `${action} <id>`, SESSION_ACTIONS[action]).action((id, options) =>
+      commands.act(action, id, options),
     );
   }
   withJson(sessions, 'end <id>', 'end the session and delete its files')
     .option('-y, --yes', 'do not look for work that was never fetched')
-    .action(async (id, options) => (await load()).end(id, options));
+    .action(commands.end);
 }

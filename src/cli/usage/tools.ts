@@ -1,12 +1,10 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { withJson } from './leaf.ts';
+import { lazy, withJson } from './shared.ts';
 
-const load = {
-  toolkits: () => import('../commands/toolkits.ts'),
-  importer: () => import('../commands/import-toolkit.ts'),
-  tools: () => import('../commands/tools.ts'),
-};
+const toolkitCommands = lazy(() => import('../commands/toolkits.ts'));
+const importCommands = lazy(() => import('../commands/import-toolkit.ts'));
+const toolCommands = lazy(() => import('../commands/tools.ts'));
 
 const AUTH_KINDS = ['none', 'bearer', 'basic', 'header', 'query', 'oauth', 'client_credentials'];
 
@@ -25,7 +23,7 @@ function addToolkitCommands(toolkits: Command): void {
   withJson(toolkits, 'list [search]', 'list toolkits, with their source, date and evidence')
     .option('--imported', 'only those that this workspace imported')
     .addHelpText('after', EVIDENCE_HELP)
-    .action(async (search, options) => (await load.toolkits()).list(search, options));
+    .action(toolkitCommands.list);
 
   withJson(
     toolkits,
@@ -45,29 +43,27 @@ function addToolkitCommands(toolkits: Command): void {
     .option('--client-id <id>', 'an OAuth app of your own')
     .option('--client-secret-env <name>', "the variable that holds that app's secret")
     .option('--no-connect', 'stop where an MCP server needs an account')
-    .action(async (source, options) => (await load.importer()).importToolkit(source, options));
+    .action(importCommands.importToolkit);
 
   withJson(toolkits, 'show <slug>', 'show a toolkit and, for an import, what was skipped and why').action(
-    async (slug, options) => (await load.toolkits()).show(slug, options),
+    toolkitCommands.show,
   );
 
   withJson(toolkits, 'delete <slug>', "delete an imported toolkit, with every user's account for it")
     .option('-y, --yes', 'do not ask first')
-    .action(async (slug, options) => (await load.toolkits()).remove(slug, options));
+    .action(toolkitCommands.remove);
 }
 
 function addToolCommands(tools: Command): void {
   withJson(tools, 'search [words...]', 'find tools by what you want to do')
     .option('--toolkit <slug>', 'only in this toolkit; repeat for several', collect)
     .option('--limit <count>', 'how many to show', wholeNumber, 10)
-    .action(async (words, options) => (await load.tools()).search(words, options));
+    .action(toolCommands.search);
 
-  withJson(tools, 'show <slug>', 'show what a tool does and takes').action(async (slug, options) =>
-    (await load.tools()).show(slug, options),
-  );
+  withJson(tools, 'show <slug>', 'show what a tool does and takes').action(toolCommands.show);
 
   withJson(tools, 'run <slug> [arguments...]', "run a tool as the workspace's own account")
     .option('--account <id>', 'an id or alias, where the app has several accounts')
     .addHelpText('after', '\nExit codes: 0 it succeeded, 1 it failed, 2 it could not be run.')
-    .action(async (slug, words, options) => (await load.tools()).run(slug, words, options));
+    .action(toolCommands.run);
 }

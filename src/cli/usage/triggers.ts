@@ -1,15 +1,12 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { leaf, withAllowance, withJson } from './leaf.ts';
+import { lazy, withAllowance, withDataDir, withJson } from './shared.ts';
 
-const load = {
-  types: () => import('../commands/trigger-types.ts'),
-  definition: () => import('../commands/trigger-definition.ts'),
-  triggers: () => import('../commands/triggers.ts'),
-  listen: () => import('../commands/listen.ts'),
-  inbound: () => import('../commands/inbound-webhooks.ts'),
-  webhooks: () => import('../commands/webhooks.ts'),
-};
+const definitionCommands = lazy(() => import('../commands/trigger-definition.ts'));
+const triggerCommands = lazy(() => import('../commands/triggers.ts'));
+const listenCommands = lazy(() => import('../commands/listen.ts'));
+const inboundCommands = lazy(() => import('../commands/inbound-webhooks.ts'));
+const webhookCommands = lazy(() => import('../commands/webhooks.ts'));
 
 export function addTriggers(program: Command): void {
   const triggers = program.command('triggers').description("start runs on an app's events or on a schedule");
@@ -41,7 +38,7 @@ function addTriggerCommands(triggers: Command): void {
     triggers,
     'types [app-or-type]',
     "list what can be watched, or show one type's config and fields",
-  ).action(async (name, options) => (await load.types()).types(name, options));
+  ).action(triggerCommands.types);
   withSettings(
     withJson(
       triggers,
@@ -50,38 +47,38 @@ function addTriggerCommands(triggers: Command): void {
     ).addOption(
       new Option('--on <type>', "an app's event, as listed by: tollgate triggers types").conflicts('cron'),
     ),
-  ).action(async (name, words, options) => (await load.definition()).create(name, words, options));
+  ).action(definitionCommands.create);
   withSettings(withJson(triggers, 'update <name>', 'change only what is given'))
     .option('--base-version <number>', 'only if it is still at this version, as show prints it', wholeNumber)
-    .action(async (name, options) => (await load.definition()).update(name, options));
-  withJson(triggers, 'list', 'list triggers').action(async (options) =>
-    (await load.triggers()).list(options),
-  );
+    .action(definitionCommands.update);
+  withJson(triggers, 'list', 'list triggers').action(triggerCommands.list);
   withJson(triggers, 'show <name>', 'show a trigger and its history')
     .option('--limit <count>', 'how much history', wholeNumber, 20)
-    .action(async (name, options) => (await load.triggers()).show(name, options));
+    .action(triggerCommands.show);
   withJson(
     triggers,
     'fire <name> [key=value...]',
     'start a run now; the pairs are the fields of an event to try',
   )
     .option('--again <id>', 'run an event from the history again')
-    .action(async (name, words, options) => (await load.triggers()).fire(name, words, options));
+    .action(triggerCommands.fire);
   for (const [action, description] of [
     ['pause', 'stop watching, and start no more runs'],
     ['resume', 'watch again from now on'],
   ] as const) {
-    withJson(triggers, `${action} <name>`, description).action(async (name, options) =>
-      (await load.triggers()).act(action, name, options),
+    withJson(triggers, `${action} <name>`, description).action((name, options) =>
+      triggerCommands.act(action, name, options),
     );
   }
-  withJson(triggers, 'delete <name>', 'delete a trigger and its history').action(async (name, options) =>
-    (await load.triggers()).remove(name, options),
-  );
-  leaf(triggers, 'listen [name]', "print apps' events as they come: all, or those of one trigger or instance")
+  withJson(triggers, 'delete <name>', 'delete a trigger and its history').action(triggerCommands.remove);
+  withDataDir(
+    triggers,
+    'listen [name]',
+    "print apps' events as they come: all, or those of one trigger or instance",
+  )
     .option('--forward <url>', "also post each there, signed as Composio's webhooks are")
     .option('--json', 'print each as a line of JSON')
-    .action(async (name, options) => (await load.listen()).listen(name, options));
+    .action(listenCommands.listen);
 }
 
 function addInboundCommands(inbound: Command): void {
@@ -91,35 +88,29 @@ function addInboundCommands(inbound: Command): void {
     'get the URL of an account (by app, alias or id), and give it a new secret',
   )
     .option('--own-secret', 'ask for the secret that the app shows, as Slack and Linear do, and make none')
-    .action(async (account, options) => (await load.inbound()).set(account, options));
-  withJson(inbound, 'list', 'list the URLs, with their last delivery and refusal').action(async (options) =>
-    (await load.inbound()).list(options),
+    .action(inboundCommands.set);
+  withJson(inbound, 'list', 'list the URLs, with their last delivery and refusal').action(
+    inboundCommands.list,
   );
-  withJson(inbound, 'delete <id>', 'stop taking webhooks at a URL').action(async (id, options) =>
-    (await load.inbound()).remove(id, options),
-  );
+  withJson(inbound, 'delete <id>', 'stop taking webhooks at a URL').action(inboundCommands.remove);
 }
 
 function addWebhookCommands(webhooks: Command): void {
   withJson(webhooks, 'create <url>', 'add a webhook, and print its secret once')
     .option('--event <type>', 'such as run.finished or "job.*"; repeat for several (default: all)', collect)
-    .action(async (url, options) => (await load.webhooks()).create(url, options));
-  withJson(webhooks, 'list', 'list webhooks').action(async (options) =>
-    (await load.webhooks()).list(options),
-  );
+    .action(webhookCommands.create);
+  withJson(webhooks, 'list', 'list webhooks').action(webhookCommands.list);
   withJson(webhooks, 'deliveries <id>', "list a webhook's deliveries, newest first")
     .addOption(new Option('--status <status>', 'only these').choices(['pending', 'delivered', 'failed']))
     .option('--limit <count>', 'how many', wholeNumber, 20)
-    .action(async (id, options) => (await load.webhooks()).deliveries(id, options));
+    .action(webhookCommands.deliveries);
   withJson(
     webhooks,
     'replay <id> [delivery]',
     'send one delivery again, or all that have not arrived',
-  ).action(async (id, delivery, options) => (await load.webhooks()).replay(id, delivery, options));
+  ).action(webhookCommands.replay);
   withJson(webhooks, 'rotate <id>', 'make a new secret; the old one signs too for a day').action(
-    async (id, options) => (await load.webhooks()).rotate(id, options),
+    webhookCommands.rotate,
   );
-  withJson(webhooks, 'delete <id>', 'delete a webhook and its deliveries').action(async (id, options) =>
-    (await load.webhooks()).remove(id, options),
-  );
+  withJson(webhooks, 'delete <id>', 'delete a webhook and its deliveries').action(webhookCommands.remove);
 }
