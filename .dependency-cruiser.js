@@ -203,7 +203,7 @@ const rules = [
     name: 'cli-loads-the-server-only-to-serve',
     from: {
       path: folders(['cli', 'client']),
-      pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup))\\.ts',
+      pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup|init))\\.ts',
     },
     to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
   },

@@ -1,28 +1,20 @@
 import { spellHidden } from '../base/hidden-characters.ts';
 import type { Approval } from '../client/index.ts';
-import { counted, styled } from './terminal.ts';
+import { counted, jsonEscape, styled } from './terminal.ts';
 
 /** About what fits on a small terminal. */
 const LONG = { characters: 1000, lines: 16 };
 
 /** The tool, the account and every character of the arguments, those that a terminal would hide included. */
-export function describeApproval({
-  id,
-  tool_slug,
-  account_id,
-  account_name,
-  session_id,
-  arguments: args,
-}: Approval): string {
+export function describeApproval(approval: Approval): string {
+  const { id, tool_slug, account_id, account_name, session_id, arguments: args } = approval;
   const account = account_id && `as ${account_name ? `${account_name} (${account_id})` : account_id}`;
+  const origin = [account, session_id && `in ${session_id}`].filter(Boolean).join(' ');
   const json = JSON.stringify(args ?? {}, null, 2);
   const lines = json.split('\n').length;
   return [
     styled('bold', `${id}  ${tool_slug}`),
-    spellHidden([account, session_id && `in ${session_id}`].filter(Boolean).join(' '), jsonEscape).replaceAll(
-      '\n',
-      '\\n',
-    ),
+    spellHidden(origin, jsonEscape).replaceAll('\n', '\\n'),
     spellHidden(json, jsonEscape),
     // Its start may have scrolled out of sight, and what is left could pass for the whole.
     (json.length > LONG.characters || lines > LONG.lines) &&
@@ -30,10 +22,6 @@ export function describeApproval({
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-function jsonEscape(character: string): string {
-  return character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 const OUTCOMES = {

@@ -27,7 +27,7 @@ export async function withClient<Result>(
       `The server at ${running.url} was started without the file in TOLLGATE_CONFIG. Restart it with that file, or unset the variable.`,
     );
   }
-  if (running) return work(new Tollgate({ url: running.url, apiKey: await keyFor(dataDir) }), false);
+  if (running) return work(await clientAt(running.url, dataDir), false);
 
   // The working folder may be anyone's, and a tollgate.toml there could send the user's tokens anywhere.
   if (existsSync(DATA_FILES.config) && !wantedConfig && process.cwd() !== dataDir) {
@@ -48,7 +48,7 @@ export async function withClient<Result>(
     if (server.newOperatorKey) {
       note(`Set up ${dataDir}. Your operator key is in ${DATA_FILES.operatorKey} there.`);
     }
-    return await work(new Tollgate({ url: server.url, apiKey: await keyFor(dataDir) }), true);
+    return await work(await clientAt(server.url, dataDir), true);
   } finally {
     await server.close();
   }
@@ -60,21 +60,19 @@ async function clientForUrl(url: string, dataDir: string): Promise<Tollgate> {
     throw new CliError('TOLLGATE_URL is not a URL. Set it to one such as http://127.0.0.1:4700.');
   }
   const origin = new URL(url).origin.replace('//localhost', '//127.0.0.1');
-  if (process.env.TOLLGATE_API_KEY) return new Tollgate({ url, apiKey: await keyFor(dataDir) });
-  if ((await runningServers(dataDir)).some((own) => own.url === origin)) {
-    return new Tollgate({ url: origin, apiKey: await keyFor(dataDir) });
-  }
+  if (process.env.TOLLGATE_API_KEY) return clientAt(url, dataDir);
+  if ((await runningServers(dataDir)).some((own) => own.url === origin)) return clientAt(origin, dataDir);
   throw new CliError(
     `TOLLGATE_URL is not a running server of the data folder ${dataDir}. Set TOLLGATE_API_KEY to a key for it.`,
   );
 }
 
-async function keyFor(dataDir: string): Promise<string> {
+async function clientAt(url: string, dataDir: string): Promise<Tollgate> {
   const path = join(dataDir, DATA_FILES.operatorKey);
   const key = process.env.TOLLGATE_API_KEY || (await readFile(path, 'utf8').catch(() => ''));
   if (!key) throw new CliError(`There is no key to use: ${path} cannot be read. Set TOLLGATE_API_KEY.`);
   if (!/^[ -~]+$/.test(key.trim())) {
     throw new CliError('TOLLGATE_API_KEY has characters that no key has. Copy it again.');
   }
-  return key.trim();
+  return new Tollgate({ url, apiKey: key.trim() });
 }

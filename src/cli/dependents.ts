@@ -22,17 +22,20 @@ export function dependentLines(dependents: Dependent[]): string {
   ).join('');
 }
 
-/** At a terminal, names what depends on a thing and asks before it goes. A script is told afterwards instead. */
+/**
+ * At a terminal, lists what depends on a thing and asks before deleting it. A script is told afterwards instead.
+ * With `asksAlways`, it asks even if nothing depends on the thing, and the default answer is yes.
+ */
 export async function confirmLoss(
   question: string,
   find: () => Promise<Dependent[]>,
-  { yes }: { yes?: boolean },
+  { yes, asksAlways = false }: { yes?: boolean; asksAlways?: boolean },
 ): Promise<void> {
   if (yes || !process.stdin.isTTY) return;
   const dependents = await find();
-  if (dependents.length === 0) return;
-  note(`These depend on it:${dependentLines(dependents)}`);
-  if (!(await agrees(question, false))) throw cancelled();
+  if (dependents.length > 0) note(`These depend on it:${dependentLines(dependents)}`);
+  else if (!asksAlways) return;
+  if (!(await agrees(question, asksAlways))) throw cancelled();
 }
 
 /** `sentence`, and then what was left without the thing and how to mend that. */

@@ -1,3 +1,5 @@
+import { codeOf } from '../base/errors.ts';
+
 export const EXIT = {
   ok: 0,
   /** The run failed, or Tollgate did. */
@@ -23,4 +25,11 @@ export class CliError extends Error {
 
 export function cancelled(): CliError {
   return new CliError('Cancelled.', EXIT.cancelled);
+}
+
+/** A rejection handler for a file that cannot be read. `fix` tells the user what to do. */
+export function unreadable(path: string, fix = 'Check the path.'): (error: unknown) => never {
+  return (error) => {
+    throw new CliError(`${path} cannot be read (${codeOf(error)}). ${fix}`);
+  };
 }

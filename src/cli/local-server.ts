@@ -13,8 +13,6 @@ import { finishBeforeExit } from './interrupts.ts';
 import { note } from './terminal.ts';
 import { textLog } from './text-log.ts';
 
-export { jsonSchemaOf, type TomlFile } from '../server/json-schemas.ts';
-
 const CLOSE_MS = 14 * SECOND;
 /** Longer than a provider is given to answer. */
 const TOKENS_MS = 32 * SECOND;
@@ -30,9 +28,11 @@ interface LocalServer {
 }
 
 /** TOLLGATE_CONFIG, or else the first of these folders that has a settings file. */
-export function findConfig(folders: string[]): string | undefined {
+export function findConfig(folders: string[], given?: string): string | undefined {
   const path =
-    process.env.TOLLGATE_CONFIG || folders.map((folder) => join(folder, DATA_FILES.config)).find(existsSync);
+    given ||
+    process.env.TOLLGATE_CONFIG ||
+    folders.map((folder) => join(folder, DATA_FILES.config)).find(existsSync);
   return path && resolve(path);
 }
 

@@ -1,9 +1,8 @@
-import { styleText } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf } from '../base/errors.ts';
 import { CliError, EXIT } from './exit.ts';
 import { createProgram } from './program.ts';
-import { plain } from './terminal.ts';
+import { plain, styled } from './terminal.ts';
 
 /** Errors whose message is written for people. Any other is a fault of ours, and keeps its stack. */
 const EXPLAINED = ['CliError', 'ApiError', 'TollgateError'];
@@ -23,7 +22,7 @@ process.stdout.on('error', (error) => {
 process.stderr.on('error', () => {});
 
 function complain(message: string): void {
-  process.stderr.write(`${styleText('red', 'error:', { stream: process.stderr })} ${plain(message)}\n`);
+  process.stderr.write(`${styled('red', 'error:', process.stderr)} ${plain(message)}\n`);
 }
 
 try {

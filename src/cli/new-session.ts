@@ -3,7 +3,7 @@ import { addAbortSignal } from 'node:stream';
 import { messageOf } from '../base/errors.ts';
 import { formatBytes } from '../base/limits.ts';
 import { ApiError, type Environment, type Session, type Tollgate } from '../client/index.ts';
-import type { GlobalOptions } from './connection.ts';
+import { type GlobalOptions, withClient } from './connection.ts';
 import { configOf, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
@@ -21,29 +21,32 @@ export interface SessionOptions extends GlobalOptions, FolderSelection {
 }
 
 /** An environment's file, which is for the new session alone and is not saved. */
-type Unsaved = Pick<Environment, 'object' | 'config'>;
+type UnsavedEnvironment = Pick<Environment, 'object' | 'config'>;
 
-type Start = Environment | Unsaved | Session;
+type Source = Environment | UnsavedEnvironment | Session;
 
-/** Reads the environment's file, if one is meant, before any server is needed. The result finds what to start from. */
-export async function readStart({
-  file,
-  environment,
-  session,
-}: SessionOptions): Promise<(client: Tollgate) => Promise<Start>> {
-  if (session) return (client) => client.sessions.get(session);
-  if (environment) return (client) => client.environments.get(environment);
-  const read = await readEnvironmentFile(file);
-  return async (client) => ({ object: 'environment', config: await configOf(client, read) });
+/** Runs `work` with the session or environment that the options name. A file is read before any server starts. */
+export async function withSource<Result>(
+  options: SessionOptions,
+  work: (client: Tollgate, source: Source, isOwnServer: boolean) => Promise<Result>,
+): Promise<Result> {
+  const { session, environment = '' } = options;
+  const file = session || environment ? undefined : await readEnvironmentFile(options.file);
+  return withClient(options, async (client, isOwnServer) => {
+    const source: Source = file
+      ? { object: 'environment', config: await configOf(client, file) }
+      : await (session ? client.sessions.get(session) : client.environments.get(environment));
+    return work(client, source, isOwnServer);
+  });
 }
 
-export function harnessOf(start: Start): string {
-  return start.object === 'session' ? start.harness : start.config.harness;
+export function harnessOf(source: Source): string {
+  return source.object === 'session' ? source.harness : source.config.harness;
 }
 
 /** For a server that a command started for itself, which takes up no work that would outlive it. */
-export async function warnOfCompute(client: Tollgate, start: Start): Promise<void> {
-  const config = start.object === 'session' ? await client.sessions.environment(start.id) : start.config;
+export async function warnOfCompute(client: Tollgate, source: Source): Promise<void> {
+  const config = source.object === 'session' ? await client.sessions.environment(source.id) : source.config;
   if (!config.tools?.veri) return;
   note(
     'No server is running, so the agent cannot launch jobs or deployments. Start one with: tollgate serve',
@@ -53,22 +56,24 @@ export async function warnOfCompute(client: Tollgate, start: Start): Promise<voi
 /** The session that was named, or a new one with the folder in it. If the folder does not get there, that is ended. */
 export async function sessionFrom(
   client: Tollgate,
-  start: Start,
+  source: Source,
   { dir, cap, budget, ...selection }: SessionOptions,
   signal: AbortSignal,
 ): Promise<Session> {
   const allowance = { tool_call_cap: cap, budget_usd: budget };
-  if (start.object === 'session') return client.sessions.update(start.id, allowance);
+  if (source.object === 'session') return client.sessions.update(source.id, allowance);
   await using folder =
     selection.copy || selection.include
       ? await packFolder(resolve(dir), (await client.limits()).folder_bytes, selection)
       : undefined;
   signal.throwIfAborted();
-  const session = await client.sessions.create({ ...choiceOf(start), ...allowance });
-  note(`Session ${session.id}: ${grantsOf(start)}.`);
+  const session = await client.sessions.create({ ...environmentFieldsOf(source), ...allowance });
+  note(`Session ${session.id}: ${describeGrants(source)}.`);
   try {
-    if (folder) await upload(client, session, folder, signal);
-    if (folder) await recordOrigin(client, session.id, dir);
+    if (folder) {
+      await upload(client, session, folder, signal);
+      await recordOrigin(client, session.id, dir);
+    }
     signal.throwIfAborted();
     return session;
   } catch (error) {
@@ -88,8 +93,8 @@ async function upload(
   { fileCount, bytes, tar }: PackedFolder,
   signal: AbortSignal,
 ): Promise<void> {
-  const doing = `Copying ${counted(fileCount, 'file')} in (${formatBytes(bytes)}).`;
-  const { left_out } = await withProgress(doing, () =>
+  const label = `Copying ${counted(fileCount, 'file')} in (${formatBytes(bytes)}).`;
+  const { left_out } = await withProgress(label, () =>
     client.sessions.putFiles(session.id, addAbortSignal(signal, tar)),
   ).catch((error) => {
     if (!tar.errored || (error instanceof ApiError && error.status)) throw error;
@@ -99,14 +104,16 @@ async function upload(
 }
 
 /** Pins a saved environment's version, so that the session gets the grants that this command prints. */
-function choiceOf(start: Environment | Unsaved): Parameters<Tollgate['sessions']['create']>[0] {
-  return 'id' in start
-    ? { environment_id: start.id, environment_version: start.version }
-    : { environment: start.config };
+function environmentFieldsOf(
+  source: Environment | UnsavedEnvironment,
+): Parameters<Tollgate['sessions']['create']>[0] {
+  return 'id' in source
+    ? { environment_id: source.id, environment_version: source.version }
+    : { environment: source.config };
 }
 
 /** The file came with the folder, so say what it hands over. */
-function grantsOf({ config: { harness, secrets, network, tools } }: Unsaved): string {
+function describeGrants({ config: { harness, secrets, network, tools } }: UnsavedEnvironment): string {
   const toolkits =
     tools?.composio &&
     (Array.isArray(tools.composio.toolkits) ? tools.composio.toolkits : ['your connected apps']);

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { spellOutHidden } from '../base/hidden-characters.ts';
 
+const MAX_NAMES = 10;
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 120;
 const CLEAR_LINE = '\r\u001b[K';
@@ -13,8 +14,8 @@ export function plain(text: string): string {
 }
 
 /** Colours only where the terminal wants it. */
-export function styled(style: Style, text: string): string {
-  return styleText(style, plain(text));
+export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return styleText(style, plain(text), { stream });
 }
 
 export function print(line = ''): void {
@@ -23,24 +24,7 @@ export function print(line = ''): void {
 
 /** For what is not the command's result, so that it stays out of a pipe. */
 export function note(text: string): void {
-  process.stderr.write(`${styleText('dim', plain(text), { stream: process.stderr })}\n`);
-}
-
-export function printTable(headings: string[], rows: string[][], ifEmpty: string): void {
-  if (rows.length === 0) {
-    note(ifEmpty);
-    return;
-  }
-  const widths = headings.map((heading, column) =>
-    Math.max(heading.length, ...rows.map((row) => row[column]?.length ?? 0)),
-  );
-  const format = (cells: string[]): string =>
-    cells
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd();
-  print(styled('bold', format(headings)));
-  for (const row of rows) print(plain(format(row)));
+  process.stderr.write(`${styled('dim', text, process.stderr)}\n`);
 }
 
 export function counted(count: number, noun: string): string {
@@ -48,9 +32,9 @@ export function counted(count: number, noun: string): string {
 }
 
 /** The first few names, and how many more there are. */
-export function someOf(names: string[], shown = 10): string {
-  const more = names.length > shown ? ` and ${(names.length - shown).toLocaleString('en')} more` : '';
-  return names.slice(0, shown).map(spellOutHidden).join(', ') + more;
+export function someOf(names: string[]): string {
+  const more = names.length > MAX_NAMES ? ` and ${(names.length - MAX_NAMES).toLocaleString('en')} more` : '';
+  return names.slice(0, MAX_NAMES).map(spellOutHidden).join(', ') + more;
 }
 
 export function dollars(usd: number): string {
@@ -66,7 +50,7 @@ export async function withProgress<Result>(doing: string, work: () => Promise<Re
   const timer = setInterval(() => {
     const elapsed = performance.now() - startedAt;
     const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
-    const text = styleText('dim', `${frame} ${Math.floor(elapsed / 1000)} s`, { stream: stderr });
+    const text = styled('dim', `${frame} ${Math.floor(elapsed / 1000)} s`, stderr);
     // The cursor is left at the start, so that any other message overwrites it.
     stderr.write(`${CLEAR_LINE}${text}\r`);
   }, FRAME_MS);
@@ -76,4 +60,13 @@ export async function withProgress<Result>(doing: string, work: () => Promise<Re
     clearInterval(timer);
     stderr.write(CLEAR_LINE);
   }
+}
+
+/** Writes each UTF-16 unit as a JSON escape. */
+export function jsonEscape(character: string): string {
+  return character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function shellQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
 }

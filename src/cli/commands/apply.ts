@@ -7,7 +7,14 @@ import { counted, note, plain, print, someOf } from '../terminal.ts';
 import { isCopyOfOrigin, lastReceiptOf, leavesWorkBehind, mergeBaseOf, mergeInto } from '../work/apply.ts';
 import { makeBranch } from '../work/branch.ts';
 import { noteIgnored, printProblems, printWrites } from '../work/report.ts';
-import { originOf, receiptPlaceOf, type SessionWork, treesOf, withWork } from '../work/session-work.ts';
+import {
+  MAX_RECEIPT_COMMITS,
+  originOf,
+  receiptPlaceOf,
+  type SessionWork,
+  treesOf,
+  withWork,
+} from '../work/session-work.ts';
 import { type OutputOptions, printJson } from './output.ts';
 
 interface ApplyOptions {
@@ -62,28 +69,22 @@ async function toFolder(work: SessionWork, folder: string, { again, json }: Appl
   const { repositories } = work.summary;
   // A merge brings the content of these commits. Of a repository in a subfolder it may bring nothing at all.
   const root = repositories.find(({ path }) => path === '');
+  const commits = new Set([...(root?.head ? [root.head] : []), ...(last?.commits ?? [])]);
   await work.client.changes.addReceipt(work.id, {
     ...(last ?? { kind: 'merge', place: receiptPlaceOf(folder) }),
     snapshot,
     is_partial,
-    commits: [...new Set([...(root?.head ? [root.head] : []), ...(last?.commits ?? [])])].slice(0, 1000),
+    commits: [...commits].slice(0, MAX_RECEIPT_COMMITS),
   });
 
   const { writes, conflicts, skipped, ignored, backups } = plan;
-  if (json)
+  if (json) {
+    const written = writes.map(({ path }) => path);
     printJson(
-      {
-        object: 'apply',
-        folder,
-        written: writes.map(({ path }) => path),
-        conflicts,
-        skipped,
-        ignored,
-        backups: [...backups.values()],
-      },
+      { object: 'apply', folder, written, conflicts, skipped, ignored, backups: [...backups.values()] },
       0,
     );
-  else {
+  } else {
     if (writes.length > 0)
       print(plain(`Applied the changes to ${counted(writes.length, 'file')} in ${folder}`));
     else if (baseline === snapshot) print('The agent has changed nothing.');
@@ -112,24 +113,13 @@ async function toBranch(
 ): Promise<number> {
   const { start, commitCount, settings, otherRefs, skipped, ignored, withheld, committedCredentials } =
     await makeBranch(work, folder, name);
-  if (json)
-    printJson(
-      {
-        object: 'branch',
-        name,
-        commits: commitCount,
-        other_refs: otherRefs,
-        skipped: [...skipped, ...withheld],
-        ignored,
-      },
-      0,
-    );
-  else
-    print(
-      plain(
-        `Branch ${name} has ${counted(commitCount, 'commit')}${start ? ` on top of ${start.slice(0, 7)}` : ''}. Your files were not touched.`,
-      ),
-    );
+  if (json) {
+    const branch = { object: 'branch', name, commits: commitCount, other_refs: otherRefs };
+    printJson({ ...branch, skipped: [...skipped, ...withheld], ignored }, 0);
+  } else {
+    const base = start ? ` on top of ${start.slice(0, 7)}` : '';
+    print(plain(`Branch ${name} has ${counted(commitCount, 'commit')}${base}. Your files were not touched.`));
+  }
   if (otherRefs.length > 0) note(`The agent's other commits are at ${someOf(otherRefs)}.`);
   noteNestedCommits(work);
   if (skipped.length > 0)

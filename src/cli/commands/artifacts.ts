@@ -3,19 +3,14 @@ import { parse, resolve } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
-import { CliError, EXIT } from '../exit.ts';
+import { CliError, EXIT, unreadable } from '../exit.ts';
 import { counted, note, plain, print, withProgress } from '../terminal.ts';
 import { unpackFolder } from '../work/unpack.ts';
 import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
 export async function createDataset(path: string, options: OutputOptions & { name?: string }): Promise<void> {
   if (path === '-' && !options.name) throw new CliError('Standard input has no name. Give one with --name.');
-  await using file =
-    path === '-'
-      ? undefined
-      : await open(path).catch((error) => {
-          throw new CliError(`${path} cannot be read (${codeOf(error)}). Check the path.`);
-        });
+  await using file = path === '-' ? undefined : await open(path).catch(unreadable(path));
   if ((await file?.stat())?.isDirectory()) throw new CliError(`${path} is a folder. Give a JSONL file.`);
   const dataset = {
     name: options.name ?? parse(path).name,

@@ -84,7 +84,7 @@ export async function rotate(options: OutputOptions): Promise<void> {
 function onSite<Result>(options: Options, work: (site: Site) => Promise<Result>): Promise<Result> {
   return interruptibly(async (signal) => {
     const dataDir = dataFolder(options.dataDir);
-    const config = await loadConfig(options.config ? resolve(options.config) : findConfig([dataDir]));
+    const config = await loadConfig(findConfig([dataDir], options.config));
     return work({ dataDir, config, variables: process.env, signal }).catch(throwFirst);
   });
 }

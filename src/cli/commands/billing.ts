@@ -5,6 +5,7 @@ import { type ListOptions, type OutputOptions, printList, report, reportList } f
 
 interface LedgerOptions extends OutputOptions {
   workspace?: string;
+  description?: string;
 }
 
 export function balance(options: LedgerOptions): Promise<void> {
@@ -36,10 +37,7 @@ export function transactions({ limit, workspace, ...options }: LedgerOptions & L
   );
 }
 
-export function credit(
-  usd: number,
-  { workspace, description, ...options }: LedgerOptions & { description?: string },
-): Promise<void> {
+export function credit(usd: number, { workspace, description, ...options }: LedgerOptions): Promise<void> {
   const request = { amount_usd: usd, workspace_id: workspace, description };
   return report(
     options,
@@ -51,7 +49,7 @@ export function credit(
 export function correct(
   id: string,
   usd: number,
-  { workspace, description, ...options }: LedgerOptions & { description?: string },
+  { workspace, description, ...options }: LedgerOptions,
 ): Promise<void> {
   return report(
     options,
@@ -65,11 +63,10 @@ function signed(usd: number): string {
   return usd.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 6 });
 }
 
-export function usage({
-  days,
-  by,
-  ...options
-}: OutputOptions & { days: number; by: 'day' | 'environment' | 'toolkit' }): Promise<void> {
+export function usage(
+  options: OutputOptions & { days: number; by: 'day' | 'environment' | 'toolkit' },
+): Promise<void> {
+  const { days, by } = options;
   const sum = (rows: DailyUsage['data'], field: 'tool_calls' | 'tool_calls_usd' | 'tokens'): number =>
     rows.reduce((total, row) => total + row[field], 0);
   return report(

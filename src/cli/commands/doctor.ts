@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { dataFolder } from '../../base/data-folder.ts';
 import { diagnose } from '../../server/doctor.ts';
 import type { GlobalOptions } from '../connection.ts';
@@ -10,10 +9,7 @@ const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], failed: ['red', 
 
 export async function doctor(options: GlobalOptions & { config?: string; json?: boolean }): Promise<void> {
   const dataDir = dataFolder(options.dataDir);
-  const checks = await diagnose(
-    dataDir,
-    options.config ? resolve(options.config) : findConfig(['.', dataDir]),
-  );
+  const checks = await diagnose(dataDir, findConfig(['.', dataDir], options.config));
   const ok = checks.every(({ status }) => status !== 'failed');
   process.exitCode = ok ? EXIT.ok : EXIT.failed;
   if (options.json) {

@@ -22,22 +22,11 @@ export async function check(path: string, options: OutputOptions & { all?: boole
 }
 
 function printGrants(grants: Grants, showsAll: boolean): void {
-  const {
-    name,
-    harness,
-    toolkits,
-    other_toolkits,
-    meta_tools,
-    compute,
-    mcp_servers,
-    hosts,
-    secrets,
-    permissions,
-  } = grants;
+  const { toolkits, other_toolkits, mcp_servers, hosts, secrets, permissions } = grants;
   const orNone = (lines: string[]): string[] => (lines.length > 0 ? lines : ['none']);
   printFacts({
-    Name: name,
-    Harness: harness,
+    Name: grants.name,
+    Harness: grants.harness,
     Secrets: orNone(
       secrets.map(({ name, is_stored, bindings }) =>
         is_stored
@@ -50,9 +39,9 @@ function printGrants(grants: Grants, showsAll: boolean): void {
       ...toolkits.flatMap((toolkit) => describeToolkit(toolkit, showsAll)),
       ...(other_toolkits ? [describeOthers(other_toolkits)] : []),
     ]),
-    'Meta tools': meta_tools,
+    'Meta tools': grants.meta_tools,
     'MCP servers': mcp_servers.map(({ name, url }) => `${name}, at ${url}`),
-    Compute: compute && 'may launch training jobs and deployments',
+    Compute: grants.compute && 'may launch training jobs and deployments',
     Allowed: permissions.allow && (permissions.allow.join(', ') || 'nothing'),
     Denied: permissions.deny?.join(', '),
   });

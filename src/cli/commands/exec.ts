@@ -1,16 +1,15 @@
 import { addAbortSignal, type Readable, type Writable } from 'node:stream';
 import { ApiError, type ProcessExit, type ProcessRequest, type Tollgate } from '../../client/index.ts';
-import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { ownTerminal, relayInput, relayKeyboard } from '../keyboard.ts';
 import {
   discard,
   harnessOf,
-  readStart,
   type SessionOptions,
   sessionFrom,
   warnOfCompute,
+  withSource,
 } from '../new-session.ts';
 import { note } from '../terminal.ts';
 import { confirmEnding } from '../work/ending.ts';
@@ -26,35 +25,29 @@ interface ExecOptions extends SessionOptions {
 }
 
 export function exec(command: string[], options: ExecOptions): Promise<void> {
-  return inSandbox({ command }, options);
+  return inSandbox({ command, timeout_seconds: options.timeout }, options);
 }
 
 export function shell(command: string[], options: ExecOptions): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw new CliError('A shell needs a terminal. In a script or a pipe, use: tollgate exec -- COMMAND');
   }
-  return inSandbox({ command: command.length > 0 ? command : undefined, terminal: ownTerminal() }, options);
+  const request = { command: command.length > 0 ? command : undefined, timeout_seconds: options.timeout };
+  return inSandbox({ ...request, terminal: ownTerminal() }, options);
 }
 
 async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise<void> {
-  const findStart = await readStart(options);
-  process.exitCode = await withClient(options, async (client, isOwnServer) => {
-    const start = await findStart(client);
-    if (start.object === 'session' && options.rm && !options.yes) await confirmEnding(client, start);
-    if (isOwnServer) await warnOfCompute(client, start);
-    if (request.terminal || options.yes) await offerHarness(client, harnessOf(start), options.yes === true);
+  process.exitCode = await withSource(options, async (client, source, isOwnServer) => {
+    if (source.object === 'session' && options.rm && !options.yes) await confirmEnding(client, source);
+    if (isOwnServer) await warnOfCompute(client, source);
+    if (request.terminal || options.yes) await offerHarness(client, harnessOf(source), options.yes === true);
 
     return interruptibly(async (signal) => {
-      const session = await sessionFrom(client, start, options, signal);
-      const isNew = start.object === 'environment';
+      const session = await sessionFrom(client, source, options, signal);
+      const isNew = source.object === 'environment';
       let isKept = !options.rm;
       try {
-        const { exit_code, error } = await attach(
-          client,
-          session.id,
-          { ...request, timeout_seconds: options.timeout },
-          signal,
-        );
+        const { exit_code, error } = await attach(client, session.id, request, signal);
         if (error && error.code !== 'out_of_memory') throw new CliError(error.message, EXIT.stopped);
         if (error) note(error.message);
         return exit_code;

@@ -8,7 +8,10 @@ import { type OutputOptions, report, reportList } from './output.ts';
 export function install(name: string, options: OutputOptions): Promise<void> {
   return report(
     options,
-    async (client) => fetchHarness(client, name, await missingHarness(client, name)),
+    async (client) => {
+      const missing = await missingHarness(client, name);
+      return missing ? fetchHarness(client, missing) : client.harnesses.install(name);
+    },
     ({ version }) => (version ? `${name} ${version} is installed.` : `${name} needs no installing.`),
   );
 }
@@ -32,7 +35,7 @@ export async function offerHarness(client: Tollgate, name: string, hasAgreed: bo
   if (!missing) return true;
   const question = `${name} ${missing.version} is not installed. Fetch it from npm into Tollgate's folder?`;
   if (!hasAgreed && !(await agrees(question))) return false;
-  await fetchHarness(client, name, missing);
+  await fetchHarness(client, missing);
   return true;
 }
 
@@ -47,13 +50,8 @@ async function missingHarness(client: Tollgate, name: string): Promise<HarnessIn
   return (await client.harnesses.list()).find((harness) => harness.name === name && !harness.installed);
 }
 
-function fetchHarness(
-  client: Tollgate,
-  name: string,
-  missing: HarnessInfo | undefined,
-): Promise<HarnessInfo> {
-  if (!missing) return client.harnesses.install(name);
-  const doing = `Fetching ${name} ${missing.version} from npm. It is large, so this can take a minute.`;
+function fetchHarness(client: Tollgate, { name, version }: HarnessInfo): Promise<HarnessInfo> {
+  const doing = `Fetching ${name} ${version} from npm. It is large, so this can take a minute.`;
   // Ctrl-C ends npm too; waiting for the answer lets a server in this process remove the partial download.
   return withProgress(doing, () => interruptibly(() => client.harnesses.install(name)));
 }

@@ -2,8 +2,8 @@ import type { Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
-import { note, printTable } from '../terminal.ts';
-import { type OutputOptions, printJson, printResult } from './output.ts';
+import { note } from '../terminal.ts';
+import { type OutputOptions, printResult, reportList } from './output.ts';
 
 export async function set(account: string, options: OutputOptions & { ownSecret?: boolean }): Promise<void> {
   const given = options.ownSecret ? await readSecret("the app's signing secret") : undefined;
@@ -30,18 +30,17 @@ async function accountId(client: Tollgate, name: string): Promise<string> {
   return ids[0] ?? name;
 }
 
-export async function list(options: OutputOptions): Promise<void> {
-  const all = await withClient(options, (client) => client.inboundWebhooks.list());
-  if (options.json) return printJson(all);
-  printTable(
-    ['ID', 'ACCOUNT', 'URL', 'LAST DELIVERY', 'LAST REFUSAL'],
-    all.map(({ id, account_id, url, last_delivery_at, last_refusal: refusal }) => [
-      id,
-      account_id,
-      url,
-      last_delivery_at ?? 'never',
-      refusal ? `${refusal.at} ${refusal.message}` : '',
-    ]),
+export function list(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.inboundWebhooks.list(),
+    {
+      ID: ({ id }) => id,
+      ACCOUNT: ({ account_id }) => account_id,
+      URL: ({ url }) => url,
+      'LAST DELIVERY': ({ last_delivery_at }) => last_delivery_at ?? 'never',
+      'LAST REFUSAL': ({ last_refusal }) => last_refusal && `${last_refusal.at} ${last_refusal.message}`,
+    },
     'No account takes webhooks, so triggers only poll. Change that with: tollgate triggers inbound set ACCOUNT',
   );
 }

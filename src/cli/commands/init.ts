@@ -2,10 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { codeOf } from '../../base/errors.ts';
 import { environmentTemplate } from '../../client/environment-template.ts';
+import { jsonSchemaOf, type TomlFile } from '../../server/json-schemas.ts';
 import { CliError } from '../exit.ts';
 import { makeOwnFolder, OWN_FOLDER } from '../folder/own-folder.ts';
-import { jsonSchemaOf } from '../local-server.ts';
 import { print } from '../terminal.ts';
+import { printJson } from './output.ts';
 
 const FILE = 'environment.toml';
 const SCHEMA = `./${OWN_FOLDER}/environment.schema.json`;
@@ -36,4 +37,9 @@ export async function init(): Promise<void> {
   tollgate secrets set ANTHROPIC_API_KEY
   tollgate connect github
   tollgate run "Open an issue for every TODO in this folder"`);
+}
+
+/** Prints the schema that `init` writes, or that of the server's settings. */
+export function schema(file: TomlFile): void {
+  printJson(jsonSchemaOf(file));
 }

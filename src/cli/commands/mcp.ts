@@ -1,7 +1,7 @@
 import { stringify } from 'smol-toml';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
-import { note, print } from '../terminal.ts';
+import { note, print, shellQuoted } from '../terminal.ts';
 
 type Headers = Record<string, string>;
 
@@ -27,8 +27,7 @@ const IN_THE_PROJECT =
 
 /** The local scope is this project's entry in ~/.claude.json. */
 function claudeCommand(url: string, key: string): string {
-  const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-  return `claude mcp add --scope local --transport http ${NAME} ${quoted(url)} --header ${quoted(`x-api-key: ${key}`)}`;
+  return `claude mcp add --scope local --transport http ${NAME} ${shellQuoted(url)} --header ${shellQuoted(`x-api-key: ${key}`)}`;
 }
 
 interface McpOptions extends GlobalOptions {
@@ -40,15 +39,8 @@ interface McpOptions extends GlobalOptions {
   revoke?: string;
 }
 
-export function mcp({
-  client: target,
-  environment,
-  toolkit: toolkits,
-  readOnly,
-  asCommand,
-  revoke,
-  ...options
-}: McpOptions): Promise<void> {
+export function mcp(options: McpOptions): Promise<void> {
+  const { client: target, environment, toolkit: toolkits, readOnly, asCommand, revoke } = options;
   return withClient(options, async (client, isOwnServer) => {
     if (revoke) {
       await client.toolSessions.delete(revoke);

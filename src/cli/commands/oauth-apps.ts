@@ -1,7 +1,6 @@
-import { AFTER_DISCONNECT, dependentLines, withLoss } from '../dependents.ts';
-import { cancelled } from '../exit.ts';
-import { agrees, readSecret } from '../prompts.ts';
-import { counted, note } from '../terminal.ts';
+import { AFTER_DISCONNECT, confirmLoss, withLoss } from '../dependents.ts';
+import { readSecret } from '../prompts.ts';
+import { counted } from '../terminal.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
 
 interface CreateOptions extends OutputOptions {
@@ -56,11 +55,10 @@ export function remove(id: string, options: OutputOptions & { yes?: boolean }): 
     options,
     async (client) => {
       const accounts = (await client.oauthApps.list()).find((app) => app.id === id)?.no_of_connections;
-      const mustAsk = accounts && process.stdin.isTTY && !options.yes;
-      const dependents = mustAsk ? await client.oauthApps.dependents(id) : [];
-      if (dependents.length > 0) note(`These depend on it:${dependentLines(dependents)}`);
-      if (mustAsk && !(await agrees(`Delete it, and its ${counted(accounts, 'account')}?`)))
-        throw cancelled();
+      if (accounts) {
+        const question = `Delete it, and its ${counted(accounts, 'account')}?`;
+        await confirmLoss(question, () => client.oauthApps.dependents(id), { ...options, asksAlways: true });
+      }
       return client.oauthApps.delete(id);
     },
     ({ accounts_deleted, accounts_revoked, not_revoked, dependents }) =>

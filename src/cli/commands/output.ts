@@ -1,6 +1,6 @@
 import type { Tollgate } from '../../client/index.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
-import { plain, print, printTable } from '../terminal.ts';
+import { jsonEscape, note, plain, print, styled } from '../terminal.ts';
 
 export interface OutputOptions extends GlobalOptions {
   json?: boolean;
@@ -12,9 +12,9 @@ export interface ListOptions extends OutputOptions {
 
 /** JSON leaves some characters that steer a terminal as they are. Escaped, they mean the same to a program. */
 export function printJson(value: unknown, indent = 2): void {
-  const escaped = (character: string): string =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escaped));
+  print(
+    JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, jsonEscape),
+  );
 }
 
 /** Asks the server, and prints the reply as JSON or through `show`, which may return a sentence to print. */
@@ -36,11 +36,25 @@ export function printResult({ json }: OutputOptions, result: unknown, sentence: 
 }
 
 /** From a heading to the cell under it. */
-type Columns<Item> = Record<string, (item: Item) => string | number | null | undefined>;
+export type Columns<Item> = Record<string, (item: Item) => string | number | null | undefined>;
 
 export function printList<Item>(items: Item[], columns: Columns<Item>, ifEmpty: string): void {
+  if (items.length === 0) {
+    note(ifEmpty);
+    return;
+  }
+  const headings = Object.keys(columns);
   const rows = items.map((item) => Object.values(columns).map((cell) => String(cell(item) ?? '')));
-  printTable(Object.keys(columns), rows, ifEmpty);
+  const widths = headings.map((heading, column) =>
+    Math.max(heading.length, ...rows.map((row) => row[column]?.length ?? 0)),
+  );
+  const format = (cells: string[]): string =>
+    cells
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd();
+  print(styled('bold', format(headings)));
+  for (const row of rows) print(plain(format(row)));
 }
 
 export function reportList<Item>(

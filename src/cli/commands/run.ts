@@ -1,19 +1,18 @@
 import { resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
 import type { Run, Session, Tollgate } from '../../client/index.ts';
-import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { followRun, printEvent } from '../follow-run.ts';
 import { interruptibly } from '../interrupts.ts';
 import {
   discard,
   harnessOf,
-  readStart,
   type SessionOptions,
   sessionFrom,
   warnOfCompute,
+  withSource,
 } from '../new-session.ts';
-import { note, print } from '../terminal.ts';
+import { readPiped } from '../prompts.ts';
+import { note, print, shellQuoted } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
 import { LISTED_FILES, printChanges } from '../work/report.ts';
 import { applyWork } from './apply.ts';
@@ -27,16 +26,13 @@ interface RunOptions extends SessionOptions {
 
 export async function run(argument: string | undefined, options: RunOptions): Promise<void> {
   const prompt = await readPrompt(argument);
-  const findStart = await readStart(options);
-
-  process.exitCode = await withClient(options, async (client, isOwnServer) => {
-    const start = await findStart(client);
-    if (isOwnServer) await warnOfCompute(client, start);
-    await ensureHarness(client, harnessOf(start), options.yes === true);
+  process.exitCode = await withSource(options, async (client, source, isOwnServer) => {
+    if (isOwnServer) await warnOfCompute(client, source);
+    await ensureHarness(client, harnessOf(source), options.yes === true);
 
     return interruptibly(async (signal) => {
-      const isNew = start.object === 'environment';
-      const session = await sessionFrom(client, start, options, signal);
+      const isNew = source.object === 'environment';
+      const session = await sessionFrom(client, source, options, signal);
       const started = await client.runs.create(session.id, { prompt }).catch(async (error) => {
         if (isNew) await discard(client, session);
         throw error;
@@ -65,7 +61,7 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
 }
 
 async function readPrompt(argument: string | undefined): Promise<string> {
-  const prompt = argument ?? (process.stdin.isTTY ? '' : await text(process.stdin));
+  const prompt = argument ?? (await readPiped());
   if (prompt.includes('\0')) {
     throw new CliError('The prompt is not UTF-8 text. Save it again with UTF-8 as its encoding.');
   }
@@ -91,14 +87,12 @@ function applyNow(...args: Parameters<typeof applyWork>): Promise<number> {
 /** False only if there are none. */
 async function showChanges(client: Tollgate, id: string): Promise<boolean> {
   const changes = await client.changes.list(id, { limit: LISTED_FILES + 1 }).catch(() => undefined);
-  if (changes)
-    print(
-      changes.length > 0
-        ? '\nChanged files'
-        : '\nNo file was changed, but for any new ones that git ignores.',
-    );
-  if (changes) printChanges(changes, LISTED_FILES);
-  return changes?.length !== 0;
+  if (!changes) return true;
+  print(
+    changes.length > 0 ? '\nChanged files' : '\nNo file was changed, but for any new ones that git ignores.',
+  );
+  printChanges(changes, LISTED_FILES);
+  return changes.length > 0;
 }
 
 function nextSteps(
@@ -107,7 +101,7 @@ function nextSteps(
   to: string | undefined,
 ): string {
   if (status === 'ended' || status === 'failed') return `Transcript  tollgate sessions events ${id}`;
-  const apply = `tollgate sessions apply ${id}${to ? ` --to '${to.replaceAll("'", `'\\''`)}'` : ''}`;
+  const apply = `tollgate sessions apply ${id}${to ? ` --to ${shellQuoted(to)}` : ''}`;
   return [
     ...(mayHaveChanges
       ? [

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import type { GlobalOptions } from '../connection.ts';
@@ -25,7 +25,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
   return interruptibly(async (signal) => {
     const { findConfig, startLocalServer } = await import('../local-server.ts');
     const dataDir = dataFolder(options.dataDir);
-    const configPath = config ? resolve(config) : findConfig(['.', dataDir]);
+    const configPath = findConfig(['.', dataDir], config);
     const server = await startLocalServer({ host, port, dataDir, configPath });
     try {
       await announce(dataDir, server.instanceId, { url: server.url, config: configPath });

@@ -1,6 +1,6 @@
 import type { ApiKey } from '../../tenancy/routes.ts';
 import { agrees } from '../prompts.ts';
-import { counted, note, print, printTable } from '../terminal.ts';
+import { counted, note, print } from '../terminal.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
 
 interface KeyOptions extends OutputOptions {
@@ -21,12 +21,8 @@ export function createKey(
   );
 }
 
-export function listKeys({
-  workspace,
-  issuedBy,
-  ofSessions,
-  ...options
-}: KeyOptions & { issuedBy?: string; ofSessions?: boolean }): Promise<void> {
+export function listKeys(options: KeyOptions & { issuedBy?: string; ofSessions?: boolean }): Promise<void> {
+  const { workspace, issuedBy, ofSessions } = options;
   return reportList(
     options,
     (client) => client.keys.list({ workspace_id: workspace, issued_by: issuedBy, of_sessions: ofSessions }),
@@ -79,14 +75,10 @@ export function createWorkspace(name: string, options: OutputOptions): Promise<v
 }
 
 export function listWorkspaces(options: OutputOptions): Promise<void> {
-  return report(
+  return reportList(
     options,
     (client) => client.workspaces.list(),
-    (workspaces) =>
-      printTable(
-        ['ID', 'NAME', 'CREATED'],
-        workspaces.map(({ id, name, created_at }) => [id, name, created_at]),
-        'No workspaces.',
-      ),
+    { ID: ({ id }) => id, NAME: ({ name }) => name, CREATED: ({ created_at }) => created_at },
+    'No workspaces.',
   );
 }

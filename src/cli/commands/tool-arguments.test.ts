@@ -12,7 +12,7 @@ const properties = {
   anything: {},
   from_: { title: 'from', oneOf: [{ type: 'string' }, { type: 'array' }] },
 };
-const read = (...words) => argumentsFrom(words, { input_parameters: { properties } });
+const read = (...words) => argumentsFrom(words, { properties });
 
 test.each([
   [['title=42', 'page=42', 'draft=true'], { title: '42', page: 42, draft: true }],

@@ -1,6 +1,5 @@
 import { text } from 'node:stream/consumers';
 import { isContainer, isJsonObject, jsonIn } from '../../base/json.ts';
-import type { ToolInfo } from '../../client/index.ts';
 import { CliError } from '../exit.ts';
 
 /** As much of an argument's JSON Schema as a terminal needs. */
@@ -17,8 +16,8 @@ interface Field {
   description?: string;
 }
 
-export function fieldsOf({ input_parameters }: ToolInfo): Map<string, Field> {
-  return new Map(Object.entries(input_parameters.properties ?? {}));
+export function fieldsOf(schema: Record<string, unknown>): Map<string, Field> {
+  return new Map(Object.entries(schema.properties ?? {}));
 }
 
 /** Empty if it takes any. */
@@ -29,7 +28,10 @@ export function typesOf({ type = [], anyOf = [], oneOf = [], allOf = [] }: Field
 }
 
 /** `words` are `key=value` pairs, one JSON object, or "-" for a JSON object on standard input. */
-export async function argumentsFrom(words: string[], tool: ToolInfo): Promise<object> {
+export async function argumentsFrom(
+  words: string[],
+  schema: Record<string, unknown>,
+): Promise<Record<string, unknown>> {
   const [first = ''] = words;
   if (words.length === 1 && (first === '-' || first.trimStart().startsWith('{'))) {
     const value = jsonIn(first === '-' ? await text(process.stdin) : first);
@@ -42,19 +44,13 @@ export async function argumentsFrom(words: string[], tool: ToolInfo): Promise<ob
     if (key) return { key, value };
     throw new CliError(`Argument ${index + 1} is not key=value. Put quotes around a value that has spaces.`);
   });
-  const fields = fieldsOf(tool);
+  const fields = fieldsOf(schema);
   return Object.fromEntries(
-    Array.from(
-      Map.groupBy(pairs, ({ key }) => key),
-      ([key, given]) => [
-        key,
-        argumentOf(
-          key,
-          given.map(({ value }) => value),
-          fields.get(key) ?? fields.values().find(({ title }) => title === key) ?? {},
-        ),
-      ],
-    ),
+    [...Map.groupBy(pairs, ({ key }) => key)].map(([key, given]) => {
+      const field = fields.get(key) ?? fields.values().find(({ title }) => title === key) ?? {};
+      const written = given.map(({ value }) => value);
+      return [key, argumentOf(key, written, field)];
+    }),
   );
 }
 
@@ -82,9 +78,4 @@ function typed(written: string, field: Field): unknown {
   const value = jsonIn(written);
   if (value === undefined) return written;
   return types.includes('string') && !(types.includes('object') && isContainer(value)) ? written : value;
-}
-
-/** A trigger's config and fields are listed and typed in as a tool's arguments are. */
-export function asArguments(schema: Record<string, unknown>): ToolInfo {
-  return { input_parameters: schema } as ToolInfo;
 }

@@ -1,12 +1,25 @@
 import type { ReportedImport, ToolkitListing } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
-import { dependentLines, withLoss } from '../dependents.ts';
-import { cancelled } from '../exit.ts';
-import { agrees } from '../prompts.ts';
-import { counted, note, plain, print, printTable } from '../terminal.ts';
-import { clipped, type OutputOptions, printFacts, printJson, report } from './output.ts';
+import { confirmLoss, withLoss } from '../dependents.ts';
+import { counted, note, plain, print } from '../terminal.ts';
+import {
+  type Columns,
+  clipped,
+  type OutputOptions,
+  printFacts,
+  printJson,
+  printList,
+  report,
+} from './output.ts';
 
 const SOURCE_WIDTH = 60;
+const COLUMNS: Columns<ToolkitListing> = {
+  SLUG: ({ slug }) => slug,
+  TOOLS: ({ meta }) => meta.tools_count,
+  EVIDENCE: ({ evidence }) => evidence,
+  DATE: ({ source }) => source.date,
+  SOURCE: ({ source }) => clipped(source.name, SOURCE_WIDTH),
+};
 
 export async function list(
   search: string | undefined,
@@ -17,12 +30,8 @@ export async function list(
   );
   const ifEmpty = 'No toolkit matches. Add your own with: tollgate toolkits import';
   if (options.json) printJson(toolkits);
-  else printTable(['SLUG', 'TOOLS', 'EVIDENCE', 'DATE', 'SOURCE'], toolkits.map(rowOf), ifEmpty);
+  else printList(toolkits, COLUMNS, ifEmpty);
   for (const { slug } of imports.filter(({ hides_built_in }) => hides_built_in)) note(clashOf(slug));
-}
-
-function rowOf({ slug, meta, evidence, source }: ToolkitListing): string[] {
-  return [slug, String(meta.tools_count), evidence, source.date, clipped(source.name, SOURCE_WIDTH)];
 }
 
 function clashOf(slug: string): string {
@@ -82,25 +91,15 @@ export function printReport({ slug, skipped, notes }: ReportedImport, most = Num
 export async function remove(slug: string, options: OutputOptions & { yes?: boolean }): Promise<void> {
   const removal = await withClient(options, async (client) => {
     const { name } = await client.imports.get(slug);
-    const mustAsk = process.stdin.isTTY && !options.yes;
-    const dependents = mustAsk ? await client.imports.dependents(slug) : [];
-    if (dependents.length > 0) note(`These depend on it:${dependentLines(dependents)}`);
-    if (mustAsk && !(await agrees(plain(`Delete ${name}, and every user's account for it?`))))
-      throw cancelled();
+    const question = plain(`Delete ${name}, and every user's account for it?`);
+    await confirmLoss(question, () => client.imports.dependents(slug), { ...options, asksAlways: true });
     return client.imports.delete(slug);
   });
   if (options.json) return printJson(removal);
   const { accounts_deleted: deleted, accounts_revoked: revoked } = removal;
   const sentence = `Deleted ${slug}${deleted > 0 ? ` and ${counted(deleted, 'account')}` : ''}.`;
-  print(
-    plain(
-      withLoss(
-        sentence,
-        removal.dependents,
-        'Import it again, or take it out of each environment that names it.',
-      ),
-    ),
-  );
+  const fix = 'Import it again, or take it out of each environment that names it.';
+  print(plain(withLoss(sentence, removal.dependents, fix)));
   if (revoked < deleted)
     note(`${counted(deleted - revoked, 'credential')} could not be revoked from here. Do that in the app.`);
 }

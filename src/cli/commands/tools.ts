@@ -1,8 +1,8 @@
 import type { ToolInfo } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { note, plain, print, printTable, styled } from '../terminal.ts';
-import { clipped, type OutputOptions, printJson } from './output.ts';
+import { note, plain, print, styled } from '../terminal.ts';
+import { clipped, type OutputOptions, printJson, printList } from './output.ts';
 import { argumentsFrom, fieldsOf, typesOf } from './tool-arguments.ts';
 
 const DESCRIPTION_WIDTH = 80;
@@ -26,9 +26,13 @@ export async function search(
     client.tools.search({ query, toolkits: toolkit, limit }),
   );
   if (options.json) return printJson(items);
-  printTable(
-    ['SLUG', 'EFFECT', 'DESCRIPTION'],
-    items.map((tool) => [tool.slug, effectOf(tool), clipped(tool.description, DESCRIPTION_WIDTH)]),
+  printList(
+    items,
+    {
+      SLUG: ({ slug }) => slug,
+      EFFECT: effectOf,
+      DESCRIPTION: ({ description }) => clipped(description, DESCRIPTION_WIDTH),
+    },
     'No tool matches. Try other words, or see the apps with: tollgate toolkits list',
   );
   if (!query && total_items > items.length) note(`${items.length} of ${total_items}. See more with --limit.`);
@@ -48,20 +52,21 @@ export async function show(slug: string, options: OutputOptions): Promise<void> 
   if (tool.scopes.length > 0) print(plain(`Scopes: ${tool.scopes.join(', ')}`));
   print();
   const required = [tool.input_parameters.required].flat();
-  printTable(
-    ['ARGUMENT', 'TYPE', 'REQUIRED', 'DESCRIPTION'],
-    Array.from(fieldsOf(tool), ([key, field]) => [
-      key,
-      typesOf(field).join(' or ') || 'any',
-      required.includes(key) ? 'yes' : '',
-      [
-        field.description?.replace(/\s+/g, ' '),
-        field.enum && `One of: ${field.enum.join(', ')}.`,
-        field.default !== undefined && `Default: ${JSON.stringify(field.default)}.`,
-      ]
-        .filter(Boolean)
-        .join(' '),
-    ]),
+  printList(
+    [...fieldsOf(tool.input_parameters)],
+    {
+      ARGUMENT: ([key]) => key,
+      TYPE: ([, field]) => typesOf(field).join(' or ') || 'any',
+      REQUIRED: ([key]) => (required.includes(key) ? 'yes' : ''),
+      DESCRIPTION: ([, field]) =>
+        [
+          field.description?.replace(/\s+/g, ' '),
+          field.enum && `One of: ${field.enum.join(', ')}.`,
+          field.default !== undefined && `Default: ${JSON.stringify(field.default)}.`,
+        ]
+          .filter(Boolean)
+          .join(' '),
+    },
     'It takes no arguments.',
   );
 }
@@ -73,7 +78,9 @@ export async function run(
 ): Promise<void> {
   const result = await withClient(options, async (client) => {
     const tool = await client.tools.get(slug);
-    return client.tools.run(tool.slug, await argumentsFrom(words, tool), { account: options.account });
+    return client.tools.run(tool.slug, await argumentsFrom(words, tool.input_parameters), {
+      account: options.account,
+    });
   });
   if (options.json) printJson(result);
   if (!result.successful) throw new CliError(result.error ?? 'The tool failed.', EXIT.failed);

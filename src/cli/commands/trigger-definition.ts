@@ -1,15 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { dataFolder } from '../../base/data-folder.ts';
-import { codeOf } from '../../base/errors.ts';
 import type { Tollgate, TriggerChanges } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { namesakeOf, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
-import { CliError } from '../exit.ts';
+import { CliError, unreadable } from '../exit.ts';
 import { orAskToReplace } from '../prompts.ts';
 import { runningServers } from '../running-servers.ts';
 import { note } from '../terminal.ts';
 import { type OutputOptions, printResult } from './output.ts';
-import { argumentsFrom, asArguments } from './tool-arguments.ts';
+import { argumentsFrom } from './tool-arguments.ts';
 import { sourceOf } from './triggers.ts';
 
 interface Settings extends OutputOptions {
@@ -44,14 +43,14 @@ export async function create(
     throw new CliError('Say what the agent is to do, with --prompt or --prompt-file.');
 
   const trigger = await withClient(options, async (client) => {
-    const config = on && (await argumentsFrom(words, asArguments((await client.triggers.type(on)).config)));
+    const config = on && (await argumentsFrom(words, (await client.triggers.type(on)).config));
     return client.triggers.create({
       ...changes,
       name,
       prompt,
       environment_id: environment ?? (await savedEnvironment(client, file)),
       ...(config
-        ? { trigger_slug: on, trigger_config: { ...config } }
+        ? { trigger_slug: on, trigger_config: config }
         : { timezone: changes.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone }),
     });
   });
@@ -81,14 +80,8 @@ export async function update(name: string, options: Settings): Promise<void> {
   if (trigger.error) note(`It is still failing. ${trigger.error.message}`);
 }
 
-async function changesOf({
-  account,
-  cron,
-  timezone,
-  prompt,
-  promptFile,
-  ...limits
-}: Settings): Promise<TriggerChanges> {
+async function changesOf(settings: Settings): Promise<TriggerChanges> {
+  const { account, cron, timezone, prompt, promptFile, ...limits } = settings;
   return {
     account,
     cron,
@@ -103,9 +96,7 @@ async function changesOf({
 }
 
 async function readPrompt(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((error) => {
-    throw new CliError(`${path} cannot be read (${codeOf(error)}). Check --prompt-file.`);
-  });
+  const bytes = await readFile(path).catch(unreadable(path, 'Check --prompt-file.'));
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

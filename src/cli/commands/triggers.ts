@@ -1,12 +1,26 @@
 import type { Firing, Trigger, TriggerTypeInfo } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
-import { plain, print, printTable, styled } from '../terminal.ts';
-import { clipped, type OutputOptions, printJson, printResult } from './output.ts';
-import { argumentsFrom, asArguments, fieldsOf, typesOf } from './tool-arguments.ts';
+import { plain, print, styled } from '../terminal.ts';
+import {
+  type Columns,
+  clipped,
+  type OutputOptions,
+  printJson,
+  printList,
+  printResult,
+  reportList,
+} from './output.ts';
+import { argumentsFrom, fieldsOf, typesOf } from './tool-arguments.ts';
 
 const DESCRIPTION_WIDTH = 70;
 const PROMPT_WIDTH = 100;
+const FIRING_COLUMNS: Columns<Firing> = {
+  FIRING: ({ id }) => id,
+  AT: ({ created_at }) => created_at,
+  STATUS: ({ status, run_status }) => run_status ?? status,
+  SESSION: ({ session_id, error }) => session_id ?? error?.message,
+};
 
 export function sourceOf({ trigger_slug, trigger_config, cron, timezone }: Trigger): string {
   if (cron) return `${cron} (${timezone})`;
@@ -16,12 +30,16 @@ export function sourceOf({ trigger_slug, trigger_config, cron, timezone }: Trigg
   ].join(' ');
 }
 
-export async function list(options: OutputOptions): Promise<void> {
-  const all = await withClient(options, (client) => client.triggers.list());
-  if (options.json) return printJson(all);
-  printTable(
-    ['NAME', 'STATUS', 'FIRES ON', 'ERROR'],
-    all.map((trigger) => [trigger.name, trigger.status, sourceOf(trigger), trigger.error?.code ?? '']),
+export function list(options: OutputOptions): Promise<void> {
+  return reportList(
+    options,
+    (client) => client.triggers.list(),
+    {
+      NAME: ({ name }) => name,
+      STATUS: ({ status }) => status,
+      'FIRES ON': sourceOf,
+      ERROR: ({ error }) => error?.code,
+    },
     'No triggers yet. See how to make one with: tollgate triggers --help',
   );
 }
@@ -45,11 +63,7 @@ export async function show(name: string, options: OutputOptions & { limit: numbe
   print(`${styled('bold', trigger.name)} (${trigger.id}, ${trigger.status})`);
   for (const [label, value] of Object.entries(facts)) if (value) print(plain(`${label.padEnd(12)} ${value}`));
   print();
-  printTable(['FIRING', 'AT', 'STATUS', 'SESSION'], firings.map(rowOf), 'It has not fired lately.');
-}
-
-function rowOf({ id, created_at, status, run_status, session_id, error }: Firing): string[] {
-  return [id, created_at, run_status ?? status, session_id ?? error?.message ?? ''];
+  printList(firings, FIRING_COLUMNS, 'It has not fired lately.');
 }
 
 export async function fire(
@@ -64,8 +78,8 @@ export async function fire(
         `Give an event as key=value pairs, or --again with a firing's id. See its fields with: tollgate triggers types ${trigger_slug}`,
       );
     }
-    const fields = asArguments(trigger_slug ? (await client.triggers.type(trigger_slug)).payload : {});
-    const data = words.length > 0 ? { ...(await argumentsFrom(words, fields)) } : undefined;
+    const fields = trigger_slug ? (await client.triggers.type(trigger_slug)).payload : {};
+    const data = words.length > 0 ? await argumentsFrom(words, fields) : undefined;
     return client.triggers.fire(name, { data, firing_id: options.again });
   });
   printResult(options, firing, `Queued ${firing.id}. Follow it with: tollgate triggers show ${name}`);
@@ -81,11 +95,8 @@ export async function act(action: 'pause' | 'resume', name: string, options: Out
 }
 
 export async function remove(name: string, options: OutputOptions): Promise<void> {
-  printResult(
-    options,
-    await withClient(options, (client) => client.triggers.delete(name)),
-    `Deleted ${name}.`,
-  );
+  const deleted = await withClient(options, (client) => client.triggers.delete(name));
+  printResult(options, deleted, `Deleted ${name}.`);
 }
 
 export async function types(name: string | undefined, options: OutputOptions): Promise<void> {
@@ -93,32 +104,33 @@ export async function types(name: string | undefined, options: OutputOptions): P
     name && /_.*_/.test(name) ? client.triggers.type(name) : client.triggers.types({ toolkit: name }),
   );
   if (options.json) return printJson(found);
-  if (!Array.isArray(found)) return describe(found);
-  printTable(
-    ['TYPE', 'BY', 'FIRES WHEN'],
-    found.map(({ slug, type, description }) => [
-      slug,
-      type === 'webhook' ? 'poll, webhook' : 'poll',
-      clipped(description, DESCRIPTION_WIDTH),
-    ]),
+  if (!Array.isArray(found)) return printType(found);
+  printList(
+    found,
+    {
+      TYPE: ({ slug }) => slug,
+      BY: ({ type }) => (type === 'webhook' ? 'poll, webhook' : 'poll'),
+      'FIRES WHEN': ({ description }) => clipped(description, DESCRIPTION_WIDTH),
+    },
     'That app has no triggers. See those that do with: tollgate triggers types',
   );
 }
 
-function describe({ slug, description, instructions, config, payload }: TriggerTypeInfo): void {
+function printType({ slug, description, instructions, config, payload }: TriggerTypeInfo): void {
   print(styled('bold', slug));
   print(plain(`${description}\n${instructions}`));
   for (const [heading, schema] of Object.entries({ CONFIG: config, FIELD: payload })) {
     const required = [schema.required].flat();
     print();
-    printTable(
-      [heading, 'TYPE', heading === 'CONFIG' ? 'REQUIRED' : 'ALWAYS', 'DESCRIPTION'],
-      Array.from(fieldsOf(asArguments(schema)), ([key, field]) => [
-        key,
-        typesOf(field).join(' or '),
-        required.includes(key) ? 'yes' : '',
-        `${field.description ?? ''}${field.default === undefined ? '' : ` Default: ${field.default}.`}`.trim(),
-      ]),
+    printList(
+      [...fieldsOf(schema)],
+      {
+        [heading]: ([key]) => key,
+        TYPE: ([, field]) => typesOf(field).join(' or '),
+        [heading === 'CONFIG' ? 'REQUIRED' : 'ALWAYS']: ([key]) => (required.includes(key) ? 'yes' : ''),
+        DESCRIPTION: ([, field]) =>
+          `${field.description ?? ''}${field.default === undefined ? '' : ` Default: ${field.default}.`}`.trim(),
+      },
       'None.',
     );
   }

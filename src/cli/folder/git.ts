@@ -93,3 +93,8 @@ export function stderrOf(error: unknown): string {
 export function temporaryFolder(): ReturnType<typeof mkdtempDisposable> {
   return mkdtempDisposable(join(tmpdir(), 'tollgate-'));
 }
+
+/** The id of the object that `name` refers to, or undefined if there is none. */
+export function resolveRef(folder: string, name: string): Promise<string | undefined> {
+  return tryGit(folder, 'rev-parse', '--quiet', '--verify', name);
+}

@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
-import { codeOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
-import { CliError } from '../exit.ts';
+import { CliError, unreadable } from '../exit.ts';
 import { withoutCredentials } from './credential-files.ts';
 import { type ListedFile, listFiles } from './listing.ts';
 
@@ -50,10 +49,4 @@ async function jobFile(path: string, pathInJob: string, isTracked: boolean): Pro
   const file = { path, pathInJob, size: entry.size, isTracked };
   if (!entry.isFile() || !(await lstat(path)).isSymbolicLink()) return file;
   return { ...file, isTracked: false, linkedFile: relative('.', await realpath(path)) };
-}
-
-function unreadable(path: string): (error: unknown) => never {
-  return (error) => {
-    throw new CliError(`${path} cannot be read (${codeOf(error)}). Check the path.`);
-  };
 }

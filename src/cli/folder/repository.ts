@@ -51,15 +51,9 @@ async function copyHistory(folder: string, copy: string): Promise<void> {
   ];
   await git(copy, 'fetch', ...options, folder, 'HEAD', ...SHARED_REFS);
   const branch = await tryGit(folder, 'symbolic-ref', '--quiet', 'HEAD');
+  const { stdout: head } = await git(folder, 'rev-parse', 'HEAD');
   if (branch) await git(copy, 'symbolic-ref', 'HEAD', branch);
-  else
-    await git(
-      copy,
-      'update-ref',
-      '--no-deref',
-      'HEAD',
-      (await git(folder, 'rev-parse', 'HEAD')).stdout.trim(),
-    );
+  else await git(copy, 'update-ref', '--no-deref', 'HEAD', head.trim());
   await git(copy, 'read-tree', 'HEAD');
 }
 

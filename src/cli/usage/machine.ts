@@ -19,5 +19,5 @@ export function addMachine(program: Command): void {
     .command('schema')
     .description("print a TOML file's JSON Schema, for an editor")
     .addArgument(new Argument('<file>', 'which').choices(['environment.toml', 'tollgate.toml']))
-    .action(async (file) => (await import('../commands/schema.ts')).schema(file));
+    .action(async (file) => (await import('../commands/init.ts')).schema(file));
 }

@@ -5,7 +5,7 @@ import { merge, treeOfFolder } from './merge.ts';
 import { planWrites, type WritePlan } from './plan.ts';
 import { refusalCheckFor } from './refusals.ts';
 import { originCommitOf, originOf, receiptPlaceOf, type SessionWork, treesOf } from './session-work.ts';
-import { EMPTY_TREE, filesOfCommit } from './trees.ts';
+import { EMPTY_TREE, filesOfCommit, pathsOf } from './trees.ts';
 import { writeAll } from './write.ts';
 
 const SAMPLED_FILES = 200;
@@ -47,7 +47,7 @@ export async function leavesWorkBehind(
 ): Promise<boolean> {
   // A merge from the last snapshot does not include the changes that the last merge skipped.
   if (last?.is_partial && from !== baseline) return true;
-  const unwritten = new Set([...skipped.map(({ path }) => path), ...ignored]);
+  const unwritten = new Set([...pathsOf(skipped), ...ignored]);
   if (unwritten.size === 0) return false;
   if (baseline === null || snapshot === null) return true;
   return (await trees.fetch(baseline, snapshot)).some(({ path }) => unwritten.has(path));
@@ -75,20 +75,13 @@ async function isBackAt(
 ): Promise<boolean> {
   const local = new LocalFolder(folder);
   const changed = await trees.fetch(baseline, merged);
-  const refusalOf = await refusalCheckFor(
-    local,
-    false,
-    changed.map(({ path }) => path),
-  );
+  const refusalOf = await refusalCheckFor(local, false, pathsOf(changed));
   const differences = changed.filter(({ path }) => !refusalOf(path) && !local.blockerOf(path));
-  const ignored = await ignoredAmong(
-    folder,
-    differences.map(({ path }) => path),
-  );
+  const ignored = await ignoredAmong(folder, pathsOf(differences));
   const written = differences.filter(({ path }) => !ignored.has(path));
   // "git restore ." and "git stash" leave new files, so those count only if there is nothing else.
   const edits = written.filter(({ before }) => before);
-  const paths = (edits.length > 0 ? edits : written).map(({ path }) => path);
+  const paths = pathsOf(edits.length > 0 ? edits : written);
   if (paths.length === 0 || (await treeOfFolder(trees, local, baseline, paths)) !== baseline) return false;
   // A user who has edited one of the agent's new files rejected only the other changes, and has not undone the merge.
   const kept = written.flatMap(({ path, before }) => (!before && local.hasFile(path) ? path : []));

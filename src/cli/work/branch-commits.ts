@@ -59,21 +59,11 @@ export async function replayCommits(
         .filter(({ path, before, after }) => before || !isSame(after, copied.get(path)))
         .map(({ path, after }) => [prefix + path, after]),
     );
-    const facts = await git(
-      root,
-      'log',
-      '-1',
-      '--no-show-signature',
-      '--format=%an%x00%ae%x00%aI%x00%B',
-      commit,
-    );
-    const [GIT_AUTHOR_NAME = '', GIT_AUTHOR_EMAIL = '', GIT_AUTHOR_DATE = '', message = ''] =
-      facts.stdout.split('\0');
-    tip = await commitEdits(root, tip, edits, message.trim(), {
-      GIT_AUTHOR_NAME,
-      GIT_AUTHOR_EMAIL,
-      GIT_AUTHOR_DATE,
-    });
+    const format = '--format=%an%x00%ae%x00%aI%x00%B';
+    const facts = await git(root, 'log', '-1', '--no-show-signature', format, commit);
+    const [name = '', email = '', date = '', message = ''] = facts.stdout.split('\0');
+    const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
+    tip = await commitEdits(root, tip, edits, message.trim(), author);
   }
   return tip;
 }
@@ -132,11 +122,8 @@ export async function uncommittedEdits(
         return [path, { mode, id: await store(root, ['--stdin'], await readlink(file, 'buffer')) }];
       const [copied, clean] = [changed.get(path), atTip.get(path)];
       if (copied && clean && !committed.has(path) && copied.id !== clean.id) {
-        await undoEdits(
-          file,
-          await trees.read(copied),
-          (await git(root, 'cat-file', 'blob', clean.id)).bytes,
-        );
+        const { bytes } = await git(root, 'cat-file', 'blob', clean.id);
+        await undoEdits(file, await trees.read(copied), bytes);
       }
       // With --path, the user's own rules for line endings and large files apply, as in "git add".
       return [path, { mode, id: await store(root, [`--path=${path}`, '--', file]) }];

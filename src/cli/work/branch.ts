@@ -1,10 +1,16 @@
 import { CliError } from '../exit.ts';
-import { git, tryGit } from '../folder/git.ts';
+import { git, resolveRef, tryGit } from '../folder/git.ts';
 import { commitEdits, pathsBetween, replayCommits, type Target, uncommittedEdits } from './branch-commits.ts';
 import { fetchCommits, ownTips } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
 import { isSettingsFile } from './refusals.ts';
-import { originCommitOf, receiptPlaceOf, type SessionWork, treesOf } from './session-work.ts';
+import {
+  MAX_RECEIPT_COMMITS,
+  originCommitOf,
+  receiptPlaceOf,
+  type SessionWork,
+  treesOf,
+} from './session-work.ts';
 
 export interface Branch {
   /** The commit that the folder was at when it was copied in. */
@@ -36,7 +42,8 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
   const repository = work.summary.repositories.find(({ path }) => path === '');
   const fetched = repository ? await fetchCommits(work, repository, root) : [];
   const origin = originCommitOf(work);
-  const start = (origin && (await commitOf(root, origin))) ?? (await commitOf(root, 'HEAD'));
+  const start =
+    (origin && (await resolveRef(root, `${origin}^{commit}`))) ?? (await resolveRef(root, 'HEAD^{commit}'));
   const head = repository?.head ?? undefined;
   const sharesHistory = !target.prefix && head && start && (await tryGit(root, 'merge-base', start, head));
   const committed = sharesHistory ? head : await replayCommits(work, target, start, head);
@@ -57,7 +64,7 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
     place,
     snapshot,
     is_partial: skipped.length + ignored.length + withheld.length > 0,
-    commits: commits.slice(0, 1000),
+    commits: commits.slice(0, MAX_RECEIPT_COMMITS),
   });
   const checkedOut = [`/${repository?.branch?.slice('refs/'.length)}`, '/HEAD'];
   const local = new LocalFolder(root);
@@ -94,11 +101,7 @@ async function requireFree(
       `${JSON.stringify(name)} is not a name that git takes for a branch. Choose one like agent/fix-login.`,
     );
   }
-  const existing = await commitOf(root, `refs/heads/${name}`);
+  const existing = await resolveRef(root, `refs/heads/${name}^{commit}`);
   if (existing === undefined || existing === ours) return existing;
   throw new CliError(`There is already a branch ${name}. Choose another name.`);
-}
-
-function commitOf(root: string, name: string): Promise<string | undefined> {
-  return tryGit(root, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`);
 }

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../client/index.ts';
-import { git, runGit, tryGit } from '../folder/git.ts';
+import { git, resolveRef, runGit, tryGit } from '../folder/git.ts';
 import type { SessionWork } from './session-work.ts';
 
 // Only objects and refs are taken from an agent's repository, since git would run its hooks and obey its config.
@@ -53,7 +53,7 @@ export async function fetchCommits(
   }
   await fetchObjects(work, repository, folder, [...agents.values()], [...local.values()]);
 
-  const headBefore = await tryGit(folder, 'rev-parse', '--quiet', '--verify', 'HEAD');
+  const headBefore = await resolveRef(folder, 'HEAD');
   const fresh = await notOnBranches(folder, [...agents.values()]);
   for (const [name, id] of agents) {
     const fetched = local.get(prefix + name);
@@ -124,10 +124,7 @@ async function followHead(
   fetched: string | undefined,
 ): Promise<void> {
   if (before !== fetched) return;
-  if (
-    branch?.startsWith('refs/heads/') &&
-    (await tryGit(folder, 'rev-parse', '--quiet', '--verify', branch)) === (head ?? undefined)
-  ) {
+  if (branch?.startsWith('refs/heads/') && (await resolveRef(folder, branch)) === (head ?? undefined)) {
     await git(folder, 'symbolic-ref', 'HEAD', branch);
   } else if (head) await git(folder, 'update-ref', '--no-deref', 'HEAD', head);
   // With two trees, what the user has staged stays staged.

@@ -11,7 +11,7 @@ import { createRepository, fetchCommits, ownTips } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
 import { emptyPlan, type WritePlan } from './plan.ts';
 import { refusalCheckFor } from './refusals.ts';
-import { receiptPlaceOf, type SessionWork } from './session-work.ts';
+import { MAX_RECEIPT_COMMITS, receiptPlaceOf, type SessionWork } from './session-work.ts';
 import { EMPTY_TREE } from './trees.ts';
 import { unpackFolder } from './unpack.ts';
 
@@ -56,12 +56,7 @@ export async function fetchFolder(
   }
 
   const is_partial = await leavesWorkBehind(work, fetched, last, from);
-  const receipt = {
-    kind: isCopy ? 'copy' : 'merge',
-    place: receiptPlaceOf(folder),
-    snapshot,
-    is_partial,
-  } as const;
+  const place = receiptPlaceOf(folder);
   const writing_times = isCopy ? [...earlierTimes.slice(-99), [startedAt, Date.now()]] : [];
   const commits: string[] = [];
   try {
@@ -71,8 +66,11 @@ export async function fetchFolder(
     }
   } finally {
     await work.client.changes.addReceipt(work.id, {
-      ...receipt,
-      commits: commits.slice(0, 1000),
+      kind: isCopy ? 'copy' : 'merge',
+      place,
+      snapshot,
+      is_partial,
+      commits: commits.slice(0, MAX_RECEIPT_COMMITS),
       writing_times,
     });
   }

@@ -4,7 +4,7 @@ import { CliError } from '../exit.ts';
 import { itemsOf, nulSeparated, stderrOf } from '../folder/git.ts';
 import { listFiles } from '../folder/listing.ts';
 import type { LocalFolder } from './local-folder.ts';
-import type { Difference, TreeEntry, Trees } from './trees.ts';
+import { type Difference, pathsOf, type TreeEntry, type Trees } from './trees.ts';
 
 /** A larger new file of the user's is not read to see whether it is one that they renamed. */
 const MAX_RENAMED_BYTES = 10 * 2 ** 20;
@@ -28,14 +28,10 @@ export interface Merged {
 /** Has git merge the agent's changes from tree `from` to tree `to` with the user's. It writes nothing in the folder. */
 export async function merge(trees: Trees, local: LocalFolder, from: string, to: string): Promise<Merged> {
   const changed = await trees.fetch(from, to);
-  const paths = changed.map(({ path }) => path);
+  const paths = pathsOf(changed);
   const mayBeRenamed = changed.some(({ path, before }) => before && !local.hasFile(path));
-  const yours = await treeOfFolder(
-    trees,
-    local,
-    from,
-    mayBeRenamed ? [...paths, ...(await newFiles(trees, local, from, paths))] : paths,
-  );
+  const candidates = mayBeRenamed ? await newFiles(trees, local, from, paths) : [];
+  const yours = await treeOfFolder(trees, local, from, [...paths, ...candidates]);
 
   const commit = async (tree: string, ...parents: string[]): Promise<string> =>
     (await trees.git(['commit-tree', '-m', 'A side of the merge', ...parents, tree])).stdout.trim();

@@ -4,7 +4,7 @@ import { OWN_FOLDER } from '../folder/own-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
 import type { Conflict, Merged } from './merge.ts';
 import { refusalCheckFor } from './refusals.ts';
-import { type Difference, filesOfCommit, LINK_MODE, type Trees } from './trees.ts';
+import { type Difference, filesOfCommit, LINK_MODE, pathsOf, type Trees } from './trees.ts';
 
 export interface PathNote {
   path: string;
@@ -32,7 +32,7 @@ export async function planWrites(
   merged: Merged,
   isCopy: boolean,
 ): Promise<WritePlan> {
-  const touched = [...merged.differences, ...merged.conflicts].map(({ path }) => path);
+  const touched = pathsOf([...merged.differences, ...merged.conflicts]);
   const blockerOrPath = (path: string): string => local.blockerOf(path) ?? path;
   const ignored = isCopy ? new Set() : await ignoredAmong(local.root, touched.map(blockerOrPath));
   const refusalOf = await refusalCheckFor(local, isCopy, touched);
@@ -79,7 +79,7 @@ export async function planWrites(
   }
   for (const difference of differences.values()) if (await mayWrite(difference)) toPlace.push(difference);
 
-  const deleted = new Set(toPlace.filter(({ after }) => !after).map(({ path }) => path));
+  const deleted = new Set(pathsOf(toPlace.filter(({ after }) => !after)));
   const taken = new Set(touched.flatMap((path) => [path, ...foldersAbove(path)]));
   const asides = new Map<string, string>();
   for (const write of toPlace) {

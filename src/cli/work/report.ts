@@ -9,7 +9,8 @@ export const LISTED_FILES = 20;
 const LETTERS = { added: 'A', modified: 'M', deleted: 'D', renamed: 'R' };
 
 export function printChanges(changes: FileChange[], limit = Number.POSITIVE_INFINITY): void {
-  for (const { status, path, old_path, ...change } of changes.slice(0, limit)) {
+  for (const change of changes.slice(0, limit)) {
+    const { status, path, old_path } = change;
     const name =
       old_path === null ? spellOutHidden(path) : `${spellOutHidden(old_path)} → ${spellOutHidden(path)}`;
     print(`  ${LETTERS[status]} ${name}  ${styled('dim', sizeOf(change))}`.trimEnd());
@@ -17,12 +18,7 @@ export function printChanges(changes: FileChange[], limit = Number.POSITIVE_INFI
   if (changes.length > limit) print('  and more');
 }
 
-function sizeOf({
-  additions,
-  deletions,
-  mode,
-  old_mode,
-}: Omit<FileChange, 'status' | 'path' | 'old_path'>): string {
+function sizeOf({ additions, deletions, mode, old_mode }: FileChange): string {
   const parts = [
     additions === null && 'binary',
     additions && `+${additions}`,

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { ChangeSummary, Receipt, Tollgate } from '../../client/index.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { stderrOf, tryGit } from '../folder/git.ts';
+import { resolveRef, stderrOf } from '../folder/git.ts';
 import { Trees } from './trees.ts';
 
 /** What a session holds at one moment, and where its work has been taken before. */
@@ -15,6 +15,9 @@ export interface SessionWork {
   trees: Trees;
   signal: AbortSignal;
 }
+
+/** The server accepts no more commits than this in one receipt. */
+export const MAX_RECEIPT_COMMITS = 1000;
 
 export async function withWork<Result>(
   client: Tollgate,
@@ -60,7 +63,7 @@ export function originCommitOf({ receipts }: SessionWork): string | undefined {
 }
 
 export async function recordOrigin(client: Tollgate, id: string, folder: string): Promise<void> {
-  const head = await tryGit(folder, 'rev-parse', '--quiet', '--verify', 'HEAD');
+  const head = await resolveRef(folder, 'HEAD');
   await client.changes.addReceipt(id, {
     kind: 'origin',
     place: receiptPlaceOf(folder),

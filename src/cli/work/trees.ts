@@ -27,6 +27,9 @@ export interface Difference {
   after: TreeEntry | undefined;
 }
 
+type TemporaryFolder = Awaited<ReturnType<typeof temporaryFolder>>;
+type FetchPack = (from: string, to: string) => Promise<Readable>;
+
 export const AGENT_IDENTITY = {
   GIT_AUTHOR_NAME: 'Agent',
   GIT_AUTHOR_EMAIL: 'agent@sandbox.invalid',
@@ -39,11 +42,11 @@ export const AGENT_IDENTITY = {
  * and obeys no .gitattributes, so no filter or merge driver runs, and files keep their exact bytes.
  */
 export class Trees {
-  readonly #folder: Awaited<ReturnType<typeof temporaryFolder>>;
-  readonly #fetchPack: (from: string, to: string) => Promise<Readable>;
+  readonly #folder: TemporaryFolder;
+  readonly #fetchPack: FetchPack;
   readonly #fetched = new Set<string>();
 
-  static async open(fetchPack: (from: string, to: string) => Promise<Readable>): Promise<Trees> {
+  static async open(fetchPack: FetchPack): Promise<Trees> {
     const trees = new Trees(await temporaryFolder(), fetchPack);
     const { path } = trees.#folder;
     await trees.git(['init', '--quiet', '--bare', '--template=', '--object-format=sha1']);
@@ -55,10 +58,7 @@ export class Trees {
     return trees;
   }
 
-  private constructor(
-    folder: Awaited<ReturnType<typeof temporaryFolder>>,
-    fetchPack: (from: string, to: string) => Promise<Readable>,
-  ) {
+  private constructor(folder: TemporaryFolder, fetchPack: FetchPack) {
     this.#folder = folder;
     this.#fetchPack = fetchPack;
   }
@@ -144,4 +144,8 @@ function entriesIn(output: GitOutput): Map<string, TreeEntry> {
       return [path, { mode, id }];
     }),
   );
+}
+
+export function pathsOf(files: { path: string }[]): string[] {
+  return files.map(({ path }) => path);
 }

@@ -41,14 +41,12 @@ export class Tools extends Subject {
   get = method(this.api, 'GET /api/v3.1/tools/{slug}');
 
   /** The best matches first. Without a query, the toolkits' tools in order. */
-  search({
-    toolkits,
-    ...rest
-  }: {
+  search(options: {
     query?: string;
     toolkits?: string[];
     limit?: number;
   }): Promise<Reply<'GET /api/v3.1/tools'>> {
+    const { toolkits, ...rest } = options;
     return this.api.call('GET /api/v3.1/tools', { ...rest, toolkit_slug: toolkits?.join(',') });
   }
 

@@ -35,18 +35,10 @@ export class Triggers extends Subject {
   }
 
   /** Apps' events as they come, until the connection ends. First, with no event, the position that it begins at. */
-  async *events({
-    signal,
-    after,
-    instance_id,
-  }: {
-    instance_id?: string;
-    after?: string;
-    signal?: AbortSignal;
-  } = {}): AsyncGenerator<{
-    position: string | undefined;
-    event: AppEvent | undefined;
-  }> {
+  async *events(
+    options: { instance_id?: string; after?: string; signal?: AbortSignal } = {},
+  ): AsyncGenerator<{ position: string | undefined; event: AppEvent | undefined }> {
+    const { instance_id, after, signal } = options;
     const query = { instance_id, after: after === undefined ? undefined : Number(after) };
     const body = await this.api.send('GET /v1/trigger_events/stream', query);
     for await (const { id, event, data } of messagesOf(body, signal)) {
