@@ -2,19 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { select } from '@clack/prompts';
 import type { Tollgate } from '../client/index.ts';
 import { describeApproval } from './approval-text.ts';
-import { untilCtrlD } from './prompts.ts';
+import { abortOnCtrlD } from './prompts.ts';
 import { note } from './terminal.ts';
 
 const POLL_MS = 1000;
-/** How long the keyboard must be quiet before a question is put. */
+/** How long the keyboard must be quiet before the prompt appears. */
 const QUIET_MS = 700;
 const CTRL_C = '\u0003';
 
 export type Choice = 'approve' | 'deny';
 
-/** Asks at the terminal, until someone decides elsewhere. Undefined if there is no decision to send. */
-export async function askAbout(client: Tollgate, id: string): Promise<Choice | undefined> {
-  // The transcript's copy of long arguments is cut.
+/** Asks the user to approve or deny. Undefined if they put it off, or if someone else decides first. */
+export async function askForDecision(client: Tollgate, id: string): Promise<Choice | undefined> {
+  // The transcript truncates long arguments, so fetch the approval itself.
   const approval = await client.approvals.get(id);
   if (approval.status !== 'pending') return undefined;
   process.stderr.write(`\n${describeApproval(approval)}\n`);
@@ -22,14 +22,14 @@ export async function askAbout(client: Tollgate, id: string): Promise<Choice | u
     process.kill(process.pid, 'SIGINT');
     return undefined;
   }
-  const over = new AbortController();
-  void untilDecided(client, id, over.signal)
-    .then(() => over.abort())
+  const closed = new AbortController();
+  void untilDecided(client, id, closed.signal)
+    .then(() => closed.abort())
     .catch(() => {});
-  // The prompt takes Ctrl-C for itself, and the run should stop too.
+  // The prompt swallows Ctrl-C, so send the signal again to stop the run too.
   const onKey = (key: string | undefined): unknown => key === CTRL_C && process.kill(process.pid, 'SIGINT');
   process.stdin.on('keypress', onKey);
-  const choice = await untilCtrlD((ended) =>
+  const choice = await abortOnCtrlD((ended) =>
     select<Choice | 'later'>({
       message: 'Let it run?',
       // A stray Enter must not approve.
@@ -39,18 +39,18 @@ export async function askAbout(client: Tollgate, id: string): Promise<Choice | u
         { value: 'deny', label: 'Deny' },
       ],
       output: process.stderr,
-      signal: AbortSignal.any([over.signal, ended]),
+      signal: AbortSignal.any([closed.signal, ended]),
     }),
   );
   process.stdin.off('keypress', onKey);
-  const isOpen = !over.signal.aborted;
-  over.abort();
+  const isOpen = !closed.signal.aborted;
+  closed.abort();
   if (choice === 'approve' || choice === 'deny') return choice;
   if (isOpen) note(`Later: tollgate approvals approve ${id}`);
   return undefined;
 }
 
-/** Keys that were typed ahead, or meant for the question before, must not answer this one. */
+/** Keys that were typed ahead, or meant for an earlier prompt, must not answer this prompt. */
 async function dropTypedKeys(): Promise<'quiet' | 'interrupted'> {
   const { promise, resolve } = Promise.withResolvers<'quiet' | 'interrupted'>();
   const timer = setTimeout(resolve, QUIET_MS, 'quiet');

@@ -5,7 +5,7 @@ import { counted, jsonEscape, styled } from './terminal.ts';
 /** About what fits on a small terminal. */
 const LONG = { characters: 1000, lines: 16 };
 
-/** The tool, the account and every character of the arguments, those that a terminal would hide included. */
+/** The tool, the account and all of the arguments, with any invisible characters escaped. */
 export function describeApproval(approval: Approval): string {
   const { id, tool_slug, account_id, account_name, session_id, arguments: args } = approval;
   const account = account_id && `as ${account_name ? `${account_name} (${account_id})` : account_id}`;
@@ -16,7 +16,7 @@ export function describeApproval(approval: Approval): string {
     styled('bold', `${id}  ${tool_slug}`),
     spellHidden(origin, jsonEscape).replaceAll('\n', '\\n'),
     spellHidden(json, jsonEscape),
-    // Its start may have scrolled out of sight, and what is left could pass for the whole.
+    // The start of the arguments may have scrolled away, and the rest could be mistaken for all of them.
     (json.length > LONG.characters || lines > LONG.lines) &&
       styled('yellow', `The arguments of ${tool_slug} above are ${counted(json.length, 'character')} long.`),
   ]

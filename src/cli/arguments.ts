@@ -15,7 +15,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** An unset shell variable gives an empty value, which must not pass for an omitted one. */
+/** An unset shell variable gives an empty value, which must not be treated as an omitted option. */
 export function refuseEmptyValues(command: Command): void {
   const option = command.options.find((each) => command.getOptionValue(each.attributeName()) === '');
   const argument = command.registeredArguments.find(
@@ -25,8 +25,8 @@ export function refuseEmptyValues(command: Command): void {
   if (name) throw new CliError(`The value for ${name} is empty. Give one.`);
 }
 
-/** Commander repeats what it did not expect, and that may be a secret typed in the wrong place. */
-export function reword(message: string): string {
+/** Commander echoes unexpected arguments, which may include a secret typed in the wrong place. */
+export function rewordParserError(message: string): string {
   if (message.includes('too many arguments')) {
     return 'error: too many arguments. Put a prompt in quotes. A secret or a token is asked for, or read from standard input.\n';
   }

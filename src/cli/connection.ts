@@ -11,7 +11,7 @@ export interface GlobalOptions {
   dataDir?: string;
 }
 
-/** Runs `work` against TOLLGATE_URL, or the data folder's running server, or one that is started for it. */
+/** Runs `work` against TOLLGATE_URL, or the data folder's running server, or else a temporary server. */
 export async function withClient<Result>(
   options: GlobalOptions,
   work: (client: Tollgate, isOwnServer: boolean) => Promise<Result>,
@@ -54,7 +54,7 @@ export async function withClient<Result>(
   }
 }
 
-/** The saved key goes only to the server that it belongs to. */
+/** The data folder's operator key is sent only to a server of that folder. */
 async function clientForUrl(url: string, dataDir: string): Promise<Tollgate> {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new CliError('TOLLGATE_URL is not a URL. Set it to one such as http://127.0.0.1:4700.');

@@ -9,7 +9,7 @@ const MAX_NAMED = 20;
 export const AFTER_DISCONNECT =
   'Connect an account again, and see what is still failing with: tollgate triggers list';
 
-/** One line for each kind, each after a line break. */
+/** One line for each kind of dependent. Every line starts with a line break. */
 export function dependentLines(dependents: Dependent[]): string {
   return Array.from(
     Map.groupBy(dependents, ({ object }) => object),
@@ -26,7 +26,7 @@ export function dependentLines(dependents: Dependent[]): string {
  * At a terminal, lists what depends on a thing and asks before deleting it. A script is told afterwards instead.
  * With `asksAlways`, it asks even if nothing depends on the thing, and the default answer is yes.
  */
-export async function confirmLoss(
+export async function confirmDeletion(
   question: string,
   find: () => Promise<Dependent[]>,
   { yes, asksAlways = false }: { yes?: boolean; asksAlways?: boolean },
@@ -38,9 +38,9 @@ export async function confirmLoss(
   if (!(await agrees(question, asksAlways))) throw cancelled();
 }
 
-/** `sentence`, and then what was left without the thing and how to mend that. */
-export function withLoss(sentence: string, dependents: Dependent[], mend: string): string {
+/** `sentence`, followed by what depended on the deleted thing and how to fix that. */
+export function withDependents(sentence: string, dependents: Dependent[], fix: string): string {
   return dependents.length === 0
     ? sentence
-    : `${sentence}\nThese depended on it:${dependentLines(dependents)}\n${mend}`;
+    : `${sentence}\nThese depended on it:${dependentLines(dependents)}\n${fix}`;
 }

@@ -23,7 +23,7 @@ export async function readEnvironmentFile(path: string): Promise<EnvironmentFile
   return { path, toml };
 }
 
-/** The file as the server reads it, once it has passed every check. Nothing is saved. */
+/** Has the server validate and parse the file. Nothing is saved. */
 export async function configOf(
   client: Tollgate,
   { path, toml }: EnvironmentFile,
@@ -43,7 +43,7 @@ export async function configOf(
 }
 
 /** The saved environment that has the file's name, if there is one. */
-export async function namesakeOf(client: Tollgate, file: EnvironmentFile): Promise<Environment | undefined> {
+export async function findSaved(client: Tollgate, file: EnvironmentFile): Promise<Environment | undefined> {
   return client.environments.get((await configOf(client, file)).name).catch((error) => {
     if (codeOf(error) === 'not_found') return undefined;
     throw error;
@@ -52,18 +52,18 @@ export async function namesakeOf(client: Tollgate, file: EnvironmentFile): Promi
 
 /**
  * Saves the file over `base_version`, or over any version if that is undefined.
- * `waysOut` follows a conflict that nobody at a terminal agreed to.
+ * `advice` is shown after a conflict, unless the user agrees to overwrite.
  */
 export async function saveFile(
   client: Tollgate,
   file: EnvironmentFile,
   base_version: number | undefined,
-  waysOut: string,
+  advice: string,
 ): Promise<Environment> {
   const save = (version?: number) => client.environments.save(file.toml, { base_version: version });
-  const saved = await orAskToReplace(save, base_version, waysOut);
-  // Without this record, the next save only asks a question that it need not have.
-  const record = recordOf(file, saved);
+  const saved = await orAskToReplace(save, base_version, advice);
+  // If this record is lost, the next save merely asks an unnecessary question.
+  const record = versionFileOf(file, saved);
   await mkdir(dirname(record), { recursive: true })
     .then(() => writeFile(record, String(saved.version)))
     .catch(() => {});
@@ -79,11 +79,11 @@ export function headingOf({ id, version, updated_at }: Environment): string {
 export async function versionSeenBy(file: EnvironmentFile, saved: Environment | undefined): Promise<number> {
   if (!saved) return 0;
   const shown = new RegExp(`# ${saved.id}, version (\\d+),`).exec(file.toml.toString())?.[1];
-  const recorded = await readFile(recordOf(file, saved), 'utf8').catch(() => '');
+  const recorded = await readFile(versionFileOf(file, saved), 'utf8').catch(() => '');
   return Math.max(Number(shown) || 0, Number(recorded) || 0);
 }
 
-function recordOf({ path }: EnvironmentFile, { id }: Environment): string {
+function versionFileOf({ path }: EnvironmentFile, { id }: Environment): string {
   const name = createHash('sha256')
     .update(`${id} ${resolve(path)}`)
     .digest('hex');

@@ -6,7 +6,7 @@ export const EXIT = {
   failed: 1,
   /** The command could not start: its input or the set-up needs a fix. */
   badInput: 2,
-  /** The cap, another client or the loss of the server stopped the run. */
+  /** The run was stopped by the cap, by another client, or because the server was lost. */
   stopped: 3,
   /** Ctrl-C. */
   cancelled: 130,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Run, type Session, type SessionEvent, type Tollgate } from '../client/index.ts';
-import { askAbout, type Choice } from './approval-prompt.ts';
+import { askForDecision, type Choice } from './approval-prompt.ts';
 import { describeOutcome } from './approval-text.ts';
 import { note, print } from './terminal.ts';
 import { formatEvent } from './transcript.ts';
@@ -18,8 +18,8 @@ type Outcome = Run['status'] | 'unknown';
 type Position = Pick<Session, 'id' | 'last_event_seq'>;
 
 /**
- * Shows a run's transcript until it finishes, and says how it did. At a terminal it asks about each approval, and
- * goes on to the follow-up run that a late answer starts. `signal` interrupts the run.
+ * Shows a run's transcript until it finishes, and returns its status. At a terminal it asks about each approval, and
+ * also follows the run that a late answer starts. `signal` interrupts the run.
  */
 export async function followRun(
   client: Tollgate,
@@ -34,7 +34,7 @@ export async function followRun(
     seq = event.seq;
     show(event);
     if (event.type !== 'approval.requested' || !process.stdin.isTTY || signal.aborted) return;
-    const choice = await askAbout(client, event.data.id);
+    const choice = await askForDecision(client, event.data.id);
     if (!choice) return;
     await client.approvals[choice](event.data.id).then(
       () => choices.set(event.data.id, choice),
@@ -43,7 +43,7 @@ export async function followRun(
   });
   if (outcome === 'unknown' || signal.aborted) return outcome;
   for (const [id, choice] of choices) {
-    // Saying it again starts the follow-up, if the run was still going the first time and the agent never heard.
+    // Repeating the decision starts a follow-up run, if the first run ended before its agent learned of it.
     const { follow_up_run_id } = await client.approvals[choice](id);
     if (!follow_up_run_id) continue;
     outcome = await followRun(client, { ...session, last_event_seq: seq }, follow_up_run_id, signal, show);
@@ -64,7 +64,7 @@ async function followOne(
   signal: AbortSignal,
   show: (event: SessionEvent) => Promise<void>,
 ): Promise<Outcome> {
-  // If this fails, the server is gone, and the stream below finds that out.
+  // If the interrupt fails, the server is gone, and the stream below will report that.
   const interrupt = (): void => void client.sessions.interrupt(session.id).catch(() => {});
   if (signal.aborted) interrupt();
   signal.addEventListener('abort', interrupt);

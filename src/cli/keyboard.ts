@@ -25,13 +25,13 @@ function size(): { columns: number; rows: number } {
   return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
 }
 
-export function ownTerminal(): ProcessRequest['terminal'] {
+export function localTerminal(): ProcessRequest['terminal'] {
   // The sandbox may lack a description of a rarer terminal, and nearly all understand xterm's.
   const isCommon = /^(dumb|linux|vt\d+|(xterm|screen|tmux)(-256color)?)$/.test(process.env.TERM ?? '');
   return { ...size(), type: isCommon ? process.env.TERM : undefined };
 }
 
-/** Relays keys and sizes to a terminal in the sandbox, until disposed. Only bytes cross: never this terminal itself. */
+/** Relays keys and resizes to a terminal in the sandbox, until disposed. The sandbox never gets the local device. */
 export function relayKeyboard(remote: RemoteProcess, hangUp: () => void): Disposable {
   const { stdin, stdout } = process;
   const resize = (): void => remote.resize(size());
@@ -39,13 +39,13 @@ export function relayKeyboard(remote: RemoteProcess, hangUp: () => void): Dispos
   function onKeys(keys: Buffer): void {
     const typed = recent + keys.toString('latin1');
     recent = typed.slice(1 - HANG_UP.length);
-    // Only at the end of what came, so that a paste which holds it goes through.
+    // Match only at the end of the input, so that pasted text which contains the sequence passes through.
     if (typed.endsWith(HANG_UP)) hangUp();
     else remote.stdin.write(keys);
   }
   stdin.setRawMode(true).on('data', onKeys).on('end', hangUp).on('error', hangUp).resume();
   stdout.on('resize', resize);
-  // The size may have changed before the terminal was there to be told.
+  // The size may have changed before the remote terminal existed.
   remote.stdout.once('data', resize);
   return {
     [Symbol.dispose]() {
@@ -57,7 +57,7 @@ export function relayKeyboard(remote: RemoteProcess, hangUp: () => void): Dispos
 
 /** Passes standard input on, until disposed. */
 export function relayInput(remote: RemoteProcess): Disposable {
-  const over = new AbortController();
-  pipeline(process.stdin, remote.stdin, { signal: over.signal }).catch(() => {});
-  return { [Symbol.dispose]: () => over.abort() };
+  const disposed = new AbortController();
+  pipeline(process.stdin, remote.stdin, { signal: disposed.signal }).catch(() => {});
+  return { [Symbol.dispose]: () => disposed.abort() };
 }

@@ -4,24 +4,24 @@ import { CliError, EXIT } from './exit.ts';
 import { createProgram } from './program.ts';
 import { plain, styled } from './terminal.ts';
 
-/** Errors whose message is written for people. Any other is a fault of ours, and keeps its stack. */
-const EXPLAINED = ['CliError', 'ApiError', 'TollgateError'];
+/** Errors whose message is written for users. Any other error is a bug, and is shown with its stack. */
+const EXPECTED_ERRORS = ['CliError', 'ApiError', 'TollgateError'];
 
-// Output that cannot be written, as when `head` has had enough, is no reason to abandon a run half way.
+// A run continues even if its output cannot be written, as when `head` closes the pipe.
 let hasLostOutput = false;
 process.stdout.on('error', (error) => {
   if (codeOf(error) === 'EPIPE' || hasLostOutput) return;
   hasLostOutput = true;
-  complain(`Standard output cannot be written (${codeOf(error)}). Send it elsewhere.`);
+  printError(`Standard output cannot be written (${codeOf(error)}). Send it elsewhere.`);
   process.once('exit', () => {
     process.exitCode ||= EXIT.failed;
   });
 });
 
-// Nor is a log that cannot be written, as on a full disk, a reason to stop serving.
+// The server keeps serving even if its log cannot be written, as on a full disk.
 process.stderr.on('error', () => {});
 
-function complain(message: string): void {
+function printError(message: string): void {
   process.stderr.write(`${styled('red', 'error:', process.stderr)} ${plain(message)}\n`);
 }
 
@@ -30,8 +30,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  } else if (error instanceof Error && (EXPLAINED.includes(error.name) || 'syscall' in error)) {
-    complain(error.message);
+  } else if (error instanceof Error && (EXPECTED_ERRORS.includes(error.name) || 'syscall' in error)) {
+    printError(error.message);
     process.exitCode = error instanceof CliError ? error.exitCode : EXIT.badInput;
   } else {
     throw error;

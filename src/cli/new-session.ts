@@ -44,7 +44,7 @@ export function harnessOf(source: Source): string {
   return source.object === 'session' ? source.harness : source.config.harness;
 }
 
-/** For a server that a command started for itself, which takes up no work that would outlive it. */
+/** A command's temporary server refuses jobs and deployments, because they would outlive it. */
 export async function warnOfCompute(client: Tollgate, source: Source): Promise<void> {
   const config = source.object === 'session' ? await client.sessions.environment(source.id) : source.config;
   if (!config.tools?.veri) return;
@@ -53,7 +53,7 @@ export async function warnOfCompute(client: Tollgate, source: Source): Promise<v
   );
 }
 
-/** The session that was named, or a new one with the folder in it. If the folder does not get there, that is ended. */
+/** The named session, or a new session with the folder in it. A new session is ended if the upload fails. */
 export async function sessionFrom(
   client: Tollgate,
   source: Source,
@@ -82,7 +82,7 @@ export async function sessionFrom(
   }
 }
 
-/** The error that led here is the one to report, even if this fails too. */
+/** Ends the session and ignores a failure, so that the caller can report its original error. */
 export async function discard(client: Tollgate, session: Session): Promise<void> {
   await client.sessions.end(session.id).catch(() => {});
 }
@@ -112,7 +112,7 @@ function environmentFieldsOf(
     : { environment: source.config };
 }
 
-/** The file came with the folder, so say what it hands over. */
+/** The environment file may have come with the folder, so the user is told what it grants. */
 function describeGrants({ config: { harness, secrets, network, tools } }: UnsavedEnvironment): string {
   const toolkits =
     tools?.composio &&

@@ -11,7 +11,7 @@ import { note } from './terminal.ts';
 
 /**
  * For a request that moves money or starts paid work. Its Idempotency-Key stays on disk until the server has
- * answered, so a person who runs the command again after a lost reply repeats that request, and makes no second one.
+ * answered, so running the command again after a lost reply retries the request and does not duplicate it.
  */
 export async function onlyOnce<Reply>(
   { dataDir }: GlobalOptions,
@@ -21,9 +21,9 @@ export async function onlyOnce<Reply>(
   const { TOLLGATE_URL } = process.env;
   const name = digest(JSON.stringify([TOLLGATE_URL || dataFolder(dataDir), request]));
   const path = join(stateFolder(), 'unanswered', name);
-  // After a day it is a new wish, such as next month's credit of the same amount.
-  const triedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
-  const earlier = Date.now() - triedAt < DAY ? await readFile(path, 'utf8') : '';
+  // After a day, the same command counts as a new request, such as next month's credit of the same amount.
+  const lastTriedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
+  const earlier = Date.now() - lastTriedAt < DAY ? await readFile(path, 'utf8') : '';
   const idempotencyKey = earlier || randomUUID();
   if (!earlier) {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 })

@@ -1,17 +1,15 @@
 import { Command } from 'commander';
 import { VERSION } from '../base/version.ts';
-import { refuseEmptyValues, reword, wholeNumber } from './arguments.ts';
+import { refuseEmptyValues, rewordParserError } from './arguments.ts';
 import { addAccounts } from './usage/accounts.ts';
-import { addApprovals } from './usage/approvals.ts';
-import { addBackup } from './usage/backup.ts';
 import { addBilling } from './usage/billing.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
 import { addExamples } from './usage/examples.ts';
-import { addMachine } from './usage/machine.ts';
 import { addSandbox } from './usage/sandbox.ts';
 import { addSecrets } from './usage/secrets.ts';
-import { addSessions } from './usage/sessions.ts';
+import { addBackup, addServer } from './usage/server.ts';
+import { addApprovals, addSessions } from './usage/sessions.ts';
 import { withDataDir } from './usage/shared.ts';
 import { addTools } from './usage/tools.ts';
 import { addTriggers } from './usage/triggers.ts';
@@ -23,7 +21,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Automation:': [addTriggers],
   'Training and serving:': [addCompute],
   'Workspace:': [addBilling],
-  'Server:': [addServe, addMachine, addBackup],
+  'Server:': [addServer, addBackup],
 };
 
 export function createProgram(): Command {
@@ -36,7 +34,7 @@ export function createProgram(): Command {
       subcommandTerm: (command) =>
         command.parent?.parent ? command.usage().replace(/^(\[options\])?/, command.name()) : command.name(),
     })
-    .configureOutput({ outputError: (message, write) => write(reword(message)) })
+    .configureOutput({ outputError: (message, write) => write(rewordParserError(message)) })
     .hook('preAction', (_program, command) => refuseEmptyValues(command));
   for (const [heading, adders] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
@@ -59,12 +57,4 @@ function addFirstSteps(program: Command): void {
   withDataDir(program, 'open', 'open the dashboard in a browser, signed in')
     .option('--no-browser', 'only print the link')
     .action(async (options) => (await import('./commands/open.ts')).open(options));
-}
-
-function addServe(program: Command): void {
-  withDataDir(program, 'serve', 'serve the API and the dashboard until stopped')
-    .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .option('--port <number>', 'the port to listen on', wholeNumber, 4700)
-    .option('--config <path>', "the operator's settings (default: tollgate.toml, here or in the data folder)")
-    .action(async (options) => (await import('./commands/serve.ts')).serve(options));
 }

@@ -13,12 +13,12 @@ export async function readSecret(what: string): Promise<string> {
   throw new CliError('No value was given. Paste it at the prompt, or pipe it to standard input.');
 }
 
-/** Empty at a terminal. */
+/** All of standard input, or nothing if that is a terminal. */
 export async function readPiped(): Promise<string> {
   return process.stdin.isTTY ? '' : text(process.stdin);
 }
 
-/** False where there is nobody to ask. */
+/** Asks a yes-or-no question. False if there is no terminal. */
 export async function agrees(question: string, initialValue = true): Promise<boolean> {
   return process.stdin.isTTY === true && ask((options) => confirm({ ...options, initialValue }), question);
 }
@@ -27,13 +27,15 @@ async function ask<Answer>(
   prompt: (options: { message: string; output: NodeJS.WriteStream; signal: AbortSignal }) => Promise<Answer>,
   message: string,
 ): Promise<Exclude<Answer, symbol>> {
-  const answer = await untilCtrlD((signal) => prompt({ message, output: process.stderr, signal }));
+  const answer = await abortOnCtrlD((signal) => prompt({ message, output: process.stderr, signal }));
   if (isCancel(answer)) throw cancelled();
   return answer as Exclude<Answer, symbol>;
 }
 
-/** Left to itself, a prompt would never return after Ctrl-D. */
-export async function untilCtrlD<Answer>(prompt: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
+/** Without this, a prompt would never return after Ctrl-D. */
+export async function abortOnCtrlD<Answer>(
+  prompt: (signal: AbortSignal) => Promise<Answer>,
+): Promise<Answer> {
   const ended = new AbortController();
   const onKey = (key: string | undefined): unknown => key === CTRL_D && ended.abort();
   process.stdin.on('keypress', onKey);
@@ -41,21 +43,21 @@ export async function untilCtrlD<Answer>(prompt: (signal: AbortSignal) => Promis
 }
 
 /**
- * Saves over `version`. On a conflict, a person at a terminal sees the difference and may save over just that version.
- * Otherwise the error is the difference, and then `waysOut`.
+ * Saves over `version`. On a conflict, a user at a terminal sees the difference and may overwrite the newer version.
+ * Otherwise it throws an error with the difference, followed by `advice`.
  */
 export async function orAskToReplace<Saved>(
   save: (version?: number) => Promise<Saved>,
   version: number | undefined,
-  waysOut: string,
+  advice: string,
 ): Promise<Saved> {
   try {
     return await save(version);
   } catch (error) {
     if (!(error instanceof ApiError) || error.currentVersion === undefined) throw error;
-    if (!process.stdin.isTTY) throw new CliError(`${error.message}\n${waysOut}`);
+    if (!process.stdin.isTTY) throw new CliError(`${error.message}\n${advice}`);
     note(error.message);
-    if (!(await agrees('Make these changes for everyone who uses it?', false))) throw new CliError(waysOut);
-    return orAskToReplace(save, error.currentVersion, waysOut);
+    if (!(await agrees('Make these changes for everyone who uses it?', false))) throw new CliError(advice);
+    return orAskToReplace(save, error.currentVersion, advice);
   }
 }

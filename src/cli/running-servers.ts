@@ -14,8 +14,12 @@ export interface RunningServer {
   config: string | undefined;
 }
 
-/** Lets the CLI find a `tollgate serve`. The file goes with the rest of that instance's scratch folder. */
-export async function announce(dataDir: string, instanceId: string, server: RunningServer): Promise<void> {
+/** Lets the CLI find a `tollgate serve`. The file is deleted with that instance's scratch folder. */
+export async function recordServer(
+  dataDir: string,
+  instanceId: string,
+  server: RunningServer,
+): Promise<void> {
   const path = fileOf(dataDir, instanceId);
   try {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -27,12 +31,12 @@ export async function announce(dataDir: string, instanceId: string, server: Runn
 
 export async function runningServers(dataDir: string): Promise<RunningServer[]> {
   const instanceIds = await readdir(join(dataDir, DATA_FILES.scratch)).catch(() => []);
-  const found = await Promise.all(instanceIds.map((id) => confirm(dataDir, id).catch(() => [])));
+  const found = await Promise.all(instanceIds.map((id) => readIfRunning(dataDir, id).catch(() => [])));
   return found.flat();
 }
 
-/** The file outlives a killed server, and another program may have its port by now, so ask who is there. */
-async function confirm(dataDir: string, instanceId: string): Promise<RunningServer[]> {
+/** The file outlives a killed server, and another program may have its port now, so check the instance id. */
+async function readIfRunning(dataDir: string, instanceId: string): Promise<RunningServer[]> {
   const server: RunningServer = readJson(await readFile(fileOf(dataDir, instanceId), 'utf8'));
   const { body } = await request(`${server.url}/healthz`, { signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) });
   return Object(readJson(await body.text())).instance_id === instanceId ? [server] : [];

@@ -22,7 +22,7 @@ export function print(line = ''): void {
   process.stdout.write(`${line}\n`);
 }
 
-/** For what is not the command's result, so that it stays out of a pipe. */
+/** Writes to standard error, which keeps a remark out of the command's piped result. */
 export function note(text: string): void {
   process.stderr.write(`${styled('dim', text, process.stderr)}\n`);
 }
@@ -41,17 +41,17 @@ export function dollars(usd: number): string {
   return `$${usd.toFixed(4)}`;
 }
 
-/** Says what is being done. At a terminal, a line below it also shows that it still is, and for how long. */
-export async function withProgress<Result>(doing: string, work: () => Promise<Result>): Promise<Result> {
+/** Prints `label`. At a terminal, a spinner and the elapsed time follow until `work` ends. */
+export async function withProgress<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
   const { stderr } = process;
-  note(doing);
+  note(label);
   if (!stderr.isTTY || process.env.TERM === 'dumb') return work();
   const startedAt = performance.now();
   const timer = setInterval(() => {
     const elapsed = performance.now() - startedAt;
     const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
     const text = styled('dim', `${frame} ${Math.floor(elapsed / 1000)} s`, stderr);
-    // The cursor is left at the start, so that any other message overwrites it.
+    // The cursor returns to the start of the line, so that any other message overwrites the spinner.
     stderr.write(`${CLEAR_LINE}${text}\r`);
   }, FRAME_MS);
   try {

@@ -6,7 +6,7 @@ import { counted, dollars, plain, styled } from './terminal.ts';
 const LINE_LENGTH = 160;
 const RESULT_LINES = 3;
 
-/** An event as a person reads it. Undefined for those that tell them nothing new. */
+/** An event as readable text. Undefined for an event that adds nothing for the reader. */
 export function formatEvent(event: SessionEvent): string | undefined {
   switch (event.type) {
     case 'run.started':
@@ -81,7 +81,7 @@ export function formatUsage({ usage, tool_call_cap }: Session): string {
   return lines.join('\n');
 }
 
-/** A batch is shown as the app tools in it, since those are what act. */
+/** A batch is shown as the tools in it, since they are what acts on the app. */
 function callsOf(name: string, input: unknown): [name: string, input: string][] {
   const { tools, queries, command, file_path, pattern } = Object(input);
   const shortName = name.replace('mcp__composio__', '');
@@ -89,12 +89,12 @@ function callsOf(name: string, input: unknown): [name: string, input: string][] 
     return tools.map((tool) => [String(tool?.tool_slug), JSON.stringify(tool?.arguments ?? {})]);
   }
   const searches = Array.isArray(queries) ? queries.map((query) => query?.use_case).join('; ') : undefined;
-  const gist = [searches, command, file_path, pattern].find((value) => typeof value === 'string');
-  return [[shortName, gist ?? JSON.stringify(input ?? {})]];
+  const summary = [searches, command, file_path, pattern].find((value) => typeof value === 'string');
+  return [[shortName, summary ?? JSON.stringify(input ?? {})]];
 }
 
 function resultLines(content: string): string[] {
-  const lines = metaToolGist(content) ?? content.trim().split('\n');
+  const lines = summariseMetaTool(content) ?? content.trim().split('\n');
   const shown = lines.slice(0, RESULT_LINES).map(oneLine);
   return lines.length > RESULT_LINES
     ? [...shown, `… ${counted(lines.length - RESULT_LINES, 'more line')}`]
@@ -109,7 +109,7 @@ interface MetaToolItem {
 }
 
 /** One line for each item of a search or a batch. Undefined for any other result. */
-function metaToolGist(content: string): string[] | undefined {
+function summariseMetaTool(content: string): string[] | undefined {
   try {
     const items: MetaToolItem[] = readJson(content).data.results;
     return items.map(({ tool_slug, primary_tool_slugs, error, response }) =>

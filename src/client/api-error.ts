@@ -7,7 +7,7 @@ export class ApiError extends Error {
   readonly code: string;
   /** Undefined if there was no answer. */
   readonly status: number | undefined;
-  /** Of a `version_conflict`: the version to name in order to go ahead. */
+  /** For a `version_conflict`: the current version, which a retry must name. */
   readonly currentVersion: number | undefined;
 
   constructor(code: string, message: string, status?: number, currentVersion?: number) {
@@ -18,7 +18,7 @@ export class ApiError extends Error {
   }
 }
 
-/** The error in a refusal's body. `unexplained` is the message for a body that is not Tollgate's. */
+/** Reads the error from a failed reply. `unexplained` is the message if the body is not a Tollgate error. */
 export function errorIn(text: string, status: number, unexplained: string): ApiError {
   const { error } = (jsonIn(text) ?? {}) as Partial<ErrorBody>;
   const message = error?.message ?? unexplained;

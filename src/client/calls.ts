@@ -30,7 +30,7 @@ export type Params<L extends Line> = L extends unknown
       : Record<string, never>
   : never;
 
-/** `Arguments`, or else nothing, if `Value` has no field that must be given. */
+/** `Arguments`, made optional if `Value` has no required field. */
 export type IfNeeded<Value, Arguments extends unknown[]> =
   Record<never, never> extends Value ? Partial<Arguments> : Arguments;
 
@@ -46,7 +46,7 @@ export interface CallOptions extends Once {
 /** A body that is sent as it is, and not as JSON. */
 export class Upload<Content> {
   readonly content: Content;
-  /** Its media type. A browser finds that of a file or a form for itself. */
+  /** The media type. A browser works it out itself for a file or a form. */
   readonly type: string | undefined;
 
   constructor(content: Content, type?: string) {

@@ -11,14 +11,14 @@ import { eventBatches, type Outgoing, Transport } from './transport.ts';
 type Content = string | Buffer | Readable;
 type Answer = Dispatcher.ResponseData['body'];
 
-/** Signs in with a key. */
+/** Sends requests from Node, with an API key. */
 export class NodeTransport extends Transport<Content, Answer> {
   constructor(url: string, key: string) {
     const base = url.replace(/\/+$/, '');
     super((outgoing) => deliver(base, key, outgoing));
   }
 
-  /** A reply's bytes. The server can only cut one short, so the error then says why, if the key has ended. */
+  /** Streams a reply. The server cannot say why it cut a download short, so this checks whether the key was revoked. */
   async download<L extends Line>(line: L, ...rest: NoInfer<CallArguments<L, Content>>): Promise<Readable> {
     const body = await this.send(line, ...rest);
     const bytes = new PassThrough().on('error', () => {}).once('close', () => body.destroy());
@@ -27,7 +27,7 @@ export class NodeTransport extends Transport<Content, Answer> {
       const refusal = await this.call('GET /v1/me').catch((error) => error);
       bytes.destroy(refusal instanceof ApiError && refusal.status === 401 ? refusal : connectionCut());
     });
-    // Node's own disposal would throw the error again, on top of what its reader made of it.
+    // Node's default disposal would throw the stream's error again, on top of the reader's own error.
     return Object.assign(body.pipe(bytes), { [Symbol.asyncDispose]: async () => void bytes.destroy() });
   }
 }
@@ -54,7 +54,7 @@ async function deliver(
   throw errorIn(await reply.body.text().catch(() => ''), reply.statusCode, unexplained);
 }
 
-/** The messages of a stream of server-sent events. If the server ends it with an error, that is thrown. */
+/** The messages of a stream of server-sent events. An error event is thrown as an ApiError. */
 export async function* messagesOf(body: Readable, signal?: AbortSignal): AsyncGenerator<EventSourceMessage> {
   try {
     for await (const batch of eventBatches(responseBody(signal ? addAbortSignal(signal, body) : body))) {

@@ -30,18 +30,18 @@ export async function startProcess(
   signal: AbortSignal | undefined,
 ): Promise<RemoteProcess> {
   const failed = new AbortController();
-  const over = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
+  const stopped = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
   const body = await api.send('POST /v1/sessions/{id}/processes', { id: sessionId }, request);
   const outputs = { stdout: new PassThrough(), stderr: new PassThrough() };
   const id = Promise.withResolvers<string>();
 
   async function follow(): Promise<ProcessExit> {
-    for await (const message of messagesOf(body, over)) {
+    for await (const message of messagesOf(body, stopped)) {
       const event: ProcessEvent = readJson(message.data);
       if (event.type === 'exited') return { exit_code: event.exit_code, error: event.error };
       if (event.type === 'started') id.resolve(event.id);
       else if (!outputs[event.type].write(event.data, 'base64')) {
-        await once(outputs[event.type], 'drain', { signal: over });
+        await once(outputs[event.type], 'drain', { signal: stopped });
       }
     }
     throw connectionCut();
@@ -54,7 +54,7 @@ export async function startProcess(
     await api.call('POST /v1/sessions/{id}/processes/{process_id}/input', params, input).catch(onRefused);
   }
 
-  /** A command may end before its input does, and its exit is then on the way. Otherwise input was lost, which is fatal. */
+  /** A command may end before reading its input, so wait for its exit event. If none comes, input was lost: fail. */
   async function onRefused(error: unknown): Promise<void> {
     const isBackedUp = (): boolean => Object.values(outputs).some((output) => output.writableNeedDrain);
     const timer = setInterval(() => isBackedUp() || failed.abort(error), EXIT_GRACE_MS);

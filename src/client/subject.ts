@@ -13,7 +13,7 @@ export abstract class Subject {
   }
 }
 
-/** One for each parameter of the path. Where a thing has a name of its own, that serves as its id. */
+/** One argument for each parameter of the path. A thing's name can serve as its id. */
 type Ids<Path> = Path extends `${string}}${infer Rest}` ? [id: string, ...Ids<Rest>] : [];
 
 type Input<Value> = Value extends undefined ? [] : IfNeeded<Value, [input: Value]>;
@@ -44,7 +44,7 @@ export function listMethod<L extends ListLine>(api: NodeTransport, line: L): Lis
   };
 }
 
-/** A method that names what would stop working without a thing. */
+/** A method that lists what would stop working if a thing were deleted. */
 export function dependentsMethod(
   api: NodeTransport,
   line: Line & `${string}/dependents`,

@@ -39,7 +39,7 @@ export interface PageParams {
 export class Transport<Content, Answer extends { text(): Promise<string> }> {
   readonly #deliver: (request: Outgoing<Content>) => Promise<Answer>;
 
-  /** `deliver` signs a request in and sends it. It throws an ApiError for a refusal, or if no answer comes. */
+  /** `deliver` authenticates and sends a request. It throws an ApiError for a refusal, or if no answer comes. */
   constructor(deliver: (request: Outgoing<Content>) => Promise<Answer>) {
     this.#deliver = deliver;
   }
@@ -127,7 +127,7 @@ export function addressOf(line: Line, params: object = {}): [method: HttpMethod,
   return [method, query ? `${path}?${query}` : path];
 }
 
-/** What tells an item from the others of its list, and so is the `after` of the next page. */
+/** The field that identifies an item in its list, which is also the `after` of the next page. */
 export function idOf(item: {
   id?: string;
   seq?: number;
@@ -139,7 +139,7 @@ export function idOf(item: {
   return item.id ?? item.seq ?? item.account_id ?? item.slug ?? item.name ?? item.path;
 }
 
-/** Server-sent events. Those that arrive together stay together, so that a page can draw a long history at once. */
+/** Server-sent events, batched as they arrive, so that a page can draw a long history at once. */
 export async function* eventBatches(body: ReadableStream<Uint8Array>): AsyncGenerator<EventSourceMessage[]> {
   const events: EventSourceMessage[] = [];
   const parser = createParser({ onEvent: (event) => events.push(event) });

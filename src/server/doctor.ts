@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { access, constants, mkdtemp, rm, stat } from 'node:fs/promises';
+import { access, constants, mkdtempDisposable, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -59,12 +59,12 @@ async function checkDataFolder(dataDir: string): Promise<Finding> {
 }
 
 async function checkSandboxes({ limits, workbench, sandbox }: Config, dataDir: string): Promise<Finding[]> {
-  const folder = await mkdtemp(join(tmpdir(), 'tollgate-doctor-'));
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'tollgate-doctor-'));
   const instanceId = newId('doctor');
   const driver = createDriver({
     settings: sandbox,
-    // A pod can see no folder but the real one.
-    dataDir: sandbox.driver === 'kubernetes' ? dataDir : folder,
+    // A pod can mount only the real data folder.
+    dataDir: sandbox.driver === 'kubernetes' ? dataDir : folder.path,
     instanceId,
     limits,
     variables: process.env,
@@ -81,7 +81,6 @@ async function checkSandboxes({ limits, workbench, sandbox }: Config, dataDir: s
     return [...findings, disk, python];
   } finally {
     await driver.collect(instanceId);
-    await rm(folder, { recursive: true, force: true });
   }
 }
 

@@ -33,10 +33,10 @@ export interface Installation extends Parts<'vault' | 'cipher' | 'transitCipher'
   db: Database;
   notifier: Notifier;
   keyId: string;
-  /** In base64, only to be kept out of sandboxes. */
+  /** In base64. It is used only to check that the key never enters a sandbox. */
   masterKey: Secret;
   authority: CertificateAuthority;
-  /** Set only by the start that made the operator key up. */
+  /** Set only if this start generated the operator key. */
   newOperatorKey: Secret | undefined;
 }
 
@@ -77,7 +77,7 @@ export async function openInstallation(
     const masterKey = new MasterKey(key);
     const vault = new Vault(masterKey);
     if (isNew) await migrate(trx);
-    // This is what tries the key, so existing data is migrated only after it.
+    // Opening the CA verifies the master key, so existing data is migrated only afterwards.
     const authority = await CertificateAuthority.open(trx, vault);
     if (format < LATEST_FORMAT) await migrate(trx);
     if (url && !existsSync(pathOf('postgresMark'))) await writeFile(pathOf('postgresMark'), '');
@@ -102,7 +102,7 @@ export async function openInstallation(
     if (!url) await makeFolder();
     await useReserve(dataDir);
     db = await openDatabase(dataDir, url, notifier, () => parts?.keyId);
-    // Most starts have nothing to write, and so hold up nobody.
+    // Most starts have nothing to write, so they take no lock.
     const isCurrent = (await formatOf(db)) === LATEST_FORMAT && (await hasWorkspace(db));
     parts = await (isCurrent
       ? setUp(db, LATEST_FORMAT)

@@ -8,12 +8,12 @@ import { sealedAuthority } from '../credentials/certificate-authority.ts';
 import { MASTER_KEY_BYTES, MasterKey } from '../credentials/encryption.ts';
 import { savePrivately, syncFolderOf } from './private-file.ts';
 
-/** The id of the key that the data is under. Undefined until a first start has finished. */
+/** The id of the key that encrypts the data. Undefined until a first start has finished. */
 export async function keyIdOfData(db: Database, format: number): Promise<string | undefined> {
   return format > 0 ? keyIdOf((await sealedAuthority(db)) ?? '') : undefined;
 }
 
-/** Without a `keyId` there is no data yet, and the file is made. */
+/** Reads the key file. Without a `keyId` there is no data yet, so a missing file is created. */
 export async function masterKeyFile(path: string, keyId: string | undefined): Promise<Buffer> {
   if (keyId) await finishRotation(path, keyId);
   if (!existsSync(path)) {
@@ -23,7 +23,7 @@ export async function masterKeyFile(path: string, keyId: string | undefined): Pr
         `${path} is missing, and the data needs it. Restore it, or set TOLLGATE_MASTER_KEY.`,
       );
     }
-    // A link does not replace, so of two first starts at once, both end up with the same key.
+    // A hard link never replaces a file, so two first starts at once end up with the same key.
     await savePrivately(path, randomBytes(MASTER_KEY_BYTES).toString('base64'), link).catch((error) => {
       if (codeOf(error) !== 'EEXIST') throw error;
     });
@@ -31,12 +31,12 @@ export async function masterKeyFile(path: string, keyId: string | undefined): Pr
   return readMasterKey(path);
 }
 
-/** Where a rotation keeps the new key until the data is under it. */
+/** Where a rotation keeps the new key until its transaction has committed. */
 export function pendingKeyFile(path: string): string {
   return `${path}.new`;
 }
 
-/** Puts the new key in its place, if the data is under it. Whoever comes first after the commit does it. */
+/** Moves the pending key into place if it encrypts the data. The first process to run after the commit does this. */
 export async function finishRotation(path: string, keyId: string): Promise<void> {
   try {
     if (new MasterKey(await readMasterKey(pendingKeyFile(path))).keyId !== keyId) return;

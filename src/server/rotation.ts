@@ -16,15 +16,15 @@ import { describeData, openExisting } from './stored-data.ts';
 
 export interface Rotation {
   keyId: string;
-  /** How many were encrypted again: none, if the data was under the new key already. */
+  /** How many rows were encrypted again: none, if the data already used the new key. */
   rows: number;
   /** Where the new key and the old one are, unless the operator keeps them in variables. */
   files?: { current: string; retired: string };
 }
 
 /**
- * Encrypts everything again under a new key, in one transaction that no server can be present for. The new key is
- * on disk before that commits, so whenever this is killed, the next start finds the key that the data is under.
+ * Encrypts everything again under a new key, in one transaction that excludes all servers. The new key is
+ * on disk before the commit, so however this is killed, the next start finds the key that encrypts the data.
  */
 export async function rotateMasterKey(
   dataDir: string,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../../base/clock.ts';
 import type { Account, Tollgate } from '../../client/index.ts';
 import { openInBrowser } from '../browser.ts';
-import { AFTER_DISCONNECT, confirmLoss, withLoss } from '../dependents.ts';
+import { AFTER_DISCONNECT, confirmDeletion, withDependents } from '../dependents.ts';
 import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { readPiped, readSecret } from '../prompts.ts';
@@ -63,7 +63,7 @@ export function reconnect(id: string, options: LinkOptions): Promise<void> {
       const changedAt = async (): Promise<unknown> =>
         (await client.api.call('GET /api/v3.1/connected_accounts/{id}', { id })).updated_at;
       const { redirect_url } = await client.accounts.reconnect(id);
-      // An account that works stays active meanwhile, so its status alone does not show that the link was used.
+      // A working account stays active while it is reconnected, so its status does not show that the link was used.
       const [before, deadline] = [await changedAt(), performance.now() + LINK_MS];
       note('Connect it again in your browser. The link lasts ten minutes.');
       offerLink(redirect_url, options);
@@ -136,9 +136,9 @@ export function disconnect(accountId: string, options: OutputOptions & { yes?: b
   return report(
     options,
     async (client) => {
-      await confirmLoss('Disconnect it anyway?', () => client.accounts.dependents(accountId), options);
+      await confirmDeletion('Disconnect it anyway?', () => client.accounts.dependents(accountId), options);
       return client.accounts.disconnect(accountId);
     },
-    ({ message, dependents }) => withLoss(`Disconnected. ${message}`, dependents, AFTER_DISCONNECT),
+    ({ message, dependents }) => withDependents(`Disconnected. ${message}`, dependents, AFTER_DISCONNECT),
   );
 }

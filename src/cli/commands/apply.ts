@@ -4,7 +4,7 @@ import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { counted, note, plain, print, someOf } from '../terminal.ts';
-import { isCopyOfOrigin, lastReceiptOf, leavesWorkBehind, mergeBaseOf, mergeInto } from '../work/apply.ts';
+import { isCopyOfOrigin, isPartialMerge, lastReceiptOf, mergeBaseOf, mergeInto } from '../work/apply.ts';
 import { makeBranch } from '../work/branch.ts';
 import { noteIgnored, printProblems, printWrites } from '../work/report.ts';
 import {
@@ -46,7 +46,7 @@ export function applyWork(
   });
 }
 
-/** The current folder if the work can be meant for it, and otherwise the one that was copied in. */
+/** The current folder if it is a copy of the folder that was copied in, and otherwise that original folder. */
 async function chooseFolder(work: SessionWork, given: string | undefined): Promise<string> {
   const folder = given ?? process.cwd();
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
@@ -65,9 +65,9 @@ async function toFolder(work: SessionWork, folder: string, { again, json }: Appl
   const last = lastReceiptOf(work, folder);
   const from = last && !again ? await mergeBaseOf(work, folder) : baseline;
   const plan = await mergeInto(work, folder, { from, to: snapshot, isCopy: last?.kind === 'copy' });
-  const is_partial = await leavesWorkBehind(work, plan, last, from);
+  const is_partial = await isPartialMerge(work, plan, last, from);
   const { repositories } = work.summary;
-  // A merge brings the content of these commits. Of a repository in a subfolder it may bring nothing at all.
+  // A merge brings the content of the root repository's commits, but may bring nothing of a nested repository's.
   const root = repositories.find(({ path }) => path === '');
   const commits = new Set([...(root?.head ? [root.head] : []), ...(last?.commits ?? [])]);
   await work.client.changes.addReceipt(work.id, {

@@ -7,9 +7,9 @@ import { interruptibly } from '../interrupts.ts';
 import { note, print } from '../terminal.ts';
 import { type OutputOptions, printList, report } from './output.ts';
 
-/** How often `approve` looks for the result of a call that was waiting for it, and how long it pauses in between. */
-const LOOKS = 10;
-const LOOK_EVERY_MS = 200;
+/** How many times `approve` checks for the result of the approved call. */
+const MAX_POLLS = 10;
+const POLL_MS = 200;
 
 export function list({ all, ...options }: OutputOptions & { all?: boolean }): Promise<void> {
   return report(
@@ -52,18 +52,18 @@ export function decide(
     let approval = await client.approvals[action](id, { reason });
     const { tool_slug, session_id, follow_up_run_id: runId } = approval;
     print(`${action === 'approve' ? 'Approved' : 'Denied'} ${tool_slug}.`);
-    const isToldNow = session_id && runId && (action === 'deny' || isUnderWay(approval));
-    if (isToldNow && isOwnServer) {
+    const hasFollowUp = session_id && runId && (action === 'deny' || isUnderWay(approval));
+    if (hasFollowUp && isOwnServer) {
       // The run lives in this command's own server, which must stay until it is over.
       await interruptibly((signal) =>
         followRun(client, { id: session_id, last_event_seq: 0 }, runId, signal, printEvent),
       );
-      // Saying it again has the server look at what that run did.
+      // Repeating the decision makes the server check what that run did.
       approval = await client.approvals[action](id);
-    } else if (isToldNow) {
+    } else if (hasFollowUp) {
       note(`A new run tells the agent. Watch it with: tollgate sessions events ${session_id} --follow`);
     } else {
-      approval = await settled(client, approval);
+      approval = await waitForOutcome(client, approval);
     }
     if (action === 'deny') return;
     print(describeOutcome(approval));
@@ -77,10 +77,10 @@ function isUnderWay({ outcome, error }: Approval): boolean {
   return outcome === 'running' || (outcome === 'waiting' && !error);
 }
 
-async function settled(client: Tollgate, approval: Approval): Promise<Approval> {
+async function waitForOutcome(client: Tollgate, approval: Approval): Promise<Approval> {
   let latest = approval;
-  for (let look = 0; look < LOOKS && isUnderWay(latest); look++) {
-    await sleep(LOOK_EVERY_MS);
+  for (let poll = 0; poll < MAX_POLLS && isUnderWay(latest); poll++) {
+    await sleep(POLL_MS);
     latest = await client.approvals.get(approval.id);
   }
   return latest;

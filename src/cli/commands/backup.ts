@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { dataFolder } from '../../base/data-folder.ts';
 import { backUp, type Contents } from '../../server/backup/back-up.ts';
+import type { BackupContext } from '../../server/backup/context.ts';
 import { restore } from '../../server/backup/restore.ts';
-import type { Site } from '../../server/backup/site.ts';
 import { loadConfig } from '../../server/config.ts';
 import { rotateMasterKey } from '../../server/rotation.ts';
 import { CliError } from '../exit.ts';
@@ -27,11 +27,11 @@ export async function backup(file: string, options: Options): Promise<void> {
     warnings.push(text);
     note(text);
   }
-  const contents = await onSite(options, (site) => backUp(path, site, warn));
+  const contents = await withContext(options, (context) => backUp(path, context, warn));
   printResult(
     options,
     { file: path, ...factsOf(contents), warnings },
-    `Saved ${amountOf(contents)} in ${path}.`,
+    `Saved ${describeContents(contents)} in ${path}.`,
   );
   if (options.json) return;
   note(
@@ -42,13 +42,15 @@ export async function backup(file: string, options: Options): Promise<void> {
 export async function restoreBackup(file: string, options: Options): Promise<void> {
   const path = existingFile(file);
   const masterKeyPath = options.masterKey && existingFile(options.masterKey);
-  const { operatorKey, ...contents } = await onSite(options, (site) => restore(path, site, masterKeyPath));
+  const { operatorKey, ...contents } = await withContext(options, (context) =>
+    restore(path, context, masterKeyPath),
+  );
   const [dataDir, { place, isNew }] = [dataFolder(options.dataDir), operatorKey];
   const target = process.env.TOLLGATE_DATABASE_URL ? `PostgreSQL and ${dataDir}` : dataDir;
   printResult(
     options,
     { data_dir: dataDir, ...factsOf(contents), operator_key_in: place },
-    `Restored ${amountOf(contents)} from ${contents.header.created_at} into ${target}.
+    `Restored ${describeContents(contents)} from ${contents.header.created_at} into ${target}.
 Every API key works as before. The CLI ${isNew ? 'has a new operator key' : 'uses the one'} in ${place}.`,
   );
   if (isNew && process.env.TOLLGATE_API_KEY)
@@ -61,7 +63,7 @@ Every API key works as before. The CLI ${isNew ? 'has a new operator key' : 'use
 
 export async function rotate(options: OutputOptions): Promise<void> {
   const { keyId, rows, files } = await rotateMasterKey(dataFolder(options.dataDir), process.env).catch(
-    throwFirst,
+    throwOriginal,
   );
   const lines = [
     rows > 0
@@ -81,17 +83,20 @@ export async function rotate(options: OutputOptions): Promise<void> {
   printResult(options, result, lines.filter(Boolean).join('\n'));
 }
 
-function onSite<Result>(options: Options, work: (site: Site) => Promise<Result>): Promise<Result> {
+function withContext<Result>(
+  options: Options,
+  work: (context: BackupContext) => Promise<Result>,
+): Promise<Result> {
   return interruptibly(async (signal) => {
     const dataDir = dataFolder(options.dataDir);
     const config = await loadConfig(findConfig([dataDir], options.config));
-    return work({ dataDir, config, variables: process.env, signal }).catch(throwFirst);
+    return work({ dataDir, config, variables: process.env, signal }).catch(throwOriginal);
   });
 }
 
-/** What stops the work, such as a lost database, often fails its tidying up too. That must not hide the cause. */
-function throwFirst(error: unknown): never {
-  if (error instanceof SuppressedError) throwFirst(error.suppressed);
+/** A failure such as a lost database often breaks the clean-up too. The second error must not hide the first. */
+function throwOriginal(error: unknown): never {
+  if (error instanceof SuppressedError) throwOriginal(error.suppressed);
   throw error;
 }
 
@@ -106,7 +111,7 @@ function existingFile(file: string): string {
   throw new CliError(`${path} is not a file. Check the name.`);
 }
 
-function amountOf({ rows, volumes }: Contents): string {
+function describeContents({ rows, volumes }: Contents): string {
   return `${counted(rows, 'row')} and ${counted(volumes, 'volume')}`;
 }
 

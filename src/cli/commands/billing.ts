@@ -13,7 +13,7 @@ export function balance(options: LedgerOptions): Promise<void> {
     options,
     (client) => client.billing.balance({ workspace_id: options.workspace }),
     ({ balance_usd, require_credit }) => {
-      print(signed(balance_usd));
+      print(exactDollars(balance_usd));
       if (require_credit && balance_usd <= 0) {
         note('Nothing new starts until the operator adds credit, with: tollgate billing credit USD');
       }
@@ -28,8 +28,8 @@ export function transactions({ limit, workspace, ...options }: LedgerOptions & L
     {
       ID: ({ id }) => id,
       TIME: ({ created_at }) => created_at,
-      AMOUNT: ({ amount_usd }) => signed(amount_usd),
-      BALANCE: ({ balance_usd }) => signed(balance_usd),
+      AMOUNT: ({ amount_usd }) => exactDollars(amount_usd),
+      BALANCE: ({ balance_usd }) => exactDollars(balance_usd),
       FOR: ({ subject_id }) => subject_id,
       DESCRIPTION: ({ description }) => description,
     },
@@ -42,7 +42,8 @@ export function credit(usd: number, { workspace, description, ...options }: Ledg
   return report(
     options,
     (client) => onlyOnce(options, request, (once) => client.billing.credit(request, once)),
-    ({ amount_usd, balance_usd }) => `Added ${signed(amount_usd)}. The balance is ${signed(balance_usd)}.`,
+    ({ amount_usd, balance_usd }) =>
+      `Added ${exactDollars(amount_usd)}. The balance is ${exactDollars(balance_usd)}.`,
   );
 }
 
@@ -54,12 +55,13 @@ export function correct(
   return report(
     options,
     (client) => client.billing.correct(id, { amount_usd: usd, workspace_id: workspace, description }),
-    (entry) => `${id} now counts as ${signed(usd)}, by the entry ${entry.id} of ${signed(entry.amount_usd)}.`,
+    (entry) =>
+      `${id} now counts as ${exactDollars(usd)}, by the entry ${entry.id} of ${exactDollars(entry.amount_usd)}.`,
   );
 }
 
 /** To the millionth, as the ledger is: a second of sandbox time costs less than a hundredth of a cent. */
-function signed(usd: number): string {
+function exactDollars(usd: number): string {
   return usd.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 6 });
 }
 

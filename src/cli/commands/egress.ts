@@ -27,7 +27,9 @@ function formatEgress(entry: EgressEntry, namesWorkload: boolean): string {
   const { created_at, verdict, status, method, host, port, path, code, secrets, workload_id, count } = entry;
   const request = `${method} ${host}${port === 443 || host === '*' ? '' : `:${port}`}${path}`;
   const used = secrets.length > 0 && `with ${secrets.join(', ')}`;
-  const maker = namesWorkload && workload_id && `by ${workload_id}`;
+  const sender = namesWorkload && workload_id && `by ${workload_id}`;
   const total = count && `${count} more that day`;
-  return [created_at, verdict, status ?? '---', request, total, code, used, maker].filter(Boolean).join('  ');
+  return [created_at, verdict, status ?? '---', request, total, code, used, sender]
+    .filter(Boolean)
+    .join('  ');
 }

@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
-import { confirmLoss, dependentLines, withLoss } from '../dependents.ts';
-import { headingOf, namesakeOf, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
+import { confirmDeletion, dependentLines, withDependents } from '../dependents.ts';
+import { findSaved, headingOf, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
 import { note } from '../terminal.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
 
@@ -9,10 +9,10 @@ export async function save(path: string, options: OutputOptions & { force?: bool
   return report(
     options,
     async (client) => {
-      const namesake = await namesakeOf(client, file);
-      const seen = await versionSeenBy(file, namesake);
-      const waysOut = `Start from the saved one with "tollgate env show ${namesake?.name ?? 'NAME'}", or replace it with --force.`;
-      const saved = await saveFile(client, file, options.force ? undefined : seen, waysOut);
+      const existing = await findSaved(client, file);
+      const seen = await versionSeenBy(file, existing);
+      const advice = `Start from the saved one with "tollgate env show ${existing?.name ?? 'NAME'}", or replace it with --force.`;
+      const saved = await saveFile(client, file, options.force ? undefined : seen, advice);
       const triggers = await client.environments.dependents(saved.id);
       if (triggers.length > 0) note(`These get it from their next run:${dependentLines(triggers)}`);
       return saved;
@@ -48,11 +48,11 @@ export function remove(name: string, options: OutputOptions & { yes?: boolean })
   return report(
     options,
     async (client) => {
-      await confirmLoss('Delete it anyway?', () => client.environments.dependents(name), options);
+      await confirmDeletion('Delete it anyway?', () => client.environments.dependents(name), options);
       return client.environments.delete(name);
     },
     ({ dependents }) =>
-      withLoss(
+      withDependents(
         `Deleted ${name}. Its sessions carry on.`,
         dependents,
         'Give each another with: tollgate triggers update NAME --environment NAME',

@@ -2,7 +2,7 @@ import { addAbortSignal, type Readable, type Writable } from 'node:stream';
 import { ApiError, type ProcessExit, type ProcessRequest, type Tollgate } from '../../client/index.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
-import { ownTerminal, relayInput, relayKeyboard } from '../keyboard.ts';
+import { localTerminal, relayInput, relayKeyboard } from '../keyboard.ts';
 import {
   discard,
   harnessOf,
@@ -12,7 +12,7 @@ import {
   withSource,
 } from '../new-session.ts';
 import { note } from '../terminal.ts';
-import { confirmEnding } from '../work/ending.ts';
+import { confirmEnding } from '../work/confirm-ending.ts';
 import { offerHarness } from './harness.ts';
 
 /** As a shell reports a command that SIGPIPE ended. */
@@ -33,7 +33,7 @@ export function shell(command: string[], options: ExecOptions): Promise<void> {
     throw new CliError('A shell needs a terminal. In a script or a pipe, use: tollgate exec -- COMMAND');
   }
   const request = { command: command.length > 0 ? command : undefined, timeout_seconds: options.timeout };
-  return inSandbox({ ...request, terminal: ownTerminal() }, options);
+  return inSandbox({ ...request, terminal: localTerminal() }, options);
 }
 
 async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise<void> {
@@ -70,7 +70,7 @@ async function attach(
   signal: AbortSignal,
 ): Promise<ProcessExit> {
   const hungUp = new AbortController();
-  let isUnread = false;
+  let isPipeBroken = false;
   const remote = await client.sessions.spawn(id, request, {
     signal: AbortSignal.any([signal, hungUp.signal]),
   });
@@ -79,7 +79,7 @@ async function attach(
   async function show(output: Readable, own: Writable): Promise<void> {
     for await (const chunk of addAbortSignal(signal, output)) {
       if (!(await new Promise((written) => own.write(chunk, written)))) continue;
-      isUnread = true;
+      isPipeBroken = true;
       hungUp.abort();
     }
   }
@@ -87,7 +87,7 @@ async function attach(
     const shown = [show(remote.stdout, process.stdout), show(remote.stderr, process.stderr)];
     return (await Promise.all([remote.exited, ...shown]))[0];
   } catch (error) {
-    if (isUnread) return { exit_code: BROKEN_PIPE, error: null };
+    if (isPipeBroken) return { exit_code: BROKEN_PIPE, error: null };
     if (hungUp.signal.aborted) throw new CliError('Hung up.', EXIT.cancelled);
     throw error instanceof ApiError ? new CliError(error.message, EXIT.stopped) : error;
   }

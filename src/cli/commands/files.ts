@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { codeOf } from '../../base/errors.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { makeOwnFolder, OWN_FOLDER } from '../folder/own-folder.ts';
+import { makeTollgateFolder, TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
 import { interruptibly } from '../interrupts.ts';
 import { counted, plain, print, withProgress } from '../terminal.ts';
 import { fetchFolder } from '../work/fetch-folder.ts';
@@ -17,7 +17,7 @@ export function files(
 ): Promise<void> {
   return withClient(options, async (client) => {
     const session = await client.sessions.get(id);
-    const given = resolve(to ?? join(OWN_FOLDER, session.id));
+    const given = resolve(to ?? join(TOLLGATE_FOLDER, session.id));
     const isEmpty = !existsSync(given) || (await readdir(given).catch(unwritable(given))).length === 0;
     if (!isEmpty && !force) {
       throw new CliError(
@@ -29,7 +29,7 @@ export function files(
       withProgress('Fetching the working folder.', () =>
         withWork(client, session.id, signal, async (work) => {
           await mkdir(given, { recursive: true }).catch(unwritable(given));
-          if (!to) makeOwnFolder('.');
+          if (!to) makeTollgateFolder('.');
           return fetchFolder(work, await realpath(given), isEmpty);
         }),
       ),

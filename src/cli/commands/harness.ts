@@ -51,7 +51,7 @@ async function missingHarness(client: Tollgate, name: string): Promise<HarnessIn
 }
 
 function fetchHarness(client: Tollgate, { name, version }: HarnessInfo): Promise<HarnessInfo> {
-  const doing = `Fetching ${name} ${version} from npm. It is large, so this can take a minute.`;
-  // Ctrl-C ends npm too; waiting for the answer lets a server in this process remove the partial download.
-  return withProgress(doing, () => interruptibly(() => client.harnesses.install(name)));
+  const label = `Fetching ${name} ${version} from npm. It is large, so this can take a minute.`;
+  // Ctrl-C ends npm too. Waiting for the reply lets a server in this process remove the partial download.
+  return withProgress(label, () => interruptibly(() => client.harnesses.install(name)));
 }

@@ -45,7 +45,7 @@ export async function importToolkit(source: string, flags: Flags): Promise<void>
 
     const account_id = await connect(client, first);
     return client.imports.create({ ...request, account_id }).catch(async (error) => {
-      // Otherwise the next attempt would use it again.
+      // Delete the account, or the next import would reuse its rejected token.
       if (error.code === 'token_rejected') await client.accounts.disconnect(account_id);
       throw error;
     });
@@ -69,7 +69,7 @@ function oauthAppOf({ clientId, clientSecretEnv }: Flags): { client_id?: string;
   if (!clientSecretEnv) return { client_id: clientId };
   if (!clientId) throw new CliError('--client-secret-env needs --client-id. Add it.');
   const client_secret = process.env[clientSecretEnv];
-  // Not named, since it may be the secret itself.
+  // The error omits the option's value, which may be the secret itself.
   if (!client_secret) throw new CliError('--client-secret-env must be the name of a variable that is set.');
   return { client_id: clientId, client_secret };
 }

@@ -21,7 +21,7 @@ export async function set(account: string, options: OutputOptions & { ownSecret?
   }
 }
 
-/** Anything but an alias or an app's slug is taken for an id, which may be that of another user's account. */
+/** A name that matches no alias or app is used as an id, which may belong to another user's account. */
 async function accountId(client: Tollgate, name: string): Promise<string> {
   const ids = (await client.accounts.list())
     .filter(({ alias, toolkit, status }) => status === 'ACTIVE' && [alias, toolkit].includes(name))

@@ -4,12 +4,12 @@ import { codeOf } from '../../base/errors.ts';
 import { environmentTemplate } from '../../client/environment-template.ts';
 import { jsonSchemaOf, type TomlFile } from '../../server/json-schemas.ts';
 import { CliError } from '../exit.ts';
-import { makeOwnFolder, OWN_FOLDER } from '../folder/own-folder.ts';
+import { makeTollgateFolder, TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
 import { print } from '../terminal.ts';
 import { printJson } from './output.ts';
 
 const FILE = 'environment.toml';
-const SCHEMA = `./${OWN_FOLDER}/environment.schema.json`;
+const SCHEMA = `./${TOLLGATE_FOLDER}/environment.schema.json`;
 
 const HEADER = `#:schema ${SCHEMA}
 # Editors complete this file from that schema. \`tollgate schema environment.toml\` prints it.
@@ -30,7 +30,7 @@ export async function init(): Promise<void> {
         : `cannot be written here (${codeOf(error)}). Use a folder that you can write to.`;
     throw new CliError(`${FILE} ${problem}`);
   });
-  makeOwnFolder('.');
+  makeTollgateFolder('.');
   await writeFile(SCHEMA, `${JSON.stringify(jsonSchemaOf(FILE), null, 2)}\n`);
   print(`Wrote ${FILE}. Next:
 

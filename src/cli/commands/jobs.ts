@@ -17,7 +17,7 @@ interface CreateOptions extends HardwareOptions {
 }
 
 export function create(entrypoint: string, options: CreateOptions): Promise<void> {
-  const env = Object.fromEntries((options.env ?? []).map(variableIn));
+  const env = Object.fromEntries((options.env ?? []).map(parseAssignment));
   return withClient(options, async (client) => {
     const files = await readJobFiles(options.file ?? [], (await client.limits()).request_bytes);
     const request = {
@@ -85,7 +85,7 @@ function reportEnd(job: Job, { json }: OutputOptions): void {
   if (!json) print(`Completed, for ${dollars(cost_usd)}.${model_id ? ` Its model is ${model_id}.` : ''}`);
 }
 
-function variableIn(assignment: string): [string, string] {
+function parseAssignment(assignment: string): [string, string] {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (name === undefined || value === undefined)
     throw new CliError('--env takes NAME=value, such as EPOCHS=3.');

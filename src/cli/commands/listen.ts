@@ -42,7 +42,7 @@ async function instanceNamed(client: Tollgate, name: string | undefined): Promis
   );
 }
 
-/** Goes on where it left off when the connection is cut, as by a restart. */
+/** Resumes from the last event when the connection is cut, as by a restart. */
 async function* follow(
   client: Tollgate,
   instanceId: string | undefined,
@@ -71,7 +71,7 @@ async function* follow(
   }
 }
 
-/** It posts from this machine, so the URL may be one that the server cannot reach. Each event is tried once. */
+/** Events are posted from this machine, so the server need not be able to reach the URL. Each is tried once. */
 function forwarderTo(url: string): (event: AppEvent, signal: AbortSignal) => Promise<void> {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new CliError('--forward is not a URL. Give one such as http://localhost:3000/webhook.');

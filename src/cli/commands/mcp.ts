@@ -22,7 +22,7 @@ const CLIENTS = {
   },
 };
 
-const IN_THE_PROJECT =
+const PROJECT_FILE_WARNING =
   'It holds a live key, so add that file to .gitignore; no sandbox is given it. To keep the key out of the project, run instead: tollgate mcp --as-command | sh';
 
 /** The local scope is this project's entry in ~/.claude.json. */
@@ -66,7 +66,7 @@ export function mcp(options: McpOptions): Promise<void> {
     const { file, config } = CLIENTS[target];
     if (asCommand) print(claudeCommand(url, key));
     else {
-      note(`Add this to ${file}. ${target === 'claude-code' ? IN_THE_PROJECT : 'Keep it private.'}`);
+      note(`Add this to ${file}. ${target === 'claude-code' ? PROJECT_FILE_WARNING : 'Keep it private.'}`);
       print(config(url, { 'x-api-key': key }));
     }
     note(

@@ -1,4 +1,4 @@
-import { AFTER_DISCONNECT, confirmLoss, withLoss } from '../dependents.ts';
+import { AFTER_DISCONNECT, confirmDeletion, withDependents } from '../dependents.ts';
 import { readSecret } from '../prompts.ts';
 import { counted } from '../terminal.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
@@ -57,12 +57,15 @@ export function remove(id: string, options: OutputOptions & { yes?: boolean }): 
       const accounts = (await client.oauthApps.list()).find((app) => app.id === id)?.no_of_connections;
       if (accounts) {
         const question = `Delete it, and its ${counted(accounts, 'account')}?`;
-        await confirmLoss(question, () => client.oauthApps.dependents(id), { ...options, asksAlways: true });
+        await confirmDeletion(question, () => client.oauthApps.dependents(id), {
+          ...options,
+          asksAlways: true,
+        });
       }
       return client.oauthApps.delete(id);
     },
     ({ accounts_deleted, accounts_revoked, not_revoked, dependents }) =>
-      withLoss(
+      withDependents(
         [
           accounts_deleted > 0
             ? `Deleted ${id} and ${counted(accounts_deleted, 'account')}. The app revoked the tokens of ${accounts_revoked}.`

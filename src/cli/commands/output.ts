@@ -10,7 +10,7 @@ export interface ListOptions extends OutputOptions {
   limit?: number;
 }
 
-/** JSON leaves some characters that steer a terminal as they are. Escaped, they mean the same to a program. */
+/** JSON.stringify leaves some terminal control characters unescaped. Escaping them does not change the value. */
 export function printJson(value: unknown, indent = 2): void {
   print(
     JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, jsonEscape),
@@ -29,7 +29,7 @@ export async function report<Reply>(
   if (typeof sentence === 'string') print(plain(sentence));
 }
 
-/** The same, for a reply that is already here. */
+/** Like `report`, for a result that the caller already has. */
 export function printResult({ json }: OutputOptions, result: unknown, sentence: string): void {
   if (json) printJson(result);
   else print(plain(sentence));
@@ -66,7 +66,7 @@ export function reportList<Item>(
   return report(options, ask, (items) => printList(items, columns, ifEmpty));
 }
 
-/** One fact a line, after its label. Those with no value are left out. */
+/** Prints each fact after its label, and skips facts with no value. */
 export function printFacts(facts: Record<string, string | string[] | false | null | undefined>): void {
   const texts = Object.entries(facts).map(
     ([label, value]) => [label, [value || []].flat().join('\n')] as const,
@@ -77,7 +77,7 @@ export function printFacts(facts: Record<string, string | string[] | false | nul
     print(plain(label.padEnd(width) + text.replaceAll('\n', `\n${' '.repeat(width)}`)));
 }
 
-/** For a cell of a table. */
+/** Shortens text to one line, for a cell of a table. */
 export function clipped(text: string, width: number): string {
   const line = text.replace(/\s+/g, ' ');
   return line.length <= width ? line : `${line.slice(0, width - 1).toWellFormed()}…`;

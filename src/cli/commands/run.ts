@@ -40,11 +40,11 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
       const status = await followRun(client, session, started.id, signal, (event) =>
         printEvent(event, options.json),
       );
-      // The server may be shutting down, which is no reason to keep the way back from the user.
+      // The server may be shutting down. The user still needs the next steps, so ignore a failure.
       const after = await client.sessions.get(session.id).catch(() => undefined);
       if (after && !options.json) print(`\n${formatUsage(after)}`);
 
-      // Half-done work is not merged unasked.
+      // Unfinished work is never merged automatically.
       const isApplying = options.apply && status === 'completed';
       if (options.apply && !isApplying) note('Nothing was applied, since the run did not complete.');
       const to = resolve(options.dir) === process.cwd() ? undefined : options.dir;
@@ -84,7 +84,7 @@ function applyNow(...args: Parameters<typeof applyWork>): Promise<number> {
   });
 }
 
-/** False only if there are none. */
+/** Prints the changed files. Returns false only if there are known to be none. */
 async function showChanges(client: Tollgate, id: string): Promise<boolean> {
   const changes = await client.changes.list(id, { limit: LISTED_FILES + 1 }).catch(() => undefined);
   if (!changes) return true;

@@ -1,6 +1,6 @@
 import type { SecretInfo } from '../../client/index.ts';
 import { describeBinding } from '../../egress/bindings.ts';
-import { confirmLoss, withLoss } from '../dependents.ts';
+import { confirmDeletion, withDependents } from '../dependents.ts';
 import { CliError } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
 import { note, plain, print } from '../terminal.ts';
@@ -71,10 +71,10 @@ export function remove(name: string, options: OutputOptions & { yes?: boolean })
   return report(
     options,
     async (client) => {
-      await confirmLoss('Delete it anyway?', () => client.secrets.dependents(name), options);
+      await confirmDeletion('Delete it anyway?', () => client.secrets.dependents(name), options);
       return client.secrets.delete(name);
     },
     ({ dependents }) =>
-      withLoss(`Deleted ${name}.`, dependents, 'They work again once a secret of that name is set.'),
+      withDependents(`Deleted ${name}.`, dependents, 'They work again once a secret of that name is set.'),
   );
 }

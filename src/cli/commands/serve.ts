@@ -4,11 +4,11 @@ import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import type { GlobalOptions } from '../connection.ts';
 import { interruptibly } from '../interrupts.ts';
-import { announce } from '../running-servers.ts';
+import { recordServer } from '../running-servers.ts';
 import { note, print } from '../terminal.ts';
 
 /**
- * Left to itself on a large machine, V8 keeps some 200 MB for garbage. Its smallest young generation would cost
+ * By default on a large machine, V8 keeps some 200 MB for garbage. Its smallest young generation would cost
  * a busy server a fifth of its speed.
  */
 const HEAP_FLAGS = ['--max-semi-space-size=16', '--heap-growing-percent=30'];
@@ -28,7 +28,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
     const configPath = findConfig(['.', dataDir], config);
     const server = await startLocalServer({ host, port, dataDir, configPath });
     try {
-      await announce(dataDir, server.instanceId, { url: server.url, config: configPath });
+      await recordServer(dataDir, server.instanceId, { url: server.url, config: configPath });
       if (server.newOperatorKey) {
         const keyFile = join(dataDir, DATA_FILES.operatorKey);
         print(`Your operator key, shown this once and saved for the CLI in ${keyFile}:`);
@@ -39,12 +39,12 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
       if (dataDir !== dataFolder(undefined)) {
         print('To use it from the CLI, set TOLLGATE_DATA_DIR to that folder.');
       }
-      const told = AbortSignal.any([signal, terminated.signal]);
-      // Not awaited: in a cluster it starts a pod, and a signal must not wait for that.
+      const stopping = AbortSignal.any([signal, terminated.signal]);
+      // Not awaited: in a cluster the check starts a pod, and a stop signal must not wait for that.
       server.checkSandboxes().catch((error) => {
-        if (!told.aborted) note(`${error.message}\nUntil then, sessions are refused.`);
+        if (!stopping.aborted) note(`${error.message}\nUntil then, sessions are refused.`);
       });
-      if (!told.aborted) await once(told, 'abort');
+      if (!stopping.aborted) await once(stopping, 'abort');
       if (!signal.aborted) await server.drain(signal);
     } finally {
       await server.close();
@@ -52,7 +52,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
   }, terminated);
 }
 
-/** V8 reads these flags only as it starts, so the process starts again, with the same id. An operator's own choice stands. */
+/** V8 reads these flags only at start-up, so this restarts the process in place, unless the operator set a size. */
 function restartWithSmallHeap(): void {
   const { execPath, execArgv, argv, env, platform } = process;
   const isChosen = /--max[-_]semi[-_]space[-_]size/.test([...execArgv, env.NODE_OPTIONS].join(' '));

@@ -3,7 +3,7 @@ import { withClient } from '../connection.ts';
 import { printEvent } from '../follow-run.ts';
 import { dollars, plain, print } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
-import { confirmEnding } from '../work/ending.ts';
+import { confirmEnding } from '../work/confirm-ending.ts';
 import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
 export function list({ limit, ...options }: ListOptions): Promise<void> {

@@ -5,7 +5,7 @@ import { CliError } from '../exit.ts';
 /** As much of an argument's JSON Schema as a terminal needs. */
 interface Field {
   type?: string | string[];
-  /** For an argument that is listed under a name fit for Python: its own, which is accepted too. */
+  /** The argument's original name, if it is listed under a name that Python allows. Both are accepted. */
   title?: string;
   anyOf?: Field[];
   oneOf?: Field[];
@@ -20,7 +20,7 @@ export function fieldsOf(schema: Record<string, unknown>): Map<string, Field> {
   return new Map(Object.entries(schema.properties ?? {}));
 }
 
-/** Empty if it takes any. */
+/** Empty if the field takes any type. */
 export function typesOf({ type = [], anyOf = [], oneOf = [], allOf = [] }: Field): string[] {
   return [...new Set([type, ...[...anyOf, ...oneOf, ...allOf].map(typesOf)].flat())].filter(
     (each) => each !== 'null',
@@ -69,11 +69,11 @@ function argumentOf(key: string, written: string[], field: Field): unknown {
     );
   }
   const isItems = written.length > 1 || (isList && types.length === 1);
-  return isItems ? written.map((item) => typed(item, field.items ?? {})) : typed(only, field);
+  return isItems ? written.map((item) => parseValue(item, field.items ?? {})) : parseValue(only, field);
 }
 
 /** The schema decides, so that title=42 is text and page=42 a number. */
-function typed(written: string, field: Field): unknown {
+function parseValue(written: string, field: Field): unknown {
   const types = typesOf(field);
   const value = jsonIn(written);
   if (value === undefined) return written;

@@ -1,6 +1,6 @@
 import type { ReportedImport, ToolkitListing } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
-import { confirmLoss, withLoss } from '../dependents.ts';
+import { confirmDeletion, withDependents } from '../dependents.ts';
 import { counted, note, plain, print } from '../terminal.ts';
 import {
   type Columns,
@@ -31,10 +31,11 @@ export async function list(
   const ifEmpty = 'No toolkit matches. Add your own with: tollgate toolkits import';
   if (options.json) printJson(toolkits);
   else printList(toolkits, COLUMNS, ifEmpty);
-  for (const { slug } of imports.filter(({ hides_built_in }) => hides_built_in)) note(clashOf(slug));
+  for (const { slug } of imports.filter(({ hides_built_in }) => hides_built_in))
+    note(hiddenToolkitWarning(slug));
 }
 
-function clashOf(slug: string): string {
+function hiddenToolkitWarning(slug: string): string {
   return `Your import "${slug}" hides a newer built-in toolkit. To get that one, run: tollgate toolkits delete ${slug}`;
 }
 
@@ -72,19 +73,23 @@ function printImport(toolkit: ReportedImport): void {
     Tools: `${toolkit.tools_count}${toolkit.status === 'ready' ? '' : ' (connect an account, then import it again)'}`,
   });
   printReport(toolkit);
-  if (toolkit.hides_built_in) note(clashOf(toolkit.slug));
+  if (toolkit.hides_built_in) note(hiddenToolkitWarning(toolkit.slug));
 }
 
-/** At most `most` lines of each kind. */
-export function printReport({ slug, skipped, notes }: ReportedImport, most = Number.POSITIVE_INFINITY): void {
+/** Prints skipped operations and notes, up to `maxLines` of each. */
+export function printReport(
+  { slug, skipped, notes }: ReportedImport,
+  maxLines = Number.POSITIVE_INFINITY,
+): void {
   const sections = {
     Skipped: skipped.map(({ operation, reason }) => `${operation}: ${reason}`),
     Notes: notes,
   };
   for (const [heading, lines] of Object.entries(sections).filter(([, { length }]) => length > 0)) {
     print(`\n${heading}:`);
-    for (const line of lines.slice(0, most)) print(plain(`  ${line}`));
-    if (lines.length > most) print(`  and ${lines.length - most} more; see: tollgate toolkits show ${slug}`);
+    for (const line of lines.slice(0, maxLines)) print(plain(`  ${line}`));
+    if (lines.length > maxLines)
+      print(`  and ${lines.length - maxLines} more; see: tollgate toolkits show ${slug}`);
   }
 }
 
@@ -92,14 +97,14 @@ export async function remove(slug: string, options: OutputOptions & { yes?: bool
   const removal = await withClient(options, async (client) => {
     const { name } = await client.imports.get(slug);
     const question = plain(`Delete ${name}, and every user's account for it?`);
-    await confirmLoss(question, () => client.imports.dependents(slug), { ...options, asksAlways: true });
+    await confirmDeletion(question, () => client.imports.dependents(slug), { ...options, asksAlways: true });
     return client.imports.delete(slug);
   });
   if (options.json) return printJson(removal);
   const { accounts_deleted: deleted, accounts_revoked: revoked } = removal;
   const sentence = `Deleted ${slug}${deleted > 0 ? ` and ${counted(deleted, 'account')}` : ''}.`;
   const fix = 'Import it again, or take it out of each environment that names it.';
-  print(plain(withLoss(sentence, removal.dependents, fix)));
+  print(plain(withDependents(sentence, removal.dependents, fix)));
   if (revoked < deleted)
     note(`${counted(deleted - revoked, 'credential')} could not be revoked from here. Do that in the app.`);
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { dataFolder } from '../../base/data-folder.ts';
 import type { Tollgate, TriggerChanges } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
-import { namesakeOf, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
+import { findSaved, readEnvironmentFile, saveFile, versionSeenBy } from '../environment-file.ts';
 import { CliError, unreadable } from '../exit.ts';
 import { orAskToReplace } from '../prompts.ts';
 import { runningServers } from '../running-servers.ts';
@@ -105,19 +105,19 @@ async function readPrompt(path: string): Promise<string> {
 }
 
 /**
- * A trigger needs a saved environment, but making one must not change what others get. So the file replaces a saved
- * version unasked only if it was made from that version, and `trigger` is the one trigger that uses it.
+ * A trigger needs a saved environment, but saving must not change what others use. So the file replaces a saved
+ * version without asking only if it was made from that version, and `trigger` is its only user.
  */
 async function savedEnvironment(client: Tollgate, path: string, trigger?: string): Promise<string> {
   const file = await readEnvironmentFile(path);
-  const namesake = await namesakeOf(client, file);
-  const users = namesake ? await client.environments.dependents(namesake.id) : [];
+  const existing = await findSaved(client, file);
+  const users = existing ? await client.environments.dependents(existing.id) : [];
   const others = users.filter(({ id, name }) => id !== trigger && name !== trigger).map(({ name }) => name);
-  const isItsOwn = users.length === 1 && others.length === 0;
-  if (others.length > 0) note(`These triggers use ${namesake?.name} too: ${others.join(', ')}.`);
-  const waysOut = `Give ${path} another name, use the saved one with --environment NAME, or first change it for everyone with: tollgate env save ${path}`;
-  const saved = await saveFile(client, file, isItsOwn ? await versionSeenBy(file, namesake) : 0, waysOut);
-  if (saved.version !== namesake?.version)
+  const isOnlyUser = users.length === 1 && others.length === 0;
+  if (others.length > 0) note(`These triggers use ${existing?.name} too: ${others.join(', ')}.`);
+  const advice = `Give ${path} another name, use the saved one with --environment NAME, or first change it for everyone with: tollgate env save ${path}`;
+  const saved = await saveFile(client, file, isOnlyUser ? await versionSeenBy(file, existing) : 0, advice);
+  if (saved.version !== existing?.version)
     note(`Saved the environment ${saved.name} as version ${saved.version}.`);
   return saved.id;
 }

@@ -30,7 +30,7 @@ function runTools(tool_slug: string | undefined, calls: object[]): Promise<Batch
   return callTool('COMPOSIO_MULTI_EXECUTE_TOOL', { tools });
 }
 
-/** The pause keeps these lines in order with the gate's own, which take another way into the transcript. */
+/** The pause keeps these lines in order with the gate's events, which reach the transcript by another route. */
 async function say(text: string): Promise<void> {
   console.log(text);
   await new Promise((resolve) => setTimeout(resolve, 300));

@@ -43,7 +43,7 @@ const INTRODUCTION = `A scripted agent, with no model behind it, runs in the rea
 GitHub is a local emulator, and nothing here uses the network or your own data. The cap is ${CAP} tool calls.
 `;
 
-/** The whole job, on a server and a GitHub of its own that are gone afterwards. */
+/** Runs the demo on a temporary server and a GitHub emulator. */
 export function demo(): Promise<void> {
   return interruptibly(async (signal) => {
     await using cleanUp = new AsyncDisposableStack();

@@ -38,7 +38,7 @@ const BY_CONTENT: [name: RegExp, content: RegExp][] = [
   [/^(kube)?config(\.json|\.ya?ml)?$/, new RegExp(`("auth|client-key-data)${VALUE}`)],
 ];
 
-/** The files to copy. One that holds credentials is kept only if git tracks it, or the user names it with `option`. */
+/** The files to copy. A file with credentials is kept only if git tracks it, or the user names it with `option`. */
 export function withoutCredentials(
   folder: string,
   listed: ListedFile[],
@@ -77,7 +77,7 @@ export function holdsCredentials(folder: string, { path, size }: Pick<ListedFile
   return BY_CONTENT.some(([names, pattern]) => names.test(name) && pattern.test(content));
 }
 
-/** Empty for a link, which is copied without its target, and for a file that cannot be read, which stops the copy. */
+/** Empty for a link, whose target is not copied, and for an unreadable file, which stops the copy later. */
 function textOf(path: string): string {
   try {
     return readFileSync(path, { encoding: 'latin1', flag: constants.O_RDONLY | constants.O_NOFOLLOW });

@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 
 // A repository's own config could name a file monitor, which git would run, or have it fetch from the network.
-const SAFETY = [
+const SAFE_SETTINGS = [
   'core.fsmonitor=false',
   'core.hooksPath=/dev/null',
   'protocol.allow=never',
@@ -36,12 +36,16 @@ export async function runGit(
   { input = '', env }: GitOptions = {},
 ): Promise<GitOutput> {
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  const running = promisify(execFile)('git', [...SAFETY.flatMap((setting) => ['-c', setting]), ...args], {
-    cwd: folder,
-    env: { ...Object.fromEntries(inherited), LC_ALL: 'C', ...env },
-    encoding: 'buffer',
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
+  const running = promisify(execFile)(
+    'git',
+    [...SAFE_SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
+    {
+      cwd: folder,
+      env: { ...Object.fromEntries(inherited), LC_ALL: 'C', ...env },
+      encoding: 'buffer',
+      maxBuffer: Number.POSITIVE_INFINITY,
+    },
+  );
   // If the input breaks off, git fails and says so.
   pipeline(input instanceof Readable ? input : [input], running.child.stdin as Writable).catch(() => {});
   const { stdout, stderr } = await running;

@@ -43,7 +43,7 @@ function ruleBelow(line: string, stepsDown: string[]): string {
   return parts[0] ? `${negation}/${parts.join('/')}\n` : '';
 }
 
-/** Those of `paths` that git ignores in `folder`. None may lead through a link. */
+/** The `paths` that git ignores in `folder`. No path may lead through a link. */
 export async function ignoredAmong(folder: string, paths: string[]): Promise<Set<string>> {
   // A nested repository has its own rules. The outer rules decide only whether it is ignored as a whole.
   const groups = Map.groupBy(paths, (path) => nestedRepositoryOf(folder, path) ?? path);

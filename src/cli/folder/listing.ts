@@ -14,18 +14,20 @@ export interface ListedFile {
   linkedFile?: string;
 }
 
-/** With -t, each path follows a letter and a space. A question mark is for one that is not tracked. */
+/** With -t, each path follows a status letter and a space. "?" marks an untracked file. */
 const LIST = ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'];
 
 /** The files that git tracks or does not ignore, except any data folder. Throws if a folder cannot be read. */
 export async function listFiles(folder: string): Promise<ListedFile[]> {
-  const isInDataFolder = dataFolderTest(folder);
+  const isInDataFolder = dataFolderCheckFor(folder);
   const files: ListedFile[] = [];
 
   async function add(within: string): Promise<void> {
-    for (const item of await unignored(join(folder, within), (path) => isInDataFolder(join(within, path)))) {
+    for (const item of await listUnignored(join(folder, within), (path) =>
+      isInDataFolder(join(within, path)),
+    )) {
       const path = join(within, item.slice(2));
-      const entry = inspect(join(folder, path));
+      const entry = lstatIfPresent(join(folder, path));
       if (entry?.isFile() || entry?.isSymbolicLink()) {
         files.push({ path, size: entry.size, isTracked: !item.startsWith('?') });
       }
@@ -38,7 +40,7 @@ export async function listFiles(folder: string): Promise<ListedFile[]> {
   return files;
 }
 
-async function unignored(folder: string, isLeftOut: (path: string) => boolean): Promise<string[]> {
+async function listUnignored(folder: string, isLeftOut: (path: string) => boolean): Promise<string[]> {
   const listed = await gitInAnyFolder(folder, LIST).catch((error) => {
     const cause =
       codeOf(error) === 'ENOENT' ? 'git is not installed. Install it' : `${stderrOf(error)}\nFix that`;
@@ -54,9 +56,9 @@ async function unignored(folder: string, isLeftOut: (path: string) => boolean): 
 
 /** The files at or under each path that `--include` names, whether or not git ignores them. */
 export function listIncluded(folder: string, given: string[]): ListedFile[] {
-  const isInDataFolder = dataFolderTest(folder);
+  const isInDataFolder = dataFolderCheckFor(folder);
   function under(path: string): ListedFile[] {
-    const entry = isInDataFolder(path) ? undefined : inspect(join(folder, path));
+    const entry = isInDataFolder(path) ? undefined : lstatIfPresent(join(folder, path));
     if (entry?.isFile() || entry?.isSymbolicLink()) return [{ path, size: entry.size, isTracked: false }];
     const names = entry?.isDirectory() ? readdirSync(join(folder, path)) : [];
     return names.filter((name) => name !== '.git').flatMap((name) => under(join(path, name)));
@@ -64,9 +66,9 @@ export function listIncluded(folder: string, given: string[]): ListedFile[] {
   return given.flatMap((name) => under(includedPath(folder, name)));
 }
 
-/** A path may be given from the current folder, or from the one that is copied. */
+/** A path may be relative to the current folder, or to the folder that is copied. */
 function includedPath(folder: string, given: string): string {
-  const existing = [resolve(given), resolve(folder, given)].filter((path) => inspect(path));
+  const existing = [resolve(given), resolve(folder, given)].filter((path) => lstatIfPresent(path));
   const path = existing
     .map(
       (whole) => relative(realpathSync(folder), join(realpathSync(dirname(whole)), basename(whole))) || '.',
@@ -86,7 +88,7 @@ function includedPath(folder: string, given: string): string {
 }
 
 /** Undefined for a file that git tracks and the user has deleted. */
-function inspect(path: string): Stats | undefined {
+function lstatIfPresent(path: string): Stats | undefined {
   try {
     return lstatSync(path);
   } catch (error) {
@@ -105,7 +107,7 @@ export function isDataFolder(folder: string): boolean {
   return hasRows && (has(DATA_FILES.masterKey) || has(DATA_FILES.operatorKey));
 }
 
-function dataFolderTest(root: string): (path: string) => boolean {
+function dataFolderCheckFor(root: string): (path: string) => boolean {
   const known = new Map<string, boolean>();
   function isLeftOut(folder: string): boolean {
     if (!isDataFolder(join(root, folder))) return false;

@@ -10,7 +10,7 @@ const SHARED_REFS = ['heads', 'tags', 'remotes'].map((kind) => `+refs/${kind}/*:
 const LINE_ENDING_SETTINGS = ['core.autocrlf', 'core.eol'];
 
 /**
- * Makes a new repository in `copy` with the remotes of the one that `folder` is in and, at its root, its history.
+ * Makes a new repository in `copy` with the remotes of `folder`'s repository, and its history if `folder` is its root.
  * The user's own .git is never copied: its config, hooks, stashes and loose objects can hold credentials.
  * Returns false outside a repository.
  */

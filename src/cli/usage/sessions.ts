@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { wholeNumber } from '../arguments.ts';
 import { addEgress, lazy, withAllowance, withDataDir, withJson } from './shared.ts';
 
-const commands = lazy(() => import('../commands/sessions.ts'));
+const approvalCommands = lazy(() => import('../commands/approvals.ts'));
+const sessionCommands = lazy(() => import('../commands/sessions.ts'));
 
 const SESSION_ACTIONS = {
   interrupt: 'stop the run in progress',
@@ -14,12 +15,12 @@ export function addSessions(program: Command): void {
   const sessions = program.command('sessions').description('look at and control sessions');
   withJson(sessions, 'list', 'list the newest sessions')
     .option('--limit <count>', 'how many', wholeNumber, 20)
-    .action(commands.list);
-  withJson(sessions, 'show <id>', "show a session's status and usage").action(commands.show);
+    .action(sessionCommands.list);
+  withJson(sessions, 'show <id>', "show a session's status and usage").action(sessionCommands.show);
   withDataDir(sessions, 'events <id>', 'print the transcript')
     .option('--follow', 'keep printing until the session ends')
     .option('--json', 'print each event as a line of JSON')
-    .action(commands.events);
+    .action(sessionCommands.events);
   addEgress(sessions, 'sessions');
   withJson(sessions, 'diff <id> [path]', 'show what the agent changed since the folder was copied in')
     .option('--stat', 'only list the files')
@@ -37,13 +38,33 @@ export function addSessions(program: Command): void {
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', "merge the agent's changes into a folder that is not empty")
     .action(async (id, options) => (await import('../commands/files.ts')).files(id, options));
-  withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(commands.update);
+  withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(
+    sessionCommands.update,
+  );
   for (const action of Object.keys(SESSION_ACTIONS) as (keyof typeof SESSION_ACTIONS)[]) {
     withJson(sessions, `${action} <id>`, SESSION_ACTIONS[action]).action((id, options) =>
-      commands.act(action, id, options),
+      sessionCommands.act(action, id, options),
     );
   }
   withJson(sessions, 'end <id>', 'end the session and delete its files')
     .option('-y, --yes', 'do not look for work that was never fetched')
-    .action(commands.end);
+    .action(sessionCommands.end);
+}
+
+export function addApprovals(program: Command): void {
+  const approvals = program.command('approvals').description('decide on tool calls that wait for a person');
+  withJson(approvals, 'list', 'show each pending call, with its account and exact arguments', {
+    isDefault: true,
+  })
+    .option('--all', 'list decided and expired ones too')
+    .action(approvalCommands.list);
+  withJson(approvals, 'show <id>', 'show one call whole, and whether it ran').action(approvalCommands.show);
+  for (const [action, description] of [
+    ['approve', 'let a call run, once'],
+    ['deny', 'refuse a call'],
+  ] as const) {
+    withDataDir(approvals, `${action} <id>`, description)
+      .option('--reason <text>', 'passed on to the agent')
+      .action((id, options) => approvalCommands.decide(action, id, options));
+  }
 }

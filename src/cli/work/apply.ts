@@ -38,8 +38,8 @@ export async function isCopyOfOrigin(work: SessionWork, folder: string): Promise
   return same.length * 2 > sample.length;
 }
 
-/** Whether any of the agent's changes is still not in a folder, once a merge from tree `from` has been written. */
-export async function leavesWorkBehind(
+/** Whether the folder still lacks any of the agent's changes, after a merge from tree `from`. */
+export async function isPartialMerge(
   { trees, summary: { baseline, snapshot } }: SessionWork,
   { skipped, ignored }: WritePlan,
   last: Receipt | undefined,
@@ -63,11 +63,13 @@ export async function mergeBaseOf(work: SessionWork, folder: string): Promise<st
   if (!last?.snapshot)
     return baseline !== null && (await isCopyOfOrigin(work, folder)) ? baseline : EMPTY_TREE;
   const isUndone =
-    baseline !== null && last.kind === 'merge' && (await isBackAt(work, folder, baseline, last.snapshot));
+    baseline !== null &&
+    last.kind === 'merge' &&
+    (await isMergeUndone(work, folder, baseline, last.snapshot));
   return isUndone ? baseline : last.snapshot;
 }
 
-async function isBackAt(
+async function isMergeUndone(
   { trees }: SessionWork,
   folder: string,
   baseline: string,

@@ -39,7 +39,7 @@ export async function pathsBetween(
   return itemsOf(await git(root, 'diff-tree', '-r', '-z', '--name-only', from, to));
 }
 
-/** For an agent that got no history and so started its own. Recreates each of its commits on top of `start`. */
+/** Recreates each of the agent's commits on top of `start`, when the agent started a history of its own. */
 export async function replayCommits(
   work: SessionWork,
   { root, prefix }: Target,

@@ -1,7 +1,7 @@
 import { CliError } from '../exit.ts';
 import { git, resolveRef, tryGit } from '../folder/git.ts';
 import { commitEdits, pathsBetween, replayCommits, type Target, uncommittedEdits } from './branch-commits.ts';
-import { fetchCommits, ownTips } from './commits.ts';
+import { agentTips, fetchCommits } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
 import { isSettingsFile } from './refusals.ts';
 import {
@@ -30,14 +30,14 @@ export interface Branch {
   committedCredentials: string[];
 }
 
-/** Makes a branch of the agent's commits, and one more for what it left uncommitted. No file of the user's changes. */
+/** Makes a branch of the agent's commits, plus a commit of its uncommitted work. The user's files are not changed. */
 export async function makeBranch(work: SessionWork, folder: string, name: string): Promise<Branch> {
   const { snapshot } = treesOf(work);
   const target = await targetOf(folder);
   const { root } = target;
   const place = `${receiptPlaceOf(root)}#${name}`;
   const earlier = work.receipts.find((receipt) => receipt.kind === 'branch' && receipt.place === place);
-  const existing = await requireFree(root, name, earlier?.commits[0]);
+  const existing = await requireUnusedBranch(root, name, earlier?.commits[0]);
 
   const repository = work.summary.repositories.find(({ path }) => path === '');
   const fetched = repository ? await fetchCommits(work, repository, root) : [];
@@ -58,7 +58,7 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
   work.signal.throwIfAborted();
   if (tip !== existing) await git(root, 'branch', '--force', '--no-track', '--', name, tip);
 
-  const commits = [tip, ...(repository ? ownTips(repository) : [])];
+  const commits = [tip, ...(repository ? agentTips(repository) : [])];
   await work.client.changes.addReceipt(work.id, {
     kind: 'branch',
     place,
@@ -91,7 +91,7 @@ async function targetOf(folder: string): Promise<Target> {
 }
 
 /** Throws if the branch exists, unless it is still where an earlier apply of this session put it. Returns its commit. */
-async function requireFree(
+async function requireUnusedBranch(
   root: string,
   name: string,
   ours: string | undefined,

@@ -7,23 +7,23 @@ import type { SessionWork } from './session-work.ts';
 // Only objects and refs are taken from an agent's repository, since git would run its hooks and obey its config.
 
 /** Marks a repository that was made for a session's files, whose branches then follow the agent's. */
-const MADE_FOR = 'tollgate.session';
+const MIRROR_SETTING = 'tollgate.session';
 
 type Refs = Map<string, string>;
 
-/** Makes `folder` a repository with all that the agent's has. */
+/** Creates a repository in `folder` with all of the agent's commits and refs. */
 export async function createRepository(
   work: SessionWork,
   repository: Repository,
   folder: string,
 ): Promise<string[]> {
   await git(folder, 'init', '--quiet', '--template=', `--object-format=${repository.object_format}`);
-  await git(folder, 'config', MADE_FOR, work.id);
+  await git(folder, 'config', MIRROR_SETTING, work.id);
   return fetchCommits(work, repository, folder);
 }
 
-/** The commits that lead to all of an agent's own work in a repository. */
-export function ownTips({ head, refs }: Repository): string[] {
+/** The commits from which all of the agent's work in a repository can be reached. */
+export function agentTips({ head, refs }: Repository): string[] {
   const tips = Object.entries(refs).flatMap(([name, id]) =>
     /^refs\/(heads|stashes)\//.test(name) ? id : [],
   );
@@ -39,7 +39,7 @@ export async function fetchCommits(
   repository: Repository,
   folder: string,
 ): Promise<string[]> {
-  const isMirror = (await tryGit(folder, 'config', '--local', MADE_FOR)) === work.id;
+  const isMirror = (await tryGit(folder, 'config', '--local', MIRROR_SETTING)) === work.id;
   const prefix = `refs/tollgate/${work.id}/`;
   const local = await refsOf(folder);
   const agents: Refs = new Map(
@@ -67,10 +67,10 @@ export async function fetchCommits(
   }
   if (isMirror) await followHead(folder, repository, headBefore, local.get(`${prefix}HEAD`));
 
-  const aside = await notOnBranches(folder, [...agents.values()]);
+  const offBranch = await notOnBranches(folder, [...agents.values()]);
   const onBranch = repository.branch !== null && repository.refs[repository.branch] === repository.head;
   return [...agents]
-    .filter(([name, id]) => aside.has(id) && !(name === 'HEAD' && onBranch))
+    .filter(([name, id]) => offBranch.has(id) && !(name === 'HEAD' && onBranch))
     .map(([name]) => `tollgate/${work.id}/${name}`);
 }
 
@@ -88,7 +88,7 @@ async function fetchObjects(
   if (want.length === 0) return;
   const pack = await client.changes.commits(id, { repository: path, want, have: [...have] });
   await runGit(folder, ['index-pack', '--stdin'], { input: pack });
-  // As a fetch does, check that all of it came before a ref leads to it.
+  // As git fetch does, check that every object arrived before a ref points to the commits.
   await runGit(folder, ['rev-list', '--quiet', '--objects', '--stdin', '--not', '--all'], {
     input: linesOf(want),
   });
@@ -127,7 +127,7 @@ async function followHead(
   if (branch?.startsWith('refs/heads/') && (await resolveRef(folder, branch)) === (head ?? undefined)) {
     await git(folder, 'symbolic-ref', 'HEAD', branch);
   } else if (head) await git(folder, 'update-ref', '--no-deref', 'HEAD', head);
-  // With two trees, what the user has staged stays staged.
+  // A two-tree merge keeps what the user has staged.
   if (head) await tryGit(folder, 'read-tree', '-i', '-m', ...(before ? [before] : []), head);
 }
 

@@ -6,8 +6,8 @@ import type { Receipt, Repository } from '../../client/index.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { tryGit } from '../folder/git.ts';
 import { ignoredAmong } from '../folder/ignore-rules.ts';
-import { lastReceiptOf, leavesWorkBehind, mergeBaseOf, mergeInto } from './apply.ts';
-import { createRepository, fetchCommits, ownTips } from './commits.ts';
+import { isPartialMerge, lastReceiptOf, mergeBaseOf, mergeInto } from './apply.ts';
+import { agentTips, createRepository, fetchCommits } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
 import { emptyPlan, type WritePlan } from './plan.ts';
 import { refusalCheckFor } from './refusals.ts';
@@ -25,7 +25,7 @@ export interface FetchedFolder extends WritePlan {
   refs: { path: string; name: string }[];
 }
 
-/** Brings a session's files and every commit. An empty folder gets all files; any other, a merge of the agent's changes. */
+/** Fetches a session's files and commits. An empty folder gets all files; any other gets a merge of the changes. */
 export async function fetchFolder(
   work: SessionWork,
   folder: string,
@@ -50,19 +50,19 @@ export async function fetchFolder(
         ...(await work.trees.list(from)).keys(),
         ...(await work.trees.list(snapshot)).keys(),
       ]);
-      const isOutdated = outdatedTest(folder, earlierTimes, fetched);
+      const isOutdated = outdatedCheckFor(folder, earlierTimes, fetched);
       await copyFiles(work, folder, fetched, (path, entry) => !merged.has(path) && isOutdated(path, entry));
     }
   }
 
-  const is_partial = await leavesWorkBehind(work, fetched, last, from);
+  const is_partial = await isPartialMerge(work, fetched, last, from);
   const place = receiptPlaceOf(folder);
   const writing_times = isCopy ? [...earlierTimes.slice(-99), [startedAt, Date.now()]] : [];
   const commits: string[] = [];
   try {
     for (const repository of work.summary.repositories) {
-      if (!(await bringCommits(work, repository, folder, isCopy, fetched))) continue;
-      commits.push(...ownTips(repository));
+      if (!(await fetchRepository(work, repository, folder, isCopy, fetched))) continue;
+      commits.push(...agentTips(repository));
     }
   } finally {
     await work.client.changes.addReceipt(work.id, {
@@ -95,7 +95,7 @@ async function copyFiles(
 }
 
 /** Files that git ignores are not merged. Such a file is replaced only if it is unchanged since a fetch wrote it. */
-function outdatedTest(
+function outdatedCheckFor(
   folder: string,
   times: Receipt['writing_times'],
   fetched: FetchedFolder,
@@ -115,7 +115,7 @@ function outdatedTest(
 }
 
 /** Returns false, and fetches nothing, if the repository's folder is ignored or may not be written. */
-async function bringCommits(
+async function fetchRepository(
   work: SessionWork,
   repository: Repository,
   folder: string,

@@ -6,7 +6,7 @@ import { listFiles } from '../folder/listing.ts';
 import type { LocalFolder } from './local-folder.ts';
 import { type Difference, pathsOf, type TreeEntry, type Trees } from './trees.ts';
 
-/** A larger new file of the user's is not read to see whether it is one that they renamed. */
+/** The user's new files are read only up to this size, to check whether they are renames. */
 const MAX_RENAMED_BYTES = 10 * 2 ** 20;
 
 /** A file that both sides changed, in ways that git could not join. */

@@ -1,6 +1,6 @@
 import { foldersAbove } from '../../base/paths.ts';
 import { ignoredAmong } from '../folder/ignore-rules.ts';
-import { OWN_FOLDER } from '../folder/own-folder.ts';
+import { TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
 import type { Conflict, Merged } from './merge.ts';
 import { refusalCheckFor } from './refusals.ts';
@@ -47,7 +47,7 @@ export async function planWrites(
   }
 
   const differences = new Map(merged.differences.map((difference) => [difference.path, difference]));
-  /** For when a rename's new path is not written: keeps the old file and its edits. Returns its path if it was to go. */
+  /** Keeps the old file of a rename whose new path is not written. Returns its path if that cancels a deletion. */
   function keepOldFileOf(path: string): string | undefined {
     const old = differences.get(merged.renames.get(path) ?? '');
     if (!old || old.after) return undefined;
@@ -81,19 +81,19 @@ export async function planWrites(
 
   const deleted = new Set(pathsOf(toPlace.filter(({ after }) => !after)));
   const taken = new Set(touched.flatMap((path) => [path, ...foldersAbove(path)]));
-  const asides = new Map<string, string>();
+  const renamedPaths = new Map<string, string>();
   for (const write of toPlace) {
     const obstacle = write.before ? undefined : obstacleTo(local, write.path, deleted);
     if (obstacle === undefined) {
       plan.writes.push(write);
       continue;
     }
-    if (!asides.has(obstacle)) {
-      const aside = local.freeName(`${obstacle}~agent`, taken);
-      asides.set(obstacle, aside);
-      plan.conflicts.push({ path: obstacle, reason: `yours stays, and the agent's is ${aside}` });
+    if (!renamedPaths.has(obstacle)) {
+      const renamed = local.freeName(`${obstacle}~agent`, taken);
+      renamedPaths.set(obstacle, renamed);
+      plan.conflicts.push({ path: obstacle, reason: `yours stays, and the agent's is ${renamed}` });
     }
-    plan.writes.push({ ...write, path: asides.get(obstacle) + write.path.slice(obstacle.length) });
+    plan.writes.push({ ...write, path: renamedPaths.get(obstacle) + write.path.slice(obstacle.length) });
   }
   plan.backups = await planBackups(local, plan.writes);
   return plan;
@@ -115,8 +115,8 @@ function obstacleTo(local: LocalFolder, path: string, deleted: Set<string>): str
     const names = [...local.namesIn(one)];
     return deleted.has(one) || (names.length > 0 && names.every((name) => willBeDeleted(`${one}/${name}`)));
   };
-  const standing = local.blockerOf(path) ?? (local.stat(path) && path);
-  return standing === undefined || willBeDeleted(standing) ? undefined : standing;
+  const obstacle = local.blockerOf(path) ?? (local.stat(path) && path);
+  return obstacle === undefined || willBeDeleted(obstacle) ? undefined : obstacle;
 }
 
 /**
@@ -129,7 +129,7 @@ async function planBackups(local: LocalFolder, writes: Difference[]): Promise<Ma
   const deletions = writes.filter(({ before, after }) => before && !after && !written.has(before.id));
   if (deletions.length === 0) return new Map();
   const committed = await filesOfCommit(local.root, 'HEAD').catch(() => undefined);
-  const folder = local.freeName(`${OWN_FOLDER}/deleted`);
+  const folder = local.freeName(`${TOLLGATE_FOLDER}/deleted`);
   return new Map(
     deletions
       .filter(({ path, before }) => committed?.get(path)?.id !== before?.id)

@@ -3,7 +3,7 @@ import { join, posix, relative, resolve } from 'node:path';
 import { foldersAbove } from '../../base/paths.ts';
 import { tryGit } from '../folder/git.ts';
 import { isDataFolder } from '../folder/listing.ts';
-import { OWN_FOLDER } from '../folder/own-folder.ts';
+import { TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
 
 /** Every spelling of .git: NTFS drops a last dot and has short names, and HFS+ drops invisible characters. */
@@ -30,7 +30,7 @@ export function isSettingsFile(local: LocalFolder, path: string): boolean {
 }
 
 /**
- * A folder that `isCopy` was made for the session's files, so it has no settings of the user's to keep.
+ * With `isCopy`, the folder was made for the session's files, so it has no user settings to protect.
  * The hooks of a repository in a subfolder are known only if one of `paths` is in it.
  */
 export async function refusalCheckFor(
@@ -61,7 +61,7 @@ export async function refusalCheckFor(
     if (obeyed.some((one) => isAtOrUnder(path, one) || isAtOrUnder(one, path)))
       return 'your git would run or obey it';
     const isTollgates = above.some((folder) => local.stat(folder) && isDataFolder(join(local.root, folder)));
-    return isTollgates || isAtOrUnder(path, OWN_FOLDER) ? "that folder is Tollgate's own" : undefined;
+    return isTollgates || isAtOrUnder(path, TOLLGATE_FOLDER) ? "that folder is Tollgate's own" : undefined;
   };
 }
 

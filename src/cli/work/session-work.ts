@@ -37,7 +37,7 @@ export async function withWork<Result>(
   }
 }
 
-/** Both trees, or the server's reason why they cannot be had. */
+/** The baseline and snapshot trees. Throws the server's reason if either is missing. */
 export function treesOf({ summary: { baseline, snapshot, problem } }: SessionWork): {
   baseline: string;
   snapshot: string;

@@ -74,7 +74,7 @@ export class Trees {
     return runGit(workTree ?? path, workTree ? ['--work-tree=.', ...args] : args, { ...options, env });
   }
 
-  /** How two of the session's trees differ. Afterwards both can be read, and the files in which they differ. */
+  /** Downloads two of the session's trees and the files in which they differ, and returns the differences. */
   async fetch(from: string, to: string): Promise<Difference[]> {
     if (!this.#fetched.has(from + to)) {
       await this.git(['index-pack', '--stdin'], { input: await this.#fetchPack(from, to) });

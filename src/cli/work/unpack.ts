@@ -13,7 +13,7 @@ export interface Unpacked {
   skipped: PathNote[];
 }
 
-/** Writes the files that `isWanted` of a session's archive into `folder`. The agent made them, so none is trusted. */
+/** Writes the wanted files of a session's archive into `folder`. The agent made them, so none is trusted. */
 export async function unpackFolder(
   archive: Readable,
   folder: string,

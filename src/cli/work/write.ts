@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { foldersAbove } from '../../base/paths.ts';
 import { CliError, EXIT } from '../exit.ts';
-import { makeOwnFolder, OWN_FOLDER, OWN_IGNORE_FILE } from '../folder/own-folder.ts';
+import { makeTollgateFolder, TOLLGATE_FOLDER, TOLLGATE_IGNORE_FILE } from '../folder/tollgate-folder.ts';
 import type { LocalFolder } from './local-folder.ts';
 import type { Merged } from './merge.ts';
 import type { WritePlan } from './plan.ts';
@@ -59,9 +59,9 @@ class UndoableMoves {
   }
 
   run(deletions: Difference[], additions: Difference[], backups: WritePlan['backups']): void {
-    let path = OWN_FOLDER;
+    let path = TOLLGATE_FOLDER;
     try {
-      if (backups.size > 0) this.#makeOwnFolder();
+      if (backups.size > 0) this.#makeTollgateFolder();
       for ({ path } of deletions) this.#delete(path, backups.get(path));
       for (const [number, addition] of additions.entries()) {
         ({ path } = addition);
@@ -73,16 +73,16 @@ class UndoableMoves {
     }
   }
 
-  #makeOwnFolder(): void {
+  #makeTollgateFolder(): void {
     const { root } = this.#local;
-    this.#makeFoldersAbove(OWN_IGNORE_FILE);
-    if (this.#local.statNow(OWN_IGNORE_FILE)) return;
-    makeOwnFolder(root);
-    this.#undoSteps.push(() => rmSync(join(root, OWN_IGNORE_FILE)));
+    this.#makeFoldersAbove(TOLLGATE_IGNORE_FILE);
+    if (this.#local.statNow(TOLLGATE_IGNORE_FILE)) return;
+    makeTollgateFolder(root);
+    this.#undoSteps.push(() => rmSync(join(root, TOLLGATE_IGNORE_FILE)));
   }
 
   #delete(path: string, backup: string | undefined): void {
-    // The file may have lain in a folder that only its owner could open.
+    // The backup is private, because the file may have been in a folder that only its owner could open.
     if (backup) this.#makeFoldersAbove(backup, 0o700);
     this.#setAside(path, backup && join(this.#local.root, backup));
     for (const above of foldersAbove(path).reverse()) {

@@ -26,9 +26,9 @@ export type OAuthApp = Pick<
 type OAuthCredentials = NonNullable<Body<'PATCH /api/v3.1/auth_configs/{id}'>['credentials']>;
 type Removal = Omit<Reply<'DELETE /api/v3.1/auth_configs/{id}'>, 'success'>;
 
-/** OAuth apps of the workspace's own. A toolkit's newest makes its Connect Links. */
+/** OAuth apps of the workspace's own. A toolkit's Connect Links use its newest OAuth app. */
 export class OAuthApps extends Subject {
-  /** What would stop working without its accounts. */
+  /** What would stop working without the app's accounts. */
   dependents = dependentsMethod(this.api, 'GET /api/v3.1/auth_configs/{id}/dependents');
 
   async create(toolkit: string, credentials: OAuthCredentials & { client_id: string }): Promise<OAuthApp> {
@@ -42,13 +42,13 @@ export class OAuthApps extends Subject {
     return (await Array.fromAsync(configs)).filter(({ auth_scheme }) => auth_scheme === 'OAUTH2');
   }
 
-  /** What is left out is kept, the secret too. */
+  /** Omitted fields are kept, including the secret. */
   async update(id: string, credentials: OAuthCredentials): Promise<OAuthApp> {
     await this.api.call('PATCH /api/v3.1/auth_configs/{id}', { id }, { credentials });
     return this.api.call('GET /api/v3.1/auth_configs/{id}', { id });
   }
 
-  /** With the accounts that were connected through it, whose tokens are revoked where the app allows. */
+  /** Also deletes the accounts that it connected, and revokes their tokens where the app allows. */
   async delete(id: string): Promise<{ id: string; deleted: boolean } & Removal> {
     const { success: _, ...removal } = await this.api.call('DELETE /api/v3.1/auth_configs/{id}', { id });
     return { id, deleted: true, ...removal };

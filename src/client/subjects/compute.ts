@@ -7,7 +7,7 @@ import { type Body, type Line, type Once, type Reply, Upload } from '../calls.ts
 import type { NodeTransport } from '../node-transport.ts';
 import { listMethod, method, Subject } from '../subject.ts';
 
-/** Short enough that a log that is followed looks live. */
+/** Short enough for a followed log to look live. */
 const PAGE_WAIT_SECONDS = 0.25;
 
 export class Datasets extends Subject {

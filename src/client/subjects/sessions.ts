@@ -17,7 +17,7 @@ const RESUME_MS = 200;
 export class Sessions extends Subject {
   list = listMethod(this.api, 'GET /v1/sessions');
   get = method(this.api, 'GET /v1/sessions/{id}');
-  /** The environment that it began with, and keeps. */
+  /** The environment as it was when the session began. Later versions do not affect the session. */
   environment = method(this.api, 'GET /v1/sessions/{id}/environment');
   update = method(this.api, 'PATCH /v1/sessions/{id}');
   interrupt = method(this.api, 'POST /v1/sessions/{id}/interrupt');
@@ -42,7 +42,7 @@ export class Sessions extends Subject {
     return startProcess(this.api, id, request, signal);
   }
 
-  /** Adds the files of an uncompressed tar archive to the working folder, but for any that holds a stored value. */
+  /** Adds the files of an uncompressed tar archive to the working folder, except any that holds a stored value. */
   putFiles(id: string, tar: Readable | Buffer): Promise<Reply<'PUT /v1/sessions/{id}/files'>> {
     return this.api.call('PUT /v1/sessions/{id}/files', { id }, new Upload(tar, 'application/x-tar'));
   }
@@ -90,7 +90,7 @@ export class Runs extends Subject {
     return this.api.call('POST /v1/sessions/{id}/runs', { id }, run, once);
   }
 
-  /** The run once it has finished, however it did. */
+  /** Waits until the run has finished, with any status, and returns it. */
   async wait(sessionId: string, id: string, { signal }: { signal?: AbortSignal } = {}): Promise<Run> {
     const sessions = new Sessions(this.api);
     const after = (await sessions.get(sessionId)).last_event_seq;

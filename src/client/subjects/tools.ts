@@ -25,7 +25,7 @@ export class Imports extends Subject {
   list = listMethod(this.api, 'GET /v1/toolkits');
   get = method(this.api, 'GET /v1/toolkits/{slug}');
   dependents = dependentsMethod(this.api, 'GET /v1/toolkits/{slug}/dependents');
-  /** With every user's account for it. */
+  /** Also deletes every user's account for the toolkit. */
   delete = method(this.api, 'DELETE /v1/toolkits/{slug}');
 
   upload(description: Buffer | Readable, options: ImportOptions = {}): Promise<ReportedImport> {
@@ -50,7 +50,7 @@ export class Tools extends Subject {
     return this.api.call('GET /api/v3.1/tools', { ...rest, toolkit_slug: toolkits?.join(',') });
   }
 
-  /** As one of the workspace's own accounts. A tool that fails is a result, with `successful` false. */
+  /** Runs a tool with one of the workspace's own accounts. A tool's failure is a result, with `successful` false. */
   async run(slug: string, args: object = {}, { account }: { account?: string } = {}): Promise<Envelope> {
     const body = {
       arguments: args as JsonObject,

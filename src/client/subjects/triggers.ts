@@ -34,7 +34,7 @@ export class Triggers extends Subject {
     return this.api.call('POST /v1/triggers/{id}/firings', { id }, request, once);
   }
 
-  /** Apps' events as they come, until the connection ends. First, with no event, the position that it begins at. */
+  /** Streams apps' events until the connection ends. The first item has no event, only the starting position. */
   async *events(
     options: { instance_id?: string; after?: string; signal?: AbortSignal } = {},
   ): AsyncGenerator<{ position: string | undefined; event: AppEvent | undefined }> {
@@ -47,7 +47,7 @@ export class Triggers extends Subject {
   }
 }
 
-/** The URLs at which apps tell of their events. */
+/** The URLs to which apps send their events. */
 export class InboundWebhooks extends Subject {
   /** The account keeps its URL, and gets this secret or a new one. */
   set = method(this.api, 'POST /v1/inbound_webhooks');

@@ -5,7 +5,7 @@ import { listMethod, method, Subject } from '../subject.ts';
 // Where a method takes a `workspace_id`, the default is the key's own workspace. Only an operator may name another.
 
 export class Workspaces extends Subject {
-  /** With its first admin key. */
+  /** The reply includes the first admin key. */
   create = method(this.api, 'POST /v1/workspaces');
   list = listMethod(this.api, 'GET /v1/workspaces');
 }

@@ -11,8 +11,8 @@ import { VERSION } from '../../base/version.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
 import { writePrivately } from '../private-file.ts';
 import { describeData, openExisting } from '../stored-data.ts';
-import { type Entry, type Header, LAYOUT, writeBackup } from './file.ts';
-import type { Site } from './site.ts';
+import type { BackupContext } from './context.ts';
+import { type Entry, type Header, LAYOUT_VERSION, writeBackup } from './file.ts';
 import { Volumes } from './volumes.ts';
 
 export interface Contents {
@@ -22,19 +22,23 @@ export interface Contents {
 }
 
 /** Writes every row as it is at one moment, and then each volume. Servers may run meanwhile. */
-export async function backUp(path: string, site: Site, warn: (text: string) => void): Promise<Contents> {
-  const { dataDir, variables, signal } = site;
+export async function backUp(
+  path: string,
+  context: BackupContext,
+  warn: (text: string) => void,
+): Promise<Contents> {
+  const { dataDir, variables, signal } = context;
   requireUnused(path);
   await using db = await openExisting(dataDir, variables);
-  await using volumes = new Volumes(site);
+  await using volumes = new Volumes(context);
   await using snapshot = await openSnapshot(db);
   const { format, keyId, masterKey } = await describeData(snapshot.trx, dataDir, variables);
   const key = new MasterKey(masterKey);
   if (key.keyId !== keyId) throw anotherMasterKey();
 
   const created_at = isoTime(Date.now());
-  const header = { tollgate_backup: LAYOUT, version: VERSION, format, key_id: keyId, created_at };
-  const ids = await keptOf(snapshot.trx, await volumes.list());
+  const header = { tollgate_backup: LAYOUT_VERSION, version: VERSION, format, key_id: keyId, created_at };
+  const ids = await withoutLooseVolumes(snapshot.trx, await volumes.list());
   const contents = { header, rows: 0, volumes: ids.length };
 
   async function* entries(): AsyncGenerator<Header | Entry> {
@@ -56,7 +60,7 @@ export async function backUp(path: string, site: Site, warn: (text: string) => v
 
   async function write(file: FileHandle): Promise<void> {
     await writeBackup(file, key, entries(), signal);
-    // Another backup may have taken the name by now. A link would be surer, but not every disk for backups has links.
+    // Another backup may have taken the name by now. A hard link would close that race, but some disks have none.
     requireUnused(path);
   }
 
@@ -75,8 +79,8 @@ function requireUnused(path: string): void {
   throw new TollgateError('name_taken', `${path} exists, and a backup replaces nothing. Name a new file.`);
 }
 
-/** Loose volumes are those of work in progress, which a restore does not continue. */
-async function keptOf(trx: Database, ids: string[]): Promise<string[]> {
+/** Loose volumes belong to work in progress, which a restore does not continue. */
+async function withoutLooseVolumes(trx: Database, ids: string[]): Promise<string[]> {
   const loose = await trx.selectFrom('loose_volumes').select('id').execute();
   return [...new Set(ids).difference(new Set(loose.map(({ id }) => id)))];
 }

@@ -9,21 +9,21 @@ import { codeOf, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import type { MasterKey } from '../../credentials/encryption.ts';
 
-/** Of the file's layout, which docs/backup.md describes. */
-export const LAYOUT = 1;
+/** The version of the file's layout, which docs/backup.md describes. */
+export const LAYOUT_VERSION = 1;
 
 const PURPOSE = 'backup';
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 2 ** 18;
 const MAX_HEADER_BYTES = 2 ** 16;
-/** No string is longer, so no line that was written is. */
+/** V8 cannot make a longer string, so a real backup has no longer line. */
 const MAX_LINE_BYTES = 2 ** 29;
 const TAR_LINE = /^\{"tar":(\d+)\}\n/;
 const SIGNATURE_LINE = /^\{"signature":/;
 
 const headerSchema = z.object({
   tollgate_backup: z.int(),
-  /** Of the Tollgate that wrote it. */
+  /** The version of Tollgate that wrote the backup. */
   version: z.string(),
   /** How many migrations the database had had. */
   format: z.int().positive(),
@@ -61,11 +61,11 @@ export function writeBackup(
   return pipeline(parts, compressor, (bytes) => file.writeFile(bytes), { signal });
 }
 
-/** What the file says of itself. Only `readEntries` shows that to be true. */
+/** Reads the header without verifying it. Only `readEntries` checks the signature. */
 export async function readHeader(path: string): Promise<Header> {
   for await (const { bytes: line } of partsOf(path, MAX_HEADER_BYTES)) {
     const [, layout] = /^\{"tollgate_backup":(\d+),/.exec(line.toString()) ?? [];
-    if (Number(layout) > LAYOUT) throw tooNew(path);
+    if (Number(layout) > LAYOUT_VERSION) throw tooNew(path);
     try {
       return headerSchema.parse(readJson(line.toString()));
     } catch {
@@ -78,7 +78,7 @@ export async function readHeader(path: string): Promise<Header> {
   );
 }
 
-/** It throws at the end, unless the file is whole and unchanged. */
+/** Yields the entries, and throws at the end unless the file is whole and unchanged. */
 export async function* readEntries(
   path: string,
   key: MasterKey,
@@ -131,7 +131,7 @@ function startOf(line: Buffer): string {
   return line.toString('latin1', 0, 32);
 }
 
-/** Each line with its end, and the raw bytes that a line announces. It stops where the file makes no sense. */
+/** Yields each line with its newline, and the raw bytes that follow a tar line. Stops at a line that is too long. */
 async function* partsOf(
   path: string,
   maxLineBytes: number,
@@ -157,10 +157,10 @@ async function* partsOf(
   }
 }
 
-/** As much as can be decompressed. */
+/** Yields as much as can be decompressed, and stops silently at damage. */
 async function* decompressed(path: string): AsyncGenerator<Buffer> {
   const decompressor = createZstdDecompress({ chunkSize: CHUNK_BYTES });
-  // Its error also reaches the reader below.
+  // The pipeline's error also reaches the reader below.
   pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), decompressor).catch(() => {});
   try {
     yield* decompressor;

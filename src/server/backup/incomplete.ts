@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
-import { open, rename, rm, writeFile } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
 import type { Database } from '../../base/database/database.ts';
 import { hasTable } from '../../base/database/migrate.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { syncFolderOf } from '../private-file.ts';
 
 // A restore that is killed leaves an empty database, which would start as a new installation. So a restore first
 // marks both the folder and the database, since either may later be used without the other.
-// Both marks cannot go in one step, so just before the commit the folder's gives way to one that refuses nothing.
+// The two marks cannot be removed in one step, so just before the commit the folder's mark is replaced by a
+// "committing" mark, which does not block a start.
 
 const MARK_TABLE = 'restore_incomplete';
 const FIX =
@@ -29,12 +31,11 @@ export async function markCommitting(dataDir: string): Promise<void> {
     path,
     'A restore has written all its files here. Start the server, which says if it did not finish.\n',
   );
-  // Or a power cut could keep the commit and undo the rename.
-  await using folder = await open(dataDir);
-  await folder.sync();
+  // Without this, a power cut could keep the commit and undo the rename.
+  await syncFolderOf(path);
 }
 
-/** From now on the folder's volumes are in use, and no restore may take them for its own leftovers. */
+/** After this, the folder's volumes are in use, and a later restore must not delete them as its own leftovers. */
 export async function unmarkCommitting(dataDir: string): Promise<void> {
   if (isFolderCommitting(dataDir)) await rm(join(dataDir, DATA_FILES.restoreCommitMark), { force: true });
 }

@@ -10,25 +10,23 @@ import { reveal } from '../../credentials/reveal.ts';
 import { createKey } from '../../tenancy/keys.ts';
 import { masterKeyIn, readMasterKey } from '../master-key.ts';
 import { savePrivately } from '../private-file.ts';
-import type { Site } from './site.ts';
+import type { BackupContext } from './context.ts';
 
 export interface OperatorKey {
-  /** The variable or the file in which the CLI finds it. */
+  /** The variable or the file in which the CLI finds the key. */
   place: string;
   isNew: boolean;
 }
 
-/** The key that a backup is under. Both the one at `givenPath` and the one that a server would use must be it. */
+/** Finds the backup's master key. Both the key at `givenPath` and the key that a server would use must match it. */
 export async function findMasterKey(
   keyId: string,
-  { dataDir, variables }: Site,
+  { dataDir, variables }: BackupContext,
   givenPath: string | undefined,
 ): Promise<Buffer> {
   const keys = new Map<string, Buffer>();
-  const [inVariable, ownPath] = [
-    masterKeyIn(variables, 'TOLLGATE_MASTER_KEY'),
-    join(dataDir, DATA_FILES.masterKey),
-  ];
+  const inVariable = masterKeyIn(variables, 'TOLLGATE_MASTER_KEY');
+  const ownPath = join(dataDir, DATA_FILES.masterKey);
   if (givenPath) keys.set(givenPath, await readMasterKey(givenPath));
   if (inVariable) keys.set('TOLLGATE_MASTER_KEY', inVariable);
   else if (existsSync(ownPath)) keys.set(ownPath, await readMasterKey(ownPath));
@@ -46,8 +44,11 @@ export async function findMasterKey(
   throw new TollgateError('invalid_request', `A backup does not hold its master key. ${fix}`);
 }
 
-/** A backup has only the hashes of keys. Unless the CLI has one that works, it gets a new one, or nobody could get in. */
-export async function provideOperatorKey(trx: Database, { dataDir, variables }: Site): Promise<OperatorKey> {
+/** A backup has only the hashes of keys. If the CLI has no working operator key, make one, or nobody could get in. */
+export async function provideOperatorKey(
+  trx: Database,
+  { dataDir, variables }: BackupContext,
+): Promise<OperatorKey> {
   const path = join(dataDir, DATA_FILES.operatorKey);
   const known = {
     TOLLGATE_API_KEY: variables.TOLLGATE_API_KEY,

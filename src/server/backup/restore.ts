@@ -12,6 +12,7 @@ import { messageOf, TollgateError } from '../../base/errors.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
 import { savePrivately } from '../private-file.ts';
 import type { Contents } from './back-up.ts';
+import type { BackupContext } from './context.ts';
 import { type Entry, readEntries, readHeader, tooNew } from './file.ts';
 import {
   isDatabaseMarked,
@@ -23,84 +24,92 @@ import {
   unmarkDatabase,
 } from './incomplete.ts';
 import { findMasterKey, type OperatorKey, provideOperatorKey } from './keys.ts';
-import type { Site } from './site.ts';
 import { type Archive, Volumes } from './volumes.ts';
 
 export interface Restored extends Contents {
   operatorKey: OperatorKey;
 }
 
-/** Fills an empty data folder and database from a backup, or else leaves them as they were. It starts a killed one over. */
-export async function restore(path: string, site: Site, masterKeyPath?: string): Promise<Restored> {
-  const { dataDir, variables, signal } = site;
+/** Fills an empty data folder and database from a backup, or leaves them unchanged. A killed restore is started over. */
+export async function restore(
+  path: string,
+  context: BackupContext,
+  masterKeyPath?: string,
+): Promise<Restored> {
+  const { dataDir, variables, signal } = context;
   const url = variables.TOLLGATE_DATABASE_URL;
   const pathOf = (file: keyof typeof DATA_FILES): string => join(dataDir, DATA_FILES[file]);
   const header = await readHeader(path);
   if (header.format > LATEST_FORMAT) throw tooNew(path);
-  await using volumes = new Volumes(site);
+  await using volumes = new Volumes(context);
   const wasCommitting = isFolderCommitting(dataDir);
   const hasOwnVolumes = !isFolderMarked(dataDir) && !wasCommitting && (await volumes.list()).length > 0;
   if (existsSync(pathOf(url ? 'database' : 'postgresMark')) || hasOwnVolumes) {
     throw folderInUse(dataDir);
   }
-  const masterKey = await findMasterKey(header.key_id, site, masterKeyPath);
+  const masterKey = await findMasterKey(header.key_id, context, masterKeyPath);
   const key = new MasterKey(masterKey);
 
   async function requireEmpty(trx: Database, applied: number): Promise<void> {
     if (await isEmpty(trx, applied, header.format)) return;
-    if (wasCommitting) throw alreadyRestored(dataDir);
-    throw url ? databaseInUse() : folderInUse(dataDir);
+    if (!wasCommitting && !url) throw folderInUse(dataDir);
+    throw new TollgateError(
+      'in_use',
+      wasCommitting
+        ? `The restore into ${dataDir} had finished when it was stopped, and a restore replaces nothing. Start the server.`
+        : 'The database of TOLLGATE_DATABASE_URL already holds data, and a restore replaces nothing. Create a new database, and name that.',
+    );
   }
 
   async function fill(trx: Database): Promise<Restored> {
-    // Another restore may have come in between, and what it made must not be removed.
-    isOurs = false;
+    // Another restore may have run in between, and its files must not be removed.
+    ownsFiles = false;
     await requireEmpty(trx, await lockFormat(trx));
-    isOurs = true;
+    ownsFiles = true;
     await volumes.deleteAll();
     await migrate(trx, header.format);
     const counts = await load(path, readEntries(path, key, signal), trx, volumes);
     await migrate(trx);
-    // The first start then closes the books on their work, even if they are still running elsewhere.
+    // The first start then treats these instances' work as lost, even if they are still running elsewhere.
     await trx.updateTable('instances').set({ url: null }).execute();
     if (url) await writeFile(pathOf('postgresMark'), '');
     if (!variables.TOLLGATE_MASTER_KEY && !existsSync(pathOf('masterKey'))) {
       await savePrivately(pathOf('masterKey'), masterKey.toString('base64'), link);
     }
     await unmarkDatabase(trx);
-    const operatorKey = await provideOperatorKey(trx, site);
+    const operatorKey = await provideOperatorKey(trx, context);
     await markCommitting(dataDir);
     return { header, ...counts, operatorKey };
   }
 
   const before = existsSync(dataDir) ? await readdir(dataDir) : [];
   const madeFolder = await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  let isOurs = false;
+  let ownsFiles = false;
   try {
     await using db = await openDatabase(dataDir, url);
     const wasMarked = await isDatabaseMarked(db);
     await exclusively(db, async (trx) => {
       await requireEmpty(trx, await formatOf(trx));
-      isOurs = true;
+      ownsFiles = true;
       await markIncomplete(dataDir, trx);
     });
     try {
-      // Nothing is made from a file that has not been checked to its end.
+      // Verify the whole file before anything is restored from it.
       for await (const _ of readEntries(path, key, signal));
       const restored = await exclusively(db, fill);
-      isOurs = false;
+      ownsFiles = false;
       await unmarkCommitting(dataDir);
       return restored;
     } catch (error) {
       // The commit may have succeeded although its reply was lost, and then its files must stay.
-      if (isOurs && isFolderCommitting(dataDir)) isOurs = await isDatabaseMarked(db).catch(() => false);
-      // If the database is out of reach, the mark that stays in it is true.
-      if (isOurs && !wasMarked) await unmarkDatabase(db).catch(() => {});
+      if (ownsFiles && isFolderCommitting(dataDir)) ownsFiles = await isDatabaseMarked(db).catch(() => false);
+      // If the database cannot be reached, its mark stays, which is right: the restore is incomplete.
+      if (ownsFiles && !wasMarked) await unmarkDatabase(db).catch(() => {});
       throw error;
     }
   } catch (error) {
-    if (isOurs) {
-      // It takes a sandbox to delete a volume, and a full disk may have no room for one.
+    if (ownsFiles) {
+      // Deleting a volume needs a sandbox, which may not start on a full disk.
       await removeAllBut(before, dataDir, volumes).catch(() => {
         throw new TollgateError(
           'internal_error',
@@ -113,7 +122,7 @@ export async function restore(path: string, site: Site, masterKeyPath?: string):
   }
 }
 
-/** Tables without rows will do, unless they are newer than the backup's. */
+/** Tables without rows count as empty, unless their format is newer than the backup's. */
 async function isEmpty(trx: Database, applied: number, format: number): Promise<boolean> {
   for (const table of await tablesOf(applied)) if (await hasRows(trx, table)) return false;
   return applied <= format;
@@ -161,19 +170,5 @@ function folderInUse(dataDir: string): TollgateError {
   return new TollgateError(
     'in_use',
     `${dataDir} already holds data, and a restore replaces nothing. Move that folder away, or name a new one with --data-dir.`,
-  );
-}
-
-function alreadyRestored(dataDir: string): TollgateError {
-  return new TollgateError(
-    'in_use',
-    `The restore into ${dataDir} had finished when it was stopped, and a restore replaces nothing. Start the server.`,
-  );
-}
-
-function databaseInUse(): TollgateError {
-  return new TollgateError(
-    'in_use',
-    'The database of TOLLGATE_DATABASE_URL already holds data, and a restore replaces nothing. Create a new database, and name that.',
   );
 }

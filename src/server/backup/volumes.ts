@@ -8,12 +8,11 @@ import { newId } from '../../base/ids.ts';
 import { createLog } from '../../base/log.ts';
 import type { SandboxDriver } from '../../sandbox/driver.ts';
 import { createDriver } from '../../sandbox/drivers.ts';
-import type { Site } from './site.ts';
-import { PACK, UNPACK } from './tar-scripts.ts';
-import { type Job, startJob } from './volume-job.ts';
+import type { BackupContext } from './context.ts';
+import { PACK, startVolumeJob, UNPACK, type VolumeJob } from './volume-job.ts';
 
 /** Most volumes are small, and a sandbox can take seconds to start. So a few run ahead, each into a buffer. */
-const AT_ONCE = 4;
+const MAX_CONCURRENT_JOBS = 4;
 const EMPTY_ARCHIVE = Buffer.alloc(1024);
 
 /** A volume as a tar archive, which must be read to its end before the next is asked for. */
@@ -28,11 +27,11 @@ export interface Archive {
  */
 export class Volumes {
   readonly #instanceId = newId('inst');
-  readonly #jobs = new Set<Job>();
+  readonly #jobs = new Set<VolumeJob>();
   readonly #folder: string;
   readonly #sandboxes: SandboxDriver;
 
-  constructor({ dataDir, variables, config: { sandbox, limits } }: Site) {
+  constructor({ dataDir, variables, config: { sandbox, limits } }: BackupContext) {
     const [instanceId, log] = [this.#instanceId, createLog('warn')];
     this.#folder = join(dataDir, DATA_FILES.volumes);
     this.#sandboxes = createDriver({ settings: sandbox, dataDir, instanceId, limits, variables, log });
@@ -43,23 +42,23 @@ export class Volumes {
     return names.filter((name) => /^[a-z]+_[\w-]+$/.test(name)).sort();
   }
 
-  /** `warn` hears of what could not be read as it was. */
+  /** Packs each volume. `warn` is called for anything that could not be saved exactly. */
   *pack(ids: string[], warn: (text: string) => void): Generator<Archive> {
     const ahead: Archive[] = [];
     for (const id of ids) {
       const job = this.#start(id, PACK);
       job.input.end();
       ahead.push({ id, bytes: this.#outputOf(job, id, warn) });
-      if (ahead.length === AT_ONCE) yield* ahead.splice(0, 1);
+      if (ahead.length === MAX_CONCURRENT_JOBS) yield* ahead.splice(0, 1);
     }
     yield* ahead;
   }
 
-  /** Returns how many there were. */
+  /** Returns how many volumes were unpacked. */
   async unpack(archives: AsyncIterable<Archive>): Promise<number> {
-    const running: [string, Job][] = [];
+    const running: [string, VolumeJob][] = [];
     let count = 0;
-    async function finish(jobs: [string, Job][]): Promise<void> {
+    async function finish(jobs: [string, VolumeJob][]): Promise<void> {
       for (const [id, { outcome }] of jobs) {
         const { isOk, problem } = await outcome;
         if (!isOk) throw failed(id, 'written', problem);
@@ -71,7 +70,7 @@ export class Volumes {
       const job = this.#start(id, UNPACK);
       running.push([id, job]);
       await pipeline(bytes, job.input);
-      if (running.length === AT_ONCE) await finish(running.splice(0, 1));
+      if (running.length === MAX_CONCURRENT_JOBS) await finish(running.splice(0, 1));
     }
     await finish(running);
     return count;
@@ -87,7 +86,7 @@ export class Volumes {
     await this.#sandboxes.collect(this.#instanceId);
   }
 
-  async *#outputOf(job: Job, id: string, warn: (text: string) => void): AsyncGenerator<Buffer> {
+  async *#outputOf(job: VolumeJob, id: string, warn: (text: string) => void): AsyncGenerator<Buffer> {
     yield* job.output;
     const { isOk, problem } = await job.outcome;
     const isDeleted = !existsSync(join(this.#folder, id));
@@ -96,8 +95,8 @@ export class Volumes {
     if (isDeleted || problem) warn(`${id}: ${isDeleted ? 'it was deleted while the backup ran' : problem}`);
   }
 
-  #start(id: string, script: string): Job {
-    const job = startJob(this.#sandboxes, id, script);
+  #start(id: string, script: string): VolumeJob {
+    const job = startVolumeJob(this.#sandboxes, id, script);
     this.#jobs.add(job);
     void job.outcome.then(() => this.#jobs.delete(job));
     return job;

@@ -2,7 +2,7 @@ import type { Config } from '../config.ts';
 import type { Variables } from '../installation.ts';
 
 /** What a backup and a restore work on. */
-export interface Site {
+export interface BackupContext {
   dataDir: string;
   variables: Variables;
   config: Config;
