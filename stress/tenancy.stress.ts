@@ -1,4 +1,4 @@
-import python from '../test/support/programs/python.ts';
+import { python } from '../test/support/programs/debian.ts';
 import { end } from './support/clean-up.ts';
 import { newDatabaseUrl } from './support/databases.ts';
 import { DATABASES } from './support/options.ts';

@@ -4,8 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { startGitea } from '../support/gitea.ts';
 import { startTlsFront } from '../support/hosts.ts';
-import openssl from '../support/programs/openssl.ts';
-import python from '../support/programs/python.ts';
+import { openssl, python } from '../support/programs/debian.ts';
 import { startTollgate } from '../support/server.ts';
 
 // Real clients, in the sandbox, with only the variables that Tollgate sets, against a real Gitea.

@@ -6,7 +6,7 @@ import { description } from '../support/descriptions.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
 import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import { query } from '../support/postgres.ts';
-import python from '../support/programs/python.ts';
+import { python } from '../support/programs/debian.ts';
 import { startTollgate } from '../support/server.ts';
 
 const CONNECT = '/v1/integrations/composio/github/connect';

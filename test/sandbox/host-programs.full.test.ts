@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
-import maven from '../support/programs/maven.ts';
-import python from '../support/programs/python.ts';
+import { chromium, java, maven, python } from '../support/programs/debian.ts';
 import { startTollgate } from '../support/server.ts';
 
 // Debian's own programs, from the machine's /usr, with no option that a user would not give outside a sandbox.
@@ -34,7 +33,7 @@ test('Java makes random numbers and speaks TLS through the proxy, and Maven down
       System.out.println(java.util.UUID.randomUUID().version());
       new java.net.URL("https://site.example/").openStream().transferTo(System.out);
     } }' > A.java
-    java -XX:TieredStopAtLevel=1 A.java
+    ${java()} -XX:TieredStopAtLevel=1 A.java
     echo '${pom(`<parent>${parent}</parent><artifactId>child</artifactId>${repository}`)}' > pom.xml
     ${maven()} --batch-mode --quiet validate`);
   expect(printed).toMatch(/^4\nhello/);
@@ -47,7 +46,7 @@ test('Chromium opens a page through the proxy, and has fonts to draw it with', a
   const { run } = await setUp((_request, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(page),
   );
-  expect(await run('chromium --headless --dump-dom https://site.example/')).toMatch(/width [1-9]/);
+  expect(await run(`${chromium()} --headless --dump-dom https://site.example/`)).toMatch(/width [1-9]/);
 });
 
 test('the tables of services, protocols, media types and systems are there, and no private file is', async () => {

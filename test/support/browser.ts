@@ -1,11 +1,11 @@
 import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
-import chromiumPath from './programs/chromium.ts';
+import { headlessChromium } from './programs/debian.ts';
 
 /** Real Chromium, which can resolve no name: it reaches loopback alone. */
 export function launchBrowser() {
   const args = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-  return chromium.launch({ executablePath: chromiumPath(), args });
+  return chromium.launch({ executablePath: headlessChromium(), args });
 }
 
 /** A page with cookies of its own, in the `shared` browser or in a new one. `problems` gathers its errors. */

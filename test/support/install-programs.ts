@@ -1,8 +1,9 @@
 // The full suite's global set-up. As a command, `--debian` installs only Debian's packages.
 import { execFile } from 'node:child_process';
-import { globSync, readFileSync } from 'node:fs';
+import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import installDebian from './programs/debian.ts';
 
 const PROGRAMS = globSync(join(import.meta.dirname, 'programs/*.ts'));
 const INSTALL = 'await (await import(process.argv[1])).default()';
@@ -23,7 +24,4 @@ export default function installAll() {
   return install(PROGRAMS);
 }
 
-if (import.meta.main) {
-  const isFromDebian = (file) => readFileSync(file, 'utf8').includes('fromDebian(');
-  await install(process.argv.includes('--debian') ? PROGRAMS.filter(isFromDebian) : PROGRAMS);
-}
+if (import.meta.main) await (process.argv.includes('--debian') ? installDebian() : installAll());

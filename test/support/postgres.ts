@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { openDatabase } from '../../src/base/database/open.ts';
-import postgresql from './programs/postgresql.ts';
+import { postgresql } from './programs/debian.ts';
 
 const SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT' };
 

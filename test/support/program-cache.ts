@@ -40,12 +40,12 @@ export function fromCondaForge(spec, ...flags) {
   return join(installedOnce(spec, command), 'env/bin');
 }
 
-/** Installs a Debian package unless `program` is on the PATH, and returns the program's path. */
-export function fromDebian(name, program = name) {
-  const install = 'DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$0"';
+/** Installs Debian packages, named with spaces between, unless `program` is on the PATH, and returns the program's path. */
+export function fromDebian(packages, program = packages) {
+  const install = 'DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $0';
   const script = `command -v "$1" || { ${install} || { apt-get update -qq && ${install}; }; } >&2 && command -v "$1"`;
   mkdirSync(CACHE, { recursive: true });
-  return execFileSync('flock', [APT_LOCK, 'sh', '-c', script, name, program], {
+  return execFileSync('flock', [APT_LOCK, 'sh', '-c', script, packages, program], {
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 2],
   }).split('\n')[0];

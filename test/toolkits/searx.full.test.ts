@@ -6,7 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import composioSearch from '../../src/toolkits/composio_search/index.ts';
 import { useToolkit } from '../support/apps.ts';
 import { startHost } from '../support/hosts.ts';
-import searx from '../support/programs/searx.ts';
+import { searx } from '../support/programs/debian.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 async function freePort() {

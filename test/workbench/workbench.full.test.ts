@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { GITHUB_TOKEN, REPO, startHost } from '../support/hosts.ts';
 import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import composioSdk from '../support/programs/composio-sdk.ts';
-import installPython from '../support/programs/python.ts';
+import { python as installPython } from '../support/programs/debian.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
 

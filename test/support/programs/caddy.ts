@@ -1,5 +1,0 @@
-import { fromDebian } from '../program-cache.ts';
-
-export default function caddy() {
-  return fromDebian('caddy');
-}

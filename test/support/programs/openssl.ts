@@ -1,5 +1,0 @@
-import { fromDebian } from '../program-cache.ts';
-
-export default function openssl() {
-  return fromDebian('openssl', '/usr/bin/openssl');
-}
