@@ -108,7 +108,7 @@ export function buildParts({
     authConfigs,
     operatorAuth,
     refreshes: new Map(),
-    toolSessions: new ToolSessions(base, catalogs, accounts, authConfigs),
+    toolSessions: new ToolSessions({ ...base, catalogs, accounts, authConfigs }),
     apps: new AppClients(base.outbound, limits, toolkits, clock),
     workbenches: new Workbenches(base, config.workbench, host),
     expiryMessageOf: (account) => accountExpiredMessage(parts, account),

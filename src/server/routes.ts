@@ -8,7 +8,7 @@ import { mcpRoutes } from '../engine/mcp/routes.ts';
 import { META_TOOLS } from '../engine/meta-tools/index.ts';
 import { skillRoutes } from '../engine/skills/routes.ts';
 import { inboundRoutes } from '../engine/triggers/inbound-routes.ts';
-import { fileLinkRoutes } from '../engine/workbench/link-routes.ts';
+import { fileLinkRoutes } from '../engine/workbench/file-links.ts';
 import { approvalRoutes } from '../platform/approvals/routes.ts';
 import { billingRoutes } from '../platform/billing/routes.ts';
 import { computeRoutes } from '../platform/compute/routes.ts';

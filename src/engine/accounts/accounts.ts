@@ -8,7 +8,8 @@ import type { Parts } from '../../base/parts.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import type { Message } from '../../webhooks/outbox.ts';
-import { lockAccountsOf, makeDefault, offerAsDefault } from './defaults.ts';
+import { findRow, updateRows } from '../queries.ts';
+import { lockAccountsOf, makeDefault, offerAsDefault, type UserColumns } from './defaults.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
 declare module '../../base/parts.ts' {
@@ -27,9 +28,15 @@ export interface User {
   userId: string;
 }
 
+type Owner = Pick<User, 'workspaceId'> & Partial<User>;
+
 /** The user that a workspace's own accounts belong to. */
 export function workspaceUser(workspaceId: string): User {
   return { workspaceId, userId: workspaceId };
+}
+
+export function userOf({ workspace_id, user_id }: UserColumns): User {
+  return { workspaceId: workspace_id, userId: user_id };
 }
 
 export const NOT_REFRESHING = { refreshing_until: null, refreshing_by: null, refresh_sent_at: null } as const;
@@ -106,15 +113,8 @@ export class Accounts {
   }
 
   /** With a `userId`, another user's account is not found either. */
-  async get(
-    { workspaceId, userId }: Pick<User, 'workspaceId'> & Partial<User>,
-    id: string,
-  ): Promise<AccountRow> {
-    const account = await this.#parts.db
-      .selectFrom('accounts')
-      .selectAll()
-      .where('id', '=', id)
-      .executeTakeFirst();
+  async get({ workspaceId, userId }: Owner, id: string): Promise<AccountRow> {
+    const account = await findRow(this.#parts.db, 'accounts', { id });
     if (account?.workspace_id !== workspaceId || (userId ?? account.user_id) !== account.user_id) {
       throw notFound('account', id);
     }
@@ -155,12 +155,10 @@ export class Accounts {
     });
   }
 
-  async rename(
-    { id, workspace_id, user_id, toolkit, alias: old }: AccountRow,
-    alias: string | null,
-  ): Promise<void> {
+  async rename(account: AccountRow, alias: string | null): Promise<void> {
+    const { id, workspace_id, user_id, toolkit, alias: old } = account;
     await durably(this.#parts.db, async (trx) => {
-      await lockAccountsOf(trx, { workspace_id, user_id });
+      await lockAccountsOf(trx, account);
       if (alias && alias !== old) await freeAlias(trx, { workspace_id, user_id, toolkit, alias });
       await trx.updateTable('accounts').set({ alias }).where('id', '=', id).execute();
     });
@@ -183,11 +181,8 @@ export class Accounts {
 
   /** For an account that was saved unchecked, once the app has accepted its credential. */
   async markChecked({ id, credential_version, status_reason }: AccountRow): Promise<void> {
-    await this.#parts.db
-      .updateTable('accounts')
-      .set({ status_reason: null })
-      .where((row) => row.and({ id, credential_version, status_reason }))
-      .execute();
+    const unchanged = { id, credential_version, status_reason };
+    await updateRows(this.#parts.db, 'accounts', unchanged, { status_reason: null });
   }
 
   /** Returns the account as it last was, since a refresh may have just replaced its tokens. */
@@ -227,7 +222,7 @@ export class Accounts {
 /** An alias is taken from an account that was never connected, so that a dropped link does not hold it. */
 async function freeAlias(
   trx: Database,
-  name: Pick<AccountRow, 'workspace_id' | 'user_id' | 'toolkit'> & { alias: string },
+  name: UserColumns & { toolkit: string; alias: string },
 ): Promise<void> {
   const holder = await trx
     .selectFrom('accounts')

@@ -5,27 +5,15 @@ import { type Field, readFields } from '../../credentials/fields.ts';
 import { clientTokens } from '../../credentials/oauth.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import { givenTokens, refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
-import type { AuthMethod } from '../toolkit/auth.ts';
-import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
 import { fieldsOf } from './auth/methods.ts';
-import { oauthAppOf } from './auth/oauth-app.ts';
-import type { AuthConfigRow } from './rows.ts';
+import { type ConnectOption, type OAuthAppParts, oauthAppOf } from './auth/oauth-app.ts';
 
 /** How long a person waits for an app to confirm a credential. */
 export const CHECK_MS = 5 * SECOND;
 
-/** One way to connect one toolkit. */
-export interface Way<Method = AuthMethod> {
-  toolkit: Toolkit;
-  config: AuthConfigRow;
-  method: Method;
-  /** As JSON, if they are narrower than the config's. */
-  scopes?: string | null;
-}
-
 /** What a person must type. An auth config's own client stands in for an account's. */
-export function fieldsToAsk({ toolkit, config, method }: Way): Field[] {
+export function fieldsToAsk({ toolkit, config, method }: ConnectOption): Field[] {
   const hasClient =
     method.scheme === 'S2S_OAUTH2' && config.auth_scheme === method.scheme && config.sealed_client !== null;
   return fieldsOf(toolkit, method).filter(({ kind }) => kind === 'host' || !hasClient);
@@ -33,8 +21,8 @@ export function fieldsToAsk({ toolkit, config, method }: Way): Field[] {
 
 /** Makes a connection from pasted values, or from OAuth tokens that were got elsewhere. */
 export async function connectionFrom(
-  parts: Parts<'authConfigs' | 'clock' | 'limits' | 'operatorAuth' | 'outbound'>,
-  way: Way,
+  parts: OAuthAppParts & Parts<'clock'>,
+  way: ConnectOption,
   given: Record<string, unknown>,
 ): Promise<Connection> {
   const { method } = way;
@@ -57,7 +45,7 @@ export async function connectionFrom(
 
 export function withTokens(
   { clock }: Parts<'clock'>,
-  { method, scopes = null }: Way,
+  { method, scopes = null }: ConnectOption,
   values: SecretFields,
   { access_token, refresh_token, expires_in }: Tokens,
 ): Connection {

@@ -7,8 +7,7 @@ import { isUnchecked } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
 import { isDead } from './dead-credential.ts';
 import { NEVER_ACCEPTED } from './defaults.ts';
-import { expire } from './expire.ts';
-import { type RefreshParts, refreshAccount } from './refresh.ts';
+import { expire, type RefreshParts, refreshAccount } from './refresh.ts';
 import type { AccountRow } from './rows.ts';
 
 export type CredentialSourceParts = RefreshParts & Parts<'apps'>;
@@ -22,6 +21,8 @@ interface Opened {
   credential: Credential;
   canRefresh: boolean;
 }
+
+type OpenedAccount = Opened & { account: AccountRow };
 
 /** By ciphertext, so an entry is never out of date. Decrypting and building a scrubber cost a tenth of a call. */
 const recentlyOpened = new LRUCache<string, Opened>({ max: 1000, ttl: MINUTE, ttlAutopurge: true });
@@ -74,11 +75,7 @@ export function credentialSourceOf(
   };
 }
 
-function open(
-  { accounts }: Parts<'accounts'>,
-  toolkit: Toolkit,
-  account: AccountRow,
-): Opened & { account: AccountRow } {
+function open({ accounts }: Parts<'accounts'>, toolkit: Toolkit, account: AccountRow): OpenedAccount {
   const key = `${account.id} ${account.sealed_credential}`;
   let opened = recentlyOpened.get(key);
   if (!opened) {

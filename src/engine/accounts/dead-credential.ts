@@ -34,15 +34,12 @@ async function check(
   account: AccountRow,
   refusal: AppReply,
 ): Promise<boolean> {
-  const values = parts.accounts.valuesOf(account);
-  const asAccount = parts.apps.connect(
-    toolkit,
-    fixedCredential(methodOf(toolkit, account.auth_scheme), values),
-  );
+  const asAccount = appAs(parts, toolkit, account);
   if (toolkit.identify) return (await askWhose(toolkit, asAccount)).is === 'rejected';
 
   // The app has no request that names the account, so a few plain reads stand in for one.
   if (ABOUT_RIGHTS.test(wordsOf(refusal))) return false;
+  const values = parts.accounts.valuesOf(account);
   const asNobody = parts.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
   const doubts = await Promise.all(
     plainReadsOf(toolkit).map(async (tool) => {
@@ -53,6 +50,12 @@ async function check(
     }),
   );
   return !doubts.includes(true);
+}
+
+/** Sends the stored credential as it is, and never refreshes or expires the account. */
+export function appAs(parts: Parts<'accounts' | 'apps'>, toolkit: Toolkit, account: AccountRow): App {
+  const source = fixedCredential(methodOf(toolkit, account.auth_scheme), parts.accounts.valuesOf(account));
+  return parts.apps.connect(toolkit, source);
 }
 
 function plainReadsOf({ tools }: Toolkit): Tool[] {

@@ -1,4 +1,5 @@
 import { type Database, lock } from '../../base/database/database.ts';
+import { findRow, updateRows } from '../queries.ts';
 import type { AccountRow } from './rows.ts';
 
 // A default is stored, so that who a call acts as changes only when a person changes it. There is one among a user's
@@ -13,13 +14,11 @@ const GROUPS = [
 ] as const;
 
 type Group = (typeof GROUPS)[number];
+export type UserColumns = Pick<AccountRow, 'workspace_id' | 'user_id'>;
 
 /** Whoever changes a user's defaults or aliases takes this first, before any account's row. */
-export function lockAccountsOf(
-  trx: Database,
-  { workspace_id, user_id }: Pick<AccountRow, 'workspace_id' | 'user_id'>,
-): Promise<void> {
-  return lock(trx, `accounts/${workspace_id}/${user_id}`);
+export function lockAccountsOf(trx: Database, user: UserColumns): Promise<void> {
+  return lock(trx, `accounts/${user.workspace_id}/${user.user_id}`);
 }
 
 export async function makeDefault(trx: Database, account: AccountRow): Promise<void> {
@@ -30,11 +29,7 @@ export async function makeDefault(trx: Database, account: AccountRow): Promise<v
 export async function offerAsDefault(trx: Database, account: AccountRow): Promise<AccountRow> {
   const offered = { ...account };
   for (const group of GROUPS) {
-    const present = await trx
-      .selectFrom('accounts')
-      .selectAll()
-      .where((row) => row.and(defaultIn(group, account)))
-      .executeTakeFirst();
+    const present = await findRow(trx, 'accounts', defaultIn(group, account));
     if (present && !succeeds(account, present)) continue;
     await move(trx, group, account);
     offered[group.flag] = 1;
@@ -55,12 +50,8 @@ function succeeds(account: AccountRow, present: AccountRow): boolean {
 }
 
 async function move(trx: Database, group: Group, to: AccountRow): Promise<void> {
-  const accounts = trx.updateTable('accounts');
-  await accounts
-    .set(group.flag, 0)
-    .where((row) => row.and(defaultIn(group, to)))
-    .execute();
-  await accounts.set(group.flag, 1).where('id', '=', to.id).execute();
+  await updateRows(trx, 'accounts', defaultIn(group, to), { [group.flag]: 0 });
+  await updateRows(trx, 'accounts', { id: to.id }, { [group.flag]: 1 });
 }
 
 function defaultIn({ flag, column }: Group, account: AccountRow): Partial<AccountRow> {

@@ -6,7 +6,8 @@ import { type App, AppRefusal, type AppReply } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Connection } from './accounts.ts';
 import { directionsOf } from './auth/methods.ts';
-import { CHECK_MS, type Way } from './connect.ts';
+import type { ConnectOption } from './auth/oauth-app.ts';
+import { CHECK_MS } from './connect.ts';
 
 /** What an app made of a credential. */
 export type Verdict =
@@ -20,7 +21,7 @@ export type Identified = Connection & { verdict: Verdict };
 /** Asks the app whose credential it is. Only a plain rejection refuses it: a valid one may lack the right to say. */
 export async function identified(
   parts: Parts<'apps'>,
-  { toolkit, method }: Way,
+  { toolkit, method }: ConnectOption,
   connection: Connection,
 ): Promise<Identified> {
   const isPasted = 'directions' in method;
@@ -67,11 +68,8 @@ export async function verdictOf(
       const { status } = error.reply;
       // Some apps, such as Dropbox, answer a missing scope with 401 too.
       if (status === 401 && !/scope/i.test(wordsOf(error.reply))) return { is: 'rejected' };
-      return {
-        is: 'unknown',
-        why: `${name} answered ${status}.`,
-        mayPass: status >= 500 || error.waitMs !== undefined,
-      };
+      const mayPass = status >= 500 || error.waitMs !== undefined;
+      return { is: 'unknown', why: `${name} answered ${status}.`, mayPass };
     },
   );
   return Promise.race([answered, late.promise]).finally(() => clearTimeout(timer));

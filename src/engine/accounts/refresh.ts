@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { durably } from '../../base/database/database.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
 import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials/oauth.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
+import { enqueue } from '../../webhooks/outbox.ts';
+import { findRow, updateRows } from '../queries.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
-import { oauthAppOf } from './auth/oauth-app.ts';
+import { type OAuthAppParts, oauthAppOf } from './auth/oauth-app.ts';
 import { howToConnect, lapsedError } from './connect-advice.ts';
-import { expire } from './expire.ts';
 import { type RevokeParts, revokeAtProvider } from './revoke.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
@@ -45,11 +47,7 @@ export function refreshAccount(
 async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: AccountRow): Promise<AccountRow> {
   let lateSince: number | undefined;
   for (;;) {
-    const account = await parts.db
-      .selectFrom('accounts')
-      .selectAll()
-      .where('id', '=', stale.id)
-      .executeTakeFirst();
+    const account = await findRow(parts.db, 'accounts', { id: stale.id });
     if (!account) {
       throw new TollgateError(
         'no_connected_account',
@@ -74,30 +72,24 @@ async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: Accou
 }
 
 /** Whether another server that still lives has claimed the refresh. A dead one's claim is taken over at once. */
-export async function isClaimed(
-  { instance }: Parts<'instance'>,
-  { refreshing_by }: AccountRow,
-): Promise<boolean> {
+export async function isClaimed({ instance }: Parts<'instance'>, account: AccountRow): Promise<boolean> {
+  const { refreshing_by } = account;
   if (refreshing_by === null || refreshing_by === instance.id) return false;
   return (await instance.findLive(refreshing_by)) !== undefined;
 }
 
 /** False if another server got in between. The claim is stored before the token is sent, so a crash leaves word of it. */
-async function claim(
+function claim(
   { db, clock, instance }: Parts<'db' | 'clock' | 'instance'>,
   account: AccountRow,
 ): Promise<boolean> {
   const { id, credential_version, refreshing_by, refreshing_until, refresh_sent_at } = account;
-  const { numUpdatedRows } = await db
-    .updateTable('accounts')
-    .set({
-      refreshing_by: instance.id,
-      refreshing_until: clock.now() + CLAIM_MS,
-      refresh_sent_at: refresh_sent_at ?? clock.now(),
-    })
-    .where((row) => row.and({ id, credential_version, status: 'ACTIVE', refreshing_by, refreshing_until }))
-    .executeTakeFirst();
-  return numUpdatedRows > 0;
+  const unchanged = { id, credential_version, status: 'ACTIVE', refreshing_by, refreshing_until } as const;
+  return updateRows(db, 'accounts', unchanged, {
+    refreshing_by: instance.id,
+    refreshing_until: clock.now() + CLAIM_MS,
+    refresh_sent_at: refresh_sent_at ?? clock.now(),
+  });
 }
 
 /** Each write is on condition that the credential is still the one that was claimed. */
@@ -139,18 +131,14 @@ async function refresh(
   const stored = await retryWrite(() => accounts.update(claimed, renewed));
   if (stored) return;
   // Disconnected meanwhile: these tokens would otherwise live on, with nobody to revoke them.
-  const present = await parts.db
-    .selectFrom('accounts')
-    .select('status')
-    .where('id', '=', account.id)
-    .executeTakeFirst();
+  const present = await findRow(parts.db, 'accounts', { id: account.id });
   if ((present?.status ?? 'REVOKED') === 'REVOKED')
     await revokeAtProvider(parts, { ...account, sealed_credential }, config);
 }
 
 /** The new tokens, or why there will never be any. Throws on a failure that may pass. */
 async function newTokens(
-  parts: Parts<'authConfigs' | 'limits' | 'operatorAuth' | 'outbound'>,
+  parts: OAuthAppParts,
   toolkit: Toolkit,
   config: AuthConfigRow,
   account: AccountRow,
@@ -170,4 +158,25 @@ async function newTokens(
     if (isFinal) return `${toolkit.name} refused to renew its token (${error.reason}).`;
     throw error;
   }
+}
+
+/** Marks an account as expired and tells its webhooks, unless it has got another credential meanwhile. */
+export async function expire(
+  parts: Parts<'db' | 'clock' | 'expiryMessageOf'>,
+  account: AccountRow,
+  status_reason: string,
+): Promise<void> {
+  const { id, credential_version } = account;
+  const now = parts.clock.now();
+  const changes = { status: 'EXPIRED', status_reason, ...NOT_REFRESHING, updated_at: now } as const;
+  const message = await parts.expiryMessageOf({ ...account, ...changes });
+  await durably(parts.db, async (trx) => {
+    const isExpired = await updateRows(
+      trx,
+      'accounts',
+      { id, credential_version, status: 'ACTIVE' },
+      changes,
+    );
+    if (isExpired) await enqueue(trx, message, now);
+  });
 }

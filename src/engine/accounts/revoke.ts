@@ -2,12 +2,10 @@ import pMap, { pMapSkip } from 'p-map';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import { revokeTokens } from '../../credentials/oauth.ts';
-import { oauthAppOf } from './auth/oauth-app.ts';
+import { type OAuthAppParts, oauthAppOf } from './auth/oauth-app.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
-export type RevokeParts = Parts<
-  'db' | 'accounts' | 'authConfigs' | 'catalogs' | 'limits' | 'log' | 'operatorAuth' | 'outbound'
->;
+export type RevokeParts = OAuthAppParts & Parts<'db' | 'accounts' | 'catalogs' | 'log'>;
 
 export const REVOCATIONS_AT_ONCE = 8;
 

@@ -3,6 +3,7 @@ import { sweep } from '../../base/database/batches.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { type Chore, PRUNING } from '../../base/work/chores.ts';
+import { findRow } from '../queries.ts';
 import { noteLostCalls, noteNeverRan } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
 
@@ -17,12 +18,8 @@ export interface Decision {
   reason: string | null;
 }
 
-export async function getApproval(
-  { db }: Parts<'db'>,
-  workspaceId: string,
-  id: string,
-): Promise<ApprovalRow> {
-  const approval = await db.selectFrom('approvals').selectAll().where('id', '=', id).executeTakeFirst();
+export async function getApproval(parts: Parts<'db'>, workspaceId: string, id: string): Promise<ApprovalRow> {
+  const approval = await findRow(parts.db, 'approvals', { id });
   if (approval?.workspace_id !== workspaceId) throw notFound('approval', id);
   return approval;
 }
@@ -53,7 +50,9 @@ export async function decide(
   );
 }
 
-export const approvalChores: Chore<Parts<'db' | 'approvalJournal' | 'clock' | 'retention'>>[] = [
+type ChoreParts = Parts<'db' | 'approvalJournal' | 'clock' | 'retention'>;
+
+export const approvalChores: Chore<ChoreParts>[] = [
   { name: 'engine', until: 'stopping', run: expireApprovals },
   { ...PRUNING, run: pruneApprovals },
 ];
@@ -83,10 +82,7 @@ export async function expireApprovals(parts: Parts<'db' | 'approvalJournal' | 'c
   }
 }
 
-async function pruneApprovals(
-  { db, clock, retention }: Parts<'db' | 'clock' | 'retention'>,
-  until: AbortSignal,
-): Promise<void> {
+async function pruneApprovals({ db, clock, retention }: ChoreParts, until: AbortSignal): Promise<void> {
   if (retention.approval_days === undefined) return;
   // Counted from its expiry, since one that a refused call gave back may be used again until then.
   const cutoff = daysAgo(clock, retention.approval_days);

@@ -5,6 +5,7 @@ import { digest, newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
 import { holderOf } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
+import { findRow, updateRows } from '../queries.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { approvalTopic, getApproval } from './approvals.ts';
 import { canonical, sealArguments } from './arguments.ts';
@@ -25,12 +26,9 @@ interface Wish {
 /** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
 export async function awaitApproval(parts: AskParts, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
   let approval = await findOrAsk(parts, session, wish);
-  const patience = AbortSignal.timeout(Math.ceil(parts.limits.approval_wait_seconds * SECOND));
-  const hungUp = session.request?.signal ?? patience;
-  for await (const _ of parts.notifier.watch(
-    approvalTopic(approval.id),
-    AbortSignal.any([patience, hungUp]),
-  )) {
+  const timeout = AbortSignal.timeout(Math.ceil(parts.limits.approval_wait_seconds * SECOND));
+  const until = AbortSignal.any([timeout, session.request?.signal ?? timeout]);
+  for await (const _ of parts.notifier.watch(approvalTopic(approval.id), until)) {
     approval = await getApproval(parts, session.workspaceId, approval.id);
     if (approval.status !== 'pending') break;
   }
@@ -86,11 +84,8 @@ export async function giveBack(
       .select('id')
       .where('open_for', '=', open_for)
       .executeTakeFirst();
-    await trx
-      .updateTable('approvals')
-      .set({ open_for: newer ? null : open_for, used_at: null, outcome: 'waiting' })
-      .where('id', '=', id)
-      .execute();
+    const reopened = { open_for: newer ? null : open_for, used_at: null, outcome: 'waiting' } as const;
+    await updateRows(trx, 'approvals', { id }, reopened);
     return newer !== undefined;
   });
   await (isAskedAgain ? noteNeverRan : noteObstacle)(parts, { ...approval, problem: null }, refusal);
@@ -102,11 +97,7 @@ async function findOrAsk(parts: AskParts, session: ToolSession, wish: Wish): Pro
   const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));
   const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
   for (;;) {
-    const known = await db
-      .selectFrom('approvals')
-      .selectAll()
-      .where('open_for', '=', open_for)
-      .executeTakeFirst();
+    const known = await findRow(db, 'approvals', { open_for });
     if (known) return known;
     const id = newId('apr');
     const asked = await parts.approvalJournal.record(subject, 'approval.requested', async (trx, run_id) => {

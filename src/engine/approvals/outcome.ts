@@ -7,6 +7,8 @@ import type { ApprovalRow } from './rows.ts';
 
 // An approval is only leave to run. These record what then became of the call.
 
+type OutcomeParts = Parts<'approvalJournal' | 'clock'>;
+
 /** An app's error can quote a whole reply. */
 const MESSAGE_LENGTH = 1000;
 /** Longer than any app is waited for. Should an answer come after all, it is still recorded. */
@@ -18,18 +20,14 @@ interface Cause {
 }
 
 /** Says why an approved call has not run yet. It may still, so the approval stays open. */
-export async function noteObstacle(
-  parts: Parts<'approvalJournal' | 'clock'>,
-  approval: ApprovalRow,
-  cause: Cause,
-): Promise<void> {
+export async function noteObstacle(parts: OutcomeParts, approval: ApprovalRow, cause: Cause): Promise<void> {
   if (problemIn(approval.problem)?.code === cause.code) return;
   await announce(parts, approval, 'waiting', { outcome: 'waiting', cause });
 }
 
 /** Records how a call that was sent went. */
 export async function noteResult(
-  parts: Parts<'approvalJournal' | 'clock' | 'log'>,
+  parts: OutcomeParts & Parts<'log'>,
   approval: ApprovalRow,
   result: unknown,
 ): Promise<void> {
@@ -42,16 +40,12 @@ export async function noteResult(
 }
 
 /** Closes an approval that was given and never used. */
-export function noteNeverRan(
-  parts: Parts<'approvalJournal' | 'clock'>,
-  approval: Subject,
-  cause: Cause,
-): Promise<void> {
+export function noteNeverRan(parts: OutcomeParts, approval: Subject, cause: Cause): Promise<void> {
   return announce(parts, approval, 'waiting', { outcome: 'not_run', cause });
 }
 
 /** Gives up on the calls whose server died while the app had them. */
-export async function noteLostCalls(parts: Parts<'db' | 'approvalJournal' | 'clock'>): Promise<void> {
+export async function noteLostCalls(parts: OutcomeParts & Parts<'db'>): Promise<void> {
   const lost = await parts.db
     .selectFrom('approvals')
     .select(['id', 'workspace_id', 'owner_id'])
@@ -73,7 +67,7 @@ interface Change {
 }
 
 async function announce(
-  { approvalJournal, clock }: Parts<'approvalJournal' | 'clock'>,
+  { approvalJournal, clock }: OutcomeParts,
   approval: Subject,
   onlyFrom: ApprovalRow['outcome'] | undefined,
   { outcome, cause }: Change,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { didYouMean } from '../../base/nearest.ts';
+import { didYouMean, nearest } from '../../base/nearest.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
@@ -12,6 +12,8 @@ export interface CatalogEntry {
 const MAX_TOOLKIT_SLUG = 64;
 
 const entriesBySlug = new WeakMap<Toolkit, Map<string, CatalogEntry>>();
+
+type IsAllowed = (entry: CatalogEntry) => boolean;
 
 /** A toolkit's entries, which are the same objects each time. They are loaded on first use. */
 export function entriesOf(toolkit: Toolkit): Map<string, CatalogEntry> {
@@ -41,6 +43,10 @@ export class Catalog {
     return this.parent ? [...this.parent.toolkits, ...this.own] : this.own;
   }
 
+  get toolkitSlugs(): string[] {
+    return this.toolkits.map(({ slug }) => slug);
+  }
+
   findToolkit(slug: string): Toolkit | undefined {
     return this.parent?.findToolkit(slug) ?? this.#ownBySlug.get(slug.toLowerCase());
   }
@@ -68,10 +74,7 @@ export class Catalog {
   toolkit(slug: string, param?: string): Toolkit {
     const toolkit = this.findToolkit(slug);
     if (toolkit) return toolkit;
-    const hint = didYouMean(
-      slug,
-      this.toolkits.map((each) => each.slug),
-    );
+    const hint = didYouMean(slug, this.toolkitSlugs);
     const place = param ? `${param}: ` : '';
     throw new TollgateError('unknown_toolkit', `${place}There is no toolkit "${slug}".${hint}`, { param });
   }
@@ -87,3 +90,31 @@ export class Catalog {
 }
 
 export const slugArgument = z.string().min(1).max(256);
+
+/** The slugs most like `slug`, from the toolkit that it begins with or else from the one that is nearest. */
+export function similarTools(
+  catalog: Catalog,
+  slug: string,
+  count: number,
+  isAllowed: IsAllowed = () => true,
+): string[] {
+  const prefixed = catalog.toolkitsPrefixing(slug);
+  const guessed = (): string[] => nearest(slug.split('_')[0] ?? '', catalog.toolkitSlugs, 1);
+  const toolkits = prefixed.length > 0 ? prefixed : guessed().map((each) => catalog.toolkit(each));
+  const entries = toolkits.flatMap((toolkit) => [...entriesOf(toolkit).values()].filter(isAllowed));
+  const slugs = entries.map(({ tool }) => tool.slug);
+  return nearest(slug, slugs, count);
+}
+
+export function unknownTool(catalog: Catalog, slug: string, isAllowed?: IsAllowed): TollgateError {
+  const [best] = similarTools(catalog, slug, 1, isAllowed);
+  const hint = best ? ` Did you mean "${best}"?` : '';
+  return new TollgateError('unknown_tool', `There is no tool "${slug}".${hint}`);
+}
+
+/** `param` is the setting that named the tool, for the error. */
+export function toolInSetting(catalog: Catalog, slug: string, param: string): CatalogEntry {
+  const entry = catalog.findTool(slug);
+  if (entry) return entry;
+  throw new TollgateError('unknown_tool', `${param}: ${unknownTool(catalog, slug).message}`, { param });
+}

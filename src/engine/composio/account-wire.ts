@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
-import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
-import { type Link, linksOf } from '../accounts/links/links.ts';
+import { type Link, type LinkParts, linksOf } from '../accounts/links/links.ts';
 import type { AccountRow, AuthConfigRow } from '../accounts/rows.ts';
 
 /** The SDK drops the state of an account that lacks these. */
@@ -56,10 +55,7 @@ export function presentLink({ token, url, expiresAt, account }: Link): z.infer<t
   };
 }
 
-export async function presentAccounts(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
-  accounts: AccountRow[],
-): Promise<ConnectedAccount[]> {
+export async function presentAccounts(parts: LinkParts, accounts: AccountRow[]): Promise<ConnectedAccount[]> {
   if (accounts.length === 0) return [];
   const configIds = [...new Set(accounts.map(({ auth_config_id }) => auth_config_id))];
   const configs = await parts.db
@@ -67,17 +63,12 @@ export async function presentAccounts(
     .selectAll()
     .where('id', 'in', configIds)
     .execute();
-  const links = await linksOf(
-    parts,
-    accounts.filter(({ status }) => status === 'INITIATED'),
-  );
-  return accounts.map((account) =>
-    present(
-      account,
-      configs.find(({ id }) => id === account.auth_config_id),
-      links.find((link) => link.account === account)?.url,
-    ),
-  );
+  const waiting = accounts.filter(({ status }) => status === 'INITIATED');
+  const links = await linksOf(parts, waiting);
+  return accounts.map((account) => {
+    const config = configs.find(({ id }) => id === account.auth_config_id);
+    return present(account, config, links.find((link) => link.account === account)?.url);
+  });
 }
 
 function present(account: AccountRow, config: AuthConfigRow | undefined, redirectUrl = ''): ConnectedAccount {

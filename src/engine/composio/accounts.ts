@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import { hideTexts } from '../../credentials/secret.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
+import { userOf } from '../accounts/accounts.ts';
 import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { connectionFrom } from '../accounts/connect.ts';
 import { dropLinks, issueLink } from '../accounts/links/links.ts';
@@ -24,7 +24,7 @@ import {
   presentLink,
 } from './account-wire.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
-import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
+import { adminRoute, flagParam, listParam, nullsAllowed, userId } from './wire.ts';
 
 type AccountRouteParts = RevokeParts & NewLinkParts;
 
@@ -68,12 +68,11 @@ export function accountRoutes(parts: AccountRouteParts) {
     (await presentAccounts(parts, [account]))[0] as ConnectedAccount;
 
   return [
-    route({
+    adminRoute({
       method: 'POST',
       path: '/connected_accounts/link',
       name: 'createConnectLink',
       summary: 'Make a Connect Link for a user',
-      keys: ADMINS,
       body: nullsAllowed(
         z.object({ ...linkFields, auth_config_id: z.string(), scopes: scopesSchema.optional() }),
       ),
@@ -83,21 +82,15 @@ export function accountRoutes(parts: AccountRouteParts) {
         const config = await authConfigs.get(workspaceId, body.auth_config_id);
         const toolkit = (await catalogs.of(workspaceId)).toolkit(config.toolkit);
         const user = { workspaceId, userId: body.user_id };
-        return presentLink(
-          await newLink(parts, user, toolkit, config, {
-            ...body,
-            asker: askerFor(user),
-            callbackUrl: body.callback_url,
-          }),
-        );
+        const terms = { ...body, asker: askerFor(user), callbackUrl: body.callback_url };
+        return presentLink(await newLink(parts, user, toolkit, config, terms));
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/connected_accounts',
       name: 'createConnectedAccount',
       summary: 'Make an account: from the credential in `state`, or else with a Connect Link',
-      keys: ADMINS,
       body: nullsAllowed(createSchema),
       status: 201,
       reply: z.looseObject({ id: z.string(), status: z.string(), redirect_url: z.string().nullable() }),
@@ -107,12 +100,11 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { id, status, redirect_url, redirect_uri: redirect_url, connectionData: state };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/connected_accounts',
       name: 'listConnectedAccounts',
       summary: "List every user's accounts",
-      keys: ADMINS,
       query: listParams,
       reply: pageOf(accountSchema),
       async handle({ caller, query }) {
@@ -136,21 +128,19 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { ...page, items: await presentAccounts(parts, page.items) };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/connected_accounts/{id}',
       name: 'getConnectedAccount',
       summary: 'Show an account, without its credential',
-      keys: ADMINS,
       reply: accountSchema,
       handle: async ({ caller, params }) => present(await accounts.get(caller, params.id)),
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/connected_accounts/{id}',
       name: 'renameConnectedAccount',
       summary: "Change an account's alias, or make it its user's default for the toolkit",
-      keys: ADMINS,
       body: z.strictObject({
         alias: z.union([z.literal(''), displayName]).nullish(),
         is_default: z.literal(true, 'can only be true. Make another account the default instead.').optional(),
@@ -163,12 +153,11 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { success: true, id: account.id, status: account.status };
       },
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/connected_accounts/{id}/status',
       name: 'switchConnectedAccount',
       summary: 'Enable or disable an account',
-      keys: ADMINS,
       body: z.object({ enabled: z.boolean() }),
       reply: successSchema,
       async handle({ caller, params, body }) {
@@ -182,31 +171,27 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { success: true };
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/connected_accounts/{id}/refresh',
       name: 'reconnectAccount',
       summary: 'Make a Connect Link that gives an account a new credential',
-      keys: ADMINS,
       query: z.object({ redirect_url: callbackUrl.optional() }),
       body: nullsAllowed(z.object({ redirect_url: callbackUrl.optional() })),
       reply: z.object({ id: z.string(), status: z.string(), redirect_url: z.string() }),
       async handle({ caller, params, query, body }) {
         const known = await accounts.get(caller, params.id);
-        const asker = askerFor({ workspaceId: caller.workspaceId, userId: known.user_id });
-        const { account, url } = await issueLink(parts, known, {
-          asker,
-          callbackUrl: query.redirect_url ?? body.redirect_url,
-        });
+        const asker = askerFor(userOf(known));
+        const callbackUrl = query.redirect_url ?? body.redirect_url;
+        const { account, url } = await issueLink(parts, known, { asker, callbackUrl });
         return { id: account.id, status: account.status, redirect_url: url };
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/connected_accounts/{id}/revoke',
       name: 'revokeConnectedAccount',
       summary: "Revoke an account's tokens at the provider, and keep its record",
-      keys: ADMINS,
       reply: z.object({
         revoked_tokens: z.array(z.string()),
         connected_account: z.object({ id: z.string(), status: z.string() }),
@@ -216,12 +201,11 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { revoked_tokens, connected_account: { id: params.id, status: 'REVOKED' } };
       },
     }),
-    route({
+    adminRoute({
       method: 'DELETE',
       path: '/connected_accounts/{id}',
       name: 'deleteConnectedAccount',
       summary: 'Delete an account. As in Composio, its tokens are revoked only if `revoke_on_delete` is set',
-      keys: ADMINS,
       query: z.object({ revoke_on_delete: flagParam }),
       reply: successSchema,
       async handle({ caller, params, query }) {
@@ -251,22 +235,13 @@ async function create(
       ? 'access_token' in val
       : connection.state !== undefined || needsNoAccount(toolkit);
   if (!hasCredential) {
-    return (
-      await newLink(parts, user, toolkit, config, {
-        asker: askerFor(user),
-        alias,
-        callbackUrl: connection.callback_url,
-      })
-    ).account;
+    const terms = { asker: askerFor(user), alias, callbackUrl: connection.callback_url };
+    return (await newLink(parts, user, toolkit, config, terms)).account;
   }
   requireEnabled(config);
   const method = methodOf(toolkit, authScheme, 'connection.state.authScheme');
-  return parts.accounts.add(
-    user,
-    config,
-    alias,
-    await connectionFrom(parts, { toolkit, config, method }, val),
-  );
+  const connected = await connectionFrom(parts, { toolkit, config, method }, val);
+  return parts.accounts.add(user, config, alias, connected);
 }
 
 async function revoke(parts: AccountRouteParts, account: AccountRow): Promise<string[]> {

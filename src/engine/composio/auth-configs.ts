@@ -8,10 +8,9 @@ import { unsupported } from '../../base/validation.ts';
 import { displayName } from '../../base/wire.ts';
 import type { OAuthClient } from '../../credentials/credential.ts';
 import { pastedSecret } from '../../credentials/secret.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import { holderOf } from '../accounts/accounts.ts';
 import type { AuthConfigChanges } from '../accounts/auth/auth-configs.ts';
-import { hasTenants } from '../accounts/auth/tenant.ts';
+import { hasTenants } from '../accounts/auth/methods.ts';
 import { scopesSchema } from '../accounts/links/new-link.ts';
 import { redirectUriOf } from '../accounts/links/oauth-flow.ts';
 import { type RevokeParts, removeAuthConfig } from '../accounts/revoke.ts';
@@ -19,9 +18,8 @@ import type { AuthConfigRow } from '../accounts/rows.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { tenantSchema } from '../toolkit/settings.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { pagedRows, pageOf, pageParams } from './pages.ts';
-import { totalOf } from './totals.ts';
-import { flagParam, listParam, nullsAllowed } from './wire.ts';
+import { pagedRows, pageOf, pageParams, totalOf } from './pages.ts';
+import { adminRoute, flagParam, listParam, nullsAllowed } from './wire.ts';
 
 type AuthConfigRouteParts = RevokeParts & Parts<'publicUrl'>;
 
@@ -62,6 +60,8 @@ const changesSchema = z.object({
   proxy_config: unsupported('Set an upstream proxy under [outbound] in tollgate.toml.'),
 });
 
+type Written = z.output<typeof changesSchema>;
+
 const createSchema = z.object({
   toolkit: z.object({ slug: z.string() }),
   auth_config: changesSchema
@@ -96,7 +96,7 @@ const authConfigSchema = z
 
 const successSchema = z.object({ success: z.boolean() });
 
-const removalSchema = z.object({
+const removalSchema = successSchema.extend({
   accounts_deleted: z.int(),
   accounts_revoked: z.int(),
   not_revoked: z
@@ -114,12 +114,11 @@ const removalSchema = z.object({
 export function authConfigRoutes(parts: AuthConfigRouteParts) {
   const { authConfigs, catalogs } = parts;
   return [
-    route({
+    adminRoute({
       method: 'POST',
       path: '/auth_configs',
       name: 'createAuthConfig',
       summary: "Make a way to connect a toolkit: the operator's, or with an OAuth app of the workspace's own",
-      keys: ADMINS,
       body: nullsAllowed(createSchema),
       status: 201,
       reply: z.object({ toolkit: z.object({ slug: z.string() }), auth_config: authConfigSchema }),
@@ -138,12 +137,11 @@ export function authConfigRoutes(parts: AuthConfigRouteParts) {
         return { toolkit: { slug: toolkit.slug }, auth_config: await present(parts, config) };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/auth_configs',
       name: 'listAuthConfigs',
       summary: 'List auth configs, newest first',
-      keys: ADMINS,
       query: pageParams.extend({
         toolkit_slug: listParam,
         is_composio_managed: flagParam,
@@ -156,17 +154,12 @@ export function authConfigRoutes(parts: AuthConfigRouteParts) {
         // As SQL's lower() does, which leaves all but ASCII letters alone.
         const lowered = search.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
         const pattern = `%${lowered.replace(/[!%_]/g, '!$&')}%`;
+        const toolkits = toolkit_slug.map((slug) => slug.toLowerCase());
         const rows = parts.db
           .selectFrom('auth_configs')
           .selectAll()
           .where('workspace_id', '=', caller.workspaceId)
-          .$if(toolkit_slug.length > 0, (some) =>
-            some.where(
-              'toolkit',
-              'in',
-              toolkit_slug.map((slug) => slug.toLowerCase()),
-            ),
-          )
+          .$if(toolkits.length > 0, (some) => some.where('toolkit', 'in', toolkits))
           .$if(isManaged !== undefined, (some) => some.where('is_managed', '=', isManaged ? 1 : 0))
           .$if(!show_disabled, (some) => some.where('is_enabled', '=', 1))
           .where((row) =>
@@ -176,22 +169,20 @@ export function authConfigRoutes(parts: AuthConfigRouteParts) {
         return { ...page, items: await Promise.all(page.items.map((config) => present(parts, config))) };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/auth_configs/{id}',
       name: 'getAuthConfig',
       summary: 'Show an auth config, without its secret',
-      keys: ADMINS,
       reply: authConfigSchema,
       handle: async ({ caller, params }) =>
         present(parts, await authConfigs.get(caller.workspaceId, params.id)),
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/auth_configs/{id}',
       name: 'updateAuthConfig',
       summary: 'Change the name, the scopes or the OAuth app of an auth config',
-      keys: ADMINS,
       body: nullsAllowed(changesSchema),
       reply: successSchema,
       async handle({ caller: { workspaceId }, params, body }) {
@@ -205,12 +196,11 @@ export function authConfigRoutes(parts: AuthConfigRouteParts) {
         return { success: true };
       },
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/auth_configs/{id}/{status}',
       name: 'switchAuthConfig',
       summary: 'Set an auth config ENABLED or DISABLED. The accounts of a disabled one run nothing',
-      keys: ADMINS,
       reply: successSchema,
       async handle({ caller, params: { id, status } }) {
         const config = await authConfigs.get(caller.workspaceId, id);
@@ -219,40 +209,29 @@ export function authConfigRoutes(parts: AuthConfigRouteParts) {
         return { success: true };
       },
     }),
-    route({
+    adminRoute({
       method: 'DELETE',
       path: '/auth_configs/{id}',
       name: 'deleteAuthConfig',
       summary: 'Delete an auth config, with its accounts, and revoke their tokens',
-      keys: ADMINS,
-      reply: successSchema.extend(removalSchema.shape),
+      reply: removalSchema,
       async handle({ caller, params }) {
         const removed = await removeAuthConfig(parts, await authConfigs.get(caller.workspaceId, params.id));
         return {
           success: true,
           accounts_deleted: removed.length,
           accounts_revoked: removed.filter(({ tokens }) => tokens.length > 0).length,
-          not_revoked: removed.flatMap(({ account, problem }) =>
-            problem
-              ? {
-                  account_id: account.id,
-                  user_id: account.user_id,
-                  user_name: holderOf(account) ?? null,
-                  message: problem,
-                }
-              : [],
-          ),
+          not_revoked: removed.flatMap(({ account, problem: message }) => {
+            const user_name = holderOf(account) ?? null;
+            return message ? { account_id: account.id, user_id: account.user_id, user_name, message } : [];
+          }),
         };
       },
     }),
   ];
 }
 
-function checkCredentials(
-  parts: Parts<'publicUrl'>,
-  toolkit: Toolkit,
-  { credentials }: z.output<typeof changesSchema>,
-): void {
+function checkCredentials(parts: Parts<'publicUrl'>, toolkit: Toolkit, { credentials }: Written): void {
   if (credentials?.tenant && !hasTenants(toolkit))
     throw invalidField('credentials.tenant', `has no effect: ${toolkit.name} has no tenants. Remove it.`);
   const own = redirectUriOf(parts, toolkit.slug);
@@ -262,7 +241,7 @@ function checkCredentials(
 
 function changesOf(
   catalog: Catalog,
-  written: z.output<typeof changesSchema>,
+  written: Written,
   isManaged: boolean,
   old?: OAuthClient,
 ): AuthConfigChanges {

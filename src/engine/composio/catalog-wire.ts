@@ -1,17 +1,15 @@
 import { z } from 'zod';
 import type { Parts } from '../../base/parts.ts';
 import type { Field } from '../../credentials/fields.ts';
-import { fieldsOf, needsNoAccount } from '../accounts/auth/methods.ts';
-import { hasTenants } from '../accounts/auth/tenant.ts';
+import { CLIENT_FIELDS, fieldsOf, hasTenants, needsNoAccount } from '../accounts/auth/methods.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { MetaTool } from '../meta-tools/meta-tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { sdkSchemaOf } from './sdk-schema.ts';
+import { jsonObject } from './wire.ts';
 
 /** There is one version of each tool. A caller may name any, since the SDK makes it name one. */
-const VERSION = '00000000_00';
-
-const jsonSchema = z.record(z.string(), z.unknown());
+export const TOOL_VERSION = '00000000_00';
 
 export const toolSchema = z
   .looseObject({
@@ -19,8 +17,8 @@ export const toolSchema = z
     name: z.string(),
     description: z.string(),
     toolkit: z.object({ slug: z.string(), name: z.string(), logo: z.string() }),
-    input_parameters: jsonSchema,
-    output_parameters: jsonSchema,
+    input_parameters: jsonObject,
+    output_parameters: jsonObject,
     no_auth: z.boolean(),
     tags: z.array(z.string()),
     scopes: z.array(z.string()),
@@ -117,8 +115,8 @@ export function presentToolkit(parts: Parts<'operatorAuth'>, toolkit: Toolkit): 
       categories: [categoryOf(toolkit)],
       tools_count: toolkit.toolCount ?? toolkit.tools.length,
       triggers_count: toolkit.triggers?.length ?? 0,
-      version: VERSION,
-      available_versions: [VERSION],
+      version: TOOL_VERSION,
+      available_versions: [TOOL_VERSION],
       created_at: dated,
       updated_at: dated,
     },
@@ -126,10 +124,6 @@ export function presentToolkit(parts: Parts<'operatorAuth'>, toolkit: Toolkit): 
 }
 
 export function authDetailsOf(toolkit: Toolkit): AuthDetails[] {
-  const client: Field[] = [
-    { name: 'client_id', label: 'Client ID', kind: 'text' },
-    { name: 'client_secret', label: 'Client secret', kind: 'secret' },
-  ];
   const scopes: Field = {
     name: 'scopes',
     label: 'Scopes',
@@ -142,7 +136,7 @@ export function authDetailsOf(toolkit: Toolkit): AuthDetails[] {
     mode: method.scheme,
     fields: {
       auth_config_creation: fieldGroup(
-        method.scheme === 'OAUTH2' ? client : [],
+        method.scheme === 'OAUTH2' ? CLIENT_FIELDS : [],
         'scopes' in method ? [scopes, ...tenant] : [],
       ),
       connected_account_initiation: fieldGroup(fieldsOf(toolkit, method), []),
@@ -178,8 +172,8 @@ function commonFacts(
     toolkit: { slug, name, logo: '' },
     // A local tool runs in the caller's process, which knows only its own names.
     input_parameters: isLocal ? tool.inputSchema() : sdkSchemaOf(tool, tool.inputSchema()),
-    version: VERSION,
-    available_versions: [VERSION],
+    version: TOOL_VERSION,
+    available_versions: [TOOL_VERSION],
     is_deprecated: false,
     deprecated: { is_deprecated: false },
   };

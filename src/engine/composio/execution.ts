@@ -1,15 +1,16 @@
+import { ReadableStream } from 'node:stream/web';
 import { z } from 'zod';
 import { SECOND } from '../../base/clock.ts';
-import type { ErrorCode } from '../../base/errors.ts';
-import { TollgateError } from '../../base/errors.ts';
+import { type ErrorCode, TollgateError } from '../../base/errors.ts';
 import { isLarge } from '../../base/large-json/pieces.ts';
-import type { Parts } from '../../base/parts.ts';
-import { holdingReplies } from '../../base/reply-memory.ts';
+import { writeInPieces } from '../../base/large-json/write.ts';
+import { holdingReplies, type ReplyClaim } from '../../base/reply-memory.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolOutcome } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
-import { streamedJson } from './large-reply.ts';
+import type { ResultParts } from '../results/results.ts';
+import { jsonObject } from './wire.ts';
 
 /** Composio's SDKs give up after a minute and send the call again, which would repeat a write. */
 const ANSWER_WITHIN_MS = 55 * SECOND;
@@ -24,9 +25,7 @@ export const executionSchema = z
   })
   .meta({ id: 'Execution' });
 
-export const proxyReplySchema = z
-  .record(z.string(), z.unknown())
-  .describe('{status, headers, data, binary_data?}');
+export const proxyReplySchema = jsonObject.describe('{status, headers, data, binary_data?}');
 
 export async function envelopeOf(outcome: ToolOutcome): Promise<Envelope> {
   return outcome instanceof TollgateError ? failure(outcome) : envelope(await outcome.whole());
@@ -34,16 +33,13 @@ export async function envelopeOf(outcome: ToolOutcome): Promise<Envelope> {
 
 /** For a route that sends to an app: it honours Idempotency-Key, and answers before an SDK would try again. */
 export async function guarded<Reply>(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
+  parts: ResultParts,
   { caller, request, body, params }: { caller: Caller; request: Request; body: unknown; params: unknown },
   work: () => Promise<Reply>,
 ): Promise<Reply | Response> {
   const path = new URL(request.url).pathname.replace(/^\/api\/[^/]+/, '');
-  const call = {
-    workspaceId: caller.workspaceId,
-    key: request.headers.get('idempotency-key'),
-    request: [path, body],
-  };
+  const key = request.headers.get('idempotency-key');
+  const call = { workspaceId: caller.workspaceId, key, request: [path, body] };
   const answer = Promise.withResolvers<Reply | Response>();
   const message =
     'The app has not answered yet. The change may or may not be made: check before repeating it.';
@@ -61,4 +57,35 @@ export async function guarded<Reply>(
     await sent;
   }).catch(answer.reject);
   return answer.promise.finally(() => clearTimeout(timer));
+}
+
+/** JSON that is written as the client reads it. `sent` settles once all has been read, or the client is gone. */
+function streamedJson(
+  value: unknown,
+  left: AbortSignal,
+  claim: ReplyClaim,
+): { response: Response; sent: Promise<void> } {
+  const sent = Promise.withResolvers<void>();
+  const pieces = writeInPieces(value);
+  const body = new ReadableStream<Uint8Array>({
+    start(stream) {
+      const giveUp = (): void => {
+        stream.error(new Error('The client did not read its reply.'));
+        void pieces.return(undefined);
+        sent.resolve();
+      };
+      claim.onOverdue = giveUp;
+      if (left.aborted) sent.resolve();
+      else left.addEventListener('abort', () => sent.resolve());
+    },
+    async pull(stream) {
+      const { done, value: piece } = await pieces.next();
+      if (!done) return stream.enqueue(Buffer.from(piece));
+      sent.resolve();
+      stream.close();
+    },
+    cancel: () => sent.resolve(),
+  });
+  const response = new Response(body, { headers: { 'content-type': 'application/json' } });
+  return { response, sent: sent.promise };
 }

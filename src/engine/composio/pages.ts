@@ -1,9 +1,10 @@
 import type { SelectQueryBuilder } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { SECOND } from '../../base/clock.ts';
 import { type Key, keyOf, type Order, readPage, within } from '../../base/database/pages.ts';
 import { sizeOf } from '../../base/fit.ts';
 import { readJson } from '../../base/json.ts';
-import { totalOf } from './totals.ts';
 
 // Lists in the shape of Composio's API.
 
@@ -42,6 +43,11 @@ export interface Page<Item> {
   current_page: number;
   total_items: number;
 }
+
+const LARGE = 1000;
+
+/** By the query, whose values name the workspace. */
+const largeTotals = new LRUCache<string, number>({ max: 1000, ttl: 10 * SECOND });
 
 export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   const count = z.int();
@@ -132,4 +138,21 @@ function compareKeys(a: Key, b: Key): number {
     if (value !== other) return other !== undefined && value < other ? -1 : 1;
   }
   return a.length - b.length;
+}
+
+/** How many rows `query` finds. Counting reads them all, so a large total is reused for a few seconds. */
+export async function totalOf<Tables, Table extends keyof Tables, Row>(
+  query: SelectQueryBuilder<Tables, Table, Row>,
+): Promise<number> {
+  const counting = query
+    .clearSelect()
+    .clearOrderBy()
+    .select(({ fn }) => fn.countAll().as('total'));
+  const { sql, parameters } = counting.compile();
+  const key = JSON.stringify([sql, parameters]);
+  const known = largeTotals.get(key);
+  if (known !== undefined) return known;
+  const { total } = (await counting.executeTakeFirstOrThrow()) as { total: number };
+  if (total >= LARGE) largeTotals.set(key, total);
+  return total;
 }

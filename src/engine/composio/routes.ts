@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
-import { ADMINS, type Route, route } from '../../tenancy/route.ts';
+import type { Route } from '../../tenancy/route.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { accountRoutes } from './accounts.ts';
 import { authConfigRoutes } from './auth-configs.ts';
@@ -13,6 +13,7 @@ import { instanceRoutes } from './trigger-instances.ts';
 import { streamRoute } from './trigger-stream.ts';
 import { typeRoutes } from './trigger-types.ts';
 import { subscriptionRoutes } from './webhook-subscriptions.ts';
+import { adminRoute } from './wire.ts';
 import { workbenchRoutes } from './workbench-files.ts';
 
 type ComposioRouteParts = MetaToolParts & Parts<'vault'>;
@@ -25,12 +26,11 @@ type Prefixed<Each> =
     ? Route<`${Method} /api/v3.1${Path}`, Query, Body, Reply>
     : never;
 
-const noRealtime = route({
+const noRealtime = adminRoute({
   method: 'GET',
   path: '/internal/sdk/realtime/credentials',
   name: 'getRealtimeCredentials',
   summary: "Always a 404, which tells the SDK's triggers.subscribe what to use instead",
-  keys: ADMINS,
   reply: z.unknown(),
   async handle() {
     throw new TollgateError(

@@ -1,5 +1,5 @@
 import type { Tool, ToolData } from '../toolkit/tool.ts';
-import { pythonNames } from './python-names.ts';
+import { pythonNames } from './sdk-schema.ts';
 
 /** These pass on the arguments as they were written. The first is the SDK's default. */
 const PLAIN_PROVIDERS = ['openai', 'openai_responses', 'anthropic', 'google'];

@@ -3,10 +3,8 @@ import { TollgateError } from '../../base/errors.ts';
 import { fitsIn } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
-import type { Parts } from '../../base/parts.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { askerFor, scopesSchema } from '../accounts/links/new-link.ts';
 import type { AccountRow } from '../accounts/rows.ts';
@@ -24,18 +22,17 @@ import { newLinkIn } from '../tool-sessions/connect-link.ts';
 import { customToolsSchema, withCustomTools } from '../tool-sessions/custom-tools.ts';
 import { allowsToolkit } from '../tool-sessions/filters.ts';
 import { preloadedTools } from '../tool-sessions/preload.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { offloadIfLarge } from '../workbench/preview.ts';
+import { offloadIfLarge, type PreviewParts } from '../workbench/offloads.ts';
 import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
 import { managedSchemesOf, presentTool, toolSchema } from './catalog-wire.ts';
 import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
 import { mentions } from './toolkits.ts';
-import { flagParam, listParam, nullsAllowed } from './wire.ts';
+import { adminRoute, flagParam, jsonObject, listParam, nullsAllowed } from './wire.ts';
 
 const callSchema = z.object({
   arguments: z.looseObject({}).nullish(),
@@ -58,10 +55,8 @@ export function sessionToolRoutes(parts: MetaToolParts) {
     call: SessionCall & { request: Request; body: z.output<typeof callSchema> },
     slug: string,
   ): Promise<z.infer<typeof executionSchema> | Response> {
-    const session = withCustomTools(
-      { ...(await sessionOf(call)), request: call.request },
-      call.body.experimental ?? undefined,
-    );
+    const stored = { ...(await sessionOf(call)), request: call.request };
+    const session = withCustomTools(stored, call.body.experimental ?? undefined);
     return guarded(parts, call, async () => ({
       ...(await run(parts, session, slug, call.body, call.request)),
       log_id: newId('log'),
@@ -69,12 +64,11 @@ export function sessionToolRoutes(parts: MetaToolParts) {
   }
 
   return [
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tool_router/session/{id}/tools',
       name: 'listToolSessionTools',
       summary: 'List the meta tools and the preloaded tools',
-      keys: ADMINS,
       query: pageParams,
       reply: pageOf(toolSchema),
       async handle(call) {
@@ -88,49 +82,41 @@ export function sessionToolRoutes(parts: MetaToolParts) {
         });
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/search',
       name: 'searchToolSession',
       summary: 'Find tools, as COMPOSIO_SEARCH_TOOLS does',
-      keys: ADMINS,
       body: nullsAllowed(z.looseObject({ experimental: customToolsSchema.optional() })),
-      reply: z.record(z.string(), z.unknown()),
-      handle: async (call) =>
-        (
-          await searchTools.run(
-            parts,
-            withCustomTools(await sessionOf(call), call.body.experimental),
-            call.body,
-          )
-        ).data,
+      reply: jsonObject,
+      async handle(call) {
+        const session = withCustomTools(await sessionOf(call), call.body.experimental);
+        return (await searchTools.run(parts, session, call.body)).data;
+      },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/execute',
       name: 'executeInToolSession',
       summary: 'Run an app tool or a meta tool. A failure of the tool is a 200 with `error`',
-      keys: ADMINS,
       body: callSchema.extend({ tool_slug: slugArgument }),
       reply: executionSchema,
       handle: (call) => execute(call, call.body.tool_slug),
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/execute_meta',
       name: 'executeMetaTool',
       summary: 'The same, as older clients ask for it',
-      keys: ADMINS,
       body: callSchema.extend({ slug: slugArgument }),
       reply: executionSchema,
       handle: (call) => execute(call, call.body.slug),
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/proxy_execute',
       name: 'proxyExecuteInToolSession',
       summary: 'Send any request to an app that has no tools or tags filter',
-      keys: ADMINS,
       body: proxyRequestSchema.extend({ toolkit_slug: z.string(), account: z.string().optional() }),
       reply: proxyReplySchema,
       async handle(call) {
@@ -140,12 +126,11 @@ export function sessionToolRoutes(parts: MetaToolParts) {
         );
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/link',
       name: 'linkInToolSession',
       summary: "Make a Connect Link for the tool session's user",
-      keys: ADMINS,
       body: nullsAllowed(
         z.object({
           toolkit: z.string(),
@@ -160,28 +145,21 @@ export function sessionToolRoutes(parts: MetaToolParts) {
       async handle(call) {
         const session = await sessionOf(call);
         const { toolkit, callback_url: callbackUrl, alias, scopes } = call.body;
-        return presentLink(
-          await newLinkIn(parts, session, allowedToolkit(session, toolkit), {
-            asker: askerFor(session),
-            callbackUrl,
-            alias,
-            scopes,
-          }),
-        );
+        const terms = { asker: askerFor(session), callbackUrl, alias, scopes };
+        return presentLink(await newLinkIn(parts, session, allowedToolkit(session, toolkit), terms));
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tool_router/session/{id}/toolkits',
       name: 'listToolSessionToolkits',
       summary: 'List the allowed toolkits, each with the account that it would use',
-      keys: ADMINS,
       query: pageParams.extend({
         toolkits: listParam,
         is_connected: flagParam,
         search: z.string().optional(),
       }),
-      reply: pageOf(z.record(z.string(), z.unknown())),
+      reply: pageOf(jsonObject),
       async handle(call) {
         const session = await sessionOf(call);
         const { toolkits, is_connected, search } = call.query;
@@ -192,14 +170,11 @@ export function sessionToolRoutes(parts: MetaToolParts) {
             defaultAccount(session, toolkit, own) ?? own.find(({ status }) => status === 'ACTIVE') ?? own[0]
           );
         };
-        const found = (
-          toolkits?.flatMap((slug) => session.catalog.findToolkit(slug) ?? []) ?? session.catalog.toolkits
-        )
+        const isConnected = (toolkit: Toolkit): boolean => accountOf(toolkit)?.status === 'ACTIVE';
+        const wanted = toolkits?.flatMap((slug) => session.catalog.findToolkit(slug) ?? []);
+        const found = (wanted ?? session.catalog.toolkits)
           .filter((toolkit) => allowsToolkit(session.filters, toolkit.slug) && mentions(toolkit, search))
-          .filter(
-            (toolkit) =>
-              is_connected === undefined || is_connected === (accountOf(toolkit)?.status === 'ACTIVE'),
-          );
+          .filter((toolkit) => is_connected === undefined || is_connected === isConnected(toolkit));
         const presented = await presentAccounts(parts, accounts);
         const named = toolkits?.map((slug) => slug.toLowerCase());
         return paged(found, call.query, {
@@ -228,20 +203,14 @@ async function run(
   request: Request,
 ): Promise<Envelope> {
   const metaTool = META_TOOLS.find((each) => each.slug === slug.toUpperCase());
-  const args = argumentsFromSdk(
-    metaTool ?? session.catalog.findTool(slug)?.tool,
-    call.arguments ?? {},
-    request,
-  );
+  const tool = metaTool ?? session.catalog.findTool(slug)?.tool;
+  const args = argumentsFromSdk(tool, call.arguments ?? {}, request);
   if (slug.toUpperCase() === READ_RESULT) {
     return envelope(await resultReader(parts, session.id)(args, parts.limits.tool_result_chars));
   }
   if (!metaTool) {
-    const outcome = await executeTool(parts, session, {
-      tool: slug,
-      arguments: args,
-      account: call.account || undefined,
-    });
+    const account = call.account || undefined;
+    const outcome = await executeTool(parts, session, { tool: slug, arguments: args, account });
     if (!call.enable_auto_workbench_offload || outcome instanceof TollgateError) return envelopeOf(outcome);
     return envelope(await forModel(parts, session, slug, outcome));
   }
@@ -258,7 +227,7 @@ async function run(
 
 /** The SDK asks for offloading when a model made the call. Its modifiers read the app's own fields, so they stay if they fit. */
 async function forModel(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log' | 'workbenches'>,
+  parts: PreviewParts,
   session: ToolSession,
   slug: string,
   result: ToolResult,

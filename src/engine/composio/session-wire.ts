@@ -1,24 +1,25 @@
 import { z } from 'zod';
+import type { JsonObject } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import { metaToolsOf } from '../meta-tools/index.ts';
 import type { Selection } from '../tool-sessions/filters.ts';
 import { MAX_PRELOADED, preloadedTools } from '../tool-sessions/preload.ts';
-import { mcpPathOf, type ToolSession, type ToolSessionConfig } from '../tool-sessions/tool-sessions.ts';
+import type { ToolSessionConfig } from '../tool-sessions/settings.ts';
+import { mcpPathOf, type ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { jsonObject } from './wire.ts';
 
 /** Composio's own advice. */
 const COMFORTABLE_PRELOAD = 20;
-
-export const configSchema = z.record(z.string(), z.unknown());
 
 export const toolSessionSchema = z
   .object({
     session_id: z.string(),
     mcp: z.object({ type: z.literal('http'), url: z.string() }),
     tool_router_tools: z.array(z.string()),
-    config: configSchema,
+    config: jsonObject,
     config_version: z.int(),
     warnings: z.array(z.object({ code: z.string(), message: z.string() })),
-    experimental: z.record(z.string(), z.unknown()).optional(),
+    experimental: jsonObject.optional(),
   })
   .meta({ id: 'ToolSession' });
 
@@ -48,10 +49,7 @@ export async function presentSession(
 }
 
 /** Composio answers in other spellings than it takes. */
-export function presentConfig(
-  userId: string,
-  { filters, pins, options }: ToolSessionConfig,
-): z.infer<typeof configSchema> {
+export function presentConfig(userId: string, { filters, pins, options }: ToolSessionConfig): JsonObject {
   const { enable, ...connections } = options.manage_connections;
   const { enable_proxy_execution, ...workbench } = options.workbench;
   const rules = Object.entries(filters.tools).map(([slug, rule]) => [

@@ -6,19 +6,12 @@ import type { Parts } from '../../base/parts.ts';
 import { unsupported, validate } from '../../base/validation.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import { customToolsSchema, namedCustomTools, withCustomTools } from '../tool-sessions/custom-tools.ts';
 import { toolSessionSettingsSchema } from '../tool-sessions/settings.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
-import {
-  configSchema,
-  presentConfig,
-  presentSession,
-  type ToolSessionInfo,
-  toolSessionSchema,
-} from './session-wire.ts';
-import { nullsAllowed, userId, withoutNulls } from './wire.ts';
+import { presentConfig, presentSession, type ToolSessionInfo, toolSessionSchema } from './session-wire.ts';
+import { adminRoute, jsonObject, nullsAllowed, userId, withoutNulls } from './wire.ts';
 
 const experimentalSchema = customToolsSchema.extend({
   assistive_prompt_config: z
@@ -64,12 +57,11 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
   }
 
   return [
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session',
       name: 'createToolSession',
       summary: "Make a tool session: one user's filtered view of the tools",
-      keys: ADMINS,
       body: nullsAllowed(settingsSchema.extend({ user_id: userId })),
       status: 201,
       reply: toolSessionSchema,
@@ -80,34 +72,31 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
         return present(await toolSessions.create(user, config, null), request, body.experimental);
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tool_router/session/{id}',
       name: 'getToolSession',
       summary: 'Show a tool session',
-      keys: ADMINS,
       reply: toolSessionSchema,
       handle: async ({ caller, params, request }) =>
         present(await toolSessions.get(caller.workspaceId, params.id), request),
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/attach',
       name: 'attachToolSession',
       summary: "Show a tool session, and name the caller's custom tools",
-      keys: ADMINS,
       body: nullsAllowed(z.object({ experimental: customToolsSchema.optional() })),
       reply: toolSessionSchema,
       handle: async ({ caller, params, body, request }) =>
         present(await toolSessions.get(caller.workspaceId, params.id), request, body.experimental),
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/tool_router/session/{id}',
       name: 'updateToolSession',
       summary:
         'Change the settings of a tool session. A key that is absent stays, and null restores its default',
-      keys: ADMINS,
       body: z.looseObject({ expected_config_version: z.int().optional() }),
       reply: toolSessionSchema,
       async handle({ caller, params, body: { expected_config_version: expected, ...patch }, request }) {
@@ -117,25 +106,20 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
             const message = `The tool session is at version ${session.configVersion}, not ${expected}. Read it again, and repeat the change.`;
             throw new TollgateError('config_version_conflict', message);
           }
-          const config = await toolSessions.resolve(
-            session,
-            validate(settingsSchema, withoutNulls(patched(session, patch))),
-          );
+          const settings = validate(settingsSchema, withoutNulls(patched(session, patch)));
+          const config = await toolSessions.resolve(session, settings);
           // Pins that the patch leaves alone stay, even those whose accounts are gone: dropping one would widen the session.
-          const updated = await toolSessions.update(
-            session,
-            'connected_accounts' in patch ? config : { ...config, pins: session.pins },
-          );
+          const pins = 'connected_accounts' in patch ? config.pins : session.pins;
+          const updated = await toolSessions.update(session, { ...config, pins });
           if (updated) return present(updated, request);
         }
       },
     }),
-    route({
+    adminRoute({
       method: 'DELETE',
       path: '/tool_router/session/{id}',
       name: 'deleteToolSession',
       summary: 'Delete a tool session, with its keys',
-      keys: ADMINS,
       reply: z.object({ session_id: z.string(), deleted: z.boolean() }),
       async handle({ caller, params }) {
         const { id } = await changeable(parts, caller, params.id);
@@ -143,15 +127,14 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
         return { session_id: id, deleted: true };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tool_router/session/{id}/config_history',
       name: 'listToolSessionVersions',
       summary: "List a tool session's settings, newest first",
-      keys: ADMINS,
       query: pageParams,
       reply: pageOf(
-        z.object({ version: z.int(), created_at: z.string(), is_current: z.boolean(), config: configSchema }),
+        z.object({ version: z.int(), created_at: z.string(), is_current: z.boolean(), config: jsonObject }),
       ),
       async handle({ caller, params, query }) {
         const { id, userId, configVersion } = await toolSessions.get(caller.workspaceId, params.id);
@@ -169,12 +152,11 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
         return { ...page, items };
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tool_router/session/{id}/keys',
       name: 'createToolSessionKey',
       summary: "Make a key that opens this tool session's MCP endpoint and nothing else",
-      keys: ADMINS,
       status: 201,
       reply: z.object({ key: z.string().describe('Shown only in this reply') }),
       handle: async ({ caller, params }) => ({

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import type { ToolkitDetails } from './catalog-wire.ts';
 import {
   authDetailsOf,
   categoryOf,
   presentToolkit,
+  type ToolkitDetails,
   type ToolkitListing,
   toolkitSchema,
 } from './catalog-wire.ts';
 import { type Page, paged, pageOf, pageParams } from './pages.ts';
+import { adminRoute } from './wire.ts';
 
 const listParams = pageParams.extend({
   category: z.string().optional(),
@@ -32,13 +32,10 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
     const { category, search, managed_by = 'all', sort_by } = params;
     const rank = ({ evidence }: Toolkit): number =>
       sort_by === 'alphabetically' ? 0 : EVIDENCE_ORDER.indexOf(evidence);
+    const isBuiltIn = ({ slug }: Toolkit): boolean => catalogs.builtIn.findToolkit(slug) !== undefined;
     const found = toolkits
       .filter((toolkit) => !category || Object.values(categoryOf(toolkit)).includes(category.toLowerCase()))
-      .filter(
-        (toolkit) =>
-          managed_by === 'all' ||
-          (managed_by === 'composio') === (catalogs.builtIn.findToolkit(toolkit.slug) !== undefined),
-      )
+      .filter((toolkit) => managed_by === 'all' || (managed_by === 'composio') === isBuiltIn(toolkit))
       .filter((toolkit) => mentions(toolkit, search));
     return paged(found, params, {
       usualSize: 1000,
@@ -48,38 +45,33 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
   }
 
   return [
-    route({
+    adminRoute({
       method: 'GET',
       path: '/toolkits',
       name: 'listToolkits',
       summary: 'List the catalog',
-      keys: ADMINS,
       query: listParams,
       reply: pageOf(toolkitSchema),
       handle: async ({ caller, query }) => list((await catalogs.of(caller.workspaceId)).toolkits, query),
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/toolkits/multi',
       name: 'getToolkits',
       summary: 'Show several toolkits',
-      keys: ADMINS,
       body: listParams.extend({ toolkits: z.array(z.string()).max(1000) }),
       reply: pageOf(toolkitSchema),
       async handle({ caller, body }) {
         const catalog = await catalogs.of(caller.workspaceId);
-        return list(
-          body.toolkits.flatMap((slug) => catalog.findToolkit(slug) ?? []),
-          body,
-        );
+        const toolkits = body.toolkits.flatMap((slug) => catalog.findToolkit(slug) ?? []);
+        return list(toolkits, body);
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/toolkits/categories',
       name: 'listCategories',
       summary: 'List the categories of toolkits',
-      keys: ADMINS,
       query: pageParams,
       reply: pageOf(z.object({ id: z.string(), name: z.string() })),
       async handle({ caller, query }) {
@@ -91,12 +83,11 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
         });
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/toolkits/{slug}',
       name: 'getToolkit',
       summary: 'Show a toolkit, with what it takes to connect it',
-      keys: ADMINS,
       reply: toolkitSchema as z.ZodType as z.ZodType<ToolkitDetails>,
       async handle({ caller, params }) {
         const catalog = await catalogs.of(caller.workspaceId);

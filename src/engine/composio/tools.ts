@@ -4,18 +4,16 @@ import { newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
-import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
-import { unknownTool } from '../catalog/unknown-tool.ts';
+import { userOf } from '../accounts/accounts.ts';
+import { type Catalog, type CatalogEntry, entriesOf, unknownTool } from '../catalog/catalog.ts';
 import { type ExecutionParts, executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { presentTool, toolSchema } from './catalog-wire.ts';
 import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
-import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
+import { adminRoute, flagParam, listParam, nullsAllowed, userId } from './wire.ts';
 
 type ToolRouteParts = ExecutionParts & Parts<'search'>;
 
@@ -48,12 +46,11 @@ const executeSchema = z.object({
 
 export function toolRoutes(parts: ToolRouteParts) {
   return [
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tools',
       name: 'listTools',
       summary: 'List or search tools',
-      keys: ADMINS,
       query: listParams,
       reply: pageOf(toolSchema),
       async handle({ caller, query }) {
@@ -73,53 +70,49 @@ export function toolRoutes(parts: ToolRouteParts) {
         });
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tools/enum',
       name: 'listToolSlugs',
       summary: "List every tool's slug",
-      keys: ADMINS,
       reply: z.array(z.string()),
       handle: async ({ caller }) =>
         (await parts.catalogs.of(caller.workspaceId)).toolkits.flatMap(({ tools }) =>
           tools.map(({ slug }) => slug),
         ),
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/tools/{slug}',
       name: 'getTool',
       summary: 'Show a tool, with its schemas',
-      keys: ADMINS,
       reply: toolSchema,
       async handle({ caller, params }) {
         const metaTool = META_TOOLS.find(({ slug }) => slug === params.slug);
         return presentTool(metaTool ?? entryIn(await parts.catalogs.of(caller.workspaceId), params.slug));
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tools/execute/proxy',
       name: 'proxyExecute',
       summary: 'Send any request to an app, as an account',
-      keys: ADMINS,
       body: proxyRequestSchema.extend({ connected_account_id: z.string() }),
       reply: proxyReplySchema,
       async handle(call) {
         const account = await parts.accounts.get(call.caller, call.body.connected_account_id);
-        const session = await sessionFor(parts, call.caller, account.user_id);
+        const session = await parts.toolSessions.unfiltered(userOf(account));
         const toolkit = session.catalog.toolkit(account.toolkit);
         return guarded(parts, call, () =>
           proxyExecute(parts, session, toolkit, { ...call.body, account: account.id }),
         );
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/tools/execute/{slug}',
       name: 'executeTool',
       summary: 'Run a tool outside any tool session. Nothing filters or meters it',
-      keys: ADMINS,
       body: nullsAllowed(executeSchema, 1),
       reply: executionSchema,
       async handle(call) {
@@ -129,7 +122,10 @@ export function toolRoutes(parts: ToolRouteParts) {
           body.user_id ??
           body.entity_id ??
           (account ? (await parts.accounts.get(caller, account)).user_id : 'default');
-        const session = await sessionFor(parts, caller, user);
+        const session = await parts.toolSessions.unfiltered({
+          workspaceId: caller.workspaceId,
+          userId: user,
+        });
         const tool = entryIn(session.catalog, call.params.slug);
         return guarded(parts, call, async () => {
           const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
@@ -141,14 +137,6 @@ export function toolRoutes(parts: ToolRouteParts) {
       },
     }),
   ];
-}
-
-function sessionFor(
-  { toolSessions }: Parts<'toolSessions'>,
-  { workspaceId }: Caller,
-  userId: string,
-): Promise<ToolSession> {
-  return toolSessions.unfiltered({ workspaceId, userId });
 }
 
 function entryIn(catalog: Catalog, slug: string): CatalogEntry {

@@ -3,7 +3,6 @@ import { isoTime } from '../../base/clock.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { problemIn, problemSchema } from '../../base/problem.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import { accountFor, type TriggerAccountParts } from '../triggers/account.ts';
 import {
   changeInstance,
@@ -15,9 +14,7 @@ import {
 import type { TriggerInstanceRow } from '../triggers/rows.ts';
 import { triggerType } from '../triggers/types.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
-import { flagParam, listParam, nullsAllowed, userId } from './wire.ts';
-
-const config = z.record(z.string(), z.unknown());
+import { adminRoute, flagParam, jsonObject, listParam, nullsAllowed, userId } from './wire.ts';
 
 const instanceSchema = z
   .object({
@@ -25,7 +22,7 @@ const instanceSchema = z
     trigger_name: z.string(),
     user_id: z.string(),
     connected_account_id: z.string(),
-    trigger_config: config,
+    trigger_config: jsonObject,
     state: z.object({
       last_polled_at: z.string(),
       next_poll_at: z.string().nullable(),
@@ -40,7 +37,7 @@ const instanceSchema = z
 const upsertSchema = z.object({
   user_id: userId.optional(),
   connected_account_id: z.string().optional(),
-  trigger_config: config.default({}),
+  trigger_config: jsonObject.default({}),
 });
 
 const listParams = pageParams.extend({
@@ -65,12 +62,11 @@ export function instanceRoutes(parts: TriggerAccountParts) {
   }
 
   return [
-    route({
+    adminRoute({
       method: 'POST',
       path: '/trigger_instances/{slug}/upsert',
       name: 'upsertTriggerInstance',
       summary: 'Watch an account from now on. The same type, account and config give the same instance',
-      keys: ADMINS,
       body: nullsAllowed(upsertSchema),
       reply: idSchema,
       async handle({ caller: { workspaceId }, params, body }) {
@@ -83,12 +79,11 @@ export function instanceRoutes(parts: TriggerAccountParts) {
         return { trigger_id: await upsertInstance(parts, { ...type, account, config, watcher }) };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/trigger_instances/active',
       name: 'listTriggerInstances',
       summary: 'List trigger instances, newest first',
-      keys: ADMINS,
       query: listParams,
       reply: pageOf(instanceSchema),
       async handle({ caller, query }) {
@@ -109,12 +104,11 @@ export function instanceRoutes(parts: TriggerAccountParts) {
         return { ...page, items: page.items.map(present) };
       },
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/trigger_instances/manage/{id}',
       name: 'switchTriggerInstance',
       summary: 'Enable or disable a trigger instance. What happens while it is disabled is never reported',
-      keys: ADMINS,
       body: z.object({ status: z.enum(['enable', 'disable']) }),
       reply: z.object({ status: z.string() }),
       async handle({ caller, params, body }) {
@@ -124,12 +118,11 @@ export function instanceRoutes(parts: TriggerAccountParts) {
         return { status: 'success' };
       },
     }),
-    route({
+    adminRoute({
       method: 'DELETE',
       path: '/trigger_instances/manage/{id}',
       name: 'deleteTriggerInstance',
       summary: 'Delete a trigger instance and its events',
-      keys: ADMINS,
       reply: idSchema,
       async handle({ caller, params }) {
         const { id } = await unowned(caller.workspaceId, params.id);

@@ -5,10 +5,11 @@ import { validate } from '../../base/validation.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
 import { checkWatchedKeys, requireValidKey } from '../../tenancy/key-watch.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
+import { findRow } from '../queries.ts';
 import { getInstance } from '../triggers/instances.ts';
 import { eventsTopic } from '../triggers/record.ts';
 import { triggerMessage } from './webhook-messages.ts';
+import { adminRoute } from './wire.ts';
 
 type TriggerStreamParts = Parts<'db' | 'cipher' | 'clock' | 'log' | 'notifier'>;
 
@@ -24,12 +25,11 @@ interface Selection {
 }
 
 export function streamRoute(parts: TriggerStreamParts) {
-  return route({
+  return adminRoute({
     method: 'GET',
     path: '/v1/trigger_events/stream',
     name: 'streamTriggerEvents',
     summary: "Follow the events of the workspace's trigger instances. Last-Event-ID resumes it",
-    keys: ADMINS,
     query: z.strictObject({
       instance_id: z.string().optional(),
       after: position.describe(
@@ -45,19 +45,13 @@ export function streamRoute(parts: TriggerStreamParts) {
       if (instance_id !== undefined) await getInstance(parts, workspaceId, instance_id);
       const headers = { 'Last-Event-ID': request.headers.get('last-event-id') || undefined };
       const resumed = validate(z.object({ 'Last-Event-ID': position }), headers)['Last-Event-ID'];
-      const from = resumed ?? after ?? (await lastSeq(parts, workspaceId));
-      const selection = { workspace_id: workspaceId, ...(instance_id && { instance_id }) };
+      const workspace = { workspace_id: workspaceId };
+      const from =
+        resumed ?? after ?? (await findRow(parts.db, 'trigger_counters', workspace))?.last_seq ?? 0;
+      const selection = { ...workspace, ...(instance_id && { instance_id }) };
       return eventStream(follow(parts, caller, selection, from, request.signal));
     },
   });
-}
-
-async function lastSeq({ db }: Parts<'db'>, workspaceId: string): Promise<number> {
-  const counter = db
-    .selectFrom('trigger_counters')
-    .select('last_seq')
-    .where('workspace_id', '=', workspaceId);
-  return (await counter.executeTakeFirst())?.last_seq ?? 0;
 }
 
 async function* follow(

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Parts } from '../../base/parts.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import { type TriggerType, triggerType, triggerTypesOf } from '../triggers/types.ts';
+import { TOOL_VERSION } from './catalog-wire.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
-import { listParam } from './wire.ts';
-
-const jsonSchema = z.record(z.string(), z.unknown());
+import { adminRoute, jsonObject, listParam } from './wire.ts';
 
 const typeSchema = z
   .object({
@@ -15,8 +13,8 @@ const typeSchema = z
     instructions: z.string(),
     type: z.enum(['poll', 'webhook']).describe('"webhook": it takes webhooks, and polls too'),
     toolkit: z.object({ slug: z.string(), name: z.string(), logo: z.string() }),
-    config: jsonSchema,
-    payload: jsonSchema,
+    config: jsonObject,
+    payload: jsonObject,
     scopes: z.array(z.string()),
     version: z.string(),
   })
@@ -26,12 +24,11 @@ export type TriggerTypeInfo = z.infer<typeof typeSchema>;
 
 export function typeRoutes({ catalogs }: Parts<'catalogs'>) {
   return [
-    route({
+    adminRoute({
       method: 'GET',
       path: '/triggers_types',
       name: 'listTriggerTypes',
       summary: 'List what can be watched in apps',
-      keys: ADMINS,
       query: pageParams.extend({ toolkit_slugs: listParam }),
       reply: pageOf(typeSchema),
       async handle({ caller, query }) {
@@ -45,22 +42,20 @@ export function typeRoutes({ catalogs }: Parts<'catalogs'>) {
         });
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/triggers_types/list/enum',
       name: 'listTriggerSlugs',
       summary: 'List the slugs of all trigger types',
-      keys: ADMINS,
       reply: z.array(z.string()),
       handle: async ({ caller }) =>
         triggerTypesOf((await catalogs.of(caller.workspaceId)).toolkits).map(({ trigger }) => trigger.slug),
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/triggers_types/{slug}',
       name: 'getTriggerType',
       summary: 'Show a trigger type, with the schemas of its config and its payload',
-      keys: ADMINS,
       reply: typeSchema,
       handle: async ({ caller, params }) =>
         present(triggerType(await catalogs.of(caller.workspaceId), params.slug)),
@@ -83,6 +78,6 @@ function present({ toolkit, trigger }: TriggerType): TriggerTypeInfo {
     config: trigger.configSchema(),
     payload: trigger.payloadSchema(),
     scopes,
-    version: '00000000_00',
+    version: TOOL_VERSION,
   };
 }

@@ -1,8 +1,8 @@
 import type { Cipher } from '../../base/cipher.ts';
 import { isoTime } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
-import type { Parts } from '../../base/parts.ts';
 import type { Message } from '../../webhooks/outbox.ts';
+import type { LinkParts } from '../accounts/links/links.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import { openEventData } from '../triggers/event-data.ts';
 import type { TriggerEventRow, TriggerInstanceRow } from '../triggers/rows.ts';
@@ -45,10 +45,7 @@ export function triggerMessage(cipher: Cipher, event: TriggerEventRow, source: S
   return { workspaceId: event.workspace_id, id, type: TRIGGER_MESSAGE, bodyIn: (format) => bodies[format] };
 }
 
-export async function accountExpiredMessage(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
-  account: AccountRow,
-): Promise<Message> {
+export async function accountExpiredMessage(parts: LinkParts, account: AccountRow): Promise<Message> {
   const { workspace_id: workspaceId, updated_at } = account;
   const [data] = await presentAccounts(parts, [account]);
   const id = newId('evt');

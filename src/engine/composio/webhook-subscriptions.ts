@@ -4,12 +4,11 @@ import { invalidField, notFound } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import { reveal } from '../../credentials/reveal.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import type { WebhookRow } from '../../webhooks/rows.ts';
 import { receiverUrl, Webhooks } from '../../webhooks/store.ts';
 import { pagedRows, pageOf, pageParams } from './pages.ts';
 import { ACCOUNT_EXPIRED, TRIGGER_MESSAGE } from './webhook-messages.ts';
-import { nullsAllowed } from './wire.ts';
+import { adminRoute, nullsAllowed } from './wire.ts';
 
 const VERSIONS = ['V1', 'V2', 'V3'] as const;
 
@@ -63,12 +62,11 @@ export function subscriptionRoutes(parts: Parts<'db' | 'clock' | 'vault'>) {
   }
 
   return [
-    route({
+    adminRoute({
       method: 'POST',
       path: '/webhook_subscriptions',
       name: 'createWebhookSubscription',
       summary: "Send trigger and account events to a URL, in Composio's form",
-      keys: ADMINS,
       body: nullsAllowed(changesSchema.extend({ webhook_url: receiverUrl })),
       status: 201,
       reply: subscriptionSchema,
@@ -78,33 +76,28 @@ export function subscriptionRoutes(parts: Parts<'db' | 'clock' | 'vault'>) {
         return withSecret(await webhooks.add(caller.workspaceId, { format, url, events }));
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/webhook_subscriptions',
       name: 'listWebhookSubscriptions',
       summary: 'List webhook subscriptions, oldest first',
-      keys: ADMINS,
       query: pageParams,
       reply: pageOf(subscriptionSchema),
       async handle({ caller, query }) {
         const own = parts.db
           .selectFrom('webhooks')
           .selectAll()
-          .where('workspace_id', '=', caller.workspaceId);
-        const page = await pagedRows(
-          own.where('format', '!=', 'standard'),
-          { columns: ['id'], direction: 'asc' },
-          query,
-        );
+          .where('workspace_id', '=', caller.workspaceId)
+          .where('format', '!=', 'standard');
+        const page = await pagedRows(own, { columns: ['id'], direction: 'asc' }, query);
         return { ...page, items: page.items.map(present) };
       },
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/webhook_subscriptions/event_types',
       name: 'listWebhookEventTypes',
       summary: 'List the events that a subscription can have',
-      keys: ADMINS,
       reply: z.object({
         items: z.array(
           z.object({
@@ -116,21 +109,19 @@ export function subscriptionRoutes(parts: Parts<'db' | 'clock' | 'vault'>) {
       }),
       handle: async () => ({ items: EVENT_TYPES }),
     }),
-    route({
+    adminRoute({
       method: 'GET',
       path: '/webhook_subscriptions/{id}',
       name: 'getWebhookSubscription',
       summary: 'Show a webhook subscription',
-      keys: ADMINS,
       reply: subscriptionSchema,
       handle: async ({ caller, params }) => withSecret(await get(caller.workspaceId, params.id)),
     }),
-    route({
+    adminRoute({
       method: 'PATCH',
       path: '/webhook_subscriptions/{id}',
       name: 'updateWebhookSubscription',
       summary: 'Change the URL, the events or the version',
-      keys: ADMINS,
       body: nullsAllowed(changesSchema),
       reply: subscriptionSchema,
       async handle({ caller, params, body }) {
@@ -141,22 +132,20 @@ export function subscriptionRoutes(parts: Parts<'db' | 'clock' | 'vault'>) {
         return withSecret(await webhooks.update(webhook, { format, url, events }));
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: '/webhook_subscriptions/{id}/rotate_secret',
       name: 'rotateWebhookSubscriptionSecret',
       summary: 'Make a new secret. The old one signs too for a day',
-      keys: ADMINS,
       reply: subscriptionSchema,
       handle: async ({ caller, params }) =>
         withSecret(await webhooks.rotateSecret(await get(caller.workspaceId, params.id))),
     }),
-    route({
+    adminRoute({
       method: 'DELETE',
       path: '/webhook_subscriptions/{id}',
       name: 'deleteWebhookSubscription',
       summary: 'Delete a webhook subscription and its deliveries',
-      keys: ADMINS,
       reply: z.object({ success: z.boolean() }),
       async handle({ caller, params }) {
         await webhooks.delete(await get(caller.workspaceId, params.id));

@@ -1,7 +1,23 @@
 import { z } from 'zod';
 import { isJsonObject } from '../../base/json.ts';
+import { ADMINS, type HttpMethod, route } from '../../tenancy/route.ts';
 
 // What Composio's routes share.
+
+/** Composio's API acts for any user of the workspace, so every route of it takes an admin's key. */
+export function adminRoute<
+  Method extends HttpMethod,
+  Path extends string,
+  Query extends z.ZodObject | undefined = undefined,
+  Body extends z.ZodType | undefined = undefined,
+  Reply = never,
+>(
+  declaration: Omit<Parameters<typeof route<Method, Path, Query, Body, Reply>>[0], 'keys'>,
+): ReturnType<typeof route<Method, Path, Query, Body, Reply>> {
+  return route({ ...declaration, keys: ADMINS });
+}
+
+export const jsonObject = z.record(z.string(), z.unknown());
 
 export const userId = z.string().min(1).max(256);
 

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
 import { beginUpload } from '../execution/uploads.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { takeOnCells } from '../workbench/cells.ts';
@@ -11,6 +10,7 @@ import { filePath, mountPath } from '../workbench/files.ts';
 import type { HelperParts } from '../workbench/helpers.ts';
 import { MOUNT } from '../workbench/host.ts';
 import { paged, pageParams } from './pages.ts';
+import { adminRoute } from './wire.ts';
 
 const FILES = '/tool_router/session/{id}/mounts/files';
 
@@ -36,12 +36,11 @@ function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'tran
     parts.toolSessions.get(workspaceId, id);
 
   return [
-    route({
+    adminRoute({
       method: 'GET',
       path: `${FILES}/items`,
       name: 'listToolSessionFiles',
       summary: `List the files that the workbench has under ${MOUNT}`,
-      keys: ADMINS,
       query: pageParams.extend({ mount_relative_prefix: mountPath.optional() }),
       reply: z.object({
         items: z.array(placeSchema.extend({ size: z.int(), last_modified: z.string() })),
@@ -61,30 +60,24 @@ function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'tran
         return { items, next_cursor: next_cursor ?? undefined };
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: `${FILES}/upload_url`,
       name: 'createToolSessionUploadUrl',
       summary: 'Make an address to PUT a file to',
-      keys: ADMINS,
       body: fileSchema,
       reply: placeSchema.extend({ upload_url: z.string(), expires_at: z.string() }),
       async handle({ caller, params, body: { mount_relative_path: path } }) {
-        const { url, expires_at } = fileLink(
-          parts,
-          'PUT',
-          fileOf(await sessionOf(caller, params.id), path),
-          caller,
-        );
+        const session = await sessionOf(caller, params.id);
+        const { url, expires_at } = fileLink(parts, 'PUT', fileOf(session, path), caller);
         return { ...placeOf(path), upload_url: url, expires_at };
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: `${FILES}/download_url`,
       name: 'createToolSessionDownloadUrl',
       summary: 'Make an address to GET a file from',
-      keys: ADMINS,
       body: fileSchema,
       reply: placeSchema.extend({ download_url: z.string(), expires_at: z.string() }),
       async handle({ caller, params, body: { mount_relative_path: path } }) {
@@ -94,12 +87,11 @@ function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'tran
         return { ...placeOf(path), download_url: url, expires_at };
       },
     }),
-    route({
+    adminRoute({
       method: 'POST',
       path: `${FILES}/delete`,
       name: 'deleteToolSessionFile',
       summary: 'Delete a file',
-      keys: ADMINS,
       body: fileSchema,
       reply: placeSchema,
       async handle({ caller, params, body: { mount_relative_path: path } }) {
@@ -111,12 +103,11 @@ function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'tran
 }
 
 function uploadRoute(parts: Parts<'db' | 'clock' | 'publicUrl' | 'transitCipher'>) {
-  return route({
+  return adminRoute({
     method: 'POST',
     path: '/files/upload/request',
     name: 'requestFileUpload',
     summary: 'Make an address to PUT a file to, and a key under which tools take it as `s3key`',
-    keys: ADMINS,
     body: z.object({ filename: z.string().min(1).max(255) }),
     reply: z.object({
       id: z.string(),
@@ -130,13 +121,8 @@ function uploadRoute(parts: Parts<'db' | 'clock' | 'publicUrl' | 'transitCipher'
     async handle({ caller, body }) {
       const id = await beginUpload(parts, caller.workspaceId, null, body.filename);
       const { url } = fileLink(parts, 'PUT', { uploadId: id }, caller);
-      return {
-        id,
-        key: id,
-        type: 'new',
-        new_presigned_url: url,
-        metadata: { storage_backend: 's3' },
-      } as const;
+      const metadata = { storage_backend: 's3' } as const;
+      return { id, key: id, type: 'new' as const, new_presigned_url: url, metadata };
     },
   });
 }

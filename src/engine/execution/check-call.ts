@@ -2,22 +2,21 @@ import { TAKES_NEW_SESSION, TollgateError } from '../../base/errors.ts';
 import { changeInPieces } from '../../base/large-json/change.ts';
 import type { Parts } from '../../base/parts.ts';
 import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
-import type { RequestLog } from '../../credentials/app-messages.ts';
+import type { RequestLog, Visit } from '../../credentials/app-messages.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Pacer } from '../apps/pacer.ts';
-import type { CatalogEntry } from '../catalog/catalog.ts';
-import { unknownTool } from '../catalog/unknown-tool.ts';
+import { type CatalogEntry, unknownTool } from '../catalog/catalog.ts';
 import { chooseAccount } from '../tool-sessions/choose-account.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
-import { namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
+import { addressesIn, namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tag, Tool, ToolData } from '../toolkit/tool.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
 import { notingWrites } from '../triggers/own-writes.ts';
-import { logVisits } from './egress-log.ts';
 import { withUploads } from './uploads.ts';
 
 export type CheckCallParts = CredentialSourceParts & Parts<'cipher' | 'knownValues' | 'logEgress'>;
@@ -52,6 +51,15 @@ export interface CheckedCall extends CatalogEntry {
   send(): Promise<ToolResult>;
   requestLog: RequestLog;
 }
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    /** Tells the owner of a tool session where its tools went. It may throw only before the address is requested. */
+    logEgress(ownerId: string, visit: Visit): void;
+  }
+}
+
+type OnVisit = (visit: Visit) => void;
 
 /** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
 export async function checkCall(
@@ -136,4 +144,14 @@ function prepare(tool: Tool, args: unknown): ReturnType<Tool['prepare']> {
     const { [param]: _unset, ...rest } = args as ToolData;
     return prepare(tool, rest);
   }
+}
+
+/**
+ * Tollgate makes the requests of composio_search itself, so this returns what to tell of each.
+ * Any other page reader fetches from its own servers, so the addresses in `args` are logged at once.
+ */
+function logVisits(log: OnVisit, { slug }: Toolkit, args: unknown): OnVisit | undefined {
+  if (slug === 'composio_search') return log;
+  for (const url of addressesIn(args)) log({ method: 'GET', url });
+  return undefined;
 }

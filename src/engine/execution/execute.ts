@@ -6,6 +6,7 @@ import { type AskParts, awaitApproval, giveBack, useUp } from '../approvals/ask.
 import { noteObstacle, noteResult } from '../approvals/outcome.ts';
 import { needsApproval } from '../tool-sessions/approval-rule.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import type { ToolData } from '../toolkit/tool.ts';
 import {
   type CheckCallParts,
   type CheckedCall,
@@ -57,6 +58,17 @@ export async function executeTool(
   call: ToolCall,
 ): Promise<ToolOutcome> {
   return (await executeTools(parts, session, [call]))[0] as ToolOutcome;
+}
+
+/** The tool's whole result. Throws if the tool fails. */
+export async function executeOrThrow(
+  parts: ExecutionParts,
+  session: ToolSession,
+  call: ToolCall,
+): Promise<ToolData> {
+  const outcome = await executeTool(parts, session, call);
+  if (outcome instanceof TollgateError) throw outcome;
+  return outcome.whole();
 }
 
 /** For a call that may wait, for a person or for its turn at the app. It is counted only once the waiting is over. */
@@ -175,13 +187,8 @@ async function sendAndLog(
   const outcome = await send().catch((error) => explain(error, log));
   const error = outcome instanceof TollgateError ? outcome.code : undefined;
   ended(error ? 0 : 1);
-  const facts = {
-    tool: tool.slug,
-    workspace: session.workspaceId,
-    tool_session: session.id || undefined,
-    error,
-    ms: Math.round(performance.now() - startedAt),
-  };
-  log.info(facts, 'tool call');
+  const ms = Math.round(performance.now() - startedAt);
+  const caller = { workspace: session.workspaceId, tool_session: session.id || undefined };
+  log.info({ tool: tool.slug, ...caller, error, ms }, 'tool call');
   return outcome;
 }

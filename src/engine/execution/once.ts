@@ -4,7 +4,9 @@ import { readInPieces } from '../../base/large-json/read.ts';
 import { explain } from '../../base/log.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
+import { findRow } from '../queries.ts';
 import { openParts, sealInParts } from '../results/parts.ts';
+import type { ResultParts } from '../results/results.ts';
 
 /** Refusals that come before anything is sent, and that may pass. They leave the key free for the repeat. */
 const NOT_SENT: ErrorCode[] = [
@@ -31,7 +33,7 @@ interface KeyedCall {
 
 /** Does the work for the first call with a key, and gives a repeat within a day the same reply. */
 export async function once<Reply>(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
+  parts: ResultParts,
   call: KeyedCall,
   work: () => Promise<Reply>,
 ): Promise<Reply> {
@@ -81,13 +83,8 @@ function codesOf(outcome: { reply: unknown } | { error: TollgateError }): unknow
   return isBatch ? data.results.map((item: unknown) => Object(item).error_code) : [error_code];
 }
 
-async function repeat<Reply>(
-  parts: Parts<'db' | 'cipher' | 'limits'>,
-  id: string,
-  requestHash: string,
-): Promise<Reply> {
-  const { db } = parts;
-  const first = await db.selectFrom('keyed_calls').selectAll().where('id', '=', id).executeTakeFirst();
+async function repeat<Reply>(parts: ResultParts, id: string, requestHash: string): Promise<Reply> {
+  const first = await findRow(parts.db, 'keyed_calls', { id });
   if (first && first.request_hash !== requestHash) {
     throw new TollgateError(
       'idempotency_key_reused',

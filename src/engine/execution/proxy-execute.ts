@@ -10,7 +10,7 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { type ExecutionParts, executeTool } from './execute.ts';
+import { type ExecutionParts, executeOrThrow } from './execute.ts';
 
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -49,13 +49,8 @@ export async function proxyExecute(
   if (problem)
     throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
   const tool = proxyTool(toolkit, request, parts.limits);
-  const outcome = await executeTool(parts, session, {
-    tool: { toolkit, tool },
-    arguments: request,
-    account: request.account,
-  });
-  if (outcome instanceof TollgateError) throw outcome;
-  return outcome.whole();
+  const call = { tool: { toolkit, tool }, arguments: request, account: request.account };
+  return executeOrThrow(parts, session, call);
 }
 
 function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits): Tool {

@@ -4,8 +4,11 @@ import { newId } from '../../base/ids.ts';
 import { isContainer } from '../../base/json.ts';
 import { readBounded, tooLarge } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
+import { findRow, updateRows } from '../queries.ts';
 
 // Files that tools take by key. A key's content never changes, so an approval of the key is one of the content.
+
+type UploadParts = Parts<'db' | 'cipher' | 'limits'>;
 
 const KEPT_PER_WORKBENCH = 20;
 
@@ -38,28 +41,19 @@ export async function beginUpload(
 }
 
 export async function finishUpload(
-  { db, cipher, limits }: Parts<'db' | 'cipher' | 'limits'>,
+  { db, cipher, limits }: UploadParts,
   id: string,
   content: AsyncIterable<Uint8Array>,
 ): Promise<void> {
   const bytes = await readBounded(content, 'The file', limits, 'attachment_bytes');
-  const { numUpdatedRows } = await db
-    .updateTable('uploads')
-    .set({ sealed_base64: cipher.seal(bytes.toString('base64'), `uploads/${id}`) })
-    .where('id', '=', id)
-    .where('sealed_base64', 'is', null)
-    .executeTakeFirst();
-  if (numUpdatedRows === 0n) {
+  const sealed_base64 = cipher.seal(bytes.toString('base64'), `uploads/${id}`);
+  if (!(await updateRows(db, 'uploads', { id, sealed_base64: null }, { sealed_base64 }))) {
     throw new TollgateError('wrong_status', 'This address has been used. Ask for a new one.');
   }
 }
 
 /** A tool's arguments, with each `{name, mimetype, s3key}` replaced by the file as `fileArgument` takes it. */
-export async function withUploads(
-  parts: Parts<'db' | 'cipher' | 'limits'>,
-  workspaceId: string,
-  args: unknown,
-): Promise<unknown> {
+export async function withUploads(parts: UploadParts, workspaceId: string, args: unknown): Promise<unknown> {
   if (!JSON.stringify(args)?.includes('"s3key":"upl_')) return args;
   let total = 0;
   async function replace(value: unknown): Promise<unknown> {
@@ -93,11 +87,7 @@ async function read(
   workspace_id: string,
   id: string,
 ): Promise<{ name: string; content: string }> {
-  const upload = await db
-    .selectFrom('uploads')
-    .select(['name', 'sealed_base64'])
-    .where((row) => row.and({ id, workspace_id }))
-    .executeTakeFirst();
+  const upload = await findRow(db, 'uploads', { id, workspace_id });
   if (upload?.sealed_base64) {
     return { name: upload.name, content: cipher.open(upload.sealed_base64, `uploads/${id}`) };
   }

@@ -7,7 +7,7 @@ import type { Limits } from '../../base/limits.ts';
 import type { CompileOptions } from '../openapi/compile.ts';
 import { asObject, asText } from '../openapi/json.ts';
 import { invalidDescription, readDescription } from '../openapi/read.ts';
-import type { Draft } from './draft.ts';
+import type { Draft } from './imports.ts';
 import { slugFrom } from './slugs.ts';
 
 const TIMEOUT_MS = 2 * MINUTE;
@@ -28,10 +28,7 @@ let queue: Promise<unknown> = Promise.resolve();
 /** One at a time, so that the bound on memory holds for the whole server. */
 export function compileInThread(job: Job): Promise<Draft> {
   const turn = queue.then(() => runThread(job));
-  queue = turn.then(
-    () => {},
-    () => {},
-  );
+  queue = Promise.allSettled([turn]).then(() => {});
   return turn;
 }
 
@@ -43,9 +40,8 @@ async function runThread(job: Job): Promise<Draft> {
     execArgv: [],
   });
   try {
-    const [outcome] = (await once(worker, 'message', { signal: AbortSignal.timeout(TIMEOUT_MS) })) as [
-      Outcome,
-    ];
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    const [outcome] = (await once(worker, 'message', { signal })) as [Outcome];
     if ('draft' in outcome) return outcome.draft;
     throw new TollgateError(outcome.code, outcome.message, { param: outcome.param ?? undefined });
   } catch (error) {

@@ -6,6 +6,8 @@ import { unreachable } from '../../base/outbound/outbound.ts';
 import type { Parts } from '../../base/parts.ts';
 import { VERSION } from '../../base/version.ts';
 
+export type FetchParts = Parts<'limits' | 'outbound'>;
+
 const TIMEOUT_MS = MINUTE;
 
 export const addressSchema = z
@@ -27,7 +29,7 @@ export interface Fetched {
 
 /** Fetches with no credential. Each redirect's address is checked, and the limit counts decompressed bytes. */
 export async function fetchBounded(
-  { outbound, limits }: Parts<'outbound' | 'limits'>,
+  { outbound, limits }: FetchParts,
   url: URL,
   bound: { what: string; limit: ByteLimit },
   init: Pick<RequestInit, 'method' | 'body' | 'redirect'> & { headers?: Record<string, string> } = {},

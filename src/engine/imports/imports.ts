@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { type Database, durably, lock } from '../../base/database/database.ts';
+import type { Json } from '../../base/database/row.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
@@ -10,9 +11,9 @@ import type { Parts } from '../../base/parts.ts';
 import { REVOCATIONS_AT_ONCE, type RevokeParts, revokeAtProvider } from '../accounts/revoke.ts';
 import { STALE_MS } from '../catalog/catalogs.ts';
 import type { ImportRow } from '../catalog/rows.ts';
-import type { About } from '../openapi/compiled.ts';
+import type { About, Report, ToolFacts } from '../openapi/compiled.ts';
+import { deleteRows } from '../queries.ts';
 import { refuseMovingCredentials } from './destinations.ts';
-import type { Draft } from './draft.ts';
 import { withoutQuery } from './fetch.ts';
 import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
 
@@ -30,6 +31,15 @@ const LISTED = [
 ] as const;
 
 export type ImportSummary = Pick<ImportRow, (typeof LISTED)[number] | 'report'>;
+
+/** What an importer makes, ready to be stored. */
+export interface Draft {
+  about: About;
+  report: Report;
+  tools: ToolFacts[];
+  /** Already text, which is far quicker than objects to bring from another thread. */
+  details: Json;
+}
 
 /** Who imports, and whether they chose the slug. */
 export interface Importer {
@@ -118,12 +128,7 @@ export async function saveImport(
 
     const hasMoved = before !== undefined && readJson(before.about).baseUrl !== about.baseUrl;
     // None of these has a credential, but each may have a link that someone is about to paste one into.
-    if (hasMoved) {
-      await trx
-        .deleteFrom('accounts')
-        .where((row) => row.and({ workspace_id, toolkit: slug }))
-        .execute();
-    }
+    if (hasMoved) await deleteRows(trx, 'accounts', { workspace_id, toolkit: slug });
     const saved = await trx
       .insertInto('imports')
       .values({ id: newId('tk'), workspace_id, slug, created_at: clock.now(), ...columns })
@@ -157,10 +162,7 @@ export async function deleteImport(
   });
   await durably(db, async (trx) => {
     await lock(trx, `imports/${workspace_id}`);
-    await trx
-      .deleteFrom('auth_configs')
-      .where((row) => row.and(owner))
-      .execute();
+    await deleteRows(trx, 'auth_configs', owner);
     await trx.deleteFrom('imports').where('id', '=', id).execute();
   });
   await catalogs.current(workspace_id);

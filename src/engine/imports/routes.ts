@@ -1,5 +1,5 @@
 import { TollgateError } from '../../base/errors.ts';
-import { boundedBody } from '../../base/limits.ts';
+import { wholeBody } from '../../base/limits.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import { refuseStrayFields } from './auth-override.ts';
@@ -44,8 +44,7 @@ export function importRoutes(parts: McpImportParts) {
       reply: reportedSchema,
       async handle({ caller, query, request }) {
         refuseStrayFields(query);
-        const body = boundedBody(request, 'The description', parts.limits, 'description_bytes');
-        const bytes = Buffer.concat(await Array.fromAsync(body));
+        const bytes = await wholeBody(request, 'The description', parts.limits, 'description_bytes');
         return presentWithReport(parts, await importDescription(parts, caller.workspaceId, bytes, query));
       },
     }),

@@ -67,10 +67,9 @@ export type ParsedImportRequest = z.output<typeof importRequestSchema>;
 export type ImportInfo = z.infer<typeof importSchema>;
 export type ReportedImport = z.infer<typeof reportedSchema>;
 
-export function present(
-  parts: Parts<'catalogs' | 'publicUrl'>,
-  row: Omit<ImportSummary, 'report'>,
-): ImportInfo {
+type PresentParts = Parts<'catalogs' | 'publicUrl'>;
+
+export function present(parts: PresentParts, row: Omit<ImportSummary, 'report'>): ImportInfo {
   const { id, slug, kind, status, url } = row;
   const { name, baseUrl, auth }: About = readJson(row.about);
   const auth_schemes = auth.map(({ scheme }) => scheme);
@@ -92,9 +91,6 @@ export function present(
   };
 }
 
-export function presentWithReport(
-  parts: Parts<'catalogs' | 'publicUrl'>,
-  row: ImportSummary,
-): ReportedImport {
+export function presentWithReport(parts: PresentParts, row: ImportSummary): ReportedImport {
   return { ...present(parts, row), ...readJson(row.report) };
 }

@@ -1,3 +1,4 @@
+import { ReadableStream } from 'node:stream/web';
 import { z } from 'zod';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Caller } from '../../tenancy/keys.ts';
@@ -5,7 +6,9 @@ import { ADMINS, route } from '../../tenancy/route.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { lazily } from '../toolkit/schema.ts';
 import { statelessMcp } from './handler.ts';
-import { gathered } from './reply.ts';
+
+/** Well inside the time after which a stream needs its first sign of life. */
+const GATHER_MS = 250;
 
 /** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
 export function mcpRoutes(parts: MetaToolParts) {
@@ -63,4 +66,39 @@ export function refuseForeignPages(origin: string | null, publicUrl: string): vo
     'permission_denied',
     'A page of another site may not call this MCP server. Call it from a program.',
   );
+}
+
+/** Sends an event stream that ends quickly as one piece, which takes one write and not three. A slow one stays a stream. */
+async function gathered(response: Response): Promise<Response> {
+  if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream'))
+    return response;
+  const reader = response.body.getReader();
+  const late = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => late.resolve(undefined), GATHER_MS);
+  const chunks: Uint8Array[] = [];
+  let reading = reader.read();
+  for (;;) {
+    const read = await Promise.race([reading, late.promise]);
+    if (!read) break;
+    if (read.done) {
+      clearTimeout(timer);
+      const body = Buffer.concat(chunks);
+      const whole = new Response(body, response);
+      whole.headers.set('content-length', String(body.length));
+      return whole;
+    }
+    chunks.push(read.value);
+    reading = reader.read();
+  }
+  const rest = new ReadableStream<Uint8Array>({
+    start: (stream) => chunks.forEach((chunk) => void stream.enqueue(chunk)),
+    async pull(stream) {
+      const read = await reading;
+      if (read.done) return stream.close();
+      stream.enqueue(read.value);
+      reading = reader.read();
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+  return new Response(rest, response);
 }

@@ -18,11 +18,12 @@ import { executeTool } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
 import { metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
-import { fitOrStore, resultReader } from '../results/results.ts';
+import { fitOrStore, type ReadParts, resultReader } from '../results/results.ts';
 import { isPreloaded, preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 
 const RESULTS_URI = 'tollgate://results/';
+const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const;
 
 /** The MCP server of one tool session, for one request. */
 export function serverFor(
@@ -47,24 +48,15 @@ export function serverFor(
 
 async function listTools(parts: Parts<'workbenches'>, session: ToolSession): Promise<Tool[]> {
   const direct = preloadedTools(session.catalog, session).map(({ tool }) => ({
-    annotations: Object.fromEntries(
-      (['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const).map((hint) => [
-        hint,
-        tool.tags.includes(hint),
-      ]),
-    ),
-    inputSchema: () => tool.inputSchema(),
-    slug: tool.slug,
-    description: tool.description,
+    ...tool,
+    annotations: Object.fromEntries(HINTS.map((hint) => [hint, tool.tags.includes(hint)])),
   }));
-  return [...(await metaToolsOf(parts, session)), ...direct].map(
-    ({ slug, description, annotations, inputSchema }) => ({
-      name: slug,
-      description,
-      annotations,
-      inputSchema: { ...inputSchema(), type: 'object' },
-    }),
-  );
+  return [...(await metaToolsOf(parts, session)), ...direct].map((tool) => ({
+    name: tool.slug,
+    description: tool.description,
+    annotations: tool.annotations,
+    inputSchema: { ...tool.inputSchema(), type: 'object' },
+  }));
 }
 
 async function runnerOf(
@@ -79,13 +71,11 @@ async function runnerOf(
   if (metaTool) return (args) => metaTool.run(parts, session, args);
   const entry = session.catalog.findTool(name);
   if (entry && isPreloaded(session, entry)) return (args) => runDirectly(parts, session, entry, args);
+  const slugs = metaTools.map(({ slug }) => slug);
   const hint =
     entry && session.options.execute.enable_multi_execute
       ? ' App tools run through COMPOSIO_MULTI_EXECUTE_TOOL.'
-      : didYouMean(
-          name,
-          metaTools.map(({ slug }) => slug),
-        );
+      : didYouMean(name, slugs);
   throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has no such tool.${hint}`);
 }
 
@@ -105,11 +95,7 @@ async function runDirectly(
 }
 
 /** A session with direct tools may have no batch tool to read a cut result through. */
-function serveResults(
-  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits' | 'log'>,
-  session: ToolSession,
-  server: Server,
-): void {
+function serveResults(parts: ReadParts & Parts<'log'>, session: ToolSession, server: Server): void {
   server.setRequestHandler('resources/list', () => ({ resources: [] }));
   server.setRequestHandler('resources/templates/list', () => ({
     resourceTemplates: [

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { sizeOf } from '../../base/fit.ts';
-import type { CatalogEntry } from '../catalog/catalog.ts';
-import { slugArgument } from '../catalog/catalog.ts';
-import { similarTools } from '../catalog/unknown-tool.ts';
+import { type CatalogEntry, similarTools, slugArgument } from '../catalog/catalog.ts';
 import { envelope } from '../execution/envelope.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import type { ToolData } from '../toolkit/tool.ts';

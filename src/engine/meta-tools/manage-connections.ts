@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
-import type { Parts } from '../../base/parts.ts';
 import { displayName } from '../../base/wire.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { lapsedError } from '../accounts/connect-advice.ts';
@@ -14,8 +13,7 @@ import { slugArgument } from '../catalog/catalog.ts';
 import { envelope } from '../execution/envelope.ts';
 import { accountsIn, defaultAccount, isCalled, noDefaultError } from '../tool-sessions/choose-account.ts';
 import { newLinkIn } from '../tool-sessions/connect-link.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { accountFacts, accountInBrief } from './connection-status.ts';
@@ -125,7 +123,7 @@ async function manage(
 
 /** An account that has lapsed is connected again, not replaced, so that its alias and its pins go on working. */
 async function linkFor(
-  parts: Parts<'db' | 'accounts' | 'authConfigs' | 'cipher' | 'clock' | 'publicUrl'>,
+  parts: NewLinkParts,
   session: ToolSession,
   toolkit: Toolkit,
   accounts: AccountRow[],

@@ -41,11 +41,8 @@ interface MetaToolDefinition<Input extends z.ZodObject> extends Omit<MetaTool, '
   ): Promise<Envelope>;
 }
 
-export function defineMetaTool<Input extends z.ZodObject>({
-  input,
-  run,
-  ...facts
-}: MetaToolDefinition<Input>): MetaTool {
+export function defineMetaTool<Input extends z.ZodObject>(definition: MetaToolDefinition<Input>): MetaTool {
+  const { input, run, ...facts } = definition;
   return {
     ...facts,
     inputSchema: lazily(() => jsonSchemaOf(input)),

@@ -1,16 +1,25 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { fitEach, sizeOf } from '../../base/fit.ts';
 import { explain } from '../../base/log.ts';
 import { slugArgument } from '../catalog/catalog.ts';
 import type { ToolResult } from '../execution/check-call.ts';
 import { envelope } from '../execution/envelope.ts';
 import { type ExecutionParts, executeTools, type ToolOutcome } from '../execution/execute.ts';
 import { type Condensed, condense } from '../results/condense.ts';
-import { fieldsArgument, READ_RESULT, resultReader } from '../results/results.ts';
+import { fieldsArgument, READ_RESULT, resultReader, stillStored, storeResult } from '../results/results.ts';
 import { selectFields } from '../results/select.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
-import { presentBatch } from './batch-results.ts';
+import {
+  canOffload,
+  FILE_INFO_CHARS,
+  LEAST_PREVIEW_CHARS,
+  offload,
+  type PreviewParts,
+  preview,
+  type RemoteFileInfo,
+} from '../workbench/offloads.ts';
 import { defineMetaTool } from './meta-tool.ts';
 
 /** Room for the envelope, the counts and `next_steps`, and for what goes around each result. */
@@ -30,6 +39,15 @@ const itemSchema = z.object({
 });
 
 type Item = z.output<typeof itemSchema>;
+
+interface Finished {
+  index: number;
+  tool_slug: string;
+  /** Its data or its error. */
+  outcome: unknown;
+  /** If the outcome is what is left of a result that has been stored. */
+  condensed: Condensed | undefined;
+}
 
 export const multiExecute = defineMetaTool({
   slug: 'COMPOSIO_MULTI_EXECUTE_TOOL',
@@ -58,21 +76,10 @@ export const multiExecute = defineMetaTool({
       (left, { tool_slug }) => left - ITEM_FRAME_CHARS - tool_slug.length,
       tool_result_chars - FRAME_CHARS,
     );
-    const { outcomes, condensed } = await runAll(parts, session, tools, budget);
-    const failures = outcomes.filter((outcome) => outcome instanceof TollgateError).length;
-    const items = tools.map((item, index) => ({
-      index,
-      tool_slug: item.tool_slug,
-      outcome: outcomes[index],
-      condensed: condensed.get(item),
-    }));
-    const { results, remote_file_info } = await presentBatch(
-      parts,
-      session,
-      items,
-      budget,
-      sync_response_to_workbench === true,
-    );
+    const items = await runAll(parts, session, tools, budget);
+    const failures = items.filter(({ outcome }) => outcome instanceof TollgateError).length;
+    const mustSave = sync_response_to_workbench === true;
+    const { results, remote_file_info } = await presentBatch(parts, session, items, budget, mustSave);
     return envelope(
       {
         results,
@@ -93,7 +100,7 @@ async function runAll(
   session: ToolSession,
   items: Item[],
   budget: number,
-): Promise<{ outcomes: unknown[]; condensed: Map<Item, Condensed> }> {
+): Promise<Finished[]> {
   const condensed = new Map<Item, Condensed>();
   async function shrink(item: Item, result: ToolResult): Promise<ToolData> {
     const data = (
@@ -119,8 +126,66 @@ async function runAll(
     if (!outcome) return read(item.arguments, Math.floor(budget / items.length));
     return outcome instanceof TollgateError ? outcome : outcome.forAgent();
   };
-  const all = items.map((item) =>
-    dataOf(item, outcomes[calls.indexOf(item)]).catch((error) => explain(error, parts.log)),
+  const finished = items.map(async (item, index) => {
+    const outcome = await dataOf(item, outcomes[calls.indexOf(item)]).catch((error) =>
+      explain(error, parts.log),
+    );
+    return { index, tool_slug: item.tool_slug, outcome, condensed: condensed.get(item) };
+  });
+  return Promise.all(finished);
+}
+
+/** The results of a batch within `budget`. What is cut is stored, and with a workbench the batch is saved as a file too. */
+async function presentBatch(
+  parts: PreviewParts,
+  session: ToolSession,
+  items: Finished[],
+  budget: number,
+  mustSave: boolean,
+): Promise<{ results: ToolData[]; remote_file_info: RemoteFileInfo | undefined }> {
+  // An error's text stands twice in a result.
+  const values = items.map(({ outcome }) =>
+    outcome instanceof TollgateError ? [outcome.message, outcome.message] : outcome,
   );
-  return { outcomes: await Promise.all(all), condensed };
+  const threshold = session.options.workbench.auto_offload_threshold ?? budget;
+  const isLarge =
+    items.some(({ condensed }) => condensed) ||
+    values.reduce((sum: number, value) => sum + sizeOf(value), 0) > Math.min(threshold, budget);
+  const condensedIds = items.flatMap(({ condensed }) => condensed?.id ?? []);
+  const stored = await stillStored(parts, condensedIds);
+  const storedAs = ({ condensed }: Finished): string | undefined => stored.find((id) => id === condensed?.id);
+  const isSaved = (mustSave || isLarge) && items.some(isFromApp) && canOffload(parts, session);
+  const asSaved = (item: Finished): ToolData => ({
+    ...resultOf(item, values[item.index]),
+    stored_as: storedAs(item),
+  });
+  const remote_file_info = isSaved ? await offload(parts, session.id, items.map(asSaved)) : undefined;
+
+  // The threshold holds down only what apps sent: an error or a page that was asked for needs its room.
+  const others = items.reduce((sum, item) => sum + (isFromApp(item) ? 0 : sizeOf(values[item.index])), 0);
+  const forPreviews = Math.max(threshold, LEAST_PREVIEW_CHARS * items.length);
+  const room = remote_file_info ? Math.min(budget - FILE_INFO_CHARS, forPreviews + others) : budget;
+  const fitted = fitEach(values, room);
+
+  const results = items.map(async (item): Promise<ToolData> => {
+    const { index, outcome, condensed } = item;
+    const result = resultOf(item, fitted[index]);
+    if (outcome instanceof TollgateError || (fitted[index] === outcome && !condensed)) return result;
+    const result_id = condensed ? storedAs(item) : await storeResult(parts, session.id, outcome);
+    if (!remote_file_info || !isFromApp(item)) return { ...result, result_id };
+    const shown = preview(outcome, sizeOf(fitted[index]), condensed?.structure);
+    return { ...result, response: { successful: true, ...shown }, result_id };
+  });
+  return { results: await Promise.all(results), remote_file_info };
+}
+
+function isFromApp({ tool_slug, outcome }: Finished): boolean {
+  return !(outcome instanceof TollgateError) && tool_slug.toUpperCase() !== READ_RESULT;
+}
+
+function resultOf({ outcome, index, tool_slug }: Finished, value: unknown): ToolData {
+  const item = { index, tool_slug };
+  if (!(outcome instanceof TollgateError)) return { ...item, response: { successful: true, data: value } };
+  const [error] = [value].flat();
+  return { ...item, response: { successful: false, data: {}, error }, error, error_code: outcome.code };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isoTime, SECOND } from '../../base/clock.ts';
 import { sizeOf } from '../../base/fit.ts';
 import { randomHex } from '../../base/ids.ts';
+import type { AccountRow } from '../accounts/rows.ts';
 import { slugArgument } from '../catalog/catalog.ts';
 import { envelope } from '../execution/envelope.ts';
 import {
@@ -14,7 +15,8 @@ import {
 import { allowedTool, narrow, type SearchScope } from '../search/scope.ts';
 import { QUERY_LENGTH } from '../search/tool-search.ts';
 import type { SkillFinder } from '../skills/skills.ts';
-import { scopeOf } from '../tool-sessions/scope.ts';
+import { allowsTool, allowsToolkit } from '../tool-sessions/filters.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { connectionStatus } from './connection-status.ts';
 import { defineMetaTool } from './meta-tool.ts';
@@ -135,4 +137,15 @@ async function withSkills(
     given.add(skill.card.name);
   }
   return shown;
+}
+
+/** What a search in this tool session may find. `active` is its user's active accounts. */
+function scopeOf({ catalog, filters }: ToolSession, active: AccountRow[]): SearchScope {
+  const local = new Set(catalog.own.flatMap(({ slug, isLocal }) => (isLocal ? slug : [])));
+  return {
+    catalog,
+    allowsToolkit: (slug) => local.has(slug) || allowsToolkit(filters, slug),
+    allowsTool: (entry) => allowsTool(filters, entry),
+    connected: new Set([...active.map(({ toolkit }) => toolkit), ...local]),
+  };
 }

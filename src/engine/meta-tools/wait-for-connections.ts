@@ -6,8 +6,7 @@ import type { AccountRow } from '../accounts/rows.ts';
 import { slugArgument } from '../catalog/catalog.ts';
 import { envelope } from '../execution/envelope.ts';
 import { accountsIn, defaultAccount } from '../tool-sessions/choose-account.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { accountFacts } from './connection-status.ts';
@@ -38,26 +37,16 @@ export const waitForConnections = defineMetaTool({
       // Links first: one that is used in between then shows as waiting, and never as failed.
       const links = await linksOf(parts, await parts.accounts.all(session));
       const accounts = await parts.accounts.all(session);
-      states = wanted.map((toolkit) =>
-        stateOf(
-          session,
-          toolkit,
-          accounts,
-          links.filter(({ agentId }) => agentId === session.id),
-        ),
-      );
+      const ownLinks = links.filter(({ agentId }) => agentId === session.id);
+      states = wanted.map((toolkit) => stateOf(session, toolkit, accounts, ownLinks));
       const statuses = states.map(({ status }) => status);
       if (!statuses.includes('INITIATED') || (mode === 'any' && statuses.includes('ACTIVE'))) break;
     }
     const { length: connected } = states.filter(({ status }) => status === 'ACTIVE');
+    const results = states.map((state) => ({ ...state, has_active_connection: state.status === 'ACTIVE' }));
     return envelope({
       message: `${connected} of ${states.length} toolkits are connected.`,
-      results: Object.fromEntries(
-        states.map((state) => [
-          state.toolkit,
-          { ...state, has_active_connection: state.status === 'ACTIVE' },
-        ]),
-      ),
+      results: Object.fromEntries(results.map((result) => [result.toolkit, result])),
     });
   },
 });

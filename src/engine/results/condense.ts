@@ -1,9 +1,8 @@
 import { fit, fitsIn } from '../../base/fit.ts';
 import { copyJson, isContainer, isNumber } from '../../base/json.ts';
 import { keysOf } from '../../base/large-json/assembly.ts';
-import type { Parts } from '../../base/parts.ts';
 import type { ToolData } from '../toolkit/tool.ts';
-import { storeResult } from './results.ts';
+import { type ResultParts, storeResult } from './results.ts';
 
 /** Far more than a description has room for. */
 const MOST_DESCRIBED = 2000;
@@ -19,7 +18,7 @@ export interface Condensed {
 
 /** Undefined if the result fits in `budget`. */
 export async function condense(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>,
+  parts: ResultParts,
   toolSessionId: string,
   whole: ToolData,
   budget: number,

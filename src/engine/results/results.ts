@@ -8,11 +8,13 @@ import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { scrubBytesInPieces } from '../../credentials/scrubber/in-pieces.ts';
+import { updateRows } from '../queries.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { deleteInParts, deleteOld, openParts, sealInParts } from './parts.ts';
 import { selectFields, valueAt } from './select.ts';
 
 export type ResultParts = Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>;
+export type ReadParts = Parts<'db' | 'cipher' | 'knownValues' | 'limits'>;
 
 /** An item of a batch, not a listed tool: the list is Composio's. */
 export const READ_RESULT = 'TOLLGATE_READ_RESULT';
@@ -52,12 +54,7 @@ export async function storeResult(
       .values({ ...row, size: first.length })
       .execute();
     const rest = await storeRest();
-    if (rest > 0)
-      await db
-        .updateTable('results')
-        .set({ size: first.length + rest })
-        .where('id', '=', id)
-        .execute();
+    if (rest > 0) await updateRows(db, 'results', { id }, { size: first.length + rest });
     await makeRoom(parts, toolSessionId, id, refersTo);
     return id;
   } catch (err) {
@@ -67,7 +64,7 @@ export async function storeResult(
 }
 
 async function makeRoom(
-  parts: Parts<'db' | 'limits'>,
+  parts: ResultParts,
   toolSessionId: string,
   latest: string,
   kept: string[],
@@ -105,7 +102,7 @@ export async function fitOrStore(
 
 /** A stored result, as JSON, scrubbed of the values stored since. Undefined unless the tool session still has it. */
 export async function storedJson(
-  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
+  parts: ReadParts,
   toolSessionId: string,
   id: string,
 ): Promise<Buffer | undefined> {
@@ -121,7 +118,7 @@ export async function storedJson(
 
 /** Reads stored results for one call. Each is decrypted once, however many items of a batch ask for it. */
 export function resultReader(
-  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
+  parts: ReadParts,
   toolSessionId: string,
 ): (args: unknown, budget: number) => Promise<ToolData> {
   const opened = new Map<string, Promise<unknown>>();
@@ -133,11 +130,7 @@ export function resultReader(
   };
 }
 
-async function open(
-  parts: Parts<'db' | 'cipher' | 'knownValues' | 'limits'>,
-  toolSessionId: string,
-  id: string,
-): Promise<unknown> {
+async function open(parts: ReadParts, toolSessionId: string, id: string): Promise<unknown> {
   const json = await storedJson(parts, toolSessionId, id);
   if (!json) {
     throw new TollgateError(
@@ -175,9 +168,5 @@ async function partOf(
 }
 
 export const resultChores: Chore<Parts<'db' | 'clock'>>[] = [
-  {
-    name: 'engine',
-    until: 'stopping',
-    run: (parts) => deleteOld(parts, 'results', daysAgo(parts.clock, 1)),
-  },
+  { name: 'engine', until: 'stopping', run: (parts) => deleteOld(parts, 'results', daysAgo(parts.clock, 1)) },
 ];

@@ -2,8 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Catalog } from '../catalog/catalog.ts';
 import { slugsIn } from './named-tools.ts';
-import type { Skill } from './parse.ts';
-import { parseSkill } from './parse.ts';
+import { parseSkill, type Skill } from './parse.ts';
 
 const FOLDER = join(import.meta.dirname, '../../../skills');
 

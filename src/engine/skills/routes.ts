@@ -1,19 +1,21 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
+import { parseJson } from '../../base/documents.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
+import { type Limits, wholeBody } from '../../base/limits.ts';
 import { listOf, mapList, pageQuery, toList } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
+import { validate } from '../../base/validation.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import { builtInSkills } from './built-in.ts';
 import { checkedToolsIn } from './named-tools.ts';
-import type { Skill } from './parse.ts';
-import { parseSkill } from './parse.ts';
+import { parseSkill, type Skill } from './parse.ts';
 import type { SkillRow } from './rows.ts';
-import { markdownIn } from './upload.ts';
 
 const source = z.enum(['workspace', 'built_in']);
 
@@ -37,6 +39,8 @@ const skillSchema = z
   .meta({ id: 'Skill' });
 
 type WireSkill = z.infer<typeof skillSchema>;
+
+const jsonSchema = z.strictObject({ markdown: z.string() });
 
 export function skillRoutes(
   { skills, catalogs, limits, knownValues }: Parts<'skills' | 'catalogs' | 'limits' | 'knownValues'>,
@@ -87,10 +91,8 @@ export function skillRoutes(
         if (query.source === 'workspace')
           return mapList(await skills.list(caller.workspaceId, query), presentOwn);
         const rest = (await listBuiltIn(caller.workspaceId)).filter(({ id }) => id > (query.after ?? ''));
-        return toList(
-          rest.sort((a, b) => (a.id < b.id ? -1 : 1)),
-          query.limit,
-        );
+        rest.sort((a, b) => (a.id < b.id ? -1 : 1));
+        return toList(rest, query.limit);
       },
     }),
     route({
@@ -150,4 +152,25 @@ function presentOwn({ id, version, card, plan, markdown, created_at, updated_at 
     created_at: isoTime(created_at),
     updated_at: isoTime(updated_at),
   };
+}
+
+/** A posted skill: the body itself, or the `markdown` of a JSON body. */
+async function markdownIn(request: Request, limits: Limits): Promise<string> {
+  const bytes = await wholeBody(request, 'The skill', limits, 'skill_bytes');
+  const isJson = /^application\/json\b/i.test(request.headers.get('content-type') ?? '');
+  const markdown = isJson ? validate(jsonSchema, parseJson(bytes, limits)).markdown : bytes.toString();
+  if (!isUtf8(bytes) || markdown.includes('\0')) {
+    throw new TollgateError(
+      'invalid_skill',
+      'The skill is not UTF-8 text. Save it again with UTF-8 as its encoding.',
+    );
+  }
+  if (!/[\r\n]/.test(markdown)) {
+    throw new TollgateError(
+      'invalid_skill',
+      'The skill is empty or all on one line. With curl, send a file by --data-binary, since -d drops line breaks, ' +
+        'and send JSON as application/json.',
+    );
+  }
+  return markdown;
 }

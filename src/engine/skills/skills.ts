@@ -5,6 +5,7 @@ import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
+import { findRow } from '../queries.ts';
 import type { SkillPlan } from '../search/results.ts';
 import type { SearchScope } from '../search/scope.ts';
 import { builtInSkills } from './built-in.ts';
@@ -44,11 +45,7 @@ export class Skills {
     const key = { workspace_id: workspaceId, name: card.name };
     return db.transaction().execute(async (trx) => {
       await lock(trx, `skills/${workspaceId}`);
-      const saved = await trx
-        .selectFrom('skills')
-        .select(['markdown', 'version'])
-        .where((row) => row.and(key))
-        .executeTakeFirst();
+      const saved = await findRow(trx, 'skills', key);
       const difference = differenceOf(saved?.markdown, markdown, 'markdown');
       if (saved) requireBase(`The skill "${card.name}"`, saved, baseVersion, difference);
       const version = (saved?.version ?? 0) + (difference.length > 0 ? 1 : 0);
@@ -73,10 +70,8 @@ export class Skills {
   }
 
   list(workspaceId: string, page: PageQuery): Promise<List<SkillRow>> {
-    return newestFirst(
-      this.#parts.db.selectFrom('skills').selectAll().where('workspace_id', '=', workspaceId),
-      page,
-    );
+    const skills = this.#parts.db.selectFrom('skills').selectAll();
+    return newestFirst(skills.where('workspace_id', '=', workspaceId), page);
   }
 
   async delete(id: string): Promise<void> {

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { invalidField, TollgateError } from '../../base/errors.ts';
-import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
-import { unknownTool } from '../catalog/unknown-tool.ts';
+import { invalidField } from '../../base/errors.ts';
+import { type Catalog, type CatalogEntry, toolInSetting } from '../catalog/catalog.ts';
 import { TAGS } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { allowsTool, allowsToolkit, type Filters } from './filters.ts';
@@ -18,16 +17,9 @@ export type ApprovalRule = z.output<typeof approvalRuleSchema>;
 /** Spells the slugs as the catalog does. A mistyped one would let its tool run unasked, so it is refused. */
 export function resolveApprovalRule(catalog: Catalog, rule: ApprovalRule, place: string): ApprovalRule {
   const param = `${place}require_approval`;
-  const tools = rule.tools.map((slug) => {
-    const entry = catalog.findTool(slug);
-    if (entry) return entry.tool.slug;
-    throw new TollgateError('unknown_tool', `${param}.tools: ${unknownTool(catalog, slug).message}`, {
-      param: `${param}.tools`,
-    });
-  });
   return {
     ...rule,
-    tools,
+    tools: rule.tools.map((slug) => toolInSetting(catalog, slug, `${param}.tools`).tool.slug),
     toolkits: rule.toolkits.map((slug) => catalog.toolkit(slug, `${param}.toolkits`).slug),
   };
 }
@@ -44,15 +36,9 @@ export function requireEffect(catalog: Catalog, rule: ApprovalRule, filters: Fil
     );
 }
 
-export function needsApproval(
-  { toolkits, tools, tags }: ApprovalRule,
-  { toolkit, tool }: CatalogEntry,
-): boolean {
-  return (
-    toolkits.includes(toolkit.slug) ||
-    tools.includes(tool.slug) ||
-    tags.some((tag) => tool.tags.includes(tag))
-  );
+export function needsApproval(rule: ApprovalRule, { toolkit, tool }: CatalogEntry): boolean {
+  const isNamed = rule.toolkits.includes(toolkit.slug) || rule.tools.includes(tool.slug);
+  return isNamed || rule.tags.some((tag) => tool.tags.includes(tag));
 }
 
 export function touches(rule: ApprovalRule, toolkit: Toolkit): boolean {

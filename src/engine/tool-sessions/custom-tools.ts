@@ -6,6 +6,7 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { ToolSession } from './tool-sessions.ts';
 
 const MAX_SLUG_LENGTH = 60;
+const OWN_TOOLKIT = { slug: 'custom', name: 'Custom', description: "The application's own tools." };
 
 const slug = z.string().regex(/^[\w-]+$/, 'must have only letters, digits, "_" and "-".');
 const schema = z.record(z.string(), z.unknown());
@@ -52,15 +53,8 @@ export function withCustomTools(session: ToolSession, given: CustomTools | undef
     extends_toolkit ? session.catalog.toolkit(extends_toolkit, 'extends_toolkit') : undefined,
   );
   const toolkits = [
-    ...Array.from(loose, ([extended, tools]) =>
-      localToolkit(
-        extended ?? { slug: 'custom', name: 'Custom', description: "The application's own tools." },
-        tools,
-      ),
-    ),
-    ...custom_toolkits.map(({ slug, name, description, tools }) =>
-      localToolkit({ slug, name, description }, tools),
-    ),
+    ...Array.from(loose, ([extended, tools]) => localToolkit(extended ?? OWN_TOOLKIT, tools)),
+    ...custom_toolkits.map((toolkit) => localToolkit(toolkit, toolkit.tools)),
   ];
   return toolkits.length > 0 ? { ...session, catalog: new Catalog(toolkits, session.catalog) } : session;
 }
@@ -75,7 +69,7 @@ function named(tool: CustomTool, toolkit: string | undefined): CustomTool & { or
 }
 
 function localToolkit(
-  like: Pick<Toolkit, 'slug' | 'name' | 'description'> & Partial<Toolkit>,
+  like: Pick<Toolkit, 'slug' | 'name' | 'description'> & Partial<Pick<Toolkit, 'auth'>>,
   tools: CustomTool[],
 ): Toolkit {
   return {

@@ -3,65 +3,44 @@ import { invalidField } from '../../base/errors.ts';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 import { TAGS, type Tag } from '../toolkit/tool.ts';
 
+export const ENABLE_HELP = 'As a list, allows only these. As true or false, switches it on or off';
+
 const slugs = z.array(z.string());
 const tags = z.array(z.enum(TAGS));
 const hasOneKey = (table: object): boolean => Object.keys(table).length === 1;
 
-const tagFilter = z.union(
-  [
-    tags,
-    z
-      .strictObject({
-        enable: tags
-          .optional()
-          .describe('As a list, allows only these. As true or false, switches it on or off'),
-        disable: tags.optional().describe('Leaves these out'),
-      })
-      .refine(
-        ({ enable, disable }) => !(enable?.length === 0 && disable?.length),
-        'has an empty "enable", which allows no tool at all. Leave it out.',
-      ),
-  ],
-  {
-    error: 'must be a list of tags, or a table with "enable" or "disable".',
-  },
-);
+const enableOrDisable = <List extends z.ZodType>(list: List) => ({
+  enable: list.optional().describe(ENABLE_HELP),
+  disable: list.optional().describe('Leaves these out'),
+});
+
+const tagTable = z
+  .strictObject(enableOrDisable(tags))
+  .refine(
+    ({ enable, disable }) => !(enable?.length === 0 && disable?.length),
+    'has an empty "enable", which allows no tool at all. Leave it out.',
+  );
+const tagFilter = z
+  .union([tags, tagTable], { error: 'must be a list of tags, or a table with "enable" or "disable".' })
+  .optional()
+  .describe('Chooses tools by what they do, such as readOnlyHint');
+const toolkitTable = z
+  .strictObject(enableOrDisable(slugs))
+  .refine(hasOneKey, 'must have either "enable" or "disable".');
+const toolRule = z
+  .strictObject({ ...enableOrDisable(slugs), tags: tagFilter })
+  .refine(hasOneKey, 'must have exactly one of "enable", "disable" and "tags".');
 
 /** The filters as people write them. A bare list means `enable`. */
 export const filtersSchema = z.strictObject({
   toolkits: z
-    .union(
-      [
-        slugs,
-        z
-          .strictObject({
-            enable: slugs
-              .optional()
-              .describe('As a list, allows only these. As true or false, switches it on or off'),
-            disable: slugs.optional().describe('Leaves these out'),
-          })
-          .refine(hasOneKey, 'must have either "enable" or "disable".'),
-      ],
-      { error: 'must be a list such as ["github"], or a table with "enable" or "disable".' },
-    )
+    .union([slugs, toolkitTable], {
+      error: 'must be a list such as ["github"], or a table with "enable" or "disable".',
+    })
     .optional()
     .describe('The apps that may be used. With none named, all'),
-  tools: z
-    .record(
-      z.string(),
-      z
-        .strictObject({
-          enable: slugs
-            .optional()
-            .describe('As a list, allows only these. As true or false, switches it on or off'),
-          disable: slugs.optional().describe('Leaves these out'),
-          tags: tagFilter.optional().describe('Chooses tools by what they do, such as readOnlyHint'),
-        })
-        .refine(hasOneKey, 'must have exactly one of "enable", "disable" and "tags".'),
-    )
-    .optional()
-    .describe('For each toolkit, the tools that may be used'),
-  tags: tagFilter.optional().describe('Chooses tools by what they do, such as readOnlyHint'),
+  tools: z.record(z.string(), toolRule).optional().describe('For each toolkit, the tools that may be used'),
+  tags: tagFilter,
 });
 
 export interface Selection<Item> {
@@ -91,11 +70,12 @@ export function resolveFilters(
       ? { tags: selection(rule.tags) }
       : respell(rule, (tool) => catalog.toolIn(toolkit, tool, param).slug);
   }
-  const toolkits = respell(
-    selection(written.toolkits),
-    (slug) => catalog.toolkit(slug, `${place}toolkits`).slug,
-  );
-  return { toolkits, tools, tags: selection(written.tags) };
+  const toolkitSlug = (slug: string): string => catalog.toolkit(slug, `${place}toolkits`).slug;
+  return {
+    toolkits: respell(selection(written.toolkits), toolkitSlug),
+    tools,
+    tags: selection(written.tags),
+  };
 }
 
 export function allowsToolkit({ toolkits }: Filters, slug: string): boolean {

@@ -1,5 +1,6 @@
 import { isContainer } from '../../base/json.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
+import type { Catalog } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { ToolSessionConfig } from './settings.ts';
 
@@ -33,10 +34,7 @@ const ADDRESS_ARGUMENT = /"(?:[\w-]*(?:ur[il]|href)|link|website)s?":\{|"format"
 const takesAddress = new WeakMap<Toolkit, boolean>();
 
 /** An import counts if one of its tools takes an address, and no account stands between an agent and that tool. */
-export function readsAnyPage(
-  builtIn: { findToolkit(slug: string): Toolkit | undefined },
-  toolkit: Toolkit,
-): boolean {
+export function readsAnyPage(builtIn: Pick<Catalog, 'findToolkit'>, toolkit: Toolkit): boolean {
   if (builtIn.findToolkit(toolkit.slug) === toolkit) return BUILT_IN.has(toolkit.slug);
   if (toolkit.isLocal || !needsNoAccount(toolkit)) return false;
   const takes =
@@ -65,10 +63,8 @@ export function withoutUnnamed(config: ToolSessionConfig, readers: string[]): To
   const { enable, disable = [] } = config.filters.toolkits;
   const unnamed = readers.filter((slug) => !namesToolkit(config, slug));
   if (enable || unnamed.length === 0) return config;
-  return {
-    ...config,
-    filters: { ...config.filters, toolkits: { disable: [...new Set([...disable, ...unnamed])] } },
-  };
+  const toolkits = { disable: [...new Set([...disable, ...unnamed])] };
+  return { ...config, filters: { ...config.filters, toolkits } };
 }
 
 /** The web addresses among a tool's arguments. */

@@ -1,6 +1,5 @@
-import { invalidField, TollgateError } from '../../base/errors.ts';
-import { type Catalog, type CatalogEntry, entriesOf } from '../catalog/catalog.ts';
-import { unknownTool } from '../catalog/unknown-tool.ts';
+import { invalidField } from '../../base/errors.ts';
+import { type Catalog, type CatalogEntry, entriesOf, toolInSetting } from '../catalog/catalog.ts';
 import { allowsTool, allowsToolkit, type Filters } from './filters.ts';
 import type { Options, ToolSessionConfig } from './settings.ts';
 
@@ -29,9 +28,7 @@ export function resolvePreload(
     );
   }
   const slugs = tools.map((slug) => {
-    const entry = catalog.findTool(slug);
-    if (!entry)
-      throw new TollgateError('unknown_tool', `${param}: ${unknownTool(catalog, slug).message}`, { param });
+    const entry = toolInSetting(catalog, slug, param);
     if (allowsTool(filters, entry)) return entry.tool.slug;
     throw invalidField(param, `has ${entry.tool.slug}, which the filters leave out. Remove it, or allow it.`);
   });

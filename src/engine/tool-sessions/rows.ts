@@ -8,7 +8,7 @@ interface ToolSessionRow extends OwnedRow {
   config_version: number;
 }
 
-interface ToolSessionVersionRow {
+export interface ToolSessionVersionRow {
   tool_session_id: string;
   version: number;
   config: Json;

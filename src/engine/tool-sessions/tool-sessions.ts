@@ -7,15 +7,15 @@ import { didYouMean } from '../../base/nearest.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
-import type { Accounts, User } from '../accounts/accounts.ts';
-import type { AuthConfigs } from '../accounts/auth/auth-configs.ts';
+import type { User } from '../accounts/accounts.ts';
 import type { Catalog } from '../catalog/catalog.ts';
-import type { Catalogs } from '../catalog/catalogs.ts';
+import { updateRows } from '../queries.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { resolveApprovalRule } from './approval-rule.ts';
 import { isCalled } from './choose-account.ts';
 import { allowsToolkit, resolveFilters } from './filters.ts';
 import { resolvePreload } from './preload.ts';
+import type { ToolSessionVersionRow } from './rows.ts';
 import { optionsOf, type ToolSessionConfig, type ToolSessionSettings } from './settings.ts';
 
 declare module '../../base/parts.ts' {
@@ -23,8 +23,6 @@ declare module '../../base/parts.ts' {
     toolSessions: ToolSessions;
   }
 }
-
-export type { ToolSessionConfig };
 
 /** One user's filtered view of the engine. */
 export interface ToolSession extends User, ToolSessionConfig {
@@ -46,27 +44,18 @@ export function mcpPathOf(toolSessionId: string): string {
 
 const rowById = prepared((db, id: string) => db.selectFrom('tool_sessions').selectAll().where('id', '=', id));
 
-export class ToolSessions {
-  readonly #parts: Parts<'db' | 'clock'>;
-  readonly #catalogs: Catalogs;
-  readonly #accounts: Accounts;
-  readonly #authConfigs: AuthConfigs;
+type ToolSessionParts = Parts<'db' | 'accounts' | 'authConfigs' | 'catalogs' | 'clock'>;
 
-  constructor(
-    parts: Parts<'db' | 'clock'>,
-    catalogs: Catalogs,
-    accounts: Accounts,
-    authConfigs: AuthConfigs,
-  ) {
+export class ToolSessions {
+  readonly #parts: ToolSessionParts;
+
+  constructor(parts: ToolSessionParts) {
     this.#parts = parts;
-    this.#catalogs = catalogs;
-    this.#accounts = accounts;
-    this.#authConfigs = authConfigs;
   }
 
   /** Checks the settings against the catalog and the user's accounts, and stores nothing. */
   async resolve(user: User, settings: ToolSessionSettings, place = ''): Promise<ToolSessionConfig> {
-    const catalog = await this.#catalogs.of(user.workspaceId);
+    const catalog = await this.#parts.catalogs.of(user.workspaceId);
     const filters = resolveFilters(catalog, settings, place);
     const options = optionsOf(settings);
     const { multi_account: { enable, ...limits } = {} } = settings;
@@ -88,64 +77,47 @@ export class ToolSessions {
   async create(user: User, config: ToolSessionConfig, ownerId: string | null): Promise<ToolSession> {
     const { db, clock } = this.#parts;
     const id = newId('trs');
+    const owner = { workspace_id: user.workspaceId, user_id: user.userId, owner_id: ownerId };
     const stored = { config: JSON.stringify(config), created_at: clock.now() };
     await db.transaction().execute(async (trx) => {
       await trx
         .insertInto('tool_sessions')
-        .values({
-          id,
-          workspace_id: user.workspaceId,
-          user_id: user.userId,
-          owner_id: ownerId,
-          config_version: 1,
-          ...stored,
-        })
+        .values({ id, ...owner, config_version: 1, ...stored })
         .execute();
-      await trx
-        .insertInto('tool_session_versions')
-        .values({ tool_session_id: id, version: 1, ...stored })
-        .execute();
+      await addVersion(trx, { tool_session_id: id, version: 1, ...stored });
     });
     return this.get(user.workspaceId, id);
   }
 
   /** For a call outside any tool session: no filter, no meter, and nothing stored. */
   async unfiltered(user: User): Promise<ToolSession> {
-    const config = {
-      filters: { toolkits: {}, tools: {}, tags: {} },
-      pins: {},
-      options: optionsOf({ workbench: false }),
-    };
     return {
       id: '',
       ...user,
-      ...config,
+      filters: { toolkits: {}, tools: {}, tags: {} },
+      pins: {},
+      options: optionsOf({ workbench: false }),
       ownerId: null,
       configVersion: 0,
-      catalog: await this.#catalogs.of(user.workspaceId),
+      catalog: await this.#parts.catalogs.of(user.workspaceId),
     };
   }
 
   /** Undefined if it has changed since it was read. */
   async update(session: ToolSession, config: ToolSessionConfig): Promise<ToolSession | undefined> {
     const { db, clock } = this.#parts;
-    const version = session.configVersion + 1;
+    const { id, configVersion } = session;
+    const version = configVersion + 1;
+    const changes = { config: JSON.stringify(config), config_version: version };
     return db.transaction().execute(async (trx) => {
-      const { numUpdatedRows } = await trx
-        .updateTable('tool_sessions')
-        .set({ config: JSON.stringify(config), config_version: version })
-        .where((row) => row.and({ id: session.id, config_version: session.configVersion }))
-        .executeTakeFirst();
-      if (numUpdatedRows === 0n) return undefined;
-      await trx
-        .insertInto('tool_session_versions')
-        .values({
-          tool_session_id: session.id,
-          version,
-          config: JSON.stringify(config),
-          created_at: clock.now(),
-        })
-        .execute();
+      if (!(await updateRows(trx, 'tool_sessions', { id, config_version: configVersion }, changes)))
+        return undefined;
+      await addVersion(trx, {
+        tool_session_id: id,
+        version,
+        config: changes.config,
+        created_at: clock.now(),
+      });
       return { ...session, ...config, configVersion: version };
     });
   }
@@ -153,13 +125,8 @@ export class ToolSessions {
   /** A key that opens this tool session's MCP endpoint and nothing else. */
   async createKey({ id, workspaceId, ownerId }: ToolSession): Promise<Secret> {
     const { db, clock } = this.#parts;
-    return (
-      await createKey(
-        db,
-        { workspaceId, name: id, kind: 'tool_session', subjectId: id, isOfSession: Boolean(ownerId) },
-        clock.now(),
-      )
-    ).value;
+    const key = { workspaceId, name: id, subjectId: id, isOfSession: Boolean(ownerId) };
+    return (await createKey(db, { ...key, kind: 'tool_session' }, clock.now())).value;
   }
 
   async get(workspaceId: string, id: string): Promise<ToolSession> {
@@ -172,7 +139,7 @@ export class ToolSessions {
       userId: row.user_id,
       ownerId: row.owner_id,
       configVersion: row.config_version,
-      catalog: await this.#catalogs.of(workspaceId),
+      catalog: await this.#parts.catalogs.of(workspaceId),
       ...config,
     };
   }
@@ -203,7 +170,7 @@ export class ToolSessions {
       if (names.length > 1 && !settings.multi_account?.enable) {
         throw invalidField(param, 'must be one account, unless multi_account is on.');
       }
-      const accounts = (await this.#accounts.all(user)).filter(
+      const accounts = (await this.#parts.accounts.all(user)).filter(
         (account) => account.toolkit === toolkit.slug && account.status !== 'INACTIVE',
       );
       pins[toolkit.slug] = names.map((name) => {
@@ -232,7 +199,7 @@ export class ToolSessions {
     const resolved: Record<string, string> = {};
     for (const [slug, id] of Object.entries(written)) {
       const param = `${place}auth_configs.${slug}`;
-      const { toolkit } = await this.#authConfigs.get(user.workspaceId, id);
+      const { toolkit } = await this.#parts.authConfigs.get(user.workspaceId, id);
       if (toolkit !== catalog.toolkit(slug, param).slug)
         throw invalidField(param, `is an auth config for ${toolkit}.`);
       resolved[toolkit] = id;
@@ -241,13 +208,15 @@ export class ToolSessions {
   }
 }
 
+async function addVersion(trx: Database, version: ToolSessionVersionRow): Promise<void> {
+  await trx.insertInto('tool_session_versions').values(version).execute();
+}
+
 /** A toolkit that the filters leave out is reported as one that does not exist. */
 export function allowedToolkit({ catalog, filters }: ToolSession, slug: string): Toolkit {
   const toolkit = catalog.findToolkit(slug);
   if (toolkit && allowsToolkit(filters, toolkit.slug)) return toolkit;
-  const allowed = catalog.toolkits.map((each) => each.slug).filter((each) => allowsToolkit(filters, each));
-  throw new TollgateError(
-    'unknown_toolkit',
-    `This session has no toolkit "${slug}".${didYouMean(slug, allowed)}`,
-  );
+  const allowed = catalog.toolkitSlugs.filter((each) => allowsToolkit(filters, each));
+  const hint = didYouMean(slug, allowed);
+  throw new TollgateError('unknown_toolkit', `This session has no toolkit "${slug}".${hint}`);
 }

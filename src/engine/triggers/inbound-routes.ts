@@ -8,6 +8,7 @@ import { problemIn, problemSchema } from '../../base/problem.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { hide } from '../../credentials/secret.ts';
 import { ADMINS, publicRoute, route } from '../../tenancy/route.ts';
+import { deleteRows } from '../queries.ts';
 import { type InboundParts, receive, saveInboundWebhook, senderOf } from './inbound.ts';
 import type { InboundWebhookRow } from './rows.ts';
 
@@ -98,11 +99,8 @@ export function inboundRoutes(parts: InboundRouteParts) {
       keys: ADMINS,
       reply: deletedSchema,
       async handle({ caller, params: { id } }) {
-        const { numDeletedRows } = await db
-          .deleteFrom('inbound_webhooks')
-          .where((row) => row.and({ id, workspace_id: caller.workspaceId }))
-          .executeTakeFirst();
-        if (numDeletedRows === 0n) throw notFound('inbound webhook', id);
+        const isDeleted = await deleteRows(db, 'inbound_webhooks', { id, workspace_id: caller.workspaceId });
+        if (!isDeleted) throw notFound('inbound webhook', id);
         return { id, deleted: true };
       },
     }),

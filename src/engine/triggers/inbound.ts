@@ -9,7 +9,9 @@ import { storedProblem } from '../../base/problem.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import type { Vault } from '../../credentials/vault.ts';
+import { userOf } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
+import { updateRows } from '../queries.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Delivery, Webhooks } from '../toolkit/trigger.ts';
 import { accountFor, readerOf, type TriggerAccountParts } from './account.ts';
@@ -87,11 +89,11 @@ export async function receive(parts: InboundParts, id: string, request: Request)
     const reply = sender.webhooks.answerChallenge?.(delivery.payload) ?? {
       events: (await isFor(parts, inbound, sender, delivery)) ? await dispatch(parts, sender, delivery) : 0,
     };
-    await change(parts, id, { delivered_at: clock.now() });
+    await updateRows(db, 'inbound_webhooks', { id }, { delivered_at: clock.now() });
     return reply;
   } catch (thrown) {
     const error = explain(thrown, log);
-    await change(parts, id, { problem: storedProblem(error, clock.now()) });
+    await updateRows(db, 'inbound_webhooks', { id }, { problem: storedProblem(error, clock.now()) });
     throw error;
   }
 }
@@ -121,12 +123,7 @@ async function authentic(
 }
 
 async function requireActive(parts: Parts<'accounts'>, { account, toolkit }: Sender): Promise<void> {
-  await accountFor(
-    parts,
-    { workspaceId: account.workspace_id, userId: account.user_id },
-    toolkit,
-    account.id,
-  );
+  await accountFor(parts, userOf(account), toolkit, account.id);
 }
 
 async function identify(
@@ -149,7 +146,7 @@ async function isFor(
   // An account that was connected again may be someone else's now.
   const isStale = (sender.account.connected_at ?? 0) > inbound.identified_at;
   const identity = isStale ? await identify(parts, sender) : inbound;
-  if (isStale) await change(parts, inbound.id, identity);
+  if (isStale) await updateRows(parts.db, 'inbound_webhooks', { id: inbound.id }, identity);
   return installations.some((each) => each === identity.installation);
 }
 
@@ -174,13 +171,6 @@ async function dispatch(parts: InboundParts, { account }: Sender, delivery: Deli
   return count;
 }
 
-async function change({ db }: Parts<'db'>, id: string, changes: Partial<InboundWebhookRow>): Promise<void> {
-  await db.updateTable('inbound_webhooks').set(changes).where('id', '=', id).execute();
-}
-
-function placeOf({
-  workspace_id,
-  account_id,
-}: Pick<InboundWebhookRow, 'workspace_id' | 'account_id'>): string {
-  return `inbound_webhooks/${workspace_id}/${account_id}`;
+function placeOf(owner: Pick<InboundWebhookRow, 'workspace_id' | 'account_id'>): string {
+  return `inbound_webhooks/${owner.workspace_id}/${owner.account_id}`;
 }

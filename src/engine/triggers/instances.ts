@@ -3,7 +3,9 @@ import { notFound } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
+import { userOf } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
+import { findRow } from '../queries.ts';
 import type { Watcher } from '../toolkit/trigger.ts';
 import { accountFor, readerOf, type TriggerAccountParts } from './account.ts';
 import type { TriggerInstanceRow } from './rows.ts';
@@ -22,7 +24,7 @@ export async function watchOf(
   instance: TriggerInstanceRow,
   account = instance.account_id,
 ): Promise<Watch> {
-  const user = { workspaceId: instance.workspace_id, userId: instance.user_id };
+  const user = userOf(instance);
   const type = triggerType(await parts.catalogs.of(user.workspaceId), instance.slug);
   const config = readJson(instance.config);
   const watcher = type.trigger.prepare(config);
@@ -106,11 +108,7 @@ export async function getInstance(
   workspaceId: string,
   id: string,
 ): Promise<TriggerInstanceRow> {
-  const instance = await db
-    .selectFrom('trigger_instances')
-    .selectAll()
-    .where((row) => row.and({ id, workspace_id: workspaceId }))
-    .executeTakeFirst();
+  const instance = await findRow(db, 'trigger_instances', { id, workspace_id: workspaceId });
   if (!instance) throw notFound('trigger instance', id);
   return instance;
 }

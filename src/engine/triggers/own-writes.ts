@@ -79,15 +79,10 @@ export async function notingWrites(
       .slice(0, MAX_TEXTS)
       .map((text) => hashOfText(scope, text));
     // Before it is sent, since its event may arrive before its reply does, and at another replica.
+    const write = { id, ...scope, server_id: instance.id, text_hashes: JSON.stringify(hashes) };
     await db
       .insertInto('open_writes')
-      .values({
-        id,
-        ...scope,
-        server_id: instance.id,
-        text_hashes: JSON.stringify(hashes),
-        created_at: clock.now(),
-      })
+      .values({ ...write, created_at: clock.now() })
       .execute();
     const reply = await app(request).catch(async (error) => {
       await close(id, error instanceof AppRefusal && error.reply.status < 500 ? [] : undefined);

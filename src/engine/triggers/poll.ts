@@ -5,6 +5,7 @@ import type { Parts } from '../../base/parts.ts';
 import { backoffMs, storedProblem } from '../../base/problem.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
 import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
+import { findRow, updateRows } from '../queries.ts';
 import { waitAfter } from '../toolkit/app.ts';
 import { readerOf, type TriggerAccountParts } from './account.ts';
 import { watchOf } from './instances.ts';
@@ -18,25 +19,16 @@ const LONGEST_WAIT_MS = 15 * MINUTE;
 /** Polls each trigger instance when its time comes, and reports the events that it held, until `stopping` aborts. */
 export function pollTriggers(parts: PollParts, stopping: AbortSignal): Promise<void> {
   const { db, clock } = parts;
+  const withHeldEvents = db.selectFrom('held_events').select('instance_id');
   const due = (): Ids<'trigger_instances'> =>
     db
       .selectFrom('trigger_instances')
       .select('id')
-      .where((row) =>
-        row('next_poll_at', '<=', clock.now()).or(
-          'id',
-          'in',
-          db.selectFrom('held_events').select('instance_id'),
-        ),
-      )
+      .where((row) => row('next_poll_at', '<=', clock.now()).or('id', 'in', withHeldEvents))
       .orderBy('next_poll_at');
 
   async function work(id: string): Promise<void> {
-    const instance = await db
-      .selectFrom('trigger_instances')
-      .selectAll()
-      .where('id', '=', id)
-      .executeTakeFirst();
+    const instance = await findRow(db, 'trigger_instances', { id });
     if (!instance) return;
     await releaseHeld(parts, instance);
     if (instance.next_poll_at === null || instance.next_poll_at > clock.now()) return;
@@ -56,10 +48,8 @@ async function poll(parts: PollParts, instance: TriggerInstanceRow): Promise<voi
   const now = parts.clock.now();
   const app = readerOf(parts, toolkit, account);
   const { events, cursor } = await watcher.poll(app, readJson(instance.poll_cursor), now);
-  const unreportedSince = Math.max(
-    instance.created_at,
-    instance.polled_at - (toolkit.authorship?.lagMs ?? 0),
-  );
+  const lagMs = toolkit.authorship?.lagMs ?? 0;
+  const unreportedSince = Math.max(instance.created_at, instance.polled_at - lagMs);
   const arrivals = events.map((event) => ({ ...event, unreportedSince }));
   await record(parts, instance, watch, arrivals, {
     poll_cursor: JSON.stringify(cursor ?? null),
@@ -79,14 +69,12 @@ async function noteFailure(
   const error = explain(thrown, log);
   const askedMs = Math.min(waitAfter(thrown) ?? 0, HOUR);
   log.info({ trigger_instance: id, error: error.code }, 'a poll failed');
-  await db
-    .updateTable('trigger_instances')
-    .set({
-      failures: failures + 1,
-      problem: storedProblem(error, clock.now()),
-      next_poll_at:
-        clock.now() + Math.ceil(Math.max(backoffMs(failures + 1, MINUTE, LONGEST_WAIT_MS), askedMs)),
-    })
-    .where((row) => row.and({ id, version }))
-    .execute();
+  const waitMs = Math.ceil(Math.max(backoffMs(failures + 1, MINUTE, LONGEST_WAIT_MS), askedMs));
+  const failure = { failures: failures + 1, problem: storedProblem(error, clock.now()) };
+  await updateRows(
+    db,
+    'trigger_instances',
+    { id, version },
+    { ...failure, next_poll_at: clock.now() + waitMs },
+  );
 }

@@ -5,9 +5,9 @@ import { tooLarge } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
 import { storedProblem } from '../../base/problem.ts';
 import { Credential } from '../../credentials/credential.ts';
-import type { Message } from '../../webhooks/outbox.ts';
-import { enqueue } from '../../webhooks/outbox.ts';
+import { enqueue, type Message } from '../../webhooks/outbox.ts';
 import { methodOf } from '../accounts/auth/methods.ts';
+import { updateRows } from '../queries.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { sealEventData } from './event-data.ts';
 import type { Watch } from './instances.ts';
@@ -68,13 +68,9 @@ async function storeNew(
 
   async function storeAll(trx: Database): Promise<number> {
     // The update also locks the row, so a poll and a webhook cannot both find an event new.
-    const { numUpdatedRows } = await trx
-      .updateTable('trigger_instances')
-      .set({ version, ...progress })
-      .where((row) => row.and({ id, version }))
-      .executeTakeFirst();
+    if (!(await updateRows(trx, 'trigger_instances', { id, version }, { version, ...progress }))) return 0;
     let stored = 0;
-    for (const event of numUpdatedRows > 0 ? await eventsIn(trx) : []) {
+    for (const event of await eventsIn(trx)) {
       if (await wasSeen(trx, id, digest(event.key))) continue;
       await store(parts, trx, instance, event);
       stored++;
@@ -110,11 +106,7 @@ async function store(
   };
   await trx.insertInto('trigger_events').values(event).execute();
   if (!problem) return enqueue(trx, triggerMessageOf(event, instance), now, cipher);
-  await trx
-    .updateTable('trigger_instances')
-    .set({ last_dropped: problem })
-    .where('id', '=', instance.id)
-    .execute();
+  await updateRows(trx, 'trigger_instances', { id: instance.id }, { last_dropped: problem });
 }
 
 /** The counter stays locked until the commit, so whoever reads by `seq` skips nothing. */

@@ -1,22 +1,25 @@
 import { once } from 'node:events';
-import { SECOND } from '../../base/clock.ts';
+import { DAY, SECOND } from '../../base/clock.ts';
+import { sweep } from '../../base/database/batches.ts';
+import { TollgateError } from '../../base/errors.ts';
 import { fitEach, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
+import type { Limits } from '../../base/limits.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Errand } from '../../base/peers.ts';
 import { requestContext } from '../../base/request-context.ts';
+import { isHeld } from '../../base/work/claims.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { watchKey } from '../../tenancy/key-watch.ts';
 import type { Access } from '../../tenancy/keys.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { answerHelper, type HelperParts } from './helpers.ts';
-import { holderOf } from './holders.ts';
 import { type Cell, OUTPUT_FOLDER } from './kernel.ts';
-import { awaitLateReply, keepLateReply, noteLateCell } from './late-cells.ts';
 import { STREAMS } from './messages.ts';
+import { holderOf } from './store.ts';
 import type { CellOutcome } from './workbenches.ts';
 
 /** Room for the envelope, the notice and the paths of the files. */
@@ -26,16 +29,17 @@ const RESTARTED =
 
 type Source = Pick<Cell, 'language' | 'code'>;
 
-const CELL: Errand<{
+interface RemoteCell {
   workspaceId: string;
   id: string;
   source: Source;
   mustAnswerInAMinute: boolean;
   access: Access | undefined;
-}> = {
-  name: 'cell',
-  what: 'the workbench',
-};
+}
+
+const CELL: Errand<RemoteCell> = { name: 'cell', what: 'the workbench' };
+
+const topicOf = (id: string): string => `late_cells/${id}`;
 
 /**
  * Runs a cell once, on the replica that holds its workbench. With `mustAnswerInAMinute`, a caller that would wait longer gets its id,
@@ -50,12 +54,8 @@ export async function runCell(
   const { host } = parts.workbenches;
   const { workspaceId, id } = session;
   const access = requestContext.getStore()?.caller;
-  await refuseKnownValues(
-    parts,
-    workspaceId,
-    { code: source.code },
-    'Take it out. Tools and proxy_execute add the credential themselves.',
-  );
+  const fix = 'Take it out. Tools and proxy_execute add the credential themselves.';
+  await refuseKnownValues(parts, workspaceId, { code: source.code }, fix);
   const holder = await holderOf(parts, host, id);
   if (holder === host.instance.id) return runHere(parts, { ...session, access }, source, mustAnswerInAMinute);
   return host.peers
@@ -66,18 +66,10 @@ export async function runCell(
 
 /** Runs the cells that other replicas pass to this one. */
 export function takeOnCells(parts: HelperParts): void {
-  parts.workbenches.host.peers.register(
-    CELL,
-    async ({ workspaceId, id, source, mustAnswerInAMinute, access }) =>
-      Response.json(
-        await runHere(
-          parts,
-          { ...(await parts.toolSessions.get(workspaceId, id)), access },
-          source,
-          mustAnswerInAMinute,
-        ),
-      ),
-  );
+  parts.workbenches.host.peers.register(CELL, async (cell) => {
+    const session = { ...(await parts.toolSessions.get(cell.workspaceId, cell.id)), access: cell.access };
+    return Response.json(await runHere(parts, session, cell.source, cell.mustAnswerInAMinute));
+  });
 }
 
 async function runHere(
@@ -102,28 +94,21 @@ async function runHere(
       (error) => envelope({}, explain(error, parts.log).message),
     );
   if (!mustAnswerInAMinute) return reply;
-  const patience = patienceOf(parts);
-  const early = await Promise.race([reply, once(patience, 'abort').then(() => undefined)]);
+  const timeout = waitTimeout(parts.limits);
+  const early = await Promise.race([reply, once(timeout, 'abort').then(() => undefined)]);
   if (early) return early;
 
-  await noteLateCell(parts, {
-    id: cell.id,
-    tool_session_id: session.id,
-    instance_id: workbenches.host.instance.id,
-  });
+  // The cell outlasts its caller's wait. Its reply will be kept for a day, where any server can read it.
+  const row = { id: cell.id, tool_session_id: session.id, instance_id: workbenches.host.instance.id };
+  await parts.db
+    .insertInto('late_cells')
+    .values({ ...row, created_at: parts.clock.now() })
+    .execute();
   workbenches.inBackground(reply.then((late) => keepLateReply(parts, cell.id, late)));
   return stillRunning(cell.id);
 }
 
-export async function awaitCell(
-  parts: Parts<'db' | 'cipher' | 'limits' | 'notifier'>,
-  session: ToolSession,
-  id: string,
-): Promise<Envelope> {
-  return (await awaitLateReply<Envelope>(parts, session.id, id, patienceOf(parts))) ?? stillRunning(id);
-}
-
-function patienceOf({ limits }: Parts<'limits'>): AbortSignal {
+function waitTimeout(limits: Limits): AbortSignal {
   return AbortSignal.timeout(Math.ceil(limits.cell_wait_seconds * SECOND));
 }
 
@@ -162,4 +147,47 @@ function linesIn(text: string): number {
   let lines = text === '' || text.endsWith('\n') ? 0 : 1;
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
   return lines;
+}
+
+async function keepLateReply(
+  { db, cipher, notifier }: Parts<'db' | 'cipher' | 'notifier'>,
+  id: string,
+  reply: unknown,
+): Promise<void> {
+  const sealed_reply = cipher.seal(JSON.stringify(reply), `late_cells/${id}`);
+  await db.updateTable('late_cells').set({ sealed_reply }).where('id', '=', id).execute();
+  notifier.notify(topicOf(id));
+}
+
+/** Waits for the reply of a cell that was reported as still running. */
+export async function awaitCell(
+  { db, cipher, limits, notifier }: Parts<'db' | 'cipher' | 'limits' | 'notifier'>,
+  session: ToolSession,
+  id: string,
+): Promise<Envelope> {
+  for await (const _ of notifier.watch(topicOf(id), waitTimeout(limits))) {
+    const cell = await db
+      .selectFrom('late_cells')
+      .select(['sealed_reply', isHeld('late_cells.instance_id').as('is_held')])
+      .where((row) => row.and({ id, tool_session_id: session.id }))
+      .executeTakeFirst();
+    if (!cell) {
+      throw new TollgateError(
+        'not_found',
+        'This session has no such cell: each is kept for a day. To run new code, leave out cell_id.',
+      );
+    }
+    if (cell.sealed_reply) return readJson(cipher.open(cell.sealed_reply, `late_cells/${id}`));
+    if (!cell.is_held) {
+      throw new TollgateError(
+        'sandbox_unavailable',
+        'Its server stopped before the cell finished. Check what it did before repeating it.',
+      );
+    }
+  }
+  return stillRunning(id);
+}
+
+export async function forgetLateCells({ db, clock }: Parts<'db' | 'clock'>): Promise<void> {
+  await sweep(db, 'late_cells', (rows) => rows.where('created_at', '<=', clock.now() - DAY));
 }

@@ -1,7 +1,7 @@
 import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import type { HeldWork } from '../../base/work/held-work.ts';
-import { forgetLateCells } from './late-cells.ts';
+import { forgetLateCells } from './cells.ts';
 import { HOLDER } from './store.ts';
 
 export const workbenchChores: Chore<Parts<'db' | 'clock' | 'workbenches'>>[] = [

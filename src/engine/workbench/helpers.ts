@@ -7,13 +7,10 @@ import { tooLarge } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import { slugArgument } from '../catalog/catalog.ts';
-import type { ToolCall } from '../execution/check-call.ts';
-import { type ExecutionParts, executeTool } from '../execution/execute.ts';
+import { type ExecutionParts, executeOrThrow } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { beginUpload, finishUpload } from '../execution/uploads.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { allowedToolkit } from '../tool-sessions/tool-sessions.ts';
-import type { ToolData } from '../toolkit/tool.ts';
+import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { fileLink } from './file-links.ts';
 import { filePath } from './files.ts';
 import type { HelperCall } from './messages.ts';
@@ -43,7 +40,7 @@ const HELPERS: Record<string, Helper> = {
   run_composio_tool: helper(
     z.object({ tool_slug: slugArgument, arguments: z.looseObject({}), account }),
     async (parts, session, { tool_slug, ...call }) => ({
-      data: await dataOf(parts, session, { tool: tool_slug, ...call }),
+      data: await executeOrThrow(parts, session, { tool: tool_slug, ...call }),
     }),
   ),
 
@@ -67,10 +64,8 @@ const HELPERS: Record<string, Helper> = {
   ),
 
   web_search: helper(z.object({ query: z.string() }), async (parts, session, args) => {
-    const { answer, citations } = await dataOf(parts, session, {
-      tool: 'COMPOSIO_SEARCH_WEB',
-      arguments: args,
-    });
+    const call = { tool: 'COMPOSIO_SEARCH_WEB', arguments: args };
+    const { answer, citations } = await executeOrThrow(parts, session, call);
     const sources = (citations as { url: string }[]).map(({ url }, at) => `[${at + 1}] ${url}`);
     return [answer, '', ...sources].join('\n').trim();
   }),
@@ -117,10 +112,4 @@ export async function answerHelper(
     throw new TollgateError('tool_not_allowed', 'The workbench has been switched off, so this was not sent.');
   }
   return run(parts, session, parseJson(args, limits));
-}
-
-async function dataOf(parts: HelperParts, session: ToolSession, call: ToolCall): Promise<ToolData> {
-  const outcome = await executeTool(parts, session, call);
-  if (outcome instanceof TollgateError) throw outcome;
-  return outcome.whole();
 }

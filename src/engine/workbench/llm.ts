@@ -33,7 +33,19 @@ export class Llm {
 
   async ask(toolSessionId: string, prompt: string, signal: AbortSignal | undefined): Promise<string> {
     await this.#count(toolSessionId);
-    const { status, json } = await this.#send(prompt, signal);
+    const { model, max_tokens } = this.#settings;
+    // OpenAI's newer models refuse the older name, which is the only one that many other servers know.
+    const cap = this.#url.hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
+    const { status, json } = await sendWithKey({
+      method: 'POST',
+      url: this.#url,
+      key: this.#key,
+      body: { model, [cap]: max_tokens, messages: [{ role: 'user', content: prompt }] },
+      dispatcher: this.#dispatcher,
+      signal,
+      who: "the operator's model",
+      reply: { what: "The model's reply", limits: this.#parts.limits, limit: 'request_bytes' },
+    });
     // Its own words about a failure are not passed on: some quote the key.
     const text = status === 200 ? replySchema.safeParse(json).data?.choices[0].message.content : undefined;
     if (text === undefined) {
@@ -42,22 +54,6 @@ export class Llm {
       throw new TollgateError('app_error', `The model answered ${status}, with no text. ${what}`);
     }
     return text;
-  }
-
-  #send(content: string, signal: AbortSignal | undefined): Promise<{ status: number; json: unknown }> {
-    const { model, max_tokens } = this.#settings;
-    // OpenAI's newer models refuse the older name, which is the only one that many other servers know.
-    const cap = this.#url.hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
-    return sendWithKey({
-      method: 'POST',
-      url: this.#url,
-      key: this.#key,
-      body: { model, [cap]: max_tokens, messages: [{ role: 'user', content }] },
-      dispatcher: this.#dispatcher,
-      signal,
-      who: "the operator's model",
-      reply: { what: "The model's reply", limits: this.#parts.limits, limit: 'request_bytes' },
-    });
   }
 
   /** In one statement, so that it is exact with any number of threads and servers. */

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { MINUTE } from '../../base/clock.ts';
 import { messageOf } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR, type SandboxDriver, type SandboxSpec } from '../../sandbox/driver.ts';
 import { HOME } from './host.ts';
@@ -49,4 +51,37 @@ export async function kernelSpec(settings: WorkbenchSettings): Promise<Omit<Sand
     etcFiles: Object.fromEntries(await Promise.all(sources)),
     hostFolders: settings.folders,
   };
+}
+
+/** Whether workbenches work on this server. It is tried when first asked, and after a failure once a minute. */
+export class Availability {
+  readonly #parts: Parts<'clock'>;
+  readonly #sandboxes: SandboxDriver;
+  readonly #settings: WorkbenchSettings;
+  #trial: Promise<string | undefined> | undefined;
+  #failedAt: number | undefined;
+
+  constructor(parts: Parts<'clock'>, sandboxes: SandboxDriver, settings: WorkbenchSettings) {
+    this.#parts = parts;
+    this.#sandboxes = sandboxes;
+    this.#settings = settings;
+  }
+
+  /** What can be said without starting a sandbox. */
+  get isLikely(): boolean {
+    return this.#failedAt === undefined && findPython(this.#settings) !== undefined;
+  }
+
+  /** The cause and the fix. Undefined if they work. */
+  problem(): Promise<string | undefined> {
+    const { clock } = this.#parts;
+    const isStale = this.#failedAt !== undefined && clock.elapsed() - this.#failedAt >= MINUTE;
+    if (this.#trial && !isStale) return this.#trial;
+    this.#failedAt &&= clock.elapsed();
+    this.#trial = tryPython(this.#sandboxes, this.#settings).then((problem) => {
+      this.#failedAt = problem ? clock.elapsed() : undefined;
+      return problem;
+    });
+    return this.#trial;
+  }
 }

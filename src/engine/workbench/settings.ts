@@ -3,8 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { HOST_PATTERN_HELP, isHostPattern } from '../../base/hosts.ts';
 import { webUrl } from '../../base/wire.ts';
 import type { Secret } from '../../credentials/secret.ts';
-import type { SecretVariables } from '../../credentials/variables.ts';
-import { keyIn } from '../../credentials/variables.ts';
+import { keyIn, type SecretVariables } from '../../credentials/variables.ts';
 import { toolkitSettingsSchema } from '../toolkit/settings.ts';
 
 const absolutePath = z.string().startsWith('/', 'must be an absolute path.');

@@ -1,6 +1,7 @@
+import { notFound } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
-import { isFree } from '../../base/work/claims.ts';
+import { claim, isFree, release } from '../../base/work/claims.ts';
 import type { DiskQuota, SandboxDriver } from '../../sandbox/driver.ts';
 import { HOME, MOUNT, type WorkbenchHost } from './host.ts';
 
@@ -53,10 +54,6 @@ export async function standingsOf({ db }: Parts<'db'>, ids: string[]): Promise<M
   return new Map(rows.map(({ id, ...standing }) => [id, standing]));
 }
 
-export async function makeCurrent({ db }: Parts<'db'>, id: string, kernel_id: string): Promise<void> {
-  await db.updateTable('workbenches').set({ kernel_id }).where('id', '=', id).execute();
-}
-
 /** Deletes the files of tool sessions that are gone. One that is still in use waits, and one that is held is left to its holder. */
 export async function deleteOrphans(
   { db, log }: Parts<'db' | 'log'>,
@@ -77,5 +74,33 @@ export async function deleteOrphans(
     } catch (err) {
       log.warn({ err, tool_session: id }, "could not delete a workbench's files yet");
     }
+  }
+}
+
+/**
+ * A kernel lives in one process, so one replica holds each workbench: the first to get a cell for it, until it dies.
+ * Returns that instance's id, and claims the workbench for this instance if no other has it.
+ */
+export async function holderOf(
+  parts: Parts<'db' | 'clock'>,
+  host: WorkbenchHost,
+  id: string,
+): Promise<string> {
+  const { db } = parts;
+  const { instance, sandboxes } = host;
+  for (;;) {
+    const row = await db
+      .selectFrom('tool_sessions')
+      .leftJoin('workbenches', 'workbenches.id', 'tool_sessions.id')
+      .select(['workbenches.id', 'instance_id'])
+      .where('tool_sessions.id', '=', id)
+      .executeTakeFirst();
+    if (!row) throw notFound('tool session', id);
+    const { instance_id: holder } = row;
+    if (holder !== null && (holder === instance.id || (await instance.findLive(holder)))) return holder;
+    if (row.id === null) await provide(parts, sandboxes, id);
+    // A cell does not wait for a dead holder to be recovered. If that was only silent, it stops the kernel when it returns.
+    if (holder !== null) await release(db, HOLDER, holder, id);
+    await claim({ db, instance }, HOLDER, db.selectFrom('workbenches').select('id').where('id', '=', id));
   }
 }

@@ -2,15 +2,15 @@ import { MINUTE } from '../../base/clock.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { release } from '../../base/work/claims.ts';
+import { updateRows } from '../queries.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { Availability } from './availability.ts';
 import { type WorkbenchFileParts, WorkbenchFiles } from './files.ts';
 import type { WorkbenchHost } from './host.ts';
 import { type Cell, type CellResult, Kernel } from './kernel.ts';
 import { Llm } from './llm.ts';
-import { kernelSpec } from './python.ts';
+import { Availability, kernelSpec } from './python.ts';
 import type { WorkbenchSettings } from './settings.ts';
-import { deleteOrphans, HOLDER, makeCurrent, provide, quotaOf, standingsOf, volumesOf } from './store.ts';
+import { deleteOrphans, HOLDER, provide, quotaOf, standingsOf, volumesOf } from './store.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -203,7 +203,7 @@ export class Workbenches {
     };
     workbench.kernel = await Kernel.start(this.#parts, this.host, session, spec);
     workbench.memoryBytes = memoryBytes;
-    await makeCurrent(this.#parts, session.id, workbench.kernel.id);
+    await updateRows(this.#parts.db, 'workbenches', { id: session.id }, { kernel_id: workbench.kernel.id });
     return workbench.kernel;
   }
 

@@ -6,6 +6,7 @@ import { newId } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
+import { findRow } from '../../queries.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
@@ -69,22 +70,14 @@ export class AuthConfigs {
       ...this.#columnsOf(id, changes),
     };
     const [{ scheme: best }] = this.methodsOf(row, toolkit, changes.scopes);
-    const values = { ...row, auth_scheme: scheme ?? best };
-    const config = await trx
-      .insertInto('auth_configs')
-      .values(values)
-      .returningAll()
-      .executeTakeFirstOrThrow();
+    const config = { ...row, auth_scheme: scheme ?? best };
+    await trx.insertInto('auth_configs').values(config).execute();
     if (config.sealed_client) await noteNewValue(trx, 'auth_configs', config);
     return config;
   }
 
   async get(workspaceId: string, id: string): Promise<AuthConfigRow> {
-    const config = await this.#parts.db
-      .selectFrom('auth_configs')
-      .selectAll()
-      .where((row) => row.and({ workspace_id: workspaceId, id }))
-      .executeTakeFirst();
+    const config = await findRow(this.#parts.db, 'auth_configs', { workspace_id: workspaceId, id });
     if (!config) throw notFound('auth config', id);
     return config;
   }

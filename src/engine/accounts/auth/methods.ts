@@ -3,6 +3,13 @@ import type { Field } from '../../../credentials/fields.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 
+export const CLIENT_FIELDS: Field[] = [
+  { name: 'client_id', label: 'Client ID', kind: 'text' },
+  { name: 'client_secret', label: 'Client secret', kind: 'secret' },
+];
+
+const ANY_TENANT = 'https://login.microsoftonline.com/common/';
+
 export function needsNoAccount({ auth }: Toolkit): boolean {
   return auth.every(({ scheme }) => scheme === 'NO_AUTH');
 }
@@ -25,13 +32,8 @@ export function methodOf(toolkit: Toolkit, scheme: string, param?: string): Auth
     (['API_KEY', 'BEARER_TOKEN'].includes(scheme) ? tokenMethodOf(toolkit) : undefined);
   if (method) return method;
   const schemes = toolkit.auth.map((each) => each.scheme).join(', ');
-  throw new TollgateError(
-    'invalid_request',
-    `${toolkit.name} does not take ${scheme}. Use one of: ${schemes}.`,
-    {
-      param,
-    },
-  );
+  const message = `${toolkit.name} does not take ${scheme}. Use one of: ${schemes}.`;
+  throw new TollgateError('invalid_request', message, { param });
 }
 
 export function fieldsOf(toolkit: Toolkit, method: AuthMethod): Field[] {
@@ -54,11 +56,17 @@ function credentialFieldsOf(method: AuthMethod): Field[] {
       ];
     }
     case 'S2S_OAUTH2':
-      return [
-        { name: 'client_id', label: 'Client ID', kind: 'text' },
-        { name: 'client_secret', label: 'Client secret', kind: 'secret' },
-      ];
+      return CLIENT_FIELDS;
     default:
       return [];
   }
+}
+
+/** Microsoft refuses an app that is registered for one tenant, as a new one is, at the addresses for any tenant. */
+export function atTenant(url: string, tenant: string | undefined): string {
+  return tenant ? url.replace(ANY_TENANT, ANY_TENANT.replace('common', tenant)) : url;
+}
+
+export function hasTenants({ auth }: Toolkit): boolean {
+  return auth.some((method) => method.scheme === 'OAUTH2' && method.authorizeUrl.startsWith(ANY_TENANT));
 }

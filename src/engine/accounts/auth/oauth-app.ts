@@ -1,33 +1,28 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
-import type { OAuthApp } from '../../../credentials/oauth.ts';
-import { clientIn } from '../../../credentials/oauth.ts';
+import { clientIn, type OAuthApp } from '../../../credentials/oauth.ts';
 import type { SecretFields } from '../../../credentials/secret.ts';
-import type { ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
+import type { AuthMethod, ClientCredentialsMethod, OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
-import { atTenant } from './tenant.ts';
+import { atTenant } from './methods.ts';
 
-interface Subject<Method> {
+export type OAuthAppParts = Parts<'authConfigs' | 'limits' | 'operatorAuth' | 'outbound'>;
+
+/** One way to connect one toolkit. */
+export interface ConnectOption<Method = AuthMethod> {
   toolkit: Toolkit;
   config: AuthConfigRow;
   method: Method;
-  /** The account's host fields, and its own client if it has one. */
-  values: SecretFields;
   /** As JSON, if they are narrower than the config's. */
   scopes?: string | null;
 }
 
-/** Puts together the toolkit's OAuth method, the operator's settings and the auth config. */
+/** Combines the toolkit's method, the operator's settings and the auth config. `values` may hold an account's own client. */
 export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>(
-  {
-    authConfigs,
-    operatorAuth,
-    outbound,
-    limits,
-  }: Parts<'authConfigs' | 'operatorAuth' | 'outbound' | 'limits'>,
-  { toolkit, config, method, values, scopes }: Subject<Method>,
+  { authConfigs, operatorAuth, outbound, limits }: OAuthAppParts,
+  { toolkit, config, method, values, scopes }: ConnectOption<Method> & { values: SecretFields },
 ): OAuthApp<Method> {
   const operator = operatorAuth.get(toolkit.slug);
   const client = clientIn(values) ?? authConfigs.clientOf(config);

@@ -1,13 +1,12 @@
 import type { Dispatcher } from 'undici';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
-import type { OAuthClient } from '../../../credentials/credential.ts';
-import { type CredentialSource, fixedCredential } from '../../../credentials/credential.ts';
+import { type CredentialSource, fixedCredential, type OAuthClient } from '../../../credentials/credential.ts';
 import type { SecretVariables } from '../../../credentials/variables.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
 import type { ToolkitSettings } from '../../toolkit/settings.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { hasTenants } from './tenant.ts';
+import { hasTenants } from './methods.ts';
 
 /** What the operator's `[toolkits.*]` table says about one toolkit's credentials. */
 export interface OperatorAuth
@@ -66,17 +65,12 @@ function read(
   const [secret, key] = [table.client_secret_env, table.api_key_env].map((name) =>
     name ? secretVariables[name] : undefined,
   );
+  const method = operatorKey && { scheme: 'API_KEY' as const, directions: '', keys: [operatorKey] };
   const urls = [token_url, revoke_url].flatMap((url) => (url ? new URL(url) : []));
   return {
     ...{ authorize_url, token_url, revoke_url, scopes },
     client: client_id ? { id: client_id, secret, tenant: table.tenant } : undefined,
-    operatorKey:
-      operatorKey && key
-        ? fixedCredential(
-            { scheme: 'API_KEY', directions: '', keys: [operatorKey] },
-            { [operatorKey.field]: key },
-          )
-        : undefined,
+    operatorKey: method && key ? fixedCredential(method, { [operatorKey.field]: key }) : undefined,
     dispatchers: new Map(urls.map((url) => [url.origin, outbound.trusting(url)])),
   };
 }

@@ -5,9 +5,12 @@ import { TollgateError } from '../../../base/errors.ts';
 import { digest, randomHex } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
+import { deleteRows, findRow, updateRows } from '../../queries.ts';
 import type { Connection } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
+
+export type LinkParts = Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>;
 
 const LIFETIME_MS = 10 * MINUTE;
 
@@ -27,15 +30,12 @@ export interface Link {
   token: string;
   url: string;
   account: AccountRow;
+  agentId: string | null;
   expiresAt: number;
 }
 
 /** Replaces the asker's earlier link, and nobody else's. An account that works goes on working until a link is used. */
-export async function issueLink(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
-  given: AccountRow,
-  terms: LinkTerms,
-): Promise<Link> {
+export async function issueLink(parts: LinkParts, given: AccountRow, terms: LinkTerms): Promise<Link> {
   const { db, cipher, clock } = parts;
   const token = `lk_${randomHex(40)}`;
   const row: LinkRow = {
@@ -58,10 +58,7 @@ export async function issueLink(
   };
   const waiting = await db.transaction().execute(async (trx) => {
     await lockAccount(trx, given.id);
-    await trx
-      .deleteFrom('links')
-      .where((link) => link.and({ account_id: given.id, agent_id: row.agent_id }))
-      .execute();
+    await deleteRows(trx, 'links', { account_id: given.id, agent_id: row.agent_id });
     await trx.insertInto('links').values(row).execute();
     return trx
       .updateTable('accounts')
@@ -75,10 +72,7 @@ export async function issueLink(
 }
 
 /** The live links of these accounts. */
-export async function linksOf(
-  parts: Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>,
-  accounts: AccountRow[],
-): Promise<(Link & { agentId: string | null })[]> {
+export async function linksOf(parts: LinkParts, accounts: AccountRow[]): Promise<Link[]> {
   if (accounts.length === 0) return [];
   const byId = new Map(accounts.map((account) => [account.id, account]));
   const rows = await parts.db
@@ -89,10 +83,7 @@ export async function linksOf(
     .where('expires_at', '>', parts.clock.now())
     .orderBy('created_at')
     .execute();
-  return rows.map((row) => ({
-    ...present(parts, row, byId.get(row.account_id) as AccountRow),
-    agentId: row.agent_id,
-  }));
+  return rows.map((row) => present(parts, row, byId.get(row.account_id) as AccountRow));
 }
 
 /** A link that was used is found too, until it would have expired. */
@@ -100,11 +91,7 @@ export async function findLink(
   { db, clock }: Parts<'db' | 'clock'>,
   which: { id: string } | { state_hash: string },
 ): Promise<LinkRow> {
-  const link = await db
-    .selectFrom('links')
-    .selectAll()
-    .where((row) => row.and(which))
-    .executeTakeFirst();
+  const link = await findRow(db, 'links', which);
   if (!link || link.expires_at <= clock.now()) throw deadLink();
   return link;
 }
@@ -128,23 +115,19 @@ export async function closeLink(
   await durably(db, async (trx) => {
     await lockAccountsOf(trx, owner);
     const before = await lockAccount(trx, owner.id);
-    const { numUpdatedRows } = await trx
-      .updateTable('links')
-      .set({ used_by, problem: isFailure ? outcome : null })
-      .where((row) => row.and({ id: link.id, used_by: null }))
-      .executeTakeFirst();
-    if (numUpdatedRows === 0n) return;
-    const account = trx.updateTable('accounts').set({ updated_at: clock.now() }).where('id', '=', owner.id);
+    const use = { used_by, problem: isFailure ? outcome : null };
+    if (!(await updateRows(trx, 'links', { id: link.id, used_by: null }, use))) return;
+    const updated_at = clock.now();
     if (isFailure) {
-      await account
-        .set({ status: 'FAILED', status_reason: outcome })
-        .where('status', '=', 'INITIATED')
-        .execute();
+      const failed = { status: 'FAILED', status_reason: outcome, updated_at } as const;
+      await updateRows(trx, 'accounts', { id: owner.id, status: 'INITIATED' }, failed);
       return;
     }
     await trx.deleteFrom('links').where('account_id', '=', owner.id).where('id', '!=', link.id).execute();
-    const connected = await account
-      .set(accounts.columnsOf(owner, outcome))
+    const connected = await trx
+      .updateTable('accounts')
+      .set({ ...accounts.columnsOf(owner, outcome), updated_at })
+      .where('id', '=', owner.id)
       .set((row) => ({ credential_version: row('credential_version', '+', 1) }))
       .returningAll()
       .executeTakeFirstOrThrow();
@@ -183,17 +166,12 @@ async function expireLinksOf(trx: Database, id: string, now: number): Promise<vo
     .where('expires_at', '<=', now)
     .executeTakeFirst();
   if (numDeletedRows === 0n) return;
+  const live = trx.selectFrom('links').select('id').where('account_id', '=', id).where('used_by', 'is', null);
   await trx
     .updateTable('accounts')
     .set({ status: 'EXPIRED', status_reason: 'Its Connect Link was not used in time.', updated_at: now })
     .where((row) => row.and({ id, status: 'INITIATED' }))
-    .where(({ not, exists }) =>
-      not(
-        exists(
-          trx.selectFrom('links').select('id').where('account_id', '=', id).where('used_by', 'is', null),
-        ),
-      ),
-    )
+    .where(({ not, exists }) => not(exists(live)))
     .execute();
 }
 
@@ -206,5 +184,6 @@ function tokenOf({ cipher }: Parts<'cipher'>, { id, sealed_token }: LinkRow): st
 }
 
 function present(parts: Parts<'cipher' | 'publicUrl'>, row: LinkRow, account: AccountRow): Link {
-  return { token: tokenOf(parts, row), url: urlOf(parts, row), account, expiresAt: row.expires_at };
+  const { agent_id: agentId, expires_at: expiresAt } = row;
+  return { token: tokenOf(parts, row), url: urlOf(parts, row), account, agentId, expiresAt };
 }

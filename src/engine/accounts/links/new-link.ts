@@ -5,9 +5,9 @@ import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { User } from '../accounts.ts';
 import { needsNoAccount } from '../auth/methods.ts';
 import type { AuthConfigRow } from '../rows.ts';
-import { issueLink, type Link, type LinkTerms } from './links.ts';
+import { issueLink, type Link, type LinkParts, type LinkTerms } from './links.ts';
 
-export type NewLinkParts = Parts<'db' | 'accounts' | 'authConfigs' | 'cipher' | 'clock' | 'publicUrl'>;
+export type NewLinkParts = LinkParts & Parts<'accounts' | 'authConfigs'>;
 
 export type NewLink = LinkTerms & { alias?: string | undefined };
 

@@ -12,20 +12,18 @@ import {
   redeemCode,
   usesPkce,
 } from '../../../credentials/oauth.ts';
-import type { SecretFields } from '../../../credentials/secret.ts';
-import { Secret } from '../../../credentials/secret.ts';
+import { Secret, type SecretFields } from '../../../credentials/secret.ts';
 import { adviceFor } from '../../../credentials/token-reply.ts';
+import { updateRows } from '../../queries.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { oauthAppOf } from '../auth/oauth-app.ts';
-import { CHECK_MS, fieldsToAsk, type Way, withTokens } from '../connect.ts';
+import { type ConnectOption, type OAuthAppParts, oauthAppOf } from '../auth/oauth-app.ts';
+import { CHECK_MS, fieldsToAsk, withTokens } from '../connect.ts';
 import { type Identified, identified } from '../identify.ts';
 import type { LinkRow } from '../rows.ts';
 import { deadLink, findLink } from './links.ts';
 
-export type OAuthFlowParts = Parts<
-  'db' | 'apps' | 'authConfigs' | 'clock' | 'limits' | 'operatorAuth' | 'outbound' | 'publicUrl' | 'vault'
->;
+export type OAuthFlowParts = OAuthAppParts & Parts<'db' | 'apps' | 'clock' | 'publicUrl' | 'vault'>;
 
 const POLL_MS = 50;
 const LONGEST_EXCHANGE_MS = OAUTH_TIMEOUT_MS + 2 * CHECK_MS + SECOND;
@@ -58,7 +56,7 @@ export function redirectUriOf({ publicUrl }: Parts<'publicUrl'>, toolkitSlug: st
 export async function startFlow(
   parts: OAuthFlowParts,
   link: LinkRow,
-  way: Way<OAuthMethod>,
+  way: ConnectOption<OAuthMethod>,
   tap: Tap,
   typed: Record<string, unknown>,
 ): Promise<string> {
@@ -112,7 +110,7 @@ export async function spendFlow(parts: Parts<'db' | 'vault'>, link: LinkRow, flo
 /** Returns the connection, or the reason why there is none. */
 export async function finishFlow(
   parts: OAuthFlowParts,
-  way: Way<OAuthMethod>,
+  way: ConnectOption<OAuthMethod>,
   { verifier, values }: Flow,
   answer: URLSearchParams,
 ): Promise<Identified | string> {
@@ -133,16 +131,9 @@ export async function finishFlow(
 }
 
 /** Ends a flow that connected nothing, and leaves its link open for another try. */
-export async function abandonFlow(
-  { db }: Parts<'db'>,
-  { id, state_hash }: LinkRow,
-  problem: string,
-): Promise<void> {
-  await db
-    .updateTable('links')
-    .set({ problem })
-    .where((row) => row.and({ id, state_hash, used_by: null, problem: null }))
-    .execute();
+export async function abandonFlow({ db }: Parts<'db'>, link: LinkRow, problem: string): Promise<void> {
+  const { id, state_hash } = link;
+  await updateRows(db, 'links', { id, state_hash, used_by: null, problem: null }, { problem });
 }
 
 /** For a repeated callback: waits until the first, which may be on another server, has ended. */
@@ -161,16 +152,9 @@ function flowOf({ vault }: Parts<'vault'>, { id, sealed_flow }: LinkRow): Flow |
 }
 
 /** False if the link has changed since it was read. */
-async function replaceFlow(
-  { db, vault }: Parts<'db' | 'vault'>,
-  { id, sealed_flow }: LinkRow,
-  flow: Flow,
-): Promise<boolean> {
+function replaceFlow({ db, vault }: Parts<'db' | 'vault'>, link: LinkRow, flow: Flow): Promise<boolean> {
+  const { id, sealed_flow } = link;
   const sealed = vault.sealFields(flow, `links/${id}/flow`);
-  const { numUpdatedRows } = await db
-    .updateTable('links')
-    .set({ state_hash: digest(flow.state), sealed_flow: sealed, problem: null })
-    .where((row) => row.and({ id, sealed_flow, used_by: null }))
-    .executeTakeFirst();
-  return numUpdatedRows > 0;
+  const changes = { state_hash: digest(flow.state), sealed_flow: sealed, problem: null };
+  return updateRows(db, 'links', { id, sealed_flow, used_by: null }, changes);
 }

@@ -5,7 +5,8 @@ import { alert, type Markup } from '../../../tenancy/browser/page.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { holderOf, isUnchecked } from '../accounts.ts';
 import { directionsOf } from '../auth/methods.ts';
-import { fieldsToAsk, type Way } from '../connect.ts';
+import type { ConnectOption } from '../auth/oauth-app.ts';
+import { fieldsToAsk } from '../connect.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
 
 export interface Invitation {
@@ -16,7 +17,7 @@ export interface Invitation {
   toolkit: Toolkit;
   workspaceName: string;
   /** With the scopes that each would ask for. */
-  ways: (Way & { asksFor: string[] })[];
+  ways: (ConnectOption & { asksFor: string[] })[];
 }
 
 /** Why the last try connected nothing. */
@@ -57,7 +58,7 @@ export function outcomePage({ name }: Toolkit, account: AccountRow, problem: str
   return html`<h1>${name} is connected</h1><p>You can close this page.</p>`;
 }
 
-function titleOf(way: Way): string {
+function titleOf(way: ConnectOption): string {
   if (way.method.scheme === 'OAUTH2') return `Sign in to ${way.toolkit.name}`;
   const labels = fieldsToAsk(way).flatMap(({ kind, label }) =>
     kind === 'host' ? [] : label.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase()),

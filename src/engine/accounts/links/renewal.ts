@@ -1,9 +1,8 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
-import { fixedCredential } from '../../../credentials/credential.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { holderOf } from '../accounts.ts';
-import { methodOf } from '../auth/methods.ts';
+import { appAs } from '../dead-credential.ts';
 import { askWhose, type Identified } from '../identify.ts';
 import type { AccountRow } from '../rows.ts';
 
@@ -21,9 +20,16 @@ export async function checkRenewal(
   { userInfo, verdict, whyUnchecked }: Identified,
   isInsisting: boolean,
 ): Promise<void> {
+  /** For an account that was saved without asking the app whose it is. */
+  async function askForName(): Promise<string | undefined> {
+    if (!account.sealed_credential) return undefined;
+    const stored = await askWhose(toolkit, appAs(parts, toolkit, account));
+    return stored.is === 'accepted' ? stored.name : undefined;
+  }
+
   if (account.connected_at === null) return;
   if (userInfo) {
-    const holder = holderOf(account) ?? (await askForHolder(parts, toolkit, account));
+    const holder = holderOf(account) ?? (await askForName());
     if (!holder || holder === userInfo.name) return;
     // Pins, aliases and the default stand for a person, and would silently come to mean another.
     throw new TollgateError(
@@ -38,16 +44,4 @@ export async function checkRenewal(
   if (verdict.is === 'unknown' && verdict.mayPass)
     throw new TollgateError('app_error', `${problem} Try again in a moment.`);
   if (!isInsisting) throw new CannotCheck(problem);
-}
-
-/** For an account that was saved without asking. */
-async function askForHolder(
-  parts: Parts<'accounts' | 'apps'>,
-  toolkit: Toolkit,
-  account: AccountRow,
-): Promise<string | undefined> {
-  if (!account.sealed_credential) return undefined;
-  const source = fixedCredential(methodOf(toolkit, account.auth_scheme), parts.accounts.valuesOf(account));
-  const verdict = await askWhose(toolkit, parts.apps.connect(toolkit, source));
-  return verdict.is === 'accepted' ? verdict.name : undefined;
 }

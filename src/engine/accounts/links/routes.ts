@@ -128,10 +128,8 @@ async function askToSignIn(
 }
 
 function invite(invitation: Invitation, browser: Browser, setback?: Setback): View {
-  return {
-    title: `Connect ${invitation.toolkit.name}`,
-    content: invitationPage(invitation, browser, setback),
-  };
+  const content = invitationPage(invitation, browser, setback);
+  return { title: `Connect ${invitation.toolkit.name}`, content };
 }
 
 function inviteAgain(invitation: Invitation, browser: Browser, error: unknown): View {
@@ -156,20 +154,13 @@ async function accept(
 ): Promise<View | Response> {
   const way = invitation.ways.find(({ method }) => method.scheme === form.get('scheme'));
   if (!way) throw invalidField('scheme', 'is not one that this link offers. Use the form below.');
-  const typed = hideTexts(
-    Object.fromEntries(
-      [...form].flatMap(([name, value]) => (name.startsWith('field.') ? [[name.slice(6), value]] : [])),
-    ),
-  );
+  const fields = [...form].filter(([name]) => name.startsWith('field.'));
+  const typed = hideTexts(Object.fromEntries(fields.map(([name, value]) => [name.slice(6), value])));
   if (way.method.scheme === 'OAUTH2') {
     return redirect(await startFlow(parts, invitation.link, { ...way, method: way.method }, tap, typed));
   }
-  return conclude(
-    parts,
-    invitation,
-    tap,
-    await identified(parts, way, await connectionFrom(parts, way, typed)),
-  );
+  const connection = await identified(parts, way, await connectionFrom(parts, way, typed));
+  return conclude(parts, invitation, tap, connection);
 }
 
 async function conclude(

@@ -10,7 +10,7 @@ import { asObject, asText } from '../../openapi/json.ts';
 import { plainLineOf, wordsOf } from '../../openapi/prose.ts';
 import { invalidDescription } from '../../openapi/read.ts';
 import type { Tag } from '../../toolkit/tool.ts';
-import type { Draft } from '../draft.ts';
+import type { Draft } from '../imports.ts';
 import type { Listing } from './list-tools.ts';
 import type { RemoteTool } from './toolkit.ts';
 
@@ -36,12 +36,8 @@ export async function compileListing(about: About, listing: Listing, limits: Lim
     throw invalidDescription(`The server has no tool that can be used. ${why}`);
   }
 
-  const names = [...byName.keys()];
-  const slugs = slugsFor(
-    about.slug,
-    names.map((name) => ({ method: 'POST', path: name, id: name, summary: '' })),
-    'id',
-  );
+  const calls = Array.from(byName.keys(), (id) => ({ method: 'POST' as const, path: id, id, summary: '' }));
+  const slugs = slugsFor(about.slug, calls, 'id');
   const named = Array.from(byName.values(), (each, index) => ({ ...each, slug: slugs[index] ?? '' }));
   return {
     about,

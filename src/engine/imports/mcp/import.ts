@@ -2,8 +2,7 @@ import { isoTime } from '../../../base/clock.ts';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
-import type { OAuthClient } from '../../../credentials/credential.ts';
-import { fixedCredential } from '../../../credentials/credential.ts';
+import { fixedCredential, type OAuthClient } from '../../../credentials/credential.ts';
 import { workspaceUser } from '../../accounts/accounts.ts';
 import { type CredentialSourceParts, credentialSourceOf } from '../../accounts/credential-source.ts';
 import { redirectUriOf } from '../../accounts/links/oauth-flow.ts';
@@ -14,9 +13,8 @@ import { AppRefusal } from '../../toolkit/app.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { authFrom, scopesIn } from '../auth-override.ts';
-import type { Draft } from '../draft.ts';
-import { withoutQuery } from '../fetch.ts';
-import { claimSlug, type ImportSummary, saveImport } from '../imports.ts';
+import { type FetchParts, withoutQuery } from '../fetch.ts';
+import { claimSlug, type Draft, type ImportSummary, saveImport } from '../imports.ts';
 import { configWithClient, givenClient, keepClient } from '../oauth-client.ts';
 import { refuseTakenSlug, slugFrom } from '../slugs.ts';
 import type { ParsedImportRequest } from '../wire.ts';
@@ -121,7 +119,7 @@ async function listAs(
 
 /** What the admin named, or else what the server's answer to a stranger shows. */
 async function authOf(
-  parts: Parts<'limits' | 'outbound'>,
+  parts: FetchParts,
   { baseUrl }: About,
   request: ParsedImportRequest,
   answer: Listing | AppRefusal,

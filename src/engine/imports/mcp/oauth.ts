@@ -10,13 +10,12 @@ import {
   registerClient,
 } from '@modelcontextprotocol/client';
 import { TollgateError } from '../../../base/errors.ts';
-import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { Secret } from '../../../credentials/secret.ts';
 import { asObject, asText } from '../../openapi/json.ts';
 import { plainLineOf } from '../../openapi/prose.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
-import { fetchBounded, withoutQuery } from '../fetch.ts';
+import { type FetchParts, fetchBounded, withoutQuery } from '../fetch.ts';
 
 export interface Provider {
   method: OAuthMethod;
@@ -25,7 +24,7 @@ export interface Provider {
 
 /** `challenge` is the server's WWW-Authenticate header. Undefined if it names no provider. */
 export async function discoverProvider(
-  parts: Parts<'limits' | 'outbound'>,
+  parts: FetchParts,
   serverUrl: string,
   challenge: string,
   chosenScopes: string[] | undefined,
@@ -33,15 +32,11 @@ export async function discoverProvider(
   const asked = extractWWWAuthenticateParams(
     new Response(null, { headers: { 'www-authenticate': challenge } }),
   );
-  const { resourceMetadata, authorizationServerMetadata: metadata } = await discoverOAuthServerInfo(
-    serverUrl,
-    {
-      resourceMetadataUrl: asked.resourceMetadataUrl,
-      fetchFn: guardedFetch(parts),
-    },
-  ).catch((error) => {
+  const options = { resourceMetadataUrl: asked.resourceMetadataUrl, fetchFn: guardedFetch(parts) };
+  const found = await discoverOAuthServerInfo(serverUrl, options).catch((error) => {
     throw error instanceof TollgateError ? error : unusable('its metadata is faulty or names another issuer');
   });
+  const { resourceMetadata, authorizationServerMetadata: metadata } = found;
   if (!metadata) return undefined;
 
   // Otherwise a server could have tokens made for another, and collect them.
@@ -81,7 +76,7 @@ export async function discoverProvider(
 
 /** Returns the new client, or why there is none. */
 export async function register(
-  parts: Parts<'limits' | 'outbound'>,
+  parts: FetchParts,
   { method, metadata }: Provider,
   redirectUri: string,
 ): Promise<OAuthClient | string> {
@@ -122,19 +117,15 @@ function unusable(problem: string): TollgateError {
   );
 }
 
-function guardedFetch(parts: Parts<'limits' | 'outbound'>): FetchLike {
+function guardedFetch(parts: FetchParts): FetchLike {
   return async (url, { method, headers, body, redirect } = {}) => {
-    const { bytes, ...head } = await fetchBounded(
-      parts,
-      new URL(url),
-      { what: "The OAuth provider's reply", limit: 'request_bytes' },
-      {
-        method,
-        redirect,
-        headers: Object.fromEntries(new Headers(headers)),
-        body: asText(body) || undefined,
-      },
-    );
+    const bound = { what: "The OAuth provider's reply", limit: 'request_bytes' } as const;
+    const { bytes, ...head } = await fetchBounded(parts, new URL(url), bound, {
+      method,
+      redirect,
+      headers: Object.fromEntries(new Headers(headers)),
+      body: asText(body) || undefined,
+    });
     return new Response(bytes.length > 0 ? bytes : null, head);
   };
 }

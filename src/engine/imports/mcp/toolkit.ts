@@ -1,15 +1,17 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
 import { MINUTE } from '../../../base/clock.ts';
-import type { JsonObject } from '../../../base/json.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import type { Operation, Schema, ToolFacts } from '../../openapi/compiled.ts';
+import { asList, asObject, asText } from '../../openapi/json.ts';
 import { checkArguments } from '../../openapi/run/check-arguments.ts';
 import { flatten } from '../../openapi/run/flatten.ts';
 import { inputSchemaOf, outputSchemaOf } from '../../openapi/run/schemas.ts';
 import { type Signature, signatureOf } from '../../openapi/run/signature.ts';
 import type { StoredToolkit } from '../../openapi/toolkit.ts';
-import { lazily } from '../../toolkit/schema.ts';
-import type { Tool } from '../../toolkit/tool.ts';
+import { type JsonSchema, lazily } from '../../toolkit/schema.ts';
+import type { Tool, ToolData } from '../../toolkit/tool.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { PLAIN_RESULT, resultOf, withoutLargeAttachments } from './result.ts';
 
 const CALL_TIMEOUT_MS = 2 * MINUTE;
 
@@ -23,6 +25,22 @@ export interface RemoteTool {
 }
 
 type StoredServer = Omit<StoredToolkit, 'readDetails'> & { readDetails(): Record<string, RemoteTool> };
+
+const ERROR_TEXT_LENGTH = 2000;
+const MAX_BASE64_FOR_AGENTS = 16_000;
+
+/** The result of a tool that has no output schema of its own. */
+const PLAIN_RESULT: JsonSchema = {
+  type: 'object',
+  properties: {
+    text: { type: 'string' },
+    attachments: {
+      type: 'array',
+      description: "Images, audio and resources, as MCP's content blocks.",
+      items: { type: 'object' },
+    },
+  },
+};
 
 export function mcpToolkit({ about, toolCount, readTools, readDetails }: StoredServer): Toolkit {
   const server = lazily(async () => new (await import('./remote-server.ts')).RemoteServer(about));
@@ -75,4 +93,38 @@ function asOperation(): Operation {
 function argumentsOf(input: Schema[]): Signature {
   const signature = signatureOf(asOperation(), input);
   return signature.spread ? signature : { arguments: [], spread: flatten({ ref: 0 }, input) };
+}
+
+/** The structured result if there is one, and else the text. Servers repeat the first in the second. */
+function resultOf(serverName: string, { content, structuredContent, isError }: CallToolResult): ToolData {
+  const text = content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+  if (isError) {
+    const said = text || JSON.stringify(structuredContent ?? 'no reason given');
+    throw new TollgateError(
+      'app_error',
+      `${serverName} reported a failure: ${said.slice(0, ERROR_TEXT_LENGTH)}`,
+    );
+  }
+  const attachments = content.filter(({ type }) => type !== 'text');
+  return { ...(attachments.length > 0 && { attachments }), ...asData(structuredContent ?? text) };
+}
+
+function asData(value: unknown): ToolData {
+  if (isJsonObject(value)) return value;
+  if (Array.isArray(value)) return { items: value };
+  return typeof value === 'string' ? { text: value } : { value };
+}
+
+function withoutLargeAttachments(data: ToolData): ToolData {
+  const isLarge = (block: unknown): boolean => {
+    const { data: inline, resource } = asObject(block);
+    return asText(inline ?? asObject(resource).blob).length > MAX_BASE64_FOR_AGENTS;
+  };
+  const attachments = asList(data.attachments);
+  if (!attachments.some(isLarge)) return data;
+  const note = 'The content is too large to show. Run the tool from code to get it.';
+  return {
+    ...data,
+    attachments: attachments.map((block) => (isLarge(block) ? { type: asObject(block).type, note } : block)),
+  };
 }

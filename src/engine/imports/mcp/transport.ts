@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { type CallToolResult, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { TollgateError } from '../../../base/errors.ts';
-import { isContainer } from '../../../base/json.ts';
+import { isContainer, isJsonObject, readJson } from '../../../base/json.ts';
+import { asObject } from '../../openapi/json.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
-import { type Contents, withResultSetAside } from './set-aside.ts';
 
 interface Errand {
   app: App;
@@ -17,6 +18,11 @@ interface Errand {
 
 /** A session outlives the call that opened it. Each later call sends through its own `App`, with its own credential. */
 const errands = new AsyncLocalStorage<Errand>();
+
+const CHECKED_BLOCKS = 100;
+const CHECKED_CHARS = 1000;
+
+type Contents = Pick<CallToolResult, 'content' | 'structuredContent'>;
 
 /** Runs `work` with the MCP client's requests going through `app`. Whatever goes wrong is a TollgateError. */
 export async function through<Result>(app: App, name: string, work: () => Promise<Result>): Promise<Result> {
@@ -58,10 +64,8 @@ export async function fetchThroughApp(_url: string | URL, init: RequestInit = {}
     const reply = await errand.app({ method, path: '', headers, body });
     errand.failure = undefined;
     errand.hasCalled ||= String(init.body).includes('"method":"tools/call"');
-    const {
-      body: answer,
-      headers: { 'content-type': type },
-    } = reply;
+    const answer = reply.body;
+    const type = reply.headers['content-type'];
     const isReadable = isContainer(answer) || (answer !== null && /event-stream/i.test(String(type)));
     if (!errand.hasCalled || !isReadable) return responseOf(reply);
     const short = await withResultSetAside(answer, errand.app.jsonIn, (contents) => {
@@ -81,4 +85,44 @@ function responseOf({ status, headers, body }: AppReply): Response {
   );
   const text = body === null || typeof body === 'string' ? body : JSON.stringify(body);
   return new Response(text, { status, headers: Object.fromEntries(kept) });
+}
+
+/**
+ * The MCP client would round a result's long numbers, and parse and check a large result all at once. So the result
+ * is read here and set aside, and the client gets this short copy. `body` is the reply's JSON or its event stream.
+ */
+async function withResultSetAside(
+  body: unknown,
+  parse: App['jsonIn'],
+  setAside: (contents: Contents) => void,
+): Promise<string> {
+  function shortened(message: unknown): unknown {
+    if (Array.isArray(message)) return message.map(shortened);
+    if (!isJsonObject(message)) return message;
+    const { content = [], structuredContent, ...rest } = asObject(message.result);
+    if (!isJsonObject(message.result) || !Array.isArray(content)) return message;
+    setAside({ content: content.filter(isJsonObject), structuredContent } as Contents);
+    const short = JSON.stringify(content.slice(0, CHECKED_BLOCKS), (_key, part) =>
+      typeof part === 'string' && part.length > CHECKED_CHARS ? '' : part,
+    );
+    return { ...message, result: { ...rest, content: readJson(short) } };
+  }
+  if (typeof body !== 'string') return JSON.stringify(shortened(body));
+
+  const events: EventSourceMessage[] = [];
+  let text = '';
+  createParser({
+    onEvent: (event) => events.push(event),
+    onRetry(ms) {
+      text = `retry: ${ms}\n\n`;
+    },
+  }).feed(body);
+  for (const { id, event, data } of events) {
+    const message = await parse(data);
+    const fields = { id, event, data: message === undefined ? '' : JSON.stringify(shortened(message)) };
+    for (const [name, value] of Object.entries(fields))
+      if (value !== undefined) text += `${name}: ${value}\n`;
+    text += '\n';
+  }
+  return text;
 }
