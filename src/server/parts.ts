@@ -109,7 +109,7 @@ export function buildParts({
     operatorAuth,
     refreshes: new Map(),
     toolSessions: new ToolSessions({ ...base, catalogs, accounts, authConfigs }),
-    apps: new AppClients(base.outbound, limits, toolkits, clock),
+    apps: new AppClients(base, toolkits),
     workbenches: new Workbenches(base, config.workbench, host),
     expiryMessageOf: (account) => accountExpiredMessage(parts, account),
     triggerMessageOf: (event, instance) => triggerMessage(cipher, event, instance),

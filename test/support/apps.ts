@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setDefaultCACertificates } from 'node:tls';
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
+import { systemClock } from '../../src/base/clock.ts';
 import { limitsSchema } from '../../src/base/limits.ts';
 import { systemNetwork } from '../../src/base/outbound/dial.ts';
 import { Outbound } from '../../src/base/outbound/outbound.ts';
@@ -34,9 +35,12 @@ export function useToolkit(
   const connect_to = Object.assign({}, ...hosts.map((host) => host.connectTo));
   const outbound = new Outbound(outboundSchema.parse({ connect_to }), loopbackOnly(systemNetwork));
   onTestFinished(() => outbound.close());
-  const clients = new AppClients(outbound, limitsSchema.parse({}), {
-    [toolkit.slug]: { base_url: baseUrl, pace },
-  });
+  const clients = new AppClients(
+    { outbound, limits: limitsSchema.parse({}), clock: systemClock },
+    {
+      [toolkit.slug]: { base_url: baseUrl, pace },
+    },
+  );
   const method = toolkit.operatorKey
     ? { scheme: 'API_KEY', keys: [toolkit.operatorKey] }
     : (toolkit.auth.find((each) => each.scheme === scheme) ?? toolkit.auth[0]);

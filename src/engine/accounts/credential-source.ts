@@ -5,8 +5,8 @@ import { Credential, type CredentialSource, fixedCredential } from '../../creden
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { isUnchecked } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
-import { isDead } from './dead-credential.ts';
 import { NEVER_ACCEPTED } from './defaults.ts';
+import { isDead } from './identify.ts';
 import { expire, type RefreshParts, refreshAccount } from './refresh.ts';
 import type { AccountRow } from './rows.ts';
 

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Dispatcher } from 'undici';
-import { type Clock, systemClock } from '../../base/clock.ts';
 import { fit } from '../../base/fit.ts';
 import { encodeInPieces } from '../../base/large-json/pieces.ts';
 import { jsonInReply } from '../../base/large-json/reply.ts';
-import type { Limits } from '../../base/limits.ts';
-import type { Outbound } from '../../base/outbound/outbound.ts';
+import type { Parts } from '../../base/parts.ts';
 import { type ReplyClaim, withReplyClaim } from '../../base/reply-memory.ts';
 import type { RequestLog } from '../../credentials/app-messages.ts';
 import type { Credential, CredentialSource } from '../../credentials/credential.ts';
@@ -23,33 +21,26 @@ declare module '../../base/parts.ts' {
   }
 }
 
+type AppClientParts = Parts<'clock' | 'limits' | 'outbound'>;
+
 const ERROR_TEXT_LENGTH = 1000;
 const BACKOFF_MS = [250, 1000, 4000];
 const MAX_PACED_ACCOUNTS = 10_000;
 
 /** Where requests leave for apps. */
 export class AppClients {
-  readonly #outbound: Outbound;
-  readonly #limits: Limits;
+  readonly #parts: AppClientParts;
   readonly #settings: Record<string, ToolkitSettings>;
-  readonly #clock: Clock;
   readonly #pacers = new LRUCache<string, Pacer>({ max: MAX_PACED_ACCOUNTS });
   readonly #moved = new Map<string, { baseUrl: string; dispatcher: Dispatcher }>();
 
   /** `settings` are the operator's `[toolkits.*]` tables, by slug. */
-  constructor(
-    outbound: Outbound,
-    limits: Limits,
-    settings: Record<string, ToolkitSettings>,
-    clock = systemClock,
-  ) {
-    this.#outbound = outbound;
-    this.#limits = limits;
+  constructor(parts: AppClientParts, settings: Record<string, ToolkitSettings>) {
+    this.#parts = parts;
     this.#settings = settings;
-    this.#clock = clock;
     for (const [slug, { base_url }] of Object.entries(settings)) {
       if (base_url === undefined) continue;
-      const dispatcher = outbound.trusting(new URL(base_url));
+      const dispatcher = parts.outbound.trusting(new URL(base_url));
       this.#moved.set(slug, { baseUrl: base_url.replace(/\/+$/, ''), dispatcher });
     }
   }
@@ -60,7 +51,7 @@ export class AppClients {
     let pacer = this.#pacers.get(accountId);
     if (!pacer) {
       const perMs = pace.perMs / (this.#settings[slug]?.pace ?? 1);
-      pacer = new Pacer(name, { ...pace, perMs }, this.#clock);
+      pacer = new Pacer(name, { ...pace, perMs }, this.#parts.clock);
       this.#pacers.set(accountId, pacer);
     }
     return pacer;
@@ -102,9 +93,9 @@ export class AppClients {
       throw new AppRefusal(describeRefusal(toolkit, call, reply, waitMs), reply, waitMs);
     };
     const send = (call: AppRequest): Promise<AppReply> =>
-      withReplyClaim(this.#limits, source.accountId ?? toolkit.slug, (claim) => sendUnder(claim, call));
+      withReplyClaim(this.#parts.limits, source.accountId ?? toolkit.slug, (claim) => sendUnder(claim, call));
     const jsonIn = async (text: string): Promise<unknown> =>
-      jsonInReply(await encodeInPieces(text), this.#limits);
+      jsonInReply(await encodeInPieces(text), this.#parts.limits);
     return Object.assign(send, { accountId: source.accountId, jsonIn });
   }
 
@@ -117,9 +108,9 @@ export class AppClients {
     const { reply, isFromApp } = await sendToApp(call, {
       ...sending,
       site: moved ? { name: toolkit.name, headers: toolkit.headers, baseUrl: moved.baseUrl } : toolkit,
-      toApp: moved?.dispatcher ?? this.#outbound.named,
-      toOthers: this.#outbound.publicOnly,
-      limits: this.#limits,
+      toApp: moved?.dispatcher ?? this.#parts.outbound.named,
+      toOthers: this.#parts.outbound.publicOnly,
+      limits: this.#parts.limits,
     });
     return { ...reply, status: (isFromApp && toolkit.failureIn?.(reply.body)) || reply.status };
   }

@@ -142,9 +142,8 @@ async function meterAndSend(
     calls.map((call, at) => (at < admitted ? sendAndLog(parts, session, call) : refuse(parts, refusal))),
   );
   const unsent = calls
-    .filter(
-      ({ requestLog }, at) => at < admitted && requestLog.sent === 0 && outcomes[at] instanceof TollgateError,
-    )
+    .slice(0, admitted)
+    .filter(({ requestLog }, at) => requestLog.sent === 0 && outcomes[at] instanceof TollgateError)
     .map(({ tool }) => tool.slug);
   if (unsent.length > 0 && session.ownerId !== null) await parts.meter.takeBack(session.ownerId, unsent);
   await finish();

@@ -17,8 +17,7 @@ import type { Access } from '../../tenancy/keys.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { answerHelper, type HelperParts } from './helpers.ts';
-import { type Cell, OUTPUT_FOLDER } from './kernel.ts';
-import { STREAMS } from './messages.ts';
+import { type Cell, OUTPUT_FOLDER, STREAMS } from './kernel.ts';
 import { holderOf } from './store.ts';
 import type { CellOutcome } from './workbenches.ts';
 

@@ -13,7 +13,7 @@ import { beginUpload, finishUpload } from '../execution/uploads.ts';
 import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { fileLink } from './file-links.ts';
 import { filePath } from './files.ts';
-import type { HelperCall } from './messages.ts';
+import type { HelperCall } from './kernel.ts';
 
 export type HelperParts = ExecutionParts & Parts<'publicUrl' | 'transitCipher' | 'workbenches'>;
 

@@ -2,8 +2,7 @@ import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { holderOf } from '../accounts.ts';
-import { appAs } from '../dead-credential.ts';
-import { askWhose, type Identified } from '../identify.ts';
+import { appAs, askWhose, type Identified } from '../identify.ts';
 import type { AccountRow } from '../rows.ts';
 
 /** The app will never confirm the new credential, so the person may choose to store it all the same. */
