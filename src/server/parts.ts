@@ -15,7 +15,7 @@ import { operatorAuthOf } from '../engine/accounts/auth/operator-settings.ts';
 import { AppClients } from '../engine/apps/app-client.ts';
 import { Catalogs } from '../engine/catalog/catalogs.ts';
 import { accountExpiredMessage, triggerMessage } from '../engine/composio/webhook-messages.ts';
-import { revive } from '../engine/imports/revive.ts';
+import { toolkitOf } from '../engine/imports/stored-toolkit.ts';
 import { ToolSearch } from '../engine/search/tool-search.ts';
 import { Skills } from '../engine/skills/skills.ts';
 import { ToolSessions } from '../engine/tool-sessions/tool-sessions.ts';
@@ -89,7 +89,7 @@ export function buildParts({
   const peers = new Peers(base, instance);
   const sessions = new SessionStore(base, instance);
   const sandboxes = createDriver({ ...base, settings: config.sandbox, instanceId: instance.id });
-  const catalogs = new Catalogs(base, catalog, Object.keys(toolkits), revive);
+  const catalogs = new Catalogs(base, catalog, Object.keys(toolkits), toolkitOf);
   const operatorAuth = operatorAuthOf(base, catalog, toolkits);
   const authConfigs = new AuthConfigs(base, operatorAuth);
   const accounts = new Accounts(base);

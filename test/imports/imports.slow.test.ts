@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
 import { Catalogs } from '../../src/engine/catalog/catalogs.ts';
-import { revive } from '../../src/engine/imports/revive.ts';
+import { toolkitOf } from '../../src/engine/imports/stored-toolkit.ts';
 import { databaseOf } from '../support/database.ts';
 import { description } from '../support/descriptions.ts';
 import { startHost } from '../support/hosts.ts';
@@ -147,7 +147,7 @@ describe("a workspace's catalog", () => {
   async function replicaOf(tollgate, builtIn, configured = []) {
     const db = await databaseOf(tollgate);
     const clock = manualClock();
-    const catalogs = new Catalogs({ db, clock }, new Catalog(builtIn), configured, revive);
+    const catalogs = new Catalogs({ db, clock }, new Catalog(builtIn), configured, toolkitOf);
     const { workspace } = await tollgate.get('/v1/me');
     return {
       catalogs,

@@ -83,7 +83,7 @@ test("Composio's lists skip and repeat nothing while rows come and go", async ()
 });
 
 test('a list in memory goes on from a row that is gone, and its pages are bounded too', () => {
-  const listing = { usualSize: 2, placeOf: (name) => [name[0]], nameOf: String, present: String };
+  const listing = { defaultSize: 2, placeOf: (name) => [name[0]], nameOf: String, present: String };
   const after = ({ next_cursor }, rows) =>
     paged(rows, pageParams.parse({ cursor: next_cursor }), listing).items;
   const first = paged(['a1', 'b2', 'b1', 'c1', 'd1'], {}, listing);

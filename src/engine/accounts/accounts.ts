@@ -17,7 +17,7 @@ declare module '../../base/parts.ts' {
     accounts: Accounts;
     /** The token refreshes that this process is making or waiting for. */
     refreshes: Map<string, Promise<AccountRow>>;
-    /** The webhook message, which `composio/` words. */
+    /** The webhook message for an expired account, in the form that `composio/` gives it. */
     expiryMessageOf(account: AccountRow): Promise<Message>;
   }
 }
@@ -44,7 +44,7 @@ export const NOT_REFRESHING = { refreshing_until: null, refreshing_by: null, ref
 /** Starts the `status_reason` of an active account whose credential the app has not yet accepted. */
 export const NOT_CHECKED = 'Saved, not checked';
 
-/** All that a finished flow has learnt. */
+/** The credential and the facts that connecting an account produced. */
 export interface Connection {
   scheme: string;
   values: SecretFields;
@@ -164,7 +164,7 @@ export class Accounts {
     });
   }
 
-  /** From now on, its user's calls that name no account act as this one. */
+  /** From now on, the user's calls that name no account use this account. */
   async makeDefault(account: AccountRow): Promise<AccountRow> {
     if (account.connected_at === null) {
       throw new TollgateError(
@@ -219,26 +219,26 @@ export class Accounts {
   }
 }
 
-/** An alias is taken from an account that was never connected, so that a dropped link does not hold it. */
+/** Deletes a never-connected account that has the alias, so that an abandoned link does not block the alias. */
 async function freeAlias(
   trx: Database,
   name: UserColumns & { toolkit: string; alias: string },
 ): Promise<void> {
-  const holder = await trx
+  const named = await trx
     .selectFrom('accounts')
     .select(['id', 'connected_at'])
     .where((row) => row.and(name))
     .forUpdate()
     .executeTakeFirst();
-  if (!holder) return;
-  if (holder.connected_at !== null) {
+  if (!named) return;
+  if (named.connected_at !== null) {
     throw new TollgateError(
       'alias_taken',
       `A ${name.toolkit} account is already called "${name.alias}". Choose another alias, or disconnect that account first.`,
       { param: 'alias' },
     );
   }
-  await trx.deleteFrom('accounts').where('id', '=', holder.id).execute();
+  await trx.deleteFrom('accounts').where('id', '=', named.id).execute();
 }
 
 function placeOf({ workspace_id, id }: Pick<AccountRow, 'id' | 'workspace_id'>): string {
@@ -249,7 +249,7 @@ export function isUnchecked({ status_reason }: AccountRow): boolean {
   return status_reason?.startsWith(NOT_CHECKED) ?? false;
 }
 
-/** Whose account it is in the app, if the app said. */
-export function holderOf({ user_info }: AccountRow): string | undefined {
+/** The account owner's name in the app, if the app gave one. */
+export function nameInApp({ user_info }: AccountRow): string | undefined {
   return user_info ? readJson(user_info).name : undefined;
 }

@@ -36,7 +36,7 @@ async function resumeRefreshes(parts: RefreshParts): Promise<void> {
   }
 }
 
-/** A try that was cut short is repeated at once. After one that failed, the wait is half of the time spent so far. */
+/** An interrupted refresh is repeated at once. A failed refresh waits half of the time since its first try. */
 function isDue({ refreshing_by, refresh_sent_at, updated_at }: AccountRow, now: number): boolean {
   return refreshing_by !== null || now - updated_at > (updated_at - (refresh_sent_at ?? 0)) / 2;
 }

@@ -2,7 +2,7 @@ import { TollgateError } from '../../base/errors.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { AccountRow } from './rows.ts';
 
-export function lapsedError(toolkit: Toolkit, account: AccountRow): TollgateError {
+export function notActiveError(toolkit: Toolkit, account: AccountRow): TollgateError {
   const { id, alias, status, status_reason } = account;
   const advice =
     status === 'INACTIVE'

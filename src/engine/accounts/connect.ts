@@ -37,7 +37,7 @@ export async function connectionFrom(
     if (error instanceof TokenRefusal && error.reason)
       throw new TollgateError('token_rejected', error.message);
     if (!(error instanceof TokenRefusal) && codeOf(error) !== 'upstream_unreachable') throw error;
-    // Its first call fetches a token.
+    // The account's first call will fetch a token.
     const whyUnchecked = `${way.toolkit.name} gave no token just now.`;
     return { ...pasted, scopes: way.scopes ?? null, refreshAt: 0, whyUnchecked };
   }

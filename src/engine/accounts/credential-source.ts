@@ -14,8 +14,8 @@ export type CredentialSourceParts = RefreshParts & Parts<'apps'>;
 
 const NO_CREDENTIAL = fixedCredential({ scheme: 'NO_AUTH' });
 
-/** A token is refreshed a minute early, so it outlasts a short outage of its provider. */
-const STILL_GOOD_MS = 50 * SECOND;
+/** A refresh is due a minute before the token expires, so the old token still works through a short outage. */
+const VALID_PAST_DUE_MS = 50 * SECOND;
 
 interface Opened {
   credential: Credential;
@@ -34,33 +34,33 @@ export function credentialSourceOf(
   given: AccountRow | undefined,
 ): CredentialSource {
   if (!given) return parts.operatorAuth.get(toolkit.slug)?.operatorKey ?? NO_CREDENTIAL;
-  let held = open(parts, toolkit, given);
+  let latest = open(parts, toolkit, given);
   let hasRefreshFailed = false;
   let isUnconfirmed = isUnchecked(given);
 
   async function refresh(): Promise<Credential> {
-    held = open(parts, toolkit, await refreshAccount(parts, toolkit, held.account));
-    return held.credential;
+    latest = open(parts, toolkit, await refreshAccount(parts, toolkit, latest.account));
+    return latest.credential;
   }
   const isDue = (sinceMs = 0): boolean =>
-    (held.account.refresh_at ?? Number.POSITIVE_INFINITY) + sinceMs <= parts.clock.now();
+    (latest.account.refresh_at ?? Number.POSITIVE_INFINITY) + sinceMs <= parts.clock.now();
 
   return {
     accountId: given.id,
     async current() {
-      if (!held.canRefresh || !isDue() || hasRefreshFailed) return held.credential;
+      if (!latest.canRefresh || !isDue() || hasRefreshFailed) return latest.credential;
       return refresh().catch((error) => {
-        hasRefreshFailed = error.code !== 'no_connected_account' && !isDue(STILL_GOOD_MS);
-        if (hasRefreshFailed) return held.credential;
+        hasRefreshFailed = error.code !== 'no_connected_account' && !isDue(VALID_PAST_DUE_MS);
+        if (hasRefreshFailed) return latest.credential;
         throw error;
       });
     },
     async renew(stale, refusal) {
-      if (stale !== held.credential) return held.credential;
-      if (!held.canRefresh) {
-        if (!isDue() && !(await isDead(parts, toolkit, held.account, refusal))) return undefined;
+      if (stale !== latest.credential) return latest.credential;
+      if (!latest.canRefresh) {
+        if (!isDue() && !(await isDead(parts, toolkit, latest.account, refusal))) return undefined;
         const why = isUnconfirmed ? NEVER_ACCEPTED : `${toolkit.name} no longer accepts its credential.`;
-        await expire(parts, held.account, why);
+        await expire(parts, latest.account, why);
       }
       // For an account that has just expired, this throws the advice to connect it again.
       return refresh();
@@ -69,7 +69,7 @@ export function credentialSourceOf(
       if (!isUnconfirmed) return;
       isUnconfirmed = false;
       await parts.accounts
-        .markChecked(held.account)
+        .markChecked(latest.account)
         .catch((err) => parts.log.warn({ err }, 'could not mark an account as checked'));
     },
   };

@@ -16,7 +16,7 @@ const GROUPS = [
 type Group = (typeof GROUPS)[number];
 export type UserColumns = Pick<AccountRow, 'workspace_id' | 'user_id'>;
 
-/** Whoever changes a user's defaults or aliases takes this first, before any account's row. */
+/** Take this lock before changing a user's defaults or aliases, and before locking any account's row. */
 export function lockAccountsOf(trx: Database, user: UserColumns): Promise<void> {
   return lock(trx, `accounts/${user.workspace_id}/${user.user_id}`);
 }
@@ -25,12 +25,12 @@ export async function makeDefault(trx: Database, account: AccountRow): Promise<v
   for (const group of GROUPS) await move(trx, group, account);
 }
 
-/** For an account that has just got its first credential. Returns it as it then is. */
+/** Makes a newly connected account the default where there is none, or a broken one. Returns the updated account. */
 export async function offerAsDefault(trx: Database, account: AccountRow): Promise<AccountRow> {
   const offered = { ...account };
   for (const group of GROUPS) {
     const present = await findRow(trx, 'accounts', defaultIn(group, account));
-    if (present && !succeeds(account, present)) continue;
+    if (present && !replaces(account, present)) continue;
     await move(trx, group, account);
     offered[group.flag] = 1;
   }
@@ -38,14 +38,14 @@ export async function offerAsDefault(trx: Database, account: AccountRow): Promis
 }
 
 /**
- * Many people and applications answer a dead account by making a new one. Calls follow it if it is the same person's,
- * or if the old one never worked, as after a typo.
+ * People often add a new account when the default stops working. The new account becomes the default if it is the
+ * same person's, or if the old account never worked, as after a typo.
  */
-function succeeds(account: AccountRow, present: AccountRow): boolean {
+function replaces(account: AccountRow, present: AccountRow): boolean {
   const { status, status_reason, user_info } = present;
-  const hasLapsed = status !== 'ACTIVE' && status !== 'INACTIVE';
+  const isBroken = status !== 'ACTIVE' && status !== 'INACTIVE';
   return (
-    hasLapsed && (status_reason === NEVER_ACCEPTED || (user_info !== null && user_info === account.user_info))
+    isBroken && (status_reason === NEVER_ACCEPTED || (user_info !== null && user_info === account.user_info))
   );
 }
 

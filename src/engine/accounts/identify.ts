@@ -11,12 +11,12 @@ import type { ConnectOption } from './auth/oauth-app.ts';
 import { CHECK_MS } from './connect.ts';
 import type { AccountRow } from './rows.ts';
 
-/** What an app made of a credential. */
+/** Whether an app accepted a credential. */
 export type Verdict =
   | { is: 'accepted'; name?: string | undefined }
   | { is: 'rejected' }
-  /** `why` is a sentence. With `mayPass`, the app is down or busy, and asking later may settle it. */
-  | { is: 'unknown'; why: string; mayPass: boolean };
+  /** `why` is a sentence. With `canRetry`, the app is down or busy, and asking later may settle it. */
+  | { is: 'unknown'; why: string; canRetry: boolean };
 
 export type Identified = Connection & { verdict: Verdict };
 
@@ -25,10 +25,10 @@ type CheckParts = Parts<'accounts' | 'apps'>;
 const MAX_PROBES = 3;
 const ABOUT_RIGHTS = /scope|permission|privilege|forbidden|not allowed|\b(admin|plan|role)/i;
 
-/** The checks under way, by ciphertext, so that a batch of rejected calls makes one. */
+/** The running checks, by ciphertext, so that a batch of rejected calls shares one check. */
 const checks = new Map<string | null, Promise<boolean>>();
 
-/** Asks the app whose credential it is. Only a plain rejection refuses it: a valid one may lack the right to say. */
+/** Asks the app whose credential this is. Only a clear rejection throws: a valid credential may lack the right to ask. */
 export async function identified(
   parts: Parts<'apps'>,
   { toolkit, method }: ConnectOption,
@@ -38,7 +38,7 @@ export async function identified(
   const { whyUnchecked, values } = connection;
   // Client credentials that got no token have nothing to send.
   if (!isPasted && whyUnchecked)
-    return { ...connection, verdict: { is: 'unknown', why: whyUnchecked, mayPass: true } };
+    return { ...connection, verdict: { is: 'unknown', why: whyUnchecked, canRetry: true } };
 
   const verdict = await askWhose(toolkit, parts.apps.connect(toolkit, fixedCredential(method, values)));
   if (isPasted && verdict.is === 'rejected') {
@@ -57,7 +57,7 @@ export async function identified(
 export async function askWhose(toolkit: Toolkit, app: App): Promise<Verdict> {
   const { identify, name } = toolkit;
   if (!identify)
-    return { is: 'unknown', why: `${name} has no request that checks a credential.`, mayPass: false };
+    return { is: 'unknown', why: `${name} has no request that checks a credential.`, canRetry: false };
   return verdictOf(toolkit, () => identify(app));
 }
 
@@ -68,25 +68,25 @@ export async function verdictOf(
 ): Promise<Verdict> {
   const late = Promise.withResolvers<Verdict>();
   const why = `${name} did not answer within ${CHECK_MS / SECOND} seconds.`;
-  const timer = setTimeout(late.resolve, CHECK_MS, { is: 'unknown', why, mayPass: true });
+  const timer = setTimeout(late.resolve, CHECK_MS, { is: 'unknown', why, canRetry: true });
   const answered = ask().then(
-    (holder): Verdict => ({ is: 'accepted', name: holder?.name }),
+    (owner): Verdict => ({ is: 'accepted', name: owner?.name }),
     (error): Verdict => {
       if (!(error instanceof TollgateError)) throw error;
       if (!(error instanceof AppRefusal))
-        return { is: 'unknown', why: error.message, mayPass: error.status >= 500 };
+        return { is: 'unknown', why: error.message, canRetry: error.status >= 500 };
       const { status } = error.reply;
       // Some apps, such as Dropbox, answer a missing scope with 401 too.
-      if (status === 401 && !/scope/i.test(wordsOf(error.reply))) return { is: 'rejected' };
-      const mayPass = status >= 500 || error.waitMs !== undefined;
-      return { is: 'unknown', why: `${name} answered ${status}.`, mayPass };
+      if (status === 401 && !/scope/i.test(refusalText(error.reply))) return { is: 'rejected' };
+      const canRetry = status >= 500 || error.waitMs !== undefined;
+      return { is: 'unknown', why: `${name} answered ${status}.`, canRetry };
     },
   );
   return Promise.race([answered, late.promise]).finally(() => clearTimeout(timer));
 }
 
 /** All that a refusal says about its cause. */
-export function wordsOf({ headers, body }: AppReply): string {
+export function refusalText({ headers, body }: AppReply): string {
   const [, code = ''] = /\berror="?(\w+)/.exec(String(headers['www-authenticate'])) ?? [];
   return `${code} ${JSON.stringify(body)}`;
 }
@@ -115,18 +115,18 @@ async function check(
   if (toolkit.identify) return (await askWhose(toolkit, asAccount)).is === 'rejected';
 
   // The app has no request that names the account, so a few plain reads stand in for one.
-  if (ABOUT_RIGHTS.test(wordsOf(refusal))) return false;
+  if (ABOUT_RIGHTS.test(refusalText(refusal))) return false;
   const values = parts.accounts.valuesOf(account);
-  const asNobody = parts.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
-  const doubts = await Promise.all(
+  const anonymous = parts.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
+  const mayBeAlive = await Promise.all(
     plainReadsOf(toolkit).map(async (tool) => {
       const verdict = await verdictOf(toolkit, () => read(tool, asAccount));
-      if (verdict.is !== 'accepted') return verdict.is === 'unknown' && verdict.mayPass;
-      // What anyone may read says nothing about the credential.
-      return (await verdictOf(toolkit, () => read(tool, asNobody))).is !== 'accepted';
+      if (verdict.is !== 'accepted') return verdict.is === 'unknown' && verdict.canRetry;
+      // A read that also succeeds with no credential proves nothing about the credential.
+      return (await verdictOf(toolkit, () => read(tool, anonymous))).is !== 'accepted';
     }),
   );
-  return !doubts.includes(true);
+  return !mayBeAlive.includes(true);
 }
 
 /** Sends the stored credential as it is, and never refreshes or expires the account. */
@@ -141,7 +141,7 @@ function plainReadsOf({ tools }: Toolkit): Tool[] {
   return tools.values().filter(isPlainRead).take(MAX_PROBES).toArray();
 }
 
-/** Nobody asked for this call, so it may send nothing but a GET. */
+/** No user asked for this call, so the tool may send only GET requests. */
 async function read(tool: Tool, app: App): Promise<undefined> {
   const onlyGets = async (request: AppRequest): Promise<AppReply> => {
     if (isGet(request)) return app(request);

@@ -12,7 +12,7 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';
 import { type OAuthAppParts, oauthAppOf } from './auth/oauth-app.ts';
-import { howToConnect, lapsedError } from './connect-advice.ts';
+import { howToConnect, notActiveError } from './connect-advice.ts';
 import { type RevokeParts, revokeAtProvider } from './revoke.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
@@ -22,8 +22,8 @@ export type RefreshParts = RevokeParts &
 /** Longer than the request, so that only a dead server's claim runs out. */
 const CLAIM_MS = 1.5 * OAUTH_TIMEOUT_MS;
 const POLL_MS = 50;
-/** A claim can also run out while the database is down. Its holder gets this long to store the tokens that it has. */
-const LAST_CHANCE_MS = 3000;
+/** A claim can also expire while the database is down. The claiming server gets this long to store its new tokens. */
+const GRACE_MS = 3000;
 
 /**
  * Returns the account with a newer credential than `stale` has. However many calls and servers ask at once, one
@@ -54,13 +54,13 @@ async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: Accou
         `The ${toolkit.name} account was disconnected. ${howToConnect(toolkit)}`,
       );
     }
-    if (account.status !== 'ACTIVE') throw lapsedError(toolkit, account);
+    if (account.status !== 'ACTIVE') throw notActiveError(toolkit, account);
     if (account.credential_version !== stale.credential_version) return account;
     parts.stop.refuseIfStopping();
     if (await isClaimed(parts, account)) {
       const isLate = (account.refreshing_until ?? 0) <= parts.clock.now();
       lateSince = isLate ? (lateSince ?? performance.now()) : undefined;
-      if (lateSince === undefined || performance.now() - lateSince < LAST_CHANCE_MS) {
+      if (lateSince === undefined || performance.now() - lateSince < GRACE_MS) {
         await sleep(POLL_MS);
         continue;
       }
@@ -71,14 +71,14 @@ async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: Accou
   }
 }
 
-/** Whether another server that still lives has claimed the refresh. A dead one's claim is taken over at once. */
+/** Whether another live server has claimed the refresh. A dead server's claim is taken over at once. */
 export async function isClaimed({ instance }: Parts<'instance'>, account: AccountRow): Promise<boolean> {
   const { refreshing_by } = account;
   if (refreshing_by === null || refreshing_by === instance.id) return false;
   return (await instance.findLive(refreshing_by)) !== undefined;
 }
 
-/** False if another server got in between. The claim is stored before the token is sent, so a crash leaves word of it. */
+/** False if another server claimed it first. The claim is stored before the token is sent, so a crash leaves a record. */
 function claim(
   { db, clock, instance }: Parts<'db' | 'clock' | 'instance'>,
   account: AccountRow,
@@ -127,16 +127,16 @@ async function refresh(
     refresh_at: refreshTimeOf(tokens, clock.now()),
     ...NOT_REFRESHING,
   };
-  // The old refresh token is spent, so these are the only ones left.
+  // The old refresh token is spent, so losing the new tokens would lose the account.
   const stored = await retryWrite(() => accounts.update(claimed, renewed));
   if (stored) return;
-  // Disconnected meanwhile: these tokens would otherwise live on, with nobody to revoke them.
+  // If the account was disconnected meanwhile, nothing else would ever revoke the new tokens.
   const present = await findRow(parts.db, 'accounts', { id: account.id });
   if ((present?.status ?? 'REVOKED') === 'REVOKED')
     await revokeAtProvider(parts, { ...account, sealed_credential }, config);
 }
 
-/** The new tokens, or why there will never be any. Throws on a failure that may pass. */
+/** The new tokens, or why there will never be any. Throws on a temporary failure. */
 async function newTokens(
   parts: OAuthAppParts,
   toolkit: Toolkit,

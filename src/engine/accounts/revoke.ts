@@ -10,17 +10,17 @@ export type RevokeParts = OAuthAppParts & Parts<'db' | 'accounts' | 'catalogs' |
 export const REVOCATIONS_AT_ONCE = 8;
 
 export interface Revocation {
-  /** The names of those that the provider revoked. */
+  /** The names of the tokens that the provider revoked. */
   tokens: string[];
-  /** Why it revoked none, as a sentence. */
+  /** Why no token was revoked, as a sentence. */
   problem?: string;
   /** Asking again might work. */
-  mayPass?: boolean;
+  canRetry?: boolean;
 }
 
 /**
- * Asks the provider to end an account's grant. It changes nothing here, and never throws.
- * Give its auth config if that may have been deleted.
+ * Asks the provider to end an account's grant. Stores nothing, and never throws.
+ * Pass the account's auth config as `known` if the config may have been deleted.
  */
 export async function revokeAtProvider(
   parts: RevokeParts,
@@ -43,7 +43,7 @@ export async function revokeAtProvider(
       : { tokens, problem: `${toolkit.name} has no way to revoke a token. ${fix}` };
   } catch (error) {
     const { code, message } = explain(error, parts.log);
-    return { tokens: [], problem: `${message} ${fix}`, mayPass: code !== 'oauth_app_missing' };
+    return { tokens: [], problem: `${message} ${fix}`, canRetry: code !== 'oauth_app_missing' };
   }
 }
 
@@ -59,7 +59,7 @@ export async function removeAuthConfig(
 ): Promise<(Revocation & { account: AccountRow })[]> {
   const { db, authConfigs } = parts;
   await authConfigs.update(config, { isEnabled: false });
-  const held = await db
+  const connected = await db
     .selectFrom('accounts')
     .select('id')
     .where('auth_config_id', '=', config.id)
@@ -67,7 +67,7 @@ export async function removeAuthConfig(
     .orderBy('id')
     .execute();
   const revocations = await pMap(
-    held,
+    connected,
     async ({ id }) => {
       const removed = db.deleteFrom('accounts').where('id', '=', id).returningAll();
       const account = await removed.executeTakeFirst();

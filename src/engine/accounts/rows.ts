@@ -32,15 +32,15 @@ export interface AccountRow extends OwnedRow {
   refresh_at: number | null;
   /** Until then, some server is refreshing it. */
   refreshing_until: number | null;
-  /** That server's instance. */
+  /** The instance id of the refreshing server. */
   refreshing_by: string | null;
-  /** When the refresh token was first sent, for as long as no answer to that is stored. */
+  /** When the refresh token was first sent. Null once the provider's answer is stored. */
   refresh_sent_at: number | null;
-  /** Calls that name no account act as this one, of its user's accounts for the toolkit. */
+  /** The user's calls to the toolkit use this account unless they name another. */
   is_default: Flag;
-  /** The same, of those in its auth config. */
+  /** The default among the user's accounts of the same auth config. */
   is_config_default: Flag;
-  /** Null unless its link named others than its auth config's. */
+  /** Null unless the account's link named other scopes than its auth config has. */
   scopes: Json | null;
   user_info: Json | null;
   /** Null if it has never had a credential. */
@@ -54,7 +54,7 @@ export interface LinkRow extends OwnedRow {
   sealed_token: string;
   /** The tool session whose agent asked for it, if one did. */
   agent_id: string | null;
-  /** As the page names them. */
+  /** Who asked for the link, as the page shows it. */
   asker: string;
   needs_sign_in: Flag;
   callback_url: string | null;

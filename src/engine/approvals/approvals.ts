@@ -57,18 +57,18 @@ export const approvalChores: Chore<ChoreParts>[] = [
   { ...PRUNING, run: pruneApprovals },
 ];
 
-/** Closes those whose time is up, or whose tool session is gone. One that was approved and never used lapses too. */
+/** Closes the approvals that have expired or whose tool session is gone, even if approved and never used. */
 export async function expireApprovals(parts: Parts<'db' | 'approvalJournal' | 'clock'>): Promise<void> {
   const { db, clock } = parts;
   await noteLostCalls(parts);
-  const lapsed = await db
+  const due = await db
     .selectFrom('approvals')
     .leftJoin('tool_sessions', 'tool_sessions.id', 'tool_session_id')
-    .select(['approvals.id', 'approvals.workspace_id', 'approvals.owner_id', 'tool_sessions.id as living'])
+    .select(['approvals.id', 'approvals.workspace_id', 'approvals.owner_id', 'tool_sessions.id as existing'])
     .where('open_for', 'is not', null)
     .where((row) => row('expires_at', '<=', clock.now()).or('tool_sessions.id', 'is', null))
     .execute();
-  for (const { living, ...approval } of lapsed) {
+  for (const { existing, ...approval } of due) {
     await parts.approvalJournal.record(approval, 'approval.decided', (trx) =>
       trx
         .updateTable('approvals')
@@ -77,14 +77,14 @@ export async function expireApprovals(parts: Parts<'db' | 'approvalJournal' | 'c
         .returningAll()
         .executeTakeFirst(),
     );
-    await noteNeverRan(parts, approval, living ? EXPIRED : SESSION_ENDED);
+    await noteNeverRan(parts, approval, existing ? EXPIRED : SESSION_ENDED);
     await db.updateTable('approvals').set({ open_for: null }).where('id', '=', approval.id).execute();
   }
 }
 
 async function pruneApprovals({ db, clock, retention }: ChoreParts, until: AbortSignal): Promise<void> {
   if (retention.approval_days === undefined) return;
-  // Counted from its expiry, since one that a refused call gave back may be used again until then.
+  // Counted from the expiry, since an approval whose call was refused may be used again until then.
   const cutoff = daysAgo(clock, retention.approval_days);
   await sweep(
     db,

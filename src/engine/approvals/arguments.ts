@@ -14,7 +14,7 @@ export function argumentsOf(cipher: Cipher, { id, sealed_arguments }: ApprovalRo
 
 /** The same for the same arguments, in whatever order their keys come. */
 export function canonical(value: unknown): string {
-  return JSON.stringify(value, (_key, part) =>
-    isJsonObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  return JSON.stringify(value, (_key, each) =>
+    isJsonObject(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each,
   );
 }

@@ -3,7 +3,7 @@ import { lock } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
-import { holderOf } from '../accounts/accounts.ts';
+import { nameInApp } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import { findRow, updateRows } from '../queries.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -14,18 +14,22 @@ import type { ApprovalRow } from './rows.ts';
 
 export type AskParts = Parts<'db' | 'approvalJournal' | 'cipher' | 'clock' | 'limits' | 'notifier'>;
 
-/** So that an agent in a loop cannot bury the one request that matters. */
+/** An agent in a loop must not hide an important request among hundreds of others. */
 const MAX_OPEN = 200;
 
-interface Wish {
+interface RequestedCall {
   tool: string;
   account: AccountRow | undefined;
   arguments: unknown;
 }
 
 /** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
-export async function awaitApproval(parts: AskParts, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
-  let approval = await findOrAsk(parts, session, wish);
+export async function awaitApproval(
+  parts: AskParts,
+  session: ToolSession,
+  call: RequestedCall,
+): Promise<ApprovalRow> {
+  let approval = await findOrAsk(parts, session, call);
   const timeout = AbortSignal.timeout(Math.ceil(parts.limits.approval_wait_seconds * SECOND));
   const until = AbortSignal.any([timeout, session.request?.signal ?? timeout]);
   for await (const _ of parts.notifier.watch(approvalTopic(approval.id), until)) {
@@ -54,7 +58,10 @@ export async function awaitApproval(parts: AskParts, session: ToolSession, wish:
 }
 
 /** An approval covers one call, which is about to be sent. */
-export async function useUp({ db, clock }: Parts<'db' | 'clock'>, { id, tool }: ApprovalRow): Promise<void> {
+export async function markUsed(
+  { db, clock }: Parts<'db' | 'clock'>,
+  { id, tool }: ApprovalRow,
+): Promise<void> {
   const { numUpdatedRows } = await db
     .updateTable('approvals')
     .set({ open_for: null, used_at: clock.now(), outcome: 'running', problem: null })
@@ -70,8 +77,8 @@ export async function useUp({ db, clock }: Parts<'db' | 'clock'>, { id, tool }: 
   }
 }
 
-/** Undoes `useUp`, for a call that was refused before it was sent. */
-export async function giveBack(
+/** Undoes `markUsed`, for a call that was refused before it was sent. */
+export async function markUnused(
   parts: Parts<'db' | 'approvalJournal' | 'clock'>,
   approval: ApprovalRow,
   refusal: TollgateError,
@@ -91,9 +98,9 @@ export async function giveBack(
   await (isAskedAgain ? noteNeverRan : noteObstacle)(parts, { ...approval, problem: null }, refusal);
 }
 
-async function findOrAsk(parts: AskParts, session: ToolSession, wish: Wish): Promise<ApprovalRow> {
+async function findOrAsk(parts: AskParts, session: ToolSession, call: RequestedCall): Promise<ApprovalRow> {
   const { db, cipher, clock, limits } = parts;
-  const { tool, account, arguments: args } = wish;
+  const { tool, account, arguments: args } = call;
   const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));
   const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
   for (;;) {
@@ -120,7 +127,7 @@ async function findOrAsk(parts: AskParts, session: ToolSession, wish: Wish): Pro
           ...{ id, ...subject, run_id, open_for, tool },
           tool_session_id: session.id,
           account_id: account?.id ?? null,
-          account_name: account?.alias ?? (account && holderOf(account)) ?? null,
+          account_name: account?.alias ?? (account && nameInApp(account)) ?? null,
           sealed_arguments: sealArguments(cipher, id, args),
           status: 'pending',
           created_at: clock.now(),

@@ -5,7 +5,7 @@ import type { Parts } from '../../base/parts.ts';
 import { problemIn, storedProblem } from '../../base/problem.ts';
 import type { ApprovalRow } from './rows.ts';
 
-// An approval is only leave to run. These record what then became of the call.
+// An approval only permits a call. These functions record what then happened to the call.
 
 type OutcomeParts = Parts<'approvalJournal' | 'clock'>;
 
@@ -19,7 +19,7 @@ interface Cause {
   message: string;
 }
 
-/** Says why an approved call has not run yet. It may still, so the approval stays open. */
+/** Records why an approved call has not run yet. The call may still run, so the approval stays open. */
 export async function noteObstacle(parts: OutcomeParts, approval: ApprovalRow, cause: Cause): Promise<void> {
   if (problemIn(approval.problem)?.code === cause.code) return;
   await announce(parts, approval, 'waiting', { outcome: 'waiting', cause });
@@ -44,7 +44,7 @@ export function noteNeverRan(parts: OutcomeParts, approval: Subject, cause: Caus
   return announce(parts, approval, 'waiting', { outcome: 'not_run', cause });
 }
 
-/** Gives up on the calls whose server died while the app had them. */
+/** Marks the outcome as unknown for calls whose server died while waiting for the app. */
 export async function noteLostCalls(parts: OutcomeParts & Parts<'db'>): Promise<void> {
   const lost = await parts.db
     .selectFrom('approvals')

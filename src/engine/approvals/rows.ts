@@ -1,6 +1,6 @@
 import type { OwnedRow } from '../../base/database/row.ts';
 
-/** One call that waits for a person, or waited. */
+/** A request for a person to approve one call. */
 export interface ApprovalRow extends OwnedRow {
   tool_session_id: string;
   /** The platform session, and its run, in which the call was made. */

@@ -13,7 +13,7 @@ import { type App, AppRefusal, type AppReply, type AppRequest } from '../toolkit
 import type { ToolkitSettings } from '../toolkit/settings.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { MAX_READ_WAIT_MS, Pacer } from './pacer.ts';
-import { rateLimitIn, tryAgainIn, USUAL_WAIT_MS } from './rate-limit.ts';
+import { DEFAULT_WAIT_MS, rateLimitIn, tryAgainIn } from './rate-limit.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -27,7 +27,7 @@ const ERROR_TEXT_LENGTH = 1000;
 const BACKOFF_MS = [250, 1000, 4000];
 const MAX_PACED_ACCOUNTS = 10_000;
 
-/** Where requests leave for apps. */
+/** Sends requests to apps, with the account's credential and within the app's pace. */
 export class AppClients {
   readonly #parts: AppClientParts;
   readonly #settings: Record<string, ToolkitSettings>;
@@ -88,7 +88,7 @@ export class AppClients {
         return reply;
       }
       const limit = rateLimitIn(toolkit, reply);
-      const waitMs = limit && (limit.waitMs ?? USUAL_WAIT_MS);
+      const waitMs = limit && (limit.waitMs ?? DEFAULT_WAIT_MS);
       if (waitMs && !onlyReads && !('publicUrl' in call)) pacer?.limitFor(waitMs);
       throw new AppRefusal(describeRefusal(toolkit, call, reply, waitMs), reply, waitMs);
     };

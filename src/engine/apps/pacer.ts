@@ -4,7 +4,7 @@ import { type AppRequest, isGet, QuotaSpent } from '../toolkit/app.ts';
 import type { Pace } from '../toolkit/pace.ts';
 import { tryAgainIn } from './rate-limit.ts';
 
-/** Past this, a reader is told how long to wait: its own client would give up on us. */
+/** A read that would wait longer is refused with the time to wait, since its client would time out. */
 export const MAX_READ_WAIT_MS = 10 * SECOND;
 /** A tool that hangs holds up the next for no longer than this. */
 const LONGEST_TURN_MS = 10 * SECOND;
@@ -19,7 +19,7 @@ export class Pacer {
   readonly #pace: Pace;
   readonly #now: () => number;
   /** In the order of arrival. */
-  readonly #line = new Set<Waiter>();
+  readonly #queue = new Set<Waiter>();
   readonly #running = new Set<Waiter>();
   /** The requests of the last `perMs`, and those that wait to be sent, oldest first. */
   readonly #spent: { at: number; units: number }[] = [];
@@ -36,19 +36,19 @@ export class Pacer {
   get isBusy(): boolean {
     const now = this.#now();
     const freeAt = Math.max(this.#freeAt(this.#pace.unitsToStart ?? 1, now), this.#limitedUntil);
-    return this.#line.size + this.#running.size > 0 || freeAt > now;
+    return this.#queue.size + this.#running.size > 0 || freeAt > now;
   }
 
   /**
-   * Waits until a tool that writes may start, and returns what ends its turn. Throws if that takes over `patienceMs`,
+   * Waits until a tool that writes may start, and returns what ends its turn. Throws if that takes over `maxWaitMs`,
    * or if the caller leaves meanwhile, as when a person stops the run.
    */
-  async turn(patienceMs: number, hungUp?: AbortSignal): Promise<() => void> {
+  async turn(maxWaitMs: number, hungUp?: AbortSignal): Promise<() => void> {
     const { atOnce, unitsToStart = 1 } = this.#pace;
-    const giveUpAt = this.#now() + patienceMs;
-    const isCrowded = this.#line.size + this.#running.size > 0;
+    const giveUpAt = this.#now() + maxWaitMs;
+    const isCrowded = this.#queue.size + this.#running.size > 0;
     const waiter: Waiter = {};
-    this.#line.add(waiter);
+    this.#queue.add(waiter);
     try {
       for (;;) {
         const now = this.#now();
@@ -63,7 +63,7 @@ export class Pacer {
       this.#running.add(waiter);
       this.#spacedUntil = this.#now() + this.#timeFor(unitsToStart);
     } finally {
-      this.#line.delete(waiter);
+      this.#queue.delete(waiter);
       this.#first()?.wake?.();
     }
     const end = (): void => {
@@ -102,13 +102,13 @@ export class Pacer {
     if (at > now) await pause(at - now, {});
   }
 
-  /** The app refused a write for its rate, so no other starts until its wait is over. */
+  /** After the app rate-limits a write, no other write starts for `waitMs`. */
   limitFor(waitMs: number): void {
     this.#limitedUntil = Math.max(this.#limitedUntil, this.#now() + waitMs);
   }
 
   #first(): Waiter | undefined {
-    return this.#line.values().next().value;
+    return this.#queue.values().next().value;
   }
 
   #timeFor(units: number): number {

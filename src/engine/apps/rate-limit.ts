@@ -3,7 +3,7 @@ import type { AppReply } from '../toolkit/app.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
 /** Most limits are by the minute, and GitHub asks for this wait when it names none. */
-export const USUAL_WAIT_MS = MINUTE;
+export const DEFAULT_WAIT_MS = MINUTE;
 /** Apps write a reset as seconds to go, as Unix seconds or as Unix milliseconds. Its size tells which. */
 const LEAST_UNIX_SECONDS = 1e9;
 const LEAST_UNIX_MS = 1e12;
@@ -15,7 +15,7 @@ export function rateLimitIn(toolkit: Toolkit, reply: AppReply): { waitMs: number
   const waitMs = statedWaitMs(reply);
   if (status === 429) return { waitMs: waitMs ?? toolkit.waitIn?.(body) };
   const isLimit = waitMs !== undefined || /\brate limit/i.test(String(Object(body).message));
-  return isLimit ? { waitMs: waitMs ?? USUAL_WAIT_MS } : undefined;
+  return isLimit ? { waitMs: waitMs ?? DEFAULT_WAIT_MS } : undefined;
 }
 
 export function tryAgainIn(waitMs: number): string {

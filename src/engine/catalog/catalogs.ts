@@ -11,21 +11,21 @@ declare module '../../base/parts.ts' {
   }
 }
 
-/** For this long, a server goes on using a catalog that another has changed. */
+/** For this long, a server may go on using a catalog that another server has changed. */
 export const STALE_MS = 500;
 
 const MAX_WORKSPACES = 10_000;
 /** In characters of stored toolkits. */
 const MAX_SIZE = 128_000_000;
 
-interface Shelf {
+interface Loaded {
   catalog: Catalog;
   byRevision: Map<string, Toolkit>;
   size: number;
 }
 
-interface Held {
-  shelf: Promise<Shelf>;
+interface CacheEntry {
+  loaded: Promise<Loaded>;
   checkedAt: number;
   size: number;
 }
@@ -35,11 +35,11 @@ export class Catalogs {
   readonly builtIn: Catalog;
   readonly #parts: Parts<'db' | 'clock'>;
   readonly #configured: string[];
-  readonly #revive: (row: ImportRow) => Toolkit;
-  readonly #held = new LRUCache<string, Held>({
+  readonly #toolkitOf: (row: ImportRow) => Toolkit;
+  readonly #cache = new LRUCache<string, CacheEntry>({
     max: MAX_WORKSPACES,
     maxSize: MAX_SIZE,
-    // One that is too large by itself would otherwise be read again for every call.
+    // Without the cap, an oversized catalog would never be cached, and would be read again for every call.
     sizeCalculation: ({ size }) => Math.min(size + 1, MAX_SIZE / 2),
   });
 
@@ -48,9 +48,9 @@ export class Catalogs {
     parts: Parts<'db' | 'clock'>,
     builtIn: Catalog,
     configured: string[],
-    revive: (row: ImportRow) => Toolkit,
+    toolkitOf: (row: ImportRow) => Toolkit,
   ) {
-    this.#revive = revive;
+    this.#toolkitOf = toolkitOf;
     this.builtIn = builtIn;
     this.#parts = parts;
     this.#configured = configured;
@@ -58,32 +58,32 @@ export class Catalogs {
 
   /** The same object for as long as nothing changes. */
   async of(workspaceId: string): Promise<Catalog> {
-    const held = this.#held.get(workspaceId);
-    const isFresh = held && this.#parts.clock.elapsed() - held.checkedAt < STALE_MS;
-    return isFresh ? (await held.shelf).catalog : this.current(workspaceId);
+    const entry = this.#cache.get(workspaceId);
+    const isFresh = entry && this.#parts.clock.elapsed() - entry.checkedAt < STALE_MS;
+    return isFresh ? (await entry.loaded).catalog : this.current(workspaceId);
   }
 
   /** As the database has it now. */
   async current(workspaceId: string): Promise<Catalog> {
-    const before = this.#held.get(workspaceId);
-    const held = {
-      shelf: this.#load(workspaceId, before?.shelf),
+    const before = this.#cache.get(workspaceId);
+    const entry = {
+      loaded: this.#load(workspaceId, before?.loaded),
       checkedAt: this.#parts.clock.elapsed(),
       size: before?.size ?? 0,
     };
-    this.#held.set(workspaceId, held);
-    const { catalog, size } = await held.shelf;
-    if (this.#held.peek(workspaceId) === held) this.#held.set(workspaceId, { ...held, size });
+    this.#cache.set(workspaceId, entry);
+    const { catalog, size } = await entry.loaded;
+    if (this.#cache.peek(workspaceId) === entry) this.#cache.set(workspaceId, { ...entry, size });
     return catalog;
   }
 
-  /** Where a toolkit stands in any catalog, whichever others come and go: built in, then imported, then a session's own. */
+  /** A sort key that does not depend on the other toolkits: built in, then imported, then a session's own. */
   placeOf(toolkit: Toolkit): Key {
     const at = this.builtIn.own.indexOf(toolkit);
     return at === -1 ? [toolkit.isLocal ? 2 : 1, toolkit.slug] : [0, at];
   }
 
-  async #load(workspaceId: string, loading: Promise<Shelf> | undefined): Promise<Shelf> {
+  async #load(workspaceId: string, loading: Promise<Loaded> | undefined): Promise<Loaded> {
     const before = await loading?.catch(() => undefined);
     const imports = this.#parts.db.selectFrom('imports').where('workspace_id', '=', workspaceId);
     const rows = await imports.select(['id', 'revision', 'size']).orderBy('slug').execute();
@@ -96,7 +96,7 @@ export class Catalogs {
       const known = before?.byRevision.get(revision);
       const row = known ? undefined : await imports.selectAll().where('id', '=', id).executeTakeFirst();
       if (known) byRevision.set(revision, known);
-      if (row) byRevision.set(row.revision, this.#revive(row));
+      if (row) byRevision.set(row.revision, this.#toolkitOf(row));
     }
     const size = rows.reduce((total, row) => total + row.size, 0);
     return { catalog: this.#layered([...byRevision.values()]), byRevision, size };

@@ -247,8 +247,8 @@ async function create(
 async function revoke(parts: AccountRouteParts, account: AccountRow): Promise<string[]> {
   if (account.status === 'REVOKED') return [];
   if (!account.sealed_credential) throw notConnected(account.status);
-  const { tokens, problem, mayPass } = await revokeAtProvider(parts, account);
-  if (problem) throw new TollgateError(mayPass ? 'app_error' : 'cannot_revoke', problem);
+  const { tokens, problem, canRetry } = await revokeAtProvider(parts, account);
+  if (problem) throw new TollgateError(canRetry ? 'app_error' : 'cannot_revoke', problem);
   const { id, credential_version } = account;
   await dropLinks(parts.db, id);
   const changes = {
@@ -256,7 +256,7 @@ async function revoke(parts: AccountRouteParts, account: AccountRow): Promise<st
     sealed_credential: null,
     credential_version: credential_version + 1,
   } as const;
-  // If a refresh got in between, its tokens are revoked too.
+  // If a refresh replaced the tokens meanwhile, the new tokens are revoked too.
   const isDone = await parts.accounts.update({ id, credential_version }, changes);
   return isDone ? tokens : revoke(parts, await parts.accounts.get({ workspaceId: account.workspace_id }, id));
 }

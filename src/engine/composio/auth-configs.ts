@@ -8,7 +8,7 @@ import { unsupported } from '../../base/validation.ts';
 import { displayName } from '../../base/wire.ts';
 import type { OAuthClient } from '../../credentials/credential.ts';
 import { pastedSecret } from '../../credentials/secret.ts';
-import { holderOf } from '../accounts/accounts.ts';
+import { nameInApp } from '../accounts/accounts.ts';
 import type { AuthConfigChanges } from '../accounts/auth/auth-configs.ts';
 import { hasTenants } from '../accounts/auth/methods.ts';
 import { scopesSchema } from '../accounts/links/new-link.ts';
@@ -73,7 +73,7 @@ const createSchema = z.object({
     .default({}),
 });
 
-/** It has more fields than the schema promises. Our own clients read these. */
+/** The fields that our own clients read, which are more than the schema promises. */
 export type AuthConfig = {
   [field: string]: unknown;
   id: string;
@@ -222,7 +222,7 @@ export function authConfigRoutes(parts: AuthConfigRouteParts) {
           accounts_deleted: removed.length,
           accounts_revoked: removed.filter(({ tokens }) => tokens.length > 0).length,
           not_revoked: removed.flatMap(({ account, problem: message }) => {
-            const user_name = holderOf(account) ?? null;
+            const user_name = nameInApp(account) ?? null;
             return message ? { account_id: account.id, user_id: account.user_id, user_name, message } : [];
           }),
         };

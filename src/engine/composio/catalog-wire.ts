@@ -62,7 +62,7 @@ interface AuthDetails {
 
 type ListedToolkit = ToolkitListing & { composio_managed_auth_schemes: string[] };
 
-/** One toolkit, with what it takes to connect it. The schema leaves these parts open. */
+/** One toolkit, with the fields for connecting it, which the schema does not list. */
 export type ToolkitDetails = ListedToolkit & { base_url?: string; auth_config_details: AuthDetails[] };
 
 export function presentTool(entry: CatalogEntry | MetaTool): ToolInfo {

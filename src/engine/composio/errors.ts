@@ -35,7 +35,7 @@ export function engineErrorResponse({ message, code, status, headers }: Tollgate
       request_id: currentRequestId(),
     },
   };
-  // Left to itself the SDK repeats a 409 or a 5xx, and with it any write that was made.
+  // By default the SDK retries a 409 or a 5xx, which would repeat any write that was made.
   return Response.json(body, {
     status,
     headers: { ...headers, 'x-should-retry': String(code === 'rate_limited') },

@@ -32,7 +32,7 @@ export async function envelopeOf(outcome: ToolOutcome): Promise<Envelope> {
 }
 
 /** For a route that sends to an app: it honours Idempotency-Key, and answers before an SDK would try again. */
-export async function guarded<Reply>(
+export async function answerOnce<Reply>(
   parts: ResultParts,
   { caller, request, body, params }: { caller: Caller; request: Request; body: unknown; params: unknown },
   work: () => Promise<Reply>,
@@ -62,7 +62,7 @@ export async function guarded<Reply>(
 /** JSON that is written as the client reads it. `sent` settles once all has been read, or the client is gone. */
 function streamedJson(
   value: unknown,
-  left: AbortSignal,
+  hungUp: AbortSignal,
   claim: ReplyClaim,
 ): { response: Response; sent: Promise<void> } {
   const sent = Promise.withResolvers<void>();
@@ -75,8 +75,8 @@ function streamedJson(
         sent.resolve();
       };
       claim.onOverdue = giveUp;
-      if (left.aborted) sent.resolve();
-      else left.addEventListener('abort', () => sent.resolve());
+      if (hungUp.aborted) sent.resolve();
+      else hungUp.addEventListener('abort', () => sent.resolve());
     },
     async pull(stream) {
       const { done, value: piece } = await pieces.next();

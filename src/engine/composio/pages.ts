@@ -12,12 +12,12 @@ const MAX_ITEMS = 1000;
 /** More than a page of stored rows, because the SDKs read only the first page of a list of tools or toolkits. */
 const CATALOG_PAGE_CHARS = 16 * 2 ** 20;
 
-/** The number of the page that it ends, the count of items so far, and the key of the last one. */
+/** A cursor holds the previous page's number, the count of items so far, and the last item's key. */
 const cursorSchema = z
   .tuple([z.int().min(1), z.int().min(1)], z.union([z.string(), z.int()]))
   .transform(([page, seen, ...key]) => ({ page, seen, key }));
 
-/** Not strict, since the SDKs send filters of many ages. A limit that is too high is lowered, as they expect. */
+/** Not strict, since SDK versions differ in their filters. A limit that is too high is lowered, as they expect. */
 export const pageParams = z.object({
   limit: z.coerce.number().int().min(1).optional(),
   cursor: z
@@ -62,7 +62,7 @@ export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
 
 interface Listing<Row, Item> {
   /** The page's size where the request gives no limit. */
-  usualSize: number;
+  defaultSize: number;
   /** Rows are sorted by this. Those with the same place keep their order. */
   placeOf(row: Row): Key;
   /** Tells apart rows with the same place. If the cursor's row is gone, the list goes on from the start of its place. */
@@ -75,9 +75,9 @@ interface Listing<Row, Item> {
 export function paged<Row, Item>(
   rows: Row[],
   params: PageParams,
-  { usualSize, placeOf, nameOf = () => '', present }: Listing<Row, Item>,
+  { defaultSize, placeOf, nameOf = () => '', present }: Listing<Row, Item>,
 ): Page<Item> {
-  const size = Math.min(params.limit ?? usualSize, MAX_ITEMS);
+  const size = Math.min(params.limit ?? defaultSize, MAX_ITEMS);
   const sorted = [...new Set(rows)]
     .map((row) => ({ row, place: placeOf(row), name: nameOf(row) }))
     .sort((a, b) => compareKeys(a.place, b.place));

@@ -1,10 +1,10 @@
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import { pythonNames } from './sdk-schema.ts';
 
-/** These pass on the arguments as they were written. The first is the SDK's default. */
+/** These providers pass arguments on unchanged. The first is the SDK's default. */
 const PLAIN_PROVIDERS = ['openai', 'openai_responses', 'anthropic', 'google'];
 
-/** The arguments that a caller of `sdkSchemaOf` means, under the tool's own names. */
+/** Undoes the renaming of `sdkSchemaOf`, and drops the nulls that an agent framework added. */
 export function argumentsFromSdk(
   tool: Pick<Tool, 'inputSchema'> | undefined,
   args: ToolData,
@@ -15,7 +15,7 @@ export function argumentsFromSdk(
     return args;
   const schema = tool.inputSchema();
   const names = Object.keys(Object(schema.properties));
-  // One that is given under both names keeps them, and is refused.
+  // An argument that is given under both names keeps both, so validation refuses it.
   const own = new Map(
     Array.from(pythonNames(names), ([name, other]) => [other, name in args ? other : name]),
   );

@@ -1,5 +1,5 @@
 // Composio's Python SDK turns a schema into Pydantic models and a function's signature, and knows only part of JSON
-// Schema. This says the same in that part: objects have titles, a type is one word, and a union is a oneOf of types.
+// Schema. This rewrites a schema in that subset: objects have titles, a type is one word, and a union is a oneOf of types.
 import { isJsonObject } from '../../base/json.ts';
 import type { JsonSchema } from '../toolkit/schema.ts';
 import type { Tool } from '../toolkit/tool.ts';
@@ -113,7 +113,7 @@ function isModelField(name: string): boolean {
 }
 
 /**
- * New names for the arguments that a Python function cannot have, by their own: `from` becomes `from_`, and
+ * Maps each argument name that a Python function cannot have to a new name: `from` becomes `from_`, and
  * `start-date` becomes `start_date_`. Each ends with an underscore.
  */
 export function pythonNames(names: string[]): Map<string, string> {

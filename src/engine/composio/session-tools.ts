@@ -13,7 +13,7 @@ import type { ToolResult } from '../execution/check-call.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import { executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
-import { META_TOOLS, metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
+import { META_TOOLS, metaToolsOf, switchedOn, whyUnavailable } from '../meta-tools/index.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { searchTools } from '../meta-tools/search-tools.ts';
 import { fitOrStore, READ_RESULT, resultReader } from '../results/results.ts';
@@ -28,7 +28,7 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import { offloadIfLarge, type PreviewParts } from '../workbench/offloads.ts';
 import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
 import { managedSchemesOf, presentTool, toolSchema } from './catalog-wire.ts';
-import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
+import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
 import { mentions } from './toolkits.ts';
@@ -57,7 +57,7 @@ export function sessionToolRoutes(parts: MetaToolParts) {
   ): Promise<z.infer<typeof executionSchema> | Response> {
     const stored = { ...(await sessionOf(call)), request: call.request };
     const session = withCustomTools(stored, call.body.experimental ?? undefined);
-    return guarded(parts, call, async () => ({
+    return answerOnce(parts, call, async () => ({
       ...(await run(parts, session, slug, call.body, call.request)),
       log_id: newId('log'),
     }));
@@ -75,7 +75,7 @@ export function sessionToolRoutes(parts: MetaToolParts) {
         const session = await sessionOf(call);
         const tools = [...(await metaToolsOf(parts, session)), ...preloadedTools(session.catalog, session)];
         return paged(tools, call.query, {
-          usualSize: 100,
+          defaultSize: 100,
           placeOf: () => [],
           nameOf: (entry) => ('tool' in entry ? entry.tool : entry).slug,
           present: presentTool,
@@ -121,7 +121,7 @@ export function sessionToolRoutes(parts: MetaToolParts) {
       reply: proxyReplySchema,
       async handle(call) {
         const session = await sessionOf(call);
-        return guarded(parts, call, () =>
+        return answerOnce(parts, call, () =>
           proxyExecute(parts, session, allowedToolkit(session, call.body.toolkit_slug), call.body),
         );
       },
@@ -178,7 +178,7 @@ export function sessionToolRoutes(parts: MetaToolParts) {
         const presented = await presentAccounts(parts, accounts);
         const named = toolkits?.map((slug) => slug.toLowerCase());
         return paged(found, call.query, {
-          usualSize: 20,
+          defaultSize: 20,
           placeOf: (toolkit) => (named ? [named.indexOf(toolkit.slug)] : parts.catalogs.placeOf(toolkit)),
           present: (toolkit) => ({
             name: toolkit.name,
@@ -220,7 +220,7 @@ async function run(
       `${metaTool.slug} is switched off in this tool session. Switch it on in its settings.`,
     );
   }
-  const obstacle = await obstacleTo(parts, metaTool);
+  const obstacle = await whyUnavailable(parts, metaTool);
   if (obstacle) throw new TollgateError('invalid_request', obstacle);
   return metaTool.run(parts, session, args, true).catch((error) => failure(explain(error, parts.log)));
 }

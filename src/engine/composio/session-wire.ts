@@ -8,8 +8,8 @@ import type { ToolSessionConfig } from '../tool-sessions/settings.ts';
 import { mcpPathOf, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { jsonObject } from './wire.ts';
 
-/** Composio's own advice. */
-const COMFORTABLE_PRELOAD = 20;
+/** The most preloaded tools that Composio advises. */
+const ADVISED_PRELOAD = 20;
 
 export const toolSessionSchema = z
   .object({
@@ -44,11 +44,11 @@ export async function presentSession(
     config: presentConfig(session.userId, session),
     config_version: session.configVersion,
     warnings:
-      preloaded.length > COMFORTABLE_PRELOAD ? [{ code: 'PRELOAD_TOOLS_HIGH_CONTEXT_USAGE', message }] : [],
+      preloaded.length > ADVISED_PRELOAD ? [{ code: 'PRELOAD_TOOLS_HIGH_CONTEXT_USAGE', message }] : [],
   };
 }
 
-/** Composio answers in other spellings than it takes. */
+/** Composio's replies spell some keys differently from its requests, such as `enabled` for `enable`. */
 export function presentConfig(userId: string, { filters, pins, options }: ToolSessionConfig): JsonObject {
   const { enable, ...connections } = options.manage_connections;
   const { enable_proxy_execution, ...workbench } = options.workbench;

@@ -38,7 +38,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       .filter((toolkit) => managed_by === 'all' || (managed_by === 'composio') === isBuiltIn(toolkit))
       .filter((toolkit) => mentions(toolkit, search));
     return paged(found, params, {
-      usualSize: 1000,
+      defaultSize: 1000,
       placeOf: (toolkit) => [rank(toolkit), toolkit.name.toLowerCase(), toolkit.slug],
       present: (toolkit) => presentToolkit(parts, toolkit),
     });
@@ -77,7 +77,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       async handle({ caller, query }) {
         const { toolkits } = await catalogs.of(caller.workspaceId);
         return paged([...new Map(toolkits.map((toolkit) => [toolkit.category, toolkit])).values()], query, {
-          usualSize: 1000,
+          defaultSize: 1000,
           placeOf: ({ category }) => [category],
           present: categoryOf,
         });

@@ -10,7 +10,7 @@ import { type ExecutionParts, executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
 import { presentTool, toolSchema } from './catalog-wire.ts';
-import { envelopeOf, executionSchema, guarded, proxyReplySchema } from './execution.ts';
+import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
 import { adminRoute, flagParam, listParam, nullsAllowed, userId } from './wire.ts';
@@ -60,7 +60,7 @@ export function toolRoutes(parts: ToolRouteParts) {
         const named = query.toolkit_slug?.map((slug) => slug.toLowerCase()) ?? [];
         const tools = [...metaTools, ...(await findTools(parts, caller, query))];
         return paged(tools, query, {
-          usualSize: isBounded ? 1000 : 20,
+          defaultSize: isBounded ? 1000 : 20,
           placeOf: (entry) =>
             isRanked || !('toolkit' in entry)
               ? []
@@ -103,7 +103,7 @@ export function toolRoutes(parts: ToolRouteParts) {
         const account = await parts.accounts.get(call.caller, call.body.connected_account_id);
         const session = await parts.toolSessions.unfiltered(userOf(account));
         const toolkit = session.catalog.toolkit(account.toolkit);
-        return guarded(parts, call, () =>
+        return answerOnce(parts, call, () =>
           proxyExecute(parts, session, toolkit, { ...call.body, account: account.id }),
         );
       },
@@ -127,10 +127,10 @@ export function toolRoutes(parts: ToolRouteParts) {
           userId: user,
         });
         const tool = entryIn(session.catalog, call.params.slug);
-        return guarded(parts, call, async () => {
+        return answerOnce(parts, call, async () => {
           const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
           const outcome = await executeTool(parts, session, { tool, arguments: args, account });
-          // The SDK has an error class of its own for this one.
+          // The SDK has its own error class for a missing account, which it raises only for an HTTP error.
           if (outcome instanceof TollgateError && outcome.code === 'no_connected_account') throw outcome;
           return { ...(await envelopeOf(outcome)), log_id: newId('log') };
         });

@@ -13,7 +13,7 @@ import { adminRoute } from './wire.ts';
 
 type TriggerStreamParts = Parts<'db' | 'cipher' | 'clock' | 'log' | 'notifier'>;
 
-/** Each may be as large as `limits.event_bytes`. */
+/** Each event may be as large as `limits.event_bytes`. */
 const EVENTS_PER_READ = 20;
 const KEEP_ALIVE_MS = 10 * SECOND;
 
@@ -78,13 +78,13 @@ async function* follow(
     .limit(EVENTS_PER_READ);
   let seq = from;
   let pingAt = performance.now() + KEEP_ALIVE_MS;
-  // It tells a client where to resume, should the stream be cut before its first event.
+  // The `open` event tells a client where to resume if the stream is cut before its first real event.
   yield `id: ${seq}\nevent: open\ndata: {}\n\n`;
 
   const topic = eventsTopic(selection.workspace_id);
   for await (const _ of notifier.follow(topic, signal)) {
     const page = await events.where('seq', '>', seq).execute();
-    // An app's events are private, so not even one goes out between two checks of the key.
+    // An app's events are private, so the key is checked again before each page is sent.
     if (page.length > 0) await requireValidKey(parts, caller).catch(() => checkWatchedKeys(parts));
     if (signal.aborted) return;
     for (const event of page) {

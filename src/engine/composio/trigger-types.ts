@@ -35,7 +35,7 @@ export function typeRoutes({ catalogs }: Parts<'catalogs'>) {
         const catalog = await catalogs.of(caller.workspaceId);
         const named = query.toolkit_slugs?.map((slug) => catalog.toolkit(slug, 'toolkit_slugs'));
         return paged(triggerTypesOf([...new Set(named ?? catalog.toolkits)]), query, {
-          usualSize: 1000,
+          defaultSize: 1000,
           placeOf: ({ toolkit }) => (named ? [named.indexOf(toolkit)] : catalogs.placeOf(toolkit)),
           nameOf: ({ trigger }) => trigger.slug,
           present,

@@ -4,7 +4,7 @@ import type { Parts } from '../../base/parts.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { beginUpload } from '../execution/uploads.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { takeOnCells } from '../workbench/cells.ts';
+import { serveRemoteCells } from '../workbench/cells.ts';
 import { fileLink, type MountedFile } from '../workbench/file-links.ts';
 import { filePath, mountPath } from '../workbench/files.ts';
 import type { HelperParts } from '../workbench/helpers.ts';
@@ -26,7 +26,7 @@ function fileOf({ workspaceId, id }: ToolSession, path: string): MountedFile {
 }
 
 export function workbenchRoutes(parts: HelperParts) {
-  takeOnCells(parts);
+  serveRemoteCells(parts);
   return [...mountRoutes(parts), uploadRoute(parts)];
 }
 
@@ -49,7 +49,7 @@ function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'tran
       async handle({ caller, params, query }) {
         const all = await files.list(await sessionOf(caller, params.id), query.mount_relative_prefix ?? '');
         const { items, next_cursor } = paged(all, query, {
-          usualSize: 100,
+          defaultSize: 100,
           placeOf: ({ path }) => [path],
           present: ({ path, size, modifiedAt }) => ({
             ...placeOf(path),

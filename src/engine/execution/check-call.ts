@@ -30,8 +30,8 @@ export interface ToolCall {
   /** An account's id or alias. */
   account?: string | undefined;
   /**
-   * Makes something small of the result as soon as it is there, which then stands for it in both forms. So a batch
-   * does not keep a large reply in memory while it waits for its other calls.
+   * Shrinks the result as soon as it arrives; `whole` and `forAgent` then both return the shrunken data. A batch uses
+   * this so as not to keep a large reply in memory while it waits for its other calls.
    */
   shrink?: ((result: ToolResult) => Promise<ToolData>) | undefined;
 }
@@ -61,7 +61,7 @@ declare module '../../base/parts.ts' {
 
 type OnVisit = (visit: Visit) => void;
 
-/** Policy, account and arguments. It sends nothing to the app. `accounts` are all of the user's. */
+/** Checks policy, account and arguments, and sends nothing to the app. `accounts` are all of the user's. */
 export async function checkCall(
   parts: CheckCallParts,
   session: ToolSession,
@@ -74,7 +74,7 @@ export async function checkCall(
   const { toolkit, tool } = entry;
   const { ownerId } = session;
   const readsPages = ownerId !== null && readsAnyPage(parts.catalogs.builtIn, toolkit);
-  // Its filters leave such a toolkit out already, unless it was imported after the session began.
+  // The session's filters leave such a toolkit out already, unless it was imported after the session began.
   if (readsPages && !namesToolkit(session, toolkit.slug)) {
     throw new TollgateError(
       'tool_not_allowed',
@@ -91,7 +91,7 @@ export async function checkCall(
     ? undefined
     : chooseAccount(session, toolkit, accounts, call.account);
   const known = await parts.knownValues.of(session.workspaceId);
-  // A sandbox is given none. One that it has found some other way must not go into an approval, or out to an app.
+  // A sandbox is given no secret. A secret that it found some other way must not reach an approval or an app.
   if (ownerId !== null) refuseIn(known, { arguments: call.arguments }, 'Leave it out of the call.');
   const run = prepare(tool, await withUploads(parts, session.workspaceId, call.arguments));
   const onlyReads = tool.tags.includes('readOnlyHint');

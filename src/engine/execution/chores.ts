@@ -2,7 +2,7 @@ import { daysAgo } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Chore } from '../../base/work/chores.ts';
-import { deleteOld } from '../results/parts.ts';
+import { deleteOld } from '../results/chunks.ts';
 
 export const executionChores: Chore<Parts<'db' | 'clock'>>[] = [
   { name: 'engine', until: 'stopping', run: forgetOldCallsAndUploads },

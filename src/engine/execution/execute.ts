@@ -2,7 +2,7 @@ import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
-import { type AskParts, awaitApproval, giveBack, useUp } from '../approvals/ask.ts';
+import { type AskParts, awaitApproval, markUnused, markUsed } from '../approvals/ask.ts';
 import { noteObstacle, noteResult } from '../approvals/outcome.ts';
 import { needsApproval } from '../tool-sessions/approval-rule.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -19,12 +19,12 @@ import type { Admission } from './meter.ts';
 export type ExecutionParts = CheckCallParts & AskParts & Parts<'meter' | 'metrics' | 'toolSessions'>;
 
 /** A caller is answered within 55 seconds, and the last write of a batch needs time for its reply. */
-const PATIENCE_MS = 52 * SECOND;
+const MAX_WAIT_MS = 52 * SECOND;
 
 export type ToolOutcome = ToolResult | TollgateError;
 
 /**
- * The one door for app tools: policy, account, arguments, approval, pace, meter, send. Every route comes through
+ * The only path for app tools: policy, account, arguments, approval, pace, meter, send. Every route comes through
  * here, so none can skip a step. The calls run in parallel and fail one by one; the outcomes are in their order.
  */
 export async function executeTools(
@@ -86,7 +86,7 @@ async function waitAndSend(
   const mustWait = approval || pacer?.isBusy;
   let endTurn: (() => void) | undefined;
   try {
-    endTurn = await pacer?.turn(PATIENCE_MS - (performance.now() - startedAt), asked.request?.signal);
+    endTurn = await pacer?.turn(MAX_WAIT_MS - (performance.now() - startedAt), asked.request?.signal);
     const { session, call } = mustWait
       ? await checkAgain(parts, asked, checked, args)
       : { session: asked, call: checked };
@@ -96,10 +96,10 @@ async function waitAndSend(
         `${tool.slug} has not run: it needs approval now. Repeat the call.`,
       );
     }
-    if (approval) await useUp(parts, approval);
+    if (approval) await markUsed(parts, approval);
     const { admitted, outcomes } = await meterAndSend(parts, session, [call]);
     const outcome = outcomes[0] as ToolOutcome;
-    if (approval && admitted === 0) await giveBack(parts, approval, outcome as TollgateError);
+    if (approval && admitted === 0) await markUnused(parts, approval, outcome as TollgateError);
     else if (approval) await noteResult(parts, approval, outcome);
     return outcome;
   } catch (error) {
@@ -159,7 +159,7 @@ async function admit(
   if (calls.length === 0) return unmetered;
   try {
     const slugs = calls.map(({ tool }) => tool.slug);
-    // A server that is stopping counts nothing more, since it might not get to send it.
+    // A stopping server counts no more calls, since it might not get to send them.
     return await parts.stop.finishFirst(async () =>
       ownerId === null ? unmetered : parts.meter.admit(ownerId, slugs),
     );

@@ -5,10 +5,10 @@ import { explain } from '../../base/log.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
 import { findRow } from '../queries.ts';
-import { openParts, sealInParts } from '../results/parts.ts';
+import { openChunks, sealInChunks } from '../results/chunks.ts';
 import type { ResultParts } from '../results/results.ts';
 
-/** Refusals that come before anything is sent, and that may pass. They leave the key free for the repeat. */
+/** Temporary refusals that come before anything is sent. They leave the key free for a repeat. */
 const NOT_SENT: ErrorCode[] = [
   'approval_pending',
   'approval_denied',
@@ -25,7 +25,7 @@ interface KeyedCall {
   workspaceId: string;
   /** The Idempotency-Key header. Without one, the work is simply done. */
   key: string | null | undefined;
-  /** All that makes it this call and no other. */
+  /** Everything that identifies the call. A repeat of the key must match it. */
   request: unknown;
   /** The work does nothing if it fails, so any error leaves the key free. */
   failsWhole?: boolean;
@@ -70,12 +70,12 @@ export async function once<Reply>(
 }
 
 async function keep(parts: Parts<'db' | 'cipher'>, id: string, stored: unknown): Promise<void> {
-  const { first, storeRest } = await sealInParts(parts, { table: 'keyed_calls', id }, stored);
+  const { first, storeRest } = await sealInChunks(parts, { table: 'keyed_calls', id }, stored);
   await storeRest();
   await parts.db.updateTable('keyed_calls').set({ sealed_reply: first }).where('id', '=', id).execute();
 }
 
-/** For a batch, one for each item. */
+/** The outcome's error code, or for a batch the code of each item. */
 function codesOf(outcome: { reply: unknown } | { error: TollgateError }): unknown[] {
   if ('error' in outcome) return [outcome.error.code];
   const { error, error_code, data } = Object(outcome.reply);
@@ -92,7 +92,7 @@ async function repeat<Reply>(parts: ResultParts, id: string, requestHash: string
     );
   }
   const json =
-    first?.sealed_reply && (await openParts(parts, { table: 'keyed_calls', id }, first.sealed_reply));
+    first?.sealed_reply && (await openChunks(parts, { table: 'keyed_calls', id }, first.sealed_reply));
   if (!json) {
     throw new TollgateError(
       'call_in_progress',

@@ -4,7 +4,7 @@ import { parseBody } from '../../base/large-json/reply.ts';
 import type { Limits } from '../../base/limits.ts';
 import { unsupported } from '../../base/validation.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
-import { touches } from '../tool-sessions/approval-rule.ts';
+import { appliesTo } from '../tool-sessions/approval-rule.ts';
 import { hasToolFilter } from '../tool-sessions/filters.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
@@ -44,7 +44,8 @@ export async function proxyExecute(
 ): Promise<ToolData> {
   const problem = needsNoAccount(toolkit)
     ? 'it has no account to act as. Use its tools.'
-    : (hasToolFilter(session.filters, toolkit.slug) || touches(session.options.require_approval, toolkit)) &&
+    : (hasToolFilter(session.filters, toolkit.slug) ||
+        appliesTo(session.options.require_approval, toolkit)) &&
       'it would get around a tools or tags filter, or require_approval. Use its tools.';
   if (problem)
     throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);

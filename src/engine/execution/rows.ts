@@ -1,5 +1,5 @@
 import type { OwnedRow, Row } from '../../base/database/row.ts';
-import type { PartRow } from '../results/rows.ts';
+import type { ChunkRow } from '../results/rows.ts';
 
 /** A call that came with an Idempotency-Key. Its id is a hash of the key and the workspace. */
 interface KeyedCallRow extends Row {
@@ -19,7 +19,7 @@ interface UploadRow extends OwnedRow {
 declare module '../../base/database/tables.ts' {
   interface Tables {
     keyed_calls: KeyedCallRow;
-    keyed_call_parts: PartRow;
+    keyed_call_parts: ChunkRow;
     uploads: UploadRow;
   }
 }

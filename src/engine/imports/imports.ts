@@ -126,7 +126,7 @@ export async function saveImport(
       throw tooLarge('With this toolkit, what the workspace has imported', limits, 'description_bytes');
 
     const hasMoved = before !== undefined && readJson(before.about).baseUrl !== about.baseUrl;
-    // None of these has a credential, but each may have a link that someone is about to paste one into.
+    // These accounts have no credential, but each may have an open link that someone is about to paste one into.
     if (hasMoved) await deleteRows(trx, 'accounts', { workspace_id, toolkit: slug });
     const saved = await trx
       .insertInto('imports')
@@ -141,7 +141,7 @@ export async function saveImport(
   return saved;
 }
 
-/** With every user's accounts for it, and its auth configs. */
+/** Also deletes every user's accounts for the toolkit, and its auth configs. */
 export async function deleteImport(
   parts: RevokeParts,
   workspace_id: string,
@@ -155,7 +155,7 @@ export async function deleteImport(
     .where((row) => row.and(owner))
     .where('sealed_credential', 'is not', null)
     .execute();
-  // First, since it takes the toolkit's addresses and the auth config's client.
+  // Revoke before deleting, since revoking needs the toolkit's addresses and the auth config's client.
   const revocations = await pMap(accounts, (account) => revokeAtProvider(parts, account), {
     concurrency: REVOCATIONS_AT_ONCE,
   });

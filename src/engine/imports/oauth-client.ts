@@ -33,7 +33,7 @@ export function configWithClient(
     .executeTakeFirst();
 }
 
-/** New accounts use this client from now on. Those of another keep it, since only it can refresh their tokens. */
+/** New accounts use this client. Older accounts keep theirs, since only the issuing client can refresh a token. */
 export async function keepClient(
   parts: Parts<'db' | 'authConfigs' | 'catalogs'>,
   workspaceId: string,

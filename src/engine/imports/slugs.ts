@@ -7,7 +7,7 @@ import { wordsOf } from '../openapi/prose.ts';
 const SLUG = /^[a-z][a-z\d_]{0,31}$/;
 /** Tools with these beginnings are meta tools or run in the caller's process. */
 const RESERVED = /^(composio|local|tollgate)(_|$)/;
-const SAYS_NOTHING = /^(the|api|apis|rest|http|web|openapi|swagger|spec|mcp|server|www|v?\d+)$/;
+const GENERIC_WORD = /^(the|api|apis|rest|http|web|openapi|swagger|spec|mcp|server|www|v?\d+)$/;
 
 export const slugSchema = z
   .string()
@@ -15,7 +15,7 @@ export const slugSchema = z
 
 /** "Gitea API" gives gitea. */
 export function slugFrom(title: string): string {
-  const words = wordsOf(title.toLowerCase()).filter((word) => !SAYS_NOTHING.test(word));
+  const words = wordsOf(title.toLowerCase()).filter((word) => !GENERIC_WORD.test(word));
   const slug = words.slice(0, 3).join('_');
   if (SLUG.test(slug)) return slug;
   throw new TollgateError('invalid_request', 'No slug can be made from its name. Give one.', {

@@ -11,7 +11,7 @@ import { addressSchema } from './fetch.ts';
 import type { ImportSummary } from './imports.ts';
 import { slugSchema } from './slugs.ts';
 
-/** What the admin knows better than the description or the server. */
+/** The admin's overrides of what the description or the server says. */
 export const optionsSchema = z.strictObject({
   slug: slugSchema.optional().describe("From the description's title or the server's host if omitted"),
   name: displayName.optional(),

@@ -4,7 +4,7 @@ import { lazily } from '../toolkit/schema.ts';
 
 type Handler = (request: Request, parsedBody: unknown, newServer: () => Server) => Promise<Response>;
 
-/** Answers each MCP request from a new server. The SDK is a tenth of a start, so the first request loads it. */
+/** Answers each MCP request from a new server. The SDK would add a tenth to the start-up time, so it loads lazily. */
 export function statelessMcp(log: Log): Handler {
   const handler = lazily(async () => {
     const { createMcpHandler } = await import('@modelcontextprotocol/server');

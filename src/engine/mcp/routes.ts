@@ -7,8 +7,8 @@ import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { lazily } from '../toolkit/schema.ts';
 import { statelessMcp } from './handler.ts';
 
-/** Well inside the time after which a stream needs its first sign of life. */
-const GATHER_MS = 250;
+/** Well under the time within which a client expects a stream's first bytes. */
+const QUICK_MS = 250;
 
 /** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
 export function mcpRoutes(parts: MetaToolParts) {
@@ -28,7 +28,7 @@ export function mcpRoutes(parts: MetaToolParts) {
     }
     const { serverFor } = await load();
     const idempotencyKey = request.headers.get('idempotency-key') ?? undefined;
-    return gathered(await handle(request, parsedBody, () => serverFor(parts, session, idempotencyKey)));
+    return wholeIfQuick(await handle(request, parsedBody, () => serverFor(parts, session, idempotencyKey)));
   }
 
   const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;
@@ -58,7 +58,7 @@ export function mcpRoutes(parts: MetaToolParts) {
   ];
 }
 
-/** MCP requires it, against DNS rebinding. Only a browser sends an Origin. */
+/** MCP requires this check, against DNS rebinding. Only a browser sends an Origin. */
 export function refuseForeignPages(origin: string | null, publicUrl: string): void {
   const host = URL.parse(origin ?? publicUrl)?.hostname ?? '';
   if ([new URL(publicUrl).hostname, 'localhost', '127.0.0.1', '[::1]'].includes(host)) return;
@@ -69,12 +69,12 @@ export function refuseForeignPages(origin: string | null, publicUrl: string): vo
 }
 
 /** Sends an event stream that ends quickly as one piece, which takes one write and not three. A slow one stays a stream. */
-async function gathered(response: Response): Promise<Response> {
+async function wholeIfQuick(response: Response): Promise<Response> {
   if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream'))
     return response;
   const reader = response.body.getReader();
   const late = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => late.resolve(undefined), GATHER_MS);
+  const timer = setTimeout(() => late.resolve(undefined), QUICK_MS);
   const chunks: Uint8Array[] = [];
   let reading = reader.read();
   for (;;) {

@@ -16,7 +16,7 @@ import type { CatalogEntry } from '../catalog/catalog.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import { executeTool } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
-import { metaToolsOf, obstacleTo, switchedOn } from '../meta-tools/index.ts';
+import { metaToolsOf, switchedOn, whyUnavailable } from '../meta-tools/index.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { fitOrStore, type ReadParts, resultReader } from '../results/results.ts';
 import { isPreloaded, preloadedTools } from '../tool-sessions/preload.ts';
@@ -66,7 +66,7 @@ async function runnerOf(
 ): Promise<(args: unknown) => Promise<Envelope>> {
   const metaTools = switchedOn(session);
   const metaTool = metaTools.find(({ slug }) => slug === name);
-  const obstacle = metaTool && (await obstacleTo(parts, metaTool));
+  const obstacle = metaTool && (await whyUnavailable(parts, metaTool));
   if (obstacle) throw new ProtocolError(ProtocolErrorCode.InvalidParams, obstacle);
   if (metaTool) return (args) => metaTool.run(parts, session, args);
   const entry = session.catalog.findTool(name);
@@ -113,12 +113,12 @@ function serveResults(parts: ReadParts & Parts<'log'>, session: ToolSession, ser
       fields: searchParams?.get('fields')?.split(','),
       result_id: pathname.slice(1),
     };
-    const part = await holdingReplies(parts.limits, session.id, () =>
+    const excerpt = await holdingReplies(parts.limits, session.id, () =>
       resultReader(parts, session.id)(args, parts.limits.tool_result_chars),
     ).catch((error) => {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, explain(error, parts.log).message);
     });
-    return { contents: [{ uri, mimeType: 'application/json', text: JSON.stringify(part) }] };
+    return { contents: [{ uri, mimeType: 'application/json', text: JSON.stringify(excerpt) }] };
   });
 }
 

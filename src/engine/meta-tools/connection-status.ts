@@ -1,7 +1,7 @@
 import { isoTime } from '../../base/clock.ts';
 import { readJson } from '../../base/json.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
-import { howToConnect, lapsedError } from '../accounts/connect-advice.ts';
+import { howToConnect, notActiveError } from '../accounts/connect-advice.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import { accountsIn, defaultAccount, noDefaultError } from '../tool-sessions/choose-account.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -31,7 +31,7 @@ export function connectionStatus(session: ToolSession, toolkit: Toolkit, account
 }
 
 function whyNotReady(toolkit: Toolkit, chosen: AccountRow | undefined, usable: AccountRow[]): string {
-  if (chosen?.connected_at) return lapsedError(toolkit, chosen).message;
+  if (chosen?.connected_at) return notActiveError(toolkit, chosen).message;
   if (usable.length > 0) return noDefaultError(toolkit, usable).message;
   return `No account is connected. ${howToConnect(toolkit)}`;
 }

@@ -27,13 +27,13 @@ const SWITCHES = new Map<MetaTool, (options: Options) => boolean>([
 
 export const META_TOOLS: MetaTool[] = [...SWITCHES.keys()];
 
-/** Those that the settings switch on, whether or not this server can run them. */
+/** The meta tools that the settings switch on, whether or not this server can run them. */
 export function switchedOn({ options }: { options: Options }): MetaTool[] {
   return META_TOOLS.filter((tool) => SWITCHES.get(tool)?.(options));
 }
 
 /** Why this server cannot run the tool. Undefined if it can. */
-export async function obstacleTo(
+export async function whyUnavailable(
   { workbenches }: Parts<'workbenches'>,
   tool: MetaTool,
 ): Promise<string | undefined> {
@@ -46,6 +46,6 @@ export async function metaToolsOf(
   session: { options: Options },
 ): Promise<MetaTool[]> {
   const tools = switchedOn(session);
-  const obstacles = await Promise.all(tools.map((tool) => obstacleTo(parts, tool)));
+  const obstacles = await Promise.all(tools.map((tool) => whyUnavailable(parts, tool)));
   return tools.filter((_, at) => !obstacles[at]);
 }

@@ -4,7 +4,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { explain } from '../../base/log.ts';
 import { displayName } from '../../base/wire.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
-import { lapsedError } from '../accounts/connect-advice.ts';
+import { notActiveError } from '../accounts/connect-advice.ts';
 import { issueLink, type Link, type LinkTerms, linksOf } from '../accounts/links/links.ts';
 import type { NewLinkParts } from '../accounts/links/new-link.ts';
 import { disconnect, type RevokeParts } from '../accounts/revoke.ts';
@@ -22,7 +22,7 @@ import { defineMetaTool } from './meta-tool.ts';
 type ManageConnectionsParts = RevokeParts & NewLinkParts;
 
 /** A link with less than this left is not worth handing out again. */
-const USEFUL_LIFE_MS = 2 * MINUTE;
+const MIN_TIME_LEFT_MS = 2 * MINUTE;
 /** So that an agent in a loop cannot fill the list of accounts. */
 const MAX_WAITING = 10;
 
@@ -104,7 +104,7 @@ async function manage(
   const works = subject?.status === 'ACTIVE';
   if (!request.action) {
     if (works && !reinitiate) return { status: 'active', ...accountFacts(subject) };
-    if (subject?.status === 'INACTIVE') throw lapsedError(toolkit, subject);
+    if (subject?.status === 'INACTIVE') throw notActiveError(toolkit, subject);
     if (!subject && active.length > 0 && !reinitiate)
       return { status: 'active', accounts: listed, instruction: noDefaultError(toolkit, active).message };
   }
@@ -121,7 +121,7 @@ async function manage(
   };
 }
 
-/** An account that has lapsed is connected again, not replaced, so that its alias and its pins go on working. */
+/** An expired account is connected again, not replaced, so that its alias and its pins go on working. */
 async function linkFor(
   parts: NewLinkParts,
   session: ToolSession,
@@ -134,7 +134,7 @@ async function linkFor(
       ? `The agent of session ${session.ownerId}`
       : `An agent (for the user "${session.userId}")`,
     agentId: session.id,
-    needsSignIn: speaksForWorkspace(session),
+    needsSignIn: isWorkspaceUser(session),
     callbackUrl: session.options.manage_connections.callback_url,
   };
   const isPinned = session.pins[toolkit.slug] !== undefined;
@@ -142,7 +142,7 @@ async function linkFor(
   const earlier = waiting.find(
     ({ agentId, account, expiresAt }) =>
       agentId === session.id &&
-      expiresAt > parts.clock.now() + USEFUL_LIFE_MS &&
+      expiresAt > parts.clock.now() + MIN_TIME_LEFT_MS &&
       (renewed
         ? account.id === renewed.id
         : account.connected_at === null && account.alias === (alias ?? null)),
@@ -173,7 +173,7 @@ async function change(
 ): Promise<string | undefined> {
   const { action, alias } = request;
   if (
-    speaksForWorkspace(session) ||
+    isWorkspaceUser(session) ||
     (action === 'remove' && !session.options.manage_connections.enable_connection_removal)
   ) {
     throw new TollgateError('permission_denied', `This session may not ${action} accounts. Ask the user to.`);
@@ -190,7 +190,7 @@ function accountNamed(accounts: AccountRow[], { account_id }: Request): AccountR
   return account;
 }
 
-/** Its accounts are shared by every agent of the workspace, so they are not its own to change. */
-function speaksForWorkspace({ userId, workspaceId }: ToolSession): boolean {
+/** The workspace's own accounts are shared by all of its agents, so no single agent may change them. */
+function isWorkspaceUser({ userId, workspaceId }: ToolSession): boolean {
   return userId === workspaceId;
 }

@@ -45,7 +45,7 @@ interface Finished {
   tool_slug: string;
   /** Its data or its error. */
   outcome: unknown;
-  /** If the outcome is what is left of a result that has been stored. */
+  /** Set if the outcome is a cut copy of a stored result. */
   condensed: Condensed | undefined;
 }
 
@@ -143,7 +143,7 @@ async function presentBatch(
   budget: number,
   mustSave: boolean,
 ): Promise<{ results: ToolData[]; remote_file_info: RemoteFileInfo | undefined }> {
-  // An error's text stands twice in a result.
+  // An error's text appears twice in a result.
   const values = items.map(({ outcome }) =>
     outcome instanceof TollgateError ? [outcome.message, outcome.message] : outcome,
   );
@@ -161,7 +161,7 @@ async function presentBatch(
   });
   const remote_file_info = isSaved ? await offload(parts, session.id, items.map(asSaved)) : undefined;
 
-  // The threshold holds down only what apps sent: an error or a page that was asked for needs its room.
+  // The threshold limits only what apps sent: an error, or a stored result that was asked for, keeps its room.
   const others = items.reduce((sum, item) => sum + (isFromApp(item) ? 0 : sizeOf(values[item.index])), 0);
   const forPreviews = Math.max(threshold, LEAST_PREVIEW_CHARS * items.length);
   const room = remote_file_info ? Math.min(budget - FILE_INFO_CHARS, forPreviews + others) : budget;

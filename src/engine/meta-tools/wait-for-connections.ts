@@ -34,7 +34,7 @@ export const waitForConnections = defineMetaTool({
     const wanted = toolkits.map((slug) => allowedToolkit(session, slug));
     let states: State[] = [];
     for await (const _ of parts.notifier.watch(ACCOUNTS_TOPIC, AbortSignal.timeout(WAIT_MS))) {
-      // Links first: one that is used in between then shows as waiting, and never as failed.
+      // Links are read first, so a link that is used between the two reads shows as waiting, and never as failed.
       const links = await linksOf(parts, await parts.accounts.all(session));
       const accounts = await parts.accounts.all(session);
       const ownLinks = links.filter(({ agentId }) => agentId === session.id);
@@ -57,7 +57,7 @@ function stateOf(session: ToolSession, toolkit: Toolkit, all: AccountRow[], ownL
     accounts.find(({ status }) => status === wanted);
   const awaited = accounts.find(({ id }) => ownLinks.some(({ account }) => account.id === id));
   const theDefault = defaultAccount(session, toolkit, accounts);
-  // While the default has lapsed, calls fail whatever other accounts there are.
+  // While the default account is not active, calls fail whatever other accounts there are.
   const lapsed = theDefault?.status === 'ACTIVE' ? undefined : theDefault;
   const account = awaited ?? lapsed ?? withStatus('ACTIVE') ?? withStatus('INITIATED') ?? accounts[0];
   if (!account) return { toolkit: toolkit.slug, status: needsNoAccount(toolkit) ? 'ACTIVE' : 'NOT_FOUND' };

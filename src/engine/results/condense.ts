@@ -5,14 +5,14 @@ import type { ToolData } from '../toolkit/tool.ts';
 import { type ResultParts, storeResult } from './results.ts';
 
 /** Far more than a description has room for. */
-const MOST_DESCRIBED = 2000;
+const MAX_DESCRIBED_KEYS = 2000;
 
 /** What is kept in memory of a result that was too large for an agent. */
 export interface Condensed {
   /** Cut to the budget. */
   data: ToolData;
   structure: unknown;
-  /** Of the whole. Undefined if it could not be stored. */
+  /** The id of the stored whole result. Undefined if storing it failed. */
   id: string | undefined;
 }
 
@@ -31,7 +31,7 @@ export async function condense(
 
 /** Types in place of values. A list is described by its length and its first item. */
 export function structureOf(data: unknown): unknown {
-  let left = MOST_DESCRIBED;
+  let left = MAX_DESCRIBED_KEYS;
   function describe(value: unknown): unknown {
     if (Array.isArray(value)) return [`${value.length} items`, ...value.slice(0, 1).map(describe)];
     if (value === null) return 'null';

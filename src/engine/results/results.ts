@@ -10,13 +10,13 @@ import type { Chore } from '../../base/work/chores.ts';
 import { scrubBytesInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import { updateRows } from '../queries.ts';
 import type { ToolData } from '../toolkit/tool.ts';
-import { deleteInParts, deleteOld, openParts, sealInParts } from './parts.ts';
+import { deleteInChunks, deleteOld, openChunks, sealInChunks } from './chunks.ts';
 import { selectFields, valueAt } from './select.ts';
 
 export type ResultParts = Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log'>;
 export type ReadParts = Parts<'db' | 'cipher' | 'knownValues' | 'limits'>;
 
-/** An item of a batch, not a listed tool: the list is Composio's. */
+/** Runs only as an item of a batch. It is not listed, since the list of meta tools must match Composio's. */
 export const READ_RESULT = 'TOLLGATE_READ_RESULT';
 
 const KEPT_PER_SESSION = 100;
@@ -35,8 +35,8 @@ const readSchema = z.strictObject({
 });
 
 /**
- * Keeps the whole of a result that was cut. Undefined if it could not: the part that fits must go back all the same.
- * To make room it deletes older ones, other than those that it `refersTo`.
+ * Stores the whole of a result that was cut. Returns undefined on failure, since the cut result must still go back.
+ * To make room it deletes older results, except those in `refersTo`.
  */
 export async function storeResult(
   parts: ResultParts,
@@ -47,7 +47,7 @@ export async function storeResult(
   const { db, clock, log } = parts;
   const id = newId('res');
   try {
-    const { first, storeRest } = await sealInParts(parts, { table: 'results', id }, data);
+    const { first, storeRest } = await sealInChunks(parts, { table: 'results', id }, data);
     const row = { id, tool_session_id: toolSessionId, created_at: clock.now(), sealed_data: first };
     await db
       .insertInto('results')
@@ -80,11 +80,11 @@ async function makeRoom(
   for (const [at, { id, size }] of own.entries()) {
     left -= size;
     if (at === 0 || id === latest || kept.includes(id) || (left >= 0 && at < KEPT_PER_SESSION)) continue;
-    await deleteInParts(parts, { table: 'results', id });
+    await deleteInChunks(parts, { table: 'results', id });
   }
 }
 
-/** Those of `ids` that have not made room for others. */
+/** The `ids` whose results have not been deleted to make room. */
 export async function stillStored({ db }: Parts<'db'>, ids: string[]): Promise<string[]> {
   if (ids.length === 0) return [];
   return (await db.selectFrom('results').select('id').where('id', 'in', ids).execute()).map(({ id }) => id);
@@ -112,7 +112,7 @@ export async function storedJson(
     .select(['sealed_data', 'workspace_id'])
     .where((each) => each.and({ 'results.id': id, tool_session_id: toolSessionId }))
     .executeTakeFirst();
-  const json = row && (await openParts(parts, { table: 'results', id }, row.sealed_data));
+  const json = row && (await openChunks(parts, { table: 'results', id }, row.sealed_data));
   return json && scrubBytesInPieces(await parts.knownValues.of(row.workspace_id), json);
 }
 
@@ -126,7 +126,7 @@ export function resultReader(
     const { result_id: id, ...wanted } = validate(readSchema, args, 'invalid_arguments');
     const result = opened.get(id) ?? open(parts, toolSessionId, id);
     opened.set(id, result);
-    return partOf(await result, wanted, budget);
+    return excerptOf(await result, wanted, budget);
   };
 }
 
@@ -142,7 +142,7 @@ async function open(parts: ReadParts, toolSessionId: string, id: string): Promis
 }
 
 /** As much as fits in `budget`. For a list or a text, `next_offset` says where to go on. */
-async function partOf(
+async function excerptOf(
   result: unknown,
   { path, offset, fields }: Omit<z.output<typeof readSchema>, 'result_id'>,
   budget: number,
@@ -155,10 +155,10 @@ async function partOf(
   let end = offset;
   // A character at a time for text, so that a pair of surrogates is never split.
   let left = room;
-  for (const part of value.slice(offset, offset + room + 2)) {
-    left -= fitsIn(part, room) ? sizeOf(part) + (typeof value === 'string' ? -2 : 1) : room + 1;
+  for (const item of value.slice(offset, offset + room + 2)) {
+    left -= fitsIn(item, room) ? sizeOf(item) + (typeof value === 'string' ? -2 : 1) : room + 1;
     if (left < 0 && end > offset) break;
-    end += typeof value === 'string' ? part.length : 1;
+    end += typeof value === 'string' ? item.length : 1;
   }
   return {
     total: value.length,

@@ -7,8 +7,8 @@ interface ResultRow extends Row {
   sealed_data: string;
 }
 
-/** Long JSON goes on here from its owner's row, which has the part at position 0. */
-export interface PartRow {
+/** One chunk of long JSON. The chunk at position 0 is in the owner's own row. */
+export interface ChunkRow {
   owner_id: string;
   position: number;
   sealed_text: string;
@@ -17,6 +17,6 @@ export interface PartRow {
 declare module '../../base/database/tables.ts' {
   interface Tables {
     results: ResultRow;
-    result_parts: PartRow;
+    result_parts: ChunkRow;
   }
 }

@@ -14,7 +14,7 @@ export const approvalRuleSchema = z.strictObject({
 
 export type ApprovalRule = z.output<typeof approvalRuleSchema>;
 
-/** Spells the slugs as the catalog does. A mistyped one would let its tool run unasked, so it is refused. */
+/** Spells the slugs as the catalog does. A mistyped slug is refused, since its tool would run without approval. */
 export function resolveApprovalRule(catalog: Catalog, rule: ApprovalRule, place: string): ApprovalRule {
   const param = `${place}require_approval`;
   return {
@@ -26,13 +26,13 @@ export function resolveApprovalRule(catalog: Catalog, rule: ApprovalRule, place:
 
 /** For an environment, where a rule that can never apply is a mistake. */
 export function requireEffect(catalog: Catalog, rule: ApprovalRule, filters: Filters, place: string): void {
-  const idle =
+  const leftOut =
     rule.toolkits.find((slug) => !allowsToolkit(filters, slug)) ??
     rule.tools.find((slug) => !allowsTool(filters, catalog.findTool(slug) as CatalogEntry));
-  if (idle)
+  if (leftOut)
     throw invalidField(
       `${place}require_approval`,
-      `has ${idle}, which the filters leave out. Remove one or the other.`,
+      `has ${leftOut}, which the filters leave out. Remove one or the other.`,
     );
 }
 
@@ -41,7 +41,7 @@ export function needsApproval(rule: ApprovalRule, { toolkit, tool }: CatalogEntr
   return isNamed || rule.tags.some((tag) => tool.tags.includes(tag));
 }
 
-export function touches(rule: ApprovalRule, toolkit: Toolkit): boolean {
+export function appliesTo(rule: ApprovalRule, toolkit: Toolkit): boolean {
   const names = (): boolean => toolkit.tools.some(({ slug }) => rule.tools.includes(slug));
   return rule.tags.length > 0 || rule.toolkits.includes(toolkit.slug) || (rule.tools.length > 0 && names());
 }

@@ -1,6 +1,6 @@
 import { TollgateError } from '../../base/errors.ts';
-import { holderOf } from '../accounts/accounts.ts';
-import { howToConnect, lapsedError } from '../accounts/connect-advice.ts';
+import { nameInApp } from '../accounts/accounts.ts';
+import { howToConnect, notActiveError } from '../accounts/connect-advice.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { ToolSessionConfig } from './settings.ts';
@@ -16,7 +16,7 @@ export function accountsIn(
   return accounts.filter((account) => account.toolkit === slug && isChosen(account));
 }
 
-/** The account of a call that names none, in any status: another never stands in for it. */
+/** The account for a call that names none, in any status: an inactive default never falls back to another account. */
 export function defaultAccount(
   session: ToolSessionConfig,
   toolkit: Toolkit,
@@ -55,7 +55,7 @@ export function chooseAccount(
       ? defaultAccount(session, toolkit, accounts)
       : known.find((account) => isCalled(account, wanted));
   if (chosen?.status === 'ACTIVE') return chosen;
-  if (chosen && chosen.connected_at !== null) throw lapsedError(toolkit, chosen);
+  if (chosen && chosen.connected_at !== null) throw notActiveError(toolkit, chosen);
   if (known.length === 0 && session.pins[toolkit.slug]) {
     throw new TollgateError(
       'no_connected_account',
@@ -73,8 +73,8 @@ export function chooseAccount(
 
 export function noDefaultError({ name }: Toolkit, active: AccountRow[]): TollgateError {
   const choices = active.map((account) => {
-    const holder = holderOf(account);
-    return `${account.alias ?? account.id}${holder ? ` (${holder})` : ''}`;
+    const owner = nameInApp(account);
+    return `${account.alias ?? account.id}${owner ? ` (${owner})` : ''}`;
   });
   return new TollgateError(
     'account_not_chosen',

@@ -7,7 +7,7 @@ import type { ToolSessionConfig } from './settings.ts';
 // A toolkit that fetches whatever address it is given takes data to any host, past a sandbox's network rules.
 // So an environment gets one only by naming it.
 
-/** Those that hosted Composio has too. */
+/** The page readers that hosted Composio has too. */
 export const COMMON_PAGE_READERS = ['composio_search', 'exa', 'firecrawl', 'tavily'];
 const BUILT_IN = new Set([
   ...COMMON_PAGE_READERS,
@@ -33,7 +33,7 @@ const ADDRESS_ARGUMENT = /"(?:[\w-]*(?:ur[il]|href)|link|website)s?":\{|"format"
 
 const takesAddress = new WeakMap<Toolkit, boolean>();
 
-/** An import counts if one of its tools takes an address, and no account stands between an agent and that tool. */
+/** An import counts if it needs no account and one of its tools takes an address. */
 export function readsAnyPage(builtIn: Pick<Catalog, 'findToolkit'>, toolkit: Toolkit): boolean {
   if (builtIn.findToolkit(toolkit.slug) === toolkit) return BUILT_IN.has(toolkit.slug);
   if (toolkit.isLocal || !needsNoAccount(toolkit)) return false;

@@ -27,12 +27,12 @@ declare module '../../base/parts.ts' {
 /** One user's filtered view of the engine. */
 export interface ToolSession extends User, ToolSessionConfig {
   id: string;
-  /** Whoever meters it. Null if nobody does. */
+  /** The platform session that owns and meters this tool session, if any. */
   ownerId: string | null;
   configVersion: number;
-  /** Its workspace's, before any filter. */
+  /** The workspace's catalog, before any filter. */
   catalog: Catalog;
-  /** The one that it was read for. A call stops waiting for approval once its client has hung up. */
+  /** The current request. A call stops waiting for approval once its client has hung up. */
   request?: Pick<Request, 'signal'>;
   /** The key that a workbench cell was started with. The cell, and any address that it makes, ends with it. */
   access?: Access | undefined;
@@ -103,7 +103,7 @@ export class ToolSessions {
     };
   }
 
-  /** Undefined if it has changed since it was read. */
+  /** Undefined if the tool session has changed since it was read. */
   async update(session: ToolSession, config: ToolSessionConfig): Promise<ToolSession | undefined> {
     const { db, clock } = this.#parts;
     const { id, configVersion } = session;
@@ -144,7 +144,7 @@ export class ToolSessions {
     };
   }
 
-  /** Deletes it, if it exists, with its keys. */
+  /** Deletes the tool session, if it exists, and revokes its keys. */
   delete(which: { id: string } | { owner_id: string }): Promise<void> {
     return this.#parts.db.transaction().execute(async (trx: Database) => {
       const deleted = await trx

@@ -28,7 +28,7 @@ export async function accountFor(
   throw new TollgateError('no_connected_account', problem);
 }
 
-/** What a trigger reads its app with. It is not metered. */
+/** The client that a trigger reads its app with. Its requests are not metered. */
 export function readerOf(parts: TriggerAccountParts, toolkit: Toolkit, account: AccountRow): App {
   const known = (): Promise<Scrubber> => parts.knownValues.of(account.workspace_id);
   return parts.apps.connect(toolkit, { ...credentialSourceOf(parts, toolkit, account), known }, true);

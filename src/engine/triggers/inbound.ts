@@ -42,7 +42,7 @@ export async function senderOf(
   );
 }
 
-/** An account has one. Saving it again replaces the secret and keeps the URL. */
+/** An account has one inbound webhook. Saving it again replaces the secret and keeps the URL. */
 export async function saveInboundWebhook(
   parts: InboundParts,
   sender: Sender,
@@ -72,7 +72,7 @@ export function signingSecretOf(vault: Vault, inbound: InboundWebhookRow): Secre
   return vault.open(inbound.sealed_secret, placeOf(inbound));
 }
 
-/** Answers only once the delivery's events are stored. A refusal is kept too, since only the app sees it. */
+/** Answers only once the delivery's events are stored. A refusal is stored too, or else only the app would see it. */
 export async function receive(parts: InboundParts, id: string, request: Request): Promise<object> {
   const { db, clock, log } = parts;
   const inbound = await db.selectFrom('inbound_webhooks').selectAll().where('id', '=', id).executeTakeFirst();
@@ -84,10 +84,12 @@ export async function receive(parts: InboundParts, id: string, request: Request)
   }
   try {
     const sender = await senderOf(parts, inbound.workspace_id, inbound.account_id);
-    const delivery = await authentic(parts, inbound, sender, request);
+    const delivery = await verifiedDelivery(parts, inbound, sender, request);
     await requireActive(parts, sender);
     const reply = sender.webhooks.answerChallenge?.(delivery.payload) ?? {
-      events: (await isFor(parts, inbound, sender, delivery)) ? await dispatch(parts, sender, delivery) : 0,
+      events: (await isForAccount(parts, inbound, sender, delivery))
+        ? await dispatch(parts, sender, delivery)
+        : 0,
     };
     await updateRows(db, 'inbound_webhooks', { id }, { delivered_at: clock.now() });
     return reply;
@@ -98,7 +100,7 @@ export async function receive(parts: InboundParts, id: string, request: Request)
   }
 }
 
-async function authentic(
+async function verifiedDelivery(
   { vault, clock, limits }: Parts<'vault' | 'clock' | 'limits'>,
   inbound: InboundWebhookRow,
   { toolkit, webhooks }: Sender,
@@ -135,7 +137,7 @@ async function identify(
   return { installation: installation ?? null, identified_at };
 }
 
-async function isFor(
+async function isForAccount(
   parts: InboundParts,
   inbound: InboundWebhookRow,
   sender: Sender,

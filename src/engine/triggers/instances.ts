@@ -31,7 +31,7 @@ export async function watchOf(
   return { ...type, config, watcher, account: await accountFor(parts, user, type.toolkit, account) };
 }
 
-type Beginning = Pick<
+type StartingState = Pick<
   TriggerInstanceRow,
   | 'account_id'
   | 'auth_config_id'
@@ -44,10 +44,10 @@ type Beginning = Pick<
 >;
 
 /** Asks the app where things stand, so that nothing earlier becomes an event. It stores nothing. */
-export async function beginning(
+export async function startingState(
   parts: TriggerAccountParts,
   { toolkit, account, watcher }: Watch,
-): Promise<Beginning> {
+): Promise<StartingState> {
   const now = parts.clock.now();
   const cursor = await watcher.start(readerOf(parts, toolkit, account), now);
   return {
@@ -62,13 +62,13 @@ export async function beginning(
   };
 }
 
-/** It stores nothing, so that an owner can store it together with itself. */
+/** Builds the row without storing it, so that an owner can store both rows in one transaction. */
 export async function newInstance(
   parts: TriggerAccountParts,
   watch: Watch,
   ownerId: string | null,
 ): Promise<TriggerInstanceRow> {
-  const begun = await beginning(parts, watch);
+  const begun = await startingState(parts, watch);
   return {
     id: newId('ti'),
     workspace_id: watch.account.workspace_id,
@@ -119,7 +119,7 @@ export async function enableInstance(
   instance: TriggerInstanceRow,
 ): Promise<void> {
   if (instance.disabled_at === null) return;
-  const begun = await beginning(parts, await watchOf(parts, instance));
+  const begun = await startingState(parts, await watchOf(parts, instance));
   await changeInstance(parts.db, instance.id, begun, parts.clock.now());
 }
 
@@ -127,7 +127,7 @@ export function disabled(now: number): Partial<TriggerInstanceRow> {
   return { disabled_at: now, next_poll_at: null };
 }
 
-/** A poll that is under way is then thrown away. */
+/** Raises the version, so the result of a running poll is discarded. */
 export async function changeInstance(
   db: Database,
   id: string,

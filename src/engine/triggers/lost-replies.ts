@@ -3,7 +3,7 @@ import { MINUTE } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { readJson } from '../../base/json.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
-import { hashOfText, remember, type Scope } from './own-writes.ts';
+import { hashOfText, noteOwnChange, type Scope } from './own-writes.ts';
 
 /** A write may wait for its pace and its reply, and the app may be slow to show it. */
 const NEAR_MS = 10 * MINUTE;
@@ -11,7 +11,7 @@ const NEAR_MS = 10 * MINUTE;
 export interface TimedEvent extends TriggerEvent {
   /** For a polled event: changes from this time on had not been reported before it. */
   unreportedSince?: number | undefined;
-  /** It stays the same while the event is held. */
+  /** When the event first arrived, however long it was held since. */
   arrivedAt: number;
 }
 
@@ -33,7 +33,7 @@ export function mayHaveCaused(scope: Scope, write: UnansweredWrite, event: Timed
  * Makes the event Tollgate's own, if one of these writes still has its text. The text is taken off that write, so
  * the next event with the same words is someone else's.
  */
-export async function claim(
+export async function claimAsOwn(
   trx: Database,
   scope: Scope,
   writeIds: string[],
@@ -52,6 +52,6 @@ export async function claim(
   const used = hashOfText(scope, text ?? '');
   const text_hashes = JSON.stringify(readJson(write.text_hashes).filter((hash: string) => hash !== used));
   await trx.updateTable('open_writes').set({ text_hashes }).where('id', '=', write.id).execute();
-  for (const name of changes.flat()) await remember(trx, scope, name, [], now);
+  for (const name of changes.flat()) await noteOwnChange(trx, scope, name, [], now);
   return true;
 }

@@ -1,4 +1,4 @@
-// Remembers what Tollgate wrote to an app, so that `screen.ts` can keep it from firing a trigger.
+// Remembers what Tollgate wrote to an app, so that `own-events.ts` can keep it from firing a trigger.
 
 import type { Database } from '../../base/database/database.ts';
 import { digest, newId } from '../../base/ids.ts';
@@ -57,11 +57,11 @@ export async function notingWrites(
   const reader = parts.apps.connect(toolkit, source, true);
   let before: Version[] = [];
 
-  /** If what it did stays unknown, the write is kept, and its events are told by their text. */
+  /** If the write's changes are unknown, its row is kept, and its events are recognised by their text. */
   async function close(id: string, changes: (string | Version)[] | undefined): Promise<void> {
     const store = (): Promise<void> =>
       db.transaction().execute(async (trx) => {
-        for (const change of changes ?? []) await remember(trx, scope, change, before, clock.now());
+        for (const change of changes ?? []) await noteOwnChange(trx, scope, change, before, clock.now());
         if (changes) await trx.deleteFrom('open_writes').where('id', '=', id).execute();
         else await trx.updateTable('open_writes').set({ server_id: null }).where('id', '=', id).execute();
       });
@@ -78,7 +78,7 @@ export async function notingWrites(
     const hashes = textsOf(request)
       .slice(0, MAX_TEXTS)
       .map((text) => hashOfText(scope, text));
-    // Before it is sent, since its event may arrive before its reply does, and at another replica.
+    // Stored before sending, since the write's event may arrive before its reply, and at another replica.
     const write = { id, ...scope, server_id: instance.id, text_hashes: JSON.stringify(hashes) };
     await db
       .insertInto('open_writes')
@@ -106,7 +106,7 @@ async function isWatched(db: Database, workspaceId: string, { triggers = [] }: T
   return Boolean(await watching.limit(1).executeTakeFirst());
 }
 
-export async function remember(
+export async function noteOwnChange(
   trx: Database,
   scope: Scope,
   change: string | Version,

@@ -11,12 +11,12 @@ import { updateRows } from '../queries.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { sealEventData } from './event-data.ts';
 import type { Watch } from './instances.ts';
+import { type Arrival, wasSeen, withoutOwnEvents } from './own-events.ts';
 import type { TriggerEventRow, TriggerInstanceRow } from './rows.ts';
-import { type Arrival, screen, wasSeen } from './screen.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
-    /** The webhook message, which `composio/` words. */
+    /** The webhook message for a trigger event, in the form that `composio/` gives it. */
     triggerMessageOf(event: TriggerEventRow, instance: TriggerInstanceRow): Message;
   }
 }
@@ -42,7 +42,7 @@ export async function record(
   const scrubber = credential.scrubber.and(await parts.knownValues.of(instance.workspace_id));
   const scrubbed = events.map((event) => ({ ...event, data: scrubber.json(event.data) }));
   return storeNew(parts, instance, progress, async (trx) =>
-    watcher.includesOwnWrites ? scrubbed : screen(parts, trx, instance, toolkit.slug, scrubbed),
+    watcher.includesOwnWrites ? scrubbed : withoutOwnEvents(parts, trx, instance, toolkit.slug, scrubbed),
   );
 }
 
@@ -54,7 +54,8 @@ export async function releaseHeld(parts: RecordEventParts, instance: TriggerInst
     .where('instance_id', '=', instance.id)
     .limit(1)
     .executeTakeFirst();
-  if (held) await storeNew(parts, instance, {}, (trx) => screen(parts, trx, instance, held.toolkit, []));
+  if (held)
+    await storeNew(parts, instance, {}, (trx) => withoutOwnEvents(parts, trx, instance, held.toolkit, []));
 }
 
 async function storeNew(

@@ -18,7 +18,7 @@ import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { answerHelper, type HelperParts } from './helpers.ts';
 import { type Cell, OUTPUT_FOLDER, STREAMS } from './kernel.ts';
-import { holderOf } from './store.ts';
+import { findOrClaimReplica } from './store.ts';
 import type { CellOutcome } from './workbenches.ts';
 
 /** Room for the envelope, the notice and the paths of the files. */
@@ -55,7 +55,7 @@ export async function runCell(
   const access = requestContext.getStore()?.caller;
   const fix = 'Take it out. Tools and proxy_execute add the credential themselves.';
   await refuseKnownValues(parts, workspaceId, { code: source.code }, fix);
-  const holder = await holderOf(parts, host, id);
+  const holder = await findOrClaimReplica(parts, host, id);
   if (holder === host.instance.id) return runHere(parts, { ...session, access }, source, mustAnswerInAMinute);
   return host.peers
     .ask(holder, CELL, { workspaceId, id, source, mustAnswerInAMinute, access })
@@ -64,7 +64,7 @@ export async function runCell(
 }
 
 /** Runs the cells that other replicas pass to this one. */
-export function takeOnCells(parts: HelperParts): void {
+export function serveRemoteCells(parts: HelperParts): void {
   parts.workbenches.host.peers.register(CELL, async (cell) => {
     const session = { ...(await parts.toolSessions.get(cell.workspaceId, cell.id)), access: cell.access };
     return Response.json(await runHere(parts, session, cell.source, cell.mustAnswerInAMinute));
@@ -83,7 +83,7 @@ async function runHere(
     ...source,
     id: newId('cell'),
     revoked: key?.revoked,
-    answer: (call, over) => answerHelper(parts, session, call, over),
+    answer: (call, ended) => answerHelper(parts, session, call, ended),
   };
   const reply = workbenches
     .run(session, cell)
@@ -121,7 +121,7 @@ function stillRunning(cell_id: string): Envelope {
 function present({ limits }: Parts<'limits'>, { id, language }: Cell, outcome: CellOutcome): Envelope {
   const { outputs, error, kernelId, isRestarted } = outcome;
   const streams = STREAMS.filter((stream) => language === 'python' || stream !== 'results');
-  // The error stands twice.
+  // The error appears twice in the reply.
   const fitted = fitEach(
     streams.map((stream) => outputs[stream]),
     limits.tool_result_chars - FRAME_CHARS - 2 * sizeOf(error),

@@ -9,7 +9,7 @@ import type { ReadParts, ResultParts } from '../results/results.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { MOUNT, type WorkbenchHost } from './host.ts';
 import { forgetOffloads, OFFLOAD_FOLDER, offloadStream, pendingOffloads } from './offloads.ts';
-import { provide, quotaOf, volumesOf } from './store.ts';
+import { ensureWorkbench, quotaOf, volumesOf } from './store.ts';
 
 export type WorkbenchFileParts = ResultParts & ReadParts;
 
@@ -36,15 +36,15 @@ export const mountPath = z
     path
       .replace(/^\/mnt\/files\//, '')
       .split('/')
-      .filter((part) => part !== '' && part !== '.'),
+      .filter((name) => name !== '' && name !== '.'),
   )
-  .refine((parts) => !parts.includes('..'), 'must not have ".." in it.')
-  .transform((parts) => parts.join('/'))
+  .refine((names) => !names.includes('..'), 'must not have ".." in it.')
+  .transform((names) => names.join('/'))
   .refine((path) => !/\p{Cc}/u.test(path), 'must be one line of text.');
 
 export const filePath = mountPath.refine((path) => path !== '', 'must name a file.');
 
-const COMPLAINT_BYTES = 300;
+const STDERR_BYTES = 300;
 const NO_SUCH_FILE = 3;
 
 const CHECK = `[ -f "$1" ] || exit ${NO_SUCH_FILE}`;
@@ -168,7 +168,7 @@ export class WorkbenchFiles {
       );
     }
     const stop = new AbortController();
-    const running = provide(this.#parts, this.#host.sandboxes, session.id).then(() =>
+    const running = ensureWorkbench(this.#parts, this.#host.sandboxes, session.id).then(() =>
       runFileJob(this.#parts.limits, this.#host, session, job, stop.signal),
     );
     const timer = setTimeout(() => stop.abort(), TIME_LIMIT_MS);
@@ -210,7 +210,7 @@ function runFileJob(
       },
     );
     const [{ text }, exitCode] = await Promise.all([
-      readHead(process.stderr, COMPLAINT_BYTES),
+      readHead(process.stderr, STDERR_BYTES),
       process.exited,
       read ? read(process.stdout, AbortSignal.any([signal, stopped])) : process.stdout.resume(),
     ]);

@@ -100,14 +100,14 @@ export async function answerHelper(
   parts: HelperParts,
   { workspaceId, id, access }: ToolSession,
   call: HelperCall,
-  over: AbortSignal,
+  ended: AbortSignal,
 ): Promise<unknown> {
   const { limits, toolSessions } = parts;
   const run = Object.hasOwn(HELPERS, call.helper) && HELPERS[call.helper];
   if (!run) throw new TollgateError('unknown_tool', 'There is no such helper.');
   const args = Buffer.from(call.arguments);
   if (args.length > limits.request_bytes) throw tooLarge('The call', limits, 'request_bytes');
-  const session = { ...(await toolSessions.get(workspaceId, id)), request: { signal: over }, access };
+  const session = { ...(await toolSessions.get(workspaceId, id)), request: { signal: ended }, access };
   if (!session.options.workbench.enable) {
     throw new TollgateError('tool_not_allowed', 'The workbench has been switched off, so this was not sent.');
   }

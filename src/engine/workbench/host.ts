@@ -2,11 +2,11 @@ import type { Peers } from '../../base/peers.ts';
 import type { Instance } from '../../base/work/instance.ts';
 import type { SandboxDriver, SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 
-/** Inside a workbench. */
+/** Paths inside a workbench. */
 export const HOME = '/home/user';
 export const MOUNT = '/mnt/files';
 
-/** What a sandbox is for. Only a `workbench` has a way out. */
+/** What a sandbox is for. Only a `workbench` sandbox has network access. */
 type Purpose = 'workbench' | 'files';
 
 /** Whose a tool session is. `ownerId` is null if no session owns it. */
@@ -27,6 +27,6 @@ export interface WorkbenchHost {
     spec: SandboxSpec,
     use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
   ): Promise<Result>;
-  /** Throws unless a cell may start. Call what it returns at the cell's end: that says why, if the owner stopped it. */
+  /** Throws unless a cell may start. Call the result when the cell ends: it gives the reason if the owner stopped the cell. */
   beginCell(ownerId: string | null): Promise<() => Promise<string | undefined>>;
 }

@@ -17,7 +17,7 @@ export const OUTPUT_FOLDER = `${HOME}/.code_out`;
 /** How long a cell that is out of time has to end by itself, which keeps its variables. */
 const GRACE_MS = 2 * SECOND;
 const START_MS = 30 * SECOND;
-const COMPLAINT_BYTES = 2000;
+const STDERR_BYTES = 2000;
 const LOST = 'Variables are lost, and files are kept.';
 
 export interface Cell {
@@ -26,8 +26,8 @@ export interface Cell {
   code: string;
   /** Aborts when the key that started it ends. That stops the kernel, since a cell can outlive an interrupt. */
   revoked: AbortSignal | undefined;
-  /** Runs a helper for the cell. `over` aborts when the cell ends or is out of time. */
-  answer(call: HelperCall, over: AbortSignal): Promise<unknown>;
+  /** Runs a helper for the cell. `ended` aborts when the cell ends or is out of time. */
+  answer(call: HelperCall, ended: AbortSignal): Promise<unknown>;
 }
 
 export type Outputs = Record<(typeof STREAMS)[number], string>;
@@ -46,7 +46,7 @@ export const STREAMS = ['results', 'stdout', 'stderr'] as const;
 
 const cell = z.string();
 
-/** What a kernel says. A cell can forge any of it, so none of it is taken for more than the cell's own word. */
+/** A kernel's messages. A cell can forge any of them, so they are trusted no more than the cell is. */
 const messageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('output'), cell, stream: z.enum(STREAMS), text: z.string() }),
@@ -57,13 +57,13 @@ const messageSchema = z.discriminatedUnion('type', [
 type Message = z.output<typeof messageSchema>;
 export type HelperCall = Extract<Message, { type: 'call' }>;
 
-/** One Python process in its sandbox. It is listened to only during a cell. */
+/** One Python process in its sandbox. Its messages are read only during a cell. */
 export class Kernel {
   readonly id: string = newId('krn');
   readonly #parts: Parts<'limits' | 'log'>;
   readonly #process: SandboxProcess;
   readonly #messages: AsyncGenerator<Message, undefined>;
-  readonly #complaint: Promise<string>;
+  readonly #stderr: Promise<string>;
   readonly #ready: Promise<unknown>;
   readonly #gone: Promise<unknown>;
   readonly #stopped = new AbortController();
@@ -95,7 +95,7 @@ export class Kernel {
     this.#messages = messagesIn(process.stdout, parts.limits);
     const tooSlow = setTimeout(() => this.#stopped.abort(), START_MS);
     this.#ready = this.#messages.next().finally(() => clearTimeout(tooSlow));
-    this.#complaint = readHead(process.stderr, COMPLAINT_BYTES).then(
+    this.#stderr = readHead(process.stderr, STDERR_BYTES).then(
       ({ text }) => text,
       () => '',
     );
@@ -111,7 +111,7 @@ export class Kernel {
     await this.#gone;
   }
 
-  /** Settles once the helpers that it started have finished, and so are on record. */
+  /** Settles once the kernel's helper calls have finished, and so have been recorded. */
   async settled(): Promise<void> {
     await Promise.all(this.#calls);
   }
@@ -123,10 +123,10 @@ export class Kernel {
     const outputs = { results: '', stdout: '', stderr: '' };
     if (cell.revoked?.aborted) return { outputs, error: messageOf(cell.revoked.reason) };
     using _ = cell.revoked && addAbortListener(cell.revoked, () => this.#stopped.abort());
-    const over = new AbortController();
+    const ended = new AbortController();
     const timers = [
       setTimeout(() => {
-        over.abort();
+        ended.abort();
         void this.#send({ type: 'interrupt' });
       }, cell_seconds * SECOND),
       setTimeout(() => this.#stopped.abort(), cell_seconds * SECOND + GRACE_MS),
@@ -141,16 +141,16 @@ export class Kernel {
       output_bytes,
       output_folder: OUTPUT_FOLDER,
     });
-    const done = await this.#follow(cell, outputs, AbortSignal.any([over.signal, this.#stopped.signal]));
-    const isLate = over.signal.aborted;
-    over.abort();
+    const done = await this.#follow(cell, outputs, AbortSignal.any([ended.signal, this.#stopped.signal]));
+    const isLate = ended.signal.aborted;
+    ended.abort();
     for (const timer of timers) clearTimeout(timer);
     if (done && !isLate) return { outputs, error: done.error };
 
     // The threads of a cell that is out of time would go on with its work during the next one.
     if (!done || done.left_threads) await this.stop();
     if (cell.revoked?.aborted) return { outputs, error: `${messageOf(cell.revoked.reason)} ${LOST}` };
-    if (!isLate) return { outputs, error: `${await this.#causeOfDeath()} ${LOST}` };
+    if (!isLate) return { outputs, error: `${await this.#whyStopped()} ${LOST}` };
     const stop = `The cell was stopped after ${cell_seconds} seconds (limits.cell_seconds). Do less in one cell.`;
     return { outputs, error: `${stop} ${this.isStopped ? LOST : 'Variables and files are kept.'}` };
   }
@@ -159,16 +159,18 @@ export class Kernel {
   async #follow(
     cell: Cell,
     outputs: Outputs,
-    over: AbortSignal,
+    ended: AbortSignal,
   ): Promise<Extract<Message, { type: 'done' }> | undefined> {
     const { batch_tools, exec_output_bytes } = this.#parts.limits;
     for (;;) {
       const { value: message } = await this.#messages.next();
       if (!message) return undefined;
       if (message.type === 'call') {
-        while (this.#calls.size >= batch_tools && !over.aborted) await this.#oneCallLess(over);
+        while (this.#calls.size >= batch_tools && !ended.aborted) await this.#untilACallEnds(ended);
         if (this.#calls.size >= batch_tools) return undefined;
-        const call: Promise<void> = this.#answer(cell, message, over).finally(() => this.#calls.delete(call));
+        const call: Promise<void> = this.#answer(cell, message, ended).finally(() =>
+          this.#calls.delete(call),
+        );
         this.#calls.add(call);
       } else if (message.type !== 'ready' && message.cell === cell.id) {
         if (message.type === 'done') return message;
@@ -177,18 +179,18 @@ export class Kernel {
     }
   }
 
-  async #oneCallLess(over: AbortSignal): Promise<void> {
+  async #untilACallEnds(ended: AbortSignal): Promise<void> {
     const waiting = new AbortController();
-    await Promise.race([...this.#calls, once(over, 'abort', { signal: waiting.signal })]);
+    await Promise.race([...this.#calls, once(ended, 'abort', { signal: waiting.signal })]);
     waiting.abort();
   }
 
-  #answer(cell: Cell, call: HelperCall, over: AbortSignal): Promise<void> {
+  #answer(cell: Cell, call: HelperCall, ended: AbortSignal): Promise<void> {
     return holdingReplies(this.#parts.limits, this.id, async (claim) => {
       const reply =
-        over.aborted || call.cell !== cell.id
+        ended.aborted || call.cell !== cell.id
           ? { error: 'The cell is over, so this was not sent.' }
-          : await cell.answer(call, over).then(
+          : await cell.answer(call, ended).then(
               (result = null) => ({ result }),
               (error) => ({ error: explain(error, this.#parts.log).message }),
             );
@@ -209,12 +211,12 @@ export class Kernel {
     return this.#sending;
   }
 
-  async #causeOfDeath(): Promise<string> {
+  async #whyStopped(): Promise<string> {
     const outOfDisk = await this.#process.outOfDisk;
     if (outOfDisk) return outOfDisk.message;
     if (await this.#process.ranOutOfMemory) return 'The workbench ran out of memory. Work on less at a time.';
-    const complaint = (await this.#complaint).trim();
-    return `The workbench stopped before the cell finished${complaint && ` (${complaint})`}.`;
+    const stderr = (await this.#stderr).trim();
+    return `The workbench stopped before the cell finished${stderr && ` (${stderr})`}.`;
   }
 }
 

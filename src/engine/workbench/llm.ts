@@ -12,7 +12,7 @@ const replySchema = z.object({
   choices: z.tuple([z.object({ message: z.object({ content: z.string() }) })], z.unknown()),
 });
 
-/** The OpenAI-compatible endpoint behind `invoke_llm`. The operator pays for it, so each tool session has a ration. */
+/** The OpenAI-compatible endpoint behind `invoke_llm`. The operator pays for it, so each tool session has a daily limit. */
 export class Llm {
   readonly #parts: Parts<'db' | 'clock' | 'limits'>;
   readonly #settings: NonNullable<WorkbenchSettings['llm']>;
@@ -46,7 +46,7 @@ export class Llm {
       who: "the operator's model",
       reply: { what: "The model's reply", limits: this.#parts.limits, limit: 'request_bytes' },
     });
-    // Its own words about a failure are not passed on: some quote the key.
+    // The endpoint's error text is not passed on, since some endpoints quote the key.
     const text = status === 200 ? replySchema.safeParse(json).data?.choices[0].message.content : undefined;
     if (text === undefined) {
       const what =

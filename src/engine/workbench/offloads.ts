@@ -72,7 +72,7 @@ export async function* offloadStream(
   }
 }
 
-/** Undefined if any of it has had to make room for later results. */
+/** Undefined if any of the file's results has been deleted to make room. */
 function fileOf(parts: ReadParts, toolSessionId: string, id: string): Promise<Buffer[] | undefined> {
   return holdingReplies(parts.limits, toolSessionId, async () => {
     const json = await storedJson(parts, toolSessionId, id);
@@ -103,7 +103,7 @@ export function canOffload({ workbenches }: Parts<'workbenches'>, { options }: T
   return options.workbench.enable && workbenches.availability.isLikely;
 }
 
-/** What stands for data that was saved, in about `room` characters. */
+/** A preview of saved data, in about `room` characters. */
 export function preview(data: unknown, room: number, structure = structureOf(data)): ToolData {
   const structure_info = fit(structure, Math.min(STRUCTURE_CHARS, Math.floor(room / 4)));
   const frame = sizeOf({ data_preview: 0, structure_info });

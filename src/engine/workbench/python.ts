@@ -13,7 +13,7 @@ const SOURCES = join(import.meta.dirname, '../../../workbench');
 const USUAL_PATHS = ['/usr/local/bin/python3', '/usr/bin/python3'];
 const START = `import sys; sys.path.append("/etc/tollgate/python"); from tollgate.kernel import Kernel; Kernel().serve()`;
 const CHECK_VERSION = 'import sys; sys.exit(0 if sys.version_info >= (3, 9) else "it is older than 3.9")';
-const COMPLAINT_BYTES = 300;
+const STDERR_BYTES = 300;
 
 export function findPython({ python }: WorkbenchSettings): string | undefined {
   return (python ? [python] : USUAL_PATHS).find((path) => existsSync(path));
@@ -30,7 +30,7 @@ export async function tryPython(
   try {
     const spec = { cwd: '/', env: {}, volumes: {}, hostFolders: settings.folders };
     const trial = await sandboxes.spawn({ ...spec, command: [python, '-IS', '-c', CHECK_VERSION] });
-    const { exitCode, stderr } = await capture(trial, '', COMPLAINT_BYTES);
+    const { exitCode, stderr } = await capture(trial, '', STDERR_BYTES);
     return exitCode === 0 ? undefined : `${python} does not run in a sandbox (${stderr.trim()}). ${fix}`;
   } catch (error) {
     return messageOf(error);
@@ -67,12 +67,12 @@ export class Availability {
     this.#settings = settings;
   }
 
-  /** What can be said without starting a sandbox. */
+  /** A guess that starts no sandbox. */
   get isLikely(): boolean {
     return this.#failedAt === undefined && findPython(this.#settings) !== undefined;
   }
 
-  /** The cause and the fix. Undefined if they work. */
+  /** Why workbenches do not work, and the fix. Undefined if they work. */
   problem(): Promise<string | undefined> {
     const { clock } = this.#parts;
     const isStale = this.#failedAt !== undefined && clock.elapsed() - this.#failedAt >= MINUTE;

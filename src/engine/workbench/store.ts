@@ -22,7 +22,7 @@ export function quotaOf({ sandbox_disk_bytes }: Limits, toolSessionId: string): 
 }
 
 /** Makes the row and the volumes, unless they exist. */
-export async function provide(
+export async function ensureWorkbench(
   { db, clock }: Parts<'db' | 'clock'>,
   sandboxes: SandboxDriver,
   id: string,
@@ -36,7 +36,7 @@ export async function provide(
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.createVolume(volume)));
 }
 
-interface Standing {
+interface Assignment {
   /** The instance that holds the workbench. */
   holderId: string | null;
   /** The kernel that ran its last cell. */
@@ -44,17 +44,17 @@ interface Standing {
 }
 
 /** For each of these tool sessions that still exists. */
-export async function standingsOf({ db }: Parts<'db'>, ids: string[]): Promise<Map<string, Standing>> {
+export async function assignmentsOf({ db }: Parts<'db'>, ids: string[]): Promise<Map<string, Assignment>> {
   const rows = await db
     .selectFrom('tool_sessions')
     .leftJoin('workbenches', 'workbenches.id', 'tool_sessions.id')
     .select(['tool_sessions.id', 'instance_id as holderId', 'kernel_id as kernelId'])
     .where('tool_sessions.id', 'in', ids)
     .execute();
-  return new Map(rows.map(({ id, ...standing }) => [id, standing]));
+  return new Map(rows.map(({ id, ...assignment }) => [id, assignment]));
 }
 
-/** Deletes the files of tool sessions that are gone. One that is still in use waits, and one that is held is left to its holder. */
+/** Deletes the files of deleted tool sessions, except for workbenches that are in use here or held by another server. */
 export async function deleteOrphans(
   { db, log }: Parts<'db' | 'log'>,
   { instance, sandboxes }: WorkbenchHost,
@@ -81,7 +81,7 @@ export async function deleteOrphans(
  * A kernel lives in one process, so one replica holds each workbench: the first to get a cell for it, until it dies.
  * Returns that instance's id, and claims the workbench for this instance if no other has it.
  */
-export async function holderOf(
+export async function findOrClaimReplica(
   parts: Parts<'db' | 'clock'>,
   host: WorkbenchHost,
   id: string,
@@ -98,8 +98,8 @@ export async function holderOf(
     if (!row) throw notFound('tool session', id);
     const { instance_id: holder } = row;
     if (holder !== null && (holder === instance.id || (await instance.findLive(holder)))) return holder;
-    if (row.id === null) await provide(parts, sandboxes, id);
-    // A cell does not wait for a dead holder to be recovered. If that was only silent, it stops the kernel when it returns.
+    if (row.id === null) await ensureWorkbench(parts, sandboxes, id);
+    // A cell does not wait for a dead replica's recovery. If the replica was only silent, it stops its kernel on return.
     if (holder !== null) await release(db, HOLDER, holder, id);
     await claim({ db, instance }, HOLDER, db.selectFrom('workbenches').select('id').where('id', '=', id));
   }

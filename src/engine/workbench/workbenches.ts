@@ -10,7 +10,7 @@ import { type Cell, type CellResult, Kernel } from './kernel.ts';
 import { Llm } from './llm.ts';
 import { Availability, kernelSpec } from './python.ts';
 import type { WorkbenchSettings } from './settings.ts';
-import { deleteOrphans, HOLDER, provide, quotaOf, standingsOf, volumesOf } from './store.ts';
+import { assignmentsOf, deleteOrphans, ensureWorkbench, HOLDER, quotaOf, volumesOf } from './store.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -20,14 +20,14 @@ declare module '../../base/parts.ts' {
 
 type WorkbenchParts = WorkbenchFileParts & Parts<'outbound' | 'secretVariables'>;
 
-const MAX_CELLS_IN_LINE = 10;
+const MAX_QUEUED_CELLS = 10;
 const GB_BY_SIZE = { standard: 1, medium: 2, large: 4, xlarge: 8 };
 
 interface Workbench {
   kernel?: Kernel;
   memoryBytes?: number;
-  /** Settles once every cell in line has run. */
-  line: Promise<unknown>;
+  /** Settles once every queued cell has run. */
+  queue: Promise<unknown>;
   cells: number;
   usedAt: number;
 }
@@ -61,16 +61,16 @@ export class Workbenches {
 
   async run(session: ToolSession, cell: Cell): Promise<CellOutcome> {
     const workbench = this.#running.get(session.id) ?? this.#admit(session.id);
-    if (workbench.cells >= MAX_CELLS_IN_LINE) {
+    if (workbench.cells >= MAX_QUEUED_CELLS) {
       throw new TollgateError(
         'in_use',
-        `${MAX_CELLS_IN_LINE} cells are in line already, so this one has not run. Wait for them.`,
+        `${MAX_QUEUED_CELLS} cells are in line already, so this one has not run. Wait for them.`,
       );
     }
     workbench.cells++;
-    const outcome = workbench.line.then(() => this.#runNow(workbench, session, cell));
+    const outcome = workbench.queue.then(() => this.#runNow(workbench, session, cell));
     // A refused cell does not count as use, or a session past its budget could keep its processes alive.
-    workbench.line = outcome
+    workbench.queue = outcome
       .then(() => {
         workbench.usedAt = this.#parts.clock.elapsed();
       })
@@ -79,7 +79,7 @@ export class Workbenches {
     return outcome;
   }
 
-  /** Whether any cell is running or in line. */
+  /** Whether any cell is running or queued. */
   get isBusy(): boolean {
     return this.#running.values().some(({ cells }) => cells > 0);
   }
@@ -92,25 +92,29 @@ export class Workbenches {
     this.#background.add(tracked);
   }
 
-  /** Stops those that are idle, deleted or no longer held here, and deletes the files of the last. */
+  /** Stops the workbenches that are idle, deleted or no longer held here, and removes the files of deleted ones. */
   async upkeep(): Promise<void> {
     const { clock, limits } = this.#parts;
-    // What is read below says nothing of a workbench that runs a cell meanwhile.
+    // Note each workbench's state first: the rows read below are stale for a workbench that runs a cell meanwhile.
     const running = [...this.#running].map(([id, workbench]) => ({
       id,
       workbench,
       kernel: workbench.kernel,
-      line: workbench.cells > 0 ? undefined : workbench.line,
+      queue: workbench.cells > 0 ? undefined : workbench.queue,
     }));
     const ids = running.map(({ id }) => id);
-    const standings = ids.length > 0 ? await standingsOf(this.#parts, ids) : undefined;
+    const assignments = ids.length > 0 ? await assignmentsOf(this.#parts, ids) : undefined;
     const idleSince = clock.elapsed() - limits.workbench_idle_minutes * MINUTE;
-    for (const { id, workbench, kernel, line } of running) {
-      const standing = standings?.get(id);
-      if (standing?.holderId !== this.host.instance.id) await kernel?.stop();
-      if (workbench.cells > 0 || workbench.line !== line) continue;
-      if (workbench.usedAt <= idleSince || kernel?.isStopped !== false || kernel.id !== standing?.kernelId) {
-        this.#retire(id, workbench);
+    for (const { id, workbench, kernel, queue } of running) {
+      const assignment = assignments?.get(id);
+      if (assignment?.holderId !== this.host.instance.id) await kernel?.stop();
+      if (workbench.cells > 0 || workbench.queue !== queue) continue;
+      if (
+        workbench.usedAt <= idleSince ||
+        kernel?.isStopped !== false ||
+        kernel.id !== assignment?.kernelId
+      ) {
+        this.#evict(id, workbench);
       }
     }
     await deleteOrphans(this.#parts, this.host, (id) => Boolean(this.#running.get(id)?.cells));
@@ -118,14 +122,14 @@ export class Workbenches {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const [id, workbench] of this.#running) this.#retire(id, workbench);
+    for (const [id, workbench] of this.#running) this.#evict(id, workbench);
     await this.files.close();
     while (this.#background.size > 0) await Promise.all(this.#background);
-    // The others need not wait for this server's end to take over. If this fails, they do.
+    // Lets other servers take over at once. If the release fails, they take over when this server has ended.
     await release(this.#parts.db, HOLDER, this.host.instance.id).catch(() => {});
   }
 
-  /** At the limit, the one that has been idle for longest makes room. */
+  /** At the limit, the workbench that has been idle for longest is stopped to make room. */
   #admit(id: string): Workbench {
     const { limits, clock } = this.#parts;
     this.#requireOpen();
@@ -137,20 +141,20 @@ export class Workbenches {
         const busy = `All ${limits.workbenches} workbenches of this server (limits.workbenches) are running a cell`;
         throw new TollgateError('in_use', `${busy}, so this one has not run. Try again shortly.`);
       }
-      this.#retire(...oldest);
+      this.#evict(...oldest);
     }
-    const workbench = { line: Promise.resolve(), cells: 0, usedAt: clock.elapsed() };
+    const workbench = { queue: Promise.resolve(), cells: 0, usedAt: clock.elapsed() };
     this.#running.set(id, workbench);
     return workbench;
   }
 
-  #retire(id: string, workbench: Workbench): void {
+  #evict(id: string, workbench: Workbench): void {
     if (this.#running.get(id) === workbench) this.#running.delete(id);
     const stop = async (): Promise<void> => workbench.kernel?.stop();
-    // A cell in line may be starting a kernel just now.
+    // A queued cell may be starting a kernel just now.
     this.inBackground(
       stop()
-        .then(() => workbench.line)
+        .then(() => workbench.queue)
         .then(stop),
     );
   }
@@ -167,9 +171,9 @@ export class Workbenches {
   }
 
   async #inKernel(workbench: Workbench, session: ToolSession, cell: Cell): Promise<CellOutcome> {
-    const standing = (await standingsOf(this.#parts, [session.id])).get(session.id);
-    if (!standing) throw notFound('tool session', session.id);
-    const { holderId, kernelId: current } = standing;
+    const assignment = (await assignmentsOf(this.#parts, [session.id])).get(session.id);
+    if (!assignment) throw notFound('tool session', session.id);
+    const { holderId, kernelId: current } = assignment;
     if (holderId !== this.host.instance.id) {
       throw new TollgateError(
         'sandbox_unavailable',
@@ -194,7 +198,7 @@ export class Workbenches {
     if (kernel?.id === current && !kernel.isStopped && workbench.memoryBytes === memoryBytes) return kernel;
 
     await kernel?.stop();
-    await provide(this.#parts, this.host.sandboxes, session.id);
+    await ensureWorkbench(this.#parts, this.host.sandboxes, session.id);
     const spec = {
       ...(await kernelSpec(this.#settings)),
       volumes: volumesOf(session.id),

@@ -5,10 +5,10 @@ import { toUsd } from '../../base/money.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { TriggerAccountParts } from '../../engine/triggers/account.ts';
 import {
-  beginning,
   changeInstance,
   disabled,
   getInstance,
+  startingState,
   watchOf,
 } from '../../engine/triggers/instances.ts';
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
@@ -60,7 +60,7 @@ export async function updateTrigger(
   const watch =
     instance && account !== instance.account_id ? await watchOf(parts, instance, account) : undefined;
   const begun =
-    watch && watch.account.id !== instance?.account_id ? await beginning(parts, watch) : undefined;
+    watch && watch.account.id !== instance?.account_id ? await startingState(parts, watch) : undefined;
   const moved = begun && { ...begun, ...(trigger.paused_at !== null && disabled(trigger.paused_at)) };
   const holder = watch && { account_holder: watch.account.user_info };
   const difference = differenceOf(
@@ -109,7 +109,7 @@ export async function resumeTrigger(parts: TriggerParts, trigger: TriggerRow): P
     return;
   }
   const instance = await instanceOf(parts, trigger);
-  const begun = instance && (await beginning(parts, await watchOf(parts, instance)));
+  const begun = instance && (await startingState(parts, await watchOf(parts, instance)));
   const next_tick_at =
     trigger.cron === null ? null : nextTick(trigger.cron, trigger.timezone ?? 'UTC', clock.now());
   await change(parts, trigger, { paused_at: null, next_tick_at, ...FRESH }, begun);

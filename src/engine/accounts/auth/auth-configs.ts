@@ -42,7 +42,7 @@ export class AuthConfigs {
     this.#operator = operator;
   }
 
-  /** Without a `scheme` it is a managed one. */
+  /** Without a `scheme`, the config is managed. */
   create(workspaceId: string, toolkit: Toolkit, settings: NewAuthConfig): Promise<AuthConfigRow> {
     return durably(this.#parts.db, (trx) => this.#insert(trx, workspaceId, toolkit, settings));
   }
@@ -91,7 +91,7 @@ export class AuthConfigs {
 
   /** A config that takes any pasted credential. */
   async managedFor(workspaceId: string, toolkit: Toolkit): Promise<AuthConfigRow> {
-    // Being the newest, it must not take the place of one whose scopes were narrowed.
+    // A new config would be the newest, and must not displace a config whose scopes were narrowed.
     const isForSessions = !(await enabledIn(this.#parts.db, workspaceId, toolkit).executeTakeFirst());
     const takesAny = (enabled: Configs): Configs =>
       enabled.where('is_managed', '=', 1).where('scopes', 'is', null).orderBy('id');
@@ -106,7 +106,7 @@ export class AuthConfigs {
     });
   }
 
-  /** With its accounts. */
+  /** Deletes the config's accounts too. */
   async delete({ id }: AuthConfigRow): Promise<void> {
     await durably(this.#parts.db, (trx) => trx.deleteFrom('auth_configs').where('id', '=', id).execute());
   }
@@ -134,7 +134,7 @@ export class AuthConfigs {
     );
   }
 
-  /** Of many callers at once, one makes it. */
+  /** If several callers find no config at the same time, only the first makes one. */
   async #findOrMake(
     workspaceId: string,
     toolkit: Toolkit,

@@ -14,7 +14,7 @@ export interface OperatorAuth
   client?: OAuthClient | undefined;
   /** For a toolkit whose users need no account. */
   operatorKey?: CredentialSource | undefined;
-  /** By origin, for the URLs above: they may be private. */
+  /** By origin. The operator's own URLs may be private addresses. */
   dispatchers: Map<string, Dispatcher>;
 }
 

@@ -101,8 +101,8 @@ export function deadLink(): TollgateError {
 }
 
 /**
- * Uses the link up: with a connection, or with the reason why there is none. `used_by` stands for the tap that did it.
- * It does nothing if the link has been used or withdrawn meanwhile.
+ * Marks the link as used, and stores the connection or the reason why there is none. `used_by` is the id of the form's
+ * submission. Does nothing if the link has been used or deleted meanwhile.
  */
 export async function closeLink(
   parts: Parts<'db' | 'accounts' | 'clock' | 'notifier'>,
@@ -137,7 +137,7 @@ export async function closeLink(
   notifier.notify(ACCOUNTS_TOPIC);
 }
 
-/** Whoever changes both an account and its links locks the account first. */
+/** Take this lock before changing both an account and its links. */
 function lockAccount(trx: Database, id: string): Promise<AccountRow | undefined> {
   return trx.selectFrom('accounts').selectAll().where('id', '=', id).forNoKeyUpdate().executeTakeFirst();
 }

@@ -35,7 +35,7 @@ export function requireEnabled({ id, is_enabled }: AuthConfigRow): void {
     throw new TollgateError('invalid_request', `The auth config ${id} is disabled. Enable it first.`);
 }
 
-/** Names whoever holds an API key, for a link's page. */
+/** How a link's page names a caller that used an API key. */
 export function askerFor({ workspaceId, userId }: User): string {
   return userId === workspaceId ? 'An admin' : `An application (for its user "${userId}")`;
 }

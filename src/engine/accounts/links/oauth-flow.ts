@@ -43,16 +43,16 @@ interface Flow {
   state: string;
   verifier: Secret;
   values: SecretFields;
-  /** Its callback has come. */
+  /** The provider's callback has arrived. */
   isSpent?: boolean;
 }
 
-/** Each toolkit has its own, so that one provider cannot have another's code sent to it. */
+/** Each toolkit has its own URI, so that one provider cannot receive another's authorization code. */
 export function redirectUriOf({ publicUrl }: Parts<'publicUrl'>, toolkitSlug: string): string {
   return `${publicUrl}/connect/${toolkitSlug}/callback`;
 }
 
-/** Returns where to send the browser. A repeated tap joins the flow of the first, and any other voids it. */
+/** Returns where to send the browser. A double tap joins the first tap's flow; any other submission replaces the flow. */
 export async function startFlow(
   parts: OAuthFlowParts,
   link: LinkRow,
@@ -77,7 +77,7 @@ export async function startFlow(
   return startFlow(parts, now, way, tap, typed);
 }
 
-/** The provider would refuse on a page of its own, which says nothing of how to mend it. */
+/** The provider would refuse the redirect on its own error page, which does not name the fix. */
 function requireUsableRedirect(
   parts: Parts<'operatorAuth' | 'publicUrl'>,
   { slug, name }: Toolkit,
@@ -136,11 +136,11 @@ export async function abandonFlow({ db }: Parts<'db'>, link: LinkRow, problem: s
   await updateRows(db, 'links', { id, state_hash, used_by: null, problem: null }, { problem });
 }
 
-/** For a repeated callback: waits until the first, which may be on another server, has ended. */
+/** A repeated callback waits here until the first callback, which may be on another server, has finished. */
 export async function untilFlowEnds(parts: Parts<'db' | 'clock'>, link: LinkRow): Promise<LinkRow> {
-  const patience = AbortSignal.timeout(LONGEST_EXCHANGE_MS);
+  const timeout = AbortSignal.timeout(LONGEST_EXCHANGE_MS);
   for (;;) {
-    if (patience.aborted) await abandonFlow(parts, link, 'The sign-in was interrupted. Try again.');
+    if (timeout.aborted) await abandonFlow(parts, link, 'The sign-in was interrupted. Try again.');
     const now = await findLink(parts, { state_hash: link.state_hash ?? '' });
     if (now.used_by !== null || now.problem !== null) return now;
     await sleep(POLL_MS);

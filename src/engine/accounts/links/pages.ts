@@ -3,15 +3,15 @@ import type { Field } from '../../../credentials/fields.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { alert, type Markup } from '../../../tenancy/browser/page.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { holderOf, isUnchecked } from '../accounts.ts';
+import { isUnchecked, nameInApp } from '../accounts.ts';
 import { directionsOf } from '../auth/methods.ts';
 import type { ConnectOption } from '../auth/oauth-app.ts';
 import { fieldsToAsk } from '../connect.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
 
-export interface Invitation {
+export interface OpenLink {
   link: LinkRow;
-  /** Where its forms go. A setback may show them at the callback's address. */
+  /** Where the forms post to. After a failed try, the page may be shown at the callback's address. */
   path: string;
   account: AccountRow;
   toolkit: Toolkit;
@@ -21,27 +21,27 @@ export interface Invitation {
 }
 
 /** Why the last try connected nothing. */
-export interface Setback {
+export interface FailedTry {
   problem: string;
   /** The person may have the credential stored without a check. */
-  mayInsist: boolean;
+  maySkipCheck: boolean;
 }
 
-const INSIST = html`<label class="choice"><input type="checkbox" name="insist"> Replace the present credential without a check</label>`;
+const SKIP_CHECK = html`<label class="choice"><input type="checkbox" name="insist"> Replace the present credential without a check</label>`;
 
-export function invitationPage(invitation: Invitation, browser: Browser, setback?: Setback): Markup {
-  const { problem, mayInsist } = setback ?? {};
-  const formOf = (way: Invitation['ways'][number]): Markup =>
-    html`<form method="post" action="${invitation.path}">${browser.csrfField}${fields(way)}${mayInsist && INSIST}
+export function formPage(opened: OpenLink, browser: Browser, failedTry?: FailedTry): Markup {
+  const { problem, maySkipCheck } = failedTry ?? {};
+  const formOf = (way: OpenLink['ways'][number]): Markup =>
+    html`<form method="post" action="${opened.path}">${browser.csrfField}${fields(way)}${maySkipCheck && SKIP_CHECK}
       <button>${way.method.scheme === 'OAUTH2' ? `Continue to ${way.toolkit.name}` : 'Connect'}</button></form>`;
-  const { link, account, toolkit, workspaceName, ways } = invitation;
+  const { link, account, toolkit, workspaceName, ways } = opened;
   const [best, ...others] = ways;
   const isShared = account.user_id === account.workspace_id;
   return html`
     <h1>Connect ${toolkit.name}</h1>
     <p><strong>${link.asker}</strong> in the workspace <strong>${workspaceName}</strong> is asking to act as you in ${toolkit.name}.
       ${isShared && 'Every agent of that workspace will be able to use the account.'}</p>
-    ${account.connected_at !== null && html`<p>This renews the account <strong>${account.alias ?? holderOf(account) ?? account.id}</strong>.</p>`}
+    ${account.connected_at !== null && html`<p>This renews the account <strong>${account.alias ?? nameInApp(account) ?? account.id}</strong>.</p>`}
     <p class="aside">Go on only if you expected this. Agents never see the credential.</p>
     ${alert(problem)}
     ${best && formOf(best)}
@@ -66,7 +66,7 @@ function titleOf(way: ConnectOption): string {
   return labels.length > 0 ? `Use your ${labels.join(' and ')}` : 'Use no credential';
 }
 
-function fields(way: Invitation['ways'][number]): Markup {
+function fields(way: OpenLink['ways'][number]): Markup {
   const { method, asksFor } = way;
   return html`<input type="hidden" name="scheme" value="${method.scheme}">
     ${directionsOf(method) && html`<p>${withLinks(directionsOf(method))}</p>`}
@@ -83,7 +83,7 @@ function input({ name, label, description, kind }: Field): Markup {
 function withLinks(text: string): (Markup | string)[] {
   return text
     .split(/(https:\/\/[^\s<>]*[\w/])/)
-    .map((part, at) =>
-      at % 2 === 0 ? part : html`<a href="${part}" target="_blank" rel="noreferrer">${part}</a>`,
+    .map((piece, at) =>
+      at % 2 === 0 ? piece : html`<a href="${piece}" target="_blank" rel="noreferrer">${piece}</a>`,
     );
 }

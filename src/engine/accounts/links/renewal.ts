@@ -1,7 +1,7 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { holderOf } from '../accounts.ts';
+import { nameInApp } from '../accounts.ts';
 import { appAs, askWhose, type Identified } from '../identify.ts';
 import type { AccountRow } from '../rows.ts';
 
@@ -28,19 +28,19 @@ export async function checkRenewal(
 
   if (account.connected_at === null) return;
   if (userInfo) {
-    const holder = holderOf(account) ?? (await askForName());
-    if (!holder || holder === userInfo.name) return;
-    // Pins, aliases and the default stand for a person, and would silently come to mean another.
+    const owner = nameInApp(account) ?? (await askForName());
+    if (!owner || owner === userInfo.name) return;
+    // Pins, aliases and the default were chosen for one person's account, and would silently act as another person.
     throw new TollgateError(
       'token_rejected',
-      `This link is for ${holder}'s account, and that was ${userInfo.name}'s. Use ${holder}'s, or add a new account.`,
+      `This link is for ${owner}'s account, and that was ${userInfo.name}'s. Use ${owner}'s, or add a new account.`,
     );
   }
   const mayWork = account.status === 'ACTIVE' || account.status === 'INACTIVE';
-  if (!holderOf(account) && !(mayWork && whyUnchecked)) return;
+  if (!nameInApp(account) && !(mayWork && whyUnchecked)) return;
   const why = verdict.is === 'unknown' ? verdict.why : `${toolkit.name} did not say whose it is.`;
   const problem = `The new credential was not checked, so the present one is kept. ${why}`;
-  if (verdict.is === 'unknown' && verdict.mayPass)
+  if (verdict.is === 'unknown' && verdict.canRetry)
     throw new TollgateError('app_error', `${problem} Try again in a moment.`);
   if (!isInsisting) throw new CannotCheck(problem);
 }

@@ -23,7 +23,7 @@ import {
   type Tap,
   untilFlowEnds,
 } from './oauth-flow.ts';
-import { type Invitation, invitationPage, outcomePage, type Setback } from './pages.ts';
+import { type FailedTry, formPage, type OpenLink, outcomePage } from './pages.ts';
 import { CannotCheck, checkRenewal } from './renewal.ts';
 
 type LinkRouteParts = OAuthFlowParts &
@@ -38,9 +38,9 @@ export function linkRoutes(parts: LinkRouteParts) {
       name: 'showConnectLink',
       summary: 'The page of a Connect Link',
       async handle({ params, browser }) {
-        const invitation = await open(parts, await findLink(parts, { id: digest(params.token) }));
-        if (invitation.link.used_by !== null) throw deadLink();
-        return (await askToSignIn(parts, invitation, browser, params.token)) ?? invite(invitation, browser);
+        const opened = await open(parts, await findLink(parts, { id: digest(params.token) }));
+        if (opened.link.used_by !== null) throw deadLink();
+        return (await askToSignIn(parts, opened, browser, params.token)) ?? formView(opened, browser);
       },
     }),
     pageRoute(parts, {
@@ -49,14 +49,14 @@ export function linkRoutes(parts: LinkRouteParts) {
       name: 'useConnectLink',
       summary: 'Connect with a pasted credential, or start OAuth',
       async handle({ params, browser, form }) {
-        const invitation = await open(parts, await findLink(parts, { id: digest(params.token) }));
+        const opened = await open(parts, await findLink(parts, { id: digest(params.token) }));
         const tap = tapOf(browser, form);
-        if (invitation.link.used_by !== null) return outcomeFor(parts, invitation, tap);
-        const signIn = await askToSignIn(parts, invitation, browser, params.token);
+        if (opened.link.used_by !== null) return outcomeFor(parts, opened, tap);
+        const signIn = await askToSignIn(parts, opened, browser, params.token);
         try {
-          return signIn ?? (await accept(parts, invitation, tap, form));
+          return signIn ?? (await accept(parts, opened, tap, form));
         } catch (error) {
-          return inviteAgain(invitation, browser, error);
+          return formWithError(opened, browser, error);
         }
       },
     }),
@@ -67,30 +67,30 @@ export function linkRoutes(parts: LinkRouteParts) {
       summary: "The redirect URI to register in a toolkit's OAuth app",
       async handle({ params, browser, query }) {
         const link = await findLink(parts, { state_hash: digest(query.get('state') ?? '') });
-        const invitation = await open(parts, link);
-        const way = invitation.ways.find(({ method }) => method.scheme === 'OAUTH2');
+        const opened = await open(parts, link);
+        const way = opened.ways.find(({ method }) => method.scheme === 'OAUTH2');
         if (way?.method.scheme !== 'OAUTH2' || way.toolkit.slug !== params.toolkit) throw deadLink();
         const oauth = { ...way, method: way.method };
         const flow = flowFor(parts, link, browser.id);
         const answered = await parts.stop.finishFirst(async () => {
           if (!(await spendFlow(parts, link, flow))) return undefined;
           try {
-            return await conclude(parts, invitation, flow.tap, await finishFlow(parts, oauth, flow, query));
+            return await conclude(parts, opened, flow.tap, await finishFlow(parts, oauth, flow, query));
           } catch (error) {
             if (error instanceof TollgateError) await abandonFlow(parts, link, error.message);
-            return inviteAgain(invitation, browser, error);
+            return formWithError(opened, browser, error);
           }
         });
         if (answered) return answered;
         const { used_by, problem } = await untilFlowEnds(parts, link);
-        if (used_by !== null) return outcomeFor(parts, invitation, flow.tap);
-        return inviteAgain(invitation, browser, new TollgateError('token_rejected', `${problem}`));
+        if (used_by !== null) return outcomeFor(parts, opened, flow.tap);
+        return formWithError(opened, browser, new TollgateError('token_rejected', `${problem}`));
       },
     }),
   ];
 }
 
-async function open(parts: LinkRouteParts, link: LinkRow): Promise<Invitation> {
+async function open(parts: LinkRouteParts, link: LinkRow): Promise<OpenLink> {
   const workspaceId = link.workspace_id;
   const account = await parts.accounts.get({ workspaceId }, link.account_id);
   const config = await parts.authConfigs.get(workspaceId, account.auth_config_id);
@@ -112,14 +112,14 @@ async function open(parts: LinkRouteParts, link: LinkRow): Promise<Invitation> {
   };
 }
 
-/** An agent can hand its link to anyone, whose account would then be the agent's. */
+/** Without a sign-in, an agent could give its link to an outsider and then act through the outsider's account. */
 async function askToSignIn(
   parts: Parts<'db' | 'clock' | 'publicUrl'>,
-  invitation: Invitation,
+  opened: OpenLink,
   browser: Browser,
   token: string,
 ): Promise<View | undefined> {
-  const { link, toolkit, workspaceName } = invitation;
+  const { link, toolkit, workspaceName } = opened;
   if (!link.needs_sign_in) return undefined;
   const caller = await signedInAs(parts, browser);
   if (caller?.workspaceId === link.workspace_id && ADMINS.includes(caller.kind)) return undefined;
@@ -127,15 +127,15 @@ async function askToSignIn(
   return { ...signInView(parts, browser, { reason, next: `/link/${token}` }), status: 401 };
 }
 
-function invite(invitation: Invitation, browser: Browser, setback?: Setback): View {
-  const content = invitationPage(invitation, browser, setback);
-  return { title: `Connect ${invitation.toolkit.name}`, content };
+function formView(opened: OpenLink, browser: Browser, failedTry?: FailedTry): View {
+  const content = formPage(opened, browser, failedTry);
+  return { title: `Connect ${opened.toolkit.name}`, content };
 }
 
-function inviteAgain(invitation: Invitation, browser: Browser, error: unknown): View {
+function formWithError(opened: OpenLink, browser: Browser, error: unknown): View {
   if (!(error instanceof TollgateError) || error.code === 'not_found') throw error;
-  const setback = { problem: error.message, mayInsist: error instanceof CannotCheck };
-  return { ...invite(invitation, browser, setback), status: error.status };
+  const failedTry = { problem: error.message, maySkipCheck: error instanceof CannotCheck };
+  return { ...formView(opened, browser, failedTry), status: error.status };
 }
 
 function tapOf(browser: Browser, form: URLSearchParams): Tap {
@@ -148,41 +148,41 @@ function tapOf(browser: Browser, form: URLSearchParams): Tap {
 
 async function accept(
   parts: LinkRouteParts,
-  invitation: Invitation,
+  opened: OpenLink,
   tap: Tap,
   form: URLSearchParams,
 ): Promise<View | Response> {
-  const way = invitation.ways.find(({ method }) => method.scheme === form.get('scheme'));
+  const way = opened.ways.find(({ method }) => method.scheme === form.get('scheme'));
   if (!way) throw invalidField('scheme', 'is not one that this link offers. Use the form below.');
   const fields = [...form].filter(([name]) => name.startsWith('field.'));
   const typed = hideTexts(Object.fromEntries(fields.map(([name, value]) => [name.slice(6), value])));
   if (way.method.scheme === 'OAUTH2') {
-    return redirect(await startFlow(parts, invitation.link, { ...way, method: way.method }, tap, typed));
+    return redirect(await startFlow(parts, opened.link, { ...way, method: way.method }, tap, typed));
   }
   const connection = await identified(parts, way, await connectionFrom(parts, way, typed));
-  return conclude(parts, invitation, tap, connection);
+  return conclude(parts, opened, tap, connection);
 }
 
 async function conclude(
   parts: Parts<'db' | 'accounts' | 'apps' | 'clock' | 'notifier'>,
-  invitation: Invitation,
+  opened: OpenLink,
   tap: Tap,
   outcome: Identified | string,
 ): Promise<View | Response> {
-  if (typeof outcome !== 'string') await checkRenewal(parts, invitation, outcome, tap.isInsisting);
-  await closeLink(parts, invitation, tap.id, outcome);
-  return outcomeFor(parts, invitation, tap);
+  if (typeof outcome !== 'string') await checkRenewal(parts, opened, outcome, tap.isInsisting);
+  await closeLink(parts, opened, tap.id, outcome);
+  return outcomeFor(parts, opened, tap);
 }
 
-/** Both taps of a double tap get the answer of the one that used the link. To any other, the link is dead. */
+/** Both requests of a double tap get the same outcome. Any other submission is told that the link is used. */
 async function outcomeFor(
   parts: Parts<'db' | 'accounts' | 'clock'>,
-  invitation: Invitation,
+  opened: OpenLink,
   tap: Tap,
 ): Promise<View | Response> {
-  const link = await findLink(parts, { id: invitation.link.id });
+  const link = await findLink(parts, { id: opened.link.id });
   if (link.used_by !== tap.id) throw deadLink();
-  const { toolkit } = invitation;
+  const { toolkit } = opened;
   const { problem } = link;
   if (!link.callback_url) {
     const account = await parts.accounts.get({ workspaceId: link.workspace_id }, link.account_id);

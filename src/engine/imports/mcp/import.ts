@@ -41,7 +41,7 @@ export async function importServer(
   const ownClient = givenClient(request, auth);
   const about = { ...outline, auth };
   const importer = { workspaceId, hasNamedSlug: request.slug !== undefined };
-  // Before any account is used: this is what keeps its credential from a new address.
+  // Before any account is used, since this check keeps a stored credential from going to a new address.
   const before = await claimSlug(parts, importer, about);
 
   const account = await accountFor(parts, workspaceId, about.slug, request.account_id);
@@ -117,7 +117,7 @@ async function listAs(
   }
 }
 
-/** What the admin named, or else what the server's answer to a stranger shows. */
+/** The auth that the admin named, or else the auth that the server asks of a client with no account. */
 async function authOf(
   parts: FetchParts,
   { baseUrl }: About,

@@ -39,7 +39,7 @@ export async function discoverProvider(
   const { resourceMetadata, authorizationServerMetadata: metadata } = found;
   if (!metadata) return undefined;
 
-  // Otherwise a server could have tokens made for another, and collect them.
+  // Otherwise a server could collect tokens that were issued for another server.
   const resource = resourceMetadata?.resource ?? withoutQuery(serverUrl);
   if (
     !URL.canParse(resource) ||

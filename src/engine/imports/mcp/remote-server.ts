@@ -5,7 +5,7 @@ import { TollgateError } from '../../../base/errors.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { About } from '../../openapi/compiled.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
-import { fetchThroughApp, through, wholeResult } from './transport.ts';
+import { fetchThroughApp, wholeResult, withApp } from './transport.ts';
 
 const MAX_SESSIONS = 100;
 const IDLE_MS = 10 * MINUTE;
@@ -18,7 +18,7 @@ interface Session {
 /** One MCP server, with the sessions that are open on it. The protocol's version is negotiated with it alone. */
 export class RemoteServer {
   readonly #about: About;
-  /** By account. They hold no socket and no credential, so one that is dropped needs no closing. */
+  /** By account. A session holds no socket and no credential, so an evicted session needs no closing. */
   readonly #sessions = new LRUCache<string, Session>({
     max: MAX_SESSIONS,
     ttl: IDLE_MS,
@@ -30,7 +30,7 @@ export class RemoteServer {
     this.#about = about;
   }
 
-  /** Runs `work` in the account's session. If the server has forgotten that, nothing ran, and it is opened again once. */
+  /** Runs `work` in the account's session. If the server has forgotten the session, nothing ran, so it retries once. */
   async use<Result>(app: App, work: (client: Client) => Promise<Result>, mayRetry = true): Promise<Result> {
     const key = app.accountId ?? '';
     const known = this.#sessions.get(key);
@@ -40,7 +40,7 @@ export class RemoteServer {
     if (!this.#sessions.has(key) && (app.accountId || !isStateful)) this.#sessions.set(key, session);
     const isKept = this.#sessions.peek(key) === session;
     try {
-      return await through(app, this.#about.name, () => work(session.client));
+      return await withApp(app, this.#about.name, () => work(session.client));
     } catch (error) {
       if (!(error instanceof AppRefusal) || ![400, 404].includes(error.reply.status)) throw error;
       if (this.#sessions.peek(key) === session) this.#sessions.delete(key);
@@ -57,7 +57,7 @@ export class RemoteServer {
     return this.use(app, async (client) => wholeResult(await client.callTool(...call)));
   }
 
-  /** As for no account, so that the server is left with no session. */
+  /** Runs `work` in a session that is not kept, so that the server is left with none open. */
   useOnce<Result>(app: App, work: (client: Client) => Promise<Result>): Promise<Result> {
     const send = (request: AppRequest): Promise<AppReply> => app(request);
     return this.use(Object.assign(send, { accountId: undefined, jsonIn: app.jsonIn }), work);
@@ -80,7 +80,7 @@ export class RemoteServer {
     const { name, baseUrl } = this.#about;
     const client = new Client({ name: 'tollgate', version: VERSION }, { versionNegotiation: { mode } });
     const transport = new StreamableHTTPClientTransport(new URL(baseUrl), { fetch: fetchThroughApp });
-    await through(app, name, () => client.connect(transport)).catch((error) => {
+    await withApp(app, name, () => client.connect(transport)).catch((error) => {
       if (error.code !== 'upstream_unreachable') throw error;
       // Every message is a POST, so the failure warns that something may have changed. No tool has been called yet.
       throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
@@ -88,8 +88,8 @@ export class RemoteServer {
     return { client, transport };
   }
 
-  /** The call's outcome stands whether or not the server takes this well. */
+  /** A failure to end the session does not change the call's outcome. */
   async #end(app: App, { transport }: Session): Promise<void> {
-    await through(app, this.#about.name, () => transport.terminateSession()).catch(() => {});
+    await withApp(app, this.#about.name, () => transport.terminateSession()).catch(() => {});
   }
 }

@@ -63,7 +63,7 @@ export function mcpToolkit({ about, toolCount, readTools, readDetails }: StoredS
           name,
           arguments: Object.fromEntries(given.map((each) => [each.argument.name, each.value])),
         };
-        // Without the output schema: a result that strays from it is still the result of something that happened.
+        // The output schema is left out: a result that does not match it must still be returned, since the tool has run.
         const toolDefinition = { name, inputSchema: { ...withHeaders, type: 'object' as const } };
         const options = { toolDefinition, timeout: CALL_TIMEOUT_MS };
         return async (app) => resultOf(about.name, await (await server()).callTool(app, call, options));
@@ -95,7 +95,7 @@ function argumentsOf(input: Schema[]): Signature {
   return signature.spread ? signature : { arguments: [], spread: flatten({ ref: 0 }, input) };
 }
 
-/** The structured result if there is one, and else the text. Servers repeat the first in the second. */
+/** The structured result if there is one, and else the text, which servers fill with a copy of the structured result. */
 function resultOf(serverName: string, { content, structuredContent, isError }: CallToolResult): ToolData {
   const text = content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
   if (isError) {

@@ -2,7 +2,7 @@ import { isoTime } from '../../../base/clock.ts';
 import { invalidField } from '../../../base/errors.ts';
 import { mapList } from '../../../base/paging.ts';
 import type { Parts } from '../../../base/parts.ts';
-import { holderOf, isUnchecked, workspaceUser } from '../../../engine/accounts/accounts.ts';
+import { isUnchecked, nameInApp, workspaceUser } from '../../../engine/accounts/accounts.ts';
 import {
   directionsOf,
   methodOf,
@@ -95,7 +95,7 @@ function present(account: AccountRow): Account {
     alias,
     status,
     status_reason,
-    user_name: holderOf(account) ?? null,
+    user_name: nameInApp(account) ?? null,
     is_default: account.is_default === 1,
     unchecked: isUnchecked(account),
     created_at: isoTime(created_at),

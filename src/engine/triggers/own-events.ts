@@ -9,7 +9,7 @@ import type { Parts } from '../../base/parts.ts';
 import { isHeld } from '../../base/work/claims.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { openEventData, sealEventData } from './event-data.ts';
-import { claim, mayHaveCaused, type TimedEvent, type UnansweredWrite } from './lost-replies.ts';
+import { claimAsOwn, mayHaveCaused, type TimedEvent, type UnansweredWrite } from './lost-replies.ts';
 import { hashOfChange, type Scope } from './own-writes.ts';
 import type { OwnChangeRow, TriggerInstanceRow } from './rows.ts';
 
@@ -19,7 +19,7 @@ const LONGEST_WRITE_MS = 4 * MINUTE;
 export type Arrival = Omit<TimedEvent, 'arrivedAt'>;
 
 /** The events to report now, in order: those held that no longer wait, and then `arrivals`. Call it with the instance locked. */
-export async function screen(
+export async function withoutOwnEvents(
   parts: Parts<'cipher' | 'clock'>,
   trx: Database,
   instance: TriggerInstanceRow,
@@ -36,7 +36,7 @@ export async function screen(
     .orderBy('id')
     .execute();
   if (held.length + arrivals.length === 0) return [];
-  // First, since a write that ends meanwhile leaves this table and enters its changes in one step.
+  // Read before `own_changes`: a write that ends meanwhile moves from one table to the other in one transaction.
   const { inFlight, unanswered } = await openWrites(trx, scope, clock.now());
 
   const ready: TimedEvent[] = [];
@@ -64,7 +64,9 @@ export async function screen(
     if (writeIds.length === 0 || (await wasSeen(trx, instance_id, digest(event.key)))) return false;
     // Another instance may be claiming the same event, or the same write.
     await lock(trx, `open_writes/${workspace_id}/${toolkit}`);
-    return (await isOwn(trx, scope, instance_id, event)) || claim(trx, scope, writeIds, event, clock.now());
+    return (
+      (await isOwn(trx, scope, instance_id, event)) || claimAsOwn(trx, scope, writeIds, event, clock.now())
+    );
   }
 
   const others: TriggerEvent[] = [];

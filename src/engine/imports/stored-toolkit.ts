@@ -5,8 +5,8 @@ import { lazily } from '../toolkit/schema.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { mcpToolkit } from './mcp/toolkit.ts';
 
-/** The toolkit of a stored import. Its larger parts are parsed when they are first needed. */
-export function revive({ kind, about, tool_count, tools, details }: ImportRow): Toolkit {
+/** The toolkit of a stored import. Its tools and details are parsed when they are first needed. */
+export function toolkitOf({ kind, about, tool_count, tools, details }: ImportRow): Toolkit {
   const stored = {
     about: readJson(about),
     toolCount: tool_count,

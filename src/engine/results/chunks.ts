@@ -1,4 +1,4 @@
-// Long JSON is stored in parts, since encrypting and writing it at once would hold up the server. The first part is in
+// Long JSON is stored in chunks, since encrypting and writing it at once would hold up the server. The first chunk is in
 // the row that owns it, and the rest are rows of their own.
 
 import { sql } from 'kysely';
@@ -10,13 +10,13 @@ import { writeInPieces } from '../../base/large-json/write.ts';
 import type { Parts } from '../../base/parts.ts';
 import { withReplyClaim } from '../../base/reply-memory.ts';
 
-const PART_CHARS = 256 * 1024;
-const PARTS_PER_DELETE = 8;
-const FIRST_PARTS = { results: 'sealed_data', keyed_calls: 'sealed_reply' } as const;
-const PART_TABLES = { results: 'result_parts', keyed_calls: 'keyed_call_parts' } as const;
+const CHUNK_CHARS = 256 * 1024;
+const CHUNKS_PER_DELETE = 8;
+const FIRST_CHUNK = { results: 'sealed_data', keyed_calls: 'sealed_reply' } as const;
+const CHUNK_TABLES = { results: 'result_parts', keyed_calls: 'keyed_call_parts' } as const;
 
 interface Owner {
-  table: keyof typeof PART_TABLES;
+  table: keyof typeof CHUNK_TABLES;
   id: string;
 }
 
@@ -27,21 +27,21 @@ interface SealedJson {
   storeRest(): Promise<number>;
 }
 
-export async function sealInParts(
+export async function sealInChunks(
   { db, cipher }: Parts<'db' | 'cipher'>,
   owner: Owner,
   value: unknown,
 ): Promise<SealedJson> {
-  const parts = partsOf(value);
+  const chunks = chunksOf(value);
   const seal = (text: string, position: number): string => cipher.seal(text, placeOf(owner, position));
   return {
-    first: seal((await parts.next()).value ?? '', 0),
+    first: seal((await chunks.next()).value ?? '', 0),
     async storeRest() {
       let [position, size] = [0, 0];
-      for await (const text of parts) {
+      for await (const text of chunks) {
         const sealed_text = seal(text, ++position);
         await db
-          .insertInto(PART_TABLES[owner.table])
+          .insertInto(CHUNK_TABLES[owner.table])
           .values({ owner_id: owner.id, position, sealed_text })
           // An earlier try may have got this far.
           .onConflict((conflict) => conflict.doNothing())
@@ -54,7 +54,7 @@ export async function sealInParts(
 }
 
 /** The JSON's bytes, which count against the budget for replies. Undefined if it was deleted meanwhile. */
-export function openParts(
+export function openChunks(
   { db, cipher, limits }: Parts<'db' | 'cipher' | 'limits'>,
   owner: Owner,
   first: string,
@@ -67,7 +67,7 @@ export function openParts(
       await claim.take(sealed.length, owner.table);
       json.add(Buffer.from(cipher.open(sealed, placeOf(owner, position++))));
       const next = await db
-        .selectFrom(PART_TABLES[owner.table])
+        .selectFrom(CHUNK_TABLES[owner.table])
         .select('sealed_text')
         .where((row) => row.and({ owner_id: owner.id, position }))
         .executeTakeFirst();
@@ -77,21 +77,21 @@ export function openParts(
       .selectFrom(owner.table)
       .select('id')
       .where('id', '=', owner.id)
-      .where(sql.ref(FIRST_PARTS[owner.table]), '!=', '')
+      .where(sql.ref(FIRST_CHUNK[owner.table]), '!=', '')
       .executeTakeFirst();
     await claim.takeParsingTurn(json.bytes.length);
     return isThere && json.bytes;
   });
 }
 
-/** Deletes the owner's row too. Its first part is emptied first, so that nobody takes what is left for the whole. */
-export async function deleteInParts({ db }: Parts<'db'>, { table, id }: Owner): Promise<void> {
-  await sql`update ${sql.table(table)} set ${sql.ref(FIRST_PARTS[table])} = '' where id = ${id}`.execute(db);
-  const parts = PART_TABLES[table];
-  const some = db.selectFrom(parts).select('position').where('owner_id', '=', id).limit(PARTS_PER_DELETE);
-  for (let deleted = PARTS_PER_DELETE; deleted === PARTS_PER_DELETE; await letOthersRun()) {
+/** Deletes the owner's row too. Its first chunk is emptied first, so that nobody takes what is left for the whole. */
+export async function deleteInChunks({ db }: Parts<'db'>, { table, id }: Owner): Promise<void> {
+  await sql`update ${sql.table(table)} set ${sql.ref(FIRST_CHUNK[table])} = '' where id = ${id}`.execute(db);
+  const chunks = CHUNK_TABLES[table];
+  const some = db.selectFrom(chunks).select('position').where('owner_id', '=', id).limit(CHUNKS_PER_DELETE);
+  for (let deleted = CHUNKS_PER_DELETE; deleted === CHUNKS_PER_DELETE; await letOthersRun()) {
     const { numDeletedRows } = await db
-      .deleteFrom(parts)
+      .deleteFrom(chunks)
       .where('owner_id', '=', id)
       .where('position', 'in', some)
       .executeTakeFirst();
@@ -100,28 +100,28 @@ export async function deleteInParts({ db }: Parts<'db'>, { table, id }: Owner): 
   await db.deleteFrom(table).where('id', '=', id).execute();
 }
 
-/** Deletes the rows that were made by then: the long ones in parts, and the rest together. */
+/** Deletes the rows that were made by then: the long ones in chunks, and the rest together. */
 export async function deleteOld(parts: Parts<'db'>, table: Owner['table'], madeBy: number): Promise<void> {
   const { db } = parts;
   const long = await db
     .selectFrom(table)
     .select('id')
     .where('created_at', '<=', madeBy)
-    .where('id', 'in', db.selectFrom(PART_TABLES[table]).select('owner_id').where('position', '=', 1))
+    .where('id', 'in', db.selectFrom(CHUNK_TABLES[table]).select('owner_id').where('position', '=', 1))
     .execute();
-  for (const { id } of long) await deleteInParts(parts, { table, id });
+  for (const { id } of long) await deleteInChunks(parts, { table, id });
   await sweep(db, table, (rows) => rows.where('created_at', '<=', madeBy));
 }
 
-async function* partsOf(value: unknown): AsyncGenerator<string, undefined> {
-  let part = '';
+async function* chunksOf(value: unknown): AsyncGenerator<string, undefined> {
+  let chunk = '';
   for await (const piece of writeInPieces(value)) {
-    part += piece;
-    if (part.length < PART_CHARS) continue;
-    yield part;
-    part = '';
+    chunk += piece;
+    if (chunk.length < CHUNK_CHARS) continue;
+    yield chunk;
+    chunk = '';
   }
-  if (part !== '') yield part;
+  if (chunk !== '') yield chunk;
 }
 
 function placeOf({ table, id }: Owner, position: number): DataPlace {
