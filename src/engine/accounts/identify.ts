@@ -62,7 +62,7 @@ export async function askWhose(toolkit: Toolkit, app: App): Promise<Verdict> {
 }
 
 /** Judges a credential by the outcome of one request, and waits only briefly for it. */
-export async function verdictOf(
+async function verdictOf(
   { name }: Toolkit,
   ask: () => Promise<{ name: string } | undefined>,
 ): Promise<Verdict> {
@@ -86,7 +86,7 @@ export async function verdictOf(
 }
 
 /** All that a refusal says about its cause. */
-export function refusalText({ headers, body }: AppReply): string {
+function refusalText({ headers, body }: AppReply): string {
   const [, code = ''] = /\berror="?(\w+)/.exec(String(headers['www-authenticate'])) ?? [];
   return `${code} ${JSON.stringify(body)}`;
 }

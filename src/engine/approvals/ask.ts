@@ -17,18 +17,14 @@ export type AskParts = Parts<'db' | 'approvalJournal' | 'cipher' | 'clock' | 'li
 /** An agent in a loop must not hide an important request among hundreds of others. */
 const MAX_OPEN = 200;
 
-interface RequestedCall {
+interface Call {
   tool: string;
   account: AccountRow | undefined;
   arguments: unknown;
 }
 
 /** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
-export async function awaitApproval(
-  parts: AskParts,
-  session: ToolSession,
-  call: RequestedCall,
-): Promise<ApprovalRow> {
+export async function awaitApproval(parts: AskParts, session: ToolSession, call: Call): Promise<ApprovalRow> {
   let approval = await findOrAsk(parts, session, call);
   const timeout = AbortSignal.timeout(Math.ceil(parts.limits.approval_wait_seconds * SECOND));
   const until = AbortSignal.any([timeout, session.request?.signal ?? timeout]);
@@ -58,10 +54,8 @@ export async function awaitApproval(
 }
 
 /** An approval covers one call, which is about to be sent. */
-export async function markUsed(
-  { db, clock }: Parts<'db' | 'clock'>,
-  { id, tool }: ApprovalRow,
-): Promise<void> {
+export async function markUsed({ db, clock }: Parts<'db' | 'clock'>, approval: ApprovalRow): Promise<void> {
+  const { id, tool } = approval;
   const { numUpdatedRows } = await db
     .updateTable('approvals')
     .set({ open_for: null, used_at: clock.now(), outcome: 'running', problem: null })
@@ -98,7 +92,7 @@ export async function markUnused(
   await (isAskedAgain ? noteNeverRan : noteObstacle)(parts, { ...approval, problem: null }, refusal);
 }
 
-async function findOrAsk(parts: AskParts, session: ToolSession, call: RequestedCall): Promise<ApprovalRow> {
+async function findOrAsk(parts: AskParts, session: ToolSession, call: Call): Promise<ApprovalRow> {
   const { db, cipher, clock, limits } = parts;
   const { tool, account, arguments: args } = call;
   const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));

@@ -16,6 +16,8 @@ import { deleteRows } from '../queries.ts';
 import { withoutQuery } from './fetch.ts';
 import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
 
+type LookupParts = Parts<'db' | 'catalogs'>;
+
 const LISTED = [
   'id',
   'slug',
@@ -65,7 +67,7 @@ function findImport(db: Database, workspace_id: string, slug: string): Promise<I
 }
 
 export async function getImport(
-  parts: Parts<'db' | 'catalogs'>,
+  parts: LookupParts,
   workspaceId: string,
   slug: string,
 ): Promise<ImportSummary> {
@@ -77,7 +79,7 @@ export async function getImport(
 
 /** Throws unless the toolkit may take its slug. Returns the import that it would replace. */
 export async function claimSlug(
-  { db, catalogs }: Parts<'db' | 'catalogs'>,
+  { db, catalogs }: LookupParts,
   { workspaceId, hasNamedSlug }: Importer,
   about: About,
 ): Promise<ImportSummary | undefined> {

@@ -31,23 +31,8 @@ export async function watchOf(
   return { ...type, config, watcher, account: await accountFor(parts, user, type.toolkit, account) };
 }
 
-type StartingState = Pick<
-  TriggerInstanceRow,
-  | 'account_id'
-  | 'auth_config_id'
-  | 'poll_cursor'
-  | 'polled_at'
-  | 'next_poll_at'
-  | 'disabled_at'
-  | 'failures'
-  | 'problem'
->;
-
 /** Asks the app where things stand, so that nothing earlier becomes an event. It stores nothing. */
-export async function startingState(
-  parts: TriggerAccountParts,
-  { toolkit, account, watcher }: Watch,
-): Promise<StartingState> {
+export async function startingState(parts: TriggerAccountParts, { toolkit, account, watcher }: Watch) {
   const now = parts.clock.now();
   const cursor = await watcher.start(readerOf(parts, toolkit, account), now);
   return {
@@ -59,7 +44,7 @@ export async function startingState(
     disabled_at: null,
     failures: 0,
     problem: null,
-  };
+  } satisfies Partial<TriggerInstanceRow>;
 }
 
 /** Builds the row without storing it, so that an owner can store both rows in one transaction. */

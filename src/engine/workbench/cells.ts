@@ -103,7 +103,12 @@ async function runHere(
     .insertInto('late_cells')
     .values({ ...row, created_at: parts.clock.now() })
     .execute();
-  workbenches.inBackground(reply.then((late) => keepLateReply(parts, cell.id, late)));
+  async function storeReply(): Promise<void> {
+    const sealed_reply = parts.cipher.seal(JSON.stringify(await reply), `late_cells/${cell.id}`);
+    await parts.db.updateTable('late_cells').set({ sealed_reply }).where('id', '=', cell.id).execute();
+    parts.notifier.notify(topicOf(cell.id));
+  }
+  workbenches.inBackground(storeReply());
   return stillRunning(cell.id);
 }
 
@@ -146,16 +151,6 @@ function linesIn(text: string): number {
   let lines = text === '' || text.endsWith('\n') ? 0 : 1;
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
   return lines;
-}
-
-async function keepLateReply(
-  { db, cipher, notifier }: Parts<'db' | 'cipher' | 'notifier'>,
-  id: string,
-  reply: unknown,
-): Promise<void> {
-  const sealed_reply = cipher.seal(JSON.stringify(reply), `late_cells/${id}`);
-  await db.updateTable('late_cells').set({ sealed_reply }).where('id', '=', id).execute();
-  notifier.notify(topicOf(id));
 }
 
 /** Waits for the reply of a cell that was reported as still running. */

@@ -6,8 +6,7 @@ import { TollgateError } from '../../base/errors.ts';
 import { type Limits, readBounded } from '../../base/limits.ts';
 import { readHead } from '../../sandbox/capture.ts';
 import type { ReadParts, ResultParts } from '../results/results.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { MOUNT, type WorkbenchHost } from './host.ts';
+import { MOUNT, type Owners, type WorkbenchHost } from './host.ts';
 import { forgetOffloads, OFFLOAD_FOLDER, offloadStream, pendingOffloads } from './offloads.ts';
 import { ensureWorkbench, quotaOf, volumesOf } from './store.ts';
 
@@ -20,7 +19,7 @@ const MAX_AT_ONCE_PER_SESSION = 8;
 const MAX_TIME_MS = 8.64e15;
 const TIME_LIMIT_MS = 10 * MINUTE;
 
-type Owned = Pick<ToolSession, 'id' | 'workspaceId' | 'ownerId'>;
+type Owned = Owners & { id: string };
 
 export interface FileFacts {
   path: string;

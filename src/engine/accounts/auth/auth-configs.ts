@@ -29,17 +29,16 @@ export interface AuthConfigChanges {
   isForSessions?: boolean | undefined;
 }
 
+type AuthConfigParts = Parts<'db' | 'clock' | 'operatorAuth' | 'vault'>;
 type Configs = SelectQueryBuilder<Tables, 'auth_configs', AuthConfigRow>;
 type NewAuthConfig = AuthConfigChanges & { scheme?: string | undefined };
 
 /** The ways in which a workspace's users can connect each toolkit. */
 export class AuthConfigs {
-  readonly #parts: Parts<'db' | 'clock' | 'vault'>;
-  readonly #operator: Map<string, OperatorAuth>;
+  readonly #parts: AuthConfigParts;
 
-  constructor(parts: Parts<'db' | 'clock' | 'vault'>, operator: Map<string, OperatorAuth>) {
+  constructor(parts: AuthConfigParts) {
     this.#parts = parts;
-    this.#operator = operator;
   }
 
   /** Without a `scheme`, the config is managed. */
@@ -112,7 +111,7 @@ export class AuthConfigs {
   }
 
   clientOf({ id, toolkit, is_managed, sealed_client }: AuthConfigRow): OAuthClient | undefined {
-    if (is_managed) return this.#operator.get(toolkit)?.client;
+    if (is_managed) return this.#parts.operatorAuth.get(toolkit)?.client;
     return sealed_client ? this.#parts.vault.openFields(sealed_client, `auth_configs/${id}`) : undefined;
   }
 

@@ -18,8 +18,7 @@ import { claimSlug, type Draft, type ImportSummary, saveImport } from '../import
 import { configWithClient, givenClient, keepClient } from '../oauth-client.ts';
 import { refuseTakenSlug, slugFrom } from '../slugs.ts';
 import type { ParsedImportRequest } from '../wire.ts';
-import { compileListing } from './compile.ts';
-import { type Listing, listTools } from './list-tools.ts';
+import { compileListing, type Listing, listTools } from './listing.ts';
 import { discoverProvider, type Provider, register } from './oauth.ts';
 import { RemoteServer } from './remote-server.ts';
 

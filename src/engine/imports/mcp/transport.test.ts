@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { AppRefusal } from '../../toolkit/app.ts';
-import { fetchThroughApp, through } from './transport.ts';
+import { fetchThroughApp, withApp } from './transport.ts';
 
 const call = { method: 'POST', body: JSON.stringify({ method: 'tools/call', id: 1 }) };
 const resume = { method: 'GET', headers: { 'last-event-id': '1' } };
@@ -12,7 +12,7 @@ function failureOf(...requests) {
     if (--left > 0) return { status: 200, headers: {}, body: '' };
     throw new AppRefusal('No such session.', { status: 404, headers: {}, body: null });
   }
-  return through(app, 'Shop', async () => {
+  return withApp(app, 'Shop', async () => {
     for (const request of requests) await fetchThroughApp('', request);
     throw new Error('The client gives up');
   }).catch((error) => error);

@@ -1,8 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Client } from '@modelcontextprotocol/client';
+import { z } from 'zod';
 import { parseJson } from '../../../base/documents.ts';
 import { TollgateError } from '../../../base/errors.ts';
+import { sizeOf } from '../../../base/fit.ts';
 import { isJsonObject, type JsonObject } from '../../../base/json.ts';
-import type { Limits } from '../../../base/limits.ts';
+import { type Limits, tooLarge } from '../../../base/limits.ts';
 import { Definitions } from '../../openapi/compile/definitions.ts';
 import { slugsFor } from '../../openapi/compile/slugs.ts';
 import type { About, Report, Schema } from '../../openapi/compiled.ts';
@@ -11,12 +14,25 @@ import { plainLineOf, wordsOf } from '../../openapi/prose.ts';
 import { invalidDescription } from '../../openapi/read.ts';
 import type { Tag } from '../../toolkit/tool.ts';
 import type { Draft } from '../imports.ts';
-import type { Listing } from './list-tools.ts';
 import type { RemoteTool } from './toolkit.ts';
 
 const DESCRIPTION_LENGTH = 1024;
 const MAX_NAME_LENGTH = 300;
 const MAX_NOTES = 100;
+
+const MAX_TOOLS = 5000;
+const MAX_PAGES = 500;
+
+/** Loose, so that one faulty tool does not lose the others. */
+const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+
+export interface Listing {
+  /** What the server says of itself. */
+  title: string | undefined;
+  description: string | undefined;
+  tools: unknown[];
+  notes: string[];
+}
 
 /** Turns a server's list into a toolkit's data. Schemas take the compiler's form, and so get its bounds and checks. */
 export async function compileListing(about: About, listing: Listing, limits: Limits): Promise<Draft> {
@@ -105,4 +121,29 @@ function tagsOf({ readOnlyHint, destructiveHint, idempotentHint, openWorldHint }
     openWorldHint: openWorldHint !== false,
   };
   return (Object.keys(has) as Tag[]).filter((tag) => has[tag]);
+}
+
+export async function listTools(client: Client, limits: Limits): Promise<Listing> {
+  const info = client.getServerVersion();
+  const description = info?.description ?? client.getInstructions();
+  const listing: Listing = { title: info?.title ?? info?.name, description, tools: [], notes: [] };
+  const cursors = new Set<string>();
+  let size = 0;
+  for (let params = {}; ; ) {
+    const { tools, nextCursor } = await client.request({ method: 'tools/list', params }, pageSchema);
+    size += sizeOf(tools);
+    if (size > limits.description_bytes) throw tooLarge('The list of tools', limits, 'description_bytes');
+    if (listing.tools.length + tools.length > MAX_TOOLS || cursors.size >= MAX_PAGES)
+      throw invalidDescription(
+        `The server lists more than ${MAX_TOOLS} tools or ${MAX_PAGES} pages of them.`,
+      );
+    listing.tools.push(...tools);
+    if (!nextCursor) return listing;
+    if (cursors.has(nextCursor)) {
+      listing.notes.push('The server gave the same cursor twice, so its list of tools may be incomplete.');
+      return listing;
+    }
+    cursors.add(nextCursor);
+    params = { cursor: nextCursor };
+  }
 }
