@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { workloadLimits } from '../../src/platform/compute/workloads/limits.ts';
+import { workloadLimits } from '../../src/platform/compute/workloads/sandbox.ts';
 import { parseConfig } from '../../src/server/config.ts';
 import { deploy, startJob } from '../support/compute.ts';
 import { scratchFolder } from '../support/scratch.ts';

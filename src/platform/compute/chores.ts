@@ -5,27 +5,24 @@ import type { Chore } from '../../base/work/chores.ts';
 import { isFree } from '../../base/work/claims.ts';
 import type { HeldWork } from '../../base/work/held-work.ts';
 import type { WorkloadRow } from './rows.ts';
-import { discardVolume, disownVolume } from './volumes.ts';
-import { freeWorkload } from './workloads/hold.ts';
+import { discardVolume, disownVolume, type VolumeParts } from './volumes.ts';
+import { freeWorkload } from './workloads/lease.ts';
 import { dropLogUpTo } from './workloads/log-writer.ts';
 import { dispatch, type QueueParts } from './workloads/queue.ts';
-import { changeWorkload, topicOf } from './workloads/store.ts';
+import { changeWorkload, topicOf, type WorkloadParts } from './workloads/store.ts';
 
-type ComputeChoreParts = QueueParts & Parts<'retention'>;
+type RecoveryParts = WorkloadParts & Parts<'compute'>;
 
-export const computeChores: Chore<ComputeChoreParts>[] = [
+export const computeChores: Chore<QueueParts & Parts<'retention'>>[] = [
   { name: 'compute', until: 'stopping', alsoAt: 'start', run: releaseLostWorkloads },
   { name: 'compute', until: 'stopping', run: dispatch },
   { name: 'compute', until: 'stopping', run: deleteLostVolumes },
-  { name: 'compute', until: 'stopping', onlyIfLongRunning: true, run: cutOldLogs },
+  { name: 'compute', until: 'stopping', onlyIfLongRunning: true, run: pruneOldLogs },
 ];
 
-export const heldWorkloads: HeldWork<
-  Parts<'db' | 'clock' | 'compute' | 'instance' | 'notifier'>,
-  WorkloadRow
-> = {
+export const heldWorkloads: HeldWork<RecoveryParts, WorkloadRow> = {
   holder: 'workloads.instance_id',
-  recover: abandon,
+  recover: releaseLostWorkload,
   // A deployment never ends by itself.
   isBusy: ({ compute }) => compute.held.values().some(({ kind }) => kind === 'training_job'),
   async close({ compute, notifier }) {
@@ -35,12 +32,12 @@ export const heldWorkloads: HeldWork<
   },
 };
 
-/** Once released, each is deleted by `deleteLostVolumes`. */
+/** `deleteLostVolumes` deletes each volume once it is released. */
 export const heldVolumes: HeldWork<unknown> = { holder: 'loose_volumes.instance_id' };
 
-/** Closes the books on a workload that its holder no longer runs. Its unmetered time is not charged. */
-async function abandon(
-  parts: Parts<'db' | 'clock' | 'compute' | 'instance' | 'notifier'>,
+/** Settles and frees a workload that its server no longer runs. Its unmetered time is not charged. */
+async function releaseLostWorkload(
+  parts: RecoveryParts,
   { id, kind, instance_id }: WorkloadRow,
 ): Promise<void> {
   const isRunningHere = (): boolean => instance_id === parts.instance.id && parts.compute.held.has(id);
@@ -52,23 +49,18 @@ async function abandon(
   );
 }
 
-/** For those whose end could not be recorded, by this server or by one that has stopped since. */
-async function releaseLostWorkloads(
-  parts: Parts<'db' | 'clock' | 'compute' | 'instance' | 'notifier'>,
-): Promise<void> {
+/** For workloads whose end could not be recorded, by this server or by a server that has stopped since. */
+async function releaseLostWorkloads(parts: RecoveryParts): Promise<void> {
   const lost = await parts.db
     .selectFrom('workloads')
     .selectAll()
     .where('instance_id', 'is not', null)
     .where(isFree('workloads.instance_id', parts.instance))
     .execute();
-  for (const workload of lost) await abandon(parts, workload);
+  for (const workload of lost) await releaseLostWorkload(parts, workload);
 }
 
-async function deleteLostVolumes(
-  parts: Parts<'db' | 'instance' | 'log' | 'sandboxes'>,
-  stopping: AbortSignal,
-): Promise<void> {
+async function deleteLostVolumes(parts: VolumeParts, stopping: AbortSignal): Promise<void> {
   const { db, instance } = parts;
   const free = db
     .selectFrom('loose_volumes')
@@ -76,19 +68,19 @@ async function deleteLostVolumes(
     .where(isFree('loose_volumes.instance_id', instance));
   for (const { id, instance_id } of await free.execute()) {
     if (instance_id === instance.id || stopping.aborted) continue;
-    // Its server may only have been silent, and must not make a dataset or a model of it now.
+    // The volume's server may still be alive, and must not make a dataset or a model of it now.
     await disownVolume(db, id);
     await discardVolume(parts, id);
   }
 }
 
 /** Jobs are never deleted, so their logs would fill the database. The last piece stays: it says how the work ended. */
-async function cutOldLogs(
+async function pruneOldLogs(
   { db, clock, compute, retention }: Parts<'db' | 'clock' | 'compute' | 'retention'>,
   stopping: AbortSignal,
 ): Promise<void> {
-  if (clock.elapsed() - compute.logsCutAt < HOUR) return;
-  compute.logsCutAt = clock.elapsed();
+  if (clock.elapsed() - compute.logsPrunedAt < HOUR) return;
+  compute.logsPrunedAt = clock.elapsed();
   const cutoff = daysAgo(clock, retention.compute_log_days);
   const logs = await db
     .selectFrom('workload_logs')

@@ -14,13 +14,13 @@ export interface Compute {
   settings: ComputeSettings;
   /** Looked up on first use. */
   gpus?: Promise<Gpu[]>;
-  /** The jobs and deployments that it holds, by id. */
+  /** The jobs and deployments that this process runs, by id. */
   held: Map<string, { kind: WorkloadRow['kind']; released?: Promise<void> }>;
-  /** Its engines that take calls, by deployment id. */
+  /** The engines here that take calls, by deployment id. */
   engines: Map<string, LiveEngine>;
   /** The latest pass over the queue. Passes take turns. */
   dispatching: Promise<void>;
-  logsCutAt: number;
+  logsPrunedAt: number;
 }
 
 export function createCompute(settings: ComputeSettings): Compute {
@@ -29,6 +29,6 @@ export function createCompute(settings: ComputeSettings): Compute {
     held: new Map(),
     engines: new Map(),
     dispatching: Promise.resolve(),
-    logsCutAt: Number.NEGATIVE_INFINITY,
+    logsPrunedAt: Number.NEGATIVE_INFINITY,
   };
 }

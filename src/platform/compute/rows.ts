@@ -14,7 +14,7 @@ export type WorkloadStatus = (typeof JOB_STATUSES | typeof DEPLOYMENT_STATUSES)[
 /** A training job or a deployment. */
 export interface WorkloadRow extends OwnedRow {
   kind: 'training_job' | 'deployment';
-  /** A deployment's. */
+  /** Null for a job. */
   name: string | null;
   status: WorkloadStatus;
   spec: Json;
@@ -37,7 +37,7 @@ export interface WorkloadRow extends OwnedRow {
   maker_hosts: Json | null;
   waker_hosts: Json | null;
   waker_session_id: string | null;
-  /** The server that holds it. It lets go a moment after the status changes, once the sandbox is gone. */
+  /** The server that runs it. This is cleared a moment after the status changes, once the sandbox is gone. */
   instance_id: string | null;
   queued_at: number;
   started_at: number | null;

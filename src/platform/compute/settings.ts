@@ -65,7 +65,7 @@ export const computeSchema = z
     gpu_usd_per_hour: usdAmount.default(1).describe('Dollars for an hour of one GPU'),
     /** By the catalog's `gpu_type`, in place of `gpu_usd_per_hour`. */
     gpu_prices: z.record(z.string(), usdAmount).default({}).describe('The same, for each type of GPU'),
-    /** These two are for each server. With 0, it leaves that work to the others. */
+    /** This limit and the next are for each server. With 0, a server leaves that work to the others. */
     running_jobs: z.int().min(0).default(2).describe('How many this server runs at once'),
     running_deployments: z.int().min(0).default(4).describe('How many this server serves at once'),
     /** For each workspace, and for jobs and deployments apart. */
@@ -75,7 +75,7 @@ export const computeSchema = z
     memory_bytes: count.optional().describe('In place of limits.sandbox_memory_bytes'),
     processes: count.optional().describe('In place of limits.sandbox_processes'),
     disk_bytes: count.default(200 * 2 ** 30).describe('What one job or deployment may write'),
-    /** These two are for jobs. Each engine has its own. */
+    /** `allow` and `host_folders` are for jobs. Each engine has its own. */
     allow: hosts.default([]).describe('The hosts that jobs may reach'),
     host_folders: folders.default([]).describe('Folders of the server that jobs may read'),
     engines: enginesSchema.prefault({}).describe('The programs that serve models, by name'),

@@ -1,18 +1,16 @@
 import type { Database } from '../../base/database/database.ts';
 import type { Parts } from '../../base/parts.ts';
-import type { SandboxSpec } from '../../sandbox/driver.ts';
-import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
+import { PROGRAMS_DIR, type SandboxSpec } from '../../sandbox/driver.ts';
+
+export type VolumeParts = Parts<'db' | 'instance' | 'log' | 'sandboxes'>;
 
 const MOUNT = '/volume';
 
-/** How much is kept of the errors of a command in a volume. */
-export const COMPLAINT_BYTES = 500;
+/** How much of a volume command's standard error is kept. */
+export const STDERR_BYTES = 500;
 
-/** Recorded before it is made, so that no crash can leave a volume that nobody knows of. */
-export async function createLooseVolume(
-  { db, instance, sandboxes }: Parts<'db' | 'instance' | 'sandboxes'>,
-  id: string,
-): Promise<void> {
+/** The volume is recorded before it is made, so that no crash can leave a volume that nobody knows of. */
+export async function createLooseVolume({ db, instance, sandboxes }: VolumeParts, id: string): Promise<void> {
   await db.insertInto('loose_volumes').values({ id, instance_id: instance.id }).execute();
   await sandboxes.createVolume(id);
 }
@@ -28,10 +26,7 @@ export async function keepVolume(trx: Database, id: string): Promise<void> {
 }
 
 /** Deletes a volume unless it was kept. If that fails, a chore tries again. */
-export async function discardVolume(
-  { db, sandboxes, log }: Parts<'db' | 'sandboxes' | 'log'>,
-  id: string,
-): Promise<void> {
+export async function discardVolume({ db, sandboxes, log }: VolumeParts, id: string): Promise<void> {
   if (!(await db.selectFrom('loose_volumes').select('id').where('id', '=', id).executeTakeFirst())) return;
   try {
     await sandboxes.deleteVolume(id);

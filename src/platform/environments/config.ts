@@ -13,6 +13,8 @@ export const processText = z
   .max(32_000)
   .refine((text) => !text.includes('\0'), 'must not hold a NUL character.');
 
+export const variableValue = z.union([processText, z.number(), z.boolean()], { error: 'must be text.' });
+
 export const commandSchema = z
   .array(processText, {
     error: ({ input }) =>
@@ -64,7 +66,7 @@ export const environmentConfigSchema = z
       .default([])
       .describe('Stored secrets. Each becomes a variable that holds a placeholder'),
     env: z
-      .record(freeVariable, z.union([processText, z.number(), z.boolean()], { error: 'must be text.' }))
+      .record(freeVariable, variableValue)
       .refine((env) => Object.keys(env).length <= 500, 'must have at most 500 variables.')
       .default({})
       .describe('Plain variables. The agent can read these, so put no secret here'),

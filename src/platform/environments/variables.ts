@@ -19,3 +19,7 @@ export const FIXED_VARIABLES: Record<string, string> = {
   GIT_SSL_CAINFO: CA_BUNDLE,
   REQUESTS_CA_BUNDLE: CA_BUNDLE,
 };
+
+export function variablesAsText(env: Record<string, string | number | boolean>): Record<string, string> {
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)]));
+}

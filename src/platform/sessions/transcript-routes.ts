@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { listOf, mapList, pageLimit, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
-import { validate } from '../../base/validation.ts';
 import { timestamp } from '../../base/wire.ts';
 import { eventStream } from '../../tenancy/event-stream.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { egressEntrySchema, presentEgress } from '../audit/wire.ts';
 import type { SessionEvent } from './events.ts';
-import { readEvents, streamEvents } from './transcript.ts';
+import { lastEventId, readEvents, streamEvents, streamPosition } from './transcript.ts';
 
 const eventSchema = z
   .object({
@@ -19,9 +18,7 @@ const eventSchema = z
   })
   .meta({ id: 'Event' }) as z.ZodType<SessionEvent>;
 
-const seq = z.coerce.number().int().min(0);
-const after = seq.default(0).describe('The seq of the last event already seen');
-const resumption = z.object({ 'Last-Event-ID': seq });
+const after = streamPosition.default(0).describe('The seq of the last event already seen');
 
 export function transcriptRoutes(parts: Parts<'db' | 'audit' | 'notifier' | 'sessions'>) {
   const { audit, db, sessions } = parts;
@@ -49,11 +46,7 @@ export function transcriptRoutes(parts: Parts<'db' | 'audit' | 'notifier' | 'ses
       reply: { mediaType: 'text/event-stream', description: 'Each event as JSON, with its seq as the id' },
       async handle({ caller, params, query, request }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        const header = request.headers.get('last-event-id');
-        const from = header
-          ? validate(resumption, { 'Last-Event-ID': header })['Last-Event-ID']
-          : query.after;
-        return eventStream(streamEvents(parts, id, from, request.signal));
+        return eventStream(streamEvents(parts, id, lastEventId(request) ?? query.after, request.signal));
       },
     }),
     route({

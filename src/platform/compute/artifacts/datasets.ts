@@ -10,12 +10,12 @@ import type { Parts } from '../../../base/parts.ts';
 import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
 import type { ArtifactRow } from '../rows.ts';
-import { COMPLAINT_BYTES, createLooseVolume, discardVolume, inVolume } from '../volumes.ts';
+import { createLooseVolume, discardVolume, inVolume, STDERR_BYTES, type VolumeParts } from '../volumes.ts';
 import { JsonlReader } from './jsonl.ts';
 import { addArtifact } from './store.ts';
 import type { Upload } from './upload.ts';
 
-export type DatasetsParts = Parts<'db' | 'clock' | 'instance' | 'limits' | 'log' | 'sandboxes'>;
+export type DatasetParts = VolumeParts & Parts<'clock' | 'limits'>;
 
 export const DATA_FILE = 'data.jsonl';
 
@@ -41,7 +41,7 @@ export function presentDataset({ id, name, details, size_bytes, created_at }: Ar
 
 /** An upload that fails anywhere leaves nothing behind. */
 export async function createDataset(
-  parts: DatasetsParts,
+  parts: DatasetParts,
   workspaceId: string,
   upload: Upload,
 ): Promise<ArtifactRow> {
@@ -67,24 +67,20 @@ export async function createDataset(
   }
 }
 
-async function write(
-  { sandboxes, limits }: Parts<'sandboxes' | 'limits'>,
-  volume: string,
-  text: AsyncIterable<string>,
-): Promise<void> {
-  const process = await sandboxes.spawn({
+async function write(parts: DatasetParts, volume: string, text: AsyncIterable<string>): Promise<void> {
+  const process = await parts.sandboxes.spawn({
     ...inVolume(volume, 'write', WRITE),
     disk: {
       volumes: [volume],
       // The upload's length is limited as it is read, so only a disk that is short of room stops it here.
-      limitBytes: 2 * limits.dataset_bytes + 2 ** 20,
+      limitBytes: 2 * parts.limits.dataset_bytes + 2 ** 20,
       setting: 'limits.dataset_bytes',
       files: 'The dataset',
       remedy: 'Delete a dataset or a model',
       isUpload: true,
     },
   });
-  const complaint = readHead(process.stderr, COMPLAINT_BYTES);
+  const stderr = readHead(process.stderr, STDERR_BYTES);
   process.stdout.resume();
   const failure = await pipeline(text, process.stdin).catch((error: Error) => {
     process.stop();
@@ -95,7 +91,7 @@ async function write(
   const outOfDisk = await process.outOfDisk;
   if (outOfDisk) throw outOfDisk;
   if (failure || exitCode !== 0) {
-    const { text: cause } = await complaint;
+    const { text: cause } = await stderr;
     if (cause.includes('No space left on device')) throw diskFull(failure);
     throw new Error(`A dataset could not be written: ${cause}`, { cause: failure });
   }

@@ -6,7 +6,7 @@ const NEWLINE = 0x0a;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** What tends to be in a line that does not parse, and the fix. */
-const SLIPS: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/\0/, 'The file seems to be UTF-16. Save it again with UTF-8 as its encoding.'],
   [/\r/, 'Its lines end in a bare carriage return. Save the file with LF or CRLF line endings.'],
   [/^```/, 'It is a Markdown code fence. Delete the ``` lines.'],
@@ -61,7 +61,7 @@ export class JsonlReader {
   }
 }
 
-/** The line as it was written, so that no number loses digits. */
+/** Returns the line as it was written, so that no number loses digits. */
 function check(bytes: Uint8Array, number: number): string {
   let text: string;
   try {
@@ -72,7 +72,8 @@ function check(bytes: Uint8Array, number: number): string {
     );
   }
   if (text === '' || isObject(text)) return text.replaceAll('\r', ' ');
-  const fix = SLIPS.find(([slip]) => slip.test(text))?.[1] ?? 'Check its quotes, commas and brackets.';
+  const fix =
+    COMMON_MISTAKES.find(([mistake]) => mistake.test(text))?.[1] ?? 'Check its quotes, commas and brackets.';
   throw invalid(`In the dataset, line ${number} is not a JSON object. ${fix}`);
 }
 

@@ -6,7 +6,7 @@ import { timestamp } from '../../../base/wire.ts';
 import { readHead } from '../../../sandbox/capture.ts';
 import { MAX_PATH_CHARS } from '../paths.ts';
 import type { ArtifactRow } from '../rows.ts';
-import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
+import { inVolume, STDERR_BYTES } from '../volumes.ts';
 
 const LISTED_FILES = 100;
 
@@ -59,21 +59,20 @@ export function describeModel(
 export async function* packModel(
   { sandboxes }: Parts<'sandboxes'>,
   id: string,
-  left: AbortSignal,
+  hungUp: AbortSignal,
 ): AsyncGenerator<Buffer> {
   const process = await sandboxes.spawn(inVolume(id, 'read', ['tar', '--create', '--hard-dereference', '.']));
-  const complaint = readHead(process.stderr, COMPLAINT_BYTES);
+  const stderr = readHead(process.stderr, STDERR_BYTES);
   function stop(): void {
     process.stop();
     process.stdout.destroy();
   }
   process.stdin.end();
-  left.addEventListener('abort', stop);
+  hungUp.addEventListener('abort', stop);
   try {
-    left.throwIfAborted();
+    hungUp.throwIfAborted();
     yield* process.stdout;
-    if ((await process.exited) !== 0)
-      throw new Error(`tar could not read a model: ${(await complaint).text}`);
+    if ((await process.exited) !== 0) throw new Error(`tar could not read a model: ${(await stderr).text}`);
   } finally {
     stop();
   }

@@ -1,19 +1,18 @@
 import type { z } from 'zod';
-import { listOf, mapList, pageQuery } from '../../../base/paging.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../../base/paging.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { deletedSchema } from '../../../base/wire.ts';
 import { withoutKnownValues } from '../../../credentials/known-values/refuse.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { ArtifactRow } from '../rows.ts';
-import { createDataset, type DatasetsParts, datasetSchema, presentDataset } from './datasets.ts';
+import type { VolumeParts } from '../volumes.ts';
+import { createDataset, type DatasetParts, datasetSchema, presentDataset } from './datasets.ts';
 import { modelSchema, packModel, presentModel } from './models.ts';
-import { deleteArtifact, getArtifact, listArtifacts } from './store.ts';
+import { deleteArtifact, getArtifact } from './store.ts';
 import { uploadIn } from './upload.ts';
 
-type ArtifactRouteParts = DatasetsParts & Parts<'knownValues'>;
-
-export function artifactRoutes(parts: ArtifactRouteParts) {
+export function artifactRoutes(parts: DatasetParts & Parts<'knownValues'>) {
   return [
     route({
       method: 'POST',
@@ -43,11 +42,7 @@ export function artifactRoutes(parts: ArtifactRouteParts) {
       keys: ADMINS,
       reply: { mediaType: 'application/x-tar', description: 'An uncompressed tar archive' },
       async handle({ caller, params, request }) {
-        const { id } = await getArtifact(
-          parts.db,
-          { workspace_id: caller.workspaceId, kind: 'model' },
-          params.id,
-        );
+        const { id } = await getArtifact(parts.db, caller.workspaceId, 'model', params.id);
         return new Response(ReadableStream.from(packModel(parts, id, request.signal)), {
           headers: {
             'content-type': 'application/x-tar',
@@ -60,7 +55,7 @@ export function artifactRoutes(parts: ArtifactRouteParts) {
 }
 
 function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
-  parts: Parts<'db' | 'instance' | 'log' | 'sandboxes'>,
+  parts: VolumeParts,
   kind: Kind,
   title: Capitalize<Kind>,
   schema: z.ZodType<Wire>,
@@ -76,8 +71,13 @@ function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
       keys: ADMINS_AND_AGENTS,
       query: pageQuery,
       reply: listOf(schema),
-      handle: async ({ caller, query }) =>
-        mapList(await listArtifacts(db, { workspace_id: caller.workspaceId, kind }, query), present),
+      async handle({ caller, query }) {
+        const own = db.selectFrom('artifacts').selectAll().where('workspace_id', '=', caller.workspaceId);
+        return mapList(
+          await newestFirst(own.where('kind', '=', kind as ArtifactRow['kind']), query),
+          present,
+        );
+      },
     }),
     route({
       method: 'GET',
@@ -87,7 +87,7 @@ function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
       keys: ADMINS_AND_AGENTS,
       reply: schema,
       handle: async ({ caller, params }) =>
-        present(await getArtifact(db, { workspace_id: caller.workspaceId, kind }, params.id)),
+        present(await getArtifact(db, caller.workspaceId, kind, params.id)),
     }),
     route({
       method: 'DELETE',
@@ -97,7 +97,7 @@ function sharedRoutes<Kind extends ArtifactRow['kind'], Wire>(
       keys: ADMINS,
       reply: deletedSchema,
       async handle({ caller, params }) {
-        const artifact = await getArtifact(db, { workspace_id: caller.workspaceId, kind }, params.id);
+        const artifact = await getArtifact(db, caller.workspaceId, kind, params.id);
         await deleteArtifact(parts, artifact);
         return { id: artifact.id, deleted: true };
       },

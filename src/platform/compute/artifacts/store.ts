@@ -1,55 +1,43 @@
 import { type Database, durably } from '../../../base/database/database.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
-import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
-import type { Parts } from '../../../base/parts.ts';
 import type { ArtifactRow, WorkloadStatus } from '../rows.ts';
-import { discardVolume, keepVolume } from '../volumes.ts';
-
-type Scope = Pick<ArtifactRow, 'workspace_id' | 'kind'>;
+import { discardVolume, keepVolume, type VolumeParts } from '../volumes.ts';
 
 const UNFINISHED: WorkloadStatus[] = ['queued', 'provisioning', 'running'];
 
-/** Its files must be in the loose volume of the same id. */
+/** The artifact's files must already be in the loose volume of the same id. */
 export async function addArtifact(trx: Database, artifact: ArtifactRow): Promise<void> {
   await keepVolume(trx, artifact.id);
   await trx.insertInto('artifacts').values(artifact).execute();
 }
 
-export function listArtifacts(db: Database, scope: Scope, page: PageQuery): Promise<List<ArtifactRow>> {
-  return newestFirst(
-    db
-      .selectFrom('artifacts')
-      .selectAll()
-      .where((row) => row.and(scope)),
-    page,
-  );
-}
-
 /** A name stands for the newest artifact that has it. */
-export async function getArtifact(db: Database, scope: Scope, idOrName: string): Promise<ArtifactRow> {
-  for (const which of [{ id: idOrName }, { name: idOrName }]) {
+export async function getArtifact(
+  db: Database,
+  workspace_id: string,
+  kind: ArtifactRow['kind'],
+  idOrName: string,
+): Promise<ArtifactRow> {
+  for (const column of ['id', 'name'] as const) {
     const artifact = await db
       .selectFrom('artifacts')
       .selectAll()
-      .where((row) => row.and({ ...scope, ...which }))
+      .where((row) => row.and({ workspace_id, kind, [column]: idOrName }))
       .orderBy('id', 'desc')
       .limit(1)
       .executeTakeFirst();
     if (artifact) return artifact;
   }
-  throw notFound(scope.kind, idOrName);
+  throw notFound(kind, idOrName);
 }
 
-/** Keeps it from being deleted until the transaction ends. */
+/** Keeps the artifact from being deleted until the transaction ends. */
 export async function lockArtifact(trx: Database, { id, kind }: ArtifactRow): Promise<void> {
   const locked = await trx.updateTable('artifacts').set({ kind }).where('id', '=', id).executeTakeFirst();
   if (locked.numUpdatedRows === 0n) throw notFound(kind, id);
 }
 
-export async function deleteArtifact(
-  parts: Parts<'db' | 'instance' | 'log' | 'sandboxes'>,
-  artifact: ArtifactRow,
-): Promise<void> {
+export async function deleteArtifact(parts: VolumeParts, artifact: ArtifactRow): Promise<void> {
   const { id, kind, workspace_id } = artifact;
   await durably(parts.db, async (trx) => {
     await lockArtifact(trx, artifact);

@@ -25,7 +25,7 @@ const AS_A_FILE = 'A dataset can also be sent as a JSONL file: multipart/form-da
 
 export interface Upload {
   file: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-  /** A form may give it after the file, so ask once that has been read. */
+  /** A form may give the name after the file, so call this once the file has been read. */
   name(): string;
 }
 
@@ -85,10 +85,10 @@ async function readForm(request: Request, type: string, limits: Limits): Promise
     if (!hasFile) throw invalidField('file', 'is missing. With curl, add: -F file=@data.jsonl');
   }
 
-  return { file: explained(read()), name: () => validate(formSchema, fields).name };
+  return { file: withFormErrors(read()), name: () => validate(formSchema, fields).name };
 }
 
-async function* explained(file: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* withFormErrors(file: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   try {
     yield* file;
   } catch (error) {

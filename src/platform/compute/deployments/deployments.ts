@@ -8,13 +8,11 @@ import { getArtifact, lockArtifact } from '../artifacts/store.ts';
 import { hardwareSchema, requireHardware } from '../hardware/catalog.ts';
 import { innerPath } from '../paths.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
-import { admit, enqueue, hostsOf, requireRoom } from '../workloads/launch.ts';
-import { dispatch, type QueueParts } from '../workloads/queue.ts';
-import { changeWorkload, findWorkload, topicOf } from '../workloads/store.ts';
+import { admit, enqueue, hostsOf, type LaunchParts, requireQueueSpace } from '../workloads/launch.ts';
+import { dispatch } from '../workloads/queue.ts';
+import { changeWorkload, findWorkload, topicOf, type WorkloadParts } from '../workloads/store.ts';
 import type { DeploymentSpec } from '../workloads/wire.ts';
 import { chooseModelFile, requireEngine } from './engines.ts';
-
-export type DeploymentParts = QueueParts & Parts<'sessions'>;
 
 export const newDeploymentSchema = z.strictObject({
   name: z
@@ -39,31 +37,24 @@ export const newDeploymentSchema = z.strictObject({
 });
 
 export async function createDeployment(
-  parts: DeploymentParts,
+  parts: LaunchParts,
   caller: Caller,
   request: z.output<typeof newDeploymentSchema>,
 ): Promise<WorkloadRow> {
   const launcher = await admit(parts, caller);
   const workspace_id = caller.workspaceId;
   const hardware = await requireHardware(parts, request.gpu ?? undefined);
-  const model = await getArtifact(parts.db, { workspace_id, kind: 'model' }, request.model);
+  const model = await getArtifact(parts.db, workspace_id, 'model', request.model);
   const { name, engine, scale_to_zero_window_seconds } = request;
   const model_file = chooseModelFile(requireEngine(parts, engine), presentModel(model), request.model_file);
   const spec: DeploymentSpec = { model_file, engine, scale_to_zero_window_seconds };
-  const deployment = {
-    ...hardware,
-    id: newId('dep'),
-    workspace_id,
-    name,
-    spec: JSON.stringify(spec),
-    input_id: model.id,
-  };
+  const deployment = { ...hardware, id: newId('dep'), workspace_id, name, spec, input_id: model.id };
   return enqueue(parts, launcher, { ...deployment, kind: 'deployment' }, (trx) => lockArtifact(trx, model));
 }
 
-/** Queues it again if its status is one of `from`. Until it next rests, it reaches no host that its waker cannot. */
+/** Queues the deployment if its status is one of `from`. Until it next stops, it reaches only what the caller may. */
 export async function wakeDeployment(
-  parts: DeploymentParts,
+  parts: LaunchParts,
   caller: Caller,
   deployment: WorkloadRow,
   from: WorkloadStatus[],
@@ -73,7 +64,7 @@ export async function wakeDeployment(
   const queued_at = parts.clock.now();
   const woken = await changeWorkload(parts, deployment, async ({ status }, trx) => {
     if (!from.includes(status)) return undefined;
-    await requireRoom(trx, deployment, parts.compute.settings.queued);
+    await requireQueueSpace(trx, deployment, parts.compute.settings.queued);
     return { status: 'queued', queued_at, ...waker, failure_code: null, failure_message: null };
   });
   void dispatch(parts);
@@ -81,20 +72,14 @@ export async function wakeDeployment(
 }
 
 /** The charge ends now. Whichever server holds the deployment sees its status, and ends its engine. */
-export function stopDeployment(
-  parts: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
-  deployment: WorkloadRow,
-): Promise<WorkloadRow> {
+export function stopDeployment(parts: WorkloadParts, deployment: WorkloadRow): Promise<WorkloadRow> {
   return changeWorkload(parts, deployment, ({ status }) =>
     status === 'stopped' ? undefined : { status: 'stopped', failure_code: null, failure_message: null },
   );
 }
 
-/** Stops it, and removes it once its server has let go of it. */
-export async function deleteDeployment(
-  parts: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
-  { id }: WorkloadRow,
-): Promise<void> {
+/** Stops the deployment, and removes it once its server has released it. */
+export async function deleteDeployment(parts: WorkloadParts, { id }: WorkloadRow): Promise<void> {
   const { db, notifier } = parts;
   for await (const _ of notifier.watch(topicOf(id))) {
     const deployment = await findWorkload(db, { id });
@@ -104,7 +89,7 @@ export async function deleteDeployment(
   }
 }
 
-/** False if it was woken meanwhile. */
+/** False if the deployment was woken meanwhile. */
 function remove({ db }: Parts<'db'>, id: string): Promise<boolean> {
   return durably(db, async (trx) => {
     const locked = await trx

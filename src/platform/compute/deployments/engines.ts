@@ -3,17 +3,36 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, posix } from 'node:path';
 import { invalidField } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
+import { capture } from '../../../sandbox/capture.ts';
 import type { Model } from '../artifacts/models.ts';
 import type { EngineSettings } from '../settings.ts';
+import { inVolume } from '../volumes.ts';
+
+type EngineParts = Parts<'compute' | 'sandboxes' | 'variables'>;
 
 /** What marks a conda environment or a Python venv, whose programs need all of it. */
 const ENVIRONMENT_MARKS = ['conda-meta', 'pyvenv.cfg'];
 
+const TOKENIZER_FILES = ['chat_template.jinja', 'chat_template.json', 'tokenizer_config.json', 'tekken.json'];
+
+/** vLLM's parsers, each with a mark that its models put in a tool call. The first that fits is taken. */
+const PARSER_BY_MARK = {
+  '<arg_key>': 'glm45',
+  '<parameter=': 'qwen3_xml',
+  '<|tool_calls_section_begin|>': 'kimi_k2',
+  '<|channel|>': 'openai',
+  '<tool_call>': 'hermes',
+  '[TOOL_CALLS]': 'mistral',
+  '<|python_start|>': 'llama4_pythonic',
+  '<|python_tag|>': 'llama3_json',
+};
+const DEFAULT_PARSER = 'hermes';
+
+// A job wrote these files, so they may be of any size.
+const FIND_MARKS = `head -qc 20M ${TOKENIZER_FILES.join(' ')} | grep -aoF "$0" | sort -u`;
+
 /** An engine's settings, with its program found on the server and the folders that it needs added. */
-export function requireEngine(
-  { compute, variables, sandboxes }: Parts<'compute' | 'variables' | 'sandboxes'>,
-  name: string,
-): EngineSettings {
+export function requireEngine({ compute, variables, sandboxes }: EngineParts, name: string): EngineSettings {
   const engine = compute.settings.engines[name];
   if (!engine)
     throw invalidField('engine', `"${name}" is no longer in the server's settings. Choose another.`);
@@ -100,4 +119,12 @@ export function fillIn(command: string[], values: Record<string, string | number
   return command.map((word) =>
     word.replace(/\{(\w+)\}/g, (whole, name) => (Object.hasOwn(values, name) ? String(values[name]) : whole)),
   );
+}
+
+/** vLLM refuses a request with tools unless it was told how the model writes a call. */
+export async function findToolCallParser({ sandboxes }: EngineParts, modelId: string): Promise<string> {
+  const marks = Object.keys(PARSER_BY_MARK).join('\n');
+  const process = await sandboxes.spawn(inVolume(modelId, 'read', ['sh', '-c', FIND_MARKS, marks]));
+  const found = (await capture(process, '', 2 * marks.length)).stdout.split('\n');
+  return Object.entries(PARSER_BY_MARK).find(([mark]) => found.includes(mark))?.[1] ?? DEFAULT_PARSER;
 }

@@ -8,13 +8,14 @@ import { refuseKnownValues } from '../../../credentials/known-values/refuse.ts';
 import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import type { WorkloadRow } from '../rows.ts';
+import type { LaunchParts } from '../workloads/launch.ts';
 import { getWorkload, topicOf } from '../workloads/store.ts';
-import { type DeploymentParts, wakeDeployment } from './deployments.ts';
+import { wakeDeployment } from './deployments.ts';
 
-export type InferenceParts = DeploymentParts & Parts<'peers'>;
+export type InferenceParts = LaunchParts & Parts<'peers'>;
 
 const WAIT_MS = 2 * MINUTE;
-/** The holder's answer while its engine is ending. No engine's reply is passed on with this status. */
+/** A replica's answer while its engine is ending. No engine's reply is passed on with this status. */
 const NO_ENGINE = 202;
 
 const CHAT: Errand<{ id: string; body: string }> = { name: 'chat', what: 'the deployment' };
@@ -35,18 +36,18 @@ export function takeOnChats({ peers, compute }: Parts<'peers' | 'compute'>): voi
   });
 }
 
-/** Passes a chat completion to a deployment's engine, waking the deployment if it is parked. */
+/** Passes a chat completion to a deployment's engine, and wakes the deployment if it is scaled to zero. */
 export async function chat(parts: InferenceParts, call: Call): Promise<Response> {
   const { db, clock, stop, notifier, peers } = parts;
   const { caller, request } = call;
-  const scope = { workspace_id: caller.workspaceId, kind: 'deployment' } as const;
-  const { id, name } = await getWorkload(db, scope, call.idOrName);
+  const get = (id: string): Promise<WorkloadRow> => getWorkload(db, caller.workspaceId, 'deployment', id);
+  const { id, name } = await get(call.idOrName);
   await refuseKnownValues(parts, caller.workspaceId, call.body, 'Take it out of the request.');
   const body = JSON.stringify({ ...call.body, model: name });
   const deadline = clock.elapsed() + WAIT_MS;
 
   for await (const _ of notifier.watch(topicOf(id), request.signal)) {
-    const deployment = await getWorkload(db, scope, id);
+    const deployment = await get(id);
     requireCallable(deployment);
     if (deployment.status === 'scaled_to_zero') {
       await wakeDeployment(parts, caller, deployment, ['scaled_to_zero']);

@@ -6,7 +6,7 @@ import type { EngineSettings } from '../settings.ts';
 
 const HEALTH_TIMEOUT_MS = 10 * SECOND;
 
-/** Speaks HTTP to an engine in its sandbox, and knows when it was last of use. */
+/** Speaks HTTP to an engine in its sandbox, and tracks how long the engine has been idle. */
 export class LiveEngine {
   readonly #dial: (port: number) => Promise<Duplex>;
   readonly #settings: EngineSettings;

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { deletedSchema } from '../../../base/wire.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import type { Media } from '../../../tenancy/route.ts';
-import { ADMINS, route } from '../../../tenancy/route.ts';
+import { ADMINS, type Media, route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { WorkloadRow } from '../rows.ts';
-import { logRoute } from '../workloads/log-route.ts';
 import { readRoutes } from '../workloads/routes.ts';
 import { getWorkload } from '../workloads/store.ts';
 import { type Deployment, deploymentSchema, presentDeployment } from '../workloads/wire.ts';
@@ -39,7 +37,7 @@ export function deploymentRoutes(parts: InferenceParts) {
   const kind = 'deployment';
   const present = (row: WorkloadRow): Deployment => presentDeployment(row, instance);
   const get = ({ workspaceId }: Caller, id: string): Promise<WorkloadRow> =>
-    getWorkload(db, { workspace_id: workspaceId, kind }, id);
+    getWorkload(db, workspaceId, kind, id);
   takeOnChats(parts);
 
   return [
@@ -55,8 +53,7 @@ export function deploymentRoutes(parts: InferenceParts) {
       reply: deploymentSchema,
       handle: async ({ caller, body }) => present(await createDeployment(parts, caller, body)),
     }),
-    ...readRoutes(parts, kind, 'Deployment', deploymentSchema, presentDeployment),
-    logRoute(parts, kind, 'getDeploymentLogs', ADMINS),
+    ...readRoutes(parts, kind, 'Deployment', deploymentSchema, presentDeployment, ADMINS),
     route({
       method: 'POST',
       path: '/v1/deployments/{id}/stop',

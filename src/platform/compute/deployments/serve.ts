@@ -5,17 +5,14 @@ import { ignoreOutage } from '../../../base/outage.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
 import { requireCredit } from '../../ledger/credit.ts';
-import type { WorkloadLease } from '../workloads/hold.ts';
-import { startSandbox } from '../workloads/sandbox.ts';
+import type { WorkloadLease } from '../workloads/lease.ts';
+import { startSandbox, type WorkloadSandboxParts } from '../workloads/sandbox.ts';
 import { failure, type Update } from '../workloads/store.ts';
 import type { DeploymentSpec } from '../workloads/wire.ts';
-import { fillIn, requireEngine } from './engines.ts';
+import { fillIn, findToolCallParser, requireEngine } from './engines.ts';
 import { LiveEngine } from './live-engine.ts';
-import { findToolCallParser } from './tool-call-parser.ts';
 
-type ServeParts = Parts<
-  'db' | 'audit' | 'clock' | 'compute' | 'limits' | 'pricing' | 'proxy' | 'sandboxes' | 'variables'
->;
+export type ServeParts = WorkloadSandboxParts & Parts<'db' | 'clock' | 'pricing' | 'variables'>;
 
 const MODEL_DIR = '/model';
 const TICK_MS = 100;
@@ -45,22 +42,22 @@ export async function serve(parts: ServeParts, lease: WorkloadLease): Promise<vo
   });
 
   const engine = new LiveEngine(sandbox.dial, settings, parts.clock);
-  const outcome = await tend(parts, lease, engine, settings.start_minutes, sandbox.over);
+  const outcome = await watchHealth(parts, lease, engine, settings.start_minutes, sandbox.over);
   if (lease.stopped.aborted) return;
   if (outcome) return await lease.update(outcome);
   const exitCode = await sandbox.finished;
-  // Left as it is, it is queued again or scales to zero, as when its server stops.
+  // With no update, the deployment is queued again or scales to zero, as when its server stops.
   if (await sandbox.wasEvicted) return;
-  const exited = failure('engine_exited', `The engine exited with code ${exitCode}. ${lastWords(lease)}`);
+  const exited = failure('engine_exited', `The engine exited with code ${exitCode}. ${logTail(lease)}`);
   await lease.update((await sandbox.diskFailure()) ?? (await sandbox.memoryFailure()) ?? exited);
 }
 
-/** Keeps the status true to the engine's health. Returns why it should end, or nothing once it is `over`. */
-async function tend(
+/** Keeps the status in step with the engine's health. Returns the update that ends it, or nothing once `over` aborts. */
+async function watchHealth(
   parts: Parts<'db' | 'clock' | 'compute' | 'pricing'>,
   lease: WorkloadLease,
   engine: LiveEngine,
-  patienceMinutes: number,
+  startMinutes: number,
   over: AbortSignal,
 ): Promise<Update | undefined> {
   const { clock, compute } = parts;
@@ -69,7 +66,7 @@ async function tend(
   let checkedAt = clock.elapsed();
   let failingSince: number | undefined = checkedAt;
   let misses = 0;
-  // In the same step as the return, so that no call reaches an engine that is about to end.
+  // The engine is unlisted in the same step as the return, so that no call reaches it as it ends.
   using ending = new DisposableStack();
   ending.defer(() => compute.engines.delete(lease.workload.id));
 
@@ -84,9 +81,9 @@ async function tend(
     misses = isHealthy ? 0 : misses + 1;
     failingSince = isHealthy ? undefined : (failingSince ?? checkedAt);
 
-    if (failingSince !== undefined && checkedAt - failingSince >= patienceMinutes * MINUTE) {
-      const cause = `The engine failed its health check for ${patienceMinutes} minutes, which is its start_minutes.`;
-      return failure('engine_unhealthy', `${cause} ${lastWords(lease)}`);
+    if (failingSince !== undefined && checkedAt - failingSince >= startMinutes * MINUTE) {
+      const cause = `The engine failed its health check for ${startMinutes} minutes, which is its start_minutes.`;
+      return failure('engine_unhealthy', `${cause} ${logTail(lease)}`);
     }
     if (isHealthy ? status !== 'serving' : status === 'serving' && misses >= MISSES_BEFORE_UNHEALTHY) {
       status = isHealthy ? 'serving' : 'unhealthy';
@@ -98,6 +95,6 @@ async function tend(
 }
 
 /** An agent cannot read a deployment's log, and needs to know what is wrong with its model. */
-function lastWords({ log }: WorkloadLease): string {
+function logTail({ log }: WorkloadLease): string {
   return log.tail ? `The end of its log:\n${log.tail}` : 'It printed nothing.';
 }

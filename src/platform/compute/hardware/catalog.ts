@@ -6,7 +6,7 @@ import type { Parts } from '../../../base/parts.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { findGpus, type Gpu } from './nvidia-smi.ts';
 
-type HardwareParts = Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>;
+export type HardwareParts = Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>;
 
 export const CPU = 'cpu';
 
@@ -28,11 +28,11 @@ export const offerSchema = z
   .meta({ id: 'GpuOffer' });
 
 export type Offer = z.infer<typeof offerSchema>;
-type Hardware = Pick<WorkloadRow, 'gpu_type' | 'gpu_count' | 'micros_per_hour'>;
+export type Hardware = Pick<WorkloadRow, 'gpu_type' | 'gpu_count' | 'micros_per_hour'>;
 
 export function gpusOf(parts: Parts<'compute' | 'log' | 'sandboxes' | 'variables'>): Promise<Gpu[]> {
   const { cluster } = parts.sandboxes;
-  // Kubernetes picks the devices. These only stand for them, so that the replicas' claims count what is in use.
+  // Kubernetes picks the real devices. These entries only let the replicas' claims count how many are in use.
   parts.compute.gpus ??= cluster
     ? Promise.resolve(cluster.gpus.map((gpu, device) => ({ ...gpu, device, uuid: `cluster-${device}` })))
     : findGpus(parts);
@@ -56,18 +56,11 @@ export async function catalogOf(parts: HardwareParts): Promise<Offer[]> {
     status: gpu_type === CPU || free.some(({ type }) => type === gpu_type) ? 'available' : 'busy',
     usd_per_gpu_hr,
   });
-  return [
-    offer(CPU, 1, cpu_usd_per_hour),
-    ...Array.from(
-      Map.groupBy(await gpusOf(parts), ({ type }) => type),
-      ([type, gpus]) =>
-        offer(
-          type,
-          Math.min(gpus.length, gpus[0]?.perNode ?? Infinity),
-          gpu_prices[type] ?? gpu_usd_per_hour,
-        ),
-    ),
-  ];
+  const byType = Map.groupBy(await gpusOf(parts), ({ type }) => type);
+  const gpuOffers = Array.from(byType, ([type, gpus]) =>
+    offer(type, Math.min(gpus.length, gpus[0]?.perNode ?? Infinity), gpu_prices[type] ?? gpu_usd_per_hour),
+  );
+  return [offer(CPU, 1, cpu_usd_per_hour), ...gpuOffers];
 }
 
 /** What is asked for, as the catalog spells and prices it. Throws unless the machine has it. */

@@ -2,17 +2,15 @@ import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { capture } from '../../../sandbox/capture.ts';
 import type { ModelFile } from '../artifacts/models.ts';
-import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
+import { inVolume, STDERR_BYTES } from '../volumes.ts';
 
 export const OUTPUT_DIR = '/output';
 
 const LISTING_BYTES = 16 * 2 ** 20;
 
-/**
- * An engine follows a model's links with its own sight, and its errors reach the agent. So a link either leaves, or is
- * rewritten to climb first and only then descend: no chain of such links can get out of the folder.
- * In latin1, a name that is not UTF-8 keeps its bytes.
- */
+/** An engine would follow a model's links to its own files, and its errors reach the agent. So each link is deleted, or
+ * is rewritten to go up first and only then down: no chain of such links can get out of the folder.
+ * In latin1, a name that is not UTF-8 keeps its bytes. */
 const CONFINE_LINKS = `
 const { readFileSync, readlinkSync, symlinkSync, unlinkSync } = require('node:fs');
 const { relative, resolve } = require('node:path');
@@ -36,7 +34,7 @@ sync --file-system .`;
 
 interface Output {
   files: ModelFile[];
-  /** Those that led out of the folder. */
+  /** The links that led out of the folder. */
   removedLinks: string[];
 }
 
@@ -47,7 +45,7 @@ export async function sealOutput({ sandboxes }: Parts<'sandboxes'>, volume: stri
   );
   const { exitCode, stdout, stderr, truncated } = await capture(process, '', LISTING_BYTES);
   if (exitCode !== 0 || truncated) {
-    const cause = truncated ? 'it has too many files' : stderr.slice(0, COMPLAINT_BYTES).trim();
+    const cause = truncated ? 'it has too many files' : stderr.slice(0, STDERR_BYTES).trim();
     throw new TollgateError(
       'invalid_archive',
       `The output could not be listed (${cause}). Put only the model's files in VERI_OUTPUT_DIR.`,

@@ -3,19 +3,18 @@ import { readJson } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { capture } from '../../../sandbox/capture.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
+import { variablesAsText } from '../../environments/variables.ts';
 import { describeModel } from '../artifacts/models.ts';
 import { addArtifact } from '../artifacts/store.ts';
-import { COMPLAINT_BYTES, inVolume } from '../volumes.ts';
-import type { WorkloadLease } from '../workloads/hold.ts';
-import { startSandbox } from '../workloads/sandbox.ts';
+import { inVolume, STDERR_BYTES } from '../volumes.ts';
+import type { WorkloadLease } from '../workloads/lease.ts';
+import { startSandbox, type WorkloadSandboxParts } from '../workloads/sandbox.ts';
 import { failure, topicOf } from '../workloads/store.ts';
 import type { JobSpec } from '../workloads/wire.ts';
 import { OUTPUT_DIR, sealOutput } from './output.ts';
 import { type Script, withUnixText } from './script.ts';
 
-type RunJobParts = Parts<
-  'db' | 'audit' | 'clock' | 'compute' | 'knownValues' | 'limits' | 'notifier' | 'proxy' | 'sandboxes'
->;
+export type RunJobParts = WorkloadSandboxParts & Parts<'db' | 'clock' | 'knownValues' | 'notifier'>;
 
 const DATA_DIR = '/data';
 const NAMED_LINKS = 5;
@@ -49,7 +48,7 @@ export async function runJob(parts: RunJobParts, lease: WorkloadLease): Promise<
   await using sandbox = await startSandbox(parts, lease, {
     command: ['/bin/bash', '-c', '--', entrypoint],
     env: {
-      ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])),
+      ...variablesAsText(env),
       VERI_DATA_DIR: DATA_DIR,
       VERI_OUTPUT_DIR: OUTPUT_DIR,
     },
@@ -82,22 +81,15 @@ export async function runJob(parts: RunJobParts, lease: WorkloadLease): Promise<
   await lease.update({ ...cause, exit_code });
 }
 
-async function writeFiles(
-  { sandboxes }: Parts<'sandboxes'>,
-  volume: string,
-  files: Script['files'],
-): Promise<void> {
+async function writeFiles(parts: RunJobParts, volume: string, files: Script['files']): Promise<void> {
   if (Object.keys(files).length === 0) return;
-  const process = await sandboxes.spawn(inVolume(volume, 'write', ['node', '-e', WRITE_FILES]));
-  const { exitCode, stderr } = await capture(process, JSON.stringify(files), COMPLAINT_BYTES);
+  const process = await parts.sandboxes.spawn(inVolume(volume, 'write', ['node', '-e', WRITE_FILES]));
+  const { exitCode, stderr } = await capture(process, JSON.stringify(files), STDERR_BYTES);
   if (exitCode !== 0) throw new Error(`A job's files could not be written: ${stderr}`);
 }
 
-async function complete(
-  parts: Parts<'clock' | 'sandboxes'>,
-  { workload, log, update }: WorkloadLease,
-  output: string,
-): Promise<void> {
+async function complete(parts: RunJobParts, lease: WorkloadLease, output: string): Promise<void> {
+  const { workload, log, update } = lease;
   const completed = { status: 'completed', exit_code: 0 } as const;
   const { files, removedLinks } = await sealOutput(parts, output);
   if (removedLinks.length > 0) {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { processText } from '../../environments/config.ts';
+import { processText, variableValue } from '../../environments/config.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
 import { variableName } from '../../secrets/secrets.ts';
 import { innerPath } from '../paths.ts';
@@ -27,7 +27,7 @@ export const scriptSchema = z.strictObject({
   env: z
     .record(
       variableName.refine((name) => !OWN_VARIABLES.includes(name), 'is set by Tollgate. Remove it.'),
-      z.union([processText, z.number(), z.boolean()], { error: 'must be text.' }),
+      variableValue,
     )
     .refine(
       (env) => Object.keys(env).length <= 1000 && JSON.stringify(env).length <= 100_000,

@@ -7,7 +7,6 @@ import { validate } from '../../../base/validation.ts';
 import { type JsonSchema, jsonSchemaOf, lazily } from '../../../engine/toolkit/schema.ts';
 import { type Caller, requireKind } from '../../../tenancy/keys.ts';
 import type { Route } from '../../../tenancy/route.ts';
-import { keyHeadersOf } from '../access.ts';
 import { type ToolNotes, toolName } from './tools.ts';
 
 /** What the route would have answered over REST. */
@@ -53,9 +52,10 @@ export function toolOf(route: Route, notes: ToolNotes, limits: Limits): RouteToo
       if (route.keys !== 'none needed') requireKind(caller, route.keys);
       const { id, ...given } = validate(input(), route.query ? withoutNulls(args) : args);
       const fields = { ...given, ...fixed };
+      const keyHeaders = [...outer.headers].filter(([name]) => ['authorization', 'x-api-key'].includes(name));
       const request = new Request(outer.url, {
         method: route.method,
-        headers: keyHeadersOf(outer),
+        headers: keyHeaders,
         body: notes.body && JSON.stringify(fields),
         signal: outer.signal,
       });

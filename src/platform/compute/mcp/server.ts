@@ -29,10 +29,8 @@ export function serverFor(
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }) => {
     const tool = tools.find((each) => each.name === name);
     if (!tool) {
-      const hint = didYouMean(
-        name,
-        tools.map((each) => each.name),
-      );
+      const names = tools.map((each) => each.name);
+      const hint = didYouMean(name, names);
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has no such tool.${hint}`);
     }
     const answer = await tool.call(caller, args, request).catch((cause): Answer => {
@@ -54,7 +52,7 @@ function isList(body: unknown): body is List<unknown> {
   return Object(body).object === 'list' && Array.isArray(Object(body).data);
 }
 
-/** A list that is too long becomes a shorter page, which `after` goes on from as from any other. */
+/** A list that is too long becomes a shorter page, and the caller gets the rest with `after`. */
 function firstItems(list: List<unknown>, maxChars: number): List<unknown> {
   let size = LIST_FRAME_CHARS;
   const end = list.data.findIndex((item, at) => {

@@ -14,7 +14,7 @@ export interface AllowList {
   setting: string;
 }
 
-/** A workload reaches what the operator allows, and the sessions that made it and woke it may reach too. */
+/** A workload reaches a host only if the operator and the sessions that made it and woke it all allow that host. */
 export function gateFor(workload: WorkloadRow, operators: AllowList, log: LogWriter, audit: AuditLog): Gate {
   const sessions = [workload.maker_hosts, workload.waker_hosts].flatMap((hosts) =>
     hosts === null
@@ -31,11 +31,11 @@ export function gateFor(workload: WorkloadRow, operators: AllowList, log: LogWri
         `${nameInAllowList(endpoint)} may not be reached from here. Add it to ${setting}, and launch this again.`,
     })),
   );
-  // An agent can delete a deployment, so the record that must last is the one in its session's log.
+  // An agent can delete a deployment and its log, so each request also goes in the session's log.
   const owners = new Set(
     [workload.id, workload.session_id, workload.waker_session_id].filter((id) => id !== null),
   );
-  // Its own log uses the room of its session, which could otherwise launch one job after another for more.
+  // The workload's log uses its session's quota. Otherwise a session could launch one job after another for more.
   const payerOf = (owner: string): string => (owner === workload.id ? (workload.session_id ?? owner) : owner);
   let refusals = 0;
   return {

@@ -5,21 +5,29 @@ import type { Caller } from '../../../tenancy/keys.ts';
 import { requireCredit } from '../../ledger/credit.ts';
 import { requireBudget } from '../../sessions/cost/budget.ts';
 import { environmentOf } from '../../sessions/placeholders.ts';
+import type { Hardware } from '../hardware/catalog.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { dispatch, type QueueParts } from './queue.ts';
-import { announce } from './store.ts';
+import { publishStatus } from './store.ts';
 
-type NewWorkload = Pick<
-  WorkloadRow,
-  'id' | 'workspace_id' | 'kind' | 'name' | 'spec' | 'input_id' | 'gpu_type' | 'gpu_count' | 'micros_per_hour'
->;
+export type LaunchParts = QueueParts & Parts<'sessions'>;
 
-/** Throws unless the caller may put something in the queue, and this server could run it. */
-export async function admit(
-  parts: Parts<'db' | 'instance' | 'isLongRunningServer' | 'pricing' | 'sandboxes' | 'sessions'>,
-  caller: Caller,
-): Promise<Launcher | undefined> {
-  const launcher = await requireLaunch(parts, caller);
+type NewWorkload = Pick<WorkloadRow, 'id' | 'workspace_id' | 'kind' | 'name' | 'input_id'> &
+  Hardware & { spec: object };
+
+/** The session on whose behalf a job or a deployment starts. */
+interface Launcher {
+  sessionId: string;
+  /** The session's `network.allow`. A workload that it launches reaches no other host. */
+  allowedHosts: string[];
+}
+
+/** Throws unless the caller may queue work that this server could run. Only a session's key has a launcher. */
+export async function admit(parts: LaunchParts, caller: Caller): Promise<Launcher | undefined> {
+  const { workspaceId, kind, subjectId } = caller;
+  await requireCredit(parts, workspaceId);
+  const session = kind === 'session_key' ? await parts.sessions.get(workspaceId, subjectId ?? '') : undefined;
+  if (session) requireBudget(session, parts.instance);
   if (!parts.isLongRunningServer) {
     throw new TollgateError(
       'sandbox_unavailable',
@@ -27,7 +35,7 @@ export async function admit(
     );
   }
   await parts.sandboxes.check();
-  return launcher;
+  return session && { sessionId: session.id, allowedHosts: environmentOf(session).network.allow };
 }
 
 export function hostsOf(launcher: Launcher | undefined): string | null {
@@ -43,11 +51,12 @@ export async function enqueue(
 ): Promise<WorkloadRow> {
   const now = parts.clock.now();
   const queued = await durably(parts.db, async (trx) => {
-    await requireRoom(trx, workload, parts.compute.settings.queued);
+    await requireQueueSpace(trx, workload, parts.compute.settings.queued);
     const row = await trx
       .insertInto('workloads')
       .values({
         ...workload,
+        spec: JSON.stringify(workload.spec),
         status: 'queued',
         used_ms: 0,
         session_id: launcher?.sessionId ?? null,
@@ -63,7 +72,7 @@ export async function enqueue(
       throw new TollgateError('name_taken', message, { param: 'name' });
     }
     await alongside(trx);
-    await announce(trx, row, now);
+    await publishStatus(trx, row, now);
     return row;
   });
   void dispatch(parts);
@@ -71,7 +80,7 @@ export async function enqueue(
 }
 
 /** Each kind has its own queue, so that waiting jobs never keep a deployment from waking. */
-export async function requireRoom(
+export async function requireQueueSpace(
   trx: Database,
   { workspace_id, kind }: Pick<WorkloadRow, 'workspace_id' | 'kind'>,
   limit: number,
@@ -87,23 +96,4 @@ export async function requireRoom(
     'rate_limited',
     `The workspace's queue is full, at ${limit}. Wait, cancel something, or have the operator raise compute.queued.`,
   );
-}
-
-/** The session on whose behalf a job or a deployment starts. */
-export interface Launcher {
-  sessionId: string;
-  /** Its environment's `network.allow`. What it launches reaches no more than that. */
-  allowedHosts: string[];
-}
-
-/** Throws unless the caller may start or wake a job or a deployment now. Undefined unless its key is a session's. */
-async function requireLaunch(
-  parts: Parts<'db' | 'instance' | 'pricing' | 'sessions'>,
-  caller: Caller,
-): Promise<Launcher | undefined> {
-  await requireCredit(parts, caller.workspaceId);
-  if (caller.kind !== 'session_key') return undefined;
-  const session = await parts.sessions.get(caller.workspaceId, caller.subjectId ?? '');
-  requireBudget(session, parts.instance);
-  return { sessionId: session.id, allowedHosts: environmentOf(session).network.allow };
 }

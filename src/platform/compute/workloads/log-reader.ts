@@ -1,13 +1,13 @@
-import { SECOND } from '../../../base/clock.ts';
 import type { Database } from '../../../base/database/database.ts';
 import { sizeOf } from '../../../base/fit.ts';
 import type { Parts } from '../../../base/parts.ts';
+import { KEEP_ALIVE_MS } from '../../sessions/transcript.ts';
 import { findWorkload, isAtRest, topicOf } from './store.ts';
+
+export type LogReaderParts = Parts<'db' | 'limits' | 'notifier'>;
 
 /** Room in a tool's result for the rest of the page. */
 const FRAME_CHARS = 300;
-/** Proxies and clients give up on a stream that stays silent. */
-const KEEP_ALIVE_MS = 10 * SECOND;
 
 export interface LogPage {
   text: string;
@@ -32,7 +32,7 @@ export async function logLength(db: Database, id: string): Promise<number> {
 
 /** The page that follows `after`, as soon as it is full or the last, or else as it is when `signal` aborts. */
 export async function awaitPage(
-  parts: Parts<'db' | 'limits' | 'notifier'>,
+  parts: LogReaderParts,
   id: string,
   after: number,
   signal: AbortSignal,
@@ -46,7 +46,7 @@ export async function awaitPage(
 
 /** The log as server-sent events. It reads only as fast as its client, and ends when the work has. */
 export async function* streamLog(
-  parts: Parts<'db' | 'limits' | 'notifier'>,
+  parts: LogReaderParts,
   id: string,
   from: number,
   signal: AbortSignal,
@@ -69,7 +69,7 @@ export async function* streamLog(
 }
 
 async function readPage({ db, limits }: Parts<'db' | 'limits'>, id: string, after: number): Promise<LogPage> {
-  // The row comes first: if its server has let go of it, the whole log is there to be read.
+  // The row is read first: if its server has released the workload, the whole log is already stored.
   const workload = await findWorkload(db, { id });
   const maxChars = limits.tool_result_chars - FRAME_CHARS;
   const length = await logLength(db, id);

@@ -13,42 +13,27 @@ const TAIL_CHARS = 1000;
 /** At most 2,000 characters, ending at a line's end where it can. */
 const PIECE = /.{1,2000}$|.{0,1999}\n|.{1,2000}/gsu;
 
-type Owner = Pick<WorkloadRow, 'id' | 'workspace_id'>;
+type LogWriterParts = Parts<'db' | 'compute' | 'knownValues' | 'log' | 'notifier'>;
 
 /** Adds to a workload's log, and drops its beginning once it is over the limit: the end says what went wrong. */
 export class LogWriter {
-  readonly #parts: Parts<'db' | 'knownValues' | 'log' | 'notifier'>;
-  readonly #id: string;
-  readonly #workspaceId: string;
-  readonly #maxChars: number;
+  readonly #parts: LogWriterParts;
+  readonly #workload: WorkloadRow;
   readonly #stopped: AbortSignal;
   #length: number;
   #tail = '';
   #writing: Promise<void> = Promise.resolve();
 
-  private constructor(
-    parts: Parts<'db' | 'knownValues' | 'log' | 'notifier'>,
-    { id, workspace_id }: Owner,
-    maxChars: number,
-    stopped: AbortSignal,
-    length: number,
-  ) {
+  private constructor(parts: LogWriterParts, workload: WorkloadRow, stopped: AbortSignal, length: number) {
     this.#parts = parts;
-    this.#id = id;
-    this.#workspaceId = workspace_id;
-    this.#maxChars = maxChars;
+    this.#workload = workload;
     this.#stopped = stopped;
     this.#length = length;
   }
 
   /** Output waits out an outage of the database, until `stopped` aborts. */
-  static async open(
-    parts: Parts<'db' | 'knownValues' | 'log' | 'notifier'>,
-    workload: Owner,
-    maxChars: number,
-    stopped: AbortSignal,
-  ): Promise<LogWriter> {
-    return new LogWriter(parts, workload, maxChars, stopped, await logLength(parts.db, workload.id));
+  static async open(parts: LogWriterParts, workload: WorkloadRow, stopped: AbortSignal): Promise<LogWriter> {
+    return new LogWriter(parts, workload, stopped, await logLength(parts.db, workload.id));
   }
 
   /** The last of what was written. */
@@ -57,7 +42,7 @@ export class LogWriter {
   }
 
   async copy(output: Readable): Promise<void> {
-    using known = await this.#parts.knownValues.follow(this.#workspaceId);
+    using known = await this.#parts.knownValues.follow(this.#workload.workspace_id);
     const clean = Readable.from(known.scrubber.stream(output), { objectMode: false });
     for await (const text of clean.setEncoding('utf8')) {
       await this.#write(text);
@@ -80,13 +65,13 @@ export class LogWriter {
     this.#tail = (this.#tail + text).slice(-TAIL_CHARS);
     this.#writing = this.#writing
       .then(() => this.#store(text))
-      .catch((err) => this.#parts.log.error({ err, workload: this.#id }, 'could not write a log'));
+      .catch((err) => this.#parts.log.error({ err, workload: this.#workload.id }, 'could not write a log'));
     return this.#writing;
   }
 
   async #store(output: string): Promise<void> {
-    const { db, notifier } = this.#parts;
-    const workload_id = this.#id;
+    const { db, compute, notifier } = this.#parts;
+    const workload_id = this.#workload.id;
     const pieces = Array.from(output.matchAll(PIECE), ({ 0: text, index }) => ({
       workload_id,
       position: this.#length + index + text.length,
@@ -98,7 +83,8 @@ export class LogWriter {
       .onConflict((conflict) => conflict.doNothing());
     await retryDuringOutage(() => insert.execute(), this.#stopped);
     this.#length += output.length;
-    if (this.#length > this.#maxChars) await dropLogUpTo(db, workload_id, this.#length - this.#maxChars);
+    const excess = this.#length - compute.settings.log_chars;
+    if (excess > 0) await dropLogUpTo(db, workload_id, excess);
     notifier.notify(topicOf(workload_id));
   }
 }

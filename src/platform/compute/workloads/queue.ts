@@ -1,13 +1,13 @@
 import type { Parts } from '../../../base/parts.ts';
-import { serve } from '../deployments/serve.ts';
+import { type ServeParts, serve } from '../deployments/serve.ts';
 import { CPU, freeGpus, gpusOf } from '../hardware/catalog.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
-import { runJob } from '../jobs/run.ts';
+import { type RunJobParts, runJob } from '../jobs/run.ts';
 import type { WorkloadRow } from '../rows.ts';
-import { type HoldParts, hold } from './hold.ts';
+import { type LeaseParts, runWithLease } from './lease.ts';
 import { changeWorkload } from './store.ts';
 
-export type QueueParts = HoldParts & Parts<'isLongRunningServer'>;
+export type QueueParts = LeaseParts & RunJobParts & ServeParts & Parts<'isLongRunningServer'>;
 
 type Waiting = Pick<WorkloadRow, 'id' | 'kind' | 'gpu_type' | 'gpu_count'>;
 
@@ -26,8 +26,8 @@ async function startWhatFits(parts: QueueParts): Promise<void> {
   const { db, compute, isLongRunningServer } = parts;
   if (!isLongRunningServer || parts.stop.draining.aborted) return;
   const { running_jobs, running_deployments } = compute.settings;
-  const room = { training_job: running_jobs, deployment: running_deployments };
-  for (const { kind } of compute.held.values()) room[kind]--;
+  const freeSlots = { training_job: running_jobs, deployment: running_deployments };
+  for (const { kind } of compute.held.values()) freeSlots[kind]--;
   const queue = await db
     .selectFrom('workloads')
     .select(['id', 'kind', 'gpu_type', 'gpu_count'])
@@ -43,12 +43,12 @@ async function startWhatFits(parts: QueueParts): Promise<void> {
   const awaitedTypes = new Set<string>();
   for (const waiting of queue) {
     const { id, kind, gpu_type, gpu_count } = waiting;
-    if (room[kind] <= 0 || awaitedTypes.has(gpu_type) || compute.held.has(id)) continue;
+    if (freeSlots[kind] <= 0 || awaitedTypes.has(gpu_type) || compute.held.has(id)) continue;
     const needed = gpu_type === CPU ? 0 : gpu_count;
     const isWanted = ({ type }: Gpu): boolean => type === gpu_type;
     const free = needed === 0 ? [] : (await freeGpus(parts)).filter(isWanted);
     if (free.length >= needed) {
-      if (await start(parts, waiting, free.slice(0, needed))) room[kind]--;
+      if (await start(parts, waiting, free.slice(0, needed))) freeSlots[kind]--;
     } else if ((await gpusOf(parts)).filter(isWanted).length >= needed) {
       awaitedTypes.add(gpu_type);
     }
@@ -56,11 +56,12 @@ async function startWhatFits(parts: QueueParts): Promise<void> {
 }
 
 /** False if another server was first. */
-async function start(parts: QueueParts, { id, kind }: Waiting, gpus: Gpu[]): Promise<boolean> {
+async function start(parts: QueueParts, waiting: Waiting, gpus: Gpu[]): Promise<boolean> {
+  const { id, kind } = waiting;
   const { compute, instance } = parts;
-  // Listed before the claim, so that a chore never takes it for work that this server has lost.
+  // The workload is listed before it is claimed, so that no chore mistakes it for work that this server has lost.
   compute.held.set(id, { kind });
-  const workload = await claimWithGpus(parts, { id, kind }, gpus).catch((error) => {
+  const workload = await claimWithGpus(parts, waiting, gpus).catch((error) => {
     compute.held.delete(id);
     throw error;
   });
@@ -68,7 +69,7 @@ async function start(parts: QueueParts, { id, kind }: Waiting, gpus: Gpu[]): Pro
     compute.held.delete(id);
     return false;
   }
-  const released = hold(parts, workload, gpus, WORK[kind])
+  const released = runWithLease(parts, workload, gpus, (lease) => WORK[kind](parts, lease))
     .catch((err) => parts.log.error({ err, workload: id }, 'could not record the end of some work'))
     .then(() => {
       compute.held.delete(id);
@@ -79,12 +80,8 @@ async function start(parts: QueueParts, { id, kind }: Waiting, gpus: Gpu[]): Pro
   return true;
 }
 
-/** The holder, the GPUs and the status change in one transaction, under the row's lock. */
-function claimWithGpus(
-  parts: Parts<'db' | 'clock' | 'instance' | 'notifier' | 'stop'>,
-  which: Pick<Waiting, 'id' | 'kind'>,
-  gpus: Gpu[],
-): Promise<WorkloadRow> {
+/** The server, the GPUs and the status change in one transaction, under the row's lock. */
+function claimWithGpus(parts: QueueParts, which: Waiting, gpus: Gpu[]): Promise<WorkloadRow> {
   const { instance, clock, stop } = parts;
   return changeWorkload(parts, which, async ({ status, instance_id }, trx) => {
     if (status !== 'queued' || instance_id !== null || stop.stopping.aborted) return undefined;
@@ -99,10 +96,6 @@ function claimWithGpus(
       await trx.deleteFrom('gpu_claims').where('workload_id', '=', which.id).execute();
       return undefined;
     }
-    return {
-      status: 'provisioning',
-      instance_id: instance.id,
-      started_at: clock.now(),
-    };
+    return { status: 'provisioning', instance_id: instance.id, started_at: clock.now() };
   });
 }

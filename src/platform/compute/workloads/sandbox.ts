@@ -1,13 +1,21 @@
+import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import { formatBytes } from '../../../base/limits.ts';
 import type { Parts } from '../../../base/parts.ts';
-import { HOME_DIR, PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../../sandbox/driver.ts';
+import {
+  HOME_DIR,
+  PROGRAMS_DIR,
+  type SandboxLimits,
+  type SandboxProcess,
+  type SandboxSpec,
+} from '../../../sandbox/driver.ts';
 import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
 import { FIXED_VARIABLES } from '../../environments/variables.ts';
 import { type AllowList, gateFor } from './gate.ts';
-import type { WorkloadLease } from './hold.ts';
-import { workloadLimits } from './limits.ts';
+import type { WorkloadLease } from './lease.ts';
 import { failure, type Update } from './store.ts';
+
+export type WorkloadSandboxParts = Parts<'audit' | 'compute' | 'limits' | 'proxy' | 'sandboxes'>;
 
 /** With both outputs in one pipe, the log has them in the order they were written. */
 const ONE_OUTPUT = ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sandbox'];
@@ -22,19 +30,23 @@ export interface WorkloadSandbox extends AsyncDisposable {
   dial: SandboxProcess['dial'];
   /** The exit code, once all of the output is in the log. */
   finished: Promise<number>;
-  /** Aborts when it has finished, or the workload was stopped. */
+  /** Aborts when the program has finished, or the workload was stopped. */
   over: AbortSignal;
-  /** Whether the cluster took it away. Settles once it has finished. */
+  /** Whether the cluster removed the pod. Settles once the program has finished. */
   wasEvicted: SandboxProcess['wasEvicted'];
-  /** The failure to record, if it passed its limit on disk. Its exit code then says nothing. */
+  /** The failure to record, if the program passed its limit on disk. Its exit code then means nothing. */
   diskFailure(): Promise<Update | undefined>;
-  /** The failure to record, if the kernel killed something in it for its memory. */
+  /** The failure to record, if the kernel killed a process because the sandbox ran out of memory. */
   memoryFailure(): Promise<Update | undefined>;
 }
 
+/** Weights pass through the machine's memory on their way to a GPU, and each GPU has a worker with a thread for every core. */
+const PER_GPU = { memoryBytes: 64 * 2 ** 30, processes: 4096 };
+const MAX_MEMORY_SHARE = 3 / 4;
+
 /** Starts a workload's program in its home folder. Disposing of it stops it, and waits until it is gone. */
 export async function startSandbox(
-  parts: Parts<'audit' | 'compute' | 'limits' | 'proxy' | 'sandboxes'>,
+  parts: WorkloadSandboxParts,
   { workload, gpus, log, stopped }: WorkloadLease,
   { command, env, allow, ...mounts }: Program,
 ): Promise<WorkloadSandbox> {
@@ -97,4 +109,15 @@ export async function startSandbox(
       await gone;
     },
   };
+}
+
+/** The operator's limits for jobs and deployments or, where there are none, ones that suit the hardware. */
+export function workloadLimits(parts: WorkloadSandboxParts, gpuCount: number): SandboxLimits {
+  const { compute, limits, sandboxes } = parts;
+  const available = sandboxes.cluster ? Infinity : Math.floor(totalmem() * MAX_MEMORY_SHARE);
+  const {
+    memory_bytes = Math.max(limits.sandbox_memory_bytes, Math.min(gpuCount * PER_GPU.memoryBytes, available)),
+    processes = Math.max(limits.sandbox_processes, gpuCount * PER_GPU.processes),
+  } = compute.settings;
+  return { memoryBytes: memory_bytes, processes };
 }

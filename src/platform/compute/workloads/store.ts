@@ -1,7 +1,8 @@
+import type { SelectQueryBuilder } from 'kysely';
 import { type Database, durably } from '../../../base/database/database.ts';
+import type { Tables } from '../../../base/database/tables.ts';
 import { inTurn } from '../../../base/database/turns.ts';
 import { notFound } from '../../../base/errors.ts';
-import { type List, newestFirst, type PageQuery } from '../../../base/paging.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { NOT_RUNNING } from '../../../base/work/instance.ts';
 import { publish } from '../../../webhooks/outbox.ts';
@@ -10,22 +11,19 @@ import { costInMicros } from '../hardware/catalog.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { presentDeployment, presentJob, usedMsOf } from './wire.ts';
 
-type Scope = Pick<WorkloadRow, 'workspace_id' | 'kind'>;
+export type WorkloadParts = Parts<'db' | 'clock' | 'instance' | 'notifier'>;
 export type Update = Partial<WorkloadRow>;
 
-export const KINDS = {
-  training_job: { noun: 'training job', present: presentJob },
-  deployment: { noun: 'deployment', present: presentDeployment },
-};
+export const NOUNS = { training_job: 'training job', deployment: 'deployment' };
 
 const ACTIVE: WorkloadStatus[] = ['provisioning', 'running', 'serving', 'unhealthy'];
 
-/** Whether it has hardware, and is charged for. */
+/** Whether the workload has hardware, and is charged for. */
 export function isActive({ status }: Pick<WorkloadRow, 'status'>): boolean {
   return ACTIVE.includes(status);
 }
 
-/** Whether it is neither active nor waiting to be. */
+/** Whether the workload is neither active nor queued. */
 export function isAtRest(workload: Pick<WorkloadRow, 'status'>): boolean {
   return workload.status !== 'queued' && !isActive(workload);
 }
@@ -34,39 +32,36 @@ export function failure(failure_code: string, failure_message: string): Update {
   return { status: 'failed', failure_code, failure_message };
 }
 
-/** Notified when its row or its log changes. */
+/** The topic that is notified when a workload's row or log changes. */
 export function topicOf(id: string): string {
   return `workload ${id}`;
 }
 
-export function findWorkload(db: Database, which: Update): Promise<WorkloadRow | undefined> {
+export function selectWorkloads(
+  db: Database,
+  which: Update,
+): SelectQueryBuilder<Tables, 'workloads', WorkloadRow> {
   return db
     .selectFrom('workloads')
     .selectAll()
-    .where((row) => row.and(which))
-    .executeTakeFirst();
+    .where((row) => row.and(which));
 }
 
-export async function getWorkload(db: Database, scope: Scope, idOrName: string): Promise<WorkloadRow> {
-  const workload =
-    (await findWorkload(db, { ...scope, id: idOrName })) ??
-    (await findWorkload(db, { ...scope, name: idOrName }));
-  if (!workload) throw notFound(KINDS[scope.kind].noun, idOrName);
-  return workload;
+export function findWorkload(db: Database, which: Update): Promise<WorkloadRow | undefined> {
+  return selectWorkloads(db, which).executeTakeFirst();
 }
 
-export function listWorkloads(
+export async function getWorkload(
   db: Database,
-  which: Scope & Update,
-  page: PageQuery,
-): Promise<List<WorkloadRow>> {
-  return newestFirst(
-    db
-      .selectFrom('workloads')
-      .selectAll()
-      .where((row) => row.and(which)),
-    page,
-  );
+  workspace_id: string,
+  kind: WorkloadRow['kind'],
+  idOrName: string,
+): Promise<WorkloadRow> {
+  const workload =
+    (await findWorkload(db, { workspace_id, kind, id: idOrName })) ??
+    (await findWorkload(db, { workspace_id, kind, name: idOrName }));
+  if (!workload) throw notFound(NOUNS[kind], idOrName);
+  return workload;
 }
 
 /**
@@ -74,18 +69,13 @@ export function listWorkloads(
  * The change, its charge and its event reach the disk together. Returns the row as it then is.
  */
 export async function changeWorkload(
-  { db, clock, instance, notifier }: Parts<'db' | 'clock' | 'instance' | 'notifier'>,
+  { db, clock, instance, notifier }: WorkloadParts,
   { id, kind }: Pick<WorkloadRow, 'id' | 'kind'>,
   decide: (workload: WorkloadRow, trx: Database) => Update | undefined | Promise<Update | undefined>,
 ): Promise<WorkloadRow> {
   async function change(trx: Database): Promise<WorkloadRow> {
-    const before = await trx
-      .selectFrom('workloads')
-      .selectAll()
-      .where('id', '=', id)
-      .forNoKeyUpdate()
-      .executeTakeFirst();
-    if (!before) throw notFound(KINDS[kind].noun, id);
+    const before = await selectWorkloads(trx, { id }).forNoKeyUpdate().executeTakeFirst();
+    if (!before) throw notFound(NOUNS[kind], id);
     const update = await decide(before, trx);
     if (!update) return before;
 
@@ -105,9 +95,9 @@ export async function changeWorkload(
       .executeTakeFirstOrThrow();
     if (isActive(before) && (after.status === before.status || !isActive(after)))
       await settle(trx, after, now);
-    // However early a job ends, its variables do not stay.
+    // A job's variables may be private, so they are deleted however early it ends.
     if (isAtRest(after)) await trx.deleteFrom('job_scripts').where('job_id', '=', id).execute();
-    if (after.status !== before.status) await announce(trx, after, now);
+    if (after.status !== before.status) await publishStatus(trx, after, now);
     return after;
   }
 
@@ -116,7 +106,7 @@ export async function changeWorkload(
   return changed;
 }
 
-export function announce(trx: Database, workload: WorkloadRow, now: number): Promise<void> {
+export function publishStatus(trx: Database, workload: WorkloadRow, now: number): Promise<void> {
   const workspaceId = workload.workspace_id;
   if (workload.kind === 'training_job') {
     const job = presentJob(workload, NOT_RUNNING);
@@ -133,7 +123,7 @@ function settle(trx: Database, workload: WorkloadRow, now: number): Promise<void
     kind,
     subjectId: id,
     totalMicros: costInMicros(workload, used_ms),
-    description: `${gpu_count} x ${gpu_type} for ${KINDS[kind].noun} ${name ?? id}`,
+    description: `${gpu_count} x ${gpu_type} for ${NOUNS[kind]} ${name ?? id}`,
   };
   return settleCharge(trx, charge, now);
 }

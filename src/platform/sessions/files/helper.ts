@@ -13,7 +13,7 @@ import { BASELINE_DIR, PRELUDE } from './scripts/prelude.ts';
 
 export type FileHelperParts = Parts<'db' | 'limits' | 'log' | 'notifier' | 'sandboxes' | 'sessions'>;
 
-const COMPLAINT_BYTES = 500;
+const STDERR_BYTES = 500;
 
 /** A script to run on a session's files. */
 export interface Task {
@@ -61,7 +61,7 @@ export async function runTask<Result>(
       async (process, stopped) => {
         signal?.throwIfAborted();
         signal?.addEventListener('abort', process.stop, { signal: stopped });
-        const complaint = readHead(process.stderr, COMPLAINT_BYTES).catch(() => ({ text: '' }));
+        const complaint = readHead(process.stderr, STDERR_BYTES).catch(() => ({ text: '' }));
         let inputError: unknown;
         // The input stays open on an error: closing it would tell the script that it has all of it.
         pipeline(typeof input === 'string' || Buffer.isBuffer(input) ? [input] : input, process.stdin, {

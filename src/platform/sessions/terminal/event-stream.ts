@@ -1,12 +1,9 @@
 import { once } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
-import { SECOND } from '../../../base/clock.ts';
 import { responseBody } from '../../../base/response-body.ts';
 import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
+import { KEEP_ALIVE_MS } from '../transcript.ts';
 import type { ProcessEvent } from './wire.ts';
-
-/** Proxies and clients give up on a stream that stays silent. */
-const KEEP_ALIVE_MS = 10 * SECOND;
 
 /** A process's events on their way to one client. */
 export class EventStream {

@@ -8,27 +8,20 @@ import type { Parts } from '../../../base/parts.ts';
 import { requireCredit } from '../../ledger/credit.ts';
 import type { Gpu } from '../hardware/nvidia-smi.ts';
 import type { WorkloadRow } from '../rows.ts';
-import { createLooseVolume, discardVolume } from '../volumes.ts';
+import { createLooseVolume, discardVolume, type VolumeParts } from '../volumes.ts';
 import { LogWriter } from './log-writer.ts';
-import { changeWorkload, failure, findWorkload, isActive, topicOf, type Update } from './store.ts';
+import {
+  changeWorkload,
+  failure,
+  findWorkload,
+  isActive,
+  topicOf,
+  type Update,
+  type WorkloadParts,
+} from './store.ts';
 import { type DeploymentSpec, usedMsOf } from './wire.ts';
 
-export type HoldParts = Parts<
-  | 'db'
-  | 'audit'
-  | 'clock'
-  | 'compute'
-  | 'instance'
-  | 'knownValues'
-  | 'limits'
-  | 'log'
-  | 'notifier'
-  | 'pricing'
-  | 'proxy'
-  | 'sandboxes'
-  | 'stop'
-  | 'variables'
->;
+export type LeaseParts = WorkloadParts & VolumeParts & Parts<'compute' | 'knownValues' | 'pricing' | 'stop'>;
 
 /** A crash loses at most this much time, which is then not charged. */
 const METER_MS = 2 * SECOND;
@@ -39,27 +32,27 @@ export interface WorkloadLease {
   workload: WorkloadRow;
   gpus: Gpu[];
   log: LogWriter;
-  /** Aborts when it was cancelled or stopped, from any server, and when this one shuts down. */
+  /** Aborts when any server cancels or stops the workload, and when this server shuts down. */
   stopped: AbortSignal;
-  /** Returns its id. It is deleted when the lease ends, unless it was kept. */
+  /** Returns the volume's id. The volume is deleted when the lease ends, unless it was kept. */
   newVolume(prefix?: string): Promise<string>;
   /** Does nothing once the workload is no longer active here. `alongside` runs in the same transaction. */
   update(update: Update, alongside?: (trx: Database) => Promise<void>): Promise<void>;
 }
 
-/** Does the `work` of a workload that this server has claimed, meters it, and lets go of all that it held. */
-export async function hold(
-  parts: HoldParts,
+/** Does the `work` of a workload that this server has claimed, meters it, and then frees its GPUs and volumes. */
+export async function runWithLease(
+  parts: LeaseParts,
   workload: WorkloadRow,
   gpus: Gpu[],
-  work: (parts: HoldParts, lease: WorkloadLease) => Promise<void>,
+  work: (lease: WorkloadLease) => Promise<void>,
 ): Promise<void> {
   const stop = new AbortController();
   const volumes: string[] = [];
   const lease: WorkloadLease = {
     workload,
     gpus,
-    log: await LogWriter.open(parts, workload, parts.compute.settings.log_chars, stop.signal),
+    log: await LogWriter.open(parts, workload, stop.signal),
     stopped: stop.signal,
     async newVolume(prefix = 'vol') {
       const id = newId(prefix);
@@ -78,14 +71,14 @@ export async function hold(
     },
   };
 
-  // If the row cannot be read for any cause but an outage, nobody could stop the sandbox or charge for it, so that stops it too.
+  // Without its row nobody could stop the sandbox or charge for it, so any read failure but an outage stops it.
   const metering = meter(parts, lease)
     .catch((err) => parts.log.error({ err, workload: workload.id }, 'lost sight of some work'))
     .then(() => stop.abort());
   try {
     // The credit may have run out while it was in the queue.
     await requireCredit(parts, workload.workspace_id);
-    await work(parts, lease);
+    await work(lease);
   } catch (error) {
     if (!stop.signal.aborted) {
       const { code, message } = explain(error, parts.log);
@@ -101,13 +94,13 @@ export async function hold(
   );
 }
 
-/** Frees a workload whose sandbox is gone. If it is still active, its server stopped under it. */
+/** Frees a workload whose sandbox is gone. If the workload is still active, its server stopped while it ran. */
 export async function freeWorkload(trx: Database, workload: WorkloadRow): Promise<Update> {
   await trx.deleteFrom('gpu_claims').where('workload_id', '=', workload.id).execute();
-  return { instance_id: null, ...(isActive(workload) && cutOff(workload)) };
+  return { instance_id: null, ...(isActive(workload) && afterServerStop(workload)) };
 }
 
-function cutOff({ kind, spec }: WorkloadRow): Update {
+function afterServerStop({ kind, spec }: WorkloadRow): Update {
   if (kind === 'training_job') {
     return failure('server_stopped', 'The server stopped or restarted while the job ran. Create it again.');
   }
@@ -119,17 +112,15 @@ function isActiveHere({ instance }: Parts<'instance'>, workload: WorkloadRow): b
   return workload.instance_id === instance.id && isActive(workload);
 }
 
-/** Counts its time until it is no longer active here. Time during an outage is counted after it. */
-async function meter(
-  parts: Parts<'db' | 'clock' | 'instance' | 'notifier' | 'stop'>,
-  { workload: { id }, stopped, update }: WorkloadLease,
-): Promise<void> {
+/** Counts the workload's time until it is no longer active here. Time during an outage is counted afterwards. */
+async function meter(parts: LeaseParts, { workload: { id }, stopped, update }: WorkloadLease): Promise<void> {
   const { db, clock, stop, notifier } = parts;
   let settledAt = clock.elapsed();
 
-  async function count(): Promise<'over' | undefined> {
+  /** False once the workload is no longer active here. */
+  async function count(): Promise<boolean> {
     const workload = await findWorkload(db, { id });
-    if (!workload || !isActiveHere(parts, workload)) return 'over';
+    if (!workload || !isActiveHere(parts, workload)) return false;
     const now = clock.elapsed();
     const { used_ms, metered_at } = workload;
     if (now - settledAt >= SETTLE_MS) {
@@ -142,10 +133,10 @@ async function meter(
         .where((row) => row.and({ id, used_ms, metered_at }))
         .execute();
     }
-    return undefined;
+    return true;
   }
 
   for await (const _ of notifier.watch(topicOf(id), stopped)) {
-    if (stop.stopping.aborted || (await count().catch(ignoreOutage)) === 'over') return;
+    if (stop.stopping.aborted || (await count().catch(ignoreOutage)) === false) return;
   }
 }
