@@ -6,8 +6,8 @@ export type { ToolInfo, ToolkitListing } from '../engine/composio/catalog-wire.t
 export type { TriggerTypeInfo } from '../engine/composio/trigger-types.ts';
 export type { ImportOptions, ImportRequest, ReportedImport } from '../engine/imports/wire.ts';
 export type { EgressEntry } from '../platform/audit/wire.ts';
+export type { DailyUsage } from '../platform/billing/daily-usage.ts';
 export type { Balance, Transaction } from '../platform/billing/routes.ts';
-export type { DailyUsage } from '../platform/billing/usage/routes.ts';
 export type { Dataset } from '../platform/compute/artifacts/datasets.ts';
 export type { Model } from '../platform/compute/artifacts/models.ts';
 export type { Deployment, Job } from '../platform/compute/workloads/wire.ts';

@@ -32,7 +32,7 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
     const presented =
       headers.get('x-api-key') ?? /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
     if (presented && isOwnToken?.(presented)) return undefined;
-    // MCP is for programs, so no page gets to speak it on the strength of a cookie.
+    // MCP is for programs, so a cookie does not authenticate a request to it.
     const signedIn = presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(parts, headers);
     const caller = signedIn ?? (await authenticate(db, presented, clock.now()));
     rateLimit.count(caller.keyId);
@@ -70,19 +70,11 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
     const handle = (): Promise<unknown> =>
       route.handle({ caller, params: context.req.param(), query, body, request });
     const key = route.idempotency === 'for a day' && request.headers.get('idempotency-key');
-    const handling =
-      key && caller
-        ? once(
-            parts,
-            {
-              workspaceId: caller.workspaceId,
-              key,
-              request: [caller.subjectId, context.req.path, body],
-              failsWhole: true,
-            },
-            handle,
-          )
-        : handle();
+    function handleOnce({ workspaceId, subjectId }: Caller, key: string): Promise<unknown> {
+      const request = [subjectId, context.req.path, body];
+      return once(parts, { workspaceId, key, request, failsWhole: true }, handle);
+    }
+    const handling = key && caller ? handleOnce(caller, key) : handle();
     const result = await handling.catch((error) => Promise.reject(revoked?.reason ?? error));
     const reply =
       result instanceof Response ? result : Response.json(result, { status: route.status ?? 200 });

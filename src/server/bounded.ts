@@ -1,4 +1,4 @@
-/** Gives up on `ask` after `ms`. Callers share a question that is still open, so a hung database gathers no queue of them. */
+/** Gives up on `ask` after `ms`. Callers share a pending call, so none pile up on a hung database. */
 export function bounded<Answer>(ms: number, ask: () => Promise<Answer>): () => Promise<Answer> {
   let open: Promise<Answer> | undefined;
   return () => {

@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, SECOND } from '../base/clock.ts';
+import { reserveSpace } from '../base/disk.ts';
 import type { AllParts } from '../base/parts.ts';
 import type { Chore } from '../base/work/chores.ts';
-import type { HeldWork } from '../base/work/held-work.ts';
-import { recoverDeadInstances } from '../base/work/held-work.ts';
+import { type HeldWork, recoverDeadInstances } from '../base/work/held-work.ts';
 import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
@@ -20,7 +22,7 @@ import { webhookChores } from '../webhooks/chores.ts';
 
 export const HELD_WORK: HeldWork<AllParts>[] = [heldWorkbenches, heldWorkloads, heldVolumes, heldLeases];
 
-/** Those that run at the start or at exit, and those of one name, run in this order. */
+/** Chores that run at the start or at exit, and chores with the same name, run in this order. */
 export const CHORES: Chore<AllParts>[] = [
   {
     name: 'heartbeat',
@@ -50,3 +52,20 @@ export const CHORES: Chore<AllParts>[] = [
   ...triggerChores,
   ...triggerInstanceChores,
 ];
+
+/** Keeps space reserved on the data folder's disk, and reserves it again once it has been used. */
+export async function keepSpaceReserved({ dataDir, log }: AllParts, stopping: AbortSignal): Promise<void> {
+  if (process.platform !== 'linux') return;
+  let hasWarned = false;
+  while (!stopping.aborted) {
+    const hasFailed = await reserveSpace(dataDir).then(
+      () => false,
+      (err) => {
+        if (!hasWarned) log.warn({ err }, 'could not set room aside for when the disk is full');
+        hasWarned = true;
+        return true;
+      },
+    );
+    await sleep(hasFailed ? MINUTE : SECOND, undefined, { signal: stopping }).catch(() => {});
+  }
+}

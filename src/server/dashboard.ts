@@ -7,6 +7,8 @@ import { pageRoute, redirect, type View } from '../tenancy/browser/page.ts';
 import { signedInAs } from '../tenancy/browser/sign-in.ts';
 import { publicRoute } from '../tenancy/route.ts';
 
+type DashboardParts = Parts<'db' | 'clock' | 'limits' | 'log' | 'publicUrl'>;
+
 const BUILT = join(import.meta.dirname, '../../web/dist');
 
 const POLICY = [
@@ -35,10 +37,7 @@ const NOT_BUILT: View = {
  * The files that Vite built from web/. Its pages are addresses after the "#", and all its links are relative, so it
  * hides no route of the API and works under any path of a reverse proxy.
  */
-export function dashboardRoutes(
-  parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'publicUrl'>,
-  folder = BUILT,
-) {
+export function dashboardRoutes(parts: DashboardParts, folder = BUILT) {
   const read = (path: string): Promise<Buffer<ArrayBuffer> | undefined> =>
     readFile(join(folder, path)).catch((error) => {
       if (codeOf(error) === 'ENOENT') return undefined;

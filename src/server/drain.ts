@@ -21,16 +21,16 @@ export const shutdownSchema = z
   })
   .describe('What the server does on SIGTERM');
 
-/** Waits for this server's work to end by itself, until its time is up or `hurry` aborts. */
+/** Waits for this server's work to end by itself, until its time is up or `skipWait` aborts. */
 export async function drain(
   parts: AllParts,
   listener: Listener,
   claimedWork: Promise<void>,
   { unready_seconds, drain_seconds }: z.output<typeof shutdownSchema>,
-  hurry: AbortSignal,
+  skipWait: AbortSignal,
 ): Promise<void> {
   async function waitWhile(isBusy: () => boolean | Promise<boolean>, deadline: number): Promise<void> {
-    while (!hurry.aborted && performance.now() < deadline && (await isBusy())) await sleep(POLL_MS);
+    while (!skipWait.aborted && performance.now() < deadline && (await isBusy())) await sleep(POLL_MS);
   }
 
   let holdsClaims = true;

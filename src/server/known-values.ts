@@ -8,53 +8,53 @@ import type { AllParts } from '../base/parts.ts';
 import { basicPair } from '../credentials/credential.ts';
 import type { SourceName } from '../credentials/known-values/changes.ts';
 import type { KnownValue, Source } from '../credentials/known-values/known-values.ts';
-import type { SecretFields } from '../credentials/secret.ts';
-import { Secret } from '../credentials/secret.ts';
+import { Secret, type SecretFields } from '../credentials/secret.ts';
 import type { AccountRow } from '../engine/accounts/rows.ts';
 import type { Toolkit } from '../engine/toolkit/toolkit.ts';
 import { signingSecretOf } from '../engine/triggers/inbound.ts';
 import { Webhooks } from '../webhooks/store.ts';
 import type { Config } from './config.ts';
 
-/** Every table that holds a workspace's credentials. Of two with the same value, the later names it. */
-export function sourcesOf(parts: () => AllParts): Record<SourceName, Source> {
+/** Every table that holds a workspace's credentials. If two hold the same value, the later table gives its name. */
+export function sourcesOf(getParts: () => AllParts): Record<SourceName, Source> {
   return {
     async webhooks(...wanted) {
-      const rows = await parts().db.selectFrom('webhooks').selectAll().where(among(wanted)).execute();
-      const webhooks = new Webhooks(parts());
-      return opened(rows, (row) => named(`the signing secret of ${row.id}`, webhooks.secretsOf(row)));
+      const rows = await getParts().db.selectFrom('webhooks').selectAll().where(isWanted(wanted)).execute();
+      const webhooks = new Webhooks(getParts());
+      return openLazily(rows, (row) => named(`the signing secret of ${row.id}`, webhooks.secretsOf(row)));
     },
     async inbound_webhooks(...wanted) {
-      const { db, vault } = parts();
-      const rows = await db.selectFrom('inbound_webhooks').selectAll().where(among(wanted)).execute();
-      return opened(rows, (row) =>
+      const { db, vault } = getParts();
+      const rows = await db.selectFrom('inbound_webhooks').selectAll().where(isWanted(wanted)).execute();
+      return openLazily(rows, (row) =>
         named(`the webhook secret of ${row.account_id}`, [signingSecretOf(vault, row)]),
       );
     },
     async auth_configs(...wanted) {
-      const { db, authConfigs } = parts();
-      const rows = await db.selectFrom('auth_configs').selectAll().where(among(wanted)).execute();
-      return opened(rows, (row) =>
+      const { db, authConfigs } = getParts();
+      const rows = await db.selectFrom('auth_configs').selectAll().where(isWanted(wanted)).execute();
+      return openLazily(rows, (row) =>
         named(`the client secret of the ${row.toolkit} OAuth app`, [authConfigs.clientOf(row)?.secret]),
       );
     },
     async accounts(...wanted) {
-      const { db, catalogs, accounts } = parts();
-      const rows = await db.selectFrom('accounts').selectAll().where(among(wanted)).execute();
+      const { db, catalogs, accounts } = getParts();
+      const rows = await db.selectFrom('accounts').selectAll().where(isWanted(wanted)).execute();
       if (rows.length === 0) return [];
       const catalog = await catalogs.current(wanted[0]);
-      return opened(rows, (row) =>
+      return openLazily(rows, (row) =>
         named(
           `the credential of the ${row.toolkit} account ${row.id}`,
           privateFields(row, accounts.valuesOf(row), catalog.findToolkit(row.toolkit)),
         ),
       );
     },
-    secrets: async (workspaceId) => opened(await parts().secrets.everyValue(workspaceId), (open) => [open()]),
+    secrets: async (workspaceId) =>
+      openLazily(await getParts().secrets.everyValue(workspaceId), (open) => [open()]),
   };
 }
 
-function among([workspaceId, ids]: Parameters<Source>) {
+function isWanted([workspaceId, ids]: Parameters<Source>) {
   return (row: ExpressionBuilder<Tables, never>): Expression<SqlBool> => {
     const owned = row as unknown as ExpressionBuilder<Tables, SourceName>;
     return owned.and([owned('workspace_id', '=', workspaceId), ...(ids ? [owned('id', 'in', ids)] : [])]);
@@ -62,7 +62,7 @@ function among([workspaceId, ids]: Parameters<Source>) {
 }
 
 /** Opens each row only when its turn comes, since that is most of the work. */
-function* opened<Row>(rows: Row[], open: (row: Row) => KnownValue[]): Generator<KnownValue> {
+function* openLazily<Row>(rows: Row[], open: (row: Row) => KnownValue[]): Generator<KnownValue> {
   for (const row of rows) {
     try {
       yield* open(row);

@@ -6,7 +6,7 @@ import { codeOf, TollgateError } from '../base/errors.ts';
 export interface Listener {
   /** How a program on this machine reaches it. */
   url: string;
-  /** Requests that came before this wait for it. */
+  /** Requests that arrived earlier wait for this handler. */
   serve(handler: RequestListener): void;
   /** From now on each reply closes its connection, so that the client's next request can go elsewhere. */
   endKeepAlive(): void;

@@ -1,8 +1,6 @@
-import type { Clock } from '../base/clock.ts';
-import type { Log } from '../base/log.ts';
 import { Metrics } from '../base/metrics.ts';
 import { Outbound } from '../base/outbound/outbound.ts';
-import type { AllParts } from '../base/parts.ts';
+import type { AllParts, Parts } from '../base/parts.ts';
 import { Peers, peerUrlOf } from '../base/peers.ts';
 import { Instance } from '../base/work/instance.ts';
 import { OrderlyStop } from '../base/work/orderly-stop.ts';
@@ -22,44 +20,31 @@ import { ToolSessions } from '../engine/tool-sessions/tool-sessions.ts';
 import { lazily } from '../engine/toolkit/schema.ts';
 import { Workbenches } from '../engine/workbench/workbenches.ts';
 import { approvalJournal } from '../platform/approvals/journal.ts';
-import { AuditLog } from '../platform/audit/audit-log.ts';
-import { recordVisit } from '../platform/audit/visits.ts';
+import { AuditLog, recordVisit } from '../platform/audit/audit-log.ts';
 import { sessionMeter } from '../platform/billing/meter.ts';
 import { createCompute } from '../platform/compute/compute.ts';
 import { TOOLS, toolName } from '../platform/compute/mcp/tools.ts';
 import { computeRoutes, sessionKeyRoutesIn } from '../platform/compute/routes.ts';
-import { Environments } from '../platform/environments/environments.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
-import { workbenchHost } from '../platform/sessions/workbench/host.ts';
+import { workbenchHost } from '../platform/sessions/workbench-host.ts';
 import { createDriver } from '../sandbox/drivers.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import type { Config } from './config.ts';
 import type { Installation } from './installation.ts';
 import { operatorValues, secretVariableNames, sourcesOf } from './known-values.ts';
 
-interface Ingredients extends Installation {
+interface Options extends Parts<'clock' | 'dataDir' | 'isLongRunningServer' | 'log' | 'variables'> {
   config: Config;
-  dataDir: string;
   /** Where this process can reach its own API. */
   localUrl: string;
-  isLongRunningServer: boolean;
-  variables: AllParts['variables'];
-  clock: Clock;
-  log: Log;
 }
 
-/** Builds the parts, and hands each lower one what it needs from above. */
-export function buildParts({
-  config,
-  authority,
-  masterKey,
-  localUrl,
-  variables,
-  ...given
-}: Ingredients): AllParts {
-  const { db, notifier, vault, cipher, transitCipher, clock, log, dataDir, isLongRunningServer } = given;
+/** Builds the parts. A part of a lower layer is handed what it needs from the layers above. */
+export function buildParts(options: Options, installation: Installation): AllParts {
+  const { config, localUrl, variables, clock, log, dataDir, isLongRunningServer } = options;
+  const { db, notifier, vault, cipher, transitCipher, authority, masterKey } = installation;
   const { limits, retention, catalog, toolkits } = config;
   const base = {
     db,
@@ -86,7 +71,7 @@ export function buildParts({
   };
   const instance = new Instance(base, peerUrlOf(variables) ?? localUrl);
   const peers = new Peers(base, instance);
-  const sessions = new SessionStore(base, instance);
+  const sessions = new SessionStore({ ...base, instance });
   const sandboxes = createDriver({ ...base, settings: config.sandbox, instanceId: instance.id });
   const catalogs = new Catalogs(base, catalog, Object.keys(toolkits), toolkitOf);
   const operatorAuth = operatorAuthOf(base, catalog, toolkits);
@@ -119,7 +104,6 @@ export function buildParts({
     sessions,
     audit: new AuditLog(base),
     secrets: new Secrets(base),
-    environments: new Environments(base),
     installer: new HarnessInstaller(dataDir),
     compute: createCompute(config.compute),
     veriTools: Object.keys(TOOLS).map(toolName),

@@ -25,8 +25,8 @@ export function guardBody(
   limits: Limits,
   sender: Sender | undefined,
 ): void {
-  const patienceMs = limits.request_wait_seconds * SECOND;
-  let leftMs = patienceMs;
+  const maxWaitMs = limits.request_wait_seconds * SECOND;
+  let leftMs = maxWaitMs;
 
   async function inTime<Value>(reading: Promise<Value>): Promise<Value> {
     const failed = Promise.withResolvers<never>();
@@ -56,7 +56,7 @@ export function guardBody(
     reader ??= Reflect.get(original, 'body', request)?.getReader();
     const chunk = reader && (await inTime(reader.read())).value;
     if (!chunk) return Promise.resolve(sender?.confirm()).then(() => controller.close());
-    leftMs = Math.min(patienceMs, leftMs + (chunk.length / SLOWEST_BYTES_PER_SECOND) * SECOND);
+    leftMs = Math.min(maxWaitMs, leftMs + (chunk.length / SLOWEST_BYTES_PER_SECOND) * SECOND);
     controller.enqueue(chunk);
   }
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { limitsSchema } from '../base/limits.ts';
 import type { AllParts } from '../base/parts.ts';
+import { PEER_PATH } from '../base/peers.ts';
 import { linkRoutes } from '../engine/accounts/links/routes.ts';
 import { composioRoutes } from '../engine/composio/routes.ts';
 import { importRoutes } from '../engine/imports/routes.ts';
 import { mcpRoutes } from '../engine/mcp/routes.ts';
-import { META_TOOLS } from '../engine/meta-tools/index.ts';
 import { skillRoutes } from '../engine/skills/routes.ts';
 import { inboundRoutes } from '../engine/triggers/inbound-routes.ts';
 import { fileLinkRoutes } from '../engine/workbench/file-links.ts';
@@ -15,10 +15,11 @@ import { computeRoutes } from '../platform/compute/routes.ts';
 import { type WithDependents, withDependents } from '../platform/dependents/routes.ts';
 import { environmentRoutes } from '../platform/environments/routes.ts';
 import { harnessRoutes } from '../platform/harnesses/routes.ts';
+import { META_TOOL_SLUGS } from '../platform/integrations/checks.ts';
 import { integrationRoutes } from '../platform/integrations/routes.ts';
 import { secretRoutes } from '../platform/secrets/routes.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
-import { automationRoutes } from '../platform/triggers/routes.ts';
+import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
@@ -26,7 +27,6 @@ import { webhookRoutes } from '../webhooks/routes.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { metricsRoute } from './metrics/route.ts';
 import { type OpenApiDocument, openApiDocument } from './openapi.ts';
-import { peerRoute } from './peer-route.ts';
 import { probeRoutes } from './probes.ts';
 
 /** Where two routes match a request, the earlier one gets it. */
@@ -40,18 +40,14 @@ const SUBJECTS = [
   integrationRoutes,
   sessionRoutes,
   computeRoutes,
-  automationRoutes,
+  triggerRoutes,
   webhookRoutes,
   billingRoutes,
   approvalRoutes,
   composioRoutes,
   mcpRoutes,
   linkRoutes,
-  (parts: AllParts) =>
-    skillRoutes(
-      parts,
-      META_TOOLS.map(({ slug }) => slug),
-    ),
+  (parts: AllParts) => skillRoutes(parts, META_TOOL_SLUGS),
   fileLinkRoutes,
   inboundRoutes,
   importRoutes,
@@ -93,6 +89,14 @@ function serverRoutes(parts: AllParts, document: () => OpenApiDocument) {
       reply: limitsSchema,
       handle: async () => parts.limits,
     }),
-    peerRoute(parts.peers),
+    publicRoute({
+      method: 'POST',
+      path: PEER_PATH,
+      name: 'passToReplica',
+      summary:
+        'For replicas alone, which pass work to the one that holds a process. It refuses everyone else',
+      reply: { mediaType: 'application/octet-stream', description: 'What came of the work' },
+      handle: ({ params, request }) => parts.peers.serve(params.errand, request),
+    }),
   ];
 }

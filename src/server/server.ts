@@ -9,9 +9,9 @@ import type { Secret } from '../credentials/secret.ts';
 import { splitVariables } from '../credentials/variables.ts';
 import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
 import { llmKeyOf } from '../engine/workbench/settings.ts';
-import { checkComposioSettings } from '../platform/integrations/backend.ts';
+import { checkComposioSettings } from '../platform/integrations/settings.ts';
 import { createApp } from './app.ts';
-import { CHORES, HELD_WORK } from './chores.ts';
+import { CHORES, HELD_WORK, keepSpaceReserved } from './chores.ts';
 import type { Config } from './config.ts';
 import { drain } from './drain.ts';
 import { openInstallation, startFailure, type Variables } from './installation.ts';
@@ -20,7 +20,6 @@ import { listen } from './listener.ts';
 import { checkMetricsToken } from './metrics/route.ts';
 import { observed } from './observe.ts';
 import { buildParts } from './parts.ts';
-import { keepRoom } from './room.ts';
 import { allRoutes } from './routes.ts';
 
 export interface ServerOptions {
@@ -43,8 +42,8 @@ export interface Server {
   newOperatorKey: Secret | undefined;
   /** Throws unless sandboxes work here. The engine serves either way. */
   checkSandboxes(): Promise<void>;
-  /** Lets this server's work finish, for as long as `[shutdown]` allows or until `hurry` aborts. Close it afterwards. */
-  drain(hurry: AbortSignal): Promise<void>;
+  /** Lets this server's work finish, for as long as `[shutdown]` allows or until `skipWait` aborts. Close it afterwards. */
+  drain(skipWait: AbortSignal): Promise<void>;
   /** Begins the stop, and settles once the tokens that are on their way are stored. */
   storeTokens(): Promise<void>;
   isStoringTokens(): boolean;
@@ -69,7 +68,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     throw await startFailure(error, options.dataDir, Boolean(options.variables.TOLLGATE_DATABASE_URL));
   }
   const claimedWork = repeatUntil('draining', parts, CHORES);
-  const loops = [claimedWork, repeatUntil('stopping', parts, CHORES), keepRoom(parts, stop.stopping)];
+  const loops = [
+    claimedWork,
+    repeatUntil('stopping', parts, CHORES),
+    keepSpaceReserved(parts, stop.stopping),
+  ];
   const app = createApp(allRoutes(parts, options.config.public_url), parts);
   listener.serve(observed(getRequestListener(app.fetch, { overrideGlobalObjects: false }), parts));
 
@@ -85,7 +88,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     instanceId: instance.id,
     newOperatorKey,
     checkSandboxes: () => sandboxes.check(),
-    drain: (hurry) => drain(parts, listener, claimedWork, options.config.shutdown, hurry),
+    drain: (skipWait) => drain(parts, listener, claimedWork, options.config.shutdown, skipWait),
     storeTokens: () => stop.begin(),
     isStoringTokens: () => stop.hasUninterruptibleWork,
     close: () => (closed ??= close()),
@@ -96,7 +99,7 @@ async function openParts(
   options: ServerOptions,
   localUrl: string,
 ): Promise<{ parts: AllParts; newOperatorKey: Secret | undefined }> {
-  // Before anything is made, so that a first start which fails on a setting can be simply repeated.
+  // Settings are checked before anything is made, so that a first start which fails on one can simply be repeated.
   const { secretVariables } = splitVariables(options.variables, secretVariableNames(options.config));
   checkToolkitSettings(options.config.catalog, options.config.toolkits, secretVariables);
   checkComposioSettings(options.config.composio, secretVariables);
@@ -105,12 +108,6 @@ async function openParts(
   peerUrlOf(options.variables);
   const clock = { ...systemClock, ...options.clock };
   const installation = await openInstallation(options.dataDir, options.variables, clock);
-  const parts = buildParts({
-    isLongRunningServer: true,
-    ...options,
-    ...installation,
-    localUrl,
-    clock,
-  });
+  const parts = buildParts({ isLongRunningServer: true, ...options, localUrl, clock }, installation);
   return { parts, newOperatorKey: installation.newOperatorKey };
 }

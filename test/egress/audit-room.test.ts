@@ -2,8 +2,7 @@
 import { expect, test, vi } from 'vitest';
 import { migrate } from '../../src/base/database/migrate.ts';
 import { TollgateError } from '../../src/base/errors.ts';
-import { AuditLog } from '../../src/platform/audit/audit-log.ts';
-import { recordVisit } from '../../src/platform/audit/visits.ts';
+import { AuditLog, recordVisit } from '../../src/platform/audit/audit-log.ts';
 import { gateFor } from '../../src/platform/compute/workloads/gate.ts';
 import { databaseOf } from '../support/database.ts';
 import { scratchFolder } from '../support/scratch.ts';

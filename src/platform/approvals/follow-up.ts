@@ -16,9 +16,9 @@ export type FollowUpParts = RunParts & Parts<'approvalJournal'>;
 const QUOTED_LENGTH = 20_000;
 
 /** A follow-up run that was cut short for one of these reasons is started again, once the session can go on. */
-const RETOLD_AFTER = ['session_paused', 'tool_call_cap', 'server_stopped'];
-/** These pass in a moment, or end with the approval being closed. */
-const NO_OBSTACLE = ['run_in_progress', 'wrong_status', 'server_draining', 'session_not_active'];
+const RESTARTED_AFTER = ['session_paused', 'tool_call_cap', 'server_stopped'];
+/** These errors pass in a moment, or end with the approval being closed, so they are not recorded as obstacles. */
+const TRANSIENT_CODES = ['run_in_progress', 'wrong_status', 'server_draining', 'session_not_active'];
 
 export const followUpChores: Chore<FollowUpParts>[] = [
   { name: 'approvals', until: 'draining', onlyIfLongRunning: true, run: (parts) => followUp(parts) },
@@ -26,11 +26,11 @@ export const followUpChores: Chore<FollowUpParts>[] = [
 
 /**
  * Starts a run in each resting session whose agent has not heard of a decision, or records why that must wait.
- * With `only`, in that session alone.
+ * With `sessionId`, only in that session.
  */
-export async function followUp(parts: FollowUpParts, only?: string): Promise<void> {
-  await noteUnrepeated(parts, only);
-  const untold = await openDecisions(parts, only)
+export async function followUp(parts: FollowUpParts, sessionId?: string): Promise<void> {
+  await noteUnrepeated(parts, sessionId);
+  const untold = await openDecisions(parts, sessionId)
     .innerJoin('sessions', 'sessions.id', 'owner_id')
     .where('approvals.run_id', 'is not', null)
     .where('follow_up_run_id', 'is', null)
@@ -38,11 +38,11 @@ export async function followUp(parts: FollowUpParts, only?: string): Promise<voi
     .execute();
   // Asked to sort by id, SQLite would read every approval there has ever been.
   untold.sort((a, b) => a.created_at - b.created_at);
-  for (const [sessionId, approvals] of Map.groupBy(untold, ({ owner_id }) => owner_id ?? '')) {
-    // It is tried again by the next round of chores.
-    await tell(parts, sessionId, approvals).catch(async (error) => {
+  for (const [ownerId, approvals] of Map.groupBy(untold, ({ owner_id }) => owner_id ?? '')) {
+    // After a failure, the next round of chores tries again.
+    await startFollowUp(parts, ownerId, approvals).catch(async (error) => {
       if (!(error instanceof TollgateError)) throw error;
-      if (NO_OBSTACLE.includes(error.code)) return;
+      if (TRANSIENT_CODES.includes(error.code)) return;
       for (const approval of approvals)
         if (approval.status === 'approved') await noteObstacle(parts, approval, error);
     });
@@ -51,29 +51,26 @@ export async function followUp(parts: FollowUpParts, only?: string): Promise<voi
 
 function openDecisions(
   { db }: Parts<'db'>,
-  only: string | undefined,
+  sessionId: string | undefined,
 ): SelectQueryBuilder<Tables, 'approvals', ApprovalRow> {
   const open = db
     .selectFrom('approvals')
     .selectAll('approvals')
     .where('open_for', 'is not', null)
     .where('approvals.status', 'in', ['approved', 'denied']);
-  return only === undefined ? open : open.where('owner_id', '=', only);
+  return sessionId === undefined ? open : open.where('owner_id', '=', sessionId);
 }
 
-/** For approved calls that are still unmade after the run that told the agent. */
-async function noteUnrepeated(
-  parts: Parts<'db' | 'approvalJournal' | 'clock'>,
-  only: string | undefined,
-): Promise<void> {
-  const unrepeated = await openDecisions(parts, only)
+/** Deals with approved calls that the agent has not repeated, although the run that told it has ended. */
+async function noteUnrepeated(parts: FollowUpParts, sessionId: string | undefined): Promise<void> {
+  const unrepeated = await openDecisions(parts, sessionId)
     .innerJoin('runs', 'runs.id', 'follow_up_run_id')
     .select(['runs.error_code', 'runs.error_message'])
     .where('runs.status', '!=', 'running')
-    .where((row) => row('problem', 'is', null).or('runs.error_code', 'in', RETOLD_AFTER))
+    .where((row) => row('problem', 'is', null).or('runs.error_code', 'in', RESTARTED_AFTER))
     .execute();
   for (const { error_code, error_message, ...approval } of unrepeated) {
-    if (RETOLD_AFTER.includes(error_code ?? '')) {
+    if (RESTARTED_AFTER.includes(error_code ?? '')) {
       await parts.db
         .updateTable('approvals')
         .set({ follow_up_run_id: null })
@@ -105,19 +102,13 @@ function requireReady(session: SessionRow): void {
   );
 }
 
-async function tell(parts: FollowUpParts, sessionId: string, approvals: ApprovalRow[]): Promise<void> {
-  const session = await parts.sessions.get(approvals[0]?.workspace_id ?? '', sessionId);
+async function startFollowUp(parts: FollowUpParts, ownerId: string, approvals: ApprovalRow[]): Promise<void> {
+  const session = await parts.sessions.get(approvals[0]?.workspace_id ?? '', ownerId);
   requireReady(session);
-  const prompt = approvals.map((approval) => news(parts, approval)).join('\n\n');
+  const prompt = approvals.map((approval) => describeDecision(parts, approval)).join('\n\n');
   await startRun(parts, session, prompt, async ({ trx }, run) => {
-    const claiming = trx
-      .updateTable('approvals')
-      .where(
-        'id',
-        'in',
-        approvals.map(({ id }) => id),
-      )
-      .where('open_for', 'is not', null);
+    const ids = approvals.map(({ id }) => id);
+    const claiming = trx.updateTable('approvals').where('id', 'in', ids).where('open_for', 'is not', null);
     const { numUpdatedRows } = await claiming
       .set({ follow_up_run_id: run.id, problem: null })
       .where('follow_up_run_id', 'is', null)
@@ -128,7 +119,7 @@ async function tell(parts: FollowUpParts, sessionId: string, approvals: Approval
   });
 }
 
-function news({ cipher }: Parts<'cipher'>, approval: ApprovalRow): string {
+function describeDecision({ cipher }: Parts<'cipher'>, approval: ApprovalRow): string {
   const { id, status, tool, account_id, reason } = approval;
   const said = reason ? ` They said: ${JSON.stringify(reason)}` : '';
   if (status === 'denied') {

@@ -2,7 +2,12 @@ import { z } from 'zod';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import { decide, getApproval } from '../../engine/approvals/approvals.ts';
-import { approvalSchema, approvalStatus, presentApproval } from '../../engine/approvals/wire.ts';
+import {
+  type Approval,
+  approvalSchema,
+  approvalStatus,
+  presentApproval,
+} from '../../engine/approvals/wire.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { type FollowUpParts, followUp } from './follow-up.ts';
 
@@ -10,6 +15,8 @@ const DECISIONS = { approve: 'approved', deny: 'denied' } as const;
 
 export function approvalRoutes(parts: FollowUpParts) {
   const { db, cipher } = parts;
+  const show = async (workspaceId: string, id: string): Promise<Approval> =>
+    presentApproval(cipher, await getApproval(parts, workspaceId, id));
   return [
     route({
       method: 'GET',
@@ -21,15 +28,9 @@ export function approvalRoutes(parts: FollowUpParts) {
       reply: listOf(approvalSchema),
       async handle({ caller, query }) {
         const { status, session_id: owner_id } = query;
-        const columns = {
-          workspace_id: caller.workspaceId,
-          ...(status && { status }),
-          ...(owner_id && { owner_id }),
-        };
-        const approvals = db
-          .selectFrom('approvals')
-          .selectAll()
-          .where((row) => row.and(columns));
+        let approvals = db.selectFrom('approvals').selectAll().where('workspace_id', '=', caller.workspaceId);
+        if (status) approvals = approvals.where('status', '=', status);
+        if (owner_id) approvals = approvals.where('owner_id', '=', owner_id);
         return mapList(await newestFirst(approvals, query), (row) => presentApproval(cipher, row));
       },
     }),
@@ -40,8 +41,7 @@ export function approvalRoutes(parts: FollowUpParts) {
       summary: 'Show an approval, with the exact arguments',
       keys: MEMBERS,
       reply: approvalSchema,
-      handle: async ({ caller, params }) =>
-        presentApproval(cipher, await getApproval(parts, caller.workspaceId, params.id)),
+      handle: ({ caller, params }) => show(caller.workspaceId, params.id),
     }),
     ...(['approve', 'deny'] as const).map((action) =>
       route({
@@ -68,7 +68,7 @@ export function approvalRoutes(parts: FollowUpParts) {
             reason: body.reason || null,
           });
           if (approval.owner_id) await followUp(parts, approval.owner_id);
-          return presentApproval(cipher, await getApproval(parts, caller.workspaceId, params.id));
+          return show(caller.workspaceId, params.id);
         },
       }),
     ),

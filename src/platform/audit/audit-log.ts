@@ -1,11 +1,13 @@
 import type { CompiledQuery } from 'kysely';
 import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
+import { endpointOf } from '../../base/hosts.ts';
 import { newId } from '../../base/ids.ts';
 import { type List, listBy, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { Visit } from '../../credentials/app-messages.ts';
 import { type AttemptResult, verdictOf } from '../../egress/gate.ts';
-import { type Entry, Room } from './room.ts';
+import { type Entry, Quota } from './quota.ts';
 import type { EgressRow } from './rows.ts';
 
 declare module '../../base/parts.ts' {
@@ -25,7 +27,7 @@ const MAX_PATH_LENGTH = 1000;
 export class AuditLog {
   readonly #parts: Parts<'db' | 'clock' | 'limits' | 'log'>;
   readonly #waiting: Entry[] = [];
-  /** Those that had no room for another host when this process last looked. */
+  /** The payers that had no quota left for another host when this process last looked. */
   readonly #full = new Set<string>();
   #batchId = '';
   #inBatch = 0;
@@ -37,7 +39,7 @@ export class AuditLog {
     this.#parts = parts;
   }
 
-  /** `ownerId` is the session, job or deployment in whose log it goes, and `payerId` the one whose room it uses. */
+  /** `ownerId` is the session, job or deployment whose log gets the entry. `payerId` is the one whose quota it uses. */
   record(ownerId: string, result: AttemptResult, workloadId: string | null = null, payerId = ownerId): void {
     const { endpoint, method, path, secrets, status, error } = result;
     if (this.#waiting.length >= MAX_WAITING) {
@@ -67,7 +69,7 @@ export class AuditLog {
   /** Throws if the log has no room to name another host, since a sandbox may reach none that is not on record. */
   async requireRoom(payerId: string): Promise<void> {
     if (!this.#full.has(payerId)) return;
-    if ((await this.#roomOf([payerId])).has(payerId, 'allowed_totals'))
+    if ((await this.#quotaOf([payerId])).has(payerId, 'allowed_totals'))
       return void this.#full.delete(payerId);
     throw new TollgateError(
       'rate_limited',
@@ -82,10 +84,10 @@ export class AuditLog {
 
   /** False once refusals are only counted. */
   async listsRefusals(payerId: string): Promise<boolean> {
-    return (await this.#roomOf([payerId])).has(payerId, 'refused');
+    return (await this.#quotaOf([payerId])).has(payerId, 'refused');
   }
 
-  /** Writes what is waiting. If that fails, it waits for the next flush. */
+  /** Writes the waiting entries. If that fails, they wait for the next flush. */
   flush(): Promise<void> {
     this.#writing = this.#writing
       .then(() => this.#write())
@@ -120,14 +122,14 @@ export class AuditLog {
     return { ...this.#fullInsert, parameters: rows.flatMap(Object.values) };
   }
 
-  #roomOf(payerIds: string[], db = this.#parts.db): Promise<Room> {
-    return Room.of(db, payerIds, this.#parts.limits.audit_bytes);
+  #quotaOf(payerIds: string[], db = this.#parts.db): Promise<Quota> {
+    return Quota.of(db, payerIds, this.#parts.limits.audit_bytes);
   }
 
   async #store(trx: Database, entries: Entry[]): Promise<void> {
     const payerIds = [...new Set(entries.map(({ payerId }) => payerId))];
-    const room = await this.#roomOf(payerIds, trx);
-    const { whole, totals } = await room.fit(trx, entries);
+    const quota = await this.#quotaOf(payerIds, trx);
+    const { whole, totals } = await quota.fit(trx, entries);
     for (let at = 0; at < whole.length; at += ROWS_PER_INSERT) {
       await trx.executeQuery(this.#insertOf(whole.slice(at, at + ROWS_PER_INSERT)));
     }
@@ -143,8 +145,8 @@ export class AuditLog {
         )
         .execute();
     }
-    await room.save(trx, this.#parts.clock.now());
-    for (const id of payerIds) if (!room.has(id, 'allowed_totals')) this.#full.add(id);
+    await quota.save(trx, this.#parts.clock.now());
+    for (const id of payerIds) if (!quota.has(id, 'allowed_totals')) this.#full.add(id);
   }
 
   async #write(): Promise<void> {
@@ -157,4 +159,18 @@ export class AuditLog {
     if (this.#lost > 0) log.error({ entries: this.#lost }, 'entries of the audit log were lost');
     this.#lost = 0;
   }
+}
+
+/** Puts a page that a session's tool went to in that session's egress log. */
+export function recordVisit(audit: AuditLog, sessionId: string, { method, url, status, error }: Visit): void {
+  const isAboutToBeSent = status === undefined && !error;
+  // One call can hold more addresses than the queue of entries takes, and the last of them would go unrecorded.
+  if (isAboutToBeSent && audit.isBehind) {
+    throw new TollgateError(
+      'rate_limited',
+      'This call was not sent: too many addresses wait to be logged. Repeat it with fewer.',
+    );
+  }
+  const result = { endpoint: endpointOf(url), method, path: url.pathname, secrets: [], status };
+  audit.record(sessionId, { ...result, ...(error && { error }) });
 }

@@ -13,20 +13,20 @@ export interface EgressRow extends Row {
   verdict: 'allowed' | 'refused';
   code: string | null;
   status: number | null;
-  /** Their names. */
+  /** The names of the secrets that were swapped in. */
   secrets: Json;
-  /** Set if it is a day's total of such requests, whose `created_at` is that of the last. */
+  /** Set if the row is a day's total of like requests. `created_at` is then the time of the last. */
   count: number | null;
 }
 
-/** What a session or a workload added to one part of its room in the audit log on one day. */
+/** What a session or a workload added to one share of its quota in the audit log on one day. */
 export interface EgressUsageRow {
   payer_id: string;
   part: EgressRow['verdict'] | `${EgressRow['verdict']}_totals`;
   /** Since 1970, in UTC. */
   day: number;
   bytes: number;
-  /** Of the last addition, so that the room comes back once those entries are gone. */
+  /** The time of the last addition, so that the quota comes back once those entries are deleted. */
   created_at: number;
 }
 

@@ -6,45 +6,49 @@ import { pauseIfCapped, requireAwake } from '../sessions/status.ts';
 import type { Change, SessionStore } from '../sessions/store.ts';
 
 /** A session's lease is kept this long after its last tool, since the next is often about to come. */
-const LINGER_MS = 100;
+const KEEP_LEASE_MS = 100;
 /** Past this, unsent tools stay counted. Otherwise no cap would end a loop of them, and its events would fill the disk. */
-const MOST_TAKEN_BACK = 10_000;
+const MAX_TAKEN_BACK = 10_000;
 
 type Count = Omit<Admission, 'finish'>;
 
 /** The tools of one session that this server is counting or has sent. One lease covers them all. */
-interface Flight {
+interface InFlightCalls {
   /** Admissions that have not finished. */
   open: number;
-  leaseId: string | undefined;
+  leaseId?: string | undefined;
   isAtCap: boolean;
   /** The batches for the next transaction, which calls that arrive together share. */
-  next: { batches: string[][]; counts: Promise<Count[]> } | undefined;
+  next?: { batches: string[][]; counts: Promise<Count[]> } | undefined;
   /** Settles after the last transaction that was asked for. */
   last: Promise<unknown>;
-  linger?: NodeJS.Timeout;
+  releaseTimer?: NodeJS.Timeout;
 }
 
 /** Counts a session's app tools before they are sent, which makes its cap exact under any concurrency. */
 export function sessionMeter(sessions: SessionStore): Meter {
-  const flights = new Map<string, Flight>();
+  const inFlight = new Map<string, InFlightCalls>();
 
-  async function countTogether(sessionId: string, flight: Flight, batches: string[][]): Promise<Count[]> {
-    await Promise.all([flight.last, nextTurn()]);
-    flight.next = undefined;
+  async function countTogether(
+    sessionId: string,
+    calls: InFlightCalls,
+    batches: string[][],
+  ): Promise<Count[]> {
+    await Promise.all([calls.last, nextTurn()]);
+    calls.next = undefined;
     const { counts, ...state } = await sessions.change(sessionId, async (change) => {
       const counts = batches.map((slugs) => count(change, slugs));
       const isSending = counts.some(({ admitted }) => admitted > 0);
       const leaseId =
-        flight.leaseId ?? (isSending ? (await acquireLease(change, 'tool_calls')).id : undefined);
+        calls.leaseId ?? (isSending ? (await acquireLease(change, 'tool_calls')).id : undefined);
       return { counts, leaseId, isAtCap: change.session.tool_calls >= change.session.tool_call_cap };
     });
-    Object.assign(flight, state);
+    Object.assign(calls, state);
     return counts;
   }
 
-  function land(sessionId: string, { leaseId }: Flight): Promise<void> {
-    flights.delete(sessionId);
+  function release(sessionId: string, { leaseId }: InFlightCalls): Promise<void> {
+    inFlight.delete(sessionId);
     return sessions.settle(sessionId, async (change) => {
       if (leaseId) await releaseLease(change, leaseId);
       await pauseIfCapped(change);
@@ -53,31 +57,26 @@ export function sessionMeter(sessions: SessionStore): Meter {
 
   return {
     async admit(sessionId, toolSlugs) {
-      const flight = flights.get(sessionId) ?? {
-        open: 0,
-        leaseId: undefined,
-        isAtCap: false,
-        next: undefined,
-        last: Promise.resolve(),
-      };
-      flights.set(sessionId, flight);
-      clearTimeout(flight.linger);
-      flight.open++;
+      const calls = inFlight.get(sessionId) ?? { open: 0, isAtCap: false, last: Promise.resolve() };
+      inFlight.set(sessionId, calls);
+      clearTimeout(calls.releaseTimer);
+      calls.open++;
       async function finish(): Promise<void> {
-        if (--flight.open > 0) return;
-        if (flight.isAtCap) return land(sessionId, flight);
-        if (flight.leaseId) flight.linger = setTimeout(() => void land(sessionId, flight), LINGER_MS);
-        else flights.delete(sessionId);
+        if (--calls.open > 0) return;
+        if (calls.isAtCap) return release(sessionId, calls);
+        if (calls.leaseId)
+          calls.releaseTimer = setTimeout(() => void release(sessionId, calls), KEEP_LEASE_MS);
+        else inFlight.delete(sessionId);
       }
 
-      if (!flight.next) {
+      if (!calls.next) {
         const batches: string[][] = [];
-        flight.next = { batches, counts: countTogether(sessionId, flight, batches) };
-        flight.last = flight.next.counts.catch(() => {});
+        calls.next = { batches, counts: countTogether(sessionId, calls, batches) };
+        calls.last = calls.next.counts.catch(() => {});
       }
-      const at = flight.next.batches.push(toolSlugs) - 1;
+      const at = calls.next.batches.push(toolSlugs) - 1;
       try {
-        return { ...((await flight.next.counts)[at] as Count), finish };
+        return { ...((await calls.next.counts)[at] as Count), finish };
       } catch (error) {
         await finish();
         throw error;
@@ -104,7 +103,7 @@ function count(change: Change, toolSlugs: string[]): Count {
 /** The event has a negative count, so that the transcript still adds up to the session's. */
 function uncount(change: Change, unsent: string[]): void {
   const { tool_calls, tool_calls_taken_back } = change.session;
-  const tools = unsent.slice(0, MOST_TAKEN_BACK - tool_calls_taken_back);
+  const tools = unsent.slice(0, MAX_TAKEN_BACK - tool_calls_taken_back);
   if (tools.length === 0) return;
   change.update({
     tool_calls: tool_calls - tools.length,

@@ -9,7 +9,7 @@ import { ADMINS, OPERATORS, route } from '../../tenancy/route.ts';
 import { resolveWorkspaceId, workspaceIdField as workspace_id } from '../../tenancy/workspaces.ts';
 import { addCredit, balanceOf, correctEntry } from '../ledger/ledger.ts';
 import type { LedgerRow } from '../ledger/rows.ts';
-import { usageRoutes } from './usage/routes.ts';
+import { usageRoutes } from './daily-usage.ts';
 
 const balanceSchema = z
   .object({

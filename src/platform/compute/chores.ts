@@ -7,7 +7,7 @@ import type { HeldWork } from '../../base/work/held-work.ts';
 import type { WorkloadRow } from './rows.ts';
 import { discardVolume, disownVolume, type VolumeParts } from './volumes.ts';
 import { freeWorkload } from './workloads/lease.ts';
-import { dropLogUpTo } from './workloads/log-writer.ts';
+import { dropLogUpTo } from './workloads/log.ts';
 import { dispatch, type QueueParts } from './workloads/queue.ts';
 import { changeWorkload, topicOf, type WorkloadParts } from './workloads/store.ts';
 
@@ -51,12 +51,8 @@ async function releaseLostWorkload(
 
 /** For workloads whose end could not be recorded, by this server or by a server that has stopped since. */
 async function releaseLostWorkloads(parts: RecoveryParts): Promise<void> {
-  const lost = await parts.db
-    .selectFrom('workloads')
-    .selectAll()
-    .where('instance_id', 'is not', null)
-    .where(isFree('workloads.instance_id', parts.instance))
-    .execute();
+  const claimed = parts.db.selectFrom('workloads').selectAll().where('instance_id', 'is not', null);
+  const lost = await claimed.where(isFree('workloads.instance_id', parts.instance)).execute();
   for (const workload of lost) await releaseLostWorkload(parts, workload);
 }
 

@@ -1,5 +1,5 @@
 import type { LiveEngine } from './deployments/live-engine.ts';
-import type { Gpu } from './hardware/nvidia-smi.ts';
+import type { Gpu } from './hardware/catalog.ts';
 import type { WorkloadRow } from './rows.ts';
 import type { ComputeSettings } from './settings.ts';
 

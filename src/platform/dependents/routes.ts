@@ -1,19 +1,60 @@
 import type { z } from 'zod';
+import type { Database } from '../../base/database/database.ts';
+import { notFound } from '../../base/errors.ts';
+import { readJson } from '../../base/json.ts';
+import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import { getImport } from '../../engine/imports/imports.ts';
+import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import type { Route } from '../../tenancy/route.ts';
-import {
-  type DependentParts,
-  type FindDependents,
-  ofAccount,
-  ofAuthConfig,
-  ofEnvironment,
-  ofImport,
-  ofSecret,
-} from './dependents.ts';
-import { type Dependents, dependentsSchema } from './wire.ts';
+import type { EnvironmentConfig } from '../environments/config.ts';
+import { getEnvironment } from '../environments/environments.ts';
+import { type BackendParts, currentBackend } from '../integrations/backends.ts';
+import type { Account } from '../integrations/wire.ts';
+import { getSecret } from '../secrets/secrets.ts';
+import { type Dependent, type Dependents, dependentsSchema } from './wire.ts';
 
-/** By the route that deletes the thing. */
-const THINGS = {
+const ACCOUNTS_PER_PAGE = 1000;
+
+/** Throws if the workspace has no such thing. */
+type FindDependents = (parts: BackendParts, workspaceId: string, id: string) => Promise<Dependent[]>;
+
+/** An environment's sessions have their own copy of it, and carry on. */
+const ofEnvironment: FindDependents = async (parts, workspaceId, idOrName) =>
+  triggersOf(parts.db, workspaceId, [await getEnvironment(parts.db, workspaceId, idOrName)]);
+
+const ofSecret: FindDependents = async (parts, workspaceId, idOrName) => {
+  const { name } = await getSecret(parts.db, workspaceId, idOrName);
+  const uses = ({ secrets, mcp_servers }: EnvironmentConfig): boolean =>
+    secrets.includes(name) || mcp_servers.some((server) => server.secret === name);
+  return usersOf(parts.db, workspaceId, uses);
+};
+
+const ofImport: FindDependents = async (parts, workspaceId, wanted) => {
+  const { slug } = await getImport(parts, workspaceId, wanted);
+  return usersOf(parts.db, workspaceId, ({ tools }) => {
+    const { toolkits } = tools?.composio ?? {};
+    // An environment that disables the toolkit by name is refused too, once the toolkit is gone.
+    const isLeftOut = !Array.isArray(toolkits) && has(toolkits?.disable, slug);
+    return isLeftOut || offers(tools?.composio, slug);
+  });
+};
+
+const ofAccount: FindDependents = async (parts, workspaceId, id) =>
+  ofAccounts(parts.db, workspaceId, { id }, [await getAccount(parts, workspaceId, id)]);
+
+/** An auth config's accounts are deleted with it. */
+const ofAuthConfig: FindDependents = async (parts, workspaceId, id) => {
+  const { accounts, authConfigs } = parts;
+  const { id: auth_config_id } = await authConfigs.get(workspaceId, id);
+  const own = (await accounts.all(workspaceUser(workspaceId)))
+    .filter((account) => account.auth_config_id === auth_config_id)
+    .map((account) => ({ ...account, account_id: account.id, is_default: account.is_default === 1 }));
+  return ofAccounts(parts.db, workspaceId, { auth_config_id }, own);
+};
+
+/** How to find the dependents of each thing, by the route that deletes it. */
+const FINDERS = {
   'DELETE /v1/environments/{id}': ['Environment', ofEnvironment],
   'DELETE /v1/secrets/{id}': ['Secret', ofSecret],
   'DELETE /v1/toolkits/{slug}': ['Toolkit', ofImport],
@@ -23,21 +64,21 @@ const THINGS = {
 
 /** What `withDependents` makes of a route. */
 export type WithDependents<Each> =
-  Each extends Route<infer Line extends keyof typeof THINGS, infer Query, infer Body, infer Reply>
+  Each extends Route<infer Line extends keyof typeof FINDERS, infer Query, infer Body, infer Reply>
     ? Route<Line, Query, Body, Reply & Dependents> | Route<Asking<Line>, undefined, undefined, Dependents>
     : Each;
 
 type Asking<Line> = Line extends `DELETE ${infer Path}` ? `GET ${Path}/dependents` : never;
 
 /**
- * Makes each route that deletes what others may use name them in its reply, and adds a route beside it that only asks.
- * Nothing is refused for being in use: a leaked credential must go at once.
+ * Makes each route that deletes something name its dependents in the reply, and adds a route that only lists them.
+ * No deletion is refused because the thing is in use: a leaked credential must go at once.
  */
-export function withDependents(parts: DependentParts, routes: Route[]): Route[] {
+export function withDependents(parts: BackendParts, routes: Route[]): Route[] {
   return routes.flatMap((route): Route[] => {
-    const thing = THINGS[`${route.method} ${route.path}` as keyof typeof THINGS];
-    if (!thing) return [route];
-    const [noun, find] = thing;
+    const finder = FINDERS[`${route.method} ${route.path}` as keyof typeof FINDERS];
+    if (!finder) return [route];
+    const [noun, find] = finder;
     const ask = async ({ caller, params }: Parameters<Route['handle']>[0]): Promise<Dependents> => {
       const [id] = Object.values(params as Record<string, string>);
       return { dependents: await find(parts, (caller as Caller).workspaceId, id as string) };
@@ -61,4 +102,112 @@ export function withDependents(parts: DependentParts, routes: Route[]): Route[] 
     };
     return [deleting, asking];
   });
+}
+
+/** `which` selects every user's accounts. `own` are the workspace's among them, which its sessions use. */
+async function ofAccounts(
+  db: Database,
+  workspaceId: string,
+  which: { id: string } | { auth_config_id: string },
+  own: Pick<Account, 'account_id' | 'toolkit' | 'alias' | 'is_default'>[],
+): Promise<Dependent[]> {
+  const accounts = db
+    .selectFrom('accounts')
+    .select('id')
+    .where((row) => row.and({ ...which, workspace_id: workspaceId }));
+  const instances = await db
+    .selectFrom('trigger_instances')
+    .leftJoin('triggers', 'triggers.id', 'owner_id')
+    .select(['trigger_instances.id', 'slug', 'owner_id', 'name'])
+    .where('account_id', 'in', accounts)
+    .execute();
+  const watchers = instances.map(
+    ({ id, slug, owner_id, name }): Dependent =>
+      owner_id && name
+        ? { object: 'trigger', id: owner_id, name }
+        : { object: 'trigger_instance', id, name: slug },
+  );
+  const hooks = await db
+    .selectFrom('inbound_webhooks')
+    .select(['id', 'account_id'])
+    .where('account_id', 'in', accounts)
+    .execute();
+  const users = await usersOf(db, workspaceId, ({ tools }) =>
+    own.some(({ account_id, toolkit, alias, is_default }) => {
+      const pins = Object.entries(tools?.composio?.connected_accounts ?? {});
+      const [, pinned] = pins.find(([slug]) => slug.toLowerCase() === toolkit) ?? [];
+      if (pinned) return [pinned].flat().some((name) => name === account_id || name === alias);
+      return is_default !== false && offers(tools?.composio, toolkit);
+    }),
+  );
+  return [
+    ...watchers.filter((watcher) => !users.some((user) => user.id === watcher.id)),
+    ...users,
+    ...hooks.map(({ id, account_id }): Dependent => ({ object: 'inbound_webhook', id, name: account_id })),
+  ];
+}
+
+/** The environments and the live sessions that `uses` holds for, and the triggers of those environments. */
+async function usersOf(
+  db: Database,
+  workspaceId: string,
+  uses: (config: EnvironmentConfig) => boolean,
+): Promise<Dependent[]> {
+  const using = (object: Dependent['object'], rows: { id: string; config: string }[]): Dependent[] =>
+    rows.flatMap(({ id, config: json }) => {
+      const config: EnvironmentConfig = readJson(json);
+      return uses(config) ? { object, id, name: config.name } : [];
+    });
+  const saved = db
+    .selectFrom('environments')
+    .select(['id', 'config'])
+    .where('workspace_id', '=', workspaceId);
+  const live = db
+    .selectFrom('sessions')
+    .select(['id', 'environment as config'])
+    .where('workspace_id', '=', workspaceId)
+    .where('cleaned_at', 'is', null)
+    .where('status', 'not in', ['ended', 'failed']);
+  const environments = using('environment', await saved.orderBy('name').execute());
+  const triggers = await triggersOf(db, workspaceId, environments);
+  return [...triggers, ...environments, ...using('session', await live.orderBy('id', 'desc').execute())];
+}
+
+async function triggersOf(
+  db: Database,
+  workspaceId: string,
+  environments: { id: string }[],
+): Promise<Dependent[]> {
+  const triggers = await db
+    .selectFrom('triggers')
+    .select(['id', 'name', 'environment_id'])
+    .where('workspace_id', '=', workspaceId)
+    .orderBy('name')
+    .execute();
+  const wanted = new Set(environments.map(({ id }) => id));
+  return triggers.flatMap(({ id, name, environment_id }) =>
+    wanted.has(environment_id) ? { object: 'trigger' as const, id, name } : [],
+  );
+}
+
+function offers(settings: ToolSessionSettings | undefined, slug: string): boolean {
+  if (!settings) return false;
+  const { toolkits = {} } = settings;
+  const { enable, disable } = Array.isArray(toolkits) ? { enable: toolkits, disable: [] } : toolkits;
+  return enable ? has(enable, slug) : !has(disable, slug);
+}
+
+function has(slugs: string[] | undefined, slug: string): boolean {
+  return slugs?.some((each) => each.toLowerCase() === slug) ?? false;
+}
+
+async function getAccount(parts: BackendParts, workspaceId: string, id: string): Promise<Account> {
+  const accounts = currentBackend(parts).accountsOf(workspaceId);
+  for (let after: string | undefined; ; ) {
+    const { data, has_more } = await accounts.list({ limit: ACCOUNTS_PER_PAGE, after });
+    const account = data.find(({ account_id }) => account_id === id);
+    if (account) return account;
+    if (!has_more) throw notFound('account', id);
+    after = data.at(-1)?.account_id;
+  }
 }

@@ -1,15 +1,16 @@
 import { invalidField, TollgateError } from '../../base/errors.ts';
+import { type Endpoint, endpointOf, hostMatcher, parseAuthority, WEB_PORTS } from '../../base/hosts.ts';
 import { didYouMean } from '../../base/nearest.ts';
 import type { Parts } from '../../base/parts.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
+import type { Binding } from '../../egress/bindings.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { parseMcpRule } from '../harnesses/permissions.ts';
-import { requireAgentTools } from '../integrations/agent-tools.ts';
 import { type BackendParts, currentBackend } from '../integrations/backends.ts';
-import { checkTunnel } from './check-tunnel.ts';
+import { checkToolRule } from '../integrations/checks.ts';
+import { requireAgentTools } from '../integrations/settings.ts';
 import type { EnvironmentConfig } from './config.ts';
-import { builtInServers, checkMcpServers } from './mcp-servers.ts';
-import { VERI_SERVER, VERI_VARIABLES } from './tools.ts';
+import { builtInServers, checkMcpServers, VERI_SERVER, VERI_VARIABLES } from './mcp-servers.ts';
 
 export type CheckEnvironmentParts = BackendParts &
   Parts<'hasAgentTools' | 'knownValues' | 'secrets' | 'veriTools'>;
@@ -31,7 +32,7 @@ export async function checkEnvironment(
   for (const list of ['allow', 'deny'] as const) {
     for (const rule of config.permissions[list] ?? []) {
       checkComposioRule?.(rule, `permissions.${list}`);
-      if (config.tools?.veri) checkVeriRule(parts.veriTools, rule, `permissions.${list}`);
+      if (config.tools?.veri) checkToolRule(VERI_SERVER, parts.veriTools, rule, `permissions.${list}`);
       checkMcpRule(servers, rule, `permissions.${list}`);
     }
   }
@@ -44,10 +45,7 @@ export async function checkEnvironment(
   checkVeriVariables(config);
   const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);
-  checkTunnel(
-    config,
-    config.secrets.flatMap((name) => bindings.get(name) ?? []),
-  );
+  checkTunnel(config, bindings);
 }
 
 function checkMcpRule(servers: string[], text: string, param: string): void {
@@ -97,9 +95,38 @@ function checkSecrets({ secrets, env, mcp_servers }: EnvironmentConfig, stored: 
   );
 }
 
-/** A mistyped rule would let its tool run. */
-function checkVeriRule(tools: string[], text: string, param: string): void {
-  const { server, tool } = parseMcpRule(text) ?? {};
-  if (server !== VERI_SERVER || tool === undefined || tools.includes(tool)) return;
-  throw invalidField(param, `has "${text}", but ${server} has no tool "${tool}".${didYouMean(tool, tools)}`);
+/** Refuses a `network.tunnel` entry that could not take effect. `stored` has the bindings of each secret. */
+function checkTunnel(
+  { network, secrets, mcp_servers }: EnvironmentConfig,
+  stored: Map<string, Binding[]>,
+): void {
+  const param = 'network.tunnel';
+  const bindings = secrets.flatMap((name) => stored.get(name) ?? []);
+  const allowed = network.allow.map((pattern) => hostMatcher(pattern, WEB_PORTS));
+  const opened = [
+    ...bindings.map(({ host }) => hostMatcher(host, [443])),
+    ...mcp_servers.map(({ url }) => {
+      const { host, port } = endpointOf(new URL(url));
+      return hostMatcher(`${host}:${port}`, []);
+    }),
+  ];
+  for (const pattern of network.tunnel) {
+    const sample = sampleOf(pattern);
+    if (!network.allow.includes('*') && !allowed.some((matches) => matches(sample))) {
+      throw invalidField(param, `has "${pattern}", which network.allow does not cover. Add it there too.`);
+    }
+    if (opened.some((matches) => matches(sample))) {
+      throw invalidField(
+        param,
+        `has "${pattern}", but the proxy must open the connections to an MCP server or a secret's host. Remove it.`,
+      );
+    }
+  }
+}
+
+/** An endpoint that only a pattern at least as wide as this one matches. */
+function sampleOf(pattern: string): Endpoint {
+  const wildcard = pattern.startsWith('*.') ? '*.' : '';
+  const { host = '', port = 443 } = parseAuthority(pattern.slice(wildcard.length)) ?? {};
+  return { host: wildcard + host, port };
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { Database } from '../../base/database/database.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS } from '../../tenancy/route.ts';
 import { environmentConfigSchema } from './config.ts';
-import type { Environments, Recipe } from './environments.ts';
+import { type Recipe, recipeOfFile, savedRecipe } from './environments.ts';
 
 /** The fields of a request that say what a session starts from. */
 export const choiceSchema = z.strictObject({
@@ -15,13 +16,13 @@ export const choiceSchema = z.strictObject({
 });
 
 export function chosenRecipe(
-  environments: Environments,
+  db: Database,
   { workspaceId, kind }: Caller,
   { environment_id, environment_version, environment }: z.output<typeof choiceSchema>,
 ): Promise<Recipe> {
   if (!environment) {
     if (environment_id === undefined) throw invalidField('environment_id', 'is missing. Add it.');
-    return environments.recipe(workspaceId, environment_id, environment_version);
+    return savedRecipe(db, workspaceId, environment_id, environment_version);
   }
   if (!ADMINS.includes(kind)) {
     throw new TollgateError(
@@ -36,5 +37,5 @@ export function chosenRecipe(
       'cannot go with environment_id or environment_version. Give one or the other.',
     );
   }
-  return environments.recipeOfFile(workspaceId, environment);
+  return recipeOfFile(db, workspaceId, environment);
 }

@@ -3,9 +3,8 @@ import { HOST_PATTERN_HELP, hostPattern, isHostPattern } from '../../base/hosts.
 import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { variableName } from '../secrets/secrets.ts';
-import { mcpServerSchema } from './mcp-servers.ts';
-import { toolsSchema } from './tools.ts';
-import { FIXED_VARIABLES } from './variables.ts';
+import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
+import { FIXED_VARIABLES } from './runtimes.ts';
 
 /** Text that goes to a process as an argument or a variable, within what Linux takes for one. */
 export const processText = z

@@ -2,9 +2,15 @@ import { z } from 'zod';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { endpointOf, formatEndpoint } from '../../base/hosts.ts';
 import type { Outbound } from '../../base/outbound/outbound.ts';
-import { bindingFor, bindingSchema, credentialHeader, isBuiltInHost } from '../../egress/bindings.ts';
+import {
+  BUILT_IN_DOMAIN,
+  bindingFor,
+  bindingSchema,
+  credentialHeader,
+  isBuiltInHost,
+} from '../../egress/bindings.ts';
+import { toolSessionSettingsSchema } from '../../engine/tool-sessions/settings.ts';
 import { variableName } from '../secrets/secrets.ts';
-import type { ToolsConfig } from './tools.ts';
 
 /** One `[[mcp_servers]]` table of environment.toml. */
 export const mcpServerSchema = z.strictObject({
@@ -28,6 +34,28 @@ export const mcpServerSchema = z.strictObject({
 });
 
 export type McpServerConfig = z.output<typeof mcpServerSchema>;
+
+export const WORKBENCH_TOOLS = ['COMPOSIO_REMOTE_WORKBENCH', 'COMPOSIO_REMOTE_BASH_TOOL'];
+
+/** The name under which the harness sees Tollgate's own compute. */
+export const VERI_SERVER = 'veri';
+/** The name under which a sandbox with `tools.veri` reaches this server. */
+export const VERI_HOST = `${VERI_SERVER}.${BUILT_IN_DOMAIN}`;
+export const VERI_MCP_PATH = '/mcp';
+export const VERI_VARIABLES = { url: 'VERI_API_URL', key: 'VERI_API_KEY' } as const;
+
+/** The `[tools]` table of environment.toml. */
+export const toolsSchema = z.strictObject({
+  veri: z.boolean().optional().describe('Lets the agent launch training jobs and deployments'),
+  composio: toolSessionSettingsSchema
+    .extend({
+      workbench: z.boolean().default(false).describe('Adds a Python workbench that can call tools'),
+    })
+    .optional()
+    .describe("Tools in the workspace's connected apps"),
+});
+
+type ToolsConfig = z.output<typeof toolsSchema>;
 
 /** The names of the built-in servers that are on. Each is its key under `[tools]`. */
 export function builtInServers(tools: ToolsConfig | undefined): string[] {

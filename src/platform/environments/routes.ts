@@ -1,17 +1,22 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
+import { parseToml } from '../../base/documents.ts';
+import { TollgateError } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
-import { listOf, mapList, pageQuery } from '../../base/paging.ts';
+import { wholeBody } from '../../base/limits.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
+import { validate } from '../../base/validation.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, MEMBERS, route } from '../../tenancy/route.ts';
-import { checkEnvironment } from './check-environment.ts';
-import { environmentConfigSchema } from './config.ts';
-import { type PreviewRouteParts, previewRoutes } from './preview/routes.ts';
+import { type CheckEnvironmentParts, checkEnvironment } from './check-environment.ts';
+import { type EnvironmentConfig, environmentConfigSchema } from './config.ts';
+import { getEnvironment, saveEnvironment } from './environments.ts';
+import { grantsOf } from './preview/grants.ts';
+import { lineOf } from './preview/line.ts';
+import { type Preview, previewSchema } from './preview/wire.ts';
 import type { EnvironmentRow } from './rows.ts';
-
-type EnvironmentRouteParts = PreviewRouteParts & Parts<'environments'>;
 
 const environmentSchema = z
   .object({
@@ -35,8 +40,10 @@ const baseQuery = z.object({
     .describe('The environment that had that version, since a name can be used again'),
 });
 
-export function environmentRoutes(parts: EnvironmentRouteParts) {
-  const { environments } = parts;
+type RouteParts = CheckEnvironmentParts & Parts<'workbenches'>;
+
+export function environmentRoutes(parts: RouteParts) {
+  const { db } = parts;
   return [
     route({
       method: 'POST',
@@ -53,7 +60,7 @@ export function environmentRoutes(parts: EnvironmentRouteParts) {
       async handle({ caller, query: { base_id: id, base_version: version }, body }) {
         await checkEnvironment(parts, caller.workspaceId, body);
         const base = (id ?? version) === undefined ? undefined : { id, version: version ?? 0 };
-        return present(await environments.save(caller.workspaceId, body, base));
+        return present(await saveEnvironment(parts, caller.workspaceId, body, base));
       },
     }),
     route({
@@ -64,8 +71,10 @@ export function environmentRoutes(parts: EnvironmentRouteParts) {
       keys: MEMBERS,
       query: pageQuery,
       reply: listOf(environmentSchema),
-      handle: async ({ caller, query }) =>
-        mapList(await environments.list(caller.workspaceId, query), present),
+      async handle({ caller, query }) {
+        const own = db.selectFrom('environments').selectAll().where('workspace_id', '=', caller.workspaceId);
+        return mapList(await newestFirst(own, query), present);
+      },
     }),
     route({
       method: 'GET',
@@ -74,7 +83,7 @@ export function environmentRoutes(parts: EnvironmentRouteParts) {
       summary: 'Show an environment, by id or name',
       keys: MEMBERS,
       reply: environmentSchema,
-      handle: async ({ caller, params }) => present(await environments.get(caller.workspaceId, params.id)),
+      handle: async ({ caller, params }) => present(await getEnvironment(db, caller.workspaceId, params.id)),
     }),
     route({
       method: 'DELETE',
@@ -84,12 +93,27 @@ export function environmentRoutes(parts: EnvironmentRouteParts) {
       keys: ADMINS,
       reply: deletedSchema,
       async handle({ caller, params }) {
-        const { id } = await environments.get(caller.workspaceId, params.id);
-        await environments.delete(id);
+        const { id } = await getEnvironment(db, caller.workspaceId, params.id);
+        await db.deleteFrom('environments').where('id', '=', id).execute();
         return { id, deleted: true };
       },
     }),
-    ...previewRoutes(parts),
+    route({
+      method: 'POST',
+      path: '/v1/environments/preview',
+      name: 'previewEnvironment',
+      summary: 'Check an environment as saving it would, and show what it grants. Nothing is saved',
+      keys: ADMINS,
+      query: z.object({
+        grants: z.stringbool().default(true).describe('False only reads and checks the file'),
+      }),
+      body: { mediaType: 'application/toml', description: 'An environment.toml' },
+      reply: previewSchema,
+      async handle({ caller, query, request }) {
+        const file = await wholeBody(request, 'The file', parts.limits, 'toml_bytes');
+        return preview(parts, caller.workspaceId, file, query.grants);
+      },
+    }),
   ];
 }
 
@@ -103,4 +127,26 @@ function present({ id, name, version, config, created_at, updated_at }: Environm
     created_at: isoTime(created_at),
     updated_at: isoTime(updated_at),
   };
+}
+
+async function preview(
+  parts: RouteParts,
+  workspaceId: string,
+  file: Buffer,
+  withGrants: boolean,
+): Promise<Preview> {
+  let config: EnvironmentConfig | null = null;
+  let problem: Preview['problem'] = null;
+  try {
+    config = validate(environmentConfigSchema, parseToml(file));
+    await checkEnvironment(parts, workspaceId, config);
+  } catch (error) {
+    if (!(error instanceof TollgateError)) throw error;
+    const { code, message, param } = error;
+    problem = { code, message, param, line: lineOf(file.toString(), param, message) };
+    // A missing secret is no fault of the file, so what it would grant is still known.
+    if (code !== 'missing_secret') config = null;
+  }
+  const grants = config && withGrants ? await grantsOf(parts, workspaceId, config) : null;
+  return { object: 'environment_preview', problem, config, grants };
 }

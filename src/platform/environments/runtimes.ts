@@ -1,17 +1,42 @@
 import { LRUCache } from 'lru-cache';
 import { javaTrustStore } from '../../egress/java-trust-store.ts';
-import { PROXY_PORT, type SandboxSpec } from '../../sandbox/driver.ts';
-import { CA_BUNDLE_UNDER_ETC } from './variables.ts';
+import { HOME_DIR, PROXY_PORT, type SandboxSpec } from '../../sandbox/driver.ts';
 
-// What programs need in order to work in a sandbox, beyond FIXED_VARIABLES.
+export type Variables = Record<string, string | number | boolean>;
 
 const JAVA_TRUST_STORE = 'ssl/certs/java/cacerts';
 
 /** Parsing all the public CAs takes longer than starting a sandbox. */
 const trustStores = new LRUCache<string, Buffer>({ max: 4 });
 
-/** An environment or a job may set these otherwise. `localHosts` are those that mean the sandbox itself. */
-export function runtimeVariables(localHosts: string[]): Record<string, string> {
+const PROXY_URL = `http://127.0.0.1:${PROXY_PORT}`;
+
+const CA_BUNDLE_UNDER_ETC = 'ssl/certs/ca-certificates.crt';
+const CA_BUNDLE = `/etc/${CA_BUNDLE_UNDER_ETC}`;
+
+/** What every sandbox needs in order to reach the proxy and trust it. An environment cannot change these. */
+export const FIXED_VARIABLES: Record<string, string> = {
+  HOME: HOME_DIR,
+  HTTPS_PROXY: PROXY_URL,
+  https_proxy: PROXY_URL,
+  HTTP_PROXY: PROXY_URL,
+  http_proxy: PROXY_URL,
+  NODE_USE_ENV_PROXY: '1',
+  SSL_CERT_FILE: CA_BUNDLE,
+  NODE_EXTRA_CA_CERTS: CA_BUNDLE,
+  CURL_CA_BUNDLE: CA_BUNDLE,
+  GIT_SSL_CAINFO: CA_BUNDLE,
+  REQUESTS_CA_BUNDLE: CA_BUNDLE,
+};
+
+/**
+ * A sandbox's variables. Its `own` outrank all but FIXED_VARIABLES. Loopback means the sandbox's own, for the servers
+ * that an agent starts, unless it is among `proxiedHosts`.
+ */
+export function sandboxVariables(own: Variables, proxiedHosts: string[] = []): Record<string, string> {
+  const localHosts = ['localhost', '127.0.0.1'].filter(
+    (local) => !proxiedHosts.some((host) => host.split(':')[0] === local),
+  );
   // Java reads none of the usual variables.
   const javaProperties = {
     'http.proxyHost': '127.0.0.1',
@@ -31,6 +56,8 @@ export function runtimeVariables(localHosts: string[]): Record<string, string> {
       .join(' '),
     // Before version 10, .NET would start by making an empty file of 2 TB, which the limit on disk refuses.
     DOTNET_EnableWriteXorExecute: '0',
+    ...Object.fromEntries(Object.entries(own).map(([name, value]) => [name, String(value)])),
+    ...FIXED_VARIABLES,
   };
 }
 

@@ -1,9 +1,9 @@
-import { type BuiltInBackendParts, builtInBackend } from './built-in/backend.ts';
+import { type BuiltInParts, builtInBackend } from './built-in/backend.ts';
 import { hostedBackend } from './hosted/backend.ts';
 import type { HostedSessionParts } from './hosted/sessions.ts';
 import type { ToolAccess, ToolBackend } from './tool-backend.ts';
 
-export type BackendParts = BuiltInBackendParts & HostedSessionParts;
+export type BackendParts = BuiltInParts & HostedSessionParts;
 
 /** For accounts, environments and new sessions. */
 export function currentBackend(parts: BackendParts): ToolBackend {

@@ -5,7 +5,7 @@ import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts
 import { parseMcpRule } from '../harnesses/permissions.ts';
 import { COMPOSIO_PLACE, COMPOSIO_SERVER } from './tool-backend.ts';
 
-// The checks on an environment that both backends make.
+// The checks that both backends make.
 
 export const META_TOOL_SLUGS = META_TOOLS.map(({ slug }) => slug);
 
@@ -26,13 +26,16 @@ export function checkToolkitTables(
   }
 }
 
+/** Refuses a rule that names a tool which `server` does not have. A mistyped deny rule would let its tool run. */
+export function checkToolRule(server: string, tools: string[], text: string, param: string): void {
+  const rule = parseMcpRule(text);
+  const tool = rule?.server === server ? rule.tool : undefined;
+  if (tool === undefined || tools.includes(tool)) return;
+  throw invalidField(param, `has "${text}", but ${server} has no tool "${tool}".${didYouMean(tool, tools)}`);
+}
+
 export function checkMetaToolRule(text: string, param: string): void {
-  const { server, tool } = parseMcpRule(text) ?? {};
-  if (server !== COMPOSIO_SERVER || tool === undefined || META_TOOL_SLUGS.includes(tool)) return;
-  throw invalidField(
-    param,
-    `has "${text}", but ${server} has no tool "${tool}".${didYouMean(tool, META_TOOL_SLUGS)}`,
-  );
+  checkToolRule(COMPOSIO_SERVER, META_TOOL_SLUGS, text, param);
 }
 
 export function appToolInRule(text: string, param: string, toolkit: string, tool: string): TollgateError {
@@ -41,4 +44,8 @@ export function appToolInRule(text: string, param: string, toolkit: string, tool
     `has "${text}", which can never apply: app tools run inside COMPOSIO_MULTI_EXECUTE_TOOL. ` +
       `Filter it under [tools.composio] instead: tools = { ${toolkit} = { disable = ["${tool}"] } }`,
   );
+}
+
+export function tokenNotEnough(toolkit: string): TollgateError {
+  return invalidField('token', `is not enough for ${toolkit}. Send "credentials", or use a Connect Link.`);
 }

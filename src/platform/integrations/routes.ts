@@ -5,14 +5,12 @@ import type { Parts } from '../../base/parts.ts';
 import { deletedSchema } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import { requireAgentTools } from './agent-tools.ts';
 import { type BackendParts, currentBackend } from './backends.ts';
+import { requireAgentTools } from './settings.ts';
 import type { WorkspaceAccounts } from './tool-backend.ts';
 import { accountSchema, connectSchema, toolkitSchema } from './wire.ts';
 
-type IntegrationRouteParts = BackendParts & Parts<'hasAgentTools'>;
-
-export function integrationRoutes(parts: IntegrationRouteParts) {
+export function integrationRoutes(parts: BackendParts & Parts<'hasAgentTools'>) {
   const accountsOf = ({ workspaceId }: Caller): WorkspaceAccounts =>
     currentBackend(parts).accountsOf(workspaceId);
 

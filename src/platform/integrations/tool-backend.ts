@@ -32,7 +32,7 @@ export interface ToolBackend {
   accountsOf(workspaceId: string): WorkspaceAccounts;
 }
 
-/** One workspace's accounts. Another's id is not found. */
+/** One workspace's accounts. The id of another workspace's account is not found. */
 export interface WorkspaceAccounts {
   describe(toolkit: string): Promise<ToolkitInfo>;
   /** An account that waits for its Connect Link. */

@@ -1,11 +1,15 @@
+import type { Insertable } from 'kysely';
 import type { Database } from '../../base/database/database.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { toMicros } from '../../base/money.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { LedgerRow } from './rows.ts';
 
 /** Well within the whole numbers that JavaScript adds exactly. */
 const MAX_BALANCE_USD = 1_000_000_000;
+
+type NewEntry = Omit<Insertable<LedgerRow>, 'id' | 'balance_micros' | 'created_at'>;
 
 interface Credit {
   workspaceId: string;
@@ -40,7 +44,7 @@ interface Charge {
 export async function settleCharge(trx: Database, charge: Charge, now: number): Promise<void> {
   const { workspaceId: workspace_id, kind, subjectId: subject_id, totalMicros, description } = charge;
   // This locks the balance, so that two servers cannot both find the same part unsettled.
-  await move(trx, workspace_id, 0);
+  await addToBalance(trx, workspace_id, 0);
   const { settled } = await trx
     .selectFrom('ledger')
     .select(({ fn }) => fn.sum('amount_micros').as('settled'))
@@ -50,32 +54,25 @@ export async function settleCharge(trx: Database, charge: Charge, now: number): 
   if (owed === 0 || (owed < 0 && !charge.mayFall)) return;
   // A total goes down when a tool call that was already charged turns out not to have been sent.
   const said = owed > 0 ? description : `${description}, taken back`;
-  await append(trx, {
-    workspace_id,
-    kind,
-    subject_id,
-    amount_micros: -owed,
-    description: said,
-    created_at: now,
-  });
+  await append(trx, { workspace_id, kind, subject_id, amount_micros: -owed, description: said }, now);
 }
 
 /**
- * Call it in a transaction, as `settleCharge`. The key is stored in the entry itself, so a repeat finds that entry
- * however much later it comes, and whenever a server died.
+ * Call it in a transaction, like `settleCharge`. The idempotency key is stored in the entry itself, so a repeat finds
+ * that entry however much later it comes, even after a crash.
  */
 export async function addCredit(trx: Database, credit: Credit, now: number): Promise<LedgerRow> {
   const { workspaceId: workspace_id, micros: amount_micros, description, idempotencyKey } = credit;
   const hash = idempotencyKey ? digest(`${workspace_id} ${idempotencyKey}`) : null;
-  await move(trx, workspace_id, 0);
+  await addToBalance(trx, workspace_id, 0);
   const first =
     hash &&
     (await trx.selectFrom('ledger').selectAll().where('idempotency_hash', '=', hash).executeTakeFirst());
   if (!first) {
     return append(
       trx,
-      { workspace_id, kind: 'credit', subject_id: null, amount_micros, description, created_at: now },
-      hash,
+      { workspace_id, kind: 'credit', amount_micros, description, idempotency_hash: hash },
+      now,
     );
   }
   if (first.amount_micros === amount_micros && first.description === description) return first;
@@ -91,7 +88,7 @@ export async function addCredit(trx: Database, credit: Credit, now: number): Pro
  */
 export async function correctEntry(trx: Database, correction: Correction, now: number): Promise<LedgerRow> {
   const { workspaceId: workspace_id, entryId: id, micros, description = `Correction of ${id}` } = correction;
-  await move(trx, workspace_id, 0);
+  await addToBalance(trx, workspace_id, 0);
   const entries = trx.selectFrom('ledger').selectAll().where('workspace_id', '=', workspace_id);
   const entry = await entries.where('id', '=', id).executeTakeFirst();
   if (!entry) throw notFound('transaction', id);
@@ -105,14 +102,7 @@ export async function correctEntry(trx: Database, correction: Correction, now: n
   const standing = earlier.reduce((sum, { amount_micros }) => sum + amount_micros, entry.amount_micros);
   const amount_micros = Math.sign(entry.amount_micros) * micros - standing;
   if (amount_micros !== 0) {
-    return append(trx, {
-      workspace_id,
-      kind: 'correction',
-      subject_id: id,
-      amount_micros,
-      description,
-      created_at: now,
-    });
+    return append(trx, { workspace_id, kind: 'correction', subject_id: id, amount_micros, description }, now);
   }
   const last = earlier.at(-1);
   if (last) return last;
@@ -122,18 +112,14 @@ export async function correctEntry(trx: Database, correction: Correction, now: n
   );
 }
 
-async function append(
-  trx: Database,
-  entry: Omit<LedgerRow, 'id' | 'balance_micros' | 'idempotency_hash'>,
-  idempotency_hash: string | null = null,
-): Promise<LedgerRow> {
-  const balance_micros = await move(trx, entry.workspace_id, entry.amount_micros);
+async function append(trx: Database, entry: NewEntry, created_at: number): Promise<LedgerRow> {
+  const balance_micros = await addToBalance(trx, entry.workspace_id, entry.amount_micros);
   if (entry.amount_micros > 0 && balance_micros > toMicros(MAX_BALANCE_USD)) {
     throw invalidField('amount_usd', `would take the balance over $${MAX_BALANCE_USD}. Add less.`);
   }
   return trx
     .insertInto('ledger')
-    .values({ ...entry, id: newId('txn'), balance_micros, idempotency_hash })
+    .values({ ...entry, id: newId('txn'), balance_micros, created_at })
     .returningAll()
     .executeTakeFirstOrThrow();
 }
@@ -147,7 +133,8 @@ export async function balanceOf(db: Database, workspaceId: string): Promise<numb
   return row?.balance_micros ?? 0;
 }
 
-async function move(trx: Database, workspace_id: string, micros: number): Promise<number> {
+/** Returns the new balance. Adding 0 only locks the balance. */
+async function addToBalance(trx: Database, workspace_id: string, micros: number): Promise<number> {
   const { balance_micros } = await trx
     .insertInto('balances')
     .values({ workspace_id, balance_micros: micros })
@@ -159,4 +146,13 @@ async function move(trx: Database, workspace_id: string, micros: number): Promis
     .returning('balance_micros')
     .executeTakeFirstOrThrow();
   return balance_micros;
+}
+
+/** For new work, and for a running deployment, which never finishes. Other running work may finish. */
+export async function requireCredit(parts: Parts<'db' | 'pricing'>, workspaceId: string): Promise<void> {
+  if (!parts.pricing.require_credit || (await balanceOf(parts.db, workspaceId)) > 0) return;
+  throw new TollgateError(
+    'insufficient_credits',
+    'This workspace has no credit left. The operator adds some with: tollgate billing credit USD',
+  );
 }

@@ -7,7 +7,7 @@ export interface LedgerRow extends OwnedRow {
   subject_id: string | null;
   /** Positive for a credit, negative for a charge. */
   amount_micros: number;
-  /** The workspace's, after this row. */
+  /** The workspace's balance after this row. */
   balance_micros: number;
   description: string;
   /** Of a credit: the hash of the Idempotency-Key that it came with. */

@@ -9,7 +9,7 @@ import type { RetiredSecretRow, SecretRow } from './rows.ts';
 
 // A rotated or deleted value often still works at its service, which may echo it. So it is kept for a while, to be scrubbed.
 const KEPT_MS = DAY;
-/** Of each secret. */
+/** How many former values of each secret are kept. */
 const KEPT_VALUES = 5;
 const PHRASE_BY_AGE = ['the secret', 'a former value of the secret', 'the deleted secret'];
 
@@ -47,7 +47,7 @@ export async function keepDeleted(trx: Database, secret: SecretRow, now: number)
   await trx.insertInto('deleted_secrets').values(rows).execute();
 }
 
-/** Deleted values first and current ones last. It is one statement, so none is missed as it moves between tables. */
+/** Deleted values first, current ones last. As one statement, it misses no value that moves between tables. */
 export async function everySealedValue(
   db: Database,
   workspaceId: string,

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
 import { readJson } from '../../base/json.ts';
-import { listOf, mapList, pageQuery } from '../../base/paging.ts';
+import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { pastedSecret } from '../../credentials/secret.ts';
 import { bindingSchema } from '../../egress/bindings.ts';
 import { placeholderShapeSchema } from '../../egress/placeholders.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { SecretRow } from './rows.ts';
-import { type Secrets, variableName } from './secrets.ts';
+import { variableName } from './secrets.ts';
 
 const secretSchema = z
   .object({
@@ -26,7 +27,7 @@ const secretSchema = z
 
 export type SecretInfo = z.infer<typeof secretSchema>;
 
-export function secretRoutes({ secrets }: { secrets: Secrets }) {
+export function secretRoutes({ db, secrets }: Parts<'db' | 'secrets'>) {
   return [
     route({
       method: 'POST',
@@ -54,7 +55,10 @@ export function secretRoutes({ secrets }: { secrets: Secrets }) {
       keys: ADMINS,
       query: pageQuery,
       reply: listOf(secretSchema),
-      handle: async ({ caller, query }) => mapList(await secrets.list(caller.workspaceId, query), present),
+      async handle({ caller, query }) {
+        const own = db.selectFrom('secrets').selectAll().where('workspace_id', '=', caller.workspaceId);
+        return mapList(await newestFirst(own, query), present);
+      },
     }),
     route({
       method: 'DELETE',
@@ -71,15 +75,7 @@ export function secretRoutes({ secrets }: { secrets: Secrets }) {
   ];
 }
 
-function present({
-  id,
-  name,
-  version,
-  bindings,
-  placeholder,
-  created_at,
-  updated_at,
-}: SecretRow): SecretInfo {
+function present({ id, name, version, bindings, placeholder, ...row }: SecretRow): SecretInfo {
   return {
     id,
     object: 'secret',
@@ -87,7 +83,7 @@ function present({
     version,
     bindings: readJson(bindings),
     placeholder: readJson(placeholder),
-    created_at: isoTime(created_at),
-    updated_at: isoTime(updated_at),
+    created_at: isoTime(row.created_at),
+    updated_at: isoTime(row.updated_at),
   };
 }

@@ -5,16 +5,15 @@ import { invalidField, notFound } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import { tooLarge } from '../../base/limits.ts';
-import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { KnownValue } from '../../credentials/known-values/known-values.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import type { Binding } from '../../egress/bindings.ts';
+import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import type { PlaceholderShape } from '../../egress/placeholders.ts';
 import { everySealedValue, keepDeleted, retire, retiredValuesOf } from './retired.ts';
 import type { SecretRow } from './rows.ts';
-import { type SecretSettings, WELL_KNOWN } from './well-known.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -29,12 +28,43 @@ export const variableName = z
     'must be a variable name: letters, digits and "_", such as ANTHROPIC_API_KEY.',
   );
 
-interface OpenedSecret {
-  name: string;
-  value: Secret;
-  formerValues: Secret[];
-  bindings: Binding[];
+type OpenedSecret = Omit<BoundSecret, 'placeholder'>;
+
+interface SecretSettings {
+  bindings?: Binding[] | undefined;
+  placeholder?: PlaceholderShape | undefined;
 }
+
+const ANTHROPIC = { host: 'api.anthropic.com', path: '/v1' };
+const GITHUB = {
+  bindings: [{ host: 'api.github.com' }, { host: 'github.com' }, { host: 'uploads.github.com' }],
+  // An OAuth token's form, since some clients turn down a classic "ghp_" token.
+  placeholder: { prefix: 'gho_', length: 40 },
+};
+
+/** The settings that a new secret gets from its name, where it is given none. */
+const WELL_KNOWN: ReadonlyMap<string, SecretSettings> = new Map(
+  Object.entries({
+    ANTHROPIC_API_KEY: { bindings: [{ ...ANTHROPIC, header: 'x-api-key' }] },
+    ANTHROPIC_AUTH_TOKEN: { bindings: [ANTHROPIC] },
+    CLAUDE_CODE_OAUTH_TOKEN: { bindings: [ANTHROPIC], placeholder: { prefix: 'sk-ant-oat01-' } },
+    OPENAI_API_KEY: {
+      bindings: [{ host: 'api.openai.com', path: '/v1' }],
+      placeholder: { prefix: 'sk-', length: 51 },
+    },
+    OPENROUTER_API_KEY: {
+      bindings: [{ host: 'openrouter.ai', path: '/api/v1' }],
+      placeholder: { prefix: 'sk-or-v1-', length: 73 },
+    },
+    GEMINI_API_KEY: {
+      bindings: [{ host: 'generativelanguage.googleapis.com', header: 'x-goog-api-key' }],
+      placeholder: { prefix: 'AIza', length: 39 },
+    },
+    GITHUB_TOKEN: GITHUB,
+    GH_TOKEN: GITHUB,
+    HF_TOKEN: { bindings: [{ host: 'huggingface.co' }], placeholder: { prefix: 'hf_', length: 37 } },
+  }),
+);
 
 /** A workspace's secrets, encrypted at rest. Only the proxy opens them. */
 export class Secrets {
@@ -71,10 +101,10 @@ export class Secrets {
       ...(bindings && { bindings: JSON.stringify(bindings) }),
       ...(placeholder && { placeholder: JSON.stringify(placeholder) }),
     };
-    const usual = WELL_KNOWN.get(name);
+    const wellKnown = WELL_KNOWN.get(name);
     const row = await durably(db, async (trx) => {
       await lock(trx, `secrets/${workspaceId}`);
-      const [former] = await named(trx, workspaceId, [name]);
+      const [former] = await findByNames(trx, workspaceId, [name]);
       if (!former && base_version) throw notFound('secret', name);
       if (former) {
         const kept = { bindings: readJson(former.bindings), placeholder: readJson(former.placeholder) };
@@ -91,8 +121,8 @@ export class Secrets {
           id: newId('sec'),
           workspace_id: workspaceId,
           name,
-          bindings: JSON.stringify(usual?.bindings ?? []),
-          placeholder: JSON.stringify(usual?.placeholder ?? { prefix: '' }),
+          bindings: JSON.stringify(wellKnown?.bindings ?? []),
+          placeholder: JSON.stringify(wellKnown?.placeholder ?? { prefix: '' }),
           version,
           created_at: changed.updated_at,
           ...changed,
@@ -109,13 +139,6 @@ export class Secrets {
     return row;
   }
 
-  list(workspaceId: string, page: PageQuery): Promise<List<SecretRow>> {
-    return newestFirst(
-      this.#parts.db.selectFrom('secrets').selectAll().where('workspace_id', '=', workspaceId),
-      page,
-    );
-  }
-
   /** Every secret's bindings, by its name. No value is opened. */
   async bindings(workspaceId: string): Promise<Map<string, Binding[]>> {
     const rows = await this.#parts.db
@@ -128,20 +151,14 @@ export class Secrets {
   }
 
   async placeholderShapes(workspaceId: string, names: string[]): Promise<Map<string, PlaceholderShape>> {
-    const rows = await named(this.#parts.db, workspaceId, names);
+    const rows = await findByNames(this.#parts.db, workspaceId, names);
     return new Map(rows.map(({ name, placeholder }) => [name, readJson(placeholder)]));
   }
 
   async delete(workspaceId: string, idOrName: string): Promise<SecretRow> {
     const row = await durably(this.#parts.db, async (trx) => {
       await lock(trx, `secrets/${workspaceId}`);
-      const secret = await trx
-        .selectFrom('secrets')
-        .selectAll()
-        .where('workspace_id', '=', workspaceId)
-        .where((each) => each.or({ id: idOrName, name: idOrName }))
-        .executeTakeFirst();
-      if (!secret) throw notFound('secret', idOrName);
+      const secret = await getSecret(trx, workspaceId, idOrName);
       await keepDeleted(trx, secret, this.#parts.clock.now());
       await trx.deleteFrom('secrets').where('id', '=', secret.id).execute();
       await noteNewValue(trx, 'secrets', secret);
@@ -163,10 +180,10 @@ export class Secrets {
     );
   }
 
-  /** Those of `names` that still exist, by name. */
+  /** The secrets among `names` that still exist, by name. */
   async open(workspaceId: string, names: string[]): Promise<Map<string, OpenedSecret>> {
     const { db, vault } = this.#parts;
-    const rows = await named(db, workspaceId, names);
+    const rows = await findByNames(db, workspaceId, names);
     const retired = await retiredValuesOf(db, rows);
     return new Map(
       rows.map(({ id, name, sealed_value, bindings }) => {
@@ -181,7 +198,16 @@ export class Secrets {
   }
 }
 
-async function named(db: Database, workspaceId: string, names: string[]): Promise<SecretRow[]> {
+export function getSecret(db: Database, workspaceId: string, idOrName: string): Promise<SecretRow> {
+  return db
+    .selectFrom('secrets')
+    .selectAll()
+    .where('workspace_id', '=', workspaceId)
+    .where((row) => row.or({ id: idOrName, name: idOrName }))
+    .executeTakeFirstOrThrow(() => notFound('secret', idOrName));
+}
+
+async function findByNames(db: Database, workspaceId: string, names: string[]): Promise<SecretRow[]> {
   if (names.length === 0) return [];
   return db
     .selectFrom('secrets')

@@ -1,25 +1,27 @@
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
+import type { Limits } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { commandSchema } from '../environments/config.ts';
-import { requireCredit } from '../ledger/credit.ts';
+import { requireCredit } from '../ledger/ledger.ts';
 import { requireBudget } from './cost/budget.ts';
 import { withCleanEnvironment } from './input.ts';
-import { acquireLease, releaseLease } from './leases.ts';
+import { type HeldLease, holdLease } from './leases.ts';
 import type { SessionRow } from './rows.ts';
 import { agentSandbox, type SessionSandboxParts } from './sandbox.ts';
 import { renewSessionKey } from './session-key.ts';
 import { requireAwake } from './status.ts';
-import { supervise } from './supervise.ts';
+import { type SuperviseParts, supervise } from './supervise.ts';
+import { timeoutSeconds } from './terminal/wire.ts';
 
-type ExecParts = SessionSandboxParts & Parts<'notifier' | 'pricing' | 'sandboxes'>;
+type ExecParts = SessionSandboxParts & SuperviseParts & Parts<'pricing'>;
 
 export const execRequestSchema = z.strictObject({
   command: commandSchema,
   stdin: z.string().default(''),
-  timeout_seconds: z.number().positive().optional().describe("The operator's limit for a run if omitted"),
+  timeout_seconds: timeoutSeconds,
 });
 
 export const execResultSchema = z
@@ -49,46 +51,41 @@ export async function exec(
   { command, stdin, timeout_seconds }: z.output<typeof execRequestSchema>,
   signal: AbortSignal,
 ): Promise<z.infer<typeof execResultSchema>> {
-  const { sessions, limits } = parts;
-  const maxMs = limits.run_minutes * MINUTE;
-  const timeoutMs = timeout_seconds === undefined ? maxMs : timeout_seconds * SECOND;
-  if (timeoutMs > maxMs) {
-    throw invalidField(
-      'timeout_seconds',
-      `must be at most ${maxMs / SECOND}, unless the operator raises limits.run_minutes.`,
-    );
-  }
+  const { limits } = parts;
+  const timeoutMs = timeLimitSeconds(limits, timeout_seconds) * SECOND;
+  await using lease = await holdExecLease(parts, session);
+  const spec = await agentSandbox(parts, await withCleanEnvironment(parts, session), { command });
+  const ended = await supervise(parts, lease, spec, timeoutMs, (process) => {
+    if (signal.aborted) process.stop();
+    signal.addEventListener('abort', process.stop);
+    return capture(process, stdin, limits.exec_output_bytes);
+  });
+  const { exitCode, ...output } = ended.result;
+  if (ended.outOfDisk) output.stderr += `tollgate: ${ended.outOfDisk.message}\n`;
+  return {
+    exit_code: exitCode,
+    ...output,
+    timed_out: ended.timedOut,
+    out_of_memory: ended.ranOutOfMemory,
+    out_of_disk: ended.outOfDisk !== undefined,
+  };
+}
 
+export function timeLimitSeconds({ run_minutes }: Limits, wanted: number | undefined): number {
+  const max = (run_minutes * MINUTE) / SECOND;
+  if ((wanted ?? max) <= max) return wanted ?? max;
+  throw invalidField(
+    'timeout_seconds',
+    `must be at most ${max}, unless the operator raises limits.run_minutes.`,
+  );
+}
+
+/** Throws unless the session may start a command now. */
+export async function holdExecLease(parts: ExecParts, session: SessionRow): Promise<HeldLease> {
   await requireCredit(parts, session.workspace_id);
-  const lease = await sessions.change(session.id, async (change) => {
+  return holdLease(parts, session.id, 'exec', (change) => {
     requireAwake(change.session);
     requireBudget(change.session, change.instance);
-    await renewSessionKey(change);
-    return acquireLease(change, 'exec');
+    return renewSessionKey(change);
   });
-  try {
-    const spec = await agentSandbox(parts, await withCleanEnvironment(parts, session), { command });
-    const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
-      parts,
-      lease,
-      spec,
-      timeoutMs,
-      (process) => {
-        if (signal.aborted) process.stop();
-        signal.addEventListener('abort', process.stop);
-        return capture(process, stdin, limits.exec_output_bytes);
-      },
-    );
-    const { exitCode, ...output } = result;
-    if (outOfDisk) output.stderr += `tollgate: ${outOfDisk.message}\n`;
-    return {
-      exit_code: exitCode,
-      ...output,
-      timed_out: timedOut,
-      out_of_memory: ranOutOfMemory,
-      out_of_disk: outOfDisk !== undefined,
-    };
-  } finally {
-    await sessions.settle(session.id, (change) => releaseLease(change, lease.id));
-  }
 }

@@ -1,14 +1,17 @@
+import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Gate } from '../../egress/gate.ts';
+import { mayTraverseUp } from '../../egress/paths.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
-import { VERI_HOST, VERI_MCP_PATH } from '../environments/tools.ts';
+import type { EgressRequest } from '../../egress/request.ts';
+import { VERI_HOST, VERI_MCP_PATH, VERI_SERVER } from '../environments/mcp-servers.ts';
 import { HARNESSES } from '../harnesses/index.ts';
+import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 import { hostedInspector, type InspectorParts } from '../integrations/hosted/inspector.ts';
 import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
-import { inspectorFor } from './mcp-rules.ts';
+import { inspectorFor, toolDenied } from './mcp-rules.ts';
 import { boundSecretsOf, environmentOf, mcpServersOf, type PlaceholderParts } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
-import { requireSessionScope } from './session-scope.ts';
 
 export type GateParts = PlaceholderParts &
   InspectorParts &
@@ -53,7 +56,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
       const rules = inspectorFor(permissions, servers, request, credentials);
       const isHosted = hostedUrl && credentials.some(({ mcpServer }) => mcpServer === COMPOSIO_SERVER);
       if (!isHosted) return rules;
-      return hostedInspector(parts, request, { sessionId: session.id, mcpUrl: hostedUrl, rules });
+      return hostedInspector(parts, request, session.id, hostedUrl, rules);
     },
 
     requireRoom: () => parts.audit.requireRoom(session.id),
@@ -75,4 +78,30 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
       await parts.sessions.change(session.id, (change) => change.emit({ type: 'egress.refused', data }));
     },
   };
+}
+
+/**
+ * A route checks a session key's scope, but a route that needs no key never sees it. So the rest of the server, with its
+ * sign-in pages and its webhooks, is refused here. Cookies are refused too, since they stand for other keys.
+ */
+function requireSessionScope(parts: GateParts, permissions: Permissions, request: EgressRequest): void {
+  const method = request.method === 'HEAD' ? 'GET' : request.method;
+  const routes = parts.sessionKeyRoutes();
+  const operation = routes.find((each) => each.method === method && each.path.test(request.path));
+  if (!operation || mayTraverseUp(request.path)) {
+    throw new TollgateError(
+      'session_key_scope',
+      'A session key may not do this. It reaches only /mcp, /v1/me, the GPU catalog, estimates, regions, datasets, training jobs, models and deployments.',
+    );
+  }
+  if (request.headers.some(([name]) => name === 'cookie')) {
+    throw new TollgateError(
+      'host_not_allowed',
+      `${VERI_HOST} is reachable with this session's placeholder, and with no cookie. Remove the header.`,
+    );
+  }
+  // Otherwise a shell could do over REST what a rule denies over MCP.
+  if (operation.tool && !permitsMcpTool(permissions, VERI_SERVER, operation.tool)) {
+    throw toolDenied(VERI_SERVER, operation.tool);
+  }
 }

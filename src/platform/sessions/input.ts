@@ -13,11 +13,11 @@ type InputParts = PlaceholderParts & Parts<'knownValues'>;
 
 interface Cleaned<Input> {
   clean: Input;
-  /** For whoever sent it. Undefined if nothing was taken out. */
+  /** For the sender. Undefined if nothing was replaced. */
   notice: string | undefined;
 }
 
-/** Any other known value is taken out. */
+/** A known value that the session was not granted is redacted. */
 export async function cleanPrompt(
   parts: InputParts,
   session: SessionRow,
@@ -33,7 +33,7 @@ export async function cleanPrompt(
   };
 }
 
-/** Any other known value is refused, since the command would do something else without it. */
+/** A known value that the session was not granted is refused, since the command would do something else without it. */
 export async function cleanCommand<Request extends object>(
   parts: InputParts,
   session: SessionRow,
@@ -49,10 +49,7 @@ export async function cleanCommand<Request extends object>(
 }
 
 /** The session as its sandbox may see it: a value in its environment may have been stored since it began. */
-export async function withCleanEnvironment(
-  parts: Parts<'knownValues'>,
-  session: SessionRow,
-): Promise<SessionRow> {
+export async function withCleanEnvironment(parts: InputParts, session: SessionRow): Promise<SessionRow> {
   const known = await parts.knownValues.of(session.workspace_id);
   const config: EnvironmentConfig = readJson(session.environment);
   // The gate enforces these, so they must stay as they were written.

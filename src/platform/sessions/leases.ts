@@ -1,6 +1,7 @@
 import type { Database } from '../../base/database/database.ts';
 import { newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { Failure } from '../harnesses/harness.ts';
 import { noteBudget } from './cost/budget.ts';
 import { sandboxMsOf } from './cost/usage.ts';
 import type { LeaseRow, SessionRow } from './rows.ts';
@@ -14,7 +15,7 @@ export const AGENT_WORK: Kind[] = ['run', 'exec'];
 export const SANDBOX_WORK: Kind[] = [...AGENT_WORK, 'workbench', 'files', 'start'];
 
 /** Why work is stopped, and what an interrupted run then says. */
-export const STOP_REASONS = {
+const STOP_REASONS = {
   interrupted: 'The run was interrupted.',
   session_paused: 'The session was paused.',
   session_ended: 'The session was ended.',
@@ -23,6 +24,42 @@ export const STOP_REASONS = {
 };
 
 export type StopReason = keyof typeof STOP_REASONS;
+
+/** A lease whose work needs no other record of its end. Disposing of it releases it. */
+export interface HeldLease extends LeaseRow, AsyncDisposable {
+  /** The session as it was when the lease was taken. */
+  session: SessionRow;
+  /** Returns why the work was asked to stop, if it was. If the release fails, a chore repeats it. */
+  release(): Promise<Failure | undefined>;
+}
+
+/** `check` runs in the transaction that takes the lease, and throws to refuse the work. */
+export function holdLease(
+  { sessions }: Parts<'sessions'>,
+  sessionId: string,
+  kind: Kind,
+  check: (change: Change) => void | Promise<void>,
+): Promise<HeldLease> {
+  return sessions.change(sessionId, async (change) => {
+    await check(change);
+    const lease = await acquireLease(change, kind);
+    async function release(): Promise<Failure | undefined> {
+      let released: LeaseRow | undefined;
+      await sessions.settle(sessionId, async (later) => (released = await releaseLease(later, lease.id)));
+      return released && stopCauseOf(released);
+    }
+    return {
+      ...lease,
+      session: change.session,
+      release,
+      [Symbol.asyncDispose]: async () => void (await release()),
+    };
+  });
+}
+
+export function stopCauseOf({ stop_reason: code }: LeaseRow): Failure | undefined {
+  return code ? { code, message: STOP_REASONS[code as StopReason] } : undefined;
+}
 
 export async function acquireLease(change: Change, kind: Kind, id = newId('lease')): Promise<LeaseRow> {
   const { session, instance, now } = change;
@@ -43,8 +80,8 @@ export async function acquireLease(change: Change, kind: Kind, id = newId('lease
 }
 
 /**
- * Undefined if it was already released. `endedAt` is `elapsed` of its instance's clock. Each lease counts on from the
- * session's time when it began, and the highest count stands, so work that overlaps is charged once.
+ * Undefined if the lease was already released. `endedAt` is `elapsed` of its instance's clock. Each lease counts on from
+ * the session's time when the lease began, and the highest count stands, so work that overlaps is charged once.
  */
 export async function releaseLease(
   change: Change,
@@ -93,24 +130,21 @@ export async function requestStopOf(
   which: Partial<LeaseRow>,
   reason: StopReason,
 ): Promise<void> {
-  // A lease that is locked is being stopped or released, and a server that stops them all would deadlock with that.
-  const unasked = db
+  // A locked lease is already being stopped or released, and waiting for it could deadlock a stopping server.
+  const notYetStopped = db
     .selectFrom('leases')
     .select('id')
     .where((lease) => lease.and(which))
     .where('stop_reason', 'is', null)
     .forUpdate()
     .skipLocked();
-  await db.updateTable('leases').set({ stop_reason: reason }).where('id', 'in', unasked).execute();
+  await db.updateTable('leases').set({ stop_reason: reason }).where('id', 'in', notYetStopped).execute();
 }
 
 /** Waits until all the work that was asked to stop has stopped. */
-export async function untilStopped(
-  { db, notifier }: Parts<'db' | 'notifier'>,
-  sessionId: string,
-): Promise<void> {
-  for await (const _ of notifier.watch(leasesTopic(sessionId))) {
-    const leases = await leasesOf(db, sessionId, SANDBOX_WORK);
+export async function untilStopped(parts: Parts<'db' | 'notifier'>, sessionId: string): Promise<void> {
+  for await (const _ of parts.notifier.watch(leasesTopic(sessionId))) {
+    const leases = await leasesOf(parts.db, sessionId, SANDBOX_WORK);
     if (leases.every(({ stop_reason }) => stop_reason === null)) return;
   }
 }

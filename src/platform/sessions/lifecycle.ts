@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import type { Insertable } from 'kysely';
+import type { OwnedRow } from '../../base/database/row.ts';
 import { codeOf, invalidField } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
@@ -9,7 +11,8 @@ import { type CheckEnvironmentParts, checkEnvironment } from '../environments/ch
 import type { Recipe } from '../environments/environments.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf, currentBackend } from '../integrations/backends.ts';
-import { requireCredit } from '../ledger/credit.ts';
+import type { ToolAccess } from '../integrations/tool-backend.ts';
+import { requireCredit } from '../ledger/ledger.ts';
 import { noteBudget } from './cost/budget.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { NO_PLACEHOLDERS, newPlaceholders } from './placeholders.ts';
@@ -17,7 +20,7 @@ import type { SessionRow } from './rows.ts';
 import { volumesOf } from './sandbox.ts';
 import { mintSessionKey } from './session-key.ts';
 import { close } from './status.ts';
-import type { Change } from './store.ts';
+import { type Change, selectSession } from './store.ts';
 
 export type LifecycleParts = CheckEnvironmentParts & Parts<'notifier' | 'pricing' | 'sandboxes' | 'sessions'>;
 
@@ -104,7 +107,7 @@ export async function endSession(parts: LifecycleParts, id: string): Promise<voi
   const markEnded = (): Promise<void> => parts.sessions.change(id, (change) => close(change));
   await markEnded().catch(async (error) => {
     if (codeOf(error) !== 'disk_full') throw error;
-    // Its files may be what leaves the database no room to record the end.
+    // The session's files may be what leaves the database no room to record the end.
     await deleteFiles(parts, id);
     await markEnded();
   });
@@ -115,9 +118,9 @@ export async function endSession(parts: LifecycleParts, id: string): Promise<voi
 /** Deletes all that a session which is over still holds, but for its transcript and its usage. Safe to repeat. */
 export async function cleanUp(parts: LifecycleParts, id: string): Promise<void> {
   const { db, sessions } = parts;
-  const session = await db.selectFrom('sessions').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+  const session = await selectSession(db, id).executeTakeFirstOrThrow();
   if (session.cleaned_at !== null) return;
-  // First, so that neither a full disk nor a backend that is down keeps the space from being freed.
+  // The files go first, so that neither a full disk nor a backend that is down keeps the space from being freed.
   await deleteFiles(parts, id);
   await backendOf(parts, session).close(session);
   await db.deleteFrom('receipts').where('session_id', '=', id).execute();
@@ -150,7 +153,7 @@ function newSession(
   recipe: Recipe,
   placeholders: string,
   allowance: Allowance,
-): SessionRow {
+): Insertable<SessionRow> & OwnedRow & ToolAccess {
   return {
     id: newId('ses'),
     workspace_id: workspaceId,
@@ -158,28 +161,19 @@ function newSession(
     environment_version: recipe.version,
     environment: JSON.stringify(recipe.config),
     status: 'starting',
-    next_status: null,
-    failure_code: null,
-    held_at: null,
-    run_id: null,
     conversation_id: randomUUID(),
     placeholders,
     tool_session_id: null,
     hosted_mcp_url: null,
     sealed_tool_key: null,
-    sealed_session_key: null,
     tool_calls: 0,
     tool_calls_taken_back: 0,
     tool_call_cap: allowance.tool_call_cap ?? pricing.tool_call_cap,
     tool_call_micros_per_1k: toMicros(pricing.tool_call_usd_per_1k),
     sandbox_micros_per_hour: toMicros(pricing.sandbox_usd_per_hour),
     sandbox_ms: 0,
-    busy_since: null,
-    busy_on: null,
     busy_offset_ms: 0,
-    unbilled_since: null,
     budget_micros: budgetMicros(allowance),
-    budget_reached_at: null,
     input_tokens: 0,
     output_tokens: 0,
     cache_read_tokens: 0,
@@ -188,7 +182,5 @@ function newSession(
     created_at: clock.now(),
     updated_at: clock.now(),
     has_baseline: 1,
-    cleaned_at: null,
-    pruned_at: null,
   };
 }

@@ -11,8 +11,8 @@ import { limitsMcpServer, type Permissions, permitsMcpTool } from '../harnesses/
 import type { McpServer } from './placeholders.ts';
 
 /**
- * Holds requests to MCP servers against the permission rules. The harness has them too, but a shell in the
- * sandbox can call a server without it.
+ * Checks requests to MCP servers against the permission rules. The harness applies them too, but a shell in the
+ * sandbox can call a server directly.
  */
 export function inspectorFor(
   permissions: Permissions,
@@ -53,7 +53,7 @@ export function toolDenied(server: string, tool: string): TollgateError {
   );
 }
 
-/** Those whose exact URL and key the request has. Failing that, it could be any on the host. */
+/** The servers whose exact URL and key the request has. Failing that, it could mean any server on the host. */
 function serversMeant(
   onHost: McpServer[],
   { target }: EgressRequest,

@@ -5,14 +5,15 @@ import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
-import { builtInServers } from '../environments/mcp-servers.ts';
 import {
+  builtInServers,
   VERI_HOST,
   VERI_MCP_PATH,
   VERI_SERVER,
   VERI_VARIABLES,
   WORKBENCH_TOOLS,
-} from '../environments/tools.ts';
+} from '../environments/mcp-servers.ts';
+import type { McpServers } from '../harnesses/harness.ts';
 import { type BackendParts, backendOf } from '../integrations/backends.ts';
 import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
 import type { SessionRow } from './rows.ts';
@@ -93,14 +94,8 @@ export function mcpServersOf(session: SessionRow): McpServer[] {
   }));
 }
 
-interface McpEntry {
-  type: 'http';
-  url: string;
-  headers: Record<string, string>;
-}
-
 /** The sandbox's side of its MCP servers, in Claude Code's format. */
-export function mcpConfigOf(session: SessionRow): { mcpServers: Record<string, McpEntry> } {
+export function mcpConfigOf(session: SessionRow): { mcpServers: McpServers } {
   const entries = mcpServersOf(session).map(({ name, url, header, placeholder }) => {
     const key = header ? { [header]: placeholder } : { Authorization: `Bearer ${placeholder}` };
     return [name, { type: 'http', url: url.href, headers: placeholder ? key : {} }];

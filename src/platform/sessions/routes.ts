@@ -14,7 +14,7 @@ import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
 import { requestStop, untilStopped } from './leases.ts';
 import { createSession, endSession, type LifecycleParts, updateAllowance } from './lifecycle.ts';
-import { hold, pause, requireLive, wake } from './status.ts';
+import { markHeld, pause, requireLive, wake } from './status.ts';
 import type { Change } from './store.ts';
 import type { ProcessParts } from './terminal/processes.ts';
 import { terminalRoutes } from './terminal/routes.ts';
@@ -22,16 +22,14 @@ import { transcriptRoutes } from './transcript-routes.ts';
 import { presentSession, type Session, sessionSchema } from './wire.ts';
 import { workRoutes } from './work-routes.ts';
 
-type SessionRouteParts = ProcessParts &
-  LifecycleParts &
-  Parts<'approvalJournal' | 'environments' | 'instance'>;
+type RouteParts = ProcessParts & LifecycleParts & Parts<'approvalJournal' | 'instance'>;
 
 const allowanceSchema = z.strictObject({
   budget_usd: usdAmount.nullish().describe('For sandbox time. Null for no budget'),
   tool_call_cap: toolCallCap.optional(),
 });
 
-export function sessionRoutes(parts: SessionRouteParts) {
+export function sessionRoutes(parts: RouteParts) {
   const { db, instance, sessions } = parts;
   const show = async (caller: Caller, id: string): Promise<Session> =>
     presentSession(await sessions.get(caller.workspaceId, id), instance);
@@ -66,7 +64,7 @@ export function sessionRoutes(parts: SessionRouteParts) {
   /** A person's stop, which holds until a person resumes. */
   const stop = (id: string, work: (change: Change) => Promise<void>): Promise<void> =>
     whileLive(id, (change) => {
-      hold(change);
+      markHeld(change);
       return work(change);
     });
 
@@ -84,7 +82,7 @@ export function sessionRoutes(parts: SessionRouteParts) {
       status: 201,
       reply: sessionSchema,
       async handle({ caller, body }) {
-        const recipe = await chosenRecipe(parts.environments, caller, body);
+        const recipe = await chosenRecipe(db, caller, body);
         return show(caller, await createSession(parts, caller, recipe, body));
       },
     }),

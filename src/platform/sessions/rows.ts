@@ -21,7 +21,7 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   /** Null without `tools.veri`. */
   sealed_session_key: string | null;
   tool_calls: number;
-  /** Those that were counted and then never sent. They are not in `tool_calls`. */
+  /** Calls that were counted and then never sent. They are not in `tool_calls`. */
   tool_calls_taken_back: number;
   tool_call_cap: number;
   tool_call_micros_per_1k: number;
@@ -51,7 +51,7 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   pruned_at: number | null;
 }
 
-/** Where a session's files came from, or where its work was taken. `platform/files/wire.ts` describes the fields. */
+/** Where a session's files came from, or where its work was taken. `files/wire.ts` describes the fields. */
 interface ReceiptRow {
   id: string;
   session_id: string;
@@ -87,9 +87,9 @@ export interface LeaseRow extends Row {
   session_id: string;
   instance_id: string;
   kind: 'start' | 'run' | 'exec' | 'workbench' | 'files' | 'tool_calls';
-  /** Set by anyone, to ask the holder to stop. */
   /** Of a run or an exec: added to `elapsed` of its instance's clock, this gives the session's sandbox time. */
   offset_ms: number | null;
+  /** Set by any instance, to ask the one that does the work to stop. */
   stop_reason: string | null;
 }
 

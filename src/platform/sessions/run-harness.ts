@@ -1,21 +1,36 @@
 import { Readable } from 'node:stream';
-import { MINUTE } from '../../base/clock.ts';
+import { MINUTE, SECOND } from '../../base/clock.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { retryDuringOutage } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
-import type { SandboxProcess } from '../../sandbox/driver.ts';
-import type { Failure, HarnessEvent, HarnessResult, RunReader } from '../harnesses/harness.ts';
+import { capture } from '../../sandbox/capture.ts';
+import { PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../sandbox/driver.ts';
+import type { Failure, HarnessEvent, HarnessResult, McpServer, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { withCleanEnvironment } from './input.ts';
-import { probeMcpServer } from './mcp-probe.ts';
 import { environmentOf, mcpConfigOf } from './placeholders.ts';
 import type { EventRow, LeaseRow, SessionRow } from './rows.ts';
 import { agentSandbox, quotaOf, type SessionSandboxParts } from './sandbox.ts';
 import type { Change } from './store.ts';
-import { outOfMemoryMessage, supervise } from './supervise.ts';
+import { outOfMemoryMessage, type SuperviseParts, supervise } from './supervise.ts';
 
-export type RunHarnessParts = SessionSandboxParts & Parts<'notifier' | 'sandboxes'>;
+export type RunHarnessParts = SessionSandboxParts & SuperviseParts;
+
+const PROBE_TIMEOUT_MS = 10 * SECOND;
+const PROBE_OUTPUT_BYTES = 600;
+
+const PROBE = `
+const { url, headers } = JSON.parse(fs.readFileSync(0));
+const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'tollgate', version: '1' } };
+fetch(url, {
+  method: 'POST',
+  headers: { ...headers, 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
+  body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params }),
+}).then(
+  async (reply) => console.log('it answered ' + reply.status + ':', await reply.text()),
+  (error) => console.log('the request failed:', (error.cause ?? error).message),
+);`;
 
 /** Runs the harness on one prompt, writing what it does into the transcript as it goes. */
 export async function runHarness(
@@ -40,22 +55,17 @@ export async function runHarness(
     etcFiles: { ...sandbox.etcFiles, ...etcFiles },
   };
 
-  // The agent may have come by a value in a form that nothing could see, such as an archive.
+  // The agent may have read a known value from a form that could not be searched, such as an archive.
   using known = await parts.knownValues.follow(session.workspace_id);
 
-  async function converse(process: SandboxProcess, stopped: AbortSignal): Promise<HarnessResult> {
+  async function sendPrompt(process: SandboxProcess, stopped: AbortSignal): Promise<HarnessResult> {
     process.stdin.end(prompt);
     const overflow = await transcribe(parts, lease, process, reader, known.scrubber, stopped);
     const finished = known.scrubber.json(reader.finish(await process.exited));
     return { ...finished, failure: overflow ?? finished.failure };
   }
-  const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
-    parts,
-    lease,
-    spec,
-    minutes * MINUTE,
-    converse,
-  );
+  const ended = await supervise(parts, lease, spec, minutes * MINUTE, sendPrompt);
+  const { result, timedOut, ranOutOfMemory, outOfDisk } = ended;
 
   const failed = (code: string, message: string): HarnessResult => ({
     ...result,
@@ -75,7 +85,7 @@ export async function runHarness(
   if (ranOutOfMemory) {
     const text = outOfMemoryMessage(limits);
     if (result.failure?.code === 'harness_failed') return failed('out_of_memory', text);
-    // The harness outlived the process that was killed, and saw no more of it than a signal.
+    // The harness survived, and saw only that a process died of a signal, so the transcript gives the cause.
     await record(parts, lease, [{ type: 'message', data: { role: 'system', text } }], AbortSignal.abort());
   }
   const { failure } = result;
@@ -96,15 +106,10 @@ function record(
     const { trx, session, now } = change;
     const [first] = events;
     if (!first || session.run_id !== lease.id) return;
-    // It may be only the answer to the commit that was lost.
-    const which = lastTry;
-    const stored =
-      which &&
-      trx
-        .selectFrom('events')
-        .select('seq')
-        .where((row) => row.and(which));
-    if (await stored?.executeTakeFirst()) return;
+    // The last try may have been committed although its reply was lost, so check before writing again.
+    const tried = lastTry;
+    const stored = trx.selectFrom('events').select('seq');
+    if (tried && (await stored.where((row) => row.and(tried)).executeTakeFirst())) return;
     lastTry = { session_id: session.id, seq: session.last_seq + 1, type: first.type, created_at: now };
     for (const event of events) change.emit(event);
   }
@@ -159,4 +164,18 @@ async function* wholeLines(chunks: AsyncIterable<string>, maxLength: number): As
     }
   }
   if (pending) yield pending;
+}
+
+/** Why a harness could not connect to an MCP server, which it does not say. Asks from a sandbox like the run's. */
+async function probeMcpServer(
+  parts: RunHarnessParts,
+  lease: LeaseRow,
+  spec: SandboxSpec,
+  server: McpServer,
+): Promise<string> {
+  const probe = { ...spec, command: [`${PROGRAMS_DIR}/node`, '-e', PROBE] };
+  const { result } = await supervise(parts, lease, probe, PROBE_TIMEOUT_MS, (process) =>
+    capture(process, JSON.stringify(server), PROBE_OUTPUT_BYTES),
+  );
+  return `Tried again, ${result.stdout.replace(/\s+/g, ' ').trim() || 'it did not answer in time.'}`;
 }

@@ -4,10 +4,10 @@ import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { HarnessResult, TokenCounts } from '../harnesses/harness.ts';
-import { requireCredit } from '../ledger/credit.ts';
+import { requireCredit } from '../ledger/ledger.ts';
 import { requireBudget } from './cost/budget.ts';
 import { cleanPrompt } from './input.ts';
-import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from './leases.ts';
+import { acquireLease, releaseLease, stopCauseOf } from './leases.ts';
 import { environmentOf } from './placeholders.ts';
 import type { LeaseRow, RunRow, SessionRow } from './rows.ts';
 import { type RunHarnessParts, runHarness } from './run-harness.ts';
@@ -23,8 +23,8 @@ const NEVER_BEGUN: HarnessResult = {
 };
 
 /**
- * Answers once the run is stored. The harness then works in the background. What starts a run by itself, with no person
- * asking, gives a `claim`: it marks its cause as dealt with, in the same transaction. Such a run respects a person's pause.
+ * Answers once the run is stored. The harness then works in the background. A run that no person asked for has a `claim`,
+ * which marks its cause as dealt with in the same transaction. Such a run is refused if a person paused the session.
  */
 export async function startRun(
   parts: RunParts,
@@ -71,18 +71,12 @@ export async function startRun(
 }
 
 async function beginRun(change: Change, prompt: string): Promise<{ run: RunRow; lease: LeaseRow }> {
-  const run: RunRow = {
-    id: newId('run'),
-    session_id: change.session.id,
-    status: 'running',
-    prompt,
-    output: null,
-    error_code: null,
-    error_message: null,
-    created_at: change.now,
-    finished_at: null,
-  };
-  await change.trx.insertInto('runs').values(run).execute();
+  const { trx, session, now } = change;
+  const run = await trx
+    .insertInto('runs')
+    .values({ id: newId('run'), session_id: session.id, status: 'running', prompt, created_at: now })
+    .returningAll()
+    .executeTakeFirstOrThrow();
   change.update({ run_id: run.id });
   change.setStatus('running');
   change.emit({ type: 'run.started', data: { prompt } });
@@ -103,8 +97,8 @@ export async function finishRun(
   if (!lease) return;
   if (result.tokens) addTokens(change, result.tokens);
 
-  const stop = lease.stop_reason as StopReason | null;
-  const cause = stop ? { code: stop, message: STOP_REASONS[stop] } : result.failure;
+  const stop = stopCauseOf(lease);
+  const cause = stop ?? result.failure;
   const error = cause ? { code: cause.code, message: cause.message } : null;
   const status = stop ? 'interrupted' : error ? 'failed' : 'completed';
   await change.trx

@@ -8,8 +8,7 @@ import {
   type SandboxSpec,
   WORKSPACE_DIR,
 } from '../../sandbox/driver.ts';
-import { runtimeFiles, runtimeVariables } from '../environments/runtimes.ts';
-import { FIXED_VARIABLES } from '../environments/variables.ts';
+import { runtimeFiles, sandboxVariables } from '../environments/runtimes.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
 import { type GateParts, gateFor } from './gate.ts';
@@ -64,42 +63,29 @@ export async function agentSandbox(
   // An agent does not work without the tools that its environment promised.
   if (session.hosted_mcp_url) backendOf(parts, session).keyOf(session);
   const { home, workspace } = volumesOf(session.id);
-  const ownVariables = Object.entries(environmentOf(session).env).map(([name, value]) => [
-    name,
-    String(value),
-  ]);
+  const { env, network } = environmentOf(session);
+  const variables = { ...DEFAULT_VARIABLES, ...launch.env, ...env, ...grantedVariables(session) };
+  // A tunnelled host shows its own certificate, so its clients need the CAs that the server trusts too.
+  const otherAuthorities = network.tunnel.length > 0 ? getCACertificates() : [];
   return {
     ...launch,
     cwd: WORKSPACE_DIR,
-    env: {
-      ...DEFAULT_VARIABLES,
-      ...runtimeVariables(await localHosts(parts, session)),
-      ...launch.env,
-      ...Object.fromEntries(ownVariables),
-      ...grantedVariables(session),
-      ...FIXED_VARIABLES,
-    },
+    env: sandboxVariables(variables, await namedHosts(parts, session)),
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
     disk: { ...quotaOf(parts.limits, session.id), mayStartOverLimit: true },
     etcFiles: {
       [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
       gitconfig: GIT_IDENTITY,
-      ...runtimeFiles(parts.proxy.caCertificate, otherAuthorities(session)),
+      ...runtimeFiles(parts.proxy.caCertificate, otherAuthorities),
     },
     onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
   };
 }
 
-/** A tunnelled host shows its own certificate, so its clients need the CAs that the server trusts too. */
-function otherAuthorities(session: SessionRow): string[] {
-  return environmentOf(session).network.tunnel.length > 0 ? getCACertificates() : [];
-}
-
-/** Loopback means the sandbox's own, for the servers that an agent starts, unless the environment names it. */
-async function localHosts(parts: Parts<'secrets'>, session: SessionRow): Promise<string[]> {
+/** Every host that the session's environment names, directly or through a secret or an MCP server. */
+async function namedHosts(parts: Parts<'secrets'>, session: SessionRow): Promise<string[]> {
   const { secrets, network } = environmentOf(session);
   const stored = await parts.secrets.bindings(session.workspace_id);
   const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
-  const named = [...network.allow, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
-  return ['localhost', '127.0.0.1'].filter((local) => !named.some((host) => host.split(':')[0] === local));
+  return [...network.allow, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
 }

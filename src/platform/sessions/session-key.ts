@@ -23,18 +23,8 @@ export function sessionKeyPlace(sessionId: string): string {
 export async function mintSessionKey(change: Change, vault: Vault): Promise<void> {
   const { trx, session, now } = change;
   const { id, workspace_id: workspaceId } = session;
-  const { value } = await createKey(
-    trx,
-    {
-      workspaceId,
-      name: id,
-      kind: 'session_key',
-      subjectId: id,
-      isOfSession: true,
-      expiresAt: now + TERM_MS,
-    },
-    now,
-  );
+  const key = { workspaceId, name: id, subjectId: id, isOfSession: true, expiresAt: now + TERM_MS };
+  const { value } = await createKey(trx, { ...key, kind: 'session_key' }, now);
   change.update({ sealed_session_key: vault.seal(value, sessionKeyPlace(id)) });
 }
 
@@ -43,7 +33,7 @@ export async function renewSessionKey({ trx, session, now }: Change): Promise<vo
   if (session.sealed_session_key) await renew(trx, session, now);
 }
 
-/** It leaves the sessions' own rows alone, so a renewal does not keep an idle session from pausing. */
+/** This leaves the sessions' own rows alone, so a renewal does not keep an idle session from pausing. */
 export async function renewKeysOfAwake(db: Database, now: number): Promise<void> {
   const due = await db
     .selectFrom('api_keys')

@@ -8,25 +8,25 @@ import type { Change } from './store.ts';
 type Status = SessionRow['status'];
 
 /** The status that the session has, or will have as soon as its run has stopped. */
-function headingFor({ status, next_status }: SessionRow): Status {
+function targetStatus({ status, next_status }: SessionRow): Status {
   return next_status ?? status;
 }
 
 function isAwake(session: SessionRow): boolean {
-  return ['idle', 'running'].includes(headingFor(session));
+  return ['idle', 'running'].includes(targetStatus(session));
 }
 
 function isOver(session: SessionRow): boolean {
-  return ['ended', 'failed'].includes(headingFor(session));
+  return ['ended', 'failed'].includes(targetStatus(session));
 }
 
-/** Awake or paused. */
+/** Throws unless the session is awake or paused. */
 export function requireLive(session: SessionRow): void {
-  if (isAwake(session) || headingFor(session) === 'paused') return;
+  if (isAwake(session) || targetStatus(session) === 'paused') return;
   const fix = isOver(session)
     ? 'Its transcript can still be read. Start a new session.'
     : 'Wait until it is idle.';
-  throw new TollgateError('session_not_active', `Session ${session.id} is ${headingFor(session)}. ${fix}`);
+  throw new TollgateError('session_not_active', `Session ${session.id} is ${targetStatus(session)}. ${fix}`);
 }
 
 export function requireAwake(session: SessionRow): void {
@@ -49,7 +49,7 @@ export async function pause(
 }
 
 /** A person has paused the session or stopped its run. Nothing starts in it by itself until a person wakes it. */
-export function hold(change: Change): void {
+export function markHeld(change: Change): void {
   change.update({ held_at: change.now });
 }
 

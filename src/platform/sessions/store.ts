@@ -1,4 +1,6 @@
+import type { Insertable, SelectQueryBuilder } from 'kysely';
 import type { Database } from '../../base/database/database.ts';
+import type { Tables } from '../../base/database/tables.ts';
 import { inTurn } from '../../base/database/turns.ts';
 import { codeOf, notFound } from '../../base/errors.ts';
 import { fit } from '../../base/fit.ts';
@@ -25,6 +27,7 @@ const EVENTS_PER_INSERT = 500;
 export const eventsTopic = (sessionId: string): string => `events/${sessionId}`;
 export const leasesTopic = (sessionId: string): string => `leases/${sessionId}`;
 
+type StoreParts = Parts<'db' | 'clock' | 'instance' | 'log' | 'notifier'>;
 type Work = (change: Change) => Promise<unknown>;
 
 /** One transaction on one session. Nothing else changes that session while it lasts. */
@@ -38,8 +41,8 @@ export class Change {
   /** What to notify once it is committed. */
   readonly topics = new Set<string>();
   /**
-   * For when the connection is lost at the commit, and the caller is told of a failure that may not be one. These run
-   * later, the last first, and must do nothing if there was no commit.
+   * If the connection is lost at the commit, the caller sees a failure although the commit may have succeeded. These
+   * then undo it later, the last first, and must do nothing if there was no commit.
    */
   readonly rollbacks: Work[] = [];
 
@@ -62,7 +65,7 @@ export class Change {
     if (costs && this.#session.unbilled_since === null) this.update({ unbilled_since: this.now });
   }
 
-  /** A charge waits for the disk, so tool calls gather until some work ends or the status changes. */
+  /** A charge is a slow, durable write, so tool calls gather until some work ends or the status changes. */
   get isChargeDue(): boolean {
     return this.#session.unbilled_since !== null && ('sandbox_ms' in this.#patch || 'status' in this.#patch);
   }
@@ -107,49 +110,33 @@ export class Change {
 
 /** Every write to a session goes through `change`, so its state, its counts and its transcript always agree. */
 export class SessionStore {
-  readonly #parts: Parts<'db' | 'clock' | 'log' | 'notifier'>;
-  readonly #instance: Instance;
+  readonly #parts: StoreParts;
   readonly #unsettled: (() => Promise<void>)[] = [];
 
-  constructor(parts: Parts<'db' | 'clock' | 'log' | 'notifier'>, instance: Instance) {
+  constructor(parts: StoreParts) {
     this.#parts = parts;
-    this.#instance = instance;
   }
 
-  async get(workspaceId: string, id: string): Promise<SessionRow> {
-    const session = await this.#parts.db
-      .selectFrom('sessions')
-      .selectAll()
-      .where('id', '=', id)
-      .where('workspace_id', '=', workspaceId)
-      .executeTakeFirst();
-    if (!session) throw notFound('session', id);
-    return session;
+  get(workspaceId: string, id: string): Promise<SessionRow> {
+    const own = selectSession(this.#parts.db, id).where('workspace_id', '=', workspaceId);
+    return own.executeTakeFirstOrThrow(() => notFound('session', id));
   }
 
-  create<Result>(session: SessionRow, work: (change: Change) => Promise<Result>): Promise<Result> {
-    return this.#transact(
-      session.id,
-      (trx) => trx.insertInto('sessions').values(session).returningAll().executeTakeFirstOrThrow(),
-      work,
-    );
+  create<Result>(
+    session: Insertable<SessionRow>,
+    work: (change: Change) => Promise<Result>,
+  ): Promise<Result> {
+    const insert = (trx: Database): Promise<SessionRow> =>
+      trx.insertInto('sessions').values(session).returningAll().executeTakeFirstOrThrow();
+    return this.#transact(session.id, insert, work);
   }
 
   change<Result>(id: string, work: (change: Change) => Result | Promise<Result>): Promise<Result> {
-    return this.#transact(
-      id,
-      async (trx) => {
-        const session = await trx
-          .selectFrom('sessions')
-          .selectAll()
-          .where('id', '=', id)
-          .forNoKeyUpdate()
-          .executeTakeFirst();
-        if (!session) throw notFound('session', id);
-        return session;
-      },
-      work,
-    );
+    const lock = (trx: Database): Promise<SessionRow> =>
+      selectSession(trx, id)
+        .forNoKeyUpdate()
+        .executeTakeFirstOrThrow(() => notFound('session', id));
+    return this.#transact(id, lock, work);
   }
 
   /** For the end of some work, which must be recorded sooner or later: if it fails now, a chore tries again. */
@@ -176,11 +163,11 @@ export class SessionStore {
     lock: (trx: Database) => Promise<SessionRow>,
     work: (change: Change) => Result | Promise<Result>,
   ): Promise<Result> {
-    const { db, clock, notifier } = this.#parts;
+    const { db, clock, instance, notifier } = this.#parts;
     let saved: Change | undefined;
     const { result, change } = await inTurn(db, id, () =>
       db.transaction().execute(async (trx) => {
-        const change = new Change(trx, this.#instance, await lock(trx), clock.now());
+        const change = new Change(trx, instance, await lock(trx), clock.now());
         const result = await work(change);
         await change.save();
         saved = change;
@@ -194,4 +181,8 @@ export class SessionStore {
     for (const topic of change.topics) notifier.notify(topic);
     return result;
   }
+}
+
+export function selectSession(db: Database, id: string): SelectQueryBuilder<Tables, 'sessions', SessionRow> {
+  return db.selectFrom('sessions').selectAll().where('id', '=', id);
 }

@@ -7,6 +7,8 @@ import type { SandboxProcess, SandboxSpec } from '../../sandbox/driver.ts';
 import type { LeaseRow } from './rows.ts';
 import { leasesTopic } from './store.ts';
 
+export type SuperviseParts = Parts<'db' | 'log' | 'notifier' | 'sandboxes'>;
+
 /** At the cap, the results of the last tools are still on their way into the sandbox. They get this long. */
 const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec: 2000, workbench: 2000 };
 
@@ -29,13 +31,13 @@ export function outOfMemoryMessage({ sandbox_memory_bytes }: Limits): string {
  * `use` must give up waiting for anything else, such as a slow client, once `stopped` aborts.
  */
 export async function supervise<Result>(
-  parts: Parts<'db' | 'log' | 'notifier' | 'sandboxes'>,
+  parts: SuperviseParts,
   lease: LeaseRow,
   spec: SandboxSpec,
   timeoutMs: number,
   use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Supervised<Result>> {
-  const process = await startUnlessTold(parts, lease, spec);
+  const process = await spawnUnlessStopped(parts, lease, spec);
   const stop = new AbortController();
   stop.signal.addEventListener('abort', process.stop);
   let timedOut = false;
@@ -43,8 +45,8 @@ export async function supervise<Result>(
     timedOut = true;
     stop.abort();
   }, timeoutMs);
-  // If the lease cannot be read for any cause but an outage, nobody could stop the sandbox, so that stops it too.
-  const watching = untilTold(parts, lease, stop.signal)
+  // Without its lease nobody could stop the sandbox, so any read failure but an outage stops it.
+  const watching = untilStopRequested(parts, lease, stop.signal)
     .catch((err) => stop.signal.aborted || parts.log.error({ err }, 'lost sight of a lease'))
     .then(() => stop.abort());
 
@@ -67,15 +69,18 @@ export async function supervise<Result>(
 }
 
 /** A pod can wait minutes for a node. A start that is quick, as bubblewrap's always is, costs no query. */
-async function startUnlessTold(
-  parts: Parts<'db' | 'notifier' | 'sandboxes'>,
+async function spawnUnlessStopped(
+  parts: SuperviseParts,
   lease: LeaseRow,
   spec: SandboxSpec,
 ): Promise<SandboxProcess> {
   const starting = new AbortController();
   const { signal } = starting;
   const giveUp = (): void => starting.abort();
-  const watch = setTimeout(() => untilTold(parts, lease, signal).then(giveUp, giveUp), QUICK_START_MS);
+  const watch = setTimeout(
+    () => untilStopRequested(parts, lease, signal).then(giveUp, giveUp),
+    QUICK_START_MS,
+  );
   try {
     return await parts.sandboxes.spawn({ ...spec, signal });
   } catch (error) {
@@ -87,13 +92,13 @@ async function startUnlessTold(
   }
 }
 
-async function untilTold(
-  { db, notifier }: Parts<'db' | 'notifier'>,
+async function untilStopRequested(
+  parts: SuperviseParts,
   lease: LeaseRow,
   signal: AbortSignal,
 ): Promise<void> {
-  const query = db.selectFrom('leases').select('stop_reason').where('id', '=', lease.id);
-  for await (const _ of notifier.follow(leasesTopic(lease.session_id), signal)) {
+  const query = parts.db.selectFrom('leases').select('stop_reason').where('id', '=', lease.id);
+  for await (const _ of parts.notifier.follow(leasesTopic(lease.session_id), signal)) {
     const held = await retryDuringOutage(() => query.executeTakeFirst(), signal);
     if (held?.stop_reason === 'tool_call_cap') await sleep(CAP_GRACE_MS[lease.kind], undefined, { signal });
     if (held?.stop_reason !== null) return;

@@ -10,6 +10,7 @@ import { presentRun, runSchema } from './wire.ts';
 /** The routes that put a session's sandbox to work. */
 export function workRoutes(parts: RunParts) {
   const { db, sessions } = parts;
+  const runs = db.selectFrom('runs').selectAll();
   return [
     route({
       method: 'POST',
@@ -34,10 +35,7 @@ export function workRoutes(parts: RunParts) {
       reply: listOf(runSchema),
       async handle({ caller, params, query }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        return mapList(
-          await newestFirst(db.selectFrom('runs').selectAll().where('session_id', '=', id), query),
-          presentRun,
-        );
+        return mapList(await newestFirst(runs.where('session_id', '=', id), query), presentRun);
       },
     }),
     route({
@@ -49,14 +47,8 @@ export function workRoutes(parts: RunParts) {
       reply: runSchema,
       async handle({ caller, params }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        const run = await db
-          .selectFrom('runs')
-          .selectAll()
-          .where('session_id', '=', id)
-          .where('id', '=', params.run_id)
-          .executeTakeFirst();
-        if (!run) throw notFound('run', params.run_id);
-        return presentRun(run);
+        const run = runs.where('session_id', '=', id).where('id', '=', params.run_id);
+        return presentRun(await run.executeTakeFirstOrThrow(() => notFound('run', params.run_id)));
       },
     }),
     route({

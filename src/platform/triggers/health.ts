@@ -5,10 +5,11 @@ import { accountFor } from '../../engine/triggers/account.ts';
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
 import { triggerType } from '../../engine/triggers/types.ts';
 import { type CheckEnvironmentParts, checkEnvironment } from '../environments/check-environment.ts';
+import { savedRecipe } from '../environments/environments.ts';
 import { toolConfigOf } from '../integrations/built-in/config.ts';
 import type { TriggerRow } from './rows.ts';
 
-export type HealthParts = CheckEnvironmentParts & Parts<'environments' | 'installer'>;
+export type HealthParts = CheckEnvironmentParts & Parts<'installer'>;
 
 /** Why the trigger cannot work, as far as that can be told now and without asking any app. */
 export async function obstacleTo(
@@ -26,11 +27,9 @@ export async function obstacleTo(
   }
 }
 
-async function checkStart(
-  parts: HealthParts,
-  { name, workspace_id, environment_id }: TriggerRow,
-): Promise<void> {
-  const { config } = await parts.environments.recipe(workspace_id, environment_id).catch((error) => {
+async function checkStart(parts: HealthParts, trigger: TriggerRow): Promise<void> {
+  const { name, workspace_id, environment_id } = trigger;
+  const { config } = await savedRecipe(parts.db, workspace_id, environment_id).catch((error) => {
     if (codeOf(error) !== 'not_found') throw error;
     const message = `Its environment was deleted. Edit the trigger and choose another: tollgate triggers update ${name} --environment NAME`;
     throw new TollgateError('not_found', message);

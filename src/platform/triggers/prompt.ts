@@ -28,7 +28,7 @@ export function checkTemplate(template: string, { properties, additionalProperti
 
 /** Each field, and the whole event, is cut to `budget` characters. */
 export function eventPrompt(template: string, data: unknown, budget: number): string {
-  const marked = (value: unknown): string => `<event-data>${inert(fit(value, budget))}</event-data>`;
+  const marked = (value: unknown): string => `<event-data>${escapedJson(fit(value, budget))}</event-data>`;
   const filled = fill(template, data, (value) =>
     typeof value === 'string' || isContainer(value) ? marked(value) : String(value),
   );
@@ -50,7 +50,7 @@ function fieldOf(value: unknown, name: string): unknown {
 }
 
 /** One line of JSON with no angle bracket in it. It parses to the same value. */
-function inert(value: unknown): string {
+function escapedJson(value: unknown): string {
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(UNSAFE, (character) => character.split('').map(escaped).join(''));
 }

@@ -10,7 +10,7 @@ import { nextTick } from './schedule.ts';
 
 const EVENTS_PER_ROUND = 200;
 
-/** One with a `problem` only goes in the history. Returns its id. */
+/** A firing with a `problem` starts no run, and only goes in the history. Returns its id. */
 export async function addFiring(
   db: Database,
   firing: Pick<FiringRow, 'trigger_id' | 'sealed_data' | 'problem' | 'created_at'>,
@@ -70,25 +70,21 @@ export async function queueTicks(parts: Parts<'db' | 'cipher' | 'clock' | 'notif
     .$narrowType<{ cron: string; timezone: string; next_tick_at: number }>()
     .execute();
   for (const { id, workspace_id, cron, timezone, next_tick_at } of due) {
-    await advance(
-      parts,
-      { id, next_tick_at },
-      { next_tick_at: nextTick(cron, timezone, now) },
-      async (trx) => {
-        const waiting = await trx
-          .selectFrom('firings')
-          .select('id')
-          .where((row) => row.and({ trigger_id: id, status: 'queued' }))
-          .executeTakeFirst();
-        const skipped = new TollgateError(
-          'run_in_progress',
-          "Skipped, since an earlier tick's run had not started yet.",
-        );
-        const problem = waiting ? storedProblem(skipped, now) : null;
-        const sealed_data = sealEventData(cipher, workspace_id, tickData(next_tick_at));
-        await addFiring(trx, { trigger_id: id, sealed_data, problem, created_at: now });
-      },
-    );
+    const next = { next_tick_at: nextTick(cron, timezone, now) };
+    await advance(parts, { id, next_tick_at }, next, async (trx) => {
+      const waiting = await trx
+        .selectFrom('firings')
+        .select('id')
+        .where((row) => row.and({ trigger_id: id, status: 'queued' }))
+        .executeTakeFirst();
+      const skipped = new TollgateError(
+        'run_in_progress',
+        "Skipped, since an earlier tick's run had not started yet.",
+      );
+      const problem = waiting ? storedProblem(skipped, now) : null;
+      const sealed_data = sealEventData(cipher, workspace_id, tickData(next_tick_at));
+      await addFiring(trx, { trigger_id: id, sealed_data, problem, created_at: now });
+    });
   }
 }
 

@@ -2,11 +2,11 @@ import { isoTime } from '../../base/clock.ts';
 import { listOf, newestFirst, pageQuery } from '../../base/paging.ts';
 import { deletedSchema } from '../../base/wire.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import { createTrigger } from './definition.ts';
 import { firingRoutes } from './firing-routes.ts';
 import { type HealthParts, obstacleTo } from './health.ts';
 import type { TriggerRow } from './rows.ts';
 import {
+  createTrigger,
   deleteTrigger,
   getTrigger,
   instanceOf,
@@ -17,18 +17,17 @@ import {
 } from './triggers.ts';
 import { definitionSchema, presentTrigger, type Trigger, triggerSchema, updateSchema } from './wire.ts';
 
-type TriggerRouteParts = HealthParts & TriggerParts;
-
 const ACTIONS = [
   ['pause', 'Stop watching, and start no more runs. Those in progress go on', pauseTrigger],
   ['resume', 'Watch again from now on, and start the runs that were waiting', resumeTrigger],
 ] as const;
 
-export function automationRoutes(parts: TriggerRouteParts) {
+export function triggerRoutes(parts: HealthParts & TriggerParts) {
+  const { db, clock } = parts;
   async function present(trigger: TriggerRow): Promise<Trigger> {
     const instance = await instanceOf(parts, trigger);
     const error = await obstacleTo(parts, trigger, instance);
-    const at = isoTime(parts.clock.now());
+    const at = isoTime(clock.now());
     return presentTrigger(trigger, instance, error && { code: error.code, message: error.message, at });
   }
   const show = async (workspaceId: string, id: string): Promise<Trigger> =>
@@ -56,10 +55,7 @@ export function automationRoutes(parts: TriggerRouteParts) {
       query: pageQuery,
       reply: listOf(triggerSchema),
       async handle({ caller, query }) {
-        const all = parts.db
-          .selectFrom('triggers')
-          .selectAll()
-          .where('workspace_id', '=', caller.workspaceId);
+        const all = db.selectFrom('triggers').selectAll().where('workspace_id', '=', caller.workspaceId);
         const list = await newestFirst(all, query);
         return { ...list, data: await Promise.all(list.data.map(present)) };
       },

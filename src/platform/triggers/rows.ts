@@ -11,7 +11,7 @@ export interface TriggerRow extends OwnedRow, Claimable {
   instance_id: string | null;
   /** The `user_info` of the account that it watches, by which the same user is known if they connect again. */
   account_holder: string | null;
-  /** Of the last event that it has queued. */
+  /** The `seq` of the last event that it has queued. */
   last_seq: number;
   cron: string | null;
   timezone: string | null;
@@ -40,17 +40,11 @@ export interface FiringRow extends Row {
   started_at: number | null;
 }
 
-/** A session that a trigger made, until it has been ended. It outlives the trigger. */
-interface TriggeredSessionRow {
-  session_id: string;
-  trigger_id: string;
-  keep_ms: number;
-}
-
 declare module '../../base/database/tables.ts' {
   interface Tables {
     triggers: TriggerRow;
     firings: FiringRow;
-    triggered_sessions: TriggeredSessionRow;
+    /** A session that a trigger made, until it has been ended. It outlives the trigger. */
+    triggered_sessions: { session_id: string; trigger_id: string; keep_ms: number };
   }
 }

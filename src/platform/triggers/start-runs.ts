@@ -7,6 +7,7 @@ import { backoffMs, storedProblem } from '../../base/problem.ts';
 import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
 import { openEventData } from '../../engine/triggers/event-data.ts';
 import type { Caller } from '../../tenancy/keys.ts';
+import { savedRecipe } from '../environments/environments.ts';
 import { createSession, endSession } from '../sessions/lifecycle.ts';
 import type { RunRow } from '../sessions/rows.ts';
 import { type RunParts, startRun } from '../sessions/runs.ts';
@@ -36,7 +37,7 @@ export function startRuns(parts: StartRunsParts, stopping: AbortSignal): Promise
       const starting = startNext(parts, trigger, stopping).catch((error) =>
         noteFailure(parts, trigger, error),
       );
-      // A shutdown then waits for it, and so finds the run that it may yet start.
+      // A shutdown waits for this start, so that it finds and stops the run.
       parts.stop.inBackground(starting.catch(() => {}));
       await starting;
     }
@@ -100,10 +101,10 @@ async function startNext(parts: StartRunsParts, trigger: TriggerRow, stopping: A
 }
 
 async function newSession(parts: StartRunsParts, trigger: TriggerRow): Promise<string> {
-  const { environments, installer, pricing } = parts;
+  const { db, installer, pricing } = parts;
   const { id, workspace_id: workspaceId, environment_id, tool_call_cap, budget_micros } = trigger;
-  const recipe = await environments.recipe(workspaceId, environment_id);
-  // Or each try would leave a session behind.
+  const recipe = await savedRecipe(db, workspaceId, environment_id);
+  // This throws if the harness is not installed. Otherwise each try would leave a session behind.
   installer.programsOf(recipe.config.harness);
 
   const caller: Caller = { keyId: id, workspaceId, kind: 'member', subjectId: null, expiresAt: null };
@@ -121,7 +122,7 @@ async function newSession(parts: StartRunsParts, trigger: TriggerRow): Promise<s
 }
 
 async function markStarted({ trx, now }: Change, { id, trigger_id }: FiringRow, run: RunRow): Promise<void> {
-  // The trigger comes first, as it does when it is deleted.
+  // The trigger is locked before its firing, as when it is deleted, so the two cannot deadlock.
   const trigger = await trx
     .updateTable('triggers')
     .set({ failures: 0, problem: null })
@@ -142,16 +143,16 @@ async function noteFailure(parts: StartRunsParts, trigger: TriggerRow, thrown: u
   const { db, clock, log } = parts;
   const { id, failures } = trigger;
   const error = explain(thrown, log);
-  // Such an obstacle is cheap to look for, and is shown for just as long as it lasts.
-  const isPlain = (await obstacleTo(parts, trigger, undefined)) !== undefined;
-  if (!isPlain || failures === 0)
+  // An obstacle is cheap to look for, so it is not stored: the API shows it for just as long as it lasts.
+  const hasObstacle = (await obstacleTo(parts, trigger, undefined)) !== undefined;
+  if (!hasObstacle || failures === 0)
     log.warn({ trigger: id, error: error.code }, 'a trigger could not start its run');
-  const waitMs = isPlain ? FIRST_WAIT_MS : backoffMs(failures + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);
+  const waitMs = hasObstacle ? FIRST_WAIT_MS : backoffMs(failures + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);
   await db
     .updateTable('triggers')
     .set({
-      failures: isPlain ? 1 : failures + 1,
-      problem: isPlain ? null : storedProblem(error, clock.now()),
+      failures: hasObstacle ? 1 : failures + 1,
+      problem: hasObstacle ? null : storedProblem(error, clock.now()),
       retry_at: clock.now() + waitMs,
     })
     .where('id', '=', id)

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { DailyUsage } from '../../../src/platform/billing/usage/routes.ts';
+import type { DailyUsage } from '../../../src/platform/billing/daily-usage.ts';
 import { BarChart } from '../components/bar-chart.tsx';
 import { Choice, Page, Section, Stat } from '../components/page.tsx';
 import { Empty, Loaded } from '../components/states.tsx';

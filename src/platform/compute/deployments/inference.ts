@@ -20,13 +20,6 @@ const NO_ENGINE = 202;
 
 const CHAT: Errand<{ id: string; body: string }> = { name: 'chat', what: 'the deployment' };
 
-interface Call {
-  caller: Caller;
-  idOrName: string;
-  body: object;
-  request: Request;
-}
-
 /** Passes the calls that any replica gets to the engines that this one runs. */
 export function takeOnChats({ peers, compute }: Parts<'peers' | 'compute'>): void {
   peers.register(CHAT, async ({ id, body }, signal) => {
@@ -37,13 +30,18 @@ export function takeOnChats({ peers, compute }: Parts<'peers' | 'compute'>): voi
 }
 
 /** Passes a chat completion to a deployment's engine, and wakes the deployment if it is scaled to zero. */
-export async function chat(parts: InferenceParts, call: Call): Promise<Response> {
+export async function chat(
+  parts: InferenceParts,
+  caller: Caller,
+  idOrName: string,
+  fields: object,
+  request: Request,
+): Promise<Response> {
   const { db, clock, stop, notifier, peers } = parts;
-  const { caller, request } = call;
   const get = (id: string): Promise<WorkloadRow> => getWorkload(db, caller.workspaceId, 'deployment', id);
-  const { id, name } = await get(call.idOrName);
-  await refuseKnownValues(parts, caller.workspaceId, call.body, 'Take it out of the request.');
-  const body = JSON.stringify({ ...call.body, model: name });
+  const { id, name } = await get(idOrName);
+  await refuseKnownValues(parts, caller.workspaceId, fields, 'Take it out of the request.');
+  const body = JSON.stringify({ ...fields, model: name });
   const deadline = clock.elapsed() + WAIT_MS;
 
   for await (const _ of notifier.watch(topicOf(id), request.signal)) {

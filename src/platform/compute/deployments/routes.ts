@@ -3,7 +3,7 @@ import { deletedSchema } from '../../../base/wire.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { ADMINS, type Media, route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
-import type { WorkloadRow } from '../rows.ts';
+import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
 import { readRoutes } from '../workloads/routes.ts';
 import { getWorkload } from '../workloads/store.ts';
 import { type Deployment, deploymentSchema, presentDeployment } from '../workloads/wire.ts';
@@ -72,10 +72,8 @@ export function deploymentRoutes(parts: InferenceParts) {
       keys: ADMINS_AND_AGENTS,
       reply: deploymentSchema,
       async handle({ caller, params }) {
-        const deployment = await get(caller, params.id);
-        return present(
-          await wakeDeployment(parts, caller, deployment, ['scaled_to_zero', 'stopped', 'failed']),
-        );
+        const from: WorkloadStatus[] = ['scaled_to_zero', 'stopped', 'failed'];
+        return present(await wakeDeployment(parts, caller, await get(caller, params.id), from));
       },
     }),
     route({
@@ -100,8 +98,7 @@ export function deploymentRoutes(parts: InferenceParts) {
       keys: ADMINS_AND_AGENTS,
       body: chatSchema,
       reply: chatReply,
-      handle: ({ caller, params, body, request }) =>
-        chat(parts, { caller, idOrName: params.id, body, request }),
+      handle: ({ caller, params, body, request }) => chat(parts, caller, params.id, body, request),
     }),
   ];
 }

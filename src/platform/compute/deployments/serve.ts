@@ -4,7 +4,7 @@ import { readJson } from '../../../base/json.ts';
 import { ignoreOutage } from '../../../base/outage.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { HOME_DIR } from '../../../sandbox/driver.ts';
-import { requireCredit } from '../../ledger/credit.ts';
+import { requireCredit } from '../../ledger/ledger.ts';
 import type { WorkloadLease } from '../workloads/lease.ts';
 import { startSandbox, type WorkloadSandboxParts } from '../workloads/sandbox.ts';
 import { failure, type Update } from '../workloads/store.ts';

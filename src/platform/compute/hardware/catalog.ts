@@ -1,12 +1,13 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { z } from 'zod';
-import { HOUR } from '../../../base/clock.ts';
-import { TollgateError } from '../../../base/errors.ts';
+import { HOUR, SECOND } from '../../../base/clock.ts';
+import { codeOf, TollgateError } from '../../../base/errors.ts';
 import { toMicros } from '../../../base/money.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { WorkloadRow } from '../rows.ts';
-import { findGpus, type Gpu } from './nvidia-smi.ts';
 
-export type HardwareParts = Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>;
+type HardwareParts = Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>;
 
 export const CPU = 'cpu';
 
@@ -30,7 +31,17 @@ export const offerSchema = z
 export type Offer = z.infer<typeof offerSchema>;
 export type Hardware = Pick<WorkloadRow, 'gpu_type' | 'gpu_count' | 'micros_per_hour'>;
 
-export function gpusOf(parts: Parts<'compute' | 'log' | 'sandboxes' | 'variables'>): Promise<Gpu[]> {
+export interface Gpu {
+  uuid: string;
+  /** Such as `H100-80GB-HBM3`. */
+  type: string;
+  /** The N of /dev/nvidiaN or, in a cluster, its place among the driver's GPUs. */
+  device: number;
+  /** In a cluster, the most of its type that one sandbox can have. */
+  perNode?: number;
+}
+
+export function gpusOf(parts: HardwareParts): Promise<Gpu[]> {
   const { cluster } = parts.sandboxes;
   // Kubernetes picks the real devices. These entries only let the replicas' claims count how many are in use.
   parts.compute.gpus ??= cluster
@@ -89,4 +100,27 @@ export async function requireHardware(
 
 export function costInMicros({ micros_per_hour }: Hardware, ms: number): number {
   return Math.round((ms * micros_per_hour) / HOUR);
+}
+
+/** None, on a machine with no NVIDIA driver. */
+async function findGpus({ variables, log }: HardwareParts): Promise<Gpu[]> {
+  try {
+    const options = { env: { PATH: variables.PATH }, timeout: 60 * SECOND, maxBuffer: 2 ** 24 };
+    return gpusIn((await promisify(execFile)('nvidia-smi', ['--query'], options)).stdout);
+  } catch (err) {
+    if (codeOf(err) !== 'ENOENT')
+      log.warn({ err }, 'nvidia-smi failed, so no GPU is offered until a restart');
+    return [];
+  }
+}
+
+/** The long report is read for its minor numbers: the index that the CSV form gives need not match the device file. */
+function gpusIn(report: string): Gpu[] {
+  return report.split(/^GPU /m).flatMap((section) => {
+    const [name, uuid, minor] = ['Product Name', 'GPU UUID', 'Minor Number'].map(
+      (field) => new RegExp(`^ +${field} +: (.*\\S)`, 'm').exec(section)?.[1],
+    );
+    if (!name || !uuid || !/^\d+$/.test(minor ?? '')) return [];
+    return { uuid, type: name.replace(/^NVIDIA /, '').replaceAll(' ', '-'), device: Number(minor) };
+  });
 }

@@ -2,21 +2,14 @@ import { z } from 'zod';
 import { MINUTE } from '../../../base/clock.ts';
 import { toUsd } from '../../../base/money.ts';
 import { listOf, toList } from '../../../base/paging.ts';
+import type { Parts } from '../../../base/parts.ts';
 import { route } from '../../../tenancy/route.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
-import {
-  CPU,
-  catalogOf,
-  costInMicros,
-  gpuType,
-  type HardwareParts,
-  offerSchema,
-  requireHardware,
-} from './catalog.ts';
+import { CPU, catalogOf, costInMicros, gpuType, offerSchema, requireHardware } from './catalog.ts';
 
 const MINUTES_IN_TEN_YEARS = 5_256_000;
 
-export function hardwareRoutes(parts: HardwareParts) {
+export function hardwareRoutes(parts: Parts<'db' | 'compute' | 'log' | 'sandboxes' | 'variables'>) {
   const { provider, region } = parts.compute.settings;
   return [
     route({

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { processText, variableValue } from '../../environments/config.ts';
-import { FIXED_VARIABLES } from '../../environments/variables.ts';
+import { FIXED_VARIABLES } from '../../environments/runtimes.ts';
 import { variableName } from '../../secrets/secrets.ts';
 import { innerPath } from '../paths.ts';
 

@@ -4,7 +4,7 @@ import type { Gate } from '../../../egress/gate.ts';
 import { nameInAllowList } from '../../../egress/policy.ts';
 import type { AuditLog } from '../../audit/audit-log.ts';
 import type { WorkloadRow } from '../rows.ts';
-import type { LogWriter } from './log-writer.ts';
+import type { LogWriter } from './log.ts';
 
 const MAX_LOGGED_REFUSALS = 20;
 

@@ -2,7 +2,7 @@ import { type Database, durably, lock } from '../../../base/database/database.ts
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import { requireCredit } from '../../ledger/credit.ts';
+import { requireCredit } from '../../ledger/ledger.ts';
 import { requireBudget } from '../../sessions/cost/budget.ts';
 import { environmentOf } from '../../sessions/placeholders.ts';
 import type { Hardware } from '../hardware/catalog.ts';

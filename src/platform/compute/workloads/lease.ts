@@ -5,23 +5,16 @@ import { readJson } from '../../../base/json.ts';
 import { explain } from '../../../base/log.ts';
 import { ignoreOutage, retryDuringOutage } from '../../../base/outage.ts';
 import type { Parts } from '../../../base/parts.ts';
-import { requireCredit } from '../../ledger/credit.ts';
-import type { Gpu } from '../hardware/nvidia-smi.ts';
+import { requireCredit } from '../../ledger/ledger.ts';
+import type { Gpu } from '../hardware/catalog.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { createLooseVolume, discardVolume, type VolumeParts } from '../volumes.ts';
-import { LogWriter } from './log-writer.ts';
-import {
-  changeWorkload,
-  failure,
-  findWorkload,
-  isActive,
-  topicOf,
-  type Update,
-  type WorkloadParts,
-} from './store.ts';
+import { LogWriter } from './log.ts';
+import { changeWorkload, failure, findWorkload, isActive, topicOf, type Update } from './store.ts';
 import { type DeploymentSpec, usedMsOf } from './wire.ts';
 
-export type LeaseParts = WorkloadParts & VolumeParts & Parts<'compute' | 'knownValues' | 'pricing' | 'stop'>;
+export type LeaseParts = VolumeParts &
+  Parts<'clock' | 'compute' | 'knownValues' | 'notifier' | 'pricing' | 'stop'>;
 
 /** A crash loses at most this much time, which is then not charged. */
 const METER_MS = 2 * SECOND;

@@ -1,7 +1,6 @@
 import type { Parts } from '../../../base/parts.ts';
 import { type ServeParts, serve } from '../deployments/serve.ts';
-import { CPU, freeGpus, gpusOf } from '../hardware/catalog.ts';
-import type { Gpu } from '../hardware/nvidia-smi.ts';
+import { CPU, freeGpus, type Gpu, gpusOf } from '../hardware/catalog.ts';
 import { type RunJobParts, runJob } from '../jobs/run.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { type LeaseParts, runWithLease } from './lease.ts';

@@ -10,7 +10,7 @@ import { egressEntrySchema, presentEgress } from '../../audit/wire.ts';
 import { lastEventId, streamPosition } from '../../sessions/transcript.ts';
 import { ADMINS_AND_AGENTS } from '../access.ts';
 import type { WorkloadRow, WorkloadStatus } from '../rows.ts';
-import { awaitPage, type LogPage, type LogReaderParts, logLength, streamLog } from './log-reader.ts';
+import { awaitPage, type LogPage, type LogReaderParts, logLength, streamLog } from './log.ts';
 import { getWorkload, NOUNS, selectWorkloads } from './store.ts';
 
 const logQuery = z.strictObject({

@@ -9,8 +9,7 @@ import {
   type SandboxProcess,
   type SandboxSpec,
 } from '../../../sandbox/driver.ts';
-import { runtimeFiles, runtimeVariables } from '../../environments/runtimes.ts';
-import { FIXED_VARIABLES } from '../../environments/variables.ts';
+import { runtimeFiles, sandboxVariables, type Variables } from '../../environments/runtimes.ts';
 import { type AllowList, gateFor } from './gate.ts';
 import type { WorkloadLease } from './lease.ts';
 import { failure, type Update } from './store.ts';
@@ -20,20 +19,18 @@ export type WorkloadSandboxParts = Parts<'audit' | 'compute' | 'limits' | 'proxy
 /** With both outputs in one pipe, the log has them in the order they were written. */
 const ONE_OUTPUT = ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sandbox'];
 
-type Program = Pick<SandboxSpec, 'command' | 'env' | 'volumes' | 'readOnlyVolumes'> & {
+type Program = Pick<SandboxSpec, 'command' | 'volumes' | 'readOnlyVolumes'> & {
+  env: Variables;
   /** The `bin` of each is on the PATH. */
   hostFolders: string[];
   allow: AllowList;
 };
 
-export interface WorkloadSandbox extends AsyncDisposable {
-  dial: SandboxProcess['dial'];
+export interface WorkloadSandbox extends Pick<SandboxProcess, 'dial' | 'wasEvicted'>, AsyncDisposable {
   /** The exit code, once all of the output is in the log. */
   finished: Promise<number>;
   /** Aborts when the program has finished, or the workload was stopped. */
   over: AbortSignal;
-  /** Whether the cluster removed the pod. Settles once the program has finished. */
-  wasEvicted: SandboxProcess['wasEvicted'];
   /** The failure to record, if the program passed its limit on disk. Its exit code then means nothing. */
   diskFailure(): Promise<Update | undefined>;
   /** The failure to record, if the kernel killed a process because the sandbox ran out of memory. */
@@ -60,15 +57,13 @@ export async function startSandbox(
     workload: workload.kind === 'deployment' ? 'deployment' : 'job',
     signal: stopped,
     cwd: HOME_DIR,
-    env: {
+    env: sandboxVariables({
       PATH: `${path.join(':')}:/usr/local/bin:/usr/bin:/bin`,
       USER: 'agent',
       LANG: 'C.UTF-8',
       PYTHONUNBUFFERED: '1',
-      ...runtimeVariables(['localhost', '127.0.0.1']),
       ...env,
-      ...FIXED_VARIABLES,
-    },
+    }),
     gpus: gpus.map(({ device }) => device),
     limits,
     disk: {

@@ -7,12 +7,12 @@ const KEY = /^\s*([\w\-."' ]+?)\s*=/;
  */
 export function lineOf(toml: string, param: string | null, message: string): number | null {
   if (!param) return Number(/^line (\d+)/.exec(message)?.[1]) || null;
-  const wanted = partsOf(param);
+  const wanted = segmentsOf(param);
   const lines = toml.split(/\r?\n/);
   const paths = pathsOf(lines);
   const scores = paths.map((path = []) => {
     const shared = Math.min(path.length, wanted.length);
-    return path.slice(0, shared).every((part, at) => part === wanted[at]) ? shared : 0;
+    return path.slice(0, shared).every((segment, at) => segment === wanted[at]) ? shared : 0;
   });
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   if (best === 0) return null;
@@ -35,9 +35,9 @@ function pathsOf(lines: string[]): (string[] | undefined)[] {
     const [, bracket, name] = TABLE.exec(line) ?? [];
     if (name === undefined) {
       const key = line.includes('=') && KEY.exec(line.slice(0, 200))?.[1];
-      return key ? [...table, ...partsOf(key)] : undefined;
+      return key ? [...table, ...segmentsOf(key)] : undefined;
     }
-    table = partsOf(name);
+    table = segmentsOf(name);
     if (bracket === '[[') {
       const index = counts.get(name.trim()) ?? 0;
       counts.set(name.trim(), index + 1);
@@ -47,7 +47,7 @@ function pathsOf(lines: string[]): (string[] | undefined)[] {
   });
 }
 
-/** No path of an environment is deeper than this keeps. */
-function partsOf(path: string): string[] {
+/** No path of an environment has more than eight segments. */
+function segmentsOf(path: string): string[] {
   return (path.toLowerCase().match(/[\w-]+/g) ?? []).slice(0, 8);
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Database } from '../../../base/database/database.ts';
 import { notFound } from '../../../base/errors.ts';
+import { type List, type PageQuery, toList } from '../../../base/paging.ts';
 import { NOT_CHECKED } from '../../../engine/accounts/accounts.ts';
 import type { Revocation } from '../../../engine/accounts/revoke.ts';
 import type { WorkspaceAccounts } from '../tool-backend.ts';
 import type { Account } from '../wire.ts';
-import { keepPlace, pageOfAccounts } from './account-pages.ts';
 import { ComposioApi, resultOf } from './api.ts';
 import { connectAtOnce, tokenFieldOf, toolkitAt } from './credentials.ts';
 import {
@@ -30,6 +31,8 @@ const accountSchema = z.object({
 const linkSchema = z.object({ connected_account_id: composioId, redirect_url: z.string() });
 const revocationSchema = z.object({ revoked_tokens: z.array(z.string()).catch([]) });
 
+type Cursor = Pick<Account, 'account_id' | 'created_at'>;
+
 /** Composio holds the accounts and their grants. No credential of theirs is stored here. */
 export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): WorkspaceAccounts {
   const api = new ComposioApi(parts);
@@ -47,10 +50,8 @@ export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): 
       if (scopes) throw notOnHosted('scopes', "Set them on the toolkit's auth config at Composio.", '');
       const { slug: toolkit } = await toolkitAt(api, slug);
       // Only within a session does Composio choose the auth config, as it does for an agent's link.
-      const { session_id } = await createHostedSession(api, {
-        user_id: workspaceId,
-        toolkits: { enable: [toolkit] },
-      });
+      const request = { user_id: workspaceId, toolkits: { enable: [toolkit] } };
+      const { session_id } = await createHostedSession(api, request);
       const link = await api
         .call(linkSchema, 'POST', `${sessionPath(session_id)}/link`, {
           body: { toolkit, alias, callback_url },
@@ -77,7 +78,7 @@ export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): 
     async disconnect(id) {
       const account = (await accountsAt(api, workspaceId)).find(({ account_id }) => account_id === id);
       if (!account) throw notFound('account', id);
-      await keepPlace(parts.db, workspaceId, account);
+      await saveCursor(parts.db, workspaceId, account);
       const revocation = await revoke(api, id);
       const reply = await api.send('DELETE', accountPath(id));
       if (reply.status !== 404) resultOf(z.unknown(), reply);
@@ -86,7 +87,7 @@ export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): 
   };
 }
 
-/** Newest first. Composio may leave `user_id` out of an account, so only this list shows whose one is. */
+/** Newest first. Composio may leave `user_id` out of an account, so only this list shows who owns an account. */
 export async function accountsAt(api: ComposioApi, workspaceId: string): Promise<Account[]> {
   const accounts = await api.all(accountSchema, '/connected_accounts', { user_ids: workspaceId });
   return accounts
@@ -95,7 +96,7 @@ export async function accountsAt(api: ComposioApi, workspaceId: string): Promise
     .map(present);
 }
 
-/** An outage throws, and so keeps the account: once that is deleted, nobody could ask again. */
+/** An outage throws, which keeps the account: once it is deleted, nobody could ask for the revocation again. */
 async function revoke(api: ComposioApi, id: string): Promise<Revocation> {
   const reply = await api.send('POST', `${accountPath(id)}/revoke`);
   if (![400, 409].includes(reply.status)) return { tokens: resultOf(revocationSchema, reply).revoked_tokens };
@@ -123,4 +124,44 @@ function present(account: z.infer<typeof accountSchema>): Account {
     unchecked: false,
     created_at: account.created_at.toISOString(),
   };
+}
+
+/** A page of all of a workspace's accounts at Composio, newest first. */
+async function pageOfAccounts(
+  db: Database,
+  workspaceId: string,
+  accounts: Account[],
+  { limit, after }: PageQuery,
+): Promise<List<Account>> {
+  const listed = accounts.find(({ account_id }) => account_id === after);
+  const from = after === undefined ? undefined : (listed ?? (await savedCursor(db, workspaceId, after)));
+  const rest = accounts.filter((account) => !from || newestFirst(from, account) < 0);
+  const page = toList(rest.sort(newestFirst), limit);
+  const last = page.data.at(-1);
+  if (page.has_more && last) await saveCursor(db, workspaceId, last);
+  return page;
+}
+
+/** Composio's ids have no order, so a list can go on from a deleted account only if its date was kept. */
+async function saveCursor(db: Database, workspace_id: string, cursor: Cursor): Promise<void> {
+  const { account_id, created_at } = cursor;
+  await db
+    .insertInto('hosted_account_dates')
+    .values({ workspace_id, account_id, created_at })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+function savedCursor(db: Database, workspace_id: string, account_id: string): Promise<Cursor> {
+  return db
+    .selectFrom('hosted_account_dates')
+    .selectAll()
+    .where((row) => row.and({ workspace_id, account_id }))
+    .executeTakeFirstOrThrow(() => notFound('account', account_id));
+}
+
+function newestFirst(a: Cursor, b: Cursor): number {
+  return (
+    Date.parse(b.created_at) - Date.parse(a.created_at) || b.account_id.localeCompare(a.account_id, 'en')
+  );
 }

@@ -5,11 +5,13 @@ import { endpointOf, formatEndpoint } from '../../../base/hosts.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Secret } from '../../../credentials/secret.ts';
 import { sendWithKey } from '../../../credentials/send-with-key.ts';
-import { composioKeyOf } from '../backend.ts';
+import { composioKeyOf } from '../settings.ts';
+
+export type ComposioApiParts = Parts<'composio' | 'limits' | 'outbound' | 'secretVariables'>;
 
 const TIME_TO_ANSWER_MS = 30 * SECOND;
 const QUOTED_LENGTH = 500;
-/** The statuses with which Composio faults the request, and not itself or the operator's key. */
+/** The statuses with which Composio blames the request, and not itself or the operator's key. */
 const REFUSALS = [400, 409, 422];
 
 const complaintSchema = z.object({
@@ -31,17 +33,14 @@ export interface Reply {
 
 type Method = 'GET' | 'POST' | 'DELETE';
 
-/** Composio's REST API, under the operator's key. It repeats no request: one may have taken effect. */
+/** Composio's REST API, under the operator's key. No request is retried, since it may have taken effect. */
 export class ComposioApi {
   readonly key: Secret;
   readonly origin: string;
-  readonly #parts: Parts<'composio' | 'limits' | 'outbound'>;
+  readonly #parts: ComposioApiParts;
 
-  /** `beganAt` is a URL of the service that a session was made at. The key goes to no other than today's. */
-  constructor(
-    parts: Parts<'composio' | 'limits' | 'outbound' | 'secretVariables'>,
-    beganAt = parts.composio.base_url,
-  ) {
+  /** `beganAt` is a URL of the service where a session was made. The key goes only to the configured one. */
+  constructor(parts: ComposioApiParts, beganAt = parts.composio.base_url) {
     const url = new URL(beganAt);
     const key = composioKeyOf(parts.secretVariables);
     if (!key || url.origin !== new URL(parts.composio.base_url).origin) {

@@ -1,7 +1,6 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
-import type { ToolBackend } from '../tool-backend.ts';
-import { COMPOSIO_PLACE } from '../tool-backend.ts';
+import { COMPOSIO_PLACE, type ToolBackend } from '../tool-backend.ts';
 import { accountsAt, hostedAccounts } from './accounts.ts';
 import { ComposioApi, unavailable } from './api.ts';
 import { createHostedSession, deleteHostedSession, type HostedSessionParts } from './sessions.ts';
@@ -15,10 +14,8 @@ export function hostedBackend(parts: HostedSessionParts): ToolBackend {
     async open({ workspace_id }, settings) {
       const api = new ComposioApi(parts);
       const pins = await resolvePins(api, workspace_id, settings);
-      const { session_id, mcp } = await createHostedSession(
-        api,
-        sessionRequest(workspace_id, settings, pins),
-      );
+      const request = sessionRequest(workspace_id, settings, pins);
+      const { session_id, mcp } = await createHostedSession(api, request);
       // The operator's key is bound to this URL and all below it, so it must be this session's alone.
       const url = URL.parse(mcp.url);
       if (url?.origin === api.origin && url.pathname.split('/').includes(session_id)) {
@@ -44,7 +41,7 @@ export function hostedBackend(parts: HostedSessionParts): ToolBackend {
   };
 }
 
-/** Turns aliases into ids, and takes none but the workspace's own: the project holds every workspace's. */
+/** Turns aliases into ids, of this workspace's accounts only: the project holds every workspace's. */
 async function resolvePins(
   api: ComposioApi,
   workspaceId: string,

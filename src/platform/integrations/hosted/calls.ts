@@ -8,7 +8,7 @@ import { META_TOOL_SLUGS } from '../checks.ts';
 
 const BATCH_TOOL = 'COMPOSIO_MULTI_EXECUTE_TOOL';
 const CONNECTIONS_TOOL = 'COMPOSIO_MANAGE_CONNECTIONS';
-/** The accounts are shared by every agent of the workspace, so they are not one's own to change. */
+/** The accounts are shared by every agent of the workspace, so no agent may rename or remove them. */
 const AGENTS_ACTIONS = [undefined, null, 'add', 'list'];
 const SLUG_LENGTH = 200;
 
@@ -28,12 +28,12 @@ export function callIn(body: unknown): Call | undefined {
   if (name === undefined) return undefined;
   if (!isJsonObject(body))
     throw unreadable(`Send a tools/call alone. ${BATCH_TOOL} runs several tools at once.`);
-  const params = exactly(body, 'params') as JsonObject;
-  const args = exactly(params, 'arguments') ?? {};
+  const params = exactField(body, 'params') as JsonObject;
+  const args = exactField(params, 'arguments') ?? {};
   if (!isJsonObject(args)) throw unreadable('Its params.arguments must be an object.');
   return {
     id: body.id ?? null,
-    name: normal(name),
+    name: normalizeSlug(name),
     args,
     with: (others) => ({ ...body, params: { ...params, arguments: others } }),
   };
@@ -48,17 +48,17 @@ export function appToolsIn(call: Call, { batch_tools }: Limits): string[] {
   if (call.name === CONNECTIONS_TOOL) requireNoChange(call.args);
   if (!isBatch(call)) return META_TOOL_SLUGS.includes(call.name) ? [] : [call.name];
 
-  const items = exactly(call.args, 'tools');
+  const items = exactField(call.args, 'tools');
   if (!Array.isArray(items) || items.length === 0 || items.length > batch_tools) {
     throw invalid(`tools must be a list of 1 to ${batch_tools} tools (limits.batch_tools). None ran.`);
   }
   return items.map((item, index) => {
-    const slug = isJsonObject(item) && exactly(item, 'tool_slug');
+    const slug = isJsonObject(item) && exactField(item, 'tool_slug');
     if (typeof slug !== 'string') throw invalid(`tools[${index}].tool_slug must be a tool's slug. None ran.`);
     // Inside a batch, a meta tool would get round the count, the permission rules and the check above.
-    if (META_TOOL_SLUGS.includes(normal(slug)))
-      throw invalid(`${normal(slug)} is not an app tool. Call it by itself. None ran.`);
-    return normal(slug);
+    if (META_TOOL_SLUGS.includes(normalizeSlug(slug)))
+      throw invalid(`${normalizeSlug(slug)} is not an app tool. Call it by itself. None ran.`);
+    return normalizeSlug(slug);
   });
 }
 
@@ -71,7 +71,7 @@ export function pagesAskedFor(call: Call, slugs: string[]): URL[] {
 }
 
 function requireNoChange(args: JsonObject): void {
-  const toolkits = exactly(args, 'toolkits');
+  const toolkits = exactField(args, 'toolkits');
   if (!Array.isArray(toolkits) || !toolkits.every((each) => isJsonObject(each) || /^[\w -]+$/.test(each))) {
     throw invalid('toolkits must be a list of slugs, or of {name, action}.');
   }
@@ -83,12 +83,12 @@ function requireNoChange(args: JsonObject): void {
   );
 }
 
-function exactly(object: JsonObject, key: string): unknown {
+function exactField(object: JsonObject, key: string): unknown {
   if (field(object, key) !== object[key]) throw unreadable(`Write "${key}" in lower case.`);
   return object[key];
 }
 
-function normal(slug: string): string {
+function normalizeSlug(slug: string): string {
   return slug.trim().toUpperCase().slice(0, SLUG_LENGTH);
 }
 

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import { asPastedToken } from '../../../credentials/secret.ts';
+import { tokenNotEnough } from '../checks.ts';
 import type { ConnectRequest } from '../wire.ts';
 import { type ComposioApi, resultOf } from './api.ts';
 import { composioId } from './sessions.ts';
 
-/** Those that need no browser, in the order of preference. */
+/** The schemes that need no browser, in the order of preference. */
 const PASTED_SCHEMES = ['BEARER_TOKEN', 'API_KEY', 'BASIC'];
 
 const fieldSchema = z.object({ name: z.string(), description: z.string().nullish() });
@@ -55,12 +56,7 @@ export async function connectAtOnce(
   const values = { ...credentials };
   if (token !== undefined) {
     const field = tokenFieldOf(toolkit, authScheme);
-    if (!field) {
-      throw invalidField(
-        'token',
-        `is not enough for ${toolkit.name}. Send "credentials", or use a Connect Link.`,
-      );
-    }
+    if (!field) throw tokenNotEnough(toolkit.name);
     values[field.name] = asPastedToken(token);
   }
   const body = {
@@ -82,6 +78,6 @@ async function authConfigFor(api: ComposioApi, slug: string, authScheme: string)
   );
   if (known) return known.id;
   const body = { toolkit: { slug }, auth_config: { type: 'use_custom_auth', authScheme, credentials: {} } };
-  return (await api.call(z.object({ auth_config: withId }), 'POST', '/auth_configs', { body })).auth_config
-    .id;
+  const created = await api.call(z.object({ auth_config: withId }), 'POST', '/auth_configs', { body });
+  return created.auth_config.id;
 }

@@ -1,30 +1,49 @@
+import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
-import { isJsonObject } from '../../../base/json.ts';
+import { isJsonObject, type JsonObject } from '../../../base/json.ts';
+import { encodeInPieces } from '../../../base/large-json/pieces.ts';
+import { jsonInReply } from '../../../base/large-json/reply.ts';
+import { writeInPieces } from '../../../base/large-json/write.ts';
+import type { Limits } from '../../../base/limits.ts';
 import { explain } from '../../../base/log.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { McpInspector } from '../../../egress/mcp/inspector.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
+import { type Envelope, envelope } from '../../../engine/execution/envelope.ts';
 import type { Admission } from '../../../engine/execution/meter.ts';
-import { recordVisit } from '../../audit/visits.ts';
+import { recordVisit } from '../../audit/audit-log.ts';
 import { appToolsIn, type Call, callIn, isBatch, pagesAskedFor } from './calls.ts';
-import { refusedBatch, refusedCall, successesIn, withRefused } from './results.ts';
 
 export type InspectorParts = Parts<'audit' | 'limits' | 'log' | 'meter' | 'metrics'>;
+type Decision = Awaited<ReturnType<McpInspector>>;
 
-interface Metered {
-  sessionId: string;
-  mcpUrl: URL;
-  /** The session's permission rules, which come first. */
-  rules: McpInspector | undefined;
+/** The tools of a batch from `sent` on were refused. */
+interface Trimming {
+  slugs: string[];
+  sent: number;
+  refusal: TollgateError;
 }
 
-/** For a request that carries the operator's key to Composio, which knows nothing of a session's count or its cap. */
+const batchSchema = z.looseObject({
+  data: z.looseObject({ results: z.array(z.unknown()), success_count: z.int().min(0) }),
+});
+
+const verdictSchema = z.object({
+  successful: z.boolean().optional(),
+  data: z.object({ success_count: z.int().optional() }).optional().catch(undefined),
+});
+
+/**
+ * For a request that carries the operator's key to Composio, which knows nothing of a session's count or its cap.
+ * The session's permission `rules` are checked first.
+ */
 export function hostedInspector(
   parts: InspectorParts,
   request: EgressRequest,
-  metered: Metered,
+  sessionId: string,
+  mcpUrl: URL,
+  rules: McpInspector | undefined,
 ): McpInspector {
-  const { sessionId, mcpUrl, rules } = metered;
   // A binding covers what lies below its path, and any query. With this key, neither is the agent's to choose.
   if (request.target !== mcpUrl.pathname + mcpUrl.search) {
     throw new TollgateError(
@@ -39,11 +58,7 @@ export function hostedInspector(
   };
 }
 
-async function meter(
-  parts: InspectorParts,
-  sessionId: string,
-  call: Call,
-): Promise<Awaited<ReturnType<McpInspector>>> {
+async function meter(parts: InspectorParts, sessionId: string, call: Call): Promise<Decision> {
   let slugs: string[] = [];
   let admission: Admission;
   try {
@@ -71,7 +86,7 @@ async function meter(
     await finish();
     return { answer: refusedCall(call.id, explain(error, parts.log)) };
   }
-  // A slug here is whatever the agent wrote.
+  // A slug here is whatever the agent wrote, so it is not used as a label.
   const ended = parts.metrics.startToolCalls('hosted', sent);
   let successes = 0;
   let takingBack: Promise<void> | undefined;
@@ -98,4 +113,70 @@ async function meter(
       await finish();
     },
   };
+}
+
+/** How many of the `sent` tools worked, by Composio's account. */
+async function successesIn(result: JsonObject, call: Call, sent: number, limits: Limits): Promise<number> {
+  const [first] = Array.isArray(result.content) ? result.content : [];
+  const told = verdictSchema.safeParse(await jsonInBlock(first, limits)).data;
+  const counted = isBatch(call) ? told?.data?.success_count : undefined;
+  return counted ?? (result.isError || told?.successful === false ? 0 : sent);
+}
+
+/** A refusal has the form of Composio's own results, so that the agent reads it the same way. */
+function refusedCall(id: unknown, refusal: TollgateError): JsonObject {
+  return failure(id, envelope({}, refusal.message));
+}
+
+function refusedBatch(id: unknown, trimming: Trimming): JsonObject {
+  return failure(id, completed({ data: { results: [], success_count: 0 } }, trimming));
+}
+
+/** Adds the refused tools to Composio's result, or, if that has a form that is not known, a note beside it. */
+async function withRefused(result: JsonObject, trimming: Trimming, limits: Limits): Promise<JsonObject> {
+  const [first, ...rest] = Array.isArray(result.content) ? result.content : [];
+  const told = batchSchema.safeParse(await jsonInBlock(first, limits)).data;
+  const structured = batchSchema.safeParse(result.structuredContent).data;
+  const note = `Only the first ${trimming.sent} tools were sent. ${trimming.refusal.message}`;
+  return {
+    ...result,
+    content: told
+      ? [
+          { ...first, text: (await Array.fromAsync(writeInPieces(completed(told, trimming)))).join('') },
+          ...rest,
+        ]
+      : [...(first ? [first] : []), ...rest, { type: 'text', text: note }],
+    ...(structured && { structuredContent: completed(structured, trimming) }),
+  };
+}
+
+/** Undefined unless the block's text is JSON within the limits for a reply. */
+async function jsonInBlock(block: unknown, limits: Limits): Promise<unknown> {
+  if (!isJsonObject(block)) return undefined;
+  return jsonInReply(await encodeInPieces(String(block.text)), limits).catch(() => undefined);
+}
+
+function completed(told: z.infer<typeof batchSchema>, { slugs, sent, refusal }: Trimming): Envelope {
+  const { message: error, code: error_code } = refusal;
+  const refused = slugs.slice(sent).map((tool_slug, at) => ({
+    index: sent + at,
+    tool_slug,
+    response: { successful: false, data: {}, error },
+    error,
+    error_code,
+  }));
+  const error_count = slugs.length - told.data.success_count;
+  const data = {
+    ...told.data,
+    results: [...told.data.results, ...refused],
+    total_count: slugs.length,
+    error_count,
+  };
+  return { ...told, ...envelope(data, `${error_count} of ${slugs.length} tools failed.`) };
+}
+
+function failure(id: unknown, result: Envelope): JsonObject {
+  const content = [{ type: 'text', text: JSON.stringify(result) }];
+  // Clients of the stateless protocol expect resultType, and older ones pass over it.
+  return { jsonrpc: '2.0', id, result: { content, isError: true, resultType: 'complete' } };
 }

@@ -3,14 +3,12 @@ import { MINUTE, SECOND } from '../../../base/clock.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Chore } from '../../../base/work/chores.ts';
 import type { HostedDeletionRow } from '../rows.ts';
-import { ComposioApi, resultOf } from './api.ts';
+import { ComposioApi, type ComposioApiParts, resultOf } from './api.ts';
 
-export type HostedSessionParts = Parts<
-  'db' | 'clock' | 'composio' | 'limits' | 'log' | 'outbound' | 'secretVariables' | 'stop'
->;
+export type HostedSessionParts = ComposioApiParts & Parts<'db' | 'clock' | 'log' | 'stop'>;
 
 const SESSIONS = '/tool_router/session';
-/** The end of a session waits for the first try, and a server that is stopping for any. */
+/** Short, because the end of a session waits for the first try, and a server that is stopping waits for any try. */
 const TIME_TO_DELETE_MS = 5 * SECOND;
 const LONGEST_PAUSE_MS = 10 * MINUTE;
 const RETRIES_AT_ONCE = 20;
@@ -62,19 +60,15 @@ async function retryHostedDeletions(parts: HostedSessionParts): Promise<void> {
   for (const deletion of due) parts.stop.inBackground(attempt(parts, deletion));
 }
 
-async function attempt(
-  parts: HostedSessionParts,
-  { id, origin, attempts }: HostedDeletionRow,
-): Promise<void> {
+async function attempt(parts: HostedSessionParts, deletion: HostedDeletionRow): Promise<void> {
+  const { id, origin, attempts } = deletion;
   const { db, clock, log } = parts;
   try {
-    // Of several servers that find it due, one takes this turn.
+    const due_at = clock.now() + Math.min(2 ** attempts * SECOND, LONGEST_PAUSE_MS);
+    // If several servers find the deletion due, only one of them wins this update.
     const { numUpdatedRows } = await db
       .updateTable('hosted_deletions')
-      .set({
-        attempts: attempts + 1,
-        due_at: clock.now() + Math.min(2 ** attempts * SECOND, LONGEST_PAUSE_MS),
-      })
+      .set({ attempts: attempts + 1, due_at })
       .where((row) => row.and({ id, attempts }))
       .executeTakeFirst();
     if (numUpdatedRows === 0n) return;

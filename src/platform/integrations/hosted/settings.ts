@@ -9,13 +9,12 @@ import { COMMON_PAGE_READERS, withoutUnnamed } from '../../../engine/tool-sessio
 import { optionsOf, type ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
 import { parseMcpRule } from '../../harnesses/permissions.ts';
 import { appToolInRule, checkMetaToolRule, checkToolkitTables } from '../checks.ts';
-import type { RuleCheck } from '../tool-backend.ts';
-import { COMPOSIO_PLACE, COMPOSIO_SERVER } from '../tool-backend.ts';
+import { COMPOSIO_PLACE, COMPOSIO_SERVER, type RuleCheck } from '../tool-backend.ts';
 
 /** Meta tools begin with COMPOSIO_, and of the app tools only those of the toolkit composio_search do. */
 const APP_TOOL = /^(?!COMPOSIO_)\w+$|^COMPOSIO_SEARCH_(?!TOOLS?$)/;
 
-/** Composio's catalog is not ours, so it is left to judge the slugs, when a session starts. */
+/** Tollgate does not know Composio's catalog, so Composio checks the slugs when a session starts. */
 export function checkHosted(settings: ToolSessionSettings): RuleCheck {
   const filters = filtersOf(settings);
   const { require_approval, preload, multi_account, execute } = optionsOf(settings);

@@ -7,32 +7,31 @@ import { settleCharge } from '../../ledger/ledger.ts';
 import type { SessionRow } from '../rows.ts';
 import { costOf } from './usage.ts';
 
+type ChargeParts = Parts<'db' | 'clock' | 'log'>;
+
 /**
  * Brings the ledger up to a session's running totals. A session stays marked as unbilled until this has worked,
  * so after a failure or a crash a chore repeats it. It never throws.
  */
-export async function chargeSession(
-  parts: Parts<'db' | 'clock' | 'log'>,
-  { id, workspace_id }: SessionRow,
-): Promise<void> {
+export async function chargeSession(parts: ChargeParts, { id, workspace_id }: SessionRow): Promise<void> {
   await inTurn(parts.db, `balances/${workspace_id}`, () => tryToCharge(parts, id)).catch(ignoreOutage);
 }
 
-async function tryToCharge({ db, clock, log }: Parts<'db' | 'clock' | 'log'>, id: string): Promise<void> {
+async function tryToCharge({ db, clock, log }: ChargeParts, id: string): Promise<void> {
   await durably(db, (trx) => charge(trx, id, clock.now())).catch((err) =>
     log.error({ err, session: id }, 'could not charge for a session yet'),
   );
 }
 
 /** For tool calls made outside any run, and for what a crash left. A session at work is charged when that ends. */
-export async function chargeUnbilled(parts: Parts<'db' | 'clock' | 'log'>): Promise<void> {
+export async function chargeUnbilled(parts: ChargeParts): Promise<void> {
   const unbilled = await parts.db
     .selectFrom('sessions')
     .select('id')
     .where('unbilled_since', 'is not', null)
     .where('busy_since', 'is', null)
     .execute();
-  // Out of turn, or one session that is locked would hold up its whole workspace.
+  // This skips the workspace's queue, or one locked session would hold up all the others.
   for (const { id } of unbilled) await tryToCharge(parts, id);
 }
 
@@ -45,19 +44,9 @@ async function charge(trx: Database, id: string, now: number): Promise<void> {
     .executeTakeFirst();
   // Another server has just charged it.
   if (!session) return;
+  const subject = { workspaceId: session.workspace_id, subjectId: id };
   const settle = (kind: 'sandbox' | 'tool_calls', totalMicros: number, description: string): Promise<void> =>
-    settleCharge(
-      trx,
-      {
-        workspaceId: session.workspace_id,
-        subjectId: id,
-        kind,
-        totalMicros,
-        description,
-        mayFall: kind === 'tool_calls',
-      },
-      now,
-    );
+    settleCharge(trx, { ...subject, kind, totalMicros, description, mayFall: kind === 'tool_calls' }, now);
 
   // Time that is still running is left out: after a crash it would be counted only to the last heartbeat.
   const cost = costOf(session, NOT_RUNNING);
@@ -69,9 +58,6 @@ async function charge(trx: Database, id: string, now: number): Promise<void> {
 /** A call that hosted Composio has yet to answer may be taken off the count, which would take a second entry. */
 async function mayLoseCalls(trx: Database, { id, hosted_mcp_url }: SessionRow): Promise<boolean> {
   if (!hosted_mcp_url) return false;
-  const inFlight = trx
-    .selectFrom('leases')
-    .select('id')
-    .where((lease) => lease.and({ session_id: id, kind: 'tool_calls' }));
-  return (await inFlight.executeTakeFirst()) !== undefined;
+  const leases = trx.selectFrom('leases').select('id').where('session_id', '=', id);
+  return (await leases.where('kind', '=', 'tool_calls').executeTakeFirst()) !== undefined;
 }

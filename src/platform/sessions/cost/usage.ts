@@ -21,6 +21,7 @@ export const usageSchema = z
   .meta({ id: 'Usage' });
 
 export type Usage = z.infer<typeof usageSchema>;
+type Cost = Record<'toolCalls' | 'sandbox', number>;
 
 /** What a session has used so far, at the prices that were fixed when it was made. */
 export function usageOf(session: SessionRow, stopwatches: Stopwatches): Usage {
@@ -51,10 +52,7 @@ export function sandboxMsOf(
 }
 
 /** In micros. Only totals are rounded, so many small charges add up to the same as one large one. */
-export function costOf(
-  session: SessionRow,
-  stopwatches: Stopwatches,
-): { toolCalls: number; sandbox: number } {
+export function costOf(session: SessionRow, stopwatches: Stopwatches): Cost {
   return {
     toolCalls: Math.round((session.tool_calls * session.tool_call_micros_per_1k) / 1000),
     sandbox: Math.round((sandboxMsOf(session, stopwatches) * session.sandbox_micros_per_hour) / HOUR),

@@ -30,10 +30,8 @@ export function changeRoutes(parts: FileRouteParts) {
         const session = await sessions.get(caller.workspaceId, params.id);
         const { changes, problem } = await survey(parts, session, request);
         if (problem) throw problem;
-        return toList(
-          changes.filter(({ path }) => path > query.after),
-          query.limit,
-        );
+        const rest = changes.filter(({ path }) => path > query.after);
+        return toList(rest, query.limit);
       },
     }),
     route({

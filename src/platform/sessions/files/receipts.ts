@@ -3,7 +3,7 @@ import { newId } from '../../../base/ids.ts';
 import { readJson } from '../../../base/json.ts';
 import type { Receipt } from './wire.ts';
 
-/** Older ones are forgotten. A client then merges from the baseline again. */
+/** Older receipts are deleted. A client then merges from the baseline again. */
 const MAX_RECEIPTS = 50;
 
 /** Where a session's files came from, and where its work has been taken. Newest first. */
@@ -22,7 +22,7 @@ export async function receiptsOf(db: Database, sessionId: string): Promise<Recei
   }));
 }
 
-/** Replaces any of the same kind and place. */
+/** Replaces any receipt of the same kind and place. */
 export async function saveReceipt(trx: Database, session_id: string, receipt: Receipt): Promise<void> {
   const row = {
     ...receipt,

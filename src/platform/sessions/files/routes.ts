@@ -4,15 +4,13 @@ import { boundedBody } from '../../../base/limits.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { responseBody } from '../../../base/response-body.ts';
 import { MEMBERS, type Media, route } from '../../../tenancy/route.ts';
-import type { Session } from '../wire.ts';
-import { presentSession, sessionSchema } from '../wire.ts';
-import { streamTask, type Task } from './helper.ts';
+import { presentSession, type Session, sessionSchema } from '../wire.ts';
 import { CURRENT_FILE, ORIGINAL_FILE, PACK_FOLDER } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { requireBaseline } from './survey.ts';
+import { streamTask, type Task } from './task.ts';
 import { putFiles, type UploadParts } from './upload.ts';
-import type { LeftOut } from './wire.ts';
-import { pathInFolder } from './wire.ts';
+import { type LeftOut, pathInFolder } from './wire.ts';
 
 export type FileRouteParts = UploadParts & Parts<'instance'>;
 
@@ -58,11 +56,8 @@ export function fileRoutes(parts: FileRouteParts) {
       reply: sessionSchema as z.ZodType<Session & { left_out: LeftOut[] }>,
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
-        const left_out = await putFiles(
-          parts,
-          session,
-          boundedBody(request, 'The folder', limits, 'folder_bytes'),
-        );
+        const archive = boundedBody(request, 'The folder', limits, 'folder_bytes');
+        const left_out = await putFiles(parts, session, archive);
         return { ...presentSession(session, instance), left_out };
       },
     }),
@@ -76,11 +71,8 @@ export function fileRoutes(parts: FileRouteParts) {
       reply: TAR,
       async handle({ caller, params, query, request: { signal } }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        return download(parts, id, TAR, {
-          script: PACK_FOLDER,
-          args: query.git ? [] : ['--exclude=.git'],
-          signal,
-        });
+        const args = query.git ? [] : ['--exclude=.git'];
+        return download(parts, id, TAR, { script: PACK_FOLDER, args, signal });
       },
     }),
     route({

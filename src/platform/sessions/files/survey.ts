@@ -3,10 +3,10 @@ import { TollgateError } from '../../../base/errors.ts';
 import { formatBytes, type Limits } from '../../../base/limits.ts';
 import type { SessionRow } from '../rows.ts';
 import { FieldReader } from './field-reader.ts';
-import { type FileHelperParts, failure, runTask, type Task } from './helper.ts';
 import { receiptsOf } from './receipts.ts';
 import { SURVEY } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
+import { failure, runTask, type Task, type TaskParts } from './task.ts';
 import { type ChangeSummary, type FileChange, objectId, type Repository } from './wire.ts';
 
 /** An agent decides how many files and refs there are, and the server holds their names. */
@@ -19,13 +19,13 @@ interface Survey {
   summary: ChangeSummary;
   /** In the order of their paths. */
   changes: FileChange[];
-  /** Why the changes cannot be told. */
+  /** Why the changes cannot be listed. */
   problem: TollgateError | undefined;
 }
 
 /** Compares the working folder with what was copied in. A snapshot that `isKept` can be fetched as a pack. */
 export async function survey(
-  parts: FileHelperParts,
+  parts: TaskParts,
   session: SessionRow,
   { isKept = false, signal }: { isKept?: boolean; signal: AbortSignal },
 ): Promise<Survey> {

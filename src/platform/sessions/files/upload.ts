@@ -4,15 +4,32 @@ import { TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
 import { tooLarge } from '../../../base/limits.ts';
 import type { Parts } from '../../../base/parts.ts';
+import type { Scrubber } from '../../../credentials/scrubber/scrubber.ts';
 import type { SessionRow } from '../rows.ts';
 import { quotaOf, volumesOf } from '../sandbox.ts';
-import { type FileHelperParts, runTask, type Task } from './helper.ts';
+import { FieldReader } from './field-reader.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { DELIVER, STAGE } from './scripts/upload.ts';
-import { type Finds, findStoredValues } from './stored-values.ts';
+import { runTask, type Task, type TaskParts } from './task.ts';
 import type { LeftOut } from './wire.ts';
 
-export type UploadParts = FileHelperParts & Parts<'knownValues'>;
+export type UploadParts = TaskParts & Parts<'knownValues'>;
+
+/** A file that holds a stored value. Paths stay bytes, since they need not be UTF-8. */
+interface FileMatch {
+  path: Buffer;
+  names: string[];
+}
+
+/** A repository whose history holds a stored value. `objects` is empty if the history could not be read, and so might. */
+interface HistoryMatch extends FileMatch {
+  objects: string[];
+}
+
+interface Matches {
+  files: FileMatch[];
+  histories: HistoryMatch[];
+}
 
 /**
  * Adds a tar archive's files to the working folder and to the baseline, less whatever holds a value that Tollgate
@@ -26,9 +43,9 @@ export async function putFiles(
   const { knownValues, limits } = parts;
   const known = await knownValues.of(session.workspace_id);
   const staging = newId('upload');
-  const explain: Task['explain'] = (exitCode, complaint) => {
+  const explain: Task['explain'] = (exitCode, firstError) => {
     if (exitCode === EXIT.tooLarge) return tooLarge('The folder', limits, 'folder_bytes');
-    const cause = known.text(complaint);
+    const cause = known.text(firstError);
     return new TollgateError(
       'invalid_archive',
       exitCode === EXIT.clash
@@ -38,7 +55,7 @@ export async function putFiles(
   };
 
   const quota = quotaOf(limits, session.id);
-  // For a moment it is in the staging folder, the baseline and the working folder.
+  // For a moment the upload is in the staging folder, the baseline and the working folder.
   const disk = {
     ...quota,
     volumes: [volumesOf(session.id).baseline, ...quota.volumes],
@@ -46,13 +63,13 @@ export async function putFiles(
     copies: 3,
   };
   const stage = { script: STAGE, args: [staging, limits.folder_bytes], input: archive, disk, explain };
-  const finds = await runTask(parts, session.id, stage, (output) => findStoredValues(output, known));
-  const deliver = { script: DELIVER, args: [staging], input: removalsOf(finds), explain };
+  const matches = await runTask(parts, session.id, stage, (output) => findStoredValues(output, known));
+  const deliver = { script: DELIVER, args: [staging], input: removalsOf(matches), explain };
   const cuts = await runTask(parts, session.id, deliver, text);
-  return known.json(describe(finds, cuts.split('\0')));
+  return known.json(describe(matches, cuts.split('\0')));
 }
 
-function removalsOf({ files, histories }: Finds): Buffer {
+function removalsOf({ files, histories }: Matches): Buffer {
   const fields = [
     ...histories.flatMap(({ path, objects }) => ['history', path, objects.join('\n')]),
     ...files.flatMap(({ path }) => ['file', path, '']),
@@ -60,7 +77,7 @@ function removalsOf({ files, histories }: Finds): Buffer {
   return Buffer.concat(fields.flatMap((field) => [Buffer.from(field), Buffer.of(0)]));
 }
 
-function describe({ files, histories }: Finds, cuts: string[]): LeftOut[] {
+function describe({ files, histories }: Matches, cuts: string[]): LeftOut[] {
   const listOf = (names: string[]): string => new Intl.ListFormat('en').format(new Set(names));
   const restored = new Set(cuts.slice(histories.length * 2));
   return [
@@ -79,4 +96,39 @@ function describe({ files, histories }: Finds, cuts: string[]): LeftOut[] {
       return { path, message: `Left out ${what}: ${why}.` };
     }),
   ];
+}
+
+/** Searches what the `STAGE` script prints: the name of every file, then their bytes, then git's objects. */
+async function findStoredValues(output: AsyncIterable<Buffer>, known: Scrubber): Promise<Matches> {
+  const reader = new FieldReader(output);
+  const finder = known.finder();
+  async function search(size: number): Promise<string[]> {
+    await reader.bytes(size, finder.write);
+    return finder.end();
+  }
+
+  const listed: (FileMatch & { size: number })[] = [];
+  for (let type = await reader.text(); type !== ''; type = await reader.text()) {
+    const size = Number(await reader.text());
+    const [path, linkTarget] = [await reader.field(), await reader.text()];
+    listed.push({ path, size: type === 'f' ? size : 0, names: known.namesIn(`${path}\n${linkTarget}`) });
+  }
+  for (const file of listed) file.names.push(...(await search(file.size)));
+
+  const histories: HistoryMatch[] = [];
+  while (await reader.hasMore()) {
+    const history: HistoryMatch = { path: await reader.field(), names: [], objects: [] };
+    let isUnreadable = false;
+    for (let line = await reader.text('\n'); line !== 'end'; line = await reader.text('\n')) {
+      const [, id, size] = /^(\w+) \w+ (\d+)$/.exec(line) ?? [];
+      isUnreadable ||= id === undefined;
+      const names = id === undefined ? [] : await search(Number(size) + 1);
+      if (id === undefined || names.length === 0) continue;
+      history.objects.push(id);
+      history.names.push(...names);
+    }
+    if (isUnreadable) histories.push({ ...history, objects: [] });
+    else if (history.objects.length > 0) histories.push(history);
+  }
+  return { files: listed.filter(({ names }) => names.length > 0), histories };
 }

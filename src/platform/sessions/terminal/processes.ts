@@ -1,40 +1,29 @@
 import type { z } from 'zod';
-import { MINUTE, SECOND } from '../../../base/clock.ts';
-import { invalidField, TollgateError } from '../../../base/errors.ts';
+import { SECOND } from '../../../base/clock.ts';
+import { TollgateError } from '../../../base/errors.ts';
 import { explain } from '../../../base/log.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Errand } from '../../../base/peers.ts';
 import type { SandboxProcess, SandboxSpec } from '../../../sandbox/driver.ts';
 import { watchKey } from '../../../tenancy/key-watch.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import { requireCredit } from '../../ledger/credit.ts';
-import { requireBudget } from '../cost/budget.ts';
+import { holdExecLease, timeLimitSeconds } from '../exec.ts';
 import { cleanCommand, toPlaceholders, withCleanEnvironment } from '../input.ts';
-import { acquireLease, releaseLease, STOP_REASONS, type StopReason } from '../leases.ts';
-import type { LeaseRow, SessionRow } from '../rows.ts';
-import { renewSessionKey } from '../session-key.ts';
-import { requireAwake } from '../status.ts';
+import type { HeldLease } from '../leases.ts';
+import type { SessionRow } from '../rows.ts';
 import { outOfMemoryMessage, supervise } from '../supervise.ts';
-import { type ByHandParts, sandboxForHand } from './by-hand.ts';
 import { EventStream } from './event-stream.ts';
+import { type ManualSandboxParts, manualSandbox } from './manual-sandbox.ts';
 import { ProcessStdin } from './stdin.ts';
 import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
 
-export type ProcessParts = ByHandParts & Parts<'notifier' | 'peers' | 'pricing' | 'sandboxes'>;
+export type ProcessParts = ManualSandboxParts & Parts<'notifier' | 'peers' | 'pricing' | 'sandboxes'>;
 
 interface Input {
   id: string;
   sessionId: string;
   keyId: string;
   input: ProcessInput;
-}
-
-interface Started {
-  caller: Caller;
-  session: SessionRow;
-  lease: LeaseRow;
-  /** What was taken out of its command. */
-  notice: string | undefined;
 }
 
 interface Running {
@@ -62,45 +51,31 @@ export class Processes {
     });
   }
 
-  /** The process lives as long as the reply is read, and the caller's key is good. */
+  /** The process lives only while the reply is being read and the caller's key is valid. */
   async start(
     caller: Caller,
     session: SessionRow,
     { command, terminal, timeout_seconds }: z.output<typeof processRequestSchema>,
     signal: AbortSignal,
   ): Promise<Response> {
-    const { sessions, sandboxes, limits, log, stop } = this.#parts;
-    const maxSeconds = (limits.run_minutes * MINUTE) / SECOND;
-    const seconds = timeout_seconds ?? maxSeconds;
-    if (seconds > maxSeconds) {
-      const fix = `must be at most ${maxSeconds}, unless the operator raises limits.run_minutes.`;
-      throw invalidField('timeout_seconds', fix);
-    }
+    const { sandboxes, limits, log, stop } = this.#parts;
+    const seconds = timeLimitSeconds(limits, timeout_seconds);
     const { clean, notice } = await cleanCommand(this.#parts, session, { command });
     await sandboxes.check();
-    await requireCredit(this.#parts, session.workspace_id);
-    const lease = await sessions.change(session.id, async (change) => {
-      requireAwake(change.session);
-      requireBudget(change.session, change.instance);
-      await renewSessionKey(change);
-      return acquireLease(change, 'exec');
-    });
+    const lease = await holdExecLease(this.#parts, session);
 
     const events = new EventStream(signal);
     const work = withCleanEnvironment(this.#parts, session)
-      .then((seen) => sandboxForHand(this.#parts, seen, clean.command, terminal))
-      .then((spec) => this.#attach({ caller, session, lease, notice }, spec, seconds, events))
+      .then((seen) => manualSandbox(this.#parts, seen, clean.command, terminal))
+      .then((spec) => this.#attach(caller, lease, notice, spec, seconds, events))
       .catch((thrown): ProcessExit => {
         const { code, message } = explain(thrown, log);
         return { exit_code: 1, error: { code, message } };
       })
       .then(async (exit) => {
         // Released first, so that a client which has seen the exit also sees the time on the meter.
-        await sessions.settle(session.id, async (change) => {
-          const code = (await releaseLease(change, lease.id))?.stop_reason as StopReason | null | undefined;
-          if (code) exit.error = { code, message: STOP_REASONS[code] };
-        });
-        events.send({ type: 'exited', ...exit });
+        const stopCause = await lease.release();
+        events.send({ type: 'exited', ...exit, error: stopCause ?? exit.error });
       })
       .finally(() => events.end());
     stop.inBackground(work);
@@ -108,12 +83,7 @@ export class Processes {
   }
 
   /** Answers once the process has taken the input, which holds a fast sender back. */
-  async input(
-    { keyId }: Caller,
-    { id: sessionId }: SessionRow,
-    id: string,
-    input: ProcessInput,
-  ): Promise<void> {
+  async input({ keyId }: Caller, sessionId: string, id: string, input: ProcessInput): Promise<void> {
     const task = { id, sessionId, keyId, input };
     if (this.#running.has(id)) return this.#write(task);
     const lease = await this.#parts.db
@@ -135,54 +105,50 @@ export class Processes {
   }
 
   async #attach(
-    { caller, session, lease, notice }: Started,
+    caller: Caller,
+    lease: HeldLease,
+    notice: string | undefined,
     spec: SandboxSpec,
     seconds: number,
     events: EventStream,
   ): Promise<ProcessExit> {
+    const { session } = lease;
     using key = watchKey(this.#parts, caller);
     using known = await this.#parts.knownValues.follow(session.workspace_id);
     const scrubbers = { known: known.scrubber, granted: await toPlaceholders(this.#parts, session) };
     const isTerminal = spec.terminal !== undefined;
-    const tell = (text: string): void => {
+    const showNotice = (text: string): void => {
       const line = isTerminal ? `\r\n[tollgate] ${text}\r\n` : `[tollgate] ${text}\n`;
       events.send({ type: 'stderr', data: Buffer.from(line).toString('base64') });
     };
     const unwanted = AbortSignal.any([events.hungUp, key.revoked]);
-    const { result, timedOut, ranOutOfMemory, outOfDisk } = await supervise(
-      this.#parts,
-      lease,
-      spec,
-      seconds * SECOND,
-      async (process, stopped) => {
-        if (unwanted.aborted) process.stop();
-        unwanted.addEventListener('abort', process.stop);
-        using stdin = new ProcessStdin(process.stdin, isTerminal, scrubbers, tell);
-        this.#running.set(lease.id, { sessionId: lease.session_id, keyId: caller.keyId, process, stdin });
-        events.send({ type: 'started', id: lease.id });
-        if (notice) tell(notice);
-        const over = AbortSignal.any([stopped, unwanted]);
-        await Promise.all(
-          (['stdout', 'stderr'] as const).map((name) => events.relay(name, process[name], over)),
-        );
-        return await process.exited;
-      },
-    ).finally(() => this.#running.delete(lease.id));
+    const ended = await supervise(this.#parts, lease, spec, seconds * SECOND, async (process, stopped) => {
+      if (unwanted.aborted) process.stop();
+      unwanted.addEventListener('abort', process.stop);
+      using stdin = new ProcessStdin(process.stdin, isTerminal, scrubbers, showNotice);
+      this.#running.set(lease.id, { sessionId: session.id, keyId: caller.keyId, process, stdin });
+      events.send({ type: 'started', id: lease.id });
+      if (notice) showNotice(notice);
+      const over = AbortSignal.any([stopped, unwanted]);
+      await Promise.all([
+        events.relay('stdout', process.stdout, over),
+        events.relay('stderr', process.stderr, over),
+      ]);
+      return await process.exited;
+    }).finally(() => this.#running.delete(lease.id));
 
-    const ended = (code: string, message: string): ProcessExit => ({
-      exit_code: result,
-      error: { code, message },
-    });
-    if (key.revoked.aborted) return ended('invalid_api_key', 'The key that started it is no longer valid.');
-    if (outOfDisk) return ended(outOfDisk.code, outOfDisk.message);
-    if (timedOut) {
-      return ended(
+    const exit_code = ended.result;
+    const failed = (code: string, message: string): ProcessExit => ({ exit_code, error: { code, message } });
+    if (key.revoked.aborted) return failed('invalid_api_key', 'The key that started it is no longer valid.');
+    if (ended.outOfDisk) return failed(ended.outOfDisk.code, ended.outOfDisk.message);
+    if (ended.timedOut) {
+      return failed(
         'timed_out',
         `The command passed its time limit of ${seconds} s. The most is limits.run_minutes.`,
       );
     }
-    if (ranOutOfMemory) return ended('out_of_memory', outOfMemoryMessage(this.#parts.limits));
-    return { exit_code: result, error: null };
+    if (ended.ranOutOfMemory) return failed('out_of_memory', outOfMemoryMessage(this.#parts.limits));
+    return { exit_code, error: null };
   }
 }
 

@@ -34,7 +34,7 @@ export function terminalRoutes(parts: ProcessParts) {
       body: processInputSchema,
       reply: z.object({ id: z.string() }),
       async handle({ caller, params: { id, process_id }, body }) {
-        await processes.input(caller, await sessions.get(caller.workspaceId, id), process_id, body);
+        await processes.input(caller, (await sessions.get(caller.workspaceId, id)).id, process_id, body);
         return { id: process_id };
       },
     }),

@@ -5,14 +5,14 @@ import { noticeOf } from '../input.ts';
 
 /** After this long with no more input, its last word is passed on: the sender may be waiting for an answer. */
 const IDLE_MS = SECOND;
-/** At a terminal, less than this is typed, and must show at once. More is a paste, which may go on in the next chunk. */
+/** At a terminal, a shorter chunk was typed and must show at once. A longer one is a paste, which may go on. */
 const PASTE_BYTES = 1024;
 
 /** Carries what a client sends to a process, without the workspace's known values. */
 export class ProcessStdin implements Disposable {
   readonly #stdin: Writable;
   readonly #isTerminal: boolean;
-  readonly #tell: (notice: string) => void;
+  readonly #showNotice: (notice: string) => void;
   readonly #scrubbing: Scrubbing;
   readonly #finders: Record<'granted' | 'known', Finder>;
   #idle: NodeJS.Timeout | undefined;
@@ -21,11 +21,11 @@ export class ProcessStdin implements Disposable {
     stdin: Writable,
     isTerminal: boolean,
     { granted, known }: Record<'granted' | 'known', Scrubber>,
-    tell: (notice: string) => void,
+    showNotice: (notice: string) => void,
   ) {
     this.#stdin = stdin;
     this.#isTerminal = isTerminal;
-    this.#tell = tell;
+    this.#showNotice = showNotice;
     this.#scrubbing = granted.and(known).begin();
     this.#finders = { known: known.finder(), granted: granted.finder() };
   }
@@ -34,10 +34,10 @@ export class ProcessStdin implements Disposable {
   async write(chunk: Buffer): Promise<void> {
     clearTimeout(this.#idle);
     const { known, granted } = this.#finders;
-    const told = known.names.size;
+    const reported = known.names.size;
     for (const finder of [known, granted]) finder.write(chunk);
-    if (known.names.size > told)
-      this.#tell(noticeOf('The input', [...known.names].slice(told), [...granted.names]));
+    if (known.names.size > reported)
+      this.#showNotice(noticeOf('The input', [...known.names].slice(reported), [...granted.names]));
     const clean = this.#scrubbing.write(chunk);
     const isTyped = this.#isTerminal && chunk.length < PASTE_BYTES;
     await this.#send(isTyped ? Buffer.concat([clean, this.#scrubbing.end()]) : clean);

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { commandSchema } from '../../environments/config.ts';
 
+export const timeoutSeconds = z
+  .number()
+  .positive()
+  .optional()
+  .describe("The operator's limit for a run if omitted");
+
 const cells = z.int().min(1).max(10_000);
 const sizeSchema = z.strictObject({ columns: cells, rows: cells });
 
@@ -15,7 +21,7 @@ export const processRequestSchema = z.strictObject({
     })
     .optional()
     .describe('Runs it on a terminal that is made in the sandbox. All its output is then stdout'),
-  timeout_seconds: z.number().positive().optional().describe("The operator's limit for a run if omitted"),
+  timeout_seconds: timeoutSeconds,
 });
 
 export const processInputSchema = z.strictObject({

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { webUrl } from '../../base/wire.ts';
 import type { Secret } from '../../credentials/secret.ts';
-import type { SecretVariables } from '../../credentials/variables.ts';
-import { keyIn } from '../../credentials/variables.ts';
+import { keyIn, type SecretVariables } from '../../credentials/variables.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -20,7 +20,7 @@ export const composioSchema = z
       .enum(['builtin', 'hosted'])
       .default('builtin')
       .describe("Tollgate's own, or hosted Composio with COMPOSIO_API_KEY"),
-    // With "builtin" too, for the sessions that began before a switch.
+    // This is used with "builtin" too, for the sessions that began before a switch.
     base_url: webUrl
       .transform((url) => url.replace(/(\/api\/v3(\.1)?)?\/*$/, ''))
       .default('https://backend.composio.dev')
@@ -29,6 +29,11 @@ export const composioSchema = z
   .describe('Which engine gives sessions their tools');
 
 export type ComposioSettings = z.output<typeof composioSchema>;
+
+export const agentToolsSchema = z
+  .boolean()
+  .default(true)
+  .describe('With false, environments may have no tools, and no account can be connected');
 
 export function composioKeyOf(variables: SecretVariables): Secret | undefined {
   return keyIn(variables, 'COMPOSIO_API_KEY');
@@ -41,4 +46,11 @@ export function checkComposioSettings({ backend }: ComposioSettings, variables: 
     'cannot_start',
     'composio.backend is "hosted", so COMPOSIO_API_KEY must hold the API key of a Composio project, on one line. Set it, or use "builtin".',
   );
+}
+
+export function requireAgentTools({ hasAgentTools }: Parts<'hasAgentTools'>): void {
+  if (hasAgentTools) return;
+  throw new TollgateError('agent_tools_disabled', 'Agent tools (tools) are not currently enabled.', {
+    param: 'tools',
+  });
 }

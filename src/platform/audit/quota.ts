@@ -1,25 +1,30 @@
-// Bounds what one session or workload can make the audit log store. Once its entries have used their room, its
-// requests are only counted, by host and day. What was refused has room of its own, and crowds out nothing else.
+// Bounds what one session or workload can make the audit log store. Once its entries have used their quota, its
+// requests are only counted, by host and day. Refusals have a share of their own, and crowd out nothing else.
 import { DAY } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { digest, idAt } from '../../base/ids.ts';
 import type { EgressRow, EgressUsageRow } from './rows.ts';
 
-type Part = EgressUsageRow['part'];
+type Share = EgressUsageRow['part'];
 
-/** Of limits.audit_bytes. */
-const SHARES: Record<Part, number> = { allowed: 0.7, refused: 0.1, allowed_totals: 0.1, refused_totals: 0.1 };
+/** Fractions of limits.audit_bytes. */
+const SHARES: Record<Share, number> = {
+  allowed: 0.7,
+  refused: 0.1,
+  allowed_totals: 0.1,
+  refused_totals: 0.1,
+};
 /** About what a row and its indexes take, beside the texts that a sandbox chooses. */
 const ROW_BYTES = 250;
 
 export interface Entry {
-  /** The session or workload whose room it uses. */
+  /** The session or workload whose quota the entry uses. */
   payerId: string;
   row: EgressRow;
 }
 
-/** How much of their room some sessions and workloads have used. */
-export class Room {
+/** How much of their quota some sessions and workloads have used. */
+export class Quota {
   readonly #limitBytes: number;
   readonly #used = new Map<string, number>();
   readonly #added = new Map<string, Pick<EgressUsageRow, 'payer_id' | 'part' | 'bytes'>>();
@@ -28,14 +33,14 @@ export class Room {
     this.#limitBytes = limitBytes;
   }
 
-  static async of(db: Database, payerIds: string[], limitBytes: number): Promise<Room> {
-    const room = new Room(limitBytes);
+  static async of(db: Database, payerIds: string[], limitBytes: number): Promise<Quota> {
+    const quota = new Quota(limitBytes);
     const days = db.selectFrom('egress_usage').selectAll().where('payer_id', 'in', payerIds);
-    for (const { payer_id, part, bytes } of await days.execute()) room.#count(`${payer_id} ${part}`, bytes);
-    return room;
+    for (const { payer_id, part, bytes } of await days.execute()) quota.#count(`${payer_id} ${part}`, bytes);
+    return quota;
   }
 
-  has(payerId: string, part: Part): boolean {
+  has(payerId: string, part: Share): boolean {
     return (this.#used.get(`${payerId} ${part}`) ?? 0) < this.#limitBytes * SHARES[part];
   }
 
@@ -78,7 +83,7 @@ export class Room {
     const totals = new Map<string, EgressRow>();
     for (const { payerId, row } of entries) {
       const part = `${row.verdict}_totals` as const;
-      // A host that was reached is always named. Its sandbox is cut off instead: see `AuditLog.requireRoom`.
+      // A host that was reached is always named. Past the quota, `AuditLog.requireRoom` cuts the sandbox off instead.
       const isNamed = known.has(row.id) || row.verdict === 'allowed' || this.has(payerId, part);
       const total = isNamed ? row : totalOf({ ...row, method: '*', host: '*', port: 0 });
       if (!known.has(total.id)) known.add(this.#take(payerId, part, total).id);
@@ -87,7 +92,7 @@ export class Room {
     return inOrder(totals);
   }
 
-  #take(payer_id: string, part: Part, row: EgressRow): EgressRow {
+  #take(payer_id: string, part: Share, row: EgressRow): EgressRow {
     const key = `${payer_id} ${part}`;
     const bytes = ROW_BYTES + Buffer.byteLength(row.host + row.path + row.secrets);
     this.#count(key, bytes);
@@ -100,7 +105,7 @@ export class Room {
   }
 }
 
-/** Its id is the same for every such request of the day, and sorts after that day's entries. */
+/** The day's total for a request. Like requests get the same id, which sorts after that day's entries. */
 function totalOf(row: EgressRow): EgressRow {
   const { owner_id, workload_id, method, host, port, verdict, code, secrets, created_at } = row;
   const kind = digest(JSON.stringify([owner_id, workload_id, method, host, port, verdict, code, secrets]));

@@ -1,4 +1,5 @@
 import type { Parts } from '../../../base/parts.ts';
+import { bindingFor } from '../../../egress/bindings.ts';
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
 import { needsNoAccount } from '../../../engine/accounts/auth/methods.ts';
 import { type CatalogEntry, entriesOf } from '../../../engine/catalog/catalog.ts';
@@ -10,18 +11,66 @@ import { allowsTool, allowsToolkit } from '../../../engine/tool-sessions/filters
 import { readsAnyPage } from '../../../engine/tool-sessions/page-readers.ts';
 import { preloadedTools } from '../../../engine/tool-sessions/preload.ts';
 import { permitsMcpTool } from '../../harnesses/permissions.ts';
-import { unpinnedToolConfigOf } from '../../integrations/built-in/config.ts';
+import { toolConfigOf } from '../../integrations/built-in/config.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
 import type { EnvironmentConfig } from '../config.ts';
-import { WORKBENCH_TOOLS } from '../tools.ts';
+import { WORKBENCH_TOOLS } from '../mcp-servers.ts';
 import type { Grants } from './wire.ts';
 
-/** It sends its query to the operator's search service, and fetches no page. */
+type GrantParts = Parts<'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'workbenches'>;
+
+/** This tool sends its query to the operator's search service, and fetches no page. */
 const SEARCH_ONLY = 'COMPOSIO_SEARCH_WEB';
 
+/** All that a session made from `config` could reach. */
+export async function grantsOf(
+  parts: GrantParts,
+  workspaceId: string,
+  config: EnvironmentConfig,
+): Promise<Grants> {
+  const { name, harness, network, mcp_servers, permissions } = config;
+  const stored = await parts.secrets.bindings(workspaceId);
+  const own = config.secrets.map((secret) => ({ name: secret, bindings: stored.get(secret) ?? [] }));
+  const servers = mcp_servers.map((server) => ({
+    ...server,
+    binding: bindingFor(new URL(server.url), server.header),
+  }));
+  const ofServers = servers.flatMap(({ secret, binding }) =>
+    secret ? [{ name: secret, bindings: [binding] }] : [],
+  );
+  const tools = await toolsOf(parts, workspaceId, config);
+  const hasHostedWorkbench = parts.composio.backend === 'hosted' && config.tools?.composio?.workbench;
+  return {
+    name,
+    harness,
+    ...tools,
+    compute: config.tools?.veri === true,
+    mcp_servers: mcp_servers.map(({ name, url }) => ({ name, url })),
+    hosts: [
+      ...network.allow.map((host) => ({ host, reason: 'network.allow' })),
+      ...network.tunnel.map((host) => ({ host, reason: 'network.tunnel' })),
+      ...own.flatMap(({ name, bindings }) =>
+        [...new Set(bindings.map(({ host }) => host))].map((host) => ({ host, reason: `secret ${name}` })),
+      ),
+      ...servers.map(({ name, binding }) => ({ host: binding.host, reason: `MCP server ${name}` })),
+      ...tools.hosts,
+      ...(hasHostedWorkbench ? [{ host: '*', reason: "hosted Composio's workbench" }] : []),
+    ],
+    secrets: Array.from(
+      Map.groupBy([...own, ...ofServers], ({ name }) => name),
+      ([name, uses]) => ({
+        name,
+        is_stored: stored.has(name),
+        bindings: uses.flatMap(({ bindings }) => bindings),
+      }),
+    ),
+    permissions,
+  };
+}
+
 /** Asks the same filters and rules as a call does, so the preview cannot differ from what happens. */
-export async function toolsOf(
-  parts: Parts<'accounts' | 'catalogs' | 'toolSessions' | 'workbenches'>,
+async function toolsOf(
+  parts: GrantParts,
   workspaceId: string,
   { tools, permissions }: EnvironmentConfig,
 ): Promise<Pick<Grants, 'toolkits' | 'other_toolkits' | 'meta_tools' | 'hosts'>> {
@@ -29,7 +78,7 @@ export async function toolsOf(
   const user = workspaceUser(workspaceId);
   const catalog = await parts.catalogs.of(workspaceId);
   const accounts = await parts.accounts.all(user);
-  const config = await unpinnedToolConfigOf(parts, workspaceId, tools.composio);
+  const config = await toolConfigOf(parts, workspaceId, tools.composio, { matchPins: false });
   const { filters, options } = config;
 
   const permits = (slug: string): boolean => permitsMcpTool(permissions, COMPOSIO_SERVER, slug);

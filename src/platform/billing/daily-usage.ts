@@ -1,0 +1,177 @@
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { DAY, isoTime } from '../../base/clock.ts';
+import type { Database } from '../../base/database/database.ts';
+import { readJson } from '../../base/json.ts';
+import { letOthersRun } from '../../base/large-json/turns.ts';
+import { toUsd } from '../../base/money.ts';
+import type { Parts } from '../../base/parts.ts';
+import { ADMINS, route } from '../../tenancy/route.ts';
+import type { EventBody } from '../sessions/events.ts';
+
+const rowSchema = z.object({
+  day: z.iso.date().describe('In UTC'),
+  environment: z.string(),
+  toolkit: z.string().nullable().describe("Null in the row that holds the model's tokens"),
+  tool_calls: z.int(),
+  tool_calls_usd: z.number(),
+  tokens: z.int(),
+});
+
+const dailyUsageSchema = z
+  .object({
+    days: z.array(z.iso.date()),
+    data: z.array(rowSchema).describe('Oldest first, with no empty row'),
+  })
+  .meta({ id: 'DailyUsage' });
+
+export type DailyUsage = z.infer<typeof dailyUsageSchema>;
+type Row = z.infer<typeof rowSchema>;
+
+const dateOf = (time: number): string => isoTime(time).slice(0, 10);
+
+const EVENTS_PER_READ = 2000;
+const REMEMBERED_SESSIONS = 50_000;
+
+type UsageEvent = Extract<EventBody, { type: 'usage' }>['data'];
+
+/** By session id. */
+type Tallies = LRUCache<string, Tally>;
+
+/** What one session used on one day. */
+interface DayTally {
+  tokens: number;
+  callsByTool: Map<string, number>;
+}
+
+interface Tally {
+  /** The name of the session's environment. */
+  environment: string;
+  /** The last event that is counted. */
+  seq: number;
+  /** By the time at which the day began, in UTC. */
+  days: Map<number, DayTally>;
+}
+
+export function usageRoutes(parts: Parts<'db' | 'catalogs' | 'clock'>) {
+  const tallies = new LRUCache<string, Tally>({ max: REMEMBERED_SESSIONS });
+  return [
+    route({
+      method: 'GET',
+      path: '/v1/usage/daily',
+      name: 'getDailyUsage',
+      summary: "Add up the sessions' tool calls and tokens by day, environment and toolkit",
+      keys: ADMINS,
+      query: z.strictObject({
+        days: z.coerce.number().int().min(1).max(90).default(30).describe('Up to today'),
+      }),
+      reply: dailyUsageSchema,
+      async handle({ caller, query }) {
+        const from = startOfDay(parts.clock.now()) - (query.days - 1) * DAY;
+        return {
+          days: Array.from({ length: query.days }, (_, at) => dateOf(from + at * DAY)),
+          data: await usageSince(parts, tallies, caller.workspaceId, from),
+        };
+      },
+    }),
+  ];
+}
+
+async function usageSince(
+  { db, catalogs }: Parts<'db' | 'catalogs'>,
+  tallies: Tallies,
+  workspaceId: string,
+  from: number,
+): Promise<Row[]> {
+  const catalog = await catalogs.of(workspaceId);
+  const active = db
+    .selectFrom('sessions')
+    .select(['id', 'last_seq', 'tool_call_micros_per_1k', 'hosted_mcp_url'])
+    .where('workspace_id', '=', workspaceId)
+    .where('updated_at', '>=', from);
+  // In two parts, so that each is a range of an index and sessions that ended earlier are never looked at.
+  const sessions = await active
+    .where('cleaned_at', 'is', null)
+    .unionAll(active.where('cleaned_at', '>=', from))
+    .execute();
+
+  const totals = new Map<string, Omit<Row, 'tool_calls_usd'> & { micros: number }>();
+  for (const { id, last_seq, tool_call_micros_per_1k, hosted_mcp_url } of sessions) {
+    const { environment, days } = await tallyOf(db, tallies, id, last_seq);
+    for (const [time, { tokens, callsByTool }] of days) {
+      if (time < from) continue;
+      const day = dateOf(time);
+      const add = (toolkit: string | null, calls: number, tokens: number): void => {
+        const key = `${day}\n${environment}\n${toolkit ?? ''}`;
+        const total = totals.get(key) ?? { day, environment, toolkit, tool_calls: 0, tokens: 0, micros: 0 };
+        total.tool_calls += calls;
+        total.micros += (calls * tool_call_micros_per_1k) / 1000;
+        total.tokens += tokens;
+        totals.set(key, total);
+      };
+      if (tokens > 0) add(null, 0, tokens);
+      // An imported toolkit may have been deleted since, and hosted Composio has toolkits that the catalog lacks.
+      for (const [tool, calls] of callsByTool)
+        add(catalog.findTool(tool)?.toolkit.slug ?? (hosted_mcp_url ? 'other' : 'removed'), calls, 0);
+    }
+  }
+  return [...totals]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, { micros, ...row }]) => ({ ...row, tool_calls_usd: toUsd(Math.round(micros)) }));
+}
+
+function startOfDay(time: number): number {
+  return time - (time % DAY);
+}
+
+/**
+ * Adds up the `usage` events that a session's transcript already has, so a tool call needs no further write.
+ * Events never change, so each is read once.
+ */
+async function tallyOf(db: Database, cache: Tallies, sessionId: string, lastSeq: number): Promise<Tally> {
+  const known = cache.get(sessionId) ?? (await emptyTally(db, sessionId));
+  if (known.seq >= lastSeq) return known;
+  // A copy, since another request may be counting the same events.
+  const days: Tally['days'] = new Map(
+    Array.from(known.days, ([day, tally]) => [day, { ...tally, callsByTool: new Map(tally.callsByTool) }]),
+  );
+  for (let seq = known.seq; seq < lastSeq; seq += EVENTS_PER_READ) {
+    const events = await db
+      .selectFrom('events')
+      .select(['data', 'created_at'])
+      .where('session_id', '=', sessionId)
+      .where('seq', '>', seq)
+      .where('seq', '<=', Math.min(seq + EVENTS_PER_READ, lastSeq))
+      .where('type', '=', 'usage')
+      .orderBy('seq')
+      .execute();
+    for (const { data, created_at } of events) count(days, startOfDay(created_at), readJson(data));
+    await letOthersRun();
+  }
+  const tally = { ...known, seq: lastSeq, days };
+  cache.set(sessionId, tally);
+  return tally;
+}
+
+/** Environments can be large, so they are read one at a time. */
+async function emptyTally(db: Database, sessionId: string): Promise<Tally> {
+  const session = db.selectFrom('sessions').select('environment').where('id', '=', sessionId);
+  const { environment } = await session.executeTakeFirstOrThrow();
+  return { environment: readJson(environment).name, seq: 0, days: new Map() };
+}
+
+function count(days: Tally['days'], day: number, usage: UsageEvent): void {
+  const tally = days.get(day) ?? { tokens: 0, callsByTool: new Map() };
+  days.set(day, tally);
+  if (usage.scope === 'model') tally.tokens += usage.count;
+  else if (usage.count < 0) for (const tool of usage.tools) takeBack(days, tool);
+  else for (const tool of usage.tools) tally.callsByTool.set(tool, (tally.callsByTool.get(tool) ?? 0) + 1);
+}
+
+/** A call comes off the day on which it was counted, which may have ended since. */
+function takeBack(days: Tally['days'], tool: string): void {
+  const calls = [...days.values()].findLast(({ callsByTool }) => callsByTool.has(tool))?.callsByTool;
+  const left = (calls?.get(tool) ?? 0) - 1;
+  if (left > 0) calls?.set(tool, left);
+  else calls?.delete(tool);
+}
