@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path';
 import { SECOND } from '../base/clock.ts';
 import { DATA_FILES } from '../base/data-folder.ts';
 import type { Log } from '../base/log.ts';
-import { bounded } from '../server/bounded.ts';
 import { loadConfig } from '../server/config.ts';
 import { type Server, startServer } from '../server/server.ts';
+import { withTimeLimit } from '../server/time-limit.ts';
 import { EXIT } from './exit.ts';
 import { finishBeforeExit } from './interrupts.ts';
 import { logFor, redirectConsole } from './server-log.ts';
@@ -44,7 +44,7 @@ export async function startLocalServer({ configPath, ...options }: LocalServerOp
   const server = await startServer({ ...options, config, variables: process.env, log });
   let stored: Promise<void> | undefined;
   const storeTokens = (): Promise<void> =>
-    (stored ??= bounded(STORE_TOKENS_MS, server.storeTokens)().catch((err) =>
+    (stored ??= withTimeLimit(STORE_TOKENS_MS, server.storeTokens)().catch((err) =>
       log.error({ err }, 'gave up waiting to store new tokens'),
     ));
   const release = finishBeforeExit(() => {
@@ -60,7 +60,7 @@ async function closeOrGiveUp(server: Server, tokensStored: Promise<void>, log: L
     const closed = server.close();
     // The time limit starts only once tokens are stored, since a provider may be slow.
     await Promise.race([closed, tokensStored]);
-    await bounded(CLOSE_MS, () => closed)();
+    await withTimeLimit(CLOSE_MS, () => closed)();
   } catch (err) {
     log.error(
       { err },

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { SECOND } from '../base/clock.ts';
 import type { AllParts } from '../base/parts.ts';
 import { isAnyBusy } from '../base/work/held-work.ts';
-import { bounded } from './bounded.ts';
 import { HELD_WORK } from './chores.ts';
 import type { Listener } from './listener.ts';
+import { withTimeLimit } from './time-limit.ts';
 
 const POLL_MS = 50;
 
@@ -37,7 +37,7 @@ export async function drain(
   void claimedWork.then(() => {
     holdsClaims = false;
   });
-  const askIfBusy = bounded(SECOND, () => isAnyBusy(parts, HELD_WORK));
+  const askIfBusy = withTimeLimit(SECOND, () => isAnyBusy(parts, HELD_WORK));
   // A database that is away for a moment is no reason to interrupt a run.
   const hasSandboxAtWork = (): Promise<boolean> => askIfBusy().catch(() => true);
 

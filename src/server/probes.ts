@@ -6,13 +6,13 @@ import { TollgateError } from '../base/errors.ts';
 import type { Parts } from '../base/parts.ts';
 import { VERSION } from '../base/version.ts';
 import { publicRoute } from '../tenancy/route.ts';
-import { bounded } from './bounded.ts';
+import { withTimeLimit } from './time-limit.ts';
 
 const DATABASE_SECONDS = 2;
 
 export function probeRoutes(parts: Parts<'db' | 'dataDir' | 'instance' | 'log' | 'stop'>) {
   const { db, instance, log } = parts;
-  const askDatabase = bounded(DATABASE_SECONDS * SECOND, () =>
+  const askDatabase = withTimeLimit(DATABASE_SECONDS * SECOND, () =>
     db.selectFrom('instances').select('id').where('id', '=', instance.id).execute(),
   );
   return [

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { createLog } from '../../src/base/log.ts';
-import { bounded } from '../../src/server/bounded.ts';
+import { withTimeLimit } from '../../src/server/time-limit.ts';
 import { newUser } from '../support/cli.ts';
 import { FOREVER, startJob } from '../support/compute.ts';
 import { databaseOf, databaseVariables } from '../support/database.ts';
@@ -54,7 +54,7 @@ describe('/readyz', () => {
 
   test('gives up on a silent database, and asks it nothing more until it has answered', async () => {
     const questions = [];
-    const ask = bounded(5, () => new Promise((answer) => questions.push(answer)));
+    const ask = withTimeLimit(5, () => new Promise((answer) => questions.push(answer)));
     for (const _ of [1, 2]) await expect(ask()).rejects.toThrow('No answer in 5 ms');
     expect(questions).toHaveLength(1);
     const late = ask();

@@ -1,5 +1,6 @@
 import { type Database, durably } from '../../base/database/database.ts';
 import { prepared } from '../../base/database/prepared.ts';
+import { findRow, updateRows } from '../../base/database/queries.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
@@ -8,7 +9,6 @@ import type { Parts } from '../../base/parts.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import type { Message } from '../../webhooks/outbox.ts';
-import { findRow, updateRows } from '../queries.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault, type UserColumns } from './defaults.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 

@@ -1,5 +1,5 @@
 import { type Database, lock } from '../../base/database/database.ts';
-import { findRow, updateRows } from '../queries.ts';
+import { findRow, updateRows } from '../../base/database/queries.ts';
 import type { AccountRow } from './rows.ts';
 
 // A default is stored, so that who a call acts as changes only when a person changes it. There is one among a user's

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { durably } from '../../base/database/database.ts';
+import { findRow, updateRows } from '../../base/database/queries.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
@@ -7,7 +8,6 @@ import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials
 import type { SecretFields } from '../../credentials/secret.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
 import { enqueue } from '../../webhooks/outbox.ts';
-import { findRow, updateRows } from '../queries.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
 import { methodOf } from './auth/methods.ts';

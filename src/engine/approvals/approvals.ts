@@ -1,9 +1,9 @@
 import { daysAgo } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
+import { findRow } from '../../base/database/queries.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { type Chore, PRUNING } from '../../base/work/chores.ts';
-import { findRow } from '../queries.ts';
 import { noteLostCalls, noteNeverRan } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
 

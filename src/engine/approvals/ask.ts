@@ -1,11 +1,11 @@
 import { HOUR, SECOND } from '../../base/clock.ts';
 import { lock } from '../../base/database/database.ts';
+import { findRow, updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
 import { nameInApp } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import { findRow, updateRows } from '../queries.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { approvalTopic, getApproval } from './approvals.ts';
 import { canonical, sealArguments } from './arguments.ts';

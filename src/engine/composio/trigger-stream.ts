@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { SECOND } from '../../base/clock.ts';
+import { findRow } from '../../base/database/queries.ts';
 import type { Parts } from '../../base/parts.ts';
-import { validate } from '../../base/validation.ts';
-import { eventStream } from '../../tenancy/event-stream.ts';
+import { eventStream, KEEP_ALIVE_MS, lastEventId, streamPosition } from '../../tenancy/event-stream.ts';
 import { checkWatchedKeys, requireValidKey } from '../../tenancy/key-watch.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { findRow } from '../queries.ts';
 import { getInstance } from '../triggers/instances.ts';
 import { eventsTopic } from '../triggers/record.ts';
 import { triggerMessage } from './webhook-messages.ts';
@@ -15,9 +13,6 @@ type TriggerStreamParts = Parts<'db' | 'cipher' | 'clock' | 'log' | 'notifier'>;
 
 /** Each event may be as large as `limits.event_bytes`. */
 const EVENTS_PER_READ = 20;
-const KEEP_ALIVE_MS = 10 * SECOND;
-
-const position = z.coerce.number().int().min(0).optional();
 
 interface Selection {
   workspace_id: string;
@@ -32,9 +27,9 @@ export function streamRoute(parts: TriggerStreamParts) {
     summary: "Follow the events of the workspace's trigger instances. Last-Event-ID resumes it",
     query: z.strictObject({
       instance_id: z.string().optional(),
-      after: position.describe(
-        'The SSE id of the last event already seen. Without it, the stream begins now',
-      ),
+      after: streamPosition
+        .optional()
+        .describe('The SSE id of the last event already seen. Without it, the stream begins now'),
     }),
     reply: {
       mediaType: 'text/event-stream',
@@ -43,11 +38,12 @@ export function streamRoute(parts: TriggerStreamParts) {
     async handle({ caller, query: { instance_id, after }, request }) {
       const { workspaceId } = caller;
       if (instance_id !== undefined) await getInstance(parts, workspaceId, instance_id);
-      const headers = { 'Last-Event-ID': request.headers.get('last-event-id') || undefined };
-      const resumed = validate(z.object({ 'Last-Event-ID': position }), headers)['Last-Event-ID'];
       const workspace = { workspace_id: workspaceId };
       const from =
-        resumed ?? after ?? (await findRow(parts.db, 'trigger_counters', workspace))?.last_seq ?? 0;
+        lastEventId(request) ??
+        after ??
+        (await findRow(parts.db, 'trigger_counters', workspace))?.last_seq ??
+        0;
       const selection = { ...workspace, ...(instance_id && { instance_id }) };
       return eventStream(follow(parts, caller, selection, from, request.signal));
     },

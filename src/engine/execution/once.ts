@@ -1,10 +1,10 @@
+import { findRow } from '../../base/database/queries.ts';
 import { type ErrorCode, TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import { readInPieces } from '../../base/large-json/read.ts';
 import { explain } from '../../base/log.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
-import { findRow } from '../queries.ts';
 import { openChunks, sealInChunks } from '../results/chunks.ts';
 import type { ResultParts } from '../results/results.ts';
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { findRow, updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { isContainer } from '../../base/json.ts';
 import { readBounded, tooLarge } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
-import { findRow, updateRows } from '../queries.ts';
 
 // Files that tools take by key. A key's content never changes, so an approval of the key is one of the content.
 

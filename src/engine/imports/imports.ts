@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { type Database, durably, lock } from '../../base/database/database.ts';
+import { deleteRows } from '../../base/database/queries.ts';
 import type { Json } from '../../base/database/row.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
@@ -12,7 +13,6 @@ import { REVOCATIONS_AT_ONCE, type RevokeParts, revokeAtProvider } from '../acco
 import { STALE_MS } from '../catalog/catalogs.ts';
 import type { ImportRow } from '../catalog/rows.ts';
 import type { About, Report, ToolFacts } from '../openapi/compiled.ts';
-import { deleteRows } from '../queries.ts';
 import { withoutQuery } from './fetch.ts';
 import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { daysAgo } from '../../base/clock.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { fit, fitsIn, sizeOf } from '../../base/fit.ts';
 import { newId } from '../../base/ids.ts';
@@ -8,7 +9,6 @@ import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { scrubBytesInPieces } from '../../credentials/scrubber/in-pieces.ts';
-import { updateRows } from '../queries.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import { deleteInChunks, deleteOld, openChunks, sealInChunks } from './chunks.ts';
 import { selectFields, valueAt } from './select.ts';

@@ -1,11 +1,11 @@
 import { differenceOf, requireBase } from '../../base/conflicts.ts';
 import { lock } from '../../base/database/database.ts';
+import { findRow } from '../../base/database/queries.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import { findRow } from '../queries.ts';
 import type { SkillPlan } from '../search/results.ts';
 import type { SearchScope } from '../search/scope.ts';
 import { builtInSkills } from './built-in.ts';

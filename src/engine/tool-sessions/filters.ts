@@ -3,14 +3,12 @@ import { invalidField } from '../../base/errors.ts';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 import { TAGS, type Tag } from '../toolkit/tool.ts';
 
-export const ENABLE_HELP = 'As a list, allows only these. As true or false, switches it on or off';
-
 const slugs = z.array(z.string());
 const tags = z.array(z.enum(TAGS));
 const hasOneKey = (table: object): boolean => Object.keys(table).length === 1;
 
 const enableOrDisable = <List extends z.ZodType>(list: List) => ({
-  enable: list.optional().describe(ENABLE_HELP),
+  enable: list.optional().describe('Allows only these'),
   disable: list.optional().describe('Leaves these out'),
 });
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { callbackUrl } from '../../base/wire.ts';
 import { type ApprovalRule, approvalRuleSchema } from './approval-rule.ts';
-import { ENABLE_HELP, type Filters, filtersSchema } from './filters.ts';
+import { type Filters, filtersSchema } from './filters.ts';
 
 const connectionsSchema = z.strictObject({
-  enable: z.boolean().describe(ENABLE_HELP),
+  enable: z.boolean().describe('Switches it on or off'),
   callback_url: callbackUrl.optional().describe('Where the browser goes after a Connect Link'),
   enable_wait_for_connections: z.boolean().describe('Adds a tool that waits until a link is used'),
   enable_connection_removal: z.boolean().describe('Lets the agent disconnect an account'),
@@ -18,7 +18,7 @@ const workbenchSchema = z.strictObject({
 });
 
 const multiAccountSchema = z.strictObject({
-  enable: z.boolean().describe(ENABLE_HELP),
+  enable: z.boolean().describe('Switches it on or off'),
   max_accounts_per_toolkit: z.int().min(2).max(10).describe('The most that may be connected'),
   require_explicit_selection: z.boolean().describe('Each call must name its account'),
 });
@@ -56,7 +56,7 @@ export const toolSessionSettingsSchema = filtersSchema.extend({
     .optional()
     .describe('Tools that are listed directly, with no search'),
   search: z
-    .strictObject({ enable: z.boolean().optional().describe(ENABLE_HELP) })
+    .strictObject({ enable: z.boolean().optional().describe('Switches it on or off') })
     .optional()
     .describe('The tool that finds other tools'),
   execute: z

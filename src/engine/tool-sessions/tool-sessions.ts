@@ -1,5 +1,6 @@
 import type { Database } from '../../base/database/database.ts';
 import { prepared } from '../../base/database/prepared.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
@@ -9,7 +10,6 @@ import type { Secret } from '../../credentials/secret.ts';
 import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import type { User } from '../accounts/accounts.ts';
 import type { Catalog } from '../catalog/catalog.ts';
-import { updateRows } from '../queries.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { resolveApprovalRule } from './approval-rule.ts';
 import { isCalled } from './choose-account.ts';

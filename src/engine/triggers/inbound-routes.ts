@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
+import { deleteRows } from '../../base/database/queries.ts';
 import { notFound } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
@@ -8,7 +9,6 @@ import { problemIn, problemSchema } from '../../base/problem.ts';
 import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { hide } from '../../credentials/secret.ts';
 import { ADMINS, publicRoute, route } from '../../tenancy/route.ts';
-import { deleteRows } from '../queries.ts';
 import { type InboundParts, receive, saveInboundWebhook, senderOf } from './inbound.ts';
 import type { InboundWebhookRow } from './rows.ts';
 

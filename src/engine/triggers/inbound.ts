@@ -1,4 +1,5 @@
 import { durably } from '../../base/database/database.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { parseJson } from '../../base/documents.ts';
 import { invalidField, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
@@ -11,7 +12,6 @@ import type { Secret } from '../../credentials/secret.ts';
 import type { Vault } from '../../credentials/vault.ts';
 import { userOf } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import { updateRows } from '../queries.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Delivery, Webhooks } from '../toolkit/trigger.ts';
 import { accountFor, readerOf, type TriggerAccountParts } from './account.ts';

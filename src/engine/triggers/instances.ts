@@ -1,11 +1,11 @@
 import type { Database } from '../../base/database/database.ts';
+import { findRow } from '../../base/database/queries.ts';
 import { notFound } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import { userOf } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import { findRow } from '../queries.ts';
 import type { Watcher } from '../toolkit/trigger.ts';
 import { accountFor, readerOf, type TriggerAccountParts } from './account.ts';
 import type { TriggerInstanceRow } from './rows.ts';

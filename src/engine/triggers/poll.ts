@@ -1,11 +1,11 @@
 import { HOUR, MINUTE } from '../../base/clock.ts';
+import { findRow, updateRows } from '../../base/database/queries.ts';
 import { readJson } from '../../base/json.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import { backoffMs, storedProblem } from '../../base/problem.ts';
 import { holdingReplies } from '../../base/reply-memory.ts';
 import { type Ids, workOnDueRows } from '../../base/work/claims.ts';
-import { findRow, updateRows } from '../queries.ts';
 import { waitAfter } from '../toolkit/app.ts';
 import { readerOf, type TriggerAccountParts } from './account.ts';
 import { watchOf } from './instances.ts';

@@ -1,4 +1,5 @@
 import type { Database } from '../../base/database/database.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { inTurn } from '../../base/database/turns.ts';
 import { digest, newId } from '../../base/ids.ts';
 import { tooLarge } from '../../base/limits.ts';
@@ -7,7 +8,6 @@ import { storedProblem } from '../../base/problem.ts';
 import { Credential } from '../../credentials/credential.ts';
 import { enqueue, type Message } from '../../webhooks/outbox.ts';
 import { methodOf } from '../accounts/auth/methods.ts';
-import { updateRows } from '../queries.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { sealEventData } from './event-data.ts';
 import type { Watch } from './instances.ts';

@@ -1,8 +1,8 @@
 import { MINUTE } from '../../base/clock.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { release } from '../../base/work/claims.ts';
-import { updateRows } from '../queries.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { type WorkbenchFileParts, WorkbenchFiles } from './files.ts';
 import type { WorkbenchHost } from './host.ts';

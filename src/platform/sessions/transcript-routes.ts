@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { listOf, mapList, pageLimit, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
-import { eventStream } from '../../tenancy/event-stream.ts';
+import { eventStream, lastEventId, streamPosition } from '../../tenancy/event-stream.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { egressEntrySchema, presentEgress } from '../audit/wire.ts';
 import type { SessionEvent } from './events.ts';
-import { lastEventId, readEvents, streamEvents, streamPosition } from './transcript.ts';
+import { readEvents, streamEvents } from './transcript.ts';
 
 const eventSchema = z
   .object({

@@ -1,26 +1,13 @@
-import { z } from 'zod';
 import { isoTime, SECOND } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, listBy, mapList } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
-import { validate } from '../../base/validation.ts';
+import { KEEP_ALIVE_MS } from '../../tenancy/event-stream.ts';
 import type { SessionEvent } from './events.ts';
 import { eventsTopic } from './store.ts';
 
 const EVENTS_PER_READ = 100;
-/** Proxies and clients give up on a stream that stays silent. */
-export const KEEP_ALIVE_MS = 10 * SECOND;
-
-export const streamPosition = z.coerce.number().int().min(0);
-const resumption = z.object({ 'Last-Event-ID': streamPosition.optional() });
-
-/** Where a client that reconnects asks a stream to resume. */
-export function lastEventId({ headers }: Request): number | undefined {
-  return validate(resumption, { 'Last-Event-ID': headers.get('last-event-id') || undefined })[
-    'Last-Event-ID'
-  ];
-}
 
 export async function readEvents(
   db: Database,

@@ -4,7 +4,7 @@ import { SECOND } from '../../base/clock.ts';
 import type { Tables } from '../../base/database/tables.ts';
 import type { Parts } from '../../base/parts.ts';
 import { VERSION } from '../../base/version.ts';
-import { bounded } from '../bounded.ts';
+import { withTimeLimit } from '../time-limit.ts';
 
 export type ScrapeParts = Parts<'db' | 'compute' | 'instance' | 'log' | 'metrics' | 'stop'>;
 
@@ -27,7 +27,7 @@ const count = sql<number>`count(*)`.as('count');
 
 /** A scrape still answers when the database does not, which is when it is needed most. */
 export function scraperOf(parts: ScrapeParts): () => Promise<string> {
-  const askDatabase = bounded(DATABASE_MS, () => readDatabase(parts));
+  const askDatabase = withTimeLimit(DATABASE_MS, () => readDatabase(parts));
   return async () => {
     const stored = await askDatabase().catch((err) => parts.log.warn({ err }, 'could not read metrics'));
     const readings: Reading[] = [

@@ -1,12 +1,12 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { type Database, durably, lock } from '../../../base/database/database.ts';
+import { findRow } from '../../../base/database/queries.ts';
 import type { Tables } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
-import { findRow } from '../../queries.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';

@@ -1,11 +1,11 @@
 import { DAY, MINUTE } from '../../../base/clock.ts';
 import { sweep } from '../../../base/database/batches.ts';
 import { type Database, durably } from '../../../base/database/database.ts';
+import { deleteRows, findRow, updateRows } from '../../../base/database/queries.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest, randomHex } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
-import { deleteRows, findRow, updateRows } from '../../queries.ts';
 import type { Connection } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';

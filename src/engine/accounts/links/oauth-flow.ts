@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../base/clock.ts';
+import { updateRows } from '../../../base/database/queries.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { digest } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
@@ -14,7 +15,6 @@ import {
 } from '../../../credentials/oauth.ts';
 import { Secret, type SecretFields } from '../../../credentials/secret.ts';
 import { adviceFor } from '../../../credentials/token-reply.ts';
-import { updateRows } from '../../queries.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { type ConnectOption, type OAuthAppParts, oauthAppOf } from '../auth/oauth-app.ts';

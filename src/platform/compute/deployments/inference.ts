@@ -21,7 +21,7 @@ const NO_ENGINE = 202;
 const CHAT: Errand<{ id: string; body: string }> = { name: 'chat', what: 'the deployment' };
 
 /** Passes the calls that any replica gets to the engines that this one runs. */
-export function takeOnChats({ peers, compute }: Parts<'peers' | 'compute'>): void {
+export function answerPeersChats({ peers, compute }: Parts<'peers' | 'compute'>): void {
   peers.register(CHAT, async ({ id, body }, signal) => {
     const reply = await compute.engines.get(id)?.chat(body, signal);
     if (!reply) return new Response('', { status: NO_ENGINE });

@@ -14,7 +14,7 @@ import {
   stopDeployment,
   wakeDeployment,
 } from './deployments.ts';
-import { chat, type InferenceParts, takeOnChats } from './inference.ts';
+import { answerPeersChats, chat, type InferenceParts } from './inference.ts';
 
 /** The engine checks the rest. */
 const chatSchema = z.looseObject({
@@ -38,7 +38,7 @@ export function deploymentRoutes(parts: InferenceParts) {
   const present = (row: WorkloadRow): Deployment => presentDeployment(row, instance);
   const get = ({ workspaceId }: Caller, id: string): Promise<WorkloadRow> =>
     getWorkload(db, workspaceId, kind, id);
-  takeOnChats(parts);
+  answerPeersChats(parts);
 
   return [
     route({

@@ -4,7 +4,7 @@ import type { Database } from '../../../base/database/database.ts';
 import { sizeOf } from '../../../base/fit.ts';
 import { retryDuringOutage } from '../../../base/outage.ts';
 import type { Parts } from '../../../base/parts.ts';
-import { KEEP_ALIVE_MS } from '../../sessions/transcript.ts';
+import { KEEP_ALIVE_MS } from '../../../tenancy/event-stream.ts';
 import type { WorkloadRow } from '../rows.ts';
 import { findWorkload, isAtRest, topicOf } from './store.ts';
 

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
 import { responseBody } from '../../../base/response-body.ts';
-import { EVENT_STREAM_HEADERS } from '../../../tenancy/event-stream.ts';
-import { KEEP_ALIVE_MS } from '../transcript.ts';
+import { EVENT_STREAM_HEADERS, KEEP_ALIVE_MS } from '../../../tenancy/event-stream.ts';
 import type { ProcessEvent } from './wire.ts';
 
 /** A process's events on their way to one client. */

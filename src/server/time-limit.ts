@@ -1,5 +1,5 @@
 /** Gives up on `ask` after `ms`. Callers share a pending call, so none pile up on a hung database. */
-export function bounded<Answer>(ms: number, ask: () => Promise<Answer>): () => Promise<Answer> {
+export function withTimeLimit<Answer>(ms: number, ask: () => Promise<Answer>): () => Promise<Answer> {
   let open: Promise<Answer> | undefined;
   return () => {
     open ??= ask().finally(() => {

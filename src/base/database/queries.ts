@@ -1,6 +1,6 @@
 import type { ExpressionBuilder, Kysely } from 'kysely';
-import type { Database } from '../base/database/database.ts';
-import type { Tables } from '../base/database/tables.ts';
+import type { Database } from './database.ts';
+import type { Tables } from './tables.ts';
 
 type Columns<Table extends keyof Tables> = Partial<Tables[Table]>;
 /** Kysely cannot check a query whose table is a type parameter, so the signatures below do the checking. */
