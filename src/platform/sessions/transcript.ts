@@ -1,4 +1,4 @@
-import { isoTime, SECOND } from '../../base/clock.ts';
+import { isoTime } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, listBy, mapList } from '../../base/paging.ts';
