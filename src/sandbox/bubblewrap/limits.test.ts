@@ -86,8 +86,9 @@ describe('without cgroups', () => {
 
   test('a crowd of busy processes loses priority, and the shell that waits for them does not', async () => {
     const crowd = 2 * availableParallelism() + 1;
+    // A subshell does the polling, since a shell that polls is itself sometimes among the busy.
     const script = `for n in $(seq ${crowd}); do sh -c 'while :; do :; done' & done
-      until [ $(ps -o ni= -p $!) -gt ${getPriority()} ]; do sleep 0.05; done; nice`;
+      (until [ $(ps -o ni= -p $!) -gt ${getPriority()} ]; do sleep 0.05; done); nice`;
     const spec = { command: ['sh', '-c', script], cwd: '/', env: { PATH: '/usr/bin' }, volumes: {} };
     const process = await createDriver().spawn({ ...spec, limits: { processes: crowd + 30 } });
     onTestFinished(process.stop);
