@@ -193,9 +193,11 @@ const rules = [
   },
   {
     name: 'the-dashboards-part-of-the-client-loads-no-server-code',
-    from: { path: '^src/client/(api-error|calls|dependent-headings|transport|unfetched)\\.ts' },
+    from: {
+      path: '^src/client/(api-error|calls|dependent-headings|environment-template|transport|unfetched)\\.ts',
+    },
     to: {
-      pathNot: ['^src/(client/calls|base/json)\\.ts', '/eventsource-parser/'],
+      pathNot: ['^src/(client/calls|base/json)\\.ts', '/(eventsource-parser|smol-toml)/'],
       dependencyTypesNot: ['type-only'],
     },
   },

@@ -1,10 +1,22 @@
 // Builds web/ into web/dist, which the server serves.
 import { writeFileSync } from 'node:fs';
-import { build } from 'vite';
-import { currentStamp, STAMP_PATH, WEB } from './stamp.js';
+import { join, relative } from 'node:path';
+import { build, type Plugin } from 'vite';
+import { currentStamp, SHARED_FILES, STAMP_PATH, WEB } from './stamp.js';
 
 // Under a test runner it would be "test", which brings React's slow development build.
 process.env.NODE_ENV = 'production';
+
+/** A change to a bundled file that the stamp leaves out would not rebuild the dashboard. */
+const requireStamped: Plugin = {
+  name: 'require-stamped',
+  moduleParsed({ id }) {
+    const file = relative(join(WEB, '../src'), id);
+    if (id.startsWith(join(WEB, '../src/')) && !SHARED_FILES.includes(file)) {
+      throw new Error(`The dashboard imports src/${file}. Add it to scripts/dashboard/stamp.js.`);
+    }
+  },
+};
 
 const stamp = currentStamp();
 await build({
@@ -12,6 +24,7 @@ await build({
   root: WEB,
   base: './',
   logLevel: 'warn',
+  plugins: [requireStamped],
   build: {
     // The content policy allows no data: address.
     assetsInlineLimit: 0,

@@ -7,6 +7,19 @@ import { fileURLToPath } from 'node:url';
 export const WEB = fileURLToPath(new URL('../../web', import.meta.url));
 export const STAMP_PATH = join(WEB, 'dist/stamp');
 
+/** The files of src/ that the bundle holds. The build fails if one is missing here. */
+export const SHARED_FILES = [
+  'base/clock.ts',
+  'base/hidden-characters.ts',
+  'base/json.ts',
+  'client/api-error.ts',
+  'client/calls.ts',
+  'client/dependent-headings.ts',
+  'client/environment-template.ts',
+  'client/transport.ts',
+  'client/unfetched.ts',
+];
+
 export function currentStamp() {
   const sources = readdirSync(join(WEB, 'src'), { recursive: true, encoding: 'utf8' })
     .filter((name) => /\.(tsx?|css|svg)$/.test(name))
@@ -16,11 +29,7 @@ export function currentStamp() {
     ...sources.sort(),
     'index.html',
     '../package-lock.json',
-    '../src/base/hidden-characters.ts',
-    '../src/base/json.ts',
-    ...['api-error', 'calls', 'dependent-headings', 'transport', 'unfetched'].map(
-      (name) => `../src/client/${name}.ts`,
-    ),
+    ...SHARED_FILES.map((file) => `../src/${file}`),
     '../scripts/dashboard/build.ts',
   ]) {
     digest.update(readFileSync(join(WEB, file)));
