@@ -10,7 +10,7 @@ tags = ["createHint", "updateHint"]
 export function environmentTemplate(name: string, { guardsWrites = false } = {}): string {
   return `${stringify({ name }).trim()}
 
-# The agent program: "claude-code", or "command" with: command = ["node", "agent.mjs"]
+# The agent program: "claude-code", "codex", or "command" with: command = ["node", "agent.mjs"]
 harness = "claude-code"
 # model = "sonnet"
 # max_turns = 50
