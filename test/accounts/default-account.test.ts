@@ -1,3 +1,4 @@
+// Runs on PostgreSQL too.
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { isPostgres } from '../../src/base/database/database.ts';

@@ -56,11 +56,11 @@ test.each([
     { _id: 1 },
     { _id: 'x' },
   ];
-  const pendingChecks = (each) => {
+  const verdicts = (each) => {
     const fits = new Ajv2020({ strict: false }).compile(each);
     return samples.map((sample) => fits({ value: sample }));
   };
-  expect(pendingChecks(input_parameters)).toEqual(pendingChecks(schema));
+  expect(verdicts(input_parameters)).toEqual(verdicts(schema));
 });
 
 test("an import's arguments work under both names, and a null clears a field unless LangChain filled it in", async () => {

@@ -15,7 +15,8 @@ import { follow, startReplicas } from '../support/replicas.ts';
 import { startTollgate } from '../support/server.ts';
 import { newVisitor } from '../support/visitor.ts';
 
-// One cap, one token refresh and one poll for two servers are in meter.test.ts, oauth.test.ts and triggers.test.ts.
+// One cap, one token refresh and one poll for two servers are in billing/meter.slow.test.ts,
+// accounts/oauth.slow.test.ts and triggers/triggers.slow.test.ts.
 // Cells need Python, and are in workbench/workbench.full.test.ts.
 
 const WHO_AM_I = { tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} };
