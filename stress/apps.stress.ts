@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { figure, target } from '../bench/support/report.ts';
 import { checkBooks } from './crashes/books.ts';
 import { newSession, setUpAgents } from './support/agent.ts';
 import { runBatch } from './support/api.ts';
 import { readOf, startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
-import { claim, figure, target } from './support/report.ts';
+import { claim } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // One app misbehaves in every way for some sessions, while another session keeps calling the same app.

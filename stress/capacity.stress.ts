@@ -2,6 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import pMap from 'p-map';
+import { figure } from '../bench/support/report.ts';
+import { memoryOf } from '../bench/support/server.ts';
 import { openDatabase } from '../src/base/database/open.ts';
 import { newSession, promptFor, setUpAgents } from './support/agent.ts';
 import { eventually, runBatch } from './support/api.ts';
@@ -9,8 +11,8 @@ import { readOf, startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { newDatabaseUrl, ownPostgres } from './support/databases.ts';
 import { DATABASES, option } from './support/options.ts';
-import { cpuMsOf, descendantsOf, memoryOf, shareOfMemory } from './support/processes.ts';
-import { claimThat, figure, sum } from './support/report.ts';
+import { cpuMsOf, descendantsOf, shareOfMemory } from './support/processes.ts';
+import { claimThat, sum } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // What a session, a call, a stream and a sandbox cost, for the capacity plan.

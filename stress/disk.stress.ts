@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { figure } from '../bench/support/report.ts';
 import { checkBooks } from './crashes/books.ts';
 import { startLoad } from './crashes/load.ts';
 import { PRICES } from './crashes/prices.ts';
@@ -12,7 +13,7 @@ import { ENGINE, eventually, runBatch } from './support/api.ts';
 import { readOf, startApp } from './support/app.ts';
 import { atEnd, end, scratchFolder } from './support/clean-up.ts';
 import { option } from './support/options.ts';
-import { claim, claimThat, figure } from './support/report.ts';
+import { claim, claimThat } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // One server on SQLite under load. Its data and its log are on a small disk, which fills and is cleared.

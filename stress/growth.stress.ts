@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
+import { figure, median, target } from '../bench/support/report.ts';
 import { openDatabase } from '../src/base/database/open.ts';
 import { copiedId, seed } from './growth/seed.ts';
 import { ENGINE, runBatch } from './support/api.ts';
@@ -9,7 +10,6 @@ import { end } from './support/clean-up.ts';
 import { newDatabaseUrl } from './support/databases.ts';
 import { DATABASES, option } from './support/options.ts';
 import { cpuMsOf } from './support/processes.ts';
-import { figure, median, target } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // Two servers, one with ten times the data of the other, are sent the same requests in turn.

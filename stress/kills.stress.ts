@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { figure, median } from '../bench/support/report.ts';
 import { checkBooks } from './crashes/books.ts';
 import { startLoad } from './crashes/load.ts';
 import { PRICES } from './crashes/prices.ts';
@@ -9,7 +10,7 @@ import { startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { option } from './support/options.ts';
 import { randomFor } from './support/random.ts';
-import { claim, figure, median } from './support/report.ts';
+import { claim } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // One server on SQLite, killed again and again under load.

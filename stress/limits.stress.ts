@@ -1,5 +1,7 @@
 import { Readable } from 'node:stream';
 import pMap from 'p-map';
+import { figure } from '../bench/support/report.ts';
+import { memoryOf } from '../bench/support/server.ts';
 import { padded, sendTooMuch, tarHead } from './limits/uploads.ts';
 import { newSession, setUpAgents } from './support/agent.ts';
 import { ENGINE, runBatch, toolCall } from './support/api.ts';
@@ -7,8 +9,7 @@ import { answer, readOf, startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { memoryCap } from './support/memory-cap.ts';
 import { option } from './support/options.ts';
-import { memoryOf } from './support/processes.ts';
-import { claim, claimThat, figure } from './support/report.ts';
+import { claim, claimThat } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // The limits on what the server is sent, at their defaults, with the server in a cgroup that caps its memory.

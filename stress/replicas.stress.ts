@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { figure } from '../bench/support/report.ts';
 import { checkBooks } from './crashes/books.ts';
 import { startLoad } from './crashes/load.ts';
 import { PRICES } from './crashes/prices.ts';
@@ -11,7 +12,7 @@ import { end } from './support/clean-up.ts';
 import { newDatabaseUrl, ownPostgres } from './support/databases.ts';
 import { option } from './support/options.ts';
 import { randomFor } from './support/random.ts';
-import { claim, claimThat, figure } from './support/report.ts';
+import { claim, claimThat } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // Two replicas under load. One is killed again and again, and between the kills PostgreSQL is stopped or crashed.

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { figure, median, target } from '../bench/support/report.ts';
+import { memoryOf } from '../bench/support/server.ts';
 import { collectGarbage } from '../src/egress/garbage.ts';
 import { nested, SHAPES } from './replies/shapes.ts';
 import { newSession, setUpAgents } from './support/agent.ts';
@@ -9,8 +11,8 @@ import { answer, readOf, startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { memoryCap } from './support/memory-cap.ts';
 import { option } from './support/options.ts';
-import { cpuMsOf, memoryOf } from './support/processes.ts';
-import { claim, figure, median, target } from './support/report.ts';
+import { cpuMsOf } from './support/processes.ts';
+import { claim } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // Many of the largest replies arrive at once, by every route, while another session keeps calling the same app.

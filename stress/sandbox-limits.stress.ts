@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { figure, median } from '../bench/support/report.ts';
+import { memoryOf } from '../bench/support/server.ts';
 import { startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { memoryCap } from './support/memory-cap.ts';
 import { option } from './support/options.ts';
-import { memoryOf } from './support/processes.ts';
-import { claim, claimThat, figure, median } from './support/report.ts';
+import { claim, claimThat } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // The limits on one sandbox, at their defaults but for the hour of a run and the disk. Sandboxes count against the server's

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { figure, median, target } from '../bench/support/report.ts';
+import { memoryOf } from '../bench/support/server.ts';
 import { checkBooks } from './crashes/books.ts';
 import { newSession, promptFor, setUpAgents } from './support/agent.ts';
 import { runBatch } from './support/api.ts';
@@ -6,9 +8,9 @@ import { readOf, startApp } from './support/app.ts';
 import { end } from './support/clean-up.ts';
 import { newDatabaseUrl } from './support/databases.ts';
 import { DATABASES, option } from './support/options.ts';
-import { memoryOf, openFilesOf } from './support/processes.ts';
+import { openFilesOf } from './support/processes.ts';
 import { randomFor } from './support/random.ts';
-import { claim, figure, median, target } from './support/report.ts';
+import { claim } from './support/report.ts';
 import { install } from './support/server.ts';
 
 // Busy sessions on each database, side by side. Each session is followed by a stream, and is ended and replaced

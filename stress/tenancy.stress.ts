@@ -1,8 +1,9 @@
+import { figure } from '../bench/support/report.ts';
 import { python } from '../test/support/programs/debian.ts';
 import { end } from './support/clean-up.ts';
 import { newDatabaseUrl } from './support/databases.ts';
 import { DATABASES } from './support/options.ts';
-import { claim, figure } from './support/report.ts';
+import { claim } from './support/report.ts';
 import { install } from './support/server.ts';
 import { tryEveryRoute } from './tenancy/intrude.ts';
 import { setStage } from './tenancy/stage.ts';

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../src/base/json.ts';
 import type { ApiEndpoint } from '../../src/engine/openapi/compile/endpoints.ts';
 import type { CompileOptions, Override } from '../../src/engine/openapi/compile.ts';
 import type { About } from '../../src/engine/openapi/compiled.ts';
-import type { ApiKey, AuthMethod, HostField } from '../../src/engine/toolkit/auth.ts';
+import type { AuthMethod, HostField, KeyPlace } from '../../src/engine/toolkit/auth.ts';
 import type { Listing } from '../../src/toolkits/compiled/files.ts';
 import type { Package } from './sources.ts';
 
@@ -87,12 +87,12 @@ export function basic(
 
 /** Each place reads "header X-Api-Key", "query key" or "path token", and may end in the value's prefix. */
 export function keys(...places: string[]): AuthMethod[] {
-  const all = places.map((place, index): ApiKey => {
+  const all = places.map((place, index): KeyPlace => {
     const [where, name = '', prefix] = place.split(' ');
     return {
       field: index === 0 ? 'api_key' : name.toLowerCase().replace(/^x-/, '').replaceAll('-', '_'),
       label: places.length === 1 ? 'API key' : name,
-      in: where as ApiKey['in'],
+      in: where as KeyPlace['in'],
       name,
       ...(prefix && { prefix: `${prefix} ` }),
     };

@@ -1,6 +1,6 @@
 // How an app takes a credential. These are plain data, so a toolkit can be stored; the schemes are Composio's.
 
-export interface ApiKey {
+export interface KeyPlace {
   /** The key's name among an account's credentials. The first key of a method is `api_key`. */
   field: string;
   /** What the app calls the key. */
@@ -23,7 +23,7 @@ export interface BearerMethod extends Pasted {
 
 export interface ApiKeyMethod extends Pasted {
   scheme: 'API_KEY';
-  keys: ApiKey[];
+  keys: KeyPlace[];
 }
 
 interface BasicMethod extends Pasted {

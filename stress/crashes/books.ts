@@ -1,7 +1,8 @@
 import pMap from 'p-map';
+import { figure, target } from '../../bench/support/report.ts';
 import { NO_CAP } from '../support/agent.ts';
 import { eventually } from '../support/api.ts';
-import { claim, figure, sum, target } from '../support/report.ts';
+import { claim, sum } from '../support/report.ts';
 
 const micros = (usd) => Math.round(usd * 1e6);
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { claim, figure, sum, target } from '../support/report.ts';
+import { figure, target } from '../../bench/support/report.ts';
+import { claim, sum } from '../support/report.ts';
 import { callAs } from './load.ts';
 
 /** A process that lives this long after a provider's answer has no excuse for not storing it. */

@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { sum } from './report.ts';
 
-export { memoryOf } from '../../bench/support/server.ts';
-
 const MS_PER_TICK = 10;
 
 /** Empty if the process has just ended. */

@@ -1,5 +1,3 @@
-export { figure, median, target } from '../../bench/support/report.ts';
-
 const SHOWN = 8;
 
 /** A claim holds if nothing was found against it. One that fails fails the run. */

@@ -50,21 +50,6 @@ describe('against a strict provider', () => {
     expect((await run()).error).toContain('No Gmail account is connected');
   });
 
-  test('twenty calls on two servers refresh an expired token once', async () => {
-    const clock = manualClock();
-    const { tollgate, servers, grants } = await startWithStrictProvider({ clock, replicas: 2 });
-    await connectByOAuth(tollgate);
-    const { path } = await connectMcp(tollgate);
-    for (const _expiry of [1, 2]) {
-      clock.advance(HOUR);
-      const replies = await Promise.all(
-        Array.from({ length: 20 }, (_, at) => servers[at % 2].post(`${path}/execute`, GET_PROFILE)),
-      );
-      expect(replies.map(({ error }) => error)).toEqual(Array(20).fill(null));
-    }
-    expect(grants).toEqual(['authorization_code', 'refresh_token', 'refresh_token']);
-  });
-
   test('client credentials get a token, and another when it expires', async () => {
     const clock = manualClock();
     const { tollgate, grants } = await startWithStrictProvider({ clock });

@@ -2,27 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { callScript } from '../support/api.ts';
 import { failWrites } from '../support/database.ts';
 import { REPO } from '../support/hosts.ts';
+import { executeDirectly } from '../support/mcp.ts';
 import { manualClock, startTollgate, startWithGitHub, WITH_GITHUB } from '../support/server.ts';
 
 const READ = { tool_slug: 'GITHUB_GET_A_REPOSITORY', arguments: REPO };
 const agent = (tools, times) => `node -e '${callScript('COMPOSIO_MULTI_EXECUTE_TOOL', { tools }, times)}'`;
 const counts = async (session) => (await session.events('usage')).map(({ data }) => data.count);
 const HOUR = 3_600_000;
-
-/** Calls a session's tools from outside its sandbox, as an admin may. */
-async function executeDirectly(tollgate, session, tools) {
-  const message = {
-    jsonrpc: '2.0',
-    id: 1,
-    method: 'tools/call',
-    params: { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools } },
-  };
-  const reply = await tollgate.post(`/tool_router/${(await session.get()).tool_session_id}/mcp`, message, {
-    'content-type': 'application/json',
-    accept: 'application/json, text/event-stream',
-  });
-  return JSON.parse(JSON.parse(/^data: (.*)/m.exec(reply)[1]).result.content[0].text).data.results;
-}
 
 describe('tool calls', () => {
   test('counts each tool that is sent, whatever the app answers, and nothing else', async () => {
@@ -85,19 +71,6 @@ describe('tool calls', () => {
       { type: 'run.finished' },
       { type: 'session.status', data: { status: 'paused', failure_code: 'tool_call_cap' } },
     ]);
-  });
-
-  test('two servers on one database share one exact cap', async () => {
-    const { tollgate, github } = await startWithGitHub();
-    const second = await startTollgate({ dataDir: tollgate.dataDir, hosts: [github] });
-    const session = await tollgate.newSession(WITH_GITHUB, { tool_call_cap: 7 });
-    await Promise.all(
-      Array.from({ length: 20 }, (_, call) =>
-        executeDirectly(call % 2 ? tollgate : second, session, [READ, READ]),
-      ),
-    );
-    expect(github.requests).toHaveLength(7);
-    expect(await session.events('session.tool_call_cap_reached')).toHaveLength(1);
   });
 
   test('with a cap of 0, and again after a resume, the next tool is refused and the session pauses', async () => {

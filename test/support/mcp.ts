@@ -27,3 +27,18 @@ export async function connectMcp(tollgate, settings = {}, clientOptions = {}) {
     toolNames: async () => (await client.listTools()).tools.map(({ name }) => name),
   };
 }
+
+/** Calls a session's tools from outside its sandbox, as an admin may. */
+export async function executeDirectly(tollgate, session, tools) {
+  const message = {
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools } },
+  };
+  const reply = await tollgate.post(`/tool_router/${(await session.get()).tool_session_id}/mcp`, message, {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+  });
+  return JSON.parse(JSON.parse(/^data: (.*)/m.exec(reply)[1]).result.content[0].text).data.results;
+}

@@ -71,31 +71,6 @@ test('a new issue starts a sandboxed run, whose comment waits for approval and i
 });
 
 describe("an app's event", () => {
-  test('starts one run by webhook and by poll together, on two servers, with no credential in it', async () => {
-    const { tollgate, github, clock, inbound } = await startWatching();
-    await startTollgate({ dataDir: tollgate.dataDir, hosts: [github], clock });
-    const trigger = await newTrigger(tollgate, {
-      ...ISSUE_ADDED,
-      trigger_config: { ...REPO, interval: 0.1 },
-      prompt: 'Triage {{title}}',
-    });
-    const issue = await openIssue(github, { title: `Leaked ${GITHUB_TOKEN}` });
-    const replies = await Promise.all([1, 2].map(() => announceIssue(tollgate, inbound, issue)));
-    expect(replies.map(({ body }) => body.events).sort()).toEqual([0, 1]);
-
-    await openIssue(github, { title: 'By poll alone' });
-    github.requests.length = 0;
-    clock.advance(6 * SECOND);
-    const runs = await Promise.all((await trigger.until('completed', 'completed')).map(trigger.runOf));
-    expect(runs.map(({ output }) => output.split('\n')[0])).toEqual([
-      'Triage <event-data>"Leaked REDACTED"</event-data>',
-      'Triage <event-data>"By poll alone"</event-data>',
-    ]);
-    expect(github.requests).toHaveLength(1);
-    for (const secret of [GITHUB_TOKEN, inbound.secret])
-      expect(storedBytes(tollgate.dataDir)).not.toContain(secret);
-  });
-
   test('is stored encrypted, in its history and on its way to a receiver', async () => {
     const [github, receiver] = await Promise.all([startGitHub(), startReceiver()]);
     const tollgate = await startTollgate({ hosts: [github, receiver] });

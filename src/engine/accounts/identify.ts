@@ -12,13 +12,13 @@ import { CHECK_MS } from './connect.ts';
 import type { AccountRow } from './rows.ts';
 
 /** Whether an app accepted a credential. */
-export type Verdict =
+export type Identification =
   | { is: 'accepted'; name?: string | undefined }
   | { is: 'rejected' }
   /** `why` is a sentence. With `canRetry`, the app is down or busy, and asking later may settle it. */
   | { is: 'unknown'; why: string; canRetry: boolean };
 
-export type Identified = Connection & { verdict: Verdict };
+export type Identified = Connection & { verdict: Identification };
 
 type CheckParts = Parts<'accounts' | 'apps'>;
 
@@ -54,7 +54,7 @@ export async function identified(
   };
 }
 
-export async function askWhose(toolkit: Toolkit, app: App): Promise<Verdict> {
+export async function askWhose(toolkit: Toolkit, app: App): Promise<Identification> {
   const { identify, name } = toolkit;
   if (!identify)
     return { is: 'unknown', why: `${name} has no request that checks a credential.`, canRetry: false };
@@ -65,13 +65,13 @@ export async function askWhose(toolkit: Toolkit, app: App): Promise<Verdict> {
 async function verdictOf(
   { name }: Toolkit,
   ask: () => Promise<{ name: string } | undefined>,
-): Promise<Verdict> {
-  const late = Promise.withResolvers<Verdict>();
+): Promise<Identification> {
+  const late = Promise.withResolvers<Identification>();
   const why = `${name} did not answer within ${CHECK_MS / SECOND} seconds.`;
   const timer = setTimeout(late.resolve, CHECK_MS, { is: 'unknown', why, canRetry: true });
   const answered = ask().then(
-    (owner): Verdict => ({ is: 'accepted', name: owner?.name }),
-    (error): Verdict => {
+    (owner): Identification => ({ is: 'accepted', name: owner?.name }),
+    (error): Identification => {
       if (!(error instanceof TollgateError)) throw error;
       if (!(error instanceof AppRefusal))
         return { is: 'unknown', why: error.message, canRetry: error.status >= 500 };

@@ -1,10 +1,10 @@
 // A toolkit may not import credentials/, so it gets these types from here.
 export type {
-  ApiKey,
   ApiKeyMethod,
   AuthMethod,
   BearerMethod,
   ClientCredentialsMethod,
+  KeyPlace,
   OAuthMethod,
 } from '../../credentials/auth-methods.ts';
 

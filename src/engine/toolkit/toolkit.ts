@@ -1,5 +1,5 @@
 import type { App } from './app.ts';
-import type { ApiKey, AuthMethod, HostField } from './auth.ts';
+import type { AuthMethod, HostField, KeyPlace } from './auth.ts';
 import type { Authorship } from './authorship.ts';
 import type { Pace } from './pace.ts';
 import type { Evidence, Tool } from './tool.ts';
@@ -46,7 +46,7 @@ export interface Toolkit {
   /** The ways to connect, the best first. */
   auth: AuthMethod[];
   /** Where the operator's own key goes, for a toolkit whose users need none. */
-  operatorKey?: ApiKey;
+  operatorKey?: KeyPlace;
   /** Asks the app whose credential it is. `name` is shown to people and agents. Undefined if it accepts it and names nobody. */
   identify?(app: App): Promise<{ name: string } | undefined>;
   /** The app's own words for what went wrong, from the body of an error reply. */

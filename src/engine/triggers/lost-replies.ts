@@ -3,7 +3,7 @@ import { MINUTE } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { readJson } from '../../base/json.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
-import { hashOfText, noteOwnChange, type Scope } from './own-writes.ts';
+import { hashOfText, noteOwnChange, type WriteScope } from './own-writes.ts';
 
 /** A write may wait for its pace and its reply, and the app may be slow to show it. */
 const NEAR_MS = 10 * MINUTE;
@@ -21,7 +21,7 @@ export interface UnansweredWrite {
   text_hashes: string;
 }
 
-export function mayHaveCaused(scope: Scope, write: UnansweredWrite, event: TimedEvent): boolean {
+export function mayHaveCaused(scope: WriteScope, write: UnansweredWrite, event: TimedEvent): boolean {
   const { created_at: sentAt, text_hashes } = write;
   const { text, arrivedAt, unreportedSince = arrivedAt, at = sentAt } = event;
   const isNear =
@@ -35,7 +35,7 @@ export function mayHaveCaused(scope: Scope, write: UnansweredWrite, event: Timed
  */
 export async function claimAsOwn(
   trx: Database,
-  scope: Scope,
+  scope: WriteScope,
   writeIds: string[],
   event: TimedEvent,
   now: number,

@@ -10,7 +10,7 @@ import { isHeld } from '../../base/work/claims.ts';
 import type { TriggerEvent } from '../toolkit/trigger.ts';
 import { openEventData, sealEventData } from './event-data.ts';
 import { claimAsOwn, mayHaveCaused, type TimedEvent, type UnansweredWrite } from './lost-replies.ts';
-import { hashOfChange, type Scope } from './own-writes.ts';
+import { hashOfChange, type WriteScope } from './own-writes.ts';
 import type { OwnChangeRow, TriggerInstanceRow } from './rows.ts';
 
 /** Longer than a request waits for its pace and its reply. */
@@ -84,7 +84,7 @@ export async function wasSeen(trx: Database, instance_id: string, key_hash: stri
 
 async function openWrites(
   trx: Database,
-  scope: Scope,
+  scope: WriteScope,
   now: number,
 ): Promise<{ inFlight: string[]; unanswered: UnansweredWrite[] }> {
   const writes = await trx
@@ -101,7 +101,7 @@ async function openWrites(
 /** Whether Tollgate made every change that the event reports, and so hid no change of anyone else's from the poll. */
 async function isOwn(
   trx: Database,
-  scope: Scope,
+  scope: WriteScope,
   instanceId: string,
   { key, changes = [key], unreportedSince = Infinity }: Arrival,
 ): Promise<boolean> {

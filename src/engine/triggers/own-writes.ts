@@ -24,17 +24,17 @@ const BY_ID: Authorship = {
 };
 
 /** A trigger and its agent may use different accounts, so writes are known throughout their workspace. */
-export interface Scope {
+export interface WriteScope {
   workspace_id: string;
   toolkit: string;
 }
 
-export function hashOfChange({ workspace_id, toolkit }: Scope, name: string): string {
+export function hashOfChange({ workspace_id, toolkit }: WriteScope, name: string): string {
   return digest(`${workspace_id} ${toolkit} ${name}`);
 }
 
 /** Apps trim a text and change its line ends. */
-export function hashOfText(scope: Scope, text: string): string {
+export function hashOfText(scope: WriteScope, text: string): string {
   return hashOfChange(scope, text.replace(/\s+/g, ' ').trim());
 }
 
@@ -108,7 +108,7 @@ async function isWatched(db: Database, workspaceId: string, { triggers = [] }: T
 
 export async function noteOwnChange(
   trx: Database,
-  scope: Scope,
+  scope: WriteScope,
   change: string | Version,
   before: Version[],
   now: number,
@@ -129,7 +129,7 @@ export async function noteOwnChange(
 /** The last change that someone else made: the replaced version, or what that hid if it was Tollgate's too. */
 async function hiddenBy(
   trx: Database,
-  scope: Scope,
+  scope: WriteScope,
   { name, at }: Version,
 ): Promise<Omit<OwnChangeRow, 'id' | 'created_at'>> {
   const hidden_id = hashOfChange(scope, name);

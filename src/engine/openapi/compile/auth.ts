@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../base/json.ts';
-import type { ApiKey, AuthMethod } from '../../toolkit/auth.ts';
+import type { AuthMethod, KeyPlace } from '../../toolkit/auth.ts';
 import { asList, asObject, asText, mapValues } from '../json.ts';
 import { plainLineOf, wordsOf } from '../prose.ts';
 import { resolveIfAble } from './references.ts';
@@ -37,7 +37,7 @@ export function authOf(document: JsonObject, context: Context): AuthMethod[] {
 }
 
 /** The places where the description says that a key can go, so that none of them becomes an argument. */
-export function keyPlacesOf(document: JsonObject): ApiKey[] {
+export function keyPlacesOf(document: JsonObject): KeyPlace[] {
   return Object.values(asObject(asObject(document.components).securitySchemes))
     .map((scheme) => resolveIfAble(document, scheme))
     .filter(isKey)
@@ -99,7 +99,7 @@ function keyMethod(schemes: Record<string, JsonObject>, context: Context): AuthM
   const together = keys.filter(
     ([id]) => id === first[0] || (uses.length > 0 && uses.every((use) => Object.hasOwn(use, id))),
   );
-  const byField = new Map<string, ApiKey>();
+  const byField = new Map<string, KeyPlace>();
   for (const [id, scheme] of together) {
     const key = keyOf(scheme);
     // A key that can go in a header or in the query is still one key.
@@ -121,7 +121,7 @@ function isKey({ type, in: where, name }: JsonObject): boolean {
   );
 }
 
-function keyOf(scheme: JsonObject): ApiKey {
+function keyOf(scheme: JsonObject): KeyPlace {
   const name = asText(scheme.name);
   const hint = plainLineOf(scheme.description, 1000);
   const [, word] = /(?:["'`]|authorization: ?)(token|key|apikey)(?: [^"'`]*)?["'`]/i.exec(hint) ?? [];
