@@ -13,9 +13,7 @@ export function graphqlSender(
   { graphql, output, readData = (data) => data }: GraphqlForm & { output: unknown },
   { sendGraphql = postGraphql }: Conventions,
 ): Sender {
-  const query = lazily(() =>
-    graphql.replace('...output', () => fieldsOf(Object.values(output as Outline)[0] as Outline)),
-  );
+  const query = lazily(() => graphql.replace('...output', () => selectionOf(output as Outline)));
   const field = /\{\s*(\w+)/.exec(graphql)?.[1] ?? '';
   return {
     effect: graphql.startsWith('query') ? 'read' : 'any',
@@ -28,6 +26,15 @@ async function postGraphql(app: App, query: string, variables: ToolData): Promis
   const data = at((await app({ method: 'POST', path: '/graphql', body: { query, variables } })).body, 'data');
   if (isJsonObject(data)) return data;
   throw notTheApi();
+}
+
+/** What `...output` stands for: the fields of the outline's first field, or of its items if that is a list. */
+function selectionOf(output: Outline): string {
+  const [first] = Object.values(output).flat();
+  if (isJsonObject(first)) return fieldsOf(first as Outline);
+  throw new TypeError(
+    "`...output` has nothing to select. Begin `output` with the operation's field, as in { card: { id: String } }.",
+  );
 }
 
 function fieldsOf(outline: Outline): string {

@@ -179,6 +179,22 @@ test('a GraphQL tool selects what its output outlines, and sends its arguments a
   await expect(demo.run('do', { board: 1 })).rejects.toThrow("not what the app's API sends");
 });
 
+test('a GraphQL field that is a list selects the fields of its items', async () => {
+  const demo = await connect({
+    graphql: 'query { boards { ...output } }',
+    output: { boards: [{ id: String }] },
+  });
+  demo.answer({ data: { boards: [] } });
+  await demo.run('do', { board: 1 });
+  expect(demo.sent().json().query).toBe('query { boards { id } }');
+});
+
+test("an outline that leaves out the operation's field is refused, and nothing is sent", async () => {
+  const demo = await connect({ graphql: READ_BOARD, output: { id: String } });
+  await expect(demo.run('do', { board: 1 })).rejects.toThrow("Begin `output` with the operation's field");
+  expect(demo.requests).toEqual([]);
+});
+
 test('a query is read-only, and a mutation may do anything unless it states its effect', () => {
   const graphql = 'mutation { clear { id } }';
   expect(define({ graphql: READ_BOARD }).tags).toContain('readOnlyHint');
