@@ -111,6 +111,8 @@ const credentialRules = [
   },
   ...Object.entries(GUARDED).map(([name, importers]) => ({
     name: `only-listed-files-import-${name}`,
+    comment:
+      'Pass the Secret on unread, to a file that GUARDED lists. See docs/security.md#reading-the-code.',
     from: { pathNot: ['^src/credentials/', files(importers)] },
     to: { path: files([name], 'src/credentials') },
   })),
@@ -127,6 +129,8 @@ function inOrder(rows, parent) {
   return rows.flatMap((row, index) =>
     row.map((folder) => ({
       name: `${parent}/${folder} imports only from the rows below it`,
+      comment:
+        'Move the code down, or declare an interface that server/ hands in. See docs/architecture.md#layout.',
       from: { path: folders([folder], parent) },
       to: { path: folders(rows.slice(0, index + 1).flat(), parent), pathNot: folders([folder], parent) },
     })),
@@ -150,6 +154,7 @@ const rules = [
   },
   {
     name: 'toolkits-import-no-network-file-or-process-module',
+    comment: 'Send requests through `app`. TOOLKIT_PACKAGES and TOOLKIT_NODE_MODULES list what is allowed.',
     from: { path: '^src/(toolkits|engine/toolkit)/', pathNot: [TOOLKIT_LOADERS, ARTICLE_READER] },
     to: { pathNot: ['^src/', ...FOR_TOOLKITS] },
   },
@@ -212,7 +217,11 @@ const rules = [
 ];
 
 export default {
-  forbidden: rules.map((rule) => ({ ...rule, severity: 'error' })),
+  forbidden: rules.map((rule) => ({
+    comment: 'The rule is in .dependency-cruiser.js.',
+    ...rule,
+    severity: 'error',
+  })),
   options: {
     tsPreCompilationDeps: true,
     doNotFollow: { path: 'node_modules' },
