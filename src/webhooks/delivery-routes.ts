@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { findRow } from '../base/database/queries.ts';
 import { notFound } from '../base/errors.ts';
 import { readJson } from '../base/json.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
@@ -12,11 +13,7 @@ export function deliveryRoutes(parts: Parts<'db' | 'cipher' | 'clock' | 'notifie
   const { db, cipher } = parts;
 
   async function show(webhook_id: string, id: string): Promise<Delivery> {
-    const delivery = await db
-      .selectFrom('deliveries')
-      .selectAll()
-      .where((row) => row.and({ id, webhook_id }))
-      .executeTakeFirst();
+    const delivery = await findRow(db, 'deliveries', { id, webhook_id });
     if (!delivery) throw notFound('delivery', id);
     return { ...presentDelivery(delivery), payload: readJson(payloadOf(cipher, delivery)) };
   }

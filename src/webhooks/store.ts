@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { DAY } from '../base/clock.ts';
 import { differenceOf, requireBase } from '../base/conflicts.ts';
 import { durably } from '../base/database/database.ts';
+import { findRow } from '../base/database/queries.ts';
 import { notFound } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import { readJson } from '../base/json.ts';
@@ -60,11 +61,7 @@ export class Webhooks {
   }
 
   async get(workspaceId: string, id: string): Promise<WebhookRow> {
-    const webhook = await this.#parts.db
-      .selectFrom('webhooks')
-      .selectAll()
-      .where((row) => row.and({ id, workspace_id: workspaceId }))
-      .executeTakeFirst();
+    const webhook = await findRow(this.#parts.db, 'webhooks', { id, workspace_id: workspaceId });
     if (!webhook) throw notFound('webhook', id);
     return webhook;
   }

@@ -1,5 +1,6 @@
 import { differenceOf, versionConflict } from '../../base/conflicts.ts';
 import { type Database, lock } from '../../base/database/database.ts';
+import { findRow } from '../../base/database/queries.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
@@ -111,11 +112,7 @@ export async function getEnvironment(
 }
 
 function findByName(db: Database, workspace_id: string, name: string): Promise<EnvironmentRow | undefined> {
-  return db
-    .selectFrom('environments')
-    .selectAll()
-    .where((row) => row.and({ workspace_id, name }))
-    .executeTakeFirst();
+  return findRow(db, 'environments', { workspace_id, name });
 }
 
 /** `config` goes through JSON as the saved config did, since the TOML parser's tables have no prototype. */
