@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../base/clock.ts';
 import { reserveSpace } from '../base/disk.ts';
-import type { AllParts } from '../base/parts.ts';
+import type { AllParts, Parts } from '../base/parts.ts';
 import type { Chore } from '../base/work/chores.ts';
 import { type HeldWork, recoverDeadInstances } from '../base/work/held-work.ts';
 import { HEARTBEAT_MS } from '../base/work/instance.ts';
@@ -54,7 +54,10 @@ export const CHORES: Chore<AllParts>[] = [
 ];
 
 /** Keeps space reserved on the data folder's disk, and reserves it again once it has been used. */
-export async function keepSpaceReserved({ dataDir, log }: AllParts, stopping: AbortSignal): Promise<void> {
+export async function keepSpaceReserved(
+  { dataDir, log }: Parts<'dataDir' | 'log'>,
+  stopping: AbortSignal,
+): Promise<void> {
   if (process.platform !== 'linux') return;
   let hasWarned = false;
   while (!stopping.aborted) {

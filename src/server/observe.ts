@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
 import { SECOND } from '../base/clock.ts';
-import type { AllParts } from '../base/parts.ts';
+import type { Parts } from '../base/parts.ts';
 import { type RequestContext, requestContext } from '../base/request-context.ts';
 
 /** An id must hold no API key, since it is logged: the proxy would turn a placeholder in this header into a key. */
@@ -12,7 +12,10 @@ const QUIET_ROUTES = new Set(['/healthz', '/readyz', '/metrics']);
 const CLIENT_LEFT = 499;
 
 /** Gives each request an id, and logs and counts it when it ends: by its route's template, as a path or query may hold a token. */
-export function observed(handle: RequestListener, { log, metrics }: AllParts): RequestListener {
+export function observed(
+  handle: RequestListener,
+  { log, metrics }: Parts<'log' | 'metrics'>,
+): RequestListener {
   return (request, response) => {
     const startedAt = performance.now();
     const given = String(request.headers['x-request-id'] ?? '');

@@ -38,10 +38,19 @@ export type Approval = z.infer<typeof approvalSchema>;
 
 export function presentApproval(cipher: Cipher, row: ApprovalRow): Approval {
   const { id, status, tool_session_id, account_id, account_name, reason, decided_by, follow_up_run_id } = row;
-  const args = argumentsOf(cipher, row);
   return {
-    ...{ id, object: 'approval', status, session_id: row.owner_id, tool_session_id, tool_slug: row.tool },
-    ...{ account_id, account_name, arguments: args, reason, decided_by, follow_up_run_id },
+    id,
+    object: 'approval',
+    status,
+    session_id: row.owner_id,
+    tool_session_id,
+    tool_slug: row.tool,
+    account_id,
+    account_name,
+    arguments: argumentsOf(cipher, row),
+    reason,
+    decided_by,
+    follow_up_run_id,
     outcome: row.outcome,
     error: problemIn(row.problem),
     created_at: isoTime(row.created_at),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { listOf, toList } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import { MEMBERS, OPERATORS, route } from '../../tenancy/route.ts';
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from './index.ts';
-import type { HarnessInstaller } from './installer.ts';
 
 const harnessSchema = z
   .object({
@@ -18,7 +18,7 @@ export type HarnessInfo = z.infer<typeof harnessSchema>;
 
 const namedHarness = z.object({ harness: z.enum(HARNESS_NAMES) });
 
-export function harnessRoutes({ installer }: { installer: HarnessInstaller }) {
+export function harnessRoutes({ installer }: Parts<'installer'>) {
   const present = (name: HarnessName): HarnessInfo => ({
     object: 'harness',
     name,

@@ -1,7 +1,8 @@
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
-import type { AllParts } from '../../base/parts.ts';
+import type { AllParts, Parts } from '../../base/parts.ts';
 import { OPERATORS, type Route } from '../../tenancy/route.ts';
+import type { ScrapeParts } from './scrape.ts';
 
 const MEDIA_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 const MIN_TOKEN_LENGTH = 24;
@@ -14,7 +15,9 @@ export function checkMetricsToken({ TOLLGATE_METRICS_TOKEN }: AllParts['variable
   );
 }
 
-export function metricsRoute(parts: AllParts): Route<'GET /metrics', undefined, undefined, never> {
+export function metricsRoute(
+  parts: ScrapeParts & Parts<'secretVariables'>,
+): Route<'GET /metrics', undefined, undefined, never> {
   const token = parts.secretVariables.TOLLGATE_METRICS_TOKEN;
   let scraper: Promise<() => Promise<string>> | undefined;
   return {

@@ -33,7 +33,7 @@ export function restSender(form: RestForm<RequestLine, ToolData>, conventions: C
   };
 }
 
-/** Fills the places of a request line, and sends the other arguments as `parts` say. */
+/** Fills the places of a request line, and sends the other arguments as `query`, `body` and `headers` say. */
 export function requestTo(
   line: RequestLine,
   args: ToolData,

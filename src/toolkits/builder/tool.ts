@@ -53,7 +53,12 @@ function build(definition: AnyDefinition, conventions: Conventions): Tool {
   }
 
   return {
-    ...{ slug, aliases, description, keywords, evidence, tags },
+    slug,
+    aliases,
+    description,
+    keywords,
+    evidence,
+    tags,
     examples: examples?.split('; '),
     scopes: definition.scopes ?? conventions.scopes?.(tags) ?? [],
     inputSchema: lazily(() => jsonSchemaOf(input())),
