@@ -29,6 +29,7 @@ const ENGINE_SUBJECTS = [
   ['execution'],
   ['approvals', 'results', 'triggers'],
   ['tool-sessions'],
+  ['mcp-servers'],
   ['accounts', 'skills'],
   ['search'],
   ['apps', 'catalog', 'openapi'],
@@ -96,6 +97,7 @@ const GUARDED = {
   encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],
   // Whoever calls one of these chooses where a credential goes.
   oauth: ['engine/accounts/.*'],
+  'discovered-provider': ['engine/accounts/.*'],
   'send-to-app': ['engine/apps/app-client'],
   'send-with-key': ['engine/search/embedder', 'engine/workbench/llm', 'platform/integrations/hosted/api'],
 };

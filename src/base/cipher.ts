@@ -5,6 +5,7 @@ export const DATA_KINDS = [
   'approvals',
   'deliveries',
   'file_links',
+  'imports',
   'keyed_calls',
   'late_cells',
   'links',

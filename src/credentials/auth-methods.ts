@@ -100,6 +100,8 @@ export interface OAuthMethod extends TokenEndpoint {
    * the one at `siteUrl` goes into `baseUrl` as `{site_id}`.
    */
   sites?: { listUrl: string; siteUrl: string; baseUrl: string };
+  /** The provider is found when someone connects, and is kept with the account. Until then both addresses are empty. */
+  isDiscovered?: true;
   /** Where tokens are refreshed, if not at `tokenUrl`. */
   refreshUrl?: string;
   /** The provider refuses PKCE, and a redirect to plain HTTP on loopback, from a client that has a secret. */

@@ -8,6 +8,7 @@ import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
 import { executionChores } from '../engine/execution/chores.ts';
+import { toolListChores } from '../engine/mcp-servers/lists/refresh.ts';
 import { resultChores } from '../engine/results/results.ts';
 import { triggerInstanceChores } from '../engine/triggers/chores.ts';
 import { heldWorkbenches, workbenchChores } from '../engine/workbench/chores.ts';
@@ -41,6 +42,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...hostedSessionChores,
   ...computeChores,
   ...accountChores,
+  ...toolListChores,
   ...approvalChores,
   ...followUpChores,
   ...resultChores,

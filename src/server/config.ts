@@ -10,6 +10,7 @@ import { webUrl } from '../base/wire.ts';
 import { toolkitOrFamily } from '../engine/accounts/auth/families.ts';
 import { Catalog } from '../engine/catalog/catalog.ts';
 import { whyToolkitIsGone } from '../engine/catalog/removed.ts';
+import { mcpSettingsSchema } from '../engine/mcp-servers/settings.ts';
 import { searchSchema } from '../engine/search/settings.ts';
 import { toolkitsSchema } from '../engine/toolkit/settings.ts';
 import { workbenchSettingsSchema } from '../engine/workbench/settings.ts';
@@ -32,6 +33,7 @@ export const configSchema = z.strictObject({
   sandbox: sandboxSchema.prefault({}),
   search: searchSchema.prefault({}),
   workbench: workbenchSettingsSchema.prefault({}),
+  mcp_servers: mcpSettingsSchema.prefault({}),
   compute: computeSchema.prefault({}),
   retention: retentionSchema.prefault({}),
   log: logSchema.prefault({}),

@@ -75,7 +75,7 @@ function* openLazily<Row>(rows: Row[], open: (row: Row) => KnownValue[]): Genera
 /** All but the fields that are known to be public, so that a new kind of field is private. */
 function privateFields(
   { auth_scheme }: AccountRow,
-  { client_id: _public, site_id: _site, ...values }: SecretFields,
+  { client_id: _public, site_id: _site, oauth_provider: _provider, ...values }: SecretFields,
   toolkit: Toolkit | undefined,
 ): Secret[] {
   for (const { name } of toolkit?.hostFields ?? []) delete values[name];

@@ -14,6 +14,9 @@ import { AppClients } from '../engine/apps/app-client.ts';
 import { Catalogs } from '../engine/catalog/catalogs.ts';
 import { accountExpiredMessage, triggerMessage } from '../engine/composio/webhook-messages.ts';
 import { toolkitOf } from '../engine/imports/stored-toolkit.ts';
+import { firstToolsOf } from '../engine/mcp-servers/lists/first-list.ts';
+import { McpServers } from '../engine/mcp-servers/mcp-servers.ts';
+import { withToolLists } from '../engine/mcp-servers/toolkit.ts';
 import { ToolSearch } from '../engine/search/tool-search.ts';
 import { Skills } from '../engine/skills/skills.ts';
 import { ToolSessions } from '../engine/tool-sessions/tool-sessions.ts';
@@ -73,7 +76,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
   const peers = new Peers(base, instance);
   const sessions = new SessionStore({ ...base, instance });
   const sandboxes = createDriver({ ...base, settings: config.sandbox, instanceId: instance.id });
-  const catalogs = new Catalogs(base, catalog, toolkitOf);
+  const catalogs = new Catalogs(base, catalog, toolkitOf, withToolLists);
   const operatorAuth = operatorAuthOf(base, catalog, toolkits);
   const authConfigs = new AuthConfigs({ ...base, catalogs, operatorAuth });
   const accounts = new Accounts(base);
@@ -94,6 +97,9 @@ export function buildParts(options: Options, installation: Installation): AllPar
     refreshes: new Map(),
     toolSessions: new ToolSessions({ ...base, catalogs, accounts, authConfigs }),
     apps: new AppClients(base, toolkits),
+    mcpServers: new McpServers(base),
+    mcpSettings: config.mcp_servers,
+    firstToolsOf: (toolkit, workspaceId, source) => firstToolsOf(parts, toolkit, workspaceId, source),
     workbenches: new Workbenches(base, config.workbench, host),
     expiryMessageOf: (account) => accountExpiredMessage(parts, account),
     triggerMessageOf: (event, instance) => triggerMessage(cipher, event, instance),

@@ -3,11 +3,13 @@ import { limitsSchema } from '../base/limits.ts';
 import type { AllParts } from '../base/parts.ts';
 import { PEER_PATH } from '../base/peers.ts';
 import { accountCheckRoutes } from '../engine/account-checks/routes.ts';
+import { clientDocumentRoutes } from '../engine/accounts/auth/client-document.ts';
 import { registrationRoutes } from '../engine/accounts/auth/registration.ts';
 import { linkRoutes } from '../engine/accounts/links/routes.ts';
 import { composioRoutes } from '../engine/composio/routes.ts';
 import { importRoutes } from '../engine/imports/routes.ts';
 import { mcpRoutes } from '../engine/mcp/routes.ts';
+import { serverReviewRoutes } from '../engine/mcp-servers/lists/routes.ts';
 import { skillRoutes } from '../engine/skills/routes.ts';
 import { inboundRoutes } from '../engine/triggers/inbound-routes.ts';
 import { fileLinkRoutes } from '../engine/workbench/file-links.ts';
@@ -53,6 +55,8 @@ const SUBJECTS = [
   fileLinkRoutes,
   inboundRoutes,
   importRoutes,
+  serverReviewRoutes,
+  clientDocumentRoutes,
   accountCheckRoutes,
   registrationRoutes,
   dashboardRoutes,

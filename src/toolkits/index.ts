@@ -8,6 +8,7 @@ import { CATALOG_FOLDER } from './compiled/files.ts';
 import { loadCompiled } from './compiled/load.ts';
 import records from './evidence.json' with { type: 'json' };
 import { POPULAR } from './popular.ts';
+import { VENDOR_TOOLKITS } from './vendors/directory.ts';
 
 /** What an app's folder exports: its toolkit, or a function of the operator's settings for it. */
 type AppModule = { default: Toolkit | ((settings: ToolkitSettings) => Toolkit) };
@@ -25,7 +26,7 @@ const compiled = new Map(loadCompiled(CATALOG_FOLDER).map((toolkit) => [toolkit.
 // Toolkits that no setting changes are built once, so that servers in one process share their search indexes.
 const built = new WeakMap<Toolkit, Toolkit>();
 
-/** The popular apps, the other hand-written ones, and then the compiled. `settings` are the operator's `[toolkits.*]` tables. */
+/** The popular apps, the other hand-written ones, the compiled, and vendors' MCP servers. `settings` are the operator's `[toolkits.*]` tables. */
 export function builtInToolkits(settings: Record<string, ToolkitSettings> = {}): Toolkit[] {
   const written = apps.map(({ slug, exported }) =>
     whole(typeof exported === 'function' ? exported(settings[slug] ?? {}) : exported),
@@ -36,6 +37,7 @@ export function builtInToolkits(settings: Record<string, ToolkitSettings> = {}):
   return [
     ...written.sort((a, b) => rankOf(a) - rankOf(b)),
     ...compiled.values().filter(({ slug }) => !taken.has(slug)),
+    ...VENDOR_TOOLKITS,
   ];
 }
 

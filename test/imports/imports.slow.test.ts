@@ -104,7 +104,9 @@ test('options that are incomplete or have no effect are refused', async () => {
   expect(errorOf(await upload(tollgate, '', { ...SHOP, servers: [] }))).toMatch(
     /^invalid_description.*base URL/,
   );
-  expect(errorOf(await tollgate.call('POST', '/v1/toolkits', {}))).toContain('openapi_url or mcp_url');
+  expect(errorOf(await tollgate.call('POST', '/v1/toolkits', {}))).toContain(
+    'Give one of openapi_url, mcp_url',
+  );
 });
 
 describe('importing again never sends credentials elsewhere', () => {
@@ -112,7 +114,7 @@ describe('importing again never sends credentials elsewhere', () => {
     const tollgate = await startTollgate();
     await upload(tollgate, 'slug=shop&auth=bearer&base_url=https://typo.test');
     const link = await tollgate.post('/v1/integrations/composio/shop/connect', {});
-    expect((await upload(tollgate, 'slug=shop&auth=bearer')).status).toBe(201);
+    expect((await upload(tollgate, 'slug=shop&auth=bearer&reset_options=true')).status).toBe(201);
     expect((await fetch(link.redirect_url)).status).toBe(404);
 
     await connect(tollgate, 'shop', TOKEN);

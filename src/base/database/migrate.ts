@@ -3,9 +3,10 @@ import { TollgateError } from '../errors.ts';
 import { type Database, durably, isPostgres, lock } from './database.ts';
 import { initial } from './migrations/001-initial/index.ts';
 import { safeDefaults } from './migrations/002-safe-defaults.ts';
+import { mcpServers } from './migrations/003-mcp-servers.ts';
 
 /** In order. A released migration never changes; add another. */
-const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial, safeDefaults];
+const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial, safeDefaults, mcpServers];
 
 export const LATEST_FORMAT = MIGRATIONS.length;
 

@@ -6,9 +6,11 @@ import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { CredentialSource } from '../../credentials/credential.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import type { Message } from '../../webhooks/outbox.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault, type UserColumns } from './defaults.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
@@ -17,6 +19,8 @@ declare module '../../base/parts.ts' {
     accounts: Accounts;
     /** The token refreshes that this process is making or waiting for. */
     refreshes: Map<string, Promise<AccountRow>>;
+    /** Asks a vendor's MCP server for its tools, with a credential that is about to be stored. Throws if it gives none. */
+    firstToolsOf(toolkit: Toolkit, workspaceId: string, source: CredentialSource): Promise<SaveTools>;
     /** The webhook message for an expired account, in the form that `composio/` gives it. */
     expiryMessageOf(account: AccountRow): Promise<Message>;
   }
@@ -44,6 +48,9 @@ export const NOT_REFRESHING = { refreshing_until: null, refreshing_by: null, ref
 /** Starts the `status_reason` of an active account whose credential the app has not yet accepted. */
 export const NOT_CHECKED = 'Saved, not checked';
 
+/** Stores the tools in the transaction that stores the credential, so that an account is never active without them. */
+export type SaveTools = (trx: Database, account: AccountRow) => Promise<void>;
+
 /** The credential and the facts that connecting an account produced. */
 export interface Connection {
   scheme: string;
@@ -53,6 +60,7 @@ export interface Connection {
   userInfo: { name: string } | undefined;
   /** Why the app has not confirmed the credential, as a sentence. */
   whyUnchecked?: string | undefined;
+  saveTools?: SaveTools;
 }
 
 const enabledAccounts = prepared((db, workspaceId: string, userId: string) =>
@@ -107,6 +115,7 @@ export class Accounts {
         .executeTakeFirstOrThrow();
       if (!connection) return account;
       const connected = await offerAsDefault(trx, account);
+      await connection.saveTools?.(trx, account);
       await noteNewValue(trx, 'accounts', account);
       return connected;
     });

@@ -30,10 +30,15 @@ const checks = new Map<string | null, Promise<boolean>>();
 
 /** Asks the app whose credential this is. Only a clear rejection throws: a valid credential may lack the right to ask. */
 export async function identified(
-  parts: Parts<'apps'>,
-  { toolkit, method }: ConnectOption,
+  parts: Parts<'apps' | 'firstToolsOf'>,
+  { toolkit, method, config }: ConnectOption,
   connection: Connection,
 ): Promise<Identified> {
+  if (mustBeChecked(toolkit)) {
+    const source = fixedCredential(method, connection.values);
+    const saveTools = await parts.firstToolsOf(toolkit, config.workspace_id, source);
+    return { ...connection, saveTools, whyUnchecked: undefined, verdict: { is: 'accepted' } };
+  }
   const isPasted = 'directions' in method;
   const { whyUnchecked, values } = connection;
   // Client credentials that got no token have nothing to send.
@@ -55,6 +60,11 @@ export async function identified(
     // A token that the provider has just issued needs no other proof.
     whyUnchecked: isPasted && verdict.is === 'unknown' ? verdict.why : undefined,
   };
+}
+
+/** An account of a vendor's MCP server would have no tools, unless the server has listed them to its credential. */
+export function mustBeChecked({ kind }: Toolkit): boolean {
+  return kind === 'vendor_mcp';
 }
 
 function namesAnyHost({ hostFields = [] }: Toolkit): boolean {
@@ -128,6 +138,7 @@ async function check(
 
   // The app has no request that names the account, so a few plain reads stand in for one.
   if (ABOUT_RIGHTS.test(refusalText(refusal))) return false;
+  if (toolkit.server) return true;
   const values = parts.accounts.valuesOf(account);
   const anonymous = parts.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
   const mayBeAlive = await Promise.all(

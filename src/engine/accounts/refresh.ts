@@ -4,13 +4,14 @@ import { findRow, updateRows } from '../../base/database/queries.ts';
 import { codeOf, TollgateError } from '../../base/errors.ts';
 import { retryWrite } from '../../base/outage.ts';
 import type { Parts } from '../../base/parts.ts';
+import { providerIn } from '../../credentials/discovered-provider.ts';
 import { clientTokens, OAUTH_TIMEOUT_MS, refreshTokens } from '../../credentials/oauth.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
 import { refreshTimeOf, TokenRefusal, type Tokens } from '../../credentials/token-reply.ts';
 import { enqueue } from '../../webhooks/outbox.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { NOT_REFRESHING } from './accounts.ts';
-import { methodOf } from './auth/methods.ts';
+import { isDiscovered, methodOf } from './auth/methods.ts';
 import { type OAuthAppParts, oauthAppOf } from './auth/oauth-app.ts';
 import { howToConnect, notActiveError } from './connect-advice.ts';
 import { type RevokeParts, revokeAtProvider } from './revoke.ts';
@@ -152,9 +153,12 @@ async function newTokens(
   try {
     return await (refreshToken ? refreshTokens(app, refreshToken) : clientTokens(app));
   } catch (error) {
+    // No operator can repair a client that the account holds itself.
+    const holdsClient =
+      isOwnClient || (isDiscovered(method) && app.client.id === providerIn(values)?.clientId);
     const isFinal =
       error instanceof TokenRefusal &&
-      (error.isGrantDead || (isOwnClient && error.reason === 'invalid_client'));
+      (error.isGrantDead || (holdsClient && error.reason === 'invalid_client'));
     if (isFinal) return `${toolkit.name} refused to renew its token (${error.reason}).`;
     throw error;
   }

@@ -45,6 +45,16 @@ export class AppClients {
     }
   }
 
+  /** Where the toolkit's requests go. The dispatcher is set if the operator has moved it. */
+  addressOf(toolkit: Toolkit): { baseUrl: string; dispatcher?: Dispatcher } {
+    return this.#movedOf(toolkit) ?? { baseUrl: toolkit.baseUrl };
+  }
+
+  /** An import may have the slug of a built-in toolkit that is newer than it. */
+  #movedOf({ kind, slug }: Toolkit): { baseUrl: string; dispatcher: Dispatcher } | undefined {
+    return kind === 'imported' ? undefined : this.#moved.get(slug);
+  }
+
   /** Undefined unless the toolkit declares a pace. */
   pacerOf({ slug, name, pace }: Toolkit, accountId: string | undefined): Pacer | undefined {
     if (!pace || accountId === undefined) return undefined;
@@ -104,8 +114,7 @@ export class AppClients {
     call: AppRequest,
     sending: Pick<Sending, 'credential' | 'known' | 'claim' | 'requestLog'>,
   ): Promise<AppReply> {
-    // An import may have the slug of a built-in toolkit that is newer than it.
-    const moved = toolkit.kind === 'imported' ? undefined : this.#moved.get(toolkit.slug);
+    const moved = this.#movedOf(toolkit);
     const { reply, isFromApp } = await sendToApp(call, {
       ...sending,
       site: siteOf(toolkit, sending.credential, moved?.baseUrl),

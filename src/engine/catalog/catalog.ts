@@ -26,6 +26,11 @@ export function entriesOf(toolkit: Toolkit): Map<string, CatalogEntry> {
   return entries;
 }
 
+/** Whether it is a vendor's MCP server that has listed no tools to this user. */
+export function isUnlisted({ kind, toolCount }: Toolkit): boolean {
+  return kind === 'vendor_mcp' && !toolCount;
+}
+
 /** Toolkits and their tools, by slug in any letter case. */
 export class Catalog {
   /** The catalog that this one adds to, as a workspace's imports add to the built-in one. */
@@ -41,7 +46,8 @@ export class Catalog {
   }
 
   get toolkits(): Toolkit[] {
-    return this.parent ? [...this.parent.toolkits, ...this.own] : this.own;
+    if (!this.parent) return this.own;
+    return [...this.parent.toolkits.filter(({ slug }) => !this.#replacementOf(slug)), ...this.own];
   }
 
   get toolkitSlugs(): string[] {
@@ -49,7 +55,14 @@ export class Catalog {
   }
 
   findToolkit(slug: string): Toolkit | undefined {
-    return this.parent?.findToolkit(slug) ?? this.#ownBySlug.get(slug.toLowerCase());
+    const wanted = slug.toLowerCase();
+    return this.#replacementOf(wanted) ?? this.parent?.findToolkit(wanted) ?? this.#ownBySlug.get(wanted);
+  }
+
+  /** A vendor's toolkit with a user's tools takes the place of the parent's, which has none. */
+  #replacementOf(slug: string): Toolkit | undefined {
+    const own = this.#ownBySlug.get(slug);
+    return own?.kind === 'vendor_mcp' && !own.isLocal ? own : undefined;
   }
 
   /** A slug begins with its toolkit's, so only the toolkits that could hold it are loaded. */
@@ -68,8 +81,12 @@ export class Catalog {
       ({ index }) => this.#ownBySlug.get(toolSlug.slice(0, index).toLowerCase()) ?? [],
     );
     const local = toolSlug.startsWith('LOCAL_') ? this.own.filter(({ isLocal }) => isLocal) : [];
-    // An import keeps a tool's slug even if a later release has the same one.
-    return [...own.flat(), ...local, ...(this.parent?.toolkitsPrefixing(toolSlug) ?? [])];
+    const inherited = this.parent
+      ?.toolkitsPrefixing(toolSlug)
+      .filter(({ slug }) => !this.#replacementOf(slug));
+    // An import keeps a tool's slug even if a later release has the same one. A vendor's server can take nobody's.
+    const isVendors = ({ kind }: Toolkit): number => Number(kind === 'vendor_mcp');
+    return [...own.flat(), ...local, ...(inherited ?? [])].sort((a, b) => isVendors(a) - isVendors(b));
   }
 
   /** `param` is the field that named it, for the error. */
@@ -109,11 +126,22 @@ export function similarTools(
   return nearest(slug, slugs, count);
 }
 
+/** The vendor's server that may turn out to have this tool, once it is connected. */
+export function unlistedOwnerOf(catalog: Catalog, toolSlug: string): Toolkit | undefined {
+  const [longest] = catalog.toolkitsPrefixing(toolSlug).sort((a, b) => b.slug.length - a.slug.length);
+  return longest && isUnlisted(longest) ? longest : undefined;
+}
+
 export function unknownTool(catalog: Catalog, slug: string, isAllowed?: IsAllowed): TollgateError {
   const reason = whyToolIsGone(catalog, slug);
   if (reason) return new TollgateError('unknown_tool', `There is no tool "${slug}". ${reason}`);
+  const unlisted = unlistedOwnerOf(catalog, slug);
   const [best] = similarTools(catalog, slug, 1, isAllowed);
-  const hint = best ? ` Did you mean "${best}"?` : '';
+  const hint = unlisted
+    ? ` ${unlisted.name} lists its tools only once an account is connected. Connect "${unlisted.slug}", and search again.`
+    : best
+      ? ` Did you mean "${best}"?`
+      : '';
   return new TollgateError('unknown_tool', `There is no tool "${slug}".${hint}`);
 }
 

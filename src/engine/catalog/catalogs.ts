@@ -3,6 +3,7 @@ import type { Key } from '../../base/database/pages.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { Catalog } from './catalog.ts';
+import { ListedToolkits, type ToolkitWithLists } from './listed-toolkits.ts';
 import type { ImportRow } from './rows.ts';
 
 declare module '../../base/parts.ts' {
@@ -35,6 +36,7 @@ export class Catalogs {
   readonly builtIn: Catalog;
   readonly #parts: Parts<'db' | 'clock'>;
   readonly #toolkitOf: (row: ImportRow) => Toolkit;
+  readonly #listed: ListedToolkits;
   readonly #cache = new LRUCache<string, CacheEntry>({
     max: MAX_WORKSPACES,
     maxSize: MAX_SIZE,
@@ -42,7 +44,13 @@ export class Catalogs {
     sizeCalculation: ({ size }) => Math.min(size + 1, MAX_SIZE / 2),
   });
 
-  constructor(parts: Parts<'db' | 'clock'>, builtIn: Catalog, toolkitOf: (row: ImportRow) => Toolkit) {
+  constructor(
+    parts: Parts<'db' | 'clock'>,
+    builtIn: Catalog,
+    toolkitOf: (row: ImportRow) => Toolkit,
+    withLists: ToolkitWithLists,
+  ) {
+    this.#listed = new ListedToolkits(parts, withLists);
     this.#toolkitOf = toolkitOf;
     this.builtIn = builtIn;
     this.#parts = parts;
@@ -53,6 +61,11 @@ export class Catalogs {
     const entry = this.#cache.get(workspaceId);
     const isFresh = entry && this.#parts.clock.elapsed() - entry.checkedAt < STALE_MS;
     return isFresh ? (await entry.loaded).catalog : this.current(workspaceId);
+  }
+
+  /** With the tools that vendors' MCP servers have listed to this user's accounts, and to nobody else's. */
+  async ofUser({ workspaceId, userId }: { workspaceId: string; userId: string }): Promise<Catalog> {
+    return this.#listed.addTo(await this.of(workspaceId), workspaceId, userId);
   }
 
   /** As the database has it now. */
@@ -71,7 +84,9 @@ export class Catalogs {
 
   /** A sort key that does not depend on the other toolkits: built in, then imported, then a session's own. */
   placeOf(toolkit: Toolkit): Key {
-    const at = this.builtIn.own.indexOf(toolkit);
+    const at = this.builtIn.own.indexOf(
+      toolkit.kind === 'vendor_mcp' ? this.builtIn.toolkit(toolkit.slug) : toolkit,
+    );
     return at === -1 ? [toolkit.isLocal ? 2 : 1, toolkit.slug] : [0, at];
   }
 

@@ -13,7 +13,7 @@ export function kindOf({ kind }: Toolkit, { isCompiled }: Tool): ToolkitKind {
 }
 
 export function countTools(toolkit: Toolkit): ToolCounts {
-  const byKind = { written: 0, compiled: 0, imported: 0 };
+  const byKind = { written: 0, compiled: 0, imported: 0, vendor_mcp: 0 };
   const byEvidence = { tested: 0, checked: 0, compiled: 0 };
   const total = toolkit.toolCount ?? toolkit.tools.length;
   // The tools of the other kinds are all alike, so they need not be loaded.

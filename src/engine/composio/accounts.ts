@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import { hideTexts } from '../../credentials/secret.ts';
 import { userOf } from '../accounts/accounts.ts';
 import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { connectionFrom } from '../accounts/connect.ts';
 import { type DisconnectParts, disconnect } from '../accounts/disconnect.ts';
+import { identified, mustBeChecked } from '../accounts/identify.ts';
 import { dropLinks, issueLink } from '../accounts/links/links.ts';
 import {
   askerFor,
@@ -27,7 +29,7 @@ import {
 import { pagedRows, pageOf, pageParams } from './pages.ts';
 import { adminRoute, flagParam, listParam, nullsAllowed, userId } from './wire.ts';
 
-type AccountRouteParts = DisconnectParts & NewLinkParts;
+type AccountRouteParts = DisconnectParts & NewLinkParts & Parts<'apps' | 'firstToolsOf'>;
 
 const successSchema = z.looseObject({ success: z.boolean() });
 
@@ -241,8 +243,14 @@ async function create(
   }
   requireEnabled(config);
   const method = methodOf(toolkit, authScheme, 'connection.state.authScheme');
-  const connected = await connectionFrom(parts, { toolkit, config, method }, val);
-  return parts.accounts.add(user, { toolkit, config }, alias, connected);
+  const way = { toolkit, config, method };
+  const given = await connectionFrom(parts, way, val);
+  return parts.accounts.add(
+    user,
+    way,
+    alias,
+    mustBeChecked(toolkit) ? await identified(parts, way, given) : given,
+  );
 }
 
 /** The SDK's `toolkits.authorize` makes a managed config for a toolkit that has none, though its family may have an app. */

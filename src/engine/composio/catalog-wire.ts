@@ -6,6 +6,7 @@ import {
   directionsOf,
   fieldsOf,
   hasTenants,
+  isDiscovered,
   needsNoAccount,
 } from '../accounts/auth/methods.ts';
 import { operatorAuthFor } from '../accounts/auth/operator-settings.ts';
@@ -118,7 +119,7 @@ export function categoryOf({ category }: Toolkit): { id: string; slug: string; n
 }
 
 export function managedSchemesOf(parts: Parts<'operatorAuth'>, toolkit: Toolkit): string[] {
-  return operatorAuthFor(parts, toolkit)?.client ? ['OAUTH2'] : [];
+  return operatorAuthFor(parts, toolkit)?.client || toolkit.auth.some(isDiscovered) ? ['OAUTH2'] : [];
 }
 
 export function presentToolkit(parts: Parts<'operatorAuth'>, toolkit: Toolkit): ListedToolkit {

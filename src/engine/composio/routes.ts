@@ -16,7 +16,7 @@ import { subscriptionRoutes } from './webhook-subscriptions.ts';
 import { adminRoute } from './wire.ts';
 import { workbenchRoutes } from './workbench-files.ts';
 
-type ComposioRouteParts = MetaToolParts & Parts<'vault'>;
+type ComposioRouteParts = MetaToolParts & Parts<'firstToolsOf' | 'vault'>;
 
 const API_VERSIONS = ['v3.1', 'v3'];
 

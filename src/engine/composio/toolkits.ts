@@ -38,7 +38,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
     const rank = (toolkit: Toolkit): number[] => {
       if (sort_by === 'alphabetically') return [0, 0];
       const place = toolkit.kind === 'written' ? catalogs.builtIn.own.indexOf(toolkit) : 0;
-      return [['written', 'imported', 'compiled'].indexOf(toolkit.kind), place];
+      return [['written', 'imported', 'vendor_mcp', 'compiled'].indexOf(toolkit.kind), place];
     };
     const found = toolkits
       .filter((toolkit) => !category || Object.values(categoryOf(toolkit)).includes(category.toLowerCase()))

@@ -19,7 +19,8 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import { notingWrites } from '../triggers/own-writes.ts';
 import { withUploads } from './uploads.ts';
 
-export type CheckCallParts = CredentialSourceParts & Parts<'cipher' | 'knownValues' | 'logEgress'>;
+export type CheckCallParts = CredentialSourceParts &
+  Parts<'cipher' | 'knownValues' | 'logEgress' | 'mcpServers'>;
 
 const WRITING: Tag[] = ['createHint', 'updateHint', 'destructiveHint'];
 
@@ -108,9 +109,11 @@ export async function checkCall(
       ? logVisits((visit) => parts.logEgress(ownerId, visit), toolkit, call.arguments)
       : undefined;
     const app = parts.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, requestLog);
-    const given = await run(
-      onlyReads ? app : await notingWrites(parts, session.workspaceId, toolkit, source, app),
-    ).catch((error) => {
+    const { id, workspaceId } = session;
+    const use = { toolkit, workspaceId, source, app, toolSession: id ? { id, ownerId } : undefined };
+    const given = await run(onlyReads ? app : await notingWrites(parts, workspaceId, toolkit, source, app), {
+      callServer: (call) => parts.mcpServers.callTool(use, call),
+    }).catch((error) => {
       if (error instanceof TollgateError) error.message = scrubber.text(error.message);
       throw error;
     });

@@ -133,7 +133,7 @@ async function checkAgain(
 }
 
 async function meterAndSend(
-  parts: Parts<'catalogs' | 'log' | 'meter' | 'metrics' | 'stop'>,
+  parts: Parts<'log' | 'meter' | 'metrics' | 'stop'>,
   session: ToolSession,
   calls: CheckedCall[],
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
@@ -175,14 +175,13 @@ function refuse({ log, metrics }: Parts<'log' | 'metrics'>, cause: unknown): Tol
 }
 
 async function sendAndLog(
-  { log, metrics, catalogs }: Parts<'log' | 'metrics' | 'catalogs'>,
+  { log, metrics }: Parts<'log' | 'metrics'>,
   session: ToolSession,
   { toolkit, tool, send }: CheckedCall,
 ): Promise<ToolOutcome> {
   const startedAt = performance.now();
   // The slug of an import is a tenant's own word.
-  const isBuiltIn = catalogs.builtIn.findToolkit(toolkit.slug) === toolkit;
-  const ended = metrics.startToolCalls(isBuiltIn ? toolkit.slug : 'imported', 1);
+  const ended = metrics.startToolCalls(toolkit.kind === 'imported' ? 'imported' : toolkit.slug, 1);
   const outcome = await send().catch((error) => explain(error, log));
   const error = outcome instanceof TollgateError ? outcome.code : undefined;
   ended(error ? 0 : 1);

@@ -42,16 +42,21 @@ export async function proxyExecute(
   toolkit: Toolkit,
   request: ProxyRequest & { account?: string | undefined },
 ): Promise<ToolData> {
-  const problem = needsNoAccount(toolkit)
-    ? 'it has no account to act as. Use its tools.'
-    : (hasToolFilter(session.filters, toolkit.slug) ||
-        appliesTo(session.options.require_approval, toolkit)) &&
-      'it would get around a tools or tags filter, or require_approval. Use its tools.';
+  const problem = whyNotProxied(session, toolkit);
   if (problem)
     throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
   const tool = proxyTool(toolkit, request, parts.limits);
   const call = { tool: { toolkit, tool }, arguments: request, account: request.account };
   return executeOrThrow(parts, session, call);
+}
+
+function whyNotProxied({ filters, options }: ToolSession, toolkit: Toolkit): string | undefined {
+  if (needsNoAccount(toolkit)) return 'it has no account to act as. Use its tools.';
+  if (toolkit.server)
+    return 'it would reach tools of its MCP server that no admin has accepted. Use its tools.';
+  if (hasToolFilter(filters, toolkit.slug) || appliesTo(options.require_approval, toolkit))
+    return 'it would get around a tools or tags filter, or require_approval. Use its tools.';
+  return undefined;
 }
 
 function proxyTool(toolkit: Toolkit, request: ProxyRequest, limits: Limits): Tool {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalidField } from '../../base/errors.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
-import { addressSchema } from './fetch.ts';
+import { addressSchema } from './address.ts';
 
 /** Flat text, so that the same fields serve in a body, in a query and as flags. */
 export const overrideFields = {
@@ -57,7 +57,7 @@ export function refuseStrayFields(given: AuthOverride): void {
 }
 
 /** Undefined if the admin named no way to connect. */
-export function authFrom(given: AuthOverride): AuthMethod[] | undefined {
+export function authFrom(given: AuthOverride & { keptAuth?: AuthMethod[] }): AuthMethod[] | undefined {
   const { auth, key_prefix } = given;
   const needed = (field: Detail): string => {
     const value = given[field];
@@ -67,7 +67,7 @@ export function authFrom(given: AuthOverride): AuthMethod[] | undefined {
   const scopes = scopesIn(given.scopes) ?? [];
   switch (auth) {
     case undefined:
-      return undefined;
+      return given.keptAuth;
     case 'none':
       return [{ scheme: 'NO_AUTH' }];
     case 'bearer':

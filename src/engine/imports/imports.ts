@@ -1,30 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { type Database, durably, lock } from '../../base/database/database.ts';
+import { type Database, durably } from '../../base/database/database.ts';
 import { deleteRows } from '../../base/database/queries.ts';
 import type { Json } from '../../base/database/row.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
 import { tooLarge } from '../../base/limits.ts';
+import { withoutQuery } from '../../base/outbound/fetch-bounded.ts';
 import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { REVOCATIONS_AT_ONCE, type RevokeParts, revokeAtProvider } from '../accounts/revoke.ts';
 import { STALE_MS } from '../catalog/catalogs.ts';
 import type { ImportRow } from '../catalog/rows.ts';
+import { freshColumns } from '../mcp-servers/lists/refresh.ts';
+import { lockLists } from '../mcp-servers/lists/store.ts';
 import type { About, Report, ToolFacts } from '../openapi/compiled.ts';
-import { withoutQuery } from './fetch.ts';
+import { optionLostBy, optionsOf, sealOptions } from './remembered.ts';
 import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
+import type { ParsedImportRequest } from './wire.ts';
 
 type LookupParts = Parts<'db' | 'catalogs'>;
+export type SaveParts = LookupParts & Parts<'cipher' | 'clock' | 'limits' | 'mcpSettings'>;
 
 const LISTED = [
   'id',
+  'workspace_id',
   'slug',
   'kind',
   'status',
   'url',
   'registered_uri',
+  'sealed_options',
+  'listed_by',
+  'listed_at',
   'tool_count',
   'about',
   'created_at',
@@ -40,15 +49,17 @@ export interface Draft {
   tools: ToolFacts[];
   /** Already text, which is far quicker than objects to bring from another thread. */
   details: Json;
+  /** Of an MCP server, as its row has it. */
+  gone?: Json | null;
 }
 
-/** Who imports, and whether they chose the slug. */
+/** Who imports, and what they asked for. */
 export interface Importer {
   workspaceId: string;
-  hasNamedSlug: boolean;
+  request: ParsedImportRequest;
 }
 
-type Origin = Pick<ImportRow, 'kind' | 'status' | 'url' | 'registered_uri'>;
+type Origin = Pick<ImportRow, 'kind' | 'status' | 'url' | 'registered_uri'> & { listed_by?: string | null };
 
 export function listImports(
   { db }: Parts<'db'>,
@@ -90,16 +101,23 @@ export async function importToReplace(
 
 /** Throws unless the toolkit may take its slug. Returns the import that it would replace. */
 export async function claimSlug(
-  parts: LookupParts,
-  { workspaceId, hasNamedSlug }: Importer,
+  parts: LookupParts & Parts<'cipher'>,
+  { workspaceId, request }: Importer,
   about: About,
 ): Promise<ImportSummary | undefined> {
   const row = await importToReplace(parts, workspaceId, about.slug);
   const before: About | undefined = row && readJson(row.about);
-  if (before && !hasNamedSlug && before.baseUrl !== about.baseUrl) {
+  if (before && !request.slug && before.baseUrl !== about.baseUrl) {
     throw slugTaken(
       `"${about.slug}" is already the toolkit of ${withoutQuery(before.baseUrl)}.`,
       'Give another slug, or give that one to replace it.',
+    );
+  }
+  const option = row && !request.slug && optionLostBy(request, optionsOf(parts, row));
+  if (option) {
+    throw slugTaken(
+      `"${about.slug}" was imported with the option ${option}, which this import would lose.`,
+      'Give that slug to keep its options, or another slug.',
     );
   }
   await refuseMovingCredentials(parts.db, workspaceId, before, about);
@@ -108,30 +126,36 @@ export async function claimSlug(
 
 /** Adds the toolkit, or replaces the one that has its slug. */
 export async function saveImport(
-  parts: Parts<'db' | 'catalogs' | 'clock' | 'limits'>,
+  parts: SaveParts,
   importer: Importer,
-  { about, report, tools, details }: Draft,
+  { about, report, tools, details, gone = null }: Draft,
   origin: Origin,
 ): Promise<ImportSummary> {
-  const { db, clock, catalogs, limits } = parts;
+  const { db, cipher, clock, catalogs, limits } = parts;
   const { workspaceId: workspace_id } = importer;
   const { slug } = about;
   const toolsJson = JSON.stringify(tools);
+  const isListed = about.server !== undefined && tools.length > 0;
   const columns = {
+    listed_by: null,
     ...origin,
+    ...freshColumns(parts, { report }),
+    ...(!isListed && { listed_at: null, refresh_at: null }),
+    waiting: null,
+    gone,
+    sealed_options: sealOptions(parts, { workspace_id, slug }, importer.request),
     revision: newId('rev'),
     tool_count: tools.length,
     size: toolsJson.length + details.length,
     about: JSON.stringify(about),
-    report: JSON.stringify(report),
     tools: toolsJson,
     details,
     updated_at: clock.now(),
   };
   const catalog = await catalogs.current(workspace_id);
   const { saved, hasMoved } = await db.transaction().execute(async (trx) => {
-    await lock(trx, `imports/${workspace_id}`);
-    const before = await claimSlug({ db: trx, catalogs }, importer, about);
+    await lockLists(trx, workspace_id);
+    const before = await claimSlug({ db: trx, catalogs, cipher }, importer, about);
     refuseTakenTools(catalog, slug, tools);
     // A workspace's toolkits are held in memory together.
     if (columns.size + (await sizeOfOthers(trx, workspace_id, slug)) > limits.description_bytes)
@@ -140,6 +164,8 @@ export async function saveImport(
     const hasMoved = before !== undefined && readJson(before.about).baseUrl !== about.baseUrl;
     // These accounts have no credential, but each may have an open link that someone is about to paste one into.
     if (hasMoved) await deleteRows(trx, 'accounts', { workspace_id, toolkit: slug });
+    // An admin chose to follow one server, and not whichever has its slug later.
+    if (hasMoved || !before) await deleteRows(trx, 'server_reviews', { workspace_id, slug });
     const saved = await trx
       .insertInto('imports')
       .values({ id: newId('tk'), workspace_id, slug, created_at: clock.now(), ...columns })
@@ -172,8 +198,9 @@ export async function deleteImport(
     concurrency: REVOCATIONS_AT_ONCE,
   });
   await durably(db, async (trx) => {
-    await lock(trx, `imports/${workspace_id}`);
+    await lockLists(trx, workspace_id);
     await deleteRows(trx, 'auth_configs', owner);
+    await deleteRows(trx, 'server_reviews', { workspace_id, slug });
     await trx.deleteFrom('imports').where('id', '=', id).execute();
   });
   await catalogs.current(workspace_id);

@@ -1,36 +1,28 @@
-import { TollgateError } from '../../base/errors.ts';
 import { wholeBody } from '../../base/limits.ts';
 import { listOf, mapList, pageQuery } from '../../base/paging.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import { refuseStrayFields } from './auth-override.ts';
-import { deleteImport, getImport, type ImportSummary, listImports } from './imports.ts';
-import type { McpImportParts } from './mcp/import.ts';
-import { importDescription, importFromUrl } from './openapi.ts';
-import {
-  importRequestSchema,
-  importSchema,
-  optionsSchema,
-  type ParsedImportRequest,
-  present,
-  presentWithReport,
-  removalSchema,
-  reportedSchema,
-} from './wire.ts';
+import { deleteImport, getImport, listImports } from './imports.ts';
+import { importDescription } from './openapi.ts';
+import { present, presentWithReport } from './present.ts';
+import { withRemembered } from './remembered.ts';
+import { type ImportParts, importFromSource } from './sources.ts';
+import { importRequestSchema, importSchema, optionsSchema, removalSchema, reportedSchema } from './wire.ts';
 
-export function importRoutes(parts: McpImportParts) {
+export function importRoutes(parts: ImportParts) {
   return [
     route({
       method: 'POST',
       path: '/v1/toolkits',
       name: 'importToolkit',
       summary:
-        'Import a toolkit from the URL of an OpenAPI description or an MCP server. A known slug is updated',
+        'Import a toolkit from the URL of an OpenAPI description or an MCP server. A known slug is updated, and alone imports it again',
       keys: ADMINS,
       body: importRequestSchema,
       status: 201,
       reply: reportedSchema,
       handle: async ({ caller, body }) =>
-        presentWithReport(parts, await importRemote(parts, caller.workspaceId, body)),
+        presentWithReport(parts, await importFromSource(parts, caller.workspaceId, body)),
     }),
     route({
       method: 'POST',
@@ -42,10 +34,14 @@ export function importRoutes(parts: McpImportParts) {
       body: { mediaType: 'application/octet-stream', description: 'OpenAPI 2, 3.0 or 3.1, in JSON or YAML' },
       status: 201,
       reply: reportedSchema,
-      async handle({ caller, query, request }) {
-        refuseStrayFields(query);
+      async handle({ caller: { workspaceId }, query, request }) {
+        const options = await withRemembered(parts, workspaceId, query, true);
+        refuseStrayFields(options);
         const bytes = await wholeBody(request, 'The description', parts.limits, 'description_bytes');
-        return presentWithReport(parts, await importDescription(parts, caller.workspaceId, bytes, query));
+        return presentWithReport(
+          parts,
+          await importDescription(parts, { workspaceId, request: options }, bytes),
+        );
       },
     }),
     route({
@@ -82,22 +78,4 @@ export function importRoutes(parts: McpImportParts) {
       },
     }),
   ];
-}
-
-async function importRemote(
-  parts: McpImportParts,
-  workspaceId: string,
-  request: ParsedImportRequest,
-): Promise<ImportSummary> {
-  const { openapi_url, mcp_url } = request;
-  refuseStrayFields(request);
-  if (openapi_url && !mcp_url) return importFromUrl(parts, workspaceId, openapi_url, request);
-  if (mcp_url && !openapi_url) {
-    const { importServer } = await import('./mcp/import.ts');
-    return importServer(parts, workspaceId, mcp_url, request);
-  }
-  throw new TollgateError(
-    'invalid_request',
-    'Give either openapi_url or mcp_url. To send a description itself, post it to /v1/toolkits/upload.',
-  );
 }

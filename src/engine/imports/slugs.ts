@@ -29,7 +29,9 @@ export function slugTaken(problem: string, fix = 'Give another slug.'): Tollgate
 }
 
 export function refuseTakenSlug(builtIn: Catalog, slug: string): void {
-  if (builtIn.findToolkit(slug))
+  // An import may stand in for an MCP server of the catalog, whose slug is often the one that its host suggests.
+  const toolkit = builtIn.findToolkit(slug);
+  if (toolkit && !toolkit.server)
     throw slugTaken(`"${slug}" is a built-in toolkit.`, `Give another slug, such as "my_${slug}".`);
   // It would share its redirect URI with the family's OAuth app.
   if (membersOf(builtIn, slug).length > 0)

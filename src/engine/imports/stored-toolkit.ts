@@ -1,9 +1,9 @@
 import { readJson } from '../../base/json.ts';
 import type { ImportRow } from '../catalog/rows.ts';
+import { mcpToolkit } from '../mcp-servers/toolkit.ts';
 import { storedToolkit } from '../openapi/toolkit.ts';
 import { lazily } from '../toolkit/schema.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { mcpToolkit } from './mcp/toolkit.ts';
 
 /** The toolkit of a stored import. Its tools and details are parsed when they are first needed. */
 export function toolkitOf({ kind, about, tool_count, tools, details }: ImportRow): Toolkit {

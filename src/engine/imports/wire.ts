@@ -1,14 +1,10 @@
 import { z } from 'zod';
-import { isoTime } from '../../base/clock.ts';
-import { readJson } from '../../base/json.ts';
-import type { Parts } from '../../base/parts.ts';
 import { deletedSchema, displayName, timestamp, webUrl } from '../../base/wire.ts';
 import { hide } from '../../credentials/secret.ts';
-import { redirectUriOf } from '../accounts/auth/oauth-app.ts';
-import type { About } from '../openapi/compiled.ts';
+import { IMPORT_KINDS } from '../catalog/rows.ts';
+import type { AuthMethod } from '../toolkit/auth.ts';
+import { addressSchema } from './address.ts';
 import { overrideFields } from './auth-override.ts';
-import { addressSchema } from './fetch.ts';
-import type { ImportSummary } from './imports.ts';
 import { slugSchema } from './slugs.ts';
 
 /** The admin's overrides of what the description or the server says. */
@@ -16,8 +12,15 @@ export const optionsSchema = z.strictObject({
   slug: slugSchema.optional().describe("From the description's title or the server's host if omitted"),
   name: displayName.optional(),
   base_url: webUrl.optional().describe("The API's address. Not for an MCP server"),
+  reset_options: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe('Forget the options with which this slug was last imported'),
   ...overrideFields,
 });
+
+/** The fields that say where a toolkit comes from. A request has one, or else a slug that remembers it. */
+export const SOURCE_FIELDS = ['openapi_url', 'mcp_url'] as const;
 
 export const importRequestSchema = optionsSchema.extend({
   openapi_url: addressSchema.optional().describe('Of an OpenAPI 2, 3.0 or 3.1 description, in JSON or YAML'),
@@ -28,6 +31,7 @@ export const importRequestSchema = optionsSchema.extend({
     .string()
     .optional()
     .describe("The account that lists an MCP server's tools. The workspace's own if omitted"),
+  follow: z.boolean().optional().describe("Take an MCP server's later changes without waiting for an admin"),
 });
 
 export const importSchema = z
@@ -36,7 +40,7 @@ export const importSchema = z
     object: z.literal('imported_toolkit'),
     slug: z.string(),
     name: z.string(),
-    kind: z.enum(['openapi', 'mcp']),
+    kind: z.enum(IMPORT_KINDS),
     status: z
       .enum(['ready', 'needs_account'])
       .describe('needs_account: connect an account, then import it again to list its tools'),
@@ -54,6 +58,9 @@ export const importSchema = z
 export const reportedSchema = importSchema.extend({
   skipped: z.array(z.object({ operation: z.string(), reason: z.string() })),
   notes: z.array(z.string()),
+  options: z
+    .looseObject({})
+    .describe('What it was imported with, and is imported with again. URLs lack their query'),
 });
 
 export const removalSchema = deletedSchema.extend({
@@ -63,34 +70,7 @@ export const removalSchema = deletedSchema.extend({
 
 export type ImportOptions = z.output<typeof optionsSchema>;
 export type ImportRequest = z.input<typeof importRequestSchema>;
-export type ParsedImportRequest = z.output<typeof importRequestSchema>;
+/** `keptAuth` is the auth of a toolkit whose options were never stored. */
+export type ParsedImportRequest = z.output<typeof importRequestSchema> & { keptAuth?: AuthMethod[] };
 export type ImportInfo = z.infer<typeof importSchema>;
 export type ReportedImport = z.infer<typeof reportedSchema>;
-
-type PresentParts = Parts<'catalogs' | 'publicUrl'>;
-
-export function present(parts: PresentParts, row: Omit<ImportSummary, 'report'>): ImportInfo {
-  const { id, slug, kind, status, url } = row;
-  const { name, baseUrl, auth }: About = readJson(row.about);
-  const auth_schemes = auth.map(({ scheme }) => scheme);
-  return {
-    id,
-    object: 'imported_toolkit',
-    slug,
-    name,
-    kind,
-    status,
-    url,
-    base_url: baseUrl,
-    auth_schemes,
-    redirect_uri: auth_schemes.includes('OAUTH2') ? redirectUriOf(parts, slug) : null,
-    tools_count: row.tool_count,
-    hides_built_in: parts.catalogs.builtIn.findToolkit(slug) !== undefined,
-    created_at: isoTime(row.created_at),
-    updated_at: isoTime(row.updated_at),
-  };
-}
-
-export function presentWithReport(parts: PresentParts, row: ImportSummary): ReportedImport {
-  return { ...present(parts, row), ...readJson(row.report) };
-}

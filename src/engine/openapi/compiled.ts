@@ -96,6 +96,7 @@ export type About = Pick<
   | 'description'
   | 'category'
   | 'source'
+  | 'server'
   | 'baseUrl'
   | 'hostFields'
   | 'otherOrigins'

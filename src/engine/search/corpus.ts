@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog/catalog.ts';
+import { type Catalog, isUnlisted } from '../catalog/catalog.ts';
 import type { SearchScope } from './scope.ts';
 import { ROW, RowBuffer, TermTable } from './term-table.ts';
 import type { Lookup } from './terms.ts';
@@ -44,7 +44,7 @@ export class Corpus {
     const places: number[] = [];
     for (const toolkit of catalog.own) {
       const at = places.length;
-      const isAllowed = scope.allowsToolkit(toolkit.slug);
+      const isAllowed = !isUnlisted(toolkit) && scope.allowsToolkit(toolkit.slug);
       const index = isAllowed ? (layer.indexes[at] ?? (await indexOf(toolkit))) : undefined;
       if (index && !layer.indexes[at]) [layer.indexes[at], layer.directory] = [index, undefined];
       places.push(index ? this.indexes.push(index) - 1 : -1);

@@ -1,5 +1,5 @@
 import { isContainer } from '../../base/json.ts';
-import { type Catalog, toolInSetting } from '../catalog/catalog.ts';
+import { type Catalog, toolInSetting, unlistedOwnerOf } from '../catalog/catalog.ts';
 import { whyToolIsGone, whyToolkitIsGone } from '../catalog/removed.ts';
 
 /**
@@ -24,9 +24,12 @@ export class Names {
     return !this.catalog.findToolkit(slug) && (this.wasSaved(slug) || whyToolkitIsGone(slug) !== undefined);
   }
 
+  /** A tool of a vendor's server that is not connected yet counts too, so that a rule can be there before the tool is. */
   isGoneTool(slug: string): boolean {
     const { catalog } = this;
-    return !catalog.findTool(slug) && (this.wasSaved(slug) || whyToolIsGone(catalog, slug) !== undefined);
+    if (catalog.findTool(slug)) return false;
+    const mayCome = unlistedOwnerOf(catalog, slug) !== undefined;
+    return mayCome || this.wasSaved(slug) || whyToolIsGone(catalog, slug) !== undefined;
   }
 
   toolkit(slug: string, param: string): string {

@@ -31,7 +31,7 @@ export interface ToolSession extends User, ToolSessionConfig {
   /** The platform session that owns and meters this tool session, if any. */
   ownerId: string | null;
   configVersion: number;
-  /** The workspace's catalog, before any filter. */
+  /** The user's catalog, before any filter. */
   catalog: Catalog;
   /** The current request. A call stops waiting for approval once its client has hung up. */
   request?: Pick<Request, 'signal'>;
@@ -60,7 +60,7 @@ export class ToolSessions {
     settings: ToolSessionSettings,
     { place = '', saved }: { place?: string; saved?: unknown } = {},
   ): Promise<ToolSessionConfig> {
-    const names = new Names(await this.#parts.catalogs.of(user.workspaceId), saved);
+    const names = new Names(await this.#parts.catalogs.ofUser(user), saved);
     const filters = resolveFilters(names, settings, place);
     const options = optionsOf(settings);
     const { multi_account: { enable, ...limits } = {} } = settings;
@@ -104,7 +104,7 @@ export class ToolSessions {
       options: optionsOf({ workbench: false }),
       ownerId: null,
       configVersion: 0,
-      catalog: await this.#parts.catalogs.of(user.workspaceId),
+      catalog: await this.#parts.catalogs.ofUser(user),
     };
   }
 
@@ -144,7 +144,7 @@ export class ToolSessions {
       userId: row.user_id,
       ownerId: row.owner_id,
       configVersion: row.config_version,
-      catalog: await this.#parts.catalogs.of(workspaceId),
+      catalog: await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id }),
       ...config,
     };
   }

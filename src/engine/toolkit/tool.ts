@@ -1,4 +1,5 @@
 import type { App } from './app.ts';
+import type { ServerCall } from './mcp-server.ts';
 import type { Reach } from './reach.ts';
 import type { JsonSchema } from './schema.ts';
 
@@ -22,9 +23,15 @@ export const EVIDENCE_LEVELS = ['tested', 'checked', 'compiled'] as const;
 
 export type Evidence = (typeof EVIDENCE_LEVELS)[number];
 
+/** What the door gives a call beside its app. */
+export interface CallContext {
+  /** Calls a tool of the toolkit's `server`, as the account. */
+  callServer(call: ServerCall): Promise<ToolData>;
+}
+
 /** A call whose arguments have been checked. Calling it sends it. */
 interface PreparedCall {
-  (app: App): Promise<ToolData>;
+  (app: App, context?: CallContext): Promise<ToolData>;
   /** Undefined if the tool does not say where its write goes. It may read from the app. */
   reach?: ((app: App) => Promise<Reach>) | undefined;
 }

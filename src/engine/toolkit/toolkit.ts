@@ -1,12 +1,16 @@
 import type { App } from './app.ts';
 import type { AuthMethod, HostField, KeyPlace } from './auth.ts';
 import type { Authorship } from './authorship.ts';
+import type { ServerSpec } from './mcp-server.ts';
 import type { Pace } from './pace.ts';
 import type { Tool } from './tool.ts';
 import type { Trigger, Webhooks } from './trigger.ts';
 
-/** `written`: by hand. `compiled`: by Tollgate's build, from the vendor's description. `imported`: by a workspace. */
-export const TOOLKIT_KINDS = ['written', 'compiled', 'imported'] as const;
+/**
+ * `written`: by hand. `compiled`: by Tollgate's build, from the vendor's description. `imported`: by a workspace.
+ * `vendor_mcp`: the vendor's own MCP server, which has no tools until it has listed them to an account.
+ */
+export const TOOLKIT_KINDS = ['written', 'compiled', 'imported', 'vendor_mcp'] as const;
 
 export type ToolkitKind = (typeof TOOLKIT_KINDS)[number];
 
@@ -52,6 +56,8 @@ export interface Toolkit {
   removed?: Record<string, string> | undefined;
   /** Its tools run in the caller's process. The server only finds them. */
   isLocal?: boolean;
+  /** Set if an MCP server runs its tools. */
+  server?: ServerSpec;
   baseUrl: string;
   hostFields?: HostField[];
   /** The app's other origins, which may get the credential too. Not once the operator moves the base URL. */

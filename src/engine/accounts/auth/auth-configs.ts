@@ -12,7 +12,7 @@ import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
 import { familyOf, membersOf } from './families.ts';
-import { methodOf, tokenMethodOf } from './methods.ts';
+import { isDiscovered, methodOf, tokenMethodOf } from './methods.ts';
 import { type OperatorAuth, operatorAuthFor } from './operator-settings.ts';
 
 declare module '../../../base/parts.ts' {
@@ -165,8 +165,10 @@ export class AuthConfigs {
       ? new Set([...toolkit.auth, ...(token ? [token] : [])])
       : [methodOf(toolkit, config.auth_scheme, 'auth_config.authScheme')];
     const isNarrowed = scopes !== undefined || scopesOfConfig(config, toolkit) !== undefined;
-    const [best, ...others] = [...offered].filter(({ scheme }) =>
-      scheme === 'OAUTH2' ? this.clientOf(config, toolkit) : !isNarrowed || scheme === 'S2S_OAUTH2',
+    const [best, ...others] = [...offered].filter((method) =>
+      method.scheme === 'OAUTH2'
+        ? isDiscovered(method) || this.clientOf(config, toolkit)
+        : !isNarrowed || method.scheme === 'S2S_OAUTH2',
     );
     if (best) return [best, ...others];
     throw new TollgateError(

@@ -11,8 +11,14 @@ export const CLIENT_FIELDS: Field[] = [
 
 const ANY_TENANT = 'https://login.microsoftonline.com/common/';
 
-export function needsNoAccount({ auth }: Toolkit): boolean {
-  return auth.every(({ scheme }) => scheme === 'NO_AUTH');
+/** A vendor's MCP server is connected even if it takes no credential, since nothing may be sent there before that. */
+export function needsNoAccount({ auth, kind }: Toolkit): boolean {
+  return kind !== 'vendor_mcp' && auth.every(({ scheme }) => scheme === 'NO_AUTH');
+}
+
+/** Whether it is a sign-in that finds its own provider and client, and so needs no OAuth app. */
+export function isDiscovered(method: AuthMethod): boolean {
+  return method.scheme === 'OAUTH2' && method.isDiscovered === true;
 }
 
 export function directionsOf(method: AuthMethod | undefined): string {

@@ -2,6 +2,7 @@ import { TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
+import { type DiscoveredProvider, providerIn } from '../../../credentials/discovered-provider.ts';
 import { hostsIn, withDefaultHosts } from '../../../credentials/host-fields.ts';
 import { clientIn, type OAuthApp } from '../../../credentials/oauth.ts';
 import type { SecretFields } from '../../../credentials/secret.ts';
@@ -9,7 +10,7 @@ import type { AuthMethod, ClientCredentialsMethod, OAuthMethod } from '../../too
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
 import { scopesOfConfig } from './auth-configs.ts';
-import { anyHostFieldOf, atTenant } from './methods.ts';
+import { anyHostFieldOf, atTenant, isDiscovered } from './methods.ts';
 import { operatorAuthFor } from './operator-settings.ts';
 
 export type OAuthAppParts = Parts<'authConfigs' | 'limits' | 'operatorAuth' | 'outbound'>;
@@ -28,13 +29,18 @@ export interface ConnectOption<Method = AuthMethod> {
 /** Combines the toolkit's method, the operator's settings and the auth config. `values` may hold an account's own client. */
 export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>(
   parts: OAuthAppParts,
-  way: ConnectOption<Method> & { values: SecretFields },
+  given: ConnectOption<Method> & { values: SecretFields },
 ): OAuthApp<Method> {
   const { authConfigs, outbound, limits } = parts;
+  const provider = isDiscovered(given.method) ? requireProvider(given) : undefined;
+  const way = provider ? { ...given, method: provider.method as Method } : given;
   const { toolkit, config, method } = way;
   const values = withDefaultHosts(toolkit.hostFields, way.values);
   const operator = operatorAuthFor(parts, toolkit);
-  const client = clientIn(values) ?? authConfigs.clientOf(config, toolkit);
+  const registered: OAuthClient | undefined = provider?.clientId
+    ? { id: provider.clientId, secret: values.client_secret }
+    : undefined;
+  const client = registered ?? clientIn(values) ?? authConfigs.clientOf(config, toolkit);
   if (!client) {
     throw new TollgateError(
       'oauth_app_missing',
@@ -89,6 +95,21 @@ export function registeredAs(
   { toolkit, config }: Pick<ConnectOption, 'toolkit' | 'config'>,
 ): string {
   return (config.is_managed ? operatorAuthFor(parts, toolkit)?.registeredAs : undefined) ?? config.toolkit;
+}
+
+function requireProvider({
+  toolkit,
+  values,
+}: {
+  toolkit: Toolkit;
+  values: SecretFields;
+}): DiscoveredProvider {
+  const provider = providerIn(values);
+  if (provider) return provider;
+  throw new TollgateError(
+    'oauth_app_missing',
+    `This ${toolkit.name} token was issued to another OAuth client, so Tollgate can neither renew nor revoke it. Connect the account by a link.`,
+  );
 }
 
 function requireHostOfApp(

@@ -132,6 +132,7 @@ export async function closeLink(
       .returningAll()
       .executeTakeFirstOrThrow();
     if (before?.connected_at === null) await offerAsDefault(trx, connected);
+    await outcome.saveTools?.(trx, connected);
     await noteNewValue(trx, 'accounts', connected);
   });
   notifier.notify(ACCOUNTS_TOPIC);

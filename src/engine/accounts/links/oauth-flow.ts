@@ -17,20 +17,16 @@ import { Secret, type SecretFields } from '../../../credentials/secret.ts';
 import { adviceFor } from '../../../credentials/token-reply.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
-import {
-  type ConnectOption,
-  type OAuthAppParts,
-  oauthAppOf,
-  redirectUriOf,
-  registeredAs,
-} from '../auth/oauth-app.ts';
+import { isDiscovered } from '../auth/methods.ts';
+import { type ConnectOption, oauthAppOf, redirectUriOf, registeredAs } from '../auth/oauth-app.ts';
 import { operatorAuthFor } from '../auth/operator-settings.ts';
 import { CHECK_MS, valuesFor, withTokens } from '../connect.ts';
 import { type Identified, identified } from '../identify.ts';
 import type { LinkRow } from '../rows.ts';
 import { deadLink, findLink } from './links.ts';
+import { discoverSignIn, type VendorSignInParts } from './vendor-sign-in.ts';
 
-export type OAuthFlowParts = OAuthAppParts & Parts<'db' | 'apps' | 'clock' | 'publicUrl' | 'vault'>;
+export type OAuthFlowParts = VendorSignInParts & Parts<'clock' | 'firstToolsOf' | 'vault'>;
 
 const POLL_MS = 50;
 const LONGEST_EXCHANGE_MS = OAUTH_TIMEOUT_MS + 2 * CHECK_MS + SECOND;
@@ -54,21 +50,27 @@ interface Flow {
   isSpent?: boolean;
 }
 
-/** Returns where to send the browser. A double tap joins the first tap's flow; any other submission replaces the flow. */
+/**
+ * Returns where to send the browser, or undefined if a vendor's server turns out to have no sign-in. A double tap joins
+ * the first tap's flow; any other submission replaces the flow.
+ */
 export async function startFlow(
   parts: OAuthFlowParts,
   link: LinkRow,
   way: ConnectOption<OAuthMethod>,
   tap: Tap,
   typed: Record<string, unknown>,
-): Promise<string> {
-  const values = valuesFor(parts, way, typed);
+): Promise<string | undefined> {
+  const earlier = flowOf(parts, link);
+  const joined = earlier?.tap.id === tap.id && link.problem === null ? earlier : undefined;
+  const values =
+    joined?.values ??
+    (isDiscovered(way.method) ? await discoverSignIn(parts, way) : valuesFor(parts, way, typed));
+  if (!values) return undefined;
   const app = oauthAppOf(parts, { ...way, values });
   const redirectUri = redirectUriOf(parts, registeredAs(parts, way));
   requireUsableRedirect(parts, way.toolkit, app);
-  const earlier = flowOf(parts, link);
-  if (earlier?.tap.id === tap.id && link.problem === null)
-    return authorizationUrl(app, { ...earlier, redirectUri });
+  if (joined) return authorizationUrl(app, { ...joined, redirectUri });
 
   const random = (): string => randomBytes(32).toString('base64url');
   const [state, verifier] = [random(), new Secret(random())];

@@ -175,11 +175,28 @@ async function accept(
   if (!way) throw invalidField('scheme', 'is not one that this link offers. Use the form below.');
   const fields = [...form].filter(([name]) => name.startsWith('field.'));
   const typed = hideTexts(Object.fromEntries(fields.map(([name, value]) => [name.slice(6), value])));
-  if (way.method.scheme === 'OAUTH2') {
-    return redirect(await startFlow(parts, opened.link, { ...way, method: way.method }, tap, typed));
-  }
-  const connection = await identified(parts, way, await connectionFrom(parts, way, typed));
-  return conclude(parts, opened, tap, connection);
+  if (way.method.scheme !== 'OAUTH2')
+    return conclude(
+      parts,
+      opened,
+      tap,
+      await identified(parts, way, await connectionFrom(parts, way, typed)),
+    );
+  const signIn = await startFlow(parts, opened.link, { ...way, method: way.method }, tap, typed);
+  return signIn ? redirect(signIn) : conclude(parts, opened, tap, await withNoCredential(parts, opened));
+}
+
+/** For a vendor's server that has no sign-in: it is open to all, or else it takes a key. */
+async function withNoCredential(parts: LinkRouteParts, { ways, toolkit }: OpenLink): Promise<Identified> {
+  const needsKey = new TollgateError(
+    'token_rejected',
+    `${toolkit.name} has no sign-in. Use a token or an API key of its own.`,
+  );
+  const way = ways.find(({ method }) => method.scheme === 'NO_AUTH');
+  if (!way) throw needsKey;
+  return identified(parts, way, await connectionFrom(parts, way, {})).catch((error) => {
+    throw error.code === 'token_rejected' ? needsKey : error;
+  });
 }
 
 async function conclude(

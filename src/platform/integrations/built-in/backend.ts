@@ -12,7 +12,7 @@ import {
 } from '../../../engine/accounts/auth/methods.ts';
 import { connectionFrom } from '../../../engine/accounts/connect.ts';
 import { type DisconnectParts, disconnect } from '../../../engine/accounts/disconnect.ts';
-import { identified } from '../../../engine/accounts/identify.ts';
+import { identified, mustBeChecked } from '../../../engine/accounts/identify.ts';
 import { askerFor, type NewLinkParts, newLink } from '../../../engine/accounts/links/new-link.ts';
 import type { AccountRow } from '../../../engine/accounts/rows.ts';
 import { requireEffect } from '../../../engine/tool-sessions/approval-rule.ts';
@@ -33,7 +33,9 @@ import {
 import type { Account, ConnectRequest } from '../wire.ts';
 import { toolConfigOf } from './config.ts';
 
-export type BuiltInParts = DisconnectParts & NewLinkParts & Parts<'apps' | 'toolSessions' | 'vault'>;
+export type BuiltInParts = DisconnectParts &
+  NewLinkParts &
+  Parts<'apps' | 'firstToolsOf' | 'toolSessions' | 'vault'>;
 
 const keyPlace = (sessionId: string): string => `sessions/${sessionId}/tool_key`;
 
@@ -73,7 +75,7 @@ async function checkBuiltIn(
   settings: ToolSessionSettings,
   isSaved: boolean,
 ): Promise<RuleCheck> {
-  const catalog = await parts.catalogs.of(workspaceId);
+  const catalog = await parts.catalogs.ofUser(workspaceUser(workspaceId));
   const config = await toolConfigOf(parts, workspaceId, settings, { matchPins: false, wereChecked: isSaved });
   // The rest finds slips in a new file. A rule that has lost its effect since it was saved must not block a session.
   if (isSaved) return () => {};
@@ -148,7 +150,7 @@ async function connectAtOnce(
   if (!method) throw tokenNotEnough(toolkit.name);
   const way = { toolkit, method, config: await parts.authConfigs.managedFor(workspaceId, toolkit) };
   const given = await connectionFrom(parts, way, { token, ...credentials });
-  const connection = verify ? await identified(parts, way, given) : given;
+  const connection = verify || mustBeChecked(toolkit) ? await identified(parts, way, given) : given;
   return parts.accounts.add(workspaceUser(workspaceId), way, alias, connection);
 }
 

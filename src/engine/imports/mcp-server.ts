@@ -1,49 +1,57 @@
-import { isoTime } from '../../../base/clock.ts';
-import { invalidField, TollgateError } from '../../../base/errors.ts';
-import { readJson } from '../../../base/json.ts';
-import type { Parts } from '../../../base/parts.ts';
-import { fixedCredential, type OAuthClient } from '../../../credentials/credential.ts';
-import { workspaceUser } from '../../accounts/accounts.ts';
-import { redirectUriOf } from '../../accounts/auth/oauth-app.ts';
-import { type CredentialSourceParts, credentialSourceOf } from '../../accounts/credential-source.ts';
-import type { AccountRow } from '../../accounts/rows.ts';
-import type { About } from '../../openapi/compiled.ts';
-import { plainLineOf } from '../../openapi/prose.ts';
-import { AppRefusal } from '../../toolkit/app.ts';
-import type { AuthMethod } from '../../toolkit/auth.ts';
-import type { Toolkit } from '../../toolkit/toolkit.ts';
-import { authFrom, scopesIn } from '../auth-override.ts';
-import { type FetchParts, withoutQuery } from '../fetch.ts';
-import { claimSlug, type Draft, type ImportSummary, importToReplace, saveImport } from '../imports.ts';
-import { configWithClient, givenClient, keepClient } from '../oauth-client.ts';
-import { slugFrom } from '../slugs.ts';
-import type { ParsedImportRequest } from '../wire.ts';
-import { compileListing, type Listing, listTools } from './listing.ts';
-import { discoverProvider, type Provider, register } from './oauth.ts';
-import { RemoteServer } from './remote-server.ts';
+import { isoTime } from '../../base/clock.ts';
+import { findRow } from '../../base/database/queries.ts';
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import { readJson } from '../../base/json.ts';
+import { type FetchParts, withoutQuery } from '../../base/outbound/fetch-bounded.ts';
+import type { Parts } from '../../base/parts.ts';
+import type { OAuthClient } from '../../credentials/credential.ts';
+import { workspaceUser } from '../accounts/accounts.ts';
+import { discoverProvider, type Provider, register } from '../accounts/auth/discovery.ts';
+import { redirectUriOf } from '../accounts/auth/oauth-app.ts';
+import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
+import type { AccountRow } from '../accounts/rows.ts';
+import type { Listing } from '../mcp-servers/listing.ts';
+import type { About } from '../openapi/compiled.ts';
+import { AppRefusal } from '../toolkit/app.ts';
+import type { AuthMethod } from '../toolkit/auth.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
+import { authFrom, scopesIn } from './auth-override.ts';
+import {
+  claimSlug,
+  type Draft,
+  type Importer,
+  type ImportSummary,
+  importToReplace,
+  type SaveParts,
+  saveImport,
+} from './imports.ts';
+import { draftOfListing } from './listed-draft.ts';
+import { configWithClient, givenClient, keepClient } from './oauth-client.ts';
+import { slugFrom } from './slugs.ts';
+import type { ParsedImportRequest } from './wire.ts';
 
-export type McpImportParts = CredentialSourceParts & Parts<'publicUrl'>;
+export type McpImportParts = CredentialSourceParts &
+  SaveParts &
+  Parts<'knownValues' | 'mcpServers' | 'publicUrl'>;
 
 /** A server that lists its tools only to an account is saved without them, so that one can be connected. */
 export async function importServer(
   parts: McpImportParts,
-  workspaceId: string,
+  importer: Importer,
   address: string,
-  request: ParsedImportRequest,
 ): Promise<ImportSummary> {
-  if (request.base_url) throw invalidField('base_url', 'applies only to a description. Remove it.');
+  const { workspaceId, request } = importer;
   const outline = outlineOf(parts, new URL(address), request);
   await importToReplace(parts, workspaceId, outline.slug);
-  const answer = await listAs(parts, outline, undefined);
+  const answer = await listAs(parts, workspaceId, outline, undefined);
   const { auth, provider } = await authOf(parts, outline, request, answer);
   const ownClient = givenClient(request, auth);
   const about = { ...outline, auth };
-  const importer = { workspaceId, hasNamedSlug: request.slug !== undefined };
   // Before any account is used, since this check keeps a stored credential from going to a new address.
   const before = await claimSlug(parts, importer, about);
 
-  const account = await accountFor(parts, workspaceId, about.slug, request.account_id);
-  const listing = account ? await listAs(parts, about, account) : answer;
+  const account = await accountFor(parts, workspaceId, about.slug, request.account_id, before);
+  const listing = account ? await listAs(parts, workspaceId, about, account) : answer;
   if (listing instanceof AppRefusal && (account || request.auth === 'none')) {
     const whom = account ? `the account ${account.id}` : 'a client with no account';
     throw new TollgateError(
@@ -53,7 +61,7 @@ export async function importServer(
   }
   const isListed = !(listing instanceof AppRefusal);
   const draft = isListed
-    ? await compileListing(described(about, listing, request), listing, parts.limits)
+    ? await draftOfListing(parts, about, listing, { name: request.name, before })
     : await withoutNewTools(parts, about, before);
 
   const registered =
@@ -63,6 +71,7 @@ export async function importServer(
     kind: 'mcp',
     status: isListed ? 'ready' : 'needs_account',
     url: withoutQuery(address),
+    listed_by: account?.id ?? null,
     registered_uri: registered ? redirectUriOf(parts, about.slug) : kept,
   });
   const client = ownClient ?? registered;
@@ -78,32 +87,27 @@ function outlineOf({ clock }: Parts<'clock'>, url: URL, { slug, name }: ParsedIm
     description: `The tools of the MCP server at ${url.host}.`,
     category: 'imported',
     source: { name: `The MCP server at ${url.host}`, date: isoTime(clock.now()).slice(0, 10) },
+    server: { transport: 'http' },
     baseUrl: url.origin + url.pathname + url.search,
     auth: [{ scheme: 'NO_AUTH' }],
-  };
-}
-
-function described(about: About, { title, description }: Listing, { name }: ParsedImportRequest): About {
-  return {
-    ...about,
-    name: name ?? (plainLineOf(title, 80) || about.name),
-    description: plainLineOf(description, 200) || about.description,
   };
 }
 
 /** Returns the server's refusal if it wants another credential. */
 async function listAs(
   parts: McpImportParts,
+  workspaceId: string,
   about: About,
   account: AccountRow | undefined,
 ): Promise<Listing | AppRefusal> {
   const toolkit: Toolkit = { ...about, kind: 'imported', tools: [] };
-  const source = account
-    ? credentialSourceOf(parts, toolkit, account)
-    : fixedCredential({ scheme: 'NO_AUTH' });
+  const source = {
+    ...credentialSourceOf(parts, toolkit, account),
+    known: () => parts.knownValues.of(workspaceId),
+  };
   const app = parts.apps.connect(toolkit, source, true);
   try {
-    return await new RemoteServer(about).useOnce(app, (client) => listTools(client, parts.limits));
+    return await parts.mcpServers.listTools({ toolkit, workspaceId, source, app });
   } catch (error) {
     if (error instanceof AppRefusal && [401, 403].includes(error.reply.status)) return error;
     // The refusal has just expired the account.
@@ -122,11 +126,17 @@ async function authOf(
   request: ParsedImportRequest,
   answer: Listing | AppRefusal,
 ): Promise<{ auth: AuthMethod[]; provider?: Provider }> {
+  if (request.keptAuth) return { auth: request.keptAuth };
   const isRefused = answer instanceof AppRefusal;
   const wantsDiscovery = request.auth === 'oauth' && !request.authorize_url && !request.token_url;
   if (wantsDiscovery || (request.auth === undefined && isRefused)) {
     const challenge = isRefused ? String(answer.reply.headers['www-authenticate'] ?? '') : '';
-    const provider = await discoverProvider(parts, baseUrl, challenge, scopesIn(request.scopes));
+    const fix = 'Set auth to bearer, or give authorize_url, token_url and client_id.';
+    const provider = await discoverProvider(
+      parts,
+      { url: baseUrl, challenge, fix },
+      scopesIn(request.scopes),
+    );
     if (provider) return { auth: [provider.method], provider };
   }
   const auth = authFrom({ ...request, auth: request.auth ?? (isRefused ? 'bearer' : 'none') }) ?? [];
@@ -135,12 +145,15 @@ async function authOf(
 }
 
 async function accountFor(
-  { accounts }: Parts<'accounts'>,
+  { db, accounts }: Parts<'db' | 'accounts'>,
   workspaceId: string,
   slug: string,
   id: string | undefined,
+  before: ImportSummary | undefined,
 ): Promise<AccountRow | undefined> {
   if (!id) {
+    const lister = await findRow(db, 'accounts', { id: before?.listed_by ?? '', status: 'ACTIVE' });
+    if (lister) return lister;
     const active = await accounts.active(workspaceUser(workspaceId));
     return active.find(({ toolkit, is_default }) => toolkit === slug && is_default);
   }
@@ -158,12 +171,12 @@ async function withoutNewTools(
   const report = { skipped: [], notes: [] };
   const earlier: About | undefined = before?.kind === 'mcp' ? readJson(before.about) : undefined;
   if (!before || earlier?.baseUrl !== about.baseUrl) return { about, report, tools: [], details: '{}' };
-  const { tools, details } = await db
+  const { tools, details, gone } = await db
     .selectFrom('imports')
-    .select(['tools', 'details'])
+    .select(['tools', 'details', 'gone'])
     .where('id', '=', before.id)
     .executeTakeFirstOrThrow();
-  return { about: { ...earlier, auth: about.auth }, report, tools: readJson(tools), details };
+  return { about: { ...about, ...earlier, auth: about.auth }, report, tools: readJson(tools), details, gone };
 }
 
 /** Registers Tollgate unless it has a client that still fits its address. A refusal goes in the report. */
@@ -178,9 +191,9 @@ async function registerOnce(
   const isCurrent = (before?.registered_uri ?? redirectUri) === redirectUri;
   if (isCurrent && (await configWithClient(parts, workspaceId, slug))) return undefined;
   const client = await register(parts, provider, redirectUri);
-  if (typeof client !== 'string') return client;
+  if (!('problem' in client)) return { id: client.id, secret: client.secret };
   report.notes.push(
-    `${client} Paste a token, or make an OAuth app there with the redirect URI ${redirectUri} and import again with its client_id.`,
+    `${client.problem} Paste a token, or make an OAuth app there with the redirect URI ${redirectUri} and import again with its client_id.`,
   );
   return undefined;
 }

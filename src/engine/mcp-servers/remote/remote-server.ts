@@ -5,6 +5,8 @@ import { TollgateError } from '../../../base/errors.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { About } from '../../openapi/compiled.ts';
 import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
+import type { ServerCall } from '../../toolkit/mcp-server.ts';
+import { clientCallOf, type McpServer, type ServerUse } from '../mcp-server.ts';
 import { fetchThroughApp, wholeResult, withApp } from './transport.ts';
 
 const MAX_SESSIONS = 100;
@@ -16,7 +18,7 @@ interface Session {
 }
 
 /** One MCP server, with the sessions that are open on it. The protocol's version is negotiated with it alone. */
-export class RemoteServer {
+export class RemoteServer implements McpServer {
   readonly #about: About;
   /** By account. A session holds no socket and no credential, so an evicted session needs no closing. */
   readonly #sessions = new LRUCache<string, Session>({
@@ -53,12 +55,12 @@ export class RemoteServer {
     }
   }
 
-  callTool(app: App, ...call: Parameters<Client['callTool']>): Promise<CallToolResult> {
-    return this.use(app, async (client) => wholeResult(await client.callTool(...call)));
+  callTool({ app }: ServerUse, call: ServerCall): Promise<CallToolResult> {
+    return this.use(app, async (client) => wholeResult(await client.callTool(...clientCallOf(call))));
   }
 
   /** Runs `work` in a session that is not kept, so that the server is left with none open. */
-  useOnce<Result>(app: App, work: (client: Client) => Promise<Result>): Promise<Result> {
+  useOnce<Result>({ app }: ServerUse, work: (client: Client) => Promise<Result>): Promise<Result> {
     const send = (request: AppRequest): Promise<AppReply> => app(request);
     return this.use(Object.assign(send, { accountId: undefined, jsonIn: app.jsonIn }), work);
   }

@@ -9,30 +9,46 @@ import {
   RegistrationRejectedError,
   registerClient,
 } from '@modelcontextprotocol/client';
+import type { Dispatcher } from 'undici';
 import { TollgateError } from '../../../base/errors.ts';
+import { type FetchParts, fetchBounded, withoutQuery } from '../../../base/outbound/fetch-bounded.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { Secret } from '../../../credentials/secret.ts';
 import { asObject, asText } from '../../openapi/json.ts';
 import { plainLineOf } from '../../openapi/prose.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
-import { type FetchParts, fetchBounded, withoutQuery } from '../fetch.ts';
 
 export interface Provider {
   method: OAuthMethod;
   metadata: AuthorizationServerMetadata;
+  server: ProtectedServer;
 }
 
-/** `challenge` is the server's WWW-Authenticate header. Undefined if it names no provider. */
+interface ProtectedServer {
+  url: string;
+  /** For its origin, if the operator has moved it. */
+  dispatcher?: Dispatcher | undefined;
+  /** Its WWW-Authenticate header. */
+  challenge: string;
+  /** What to do if its OAuth cannot be used, as a sentence. */
+  fix: string;
+}
+
+type Registration = (OAuthClient & { expires: boolean }) | { problem: string; isAboutRedirect: boolean };
+
+/** Undefined if the server names no provider. */
 export async function discoverProvider(
   parts: FetchParts,
-  serverUrl: string,
-  challenge: string,
-  chosenScopes: string[] | undefined,
+  server: ProtectedServer,
+  chosenScopes?: string[],
 ): Promise<Provider | undefined> {
+  const { url: serverUrl, challenge, fix } = server;
+  const unusable = (problem: string): TollgateError =>
+    new TollgateError('app_error', `The server's OAuth cannot be used: ${problem}. ${fix}`);
   const asked = extractWWWAuthenticateParams(
     new Response(null, { headers: { 'www-authenticate': challenge } }),
   );
-  const options = { resourceMetadataUrl: asked.resourceMetadataUrl, fetchFn: guardedFetch(parts) };
+  const options = { resourceMetadataUrl: asked.resourceMetadataUrl, fetchFn: guardedFetch(parts, server) };
   const found = await discoverOAuthServerInfo(serverUrl, options).catch((error) => {
     throw error instanceof TollgateError ? error : unusable('its metadata is faulty or names another issuer');
   });
@@ -71,24 +87,28 @@ export async function discoverProvider(
     ...(scopes.includes('offline_access') && { authorizeParams: { prompt: 'consent' } }),
     ...(revokeUrl && { revocation: { url: revokeUrl, style: 'rfc7009' } }),
   };
-  return { method, metadata };
+  return { method, metadata, server };
 }
 
 /** Returns the new client, or why there is none. */
 export async function register(
   parts: FetchParts,
-  { method, metadata }: Provider,
+  { method, metadata, server }: Provider,
   redirectUri: string,
-): Promise<OAuthClient | string> {
-  if (!metadata.registration_endpoint) return 'Its OAuth provider does not let clients register themselves.';
+): Promise<Registration> {
+  if (!metadata.registration_endpoint)
+    return {
+      problem: 'Its OAuth provider does not let clients register themselves.',
+      isAboutRedirect: false,
+    };
   // A secret that is handed to anyone proves little, and many providers let it expire.
   const mayBePublic = metadata.token_endpoint_auth_methods_supported?.includes('none');
   const withSecret = method.clientAuth === 'body' ? 'client_secret_post' : 'client_secret_basic';
   const mayRefresh = metadata.grant_types_supported?.includes('refresh_token') ?? true;
   try {
-    const { client_id, client_secret } = await registerClient(metadata.issuer, {
+    const { client_id, client_secret, client_secret_expires_at } = await registerClient(metadata.issuer, {
       metadata,
-      fetchFn: guardedFetch(parts),
+      fetchFn: guardedFetch(parts, server),
       clientMetadata: {
         client_name: 'Tollgate',
         // A native client may use any port of the loopback address (RFC 8252 section 7.3).
@@ -101,28 +121,29 @@ export async function register(
         token_endpoint_auth_method: mayBePublic ? 'none' : withSecret,
       },
     });
-    return { id: client_id, secret: client_secret ? new Secret(client_secret) : undefined };
+    return {
+      id: client_id,
+      secret: client_secret ? new Secret(client_secret) : undefined,
+      expires: Boolean(client_secret_expires_at),
+    };
   } catch (error) {
     if (error instanceof TollgateError) throw error;
     const said =
       error instanceof RegistrationRejectedError && `${error.status}: ${plainLineOf(error.body, 200)}`;
-    return `Its OAuth provider did not register Tollgate (${said || 'its answer could not be read'}).`;
+    return {
+      problem: `Its OAuth provider did not register Tollgate (${said || 'its answer could not be read'}).`,
+      isAboutRedirect: /redirect/i.test(said || ''),
+    };
   }
 }
 
-function unusable(problem: string): TollgateError {
-  return new TollgateError(
-    'app_error',
-    `The server's OAuth cannot be used: ${problem}. Set auth to bearer, or give authorize_url, token_url and client_id.`,
-  );
-}
-
-function guardedFetch(parts: FetchParts): FetchLike {
+function guardedFetch(parts: FetchParts, server: ProtectedServer): FetchLike {
   return async (url, { method, headers, body, redirect } = {}) => {
     const bound = { what: "The OAuth provider's reply", limit: 'request_bytes' } as const;
     const { bytes, ...head } = await fetchBounded(parts, new URL(url), bound, {
       method,
       redirect,
+      dispatcher: new URL(url).origin === new URL(server.url).origin ? server.dispatcher : undefined,
       headers: Object.fromEntries(new Headers(headers)),
       body: asText(body) || undefined,
     });

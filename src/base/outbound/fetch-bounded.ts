@@ -1,23 +1,13 @@
-import { fetch, type RequestInit } from 'undici';
-import { z } from 'zod';
-import { MINUTE } from '../../base/clock.ts';
-import { type ByteLimit, readBounded } from '../../base/limits.ts';
-import { unreachable } from '../../base/outbound/outbound.ts';
-import type { Parts } from '../../base/parts.ts';
-import { VERSION } from '../../base/version.ts';
+import { type Dispatcher, fetch, type RequestInit } from 'undici';
+import { MINUTE } from '../clock.ts';
+import { type ByteLimit, readBounded } from '../limits.ts';
+import type { Parts } from '../parts.ts';
+import { VERSION } from '../version.ts';
+import { unreachable } from './outbound.ts';
 
 export type FetchParts = Parts<'limits' | 'outbound'>;
 
 const TIMEOUT_MS = MINUTE;
-
-export const addressSchema = z
-  .string()
-  .trim()
-  .max(2000)
-  .refine(
-    (text) => /^https?:\/\/[^@/?#]+([/?#]|$)/i.test(text) && URL.canParse(text),
-    'must be a URL that starts with https:// or http://, with no password in it.',
-  );
 
 export interface Fetched {
   status: number;
@@ -32,13 +22,16 @@ export async function fetchBounded(
   { outbound, limits }: FetchParts,
   url: URL,
   bound: { what: string; limit: ByteLimit },
-  init: Pick<RequestInit, 'method' | 'body' | 'redirect'> & { headers?: Record<string, string> } = {},
+  init: Pick<RequestInit, 'method' | 'body' | 'redirect'> & {
+    headers?: Record<string, string>;
+    dispatcher?: Dispatcher | undefined;
+  } = {},
 ): Promise<Fetched> {
   try {
     const reply = await fetch(url, {
       ...init,
       headers: { 'user-agent': `tollgate/${VERSION}`, ...init.headers },
-      dispatcher: outbound.named,
+      dispatcher: init.dispatcher ?? outbound.named,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     const bytes = await readBounded(reply.body ?? [], bound.what, limits, bound.limit);

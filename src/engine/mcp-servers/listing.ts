@@ -1,20 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Client } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { parseJson } from '../../../base/documents.ts';
-import { TollgateError } from '../../../base/errors.ts';
-import { sizeOf } from '../../../base/fit.ts';
-import { isJsonObject, type JsonObject } from '../../../base/json.ts';
-import { type Limits, tooLarge } from '../../../base/limits.ts';
-import { Definitions } from '../../openapi/compile/definitions.ts';
-import { slugsFor } from '../../openapi/compile/slugs.ts';
-import type { About, Report, Schema } from '../../openapi/compiled.ts';
-import { asObject, asText } from '../../openapi/json.ts';
-import { plainLineOf, wordsOf } from '../../openapi/prose.ts';
-import { invalidDescription } from '../../openapi/read.ts';
-import type { Tag } from '../../toolkit/tool.ts';
-import type { Draft } from '../imports.ts';
-import type { RemoteTool } from './toolkit.ts';
+import { parseJson } from '../../base/documents.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { sizeOf } from '../../base/fit.ts';
+import { isJsonObject, type JsonObject } from '../../base/json.ts';
+import { type Limits, tooLarge } from '../../base/limits.ts';
+import { Definitions } from '../openapi/compile/definitions.ts';
+import { slugsFor } from '../openapi/compile/slugs.ts';
+import type { Report, Schema, ToolFacts } from '../openapi/compiled.ts';
+import { asObject, asText } from '../openapi/json.ts';
+import { plainLineOf, wordsOf } from '../openapi/prose.ts';
+import { invalidDescription } from '../openapi/read.ts';
+import type { Tag } from '../toolkit/tool.ts';
+import type { ServerTool } from './toolkit.ts';
 
 const DESCRIPTION_LENGTH = 1024;
 const MAX_NAME_LENGTH = 300;
@@ -34,37 +33,38 @@ export interface Listing {
   notes: string[];
 }
 
+/** One tool of a server, in the form that is stored. */
+export type ListedTool = ToolFacts & { details: ServerTool };
+
+export interface CompiledListing {
+  tools: ListedTool[];
+  report: Report;
+}
+
 /** Turns a server's list into a toolkit's data. Schemas take the compiler's form, and so get its bounds and checks. */
-export async function compileListing(about: About, listing: Listing, limits: Limits): Promise<Draft> {
+export async function compileListing(
+  toolkit: string,
+  listing: Listing,
+  limits: Limits,
+): Promise<CompiledListing> {
   const report: Report = { skipped: [], notes: [...listing.notes] };
-  const byName = new Map<string, { source: JsonObject; remote: RemoteTool }>();
+  const byName = new Map<string, Omit<ListedTool, 'slug'>>();
   for (const [index, source] of listing.tools.map(asObject).entries()) {
     const name = asText(source.name);
     if (byName.has(name)) continue;
     const reason = whyUnusable(source, limits);
     if (reason) report.skipped.push({ operation: plainLineOf(name, 100) || `Tool ${index + 1}`, reason });
-    else byName.set(name, { source, remote: remoteToolOf(name, source, report.notes) });
+    else {
+      const [tags, details] = [tagsOf(asObject(source.annotations)), detailsOf(name, source, report.notes)];
+      byName.set(name, { description: describe(source), tags, scopes: [], details });
+    }
     await nextTurn();
   }
-  if (byName.size === 0) {
-    const [first] = report.skipped;
-    const why = first ? `For ${first.operation}: ${first.reason}` : 'It lists none.';
-    throw invalidDescription(`The server has no tool that can be used. ${why}`);
-  }
-
   const calls = Array.from(byName.keys(), (id) => ({ method: 'POST' as const, path: id, id, summary: '' }));
-  const slugs = slugsFor(about.slug, calls, 'id');
-  const named = Array.from(byName.values(), (each, index) => ({ ...each, slug: slugs[index] ?? '' }));
+  const slugs = slugsFor(toolkit, calls, 'id');
   return {
-    about,
+    tools: Array.from(byName.values(), (tool, index) => ({ slug: slugs[index] ?? '', ...tool })),
     report: { ...report, notes: report.notes.slice(0, MAX_NOTES) },
-    tools: named.map(({ slug, source }) => ({
-      slug,
-      description: describe(source),
-      tags: tagsOf(asObject(source.annotations)),
-      scopes: [],
-    })),
-    details: JSON.stringify(Object.fromEntries(named.map(({ slug, remote }) => [slug, remote]))),
   };
 }
 
@@ -85,7 +85,7 @@ function whyUnusable(source: JsonObject, limits: Limits): string | undefined {
   }
 }
 
-function remoteToolOf(name: string, { inputSchema, outputSchema }: JsonObject, notes: string[]): RemoteTool {
+function detailsOf(name: string, { inputSchema, outputSchema }: JsonObject, notes: string[]): ServerTool {
   function convert(schema: JsonObject): Schema[] {
     const definitions = new Definitions(schema);
     definitions.add(schema, schema);

@@ -1,0 +1,59 @@
+import { invalidField, TollgateError } from '../../base/errors.ts';
+import { setFollowed } from '../mcp-servers/lists/review.ts';
+import { refuseStrayFields } from './auth-override.ts';
+import { getImport, type Importer, type ImportSummary } from './imports.ts';
+import type { McpImportParts } from './mcp-server.ts';
+import { importFromUrl } from './openapi.ts';
+import { withRemembered } from './remembered.ts';
+import { type ParsedImportRequest, SOURCE_FIELDS } from './wire.ts';
+
+export type ImportParts = McpImportParts;
+
+interface Source {
+  /** The options that have a use with it, beside those that every source takes. */
+  takes: (keyof ParsedImportRequest)[];
+  run(parts: ImportParts, importer: Importer, source: string): Promise<ImportSummary>;
+}
+
+const SOURCES: Record<(typeof SOURCE_FIELDS)[number], Source> = {
+  openapi_url: { takes: ['base_url'], run: importFromUrl },
+  mcp_url: {
+    takes: ['account_id', 'follow'],
+    run: async (...args) => (await import('./mcp-server.ts')).importServer(...args),
+  },
+};
+
+/** Imports from the source that the request names, or else from the one that its slug was last imported from. */
+export async function importFromSource(
+  parts: ImportParts,
+  workspaceId: string,
+  given: ParsedImportRequest,
+): Promise<ImportSummary> {
+  const request = await withRemembered(parts, workspaceId, given);
+  const [field, another] = SOURCE_FIELDS.filter((each) => request[each] !== undefined);
+  if (!field && request.slug) {
+    const { slug } = await getImport(parts, workspaceId, request.slug);
+    throw invalidField(
+      'slug',
+      `names an uploaded file, which is not kept. Upload it again with the slug "${slug}", and its options are used again.`,
+    );
+  }
+  if (!field || another) {
+    throw new TollgateError(
+      'invalid_request',
+      `Give one of ${SOURCE_FIELDS.join(', ')}, or the slug of an import alone. To send a description itself, post it to /v1/toolkits/upload.`,
+    );
+  }
+  refuseStrayOptions(SOURCES[field], request, field);
+  refuseStrayFields(request);
+  const saved = await SOURCES[field].run(parts, { workspaceId, request }, String(request[field]));
+  if (request.follow !== undefined) await setFollowed(parts, 'imports', saved, request.follow);
+  return saved;
+}
+
+function refuseStrayOptions({ takes }: Source, request: ParsedImportRequest, field: string): void {
+  const stray = Object.values(SOURCES)
+    .flatMap((source) => source.takes)
+    .find((option) => request[option] !== undefined && !takes.includes(option));
+  if (stray) throw invalidField(stray, `has no effect with ${field}. Remove it.`);
+}

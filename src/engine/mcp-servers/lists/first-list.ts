@@ -1,0 +1,58 @@
+import type { Database } from '../../../base/database/database.ts';
+import { findRow } from '../../../base/database/queries.ts';
+import { TollgateError } from '../../../base/errors.ts';
+import type { CredentialSource } from '../../../credentials/credential.ts';
+import type { SaveTools } from '../../accounts/accounts.ts';
+import type { AccountRow } from '../../accounts/rows.ts';
+import { AppRefusal } from '../../toolkit/app.ts';
+import type { Toolkit } from '../../toolkit/toolkit.ts';
+import type { CompiledListing } from '../listing.ts';
+import { type AskParts, askForTools, freshColumns, takeOffer } from './refresh.ts';
+import { lockLists, revisionOf, waitingLists } from './store.ts';
+import { afterOffer, columnsOf, EMPTY_LIST, fingerprintOf, listIn } from './tool-list.ts';
+
+/** Asks a vendor's server for its tools with a credential that is not stored yet. That is also the credential's check. */
+export async function firstToolsOf(
+  parts: AskParts,
+  toolkit: Toolkit,
+  workspaceId: string,
+  source: CredentialSource,
+): Promise<SaveTools> {
+  const offer = await askForTools(parts, toolkit, workspaceId, source).catch((error) => {
+    if (!(error instanceof TollgateError)) throw error;
+    const isRefused = error instanceof AppRefusal && [401, 403].includes(error.reply.status);
+    const said = error.message.replace(/ Connect the account again .*/, '');
+    throw new TollgateError(
+      isRefused ? 'token_rejected' : error.code,
+      `Nothing was connected, since ${toolkit.name} did not list its tools. ${said}`,
+    );
+  });
+  return (trx, account) => save(parts, trx, account, offer);
+}
+
+async function save(
+  parts: AskParts,
+  trx: Database,
+  account: AccountRow,
+  offer: CompiledListing,
+): Promise<void> {
+  const { id, workspace_id, user_id, toolkit: slug } = account;
+  await lockLists(trx, workspace_id);
+  const earlier = await findRow(trx, 'tool_lists', { id });
+  if (earlier) return takeOffer(parts, trx, 'tool_lists', earlier, offer);
+
+  // An account's first tools are what its user connected for. But connecting anew must not get around a review.
+  const held = new Set<string>();
+  for await (const { row } of waitingLists(trx, 'tool_lists', { workspace_id, slug }))
+    for (const tool of listIn(row).waiting) held.add(fingerprintOf(tool));
+  const columns = columnsOf(afterOffer(EMPTY_LIST, offer.tools, (fingerprint) => !held.has(fingerprint)));
+  await trx
+    .insertInto('tool_lists')
+    .values({
+      ...{ id, workspace_id, user_id, slug, created_at: parts.clock.now() },
+      ...columns,
+      ...freshColumns(parts, offer),
+      revision: revisionOf('tool_lists', columns),
+    })
+    .execute();
+}
