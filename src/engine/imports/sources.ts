@@ -15,12 +15,20 @@ interface Source {
   run(parts: ImportParts, importer: Importer, source: string): Promise<ImportSummary>;
 }
 
+const PACKAGED: Source = {
+  takes: ['account_id', 'follow', 'key_variable', 'key_header', 'hosts', 'args', 'variables'],
+  run: async (parts, importer) =>
+    (await import('./packages/import-package.ts')).importPackage(parts, importer),
+};
+
 const SOURCES: Record<(typeof SOURCE_FIELDS)[number], Source> = {
   openapi_url: { takes: ['base_url'], run: importFromUrl },
   mcp_url: {
     takes: ['account_id', 'follow'],
     run: async (...args) => (await import('./mcp-server.ts')).importServer(...args),
   },
+  mcp_package: PACKAGED,
+  mcp_command: PACKAGED,
 };
 
 /** Imports from the source that the request names, or else from the one that its slug was last imported from. */

@@ -5,6 +5,7 @@ import { IMPORT_KINDS } from '../catalog/rows.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import { addressSchema } from './address.ts';
 import { overrideFields } from './auth-override.ts';
+import { packageFields } from './packages/wire.ts';
 import { slugSchema } from './slugs.ts';
 
 /** The admin's overrides of what the description or the server says. */
@@ -20,11 +21,12 @@ export const optionsSchema = z.strictObject({
 });
 
 /** The fields that say where a toolkit comes from. A request has one, or else a slug that remembers it. */
-export const SOURCE_FIELDS = ['openapi_url', 'mcp_url'] as const;
+export const SOURCE_FIELDS = ['openapi_url', 'mcp_url', 'mcp_package', 'mcp_command'] as const;
 
 export const importRequestSchema = optionsSchema.extend({
   openapi_url: addressSchema.optional().describe('Of an OpenAPI 2, 3.0 or 3.1 description, in JSON or YAML'),
   mcp_url: addressSchema.optional().describe('Of an MCP server (streamable HTTP)'),
+  ...packageFields,
   client_id: z.string().trim().min(1).max(2000).optional().describe('Of an OAuth app of your own'),
   client_secret: z.string().trim().min(1).max(2000).transform(hide).optional(),
   account_id: z

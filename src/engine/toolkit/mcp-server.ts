@@ -5,8 +5,40 @@ export interface RemoteServerSpec {
   transport: 'http' | 'sse';
 }
 
+/** One folder of a package's tree. `path` is such as `node_modules/zod`, and `integrity` is its tarball's hash. */
+export interface LockedPackage {
+  path: string;
+  name: string;
+  version: string;
+  integrity: string;
+}
+
+/** An npm package with all that it depends on, pinned so that every replica gets the same bytes. */
+export interface PinnedPackage {
+  name: string;
+  version: string;
+  /** The file that Node.js runs, from the package's own folder. */
+  bin: string;
+  tree: LockedPackage[];
+}
+
+/** An MCP server that runs in a sandbox, and speaks on its standard input and output. */
+export interface PackagedServerSpec {
+  transport: 'stdio';
+  /** `command` is a name in `[mcp_servers.commands]` of tollgate.toml. */
+  program: { package: PinnedPackage } | { command: string };
+  args: string[];
+  variables: Record<string, string>;
+  /** The variable that holds the placeholder, and the headers in which that becomes the account's key. */
+  key?: { variable: string; headers: string[] };
+  /** What it may reach: these hosts, or whatever the calling session may. */
+  network: { hosts: string[] } | 'session';
+  /** The text of more files for the sandbox's /etc, by their path below it. */
+  etc?: Record<string, string>;
+}
+
 /** How to reach the MCP server that runs a toolkit's tools. It is JSON, and is stored with an import. */
-export type ServerSpec = RemoteServerSpec;
+export type ServerSpec = RemoteServerSpec | PackagedServerSpec;
 
 /** A call of one tool, under the server's own name for it. */
 export interface ServerCall {
