@@ -1,11 +1,12 @@
-import type { CallToolResult, Client } from '@modelcontextprotocol/client';
+import type { CallToolResult, Client, Progress } from '@modelcontextprotocol/client';
 import { MINUTE } from '../../base/clock.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import type { App } from '../toolkit/app.ts';
 import type { ServerCall } from '../toolkit/mcp-server.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
-const CALL_TIMEOUT_MS = 2 * MINUTE;
+/** A call fails after this long with neither a result nor a report of progress. */
+const IDLE_CALL_MS = 2 * MINUTE;
 
 /** Who is using a toolkit's MCP server. */
 export interface ServerUse {
@@ -17,6 +18,10 @@ export interface ServerUse {
   app: App;
   /** Undefined for a listing, and for a call outside any tool session. `ownerId` is the platform's session, if any. */
   toolSession?: { id: string; ownerId: string | null } | undefined;
+  /** Aborts when the call is to be cancelled at the server, as when its caller has hung up. */
+  signal?: AbortSignal | undefined;
+  /** Gets the server's reports of progress. It scrubs them itself. */
+  onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 /** One way of reaching MCP servers. Whatever goes wrong is a TollgateError. */
@@ -26,9 +31,14 @@ export interface McpServer {
   useOnce<Result>(use: ServerUse, work: (client: Client) => Promise<Result>): Promise<Result>;
 }
 
-/** The arguments for the MCP client's `callTool`. */
-export function clientCallOf({ withHeaders, ...call }: ServerCall): Parameters<Client['callTool']> {
+/** The arguments for the MCP client's `callTool`. The client then passes progress on, and cancels at the server. */
+export function clientCallOf(
+  { withHeaders, ...call }: ServerCall,
+  { signal, onProgress }: Pick<ServerUse, 'signal' | 'onProgress'>,
+): Parameters<Client['callTool']> {
   // The output schema is left out: a result that does not match it must still be returned, since the tool has run.
   const toolDefinition = { name: call.name, inputSchema: { ...withHeaders, type: 'object' as const } };
-  return [call, { toolDefinition, timeout: CALL_TIMEOUT_MS }];
+  // Progress is asked for even if nobody watches, since it keeps a long call alive.
+  const onprogress = onProgress ?? ((): void => {});
+  return [call, { toolDefinition, signal, onprogress, timeout: IDLE_CALL_MS, resetTimeoutOnProgress: true }];
 }

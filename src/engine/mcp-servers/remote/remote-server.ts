@@ -55,8 +55,10 @@ export class RemoteServer implements McpServer {
     }
   }
 
-  callTool({ app }: ServerUse, call: ServerCall): Promise<CallToolResult> {
-    return this.use(app, async (client) => wholeResult(await client.callTool(...clientCallOf(call))));
+  callTool(use: ServerUse, call: ServerCall): Promise<CallToolResult> {
+    return this.use(use.app, async (client) =>
+      wholeResult(await client.callTool(...clientCallOf(call, use))),
+    );
   }
 
   /** Runs `work` in a session that is not kept, so that the server is left with none open. */
