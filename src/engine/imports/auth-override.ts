@@ -17,9 +17,9 @@ export const overrideFields = {
   key_prefix: z
     .string()
     .trim()
-    .regex(/^[!-~]{1,40}$/, 'must be one word, such as Token.')
+    .regex(/^[ -~]{1,100}$/, 'must be one line of ASCII, such as Token or "Token token=".')
     .optional()
-    .describe('A word that goes before the key in its header'),
+    .describe('What goes before the key in its header. A space follows it, unless it ends in ='),
   authorize_url: addressSchema.optional(),
   token_url: addressSchema.optional(),
   scopes: z
@@ -77,7 +77,9 @@ export function authFrom(given: AuthOverride & { keptAuth?: AuthMethod[] }): Aut
     case 'header':
     case 'query': {
       const key = { field: 'api_key', label: 'API key', in: auth, name: needed('key_name') };
-      const keys = [{ ...key, ...(key_prefix && { prefix: `${key_prefix} ` }) }];
+      const keys = [
+        { ...key, ...(key_prefix && { prefix: key_prefix.endsWith('=') ? key_prefix : `${key_prefix} ` }) },
+      ];
       return [{ scheme: 'API_KEY', directions: 'Get an API key from the app.', keys }];
     }
     case 'oauth':

@@ -33,9 +33,9 @@ export async function importDescription(
   documentUrl?: string,
 ): Promise<ImportSummary> {
   const { workspaceId, request } = importer;
-  const { slug, name, base_url: baseUrl } = request;
+  const { slug, name, base_url: baseUrl, other_origins: otherOrigins } = request;
   if (slug) await importToReplace(parts, workspaceId, slug);
-  const options = { slug, name, baseUrl, auth: authFrom(request), documentUrl };
+  const options = { slug, name, baseUrl, otherOrigins, auth: authFrom(request), documentUrl };
   const draft = await compileInThread({ bytes, limits: parts.limits, options });
   const client = givenClient(request, draft.about.auth);
   const saved = await saveImport(parts, importer, draft, {

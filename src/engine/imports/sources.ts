@@ -22,7 +22,7 @@ const PACKAGED: Source = {
 };
 
 const SOURCES: Record<(typeof SOURCE_FIELDS)[number], Source> = {
-  openapi_url: { takes: ['base_url'], run: importFromUrl },
+  openapi_url: { takes: ['base_url', 'other_origins', 'entry'], run: importFromUrl },
   mcp_url: {
     takes: ['account_id', 'follow'],
     run: async (...args) => (await import('./mcp-server.ts')).importServer(...args),

@@ -5,6 +5,7 @@ import { IMPORT_KINDS } from '../catalog/rows.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import { addressSchema } from './address.ts';
 import { overrideFields } from './auth-override.ts';
+import { descriptionFields } from './description-fields.ts';
 import { packageFields } from './packages/wire.ts';
 import { slugSchema } from './slugs.ts';
 
@@ -13,6 +14,7 @@ export const optionsSchema = z.strictObject({
   slug: slugSchema.optional().describe("From the description's title or the server's host if omitted"),
   name: displayName.optional(),
   base_url: webUrl.optional().describe("The API's address. Not for an MCP server"),
+  ...descriptionFields,
   reset_options: z
     .union([z.boolean(), z.stringbool()])
     .optional()
