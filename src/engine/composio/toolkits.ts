@@ -12,6 +12,7 @@ import {
 } from './catalog-wire.ts';
 import { type Page, paged, pageOf, pageParams } from './pages.ts';
 import { pageOfToolkit } from './toolkit-page.ts';
+import { catalogFor } from './user-catalog.ts';
 import { adminRoute } from './wire.ts';
 
 const listParams = pageParams.extend({
@@ -60,7 +61,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       summary: 'List the catalog',
       query: listParams,
       reply: pageOf(toolkitSchema),
-      handle: async ({ caller, query }) => list((await catalogs.of(caller.workspaceId)).toolkits, query),
+      handle: async ({ caller, query }) => list((await catalogFor(parts, caller)).toolkits, query),
     }),
     adminRoute({
       method: 'POST',
@@ -70,7 +71,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       body: listParams.extend({ toolkits: z.array(z.string()).max(1000) }),
       reply: pageOf(toolkitSchema),
       async handle({ caller, body }) {
-        const catalog = await catalogs.of(caller.workspaceId);
+        const catalog = await catalogFor(parts, caller);
         const toolkits = body.toolkits.flatMap((slug) => catalog.findToolkit(slug) ?? []);
         return list(toolkits, body);
       },
@@ -83,7 +84,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       query: pageParams,
       reply: pageOf(z.object({ id: z.string(), name: z.string() })),
       async handle({ caller, query }) {
-        const { toolkits } = await catalogs.of(caller.workspaceId);
+        const { toolkits } = await catalogFor(parts, caller);
         return paged([...new Map(toolkits.map((toolkit) => [toolkit.category, toolkit])).values()], query, {
           defaultSize: 1000,
           placeOf: ({ category }) => [category],
@@ -98,7 +99,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       summary: 'Show a toolkit, with what it takes to connect it',
       reply: toolkitSchema as z.ZodType as z.ZodType<ToolkitDetails>,
       async handle({ caller, params }) {
-        const catalog = await catalogs.of(caller.workspaceId);
+        const catalog = await catalogFor(parts, caller);
         const toolkit = orNotFound(() => catalog.toolkit(params.slug));
         return {
           ...presentToolkit(parts, toolkit),

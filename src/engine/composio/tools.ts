@@ -14,6 +14,7 @@ import { presentTool, type ToolInfo, toolSchema } from './catalog-wire.ts';
 import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
+import { catalogFor, undescribedTool, userParams } from './user-catalog.ts';
 import { adminRoute, flagParam, listParam, nullsAllowed, userId } from './wire.ts';
 
 type ToolRouteParts = ExecutionParts & Parts<'search'>;
@@ -23,6 +24,7 @@ const SEARCH_DEPTH = 200;
 const IMPORTANT_COMPILED = 100;
 
 const listParams = pageParams.extend({
+  ...userParams.shape,
   toolkit_slug: listParam,
   tool_slugs: listParam,
   auth_config_ids: listParam,
@@ -81,19 +83,24 @@ export function toolRoutes(parts: ToolRouteParts) {
       summary: "List every tool's slug",
       reply: z.array(z.string()),
       handle: async ({ caller }) =>
-        (await parts.catalogs.of(caller.workspaceId)).toolkits.flatMap(({ tools }) =>
-          tools.map(({ slug }) => slug),
-        ),
+        (await catalogFor(parts, caller)).toolkits.flatMap(({ tools }) => tools.map(({ slug }) => slug)),
     }),
     adminRoute({
       method: 'GET',
       path: '/tools/{slug}',
       name: 'getTool',
       summary: 'Show a tool, with its schemas',
+      query: userParams,
       reply: toolSchema,
-      async handle({ caller, params }) {
+      async handle({ caller, params, query }) {
         const metaTool = META_TOOLS.find(({ slug }) => slug === params.slug);
-        return presentTool(metaTool ?? entryIn(await parts.catalogs.of(caller.workspaceId), params.slug));
+        const catalog = await catalogFor(parts, caller, query);
+        const known = metaTool ?? catalog.findTool(params.slug);
+        const ofAnother =
+          known || query.user_id
+            ? undefined
+            : await undescribedTool(parts, caller.workspaceId, catalog, params.slug);
+        return presentTool(known ?? ofAnother ?? entryIn(catalog, params.slug));
       },
     }),
     adminRoute({
@@ -155,7 +162,7 @@ async function findTools(
   params: z.output<typeof listParams>,
 ): Promise<Findings> {
   const { tool_slugs, tags, scopes, important, query = params.search } = params;
-  const catalog = await parts.catalogs.of(workspaceId);
+  const catalog = await catalogFor(parts, { workspaceId }, params);
   const configs = await Promise.all(
     (params.auth_config_ids ?? []).map((id) => parts.authConfigs.get(workspaceId, id)),
   );

@@ -74,7 +74,10 @@ export function skillRoutes(
       async handle({ caller, query, request }) {
         const markdown = await markdownIn(request, limits);
         await refuseKnownValues({ knownValues }, caller.workspaceId, { markdown });
-        const catalog = await catalogs.of(caller.workspaceId);
+        const catalog = await catalogs.ofUser({
+          workspaceId: caller.workspaceId,
+          userId: caller.workspaceId,
+        });
         const skill = await parseSkill(markdown, (text) => checkedToolsIn(text, catalog, metaTools));
         return presentOwn(await skills.save(caller.workspaceId, skill, query.base_version));
       },

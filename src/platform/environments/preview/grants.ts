@@ -78,7 +78,7 @@ async function toolsOf(
   const { tools, permissions } = await withTwinsDenied(parts, workspaceId, environment);
   if (!tools?.composio) return { toolkits: [], other_toolkits: null, meta_tools: [], hosts: [] };
   const user = workspaceUser(workspaceId);
-  const catalog = await parts.catalogs.ofUser(workspaceUser(workspaceId));
+  const catalog = await parts.catalogs.ofUser(user);
   const accounts = await parts.accounts.all(user);
   const config = await toolConfigOf(parts, workspaceId, tools.composio, { matchPins: false });
   const { filters, options } = config;

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { Parts } from '../../base/parts.ts';
+import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+import { userId } from './wire.ts';
+
+export const userParams = z.object({
+  user_id: userId
+    .optional()
+    .describe(
+      "Whose tools of vendors' MCP servers to show. By default, those of the workspace's own accounts",
+    ),
+});
+
+export function catalogFor(
+  { catalogs }: Parts<'catalogs'>,
+  { workspaceId }: { workspaceId: string },
+  { user_id = workspaceId }: z.output<typeof userParams> = {},
+): Promise<Catalog> {
+  return catalogs.ofUser({ workspaceId, userId: user_id });
+}
+
+/**
+ * The SDK looks a tool up before it runs it, and does not say for which user. So a tool that a vendor's server has
+ * listed only to other users is shown with its slug and nothing else.
+ */
+export async function undescribedTool(
+  { db }: Parts<'db'>,
+  workspace_id: string,
+  catalog: Catalog,
+  typed: string,
+): Promise<CatalogEntry | undefined> {
+  const slug = typed.toUpperCase();
+  const toolkit = catalog.toolkitsPrefixing(slug).findLast(({ kind }) => kind === 'vendor_mcp');
+  if (!toolkit || !/^\w+$/.test(slug)) return undefined;
+  const list = await db
+    .selectFrom('tool_lists')
+    .select('id')
+    .where((row) => row.and({ workspace_id, slug: toolkit.slug }))
+    .where('tools', 'like', `%{"slug":"${slug}",%`)
+    .limit(1)
+    .executeTakeFirst();
+  if (!list) return undefined;
+  const description = `A tool that ${toolkit.name} has listed to a user's account. Only that user's sessions get its description.`;
+  const anyObject = (): { type: 'object' } => ({ type: 'object' });
+  const prepare = (): never => {
+    throw new Error(`${slug} was only to be shown`);
+  };
+  const tags = ['createHint', 'updateHint', 'destructiveHint', 'openWorldHint'] as const;
+  return {
+    toolkit,
+    tool: {
+      slug,
+      description,
+      tags: [...tags],
+      scopes: [],
+      inputSchema: anyObject,
+      outputSchema: anyObject,
+      prepare,
+    },
+  };
+}
