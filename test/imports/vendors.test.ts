@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../src/base/clock.ts';
 import { connect, runTool, toolsOf } from '../support/imports.ts';
 import { connectMcp, executeDirectly, SESSIONS } from '../support/mcp.ts';
+import { startNotes } from '../support/remote-mcp.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
 import {
   reaching,
@@ -107,7 +108,7 @@ test("rules can name a vendor's tools before it is connected, and its calls are 
   await expect.poll(pending).toHaveLength(1);
   await tollgate.post(`/v1/approvals/${(await pending())[0].id}/deny`, {});
   expect(JSON.stringify(await publishing)).toContain('approval_denied');
-  expect((await tollgate.get('/v1/billing/usage')).data).toMatchObject([{ toolkit: slug, tool_calls: 1 }]);
+  expect((await tollgate.get('/v1/usage/daily')).data).toMatchObject([{ toolkit: slug, tool_calls: 1 }]);
 
   const { workspace } = await tollgate.get('/v1/me');
   const typo = { user_id: workspace.id, tools: { [slug]: { disable: ['NOTION_MCP_WHIPE'] } } };
@@ -208,4 +209,19 @@ test('a server with no sign-in takes a key that it accepts, or nothing if it is 
   vendor.script.isOpen = true;
   expect(await signIn(tollgate)).toContain('is connected');
   expect((await search(tollgate)).data.text).toContain('for anyone');
+});
+
+test("an import may take a vendor's slug, but neither its credentials nor its open links", async () => {
+  const notes = await startNotes();
+  const vendor = await startVendor();
+  const tollgate = await startTollgate({ ...reaching(vendor), hosts: [vendor, notes] });
+  const importNotes = () => tollgate.post('/v1/toolkits', { slug, mcp_url: notes.url, auth: 'bearer' });
+  vendor.script.keys = { 'the-key-of-grace-0123': 'grace' };
+  const { account_id } = await connect(tollgate, slug, 'the-key-of-grace-0123');
+  await expect(importNotes()).rejects.toThrow('in_use');
+
+  await tollgate.delete(`/v1/integrations/composio/${account_id}`);
+  const { redirect_url } = await newLink(tollgate);
+  expect(await importNotes()).toMatchObject({ hides_built_in: true, tools_count: 3 });
+  expect((await fetch(redirect_url)).status).toBe(404);
 });

@@ -161,7 +161,8 @@ export async function saveImport(
     if (columns.size + (await sizeOfOthers(trx, workspace_id, slug)) > limits.description_bytes)
       throw tooLarge('With this toolkit, what the workspace has imported', limits, 'description_bytes');
 
-    const hasMoved = before !== undefined && readJson(before.about).baseUrl !== about.baseUrl;
+    const earlier: About | undefined = before ? readJson(before.about) : catalogs.builtIn.findToolkit(slug);
+    const hasMoved = earlier !== undefined && earlier.baseUrl !== about.baseUrl;
     // These accounts have no credential, but each may have an open link that someone is about to paste one into.
     if (hasMoved) await deleteRows(trx, 'accounts', { workspace_id, toolkit: slug });
     // An admin chose to follow one server, and not whichever has its slug later.
