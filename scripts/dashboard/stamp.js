@@ -16,7 +16,9 @@ export const SHARED_FILES = [
   'client/calls.ts',
   'client/dependent-headings.ts',
   'client/environment-template.ts',
+  'client/open-server.ts',
   'client/tool-counts.ts',
+  'client/toolkit-words.ts',
   'client/transport.ts',
   'client/unfetched.ts',
 ];

@@ -33,3 +33,8 @@ export function unreadable(path: string, fix = 'Check the path.'): (error: unkno
     throw new CliError(`${path} cannot be read (${codeOf(error)}). ${fix}`);
   };
 }
+
+/** A rejection handler for asking the server about a thing that may not exist. */
+export function unlessNotFound(error: unknown): undefined {
+  if (codeOf(error) !== 'not_found') throw error;
+}

@@ -5,6 +5,7 @@ export type { Approval } from '../engine/approvals/wire.ts';
 export type { ToolInfo, ToolkitListing } from '../engine/composio/catalog-wire.ts';
 export type { TriggerTypeInfo } from '../engine/composio/trigger-types.ts';
 export type { ImportOptions, ImportRequest, ReportedImport } from '../engine/imports/wire.ts';
+export type { ServerInfo as McpServerInfo, ToolChange } from '../engine/mcp-servers/lists/wire.ts';
 export type { EgressEntry } from '../platform/audit/wire.ts';
 export type { DailyUsage } from '../platform/billing/daily-usage.ts';
 export type { Balance, Transaction } from '../platform/billing/routes.ts';

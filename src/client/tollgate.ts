@@ -6,7 +6,7 @@ import { Accounts, OAuthApps } from './subjects/accounts.ts';
 import { Datasets, Deployments, Jobs, Models } from './subjects/compute.ts';
 import { Environments, Harnesses, Secrets } from './subjects/environments.ts';
 import { Approvals, Changes, Runs, Sessions } from './subjects/sessions.ts';
-import { Imports, Toolkits, ToolSessions, Tools } from './subjects/tools.ts';
+import { Imports, McpServers, Toolkits, ToolSessions, Tools } from './subjects/tools.ts';
 import { InboundWebhooks, Triggers } from './subjects/triggers.ts';
 import { Billing, Keys, Webhooks, Workspaces } from './subjects/workspace.ts';
 
@@ -30,6 +30,7 @@ export class Tollgate extends Subject {
   readonly oauthApps = new OAuthApps(this.api);
   readonly toolkits = new Toolkits(this.api);
   readonly imports = new Imports(this.api);
+  readonly mcpServers = new McpServers(this.api);
   readonly tools = new Tools(this.api);
   readonly toolSessions = new ToolSessions(this.api);
   readonly triggers = new Triggers(this.api);

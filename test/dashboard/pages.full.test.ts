@@ -20,29 +20,19 @@ async function prompt(page, text) {
 
 test('every page is accessible in light and dark, and fits a phone', { timeout: 240_000 }, async () => {
   const { tollgate, session, pages } = await busyWorkspace();
-  const { page, visit, violations, see, shoot } = await openDashboard(tollgate);
+  const { page, visit, faultsOf, see, shoot } = await openDashboard(tollgate);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
   const faults = [];
   for (const [path, text] of Object.entries(pages)) {
     const name = path.replace(/_[a-z\d]{12,}$/i, '').replaceAll('/', '-');
-    await page.setViewportSize({ width: 1280, height: 800 });
-    await page.emulateMedia({ colorScheme: 'light', reducedMotion: 'reduce' });
     await visit(path, text);
     // Every card is alike, and hundreds of them take the check many seconds.
     if (path === '/integrations') await page.getByRole('searchbox').fill('mail');
-    await shoot(`wide${name}`);
-    const found = await violations();
-    await page.setViewportSize({ width: 375, height: 800 });
-    await page.emulateMedia({ colorScheme: 'dark' });
-    found.push(...(await violations(['color-contrast', 'button-name', 'scrollable-region-focusable'])));
-    await shoot(`narrow${name}`);
-    if (await page.evaluate('document.documentElement.scrollWidth > innerWidth')) found.push('too wide');
-    if (await page.locator('main img').count()) found.push('text became markup');
-    faults.push(...found.map((fault) => `${path} ${fault}`));
+    faults.push(...(await faultsOf(name)).map((fault) => `${path} ${fault}`));
   }
   expect(faults).toEqual([]);
 
   await page.setViewportSize({ width: 1280, height: 860 });
-  await page.emulateMedia({ colorScheme: 'light' });
   await visit(`/sessions/${session.id}`, 'Approve');
   await see('The gate refused POST paste.example/upload');
   await shoot('live-session');

@@ -6,6 +6,8 @@ import { launchBrowser, openPage } from './browser.ts';
 /** Set it to a folder, to look at every page. */
 const SCREENSHOTS = process.env.DASHBOARD_SCREENSHOTS;
 
+const WIDE = { width: 1280, height: 800 };
+
 /** Call once in a file. Its tests then share one browser. */
 export function useDashboard() {
   let browser = null;
@@ -16,7 +18,7 @@ export function useDashboard() {
 
   /** Signs in with the key of `api`. The test fails on any script error, blocked load or request to another server. */
   return async function openDashboard(api, origin = api.url) {
-    const { page, problems } = await openPage({ viewport: { width: 1280, height: 800 } }, browser);
+    const { page, problems } = await openPage({ viewport: WIDE, ignoreHTTPSErrors: true }, browser);
     page.setDefaultTimeout(20_000);
     page.on('request', (request) => {
       if (!request.isNavigationRequest() && new URL(request.url()).origin !== origin)
@@ -56,13 +58,44 @@ function helpersFor(page, url) {
     return { x: x + width / 2, y: y + height / 2 };
   }
 
+  async function violations(rules) {
+    if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axeCore.source);
+    const options = { resultTypes: ['violations'], preload: false, ...(rules && { runOnly: rules }) };
+    const { violations } = await page.evaluate(
+      (options) => axe.run(options).then(({ violations }) => ({ violations })),
+      options,
+    );
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+  }
+
+  const shoot = (name) =>
+    SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}.png`, fullPage: true });
+
+  /** What is wrong with the page as it is now: wide and light, and then on a phone in the dark. */
+  async function faultsOf(name) {
+    await shoot(`wide${name}`);
+    const found = await violations();
+    await page.setViewportSize({ width: 375, height: 800 });
+    await page.emulateMedia({ colorScheme: 'dark', reducedMotion: 'reduce' });
+    found.push(...(await violations(['color-contrast', 'button-name', 'scrollable-region-focusable'])));
+    await shoot(`narrow${name}`);
+    if (await page.evaluate('document.documentElement.scrollWidth > innerWidth')) found.push('too wide');
+    if (await page.locator('main img:not([src^="data:"])').count()) found.push('text became markup');
+    await page.setViewportSize(WIDE);
+    await page.emulateMedia({ colorScheme: 'light' });
+    return found;
+  }
+
   return {
+    violations,
+    faultsOf,
+    inspect: async (name) => expect(await faultsOf(`-${name}`)).toEqual([]),
     aimAt,
     page,
     dialog,
     button,
     press,
-    shoot: (name) => SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}.png` }),
+    shoot,
     see: (text) => page.getByText(text).first().waitFor(),
     follow: (name) => page.getByRole('link', { name }).first().click(),
 
@@ -108,16 +141,6 @@ function helpersFor(page, url) {
             : field.fill(value));
       }
       await dialog.locator('[type=submit]').click();
-    },
-
-    async violations(rules) {
-      if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axeCore.source);
-      const options = { resultTypes: ['violations'], preload: false, ...(rules && { runOnly: rules }) };
-      const { violations } = await page.evaluate(
-        (options) => axe.run(options).then(({ violations }) => ({ violations })),
-        options,
-      );
-      return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
     },
   };
 }

@@ -7,6 +7,7 @@ import { Toaster, toast } from './components/toast.tsx';
 import { Badge } from './components/values.tsx';
 import logo from './logo.svg';
 import { usePendingApprovals } from './pages/approvals/list.tsx';
+import { useWaitingChanges } from './pages/integrations/tool-changes.tsx';
 import { AREAS } from './routes.ts';
 import { clearAllTabs } from './tab.ts';
 import { useViewer } from './viewer.ts';
@@ -95,7 +96,10 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 
 function Navigation({ path }: { path: string }): ReactNode {
   const { may } = useViewer();
-  const waiting = usePendingApprovals().data?.length ?? 0;
+  const waiting: Record<string, number | undefined> = {
+    '/approvals': usePendingApprovals().data?.length,
+    '/integrations': useWaitingChanges().reduce((sum, { changes }) => sum + changes, 0),
+  };
   const groups = Map.groupBy(
     AREAS.filter(({ needs }) => may(needs)),
     ({ group }) => group,
@@ -113,7 +117,7 @@ function Navigation({ path }: { path: string }): ReactNode {
             >
               <Icon name={icon} />
               {title}
-              {href === '/approvals' && waiting > 0 && <Badge tone="warn">{waiting}</Badge>}
+              {Boolean(waiting[href]) && <Badge tone="warn">{waiting[href]}</Badge>}
             </Link>
           ))}
         </div>

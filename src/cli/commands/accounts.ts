@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../../base/clock.ts';
-import type { Account, Tollgate } from '../../client/index.ts';
+import type { Account, Tollgate, ToolkitListing } from '../../client/index.ts';
+import { connectIfOpen } from '../../client/open-server.ts';
 import type { ToolkitInfo } from '../../platform/integrations/wire.ts';
 import { openInBrowser } from '../browser.ts';
+import { withClient } from '../connection.ts';
 import { AFTER_DISCONNECT, confirmDeletion, withDependents } from '../dependents.ts';
-import { CliError } from '../exit.ts';
+import { CliError, unlessNotFound } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { readPiped, readSecret } from '../prompts.ts';
-import { note, plain, print, withProgress } from '../terminal.ts';
-import { type OutputOptions, report, reportList } from './output.ts';
+import { counted, note, plain, print, withProgress } from '../terminal.ts';
+import { type OutputOptions, printJson, report, reportList } from './output.ts';
 import { credentialsFor } from './pasted-credential.ts';
+import { noteWaiting } from './tool-changes.ts';
 
 const POLL_MS = 500;
 const LINK_MS = 10 * MINUTE;
@@ -25,46 +28,63 @@ interface ConnectOptions extends LinkOptions {
   field?: string[];
 }
 
-export function connect(
-  slug: string,
+export function connect(slug: string, options: ConnectOptions): Promise<void> {
+  return withClient(options, async (client) => {
+    const app = await client.accounts.directions(slug);
+    // Hosted Composio has apps that the catalog lacks.
+    const listed = await client.toolkits.get(app.slug).catch(unlessNotFound);
+    const vendor = listed?.kind === 'vendor_mcp' ? listed : undefined;
+    const account = await newAccount(client, app, vendor, options);
+    if (options.json) return printJson(account);
+    printConnected(app, account);
+    if (!vendor) return;
+    const { meta } = await client.toolkits.get(app.slug);
+    print(
+      `It has ${counted(meta.tools_count, 'tool')}. See them with: tollgate tools search --toolkit ${app.slug}`,
+    );
+    noteWaiting(app.slug, (await client.mcpServers.get(app.slug)).changes.length);
+  });
+}
+
+async function newAccount(
+  client: Tollgate,
+  app: ToolkitInfo,
+  vendor: ToolkitListing | undefined,
   { alias, scope: scopes, paste, field = [], ...options }: ConnectOptions,
-): Promise<void> {
-  let name = slug;
-  return report(
-    options,
-    async (client) => {
-      const app = await client.accounts.directions(slug);
-      name = app.name;
-      const isAsked = paste && process.stdin.isTTY;
-      const piped =
-        !isAsked &&
-        (paste ? await readSecret(`a ${name} token`) : options.browser && !scopes && (await readPiped()));
-      if (field.length > 0 && !isAsked && !piped)
-        throw new CliError(
-          '--field goes with a token. Pipe one, or add --paste. A link asks for these itself.',
-        );
-      const credentials = field.length > 0 ? Object.fromEntries(field.map(nameAndValue)) : undefined;
-      const pasted = (isAsked || piped) && (await pastedFor(client, app, credentials, piped || undefined));
-      const request = { alias, scopes, ...(pasted && { ...pasted, verify: true }) };
-      const { redirect_url, ...account } = await client.accounts.connect(slug, request);
-      if (!redirect_url) return account;
-      note(`Connect ${name} in your browser. The link lasts ten minutes.`);
-      offerLink(redirect_url, options);
-      return untilConnected(client, account.account_id);
-    },
-    ({ account_id, user_name, unchecked, status_reason, is_default }) => {
-      const outcome = unchecked
-        ? `${status_reason} The ${name} account is ${account_id}.`
-        : `Connected ${name}${user_name ? ` as ${user_name}` : ''} (${account_id}).`;
-      print(plain(outcome));
-      if (unchecked)
-        note(`If something is mistyped, remove it with: tollgate accounts disconnect ${account_id}`);
-      if (is_default === false)
-        note(
-          `Calls that name no account do not act as this one. To change that: tollgate accounts default ${account_id}`,
-        );
-    },
-  );
+): Promise<Account> {
+  const { slug, name } = app;
+  const isAsked = paste && process.stdin.isTTY;
+  const piped =
+    !isAsked &&
+    (paste ? await readSecret(`a ${name} token`) : options.browser && !scopes && (await readPiped()));
+  if (field.length > 0 && !isAsked && !piped)
+    throw new CliError('--field goes with a token. Pipe one, or add --paste. A link asks for these itself.');
+  const credentials = field.length > 0 ? Object.fromEntries(field.map(nameAndValue)) : undefined;
+  const pasted = (isAsked || piped) && (await pastedFor(client, app, credentials, piped || undefined));
+  const connectWith = (request: object): ReturnType<typeof client.accounts.connect> =>
+    client.accounts.connect(slug, { alias, scopes, ...request });
+  const opened = vendor && !pasted && !scopes && (await connectIfOpen(vendor, connectWith));
+  const { redirect_url, ...account } =
+    opened || (await connectWith(pasted ? { ...pasted, verify: true } : {}));
+  if (!redirect_url) return account;
+  note(`Connect ${name} in your browser. The link lasts ten minutes.`);
+  offerLink(redirect_url, options);
+  return untilConnected(client, account.account_id);
+}
+
+function printConnected(
+  { name }: ToolkitInfo,
+  { account_id, user_name, unchecked, status_reason, is_default }: Account,
+): void {
+  const outcome = unchecked
+    ? `${status_reason} The ${name} account is ${account_id}.`
+    : `Connected ${name}${user_name ? ` as ${user_name}` : ''} (${account_id}).`;
+  print(plain(outcome));
+  if (unchecked) note(`If something is mistyped, remove it with: tollgate accounts disconnect ${account_id}`);
+  if (is_default === false)
+    note(
+      `Calls that name no account do not act as this one. To change that: tollgate accounts default ${account_id}`,
+    );
 }
 
 /** With nothing `piped`, the terminal is asked. */

@@ -1,32 +1,43 @@
-import type { ReportedImport, ToolkitListing } from '../../client/index.ts';
-import { countsInWords, evidenceInWords, outcomesInWords } from '../../client/tool-counts.ts';
+import type { McpServerInfo, ReportedImport, ToolkitListing } from '../../client/index.ts';
+import { outcomesInWords } from '../../client/tool-counts.ts';
+import { awaitsAccount, evidenceOf, factsOf, sourceInWords, toolsOf } from '../../client/toolkit-words.ts';
 import type { ToolkitDetails } from '../../engine/composio/catalog-wire.ts';
 import { withClient } from '../connection.ts';
 import { confirmDeletion, withDependents } from '../dependents.ts';
-import { CliError, EXIT } from '../exit.ts';
+import { CliError, EXIT, unlessNotFound } from '../exit.ts';
 import { counted, note, plain, print } from '../terminal.ts';
-import { type Columns, type OutputOptions, printFacts, printJson, printList, report } from './output.ts';
+import { type Columns, type OutputOptions, printFacts, printJson, printList } from './output.ts';
+import { noteWaiting, serverFacts } from './tool-changes.ts';
 
 const COLUMNS: Columns<ToolkitListing> = {
   SLUG: ({ slug }) => slug,
   KIND: ({ kind }) => kind,
-  TOOLS: ({ tools_by_kind }) => countsInWords(tools_by_kind),
-  EVIDENCE: ({ tools_by_evidence }) => evidenceInWords(tools_by_evidence),
+  TOOLS: toolsOf,
+  EVIDENCE: evidenceOf,
   DATE: ({ source }) => source.date,
 };
 
 export async function list(
   search: string | undefined,
-  options: OutputOptions & { imported?: boolean },
+  { kind, imported, ...options }: OutputOptions & { kind?: ToolkitListing['kind']; imported?: boolean },
 ): Promise<void> {
-  const [toolkits, imports] = await withClient(options, (client) =>
-    Promise.all([client.toolkits.list({ search, imported: options.imported }), client.imports.list()]),
+  const [toolkits, imports, waiting] = await withClient(options, (client) =>
+    Promise.all([
+      client.toolkits.list({ search, kind, imported }),
+      client.imports.list(),
+      client.mcpServers.waiting(),
+    ]),
   );
   const ifEmpty = 'No toolkit matches. Add your own with: tollgate toolkits import';
   if (options.json) printJson(toolkits);
   else printList(toolkits, COLUMNS, ifEmpty);
+  if (!options.json && toolkits.some((toolkit) => toolkit.kind === 'vendor_mcp'))
+    note(
+      "\nvendor_mcp is the vendor's own MCP server, at an address that was listed on DATE. Get its tools with: tollgate connect SLUG",
+    );
   for (const { slug } of imports.filter(({ hides_built_in }) => hides_built_in))
     note(hiddenToolkitWarning(slug));
+  for (const { toolkit, changes } of waiting) noteWaiting(toolkit, changes);
 }
 
 function hiddenToolkitWarning(slug: string): string {
@@ -34,35 +45,43 @@ function hiddenToolkitWarning(slug: string): string {
 }
 
 export async function show(slug: string, options: OutputOptions): Promise<void> {
-  await report<ReportedImport | ToolkitDetails>(
+  const [toolkit, server] = await withClient(
     options,
-    (client) =>
-      client.imports.get(slug).catch((error) => {
-        if (error.code !== 'not_found') throw error;
-        return client.toolkits.get(slug);
-      }),
-    (toolkit) => ('meta' in toolkit ? printBuiltIn(toolkit) : printImport(toolkit)),
+    async (client) =>
+      [
+        (await client.imports.get(slug).catch(unlessNotFound)) ?? (await client.toolkits.get(slug)),
+        await client.mcpServers.get(slug).catch(unlessNotFound),
+      ] as const,
   );
+  if (options.json) printJson(toolkit);
+  else if ('meta' in toolkit) printBuiltIn(toolkit, server);
+  else printImport(toolkit, server);
+  if (server) noteWaiting(server.toolkit, server.changes.length);
 }
 
-function printBuiltIn(toolkit: ToolkitDetails): void {
-  const { slug, source, compiled_from: compiled } = toolkit;
+function printBuiltIn(toolkit: ToolkitDetails, server: McpServerInfo | undefined): void {
+  const { slug, compiled_from } = toolkit;
   printFacts({
     Name: toolkit.name,
     About: toolkit.meta.description,
-    From: `${source.name}, ${source.date}`,
-    'Compiled from': compiled && `${compiled.name}, ${compiled.date}`,
-    Tools: countsInWords(toolkit.tools_by_kind),
-    Evidence: evidenceInWords(toolkit.tools_by_evidence),
-    Auth: toolkit.auth_schemes.join(', '),
+    ...factsOf(toolkit),
+    'Compiled from': compiled_from && sourceInWords(compiled_from),
+    Address: server && toolkit.base_url,
+    Auth: server ? undefined : toolkit.auth_schemes.join(', '),
+    ...(server && serverFacts(server)),
   });
   const sections = {
     Notes: toolkit.notes,
     Triggers: toolkit.triggers.map((trigger) => `${trigger.slug}: ${trigger.description}`),
     'Left out': toolkit.left_out.map((tool) => `${tool.slug}: ${tool.reason}`),
+    Skipped: (server?.skipped ?? []).map(({ operation, reason }) => `${operation}: ${reason}`),
   };
   printSections(slug, sections);
-  note(`\nSee its tools with: tollgate tools search --toolkit ${slug}`);
+  note(
+    awaitsAccount(toolkit)
+      ? `\nConnect it with: tollgate connect ${slug}`
+      : `\nSee its tools with: tollgate tools search --toolkit ${slug}`,
+  );
 }
 
 export async function check(slug: string, options: OutputOptions & { account?: string }): Promise<void> {
@@ -84,7 +103,7 @@ export async function check(slug: string, options: OutputOptions & { account?: s
   if (tools.length > 0) note(summary);
 }
 
-function printImport(toolkit: ReportedImport): void {
+function printImport(toolkit: ReportedImport, server: McpServerInfo | undefined): void {
   printFacts({
     Name: toolkit.name,
     From: toolkit.url ?? 'an uploaded file',
@@ -93,6 +112,7 @@ function printImport(toolkit: ReportedImport): void {
     Auth: toolkit.auth_schemes.join(', '),
     'Redirect URI': toolkit.redirect_uri,
     Tools: `${toolkit.tools_count}${toolkit.status === 'ready' ? '' : ' (connect an account, then import it again)'}`,
+    ...(server && serverFacts(server)),
   });
   printReport(toolkit);
   if (toolkit.hides_built_in) note(hiddenToolkitWarning(toolkit.slug));

@@ -45,6 +45,7 @@ tollgate secrets delete SHOP_KEY
 tollgate connect github
 tollgate connect gmail --alias work --scope https://www.googleapis.com/auth/gmail.readonly
 gh auth token | tollgate connect github
+tollgate connect notion_mcp
 tollgate accounts list
 tollgate accounts default ca_...
 tollgate accounts reconnect ca_...
@@ -60,11 +61,19 @@ tollgate mcp --client codex --read-only >> ~/.codex/config.toml
 tollgate mcp --client cursor --environment triage
 tollgate toolkits list calendar
 tollgate toolkits list --imported
+tollgate toolkits list --kind vendor_mcp
 tollgate toolkits import https://git.example.com/swagger.v1.json --slug git
 tollgate toolkits import shop.yaml --base-url https://shop.example.com/api --auth header --key-name X-API-Key
 tollgate toolkits import --mcp https://mcp.example.com/mcp
 tollgate toolkits show git
 tollgate toolkits check jira
+tollgate toolkits changes
+tollgate toolkits changes notion_mcp
+tollgate toolkits accept notion_mcp
+tollgate toolkits accept notion_mcp chg_...
+tollgate toolkits refresh notion_mcp
+tollgate toolkits follow notion_mcp
+tollgate toolkits follow notion_mcp --off
 tollgate toolkits delete git
 tollgate tools search open an issue
 tollgate tools search --toolkit slack --limit 100

@@ -4,11 +4,20 @@ import { lazy, withJson } from './shared.ts';
 
 const toolkitCommands = lazy(() => import('../commands/toolkits.ts'));
 const importCommands = lazy(() => import('../commands/import-toolkit.ts'));
+const changeCommands = lazy(() => import('../commands/tool-changes.ts'));
 const toolCommands = lazy(() => import('../commands/tools.ts'));
 
 const AUTH_KINDS = ['none', 'bearer', 'basic', 'header', 'query', 'oauth', 'client_credentials'];
 
-const EVIDENCE_HELP = `
+const KINDS = ['written', 'compiled', 'vendor_mcp', 'imported'];
+
+const LIST_HELP = `
+Kinds:
+  written     its main tools were written for Tollgate
+  compiled    built from the app's published description
+  vendor_mcp  the vendor's own MCP server, never tried by us; its tools appear once connected
+  imported    added by this workspace
+
 Evidence:
   tested    run against a server that Tollgate's authors did not write
   checked   its requests match the vendor's own description
@@ -22,7 +31,8 @@ export function addTools(program: Command): void {
 function addToolkitCommands(toolkits: Command): void {
   withJson(toolkits, 'list [search]', 'list toolkits, with their kind and how far their tools are proven')
     .option('--imported', 'only those that this workspace imported')
-    .addHelpText('after', EVIDENCE_HELP)
+    .addOption(new Option('--kind <kind>', 'only those of one kind').choices(KINDS))
+    .addHelpText('after', LIST_HELP)
     .action(toolkitCommands.list);
 
   withJson(
@@ -58,9 +68,29 @@ function addToolkitCommands(toolkits: Command): void {
     .addHelpText('after', '\nExit codes: 0 no tool failed, 1 one did, 2 it could not be run.')
     .action(toolkitCommands.check);
 
+  addChangeCommands(toolkits);
+
   withJson(toolkits, 'delete <slug>', "delete an imported toolkit, with every user's account for it")
     .option('-y, --yes', 'do not ask first')
     .action(toolkitCommands.remove);
+}
+
+function addChangeCommands(toolkits: Command): void {
+  withJson(
+    toolkits,
+    'changes [slug]',
+    "show the changes to MCP servers' tools that wait for an admin",
+  ).action(changeCommands.changes);
+  withJson(toolkits, 'accept <slug> [ids...]', 'show the changes that wait, ask, and give them to agents')
+    .option('-y, --yes', 'do not ask first')
+    .action(changeCommands.accept);
+  withJson(toolkits, 'refresh <slug>', 'ask an MCP server for its tools now, and show what changed').action(
+    changeCommands.refresh,
+  );
+  withJson(toolkits, 'follow <slug>', "let an MCP server's changes reach agents without a review")
+    .option('--off', 'have them wait for an admin again')
+    .option('-y, --yes', 'do not ask, even if changes are waiting')
+    .action(changeCommands.follow);
 }
 
 function addToolCommands(tools: Command): void {

@@ -14,9 +14,17 @@ export class Toolkits extends Subject {
   /** Tries its read-only tools on one of the workspace's accounts. */
   check = method(this.api, 'POST /v1/toolkits/{slug}/check');
 
-  list({ search, imported }: { search?: string; imported?: boolean } = {}): Promise<ToolkitListing[]> {
+  list({
+    search,
+    kind,
+    imported,
+  }: {
+    search?: string;
+    kind?: ToolkitListing['kind'];
+    imported?: boolean;
+  } = {}): Promise<ToolkitListing[]> {
     const managed_by = imported ? 'project' : 'all';
-    return Array.fromAsync(this.api.items('GET /api/v3.1/toolkits', { search, managed_by }));
+    return Array.fromAsync(this.api.items('GET /api/v3.1/toolkits', { search, kind, managed_by }));
   }
 }
 
@@ -36,6 +44,22 @@ export class Imports extends Subject {
       options,
       new Upload(description, 'application/octet-stream'),
     );
+  }
+}
+
+/** The MCP servers behind toolkits, by the toolkit's slug. A new or changed tool waits for an admin. */
+export class McpServers extends Subject {
+  get = method(this.api, 'GET /v1/toolkits/{slug}/server');
+  /** Takes the ids of changes, each of which stands for one exact version of a tool. */
+  accept = method(this.api, 'POST /v1/toolkits/{slug}/server/accept');
+  /** Asks the server for its tools now. */
+  refresh = method(this.api, 'POST /v1/toolkits/{slug}/server/refresh');
+  /** With `follow`, its changes take effect without waiting. */
+  update = method(this.api, 'PATCH /v1/toolkits/{slug}/server');
+
+  /** The toolkits that have changes waiting. */
+  async waiting(): Promise<Reply<'GET /v1/tool_changes'>['data']> {
+    return (await this.api.call('GET /v1/tool_changes')).data;
   }
 }
 

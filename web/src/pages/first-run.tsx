@@ -7,6 +7,7 @@ import { Page } from '../components/page.tsx';
 import { Copyable } from '../components/values.tsx';
 import { useWholeList } from '../queries.ts';
 import { useViewer } from '../viewer.ts';
+import { WaitingChanges } from './integrations/tool-changes.tsx';
 import { AddSecret } from './secrets.tsx';
 import { NewSession } from './sessions/new-session.tsx';
 
@@ -28,6 +29,7 @@ export function FirstRun(): ReactNode {
       title="Run your first agent"
       about="It works in a sandbox that holds no credential, and reaches your apps through one gate."
     >
+      <WaitingChanges />
       <ol className="card steps">
         <Step
           title="Add your model's key"

@@ -8,6 +8,7 @@ import { LIVE, useList } from '../queries.ts';
 import { useViewer } from '../viewer.ts';
 import { usePendingApprovals, useWaitingCards } from './approvals/list.tsx';
 import { FirstRun } from './first-run.tsx';
+import { WaitingChanges } from './integrations/tool-changes.tsx';
 import { SESSION_TABLE } from './sessions/list.tsx';
 import { NewSession } from './sessions/new-session.tsx';
 import { UsageTotals, useUsage } from './usage.tsx';
@@ -32,6 +33,7 @@ function Overview({ sessions }: { sessions: Session[] }): ReactNode {
           {cards}
         </Section>
       )}
+      <WaitingChanges />
       {may('getDailyUsage') && <LastWeek />}
       <Section title="Recent sessions" actions={<Link href="/sessions">All sessions</Link>}>
         <Table items={sessions} {...SESSION_TABLE} />

@@ -34,6 +34,9 @@ import { CannotCheck, checkRenewal } from './renewal.ts';
 type LinkRouteParts = OAuthFlowParts &
   Parts<'accounts' | 'catalogs' | 'cipher' | 'log' | 'notifier' | 'stop'>;
 
+/** The answer to a link's form for the dashboard, whose script can read neither a page nor a redirect to another site. */
+export type NextStep = { location: string | null } | Pick<TollgateError, 'code' | 'message'>;
+
 /** The pages behind a Connect Link. The link's token is all that most of them need. */
 export function linkRoutes(parts: LinkRouteParts) {
   return [
@@ -58,6 +61,8 @@ export function linkRoutes(parts: LinkRouteParts) {
         const tap = tapOf(browser, form);
         if (opened.link.used_by !== null) return outcomeFor(parts, opened, tap);
         const signIn = await askToSignIn(parts, opened, browser, params.token);
+        if (!signIn && browser.isDashboard)
+          return Response.json(await nextStepOf(accept(parts, opened, tap, form)));
         try {
           return signIn ?? (await accept(parts, opened, tap, form));
         } catch (error) {
@@ -184,6 +189,16 @@ async function accept(
     );
   const signIn = await startFlow(parts, opened.link, { ...way, method: way.method }, tap, typed);
   return signIn ? redirect(signIn) : conclude(parts, opened, tap, await withNoCredential(parts, opened));
+}
+
+async function nextStepOf(accepting: Promise<View | Response>): Promise<NextStep> {
+  try {
+    const answer = await accepting;
+    return { location: answer instanceof Response ? answer.headers.get('location') : null };
+  } catch (error) {
+    if (error instanceof TollgateError) return { code: error.code, message: error.message };
+    throw error;
+  }
 }
 
 /** For a vendor's server that has no sign-in: it is open to all, or else it takes a key. */

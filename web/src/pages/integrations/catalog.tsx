@@ -1,6 +1,7 @@
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { Link } from 'wouter';
 import { countsInWords } from '../../../../src/client/tool-counts.ts';
+import { awaitsAccount } from '../../../../src/client/toolkit-words.ts';
 import type { ToolkitListing } from '../../../../src/engine/composio/catalog-wire.ts';
 import { url } from '../../api.ts';
 import { Search } from '../../components/form.tsx';
@@ -11,6 +12,7 @@ import { count } from '../../format.ts';
 import { useWholeList } from '../../queries.ts';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { ImportToolkit } from './import.tsx';
+import { WaitingChanges } from './tool-changes.tsx';
 
 /** How far a tool is proven. */
 export const EVIDENCE = {
@@ -19,15 +21,24 @@ export const EVIDENCE = {
   compiled: 'Only built, from a description or from documentation, and never run against the app',
 };
 
+const KINDS = {
+  written: 'written',
+  vendor_mcp: 'vendor’s server',
+  compiled: 'compiled',
+  imported: 'imported',
+};
+
 export function CatalogPage(): ReactNode {
   const accounts = useAccounts();
   const catalog = useWholeList('GET /api/v3.1/toolkits', {}, { staleTime: 60_000 });
   const [search, setSearch] = useState('');
   const [category, setCategory] = useState('');
+  const [kind, setKind] = useState('');
   const terms = useDeferredValue(search).toLowerCase().split(/\s+/);
   const matches = (toolkit: ToolkitListing): boolean => {
     const text = `${toolkit.slug} ${toolkit.name} ${toolkit.meta.description}`.toLowerCase();
-    return terms.every((term) => text.includes(term)) && (!category || categoryOf(toolkit) === category);
+    const isChosen = (!category || categoryOf(toolkit) === category) && (!kind || toolkit.kind === kind);
+    return isChosen && terms.every((term) => text.includes(term));
   };
   const filters = (
     <>
@@ -36,6 +47,14 @@ export function CatalogPage(): ReactNode {
         <option value="">All categories</option>
         {[...new Set(catalog.data?.map(categoryOf))].sort().map((name) => (
           <option key={name}>{name}</option>
+        ))}
+      </select>
+      <select aria-label="Kind" value={kind} onChange={({ target }) => setKind(target.value)}>
+        <option value="">All kinds</option>
+        {Object.entries(KINDS).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
         ))}
       </select>
     </>
@@ -47,6 +66,7 @@ export function CatalogPage(): ReactNode {
       about="Connect an account once. Agents then use it through the gate, and never see its credential."
       actions={<ImportToolkit />}
     >
+      <WaitingChanges />
       <Problem error={accounts.error} retry={accounts.refetch} />
       {accounts.data?.[0] && (
         <Section title="Connected accounts">
@@ -54,6 +74,12 @@ export function CatalogPage(): ReactNode {
         </Section>
       )}
       <Section title="Catalog" actions={filters}>
+        {kind === 'vendor_mcp' && (
+          <p className="quiet">
+            Each is the vendor’s own MCP server, which Tollgate’s authors have never tried. Nothing is sent to
+            one until you connect it.
+          </p>
+        )}
         <Loaded query={catalog}>{(toolkits) => <Cards toolkits={toolkits.filter(matches)} />}</Loaded>
       </Section>
     </Page>
@@ -70,24 +96,30 @@ function Cards({ toolkits }: { toolkits: ToolkitListing[] }): ReactNode {
   }
   return (
     <div className="catalog">
-      {toolkits.map(({ slug, name, kind, meta, tools_by_kind }) => (
-        <Link key={slug} className="card" href={url`/integrations/${slug}`}>
-          <span className="row">
-            <span className="monogram" aria-hidden="true">
-              {name.charAt(0)}
-            </span>
-            <strong>{name}</strong>
-          </span>
-          <span className="quiet blurb">{meta.description}</span>
-          <span className="row spread">
-            <small>
-              {kind === 'written' ? countsInWords(tools_by_kind) : count(meta.tools_count, 'tool')}
-            </small>
-            <Badge tone={kind === 'written' ? 'good' : 'plain'}>{kind}</Badge>
-          </span>
-        </Link>
+      {toolkits.map((toolkit) => (
+        <Card key={toolkit.slug} toolkit={toolkit} />
       ))}
     </div>
+  );
+}
+
+function Card({ toolkit }: { toolkit: ToolkitListing }): ReactNode {
+  const { slug, name, kind, meta, tools_by_kind } = toolkit;
+  const tools = kind === 'written' ? countsInWords(tools_by_kind) : count(meta.tools_count, 'tool');
+  return (
+    <Link className="card" href={url`/integrations/${slug}`}>
+      <span className="row">
+        <span className="monogram" aria-hidden="true">
+          {name.charAt(0)}
+        </span>
+        <strong>{name}</strong>
+      </span>
+      <span className="quiet blurb">{meta.description}</span>
+      <span className="row spread">
+        <small>{awaitsAccount(toolkit) ? 'Tools once connected' : tools}</small>
+        <Badge tone={kind === 'written' ? 'good' : 'plain'}>{KINDS[kind]}</Badge>
+      </span>
+    </Link>
   );
 }
 

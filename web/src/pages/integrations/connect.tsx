@@ -13,7 +13,7 @@ type TokenField = Pick<
   'name' | 'displayName' | 'description' | 'is_secret' | 'default' | 'choices'
 >;
 
-const CONNECT = 'POST /v1/integrations/composio/{toolkit}/connect';
+export const CONNECT = 'POST /v1/integrations/composio/{toolkit}/connect';
 
 const TOKEN: TokenField = { name: 'token', displayName: 'Token', description: '', is_secret: true };
 
@@ -64,12 +64,14 @@ function WithOAuth({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
   );
 }
 
-function WithCredential({
+export function WithCredential({
   toolkit,
   look,
+  onDone,
 }: {
   toolkit: ToolkitDetails;
   look: 'primary' | undefined;
+  onDone?(): void;
 }): ReactNode {
   const { slug, name, auth_config_details: methods } = toolkit;
   const directions = useGet('GET /v1/integrations/composio/{toolkit}', { toolkit: slug }).data
@@ -100,6 +102,7 @@ function WithCredential({
           },
         );
         if (unchecked) toast(`${status_reason}`, 'warn');
+        onDone?.();
       }}
     >
       {(directions || pasted?.directions) && <p>{directions || pasted?.directions}</p>}

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
+import { VENDOR_MEANING } from '../../../../src/client/toolkit-words.ts';
 import type { ToolInfo } from '../../../../src/engine/composio/catalog-wire.ts';
 import { api, url } from '../../api.ts';
 import { onSubmit, Select, type Values } from '../../components/form.tsx';
@@ -28,8 +29,8 @@ export function ToolPage(): ReactNode {
             <Facts
               of={{
                 Slug: <span className="mono">{tool.slug}</span>,
-                Kind: tool.kind,
-                Evidence: EVIDENCE[tool.evidence],
+                Kind: tool.kind === 'vendor_mcp' ? VENDOR_MEANING : tool.kind,
+                Evidence: tool.kind !== 'vendor_mcp' && EVIDENCE[tool.evidence],
                 Scopes: tool.scopes.join(', '),
               }}
             />

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
-import { countsInWords, evidenceInWords } from '../../../../src/client/tool-counts.ts';
+import { awaitsAccount, factsOf, sourceInWords } from '../../../../src/client/toolkit-words.ts';
 import type { ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
 import { url } from '../../api.ts';
 import { Search } from '../../components/form.tsx';
@@ -14,7 +14,9 @@ import { AccountsTable, useAccounts } from './accounts.tsx';
 import { EvidenceBadge } from './catalog.tsx';
 import { CheckToolkit } from './check.tsx';
 import { Connect } from './connect.tsx';
+import { VendorAccounts } from './connect-vendor.tsx';
 import { ImportDetails } from './import.tsx';
+import { ToolChanges } from './tool-changes.tsx';
 
 const TAG_FILTERS = { '': 'All', readOnlyHint: 'Read-only', destructiveHint: 'Destructive' };
 
@@ -31,9 +33,7 @@ export function ToolkitPage(): ReactNode {
             <Facts
               of={{
                 Slug: <span className="mono">{toolkit.slug}</span>,
-                Tools: countsInWords(toolkit.tools_by_kind),
-                Evidence: evidenceInWords(toolkit.tools_by_evidence),
-                Source: sourceInWords(toolkit.source),
+                ...factsOf(toolkit),
                 'Compiled from': toolkit.compiled_from && sourceInWords(toolkit.compiled_from),
                 'Calls go to': toolkit.base_url && <span className="mono">{toolkit.base_url}</span>,
                 Account: toolkit.no_auth && 'None is needed',
@@ -41,18 +41,15 @@ export function ToolkitPage(): ReactNode {
             />
           </div>
           {!toolkit.no_auth && <Accounts toolkit={toolkit} />}
+          {toolkit.kind === 'vendor_mcp' && <ToolChanges slug={toolkit.slug} />}
           <CheckToolkit key={toolkit.slug} toolkit={toolkit} />
           <ImportDetails slug={toolkit.slug} />
           <Notes toolkit={toolkit} />
-          <Tools toolkit={toolkit} />
+          {!awaitsAccount(toolkit) && <Tools toolkit={toolkit} />}
         </Page>
       )}
     </Loaded>
   );
-}
-
-function sourceInWords({ name, date, licence }: ToolkitDetails['source']): string {
-  return [name, date, licence].filter(Boolean).join(', ');
 }
 
 function Notes({ toolkit: { notes, left_out, triggers } }: { toolkit: ToolkitDetails }): ReactNode {
@@ -74,19 +71,23 @@ function Notes({ toolkit: { notes, left_out, triggers } }: { toolkit: ToolkitDet
 }
 
 function Accounts({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
+  const list = (
+    <Loaded query={useAccounts()}>
+      {(all) => {
+        const accounts = all.filter((account) => account.toolkit === toolkit.slug);
+        if (accounts.length > 0) return <AccountsTable accounts={accounts} />;
+        return (
+          <p className="card padded quiet">
+            No account yet. Agents can use {toolkit.name} once one is connected.
+          </p>
+        );
+      }}
+    </Loaded>
+  );
+  if (toolkit.kind === 'vendor_mcp') return <VendorAccounts toolkit={toolkit}>{list}</VendorAccounts>;
   return (
     <Section title="Accounts" actions={<Connect toolkit={toolkit} />}>
-      <Loaded query={useAccounts()}>
-        {(all) => {
-          const accounts = all.filter((account) => account.toolkit === toolkit.slug);
-          if (accounts.length > 0) return <AccountsTable accounts={accounts} />;
-          return (
-            <p className="card padded quiet">
-              No account yet. Agents can use {toolkit.name} once one is connected.
-            </p>
-          );
-        }}
-      </Loaded>
+      {list}
     </Section>
   );
 }
@@ -121,7 +122,7 @@ function Tools({ toolkit: { slug, meta } }: { toolkit: ToolkitDetails }): ReactN
                 <span className="row">
                   <strong className="mono grow">{tool.slug}</strong>
                   <Tags of={tool.tags} />
-                  <EvidenceBadge of={tool.evidence} />
+                  {tool.kind !== 'vendor_mcp' && <EvidenceBadge of={tool.evidence} />}
                 </span>
                 <span className="quiet gist">{tool.description}</span>
               </Link>

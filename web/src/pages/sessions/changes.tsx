@@ -5,6 +5,7 @@ import type { Params } from '../../../../src/client/calls.ts';
 import { unfetchedWork } from '../../../../src/client/unfetched.ts';
 import type { FileChange } from '../../../../src/platform/sessions/files/wire.ts';
 import { api } from '../../api.ts';
+import { DiffLines } from '../../components/diff.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Paged } from '../../components/table.tsx';
 import { useGet, useList } from '../../queries.ts';
@@ -72,13 +73,7 @@ function Diff(params: Params<'GET /v1/sessions/{id}/changes/diff'>): ReactNode {
         const lines = text.split('\n');
         return (
           <>
-            <pre className="code diff">
-              {lines.slice(1, MAX_DIFF_LINES).map((line, number) => (
-                <span key={number} data-sign={line.charAt(0)}>
-                  {`${spellOutHidden(line.replace(/\r$/, ''))}\n`}
-                </span>
-              ))}
-            </pre>
+            <DiffLines lines={lines.slice(1, MAX_DIFF_LINES).map((line) => line.replace(/\r$/, ''))} />
             {(lines.length > MAX_DIFF_LINES || text.length > MAX_DIFF_CHARS) && (
               <small>
                 This is only its start. <code>tollgate sessions diff</code> shows all of it.
