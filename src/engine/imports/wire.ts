@@ -23,10 +23,13 @@ export const optionsSchema = z.strictObject({
 });
 
 /** The fields that say where a toolkit comes from. A request has one, or else a slug that remembers it. */
-export const SOURCE_FIELDS = ['openapi_url', 'mcp_url', 'mcp_package', 'mcp_command'] as const;
+export const SOURCE_FIELDS = ['openapi_url', 'graphql_url', 'mcp_url', 'mcp_package', 'mcp_command'] as const;
 
 export const importRequestSchema = optionsSchema.extend({
   openapi_url: addressSchema.optional().describe('Of an OpenAPI 2, 3.0 or 3.1 description, in JSON or YAML'),
+  graphql_url: addressSchema
+    .optional()
+    .describe('Of a GraphQL endpoint, or of its schema if base_url is the endpoint'),
   mcp_url: addressSchema.optional().describe('Of an MCP server (streamable HTTP)'),
   ...packageFields,
   client_id: z.string().trim().min(1).max(2000).optional().describe('Of an OAuth app of your own'),
@@ -34,7 +37,9 @@ export const importRequestSchema = optionsSchema.extend({
   account_id: z
     .string()
     .optional()
-    .describe("The account that lists an MCP server's tools. The workspace's own if omitted"),
+    .describe(
+      "The account that lists the tools of an MCP server or a GraphQL endpoint. The workspace's own if omitted",
+    ),
   follow: z.boolean().optional().describe("Take an MCP server's later changes without waiting for an admin"),
 });
 
