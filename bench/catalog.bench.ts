@@ -16,7 +16,7 @@ const SETTLE_MS = 120_000;
 
 const toolkits = builtInToolkits();
 const toolCount = toolkits.reduce((sum, { tools }) => sum + tools.length, 0);
-target('toolkits', toolkits.length, { atLeast: 300 });
+target('toolkits that have tools', toolkits.filter(({ tools }) => tools.length > 0).length, { atLeast: 300 });
 target('tools', toolCount, { atLeast: 20_000 });
 
 const starts = [];

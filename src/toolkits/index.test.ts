@@ -2,7 +2,7 @@ import { globSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { builtInToolkits } from './index.ts';
 
-const NOT_APPS = ['builder', 'compiled', 'shared'];
+const NOT_APPS = ['builder', 'compiled', 'shared', 'vendors'];
 
 const folders = readdirSync(import.meta.dirname, { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && !NOT_APPS.includes(entry.name))

@@ -40,8 +40,9 @@ describe('a named app', () => {
     const { tools, missing } = await find(query);
     expect([tools[0].tool.slug, missing]).toEqual([slug, []]);
     expect(tools.filter((entry) => entry.toolkit !== toolkit)).toEqual([]);
-    expect(await find(query, (each) => each !== toolkit.slug)).toEqual({
+    expect(await find(query, (each) => !each.startsWith(toolkit.slug))).toEqual({
       tools: [],
+      offers: [],
       missing: [expect.stringContaining(`Allow "${toolkit.slug}"`)],
     });
   });
@@ -65,6 +66,7 @@ test.each([
 ])('"%s" finds nothing, and says how to add %s', async (query, name) => {
   expect(await find(query)).toEqual({
     tools: [],
+    offers: [],
     missing: [expect.stringMatching(new RegExp(`${name} is.*tollgate toolkits import`))],
   });
 });
@@ -99,6 +101,17 @@ test.each([
   'find customers in Tulsa',
   'add a contact in Germany',
   'book a meeting in Times Square',
+  'close the deal',
+  'ramp up the campaign',
+  'send the contract to Clay',
+  'find contacts for Clay',
+  'share the document with Harvey',
+  'convert the color in hex',
+  'list my outreach sequences',
+  'book the common room',
+  'fix the stack overflow bug',
+  'create an issue about the AWS bill',
+  'email Ada the PayPal receipt',
 ])('"%s" names no app', async (query) => {
   expect(intentOf(query, catalog).apps.named).toEqual([]);
   // In a small session, fewer words are known.

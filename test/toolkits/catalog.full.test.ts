@@ -42,7 +42,7 @@ const withHostOf = (toolkit, url) =>
   );
 
 test('has 300 distinct toolkits and 20,000 tools', () => {
-  expect(toolkits.length).toBeGreaterThanOrEqual(300);
+  expect(toolkits.filter(({ tools }) => tools.length > 0).length).toBeGreaterThanOrEqual(300);
   expect(entries.length).toBeGreaterThanOrEqual(20_000);
   for (const field of ['slug', 'name']) {
     const groups = Map.groupBy(toolkits, (toolkit) => toolkit[field].toLowerCase());
@@ -52,7 +52,9 @@ test('has 300 distinct toolkits and 20,000 tools', () => {
 
 test("has 40 of Composio's 70 most popular toolkits", () => {
   expect(MOST_POPULAR).toHaveLength(70);
-  expect(MOST_POPULAR.filter((slug) => catalog.findToolkit(slug)).length).toBeGreaterThanOrEqual(40);
+  expect(
+    MOST_POPULAR.filter((slug) => catalog.findToolkit(slug)?.tools.length).length,
+  ).toBeGreaterThanOrEqual(40);
 });
 
 test('every toolkit has a source, a date and a public HTTPS address, and says how to connect', () => {
@@ -71,7 +73,7 @@ test('every toolkit has a source, a date and a public HTTPS address, and says ho
       ),
       auth: auth.length > 0 && new Set(auth.map(({ scheme }) => scheme)).size === auth.length,
       keys: fields.length === 0 || (fields[0] === 'api_key' && new Set(fields).size === fields.length),
-      count: toolCount === tools.length && toolCount > 0,
+      count: toolCount === tools.length && toolCount > 0 === (toolkit.kind !== 'vendor_mcp'),
     });
   });
   expect(faults).toEqual([]);

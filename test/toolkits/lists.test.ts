@@ -26,7 +26,7 @@ test('toolkits are listed by kind, the popular apps first, and count their tools
   const tollgate = await startTollgate();
   await tollgate.post('/v1/toolkits/upload', description({ '/orders': { get: { operationId: 'list' } } }));
   const { items } = await tollgate.get('/api/v3.1/toolkits');
-  expect(runsOf(items.map(({ kind }) => kind))).toEqual(['written', 'imported', 'compiled']);
+  expect(runsOf(items.map(({ kind }) => kind))).toEqual(['written', 'imported', 'vendor_mcp', 'compiled']);
   expect(slugsOf(items).slice(0, 10)).toEqual(POPULAR.slice(0, 10));
 
   const counts = Object.fromEntries(items.map(({ slug, tools_by_kind }) => [slug, tools_by_kind]));

@@ -9,6 +9,7 @@ import { type Catalog, type CatalogEntry, entriesOf, unknownTool } from '../cata
 import { type ExecutionParts, executeTool } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
+import { adviceOn } from '../search/offers.ts';
 import type { Findings } from '../search/tool-search.ts';
 import { presentTool, type ToolInfo, toolSchema } from './catalog-wire.ts';
 import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
@@ -35,7 +36,10 @@ const listParams = pageParams.extend({
   search: z.string().max(1024).optional().describe('The older name of `query`'),
 });
 
-const missingApps = z.string().optional().describe('Why an app that `query` names has no tools here');
+const missingApps = z
+  .string()
+  .optional()
+  .describe('Why an app that was asked for has no tools here, and how to get them');
 
 const NO_OWN_CREDENTIALS = unsupported('Connect an account, and name it instead.');
 
@@ -63,7 +67,7 @@ export function toolRoutes(parts: ToolRouteParts) {
         const isBounded = query.important || query.tool_slugs;
         const isRanked = Boolean(query.tool_slugs?.length || (query.query ?? query.search));
         const named = query.toolkit_slug?.map((slug) => slug.toLowerCase()) ?? [];
-        const { tools, missing } = await findTools(parts, caller, query);
+        const { tools, offers, missing } = await findTools(parts, caller, query);
         const page = paged([...metaTools, ...tools], query, {
           defaultSize: isBounded ? 1000 : 20,
           placeOf: (entry) =>
@@ -73,7 +77,8 @@ export function toolRoutes(parts: ToolRouteParts) {
           nameOf: (entry) => ('tool' in entry ? entry.tool : entry).slug,
           present: presentTool,
         });
-        return { ...page, ...(missing.length > 0 && { message: missing.join(' ') }) };
+        const message = [...missing, ...offers.map(adviceOn)].join(' ');
+        return { ...page, ...(message && { message }) };
       },
     }),
     adminRoute({
@@ -180,6 +185,7 @@ async function findTools(
   if (tool_slugs?.length)
     return {
       tools: tool_slugs.flatMap((slug) => catalog.findTool(slug) ?? []).filter(allowsTool),
+      offers: [],
       missing: [],
     };
   if (query) {
@@ -197,5 +203,5 @@ async function findTools(
     if (!important) return entries;
     return handWritten.length > 0 ? handWritten : entries.slice(0, IMPORTANT_COMPILED);
   });
-  return { tools, missing: [] };
+  return { tools, offers: [], missing: [] };
 }

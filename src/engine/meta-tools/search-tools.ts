@@ -26,6 +26,8 @@ const TOOLS_PER_QUERY = 5;
 const SCHEMAS_PER_QUERY = 8000;
 /** For the envelope and the short fields that every result has. */
 const RESERVED = 1000;
+const CONNECT_FIRST =
+  'An app that came with no tools lists them once it is connected. Get its Connect Link from COMPOSIO_MANAGE_CONNECTIONS, and then search again.';
 
 export const searchTools = defineMetaTool({
   slug: 'COMPOSIO_SEARCH_TOOLS',
@@ -74,7 +76,7 @@ export const searchTools = defineMetaTool({
     const listsOf = (shown: QueryResult[]): { tool_schemas: Record<string, ToolData> } & ToolData => ({
       results: shown.map(composioResultOf),
       tool_schemas: schemaRefsOf(shown),
-      toolkit_connection_statuses: toolkitsOf(shown.flatMap(({ tools }) => tools)).map((toolkit) =>
+      toolkit_connection_statuses: toolkitsOf(shown).map((toolkit) =>
         connectionStatus(session, toolkit, accounts),
       ),
     });
@@ -109,6 +111,7 @@ export const searchTools = defineMetaTool({
         instructions: 'You may pass this as session_id to the other tools.',
       },
       next_steps_guidance: [
+        ...(findings.some(({ offers }) => offers.length > 0) ? [CONNECT_FIRST] : []),
         'Run tools with COMPOSIO_MULTI_EXECUTE_TOOL. Put calls that do not depend on each other in one batch.',
         'For a tool that came with a schemaRef, get its schema from COMPOSIO_GET_TOOL_SCHEMAS first.',
       ],
@@ -125,14 +128,21 @@ async function withSkills(
 ): Promise<QueryResult[]> {
   const given = new Set<string>();
   let shown = findings;
-  for (const [at, { useCase, tools, missing }] of findings.entries()) {
-    if (missing.length > 0) continue;
+  for (const [at, finding] of findings.entries()) {
+    const { useCase, tools, offers, missing } = finding;
+    if (missing.length + offers.length > 0) continue;
     const skill = await findSkill(useCase, tools);
     if (!skill || given.has(skill.card.name)) continue;
     const others = skill.card.tools
       .filter((slug) => !tools.some(({ tool }) => tool.slug === slug))
       .flatMap((slug) => allowedTool(scope, slug) ?? []);
-    const richer = shown.with(at, { useCase, tools: [...tools, ...others], missing, plan: skill.plan });
+    // A plan for Tollgate's own toolkit is of no use to someone who connected the vendor's server instead.
+    const passedOver = tools[0]?.toolkit.sameAppAs ?? [];
+    if (
+      skill.card.tools.some((slug) => passedOver.includes(scope.catalog.findTool(slug)?.toolkit.slug ?? ''))
+    )
+      continue;
+    const richer = shown.with(at, { ...finding, tools: [...tools, ...others], plan: skill.plan });
     if (!fits(richer)) continue;
     shown = richer;
     given.add(skill.card.name);

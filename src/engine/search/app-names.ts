@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog/catalog.ts';
+import { type Catalog, isUnlisted } from '../catalog/catalog.ts';
 import { lazily } from '../toolkit/schema.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { WELL_KNOWN_APPS } from './well-known-apps.ts';
@@ -11,6 +11,8 @@ export interface NamedApp {
   name: string;
   /** Undefined if the catalog lacks it. */
   slug?: string;
+  /** It is a vendor's server that has no tools yet. */
+  isUnlisted?: boolean;
   /** The stems of the words for what it holds and does. */
   subjects(): ReadonlySet<Term>;
 }
@@ -64,20 +66,28 @@ function nameIn(layer: Catalog | undefined, spelling: string): AppName | undefin
 
 function merged(first: AppName | undefined, second: AppName | undefined): AppName | undefined {
   if (!first || !second) return first ?? second;
-  return { apps: [...first.apps, ...second.apps], isAmbiguous: first.isAmbiguous || second.isAmbiguous };
+  // A server with a user's tools takes the place of the same one without them.
+  const kept = first.apps.filter(({ slug }) => !second.apps.some((app) => app.slug === slug));
+  return { apps: [...kept, ...second.apps], isAmbiguous: first.isAmbiguous || second.isAmbiguous };
 }
 
 function namesOf(toolkits: Toolkit[]): Names {
   const names: Names = new Map();
   for (const toolkit of toolkits) {
     const { slug, name, kind, aliases = [], everydayNames = [] } = toolkit;
-    const apps = [{ name, slug, subjects: lazily(() => subjectsOf(toolkit)) }];
+    const apps = [
+      { name, slug, isUnlisted: isUnlisted(toolkit), subjects: lazily(() => subjectsOf(toolkit)) },
+    ];
     // People also say "a Google Doc" and "a Google Sheet".
     const singular = name.includes(' ') ? name.replace(/s$/, '') : name;
-    for (const spelling of new Set([slug, name, singular, ...aliases, ...everydayNames].map(spellingOf))) {
-      // Only a hand-written toolkit says which of its names are ordinary words.
-      const isAmbiguous =
-        kind === 'written' ? everydayNames.includes(spelling) : /^\p{L}\p{Ll}*$/u.test(name);
+    // "My Zoom meetings" is a request for Zoom, though a server for a part of it has the slug zoom_meetings.
+    const slugs = name.endsWith(' MCP') && !slug.endsWith('_mcp') ? [] : [slug];
+    const everyday = everydayNames.map(spellingOf);
+    const saysWhichAreEveryday = kind === 'written' || kind === 'vendor_mcp';
+    for (const spelling of new Set([...slugs, name, singular, ...aliases, ...everyday].map(spellingOf))) {
+      const isAmbiguous = saysWhichAreEveryday
+        ? everyday.includes(spelling) || everyday.includes(`${spelling}s`)
+        : /^\p{L}\p{Ll}*$/u.test(name);
       const same = merged(names.get(spelling), { apps, isAmbiguous });
       if (same) names.set(spelling, same);
     }

@@ -28,7 +28,7 @@ type Field = keyof typeof TYPICAL_LENGTH;
 export function mentionsOfTool(toolkit: Toolkit, tool: Tool): Mentions {
   // The app's name is left out, so that a tool whose text happens to name its app does not outrank the app's other
   // tools.
-  const ownNames = [toolkit.slug, toolkit.name.toLowerCase()];
+  const ownNames = [toolkit.slug, toolkit.name.toLowerCase(), ...(toolkit.sameAppAs ?? [])];
   const wordsOf = (text: string): Word[] => contentWords(text).filter(({ text }) => !ownNames.includes(text));
   const prefix = `${toolkit.slug.toUpperCase()}_`;
   const nameOf = (slug: string): Word[] =>

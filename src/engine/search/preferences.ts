@@ -25,7 +25,11 @@ export function appFactors(
   slugs: string[],
   connected: ReadonlySet<string>,
 ): number[] {
-  if (apps.named.length > 0) return slugs.map(() => 1);
+  if (apps.named.length > 0) {
+    // Beside the named toolkits there may be servers for a part of one, which may be all that has an account.
+    const hasAccount = apps.named.some(({ slug }) => slug !== undefined && connected.has(slug));
+    return slugs.map((slug) => (!hasAccount && connected.has(slug) ? WEIGHTS.connected : 1));
+  }
   const connectedHint = Math.max(0, ...Array.from(connected, (slug) => implied.get(slug) ?? 0));
   let connectedSoFar = 0;
 

@@ -23,11 +23,16 @@ export function readsAsName(app: NamedApp, { token, before, after, verb }: Setti
   const leadIn = previous?.word.text ?? '';
   const end = after.findIndex((each) => each.word.isStopWord || each.word.isTime);
   const nouns = after.slice(0, end === -1 ? undefined : end);
-  const isInCatalog = app.slug !== undefined;
+  // Taking a word for an app that has no tools leaves the request with none, so that needs more to show for it.
+  const hasTools = app.slug !== undefined && !app.isUnlisted;
 
+  if (next?.word.text === 'mcp') return true;
   // "Resend the invite", "Times Square" and "set up" have no name.
   if (word === verb || (word.isStopWord && !isProperName)) return false;
   if (isProperName && previous?.isProperName && !previous.name) return false;
+  // "In Ramp" and "in ramp" may have one. "In plain text" and "my outreach sequence" do not.
+  const isLastPlace = PLACE_WORDS.has(leadIn) && nouns.length === 0;
+  if (app.isUnlisted && !/^\p{Lu}/u.test(token.typed) && !isLastPlace) return false;
   // "In Monday" and "my Monday board" have one. "On Monday" and "the Monday board meeting" do not.
   if (word.isTime) return (PLACE_WORDS.has(leadIn) && leadIn !== 'on') || isSubjectOf(app, nouns.at(-1));
   // "The README" is a file in a repository, and only "ReadMe" is the app.
@@ -35,9 +40,9 @@ export function readsAsName(app: NamedApp, { token, before, after, verb }: Setti
   if (isCueOfOthers && !app.name.includes(token.typed)) return false;
   // "A Box folder", "on Render", "in box", "my Drive" and "our render worker".
   if (isSubjectOf(app, next)) return true;
-  if (PLACE_WORDS.has(leadIn) && (isProperName || (isInCatalog && nouns.length === 0))) return true;
-  if (isInCatalog && isProperName && DETERMINERS.has(leadIn) && nouns.length === 0) return true;
-  if (isInCatalog && (leadIn === 'my' || leadIn === 'our') && nouns.length > 0) return true;
+  if (PLACE_WORDS.has(leadIn) && (isProperName || (hasTools && nouns.length === 0))) return true;
+  if (hasTools && isProperName && DETERMINERS.has(leadIn) && nouns.length === 0) return true;
+  if (hasTools && (leadIn === 'my' || leadIn === 'our') && nouns.length > 0) return true;
   // "Hetzner, create a server" and "search my drive for the deck".
   if (!previous) return next !== undefined && isVerb(next.word) && next.word.things.length === 0;
   if (
@@ -53,7 +58,9 @@ export function readsAsName(app: NamedApp, { token, before, after, verb }: Setti
   );
   const hasCue = others.some(({ implies }) => implies.length > 0);
   const fitsVerb = !isForPerson || others.some((each) => each.word === verb && isSubjectOf(app, each));
-  if (isProperName && isInCatalog && LINK_WORDS.has(leadIn) && fitsVerb && !hasCue) return true;
+  if (isProperName && hasTools && LINK_WORDS.has(leadIn) && fitsVerb && !hasCue) return true;
+  // Clay and Harvey are people too.
+  if (app.isUnlisted && (isForPerson || leadIn === 'for') && !PLACE_WORDS.has(leadIn)) return false;
   if (next && next.implies.length > 0 && !next.word.isTime) return false;
   const isSetApart = isProperName || token.isPlace || LINK_WORDS.has(leadIn);
   return isSetApart && others.some((each) => !isPlainVerb(each) && isSubjectOf(app, each));

@@ -1,42 +1,44 @@
 import { sizeOf } from '../../base/fit.ts';
-import type { CatalogEntry } from '../catalog/catalog.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
+import { adviceOn } from './offers.ts';
+import type { Findings } from './tool-search.ts';
 
 export const PRIMARY_TOOLS = 2;
 const SHORT_DESCRIPTION = 120;
 
-/** What was found for one query. */
-export interface QueryResult {
+/** What was found for one query. A skill's other tools come last. */
+export interface QueryResult extends Findings {
   useCase: string;
-  /** Best first. A skill's other tools come last. */
-  tools: CatalogEntry[];
-  /** Why each app that the query names cannot be used. */
-  missing: string[];
   plan?: SkillPlan | undefined;
 }
 
 /** One item of Composio's `results`. */
-export function composioResultOf({ useCase, tools, missing, plan }: QueryResult, position: number): ToolData {
+export function composioResultOf(result: QueryResult, position: number): ToolData {
+  const { useCase, tools, offers, missing, plan } = result;
   const slugs = tools.map(({ tool }) => tool.slug);
   return {
     index: position + 1,
     use_case: useCase,
     primary_tool_slugs: slugs.slice(0, PRIMARY_TOOLS),
     related_tool_slugs: slugs.slice(PRIMARY_TOOLS),
-    toolkits: toolkitsOf(tools).map(({ slug }) => slug),
+    toolkits: toolkitsOf([result]).map(({ slug }) => slug),
+    ...(offers.length > 0 && { execution_guidance: offers.map(adviceOn).join(' ') }),
     ...(plan && {
       recommended_plan_steps: plan.steps,
       known_pitfalls: plan.pitfalls,
       difficulty: plan.difficulty,
     }),
-    ...(tools.length === 0 && !plan && { error: 'No tool in this session matches. Try other words.' }),
+    ...(tools.length + offers.length === 0 &&
+      !plan && { error: 'No tool in this session matches. Try other words.' }),
     ...(missing.length > 0 && { error: missing.join(' ') }),
   };
 }
 
-export function toolkitsOf(entries: CatalogEntry[]): Toolkit[] {
-  return [...new Set(entries.map(({ toolkit }) => toolkit))];
+export function toolkitsOf(results: QueryResult[]): Toolkit[] {
+  return [
+    ...new Set(results.flatMap(({ tools, offers }) => [...offers, ...tools.map(({ toolkit }) => toolkit)])),
+  ];
 }
 
 /** For each tool, the start of its description and where to get its schema. */

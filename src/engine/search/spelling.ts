@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+import { appNameAt } from './app-names.ts';
 import type { Corpus } from './corpus.ts';
 import { cueAt, singleWordCues } from './cues.ts';
 import { allowedTool, type SearchScope } from './scope.ts';
@@ -42,7 +43,7 @@ export function respell(text: string, corpus: Corpus, catalog: Catalog): string 
   const apps = corpus.indexes
     .filter(({ toolkit }) => toolkit.slug[0] === text[0])
     .map(({ toolkit }) => toolkit.slug.replaceAll('_', ''));
-  if (apps.includes(text)) return text;
+  if (apps.includes(text) || appNameAt(catalog, [text], 0)) return text;
   const singular = text.replace(/s$/, '');
   const everyday = [...KNOWN_WORDS, ...singleWordCues(catalog), ...apps];
   return everyday.find((each) => isOneTypoFrom(text, each) || isOneTypoFrom(singular, each)) ?? text;

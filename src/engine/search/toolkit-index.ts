@@ -3,7 +3,8 @@ import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { type Mentions, mentionsOfApp, mentionsOfTool } from './mentions.ts';
 import { bitsOf, priorOf } from './preferences.ts';
-import { RowBuffer, TermTable } from './term-table.ts';
+import { ROW, RowBuffer, TermTable } from './term-table.ts';
+import type { Term } from './words.ts';
 
 /** A fraction from 0 to 1 is stored as a whole number up to this. */
 export const STEPS = 1000;
@@ -33,6 +34,21 @@ export function indexOf(toolkit: Toolkit): Promise<ToolkitIndex> {
     index.catch(() => indexes.delete(toolkit));
   }
   return index;
+}
+
+/** Whether the app as a whole mentions the term, or one of the tools that count does. */
+export function hasTerm(
+  { tools, postings }: ToolkitIndex,
+  term: Term,
+  counts: (tool: Tool) => boolean,
+): boolean {
+  const { starts, rows } = postings;
+  const slot = postings.slotOf(term);
+  for (let row = starts[slot] ?? 0, end = starts[slot + 1] ?? 0; row < end; row += ROW) {
+    const tool = tools[rows[row] ?? 0];
+    if (!tool || counts(tool)) return true;
+  }
+  return false;
 }
 
 async function build(toolkit: Toolkit): Promise<ToolkitIndex> {

@@ -6,26 +6,26 @@ export const WELL_KNOWN_APPS = [
   {
     names:
       'Workday, BambooHR, Rippling, Gusto, Deel, ADP, Personio, HiBob, SuccessFactors, Lattice, Greenhouse, Lever, ' +
-      'Ashby, Workable',
+      'Workable',
     subjects:
       'employee, worker, payroll, payslip, pto, time, leave, vacation, candidate, applicant, job, hire, expense',
   },
   {
     names:
       'ServiceNow, Freshservice, Help Scout, Gorgias, Kustomer, Zoho Desk, Front, Crisp, Drift, Opsgenie, ' +
-      'incident.io, Statuspage',
+      'Statuspage',
     subjects: 'ticket, incident, case, request, conversation, alert, article',
   },
   {
     names:
-      'Zoho, Zoho CRM, Dynamics, Dynamics 365, Microsoft Dynamics, SugarCRM, Copper, Insightly, Freshsales, Gong, ' +
-      'ZoomInfo, Clearbit, HighLevel, Marketo, Pardot, ActiveCampaign, Constant Contact, ConvertKit, Customer.io, Iterable',
+      'Zoho, Zoho CRM, Dynamics, Dynamics 365, Microsoft Dynamics, SugarCRM, Copper, Insightly, Freshsales, ' +
+      'Clearbit, HighLevel, Marketo, Pardot, ActiveCampaign, Constant Contact, ConvertKit, Customer.io, Iterable',
     subjects: 'lead, contact, deal, opportunity, account, prospect, campaign, subscriber, record',
   },
   {
     names:
-      'NetSuite, SAP, Odoo, Sage, FreshBooks, Zoho Books, Expensify, Concur, Coupa, Ramp, Brex, Bill.com, PayPal, ' +
-      'Venmo, Braintree, Razorpay, Paddle, Chargebee, Recurly, Coinbase',
+      'NetSuite, SAP, Odoo, Sage, FreshBooks, Zoho Books, Expensify, Concur, Coupa, Bill.com, ' +
+      'Venmo, Braintree, Chargebee, Recurly, Coinbase',
     subjects:
       'invoice, bill, expense, payment, pay, money, transaction, refund, order, subscription, vendor, balance',
   },
@@ -37,8 +37,8 @@ export const WELL_KNOWN_APPS = [
   },
   {
     names:
-      'Evernote, OneNote, Obsidian, Quip, GitBook, WordPress, Contentful, Wix, Squarespace, Substack, Medium, Ghost, ' +
-      'iCloud, Egnyte, Nextcloud',
+      'Evernote, OneNote, Obsidian, Quip, GitBook, Contentful, Squarespace, Substack, Medium, Ghost, ' +
+      'iCloud, Nextcloud',
     subjects: 'note, notebook, page, document, post, article, blog, publish, file, folder',
   },
   {
@@ -54,18 +54,17 @@ export const WELL_KNOWN_APPS = [
   },
   {
     names:
-      'AWS, Amazon S3, S3, EC2, Azure, Heroku, Fly.io, Jenkins, Buildkite, Travis CI, Terraform Cloud, New Relic, ' +
-      'Splunk, Dynatrace, Honeycomb, Rollbar, Bugsnag, SonarQube, Okta, Auth0',
+      'Azure, Fly.io, Jenkins, Travis CI, Terraform Cloud, ' +
+      'Splunk, Dynatrace, Rollbar, Bugsnag, SonarQube, Okta, Auth0',
     subjects: 'bucket, instance, deploy, app, build, job, pipeline, log, alert, error, upload, user, group',
   },
   {
-    names:
-      'Tableau, Looker, Power BI, Metabase, Databricks, Redshift, MongoDB, Pinecone, Algolia, Hotjar, Pendo',
+    names: 'Tableau, Looker, Power BI, Metabase, Databricks, Redshift, Pinecone, Algolia, Hotjar',
     subjects: 'dashboard, report, query, workbook, dataset, table, collection, index',
   },
   {
     names:
-      'WooCommerce, Magento, BigCommerce, Etsy, Typeform, SurveyMonkey, Jotform, Eventbrite, PandaDoc, HelloSign, ' +
+      'WooCommerce, Magento, BigCommerce, Etsy, Typeform, Eventbrite, PandaDoc, HelloSign, ' +
       'Adobe Sign, Zapier',
     subjects: 'order, product, listing, form, survey, response, attendee, contract, signature, zap',
   },

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { TollgateError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/nearest.ts';
-import { type Catalog, entriesOf } from '../catalog/catalog.ts';
+import { type Catalog, entriesOf, isUnlisted } from '../catalog/catalog.ts';
 import { whyToolIsGone } from '../catalog/removed.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
@@ -13,7 +13,7 @@ const SHORTEST_MISSPELT_TOOLKIT = 5;
 /** The capitalised words that begin with a toolkit's slug. This loads no toolkit, and so checks no tool. */
 export function slugsIn(text: string, catalog: Catalog): string[] {
   return (text.match(SNAKE_CASE) ?? []).filter(
-    (word) => isCapitals(word) && catalog.toolkitsPrefixing(word).length > 0,
+    (word) => isCapitals(word) && holdersOf(word, catalog).length > 0,
   );
 }
 
@@ -30,7 +30,7 @@ export function checkedToolsIn(text: string, catalog: Catalog, otherTools: strin
     if (reason)
       throw new TollgateError('invalid_skill', `There is no tool "${slug.slice(0, 100)}". ${reason}`);
 
-    const holders = catalog.toolkitsPrefixing(slug);
+    const holders = holdersOf(slug, catalog);
     const toolkits =
       holders.length > 0 ? holders : catalog.toolkits.filter((each) => isMisspeltIn(slug, each));
     const slugs = toolkits.flatMap((toolkit) => [...entriesOf(toolkit).keys()]);
@@ -43,6 +43,11 @@ export function checkedToolsIn(text: string, catalog: Catalog, otherTools: strin
         'If it is a variable, write it with a $ in front.',
     );
   });
+}
+
+/** A vendor's server that has listed no tools has no claim on a word such as AWS_REGION. */
+function holdersOf(slug: string, catalog: Catalog): Toolkit[] {
+  return catalog.toolkitsPrefixing(slug).filter((toolkit) => !isUnlisted(toolkit));
 }
 
 function isCapitals(word: string): boolean {

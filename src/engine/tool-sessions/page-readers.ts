@@ -28,15 +28,54 @@ const BUILT_IN = new Set([
   // These exist to send requests to any address.
   ...['google_cloud_scheduler', 'google_cloud_tasks', 'runscope', 'svix'],
 ]);
+const VENDORS = new Set([
+  // These read or render a page.
+  ...[
+    'apify',
+    'brightdata',
+    'cloudflare_browser_rendering',
+    'dataforseo',
+    'exa_mcp',
+    'firecrawl_mcp',
+    'lorikeet',
+    'needle',
+    'parallel_search',
+    'parallel_task',
+    'ref',
+    'scrapfly',
+    'simplescraper',
+    'tavily_mcp',
+  ],
+  // These work on media at any address, or exist to send requests to one.
+  ...['cloudinary', 'globalping'],
+  // These run code that can reach any address.
+  ...[
+    'aws',
+    'cloudflare_containers',
+    'cloudflare_mcp',
+    'fly_sprites',
+    'hugging_face',
+    'motherduck',
+    'wolfram',
+  ],
+]);
 /** In a schema's JSON: an argument with a name such as `url` or `imageUrls`, or one whose format is an address. */
 const ADDRESS_ARGUMENT = /"(?:[\w-]*(?:ur[il]|href)|link|website)s?":\{|"format":"(?:ur[il]|iri)/i;
 
 const takesAddress = new WeakMap<Toolkit, boolean>();
 
-/** An import counts if it needs no account and one of its tools takes an address. */
+/** An import or a vendor's server also counts if it needs no credential and one of its tools takes an address. */
 export function readsAnyPage(builtIn: Pick<Catalog, 'findToolkit'>, toolkit: Toolkit): boolean {
+  if (toolkit.isLocal) return false;
+  if (toolkit.kind === 'vendor_mcp')
+    return (
+      VENDORS.has(toolkit.slug) || (toolkit.auth[0]?.scheme === 'NO_AUTH' && hasAddressArgument(toolkit))
+    );
   if (builtIn.findToolkit(toolkit.slug) === toolkit) return BUILT_IN.has(toolkit.slug);
-  if (toolkit.isLocal || !needsNoAccount(toolkit)) return false;
+  return needsNoAccount(toolkit) && hasAddressArgument(toolkit);
+}
+
+function hasAddressArgument(toolkit: Toolkit): boolean {
   const takes =
     takesAddress.get(toolkit) ??
     toolkit.tools.some((tool) => ADDRESS_ARGUMENT.test(JSON.stringify(tool.inputSchema())));

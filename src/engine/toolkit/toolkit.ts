@@ -41,6 +41,10 @@ export interface Toolkit {
   /** Its names that are also ordinary words, such as "box", in lower case. Search takes them as names only in context. */
   everydayNames?: string[];
   cues?: Cues[];
+  /** For a vendor's server: the slugs of Tollgate's own toolkits for the same app. */
+  sameAppAs?: string[];
+  /** For a vendor's server that covers only a part of an app: the slug of the app's main toolkit. */
+  partOf?: string;
   description: string;
   /** In lower case, such as "email" or "developer tools". */
   category: string;

@@ -1,17 +1,21 @@
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
-import { type VendorServer, vendorToolkit } from './vendor-server.ts';
+import { CUSTOMERS } from './customers.ts';
+import { DEVELOPMENT } from './development.ts';
+import { INFRASTRUCTURE } from './infrastructure.ts';
+import { MEDIA } from './media.ts';
+import { MONEY } from './money.ts';
+import { RESEARCH } from './research.ts';
+import { vendorToolkit } from './vendor-server.ts';
+import { WORK } from './work.ts';
 
-const source = { name: 'github.com/integry/mcptest', date: '2026-10-25' };
-
-const SERVERS: VendorServer[] = [
-  {
-    slug: 'notion_mcp',
-    name: 'Notion MCP',
-    url: 'https://mcp.notion.com/mcp',
-    category: 'productivity',
-    description: 'Search, read and edit Notion pages and databases.',
-    source,
-  },
-];
-
-export const VENDOR_TOOLKITS: Toolkit[] = SERVERS.map(vendorToolkit);
+export const VENDOR_TOOLKITS: Toolkit[] = [
+  WORK,
+  CUSTOMERS,
+  MONEY,
+  DEVELOPMENT,
+  INFRASTRUCTURE,
+  MEDIA,
+  RESEARCH,
+]
+  .flatMap((group) => Object.entries(group))
+  .flatMap(([category, servers]) => servers.map((server) => vendorToolkit(server, category)));

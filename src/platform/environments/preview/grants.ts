@@ -2,7 +2,7 @@ import type { Parts } from '../../../base/parts.ts';
 import { bindingFor } from '../../../egress/bindings.ts';
 import { workspaceUser } from '../../../engine/accounts/accounts.ts';
 import { needsNoAccount } from '../../../engine/accounts/auth/methods.ts';
-import { type CatalogEntry, entriesOf } from '../../../engine/catalog/catalog.ts';
+import { type CatalogEntry, entriesOf, isUnlisted } from '../../../engine/catalog/catalog.ts';
 import { metaToolsOf } from '../../../engine/meta-tools/index.ts';
 import { multiExecute } from '../../../engine/meta-tools/multi-execute.ts';
 import { needsApproval } from '../../../engine/tool-sessions/approval-rule.ts';
@@ -125,8 +125,10 @@ async function toolsOf(
   const slugs = canRunAny ? allowed.flatMap(({ slug }) => (named.has(slug) ? [] : slug)) : [];
   const others = { slugs, with_tags: filters.tags.enable ?? null, without_tags: filters.tags.disable ?? [] };
   const hosts = readers
-    .filter((toolkit) =>
-      [...entriesOf(toolkit).values()].some((entry) => canRun(entry) && entry.tool.slug !== SEARCH_ONLY),
+    .filter(
+      (toolkit) =>
+        isUnlisted(toolkit) ||
+        [...entriesOf(toolkit).values()].some((entry) => canRun(entry) && entry.tool.slug !== SEARCH_ONLY),
     )
     .map(({ slug }) => ({ host: '*', reason: `toolkit ${slug}` }));
   return { toolkits, other_toolkits: slugs.length > 0 ? others : null, meta_tools, hosts };

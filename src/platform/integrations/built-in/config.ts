@@ -22,7 +22,7 @@ export async function toolConfigOf(
   const pins = Object.fromEntries(Object.keys(settings.connected_accounts ?? {}).map((slug) => [slug, []]));
   const config = matchPins ? resolved : { ...resolved, pins };
   if (config.filters.toolkits.enable) return config;
-  const { toolkits } = await catalogs.of(workspaceId);
+  const { toolkits } = await catalogs.ofUser(workspaceUser(workspaceId));
   const readers = toolkits
     .filter((toolkit) => readsAnyPage(catalogs.builtIn, toolkit))
     .map(({ slug }) => slug);
