@@ -1,0 +1,48 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import { codeOf } from './errors.ts';
+
+export class NpmFailure extends Error {
+  /** npm's own code, such as E404, or else a few words. */
+  readonly reason: string;
+
+  constructor(cause: unknown) {
+    super('npm failed', { cause });
+    this.reason =
+      /npm error code (\w+)/.exec(String(cause))?.[1] ??
+      (codeOf(cause) === 'ENOENT' ? 'not found' : 'it was stopped');
+  }
+}
+
+/**
+ * Runs npm itself, so that the operator's registry and proxy settings apply. No script of a package runs, and the
+ * cache is kept in `folder`. Gives what npm printed, or throws an NpmFailure.
+ */
+export async function runNpm(args: string[], folder: string, signal: AbortSignal): Promise<string> {
+  const options = ['--ignore-scripts', '--no-update-notifier', '--loglevel=error', `--cache=${join(folder, 'cache')}`];
+  // The TOLLGATE_ variables hold the master key and the database's password.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('TOLLGATE_')));
+  try {
+    const how = { cwd: folder, env, signal, killSignal: 'SIGKILL' } as const;
+    return (await promisify(execFile)('npm', [...args, ...options], how)).stdout;
+  } catch (error) {
+    throw new NpmFailure(error);
+  }
+}
+
+/** Downloads each package's tarball into `folder`, and gives the files' names in the same order. */
+export async function downloadTarballs(specs: string[], folder: string, signal: AbortSignal): Promise<string[]> {
+  const printed = await runNpm(['pack', ...specs, '--json=false', '--pack-destination=.'], folder, signal);
+  return printed.trim().split('\n');
+}
+
+/** A file's hash as npm writes it, such as "sha512-...". */
+export async function integrityOf(file: string, algorithm = 'sha512'): Promise<string> {
+  const hash = createHash(algorithm);
+  await pipeline(createReadStream(file), hash);
+  return `${algorithm}-${hash.digest('base64')}`;
+}

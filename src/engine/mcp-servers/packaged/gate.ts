@@ -1,0 +1,60 @@
+import type { TollgateError } from '../../../base/errors.ts';
+import type { Credential } from '../../../credentials/credential.ts';
+import type { AttemptResult, Gate } from '../../../egress/gate.ts';
+import { newPlaceholder } from '../../../egress/placeholders.ts';
+import type { EgressPolicy } from '../../../egress/policy.ts';
+import type { PackagedServerSpec } from '../../toolkit/mcp-server.ts';
+import type { ServerUse } from '../mcp-server.ts';
+import type { PackageHost } from './host.ts';
+import { PackagePolicy } from './policy.ts';
+
+const KEPT_REFUSALS = 3;
+
+/** One sandbox's side of the proxy. A request goes with the credential of the latest call, and into that call's logs. */
+export class PackageGate {
+  readonly placeholder: string = newPlaceholder();
+  readonly hosts: string[];
+  /** Of the latest call, by their messages. */
+  readonly refusals = new Map<string, TollgateError>();
+  readonly gate: Gate;
+  readonly #key: PackagedServerSpec['key'];
+  #use: ServerUse;
+  #cached: { credential: Credential; policy: EgressPolicy } | undefined;
+
+  constructor(host: PackageHost, { network, key }: PackagedServerSpec, use: ServerUse) {
+    this.hosts = network === 'session' ? [] : network.hosts;
+    this.#key = key;
+    this.#use = use;
+    this.gate = {
+      workspaceId: use.workspaceId,
+      policy: () => this.#policy(),
+      requireRoom: () => host.requireRoom(this.#use),
+      record: (result) => {
+        host.record(this.#use, result);
+        this.#note(result);
+      },
+    };
+  }
+
+  begin(use: ServerUse): void {
+    this.#use = use;
+    this.refusals.clear();
+  }
+
+  async #policy(): Promise<EgressPolicy> {
+    const { toolkit, source } = this.#use;
+    const credential = await source.current();
+    if (this.#cached?.credential === credential) return this.#cached.policy;
+    const value = credential.values.api_key ?? credential.values.token;
+    const { hosts, placeholder } = this;
+    const policy = new PackagePolicy({ slug: toolkit.slug, hosts, key: this.#key, placeholder, value });
+    this.#cached = { credential, policy };
+    return policy;
+  }
+
+  #note({ error, secrets, status }: AttemptResult): void {
+    const isKept = this.refusals.size < KEPT_REFUSALS || error?.code === 'no_connected_account';
+    if (error && isKept) this.refusals.set(error.code === 'no_connected_account' ? '' : error.message, error);
+    if (secrets.length > 0 && status !== undefined && status < 300) void this.#use.source.confirm?.();
+  }
+}
