@@ -17,6 +17,8 @@ export const DATA_FILES = {
   /** Likewise, for the copy of the machine's /etc that sandboxes see. */
   etcCopies: 'etc',
   volumes: 'volumes',
+  /** The unpacked packages of MCP servers. One that is lost is fetched again. */
+  packages: 'packages',
   /** A file that is deleted to free space when the disk is full. */
   reserve: 'reserve',
   config: 'tollgate.toml',

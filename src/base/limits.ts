@@ -32,6 +32,7 @@ export const limitsSchema = z
       'What is kept of results that were cut, so that the rest can be read',
     ),
     description_bytes: limit(100 * MB).describe('An OpenAPI description to import'),
+    package_bytes: limit(GB).describe("An MCP server's npm package with its dependencies, unpacked"),
     skill_bytes: limit(64 * KB).describe('A skill'),
     event_bytes: limit(MB).describe("A trigger's event"),
     dataset_bytes: limit(2 * GB).describe('A dataset'),

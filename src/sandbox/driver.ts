@@ -61,6 +61,8 @@ export interface SandboxSpec {
   readOnlyVolumes?: Record<string, string>;
   /** Folders of the machine or the image, each read-only at its own absolute path. Only the operator may name one. */
   hostFolders?: string[];
+  /** From a path inside to a folder that the server itself filled in its data folder, read-only. */
+  dataFolders?: Record<string, string>;
   /** NVIDIA GPUs, by their index on the machine or in the driver's `cluster.gpus`. Inside, they are numbered from 0. */
   gpus?: number[];
   /** In place of the operator's limits for one sandbox. */

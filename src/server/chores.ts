@@ -9,6 +9,7 @@ import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
 import { executionChores } from '../engine/execution/chores.ts';
 import { toolListChores } from '../engine/mcp-servers/lists/refresh.ts';
+import { packageChores } from '../engine/mcp-servers/packaged/chores.ts';
 import { resultChores } from '../engine/results/results.ts';
 import { triggerInstanceChores } from '../engine/triggers/chores.ts';
 import { heldWorkbenches, workbenchChores } from '../engine/workbench/chores.ts';
@@ -43,6 +44,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...computeChores,
   ...accountChores,
   ...toolListChores,
+  ...packageChores,
   ...approvalChores,
   ...followUpChores,
   ...resultChores,

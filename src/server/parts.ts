@@ -30,6 +30,7 @@ import { TOOLS, toolName } from '../platform/compute/mcp/tools.ts';
 import { computeRoutes, sessionKeyRoutesIn } from '../platform/compute/routes.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
+import { packageHost } from '../platform/sessions/package-host.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { workbenchHost } from '../platform/sessions/workbench-host.ts';
 import { createDriver } from '../sandbox/drivers.ts';
@@ -97,7 +98,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
     refreshes: new Map(),
     toolSessions: new ToolSessions({ ...base, catalogs, accounts, authConfigs }),
     apps: new AppClients(base, toolkits),
-    mcpServers: new McpServers(base),
+    mcpServers: new McpServers({ ...base, catalogs, mcpSettings: config.mcp_servers }, packageHost(() => parts)),
     mcpSettings: config.mcp_servers,
     firstToolsOf: (toolkit, workspaceId, source) => firstToolsOf(parts, toolkit, workspaceId, source),
     workbenches: new Workbenches(base, config.workbench, host),

@@ -27,6 +27,7 @@ import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
+import { auditRoutes } from '../platform/audit/routes.ts';
 import { webhookRoutes } from '../webhooks/routes.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { metricsRoute } from './metrics/route.ts';
@@ -56,6 +57,7 @@ const SUBJECTS = [
   inboundRoutes,
   importRoutes,
   serverReviewRoutes,
+  auditRoutes,
   clientDocumentRoutes,
   accountCheckRoutes,
   registrationRoutes,

@@ -44,6 +44,6 @@ export async function fetchBounded(
 
 /** An address as it may be kept and shown. A query can hold a key. */
 export function withoutQuery(address: string): string {
-  const { origin, pathname } = new URL(address);
-  return origin + pathname;
+  const { protocol, host, pathname } = new URL(address);
+  return `${protocol}${host && '//'}${host}${pathname}`;
 }

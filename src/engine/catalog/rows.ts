@@ -26,7 +26,7 @@ export interface ToolsRow extends OwnedRow {
   problem: string | null;
 }
 
-export const IMPORT_KINDS = ['openapi', 'graphql', 'mcp'] as const;
+export const IMPORT_KINDS = ['openapi', 'graphql', 'mcp', 'mcp_package'] as const;
 
 /** A toolkit that a workspace imported. */
 export interface ImportRow extends ToolsRow {

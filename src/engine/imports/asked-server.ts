@@ -141,7 +141,7 @@ async function authOf(
   return { auth: auth.map((method) => (isMcp && 'tokenUrl' in method ? { ...method, resource } : method)) };
 }
 
-async function accountFor(
+export async function accountFor(
   { db, accounts }: Parts<'db' | 'accounts'>,
   workspaceId: string,
   slug: string,
@@ -160,7 +160,7 @@ async function accountFor(
 }
 
 /** Other users' accounts may still be running the tools that an earlier import listed. */
-async function withoutNewTools(
+export async function withoutNewTools(
   { db }: Parts<'db'>,
   kind: ImportSummary['kind'],
   about: About,

@@ -16,6 +16,7 @@ import type { ImportRow } from '../catalog/rows.ts';
 import { freshColumns } from '../mcp-servers/lists/refresh.ts';
 import { lockLists } from '../mcp-servers/lists/store.ts';
 import type { About, Report, ToolFacts } from '../openapi/compiled.ts';
+import { packageOf } from '../toolkit/mcp-server.ts';
 import { optionLostBy, optionsOf, sealOptions } from './remembered.ts';
 import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
 import type { ParsedImportRequest } from './wire.ts';
@@ -57,6 +58,8 @@ export interface Draft {
 export interface Importer {
   workspaceId: string;
   request: ParsedImportRequest;
+  /** The request named no source, so that of the earlier import is used. */
+  isSourceRemembered?: boolean;
 }
 
 type Origin = Pick<ImportRow, 'kind' | 'status' | 'url' | 'registered_uri'> & { listed_by?: string | null };
@@ -139,7 +142,7 @@ export async function saveImport(
   const columns = {
     listed_by: null,
     ...origin,
-    ...freshColumns(parts, { report }),
+    ...freshColumns(parts, { report }, origin),
     ...(!isListed && { listed_at: null, refresh_at: null }),
     waiting: null,
     gone,
@@ -162,7 +165,7 @@ export async function saveImport(
       throw tooLarge('With this toolkit, what the workspace has imported', limits, 'description_bytes');
 
     const earlier: About | undefined = before ? readJson(before.about) : catalogs.builtIn.findToolkit(slug);
-    const hasMoved = earlier !== undefined && earlier.baseUrl !== about.baseUrl;
+    const hasMoved = earlier !== undefined && addressOf(earlier) !== addressOf(about);
     // These accounts have no credential, but each may have an open link that someone is about to paste one into.
     if (hasMoved) await deleteRows(trx, 'accounts', { workspace_id, toolkit: slug });
     // An admin chose to follow one server, and not whichever has its slug later.
@@ -182,9 +185,9 @@ export async function saveImport(
 
 /** Also deletes every user's accounts for the toolkit, and its auth configs. */
 export async function deleteImport(
-  parts: RevokeParts,
+  parts: RevokeParts & Parts<'mcpServers'>,
   workspace_id: string,
-  { id, slug }: ImportSummary,
+  { id, slug, kind, about }: ImportSummary,
 ): Promise<{ accounts_deleted: number; accounts_revoked: number }> {
   const { db, catalogs } = parts;
   const owner = { workspace_id, toolkit: slug };
@@ -206,6 +209,7 @@ export async function deleteImport(
   });
   await catalogs.current(workspace_id);
   await untilNoServerIsStale();
+  if (kind === 'mcp_package') await parts.mcpServers.removeUnusedPackages(packageOf(readJson(about)));
   return {
     accounts_deleted: accounts.length,
     accounts_revoked: revocations.filter(({ tokens }) => tokens.length > 0).length,
@@ -227,11 +231,16 @@ function untilNoServerIsStale(): Promise<void> {
   return sleep(STALE_MS);
 }
 
+/** A package's key goes to its hosts, in its headers. */
+function addressOf({ baseUrl, server }: About): string {
+  return server?.transport === 'stdio' ? JSON.stringify([baseUrl, server.network, server.key?.headers]) : baseUrl;
+}
+
 /** Everywhere that a credential of this scheme is sent, and the form in which it is held. */
-function destinationOf({ baseUrl, auth }: About, scheme: string): string {
-  const method = auth.find((each) => each.scheme === scheme);
+function destinationOf(about: About, scheme: string): string {
+  const method = about.auth.find((each) => each.scheme === scheme);
   return JSON.stringify([
-    baseUrl,
+    addressOf(about),
     method?.scheme,
     method && 'keys' in method && method.keys.map(({ field }) => field),
     method && 'tokenUrl' in method && method.tokenUrl,
@@ -269,6 +278,12 @@ async function refuseMovingCredentials(
     throw new TollgateError(
       'in_use',
       `Credentials of an earlier toolkit "${slug}" remain, and would be sent to this one. Delete its auth configs, or give another slug.`,
+    );
+  }
+  if (after.server?.transport === 'stdio') {
+    throw new TollgateError(
+      'in_use',
+      `"${slug}" has accounts, and this import would change its package, its hosts or its key's header. Keep those as they were, or give another slug, or first disconnect its accounts.`,
     );
   }
   const change =

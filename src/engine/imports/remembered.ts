@@ -30,7 +30,7 @@ export function optionsOf({ cipher }: Parts<'cipher'>, row: Stored): ParsedImpor
   return row.sealed_options ? readJson(cipher.open(row.sealed_options, placeOf(row))) : undefined;
 }
 
-/** What was `given`, over the options with which its slug was last imported. They do not pass to another host. */
+/** What was `given`, over the options with which its slug was last imported. They do not pass to another host or package. */
 export async function withRemembered(
   parts: Parts<'db' | 'cipher'>,
   workspace_id: string,
@@ -76,8 +76,9 @@ function optionsShownBy(
   return { mcp_url: baseUrl, name, ...(!wasDiscovered && { keptAuth: auth }) };
 }
 
-function originOf(source: unknown): string | undefined {
-  return URL.parse(String(source))?.origin;
+/** Of a package or a command, its name. */
+function originOf(source: unknown): string {
+  return URL.parse(String(source))?.origin ?? String(source).replace(/(?!^)@.*/, '');
 }
 
 /** Also leaves out the fields that are undefined. */

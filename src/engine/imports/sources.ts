@@ -4,6 +4,7 @@ import { refuseStrayFields } from './auth-override.ts';
 import { getImport, type Importer, type ImportSummary } from './imports.ts';
 import type { McpImportParts } from './mcp-server.ts';
 import { importFromUrl } from './openapi.ts';
+import { withSnippetRead } from './packages/snippet.ts';
 import { withRemembered } from './remembered.ts';
 import { type ParsedImportRequest, SOURCE_FIELDS } from './wire.ts';
 
@@ -31,7 +32,7 @@ const SOURCES: Record<(typeof SOURCE_FIELDS)[number], Source> = {
     takes: ['account_id', 'follow'],
     run: async (...args) => (await import('./mcp-server.ts')).importServer(...args),
   },
-  mcp_package: PACKAGED,
+  mcp_package: { ...PACKAGED, takes: [...PACKAGED.takes, 'bin'] },
   mcp_command: PACKAGED,
 };
 
@@ -39,8 +40,9 @@ const SOURCES: Record<(typeof SOURCE_FIELDS)[number], Source> = {
 export async function importFromSource(
   parts: ImportParts,
   workspaceId: string,
-  given: ParsedImportRequest,
+  sent: ParsedImportRequest,
 ): Promise<ImportSummary> {
+  const given = withSnippetRead(parts, sent);
   const request = await withRemembered(parts, workspaceId, given);
   const [field, another] = SOURCE_FIELDS.filter((each) => request[each] !== undefined);
   if (!field && request.slug) {
@@ -58,7 +60,7 @@ export async function importFromSource(
   }
   refuseStrayOptions(SOURCES[field], request, field);
   refuseStrayFields(request);
-  const saved = await SOURCES[field].run(parts, { workspaceId, request }, String(request[field]));
+  const saved = await SOURCES[field].run(parts, { workspaceId, request, isSourceRemembered: given[field] === undefined }, String(request[field]));
   if (request.follow !== undefined) await setFollowed(parts, 'imports', saved, request.follow);
   return saved;
 }

@@ -14,5 +14,5 @@ export function toolkitOf({ kind, about, tool_count, tools, details }: ImportRow
     readTools: () => readJson(tools),
     readDetails: lazily(() => readJson(details)),
   };
-  return kind === 'mcp' ? mcpToolkit(stored) : storedToolkit(stored);
+  return kind === 'mcp' || kind === 'mcp_package' ? mcpToolkit(stored) : storedToolkit(stored);
 }

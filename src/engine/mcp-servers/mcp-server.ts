@@ -1,5 +1,6 @@
 import type { CallToolResult, Client, Progress } from '@modelcontextprotocol/client';
 import { MINUTE } from '../../base/clock.ts';
+import type { RequestLog } from '../../credentials/app-messages.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import type { App } from '../toolkit/app.ts';
 import type { ServerCall } from '../toolkit/mcp-server.ts';
@@ -16,6 +17,10 @@ export interface ServerUse {
   source: CredentialSource;
   /** Sends to the toolkit's base URL, with that credential. */
   app: App;
+  /** Undefined for a listing. */
+  userId?: string;
+  /** Counts a call that does not go through `app`, for the meter. */
+  requestLog?: RequestLog;
   /** Undefined for a listing, and for a call outside any tool session. `ownerId` is the platform's session, if any. */
   toolSession?: { id: string; ownerId: string | null } | undefined;
   /** Aborts when the call is to be cancelled at the server, as when its caller has hung up. */

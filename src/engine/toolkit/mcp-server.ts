@@ -11,6 +11,8 @@ export interface LockedPackage {
   name: string;
   version: string;
   integrity: string;
+  /** Set for an optional one that is only for some processors. */
+  cpu?: string[];
 }
 
 /** An npm package with all that it depends on, pinned so that every replica gets the same bytes. */
@@ -35,10 +37,16 @@ export interface PackagedServerSpec {
   network: { hosts: string[] } | 'session';
   /** The text of more files for the sandbox's /etc, by their path below it. */
   etc?: Record<string, string>;
+  /** New with each import, so that the sandboxes of an earlier one are stopped. */
+  revision?: string;
 }
 
 /** How to reach the MCP server that runs a toolkit's tools. It is JSON, and is stored with an import. */
 export type ServerSpec = RemoteServerSpec | PackagedServerSpec;
+
+export function packageOf({ server }: { server?: ServerSpec | undefined }): PinnedPackage | undefined {
+  return server?.transport === 'stdio' && 'package' in server.program ? server.program.package : undefined;
+}
 
 /** A call of one tool, under the server's own name for it. */
 export interface ServerCall {

@@ -95,11 +95,11 @@ export class AuditLog {
     return this.#writing;
   }
 
-  /** Oldest first. */
-  async list(ownerId: string, page: PageQuery): Promise<List<EgressRow>> {
+  /** Oldest first, unless `direction` says otherwise. */
+  async list(ownerId: string, page: PageQuery, direction: 'asc' | 'desc' = 'asc'): Promise<List<EgressRow>> {
     await this.flush();
     const entries = this.#parts.db.selectFrom('egress').selectAll().where('owner_id', '=', ownerId);
-    return listBy(entries, 'id', 'asc', page);
+    return listBy(entries, 'id', direction, page);
   }
 
   /** Entries that wait together share the random part, which is slow to make. */

@@ -2,7 +2,7 @@ import type { Json, Row } from '../../base/database/row.ts';
 
 /** One request in the audit log. */
 export interface EgressRow extends Row {
-  /** The session, job or deployment in whose log it is. A job's request is in the log of its session too. */
+  /** The session, job, deployment or toolkit in whose log it is. A job's request is in the log of its session too. */
   owner_id: string;
   /** The job or deployment that made it. */
   workload_id: string | null;

@@ -1,12 +1,9 @@
-import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { promisify } from 'node:util';
 import { MINUTE } from '../../base/clock.ts';
-import { codeOf, TollgateError } from '../../base/errors.ts';
+import { TollgateError } from '../../base/errors.ts';
+import { downloadTarballs, integrityOf, type NpmFailure } from '../../base/npm.ts';
 import type { NpmPackage } from './harness.ts';
 import { HARNESSES, type HarnessName } from './index.ts';
 
@@ -77,34 +74,20 @@ function packageOf(name: HarnessName): NpmPackage | undefined {
   return HARNESSES[name].program?.packages[process.arch];
 }
 
-/** Through npm itself, so that the operator's registry and proxy settings apply. No script of the package runs. */
 async function download(published: NpmPackage, folder: string): Promise<string> {
   const spec = `${published.name}@${published.version}`;
-  try {
-    const args = ['pack', spec, '--ignore-scripts', '--no-update-notifier', '--loglevel=error'];
-    // The TOLLGATE_ variables hold the master key and the database's password.
-    const env = Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !name.startsWith('TOLLGATE_')),
-    );
-    await promisify(execFile)('npm', args, { cwd: folder, env, timeout: DOWNLOAD_TIMEOUT_MS });
-  } catch (error) {
-    const cause =
-      /npm error code (\w+)/.exec(String(error))?.[1] ??
-      (codeOf(error) === 'ENOENT' ? 'not found' : 'it was stopped');
-    throw failure(
-      `npm could not fetch ${spec} (${cause}). Check that npm is on the server's PATH and can reach its registry.`,
-    );
-  }
-
-  const [tarball = ''] = await readdir(folder);
-  const hash = createHash('sha512');
-  await pipeline(createReadStream(join(folder, tarball)), hash);
-  if (`sha512-${hash.digest('base64')}` !== published.integrity) {
-    throw failure(
-      `The download of ${spec} is not the build that Tollgate was tested with. Check the server's npm registry.`,
-    );
-  }
-  return join(folder, tarball);
+  const [name = ''] = await downloadTarballs([spec], folder, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)).catch(
+    ({ reason }: NpmFailure) => {
+      throw failure(
+        `npm could not fetch ${spec} (${reason}). Check that npm is on the server's PATH and can reach its registry.`,
+      );
+    },
+  );
+  const tarball = join(folder, name);
+  if ((await integrityOf(tarball)) === published.integrity) return tarball;
+  throw failure(
+    `The download of ${spec} is not the build that Tollgate was tested with. Check the server's npm registry.`,
+  );
 }
 
 function failure(message: string): TollgateError {

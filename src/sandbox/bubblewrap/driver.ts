@@ -206,6 +206,7 @@ export class BubblewrapDriver implements SandboxDriver {
       ...fromHost,
       ...(await Promise.all(etcFiles)),
       ...programs.map(([name, source]) => readOnly(source, `${PROGRAMS_DIR}/${name}`)),
+      ...Object.entries(spec.dataFolders ?? {}).map(([target, source]) => readOnly(source, target)),
       ...volumes('write', spec.volumes),
       ...volumes('read', spec.readOnlyVolumes),
     ];

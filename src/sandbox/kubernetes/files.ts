@@ -54,6 +54,7 @@ export async function stageFiles(spec: SandboxSpec, ticket: Ticket, folders: Fol
     ...(await Promise.all(etcFiles)),
     mount(join(scratch, 'runner'), RUNNER_DIR),
     ...Object.entries(spec.programs ?? {}).map(([name, path]) => mount(path, `${PROGRAMS_DIR}/${name}`)),
+    ...Object.entries(spec.dataFolders ?? {}).map(([target, source]) => mount(source, target)),
     ...mountVolumes(spec.volumes, false),
     ...mountVolumes(spec.readOnlyVolumes, true),
   ];

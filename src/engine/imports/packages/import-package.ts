@@ -14,7 +14,8 @@ import { type PackagedServerSpec, packageOf } from '../../toolkit/mcp-server.ts'
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { claimSlug, type Importer, type ImportSummary, saveImport } from '../imports.ts';
 import { draftOfListing } from '../listed-draft.ts';
-import { accountFor, type McpImportParts, withoutNewTools } from '../mcp-server.ts';
+import { accountFor, withoutNewTools } from '../asked-server.ts';
+import type { McpImportParts } from '../mcp-server.ts';
 import { optionsOf } from '../remembered.ts';
 import { slugFrom } from '../slugs.ts';
 import type { ParsedImportRequest } from '../wire.ts';
@@ -59,7 +60,7 @@ export async function importPackage(parts: McpImportParts, importer: Importer): 
       registered_uri: null,
     },
   );
-  if (earlier) await parts.mcpServers.removeUnusedPackages(earlier);
+  if (before) await parts.mcpServers.removeUnusedPackages(earlier);
   return saved;
 }
 

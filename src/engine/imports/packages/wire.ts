@@ -17,6 +17,7 @@ export const packageFields = {
     .max(300)
     .optional()
     .describe('An npm package that is an MCP server, such as tavily-mcp@0.2.22'),
+  bin: z.string().min(1).max(200).optional().describe("Which of the package's programs, if it has several"),
   mcp_command: z
     .string()
     .trim()

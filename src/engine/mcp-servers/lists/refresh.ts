@@ -29,6 +29,8 @@ export const toolListChores: Chore<ListRefreshParts>[] = [
 
 export const REFRESHES_AT_ONCE = 4;
 const LISTS_PER_ROUND = 40;
+/** A package's bytes are pinned, and asking starts it. So it is asked this many times less often. */
+const PACKAGE_INTERVALS = 24;
 
 async function refreshDueLists(parts: ListRefreshParts, until: AbortSignal): Promise<void> {
   const { db, clock } = parts;
@@ -73,7 +75,7 @@ export async function refreshList(
     });
     await catalogs.current(workspace_id);
   } catch (error) {
-    await updateRows(db, table, { id, revision }, { problem: explain(error, parts.log).message });
+    await updateRows(db, table, { id, revision }, { problem: explain(error, parts.log).message, refresh_at: nextRefresh(parts, asked) });
   }
 }
 
@@ -112,20 +114,22 @@ export async function takeOffer(
   const list = afterOffer(listIn(row), offer.tools, acceptsBy(await reviewOf(trx, row)));
   if (columnsOf(list).size > parts.limits.description_bytes)
     throw tooLarge('The list of tools', parts.limits, 'description_bytes');
-  await saveList(trx, table, row, list, freshColumns(parts, offer));
+  await saveList(trx, table, row, list, freshColumns(parts, offer, row));
 }
 
 /** The columns of a list that the server has just given. */
 export function freshColumns(
   parts: Parts<'clock' | 'mcpSettings'>,
   { report }: Pick<CompiledListing, 'report'>,
+  row: object = {},
 ): Pick<ToolsRow, 'report' | 'listed_at' | 'refresh_at' | 'problem'> {
-  const times = { listed_at: parts.clock.now(), refresh_at: nextRefresh(parts) };
+  const times = { listed_at: parts.clock.now(), refresh_at: nextRefresh(parts, row) };
   return { ...times, report: JSON.stringify(report), problem: null };
 }
 
-function nextRefresh({ clock, mcpSettings }: Parts<'clock' | 'mcpSettings'>): number {
-  return clock.now() + Math.ceil(mcpSettings.refresh_minutes * MINUTE);
+function nextRefresh({ clock, mcpSettings }: Parts<'clock' | 'mcpSettings'>, row: object = {}): number {
+  const intervals = 'kind' in row && row.kind === 'mcp_package' ? PACKAGE_INTERVALS : 1;
+  return clock.now() + Math.ceil(intervals * mcpSettings.refresh_minutes * MINUTE);
 }
 
 /** A list's own account. For an import: the one that listed it, or else the workspace's own, or else none. */

@@ -1,5 +1,5 @@
 import { type CallToolResult, Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
-import { MINUTE, SECOND } from '../../../base/clock.ts';
+import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { VERSION } from '../../../base/version.ts';
@@ -52,14 +52,13 @@ export class RunningServer {
   }
 
   async callTool(use: ServerUse, call: ServerCall): Promise<CallToolResult> {
-    const { limits, mcpSettings } = this.#launcher.parts;
-    const [params, options] = clientCallOf(call, use);
-    const times = { timeout: mcpSettings.packages.call_seconds * SECOND, maxTotalTimeout: limits.run_minutes * MINUTE };
+        const [params, options] = clientCallOf(call, use);
+    const timeout = this.#launcher.parts.mcpSettings.packages.call_seconds * SECOND;
     let isSent = false;
     const result = await this.use(use, async (client, transport) => {
       isSent = true;
       if (use.requestLog) use.requestLog.sent++;
-      return transport.wholeResult(await client.callTool(params, { ...options, ...times }));
+      return transport.wholeResult(await client.callTool(params, { ...options, timeout }));
     }).catch((error) => {
       if (!isSent || !this.isStopped) throw error;
       throw new TollgateError(error.code, `${error.message} The tool may have run: check before you call it again.`);
@@ -82,7 +81,7 @@ export class RunningServer {
         this.#run(work).then(resolve, reject);
       });
     } catch (error) {
-      const failure = this.#explain(error, use);
+      const failure = this.#explain(error);
       if (!(error instanceof ProtocolError) || !this.#started) void this.stop(failure);
       throw failure;
     } finally {
@@ -136,16 +135,15 @@ export class RunningServer {
     return { client, transport };
   }
 
-  #explain(error: unknown, { signal }: ServerUse): TollgateError {
-    const { code, message } = error instanceof TollgateError ? error : { code: undefined, message: this.#describe(error, signal) };
+  #explain(error: unknown): TollgateError {
+    const { code, message } = error instanceof TollgateError ? error : { code: undefined, message: this.#describe(error) };
     const wantsAccount = [...this.#gate.refusals.values()].some(({ code }) => code === 'no_connected_account');
     const whole = `${message} ${this.#refusals()}`.trim();
     return new TollgateError(wantsAccount ? 'no_connected_account' : (code ?? 'app_error'), whole, { cause: error });
   }
 
-  #describe(error: unknown, signal: AbortSignal | undefined): string {
+  #describe(error: unknown): string {
     if (error instanceof ProtocolError) return `${this.#name} answered: ${error.message.slice(0, ERROR_TEXT_LENGTH)}`;
-    if (signal?.aborted) return `The call of ${this.#name} was cancelled.`;
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
       return `${this.#name} did not answer in time (mcp_servers.packages.call_seconds), and was stopped.`;
     return this.#spawning ? `${this.#name} did not answer as an MCP server does.` : `${this.#name} could not be started.`;

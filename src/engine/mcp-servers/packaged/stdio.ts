@@ -6,7 +6,7 @@ import { jsonInReply } from '../../../base/large-json/reply.ts';
 import { formatBytes, type Limits, tooLarge } from '../../../base/limits.ts';
 import { currentReplyClaim, type ReplyClaim } from '../../../base/reply-memory.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
-import { type Contents, shortened } from '../short-result.ts';
+import { type Contents, shortened } from '../remote/messages.ts';
 
 /** What a server may print beside its replies, from the start of one call to that of the next. */
 const MAX_NOISE_BYTES = 8 * 2 ** 20;
@@ -28,8 +28,9 @@ export class StdioTransport implements Transport {
   #claim: ReplyClaim | undefined;
   #noiseBytes = 0;
   #tail: Buffer = Buffer.alloc(0);
-  #awaited: { id: unknown; isCall: boolean } | undefined;
-  #contents: Contents | undefined;
+  /** The id of the request that is open. */
+  #awaited: unknown;
+  #call: { hasCalled: boolean; contents: Contents | undefined } = { hasCalled: false, contents: undefined };
 
   constructor(process: SandboxProcess, name: string, limits: Limits) {
     this.#process = process;
@@ -54,8 +55,10 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if ('method' in message && 'id' in message)
-      this.#awaited = { id: message.id, isCall: message.method === 'tools/call' };
+    if ('method' in message && 'id' in message) {
+      this.#awaited = message.id;
+      this.#call.hasCalled = message.method === 'tools/call';
+    }
     this.#process.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
@@ -67,12 +70,12 @@ export class StdioTransport implements Transport {
   }
 
   end(): void {
-    [this.#claim, this.#contents, this.#awaited] = [undefined, undefined, undefined];
+    [this.#claim, this.#call.contents, this.#awaited] = [undefined, undefined, undefined];
   }
 
   /** The whole of a result that the client has returned. */
   wholeResult(short: CallToolResult): CallToolResult {
-    return { ...short, ...this.#contents };
+    return { ...short, ...this.#call.contents };
   }
 
   /** Fails the server from outside, with the end of what it printed. */
@@ -102,7 +105,7 @@ export class StdioTransport implements Transport {
         line.add(chunk.subarray(start, end));
         start = end;
         // With no request open, nothing that it prints can be a reply.
-        if (!this.#awaited && line.bytes.length > MAX_NOISE_BYTES) this.#countNoise(line.bytes.length, 'standard output');
+        if (this.#awaited === undefined && line.bytes.length > MAX_NOISE_BYTES) this.#countNoise(line.bytes.length, 'standard output');
         if (line.bytes.length > this.#limits.app_reply_bytes)
           throw tooLarge(`${this.#name}'s reply`, this.#limits, 'app_reply_bytes');
         if (newline === -1) break;
@@ -116,23 +119,22 @@ export class StdioTransport implements Transport {
     const parse = (): Promise<unknown> => jsonInReply(line, this.#limits);
     const message = await (this.#claim?.around(parse) ?? parse());
     const isMessage = isJsonObject(message) && message.jsonrpc === '2.0';
-    if (isMessage && this.#awaited && message.id === this.#awaited.id && !('method' in message))
-      return this.#deliver(message, this.#awaited.isCall);
+    const isAwaited = this.#awaited !== undefined;
+    if (isMessage && isAwaited && message.id === this.#awaited && !('method' in message)) {
+      this.#awaited = undefined;
+      return this.#deliver(message);
+    }
 
     // Many servers print a banner or a log here, which does no harm unless it runs into a message.
     if (!isMessage) this.#keepTail(line);
     this.#countNoise(Math.max(line.length, LEAST_LINE_BYTES), 'standard output');
-    if (isMessage) this.onmessage?.(message as JSONRPCMessage);
-    else if (this.#awaited && /\{\s*"(jsonrpc|result)"/.test(line.toString('latin1', 0, TAIL_BYTES)) && !isLogOf(line))
+    if (isMessage && 'method' in message) this.#deliver(message);
+    else if (!isMessage && isAwaited && /\{\s*"(jsonrpc|result)"/.test(line.toString('latin1', 0, TAIL_BYTES)) && !isLogOf(line))
       throw this.#failure('wrote a message that cannot be read. A server must print its logs to standard error');
   }
 
-  #deliver(reply: JsonObject, isCall: boolean): void {
-    this.#awaited = undefined;
-    const setAside = (contents: Contents): void => {
-      this.#contents = contents;
-    };
-    this.onmessage?.((isCall ? shortened(reply, setAside) : reply) as JSONRPCMessage);
+  #deliver(message: JsonObject): void {
+    this.onmessage?.(shortened(message, this.#call) as JSONRPCMessage);
   }
 
   #keepTail(bytes: Buffer): void {
