@@ -23,9 +23,16 @@ export class NpmFailure extends Error {
  * cache is kept in `folder`. Gives what npm printed, or throws an NpmFailure.
  */
 export async function runNpm(args: string[], folder: string, signal: AbortSignal): Promise<string> {
-  const options = ['--ignore-scripts', '--no-update-notifier', '--loglevel=error', `--cache=${join(folder, 'cache')}`];
+  const options = [
+    '--ignore-scripts',
+    '--no-update-notifier',
+    '--loglevel=error',
+    `--cache=${join(folder, 'cache')}`,
+  ];
   // The TOLLGATE_ variables hold the master key and the database's password.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('TOLLGATE_')));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith('TOLLGATE_')),
+  );
   try {
     const how = { cwd: folder, env, signal, killSignal: 'SIGKILL' } as const;
     return (await promisify(execFile)('npm', [...args, ...options], how)).stdout;
@@ -35,7 +42,11 @@ export async function runNpm(args: string[], folder: string, signal: AbortSignal
 }
 
 /** Downloads each package's tarball into `folder`, and gives the files' names in the same order. */
-export async function downloadTarballs(specs: string[], folder: string, signal: AbortSignal): Promise<string[]> {
+export async function downloadTarballs(
+  specs: string[],
+  folder: string,
+  signal: AbortSignal,
+): Promise<string[]> {
   const printed = await runNpm(['pack', ...specs, '--json=false', '--pack-destination=.'], folder, signal);
   return printed.trim().split('\n');
 }

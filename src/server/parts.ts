@@ -98,7 +98,10 @@ export function buildParts(options: Options, installation: Installation): AllPar
     refreshes: new Map(),
     toolSessions: new ToolSessions({ ...base, catalogs, accounts, authConfigs }),
     apps: new AppClients(base, toolkits),
-    mcpServers: new McpServers({ ...base, catalogs, mcpSettings: config.mcp_servers }, packageHost(() => parts)),
+    mcpServers: new McpServers(
+      { ...base, catalogs, mcpSettings: config.mcp_servers },
+      packageHost(() => parts),
+    ),
     mcpSettings: config.mcp_servers,
     firstToolsOf: (toolkit, workspaceId, source) => firstToolsOf(parts, toolkit, workspaceId, source),
     workbenches: new Workbenches(base, config.workbench, host),

@@ -1,3 +1,7 @@
+import { hash } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
+import { Header } from 'tar';
+import { onTestFinished, vi } from 'vitest';
 import { HARNESSES } from '../../src/platform/harnesses/index.ts';
 import { startHost } from './hosts.ts';
 
@@ -17,4 +21,45 @@ export async function startRegistry(tarball, harness = 'claude-code') {
     );
   });
   return { npm_config_registry: `http://${registry.address}/` };
+}
+
+/** `files` are texts by their paths, or `{ linkpath }` for a symbolic link. */
+function tarballOf(files) {
+  const blocks = Object.entries(files).flatMap(([name, file]) => {
+    const body = Buffer.from(file.linkpath ? '' : file);
+    const type = file.linkpath ? 'SymbolicLink' : 'File';
+    const header = new Header({
+      path: `package/${name}`,
+      type,
+      size: body.length,
+      mode: 0o600,
+      linkpath: file.linkpath,
+    });
+    header.encode();
+    return [header.block, body, Buffer.alloc(-body.length & 511)];
+  });
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+/** An npm registry that this process's npm uses until the test ends. `publish` replaces a version that it has. */
+export async function startPackageRegistry() {
+  const [packages, tarballs] = [new Map(), new Map()];
+  const registry = await startHost(undefined, ({ url }, response) => {
+    const known = packages.get(decodeURIComponent(url.slice(1)));
+    if (known) response.setHeader('content-type', 'application/json').end(JSON.stringify(known));
+    else response.writeHead(tarballs.has(url) ? 200 : 404).end(tarballs.get(url));
+  });
+  vi.stubEnv('npm_config_registry', `http://${registry.address}/`);
+  onTestFinished(() => vi.unstubAllEnvs());
+
+  function publish(manifest, files = {}) {
+    const { name, version } = manifest;
+    const path = `/${name}/-/${version}.tgz`;
+    tarballs.set(path, tarballOf({ 'package.json': JSON.stringify(manifest), ...files }));
+    const integrity = `sha512-${hash('sha512', tarballs.get(path), 'base64')}`;
+    const dist = { tarball: `http://${registry.address}${path}`, integrity };
+    const versions = { ...packages.get(name)?.versions, [version]: { ...manifest, dist } };
+    packages.set(name, { name, 'dist-tags': { latest: version }, versions });
+  }
+  return { ...registry, publish };
 }

@@ -110,7 +110,15 @@ export async function checkCall(
       : undefined;
     const app = parts.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, requestLog);
     const { id, workspaceId, userId } = session;
-    const use = { toolkit, workspaceId, userId, requestLog, source, app, toolSession: id ? { id, ownerId } : undefined };
+    const use = {
+      toolkit,
+      workspaceId,
+      userId,
+      requestLog,
+      source,
+      app,
+      toolSession: id ? { id, ownerId } : undefined,
+    };
     const given = await run(onlyReads ? app : await notingWrites(parts, workspaceId, toolkit, source, app), {
       callServer: (call) => parts.mcpServers.callTool(use, call),
     }).catch((error) => {

@@ -233,7 +233,9 @@ function untilNoServerIsStale(): Promise<void> {
 
 /** A package's key goes to its hosts, in its headers. */
 function addressOf({ baseUrl, server }: About): string {
-  return server?.transport === 'stdio' ? JSON.stringify([baseUrl, server.network, server.key?.headers]) : baseUrl;
+  return server?.transport === 'stdio'
+    ? JSON.stringify([baseUrl, server.network, server.key?.headers])
+    : baseUrl;
 }
 
 /** Everywhere that a credential of this scheme is sent, and the form in which it is held. */

@@ -60,7 +60,11 @@ export async function importFromSource(
   }
   refuseStrayOptions(SOURCES[field], request, field);
   refuseStrayFields(request);
-  const saved = await SOURCES[field].run(parts, { workspaceId, request, isSourceRemembered: given[field] === undefined }, String(request[field]));
+  const saved = await SOURCES[field].run(
+    parts,
+    { workspaceId, request, isSourceRemembered: given[field] === undefined },
+    String(request[field]),
+  );
   if (request.follow !== undefined) await setFollowed(parts, 'imports', saved, request.follow);
   return saved;
 }

@@ -28,10 +28,22 @@ export const mcpSettingsSchema = z
       .describe('How often a connected server is asked for its tools again'),
     packages: z
       .strictObject({
-        idle_minutes: z.number().positive().max(100_000).default(5).describe('How long an unused one keeps running'),
-        max_running: z.int().positive().max(1000).default(32).describe('Their sandboxes that run at once, on one replica'),
+        idle_minutes: z
+          .number()
+          .positive()
+          .max(100_000)
+          .default(5)
+          .describe('How long an unused one keeps running'),
+        max_running: z
+          .int()
+          .positive()
+          .max(1000)
+          .default(32)
+          .describe('Their sandboxes that run at once, on one replica'),
         start_seconds: upToADay.default(60).describe('How long one may take to answer its first message'),
-        call_seconds: upToADay.default(120).describe('How long a call may go with no result and no report of progress'),
+        call_seconds: upToADay
+          .default(120)
+          .describe('How long a call may go with no result and no report of progress'),
       })
       .prefault({})
       .describe('The servers that run in sandboxes'),

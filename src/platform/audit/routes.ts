@@ -22,7 +22,10 @@ export function auditRoutes({ audit, catalogs }: Parts<'audit' | 'catalogs'>) {
       async handle({ caller: { workspaceId }, params, query }) {
         const toolkit = (await catalogs.current(workspaceId)).findToolkit(params.slug);
         if (toolkit?.server?.transport !== 'stdio') throw notFound('packaged server', params.slug);
-        return mapList(await audit.list(logOfToolkit(workspaceId, toolkit.slug), query, 'desc'), presentEgress);
+        return mapList(
+          await audit.list(logOfToolkit(workspaceId, toolkit.slug), query, 'desc'),
+          presentEgress,
+        );
       },
     }),
   ];

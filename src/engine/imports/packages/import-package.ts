@@ -12,9 +12,9 @@ import { own } from '../../openapi/json.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import { type PackagedServerSpec, packageOf } from '../../toolkit/mcp-server.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
+import { accountFor, withoutNewTools } from '../asked-server.ts';
 import { claimSlug, type Importer, type ImportSummary, saveImport } from '../imports.ts';
 import { draftOfListing } from '../listed-draft.ts';
-import { accountFor, withoutNewTools } from '../asked-server.ts';
 import type { McpImportParts } from '../mcp-server.ts';
 import { optionsOf } from '../remembered.ts';
 import { slugFrom } from '../slugs.ts';
@@ -37,13 +37,15 @@ export async function importPackage(parts: McpImportParts, importer: Importer): 
   const { pinned, notes } = isPinKept
     ? { pinned: earlier, notes: [] }
     : ((wanted && (await parts.mcpServers.addPackage(wanted, earlier))) ?? { pinned: undefined, notes: [] });
-  const about = pinned ? { ...outline, server: { ...outline.server, program: { package: pinned } } } : outline;
+  const about = pinned
+    ? { ...outline, server: { ...outline.server, program: { package: pinned } } }
+    : outline;
   const exact = pinned && `${pinned.name}@${pinned.version}`;
 
   const listing = await listAs(parts, workspaceId, about, account);
   const draft = listing
     ? await draftOfListing(parts, about, listing, { name: request.name, before })
-    : await withoutNewTools(parts, about, before);
+    : await withoutNewTools(parts, 'mcp_package', about, before);
   const saved = await saveImport(
     parts,
     { workspaceId, request: { ...request, ...(exact && { mcp_package: exact }) } },
@@ -125,7 +127,12 @@ async function listAs(
   const toolkit: Toolkit = { ...about, kind: 'imported', tools: [] };
   const source = credentialSourceOf(parts, toolkit, account);
   try {
-    return await parts.mcpServers.listTools({ toolkit, workspaceId, source, app: parts.apps.connect(toolkit, source) });
+    return await parts.mcpServers.listTools({
+      toolkit,
+      workspaceId,
+      source,
+      app: parts.apps.connect(toolkit, source),
+    });
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
     if (error.code === 'no_connected_account' && !account) return undefined;

@@ -6,7 +6,15 @@ export type Launch =
   | { mcp_package: string; bin?: string; args: string[] }
   | { mcp_command: string; args: string[] };
 
-const NPM_RUNNERS = [['npx'], ['bunx'], ['pnpx'], ['pnpm', 'dlx'], ['yarn', 'dlx'], ['npm', 'exec'], ['bun', 'x']];
+const NPM_RUNNERS = [
+  ['npx'],
+  ['bunx'],
+  ['pnpx'],
+  ['pnpm', 'dlx'],
+  ['yarn', 'dlx'],
+  ['npm', 'exec'],
+  ['bun', 'x'],
+];
 const PYTHON_RUNNERS = [['uvx'], ['pipx', 'run'], ['uv', 'tool', 'run'], ['python', '-m'], ['python3', '-m']];
 /** Options of the runners that change nothing here. */
 const HARMLESS = /^(-y|--yes(=true)?|-q|--quiet|--silent|--bun|--prefer-online|--)$/;
@@ -19,7 +27,9 @@ export function launchOf(words: string[], allowed: string[]): Launch {
     return launchOf(rest.length === 2 ? String(rest[1]).trim().split(/\s+/) : rest.slice(1), allowed);
 
   const after = (runners: string[][]): string[] | undefined => {
-    const runner = runners.find((each) => each.every((word, at) => word === (at === 0 ? program : words[at])));
+    const runner = runners.find((each) =>
+      each.every((word, at) => word === (at === 0 ? program : words[at])),
+    );
     return runner && words.slice(runner.length);
   };
   const npm = after(NPM_RUNNERS);
@@ -52,7 +62,10 @@ function packageIn(words: string[]): Launch {
     if (option === '-p' || option === '--package') packages.push(rest.shift() ?? '');
     else if (option.startsWith('--package=')) packages.push(option.slice('--package='.length));
     else if (!HARMLESS.test(option))
-      throw invalidField('mcp_servers', `gives npx the option ${option.split('=')[0]?.slice(0, 40)}, which cannot be followed. Remove it.`);
+      throw invalidField(
+        'mcp_servers',
+        `gives npx the option ${option.split('=')[0]?.slice(0, 40)}, which cannot be followed. Remove it.`,
+      );
   }
   const [name, ...args] = rest;
   const [holder, another] = packages;

@@ -19,7 +19,10 @@ export function parseSnippet(pasted: string): unknown {
   const { value, error } = attempt(TYPESET.reduce((sofar, [odd, plain]) => sofar.replace(odd, plain), text));
   if (!error) return value;
   // Only the place is named, since the text may hold a key.
-  throw invalidField('mcp_servers', `is not JSON: ${error}. Paste the whole snippet, with its braces and double quotes.`);
+  throw invalidField(
+    'mcp_servers',
+    `is not JSON: ${error}. Paste the whole snippet, with its braces and double quotes.`,
+  );
 }
 
 function attempt(text: string): { value: unknown; error: string | undefined } {
@@ -30,7 +33,9 @@ function attempt(text: string): { value: unknown; error: string | undefined } {
   const value = parse(whole, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (!first) return { value, error: undefined };
-  const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
   return { value, error: `${cause} on line ${whole.slice(0, first.offset).split('\n').length}` };
 }
 
@@ -38,7 +43,8 @@ function attempt(text: string): { value: unknown; error: string | undefined } {
 function checkShape(text: string): void {
   const open: Set<string>[] = [];
   function begin(): void {
-    if (open.push(new Set()) > MAX_DEPTH) throw invalidField('mcp_servers', 'is nested too deeply to be a snippet.');
+    if (open.push(new Set()) > MAX_DEPTH)
+      throw invalidField('mcp_servers', 'is nested too deeply to be a snippet.');
   }
   const end = (): void => void open.pop();
   visit(text, {
@@ -48,7 +54,10 @@ function checkShape(text: string): void {
     onArrayEnd: end,
     onObjectProperty(name, _offset, _length, line) {
       if (open.at(-1)?.has(name))
-        throw invalidField('mcp_servers', `repeats the name of a field on line ${line + 1}. Keep one of the two.`);
+        throw invalidField(
+          'mcp_servers',
+          `repeats the name of a field on line ${line + 1}. Keep one of the two.`,
+        );
       open.at(-1)?.add(name);
     },
   });

@@ -32,10 +32,14 @@ const entrySchema = z.object({
 type Fields = Partial<Record<keyof ParsedImportRequest, unknown>>;
 
 /** The request with its snippet turned into other fields. Those that it gives itself outrank the snippet's. */
-export function withSnippetRead(parts: Parts<'mcpSettings'>, request: ParsedImportRequest): ParsedImportRequest {
+export function withSnippetRead(
+  parts: Parts<'mcpSettings'>,
+  request: ParsedImportRequest,
+): ParsedImportRequest {
   const { mcp_servers, server_name, ...given } = request;
   if (mcp_servers === undefined) {
-    if (server_name !== undefined) throw invalidField('server_name', 'has no effect without mcp_servers. Remove it.');
+    if (server_name !== undefined)
+      throw invalidField('server_name', 'has no effect without mcp_servers. Remove it.');
     return request;
   }
   const source = SOURCE_FIELDS.find((field) => given[field] !== undefined);
@@ -49,13 +53,23 @@ export function withSnippetRead(parts: Parts<'mcpSettings'>, request: ParsedImpo
   if (url !== undefined && entry.command !== undefined)
     throw invalidField('mcp_servers', 'has both a command and a url. Keep one of the two.');
   // A whole command line is often put in "command".
-  const words = typeof entry.command === 'string' && !entry.args ? entry.command.trim().split(/\s+/) : [entry.command ?? []].flat();
+  const words =
+    typeof entry.command === 'string' && !entry.args
+      ? entry.command.trim().split(/\s+/)
+      : [entry.command ?? []].flat();
   const launch: Launch = url
     ? { url, headers: Object.entries(entry.headers ?? {}) }
     : launchOf([...words, ...(entry.args ?? [])], Object.keys(parts.mcpSettings.commands));
-  const fields = 'url' in launch ? remoteFields(launch, given) : packagedFields(launch, entry.env ?? entry.environment ?? {}, given);
+  const fields =
+    'url' in launch
+      ? remoteFields(launch, given)
+      : packagedFields(launch, entry.env ?? entry.environment ?? {}, given);
   const read = validate(importRequestSchema, fields);
-  return { ...read, ...given, ...(read.variables && { variables: { ...read.variables, ...given.variables } }) };
+  return {
+    ...read,
+    ...given,
+    ...(read.variables && { variables: { ...read.variables, ...given.variables } }),
+  };
 }
 
 function isEntry(value: unknown): value is JsonObject {
@@ -66,24 +80,39 @@ function isEntry(value: unknown): value is JsonObject {
 function entryIn(document: unknown, chosen: string | undefined): JsonObject {
   if (isEntry(document)) return document;
   const root = asObject(document);
-  const servers = asObject(root.mcpServers ?? root.servers ?? root.context_servers ?? asObject(root.mcp).servers ?? root.mcp ?? root);
+  const servers = asObject(
+    root.mcpServers ?? root.servers ?? root.context_servers ?? asObject(root.mcp).servers ?? root.mcp ?? root,
+  );
   const names = Object.keys(servers).filter((name) => isEntry(servers[name]));
   if (names.length === 0)
-    throw invalidField('mcp_servers', 'has no server with a "command" or a "url". Paste the "mcpServers" snippet of its README.');
+    throw invalidField(
+      'mcp_servers',
+      'has no server with a "command" or a "url". Paste the "mcpServers" snippet of its README.',
+    );
   const entry = own(servers, chosen ?? (names.length === 1 ? String(names[0]) : ''));
   if (isEntry(entry)) return entry;
-  throw invalidField('server_name', `must say which server of the snippet to import: ${names.join(', ').slice(0, 500)}.`);
+  throw invalidField(
+    'server_name',
+    `must say which server of the snippet to import: ${names.join(', ').slice(0, 500)}.`,
+  );
 }
 
 /** A header says how the server takes a key. The key itself comes with an account. */
-function remoteFields({ url, headers }: Extract<Launch, { url: string }>, { auth }: ParsedImportRequest): Fields {
+function remoteFields(
+  { url, headers }: Extract<Launch, { url: string }>,
+  { auth }: ParsedImportRequest,
+): Fields {
   const [header, another] = headers;
-  if (EDITOR_VALUE.test(url)) throw invalidField('mcp_servers', 'has a url with a part that is still to be filled in. Fill it in.');
+  if (EDITOR_VALUE.test(url))
+    throw invalidField('mcp_servers', 'has a url with a part that is still to be filled in. Fill it in.');
   if (!header || auth) return { mcp_url: url };
   const [name, value] = header;
   const isAuthorization = name.toLowerCase() === 'authorization';
   if (another || !(isAuthorization || isKeyName(name)))
-    throw invalidField('mcp_servers', "has a header that is not the server's one key, and no other is sent. Remove it.");
+    throw invalidField(
+      'mcp_servers',
+      "has a header that is not the server's one key, and no other is sent. Remove it.",
+    );
   const [, prefix] = /^(Bearer|Basic|Token|Api-?Key) /i.exec(value) ?? [];
   const scheme = prefix?.toLowerCase();
   if (isAuthorization && (scheme === 'bearer' || scheme === 'basic')) return { mcp_url: url, auth: scheme };
@@ -106,17 +135,28 @@ function packagedFields(
       `has several keys (${places.join(', ')}), and an account holds one. Name that one in key_variable, and remove the others that are secret.`,
     );
   }
-  const key_variable = given.key_variable ?? keyNames[0] ?? (keyOptions.length > 0 ? KEY_IN_ARGUMENT : undefined);
+  const key_variable =
+    given.key_variable ?? keyNames[0] ?? (keyOptions.length > 0 ? KEY_IN_ARGUMENT : undefined);
   const mark = `\${${key_variable}}`;
   const marked = args.map((arg, at) => {
     const { name, value } = options[at] ?? { name: '', value: '' };
     return isKeyName(name) ? arg.slice(0, arg.length - value.length) + mark : arg;
   });
-  const variables = Object.entries(env).filter(([name]) => name !== key_variable && !own(given.variables, name));
+  const variables = Object.entries(env).filter(
+    ([name]) => name !== key_variable && !own(given.variables, name),
+  );
 
   const isUnfilled = (value: string): boolean => EDITOR_VALUE.test(value.replaceAll(mark, ''));
   const [unfilled] = variables.find(([name, value]) => isUnfilled(value) && !isCredential(name, value)) ?? [];
   if (unfilled || (!given.args && marked.some(isUnfilled)))
-    throw invalidField('mcp_servers', `leaves ${unfilled ?? 'an argument'} for an editor to fill in. Write its value there.`);
-  return { ...program, args: marked, variables: Object.fromEntries(variables), ...(key_variable && { key_variable }) };
+    throw invalidField(
+      'mcp_servers',
+      `leaves ${unfilled ?? 'an argument'} for an editor to fill in. Write its value there.`,
+    );
+  return {
+    ...program,
+    args: marked,
+    variables: Object.fromEntries(variables),
+    ...(key_variable && { key_variable }),
+  };
 }

@@ -75,7 +75,12 @@ export async function refreshList(
     });
     await catalogs.current(workspace_id);
   } catch (error) {
-    await updateRows(db, table, { id, revision }, { problem: explain(error, parts.log).message, refresh_at: nextRefresh(parts, asked) });
+    await updateRows(
+      db,
+      table,
+      { id, revision },
+      { problem: explain(error, parts.log).message, refresh_at: nextRefresh(parts, asked) },
+    );
   }
 }
 

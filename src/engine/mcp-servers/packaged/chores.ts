@@ -3,7 +3,12 @@ import type { Parts } from '../../../base/parts.ts';
 import type { Chore } from '../../../base/work/chores.ts';
 
 export const packageChores: Chore<Parts<'mcpServers'>>[] = [
-  { name: 'packaged_servers', until: 'stopping', alsoAt: 'exit', run: ({ mcpServers }) => mcpServers.upkeep() },
+  {
+    name: 'packaged_servers',
+    until: 'stopping',
+    alsoAt: 'exit',
+    run: ({ mcpServers }) => mcpServers.upkeep(),
+  },
   {
     name: 'unused_packages',
     until: 'draining',

@@ -17,14 +17,22 @@ export async function outdatedAmong<Slot extends Used>(
     .selectFrom('accounts')
     .innerJoin('auth_configs', 'auth_configs.id', 'auth_config_id')
     .select(['accounts.id', 'connected_at'])
-    .where('accounts.id', 'in', slots.map(({ use }) => use.source.accountId ?? ''))
+    .where(
+      'accounts.id',
+      'in',
+      slots.map(({ use }) => use.source.accountId ?? ''),
+    )
     .where('status', '=', 'ACTIVE')
     .where('is_enabled', '=', 1)
     .execute();
   const sessions = await db
     .selectFrom('tool_sessions')
     .select('id')
-    .where('id', 'in', slots.map(({ use }) => use.toolSession?.id ?? ''))
+    .where(
+      'id',
+      'in',
+      slots.map(({ use }) => use.toolSession?.id ?? ''),
+    )
     .execute();
 
   async function whyOutdated({ use, usedAt }: Slot): Promise<string | undefined> {
@@ -33,7 +41,9 @@ export async function outdatedAmong<Slot extends Used>(
     if (!current) return 'its toolkit was deleted';
     if (revisionOf(current.server) !== revisionOf(toolkit.server)) return 'its toolkit was imported again';
     if (!source.accountId)
-      return toolSession && !sessions.some(({ id }) => id === toolSession.id) ? 'its session has ended' : undefined;
+      return toolSession && !sessions.some(({ id }) => id === toolSession.id)
+        ? 'its session has ended'
+        : undefined;
     const account = accounts.find(({ id }) => id === source.accountId);
     if (!account) return 'its account was disconnected';
     // Between calls it would go on sending the earlier key.

@@ -46,13 +46,14 @@ export class PackagedServers implements McpServer {
     this.#parts = parts;
     this.#launcher = { parts, host, store: this.store };
     parts.stop.stopping.addEventListener('abort', () => {
-      for (const slot of this.#slots) this.#retire(slot, 'this server is stopping');
+      for (const slot of this.#slots) void this.#retire(slot, 'this server is stopping');
     });
   }
 
   async callTool(use: ServerUse, call: ServerCall): Promise<CallToolResult> {
     const { workspaceId, toolkit, source, toolSession, userId } = use;
-    const user = source.accountId ?? toolSession?.id ?? (userId === undefined ? newId('use') : `user ${userId}`);
+    const user =
+      source.accountId ?? toolSession?.id ?? (userId === undefined ? newId('use') : `user ${userId}`);
     const slot = await this.#take(`${workspaceId} ${toolkit.slug} ${specOf(use).revision} ${user}`, use);
     try {
       return await slot.server.callTool(use, call);
@@ -76,9 +77,10 @@ export class PackagedServers implements McpServer {
     const { clock, mcpSettings } = this.#parts;
     const idleBefore = clock.elapsed() - mcpSettings.packages.idle_minutes * MINUTE;
     for (const slot of this.#slots)
-      if (slot.server.isStopped || (slot.idleSince ?? Number.POSITIVE_INFINITY) <= idleBefore) this.#retire(slot, 'it was idle');
+      if (slot.server.isStopped || (slot.idleSince ?? Number.POSITIVE_INFINITY) <= idleBefore)
+        void this.#retire(slot, 'it was idle');
     const kept = [...this.#slots].filter(({ owner }) => !owner.startsWith(ONCE));
-    for (const [slot, why] of await outdatedAmong(this.#parts, kept)) this.#retire(slot, why);
+    for (const [slot, why] of await outdatedAmong(this.#parts, kept)) void this.#retire(slot, why);
     await Promise.all(this.#stopping);
   }
 
@@ -86,8 +88,9 @@ export class PackagedServers implements McpServer {
     const askedAt = performance.now();
     for (;;) {
       this.#parts.stop.refuseIfStopping();
-      if (use.signal?.aborted) throw new TollgateError('app_error', `The call of ${use.toolkit.name} was cancelled.`);
-      for (const slot of this.#slots) if (slot.server.isStopped) this.#retire(slot, 'it failed');
+      if (use.signal?.aborted)
+        throw new TollgateError('app_error', `The call of ${use.toolkit.name} was cancelled.`);
+      for (const slot of this.#slots) if (slot.server.isStopped) void this.#retire(slot, 'it failed');
       const own = [...this.#slots].filter((slot) => slot.owner === owner);
       const busy = { use, usedAt: this.#parts.clock.now(), idleSince: undefined };
       const free = own.find(({ idleSince }) => idleSince !== undefined);
@@ -108,7 +111,7 @@ export class PackagedServers implements McpServer {
     if (this.#slots.size < this.#parts.mcpSettings.packages.max_running) return true;
     const idle = [...this.#slots].filter(({ idleSince }) => idleSince !== undefined);
     const [longest] = idle.sort((a, b) => Number(a.idleSince) - Number(b.idleSince));
-    if (longest) this.#retire(longest, 'it was idle');
+    if (longest) void this.#retire(longest, 'it was idle');
     return longest !== undefined;
   }
 

@@ -44,7 +44,10 @@ export class PackagePolicy extends EgressPolicy {
     } catch (error) {
       if (!key || !(error instanceof TollgateError) || error.code !== 'placeholder_out_of_scope') throw error;
       if (!value) throw new TollgateError('no_connected_account', `It needs an account's key for ${host}.`);
-      const [stray] = request.headers.find(([name, text]) => !key.headers.includes(name) && text.includes(this.#terms.placeholder)) ?? [];
+      const [stray] =
+        request.headers.find(
+          ([name, text]) => !key.headers.includes(name) && text.includes(this.#terms.placeholder),
+        ) ?? [];
       const problem = stray
         ? `It sent its key to ${host} in the header ${stray}. To allow that, ${again} with that key_header${first}.`
         : `Its key may go to ${host} only over HTTPS, whole, in the header ${key.headers.join(' or ')}, and never in a URL.`;

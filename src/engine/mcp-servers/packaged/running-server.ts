@@ -1,4 +1,10 @@
-import { type CallToolResult, Client, ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
+import {
+  type CallToolResult,
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+} from '@modelcontextprotocol/client';
 import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
@@ -52,7 +58,7 @@ export class RunningServer {
   }
 
   async callTool(use: ServerUse, call: ServerCall): Promise<CallToolResult> {
-        const [params, options] = clientCallOf(call, use);
+    const [params, options] = clientCallOf(call, use);
     const timeout = this.#launcher.parts.mcpSettings.packages.call_seconds * SECOND;
     let isSent = false;
     const result = await this.use(use, async (client, transport) => {
@@ -61,7 +67,10 @@ export class RunningServer {
       return transport.wholeResult(await client.callTool(params, { ...options, timeout }));
     }).catch((error) => {
       if (!isSent || !this.isStopped) throw error;
-      throw new TollgateError(error.code, `${error.message} The tool may have run: check before you call it again.`);
+      throw new TollgateError(
+        error.code,
+        `${error.message} The tool may have run: check before you call it again.`,
+      );
     });
     const refusals = result.isError ? this.#refusals() : '';
     // It goes first, since a long error is cut.
@@ -136,17 +145,25 @@ export class RunningServer {
   }
 
   #explain(error: unknown): TollgateError {
-    const { code, message } = error instanceof TollgateError ? error : { code: undefined, message: this.#describe(error) };
-    const wantsAccount = [...this.#gate.refusals.values()].some(({ code }) => code === 'no_connected_account');
+    const { code, message } =
+      error instanceof TollgateError ? error : { code: undefined, message: this.#describe(error) };
+    const wantsAccount = [...this.#gate.refusals.values()].some(
+      ({ code }) => code === 'no_connected_account',
+    );
     const whole = `${message} ${this.#refusals()}`.trim();
-    return new TollgateError(wantsAccount ? 'no_connected_account' : (code ?? 'app_error'), whole, { cause: error });
+    return new TollgateError(wantsAccount ? 'no_connected_account' : (code ?? 'app_error'), whole, {
+      cause: error,
+    });
   }
 
   #describe(error: unknown): string {
-    if (error instanceof ProtocolError) return `${this.#name} answered: ${error.message.slice(0, ERROR_TEXT_LENGTH)}`;
+    if (error instanceof ProtocolError)
+      return `${this.#name} answered: ${error.message.slice(0, ERROR_TEXT_LENGTH)}`;
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
       return `${this.#name} did not answer in time (mcp_servers.packages.call_seconds), and was stopped.`;
-    return this.#spawning ? `${this.#name} did not answer as an MCP server does.` : `${this.#name} could not be started.`;
+    return this.#spawning
+      ? `${this.#name} did not answer as an MCP server does.`
+      : `${this.#name} could not be started.`;
   }
 
   #refusals(): string {

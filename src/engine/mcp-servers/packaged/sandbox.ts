@@ -26,7 +26,11 @@ export async function sandboxOf(
     ...folders,
     command: [...command, ...args.map(filled)],
     cwd: '/tmp',
-    env: { ...DEFAULT_VARIABLES, ...mapValues(variables, filled), ...(key && { [key.variable]: placeholder }) },
+    env: {
+      ...DEFAULT_VARIABLES,
+      ...mapValues(variables, filled),
+      ...(key && { [key.variable]: placeholder }),
+    },
     volumes: {},
     etcFiles: etc,
   };

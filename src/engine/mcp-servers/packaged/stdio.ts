@@ -6,7 +6,7 @@ import { jsonInReply } from '../../../base/large-json/reply.ts';
 import { formatBytes, type Limits, tooLarge } from '../../../base/limits.ts';
 import { currentReplyClaim, type ReplyClaim } from '../../../base/reply-memory.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
-import { type Contents, shortened } from '../remote/messages.ts';
+import { type Contents, shortened } from './messages.ts';
 
 /** What a server may print beside its replies, from the start of one call to that of the next. */
 const MAX_NOISE_BYTES = 8 * 2 ** 20;
@@ -42,7 +42,9 @@ export class StdioTransport implements Transport {
     const outputs = [this.#readMessages(), this.#readErrors()].map((reading) => reading.catch(reject));
     // Its last reply may still be on its way when it exits.
     Promise.all([process.exited, process.ranOutOfMemory, ...outputs]).then(([code, ranOutOfMemory]) => {
-      const how = ranOutOfMemory ? 'ran out of memory (limits.sandbox_memory_bytes)' : `exited with code ${code}`;
+      const how = ranOutOfMemory
+        ? 'ran out of memory (limits.sandbox_memory_bytes)'
+        : `exited with code ${code}`;
       reject(this.#failure(how));
     }, reject);
   }
@@ -84,8 +86,15 @@ export class StdioTransport implements Transport {
   }
 
   #failure(problem: string): TollgateError {
-    const said = this.#tail.toString().replace(/\p{Cc}\[[\d;]*m/gu, '').replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim();
-    return new TollgateError('app_error', `${this.#name} ${problem}.${said && ` It last printed: "${said}".`}`);
+    const said = this.#tail
+      .toString()
+      .replace(/\p{Cc}\[[\d;]*m/gu, '')
+      .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
+      .trim();
+    return new TollgateError(
+      'app_error',
+      `${this.#name} ${problem}.${said && ` It last printed: "${said}".`}`,
+    );
   }
 
   async #readErrors(): Promise<void> {
@@ -105,7 +114,8 @@ export class StdioTransport implements Transport {
         line.add(chunk.subarray(start, end));
         start = end;
         // With no request open, nothing that it prints can be a reply.
-        if (this.#awaited === undefined && line.bytes.length > MAX_NOISE_BYTES) this.#countNoise(line.bytes.length, 'standard output');
+        if (this.#awaited === undefined && line.bytes.length > MAX_NOISE_BYTES)
+          this.#countNoise(line.bytes.length, 'standard output');
         if (line.bytes.length > this.#limits.app_reply_bytes)
           throw tooLarge(`${this.#name}'s reply`, this.#limits, 'app_reply_bytes');
         if (newline === -1) break;
@@ -129,8 +139,15 @@ export class StdioTransport implements Transport {
     if (!isMessage) this.#keepTail(line);
     this.#countNoise(Math.max(line.length, LEAST_LINE_BYTES), 'standard output');
     if (isMessage && 'method' in message) this.#deliver(message);
-    else if (!isMessage && isAwaited && /\{\s*"(jsonrpc|result)"/.test(line.toString('latin1', 0, TAIL_BYTES)) && !isLogOf(line))
-      throw this.#failure('wrote a message that cannot be read. A server must print its logs to standard error');
+    else if (
+      !isMessage &&
+      isAwaited &&
+      /\{\s*"(jsonrpc|result)"/.test(line.toString('latin1', 0, TAIL_BYTES)) &&
+      !isLogOf(line)
+    )
+      throw this.#failure(
+        'wrote a message that cannot be read. A server must print its logs to standard error',
+      );
   }
 
   #deliver(message: JsonObject): void {
@@ -144,7 +161,9 @@ export class StdioTransport implements Transport {
   #countNoise(bytes: number, output: string): void {
     this.#noiseBytes += bytes;
     if (this.#noiseBytes > MAX_NOISE_BYTES)
-      throw this.#failure(`flooded its ${output} with more than ${formatBytes(MAX_NOISE_BYTES)}, and was stopped`);
+      throw this.#failure(
+        `flooded its ${output} with more than ${formatBytes(MAX_NOISE_BYTES)}, and was stopped`,
+      );
   }
 }
 

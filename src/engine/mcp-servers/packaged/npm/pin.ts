@@ -82,13 +82,21 @@ export function suits(list: string[] | undefined, value: string): boolean {
 /** The program that npx would run, unless the admin named another. */
 function binOf(manifest: Manifest, { name, bin: chosen }: WantedPackage): string {
   const usual = posix.basename(name);
-  const bins = new Map(Object.entries(typeof manifest.bin === 'string' ? { [usual]: manifest.bin } : manifest.bin));
+  const bins = new Map(
+    Object.entries(typeof manifest.bin === 'string' ? { [usual]: manifest.bin } : manifest.bin),
+  );
   if (bins.size === 0)
-    throw invalidField('mcp_package', `names ${name}, which has no program to run ("bin" in its package.json).`);
+    throw invalidField(
+      'mcp_package',
+      `names ${name}, which has no program to run ("bin" in its package.json).`,
+    );
   const [only, another] = new Set(bins.values());
   const file = chosen === undefined && !another ? only : bins.get(chosen ?? usual);
   if (file) return posix.join('/', file).slice(1);
-  throw invalidField('bin', `must be one of the programs of ${name}: ${[...bins.keys()].join(', ').slice(0, 500)}.`);
+  throw invalidField(
+    'bin',
+    `must be one of the programs of ${name}: ${[...bins.keys()].join(', ').slice(0, 500)}.`,
+  );
 }
 
 async function lockDependencies(
@@ -101,21 +109,41 @@ async function lockDependencies(
   // An older npm would ignore the options, with only a warning.
   const help = await runNpm(['install', '--help'], folder, signal);
   if (!REGISTRY_ONLY.every((option) => help.includes(option)))
-    throw cannotFetch(what, "The server's npm is too old to keep to its registry. Run: npm install --global npm");
+    throw cannotFetch(
+      what,
+      "The server's npm is too old to keep to its registry. Run: npm install --global npm",
+    );
 
   await writeFile(join(folder, 'package.json'), JSON.stringify(project));
-  const lockOnly = ['--package-lock-only', '--package-lock', '--lockfile-version=3', '--no-audit', '--no-fund'];
+  const lockOnly = [
+    '--package-lock-only',
+    '--package-lock',
+    '--lockfile-version=3',
+    '--no-audit',
+    '--no-fund',
+  ];
   // npx would only warn of a conflict between peers, which here is the project's own and so takes --force.
-  const options = [...lockOnly, '--install-strategy=hoisted', '--force', ...REGISTRY_ONLY.map((each) => `${each}=none`)];
+  const options = [
+    ...lockOnly,
+    '--install-strategy=hoisted',
+    '--force',
+    ...REGISTRY_ONLY.map((each) => `${each}=none`),
+  ];
   await runNpm(['install', ...options], folder, signal);
-  const { '': _project, ...packages } = readJson(await readFile(join(folder, 'package-lock.json'), 'utf8')).packages;
+  const { '': _project, ...packages } = readJson(
+    await readFile(join(folder, 'package-lock.json'), 'utf8'),
+  ).packages;
   const entries = Object.entries<object>(packages);
-  if (entries.length > MAX_PACKAGES) throw cannotFetch(what, `It depends on more than ${MAX_PACKAGES} packages.`);
+  if (entries.length > MAX_PACKAGES)
+    throw cannotFetch(what, `It depends on more than ${MAX_PACKAGES} packages.`);
   return entries
     .map(([path, entry]) => {
       const { data } = lockedSchema.safeParse({ name: path.split('node_modules/').at(-1), ...entry, path });
       if (data) return data;
-      throw cannotFetch(what, `The registry gives no version and hash for ${path.slice(0, 200)}, so it cannot be pinned.`);
+      throw cannotFetch(
+        what,
+        `The registry gives no version and hash for ${path.slice(0, 200)}, so it cannot be pinned.`,
+      );
     })
     .filter(({ optional, os, libc }) => !optional || (suits(os, 'linux') && suits(libc, 'glibc')));
 }
@@ -125,7 +153,10 @@ function projectOf(manifest: Manifest): Record<string, Record<string, string>> {
   const bundled = manifest.bundleDependencies ?? manifest.bundledDependencies;
   const isBundled = (name: string): boolean =>
     Array.isArray(bundled) ? bundled.includes(name) : bundled === true && name in manifest.dependencies;
-  const without = (ranges: Record<string, string>, isLeftOut: (name: string) => unknown): Record<string, string> =>
+  const without = (
+    ranges: Record<string, string>,
+    isLeftOut: (name: string) => unknown,
+  ): Record<string, string> =>
     Object.fromEntries(Object.entries(ranges).filter(([name]) => !isLeftOut(name)));
   const peers = without(manifest.peerDependencies, (name) => manifest.peerDependenciesMeta[name]?.optional);
   return {

@@ -6,7 +6,7 @@ import { DATA_FILES } from '../../../../base/data-folder.ts';
 import { digest, randomHex } from '../../../../base/ids.ts';
 import { readJson } from '../../../../base/json.ts';
 import type { Parts } from '../../../../base/parts.ts';
-import { packageOf, type PinnedPackage } from '../../../toolkit/mcp-server.ts';
+import { type PinnedPackage, packageOf } from '../../../toolkit/mcp-server.ts';
 import type { WantedPackage } from './names.ts';
 import { type Pinning, pinPackage, suits } from './pin.ts';
 import { FETCH_MINUTES, type Staging, withStaging } from './staging.ts';
@@ -62,7 +62,11 @@ export class PackageStore {
   async sweep(dropped?: PinnedPackage): Promise<void> {
     const { db, catalogs, clock } = this.#parts;
     const names = existsSync(this.#root) ? await readdir(this.#root) : [];
-    const imports = await db.selectFrom('imports').select('about').where('kind', '=', 'mcp_package').execute();
+    const imports = await db
+      .selectFrom('imports')
+      .select('about')
+      .where('kind', '=', 'mcp_package')
+      .execute();
     const toolkits = [...catalogs.builtIn.own, ...imports.map(({ about }) => readJson(about))];
     const used = new Set(toolkits.flatMap((toolkit) => packageOf(toolkit) ?? []).map(idOf));
     for (const name of names) {

@@ -12,6 +12,8 @@ import type { LockedPackage, PinnedPackage } from '../../../toolkit/mcp-server.t
 import { cannotFetch, type Staging } from './staging.ts';
 
 const MAX_MANIFEST_BYTES = 2 ** 20;
+/** Above what gzip can reach, so that limits.package_bytes alone decides what is too large. */
+const READING = { maxDecompressionRatio: 2000, maxReadSize: 2 ** 20 };
 /** npm downloads its arguments one after another, so a long list is shared among several. */
 const DOWNLOADERS = { most: 4, packagesEach: 20 };
 
@@ -22,51 +24,62 @@ export function tarballName(name: string, version: string): string {
 
 /** The text of its package.json, or none. */
 export async function manifestIn(file: string, what: string): Promise<string> {
-  let chunks: Buffer[] = [];
+  let text = '';
   await list({
+    ...READING,
     file,
     filter: (path, { size }) => /^[^/]+\/package\.json$/.test(path) && size <= MAX_MANIFEST_BYTES,
-    onReadEntry(entry) {
-      chunks = [];
-      entry.on('data', (chunk) => chunks.push(chunk));
+    async onEntry(entry) {
+      text = await entry.text();
     },
   }).catch((error) => {
     throw unreadable(what, error);
   });
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return text;
 }
 
 /** Downloads the tree, checks each hash, and unpacks it into a new folder of the staging. Gives that folder. */
 export async function unpackTree(staging: Staging, pinned: PinnedPackage, limits: Limits): Promise<string> {
   const what = `${pinned.name}@${pinned.version}`;
-  const fileOf = ({ name, version }: LockedPackage): string => join(staging.folder, tarballName(name, version));
-  await download(staging, pinned.tree.filter((each) => !existsSync(fileOf(each))));
+  const fileOf = ({ name, version }: LockedPackage): string =>
+    join(staging.folder, tarballName(name, version));
+  await download(
+    staging,
+    pinned.tree.filter((each) => !existsSync(fileOf(each))),
+  );
 
   const root = join(staging.folder, 'tree');
+  const folders = new Set<string>();
   let room = limits.package_bytes;
   // Only plain files are taken, so nothing can lead out of the folder. Each folder on the way may be new.
   function isTaken(path: string, { type, size }: ReadEntry): boolean {
     if (type !== 'File' && type !== 'OldFile') return false;
     const folder = path.slice(0, path.lastIndexOf('/'));
-    room -= Math.max(size, LEAST_ENTRY_BYTES) + (folders.has(folder) ? 0 : folder.split('/').length * LEAST_ENTRY_BYTES);
+    room -=
+      Math.max(size, LEAST_ENTRY_BYTES) +
+      (folders.has(folder) ? 0 : folder.split('/').length * LEAST_ENTRY_BYTES);
     folders.add(folder);
     return room >= 0 && !staging.signal.aborted;
   }
-  const folders = new Set<string>();
   for (const locked of pinned.tree) {
     const [file, cwd] = [fileOf(locked), join(root, locked.path)];
-    if ((await integrityOf(file, locked.integrity.split('-')[0])) !== locked.integrity) throw republished(what, locked);
+    if ((await integrityOf(file, locked.integrity.split('-')[0])) !== locked.integrity)
+      throw republished(what, locked);
     await mkdir(cwd, { recursive: true });
-    const filter = (path: string, entry: unknown): boolean => isTaken(path, entry as ReadEntry);
-    await extract({ file, cwd, filter, strip: 1, strict: true, preserveOwner: false, noMtime: true }).catch((error) => {
-      throw unreadable(`${locked.name}@${locked.version}`, error);
-    });
+    await extract({ ...READING, file, cwd, filter: isTaken, strip: 1, strict: true, preserveOwner: false, noMtime: true }).catch(
+      (error) => {
+        throw unreadable(`${locked.name}@${locked.version}`, error);
+      },
+    );
     staging.signal.throwIfAborted();
     if (room < 0) throw tooLarge(what, limits, 'package_bytes');
   }
 
   await chmod(join(root, programOf(pinned)), 0o755).catch(() => {
-    throw cannotFetch(what, `It lacks its own program, ${pinned.bin.slice(0, 200)}. It may need a build step.`);
+    throw cannotFetch(
+      what,
+      `It lacks its own program, ${pinned.bin.slice(0, 200)}. It may need a build step.`,
+    );
   });
   // Whatever the server's umask, the sandbox's user must be able to read it all.
   await promisify(execFile)('chmod', ['-R', 'u=rwX,go=rX,a-st', root]);
@@ -95,5 +108,7 @@ async function download({ folder, signal }: Staging, packages: LockedPackage[]):
 /** A fault of the machine, such as a full disk, stays what it is. */
 function unreadable(what: string, error: unknown): unknown {
   const isMachines = ['ENOSPC', 'EDQUOT', 'EIO', 'EROFS'].includes(codeOf(error) ?? '');
-  return isMachines ? error : cannotFetch(what, 'Its tarball is damaged, or names a file outside its folder.');
+  return isMachines
+    ? error
+    : cannotFetch(what, 'Its tarball is damaged, or names a file outside its folder.');
 }
