@@ -8,8 +8,7 @@ import { isCredential, optionsIn } from './credentials.ts';
 
 const USUAL_HEADERS = ['authorization', 'x-api-key'];
 const MAX_VARIABLES = 100;
-const USE_KEY_VARIABLE =
-  `Name a variable in key_variable, and connect an account with the key. Where an argument or another variable needs the key, write that name as \${NAME}.`;
+const USE_KEY_VARIABLE = `Name a variable in key_variable, and connect an account with the key. Where an argument or another variable needs the key, write that name as \${NAME}.`;
 
 /** What the admin gives a packaged server, once it is checked: its arguments, variables, key and hosts. */
 export async function termsOf(

@@ -66,11 +66,18 @@ export async function unpackTree(staging: Staging, pinned: PinnedPackage, limits
     if ((await integrityOf(file, locked.integrity.split('-')[0])) !== locked.integrity)
       throw republished(what, locked);
     await mkdir(cwd, { recursive: true });
-    await extract({ ...READING, file, cwd, filter: isTaken, strip: 1, strict: true, preserveOwner: false, noMtime: true }).catch(
-      (error) => {
-        throw unreadable(`${locked.name}@${locked.version}`, error);
-      },
-    );
+    await extract({
+      ...READING,
+      file,
+      cwd,
+      filter: isTaken,
+      strip: 1,
+      strict: true,
+      preserveOwner: false,
+      noMtime: true,
+    }).catch((error) => {
+      throw unreadable(`${locked.name}@${locked.version}`, error);
+    });
     staging.signal.throwIfAborted();
     if (room < 0) throw tooLarge(what, limits, 'package_bytes');
   }
