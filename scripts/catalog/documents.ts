@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from '../../src/base/json.ts';
 import { limitsSchema } from '../../src/base/limits.ts';
 import { serverOf } from '../../src/engine/openapi/compile/servers.ts';
 import { asObject } from '../../src/engine/openapi/json.ts';
-import { readDescription } from '../../src/engine/openapi/read.ts';
+import { readDescription } from '../../src/engine/openapi/description.ts';
 import type { Overlay } from './overlay.ts';
 import { DIRECTORY } from './sources.ts';
 

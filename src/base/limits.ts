@@ -94,11 +94,11 @@ async function* bounded(
   what: string,
   limits: Limits,
   name: ByteLimit,
+  read = { total: 0 },
 ): AsyncGenerator<Uint8Array> {
-  let total = 0;
   for await (const chunk of source) {
-    total += chunk.length;
-    if (total > limits[name]) throw tooLarge(what, limits, name);
+    read.total += chunk.length;
+    if (read.total > limits[name]) throw tooLarge(what, limits, name);
     yield chunk;
   }
 }

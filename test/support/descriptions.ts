@@ -1,6 +1,6 @@
 import { limitsSchema } from '../../src/base/limits.ts';
 import { compile } from '../../src/engine/openapi/compile.ts';
-import { readDescription } from '../../src/engine/openapi/read.ts';
+import { readDescription } from '../../src/engine/openapi/description.ts';
 import { compiledToolkit } from '../../src/engine/openapi/toolkit.ts';
 
 /** An OpenAPI 3.0 description with these paths. */
@@ -14,9 +14,9 @@ export function jsonBody(schema, mediaType = 'application/json') {
 }
 
 /** Goes the whole way of an import, storage as JSON included. `file` is text, bytes or a document. */
-export async function importShop(file, options = {}, limits = {}) {
+export async function importShop(file, { entry, ...options } = {}, limits = {}) {
   const bytes = Buffer.from(typeof file === 'string' || Buffer.isBuffer(file) ? file : JSON.stringify(file));
-  const document = await readDescription(bytes, limitsSchema.parse(limits));
+  const document = await readDescription(bytes, limitsSchema.parse(limits), { entry });
   const { toolkit, report } = compile(document, { slug: 'shop', ...options });
   return { toolkit: compiledToolkit(JSON.parse(JSON.stringify(toolkit))), report };
 }

@@ -17,11 +17,18 @@ export interface Fetched {
   bytes: Buffer;
 }
 
+interface Bound {
+  what: string;
+  limit: ByteLimit;
+  /** For several fetches that have one limit together: the bytes that they have read so far. */
+  shared?: { total: number };
+}
+
 /** Fetches with no credential. Each redirect's address is checked, and the limit counts decompressed bytes. */
 export async function fetchBounded(
   { outbound, limits }: FetchParts,
   url: URL,
-  bound: { what: string; limit: ByteLimit },
+  bound: Bound,
   init: Pick<RequestInit, 'method' | 'body' | 'redirect'> & {
     headers?: Record<string, string>;
     dispatcher?: Dispatcher | undefined;
@@ -34,7 +41,7 @@ export async function fetchBounded(
       dispatcher: init.dispatcher ?? outbound.named,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    const bytes = await readBounded(reply.body ?? [], bound.what, limits, bound.limit);
+    const bytes = await readBounded(reply.body ?? [], bound.what, limits, bound.limit, bound.shared);
     return { status: reply.status, headers: [...reply.headers], url: reply.url, bytes };
   } catch (error) {
     // fetch wraps every failure in a TypeError.

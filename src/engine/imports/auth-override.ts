@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { invalidField } from '../../base/errors.ts';
+import { withSeparator } from '../openapi/compile/key-prefix.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import { addressSchema } from './address.ts';
 
@@ -78,7 +79,7 @@ export function authFrom(given: AuthOverride & { keptAuth?: AuthMethod[] }): Aut
     case 'query': {
       const key = { field: 'api_key', label: 'API key', in: auth, name: needed('key_name') };
       const keys = [
-        { ...key, ...(key_prefix && { prefix: key_prefix.endsWith('=') ? key_prefix : `${key_prefix} ` }) },
+        { ...key, ...(key_prefix && { prefix: withSeparator(key_prefix) }) },
       ];
       return [{ scheme: 'API_KEY', directions: 'Get an API key from the app.', keys }];
     }

@@ -3,10 +3,11 @@ import type { JsonObject } from '../../base/json.ts';
 import { authOf, keyPlacesOf, scopesOfOperation } from './compile/auth.ts';
 import { Definitions } from './compile/definitions.ts';
 import { type ApiEndpoint, endpointsOf, unlessSkipped } from './compile/endpoints.ts';
+import { Notes } from './compile/notes.ts';
 import { operationOf } from './compile/operation.ts';
 import { filledPlaces } from './compile/parameters.ts';
 import { Skip } from './compile/references.ts';
-import { baseUrlOf, serverOf, withoutEndSlash } from './compile/servers.ts';
+import { baseUrlOf, noteUnusedOrigins, withoutEndSlash } from './compile/servers.ts';
 import { type SlugSource, slugsFor } from './compile/slugs.ts';
 import { effectOf, type OperationEffect, tagsFor } from './compile/tags.ts';
 import type { About, CompiledToolkit, Report } from './compiled.ts';
@@ -16,7 +17,6 @@ import { invalidDescription } from './read.ts';
 
 const TOOLKIT_SLUG = /^[a-z][a-z\d_]{0,31}$/;
 const DESCRIPTION_LENGTH = 400;
-const MAX_NOTES = 100;
 const MAX_WORK_MICROSECONDS = 10_000_000;
 
 /** The caller's corrections to one operation. */
@@ -51,20 +51,21 @@ export function compile(
   }
   const checkWork = workLimit();
   const report: Report = { skipped: [], notes: [] };
-  const definitions = new Definitions(document);
-  const endpoints = endpointsOf(document, report);
-  const about = aboutOf(document, given, documentUrl, endpoints, definitions.notes);
-  const filled = filledPlaces(
-    [...about.auth, { scheme: 'API_KEY', directions: '', keys: keyPlacesOf(document) }],
-    about.headers,
-  );
+  const notes = new Notes();
+  const definitions = new Definitions(document, notes);
+  const endpoints = endpointsOf(document, report, notes);
+  const about = aboutOf(document, given, documentUrl, endpoints, notes);
+  const filled = filledPlaces(about.auth, about.headers);
+  const keyPlaces = filledPlaces([{ scheme: 'API_KEY', directions: '', keys: keyPlacesOf(document) }]);
 
   const kept = endpoints.flatMap((endpoint) =>
     unlessSkipped(report, `${endpoint.method} ${endpoint.path}`, () => {
       checkWork();
       const { skip, action, effect, description } = override?.(endpoint) ?? {};
       if (skip) throw new Skip(skip);
-      const operation = operationOf(document, definitions, about, filled, endpoint);
+      const said = new Set<string>();
+      const operation = operationOf({ document, definitions, about, filled, keyPlaces, notes: said }, endpoint);
+      for (const note of said) notes.add(note, `${endpoint.method} ${endpoint.path}`);
       const answersCreated = '201' in asObject(endpoint.source.responses);
       const facts = {
         description: description ?? describe(endpoint),
@@ -85,7 +86,8 @@ export function compile(
   const tools = named.map(({ slug, facts }) => ({ slug, ...facts }));
   const operations = Object.fromEntries(named.map(({ slug, operation }) => [slug, operation]));
   const details = { operations, definitions: definitions.finish() };
-  report.notes = [...definitions.notes].slice(0, MAX_NOTES);
+  noteUnusedOrigins(about, Object.values(operations), notes);
+  report.notes = notes.list();
   return { toolkit: { about, tools, details }, report };
 }
 
@@ -94,13 +96,13 @@ function aboutOf(
   given: Omit<CompileOptions, 'documentUrl' | 'naming' | 'override'>,
   documentUrl: string | undefined,
   endpoints: ApiEndpoint[],
-  notes: Set<string>,
+  notes: Notes,
 ): About {
   const info = asObject(document.info);
   const name = given.name ?? (plainLineOf(info.title, 80).replace(/\.$/, '') || given.slug);
   const baseUrl = given.baseUrl
     ? withoutEndSlash(given.baseUrl)
-    : baseUrlOf(serverOf(document.servers), documentUrl);
+    : baseUrlOf(document.servers, documentUrl, notes);
   const requirements = [...new Set(endpoints.map(({ security }) => security))].flatMap(asList).map(asObject);
   const licence = plainLineOf(asObject(info.license).name, 80);
   return {
@@ -115,7 +117,7 @@ function aboutOf(
       ...(licence && { licence }),
       ...given.source,
     },
-    auth: given.auth ?? authOf(document, { appName: name, baseUrl, requirements, notes }),
+    auth: given.auth ?? authOf(document, endpoints, { appName: name, baseUrl, requirements, notes }),
   };
 }
 

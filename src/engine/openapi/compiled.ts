@@ -58,6 +58,8 @@ export interface Operation {
   /** Stands in for the toolkit's base URL: a path from its origin, or a URL on one of its other origins. */
   server?: string;
   parameters: Parameter[];
+  /** By lower-case name: the required headers whose value the description gives. An argument replaces one. */
+  headers?: Record<string, string>;
   body?: OperationBody;
   reply: { accept?: string; isBinary?: true; schema?: Schema };
 }
@@ -114,6 +116,6 @@ export interface CompiledToolkit {
 export interface Report {
   /** `operation` reads "POST /pets". */
   skipped: { operation: string; reason: string }[];
-  /** What was left out of the tools that were made. */
+  /** What was guessed, and what was left out of the tools that were made. */
   notes: string[];
 }

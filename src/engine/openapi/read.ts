@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { TollgateError } from '../../base/errors.ts';
-import { isJsonObject, type JsonObject } from '../../base/json.ts';
-import { type Limits, tooLarge } from '../../base/limits.ts';
-import { asObject } from './json.ts';
+import { isJsonObject } from '../../base/json.ts';
+import type { Limits } from '../../base/limits.ts';
 
 /** Microsoft Graph's description, the largest known, has about a million values. */
 const MAX_VALUES = 4_000_000;
@@ -16,30 +15,14 @@ export function invalidDescription(problem: string): TollgateError {
   return new TollgateError('invalid_description', problem);
 }
 
-/** The bytes of an OpenAPI 2, 3.0 or 3.1 file, in JSON or YAML, as a document for `compile`. It fetches nothing. */
-export async function readDescription(bytes: Uint8Array, limits: Limits): Promise<JsonObject> {
-  if (bytes.length > limits.description_bytes) throw tooLarge('The description', limits, 'description_bytes');
+/** The value that one file of a description holds, in JSON or YAML. */
+export async function parseFile(bytes: Uint8Array): Promise<unknown> {
   const text = withoutFence(decode(bytes));
-  const document = await parse(text);
-  checkSize(document, limits.description_bytes);
+  const value = await parse(text);
   // In YAML, a line that is indented with non-breaking spaces parses as a top-level key.
-  if (!isJsonObject(document) || Object.keys(document).some((key) => key.includes('\u00a0')))
+  if (!isJsonObject(value) || Object.keys(value).some((key) => key.includes('\u00a0')))
     refuseNonBreakingSpace(text);
-
-  if (!isJsonObject(document) || !('openapi' in document || 'swagger' in document)) {
-    const isPostman = '_postman_id' in asObject(asObject(document).info);
-    throw invalidDescription(
-      isPostman
-        ? 'This is a Postman collection. Convert it to OpenAPI first.'
-        : 'This is not an OpenAPI description: it has no "openapi" or "swagger" field at the top.',
-    );
-  }
-  // In YAML, a version without quotes is a number.
-  const version = document.openapi ?? document.swagger;
-  const [major] = /^\d+/.exec(typeof version === 'object' ? '' : String(version)) ?? [];
-  if (major === '3') return document;
-  if (major === '2') return upgrade(document);
-  throw invalidDescription('This version of OpenAPI is not supported. Use version 2, 3.0 or 3.1.');
+  return value;
 }
 
 function decode(bytes: Uint8Array): string {
@@ -115,12 +98,12 @@ function checkPunctuation(text: string): void {
   }
 }
 
-/** Measures the document as if its YAML aliases were written out. */
-function checkSize(document: unknown, maxCharacters: number): void {
+/** The returned function measures values as if their YAML aliases were written out, and throws once their sum is too large. */
+export function sizeMeter({ description_bytes }: Limits): (value: unknown) => void {
   let [values, characters] = [0, 0];
   function visit(value: unknown, depth: number): void {
     if (typeof value === 'string') characters += value.length;
-    if (++values > MAX_VALUES || characters > maxCharacters) throw tooManyValues();
+    if (++values > MAX_VALUES || characters > description_bytes) throw tooManyValues();
     if (typeof value !== 'object' || value === null) return;
     if (depth > MAX_DEPTH) {
       throw invalidDescription(
@@ -130,19 +113,5 @@ function checkSize(document: unknown, maxCharacters: number): void {
     if (!Array.isArray(value)) for (const name of Object.keys(value)) characters += name.length;
     for (const part of Object.values(value)) visit(part, depth + 1);
   }
-  visit(document, 0);
-}
-
-async function upgrade(document: JsonObject): Promise<JsonObject> {
-  const { upgradeFromTwoToThree } = await import('@scalar/openapi-upgrader/2.0-to-3.0');
-  try {
-    // Where no scheme is named the upgrader would pick plain HTTP.
-    return upgradeFromTwoToThree({ schemes: ['https'], ...document, swagger: '2.0' });
-  } catch (cause) {
-    throw new TollgateError(
-      'invalid_description',
-      'The description does not have the form of OpenAPI 2. Check its paths and parameters with a validator.',
-      { cause },
-    );
-  }
+  return (value) => visit(value, 0);
 }

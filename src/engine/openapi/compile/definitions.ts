@@ -3,20 +3,23 @@ import { MAX_FIELDS, type Schema } from '../compiled.ts';
 import { asList, asObject, asText } from '../json.ts';
 import { plainLineOf } from '../prose.ts';
 import { plainKeywords } from './keywords.ts';
-import { describeBroken, resolveIfAble, targetOfRef } from './references.ts';
+import type { Notes } from './notes.ts';
+import { describeBroken, resolveIfAble, schemaOfRef, Skip, withSiblings } from './references.ts';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 const DESCRIPTION_LENGTH = 400;
 const MAX_NAME_LENGTH = 200;
+const ANY_VALUE = 'Until then, any value is accepted in its place.';
 
 /** The schemas that a toolkit's operations use. Each is kept once, however often and circularly it is named. */
 export class Definitions {
-  readonly notes = new Set<string>();
+  readonly #notes: Notes;
   readonly #document: JsonObject;
   readonly #indexes = new Map<unknown, number>();
   readonly #sources: { schema: unknown; description: unknown }[] = [];
 
-  constructor(document: JsonObject) {
+  constructor(document: JsonObject, notes: Notes) {
+    this.#notes = notes;
     this.#document = document;
   }
 
@@ -57,16 +60,28 @@ export class Definitions {
   }
 
   #follow(reference: string): Schema {
-    const target = targetOfRef(this.#document, reference);
+    const target = schemaOfRef(this.#document, reference);
     if (target !== undefined) return this.add(target, target);
-    this.notes.add(`${describeBroken(reference)} Any value is accepted in its place.`);
+    this.#notes.add(`${describeBroken(this.#document, reference)} ${ANY_VALUE}`);
     return {};
+  }
+
+  /** Undefined if the table of fields is itself a `$ref` that cannot be followed. */
+  #fieldsOf({ properties }: JsonObject): JsonObject | undefined {
+    try {
+      return withSiblings(this.#document, properties);
+    } catch (error) {
+      if (!(error instanceof Skip)) throw error;
+      this.#notes.add(`${error.message} ${ANY_VALUE}`);
+      return undefined;
+    }
   }
 
   #addFields(source: JsonObject, schema: Schema): void {
     const isName = (name: unknown): name is string =>
       typeof name === 'string' && name.length <= MAX_NAME_LENGTH;
-    const all = Object.entries(asObject(source.properties));
+    const table = this.#fieldsOf(source);
+    const all = Object.entries(table ?? {});
     const fields = all.filter(([name]) => isName(name)).slice(0, MAX_FIELDS);
     if (isJsonObject(source.properties)) {
       schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, this.#convert(field)]));
@@ -76,6 +91,7 @@ export class Definitions {
 
     // Subtypes and patterned names bring fields that are not listed here.
     const isOpen =
+      !table ||
       fields.length < all.length ||
       source.patternProperties ||
       (source.discriminator && !source.oneOf && !source.anyOf);

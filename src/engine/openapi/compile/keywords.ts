@@ -21,7 +21,7 @@ export function plainKeywords(source: JsonObject, types: string[]): JsonObject |
   if (byDefault !== undefined && isShown) plain.default = byDefault;
 
   if (typeof source.format === 'string' && source.format.length < 40) plain.format = source.format;
-  if (source.type === 'file' || (source.contentMediaType && !source.contentEncoding)) plain.format = 'binary';
+  if (isBinary(source)) plain.format = 'binary';
   if (isUsablePattern(source.pattern)) plain.pattern = source.pattern;
 
   for (const name of COUNTS) {
@@ -31,6 +31,11 @@ export function plainKeywords(source: JsonObject, types: string[]): JsonObject |
   addBound(source, plain, 'minimum', 'exclusiveMinimum');
   addBound(source, plain, 'maximum', 'exclusiveMaximum');
   return Object.keys(plain).length > 0 ? plain : undefined;
+}
+
+/** Whether a schema stands for a file, in any of the ways that the versions of OpenAPI have to say so. */
+export function isBinary({ type, format, contentMediaType, contentEncoding }: JsonObject): boolean {
+  return format === 'binary' || format === 'file' || type === 'file' || Boolean(contentMediaType && !contentEncoding);
 }
 
 /** A description is read with JavaScript's numbers. An agent must not be offered an id that was rounded. */

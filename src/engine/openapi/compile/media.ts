@@ -1,26 +1,26 @@
 import type { JsonObject } from '../../../base/json.ts';
 import type { Encoding, Operation, OperationBody } from '../compiled.ts';
 import { asObject, asText, mapValues } from '../json.ts';
-import type { Definitions } from './definitions.ts';
-import { resolve, resolveIfAble, Skip } from './references.ts';
+import type { OperationContext } from './context.ts';
+import { isBinary } from './keywords.ts';
+import { someOf } from './notes.ts';
+import { resolve, resolveIfAble, Skip, withSiblings } from './references.ts';
+import { hasFileField, partsOf } from './schema-parts.ts';
 
 const JSON_TYPE = /^(application|text)\/([\w.-]+\+|x-)?json\b/i;
 const TEXT_TYPE = /^text\/|xml|yaml|ndjson|jsonl|graphql|javascript|sql/i;
 const MEDIA_TYPE = /^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w."-]+)*$/;
 const KINDS_BEST_FIRST: OperationBody['kind'][] = ['json', 'form', 'multipart', 'text', 'file'];
 
-export function bodyOf(
-  document: JsonObject,
-  definitions: Definitions,
-  requestBody: unknown,
-): OperationBody | undefined {
+export function bodyOf(context: OperationContext, requestBody: unknown): OperationBody | undefined {
+  const { document, definitions, notes } = context;
   const { content, required, description } = resolve(document, requestBody);
-  const offered = Object.entries(asObject(content)).map(([mediaType, value]) => {
-    const media = asObject(value);
-    const schema = resolveIfAble(document, media.schema);
-    const kind = kindOf(mediaType, schema);
+  const offered = Object.entries(withSiblings(document, content)).map(([mediaType, value]) => {
+    const media = resolve(document, value);
+    const kind = kindOf(mediaType, resolveIfAble(document, media.schema), partsOf(document, media.schema));
     // Prefer multipart if it has a file, which the form and JSON variants of the same body cannot carry.
-    const rank = kind === 'multipart' && holdsFile(schema) ? -1 : KINDS_BEST_FIRST.indexOf(kind ?? 'file');
+    const hasFile = kind === 'multipart' && hasFileField(document, media.schema);
+    const rank = hasFile ? -1 : KINDS_BEST_FIRST.indexOf(kind ?? 'file');
     return { mediaType, media, kind, rank: 2 * rank + (mediaType === 'application/json' ? 0 : 1) };
   });
   if (offered.length === 0) return undefined;
@@ -31,33 +31,47 @@ export function bodyOf(
     throw new Skip(`The media type of its body (${types.slice(0, 200)}) is not supported.`);
   }
   const { kind, media, mediaType } = best;
+  checkFields(context, media.schema);
   const fallback =
     { json: 'application/json', text: 'text/plain' }[kind as string] ?? 'application/octet-stream';
+  const sent = MEDIA_TYPE.test(mediaType) ? mediaType : fallback;
+  const others = offered.map((each) => each.mediaType).filter((type) => type !== sent);
+  if (others.length > 0) notes.add(`The body is sent as ${sent}, and never as ${someOf(others)}.`);
   return {
     kind,
-    mediaType: MEDIA_TYPE.test(mediaType) ? mediaType : fallback,
+    mediaType: sent,
     required: required === true,
     schema: definitions.add(media, media.schema, description),
     ...(kind === 'form' && { encodings: mapValues(asObject(media.encoding), fieldEncoding) }),
   };
 }
 
-function kindOf(mediaType: string, schema: JsonObject): OperationBody['kind'] | undefined {
+/** The fields of a body are the tool's arguments, so it is skipped if any of them cannot be known. */
+function checkFields({ document, notes }: OperationContext, schema: unknown): void {
+  const parts = partsOf(document, schema, (reason) => {
+    throw new Skip(reason);
+  });
+  const hasFields = parts.filter(({ properties }) => Object.keys(withSiblings(document, properties)).length > 0).length > 0;
+  if (hasFields && parts.some(({ type }) => type === 'array'))
+    notes.add('The body is sent as one object, and never as the list that it may also be.');
+}
+
+/** A required Content-Type header may name a more exact kind of JSON than the body does. */
+export function withStatedType(body: OperationBody, stated = ''): OperationBody {
+  return body.kind === 'json' && JSON_TYPE.test(stated) ? { ...body, mediaType: stated } : body;
+}
+
+function kindOf(mediaType: string, schema: JsonObject, parts: JsonObject[]): OperationBody['kind'] | undefined {
   if (/^application\/x-www-form-urlencoded/i.test(mediaType)) return 'form';
   if (/^multipart\/form-data/i.test(mediaType)) return 'multipart';
   if (JSON_TYPE.test(mediaType) || mediaType === 'application/*+json') return 'json';
   const isStructured =
     ['object', 'array'].includes(asText(schema.type)) ||
     ['properties', 'allOf', 'oneOf', 'anyOf'].some((keyword) => keyword in schema);
-  if (isStructured) return mediaType === '*/*' ? 'json' : undefined;
   if (/^multipart\//i.test(mediaType)) return undefined;
+  if (isStructured && mediaType === '*/*') return 'json';
+  if (isStructured) return parts.some(isBinary) ? 'file' : undefined;
   return TEXT_TYPE.test(mediaType) && schema.format !== 'binary' ? 'text' : 'file';
-}
-
-function holdsFile({ properties }: JsonObject): boolean {
-  return Object.values(asObject(properties))
-    .map(asObject)
-    .some((field) => field.format === 'binary' || asObject(field.items).format === 'binary');
 }
 
 function fieldEncoding(value: unknown): Encoding {
@@ -71,15 +85,13 @@ export function encodingOf(named: unknown, explode: unknown, byDefault: string):
   return { style, explode: typeof explode === 'boolean' ? explode : style === 'form' };
 }
 
-export function replyOf(
-  document: JsonObject,
-  definitions: Definitions,
-  responses: unknown,
-): Operation['reply'] {
-  const byStatus = asObject(responses);
+export function replyOf({ document, definitions, notes }: OperationContext, responses: unknown): Operation['reply'] {
+  const follow = (value: unknown): JsonObject =>
+    resolveIfAble(document, value, (reason) => notes.add(`The reply is not described. ${reason}`));
+  const byStatus = { ...follow(responses), ...asObject(responses) };
   const successes = Object.keys(byStatus).filter((status) => status.startsWith('2'));
   const offered = (successes.length > 0 ? successes : ['default']).flatMap((status) =>
-    Object.entries(asObject(resolveIfAble(document, byStatus[status]).content)),
+    Object.entries(follow(follow(byStatus[status]).content)),
   );
   const isFile = (media: unknown): boolean =>
     resolveIfAble(document, asObject(media).schema).format === 'binary';

@@ -1,19 +1,15 @@
-import type { JsonObject } from '../../../base/json.ts';
-import type { About, Operation } from '../compiled.ts';
-import type { Definitions } from './definitions.ts';
+import type { Operation } from '../compiled.ts';
+import type { OperationContext } from './context.ts';
 import type { ApiEndpoint } from './endpoints.ts';
-import { bodyOf, replyOf } from './media.ts';
+import { bodyOf, replyOf, withStatedType } from './media.ts';
 import { parametersOf } from './parameters.ts';
-import { resolveIfAble, Skip } from './references.ts';
-import { ownServerOf, serverOf } from './servers.ts';
+import { resolve, Skip } from './references.ts';
+import { ownServerOf } from './servers.ts';
 
-/** `filled` are the places that the toolkit fills itself. Throws a Skip. */
+/** Throws a Skip. */
 export function operationOf(
-  document: JsonObject,
-  definitions: Definitions,
-  about: About,
-  filled: Set<string>,
-  { method, path: written, source, parameters, servers }: ApiEndpoint,
+  context: OperationContext,
+  { method, path: written, source, parameters: listed, servers }: ApiEndpoint,
 ): Operation {
   if (source.deprecated === true) throw new Skip('It is deprecated.');
   // Authors add a fragment to list one path twice.
@@ -26,24 +22,26 @@ export function operationOf(
     throw new Skip('Its path must start with one "/" and have no "." or ".." part.');
   }
   const isRead = method === 'GET' || method === 'HEAD';
-  if (isRead && resolveIfAble(document, source.requestBody).required === true) {
-    throw new Skip(`It needs a body, which a ${method} request cannot carry.`);
-  }
-  const [server, main] = [serverOf(servers), serverOf(document.servers)];
-  const body = isRead ? undefined : bodyOf(document, definitions, source.requestBody);
+  if (isRead) leaveOutBody(context, method, source.requestBody);
+  const body = isRead ? undefined : bodyOf(context, source.requestBody);
+  const server = ownServerOf(context, servers);
+  const { parameters, headers } = parametersOf(context, path, listed);
   return {
     method,
     path,
-    ...(server !== undefined &&
-      server !== main &&
-      server !== about.baseUrl && {
-        server: ownServerOf(server, [about.baseUrl, main ?? ''], about.otherOrigins ?? []),
-      }),
-    parameters: parametersOf(document, definitions, { path, listed: parameters, filled }),
-    ...(body && { body }),
+    ...(server !== undefined && { server }),
+    parameters,
+    ...(Object.keys(headers).length > 0 && { headers }),
+    ...(body && { body: withStatedType(body, headers['content-type']) }),
     reply: {
-      ...replyOf(document, definitions, source.responses),
-      ...(filled.has('header:accept') && { accept: undefined }),
+      ...replyOf(context, source.responses),
+      ...(context.filled.has('header:accept') && { accept: undefined }),
     },
   };
+}
+
+function leaveOutBody({ document, notes }: OperationContext, method: string, requestBody: unknown): void {
+  const { required, content } = resolve(document, requestBody);
+  if (required === true) throw new Skip(`It needs a body, which a ${method} request cannot carry.`);
+  if (content) notes.add(`The optional body is left out, since a ${method} request cannot carry one.`);
 }

@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import { didYouMean } from '../../../base/nearest.ts';
-import { validate } from '../../../base/validation.ts';
-import { fileArgument } from '../../toolkit/file.ts';
 import type { JsonSchema } from '../../toolkit/schema.ts';
 import type { Details, Operation, Schema } from '../compiled.ts';
 import { own } from '../json.ts';
+import { fileFormsOf, filesIn } from './file-forms.ts';
 import { fitSchemas } from './fit-schemas.ts';
 import { withNumbersRead } from './numbers.ts';
 import { plainMistakeIn } from './plain-mistakes.ts';
@@ -42,18 +41,19 @@ export function checkArguments(
 ): Given[] {
   const { body } = operation;
   if (!isJsonObject(args)) throw invalidArgument([], 'must be a table of keys and values.');
-  const all = [...signature.arguments, ...extraArguments(args, operation, signature, dated)];
+  const all = [...signature.arguments, ...extraArguments(args, operation, signature, { definitions, dated })];
   const given = all.flatMap((argument): Given | [] => {
     const value = own(args, argument.key);
-    // A URL or a header cannot say null, and models often write it for "none".
-    if (value !== undefined && (value !== null || !argument.parameter)) return { argument, value };
+    // A URL, a header or a file cannot be null, and models often write it for "none".
+    if (value !== undefined && (value !== null || !(argument.parameter || argument.files))) return { argument, value };
     if (argument.required) throw invalidArgument([argument.key], 'is missing. Add it.');
     return [];
   });
 
   const checked = given.map(({ argument, value }): Given => {
-    if (argument.files) return { argument, value: filesOf(argument, value) };
-    const schema = checkedSchema(argument.schema, definitions);
+    const files = argument.files && filesIn(argument.key, value, argument.files);
+    if (files) return { argument, value: files };
+    const schema = checkedSchema(argument.files?.otherwise ?? argument.schema, definitions);
     if (!faultIn(value, schema)) return { argument, value };
     const read = withNumbersRead(value, [schema]);
     let fault = faultIn(read, schema);
@@ -76,7 +76,7 @@ function extraArguments(
   args: JsonObject,
   operation: Operation,
   signature: Signature,
-  dated: Details['dated'],
+  { definitions, dated }: Pick<Details, 'definitions' | 'dated'>,
 ): Argument[] {
   const { arguments: listed, spread } = signature;
   const known = new Set(listed.map(({ key }) => key));
@@ -85,7 +85,10 @@ function extraArguments(
     .filter((key) => !known.has(key))
     .map((key) => {
       const schema = spread?.additionalProperties;
-      if (schema && !renamed.has(key)) return { key, name: key, in: 'field', required: false, schema };
+      if (schema && !renamed.has(key)) {
+        const files = operation.body?.kind === 'multipart' ? fileFormsOf(schema, definitions) : undefined;
+        return { key, name: key, in: 'field', required: false, schema, files };
+      }
       const undescribed =
         !renamed.has(key) &&
         takesUndescribed(operation, dated) &&
@@ -101,11 +104,11 @@ function extraArguments(
 function checkTogether(fields: Given[], signature: Signature, spread: Schema, definitions: Schema[]): void {
   const listed = signature.arguments.filter((argument) => argument.in === 'field');
   const sent = Object.fromEntries(
-    fields.map(({ argument, value }) => [argument.name, argument.files ? '' : value]),
+    fields.map(({ argument, value }) => [argument.name, value instanceof File ? '' : value]),
   );
   const missing = listed.find(({ name }) => spread.required?.includes(name) && !Object.hasOwn(sent, name));
   if (missing) throw invalidArgument([missing.key], 'is missing. Add it.');
-  if (!spread.anyOf || listed.some(({ files }) => files === 'several')) return;
+  if (!spread.anyOf || listed.some(({ files }) => files?.several)) return;
 
   const fault = faultIn(sent, checkedSchema(unionOf(spread), definitions));
   if (!fault) return;
@@ -125,9 +128,4 @@ function checkedSchema(schema: Schema, definitions: Schema[]): JsonSchema {
     checkedSchemas.get(schema) ?? fitSchemas([schema], definitions, 'checked', MAX_CHECKED_SCHEMA)[0] ?? {};
   checkedSchemas.set(schema, json);
   return json;
-}
-
-function filesOf({ key, files }: Argument, value: unknown): unknown {
-  const schema = z.object({ [key]: files === 'one' ? fileArgument : z.array(fileArgument) });
-  return validate(schema, { [key]: value }, 'invalid_arguments')[key];
 }

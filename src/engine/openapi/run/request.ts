@@ -49,7 +49,8 @@ export function requestOf(operation: Operation, signature: Signature, given: Giv
     query: Object.fromEntries(query),
     headers: {
       accept: reply.accept,
-      'content-type': type,
+      ...operation.headers,
+      ...(body !== undefined && { 'content-type': type }),
       ...Object.fromEntries(at('header').map(headerOf)),
     },
     body,

@@ -2,6 +2,7 @@ import { sizeOf } from '../../../base/fit.ts';
 import { fileArgument } from '../../toolkit/file.ts';
 import { type JsonSchema, jsonSchemaOf, lazily } from '../../toolkit/schema.ts';
 import type { Operation, Schema } from '../compiled.ts';
+import type { FileForms } from './file-forms.ts';
 import { fitSchemas } from './fit-schemas.ts';
 import { allowedTypesOf, flatten } from './flatten.ts';
 import type { Argument, Signature } from './signature.ts';
@@ -31,15 +32,13 @@ const FILE_RESULT: JsonSchema = {
 };
 
 export function inputSchemaOf(signature: Signature, definitions: Schema[], takesOthers = false): JsonSchema {
-  const fixed = ({ files }: Argument): JsonSchema | undefined =>
-    files && (files === 'one' ? fileSchema() : { type: 'array', items: fileSchema() });
   const costOf = (each: Argument): number =>
-    (each.key.length + 4) * (each.required ? 2 : 1) + sizeOf(fixed(each));
+    (each.key.length + 4) * (each.required ? 2 : 1) + sizeOf(each.files && withFileForms(each.files, {}));
   const requiredFirst = signature.arguments.toSorted((a, b) => Number(b.required) - Number(a.required));
   const { listed, left } = listWithin(requiredFirst, costOf, MAX_INPUT_SCHEMA);
 
   const schemas = fitSchemas(
-    listed.map(({ schema, files }) => (files ? {} : schema)),
+    listed.map(({ schema, files }) => (files ? (files.otherwise ?? {}) : schema)),
     definitions,
     'shown',
     left,
@@ -48,10 +47,20 @@ export function inputSchemaOf(signature: Signature, definitions: Schema[], takes
   const isOpen = listed.length < requiredFirst.length || Boolean(signature.spread?.additionalProperties);
   return {
     type: 'object',
-    properties: Object.fromEntries(listed.map((each, index) => [each.key, fixed(each) ?? schemas[index]])),
+    properties: Object.fromEntries(listed.map(({ key, files }, index) => [key, files ? withFileForms(files, schemas[index]) : schemas[index]])),
     ...(required.length > 0 && { required }),
     additionalProperties: isOpen || takesOthers,
   };
+}
+
+/** `others` describes the values that the argument takes in place of a file. */
+function withFileForms({ one, several, otherwise }: FileForms, others: JsonSchema = {}): JsonSchema {
+  const forms: JsonSchema[] = [
+    ...(one ? [fileSchema()] : []),
+    ...(several ? [{ type: 'array', items: fileSchema() }] : []),
+    ...(otherwise ? [others] : []),
+  ];
+  return forms.length === 1 && forms[0] ? forms[0] : { anyOf: forms };
 }
 
 /** Describes what `resultOf` makes of the reply. Replies stray from their descriptions, so nothing is required. */

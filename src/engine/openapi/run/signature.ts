@@ -1,4 +1,5 @@
 import { MAX_FIELDS, type Operation, type OperationBody, type Parameter, type Schema } from '../compiled.ts';
+import { type FileForms, fileFormsOf } from './file-forms.ts';
 import { allowedTypesOf, flatten } from './flatten.ts';
 
 const MAX_KEY_LENGTH = 64;
@@ -15,7 +16,7 @@ export interface Argument {
   in: Parameter['in'] | 'field' | 'body';
   required: boolean;
   schema: Schema;
-  files?: 'one' | 'several' | undefined;
+  files?: FileForms | undefined;
   parameter?: Parameter;
   /** The caller gave it, and the description does not have it. */
   isUndescribed?: boolean;
@@ -46,7 +47,7 @@ export function signatureOf({ parameters, body }: Operation, definitions: Schema
     required: body.required,
     schema:
       types && allowedTypesOf(schema)[0] !== types[0] ? { types, description: schema.description } : schema,
-    files: body.kind === 'file' ? 'one' : undefined,
+    files: body.kind === 'file' ? { one: true, several: false } : undefined,
   };
   return { arguments: withKeys([...listed, whole]) };
 }
@@ -68,7 +69,7 @@ function fieldsOf(body: OperationBody, root: Schema, definitions: Schema[]): Unn
     Map.groupBy(writable, ([name]) => name),
     ([name, variants]): Unnamed => {
       const schema = eitherOf(variants.map(([, variant]) => flatten(variant, definitions)));
-      const files = body.kind === 'multipart' ? filesIn(schema, definitions) : undefined;
+      const files = body.kind === 'multipart' ? fileFormsOf(schema, definitions) : undefined;
       return { name, in: 'field', required: body.required && required.has(name), schema, files };
     },
   );
@@ -80,13 +81,6 @@ function eitherOf(variants: Schema[]): Schema {
     ...new Map(variants.map((each) => [JSON.stringify({ ...each, description: '' }), each])).values(),
   ];
   return distinct.length === 1 && distinct[0] ? distinct[0] : { anyOf: distinct };
-}
-
-function filesIn(schema: Schema, definitions: Schema[]): Argument['files'] {
-  if (schema.plain?.format === 'binary') return 'one';
-  return schema.items && flatten(schema.items, definitions).plain?.format === 'binary'
-    ? 'several'
-    : undefined;
 }
 
 /** Gives each argument a distinct key that model APIs accept. In a clash, a path parameter keeps its name. */
