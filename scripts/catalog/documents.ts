@@ -1,8 +1,8 @@
 import { isJsonObject, type JsonObject } from '../../src/base/json.ts';
 import { limitsSchema } from '../../src/base/limits.ts';
 import { serverOf } from '../../src/engine/openapi/compile/servers.ts';
-import { asObject } from '../../src/engine/openapi/json.ts';
 import { readDescription } from '../../src/engine/openapi/description.ts';
+import { asObject } from '../../src/engine/openapi/json.ts';
 import type { Overlay } from './overlay.ts';
 import { DIRECTORY } from './sources.ts';
 

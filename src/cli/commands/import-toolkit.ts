@@ -1,9 +1,8 @@
-import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { tooLarge } from '../../base/limits.ts';
 import type { ImportOptions, ReportedImport, Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
+import { type PackedDescription, packDescription } from '../pack-description.ts';
 import { readSecret } from '../prompts.ts';
 import { counted, note, plain, print, withProgress } from '../terminal.ts';
 import { untilConnected } from './accounts.ts';
@@ -33,8 +32,10 @@ export async function importToolkit(source: string, flags: Flags): Promise<void>
 
   const toolkit = await withClient(flags, async (client) => {
     if (!isUrl) {
-      const description = await readDescription(client, source);
-      const uploaded = await withProgress(IMPORTING, () => client.imports.upload(description, options));
+      const { bytes, entry = options.entry } = await readDescription(client, source);
+      const uploaded = await withProgress(IMPORTING, () =>
+        client.imports.upload(bytes, { ...options, entry }),
+      );
       const { client_id, client_secret } = oauthApp;
       if (client_id) await client.oauthApps.create(uploaded.slug, { client_id, client_secret });
       return uploaded;
@@ -74,14 +75,8 @@ function oauthAppOf({ clientId, clientSecretEnv }: Flags): { client_id?: string;
   return { client_id: clientId, client_secret };
 }
 
-async function readDescription(client: Tollgate, path: string): Promise<Buffer> {
-  if (path === '-') return buffer(process.stdin);
-  const file = await stat(path).catch(() => undefined);
-  if (!file || file.isDirectory())
-    throw new CliError(`There is no file ${path}. Give an OpenAPI file, or a URL that starts with https://.`);
-  const limits = await client.limits();
-  if (file.size > limits.description_bytes) throw tooLarge(path, limits, 'description_bytes');
-  return readFile(path);
+async function readDescription(client: Tollgate, path: string): Promise<PackedDescription> {
+  return path === '-' ? { bytes: await buffer(process.stdin) } : packDescription(path, await client.limits());
 }
 
 /** Returns the id of a new account of the workspace's own. */

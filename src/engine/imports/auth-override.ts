@@ -78,9 +78,7 @@ export function authFrom(given: AuthOverride & { keptAuth?: AuthMethod[] }): Aut
     case 'header':
     case 'query': {
       const key = { field: 'api_key', label: 'API key', in: auth, name: needed('key_name') };
-      const keys = [
-        { ...key, ...(key_prefix && { prefix: withSeparator(key_prefix) }) },
-      ];
+      const keys = [{ ...key, ...(key_prefix && { prefix: withSeparator(key_prefix) }) }];
       return [{ scheme: 'API_KEY', directions: 'Get an API key from the app.', keys }];
     }
     case 'oauth':

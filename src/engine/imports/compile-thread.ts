@@ -1,12 +1,14 @@
 // A large description takes seconds and hundreds of megabytes to compile, so this file also runs as a thread.
 import { once } from 'node:events';
-import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
 import { MINUTE } from '../../base/clock.ts';
 import { codeOf, type ErrorCode, TollgateError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { CompileOptions } from '../openapi/compile.ts';
+import type { FetchFile } from '../openapi/files/file-sets.ts';
 import { asObject, asText } from '../openapi/json.ts';
-import { invalidDescription, readDescription } from '../openapi/read.ts';
+import { invalidDescription } from '../openapi/read.ts';
+import { fetchThrough, serveFiles } from './description-files.ts';
 import type { Draft } from './imports.ts';
 import { slugFrom } from './slugs.ts';
 
@@ -17,6 +19,8 @@ const HEAP_PER_BYTE = 12;
 
 interface Job {
   bytes: Uint8Array;
+  /** The root file, if the bytes are an archive. */
+  entry?: string | undefined;
   limits: Limits;
   options: Partial<Omit<CompileOptions, 'override'>>;
 }
@@ -25,23 +29,27 @@ type Outcome = { draft: Draft } | { code: ErrorCode; message: string; param: str
 
 let queue: Promise<unknown> = Promise.resolve();
 
-/** One at a time, so that the bound on memory holds for the whole server. */
-export function compileInThread(job: Job): Promise<Draft> {
-  const turn = queue.then(() => runThread(job));
+/** One at a time, so that the bound on memory holds for the whole server. `fetchFile` goes with `options.documentUrl`. */
+export function compileInThread(job: Job, fetchFile?: FetchFile): Promise<Draft> {
+  const turn = queue.then(() => runThread(job, fetchFile));
   queue = Promise.allSettled([turn]).then(() => {});
   return turn;
 }
 
-async function runThread(job: Job): Promise<Draft> {
+async function runThread(job: Job, fetchFile: FetchFile | undefined): Promise<Draft> {
   const heapMb = BASE_HEAP_MB + Math.ceil((HEAP_PER_BYTE * job.limits.description_bytes) / 2 ** 20);
+  const { port1: ourPort, port2: filesPort } = new MessageChannel();
   const worker = new Worker(import.meta.filename, {
-    workerData: { compileJob: job },
+    workerData: { compileJob: job, filesPort },
+    transferList: [filesPort],
     resourceLimits: { maxOldGenerationSizeMb: heapMb },
     execArgv: [],
   });
   try {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const [outcome] = (await once(worker, 'message', { signal })) as [Outcome];
+    const done = once(worker, 'message', { signal });
+    const served = fetchFile ? serveFiles(ourPort, fetchFile).then(() => done) : done;
+    const [outcome] = (await Promise.race([done, served])) as [Outcome];
     if ('draft' in outcome) return outcome.draft;
     throw new TollgateError(outcome.code, outcome.message, { param: outcome.param ?? undefined });
   } catch (error) {
@@ -51,17 +59,21 @@ async function runThread(job: Job): Promise<Draft> {
     }[codeOf(error) ?? ''];
     if (!needs) throw error;
     throw invalidDescription(
-      `The description takes more than ${needs} to compile. Keep only the paths that you need.`,
+      `The description takes more than ${needs} to compile. Keep only the paths that you need. If it is many files at a slow address, download them and import their folder.`,
     );
   } finally {
+    ourPort.close();
     await worker.terminate();
   }
 }
 
-async function work({ bytes, limits, options }: Job): Promise<Outcome> {
+async function work({ bytes, entry, limits, options }: Job, filesPort: MessagePort): Promise<Outcome> {
   try {
     const { compile } = await import('../openapi/compile.ts');
-    const document = await readDescription(bytes, limits);
+    const { readDescription } = await import('../openapi/description.ts');
+    const url = options.documentUrl;
+    const published = url ? { url, fetchFile: fetchThrough(filesPort) } : undefined;
+    const document = await readDescription(bytes, limits, { entry, published });
     const slug = options.slug ?? slugFrom(options.name ?? asText(asObject(document.info).title));
     const { toolkit, report } = compile(document, { ...options, slug });
     return { draft: { ...toolkit, details: JSON.stringify(toolkit.details), report } };
@@ -71,4 +83,4 @@ async function work({ bytes, limits, options }: Job): Promise<Outcome> {
   }
 }
 
-if (workerData?.compileJob) parentPort?.postMessage(await work(workerData.compileJob));
+if (workerData?.compileJob) parentPort?.postMessage(await work(workerData.compileJob, workerData.filesPort));

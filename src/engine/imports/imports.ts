@@ -124,6 +124,7 @@ export async function claimSlug(
     );
   }
   await refuseMovingCredentials(parts.db, workspaceId, before, about);
+  if (before) await refuseAddingOrigins(parts.db, workspaceId, before, about);
   return row;
 }
 
@@ -165,7 +166,9 @@ export async function saveImport(
       throw tooLarge('With this toolkit, what the workspace has imported', limits, 'description_bytes');
 
     const earlier: About | undefined = before ? readJson(before.about) : catalogs.builtIn.findToolkit(slug);
-    const hasMoved = earlier !== undefined && addressOf(earlier) !== addressOf(about);
+    const hasMoved =
+      earlier !== undefined &&
+      (addressOf(earlier) !== addressOf(about) || originsAdded(earlier, about).length > 0);
     // These accounts have no credential, but each may have an open link that someone is about to paste one into.
     if (hasMoved) await deleteRows(trx, 'accounts', { workspace_id, toolkit: slug });
     // An admin chose to follow one server, and not whichever has its slug later.
@@ -248,6 +251,32 @@ function destinationOf(about: About, scheme: string): string {
     method && 'tokenUrl' in method && method.tokenUrl,
     method && 'revocation' in method && method.revocation?.url,
   ]);
+}
+
+/** These are destinations too, but one may be taken away freely, and an OAuth app's secret never goes to them. */
+function originsAdded(before: About, after: About): string[] {
+  return (after.otherOrigins ?? []).filter((origin) => !before.otherOrigins?.includes(origin));
+}
+
+async function refuseAddingOrigins(
+  db: Database,
+  workspace_id: string,
+  before: About,
+  after: About,
+): Promise<void> {
+  const added = originsAdded(before, after);
+  if (added.length === 0) return;
+  const account = await db
+    .selectFrom('accounts')
+    .select('id')
+    .where((row) => row.and({ workspace_id, toolkit: after.slug }))
+    .where('sealed_credential', 'is not', null)
+    .executeTakeFirst();
+  if (!account) return;
+  throw new TollgateError(
+    'in_use',
+    `"${after.slug}" has accounts, and this import would also send their credentials to ${added.join(', ')}. Disconnect them, import again, and then connect them again. Or give another slug.`,
+  );
 }
 
 /** People gave their credentials to one app. An import must never be the way to send them to another. */

@@ -1,8 +1,10 @@
-import { fetchBounded, withoutQuery } from '../../base/outbound/fetch-bounded.ts';
+import { withoutQuery } from '../../base/outbound/fetch-bounded.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { FetchFile } from '../openapi/files/file-sets.ts';
 import { invalidDescription } from '../openapi/read.ts';
 import { authFrom } from './auth-override.ts';
 import { compileInThread } from './compile-thread.ts';
+import { fetchDescription } from './description-files.ts';
 import { type Importer, type ImportSummary, importToReplace, type SaveParts, saveImport } from './imports.ts';
 import { givenClient, keepClient } from './oauth-client.ts';
 
@@ -13,30 +15,28 @@ export async function importFromUrl(
   importer: Importer,
   address: string,
 ): Promise<ImportSummary> {
-  const url = new URL(address);
-  const bound = { what: 'The description', limit: 'description_bytes' } as const;
-  const headers = { accept: 'application/json, application/yaml, */*;q=0.5' };
-  const reply = await fetchBounded(parts, url, bound, { headers });
-  if (reply.status !== 200) {
+  const { root, fetchFile } = await fetchDescription(parts, new URL(address));
+  if (root.status !== 200) {
     throw invalidDescription(
-      `${withoutQuery(address)} answered ${reply.status}. Check the address. If the description needs a sign-in, download it and import the file. If this is an MCP server, import it as one.`,
+      `${withoutQuery(address)} answered ${root.status}. Check the address. If the description needs a sign-in, download it and import the file. If this is an MCP server, import it as one.`,
     );
   }
-  return importDescription(parts, importer, reply.bytes, withoutQuery(reply.url));
+  return importDescription(parts, importer, root.bytes, { url: withoutQuery(root.url), fetchFile });
 }
 
-/** `documentUrl` is where the description was fetched from. */
+/** The bytes are a description or an archive of its files. `published` says where they were fetched from. */
 export async function importDescription(
   parts: OpenApiImportParts,
   importer: Importer,
   bytes: Uint8Array,
-  documentUrl?: string,
+  published?: { url: string; fetchFile: FetchFile },
 ): Promise<ImportSummary> {
   const { workspaceId, request } = importer;
-  const { slug, name, base_url: baseUrl, other_origins: otherOrigins } = request;
+  const { slug, name, base_url: baseUrl, other_origins: otherOrigins, entry } = request;
+  const documentUrl = published?.url;
   if (slug) await importToReplace(parts, workspaceId, slug);
   const options = { slug, name, baseUrl, otherOrigins, auth: authFrom(request), documentUrl };
-  const draft = await compileInThread({ bytes, limits: parts.limits, options });
+  const draft = await compileInThread({ bytes, entry, limits: parts.limits, options }, published?.fetchFile);
   const client = givenClient(request, draft.about.auth);
   const saved = await saveImport(parts, importer, draft, {
     kind: 'openapi',

@@ -31,7 +31,11 @@ export function importRoutes(parts: ImportParts) {
       summary: 'Import a toolkit from the OpenAPI description in the body. A known slug is updated',
       keys: ADMINS,
       query: optionsSchema,
-      body: { mediaType: 'application/octet-stream', description: 'OpenAPI 2, 3.0 or 3.1, in JSON or YAML' },
+      body: {
+        mediaType: 'application/octet-stream',
+        description:
+          'OpenAPI 2, 3.0 or 3.1, in JSON or YAML, or a zip or tar archive of its files. It may be gzipped',
+      },
       status: 201,
       reply: reportedSchema,
       async handle({ caller: { workspaceId }, query, request }) {

@@ -64,7 +64,10 @@ export function compile(
       const { skip, action, effect, description } = override?.(endpoint) ?? {};
       if (skip) throw new Skip(skip);
       const said = new Set<string>();
-      const operation = operationOf({ document, definitions, about, filled, keyPlaces, notes: said }, endpoint);
+      const operation = operationOf(
+        { document, definitions, about, filled, keyPlaces, notes: said },
+        endpoint,
+      );
       for (const note of said) notes.add(note, `${endpoint.method} ${endpoint.path}`);
       const answersCreated = '201' in asObject(endpoint.source.responses);
       const facts = {

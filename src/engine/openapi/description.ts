@@ -24,13 +24,16 @@ export async function readDescription(
   if (given.length > limits.description_bytes) throw tooLarge('The description', limits, 'description_bytes');
   const bytes = decompressed(given, limits);
   const archive = await archiveOf(bytes, limits);
-  const { path, value } = archive ? await rootOf(archive, entry) : { path: '', value: await parseFile(bytes) };
+  const { path, value } = archive
+    ? await rootOf(archive, entry)
+    : { path: '', value: await parseFile(bytes) };
   const measure = sizeMeter(limits);
   measure(value);
   const root = asDescription(value);
   const isVersion2 = majorVersionOf(root) === '2';
 
-  const files = published && !archive ? publishedFiles(published.url, published.fetchFile) : archivedFiles(archive, path);
+  const files =
+    published && !archive ? publishedFiles(published.url, published.fetchFile) : archivedFiles(archive, path);
   const document = await bundle(root, files, measure);
   // Bundling writes a shared list out at each place that uses it.
   if (document !== root) sizeMeter(limits)(document);

@@ -47,7 +47,11 @@ function schemesOf(document: JsonObject, onBroken?: (reason: string) => void): R
 }
 
 /** A description with no security scheme often lists the credential as a header of each operation. */
-function impliedSchemes(document: JsonObject, endpoints: ApiEndpoint[], notes: Notes): Record<string, JsonObject> {
+function impliedSchemes(
+  document: JsonObject,
+  endpoints: ApiEndpoint[],
+  notes: Notes,
+): Record<string, JsonObject> {
   const headers = endpoints
     .flatMap(({ parameters }) => parameters.map((each) => resolveIfAble(document, each)))
     .filter((parameter) => parameter.in === 'header');
@@ -65,7 +69,12 @@ function impliedSchemes(document: JsonObject, endpoints: ApiEndpoint[], notes: N
 }
 
 /** What the toolkit's ways to connect, `best`, lack of a scheme whose own are `methods`. */
-function lossOf(id: string, scheme: JsonObject, methods: AuthMethod[], best: AuthMethod[]): string | undefined {
+function lossOf(
+  id: string,
+  scheme: JsonObject,
+  methods: AuthMethod[],
+  best: AuthMethod[],
+): string | undefined {
   if (isKey(scheme) && !isOnlyBearer(id, scheme)) {
     const keys = best.flatMap((method) => ('keys' in method ? method.keys : []));
     if (keys.some((key) => key.in === scheme.in && key.name === scheme.name)) return undefined;

@@ -4,7 +4,7 @@ import { asList, asObject, asText } from '../json.ts';
 import { plainLineOf } from '../prose.ts';
 import { plainKeywords } from './keywords.ts';
 import type { Notes } from './notes.ts';
-import { describeBroken, resolveIfAble, schemaOfRef, Skip, withSiblings } from './references.ts';
+import { describeBroken, resolveIfAble, Skip, schemaOfRef, withSiblings } from './references.ts';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 const DESCRIPTION_LENGTH = 400;

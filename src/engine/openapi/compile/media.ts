@@ -51,7 +51,8 @@ function checkFields({ document, notes }: OperationContext, schema: unknown): vo
   const parts = partsOf(document, schema, (reason) => {
     throw new Skip(reason);
   });
-  const hasFields = parts.filter(({ properties }) => Object.keys(withSiblings(document, properties)).length > 0).length > 0;
+  const hasFields =
+    parts.filter(({ properties }) => Object.keys(withSiblings(document, properties)).length > 0).length > 0;
   if (hasFields && parts.some(({ type }) => type === 'array'))
     notes.add('The body is sent as one object, and never as the list that it may also be.');
 }
@@ -61,7 +62,11 @@ export function withStatedType(body: OperationBody, stated = ''): OperationBody 
   return body.kind === 'json' && JSON_TYPE.test(stated) ? { ...body, mediaType: stated } : body;
 }
 
-function kindOf(mediaType: string, schema: JsonObject, parts: JsonObject[]): OperationBody['kind'] | undefined {
+function kindOf(
+  mediaType: string,
+  schema: JsonObject,
+  parts: JsonObject[],
+): OperationBody['kind'] | undefined {
   if (/^application\/x-www-form-urlencoded/i.test(mediaType)) return 'form';
   if (/^multipart\/form-data/i.test(mediaType)) return 'multipart';
   if (JSON_TYPE.test(mediaType) || mediaType === 'application/*+json') return 'json';
@@ -85,7 +90,10 @@ export function encodingOf(named: unknown, explode: unknown, byDefault: string):
   return { style, explode: typeof explode === 'boolean' ? explode : style === 'form' };
 }
 
-export function replyOf({ document, definitions, notes }: OperationContext, responses: unknown): Operation['reply'] {
+export function replyOf(
+  { document, definitions, notes }: OperationContext,
+  responses: unknown,
+): Operation['reply'] {
   const follow = (value: unknown): JsonObject =>
     resolveIfAble(document, value, (reason) => notes.add(`The reply is not described. ${reason}`));
   const byStatus = { ...follow(responses), ...asObject(responses) };

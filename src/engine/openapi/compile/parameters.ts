@@ -55,10 +55,13 @@ export function parametersOf(
     const name = asText(source.name);
     const why = whyLeftOut(context, place, source, inPath);
     if (why) {
-      notes.add(`The ${source.required === true ? 'required ' : ''}parameter ${quoted(name)} is not sent: ${why}`);
+      notes.add(
+        `The ${source.required === true ? 'required ' : ''}parameter ${quoted(name)} is not sent: ${why}`,
+      );
       continue;
     }
-    const value = source.in === 'header' && source.required === true ? headerValueOf(document, source) : undefined;
+    const value =
+      source.in === 'header' && source.required === true ? headerValueOf(document, source) : undefined;
     if (value !== undefined) headers.set(name.toLowerCase(), value);
     if (!MEDIA_HEADERS.includes(place)) parameters.push(parameterOf(context, source, value !== undefined));
     else if (value === undefined) noteMediaHeader(context, source);
@@ -67,7 +70,12 @@ export function parametersOf(
 }
 
 /** Throws a Skip if the operation cannot work without the parameter. */
-function whyLeftOut({ keyPlaces }: OperationContext, place: string, source: JsonObject, inPath: string[]): string | undefined {
+function whyLeftOut(
+  { keyPlaces }: OperationContext,
+  place: string,
+  source: JsonObject,
+  inPath: string[],
+): string | undefined {
   const [name, where] = [asText(source.name), source.in];
   if (where === 'cookie' && source.required === true) throw new Skip('It needs a cookie, and none is sent.');
   if (where === 'cookie') return 'it is a cookie.';
@@ -87,9 +95,14 @@ function headerValueOf(document: JsonObject, source: JsonObject): string | undef
 }
 
 /** Tollgate sets these two from the media types of the body and the reply, which matters if there is a choice. */
-function noteMediaHeader({ document, notes }: OperationContext, { name, required, schema }: JsonObject): void {
+function noteMediaHeader(
+  { document, notes }: OperationContext,
+  { name, required, schema }: JsonObject,
+): void {
   if (required === true || asList(resolveIfAble(document, schema).enum).length > 1)
-    notes.add(`The header ${quoted(asText(name))} is no argument. It follows the media types of the operation.`);
+    notes.add(
+      `The header ${quoted(asText(name))} is no argument. It follows the media types of the operation.`,
+    );
 }
 
 function parameterOf({ definitions }: OperationContext, source: JsonObject, hasValue: boolean): Parameter {

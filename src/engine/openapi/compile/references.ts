@@ -86,7 +86,11 @@ export function resolveList(document: JsonObject, value: unknown): unknown[] {
 }
 
 /** Like `resolve`, but a broken `$ref` gives an empty object. For a part that a tool can do without. */
-export function resolveIfAble(document: JsonObject, value: unknown, onBroken?: (reason: string) => void): JsonObject {
+export function resolveIfAble(
+  document: JsonObject,
+  value: unknown,
+  onBroken?: (reason: string) => void,
+): JsonObject {
   try {
     return resolve(document, value);
   } catch (error) {
@@ -101,8 +105,10 @@ export function describeBroken(document: JsonObject, reference: string): string 
   const quoted = (text: string): string => JSON.stringify(text.slice(0, 200));
   const [, index, pointer] = RegExp(`^#/${BUNDLED_FILES}/(\\d+)/content(.*)`).exec(reference) ?? [];
   const file = asObject(asList(document[BUNDLED_FILES])[Number(index)]);
-  if (file.problem) return `The file ${quoted(asText(file.name))}, which a $ref names, ${asText(file.problem)}`;
-  if (!reference.startsWith('#')) return `The $ref ${quoted(reference)} points outside the description. Correct it.`;
+  if (file.problem)
+    return `The file ${quoted(asText(file.name))}, which a $ref names, ${asText(file.problem)}`;
+  if (!reference.startsWith('#'))
+    return `The $ref ${quoted(reference)} points outside the description. Correct it.`;
   const written = file.name ? asText(file.name) + (pointer && `#${pointer}`) : reference;
   return `The $ref ${quoted(written)} leads to no definition. Correct it, or add the definition.`;
 }

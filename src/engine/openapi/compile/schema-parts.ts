@@ -7,7 +7,11 @@ import { describeBroken, resolveIfAble, schemaOfRef } from './references.ts';
 const MAX_PARTS = 500;
 
 /** A schema, and all that its `$ref`, `allOf` and unions lead to. `onBroken` is told of a `$ref` that leads nowhere. */
-export function partsOf(document: JsonObject, schema: unknown, onBroken?: (reason: string) => void): JsonObject[] {
+export function partsOf(
+  document: JsonObject,
+  schema: unknown,
+  onBroken?: (reason: string) => void,
+): JsonObject[] {
   const parts = new Set([asObject(schema)]);
   for (const { $ref, allOf, oneOf, anyOf } of parts) {
     const target = typeof $ref === 'string' ? schemaOfRef(document, $ref) : [];
@@ -21,7 +25,9 @@ export function partsOf(document: JsonObject, schema: unknown, onBroken?: (reaso
 
 /** Whether a field of the schema takes a file or a list of files. */
 export function hasFileField(document: JsonObject, schema: unknown): boolean {
-  const fields = partsOf(document, schema).flatMap(({ properties }) => Object.values(resolveIfAble(document, properties)));
+  const fields = partsOf(document, schema).flatMap(({ properties }) =>
+    Object.values(resolveIfAble(document, properties)),
+  );
   return partsOf(document, { anyOf: fields }).some(
     (part) => isBinary(part) || partsOf(document, part.items).some(isBinary),
   );
@@ -29,7 +35,11 @@ export function hasFileField(document: JsonObject, schema: unknown): boolean {
 
 /** The one value that a schema allows, or else its default. */
 export function givenValueOf(document: JsonObject, schema: unknown): string | undefined {
-  const { const: constant, enum: listed, default: byDefault } = Object.assign(
+  const {
+    const: constant,
+    enum: listed,
+    default: byDefault,
+  } = Object.assign(
     {},
     ...partsOf(document, withoutUnions(resolveIfAble(document, schema))),
     asObject(schema),

@@ -17,7 +17,9 @@ export function serverOf(servers: unknown): string | undefined {
 
 /** Every address that a `servers` list offers. */
 function choicesIn(servers: unknown): string[] {
-  const all = asList(servers).slice(0, MAX_ADDRESSES).flatMap((server) => addressesOf(server, MAX_ADDRESSES));
+  const all = asList(servers)
+    .slice(0, MAX_ADDRESSES)
+    .flatMap((server) => addressesOf(server, MAX_ADDRESSES));
   return [...new Set(all)];
 }
 
@@ -29,7 +31,9 @@ function addressesOf(server: unknown, most: number): string[] {
   let addresses = [''];
   for (const [index, piece] of pieces.entries()) {
     const values = index % 2 === 0 ? [piece] : valuesOf(piece, own(asObject(variables), piece));
-    addresses = addresses.flatMap((start) => values.slice(0, most).map((value) => start + value)).slice(0, most);
+    addresses = addresses
+      .flatMap((start) => values.slice(0, most).map((value) => start + value))
+      .slice(0, most);
   }
   return addresses.map((address) => withoutEndSlash(address.replace(/^\/\//, 'https://')));
 }
@@ -68,7 +72,10 @@ function doubtAbout(url: URL, server: string | undefined, servers: unknown): str
  * What stands in for the base URL in an operation that has servers of its own. A description never adds an origin
  * that the credential may go to: only the admin's `otherOrigins` does.
  */
-export function ownServerOf({ document, about, notes }: OperationContext, servers: unknown): string | undefined {
+export function ownServerOf(
+  { document, about, notes }: OperationContext,
+  servers: unknown,
+): string | undefined {
   const [first, main] = [serverOf(servers), serverOf(document.servers)];
   if (first === undefined) return undefined;
   const ownOrigins = [about.baseUrl, main ?? ''].map((each) => URL.parse(each)?.origin);

@@ -39,7 +39,9 @@ export async function archiveOf(bytes: Uint8Array, limits: Limits): Promise<Arch
     throw error instanceof TollgateError ? error : damaged();
   });
   return new Map(
-    files.map(([name, content]) => [pathOf(name), content] as const).filter(([path]) => !RESOURCE_FORK.test(path)),
+    files
+      .map(([name, content]) => [pathOf(name), content] as const)
+      .filter(([path]) => !RESOURCE_FORK.test(path)),
   );
 }
 
@@ -48,7 +50,9 @@ type Unpack = (bytes: Uint8Array, admit: (size: number) => true) => Promise<[str
 const unzip: Unpack = async (bytes, admit) => {
   const { unzipSync } = await import('fflate');
   // fflate never writes more than the size that an entry states.
-  return Object.entries(unzipSync(bytes, { filter: (file) => admit(Math.max(file.size, file.originalSize)) }));
+  return Object.entries(
+    unzipSync(bytes, { filter: (file) => admit(Math.max(file.size, file.originalSize)) }),
+  );
 };
 
 const untar: Unpack = async (bytes, admit) => {

@@ -16,12 +16,18 @@ const SECTIONS = ['info', 'components', 'definitions', 'parameters', 'responses'
  * The library finds and loads the files. Each then goes whole into one list, where the library's own `bundle` would
  * nest it at its first use: that overflows the stack once about a thousand schemas refer to each other.
  */
-export async function bundle(root: JsonObject, files: FileSet, measure: (value: unknown) => void): Promise<JsonObject> {
+export async function bundle(
+  root: JsonObject,
+  files: FileSet,
+  measure: (value: unknown) => void,
+): Promise<JsonObject> {
   const references = referencesIn(root);
   if (references.every(({ $ref }) => $ref.startsWith('#'))) return root;
 
   const bundled: BundledFile[] = [];
-  const places = new Map<string, { pointer: string; file?: BundledFile }>([[files.rootUrl, { pointer: '#' }]]);
+  const places = new Map<string, { pointer: string; file?: BundledFile }>([
+    [files.rootUrl, { pointer: '#' }],
+  ]);
   const links: { node: { $ref: string }; target: string }[] = [];
 
   /** Gives the library absolute URLs, and keeps for each `$ref` what it will be in the one document. */
@@ -66,7 +72,11 @@ export async function bundle(root: JsonObject, files: FileSet, measure: (value: 
 }
 
 /** Calls `load` once for each file that `root` leads to. Every resolver and parser of the library's own is off. */
-async function loadAll(root: JsonObject, rootUrl: string, load: (url: string) => Promise<unknown>): Promise<void> {
+async function loadAll(
+  root: JsonObject,
+  rootUrl: string,
+  load: (url: string) => Promise<unknown>,
+): Promise<void> {
   const { $RefParser } = await import('@apidevtools/json-schema-ref-parser');
   // The library would wrap a failure in an error of its own.
   const failure = Promise.withResolvers<never>();
@@ -78,7 +88,13 @@ async function loadAll(root: JsonObject, rootUrl: string, load: (url: string) =>
     { content: root },
     {
       resolve: { file: false, http: false, own: { canRead: true, read } },
-      parse: { json: false, yaml: false, text: false, binary: false, own: { canParse: true, parse: ({ data }) => data } },
+      parse: {
+        json: false,
+        yaml: false,
+        text: false,
+        binary: false,
+        own: { canParse: true, parse: ({ data }) => data },
+      },
       maxExternalDocuments: MAX_FILES,
       maxExternalBytes: Number.MAX_SAFE_INTEGER,
     },
@@ -104,13 +120,15 @@ function writeOutMisplaced(document: JsonObject): void {
       target = targetOfRef(document, target.$ref);
     return target;
   }
-  for (const key of SECTIONS) if (isJsonObject(targetOf(document[key]))) document[key] = targetOf(document[key]);
+  for (const key of SECTIONS)
+    if (isJsonObject(targetOf(document[key]))) document[key] = targetOf(document[key]);
 
   const holders = new Set<JsonObject>([document]);
   for (const holder of holders) {
     for (const [key, value] of Object.entries(holder)) {
       const target = targetOf(value);
-      if (Array.isArray(target) || (typeof target === 'string' && PROSE_FIELDS.includes(key))) holder[key] = target;
+      if (Array.isArray(target) || (typeof target === 'string' && PROSE_FIELDS.includes(key)))
+        holder[key] = target;
       if (isContainer(holder[key])) holders.add(holder[key] as JsonObject);
     }
   }

@@ -10,7 +10,10 @@ const VERSION_FIELD = /\b(openapi|swagger)["']?\s{0,20}:\s{0,20}["']?\d/;
 const MAX_LISTED = 10;
 
 /** The file of an archive at which its description starts: `entry`, or else the only one that can be. */
-export async function rootOf(archive: Archive, entry: string | undefined): Promise<{ path: string; value: unknown }> {
+export async function rootOf(
+  archive: Archive,
+  entry: string | undefined,
+): Promise<{ path: string; value: unknown }> {
   const path = entry === undefined ? onlyOne(await possibleRoots(archive)) : await named(archive, entry);
   try {
     return { path, value: await parseFile(archive.get(path) ?? new Uint8Array()) };

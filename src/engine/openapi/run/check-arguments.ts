@@ -45,7 +45,8 @@ export function checkArguments(
   const given = all.flatMap((argument): Given | [] => {
     const value = own(args, argument.key);
     // A URL, a header or a file cannot be null, and models often write it for "none".
-    if (value !== undefined && (value !== null || !(argument.parameter || argument.files))) return { argument, value };
+    if (value !== undefined && (value !== null || !(argument.parameter || argument.files)))
+      return { argument, value };
     if (argument.required) throw invalidArgument([argument.key], 'is missing. Add it.');
     return [];
   });

@@ -40,9 +40,14 @@ export function filesIn(key: string, value: unknown, { one, several, otherwise }
 
   const isList = several && (Array.isArray(value) || !one);
   // A list may mix files with other values, which are left for the app to check.
-  const mixed = otherwise && Array.isArray(value) && value.map((item) => (isMeantAsFile(item) ? fileArgument : z.unknown()));
+  const mixed =
+    otherwise &&
+    Array.isArray(value) &&
+    value.map((item) => (isMeantAsFile(item) ? fileArgument : z.unknown()));
   const list = mixed ? z.tuple(mixed as [z.ZodType]) : z.array(fileArgument);
-  return validate(z.object({ [key]: isList ? list : fileArgument }), { [key]: value }, 'invalid_arguments')[key];
+  return validate(z.object({ [key]: isList ? list : fileArgument }), { [key]: value }, 'invalid_arguments')[
+    key
+  ];
 }
 
 function isFile({ plain }: Schema): boolean {

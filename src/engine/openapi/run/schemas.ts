@@ -47,7 +47,12 @@ export function inputSchemaOf(signature: Signature, definitions: Schema[], takes
   const isOpen = listed.length < requiredFirst.length || Boolean(signature.spread?.additionalProperties);
   return {
     type: 'object',
-    properties: Object.fromEntries(listed.map(({ key, files }, index) => [key, files ? withFileForms(files, schemas[index]) : schemas[index]])),
+    properties: Object.fromEntries(
+      listed.map(({ key, files }, index) => [
+        key,
+        files ? withFileForms(files, schemas[index]) : schemas[index],
+      ]),
+    ),
     ...(required.length > 0 && { required }),
     additionalProperties: isOpen || takesOthers,
   };
