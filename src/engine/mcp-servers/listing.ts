@@ -91,7 +91,10 @@ function detailsOf(name: string, { inputSchema, outputSchema }: JsonObject, note
     definitions.add(schema, schema);
     const converted = definitions.finish();
     notes.push(
-      ...Array.from(definitions.notes, (note) => `${plainLineOf(name, 100)}: ${note}`).slice(0, MAX_NOTES),
+      ...definitions.notes
+        .list()
+        .map((note) => `${plainLineOf(name, 100)}: ${note}`)
+        .slice(0, MAX_NOTES),
     );
     return converted;
   }

@@ -100,7 +100,7 @@ test('reports what it skips, and fetches no $ref', async () => {
     'GET /a/../admin': expect.stringContaining('".."'),
     'GET @other.test/': expect.stringContaining('start with'),
   });
-  expect(report.notes).toEqual([expect.stringContaining('never fetched')]);
+  expect(report.notes).toContainEqual(expect.stringMatching(/never fetched.*any value is accepted/));
   expect(elsewhere.requests).toEqual([]);
 });
 

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/json.ts';
 import { authOf, keyPlacesOf, scopesOfOperation } from './compile/auth.ts';
 import { Definitions } from './compile/definitions.ts';
 import { type ApiEndpoint, endpointsOf, unlessSkipped } from './compile/endpoints.ts';
-import { Notes } from './compile/notes.ts';
+import type { Notes } from './compile/notes.ts';
 import { operationOf } from './compile/operation.ts';
 import { filledPlaces } from './compile/parameters.ts';
 import { Skip } from './compile/references.ts';
@@ -51,8 +51,8 @@ export function compile(
   }
   const checkWork = workLimit();
   const report: Report = { skipped: [], notes: [] };
-  const notes = new Notes();
-  const definitions = new Definitions(document, notes);
+  const definitions = new Definitions(document);
+  const { notes } = definitions;
   const endpoints = endpointsOf(document, report, notes);
   const about = aboutOf(document, given, documentUrl, endpoints, notes);
   const filled = filledPlaces(about.auth, about.headers);

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../base/json.ts';
+import { isContainer, isJsonObject, type JsonObject } from '../../base/json.ts';
 import { type Limits, tooLarge } from '../../base/limits.ts';
 import { archiveOf, decompressed } from './files/archive.ts';
 import { bundle } from './files/bundle.ts';
@@ -53,7 +53,7 @@ function asDescription(value: unknown): JsonObject {
 function majorVersionOf({ openapi, swagger }: JsonObject): string {
   // In YAML, a version without quotes is a number.
   const version = openapi ?? swagger;
-  const [major] = /^\d+/.exec(typeof version === 'object' ? '' : String(version)) ?? [];
+  const [major] = /^\d+/.exec(isContainer(version) ? '' : String(version)) ?? [];
   if (major === '2' || major === '3') return major;
   throw invalidDescription('This version of OpenAPI is not supported. Use version 2, 3.0 or 3.1.');
 }

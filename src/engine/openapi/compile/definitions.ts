@@ -3,7 +3,7 @@ import { MAX_FIELDS, type Schema } from '../compiled.ts';
 import { asList, asObject, asText } from '../json.ts';
 import { plainLineOf } from '../prose.ts';
 import { plainKeywords } from './keywords.ts';
-import type { Notes } from './notes.ts';
+import { Notes } from './notes.ts';
 import { describeBroken, resolveIfAble, Skip, schemaOfRef, withSiblings } from './references.ts';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
@@ -13,13 +13,12 @@ const ANY_VALUE = 'Until then, any value is accepted in its place.';
 
 /** The schemas that a toolkit's operations use. Each is kept once, however often and circularly it is named. */
 export class Definitions {
-  readonly #notes: Notes;
+  readonly notes = new Notes();
   readonly #document: JsonObject;
   readonly #indexes = new Map<unknown, number>();
   readonly #sources: { schema: unknown; description: unknown }[] = [];
 
-  constructor(document: JsonObject, notes: Notes) {
-    this.#notes = notes;
+  constructor(document: JsonObject) {
     this.#document = document;
   }
 
@@ -62,7 +61,7 @@ export class Definitions {
   #follow(reference: string): Schema {
     const target = schemaOfRef(this.#document, reference);
     if (target !== undefined) return this.add(target, target);
-    this.#notes.add(`${describeBroken(this.#document, reference)} ${ANY_VALUE}`);
+    this.notes.add(`${describeBroken(this.#document, reference)} ${ANY_VALUE}`);
     return {};
   }
 
@@ -72,7 +71,7 @@ export class Definitions {
       return withSiblings(this.#document, properties);
     } catch (error) {
       if (!(error instanceof Skip)) throw error;
-      this.#notes.add(`${error.message} ${ANY_VALUE}`);
+      this.notes.add(`${error.message} ${ANY_VALUE}`);
       return undefined;
     }
   }

@@ -21,7 +21,7 @@ export function plainKeywords(source: JsonObject, types: string[]): JsonObject |
   if (byDefault !== undefined && isShown) plain.default = byDefault;
 
   if (typeof source.format === 'string' && source.format.length < 40) plain.format = source.format;
-  if (isBinary(source)) plain.format = 'binary';
+  if (isBinary(source) && plain.format !== 'file') plain.format = 'binary';
   if (isUsablePattern(source.pattern)) plain.pattern = source.pattern;
 
   for (const name of COUNTS) {

@@ -108,7 +108,7 @@ export function describeBroken(document: JsonObject, reference: string): string 
   if (file.problem)
     return `The file ${quoted(asText(file.name))}, which a $ref names, ${asText(file.problem)}`;
   if (!reference.startsWith('#'))
-    return `The $ref ${quoted(reference)} points outside the description. Correct it.`;
+    return `The $ref ${quoted(reference)} points outside the description, and is never fetched. Copy its target in.`;
   const written = file.name ? asText(file.name) + (pointer && `#${pointer}`) : reference;
   return `The $ref ${quoted(written)} leads to no definition. Correct it, or add the definition.`;
 }

@@ -38,7 +38,7 @@ export async function bundle(
       if (url === null) continue;
       const pointer = url ? placeOf(url, address) : ownPointer;
       links.push({ node, target: pointer + (/^\/?$/.test(fragment) ? '' : fragment.replace(/^\/?/, '/')) });
-      if (url) node.$ref = url.href;
+      if (url) node.$ref = /^https?:$/.test(url.protocol) ? url.href : pointer;
     }
   }
 
@@ -46,7 +46,7 @@ export async function bundle(
     const known = places.get(url.href);
     if (known) return known.pointer;
     if (bundled.length >= MAX_FILES) throw tooManyFiles();
-    const problem = 'is not the address of a file. Correct the $ref.';
+    const problem = 'is not a relative or web address, and is never fetched. Correct the $ref.';
     const file = { name: files.nameOf(url) ?? written.replace(/\?.*/s, ''), problem };
     const pointer = `#/${BUNDLED_FILES}/${bundled.push(file) - 1}/content`;
     places.set(url.href, { pointer, file });
@@ -80,6 +80,7 @@ async function loadAll(
   const { $RefParser } = await import('@apidevtools/json-schema-ref-parser');
   // The library would wrap a failure in an error of its own.
   const failure = Promise.withResolvers<never>();
+  // Within `content`, a file's `$id` does not change what its references are relative to.
   const read = async ({ reference = '' }): Promise<JsonObject> => ({
     content: await load(reference).catch(failure.reject),
   });

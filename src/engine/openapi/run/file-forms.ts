@@ -34,24 +34,17 @@ export function fileFormsOf(schema: Schema, definitions: Schema[]): FileForms | 
 
 /** The value with its files as `File`s. Undefined if it holds none, and the argument takes other values too. */
 export function filesIn(key: string, value: unknown, { one, several, otherwise }: FileForms): unknown {
-  const isMeantAsFile = (item: unknown): boolean =>
-    !otherwise || (isJsonObject(item) && 'name' in item && 'content' in item);
+  const isMeantAsFile = (item: unknown): boolean => isJsonObject(item) && 'name' in item && 'content' in item;
   if (otherwise && ![value].flat().some(isMeantAsFile)) return undefined;
 
-  const isList = several && (Array.isArray(value) || !one);
   // A list may mix files with other values, which are left for the app to check.
-  const mixed =
-    otherwise &&
-    Array.isArray(value) &&
-    value.map((item) => (isMeantAsFile(item) ? fileArgument : z.unknown()));
-  const list = mixed ? z.tuple(mixed as [z.ZodType]) : z.array(fileArgument);
-  return validate(z.object({ [key]: isList ? list : fileArgument }), { [key]: value }, 'invalid_arguments')[
-    key
-  ];
+  const item = otherwise ? z.union([fileArgument, z.custom((each) => !isMeantAsFile(each))]) : fileArgument;
+  const schema = several && (Array.isArray(value) || !one) ? z.array(item) : fileArgument;
+  return validate(z.object({ [key]: schema }), { [key]: value }, 'invalid_arguments')[key];
 }
 
 function isFile({ plain }: Schema): boolean {
-  return plain?.format === 'binary';
+  return plain?.format === 'binary' || plain?.format === 'file';
 }
 
 /** The flat schemas at the ends of a schema's unions, or the schema itself if it is no union. */
