@@ -255,6 +255,7 @@ export const CASES = {
     { params: { slug: 'github' }, body: { account_id: '<account>' } },
   ],
   'GET /toolkits/{slug}/oauth_app': [{ status: [404] }, { ...NOBODYS, params: { slug: 'slack' } }],
+  'GET /toolkits/{slug}/requests': { status: [404] },
   'POST /toolkits/multi': { body: { toolkits: ['<toolkit>'] } },
   'POST /toolkits': bodies(
     { slug: '$name', openapi_url: '$app/openapi.json' },

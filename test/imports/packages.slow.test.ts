@@ -246,7 +246,9 @@ test("a server that needs its key to list its tools waits for an account, and a 
   expect(app.requests.at(-1).headers['x-api-key']).toBe(`Bearer ${TOKEN}`);
   const link = await tollgate.post(`/api/v3.1/connected_accounts/${first.account_id}/refresh`, {});
   const visitor = newVisitor();
-  await visitor.submit(await visitor.open(link.redirect_url), { api_key: 'the-token-after-its-rotation' });
+  await visitor.submit(await visitor.open(link.redirect_url), {
+    'field.api_key': 'the-token-after-its-rotation',
+  });
   await runTool(tollgate, 'NOSY_ASK', { to: APP });
   expect(app.requests.at(-1).headers.authorization).toBe('Bearer the-token-after-its-rotation');
 

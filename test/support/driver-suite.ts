@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { newId, randomHex } from '../../src/base/ids.ts';
@@ -191,17 +191,18 @@ export function driverSuite(createDriver) {
     writeFileSync(tool, '#!/bin/sh\necho from a program\n', { mode: 0o755 });
     onTestFinished(() => rmSync(tool));
     await sh('echo from a volume > data');
-    const script = `cat /data/data /etc/new/given; tool
-      touch /data/x || touch /etc/new/given || touch /opt/tollgate/bin/tool || echo unchanged`;
+    const script = `cat /data/data /etc/new/given; tool; /opt/given/${basename(tool)}
+      touch /data/x || touch /opt/given/x || touch /etc/new/given || touch /opt/tollgate/bin/tool || echo unchanged`;
     const { stdout } = await sh(script, {
       cwd: '/',
       volumes: {},
       readOnlyVolumes: { '/data': volume },
       etcFiles: { 'new/given': 'from the spec\n' },
       programs: { tool },
+      dataFolders: { '/opt/given': join(tool, '..') },
       hostFolders: ['/usr/share'],
     });
-    expect(stdout).toBe('from a volume\nfrom the spec\nfrom a program\nunchanged\n');
+    expect(stdout).toBe('from a volume\nfrom the spec\nfrom a program\nfrom a program\nunchanged\n');
   });
 
   test('refuses a folder or a GPU that is not there, and a command that is too long', async () => {

@@ -39,9 +39,9 @@ export async function scriptedCluster(intercept = () => {}) {
     if (call === 'GET pods') return { items: cluster.pods, metadata: { resourceVersion: '1' } };
     if (call.startsWith('DELETE')) cluster.pods = cluster.lingering ?? [];
     if (call.startsWith('POST')) {
-      const { metadata } = JSON.parse(body);
+      const { metadata, spec } = JSON.parse(body);
       const labels = { ...metadata.labels, ...cluster.addedLabels };
-      cluster.pods = [{ metadata: { ...metadata, labels, uid: 'uid' }, status: {} }];
+      cluster.pods = [{ metadata: { ...metadata, labels, uid: 'uid' }, spec, status: {} }];
       void cluster.onCreate(metadata.name);
     }
     return {};
@@ -87,6 +87,6 @@ export async function scriptedCluster(intercept = () => {}) {
     },
   });
   onTestFinished(() => driver.collect('own'));
-  const spawn = () => driver.spawn({ command: ['true'], cwd: '/', env: {}, volumes: {} });
+  const spawn = (more) => driver.spawn({ command: ['true'], cwd: '/', env: {}, volumes: {}, ...more });
   return Object.assign(cluster, { driver, spawn });
 }

@@ -38,6 +38,19 @@ test("the exit code is the sandbox's own container's, and a pod is told the API'
   expect([cluster.pods, readdirSync(join(cluster.dataDir, 'run/own'))]).toEqual([[], []]);
 });
 
+test('a pod mounts a folder of the data folder read-only, and nothing beside it', async () => {
+  const cluster = await scriptedCluster();
+  const folder = join(cluster.dataDir, 'packages/one');
+  mkdirSync(folder, { recursive: true });
+  const running = capture(await cluster.spawn({ dataFolders: { '/opt/package': folder } }), '', 0);
+  const { volumeMounts } = cluster.pods[0].spec.containers[0];
+  expect(volumeMounts.filter(({ subPath }) => subPath?.startsWith('packages'))).toMatchObject([
+    { subPath: 'packages/one', mountPath: '/opt/package', readOnly: true },
+  ]);
+  await end(cluster, [ended('sandbox', 0)]);
+  await running;
+});
+
 test('a command whose output was cut short is not reported to have succeeded', async () => {
   const cluster = await scriptedCluster();
   const process = await cluster.spawn();

@@ -21,6 +21,8 @@ import { slugFrom } from '../slugs.ts';
 import type { ParsedImportRequest } from '../wire.ts';
 import { termsOf } from './terms.ts';
 
+const NO_HOSTS = 'It can reach no host. If it needs any, import it again with hosts.';
+
 type Outline = About & { server: PackagedServerSpec };
 
 /** Fetches a package, or takes an allowed command, and asks it for its tools in a sandbox. */
@@ -34,36 +36,39 @@ export async function importPackage(parts: McpImportParts, importer: Importer): 
 
   const earlier = before && packageOf(readJson(before.about));
   const isPinKept = earlier && importer.isSourceRemembered && wanted?.bin === optionsOf(parts, before)?.bin;
-  const { pinned, notes } = isPinKept
+  const pinning = isPinKept
     ? { pinned: earlier, notes: [] }
-    : ((wanted && (await parts.mcpServers.addPackage(wanted, earlier))) ?? { pinned: undefined, notes: [] });
-  const about = pinned
-    ? { ...outline, server: { ...outline.server, program: { package: pinned } } }
-    : outline;
+    : wanted && (await parts.mcpServers.addPackage(wanted, earlier));
+  const pinned = pinning?.pinned;
+  const server = pinned ? { ...outline.server, program: { package: pinned } } : outline.server;
+  const about = { ...outline, server };
   const exact = pinned && `${pinned.name}@${pinned.version}`;
+  const notes = [...(pinning?.notes ?? []), ...(request.hosts?.length ? [] : [NO_HOSTS])];
 
-  const listing = await listAs(parts, workspaceId, about, account);
-  const draft = listing
-    ? await draftOfListing(parts, about, listing, { name: request.name, before })
-    : await withoutNewTools(parts, 'mcp_package', about, before);
-  const saved = await saveImport(
-    parts,
-    { workspaceId, request: { ...request, ...(exact && { mcp_package: exact }) } },
-    {
-      ...draft,
-      about: { ...draft.about, server: about.server },
-      report: { ...draft.report, notes: [...notes, ...draft.report.notes] },
-    },
-    {
-      kind: 'mcp_package',
-      status: listing ? 'ready' : 'needs_account',
-      url: exact ? `npm:${exact}` : about.baseUrl,
-      listed_by: account?.id ?? null,
-      registered_uri: null,
-    },
-  );
-  if (before) await parts.mcpServers.removeUnusedPackages(earlier);
-  return saved;
+  let unused = pinned;
+  try {
+    const listing = await listAs(parts, workspaceId, about, account);
+    const draft = listing
+      ? await draftOfListing(parts, about, listing, { name: request.name, before })
+      : await withoutNewTools(parts, 'mcp_package', about, before);
+    const report = { ...draft.report, notes: [...notes, ...draft.report.notes] };
+    const saved = await saveImport(
+      parts,
+      { workspaceId, request: { ...request, ...(exact && { mcp_package: exact }) } },
+      { ...draft, about: { ...draft.about, server }, report },
+      {
+        kind: 'mcp_package',
+        status: listing ? 'ready' : 'needs_account',
+        url: exact ? `npm:${exact}` : about.baseUrl,
+        listed_by: account?.id ?? null,
+        registered_uri: null,
+      },
+    );
+    unused = earlier;
+    return saved;
+  } finally {
+    await parts.mcpServers.removeUnusedPackages(unused);
+  }
 }
 
 /** Undefined for a command that the operator allows. */

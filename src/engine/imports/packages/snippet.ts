@@ -5,13 +5,16 @@ import { invalidField } from '../../../base/errors.ts';
 import { isJsonObject, type JsonObject } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { validate } from '../../../base/validation.ts';
+import { hide } from '../../../credentials/secret.ts';
 import { asObject, own } from '../../openapi/json.ts';
 import { importRequestSchema, type ParsedImportRequest, SOURCE_FIELDS } from '../wire.ts';
-import { isCredential, isKeyName, optionsIn } from './credentials.ts';
+import { isKeyName, optionsIn } from './credentials.ts';
 import { type Launch, launchOf } from './launch.ts';
 import { parseSnippet } from './snippet-text.ts';
 
-const KEY_IN_ARGUMENT = 'API_KEY';
+/** The key_variable of a snippet whose key has no variable of its own. */
+const INLINE_KEY = 'API_KEY';
+const BEARER = /\bBearer +[^\s"']+/;
 /** What an editor would fill in, such as ${input:token} or ${workspaceFolder}. */
 const EDITOR_VALUE = /\$\{[^}]*\}/;
 
@@ -119,7 +122,7 @@ function remoteFields(
   return { mcp_url: url, auth: 'header', key_name: name, ...(prefix && { key_prefix: prefix }) };
 }
 
-/** The value of the key is dropped wherever it stands, and the placeholder takes its place. */
+/** The key's value is dropped wherever it stands, and the placeholder takes its place. */
 function packagedFields(
   { args, ...program }: Exclude<Launch, { url: string }>,
   env: Record<string, string>,
@@ -127,31 +130,38 @@ function packagedFields(
 ): Fields {
   const keyNames = Object.keys(env).filter(isKeyName);
   const options = optionsIn(args);
-  const keyOptions = options.filter(({ name }) => isKeyName(name));
-  const places = [...keyNames, ...keyOptions.map(({ name }) => name)];
-  if (keyOptions.length > 1 || (places.length > 1 && !given.key_variable)) {
+  const others = Object.entries(env).map(([name, value]) => ({ name, value }));
+  /** The places of a key other than a variable of its own. */
+  const inline = [
+    ...options.filter(({ name, value }) => isKeyName(name) || BEARER.test(value)),
+    ...others.filter(({ name, value }) => !isKeyName(name) && BEARER.test(value)),
+  ].filter(({ value }) => !keyNames.some((name) => value === env[name] || value.includes(`\${${name}}`)));
+  const places = [...keyNames, ...inline.map(({ name }) => name || 'an argument')];
+  if (inline.length > 1 || (places.length > 1 && !given.key_variable)) {
     throw invalidField(
       'mcp_servers',
       `has several keys (${places.join(', ')}), and an account holds one. Name that one in key_variable, and remove the others that are secret.`,
     );
   }
-  const key_variable =
-    given.key_variable ?? keyNames[0] ?? (keyOptions.length > 0 ? KEY_IN_ARGUMENT : undefined);
+  const key_variable = given.key_variable ?? keyNames[0] ?? (inline.length > 0 ? INLINE_KEY : undefined);
   const mark = `\${${key_variable}}`;
-  const marked = args.map((arg, at) => {
-    const { name, value } = options[at] ?? { name: '', value: '' };
-    return isKeyName(name) ? arg.slice(0, arg.length - value.length) + mark : arg;
+  const key = own(env, key_variable ?? '') ?? '';
+  const withMark = (text: string): string =>
+    (hide(key).isCommon ? text : text.replaceAll(key, () => mark)).replace(BEARER, () => `Bearer ${mark}`);
+  const marked = options.map(({ name, value }, at) => {
+    const arg = String(args[at]);
+    return isKeyName(name) ? arg.slice(0, arg.length - value.length) + mark : withMark(arg);
   });
-  const variables = Object.entries(env).filter(
-    ([name]) => name !== key_variable && !own(given.variables, name),
-  );
+  const variables = others
+    .filter(({ name }) => name !== key_variable && own(given.variables, name) === undefined)
+    .map(({ name, value }) => [name, withMark(value)] as const);
 
   const isUnfilled = (value: string): boolean => EDITOR_VALUE.test(value.replaceAll(mark, ''));
-  const [unfilled] = variables.find(([name, value]) => isUnfilled(value) && !isCredential(name, value)) ?? [];
+  const [unfilled] = variables.find(([, value]) => isUnfilled(value)) ?? [];
   if (unfilled || (!given.args && marked.some(isUnfilled)))
     throw invalidField(
       'mcp_servers',
-      `leaves ${unfilled ?? 'an argument'} for an editor to fill in. Write its value there.`,
+      `leaves ${unfilled ?? 'an argument'} for an editor to fill in. Write its value there, or remove it.`,
     );
   return {
     ...program,

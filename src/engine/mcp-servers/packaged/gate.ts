@@ -1,4 +1,3 @@
-import type { TollgateError } from '../../../base/errors.ts';
 import type { Credential } from '../../../credentials/credential.ts';
 import type { AttemptResult, Gate } from '../../../egress/gate.ts';
 import { newPlaceholder } from '../../../egress/placeholders.ts';
@@ -14,8 +13,10 @@ const KEPT_REFUSALS = 3;
 export class PackageGate {
   readonly placeholder: string = newPlaceholder();
   readonly hosts: string[];
-  /** Of the latest call, by their messages. */
-  readonly refusals = new Map<string, TollgateError>();
+  /** The first few of the latest use, in words. */
+  readonly refusals = new Set<string>();
+  /** The latest use had no account, and the server asked for the key. */
+  wantsAccount = false;
   readonly gate: Gate;
   readonly #key: PackagedServerSpec['key'];
   #use: ServerUse;
@@ -39,6 +40,7 @@ export class PackageGate {
   begin(use: ServerUse): void {
     this.#use = use;
     this.refusals.clear();
+    this.wantsAccount = false;
   }
 
   async #policy(): Promise<EgressPolicy> {
@@ -53,8 +55,8 @@ export class PackageGate {
   }
 
   #note({ error, secrets, status }: AttemptResult): void {
-    const isKept = this.refusals.size < KEPT_REFUSALS || error?.code === 'no_connected_account';
-    if (error && isKept) this.refusals.set(error.code === 'no_connected_account' ? '' : error.message, error);
+    if (error && this.refusals.size < KEPT_REFUSALS) this.refusals.add(error.message);
+    this.wantsAccount ||= error?.code === 'no_connected_account';
     if (secrets.length > 0 && status !== undefined && status < 300) void this.#use.source.confirm?.();
   }
 }

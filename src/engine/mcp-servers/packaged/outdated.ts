@@ -5,6 +5,7 @@ import type { ServerUse } from '../mcp-server.ts';
 interface Used {
   use: ServerUse;
   usedAt: number;
+  idleSince: number | undefined;
 }
 
 /** The sandboxes that must stop, each with the reason. The change may have been made on any replica. */
@@ -35,7 +36,7 @@ export async function outdatedAmong<Slot extends Used>(
     )
     .execute();
 
-  async function whyOutdated({ use, usedAt }: Slot): Promise<string | undefined> {
+  async function whyOutdated({ use, usedAt, idleSince }: Slot): Promise<string | undefined> {
     const { workspaceId, toolkit, source, toolSession } = use;
     const current = (await catalogs.of(workspaceId)).findToolkit(toolkit.slug);
     if (!current) return 'its toolkit was deleted';
@@ -47,7 +48,8 @@ export async function outdatedAmong<Slot extends Used>(
     const account = accounts.find(({ id }) => id === source.accountId);
     if (!account) return 'its account was disconnected';
     // Between calls it would go on sending the earlier key.
-    return Number(account.connected_at) > usedAt ? 'its account was connected anew' : undefined;
+    const hasOldKey = idleSince !== undefined && Number(account.connected_at) > usedAt;
+    return hasOldKey ? 'its account was connected anew' : undefined;
   }
   const reasons = await Promise.all(slots.map(whyOutdated));
   return slots.flatMap((slot, at) => (reasons[at] ? [[slot, reasons[at]] as [Slot, string]] : []));

@@ -141,7 +141,7 @@ function specOf({ toolkit }: ServerUse): PackagedServerSpec {
   return toolkit.server as PackagedServerSpec;
 }
 
-/** A session's browser is one browser, so its calls wait their turn however long that takes. */
+/** A session's browser is one browser, so it never gets a second sandbox. */
 function hasWaitedEnough(own: Slot[], use: ServerUse, askedAt: number): boolean {
   if (own.length >= MAX_FOR_ONE_OWNER || specOf(use).network === 'session') return false;
   const since = Math.max(askedAt, ...own.map(({ server }) => server.readyAt));

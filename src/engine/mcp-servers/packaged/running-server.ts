@@ -40,6 +40,7 @@ export class RunningServer {
   /** Its reason is why the server was stopped. */
   readonly #stopped = new AbortController();
   #spawning: Promise<SandboxProcess> | undefined;
+  #isSpawned = false;
   #started: Started | undefined;
   /** Fails the use that is under way. A race against one lasting promise would keep every result in memory. */
   #interrupt: ((reason: unknown) => void) | undefined;
@@ -90,7 +91,7 @@ export class RunningServer {
         this.#run(work).then(resolve, reject);
       });
     } catch (error) {
-      const failure = this.#explain(error);
+      const failure = this.#isSpawned ? this.#explain(error) : error;
       if (!(error instanceof ProtocolError) || !this.#started) void this.stop(failure);
       throw failure;
     } finally {
@@ -126,6 +127,7 @@ export class RunningServer {
     signal.throwIfAborted();
     this.#spawning = host.spawn({ ...sandbox, signal }, gate, hosts);
     const transport = new StdioTransport(await this.#spawning, this.#name, parts.limits);
+    this.#isSpawned = true;
     transport.failed.catch((reason) => this.stop(reason));
 
     const { start_seconds } = parts.mcpSettings.packages;
@@ -145,13 +147,9 @@ export class RunningServer {
   }
 
   #explain(error: unknown): TollgateError {
-    const { code, message } =
-      error instanceof TollgateError ? error : { code: undefined, message: this.#describe(error) };
-    const wantsAccount = [...this.#gate.refusals.values()].some(
-      ({ code }) => code === 'no_connected_account',
-    );
-    const whole = `${message} ${this.#refusals()}`.trim();
-    return new TollgateError(wantsAccount ? 'no_connected_account' : (code ?? 'app_error'), whole, {
+    const own = error instanceof TollgateError ? error : undefined;
+    const code = this.#gate.wantsAccount ? 'no_connected_account' : (own?.code ?? 'app_error');
+    return new TollgateError(code, `${own?.message ?? this.#describe(error)} ${this.#refusals()}`.trim(), {
       cause: error,
     });
   }
@@ -161,12 +159,10 @@ export class RunningServer {
       return `${this.#name} answered: ${error.message.slice(0, ERROR_TEXT_LENGTH)}`;
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
       return `${this.#name} did not answer in time (mcp_servers.packages.call_seconds), and was stopped.`;
-    return this.#spawning
-      ? `${this.#name} did not answer as an MCP server does.`
-      : `${this.#name} could not be started.`;
+    return `${this.#name} did not answer as an MCP server does.`;
   }
 
   #refusals(): string {
-    return Array.from(this.#gate.refusals.values(), ({ message }) => message).join(' ');
+    return [...this.#gate.refusals].join(' ');
   }
 }
