@@ -31,7 +31,7 @@ const ENGINE_SUBJECTS = [
   ['tool-sessions'],
   ['mcp-servers'],
   ['accounts', 'skills'],
-  ['search'],
+  ['graphql', 'search'],
   ['apps', 'catalog', 'openapi'],
   ['toolkit'],
 ];

@@ -69,6 +69,9 @@ async function runThread(job: Job, fetchFile: FetchFile | undefined): Promise<Dr
 
 async function work({ bytes, entry, limits, options }: Job, filesPort: MessagePort): Promise<Outcome> {
   try {
+    const { graphqlDraftOf } = await import('./graphql-draft.ts');
+    const graphql = await graphqlDraftOf(bytes, options);
+    if (graphql) return { draft: graphql };
     const { compile } = await import('../openapi/compile.ts');
     const { readDescription } = await import('../openapi/description.ts');
     const url = options.documentUrl;

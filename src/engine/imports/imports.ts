@@ -45,6 +45,8 @@ export type ImportSummary = Pick<ImportRow, (typeof LISTED)[number] | 'report'>;
 
 /** What an importer makes, ready to be stored. */
 export interface Draft {
+  /** Set if a description turned out not to be OpenAPI. */
+  kind?: 'graphql';
   about: About;
   report: Report;
   tools: ToolFacts[];

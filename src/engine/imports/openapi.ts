@@ -39,7 +39,7 @@ export async function importDescription(
   const draft = await compileInThread({ bytes, entry, limits: parts.limits, options }, published?.fetchFile);
   const client = givenClient(request, draft.about.auth);
   const saved = await saveImport(parts, importer, draft, {
-    kind: 'openapi',
+    kind: draft.kind ?? 'openapi',
     status: 'ready',
     url: documentUrl ?? null,
     registered_uri: null,

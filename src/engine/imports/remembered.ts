@@ -44,7 +44,10 @@ export async function withRemembered(
   const earlier = optionsOf(parts, row) ?? optionsShownBy(row, hasSource);
   const earlierSource = SOURCE_FIELDS.find((field) => earlier[field] !== undefined);
   // A description may come as a file at one time and from a URL at another.
-  const isSameKind = (source ?? 'openapi_url') === (earlierSource ?? 'openapi_url');
+  // So may the schema of a GraphQL endpoint, once its introspection is switched off.
+  const isSchemaUpload = isUpload && earlierSource === 'graphql_url';
+  if (isSchemaUpload) earlier.base_url ??= earlier.graphql_url;
+  const isSameKind = isSchemaUpload || (source ?? 'openapi_url') === (earlierSource ?? 'openapi_url');
   const isMoved = source && earlierSource && originOf(given[source]) !== originOf(earlier[source]);
   if (hasSource && (!isSameKind || isMoved)) return given;
 

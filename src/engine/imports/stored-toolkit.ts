@@ -1,5 +1,6 @@
 import { readJson } from '../../base/json.ts';
 import type { ImportRow } from '../catalog/rows.ts';
+import { graphqlToolkit } from '../graphql/toolkit.ts';
 import { mcpToolkit } from '../mcp-servers/toolkit.ts';
 import { storedToolkit } from '../openapi/toolkit.ts';
 import { lazily } from '../toolkit/schema.ts';
@@ -14,5 +15,6 @@ export function toolkitOf({ kind, about, tool_count, tools, details }: ImportRow
     readTools: () => readJson(tools),
     readDetails: lazily(() => readJson(details)),
   };
+  if (kind === 'graphql') return graphqlToolkit(stored);
   return kind === 'mcp' || kind === 'mcp_package' ? mcpToolkit(stored) : storedToolkit(stored);
 }

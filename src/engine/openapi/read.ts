@@ -33,7 +33,7 @@ function decode(bytes: Uint8Array): string {
 }
 
 /** Removes the code fence around a file pasted from a chat. The fence's line stays, empty, so line numbers still match. */
-function withoutFence(text: string): string {
+export function withoutFence(text: string): string {
   const opening = /^\s*(`{3,})\w*(?=[ \r]*\n)/.exec(text);
   const whole = text.trimEnd();
   const fence = opening?.[1];

@@ -40,6 +40,10 @@ export interface Wording {
   summary: string;
 }
 
+export function isWriteVerb(word: string): boolean {
+  return [CREATES, UPDATES, DESTROYS, ACTS].some((group) => group.has(word));
+}
+
 export function tagsFor(effect: OperationEffect): Tag[] {
   return [...TAGS_BY_EFFECT[effect], 'openWorldHint'];
 }
@@ -61,10 +65,7 @@ export function effectOf({ method, path, id, summary }: Wording, answersCreated:
   if (method === 'GET' || method === 'HEAD') {
     const [title = [], name = []] = phrases;
     const isRead = READS.has(title[0] ?? '') || name.some((word) => word !== 'get' && READS.has(word));
-    const isWrite = phrases.some(
-      ([verb = '']) =>
-        said.includes(verb) && [CREATES, UPDATES, DESTROYS, ACTS].some((group) => group.has(verb)),
-    );
+    const isWrite = phrases.some(([verb = '']) => said.includes(verb) && isWriteVerb(verb));
     return isWrite && !isRead ? 'unknown' : 'read';
   }
 
