@@ -62,6 +62,11 @@ export class ReplyClaim {
     }
   }
 
+  /** Takes all that `other` holds, with no wait, for a reply that was read before its call was known. */
+  takeOver(other: ReplyClaim): void {
+    if (!this.#isOver) this.#memory.move(other, this);
+  }
+
   /** Gives everything back. The claim can then be used again. */
   release(): void {
     this.#memory.release(this);
@@ -110,6 +115,18 @@ class ReplyMemory {
     return new Promise((grant, refuse) =>
       this.#waiting.splice(lastAhead + 1, 0, { asked, since: now, grant, refuse }),
     );
+  }
+
+  move(from: ReplyClaim, to: ReplyClaim): void {
+    if (this.#turns.has(from) && !this.#turns.has(to)) this.#giveTurn(to);
+    if (!this.#turns.has(to)) {
+      this.#inPool.add(to);
+      this.#pooled += from.bytes;
+    }
+    if (this.#parsingTurn === from) this.#parsingTurn = to;
+    to.bytes += from.bytes;
+    to.source = from.source;
+    this.release(from);
   }
 
   release(claim: ReplyClaim): void {

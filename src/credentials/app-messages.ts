@@ -1,4 +1,5 @@
 import type { TollgateError } from '../base/errors.ts';
+import type { ReplyClaim } from '../base/reply-memory.ts';
 import type { HostField } from './auth-methods.ts';
 
 type Scalar = string | number | boolean;
@@ -23,6 +24,8 @@ export type AppRequest = Target & {
   usernameAs?: string;
   /** The reply's body is then a Buffer. */
   wantsBytes?: boolean;
+  /** A reply that is an event stream then comes as `events`, with no time limit. Aborting this ends the request. */
+  eventsUntil?: AbortSignal;
 };
 
 export interface AppReply {
@@ -32,6 +35,18 @@ export interface AppReply {
   body: unknown;
   /** Where the reply came from, after redirects. */
   url: string;
+  /** In place of a body, if the request had `eventsUntil`. */
+  events?: AsyncIterable<AppEvent> | undefined;
+}
+
+export interface AppEvent {
+  type: string | undefined;
+  id: string | undefined;
+  retry: string | undefined;
+  /** Parsed as a reply's body is. */
+  data: unknown;
+  /** A stream may send one reply's worth of bytes between answers. `holder` takes over the memory that this one needs. */
+  markAsAnswer(holder: ReplyClaim | undefined): void;
 }
 
 /** Where a toolkit's requests go on this server. Its credential goes nowhere else. */

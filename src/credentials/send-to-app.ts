@@ -1,10 +1,12 @@
 import { type Dispatcher, request } from 'undici';
 import { MINUTE } from '../base/clock.ts';
 import { TollgateError } from '../base/errors.ts';
+import { isEventStream } from '../base/event-stream.ts';
 import { parseBody } from '../base/large-json/reply.ts';
 import type { Limits } from '../base/limits.ts';
 import { failedToConnect, unreachable } from '../base/outbound/outbound.ts';
 import type { ReplyClaim } from '../base/reply-memory.ts';
+import { readEvents } from './app-events.ts';
 import type { AppReply, AppRequest, RequestLog, Site, Visit } from './app-messages.ts';
 import { readReply } from './app-reply.ts';
 import { buildRequest, type HttpRequest, redirectedRequest } from './app-request.ts';
@@ -36,7 +38,7 @@ export async function sendToApp(
   const scrubber = known ? credential.scrubber.and(known) : credential.scrubber;
   let next = await buildRequest(site, credential, call);
   for (let redirects = 0; ; redirects++) {
-    const { bytes, ...head } = await send(next, sending).catch((error) => {
+    const { bytes, stream, ...head } = await send(next, sending, call.eventsUntil).catch((error) => {
       requestLog.onVisit?.({ ...visitOf(next, credential), error });
       throw error;
     });
@@ -47,6 +49,7 @@ export async function sendToApp(
         call.wantsBytes && head.status < 300
           ? await scrubBytesInPieces(scrubber, bytes)
           : await scrubInPieces(scrubber, await parseBody(bytes, limits)),
+      ...(stream && { events: readEvents(stream, scrubber, sending) }),
     };
     // The scrubbed address is followed, so that a credential which the app echoes in it is not sent on.
     const redirected = redirects < MAX_REDIRECTS ? redirectedRequest(next, reply) : undefined;
@@ -65,8 +68,10 @@ function visitOf({ method, url }: HttpRequest, { scrubber }: Credential): Visit 
 async function send(
   { url, method, headers, body, isToApp }: HttpRequest,
   { site, toApp, toOthers, limits, claim, requestLog }: Sending,
-): Promise<Omit<AppReply, 'body'> & { bytes: Buffer }> {
+  eventsUntil: AbortSignal | undefined,
+): Promise<Omit<AppReply, 'body'> & { bytes: Buffer; stream?: Dispatcher.ResponseData }> {
   const deadline = new AbortController();
+  const signal = eventsUntil ? AbortSignal.any([deadline.signal, eventsUntil]) : deadline.signal;
   const startTimer = (): NodeJS.Timeout => setTimeout(() => deadline.abort(), TIMEOUT_MS);
   let timer = startTimer();
   const whileWaiting = async (turn: Promise<void>): Promise<void> => {
@@ -77,7 +82,9 @@ async function send(
   const dispatcher = isToApp ? toApp : toOthers;
   requestLog.sent++;
   try {
-    const reply = await request(url, { dispatcher, method, headers, body, signal: deadline.signal });
+    const reply = await request(url, { dispatcher, method, headers, body, signal, bodyTimeout: 0 });
+    if (eventsUntil && reply.statusCode === 200 && isEventStream(reply.headers['content-type']))
+      return { status: 200, url: url.href, headers: reply.headers, bytes: Buffer.alloc(0), stream: reply };
     const read = await readReply(reply, { limits, claim, appName: site.name, whileWaiting });
     return { status: reply.statusCode, url: url.href, ...read };
   } catch (error) {

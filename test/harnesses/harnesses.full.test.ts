@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { say, use } from '../support/anthropic-model.ts';
 import { harnessSession, MODEL_APIS, startWithHarness } from '../support/harness-session.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
+import { png, WAV } from '../support/pictures.ts';
+import { startStreaming } from '../support/remote-mcp.ts';
 import { WITH_GITHUB } from '../support/server.ts';
 
 const DOCS_KEY = 'the-real-key-of-the-docs-server';
@@ -69,6 +71,30 @@ describe.each([
       { role: 'assistant', text: 'Done.' },
       { scope: 'model', count: 420, input_tokens: 300, cache_read_tokens: 90, output_tokens: 30 },
     ]);
+  });
+
+  test("shows the model a tool's picture and text, and keeps the bytes out of the transcript", async () => {
+    const picture = png(300, 200);
+    const content = [
+      { type: 'text', text: 'Sales rose' },
+      { type: 'image', data: picture, mimeType: 'image/png' },
+      { type: 'audio', data: WAV, mimeType: 'audio/wav' },
+      { type: 'resource_link', uri: 'https://live.test/report', name: 'Report' },
+      { type: 'resource', resource: { uri: 'live://pdf', mimeType: 'application/pdf', blob: btoa('%PDF-1.4') } },
+    ];
+    const live = await startStreaming({ chart: () => ({ content, structuredContent: { rows: 3 } }) });
+    const { tollgate, model, newSession } = await startWithHarness(harness, { hosts: [live] });
+    await tollgate.post('/v1/toolkits', { slug: 'live', mcp_url: `${live.origin}/mcp` });
+    const session = await newSession({ tools: { composio: { toolkits: ['live'] } } });
+    const tools = [{ tool_slug: 'LIVE_CHART' }];
+    model.willDo(() => [use('mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL', { tools })], done);
+    expect(await session.run('Look')).toMatchObject({ status: 'completed' });
+    const seen = JSON.stringify(model.turns[1]);
+    expect(seen).toContain(harness === 'codex' ? `"image_url":"data:image/png;base64,${picture}"` : `"media_type":"image/png","data":"${picture}"`);
+    expect(seen).toMatch(/Sales rose.*rows/);
+    const transcript = JSON.stringify(await transcriptOf(session));
+    expect(transcript).toContain('[image]');
+    expect(transcript).not.toContain(picture.slice(0, 40));
   });
 
   test('continues its conversation and counts each token once, whatever became of the runs before', async () => {

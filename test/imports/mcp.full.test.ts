@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../bench/support/server.ts';
 import { newUser } from '../support/cli.ts';
 import { connect, runTool } from '../support/imports.ts';
+import { connectMcp } from '../support/mcp.ts';
 import composioSdk from '../support/programs/composio-sdk.ts';
 import serverEverything from '../support/programs/server-everything.ts';
 import { startNotes } from '../support/remote-mcp.ts';
@@ -19,9 +20,9 @@ const ON_LOOPBACK = `
   const { listen } = Server.prototype;
   Server.prototype.listen = function (port, done) { return listen.call(this, Number(port), '127.0.0.1', done); };`;
 
-async function startEverything(port) {
+async function startEverything(port, transport = 'streamableHttp') {
   const preload = `${scratchFolder({ 'loopback.cjs': ON_LOOPBACK })}/loopback.cjs`;
-  const child = spawn(process.execPath, ['--require', preload, serverEverything(), 'streamableHttp'], {
+  const child = spawn(process.execPath, ['--require', preload, serverEverything(), transport], {
     env: { PORT: port },
     stdio: 'ignore',
   });
@@ -64,6 +65,32 @@ test("the reference server's tools parse in Composio's SDK, run, and outlast its
   await stop();
   await startEverything(port);
   expect((await dataOf('ALL_GET_SUM', { a: 2, b: 3 })).text).toContain('5');
+});
+
+test('over HTTP+SSE, the reference server gives an agent progress, a picture and links, and outlasts its restart', async () => {
+  const port = await freePort();
+  const stop = await startEverything(port, 'sse');
+  const tollgate = await startTollgate({ config: { outbound: { allow_private: [`127.0.0.1:${port}`] } } });
+  await tollgate.post('/v1/toolkits', { slug: 'all', mcp_url: `http://127.0.0.1:${port}/sse`, auth: 'bearer' });
+  await connect(tollgate, 'all', 'any-token');
+  const { client } = await connectMcp(tollgate, {}, { versionNegotiation: { mode: 'auto' } });
+  const tools = [
+    { tool_slug: 'ALL_TRIGGER_LONG_RUNNING_OPERATION', arguments: { duration: 1, steps: 4 } },
+    { tool_slug: 'ALL_GET_TINY_IMAGE' },
+    { tool_slug: 'ALL_GET_RESOURCE_LINKS', arguments: { count: 2 } },
+  ];
+  const reports = [];
+  const { content } = await client.callTool(
+    { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools } },
+    { onprogress: ({ progress }) => reports.push(progress) },
+  );
+  expect(content.map(({ type }) => type)).toEqual(['text', 'image', 'resource_link', 'resource_link']);
+  expect(reports.length).toBeGreaterThan(1);
+  expect(reports.at(-1)).toBe(3);
+
+  await stop();
+  await startEverything(port, 'sse');
+  expect((await runTool(tollgate, 'ALL_GET_SUM', { a: 2, b: 3 })).data.text).toContain('5');
 });
 
 /** An OpenID provider at which clients register themselves, and an MCP server that takes its tokens. */

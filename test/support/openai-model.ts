@@ -27,6 +27,12 @@ function lastToolResult({ input }) {
   return typeof output === 'string' ? output : output.at(-1).text;
 }
 
+/** A script shows the model an image only by passing its block to `image`, as Codex's instructions say. */
+const SHOW_RESULT = `
+  const images = result.content?.filter(({ type }) => type === 'image') ?? [];
+  for (const block of images) image(block);
+  text(images.length > 0 ? result.content[0].text : result);`;
+
 /** Codex's own models call every tool from JavaScript. Others get plain functions, and have `tools` in the request. */
 function itemFor({ type, text, name, input }, turn) {
   if (type === 'text')
@@ -39,7 +45,7 @@ function itemFor({ type, text, name, input }, turn) {
     return {
       type: 'custom_tool_call',
       name: 'exec',
-      input: `text(await tools.${tool}(${JSON.stringify(args)}))`,
+      input: `const result = await tools.${tool}(${JSON.stringify(args)}); ${SHOW_RESULT}`,
     };
   }
   const [, namespace, shortName] = /^(?:(.*)__)?(.*)$/.exec(tool);

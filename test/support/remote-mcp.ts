@@ -20,7 +20,7 @@ function notesServer() {
     ({ id }) =>
       id === 404
         ? { ...said('No such note'), isError: true }
-        : { ...said('ignored'), structuredContent: { title: `Note ${id}` } },
+        : { ...said(`{ "title": "Note ${id}" }`), structuredContent: { title: `Note ${id}` } },
   );
   server.registerTool(
     'add-note',
@@ -79,4 +79,57 @@ export async function startScripted(answers, protocolVersion = '2025-03-26') {
   const methods = () =>
     host.requests.splice(0).map(({ method, body }) => (body ? JSON.parse(body).method : method));
   return { ...host, url: 'https://old.test/mcp', sessions, methods };
+}
+
+/**
+ * A server that answers in event streams: at /mcp over streamable HTTP, and at /sse over HTTP+SSE. Each of `tools` gets
+ * `{ args, headers, progress, send, stream }` and returns its result. No stream is ended for it.
+ */
+export async function startStreaming(
+  tools,
+  { name = 'live.test', gate = () => {}, endpoint = '/messages' } = {},
+) {
+  const [streams, cancelled] = [[], []];
+  const open = (response) => {
+    streams.push(response.writeHead(200, { 'content-type': 'text/event-stream' }));
+    return response;
+  };
+  const host = await startHost(name, async (request, response) => {
+    gate(request, response);
+    if (response.headersSent) return;
+    const { method: verb, url, headers, body } = request;
+    if (verb === 'GET' && url === '/sse')
+      return open(response).write(
+        `event: endpoint\r\ndata: ${endpoint}?stream=${streams.length - 1}\r\n\r\n`,
+      );
+    const shared = streams[/^\/messages\?stream=(\d+)$/.exec(url)?.[1]];
+    if (verb !== 'POST' || (!shared && url !== '/mcp')) return response.writeHead(405).end();
+    if (shared?.closed) return response.writeHead(404).end();
+    const { id, method, params } = JSON.parse(body);
+    if (method === 'server/discover') return response.writeHead(400).end();
+    if (method === 'notifications/cancelled') cancelled.push(params.requestId);
+    if (shared || id === undefined || !method) response.writeHead(202).end();
+    if (id === undefined || !method) return;
+    const stream = shared ?? open(response);
+    const send = (message) => stream.write(`data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`);
+    const progress = (report) =>
+      send({
+        method: 'notifications/progress',
+        params: { ...report, progressToken: params._meta.progressToken },
+      });
+    const result = await {
+      initialize: () => ({
+        protocolVersion: shared ? '2024-11-05' : '2025-06-18',
+        capabilities: { tools: {} },
+        serverInfo: { name: 'Live', version: '1' },
+      }),
+      'tools/list': () => ({
+        tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object' } })),
+      }),
+      'tools/call': () => tools[params.name]({ args: params.arguments, headers, progress, send, stream }),
+    }[method]();
+    if (result) send({ id, result });
+  });
+  const openStreams = () => streams.filter(({ closed }) => !closed);
+  return { ...host, origin: `https://${name}`, cancelled, openStreams };
 }

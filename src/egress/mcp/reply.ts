@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { SECOND } from '../../base/clock.ts';
-import { GrowingBuffer, gather, PIECE_SIZE, slicesOfBytes } from '../../base/large-json/pieces.ts';
+import { dataOf, eventsOf, isEventStream, isField, withoutByteOrderMark } from '../../base/event-stream.ts';
+import { gather, PIECE_SIZE, slicesOfBytes } from '../../base/large-json/pieces.ts';
 import { jsonInReply } from '../../base/large-json/reply.ts';
 import { writeInPieces } from '../../base/large-json/write.ts';
 import { type Limits, tooLarge } from '../../base/limits.ts';
@@ -10,8 +11,6 @@ import type { Forwarding } from './inspector.ts';
 
 /** Clients give up on a silent stream, and a stream is silent during a long call. */
 const KEEP_ALIVE_MS = 10 * SECOND;
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
-const DATA = Buffer.from('data:');
 const NEWLINE = Buffer.from('\n');
 
 type MapMessage = NonNullable<Forwarding['mapMessage']>;
@@ -36,10 +35,8 @@ export function mcpFilter(
     const keepAlive = setInterval(() => isPassingEvent || response.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
     try {
       for await (const lines of eventsOf(body, limits, take)) {
-        const isData = (line: Buffer): boolean => startsWith(line, DATA);
-        const data = lines.filter(isData).map((line) => line.subarray(DATA.length));
-        const mapped = mapMessage && (await claim.around(() => mapJson(joined(data), mapMessage, limits)));
-        const kept = mapped ? lines.filter((line) => !isData(line)) : lines;
+        const mapped = mapMessage && (await claim.around(() => mapJson(dataOf(lines), mapMessage, limits)));
+        const kept = mapped ? lines.filter((line) => !isField(line, 'data')) : lines;
         isPassingEvent = true;
         yield* inFewWrites([
           ...kept.flatMap((line) => [line, NEWLINE]),
@@ -66,7 +63,7 @@ export function mcpFilter(
   return async function* (body, status, contentType) {
     await onStatus?.(status);
     try {
-      if (/text\/event-stream/i.test(contentType)) yield* filterEvents(body);
+      if (isEventStream(contentType)) yield* filterEvents(body);
       else if (mapMessage && /json/i.test(contentType)) {
         const bytes = await gather(counted(body));
         const mapped = await claim.around(() => mapJson(withoutByteOrderMark(bytes), mapMessage, limits));
@@ -76,41 +73,6 @@ export function mcpFilter(
       claim.end();
     }
   };
-}
-
-/** The lines of each event. A parser of events would drop the comments, ids and retry times that must pass. */
-async function* eventsOf(
-  body: AsyncIterable<Buffer>,
-  limits: Limits,
-  take: (bytes: number) => Promise<void> | undefined,
-): AsyncGenerator<Buffer[]> {
-  let lines: Buffer[] = [];
-  let partial = new GrowingBuffer();
-  let size = 0;
-  let endedInReturn = false;
-  const endLine = (): boolean => {
-    const line = withoutByteOrderMark(partial.bytes);
-    partial = new GrowingBuffer();
-    return line.length > 0 && lines.push(line) > 0;
-  };
-  for await (const chunk of body) {
-    // As Latin-1, each byte is one character.
-    let text = chunk.toString('latin1');
-    if (endedInReturn) text = text.replace(/^\n/, '');
-    endedInReturn = text.endsWith('\r');
-    for (const [index, piece] of text.split(/\r\n|\r|\n/).entries()) {
-      if (index > 0 && !endLine() && lines.length > 0) {
-        yield lines;
-        [lines, size] = [[], 0];
-      }
-      size += piece.length;
-      if (size > limits.app_reply_bytes) throw tooLarge('An event', limits, 'app_reply_bytes');
-      await take(piece.length);
-      partial.add(Buffer.from(piece, 'latin1'));
-    }
-  }
-  endLine();
-  if (lines.length > 0) yield lines;
 }
 
 /** Undefined if the text stays as it is. */
@@ -128,17 +90,4 @@ async function mapJson(bytes: Buffer, mapMessage: MapMessage, limits: Limits): P
 async function* inFewWrites(parts: Buffer[]): AsyncGenerator<Buffer> {
   const isSmall = parts.every(({ length }) => length <= PIECE_SIZE);
   for (const part of isSmall ? [Buffer.concat(parts)] : parts) yield* slicesOfBytes(part);
-}
-
-function joined(lines: Buffer[]): Buffer {
-  const [only] = lines;
-  return only && lines.length === 1 ? only : Buffer.concat(lines.flatMap((line) => [NEWLINE, line]).slice(1));
-}
-
-function withoutByteOrderMark(bytes: Buffer): Buffer {
-  return startsWith(bytes, BYTE_ORDER_MARK) ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
-}
-
-function startsWith(bytes: Buffer, start: Buffer): boolean {
-  return start.equals(bytes.subarray(0, start.length));
 }

@@ -145,7 +145,11 @@ export function toolRoutes(parts: ToolRouteParts) {
         const tool = entryIn(session.catalog, call.params.slug);
         return answerOnce(parts, call, async () => {
           const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
-          const outcome = await executeTool(parts, session, { tool, arguments: args, account });
+          const outcome = await executeTool(
+            parts,
+            { ...session, request: call.request },
+            { tool, arguments: args, account },
+          );
           // The SDK has its own error class for a missing account, which it raises only for an HTTP error.
           if (outcome instanceof TollgateError && outcome.code === 'no_connected_account') throw outcome;
           return { ...(await envelopeOf(outcome)), log_id: newId('log') };

@@ -5,11 +5,15 @@ import { holdingReplies, type ReplyClaim, withReplyClaim } from '../../base/repl
 import type { RequestLog, Visit } from '../../credentials/app-messages.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
+import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Pacer } from '../apps/pacer.ts';
 import { type CatalogEntry, unknownTool } from '../catalog/catalog.ts';
+import type { ServerUse } from '../mcp-servers/mcp-server.ts';
+import { type CallBlocks, withoutFiles } from '../results/blocks.ts';
+import { selectFields } from '../results/select.ts';
 import { chooseAccount } from '../tool-sessions/choose-account.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import { addressesIn, namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
@@ -17,6 +21,7 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { Tag, Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { notingWrites } from '../triggers/own-writes.ts';
+import type { CallProgress } from './progress.ts';
 import { withUploads } from './uploads.ts';
 
 export type CheckCallParts = CredentialSourceParts &
@@ -35,20 +40,22 @@ export interface ToolCall {
    * this so as not to keep a large reply in memory while it waits for its other calls.
    */
   shrink?: ((result: ToolResult) => Promise<ToolData>) | undefined;
+  /** Gets the scrubbed reports of a tool that runs on an MCP server. */
+  progress?: CallProgress | undefined;
 }
 
 /** Each form is scrubbed again: a tool may decode what the app sent, such as a file, and so uncover a credential. */
 export interface ToolResult {
   whole(): Promise<ToolData>;
-  /** Without what would only fill an agent's context. */
-  forAgent(): Promise<ToolData>;
+  /** Without what would only fill an agent's context, or else only `fields`. Its files go into `blocks`. */
+  forAgent(wanted?: { fields?: string[] | undefined; blocks?: CallBlocks | undefined }): Promise<ToolData>;
 }
 
 export interface CheckedCall extends CatalogEntry {
   account: AccountRow | undefined;
   /** For a write that must wait for its turn. */
   pacer: Pacer | undefined;
-  shrink: ToolCall['shrink'];
+  asked: ToolCall;
   send(): Promise<ToolResult>;
   requestLog: RequestLog;
 }
@@ -108,30 +115,23 @@ export async function checkCall(
     requestLog.onVisit = readsPages
       ? logVisits((visit) => parts.logEgress(ownerId, visit), toolkit, call.arguments)
       : undefined;
-    const app = parts.apps.connect(toolkit, { ...source, known: async () => known }, onlyReads, requestLog);
+    const scrubbing = { ...source, known: async () => known };
+    const app = parts.apps.connect(toolkit, scrubbing, onlyReads, requestLog);
     const { id, workspaceId, userId } = session;
-    const use = {
-      toolkit,
-      workspaceId,
-      userId,
-      requestLog,
-      source,
-      app,
+    const serverUse = (): ServerUse => ({
+      ...{ toolkit, workspaceId, userId, requestLog, source: scrubbing, app },
       toolSession: id ? { id, ownerId } : undefined,
-    };
+      signal: hangUpOf(session),
+      onProgress: (progress) => call.progress?.report(tool.slug, scrubber.json(progress)),
+    });
     const given = await run(onlyReads ? app : await notingWrites(parts, workspaceId, toolkit, source, app), {
-      callServer: (call) => parts.mcpServers.callTool(use, call),
+      callServer: (serverCall) => parts.mcpServers.callTool(serverUse(), serverCall),
     }).catch((error) => {
       if (error instanceof TollgateError) error.message = scrubber.text(error.message);
       throw error;
     });
     const data = toolkit.withoutTokens ? await changeInPieces(given, toolkit.withoutTokens) : given;
-    const whole = (): Promise<ToolData> => scrubInPieces(scrubber, data);
-    return {
-      whole,
-      // The view is made of scrubbed data, since it may cut a value in two.
-      forAgent: async () => (tool.forAgent ? scrubInPieces(scrubber, tool.forAgent(await whole())) : whole()),
-    };
+    return formsOf(data, tool, scrubber);
   }
   const { shrink } = call;
   async function send(): Promise<ToolResult> {
@@ -141,7 +141,31 @@ export async function checkCall(
     return { whole: async () => small, forAgent: async () => small };
   }
   const writes = tool.tags.some((tag) => WRITING.includes(tag));
-  return { toolkit, tool, account, pacer: writes ? pacer : undefined, shrink, send, requestLog };
+  return { toolkit, tool, account, pacer: writes ? pacer : undefined, asked: call, send, requestLog };
+}
+
+function formsOf(data: ToolData, tool: Tool, scrubber: Scrubber): ToolResult {
+  const whole = (): Promise<ToolData> => scrubInPieces(scrubber, data);
+  return {
+    whole,
+    async forAgent({ fields, blocks } = {}) {
+      // The view is made of scrubbed data, since it may cut a value in two.
+      const clean = await whole();
+      if (!fields?.length)
+        return withoutFiles(
+          tool.forAgent ? await scrubInPieces(scrubber, tool.forAgent(clean)) : clean,
+          scrubber,
+          blocks,
+        );
+      const selected = (await selectFields(clean, fields)) as ToolData;
+      return blocks ? withoutFiles(selected, scrubber, blocks) : selected;
+    },
+  };
+}
+
+/** A caller that sent an Idempotency-Key can come back for the result, so its call goes on without it. */
+function hangUpOf({ request }: ToolSession): AbortSignal | undefined {
+  return request?.headers?.has('idempotency-key') ? undefined : request?.signal;
 }
 
 /** Models and Python code send null for what they leave unset. Where a tool takes null, it means something and stays. */

@@ -1,4 +1,5 @@
 import type { ErrorCode, TollgateError } from '../../base/errors.ts';
+import type { Block } from '../results/blocks.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 
 /** Composio's envelope around every tool result. */
@@ -7,6 +8,8 @@ export interface Envelope {
   error: string | null;
   successful: boolean;
   error_code?: ErrorCode;
+  /** Only for an MCP client, which gets them after the JSON. */
+  blocks?: Block[];
 }
 
 export function envelope(data: ToolData, error: string | null = null): Envelope {

@@ -15,6 +15,7 @@ import {
   type ToolResult,
 } from './check-call.ts';
 import type { Admission } from './meter.ts';
+import { BatchProgress } from './progress.ts';
 
 export type ExecutionParts = CheckCallParts & AskParts & Parts<'meter' | 'metrics' | 'toolSessions'>;
 
@@ -33,9 +34,17 @@ export async function executeTools(
   calls: ToolCall[],
 ): Promise<ToolOutcome[]> {
   const fail = (error: unknown): TollgateError => refuse(parts, error);
+  const onProgress = session.mcpClient?.onProgress;
+  const progress = onProgress && new BatchProgress(calls.length, onProgress);
   const accounts = await parts.accounts.all(session);
   const checked = await Promise.all(
-    calls.map((call) => checkCall(parts, session, accounts, call).catch(fail)),
+    calls.map((call, at) => {
+      const watched = progress ? { ...call, progress: progress.of(at) } : call;
+      return checkCall(parts, session, accounts, watched).catch((error) => {
+        watched.progress?.finish();
+        return fail(error);
+      });
+    }),
   );
   const free = checked.filter(
     (call): call is CheckedCall =>
@@ -49,7 +58,7 @@ export async function executeTools(
       if (free.includes(call)) return (await sending).outcomes[free.indexOf(call)] as ToolOutcome;
       return waitAndSend(parts, session, call, calls[at]?.arguments).catch(fail);
     }),
-  );
+  ).finally(() => progress?.end());
 }
 
 export async function executeTool(
@@ -114,18 +123,19 @@ async function waitAndSend(
 async function checkAgain(
   parts: ExecutionParts,
   asked: ToolSession,
-  { toolkit, tool, account, shrink }: CheckedCall,
+  { toolkit, tool, account, asked: call }: CheckedCall,
   args: unknown,
 ): Promise<{ session: ToolSession; call: CheckedCall }> {
   // A direct call has no stored session, and a proxied request is in no catalog.
-  const session = asked.id ? await parts.toolSessions.get(asked.workspaceId, asked.id) : asked;
-  const call = await checkCall(parts, session, await parts.accounts.all(session), {
+  const stored = asked.id ? await parts.toolSessions.get(asked.workspaceId, asked.id) : asked;
+  const session = { ...stored, request: asked.request };
+  const checked = await checkCall(parts, session, await parts.accounts.all(session), {
+    ...call,
     tool: asked.catalog.findTool(tool.slug) ? tool.slug : { toolkit, tool },
     arguments: args,
     account: account?.id,
-    shrink,
   });
-  if (call.account?.connected_at === account?.connected_at) return { session, call };
+  if (checked.account?.connected_at === account?.connected_at) return { session, call: checked };
   throw new TollgateError(
     'approval_denied',
     `${tool.slug} has not run: its account was connected anew. Repeat the call.`,
@@ -177,7 +187,7 @@ function refuse({ log, metrics }: Parts<'log' | 'metrics'>, cause: unknown): Tol
 async function sendAndLog(
   { log, metrics }: Parts<'log' | 'metrics'>,
   session: ToolSession,
-  { toolkit, tool, send }: CheckedCall,
+  { toolkit, tool, asked, send }: CheckedCall,
 ): Promise<ToolOutcome> {
   const startedAt = performance.now();
   // The slug of an import is a tenant's own word.
@@ -185,6 +195,7 @@ async function sendAndLog(
   const outcome = await send().catch((error) => explain(error, log));
   const error = outcome instanceof TollgateError ? outcome.code : undefined;
   ended(error ? 0 : 1);
+  asked.progress?.finish();
   const ms = Math.round(performance.now() - startedAt);
   const caller = { workspace: session.workspaceId, tool_session: session.id || undefined };
   log.info({ tool: tool.slug, ...caller, error, ms }, 'tool call');

@@ -1,6 +1,7 @@
 import { isoTime } from '../../base/clock.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { About } from '../openapi/compiled.ts';
+import type { RemoteServerSpec } from '../toolkit/mcp-server.ts';
 import { type AskingParts, importByAsking } from './asked-server.ts';
 import type { Importer, ImportSummary } from './imports.ts';
 import { draftOfListing } from './listed-draft.ts';
@@ -15,13 +16,18 @@ export function importServer(
   address: string,
 ): Promise<ImportSummary> {
   const { request } = importer;
+  // It is stored, so that no later call tries the wrong one first.
+  let transport: RemoteServerSpec['transport'] = 'http';
+  const onTransport = (found: typeof transport): void => {
+    transport = found;
+  };
   return importByAsking(parts, importer, {
     kind: 'mcp',
     outline: outlineOf(parts, new URL(address), request),
-    list: (use) => parts.mcpServers.listTools(use),
-    fix: 'Check that this is the address of a streamable HTTP endpoint, which often ends in /mcp.',
+    list: (use) => parts.mcpServers.listTools({ ...use, onTransport }),
+    fix: 'Check that this is the address of a streamable HTTP or an HTTP+SSE endpoint, which often ends in /mcp or /sse.',
     draftOf: (about, listing, before) =>
-      draftOfListing(parts, about, listing, { name: request.name, before }),
+      draftOfListing(parts, { ...about, server: { transport } }, listing, { name: request.name, before }),
   });
 }
 

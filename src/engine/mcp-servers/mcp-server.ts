@@ -1,13 +1,16 @@
 import type { CallToolResult, Client, Progress } from '@modelcontextprotocol/client';
 import { MINUTE } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
 import type { RequestLog } from '../../credentials/app-messages.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import type { App } from '../toolkit/app.ts';
-import type { ServerCall } from '../toolkit/mcp-server.ts';
+import type { RemoteServerSpec, ServerCall } from '../toolkit/mcp-server.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
 /** A call fails after this long with neither a result nor a report of progress. */
 const IDLE_CALL_MS = 2 * MINUTE;
+/** However much progress it reports. */
+const MAX_CALL_MINUTES = 30;
 
 /** Who is using a toolkit's MCP server. */
 export interface ServerUse {
@@ -27,6 +30,8 @@ export interface ServerUse {
   signal?: AbortSignal | undefined;
   /** Gets the server's reports of progress. It scrubs them itself. */
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** Told which transport a remote server turned out to speak. */
+  onTransport?: ((transport: RemoteServerSpec['transport']) => void) | undefined;
 }
 
 /** One way of reaching MCP servers. Whatever goes wrong is a TollgateError. */
@@ -46,4 +51,30 @@ export function clientCallOf(
   // Progress is asked for even if nobody watches, since it keeps a long call alive.
   const onprogress = onProgress ?? ((): void => {});
   return [call, { toolDefinition, signal, onprogress, timeout: IDLE_CALL_MS, resetTimeoutOnProgress: true }];
+}
+
+/** Calls a tool, and cancels it at the server if its caller hangs up or it takes too long. */
+export async function callUntilCancelled(
+  server: McpServer,
+  use: ServerUse,
+  call: ServerCall,
+): Promise<CallToolResult> {
+  const cancelled = new AbortController();
+  const onHangUp = (): void => cancelled.abort('its caller hung up');
+  const onOverdue = (): void => cancelled.abort(`it took over ${MAX_CALL_MINUTES} minutes`);
+  const timer = setTimeout(onOverdue, MAX_CALL_MINUTES * MINUTE);
+  if (use.signal?.aborted) onHangUp();
+  use.signal?.addEventListener('abort', onHangUp);
+  try {
+    return await server.callTool({ ...use, signal: cancelled.signal }, call);
+  } catch (error) {
+    if (!cancelled.signal.aborted) throw error;
+    throw new TollgateError(
+      'app_error',
+      `The call to ${use.toolkit.name} was cancelled, since ${cancelled.signal.reason}. The tool may have run: check before you call it again.`,
+    );
+  } finally {
+    clearTimeout(timer);
+    use.signal?.removeEventListener('abort', onHangUp);
+  }
 }

@@ -5,7 +5,7 @@ import type { PinnedPackage, ServerCall } from '../toolkit/mcp-server.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { type Listing, listTools } from './listing.ts';
-import type { McpServer, ServerUse } from './mcp-server.ts';
+import { callUntilCancelled, type McpServer, type ServerUse } from './mcp-server.ts';
 import type { PackageHost } from './packaged/host.ts';
 import type { WantedPackage } from './packaged/npm/names.ts';
 import type { Pinning } from './packaged/npm/pin.ts';
@@ -37,7 +37,7 @@ export class McpServers {
 
   async callTool(use: ServerUse, call: ServerCall): Promise<ToolData> {
     const server = await this.#serverOf(use.toolkit);
-    return resultOf(use.toolkit.name, await server.callTool(use, call));
+    return resultOf(use.toolkit.name, await callUntilCancelled(server, use, call));
   }
 
   async listTools(use: ServerUse): Promise<Listing> {

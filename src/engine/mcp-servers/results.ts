@@ -1,12 +1,19 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { TollgateError } from '../../base/errors.ts';
-import { isJsonObject } from '../../base/json.ts';
-import { asList, asObject, asText } from '../openapi/json.ts';
+import { fit } from '../../base/fit.ts';
+import { isJsonObject, jsonIn } from '../../base/json.ts';
+import { slicesOfText } from '../../base/large-json/pieces.ts';
+import { letOthersRun } from '../../base/large-json/turns.ts';
+import { writeInPieces } from '../../base/large-json/write.ts';
+import { asObject, asText } from '../openapi/json.ts';
 import type { JsonSchema } from '../toolkit/schema.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 
-const ERROR_TEXT_LENGTH = 2000;
-const MAX_BASE64_FOR_AGENTS = 16_000;
+const ERROR_PART_LENGTH = 2000;
+/** A longer text is compared in pieces, without being parsed. */
+const MAX_PARSED_CHARS = 500_000;
 
 /** The result of a tool that has no output schema of its own. */
 export const PLAIN_RESULT: JsonSchema = {
@@ -21,21 +28,34 @@ export const PLAIN_RESULT: JsonSchema = {
   },
 };
 
-/** The structured result if there is one, and else the text, which servers fill with a copy of the structured result. */
-export function resultOf(
+/** The structured result, with the text and the other blocks beside its own fields. */
+export async function resultOf(
   serverName: string,
   { content, structuredContent, isError }: CallToolResult,
-): ToolData {
-  const text = content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
-  if (isError) {
-    const said = text || JSON.stringify(structuredContent ?? 'no reason given');
-    throw new TollgateError(
-      'app_error',
-      `${serverName} reported a failure: ${said.slice(0, ERROR_TEXT_LENGTH)}`,
-    );
-  }
+): Promise<ToolData> {
+  const structured = structuredContent ?? undefined;
+  const texts = content.flatMap((block) => (block.type === 'text' ? asText(block.text) : []));
+  const text = (structured === undefined ? texts : await withoutCopies(texts, structured)).join('\n');
   const attachments = content.filter(({ type }) => type !== 'text');
-  return { ...(attachments.length > 0 && { attachments }), ...asData(structuredContent ?? text) };
+  if (isError) {
+    const readable = attachments.filter(
+      (block) => !('data' in block || asObject(asObject(block).resource).blob),
+    );
+    const said = [
+      text.slice(0, ERROR_PART_LENGTH),
+      ...[structured, readable.length > 0 ? readable : undefined].map((part) =>
+        part === undefined ? '' : JSON.stringify(fit(part, ERROR_PART_LENGTH)),
+      ),
+    ];
+    const reason = said.filter(Boolean).join('\n') || 'no reason given';
+    throw new TollgateError('app_error', `${serverName} reported a failure: ${reason}`);
+  }
+  const own = structured === undefined ? {} : asData(structured);
+  const added = {
+    ...(attachments.length > 0 && { [freeName('attachments', own)]: attachments }),
+    ...((text || structured === undefined) && { [freeName('text', own)]: text }),
+  };
+  return Object.keys(added).length > 0 ? { ...added, ...own } : own;
 }
 
 function asData(value: unknown): ToolData {
@@ -44,16 +64,39 @@ function asData(value: unknown): ToolData {
   return typeof value === 'string' ? { text: value } : { value };
 }
 
-export function withoutLargeAttachments(data: ToolData): ToolData {
-  const isLarge = (block: unknown): boolean => {
-    const { data: inline, resource } = asObject(block);
-    return asText(inline ?? asObject(resource).blob).length > MAX_BASE64_FOR_AGENTS;
-  };
-  const attachments = asList(data.attachments);
-  if (!attachments.some(isLarge)) return data;
-  const note = 'The content is too large to show. Run the tool from code to get it.';
-  return {
-    ...data,
-    attachments: attachments.map((block) => (isLarge(block) ? { type: asObject(block).type, note } : block)),
-  };
+function freeName(name: string, own: ToolData): string {
+  return Object.hasOwn(own, name) ? freeName(`mcp_${name}`, own) : name;
+}
+
+/** MCP asks a server to repeat its structured result as text. */
+async function withoutCopies(texts: string[], structured: unknown): Promise<string[]> {
+  // Python's servers wrap a value that is no object as `{result}`, and give the bare value as text, a block for each item.
+  const { result } = asObject(structured);
+  const isWrapped = result !== undefined && Object.keys(asObject(structured)).length === 1;
+  if (isWrapped && Array.isArray(result) && result.length === texts.length) {
+    let at = 0;
+    while (at < texts.length && (await isCopy(texts[at] ?? '', result[at]))) at++;
+    if (at === texts.length) return [];
+  }
+  const kept: string[] = [];
+  for (const text of texts)
+    if (!(await isCopy(text, structured)) && !(isWrapped && (await isCopy(text, result)))) kept.push(text);
+  return kept;
+}
+
+async function isCopy(text: string, value: unknown): Promise<boolean> {
+  if (text === value) return true;
+  if (text.length <= MAX_PARSED_CHARS) return isDeepStrictEqual(jsonIn(text), value);
+  return (
+    (await digestWithoutSpaces(slicesOfText(text))) === (await digestWithoutSpaces(writeInPieces(value)))
+  );
+}
+
+async function digestWithoutSpaces(pieces: Iterable<string> | AsyncIterable<string>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const piece of pieces) {
+    hash.update(piece.replace(/\s+/g, ''));
+    await letOthersRun();
+  }
+  return hash.digest('hex');
 }

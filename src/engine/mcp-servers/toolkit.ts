@@ -9,7 +9,7 @@ import type { StoredToolkit } from '../openapi/toolkit.ts';
 import { lazily } from '../toolkit/schema.ts';
 import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { PLAIN_RESULT, withoutLargeAttachments } from './results.ts';
+import { PLAIN_RESULT } from './results.ts';
 
 /** What running one tool of an MCP server needs, as it is stored. The first of a list of schemas is the root. */
 export interface ServerTool {
@@ -72,7 +72,6 @@ export function serverToolOf(facts: ToolFacts, stored: () => ServerTool): Tool {
         return context.callServer({ name, arguments: values, withHeaders });
       };
     },
-    forAgent: withoutLargeAttachments,
   };
 }
 

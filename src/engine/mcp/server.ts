@@ -3,6 +3,7 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   Server,
+  type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
 import { TollgateError } from '../../base/errors.ts';
@@ -18,11 +19,14 @@ import { executeTool } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
 import { metaToolsOf, switchedOn, whyUnavailable } from '../meta-tools/index.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
+import { roomInReply } from '../results/blocks.ts';
 import { fitOrStore, type ReadParts, resultReader } from '../results/results.ts';
 import { isPreloaded, preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 
 const RESULTS_URI = 'tollgate://results/';
+/** An older client would refuse a whole result over a resource link. */
+const FIRST_VERSION_WITH_LINKS = '2025-06-18';
 const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const;
 
 /** The MCP server of one tool session, for one request. */
@@ -35,8 +39,8 @@ export function serverFor(
   const capabilities = { tools: {}, ...(hasDirectTools && { resources: {} }) };
   const server = new Server({ name: 'tollgate', version: VERSION }, { capabilities });
   server.setRequestHandler('tools/list', async () => ({ tools: await listTools(parts, session) }));
-  server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }) => {
-    const run = await runnerOf(parts, session, name);
+  server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, context) => {
+    const run = await runnerOf(parts, { ...session, mcpClient: clientOf(session, context) }, name);
     const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
     return holdingReplies(parts.limits, session.id, () => once(parts, call, () => run(args)))
       .catch((error) => failure(explain(error, parts.log)))
@@ -44,6 +48,23 @@ export function serverFor(
   });
   if (hasDirectTools) serveResults(parts, session, server);
   return server;
+}
+
+function clientOf(
+  { request }: ToolSession,
+  { mcpReq }: ServerContext,
+): NonNullable<ToolSession['mcpClient']> {
+  const takesLinks = (request?.headers?.get('mcp-protocol-version') ?? '') >= FIRST_VERSION_WITH_LINKS;
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return { takesLinks };
+  return {
+    takesLinks,
+    // It fails only if the client has left.
+    onProgress: (progress) =>
+      void mcpReq
+        .notify({ method: 'notifications/progress', params: { ...progress, progressToken } })
+        .catch(() => {}),
+  };
 }
 
 async function listTools(parts: Parts<'workbenches'>, session: ToolSession): Promise<Tool[]> {
@@ -87,11 +108,12 @@ async function runDirectly(
 ): Promise<Envelope> {
   const outcome = await executeTool(parts, session, { tool, arguments: args });
   if (outcome instanceof TollgateError) return failure(outcome);
-  const { data, id } = await fitOrStore(parts, session.id, await outcome.forAgent());
+  const blocks = session.mcpClient && { blocks: [], room: roomInReply(session.mcpClient) };
+  const { data, id } = await fitOrStore(parts, session.id, await outcome.forAgent({ blocks }));
   const next_steps =
     `This was cut where marked. Do not run the tool again for the rest: read the MCP resource ${RESULTS_URI}${id} with ` +
     '?path= (dotted, such as messages.3.body), &offset= (items of a list, or characters of a text) or &fields= (a,b).';
-  return { ...envelope(data), ...(id && { next_steps }) };
+  return { ...envelope(data), ...(id && { next_steps }), blocks: blocks?.blocks };
 }
 
 /** A session with direct tools may have no batch tool to read a cut result through. */
@@ -122,10 +144,14 @@ function serveResults(parts: ReadParts & Parts<'log'>, session: ToolSession, ser
   });
 }
 
-function present({ limits }: Parts<'limits'>, result: Envelope): CallToolResult {
+/** Never with `structuredContent`: Claude Code and Codex would show their model that, and drop text or blocks. */
+function present({ limits }: Parts<'limits'>, { blocks = [], ...result }: Envelope): CallToolResult {
   const whole = JSON.stringify(result);
   const text =
     whole.length <= limits.tool_result_chars ? whole : JSON.stringify(fit(result, limits.tool_result_chars));
   // A batch in which something ran is not an error as a whole: a client might repeat it, writes and all.
-  return { content: [{ type: 'text', text }], isError: !result.successful && !result.data.success_count };
+  return {
+    content: [{ type: 'text', text }, ...blocks],
+    isError: !result.successful && !result.data.success_count,
+  };
 }

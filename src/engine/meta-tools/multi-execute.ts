@@ -6,9 +6,9 @@ import { slugArgument } from '../catalog/catalog.ts';
 import type { ToolResult } from '../execution/check-call.ts';
 import { envelope } from '../execution/envelope.ts';
 import { type ExecutionParts, executeTools, type ToolOutcome } from '../execution/execute.ts';
+import { type Block, roomInReply } from '../results/blocks.ts';
 import { type Condensed, condense } from '../results/condense.ts';
 import { fieldsArgument, READ_RESULT, resultReader, stillStored, storeResult } from '../results/results.ts';
-import { selectFields } from '../results/select.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
 import {
@@ -25,6 +25,7 @@ import { defineMetaTool } from './meta-tool.ts';
 /** Room for the envelope, the counts and `next_steps`, and for what goes around each result. */
 const FRAME_CHARS = 700;
 const ITEM_FRAME_CHARS = 130;
+const BLOCK_NUMBER_CHARS = 22;
 
 const HOW_TO_READ_ON =
   `Results were cut where marked. Do not run a tool again for the rest: run ${READ_RESULT} here, with the arguments ` +
@@ -47,13 +48,14 @@ interface Finished {
   outcome: unknown;
   /** Set if the outcome is a cut copy of a stored result. */
   condensed: Condensed | undefined;
+  blocks: Block[];
 }
 
 export const multiExecute = defineMetaTool({
   slug: 'COMPOSIO_MULTI_EXECUTE_TOOL',
   description:
     'Run app tools that COMPOSIO_SEARCH_TOOLS found. The tools of one batch run in parallel and succeed or fail ' +
-    "one by one, so batch only calls that do not need each other's results.",
+    "one by one, so batch only calls that do not need each other's results. Pictures come as image blocks after the JSON.",
   annotations: { destructiveHint: true, openWorldHint: true },
   input: z.object({
     tools: z.array(itemSchema).min(1),
@@ -79,18 +81,23 @@ export const multiExecute = defineMetaTool({
     const items = await runAll(parts, session, tools, budget);
     const failures = items.filter(({ outcome }) => outcome instanceof TollgateError).length;
     const mustSave = sync_response_to_workbench === true;
-    const { results, remote_file_info } = await presentBatch(parts, session, items, budget, mustSave);
-    return envelope(
-      {
-        results,
-        total_count: tools.length,
-        success_count: tools.length - failures,
-        error_count: failures,
-        remote_file_info,
-        ...(results.some(({ result_id }) => result_id) && { next_steps: HOW_TO_READ_ON }),
-      },
-      failures > 0 ? `${failures} of ${tools.length} tools failed.` : null,
-    );
+    const blocks = items.flatMap((item) => item.blocks);
+    const room = budget - blocks.length * BLOCK_NUMBER_CHARS;
+    const { results, remote_file_info } = await presentBatch(parts, session, items, room, mustSave);
+    const data = {
+      results: results.map((result, at) => {
+        // The JSON itself is block 0 of the reply.
+        const numbers = items[at]?.blocks.map((block) => blocks.indexOf(block) + 1) ?? [];
+        return numbers.length > 0 ? { ...result, content_blocks: numbers } : result;
+      }),
+      total_count: tools.length,
+      success_count: tools.length - failures,
+      error_count: failures,
+      remote_file_info,
+      ...(results.some(({ result_id }) => result_id) && { next_steps: HOW_TO_READ_ON }),
+    };
+    const error = failures > 0 ? `${failures} of ${tools.length} tools failed.` : null;
+    return { ...envelope(data, error), ...(blocks.length > 0 && { blocks }) };
   },
 });
 
@@ -102,10 +109,12 @@ async function runAll(
   budget: number,
 ): Promise<Finished[]> {
   const condensed = new Map<Item, Condensed>();
+  const attached = new Map<Item, Block[]>();
+  const room = session.mcpClient && roomInReply(session.mcpClient);
   async function shrink(item: Item, result: ToolResult): Promise<ToolData> {
-    const data = (
-      item.fields?.length ? await selectFields(await result.whole(), item.fields) : await result.forAgent()
-    ) as ToolData;
+    const blocks = room && { blocks: [], room };
+    const data = await result.forAgent({ fields: item.fields ?? undefined, blocks });
+    if (blocks) attached.set(item, blocks.blocks);
     const cut = await condense(parts, session.id, data, budget);
     if (cut) condensed.set(item, cut);
     return cut?.data ?? data;
@@ -130,7 +139,13 @@ async function runAll(
     const outcome = await dataOf(item, outcomes[calls.indexOf(item)]).catch((error) =>
       explain(error, parts.log),
     );
-    return { index, tool_slug: item.tool_slug, outcome, condensed: condensed.get(item) };
+    return {
+      index,
+      tool_slug: item.tool_slug,
+      outcome,
+      condensed: condensed.get(item),
+      blocks: attached.get(item) ?? [],
+    };
   });
   return Promise.all(finished);
 }

@@ -1,3 +1,4 @@
+import type { Progress } from '@modelcontextprotocol/client';
 import type { Database } from '../../base/database/database.ts';
 import { prepared } from '../../base/database/prepared.ts';
 import { updateRows } from '../../base/database/queries.ts';
@@ -34,7 +35,9 @@ export interface ToolSession extends User, ToolSessionConfig {
   /** The user's catalog, before any filter. */
   catalog: Catalog;
   /** The current request. A call stops waiting for approval once its client has hung up. */
-  request?: Pick<Request, 'signal'>;
+  request?: (Pick<Request, 'signal'> & Partial<Pick<Request, 'headers'>>) | undefined;
+  /** Set if the request is an MCP client's, which takes content blocks and may have asked for progress. */
+  mcpClient?: { takesLinks: boolean; onProgress?: ((progress: Progress) => void) | undefined };
   /** The key that a workbench cell was started with. The cell, and any address that it makes, ends with it. */
   access?: Access | undefined;
 }

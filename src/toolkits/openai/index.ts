@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { MINUTE } from '../../base/clock.ts';
 import { isJsonObject } from '../../base/json.ts';
 import { fileArgument } from '../../engine/toolkit/file.ts';
-import type { ToolData } from '../../engine/toolkit/tool.ts';
 import { choice, flag, integer, optional, table, text } from '../builder/fields.ts';
 import { insideAccount } from '../builder/reach.ts';
 import { at } from '../builder/replies.ts';
@@ -99,7 +98,7 @@ const createEmbeddings = defineTool({
 const createImage = defineTool({
   slug: 'OPENAI_CREATE_IMAGE',
   description:
-    'Make an image from a description with an OpenAI model. It comes as base64, so run this from code and save it.',
+    'Make an image from a description with an OpenAI model. To save it, run this from code, which gets base64.',
   keywords: 'generate picture illustration draw dalle logo art',
   examples:
     'generate an image from a prompt; draw an illustration for the post; make a picture of a product; ' +
@@ -117,14 +116,6 @@ const createImage = defineTool({
       output_format: choice(['png', 'jpeg', 'webp'], 'Default: png.'),
       response_format: choice(['b64_json', 'url'], 'Only for DALL·E.'),
     }),
-  }),
-  forAgent: ({ data, usage }) => ({
-    usage,
-    data: (data as ToolData[]).map(({ b64_json, ...image }) =>
-      b64_json
-        ? { ...image, note: 'The image is too large to show. Run the tool from code to get it.' }
-        : image,
-    ),
   }),
   reach: insideAccount,
   output: { data: [{ b64_json: String, url: String, revised_prompt: String }], usage: Object },
@@ -160,7 +151,7 @@ const transcribe = defineTool({
 const speak = defineTool({
   slug: 'OPENAI_CREATE_SPEECH',
   description:
-    'Read a text aloud with an OpenAI voice. The audio comes as base64, so run this from code and save it.',
+    'Read a text aloud with an OpenAI voice. To save the audio, run this from code, which gets base64.',
   keywords: 'tts narrate audio spoken',
   examples: 'have gpt read this aloud; make an mp3 of a paragraph; turn this text into audio',
   request: 'POST /audio/speech',

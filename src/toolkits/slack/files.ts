@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { fileArgument } from '../../engine/toolkit/file.ts';
+import { fileArgument, withoutLargeFile } from '../../engine/toolkit/file.ts';
 import type { Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import { textOrBase64 } from '../builder/replies.ts';
 import { nested, view } from '../builder/views.ts';
@@ -43,8 +43,6 @@ const createCanvas = defineTool({
   reach: ({ channel_id }, app) => inConversations(app, channel_id),
   output: () => replySchema({ canvas_id: z.string() }),
 });
-
-const MAX_BASE64_FOR_AGENT = 16_000;
 
 interface FileInfo {
   file: { is_external?: boolean; url_private?: string; url_private_download?: string };
@@ -145,12 +143,8 @@ const downloadFile = defineTool({
     return { ...info, ...textOrBase64(bytes) };
   },
   forAgent(data) {
-    const seen = view(['encoding', 'content'], { file: nested(fileView) })(data);
-    if (data.encoding === 'text' || String(data.content).length <= MAX_BASE64_FOR_AGENT) return seen;
-    return {
-      file: seen.file,
-      note: 'The file is not text, and is too long to show. Call this tool from code to get it.',
-    };
+    const { file, ...content } = view(['encoding', 'content'], { file: nested(fileView) })(data);
+    return { file, ...withoutLargeFile(content) };
   },
 });
 

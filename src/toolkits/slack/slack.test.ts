@@ -234,7 +234,11 @@ describe('files', () => {
       content,
       file: { ims: [expect.any(String)], channels: [expect.any(String)] },
     });
-    expect(seen).toEqual({ file: image.file, note: expect.stringContaining('from code') });
+    expect(seen).toEqual({
+      file: image.file,
+      encoding: 'base64',
+      note: expect.stringContaining('from code'),
+    });
 
     const note = await see(UPLOAD, { content: '{"ok":false,"größe":"🚀"}', token: 'xoxp-another' });
     expect(await see('DOWNLOAD_SLACK_FILE', { file: note.file.id })).toMatchObject({

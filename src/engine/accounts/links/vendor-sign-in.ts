@@ -6,7 +6,7 @@ import { fixedCredential } from '../../../credentials/credential.ts';
 import { providerIn, valuesOfProvider } from '../../../credentials/discovered-provider.ts';
 import { authorizationUrl } from '../../../credentials/oauth.ts';
 import { Secret, type SecretFields } from '../../../credentials/secret.ts';
-import { AppRefusal } from '../../toolkit/app.ts';
+import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { clientDocumentUrlOf } from '../auth/client-document.ts';
@@ -66,19 +66,27 @@ export async function discoverSignIn(parts: VendorSignInParts, way: Way): Promis
 /** The WWW-Authenticate header of the server's refusal. Undefined if it does not refuse a client with no account. */
 async function challengeOf({ apps }: Parts<'apps'>, toolkit: Toolkit): Promise<string | undefined> {
   const app = apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }));
-  const headers = { accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
-  const body = new Blob([JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'tools/list' })]);
+  const accept = 'application/json, text/event-stream';
+  const body = { jsonrpc: '2.0', id: 0, method: 'tools/list' };
+  let reply = await headOf(app, { method: 'POST', path: '', headers: { accept }, body });
+  // A server of the older HTTP+SSE takes no POST at its address, and may say so before it asks who is there.
+  if ([400, 404, 405].includes(reply.status))
+    reply = await headOf(app, { method: 'GET', path: '', headers: { accept: 'text/event-stream' } });
+  return [401, 403].includes(reply.status) ? String(reply.headers['www-authenticate'] ?? '') : undefined;
+}
+
+/** The reply, whatever its status. A stream is closed unread. */
+async function headOf(app: App, request: AppRequest): Promise<AppReply> {
+  const read = new AbortController();
   try {
-    await app({ method: 'POST', path: '', headers, body });
-    return undefined;
+    return await app({ ...request, eventsUntil: read.signal });
   } catch (error) {
-    if (error instanceof AppRefusal)
-      return [401, 403].includes(error.reply.status)
-        ? String(error.reply.headers['www-authenticate'] ?? '')
-        : undefined;
+    if (error instanceof AppRefusal) return error.reply;
     if (!(error instanceof TollgateError)) throw error;
-    // The request is a POST, so the failure warns that something may have changed. Nothing has.
+    // The failure of a POST warns that something may have changed. Nothing has.
     throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
+  } finally {
+    read.abort();
   }
 }
 

@@ -4,96 +4,143 @@ import { MINUTE } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { About } from '../../openapi/compiled.ts';
-import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
-import type { ServerCall } from '../../toolkit/mcp-server.ts';
+import { AppRefusal } from '../../toolkit/app.ts';
+import type { RemoteServerSpec, ServerCall } from '../../toolkit/mcp-server.ts';
 import { clientCallOf, type McpServer, type ServerUse } from '../mcp-server.ts';
-import { fetchThroughApp, wholeResult, withApp } from './transport.ts';
+import { Call, isTimeout, WrongTransport } from './call.ts';
+import { SseTransport } from './sse.ts';
+import { fetchThroughApp } from './streamable-http.ts';
 
 const MAX_SESSIONS = 100;
 const IDLE_MS = 10 * MINUTE;
 
+type TransportName = RemoteServerSpec['transport'];
+type Work<Result> = (client: Client, call: Call, signal: AbortSignal) => Promise<Result>;
+
 interface Session {
   client: Client;
-  transport: StreamableHTTPClientTransport;
+  transport: StreamableHTTPClientTransport | SseTransport;
 }
 
-/** One MCP server, with the sessions that are open on it. The protocol's version is negotiated with it alone. */
+/** One MCP server, with the sessions that are open on it. Transport and version are negotiated with it alone. */
 export class RemoteServer implements McpServer {
   readonly #about: About;
-  /** By account. A session holds no socket and no credential, so an evicted session needs no closing. */
+  /** By account. An evicted session needs no closing: only HTTP+SSE holds a socket, and that closes itself when idle. */
   readonly #sessions = new LRUCache<string, Session>({
     max: MAX_SESSIONS,
     ttl: IDLE_MS,
     updateAgeOnGet: true,
   });
+  /** The one that last worked. */
+  #transport: TransportName;
   #needsHandshake = false;
 
   constructor(about: About) {
     this.#about = about;
+    this.#transport = about.server?.transport === 'sse' ? 'sse' : 'http';
   }
 
-  /** Runs `work` in the account's session. If the server has forgotten the session, nothing ran, so it retries once. */
-  async use<Result>(app: App, work: (client: Client) => Promise<Result>, mayRetry = true): Promise<Result> {
-    const key = app.accountId ?? '';
-    const known = this.#sessions.get(key);
-    const session = known ?? (await this.#open(app));
-    const isStateful = session.transport.sessionId !== undefined;
-    // With no account, every user of the workspace would share what the server remembers.
-    if (!this.#sessions.has(key) && (app.accountId || !isStateful)) this.#sessions.set(key, session);
-    const isKept = this.#sessions.peek(key) === session;
-    try {
-      return await withApp(app, this.#about.name, () => work(session.client));
-    } catch (error) {
-      if (!(error instanceof AppRefusal) || ![400, 404].includes(error.reply.status)) throw error;
-      if (this.#sessions.peek(key) === session) this.#sessions.delete(key);
-      // The protocol says 404, and many servers answer 400.
-      const isForgotten = error.reply.status === 404 || /session/i.test(JSON.stringify(error.reply.body));
-      if (isStateful && isForgotten && mayRetry) return await this.use(app, work, false);
-      throw error;
-    } finally {
-      if (!isKept) await this.#end(app, session);
-    }
-  }
-
-  callTool(use: ServerUse, call: ServerCall): Promise<CallToolResult> {
-    return this.use(use.app, async (client) =>
-      wholeResult(await client.callTool(...clientCallOf(call, use))),
-    );
+  callTool(use: ServerUse, toolCall: ServerCall): Promise<CallToolResult> {
+    return this.#use(use, use.app.accountId ?? '', async (client, call, signal) => ({
+      ...(await client.callTool(...clientCallOf(toolCall, { ...use, signal }))),
+      ...call.contents,
+    }));
   }
 
   /** Runs `work` in a session that is not kept, so that the server is left with none open. */
-  useOnce<Result>({ app }: ServerUse, work: (client: Client) => Promise<Result>): Promise<Result> {
-    const send = (request: AppRequest): Promise<AppReply> => app(request);
-    return this.use(Object.assign(send, { accountId: undefined, jsonIn: app.jsonIn }), work);
+  useOnce<Result>(use: ServerUse, work: (client: Client) => Promise<Result>): Promise<Result> {
+    return this.#use(use, '', work);
   }
 
-  async #open(app: App): Promise<Session> {
-    const mode = this.#needsHandshake ? 'legacy' : 'auto';
+  /** Runs `work` in the account's session. If the server has forgotten the session, nothing ran, so it retries once. */
+  async #use<Result>(
+    use: ServerUse,
+    accountId: string,
+    work: Work<Result>,
+    mayRetry = true,
+  ): Promise<Result> {
+    // The client lets go of a transport whose stream was closed or dropped.
+    if (!this.#sessions.get(accountId)?.client.transport) this.#sessions.delete(accountId);
+    const session = this.#sessions.peek(accountId) ?? (await this.#open(use));
+    const { client, transport } = session;
+    const isSse = transport instanceof SseTransport;
+    const isStateful = isSse || transport.sessionId !== undefined;
+    // With no account, every user of the workspace would share what the server remembers.
+    if (!this.#sessions.has(accountId) && (accountId || !isStateful)) this.#sessions.set(accountId, session);
+    const isKept = this.#sessions.peek(accountId) === session;
+    use.onTransport?.(isSse ? 'sse' : 'http');
+    try {
+      const call = new Call(use, this.#about.name);
+      return await call.run((signal) => work(client, call, signal));
+    } catch (error) {
+      const isRefused = error instanceof AppRefusal && [400, 404].includes(error.reply.status);
+      // A stream can die without a sign, as when a router forgets it.
+      const isSilent = isSse && isTimeout(Object(error).cause) && !use.signal?.aborted;
+      if ((isRefused || isSilent) && this.#sessions.peek(accountId) === session)
+        this.#sessions.delete(accountId);
+      if (!isRefused) throw error;
+      // The protocol says 404, and many servers answer 400.
+      const isForgotten = error.reply.status === 404 || /session/i.test(JSON.stringify(error.reply.body));
+      if (isStateful && isForgotten && mayRetry) return await this.#use(use, accountId, work, false);
+      throw error;
+    } finally {
+      if (!isKept) await this.#end(use, session);
+    }
+  }
+
+  /** Tries the other transport if the server does not take the expected one, as MCP's rule for older servers has it. */
+  async #open(use: ServerUse): Promise<Session> {
+    const expected = this.#transport;
+    return this.#openOver(expected, use).catch(async (first) => {
+      if (!suggestsOtherTransport(first)) throw first;
+      return this.#openOver(expected === 'http' ? 'sse' : 'http', use).catch((second) => {
+        throw suggestsOtherTransport(second) ? first : second;
+      });
+    });
+  }
+
+  async #openOver(name: TransportName, use: ServerUse): Promise<Session> {
+    const mode = name === 'sse' || this.#needsHandshake ? 'legacy' : 'auto';
     this.#needsHandshake = false;
-    const session = await this.#connect(app, mode).catch((error) => {
+    const session = await this.#connect(name, use, mode).catch((error) => {
       // Some older servers fail on a request that they do not know.
       if (mode === 'auto' && error instanceof AppRefusal && error.reply.status >= 500)
-        return this.#connect(app, 'legacy');
+        return this.#connect(name, use, 'legacy');
       throw error;
     });
-    this.#needsHandshake = session.client.getProtocolEra() === 'legacy';
+    this.#transport = name;
+    this.#needsHandshake = name === 'http' && session.client.getProtocolEra() === 'legacy';
     return session;
   }
 
-  async #connect(app: App, mode: 'auto' | 'legacy'): Promise<Session> {
-    const { name, baseUrl } = this.#about;
+  async #connect(name: TransportName, use: ServerUse, mode: 'auto' | 'legacy'): Promise<Session> {
     const client = new Client({ name: 'tollgate', version: VERSION }, { versionNegotiation: { mode } });
-    const transport = new StreamableHTTPClientTransport(new URL(baseUrl), { fetch: fetchThroughApp });
-    await withApp(app, name, () => client.connect(transport)).catch((error) => {
-      if (error.code !== 'upstream_unreachable') throw error;
-      // Every message is a POST, so the failure warns that something may have changed. No tool has been called yet.
-      throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
-    });
+    const transport =
+      name === 'sse'
+        ? new SseTransport()
+        : new StreamableHTTPClientTransport(new URL(this.#about.baseUrl), { fetch: fetchThroughApp });
+    await new Call(use, this.#about.name)
+      .run((signal) => client.connect(transport, { signal }))
+      .catch(async (error) => {
+        await transport.close();
+        if (error.code !== 'upstream_unreachable') throw error;
+        // Every message is a POST, so the failure warns that something may have changed. No tool has been called yet.
+        throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
+      });
     return { client, transport };
   }
 
   /** A failure to end the session does not change the call's outcome. */
-  async #end(app: App, { transport }: Session): Promise<void> {
-    await withApp(app, this.#about.name, () => transport.terminateSession()).catch(() => {});
+  async #end({ app, source }: ServerUse, { transport }: Session): Promise<void> {
+    if (!(transport instanceof SseTransport))
+      await new Call({ app, source }, this.#about.name)
+        .run(() => transport.terminateSession())
+        .catch(() => {});
+    await transport.close();
   }
+}
+
+function suggestsOtherTransport(error: unknown): boolean {
+  if (error instanceof WrongTransport) return true;
+  return error instanceof AppRefusal && [400, 404, 405, 406, 415].includes(error.reply.status);
 }

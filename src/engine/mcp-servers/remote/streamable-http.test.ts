@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { AppRefusal } from '../../toolkit/app.ts';
-import { fetchThroughApp, withApp } from './transport.ts';
+import { Call } from './call.ts';
+import { fetchThroughApp } from './streamable-http.ts';
 
 const call = { method: 'POST', body: JSON.stringify({ method: 'tools/call', id: 1 }) };
 const resume = { method: 'GET', headers: { 'last-event-id': '1' } };
@@ -12,10 +13,12 @@ function failureOf(...requests) {
     if (--left > 0) return { status: 200, headers: {}, body: '' };
     throw new AppRefusal('No such session.', { status: 404, headers: {}, body: null });
   }
-  return withApp(app, 'Shop', async () => {
-    for (const request of requests) await fetchThroughApp('', request);
-    throw new Error('The client gives up');
-  }).catch((error) => error);
+  return new Call({ app }, 'Shop')
+    .run(async () => {
+      for (const request of requests) await fetchThroughApp('', request);
+      throw new Error('The client gives up');
+    })
+    .catch((error) => error);
 }
 
 test('a session that is lost before a call is a refusal, after which the call may be sent again', async () => {
