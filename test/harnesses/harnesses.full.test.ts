@@ -78,9 +78,13 @@ describe.each([
     const content = [
       { type: 'text', text: 'Sales rose' },
       { type: 'image', data: picture, mimeType: 'image/png' },
+      { type: 'image', data: png(1000, 1000), mimeType: 'image/png' },
       { type: 'audio', data: WAV, mimeType: 'audio/wav' },
       { type: 'resource_link', uri: 'https://live.test/report', name: 'Report' },
-      { type: 'resource', resource: { uri: 'live://pdf', mimeType: 'application/pdf', blob: btoa('%PDF-1.4') } },
+      {
+        type: 'resource',
+        resource: { uri: 'live://pdf', mimeType: 'application/pdf', blob: btoa('%PDF-1.4') },
+      },
     ];
     const live = await startStreaming({ chart: () => ({ content, structuredContent: { rows: 3 } }) });
     const { tollgate, model, newSession } = await startWithHarness(harness, { hosts: [live] });
@@ -90,11 +94,15 @@ describe.each([
     model.willDo(() => [use('mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL', { tools })], done);
     expect(await session.run('Look')).toMatchObject({ status: 'completed' });
     const seen = JSON.stringify(model.turns[1]);
-    expect(seen).toContain(harness === 'codex' ? `"image_url":"data:image/png;base64,${picture}"` : `"media_type":"image/png","data":"${picture}"`);
+    expect(seen).toContain(
+      harness === 'codex'
+        ? `"image_url":"data:image/png;base64,${picture}"`
+        : `"media_type":"image/png","data":"${picture}"`,
+    );
     expect(seen).toMatch(/Sales rose.*rows/);
     const transcript = JSON.stringify(await transcriptOf(session));
-    expect(transcript).toContain('[image]');
-    expect(transcript).not.toContain(picture.slice(0, 40));
+    expect(transcript).toContain('Sales rose');
+    expect(transcript.length).toBeLessThan(5000);
   });
 
   test('continues its conversation and counts each token once, whatever became of the runs before', async () => {

@@ -5,6 +5,7 @@ import { connectMcp } from '../support/mcp.ts';
 import { png, WAV } from '../support/pictures.ts';
 import { startStreaming } from '../support/remote-mcp.ts';
 import { startTollgate } from '../support/server.ts';
+import { useLink, VENDOR } from '../support/vendor-mcp.ts';
 
 const TOKEN = 'the-token-of-the-live-server';
 const BATCH = 'COMPOSIO_MULTI_EXECUTE_TOOL';
@@ -159,7 +160,10 @@ describe.each(['/mcp', '/sse'])('at %s', (path) => {
 });
 
 test("HTTP+SSE is found on import and remembered, and only the server's own origin gets the credential", async () => {
-  const gate = ({ method, url, headers }, response) => {
+  let hasMoved = false;
+  const gate = (request, response) => {
+    if (hasMoved) request.url = request.url.replace('/sse', '/mcp');
+    const { method, url, headers } = request;
     if (url.startsWith('/.well-known')) response.writeHead(404).end();
     else if (!(method === 'POST' && url === '/sse') && headers.authorization !== `Bearer ${TOKEN}`)
       response.writeHead(401).end();
@@ -180,7 +184,34 @@ test("HTTP+SSE is found on import and remembered, and only the server's own orig
     ...['GET', 'initialize', 'notifications/initialized', 'tools/call', 'tools/call'],
   ]);
 
+  hasMoved = true;
+  for (const stream of live.openStreams()) stream.end();
+  await expect.poll(async () => (await runTool(tollgate, 'LIVE_PING')).data).toEqual({ text: 'pong' });
+  expect(live.requests.at(-1).url).toBe('/mcp');
+
   const refusal = await tollgate.call('POST', '/v1/toolkits', { mcp_url: `${sly.origin}/sse` });
   expect(refusal.body.error.message).toContain('another origin');
   expect(other.requests).toEqual([]);
+});
+
+test("a vendor that turns out to speak HTTP+SSE is signed in to as its stream's refusal says, or takes a token", async () => {
+  const challenge = { 'www-authenticate': `Bearer resource_metadata="https://${VENDOR.host}/about"` };
+  const gate = (request, response) => {
+    request.url = request.url.replace('/mcp', '/sse');
+    if (request.method === 'GET' && !request.headers.authorization)
+      response.writeHead(request.url === '/sse' ? 401 : 404, challenge).end();
+  };
+  const vendor = await startStreaming(
+    { ping: () => ({ content: [text('pong')] }) },
+    { name: VENDOR.host, gate },
+  );
+  const tollgate = await startTollgate({ hosts: [vendor] });
+  await useLink((await tollgate.post(`/v1/integrations/composio/${VENDOR.slug}/connect`, {})).redirect_url);
+  expect(vendor.requests.slice(0, 3).map(({ method, url }) => `${method} ${url}`)).toEqual([
+    'POST /sse',
+    'GET /sse',
+    'GET /about',
+  ]);
+  await connect(tollgate, VENDOR.slug, TOKEN);
+  expect((await runTool(tollgate, 'NOTION_MCP_PING')).data).toEqual({ text: 'pong' });
 });

@@ -71,7 +71,11 @@ test('over HTTP+SSE, the reference server gives an agent progress, a picture and
   const port = await freePort();
   const stop = await startEverything(port, 'sse');
   const tollgate = await startTollgate({ config: { outbound: { allow_private: [`127.0.0.1:${port}`] } } });
-  await tollgate.post('/v1/toolkits', { slug: 'all', mcp_url: `http://127.0.0.1:${port}/sse`, auth: 'bearer' });
+  await tollgate.post('/v1/toolkits', {
+    slug: 'all',
+    mcp_url: `http://127.0.0.1:${port}/sse`,
+    auth: 'bearer',
+  });
   await connect(tollgate, 'all', 'any-token');
   const { client } = await connectMcp(tollgate, {}, { versionNegotiation: { mode: 'auto' } });
   const tools = [

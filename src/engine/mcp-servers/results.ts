@@ -73,23 +73,26 @@ async function withoutCopies(texts: string[], structured: unknown): Promise<stri
   // Python's servers wrap a value that is no object as `{result}`, and give the bare value as text, a block for each item.
   const { result } = asObject(structured);
   const isWrapped = result !== undefined && Object.keys(asObject(structured)).length === 1;
-  if (isWrapped && Array.isArray(result) && result.length === texts.length) {
-    let at = 0;
-    while (at < texts.length && (await isCopy(texts[at] ?? '', result[at]))) at++;
-    if (at === texts.length) return [];
-  }
+  const items = isWrapped && Array.isArray(result) && result.length === texts.length ? result : [];
   const kept: string[] = [];
-  for (const text of texts)
-    if (!(await isCopy(text, structured)) && !(isWrapped && (await isCopy(text, result)))) kept.push(text);
+  for (const [at, text] of texts.entries()) {
+    if (at > 0) await letOthersRun();
+    const originals = [structured, ...(isWrapped ? [result] : []), ...items.slice(at, at + 1)];
+    if (!(await isCopy(text, originals))) kept.push(text);
+  }
   return kept;
 }
 
-async function isCopy(text: string, value: unknown): Promise<boolean> {
-  if (text === value) return true;
-  if (text.length <= MAX_PARSED_CHARS) return isDeepStrictEqual(jsonIn(text), value);
-  return (
-    (await digestWithoutSpaces(slicesOfText(text))) === (await digestWithoutSpaces(writeInPieces(value)))
-  );
+async function isCopy(text: string, originals: unknown[]): Promise<boolean> {
+  if (originals.includes(text)) return true;
+  if (text.length <= MAX_PARSED_CHARS) {
+    const parsed = jsonIn(text);
+    return originals.some((original) => isDeepStrictEqual(parsed, original));
+  }
+  const digest = await digestWithoutSpaces(slicesOfText(text));
+  for (const original of originals)
+    if (digest === (await digestWithoutSpaces(writeInPieces(original)))) return true;
+  return false;
 }
 
 async function digestWithoutSpaces(pieces: Iterable<string> | AsyncIterable<string>): Promise<string> {

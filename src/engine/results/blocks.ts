@@ -4,6 +4,7 @@ import { imageDimensionsFromData } from 'image-dimensions';
 import { z } from 'zod';
 import { isContainer, type JsonObject } from '../../base/json.ts';
 import { keysOf } from '../../base/large-json/assembly.ts';
+import { letOthersRun } from '../../base/large-json/turns.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { scrubBytesInPieces } from '../../credentials/scrubber/in-pieces.ts';
 import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
@@ -63,12 +64,9 @@ export async function withoutFiles(data: ToolData, scrubber: Scrubber, call?: Ca
       ? await attach(text.replace(DATA_URL, ''), holder, scrubber, call)
       : notShown('it is too large');
     notes.set(text, `[${note}]`);
+    await letOthersRun();
   }
-  // A link stays in the JSON too, since not every client shows one to its model.
-  for (const link of call ? links.slice(0, call.room.links) : []) {
-    const block = linkSchema.safeParse(link).data;
-    if (block && call && call.room.links-- > 0) call.blocks.push(block);
-  }
+  if (call) attachLinks(links, call);
   return notes.size === 0 ? data : (mapTexts(data, (text) => notes.get(text) ?? text) as ToolData);
 }
 
@@ -122,6 +120,13 @@ async function attach(
       : { type: 'resource', resource: { uri: String(holder.uri).slice(0, 2000), mimeType, blob: data } },
   );
   return `Attached as this call's content block ${blocks.length}: ${mimeType}, ${formatBytes(bytes.length)}`;
+}
+
+/** A link stays in the JSON too, since not every client shows one to its model. */
+function attachLinks(links: JsonObject[], { blocks, room }: CallBlocks): void {
+  const valid = links.slice(0, room.links).flatMap((link) => linkSchema.safeParse(link).data ?? []);
+  room.links -= valid.length;
+  blocks.push(...valid);
 }
 
 function notShown(why: string): string {

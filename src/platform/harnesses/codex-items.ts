@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { contentParts, partsAsText } from './reading.ts';
 
+/** Codex reports a result of over a megabyte as one text of JSON, with the base64 of its pictures. */
+const INLINE_FILE = /("(?:data|blob)":")[A-Za-z\d+/]{1000}[^"]*/g;
+
 const call = z.object({ id: z.string().max(200), status: z.string().default('completed') });
 
 const toolItemSchema = z.discriminatedUnion('type', [
@@ -56,7 +59,7 @@ export function toolCallOf(item: z.output<typeof toolItemSchema>): ToolCall {
       return described(
         `mcp__${item.server}__${item.tool}`,
         item.arguments,
-        item.error?.message ?? partsAsText(item.result?.content ?? []),
+        item.error?.message ?? partsAsText(item.result?.content ?? []).replace(INLINE_FILE, '$1[file]'),
       );
     case 'web_search':
       return described('WebSearch', { query: item.query });

@@ -106,8 +106,8 @@ export class SseTransport implements Transport {
     const isRequest = 'method' in message && 'id' in message;
     // Any call can answer a request of the server's, such as a ping. Between calls there is no credential to do it with.
     const call = isRequest ? this.#waiting.values().next().value : this.#waiting.get(id);
-    if (isAnswer(message)) markAsAnswer(call?.hasCalled ? call.claim : undefined);
     if (!call) return;
+    if (isAnswer(message)) markAsAnswer(call.hasCalled ? call.claim : undefined);
     // The stream is scrubbed of the values that were known when it opened, and the call may have newer ones.
     const { source } = call.use;
     const [{ scrubber }, known] = await Promise.all([source.current(), source.known?.()]);
