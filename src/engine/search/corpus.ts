@@ -1,4 +1,5 @@
 import { type Catalog, isUnlisted } from '../catalog/catalog.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { SearchScope } from './scope.ts';
 import { ROW, RowBuffer, TermTable } from './term-table.ts';
 import type { Lookup } from './terms.ts';
@@ -8,7 +9,9 @@ import type { Term } from './words.ts';
 
 /** What has been indexed of one layer of a catalog. */
 interface Layer {
-  /** In the order of the layer's own toolkits. */
+  /** Its own toolkits, without the vendors' servers that have no tools. */
+  toolkits: Toolkit[];
+  /** In the same order. */
   indexes: (ToolkitIndex | undefined)[];
   /**
    * Which of them have each term, so that a search need not ask every one. A row is a toolkit, how many of its
@@ -39,12 +42,12 @@ export class Corpus {
 
   async #include(catalog: Catalog, scope: SearchScope): Promise<void> {
     if (catalog.parent) await this.#include(catalog.parent, scope);
-    const layer = layers.get(catalog) ?? { indexes: catalog.own.map(() => undefined), directory: undefined };
+    const layer = layers.get(catalog) ?? layerOf(catalog);
     layers.set(catalog, layer);
     const places: number[] = [];
-    for (const toolkit of catalog.own) {
+    for (const toolkit of layer.toolkits) {
       const at = places.length;
-      const isAllowed = !isUnlisted(toolkit) && scope.allowsToolkit(toolkit.slug);
+      const isAllowed = scope.allowsToolkit(toolkit.slug);
       const index = isAllowed ? (layer.indexes[at] ?? (await indexOf(toolkit))) : undefined;
       if (index && !layer.indexes[at]) [layer.indexes[at], layer.directory] = [index, undefined];
       places.push(index ? this.indexes.push(index) - 1 : -1);
@@ -96,6 +99,11 @@ export class Corpus {
     }
     return ceilings;
   }
+}
+
+function layerOf({ own }: Catalog): Layer {
+  const toolkits = own.filter((toolkit) => !isUnlisted(toolkit));
+  return { toolkits, indexes: toolkits.map(() => undefined), directory: undefined };
 }
 
 function directoryOf(indexes: Layer['indexes']): TermTable {

@@ -1,4 +1,5 @@
 import { type Catalog, type CatalogEntry, isUnlisted } from '../catalog/catalog.ts';
+import type { Tool } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import type { Corpus } from './corpus.ts';
 import type { Intent } from './intent.ts';
@@ -15,7 +16,7 @@ const PLAIN_FIT = 2 / 3;
 /** How many of the best tools get to show that they fit as well. */
 const COMPARED_TOOLS = 5;
 
-const serversByTerm = new WeakMap<Catalog, Map<Term, Set<Toolkit>>>();
+const serversByTerm = new WeakMap<Catalog, Map<Term, Toolkit[]>>();
 
 /** What an agent or a person does to get an offered app's tools. */
 export function adviceOn({ slug, name, everydayNames }: Toolkit): string {
@@ -39,21 +40,24 @@ export function offersByDescription(
   const named = intent.apps.named.flatMap(({ slug }) => slug ?? []);
   const byTerm = tableOf(builtInOf(scope.catalog));
   const subjects = subjectsOf(intent);
-  const serversWith = (word: Word): Toolkit[] =>
-    termsOf(word).flatMap((term) => [...(byTerm.get(term) ?? [])]);
+  const serversWith = subjects.map((word) => termsOf(word).flatMap((term) => byTerm.get(term) ?? []));
+  const counts = new Map<Toolkit, number>();
+  for (const servers of serversWith)
+    for (const server of new Set(servers)) counts.set(server, (counts.get(server) ?? 0) + 1);
+  const likely = [...counts].filter(
+    ([server, fit]) => fit >= PLAIN_FIT * subjects.length && mayOffer(server, named, scope),
+  );
+  if (likely.length === 0) return { offers: [], tools: ranked };
   // Dozens of descriptions have "account" or "page". Only a word that the usual toolkits lack points to a server.
   const rare = subjects.filter((word) => !isUsual(word, corpus, scope));
-  const fits = Array.from(new Set(rare.flatMap(serversWith)), (server) => ({
-    server,
-    fit: countOf(subjects, (term) => byTerm.get(term)?.has(server) ?? false),
-  })).filter(({ server, fit }) => fit >= PLAIN_FIT * subjects.length && mayOffer(server, named, scope));
+  const pointedTo = rare.flatMap((word) => serversWith[subjects.indexOf(word)] ?? []);
+  const fits = likely.flatMap(([server, fit]) => (pointedTo.includes(server) ? { server, fit } : []));
   const best = Math.max(...fits.map(({ fit }) => fit));
 
   function inTool(words: Word[], { toolkit, tool }: CatalogEntry): number {
     const index = corpus.indexes.find((each) => each.toolkit === toolkit);
-    return index
-      ? countOf(words, (term) => hasTerm(index, term, ({ slug }) => slug === (tool.aliasOf ?? tool.slug)))
-      : 0;
+    const isIt = ({ slug }: Tool): boolean => slug === (tool.aliasOf ?? tool.slug);
+    return words.filter((word) => index && termsOf(word).some((term) => hasTerm(index, term, isIt))).length;
   }
   if (fits.length === 0 || ranked.slice(0, COMPARED_TOOLS).some((entry) => inTool(subjects, entry) >= best))
     return { offers: [], tools: ranked };
@@ -79,11 +83,6 @@ function termsOf({ stem, things }: Word): Term[] {
   return [stem, ...things];
 }
 
-/** How many of the words a text has, as they are or as synonyms. */
-function countOf(words: Word[], has: (term: Term) => boolean): number {
-  return words.filter((word) => termsOf(word).some(has)).length;
-}
-
 /** Whether a hand-written tool has the word, or a toolkit that the user imported or connected. */
 function isUsual({ stem }: Word, { indexes }: Corpus, { connected }: SearchScope): boolean {
   return indexes.some((index) => {
@@ -93,13 +92,13 @@ function isUsual({ stem }: Word, { indexes }: Corpus, { connected }: SearchScope
   });
 }
 
-function tableOf(builtIn: Catalog): Map<Term, Set<Toolkit>> {
+function tableOf(builtIn: Catalog): Map<Term, Toolkit[]> {
   let byTerm = serversByTerm.get(builtIn);
   if (!byTerm) {
     byTerm = new Map();
     for (const server of builtIn.own.filter(isUnlisted))
       for (const term of contentWords(server.description).flatMap(termsOf))
-        byTerm.set(term, (byTerm.get(term) ?? new Set<Toolkit>()).add(server));
+        byTerm.set(term, [...(byTerm.get(term) ?? []), server]);
     serversByTerm.set(builtIn, byTerm);
   }
   return byTerm;
