@@ -5,6 +5,7 @@ import { ToolSearch } from '../../src/engine/search/tool-search.ts';
 import { builtInToolkits } from '../../src/toolkits/index.ts';
 import { VENDOR_TOOLKITS } from '../../src/toolkits/vendors/directory.ts';
 import { connect } from '../support/imports.ts';
+import { startNotes } from '../support/remote-mcp.ts';
 import { searchIn } from '../support/search.ts';
 import { startTollgate } from '../support/server.ts';
 import { SEARCH_PAGES, startVendor, startWithVendor, useLink } from '../support/vendor-mcp.ts';
@@ -107,6 +108,16 @@ test("search offers a vendor's app, and finds its tools once it is connected", a
   expect([after.items[0].slug, after.message]).toEqual(['NOTION_MCP_NOTION_CREATE_PAGES', undefined]);
   const stranger = await searchIn(tollgate, { user_id: 'eve', toolkits: ['notion_mcp'] });
   expect((await stranger('create a page in Notion')).first).toMatchObject({ execution_guidance: advice });
+});
+
+test("an import that has a server's slug is searched in its place", async () => {
+  const notes = await startNotes();
+  const tollgate = await startTollgate({ hosts: [notes] });
+  await tollgate.post('/v1/toolkits', { mcp_url: notes.url, slug: 'mem' });
+  const { first } = await (await searchIn(tollgate, { toolkits: ['mem', 'github'] }))('read a note in Mem');
+  expect([first.primary_tool_slugs[0], first.execution_guidance]).toEqual(['MEM_GET_NOTE', undefined]);
+  const { items } = await tollgate.get('/api/v3.1/toolkits');
+  expect(items.filter(({ slug }) => slug === 'mem')).toMatchObject([{ kind: 'imported' }]);
 });
 
 test('a server that fetches any address is for environments that name it, before and after it is connected', async () => {

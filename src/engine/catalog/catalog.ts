@@ -59,10 +59,10 @@ export class Catalog {
     return this.#replacementOf(wanted) ?? this.parent?.findToolkit(wanted) ?? this.#ownBySlug.get(wanted);
   }
 
-  /** A vendor's toolkit with a user's tools takes the place of the parent's, which has none. */
+  /** A vendor's server has no tools, so the same with a user's tools takes its place, or an import that has its slug. */
   #replacementOf(slug: string): Toolkit | undefined {
     const own = this.#ownBySlug.get(slug);
-    return own?.kind === 'vendor_mcp' && !own.isLocal ? own : undefined;
+    return own && !own.isLocal && this.parent?.findToolkit(slug)?.kind === 'vendor_mcp' ? own : undefined;
   }
 
   /** A slug begins with its toolkit's, so only the toolkits that could hold it are loaded. */

@@ -116,7 +116,8 @@ export class Catalogs {
   #layered(imported: Toolkit[]): Catalog {
     if (imported.length === 0) return this.builtIn;
     const slugs = new Set(imported.map(({ slug }) => slug));
-    const visible = this.builtIn.own.filter(({ slug }) => !slugs.has(slug));
+    // A layer can replace a vendor's server, so the workspace goes on sharing the built-in catalog's search tables.
+    const visible = this.builtIn.own.filter(({ slug, kind }) => kind === 'vendor_mcp' || !slugs.has(slug));
     return new Catalog(
       imported,
       visible.length === this.builtIn.own.length ? this.builtIn : new Catalog(visible),
