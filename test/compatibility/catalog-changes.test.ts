@@ -28,6 +28,8 @@ async function rewriteRows(tollgate, columnsByTable, from, to) {
       await db.updateTable(table).set(changes).where('id', '=', row.id).execute();
     }
   }
+  // Options are sealed to their slug, and an earlier release stored none.
+  await db.updateTable('imports').set({ sealed_options: null }).execute();
   await db.destroy();
 }
 

@@ -5,6 +5,7 @@ import { parseSkill } from './parse.ts';
 
 const catalog = new Catalog([
   { slug: 'github', tools: [{ slug: 'GITHUB_GET_AN_ISSUE' }, { slug: 'GITHUB_UPDATE_AN_ISSUE' }] },
+  { slug: 'aws', kind: 'vendor_mcp', tools: [] },
 ]);
 
 async function parse(markdown) {
@@ -79,6 +80,10 @@ test('a step keeps its own list and code', async () => {
     `${TITLE}## Steps\n1. Check:\n   - the title\n   - the body\n2. Run:\n\n\`\`\`\na\nb\n\`\`\`\n`,
   );
   expect(steps).toEqual(['Check:\n- the title\n- the body', 'Run:\n```\na\nb\n```']);
+});
+
+test("a vendor's server that has no tools has no claim on a variable", () => {
+  expect(checkedToolsIn('Set AWS_REGION first.', catalog, [])).toEqual([]);
 });
 
 test('a tool is found in any letter case, and a variable or a meta tool is left alone', async () => {
