@@ -181,6 +181,17 @@ test('the default selection and the output schema stay small however wide the sc
   expect(JSON.stringify(wide.outputSchema())).toMatch(/^(?=.*nfield0).{1,4000}$/);
 });
 
+test('a default selection ends in a type that only holds itself, and enters no mutations', () => {
+  const loops = Array.from({ length: 300 }, (_, index) => `next${index}: Loop`);
+  const { details } = compileSchema(
+    `type Query { a: Loop } type Loop { errors: Loop, all: AllMutations, ${loops} } type AllMutations { purge: Int }`,
+    'app',
+  );
+  expect(callOf(details.types, details.operations.APP_A).request({}).body.query).toBe(
+    'query { a { __typename } }',
+  );
+});
+
 test('arguments are described and checked, and numbers keep their digits', () => {
   const long = new ExactNumber('12345678901234567890');
   expect(call('APP_CARDS').inputSchema().properties).toMatchObject({
@@ -203,10 +214,10 @@ test('arguments are described and checked, and numbers keep their digits', () =>
 });
 
 test('chosen fields are written anew, with their values as variables', () => {
-  const select_ = '# who\n... on User { apiToken big: avatar(size: 9) } ... on Card { cost }';
+  const select_ = '# who\n... on User { apiToken big: avatar(size: 9) } ... on Card { cost { amount } }';
   expect(sent('APP_SEARCH', { select: 'theirs', select_ })).toEqual({
     query:
-      'query($select: String, $size: Int!) { search(select: $select) { ... on User { apiToken big: avatar(size: $size) } ... on Card { cost { amount currency } } } }',
+      'query($select: String, $size: Int!) { search(select: $select) { ... on User { apiToken big: avatar(size: $size) } ... on Card { cost { amount } } } }',
     variables: { select: 'theirs', size: 9 },
   });
 });
@@ -222,6 +233,7 @@ test.each([
   ['constructor', 'names constructor'],
   ['ownr { id }', 'Did you mean "owner"? It has: id, state, owner{}'],
   ['id @skip(if: true)', 'may hold no directive'],
+  ['owner', 'must name fields of owner in braces after it. It has: id, name'],
   ['id { id }', 'has braces after id'],
   ['owner { avatar }', 'arguments of avatar: size is missing'],
   ['cards(first: $by) { nodes { id } }', 'uses the variable $by'],

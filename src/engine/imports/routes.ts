@@ -16,7 +16,7 @@ export function importRoutes(parts: ImportParts) {
       path: '/v1/toolkits',
       name: 'importToolkit',
       summary:
-        'Import a toolkit from the URL of an OpenAPI description or an MCP server. A known slug is updated, and alone imports it again',
+        'Import a toolkit from the URL of an OpenAPI description, a GraphQL endpoint or an MCP server. A known slug is updated, and alone imports it again',
       keys: ADMINS,
       body: importRequestSchema,
       status: 201,
@@ -28,7 +28,8 @@ export function importRoutes(parts: ImportParts) {
       method: 'POST',
       path: '/v1/toolkits/upload',
       name: 'uploadToolkit',
-      summary: 'Import a toolkit from the OpenAPI description in the body. A known slug is updated',
+      summary:
+        'Import a toolkit from the OpenAPI description or GraphQL schema in the body. A known slug is updated',
       keys: ADMINS,
       query: optionsSchema,
       body: {

@@ -4,16 +4,19 @@ import { isWriteVerb } from '../../openapi/compile/tags.ts';
 import { wordsOf } from '../../openapi/prose.ts';
 import { itemOf, listFields, type NamedField, nameIn, type Types, typeOf } from '../compiled.ts';
 
-export const ALWAYS_A_GROUP = /Mutations$/;
 const OFTEN_A_GROUP = /(Mutation|Mutator|Ops|Operations|Actions|Commands|Namespace)$/;
 const NEVER_A_GROUP = /(Payload|Result|Response|Connection)$/;
+
+export function isAlwaysAGroup(types: Types, name: string): boolean {
+  return name.endsWith('Mutations') && typeOf(types, name).kind === 'object';
+}
 
 /** `readable` names the types that a query can return, which a group of mutations seldom is. */
 export function groupsMutations(types: Types, field: NamedField, readable: Set<string>): boolean {
   const name = nameIn(field.type);
   const members = membersOf(types, field);
   if (members.length === 0 || NEVER_A_GROUP.test(name)) return false;
-  if (ALWAYS_A_GROUP.test(name)) return true;
+  if (isAlwaysAGroup(types, name)) return true;
   const hasGroupsName = OFTEN_A_GROUP.test(name);
   if (!hasGroupsName && (readable.has(name) || members.some((member) => member.name === 'id'))) return false;
 

@@ -1,6 +1,6 @@
 import type { Report } from '../../openapi/compiled.ts';
 import { listFields, type NamedField, nameIn, type Operation, type Types, typeOf } from '../compiled.ts';
-import { ALWAYS_A_GROUP, groupsMutations, groupsQueries } from './groups.ts';
+import { groupsMutations, groupsQueries, isAlwaysAGroup } from './groups.ts';
 import { type Roots, reachedFrom } from './types.ts';
 import { requiresFile, withoutFiles } from './uploads.ts';
 
@@ -20,13 +20,13 @@ export function pathOf({ groups, field }: Pick<Operation, 'groups' | 'field'>): 
 /** An operation for each field of the roots, and of the groups below them. */
 export function operationsIn(types: Types, roots: Roots, notes: Set<string>): Found {
   const rootNames = Object.values(roots).filter((name) => name !== undefined);
-  const barred = new Set(rootNames);
+  const barred = new Set([...rootNames, ...Object.keys(types).filter((name) => isAlwaysAGroup(types, name))]);
   const skipped: Report['skipped'] = [];
   const fieldsOf = (type: string | undefined): NamedField[] => listFields(typeOf(types, type ?? '').fields);
   const readable = reachedFrom(
     types,
     roots.query ? [roots.query] : [],
-    (name) => name !== roots.query && (barred.has(name) || ALWAYS_A_GROUP.test(name)),
+    (name) => name !== roots.query && barred.has(name),
   );
 
   function skip(operation: Operation, reason: string): [] {

@@ -9,7 +9,6 @@ import { shorten } from '../../openapi/prose.ts';
 import { invalidArgument } from '../../openapi/run/check-arguments.ts';
 import { isLeaf, listFields, type NamedField, nameIn, type Types, typeOf } from '../compiled.ts';
 import { jsonOf } from '../literal.ts';
-import { defaultSelection } from './default-selection.ts';
 import { type SelectedField, type Selection, TYPENAME } from './document.ts';
 import { inputsOf } from './inputs.ts';
 import { choicesAmong } from './output-schema.ts';
@@ -42,17 +41,17 @@ export function chosenSelection(types: Types, type: string, text: string, key: s
     const { fields = {} } = typeOf(types, parent);
     const found = name === TYPENAME.field.name ? TYPENAME.field : own(fields, name);
     if (!found) {
-      const choices = shorten(choicesAmong(types, parent, listFields(fields)), MAX_CHOICES_LENGTH);
       throw refusal(
-        `names ${name}, which ${parent} lacks.${didYouMean(name, Object.keys(fields))} It has: ${choices}`,
+        `names ${name}, which ${parent} lacks.${didYouMean(name, Object.keys(fields))} ${offerOf(types, parent)}`,
       );
     }
     const field = { ...found, name };
     if (node.selectionSet && isLeaf(types, field.type))
       throw refusal(`has braces after ${name}, which has no fields. Remove them.`);
-    const selection = node.selectionSet
-      ? read(node.selectionSet, nameIn(field.type))
-      : defaultSelection(types, field.type);
+    const type = nameIn(field.type);
+    if (!node.selectionSet && !isLeaf(types, type))
+      throw refusal(`must name fields of ${name} in braces after it. ${offerOf(types, type)}`);
+    const selection = node.selectionSet && read(node.selectionSet, type);
     return { field, alias: node.alias?.value, values: valuesOf(node, field), selection };
   }
 
@@ -71,6 +70,10 @@ export function chosenSelection(types: Types, type: string, text: string, key: s
   }
 
   return read(parseSelection(text, refusal), nameIn(type));
+}
+
+function offerOf(types: Types, type: string): string {
+  return `It has: ${shorten(choicesAmong(types, type, listFields(typeOf(types, type).fields)), MAX_CHOICES_LENGTH)}`;
 }
 
 function parseSelection(text: string, refusal: (problem: string) => TollgateError): SelectionSetNode {

@@ -12,6 +12,8 @@ import {
 import { type SelectedField, type Selection, TYPENAME } from './document.ts';
 
 const MAX_FIELDS = 150;
+/** Looking at a field counts as this much of selecting one, so that a search which finds none ends too. */
+const COST_OF_LOOKING = 1 / 500;
 /** The most scalars of a related object that has no id, such as an amount of money, for it to be selected whole. */
 const SMALL_OBJECT = 8;
 const LABEL = /^(id|name|title|login|identifier|number|key|slug|message)$/;
@@ -35,7 +37,7 @@ interface Extent {
   fragments: number;
 }
 
-/** From the most to the least. The first whose selection stays within MAX_FIELDS is used, and the last always does. */
+/** From the most to the least. The first whose selection stays within MAX_FIELDS is used. */
 const EXTENTS: Extent[] = [
   { scalars: 80, wrappers: 3, hasRelated: true, fragments: 12 },
   { scalars: 80, wrappers: 2, hasRelated: false, fragments: 12 },
@@ -79,18 +81,16 @@ function selectionWithin(
     );
     const leaves = offered.filter((field) => isLeaf(types, field.type));
     const scalars = (wrappers < 0 ? labelsAmong(leaves, all) : bestOf(leaves, extent.scalars)).map(
-      (field) => ({
-        field,
-      }),
+      (field) => ({ field }),
     );
-    left -= scalars.length;
+    left -= scalars.length + COST_OF_LOOKING * Object.keys(type.fields ?? {}).length;
 
     const objects = offered.flatMap((field): SelectedField | [] => {
       if (wrappers < 0 || isLeaf(types, field.type)) return [];
       const isWhole = isWrapper || (name === root && USER_ERRORS.test(field.name));
       if (!isWhole && (!extent.hasRelated || itemOf(field.type) || isConnection(typeOf(types, field.type))))
         return [];
-      const selection = select(nameIn(field.type), isWhole ? Math.max(wrappers - 1, 0) : -1);
+      const selection = select(nameIn(field.type), isWhole ? wrappers - 1 : -1);
       left -= Math.sign(selection.length);
       return selection.length > 0 ? { field, selection } : [];
     });
