@@ -62,7 +62,7 @@ test('every toolkit has a source, a date and a public HTTPS address, and says ho
     const { slug, source, baseUrl, auth, tools, toolCount = tools.length } = toolkit;
     const urls = [
       baseUrl,
-      ...auth.flatMap((method) => [method.authorizeUrl ?? [], method.tokenUrl ?? []].flat()),
+      ...auth.flatMap((method) => [method.authorizeUrl || [], method.tokenUrl || []].flat()),
     ].map((url) => withHostOf(toolkit, url));
     const fields = auth.flatMap((method) => method.keys ?? []).map(({ field }) => field);
     return faultsOf(slug, {
