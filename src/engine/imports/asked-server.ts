@@ -30,7 +30,7 @@ import type { ParsedImportRequest } from './wire.ts';
 
 export type AskingParts = CredentialSourceParts & SaveParts & Parts<'knownValues' | 'publicUrl'>;
 
-export interface AskedServer<Listing> {
+interface AskedServer<Listing> {
   kind: 'mcp' | 'graphql';
   /** What is known before the server has answered. */
   outline: About;

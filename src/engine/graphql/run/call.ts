@@ -26,7 +26,7 @@ const PAGE_SIZE = 25;
 const MAKES_SECRET = /token|key|secret|password|credential|(log|sign)_?in/i;
 
 /** What a tool makes of its operation. */
-export interface Call {
+interface Call {
   inputSchema(): JsonSchema;
   outputSchema(): JsonSchema;
   /** Checks the arguments. */
