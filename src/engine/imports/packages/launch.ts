@@ -22,13 +22,13 @@ const HARMLESS = /^(-y|--yes(=true)?|-q|--quiet|--silent|--bun|--prefer-online|-
 /** What a snippet's command line would run. `allowed` are the names of the operator's commands. */
 export function launchOf(words: string[], allowed: string[]): Launch {
   const [first = '', ...rest] = words;
-  const program = win32.basename(first).replace(/\.(cmd|exe|bat)$/i, '');
-  if (program.toLowerCase() === 'cmd' && rest[0]?.toLowerCase() === '/c')
+  const program = win32.basename(first.trim()).replace(/\.(cmd|exe|bat)$/i, '');
+  if (/^cmd$/i.test(program) && rest[0]?.toLowerCase() === '/c')
     return launchOf(rest.length === 2 ? String(rest[1]).trim().split(/\s+/) : rest.slice(1), allowed);
 
   const after = (runners: string[][]): string[] | undefined => {
     const runner = runners.find((each) =>
-      each.every((word, at) => word === (at === 0 ? program : words[at])),
+      each.every((word, at) => word === (at === 0 ? program.toLowerCase() : words[at])),
     );
     return runner && words.slice(runner.length);
   };

@@ -6,7 +6,7 @@ import { jsonInReply } from '../../../base/large-json/reply.ts';
 import { formatBytes, type Limits, tooLarge } from '../../../base/limits.ts';
 import { currentReplyClaim, type ReplyClaim } from '../../../base/reply-memory.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
-import { type Contents, shortened } from './messages.ts';
+import { type Contents, shortened } from '../remote/messages.ts';
 
 /** What a server may print beside its replies, from the start of one call to that of the next. */
 const MAX_NOISE_BYTES = 8 * 2 ** 20;
