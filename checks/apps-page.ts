@@ -29,7 +29,7 @@ other names are not counted, and nor are the compiled tools beside it.
 ${rows.join('\n')}
 ${row([`**All ${sorted.length}**`, '', ...countsOf(sorted.flatMap(({ tools }) => tools)), triggers.length, ''])}
 
-## Composio's tools that are left out
+## Tools that are left out
 
 | Tool | Why |
 |---|---|

@@ -8,6 +8,7 @@ import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
 import { executionChores } from '../engine/execution/chores.ts';
+import { browserChores } from '../engine/mcp-servers/browser/replicas.ts';
 import { toolListChores } from '../engine/mcp-servers/lists/refresh.ts';
 import { packageChores } from '../engine/mcp-servers/packaged/chores.ts';
 import { resultChores } from '../engine/results/results.ts';
@@ -45,6 +46,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...accountChores,
   ...toolListChores,
   ...packageChores,
+  ...browserChores,
   ...approvalChores,
   ...followUpChores,
   ...resultChores,

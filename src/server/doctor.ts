@@ -10,11 +10,12 @@ import { messageOf } from '../base/errors.ts';
 import { GIT_VERSION_FOR_MERGING } from '../base/git-version.ts';
 import { newId } from '../base/ids.ts';
 import { createLog } from '../base/log.ts';
+import { findChromium } from '../engine/mcp-servers/browser/chromium.ts';
 import { findPython, tryPython } from '../engine/workbench/python.ts';
 import { HARNESS_NAMES, HARNESSES } from '../platform/harnesses/index.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { diskFinding } from '../sandbox/disk/allowance.ts';
-import type { Finding } from '../sandbox/driver.ts';
+import type { Finding, SandboxDriver } from '../sandbox/driver.ts';
 import { createDriver } from '../sandbox/drivers.ts';
 import { type Config, loadConfig, parseConfig } from './config.ts';
 
@@ -58,7 +59,10 @@ async function checkDataFolder(dataDir: string): Promise<Finding> {
   return { name, status: 'failed', detail, fix: 'Repair it, or choose another with --data-dir.' };
 }
 
-async function checkSandboxes({ limits, workbench, sandbox }: Config, dataDir: string): Promise<Finding[]> {
+async function checkSandboxes(
+  { limits, workbench, sandbox, mcp_servers }: Config,
+  dataDir: string,
+): Promise<Finding[]> {
   await using folder = await mkdtempDisposable(join(tmpdir(), 'tollgate-doctor-'));
   const instanceId = newId('doctor');
   const driver = createDriver({
@@ -78,10 +82,23 @@ async function checkSandboxes({ limits, workbench, sandbox }: Config, dataDir: s
       ? { name: 'workbench', status: 'warning', detail: 'Its two tools are not offered.', fix }
       : { name: 'workbench', status: 'ok', detail: findPython(workbench) ?? '' };
     const disk = diskFinding(limits.sandbox_disk_bytes, await spaceAt(join(dataDir, DATA_FILES.volumes)));
-    return [...findings, disk, python];
+    return [...findings, disk, python, await checkBrowser(driver, mcp_servers.browser)];
   } finally {
     await driver.collect(instanceId);
   }
+}
+
+function checkBrowser(driver: SandboxDriver, settings: Config['mcp_servers']['browser']): Promise<Finding> {
+  const name = 'browser';
+  return findChromium(driver, settings).then(
+    ({ path, version }) => ({ name, status: 'ok', detail: `${path}, ${version}` }),
+    (error) => ({
+      name,
+      status: 'warning',
+      detail: 'The tools of the playwright toolkit fail.',
+      fix: messageOf(error),
+    }),
+  );
 }
 
 async function checkGit(): Promise<Finding> {

@@ -14,6 +14,7 @@ import { AppClients } from '../engine/apps/app-client.ts';
 import { Catalogs } from '../engine/catalog/catalogs.ts';
 import { accountExpiredMessage, triggerMessage } from '../engine/composio/webhook-messages.ts';
 import { toolkitOf } from '../engine/imports/stored-toolkit.ts';
+import { serveBrowserCalls } from '../engine/mcp-servers/browser/replicas.ts';
 import { firstToolsOf } from '../engine/mcp-servers/lists/first-list.ts';
 import { McpServers } from '../engine/mcp-servers/mcp-servers.ts';
 import { withToolLists } from '../engine/mcp-servers/toolkit.ts';
@@ -99,8 +100,8 @@ export function buildParts(options: Options, installation: Installation): AllPar
     toolSessions: new ToolSessions({ ...base, catalogs, accounts, authConfigs }),
     apps: new AppClients(base, toolkits),
     mcpServers: new McpServers(
-      { ...base, catalogs, mcpSettings: config.mcp_servers },
-      packageHost(() => parts),
+      { ...base, catalogs, sandboxes, mcpSettings: config.mcp_servers },
+      packageHost(host, () => parts),
     ),
     mcpSettings: config.mcp_servers,
     firstToolsOf: (toolkit, workspaceId, source) => firstToolsOf(parts, toolkit, workspaceId, source),
@@ -122,5 +123,6 @@ export function buildParts(options: Options, installation: Installation): AllPar
     pricing: config.pricing,
     hasAgentTools: config.agent_tools,
   };
+  serveBrowserCalls(parts);
   return parts;
 }

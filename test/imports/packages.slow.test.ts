@@ -6,7 +6,7 @@ import { startHost } from '../support/hosts.ts';
 import { connect, runTool } from '../support/imports.ts';
 import { startPackageRegistry } from '../support/registry.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { manualClock, startTollgate } from '../support/server.ts';
+import { sandboxesOf, manualClock, startTollgate } from '../support/server.ts';
 import { newVisitor } from '../support/visitor.ts';
 
 const SERVER = readFileSync(new URL('../fixtures/nosy-server.cjs', import.meta.url), 'utf8');
@@ -18,12 +18,6 @@ const MANIFEST = { name: '@test/nosy', version: '1.0.0', bin: 'server.cjs' };
 const startApp = () =>
   startHost('api.nosy.example', ({ headers }, response) => response.end(`For ${headers.authorization}`));
 const refusalOf = async (tollgate, body) => (await tollgate.call('POST', '/v1/toolkits', body)).body.error;
-
-/** Each sandbox has a folder while it runs. */
-function sandboxesOf({ dataDir }) {
-  const folder = join(dataDir, 'run');
-  return readdirSync(folder).flatMap((instance) => readdirSync(join(folder, instance))).length;
-}
 
 /** A server whose operator allows the command "nosy". */
 function startWithCommand({ packages, limits, ...options } = {}) {
@@ -60,7 +54,7 @@ test('a package gets only a placeholder and refusals, while the app gets the rea
     notes: [expect.stringContaining('Install scripts are never run. These have one: @test/nosy')],
     options: { mcp_package: '@test/nosy@1.0.0', variables: { REGION: 'eu' } },
   });
-  expect([sandboxesOf(tollgate), existsSync(scriptMark)]).toEqual([0, false]);
+  expect([sandboxesOf(tollgate).length, existsSync(scriptMark)]).toEqual([0, false]);
 
   const account = await connect(tollgate, 'nosy', TOKEN);
   const paths = [ownFile, join(tollgate.dataDir, 'master.key')];
@@ -134,7 +128,7 @@ test('a package gets only a placeholder and refusals, while the app gets the rea
   expect((await tollgate.post('/v1/toolkits', { slug: 'nosy' })).url).toBe('npm:@test/nosy@1.0.0');
   expect((await runTool(tollgate, 'NOSY_LOOK')).data.helper).toBe('1.2.0');
   await tollgate.delete(`/api/v3.1/connected_accounts/${account.account_id}`);
-  await expect.poll(() => sandboxesOf(tollgate)).toBe(0);
+  await expect.poll(() => sandboxesOf(tollgate).length).toBe(0);
   await tollgate.delete('/v1/toolkits/nosy');
   expect(readdirSync(packages)).toEqual([]);
   expect(tollgate.logs.join()).not.toContain(TOKEN);
@@ -189,7 +183,7 @@ test('a crash, a hang or a flood fails that call alone', async () => {
     expect([beside.error, failed.error]).toEqual([null, expect.stringMatching(error)]);
   }
   const hanging = runTool(tollgate, 'NOSY_HANG');
-  await expect.poll(() => sandboxesOf(tollgate)).toBe(1);
+  await expect.poll(() => sandboxesOf(tollgate).length).toBe(1);
   expect((await runTool(tollgate, 'NOSY_WAIT', { ms: 0 })).error).toBeNull();
   expect((await hanging).error).toContain('did not answer in time');
 
@@ -201,7 +195,7 @@ test('a crash, a hang or a flood fails that call alone', async () => {
   });
   expect(await large.text()).toContain(`"id":12345678901234567890,"filler":"${'x'.repeat(900_000)}"`);
   await tollgate.close();
-  expect(sandboxesOf(tollgate)).toBe(0);
+  expect(sandboxesOf(tollgate).length).toBe(0);
 });
 
 test('each user has a sandbox of their own, within a limit, until it is idle', async () => {
@@ -215,14 +209,14 @@ test('each user has a sandbox of their own, within a limit, until it is idle', a
   await bootOf('ann');
   await bootOf('cat');
   expect(await bootOf('ann')).toBe(first);
-  await expect.poll(() => sandboxesOf(tollgate)).toBe(2);
+  await expect.poll(() => sandboxesOf(tollgate).length).toBe(2);
 
   const { listed_at } = await tollgate.get('/v1/toolkits/nosy/server');
   clock.advance(2 * 3_600_000);
-  await expect.poll(() => sandboxesOf(tollgate)).toBe(0);
+  await expect.poll(() => sandboxesOf(tollgate).length).toBe(0);
   expect(await tollgate.get('/v1/toolkits/nosy/server')).toMatchObject({ listed_at });
   expect((await tollgate.post('/v1/toolkits/nosy/server/refresh')).listed_at).not.toBe(listed_at);
-  expect(sandboxesOf(tollgate)).toBe(0);
+  expect(sandboxesOf(tollgate).length).toBe(0);
 });
 
 test("a server that needs its key to list its tools waits for an account, and a snippet's key is not kept", async () => {

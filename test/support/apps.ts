@@ -59,10 +59,13 @@ export function useToolkit(
     const { slug, aliasOf = slug, prepare, forAgent, outputSchema } = tool(action);
     const full = await prepare(args)(app);
     z.fromJSONSchema(outputSchema()).parse(full);
-    // `check:apps` sets this when it runs the tests that use others' servers.
-    if (process.env.TESTED_TOOLS_FILE && !isScripted)
-      appendFileSync(process.env.TESTED_TOOLS_FILE, `${aliasOf}\n`);
+    if (!isScripted) noteTested(aliasOf);
     return { full, seen: forAgent?.(full) ?? full };
   }
   return { app, tool, run, see: async (action, args) => (await run(action, args)).seen };
+}
+
+/** Tells `check:apps`, if that is running the test, that a tool has worked against a server that we did not write. */
+export function noteTested(slug) {
+  if (process.env.TESTED_TOOLS_FILE) appendFileSync(process.env.TESTED_TOOLS_FILE, `${slug}\n`);
 }

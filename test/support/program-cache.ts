@@ -50,3 +50,12 @@ export function fromDebian(packages, program = packages) {
     stdio: ['ignore', 'pipe', 2],
   }).split('\n')[0];
 }
+
+/** Returns a folder with the tarballs of a package and of all that it depends on, and their manifests in `manifests.json`. */
+export function tarballsFromNpm(spec) {
+  const specs = 'require("./manifests.json").map(({ name, version }) => name + "@" + version).join(" ")';
+  const script = `export npm_config_ignore_scripts=true npm_config_loglevel=error &&
+    npm install --prefix=. --no-audit --no-fund "$0" && npm query --prefix=. ':root *' > manifests.json &&
+    npm pack --prefer-offline $(node -p "$1") > /dev/null && rm -r node_modules`;
+  return installedOnce(`${spec}/tarballs`, ['sh', '-c', script, spec, specs]);
+}

@@ -1,4 +1,8 @@
 import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tarballName } from '../../src/engine/mcp-servers/packaged/npm/tarballs.ts';
+import { tarballsFromNpm } from './program-cache.ts';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 import { onTestFinished, vi } from 'vitest';
@@ -52,14 +56,24 @@ export async function startPackageRegistry() {
   vi.stubEnv('npm_config_registry', `http://${registry.address}/`);
   onTestFinished(() => vi.unstubAllEnvs());
 
-  function publish(manifest, files = {}) {
+  function serve(manifest, tarball) {
     const { name, version } = manifest;
     const path = `/${name}/-/${version}.tgz`;
-    tarballs.set(path, tarballOf({ 'package.json': JSON.stringify(manifest), ...files }));
+    tarballs.set(path, tarball);
     const integrity = `sha512-${hash('sha512', tarballs.get(path), 'base64')}`;
     const dist = { tarball: `http://${registry.address}${path}`, integrity };
     const versions = { ...packages.get(name)?.versions, [version]: { ...manifest, dist } };
     packages.set(name, { name, 'dist-tags': { latest: version }, versions });
   }
-  return { ...registry, publish };
+  return {
+    ...registry,
+    publish: (manifest, files = {}) => serve(manifest, tarballOf({ 'package.json': JSON.stringify(manifest), ...files })),
+
+    /** Serves a real package of `MCP_PACKAGES`, with all that it depends on. */
+    mirror(spec) {
+      const folder = tarballsFromNpm(spec);
+      for (const manifest of JSON.parse(readFileSync(join(folder, 'manifests.json'), 'utf8')))
+        serve(manifest, readFileSync(join(folder, tarballName(manifest.name, manifest.version))));
+    },
+  };
 }

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { setDefaultCACertificates } from 'node:tls';
 import { onTestFinished } from 'vitest';
 import { createLog } from '../../src/base/log.ts';
@@ -66,4 +68,12 @@ export function manualClock() {
       elapsed += ms;
     },
   };
+}
+
+/** The folder that each running sandbox has. */
+export function sandboxesOf({ dataDir }) {
+  const scratch = join(dataDir, 'run');
+  return readdirSync(scratch)
+    .flatMap((server) => readdirSync(join(scratch, server)))
+    .filter((name) => name.startsWith('sandbox-'));
 }

@@ -7,7 +7,7 @@ import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import composioSdk from '../support/programs/composio-sdk.ts';
 import { python as installPython } from '../support/programs/debian.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
+import { sandboxesOf, manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
 
 const PYTHON = installPython();
 
@@ -41,13 +41,6 @@ async function newWorkbench(tollgate, settings) {
 
 async function workbenchOf(tollgate, session) {
   return cellsOf(tollgate, `${SESSIONS}/${(await session.get()).tool_session_id}`);
-}
-
-function sandboxesOf({ dataDir }) {
-  const scratch = join(dataDir, 'run');
-  return readdirSync(scratch)
-    .flatMap((server) => readdirSync(join(scratch, server)))
-    .filter((name) => name.startsWith('sandbox-'));
 }
 
 describe('cells', () => {

@@ -11,6 +11,7 @@ import { type CredentialSourceParts, credentialSourceOf } from '../accounts/cred
 import type { AccountRow } from '../accounts/rows.ts';
 import type { Pacer } from '../apps/pacer.ts';
 import { type CatalogEntry, unknownTool } from '../catalog/catalog.ts';
+import { type BrowserCallParts, callBrowser } from '../mcp-servers/browser/replicas.ts';
 import type { ServerUse } from '../mcp-servers/mcp-server.ts';
 import { type CallBlocks, withoutFiles } from '../results/blocks.ts';
 import { selectFields } from '../results/select.ts';
@@ -18,6 +19,7 @@ import { chooseAccount } from '../tool-sessions/choose-account.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import { addressesIn, namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { isBrowser } from '../toolkit/mcp-server.ts';
 import type { Tag, Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { notingWrites } from '../triggers/own-writes.ts';
@@ -25,7 +27,8 @@ import type { CallProgress } from './progress.ts';
 import { withUploads } from './uploads.ts';
 
 export type CheckCallParts = CredentialSourceParts &
-  Parts<'cipher' | 'knownValues' | 'logEgress' | 'mcpServers'>;
+  BrowserCallParts &
+  Parts<'cipher' | 'knownValues' | 'logEgress'>;
 
 const WRITING: Tag[] = ['createHint', 'updateHint', 'destructiveHint'];
 
@@ -125,7 +128,7 @@ export async function checkCall(
       onProgress: (progress) => call.progress?.report(tool.slug, scrubber.json(progress)),
     });
     const given = await run(onlyReads ? app : await notingWrites(parts, workspaceId, toolkit, source, app), {
-      callServer: (serverCall) => parts.mcpServers.callTool(serverUse(), serverCall),
+      callServer: (serverCall) => isBrowser(toolkit) ? callBrowser(parts, serverUse(), serverCall) : parts.mcpServers.callTool(serverUse(), serverCall),
     }).catch((error) => {
       if (error instanceof TollgateError) error.message = scrubber.text(error.message);
       throw error;

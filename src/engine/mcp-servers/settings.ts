@@ -47,6 +47,18 @@ export const mcpSettingsSchema = z
       })
       .prefault({})
       .describe('The servers that run in sandboxes'),
+    browser: z
+      .strictObject({
+        chromium: absolutePath
+          .optional()
+          .describe('The path of its Chromium, if that is not on the PATH of a sandbox'),
+        folders: z
+          .array(absolutePath)
+          .default([])
+          .describe('Folders of the server that it may read, such as that of a Chromium outside /usr'),
+      })
+      .prefault({})
+      .describe('The browser of the playwright toolkit'),
     commands: z
       .record(z.string().regex(/^\w[\w.-]{0,99}$/, 'must be a name such as mcp-server-time.'), commandSchema)
       .default({})

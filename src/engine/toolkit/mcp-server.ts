@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json.ts';
 
 /** An MCP server at the toolkit's base URL. `http` is streamable HTTP, and `sse` the older HTTP+SSE. */
@@ -33,7 +34,7 @@ export interface PackagedServerSpec {
   variables: Record<string, string>;
   /** The variable that holds the placeholder, and the headers in which that becomes the account's key. */
   key?: { variable: string; headers: string[] };
-  /** What it may reach: these hosts, or whatever the calling session may. */
+  /** What it may reach: these hosts or, for the browser, whatever the calling session may. */
   network: { hosts: string[] } | 'session';
   /** The text of more files for the sandbox's /etc, by their path below it. */
   etc?: Record<string, string>;
@@ -46,6 +47,17 @@ export type ServerSpec = RemoteServerSpec | PackagedServerSpec;
 
 export function packageOf({ server }: { server?: ServerSpec | undefined }): PinnedPackage | undefined {
   return server?.transport === 'stdio' && 'package' in server.program ? server.program.package : undefined;
+}
+
+export function isBrowser({ server }: { server?: ServerSpec | undefined }): boolean {
+  return server?.transport === 'stdio' && server.network === 'session';
+}
+
+/** The browser's results list these as `refused`. `message` names the rule. */
+export interface RefusedRequest {
+  host: string;
+  code: ErrorCode;
+  message: string;
 }
 
 /** A call of one tool, under the server's own name for it. */

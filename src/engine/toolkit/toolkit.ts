@@ -54,7 +54,7 @@ export interface Toolkit {
   compiledFrom?: Source;
   /** For the app's page: its limits, and what differs from Composio. Each is a sentence or two of plain text. */
   notes?: string[];
-  /** Composio's tools that it lacks on purpose, each with the reason, as a sentence. */
+  /** The tools of Composio's, or of its `server`, that it lacks on purpose, each with the reason, as a sentence. */
   leftOut?: Record<string, string>;
   /** The tools that an earlier release had, each with the reason why it is gone. Settings may still name them. */
   removed?: Record<string, string> | undefined;

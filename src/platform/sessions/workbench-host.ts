@@ -19,7 +19,12 @@ const NO_TIME_LIMIT_MS = 2 ** 31 - 1;
 
 type HostParts = SessionSandboxParts & SuperviseParts;
 
-/** Runs workbenches under their session's leases, budget and network rules. `getParts` works once all parts are built. */
+interface Network {
+  gate: Gate;
+  allow: string[];
+}
+
+/** Runs workbenches and browsers under their session's leases, budget and network rules. `getParts` works once all parts are built. */
 export function workbenchHost(
   early: Parts<'instance' | 'peers' | 'sandboxes'>,
   operatorAllows: string[],
@@ -28,16 +33,20 @@ export function workbenchHost(
   return {
     ...early,
 
-    async withSandbox({ workspaceId, ownerId: sessionId }, purpose, spec, use) {
+    async withSandbox({ workspaceId, ownerId: sessionId }, purpose, spec, use, onAttempt) {
       const parts = getParts();
       const isOffline = purpose === 'files';
       if (sessionId === null) {
-        const whole = isOffline ? spec : withOperatorNetwork(parts, workspaceId, operatorAllows, spec);
-        return unsupervised(parts, whole, use);
+        const network = operatorNetwork(parts, workspaceId, operatorAllows, purpose);
+        return unsupervised(parts, isOffline ? spec : withProxy(parts, network, spec, onAttempt), use);
       }
-      const check = isOffline ? requireLive : requireAwake;
-      await using lease = await holdLease(parts, sessionId, purpose, ({ session }) => check(session));
-      const whole = isOffline ? spec : withSessionNetwork(parts, lease.session, spec);
+      const [kind, check] = isOffline
+        ? (['files', requireLive] as const)
+        : (['workbench', requireAwake] as const);
+      await using lease = await holdLease(parts, sessionId, kind, ({ session }) => check(session));
+      const whole = isOffline
+        ? spec
+        : withProxy(parts, sessionNetwork(parts, lease.session), spec, onAttempt);
       return (await supervise(parts, lease, whole, NO_TIME_LIMIT_MS, use)).result;
     },
 
@@ -70,41 +79,45 @@ async function unsupervised<Result>(
 }
 
 /** The session's own gate, with its audit and its permission rules, but no secret and no host beyond `network.allow`. */
-function withSessionNetwork(parts: HostParts, session: SessionRow, spec: SandboxSpec): SandboxSpec {
+function sessionNetwork(parts: HostParts, session: SessionRow): Network {
   const { allow } = environmentOf(session).network;
   const mcpServers = mcpServersOf(session).map(({ url }) => ({ url, needsKey: true }));
   const policy = new EgressPolicy(allow, [], { mcpServers });
-  return withProxy(parts, { ...gateFor(parts, session), policy: async () => policy }, allow, spec);
+  return { gate: { ...gateFor(parts, session), policy: async () => policy }, allow };
 }
 
 /** For a tool session that no session owns. It has no audit trail, so its requests go to the log. */
-function withOperatorNetwork(
-  parts: HostParts,
-  workspaceId: string,
-  allow: string[],
-  spec: SandboxSpec,
-): SandboxSpec {
+function operatorNetwork(parts: HostParts, workspaceId: string, allow: string[], purpose: string): Network {
   const policy = new AllowListsPolicy([
     {
       hosts: allow,
       refusal: ({ host }) =>
-        `This workbench may not reach ${host}. The operator allows hosts with workbench.allow in tollgate.toml, and restarts the server.`,
+        `This ${purpose} may not reach ${host}. The operator allows hosts with workbench.allow in tollgate.toml, and restarts the server.`,
     },
   ]);
   const gate: Gate = {
     workspaceId,
     policy: async () => policy,
     record: ({ endpoint, method, status, error }) =>
-      parts.log.info({ ...endpoint, method, status, error: error?.code }, 'workbench request'),
+      parts.log.info({ ...endpoint, method, status, error: error?.code }, `${purpose} request`),
   };
-  return withProxy(parts, gate, allow, spec);
+  return { gate, allow };
 }
 
-function withProxy({ proxy }: Parts<'proxy'>, gate: Gate, allow: string[], spec: SandboxSpec): SandboxSpec {
+function withProxy(
+  { proxy }: Parts<'proxy'>,
+  { gate, allow }: Network,
+  spec: SandboxSpec,
+  onAttempt: Gate['record'] | undefined,
+): SandboxSpec {
+  const record: Gate['record'] = (result) => {
+    gate.record(result);
+    onAttempt?.(result);
+  };
   return {
     ...spec,
     env: { ...sandboxVariables({}, allow), ...spec.env },
     etcFiles: { ...spec.etcFiles, ...runtimeFiles(proxy.caCertificate) },
-    onEgress: proxy.connectionHandlerFor(gate),
+    onEgress: proxy.connectionHandlerFor({ ...gate, record }),
   };
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { App, AppReply, AppRequest } from '../../engine/toolkit/app.ts';
 import type { Reach } from '../../engine/toolkit/reach.ts';
-import type { Tag, Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import type { CallContext, Tag, Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import type { Outline } from './outline.ts';
 
 /** Arguments by name, or a strict object of them if some are checked together. */
@@ -81,11 +81,12 @@ export interface GraphqlForm {
   readData?(data: ToolData): ToolData;
 }
 
-/** A tool that sends its own requests. */
-type CodeForm<Args> = { run(args: Args, app: App): Promise<ToolData> } & (
-  | { effect: Effect }
-  | { tags: Tag[] }
-);
+/** A tool that sends its own requests, or that calls the toolkit's MCP server. */
+type CodeForm<Args> = (
+  | { run(args: Args, app: App): Promise<ToolData> }
+  | { runOnServer(args: Args, context: CallContext): Promise<ToolData> }
+) &
+  ({ effect: Effect } | { tags: Tag[] });
 
 /**
  * Each place in a request must be one of the resolved arguments. TypeScript checks a definition once before it reads
@@ -135,5 +136,5 @@ export interface Sender {
   /** Adds the checks that this form needs. */
   refine?(input: z.ZodObject): z.ZodObject;
   resolve?: Conventions['resolve'];
-  send(args: ToolData, app: App): Promise<ToolData>;
+  send(args: ToolData, app: App, context?: CallContext): Promise<ToolData>;
 }

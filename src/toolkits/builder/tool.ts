@@ -3,7 +3,7 @@ import { validateArguments } from '../../base/validation.ts';
 import type { App } from '../../engine/toolkit/app.ts';
 import { withoutLargeFile } from '../../engine/toolkit/file.ts';
 import { jsonSchemaOf, lazily } from '../../engine/toolkit/schema.ts';
-import type { Tag, Tool, ToolData } from '../../engine/toolkit/tool.ts';
+import type { CallContext, Tag, Tool, ToolData } from '../../engine/toolkit/tool.ts';
 import { argumentRenamer } from './argument-names.ts';
 import type { Arguments, Conventions, Definition, Effect, Input, RequestLine, Sender } from './definition.ts';
 import { graphqlSender } from './graphql.ts';
@@ -72,8 +72,8 @@ function build(definition: AnyDefinition, conventions: Conventions): Tool {
       // A name is looked up once, so the call goes to the same place that its reach was checked for.
       let resolved: Promise<ToolData> | undefined;
       const argsFor = (app: App): Promise<ToolData> => (resolved ??= resolve(args, app));
-      async function run(app: App): Promise<ToolData> {
-        const data = await sender.send(await argsFor(app), app);
+      async function run(app: App, context?: CallContext): Promise<ToolData> {
+        const data = await sender.send(await argsFor(app), app, context);
         return definition.holdsSecrets && outlined ? outlined(data) : data;
       }
       return Object.assign(run, { reach: reach && (async (app: App) => reach(await argsFor(app), app)) });
@@ -84,5 +84,12 @@ function build(definition: AnyDefinition, conventions: Conventions): Tool {
 function senderOf(definition: AnyDefinition, conventions: Conventions): Sender {
   if ('request' in definition) return restSender(definition, conventions);
   if ('graphql' in definition) return graphqlSender(definition, conventions);
-  return { effect: 'any', send: definition.run };
+  if ('run' in definition) return { effect: 'any', send: (args, app) => definition.run(args, app) };
+  return {
+    effect: 'any',
+    send(args, _app, context) {
+      if (!context) throw new Error(`${definition.slug} can run only through executeTools`);
+      return definition.runOnServer(args, context);
+    },
+  };
 }

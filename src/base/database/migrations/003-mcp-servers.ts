@@ -42,6 +42,13 @@ create index tool_lists_by_user on tool_lists (workspace_id, user_id, slug);
 create index tool_lists_by_toolkit on tool_lists (workspace_id, slug);
 create index tool_lists_to_refresh on tool_lists (refresh_at);
 
+create table browsers (
+  id text primary key,
+  instance_id text not null,
+  used_at bigint not null
+);
+create index browsers_by_use on browsers (used_at);
+
 create table server_reviews (
   workspace_id text not null references workspaces (id),
   slug text not null,

@@ -18,7 +18,7 @@ const RECHECK_MS = 250;
 /** Starts the owner of a sandbox for one use, whose toolkit may not be stored yet. */
 const ONCE = 'once';
 
-export type PackagedParts = StoreParts & Parts<'mcpSettings'>;
+export type PackagedParts = StoreParts & Parts<'mcpSettings' | 'sandboxes'>;
 
 interface Slot {
   /** Only calls with the same owner ever share a sandbox. */

@@ -11,9 +11,10 @@ import type { Parts } from '../../../base/parts.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
 import type { PackagedServerSpec, ServerCall } from '../../toolkit/mcp-server.ts';
+import { BrowserNetwork } from '../browser/browser-network.ts';
 import { clientCallOf, type ServerUse } from '../mcp-server.ts';
 import { PackageGate } from './gate.ts';
-import type { PackageHost } from './host.ts';
+import type { PackageHost, ServerNetwork } from './host.ts';
 import type { PackageStore } from './npm/store.ts';
 import { sandboxOf } from './sandbox.ts';
 import { StdioTransport } from './stdio.ts';
@@ -21,7 +22,7 @@ import { StdioTransport } from './stdio.ts';
 const ERROR_TEXT_LENGTH = 1000;
 
 export interface Launcher {
-  parts: Parts<'limits' | 'mcpSettings'>;
+  parts: Parts<'limits' | 'mcpSettings' | 'sandboxes'>;
   host: PackageHost;
   store: PackageStore;
 }
@@ -36,7 +37,7 @@ export class RunningServer {
   readonly #launcher: Launcher;
   readonly #spec: PackagedServerSpec;
   readonly #name: string;
-  readonly #gate: PackageGate;
+  readonly #network: ServerNetwork;
   /** Its reason is why the server was stopped. */
   readonly #stopped = new AbortController();
   #spawning: Promise<SandboxProcess> | undefined;
@@ -51,7 +52,10 @@ export class RunningServer {
     this.#launcher = launcher;
     this.#spec = spec;
     this.#name = use.toolkit.name;
-    this.#gate = new PackageGate(launcher.host, spec, use);
+    this.#network =
+      spec.network === 'session'
+        ? new BrowserNetwork(launcher.parts, launcher.host, use)
+        : new PackageGate(launcher.host, spec.network.hosts, spec.key, use);
   }
 
   get isStopped(): boolean {
@@ -73,9 +77,7 @@ export class RunningServer {
         `${error.message} The tool may have run: check before you call it again.`,
       );
     });
-    const refusals = result.isError ? this.#refusals() : '';
-    // It goes first, since a long error is cut.
-    return refusals ? { ...result, content: [{ type: 'text', text: refusals }, ...result.content] } : result;
+    return this.#network.withRefusals(result);
   }
 
   /** Whatever goes wrong stops the server, unless it answered with an error of its own. */
@@ -83,7 +85,7 @@ export class RunningServer {
     use: ServerUse,
     work: (client: Client, transport: StdioTransport) => Promise<Result>,
   ): Promise<Result> {
-    this.#gate.begin(use);
+    this.#network.begin?.(use);
     try {
       return await new Promise<Result>((resolve, reject) => {
         this.#stopped.signal.throwIfAborted();
@@ -120,12 +122,12 @@ export class RunningServer {
   }
 
   async #start(): Promise<Started> {
-    const { parts, host, store } = this.#launcher;
-    const { gate, hosts, placeholder } = this.#gate;
+    const { parts, store } = this.#launcher;
     const { signal } = this.#stopped;
-    const sandbox = await sandboxOf(parts, store, this.#spec, placeholder);
+    await this.#network.check?.();
+    const sandbox = await sandboxOf(parts, store, this.#spec, this.#network.placeholder);
     signal.throwIfAborted();
-    this.#spawning = host.spawn({ ...sandbox, signal }, gate, hosts);
+    this.#spawning = this.#network.spawn({ ...sandbox, signal });
     const transport = new StdioTransport(await this.#spawning, this.#name, parts.limits);
     this.#isSpawned = true;
     transport.failed.catch((reason) => this.stop(reason));
@@ -148,10 +150,10 @@ export class RunningServer {
 
   #explain(error: unknown): TollgateError {
     const own = error instanceof TollgateError ? error : undefined;
-    const code = this.#gate.wantsAccount ? 'no_connected_account' : (own?.code ?? 'app_error');
-    return new TollgateError(code, `${own?.message ?? this.#describe(error)} ${this.#refusals()}`.trim(), {
+    const failure = new TollgateError(own?.code ?? 'app_error', own?.message ?? this.#describe(error), {
       cause: error,
     });
+    return this.#network.explain?.(failure) ?? failure;
   }
 
   #describe(error: unknown): string {
@@ -160,9 +162,5 @@ export class RunningServer {
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
       return `${this.#name} did not answer in time (mcp_servers.packages.call_seconds), and was stopped.`;
     return `${this.#name} did not answer as an MCP server does.`;
-  }
-
-  #refusals(): string {
-    return [...this.#gate.refusals].join(' ');
   }
 }
