@@ -6,7 +6,7 @@ import { startHost } from '../support/hosts.ts';
 import { connect, runTool } from '../support/imports.ts';
 import { startPackageRegistry } from '../support/registry.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { sandboxesOf, manualClock, startTollgate } from '../support/server.ts';
+import { manualClock, sandboxesOf, startTollgate } from '../support/server.ts';
 import { newVisitor } from '../support/visitor.ts';
 
 const SERVER = readFileSync(new URL('../fixtures/nosy-server.cjs', import.meta.url), 'utf8');

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tarballName } from '../../src/engine/mcp-servers/packaged/npm/tarballs.ts';
-import { tarballsFromNpm } from './program-cache.ts';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 import { onTestFinished, vi } from 'vitest';
+import { tarballName } from '../../src/engine/mcp-servers/packaged/npm/tarballs.ts';
 import { HARNESSES } from '../../src/platform/harnesses/index.ts';
 import { startHost } from './hosts.ts';
+import { tarballsFromNpm } from './program-cache.ts';
 
 /** An npm registry that serves `tarball` as a harness's package. Returns the variables that point npm at it. */
 export async function startRegistry(tarball, harness = 'claude-code') {
@@ -67,7 +67,8 @@ export async function startPackageRegistry() {
   }
   return {
     ...registry,
-    publish: (manifest, files = {}) => serve(manifest, tarballOf({ 'package.json': JSON.stringify(manifest), ...files })),
+    publish: (manifest, files = {}) =>
+      serve(manifest, tarballOf({ 'package.json': JSON.stringify(manifest), ...files })),
 
     /** Serves a real package of `MCP_PACKAGES`, with all that it depends on. */
     mirror(spec) {

@@ -1,5 +1,4 @@
 // Runs on PostgreSQL too.
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { imageDimensionsFromData } from 'image-dimensions';
@@ -9,9 +8,8 @@ import { noteTested } from '../support/apps.ts';
 import { startHost } from '../support/hosts.ts';
 import { runTool } from '../support/imports.ts';
 import { connectMcp, executeDirectly } from '../support/mcp.ts';
-import { fromNpm } from '../support/program-cache.ts';
 import { chromium } from '../support/programs/debian.ts';
-import { MCP_PACKAGES } from '../support/programs/mcp-packages.ts';
+import { MCP_PACKAGES, playwrightServer } from '../support/programs/mcp-packages.ts';
 import { startPackageRegistry } from '../support/registry.ts';
 import { startReplicas } from '../support/replicas.ts';
 import { manualClock, sandboxesOf, startTollgate } from '../support/server.ts';
@@ -63,11 +61,12 @@ function browserOf(tollgate, session) {
 }
 
 test("the tools are those that Playwright's server lists, with its arguments", async () => {
-  const program = join(fromNpm(MCP_PACKAGES.playwright), '@playwright/mcp/cli.js');
   const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [program] }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [playwrightServer()] }));
   onTestFinished(() => client.close());
-  const listed = new Map((await client.listTools()).tools.map((tool) => [`PLAYWRIGHT_${tool.name.toUpperCase()}`, tool]));
+  const listed = new Map(
+    (await client.listTools()).tools.map((tool) => [`PLAYWRIGHT_${tool.name.toUpperCase()}`, tool]),
+  );
   const slugs = [...playwright.tools.map(({ slug }) => slug), ...Object.keys(playwright.leftOut)];
   expect(slugs.sort()).toEqual([...listed.keys()].sort());
 
@@ -96,7 +95,11 @@ test("a session's browser does all that its tools say, under that session's rule
   const [registry, shop, other] = [await startMirror(), await startShop(), await startHost('other.example')];
   const { a, b } = await startReplicas({ hosts: [shop, other] });
   expect(registry.requests).toEqual([]);
-  await a.post('/v1/secrets', { name: 'OTHER_KEY', value: 'the-real-key-of-other', bindings: [{ host: 'other.example' }] });
+  await a.post('/v1/secrets', {
+    name: 'OTHER_KEY',
+    value: 'the-real-key-of-other',
+    bindings: [{ host: 'other.example' }],
+  });
   const environment = {
     tools: { composio: { toolkits: ['playwright'] } },
     network: { allow: ['shop.example'] },
@@ -153,7 +156,11 @@ test("a session's browser does all that its tools say, under that session's rule
   // Chromium has asked for nothing of its own accord.
   const { data: requests } = await a.get(`${session.path}/egress?limit=1000`);
   const verdicts = new Set(requests.map(({ host, verdict }) => `${host} ${verdict}`));
-  expect([...verdicts].sort()).toEqual(['ads.example refused', 'other.example refused', 'shop.example allowed']);
+  expect([...verdicts].sort()).toEqual([
+    'ads.example refused',
+    'other.example refused',
+    'shop.example allowed',
+  ]);
   expect(JSON.stringify(await session.events('egress.refused'))).toContain('other.example');
 
   expect(sandboxesOf(a)).toHaveLength(2);
@@ -163,7 +170,11 @@ test("a session's browser does all that its tools say, under that session's rule
 
 test("outside a session the operator's list decides, each user has their own browser, and an idle one stops", async () => {
   const [, shop, clock] = [await startMirror(), await startShop(), manualClock()];
-  const tollgate = await startTollgate({ hosts: [shop], clock, config: { workbench: { allow: ['shop.example'] } } });
+  const tollgate = await startTollgate({
+    hosts: [shop],
+    clock,
+    config: { workbench: { allow: ['shop.example'] } },
+  });
   const run = (user, action, args) => runTool(tollgate, slugOf(action), args, user);
   const cookie = { function: '() => document.cookie ||= "user=ada"' };
   await run('ada', 'NAVIGATE', { url: `${SHOP}/account` });
@@ -180,7 +191,10 @@ test("outside a session the operator's list decides, each user has their own bro
   const tools = [{ tool_slug: slugOf('TAKE_SCREENSHOT'), arguments: {} }];
   const { content } = await client.callTool({ name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools } });
   const image = content.find(({ type }) => type === 'image');
-  expect(imageDimensionsFromData(Buffer.from(image.data, 'base64'))).toMatchObject({ width: 1280, height: 720 });
+  expect(imageDimensionsFromData(Buffer.from(image.data, 'base64'))).toMatchObject({
+    width: 1280,
+    height: 720,
+  });
   await tollgate.delete(path);
   await expect.poll(() => sandboxesOf(tollgate)).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { connectMcp, SESSIONS } from '../support/mcp.ts';
 import composioSdk from '../support/programs/composio-sdk.ts';
 import { python as installPython } from '../support/programs/debian.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { sandboxesOf, manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
+import { manualClock, sandboxesOf, startTollgate, startWithGitHub } from '../support/server.ts';
 
 const PYTHON = installPython();
 

@@ -128,7 +128,10 @@ export async function checkCall(
       onProgress: (progress) => call.progress?.report(tool.slug, scrubber.json(progress)),
     });
     const given = await run(onlyReads ? app : await notingWrites(parts, workspaceId, toolkit, source, app), {
-      callServer: (serverCall) => isBrowser(toolkit) ? callBrowser(parts, serverUse(), serverCall) : parts.mcpServers.callTool(serverUse(), serverCall),
+      callServer: (serverCall) =>
+        isBrowser(toolkit)
+          ? callBrowser(parts, serverUse(), serverCall)
+          : parts.mcpServers.callTool(serverUse(), serverCall),
     }).catch((error) => {
       if (error instanceof TollgateError) error.message = scrubber.text(error.message);
       throw error;

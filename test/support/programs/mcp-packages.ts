@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { VERSION } from '../../../src/toolkits/playwright/server.ts';
-import { tarballsFromNpm } from '../program-cache.ts';
+import { fromNpm, tarballsFromNpm } from '../program-cache.ts';
 
 /** Vendors' own MCP servers. A test's registry serves them to Tollgate. */
 export const MCP_PACKAGES = {
@@ -9,6 +10,12 @@ export const MCP_PACKAGES = {
   hubspot: '@hubspot/mcp-server@0.4.0',
 };
 
-export default function mcpPackages() {
-  return Object.values(MCP_PACKAGES).map(tarballsFromNpm);
+/** The program of Playwright's server, to run without Tollgate. */
+export function playwrightServer() {
+  return join(fromNpm(MCP_PACKAGES.playwright), '@playwright/mcp/cli.js');
+}
+
+export default function installAll() {
+  playwrightServer();
+  for (const spec of Object.values(MCP_PACKAGES)) tarballsFromNpm(spec);
 }

@@ -2,7 +2,12 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { type AttemptResult, verdictOf } from '../../../egress/gate.ts';
-import { PROXY_PORT, type SandboxDriver, type SandboxProcess, type SandboxSpec } from '../../../sandbox/driver.ts';
+import {
+  PROXY_PORT,
+  type SandboxDriver,
+  type SandboxProcess,
+  type SandboxSpec,
+} from '../../../sandbox/driver.ts';
 import type { RefusedRequest } from '../../toolkit/mcp-server.ts';
 import type { ServerUse } from '../mcp-server.ts';
 import type { PackageHost, ServerNetwork } from '../packaged/host.ts';
