@@ -242,6 +242,7 @@ test("a server that needs its key to list its tools waits for an account, and a 
   const visitor = newVisitor();
   await visitor.submit(await visitor.open(link.redirect_url), {
     'field.api_key': 'the-token-after-its-rotation',
+    insist: 'on',
   });
   await runTool(tollgate, 'NOSY_ASK', { to: APP });
   expect(app.requests.at(-1).headers.authorization).toBe('Bearer the-token-after-its-rotation');
