@@ -225,3 +225,21 @@ test("an import may take a vendor's slug, but neither its credentials nor its op
   expect(await importNotes()).toMatchObject({ hides_built_in: true, tools_count: 3 });
   expect((await fetch(redirect_url)).status).toBe(404);
 });
+
+test("a rule about an app is not got around through its vendor's server", async () => {
+  const { tollgate } = await startWithVendor();
+  await signIn(tollgate);
+  async function runsUnder(settings) {
+    const { execute, path } = await connectMcp(tollgate, settings);
+    await tollgate.patch(path, { tags: ['readOnlyHint'] });
+    return JSON.stringify(await execute([{ tool_slug: SEARCH, arguments: { query: 'x' } }])).includes(
+      'ran for',
+    );
+  }
+  const readOnly = { tags: ['readOnlyHint'] };
+  expect(await runsUnder({ toolkits: { disable: ['slack'] } })).toBe(true);
+  expect(await runsUnder({ toolkits: { disable: ['notion'] } })).toBe(false);
+  expect(await runsUnder({ tools: { notion: readOnly } })).toBe(false);
+  expect(await runsUnder({ require_approval: { tools: ['NOTION_CREATE_NOTION_PAGE'] } })).toBe(false);
+  expect(await runsUnder({ tools: { notion: readOnly, [slug]: readOnly } })).toBe(true);
+});

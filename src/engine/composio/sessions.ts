@@ -186,7 +186,8 @@ function patched({ filters, options }: ToolSession, patch: Record<string, unknow
   const { enable, disable } = filters.toolkits;
   const staysMulti = options.multi_account.enable && Object(patch.multi_account).enable !== false;
   const written = {
-    ...filters,
+    tools: filters.tools,
+    tags: filters.tags,
     toolkits: (enable ?? disable) && filters.toolkits,
     ...options,
     multi_account: staysMulti ? options.multi_account : {},

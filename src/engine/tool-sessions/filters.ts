@@ -52,6 +52,8 @@ export interface Filters {
   toolkits: Selection<string>;
   tools: Record<string, Selection<string> & { tags?: Selection<Tag> }>;
   tags: Selection<Tag>;
+  /** The vendors' servers that a rule about their app leaves out. It is worked out from the rest. */
+  vendorsHeldBack?: string[];
 }
 
 /** `place` goes before the names of fields in errors. */
@@ -79,8 +81,8 @@ export function resolveFilters(
   };
 }
 
-export function allowsToolkit({ toolkits }: Filters, slug: string): boolean {
-  return selects(toolkits, [slug]);
+export function allowsToolkit({ toolkits, vendorsHeldBack }: Filters, slug: string): boolean {
+  return selects(toolkits, [slug]) && !vendorsHeldBack?.includes(slug);
 }
 
 /** Composio's precedence: the toolkit; then its `enable` list, which is exact; then its `disable` list and tags. */

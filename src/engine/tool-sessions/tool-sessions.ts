@@ -18,6 +18,7 @@ import { allowsToolkit, resolveFilters } from './filters.ts';
 import { Names } from './names.ts';
 import { resolvePreload } from './preload.ts';
 import type { ToolSessionVersionRow } from './rows.ts';
+import { withVendorsHeldBack } from './same-app.ts';
 import { optionsOf, type ToolSessionConfig, type ToolSessionSettings } from './settings.ts';
 
 declare module '../../base/parts.ts' {
@@ -70,7 +71,7 @@ export class ToolSessions {
     if (enable === false && (limits.max_accounts_per_toolkit || limits.require_explicit_selection)) {
       throw invalidField(`${place}multi_account`, 'is off, so its other keys have no effect. Remove them.');
     }
-    return {
+    const config = {
       filters,
       pins: await this.#resolvePins(user, names, settings, place),
       options: {
@@ -80,6 +81,7 @@ export class ToolSessions {
         preload: resolvePreload(names, filters, options, place),
       },
     };
+    return withVendorsHeldBack(config, names.catalog);
   }
 
   async create(user: User, config: ToolSessionConfig, ownerId: string | null): Promise<ToolSession> {
@@ -140,14 +142,16 @@ export class ToolSessions {
   async get(workspaceId: string, id: string): Promise<ToolSession> {
     const [row] = await rowById(this.#parts.db, id);
     if (row?.workspace_id !== workspaceId) throw notFound('tool session', id);
-    const config: ToolSessionConfig = readJson(row.config);
+    const catalog = await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id });
+    // The session may be older than a vendor's entry in the catalog.
+    const config = withVendorsHeldBack(readJson(row.config), catalog);
     return {
       id,
       workspaceId,
       userId: row.user_id,
       ownerId: row.owner_id,
       configVersion: row.config_version,
-      catalog: await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id }),
+      catalog,
       ...config,
     };
   }
