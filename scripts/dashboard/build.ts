@@ -26,7 +26,7 @@ await build({
   logLevel: 'warn',
   plugins: [requireStamped],
   build: {
-    // The content policy allows no data: address.
+    // The content policy allows a data: address only for a picture.
     assetsInlineLimit: 0,
     modulePreload: false,
     reportCompressedSize: false,

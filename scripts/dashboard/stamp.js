@@ -16,6 +16,7 @@ export const SHARED_FILES = [
   'client/calls.ts',
   'client/dependent-headings.ts',
   'client/environment-template.ts',
+  'client/import-words.ts',
   'client/open-server.ts',
   'client/tool-counts.ts',
   'client/toolkit-words.ts',

@@ -2,7 +2,7 @@
 import type { ToolkitListing } from '../engine/composio/catalog-wire.ts';
 import { countsInWords, evidenceInWords } from './tool-counts.ts';
 
-export const VENDOR_MEANING = "The vendor's own MCP server. Tollgate's authors have never tried it.";
+export const VENDOR_MEANING = "The vendor's own MCP server, never tried by us";
 
 /** A vendor's server lists its tools only to an account, so until then their number is unknown. */
 export function awaitsAccount({ kind, meta }: ToolkitListing): boolean {

@@ -13,7 +13,9 @@ const BUILT = join(import.meta.dirname, '../../web/dist');
 
 const POLICY = [
   "default-src 'none'",
-  ...['script', 'style', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
+  ...['script', 'style', 'connect'].map((kind) => `${kind}-src 'self'`),
+  // A picture in a tool's result is drawn from its own bytes, which sends nothing anywhere.
+  "img-src 'self' data:",
   ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
   // With no policy to make trusted values, no script can turn text into markup.
   "require-trusted-types-for 'script'",

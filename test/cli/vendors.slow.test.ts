@@ -59,3 +59,16 @@ test("connects a vendor's server, and reviews what it changes", async () => {
   expect((await run(`toolkits follow ${slug}`)).stdout).toMatch(/New: NOTION_MCP_ARCHIVE.*Following/s);
   expect(await server.get(`/v1/toolkits/${slug}/server`)).toMatchObject({ follow: true, changes: [] });
 });
+
+test('an open server needs no browser, and one that has closed since takes a link or a token', async () => {
+  const { tollgate: server, vendor } = await startWithVendor({}, { host: 'mcp.platform.opentargets.org' });
+  const user = newUser({ env: { TOLLGATE_URL: server.url, TOLLGATE_API_KEY: OPERATOR_KEY } });
+  vendor.script.keys = { 'key-of-grace': 'grace' };
+  const piped = await user.tollgate(['connect', 'open_targets'], { input: 'key-of-grace\n' });
+  expect(piped.stdout).toContain('It has 1 tool.');
+  await user.start(['connect', 'open_targets']).untilPrinted('/link/');
+
+  vendor.script.isOpen = true;
+  const open = await user.tollgate(['connect', 'open_targets']);
+  expect(open).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Connected Open Targets/) });
+});

@@ -199,7 +199,7 @@ test('imports a toolkit, and keeps a form as it was typed when it is refused', a
   };
   await visit('/integrations', 'Slack');
   await press('Import toolkit');
-  await press('OpenAPI file');
+  await press('File or archive');
   await dialog.getByLabel('Description').setInputFiles({
     name: 'pets.json',
     mimeType: 'application/json',

@@ -17,7 +17,7 @@ test("one click connects a vendor's server, a tool runs, and its changes wait fo
   await inspect('vendor-catalog');
   await main.locator(`[href="#${PAGE}"]`).getByText('Tools once connected').click();
   await see('No account yet');
-  expect(await main.innerText()).toMatch(/never tried it.*appear once an account is connected/s);
+  expect(await main.innerText()).toMatch(/never tried by us.*appear once an account is connected/s);
   expect(await main.innerText()).not.toMatch(/0 tools|compiled|OAuth app/);
   await inspect('vendor');
   expect(vendor.requests).toEqual([]);

@@ -3,7 +3,7 @@ import { withClient } from '../connection.ts';
 import { note, plain, print } from '../terminal.ts';
 import { type OutputOptions, printJson } from './output.ts';
 
-const NOUNS = { sessions: 'session', jobs: 'job', deployments: 'deployment' };
+const NOUNS = { sessions: 'session', jobs: 'job', deployments: 'deployment', toolkits: 'toolkit' };
 
 export function egress(
   subject: keyof typeof NOUNS,

@@ -1,82 +1,72 @@
-import { buffer } from 'node:stream/consumers';
-import type { ImportOptions, ReportedImport, Tollgate } from '../../client/index.ts';
+import { reachOf } from '../../client/import-words.ts';
+import { ApiError, type ReportedImport, type Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
-import { CliError } from '../exit.ts';
-import { type PackedDescription, packDescription } from '../pack-description.ts';
+import { CliError, unlessNotFound } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
 import { counted, note, plain, print, withProgress } from '../terminal.ts';
 import { untilConnected } from './accounts.ts';
+import { fieldsOf, type ImportFlags, readSource, withFlagNamed } from './import-request.ts';
 import { type OutputOptions, printJson } from './output.ts';
 import { printReport } from './toolkits.ts';
 
-const IMPORTING = 'Reading its tools.';
 const REPORT_LINES = 10;
 
-interface Flags extends OutputOptions, Pick<ImportOptions, 'slug' | 'name' | 'auth' | 'scopes'> {
-  mcp?: boolean;
-  connect: boolean;
-  baseUrl?: string;
-  keyName?: string;
-  keyPrefix?: string;
-  authorizeUrl?: string;
-  tokenUrl?: string;
-  clientId?: string;
-  clientSecretEnv?: string;
-}
+type Flags = ImportFlags & OutputOptions & { connect: boolean };
 
-export async function importToolkit(source: string, flags: Flags): Promise<void> {
-  const isUrl = /^https?:\/\//i.test(source);
-  if (flags.mcp && !isUrl)
-    throw new CliError('With --mcp, give the URL of a remote server, such as https://mcp.example.com/mcp.');
-  const [options, oauthApp] = [optionsOf(flags), oauthAppOf(flags)];
+export function importToolkit(given: string | undefined, flags: Flags): Promise<void> {
+  const fields = fieldsOf(flags);
+  const isPackaged = Boolean(flags.mcpPackage ?? flags.mcpCommand);
+  if (given && isPackaged)
+    throw new CliError('Give a source or a package, not both. Pass an argument to the server with --arg.');
 
-  const toolkit = await withClient(flags, async (client) => {
-    if (!isUrl) {
-      const { bytes, entry = options.entry } = await readDescription(client, source);
-      const uploaded = await withProgress(IMPORTING, () =>
-        client.imports.upload(bytes, { ...options, entry }),
-      );
-      const { client_id, client_secret } = oauthApp;
-      if (client_id) await client.oauthApps.create(uploaded.slug, { client_id, client_secret });
-      return uploaded;
-    }
-    const request = { ...options, ...oauthApp, [flags.mcp ? 'mcp_url' : 'openapi_url']: source };
-    const first = await withProgress(IMPORTING, () => client.imports.create(request));
-    if (first.status === 'ready' || !flags.connect) return first;
-
-    const account_id = await connect(client, first);
-    return client.imports.create({ ...request, account_id }).catch(async (error) => {
-      // Delete the account, or the next import would reuse its rejected token.
-      if (error.code === 'token_rejected') await client.accounts.disconnect(account_id);
-      throw error;
+  return withClient(flags, async (client) => {
+    const isAgain = !given && !isPackaged && (await isImported(client, flags.slug));
+    const source = isAgain || isPackaged ? {} : await readSource(client, given, flags);
+    let toolkit = await withProgress(isPackaged ? 'Starting it in a sandbox.' : 'Reading its tools.', () =>
+      send(client, fields, source),
+    );
+    // Standard input cannot hold both the source and a token.
+    if (toolkit.status !== 'ready' && flags.connect && !process.stdin.readableEnded)
+      toolkit = await listWithAccount(client, toolkit);
+    if (flags.json) return printJson(toolkit);
+    const accounts = await client.accounts.list();
+    summarise(toolkit, {
+      isAgain,
+      hasAccount: accounts.some(({ toolkit: slug, status }) => slug === toolkit.slug && status === 'ACTIVE'),
     });
+  }).catch((error) => {
+    throw error instanceof ApiError && error.code === 'invalid_request'
+      ? new CliError(withFlagNamed(error.message))
+      : error;
   });
-  if (flags.json) printJson(toolkit);
-  else summarise(toolkit);
 }
 
-function optionsOf({ slug, name, auth, scopes, ...flags }: Flags): ImportOptions {
-  return {
-    ...{ slug, name, auth, scopes },
-    base_url: flags.baseUrl,
-    key_name: flags.keyName,
-    key_prefix: flags.keyPrefix,
-    authorize_url: flags.authorizeUrl,
-    token_url: flags.tokenUrl,
-  };
+async function isImported(client: Tollgate, slug: string | undefined): Promise<boolean> {
+  return Boolean(slug && (await client.imports.get(slug).catch(unlessNotFound)));
 }
 
-function oauthAppOf({ clientId, clientSecretEnv }: Flags): { client_id?: string; client_secret?: string } {
-  if (!clientSecretEnv) return { client_id: clientId };
-  if (!clientId) throw new CliError('--client-secret-env needs --client-id. Add it.');
-  const client_secret = process.env[clientSecretEnv];
-  // The error omits the option's value, which may be the secret itself.
-  if (!client_secret) throw new CliError('--client-secret-env must be the name of a variable that is set.');
-  return { client_id: clientId, client_secret };
+async function send(
+  client: Tollgate,
+  fields: ReturnType<typeof fieldsOf>,
+  source: Awaited<ReturnType<typeof readSource>>,
+): Promise<ReportedImport> {
+  if (!('bytes' in source)) return client.imports.create({ ...fields, ...source });
+  const { client_id, client_secret, ...options } = fields;
+  const uploaded = await client.imports.upload(source.bytes, {
+    ...options,
+    entry: source.entry ?? options.entry,
+  });
+  if (client_id) await client.oauthApps.create(uploaded.slug, { client_id, client_secret });
+  return uploaded;
 }
 
-async function readDescription(client: Tollgate, path: string): Promise<PackedDescription> {
-  return path === '-' ? { bytes: await buffer(process.stdin) } : packDescription(path, await client.limits());
+async function listWithAccount(client: Tollgate, toolkit: ReportedImport): Promise<ReportedImport> {
+  const account_id = await connect(client, toolkit);
+  return client.imports.create({ slug: toolkit.slug, account_id }).catch(async (error) => {
+    // Delete the account, or the next import would reuse its rejected token.
+    if (error.code === 'token_rejected') await client.accounts.disconnect(account_id);
+    throw error;
+  });
 }
 
 /** Returns the id of a new account of the workspace's own. */
@@ -93,16 +83,21 @@ async function connect(client: Tollgate, toolkit: ReportedImport): Promise<strin
   return account_id;
 }
 
-function summarise(toolkit: ReportedImport): void {
+function summarise(
+  toolkit: ReportedImport,
+  { isAgain, hasAccount }: { isAgain: boolean; hasAccount: boolean },
+): void {
   const { slug, name, status, tools_count, base_url, auth_schemes, kind } = toolkit;
   const outcome = status === 'ready' ? counted(tools_count, 'tool') : 'waiting for an account';
-  print(plain(`Imported ${name} as ${slug}: ${outcome}, at ${base_url}`));
+  const place = kind === 'mcp_package' ? `from ${toolkit.pin?.package ?? base_url}` : `at ${base_url}`;
+  print(plain(`Imported ${name}${isAgain ? ' again' : ''} as ${slug}: ${outcome}, ${place}`));
+  if (kind === 'mcp_package') print(plain(`It runs in a sandbox, and may reach ${reachOf(toolkit)}.`));
   printReport(toolkit, REPORT_LINES);
-  const needsAccount = !auth_schemes.includes('NO_AUTH') && (kind === 'openapi' || status !== 'ready');
-  if (needsAccount) note(`\nConnect an account with: tollgate connect ${slug}`);
+  if (!auth_schemes.includes('NO_AUTH') && !hasAccount)
+    note(`\nConnect an account with: tollgate connect ${slug}`);
   note(
     status === 'ready'
       ? `See its tools with: tollgate tools search --toolkit ${slug}`
-      : 'Then import it again, to list its tools.',
+      : `Then list its tools with: tollgate toolkits import --slug ${slug}`,
   );
 }

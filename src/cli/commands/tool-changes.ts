@@ -95,7 +95,9 @@ export function noteWaiting(slug: string, count: number): void {
 export function serverFacts({ listed_at, follow, problem }: McpServerInfo): Record<string, string | null> {
   return {
     'Last listed': listed_at,
-    Changes: listed_at && (follow ? 'followed: they take effect unseen' : 'wait for an admin'),
+    Followed:
+      listed_at &&
+      (follow ? 'yes, so its changes take effect unseen' : 'no, so any change waits for an admin'),
     'Last problem': problem && spellOutHidden(problem),
   };
 }

@@ -1,3 +1,4 @@
+import { optionLines, originOf } from '../../client/import-words.ts';
 import type { McpServerInfo, ReportedImport, ToolkitListing } from '../../client/index.ts';
 import { outcomesInWords } from '../../client/tool-counts.ts';
 import { awaitsAccount, evidenceOf, factsOf, sourceInWords, toolsOf } from '../../client/toolkit-words.ts';
@@ -104,17 +105,21 @@ export async function check(slug: string, options: OutputOptions & { account?: s
 }
 
 function printImport(toolkit: ReportedImport, server: McpServerInfo | undefined): void {
+  const { slug, kind, status, tools_count } = toolkit;
+  const next = `connect an account, then run: tollgate toolkits import --slug ${slug}`;
   printFacts({
     Name: toolkit.name,
-    From: toolkit.url ?? 'an uploaded file',
+    ...originOf(toolkit),
     Imported: toolkit.updated_at,
-    Address: toolkit.base_url,
+    Address: kind !== 'mcp_package' && toolkit.base_url,
     Auth: toolkit.auth_schemes.join(', '),
     'Redirect URI': toolkit.redirect_uri,
-    Tools: `${toolkit.tools_count}${toolkit.status === 'ready' ? '' : ' (connect an account, then import it again)'}`,
+    Tools: status === 'ready' ? String(tools_count) : `${tools_count || 'not listed yet'} (${next})`,
     ...(server && serverFacts(server)),
+    Options: optionLines(toolkit),
   });
   printReport(toolkit);
+  if (kind === 'mcp_package') note(`\nSee its requests with: tollgate toolkits egress ${slug}`);
   if (toolkit.hides_built_in) note(hiddenToolkitWarning(toolkit.slug));
 }
 

@@ -63,7 +63,9 @@ export async function show(slug: string, options: OutputOptions): Promise<void> 
   if (options.json) return printJson(tool);
   print(`${styled('bold', tool.slug)} ${plain(`(${tool.toolkit.name}; ${effectOf(tool)})`)}`);
   print(plain(tool.description));
-  print(`Kind: ${tool.kind}. ${tool.kind === 'vendor_mcp' ? VENDOR_MEANING : `Evidence: ${tool.evidence}.`}`);
+  print(
+    `Kind: ${tool.kind}. ${tool.kind === 'vendor_mcp' ? `${VENDOR_MEANING}.` : `Evidence: ${tool.evidence}.`}`,
+  );
   if (tool.scopes.length > 0) print(plain(`Scopes: ${tool.scopes.join(', ')}`));
   print();
   const required = [tool.input_parameters.required].flat();

@@ -65,7 +65,12 @@ tollgate toolkits list --kind vendor_mcp
 tollgate toolkits import https://git.example.com/swagger.v1.json --slug git
 tollgate toolkits import shop.yaml --base-url https://shop.example.com/api --auth header --key-name X-API-Key
 tollgate toolkits import --mcp https://mcp.example.com/mcp
+tollgate toolkits import --mcp-package tavily-mcp@0.2.22 --slug finder --key-variable TAVILY_API_KEY --host api.tavily.com
+tollgate toolkits import mcp.json --host api.example.com
+tollgate toolkits import --graphql https://api.example.com/graphql --auth bearer
+tollgate toolkits import --slug git
 tollgate toolkits show git
+tollgate toolkits egress finder --refused
 tollgate toolkits check jira
 tollgate toolkits changes
 tollgate toolkits changes notion_mcp

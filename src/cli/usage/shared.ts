@@ -67,8 +67,12 @@ export function withAllowance(command: Command): Command {
     .option('--budget <usd>', 'start nothing more once sandbox time has cost this much', amount);
 }
 
-export function addEgress(parent: Command, subject: 'sessions' | 'jobs' | 'deployments'): void {
-  withDataDir(parent, 'egress <id>', 'print the audit log: each request that the sandbox made')
+export function addEgress(parent: Command, subject: 'sessions' | 'jobs' | 'deployments' | 'toolkits'): void {
+  withDataDir(
+    parent,
+    subject === 'toolkits' ? 'egress <slug>' : 'egress <id>',
+    'print the audit log: each request that the sandbox made',
+  )
     .option('--refused', 'only those that were refused')
     .option('--json', 'print each entry as a line of JSON')
     .action(async (id, options) => (await import('../commands/egress.ts')).egress(subject, id, options));

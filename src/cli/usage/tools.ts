@@ -1,13 +1,11 @@
 import { type Command, Option } from 'commander';
 import { collect, wholeNumber } from '../arguments.ts';
-import { lazy, withJson } from './shared.ts';
+import { addImport } from './import.ts';
+import { addEgress, lazy, withJson } from './shared.ts';
 
 const toolkitCommands = lazy(() => import('../commands/toolkits.ts'));
-const importCommands = lazy(() => import('../commands/import-toolkit.ts'));
 const changeCommands = lazy(() => import('../commands/tool-changes.ts'));
 const toolCommands = lazy(() => import('../commands/tools.ts'));
-
-const AUTH_KINDS = ['none', 'bearer', 'basic', 'header', 'query', 'oauth', 'client_credentials'];
 
 const KINDS = ['written', 'compiled', 'vendor_mcp', 'imported'];
 
@@ -35,29 +33,13 @@ function addToolkitCommands(toolkits: Command): void {
     .addHelpText('after', LIST_HELP)
     .action(toolkitCommands.list);
 
+  addImport(toolkits);
+
   withJson(
     toolkits,
-    'import <source>',
-    'make or update a toolkit from an OpenAPI file or URL, or an MCP server',
-  )
-    .option('--mcp', 'the source is the URL of an MCP server')
-    .option('--slug <slug>', "what to call it (default: from the description's title, or the server's host)")
-    .option('--name <name>', 'its name for people')
-    .option('--base-url <url>', "the API's address, if the description has none or another")
-    .addOption(new Option('--auth <kind>', 'how the app takes a credential').choices(AUTH_KINDS))
-    .option('--key-name <name>', 'the header or query parameter that carries the key')
-    .option('--key-prefix <word>', 'a word that goes before the key in its header, such as Token')
-    .option('--authorize-url <url>', 'where people sign in by OAuth')
-    .option('--token-url <url>', 'where OAuth tokens come from')
-    .option('--scopes <list>', 'the OAuth scopes to ask for, separated by commas')
-    .option('--client-id <id>', 'an OAuth app of your own')
-    .option('--client-secret-env <name>', "the variable that holds that app's secret")
-    .option('--no-connect', 'stop where an MCP server needs an account')
-    .action(importCommands.importToolkit);
-
-  withJson(toolkits, 'show <slug>', "show an app's page or, for an import, what was skipped and why").action(
-    toolkitCommands.show,
-  );
+    'show <slug>',
+    "show an app's page or, for an import, its options and what was skipped",
+  ).action(toolkitCommands.show);
 
   withJson(
     toolkits,
@@ -69,6 +51,7 @@ function addToolkitCommands(toolkits: Command): void {
     .action(toolkitCommands.check);
 
   addChangeCommands(toolkits);
+  addEgress(toolkits, 'toolkits');
 
   withJson(toolkits, 'delete <slug>', "delete an imported toolkit, with every user's account for it")
     .option('-y, --yes', 'do not ask first')

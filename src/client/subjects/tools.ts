@@ -4,6 +4,7 @@ import type { ToolkitListing } from '../../engine/composio/catalog-wire.ts';
 import type { Envelope } from '../../engine/execution/envelope.ts';
 import type { ImportOptions, ReportedImport } from '../../engine/imports/wire.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
+import type { EgressEntry } from '../../platform/audit/wire.ts';
 import { type Reply, Upload } from '../calls.ts';
 import type { NodeTransport } from '../node-transport.ts';
 import { dependentsMethod, listMethod, method, Subject } from '../subject.ts';
@@ -26,11 +27,16 @@ export class Toolkits extends Subject {
     const managed_by = imported ? 'project' : 'all';
     return Array.fromAsync(this.api.items('GET /api/v3.1/toolkits', { search, kind, managed_by }));
   }
+
+  /** The requests that its packaged server made, newest first. */
+  egress(slug: string): AsyncGenerator<EgressEntry> {
+    return this.api.items('GET /v1/toolkits/{slug}/requests', { slug });
+  }
 }
 
-/** Toolkits that are made from an OpenAPI description or an MCP server. */
+/** Toolkits that are made from an OpenAPI description, a GraphQL schema or an MCP server. */
 export class Imports extends Subject {
-  /** From a URL. A known slug is updated. */
+  /** From a URL, a package or a snippet. A known slug is updated, and alone imports it again. */
   create = method(this.api, 'POST /v1/toolkits');
   list = listMethod(this.api, 'GET /v1/toolkits');
   get = method(this.api, 'GET /v1/toolkits/{slug}');

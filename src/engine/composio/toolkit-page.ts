@@ -8,6 +8,8 @@ export interface ToolkitPage {
   left_out: { slug: string; reason: string }[];
   triggers: { slug: string; description: string }[];
   compiled_from?: Toolkit['source'] | undefined;
+  /** Set if an MCP server runs its tools. A packaged one runs in a sandbox. */
+  server?: 'remote' | 'packaged' | undefined;
 }
 
 export function pageOfToolkit({
@@ -16,12 +18,14 @@ export function pageOfToolkit({
   triggers = [],
   pace,
   compiledFrom,
+  server,
 }: Toolkit): ToolkitPage {
   return {
     notes: pace ? [...notes, paceInWords(pace)] : notes,
     left_out: Object.entries(leftOut).map(([slug, reason]) => ({ slug, reason })),
     triggers: triggers.map(({ slug, description }) => ({ slug, description })),
     compiled_from: compiledFrom,
+    server: server && (server.transport === 'stdio' ? 'packaged' : 'remote'),
   };
 }
 

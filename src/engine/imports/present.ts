@@ -4,6 +4,7 @@ import { withoutQuery } from '../../base/outbound/fetch-bounded.ts';
 import type { Parts } from '../../base/parts.ts';
 import { redirectUriOf } from '../accounts/auth/oauth-app.ts';
 import type { About } from '../openapi/compiled.ts';
+import { packageOf } from '../toolkit/mcp-server.ts';
 import type { ImportSummary } from './imports.ts';
 import { optionsOf } from './remembered.ts';
 import type { ImportInfo, ReportedImport } from './wire.ts';
@@ -38,5 +39,21 @@ export function presentWithReport(parts: PresentParts, row: ImportSummary): Repo
     name,
     name.endsWith('_url') ? withoutQuery(String(value)) : value,
   ]);
-  return { ...present(parts, row), ...readJson(row.report), options: Object.fromEntries(options) };
+  return {
+    ...present(parts, row),
+    ...readJson(row.report),
+    options: Object.fromEntries(options),
+    pin: pinOf(row),
+  };
+}
+
+function pinOf({ about }: ImportSummary): ReportedImport['pin'] {
+  const pinned = packageOf(readJson(about));
+  const own = pinned?.tree.find(({ path }) => path === `node_modules/${pinned.name}`);
+  if (!pinned || !own) return null;
+  return {
+    package: `${own.name}@${own.version}`,
+    integrity: own.integrity,
+    dependencies: pinned.tree.length - 1,
+  };
 }

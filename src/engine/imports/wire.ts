@@ -70,6 +70,12 @@ export const reportedSchema = importSchema.extend({
   options: z
     .looseObject({})
     .describe('What it was imported with, and is imported with again. URLs lack their query'),
+  pin: z
+    .object({ package: z.string(), integrity: z.string(), dependencies: z.int() })
+    .nullable()
+    .describe(
+      "For an npm package: its exact version, its tarball's hash, and how many others are pinned with it",
+    ),
 });
 
 export const removalSchema = deletedSchema.extend({

@@ -14,7 +14,7 @@ export const TOOLKIT_KINDS = ['written', 'compiled', 'imported', 'vendor_mcp'] a
 
 export type ToolkitKind = (typeof TOOLKIT_KINDS)[number];
 
-interface Source {
+export interface Source {
   /** What its tools were made from, with any credit that is owed. */
   name: string;
   /** Of that material, as precisely as it is known: `2026`, `2026-10` or `2026-10-14`. */

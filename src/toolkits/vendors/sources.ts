@@ -1,7 +1,7 @@
-import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import type { Source } from '../../engine/toolkit/toolkit.ts';
 
 /** Where an address was published, and when. */
-export function repository(name: string, date: string): Toolkit['source'] {
+export function repository(name: string, date: string): Source {
   return { name: `github.com/${name}`, date };
 }
 

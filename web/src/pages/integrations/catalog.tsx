@@ -11,7 +11,7 @@ import { Badge } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { useWholeList } from '../../queries.ts';
 import { AccountsTable, useAccounts } from './accounts.tsx';
-import { ImportToolkit } from './import.tsx';
+import { ImportToolkit } from './import-form.tsx';
 import { WaitingChanges } from './tool-changes.tsx';
 
 /** How far a tool is proven. */

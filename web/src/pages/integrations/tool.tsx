@@ -11,6 +11,7 @@ import { Code, Tags } from '../../components/values.tsx';
 import { useAction, useGet } from '../../queries.ts';
 import { accountName, useAccounts } from './accounts.tsx';
 import { EVIDENCE } from './catalog.tsx';
+import { ToolResult } from './tool-result.tsx';
 
 const SCHEMAS = { input_parameters: 'Input', output_parameters: 'Output' };
 
@@ -98,7 +99,7 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
         <small>This is a real call to {name}. No approval holds it.</small>
       </div>
       <Problem error={run.error} />
-      <output>{run.isSuccess && <Code value={run.data} />}</output>
+      <output>{run.isSuccess && <ToolResult data={run.data} />}</output>
     </form>
   );
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
-import { awaitsAccount, factsOf, sourceInWords } from '../../../../src/client/toolkit-words.ts';
+import { factsOf, sourceInWords } from '../../../../src/client/toolkit-words.ts';
 import type { ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
 import { url } from '../../api.ts';
 import { Search } from '../../components/form.tsx';
@@ -9,13 +9,14 @@ import { Empty, Loaded } from '../../components/states.tsx';
 import { Paged } from '../../components/table.tsx';
 import { Tags } from '../../components/values.tsx';
 import { count } from '../../format.ts';
-import { STEADY, useDebounced, useGet, useList } from '../../queries.ts';
+import { LIVE, STEADY, useDebounced, useGet, useList } from '../../queries.ts';
+import { EgressTable } from '../sessions/egress.tsx';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { EvidenceBadge } from './catalog.tsx';
 import { CheckToolkit } from './check.tsx';
 import { Connect } from './connect.tsx';
 import { VendorAccounts } from './connect-vendor.tsx';
-import { ImportDetails } from './import.tsx';
+import { ImportDetails } from './import-details.tsx';
 import { ToolChanges } from './tool-changes.tsx';
 
 const TAG_FILTERS = { '': 'All', readOnlyHint: 'Read-only', destructiveHint: 'Destructive' };
@@ -35,17 +36,21 @@ export function ToolkitPage(): ReactNode {
                 Slug: <span className="mono">{toolkit.slug}</span>,
                 ...factsOf(toolkit),
                 'Compiled from': toolkit.compiled_from && sourceInWords(toolkit.compiled_from),
-                'Calls go to': toolkit.base_url && <span className="mono">{toolkit.base_url}</span>,
+                'Calls go to':
+                  toolkit.server === 'packaged'
+                    ? 'An MCP server in a sandbox'
+                    : toolkit.base_url && <span className="mono">{toolkit.base_url}</span>,
                 Account: toolkit.no_auth && 'None is needed',
               }}
             />
           </div>
           {!toolkit.no_auth && <Accounts toolkit={toolkit} />}
-          {toolkit.kind === 'vendor_mcp' && <ToolChanges slug={toolkit.slug} />}
+          {toolkit.server && toolkit.kind !== 'written' && <ToolChanges slug={toolkit.slug} />}
           <CheckToolkit key={toolkit.slug} toolkit={toolkit} />
-          <ImportDetails slug={toolkit.slug} />
+          {toolkit.kind === 'imported' && <ImportDetails slug={toolkit.slug} />}
           <Notes toolkit={toolkit} />
-          {!awaitsAccount(toolkit) && <Tools toolkit={toolkit} />}
+          {toolkit.meta.tools_count > 0 && <Tools toolkit={toolkit} />}
+          {toolkit.server === 'packaged' && <Requests slug={toolkit.slug} />}
         </Page>
       )}
     </Loaded>
@@ -130,6 +135,14 @@ function Tools({ toolkit: { slug, meta } }: { toolkit: ToolkitDetails }): ReactN
           </div>
         )}
       </Paged>
+    </Section>
+  );
+}
+
+function Requests({ slug }: { slug: string }): ReactNode {
+  return (
+    <Section title="Its requests">
+      <EgressTable list={useList('GET /v1/toolkits/{slug}/requests', { slug, limit: 25 }, LIVE)} />
     </Section>
   );
 }

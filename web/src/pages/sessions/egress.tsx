@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
+import type { EgressEntry } from '../../../../src/platform/audit/wire.ts';
 import type { Deployment, Job } from '../../../../src/platform/compute/workloads/wire.ts';
 import type { Session } from '../../../../src/platform/sessions/wire.ts';
 import { Empty } from '../../components/states.tsx';
 import { PagedTable } from '../../components/table.tsx';
 import { Status } from '../../components/values.tsx';
 import { words } from '../../format.ts';
-import { LIVE, useList } from '../../queries.ts';
+import { LIVE, type LoadingList, useList } from '../../queries.ts';
 
 export function EgressLog({
   of: { object, id },
@@ -14,10 +15,21 @@ export function EgressLog({
   of: Session | Job | Deployment;
   isOver: boolean;
 }): ReactNode {
+  const list = useList(`GET /v1/${object}s/{id}/egress`, { id, limit: 200 }, isOver ? undefined : LIVE);
+  return <EgressTable list={list} ownerId={id} />;
+}
+
+export function EgressTable({
+  list,
+  ownerId,
+}: {
+  list: LoadingList<EgressEntry>;
+  ownerId?: string;
+}): ReactNode {
   return (
     <PagedTable
       label="Egress log"
-      list={useList(`GET /v1/${object}s/{id}/egress`, { id, limit: 200 }, isOver ? undefined : LIVE)}
+      list={list}
       empty={
         <Empty icon="webhook" title="The sandbox has sent no request">
           Each one is listed here, allowed or refused, with the secrets that the gate put into it.
@@ -30,7 +42,7 @@ export function EgressLog({
             <small className="mono gist">{path}</small>
             {count !== null && <small>{count.toLocaleString()} more that day</small>}
             {secrets.length > 0 && <small>with {secrets.join(', ')}</small>}
-            {workload_id && workload_id !== id && <small className="mono">by {workload_id}</small>}
+            {workload_id && workload_id !== ownerId && <small className="mono">by {workload_id}</small>}
           </div>
         ),
         Verdict: ({ verdict, status, code }) => (
@@ -41,8 +53,14 @@ export function EgressLog({
             </small>
           </span>
         ),
-        Time: ({ created_at }) => <time className="quiet">{new Date(created_at).toLocaleTimeString()}</time>,
+        Time: ({ created_at }) => <time className="quiet">{timeOf(new Date(created_at))}</time>,
       }}
     />
   );
+}
+
+function timeOf(date: Date): string {
+  return date.toDateString() === new Date().toDateString()
+    ? date.toLocaleTimeString()
+    : date.toLocaleString();
 }

@@ -1,0 +1,131 @@
+// Turns the source and the flags of `toolkits import` into the API's fields.
+import { readFile, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type { ImportRequest, Tollgate } from '../../client/index.ts';
+import { CliError, unreadable } from '../exit.ts';
+import { type PackedDescription, packDescription } from '../pack-description.ts';
+
+/** The fields whose flags have another name than their own. */
+const FLAGS: Record<string, string> = {
+  hosts: '--host',
+  args: '--arg',
+  variables: '--variable',
+  other_origins: '--other-origin',
+  client_secret: '--client-secret-env',
+};
+
+const MAX_SNIPPET_BYTES = 100_000;
+const IS_DESCRIPTION = /\b(openapi|swagger)["']?\s*:\s*["']?\d|"__schema"/;
+/** A list of servers, or one server's own entry. A web page may have made the quotes curly. */
+const IS_SNIPPET = /["“](mcpServers|context_servers|servers|mcp)["”]\s*:\s*\{|["“]command["”]\s*:/;
+
+export interface ImportFlags
+  extends Pick<ImportRequest, 'slug' | 'name' | 'auth' | 'scopes' | 'entry' | 'bin' | 'follow'> {
+  mcp?: boolean;
+  graphql?: boolean;
+  mcpPackage?: string;
+  mcpCommand?: string;
+  serverName?: string;
+  keyVariable?: string;
+  keyHeader?: string;
+  host?: string[];
+  arg?: string[];
+  variable?: string[];
+  baseUrl?: string;
+  otherOrigin?: string[];
+  keyName?: string;
+  keyPrefix?: string;
+  authorizeUrl?: string;
+  tokenUrl?: string;
+  clientId?: string;
+  clientSecretEnv?: string;
+  resetOptions?: boolean;
+}
+
+/** A flag that was not given is undefined, so that a known slug keeps what it was imported with. */
+export function fieldsOf({ slug, name, auth, scopes, entry, bin, follow, ...flags }: ImportFlags) {
+  return {
+    ...{ slug, name, auth, scopes, entry, bin, follow },
+    mcp_package: flags.mcpPackage,
+    mcp_command: flags.mcpCommand,
+    server_name: flags.serverName,
+    key_variable: flags.keyVariable,
+    key_header: flags.keyHeader,
+    hosts: flags.host?.flatMap((hosts) => hosts.split(/\s*,\s*/)),
+    args: flags.arg,
+    variables: flags.variable && Object.fromEntries(flags.variable.map(variableIn)),
+    base_url: flags.baseUrl,
+    other_origins: flags.otherOrigin,
+    key_name: flags.keyName,
+    key_prefix: flags.keyPrefix,
+    authorize_url: flags.authorizeUrl,
+    token_url: flags.tokenUrl,
+    client_id: flags.clientId,
+    client_secret: clientSecretOf(flags),
+    reset_options: flags.resetOptions,
+  } satisfies ImportRequest;
+}
+
+function variableIn(pair: string): [string, string] {
+  const [, name, value] = /^(\w+)=(.*)$/s.exec(pair) ?? [];
+  if (name !== undefined && value !== undefined) return [name, value];
+  throw new CliError("--variable takes NAME=VALUE, as in REGION=eu. Name the key's with --key-variable.");
+}
+
+function clientSecretOf({ clientId, clientSecretEnv }: ImportFlags): string | undefined {
+  if (!clientSecretEnv) return undefined;
+  if (!clientId) throw new CliError('--client-secret-env needs --client-id. Add it.');
+  const secret = process.env[clientSecretEnv];
+  // The error omits the option's value, which may be the secret itself.
+  if (!secret) throw new CliError('--client-secret-env must be the name of a variable that is set.');
+  return secret;
+}
+
+/** The server's message starts with the name of the field that is wrong, and the user typed a flag. */
+export function withFlagNamed(message: string): string {
+  const known = Object.keys(fieldsOf({}));
+  return message.replace(/^([a-z_]+)([. ]|\[\d+\] )/, (whole, field, next) =>
+    known.includes(field)
+      ? `${FLAGS[field] ?? `--${field.replaceAll('_', '-')}`}${next.startsWith('[') ? ' has a value that ' : ' '}`
+      : whole,
+  );
+}
+
+/** The field that names the source, or else a description to upload. With none given, it is what is piped. */
+export async function readSource(
+  client: Tollgate,
+  given: string | undefined,
+  { mcp, graphql, slug }: ImportFlags,
+): Promise<ImportRequest | PackedDescription> {
+  const source = given ?? '-';
+  if (/^https?:\/\//i.test(source))
+    return { [mcp ? 'mcp_url' : graphql ? 'graphql_url' : 'openapi_url']: source };
+  const isPiped = source === '-' && (given !== undefined || !process.stdin.isTTY);
+  const bytes = isPiped ? await buffer(process.stdin) : await readIfSmall(source);
+  if (source === '-' && !bytes?.length) {
+    const cause = given
+      ? 'Standard input is empty.'
+      : slug
+        ? `Nothing is imported as "${slug}" yet.`
+        : 'There is no source.';
+    throw new CliError(
+      `${cause} Give a file, a folder, a URL or --mcp-package, or pipe a description or a snippet.`,
+    );
+  }
+  const text = bytes && bytes.length <= MAX_SNIPPET_BYTES ? new TextDecoder().decode(bytes) : '';
+  if (text && (mcp || (!graphql && IS_SNIPPET.test(text))) && !IS_DESCRIPTION.test(text))
+    return { mcp_servers: text };
+  if (mcp) {
+    throw new CliError(
+      'With --mcp, give the URL of a remote server, such as https://mcp.example.com/mcp. For an npm package, use --mcp-package.',
+    );
+  }
+  return isPiped && bytes ? { bytes } : packDescription(source, await client.limits());
+}
+
+async function readIfSmall(path: string): Promise<Buffer | undefined> {
+  const file = await stat(path).catch(() => undefined);
+  return file?.isFile() && file.size <= MAX_SNIPPET_BYTES
+    ? readFile(path).catch(unreadable(path))
+    : undefined;
+}
