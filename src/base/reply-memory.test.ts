@@ -28,6 +28,19 @@ test('large replies take turns in order, and a small one never waits behind them
   expect(admitted(large)).toBe('111100');
 });
 
+test("a call that takes over a stream's claim keeps its turn until the call ends", async () => {
+  const { limits, reading } = newServer();
+  const large = [...'abcd'].map((owner) => reading(48, owner));
+  const call = new ReplyClaim(limits, 'a');
+  call.takeOver(large[0].claim);
+  large[0].claim.end();
+  await settle();
+  expect([admitted(large), call.bytes]).toEqual(['1110', 48 * MB]);
+  call.end();
+  await settle();
+  expect(admitted(large)).toBe('1111');
+});
+
 test('a call whose client will not wait long goes first', async () => {
   const { limits, reading } = newServer();
   const patient = [...'abcd'].map((owner) => reading(48, owner));

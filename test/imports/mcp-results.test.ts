@@ -215,3 +215,17 @@ test("a vendor that turns out to speak HTTP+SSE is signed in to as its stream's 
   await connect(tollgate, VENDOR.slug, TOKEN);
   expect((await runTool(tollgate, 'NOTION_MCP_PING')).data).toEqual({ text: 'pong' });
 });
+
+test('a reply that ends before its result is resumed from its last event', async () => {
+  const tools = { later: ({ stream }) => void stream.end('id: 7\nretry: 1\ndata:\n\n') };
+  function gate({ headers }, response) {
+    if (headers['last-event-id'] !== '7') return;
+    const { id } = JSON.parse(live.requests.at(-2).body);
+    const answer = { jsonrpc: '2.0', id, result: { content: [text('Resumed')] } };
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .write(`data: ${JSON.stringify(answer)}\n\n`);
+  }
+  const { live, tollgate } = await importLive(tools, '/mcp', { gate });
+  expect((await runTool(tollgate, 'LIVE_LATER')).data).toEqual({ text: 'Resumed' });
+});

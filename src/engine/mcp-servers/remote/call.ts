@@ -13,7 +13,7 @@ const LINGER_MS = SECOND;
 /** A session outlives the call that opened it. Each later call sends through its own `App`, with its own credential. */
 const calls = new AsyncLocalStorage<Call>();
 
-export type CallUse = Pick<ServerUse, 'app' | 'source' | 'signal'>;
+type CallUse = Pick<ServerUse, 'app' | 'source' | 'signal'>;
 
 /** The server answered in a way that the other transport may explain. */
 export class WrongTransport extends TollgateError {
