@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { fromDebian, fromNpm } from '../test/support/program-cache.ts';
-import { figure, median, target } from './support/report.ts';
-import { memoryOf, serve } from './support/server.ts';
+import { figure, median, millisecondsOf, target } from './support/report.ts';
+import { childrenOf, memoryOf, serve } from './support/server.ts';
 
 const WARM_UP_ROUNDS = 3;
 const ROUNDS = 25;
@@ -35,18 +35,6 @@ async function withServer(use) {
   } finally {
     await server.stop();
   }
-}
-
-async function millisecondsOf(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-function childrenOf(pid) {
-  return readdirSync(`/proc/${pid}/task`).flatMap(
-    (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [],
-  );
 }
 
 fromDebian('ripgrep', 'rg');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Agent } from 'undici';
 import { figure, median, target } from './support/report.ts';
 import { freePort, serve, untilServing } from './support/server.ts';
+import { newToolSession } from './support/session.ts';
 import { startExecutor } from './tools/executor.ts';
 
 const TOKEN = 'the-real-token-of-this-benchmark';
@@ -52,33 +53,10 @@ const server = await serve({
 
 try {
   await server.call('POST', '/v1/integrations/composio/github/connect', { token: TOKEN });
-  const environment = {
-    name: 'bench',
-    harness: 'command',
-    command: ['true'],
-    tools: { composio: { toolkits: ['github'] } },
-  };
-  const { id: environment_id } = await server.call('POST', '/v1/environments', environment);
-  const session = await server.call('POST', '/v1/sessions', { environment_id, tool_call_cap: 1e9 });
-  const batchOf = (tools) => ({
-    origin: server.url,
-    path: `/tool_router/${session.tool_session_id}/mcp`,
-    method: 'POST',
-    headers: {
-      'x-api-key': server.key,
-      'content-type': 'application/json',
-      accept: 'application/json, text/event-stream',
-    },
-    body: JSON.stringify({
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name: 'COMPOSIO_MULTI_EXECUTE_TOOL', arguments: { tools } },
-    }),
-  });
+  const session = await newToolSession(server, ['github']);
   const calls = {
     direct: { origin: appUrl, path: '/user', method: 'GET', headers: { authorization: `Bearer ${TOKEN}` } },
-    Tollgate: batchOf([{ tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} }]),
+    Tollgate: session.requestFor([{ tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} }]),
     executor: executor.call,
   };
 
@@ -109,8 +87,8 @@ try {
     fields: ['login'],
   };
   const [one, fifty] = [
-    await latencyOf(batchOf([slow]), 9),
-    await latencyOf(batchOf(Array(50).fill(slow)), 9, 50),
+    await latencyOf(session.requestFor([slow]), 9),
+    await latencyOf(session.requestFor(Array(50).fill(slow)), 9, 50),
   ];
   figure('One tool that takes 100 ms', one, 'ms');
   figure('A batch of 50', fifty, 'ms');

@@ -132,6 +132,6 @@ test('the doctor tries a pod and its Python beside a running server', async () =
   const findings = Object.fromEntries(
     (await diagnose(DATA_DIR, settings)).map(({ name, status }) => [name, status]),
   );
-  expect(findings).toMatchObject({ kubernetes: 'ok', isolation: 'ok', workbench: 'ok' });
+  expect(findings).toMatchObject({ kubernetes: 'ok', isolation: 'ok', workbench: 'ok', browser: 'ok' });
   await untilNoneIsLeft();
 });
