@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { codeOf } from './errors.ts';
 
 export class NpmFailure extends Error {
   /** npm's own code, such as E404, or else a few words. */
@@ -12,9 +12,7 @@ export class NpmFailure extends Error {
 
   constructor(cause: unknown) {
     super('npm failed', { cause });
-    this.reason =
-      /npm error code (\w+)/.exec(String(cause))?.[1] ??
-      (codeOf(cause) === 'ENOENT' ? 'not found' : 'it was stopped');
+    this.reason = /npm error code (\w+)/.exec(String(cause))?.[1] ?? 'it was stopped';
   }
 }
 
@@ -35,10 +33,15 @@ export async function runNpm(args: string[], folder: string, signal: AbortSignal
   );
   try {
     const how = { cwd: folder, env, signal, killSignal: 'SIGKILL' } as const;
-    return (await promisify(execFile)('npm', [...args, ...options], how)).stdout;
+    return (await promisify(execFile)(process.execPath, [ownNpm(), ...args, ...options], how)).stdout;
   } catch (error) {
     throw new NpmFailure(error);
   }
+}
+
+/** Tollgate depends on npm, since the machine's may be too old to know the options that keep it to its registry. */
+function ownNpm(): string {
+  return join(dirname(createRequire(import.meta.url).resolve('npm/package.json')), 'bin/npm-cli.js');
 }
 
 /** Downloads each package's tarball into `folder`, and gives the files' names in the same order. */

@@ -27,7 +27,6 @@ export async function diagnose(dataDir: string, configPath: string | undefined):
     await checkDataFolder(dataDir),
     ...(await checkSandboxes(config, dataDir)),
     await checkGit(),
-    await checkProgram('npm', 'No harness can be installed.'),
     ...checkHarnesses(dataDir),
   ];
 }

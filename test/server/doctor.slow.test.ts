@@ -41,7 +41,6 @@ test('reports every fault at once, each with its fix, and makes nothing', async 
   expect(code).toBe(1);
   expect(stdout).toMatch(/✗ settings .*Did you mean "sandbox_processes"/);
   expect(stdout).toMatch(/✗ bubblewrap .*\n.*sudo apt-get install bubblewrap/);
-  expect(stdout).toMatch(/! npm /);
   expect(stdout).not.toContain('memory limit');
   expect(existsSync(user.dataDir)).toBe(false);
 });

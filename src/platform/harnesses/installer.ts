@@ -79,7 +79,7 @@ async function download(published: NpmPackage, folder: string): Promise<string> 
   const [name = ''] = await downloadTarballs([spec], folder, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)).catch(
     ({ reason }: NpmFailure) => {
       throw failure(
-        `npm could not fetch ${spec} (${reason}). Check that npm is on the server's PATH and can reach its registry.`,
+        `npm could not fetch ${spec} (${reason}). Check that the server can reach its npm registry.`,
       );
     },
   );

@@ -106,14 +106,6 @@ async function lockDependencies(
 ): Promise<z.output<typeof lockedSchema>[]> {
   const project = projectOf(manifest);
   if (Object.values(project).every((each) => Object.keys(each).length === 0)) return [];
-  // An older npm would ignore the options, with only a warning.
-  const help = await runNpm(['install', '--help'], folder, signal);
-  if (!REGISTRY_ONLY.every((option) => help.includes(option)))
-    throw cannotFetch(
-      what,
-      "The server's npm is too old to keep to its registry. Run: npm install --global npm",
-    );
-
   await writeFile(join(folder, 'package.json'), JSON.stringify(project));
   const lockOnly = [
     '--package-lock-only',

@@ -22,7 +22,7 @@ const ADVICE: [RegExp, string][] = [
     "It depends on a git repository, a URL or a file, or on a package that brings its own tree of packages. Only the registry's packages are fetched, so have the operator install it and allow it under [mcp_servers.commands].",
   ],
   [/^EINTEGRITY$/, "A download does not match the registry's own hash. Check the server's npm registry."],
-  [/./, "Check that npm is on the server's PATH and can reach its registry."],
+  [/./, 'Check that the server can reach its npm registry.'],
 ];
 
 export function cannotFetch(what: string, why: string): TollgateError {
