@@ -1,8 +1,11 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Catalog } from '../../src/engine/catalog/catalog.ts';
 import { Catalogs } from '../../src/engine/catalog/catalogs.ts';
 import { toolkitOf } from '../../src/engine/imports/stored-toolkit.ts';
+import { newUser } from '../support/cli.ts';
 import { databaseOf } from '../support/database.ts';
 import { description } from '../support/descriptions.ts';
 import { startHost } from '../support/hosts.ts';
@@ -186,4 +189,100 @@ describe("a workspace's catalog", () => {
     expect((await later.own()).toolkits).toMatchObject([{ baseUrl: 'https://api.shop.test/v1' }]);
     expect((await later.catalogs.of('another workspace')).toolkit('shop')).toBe(builtInShop);
   });
+});
+
+describe('a description in many files', () => {
+  const order = { parameters: [{ name: 'id', in: 'query', required: true }] };
+  const rootWith = (...references) =>
+    description(Object.fromEntries(references.map(($ref, at) => [`/${at}`, { get: { $ref } }])));
+
+  test('is fetched from its own origin alone, within one limit, and a passing fault changes nothing', async () => {
+    const other = await startHost('other.test');
+    const files = {
+      '/v1/api.json': rootWith('moved.json', 'gone.json', 'away.json', 'https://other.test/get.json'),
+      '/v2/get.json': { parameters: [{ $ref: 'id.json' }] },
+      '/v2/id.json': order.parameters[0],
+      '/large.json': rootWith('a', 'b', 'c'),
+    };
+    const redirects = { '/v1/moved.json': '/v2/get.json', '/v1/away.json': 'https://other.test/get.json' };
+    let status = 200;
+    const docs = await startHost('docs.shop.test', ({ url }, response) => {
+      if (redirects[url]) return response.writeHead(302, { location: redirects[url] }).end();
+      if (/^\/[abc]$/.test(url)) return response.end(`{}${' '.repeat(40_000)}`);
+      response
+        .writeHead(url === '/v2/id.json' ? status : files[url] ? 200 : 404)
+        .end(JSON.stringify(files[url]));
+    });
+    const config = { limits: { description_bytes: 100_000 } };
+    const tollgate = await startTollgate({ hosts: [docs, other], config });
+    const from = (path) =>
+      tollgate.call('POST', '/v1/toolkits', { openapi_url: `https://docs.shop.test${path}` });
+
+    expect((await from('/v1/api.json')).body.skipped.map(({ reason }) => reason)).toEqual([
+      expect.stringContaining('"https://docs.shop.test/v1/gone.json", which a $ref names, answered 404'),
+      expect.stringContaining('leads to another origin'),
+      expect.stringContaining('is on another origin'),
+    ]);
+    expect(other.requests).toEqual([]);
+    expect(errorOf(await from('/large.json'))).toContain('limits.description_bytes');
+    status = 503;
+    expect(errorOf(await from('/v1/api.json'))).toMatch(/^upstream_unreachable.*id.json.*503/);
+    expect((await toolsOf(tollgate, 'shop')).SHOP_GET_0.input_parameters.required).toEqual(['id']);
+  });
+
+  test('is packed by the command, from its folder or its root file, with no hidden file', async () => {
+    const tollgate = await startTollgate();
+    const files = {
+      'specs/v1/api.json': JSON.stringify(
+        rootWith('../shared/get order.yaml', '../.private/get.json', 'link.json'),
+      ),
+      'specs/v2/api.json': JSON.stringify(SHOP),
+      'specs/shared/get order.yaml': 'parameters:\n  - $ref: >-\n      id.json',
+      'specs/shared/id.json': JSON.stringify(order.parameters[0]),
+      'specs/.private/get.json': '{}',
+    };
+    const user = newUser({ files, env: { TOLLGATE_URL: tollgate.url, TOLLGATE_API_KEY: tollgate.key } });
+    symlinkSync('../.private/get.json', join(user.project, 'specs/v1/link.json'));
+    const importing = (...args) => user.tollgate(['toolkits', 'import', ...args, '--slug', 'shop', '--json']);
+
+    for (const args of [['specs/v1/api.json'], ['specs', '--entry', 'v1/api.json']]) {
+      const { stdout, stderr } = await importing(...args);
+      expect(JSON.parse(stdout || stderr)).toMatchObject({
+        tools_count: 1,
+        skipped: [{ operation: 'GET /1' }, { operation: 'GET /2' }],
+      });
+    }
+  });
+});
+
+test('a second host gets the key only if an admin allowed it before the account was connected', async () => {
+  const [uploads, other] = [await startHost('upload.shop.test'), await startHost('other.test')];
+  const tollgate = await startTollgate({ hosts: [uploads, other] });
+  const at = (url) =>
+    description({ ...PATHS, '/files': { post: { operationId: 'upload', servers: [{ url }] } } });
+  const options = 'slug=shop&auth=header&key_name=Authorization&key_prefix=Token%20token%3D';
+  const { body } = await upload(
+    tollgate,
+    `${options}&other_origins=upload.shop.test`,
+    at('https://upload.shop.test/v2'),
+  );
+  expect(body.options.other_origins).toEqual(['https://upload.shop.test']);
+  await connect(tollgate, 'shop', TOKEN);
+  await runTool(tollgate, 'SHOP_UPLOAD');
+  expect(uploads.requests).toMatchObject([
+    { url: '/v2/files', headers: { authorization: `Token token=${TOKEN}` } },
+  ]);
+
+  const moved = at('https://other.test');
+  expect((await upload(tollgate, 'slug=shop', moved)).body.skipped).toContainEqual({
+    operation: 'POST /files',
+    reason: expect.stringContaining('https://other.test in other_origins'),
+  });
+  expect(errorOf(await upload(tollgate, 'slug=shop&other_origins=https://other.test', moved))).toMatch(
+    /^in_use.*send their credentials to https:\/\/other.test/,
+  );
+  expect(errorOf(await upload(tollgate, 'other_origins=*.shop.test'))).toContain('no wildcard');
+  expect((await upload(tollgate, 'slug=shop&other_origins=')).body.options.other_origins).toEqual([]);
+  expect((await tollgate.get('/v1/integrations/composio')).data).toHaveLength(1);
+  expect(other.requests).toEqual([]);
 });

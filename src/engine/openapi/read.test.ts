@@ -44,6 +44,13 @@ test('reads limits that are written as text', async () => {
   });
 });
 
+test('a required field of an OpenAPI 2 form is a required argument', async () => {
+  const parameters = [{ name: 'photo', in: 'formData', type: 'file', required: true }];
+  const paths = { '/pets': { post: { parameters } } };
+  const { toolkit } = await importShop({ swagger: '2.0', host: 'api.shop.test', paths });
+  expect(toolkit.tools[0].inputSchema().required).toEqual(['photo']);
+});
+
 const aliasBomb = [
   'openapi: 3.0.0',
   'a0: &a0 [x, x, x, x, x, x, x, x, x]',

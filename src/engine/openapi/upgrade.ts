@@ -1,11 +1,19 @@
 import { TollgateError } from '../../base/errors.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import type { Limits } from '../../base/limits.ts';
-import { BUNDLED_FILES, referencesIn, Skip, targetOfRef, withSiblings } from './compile/references.ts';
+import {
+  BUNDLED_FILES,
+  referencesIn,
+  resolveIfAble,
+  Skip,
+  targetOfRef,
+  withSiblings,
+} from './compile/references.ts';
 import { asList, asObject, mapValues } from './json.ts';
 import { sizeMeter } from './read.ts';
 
 const METHOD = /^(get|head|post|put|patch|delete)$/;
+const FORM_TYPE = /form-(data|urlencoded)/;
 /** The only references that the upgrader keeps right when it moves their targets. */
 const SHARED_PART = /^#\/(definitions\/.+|(parameters|responses)\/[^/]+)$/;
 
@@ -16,7 +24,7 @@ export async function upgrade(document: JsonObject, limits: Limits): Promise<Jso
   sizeMeter(limits)(plain);
   try {
     // Where no scheme is named the upgrader would pick plain HTTP.
-    return upgradeFromTwoToThree({ schemes: ['https'], ...plain, swagger: '2.0' });
+    return withFormsRequired(upgradeFromTwoToThree({ schemes: ['https'], ...plain, swagger: '2.0' }));
   } catch (cause) {
     throw new TollgateError(
       'invalid_description',
@@ -24,6 +32,19 @@ export async function upgrade(document: JsonObject, limits: Limits): Promise<Jso
       { cause },
     );
   }
+}
+
+/** The upgrader leaves a form optional even if one of its fields is required. */
+function withFormsRequired(document: JsonObject): JsonObject {
+  const operations = Object.values(asObject(document.paths)).flatMap((item) => Object.values(asObject(item)));
+  for (const operation of operations) {
+    const body = resolveIfAble(document, asObject(operation).requestBody);
+    for (const [type, media] of Object.entries(asObject(body.content))) {
+      if (FORM_TYPE.test(type) && asList(asObject(asObject(media).schema).required).length > 0)
+        body.required = true;
+    }
+  }
+  return document;
 }
 
 /** Upgrading moves and renumbers parameters, so a `$ref` such as "#/paths/~1pets/get/parameters/1" would lead astray. */
