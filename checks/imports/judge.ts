@@ -45,7 +45,7 @@ export function problemsOf(reading, imported, calls) {
 
 export const isWhole = (address) => /^https?:\/\/[^{}]+$/.test(address) && URL.canParse(address);
 
-const literalLength = ({ path }) => path.replace(/\{.*?\}|#.*/g, '').length;
+const literalLength = ({ path }) => path.replace(/\{.*?\}|#.*|\?$/g, '').length;
 
 /** Some paths choose their operation in a query, as "/responses?beta=true" does. */
 function hasFixedQueryOf(path, { searchParams }) {
@@ -61,7 +61,9 @@ function patternOf({ path, servers }, reading, { base_url }) {
   const pieces = path
     .replace(/[?#].*/, '')
     .split(/\{.*?\}/)
-    .map((piece) => RegExp.escape(decodeURIComponent(piece)));
+    
+// A Rails route has brackets around an optional part, and a backslash before a real one.
+.map((piece) => decodeURIComponent(piece).split(/\\?[()]/).map(RegExp.escape).join('[()]?'));
   return RegExp(`^(${starts.join('|')})${pieces.join('.+')}$`, 's');
 }
 
@@ -69,7 +71,7 @@ function problemsInCall({ parameters, body, method }, tool, request, reading, im
   const { properties, additionalProperties } = tool.input_parameters;
   const bare = (name) => name.toLowerCase().replace(/[^a-z\d]/g, '');
   const isArgument = (name) =>
-    additionalProperties || Object.keys(properties).some((key) => bare(key).includes(bare(name)));
+    additionalProperties || Object.keys(properties).some((key) => bare(key).includes(bare(name).slice(0, 40)));
   const isNoted = (name) => imported.notes.some((note) => note.includes(JSON.stringify(name)));
 
   const inParameters = parameters.flatMap((parameter) => {
@@ -98,7 +100,7 @@ function problemsInCall({ parameters, body, method }, tool, request, reading, im
 
 function sentValueOf({ in: where, name, schema }, { url, headers }) {
   if (where === 'header') return headers[name.toLowerCase()];
-  if (where === 'path') return /%7B|\{/.test(url.pathname) ? undefined : '';
+  if (where === 'path') return decodeURIComponent(url.pathname).includes(`{${name}}`) ? undefined : '';
   if (where !== 'query') return undefined;
   // A table is sent as its fields, and a sample of one may have none.
   if (shapesOf(schema).some(({ types }) => types?.includes('object'))) return '';

@@ -58,7 +58,9 @@ function parse(file) {
       const [path, pointer = ''] = node.$ref.split('#');
       node.$ref = `${path ? join(dirname(file), decodeURIComponent(path)) : file}#${pointer}`;
     }
-    for (const inner of Object.values(node ?? {})) if (isContainer(inner)) nodes.add(inner);
+    // What stands beside a `$ref` is lost when that is resolved.
+    if (node?.$ref && node.readOnly) Object.assign(node, { allOf: [{ $ref: node.$ref }], $ref: undefined });
+    else for (const inner of Object.values(node ?? {})) if (isContainer(inner)) nodes.add(inner);
   }
   return document;
 }
@@ -78,9 +80,10 @@ function operationOf(root, path, item, method) {
   const isInBody = (each) => Boolean(root.swagger) && ['body', 'formData'].includes(each.in);
   return {
     name: `${method.toUpperCase()} ${path}`,
+    id: String(item[method]?.operationId ?? item[method]?.summary ?? path),
     method: method.toUpperCase(),
     path,
-    servers: addressesIn(servers),
+    servers: addressesIn(servers?.map((own) => ({ ...root.servers?.find(({ url }) => url === own.url), ...own }))),
     parameters: all
       .filter((each) => !isInBody(each))
       .map((each) => ({ ...each, value: statedValueOf(each) })),

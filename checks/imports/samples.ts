@@ -11,7 +11,7 @@ const FILE = { name: 'sample.txt', content: 'sample' };
  * Arguments for a tool: first the fewest that its own schema asks for. That schema is cut short if it is large, so
  * samples of the bodies and parameters of the operations that are most like the tool follow.
  */
-export async function* samplesFor({ input_parameters }, { operations }) {
+export async function* samplesFor({ slug, input_parameters }, { operations }) {
   const schema = withOwnNames(input_parameters);
   const fewest = await valueFor(schema, 0);
   yield fewest;
@@ -21,8 +21,7 @@ export async function* samplesFor({ input_parameters }, { operations }) {
       ...operation.parameters.map(({ name }) => name),
       ...bodiesOf(operation).flatMap(fieldNamesOf),
     ]);
-    const keys = new Set(Object.keys(schema.properties));
-    return keys.intersection(names).size / keys.union(names).size;
+    return overlapOf(names, Object.keys(schema.properties)) + overlapOf(wordsOf(slug), wordsOf(operation.id));
   };
   const likeliest = operations
     .map((operation) => [operation, likeness(operation)])
@@ -37,7 +36,7 @@ export async function* samplesFor({ input_parameters }, { operations }) {
       }
       yield args;
       for (const body of bodiesOf(operation)) {
-        const value = await valueFor(body, variant);
+        const value = await valueFor(body, variant, { takesFiles: true });
         yield 'body' in schema.properties && !fieldNamesOf(body).includes('body')
           ? { ...args, body: value }
           : { ...args, ...value };
@@ -53,6 +52,8 @@ function withOwnNames({ properties, required = [] }) {
   return { properties: Object.fromEntries(fields), required: required.map(ownName) };
 }
 
+const overlapOf = (one, other) => new Set(one).intersection(new Set(other)).size / (new Set([...one, ...other]).size || 1);
+const wordsOf = (name) => name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().split(/[^a-z\d]+/);
 const bodiesOf = ({ body }) => Object.values(body?.content ?? {}).map(({ schema }) => schema);
 
 function fieldNamesOf(schema) {
@@ -60,10 +61,12 @@ function fieldNamesOf(schema) {
   return names.length > 0 ? names : ['body'];
 }
 
-const patternIn = (schema) =>
-  schema?.pattern ?? patternIn((schema?.allOf ?? schema?.oneOf ?? schema?.anyOf)?.[0] ?? { pattern: '' });
+/** A keyword that `shapesOf` does not keep. */
+function keywordIn(schema, name) {
+  return schema && (schema[name] ?? keywordIn((schema.allOf ?? schema.oneOf ?? schema.anyOf)?.[0], name));
+}
 
-async function valueFor(schema, variant, depth = 0) {
+async function valueFor(schema, variant, { takesFiles = false, depth = 0 } = {}) {
   const shapes = shapesOf(schema);
   const {
     types = [],
@@ -74,10 +77,11 @@ async function valueFor(schema, variant, depth = 0) {
     format,
     ...bounds
   } = shapes[variant % shapes.length];
-  if (format === 'binary') return FILE;
+  if (format === 'binary' && takesFiles) return FILE;
   if (depth > MAX_DEPTH) return null;
+  const inner = { takesFiles, depth: depth + 1 };
   const type = types.find((each) => each !== 'null') ?? (required.length > 0 ? 'object' : undefined);
-  if (type === 'array') return Array(bounds.minItems ?? 1).fill(await valueFor(items, variant, depth + 1));
+  if (type === 'array') return Array(bounds.minItems ?? 1).fill(await valueFor(items, variant, inner));
   if (type !== 'object')
     return sampleOf({
       ...schema,
@@ -85,14 +89,14 @@ async function valueFor(schema, variant, depth = 0) {
       ...bounds,
       type,
       enum: choices,
-      pattern: patternIn(schema),
+      pattern: keywordIn(schema, 'pattern'),
     });
 
-  const names = [...required, ...Object.keys(properties).slice(0, schema?.minProperties ?? 0)];
+  const names = [...required, ...[...Object.keys(properties), 'a'].slice(0, keywordIn(schema, 'minProperties') ?? 0)];
   const writable = names.filter((name) => !shapesOf(properties[name]).some(({ readOnly }) => readOnly));
   return Object.fromEntries(
     await Promise.all(
-      writable.map(async (name) => [name, await valueFor(properties[name], variant, depth + 1)]),
+      writable.map(async (name) => [name, await valueFor(properties[name] ?? bounds.others, variant, inner)]),
     ),
   );
 }

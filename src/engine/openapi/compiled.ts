@@ -47,6 +47,8 @@ export interface OperationBody {
   mediaType: string;
   required: boolean;
   schema: Schema;
+  /** A multipart body that only adds files to a JSON one is sent as that, when a call has no file. */
+  isJsonWithoutFiles?: true;
   /** By field, for a form. */
   encodings?: Record<string, Encoding>;
 }

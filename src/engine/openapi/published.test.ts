@@ -57,6 +57,15 @@ describe('a file field', () => {
     expect(() => tool.prepare({ image: { ...file, name: '' } })).toThrow('image.name');
   });
 
+  test('that only adds to a JSON body leaves a call with no file as JSON', async () => {
+    const Pet = { $ref: '#/components/schemas/Pet' };
+    const photo = { properties: { photo: { type: 'string', contentEncoding: 'binary' } } };
+    const content = { 'application/json': { schema: Pet }, 'multipart/form-data': { schema: { allOf: [Pet, photo] } } };
+    const document = post({ requestBody: { content } }, { components: { schemas: { Pet: { properties: { name: text } } } } });
+    expect((await requestOf(document, { name: 'Rex' })).body).toEqual({ name: 'Rex' });
+    expect((await requestOf(document, { photo: file })).body.get('photo').name).toBe('a.txt');
+  });
+
   test('may be the whole body', async () => {
     const { body } = await requestOf(
       post({ requestBody: jsonBody({ oneOf: [binary, text] }, 'image/png') }),
@@ -106,6 +115,14 @@ describe('a key', () => {
     expect(await prefixOf('Your "token". Or send Authorization: Bearer <token>')).toBeUndefined();
   });
 
+  test('has a second one beside it if most operations need both', async () => {
+    const [a, b] = ['X-Api-Key', 'X-App-Key'].map((name) => ({ type: 'apiKey', in: 'header', name }));
+    const needing = (requirement) => ({ security: [requirement] });
+    const item = { get: needing({ a: [], b: [] }), put: needing({ a: [], b: [] }), post: needing({ a: [] }) };
+    const { toolkit } = await importShop(description({ '/a': item }, { components: { securitySchemes: { a, b } } }));
+    expect(toolkit.auth[0].keys.map(({ field }) => field)).toEqual(['api_key', 'app_key']);
+  });
+
   test('is inferred from an Authorization parameter, where no scheme is declared', async () => {
     const parameters = [{ name: 'Authorization', in: 'header', description: 'Must be `Bearer <token>`' }];
     const { toolkit, report } = await importShop(post({ parameters }));
@@ -151,6 +168,14 @@ test("an operation's own server is used only if the admin allows its origin", as
     'GET /b: Of several servers, https://files.shop.eu.test/v2 is used.',
     expect.stringContaining('No tool uses https://typo.test'),
   ]);
+});
+
+test.each([
+  ['/groups/(-/)epics', '/groups/-/epics'],
+  ['/feed/Packages\\(\\)', '/feed/Packages()'],
+  ["/feed/Packages(Id='a')", "/feed/Packages(Id='a')"],
+])('the path %s is sent as %s', async (written, path) => {
+  expect(await requestOf(description({ [written]: { get: {} } }))).toMatchObject({ path });
 });
 
 test('whatever is left out or chosen is in the report, once for all its operations', async () => {

@@ -132,7 +132,7 @@ function methodsOf(id: string, scheme: JsonObject, context: Context): AuthMethod
   return methods;
 }
 
-/** Picks the likeliest API key, and any that always go with it. Some descriptions list other headers, such as Sudo. */
+/** Picks the likeliest API key, and any that most often go with it. Some descriptions list other headers, such as Sudo. */
 function keyMethod(schemes: Record<string, JsonObject>, context: Context): AuthMethod[] {
   const rank = (scheme: JsonObject): number =>
     (/auth|key|token/i.test(asText(scheme.name)) ? 0 : 2) + (scheme.in === 'header' ? 0 : 1);
@@ -145,7 +145,7 @@ function keyMethod(schemes: Record<string, JsonObject>, context: Context): AuthM
 
   const uses = context.requirements.filter((requirement) => Object.hasOwn(requirement, first[0]));
   const together = keys.filter(
-    ([id]) => id === first[0] || (uses.length > 0 && uses.every((use) => Object.hasOwn(use, id))),
+    ([id]) => id === first[0] || uses.filter((use) => Object.hasOwn(use, id)).length > uses.length / 2,
   );
   const byField = new Map<string, KeyPlace>();
   for (const [id, scheme] of together) {

@@ -35,12 +35,8 @@ export function plainKeywords(source: JsonObject, types: string[]): JsonObject |
 
 /** Whether a schema stands for a file, in any of the ways that the versions of OpenAPI have to say so. */
 export function isBinary({ type, format, contentMediaType, contentEncoding }: JsonObject): boolean {
-  return (
-    format === 'binary' ||
-    format === 'file' ||
-    type === 'file' ||
-    Boolean(contentMediaType && !contentEncoding)
-  );
+  if (contentEncoding) return contentEncoding === 'binary' || format === 'binary';
+  return format === 'binary' || format === 'file' || type === 'file' || Boolean(contentMediaType);
 }
 
 /** A description is read with JavaScript's numbers. An agent must not be offered an id that was rounded. */

@@ -5,7 +5,7 @@ import type { OperationContext } from './context.ts';
 import { isBinary } from './keywords.ts';
 import { someOf } from './notes.ts';
 import { resolve, resolveIfAble, Skip, withSiblings } from './references.ts';
-import { hasFileField, partsOf } from './schema-parts.ts';
+import { extendsSchema, hasFileField, partsOf } from './schema-parts.ts';
 
 const JSON_TYPE = /^(application|text)\/([\w.-]+\+|x-)?json\b/i;
 const TEXT_TYPE = /^text\/|xml|yaml|ndjson|jsonl|graphql|javascript|sql/i;
@@ -35,11 +35,15 @@ export function bodyOf(context: OperationContext, requestBody: unknown): Operati
   const fallback =
     { json: 'application/json', text: 'text/plain' }[kind as string] ?? 'application/octet-stream';
   const sent = MEDIA_TYPE.test(mediaType) ? mediaType : fallback;
-  const others = offered.map((each) => each.mediaType).filter((type) => type !== sent);
+  const json = offered.find((each) => each.mediaType === 'application/json');
+  const isJsonWithoutFiles = kind === 'multipart' && json && extendsSchema(document, media.schema, json.media.schema);
+  const used = [sent, '*/*', isJsonWithoutFiles && json.mediaType];
+  const others = offered.map((each) => each.mediaType).filter((type) => !used.includes(type));
   if (others.length > 0) notes.add(`The body is sent as ${sent}, and never as ${someOf(others)}.`);
   return {
     kind,
     mediaType: sent,
+    ...(isJsonWithoutFiles && { isJsonWithoutFiles }),
     required: required === true,
     schema: definitions.add(media, media.schema, description),
     ...(kind === 'form' && { encodings: mapValues(asObject(media.encoding), fieldEncoding) }),

@@ -12,15 +12,7 @@ export function operationOf(
   { method, path: written, source, parameters: listed, servers }: ApiEndpoint,
 ): Operation {
   if (source.deprecated === true) throw new Skip('It is deprecated.');
-  // Authors add a fragment to list one path twice.
-  const [path = ''] = written.split('#');
-  if (
-    !/^\/(?![/\\])/.test(path) ||
-    /[/\\](\.|%2e){1,2}([/\\?]|$)|\p{Cc}/iu.test(path) ||
-    path.length > 2000
-  ) {
-    throw new Skip('Its path must start with one "/" and have no "." or ".." part.');
-  }
+  const path = pathOf(written, context.notes);
   const isRead = method === 'GET' || method === 'HEAD';
   if (isRead) leaveOutBody(context, method, source.requestBody);
   const body = isRead ? undefined : bodyOf(context, source.requestBody);
@@ -38,6 +30,22 @@ export function operationOf(
       ...(context.filled.has('header:accept') && { accept: undefined }),
     },
   };
+}
+
+function pathOf(written: string, notes: Set<string>): string {
+  // Authors add a fragment to list one path twice.
+  const [route = ''] = written.split('#');
+  // Rails writes an optional part as "(/{id})", and a real bracket after a backslash.
+  const path = route.replace(/(?<!\\)\((\/[^()]*|[^()]*\/)\)/g, '$1').replace(/\\([()])/g, '$1');
+  if (path !== route) notes.add('The brackets in the path are read as in a Rails route, with each optional part kept.');
+  if (
+    !/^\/(?![/\\])/.test(path) ||
+    /[/\\](\.|%2e){1,2}([/\\?]|$)|\p{Cc}/iu.test(path) ||
+    path.length > 2000
+  ) {
+    throw new Skip('Its path must start with one "/" and have no "." or ".." part.');
+  }
+  return path;
 }
 
 function leaveOutBody({ document, notes }: OperationContext, method: string, requestBody: unknown): void {

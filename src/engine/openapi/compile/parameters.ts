@@ -51,8 +51,10 @@ export function parametersOf(
   const parameters: Parameter[] = [];
   const headers = new Map<string, string>();
   for (const [place, source] of byPlace) {
-    if (filled.has(place) || SET_BY_THE_CLIENT.test(place)) continue;
     const name = asText(source.name);
+    if (filled.has(place) && source.required === true && !isAlwaysFilled(context, place))
+      notes.add(`The required parameter ${quoted(name)} is sent only with some of the ways to connect.`);
+    if (filled.has(place) || SET_BY_THE_CLIENT.test(place)) continue;
     const why = whyLeftOut(context, place, source, inPath);
     if (why) {
       notes.add(
@@ -67,6 +69,10 @@ export function parametersOf(
     else if (value === undefined) noteMediaHeader(context, source);
   }
   return { parameters, headers: Object.fromEntries(headers) };
+}
+
+function isAlwaysFilled({ about }: OperationContext, place: string): boolean {
+  return about.auth.every((method) => filledPlaces([method], about.headers).has(place));
 }
 
 /** Throws a Skip if the operation cannot work without the parameter. */
@@ -105,8 +111,10 @@ function noteMediaHeader(
     );
 }
 
-function parameterOf({ definitions }: OperationContext, source: JsonObject, hasValue: boolean): Parameter {
+function parameterOf({ document, definitions, notes }: OperationContext, source: JsonObject, hasValue: boolean): Parameter {
   const where = source.in as Parameter['in'];
+  if (resolveIfAble(document, source.schema).format === 'binary')
+    notes.add(`The parameter ${quoted(asText(source.name))} is sent as text, since only a body can hold a file.`);
   const [mediaType, media] = Object.entries(asObject(source.content))[0] ?? [];
   return {
     name: asText(source.name),

@@ -33,6 +33,12 @@ export function hasFileField(document: JsonObject, schema: unknown): boolean {
   );
 }
 
+/** Whether `schema` is an `allOf` of `base` and more. */
+export function extendsSchema(document: JsonObject, schema: unknown, base: unknown): boolean {
+  const parts = asList(resolveIfAble(document, schema).allOf).map((part) => resolveIfAble(document, part));
+  return parts.includes(resolveIfAble(document, base));
+}
+
 /** The one value that a schema allows, or else its default. */
 export function givenValueOf(document: JsonObject, schema: unknown): string | undefined {
   const {

@@ -104,7 +104,7 @@ function contentOf({ method, body }: Operation, { spread }: Signature, given: Gi
 }
 
 function encodeBody(
-  { kind, mediaType, encodings }: OperationBody,
+  { kind, mediaType, encodings, isJsonWithoutFiles }: OperationBody,
   content: unknown,
 ): { body?: unknown; type?: string } {
   if (content === undefined) return {};
@@ -129,6 +129,8 @@ function encodeBody(
       return { body: new URLSearchParams(pairs), type: mediaType };
     }
     case 'multipart': {
+      const hasFile = fields.flatMap(([, value]) => value).some((part) => part instanceof File);
+      if (isJsonWithoutFiles && !hasFile) return { body: content, type: 'application/json' };
       const form = new FormData();
       for (const [name, value] of fields) {
         for (const part of [value].flat()) form.append(name, part instanceof File ? part : valueAsText(part));
