@@ -61,9 +61,14 @@ function patternOf({ path, servers }, reading, { base_url }) {
   const pieces = path
     .replace(/[?#].*/, '')
     .split(/\{.*?\}/)
-    
-// A Rails route has brackets around an optional part, and a backslash before a real one.
-.map((piece) => decodeURIComponent(piece).split(/\\?[()]/).map(RegExp.escape).join('[()]?'));
+
+    // A Rails route has brackets around an optional part, and a backslash before a real one.
+    .map((piece) =>
+      decodeURIComponent(piece)
+        .split(/\\?[()]/)
+        .map(RegExp.escape)
+        .join('[()]?'),
+    );
   return RegExp(`^(${starts.join('|')})${pieces.join('.+')}$`, 's');
 }
 
@@ -71,7 +76,8 @@ function problemsInCall({ parameters, body, method }, tool, request, reading, im
   const { properties, additionalProperties } = tool.input_parameters;
   const bare = (name) => name.toLowerCase().replace(/[^a-z\d]/g, '');
   const isArgument = (name) =>
-    additionalProperties || Object.keys(properties).some((key) => bare(key).includes(bare(name).slice(0, 40)));
+    additionalProperties ||
+    Object.keys(properties).some((key) => bare(key).includes(bare(name).slice(0, 40)));
   const isNoted = (name) => imported.notes.some((note) => note.includes(JSON.stringify(name)));
 
   const inParameters = parameters.flatMap((parameter) => {
@@ -103,7 +109,12 @@ function sentValueOf({ in: where, name, schema }, { url, headers }) {
   if (where === 'path') return decodeURIComponent(url.pathname).includes(`{${name}}`) ? undefined : '';
   if (where !== 'query') return undefined;
   // A table is sent as its fields, and a sample of one may have none.
-  if (shapesOf(schema).some(({ types }) => types?.includes('object'))) return '';
+  if (
+    shapesOf(schema)
+      .flatMap((shape) => [shape, ...shapesOf(shape.items)])
+      .some(({ types }) => types?.includes('object'))
+  )
+    return '';
   return [...url.searchParams].find(([key]) => key === name || key.startsWith(`${name}[`))?.[1];
 }
 

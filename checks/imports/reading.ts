@@ -83,7 +83,9 @@ function operationOf(root, path, item, method) {
     id: String(item[method]?.operationId ?? item[method]?.summary ?? path),
     method: method.toUpperCase(),
     path,
-    servers: addressesIn(servers?.map((own) => ({ ...root.servers?.find(({ url }) => url === own.url), ...own }))),
+    servers: addressesIn(
+      servers?.map((own) => ({ ...root.servers?.find(({ url }) => url === own.url), ...own })),
+    ),
     parameters: all
       .filter((each) => !isInBody(each))
       .map((each) => ({ ...each, value: statedValueOf(each) })),

@@ -52,8 +52,13 @@ function withOwnNames({ properties, required = [] }) {
   return { properties: Object.fromEntries(fields), required: required.map(ownName) };
 }
 
-const overlapOf = (one, other) => new Set(one).intersection(new Set(other)).size / (new Set([...one, ...other]).size || 1);
-const wordsOf = (name) => name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().split(/[^a-z\d]+/);
+const overlapOf = (one, other) =>
+  new Set(one).intersection(new Set(other)).size / (new Set([...one, ...other]).size || 1);
+const wordsOf = (name) =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
 const bodiesOf = ({ body }) => Object.values(body?.content ?? {}).map(({ schema }) => schema);
 
 function fieldNamesOf(schema) {
@@ -92,7 +97,10 @@ async function valueFor(schema, variant, { takesFiles = false, depth = 0 } = {})
       pattern: keywordIn(schema, 'pattern'),
     });
 
-  const names = [...required, ...[...Object.keys(properties), 'a'].slice(0, keywordIn(schema, 'minProperties') ?? 0)];
+  const names = [
+    ...required,
+    ...[...Object.keys(properties), 'a'].slice(0, keywordIn(schema, 'minProperties') ?? 0),
+  ];
   const writable = names.filter((name) => !shapesOf(properties[name]).some(({ readOnly }) => readOnly));
   return Object.fromEntries(
     await Promise.all(

@@ -60,8 +60,14 @@ describe('a file field', () => {
   test('that only adds to a JSON body leaves a call with no file as JSON', async () => {
     const Pet = { $ref: '#/components/schemas/Pet' };
     const photo = { properties: { photo: { type: 'string', contentEncoding: 'binary' } } };
-    const content = { 'application/json': { schema: Pet }, 'multipart/form-data': { schema: { allOf: [Pet, photo] } } };
-    const document = post({ requestBody: { content } }, { components: { schemas: { Pet: { properties: { name: text } } } } });
+    const content = {
+      'application/json': { schema: Pet },
+      'multipart/form-data': { schema: { allOf: [Pet, photo] } },
+    };
+    const document = post(
+      { requestBody: { content } },
+      { components: { schemas: { Pet: { properties: { name: text } } } } },
+    );
     expect((await requestOf(document, { name: 'Rex' })).body).toEqual({ name: 'Rex' });
     expect((await requestOf(document, { photo: file })).body.get('photo').name).toBe('a.txt');
   });
@@ -119,7 +125,9 @@ describe('a key', () => {
     const [a, b] = ['X-Api-Key', 'X-App-Key'].map((name) => ({ type: 'apiKey', in: 'header', name }));
     const needing = (requirement) => ({ security: [requirement] });
     const item = { get: needing({ a: [], b: [] }), put: needing({ a: [], b: [] }), post: needing({ a: [] }) };
-    const { toolkit } = await importShop(description({ '/a': item }, { components: { securitySchemes: { a, b } } }));
+    const { toolkit } = await importShop(
+      description({ '/a': item }, { components: { securitySchemes: { a, b } } }),
+    );
     expect(toolkit.auth[0].keys.map(({ field }) => field)).toEqual(['api_key', 'app_key']);
   });
 

@@ -36,7 +36,8 @@ export function bodyOf(context: OperationContext, requestBody: unknown): Operati
     { json: 'application/json', text: 'text/plain' }[kind as string] ?? 'application/octet-stream';
   const sent = MEDIA_TYPE.test(mediaType) ? mediaType : fallback;
   const json = offered.find((each) => each.mediaType === 'application/json');
-  const isJsonWithoutFiles = kind === 'multipart' && json && extendsSchema(document, media.schema, json.media.schema);
+  const isJsonWithoutFiles =
+    kind === 'multipart' && json && extendsSchema(document, media.schema, json.media.schema);
   const used = [sent, '*/*', isJsonWithoutFiles && json.mediaType];
   const others = offered.map((each) => each.mediaType).filter((type) => !used.includes(type));
   if (others.length > 0) notes.add(`The body is sent as ${sent}, and never as ${someOf(others)}.`);

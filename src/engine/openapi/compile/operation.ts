@@ -37,7 +37,8 @@ function pathOf(written: string, notes: Set<string>): string {
   const [route = ''] = written.split('#');
   // Rails writes an optional part as "(/{id})", and a real bracket after a backslash.
   const path = route.replace(/(?<!\\)\((\/[^()]*|[^()]*\/)\)/g, '$1').replace(/\\([()])/g, '$1');
-  if (path !== route) notes.add('The brackets in the path are read as in a Rails route, with each optional part kept.');
+  if (path !== route)
+    notes.add('The brackets in the path are read as in a Rails route, with each optional part kept.');
   if (
     !/^\/(?![/\\])/.test(path) ||
     /[/\\](\.|%2e){1,2}([/\\?]|$)|\p{Cc}/iu.test(path) ||

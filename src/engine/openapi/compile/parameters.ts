@@ -111,10 +111,16 @@ function noteMediaHeader(
     );
 }
 
-function parameterOf({ document, definitions, notes }: OperationContext, source: JsonObject, hasValue: boolean): Parameter {
+function parameterOf(
+  { document, definitions, notes }: OperationContext,
+  source: JsonObject,
+  hasValue: boolean,
+): Parameter {
   const where = source.in as Parameter['in'];
   if (resolveIfAble(document, source.schema).format === 'binary')
-    notes.add(`The parameter ${quoted(asText(source.name))} is sent as text, since only a body can hold a file.`);
+    notes.add(
+      `The parameter ${quoted(asText(source.name))} is sent as text, since only a body can hold a file.`,
+    );
   const [mediaType, media] = Object.entries(asObject(source.content))[0] ?? [];
   return {
     name: asText(source.name),

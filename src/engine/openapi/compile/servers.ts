@@ -74,10 +74,15 @@ function doubtAbout(url: URL, server: string | undefined, servers: unknown): str
  */
 export function ownServerOf(
   { document, about, notes }: OperationContext,
-  listed: unknown): string | undefined {
+  listed: unknown,
+): string | undefined {
   // Some repeat one of the document's servers and leave out its variables.
   const servers = asList(listed).map((server) => ({
-    ...asObject(asList(document.servers).slice(0, MAX_ADDRESSES).find((each) => asObject(each).url === asObject(server).url)),
+    ...asObject(
+      asList(document.servers)
+        .slice(0, MAX_ADDRESSES)
+        .find((each) => asObject(each).url === asObject(server).url),
+    ),
     ...asObject(server),
   }));
   const [first, main] = [serverOf(servers), serverOf(document.servers)];
