@@ -6,7 +6,7 @@ import type { ToolkitInfo } from '../../platform/integrations/wire.ts';
 import { openInBrowser } from '../browser.ts';
 import { withClient } from '../connection.ts';
 import { AFTER_DISCONNECT, confirmDeletion, withDependents } from '../dependents.ts';
-import { CliError, unlessNotFound } from '../exit.ts';
+import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { readPiped, readSecret } from '../prompts.ts';
 import { counted, note, plain, print, withProgress } from '../terminal.ts';
@@ -31,9 +31,7 @@ interface ConnectOptions extends LinkOptions {
 export function connect(slug: string, options: ConnectOptions): Promise<void> {
   return withClient(options, async (client) => {
     const app = await client.accounts.directions(slug);
-    // Hosted Composio has apps that the catalog lacks.
-    const listed = await client.toolkits.get(app.slug).catch(unlessNotFound);
-    const vendor = listed?.kind === 'vendor_mcp' ? listed : undefined;
+    const vendor = app.kind === 'vendor_mcp' ? await client.toolkits.get(app.slug) : undefined;
     const account = await newAccount(client, app, vendor, options);
     if (options.json) return printJson(account);
     printConnected(app, account);

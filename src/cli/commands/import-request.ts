@@ -14,6 +14,17 @@ const FLAGS: Record<string, string> = {
   client_secret: '--client-secret-env',
 };
 
+const FOR_SERVERS = [
+  'hosts',
+  'key_variable',
+  'key_header',
+  'args',
+  'variables',
+  'bin',
+  'server_name',
+  'follow',
+] as const;
+
 const MAX_SNIPPET_BYTES = 100_000;
 const IS_DESCRIPTION = /\b(openapi|swagger)["']?\s*:\s*["']?\d|"__schema"/;
 /** A list of servers, or one server's own entry. A web page may have made the quotes curly. */
@@ -81,14 +92,24 @@ function clientSecretOf({ clientId, clientSecretEnv }: ImportFlags): string | un
   return secret;
 }
 
-/** The server's message starts with the name of the field that is wrong, and the user typed a flag. */
+function flagOf(field: string): string {
+  return FLAGS[field] ?? `--${field.replaceAll('_', '-')}`;
+}
+
+/** The server's message starts with the field that is wrong, as in "hosts[1] must…", and the user typed a flag. */
 export function withFlagNamed(message: string): string {
-  const known = Object.keys(fieldsOf({}));
-  return message.replace(/^([a-z_]+)([. ]|\[\d+\] )/, (whole, field, next) =>
-    known.includes(field)
-      ? `${FLAGS[field] ?? `--${field.replaceAll('_', '-')}`}${next.startsWith('[') ? ' has a value that ' : ' '}`
-      : whole,
-  );
+  const [start = '', field = '', index] = /^([a-z_]+)(?:(\[\d+\]) |[. ])/.exec(message) ?? [];
+  if (!Object.hasOwn(fieldsOf({}), field)) return message;
+  return `${flagOf(field)} ${index ? 'has a value that ' : ''}${message.slice(start.length)}`;
+}
+
+/** For a file that turned out not to be a snippet. */
+export function refuseServerFlags(fields: ImportRequest): void {
+  const stray = FOR_SERVERS.find((field) => fields[field] !== undefined);
+  if (stray)
+    throw new CliError(
+      `${flagOf(stray)} is for an MCP server, and this is not an mcpServers snippet. Remove the option, or give the snippet alone.`,
+    );
 }
 
 /** The field that names the source, or else a description to upload. With none given, it is what is piped. */

@@ -5,7 +5,13 @@ import { CliError, unlessNotFound } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
 import { counted, note, plain, print, withProgress } from '../terminal.ts';
 import { untilConnected } from './accounts.ts';
-import { fieldsOf, type ImportFlags, readSource, withFlagNamed } from './import-request.ts';
+import {
+  fieldsOf,
+  type ImportFlags,
+  readSource,
+  refuseServerFlags,
+  withFlagNamed,
+} from './import-request.ts';
 import { type OutputOptions, printJson } from './output.ts';
 import { printReport } from './toolkits.ts';
 
@@ -29,11 +35,9 @@ export function importToolkit(given: string | undefined, flags: Flags): Promise<
     if (toolkit.status !== 'ready' && flags.connect && !process.stdin.readableEnded)
       toolkit = await listWithAccount(client, toolkit);
     if (flags.json) return printJson(toolkit);
-    const accounts = await client.accounts.list();
-    summarise(toolkit, {
-      isAgain,
-      hasAccount: accounts.some(({ toolkit: slug, status }) => slug === toolkit.slug && status === 'ACTIVE'),
-    });
+    const active = { toolkit_slugs: toolkit.slug, statuses: 'ACTIVE', limit: 1 };
+    const { items } = await client.api.call('GET /api/v3.1/connected_accounts', active);
+    summarise(toolkit, { isAgain, hasAccount: items.length > 0 });
   }).catch((error) => {
     throw error instanceof ApiError && error.code === 'invalid_request'
       ? new CliError(withFlagNamed(error.message))
@@ -51,6 +55,7 @@ async function send(
   source: Awaited<ReturnType<typeof readSource>>,
 ): Promise<ReportedImport> {
   if (!('bytes' in source)) return client.imports.create({ ...fields, ...source });
+  refuseServerFlags(fields);
   const { client_id, client_secret, ...options } = fields;
   const uploaded = await client.imports.upload(source.bytes, {
     ...options,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { callbackUrl, displayName, timestamp } from '../../base/wire.ts';
 import { hide } from '../../credentials/secret.ts';
 import { scopesSchema } from '../../engine/accounts/links/new-link.ts';
+import { TOOLKIT_KINDS } from '../../engine/toolkit/toolkit.ts';
 
 export const accountSchema = z
   .object({
@@ -26,6 +27,7 @@ export const toolkitSchema = z
     object: z.literal('toolkit'),
     slug: z.string(),
     name: z.string(),
+    kind: z.enum(TOOLKIT_KINDS).optional().describe('Absent for a toolkit of hosted Composio'),
     token_directions: z.string().nullable().describe('Null if one token is not enough to connect it'),
   })
   .meta({ id: 'Toolkit' });

@@ -109,6 +109,7 @@ function builtInAccounts(parts: BuiltInParts, workspaceId: string): WorkspaceAcc
         object: 'toolkit',
         slug: toolkit.slug,
         name: toolkit.name,
+        kind: toolkit.kind,
         token_directions: directions || null,
       };
     },

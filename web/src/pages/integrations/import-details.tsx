@@ -15,13 +15,14 @@ export function ImportDetails({ slug }: { slug: string }): ReactNode {
   const { data: imported } = useGet('GET /v1/toolkits/{slug}', { slug });
   if (!imported) return null;
   const isServer = imported.kind === 'mcp' || imported.kind === 'mcp_package';
+  const isListed = isServer || imported.status === 'needs_account';
   const options = optionLines(imported).join('\n');
   const actions = (
     <>
       {imported.url && (
         <FormButton
-          label={isServer ? 'List its tools again' : 'Import again'}
-          verb={isServer ? 'List' : 'Import'}
+          label={isListed ? 'List its tools again' : 'Import again'}
+          verb={isListed ? 'List' : 'Import'}
           look={imported.status === 'ready' ? undefined : 'primary'}
           action={() => api.call('POST /v1/toolkits', {}, { slug })}
           outcome={(made) => <ImportOutcome of={made} />}

@@ -45,7 +45,7 @@ export function ToolkitPage(): ReactNode {
             />
           </div>
           {!toolkit.no_auth && <Accounts toolkit={toolkit} />}
-          {toolkit.server && toolkit.kind !== 'written' && <ToolChanges slug={toolkit.slug} />}
+          {isListedByServer(toolkit) && <ToolChanges slug={toolkit.slug} />}
           <CheckToolkit key={toolkit.slug} toolkit={toolkit} />
           {toolkit.kind === 'imported' && <ImportDetails slug={toolkit.slug} />}
           <Notes toolkit={toolkit} />
@@ -55,6 +55,10 @@ export function ToolkitPage(): ReactNode {
       )}
     </Loaded>
   );
+}
+
+function isListedByServer({ server, kind }: ToolkitDetails): boolean {
+  return server !== undefined && kind !== 'written';
 }
 
 function Notes({ toolkit: { notes, left_out, triggers } }: { toolkit: ToolkitDetails }): ReactNode {
@@ -97,7 +101,8 @@ function Accounts({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
   );
 }
 
-function Tools({ toolkit: { slug, meta } }: { toolkit: ToolkitDetails }): ReactNode {
+function Tools({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
+  const { slug, meta } = toolkit;
   const [search, setSearch] = useState('');
   const [tags, setTags] = useState<keyof typeof TAG_FILTERS>('');
   const query = {
@@ -127,7 +132,7 @@ function Tools({ toolkit: { slug, meta } }: { toolkit: ToolkitDetails }): ReactN
                 <span className="row">
                   <strong className="mono grow">{tool.slug}</strong>
                   <Tags of={tool.tags} />
-                  {tool.kind !== 'vendor_mcp' && <EvidenceBadge of={tool.evidence} />}
+                  {!isListedByServer(toolkit) && <EvidenceBadge of={tool.evidence} />}
                 </span>
                 <span className="quiet gist">{tool.description}</span>
               </Link>
