@@ -85,3 +85,13 @@ test('a vendor that refuses the sign-in is explained on the page, with a way on'
   await see('NOTION_MCP_SEARCH_PAGES');
   expect(await page.getByRole('alert').count()).toBe(0);
 });
+
+test('an open server is connected on the spot', async () => {
+  const { tollgate, vendor } = await startWithVendor({}, { host: 'mcp.platform.opentargets.org' });
+  vendor.script.isOpen = true;
+  const { visit, see, press } = await openDashboard(tollgate);
+  await visit('/integrations/open_targets', 'No account yet');
+  await press('Connect');
+  await see('OPEN_TARGETS_SEARCH_PAGES');
+  expect(vendor.events).toEqual([]);
+});

@@ -182,7 +182,7 @@ function SlugAndMore({ children }: { children?: ReactNode }): ReactNode {
         <div className="stack">
           {children}
           <label className="row">
-            <input type="checkbox" name="reset_options" value="true" /> Forget the slug's earlier options
+            <input type="checkbox" name="reset_options" value="true" /> Forget the earlier import's options
           </label>
         </div>
       </details>
