@@ -81,13 +81,13 @@ const SOURCES: Record<Kind, Record<string, ReactNode>> = {
         <Credential />
       </>
     ),
-    'npm package': (
+    Package: (
       <>
         <Field
           name="mcp_package"
           label="Package"
           placeholder="tavily-mcp@0.2.22"
-          hint="It is pinned by its hash, and runs only in a sandbox."
+          hint="From npm. It is pinned by its hash, and runs only in a sandbox."
           required
         />
         <PackageFields>
