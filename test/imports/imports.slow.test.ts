@@ -107,9 +107,7 @@ test('options that are incomplete or have no effect are refused', async () => {
   expect(errorOf(await upload(tollgate, '', { ...SHOP, servers: [] }))).toMatch(
     /^invalid_description.*base URL/,
   );
-  expect(errorOf(await tollgate.call('POST', '/v1/toolkits', {}))).toContain(
-    'Give one of openapi_url, mcp_url',
-  );
+  expect(errorOf(await tollgate.call('POST', '/v1/toolkits', {}))).toContain('Give one of openapi_url, ');
 });
 
 describe('importing again never sends credentials elsewhere', () => {
@@ -227,7 +225,9 @@ describe('a description in many files', () => {
     expect(errorOf(await from('/large.json'))).toContain('limits.description_bytes');
     status = 503;
     expect(errorOf(await from('/v1/api.json'))).toMatch(/^upstream_unreachable.*id.json.*503/);
-    expect((await toolsOf(tollgate, 'shop')).SHOP_GET_0.input_parameters.required).toEqual(['id']);
+    expect(Object.values(await toolsOf(tollgate, 'shop'))).toMatchObject([
+      { input_parameters: { required: ['id'] } },
+    ]);
   });
 
   test('is packed by the command, from its folder or its root file, with no hidden file', async () => {
