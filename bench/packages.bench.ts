@@ -106,12 +106,11 @@ const server = await serve({
 });
 
 try {
-  const processesAtRest = childrenOf(server.pid).length;
   /** Waits for the package to be stopped, and gives how many processes are left. */
   async function processesOnceIdle() {
     const deadline = performance.now() + 5 * IDLE_SECONDS * 1000;
-    while (childrenOf(server.pid).length > processesAtRest && performance.now() < deadline) await sleep(50);
-    return childrenOf(server.pid).length - processesAtRest;
+    while (childrenOf(server.pid).length > 0 && performance.now() < deadline) await sleep(50);
+    return childrenOf(server.pid).length;
   }
 
   await server.call('POST', '/v1/toolkits', {
@@ -165,6 +164,7 @@ try {
     const own = performance.now() - start;
     await started.stop();
     cold.push({ held, own, packaged: await millisecondsOf(calls.packaged) });
+    assert(childrenOf(server.pid).length > 0, 'The count of processes misses a running sandbox');
   }
   figure("The server's own start and first call", median(cold.map(({ own }) => own)), 'ms');
   figure('A cold call through Tollgate', median(cold.map(({ packaged }) => packaged)), 'ms');
