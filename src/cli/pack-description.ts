@@ -109,7 +109,8 @@ async function filesNamedIn(file: string, content: Buffer): Promise<string[]> {
 async function parse(text: string): Promise<unknown> {
   const { load } = await import('js-yaml');
   try {
-    return load(text, { json: true });
+    // The server accepts a file that is still in the code fence of a chat.
+    return load(text.replace(/^```.*/gm, ''), { json: true });
   } catch {
     // The server says what is wrong with the file.
     return undefined;

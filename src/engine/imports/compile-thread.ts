@@ -8,7 +8,7 @@ import type { CompileOptions } from '../openapi/compile.ts';
 import type { FetchFile } from '../openapi/files/file-sets.ts';
 import { asObject, asText } from '../openapi/json.ts';
 import { invalidDescription } from '../openapi/read.ts';
-import { fetchThrough, serveFiles } from './description-files.ts';
+import { fetchThrough, serveFiles } from './file-port.ts';
 import type { Draft } from './imports.ts';
 import { slugFrom } from './slugs.ts';
 

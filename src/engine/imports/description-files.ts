@@ -1,7 +1,3 @@
-// The compile thread has no network. It asks for each further file of a description over a port, and the server fetches it.
-import { on } from 'node:events';
-import type { MessagePort } from 'node:worker_threads';
-import pMap from 'p-map';
 import { TollgateError } from '../../base/errors.ts';
 import {
   type Fetched,
@@ -11,7 +7,6 @@ import {
 } from '../../base/outbound/fetch-bounded.ts';
 import type { FetchFile, FoundFile } from '../openapi/files/file-sets.ts';
 
-const FETCHES_AT_ONCE = 12;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const HEADERS = { accept: 'application/json, application/yaml, */*;q=0.5' };
@@ -49,30 +44,4 @@ export async function fetchDescription(
     };
   }
   return { root, fetchFile };
-}
-
-/** Answers the thread until the port closes. Rejects at the first fetch that fails. */
-export async function serveFiles(port: MessagePort, fetchFile: FetchFile): Promise<void> {
-  let isOpen = true;
-  port.once('close', () => {
-    isOpen = false;
-  });
-  const answer = async ([url]: string[]): Promise<void> => {
-    if (url && isOpen) port.postMessage({ url, found: await fetchFile(url) });
-  };
-  await pMap(on(port, 'message', { close: ['close'] }), answer, { concurrency: FETCHES_AT_ONCE });
-}
-
-/** The thread's end of `serveFiles`. It asks for each URL only once. */
-export function fetchThrough(port: MessagePort): FetchFile {
-  const waiting = new Map<string, (found: FoundFile) => void>();
-  port.on('message', ({ url, found }) => {
-    waiting.get(url)?.(found);
-    waiting.delete(url);
-  });
-  return (url) =>
-    new Promise((resolve) => {
-      waiting.set(url, resolve);
-      port.postMessage(url);
-    });
 }

@@ -1,5 +1,4 @@
 const MAX_NOTES = 100;
-const MAX_NAMED = 3;
 
 /** What the compiler guessed or left out. A note that holds for many operations is given once. */
 export class Notes {
@@ -21,9 +20,9 @@ export class Notes {
 }
 
 /** Such as "a, b, c and 7 more". */
-export function someOf(names: string[]): string {
-  const named = names.slice(0, MAX_NAMED).map((name) => name.slice(0, 200));
-  return named.join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
+export function someOf(names: string[], most = 3): string {
+  const named = names.slice(0, most).map((name) => name.slice(0, 200));
+  return named.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
 /** A name from the description, for a note. */

@@ -1,5 +1,6 @@
 import { isContainer, isJsonObject, type JsonObject } from '../../../base/json.ts';
 import { asList, asObject, asText, own } from '../json.ts';
+import { quoted } from './notes.ts';
 
 const MAX_HOPS = 16;
 
@@ -102,7 +103,6 @@ export function resolveIfAble(
 
 /** Why a `$ref` cannot be followed, and what to do about it. */
 export function describeBroken(document: JsonObject, reference: string): string {
-  const quoted = (text: string): string => JSON.stringify(text.slice(0, 200));
   const [, index, pointer] = RegExp(`^#/${BUNDLED_FILES}/(\\d+)/content(.*)`).exec(reference) ?? [];
   const file = asObject(asList(document[BUNDLED_FILES])[Number(index)]);
   if (file.problem)

@@ -14,7 +14,7 @@ const SECTIONS = ['info', 'components', 'definitions', 'parameters', 'responses'
  * Joins a description's files into one document. It returns `root` itself if that refers to no other file.
  *
  * The library finds and loads the files. Each then goes whole into one list, where the library's own `bundle` would
- * nest it at its first use: that overflows the stack once about a thousand schemas refer to each other.
+ * nest it at its first use: that overflows the stack on a description whose two thousand schemas refer to each other.
  */
 export async function bundle(
   root: JsonObject,

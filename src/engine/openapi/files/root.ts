@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { invalidField, TollgateError } from '../../../base/errors.ts';
+import { someOf } from '../compile/notes.ts';
 import { asObject } from '../json.ts';
 import { invalidDescription, parseFile } from '../read.ts';
 import type { Archive } from './archive.ts';
@@ -29,7 +30,8 @@ async function named(archive: Archive, entry: string): Promise<string> {
   const [path, another] = [...archive.keys()].filter((each) => each.slice(each.indexOf('/') + 1) === wanted);
   if (path && !another) return path;
   const roots = await possibleRoots(archive);
-  const choices = roots.length > 0 ? `Give one of: ${listOf(roots)}.` : 'Give the path of its root file.';
+  const choices =
+    roots.length > 0 ? `Give one of: ${someOf(roots, MAX_LISTED)}.` : 'Give the path of its root file.';
   throw invalidField('entry', `is ${JSON.stringify(entry)}, which is not a file of the archive. ${choices}`);
 }
 
@@ -38,7 +40,7 @@ function onlyOne(roots: string[]): string {
   if (path && !another) return path;
   throw invalidDescription(
     path
-      ? `There are ${roots.length} descriptions among the files. Set entry to the one to import: ${listOf(roots)}.`
+      ? `There are ${roots.length} descriptions among the files. Set entry to the one to import: ${someOf(roots, MAX_LISTED)}.`
       : 'None of the files is an OpenAPI description: no JSON or YAML file has "paths" and an "openapi" or "swagger" field.',
   );
 }
@@ -58,9 +60,4 @@ async function possibleRoots(archive: Archive): Promise<string[]> {
 function hasOperations(value: unknown): boolean {
   const { openapi, swagger, paths } = asObject(value);
   return (openapi ?? swagger) !== undefined && Object.keys(asObject(paths)).length > 0;
-}
-
-function listOf(paths: string[]): string {
-  const listed = paths.slice(0, MAX_LISTED).map((path) => path.slice(0, 200));
-  return listed.join(', ') + (paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : '');
 }
