@@ -5,6 +5,7 @@ import { MINUTE } from '../../base/clock.ts';
 import { codeOf, type ErrorCode, TollgateError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { CompileOptions } from '../openapi/compile.ts';
+import { decompressed } from '../openapi/files/archive.ts';
 import type { FetchFile } from '../openapi/files/file-sets.ts';
 import { asObject, asText } from '../openapi/json.ts';
 import { invalidDescription } from '../openapi/read.ts';
@@ -67,8 +68,9 @@ async function runThread(job: Job, fetchFile: FetchFile | undefined): Promise<Dr
   }
 }
 
-async function work({ bytes, entry, limits, options }: Job, filesPort: MessagePort): Promise<Outcome> {
+async function work({ bytes: given, entry, limits, options }: Job, filesPort: MessagePort): Promise<Outcome> {
   try {
+    const bytes = decompressed(given, limits);
     const { graphqlDraftOf } = await import('./graphql-draft.ts');
     const graphql = await graphqlDraftOf(bytes, options);
     if (graphql) return { draft: graphql };
