@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { newId } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
-import type { PackagedServerSpec, ServerCall } from '../../toolkit/mcp-server.ts';
+import { isBrowser, type PackagedServerSpec, type ServerCall } from '../../toolkit/mcp-server.ts';
 import type { McpServer, ServerUse } from '../mcp-server.ts';
 import type { PackageHost } from './host.ts';
 import { PackageStore, type StoreParts } from './npm/store.ts';
@@ -106,11 +106,12 @@ export class PackagedServers implements McpServer {
     }
   }
 
-  /** At the limit, the sandbox that has been idle longest gives way. */
+  /** At the limit, the sandbox that has been idle longest gives way. A browser goes last, since it loses its sign-ins. */
   #makeRoom(): boolean {
     if (this.#slots.size < this.#parts.mcpSettings.packages.max_running) return true;
     const idle = [...this.#slots].filter(({ idleSince }) => idleSince !== undefined);
-    const [longest] = idle.sort((a, b) => Number(a.idleSince) - Number(b.idleSince));
+    const rankOf = ({ use }: Slot): number => Number(isBrowser(use.toolkit));
+    const [longest] = idle.sort((a, b) => rankOf(a) - rankOf(b) || Number(a.idleSince) - Number(b.idleSince));
     if (longest) void this.#retire(longest, 'it was idle');
     return longest !== undefined;
   }
@@ -143,7 +144,7 @@ function specOf({ toolkit }: ServerUse): PackagedServerSpec {
 
 /** A session's browser is one browser, so it never gets a second sandbox. */
 function hasWaitedEnough(own: Slot[], use: ServerUse, askedAt: number): boolean {
-  if (own.length >= MAX_FOR_ONE_OWNER || specOf(use).network === 'session') return false;
+  if (own.length >= MAX_FOR_ONE_OWNER || isBrowser(use.toolkit)) return false;
   const since = Math.max(askedAt, ...own.map(({ server }) => server.readyAt));
   return performance.now() - since >= PATIENCE_MS[use.source.accountId ? 'withAccount' : 'without'];
 }
