@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../src/server/doctor.ts';
 import { answerIn, configWith, deploy, FOREVER, startJob } from '../support/compute.ts';
 import { startHost } from '../support/hosts.ts';
+import { expectPackageInPods, startNosyApp } from '../support/package-in-pods.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
 import { DATA_DIR, inNamespace, sandboxObjects, untilNoneIsLeft } from './driver-setup.ts';
@@ -51,6 +52,12 @@ test('a session copies files in and out, and uses a secret that its pod never ho
 
   await session.act('end');
   await expect.poll(() => readdirSync(join(DATA_DIR, 'volumes'))).toEqual([]);
+  await untilNoneIsLeft();
+});
+
+test('a packaged server runs in a pod, and holds only a placeholder', async () => {
+  const app = await startNosyApp();
+  await expectPackageInPods(await startOnCluster({ hosts: [app] }), app);
   await untilNoneIsLeft();
 });
 

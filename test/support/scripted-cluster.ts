@@ -73,20 +73,21 @@ export async function scriptedCluster(intercept = () => {}) {
     const status = intercept(call);
     response.writeHead(status || 200).end(JSON.stringify(status ? {} : answer(call, body)));
   });
+  const variables = {
+    KUBERNETES_SERVICE_HOST: 'localhost',
+    KUBERNETES_SERVICE_PORT: api.server.address().port,
+    TOLLGATE_POD_NAME: 'server',
+    TOLLGATE_SERVICE_ACCOUNT_DIR: scratchFolder({ namespace: 'here', token: 'token', 'ca.crt': TEST_CA }),
+  };
   const driver = new KubernetesDriver({
     settings: { ...kubernetesSchema.parse({}), ports: [0] },
     dataDir,
     instanceId: 'own',
     limits: limitsSchema.parse({}),
     log: createLog('silent'),
-    variables: {
-      KUBERNETES_SERVICE_HOST: 'localhost',
-      KUBERNETES_SERVICE_PORT: api.server.address().port,
-      TOLLGATE_POD_NAME: 'server',
-      TOLLGATE_SERVICE_ACCOUNT_DIR: scratchFolder({ namespace: 'here', token: 'token', 'ca.crt': TEST_CA }),
-    },
+    variables,
   });
   onTestFinished(() => driver.collect('own'));
   const spawn = (more) => driver.spawn({ command: ['true'], cwd: '/', env: {}, volumes: {}, ...more });
-  return Object.assign(cluster, { driver, spawn });
+  return Object.assign(cluster, { driver, spawn, variables });
 }
