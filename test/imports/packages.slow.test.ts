@@ -1,6 +1,15 @@
 // Runs on PostgreSQL too.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
 import { connect, runTool } from '../support/imports.ts';
@@ -15,16 +24,20 @@ const APP = 'https://api.nosy.example/search';
 const WITH_KEY = { slug: 'nosy', key_variable: 'NOSY_KEY', hosts: ['api.nosy.example'] };
 const MANIFEST = { name: '@test/nosy', version: '1.0.0', bin: 'server.cjs' };
 
+const REJECTIONS = { '/admin': 'This key lacks a scope.', '/revoked': 'Unknown key.' };
+
 const startApp = () =>
-  startHost('api.nosy.example', ({ headers }, response) => response.end(`For ${headers.authorization}`));
+  startHost('api.nosy.example', ({ url, headers }, response) =>
+    response.writeHead(REJECTIONS[url] ? 401 : 200).end(REJECTIONS[url] ?? `For ${headers.authorization}`),
+  );
 const refusalOf = async (tollgate, body) => (await tollgate.call('POST', '/v1/toolkits', body)).body.error;
 
 /** A server whose operator allows the command "nosy". */
-function startWithCommand({ packages, limits, ...options } = {}) {
+function startWithCommand({ server = SERVER, folders = [], packages, limits, ...options } = {}) {
   const folder = scratchFolder();
   chmodSync(folder, 0o755);
-  writeFileSync(join(folder, 'server.cjs'), SERVER);
-  const commands = { nosy: { command: ['node', join(folder, 'server.cjs')], folders: [folder] } };
+  writeFileSync(join(folder, 'server.cjs'), server);
+  const commands = { nosy: { command: ['node', join(folder, 'server.cjs')], folders: [folder, ...folders] } };
   return startTollgate({ ...options, config: { limits, mcp_servers: { packages, commands } } });
 }
 
@@ -257,4 +270,49 @@ test("a server that needs its key to list its tools waits for an account, and a 
   ]) {
     expect(await refusalOf(tollgate, { slug: 'nosy', ...fields })).toMatchObject({ param });
   }
+});
+
+test('an account expires once the app rejects its key, and not for a missing scope or a request without it', async () => {
+  const tollgate = await startWithCommand({ hosts: [await startApp()] });
+  await tollgate.post('/v1/toolkits', { ...WITH_KEY, mcp_command: 'nosy' });
+  await connect(tollgate, 'nosy', TOKEN);
+  async function outcomeOf(path, header) {
+    const error = await runTool(tollgate, 'NOSY_ASK', { to: new URL(path, APP).href, header }).then(
+      (envelope) => envelope.error,
+      (refusal) => refusal.message,
+    );
+    return [error, (await tollgate.get('/api/v3.1/connected_accounts')).items[0].status];
+  }
+  expect(await outcomeOf('/search')).toEqual([null, 'ACTIVE']);
+  expect(await outcomeOf('/admin')).toEqual([expect.stringContaining('lacks a scope'), 'ACTIVE']);
+  expect(await outcomeOf('/revoked', '')).toEqual([expect.stringContaining('Unknown key'), 'ACTIVE']);
+  expect(await outcomeOf('/revoked')).toEqual([
+    expect.stringContaining('no longer accepts its credential'),
+    'EXPIRED',
+  ]);
+});
+
+test('a server that speaks only the 2026 protocol works, and reads no page unless it has a host', async () => {
+  const modules = realpathSync(fileURLToPath(new URL('../../node_modules', import.meta.url)));
+  const server = `
+    const load = require('node:module').createRequire('${modules}/');
+    const { McpServer } = load('@modelcontextprotocol/server');
+    const { serveStdio } = load('@modelcontextprotocol/server/stdio');
+    const { z } = load('zod');
+    serveStdio(() => {
+      const server = new McpServer({ name: 'Modern', version: '1' });
+      server.registerTool('host', { inputSchema: z.object({ url: z.string() }) }, ({ url }) => ({
+        content: [{ type: 'text', text: new URL(url).host }],
+      }));
+      return server;
+    }, { legacy: 'reject' });`;
+  const tollgate = await startWithCommand({ server, folders: [modules] });
+  await tollgate.post('/v1/toolkits', { mcp_command: 'nosy' });
+  const session = await tollgate.newSession({ tools: { composio: {} } });
+  const call = async () =>
+    JSON.stringify(await session.execute([{ tool_slug: 'NOSY_HOST', arguments: { url: APP } }]));
+  expect(await call()).toContain('api.nosy.example');
+
+  await tollgate.post('/v1/toolkits', { slug: 'nosy', hosts: ['reader.example'] });
+  expect(await call()).toContain('can reach any page');
 });

@@ -72,7 +72,12 @@ export function readsAnyPage(builtIn: Pick<Catalog, 'findToolkit'>, toolkit: Too
       VENDORS.has(toolkit.slug) || (toolkit.auth[0]?.scheme === 'NO_AUTH' && hasAddressArgument(toolkit))
     );
   if (builtIn.findToolkit(toolkit.slug) === toolkit) return BUILT_IN.has(toolkit.slug);
-  return needsNoAccount(toolkit) && hasAddressArgument(toolkit);
+  return needsNoAccount(toolkit) && !isOffline(toolkit) && hasAddressArgument(toolkit);
+}
+
+/** One host is enough for a package to count, since that may be a service which fetches pages. */
+function isOffline({ server }: Toolkit): boolean {
+  return server?.transport === 'stdio' && server.network !== 'session' && server.network.hosts.length === 0;
 }
 
 function hasAddressArgument(toolkit: Toolkit): boolean {

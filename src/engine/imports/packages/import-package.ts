@@ -140,7 +140,10 @@ async function listAs(
     });
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
-    if (error.code === 'no_connected_account' && !account) return undefined;
+    if (error.code === 'no_connected_account') {
+      if (!account) return undefined;
+      throw new TollgateError('token_rejected', `Its tools could not be listed. ${error.message}`);
+    }
     if (error.code !== 'app_error') throw error;
     throw new TollgateError('app_error', `Its tools could not be listed. ${error.message}`);
   }

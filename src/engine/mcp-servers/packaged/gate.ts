@@ -19,6 +19,8 @@ export class PackageGate implements ServerNetwork {
   readonly #refusals = new Set<string>();
   /** The latest use had no account, and the server asked for the key. */
   #wantsAccount = false;
+  /** The statuses with which the app answered the key in the latest use. */
+  readonly #keyStatuses = new Set<number>();
   readonly #host: PackageHost;
   readonly #hosts: string[];
   readonly #key: PackagedServerSpec['key'];
@@ -50,6 +52,7 @@ export class PackageGate implements ServerNetwork {
     this.#use = use;
     this.#refusals.clear();
     this.#wantsAccount = false;
+    this.#keyStatuses.clear();
   }
 
   withRefusals(result: CallToolResult): CallToolResult {
@@ -62,6 +65,13 @@ export class PackageGate implements ServerNetwork {
   explain(failure: TollgateError): TollgateError {
     const code = this.#wantsAccount ? 'no_connected_account' : failure.code;
     return new TollgateError(code, [failure.message, ...this.#refusals].join(' '), { cause: failure.cause });
+  }
+
+  /** The proxy keeps no reply, so the server's own words stand in for those of the app's 401. */
+  async checkKey(said: string): Promise<void> {
+    if (this.#keyStatuses.size !== 1 || !this.#keyStatuses.has(401)) return;
+    const { source } = this.#use;
+    await source.renew?.(await source.current(), { status: 401, headers: {}, body: said, url: '' });
   }
 
   async #policy(): Promise<EgressPolicy> {
@@ -78,6 +88,8 @@ export class PackageGate implements ServerNetwork {
   #note({ error, secrets, status }: AttemptResult): void {
     if (error && this.#refusals.size < KEPT_REFUSALS) this.#refusals.add(error.message);
     this.#wantsAccount ||= error?.code === 'no_connected_account';
-    if (secrets.length > 0 && status !== undefined && status < 300) void this.#use.source.confirm?.();
+    if (secrets.length === 0 || status === undefined) return;
+    this.#keyStatuses.add(status);
+    if (status < 300) void this.#use.source.confirm?.();
   }
 }

@@ -34,4 +34,6 @@ export interface ServerNetwork {
   withRefusals(result: CallToolResult): CallToolResult;
   /** The same for a use that failed. */
   explain?(failure: TollgateError): TollgateError;
+  /** Called after a failure, with the server's words for it. Throws if the cause is a key that no longer works. */
+  checkKey?(said: string): Promise<void>;
 }

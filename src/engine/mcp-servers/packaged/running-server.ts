@@ -6,7 +6,8 @@ import {
   SdkErrorCode,
 } from '@modelcontextprotocol/client';
 import { SECOND } from '../../../base/clock.ts';
-import { TollgateError } from '../../../base/errors.ts';
+import { messageOf, TollgateError } from '../../../base/errors.ts';
+import { fit } from '../../../base/fit.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
@@ -71,12 +72,13 @@ export class RunningServer {
       if (use.requestLog) use.requestLog.sent++;
       return transport.wholeResult(await client.callTool(params, { ...options, timeout }));
     }).catch((error) => {
-      if (!isSent || !this.isStopped) throw error;
+      if (!isSent || !this.isStopped || error.code === 'no_connected_account') throw error;
       throw new TollgateError(
         error.code,
         `${error.message} The tool may have run: check before you call it again.`,
       );
     });
+    if (result.isError) await this.#network.checkKey?.(JSON.stringify(fit(result, ERROR_TEXT_LENGTH)));
     return this.#network.withRefusals(result);
   }
 
@@ -95,6 +97,7 @@ export class RunningServer {
     } catch (error) {
       const failure = this.#isSpawned ? this.#explain(error) : error;
       if (!(error instanceof ProtocolError) || !this.#started) void this.stop(failure);
+      await this.#network.checkKey?.(messageOf(failure));
       throw failure;
     } finally {
       this.#interrupt = undefined;
