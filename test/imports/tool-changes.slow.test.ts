@@ -119,3 +119,34 @@ test('a new tool never takes the slug of another, which a rule may name', async 
     expect.stringMatching(/^PAGES_SEARCH_PAGES_\w{6}$/),
   ]);
 });
+
+test("an expired account's list does not hide what the server tells the user's new account", async () => {
+  const { tollgate, vendor } = await startWithVendor();
+  vendor.script.keys = KEYS;
+  await connect(tollgate, VENDOR.slug, ADA);
+  vendor.script.keys = { [BOB]: 'ada' };
+  await expect(runTool(tollgate, 'NOTION_MCP_SEARCH_PAGES', { query: 'x' })).rejects.toThrow('EXPIRED');
+
+  const { auth_config } = await tollgate.post('/api/v3.1/auth_configs', { toolkit: { slug: VENDOR.slug } });
+  const { workspace } = await tollgate.get('/v1/me');
+  const connection = { user_id: workspace.id, state: { authScheme: 'BEARER_TOKEN', val: { token: BOB } } };
+  await tollgate.post('/api/v3.1/connected_accounts', { auth_config, connection });
+  vendor.script.toolsOf = () => [{ ...SEARCH_PAGES, annotations: {} }];
+  await tollgate.post(`/v1/toolkits/${VENDOR.slug}/server/refresh`);
+  expect((await toolsOf(tollgate, VENDOR.slug)).NOTION_MCP_SEARCH_PAGES.tags).toContain('destructiveHint');
+});
+
+test('an import keeps its tools when the account that listed them is gone', async () => {
+  const { tollgate, vendor } = await startWithVendor();
+  const toolsOfUser = (user) => (user === 'ada' ? [SEARCH_PAGES, EXPORT] : [SEARCH_PAGES]);
+  Object.assign(vendor.script, { keys: KEYS, isOpen: true, toolsOf: toolsOfUser });
+  await tollgate.post('/v1/toolkits', { slug: 'pages', mcp_url: vendor.url, auth: 'bearer' });
+  const { account_id } = await connect(tollgate, 'pages', ADA);
+  await tollgate.post('/v1/toolkits', { slug: 'pages' });
+  await tollgate.delete(`/v1/integrations/composio/${account_id}`);
+
+  expect((await tollgate.post('/v1/toolkits/pages/server/refresh')).problem).toContain(
+    'tollgate connect pages',
+  );
+  expect(await toolsOf(tollgate, 'pages')).toHaveProperty('PAGES_EXPORT');
+});

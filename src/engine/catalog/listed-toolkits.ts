@@ -16,11 +16,12 @@ export type ToolkitWithLists = (vendor: Toolkit, lists: ToolListRow[]) => Toolki
 const listsOf = prepared((db, workspaceId: string, userId: string) =>
   db
     .selectFrom('tool_lists')
-    .select(['id', 'slug', 'revision', 'size'])
-    .where('workspace_id', '=', workspaceId)
-    .where('user_id', '=', userId)
+    .innerJoin('accounts', 'accounts.id', 'tool_lists.id')
+    .select(['tool_lists.id', 'slug', 'revision', 'size', 'status'])
+    .where('tool_lists.workspace_id', '=', workspaceId)
+    .where('tool_lists.user_id', '=', userId)
     .orderBy('slug')
-    .orderBy('id'),
+    .orderBy('tool_lists.id'),
 );
 
 /** Adds to a workspace's catalog the tools that vendors' servers have listed to one user's accounts. */
@@ -38,7 +39,12 @@ export class ListedToolkits {
 
   async addTo(shared: Catalog, workspaceId: string, userId: string): Promise<Catalog> {
     const all = await listsOf(this.#parts.db, workspaceId, userId);
-    const heads = all.filter(({ slug }) => shared.findToolkit(slug)?.kind === 'vendor_mcp');
+    // Only an active account's list is refreshed. Another's serves only so that a call can say what to reconnect.
+    const active = new Set(all.flatMap(({ slug, status }) => (status === 'ACTIVE' ? slug : [])));
+    const heads = all.filter(
+      ({ slug, status }) =>
+        shared.findToolkit(slug)?.kind === 'vendor_mcp' && (status === 'ACTIVE' || !active.has(slug)),
+    );
     if (heads.length === 0) return shared;
     const key = `${workspaceId} ${keyOf(heads)}`;
     const known = this.#catalogs.get(key);

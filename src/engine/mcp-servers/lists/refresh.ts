@@ -137,7 +137,7 @@ function nextRefresh({ clock, mcpSettings }: Parts<'clock' | 'mcpSettings'>, row
   return clock.now() + Math.ceil(intervals * mcpSettings.refresh_minutes * MINUTE);
 }
 
-/** A list's own account. For an import: the one that listed it, or else the workspace's own, or else none. */
+/** A list's own account. For an import: the one that listed it, or else the workspace's own. */
 async function listerOf(
   { db, accounts }: Parts<'db' | 'accounts'>,
   row: ToolsRow | ImportRow,
@@ -148,7 +148,13 @@ async function listerOf(
   if (usable.some(({ id }) => id === own?.id)) return own;
   if (!isImport) throw new TollgateError('no_connected_account', 'Its account is not active.');
   const shared = await accounts.active(workspaceUser(row.workspace_id));
-  return shared.find(({ toolkit, is_default }) => toolkit === row.slug && is_default);
+  const lister = shared.find(({ toolkit, is_default }) => toolkit === row.slug && is_default);
+  // A server may list less to a client with no account, and the rest would be taken from everyone.
+  if (lister || !row.listed_by) return lister;
+  throw new TollgateError(
+    'no_connected_account',
+    `The account that listed its tools is not active. Run "tollgate connect ${row.slug}".`,
+  );
 }
 
 /** A server that hangs must not hold up a stop. */
