@@ -110,6 +110,13 @@ export function redirectedRequest(
   if (!repeatable.includes(status) || typeof headers.location !== 'string') return undefined;
   const url = URL.parse(headers.location, request.url.href);
   if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  // Behind a proxy that ends TLS, Python's servers send /mcp to /mcp/ over plain HTTP.
+  if (
+    url.host === request.url.host &&
+    url.pathname === `${request.url.pathname}/` &&
+    request.url.protocol === 'https:'
+  )
+    url.protocol = 'https:';
   if (url.origin === request.url.origin) return { ...request, url };
   return isRead
     ? { method: request.method, url, headers: OWN_HEADERS, body: null, isToApp: false }

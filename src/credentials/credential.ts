@@ -70,6 +70,8 @@ export interface OAuthClient {
   id: string;
   /** Undefined for a public client. */
   secret: Secret | undefined;
+  /** Where its secret goes, if the provider chose that when it registered the client. */
+  clientAuth?: 'body' | 'basic' | undefined;
   /** The one Microsoft tenant that the client is registered for. */
   tenant?: string | undefined;
   /** The self-hosted server that the client is registered at. */

@@ -17,7 +17,7 @@ const DATA_PLACE = new RegExp(`^(${DATA_KINDS.join('|')})/`);
 
 /** The fields that are stored beside a credential and are not secret, by place. */
 const PUBLIC_FIELDS: [RegExp, string[]][] = [
-  [/^auth_configs\//, ['id', 'tenant', 'host']],
+  [/^auth_configs\//, ['id', 'tenant', 'host', 'clientAuth']],
   [OAUTH_FLOW, ['tap', 'state']],
 ];
 

@@ -138,7 +138,8 @@ async function check(
 
   // The app has no request that names the account, so a few plain reads stand in for one.
   if (ABOUT_RIGHTS.test(refusalText(refusal))) return false;
-  if (toolkit.server) return true;
+  // An open server may keep some of its tools for those who sign in.
+  if (toolkit.server) return account.auth_scheme !== 'NO_AUTH';
   const values = parts.accounts.valuesOf(account);
   const anonymous = parts.apps.connect(toolkit, fixedCredential({ scheme: 'NO_AUTH' }, values));
   const mayBeAlive = await Promise.all(

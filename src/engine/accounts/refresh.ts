@@ -154,11 +154,14 @@ async function newTokens(
     return await (refreshToken ? refreshTokens(app, refreshToken) : clientTokens(app));
   } catch (error) {
     // No operator can repair a client that the account holds itself.
-    const holdsClient =
-      isOwnClient || (isDiscovered(method) && app.client.id === providerIn(values)?.clientId);
+    const isRegistered = isDiscovered(method) && app.client.id === providerIn(values)?.clientId;
+    const aboutClient = isRegistered
+      ? ['invalid_client', 'unauthorized_client']
+      : isOwnClient
+        ? ['invalid_client']
+        : [];
     const isFinal =
-      error instanceof TokenRefusal &&
-      (error.isGrantDead || (holdsClient && error.reason === 'invalid_client'));
+      error instanceof TokenRefusal && (error.isGrantDead || aboutClient.includes(error.reason ?? ''));
     if (isFinal) return `${toolkit.name} refused to renew its token (${error.reason}).`;
     throw error;
   }

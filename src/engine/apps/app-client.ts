@@ -41,7 +41,7 @@ export class AppClients {
     for (const [slug, { base_url }] of Object.entries(settings)) {
       if (base_url === undefined) continue;
       const dispatcher = parts.outbound.trusting(new URL(base_url));
-      this.#moved.set(slug, { baseUrl: base_url.replace(/\/+$/, ''), dispatcher });
+      this.#moved.set(slug, { baseUrl: base_url, dispatcher });
     }
   }
 
@@ -51,8 +51,10 @@ export class AppClients {
   }
 
   /** An import may have the slug of a built-in toolkit that is newer than it. */
-  #movedOf({ kind, slug }: Toolkit): { baseUrl: string; dispatcher: Dispatcher } | undefined {
-    return kind === 'imported' ? undefined : this.#moved.get(slug);
+  #movedOf({ kind, slug, server }: Toolkit): { baseUrl: string; dispatcher: Dispatcher } | undefined {
+    const moved = kind === 'imported' ? undefined : this.#moved.get(slug);
+    // No path is added to an MCP server's address, so its last slash is its own.
+    return moved && !server ? { ...moved, baseUrl: moved.baseUrl.replace(/\/+$/, '') } : moved;
   }
 
   /** Undefined unless the toolkit declares a pace. */
@@ -147,8 +149,17 @@ function describeRefusal(
   return [
     `${isApp ? toolkit.name : new URL(call.publicUrl).host} answered ${status}: ${said.slice(0, ERROR_TEXT_LENGTH)}`,
     isApp && status === 401 && 'Connect the account again if its other calls fail too.',
+    isApp && adviceOnScopes(reply),
     waitMs !== undefined && tryAgainIn(waitMs),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** An app may name the scopes that it misses in a header alone (RFC 6750 section 3). */
+function adviceOnScopes({ headers }: AppReply): string | undefined {
+  const challenge = String(headers['www-authenticate']);
+  const [, scopes] = /\bscope="([^"]{1,500})"/.exec(challenge) ?? [];
+  if (!challenge.includes('insufficient_scope') || !scopes) return undefined;
+  return `Connect the account again with these scopes: ${scopes}`;
 }

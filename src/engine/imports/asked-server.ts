@@ -6,7 +6,8 @@ import { type FetchParts, withoutQuery } from '../../base/outbound/fetch-bounded
 import type { Parts } from '../../base/parts.ts';
 import type { OAuthClient } from '../../credentials/credential.ts';
 import { workspaceUser } from '../accounts/accounts.ts';
-import { discoverProvider, type Provider, register } from '../accounts/auth/discovery.ts';
+import { discoverProvider, type Provider } from '../accounts/auth/discovery.ts';
+import { register } from '../accounts/auth/dynamic-client.ts';
 import { redirectUriOf } from '../accounts/auth/oauth-app.ts';
 import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
@@ -188,10 +189,10 @@ async function registerOnce(
   const redirectUri = redirectUriOf(parts, slug);
   const isCurrent = (before?.registered_uri ?? redirectUri) === redirectUri;
   if (isCurrent && (await configWithClient(parts, workspaceId, slug))) return undefined;
-  const client = await register(parts, provider, redirectUri);
-  if (!('problem' in client)) return { id: client.id, secret: client.secret };
+  const registration = await register(parts, provider, redirectUri);
+  if ('client' in registration) return registration.client;
   report.notes.push(
-    `${client.problem} Paste a token, or make an OAuth app there with the redirect URI ${redirectUri} and import again with its client_id.`,
+    `${registration.problem} Paste a token, or make an OAuth app there with the redirect URI ${redirectUri} and import again with its client_id.`,
   );
   return undefined;
 }

@@ -1,19 +1,17 @@
-// OAuth as MCP has it: RFC 9728 and RFC 8414 to find the provider, RFC 7591 to register, RFC 8707 to name the server.
+// OAuth as MCP has it: RFC 9728 and RFC 8414 to find the provider, RFC 8707 to name the server.
 
 import {
   type AuthorizationServerMetadata,
   checkResourceAllowed,
-  discoverOAuthServerInfo,
+  discoverAuthorizationServerMetadata,
+  discoverOAuthProtectedResourceMetadata,
   extractWWWAuthenticateParams,
   type FetchLike,
-  RegistrationRejectedError,
-  registerClient,
 } from '@modelcontextprotocol/client';
 import type { Dispatcher } from 'undici';
 import { TollgateError } from '../../../base/errors.ts';
+import { isJsonObject, jsonIn } from '../../../base/json.ts';
 import { type FetchParts, fetchBounded, withoutQuery } from '../../../base/outbound/fetch-bounded.ts';
-import type { OAuthClient } from '../../../credentials/credential.ts';
-import { Secret } from '../../../credentials/secret.ts';
 import { asObject, asText } from '../../openapi/json.ts';
 import { plainLineOf } from '../../openapi/prose.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
@@ -28,13 +26,11 @@ interface ProtectedServer {
   url: string;
   /** For its origin, if the operator has moved it. */
   dispatcher?: Dispatcher | undefined;
-  /** Its WWW-Authenticate header. */
-  challenge: string;
+  /** Its WWW-Authenticate header. Undefined if it lets in a client that has no account. */
+  challenge: string | undefined;
   /** What to do if its OAuth cannot be used, as a sentence. */
   fix: string;
 }
-
-type Registration = (OAuthClient & { expires: boolean }) | { problem: string; isAboutRedirect: boolean };
 
 /** Undefined if the server names no provider. */
 export async function discoverProvider(
@@ -43,33 +39,45 @@ export async function discoverProvider(
   chosenScopes?: string[],
 ): Promise<Provider | undefined> {
   const { url: serverUrl, challenge, fix } = server;
-  const unusable = (problem: string): TollgateError =>
-    new TollgateError('app_error', `The server's OAuth cannot be used: ${problem}. ${fix}`);
   const asked = extractWWWAuthenticateParams(
-    new Response(null, { headers: { 'www-authenticate': challenge } }),
+    new Response(null, { headers: { 'www-authenticate': challenge ?? '' } }),
   );
-  const options = { resourceMetadataUrl: asked.resourceMetadataUrl, fetchFn: guardedFetch(parts, server) };
-  const found = await discoverOAuthServerInfo(serverUrl, options).catch((error) => {
-    throw error instanceof TollgateError ? error : unusable('its metadata is faulty or names another issuer');
+  const { resourceMetadataUrl } = asked;
+  const fetchFn = providerFetch(parts, server);
+  const resourceMetadata = await discoverOAuthProtectedResourceMetadata(
+    serverUrl,
+    { resourceMetadataUrl },
+    fetchFn,
+  ).catch(() => undefined);
+  // A server that asks for no sign-in may be on a site that answers any path with a page, or has a provider of its own.
+  const isUnasked = challenge === undefined && !resourceMetadata;
+  const unusable = (problem: string): undefined => {
+    if (isUnasked) return undefined;
+    throw new TollgateError('app_error', `The server's OAuth cannot be used: ${problem}. ${fix}`);
+  };
+  const issuer = resourceMetadata?.authorization_servers?.[0] ?? new URL(serverUrl).origin;
+  const metadata = await discoverAuthorizationServerMetadata(issuer, {
+    fetchFn,
+    skipIssuerValidation: true,
+  }).catch((error) => {
+    if (error instanceof TollgateError) throw error;
+    return unusable('its metadata is faulty');
   });
-  const { resourceMetadata, authorizationServerMetadata: metadata } = found;
   if (!metadata) return undefined;
+  if (!isSameSite(issuer, metadata.issuer)) return unusable('its metadata names another issuer');
 
   // Otherwise a server could collect tokens that were issued for another server.
   const resource = resourceMetadata?.resource ?? withoutQuery(serverUrl);
-  if (
-    !URL.canParse(resource) ||
-    !checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource })
-  )
-    throw unusable(`it asks for tokens that are meant for another address, ${plainLineOf(resource, 200)}`);
-  if (!metadata.code_challenge_methods_supported?.includes('S256')) throw unusable('it does not offer PKCE');
+  if (!isResourceOf(serverUrl, resource))
+    return unusable(`it asks for tokens that are meant for another address, ${plainLineOf(resource, 200)}`);
+  if (!metadata.code_challenge_methods_supported?.includes('S256')) return unusable('it does not offer PKCE');
   const { authorization_endpoint: authorizeUrl, token_endpoint: tokenUrl, registration_endpoint } = metadata;
   const revokeUrl = asText(asObject(metadata).revocation_endpoint);
   const protocols = ['https:', new URL(serverUrl).protocol];
   const isSafe = (url: string | undefined): boolean =>
     !url || protocols.includes(URL.parse(url)?.protocol ?? '');
   if (![authorizeUrl, tokenUrl, revokeUrl, registration_endpoint].every(isSafe))
-    throw unusable('one of its addresses is not HTTPS');
+    return unusable('one of its addresses is not HTTPS');
 
   const offered = asked.scope?.split(' ') ?? resourceMetadata?.scopes_supported ?? [];
   // OpenID providers give a refresh token only for this scope, and only after asking.
@@ -84,60 +92,41 @@ export async function discoverProvider(
     clientAuth: metadata.token_endpoint_auth_methods_supported?.includes('client_secret_post')
       ? 'body'
       : 'basic',
-    ...(scopes.includes('offline_access') && { authorizeParams: { prompt: 'consent' } }),
+    authorizeParams: offlineParamsOf(authorizeUrl, scopes),
     ...(revokeUrl && { revocation: { url: revokeUrl, style: 'rfc7009' } }),
   };
   return { method, metadata, server };
 }
 
-/** Returns the new client, or why there is none. */
-export async function register(
-  parts: FetchParts,
-  { method, metadata, server }: Provider,
-  redirectUri: string,
-): Promise<Registration> {
-  if (!metadata.registration_endpoint)
-    return {
-      problem: 'Its OAuth provider does not let clients register themselves.',
-      isAboutRedirect: false,
-    };
-  // A secret that is handed to anyone proves little, and many providers let it expire.
-  const mayBePublic = metadata.token_endpoint_auth_methods_supported?.includes('none');
-  const withSecret = method.clientAuth === 'body' ? 'client_secret_post' : 'client_secret_basic';
-  const mayRefresh = metadata.grant_types_supported?.includes('refresh_token') ?? true;
-  try {
-    const { client_id, client_secret, client_secret_expires_at } = await registerClient(metadata.issuer, {
-      metadata,
-      fetchFn: guardedFetch(parts, server),
-      clientMetadata: {
-        client_name: 'Tollgate',
-        // A native client may use any port of the loopback address (RFC 8252 section 7.3).
-        application_type: /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/.test(redirectUri)
-          ? 'native'
-          : 'web',
-        redirect_uris: [redirectUri],
-        grant_types: ['authorization_code', ...(mayRefresh ? ['refresh_token'] : [])],
-        response_types: ['code'],
-        token_endpoint_auth_method: mayBePublic ? 'none' : withSecret,
-      },
-    });
-    return {
-      id: client_id,
-      secret: client_secret ? new Secret(client_secret) : undefined,
-      expires: Boolean(client_secret_expires_at),
-    };
-  } catch (error) {
-    if (error instanceof TollgateError) throw error;
-    const said =
-      error instanceof RegistrationRejectedError && `${error.status}: ${plainLineOf(error.body, 200)}`;
-    return {
-      problem: `Its OAuth provider did not register Tollgate (${said || 'its answer could not be read'}).`,
-      isAboutRedirect: /redirect/i.test(said || ''),
-    };
-  }
+/**
+ * RFC 8414 wants the two to be the same text, and Atlassian's, Slack's and others' are not. Nothing here is kept by
+ * issuer, and each toolkit has its own redirect URI, so a near one cannot collect another provider's codes.
+ */
+function isSameSite(asked: string, named: string): boolean {
+  const [one, other] = [`.${URL.parse(asked)?.host}`, `.${URL.parse(named)?.host}`];
+  return one.endsWith(other) || other.endsWith(one);
 }
 
-function guardedFetch(parts: FetchParts, server: ProtectedServer): FetchLike {
+/** Servers differ over a last slash, and one at /sse often names its newer address. */
+function isResourceOf(serverUrl: string, configuredResource: string): boolean {
+  const address = withoutQuery(serverUrl).replace(/\/?$/, '/');
+  return (
+    URL.canParse(configuredResource) &&
+    [address, address.replace(/\/sse\/$/, '/mcp/')].some((requestedResource) =>
+      checkResourceAllowed({ requestedResource, configuredResource }),
+    )
+  );
+}
+
+/** What a provider must be asked before it gives a refresh token. */
+function offlineParamsOf(authorizeUrl: string, scopes: string[]): Record<string, string> | undefined {
+  if (URL.parse(authorizeUrl)?.host === 'accounts.google.com')
+    return { access_type: 'offline', prompt: 'consent' };
+  return scopes.includes('offline_access') ? { prompt: 'consent' } : undefined;
+}
+
+/** The MCP client's `fetch` for a provider's documents. It drops their null fields, which the client would refuse. */
+export function providerFetch(parts: FetchParts, server: ProtectedServer): FetchLike {
   return async (url, { method, headers, body, redirect } = {}) => {
     const bound = { what: "The OAuth provider's reply", limit: 'request_bytes' } as const;
     const { bytes, ...head } = await fetchBounded(parts, new URL(url), bound, {
@@ -147,6 +136,9 @@ function guardedFetch(parts: FetchParts, server: ProtectedServer): FetchLike {
       headers: Object.fromEntries(new Headers(headers)),
       body: asText(body) || undefined,
     });
-    return new Response(bytes.length > 0 ? bytes : null, head);
+    const text = bytes.toString();
+    const json = jsonIn(text);
+    const cleaned = isJsonObject(json) ? JSON.stringify(json, (_key, value) => value ?? undefined) : text;
+    return new Response(cleaned || null, head);
   };
 }

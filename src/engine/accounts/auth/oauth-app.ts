@@ -49,7 +49,11 @@ export function oauthAppOf<Method extends OAuthMethod | ClientCredentialsMethod>
   }
   if (!values.client_id) requireHostOfApp(way, client);
   const forTenant = (url: string): string => atTenant(url, client.tenant);
-  const moved = { ...method, tokenUrl: forTenant(operator?.token_url ?? method.tokenUrl) };
+  const moved = {
+    ...method,
+    clientAuth: client.clientAuth ?? method.clientAuth,
+    tokenUrl: forTenant(operator?.token_url ?? method.tokenUrl),
+  };
   if (method.scheme === 'OAUTH2') {
     // A token from the operator's own server must not be sent to the public one, even to revoke it.
     const url = operator?.revoke_url ?? (operator?.token_url ? undefined : method.revocation?.url);

@@ -123,7 +123,9 @@ function read(
     name ? secretVariables[name] : undefined,
   );
   const method = operatorKey && { scheme: 'API_KEY' as const, directions: '', keys: [operatorKey] };
-  const urls = [token_url, revoke_url].flatMap((url) => (url ? new URL(url) : []));
+  // A vendor's MCP server is often its own provider.
+  const serverUrl = toolkit.kind === 'vendor_mcp' ? table.base_url : undefined;
+  const urls = [token_url, revoke_url, serverUrl].flatMap((url) => (url ? new URL(url) : []));
   return {
     ...{ authorize_url, token_url, revoke_url, scopes, registeredAs },
     client: client_id ? { id: client_id, secret, tenant: table.tenant, host } : undefined,

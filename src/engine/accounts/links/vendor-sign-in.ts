@@ -10,7 +10,13 @@ import { type App, AppRefusal, type AppReply, type AppRequest } from '../../tool
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { clientDocumentUrlOf } from '../auth/client-document.ts';
-import { type ConnectOption, type OAuthAppParts, oauthAppOf, redirectUriOf } from '../auth/oauth-app.ts';
+import {
+  type ConnectOption,
+  type OAuthAppParts,
+  oauthAppOf,
+  redirectUriOf,
+  scopesOf,
+} from '../auth/oauth-app.ts';
 import { operatorAuthFor } from '../auth/operator-settings.ts';
 
 export type VendorSignInParts = OAuthAppParts & Parts<'db' | 'accounts' | 'apps' | 'publicUrl'>;
@@ -29,15 +35,17 @@ export async function discoverSignIn(parts: VendorSignInParts, way: Way): Promis
   if (hasOwnClient && operator?.authorize_url && operator.token_url)
     return valuesOfProvider({ method: { ...way.method, resource: baseUrl } });
 
-  const { discoverProvider, register } = await import('../auth/discovery.ts');
+  const { discoverProvider } = await import('../auth/discovery.ts');
   const challenge = await challengeOf(parts, toolkit);
-  const server = { url: baseUrl, dispatcher, challenge: challenge ?? '', fix: 'Use a token instead.' };
-  const provider = await discoverProvider(parts, server).catch((error) => {
-    // A site may answer any path with a page, which is not metadata.
-    if (challenge !== undefined || error.code !== 'app_error') throw error;
+  const provider = await discoverProvider(parts, {
+    url: baseUrl,
+    dispatcher,
+    challenge,
+    fix: 'Use a token instead.',
   });
   if (!provider) return undefined;
-  const { method, metadata } = provider;
+  const { metadata } = provider;
+  const method = { ...provider.method, scopes: scopesOf(parts, { ...way, method: provider.method }) };
   if (hasOwnClient) return valuesOfProvider({ method });
 
   const redirectUri = redirectUriOf(parts, toolkit.slug);
@@ -54,13 +62,15 @@ export async function discoverSignIn(parts: VendorSignInParts, way: Way): Promis
     if (said === undefined) return values;
     refusal ??= said;
   }
-  const client = await register(parts, provider, redirectUri);
-  if ('problem' in client) {
-    const isAboutRedirect = client.isAboutRedirect || /redirect/i.test(refusal ?? '');
-    throw noClient(toolkit, redirectUri, client.problem, isAboutRedirect);
+  const { register } = await import('../auth/dynamic-client.ts');
+  const registration = await register(parts, { ...provider, method }, redirectUri);
+  if ('problem' in registration) {
+    const isAboutRedirect = registration.isAboutRedirect || /redirect/i.test(refusal ?? '');
+    throw noClient(toolkit, redirectUri, registration.problem, isAboutRedirect);
   }
-  const reusableWith = client.expires ? undefined : redirectUri;
-  return valuesOfProvider({ method, clientId: client.id, reusableWith }, client.secret);
+  const { id: clientId, secret, clientAuth } = registration.client;
+  const reusableWith = registration.expires ? undefined : redirectUri;
+  return valuesOfProvider({ method: { ...method, clientAuth }, clientId, reusableWith }, secret);
 }
 
 /** The WWW-Authenticate header of the server's refusal. Undefined if it does not refuse a client with no account. */
@@ -108,12 +118,13 @@ async function registeredEarlier(
   const values = newest ? accounts.valuesOf(newest) : {};
   const earlier = providerIn(values);
   if (earlier?.reusableWith !== redirectUri || earlier.method.tokenUrl !== method.tokenUrl) return undefined;
-  return valuesOfProvider({ ...earlier, method }, values.client_secret);
+  const { clientAuth } = earlier.method;
+  return valuesOfProvider({ ...earlier, method: { ...method, clientAuth } }, values.client_secret);
 }
 
 /**
  * A provider that cannot fetch the client's document, or has forgotten the client, shows its own error page and never
- * calls back. So the sign-in page is asked first. Returns what it said, if it refused.
+ * calls back. So the sign-in page is asked first. Returns what it said, if it refused the client or its scopes.
  */
 async function refusalOf(
   parts: OAuthAppParts,
@@ -125,8 +136,11 @@ async function refusalOf(
   const url = new URL(authorizationUrl(app, { redirectUri, state, verifier }));
   const bound = { what: "The OAuth provider's page", limit: 'request_bytes' } as const;
   const init = { redirect: 'manual', dispatcher: app.dispatcherFor(url) } as const;
-  const { status, bytes } = await fetchBounded(parts, url, bound, init);
-  return [400, 401].includes(status) ? bytes.toString() : undefined;
+  const { status, headers, bytes } = await fetchBounded(parts, url, bound, init);
+  // A firewall that turns away all but browsers says nothing of the client.
+  if (status >= 400 && ![403, 429, 503].includes(status)) return bytes.toString();
+  const location = new Headers(headers).get('location') ?? '';
+  return /[?&]error=(invalid_scope|invalid_client|unauthorized_client)\b/.exec(location)?.[1];
 }
 
 function noClient(
