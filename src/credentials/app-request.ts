@@ -73,7 +73,9 @@ function attachmentOf({ method, values }: Credential): Attachment {
   const attachment: Attachment = { headers: {}, query: {}, places: values };
   if (method.scheme === 'API_KEY') {
     for (const { field, in: where, name, prefix = '' } of method.keys) {
-      const value = prefix + textOf(values[field]);
+      // People often paste a key with its prefix, as the app's own page shows it.
+      const key = textOf(values[field]);
+      const value = key.startsWith(prefix) ? key : prefix + key;
       if (where === 'header') attachment.headers[name.toLowerCase()] = value;
       else if (where === 'query') attachment.query[name] = value;
       else attachment.places = { ...attachment.places, [name]: new Secret(value) };

@@ -56,6 +56,7 @@ const PROXIED = { method: 'GET', endpoint: '/user' };
 const SCRIPT = { entrypoint: 'true' };
 const WATCH = { trigger_slug: 'GITHUB_ISSUE_ADDED_EVENT', trigger_config: REPOSITORY };
 const EMAIL = { recipient_email: 'ada@example.com', subject: 'A file', body: 'Here' };
+const ON_SERVER = { params: { slug: '<mcpToolkit>' } };
 const CHAT = { messages: [{ role: 'user', content: 'Hello' }] };
 
 const bodies = (...all) => all.map((body) => ({ body }));
@@ -256,6 +257,11 @@ export const CASES = {
   ],
   'GET /toolkits/{slug}/oauth_app': [{ status: [404] }, { ...NOBODYS, params: { slug: 'slack' } }],
   'GET /toolkits/{slug}/requests': { status: [404] },
+  'GET /toolkits/{slug}/server': ON_SERVER,
+  'PATCH /toolkits/{slug}/server': { ...ON_SERVER, body: { follow: false } },
+  'POST /toolkits/{slug}/server/refresh': ON_SERVER,
+  'POST /toolkits/{slug}/server/accept': { ...ON_SERVER, body: { changes: ['none'] }, status: [404] },
+  'GET /connect/{toolkit}/client.json': { ...NOBODYS, params: { toolkit: 'notion_mcp' }, status: [404] },
   'POST /toolkits/multi': { body: { toolkits: ['<toolkit>'] } },
   'POST /toolkits': bodies(
     { slug: '$name', openapi_url: '$app/openapi.json' },

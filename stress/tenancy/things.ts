@@ -218,6 +218,11 @@ export const THINGS = {
     return id;
   },
   tool: async ({ need }) => `${await need('toolkit')}_GET_USER`.toUpperCase(),
+  async mcpToolkit({ api, name, app }) {
+    await api.post('/v1/toolkits', { slug: name, mcp_url: `${app.url}/mcp`, auth: 'bearer' });
+    await api.post(`/v1/integrations/composio/${name}/connect`, { token: `token-of-${name}` });
+    return (await api.post('/v1/toolkits', { slug: name })).slug;
+  },
   async mcpAccount({ api, name, app }) {
     await api.post('/v1/toolkits', { slug: 'notes', mcp_url: `${app.url}/mcp`, auth: 'bearer' });
     return (await api.post('/v1/integrations/composio/notes/connect', { token: `token-of-${name}` }))

@@ -267,7 +267,7 @@ test('a second host gets the key only if an admin allowed it before the account 
     at('https://upload.shop.test/v2'),
   );
   expect(body.options.other_origins).toEqual(['https://upload.shop.test']);
-  await connect(tollgate, 'shop', TOKEN);
+  await connect(tollgate, 'shop', `Token token=${TOKEN}`);
   await runTool(tollgate, 'SHOP_UPLOAD');
   expect(uploads.requests).toMatchObject([
     { url: '/v2/files', headers: { authorization: `Token token=${TOKEN}` } },
