@@ -42,6 +42,12 @@ test.each([
     npx(['shop'], { HEADERS: `{"A":"Bearer ${KEY}"}` }),
     { variables: { HEADERS: `{"A":"Bearer ${mark('API_KEY')}"}` } },
   ],
+  [npx(['shop', '--shopApiKey', KEY]), { args: ['--shopApiKey', mark('API_KEY')] }],
+  [
+    npx(['shop'], { DB_PASS: KEY, PROJECT_KEY: 'ENG' }),
+    { key_variable: 'DB_PASS', variables: { PROJECT_KEY: 'ENG' } },
+  ],
+  [npx(['shop'], { SHOP_API_KEY_V2: KEY }), { key_variable: 'SHOP_API_KEY_V2' }],
   [npx(['-p', '@shop/all', 'shop-mcp']), { mcp_package: '@shop/all', bin: 'shop-mcp', args: [] }],
   [
     { command: 'uvx', args: ['mcp-server-time', '--utc'] },
