@@ -89,7 +89,7 @@ export function offerIn({ accepted, waiting }: ToolList): ListedTool[] {
 }
 
 /** Rules name tools by slug. So a tool keeps the slug that it had, and a new tool never gets another's. */
-export function withStableSlugs(before: ToolList, offered: ListedTool[]): ListedTool[] {
+function withStableSlugs(before: ToolList, offered: ListedTool[]): ListedTool[] {
   const slugs = new Map(
     [...before.waiting, ...knownTools(before).values()].map(({ slug, details }) => [details.name, slug]),
   );
