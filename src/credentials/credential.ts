@@ -51,6 +51,8 @@ export function basicPair({ username, password }: SecretFields, fixedPassword?: 
 /** Gives an account's current credential, which may change when it is refreshed. */
 export interface CredentialSource {
   accountId?: string;
+  /** Changes when the account is connected anew, and not when its token is refreshed. */
+  connectedAt?: number | null;
   current(): Promise<Credential>;
   /** Other values to scrub from replies, before a tool can cut one of them in two. */
   known?(): Promise<Scrubber>;

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { connect, runTool, toolsOf } from '../support/imports.ts';
 import { startNotes, startScripted } from '../support/remote-mcp.ts';
 import { startTollgate } from '../support/server.ts';
+import { newVisitor } from '../support/visitor.ts';
 
 const TOKEN = 'the-token-of-the-notes';
 const tool = (name, rest) => ({ name, inputSchema: { type: 'object' }, ...rest });
@@ -165,6 +166,13 @@ describe('sessions', () => {
     expect(first).toEqual(Array(2).fill(expect.stringMatching(/^s\d+ Bearer REDACTED$/)));
     expect(first[0]).not.toBe(first[1]);
     expect(await twice(ids)).toEqual(first);
+
+    // A server may remember whose session it is, and the new token may be someone else's.
+    const { redirect_url } = await tollgate.post(`/api/v3.1/connected_accounts/${ids[0]}/refresh`, {});
+    const visitor = newVisitor();
+    await visitor.submit(await visitor.open(redirect_url), { 'field.token': 'a-third-token', insist: 'on' });
+    const [renewed, other] = await twice(ids);
+    expect([renewed === first[0], other]).toEqual([false, first[1]]);
   });
 });
 

@@ -15,7 +15,10 @@ const SECRET = 'the-secret-of-the-client';
 /** A server that is its own provider. It holds each client to the scopes and the authentication that it registered. */
 async function startQuirky({ isMoved = false } = {}) {
   const vendor = { quirks: {}, clients: [] };
-  const notes = await startNotes(isMoved ? '' : host, ({ url, headers, body }, response) => {
+  const notes = await startNotes(isMoved ? '' : host, (request, response) => {
+    const { url, headers, body } = request;
+    // Its metadata names only the newer of its two addresses.
+    if (url === '/sse') request.url = '/mcp';
     const { quirks, clients } = vendor;
     const origin = isMoved ? `http://${notes.address}` : ORIGIN;
     const send = (status, json, more) => response.writeHead(status, more).end(JSON.stringify(json));
@@ -137,7 +140,7 @@ test('a sign-in works where metadata is harmlessly wrong, and only there', async
 
 test('a client is registered anew for a wider scope or once it is forgotten, also at a base_url', async () => {
   const [vendor, clock] = [await startQuirky({ isMoved: true }), manualClock()];
-  const toolkits = { [slug]: { base_url: `http://${vendor.address}/mcp` } };
+  const toolkits = { [slug]: { base_url: `http://${vendor.address}/sse` } };
   const tollgate = await startTollgate({
     clock,
     config: { toolkits, mcp_servers: { refresh_minutes: 9999 } },

@@ -48,6 +48,7 @@ export function credentialSourceOf(
 
   return {
     accountId: given.id,
+    connectedAt: given.connected_at,
     async current() {
       if (!latest.canRefresh || !isDue() || hasRefreshFailed) return latest.credential;
       return refresh().catch((error) => {

@@ -41,7 +41,9 @@ export class RemoteServer implements McpServer {
   }
 
   callTool(use: ServerUse, toolCall: ServerCall): Promise<CallToolResult> {
-    return this.#use(use, use.app.accountId ?? '', async (client, call, signal) => ({
+    // An account that is connected anew may be another person's, and a server may remember whose session it is.
+    const { accountId, connectedAt } = use.source;
+    return this.#use(use, accountId ? `${accountId} ${connectedAt}` : '', async (client, call, signal) => ({
       ...(await client.callTool(...clientCallOf(toolCall, { ...use, signal }))),
       ...call.contents,
     }));
@@ -53,21 +55,16 @@ export class RemoteServer implements McpServer {
   }
 
   /** Runs `work` in the account's session. If the server has forgotten the session, nothing ran, so it retries once. */
-  async #use<Result>(
-    use: ServerUse,
-    accountId: string,
-    work: Work<Result>,
-    mayRetry = true,
-  ): Promise<Result> {
+  async #use<Result>(use: ServerUse, owner: string, work: Work<Result>, mayRetry = true): Promise<Result> {
     // The client lets go of a transport whose stream was closed or dropped.
-    if (!this.#sessions.get(accountId)?.client.transport) this.#sessions.delete(accountId);
-    const session = this.#sessions.peek(accountId) ?? (await this.#open(use));
+    if (!this.#sessions.get(owner)?.client.transport) this.#sessions.delete(owner);
+    const session = this.#sessions.peek(owner) ?? (await this.#open(use));
     const { client, transport } = session;
     const isSse = transport instanceof SseTransport;
     const isStateful = isSse || transport.sessionId !== undefined;
     // With no account, every user of the workspace would share what the server remembers.
-    if (!this.#sessions.has(accountId) && (accountId || !isStateful)) this.#sessions.set(accountId, session);
-    const isKept = this.#sessions.peek(accountId) === session;
+    if (!this.#sessions.has(owner) && (owner || !isStateful)) this.#sessions.set(owner, session);
+    const isKept = this.#sessions.peek(owner) === session;
     use.onTransport?.(isSse ? 'sse' : 'http');
     try {
       const call = new Call(use, this.#about.name);
@@ -76,12 +73,11 @@ export class RemoteServer implements McpServer {
       const isRefused = error instanceof AppRefusal && [400, 404].includes(error.reply.status);
       // A stream can die without a sign, as when a router forgets it.
       const isSilent = isSse && isTimeout(Object(error).cause) && !use.signal?.aborted;
-      if ((isRefused || isSilent) && this.#sessions.peek(accountId) === session)
-        this.#sessions.delete(accountId);
+      if ((isRefused || isSilent) && this.#sessions.peek(owner) === session) this.#sessions.delete(owner);
       if (!isRefused) throw error;
       // The protocol says 404, and many servers answer 400.
       const isForgotten = error.reply.status === 404 || /session/i.test(JSON.stringify(error.reply.body));
-      if (isStateful && isForgotten && mayRetry) return await this.#use(use, accountId, work, false);
+      if (isStateful && isForgotten && mayRetry) return await this.#use(use, owner, work, false);
       throw error;
     } finally {
       if (!isKept) await this.#end(use, session);
