@@ -22,3 +22,8 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   const [best] = nearest(name, candidates, 1);
   return best === undefined ? '' : ` Did you mean "${best}"?`;
 }
+
+/** Whether at most two slips of the hand would make `known` into `typed`. */
+export function isTypoOf(typed: string, known: string): boolean {
+  return distance(typed.slice(0, COMPARED_LENGTH).toLowerCase(), known.toLowerCase()) <= 2;
+}

@@ -111,6 +111,10 @@ test("rules can name a vendor's tools before it is connected, and its calls are 
   expect((await tollgate.get('/v1/usage/daily')).data).toMatchObject([{ toolkit: slug, tool_calls: 1 }]);
 
   const { workspace } = await tollgate.get('/v1/me');
+  await tollgate.post(SESSIONS, {
+    user_id: workspace.id,
+    tools: { [slug]: { disable: ['NOTION_MCP_ONLY_FOR_ADMINS'] } },
+  });
   const typo = { user_id: workspace.id, tools: { [slug]: { disable: ['NOTION_MCP_WHIPE'] } } };
   expect((await tollgate.call('POST', SESSIONS, typo)).body.error.message).toContain(
     'Did you mean "NOTION_MCP_WIPE"',

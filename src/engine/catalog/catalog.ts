@@ -126,22 +126,24 @@ export function similarTools(
   return nearest(slug, slugs, count);
 }
 
-/** The vendor's server that may turn out to have this tool, once it is connected. */
-export function unlistedOwnerOf(catalog: Catalog, toolSlug: string): Toolkit | undefined {
+/** The vendor's server that a tool with this slug would belong to, although it may not have listed one to this user. */
+export function vendorOf(catalog: Catalog, toolSlug: string): Toolkit | undefined {
   const [longest] = catalog.toolkitsPrefixing(toolSlug).sort((a, b) => b.slug.length - a.slug.length);
-  return longest && isUnlisted(longest) ? longest : undefined;
+  return longest?.kind === 'vendor_mcp' ? longest : undefined;
 }
 
 export function unknownTool(catalog: Catalog, slug: string, isAllowed?: IsAllowed): TollgateError {
   const reason = whyToolIsGone(catalog, slug);
   if (reason) return new TollgateError('unknown_tool', `There is no tool "${slug}". ${reason}`);
-  const unlisted = unlistedOwnerOf(catalog, slug);
+  const vendor = vendorOf(catalog, slug);
+  if (vendor && isUnlisted(vendor)) {
+    return new TollgateError(
+      'unknown_tool',
+      `There is no tool "${slug}". ${vendor.name} lists its tools only once an account is connected. Connect "${vendor.slug}", and search again.`,
+    );
+  }
   const [best] = similarTools(catalog, slug, 1, isAllowed);
-  const hint = unlisted
-    ? ` ${unlisted.name} lists its tools only once an account is connected. Connect "${unlisted.slug}", and search again.`
-    : best
-      ? ` Did you mean "${best}"?`
-      : '';
+  const hint = best ? ` Did you mean "${best}"?` : '';
   return new TollgateError('unknown_tool', `There is no tool "${slug}".${hint}`);
 }
 

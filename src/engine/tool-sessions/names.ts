@@ -1,5 +1,6 @@
 import { isContainer } from '../../base/json.ts';
-import { type Catalog, toolInSetting, unlistedOwnerOf } from '../catalog/catalog.ts';
+import { isTypoOf } from '../../base/nearest.ts';
+import { type Catalog, toolInSetting, vendorOf } from '../catalog/catalog.ts';
 import { whyToolIsGone, whyToolkitIsGone } from '../catalog/removed.ts';
 
 /**
@@ -24,11 +25,12 @@ export class Names {
     return !this.catalog.findToolkit(slug) && (this.wasSaved(slug) || whyToolkitIsGone(slug) !== undefined);
   }
 
-  /** A tool of a vendor's server that is not connected yet counts too, so that a rule can be there before the tool is. */
+  /** A vendor's server may list a tool later, or only to other users, so such a slug counts too unless it is a typo. */
   isGoneTool(slug: string): boolean {
     const { catalog } = this;
     if (catalog.findTool(slug)) return false;
-    const mayCome = unlistedOwnerOf(catalog, slug) !== undefined;
+    const vendor = vendorOf(catalog, slug);
+    const mayCome = vendor?.tools.every((tool) => !isTypoOf(slug, tool.slug));
     return mayCome || this.wasSaved(slug) || whyToolIsGone(catalog, slug) !== undefined;
   }
 

@@ -6,7 +6,7 @@ import { readJson } from '../../base/json.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
 import { toUsd } from '../../base/money.ts';
 import type { Parts } from '../../base/parts.ts';
-import { unlistedOwnerOf } from '../../engine/catalog/catalog.ts';
+import { vendorOf } from '../../engine/catalog/catalog.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { EventBody } from '../sessions/events.ts';
 
@@ -113,7 +113,7 @@ async function usageSince(
       if (tokens > 0) add(null, 0, tokens);
       // An imported toolkit may have been deleted since, and hosted Composio has toolkits that the catalog lacks.
       for (const [tool, calls] of callsByTool) {
-        const toolkit = catalog.findTool(tool)?.toolkit ?? unlistedOwnerOf(catalog, tool);
+        const toolkit = catalog.findTool(tool)?.toolkit ?? vendorOf(catalog, tool);
         add(toolkit?.slug ?? (hosted_mcp_url ? 'other' : 'removed'), calls, 0);
       }
     }
