@@ -179,6 +179,21 @@ test("outside a session the operator's list decides, each user has their own bro
   const cookie = { function: '() => document.cookie ||= "user=ada"' };
   await run('ada', 'NAVIGATE', { url: `${SHOP}/account` });
   await run('ada', 'EVALUATE', cookie);
+
+  // A caller that hangs up must not cost the user their sign-in.
+  const hangUp = new AbortController();
+  const abandoned = fetch(`${tollgate.url}/api/v3.1/tools/execute/${slugOf('EVALUATE')}`, {
+    method: 'POST',
+    headers: { 'x-api-key': tollgate.key },
+    body: JSON.stringify({
+      user_id: 'ada',
+      arguments: { function: '() => fetch("/begun").then(() => new Promise(() => {}))' },
+    }),
+    signal: hangUp.signal,
+  });
+  await expect.poll(() => shop.requests.map(({ url }) => url)).toContain('/begun');
+  hangUp.abort();
+  await expect(abandoned).rejects.toThrow('aborted');
   expect((await run('ada', 'NAVIGATE', { url: `${SHOP}/account` })).data.text).toContain('Hello, user=ada');
   expect((await run('bob', 'NAVIGATE', { url: `${SHOP}/account` })).data.text).toContain('Hello, stranger');
   expect((await run('bob', 'NAVIGATE', { url: 'other.example' })).error).toMatch(

@@ -11,7 +11,7 @@ import { fit } from '../../../base/fit.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
-import type { PackagedServerSpec, ServerCall } from '../../toolkit/mcp-server.ts';
+import { isBrowser, type PackagedServerSpec, type ServerCall } from '../../toolkit/mcp-server.ts';
 import { BrowserNetwork } from '../browser/browser-network.ts';
 import { clientCallOf, type ServerUse } from '../mcp-server.ts';
 import { PackageGate } from './gate.ts';
@@ -82,7 +82,10 @@ export class RunningServer {
     return this.#network.withRefusals(result);
   }
 
-  /** Whatever goes wrong stops the server, unless it answered with an error of its own. */
+  /**
+   * Whatever goes wrong stops the server, unless it answered with an error of its own. A browser also outlasts a
+   * cancelled call, since it would lose its sign-ins.
+   */
   async use<Result>(
     use: ServerUse,
     work: (client: Client, transport: StdioTransport) => Promise<Result>,
@@ -96,7 +99,8 @@ export class RunningServer {
       });
     } catch (error) {
       const failure = this.#isSpawned ? this.#explain(error) : error;
-      if (!(error instanceof ProtocolError) || !this.#started) void this.stop(failure);
+      const isStillSound = error instanceof ProtocolError || (isBrowser(use.toolkit) && use.signal?.aborted);
+      if (!isStillSound || !this.#started) void this.stop(failure);
       await this.#network.checkKey?.(messageOf(failure));
       throw failure;
     } finally {
