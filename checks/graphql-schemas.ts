@@ -36,7 +36,7 @@ function check(file) {
   const bytes = readFileSync(file);
   const text = new TextDecoder().decode(file.endsWith('.gz') ? gunzipSync(bytes) : bytes);
   const started = performance.now();
-  const { tools, details, report } = compileSchema(text, 'app');
+  const { tools, details, report } = compileSchema([{ text }], 'app');
   const ms = Math.round(performance.now() - started);
   const introspection = introspectionIn(text);
   const schema = (introspection ? buildClientSchema : buildSchema)(introspection ?? text, {

@@ -8,7 +8,7 @@ import { CliError } from './exit.ts';
 import { note, someOf } from './terminal.ts';
 
 const DATA_FILE = /\.(json|ya?ml)$/i;
-const PART_FILE = /\.(json|ya?ml|md|markdown)$/i;
+const PART_FILE = /\.(json|ya?ml|md|markdown|graphqls?|gql)$/i;
 const HIDDEN = /^(\.(?!\.$)|node_modules$)/;
 /** A `$ref` that does not start with "#". Most descriptions have none, and so need no parsing here. */
 const REFERENCE_TO_FILE = /\$ref["']?\s*:\s*["']?[^\s"'#]/;

@@ -1,5 +1,7 @@
 // Runs on PostgreSQL too.
 import { createRequire } from 'node:module';
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
 import { createSchema, createYoga } from 'graphql-yoga';
 import { expect, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
@@ -166,6 +168,21 @@ test('an older server is asked for less, and one that hides its schema takes an 
       options: { name: 'Orchard', auth: 'bearer', base_url: ENDPOINT },
     });
   }
+  const upload = (bytes, query = '') =>
+    tollgate.post(`/v1/toolkits/upload?slug=orchard${query}`, Buffer.from(bytes));
+  const archive = zipSync({
+    'v2/schema.graphql': Buffer.from(SDL),
+    'v2/more.graphql': Buffer.from('extend type Query { ping: Int }'),
+    'v1.graphql': Buffer.from('type Query { old: Int }'),
+  });
+  expect(await upload(archive, '&entry=v2')).toMatchObject({
+    tools_count: 6,
+    notes: expect.arrayContaining(['The schema was read from v2/more.graphql, v2/schema.graphql.']),
+  });
+  expect(await upload(gzipSync(SDL))).toMatchObject({
+    tools_count: 5,
+    notes: expect.arrayContaining([expect.stringContaining('entry has no effect')]),
+  });
   expect((await runTool(tollgate, 'ORCHARD_VIEWER')).data).toEqual({ viewer: { name: 'Ada' } });
 });
 

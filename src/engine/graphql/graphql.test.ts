@@ -2,8 +2,9 @@ import { buildSchema, introspectionFromSchema, parse, validate } from 'graphql';
 import { expect, test } from 'vitest';
 import { ExactNumber } from '../../base/json.ts';
 import { AppRefusal } from '../toolkit/app.ts';
-import { compileSchema } from './compile/compile.ts';
+import { compileSchema as compileFiles } from './compile/compile.ts';
 import { FAILURES } from './failures.ts';
+import { schemaInArchive } from './files.ts';
 import { identify } from './identify.ts';
 import { isGraphql } from './recognise.ts';
 import { callOf } from './run/call.ts';
@@ -44,6 +45,7 @@ const SDL = `
   }
   type Subscription { changed: Card }`;
 
+const compileSchema = (text, slug) => compileFiles([{ text }], slug);
 const compiled = compileSchema(SDL, 'app');
 const schema = buildSchema(SDL);
 const call = (slug) => callOf(compiled.details.types, compiled.details.operations[slug]);
@@ -115,6 +117,43 @@ test.each([
   ],
 ])('a faulty schema is refused with its cause: %s', (text, cause) => {
   expect(() => compileSchema(text, 'app')).toThrow(cause);
+});
+
+test('a schema may be in several files, and a choice among them is never guessed', async () => {
+  const introspection = JSON.stringify(introspectionFromSchema(buildSchema('type Query { old: Int }')));
+  const openapi = '{"openapi": "3.1.0", "paths": {"/": {}}}';
+  const parts = {
+    'api-1/v2/root.graphql': '\uFEFFtype Query { user: User }',
+    'api-1/v2/users/user.GQL': 'type User { id: ID }\r\nextend type Query { count: Int }',
+    'api-1/v2/empty.graphqls': '# Nothing yet\n',
+    'api-1/v2/mine.graphql': 'query { user { id } }',
+    'api-1/node_modules/other/schema.graphql': 'type Query { foreign: Int }',
+    'api-1/v1.json': introspection,
+  };
+  async function slugsIn(more, entry, base = parts) {
+    const archive = new Map(
+      Object.entries({ ...base, ...more }).map(([path, text]) => [path, Buffer.from(text)]),
+    );
+    const files = await schemaInArchive(archive, entry);
+    return files.length > 0 ? compileFiles(files, 'app').tools.map(({ slug }) => slug) : 'no schema';
+  }
+  const both = { 'api-1/rest.json': openapi };
+  expect(await slugsIn()).toEqual(['APP_USER', 'APP_COUNT']);
+  expect(await slugsIn(both, './v2/')).toEqual(['APP_USER', 'APP_COUNT']);
+  expect(await slugsIn(both, 'api-1/v1.json')).toEqual(['APP_OLD']);
+  expect(await slugsIn(both, 'rest.json')).toBe('no schema');
+  expect(await slugsIn({ ...both, 'example.graphql': '{ a }' }, undefined, {})).toBe('no schema');
+  for (const [args, cause] of [
+    [[both], 'both OpenAPI (api-1/rest.json) and GraphQL'],
+    [
+      [{ 'a.json': introspection, 'b.json': introspection }, undefined, {}],
+      'Set entry to the one to import: a.json, b.json',
+    ],
+    [[{}, 'v2/root.graphql'], 'uses the type User and does not define it'],
+    [[{ 'broken.graphql': 'type A {\n  b Int }' }], 'broken.graphql is not valid GraphQL at line 2'],
+    [[{ 'wide.graphql': Buffer.from('\uFEFFscalar A', 'utf16le') }], 'wide.graphql is not UTF-8'],
+  ])
+    await expect(slugsIn(...args)).rejects.toThrow(cause);
 });
 
 test('a mutation is tagged by its verb, and as the worst where that is in doubt', () => {

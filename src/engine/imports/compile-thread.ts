@@ -5,7 +5,7 @@ import { MINUTE } from '../../base/clock.ts';
 import { codeOf, type ErrorCode, TollgateError } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { CompileOptions } from '../openapi/compile.ts';
-import { decompressed } from '../openapi/files/archive.ts';
+import { decompressed, isArchive } from '../openapi/files/archive.ts';
 import type { FetchFile } from '../openapi/files/file-sets.ts';
 import { asObject, asText } from '../openapi/json.ts';
 import { invalidDescription } from '../openapi/read.ts';
@@ -68,20 +68,28 @@ async function runThread(job: Job, fetchFile: FetchFile | undefined): Promise<Dr
   }
 }
 
-async function work({ bytes: given, entry, limits, options }: Job, filesPort: MessagePort): Promise<Outcome> {
+async function draftOf({ bytes, entry, limits, options }: Job, filesPort: MessagePort): Promise<Draft> {
+  const { schemaIn } = await import('../graphql/files.ts');
+  const schema = await schemaIn(bytes, limits, entry);
+  if (schema.length > 0) return (await import('./graphql-draft.ts')).graphqlDraftOf(schema, options);
+  const { compile } = await import('../openapi/compile.ts');
+  const { readDescription } = await import('../openapi/description.ts');
+  const url = options.documentUrl;
+  const published = url ? { url, fetchFile: fetchThrough(filesPort) } : undefined;
+  const document = await readDescription(bytes, limits, { entry, published });
+  const slug = options.slug ?? slugFrom(options.name ?? asText(asObject(document.info).title));
+  const { toolkit, report } = compile(document, { ...options, slug });
+  return { ...toolkit, details: JSON.stringify(toolkit.details), report };
+}
+
+async function work(job: Job, filesPort: MessagePort): Promise<Outcome> {
   try {
-    const bytes = decompressed(given, limits);
-    const { graphqlDraftOf } = await import('./graphql-draft.ts');
-    const graphql = await graphqlDraftOf(bytes, options);
-    if (graphql) return { draft: graphql };
-    const { compile } = await import('../openapi/compile.ts');
-    const { readDescription } = await import('../openapi/description.ts');
-    const url = options.documentUrl;
-    const published = url ? { url, fetchFile: fetchThrough(filesPort) } : undefined;
-    const document = await readDescription(bytes, limits, { entry, published });
-    const slug = options.slug ?? slugFrom(options.name ?? asText(asObject(document.info).title));
-    const { toolkit, report } = compile(document, { ...options, slug });
-    return { draft: { ...toolkit, details: JSON.stringify(toolkit.details), report } };
+    const bytes = decompressed(job.bytes, job.limits);
+    const draft = await draftOf({ ...job, bytes }, filesPort);
+    // It is no error, since it may be remembered from an archive that was imported before.
+    if (job.entry && !isArchive(bytes))
+      draft.report.notes.push('The option entry has no effect, since this is not a folder or an archive.');
+    return { draft };
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
     return { code: error.code, message: error.message, param: error.param };

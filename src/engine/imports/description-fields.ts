@@ -12,7 +12,7 @@ const originSchema = z
   )
   .transform((text) => new URL(text).origin);
 
-/** The fields of an import that are for an OpenAPI description alone. They serve in a body and in a query. */
+/** The fields of an import that are for a description or a schema in files. They serve in a body and in a query. */
 export const descriptionFields = {
   other_origins: z
     .union([z.array(z.string()), z.string()])
@@ -29,5 +29,7 @@ export const descriptionFields = {
     .min(1)
     .max(1000)
     .optional()
-    .describe("The path of the description's root file in an archive that has several"),
+    .describe(
+      "The path of the description's root file in an archive that has several, or of a GraphQL schema's file or folder",
+    ),
 };

@@ -1,9 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { isoTime } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
-import { isGraphql } from '../graphql/recognise.ts';
+import type { SchemaFile } from '../graphql/files.ts';
 import type { About } from '../openapi/compiled.ts';
-import { withoutFence } from '../openapi/read.ts';
 import type { Draft } from './imports.ts';
 import { slugFrom } from './slugs.ts';
 
@@ -26,17 +24,15 @@ export function aboutEndpoint(baseUrl: string, { slug, name, auth }: Options): A
   };
 }
 
-/** Undefined unless the file is GraphQL. It runs in the compiler's thread. */
-export async function graphqlDraftOf(bytes: Uint8Array, options: Options): Promise<Draft | undefined> {
-  const text = isUtf8(bytes) ? withoutFence(new TextDecoder().decode(bytes)) : '';
-  if (!isGraphql(text)) return undefined;
+/** It runs in the compiler's thread. */
+export async function graphqlDraftOf(files: SchemaFile[], options: Options): Promise<Draft> {
   if (!options.baseUrl)
     throw invalidField('base_url', 'is missing. A GraphQL schema does not name its endpoint, so give that.');
   if (options.otherOrigins?.length)
     throw invalidField('other_origins', 'has no effect with a GraphQL schema. Remove it.');
   const about = aboutEndpoint(options.baseUrl, options);
   const { compileSchema } = await import('../graphql/compile/compile.ts');
-  const { tools, details, report } = compileSchema(text, about.slug);
+  const { tools, details, report } = compileSchema(files, about.slug);
   if (!options.auth) report.notes.unshift(NO_AUTH_NOTE);
   return { kind: 'graphql', about, tools, details: JSON.stringify(details), report };
 }

@@ -1,3 +1,4 @@
+import { invalidField } from '../../base/errors.ts';
 import { FAILURES } from '../graphql/failures.ts';
 import { introspect } from '../graphql/introspect.ts';
 import { type AskingParts, importByAsking } from './asked-server.ts';
@@ -12,8 +13,9 @@ export function importGraphql(
   importer: Importer,
   address: string,
 ): Promise<ImportSummary> {
-  const { base_url, slug, name, auth } = importer.request;
+  const { base_url, slug, name, auth, entry } = importer.request;
   if (base_url && base_url !== address) return importFromUrl(parts, importer, address);
+  if (entry) throw invalidField('entry', 'has no effect with a GraphQL endpoint. Remove it.');
   const { origin, pathname, search } = new URL(address);
   return importByAsking(parts, importer, {
     kind: 'graphql',

@@ -25,7 +25,7 @@ const PACKAGED: Source = {
 const SOURCES: Record<(typeof SOURCE_FIELDS)[number], Source> = {
   openapi_url: { takes: ['base_url', 'other_origins', 'entry'], run: importFromUrl },
   graphql_url: {
-    takes: ['base_url', 'account_id'],
+    takes: ['base_url', 'entry', 'account_id'],
     run: async (...args) => (await import('./graphql.ts')).importGraphql(...args),
   },
   mcp_url: {

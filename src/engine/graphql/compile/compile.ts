@@ -1,9 +1,11 @@
+import { someOf } from '../../openapi/compile/notes.ts';
 import { slugsFor } from '../../openapi/compile/slugs.ts';
 import { tagsFor } from '../../openapi/compile/tags.ts';
 import type { Report, ToolFacts } from '../../openapi/compiled.ts';
 import { wordsOf } from '../../openapi/prose.ts';
 import { invalidDescription } from '../../openapi/read.ts';
 import type { Details } from '../compiled.ts';
+import type { SchemaFile } from '../files.ts';
 import { operationsIn, pathOf } from './operations.ts';
 import { typesToKeep } from './prune.ts';
 import { readSchema } from './read.ts';
@@ -14,11 +16,13 @@ const MAX_NOTES = 100;
 
 /** Turns a schema, as SDL or as the result of introspection, into the tools of the toolkit `slug`. */
 export function compileSchema(
-  text: string,
+  files: SchemaFile[],
   slug: string,
 ): { tools: ToolFacts[]; details: Details; report: Report } {
   const notes = new Set<string>();
-  const document = readSchema(text);
+  const document = readSchema(files);
+  const paths = files.flatMap(({ path }) => path ?? []);
+  if (paths.length > 0) notes.add(`The schema was read from ${someOf(paths)}.`);
   const types = typesIn(document, notes);
   const found = operationsIn(types, rootsIn(document, types), notes);
   const { operations, skipped } = found;

@@ -1,5 +1,6 @@
 import {
   buildClientSchema,
+  concatAST,
   type DocumentNode,
   GraphQLError,
   type IntrospectionQuery,
@@ -8,13 +9,18 @@ import {
 } from 'graphql';
 import type { JsonObject } from '../../../base/json.ts';
 import { invalidDescription } from '../../openapi/read.ts';
+import type { SchemaFile } from '../files.ts';
 import { introspectionIn } from '../recognise.ts';
 
 /** Over twenty times as many as GitHub's schema has. */
 const MAX_TOKENS = 2_000_000;
 
 /** Parses SDL, or the result of introspection. Vendors' schemas break GraphQL's finer rules, so those are not checked. */
-export function readSchema(text: string): DocumentNode {
+export function readSchema(files: SchemaFile[]): DocumentNode {
+  return concatAST(files.map(readFile));
+}
+
+function readFile({ path, text }: SchemaFile): DocumentNode {
   const introspection = introspectionIn(text);
   const sdl = introspection ? sdlOf(introspection) : text;
   try {
@@ -25,7 +31,9 @@ export function readSchema(text: string): DocumentNode {
     const [at] = introspection ? [] : (error.locations ?? []);
     const place = at ? ` at line ${at.line}, column ${at.column}` : '';
     const fix = error.message.includes('U+00A0') ? ' Replace its non-breaking spaces with plain ones.' : '';
-    throw invalidDescription(`The schema is not valid GraphQL${place}. ${error.message.slice(0, 200)}${fix}`);
+    throw invalidDescription(
+      `${path ?? 'The schema'} is not valid GraphQL${place}. ${error.message.slice(0, 200)}${fix}`,
+    );
   }
 }
 

@@ -32,7 +32,7 @@ type FieldNode = FieldDefinitionNode | InputValueDefinitionNode;
 
 export type Roots = Record<'query' | 'mutation' | 'subscription', string | undefined>;
 
-/** Every type of the document. The parts of one type add up, with or without `extend`, as in files that were joined. */
+/** Every type of the document. The parts of one type add up, with or without `extend`, as in a schema of several files. */
 export function typesIn({ definitions }: DocumentNode, notes: Set<string>): Types {
   const parts = definitions
     .filter((node) => isTypeDefinitionNode(node) || isTypeExtensionNode(node))
@@ -77,7 +77,7 @@ export function reachedFrom(
     const type = own(types, name);
     if (!type) {
       throw invalidDescription(
-        `The schema uses the type ${name.slice(0, 200)} and does not define it. If the schema is in several files, join them into one.`,
+        `The schema uses the type ${name.slice(0, 200)} and does not define it. If the schema is in several files, import a folder or an archive with all of them.`,
       );
     }
     const members = type.kind === 'enum' ? [] : (type.members ?? []);

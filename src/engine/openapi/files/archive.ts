@@ -21,10 +21,17 @@ export function decompressed(bytes: Uint8Array, limits: Limits): Uint8Array {
   }
 }
 
+export function isArchive(bytes: Uint8Array): boolean {
+  return isZip(bytes) || (hasMark(bytes, 'ustar', 257) && bytes.subarray(0, 512).includes(0));
+}
+
+function isZip(bytes: Uint8Array): boolean {
+  return hasMark(bytes, 'PK\x03\x04', 0) || hasMark(bytes, 'PK\x05\x06', 0);
+}
+
 /** Undefined unless the bytes are a zip or a tar file. */
 export async function archiveOf(bytes: Uint8Array, limits: Limits): Promise<Archive | undefined> {
-  const isZip = hasMark(bytes, 'PK\x03\x04', 0) || hasMark(bytes, 'PK\x05\x06', 0);
-  if (!isZip && !(hasMark(bytes, 'ustar', 257) && bytes.subarray(0, 512).includes(0))) return undefined;
+  if (!isArchive(bytes)) return undefined;
 
   let [count, total] = [0, 0];
   function admit(size: number): true {
@@ -35,7 +42,7 @@ export async function archiveOf(bytes: Uint8Array, limits: Limits): Promise<Arch
       `The archive has more than ${MAX_ENTRIES.toLocaleString('en')} files. Keep only those of the description.`,
     );
   }
-  const files = await (isZip ? unzip : untar)(bytes, admit).catch((error) => {
+  const files = await (isZip(bytes) ? unzip : untar)(bytes, admit).catch((error) => {
     throw error instanceof TollgateError ? error : damaged();
   });
   return new Map(

@@ -45,10 +45,15 @@ function onlyOne(roots: string[]): string {
   );
 }
 
-async function possibleRoots(archive: Archive): Promise<string[]> {
+/** False for a file that only came along, such as one of a dependency. */
+export function isAuthors(path: string): boolean {
+  return !NOT_THE_AUTHORS.test(path);
+}
+
+export async function possibleRoots(archive: Archive): Promise<string[]> {
   const roots: string[] = [];
   for (const [path, bytes] of archive) {
-    if (!DATA_FILE.test(path) || NOT_THE_AUTHORS.test(path)) continue;
+    if (!DATA_FILE.test(path) || !isAuthors(path)) continue;
     if (!VERSION_FIELD.test(new TextDecoder().decode(bytes))) continue;
     // A file with a mistake in it counts, or another would be imported in its place.
     if (await parseFile(bytes).then(hasOperations, () => true)) roots.push(path);

@@ -1,7 +1,7 @@
 import { api } from '../../api.ts';
 import { bytes } from '../../format.ts';
 
-const PART_FILE = /\.(json|ya?ml|md|markdown)$/i;
+const PART_FILE = /\.(json|ya?ml|md|markdown|graphqls?|gql)$/i;
 const HIDDEN = /(^|\/)(\.|node_modules\/)/;
 
 /** The files of a description's folder, as one archive to upload. */
@@ -9,7 +9,7 @@ export async function zipFolder(files: File[]): Promise<Blob> {
   const pathOf = (file: File): string => file.webkitRelativePath.replace(/^[^/]*\//, '');
   const parts = files.filter((file) => PART_FILE.test(file.name) && !HIDDEN.test(pathOf(file)));
   if (parts.length === 0)
-    throw new Error('That folder has no JSON or YAML file. Choose the folder of the description.');
+    throw new Error('That folder has no JSON, YAML or GraphQL file. Choose the folder of the description.');
 
   const [{ zipSync }, limits] = await Promise.all([import('fflate'), api.call('GET /v1/limits')]);
   const size = parts.reduce((sum, file) => sum + file.size, 0);
