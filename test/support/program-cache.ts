@@ -5,6 +5,9 @@ import { join } from 'node:path';
 // Others' programs, for the full suite and the benchmarks. Each is installed once, into a folder of its own.
 const CACHE = join(import.meta.dirname, '../../node_modules/.cache/tollgate');
 
+/** As they were before any test, which may point npm at a registry of its own. */
+const VARIABLES = { ...process.env };
+
 /** Hold it with `flock` around apt, which fails if another is running. */
 export const APT_LOCK = join(CACHE, 'apt.lock');
 
@@ -15,6 +18,7 @@ export function installedOnce(name, command) {
   mkdirSync(CACHE, { recursive: true });
   const script = '[ -e "$0.done" ] || { rm -rf "$0" && mkdir "$0" && cd "$0" && "$@" && touch "$0.done"; }';
   execFileSync('flock', [`${folder}.lock`, 'sh', '-c', script, folder, ...command], {
+    env: VARIABLES,
     stdio: ['ignore', 2, 2],
   });
   return folder;
