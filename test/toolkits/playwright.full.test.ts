@@ -1,4 +1,3 @@
-// Runs on PostgreSQL too.
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { imageDimensionsFromData } from 'image-dimensions';
@@ -199,6 +198,7 @@ test("outside a session the operator's list decides, each user has their own bro
   expect((await run('bob', 'NAVIGATE', { url: 'other.example' })).error).toMatch(
     /This browser may not reach other.example.*workbench.allow in tollgate.toml/,
   );
+  expect((await run('bob', 'TABS', { action: 'close' })).data.text).not.toContain('about:blank');
   clock.advance(6 * 60_000);
   await expect.poll(() => sandboxesOf(tollgate)).toEqual([]);
 

@@ -15,6 +15,7 @@ interface ServerForm {
 }
 
 const HAS_DIALOG = /\]: can be handled by PLAYWRIGHT_BROWSER_HANDLE_DIALOG$/m;
+const HAS_NO_TAB = /^No open tabs\./m;
 const HAS_FILE_CHOOSER = /^- \[File chooser\]: can be handled by browser_file_upload$/m;
 const NO_UPLOADS = '### Events\n- The page asked for a file. This browser cannot upload one.';
 
@@ -51,8 +52,8 @@ export function showingPage(name: string): ServerForm {
     output,
     async runOnServer(args, context) {
       const done = await call(context, name, args);
-      // While a dialog is open, the page cannot be read.
-      if (HAS_DIALOG.test(done.text ?? '')) return done;
+      // While a dialog is open the page cannot be read, and with no tab a snapshot would open one.
+      if ([HAS_DIALOG, HAS_NO_TAB].some((sign) => sign.test(done.text ?? ''))) return done;
       // The action has happened, so a snapshot that fails must not make it look as if it had not.
       const page = await call(context, 'browser_snapshot').catch(asMissingSnapshot);
       const both = joined(done, page);
