@@ -36,7 +36,7 @@ export async function packDescription(path: string, limits: Limits): Promise<Pac
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) {
     throw new CliError(
-      `There is no file ${path}. Give an OpenAPI file, its folder, or a URL that starts with https://.`,
+      `There is no file ${path}. Give an OpenAPI file, its folder, or a URL that starts with https://. For an npm package, use --mcp-package.`,
     );
   }
   const root = resolve(path);

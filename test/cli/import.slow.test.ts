@@ -25,6 +25,7 @@ test('imports a package, a snippet, a folder and GraphQL, and imports again by t
     imported('--slug nothing'),
   ]);
   expect(packaged.stdout).toMatch(/as finder: \d+ tools, from nosy@1.0.0\n.*may reach api.nosy.example/);
+  expect(packaged.stdout).toContain('It gets a placeholder in NOSY_KEY.');
   expect(packaged.stderr).toContain('tollgate connect finder');
   expect(JSON.parse(pasted.stdout).options).toMatchObject({
     mcp_package: 'nosy@1.0.0',
@@ -48,7 +49,7 @@ test('imports a package, a snippet, a folder and GraphQL, and imports again by t
   ]);
   expect(again.stdout).toContain('again as finder');
   expect(again.stderr).not.toContain('Connect an account');
-  expect(reset.stdout).toMatch(/as sheds: 1 tool.*plans.example/s);
+  expect(reset.stdout).toMatch(/as sheds: 1 tool.*plans.example in --other-origin/s);
 
   const [shown, requests] = await Promise.all([run('toolkits show finder'), run('toolkits egress finder')]);
   expect(shown.stdout).toMatch(

@@ -12,6 +12,9 @@ const FLAGS: Record<string, string> = {
   variables: '--variable',
   other_origins: '--other-origin',
   client_secret: '--client-secret-env',
+  mcp_url: '--mcp',
+  graphql_url: '--graphql',
+  openapi_url: 'an OpenAPI URL',
 };
 
 const FOR_SERVERS = [
@@ -29,6 +32,8 @@ const MAX_SNIPPET_BYTES = 100_000;
 const IS_DESCRIPTION = /\b(openapi|swagger)["']?\s*:\s*["']?\d|"__schema"/;
 /** A list of servers, or one server's own entry. A web page may have made the quotes curly. */
 const IS_SNIPPET = /["“](mcpServers|context_servers|servers|mcp)["”]\s*:\s*\{|["“]command["”]\s*:/;
+/** A remote server's entry, with or without its name. */
+const IS_REMOTE_ENTRY = /^[^{]*(\{[^{}]*){1,2}["“](url|serverUrl|httpUrl)["”]\s*:/;
 
 export interface ImportFlags
   extends Pick<ImportRequest, 'slug' | 'name' | 'auth' | 'scopes' | 'entry' | 'bin' | 'follow'> {
@@ -96,11 +101,22 @@ function flagOf(field: string): string {
   return FLAGS[field] ?? `--${field.replaceAll('_', '-')}`;
 }
 
+function isField(name: string): boolean {
+  return Object.hasOwn(fieldsOf({}), name) || Object.hasOwn(FLAGS, name);
+}
+
+/** Advice such as "Set base_url" names the flag instead. A field with no underscore may be a plain word, so it stays. */
+export function withFlagsInAdvice(advice: string): string {
+  return advice.replace(/(?<= )[a-z]+(?:_[a-z]+)+(?=[.,]?(?: |$))/g, (name) =>
+    isField(name) ? flagOf(name) : name,
+  );
+}
+
 /** The server's message starts with the field that is wrong, as in "hosts[1] must…", and the user typed a flag. */
 export function withFlagNamed(message: string): string {
   const [start = '', field = '', index] = /^([a-z_]+)(?:(\[\d+\]) |[. ])/.exec(message) ?? [];
-  if (!Object.hasOwn(fieldsOf({}), field)) return message;
-  return `${flagOf(field)} ${index ? 'has a value that ' : ''}${message.slice(start.length)}`;
+  if (!isField(field)) return withFlagsInAdvice(message.replace(/^mcp_servers /, 'The snippet '));
+  return `${flagOf(field)} ${index ? 'has a value that ' : ''}${withFlagsInAdvice(message.slice(start.length))}`;
 }
 
 /** For a file that turned out not to be a snippet. */
@@ -134,8 +150,8 @@ export async function readSource(
     );
   }
   const text = bytes && bytes.length <= MAX_SNIPPET_BYTES ? new TextDecoder().decode(bytes) : '';
-  if (text && (mcp || (!graphql && IS_SNIPPET.test(text))) && !IS_DESCRIPTION.test(text))
-    return { mcp_servers: text };
+  const isSnippet = !graphql && (IS_SNIPPET.test(text) || IS_REMOTE_ENTRY.test(text));
+  if (text && (mcp || isSnippet) && !IS_DESCRIPTION.test(text)) return { mcp_servers: text };
   if (mcp) {
     throw new CliError(
       'With --mcp, give the URL of a remote server, such as https://mcp.example.com/mcp. For an npm package, use --mcp-package.',

@@ -28,9 +28,10 @@ export function importToolkit(given: string | undefined, flags: Flags): Promise<
   return withClient(flags, async (client) => {
     const isAgain = !given && !isPackaged && (await isImported(client, flags.slug));
     const source = isAgain || isPackaged ? {} : await readSource(client, given, flags);
-    let toolkit = await withProgress(isPackaged ? 'Starting it in a sandbox.' : 'Reading its tools.', () =>
-      send(client, fields, source),
-    );
+    const step = flags.mcpPackage
+      ? 'Fetching it from npm, and starting it in a sandbox.'
+      : 'Reading its tools.';
+    let toolkit = await withProgress(step, () => send(client, fields, source));
     // Standard input cannot hold both the source and a token.
     if (toolkit.status !== 'ready' && flags.connect && !process.stdin.readableEnded)
       toolkit = await listWithAccount(client, toolkit);
@@ -77,7 +78,7 @@ async function listWithAccount(client: Tollgate, toolkit: ReportedImport): Promi
 /** Returns the id of a new account of the workspace's own. */
 async function connect(client: Tollgate, toolkit: ReportedImport): Promise<string> {
   const { slug, name, auth_schemes, notes } = toolkit;
-  note([`${name} lists its tools only to an account.`, ...notes].join('\n'));
+  note([`${name} is saved as ${slug}, and lists its tools only to an account.`, ...notes].join('\n'));
   if (auth_schemes.every((scheme) => scheme === 'BEARER_TOKEN' || scheme === 'API_KEY'))
     return (await client.accounts.connect(slug, { token: await readSecret(`a token for ${name}`) }))
       .account_id;
@@ -97,6 +98,9 @@ function summarise(
   const place = kind === 'mcp_package' ? `from ${toolkit.pin?.package ?? base_url}` : `at ${base_url}`;
   print(plain(`Imported ${name}${isAgain ? ' again' : ''} as ${slug}: ${outcome}, ${place}`));
   if (kind === 'mcp_package') print(plain(`It runs in a sandbox, and may reach ${reachOf(toolkit)}.`));
+  const { key_variable } = toolkit.options;
+  if (key_variable)
+    print(plain(`It gets a placeholder in ${key_variable}. The key itself comes from an account.`));
   printReport(toolkit, REPORT_LINES);
   if (!auth_schemes.includes('NO_AUTH') && !hasAccount)
     note(`\nConnect an account with: tollgate connect ${slug}`);

@@ -7,6 +7,7 @@ import { withClient } from '../connection.ts';
 import { confirmDeletion, withDependents } from '../dependents.ts';
 import { CliError, EXIT, unlessNotFound } from '../exit.ts';
 import { counted, note, plain, print } from '../terminal.ts';
+import { withFlagsInAdvice } from './import-request.ts';
 import { type Columns, type OutputOptions, printFacts, printJson, printList } from './output.ts';
 import { noteWaiting, serverFacts } from './tool-changes.ts';
 
@@ -126,7 +127,7 @@ function printImport(toolkit: ReportedImport, server: McpServerInfo | undefined)
 /** Prints skipped operations and notes, up to `maxLines` of each. */
 export function printReport({ slug, skipped, notes }: ReportedImport, maxLines?: number): void {
   const sections = {
-    Skipped: skipped.map(({ operation, reason }) => `${operation}: ${reason}`),
+    Skipped: skipped.map(({ operation, reason }) => `${operation}: ${withFlagsInAdvice(reason)}`),
     Notes: notes,
   };
   printSections(slug, sections, maxLines);

@@ -310,7 +310,7 @@ async function refuseMovingCredentials(
   if (!before) {
     throw new TollgateError(
       'in_use',
-      `Credentials of an earlier toolkit "${slug}" remain, and would be sent to this one. Delete its auth configs, or give another slug.`,
+      `Credentials of another toolkit "${slug}" remain, and would be sent to this one. Give another slug, or delete its auth configs.`,
     );
   }
   if (after.server?.transport === 'stdio') {

@@ -18,7 +18,7 @@ export async function importFromUrl(
   const { root, fetchFile } = await fetchDescription(parts, new URL(address));
   if (root.status !== 200) {
     throw invalidDescription(
-      `${withoutQuery(address)} answered ${root.status}. Check the address. If the description needs a sign-in, download it and import the file. If this is an MCP server, import it as one.`,
+      `${withoutQuery(address)} answered ${root.status}. Check the address. If the description needs a sign-in, download it and import the file. If this is an MCP server or a GraphQL endpoint, import it as one.`,
     );
   }
   return importDescription(parts, importer, root.bytes, { url: withoutQuery(root.url), fetchFile });

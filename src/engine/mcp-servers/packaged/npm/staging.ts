@@ -22,6 +22,10 @@ const ADVICE: [RegExp, string][] = [
     "It depends on a git repository, a URL or a file, or on a package that brings its own tree of packages. Only the registry's packages are fetched, so have the operator install it and allow it under [mcp_servers.commands].",
   ],
   [/^EINTEGRITY$/, "A download does not match the registry's own hash. Check the server's npm registry."],
+  [
+    /CERT|^UNABLE_TO_VERIFY/,
+    "The server does not trust its npm registry's certificate. Add that CA to the file that NODE_EXTRA_CA_CERTS names, and restart.",
+  ],
   [/./, 'Check that the server can reach its npm registry.'],
 ];
 
