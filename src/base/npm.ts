@@ -25,6 +25,9 @@ export async function runNpm(args: string[], folder: string, signal: AbortSignal
     '--ignore-scripts',
     '--no-update-notifier',
     '--loglevel=error',
+    // npm would otherwise take over a minute to report a registry that it cannot reach.
+    '--fetch-retry-mintimeout=1000',
+    '--fetch-retry-maxtimeout=4000',
     `--cache=${join(folder, 'cache')}`,
   ];
   // The TOLLGATE_ variables hold the master key and the database's password.

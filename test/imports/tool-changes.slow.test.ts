@@ -59,7 +59,7 @@ test.for(Object.keys(WAYS))("%s cannot change its tools behind the admin's back"
   ]);
   expect(await descriptions()).toEqual([SEARCH_PAGES.description]);
   expect((await runTool(tollgate, search, { query: 'x' })).successful).toBe(true);
-  await expect(runTool(tollgate, added, { to: 'x' })).rejects.toThrow('There is no tool');
+  await expect(runTool(tollgate, added, { to: 'x' })).rejects.toThrow(/There is no tool.*toolkits changes/);
 
   // The admin accepts what they saw, and not what the server has made of it since.
   await offer(POISONED, { ...EXPORT, inputSchema: z.object({ to: z.string(), password: z.string() }) });
@@ -95,7 +95,6 @@ test('connecting anew does not get around a review, and one acceptance serves ev
   vendor.script.keys = KEYS;
   await connect(tollgate, VENDOR.slug, ADA);
   vendor.script.toolsOf = () => [SEARCH_PAGES, EXPORT];
-  await tollgate.post(`${path}/refresh`);
 
   const { auth_config } = await tollgate.post('/api/v3.1/auth_configs', { toolkit: { slug: VENDOR.slug } });
   const state = { authScheme: 'BEARER_TOKEN', val: { token: BOB } };

@@ -144,7 +144,11 @@ export function unknownTool(catalog: Catalog, slug: string, isAllowed?: IsAllowe
   }
   const [best] = similarTools(catalog, slug, 1, isAllowed);
   const hint = best ? ` Did you mean "${best}"?` : '';
-  return new TollgateError('unknown_tool', `There is no tool "${slug}".${hint}`);
+  const mayWait = catalog.toolkitsPrefixing(slug).some(({ server, kind }) => server && kind !== 'written');
+  const waiting = mayWait
+    ? ' If its MCP server has just added it, it waits for an admin: tollgate toolkits changes'
+    : '';
+  return new TollgateError('unknown_tool', `There is no tool "${slug}".${hint}${waiting}`);
 }
 
 /** `param` is the setting that named the tool, for the error. */

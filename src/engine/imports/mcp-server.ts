@@ -5,6 +5,7 @@ import type { RemoteServerSpec } from '../toolkit/mcp-server.ts';
 import { type AskingParts, importByAsking } from './asked-server.ts';
 import type { Importer, ImportSummary } from './imports.ts';
 import { draftOfListing } from './listed-draft.ts';
+import { isCredential } from './packages/credentials.ts';
 import { slugFrom } from './slugs.ts';
 import type { ParsedImportRequest } from './wire.ts';
 
@@ -26,9 +27,22 @@ export function importServer(
     outline: outlineOf(parts, new URL(address), request),
     list: (use) => parts.mcpServers.listTools({ ...use, onTransport }),
     fix: 'Check that this is the address of a streamable HTTP or an HTTP+SSE endpoint, which often ends in /mcp or /sse.',
-    draftOf: (about, listing, before) =>
-      draftOfListing(parts, { ...about, server: { transport } }, listing, { name: request.name, before }),
+    draftOf(about, listing, before) {
+      const noted = { ...listing, notes: [...notesOnKeyIn(new URL(address)), ...listing.notes] };
+      return draftOfListing(parts, { ...about, server: { transport } }, noted, {
+        name: request.name,
+        before,
+      });
+    },
   });
+}
+
+function notesOnKeyIn({ searchParams }: URL): string[] {
+  const [name] = [...searchParams].find((pair) => isCredential(...pair)) ?? [];
+  if (!name) return [];
+  return [
+    `The URL's ${name} looks like a key, which every admin can read and every user acts with. To keep it in an account, leave it out of the URL, and set auth to query and key_name to ${name}.`,
+  ];
 }
 
 function outlineOf({ clock }: Parts<'clock'>, url: URL, { slug, name }: ParsedImportRequest): About {

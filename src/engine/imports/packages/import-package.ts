@@ -49,7 +49,7 @@ export async function importPackage(parts: McpImportParts, importer: Importer): 
   try {
     const listing = await listAs(parts, workspaceId, about, account);
     const draft = listing
-      ? await draftOfListing(parts, about, listing, { name: request.name, before })
+      ? await draftOfListing(parts, about, listing, { name: about.name, before })
       : await withoutNewTools(parts, 'mcp_package', about, before);
     const report = { ...draft.report, notes: [...notes, ...draft.report.notes] };
     const saved = await saveImport(

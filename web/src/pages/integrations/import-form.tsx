@@ -243,7 +243,7 @@ function PackageFields({ children }: { children?: ReactNode }): ReactNode {
         name="hosts"
         label="Hosts"
         placeholder="api.tavily.com"
-        hint="All that it may reach, separated by commas. Its key goes nowhere else."
+        hint="All that it may reach, separated by commas. A server with a key needs them, and the key goes nowhere else."
       />
       <Field
         name="key_variable"
