@@ -230,10 +230,12 @@ export const CASES = {
   },
 
   'GET /tools': queries(
+    { toolkit_slug: '<toolkit>', user_id: '<user>' },
     { toolkit_slug: '<toolkit>' },
     { tool_slugs: '<tool>' },
     { auth_config_ids: '<authConfig>' },
   ),
+  'GET /tools/{slug}': queries({}, { user_id: '<user>' }),
   'POST /tools/execute/proxy': { body: { ...PROXIED, connected_account_id: '<account>' } },
   'POST /tools/execute/{slug}': [
     { params: { slug: '<tool>' }, body: { user_id: 'ada' } },
@@ -256,7 +258,7 @@ export const CASES = {
     { params: { slug: 'github' }, body: { account_id: '<account>' } },
   ],
   'GET /toolkits/{slug}/oauth_app': [{ status: [404] }, { ...NOBODYS, params: { slug: 'slack' } }],
-  'GET /toolkits/{slug}/requests': { status: [404] },
+  'GET /toolkits/{slug}/requests': { params: { slug: '<packagedToolkit>' } },
   'GET /toolkits/{slug}/server': ON_SERVER,
   'PATCH /toolkits/{slug}/server': { ...ON_SERVER, body: { follow: false } },
   'POST /toolkits/{slug}/server/refresh': ON_SERVER,

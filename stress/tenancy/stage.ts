@@ -37,22 +37,33 @@ export async function setStage() {
       running_deployments: 8,
       engines: { text: { command: ['node', '-e', ENGINE, '{model_file}', '{port}'], model_file: '*.txt' } },
     },
+    mcp_servers: { commands: { notes: { command: ['node', '-e', STDIO_SERVER] } } },
     limits: { approval_wait_seconds: 0 },
   };
   return { app, tokens, config };
 }
 
-function answerMcp({ id, method }, token, response) {
-  if (!token) return answer(response, {}, 401);
-  if (id === undefined) return response.writeHead(method ? 202 : 405).end();
-  const result = {
+function resultOf(method, description) {
+  return {
     initialize: {
       protocolVersion: '2025-06-18',
       capabilities: { tools: {} },
       serverInfo: { name: 'Notes', version: '1' },
     },
-    'tools/list': { tools: [{ name: 'read', inputSchema: { type: 'object' } }] },
+    'tools/list': { tools: [{ name: 'read', description, inputSchema: { type: 'object' } }] },
   }[method];
+}
+
+const STDIO_SERVER = `${resultOf}
+  require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method } = JSON.parse(line);
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: resultOf(method, 'Read') }));
+  });`;
+
+function answerMcp({ id, method }, token, response) {
+  if (!token) return answer(response, {}, 401);
+  if (id === undefined) return response.writeHead(method ? 202 : 405).end();
+  const result = resultOf(method, `As of ${performance.now()}`);
   return answer(response, {
     jsonrpc: '2.0',
     id,

@@ -168,7 +168,7 @@ export const THINGS = {
     const reply = await api.call('POST', `/link/${await make('connectLink')}`, 'scheme=OAUTH2', {
       headers: await browser(),
     });
-    return new URL(reply.headers.location).searchParams.get('state');
+    return new URL(JSON.parse(reply.text).location).searchParams.get('state');
   },
   toolSession: async ({ api, need }) =>
     (await api.post(SESSIONS, { user_id: await need('user') })).session_id,
@@ -221,8 +221,12 @@ export const THINGS = {
   async mcpToolkit({ api, name, app }) {
     await api.post('/v1/toolkits', { slug: name, mcp_url: `${app.url}/mcp`, auth: 'bearer' });
     await api.post(`/v1/integrations/composio/${name}/connect`, { token: `token-of-${name}` });
-    return (await api.post('/v1/toolkits', { slug: name })).slug;
+    await api.post('/v1/toolkits', { slug: name });
+    // The server's tool has changed by now, so a change waits.
+    return (await api.post(`/v1/toolkits/${name}/server/refresh`)).toolkit;
   },
+  packagedToolkit: async ({ api, name }) =>
+    (await api.post('/v1/toolkits', { slug: name, mcp_command: 'notes' })).slug,
   async mcpAccount({ api, name, app }) {
     await api.post('/v1/toolkits', { slug: 'notes', mcp_url: `${app.url}/mcp`, auth: 'bearer' });
     return (await api.post('/v1/integrations/composio/notes/connect', { token: `token-of-${name}` }))
