@@ -21,8 +21,8 @@ export default defineConfig({
     isolate: false,
     // Each file is compiled once, and not again by the next suite.
     fsModuleCache: true,
-    // Tests mostly wait on processes, so even two cores are worth three workers.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // Tests mostly wait on processes, so even two cores are worth four workers.
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     restoreMocks: true,
     testTimeout: 120_000,
     hookTimeout: 60_000,
