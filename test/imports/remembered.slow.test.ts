@@ -68,5 +68,13 @@ test("a description's options hold until they are replaced or reset, and pass to
     base_url: 'https://right.test',
     url: null,
   });
+  expect(await again({ name: 'Huts' })).toMatchObject({
+    name: 'Huts',
+    base_url: 'https://right.test',
+    tools_count: 1,
+  });
+
+  using db = new DatabaseSync(join(tollgate.dataDir, DATA_FILES.database));
+  db.exec('delete from import_files');
   await expect(again()).rejects.toThrow('Upload it again');
 });

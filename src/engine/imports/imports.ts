@@ -17,6 +17,7 @@ import { freshColumns } from '../mcp-servers/lists/refresh.ts';
 import { lockLists } from '../mcp-servers/lists/store.ts';
 import type { About, Report, ToolFacts } from '../openapi/compiled.ts';
 import { packageOf } from '../toolkit/mcp-server.ts';
+import { keepFile } from './kept-files.ts';
 import { optionLostBy, optionsOf, sealOptions } from './remembered.ts';
 import { refuseTakenSlug, refuseTakenTools, slugTaken } from './slugs.ts';
 import type { ParsedImportRequest } from './wire.ts';
@@ -54,6 +55,8 @@ export interface Draft {
   details: Json;
   /** Of an MCP server, as its row has it. */
   gone?: Json | null;
+  /** The uploaded file that it was made from, as `packFile` gives it. */
+  file?: string | undefined;
 }
 
 /** Who imports, and what they asked for. */
@@ -134,7 +137,7 @@ export async function claimSlug(
 export async function saveImport(
   parts: SaveParts,
   importer: Importer,
-  { about, report, tools, details, gone = null }: Draft,
+  { about, report, tools, details, gone = null, file }: Draft,
   origin: Origin,
 ): Promise<ImportSummary> {
   const { db, cipher, clock, catalogs, limits } = parts;
@@ -181,6 +184,7 @@ export async function saveImport(
       .onConflict((conflict) => conflict.columns(['workspace_id', 'slug']).doUpdateSet(columns))
       .returning([...LISTED, 'report'])
       .executeTakeFirstOrThrow();
+    await keepFile(trx, limits, saved, file);
     return { saved, hasMoved };
   });
   await catalogs.current(workspace_id);

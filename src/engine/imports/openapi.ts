@@ -6,6 +6,7 @@ import { authFrom } from './auth-override.ts';
 import { compileInThread } from './compile-thread.ts';
 import { fetchDescription } from './description-files.ts';
 import { type Importer, type ImportSummary, importToReplace, type SaveParts, saveImport } from './imports.ts';
+import { packFile } from './kept-files.ts';
 import { givenClient, keepClient } from './oauth-client.ts';
 
 type OpenApiImportParts = SaveParts & Parts<'authConfigs' | 'outbound'>;
@@ -38,12 +39,18 @@ export async function importDescription(
   const options = { slug, name, baseUrl, otherOrigins, auth: authFrom(request), documentUrl };
   const draft = await compileInThread({ bytes, entry, limits: parts.limits, options }, published?.fetchFile);
   const client = givenClient(request, draft.about.auth);
-  const saved = await saveImport(parts, importer, draft, {
-    kind: draft.kind ?? 'openapi',
-    status: 'ready',
-    url: documentUrl ?? null,
-    registered_uri: null,
-  });
+  const file = published ? undefined : await packFile(bytes);
+  const saved = await saveImport(
+    parts,
+    importer,
+    { ...draft, file },
+    {
+      kind: draft.kind ?? 'openapi',
+      status: 'ready',
+      url: documentUrl ?? null,
+      registered_uri: null,
+    },
+  );
   if (client) await keepClient(parts, workspaceId, saved.slug, client);
   return saved;
 }

@@ -2,8 +2,9 @@ import { invalidField, TollgateError } from '../../base/errors.ts';
 import { setFollowed } from '../mcp-servers/lists/review.ts';
 import { refuseStrayFields } from './auth-override.ts';
 import { getImport, type Importer, type ImportSummary } from './imports.ts';
+import { keptFileOf } from './kept-files.ts';
 import type { McpImportParts } from './mcp-server.ts';
-import { importFromUrl } from './openapi.ts';
+import { importDescription, importFromUrl } from './openapi.ts';
 import { withSnippetRead } from './packages/snippet.ts';
 import { withRemembered } from './remembered.ts';
 import { type ParsedImportRequest, SOURCE_FIELDS } from './wire.ts';
@@ -45,13 +46,7 @@ export async function importFromSource(
   const given = withSnippetRead(parts, sent);
   const request = await withRemembered(parts, workspaceId, given);
   const [field, another] = SOURCE_FIELDS.filter((each) => request[each] !== undefined);
-  if (!field && request.slug) {
-    const { slug } = await getImport(parts, workspaceId, request.slug);
-    throw invalidField(
-      'slug',
-      `names an uploaded file, which is not kept. Upload it again with the slug "${slug}", and its options are used again.`,
-    );
-  }
+  if (!field && request.slug) return importKeptFile(parts, { workspaceId, request }, request.slug);
   if (!field || another) {
     throw new TollgateError(
       'invalid_request',
@@ -67,6 +62,18 @@ export async function importFromSource(
   );
   if (request.follow !== undefined) await setFollowed(parts, 'imports', saved, request.follow);
   return saved;
+}
+
+async function importKeptFile(parts: ImportParts, importer: Importer, slug: string): Promise<ImportSummary> {
+  const { id } = await getImport(parts, importer.workspaceId, slug);
+  refuseStrayOptions(SOURCES.openapi_url, importer.request, 'an uploaded file');
+  refuseStrayFields(importer.request);
+  const bytes = await keptFileOf(parts.db, id);
+  if (bytes) return importDescription(parts, importer, bytes);
+  throw invalidField(
+    'slug',
+    `names an uploaded file that was not kept. Upload it again with the slug "${slug}", and its options are used again.`,
+  );
 }
 
 function refuseStrayOptions({ takes }: Source, request: ParsedImportRequest, field: string): void {

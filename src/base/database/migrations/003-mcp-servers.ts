@@ -20,6 +20,14 @@ alter table imports add column
 update imports set listed_at = updated_at, refresh_at = updated_at where kind = 'mcp' and status = 'ready';
 create index imports_to_refresh on imports (refresh_at) where refresh_at is not null;
 
+create table import_files (
+  id text primary key references imports (id) on delete cascade,
+  workspace_id text not null references workspaces (id),
+  size integer not null,
+  content text not null
+);
+create index import_files_by_workspace on import_files (workspace_id, size);
+
 create table tool_lists (
   id text primary key references accounts (id) on delete cascade,
   workspace_id text not null references workspaces (id),
