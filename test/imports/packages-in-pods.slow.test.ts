@@ -3,17 +3,12 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { RunnerLink } from '../../src/sandbox/kubernetes/link.ts';
 import { startCanary } from '../../src/sandbox/kubernetes/runner/probe.ts';
 import { expectPackageInPods, startNosyApp } from '../support/package-in-pods.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { scriptedCluster } from '../support/scripted-cluster.ts';
 import { startTollgate } from '../support/server.ts';
-
-// The server and the pod both have the address 127.0.0.1 here, so a probe of the other's would prove nothing.
-vi.mock('../../src/sandbox/kubernetes/isolation.ts', async (original) => ({
-  ...(await original()),
-  proveIsolation: async () => {},
-}));
 
 const IMAGE = [
   ...['/usr', '/bin', '/lib', '/lib64'].flatMap((path) => ['--ro-bind-try', path, path]),
@@ -52,6 +47,8 @@ async function playKubelet(cluster, port) {
 }
 
 test('a package runs on the Kubernetes driver, under the real runner', async () => {
+  // The server and the pod both have the address 127.0.0.1 here, so a probe of the other's would prove nothing.
+  vi.spyOn(RunnerLink.prototype, 'probe').mockResolvedValue({ reached: [], isOpen: false });
   const [cluster, app] = [await scriptedCluster(), await startNosyApp()];
   const { server, port } = await startCanary('127.0.0.1');
   await once(server.close(), 'close');

@@ -1,17 +1,14 @@
 import { expect, test, vi } from 'vitest';
 import { mcpSettingsSchema } from '../settings.ts';
 import { PackagedServers } from './packaged-servers.ts';
-
-// Which sandbox is stopped does not depend on what runs in it.
-vi.mock('./running-server.ts', () => ({
-  RunningServer: class {
-    calls = 0;
-    callTool = async () => ++this.calls;
-    stop = async () => {};
-  },
-}));
+import { RunningServer } from './running-server.ts';
 
 test('at the limit, a package gives way before a browser that has been idle for longer', async () => {
+  // Which sandbox is stopped does not depend on what runs in it, so each only counts its calls.
+  vi.spyOn(RunningServer.prototype, 'callTool').mockImplementation(async function () {
+    this.calls = (this.calls ?? 0) + 1;
+    return this.calls;
+  });
   let time = 0;
   const parts = {
     dataDir: '',
