@@ -21,8 +21,8 @@ export default defineConfig({
     isolate: false,
     // Each file is compiled once, and not again by the next suite.
     fsModuleCache: true,
-    // The longer tests mostly wait on processes, so even two cores are worth five workers.
-    maxWorkers: Math.max(5, availableParallelism() - 1),
+    // Tests mostly wait on processes, so even two cores are worth three workers.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     restoreMocks: true,
     testTimeout: 120_000,
     hookTimeout: 60_000,
@@ -32,9 +32,6 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'quick',
-          // These keep the processor busy. Projects with different numbers of workers cannot run together.
-          maxWorkers: Math.max(3, availableParallelism() - 1),
-          sequence: { groupOrder: 1 },
           include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
           exclude: ['test/{postgres,cluster}/**', '**/*.{slow,full}.test.ts'],
         },

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { codeOf } from '../base/errors.ts';
 import { CliError, EXIT } from './exit.ts';
+import { resolveOwnModulesDirectly } from './own-modules.ts';
 import { createProgram } from './program.ts';
 import { plain, styled } from './terminal.ts';
 
@@ -24,6 +25,8 @@ process.stderr.on('error', () => {});
 function printError(message: string): void {
   process.stderr.write(`${styled('red', 'error:', process.stderr)} ${plain(message)}\n`);
 }
+
+resolveOwnModulesDirectly();
 
 try {
   await createProgram().parseAsync();

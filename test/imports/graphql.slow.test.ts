@@ -1,4 +1,3 @@
-// Runs on PostgreSQL too.
 import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';

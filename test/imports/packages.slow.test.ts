@@ -1,4 +1,3 @@
-// Runs on PostgreSQL too.
 import {
   chmodSync,
   existsSync,
