@@ -113,3 +113,10 @@ function withNumbersUnquoted(parsed: unknown): unknown {
   }
   return root[0];
 }
+
+/** The same text for the same value, in whatever order its keys come. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, each) =>
+    isJsonObject(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each,
+  );
+}

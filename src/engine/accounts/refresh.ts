@@ -155,13 +155,11 @@ async function newTokens(
   } catch (error) {
     // No operator can repair a client that the account holds itself.
     const isRegistered = isDiscovered(method) && app.client.id === providerIn(values)?.clientId;
-    const aboutClient = isRegistered
-      ? ['invalid_client', 'unauthorized_client']
-      : isOwnClient
-        ? ['invalid_client']
-        : [];
     const isFinal =
-      error instanceof TokenRefusal && (error.isGrantDead || aboutClient.includes(error.reason ?? ''));
+      error instanceof TokenRefusal &&
+      (error.isGrantDead ||
+        (error.reason === 'invalid_client' && (isOwnClient || isRegistered)) ||
+        (error.reason === 'unauthorized_client' && isRegistered));
     if (isFinal) return `${toolkit.name} refused to renew its token (${error.reason}).`;
     throw error;
   }

@@ -3,12 +3,13 @@ import { lock } from '../../base/database/database.ts';
 import { findRow, updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest, newId } from '../../base/ids.ts';
+import { canonical } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import { nameInApp } from '../accounts/accounts.ts';
 import type { AccountRow } from '../accounts/rows.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { approvalTopic, getApproval } from './approvals.ts';
-import { canonical, sealArguments } from './arguments.ts';
+import { sealArguments } from './arguments.ts';
 import { noteNeverRan, noteObstacle } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
 

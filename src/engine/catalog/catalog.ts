@@ -31,6 +31,11 @@ export function isUnlisted({ kind, toolCount }: Toolkit): boolean {
   return kind === 'vendor_mcp' && !toolCount;
 }
 
+/** Whether an MCP server says what its tools are, and so can change them. */
+export function isListedByServer({ server, kind }: Toolkit): boolean {
+  return server !== undefined && kind !== 'written';
+}
+
 /** Toolkits and their tools, by slug in any letter case. */
 export class Catalog {
   /** The catalog that this one adds to, as a workspace's imports add to the built-in one. */
@@ -144,7 +149,7 @@ export function unknownTool(catalog: Catalog, slug: string, isAllowed?: IsAllowe
   }
   const [best] = similarTools(catalog, slug, 1, isAllowed);
   const hint = best ? ` Did you mean "${best}"?` : '';
-  const mayWait = catalog.toolkitsPrefixing(slug).some(({ server, kind }) => server && kind !== 'written');
+  const mayWait = catalog.toolkitsPrefixing(slug).some(isListedByServer);
   const waiting = mayWait
     ? ' If its MCP server has just added it, it waits for an admin: tollgate toolkits changes'
     : '';

@@ -11,9 +11,9 @@ import { register } from '../accounts/auth/dynamic-client.ts';
 import { redirectUriOf } from '../accounts/auth/oauth-app.ts';
 import { type CredentialSourceParts, credentialSourceOf } from '../accounts/credential-source.ts';
 import type { AccountRow } from '../accounts/rows.ts';
-import type { ServerUse } from '../mcp-servers/mcp-server.ts';
+import { listingUseOf, type ServerUse } from '../mcp-servers/mcp-server.ts';
 import type { About } from '../openapi/compiled.ts';
-import { AppRefusal } from '../toolkit/app.ts';
+import { AppRefusal, wantsCredential } from '../toolkit/app.ts';
 import type { AuthMethod } from '../toolkit/auth.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { authFrom, scopesIn } from './auth-override.ts';
@@ -98,15 +98,11 @@ async function listAs<Listing>(
   account: AccountRow | undefined,
 ): Promise<Listing | AppRefusal> {
   const toolkit: Toolkit = { ...about, ...failures, kind: 'imported', tools: [] };
-  const source = {
-    ...credentialSourceOf(parts, toolkit, account),
-    known: () => parts.knownValues.of(workspaceId),
-  };
-  const app = parts.apps.connect(toolkit, source, true);
+  const source = credentialSourceOf(parts, toolkit, account);
   try {
-    return await list({ toolkit, workspaceId, source, app });
+    return await list(listingUseOf(parts, toolkit, workspaceId, source));
   } catch (error) {
-    if (error instanceof AppRefusal && [401, 403].includes(error.reply.status)) return error;
+    if (error instanceof AppRefusal && wantsCredential(error.reply)) return error;
     // The refusal has just expired the account.
     if (error instanceof TollgateError && error.code === 'no_connected_account')
       throw new TollgateError('token_rejected', `The server will not list its tools. ${error.message}`);

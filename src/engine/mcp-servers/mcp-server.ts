@@ -1,6 +1,7 @@
 import type { CallToolResult, Client, Progress } from '@modelcontextprotocol/client';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
 import type { RequestLog } from '../../credentials/app-messages.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import type { App } from '../toolkit/app.ts';
@@ -32,6 +33,17 @@ export interface ServerUse {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Told which transport a remote server turned out to speak. */
   onTransport?: ((transport: RemoteServerSpec['transport']) => void) | undefined;
+}
+
+/** A use that only asks for the tools. They may be shown to agents, so the replies are scrubbed as a result is. */
+export function listingUseOf(
+  { apps, knownValues }: Parts<'apps' | 'knownValues'>,
+  toolkit: Toolkit,
+  workspaceId: string,
+  given: CredentialSource,
+): ServerUse {
+  const source = { ...given, known: () => knownValues.of(workspaceId) };
+  return { toolkit, workspaceId, source, app: apps.connect(toolkit, source, true) };
 }
 
 /** One way of reaching MCP servers. Whatever goes wrong is a TollgateError. */

@@ -50,3 +50,13 @@ export class QuotaSpent extends TollgateError {
 export function waitAfter(error: unknown): number | undefined {
   return error instanceof AppRefusal || error instanceof QuotaSpent ? error.waitMs : undefined;
 }
+
+/** Whether the app wants a credential, or another one. */
+export function wantsCredential({ status }: AppReply): boolean {
+  return status === 401 || status === 403;
+}
+
+/** The failure of any POST warns that something may have changed. This is for one that changes nothing. */
+export function withoutWarningOfChange({ code, message }: TollgateError): TollgateError {
+  return new TollgateError(code, message.replace(/ The change may .*/, ''));
+}

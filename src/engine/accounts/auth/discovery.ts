@@ -64,7 +64,7 @@ export async function discoverProvider(
     return unusable('its metadata is faulty');
   });
   if (!metadata) return undefined;
-  if (!isSameSite(issuer, metadata.issuer)) return unusable('its metadata names another issuer');
+  if (!isNearIssuer(issuer, metadata.issuer)) return unusable('its metadata names another issuer');
 
   // Otherwise a server could collect tokens that were issued for another server.
   const resource = resourceMetadata?.resource ?? withoutQuery(serverUrl);
@@ -102,7 +102,7 @@ export async function discoverProvider(
  * RFC 8414 wants the two to be the same text, and Atlassian's, Slack's and others' are not. Nothing here is kept by
  * issuer, and each toolkit has its own redirect URI, so a near one cannot collect another provider's codes.
  */
-function isSameSite(asked: string, named: string): boolean {
+function isNearIssuer(asked: string, named: string): boolean {
   const [one, other] = [`.${URL.parse(asked)?.host}`, `.${URL.parse(named)?.host}`];
   return one.endsWith(other) || other.endsWith(one);
 }

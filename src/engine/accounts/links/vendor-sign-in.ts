@@ -6,7 +6,14 @@ import { fixedCredential } from '../../../credentials/credential.ts';
 import { providerIn, valuesOfProvider } from '../../../credentials/discovered-provider.ts';
 import { authorizationUrl } from '../../../credentials/oauth.ts';
 import { Secret, type SecretFields } from '../../../credentials/secret.ts';
-import { type App, AppRefusal, type AppReply, type AppRequest } from '../../toolkit/app.ts';
+import {
+  type App,
+  AppRefusal,
+  type AppReply,
+  type AppRequest,
+  wantsCredential,
+  withoutWarningOfChange,
+} from '../../toolkit/app.ts';
 import type { OAuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { clientDocumentUrlOf } from '../auth/client-document.ts';
@@ -82,7 +89,7 @@ async function challengeOf({ apps }: Parts<'apps'>, toolkit: Toolkit): Promise<s
   // A server of the older HTTP+SSE takes no POST at its address, and may say so before it asks who is there.
   if ([400, 404, 405].includes(reply.status))
     reply = await headOf(app, { method: 'GET', path: '', headers: { accept: 'text/event-stream' } });
-  return [401, 403].includes(reply.status) ? String(reply.headers['www-authenticate'] ?? '') : undefined;
+  return wantsCredential(reply) ? String(reply.headers['www-authenticate'] ?? '') : undefined;
 }
 
 /** The reply, whatever its status. A stream is closed unread. */
@@ -93,8 +100,7 @@ async function headOf(app: App, request: AppRequest): Promise<AppReply> {
   } catch (error) {
     if (error instanceof AppRefusal) return error.reply;
     if (!(error instanceof TollgateError)) throw error;
-    // The failure of a POST warns that something may have changed. Nothing has.
-    throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
+    throw withoutWarningOfChange(error);
   } finally {
     read.abort();
   }

@@ -6,6 +6,7 @@ import type { Parts } from '../../../base/parts.ts';
 import { credentialSourceOf } from '../../accounts/credential-source.ts';
 import type { AccountRow } from '../../accounts/rows.ts';
 import type { Listing } from '../../mcp-servers/listing.ts';
+import { listingUseOf } from '../../mcp-servers/mcp-server.ts';
 import { parsePackage, type WantedPackage } from '../../mcp-servers/packaged/npm/names.ts';
 import type { About } from '../../openapi/compiled.ts';
 import { own } from '../../openapi/json.ts';
@@ -132,12 +133,7 @@ async function listAs(
   const toolkit: Toolkit = { ...about, kind: 'imported', tools: [] };
   const source = credentialSourceOf(parts, toolkit, account);
   try {
-    return await parts.mcpServers.listTools({
-      toolkit,
-      workspaceId,
-      source,
-      app: parts.apps.connect(toolkit, source),
-    });
+    return await parts.mcpServers.listTools(listingUseOf(parts, toolkit, workspaceId, source));
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
     if (error.code === 'no_connected_account') {

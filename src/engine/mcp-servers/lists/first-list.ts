@@ -5,7 +5,7 @@ import type { Parts } from '../../../base/parts.ts';
 import type { CredentialSource } from '../../../credentials/credential.ts';
 import type { SaveTools } from '../../accounts/accounts.ts';
 import type { AccountRow } from '../../accounts/rows.ts';
-import { AppRefusal } from '../../toolkit/app.ts';
+import { AppRefusal, wantsCredential } from '../../toolkit/app.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { CompiledListing } from '../listing.ts';
 import {
@@ -28,7 +28,7 @@ export async function firstToolsOf(
 ): Promise<SaveTools> {
   const offer = await askForTools(parts, toolkit, workspaceId, source).catch((error) => {
     if (!(error instanceof TollgateError)) throw error;
-    const isRefused = error instanceof AppRefusal && [401, 403].includes(error.reply.status);
+    const isRefused = error instanceof AppRefusal && wantsCredential(error.reply);
     const said = error.message.replace(/ Connect the account again .*/, '');
     throw new TollgateError(
       isRefused ? 'token_rejected' : error.code,

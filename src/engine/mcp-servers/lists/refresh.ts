@@ -15,6 +15,7 @@ import type { AccountRow } from '../../accounts/rows.ts';
 import type { ImportRow, ToolsRow } from '../../catalog/rows.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { type CompiledListing, compileListing } from '../listing.ts';
+import { listingUseOf } from '../mcp-server.ts';
 import { acceptsBy, LIST_TABLES, type ListTable, lockLists, reviewOf, saveList, tableOf } from './store.ts';
 import { afterOffer, columnsOf, listIn } from './tool-list.ts';
 
@@ -84,16 +85,14 @@ export async function refreshList(
   }
 }
 
-/** What a server lists may be shown to agents, so it is scrubbed as a result is. */
+/** The server's tools as they are now, without those whose slugs another toolkit has. */
 export async function askForTools(
   parts: AskParts,
   toolkit: Toolkit,
   workspaceId: string,
-  given: CredentialSource,
+  source: CredentialSource,
 ): Promise<CompiledListing> {
-  const source = { ...given, known: () => parts.knownValues.of(workspaceId) };
-  const app = parts.apps.connect(toolkit, source, true);
-  const listing = await parts.mcpServers.listTools({ toolkit, workspaceId, source, app });
+  const listing = await parts.mcpServers.listTools(listingUseOf(parts, toolkit, workspaceId, source));
   const { tools, report } = await compileListing(toolkit.slug, listing, parts.limits);
   const catalog = await parts.catalogs.of(workspaceId);
   const usable = tools.filter(({ slug, details }) => {

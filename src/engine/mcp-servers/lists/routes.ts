@@ -6,6 +6,7 @@ import { notFound, TollgateError } from '../../../base/errors.ts';
 import { readJson } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { ADMINS, route } from '../../../tenancy/route.ts';
+import { isListedByServer } from '../../catalog/catalog.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import { type ListRefreshParts, REFRESHES_AT_ONCE, refreshList } from './refresh.ts';
 import { acceptChanges, changesOf, setFollowed } from './review.ts';
@@ -13,7 +14,7 @@ import { LIST_TABLES, type ListTable, type Owner, reviewOf, tableOf } from './st
 import { presentChange, type ServerInfo, serverSchema, waitingSchema } from './wire.ts';
 
 /** A request waits for this many lists, and leaves the others to the chore. */
-const REFRESHED_AT_ONCE = 8;
+const LISTS_AWAITED = 8;
 
 interface Server extends Owner {
   toolkit: Toolkit;
@@ -92,7 +93,7 @@ async function serverOf(
 ): Promise<Server> {
   const toolkit = (await catalogs.current(workspace_id)).findToolkit(slug);
   if (!toolkit) throw notFound('toolkit', slug);
-  if (toolkit.server && toolkit.kind !== 'written')
+  if (isListedByServer(toolkit))
     return { workspace_id, slug: toolkit.slug, toolkit, table: tableOf(toolkit) };
   throw new TollgateError(
     'not_found',
@@ -101,15 +102,16 @@ async function serverOf(
 }
 
 function listsOf({ db }: Parts<'db'>, { table, workspace_id, slug }: Server) {
-  return db
-    .selectFrom(table)
-    .where((row) => row.and({ workspace_id, slug }))
-    .orderBy('id');
+  return db.selectFrom(table).where((row) => row.and({ workspace_id, slug }));
 }
 
 async function refreshNow(parts: ListRefreshParts & Parts<'stop'>, server: Server): Promise<void> {
   const { table, slug, toolkit } = server;
-  const lists = await listsOf(parts, server).select('id').where('listed_at', 'is not', null).execute();
+  const lists = await listsOf(parts, server)
+    .select('id')
+    .where('listed_at', 'is not', null)
+    .orderBy('id')
+    .execute();
   if (lists.length === 0) {
     const next = table === 'imports' ? ', and import it again' : '';
     throw new TollgateError(
@@ -118,7 +120,7 @@ async function refreshNow(parts: ListRefreshParts & Parts<'stop'>, server: Serve
     );
   }
   const refresh = ({ id }: { id: string }, at: number): Promise<unknown> =>
-    at < REFRESHED_AT_ONCE
+    at < LISTS_AWAITED
       ? refreshList(parts, table, id, parts.stop.stopping)
       : updateRows(parts.db, table, { id }, { refresh_at: parts.clock.now() });
   await pMap(lists, refresh, { concurrency: REFRESHES_AT_ONCE });
@@ -128,7 +130,7 @@ async function present(parts: Parts<'db'>, server: Server): Promise<ServerInfo> 
   const { toolkit, table } = server;
   const lists = listsOf(parts, server).select(['listed_at', 'problem', 'report']);
   // One user's expired account says nothing of the server, while another's list is fresh.
-  const list = await lists.clearOrderBy().orderBy('listed_at', 'desc').limit(1).executeTakeFirst();
+  const list = await lists.orderBy('listed_at', 'desc').limit(1).executeTakeFirst();
   return {
     object: 'mcp_server',
     toolkit: toolkit.slug,

@@ -1,7 +1,7 @@
 // What becomes of a server's tools when it lists them again. Nothing here reads or writes the database.
 
 import { hash } from 'node:crypto';
-import { readJson } from '../../../base/json.ts';
+import { canonical, readJson } from '../../../base/json.ts';
 import type { ToolsRow } from '../../catalog/rows.ts';
 import type { ToolFacts } from '../../openapi/compiled.ts';
 import type { ListedTool } from '../listing.ts';
@@ -44,14 +44,7 @@ export function columnsOf({ accepted, waiting, gone }: ToolList): ListColumns {
 
 /** A hash of all that an agent would be told of the tool. The order of a schema's keys does not count. */
 export function fingerprintOf({ description, tags, details }: ListedTool): string {
-  return `chg_${hash('sha256', JSON.stringify([description, tags, details], inOrder)).slice(0, 32)}`;
-}
-
-function inOrder(_key: string, value: unknown): unknown {
-  const isPlain = value !== null && Object.getPrototypeOf(value ?? 0) === Object.prototype;
-  return isPlain
-    ? Object.fromEntries(Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
+  return `chg_${hash('sha256', canonical([description, tags, details])).slice(0, 32)}`;
 }
 
 /** The accepted or gone tools, by the server's name for them. */

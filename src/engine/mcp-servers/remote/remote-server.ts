@@ -1,10 +1,9 @@
 import { type CallToolResult, Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../base/clock.ts';
-import { TollgateError } from '../../../base/errors.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { About } from '../../openapi/compiled.ts';
-import { AppRefusal } from '../../toolkit/app.ts';
+import { AppRefusal, withoutWarningOfChange } from '../../toolkit/app.ts';
 import type { RemoteServerSpec, ServerCall } from '../../toolkit/mcp-server.ts';
 import { clientCallOf, type McpServer, type ServerUse } from '../mcp-server.ts';
 import { Call, isTimeout, WrongTransport } from './call.ts';
@@ -120,8 +119,8 @@ export class RemoteServer implements McpServer {
       .catch(async (error) => {
         await transport.close();
         if (error.code !== 'upstream_unreachable') throw error;
-        // Every message is a POST, so the failure warns that something may have changed. No tool has been called yet.
-        throw new TollgateError(error.code, error.message.replace(/ The change may .*/, ''));
+        // No tool has been called yet.
+        throw withoutWarningOfChange(error);
       });
     return { client, transport };
   }
