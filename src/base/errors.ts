@@ -62,6 +62,7 @@ export const STATUS_BY_CODE = {
   harness_not_installed: 409,
   no_baseline: 409,
   changes_too_large: 409,
+  setup_failed: 409,
   request_too_large: 413,
   rate_limited: 429,
   too_many_connections: 429,

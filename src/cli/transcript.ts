@@ -11,6 +11,10 @@ export function formatEvent(event: SessionEvent): string | undefined {
   switch (event.type) {
     case 'run.started':
       return `${styled('bold', `> ${event.data.prompt.trim()}`)}\n`;
+    case 'setup.step':
+      return styled('cyan', plain(event.data.text));
+    case 'setup.output':
+      return styled('dim', plain(event.data.text).trimEnd());
     case 'message':
       return event.data.role === 'assistant' ? plain(event.data.text) : styled('dim', event.data.text);
     case 'tool_use':

@@ -44,8 +44,20 @@ interface TerminalSize {
   rows: number;
 }
 
+/** An OCI image as a sandbox's root. */
+interface SandboxImage {
+  /** With its digest. A cluster pulls the image by this. */
+  reference: string;
+  /** Where the server unpacked it, in the data folder. A cluster needs none. */
+  folder?: string;
+  /** A volume that holds changes to the image. While they are writable, the command is root and can install packages. */
+  changes?: { volume: string; areWritable: boolean };
+}
+
 export interface SandboxSpec {
   command: string[];
+  /** Without it, the sandbox has the programs of the server's machine. */
+  image?: SandboxImage | undefined;
   /** Set for a training job or a deployment, which a cluster runs as an object of that kind. */
   workload?: 'job' | 'deployment';
   /** Gives up a start that has to wait. It does nothing once `spawn` has returned. */

@@ -4,9 +4,10 @@ import { type Database, durably, isPostgres, lock } from './database.ts';
 import { initial } from './migrations/001-initial/index.ts';
 import { safeDefaults } from './migrations/002-safe-defaults.ts';
 import { mcpServers } from './migrations/003-mcp-servers.ts';
+import { dailyWork } from './migrations/004-daily-work.ts';
 
 /** In order. A released migration never changes; add another. */
-const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial, safeDefaults, mcpServers];
+const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial, safeDefaults, mcpServers, dailyWork];
 
 export const LATEST_FORMAT = MIGRATIONS.length;
 

@@ -4,6 +4,7 @@ import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { variableName } from '../secrets/secrets.ts';
 import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
+import { repositorySchema } from './repositories.ts';
 import { FIXED_VARIABLES } from './runtimes.ts';
 
 /** Text that goes to a process as an argument or a variable, within what Linux takes for one. */
@@ -59,6 +60,19 @@ export const environmentConfigSchema = z
       .positive()
       .optional()
       .describe("The time limit of one run, up to the operator's"),
+    keep_alive_minutes: z
+      .number()
+      .positive()
+      .optional()
+      .describe('Runs and commands share one sandbox, until it has been idle for this long'),
+    image: z.string().optional().describe('An OCI image to use as the root, such as "node:22"'),
+    setup: z
+      .array(processText.regex(/\S/, 'must not be empty.'), {
+        error: 'must be a list of shell commands, such as ["npm ci"].',
+      })
+      .max(100)
+      .optional()
+      .describe('Shell commands that run once. Later sessions start from their result'),
     secrets: z
       .array(freeVariable)
       .max(100)
@@ -84,6 +98,11 @@ export const environmentConfigSchema = z
       })
       .prefault({})
       .describe('Where the sandbox may connect'),
+    repositories: z
+      .array(repositorySchema)
+      .max(20)
+      .optional()
+      .describe('Cloned when no folder is copied in, as for a trigger'),
     permissions: z
       .strictObject({
         allow: rules.optional().describe('With no list, all that is not denied is allowed'),

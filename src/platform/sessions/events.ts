@@ -19,6 +19,7 @@ export type EventBody =
   | { type: 'session.status'; data: { status: SessionRow['status']; failure_code: string | null } }
   | { type: 'session.tool_call_cap_reached'; data: { tool_calls: number; cap: number } }
   | { type: 'session.budget_reached'; data: { budget_usd: number; sandbox_usd: number } }
+  | { type: 'setup.step' | 'setup.output'; data: { text: string } }
   | { type: 'run.started'; data: { prompt: string } }
   | { type: 'run.finished'; data: { status: RunRow['status']; error: Failure | null } }
   | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }

@@ -7,8 +7,8 @@ import { capture } from '../../sandbox/capture.ts';
 import { commandSchema } from '../environments/config.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { requireBudget } from './cost/budget.ts';
-import { withCleanEnvironment } from './input.ts';
 import { type HeldLease, holdLease } from './leases.ts';
+import { type PrepareParts, prepared } from './preparation/prepare.ts';
 import type { SessionRow } from './rows.ts';
 import { agentSandbox, type SessionSandboxParts } from './sandbox.ts';
 import { renewSessionKey } from './session-key.ts';
@@ -16,7 +16,7 @@ import { requireAwake } from './status.ts';
 import { type SuperviseParts, supervise } from './supervise.ts';
 import { timeoutSeconds } from './terminal/wire.ts';
 
-type ExecParts = SessionSandboxParts & SuperviseParts & Parts<'pricing'>;
+type ExecParts = PrepareParts & SessionSandboxParts & SuperviseParts & Parts<'pricing'>;
 
 export const execRequestSchema = z.strictObject({
   command: commandSchema,
@@ -54,7 +54,7 @@ export async function exec(
   const { limits } = parts;
   const timeoutMs = timeLimitSeconds(limits, timeout_seconds) * SECOND;
   await using lease = await holdExecLease(parts, session);
-  const spec = await agentSandbox(parts, await withCleanEnvironment(parts, session), { command });
+  const spec = await agentSandbox(parts, await prepared(parts, lease.session, lease, signal), { command });
   const ended = await supervise(parts, lease, spec, timeoutMs, (process) => {
     if (signal.aborted) process.stop();
     signal.addEventListener('abort', process.stop);

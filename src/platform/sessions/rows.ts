@@ -45,6 +45,10 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   updated_at: number;
   /** 0 for a session of 0.1.0, which kept no record of what was copied in. */
   has_baseline: 0 | 1;
+  /** When its image, repositories and setup were in place. It stays null if the environment has none. */
+  prepared_at: number | null;
+  /** The lease under which that is being done. It means nothing once that lease is gone. */
+  preparing_by: string | null;
   /** When its files, placeholders and tool session were deleted. */
   cleaned_at: number | null;
   /** When what was said in it passed its retention, and was deleted. */

@@ -8,14 +8,14 @@ import { capture } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../sandbox/driver.ts';
 import type { Failure, HarnessEvent, HarnessResult, McpServer, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
-import { withCleanEnvironment } from './input.ts';
 import { environmentOf, mcpConfigOf } from './placeholders.ts';
+import { type PrepareParts, prepared } from './preparation/prepare.ts';
 import type { EventRow, LeaseRow, SessionRow } from './rows.ts';
 import { agentSandbox, quotaOf, type SessionSandboxParts } from './sandbox.ts';
 import type { Change } from './store.ts';
 import { outOfMemoryMessage, type SuperviseParts, supervise } from './supervise.ts';
 
-export type RunHarnessParts = SessionSandboxParts & SuperviseParts;
+export type RunHarnessParts = PrepareParts & SessionSandboxParts & SuperviseParts;
 
 const PROBE_TIMEOUT_MS = 10 * SECOND;
 const PROBE_OUTPUT_BYTES = 600;
@@ -41,7 +41,7 @@ export async function runHarness(
   prompt: string,
 ): Promise<HarnessResult> {
   const { limits } = parts;
-  const session = await withCleanEnvironment(parts, stored);
+  const session = await prepared(parts, stored, lease);
   const environment = environmentOf(session);
   const harness = HARNESSES[environment.harness];
   const reader = harness.createReader(limits.exec_output_bytes, session);

@@ -11,14 +11,16 @@ import {
 import { runtimeFiles, sandboxVariables } from '../environments/runtimes.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
+import { type Addition, combine } from './additions.ts';
 import { type GateParts, gateFor } from './gate.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
 
 export type SessionSandboxParts = GateParts & Parts<'proxy'>;
 
+const USUAL_PATH = [PROGRAMS_DIR, '/usr/local/bin', '/usr/bin', '/bin'];
+
 const DEFAULT_VARIABLES = {
-  PATH: `${PROGRAMS_DIR}:/usr/local/bin:/usr/bin:/bin`,
   USER: 'agent',
   SHELL: '/bin/bash',
   LANG: 'C.UTF-8',
@@ -26,6 +28,15 @@ const DEFAULT_VARIABLES = {
 
 /** Without one, git refuses to commit. */
 const GIT_IDENTITY = '[user]\n\tname = Agent\n\temail = agent@sandbox.invalid\n';
+
+const ADDITIONS: ((parts: SessionSandboxParts, session: SessionRow) => Addition | Promise<Addition>)[] = [
+  // The image.
+
+  // Toolchains.
+
+  // git.
+  () => ({ etcFiles: { gitconfig: GIT_IDENTITY } }),
+];
 
 export function volumesOf(sessionId: string): Record<'home' | 'workspace' | 'baseline', string> {
   return {
@@ -64,10 +75,19 @@ export async function agentSandbox(
   if (session.hosted_mcp_url) backendOf(parts, session).keyOf(session);
   const { home, workspace } = volumesOf(session.id);
   const { env, network } = environmentOf(session);
-  const variables = { ...DEFAULT_VARIABLES, ...launch.env, ...env, ...grantedVariables(session) };
+  const { path, ...added } = combine(await Promise.all(ADDITIONS.map((add) => add(parts, session))));
+  const variables = {
+    ...DEFAULT_VARIABLES,
+    PATH: [...new Set([...path, ...USUAL_PATH])].join(':'),
+    ...added.env,
+    ...launch.env,
+    ...env,
+    ...grantedVariables(session),
+  };
   // A tunnelled host shows its own certificate, so its clients need the CAs that the server trusts too.
   const otherAuthorities = network.tunnel.length > 0 ? getCACertificates() : [];
   return {
+    ...added,
     ...launch,
     cwd: WORKSPACE_DIR,
     env: sandboxVariables(variables, await namedHosts(parts, session)),
@@ -75,7 +95,7 @@ export async function agentSandbox(
     disk: { ...quotaOf(parts.limits, session.id), mayStartOverLimit: true },
     etcFiles: {
       [MCP_CONFIG.underEtc]: `${JSON.stringify(mcpConfigOf(session), null, 2)}\n`,
-      gitconfig: GIT_IDENTITY,
+      ...added.etcFiles,
       ...runtimeFiles(parts.proxy.caCertificate, otherAuthorities),
     },
     onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),

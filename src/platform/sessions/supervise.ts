@@ -92,7 +92,7 @@ async function spawnUnlessStopped(
   }
 }
 
-async function untilStopRequested(
+export async function untilStopRequested(
   parts: SuperviseParts,
   lease: LeaseRow,
   signal: AbortSignal,

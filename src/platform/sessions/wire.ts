@@ -6,6 +6,7 @@ import type { Stopwatches } from '../../base/work/instance.ts';
 import { usageOf, usageSchema } from './cost/usage.ts';
 import { leftOutSchema } from './files/wire.ts';
 import { environmentOf } from './placeholders.ts';
+import { isPrepared } from './preparation/prepare.ts';
 import type { RunRow, SessionRow } from './rows.ts';
 
 export const sessionSchema = z
@@ -21,6 +22,7 @@ export const sessionSchema = z
     environment_name: z.string(),
     environment_version: z.int().nullable(),
     harness: z.string(),
+    is_prepared: z.boolean().describe('False until its image, repositories and setup are in place'),
     tool_session_id: z.string().nullable(),
     tool_calls: z.int(),
     tool_call_cap: z.int(),
@@ -67,6 +69,7 @@ export function presentSession(session: SessionRow, stopwatches: Stopwatches): S
     environment_name: name,
     environment_version: session.environment_version,
     harness,
+    is_prepared: isPrepared(session),
     tool_session_id: session.tool_session_id,
     tool_calls: session.tool_calls,
     tool_call_cap: session.tool_call_cap,

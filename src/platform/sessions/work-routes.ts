@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { notFound } from '../../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import type { Parts } from '../../base/parts.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
-import { exec, execRequestSchema, execResultSchema } from './exec.ts';
+import { exec, execRequestSchema, execResultSchema, holdExecLease } from './exec.ts';
 import { cleanCommand } from './input.ts';
+import { isPrepared, prepared } from './preparation/prepare.ts';
 import { type RunParts, startRun } from './runs.ts';
-import { presentRun, runSchema } from './wire.ts';
+import { presentRun, presentSession, runSchema, sessionSchema } from './wire.ts';
 
 /** The routes that put a session's sandbox to work. */
-export function workRoutes(parts: RunParts) {
+export function workRoutes(parts: RunParts & Parts<'instance'>) {
   const { db, sessions } = parts;
   const runs = db.selectFrom('runs').selectAll();
   return [
@@ -49,6 +51,23 @@ export function workRoutes(parts: RunParts) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
         const run = runs.where('session_id', '=', id).where('id', '=', params.run_id);
         return presentRun(await run.executeTakeFirstOrThrow(() => notFound('run', params.run_id)));
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/sessions/{id}/prepare',
+      name: 'prepareSession',
+      summary:
+        'Pull the image, clone the repositories and run the setup now, rather than with the first run or command',
+      keys: MEMBERS,
+      reply: sessionSchema,
+      async handle({ caller, params, request }) {
+        const session = await sessions.get(caller.workspaceId, params.id);
+        if (!isPrepared(session)) {
+          await using lease = await holdExecLease(parts, session);
+          await prepared(parts, lease.session, lease, request.signal);
+        }
+        return presentSession(await sessions.get(caller.workspaceId, session.id), parts.instance);
       },
     }),
     route({

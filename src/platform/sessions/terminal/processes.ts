@@ -8,8 +8,9 @@ import type { SandboxProcess, SandboxSpec } from '../../../sandbox/driver.ts';
 import { watchKey } from '../../../tenancy/key-watch.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { holdExecLease, timeLimitSeconds } from '../exec.ts';
-import { cleanCommand, toPlaceholders, withCleanEnvironment } from '../input.ts';
+import { cleanCommand, toPlaceholders } from '../input.ts';
 import type { HeldLease } from '../leases.ts';
+import { type PrepareParts, prepared } from '../preparation/prepare.ts';
 import type { SessionRow } from '../rows.ts';
 import { outOfMemoryMessage, supervise } from '../supervise.ts';
 import { EventStream } from './event-stream.ts';
@@ -17,7 +18,7 @@ import { type ManualSandboxParts, manualSandbox } from './manual-sandbox.ts';
 import { ProcessStdin } from './stdin.ts';
 import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
 
-export type ProcessParts = ManualSandboxParts & Parts<'notifier' | 'peers' | 'pricing' | 'sandboxes'>;
+export type ProcessParts = ManualSandboxParts & PrepareParts & Parts<'peers' | 'pricing'>;
 
 interface Input {
   id: string;
@@ -65,7 +66,7 @@ export class Processes {
     const lease = await holdExecLease(this.#parts, session);
 
     const events = new EventStream(signal);
-    const work = withCleanEnvironment(this.#parts, session)
+    const work = prepared(this.#parts, lease.session, lease, events.hungUp)
       .then((seen) => manualSandbox(this.#parts, seen, clean.command, terminal))
       .then((spec) => this.#attach(caller, lease, notice, spec, seconds, events))
       .catch((thrown): ProcessExit => {
