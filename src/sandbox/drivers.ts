@@ -8,5 +8,8 @@ type Options = Omit<DriverOptions, 'settings'> & { settings: SandboxSettings };
 export function createDriver({ settings, ...rest }: Options): SandboxDriver {
   return settings.driver === 'kubernetes'
     ? new KubernetesDriver({ ...rest, settings: settings.kubernetes })
-    : new BubblewrapDriver(rest.dataDir, rest.instanceId, rest.limits, { etc: settings.etc });
+    : new BubblewrapDriver(rest.dataDir, rest.instanceId, rest.limits, {
+        etc: settings.etc,
+        seccomp: { isOn: settings.seccomp, allowed: settings.seccomp_allow },
+      });
 }

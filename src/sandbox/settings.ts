@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FEATURES } from './bubblewrap/seccomp.ts';
 import { kubernetesSchema } from './kubernetes/settings.ts';
 
 /** `[sandbox]` in tollgate.toml. */
@@ -14,6 +15,14 @@ export const sandboxSchema = z
       .describe(
         'Files and folders of this machine that every sandbox may read, though they were changed or added here',
       ),
+    seccomp: z
+      .boolean()
+      .default(true)
+      .describe("Whether a filter keeps bubblewrap's sandboxes from risky system calls"),
+    seccomp_allow: z
+      .array(z.enum(FEATURES))
+      .default([])
+      .describe('What that filter lets through all the same'),
     kubernetes: kubernetesSchema.prefault({}).describe('For the kubernetes driver'),
   })
   .describe('Where sandboxes run.');

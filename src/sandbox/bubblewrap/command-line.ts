@@ -3,7 +3,7 @@ import { foldersAbove } from '../../base/paths.ts';
 import { ENTRY_UNDER_ETC, entryCommand } from '../command.ts';
 import { HOME_DIR, type SandboxSpec } from '../driver.ts';
 import type { Confinement } from './confinement.ts';
-import { ENTRY_SCRIPT, OPTIONS_FD } from './entry-script.ts';
+import { ENTRY_SCRIPT, OPTIONS_FD, SECCOMP_FD } from './entry-script.ts';
 import { ETC_COPY_DIR, type EtcCopy, linksAround } from './etc-copy.ts';
 
 /** The host user that sandboxes run as when the server is root. Debian reserves the id, so no account has it. */
@@ -38,6 +38,8 @@ export interface CommandLine {
   argv: [string, ...string[]];
   /** To be written to OPTIONS_FD, which keeps placeholders out of the host's process list. */
   options: string;
+  /** To be written to SECCOMP_FD. */
+  filter: Buffer | undefined;
 }
 
 interface Host {
@@ -48,6 +50,7 @@ interface Host {
   etc: EtcCopy;
   confinement: Confinement;
   fileBytes: number | undefined;
+  filter: Buffer | undefined;
 }
 
 export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): CommandLine {
@@ -71,8 +74,17 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   ];
   // Set inside the sandbox's user namespace, the limit on processes counts that sandbox's alone.
   const prlimit = rlimits.length > 0 ? ['/usr/bin/prlimit', ...rlimits, '--'] : [];
-  const entry = ['--args', String(OPTIONS_FD), '--', ...prlimit, ...entryCommand(spec, host.fileBytes)];
-  if (!host.isRoot) return { argv: [...bwrap, ...entry], options: isolation(spec, mounts, host) };
+  const { filter } = host;
+  const seccomp = filter ? ['--seccomp', String(SECCOMP_FD)] : [];
+  const entry = [
+    ...seccomp,
+    '--args',
+    String(OPTIONS_FD),
+    '--',
+    ...prlimit,
+    ...entryCommand(spec, host.fileBytes),
+  ];
+  if (!host.isRoot) return { argv: [...bwrap, ...entry], options: isolation(spec, mounts, host), filter };
 
   // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
   // unprivileged user can reach it, and drops to that user. Its pid namespace ties both stages to the server's life.
@@ -92,6 +104,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
       mounts.map((mount, index) => ({ ...mount, source: stage(index) })),
       { ...host, hidden: [] },
     ),
+    filter,
   };
 }
 

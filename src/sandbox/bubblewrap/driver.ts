@@ -26,6 +26,7 @@ import { gpuMounts, hostFolderMounts } from './host-access.ts';
 import { findBubblewrap, isolationFailure, limitFindings, programFindings } from './prerequisites.ts';
 import { shareByPriority } from './priorities.ts';
 import { startBubblewrap } from './process.ts';
+import { type Seccomp, seccompFilter, seccompFinding } from './seccomp.ts';
 import { SocketFolder } from './sockets.ts';
 
 const STDERR_BYTES = 2000;
@@ -33,6 +34,7 @@ const STDERR_BYTES = 2000;
 interface Options {
   /** `sandbox.etc` in tollgate.toml. */
   etc?: string[];
+  seccomp?: Seccomp;
   /** Where the machine's devices are. */
   dev?: string;
   findCgroups?: () => Promise<Cgroups>;
@@ -48,6 +50,7 @@ export class BubblewrapDriver implements SandboxDriver {
   readonly #meter: DiskMeter;
   readonly #etc: EtcCopies;
   readonly #dev: string;
+  readonly #seccomp: Seccomp;
   readonly #isRoot = process.getuid?.() === 0;
   readonly #starting = new Set<Promise<StartedSandbox>>();
   #isClosed = false;
@@ -58,13 +61,19 @@ export class BubblewrapDriver implements SandboxDriver {
     dataDir: string,
     instanceId: string,
     limits: Limits,
-    { etc = [], dev = '/dev', findCgroups = findCgroupParents }: Options = {},
+    {
+      etc = [],
+      seccomp = { isOn: true, allowed: [] },
+      dev = '/dev',
+      findCgroups = findCgroupParents,
+    }: Options = {},
   ) {
     this.#dataDir = dataDir;
     this.#instanceId = instanceId;
     this.#limits = { memoryBytes: limits.sandbox_memory_bytes, processes: limits.sandbox_processes };
     this.#cgroups = findCgroups;
     this.#dev = dev;
+    this.#seccomp = seccomp;
     this.#etc = new EtcCopies(this.#etcCopiesOf(instanceId), etc);
     this.#volumes = new Volumes(dataDir, UNPRIVILEGED_ID, (folders) =>
       this.#bwrap && !this.#isRoot ? overridingModes(this.#bwrap, folders) : [],
@@ -81,7 +90,7 @@ export class BubblewrapDriver implements SandboxDriver {
     if (programs.some(({ status }) => status === 'failed')) return programs;
     const isolation = await this.#trial(findBubblewrap());
     const limits = isolation.status === 'ok' ? limitFindings(await this.#cgroups(), this.#limits) : [];
-    return [...programs, isolation, await this.#etc.finding(), ...limits];
+    return [...programs, isolation, seccompFinding(this.#seccomp), await this.#etc.finding(), ...limits];
   }
 
   async createVolume(id: string, links?: Record<string, string>): Promise<void> {
@@ -118,8 +127,9 @@ export class BubblewrapDriver implements SandboxDriver {
   async #provenBubblewrap(): Promise<string> {
     if (this.#bwrap) return this.#bwrap;
     const bwrap = findBubblewrap();
-    const { status, detail, fix = '' } = await this.#trial(bwrap);
-    if (status !== 'ok') throw new Unavailable(detail, fix);
+    for (const { status, detail, fix = '' } of [seccompFinding(this.#seccomp), await this.#trial(bwrap)]) {
+      if (status === 'failed') throw new Unavailable(detail, fix);
+    }
     this.#bwrap = bwrap;
     return bwrap;
   }
@@ -167,6 +177,7 @@ export class BubblewrapDriver implements SandboxDriver {
         etc: await this.#etc.current(),
         confinement,
         fileBytes,
+        filter: seccompFilter(this.#seccomp, spec.image?.changes?.areWritable ?? false),
       };
       const { pid, ...started } = await startBubblewrap(commandLine(spec, mounts, host), sockets);
       if (!cgroups.cpu) {

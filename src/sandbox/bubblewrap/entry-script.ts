@@ -4,6 +4,7 @@ import { PROXY_PORT } from '../driver.ts';
 /** The descriptors that follow standard input, output and error. */
 export const OPTIONS_FD = 3;
 export const CONTROL_FD = 4;
+export const SECCOMP_FD = 5;
 
 export const SOCKETS_DIR = '/run/tollgate';
 export const PROXY_SOCKET = 'proxy.sock';

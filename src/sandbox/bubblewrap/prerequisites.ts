@@ -20,6 +20,12 @@ const RESTRICTIONS = [
   ['kernel.apparmor_restrict_unprivileged_userns', '1', APPARMOR_FIX],
 ] as const;
 
+/** By some words of bubblewrap's. */
+const FIXES = [
+  ['Unknown option', 'Install bubblewrap 0.8 or newer.'],
+  ['SECCOMP', 'This kernel or emulator has no seccomp. To do without, set sandbox.seccomp = false.'],
+] as const;
+
 const CGROUP_FIX =
   'Give the server a cgroup of its own: set Delegate=yes in its systemd unit, or start it with: ' +
   'systemd-run --user --scope -p Delegate=yes tollgate serve';
@@ -72,9 +78,9 @@ export function programFindings(): Finding[] {
 export function isolationFailure(stderr: string, sysctl = readSysctl): Finding {
   const said = stderr.trim().split('\n')[0] ?? '';
   const restriction = RESTRICTIONS.find(([name, value]) => sysctl(name) === value)?.[2];
-  const fix = said.includes('Unknown option')
-    ? 'Install bubblewrap 0.8 or newer.'
-    : `Allow unprivileged user namespaces. ${restriction ?? 'In a container, set --security-opt to each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.'}`;
+  const fix =
+    FIXES.find(([words]) => said.includes(words))?.[1] ??
+    `Allow unprivileged user namespaces. ${restriction ?? 'In a container, set --security-opt to each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.'}`;
   return {
     name: 'isolation',
     status: 'failed',

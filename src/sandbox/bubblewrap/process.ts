@@ -8,14 +8,14 @@ import type { StartedSandbox } from '../disk/watch.ts';
 import { commandTooLong } from '../errors.ts';
 import type { CommandLine } from './command-line.ts';
 import { Dialer } from './dialer.ts';
-import { CONTROL_FD, OPTIONS_FD } from './entry-script.ts';
+import { CONTROL_FD, OPTIONS_FD, SECCOMP_FD } from './entry-script.ts';
 import { suspend, threadsUnder } from './process-tree.ts';
 import type { SocketFolder } from './sockets.ts';
 
 const TIME_TO_END_MS = 2 * SECOND;
 
 export async function startBubblewrap(
-  { argv: [program, ...args], options }: CommandLine,
+  { argv: [program, ...args], options, filter }: CommandLine,
   sockets: SocketFolder,
 ): Promise<Omit<StartedSandbox, 'ranOutOfMemory'> & { pid: number }> {
   try {
@@ -25,13 +25,14 @@ export async function startBubblewrap(
       env: {},
       cwd: '/',
       detached: true,
-      stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
     });
     await once(child, 'spawn');
 
     // A process may end without reading its input. Ignore the broken pipe: the exit code says whether it failed.
     for (const stream of child.stdio) stream?.on('error', () => {});
     (child.stdio[OPTIONS_FD] as Writable).end(options);
+    (child.stdio.at(SECCOMP_FD) as Duplex).resume().end(filter);
 
     const control = child.stdio[CONTROL_FD] as Duplex;
     const dialer = new Dialer(control, sockets);
