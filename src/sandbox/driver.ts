@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { SECOND } from '../base/clock.ts';
 import type { TollgateError } from '../base/errors.ts';
+import type { DiskUsage, VolumeEntry } from './volumes.ts';
 
 declare module '../base/parts.ts' {
   interface AllParts {
@@ -135,6 +136,9 @@ export interface SandboxDriver {
   createVolume(id: string, links?: Record<string, string>): Promise<void>;
   /** Does nothing if there is no such volume. */
   deleteVolume(id: string): Promise<void>;
+  measureVolumes(ids: string[]): Promise<DiskUsage>;
+  /** Takes no time, whatever the size. False if there is nothing to move. Give `size` unless it was only just written. */
+  moveEntry(from: VolumeEntry, to: VolumeEntry, size?: DiskUsage): Promise<boolean>;
   spawn(spec: SandboxSpec): Promise<SandboxProcess>;
   /**
    * Removes what a server instance that has stopped left behind, and throws if another's sandboxes could not be told

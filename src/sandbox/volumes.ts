@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { chown, mkdir, rmdir, symlink } from 'node:fs/promises';
+import { chmod, chown, mkdir, rename, rmdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DATA_FILES } from '../base/data-folder.ts';
@@ -21,6 +21,12 @@ export interface DiskUsage {
   bytes: number;
   /** Files, folders and links. */
   entries: number;
+}
+
+/** A file or a folder at the top of a volume. */
+export interface VolumeEntry {
+  volume: string;
+  name: string;
 }
 
 /** Gives a prefix that lets a command ignore the permissions of the files in these folders. */
@@ -60,6 +66,20 @@ export class Volumes {
     for (const [name, target] of Object.entries(links)) await symlink(target, join(volume, name));
     if (process.getuid?.() === 0) await chown(volume, this.#userUnderRoot, this.#userUnderRoot);
     return made !== undefined;
+  }
+
+  /** False if there is nothing to move. Only the tops of volumes are in reach, so no link is followed. */
+  async move(from: VolumeEntry, to: VolumeEntry): Promise<boolean> {
+    const pathOf = ({ volume, name }: VolumeEntry): string => {
+      if (!/^\.?[\w-]+$/.test(name)) throw new Error(`"${name}" is not at the top of a volume`);
+      return join(this.pathOf(volume), name);
+    };
+    // An agent can lock its own folder.
+    await chmod(this.pathOf(to.volume), 0o700);
+    return rename(pathOf(from), pathOf(to)).then(
+      () => true,
+      (error) => (codeOf(error) === 'ENOENT' ? false : Promise.reject(error)),
+    );
   }
 
   /** The blocks that they take. A file with several names counts once. */

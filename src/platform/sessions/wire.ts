@@ -6,7 +6,7 @@ import type { Stopwatches } from '../../base/work/instance.ts';
 import { usageOf, usageSchema } from './cost/usage.ts';
 import { leftOutSchema } from './files/wire.ts';
 import { environmentOf } from './placeholders.ts';
-import { isPrepared } from './preparation/prepare.ts';
+import { isPrepared } from './preparation/turns.ts';
 import type { RunRow, SessionRow } from './rows.ts';
 
 export const sessionSchema = z

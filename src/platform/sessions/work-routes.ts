@@ -5,7 +5,8 @@ import type { Parts } from '../../base/parts.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { exec, execRequestSchema, execResultSchema, holdExecLease } from './exec.ts';
 import { cleanCommand } from './input.ts';
-import { isPrepared, prepared } from './preparation/prepare.ts';
+import { prepared } from './preparation/prepare.ts';
+import { isPrepared } from './preparation/turns.ts';
 import { type RunParts, startRun } from './runs.ts';
 import { presentRun, presentSession, runSchema, sessionSchema } from './wire.ts';
 

@@ -101,6 +101,10 @@ export class BubblewrapDriver implements SandboxDriver {
     return this.#volumes.delete(id);
   }
 
+  measureVolumes: SandboxDriver['measureVolumes'] = (ids) => this.#volumes.measure(ids);
+
+  moveEntry: SandboxDriver['moveEntry'] = (...entries) => this.#meter.move(...entries);
+
   async spawn(spec: SandboxSpec): Promise<SandboxProcess> {
     const bwrap = await this.#provenBubblewrap();
     return startWithinQuota(this.#meter, spec.disk, (fileBytes) => this.#spawn(bwrap, spec, fileBytes));

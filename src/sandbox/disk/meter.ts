@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { type DiskSpace, spaceAt } from '../../base/disk.ts';
-import { type DiskUsage, LEAST_ENTRY_BYTES, type Volumes } from '../volumes.ts';
+import { type DiskUsage, LEAST_ENTRY_BYTES, type VolumeEntry, type Volumes } from '../volumes.ts';
 
 const NOTHING: DiskUsage = { bytes: 0, entries: 0 };
 
@@ -62,6 +62,12 @@ export class DiskMeter {
   async noteEmpty(id: string): Promise<void> {
     await this.sample();
     this.#measurements.set(id, { usage: NOTHING, written: this.#written, at: performance.now(), tookMs: 0 });
+  }
+
+  /** Moves an entry. It takes no new space, so its size must be given if it was written before its new volume was measured. */
+  async move(from: VolumeEntry, to: VolumeEntry, size = NOTHING): Promise<boolean> {
+    this.#written = sum(this.#written, size);
+    return this.#volumes.move(from, to);
   }
 
   lastOf([first = '']: string[]): Measurement | undefined {

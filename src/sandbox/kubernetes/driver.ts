@@ -131,6 +131,10 @@ export class KubernetesDriver implements SandboxDriver {
     return this.#volumes.delete(id);
   }
 
+  measureVolumes: SandboxDriver['measureVolumes'] = (ids) => this.#volumes.measure(ids);
+
+  moveEntry: SandboxDriver['moveEntry'] = (...entries) => this.#meter.move(...entries);
+
   spawn(spec: SandboxSpec): Promise<SandboxProcess> {
     return startWithinQuota(this.#meter, spec.disk, (fileBytes) => this.#spawn(spec, fileBytes));
   }

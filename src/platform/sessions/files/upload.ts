@@ -5,11 +5,12 @@ import { newId } from '../../../base/ids.ts';
 import { tooLarge } from '../../../base/limits.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Scrubber } from '../../../credentials/scrubber/scrubber.ts';
+import { turnBeforeSetup } from '../preparation/turns.ts';
 import type { SessionRow } from '../rows.ts';
 import { quotaOf, volumesOf } from '../sandbox.ts';
 import { FieldReader } from './field-reader.ts';
-import { EXIT } from './scripts/prelude.ts';
-import { DELIVER, STAGE } from './scripts/upload.ts';
+import { EXIT, newLandingName } from './scripts/prelude.ts';
+import { DELIVER, LEAVE_OUT, STAGE } from './scripts/upload.ts';
 import { runTask, type Task, type TaskParts } from './task.ts';
 import type { LeftOut } from './wire.ts';
 
@@ -55,17 +56,22 @@ export async function putFiles(
   };
 
   const quota = quotaOf(limits, session.id);
-  // For a moment the upload is in the staging folder, the baseline and the working folder.
+  const { baseline, workspace } = volumesOf(session.id);
+  // The baseline keeps a copy.
   const disk = {
     ...quota,
-    volumes: [volumesOf(session.id).baseline, ...quota.volumes],
+    volumes: [baseline, ...quota.volumes],
     isUpload: true,
-    copies: 3,
+    copies: 2,
   };
+  await using _turn = await turnBeforeSetup(parts, session);
   const stage = { script: STAGE, args: [staging, limits.folder_bytes], input: archive, disk, explain };
   const matches = await runTask(parts, session.id, stage, (output) => findStoredValues(output, known));
-  const deliver = { script: DELIVER, args: [staging], input: removalsOf(matches), explain };
-  const cuts = await runTask(parts, session.id, deliver, text);
+  const leaveOut = { script: LEAVE_OUT, args: [staging], input: removalsOf(matches), explain };
+  const cuts = leaveOut.input.length > 0 ? await runTask(parts, session.id, leaveOut, text) : '';
+  const landing = { volume: workspace, name: newLandingName() };
+  await parts.sandboxes.moveEntry({ volume: baseline, name: staging }, landing);
+  await runTask(parts, session.id, { script: DELIVER, args: [staging, landing.name], explain }, text);
   return known.json(describe(matches, cuts.split('\0')));
 }
 

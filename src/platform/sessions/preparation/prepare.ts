@@ -1,11 +1,10 @@
-import { TollgateError } from '../../../base/errors.ts';
 import { withCleanEnvironment } from '../input.ts';
-import { environmentOf } from '../placeholders.ts';
 import type { LeaseRow, SessionRow } from '../rows.ts';
-import { type Change, leasesTopic, selectSession } from '../store.ts';
+import { leasesTopic, selectSession } from '../store.ts';
 import { untilStopRequested } from '../supervise.ts';
 import { Preparation } from './preparation.ts';
 import { runSetup, type SetupParts } from './setup.ts';
+import { isPrepared, takeTurn } from './turns.ts';
 
 export type PrepareParts = SetupParts;
 
@@ -17,11 +16,6 @@ const STEPS: ((parts: PrepareParts, preparation: Preparation) => Promise<void>)[
 
   runSetup,
 ];
-
-export function isPrepared(session: SessionRow): boolean {
-  const { image, repositories, setup } = environmentOf(session);
-  return session.prepared_at !== null || !(image || repositories?.length || setup?.length);
-}
 
 /**
  * Gets a session ready for its first run or command, and gives it as its sandbox may see it. This waits until then, since
@@ -62,21 +56,4 @@ async function takeSteps(
     change.update({ prepared_at: change.now, preparing_by: null });
     change.topics.add(leasesTopic(session.id));
   });
-}
-
-/** A turn lasts as long as its lease, so neither a failure nor a crash leaves the session blocked. */
-async function takeTurn(parts: PrepareParts, lease: LeaseRow, signal: AbortSignal): Promise<SessionRow> {
-  async function claim(change: Change): Promise<SessionRow | undefined> {
-    const { trx, session } = change;
-    if (isPrepared(session)) return session;
-    const holder = trx.selectFrom('leases').select('id').where('id', '=', session.preparing_by);
-    if (await holder.executeTakeFirst()) return undefined;
-    change.update({ preparing_by: lease.id });
-    return session;
-  }
-  for await (const _ of parts.notifier.follow(leasesTopic(lease.session_id), signal)) {
-    const session = await parts.sessions.change(lease.session_id, claim);
-    if (session) return session;
-  }
-  throw new TollgateError('setup_failed', 'The work was stopped before its session was ready.');
 }

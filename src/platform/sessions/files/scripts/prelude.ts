@@ -1,4 +1,5 @@
-import { WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
+import { randomHex } from '../../../../base/ids.ts';
+import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
 
 /**
  * Where the scripts find the session's baseline: a git index of all that was copied in, with its objects. No agent's
@@ -8,6 +9,25 @@ export const BASELINE_DIR = '/baseline';
 
 /** The exit codes that mean something to the server. Standard error then names the path. */
 export const EXIT = { clash: 90, tooLarge: 91, noSuchThing: 92 };
+
+/** Where files wait in the volume that they are for, before they are put in their places. No listing shows it. */
+export function newLandingName(): string {
+  return `.upload-${randomHex(6)}`;
+}
+
+/** Renames all that one folder holds into another, over any file of the same name. Names need not be UTF-8. */
+const MOVE_INTO = `
+const within = (folder, name) => Buffer.concat([folder, Buffer.from("/"), name]);
+const isFolder = (path) => fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
+const unlock = (path) => fs.chmodSync(path, fs.statSync(path).mode | 0o700);
+function move(from, to) {
+  if (isFolder(from)) unlock(from);
+  if (!isFolder(from) || !isFolder(to)) return fs.renameSync(from, to);
+  unlock(to);
+  for (const name of fs.readdirSync(from, "buffer")) move(within(from, name), within(to, name));
+  fs.rmdirSync(from);
+}
+move(...process.argv.slice(1).map((path) => Buffer.from(path)));`;
 
 /**
  * Begins every script. Plain `git` works on a scratch repository in /tmp that has the baseline's objects, and takes
@@ -33,6 +53,8 @@ lock_baseline() { exec 9>${BASELINE_DIR}/lock && flock "$@" 9; }
 # Lists are of paths, sorted and ended by NULs.
 list() { find . -ignore_readdir_race -mindepth 1 "$@" | sort -z; }
 list_files() { list '(' -name .git -o -path './.upload-??????' ')' -prune -o -type f,l -printf '%P\0'; }
+move_into() { ${PROGRAMS_DIR}/node -e '${MOVE_INTO}' "$1" "$2"; }
+remove() { chmod -Rf u+rwX -- "$@" || true; rm -rf -- "$@"; }
 only_in_first() { comm -z23 "$1" "$2"; }
 
 # The threshold has git write packs, which is several times as fast as a file for each object.
