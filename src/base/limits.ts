@@ -41,6 +41,7 @@ export const limitsSchema = z
     sandbox_connections: limit(256).describe("One sandbox's open connections"),
     sandbox_memory_bytes: limit(4 * GB).describe("One sandbox's memory, with its files in /tmp"),
     sandbox_disk_bytes: limit(10 * GB).describe('The files of one session, or of one workbench'),
+    setup_cache_bytes: limit(20 * GB).describe('The results of setups, of which the least used go first'),
     sandbox_processes: limit(512).describe("One sandbox's processes and threads"),
     audit_bytes: limit(250 * MB).describe(
       'The audit log of one session with what it launched, or of one job or deployment',

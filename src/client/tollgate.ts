@@ -4,7 +4,7 @@ import { NodeTransport } from './node-transport.ts';
 import { Subject } from './subject.ts';
 import { Accounts, OAuthApps } from './subjects/accounts.ts';
 import { Datasets, Deployments, Jobs, Models } from './subjects/compute.ts';
-import { Environments, Harnesses, Secrets } from './subjects/environments.ts';
+import { Environments, Harnesses, Secrets, SetupResults } from './subjects/environments.ts';
 import { Approvals, Changes, Runs, Sessions } from './subjects/sessions.ts';
 import { Imports, McpServers, Toolkits, ToolSessions, Tools } from './subjects/tools.ts';
 import { InboundWebhooks, Triggers } from './subjects/triggers.ts';
@@ -20,6 +20,7 @@ export interface TollgateOptions {
 /** A Tollgate server's API. Its types are those of the server's own schemas. */
 export class Tollgate extends Subject {
   readonly environments = new Environments(this.api);
+  readonly setupResults = new SetupResults(this.api);
   readonly secrets = new Secrets(this.api);
   readonly harnesses = new Harnesses(this.api);
   readonly sessions = new Sessions(this.api);

@@ -20,6 +20,7 @@ import { computeChores, heldVolumes, heldWorkloads } from '../platform/compute/c
 import { hostedSessionChores } from '../platform/integrations/hosted/sessions.ts';
 import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
+import { setupChores } from '../platform/sessions/preparation/setup/chores.ts';
 import { triggerChores } from '../platform/triggers/chores.ts';
 import { webhookChores } from '../webhooks/chores.ts';
 
@@ -41,6 +42,7 @@ export const CHORES: Chore<AllParts>[] = [
     run: (parts) => recoverDeadInstances(parts, HELD_WORK),
   },
   ...sessionChores,
+  ...setupChores,
   ...hostedSessionChores,
   ...computeChores,
   ...accountChores,

@@ -55,12 +55,12 @@ async function printing(work) {
 }
 
 /** A session with `dir` copied in, as `tollgate run` does it. `agent` runs a script there that must succeed. */
-export async function sessionOn(tollgate, dir, options = {}) {
+export async function sessionOn(tollgate, dir, { environment, ...options } = {}) {
   const client = new Tollgate({ url: tollgate.url, apiKey: tollgate.key });
   const { signal } = new AbortController();
   const start = {
     object: 'environment',
-    config: { name: 'test', harness: 'command', command: ['sh'], secrets: [], network: { allow: [] } },
+    config: { name: 'test', harness: 'command', command: ['sh'], secrets: [], network: { allow: [] }, ...environment },
   };
   const { result, printed } = await printing(() =>
     sessionFrom(client, start, { dir, copy: true, history: true, ...options }, signal),

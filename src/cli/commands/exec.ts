@@ -11,6 +11,7 @@ import {
   warnOfCompute,
   withSource,
 } from '../new-session.ts';
+import { prepareSession } from '../prepare-session.ts';
 import { note } from '../terminal.ts';
 import { confirmEnding } from '../work/confirm-ending.ts';
 import { offerHarness } from './harness.ts';
@@ -47,6 +48,7 @@ async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise
       const isNew = source.object === 'environment';
       let isKept = !options.rm;
       try {
+        await prepareSession(client, session, signal);
         const { exit_code, error } = await attach(client, session.id, request, signal);
         if (error && error.code !== 'out_of_memory') throw new CliError(error.message, EXIT.stopped);
         if (error) note(error.message);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { lazy, withJson } from './shared.ts';
 
 const commands = lazy(() => import('../commands/environments.ts'));
+const setups = lazy(() => import('../commands/setups.ts'));
 
 export function addEnvironments(program: Command): void {
   const env = program.command('env').description('check and manage environments');
@@ -17,6 +18,10 @@ export function addEnvironments(program: Command): void {
   withJson(env, 'delete <name>', 'delete one; its sessions carry on')
     .option('-y, --yes', 'do not ask, even if something depends on it')
     .action(commands.remove);
+
+  const kept = program.command('setups').description("manage the kept results of environments' setups");
+  withJson(kept, 'list', 'list the results that new sessions can start from').action(setups.list);
+  withJson(kept, 'clear', 'have the next sessions run their setups again').action(setups.clear);
 }
 
 function withFile(command: Command): Command {

@@ -38,6 +38,8 @@ tollgate env save triage.toml
 tollgate env list
 tollgate env show triage > environment.toml
 tollgate env delete triage
+tollgate setups list
+tollgate setups clear
 tollgate secrets set ANTHROPIC_API_KEY
 tollgate secrets set SHOP_KEY --host shop.example.com --header x-api-key < key.txt
 tollgate secrets list

@@ -31,6 +31,12 @@ export class Environments extends Subject {
   }
 }
 
+export class SetupResults extends Subject {
+  list = listMethod(this.api, 'GET /v1/setup_results');
+  /** The next sessions run their setups again. */
+  clear = method(this.api, 'DELETE /v1/setup_results');
+}
+
 export class Secrets extends Subject {
   /**
    * Stores a secret, or rotates the one of that name. Without `bindings`, a well-known name has its own, and a rotation

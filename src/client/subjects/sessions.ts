@@ -33,6 +33,11 @@ export class Sessions extends Subject {
     return this.api.call('POST /v1/sessions', {}, session, once);
   }
 
+  /** Pulls the image, clones the repositories and runs the setup, which the first run or command would do otherwise. */
+  prepare(id: string, { signal }: { signal?: AbortSignal } = {}): Promise<Session> {
+    return this.api.call('POST /v1/sessions/{id}/prepare', { id }, undefined, { signal });
+  }
+
   /** Starts a command or a terminal in the sandbox, with streams for its input and output. */
   spawn(
     id: string,

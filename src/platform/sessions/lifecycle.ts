@@ -131,6 +131,7 @@ export async function cleanUp(parts: LifecycleParts, id: string): Promise<void> 
       placeholders: NO_PLACEHOLDERS,
       sealed_tool_key: null,
       sealed_session_key: null,
+      setup_result_id: null,
       cleaned_at: change.now,
     }),
   );
@@ -184,5 +185,7 @@ function newSession(
     created_at: clock.now(),
     updated_at: clock.now(),
     has_baseline: 1,
+    has_begun_setup: 0,
+    is_cloned: 0,
   };
 }

@@ -14,6 +14,7 @@ import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
 import { requestStop, untilStopped } from './leases.ts';
 import { createSession, endSession, type LifecycleParts, updateAllowance } from './lifecycle.ts';
+import { setupRoutes } from './preparation/setup/routes.ts';
 import { markHeld, pause, requireLive, wake } from './status.ts';
 import type { Change } from './store.ts';
 import type { ProcessParts } from './terminal/processes.ts';
@@ -157,6 +158,7 @@ export function sessionRoutes(parts: RouteParts) {
       await expireApprovals(parts);
     }),
     ...workRoutes(parts),
+    ...setupRoutes(parts),
     ...fileRoutes(parts),
     ...changeRoutes(parts),
     ...terminalRoutes(parts),

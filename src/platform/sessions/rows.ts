@@ -49,6 +49,12 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   prepared_at: number | null;
   /** The lease under which that is being done. It means nothing once that lease is gone. */
   preparing_by: string | null;
+  /** 1 if its folder came from its repositories, and was not copied in. */
+  is_cloned: 0 | 1;
+  /** 1 once a setup may have changed its files, unless that was undone. */
+  has_begun_setup: 0 | 1;
+  /** The result that it is making or copying, or whose changes to the image it runs on. */
+  setup_result_id: string | null;
   /** When its files, placeholders and tool session were deleted. */
   cleaned_at: number | null;
   /** When what was said in it passed its retention, and was deleted. */

@@ -14,6 +14,7 @@ import { backendOf } from '../integrations/backends.ts';
 import { type Addition, combine } from './additions.ts';
 import { type GateParts, gateFor } from './gate.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
+import { volumesOfResult } from './preparation/setup/rows.ts';
 import type { SessionRow } from './rows.ts';
 
 export type SessionSandboxParts = GateParts & Parts<'proxy'>;
@@ -89,6 +90,7 @@ export async function agentSandbox(
   return {
     ...added,
     ...launch,
+    image: added.image && { ...added.image, ...changesToImage(session) },
     cwd: WORKSPACE_DIR,
     env: sandboxVariables(variables, await namedHosts(parts, session)),
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
@@ -100,6 +102,10 @@ export async function agentSandbox(
     },
     onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
   };
+}
+
+function changesToImage({ setup_result_id: id }: SessionRow): Partial<SandboxSpec['image']> {
+  return id === null ? {} : { changes: { volume: volumesOfResult(id).system, areWritable: false } };
 }
 
 /** Every host that the session's environment names, directly or through a secret or an MCP server. */

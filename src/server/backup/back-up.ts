@@ -9,6 +9,7 @@ import { tablesOf } from '../../base/database/schema.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
 import { VERSION } from '../../base/version.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
+import { isVolumeOfResult } from '../../platform/sessions/preparation/setup/results.ts';
 import { writePrivately } from '../private-file.ts';
 import { describeData, openExisting } from '../stored-data.ts';
 import type { BackupContext } from './context.ts';
@@ -38,7 +39,10 @@ export async function backUp(
 
   const created_at = isoTime(Date.now());
   const header = { tollgate_backup: LAYOUT_VERSION, version: VERSION, format, key_id: keyId, created_at };
-  const ids = await withoutLooseVolumes(snapshot.trx, await volumes.list());
+  const ids = await withoutLooseVolumes(
+    snapshot.trx,
+    (await volumes.list()).filter((id) => !isVolumeOfResult(id)),
+  );
   const contents = { header, rows: 0, volumes: ids.length };
 
   async function* entries(): AsyncGenerator<Header | Entry> {

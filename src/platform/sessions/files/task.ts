@@ -20,6 +20,8 @@ export interface Task {
   script: string;
   args?: (string | number)[];
   input?: string | Buffer | AsyncIterable<Uint8Array>;
+  /** Besides the working folder and the baseline. */
+  volumes?: Record<string, string>;
   disk?: DiskQuota;
   /** Stops the script, as when the caller hangs up. */
   signal?: AbortSignal | undefined;
@@ -34,7 +36,7 @@ export interface Task {
 export async function runTask<Result>(
   parts: TaskParts,
   sessionId: string,
-  { script, args = [], input = '', disk, signal, explain }: Task,
+  { script, args = [], input = '', volumes, disk, signal, explain }: Task,
   read: (output: Readable, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   await using lease = await holdLease(parts, sessionId, 'files', ({ session }) => requireLive(session));
@@ -45,7 +47,7 @@ export async function runTask<Result>(
     command: ['/bin/bash', '-c', PRELUDE + script, 'files', ...args.map(String)],
     cwd: WORKSPACE_DIR,
     env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', HOME: '/tmp' },
-    volumes: { [WORKSPACE_DIR]: workspace, [BASELINE_DIR]: baseline },
+    volumes: { [WORKSPACE_DIR]: workspace, [BASELINE_DIR]: baseline, ...volumes },
     disk,
   };
   const timeoutMs = parts.limits.run_minutes * MINUTE;

@@ -13,6 +13,7 @@ export type PreparationParts = SuperviseParts & Parts<'knownValues' | 'limits' |
 const LOGGED_LENGTH = 1_000_000;
 const EVENT_LENGTH = 20_000;
 const TAIL_LENGTH = 2000;
+const TAIL_LINES = 10;
 
 interface Command {
   spec: SandboxSpec;
@@ -58,7 +59,7 @@ export class Preparation {
     if (ended.timedOut) {
       throw failed(`took more than ${limits.run_minutes} min. Have the operator raise limits.run_minutes.`);
     }
-    const output = tail.trim() && ` Its output ended with:\n${tail.trim()}`;
+    const output = tail.trim() && ` Its output ended with:\n${tail.trim().split('\n').slice(-TAIL_LINES).join('\n')}`;
     throw failed(`exited with ${exitCode}. ${advise(tail)}${output}`);
   }
 

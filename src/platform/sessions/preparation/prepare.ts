@@ -3,7 +3,7 @@ import type { LeaseRow, SessionRow } from '../rows.ts';
 import { leasesTopic, selectSession } from '../store.ts';
 import { untilStopRequested } from '../supervise.ts';
 import { Preparation } from './preparation.ts';
-import { runSetup, type SetupParts } from './setup.ts';
+import { type SetupParts, setUp } from './setup/setup.ts';
 import { isPrepared, takeTurn } from './turns.ts';
 
 export type PrepareParts = SetupParts;
@@ -14,7 +14,7 @@ const STEPS: ((parts: PrepareParts, preparation: Preparation) => Promise<void>)[
 
   // Clones the repositories.
 
-  runSetup,
+  setUp,
 ];
 
 /**

@@ -5,14 +5,14 @@ type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: 
 export type ToolResult = EventOf<'tool_result'>['data'];
 
 /** An event, with what later events added to it. */
-export type Entry = SessionEvent & { result?: ToolResult };
+export type Entry = SessionEvent & { result?: ToolResult; output?: string };
 
 /** Folds events into what a person reads: a call with its result, an approval with its decision and outcome. */
 export class Entries {
   readonly list: Entry[] = [];
   /** Whether the session has ended, so that nothing more can come. */
   isComplete = false;
-  /** Where in the list each call and approval stands, by its id. */
+  /** Where in the list each call and approval stands, by its id, and the last step of the setup. */
   readonly #places = new Map<string, number>();
 
   add(event: SessionEvent): void {
@@ -28,6 +28,14 @@ export class Entries {
       case 'approval.outcome':
         if (this.#addTo(event.data.id, { data: event.data })) return;
         break;
+      case 'setup.step':
+        this.#places.set(event.type, this.list.length);
+        break;
+      case 'setup.output': {
+        const before = this.list[this.#places.get('setup.step') ?? -1]?.output ?? '';
+        if (this.#addTo('setup.step', { output: before + event.data.text })) return;
+        break;
+      }
       case 'session.status':
         this.isComplete = ['ended', 'failed'].includes(event.data.status);
         if (!this.isComplete && event.data.status !== 'paused') return;

@@ -42,8 +42,7 @@ export function Transcript({ id, isOver }: { id: string; isOver: boolean }): Rea
       {entries === undefined && <Skeleton />}
       {entries?.length === 0 && !isOver && (
         <Empty icon="session" title="The agent is ready">
-          Give it a prompt. Its working folder is empty unless the session began with{' '}
-          <code>tollgate run</code>.
+          Give it a prompt. Its working folder has what was copied in, or else its environment's repositories.
         </Empty>
       )}
       {entries?.[0] && (
@@ -67,6 +66,14 @@ function EntryView({ entry }: { entry: Entry }): ReactNode {
   switch (entry.type) {
     case 'run.started':
       return <p className="prompt lines">{entry.data.prompt}</p>;
+    case 'setup.step':
+    case 'setup.output':
+      return (
+        <>
+          <p className="lines mono quiet">{entry.data.text}</p>
+          {entry.output && <Code value={entry.output} />}
+        </>
+      );
     case 'message':
       return <p className={entry.data.role === 'system' ? 'lines mono quiet' : 'lines'}>{entry.data.text}</p>;
     case 'tool_use':

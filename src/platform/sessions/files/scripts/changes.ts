@@ -14,7 +14,7 @@ git update-index -q --refresh >/dev/null || true
 if [ "$is_locked" ]; then save_baseline 2>/dev/null || true; fi
 exec 9>&-
 
-[ ! -f ${BASELINE_DIR}/exclude ] || cp ${BASELINE_DIR}/exclude /tmp/git/info/exclude
+for rules in ${BASELINE_DIR}/{exclude,made-by-setup}; do [ ! -f $rules ] || { cat $rules; echo; }; done >/tmp/git/info/exclude
 list_files >/tmp/present
 git ls-files -z | sort -z >/tmp/copied
 { git_of .git ls-tree -rz --name-only HEAD 2>/dev/null || true; } | sort -z >/tmp/committed

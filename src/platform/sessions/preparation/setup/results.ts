@@ -1,0 +1,115 @@
+import type { Database } from '../../../../base/database/database.ts';
+import { newId } from '../../../../base/ids.ts';
+import type { Limits } from '../../../../base/limits.ts';
+import type { Parts } from '../../../../base/parts.ts';
+import type { DiskQuota } from '../../../../sandbox/driver.ts';
+import { environmentOf } from '../../placeholders.ts';
+import type { Change } from '../../store.ts';
+import { type SetupResultRow, volumesOfResult } from './rows.ts';
+
+// A session names the result that it is making, copying or running on. That keeps the result from being deleted.
+
+const ID_PREFIX = 'setup';
+
+/** Takes up the newest result that has one of the keys. */
+export async function takeResult(change: Change, keys: string[]): Promise<SetupResultRow | undefined> {
+  const { trx, session, now } = change;
+  const newest = trx
+    .selectFrom('setup_results')
+    .select('id')
+    .where('workspace_id', '=', session.workspace_id)
+    .where('key', 'in', keys)
+    .orderBy('id', 'desc')
+    .limit(1);
+  const result = await trx
+    .updateTable('setup_results')
+    .set({ used_at: now })
+    .where('id', '=', newest)
+    // It may have been given up since the search.
+    .where('key', 'is not', null)
+    .returningAll()
+    .executeTakeFirst();
+  if (result) change.update({ setup_result_id: result.id });
+  return result;
+}
+
+export async function beginResult(change: Change): Promise<string> {
+  const { trx, session, now } = change;
+  const id = newId(ID_PREFIX);
+  await trx
+    .insertInto('setup_results')
+    .values({
+      id,
+      workspace_id: session.workspace_id,
+      environment_name: environmentOf(session).name,
+      file_bytes: 0,
+      file_count: 0,
+      disk_bytes: 0,
+      needs_spare: 0,
+      created_at: now,
+      used_at: now,
+    })
+    .execute();
+  change.update({ setup_result_id: id });
+  return id;
+}
+
+/** Lets later sessions find a result, in place of any other with its key. */
+export async function publishResult(
+  { db, sandboxes }: Parts<'db' | 'sandboxes'>,
+  { workspace_id, id }: Pick<SetupResultRow, 'workspace_id' | 'id'>,
+  key: string,
+): Promise<void> {
+  const { files, system } = volumesOfResult(id);
+  const own = await sandboxes.measureVolumes([files]);
+  const changes = await sandboxes.measureVolumes([system]);
+  await giveUp(db, { workspace_id, key });
+  await db
+    .updateTable('setup_results')
+    .set({
+      key,
+      file_bytes: own.bytes,
+      file_count: own.entries,
+      disk_bytes: 2 * own.bytes + changes.bytes,
+      needs_spare: 1,
+    })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** No later session starts from these. Returns how many there were. */
+export async function giveUp(db: Database, which: Partial<SetupResultRow>): Promise<number> {
+  const { numUpdatedRows } = await db
+    .updateTable('setup_results')
+    .set({ key: null })
+    .where((row) => row.and(which))
+    .where('key', 'is not', null)
+    .executeTakeFirst();
+  return Number(numUpdatedRows);
+}
+
+/** For a result with `copies` copies of its files. The cache must have room for two. */
+export function quotaOfResult({ setup_cache_bytes }: Limits, id: string, copies: 1 | 2): DiskQuota {
+  return {
+    volumes: Object.values(volumesOfResult(id)),
+    limitBytes: (setup_cache_bytes * copies) / 2,
+    setting: 'limits.setup_cache_bytes, which must hold them twice',
+    files: "The setup's files",
+    remedy: 'Have the setup make less',
+  };
+}
+
+/** A backup leaves these volumes out, since running the setup again makes them again. */
+export function isVolumeOfResult(id: string): boolean {
+  return id.startsWith(`${ID_PREFIX}_`);
+}
+
+/** After a restore. A session whose setup changed its image runs that setup again. */
+export async function forgetResults(trx: Database): Promise<void> {
+  await trx
+    .updateTable('sessions')
+    .set({ setup_result_id: null, prepared_at: null })
+    .where('setup_result_id', 'is not', null)
+    .execute();
+  await trx.deleteFrom('setup_results').execute();
+}
