@@ -1,11 +1,12 @@
 // Runs on PostgreSQL too.
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/base/clock.ts';
 import { startHost } from '../support/hosts.ts';
 import { repository, sessionOn } from '../support/projects.ts';
-import { writeFiles } from '../support/scratch.ts';
+import { scratchFolder, writeFiles } from '../support/scratch.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
 
 const TOKEN = 'the-real-token-of-the-registry';
@@ -36,7 +37,12 @@ test('a setup runs once, and later sessions get their own copies of its result',
   const tollgate = await startTollgate({ hosts: [registry], clock });
   const secret = { name: 'REGISTRY_TOKEN', value: TOKEN, bindings: [{ host: 'registry.example.com' }] };
   await tollgate.post('/v1/secrets', secret);
-  const folder = repository({ 'install.sh': INSTALL, 'package-lock.json': '1', 'generated.txt': '', app: '1' });
+  const folder = repository({
+    'install.sh': INSTALL,
+    'package-lock.json': '1',
+    'generated.txt': '',
+    app: '1',
+  });
   const environment = { setup: ['sh install.sh'], secrets: ['REGISTRY_TOKEN'] };
   const next = (server = tollgate) => sessionOn(server, folder, { environment });
   const installedIn = async (session) => (await session).agent('cat node_modules/dep/index');
@@ -64,13 +70,17 @@ test('a setup runs once, and later sessions get their own copies of its result',
   }
   expect(await installedIn(next())).toBe('download 1');
 
-  const changes = [{ 'package-lock.json': '2' }, { 'install.sh': `${INSTALL}\n` }, { 'generated.txt': 'newer\n' }];
+  const changes = [
+    { 'package-lock.json': '2' },
+    { 'install.sh': `${INSTALL}\n` },
+    { 'generated.txt': 'newer\n' },
+  ];
   for (const [index, files] of changes.entries()) {
     writeFiles(folder, files);
     expect(await installedIn(next())).toBe(`download ${index + 2}`);
   }
 
-  const other = await tollgate.newWorkspace();
+  const other = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
   await other.post('/v1/secrets', secret);
   expect(await installedIn(next(other))).toBe('download 5');
   expect(await other.call('DELETE', '/v1/setup_results')).toMatchObject({ body: { cleared: 1 } });
@@ -100,7 +110,10 @@ test('a setup that fails is undone, and one that is too large for the cache stil
   expect(await session.client.changes.list(session.id)).toEqual([]);
   expect(await tollgate.get(session.path)).toMatchObject({ status: 'idle', is_prepared: false });
 
-  await session.client.sessions.putFiles(session.id, tarOf({ fixed: '' }));
+  await session.client.sessions.putFiles(
+    session.id,
+    execFileSync('tar', ['c', 'fixed'], { cwd: scratchFolder({ fixed: '' }) }),
+  );
   expect(await session.agent('ls made')).toBe('a\nb\nc\n');
   expect(await logOf(session)).toMatch(/The result was not kept.*raise limits\.setup_cache_bytes/);
   await expect.poll(() => resultVolumes(tollgate)).toEqual([]);

@@ -60,7 +60,14 @@ export async function sessionOn(tollgate, dir, { environment, ...options } = {})
   const { signal } = new AbortController();
   const start = {
     object: 'environment',
-    config: { name: 'test', harness: 'command', command: ['sh'], secrets: [], network: { allow: [] }, ...environment },
+    config: {
+      name: 'test',
+      harness: 'command',
+      command: ['sh'],
+      secrets: [],
+      network: { allow: [] },
+      ...environment,
+    },
   };
   const { result, printed } = await printing(() =>
     sessionFrom(client, start, { dir, copy: true, history: true, ...options }, signal),

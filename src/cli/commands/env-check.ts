@@ -27,6 +27,7 @@ function printGrants(grants: Grants, showsAll: boolean): void {
   printFacts({
     Name: grants.name,
     Harness: grants.harness,
+    Setup: grants.setup,
     Secrets: orNone(
       secrets.map(({ name, is_stored, bindings }) =>
         is_stored

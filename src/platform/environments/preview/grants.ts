@@ -44,6 +44,7 @@ export async function grantsOf(
   return {
     name,
     harness,
+    setup: config.setup ?? [],
     ...tools,
     compute: config.tools?.veri === true,
     mcp_servers: mcp_servers.map(({ name, url }) => ({ name, url })),

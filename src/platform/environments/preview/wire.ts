@@ -15,6 +15,7 @@ const toolkitSchema = z.object({
 const grantsSchema = z.object({
   name: z.string(),
   harness: z.string(),
+  setup: names.describe('Commands that run before the agent, with the same grants'),
   toolkits: z.array(toolkitSchema).describe('Those that the file names'),
   other_toolkits: z
     .object({ slugs: names, with_tags: names.nullable(), without_tags: names })

@@ -59,7 +59,8 @@ export class Preparation {
     if (ended.timedOut) {
       throw failed(`took more than ${limits.run_minutes} min. Have the operator raise limits.run_minutes.`);
     }
-    const output = tail.trim() && ` Its output ended with:\n${tail.trim().split('\n').slice(-TAIL_LINES).join('\n')}`;
+    const output =
+      tail.trim() && ` Its output ended with:\n${tail.trim().split('\n').slice(-TAIL_LINES).join('\n')}`;
     throw failed(`exited with ${exitCode}. ${advise(tail)}${output}`);
   }
 

@@ -18,6 +18,7 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   }
   const { toolkits, other_toolkits: others, hosts, secrets, permissions } = grants;
   const rest = {
+    Setup: grants.setup.join('\n'),
     'Meta tools': grants.meta_tools.join('\n'),
     Compute: grants.compute && 'training jobs and deployments',
     'MCP servers': grants.mcp_servers.map(({ name, url }) => `${name}: ${url}`).join('\n'),

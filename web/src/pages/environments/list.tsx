@@ -9,6 +9,7 @@ import { Time } from '../../components/values.tsx';
 import { useList } from '../../queries.ts';
 import { useViewer } from '../../viewer.ts';
 import { NewSession } from '../sessions/new-session.tsx';
+import { SetupResults } from './setup-results.tsx';
 
 export function EnvironmentsPage(): ReactNode {
   const mayCreate = useViewer().may('saveEnvironment');
@@ -44,6 +45,7 @@ export function EnvironmentsPage(): ReactNode {
         }}
         actions={(environment) => <NewSession environment={environment} look={null} />}
       />
+      <SetupResults />
     </Page>
   );
 }
