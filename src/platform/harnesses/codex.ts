@@ -5,10 +5,10 @@ import { DAY, SECOND } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
 import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
 import { CodexReader } from './codex-reader.ts';
-import { checkRules, permitsTool } from './codex-rules.ts';
 import type { RunnerOptions } from './codex-runner.ts';
 import type { Harness, HarnessSettings, McpServers, NpmPackage } from './harness.ts';
 import { parseMcpRule } from './permissions.ts';
+import { checkRules, permitsTool, type WholeTools } from './whole-tool-rules.ts';
 
 const VERSION = '0.177.3';
 
@@ -19,6 +19,12 @@ const RUNNER_UNDER_ETC = `tollgate/codex-runner.m${EXTENSION.slice(1)}`;
 /** Not 127.0.0.1, which an environment can send to the proxy by naming it as a host. */
 const RELAY = { host: '127.0.0.2', port: 3129 };
 const MCP_START_SECONDS = 30;
+
+const TOOLS: WholeTools = {
+  owner: 'Codex',
+  names: ['Agent', 'Bash', 'Edit', 'WebSearch'],
+  doneWith: new Map(Object.entries({ Glob: 'Bash', Grep: 'Bash', Read: 'Bash', Write: 'Edit' })),
+};
 
 const REFUSE_EDITS = {
   matcher: '^apply_patch$',
@@ -49,7 +55,7 @@ export const codex: Harness = {
     if (!/^https?:$/.test(URL.parse(baseUrlOf(settings))?.protocol ?? '')) {
       throw invalidField('env.OPENAI_BASE_URL', 'must be a URL such as "https://models.example.com/v1".');
     }
-    checkRules(settings.permissions ?? {});
+    checkRules(TOOLS, settings.permissions ?? {});
   },
 
   launch(settings, conversationId, mcpServers) {
