@@ -41,7 +41,9 @@ function printGrants(grants: Grants, showsAll: boolean): void {
       ...(other_toolkits ? [describeOthers(other_toolkits)] : []),
     ]),
     'Meta tools': grants.meta_tools,
-    'MCP servers': mcp_servers.map(({ name, url }) => `${name}, at ${url}`),
+    'MCP servers': mcp_servers.map(({ name, url, command }) =>
+      url ? `${name}, at ${url}` : `${name}, in the sandbox: ${command}`,
+    ),
     Compute: grants.compute && 'may launch training jobs and deployments',
     Allowed: permissions.allow && (permissions.allow.join(', ') || 'nothing'),
     Denied: permissions.deny?.join(', '),

@@ -5,12 +5,18 @@ import type { Parts } from '../../base/parts.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
 import type { Binding } from '../../egress/bindings.ts';
 import { HARNESSES } from '../harnesses/index.ts';
-import { parseMcpRule } from '../harnesses/permissions.ts';
+import { limitsMcpServer, parseMcpRule } from '../harnesses/permissions.ts';
 import { type BackendParts, currentBackend } from '../integrations/backends.ts';
 import { checkToolRule } from '../integrations/checks.ts';
 import { requireAgentTools } from '../integrations/settings.ts';
 import type { EnvironmentConfig } from './config.ts';
-import { builtInServers, checkMcpServers, VERI_SERVER, VERI_VARIABLES } from './mcp-servers.ts';
+import {
+  builtInServers,
+  checkMcpServers,
+  remoteServers,
+  VERI_SERVER,
+  VERI_VARIABLES,
+} from './mcp-servers.ts';
 
 export type CheckEnvironmentParts = BackendParts &
   Parts<'hasAgentTools' | 'knownValues' | 'secrets' | 'veriTools'>;
@@ -43,6 +49,7 @@ export async function checkEnvironment(
       `must be at most ${parts.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
   }
+  checkStdioRules(config);
   checkVeriVariables(config);
   const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);
@@ -65,6 +72,15 @@ function checkMcpRule(servers: string[], text: string, param: string): void {
       `has "${text}", which would match no tool. Name one tool in full, or all of them with "mcp__${rule.server}__*".`,
     );
   }
+}
+
+function checkStdioRules({ harness, mcp_servers, permissions }: EnvironmentConfig): void {
+  const limited = mcp_servers.find(({ name, command }) => command && limitsMcpServer(permissions, name));
+  if (!limited || HARNESSES[harness].appliesMcpRules) return;
+  throw invalidField(
+    'permissions',
+    `limits the tools of "${limited.name}", which runs in the sandbox, where the harness "${harness}" cannot be held to that. Allow all of mcp__${limited.name}__*, or remove the server.`,
+  );
 }
 
 function checkVeriVariables({ tools, secrets, env }: EnvironmentConfig): void {
@@ -106,7 +122,7 @@ function checkTunnel(
   const allowed = network.allow.map((pattern) => hostMatcher(pattern, WEB_PORTS));
   const opened = [
     ...bindings.map(({ host }) => hostMatcher(host, [443])),
-    ...mcp_servers.map(({ url }) => {
+    ...remoteServers(mcp_servers).map(({ url }) => {
       const { host, port } = endpointOf(new URL(url));
       return hostMatcher(`${host}:${port}`, []);
     }),

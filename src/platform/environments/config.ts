@@ -4,16 +4,9 @@ import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { variableName } from '../secrets/secrets.ts';
 import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
+import { processText, variableValue } from './process-text.ts';
 import { repositorySchema } from './repositories.ts';
 import { FIXED_VARIABLES } from './runtimes.ts';
-
-/** Text that goes to a process as an argument or a variable, within what Linux takes for one. */
-export const processText = z
-  .string()
-  .max(32_000)
-  .refine((text) => !text.includes('\0'), 'must not hold a NUL character.');
-
-export const variableValue = z.union([processText, z.number(), z.boolean()], { error: 'must be text.' });
 
 export const commandSchema = z
   .array(processText, {
@@ -115,7 +108,7 @@ export const environmentConfigSchema = z
       .array(mcpServerSchema)
       .max(50)
       .default([])
-      .describe('Other MCP servers, which speak streamable HTTP'),
+      .describe('Other MCP servers: remote ones, and programs that run in the sandbox'),
   })
   .meta({ id: 'EnvironmentConfig' });
 

@@ -35,6 +35,8 @@ export const claudeCode: Harness = {
     },
   },
 
+  appliesMcpRules: true,
+
   check({ command, permissions = {} }) {
     if (command) {
       throw invalidField('command', 'has no effect on Claude Code. Remove it, or set harness = "command".');

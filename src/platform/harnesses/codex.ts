@@ -106,11 +106,12 @@ function baseUrlOf({ env }: HarnessSettings): string {
 function configFor({ model, permissions = {} }: HarnessSettings, mcpServers: McpServers): object {
   const permits = (tool: string): boolean => permitsTool(permissions, tool);
   const denied = (permissions.deny ?? []).flatMap((rule) => parseMcpRule(rule) ?? []);
-  const servers = Object.entries(mcpServers).map(([name, { url, headers }]) => [
+  const servers = Object.entries(mcpServers).map(([name, server]) => [
     name,
     {
-      url,
-      http_headers: headers,
+      ...('url' in server
+        ? { url: server.url, http_headers: server.headers }
+        : { command: server.command, args: server.args, env: server.env }),
       required: true,
       default_tools_approval_mode: 'approve',
       startup_timeout_sec: MCP_START_SECONDS,

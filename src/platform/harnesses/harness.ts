@@ -4,10 +4,19 @@ import type { Permissions } from './permissions.ts';
 export const MCP_CONFIG = { underEtc: 'tollgate/mcp.json', path: '/etc/tollgate/mcp.json' };
 
 /** As the sandbox sees it: the headers hold placeholders. */
-export interface McpServer {
+export interface HttpMcpServer {
   url: string;
   headers?: Record<string, string | undefined> | undefined;
 }
+
+/** A program that the harness starts. It needs the sandbox's own variables too, to reach the proxy. */
+export interface StdioMcpServer {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export type McpServer = HttpMcpServer | StdioMcpServer;
 
 export type McpServers = Record<string, McpServer>;
 
@@ -76,6 +85,8 @@ interface HarnessProgram {
 /** An agent program. It gets the prompt on standard input. */
 export interface Harness {
   program?: HarnessProgram;
+  /** Whether it applies `mcp__` rules itself. Only then do they hold for a stdio server, which the proxy never sees. */
+  appliesMcpRules?: true;
   /** Throws if the harness cannot honour a setting. */
   check(settings: HarnessSettings): void;
   /** Runs that share `conversationId` continue one conversation. */

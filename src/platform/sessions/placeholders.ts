@@ -7,6 +7,8 @@ import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import {
   builtInServers,
+  remoteServers,
+  stdioServers,
   VERI_HOST,
   VERI_MCP_PATH,
   VERI_SERVER,
@@ -31,7 +33,7 @@ interface Placeholders {
   mcp: Record<string, string>;
 }
 
-/** An MCP server as a session's sandbox reaches it. */
+/** A remote MCP server as a session's sandbox reaches it. */
 export interface McpServer {
   name: string;
   url: URL;
@@ -87,7 +89,7 @@ export function mcpServersOf(session: SessionRow): McpServer[] {
   };
   const veri = session.sealed_session_key && { name: VERI_SERVER, url: VERI_URL + VERI_MCP_PATH };
   const builtIn = [composio, veri].flatMap((server) => server || []);
-  return [...builtIn, ...environmentOf(session).mcp_servers].map((server) => ({
+  return [...builtIn, ...remoteServers(environmentOf(session).mcp_servers)].map((server) => ({
     ...server,
     url: new URL(server.url),
     placeholder: placeholders.get(server.name),
@@ -100,7 +102,9 @@ export function mcpConfigOf(session: SessionRow): { mcpServers: McpServers } {
     const key = header ? { [header]: placeholder } : { Authorization: `Bearer ${placeholder}` };
     return [name, { type: 'http', url: url.href, headers: placeholder ? key : {} }];
   });
-  return { mcpServers: Object.fromEntries(entries) };
+  const { mcp_servers, env } = environmentOf(session);
+  const inside = stdioServers(mcp_servers, { ...env, ...grantedVariables(session) });
+  return { mcpServers: Object.fromEntries([...entries, ...inside]) };
 }
 
 /** The proxy's side: what each placeholder stands for, and where. */

@@ -6,7 +6,7 @@ import type { Parts } from '../../base/parts.ts';
 import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../sandbox/driver.ts';
-import type { Failure, HarnessEvent, HarnessResult, McpServer, RunReader } from '../harnesses/harness.ts';
+import type { Failure, HarnessEvent, HarnessResult, HttpMcpServer, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { environmentOf, mcpConfigOf } from './placeholders.ts';
 import { type PrepareParts, prepared } from './preparation/prepare.ts';
@@ -91,7 +91,11 @@ export async function runHarness(
   const { failure } = result;
   const unreached = Object.entries(mcpServers).find(([name]) => name === failure?.mcpServer)?.[1];
   if (!failure || !unreached) return result;
-  return failed(failure.code, `${failure.message} ${await probeMcpServer(parts, lease, spec, unreached)}`);
+  const cause =
+    'url' in unreached
+      ? await probeMcpServer(parts, lease, spec, unreached)
+      : `See why with: tollgate exec --session ${session.id} -- ${[unreached.command, ...unreached.args].join(' ')}`;
+  return failed(failure.code, `${failure.message} ${cause}`);
 }
 
 /** Waits out an outage of the database, unless the run is `stopped`. The harness waits too, once its pipe is full. */
@@ -171,7 +175,7 @@ async function probeMcpServer(
   parts: RunHarnessParts,
   lease: LeaseRow,
   spec: SandboxSpec,
-  server: McpServer,
+  server: HttpMcpServer,
 ): Promise<string> {
   const probe = { ...spec, command: [`${PROGRAMS_DIR}/node`, '-e', PROBE] };
   const { result } = await supervise(parts, lease, probe, PROBE_TIMEOUT_MS, (process) =>

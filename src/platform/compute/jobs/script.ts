@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { processText, variableValue } from '../../environments/config.ts';
+import { processText, variableValue } from '../../environments/process-text.ts';
 import { FIXED_VARIABLES } from '../../environments/runtimes.ts';
 import { variableName } from '../../secrets/secrets.ts';
 import { innerPath } from '../paths.ts';

@@ -15,7 +15,7 @@ import { toolConfigOf } from '../../integrations/built-in/config.ts';
 import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
 import type { EnvironmentConfig } from '../config.ts';
-import { WORKBENCH_TOOLS } from '../mcp-servers.ts';
+import { remoteServers, WORKBENCH_TOOLS } from '../mcp-servers.ts';
 import type { Grants } from './wire.ts';
 
 type GrantParts = Parts<'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'workbenches'>;
@@ -32,7 +32,7 @@ export async function grantsOf(
   const { name, harness, network, mcp_servers, permissions } = config;
   const stored = await parts.secrets.bindings(workspaceId);
   const own = config.secrets.map((secret) => ({ name: secret, bindings: stored.get(secret) ?? [] }));
-  const servers = mcp_servers.map((server) => ({
+  const servers = remoteServers(mcp_servers).map((server) => ({
     ...server,
     binding: bindingFor(new URL(server.url), server.header),
   }));
@@ -47,7 +47,9 @@ export async function grantsOf(
     setup: config.setup ?? [],
     ...tools,
     compute: config.tools?.veri === true,
-    mcp_servers: mcp_servers.map(({ name, url }) => ({ name, url })),
+    mcp_servers: mcp_servers.map(({ name, url, command, args = [] }) =>
+      url ? { name, url } : { name, command: [command, ...args].join(' ') },
+    ),
     hosts: [
       ...network.allow.map((host) => ({ host, reason: 'network.allow' })),
       ...network.tunnel.map((host) => ({ host, reason: 'network.tunnel' })),

@@ -23,7 +23,9 @@ const grantsSchema = z.object({
     .describe('With no list of toolkits, the rest of the catalog. Its tools are filtered by tag alone'),
   meta_tools: names,
   compute: z.boolean().describe('Whether it may launch training jobs and deployments'),
-  mcp_servers: z.array(z.object({ name: z.string(), url: z.string() })),
+  mcp_servers: z.array(
+    z.object({ name: z.string(), url: z.string().optional(), command: z.string().optional() }),
+  ),
   hosts: z.array(z.object({ host: z.string(), reason: z.string() })),
   secrets: z.array(
     z.object({

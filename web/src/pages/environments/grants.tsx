@@ -21,7 +21,9 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
     Setup: grants.setup.join('\n'),
     'Meta tools': grants.meta_tools.join('\n'),
     Compute: grants.compute && 'training jobs and deployments',
-    'MCP servers': grants.mcp_servers.map(({ name, url }) => `${name}: ${url}`).join('\n'),
+    'MCP servers': grants.mcp_servers
+      .map(({ name, url, command }) => `${name}: ${url ?? command}`)
+      .join('\n'),
     'Allowed only': permissions.allow && (permissions.allow.join('\n') || 'nothing'),
     Denied: permissions.deny?.join('\n'),
   };
