@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { create, entries, type PackInput } from 'tar';
+import { createSync } from 'tar';
 import { codeOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/limits.ts';
 import { CliError } from '../exit.ts';
@@ -10,8 +10,8 @@ import { temporaryFolder } from './git.ts';
 import { cannotCopy, type ListedFile, listFiles, listIncluded } from './listing.ts';
 import { copyRepository } from './repository.ts';
 
-const TAR_OPTIONS = { portable: true, strict: true };
-const EMPTY_ARCHIVE = Buffer.alloc(1024);
+const CHUNK_BYTES = 2 ** 20;
+const END_OF_ARCHIVE = Buffer.alloc(1024);
 
 export interface PackedFolder extends AsyncDisposable {
   fileCount: number;
@@ -47,17 +47,38 @@ export async function packFolder(
 
   await using cleanUp = new AsyncDisposableStack();
   const copy = cleanUp.use(await temporaryFolder());
-  // The "./" keeps tar from reading a name that begins with "@" as another archive.
-  const inputs: PackInput[] = files.map(({ path }) => `./${path}`);
-  if (isWhole && (await copyRepository(folder, copy.path, history))) {
-    inputs.push(entries(create({ ...TAR_OPTIONS, cwd: copy.path }, ['.git'])));
+  // git copies the history while the files are sent.
+  const hasRepository = Promise.resolve(isWhole && copyRepository(folder, copy.path, history));
+  const settled = Promise.allSettled([hasRepository]);
+  cleanUp.defer(async () => void (await settled));
+  async function* archive(): AsyncGenerator<Uint8Array> {
+    // The "./" keeps tar from reading a name that begins with "@" as another archive.
+    yield* entriesOf(
+      folder,
+      files.map(({ path }) => `./${path}`),
+    );
+    if (await hasRepository) yield* entriesOf(copy.path, ['.git']);
+    yield END_OF_ARCHIVE;
   }
-  const tar =
-    inputs.length > 0
-      ? Readable.fromWeb(create({ ...TAR_OPTIONS, cwd: folder }, inputs))
-      : Readable.from([EMPTY_ARCHIVE]);
+  const tar = Readable.from(archive(), { objectMode: false });
   const owned = cleanUp.move();
   return { fileCount: files.length, bytes, tar, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+}
+
+/** An archive without its end, in large chunks. Reading small files in turn is several times as fast as awaiting each. */
+function* entriesOf(cwd: string, paths: string[]): Generator<Uint8Array> {
+  if (paths.length === 0) return;
+  let held: Uint8Array[] = [];
+  let size = 0;
+  for (const chunk of createSync({ portable: true, strict: true, cwd }, paths)) {
+    if (size >= CHUNK_BYTES && chunk.length >= END_OF_ARCHIVE.length) {
+      yield Buffer.concat(held);
+      [held, size] = [[], 0];
+    }
+    held.push(chunk);
+    size += chunk.length;
+  }
+  yield Buffer.concat(held).subarray(0, -END_OF_ARCHIVE.length);
 }
 
 function namesIn(folder: string): string[] {

@@ -58,8 +58,9 @@ remove() { chmod -Rf u+rwX -- "$@" || true; rm -rf -- "$@"; }
 only_in_first() { comm -z23 "$1" "$2"; }
 
 # The threshold has git write packs, which is several times as fast as a file for each object.
+# The padding keeps it from handing memory back to the system after each file, which takes a third of its time.
 add_listed() {
-  GIT_OBJECT_DIRECTORY=$objects xargs -0r git --git-dir=/tmp/git --work-tree=. \
+  MALLOC_TOP_PAD_=4194304 GIT_OBJECT_DIRECTORY=$objects xargs -0r git --git-dir=/tmp/git --work-tree=. \
     -c core.bigFileThreshold=1 -c pack.compression=1 -c core.protectHFS=true update-index --add --remove --replace --
 }
 

@@ -9,11 +9,27 @@ trap 'exit 1' TERM`;
 
 /** Notes what the baseline will need of the files. That is done here, since an agent can reach them once they are moved. */
 const TAKE_NOTES = String.raw`
+# Most files are as they were committed, and copying git's objects is far quicker than compressing them again.
+borrow_objects() (
+  export GIT_ALTERNATE_OBJECT_DIRECTORIES=$PWD/.git/objects
+  git -c core.protectHFS=true update-index -z --add --info-only --stdin <$notes/unstored &&
+    git ls-files -z --stage >$notes/hashed &&
+    cut -zd' ' -f2 $notes/hashed | tr '\0' '\n' | git cat-file --buffer --batch-check='%(objectname)' >$notes/found &&
+    sed '/ missing$/d' $notes/found | git pack-objects --quiet --window=0 $objects/pack/pack >/dev/null || exit
+  tr '\n' '\0' <$notes/found | paste -z - $notes/hashed | sed -zn 's/^\w* missing\t[^\t]*\t//p' >$notes/rest
+  git update-index -z --force-remove --stdin <$notes/rest && mv $notes/rest $notes/unstored
+)
+
 take_notes() (
   rm -rf "$notes"/{objects,index}
   mkdir -p "$notes/objects/pack"
   objects=$notes/objects
-  list_files | GIT_INDEX_FILE=$notes/index add_listed 2>/dev/null
+  list_files >$notes/unstored
+  (
+    export GIT_INDEX_FILE=$notes/index
+    [ ! -d .git/objects ] || borrow_objects || rm -f $notes/index
+    add_listed <$notes/unstored
+  ) 2>/dev/null
   list -type d -printf '%P\0' >"$notes/folders"
   list ! -type d -printf '%P\0' >"$notes/others"
   if [ -f .git/info/exclude ]; then cat .git/info/exclude >"$notes/exclude"; fi
