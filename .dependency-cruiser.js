@@ -17,7 +17,7 @@ const PLATFORM_SUBJECTS = [
   ['approvals', 'billing', 'compute', 'triggers'],
   ['sessions'],
   ['environments'],
-  ['integrations'],
+  ['images', 'integrations'],
   ['audit', 'harnesses', 'ledger', 'secrets'],
 ];
 
@@ -98,6 +98,7 @@ const GUARDED = {
   // Whoever calls one of these chooses where a credential goes.
   oauth: ['engine/accounts/.*'],
   'discovered-provider': ['engine/accounts/.*'],
+  'registry-login': ['platform/images/registry'],
   'send-to-app': ['engine/apps/app-client'],
   'send-with-key': ['engine/search/embedder', 'engine/workbench/llm', 'platform/integrations/hosted/api'],
 };

@@ -19,6 +19,10 @@ export const DATA_FILES = {
   volumes: 'volumes',
   /** The unpacked packages of MCP servers. One that is lost is fetched again. */
   packages: 'packages',
+  /** The images of environments, unpacked. One that is lost is pulled again. */
+  images: 'images',
+  /** Copies of the server's programs that run in any image. */
+  toolboxes: 'toolboxes',
   /** A file that is deleted to free space when the disk is full. */
   reserve: 'reserve',
   config: 'tollgate.toml',

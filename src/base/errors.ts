@@ -74,6 +74,7 @@ export const STATUS_BY_CODE = {
   composio_unavailable: 502,
   harness_install_failed: 502,
   package_unavailable: 502,
+  image_unavailable: 502,
   sandbox_unavailable: 503,
   deployment_unavailable: 503,
   database_unavailable: 503,

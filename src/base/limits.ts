@@ -33,6 +33,7 @@ export const limitsSchema = z
     ),
     description_bytes: limit(100 * MB).describe('An OpenAPI description to import'),
     package_bytes: limit(GB).describe("An MCP server's npm package with its dependencies, unpacked"),
+    image_cache_bytes: limit(30 * GB).describe('All images that the server keeps, unpacked'),
     skill_bytes: limit(64 * KB).describe('A skill'),
     event_bytes: limit(MB).describe("A trigger's event"),
     dataset_bytes: limit(2 * GB).describe('A dataset'),

@@ -1,4 +1,5 @@
 import type { SandboxSpec } from './driver.ts';
+import { START_IN_IMAGE, withTools } from './toolbox/scripts.ts';
 
 /** Where a driver puts its entry script, which ends in RUN_COMMAND. */
 export const ENTRY_UNDER_ETC = 'tollgate/entry';
@@ -37,19 +38,28 @@ exit $_tg_code
 /** With -p and --norc, no variable or file of the agent's runs before the script. */
 export function entryCommand(spec: SandboxSpec, fileBytes?: number): [string, ...string[]] {
   const fileKb = fileBytes === undefined ? 'unlimited' : String(Math.ceil(fileBytes / 1024));
-  return ['/bin/bash', '--norc', '-p', `/etc/${ENTRY_UNDER_ETC}`, spec.cwd, fileKb, ...commandOf(spec)];
+  return [
+    withTools(spec, '/bin/bash'),
+    '--norc',
+    '-p',
+    `/etc/${ENTRY_UNDER_ETC}`,
+    spec.cwd,
+    fileKb,
+    ...commandOf(spec),
+  ];
 }
 
 /** `script` makes the terminal from the sandbox's own /dev/pts, so no terminal of the host's is ever in reach. */
-function commandOf({ command, terminal, env }: SandboxSpec): string[] {
+function commandOf(spec: SandboxSpec): string[] {
+  const { terminal, env } = spec;
+  const command = spec.image ? [...START_IN_IMAGE, ...spec.command] : spec.command;
+  const tool = (text: string): string => withTools(spec, text);
   if (!terminal) return command;
-  const words = ['/usr/bin/env', `SHELL=${env.SHELL ?? '/bin/sh'}`, ...command];
+  const words = [tool('/usr/bin/env'), `SHELL=${env.SHELL ?? '/bin/sh'}`, ...command];
   const quoted = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
-  const script = `/bin/stty rows ${terminal.rows} columns ${terminal.columns} iutf8; exec ${quoted}`;
+  const script = `${tool('/bin/stty')} rows ${terminal.rows} columns ${terminal.columns} iutf8; exec ${quoted}`;
   return [
-    '/usr/bin/env',
-    'SHELL=/bin/sh',
-    '/usr/bin/script',
+    ...['/usr/bin/env', 'SHELL=/bin/sh', '/usr/bin/script'].map(tool),
     '--quiet',
     '--return',
     '--command',

@@ -50,7 +50,9 @@ interface SandboxImage {
   /** With its digest. A cluster pulls the image by this. */
   reference: string;
   /** Where the server unpacked it, in the data folder. A cluster needs none. */
-  folder?: string;
+  folder?: string | undefined;
+  /** From an absolute path to a file that lies over the image's, for what `changes` installs. A cluster has none. */
+  files?: Record<string, string>;
   /** A volume that holds changes to the image. While they are writable, the command is root and can install packages. */
   changes?: { volume: string; areWritable: boolean };
 }
@@ -130,6 +132,8 @@ export interface SandboxDriver {
   readonly cluster?: { gpus: { type: string; perNode: number }[] };
   /** Throws `sandbox_unavailable`, with the cause and the fix, unless isolation works here. */
   check(): Promise<void>;
+  /** Likewise, unless a sandbox can have an image. */
+  checkImages?(): Promise<void>;
   /** Each prerequisite, and how each limit is enforced. */
   diagnose(): Promise<Finding[]>;
   /** `links` are symbolic links to begin with, from a name at the volume's root to its target. */

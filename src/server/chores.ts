@@ -17,6 +17,7 @@ import { heldWorkbenches, workbenchChores } from '../engine/workbench/chores.ts'
 import { followUpChores } from '../platform/approvals/follow-up.ts';
 import { auditChores } from '../platform/audit/chores.ts';
 import { computeChores, heldVolumes, heldWorkloads } from '../platform/compute/chores.ts';
+import { imageChores } from '../platform/images/images.ts';
 import { hostedSessionChores } from '../platform/integrations/hosted/sessions.ts';
 import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
@@ -44,6 +45,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...sessionChores,
   ...setupChores,
   ...hostedSessionChores,
+  ...imageChores,
   ...computeChores,
   ...accountChores,
   ...toolListChores,

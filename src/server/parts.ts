@@ -30,7 +30,9 @@ import { createCompute } from '../platform/compute/compute.ts';
 import { TOOLS, toolName } from '../platform/compute/mcp/tools.ts';
 import { computeRoutes, sessionKeyRoutesIn } from '../platform/compute/routes.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
+import { Images } from '../platform/images/images.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
+import { imagesInUse } from '../platform/sessions/image.ts';
 import { packageHost } from '../platform/sessions/package-host.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { workbenchHost } from '../platform/sessions/workbench-host.ts';
@@ -81,6 +83,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
   const catalogs = new Catalogs(base, catalog, toolkitOf, withToolLists);
   const operatorAuth = operatorAuthOf(base, catalog, toolkits);
   const authConfigs = new AuthConfigs({ ...base, catalogs, operatorAuth });
+  const secrets = new Secrets(base);
   const accounts = new Accounts(base);
   const host = workbenchHost({ instance, peers, sandboxes }, config.workbench.allow, () => parts);
   const parts: AllParts = {
@@ -114,7 +117,8 @@ export function buildParts(options: Options, installation: Installation): AllPar
 
     sessions,
     audit: new AuditLog(base),
-    secrets: new Secrets(base),
+    secrets,
+    images: new Images({ ...base, instance, sandboxes, secrets }, () => imagesInUse(db)),
     installer: new HarnessInstaller(dataDir),
     compute: createCompute(config.compute),
     veriTools: Object.keys(TOOLS).map(toolName),

@@ -92,12 +92,18 @@ function checkVeriVariables({ tools, secrets, env }: EnvironmentConfig): void {
   }
 }
 
-function checkSecrets({ secrets, env, mcp_servers }: EnvironmentConfig, stored: string[]): void {
+function checkSecrets(
+  { secrets, env, mcp_servers, image, image_secret }: EnvironmentConfig,
+  stored: string[],
+): void {
+  if (image_secret && !image)
+    throw invalidField('image_secret', 'is for an image, and there is none. Remove it.');
   const clash = secrets.find((name) => Object.hasOwn(env, name));
   if (clash) throw invalidField(`env.${clash}`, 'is also listed under secrets. Remove it from env.');
 
   const wanted = [
     ...secrets.map((name) => ({ name, param: 'secrets' })),
+    { name: image_secret, param: 'image_secret' },
     ...mcp_servers.map(({ secret }, index) => ({ name: secret, param: `mcp_servers[${index}].secret` })),
   ];
   const missing = wanted.find(({ name }) => name !== undefined && !stored.includes(name));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { HOST_PATTERN_HELP, hostPattern, isHostPattern } from '../../base/hosts.ts';
 import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
+import { imageSchema } from '../images/reference.ts';
 import { variableName } from '../secrets/secrets.ts';
 import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
 import { processText, variableValue } from './process-text.ts';
@@ -58,7 +59,10 @@ export const environmentConfigSchema = z
       .positive()
       .optional()
       .describe('Runs and commands share one sandbox, until it has been idle for this long'),
-    image: z.string().optional().describe('An OCI image to use as the root, such as "node:22"'),
+    image: imageSchema.optional().describe('An OCI image to use as the root, such as "node:22"'),
+    image_secret: variableName
+      .optional()
+      .describe("The stored secret that holds USER:PASSWORD for the image's registry"),
     setup: z
       .array(processText.regex(/\S/, 'must not be empty.'), {
         error: 'must be a list of shell commands, such as ["npm ci"].',

@@ -15,6 +15,7 @@ import { withTwinsDenied } from '../integrations/built-in/denied-twins.ts';
 import type { ToolAccess } from '../integrations/tool-backend.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { noteBudget } from './cost/budget.ts';
+import { withImagePinned } from './image.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { NO_PLACEHOLDERS, newPlaceholders } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
@@ -23,7 +24,8 @@ import { mintSessionKey } from './session-key.ts';
 import { close } from './status.ts';
 import { type Change, selectSession } from './store.ts';
 
-export type LifecycleParts = CheckEnvironmentParts & Parts<'notifier' | 'pricing' | 'sandboxes' | 'sessions'>;
+export type LifecycleParts = CheckEnvironmentParts &
+  Parts<'images' | 'notifier' | 'pricing' | 'sandboxes' | 'sessions'>;
 
 export interface Allowance {
   /** Null for no budget. */
@@ -51,7 +53,8 @@ export async function createSession(
 
   const shapes = await parts.secrets.placeholderShapes(caller.workspaceId, config.secrets);
   const placeholders = JSON.stringify(newPlaceholders(config, shapes));
-  const enforced = { ...recipe, config: await withTwinsDenied(parts, caller.workspaceId, config) };
+  const pinned = await withImagePinned(parts, caller.workspaceId, config);
+  const enforced = { ...recipe, config: await withTwinsDenied(parts, caller.workspaceId, pinned) };
   const session = newSession(parts, caller.workspaceId, enforced, placeholders, allowance);
   // The tool session comes first, so that a backend which is down leaves nothing here.
   const tools = config.tools?.composio;

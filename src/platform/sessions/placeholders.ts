@@ -71,7 +71,7 @@ export function grantedVariables(session: SessionRow): Record<string, string> {
 }
 
 /** The environment in force. With the workbench off, its permissions deny the workbench's tools. */
-export function environmentOf(session: SessionRow): EnvironmentConfig {
+export function environmentOf(session: Pick<SessionRow, 'environment'>): EnvironmentConfig {
   const config: EnvironmentConfig = readJson(session.environment);
   const { tools, permissions } = config;
   if (!tools?.composio || tools.composio.workbench === true) return config;

@@ -13,11 +13,12 @@ import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
 import { type Addition, combine } from './additions.ts';
 import { type GateParts, gateFor } from './gate.ts';
+import { imageAddition } from './image.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
 import { volumesOfResult } from './preparation/setup/rows.ts';
 import type { SessionRow } from './rows.ts';
 
-export type SessionSandboxParts = GateParts & Parts<'proxy'>;
+export type SessionSandboxParts = GateParts & Parts<'images' | 'proxy'>;
 
 const USUAL_PATH = [PROGRAMS_DIR, '/usr/local/bin', '/usr/bin', '/bin'];
 
@@ -31,8 +32,7 @@ const DEFAULT_VARIABLES = {
 const GIT_IDENTITY = '[user]\n\tname = Agent\n\temail = agent@sandbox.invalid\n';
 
 const ADDITIONS: ((parts: SessionSandboxParts, session: SessionRow) => Addition | Promise<Addition>)[] = [
-  // The image.
-
+  imageAddition,
   // Toolchains.
 
   // git.

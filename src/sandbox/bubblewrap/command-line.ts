@@ -2,9 +2,11 @@ import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { foldersAbove } from '../../base/paths.ts';
 import { ENTRY_UNDER_ETC, entryCommand } from '../command.ts';
 import { HOME_DIR, type SandboxSpec } from '../driver.ts';
+import { withTools } from '../toolbox/scripts.ts';
 import type { Confinement } from './confinement.ts';
 import { ENTRY_SCRIPT, OPTIONS_FD, SECCOMP_FD } from './entry-script.ts';
 import { ETC_COPY_DIR, type EtcCopy, linksAround } from './etc-copy.ts';
+import { overlayOptions } from './image-layers.ts';
 
 /** The host user that sandboxes run as when the server is root. Debian reserves the id, so no account has it. */
 export const UNPRIVILEGED_ID = 65_533;
@@ -30,6 +32,7 @@ const BIND_OPTIONS = { read: '--ro-bind', write: '--bind', device: '--dev-bind' 
 
 export interface Mount {
   source: string;
+  /** Each that has "/" is a layer of an image's root. */
   target: string;
   access: keyof typeof BIND_OPTIONS;
 }
@@ -57,11 +60,9 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   const shared = SHARED_ETC.filter((path) => existsSync(path)).map(
     (path): Mount => ({ source: path, target: path, access: 'read' }),
   );
-  const mounts: Mount[] = [
-    ...shared,
-    { source: host.etc.folder, target: ETC_COPY_DIR, access: 'read' },
-    ...ownMounts,
-  ];
+  const mounts: Mount[] = spec.image
+    ? ownMounts
+    : [...shared, { source: host.etc.folder, target: ETC_COPY_DIR, access: 'read' }, ...ownMounts];
   const { joinFiles, rlimits } = host.confinement;
   const bwrap: CommandLine['argv'] = [
     '/bin/sh',
@@ -73,7 +74,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
     host.bwrap,
   ];
   // Set inside the sandbox's user namespace, the limit on processes counts that sandbox's alone.
-  const prlimit = rlimits.length > 0 ? ['/usr/bin/prlimit', ...rlimits, '--'] : [];
+  const prlimit = rlimits.length > 0 ? [withTools(spec, '/usr/bin/prlimit'), ...rlimits, '--'] : [];
   const { filter } = host;
   const seccomp = filter ? ['--seccomp', String(SECCOMP_FD)] : [];
   const entry = [
@@ -136,13 +137,18 @@ function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
     '--tmpfs',
     path,
   ];
+  const layers = mounts.filter(({ target }) => target === '/');
+  const isInstalling = spec.image?.changes?.areWritable;
+  const user = isInstalling
+    ? ['--uid', '0', '--gid', '0', '--cap-add', 'CAP_DAC_OVERRIDE']
+    : ['--uid', '1000', '--gid', '1000'];
   const options = [
-    ...['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '1000', '--gid', '1000'],
-    ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', ...systemFolders(host)],
+    ...['--unshare-all', '--unshare-user', '--disable-userns', ...user],
+    ...['--die-with-parent', '--new-session', '--hostname', 'sandbox'],
+    ...(spec.image ? overlayOptions(layers) : [...systemFolders(host), ...etcAround(mounts, host.etc)]),
     ...['--proc', '/proc', '--dev', '/dev', ...inMemory('/tmp', 1 / 2), ...inMemory('/dev/shm', 1 / 4)],
-    ...etcAround(mounts, host.etc),
-    ...mounts.flatMap(bind),
-    ...['/', '/dev', ...host.hidden].flatMap((path) => ['--remount-ro', path]),
+    ...mounts.filter((mount) => !layers.includes(mount)).flatMap(bind),
+    ...['/dev', ...(spec.image ? [] : ['/', ...host.hidden])].flatMap((path) => ['--remount-ro', path]),
     ...['--chdir', '/', '--clearenv'],
     ...Object.entries(spec.env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];

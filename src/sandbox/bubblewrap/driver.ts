@@ -23,6 +23,7 @@ import { confine, killCgroupMembers, removeCgroups, removePool } from './confine
 import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
 import { EtcCopies } from './etc-copy.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
+import { ImageRoots, overlayFinding, type Root } from './image-roots.ts';
 import { findBubblewrap, isolationFailure, limitFindings, programFindings } from './prerequisites.ts';
 import { shareByPriority } from './priorities.ts';
 import { startBubblewrap } from './process.ts';
@@ -49,6 +50,7 @@ export class BubblewrapDriver implements SandboxDriver {
   readonly #volumes: Volumes;
   readonly #meter: DiskMeter;
   readonly #etc: EtcCopies;
+  readonly #images: ImageRoots;
   readonly #dev: string;
   readonly #seccomp: Seccomp;
   readonly #isRoot = process.getuid?.() === 0;
@@ -78,6 +80,7 @@ export class BubblewrapDriver implements SandboxDriver {
     this.#volumes = new Volumes(dataDir, UNPRIVILEGED_ID, (folders) =>
       this.#bwrap && !this.#isRoot ? overridingModes(this.#bwrap, folders) : [],
     );
+    this.#images = new ImageRoots(dataDir, this.#volumes);
     this.#meter = new DiskMeter(dataDir, this.#volumes);
   }
 
@@ -85,11 +88,18 @@ export class BubblewrapDriver implements SandboxDriver {
     await this.#provenBubblewrap();
   }
 
+  async checkImages(): Promise<void> {
+    await this.#images.check(await this.#provenBubblewrap());
+  }
+
   async diagnose(): Promise<Finding[]> {
     const programs = programFindings();
     if (programs.some(({ status }) => status === 'failed')) return programs;
     const isolation = await this.#trial(findBubblewrap());
-    const limits = isolation.status === 'ok' ? limitFindings(await this.#cgroups(), this.#limits) : [];
+    const limits =
+      isolation.status === 'ok'
+        ? [await overlayFinding(findBubblewrap()), ...limitFindings(await this.#cgroups(), this.#limits)]
+        : [];
     return [...programs, isolation, seccompFinding(this.#seccomp), await this.#etc.finding(), ...limits];
   }
 
@@ -107,6 +117,7 @@ export class BubblewrapDriver implements SandboxDriver {
 
   async spawn(spec: SandboxSpec): Promise<SandboxProcess> {
     const bwrap = await this.#provenBubblewrap();
+    if (spec.image) await this.#images.check(bwrap);
     return startWithinQuota(this.#meter, spec.disk, (fileBytes) => this.#spawn(bwrap, spec, fileBytes));
   }
 
@@ -159,9 +170,10 @@ export class BubblewrapDriver implements SandboxDriver {
     await mkdir(this.#scratchOf(this.#instanceId), { recursive: true, mode: 0o700 });
     const scratch = await mkdtemp(join(this.#scratchOf(this.#instanceId), 'sandbox-'));
     let sockets: SocketFolder | undefined;
+    let root: Root | undefined;
     async function cleanUp(): Promise<void> {
       await Promise.all([sockets?.close(), removeCgroups(scratch)]);
-      await rm(scratch, { recursive: true, force: true });
+      await Promise.all([root?.release(), rm(scratch, { recursive: true, force: true })]);
     }
 
     try {
@@ -170,7 +182,9 @@ export class BubblewrapDriver implements SandboxDriver {
       const confinement = await confine(cgroups, { memoryBytes, processes }, scratch, this.#instanceId);
       sockets = await SocketFolder.create(join(scratch, 'sockets'));
       if (spec.onEgress) await sockets.listen(PROXY_SOCKET, spec.onEgress);
-      const mounts = [...(await this.#mounts(spec, scratch)), readOnly(sockets.path, SOCKETS_DIR)];
+      const folders = [...this.#folderMounts(spec), readOnly(sockets.path, SOCKETS_DIR)];
+      root = spec.image && (await this.#images.open(spec, folders, scratch));
+      const mounts = root?.mounts ?? [...folders, ...(await fileMounts(spec, scratch))];
       const hidden = [this.#dataDir, homedir(), '/home']
         .flatMap((folder) => (existsSync(folder) ? realpathSync(folder) : []))
         .filter((folder) => folder.startsWith('/usr/'));
@@ -200,27 +214,15 @@ export class BubblewrapDriver implements SandboxDriver {
     }
   }
 
-  async #mounts(spec: SandboxSpec, scratch: string): Promise<Mount[]> {
+  #folderMounts(spec: SandboxSpec): Mount[] {
     const fromHost = [
       ...hostFolderMounts(spec.hostFolders ?? [], this.#dataDir),
       ...gpuMounts(spec.gpus ?? [], this.#dev),
     ];
-    const etcFiles = Object.entries({ ...BASE_ETC_FILES, ...spec.etcFiles }).map(
-      async ([name, text], index) => {
-        const source = join(scratch, String(index));
-        await writeFile(source, text);
-        // Whatever the server's umask, the sandbox's user must be able to read it.
-        await chmod(source, 0o444);
-        return readOnly(source, `/etc/${name}`);
-      },
-    );
-    const programs = Object.entries({ node: process.execPath, ...spec.programs });
     const volumes = (access: Mount['access'], ids: Record<string, string> = {}): Mount[] =>
       Object.entries(ids).map(([target, id]) => ({ source: this.#volumes.pathOf(id), target, access }));
     return [
       ...fromHost,
-      ...(await Promise.all(etcFiles)),
-      ...programs.map(([name, source]) => readOnly(source, `${PROGRAMS_DIR}/${name}`)),
       ...Object.entries(spec.dataFolders ?? {}).map(([target, source]) => readOnly(source, target)),
       ...volumes('write', spec.volumes),
       ...volumes('read', spec.readOnlyVolumes),
@@ -234,6 +236,23 @@ export class BubblewrapDriver implements SandboxDriver {
   #scratchOf(instanceId: string): string {
     return join(this.#dataDir, DATA_FILES.scratch, instanceId);
   }
+}
+
+async function fileMounts(spec: SandboxSpec, scratch: string): Promise<Mount[]> {
+  const etcFiles = Object.entries({ ...BASE_ETC_FILES, ...spec.etcFiles }).map(
+    async ([name, text], index) => {
+      const source = join(scratch, String(index));
+      await writeFile(source, text);
+      // Whatever the server's umask, the sandbox's user must be able to read it.
+      await chmod(source, 0o444);
+      return readOnly(source, `/etc/${name}`);
+    },
+  );
+  const programs = Object.entries({ node: process.execPath, ...spec.programs });
+  return [
+    ...(await Promise.all(etcFiles)),
+    ...programs.map(([name, source]) => readOnly(source, `${PROGRAMS_DIR}/${name}`)),
+  ];
 }
 
 function readOnly(source: string, target: string): Mount {

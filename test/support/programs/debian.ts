@@ -14,6 +14,7 @@ export const caddy = declare('caddy');
 export const chromium = declare('chromium');
 /** Chromium without its windows and toolbars, which cost more to draw than the pages do. */
 export const headlessChromium = declare('chromium-headless-shell');
+export const dockerRegistry = declare('docker-registry');
 export const postgresql = declare('postgresql', 'pg_ctlcluster');
 export const searx = declare('searx', 'searx-run');
 export const systemdAnalyze = declare('systemd', 'systemd-analyze');
@@ -22,6 +23,7 @@ export const systemdAnalyze = declare('systemd', 'systemd-analyze');
 const javac = declare('default-jdk-headless', '/usr/bin/javac');
 /** With the compiler, which it needs to run a source file. */
 export const java = () => join(dirname(javac()), 'java');
+export const busybox = declare('busybox-static', '/bin/busybox');
 export const maven = declare('maven', '/usr/bin/mvn');
 export const openssl = declare('openssl', '/usr/bin/openssl');
 export const python = declare('python3', '/usr/bin/python3');

@@ -1,3 +1,4 @@
+import { pullImage } from '../image.ts';
 import { withCleanEnvironment } from '../input.ts';
 import type { LeaseRow, SessionRow } from '../rows.ts';
 import { leasesTopic, selectSession } from '../store.ts';
@@ -10,8 +11,7 @@ export type PrepareParts = SetupParts;
 
 /** In order. Each does nothing if the environment does not ask for it, and can be repeated after a failure. */
 const STEPS: ((parts: PrepareParts, preparation: Preparation) => Promise<void>)[] = [
-  // Pulls the image.
-
+  pullImage,
   // Clones the repositories.
 
   setUp,
