@@ -37,7 +37,7 @@ test('an image with no bash and no C library is the root, by the digest that it 
   const tollgate = await startTollgate({ hosts: [registry, site], clock });
   const settings = { image: 'dev', env: { BOTH: 'environment' }, network: { allow: ['example.com'] } };
   const session = await tollgate.newSession(settings);
-  expect(JSON.stringify(await session.get())).toContain(`dev@${index.digest}`);
+  expect((await session.get()).image).toBe(`dev@${index.digest}`);
 
   await registry.push('library/dev:latest', { env: ['FROM=newer'] });
   const seen = await session.sh(`

@@ -40,10 +40,10 @@ export function aptLayers() {
 
 /** Does what a database server's package does, and rewrites the bundle of CAs as ca-certificates does. */
 const AFTER_INSTALL = `#!/bin/sh -e
-busybox adduser -S -H -G root greeter
+sed -i '$a greeter:x:101:0::/:/bin/false' /etc/passwd
 mkdir -p /var/lib/greeter
 chown greeter /var/lib/greeter
-busybox su greeter -s /bin/sh -c 'touch /var/lib/greeter/data'
+busybox start-stop-daemon -S -c greeter -x /bin/touch -n none /var/lib/greeter/data
 cat /usr/local/share/ca-certificates/*.crt >/etc/ssl/certs/new
 busybox mv /etc/ssl/certs/new /etc/ssl/certs/ca-certificates.crt
 `;

@@ -13,7 +13,7 @@ import { fullName, type Reference } from './reference.ts';
 const UNFINISHED = 'image-';
 const KEEP_NOTES_MS = 90 * DAY;
 
-export type CacheParts = Parts<'clock' | 'dataDir' | 'db' | 'instance' | 'limits' | 'sandboxes'>;
+export type CacheParts = Parts<'dataDir' | 'db' | 'instance' | 'limits' | 'sandboxes'>;
 
 interface Unpacked {
   id: string;
@@ -90,7 +90,7 @@ export class ImageCache {
 
   /** Removes what a server that was killed left of a pull, and old notes. */
   async removeAbandoned(): Promise<void> {
-    const { db, sandboxes, clock } = this.#parts;
+    const { db, sandboxes } = this.#parts;
     if (!existsSync(this.#notes)) return;
     const unfinished = (await namesIn(this.#volumes)).filter((name) => name.startsWith(UNFINISHED));
     const instances = await db.selectFrom('instances').select('id').execute();
@@ -101,7 +101,7 @@ export class ImageCache {
     const sizes = (await namesIn(this.#roots)).map((id) => this.#noteAt(['bytes', id]));
     for (const name of await namesIn(this.#notes)) {
       const note = join(this.#notes, name);
-      if (clock.now() - (await timeOf(note)) > KEEP_NOTES_MS && !sizes.includes(note))
+      if (Date.now() - (await timeOf(note)) > KEEP_NOTES_MS && !sizes.includes(note))
         await rm(note, { force: true });
     }
   }
@@ -144,7 +144,7 @@ export class ImageCache {
   }
 
   #touch(folder: string): Promise<void> {
-    const now = new Date(this.#parts.clock.now());
+    const now = new Date();
     return utimes(folder, now, now);
   }
 

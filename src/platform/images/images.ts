@@ -20,7 +20,7 @@ declare module '../../base/parts.ts' {
 const REMEMBER_MS = 30 * SECOND;
 const TIME_TO_PIN_MS = 30 * SECOND;
 
-type ImagesParts = CacheParts & Parts<'outbound' | 'secrets' | 'stop'>;
+type ImagesParts = CacheParts & Parts<'clock' | 'outbound' | 'secrets' | 'stop'>;
 
 /** An environment's settings, and whose they are. */
 interface Wanted {

@@ -21,6 +21,7 @@ export const sessionSchema = z
     environment_id: z.string().nullable().describe('Null if it began with a file that is not saved'),
     environment_name: z.string(),
     environment_version: z.int().nullable(),
+    image: z.string().nullable().describe("Its environment's image, with the digest that it had when the session began"),
     harness: z.string(),
     is_prepared: z.boolean().describe('False until its image, repositories and setup are in place'),
     tool_session_id: z.string().nullable(),
@@ -58,7 +59,7 @@ export type Session = z.infer<typeof sessionSchema>;
 export type Run = z.infer<typeof runSchema>;
 
 export function presentSession(session: SessionRow, stopwatches: Stopwatches): Session {
-  const { name, harness } = environmentOf(session);
+  const { name, harness, image = null } = environmentOf(session);
   return {
     id: session.id,
     object: 'session',
@@ -68,6 +69,7 @@ export function presentSession(session: SessionRow, stopwatches: Stopwatches): S
     environment_id: session.environment_id,
     environment_name: name,
     environment_version: session.environment_version,
+    image,
     harness,
     is_prepared: isPrepared(session),
     tool_session_id: session.tool_session_id,

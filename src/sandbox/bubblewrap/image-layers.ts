@@ -83,7 +83,8 @@ export function layersOf({ image, changes, files, mounts, own, owner }: ImageRoo
   for (const folder of upper) makeFolder(folder);
   if (!changes?.areWritable) return [image, ...upper, own].map(lower);
   makeFolder(join(changes.folder, WORK));
-  uncover(join(changes.folder, UPPER), allFolders, Object.keys(contents));
+  const ownFiles = Object.keys(contents).filter((path) => !ACCOUNT_FILES.includes(path));
+  uncover(join(changes.folder, UPPER), allFolders, ownFiles);
   return [lower(image), lower(own), { source: changes.folder, target: '/', access: 'write' }];
 }
 
