@@ -1,14 +1,17 @@
 import { zstdCompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { startHost } from '../support/hosts.ts';
 import { busyboxLayer, layerOf, symlink, tarOf } from '../support/image-registry.ts';
 import { aptLayers, startAptRepository, startImageRegistry } from '../support/images.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
-import { startHost } from '../support/hosts.ts';
 
 const steps = async (session) => (await session.events('setup.step')).map(({ data }) => data.text);
 
 test('an image with no bash and no C library is the root, by the digest that it had when the session began', async () => {
-  const [registry, site] = await Promise.all([startImageRegistry('registry-1.docker.io'), startHost('example.com')]);
+  const [registry, site] = await Promise.all([
+    startImageRegistry('registry-1.docker.io'),
+    startHost('example.com'),
+  ]);
   const layers = [
     busyboxLayer(),
     tarOf([
@@ -27,7 +30,13 @@ test('an image with no bash and no C library is the root, by the digest that it 
       ]),
     ),
   ];
-  const env = ['PATH=/app/bin:/bin', 'FROM=image', 'BOTH=image', 'HOME=/root', 'HTTPS_PROXY=http://elsewhere'];
+  const env = [
+    'PATH=/app/bin:/bin',
+    'FROM=image',
+    'BOTH=image',
+    'HOME=/root',
+    'HTTPS_PROXY=http://elsewhere',
+  ];
   const manifests = [
     await registry.push('library/dev:other', { architecture: 's390x', layers: [layerOf([['other', '']])] }),
     await registry.push('library/dev:own', { layers, env }),
@@ -67,11 +76,16 @@ test('a setup installs a system package that adds a user, and later sessions hav
   const settings = {
     image: 'registry.example.com/team/dev:1',
     network: { allow: ['apt.example.com'] },
-    setup: ['apt-get update && apt-get install -y greeter && apt-get update --error-on=any', 'rm /bin/wget; greeter'],
+    setup: [
+      'apt-get update && apt-get install -y greeter && apt-get update --error-on=any',
+      'rm /bin/wget; greeter',
+    ],
   };
   for (const _ of ['first', 'later']) {
     const session = await tollgate.newSession(settings);
-    const seen = await session.sh('greeter; id -un; id -un greeter; ls /var/lib/greeter /bin/wget; rm -f /usr/bin/greeter');
+    const seen = await session.sh(
+      'greeter; id -un; id -un greeter; ls /var/lib/greeter /bin/wget; rm -f /usr/bin/greeter',
+    );
     expect(seen.stdout).toBe('hello\nagent\ngreeter\n/var/lib/greeter:\ndata\n');
     expect(seen.stderr).toMatch(/wget: No such file.*greeter.*Read-only/s);
   }

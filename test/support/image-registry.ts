@@ -19,9 +19,17 @@ export const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
 /** An archive of `[path, content]` pairs. A content is a file's text or bytes, or the fields of a header with a `body`. */
 export function tarOf(entries) {
   const blocks = entries.flatMap(([path, content]) => {
-    const { body = '', ...fields } = typeof content === 'string' || Buffer.isBuffer(content) ? { body: content } : content;
+    const { body = '', ...fields } =
+      typeof content === 'string' || Buffer.isBuffer(content) ? { body: content } : content;
     const bytes = Buffer.from(body);
-    const header = new Header({ path, type: 'File', mode: 0o755, mtime: new Date(1e12), size: bytes.length, ...fields });
+    const header = new Header({
+      path,
+      type: 'File',
+      mode: 0o755,
+      mtime: new Date(1e12),
+      size: bytes.length,
+      ...fields,
+    });
     header.encode();
     return [header.block, bytes, Buffer.alloc(-bytes.length & 511)];
   });
@@ -54,7 +62,10 @@ export async function launchRegistry({ address, settings = {} } = {}) {
   });
   await new Promise((resolve, reject) => {
     let log = '';
-    child.stderr.on('data', (text) => (log += text).includes('listening on') && resolve());
+    child.stderr.on('data', (text) => {
+      log += text;
+      if (log.includes('listening on')) resolve();
+    });
     child.on('exit', () => reject(new Error(log)));
   });
   const target = address ? { host: '127.0.0.1', port: address.split(':')[1] } : { socketPath };
@@ -65,10 +76,17 @@ export async function launchRegistry({ address, settings = {} } = {}) {
     if (reply.statusCode >= 300) throw new Error(`${method} ${path}: ${text}`);
     return reply.headers;
   }
-  const describe = (mediaType, bytes) => ({ mediaType, digest: `sha256:${hash('sha256', bytes)}`, size: bytes.length });
+  const describe = (mediaType, bytes) => ({
+    mediaType,
+    digest: `sha256:${hash('sha256', bytes)}`,
+    size: bytes.length,
+  });
 
   /** Pushes REPOSITORY:TAG, and gives its descriptor. With `manifests`, it is an index of those. */
-  async function push(name, { layers = [busyboxLayer()], env = [], architecture = ARCHITECTURE, manifests, headers } = {}) {
+  async function push(
+    name,
+    { layers = [busyboxLayer()], env = [], architecture = ARCHITECTURE, manifests, headers } = {},
+  ) {
     const [repository, tag] = name.split(':');
     async function upload(mediaType, bytes) {
       const descriptor = describe(mediaType, bytes);
@@ -84,12 +102,17 @@ export async function launchRegistry({ address, settings = {} } = {}) {
       : {
           config: await upload(`${OCI}.config.v1+json`, config),
           layers: await Promise.all(
-            layers.map((bytes) => upload(`${OCI}.layer.v1.tar${{ 31: '+gzip', 40: '+zstd' }[bytes[0]] ?? ''}`, bytes)),
+            layers.map((bytes) =>
+              upload(`${OCI}.layer.v1.tar${{ 31: '+gzip', 40: '+zstd' }[bytes[0]] ?? ''}`, bytes),
+            ),
           ),
         };
     const mediaType = `${OCI}.${manifests ? 'index' : 'manifest'}.v1+json`;
     const manifest = Buffer.from(JSON.stringify({ schemaVersion: 2, mediaType, ...parts }));
-    await send('PUT', `/v2/${repository}/manifests/${tag}`, manifest, { ...headers, 'content-type': mediaType });
+    await send('PUT', `/v2/${repository}/manifests/${tag}`, manifest, {
+      ...headers,
+      'content-type': mediaType,
+    });
     return { ...describe(mediaType, manifest), platform };
   }
 

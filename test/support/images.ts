@@ -22,12 +22,23 @@ const APT_PROGRAMS = [
 export function aptLayers() {
   const libraries = new Set(String(execFileSync('ldd', APT_PROGRAMS)).match(/\/\S+(?= \(0x)/g));
   const tables = ['cputable', 'tupletable', 'ostable', 'abitable'].map((name) => `/usr/share/dpkg/${name}`);
-  const folders = ['etc/apt/preferences.d', 'var/cache/apt/archives', 'var/lib/apt/lists', 'var/log/apt', 'var/lib/dpkg/info', 'var/lib/dpkg/updates'];
+  const folders = [
+    'etc/apt/preferences.d',
+    'var/cache/apt/archives',
+    'var/lib/apt/lists',
+    'var/log/apt',
+    'var/lib/dpkg/info',
+    'var/lib/dpkg/updates',
+  ];
   return [
     busyboxLayer(),
-    execFileSync('tar', ['--create', '--dereference', '--absolute-names', ...APT_PROGRAMS, ...libraries, ...tables], {
-      maxBuffer: Infinity,
-    }),
+    execFileSync(
+      'tar',
+      ['--create', '--dereference', '--absolute-names', ...APT_PROGRAMS, ...libraries, ...tables],
+      {
+        maxBuffer: Infinity,
+      },
+    ),
     layerOf([
       ...folders.map((folder) => [folder, { type: 'Directory' }]),
       ...['ldconfig', 'start-stop-daemon'].map((name) => [`sbin/${name}`, symlink('/bin/true')]),
@@ -50,15 +61,23 @@ busybox mv /etc/ssl/certs/new /etc/ssl/certs/ca-certificates.crt
 
 /** apt.example.com, with one package: `greeter`, whose program prints "hello". */
 export function startAptRepository() {
-  const control = 'Package: greeter\nVersion: 1\nArchitecture: all\nMaintainer: Nobody\nDescription: Greets\n';
-  const files = { 'DEBIAN/control': control, 'DEBIAN/postinst': AFTER_INSTALL, 'usr/bin/greeter': '#!/bin/sh\necho hello\n' };
+  const control =
+    'Package: greeter\nVersion: 1\nArchitecture: all\nMaintainer: Nobody\nDescription: Greets\n';
+  const files = {
+    'DEBIAN/control': control,
+    'DEBIAN/postinst': AFTER_INSTALL,
+    'usr/bin/greeter': '#!/bin/sh\necho hello\n',
+  };
   const folder = scratchFolder(files);
   for (const path of ['.', 'DEBIAN', ...Object.keys(files)]) chmodSync(join(folder, path), 0o755);
   const built = join(scratchFolder(), 'greeter.deb');
   execFileSync('dpkg-deb', ['-Zgzip', '--build', folder, built]);
   const deb = readFileSync(built);
   const sha256 = String(execFileSync('sha256sum', [built])).slice(0, 64);
-  const served = { Packages: `${control}Filename: greeter.deb\nSize: ${deb.length}\nSHA256: ${sha256}\n`, 'greeter.deb': deb };
+  const served = {
+    Packages: `${control}Filename: greeter.deb\nSize: ${deb.length}\nSHA256: ${sha256}\n`,
+    'greeter.deb': deb,
+  };
   return startHost('apt.example.com', ({ url }, response) => {
     const body = served[url.split('/').at(-1)];
     response.writeHead(body ? 200 : 404).end(body);

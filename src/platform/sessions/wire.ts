@@ -21,7 +21,10 @@ export const sessionSchema = z
     environment_id: z.string().nullable().describe('Null if it began with a file that is not saved'),
     environment_name: z.string(),
     environment_version: z.int().nullable(),
-    image: z.string().nullable().describe("Its environment's image, with the digest that it had when the session began"),
+    image: z
+      .string()
+      .nullable()
+      .describe("Its environment's image, with the digest that it had when the session began"),
     harness: z.string(),
     is_prepared: z.boolean().describe('False until its image, repositories and setup are in place'),
     tool_session_id: z.string().nullable(),
