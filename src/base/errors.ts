@@ -35,6 +35,7 @@ export const STATUS_BY_CODE = {
   approval_denied: 403,
   placeholder_out_of_scope: 403,
   host_not_allowed: 403,
+  registry_download_only: 403,
   private_address: 403,
   host_mismatch: 403,
   ambiguous_path: 403,

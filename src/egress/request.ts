@@ -10,6 +10,7 @@ export interface EgressRequest {
   endpoint: Endpoint;
   isTls: boolean;
   isWebSocket: boolean;
+  hasBody: boolean;
   method: string;
   /** The path and the query. */
   target: string;
@@ -34,10 +35,13 @@ export function isEndToEnd(name: string): boolean {
   return !HOP_BY_HOP.test(name);
 }
 
+function hasBody(headers: IncomingMessage['headers']): boolean {
+  return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
+}
+
 export function asksForWebSocket({ method, headers }: IncomingMessage): boolean {
   if (method !== 'GET' || headers.upgrade?.toLowerCase() !== 'websocket') return false;
-  const hasBody = headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
-  return !hasBody && /(^|,)\s*upgrade\s*(,|$)/i.test(headers.connection ?? '');
+ return !hasBody(headers) && /(^|,)\s*upgrade\s*(,|$)/i.test(headers.connection ?? '');
 }
 
 export function readRequest(message: IncomingMessage, opened: OpenedConnection | undefined): EgressRequest {
@@ -66,6 +70,7 @@ export function readRequest(message: IncomingMessage, opened: OpenedConnection |
     endpoint,
     isTls,
     isWebSocket: asksForWebSocket(message),
+    hasBody: hasBody(message.headers),
     method: message.method ?? 'GET',
     target,
     path: query === -1 ? target : target.slice(0, query),

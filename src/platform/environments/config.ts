@@ -6,6 +6,7 @@ import { imageSchema } from '../images/reference.ts';
 import { variableName } from '../secrets/secrets.ts';
 import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
 import { processText, variableValue } from './process-text.ts';
+import { mirrorsSchema, registriesSchema } from './registries.ts';
 import { repositorySchema } from './repositories.ts';
 import { FIXED_VARIABLES } from './runtimes.ts';
 
@@ -87,6 +88,8 @@ export const environmentConfigSchema = z
           .max(1000)
           .default([])
           .describe('Hosts besides those of its secrets and tools. "*" is any public host'),
+        registries: registriesSchema.optional(),
+        mirrors: mirrorsSchema.optional(),
         tunnel: z
           .array(hostPattern)
           .max(1000)
