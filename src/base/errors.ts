@@ -64,6 +64,7 @@ export const STATUS_BY_CODE = {
   no_baseline: 409,
   changes_too_large: 409,
   setup_failed: 409,
+  toolchain_missing: 409,
   request_too_large: 413,
   rate_limited: 429,
   too_many_connections: 429,

@@ -113,11 +113,15 @@ function environmentFieldsOf(
 }
 
 /** The environment file may have come with the folder, so the user is told what it grants. */
-function describeGrants({ config: { harness, secrets, network, tools } }: UnsavedEnvironment): string {
+function describeGrants({
+  config: { harness, toolchains, secrets, network, tools },
+}: UnsavedEnvironment): string {
   const toolkits =
     tools?.composio &&
     (Array.isArray(tools.composio.toolkits) ? tools.composio.toolkits : ['your connected apps']);
   const hosts = network.allow.map((host) => (host === '*' ? 'any public host' : host));
-  const grants = [...secrets, ...(toolkits ?? []), ...hosts];
+  const downloads = [...(network.registries ?? []), ...Object.values(network.mirrors ?? {})];
+  if (downloads.length > 0) hosts.push(`downloads from ${downloads.join(' and ')}`);
+  const grants = [...(toolchains ?? []), ...secrets, ...(toolkits ?? []), ...hosts];
   return grants.length > 0 ? `${harness} with ${grants.join(', ')}` : harness;
 }

@@ -50,10 +50,9 @@ function addFirstSteps(program: Command): void {
     .command('demo')
     .description('watch a scripted agent do the whole job, offline')
     .action(async () => (await import('./demo/demo.ts')).demo());
-  program
-    .command('init')
-    .description('write a commented environment.toml in this folder')
-    .action(async () => (await import('./commands/init.ts')).init());
+  withDataDir(program, 'init', 'write an environment.toml that works for the project in this folder').action(
+    async (options) => (await import('./commands/init.ts')).init(options),
+  );
   withDataDir(program, 'open', 'open the dashboard in a browser, signed in')
     .option('--no-browser', 'only print the link')
     .action(async (options) => (await import('./commands/open.ts')).open(options));

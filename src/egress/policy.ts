@@ -12,6 +12,7 @@ import { bindingFor, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
 import { type BoundSecret, BoundSecrets, refuseAmbiguity, type Use } from './bound-secrets.ts';
 import { mayTraverseUp } from './paths.ts';
 import { isOnlyPlaceholder } from './placeholders.ts';
+import { downloadHeaders, isWithin, publicRegistryOf, refusalUnlessDownload } from './registries.ts';
 import type { EgressRequest, Header } from './request.ts';
 
 const USUAL_CREDENTIAL_HEADERS = ['authorization', 'x-api-key'];
@@ -21,6 +22,8 @@ const RANGE_HEADERS = ['range', 'request-range', 'x-ms-range'];
 interface Options {
   /** Allowed hosts whose connections are passed on unopened. */
   tunnel?: string[];
+  /** The URLs below which anonymous downloads are allowed. */
+  registries?: URL[];
   /** A server that needs no key is reachable at its URL. Any other is reachable through its secret's binding. */
   mcpServers?: { url: URL; needsKey: boolean }[];
 }
@@ -46,14 +49,20 @@ export class EgressPolicy {
   readonly #isTunnelled: EndpointTest;
   readonly #isMcpHost: EndpointTest;
   readonly #keyless: Scope[];
+  readonly #registries: URL[];
   readonly #secrets: BoundSecrets;
 
-  constructor(allow: string[], secrets: BoundSecret[], { tunnel = [], mcpServers = [] }: Options = {}) {
+  constructor(
+    allow: string[],
+    secrets: BoundSecret[],
+    { tunnel = [], registries = [], mcpServers = [] }: Options = {},
+  ) {
     this.#allowsAnyPublic = allow.includes('*');
     this.#isNamed = hostListMatcher(allow);
     this.#isTunnelled = hostListMatcher(tunnel);
     this.#isMcpHost = (endpoint) => mcpServers.some(({ url }) => isSameSite(endpoint, url));
     this.#keyless = mcpServers.flatMap(({ url, needsKey }) => (needsKey ? [] : scopeOf(bindingFor(url))));
+    this.#registries = registries;
     this.#secrets = new BoundSecrets(secrets);
   }
 
@@ -74,10 +83,12 @@ export class EgressPolicy {
     }
     const bound = this.#secrets.scopesFor(request);
     const hostKnowsSecret = bound.length > 0 || this.#secrets.bindsHost(request.endpoint);
+    const route = this.#route(request, uses, bound, isListedPrivate);
+    const headers = route === 'download' ? downloadHeaders(request.headers) : request.headers;
     return {
-      route: this.#route(request, uses, bound, isListedPrivate),
+      route: route === 'download' ? 'named' : route,
       // A host that knows a secret could be asked for it in pieces too small to recognise.
-      headers: request.headers.filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name))),
+      headers: headers.filter(([name]) => !(hostKnowsSecret && RANGE_HEADERS.includes(name))),
       uses,
       scrubber: this.#secrets.scrubberFor(uses),
       hostKnowsSecret,
@@ -92,7 +103,12 @@ export class EgressPolicy {
     return this.#allowsAnyPublic ? 'anyPublic' : undefined;
   }
 
-  #route(request: EgressRequest, uses: Use[], bound: Scope[], isListedPrivate: boolean): Verdict['route'] {
+  #route(
+    request: EgressRequest,
+    uses: Use[],
+    bound: Scope[],
+    isListedPrivate: boolean,
+  ): Verdict['route'] | 'download' {
     const { endpoint, method, path, headers } = request;
     const isBuiltIn = isBuiltInHost(endpoint.host);
     if (!isBuiltIn && this.#isNamed(endpoint)) return 'named';
@@ -107,8 +123,12 @@ export class EgressPolicy {
     if (uses.length > 0 && !bringsOwnKey) return isBuiltIn ? 'builtIn' : 'named';
     const isKeyless = this.#keyless.some((scope) => scope.covers(endpoint, method, path));
     if (isKeyless && !bringsOwnKey && !mayTraverseUp(path)) return 'named';
-    // "*" cannot reach a private host. If a binding can, git must get the challenge below instead.
-    if (!isBuiltIn && this.#allowsAnyPublic && !(isListedPrivate && bound.length > 0)) return 'anyPublic';
+    const isRegistry = !isBuiltIn && isWithin(request, this.#registries);
+    // "*" cannot reach a private host. If a registry or a binding can, their rules below apply instead.
+    const isPrivateGrant = isListedPrivate && (isRegistry || bound.length > 0);
+    if (!isBuiltIn && this.#allowsAnyPublic && !isPrivateGrant) return 'anyPublic';
+    const notDownload = isRegistry && refusalUnlessDownload(request, nameInAllowList(endpoint));
+    if (isRegistry && !notDownload) return 'download';
 
     if (bound.length > 0 && !bringsOwnKey) {
       // git sends its credential only after a Basic challenge.
@@ -118,7 +138,7 @@ export class EgressPolicy {
         { headers: { 'www-authenticate': 'Basic realm="Tollgate"' } },
       );
     }
-    throw hostNotAllowed(endpoint, bound.length > 0);
+    throw notDownload || hostNotAllowed(request, bound.length > 0);
   }
 }
 
@@ -134,13 +154,16 @@ export function nameInAllowList(endpoint: Endpoint): string {
   return WEB_PORTS.includes(endpoint.port) ? endpoint.host : formatEndpoint(endpoint);
 }
 
-function hostNotAllowed(endpoint: Endpoint, isBound: boolean): TollgateError {
+function hostNotAllowed(request: EgressRequest, isBound: boolean): TollgateError {
+  const { endpoint } = request;
+  const registry = publicRegistryOf(request);
+  const forDownloads = registry ? `To download from it, add "${registry}" to network.registries. ` : '';
   const name = nameInAllowList(endpoint);
   const cause = isBound
     ? `${name} is reachable with this session's placeholder, and with no other key.`
     : `This session may not make that request to ${name}.`;
   const fix = isBuiltInHost(endpoint.host)
     ? 'Use the URL and the header in ~/.mcp.json.'
-    : `To allow it, add "${name}" to network.allow in the environment. ${TAKES_NEW_SESSION}`;
+    : `${forDownloads}To allow it, add "${name}" to network.allow in the environment. ${TAKES_NEW_SESSION}`;
   return new TollgateError('host_not_allowed', `${cause} ${fix}`);
 }

@@ -41,7 +41,7 @@ function hasBody(headers: IncomingMessage['headers']): boolean {
 
 export function asksForWebSocket({ method, headers }: IncomingMessage): boolean {
   if (method !== 'GET' || headers.upgrade?.toLowerCase() !== 'websocket') return false;
- return !hasBody(headers) && /(^|,)\s*upgrade\s*(,|$)/i.test(headers.connection ?? '');
+  return !hasBody(headers) && /(^|,)\s*upgrade\s*(,|$)/i.test(headers.connection ?? '');
 }
 
 export function readRequest(message: IncomingMessage, opened: OpenedConnection | undefined): EgressRequest {

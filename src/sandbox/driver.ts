@@ -74,7 +74,7 @@ export interface SandboxSpec {
   volumes: Record<string, string>;
   /** From a path inside to the volume that is mounted there, read-only. */
   readOnlyVolumes?: Record<string, string>;
-  /** Folders of the machine or the image, each read-only at its own absolute path. Only the operator may name one. */
+  /** Folders or files of the machine or the image, each read-only at its own absolute path. No environment may name one. */
   hostFolders?: string[];
   /** From a path inside to a folder that the server itself filled in its data folder, read-only. */
   dataFolders?: Record<string, string>;

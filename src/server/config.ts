@@ -15,6 +15,7 @@ import { searchSchema } from '../engine/search/settings.ts';
 import { toolkitsSchema } from '../engine/toolkit/settings.ts';
 import { workbenchSettingsSchema } from '../engine/workbench/settings.ts';
 import { computeSchema } from '../platform/compute/settings.ts';
+import { toolchainSettingsSchema } from '../platform/environments/toolchains/wanted.ts';
 import { agentToolsSchema, composioSchema } from '../platform/integrations/settings.ts';
 import { pricingSchema } from '../platform/ledger/pricing.ts';
 import { sandboxSchema } from '../sandbox/settings.ts';
@@ -31,6 +32,7 @@ export const configSchema = z.strictObject({
   limits: limitsSchema.prefault({}),
   outbound: outboundSchema.prefault({}),
   sandbox: sandboxSchema.prefault({}),
+  toolchains: toolchainSettingsSchema.prefault({}),
   search: searchSchema.prefault({}),
   workbench: workbenchSettingsSchema.prefault({}),
   mcp_servers: mcpSettingsSchema.prefault({}),

@@ -12,6 +12,7 @@ import { newId } from '../base/ids.ts';
 import { createLog } from '../base/log.ts';
 import { findChromium } from '../engine/mcp-servers/browser/chromium.ts';
 import { findPython, tryPython } from '../engine/workbench/python.ts';
+import { toolchainsFinding } from '../platform/environments/toolchains/finding.ts';
 import { HARNESS_NAMES, HARNESSES } from '../platform/harnesses/index.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { diskFinding } from '../sandbox/disk/allowance.ts';
@@ -26,6 +27,7 @@ export async function diagnose(dataDir: string, configPath: string | undefined):
     settings,
     await checkDataFolder(dataDir),
     ...(await checkSandboxes(config, dataDir)),
+    await toolchainsFinding(config.toolchains, config.sandbox.driver === 'kubernetes', process.env),
     await checkGit(),
     ...checkHarnesses(dataDir),
   ];

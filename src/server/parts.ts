@@ -29,6 +29,7 @@ import { sessionMeter } from '../platform/billing/meter.ts';
 import { createCompute } from '../platform/compute/compute.ts';
 import { TOOLS, toolName } from '../platform/compute/mcp/tools.ts';
 import { computeRoutes, sessionKeyRoutesIn } from '../platform/compute/routes.ts';
+import { Toolchains } from '../platform/environments/toolchains/toolchains.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { Images } from '../platform/images/images.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
@@ -44,6 +45,8 @@ import { operatorValues, secretVariableNames, sourcesOf } from './known-values.t
 
 interface Options extends Parts<'clock' | 'dataDir' | 'isLongRunningServer' | 'log' | 'variables'> {
   config: Config;
+  /** The address that the server listens on. */
+  host: string;
   /** Where this process can reach its own API. */
   localUrl: string;
 }
@@ -120,6 +123,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
     secrets,
     images: new Images({ ...base, instance, sandboxes, secrets }, () => imagesInUse(db)),
     installer: new HarnessInstaller(dataDir),
+    toolchains: new Toolchains(base, config, options.host),
     compute: createCompute(config.compute),
     veriTools: Object.keys(TOOLS).map(toolName),
     sessionKeyRoutes: lazily(() => sessionKeyRoutesIn([...tenancyRoutes(parts), ...computeRoutes(parts)])),

@@ -24,7 +24,7 @@ export async function startRegistry(tarball, harness = 'claude-code') {
 }
 
 /** `files` are texts by their paths, or `{ linkpath }` for a symbolic link. */
-function tarballOf(files) {
+export function tarballOf(files) {
   const blocks = Object.entries(files).flatMap(([name, file]) => {
     const body = Buffer.from(file.linkpath ? '' : file);
     const type = file.linkpath ? 'SymbolicLink' : 'File';

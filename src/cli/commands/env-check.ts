@@ -28,6 +28,7 @@ function printGrants(grants: Grants, showsAll: boolean): void {
     Name: grants.name,
     Harness: grants.harness,
     Setup: grants.setup,
+    Toolchains: grants.toolchains.map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`),
     Secrets: orNone(
       secrets.map(({ name, is_stored, bindings }) =>
         is_stored

@@ -1,15 +1,26 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import { environmentTemplate } from '../../client/environment-template.ts';
+import { chooseToolchain } from '../../platform/environments/toolchains/choose.ts';
+import { installedInHome, installedInSystem } from '../../platform/environments/toolchains/installed.ts';
+import { howToInstall } from '../../platform/environments/toolchains/kinds.ts';
+import { splitName } from '../../platform/environments/toolchains/wanted.ts';
 import { jsonSchemaOf, type TomlFile } from '../../server/json-schemas.ts';
+import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
 import { makeTollgateFolder, TOLLGATE_FOLDER } from '../folder/tollgate-folder.ts';
+import { type Survey, surveyProject } from '../init/survey.ts';
 import { print } from '../terminal.ts';
-import { printJson } from './output.ts';
+import { printFacts, printJson } from './output.ts';
 
 const FILE = 'environment.toml';
 const SCHEMA = `./${TOLLGATE_FOLDER}/environment.schema.json`;
+
+const API_KEY = 'ANTHROPIC_API_KEY';
+const SUBSCRIPTION_TOKEN = 'CLAUDE_CODE_OAUTH_TOKEN';
 
 const HEADER = `#:schema ${SCHEMA}
 # Editors complete this file from that schema. \`tollgate schema environment.toml\` prints it.
@@ -17,13 +28,18 @@ const HEADER = `#:schema ${SCHEMA}
 # What an agent gets when you use \`tollgate run\` in this folder. It gets nothing else.
 `;
 
-export async function init(): Promise<void> {
+export async function init(options: GlobalOptions): Promise<void> {
   const name =
     basename(process.cwd())
       .replace(/\p{Cc}/gu, '')
       .slice(0, 100)
       .trim() || 'default';
-  await writeFile(FILE, HEADER + environmentTemplate(name), { flag: 'wx' }).catch((error) => {
+  const [survey, stored] = await Promise.all([
+    surveyProject(process.cwd(), process.env),
+    storedSecret(options),
+  ]);
+  const toml = environmentTemplate(name, { ...survey.settings, secret: stored ?? API_KEY });
+  await writeFile(FILE, HEADER + toml, { flag: 'wx' }).catch((error) => {
     const problem =
       codeOf(error) === 'EEXIST'
         ? 'already exists here. Edit it, or delete it to start again.'
@@ -32,11 +48,52 @@ export async function init(): Promise<void> {
   });
   makeTollgateFolder('.');
   await writeFile(SCHEMA, `${JSON.stringify(jsonSchemaOf(FILE), null, 2)}\n`);
+  await printSurvey(survey);
+  const setSecret = `  tollgate secrets set ${API_KEY}\n`;
+  const subscription = `
+
+With a Claude subscription, run "claude setup-token". Then use the name ${SUBSCRIPTION_TOKEN}, above and in the file.`;
   print(`Wrote ${FILE}. Next:
 
-  tollgate secrets set ANTHROPIC_API_KEY
-  tollgate connect github
-  tollgate run "Open an issue for every TODO in this folder"`);
+${stored ? '' : setSecret}  tollgate connect github
+  tollgate run "Open an issue for every TODO in this folder"${stored ? '' : subscription}`);
+}
+
+/** The secret for Claude Code that the user has already stored. No data folder is made just to ask. */
+async function storedSecret(options: GlobalOptions): Promise<string | undefined> {
+  const hasServer =
+    process.env.TOLLGATE_URL || existsSync(join(dataFolder(options.dataDir), DATA_FILES.operatorKey));
+  if (!hasServer) return undefined;
+  const secrets = await withClient(options, (client) => client.secrets.list()).catch(
+    () => [],
+  );
+  return [API_KEY, SUBSCRIPTION_TOKEN].find((name) => secrets.some((secret) => secret.name === name));
+}
+
+async function printSurvey({ settings, found, leftOut }: Survey): Promise<void> {
+  const { image, toolchains = [], setup = [], registries = [], mirrors = {}, repository } = settings;
+  if (found.length === 0 && !image && !repository) return;
+  printFacts({
+    Found: found.join(', '),
+    Image: image,
+    Toolchains: await Promise.all(toolchains.map(describeToolchain)),
+    Setup: setup,
+    Downloads: [...registries, ...Object.values(mirrors)],
+    Repository: repository,
+    'Left out': leftOut,
+  });
+  print('');
+}
+
+/** A server at TOLLGATE_URL has toolchains of its own, of which "tollgate env check" tells. */
+async function describeToolchain(wanted: string): Promise<string> {
+  if (process.env.TOLLGATE_URL) return wanted;
+  const { name, version } = splitName(wanted);
+  const installed = await Promise.all([installedInHome(name, process.env), installedInSystem(wanted)]);
+  const chosen = await chooseToolchain(wanted, installed.flat(), process.env);
+  return chosen
+    ? `${wanted}: ${chosen.version}, in ${chosen.folder}`
+    : `${wanted}: not found on this machine. ${howToInstall(name, version)}`;
 }
 
 /** Prints the schema that `init` writes, or that of the server's settings. */

@@ -50,6 +50,9 @@ export async function checkEnvironment(
     );
   }
   checkStdioRules(config);
+  if (config.image && config.toolchains?.length) {
+    throw invalidField('toolchains', 'cannot go with an image, which brings its own. Remove one of the two.');
+  }
   checkVeriVariables(config);
   const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);

@@ -9,6 +9,7 @@ import { processText, variableValue } from './process-text.ts';
 import { mirrorsSchema, registriesSchema } from './registries.ts';
 import { repositorySchema } from './repositories.ts';
 import { FIXED_VARIABLES } from './runtimes.ts';
+import { toolchainsSchema } from './toolchains/wanted.ts';
 
 export const commandSchema = z
   .array(processText, {
@@ -64,6 +65,7 @@ export const environmentConfigSchema = z
     image_secret: variableName
       .optional()
       .describe("The stored secret that holds USER:PASSWORD for the image's registry"),
+    toolchains: toolchainsSchema.optional(),
     setup: z
       .array(processText.regex(/\S/, 'must not be empty.'), {
         error: 'must be a list of shell commands, such as ["npm ci"].',

@@ -40,7 +40,9 @@ export const mirrorsSchema = z
     maven: mirror.describe('For Maven, in place of Maven Central'),
     go: mirror.describe("Go's module proxy"),
   })
-  .describe('Your own registries, which package managers use in place of the public ones. For downloads only');
+  .describe(
+    'Your own registries, which package managers use in place of the public ones. For downloads only',
+  );
 
 export type Mirrors = z.output<typeof mirrorsSchema>;
 

@@ -40,7 +40,7 @@ const baseQuery = z.object({
     .describe('The environment that had that version, since a name can be used again'),
 });
 
-type RouteParts = CheckEnvironmentParts & Parts<'workbenches'>;
+type RouteParts = CheckEnvironmentParts & Parts<'toolchains' | 'workbenches'>;
 
 export function environmentRoutes(parts: RouteParts) {
   const { db } = parts;

@@ -3,8 +3,10 @@ import type { Parts } from '../../base/parts.ts';
 import type { Gate } from '../../egress/gate.ts';
 import { mayTraverseUp } from '../../egress/paths.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
+import { isAuditRequest } from '../../egress/registries.ts';
 import type { EgressRequest } from '../../egress/request.ts';
 import { VERI_HOST, VERI_MCP_PATH, VERI_SERVER } from '../environments/mcp-servers.ts';
+import { downloadRoots } from '../environments/registries.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 import { hostedInspector, type InspectorParts } from '../integrations/hosted/inspector.ts';
@@ -28,6 +30,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
   const { network, permissions, harness } = environmentOf(session);
   const servers = mcpServersOf(session);
   const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
+  const registries = downloadRoots(network);
   const hostedUrl = session.hosted_mcp_url && new URL(session.hosted_mcp_url);
   let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
   let refusals = 0;
@@ -40,7 +43,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
       if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
         const policy = boundSecretsOf(parts, session).then(
           (credentials) =>
-            new EgressPolicy(network.allow, credentials, { tunnel: network.tunnel, mcpServers }),
+            new EgressPolicy(network.allow, credentials, { tunnel: network.tunnel, registries, mcpServers }),
         );
         cached = { policy, revision, loadedAt: performance.now() };
       }
@@ -73,7 +76,8 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
         method,
         host: known.text(endpoint.host),
         path: path.slice(0, RECORDED_LENGTH),
-        expected: HARNESSES[harness].isOptionalRequest?.(endpoint.host, path) ?? false,
+        expected:
+          isAuditRequest(path) || (HARNESSES[harness].isOptionalRequest?.(endpoint.host, path) ?? false),
       };
       await parts.sessions.change(session.id, (change) => change.emit({ type: 'egress.refused', data }));
     },

@@ -25,7 +25,7 @@ import { close } from './status.ts';
 import { type Change, selectSession } from './store.ts';
 
 export type LifecycleParts = CheckEnvironmentParts &
-  Parts<'images' | 'notifier' | 'pricing' | 'sandboxes' | 'sessions'>;
+  Parts<'images' | 'notifier' | 'pricing' | 'sandboxes' | 'sessions' | 'toolchains'>;
 
 export interface Allowance {
   /** Null for no budget. */
@@ -50,6 +50,7 @@ export async function createSession(
   await requireCredit(parts, caller.workspaceId);
   await checkEnvironment(parts, caller.workspaceId, config, { isSaved: recipe.id !== null });
   await sandboxes.check();
+  await parts.toolchains.require(config.toolchains);
 
   const shapes = await parts.secrets.placeholderShapes(caller.workspaceId, config.secrets);
   const placeholders = JSON.stringify(newPlaceholders(config, shapes));

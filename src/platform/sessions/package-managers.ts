@@ -50,7 +50,7 @@ const POINT_AT: Record<keyof Mirrors, (url: string) => Addition> = {
 };
 
 /** Tells package managers where to download from, and where to install. */
-export function addPackageManagers(_parts: unknown, session: SessionRow): Addition {
+export function packageManagersAddition(_parts: unknown, session: SessionRow): Addition {
   const { network, env } = environmentOf(session);
   const mirrors = Object.entries(network.mirrors ?? {}).map(([name, url]) =>
     url ? POINT_AT[name as keyof Mirrors](url) : {},

@@ -8,17 +8,20 @@ import {
   type SandboxSpec,
   WORKSPACE_DIR,
 } from '../../sandbox/driver.ts';
+import { downloadRoots } from '../environments/registries.ts';
 import { runtimeFiles, sandboxVariables } from '../environments/runtimes.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
 import { type Addition, combine } from './additions.ts';
 import { type GateParts, gateFor } from './gate.ts';
 import { imageAddition } from './image.ts';
+import { packageManagersAddition } from './package-managers.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
 import { volumesOfResult } from './preparation/setup/rows.ts';
 import type { SessionRow } from './rows.ts';
+import { toolchainsAddition } from './toolchains.ts';
 
-export type SessionSandboxParts = GateParts & Parts<'images' | 'proxy'>;
+export type SessionSandboxParts = GateParts & Parts<'images' | 'proxy' | 'sandboxes' | 'toolchains'>;
 
 const USUAL_PATH = [PROGRAMS_DIR, '/usr/local/bin', '/usr/bin', '/bin'];
 
@@ -33,7 +36,8 @@ const GIT_IDENTITY = '[user]\n\tname = Agent\n\temail = agent@sandbox.invalid\n'
 
 const ADDITIONS: ((parts: SessionSandboxParts, session: SessionRow) => Addition | Promise<Addition>)[] = [
   imageAddition,
-  // Toolchains.
+  toolchainsAddition,
+  packageManagersAddition,
 
   // git.
   () => ({ etcFiles: { gitconfig: GIT_IDENTITY } }),
@@ -113,5 +117,6 @@ async function namedHosts(parts: Parts<'secrets'>, session: SessionRow): Promise
   const { secrets, network } = environmentOf(session);
   const stored = await parts.secrets.bindings(session.workspace_id);
   const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
-  return [...network.allow, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
+  const registries = downloadRoots(network).map(({ host }) => host);
+  return [...network.allow, ...registries, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
 }

@@ -10,7 +10,7 @@ import type { SessionRow } from './rows.ts';
 const SYSTEM_FOLDERS = ['/usr/local', '/usr'];
 
 /** Found again for each sandbox, so that what the server no longer offers is no longer seen. */
-export async function addToolchains(
+export async function toolchainsAddition(
   { toolchains, sandboxes }: Parts<'toolchains' | 'sandboxes'>,
   session: SessionRow,
 ): Promise<Addition> {
@@ -18,13 +18,13 @@ export async function addToolchains(
   const apart = found.filter(({ folder }) => !SYSTEM_FOLDERS.includes(folder));
   // A pod has all of its image. The folder is named only so that the pod checks that it is there.
   const partsOf = async (toolchain: Toolchain): Promise<string[]> =>
-    sandboxes.cluster ? [toolchain.folder] : [join(toolchain.folder, 'bin'), ...(await visibleParts(toolchain))];
+    sandboxes.cluster ? [toolchain.folder] : visibleParts(toolchain);
   const parts = await Promise.all(found.filter(({ isSystem }) => !isSystem).map(partsOf));
   // The system's Node must come before Tollgate's own.
   const hasSystemNode = found.some((toolchain) => toolchain.name === 'node' && !apart.includes(toolchain));
   const folders = [...apart.map(({ folder }) => folder), ...(hasSystemNode ? SYSTEM_FOLDERS : [])];
   return {
-    hostFolders: [...new Set(parts.flat())],
+    hostFolders: parts.flat(),
     path: folders.map((folder) => join(folder, 'bin')),
     env: Object.assign({}, ...found.map(({ name, folder }) => kindOf(name)?.env?.(folder))),
   };

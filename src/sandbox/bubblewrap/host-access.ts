@@ -14,7 +14,8 @@ const SYS_FOLDERS = ['/sys/bus', '/sys/class', '/sys/dev', '/sys/devices', '/sys
 
 export function hostFolderMounts(folders: string[], dataDir: string): Mount[] {
   return folders.map((folder) => {
-    if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    const entry = isAbsolute(folder) ? statSync(folder, { throwIfNoEntry: false }) : undefined;
+    if (!entry?.isDirectory() && !entry?.isFile()) {
       throw new Unavailable(`"${folder}" is not a folder on the server.`, 'Give the absolute path of one.');
     }
     const source = realpathSync(folder);

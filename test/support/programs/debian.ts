@@ -25,8 +25,14 @@ const javac = declare('default-jdk-headless', '/usr/bin/javac');
 export const java = () => join(dirname(javac()), 'java');
 export const busybox = declare('busybox-static', '/bin/busybox');
 export const maven = declare('maven', '/usr/bin/mvn');
+/** A repository with the plugins that build and test a project, and JUnit. */
+export const mavenPlugins = declare(
+  'libmaven-compiler-plugin-java libmaven-resources-plugin-java libsurefire-java junit4',
+  '/usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin',
+);
 export const openssl = declare('openssl', '/usr/bin/openssl');
 export const python = declare('python3', '/usr/bin/python3');
+export const pythonVenv = declare('python3-venv', '/usr/share/python-wheels');
 
 /** Installs all that are missing in one call, since apt takes seconds to start. */
 export default function installAll() {

@@ -16,9 +16,12 @@ import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { remoteServers, WORKBENCH_TOOLS } from '../mcp-servers.ts';
+import { downloadRoots } from '../registries.ts';
 import type { Grants } from './wire.ts';
 
-type GrantParts = Parts<'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'workbenches'>;
+type GrantParts = Parts<
+  'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'toolchains' | 'workbenches'
+>;
 
 /** This tool sends its query to the operator's search service, and fetches no page. */
 const SEARCH_ONLY = 'COMPOSIO_SEARCH_WEB';
@@ -46,12 +49,22 @@ export async function grantsOf(
     harness,
     setup: config.setup ?? [],
     ...tools,
+    toolchains: await Promise.all(
+      (config.toolchains ?? []).map(async (name) => ({
+        name,
+        version: (await parts.toolchains.find(name))?.version ?? null,
+      })),
+    ),
     compute: config.tools?.veri === true,
     mcp_servers: mcp_servers.map(({ name, url, command, args = [] }) =>
       url ? { name, url } : { name, command: [command, ...args].join(' ') },
     ),
     hosts: [
       ...network.allow.map((host) => ({ host, reason: 'network.allow' })),
+      ...downloadRoots(network).map(({ host, pathname }) => ({
+        host: host + pathname.replace(/\/$/, ''),
+        reason: 'downloads only',
+      })),
       ...network.tunnel.map((host) => ({ host, reason: 'network.tunnel' })),
       ...own.flatMap(({ name, bindings }) =>
         [...new Set(bindings.map(({ host }) => host))].map((host) => ({ host, reason: `secret ${name}` })),

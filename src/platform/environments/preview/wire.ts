@@ -22,6 +22,9 @@ const grantsSchema = z.object({
     .nullable()
     .describe('With no list of toolkits, the rest of the catalog. Its tools are filtered by tag alone'),
   meta_tools: names,
+  toolchains: z
+    .array(z.object({ name: z.string(), version: z.string().nullable() }))
+    .describe('The version that each would get. Null if the server lacks it'),
   compute: z.boolean().describe('Whether it may launch training jobs and deployments'),
   mcp_servers: z.array(
     z.object({ name: z.string(), url: z.string().optional(), command: z.string().optional() }),

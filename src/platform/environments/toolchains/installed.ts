@@ -6,12 +6,13 @@ import { promisify } from 'node:util';
 import { SECOND } from '../../../base/clock.ts';
 import type { AllParts } from '../../../base/parts.ts';
 import { type Kind, kindOf } from './kinds.ts';
+import { splitName } from './wanted.ts';
 
 type Variables = AllParts['variables'];
 
 export interface Toolchain {
   name: string;
-  /** Such as 20.19.0, or the name of a conda environment. */
+  /** Such as 20.19.0, the name of a conda environment, or "system". */
   version: string;
   folder: string;
   /** It lies in /usr, which every sandbox sees. */
@@ -49,14 +50,16 @@ export async function installedInHome(name: string, variables: Variables): Promi
   return name === 'node' ? [...found, ...ownNode()] : found;
 }
 
-/** What the machine's packages installed. */
-export async function installedInSystem(name: string): Promise<Toolchain[]> {
+/** What the machine's packages installed, of the kind that `wanted` names. */
+export async function installedInSystem(wanted: string): Promise<Toolchain[]> {
+  const { name, version: range } = splitName(wanted);
   const kind = kindOf(name);
   if (!kind?.program) return [];
   if (kind.systemPlaces) return describeAll(name, kind, await foldersLike(kind.systemPlaces), true);
   const folder = ['/usr/local', '/usr'].find((each) => existsSync(join(each, 'bin', kind.program)));
-  const version = folder && (await askVersion(join(folder, 'bin', kind.program)));
-  return folder && version ? [{ name, version, folder, isSystem: true }] : [];
+  if (!folder) return [];
+  const version = kind.startsSlowly && !range ? 'system' : await askVersion(join(folder, 'bin', kind.program));
+  return version ? [{ name, version, folder, isSystem: true }] : [];
 }
 
 /** Whether this is the one that the server's user gets by typing its program's name. */

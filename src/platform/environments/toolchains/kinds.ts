@@ -12,6 +12,8 @@ export interface Kind {
   systemPlaces?: string[];
   /** A file that says the version, and the pattern that finds it there. Without it, the folder's name says. */
   versionFile?: [path: string, pattern: RegExp];
+  /** The system's is then asked for its version only if that matters. */
+  startsSlowly?: boolean;
   /** All that a sandbox sees. Settings files, which can hold credentials, are not among them. */
   parts: string[];
   /** Settings that lie inside those parts. */
@@ -81,6 +83,7 @@ export const KINDS: Record<string, Kind> = {
     program: 'mvn',
     places: [],
     aliases: ['maven'],
+    startsSlowly: true,
     parts: ['bin', 'boot', 'lib', 'conf/logging'],
     install: (version = '') => `sdk install maven ${version}`,
   },
@@ -88,6 +91,7 @@ export const KINDS: Record<string, Kind> = {
     program: 'gradle',
     places: [],
     aliases: ['gradle'],
+    startsSlowly: true,
     parts: ['bin', 'lib'],
     install: (version = '') => `sdk install gradle ${version}`,
   },
@@ -99,7 +103,11 @@ export const KINDS: Record<string, Kind> = {
     versionFile: ['VERSION', /^go([\d.]+)/],
     parts: ['bin', 'pkg', 'src', 'lib', 'api', 'misc', 'VERSION'],
     // These stand in for go.env, where a proxy's address can hold a password.
-    env: () => ({ GOPROXY: 'https://proxy.golang.org,direct', GOSUMDB: 'sum.golang.org', GOTOOLCHAIN: 'auto' }),
+    env: () => ({
+      GOPROXY: 'https://proxy.golang.org,direct',
+      GOSUMDB: 'sum.golang.org',
+      GOTOOLCHAIN: 'auto',
+    }),
     install: (version = 'latest') => `mise install go@${version}`,
   },
   rust: {
@@ -123,4 +131,13 @@ export const KINDS: Record<string, Kind> = {
 /** Undefined for a name that only the operator's `toolchains.offer` can give a meaning. */
 export function kindOf(name: string): Kind | undefined {
   return Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
+}
+
+export function howToInstall(name: string, version: string | undefined): string {
+  const kind = kindOf(name);
+  if (!kind) {
+    return `Tollgate finds ${Object.keys(KINDS).join(', ')}. Add the folder of any other to toolchains.offer in tollgate.toml.`;
+  }
+  const exact = version !== undefined && /^[\w.-]+$/.test(version) ? version : undefined;
+  return `Install it, for example with "${kind.install(exact).trim()}".`;
 }

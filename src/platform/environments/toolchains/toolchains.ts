@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
@@ -5,7 +7,7 @@ import type { Parts } from '../../../base/parts.ts';
 import type { SandboxSettings } from '../../../sandbox/settings.ts';
 import { chooseToolchain } from './choose.ts';
 import { installedInHome, installedInSystem, type Toolchain } from './installed.ts';
-import { KINDS, kindOf } from './kinds.ts';
+import { howToInstall } from './kinds.ts';
 import { splitName, type ToolchainSettings } from './wanted.ts';
 
 declare module '../../../base/parts.ts' {
@@ -27,7 +29,7 @@ export class Toolchains {
   readonly #parts: Parts<'db' | 'isLongRunningServer' | 'variables'>;
   readonly #settings: Settings;
   readonly #host: string;
-  /** Asking Maven for its version takes a second. */
+  /** Finding one may take starting a program. */
   readonly #system = new LRUCache<string, Toolchain[]>({
     max: 100,
     ttl: 10 * MINUTE,
@@ -44,33 +46,36 @@ export class Toolchains {
   /** Throws `toolchain_missing` unless there is each one. `since` is when the session was made. */
   require(names: string[] = [], since?: number): Promise<Toolchain[]> {
     return Promise.all(
-      names.map(async (wanted) => (await this.find(wanted, since)) ?? Promise.reject(await this.#missing(wanted))),
+      names.map(
+        async (wanted) => (await this.find(wanted, since)) ?? Promise.reject(await this.#missing(wanted)),
+      ),
     );
   }
 
   async find(wanted: string, since?: number): Promise<Toolchain | undefined> {
-    const { name } = splitName(wanted);
     const choose = async (): Promise<Toolchain | undefined> =>
-      chooseToolchain(wanted, await this.#candidates(name), this.#parts.variables, since);
+      chooseToolchain(wanted, await this.#candidates(wanted), this.#parts.variables, since);
     const found = await choose();
     if (found) return found;
     // It may have been installed a moment ago.
-    this.#system.delete(name);
+    this.#system.delete(wanted);
     return choose();
   }
 
-  async #candidates(name: string): Promise<Toolchain[]> {
+  async #candidates(wanted: string): Promise<Toolchain[]> {
+    const { name } = splitName(wanted);
     const { toolchains, sandbox } = this.#settings;
     const offered = Object.entries(toolchains.offer).flatMap(([key, folder]) => {
       const { name: offeredName, version = '' } = splitName(key);
-      return offeredName === name ? [{ name, version, folder, isSystem: false }] : [];
+      const isThere = sandbox.driver === 'kubernetes' || existsSync(join(folder, 'bin'));
+      return offeredName === name && isThere ? [{ name, version, folder, isSystem: false }] : [];
     });
     // Unless the operator names another image, a pod has the same /usr as the server.
     const sharesSystem = sandbox.driver !== 'kubernetes' || !sandbox.kubernetes.image;
     return [
       ...offered,
       ...((await this.#whyHomeIsClosed()) ? [] : await installedInHome(name, this.#parts.variables)),
-      ...((sharesSystem && (await this.#system.fetch(name))) || []),
+      ...((sharesSystem && (await this.#system.fetch(wanted))) || []),
     ];
   }
 
@@ -78,7 +83,8 @@ export class Toolchains {
   async #whyHomeIsClosed(): Promise<string | undefined> {
     const { toolchains, sandbox, public_url } = this.#settings;
     if (sandbox.driver === 'kubernetes') return 'a pod sees only its image';
-    if (toolchains.from_home !== undefined) return toolchains.from_home ? undefined : 'toolchains.from_home is false';
+    if (toolchains.from_home !== undefined)
+      return toolchains.from_home ? undefined : 'toolchains.from_home is false';
     if (!this.#parts.isLongRunningServer) return undefined;
     if (public_url) return 'it has a public_url';
     if (!LOOPBACK.includes(this.#host)) return 'it listens on more than loopback';
@@ -93,7 +99,7 @@ export class Toolchains {
 
   async #missing(wanted: string): Promise<TollgateError> {
     const { name, version } = splitName(wanted);
-    const versions = new Set((await this.#candidates(name)).map((toolchain) => toolchain.version));
+    const versions = new Set((await this.#candidates(wanted)).map((toolchain) => toolchain.version));
     const others = versions.size > 0 ? ` It has ${name} ${[...versions].join(', ')}.` : '';
     const closed = await this.#whyHomeIsClosed();
     const fix = closed
@@ -105,13 +111,4 @@ export class Toolchains {
       { param: 'toolchains' },
     );
   }
-}
-
-export function howToInstall(name: string, version: string | undefined): string {
-  const kind = kindOf(name);
-  if (!kind) {
-    return `Tollgate finds ${Object.keys(KINDS).join(', ')}. Add the folder of any other to toolchains.offer in tollgate.toml.`;
-  }
-  const exact = version !== undefined && /^[\w.-]+$/.test(version) ? version : undefined;
-  return `Install it, for example with "${kind.install(exact).trim()}".`;
 }

@@ -22,7 +22,9 @@ export const toolchainSettingsSchema = z
   .strictObject({
     offer: z
       .record(
-        z.string().regex(/^[a-z][a-z0-9-]*@[\w.+-]+$/, 'must be a name and a version, such as "node@20.19.0".'),
+        z
+          .string()
+          .regex(/^[a-z][a-z0-9-]*@[\w.+-]+$/, 'must be a name and a version, such as "node@20.19.0".'),
         z.string().regex(/^\/[^:\0]+$/, 'must be the absolute path of a folder, such as "/opt/node-20".'),
       )
       .default({})
@@ -30,7 +32,9 @@ export const toolchainSettingsSchema = z
     from_home: z
       .boolean()
       .optional()
-      .describe("Offers those that the server's user installed. By default, only while the server is not shared"),
+      .describe(
+        "Offers those that the server's user installed. By default, only while the server is not shared",
+      ),
   })
   .describe('The toolchains that environments can name, besides those in /usr.');
 

@@ -19,6 +19,9 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   const { toolkits, other_toolkits: others, hosts, secrets, permissions } = grants;
   const rest = {
     Setup: grants.setup.join('\n'),
+    Toolchains: grants.toolchains
+      .map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`)
+      .join('\n'),
     'Meta tools': grants.meta_tools.join('\n'),
     Compute: grants.compute && 'training jobs and deployments',
     'MCP servers': grants.mcp_servers
