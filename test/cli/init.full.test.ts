@@ -28,7 +28,8 @@ async function publish(method, path, body) {
   if (!reply.ok) throw new Error(`${path}: ${reply.status} ${await reply.text()}`);
 }
 
-const zipOf = (files) => zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
+const zipOf = (files) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
 
 async function userWith(files, ...hosts) {
   const front = await startTlsFront('gitea.example', { host: '127.0.0.1', port: new URL(gitea.url).port });
@@ -42,11 +43,15 @@ async function initAndRun(user, script, edit = (toml) => toml) {
   const toml = readFileSync(join(user.project, 'environment.toml'), 'utf8');
   writeFiles(user.project, { 'environment.toml': edit(toml) });
   const result = await user.tollgate(['exec', '--', 'sh', '-ec', script]);
-  expect(result, result.stdout + result.stderr).toMatchObject({ code: 0, stderr: expect.not.stringContaining('refused') });
+  expect(result, result.stdout + result.stderr).toMatchObject({
+    code: 0,
+    stderr: expect.not.stringContaining('refused'),
+  });
   return { ...result, toml };
 }
 
-const storeKey = (user, name = 'ANTHROPIC_API_KEY') => user.tollgate(['secrets', 'set', name], { input: 'the-key-of-this-test' });
+const storeKey = (user, name = 'ANTHROPIC_API_KEY') =>
+  user.tollgate(['secrets', 'set', name], { input: 'the-key-of-this-test' });
 
 test("a Node project passes its tests on nvm's Node 20, and cannot publish", async () => {
   const manifest = { name: 'greeting', version: '1.0.0', bin: { greet: 'cli.js' } };
@@ -58,7 +63,11 @@ test("a Node project passes its tests on nvm's Node 20, and cannot publish", asy
   const integrity = `sha512-${hash('sha512', tarball, 'base64')}`;
   const versions = { '1.0.0': { ...manifest, dist: { integrity } } };
   const _attachments = { 'greeting-1.0.0.tgz': { data: tarball.toString('base64') } };
-  await publish('PUT', 'npm/greeting', JSON.stringify({ name: 'greeting', 'dist-tags': { latest: '1.0.0' }, versions, _attachments }));
+  await publish(
+    'PUT',
+    'npm/greeting',
+    JSON.stringify({ name: 'greeting', 'dist-tags': { latest: '1.0.0' }, versions, _attachments }),
+  );
 
   const shop = { name: 'shop', version: '1.0.0', dependencies: { greeting: '1.0.0' } };
   const packages = { '': shop, 'node_modules/greeting': { version: '1.0.0', integrity } };
@@ -67,7 +76,8 @@ test("a Node project passes its tests on nvm's Node 20, and cannot publish", asy
     'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages }),
     '.nvmrc': `v${NODE_20}\n`,
     '.npmrc': `registry=${PACKAGES}/npm/\n//gitea.example/api/packages/mona/npm/:_authToken=${gitea.token}\n`,
-    'shop.test.js': 'require("node:test")("greets", () => require("node:assert").equal(require("greeting"), "hello"));',
+    'shop.test.js':
+      'require("node:test")("greets", () => require("node:assert").equal(require("greeting"), "hello"));',
   });
   const install = `mkdir -p "$0/bin" "$0/lib/node_modules" && cp "$1" "$0/bin" && cp -r "$2" "$0/lib/node_modules" &&
     ln -s ../lib/node_modules/npm/bin/npm-cli.js "$0/bin/npm"`;

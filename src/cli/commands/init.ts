@@ -64,9 +64,7 @@ async function storedSecret(options: GlobalOptions): Promise<string | undefined>
   const hasServer =
     process.env.TOLLGATE_URL || existsSync(join(dataFolder(options.dataDir), DATA_FILES.operatorKey));
   if (!hasServer) return undefined;
-  const secrets = await withClient(options, (client) => client.secrets.list()).catch(
-    () => [],
-  );
+  const secrets = await withClient(options, (client) => client.secrets.list()).catch(() => []);
   return [API_KEY, SUBSCRIPTION_TOKEN].find((name) => secrets.some((secret) => secret.name === name));
 }
 

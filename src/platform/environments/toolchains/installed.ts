@@ -58,7 +58,8 @@ export async function installedInSystem(wanted: string): Promise<Toolchain[]> {
   if (kind.systemPlaces) return describeAll(name, kind, await foldersLike(kind.systemPlaces), true);
   const folder = ['/usr/local', '/usr'].find((each) => existsSync(join(each, 'bin', kind.program)));
   if (!folder) return [];
-  const version = kind.startsSlowly && !range ? 'system' : await askVersion(join(folder, 'bin', kind.program));
+  const version =
+    kind.startsSlowly && !range ? 'system' : await askVersion(join(folder, 'bin', kind.program));
   return version ? [{ name, version, folder, isSystem: true }] : [];
 }
 
