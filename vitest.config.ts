@@ -17,6 +17,7 @@ process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cach
 
 export default defineConfig({
   test: {
+    globalSetup: ['test/support/bundle-cli.ts'],
     // Loading the server again for each file would take longer than the tests do.
     isolate: false,
     // Each file is compiled once, and not again by the next suite.

@@ -109,7 +109,7 @@ test.each([
   ['', true],
   ['--max-semi-space-size=64', false],
 ])("with NODE_OPTIONS='%s', whether serve sizes its own heap: %s", async (NODE_OPTIONS, isSized) => {
-  const { child } = await newUser({ env: { NODE_OPTIONS } }).serve();
+  const { child } = await newUser({ env: { NODE_OPTIONS }, fromSource: true }).serve();
   expect(readFileSync(`/proc/${child.pid}/cmdline`, 'utf8').includes('--max-semi-space-size')).toBe(isSized);
 });
 

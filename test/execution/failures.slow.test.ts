@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { open, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { HOUR, MINUTE } from '../../src/base/clock.ts';
 import { diskFull } from '../../src/base/database/failures.ts';
 import { createLog, explain } from '../../src/base/log.ts';
 import { unreachable } from '../../src/base/outbound/outbound.ts';
 import { Accounts } from '../../src/engine/accounts/accounts.ts';
-import { CHECKOUT, newUser } from '../support/cli.ts';
+import { newUser } from '../support/cli.ts';
 import { GITHUB_TOKEN, startHost } from '../support/hosts.ts';
 import { connect } from '../support/imports.ts';
 import { connectMcp } from '../support/mcp.ts';
@@ -85,9 +84,9 @@ describe('a full disk', () => {
   });
 
   test('under the log does not stop the server', async () => {
-    const { project, env } = newUser();
+    const { project, env, cli } = newUser({ fromSource: true });
     await using log = await open('/dev/full', 'w');
-    const server = spawn(process.execPath, [join(CHECKOUT, 'src/cli/main.ts'), 'serve', '--port=0'], {
+    const server = spawn(process.execPath, [cli.main, 'serve', '--port=0'], {
       cwd: project,
       env: { ...env, TOLLGATE_API_KEY: 'the-operator-key-of-this-test' },
       stdio: ['ignore', 'pipe', log.fd],

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { expect, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
 import { apiFor } from './api.ts';
 import { databaseVariables, dumpOf } from './database.ts';
 import { scratchFolder, writeFiles } from './scratch.ts';
@@ -11,16 +11,27 @@ import { TEST_CA } from './test-ca.ts';
 
 export const CHECKOUT = join(import.meta.dirname, '../..');
 
-/** Someone with an empty home and a project folder, who types `tollgate` commands. Nothing of this machine's is inherited. */
-export function newUser({ files, hosts = [], env: ownEnv } = {}) {
+const SOURCE = {
+  flags: [],
+  main: join(CHECKOUT, 'src/cli/main.ts'),
+  compileCache: join(CHECKOUT, 'node_modules/.cache/tollgate/v8'),
+};
+/** The tests on a cluster have no bundle. */
+const BUNDLE = inject('bundledCli') ?? SOURCE;
+
+/**
+ * Someone with an empty home and a project folder, who types `tollgate` commands. Nothing of this machine's is inherited.
+ * The commands run from a bundle, unless `fromSource` is set.
+ */
+export function newUser({ files, hosts = [], env: ownEnv, fromSource = false } = {}) {
+  const cli = fromSource ? SOURCE : BUNDLE;
   const home = scratchFolder({ 'ca.pem': TEST_CA });
   const project = scratchFolder(files);
   const dataDir = join(home, '.local/share/tollgate');
-  const NODE_COMPILE_CACHE = join(CHECKOUT, 'node_modules/.cache/tollgate/v8');
   const env = {
     PATH: process.env.PATH,
     HOME: home,
-    NODE_COMPILE_CACHE,
+    NODE_COMPILE_CACHE: cli.compileCache,
     NODE_EXTRA_CA_CERTS: join(home, 'ca.pem'),
     ...(!ownEnv?.TOLLGATE_URL && databaseVariables(dataDir)),
     ...ownEnv,
@@ -31,7 +42,7 @@ export function newUser({ files, hosts = [], env: ownEnv } = {}) {
   }
 
   function start(args, { input = '', env: moreEnv } = {}) {
-    const child = spawn(process.execPath, [join(CHECKOUT, 'src/cli/main.ts'), ...args], {
+    const child = spawn(process.execPath, [...cli.flags, cli.main, ...args], {
       cwd: project,
       env: { ...env, ...moreEnv },
     });
@@ -60,7 +71,7 @@ export function newUser({ files, hosts = [], env: ownEnv } = {}) {
     return { ...server, api: apiFor(url, readFileSync(join(dataDir, 'operator.key'), 'utf8').trim()) };
   }
 
-  return { home, project, dataDir, env, start, tollgate, serve };
+  return { home, project, dataDir, env, cli, start, tollgate, serve };
 }
 
 export const sessionIdIn = ({ stdout }) => /ses_\w+/.exec(stdout)[0];

@@ -1,13 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
-import { CHECKOUT } from './cli.ts';
 
 /** Types a `tollgate` command at a real terminal, which `script` makes. Afterwards it prints the terminal's settings. */
 export async function atTerminal(user, args, env) {
-  const command = `tty; stty rows 30 columns 100; "$NODE" "$MAIN" ${args}; code=$?; stty -a; exit $code`;
+  const command = `tty; stty rows 30 columns 100; "$NODE" ${user.cli.flags.join(' ')} "$MAIN" ${args}; code=$?; stty -a; exit $code`;
   const child = spawn('script', ['--quiet', '--return', '--command', command, '/dev/null'], {
     cwd: user.project,
     env: {
@@ -15,7 +13,7 @@ export async function atTerminal(user, args, env) {
       ...env,
       TERM: 'xterm-256color',
       NODE: process.execPath,
-      MAIN: join(CHECKOUT, 'src/cli/main.ts'),
+      MAIN: user.cli.main,
     },
   });
   let raw = '';
