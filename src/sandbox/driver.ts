@@ -45,6 +45,9 @@ interface TerminalSize {
   rows: number;
 }
 
+/** The server's processor, as images and Kubernetes name it. */
+export const IMAGE_ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
+
 /** An OCI image as a sandbox's root. */
 interface SandboxImage {
   /** With its digest. A cluster pulls the image by this. */
@@ -53,7 +56,12 @@ interface SandboxImage {
   folder?: string | undefined;
   /** From an absolute path to a file that lies over the image's, for what `changes` installs. A cluster has none. */
   files?: Record<string, string>;
-  /** A volume that holds changes to the image. While they are writable, the command is root and can install packages. */
+  /** The folders that it declares with VOLUME. */
+  volumes?: string[];
+  /**
+   * A volume that holds changes to the image. While they are writable, the command is root and can install packages,
+   * and no other sandbox may have them. A cluster ignores them: its root is always read-only.
+   */
   changes?: { volume: string; areWritable: boolean };
 }
 

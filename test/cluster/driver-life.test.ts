@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { IMAGES } from '../../scripts/cluster/layout.ts';
 import { capture } from '../../src/sandbox/capture.ts';
 import { withDriver } from '../support/driver-suite.ts';
 import { DATA_DIR, driverWith, sandboxObjects, untilNoneIsLeft } from './driver-setup.ts';
@@ -102,4 +103,15 @@ test("another replica collects an instance's Pods, Jobs and Deployments, and no 
   // It may only have been silent.
   expect((await departed.sh('echo back')).stdout).toBe('back\n');
   await untilNoneIsLeft();
+});
+
+test('a pod runs in an image that has no shell and no C library, which it cannot change', async () => {
+  const { sh, newVolume } = await withDriver(driverWith());
+  const changes = { volume: await newVolume(), areWritable: true };
+  const script = 'echo /cat*; node -p "os.userInfo().username"; : >/file; : >/data/file';
+  const { stdout, stderr } = await sh(script, {
+    image: { reference: IMAGES.pause, volumes: ['/data'], changes },
+  });
+  expect(stdout).toBe('/catatonit\nagent\n');
+  expect(stderr.match(/Read-only file system/g)).toHaveLength(2);
 });

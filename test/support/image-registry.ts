@@ -7,14 +7,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
+import { IMAGE_ARCHITECTURE } from '../../src/sandbox/driver.ts';
 import { busybox, dockerRegistry } from './programs/debian.ts';
 
 // Benchmarks use this too, so it knows nothing of the test runner.
 
 const OCI = 'application/vnd.oci.image';
 const APPLETS = 'sh cat chown echo env grep head id ls mkdir rm sed sleep stat stty touch true wget';
-
-export const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
 
 /** An archive of `[path, content]` pairs. A content is a file's text or bytes, or the fields of a header with a `body`. */
 export function tarOf(entries) {
@@ -85,7 +84,7 @@ export async function launchRegistry({ address, settings = {} } = {}) {
   /** Pushes REPOSITORY:TAG, and gives its descriptor. With `manifests`, it is an index of those. */
   async function push(
     name,
-    { layers = [busyboxLayer()], env = [], architecture = ARCHITECTURE, manifests, headers } = {},
+    { layers = [busyboxLayer()], env = [], architecture = IMAGE_ARCHITECTURE, manifests, headers } = {},
   ) {
     const [repository, tag] = name.split(':');
     async function upload(mediaType, bytes) {

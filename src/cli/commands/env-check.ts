@@ -27,6 +27,8 @@ function printGrants(grants: Grants, showsAll: boolean): void {
   printFacts({
     Name: grants.name,
     Harness: grants.harness,
+    Image: grants.image,
+    'Image login': grants.image_secret,
     Setup: grants.setup,
     Toolchains: grants.toolchains.map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`),
     Secrets: orNone(

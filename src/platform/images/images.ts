@@ -39,9 +39,8 @@ interface Progress {
   announce?(text: string): Promise<void>;
 }
 
-interface ReadyImage {
+interface ReadyImage extends Omit<Manifest, 'layers'> {
   reference: string;
-  env: Record<string, string>;
   /** A cluster pulls images itself, and has none. */
   folder: string | undefined;
 }
@@ -87,7 +86,7 @@ export class Images {
       if (!last) throw error;
       // An outage, or a laptop with no network, does not stop work with an image that is here.
       const isDown = codeOf(error) === 'upstream_unreachable';
-      if (isDown && (await this.cache.find({ ...image, digest: last.digest })))
+      if (isDown && (sandboxes.cluster || (await this.cache.find({ ...image, digest: last.digest }))))
         return `${image.name}@${last.digest}`;
       if (!isDown) await this.cache.note(key, null);
       throw error;
@@ -102,11 +101,11 @@ export class Images {
     const signal = AbortSignal.any([stop.stopping, ...(unwanted ? [unwanted] : [])]);
     const connect = (): Promise<Registry> => this.#registry(wanted, signal);
     try {
-      const { env, layers } = await this.#manifest(image, connect);
-      if (sandboxes.cluster) return { reference, env, folder: undefined };
+      const { layers, ...settings } = await this.#manifest(image, connect);
+      if (sandboxes.cluster) return { ...settings, reference, folder: undefined };
       for (;;) {
         const folder = await this.cache.find(image);
-        if (folder) return { reference, env, folder };
+        if (folder) return { ...settings, reference, folder };
         signal.throwIfAborted();
         const other = this.#pulling.get(reference);
         if (other) {
@@ -119,7 +118,7 @@ export class Images {
           this.#pulling.delete(reference),
         );
         this.#pulling.set(reference, Promise.allSettled([pull]));
-        return { reference, env, folder: await pull };
+        return { ...settings, reference, folder: await pull };
       }
     } catch (error) {
       stop.refuseIfStopping();

@@ -1,10 +1,12 @@
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { jsonIn } from '../../base/json.ts';
+import { IMAGE_ARCHITECTURE } from '../../sandbox/driver.ts';
 import { cannotPull } from './errors.ts';
 import { digestSchema } from './reference.ts';
 import type { Descriptor, Registry } from './registry.ts';
 
-const PLATFORM = `linux/${process.arch === 'x64' ? 'amd64' : process.arch}`;
+const PLATFORM = `linux/${IMAGE_ARCHITECTURE}`;
 const LAYER_TYPE =
   /^application\/vnd\.(oci\.image\.layer\.v1|docker\.image\.rootfs\.diff)\.tar([+.](gzip|zstd))?$/;
 /** Linux takes 128 KB for one variable. */
@@ -21,12 +23,18 @@ const platform = z.object({ os: platformName, architecture: platformName });
 const indexSchema = z.object({ manifests: z.array(descriptor.extend({ platform: platform.optional() })) });
 const manifestSchema = z.object({ config: descriptor, layers: z.array(descriptor).max(500) });
 const configSchema = platform.extend({
-  config: z.object({ Env: z.array(z.string()).max(1000).nullish() }).nullish(),
+  config: z
+    .object({
+      Env: z.array(z.string()).max(1000).nullish(),
+      Volumes: z.record(z.string(), z.unknown()).nullish(),
+    })
+    .nullish(),
 });
 
 /** What an image is made of, for this machine's processor. */
 export interface Manifest {
   env: Record<string, string>;
+  volumes: string[];
   /** Lowest first. */
   layers: Descriptor[];
 }
@@ -69,6 +77,7 @@ export async function readManifest(registry: Registry, digest: string): Promise<
   const pairs = (settings.config?.Env ?? []).map((line) => VARIABLE.exec(line)?.slice(1));
   return {
     env: Object.fromEntries(pairs.filter((pair) => pair !== undefined)),
+    volumes: Object.keys(settings.config?.Volumes ?? {}).map((path) => resolve('/', path)),
     layers: layers.map(({ digest, size }) => ({ digest, size })),
   };
 }

@@ -8,8 +8,8 @@ import type { SessionRow } from './rows.ts';
 
 /** What Docker searches in an image that sets no PATH. */
 const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
-/** An image sets these for its own user, whom a sandbox does not have. */
-const IGNORED_VARIABLES = ['USER', 'HOSTNAME'];
+/** An image sets these for its own user and network, which a sandbox does not have. */
+const IGNORED_VARIABLES = ['USER', 'HOSTNAME', 'NO_PROXY', 'no_proxy', 'ALL_PROXY', 'all_proxy'];
 /** Installing ca-certificates makes the bundle anew from one of these folders: Debian's and Alpine's, or Red Hat's. */
 const CA_SOURCES = ['/usr/local/share/ca-certificates', '/etc/pki/ca-trust/source/anchors'];
 
@@ -38,7 +38,7 @@ export async function imageAddition(
 ): Promise<Addition> {
   const { image, image_secret } = environmentOf(session);
   if (!image) return {};
-  const { reference, folder, env } = await images.ready({
+  const { env, ...ready } = await images.ready({
     workspaceId: session.workspace_id,
     image,
     image_secret,
@@ -51,7 +51,7 @@ export async function imageAddition(
     '/etc/apt/apt.conf.d/00tollgate': 'APT::Sandbox::User "root";\n',
   };
   return {
-    image: { reference, folder, files },
+    image: { ...ready, files },
     path: PATH.split(':').filter(Boolean),
     env: Object.fromEntries(Object.entries(others).filter(([name]) => !IGNORED_VARIABLES.includes(name))),
   };

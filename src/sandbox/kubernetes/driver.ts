@@ -10,11 +10,13 @@ import { DiskMeter } from '../disk/meter.ts';
 import { type StartedSandbox, startWithinQuota } from '../disk/watch.ts';
 import type { Finding, SandboxDriver, SandboxProcess, SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
+import { Toolbox } from '../toolbox/toolbox.ts';
 import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import type { ResourceKind } from './api.ts';
 import { CachedAttempt } from './cached-attempt.ts';
 import { deleteLabelled, findCluster } from './cluster.ts';
-import { stageFiles } from './files.ts';
+import { POD_ENTRY_SCRIPT, stageFiles } from './files.ts';
+import { withImageFiles } from './image-files.ts';
 import { untilGone } from './lifecycle.ts';
 import { RunnerLink } from './link.ts';
 import { AGENT_ID, LABEL_KEYS, resourceOf } from './objects.ts';
@@ -43,6 +45,7 @@ export class KubernetesDriver implements SandboxDriver {
   readonly #options: DriverOptions;
   readonly #volumes: Volumes;
   readonly #meter: DiskMeter;
+  readonly #toolbox: Toolbox;
   #listener: RunnerListener | undefined;
   #isClosed = false;
 
@@ -70,6 +73,7 @@ export class KubernetesDriver implements SandboxDriver {
     this.#options = options;
     this.#volumes = new Volumes(options.dataDir, AGENT_ID);
     this.#meter = new DiskMeter(options.dataDir, this.#volumes);
+    this.#toolbox = new Toolbox(options.dataDir, POD_ENTRY_SCRIPT);
     const gpus = poolOfEachGpu(options.settings).map(({ type, per_node }) => ({
       type,
       perNode: per_node,
@@ -157,10 +161,16 @@ export class KubernetesDriver implements SandboxDriver {
       listener.expect(link);
       await mkdir(scratch, { recursive: true, mode: 0o700 });
       const ticket = { server: listener.address, sandbox: name, key: link.key.toString('hex'), folders };
-      const mounts = await stageFiles(spec, ticket, { dataDir, scratch, volumes: this.#volumes });
+      const staged = await withImageFiles(spec, this.#toolbox, scratch);
+      const mounts = await stageFiles(staged, ticket, { dataDir, scratch, volumes: this.#volumes });
       const selector = `${LABEL_KEYS.sandbox}=${name}`;
       const remove = (): Promise<boolean> => this.#delete([resourceOf(workload)], selector);
-      const plan = { name, instanceId, server, settings, memoryBytes, mounts, workload, gpus };
+      const image = spec.image && {
+        reference: spec.image.reference,
+        server: listener.address,
+        forbidden: [listener.canary, await api.numericAddress()],
+      };
+      const plan = { name, instanceId, server, settings, memoryBytes, mounts, workload, gpus, image };
       const started = await startPod(
         { api, selector, link, remove },
         { plan, order, canary: listener.canary, signal },

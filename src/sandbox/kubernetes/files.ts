@@ -7,12 +7,13 @@ import { Unavailable } from '../errors.ts';
 import type { Volumes } from '../volumes.ts';
 import { TICKET_FILE, type Ticket } from './runner/protocol.ts';
 
-const RUNNER_DIR = '/run/tollgate';
+export const RUNNER_DIR = '/run/tollgate';
 const RUNNER_SOURCES = join(import.meta.dirname, 'runner');
 /** `.js` once it is built. */
 const EXTENSION = extname(import.meta.filename);
 
 export const RUNNER_MAIN = `${RUNNER_DIR}/main${EXTENSION}`;
+export const AWAIT_ISOLATION = `${RUNNER_DIR}/await-isolation${EXTENSION}`;
 
 // Should the pod run short of memory, the score has the kernel kill the command rather than the runner.
 export const POD_ENTRY_SCRIPT = `{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null\n${RUN_COMMAND}`;

@@ -1,8 +1,10 @@
-import { PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
+import { IMAGE_ARCHITECTURE, PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
+import { TOOLBOX_DIR } from '../toolbox/scripts.ts';
 import type { ResourceKind } from './api.ts';
-import { type ClaimMount, RUNNER_MAIN } from './files.ts';
+import { AWAIT_ISOLATION, type ClaimMount, RUNNER_DIR, RUNNER_MAIN } from './files.ts';
 import { CONTAINER_NAME, type Pod } from './pods.ts';
+import type { Address } from './runner/protocol.ts';
 import { type KubernetesSettings, poolOfEachGpu } from './settings.ts';
 
 export const LABEL_KEYS = {
@@ -19,6 +21,9 @@ const RUNNER_BYTES = 64 * 2 ** 20;
 
 const RUNNER = `${PROGRAMS_DIR}/node --disable-sigusr1 --v8-pool-size=1 --max-semi-space-size=2 ${RUNNER_MAIN}`;
 
+/** The toolbox runs only on the server's kind of processor. */
+const SAME_PROCESSOR = { 'kubernetes.io/arch': IMAGE_ARCHITECTURE };
+
 /** All that Kubernetes learns of a sandbox. Its command, variables and files are not among it. */
 export interface PodPlan extends Pick<SandboxSpec, 'workload' | 'gpus'> {
   name: string;
@@ -28,6 +33,12 @@ export interface PodPlan extends Pick<SandboxSpec, 'workload' | 'gpus'> {
   settings: KubernetesSettings;
   memoryBytes: number;
   mounts: ClaimMount[];
+  /** An environment's image. It is not started until the pod reaches the `server` and nothing `forbidden`. */
+  image?: { reference: string; server: Address; forbidden: Address[] } | undefined;
+}
+
+export function podUser(): { runAsUser: number; runAsGroup: number } {
+  return { runAsUser: process.getuid?.() || AGENT_ID, runAsGroup: process.getgid?.() || AGENT_ID };
 }
 
 export function resourceOf(workload: SandboxSpec['workload']): ResourceKind {
@@ -104,16 +115,19 @@ export function podOf(
       dnsPolicy: 'None',
       dnsConfig: { nameservers: ['127.0.0.1'] },
       runtimeClassName: settings.runtime_class,
-      nodeSelector: { ...settings.node_selector, ...nodesWith(gpus, settings) },
+      nodeSelector: {
+        ...settings.node_selector,
+        ...nodesWith(gpus, settings),
+        ...(plan.image && SAME_PROCESSOR),
+      },
       tolerations: [...settings.tolerations, ...onGpus],
       imagePullSecrets: server.spec.imagePullSecrets,
       securityContext: {
         runAsNonRoot: true,
-        runAsUser: process.getuid?.() || AGENT_ID,
-        runAsGroup: process.getgid?.() || AGENT_ID,
+        ...podUser(),
         seccompProfile: { type: 'RuntimeDefault' },
       },
-      containers: [containerOf(plan)],
+      ...containersOf(plan),
       volumes: [
         { name: 'data', persistentVolumeClaim: { claimName: settings.claim } },
         { name: 'tmp', emptyDir: inMemory(1 / 2) },
@@ -123,7 +137,35 @@ export function podOf(
   };
 }
 
-function containerOf({ server, settings, memoryBytes, mounts, workload, gpus = [] }: PodPlan): object {
+function containersOf(plan: PodPlan): object {
+  const own = containerOf(plan);
+  if (!plan.image) return { containers: [own] };
+  const { reference, server, forbidden } = plan.image;
+  const addresses = [server, ...forbidden].map((address) => JSON.stringify(address));
+  const isolation = {
+    ...containerOf({ ...plan, mounts: plan.mounts.filter(({ mountPath }) => mountPath === RUNNER_DIR) }),
+    name: 'isolation',
+    command: [`${PROGRAMS_DIR}/node`, AWAIT_ISOLATION, ...addresses],
+  };
+  const sandbox = {
+    ...own,
+    image: reference,
+    imagePullPolicy: 'IfNotPresent',
+    command: [`${TOOLBOX_DIR}/bin/bash`, ...own.command.slice(1)],
+    // What an image sets for its own programs would break the runner. The command gets its variables later.
+    env: [...own.env, ...['NODE_OPTIONS', 'LD_PRELOAD'].map((name) => ({ name, value: '' }))],
+  };
+  return { initContainers: [isolation], containers: [sandbox] };
+}
+
+function containerOf({
+  server,
+  settings,
+  memoryBytes,
+  mounts,
+  workload,
+  gpus = [],
+}: PodPlan): { command: string[]; env: object[] } & Record<string, unknown> {
   const image = (workload && settings.workload_image) ?? settings.image;
   const [own] = server.spec.containers;
   const memory = memoryBytes + RUNNER_BYTES;

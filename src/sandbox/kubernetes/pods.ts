@@ -32,6 +32,7 @@ export interface Pod {
     podIP?: string;
     conditions?: (Explained & { type: string; status: string })[];
     containerStatuses?: ContainerStatus[];
+    initContainerStatuses?: ContainerStatus[];
   };
 }
 
@@ -45,7 +46,8 @@ export const CONTAINER_NAME = 'sandbox';
 const IMAGE_FAULTS = ['ErrImageNeverPull', 'ImagePullBackOff', 'InvalidImageName'];
 const CONTAINER_FAULTS = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
 
-const IMAGE_FIX = "Check sandbox.kubernetes.image and workload_image, and the server's imagePullSecrets.";
+const IMAGE_FIX =
+  "Check the environment's image, sandbox.kubernetes.image and workload_image. For a private one, the operator adds a login to the server's imagePullSecrets.";
 const CONTAINER_FIX =
   "Check that the image has bash and /opt/tollgate/bin/node, that sandbox.kubernetes.claim is the server's data folder, and that the NetworkPolicy allows sandbox.kubernetes.ports.";
 
@@ -104,7 +106,10 @@ export function podStartFailure(pod: Pod): Unavailable | undefined {
   if (waiting?.reason && IMAGE_FAULTS.includes(waiting.reason)) {
     return new Unavailable(`A pod's image could not be pulled (${explained(waiting)}).`, IMAGE_FIX);
   }
-  const fault = endingOf(pod) ?? (CONTAINER_FAULTS.includes(waiting?.reason ?? '') ? waiting : undefined);
+  const first = pod.status.initContainerStatuses?.find(({ state }) => state.terminated?.exitCode)?.state
+    .terminated;
+  const fault =
+    first ?? endingOf(pod) ?? (CONTAINER_FAULTS.includes(waiting?.reason ?? '') ? waiting : undefined);
   return fault && new Unavailable(`A pod failed as it started (${explained(fault)}).`, CONTAINER_FIX);
 }
 

@@ -47,6 +47,8 @@ export async function grantsOf(
   return {
     name,
     harness,
+    image: config.image ?? null,
+    image_secret: config.image_secret ?? null,
     setup: config.setup ?? [],
     ...tools,
     toolchains: await Promise.all(

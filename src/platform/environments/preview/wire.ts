@@ -15,6 +15,8 @@ const toolkitSchema = z.object({
 const grantsSchema = z.object({
   name: z.string(),
   harness: z.string(),
+  image: z.string().nullable().describe("The sandbox's root. Null for the server's own programs"),
+  image_secret: z.string().nullable().describe('The login for its registry, which only the server uses'),
   setup: names.describe('Commands that run before the agent, with the same grants'),
   toolkits: z.array(toolkitSchema).describe('Those that the file names'),
   other_toolkits: z

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { bridge, openChannel, openControl } from './channels.ts';
 import { signalAll, startCommand } from './command.ts';
@@ -21,6 +22,8 @@ const ticket: Ticket = JSON.parse(readFileSync(new URL(TICKET_FILE, import.meta.
 const canary = await startCanary();
 const control = await openControl(ticket);
 let hasStarted = false;
+/** Where the command's shell is. In an environment's image, our own programs are there too. */
+let tools = '/bin';
 
 // A sandbox ends with its server.
 control.once('end', stop).once('close', stop);
@@ -43,13 +46,14 @@ async function handle(order: ControlMessage): Promise<void> {
       return reply(await reachable(order.addresses));
     case 'start':
       hasStarted = true;
+      tools = dirname(order.argv[0]);
       canary.server.close();
       return startCommand(ticket, order);
     case 'dial':
       return void dial(order.id, order.port);
     case 'resize': {
       const size = ['rows', String(order.rows), 'columns', String(order.columns)];
-      spawn('/bin/stty', ['-F', '/dev/pts/0', ...size], { stdio: 'ignore' }).on('error', () => {});
+      spawn(`${tools}/stty`, ['-F', '/dev/pts/0', ...size], { stdio: 'ignore' }).on('error', () => {});
       return;
     }
     case 'stop':

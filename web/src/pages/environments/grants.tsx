@@ -18,6 +18,8 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   }
   const { toolkits, other_toolkits: others, hosts, secrets, permissions } = grants;
   const rest = {
+    Image: grants.image,
+    'Image login': grants.image_secret,
     Setup: grants.setup.join('\n'),
     Toolchains: grants.toolchains
       .map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`)

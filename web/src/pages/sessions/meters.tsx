@@ -44,6 +44,7 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
               `${session.environment_name}, from a file`
             ),
             Harness: session.harness,
+            Image: session.image && <span className="mono">{session.image}</span>,
             Started: <Time at={session.created_at} />,
             ID: <span className="mono">{session.id}</span>,
           }}
