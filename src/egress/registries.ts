@@ -42,11 +42,12 @@ export function isAuditRequest(path: string): boolean {
 
 /** Undefined if the request is a plain, anonymous download. Otherwise it could put data in a stranger's account. */
 export function refusalUnlessDownload(request: EgressRequest, name: string): TollgateError | undefined {
-  const refusal = (cause: string, fix: string): TollgateError =>
-    new TollgateError(
-      'registry_download_only',
-      `${name} is allowed for downloads only, and this request ${cause}. ${fix} ${TAKES_NEW_SESSION}`,
-    );
+  function refusal(cause: string, fix: string): TollgateError {
+    const message = `${name} is allowed for downloads only, and this request ${cause}. ${fix} ${TAKES_NEW_SESSION}`;
+    // npm prints this header, and not the reply's body.
+    const headers = isAuditRequest(request.path) ? {} : { 'npm-notice': message };
+    return new TollgateError('registry_download_only', message, { headers });
+  }
   const target = decodeFully(request.target);
   const isRead = ['GET', 'HEAD'].includes(request.method) && !METHOD_PARAMETER.test(target);
   if (!isRead || request.hasBody || request.isWebSocket) {

@@ -87,11 +87,11 @@ test("a Node project passes its tests on nvm's Node 20, and cannot publish", asy
 
   const { stdout, toml } = await initAndRun(
     user,
-    'npm test; npm install --global greeting; greet; npm publish --//gitea.example/:_authToken=mine 2>&1 || true',
+    'npm test; npm install --global greeting; greet; npm publish --//gitea.example/api/packages/mona/npm/:_authToken=mine 2>&1 || true',
   );
   expect(stdout).toContain('# pass 1');
   expect(stdout).toContain(`greeted by v${NODE_20}`);
-  expect(stdout).toContain('403');
+  expect(stdout).toContain('gitea.example is allowed for downloads only');
   expect(toml).toContain('secrets = ["CLAUDE_CODE_OAUTH_TOKEN"]');
   expect(toml).not.toContain(gitea.token);
 });

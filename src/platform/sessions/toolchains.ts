@@ -15,6 +15,7 @@ export async function toolchainsAddition(
   session: SessionRow,
 ): Promise<Addition> {
   const found = await toolchains.require(environmentOf(session).toolchains, session.created_at);
+  if (found.length === 0) return {};
   const apart = found.filter(({ folder }) => !SYSTEM_FOLDERS.includes(folder));
   // A pod has all of its image. The folder is named only so that the pod checks that it is there.
   const partsOf = async (toolchain: Toolchain): Promise<string[]> =>
@@ -23,9 +24,11 @@ export async function toolchainsAddition(
   // The system's Node must come before Tollgate's own.
   const hasSystemNode = found.some((toolchain) => toolchain.name === 'node' && !apart.includes(toolchain));
   const folders = [...apart.map(({ folder }) => folder), ...(hasSystemNode ? SYSTEM_FOLDERS : [])];
+  // A setup's result is kept by this too, since a folder's name need not change with its version.
+  const versions = { TOLLGATE_TOOLCHAINS: found.map(({ name, version }) => `${name}@${version}`).join(' ') };
   return {
     hostFolders: parts.flat(),
     path: folders.map((folder) => join(folder, 'bin')),
-    env: Object.assign({}, ...found.map(({ name, folder }) => kindOf(name)?.env?.(folder))),
+    env: Object.assign(versions, ...found.map(({ name, folder }) => kindOf(name)?.env?.(folder))),
   };
 }

@@ -35,6 +35,7 @@ export async function keysOf(
     environment: [session.environment_id, name, setup, env, secrets],
     // What is compiled at an install suits one processor, and one version of each toolchain.
     programs: [process.arch, process.versions.modules, sandbox.image?.reference, sandbox.hostFolders],
+    toolchains: sandbox.env.TOLLGATE_TOOLCHAINS,
     project: [session.is_cloned, repositories.map(({ url }) => url), hash('sha256', files)],
   };
   const keyWith = (refs: unknown[]): string => hash('sha256', JSON.stringify([facts, refs]));
