@@ -48,15 +48,15 @@ export function busyboxLayer() {
   ]);
 }
 
-/** Debian's docker-registry, on a Unix socket or on `address`. `settings` are its variables, without REGISTRY_. */
+/** Debian's docker-registry, on a Unix socket or on `address`. `settings` go into its config.yml. */
 export async function launchRegistry({ address, settings = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-test-'));
   const socketPath = join(folder, 'socket');
   const http = address ? { addr: address } : { net: 'unix', addr: socketPath };
   const storage = { filesystem: { rootdirectory: folder } };
-  writeFileSync(join(folder, 'config.yml'), JSON.stringify({ version: 0.1, storage, http }));
+  writeFileSync(join(folder, 'config.yml'), JSON.stringify({ version: 0.1, storage, http, ...settings }));
   const child = spawn(dockerRegistry(), ['serve', join(folder, 'config.yml')], {
-    env: Object.fromEntries(Object.entries(settings).map(([name, value]) => [`REGISTRY_${name}`, value])),
+    env: {},
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   await new Promise((resolve, reject) => {

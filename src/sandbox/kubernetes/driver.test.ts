@@ -154,7 +154,9 @@ test("an environment's image is the pod's, with our programs from the claim, onc
   const fromClaim = volumeMounts.filter(({ name, readOnly }) => name === 'data' && readOnly);
   const sourceOf = (path) =>
     join(cluster.dataDir, fromClaim.find(({ mountPath }) => mountPath === path).subPath);
-  expect(readdirSync(sourceOf('/.tollgate/bin'))).toEqual(expect.arrayContaining(['bash', 'cat', 'node']));
+  expect(readdirSync(join(sourceOf('/.tollgate'), 'bin'))).toEqual(
+    expect.arrayContaining(['bash', 'cat', 'node']),
+  );
   expect([existsSync(sourceOf('/opt/tollgate/bin/node')), readdirSync(sourceOf('/data'))]).toEqual([
     true,
     [],

@@ -16,7 +16,7 @@ export async function withImageFiles(
   if (!spec.image) return spec;
   const { folder, programs } = await toolbox.pack(spec.programs);
   const { runAsUser, runAsGroup } = podUser();
-  const dataFolders = { ...spec.dataFolders, [TOOLBOX_DIR]: folder };
+  const dataFolders: Record<string, string> = { ...spec.dataFolders, [TOOLBOX_DIR]: folder };
 
   // A container runtime makes each VOLUME of an image writable, on the node's disk, where no limit applies.
   const empty = join(scratch, 'empty');
