@@ -12,7 +12,7 @@ const root = dirname(dirname(fileURLToPath(import.meta.url)));
 /** Debian packages, by the program that shows each is installed. */
 const SYSTEM_PACKAGES = {
   bwrap: 'bubblewrap',
-  socat: 'socat',
+  perl: 'perl-base',
   setpriv: 'util-linux',
   git: 'git',
   curl: 'curl',

@@ -1,6 +1,6 @@
 import { TollgateError } from '../base/errors.ts';
 import type { Endpoint } from '../base/hosts.ts';
-import { EgressPolicy, type Verdict } from './policy.ts';
+import { EgressPolicy, notHttp, type Verdict } from './policy.ts';
 import type { EgressRequest } from './request.ts';
 
 interface AllowList {
@@ -16,6 +16,10 @@ export class AllowListsPolicy extends EgressPolicy {
   constructor(lists: AllowList[]) {
     super([], []);
     this.#lists = lists.map((list) => ({ ...list, policy: new EgressPolicy(list.hosts, []) }));
+  }
+
+  override refusalOfOtherProtocol(endpoint: Endpoint): TollgateError {
+    return notHttp(endpoint, 'Only a session can have a tunnel.');
   }
 
   override judge(request: EgressRequest, isListedPrivate: boolean): Verdict {

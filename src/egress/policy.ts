@@ -103,6 +103,15 @@ export class EgressPolicy {
     return this.#allowsAnyPublic ? 'anyPublic' : undefined;
   }
 
+  /** For a connection that the proxy opened, and found not to be HTTP. */
+  refusalOfOtherProtocol(endpoint: Endpoint): TollgateError {
+    const name = nameInAllowList(endpoint);
+    return notHttp(
+      endpoint,
+      `To allow it, add "${name}" to both network.allow and network.tunnel in the environment. ${TAKES_NEW_SESSION}`,
+    );
+  }
+
   #route(
     request: EgressRequest,
     uses: Use[],
@@ -147,6 +156,13 @@ export function hostMismatch(endpoint: Endpoint, otherHost: string): TollgateErr
     'host_mismatch',
     `The connection is to ${formatEndpoint(endpoint)} but the request names ${otherHost}. ` +
       'The CONNECT target, the TLS server name and the Host header must agree; no setting changes that.',
+  );
+}
+
+export function notHttp(endpoint: Endpoint, fix: string): TollgateError {
+  return new TollgateError(
+    'host_not_allowed',
+    `The connection to ${formatEndpoint(endpoint)} is not HTTP, so the proxy cannot check it. ${fix}`,
   );
 }
 

@@ -2,19 +2,20 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
-import { TollgateError } from '../base/errors.ts';
+import { codeOf, TollgateError } from '../base/errors.ts';
 import { type Endpoint, parseEndpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import type { Parts } from '../base/parts.ts';
 import type { CertificateAuthority } from '../credentials/certificate-authority.ts';
 import { TLS_HANDSHAKE_RECORD } from './client-hello.ts';
+import { type Connect, connectOf, firstBytesOf, mayBeHttp } from './connect.ts';
 import { Exchanges } from './exchange.ts';
 import { type Gate, withMetrics } from './gate.ts';
 import type { OutwardRoute } from './policy.ts';
 import { answerAndClose, answerWith, report } from './refusals.ts';
 import { asksForWebSocket, type OpenedConnection, readRequest } from './request.ts';
 import { RequestMemory } from './request-memory.ts';
-import { ESTABLISHED, passUnopened } from './tunnel.ts';
+import { passUnopened } from './tunnel.ts';
 
 declare module '../base/parts.ts' {
   interface AllParts {
@@ -118,28 +119,29 @@ export class EgressProxy {
       );
     }
     const { gate } = client.sandbox;
+    const connect = connectOf(message, socket, endpoint);
     let route: OutwardRoute | undefined;
     try {
       route = (await gate.policy()).tunnelRoute(endpoint);
       if (route) await gate.requireRoom?.();
     } catch (error) {
-      return answerAndClose(socket, explain(error, this.#parts.log));
+      return connect.refuse(explain(error, this.#parts.log));
     }
-    if (route) return passUnopened(this.#parts, gate, socket, endpoint, route);
-    return this.#open(socket, client, endpoint);
+    if (route) return passUnopened(this.#parts, gate, connect, route);
+    return this.#open(connect, client);
   }
 
-  async #open(socket: Socket, client: Client, endpoint: Endpoint): Promise<void> {
+  async #open(connect: Connect, client: Client): Promise<void> {
+    const { client: socket, endpoint } = connect;
     const secureContext = await this.#authority.contextFor(endpoint.host);
-    socket.write(ESTABLISHED);
+    connect.accept();
 
     // Some clients, Node's fetch among them, tunnel plain HTTP too. The first byte tells which this is.
-    if (socket.readableLength === 0) await once(socket, 'readable');
-    const opening: Buffer | null = socket.read();
+    const opening = await firstBytesOf(connect);
     if (!opening) return void socket.destroy();
-    socket.unshift(opening);
     const opened: OpenedConnection = { endpoint, isTls: opening[0] === TLS_HANDSHAKE_RECORD };
     if (!opened.isTls) {
+      if (!mayBeHttp(opening)) return this.#refuseOtherProtocol(socket, client, endpoint);
       this.#accept(socket, { ...client, opened });
       return void socket.resume();
     }
@@ -153,8 +155,23 @@ export class EgressProxy {
         this.#authority.contextFor(serverName).then((context) => done(null, context), done);
       },
     });
-    tls.on('error', () => tls.destroy());
+    tls.on('error', (error) => {
+      if (codeOf(error) === 'HPE_INVALID_METHOD')
+        this.#refuseOtherProtocol(tls, client, endpoint).catch(() => {});
+      tls.destroy();
+    });
     this.#accept(tls, { ...client, opened });
+  }
+
+  /** A program that does not speak HTTP cannot be told why it is refused, so only the record says. */
+  async #refuseOtherProtocol(
+    socket: Socket,
+    { sandbox: { gate } }: Client,
+    endpoint: Endpoint,
+  ): Promise<void> {
+    const refusal = (await gate.policy()).refusalOfOtherProtocol(endpoint);
+    await report(gate, { endpoint, method: 'CONNECT', path: '', secrets: [] }, refusal, this.#parts.log);
+    socket.destroy();
   }
 
   async #serve(message: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,23 +1,20 @@
 import type { Socket } from 'node:net';
-import type { Endpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import { unreachable } from '../base/outbound/outbound.ts';
 import type { Parts } from '../base/parts.ts';
 import { serverNamesOf } from './client-hello.ts';
+import type { Connect } from './connect.ts';
 import type { Gate } from './gate.ts';
 import { hostMismatch, type OutwardRoute } from './policy.ts';
-import { answerAndClose, report } from './refusals.ts';
+import { report } from './refusals.ts';
 import { refersTo } from './request.ts';
 import { ByteReader, splice } from './sockets.ts';
-
-export const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 
 /** Answers a CONNECT by joining the client to the host. Nothing is swapped or scrubbed; only the ClientHello is read. */
 export async function passUnopened(
   { outbound, log }: Parts<'outbound' | 'log'>,
   gate: Gate,
-  client: Socket,
-  endpoint: Endpoint,
+  { client, endpoint, accept, refuse }: Connect,
   route: OutwardRoute,
 ): Promise<void> {
   const attempt = { endpoint, method: 'CONNECT', path: '', secrets: [] };
@@ -27,10 +24,10 @@ export async function passUnopened(
   } catch (thrown) {
     const error = explain(unreachable(endpoint.host, thrown), log);
     await report(gate, attempt, error, log);
-    return answerAndClose(client, error);
+    return refuse(error);
   }
   gate.record({ ...attempt, status: 200 });
-  client.write(ESTABLISHED);
+  accept();
 
   // One address often serves many sites, and the ClientHello chooses among them.
   async function* outward(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -10,8 +10,9 @@ declare module '../base/parts.ts' {
   }
 }
 
-/** Inside every sandbox: where the proxy listens, and where `programs` and `node` are. */
+/** Inside every sandbox: where the proxy and DNS listen, and where `programs` and `node` are. */
 export const PROXY_PORT = 3128;
+export const DNS_PORT = 53;
 export const PROGRAMS_DIR = '/opt/tollgate/bin';
 export const HOME_DIR = '/home/agent';
 export const WORKSPACE_DIR = '/workspace';
@@ -19,7 +20,7 @@ export const WORKSPACE_DIR = '/workspace';
 export interface SandboxLimits {
   /** Files in /tmp and /dev/shm count too. */
   memoryBytes: number;
-  /** Threads count too, as do the driver's own helpers: about ten, and one for each open connection. */
+  /** Threads count too, as do the driver's own helpers: about ten. */
   processes: number;
 }
 
@@ -96,8 +97,13 @@ export interface SandboxSpec {
   etcFiles?: Record<string, string | Buffer>;
   /** From a name in PROGRAMS_DIR to an executable on the server. On a cluster, it must be in the data folder. */
   programs?: Record<string, string>;
-  /** Gets each connection made to PROXY_PORT. Without it, the sandbox has no way out at all. */
+  /**
+   * Gets each connection made to PROXY_PORT. One made straight to a host comes too, after a CONNECT that has the header
+   * `tollgate-direct`. Without this, the sandbox has no way out at all, and is not to be dialled.
+   */
   onEgress?: (connection: Socket) => void;
+  /** Patterns such as `db.example:5432`, for a driver that must know which ports to listen on. They allow nothing. */
+  namedHosts?: string[];
 }
 
 export interface SandboxProcess {
@@ -113,7 +119,7 @@ export interface SandboxProcess {
   /** Whether the cluster took the sandbox away, as when it drains a node. Settles with `exited`. */
   wasEvicted?: Promise<boolean>;
   /**
-   * Connects to a TCP port of 127.0.0.1 in the sandbox, and never to anything outside it. Throws
+   * Connects to a TCP port of the sandbox's 127.0.0.1 or ::1, and never to anything outside it. Throws
    * `upstream_unreachable` if nothing listens there or the sandbox has ended. The stream ends with the sandbox.
    */
   dial(port: number): Promise<Duplex>;

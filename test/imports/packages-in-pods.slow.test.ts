@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { RunnerLink } from '../../src/sandbox/kubernetes/link.ts';
 import { startCanary } from '../../src/sandbox/kubernetes/runner/probe.ts';
 import { expectPackageInPods, startNosyApp } from '../support/package-in-pods.ts';
+import { socat } from '../support/programs/debian.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { scriptedCluster } from '../support/scripted-cluster.ts';
 import { startTollgate } from '../support/server.ts';
@@ -25,7 +26,7 @@ async function playKubelet(cluster, port) {
   });
   await once(relay.listen(socket), 'listening');
   onTestFinished(() => void relay.close());
-  const script = `socat -t 30 TCP-LISTEN:${port},bind=127.0.0.1,fork UNIX-CONNECT:${socket} & bwrap "$@"`;
+  const script = `${socat()} -t 30 TCP-LISTEN:${port},bind=127.0.0.1,fork UNIX-CONNECT:${socket} & bwrap "$@"`;
   const network = ['--unshare-net', '--unshare-pid', '--die-with-parent', '--dev-bind', '/', '/'];
 
   cluster.onCreate = async () => {

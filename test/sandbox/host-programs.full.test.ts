@@ -1,16 +1,19 @@
 import { expect, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
-import { chromium, java, maven, python } from '../support/programs/debian.ts';
+import { caddy, chromium, java, maven, python } from '../support/programs/debian.ts';
 import { startTollgate } from '../support/server.ts';
 
 // Debian's own programs, from the machine's /usr, with no option that a user would not give outside a sandbox.
+// They are not shown the proxy variables, so each finds the proxy as a program that ignores those does.
 
 async function setUp(respond) {
   const site = await startHost('site.example', respond);
   const tollgate = await startTollgate({ hosts: [site] });
   const session = await tollgate.newSession({ network: { allow: ['site.example'] } });
   async function run(script) {
-    const { exit_code, stdout, stderr } = await session.sh(`set -e\n${script}`);
+    const { exit_code, stdout, stderr } = await session.sh(
+      `set -e; unset {HTTP,HTTPS}_PROXY {http,https}_proxy\n${script}`,
+    );
     expect(exit_code, stdout + stderr).toBe(0);
     return stdout;
   }
@@ -47,6 +50,14 @@ test('Chromium opens a page through the proxy, and has fonts to draw it with', a
     response.writeHead(200, { 'content-type': 'text/html' }).end(page),
   );
   expect(await run(`${chromium()} --headless --dump-dom https://site.example/`)).toMatch(/width [1-9]/);
+});
+
+test("a Go program with a bare Transport, Caddy's reverse proxy, reaches a host", async () => {
+  const { run } = await setUp();
+  const printed = await run(`
+    ${caddy()} reverse-proxy --from :8000 --to https://site.example --change-host-header &
+    until curl -s localhost:8000; do kill -0 $!; sleep 0.05; done`);
+  expect(printed).toBe('ok');
 });
 
 test('the tables of services, protocols, media types and systems are there, and no private file is', async () => {

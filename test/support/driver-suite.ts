@@ -127,6 +127,20 @@ export function driverSuite(createDriver) {
     expect(tcp.requests).toEqual([]);
   });
 
+  test('brings a connection to a name to the proxy as a CONNECT, beside its own server on that port', async () => {
+    const { sh } = await setUp();
+    const script = `read < <(node -e "net.createServer((c) => c.end('own')).listen(5432, '127.0.0.1', console.log)")
+      for to in db.example/5432 web.example/443 git.example/22 127.0.0.1/5432; do head -1 </dev/tcp/$to; done`;
+    const onEgress = (connection) => connection.once('data', (data) => connection.end(data));
+    const { stdout } = await sh(script, { onEgress, namedHosts: ['db.example:5432'] });
+    expect(stdout.match(/^CONNECT \S+|^own/gm)).toEqual([
+      'CONNECT db.example:5432',
+      'CONNECT web.example:443',
+      'CONNECT git.example:22',
+      'own',
+    ]);
+  });
+
   test('leaves no process behind, whether it ends or is stopped against its will', async () => {
     const { leftovers, spawn, sh } = await setUp();
     const marker = `marker${randomHex(8)}`;
@@ -154,7 +168,7 @@ export function driverSuite(createDriver) {
 
   test('dials a port inside, for many connections at once and in both directions', async () => {
     const { spawn } = await setUp();
-    const running = await spawn(SHOUTING_SERVER);
+    const running = await spawn(SHOUTING_SERVER, { onEgress() {} });
     await once(running.stdout, 'readable');
     const messages = [...'abcdefgh'].map((letter, index) => letter.repeat(index === 0 ? 3e6 : 10));
     const replies = messages.map(async (message) => text((await running.dial(8000)).end(message)));
@@ -172,6 +186,7 @@ export function driverSuite(createDriver) {
     const port = Number(outside.address.split(':')[1]);
     const running = await spawn(
       'ln -s /tmp/x /run/tollgate/x || mv /run/tollgate /tmp/y || echo no; sleep 100',
+      { onEgress() {} },
     );
     await once(running.stdout, 'readable');
     await expect(running.dial(port)).rejects.toMatchObject({

@@ -11,6 +11,8 @@ const trustStores = new LRUCache<string, Buffer>({ max: 4 });
 
 const PROXY_URL = `http://127.0.0.1:${PROXY_PORT}`;
 
+const NOT_A_NAME = /^(\*|localhost|[\d.]+|\[.*\])(:\d+)?$/;
+
 const CA_BUNDLE_UNDER_ETC = 'ssl/certs/ca-certificates.crt';
 const CA_BUNDLE = `/etc/${CA_BUNDLE_UNDER_ETC}`;
 
@@ -33,20 +35,23 @@ export const FIXED_VARIABLES: Record<string, string> = {
  * A sandbox's variables. Its `own` outrank all but FIXED_VARIABLES. Loopback means the sandbox's own, for the servers
  * that an agent starts, unless it is among `proxiedHosts`.
  */
-export function sandboxVariables(own: Variables, proxiedHosts: string[] = []): Record<string, string> {
+export function sandboxVariables(own: Variables, proxiedHosts: string[] = ['*']): Record<string, string> {
   const localHosts = ['localhost', '127.0.0.1'].filter(
     (local) => !proxiedHosts.some((host) => host.split(':')[0] === local),
   );
-  // Java reads none of the usual variables.
+  // Java reads none of the usual variables. Without them it reaches names, but in a pod no address or unnamed port.
   const javaProperties = {
-    'http.proxyHost': '127.0.0.1',
-    'http.proxyPort': PROXY_PORT,
-    'https.proxyHost': '127.0.0.1',
-    'https.proxyPort': PROXY_PORT,
-    'http.nonProxyHosts': localHosts.join('|'),
+    // Debian's Java looks here anyway. One that was downloaded has its own file.
     'javax.net.ssl.trustStore': `/etc/${JAVA_TRUST_STORE}`,
-    // Without it, Maven 3.9 ignores the others.
-    'aether.connector.http.useSystemProperties': true,
+    ...(proxiedHosts.some((host) => NOT_A_NAME.test(host)) && {
+      'http.proxyHost': '127.0.0.1',
+      'http.proxyPort': PROXY_PORT,
+      'https.proxyHost': '127.0.0.1',
+      'https.proxyPort': PROXY_PORT,
+      'http.nonProxyHosts': localHosts.join('|'),
+      // Without it, Maven 3.9 ignores the others.
+      'aether.connector.http.useSystemProperties': true,
+    }),
   };
   return {
     NO_PROXY: localHosts.join(','),

@@ -20,6 +20,7 @@ export function packageHost(
         // It has no volume for a home.
         env: { ...sandboxVariables(spec.env, hosts), HOME: spec.cwd },
         etcFiles: { ...spec.etcFiles, ...runtimeFiles(proxy.caCertificate) },
+        namedHosts: hosts,
         onEgress: proxy.connectionHandlerFor(gate),
       });
     },

@@ -91,12 +91,13 @@ export async function agentSandbox(
   };
   // A tunnelled host shows its own certificate, so its clients need the CAs that the server trusts too.
   const otherAuthorities = network.tunnel.length > 0 ? getCACertificates() : [];
+  const hosts = await namedHosts(parts, session);
   return {
     ...added,
     ...launch,
     image: added.image && { ...added.image, ...changesToImage(session) },
     cwd: WORKSPACE_DIR,
-    env: sandboxVariables(variables, await namedHosts(parts, session)),
+    env: sandboxVariables(variables, hosts),
     volumes: { [HOME_DIR]: home, [WORKSPACE_DIR]: workspace },
     disk: { ...quotaOf(parts.limits, session.id), mayStartOverLimit: true },
     etcFiles: {
@@ -104,6 +105,7 @@ export async function agentSandbox(
       ...added.etcFiles,
       ...runtimeFiles(parts.proxy.caCertificate, otherAuthorities),
     },
+    namedHosts: hosts,
     onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
   };
 }

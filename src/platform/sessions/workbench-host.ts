@@ -118,6 +118,7 @@ function withProxy(
     ...spec,
     env: { ...sandboxVariables({}, allow), ...spec.env },
     etcFiles: { ...spec.etcFiles, ...runtimeFiles(proxy.caCertificate) },
+    namedHosts: allow,
     onEgress: proxy.connectionHandlerFor({ ...gate, record }),
   };
 }

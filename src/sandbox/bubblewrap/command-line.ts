@@ -7,6 +7,8 @@ import type { Confinement } from './confinement.ts';
 import { ENTRY_SCRIPT, OPTIONS_FD, SECCOMP_FD } from './entry-script.ts';
 import { ETC_COPY_DIR, type EtcCopy, linksAround } from './etc-copy.ts';
 import { overlayOptions } from './image-layers.ts';
+import { networkHelper } from './network-helper.ts';
+import type { Redirection } from './redirection.ts';
 
 /** The host user that sandboxes run as when the server is root. Debian reserves the id, so no account has it. */
 export const UNPRIVILEGED_ID = 65_533;
@@ -54,6 +56,8 @@ interface Host {
   confinement: Confinement;
   fileBytes: number | undefined;
   filter: Buffer | undefined;
+  /** Absent for a sandbox with no way out. */
+  redirection: Redirection | undefined;
 }
 
 export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): CommandLine {
@@ -85,7 +89,17 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
     ...prlimit,
     ...entryCommand(spec, host.fileBytes),
   ];
-  if (!host.isRoot) return { argv: [...bwrap, ...entry], options: isolation(spec, mounts, host), filter };
+  // An outer stage makes the network, since nothing in the sandbox may have the capabilities to set it up.
+  const network = host.redirection ? ['--unshare-net', '--', ...networkHelper(host.redirection)] : ['--'];
+  if (!host.isRoot) {
+    const outer = [
+      ...['--die-with-parent', '--unshare-user', '--unshare-pid', '--dev-bind', '/', '/'],
+      ...['--cap-add', 'CAP_NET_ADMIN', '--cap-add', 'CAP_NET_BIND_SERVICE', ...network],
+      ...['/usr/bin/setpriv', '--ambient-caps=-all', '--inh-caps=-all', host.bwrap],
+    ];
+    const argv: CommandLine['argv'] = [...bwrap, ...(host.redirection ? outer : []), ...entry];
+    return { argv, options: isolation(spec, mounts, host), filter };
+  }
 
   // Started by root, a sandbox's user would be the host's root. So an outer stage puts each source where an
   // unprivileged user can reach it, and drops to that user. Its pid namespace ties both stages to the server's life.
@@ -98,7 +112,8 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
       ...['--bind', '/proc', '/proc', '--dev', '/dev', '--dir', '/tmp', '--dir', '/stage'],
       ...['--ro-bind', host.bwrap, '/stage/bwrap'],
       ...mounts.flatMap((mount, index) => bind({ ...mount, target: stage(index) })),
-      ...['--', '/usr/bin/setpriv', '--reuid', id, '--regid', id, '--clear-groups', '/stage/bwrap', ...entry],
+      ...network,
+      ...['/usr/bin/setpriv', '--reuid', id, '--regid', id, '--clear-groups', '/stage/bwrap', ...entry],
     ],
     options: isolation(
       spec,
@@ -144,6 +159,7 @@ function isolation(spec: SandboxSpec, mounts: Mount[], host: Host): string {
     : ['--uid', '1000', '--gid', '1000'];
   const options = [
     ...['--unshare-all', '--unshare-user', '--disable-userns', ...user],
+    ...(host.redirection ? ['--share-net'] : []),
     ...['--die-with-parent', '--new-session', '--hostname', 'sandbox'],
     ...(spec.image ? overlayOptions(layers) : [...systemFolders(host), ...etcAround(mounts, host.etc)]),
     ...['--proc', '/proc', '--dev', '/dev', ...inMemory('/tmp', 1 / 2), ...inMemory('/dev/shm', 1 / 4)],

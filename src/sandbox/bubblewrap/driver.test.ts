@@ -1,13 +1,17 @@
+import { once } from 'node:events';
 import { chmodSync, globSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { driverSuite, withDriver } from '../../../test/support/driver-suite.ts';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 import { limitsSchema } from '../../base/limits.ts';
+import { capture } from '../capture.ts';
 import { findCgroupParents } from './cgroup-parents.ts';
 import { BubblewrapDriver } from './driver.ts';
+import { redirection } from './redirection.ts';
 
 function createDriver(instanceId, options) {
   // Deeper than a socket's address can be.
@@ -35,6 +39,50 @@ test("has none of the host's homes, system state or network devices", async () =
   const { stdout } = await sh(`ls -d ${hidden.join(' ')} /usr; tail -n +3 /proc/net/dev | cut -d: -f1`);
   expect(stdout).toMatch(/^\/usr\n +lo\n/);
   expect(stdout).not.toMatch(/eth|ens|enp/);
+});
+
+const echoFirstLine = (connection) => connection.once('data', (data) => connection.end(data));
+
+test('reaches names on a kernel that cannot redirect, and says what is missing', async () => {
+  function redirect(ports) {
+    const { rules, route } = redirection(ports);
+    return { route, rules: Buffer.from(rules.toString('latin1').replaceAll('tproxy', 'absent'), 'latin1') };
+  }
+  const { driver, sh } = await withDriver((id) => createDriver(id, { redirect }));
+  const script = 'for to in db.example/7000 web.example/443 web.example/7000; do head -1 </dev/tcp/$to; done';
+  expect(await sh(script, { onEgress: echoFirstLine, namedHosts: ['db.example:7000'] })).toMatchObject({
+    stdout: 'CONNECT db.example:7000 HTTP/1.1\r\nCONNECT web.example:443 HTTP/1.1\r\n',
+    stderr: expect.stringContaining('Connection refused'),
+  });
+  expect(await driver.diagnose()).toContainEqual(
+    expect.objectContaining({ name: 'network', status: 'warning' }),
+  );
+});
+
+test("keeps the network's helper, its channel and its capabilities from the sandbox", async () => {
+  const { sh } = await withDriver(createDriver);
+  const script = `cat /proc/[0-9]*/comm | sort -u | xargs; readlink /proc/[0-9]*/fd/* | sort -u | grep -c socket
+    cat /proc/1/environ; grep -h ^Cap /proc/[0-9]*/status | cut -f2 | sort -u`;
+  const { stdout } = await sh(script, { onEgress() {} });
+  expect(stdout).not.toMatch(/perl|tollgate|NODE_CHANNEL/);
+  // The three standard streams, and CONTROL_FD.
+  expect(stdout).toMatch(/\n4\n0{16}\n$/);
+});
+
+test('dials a server that has only ::1, and never the proxy in place of a server', async () => {
+  const { spawn } = await withDriver(createDriver);
+  const running = await spawn(
+    `node -e "net.createServer((c) => c.end('six')).listen(8000, '::1', console.log)"`,
+    {
+      onEgress: echoFirstLine,
+      namedHosts: ['localhost:8001'],
+    },
+  );
+  await once(running.stdout, 'readable');
+  expect(await text(await running.dial(8000))).toBe('six');
+  await expect(running.dial(8001)).rejects.toThrow('nothing listens');
+  running.stop();
+  await capture(running, '', 0);
 });
 
 // Other devices stand in for NVIDIA's, so this shows what CUDA would find, and not that it works.

@@ -10,27 +10,47 @@ import { type StartedSandbox, startWithinQuota } from '../disk/watch.ts';
 import {
   type Finding,
   PROGRAMS_DIR,
+  PROXY_PORT,
   type SandboxDriver,
   type SandboxLimits,
   type SandboxProcess,
   type SandboxSpec,
 } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
+import { isLoopback } from '../kubernetes/runner/entrance.ts';
+import { namedPortsOf } from '../named-ports.ts';
 import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
 import { BASE_ETC_FILES, commandLine, type Mount, overridingModes, UNPRIVILEGED_ID } from './command-line.ts';
 import { confine, killCgroupMembers, removeCgroups, removePool } from './confinement.ts';
-import { PROXY_SOCKET, SOCKETS_DIR } from './entry-script.ts';
 import { EtcCopies } from './etc-copy.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
 import { ImageRoots, overlayFinding, type Root } from './image-roots.ts';
-import { findBubblewrap, isolationFailure, limitFindings, programFindings } from './prerequisites.ts';
+import type { SandboxNetwork } from './network.ts';
+import {
+  findBubblewrap,
+  isolationFailure,
+  limitFindings,
+  networkFinding,
+  programFindings,
+} from './prerequisites.ts';
 import { shareByPriority } from './priorities.ts';
 import { startBubblewrap } from './process.ts';
+import { redirection } from './redirection.ts';
 import { type Seccomp, seccompFilter, seccompFinding } from './seccomp.ts';
-import { SocketFolder } from './sockets.ts';
 
 const STDERR_BYTES = 2000;
+
+/** Like an agent's sandbox, it has a network, with every kind of rule. */
+const TRIAL: SandboxSpec = {
+  ...HOUSEKEEPING,
+  command: ['bash', '-c', `read -t 60 </dev/tcp/127.0.0.1/${PROXY_PORT}`],
+  volumes: {},
+  namedHosts: ['localhost'],
+  onEgress: (connection) => connection.end('\n'),
+};
+
+type Started = StartedSandbox & { network: SandboxNetwork | undefined };
 
 interface Options {
   /** `sandbox.etc` in tollgate.toml. */
@@ -39,9 +59,10 @@ interface Options {
   /** Where the machine's devices are. */
   dev?: string;
   findCgroups?: () => Promise<Cgroups>;
+  redirect?: typeof redirection;
 }
 
-/** Sandboxes on this machine, in Linux namespaces. Volumes and sockets live in the data folder. */
+/** Sandboxes on this machine, in Linux namespaces. Volumes live in the data folder. */
 export class BubblewrapDriver implements SandboxDriver {
   readonly #dataDir: string;
   readonly #instanceId: string;
@@ -52,6 +73,7 @@ export class BubblewrapDriver implements SandboxDriver {
   readonly #etc: EtcCopies;
   readonly #images: ImageRoots;
   readonly #dev: string;
+  readonly #redirect: typeof redirection;
   readonly #seccomp: Seccomp;
   readonly #isRoot = process.getuid?.() === 0;
   readonly #starting = new Set<Promise<StartedSandbox>>();
@@ -68,6 +90,7 @@ export class BubblewrapDriver implements SandboxDriver {
       seccomp = { isOn: true, allowed: [] },
       dev = '/dev',
       findCgroups = findCgroupParents,
+      redirect = redirection,
     }: Options = {},
   ) {
     this.#dataDir = dataDir;
@@ -75,6 +98,7 @@ export class BubblewrapDriver implements SandboxDriver {
     this.#limits = { memoryBytes: limits.sandbox_memory_bytes, processes: limits.sandbox_processes };
     this.#cgroups = findCgroups;
     this.#dev = dev;
+    this.#redirect = redirect;
     this.#seccomp = seccomp;
     this.#etc = new EtcCopies(this.#etcCopiesOf(instanceId), etc);
     this.#volumes = new Volumes(dataDir, UNPRIVILEGED_ID, (folders) =>
@@ -95,12 +119,12 @@ export class BubblewrapDriver implements SandboxDriver {
   async diagnose(): Promise<Finding[]> {
     const programs = programFindings();
     if (programs.some(({ status }) => status === 'failed')) return programs;
-    const isolation = await this.#trial(findBubblewrap());
+    const trial = await this.#trial(findBubblewrap());
     const limits =
-      isolation.status === 'ok'
+      trial[0].status === 'ok'
         ? [await overlayFinding(findBubblewrap()), ...limitFindings(await this.#cgroups(), this.#limits)]
         : [];
-    return [...programs, isolation, seccompFinding(this.#seccomp), await this.#etc.finding(), ...limits];
+    return [...programs, ...trial, seccompFinding(this.#seccomp), await this.#etc.finding(), ...limits];
   }
 
   async createVolume(id: string, links?: Record<string, string>): Promise<void> {
@@ -142,37 +166,45 @@ export class BubblewrapDriver implements SandboxDriver {
   async #provenBubblewrap(): Promise<string> {
     if (this.#bwrap) return this.#bwrap;
     const bwrap = findBubblewrap();
-    for (const { status, detail, fix = '' } of [seccompFinding(this.#seccomp), await this.#trial(bwrap)]) {
+    for (const { status, detail, fix = '' } of [
+      seccompFinding(this.#seccomp),
+      ...(await this.#trial(bwrap)),
+    ]) {
       if (status === 'failed') throw new Unavailable(detail, fix);
     }
     this.#bwrap = bwrap;
     return bwrap;
   }
 
-  async #trial(bwrap: string): Promise<Finding> {
-    const spec = { ...HOUSEKEEPING, command: ['true'], volumes: {} };
-    const trial = await startWithinQuota(this.#meter, undefined, () => this.#spawn(bwrap, spec));
+  async #trial(bwrap: string): Promise<[isolation: Finding, ...Finding[]]> {
+    let started: Started | undefined;
+    const trial = await startWithinQuota(this.#meter, undefined, async () => {
+      started = await this.#spawn(bwrap, TRIAL);
+      return started;
+    });
     const { exitCode, stderr } = await capture(trial, '', STDERR_BYTES);
     return exitCode === 0
-      ? { name: 'isolation', status: 'ok', detail: 'a trial sandbox ran' }
-      : isolationFailure(stderr);
+      ? [
+          { name: 'isolation', status: 'ok', detail: 'a trial sandbox ran' },
+          networkFinding(started?.network?.redirects),
+        ]
+      : [isolationFailure(stderr)];
   }
 
-  async #spawn(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<StartedSandbox> {
+  async #spawn(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<Started> {
     if (this.#isClosed) throw new Error('The server has stopped');
     const starting = this.#start(bwrap, spec, fileBytes);
     this.#starting.add(starting);
     return starting.finally(() => this.#starting.delete(starting));
   }
 
-  async #start(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<StartedSandbox> {
+  async #start(bwrap: string, spec: SandboxSpec, fileBytes?: number): Promise<Started> {
     const cgroups = await this.#cgroups();
     await mkdir(this.#scratchOf(this.#instanceId), { recursive: true, mode: 0o700 });
     const scratch = await mkdtemp(join(this.#scratchOf(this.#instanceId), 'sandbox-'));
-    let sockets: SocketFolder | undefined;
     let root: Root | undefined;
     async function cleanUp(): Promise<void> {
-      await Promise.all([sockets?.close(), removeCgroups(scratch)]);
+      await removeCgroups(scratch);
       await Promise.all([root?.release(), rm(scratch, { recursive: true, force: true })]);
     }
 
@@ -180,9 +212,8 @@ export class BubblewrapDriver implements SandboxDriver {
       const { memoryBytes = this.#limits.memoryBytes, processes = this.#limits.processes } =
         spec.limits ?? {};
       const confinement = await confine(cgroups, { memoryBytes, processes }, scratch, this.#instanceId);
-      sockets = await SocketFolder.create(join(scratch, 'sockets'));
-      if (spec.onEgress) await sockets.listen(PROXY_SOCKET, spec.onEgress);
-      const folders = [...this.#folderMounts(spec), readOnly(sockets.path, SOCKETS_DIR)];
+      const egress = spec.onEgress && { named: namedPortsOf(spec), onEgress: spec.onEgress };
+      const folders = this.#folderMounts(spec);
       root = spec.image && (await this.#images.open(spec, folders, scratch));
       const mounts = root?.mounts ?? [...folders, ...(await fileMounts(spec, scratch))];
       const hidden = [this.#dataDir, homedir(), '/home']
@@ -195,9 +226,11 @@ export class BubblewrapDriver implements SandboxDriver {
         etc: await this.#etc.current(),
         confinement,
         fileBytes,
+        redirection:
+          egress && this.#redirect([...new Set(egress.named.filter(isLoopback).map(({ port }) => port))]),
         filter: seccompFilter(this.#seccomp, spec.image?.changes?.areWritable ?? false),
       };
-      const { pid, ...started } = await startBubblewrap(commandLine(spec, mounts, host), sockets);
+      const { pid, ...started } = await startBubblewrap(commandLine(spec, mounts, host), egress);
       if (!cgroups.cpu) {
         const stopSharing = shareByPriority(pid);
         started.exited.then(stopSharing, stopSharing);

@@ -5,8 +5,8 @@ import type { Finding, SandboxLimits } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
 import type { Cgroups } from './cgroup-parents.ts';
 
-/** Programs that a sandbox takes from the host's /usr/bin, with their Debian packages. */
-const HELPERS = { socat: 'socat', setpriv: 'util-linux', prlimit: 'util-linux' };
+/** Programs from the host's /usr/bin that start a sandbox, with their Debian packages. */
+const HELPERS = { perl: 'perl-base', setpriv: 'util-linux', prlimit: 'util-linux' };
 
 // Ubuntu's own optional profile for bubblewrap withholds the capabilities that a server run by root drops.
 const APPARMOR_FIX =
@@ -86,6 +86,18 @@ export function isolationFailure(stderr: string, sysctl = readSysctl): Finding {
     status: 'failed',
     detail: `bubblewrap could not isolate a process (${said}).`,
     fix,
+  };
+}
+
+export function networkFinding(redirects: boolean | undefined): Finding {
+  const name = 'network';
+  const detail = 'Programs that ignore proxy variables reach the proxy';
+  if (redirects) return { name, status: 'ok', detail: `${detail} by any name, address and port.` };
+  return {
+    name,
+    status: 'warning',
+    detail: `${detail} only by name, since the kernel lacks nftables' tproxy or socket match.`,
+    fix: 'Run: sudo modprobe -a nft_tproxy nft_socket',
   };
 }
 

@@ -6,9 +6,9 @@ import { packagedDigests } from './packaged-files.ts';
 // Programs in /usr need their files in /etc, where operators also keep passwords, often in files that anyone may read.
 // So a sandbox gets a file only if it is still exactly what its package installed, which anyone could download.
 
-/** The sandbox has its own of these, or they are about running the machine. */
+/** The sandbox has its own of these, or they are about running the machine. ssh stops at an unknown user's file. */
 const LEFT_OUT =
-  /^(alternatives|ssl\/(certs|private)|apt|dpkg|yum\.repos\.d|dnf|systemd|init\.d|rc.\.d|cron\..*|pam\..*|security|logrotate\.d|skel|passwd|group|hosts|resolv\.conf|nsswitch\.conf)$/;
+  /^(alternatives|ssl\/(certs|private)|apt|dpkg|yum\.repos\.d|dnf|systemd|init\.d|rc.\.d|cron\..*|pam\..*|security|ssh\/sshd?_config\.d|logrotate\.d|skel|passwd|group|hosts|resolv\.conf|nsswitch\.conf)$/;
 
 /** These are made or tuned on the machine. Programs fail without them, and they are no place for a credential. */
 const KEPT_IF_CHANGED = [

@@ -126,6 +126,8 @@ export function podOf(
         runAsNonRoot: true,
         ...podUser(),
         seccompProfile: { type: 'RuntimeDefault' },
+        // So that the runner can answer DNS, and listen on the ports of HTTP and ssh.
+        sysctls: [{ name: 'net.ipv4.ip_unprivileged_port_start', value: '0' }],
       },
       ...containersOf(plan),
       volumes: [

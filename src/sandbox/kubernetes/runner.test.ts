@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { Resolver } from 'node:dns/promises';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -39,9 +40,9 @@ async function startRunner({ link, ticket }) {
   onTestFinished(() => pod.kill('SIGKILL'));
   const exited = once(pod, 'exit').then(([code]) => code);
   const greeting = await link.connected(NEVER);
-  function start(script, proxyPort) {
+  function start(script, egress) {
     const argv = ['/bin/bash', '--norc', '-p', join(folder, 'entry'), '/', 'unlimited', 'bash', '-c', script];
-    return link.start({ argv, env: { PATH: '/usr/bin:/bin' }, processes: 100, proxyPort }, NEVER);
+    return link.start({ argv, env: { PATH: '/usr/bin:/bin' }, processes: 100, egress }, NEVER);
   }
   return { greeting, exited, start };
 }
@@ -68,7 +69,7 @@ test('joins the proxy port and dialled ports to the server, and ends when the se
   );
   const { exited, start } = await startRunner(sandbox);
   const proxyPort = await freePort();
-  await start('sleep 100', proxyPort);
+  await start('sleep 100', { proxyPort, dnsPort: 0, named: [] });
   // In through a dial, and back out through the proxy.
   const dialled = await sandbox.link.dial(proxyPort);
   dialled.write('this');
@@ -78,6 +79,27 @@ test('joins the proxy port and dialled ports to the server, and ends when the se
   sandbox.listener.close();
   expect(await exited).toBe(143);
   await expect(sandbox.link.dial(proxyPort)).rejects.toThrow('the sandbox has ended');
+});
+
+test('gives each name an address, and listens there on its ports unless a server in the pod has them', async () => {
+  const sandbox = await setUp((connection) => connection.once('data', (data) => connection.end(data)));
+  const { start } = await startRunner(sandbox);
+  const own = await startCanary('0.0.0.0');
+  onTestFinished(() => void own.server.close());
+  const [proxyPort, dnsPort, port] = [await freePort(), await freePort(), await freePort()];
+  const named = [
+    { host: '*.db.example', port },
+    { host: 'taken.example', port: own.port },
+  ];
+  await start('sleep 100', { proxyPort, dnsPort, named });
+  const resolver = new Resolver();
+  resolver.setServers([`127.0.0.1:${dnsPort}`]);
+
+  const [host] = await resolver.resolve4('One.db.example');
+  expect(await text(connect({ host, port }))).toContain(`CONNECT one.db.example:${port} `);
+  await expect(resolver.resolve4('taken.example')).rejects.toThrow('ESERVFAIL');
+  await expect(resolver.resolveTxt('one.db.example')).rejects.toThrow('ENODATA');
+  expect(await resolver.resolve4('app.localhost')).toEqual(['127.0.0.1']);
 });
 
 test('fails the proof of isolation where the network is open, and names each way through', async () => {

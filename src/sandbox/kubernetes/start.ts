@@ -1,8 +1,9 @@
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { entryCommand } from '../command.ts';
 import type { StartedSandbox } from '../disk/watch.ts';
-import { PROXY_PORT, type SandboxSpec } from '../driver.ts';
+import { DNS_PORT, PROXY_PORT, type SandboxSpec } from '../driver.ts';
 import { commandTooLong, Unavailable } from '../errors.ts';
+import { namedPortsOf } from '../named-ports.ts';
 import { type NetworkPolicy, proveIsolation, requireConfiningPolicies } from './isolation.ts';
 import { type ClusterSandbox, untilEnded, untilGone, watchStart } from './lifecycle.ts';
 import type { Streams } from './link.ts';
@@ -26,7 +27,8 @@ export function startOrder(spec: SandboxSpec, processes: number, fileBytes?: num
   // Linux also counts an 8-byte pointer for each word.
   const total = sizes.reduce((sum, size) => sum + size + 8, 0);
   if (total >= COMMAND_BYTES || sizes.some((size) => size > WORD_BYTES)) throw commandTooLong();
-  return { argv, env: spec.env, processes, fileBytes, proxyPort: spec.onEgress && PROXY_PORT };
+  const egress = spec.onEgress && { proxyPort: PROXY_PORT, dnsPort: DNS_PORT, named: namedPortsOf(spec) };
+  return { argv, env: spec.env, processes, fileBytes, egress };
 }
 
 interface Launch {

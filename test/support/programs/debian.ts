@@ -16,6 +16,7 @@ export const chromium = declare('chromium');
 export const headlessChromium = declare('chromium-headless-shell');
 export const dockerRegistry = declare('docker-registry');
 export const postgresql = declare('postgresql', 'pg_ctlcluster');
+export const socat = declare('socat');
 export const searx = declare('searx', 'searx-run');
 export const systemdAnalyze = declare('systemd', 'systemd-analyze');
 
@@ -31,6 +32,7 @@ export const mavenPlugins = declare(
   '/usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin',
 );
 export const openssl = declare('openssl', '/usr/bin/openssl');
+export const ssh = declare('openssh-client', '/usr/bin/ssh');
 export const python = declare('python3', '/usr/bin/python3');
 export const pythonVenv = declare('python3-venv', '/usr/share/python-wheels');
 

@@ -74,6 +74,7 @@ export async function startSandbox(
       remedy: 'Write less',
     },
     etcFiles: runtimeFiles(proxy.caCertificate),
+    namedHosts: allow.hosts,
     onEgress: proxy.connectionHandlerFor(gateFor(workload, allow, log, audit)),
   });
   process.stdin.end();

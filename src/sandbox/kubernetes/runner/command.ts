@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { readdirSync, statfsSync, statSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { bridge, openChannel } from './channels.ts';
+import { Entrance, LOOPBACK } from './entrance.ts';
 import type { Start, Ticket } from './protocol.ts';
 
 const COUNT_EVERY_MS = 1000;
@@ -14,14 +16,9 @@ const TMPFS = 0x01021994;
 /** Starts the command. The runner exits with its code, once the server has read all of its output. */
 export async function startCommand(
   ticket: Ticket,
-  { argv: [program, ...args], env, processes, fileBytes = Infinity, proxyPort }: Start,
+  { argv: [program, ...args], env, processes, fileBytes = Infinity, egress }: Start,
 ): Promise<void> {
-  if (proxyPort !== undefined) {
-    const proxy = createServer({ noDelay: true, allowHalfOpen: true }, (connection) =>
-      bridge(connection, ticket, 'egress'),
-    );
-    await once(proxy.listen(proxyPort, '127.0.0.1'), 'listening');
-  }
+  if (egress) await openEntrance(ticket, egress);
 
   const [stdin, stdout, stderr] = await Promise.all([
     openChannel(ticket, 'stdin'),
@@ -48,6 +45,23 @@ export async function startCommand(
     await Promise.all(delivered);
     process.exit(code ?? 128 + constants.signals[signal as NodeJS.Signals]);
   });
+}
+
+async function openEntrance(ticket: Ticket, egress: NonNullable<Start['egress']>): Promise<void> {
+  async function listen(address: string, port: number): Promise<Server> {
+    const server = createServer({ noDelay: true, allowHalfOpen: true });
+    await once(server.listen(port, address), 'listening');
+    return server;
+  }
+  const entrance = new Entrance({
+    ...egress,
+    onEgress: (connection) => bridge(connection, ticket, 'egress'),
+  });
+  entrance.serve(await listen(LOOPBACK, egress.proxyPort));
+  const names = createSocket('udp4');
+  entrance.answerNames(names, (address, port) => listen(address, port).catch(() => undefined));
+  // A runtime may ignore the sysctl that opens low ports. The proxy variables work even so.
+  await once(names.bind(egress.dnsPort, LOOPBACK), 'listening').catch(() => {});
 }
 
 /** Reaches every process of the pod but the first and this one. */

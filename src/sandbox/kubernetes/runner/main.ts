@@ -69,15 +69,12 @@ function reply(message: unknown): void {
 }
 
 async function dial(id: number, port: number): Promise<void> {
-  const inside = connect({ host: '127.0.0.1', port, noDelay: true, allowHalfOpen: true });
-  await once(inside, 'connect').then(
-    () => bridge(inside, ticket, `dialled-${id}`),
-    () =>
-      openChannel(ticket, `refused-${id}`).then(
-        (refusal) => refusal.resume().end(),
-        () => {},
-      ),
-  );
+  for (const host of ['127.0.0.1', '::1']) {
+    const inside = connect({ host, port, noDelay: true, allowHalfOpen: true });
+    if (await once(inside, 'connect').catch(() => false)) return bridge(inside, ticket, `dialled-${id}`);
+  }
+  const refusal = await openChannel(ticket, `refused-${id}`).catch(() => undefined);
+  refusal?.resume().end();
 }
 
 /** When the runner exits, so does the pod's first process, and the kernel kills the rest. */

@@ -1,3 +1,5 @@
+import type { NamedPort } from './entrance.ts';
+
 // The server copies this folder into every pod, so it imports nothing from outside it.
 
 /**
@@ -52,7 +54,7 @@ export interface Start {
   /** The largest file, and so the most that deleted files may hold open. Absent if the disk is not limited. */
   fileBytes: number | undefined;
   /** Absent for a sandbox with no way out. */
-  proxyPort: number | undefined;
+  egress: { proxyPort: number; dnsPort: number; named: NamedPort[] } | undefined;
 }
 
 /** The server's lines on the control channel. Only `probe` is answered there, with the addresses that were reached. */
