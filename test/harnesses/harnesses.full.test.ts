@@ -49,6 +49,8 @@ async function transcriptOf(session) {
 describe.each([
   ['claude-code', { variable: 'ANTHROPIC_BASE_URL', path: '', header: 'x-api-key' }],
   ['codex', { variable: 'OPENAI_BASE_URL', path: '/v1', header: 'authorization' }],
+  ['gemini', { variable: 'GOOGLE_GEMINI_BASE_URL', path: '', header: 'x-goog-api-key' }],
+  ['opencode', { variable: 'ANTHROPIC_BASE_URL', path: '', header: 'x-api-key', provider: 'anthropic/' }],
 ])('%s', (harness, endpoint) => {
   const { keyName, start } = MODEL_APIS[harness];
 
@@ -176,7 +178,10 @@ describe.each([
   test('uses another endpoint and model', async () => {
     const { model, session } = await harnessSession(
       harness,
-      { model: 'in-house', env: { [endpoint.variable]: `https://models.example/team${endpoint.path}` } },
+      {
+        model: `${endpoint.provider ?? ''}in-house`,
+        env: { [endpoint.variable]: `https://models.example/team${endpoint.path}` },
+      },
       {
         model: await start('models.example', '/team'),
         secret: { bindings: [{ host: 'models.example', header: endpoint.header }] },

@@ -1,16 +1,18 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { HARNESSES } from '../../src/platform/harnesses/index.ts';
+import { packagesOf, unpack, writeLauncher } from '../../src/platform/harnesses/installer.ts';
 import { installedOnce } from './program-cache.ts';
 
-const FETCH = `npm pack "$0" --ignore-scripts --loglevel=error && mv ./*.tgz package.tgz && mkdir programs &&
-  tar --extract --file package.tgz --directory programs --transform 's|.*/||' "$@"`;
+const FETCH = `node=$0 script=$1 harness=$2; shift 2
+  for spec; do npm pack "$spec" --ignore-scripts --loglevel=error || exit; done > tarballs &&
+  mkdir programs && "$node" "$script" "$harness" $(cat tarballs) && mv "$(head -n 1 tarballs)" package.tgz`;
 
-/** A harness's package as npm serves it, and its programs as Tollgate would install them. */
+/** A harness's own package as npm serves it, and its programs as Tollgate would install them. */
 export function harnessPackage(harness) {
-  const { name, version, programs } = HARNESSES[harness].program.packages[process.arch];
-  const spec = `${name}@${version}`;
-  const folder = installedOnce(spec, ['sh', '-c', FETCH, spec, ...programs.map((path) => `package/${path}`)]);
+  const specs = packagesOf(harness).map(({ name, version }) => `${name}@${version}`);
+  const command = ['sh', '-c', FETCH, process.execPath, import.meta.filename, harness, ...specs];
+  const folder = installedOnce(specs.join('+'), command);
   return { tarball: join(folder, 'package.tgz'), programs: join(folder, 'programs') };
 }
 
@@ -19,4 +21,11 @@ export function linkHarness(harness, dataDir) {
   const folder = join(dataDir, 'harnesses', harness);
   mkdirSync(folder, { recursive: true });
   symlinkSync(harnessPackage(harness).programs, join(folder, HARNESSES[harness].program.version));
+}
+
+if (import.meta.main) {
+  const [harness, ...tarballs] = process.argv.slice(2);
+  for (const [index, published] of packagesOf(harness).entries())
+    await unpack(published, tarballs[index], 'programs');
+  await writeLauncher(harness, 'programs');
 }

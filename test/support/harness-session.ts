@@ -1,22 +1,37 @@
 import { MODEL_KEY, startModel } from './anthropic-model.ts';
+import { startGeminiModel } from './gemini-model.ts';
 import { linkHarness } from './harness-package.ts';
 import { startOpenAiModel } from './openai-model.ts';
+import { startOpencodeModel } from './opencode-model.ts';
 import { startTollgate } from './server.ts';
 
 export const MODEL_APIS = {
   'claude-code': { start: startModel, keyName: 'ANTHROPIC_API_KEY' },
   codex: { start: startOpenAiModel, keyName: 'OPENAI_API_KEY' },
+  // Without a model, it would first ask a small one which to use.
+  gemini: { start: startGeminiModel, keyName: 'GEMINI_API_KEY', modelName: 'gemini-3-flash-preview' },
+  opencode: {
+    start: startOpencodeModel,
+    keyName: 'ANTHROPIC_API_KEY',
+    modelName: 'anthropic/claude-sonnet-5-5',
+  },
 };
 
 /** A server with the real harness installed, a scripted model, and a key for it. */
 export async function startWithHarness(harness, { model: ownModel, secret, hosts = [], config } = {}) {
-  const { start, keyName } = MODEL_APIS[harness];
+  const { start, keyName, modelName } = MODEL_APIS[harness];
   const model = ownModel ?? (await start());
   const tollgate = await startTollgate({ hosts: [model, ...hosts], config });
   linkHarness(harness, tollgate.dataDir);
   await tollgate.post('/v1/secrets', { name: keyName, value: MODEL_KEY, ...secret });
   const newSession = (environment) =>
-    tollgate.newSession({ harness, command: undefined, secrets: [keyName], ...environment });
+    tollgate.newSession({
+      harness,
+      command: undefined,
+      model: modelName,
+      secrets: [keyName],
+      ...environment,
+    });
   return { tollgate, model, newSession };
 }
 

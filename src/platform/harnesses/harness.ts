@@ -73,13 +73,19 @@ export interface NpmPackage {
   integrity: string;
   /** Paths in the package. Each appears in the sandbox's PROGRAMS_DIR, under its file name. */
   programs: string[];
+  /** If set, the whole package appears in PROGRAMS_DIR under this name. */
+  folder?: string;
 }
 
-/** A native program, published to npm as one package for each processor. */
+/** A program that is published to npm, as one package for each processor. */
 interface HarnessProgram {
   /** The version that Tollgate is tested with. */
   version: string;
   packages: Partial<Record<NodeJS.Architecture, NpmPackage>>;
+  /** A second package that it needs. */
+  companions?: Partial<Record<NodeJS.Architecture, NpmPackage>>;
+  /** A program in PROGRAMS_DIR that only runs `script`, which is one of the `etcFiles` of `launch`. */
+  launcher?: { name: string; script: string };
 }
 
 /** An agent program. It gets the prompt on standard input. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
@@ -40,20 +40,22 @@ export class HarnessInstaller {
   /** Each program appears whole or not at all. */
   async install(name: HarnessName): Promise<void> {
     if (this.isInstalled(name)) return;
-    const published = packageOf(name);
-    if (!published)
+    const packages = packagesOf(name);
+    if (packages.length === 0)
       throw failure(`There is no build for ${process.arch} processors. Use harness = "command".`);
     await mkdir(this.#folder, { recursive: true });
     const staging = await mkdtemp(join(this.#folder, '.download-'));
     try {
-      const file = await download(published, staging);
-      const wanted = published.programs.map((path) => `package/${path}`);
-      const { extract } = await import('tar');
-      await extract({ file, cwd: staging, strict: true }, wanted);
+      const ready = join(staging, 'ready');
+      await mkdir(ready);
+      for (const published of packages) await unpack(published, await download(published, staging), ready);
+      await writeLauncher(name, ready);
       await mkdir(this.#folderOf(name), { recursive: true });
-      for (const path of wanted) {
-        await chmod(join(staging, path), 0o755);
-        await rename(join(staging, path), join(this.#folderOf(name), basename(path)));
+      for (const [file, path] of Object.entries(this.#programs(name))) {
+        await rename(join(ready, file), path).catch((error) => {
+          // Another install has just put the same folder there.
+          if (!existsSync(path)) throw error;
+        });
       }
     } finally {
       await rm(staging, { recursive: true, force: true });
@@ -61,8 +63,11 @@ export class HarnessInstaller {
   }
 
   #programs(name: HarnessName): Record<string, string> {
-    const files = packageOf(name)?.programs.map((path) => basename(path)) ?? [];
-    return Object.fromEntries(files.map((file) => [file, join(this.#folderOf(name), file)]));
+    const launcher = HARNESSES[name].program?.launcher?.name ?? [];
+    const files = packagesOf(name).flatMap(
+      ({ folder, programs }) => folder ?? programs.map((path) => basename(path)),
+    );
+    return Object.fromEntries(files.concat(launcher).map((file) => [file, join(this.#folderOf(name), file)]));
   }
 
   #folderOf(name: HarnessName): string {
@@ -70,8 +75,31 @@ export class HarnessInstaller {
   }
 }
 
-function packageOf(name: HarnessName): NpmPackage | undefined {
-  return HARNESSES[name].program?.packages[process.arch];
+export function packagesOf(name: HarnessName): NpmPackage[] {
+  const { packages, companions } = HARNESSES[name].program ?? {};
+  return [packages, companions].flatMap((builds) => builds?.[process.arch] ?? []);
+}
+
+/** Puts into `target` what the sandbox gets of a package, readable by the sandbox's user whatever the umask. */
+export async function unpack({ programs, folder }: NpmPackage, file: string, target: string): Promise<void> {
+  const { extract } = await import('tar');
+  const unpacked = await mkdtemp(join(target, '.package-'));
+  await extract(
+    { file, cwd: unpacked, strict: true, strip: 1 },
+    programs.map((path) => `package/${path}`),
+  );
+  const paths = folder ? ['.', ...(await readdir(unpacked, { recursive: true }))] : programs;
+  await Promise.all(paths.map((path) => chmod(join(unpacked, path), 0o755)));
+  for (const path of programs) await rename(join(unpacked, path), join(target, basename(path)));
+  await (folder ? rename(unpacked, join(target, folder)) : rm(unpacked, { recursive: true }));
+}
+
+/** The script itself comes with each sandbox, so a newer Tollgate can change it with no new install. */
+export async function writeLauncher(name: HarnessName, target: string): Promise<void> {
+  const launcher = HARNESSES[name].program?.launcher;
+  if (!launcher) return;
+  await writeFile(join(target, launcher.name), `#!/bin/sh\n. ${launcher.script}\n`);
+  await chmod(join(target, launcher.name), 0o755);
 }
 
 async function download(published: NpmPackage, folder: string): Promise<string> {

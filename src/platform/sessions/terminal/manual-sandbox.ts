@@ -43,6 +43,9 @@ const SYSTEM_FILES: Record<HarnessName, FilesOf> = {
     return { [CODEX_CONFIG]: stringify({ ...config, features, model_providers: { tollgate: provider } }) };
   },
 
+  gemini: (_config, _servers, runFiles) => runFiles,
+  opencode: (_config, _servers, runFiles) => runFiles,
+  acp: () => ({}),
   command: () => ({}),
 };
 

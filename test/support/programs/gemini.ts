@@ -1,0 +1,5 @@
+import { harnessPackage } from '../harness-package.ts';
+
+export default function gemini() {
+  return harnessPackage('gemini');
+}
