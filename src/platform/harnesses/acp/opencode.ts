@@ -43,14 +43,22 @@ const PROVIDERS = new Map<string, Provider>([
   ['openrouter', { key: 'OPENROUTER_API_KEY' }],
 ]);
 
+/** It calls an HTTP server of its own. Not on 127.0.0.1, which an environment can send to the proxy by naming it. */
+const OWN_HOST = '127.0.0.2';
+
 // Settings, plugins, tools and the list of models can all name code to run, and the agent can write to the places
 // where opencode looks for them. So it is sent to look elsewhere. The adapter puts the XDG variables back.
+// Without a password, WebFetch could read any file through its server.
 const START = `
 export TOLLGATE_XDG_CONFIG_HOME="\${XDG_CONFIG_HOME:-$HOME/.config}" TOLLGATE_XDG_CACHE_HOME="\${XDG_CACHE_HOME:-$HOME/.cache}"
 export XDG_CONFIG_HOME=${pathBeside('config')} XDG_CACHE_HOME="$(mktemp -d)" OPENCODE_TEST_HOME=/nonexistent
 export OPENCODE_DISABLE_PROJECT_CONFIG=1 OPENCODE_AUTH_CONTENT={} OPENCODE_DISABLE_DEFAULT_PLUGINS=1
 export OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1
-[ "$1" = acp ] || export OPENCODE_CONFIG=${pathBeside('by-hand.json')}
+if [ "$1" = acp ]; then
+  export OPENCODE_SERVER_PASSWORD="$(cat /proc/sys/kernel/random/uuid)" NO_PROXY="$NO_PROXY,${OWN_HOST}" no_proxy="$no_proxy,${OWN_HOST}"
+else
+  export OPENCODE_CONFIG=${pathBeside('by-hand.json')}
+fi
 exec ${PROGRAMS_DIR}/${FOLDER}/bin/opencode "$@"
 `;
 
@@ -97,7 +105,8 @@ export const opencode: Harness = {
   launch(settings, conversationId, mcpServers) {
     const { id, key, url } = providerOf(settings);
     const agent = {
-      command: [`${PROGRAMS_DIR}/opencode`, 'acp'],
+      command: [`${PROGRAMS_DIR}/opencode`, 'acp', `--hostname=${OWN_HOST}`],
+      dropsUnknownCommands: true,
       mcpServers,
       toolNames: toolNamesOf(TOOLS, mcpServers, ''),
       key: { variable: key, isRequired: PROVIDERS.has(id) && !url },

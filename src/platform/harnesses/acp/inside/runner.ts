@@ -16,6 +16,8 @@ export interface RunnerOptions {
   toolNames: ToolNames;
   /** How long the agent may take over each answer before the prompt. */
   startSeconds: number;
+  /** The agent does nothing with a prompt that starts with "/" and is none of its commands, such as a path. */
+  dropsUnknownCommands?: boolean;
   /** To be chosen through the protocol. */
   model?: string | undefined;
   /** The variable that holds the model's key. */
@@ -62,10 +64,15 @@ const transcript = new Transcript(options.toolNames);
 /** Set once the prompt is sent. Before that, an agent's updates only replay the conversation. */
 let promptedSession: string | undefined;
 let adapterCountsTokens = false;
+let commands: string[] = [];
 
 function handle(method: string, params: unknown): object | undefined {
   if (method === 'session/request_permission') return { outcome: permit(params as PermissionRequest) };
-  if (method === 'session/update' && promptedSession) transcript.take((params as { update: Update }).update);
+  if (method === 'session/update') {
+    const { update } = params as { update: Update };
+    if (update.sessionUpdate === 'available_commands_update') commands = update.availableCommands.map(({ name }) => name);
+    else if (promptedSession) transcript.take(update);
+  }
   if (method === PRINT) {
     adapterCountsTokens ||= (params as Line).type === 'usage';
     print(params as Line);
@@ -162,6 +169,12 @@ function printUsage(usage: NonNullable<Answer['usage']>): void {
   print({ type: 'usage', tokens });
 }
 
+function asTaken(prompt: string): string {
+  const [, word] = /^\s*\/(\S*)/.exec(prompt) ?? [];
+  const wouldBeDropped = options.dropsUnknownCommands && word !== undefined && !commands.includes(word);
+  return wouldBeDropped ? `Request: ${prompt}` : prompt;
+}
+
 async function converse(agent: Peer, prompt: string): Promise<Line> {
   const initialized = initialize(agent);
   initialized.catch(() => {});
@@ -175,7 +188,7 @@ async function converse(agent: Peer, prompt: string): Promise<Line> {
   promptedSession = sessionId;
   const answer = await agent.request<Answer>('session/prompt', {
     sessionId,
-    prompt: [{ type: 'text', text: prompt }],
+    prompt: [{ type: 'text', text: asTaken(prompt) }],
   });
   if (answer.usage && !adapterCountsTokens) printUsage(answer.usage);
   return { type: 'stopped', reason: String(answer.stopReason) };

@@ -27,7 +27,7 @@ interface ToolCall {
 export type Update =
   | { sessionUpdate: 'agent_message_chunk'; content: Block; messageId?: string; _meta?: { reset?: boolean } }
   | ({ sessionUpdate: 'tool_call' | 'tool_call_update' } & ToolCall)
-  | { sessionUpdate: 'agent_thought_chunk' };
+  | { sessionUpdate: 'available_commands_update'; availableCommands: { name: string }[] };
 
 const TOOLS_BY_KIND = new Map(
   Object.entries({ execute: 'Bash', read: 'Read', edit: 'Edit', search: 'Grep', fetch: 'WebFetch' }),
