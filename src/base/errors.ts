@@ -68,6 +68,7 @@ export const STATUS_BY_CODE = {
   request_too_large: 413,
   rate_limited: 429,
   too_many_connections: 429,
+  too_many_sandboxes: 429,
   internal_error: 500,
   cannot_start: 500,
   files_unreadable: 500,

@@ -55,6 +55,8 @@ export const limitsSchema = z
       .describe('How long a call waits for a decision before it answers that it is pending'),
     approval_hours: limit(72).describe('How long an approval stays open'),
     run_minutes: limit(60).describe('A run, an exec or a shell'),
+    keep_alive_minutes: limit(480).describe('How long an environment may keep an idle sandbox'),
+    kept_sandboxes: limit(20).describe('The sandboxes that one workspace keeps at once'),
     run_output_bytes: limit(100 * MB).describe('What a run may print'),
     exec_output_bytes: limit(10 * MB).describe('What is kept of each output of an exec'),
     cell_seconds: z

@@ -15,6 +15,13 @@ export function formatEvent(event: SessionEvent): string | undefined {
       return styled('cyan', plain(event.data.text));
     case 'setup.output':
       return styled('dim', plain(event.data.text).trimEnd());
+    case 'sandbox.started':
+      return styled(
+        'dim',
+        `The sandbox is kept until it has been idle for ${event.data.keep_alive_minutes} min.`,
+      );
+    case 'sandbox.stopped':
+      return styled('yellow', `! The sandbox stopped at ${event.created_at}. ${event.data.message}`);
     case 'message':
       return event.data.role === 'assistant' ? plain(event.data.text) : styled('dim', event.data.text);
     case 'tool_use':

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { PassThrough, type Readable, Writable } from 'node:stream';
+import { Duplex, PassThrough, type Readable, Writable } from 'node:stream';
 import { readJson } from '../base/json.ts';
 import type {
   ProcessEvent,
@@ -29,9 +29,39 @@ export async function startProcess(
   request: ProcessRequest,
   signal: AbortSignal | undefined,
 ): Promise<RemoteProcess> {
+  const body = await api.send('POST /v1/sessions/{id}/processes', { id: sessionId }, request);
+  return attach(body, signal, (process_id, input) =>
+    api.call('POST /v1/sessions/{id}/processes/{process_id}/input', { id: sessionId, process_id }, input),
+  );
+}
+
+/** A connection travels as a process does. The stream fails if the connection was cut, or something sent was lost. */
+export async function connectToPort(api: NodeTransport, sessionId: string, port: number): Promise<Duplex> {
+  const body = await api.send('POST /v1/sessions/{id}/connections', { id: sessionId }, { port });
+  const closed = new AbortController();
+  const { stdin, stdout, exited } = attach(body, closed.signal, (connection_id, input) =>
+    api.call(
+      'POST /v1/sessions/{id}/connections/{connection_id}/input',
+      { id: sessionId, connection_id },
+      input,
+    ),
+  );
+  const readable = stdout.pipe(new PassThrough(), { end: false });
+  const connection = Duplex.from({ readable, writable: stdin }).once('close', () => closed.abort());
+  Promise.all([exited, once(stdout, 'end')]).then(
+    ([{ error }]) => (error ? connection.destroy(new ApiError(error.code, error.message)) : readable.end()),
+    (error) => connection.destroy(error),
+  );
+  return connection;
+}
+
+function attach(
+  body: Readable,
+  signal: AbortSignal | undefined,
+  sendInput: (id: string, input: ProcessInput) => Promise<unknown>,
+): RemoteProcess {
   const failed = new AbortController();
   const stopped = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
-  const body = await api.send('POST /v1/sessions/{id}/processes', { id: sessionId }, request);
   const outputs = { stdout: new PassThrough(), stderr: new PassThrough() };
   const id = Promise.withResolvers<string>();
 
@@ -49,9 +79,8 @@ export async function startProcess(
 
   let hasEnded = false;
   async function send(input: ProcessInput): Promise<void> {
-    const params = { id: sessionId, process_id: await id.promise };
-    if (hasEnded) return;
-    await api.call('POST /v1/sessions/{id}/processes/{process_id}/input', params, input).catch(onRefused);
+    const started = await id.promise;
+    if (!hasEnded) await sendInput(started, input).catch(onRefused);
   }
 
   /** A command may end before reading its input, so wait for its exit event. If none comes, input was lost: fail. */

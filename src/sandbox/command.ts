@@ -50,7 +50,7 @@ export function entryCommand(spec: SandboxSpec, fileBytes?: number): [string, ..
 }
 
 /** `script` makes the terminal from the sandbox's own /dev/pts, so no terminal of the host's is ever in reach. */
-function commandOf(spec: SandboxSpec): string[] {
+export function commandOf(spec: SandboxSpec): string[] {
   const { terminal, env } = spec;
   const command = spec.image ? [...START_IN_IMAGE, ...spec.command] : spec.command;
   const tool = (text: string): string => withTools(spec, text);

@@ -114,6 +114,8 @@ export interface SandboxProcess {
   exited: Promise<number>;
   /** Whether a process in the sandbox was killed for passing the memory limit. Settles with `exited`. */
   ranOutOfMemory: Promise<boolean>;
+  /** How many have been so far. Absent where passing the limit ends the whole sandbox. */
+  memoryKills?(): Promise<number>;
   /** Set if the sandbox was stopped for exceeding its `disk`. Settles with `exited`. */
   outOfDisk: Promise<TollgateError | undefined>;
   /** Whether the cluster took the sandbox away, as when it drains a node. Settles with `exited`. */

@@ -34,6 +34,7 @@ import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { Images } from '../platform/images/images.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
 import { imagesInUse } from '../platform/sessions/image.ts';
+import { KeptSandboxes } from '../platform/sessions/kept/kept-sandboxes.ts';
 import { packageHost } from '../platform/sessions/package-host.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { workbenchHost } from '../platform/sessions/workbench-host.ts';
@@ -119,6 +120,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
     approvalJournal: approvalJournal(base, sessions),
 
     sessions,
+    keptSandboxes: new KeptSandboxes({ ...base, peers }),
     audit: new AuditLog(base),
     secrets,
     images: new Images({ ...base, instance, sandboxes, secrets }, () => imagesInUse(db)),

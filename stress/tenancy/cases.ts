@@ -148,6 +148,8 @@ export const CASES = {
   'POST /sessions/{id}/changes/receipts': {
     body: { kind: 'origin', place: 'a', snapshot: null, commits: [] },
   },
+  'POST /sessions/{id}/connections': { body: { port: 3000 } },
+  'POST /sessions/{id}/connections/{connection_id}/input': { body: { data: 'YQ==' } },
   'POST /sessions/{id}/processes': { body: { command: ['true'] } },
   'POST /sessions/{id}/processes/{process_id}/input': { body: { data: 'YQ==' } },
 

@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readJson } from '../../base/json.ts';
 import type { EgressEntry } from '../../platform/audit/wire.ts';
@@ -9,7 +9,7 @@ import type { Run, Session } from '../../platform/sessions/wire.ts';
 import { ApiError } from '../api-error.ts';
 import { type Body, type Once, type Query, type Reply, Upload } from '../calls.ts';
 import { connectionCut, messagesOf } from '../node-transport.ts';
-import { type RemoteProcess, startProcess } from '../process.ts';
+import { connectToPort, type RemoteProcess, startProcess } from '../process.ts';
 import { listMethod, method, Subject } from '../subject.ts';
 
 const RESUME_MS = 200;
@@ -23,6 +23,8 @@ export class Sessions extends Subject {
   interrupt = method(this.api, 'POST /v1/sessions/{id}/interrupt');
   pause = method(this.api, 'POST /v1/sessions/{id}/pause');
   resume = method(this.api, 'POST /v1/sessions/{id}/resume');
+  /** Stops its sandbox, with every process in it. The next run or command starts another. */
+  stop = method(this.api, 'POST /v1/sessions/{id}/stop');
   /** Deletes its files. Its transcript stays. */
   end = method(this.api, 'POST /v1/sessions/{id}/end');
   /** Runs a command in the sandbox, and waits for all of its output. */
@@ -45,6 +47,11 @@ export class Sessions extends Subject {
     { signal }: { signal?: AbortSignal } = {},
   ): Promise<RemoteProcess> {
     return startProcess(this.api, id, request, signal);
+  }
+
+  /** Connects to a TCP port of the session's kept sandbox. */
+  connect(id: string, port: number): Promise<Duplex> {
+    return connectToPort(this.api, id, port);
   }
 
   /** Adds the files of an uncompressed tar archive to the working folder, except any that holds a stored value. */

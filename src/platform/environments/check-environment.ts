@@ -53,6 +53,12 @@ export async function checkEnvironment(
   if (config.image && config.toolchains?.length) {
     throw invalidField('toolchains', 'cannot go with an image, which brings its own. Remove one of the two.');
   }
+  if ((config.keep_alive_minutes ?? 0) > parts.limits.keep_alive_minutes) {
+    throw invalidField(
+      'keep_alive_minutes',
+      `must be at most ${parts.limits.keep_alive_minutes}, unless the operator raises limits.keep_alive_minutes.`,
+    );
+  }
   checkVeriVariables(config);
   const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);

@@ -69,6 +69,8 @@ export const codex: Harness = {
         '--ignore-user-config',
         '--ignore-rules',
         '--strict-config',
+        // In a kept sandbox, the settings file names the provider that a person's own Codex uses.
+        '--config=model_provider="tollgate"',
       ],
       conversationId,
       relay: RELAY,

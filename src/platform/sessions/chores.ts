@@ -8,6 +8,8 @@ import { noteBudget } from './cost/budget.ts';
 import { chargeUnbilled } from './cost/charges.ts';
 import { isBudgetSpent } from './cost/usage.ts';
 import type { EventBody } from './events.ts';
+import { keptSandboxChores } from './kept/chores.ts';
+import { recordEnd } from './kept/ending.ts';
 import { AGENT_WORK, leasesOf, releaseLease, requestStopOf, SANDBOX_WORK } from './leases.ts';
 import { cleanUp, type LifecycleParts } from './lifecycle.ts';
 import type { LeaseRow } from './rows.ts';
@@ -16,7 +18,7 @@ import { renewKeysOfAwake } from './session-key.ts';
 import { close, pause, pauseIfCapped } from './status.ts';
 import { type Change, leasesTopic } from './store.ts';
 
-type SessionChoreParts = LifecycleParts & Parts<'instance' | 'retention'>;
+type SessionChoreParts = LifecycleParts & Parts<'instance' | 'keptSandboxes' | 'retention' | 'stop'>;
 
 /** The search reads every session's key, and can be rare: a key is due for renewal most of a day before it expires. */
 const KEY_SEARCH_MS = 10 * MINUTE;
@@ -25,6 +27,7 @@ const keysSearchedAt = new WeakMap<Instance, number>();
 
 export const sessionChores: Chore<SessionChoreParts>[] = [
   { name: 'sessions', until: 'stopping', alsoAt: 'start', run: maintainSessions },
+  ...keptSandboxChores,
   { ...PRUNING, name: 'transcript_retention', run: pruneTranscripts },
 ];
 
@@ -57,6 +60,7 @@ async function releaseLostLease(change: Change, lease: LeaseRow, endedAt: Moment
     await requestStopOf(change.trx, { id: lease.id }, 'server_stopped');
     return finishRun(change, lease.id, undefined, endedAt);
   }
+  if (lease.kind === 'kept') return recordEnd(change, lease.id, endedAt.elapsed);
   if (!(await releaseLease(change, lease.id, endedAt.elapsed))) return;
   if (lease.kind === 'start') await close(change, 'server_stopped');
   if (lease.kind === 'tool_calls') await pauseIfCapped(change);

@@ -20,6 +20,8 @@ export type EventBody =
   | { type: 'session.tool_call_cap_reached'; data: { tool_calls: number; cap: number } }
   | { type: 'session.budget_reached'; data: { budget_usd: number; sandbox_usd: number } }
   | { type: 'setup.step' | 'setup.output'; data: { text: string } }
+  | { type: 'sandbox.started'; data: { keep_alive_minutes: number } }
+  | { type: 'sandbox.stopped'; data: Failure }
   | { type: 'run.started'; data: { prompt: string } }
   | { type: 'run.finished'; data: { status: RunRow['status']; error: Failure | null } }
   | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }

@@ -7,16 +7,17 @@ import { capture } from '../../sandbox/capture.ts';
 import { commandSchema } from '../environments/config.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { requireBudget } from './cost/budget.ts';
+import { type ShareParts, sharedIfKept } from './kept/share.ts';
 import { type HeldLease, holdLease } from './leases.ts';
 import { type PrepareParts, prepared } from './preparation/prepare.ts';
 import type { SessionRow } from './rows.ts';
-import { agentSandbox, type SessionSandboxParts } from './sandbox.ts';
+import { agentSandbox } from './sandbox.ts';
 import { renewSessionKey } from './session-key.ts';
 import { requireAwake } from './status.ts';
-import { type SuperviseParts, supervise } from './supervise.ts';
+import { supervise } from './supervise.ts';
 import { timeoutSeconds } from './terminal/wire.ts';
 
-type ExecParts = PrepareParts & SessionSandboxParts & SuperviseParts & Parts<'pricing'>;
+type ExecParts = PrepareParts & ShareParts & Parts<'pricing'>;
 
 export const execRequestSchema = z.strictObject({
   command: commandSchema,
@@ -54,7 +55,8 @@ export async function exec(
   const { limits } = parts;
   const timeoutMs = timeLimitSeconds(limits, timeout_seconds) * SECOND;
   await using lease = await holdExecLease(parts, session);
-  const spec = await agentSandbox(parts, await prepared(parts, lease.session, lease, signal), { command });
+  const seen = await prepared(parts, lease.session, lease, signal);
+  const spec = sharedIfKept(parts, seen, await agentSandbox(parts, seen, { command }));
   const ended = await supervise(parts, lease, spec, timeoutMs, (process) => {
     if (signal.aborted) process.stop();
     signal.addEventListener('abort', process.stop);

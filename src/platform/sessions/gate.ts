@@ -17,7 +17,7 @@ import type { SessionRow } from './rows.ts';
 
 export type GateParts = PlaceholderParts &
   InspectorParts &
-  Parts<'knownValues' | 'sessionKeyRoutes' | 'sessions'>;
+  Parts<'keptSandboxes' | 'knownValues' | 'sessionKeyRoutes' | 'sessions'>;
 
 /** How long a secret that another server process rotated can stay in use here. */
 const POLICY_LIFETIME_MS = 500;
@@ -34,6 +34,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
   const hostedUrl = session.hosted_mcp_url && new URL(session.hosted_mcp_url);
   let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
   let refusals = 0;
+  let countedFor: number | undefined;
 
   return {
     workspaceId: session.workspace_id,
@@ -66,6 +67,9 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
     record: (result) => parts.audit.record(session.id, result),
 
     async refused({ endpoint, method, path }, { code, message }) {
+      // A kept sandbox has one gate for all of its runs and commands.
+      const command = parts.keptSandboxes.commandsOf(session.id);
+      if (command !== countedFor) [countedFor, refusals] = [command, 0];
       if (++refusals > MAX_RECORDED_REFUSALS) return;
       // An agent can have its workbench started again and again, each time with a new count.
       if (!(await parts.audit.listsRefusals(session.id))) return;

@@ -9,18 +9,27 @@ import { type Change, leasesTopic } from './store.ts';
 
 type Kind = LeaseRow['kind'];
 
+/** Work that somebody waits for: a run, or a person's command. */
+export const COMMANDS: Kind[] = ['run', 'exec'];
 /** Work that costs sandbox time. A workbench costs none between its cells, each of which is an exec. */
-export const AGENT_WORK: Kind[] = ['run', 'exec'];
+export const AGENT_WORK: Kind[] = [...COMMANDS, 'kept'];
 /** Work that uses the session's volumes. */
 export const SANDBOX_WORK: Kind[] = [...AGENT_WORK, 'workbench', 'files', 'start'];
 
-/** Why work is stopped, and what an interrupted run then says. */
+/** Why work is stopped, and what an interrupted run or the transcript then says. */
 const STOP_REASONS = {
   interrupted: 'The run was interrupted.',
   session_paused: 'The session was paused.',
   session_ended: 'The session was ended.',
   tool_call_cap: 'The session reached its cap on tool calls.',
   server_stopped: 'The server stopped during the run.',
+  sandbox_stopped: 'A person stopped the sandbox.',
+  // Only a kept sandbox is stopped for these.
+  idle: 'It was idle for as long as keep_alive_minutes allows.',
+  session_budget_exhausted: 'The session has spent its budget.',
+  insufficient_credits: 'The workspace has no credit left.',
+  outdated: 'It lacked a program that was installed since, so a new one takes its place.',
+  sandbox_lost: 'Contact with a command in it was lost.',
 };
 
 export type StopReason = keyof typeof STOP_REASONS;
@@ -92,6 +101,7 @@ export async function releaseLease(
   const lease = await trx.deleteFrom('leases').where('id', '=', id).returningAll().executeTakeFirst();
   if (!lease || lease.kind === 'tool_calls') return lease;
   change.topics.add(leasesTopic(session.id));
+  if (lease.kind === 'kept') change.update({ kept_since: null });
   if (!AGENT_WORK.includes(lease.kind)) return lease;
   const [other] = await leasesOf(trx, session.id, AGENT_WORK);
   const counted =

@@ -12,7 +12,8 @@ import { toolCallCap } from '../ledger/pricing.ts';
 import { usageSchema } from './cost/usage.ts';
 import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
-import { requestStop, untilStopped } from './leases.ts';
+import { connectionRoutes } from './kept/routes.ts';
+import { AGENT_WORK, requestStop, untilStopped } from './leases.ts';
 import { createSession, endSession, type LifecycleParts, updateAllowance } from './lifecycle.ts';
 import { setupRoutes } from './preparation/setup/routes.ts';
 import { markHeld, pause, requireLive, wake } from './status.ts';
@@ -37,7 +38,7 @@ export function sessionRoutes(parts: RouteParts) {
 
   /** Each action answers with the session as it is once the action has taken full effect. */
   const action = (
-    verb: 'interrupt' | 'pause' | 'resume' | 'end',
+    verb: 'interrupt' | 'pause' | 'resume' | 'stop' | 'end',
     summary: string,
     act: (id: string) => Promise<void>,
   ) =>
@@ -149,6 +150,11 @@ export function sessionRoutes(parts: RouteParts) {
     action('pause', 'Stop every process and pause the session. Its files stay', (id) =>
       stop(id, (change) => pause(change, 'session_paused')),
     ),
+    action(
+      'stop',
+      'Stop the sandbox, with every process in it. The next run or command starts another',
+      (id) => whileLive(id, (change) => requestStop(change, AGENT_WORK, 'sandbox_stopped')),
+    ),
     action('resume', 'Wake a paused session. Its count of tool calls stays', async (id) => {
       await untilStopped(parts, id);
       await whileLive(id, wake);
@@ -162,6 +168,7 @@ export function sessionRoutes(parts: RouteParts) {
     ...fileRoutes(parts),
     ...changeRoutes(parts),
     ...terminalRoutes(parts),
+    ...connectionRoutes(parts),
     ...transcriptRoutes(parts),
   ];
 }

@@ -28,7 +28,7 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   sandbox_micros_per_hour: number;
   /** Sandbox time as of the last run or exec that ended. */
   sandbox_ms: number;
-  /** Set while some run or exec is going: the start of the time that `sandbox_ms` does not yet hold. */
+  /** Set while some run, exec or kept sandbox is going: the start of the time that `sandbox_ms` does not yet hold. */
   busy_since: number | null;
   /** The `instance_id` and `offset_ms` of one lease that is at work, so that this row alone gives the time so far. */
   busy_on: string | null;
@@ -55,6 +55,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   has_begun_setup: 0 | 1;
   /** The result that it is making or copying, or whose changes to the image it runs on. */
   setup_result_id: string | null;
+  /** When its kept sandbox began. Null while it has none. */
+  kept_since: number | null;
   /** When its files, placeholders and tool session were deleted. */
   cleaned_at: number | null;
   /** When what was said in it passed its retention, and was deleted. */
@@ -96,8 +98,8 @@ export interface EventRow {
 export interface LeaseRow extends Row {
   session_id: string;
   instance_id: string;
-  kind: 'start' | 'run' | 'exec' | 'workbench' | 'files' | 'tool_calls';
-  /** Of a run or an exec: added to `elapsed` of its instance's clock, this gives the session's sandbox time. */
+  kind: 'start' | 'run' | 'exec' | 'kept' | 'workbench' | 'files' | 'tool_calls';
+  /** Of work that costs sandbox time: added to `elapsed` of its instance's clock, this gives the session's sandbox time. */
   offset_ms: number | null;
   /** Set by any instance, to ask the one that does the work to stop. */
   stop_reason: string | null;

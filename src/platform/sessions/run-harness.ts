@@ -8,14 +8,15 @@ import { capture } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../../sandbox/driver.ts';
 import type { Failure, HarnessEvent, HarnessResult, HttpMcpServer, RunReader } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
+import { type ShareParts, sharedIfKept } from './kept/share.ts';
 import { environmentOf, mcpConfigOf } from './placeholders.ts';
 import { type PrepareParts, prepared } from './preparation/prepare.ts';
 import type { EventRow, LeaseRow, SessionRow } from './rows.ts';
-import { agentSandbox, quotaOf, type SessionSandboxParts } from './sandbox.ts';
+import { agentSandbox, quotaOf } from './sandbox.ts';
 import type { Change } from './store.ts';
-import { outOfMemoryMessage, type SuperviseParts, supervise } from './supervise.ts';
+import { outOfMemoryMessage, supervise } from './supervise.ts';
 
-export type RunHarnessParts = PrepareParts & SessionSandboxParts & SuperviseParts;
+export type RunHarnessParts = PrepareParts & ShareParts;
 
 const PROBE_TIMEOUT_MS = 10 * SECOND;
 const PROBE_OUTPUT_BYTES = 600;
@@ -64,7 +65,13 @@ export async function runHarness(
     const finished = known.scrubber.json(reader.finish(await process.exited));
     return { ...finished, failure: overflow ?? finished.failure };
   }
-  const ended = await supervise(parts, lease, spec, minutes * MINUTE, sendPrompt);
+  const ended = await supervise(
+    parts,
+    lease,
+    sharedIfKept(parts, session, spec),
+    minutes * MINUTE,
+    sendPrompt,
+  );
   const { result, timedOut, ranOutOfMemory, outOfDisk } = ended;
 
   const failed = (code: string, message: string): HarnessResult => ({

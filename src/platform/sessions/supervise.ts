@@ -10,9 +10,17 @@ import { leasesTopic } from './store.ts';
 export type SuperviseParts = Parts<'db' | 'log' | 'notifier' | 'sandboxes'>;
 
 /** At the cap, the results of the last tools are still on their way into the sandbox. They get this long. */
-const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = { run: 250, exec: 2000, workbench: 2000 };
+const CAP_GRACE_MS: Partial<Record<LeaseRow['kind'], number>> = {
+  run: 250,
+  exec: 2000,
+  kept: 2000,
+  workbench: 2000,
+};
 
 const QUICK_START_MS = 500;
+
+/** Starts a command in a sandbox that is not its own. `signal` gives up a start that has to wait. */
+export type Starter = (signal: AbortSignal) => Promise<SandboxProcess>;
 
 interface Supervised<Result> {
   result: Result;
@@ -28,23 +36,25 @@ export function outOfMemoryMessage({ sandbox_memory_bytes }: Limits): string {
 /**
  * Starts a sandbox under a lease and hands it to `use`, which must read both of its outputs. The sandbox is
  * stopped when the lease says so, when time is up, and when `use` ends; it is gone when this returns.
+ * With a `Starter`, all that holds for the command alone.
  * `use` must give up waiting for anything else, such as a slow client, once `stopped` aborts.
  */
 export async function supervise<Result>(
   parts: SuperviseParts,
   lease: LeaseRow,
-  spec: SandboxSpec,
-  timeoutMs: number,
+  spec: SandboxSpec | Starter,
+  timeoutMs: number | undefined,
   use: (process: SandboxProcess, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Supervised<Result>> {
   const process = await spawnUnlessStopped(parts, lease, spec);
   const stop = new AbortController();
   stop.signal.addEventListener('abort', process.stop);
   let timedOut = false;
-  const timer = setTimeout(() => {
+  function timeOut(): void {
     timedOut = true;
     stop.abort();
-  }, timeoutMs);
+  }
+  const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
   // Without its lease nobody could stop the sandbox, so any read failure but an outage stops it.
   const watching = untilStopRequested(parts, lease, stop.signal)
     .catch((err) => stop.signal.aborted || parts.log.error({ err }, 'lost sight of a lease'))
@@ -72,7 +82,7 @@ export async function supervise<Result>(
 async function spawnUnlessStopped(
   parts: SuperviseParts,
   lease: LeaseRow,
-  spec: SandboxSpec,
+  spec: SandboxSpec | Starter,
 ): Promise<SandboxProcess> {
   const starting = new AbortController();
   const { signal } = starting;
@@ -82,7 +92,7 @@ async function spawnUnlessStopped(
     QUICK_START_MS,
   );
   try {
-    return await parts.sandboxes.spawn({ ...spec, signal });
+    return await (typeof spec === 'function' ? spec(signal) : parts.sandboxes.spawn({ ...spec, signal }));
   } catch (error) {
     if (!signal.aborted) throw error;
     throw new TollgateError('sandbox_unavailable', 'The work was stopped before its sandbox had started.');

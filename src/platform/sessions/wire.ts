@@ -27,6 +27,11 @@ export const sessionSchema = z
       .describe("Its environment's image, with the digest that it had when the session began"),
     harness: z.string(),
     is_prepared: z.boolean().describe('False until its image, repositories and setup are in place'),
+    keep_alive_minutes: z
+      .number()
+      .nullable()
+      .describe('Null if each run and command has a sandbox of its own'),
+    kept_since: timestamp.nullable().describe('When its kept sandbox started. Null while it has none'),
     tool_session_id: z.string().nullable(),
     tool_calls: z.int(),
     tool_call_cap: z.int(),
@@ -62,7 +67,7 @@ export type Session = z.infer<typeof sessionSchema>;
 export type Run = z.infer<typeof runSchema>;
 
 export function presentSession(session: SessionRow, stopwatches: Stopwatches): Session {
-  const { name, harness, image = null } = environmentOf(session);
+  const { name, harness, image = null, keep_alive_minutes = null } = environmentOf(session);
   return {
     id: session.id,
     object: 'session',
@@ -75,6 +80,8 @@ export function presentSession(session: SessionRow, stopwatches: Stopwatches): S
     image,
     harness,
     is_prepared: isPrepared(session),
+    keep_alive_minutes,
+    kept_since: isoTime(session.kept_since),
     tool_session_id: session.tool_session_id,
     tool_calls: session.tool_calls,
     tool_call_cap: session.tool_call_cap,

@@ -22,7 +22,7 @@ export interface Confinement {
   joinFiles: string[];
   /** Options for prlimit. */
   rlimits: string[];
-  ranOutOfMemory(): Promise<boolean>;
+  memoryKills(): Promise<number>;
 }
 
 export async function confine(
@@ -59,10 +59,10 @@ export async function confine(
       ...(memory ? [] : [`--data=${limits.memoryBytes}`]),
       ...(pids ? [] : [`--nproc=${limits.processes}`]),
     ],
-    async ranOutOfMemory() {
-      if (!memory) return false;
+    async memoryKills() {
+      if (!memory) return 0;
       const events = join(memory.folder, memory.version === 1 ? 'memory.oom_control' : 'memory.events');
-      return /^oom_kill [1-9]/m.test(await readFile(events, 'utf8').catch(() => ''));
+      return Number(/^oom_kill (\d+)/m.exec(await readFile(events, 'utf8').catch(() => ''))?.[1] ?? 0);
     },
   };
 }

@@ -235,9 +235,11 @@ export class BubblewrapDriver implements SandboxDriver {
         const stopSharing = shareByPriority(pid);
         started.exited.then(stopSharing, stopSharing);
       }
-      const ranOutOfMemory = started.exited.then(confinement.ranOutOfMemory, () => false);
+      const { memoryKills } = confinement;
+      const ranOutOfMemory = started.exited.then(memoryKills).then(Boolean, () => false);
       return {
         ...started,
+        memoryKills,
         ranOutOfMemory,
         exited: started.exited.finally(() => ranOutOfMemory.then(cleanUp)),
       };

@@ -2,7 +2,7 @@ import { parse, stringify } from 'smol-toml';
 import type { Parts } from '../../../base/parts.ts';
 import { PROGRAMS_DIR, type SandboxSpec } from '../../../sandbox/driver.ts';
 import type { EnvironmentConfig } from '../../environments/config.ts';
-import type { McpServers } from '../../harnesses/harness.ts';
+import { MCP_CONFIG, type McpServers } from '../../harnesses/harness.ts';
 import { HARNESSES, type HarnessName } from '../../harnesses/index.ts';
 import { environmentOf, mcpConfigOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
@@ -16,16 +16,18 @@ type FilesOf = (config: EnvironmentConfig, servers: McpServers, runFiles: Files)
 const CODEX_CONFIG = 'codex/config.toml';
 
 // Claude Code's first-run screens look for a sign-in on hosts that the gate refuses, and ask whether to use the key.
-const SKIP_CLAUDE_SIGN_IN = `
+// It refuses a run's flags beside a managed-mcp.json, so in a kept sandbox it gets its servers here.
+const setUpClaude = (isKept: boolean): string => `
 const file = process.env.HOME + '/.claude.json';
 const state = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
 const approved = [process.env.ANTHROPIC_API_KEY?.slice(-20) ?? ''];
+if (${isKept}) state.mcpServers = { ...state.mcpServers, ...require('${MCP_CONFIG.path}').mcpServers };
 fs.writeFileSync(file, JSON.stringify({ ...state, hasCompletedOnboarding: true, customApiKeyResponses: { approved } }));`;
 
-/** A run configures its harness with flags. A harness that a person starts reads these files in /etc. */
+/** A run configures its harness with flags. A harness that a person starts reads these files in /etc, which a run in a kept sandbox sees too. */
 const SYSTEM_FILES: Record<HarnessName, FilesOf> = {
-  'claude-code': ({ model, permissions }, mcpServers) => ({
-    'claude-code/managed-mcp.json': JSON.stringify({ mcpServers }),
+  'claude-code': ({ model, permissions, keep_alive_minutes }, mcpServers) => ({
+    ...(!keep_alive_minutes && { 'claude-code/managed-mcp.json': JSON.stringify({ mcpServers }) }),
     'claude-code/managed-settings.json': JSON.stringify({ model, permissions, skipWebFetchPreflight: true }),
   }),
 
@@ -40,7 +42,8 @@ const SYSTEM_FILES: Record<HarnessName, FilesOf> = {
     const config = parse(runFiles[CODEX_CONFIG] ?? '');
     // Its interface would start a background server, which needs more of its package than the sandbox has.
     const features = { ...Object(config.features), daemon_auto_start: false };
-    return { [CODEX_CONFIG]: stringify({ ...config, features, model_providers: { tollgate: provider } }) };
+    const model_providers = { ...Object(config.model_providers), direct: provider };
+    return { [CODEX_CONFIG]: stringify({ ...config, features, model_provider: 'direct', model_providers }) };
   },
 
   gemini: (_config, _servers, runFiles) => runFiles,
@@ -49,6 +52,26 @@ const SYSTEM_FILES: Record<HarnessName, FilesOf> = {
   command: () => ({}),
 };
 
+/** The harness, ready for a run or to be typed. Its programs are missing if the server does not have them. */
+export function harnessAddition(
+  { installer }: Parts<'installer'>,
+  session: SessionRow,
+): Record<'env' | 'etcFiles' | 'programs', Files> {
+  const config = environmentOf(session);
+  const { harness } = config;
+  const { mcpServers } = mcpConfigOf(session);
+  const { env, etcFiles = {} } = HARNESSES[harness].launch(config, session.conversation_id, mcpServers);
+  return {
+    env,
+    etcFiles: {
+      ...etcFiles,
+      ...SYSTEM_FILES[harness](config, mcpServers, etcFiles),
+      'bash.bashrc': String.raw`PS1='\u@\h:\w\$ '`,
+    },
+    programs: installer.isInstalled(harness) ? installer.programsOf(harness) : {},
+  };
+}
+
 /** The agent's sandbox for a person's own command, with the harness ready to be typed if the server has it. */
 export async function manualSandbox(
   parts: ManualSandboxParts,
@@ -56,24 +79,16 @@ export async function manualSandbox(
   command: string[],
   terminal: (SandboxSpec['terminal'] & { type: string }) | undefined,
 ): Promise<SandboxSpec> {
-  const { installer } = parts;
-  const config = environmentOf(session);
-  const { harness } = config;
-  const { mcpServers } = mcpConfigOf(session);
-  const runLaunch = HARNESSES[harness].launch(config, session.conversation_id, mcpServers);
+  const { harness, keep_alive_minutes } = environmentOf(session);
+  const { env, etcFiles, programs } = harnessAddition(parts, session);
   const first = `${PROGRAMS_DIR}/node -e "$0" 2>/dev/null; exec "$@"`;
+  const mayStartClaude = harness === 'claude-code' && (terminal || command[0] === 'claude');
   const sandbox = await agentSandbox(parts, session, {
-    command:
-      terminal && harness === 'claude-code'
-        ? ['/bin/sh', '-c', first, SKIP_CLAUDE_SIGN_IN, ...command]
-        : command,
-    env: { ...runLaunch.env, ...(terminal && { TERM: terminal.type }) },
-    programs: installer.isInstalled(harness) ? installer.programsOf(harness) : {},
+    command: mayStartClaude
+      ? ['/bin/sh', '-c', first, setUpClaude(keep_alive_minutes !== undefined), ...command]
+      : command,
+    env: { ...env, ...(terminal && { TERM: terminal.type }) },
+    programs,
   });
-  const etcFiles = {
-    ...sandbox.etcFiles,
-    ...SYSTEM_FILES[harness](config, mcpServers, runLaunch.etcFiles ?? {}),
-    'bash.bashrc': String.raw`PS1='\u@\h:\w\$ '`,
-  };
-  return { ...sandbox, etcFiles, terminal };
+  return { ...sandbox, etcFiles: { ...sandbox.etcFiles, ...etcFiles }, terminal };
 }

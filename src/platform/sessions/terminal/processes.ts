@@ -9,16 +9,17 @@ import { watchKey } from '../../../tenancy/key-watch.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
 import { holdExecLease, timeLimitSeconds } from '../exec.ts';
 import { cleanCommand, toPlaceholders } from '../input.ts';
+import { type ShareParts, sharedIfKept } from '../kept/share.ts';
 import type { HeldLease } from '../leases.ts';
 import { type PrepareParts, prepared } from '../preparation/prepare.ts';
 import type { SessionRow } from '../rows.ts';
 import { outOfMemoryMessage, supervise } from '../supervise.ts';
 import { EventStream } from './event-stream.ts';
-import { type ManualSandboxParts, manualSandbox } from './manual-sandbox.ts';
+import { manualSandbox } from './manual-sandbox.ts';
 import { ProcessStdin } from './stdin.ts';
 import type { ProcessExit, ProcessInput, processRequestSchema } from './wire.ts';
 
-export type ProcessParts = ManualSandboxParts & PrepareParts & Parts<'peers' | 'pricing'>;
+export type ProcessParts = ShareParts & PrepareParts & Parts<'peers' | 'pricing'>;
 
 interface Input {
   id: string;
@@ -123,7 +124,8 @@ export class Processes {
       events.send({ type: 'stderr', data: Buffer.from(line).toString('base64') });
     };
     const unwanted = AbortSignal.any([events.hungUp, key.revoked]);
-    const ended = await supervise(this.#parts, lease, spec, seconds * SECOND, async (process, stopped) => {
+    const shared = sharedIfKept(this.#parts, session, spec);
+    const ended = await supervise(this.#parts, lease, shared, seconds * SECOND, async (process, stopped) => {
       if (unwanted.aborted) process.stop();
       unwanted.addEventListener('abort', process.stop);
       using stdin = new ProcessStdin(process.stdin, isTerminal, scrubbers, showNotice);
