@@ -3,7 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { DATA_FILES, dataFolder } from '../base/data-folder.ts';
 import { Tollgate } from '../client/index.ts';
+import { holdBackgroundServer, startBackgroundServer } from './background-server.ts';
 import { CliError } from './exit.ts';
+import { findConfig } from './find-config.ts';
 import { runningServers } from './running-servers.ts';
 import { note } from './terminal.ts';
 
@@ -11,7 +13,7 @@ export interface GlobalOptions {
   dataDir?: string;
 }
 
-/** Runs `work` against TOLLGATE_URL, or the data folder's running server, or else a temporary server. */
+/** Runs `work` against TOLLGATE_URL, or the data folder's running server, or else a temporary or background server. */
 export async function withClient<Result>(
   options: GlobalOptions,
   work: (client: Tollgate, isOwnServer: boolean) => Promise<Result>,
@@ -35,8 +37,11 @@ export async function withClient<Result>(
       `Not using ./${DATA_FILES.config}: only "tollgate serve" reads it unasked. To use it here, set TOLLGATE_CONFIG to it.`,
     );
   }
-  const { findConfig, startLocalServer } = await import('./local-server.ts');
   const configPath = findConfig([dataDir]);
+  using background = await holdBackgroundServer(dataDir, configPath);
+  if (background) return await work(await clientAt(background.url, dataDir), true);
+
+  const { startLocalServer } = await import('./local-server.ts');
   const server = await startLocalServer({
     host: '127.0.0.1',
     port: 0,
@@ -52,6 +57,18 @@ export async function withClient<Result>(
   } finally {
     await server.close();
   }
+}
+
+/** For work that outlives this command, where `withClient` found no server but its own. */
+export async function withBackgroundServer<Result>(
+  options: GlobalOptions,
+  work: (client: Tollgate) => Promise<Result>,
+): Promise<Result> {
+  const dataDir = dataFolder(options.dataDir);
+  const configPath = findConfig([dataDir]);
+  using server =
+    (await holdBackgroundServer(dataDir, configPath)) ?? (await startBackgroundServer(dataDir, configPath));
+  return await work(await clientAt(server.url, dataDir));
 }
 
 /** The data folder's operator key is sent only to a server of that folder. */

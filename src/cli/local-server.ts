@@ -1,7 +1,4 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { SECOND } from '../base/clock.ts';
-import { DATA_FILES } from '../base/data-folder.ts';
 import type { Log } from '../base/log.ts';
 import { loadConfig } from '../server/config.ts';
 import { type Server, startServer } from '../server/server.ts';
@@ -23,15 +20,6 @@ interface LocalServerOptions {
   dataDir: string;
   configPath: string | undefined;
   isLongRunningServer?: boolean;
-}
-
-/** The path that was given, or TOLLGATE_CONFIG, or else the settings file of the first folder that has one. */
-export function findConfig(folders: string[], given?: string): string | undefined {
-  const path =
-    given ||
-    process.env.TOLLGATE_CONFIG ||
-    folders.map((folder) => join(folder, DATA_FILES.config)).find(existsSync);
-  return path && resolve(path);
 }
 
 /** Starts a server in this process. Importing this file is what loads the server's code. */

@@ -3,7 +3,7 @@ import { addAbortSignal } from 'node:stream';
 import { messageOf } from '../base/errors.ts';
 import { formatBytes } from '../base/limits.ts';
 import { ApiError, type Environment, type Session, type Tollgate } from '../client/index.ts';
-import { type GlobalOptions, withClient } from './connection.ts';
+import { type GlobalOptions, withBackgroundServer, withClient } from './connection.ts';
 import { configOf, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
@@ -18,6 +18,8 @@ export interface SessionOptions extends GlobalOptions, FolderSelection {
   dir: string;
   cap?: number;
   budget?: number;
+  /** The command returns while its work goes on. */
+  detach?: boolean;
 }
 
 /** An environment's file, which is for the new session alone and is not saved. */
@@ -36,6 +38,10 @@ export async function withSource<Result>(
     const source: Source = file
       ? { object: 'environment', config: await configOf(client, file) }
       : await (session ? client.sessions.get(session) : client.environments.get(environment));
+    const { keep_alive_minutes } = source.object === 'session' ? source : source.config;
+    // Sandboxes need Linux, and elsewhere the temporary server says so.
+    const outlives = isOwnServer && process.platform === 'linux' && (options.detach || keep_alive_minutes);
+    if (outlives) return withBackgroundServer(options, (lasting) => work(lasting, source, true));
     return work(client, source, isOwnServer);
   });
 }

@@ -12,9 +12,13 @@ export interface RunningServer {
   url: string;
   /** The settings file that it started with. */
   config: string | undefined;
+  /** Set unless it is a `tollgate serve`. Such a server may end at any moment that no command holds it. */
+  isInBackground?: boolean;
 }
 
-/** Lets the CLI find a `tollgate serve`. The file is deleted with that instance's scratch folder. */
+type RecordedServer = RunningServer & { instanceId: string };
+
+/** Lets the CLI find a server. The file is deleted with that instance's scratch folder. */
 export async function recordServer(
   dataDir: string,
   instanceId: string,
@@ -29,17 +33,27 @@ export async function recordServer(
   }
 }
 
+/** The data folder's `tollgate serve` processes. */
 export async function runningServers(dataDir: string): Promise<RunningServer[]> {
-  const instanceIds = await readdir(join(dataDir, DATA_FILES.scratch)).catch(() => []);
-  const found = await Promise.all(instanceIds.map((id) => readIfRunning(dataDir, id).catch(() => [])));
-  return found.flat();
+  const recorded = (await recordedServers(dataDir)).filter(({ isInBackground }) => !isInBackground);
+  const answers = await Promise.all(recorded.map((server) => isRunning(server).catch(() => false)));
+  return recorded.filter((_, at) => answers[at]);
 }
 
-/** The file outlives a killed server, and another program may have its port now, so check the instance id. */
-async function readIfRunning(dataDir: string, instanceId: string): Promise<RunningServer[]> {
-  const server: RunningServer = readJson(await readFile(fileOf(dataDir, instanceId), 'utf8'));
-  const { body } = await request(`${server.url}/healthz`, { signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) });
-  return Object(readJson(await body.text())).instance_id === instanceId ? [server] : [];
+/** A record outlives a server that was killed. */
+export async function recordedServers(dataDir: string): Promise<RecordedServer[]> {
+  const read = async (instanceId: string): Promise<RecordedServer> => ({
+    ...readJson(await readFile(fileOf(dataDir, instanceId), 'utf8')),
+    instanceId,
+  });
+  const instanceIds = await readdir(join(dataDir, DATA_FILES.scratch)).catch(() => []);
+  return (await Promise.all(instanceIds.map((id) => read(id).catch(() => [])))).flat();
+}
+
+/** Another program may have the server's port by now, so check the instance id. */
+async function isRunning({ url, instanceId }: RecordedServer): Promise<boolean> {
+  const { body } = await request(`${url}/healthz`, { signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) });
+  return Object(readJson(await body.text())).instance_id === instanceId;
 }
 
 function fileOf(dataDir: string, instanceId: string): string {

@@ -4,7 +4,7 @@ import type { Log } from '../base/log.ts';
 import type { AllParts } from '../base/parts.ts';
 import { peerUrlOf } from '../base/peers.ts';
 import { repeatUntil, roundsAt } from '../base/work/chores.ts';
-import { stopOwnWork } from '../base/work/held-work.ts';
+import { isAnyBusy, stopOwnWork } from '../base/work/held-work.ts';
 import type { Secret } from '../credentials/secret.ts';
 import { splitVariables } from '../credentials/variables.ts';
 import { checkToolkitSettings } from '../engine/accounts/auth/operator-settings.ts';
@@ -42,6 +42,8 @@ export interface Server {
   newOperatorKey: Secret | undefined;
   /** Throws unless sandboxes work here. The engine serves either way. */
   checkSandboxes(): Promise<void>;
+  /** Whether it has work that will end by itself, such as a run or a kept sandbox. */
+  isBusy(): Promise<boolean>;
   /** Lets this server's work finish, for as long as `[shutdown]` allows or until `skipWait` aborts. Close it afterwards. */
   drain(skipWait: AbortSignal): Promise<void>;
   /** Begins the stop, and settles once the tokens that are on their way are stored. */
@@ -88,6 +90,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     instanceId: instance.id,
     newOperatorKey,
     checkSandboxes: () => sandboxes.check(),
+    isBusy: () => isAnyBusy(parts, HELD_WORK),
     drain: (skipWait) => drain(parts, listener, claimedWork, options.config.shutdown, skipWait),
     storeTokens: () => stop.begin(),
     isStoringTokens: () => stop.hasUninterruptibleWork,

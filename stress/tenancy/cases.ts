@@ -14,6 +14,7 @@ export const PARAMETERS = {
   'auth_configs/{id}': '<authConfig>',
   'composio/{account_id}': '<account>',
   'composio/{toolkit}': '<toolkitWithAccounts>',
+  'connections/{connection_id}': '<connection>',
   'connected_accounts/{id}': '<account>',
   'datasets/{id}': '<dataset>',
   'deliveries/{delivery_id}': '<delivery>',
@@ -148,8 +149,11 @@ export const CASES = {
   'POST /sessions/{id}/changes/receipts': {
     body: { kind: 'origin', place: 'a', snapshot: null, commits: [] },
   },
-  'POST /sessions/{id}/connections': { body: { port: 3000 } },
-  'POST /sessions/{id}/connections/{connection_id}/input': { body: { data: 'YQ==' } },
+  'POST /sessions/{id}/connections': { params: { id: '<sessionWithServer>' }, body: { port: 3000 } },
+  'POST /sessions/{id}/connections/{connection_id}/input': {
+    params: { id: '<sessionWithServer>' },
+    body: { data: 'YQ==' },
+  },
   'POST /sessions/{id}/processes': { body: { command: ['true'] } },
   'POST /sessions/{id}/processes/{process_id}/input': { body: { data: 'YQ==' } },
 

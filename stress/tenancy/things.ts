@@ -55,16 +55,17 @@ export const THINGS = {
     await until(api, `${runs}/${id}`, ({ status }) => status === 'completed');
     return id;
   },
-  async process({ api, need, signal }) {
-    const path = `/v1/sessions/${await need('session')}/processes`;
-    const { body } = await api.open('POST', path, { command: ['cat'] }, { signal });
-    body.on('error', () => {});
-    const events = body[Symbol.asyncIterator]();
-    for (let text = ''; ; text += (await events.next()).value) {
-      const [, id] = /"id":"(\w+)"/.exec(text) ?? [];
-      if (id) return id;
-    }
+  process: async ({ api, need, signal }) =>
+    startedId(api, `/v1/sessions/${await need('session')}/processes`, { command: ['cat'] }, signal),
+  async sessionWithServer({ api, name }) {
+    const environment = { name, harness: 'command', command: ['cat'], keep_alive_minutes: 60 };
+    const { id } = await api.post('/v1/sessions', { environment });
+    const server = `node -e 'net.createServer((c) => c.on("error", () => {}).resume()).listen(3000, () => console.log())'`;
+    await api.post(`/v1/sessions/${id}/exec`, { command: ['bash', '-c', `read < <(${server})`] });
+    return id;
   },
+  connection: async ({ api, need, signal }) =>
+    startedId(api, `/v1/sessions/${await need('sessionWithServer')}/connections`, { port: 3000 }, signal),
 
   dataset: ({ api, name }) => idOf(api.post('/v1/datasets', { name, rows: [{ name }] })),
   async job({ api, name }) {
@@ -233,3 +234,14 @@ export const THINGS = {
       .account_id;
   },
 };
+
+/** The id in the first event of a stream, which stays open. */
+async function startedId(api, path, request, signal) {
+  const { body } = await api.open('POST', path, request, { signal });
+  body.on('error', () => {});
+  const events = body[Symbol.asyncIterator]();
+  for (let text = ''; ; text += (await events.next()).value) {
+    const [, id] = /"id":"(\w+)"/.exec(text) ?? [];
+    if (id) return id;
+  }
+}

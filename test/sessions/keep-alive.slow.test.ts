@@ -112,7 +112,7 @@ test('every replica reaches the sandbox and its ports, until its holder drains',
   }
   const leaky = await sessions.connect(id, 7000);
   leaky.write(`GET / HTTP/1.1\r\nCookie: tollgate_sign_in=${secret}\r\n\r\n`);
-  await expect(text(leaky)).rejects.toThrow(/was cut/);
+  await expect(text(leaky)).rejects.toThrow('carried a Tollgate key');
 
   const open = text(await sessions.connect(id, 7000));
   const ended = expect(open).rejects.toMatchObject({ code: 'invalid_api_key' });

@@ -7,8 +7,8 @@ import { restore } from '../../server/backup/restore.ts';
 import { loadConfig } from '../../server/config.ts';
 import { rotateMasterKey } from '../../server/rotation.ts';
 import { CliError } from '../exit.ts';
+import { findConfig } from '../find-config.ts';
 import { interruptibly } from '../interrupts.ts';
-import { findConfig } from '../local-server.ts';
 import { counted, note } from '../terminal.ts';
 import { type OutputOptions, printResult } from './output.ts';
 

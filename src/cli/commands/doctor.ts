@@ -2,7 +2,7 @@ import { dataFolder } from '../../base/data-folder.ts';
 import { diagnose } from '../../server/doctor.ts';
 import type { GlobalOptions } from '../connection.ts';
 import { EXIT } from '../exit.ts';
-import { findConfig } from '../local-server.ts';
+import { findConfig } from '../find-config.ts';
 import { plain, print, styled } from '../terminal.ts';
 
 const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], failed: ['red', '✗'] } as const;

@@ -31,6 +31,7 @@ function printGrants(grants: Grants, showsAll: boolean): void {
     'Image login': grants.image_secret,
     Setup: grants.setup,
     Toolchains: grants.toolchains.map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`),
+    Sandbox: grants.keep_alive ? [`kept ${grants.keep_alive}`] : [],
     Secrets: orNone(
       secrets.map(({ name, is_stored, bindings }) =>
         is_stored

@@ -37,6 +37,10 @@ export async function run(argument: string | undefined, options: RunOptions): Pr
         if (isNew) await discard(client, session);
         throw error;
       });
+      if (options.detach) {
+        print(options.json ? JSON.stringify(started) : howToFollow(started));
+        return EXIT.ok;
+      }
       const status = await followRun(client, session, started.id, signal, (event) =>
         printEvent(event, options.json),
       );
@@ -69,6 +73,15 @@ async function readPrompt(argument: string | undefined): Promise<string> {
   throw new CliError('There is no prompt. Give one in quotes, as in: tollgate run "Summarise this folder"');
 }
 
+function howToFollow({ id, session_id }: Run): string {
+  return [
+    `Run ${id} goes on in the background.`,
+    `Follow      tollgate sessions events ${session_id} --follow`,
+    `Interrupt   tollgate sessions interrupt ${session_id}`,
+    `Review      tollgate sessions diff ${session_id}`,
+  ].join('\n');
+}
+
 function exitCodeOf(status: Run['status'] | 'unknown', signal: AbortSignal): number {
   if (status === 'completed') return EXIT.ok;
   if (status === 'failed') return EXIT.failed;
@@ -96,7 +109,7 @@ async function showChanges(client: Tollgate, id: string): Promise<boolean> {
 }
 
 function nextSteps(
-  { id, status, failure_code }: Session,
+  { id, status, failure_code, kept_since }: Session,
   mayHaveChanges: boolean,
   to: string | undefined,
 ): string {
@@ -111,6 +124,9 @@ function nextSteps(
         ]
       : []),
     `Continue    tollgate run --session ${id}${failure_code === 'tool_call_cap' ? ' --cap HIGHER' : ''} "..."`,
+    ...(kept_since
+      ? [`Forward     tollgate sessions forward ${id} PORT`, `Stop        tollgate sessions stop ${id}`]
+      : []),
     `Files       tollgate sessions files ${id}`,
     `End         tollgate sessions end ${id}`,
   ].join('\n');

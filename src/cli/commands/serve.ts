@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import type { GlobalOptions } from '../connection.ts';
+import { findConfig } from '../find-config.ts';
 import { interruptibly } from '../interrupts.ts';
 import { recordServer } from '../running-servers.ts';
 import { note, print } from '../terminal.ts';
@@ -23,7 +24,7 @@ export function serve({ host, port, config, ...options }: ServeOptions): Promise
   restartWithSmallHeap();
   const terminated = new AbortController();
   return interruptibly(async (signal) => {
-    const { findConfig, startLocalServer } = await import('../local-server.ts');
+    const { startLocalServer } = await import('../local-server.ts');
     const dataDir = dataFolder(options.dataDir);
     const configPath = findConfig(['.', dataDir], config);
     const server = await startLocalServer({ host, port, dataDir, configPath });

@@ -13,7 +13,7 @@ export function list({ limit, ...options }: ListOptions): Promise<void> {
     {
       ID: ({ id }) => id,
       ENVIRONMENT: ({ environment_name }) => environment_name,
-      STATUS: statusOf,
+      STATUS: (session) => `${statusOf(session)}${session.kept_since ? ', sandbox kept' : ''}`,
       'TOOL CALLS': ({ tool_calls, tool_call_cap }) => `${tool_calls} of ${tool_call_cap}`,
       COST: ({ usage }) => dollars(usage.total_usd),
       CREATED: ({ created_at }) => created_at,
@@ -49,6 +49,14 @@ export function act(
   );
 }
 
+export function stop(id: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    (client) => client.sessions.stop(id),
+    (session) => `${session.id} has no process left. Its files stay.`,
+  );
+}
+
 export function end(id: string, { yes, ...options }: OutputOptions & { yes?: boolean }): Promise<void> {
   return report(
     options,
@@ -74,6 +82,11 @@ function printSession(session: Session): void {
   const source = session.environment_id ? `version ${session.environment_version}` : 'from a file';
   print(plain(`Environment ${session.environment_name}, ${source}`));
   print(`Status      ${statusOf(session)}`);
+  if (session.kept_since) {
+    print(
+      `Sandbox     kept since ${session.kept_since}, until it is idle for ${session.keep_alive_minutes} min`,
+    );
+  }
   if (session.budget_usd !== null) print(`Budget      ${dollars(session.budget_usd)} of sandbox time`);
   print(formatUsage(session));
 }

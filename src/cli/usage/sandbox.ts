@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { wholeNumber } from '../arguments.ts';
 import { lazy, withSessionOptions } from './shared.ts';
 
@@ -10,6 +10,9 @@ const SHARED_EXIT_CODES = '2 could not start, 3 stopped from elsewhere (such as 
 export function addSandbox(program: Command): void {
   withSessionOptions(program, 'run [prompt]', 'run an agent on a copy of this folder')
     .option('--apply', "merge the agent's changes into the folder once the run has completed")
+    .addOption(
+      new Option('-d, --detach', 'return once the run has begun, and leave it going').conflicts('apply'),
+    )
     .option('--json', 'print each event, then the session, as a line of JSON')
     .addHelpText('after', `\nExit codes: 0 completed, 1 failed, ${SHARED_EXIT_CODES}`)
     .action(async (prompt, options) => (await import('../commands/run.ts')).run(prompt, options));

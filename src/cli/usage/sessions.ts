@@ -38,6 +38,10 @@ export function addSessions(program: Command): void {
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', "merge the agent's changes into a folder that is not empty")
     .action(async (id, options) => (await import('../commands/files.ts')).files(id, options));
+  withDataDir(sessions, 'forward <id>', "reach a server in the session's kept sandbox from this machine")
+    .argument('<port>', 'its port in the sandbox', wholeNumber)
+    .option('--local-port <port>', 'the port here (default: the same one if it is free)', wholeNumber)
+    .action(async (id, port, options) => (await import('../commands/forward.ts')).forward(id, port, options));
   withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(
     sessionCommands.update,
   );
@@ -46,6 +50,9 @@ export function addSessions(program: Command): void {
       sessionCommands.act(action, id, options),
     );
   }
+  withJson(sessions, 'stop <id>', 'stop its sandbox and every process in it; the session goes on').action(
+    sessionCommands.stop,
+  );
   withJson(sessions, 'end <id>', 'end the session and delete its files')
     .option('-y, --yes', 'do not look for work that was never fetched')
     .action(sessionCommands.end);

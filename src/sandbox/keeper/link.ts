@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { type ClientHttp2Session, connect } from 'node:http2';
+import { type ClientHttp2Session, type ClientHttp2Stream, connect } from 'node:http2';
 import { extname, join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
@@ -48,7 +48,7 @@ export class KeeperLink {
   }
 
   /** Undefined if the keeper refuses it, as for a port on which nothing listens. Throws if the keeper is gone. */
-  async open(path: ChannelPath): Promise<Duplex | undefined> {
+  async open(path: ChannelPath): Promise<ClientHttp2Stream | undefined> {
     const channel = this.#session.request({ ':method': 'POST', ':path': path }).on('error', () => {});
     const closed = new AbortController();
     channel.once('close', () => closed.abort());

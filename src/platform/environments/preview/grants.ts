@@ -50,6 +50,9 @@ export async function grantsOf(
     image: config.image ?? null,
     image_secret: config.image_secret ?? null,
     setup: config.setup ?? [],
+    keep_alive: config.keep_alive_minutes
+      ? `until it has been idle for ${config.keep_alive_minutes} min, which is billed`
+      : null,
     ...tools,
     toolchains: await Promise.all(
       (config.toolchains ?? []).map(async (name) => ({

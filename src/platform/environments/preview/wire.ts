@@ -18,6 +18,7 @@ const grantsSchema = z.object({
   image: z.string().nullable().describe("The sandbox's root. Null for the server's own programs"),
   image_secret: z.string().nullable().describe('The login for its registry, which only the server uses'),
   setup: names.describe('Commands that run before the agent, with the same grants'),
+  keep_alive: z.string().nullable().describe('For how long its processes outlive a run, in words'),
   toolkits: z.array(toolkitSchema).describe('Those that the file names'),
   other_toolkits: z
     .object({ slugs: names, with_tags: names.nullable(), without_tags: names })

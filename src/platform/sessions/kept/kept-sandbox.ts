@@ -1,4 +1,4 @@
-import type { Duplex } from 'node:stream';
+import type { ClientHttp2Stream } from 'node:http2';
 import { TollgateError } from '../../../base/errors.ts';
 import { explain } from '../../../base/log.ts';
 import type { Parts } from '../../../base/parts.ts';
@@ -56,7 +56,7 @@ export class KeptSandbox {
     return (await (await this.#started.promise).process.memoryKills?.()) ?? 0;
   }
 
-  async open(path: ChannelPath): Promise<Duplex | undefined> {
+  async open(path: ChannelPath): Promise<ClientHttp2Stream | undefined> {
     const { link } = await this.#started.promise;
     return link.open(path).catch(() => {
       throw new TollgateError('sandbox_unavailable', "The session's sandbox has just stopped. Try again.");

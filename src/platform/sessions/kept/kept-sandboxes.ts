@@ -156,8 +156,13 @@ export class KeptSandboxes {
       stream.destroy();
     });
     output.write(OPENED);
-    stream.once('close', () => stream.readableEnded || output.destroy(new Error('The channel was cut')));
-    stream.on('data', () => sandbox.noteUse()).pipe(output);
+    // A channel that is cut may still emit an end, which must not pass for the end of a whole reply.
+    const finish = (): unknown =>
+      stream.readableEnded && !stream.rstCode
+        ? output.end()
+        : output.destroy(new Error('The channel was cut'));
+    stream.once('end', finish).once('close', () => output.writableEnded || finish());
+    stream.on('data', () => sandbox.noteUse()).pipe(output, { end: false });
     if (hungUp?.aborted || stream.destroyed) output.destroy();
     hungUp?.addEventListener('abort', () => output.destroy());
     return new Response(responseBody(output), { headers: { 'content-type': 'application/octet-stream' } });
@@ -178,11 +183,11 @@ export class KeptSandboxes {
     if (channel?.sandbox.lease.id !== leaseId || channel.keyId !== keyId) return false;
     const { sandbox, stream, finder } = channel;
     const bytes = Buffer.from(data, 'base64');
+    // Once it has found something, it refuses all that follows.
     if (finder?.write(bytes)) {
-      stream.destroy();
       throw new TollgateError(
         'permission_denied',
-        `A connection was cut, since it carried ${[...finder.names].join(' and ')}, which must not reach the sandbox.`,
+        `A connection was stopped, since it carried ${[...finder.names].join(' and ')}, which must not reach the sandbox.`,
       );
     }
     sandbox.noteUse();

@@ -24,6 +24,7 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
     Toolchains: grants.toolchains
       .map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`)
       .join('\n'),
+    Sandbox: grants.keep_alive && `kept ${grants.keep_alive}`,
     'Meta tools': grants.meta_tools.join('\n'),
     Compute: grants.compute && 'training jobs and deployments',
     'MCP servers': grants.mcp_servers

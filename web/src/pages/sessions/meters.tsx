@@ -45,6 +45,16 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
             ),
             Harness: session.harness,
             Image: session.image && <span className="mono">{session.image}</span>,
+            Sandbox:
+              session.keep_alive_minutes &&
+              (session.kept_since ? (
+                <>
+                  Started <Time at={session.kept_since} />, and kept until idle for{' '}
+                  {session.keep_alive_minutes} min
+                </>
+              ) : (
+                'None is running'
+              )),
             Started: <Time at={session.created_at} />,
             ID: <span className="mono">{session.id}</span>,
           }}

@@ -31,6 +31,11 @@ function SessionView({ session }: { session: Session }): ReactNode {
   const isOver = status === 'ended' || status === 'failed';
   const actions = !isOver && (
     <>
+      {session.kept_since && (
+        <ActionButton action={() => api.call('POST /v1/sessions/{id}/stop', { id })}>
+          Stop sandbox
+        </ActionButton>
+      )}
       {status === 'paused' ? (
         <ActionButton key="resume" action={() => api.call('POST /v1/sessions/{id}/resume', { id })}>
           Resume

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { readJson } from '../../../../src/base/json.ts';
 import { Feed } from '../../components/feed.tsx';
 import { Empty, Problem, Skeleton } from '../../components/states.tsx';
-import { Code } from '../../components/values.tsx';
+import { Code, Time } from '../../components/values.tsx';
 import { count, usd, words } from '../../format.ts';
 import { queryClient } from '../../queries.ts';
 import { follow } from '../../stream.ts';
@@ -119,6 +119,18 @@ function EntryView({ entry }: { entry: Entry }): ReactNode {
         <p className="notice warn">
           The session has spent its budget of {usd(entry.data.budget_usd)}. Raise it under "Change limits" to
           start another run.
+        </p>
+      );
+    case 'sandbox.started':
+      return (
+        <small>The sandbox is kept until it has been idle for {entry.data.keep_alive_minutes} min.</small>
+      );
+    case 'sandbox.stopped':
+      return (
+        <p className="notice">
+          <span>
+            The sandbox stopped <Time at={entry.created_at} />. {entry.data.message}
+          </span>
         </p>
       );
     case 'transcript.pruned':
