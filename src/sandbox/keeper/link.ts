@@ -1,11 +1,12 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { type ClientHttp2Session, type ClientHttp2Stream, connect } from 'node:http2';
-import { extname, join } from 'node:path';
-import { Duplex } from 'node:stream';
+import { dirname, extname, join } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
+import { TollgateError } from '../../base/errors.ts';
 import { PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../driver.ts';
-import { type ChannelPath, SESSION_OPTIONS } from './inside/protocol.ts';
+import { withTools } from '../toolbox/scripts.ts';
+import { Channels } from './inside/channels.ts';
+import type { ChannelPath } from './inside/protocol.ts';
 
 const SOURCES = join(import.meta.dirname, 'inside');
 /** `.js` once it is built. */
@@ -22,7 +23,12 @@ export function withKeeper(spec: SandboxSpec): SandboxSpec {
     .map((name) => [`${UNDER_ETC}/${name}`, readFileSync(join(SOURCES, name))]);
   return {
     ...spec,
-    command: [`${PROGRAMS_DIR}/node`, '--no-warnings', `/etc/${UNDER_ETC}/main${EXTENSION}`],
+    command: [
+      `${PROGRAMS_DIR}/node`,
+      '--no-warnings',
+      `/etc/${UNDER_ETC}/main${EXTENSION}`,
+      dirname(withTools(spec, '/bin/sh')),
+    ],
     terminal: undefined,
     env: {},
     etcFiles: {
@@ -35,35 +41,25 @@ export function withKeeper(spec: SandboxSpec): SandboxSpec {
 
 /** The server's end of the connection to a keeper. If the keeper talks nonsense or falls silent, its sandbox is stopped. */
 export class KeeperLink {
-  readonly #session: ClientHttp2Session;
+  readonly #channels: Channels;
+  #isLost = false;
 
   constructor({ stdin, stdout, stop }: SandboxProcess) {
-    const connection = Duplex.from({ readable: stdout, writable: stdin }).on('error', stop);
-    this.#session = connect('http://keeper', {
-      ...SESSION_OPTIONS,
-      settings: { enablePush: false },
-      createConnection: () => connection,
+    this.#channels = new Channels(stdout, stdin);
+    void this.#channels.lost.then(() => {
+      this.#isLost = true;
+      stop();
     });
-    for (const event of ['error', 'goaway', 'close']) this.#session.on(event, stop);
   }
 
   /** Undefined if the keeper refuses it, as for a port on which nothing listens. Throws if the keeper is gone. */
-  async open(path: ChannelPath): Promise<ClientHttp2Stream | undefined> {
-    const channel = this.#session.request({ ':method': 'POST', ':path': path }).on('error', () => {});
-    const closed = new AbortController();
-    channel.once('close', () => closed.abort());
-    const timer = setTimeout(() => this.close(), TIME_TO_ANSWER_MS);
-    try {
-      const [headers] = await once(channel, 'response', { signal: closed.signal });
-      if (headers[':status'] === 200) return channel;
-      channel.destroy();
-      return undefined;
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  close(): void {
-    this.#session.destroy();
+  async open(path: ChannelPath): Promise<Duplex | undefined> {
+    const channel = this.#channels.open(path);
+    const timer = setTimeout(() => this.#channels.close(), TIME_TO_ANSWER_MS);
+    const isAccepted = await channel.isAccepted;
+    clearTimeout(timer);
+    if (isAccepted) return channel;
+    if (path.startsWith('/port/') && !this.#isLost) return undefined;
+    throw new TollgateError('sandbox_unavailable', "The session's sandbox has just stopped. Try again.");
   }
 }

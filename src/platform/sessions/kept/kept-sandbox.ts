@@ -1,5 +1,4 @@
-import type { ClientHttp2Stream } from 'node:http2';
-import { TollgateError } from '../../../base/errors.ts';
+import type { Duplex } from 'node:stream';
 import { explain } from '../../../base/log.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { readHead } from '../../../sandbox/capture.ts';
@@ -56,11 +55,8 @@ export class KeptSandbox {
     return (await (await this.#started.promise).process.memoryKills?.()) ?? 0;
   }
 
-  async open(path: ChannelPath): Promise<ClientHttp2Stream | undefined> {
-    const { link } = await this.#started.promise;
-    return link.open(path).catch(() => {
-      throw new TollgateError('sandbox_unavailable', "The session's sandbox has just stopped. Try again.");
-    });
+  async open(path: ChannelPath): Promise<Duplex | undefined> {
+    return (await this.#started.promise).link.open(path);
   }
 
   async #keep(spec: SandboxSpec): Promise<void> {
@@ -80,7 +76,6 @@ export class KeptSandbox {
     const { limits, sessions } = this.#parts;
     const ended = await supervise(this.#parts, this.lease, withKeeper(spec), undefined, async (process) => {
       const link = new KeeperLink(process);
-      using _ = { [Symbol.dispose]: () => link.close() };
       readHead(process.stderr, 0).catch(() => {});
       await sessions.change(this.lease.session_id, (change) =>
         change.emit({ type: 'sandbox.started', data: { keep_alive_minutes: this.idleMinutes } }),

@@ -156,13 +156,8 @@ export class KeptSandboxes {
       stream.destroy();
     });
     output.write(OPENED);
-    // A channel that is cut may still emit an end, which must not pass for the end of a whole reply.
-    const finish = (): unknown =>
-      stream.readableEnded && !stream.rstCode
-        ? output.end()
-        : output.destroy(new Error('The channel was cut'));
-    stream.once('end', finish).once('close', () => output.writableEnded || finish());
-    stream.on('data', () => sandbox.noteUse()).pipe(output, { end: false });
+    stream.once('close', () => stream.readableEnded || output.destroy(new Error('The channel was cut')));
+    stream.on('data', () => sandbox.noteUse()).pipe(output);
     if (hungUp?.aborted || stream.destroyed) output.destroy();
     hungUp?.addEventListener('abort', () => output.destroy());
     return new Response(responseBody(output), { headers: { 'content-type': 'application/octet-stream' } });

@@ -9,7 +9,10 @@ import { openPipes, relayOutput } from './pipes.ts';
 import { endAll, terminalOf, trackCommand } from './processes.ts';
 import type { CommandChannel, Order, Start } from './protocol.ts';
 
-export type Channels = Record<CommandChannel, Duplex>;
+export type CommandChannels = Record<CommandChannel, Duplex>;
+
+/** The folder of the shells and stty, which an image need not have itself. */
+const TOOLS = process.argv[2];
 
 /** As a shell reports a command that could not be run. */
 const CANNOT_RUN = 126;
@@ -23,15 +26,13 @@ interface Running {
 }
 
 /** Does as the control channel says, and answers there with the exit code. */
-export function serveCommand(channels: Channels): void {
+export function serveCommand(channels: CommandChannels): void {
   let running: Promise<Running | undefined> | undefined;
   const stop = (): void => void running?.then((command) => command?.stop());
   channels.control.once('close', stop);
   createInterface({ input: channels.control })
     .on('error', stop)
     .on('line', (line) => {
-      // A line is cut short if the server is lost in the middle of it.
-      if (channels.control.readableEnded) return;
       const order: Order = JSON.parse(line);
       if (order.type === 'start') running = start(order, channels).catch((error) => refuse(error, channels));
       else if (order.type === 'stop') stop();
@@ -39,15 +40,18 @@ export function serveCommand(channels: Channels): void {
     });
 }
 
-async function start({ command, cwd, env }: Start, { control, stdio, stderr }: Channels): Promise<Running> {
-  const [input, output, errors] = await openPipes();
+async function start(
+  { command, cwd, env }: Start,
+  { control, stdio, stderr }: CommandChannels,
+): Promise<Running> {
+  const [input, output, errors] = await openPipes(`${TOOLS}/bash`);
   const stdin = new Socket({ fd: input.write, readable: false }).on('error', () => stdio.resume());
   const endOutputs = [relayOutput(output.read, stdio), relayOutput(errors.read, stderr)];
   const childEnds = [input.read, output.write, errors.write];
   let child: ChildProcess;
   try {
     const options = { env: { ...process.env, ...env }, cwd: '/', stdio: childEnds, detached: true };
-    child = spawn('/bin/sh', ['-c', ENTER, 'sandbox', cwd, ...command], options);
+    child = spawn(`${TOOLS}/sh`, ['-c', ENTER, 'sandbox', cwd, ...command], options);
     await once(child, 'spawn');
   } catch (error) {
     stdin.destroy();
@@ -76,13 +80,13 @@ async function start({ command, cwd, env }: Start, { control, stdio, stderr }: C
       const terminal = terminalOf(processes());
       if (!terminal) return;
       const size = ['rows', String(rows), 'columns', String(columns)];
-      spawn('/bin/stty', ['-F', terminal, ...size], { stdio: 'ignore' }).on('error', () => {});
+      spawn(`${TOOLS}/stty`, ['-F', terminal, ...size], { stdio: 'ignore' }).on('error', () => {});
     },
   };
 }
 
 /** As when the sandbox is at its limit of processes. */
-function refuse(error: Error, { control, stdio, stderr }: Channels): undefined {
+function refuse(error: Error, { control, stdio, stderr }: CommandChannels): undefined {
   stdio.resume().end();
   stderr.end(`tollgate: The command could not be started (${error.message}).\n`);
   control.end(String(CANNOT_RUN));

@@ -18,8 +18,8 @@ export interface Pipe {
  * Pipes for a command's input and its two outputs. Node can give a child only sockets, on which /dev/stdin and
  * /dev/stderr cannot be opened. So a shell makes the pipes, and their ends are opened through /proc.
  */
-export async function openPipes(): Promise<[Pipe, Pipe, Pipe]> {
-  const shell = spawn('/bin/bash', ['--norc', '-c', HOLD_PIPES], { env: {} });
+export async function openPipes(bash: string): Promise<[Pipe, Pipe, Pipe]> {
+  const shell = spawn(bash, ['--norc', '-c', HOLD_PIPES], { env: {} });
   await once(shell, 'spawn');
   await once(shell.stdout, 'readable');
   function open(fd: number): Pipe {
