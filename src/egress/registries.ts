@@ -45,8 +45,8 @@ export function refusalUnlessDownload(request: EgressRequest, name: string): Tol
   function refusal(cause: string, fix: string): TollgateError {
     const message = `${name} is allowed for downloads only, and this request ${cause}. ${fix} ${TAKES_NEW_SESSION}`;
     // npm prints this header, and not the reply's body.
-    const headers = isAuditRequest(request.path) ? {} : { 'npm-notice': message };
-    return new TollgateError('registry_download_only', message, { headers });
+    const notice = isAuditRequest(request.path) ? {} : { headers: { 'npm-notice': message } };
+    return new TollgateError('registry_download_only', message, notice);
   }
   const target = decodeFully(request.target);
   const isRead = ['GET', 'HEAD'].includes(request.method) && !METHOD_PARAMETER.test(target);

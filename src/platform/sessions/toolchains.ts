@@ -29,6 +29,9 @@ export async function toolchainsAddition(
   return {
     hostFolders: parts.flat(),
     path: folders.map((folder) => join(folder, 'bin')),
-    env: Object.assign(versions, ...found.map(({ name, folder }) => kindOf(name)?.env?.(folder))),
+    env: Object.assign(
+      versions,
+      ...found.map(({ name, folder, version }) => kindOf(name)?.env?.(folder, version)),
+    ),
   };
 }

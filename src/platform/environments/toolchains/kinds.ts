@@ -18,7 +18,7 @@ export interface Kind {
   parts: string[];
   /** Settings that lie inside those parts. */
   hidden?: string[];
-  env?(folder: string): Record<string, string>;
+  env?(folder: string, version: string): Record<string, string>;
   /** A command that installs a version of it. */
   install(version: string | undefined): string;
 }
@@ -49,8 +49,11 @@ export const KINDS: Record<string, Kind> = {
     // The user's other global packages may be private.
     parts: ['bin', 'include', 'share', 'lib/libnode*', 'lib/node_modules/{npm,corepack}'],
     hidden: ['lib/node_modules/npm/npmrc'],
-    // node-gyp would download the headers.
-    env: (folder) => ({ npm_package_config_node_gyp_nodedir: folder }),
+    // Without it, node-gyp would download the headers. The npm of Node 24 warns of the older name.
+    env: (folder, version) => ({
+      [Number.parseInt(version, 10) < 24 ? 'npm_config_nodedir' : 'npm_package_config_node_gyp_nodedir']:
+        folder,
+    }),
     install: (version = '--lts') => `nvm install ${version}`,
   },
   python: {
