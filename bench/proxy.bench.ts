@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { globSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
-import { PROXY_SOCKET } from '../src/sandbox/bubblewrap/entry-script.ts';
 import { PROXY_PORT } from '../src/sandbox/driver.ts';
 import { certificateFor, TEST_CA } from '../test/support/test-ca.ts';
 import { mitmproxy, sandboxRuntime } from './proxy/rivals.ts';
@@ -19,7 +17,6 @@ const { values: options } = parseArgs({
 });
 const KEY = 'sk-the-real-key-of-this-benchmark-0123456789';
 const PLACEHOLDER = 'the-placeholder-of-the-other-proxies';
-const BRIDGED = "Tollgate, through the sandbox's bridge";
 const [WARM_UP_SECONDS, ROUND_SECONDS] = [3, 2];
 const LOAD = join(import.meta.dirname, 'proxy/load.ts');
 
@@ -74,16 +71,6 @@ async function auditedBy({ call, path }) {
   return count;
 }
 
-/** Keeps a sandbox open until its server stops, and returns a path to its socket that is short enough to dial. */
-async function socketOf({ pid, path, call }) {
-  await call('POST', `${path}/runs`, { prompt: 'sleep 3000' });
-  const cwd = `/proc/${pid}/cwd/data/run`;
-  const sockets = () => globSync(`**/${PROXY_SOCKET}`, { cwd });
-  while (sockets().length === 0) await sleep(10);
-  symlinkSync(join(cwd, sockets()[0]), join(folder, PROXY_SOCKET));
-  return join(folder, PROXY_SOCKET);
-}
-
 /** Each has a `load` that runs for some seconds, and the `pid` of its proxy. */
 async function waysToUpstream(tollgate) {
   const settings = (proxy, seconds) => JSON.stringify({ port, proxy, connections: 32, seconds });
@@ -95,7 +82,6 @@ async function waysToUpstream(tollgate) {
       ['node', '--input-type=module', '-', settings({ port: PROXY_PORT }, seconds)],
       readFileSync(LOAD, 'utf8'),
     );
-  const placeholder = await tollgate.exec(['sh', '-c', 'printf %s $KEY']);
   async function through(rival) {
     const proxy = { port: await freePort() };
     const pid = await start(rival({ ...proxy, folder, caFile, placeholder: PLACEHOLDER, key: KEY }));
@@ -103,9 +89,8 @@ async function waysToUpstream(tollgate) {
   }
   return [
     { name: 'direct', load: fromHost(undefined, KEY) },
-    // Like the others: the proxy alone, and the same client. An agent's requests also pass the socat inside its sandbox.
-    { name: 'Tollgate', pid: tollgate.pid, load: fromHost({ path: await socketOf(tollgate) }, placeholder) },
-    { name: BRIDGED, pid: tollgate.pid, load: fromSandbox },
+    // The client runs in a sandbox, as an agent does. The rivals' runs on the host.
+    { name: 'Tollgate', pid: tollgate.pid, load: fromSandbox },
     { name: 'sandbox-runtime', ...(await through(sandboxRuntime)) },
     { name: 'mitmproxy', ...(await through(mitmproxy)) },
   ];
@@ -150,7 +135,6 @@ async function requestRates() {
   const ratio = (name, other) => typical((results) => results[name].rate / results[other].rate);
   for (const [other, atLeast] of Object.entries({ direct: 0.3, mitmproxy: 8, 'sandbox-runtime': 1.5 })) {
     target(`32 connections, against ${other}`, ratio('Tollgate', other), { atLeast, unit: '×' });
-    figure(BRIDGED, ratio(BRIDGED, other), '×');
   }
 }
 

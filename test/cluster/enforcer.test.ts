@@ -7,9 +7,8 @@ import { enforcePolicies, kubectl } from './kubectl.ts';
 const NAMESPACE = 'enforcer';
 const inNamespace = (...args) => kubectl('--namespace', NAMESPACE, ...args);
 
-const LISTEN =
-  'for port in 7431 4700; do socat TCP-LISTEN:$port,fork OPEN:/dev/null & done; exec sleep infinity';
-const TRY_EACH = 'for to; do socat -u OPEN:/dev/null TCP:$to,connect-timeout=2 && echo $to & done; wait';
+const LISTEN = `node -e 'for (const port of [7431, 4700]) net.createServer((each) => each.destroy()).listen(port)'`;
+const TRY_EACH = `for to; do timeout 2 bash -c ": >/dev/tcp/$(echo $to | tr : /)" && echo $to & done; wait`;
 
 async function startPod(component) {
   const labels = `--labels=app.kubernetes.io/name=tollgate,app.kubernetes.io/component=${component}`;

@@ -55,7 +55,7 @@ test('Chromium opens a page through the proxy, and has fonts to draw it with', a
 test("a Go program with a bare Transport, Caddy's reverse proxy, reaches a host", async () => {
   const { run } = await setUp();
   const printed = await run(`
-    ${caddy()} reverse-proxy --from :8000 --to https://site.example --change-host-header &
+    ${caddy()} reverse-proxy --from :8000 --to https://site.example --change-host-header >&2 &
     until curl -s localhost:8000; do kill -0 $!; sleep 0.05; done`);
   expect(printed).toBe('ok');
 });
