@@ -3,7 +3,7 @@ import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { CHECKOUT } from '../support/cli.ts';
+import { asOrdinaryUser } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const run = promisify(execFile);
@@ -32,14 +32,7 @@ function emptyHome() {
 
 test('the demo does the whole job as an ordinary user, and leaves nothing behind', async () => {
   const { home, env } = emptyHome();
-  const visible = scratchFolder();
-  // Root's checkout may be closed to others, so it is mounted where they can read it, in a namespace of its own.
-  const asNobody = `mount --bind "$0" "$1" && exec setpriv --reuid 65534 --regid 65534 --clear-groups "$1/tollgate" demo`;
-  const demo =
-    process.getuid() === 0
-      ? ['unshare', '--mount', 'sh', '-c', asNobody, CHECKOUT, visible]
-      : [join(CHECKOUT, 'tollgate'), 'demo'];
-  const { stdout, stderr } = await run(demo[0], demo.slice(1), { env, cwd: home });
+  const { stdout, stderr } = await run(...asOrdinaryUser(['demo']), { env, cwd: home });
   expect(stdout).toMatch(THE_WHOLE_JOB);
   expect(stderr).toBe('');
   expect(readdirSync(home)).toEqual([]);

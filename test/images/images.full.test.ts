@@ -1,7 +1,15 @@
+import { execFile } from 'node:child_process';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { say, use } from '../support/anthropic-model.ts';
+import { asOrdinaryUser } from '../support/cli.ts';
+import { harnessSession } from '../support/harness-session.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { zstdCompressSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
-import { busyboxLayer, layerOf, symlink, tarOf } from '../support/image-registry.ts';
+import { busyboxLayer, launchRegistry, layerOf, symlink, tarOf } from '../support/image-registry.ts';
 import { aptLayers, startAptRepository, startImageRegistry } from '../support/images.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
 
@@ -90,4 +98,56 @@ test('a setup installs a system package that adds a user, and later sessions hav
     expect(seen.stderr).toMatch(/wget: No such file.*greeter.*Read-only/s);
   }
   expect(apt.requests.filter(({ url }) => url.endsWith('.deb'))).toHaveLength(1);
+});
+
+test('Claude Code works in an image that has nothing at all', async () => {
+  const registry = await startImageRegistry();
+  await registry.push('empty:latest', { layers: [layerOf([['srv/note', 'from the image']])] });
+  const { session, model } = await harnessSession('claude-code', { image: 'registry.example.com/empty' }, { hosts: [registry] });
+  model.willDo(
+    () => [use('Bash', { command: 'cat /srv/note >copy' })],
+    () => [use('Grep', { pattern: 'image', path: '/srv' })],
+    () => [say('Done.')],
+  );
+  expect(await session.run('Go')).toMatchObject({ status: 'completed' });
+  expect((await session.sh('cat copy')).stdout).toBe('from the image');
+  expect(JSON.stringify(model.turns.at(-1).messages)).toContain('Found 1 file');
+});
+
+test("a hostile image and its setup stay inside, for an ordinary user with a registry on their own machine", async () => {
+  const registry = await launchRegistry({ isOnPort: true });
+  onTestFinished(registry.stop);
+  const outside = scratchFolder({ kept: 'kept' });
+  const home = scratchFolder({
+    'project/environment.toml': `name = "hostile"\nharness = "command"\ncommand = ["sh"]\nimage = "${registry.address}/bad"
+      setup = ["id -u >/installed; busybox mv /etc/tollgate /moved; busybox ln -s /oldroot${outside} /etc/tollgate", "true"]`,
+    'data/tollgate.toml': `outbound.allow_private = ["${registry.address}"]`,
+  });
+  if (process.getuid() === 0) await promisify(execFile)('chown', ['-R', '65534:65534', home, outside]);
+  chmodSync(join(home, 'data'), 0o700);
+  const mountPoints = ['etc', 'workspace', 'opt', 'home', 'tmp', 'proc', 'dev', 'run', '.tollgate'];
+  const attacks = [
+    [`../..${outside}/dots`, ''],
+    ['absolute', symlink(outside)],
+    ['absolute/through', ''],
+    ['relative', symlink(`../../..${outside}`)],
+    ['relative/.wh.kept', ''],
+    ['relative/.wh..wh..opq', ''],
+    ['replaced', symlink(`${outside}/kept`)],
+    ['replaced', 'replaced'],
+    ['device', { type: 'CharacterDevice', devmaj: 1, devmin: 1 }],
+    ['locked', { type: 'Directory', mode: 0 }],
+    ['locked/file', { body: 'unlocked\n', mode: 0 }],
+    ...mountPoints.map((path, index) => [path, symlink(`${index % 2 ? '/' : '../'}oldroot${outside}`)]),
+  ];
+  await registry.push('bad:latest', { layers: [busyboxLayer(), layerOf(attacks)] });
+
+  const script = 'cat /installed /locked/file ~/.mcp.json; test -e /device || pwd';
+  const { stdout, stderr } = await promisify(execFile)(...asOrdinaryUser(['exec', '--', 'bash', '-c', script]), {
+    cwd: join(home, 'project'),
+    env: { PATH: '/usr/bin:/bin', HOME: home, TOLLGATE_DATA_DIR: join(home, 'data') },
+  });
+  expect(stdout).toMatch(/^0\nunlocked\n.*mcpServers.*\/workspace\n$/s);
+  expect(stderr).toContain(`Pulling ${registry.address}/bad`);
+  expect([readdirSync(outside), readFileSync(join(outside, 'kept'), 'utf8')]).toEqual([['kept'], 'kept']);
 });

@@ -74,6 +74,15 @@ export function newUser({ files, hosts = [], env: ownEnv, fromSource = false } =
   return { home, project, dataDir, env, cli, start, tollgate, serve };
 }
 
+/** The program and the arguments that run `tollgate` as someone other than root. */
+export function asOrdinaryUser(args) {
+  if (process.getuid() !== 0) return [join(CHECKOUT, 'tollgate'), args];
+  // Root's checkout may be closed to others, so it is mounted where they can read it, in a namespace of its own.
+  const asNobody = `mount --bind "$0" "$1" && cli=$1/tollgate && shift &&
+    exec setpriv --reuid 65534 --regid 65534 --clear-groups "$cli" "$@"`;
+  return ['unshare', ['--mount', 'sh', '-c', asNobody, CHECKOUT, scratchFolder(), ...args]];
+}
+
 export const sessionIdIn = ({ stdout }) => /ses_\w+/.exec(stdout)[0];
 
 /** Everything that Tollgate stored, but for the harness programs. */

@@ -48,26 +48,27 @@ export function busyboxLayer() {
   ]);
 }
 
-/** Debian's docker-registry, on a Unix socket or on `address`. `settings` go into its config.yml. */
-export async function launchRegistry({ address, settings = {} } = {}) {
+/** Debian's docker-registry, on a Unix socket or, if `isOnPort`, on a free port. `settings` go into its config.yml. */
+export async function launchRegistry({ isOnPort = false, settings = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-test-'));
   const socketPath = join(folder, 'socket');
-  const http = address ? { addr: address } : { net: 'unix', addr: socketPath };
+  const http = isOnPort ? { addr: '127.0.0.1:0' } : { net: 'unix', addr: socketPath };
   const storage = { filesystem: { rootdirectory: folder } };
   writeFileSync(join(folder, 'config.yml'), JSON.stringify({ version: 0.1, storage, http, ...settings }));
   const child = spawn(dockerRegistry(), ['serve', join(folder, 'config.yml')], {
     env: {},
     stdio: ['ignore', 'ignore', 'pipe'],
   });
-  await new Promise((resolve, reject) => {
+  const address = await new Promise((resolve, reject) => {
     let log = '';
     child.stderr.on('data', (text) => {
       log += text;
-      if (log.includes('listening on')) resolve();
+      const [, listening] = /listening on ([^"]+)"/.exec(log) ?? [];
+      if (listening) resolve(listening);
     });
     child.on('exit', () => reject(new Error(log)));
   });
-  const target = address ? { host: '127.0.0.1', port: address.split(':')[1] } : { socketPath };
+  const target = isOnPort ? { host: '127.0.0.1', port: address.split(':')[1] } : { socketPath };
 
   async function send(method, path, body, headers) {
     const [reply] = await once(request({ ...target, method, path, headers }).end(body), 'response');
@@ -119,5 +120,5 @@ export async function launchRegistry({ address, settings = {} } = {}) {
     if (child.kill()) await once(child, 'exit');
     rmSync(folder, { recursive: true, force: true });
   }
-  return { target, folder, push, stop };
+  return { address, target, folder, push, stop };
 }

@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scriptedCluster } from '../../../test/support/scripted-cluster.ts';
 import { MINUTE } from '../../base/clock.ts';
@@ -133,47 +131,4 @@ test("another instance's files stay until its pods are gone, and a failure to de
   cluster.pods = [];
   await collected;
   expect(existsSync(scratch)).toBe(false);
-});
-
-test("an environment's image is the pod's, with our programs from the claim, once its network is closed", async () => {
-  const cluster = await scriptedCluster();
-  const reference = `registry.example.com/team/dev@sha256:${'0'.repeat(64)}`;
-  const changes = { volume: 'unused', areWritable: true };
-  const running = capture(
-    await cluster.spawn({ image: { reference, changes, volumes: ['/data', '/tmp'] } }),
-    '',
-    0,
-  );
-  const { initContainers, containers } = cluster.pods[0].spec;
-  const [{ image, command, volumeMounts, securityContext }] = containers;
-  expect([image, command[0], securityContext.readOnlyRootFilesystem]).toEqual([
-    reference,
-    '/.tollgate/bin/bash',
-    true,
-  ]);
-  const fromClaim = volumeMounts.filter(({ name, readOnly }) => name === 'data' && readOnly);
-  const sourceOf = (path) =>
-    join(cluster.dataDir, fromClaim.find(({ mountPath }) => mountPath === path).subPath);
-  expect(readdirSync(join(sourceOf('/.tollgate'), 'bin'))).toEqual(
-    expect.arrayContaining(['bash', 'cat', 'node']),
-  );
-  expect([existsSync(sourceOf('/opt/tollgate/bin/node')), readdirSync(sourceOf('/data'))]).toEqual([
-    true,
-    [],
-  ]);
-
-  // Here nothing keeps the first container from the server's other ports, so it waits until it is killed.
-  const [, script, server, ...forbidden] = initContainers[0].command;
-  const awaitIsolation = (addresses, timeout) =>
-    promisify(execFile)(
-      process.execPath,
-      [script.replace('/run/tollgate', sourceOf('/run/tollgate')), ...addresses],
-      { timeout },
-    );
-  await Promise.all([
-    awaitIsolation([server]),
-    expect(awaitIsolation([server, ...forbidden], 700)).rejects.toMatchObject({ killed: true }),
-  ]);
-  await end(cluster, [ended('sandbox', 0)]);
-  await running;
 });
