@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import { chmodSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { asOrdinaryUser } from '../support/cli.ts';

@@ -2,15 +2,15 @@ import { execFile } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { zstdCompressSync } from 'node:zlib';
+import { expect, onTestFinished, test } from 'vitest';
 import { say, use } from '../support/anthropic-model.ts';
 import { asOrdinaryUser } from '../support/cli.ts';
 import { harnessSession } from '../support/harness-session.ts';
-import { scratchFolder } from '../support/scratch.ts';
-import { zstdCompressSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
 import { startHost } from '../support/hosts.ts';
 import { busyboxLayer, launchRegistry, layerOf, symlink, tarOf } from '../support/image-registry.ts';
 import { aptLayers, startAptRepository, startImageRegistry } from '../support/images.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { manualClock, startTollgate } from '../support/server.ts';
 
 const steps = async (session) => (await session.events('setup.step')).map(({ data }) => data.text);
@@ -58,12 +58,12 @@ test('an image with no bash and no C library is the root, by the digest that it 
 
   await registry.push('library/dev:latest', { env: ['FROM=newer'] });
   const seen = await session.sh(`
-    echo $FROM $BOTH $HOME $(id -un) \${PATH%%:*}; echo /srv/* /var/emptied/*
+    echo $FROM $BOTH $HOME $(id -un) $(type -P linked); echo /srv/* /var/emptied/*
     cat /usr/lib/added /app/bin/linked; stat -c ' %a %Y' /lib/added
     node -e 'fetch("https://example.com").then((reply) => reply.text()).then(console.log)'
     touch ~/a /workspace/a /tmp/a /usr/a; ls /usr/bin`);
   expect(seen.stdout).toBe(
-    'image environment /home/agent agent /app/bin\n/srv/* /var/emptied/new\naddedkept 755 1000000000\nok\n',
+    'image environment /home/agent agent /app/bin/linked\n/srv/* /var/emptied/new\naddedkept 755 1000000000\nok\n',
   );
   expect(seen.stderr).toBe('touch: /usr/a: Read-only file system\nls: /usr/bin: No such file or directory\n');
   expect(await steps(session)).toEqual([
@@ -103,7 +103,11 @@ test('a setup installs a system package that adds a user, and later sessions hav
 test('Claude Code works in an image that has nothing at all', async () => {
   const registry = await startImageRegistry();
   await registry.push('empty:latest', { layers: [layerOf([['srv/note', 'from the image']])] });
-  const { session, model } = await harnessSession('claude-code', { image: 'registry.example.com/empty' }, { hosts: [registry] });
+  const { session, model } = await harnessSession(
+    'claude-code',
+    { image: 'registry.example.com/empty', permissions: { allow: ['Bash', 'Grep'] } },
+    { hosts: [registry] },
+  );
   model.willDo(
     () => [use('Bash', { command: 'cat /srv/note >copy' })],
     () => [use('Grep', { pattern: 'image', path: '/srv' })],
@@ -114,7 +118,7 @@ test('Claude Code works in an image that has nothing at all', async () => {
   expect(JSON.stringify(model.turns.at(-1).messages)).toContain('Found 1 file');
 });
 
-test("a hostile image and its setup stay inside, for an ordinary user with a registry on their own machine", async () => {
+test('a hostile image and its setup stay inside, for an ordinary user with a registry on their own machine', async () => {
   const registry = await launchRegistry({ isOnPort: true });
   onTestFinished(registry.stop);
   const outside = scratchFolder({ kept: 'kept' });
@@ -143,10 +147,13 @@ test("a hostile image and its setup stay inside, for an ordinary user with a reg
   await registry.push('bad:latest', { layers: [busyboxLayer(), layerOf(attacks)] });
 
   const script = 'cat /installed /locked/file ~/.mcp.json; test -e /device || pwd';
-  const { stdout, stderr } = await promisify(execFile)(...asOrdinaryUser(['exec', '--', 'bash', '-c', script]), {
-    cwd: join(home, 'project'),
-    env: { PATH: '/usr/bin:/bin', HOME: home, TOLLGATE_DATA_DIR: join(home, 'data') },
-  });
+  const { stdout, stderr } = await promisify(execFile)(
+    ...asOrdinaryUser(['exec', '--', 'bash', '-c', script]),
+    {
+      cwd: join(home, 'project'),
+      env: { PATH: '/usr/bin:/bin', HOME: home, TOLLGATE_DATA_DIR: join(home, 'data') },
+    },
+  );
   expect(stdout).toMatch(/^0\nunlocked\n.*mcpServers.*\/workspace\n$/s);
   expect(stderr).toContain(`Pulling ${registry.address}/bad`);
   expect([readdirSync(outside), readFileSync(join(outside, 'kept'), 'utf8')]).toEqual([['kept'], 'kept']);

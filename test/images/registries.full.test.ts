@@ -19,14 +19,22 @@ const MB = 2 ** 20;
 const withNote = (note, ...more) => ({ layers: [layerOf([['note', note], ...more])] });
 const noteIn = async (session) => (await session.sh('cat /note')).stdout;
 const unpacked = ({ dataDir }) => readdirSync(join(dataDir, 'images/roots'));
-const unfinished = ({ dataDir }) => readdirSync(join(dataDir, 'volumes')).filter((name) => name.startsWith('image'));
+const unfinished = ({ dataDir }) =>
+  readdirSync(join(dataDir, 'volumes')).filter((name) => name.startsWith('image'));
 
 /** A token in the form that docker-registry checks. */
 async function tokenFor(name, actions) {
   const { cert, key } = await certificateFor('auth.example.com');
   const header = { alg: 'ES256', x5c: [new X509Certificate(cert).raw.toString('base64')] };
-  const claims = { iss: 'test', aud: 'registry', exp: 2 ** 32, access: [{ type: 'repository', name, actions }] };
-  const signed = [header, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+  const claims = {
+    iss: 'test',
+    aud: 'registry',
+    exp: 2 ** 32,
+    access: [{ type: 'repository', name, actions }],
+  };
+  const signed = [header, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
   return `${signed}.${sign('sha256', Buffer.from(signed), { key, dsaEncoding: 'ieee-p1363' }).toString('base64url')}`;
 }
 
@@ -47,10 +55,14 @@ test("a private image takes the workspace's own login, which goes only where it 
   const token = { realm, service: 'registry', issuer: 'test', rootcertbundle: join(folder, 'ca.pem') };
   const [{ registry, store }, basic, auth] = await Promise.all([
     startWithStore({ auth: { token } }),
-    startImageRegistry('basic.example.com', { auth: { htpasswd: { realm: 'x', path: join(folder, 'htpasswd') } } }),
+    startImageRegistry('basic.example.com', {
+      auth: { htpasswd: { realm: 'x', path: join(folder, 'htpasswd') } },
+    }),
     startHost('auth.example.com', async ({ url, headers }, response) => {
       const [, name] = new URL(url, realm).searchParams.get('scope').split(':');
-      response.end(JSON.stringify({ token: await tokenFor(name, headers.authorization === BASIC ? ['pull'] : []) }));
+      response.end(
+        JSON.stringify({ token: await tokenFor(name, headers.authorization === BASIC ? ['pull'] : []) }),
+      );
     }),
   ]);
   const headers = { authorization: `Bearer ${await tokenFor('team/dev', ['pull', 'push'])}` };
@@ -59,7 +71,8 @@ test("a private image takes the workspace's own login, which goes only where it 
   const tollgate = await startTollgate({ hosts: [registry, store, basic, auth] });
   const setLogin = (value, ...hosts) =>
     tollgate.post('/v1/secrets', { name: 'LOGIN', value, bindings: hosts.map((host) => ({ host })) });
-  const from = (host) => tollgate.newSession({ image: `${host}.example.com/team/dev:1`, image_secret: 'LOGIN' });
+  const from = (host) =>
+    tollgate.newSession({ image: `${host}.example.com/team/dev:1`, image_secret: 'LOGIN' });
 
   await expect(from('basic')).rejects.toThrow('tollgate secrets set LOGIN');
   await setLogin('robot:a-password-that-is-wrong', 'basic.example.com');
@@ -92,14 +105,22 @@ test('an image that is missing, corrupt, too large or stopped gets the cause, an
     registry.push('dev:link', withNote('', ['stolen', { type: 'Link', linkpath: '../etc/passwd' }])),
   ]);
   const clock = manualClock();
-  const tollgate = await startTollgate({ hosts: [registry, store], clock, config: { limits: { image_cache_bytes: 5 * MB } } });
+  const tollgate = await startTollgate({
+    hosts: [registry, store],
+    clock,
+    config: { limits: { image_cache_bytes: 5 * MB } },
+  });
   const from = (tag) => tollgate.newSession({ image: `registry.example.com/dev:${tag}` });
 
-  await expect(tollgate.newSession({ image: 'https://example.com/Dev' })).rejects.toThrow('image must name an image');
+  await expect(tollgate.newSession({ image: 'https://example.com/Dev' })).rejects.toThrow(
+    'image must name an image',
+  );
   await expect(from('none')).rejects.toThrow('does not have it. Check the name and the tag.');
   await expect(from('s390x')).rejects.toThrow('It is for linux/s390x. Build it for linux/');
   expect((await tollgate.get('/v1/sessions')).data).toEqual([]);
-  await expect(noteIn(await from('bomb'))).rejects.toThrow(/does not fit in the 5 MB.*limits.image_cache_bytes/);
+  await expect(noteIn(await from('bomb'))).rejects.toThrow(
+    /does not fit in the 5 MB.*limits.image_cache_bytes/,
+  );
   await expect(noteIn(await from('link'))).rejects.toThrow(/cannot be unpacked \(ENOENT/);
 
   const session = await from(1);
@@ -124,8 +145,12 @@ test('an image that is missing, corrupt, too large or stopped gets the cause, an
 
 test('replicas share a cache, which drops what no session is using and pulls it again', async () => {
   const { registry, store } = await startWithStore();
-  for (const name of ['a', 'b']) await registry.push(`${name}:latest`, withNote(name, ['weight', randomBytes(3 * MB)]));
-  const { a, b } = await startReplicas({ hosts: [registry, store], config: { limits: { image_cache_bytes: 5 * MB } } });
+  for (const name of ['a', 'b'])
+    await registry.push(`${name}:latest`, withNote(name, ['weight', randomBytes(3 * MB)]));
+  const { a, b } = await startReplicas({
+    hosts: [registry, store],
+    config: { limits: { image_cache_bytes: 5 * MB } },
+  });
   const from = (replica, name) => replica.newSession({ name, image: `registry.example.com/${name}` });
   const sessions = [await from(a, 'a'), await from(a, 'a'), await from(b, 'a')];
   mkdirSync(join(a.dataDir, 'volumes/image-inst_killed-1/half'), { recursive: true });
