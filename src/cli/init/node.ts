@@ -77,7 +77,7 @@ function setupOf(
     case 'npm':
       return [isLocked ? 'npm ci' : 'npm install --no-package-lock'];
     case 'bun':
-      return install(`bun@${version ?? '1'}`);
+      return install(`--allow-scripts=bun bun@${version ?? '1'}`);
     case 'pnpm': {
       const format = /^lockfileVersion: *['"]?(\d+)/m.exec(project.text('pnpm-lock.yaml'))?.[1] ?? '9';
       return install(`pnpm@${version ?? PNPM_VERSIONS[format] ?? 'latest'}`);

@@ -56,7 +56,10 @@ const PROJECTS = {
       'bun.lock': '',
       '.devcontainer/devcontainer.json': '// Ours\n{"image": "node:22",}',
     },
-    { image: 'node:22', setup: ['npm install --global bun@1', 'bun install --frozen-lockfile'] },
+    {
+      image: 'node:22',
+      setup: ['npm install --global --allow-scripts=bun bun@1', 'bun install --frozen-lockfile'],
+    },
   ],
   pip: [
     {
