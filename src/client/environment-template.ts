@@ -30,11 +30,17 @@ export function environmentTemplate(name: string, options: Options = {}): string
   const { guardsWrites = false, secret = 'ANTHROPIC_API_KEY', repository } = options;
   return `${stringify({ name }).trim()}
 
-# The agent program: "claude-code", "codex", or "command" with: command = ["node", "agent.mjs"]
+# The agent program: "claude-code", "codex", "gemini" or "opencode".
+# Or "acp" or "command", with: command = ["node", "agent.mjs"]
 harness = "claude-code"
 # model = "sonnet"
 # max_turns = 50
 # run_timeout_minutes = 30
+# Keeps processes, such as a dev server, running between runs until the session has been idle this long.
+# keep_alive_minutes = 30
+
+# The project's instructions, skills and deny rules are used. These parts of a set-up are used only if you turn them on.
+# agent_setup = { hooks = true, mcp_servers = true, user_instructions = true }
 
 # Toolchains that are installed on this machine, read-only. Or else an image, as the whole system.
 ${setting('toolchains', options.toolchains, ['node@22', 'python@3.12'])}
@@ -58,10 +64,11 @@ allow = []
 ${setting('registries', options.registries, ['npm', 'pypi'])}
 # Your own registries, to use in place of the public ones: npm, pypi, maven or go.
 ${setting('mirrors', options.mirrors, { npm: 'https://packages.example.com/npm/' })}
-# Allowed hosts whose connections pass unopened, for gRPC and pinned certificates.
+# Allowed hosts whose connections pass unopened, for ssh, databases, gRPC and pinned certificates.
 # tunnel = []
 
-# Cloned when no folder is copied in, as for a trigger.
+# Cloned when no folder is copied in, as for a trigger. With a connected GitHub or GitLab account,
+# the agent can fetch it, and push to new branches of its own session.
 ${repository ? '' : '# '}[[repositories]]
 ${setting('url', repository, 'https://github.com/acme/shop')}
 
@@ -81,6 +88,12 @@ ${guardsWrites ? APPROVALS : ''}
 # name = "docs"
 # url = "https://mcp.example.com/mcp"
 # secret = "DOCS_KEY"
+
+# Or one that runs in the sandbox.
+# [[mcp_servers]]
+# name = "notes"
+# command = "node"
+# args = ["notes-server.mjs"]
 `;
 }
 

@@ -2,6 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { installedInHome } from '../../src/platform/environments/toolchains/installed.ts';
+import { Toolchains } from '../../src/platform/environments/toolchains/toolchains.ts';
+import { toolchainsAddition } from '../../src/platform/sessions/toolchains.ts';
+import { configSchema } from '../../src/server/config.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
 
@@ -97,22 +100,39 @@ test('a session gets its toolchains without their credentials, until the server 
   await tollgate.post('/v1/api_keys', { name: 'a colleague', kind: 'member' });
   expect(await problemOf(['conda@lab'])).toMatch(/keys besides the operator's.*toolchains\.offer/);
   await expect(session.sh('true')).rejects.toThrow('toolchain_missing');
+  const toml = 'name = "a"\nharness = "claude-code"\ntoolchains = ["node@5", "zig"]';
+  const preview = await tollgate.post('/v1/environments/preview', toml, {
+    'content-type': 'application/toml',
+  });
+  expect(preview.grants.toolchains.map(({ version }) => version)).toEqual([null, '0.13.0']);
   const offered = await tollgate.newSession({ toolchains: ['zig'] });
   expect((await offered.sh('zig')).stdout).toBe('offered/bin/zig\n');
 });
 
 test.each([
-  [{ public_url: 'https://tollgate.example' }, null],
-  [{ toolchains: { from_home: false } }, null],
-  [{ public_url: 'https://tollgate.example', toolchains: { from_home: true } }, '7.1.0'],
-])("with %j, the preview gives the home's Node as %s", async (config, version) => {
-  const tollgate = await startTollgate({
-    config,
-    variables: { HOME: homeWith(['.nvm/versions/node/v7.1.0/bin/node']) },
+  [true, {}, '127.0.0.1', false],
+  [false, {}, '0.0.0.0', true],
+  [false, { public_url: 'https://tollgate.example' }, '127.0.0.1', true],
+  [true, { public_url: 'https://tollgate.example', toolchains: { from_home: true } }, '0.0.0.0', true],
+  [false, { toolchains: { from_home: false } }, '127.0.0.1', false],
+  [false, { sandbox: { driver: 'kubernetes' }, toolchains: { from_home: true } }, '127.0.0.1', false],
+])('the home is shown (%s) with %j on %s', async (isShown, config, host, isLongRunningServer) => {
+  const variables = { HOME: homeWith([`${NODE}/bin/node`]) };
+  const toolchains = new Toolchains({ isLongRunningServer, variables }, configSchema.parse(config), host);
+  expect((await toolchains.find('node@5'))?.version).toBe(isShown ? '5.11.0' : undefined);
+});
+
+test("a pod gets the offered folder of its image, which the server's machine need not have", async () => {
+  const offer = { 'java@21.0.2': '/opt/in-the-image' };
+  const config = configSchema.parse({ sandbox: { driver: 'kubernetes' }, toolchains: { offer } });
+  const parts = {
+    toolchains: new Toolchains({ variables: {} }, config, '0.0.0.0'),
+    sandboxes: { cluster: {} },
+  };
+  const session = { environment: JSON.stringify({ toolchains: ['java@21.0.2'] }) };
+  expect(await toolchainsAddition(parts, session)).toMatchObject({
+    hostFolders: ['/opt/in-the-image'],
+    path: ['/opt/in-the-image/bin'],
+    env: { JAVA_HOME: '/opt/in-the-image' },
   });
-  const toml = 'name = "a"\nharness = "claude-code"\ntoolchains = ["node@7"]';
-  const { grants } = await tollgate.post('/v1/environments/preview', toml, {
-    'content-type': 'application/toml',
-  });
-  expect(grants.toolchains).toEqual([{ name: 'node@7', version }]);
 });

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ProjectSettings } from '../../client/environment-template.ts';
 import { isRegistryName } from '../../egress/registry-hosts.ts';
+import { repositorySchema } from '../../platform/environments/repositories.ts';
 import { isToolchainName } from '../../platform/environments/toolchains/wanted.ts';
 import { tryGit } from '../folder/git.ts';
 import { cloneUrl, registryEntry } from './addresses.ts';
@@ -47,8 +48,9 @@ export async function surveyProject(path: string, variables: NodeJS.ProcessEnv):
 
   const mirrors = all
     .flatMap((needs) => Object.entries(needs.mirrors ?? {}))
-    .flatMap(([name, address]) => entryOf(address).map((entry) => [name, entry] as const))
-    .filter(([, entry]) => !isRegistryName(entry));
+    .flatMap(([name, address]) => entryOf(address).map((entry) => [name, entry] as const));
+  // A project can name a public registry as its own, which needs no mirror.
+  const named = mirrors.map(([, entry]) => entry).filter(isRegistryName);
   const image = devcontainerImage(new ProjectFolder(path));
   return {
     settings: {
@@ -56,8 +58,8 @@ export async function surveyProject(path: string, variables: NodeJS.ProcessEnv):
       toolchains: image ? [] : toolchainsOf(all),
       setup: all.flatMap(({ setup }) => setup),
       env: Object.assign({}, ...all.map(({ env }) => env)),
-      registries: [...new Set(all.flatMap(({ registries }) => registries.flatMap(entryOf)))],
-      mirrors: Object.fromEntries(mirrors),
+      registries: [...new Set([...all.flatMap(({ registries }) => registries.flatMap(entryOf)), ...named])],
+      mirrors: Object.fromEntries(mirrors.filter(([, entry]) => !isRegistryName(entry))),
       repository: await repositoryOf(path),
     },
     found: all.map(({ title }) => title),
@@ -109,5 +111,5 @@ async function repositoryOf(path: string): Promise<string | undefined> {
   const remotes = (await tryGit(path, 'remote'))?.split('\n') ?? [];
   const name = remotes.includes('origin') ? 'origin' : remotes[0];
   const remote = name && (await tryGit(path, 'config', '--get', `remote.${name}.url`));
-  return remote ? cloneUrl(remote) : undefined;
+  return repositorySchema.safeParse({ url: remote && cloneUrl(remote) }).data?.url;
 }

@@ -108,6 +108,8 @@ async function describeAll(
 ): Promise<Toolchain[]> {
   const described = folders
     .filter((folder) => existsSync(join(folder, 'bin', kind.program)))
+    // Beside rustup, rustc is only a stand-in that looks for the real one.
+    .filter((folder) => !existsSync(join(folder, 'bin/rustup')))
     .map(async (folder) => {
       const version = await versionOf(name, kind, folder);
       return version ? [{ name, version, folder, isSystem }] : [];
