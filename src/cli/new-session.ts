@@ -8,6 +8,7 @@ import { configOf, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
 import { counted, note, withProgress } from './terminal.ts';
+import { userInstructionsFor } from './user-instructions.ts';
 import { recordOrigin } from './work/session-work.ts';
 
 /** Which session a command works in. */
@@ -73,7 +74,12 @@ export async function sessionFrom(
       ? await packFolder(resolve(dir), (await client.limits()).folder_bytes, selection)
       : undefined;
   signal.throwIfAborted();
-  const session = await client.sessions.create({ ...environmentFieldsOf(source), ...allowance });
+  const user_instructions = await userInstructionsFor(source.config);
+  const session = await client.sessions.create({
+    ...environmentFieldsOf(source),
+    ...allowance,
+    user_instructions,
+  });
   note(`Session ${session.id}: ${describeGrants(source)}.`);
   try {
     if (folder) {

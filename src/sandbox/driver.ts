@@ -106,6 +106,11 @@ export interface SandboxSpec {
   namedHosts?: string[];
 }
 
+/** Anyone may read it, and run it if it is a script. */
+export function modeOfEtcFile(content: string | Buffer): number {
+  return typeof content === 'string' && content.startsWith('#!') ? 0o555 : 0o444;
+}
+
 export interface SandboxProcess {
   stdin: Writable;
   stdout: Readable;

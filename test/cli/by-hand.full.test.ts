@@ -29,12 +29,6 @@ test.each([
   },
 );
 
-// Whether to trust the folder is the one question that is left to the user.
-const TRUST = {
-  claude: `echo '{"projects": {"/workspace": {"hasTrustDialogAccepted": true}}}' > ~/.claude.json`,
-  codex: `mkdir ~/.codex; echo 'projects."/workspace".trust_level = "trusted"' > ~/.codex/config.toml`,
-};
-
 test.each([
   ['claude-code', 'claude'],
   ['codex', 'codex'],
@@ -42,7 +36,10 @@ test.each([
   const { model, session, user } = await startWithUser(harness);
   // It also asks the model for a title.
   model.willDo(...Array(3).fill(() => [say('Answered-by-hand')]));
-  await session.sh(TRUST[program]);
   const terminal = await atTerminal(user, `shell -s ${session.id} -- ${program} Hello`);
+  if (harness === 'codex') {
+    await terminal.until(/Open\s*restricted/);
+    terminal.type('\r');
+  }
   await terminal.until('Answered-by-hand');
 });

@@ -48,6 +48,7 @@ function printGrants(grants: Grants, showsAll: boolean): void {
     'MCP servers': mcp_servers.map(({ name, url, command }) =>
       url ? `${name}, at ${url}` : `${name}, in the sandbox: ${command}`,
     ),
+    'Agent set-up': grants.agent_setup,
     Compute: grants.compute && 'may launch training jobs and deployments',
     Allowed: permissions.allow && (permissions.allow.join(', ') || 'nothing'),
     Denied: permissions.deny?.join(', '),

@@ -9,6 +9,7 @@ import { limitsMcpServer, parseMcpRule } from '../harnesses/permissions.ts';
 import { type BackendParts, currentBackend } from '../integrations/backends.ts';
 import { checkToolRule } from '../integrations/checks.ts';
 import { requireAgentTools } from '../integrations/settings.ts';
+import { checkAgentSetup } from './agent-setup.ts';
 import type { EnvironmentConfig } from './config.ts';
 import {
   builtInServers,
@@ -40,7 +41,7 @@ export async function checkEnvironment(
     for (const rule of config.permissions[list] ?? []) {
       checkComposioRule?.(rule, `permissions.${list}`);
       if (config.tools?.veri) checkToolRule(VERI_SERVER, parts.veriTools, rule, `permissions.${list}`);
-      checkMcpRule(servers, rule, `permissions.${list}`);
+      checkMcpRule(config.agent_setup?.mcp_servers ? undefined : servers, rule, `permissions.${list}`);
     }
   }
   if ((config.run_timeout_minutes ?? 0) > parts.limits.run_minutes) {
@@ -49,6 +50,7 @@ export async function checkEnvironment(
       `must be at most ${parts.limits.run_minutes}, unless the operator raises limits.run_minutes.`,
     );
   }
+  checkAgentSetup(HARNESSES[config.harness], config.permissions, config.agent_setup);
   checkStdioRules(config);
   if (config.image && config.toolchains?.length) {
     throw invalidField('toolchains', 'cannot go with an image, which brings its own. Remove one of the two.');
@@ -65,10 +67,11 @@ export async function checkEnvironment(
   checkTunnel(config, bindings);
 }
 
-function checkMcpRule(servers: string[], text: string, param: string): void {
+/** `servers` is undefined if the project can add its own. */
+function checkMcpRule(servers: string[] | undefined, text: string, param: string): void {
   const rule = parseMcpRule(text);
   if (!rule) return;
-  if (!servers.includes(rule.server)) {
+  if (servers && !servers.includes(rule.server)) {
     const fix = didYouMean(rule.server, servers) || ' Remove the rule.';
     throw invalidField(
       param,

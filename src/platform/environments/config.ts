@@ -4,6 +4,7 @@ import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { imageSchema } from '../images/reference.ts';
 import { variableName } from '../secrets/secrets.ts';
+import { agentSetupSchema } from './agent-setup.ts';
 import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
 import { processText, variableValue } from './process-text.ts';
 import { mirrorsSchema, registriesSchema } from './registries.ts';
@@ -112,6 +113,9 @@ export const environmentConfigSchema = z
       })
       .default({})
       .describe("Which of the harness's and the MCP servers' tools may be used"),
+    agent_setup: agentSetupSchema
+      .optional()
+      .describe("Parts of the project's and the user's set-up that are off by default"),
     tools: toolsSchema.optional().describe('The built-in MCP servers'),
     mcp_servers: z
       .array(mcpServerSchema)

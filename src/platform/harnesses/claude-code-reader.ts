@@ -3,6 +3,7 @@ import { messageUsageSchema, TokenTally, usageByModelSchema } from './claude-cod
 import type { Failure, HarnessEvent, HarnessResult, RunReader, TokenCounts } from './harness.ts';
 import {
   contentParts,
+  exitedEarly,
   keyRejected,
   MAX_LINE_LENGTH,
   mcpServerFailed,
@@ -123,12 +124,7 @@ export class ClaudeCodeReader implements RunReader {
 
   #failure(exitCode: number): Failure | undefined {
     const result = this.#result;
-    if (!result) {
-      return {
-        code: 'harness_failed',
-        message: `Claude Code exited with code ${exitCode} and no result. ${this.#lastStderr}`.trim(),
-      };
-    }
+    if (!result) return exitedEarly('Claude Code', exitCode, this.#lastStderr);
     if (result.subtype === 'error_max_turns') return OUT_OF_TURNS;
     if (!result.is_error) return undefined;
     if (result.api_error_status === 401 || result.result.includes('/login')) return KEY_REJECTED;

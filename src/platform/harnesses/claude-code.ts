@@ -1,18 +1,14 @@
 import { invalidField } from '../../base/errors.ts';
-import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../sandbox/driver.ts';
+import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
 import { ClaudeCodeReader } from './claude-code-reader.ts';
 import { problemWith, toolOfRule } from './claude-code-rules.ts';
-import { type Harness, type HarnessSettings, MCP_CONFIG } from './harness.ts';
+import type { Harness, HarnessSettings } from './harness.ts';
+import { launcherOf } from './launcher.ts';
+import type { ClaudeCodeOptions } from './launchers/claude-code.ts';
 import { parseMcpRule } from './permissions.ts';
+import { permitsTool } from './whole-tool-rules.ts';
 
 const VERSION = '2.1.358';
-
-// Claude Code wants --session-id the first time and --resume after. Only its own file shows which applies,
-// since an earlier run may have been stopped before it wrote one.
-const START_OR_RESUME = `
-flag=--session-id
-for file in "$HOME"/.claude/projects/*/"$0".jsonl; do [ -s "$file" ] && flag=--resume; done
-exec ${PROGRAMS_DIR}/claude "$flag" "$0" "$@"`;
 
 export const claudeCode: Harness = {
   program: {
@@ -36,6 +32,7 @@ export const claudeCode: Harness = {
   },
 
   appliesMcpRules: true,
+  takesAgentSetup: true,
 
   check({ command, permissions = {} }) {
     if (command) {
@@ -50,14 +47,33 @@ export const claudeCode: Harness = {
     }
   },
 
-  launch: (settings, conversationId) => ({
-    command: ['/bin/sh', '-c', START_OR_RESUME, conversationId, ...flagsFor(settings)],
-    env: {
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
-      ENABLE_TOOL_SEARCH: 'false',
-    },
-  }),
+  launch(settings, conversationId, mcpServers) {
+    const { model, permissions = {}, agent_setup: setup = {} } = settings;
+    const { allow, deny = [] } = permissions;
+    const hasShell = !deny.includes('Bash') && (!allow || ownToolsIn(allow).includes('Bash'));
+    const options: ClaudeCodeOptions = {
+      program: `${PROGRAMS_DIR}/claude`,
+      conversationId,
+      setup,
+      mcpServers,
+      hasShell,
+      hasUnlimitedShell: permitsTool(permissions, 'Bash') && !ownToolsIn(deny).includes('Bash'),
+    };
+    const { command, etcFiles } = launcherOf('claude-code', options);
+    const fixed = JSON.stringify({
+      model,
+      permissions,
+      skipWebFetchPreflight: true,
+      // A skill's inline shell is held to the rules on Bash, but those never refuse a command that only reads.
+      disableSkillShellExecution: !hasShell,
+    });
+    return {
+      // An organization's remote settings would take the place of the file, so a run gets them as a flag too.
+      command: [...command, `--settings=${fixed}`, ...flagsFor(settings)],
+      env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ENABLE_TOOL_SEARCH: 'false' },
+      etcFiles: { ...etcFiles, 'claude-code/managed-settings.json': fixed },
+    };
+  },
 
   createReader: (_maxOutputLength, tokensBefore) => new ClaudeCodeReader(tokensBefore),
 
@@ -74,10 +90,6 @@ function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): stri
     ...['--print', '--verbose', '--output-format=stream-json'],
     // Only these say how many tokens each answer took, should the run be stopped before its result.
     '--include-partial-messages',
-    ...[`--mcp-config=${MCP_CONFIG.path}`, '--strict-mcp-config'],
-    // The agent can write settings files, whose hooks and rules would outrank the environment's. CLAUDE.md still loads.
-    ...['--setting-sources=', `--add-dir=${WORKSPACE_DIR}`],
-    `--settings=${JSON.stringify({ permissions, skipWebFetchPreflight: true })}`,
     // Without --tools, read-only tools would stay usable even when the allow list leaves them out.
     ...(ownTools
       ? ['--permission-mode=dontAsk', `--tools=${ownTools.join(',')}`]

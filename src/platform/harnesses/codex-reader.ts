@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { itemSchema, toolCallOf } from './codex-items.ts';
 import type { Failure, HarnessEvent, HarnessResult, RunReader, TokenCounts } from './harness.ts';
 import {
+  exitedEarly,
   keyRejected,
   MAX_LINE_LENGTH,
   mcpServerFailed,
@@ -28,7 +29,7 @@ const usageSchema = z
     };
   });
 
-/** The lines of `codex exec --json` that matter here, and those that codex-runner adds. */
+/** The lines of `codex exec --json` that matter here, and those that the launcher adds. */
 const lineSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal(['item.started', 'item.completed']), item: itemSchema }),
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
@@ -59,8 +60,8 @@ export class CodexReader implements RunReader {
   }
 
   finish(exitCode: number): HarnessResult {
-    const message = `Codex exited with code ${exitCode} and no result. ${this.#lastStderr}`.trim();
-    const failure = this.#failure ?? (this.#isComplete ? undefined : { code: 'harness_failed', message });
+    const failure =
+      this.#failure ?? (this.#isComplete ? undefined : exitedEarly('Codex', exitCode, this.#lastStderr));
     return { output: failure ? '' : this.#output, failure, tokens: this.#tokens };
   }
 

@@ -1,24 +1,34 @@
-import { readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { DAY, SECOND } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
 import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
 import { CodexReader } from './codex-reader.ts';
-import type { RunnerOptions } from './codex-runner.ts';
-import type { Harness, HarnessSettings, McpServers, NpmPackage } from './harness.ts';
-import { parseMcpRule } from './permissions.ts';
+import type { Harness, HarnessSettings, NpmPackage } from './harness.ts';
+import { launcherOf } from './launcher.ts';
+import type { CodexOptions } from './launchers/codex.ts';
+import { type McpRule, parseMcpRule } from './permissions.ts';
 import { checkRules, permitsTool, type WholeTools } from './whole-tool-rules.ts';
 
 const VERSION = '0.177.3';
 
-/** TypeScript in a checkout, and JavaScript once built. */
-const EXTENSION = extname(import.meta.filename);
-const RUNNER_UNDER_ETC = `tollgate/codex-runner.m${EXTENSION.slice(1)}`;
-
 /** Not 127.0.0.1, which an environment can send to the proxy by naming it as a host. */
 const RELAY = { host: '127.0.0.2', port: 3129 };
-const MCP_START_SECONDS = 30;
+
+const SERVER_DEFAULTS = {
+  required: true,
+  default_tools_approval_mode: 'approve',
+  startup_timeout_sec: 30,
+  // The run's own time limit is what ends a slow tool.
+  tool_timeout_sec: DAY / SECOND,
+};
+
+const RUN_FLAGS = [
+  'exec',
+  '--json',
+  '--skip-git-repo-check',
+  '--strict-config',
+  '--config=model_provider="relay"',
+];
 
 const TOOLS: WholeTools = {
   owner: 'Codex',
@@ -48,6 +58,9 @@ export const codex: Harness = {
     },
   },
 
+  appliesMcpRules: true,
+  takesAgentSetup: true,
+
   check(settings) {
     if (settings.command) {
       throw invalidField('command', 'has no effect on Codex. Remove it, or set harness = "command".');
@@ -59,32 +72,28 @@ export const codex: Harness = {
   },
 
   launch(settings, conversationId, mcpServers) {
-    const options: RunnerOptions = {
-      // The agent can write the user's settings and rules, which would outrank the environment's.
-      command: [
-        `${PROGRAMS_DIR}/codex`,
-        'exec',
-        '--json',
-        '--skip-git-repo-check',
-        '--ignore-user-config',
-        '--ignore-rules',
-        '--strict-config',
-        // In a kept sandbox, the settings file names the provider that a person's own Codex uses.
-        '--config=model_provider="tollgate"',
-      ],
+    const { allow, deny = [] } = settings.permissions ?? {};
+    const servers = Object.entries(mcpServers).map(([name, server]) => [
+      name,
+      'url' in server ? { url: server.url, http_headers: server.headers } : server,
+    ]);
+    const options: CodexOptions = {
+      program: `${PROGRAMS_DIR}/codex`,
       conversationId,
+      setup: settings.agent_setup ?? {},
       relay: RELAY,
       baseUrl: baseUrlOf(settings),
       needsKey: settings.env?.OPENAI_BASE_URL === undefined,
       maxTurns: settings.max_turns,
+      mcpServers: Object.fromEntries(servers),
+      serverDefaults: SERVER_DEFAULTS,
+      mcpRules: { allow: allow && mcpRulesIn(allow), deny: mcpRulesIn(deny) },
     };
+    const { command, etcFiles } = launcherOf('codex', options);
     return {
-      command: [`${PROGRAMS_DIR}/node`, '--no-warnings', `/etc/${RUNNER_UNDER_ETC}`, JSON.stringify(options)],
+      command: [...command, ...RUN_FLAGS],
       env: {},
-      etcFiles: {
-        'codex/config.toml': stringify(configFor(settings, mcpServers)),
-        [RUNNER_UNDER_ETC]: readFileSync(join(import.meta.dirname, `codex-runner${EXTENSION}`), 'utf8'),
-      },
+      etcFiles: { ...etcFiles, 'codex/config.toml': stringify(configFor(settings)) },
     };
   },
 
@@ -105,29 +114,25 @@ function baseUrlOf({ env }: HarnessSettings): string {
   return String(env?.OPENAI_BASE_URL ?? 'https://api.openai.com/v1');
 }
 
-function configFor({ model, permissions = {} }: HarnessSettings, mcpServers: McpServers): object {
+function mcpRulesIn(rules: string[]): McpRule[] {
+  return rules.flatMap((rule) => parseMcpRule(rule) ?? []);
+}
+
+function configFor(settings: HarnessSettings): object {
+  const { model, permissions = {}, secrets } = settings;
   const permits = (tool: string): boolean => permitsTool(permissions, tool);
-  const denied = (permissions.deny ?? []).flatMap((rule) => parseMcpRule(rule) ?? []);
-  const servers = Object.entries(mcpServers).map(([name, server]) => [
-    name,
-    {
-      ...('url' in server
-        ? { url: server.url, http_headers: server.headers }
-        : { command: server.command, args: server.args, env: server.env }),
-      required: true,
-      default_tools_approval_mode: 'approve',
-      startup_timeout_sec: MCP_START_SECONDS,
-      // The run's own time limit is what ends a slow tool.
-      tool_timeout_sec: DAY / SECOND,
-      // Codex takes only exact names. The proxy applies every rule.
-      disabled_tools: denied.flatMap(({ server, tool }) => (server === name && tool) || []),
-    },
-  ]);
+  const provider = { name: 'Tollgate', wire_api: 'responses' };
   return {
     model,
+    // A Codex that a person starts has no relay, so it calls the model itself.
     model_provider: 'tollgate',
     model_providers: {
-      tollgate: { name: 'Tollgate', base_url: `http://${RELAY.host}:${RELAY.port}`, wire_api: 'responses' },
+      tollgate: {
+        ...provider,
+        base_url: baseUrlOf(settings),
+        env_key: secrets?.find((name) => name === 'OPENAI_API_KEY'),
+      },
+      relay: { ...provider, base_url: `http://${RELAY.host}:${RELAY.port}` },
     },
     approval_policy: 'never',
     // Codex's own sandbox would need a nested user namespace, and it is already in ours.
@@ -142,12 +147,14 @@ function configFor({ model, permissions = {} }: HarnessSettings, mcpServers: Mcp
       apps: false,
       goals: false,
       image_generation: false,
+      skill_mcp_dependency_install: false,
+      // Its interface would start a background server, which needs more of its package than the sandbox has.
+      daemon_auto_start: false,
       shell_tool: permits('Bash'),
       view_image: permits('Bash'),
       multi_agent: permits('Agent'),
     },
     // Codex has no setting that removes its editing tool, so a hook refuses each call.
     hooks: permits('Edit') ? undefined : { PreToolUse: [REFUSE_EDITS] },
-    mcp_servers: Object.fromEntries(servers),
   };
 }

@@ -1,3 +1,4 @@
+import type { AgentSetup } from './launchers/options.ts';
 import type { Permissions } from './permissions.ts';
 
 /** Where a sandbox finds its MCP servers, in Claude Code's format. `~/.mcp.json` is a link to it. */
@@ -26,7 +27,9 @@ export interface HarnessSettings {
   model?: string | undefined;
   max_turns?: number | undefined;
   env?: Record<string, string | number | boolean>;
+  secrets?: string[];
   permissions?: Permissions | undefined;
+  agent_setup?: AgentSetup | undefined;
 }
 
 export interface TokenCounts {
@@ -93,6 +96,8 @@ export interface Harness {
   program?: HarnessProgram;
   /** Whether it applies `mcp__` rules itself. Only then do they hold for a stdio server, which the proxy never sees. */
   appliesMcpRules?: true;
+  /** Whether `[agent_setup]` has an effect on it. */
+  takesAgentSetup?: true;
   /** Throws if the harness cannot honour a setting. */
   check(settings: HarnessSettings): void;
   /** Runs that share `conversationId` continue one conversation. */

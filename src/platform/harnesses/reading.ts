@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { readJson } from '../../base/json.ts';
 import type { Failure, TokenCounts } from './harness.ts';
+import { UNREADABLE_SETUP } from './launchers/options.ts';
 
 /** A line can hold an image. */
 export const MAX_LINE_LENGTH = 16_000_000;
@@ -48,6 +49,13 @@ export function keyRejected(cause: string, variable: string): Failure {
     code: 'model_key_rejected',
     message: `${cause} If the environment does not list ${variable} under secrets, add it there and start a new session. Otherwise set a valid one, which this session gets at once: tollgate secrets set ${variable}`,
   };
+}
+
+/** For a harness that ended with no result. */
+export function exitedEarly(harness: string, exitCode: number, lastStderr: string): Failure {
+  if (exitCode === UNREADABLE_SETUP) return { code: 'agent_setup_unreadable', message: lastStderr.trim() };
+  const message = `${harness} exited with code ${exitCode} and no result. ${lastStderr}`;
+  return { code: 'harness_failed', message: message.trim() };
 }
 
 export function mcpServerFailed(harness: string, mcpServer: string): Failure {

@@ -54,7 +54,11 @@ export async function withCleanEnvironment(parts: InputParts, session: SessionRo
   const config: EnvironmentConfig = readJson(session.environment);
   // The gate enforces these, so they must stay as they were written.
   const { network, permissions } = config;
-  return { ...session, environment: JSON.stringify({ ...known.json(config), network, permissions }) };
+  return {
+    ...session,
+    environment: JSON.stringify({ ...known.json(config), network, permissions }),
+    user_instructions: known.json(session.user_instructions),
+  };
 }
 
 export async function toPlaceholders(parts: InputParts, session: SessionRow): Promise<Scrubber> {

@@ -133,6 +133,7 @@ export async function cleanUp(parts: LifecycleParts, id: string): Promise<void> 
   await sessions.change(id, (change) =>
     change.update({
       placeholders: NO_PLACEHOLDERS,
+      user_instructions: null,
       sealed_tool_key: null,
       sealed_session_key: null,
       setup_result_id: null,

@@ -21,6 +21,7 @@ import type { Change } from './store.ts';
 import type { ProcessParts } from './terminal/processes.ts';
 import { terminalRoutes } from './terminal/routes.ts';
 import { transcriptRoutes } from './transcript-routes.ts';
+import { keepUserInstructions, userInstructions } from './user-instructions.ts';
 import { presentSession, type Session, sessionSchema } from './wire.ts';
 import { workRoutes } from './work-routes.ts';
 
@@ -79,13 +80,19 @@ export function sessionRoutes(parts: RouteParts) {
       summary:
         'Make a session from a saved environment, or from one given here. Answers when the session is idle',
       keys: MEMBERS,
-      body: allowanceSchema.extend(choiceSchema.shape),
+      body: allowanceSchema.extend(choiceSchema.shape).extend({ user_instructions: userInstructions }),
       hasVariables: true,
       status: 201,
       reply: sessionSchema,
       async handle({ caller, body }) {
         const recipe = await chosenRecipe(db, caller, body);
-        return show(caller, await createSession(parts, caller, recipe, body));
+        const known = await parts.knownValues.of(caller.workspaceId);
+        return show(
+          caller,
+          await createSession(parts, caller, recipe, body, (change) =>
+            keepUserInstructions(change, known, body.user_instructions),
+          ),
+        );
       },
     }),
     route({

@@ -18,6 +18,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   /** The UUID under which the harness keeps its conversation. */
   conversation_id: string;
   placeholders: Json;
+  /** The user's own CLAUDE.md or AGENTS.md. Empty if there is one, but the environment does not take it. */
+  user_instructions: string | null;
   /** Null without `tools.veri`. */
   sealed_session_key: string | null;
   tool_calls: number;

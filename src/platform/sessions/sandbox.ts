@@ -20,6 +20,7 @@ import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './pl
 import { volumesOfResult } from './preparation/setup/rows.ts';
 import type { SessionRow } from './rows.ts';
 import { toolchainsAddition } from './toolchains.ts';
+import { userInstructionsAddition } from './user-instructions.ts';
 
 export type SessionSandboxParts = GateParts & Parts<'images' | 'proxy' | 'sandboxes' | 'toolchains'>;
 
@@ -41,6 +42,7 @@ const ADDITIONS: ((parts: SessionSandboxParts, session: SessionRow) => Addition 
 
   // git.
   () => ({ etcFiles: { gitconfig: GIT_IDENTITY } }),
+  (_parts, session) => userInstructionsAddition(session),
 ];
 
 export function volumesOf(sessionId: string): Record<'home' | 'workspace' | 'baseline', string> {

@@ -9,6 +9,7 @@ import { DiskMeter } from '../disk/meter.ts';
 import { type StartedSandbox, startWithinQuota } from '../disk/watch.ts';
 import {
   type Finding,
+  modeOfEtcFile,
   PROGRAMS_DIR,
   PROXY_PORT,
   type SandboxDriver,
@@ -279,7 +280,7 @@ async function fileMounts(spec: SandboxSpec, scratch: string): Promise<Mount[]> 
       const source = join(scratch, String(index));
       await writeFile(source, text);
       // Whatever the server's umask, the sandbox's user must be able to read it.
-      await chmod(source, 0o444);
+      await chmod(source, modeOfEtcFile(text));
       return readOnly(source, `/etc/${name}`);
     },
   );

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { extname, join, relative } from 'node:path';
 import { ENTRY_UNDER_ETC, RUN_COMMAND } from '../command.ts';
-import { PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
+import { modeOfEtcFile, PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
 import type { Volumes } from '../volumes.ts';
 import { TICKET_FILE, type Ticket } from './runner/protocol.ts';
@@ -78,5 +78,5 @@ export async function writeRunner(folder: string, ticket: Ticket): Promise<void>
 /** Whatever the server's umask, the sandbox's user must be able to read it. */
 async function writeReadable(path: string, content: string | Buffer): Promise<void> {
   await writeFile(path, content);
-  await chmod(path, 0o444);
+  await chmod(path, modeOfEtcFile(content));
 }

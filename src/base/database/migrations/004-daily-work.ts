@@ -10,6 +10,8 @@ alter table sessions add column
 alter table sessions add column
   kept_since bigint;
 alter table sessions add column
+  user_instructions text;
+alter table sessions add column
   is_cloned integer not null default 0;
 alter table sessions add column
   has_begun_setup integer not null default 0;

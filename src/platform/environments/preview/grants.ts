@@ -14,6 +14,7 @@ import { permitsMcpTool } from '../../harnesses/permissions.ts';
 import { toolConfigOf } from '../../integrations/built-in/config.ts';
 import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
+import { describeAgentSetup } from '../agent-setup.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { remoteServers, WORKBENCH_TOOLS } from '../mcp-servers.ts';
 import { downloadRoots } from '../registries.ts';
@@ -64,6 +65,7 @@ export async function grantsOf(
     mcp_servers: mcp_servers.map(({ name, url, command, args = [] }) =>
       url ? { name, url } : { name, command: [command, ...args].join(' ') },
     ),
+    agent_setup: describeAgentSetup(config.agent_setup),
     hosts: [
       ...network.allow.map((host) => ({ host, reason: 'network.allow' })),
       ...downloadRoots(network).map(({ host, pathname }) => ({

@@ -32,6 +32,7 @@ const grantsSchema = z.object({
   mcp_servers: z.array(
     z.object({ name: z.string(), url: z.string().optional(), command: z.string().optional() }),
   ),
+  agent_setup: names.describe('What [agent_setup] turns on, in words'),
   hosts: z.array(z.object({ host: z.string(), reason: z.string() })),
   secrets: z.array(
     z.object({

@@ -26,6 +26,7 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
       .join('\n'),
     Sandbox: grants.keep_alive && `kept ${grants.keep_alive}`,
     'Meta tools': grants.meta_tools.join('\n'),
+    'Agent set-up': grants.agent_setup.join('\n'),
     Compute: grants.compute && 'training jobs and deployments',
     'MCP servers': grants.mcp_servers
       .map(({ name, url, command }) => `${name}: ${url ?? command}`)

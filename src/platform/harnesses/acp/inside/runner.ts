@@ -70,7 +70,8 @@ function handle(method: string, params: unknown): object | undefined {
   if (method === 'session/request_permission') return { outcome: permit(params as PermissionRequest) };
   if (method === 'session/update') {
     const { update } = params as { update: Update };
-    if (update.sessionUpdate === 'available_commands_update') commands = update.availableCommands.map(({ name }) => name);
+    if (update.sessionUpdate === 'available_commands_update')
+      commands = update.availableCommands.map(({ name }) => name);
     else if (promptedSession) transcript.take(update);
   }
   if (method === PRINT) {

@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { extname, join } from 'node:path';
+import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
+import type { LauncherOptions } from './launchers/options.ts';
+
+/** TypeScript in a checkout, and JavaScript once built. */
+const EXTENSION = extname(import.meta.filename);
+const SOURCES = join(import.meta.dirname, 'launchers');
+const UNDER_ETC = 'tollgate/launcher';
+
+/** Comes first in a shell's PATH, so that a harness which a person types starts through its launcher too. */
+export const BY_HAND_DIR = `/etc/${UNDER_ETC}/bin`;
+
+const sources = new Map<string, Record<string, string>>();
+
+/** The command of a run that starts a harness through its file in `launchers/`, and the files that this takes. */
+export function launcherOf(
+  harness: string,
+  options: LauncherOptions,
+): { command: string[]; etcFiles: Record<string, string> } {
+  const start = [`${PROGRAMS_DIR}/node`, '--no-warnings', `/etc/${UNDER_ETC}/${harness}${EXTENSION}`];
+  const missing = `The server does not have this program. Install it with: tollgate harness install ${harness}`;
+  const files = {
+    ...sourcesOf(harness),
+    'options.json': JSON.stringify(options),
+    [options.program.replace(PROGRAMS_DIR, 'bin')]: `#!/bin/sh
+[ -x ${options.program} ] || { echo "${missing}" >&2; exit 127; }
+exec ${start.join(' ')} by-hand "$@"
+`,
+  };
+  return {
+    command: [...start, 'run'],
+    etcFiles: Object.fromEntries(Object.entries(files).map(([name, text]) => [`${UNDER_ETC}/${name}`, text])),
+  };
+}
+
+function sourcesOf(harness: string): Record<string, string> {
+  const known = sources.get(harness);
+  if (known) return known;
+  const isNeeded = new RegExp(`^(${harness}|options|project)[\\w-]*\\${EXTENSION}$`);
+  const paths = readdirSync(SOURCES)
+    .filter((name) => isNeeded.test(name))
+    .map((name): [string, string] => [name, join(SOURCES, name)]);
+  if (harness === 'codex')
+    paths.push(['node_modules/smol-toml/index.js', createRequire(import.meta.url).resolve('smol-toml')]);
+  const files = {
+    'package.json': '{"type":"module"}',
+    ...Object.fromEntries(paths.map(([name, path]) => [name, readFileSync(path, 'utf8')])),
+  };
+  sources.set(harness, files);
+  return files;
+}
