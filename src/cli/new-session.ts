@@ -84,7 +84,7 @@ export async function sessionFrom(
   try {
     if (folder) {
       await upload(client, session, folder, signal);
-      await recordOrigin(client, session.id, dir);
+      await recordOrigin(client, session.id, dir, selection);
     }
     signal.throwIfAborted();
     return session;

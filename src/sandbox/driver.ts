@@ -132,6 +132,8 @@ export interface SandboxProcess {
   dial(port: number): Promise<Duplex>;
   /** Does nothing without a terminal. */
   resize(size: TerminalSize): void;
+  /** Only in a kept sandbox. Kills the command, and leaves running what it started in sessions of their own. */
+  dismiss?(): void;
   /** Asks everything in the sandbox to end, and kills what has not shortly after. */
   stop(): void;
 }

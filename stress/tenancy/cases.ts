@@ -140,6 +140,11 @@ export const CASES = {
   'POST /sessions/{id}/runs': { body: { prompt: 'Go' } },
   'POST /sessions/{id}/exec': { body: { command: ['true'] } },
   'PUT /sessions/{id}/files': { body: '\0'.repeat(10_240) },
+  'POST /sessions/{id}/files/sync': {
+    ...onNew('session'),
+    query: { baseline: EMPTY_TREE },
+    body: '\0'.repeat(10_240),
+  },
   'GET /sessions/{id}/files/content': { params: { id: '<sessionWithFiles>' }, query: { path: 'a' } },
   'GET /sessions/{id}/changes/pack': { query: { from: EMPTY_TREE, to: EMPTY_TREE } },
   'POST /sessions/{id}/changes/commits': {

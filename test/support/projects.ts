@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { vi } from 'vitest';
 import { applyWork } from '../../src/cli/commands/apply.ts';
+import { syncWork } from '../../src/cli/commands/sync.ts';
 import { sessionFrom } from '../../src/cli/new-session.ts';
 import { fetchFolder } from '../../src/cli/work/fetch-folder.ts';
 import { withWork } from '../../src/cli/work/session-work.ts';
@@ -86,6 +87,10 @@ export async function sessionOn(tollgate, dir, { environment, ...options } = {})
       const { result: code, printed } = await printing(() =>
         applyWork(client, session.id, { to: dir, ...flags }, signal),
       );
+      return { code, printed };
+    },
+    async sync(flags = {}) {
+      const { result: code, printed } = await printing(() => syncWork(client, session.id, flags, signal));
       return { code, printed };
     },
     fetch: (to) =>

@@ -67,7 +67,7 @@ export function listIncluded(folder: string, given: string[]): ListedFile[] {
 }
 
 /** A path may be relative to the current folder, or to the folder that is copied. */
-function includedPath(folder: string, given: string): string {
+export function includedPath(folder: string, given: string): string {
   const existing = [resolve(given), resolve(folder, given)].filter((path) => lstatIfPresent(path));
   const path = existing
     .map(

@@ -11,7 +11,7 @@ import { cannotCopy, type ListedFile, listFiles, listIncluded } from './listing.
 import { copyRepository } from './repository.ts';
 
 const CHUNK_BYTES = 2 ** 20;
-const END_OF_ARCHIVE = Buffer.alloc(1024);
+export const END_OF_ARCHIVE = Buffer.alloc(1024);
 
 export interface PackedFolder extends AsyncDisposable {
   fileCount: number;
@@ -66,7 +66,7 @@ export async function packFolder(
 }
 
 /** An archive without its end, in large chunks. Reading small files in turn is several times as fast as awaiting each. */
-function* entriesOf(cwd: string, paths: string[]): Generator<Uint8Array> {
+export function* entriesOf(cwd: string, paths: string[]): Generator<Uint8Array> {
   if (paths.length === 0) return;
   let held: Uint8Array[] = [];
   let size = 0;
@@ -89,7 +89,7 @@ function namesIn(folder: string): string[] {
   }
 }
 
-function checkReadable(path: string): void {
+export function checkReadable(path: string): void {
   try {
     accessSync(path, constants.R_OK);
   } catch {

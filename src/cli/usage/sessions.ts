@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { wholeNumber } from '../arguments.ts';
+import { collect, wholeNumber } from '../arguments.ts';
 import { addEgress, lazy, withAllowance, withDataDir, withJson } from './shared.ts';
 
 const approvalCommands = lazy(() => import('../commands/approvals.ts'));
@@ -34,6 +34,18 @@ export function addSessions(program: Command): void {
       '\nExit codes: 0 applied, 1 there are conflicts or nothing could be changed, 2 could not start.',
     )
     .action(async (id, options) => (await import('../commands/apply.ts')).apply(id, options));
+  withJson(sessions, 'sync <id>', "bring in your newer files and commits, and merge them with the agent's")
+    .option('--dir <path>', 'the folder (default: the one that was copied in)')
+    .option(
+      '--include <path>',
+      'from now on, also copy this although it would be left out (repeatable)',
+      collect,
+    )
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 synced, 1 there are conflicts and nothing was changed, 2 could not start.',
+    )
+    .action(async (id, options) => (await import('../commands/sync.ts')).sync(id, options));
   withDataDir(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', "merge the agent's changes into a folder that is not empty")

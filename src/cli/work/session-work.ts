@@ -3,6 +3,8 @@ import { hostname } from 'node:os';
 import type { ChangeSummary, Receipt, Tollgate } from '../../client/index.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { resolveRef, stderrOf } from '../folder/git.ts';
+import { includedPath } from '../folder/listing.ts';
+import type { FolderSelection } from '../folder/pack.ts';
 import { Trees } from './trees.ts';
 
 /** What a session holds at one moment, and where its work has been taken before. */
@@ -62,12 +64,18 @@ export function originCommitOf({ receipts }: SessionWork): string | undefined {
   return receipts.find(({ kind }) => kind === 'origin')?.commits[0];
 }
 
-export async function recordOrigin(client: Tollgate, id: string, folder: string): Promise<void> {
+export async function recordOrigin(
+  client: Tollgate,
+  id: string,
+  folder: string,
+  { copy, history, include = [] }: FolderSelection,
+): Promise<void> {
   const head = await resolveRef(folder, 'HEAD');
   await client.changes.addReceipt(id, {
     kind: 'origin',
     place: receiptPlaceOf(folder),
     snapshot: null,
     commits: head ? [head] : [],
+    selection: { copy, history, include: include.map((path) => includedPath(folder, path)) },
   });
 }

@@ -59,6 +59,19 @@ export class Sessions extends Subject {
     return this.api.call('PUT /v1/sessions/{id}/files', { id }, new Upload(tar, 'application/x-tar'));
   }
 
+  /** Merges an archive of newer files with the agent's changes. If the reply has conflicts, nothing was changed. */
+  syncFiles(
+    id: string,
+    tar: Readable | Buffer,
+    options: Query<'POST /v1/sessions/{id}/files/sync'>,
+  ): Promise<Reply<'POST /v1/sessions/{id}/files/sync'>> {
+    return this.api.call(
+      'POST /v1/sessions/{id}/files/sync',
+      { ...options, id },
+      new Upload(tar, 'application/x-tar'),
+    );
+  }
+
   /** The working folder, as a tar archive. `git: false` leaves out each .git. */
   getFiles(id: string, options?: Query<'GET /v1/sessions/{id}/files'>): Promise<Readable> {
     return this.api.download('GET /v1/sessions/{id}/files', { ...options, id });

@@ -54,6 +54,11 @@ const lineSchema = z.union([
   }),
   z.object({
     type: z.literal('system'),
+    subtype: z.literal('background_tasks_changed'),
+    tasks: z.array(z.object({ task_type: z.string() })),
+  }),
+  z.object({
+    type: z.literal('system'),
     subtype: z.literal('api_retry'),
     attempt: z.number(),
     error_status: z.number().nullish(),
@@ -69,6 +74,8 @@ export class ClaudeCodeReader implements RunReader {
   #fatalFailure: Failure | undefined;
   #result: Extract<Line, { type: 'result' }> | undefined;
   #lastStderr = '';
+  #hasAnswered = false;
+  #hasOnlyShellsLeft = false;
   readonly #tokens: TokenTally;
 
   constructor(tokensBefore: TokenCounts) {
@@ -77,6 +84,10 @@ export class ClaudeCodeReader implements RunReader {
 
   get shouldStop(): boolean {
     return this.#fatalFailure !== undefined;
+  }
+
+  get isLingering(): boolean {
+    return this.#hasAnswered && this.#hasOnlyShellsLeft;
   }
 
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[] {
@@ -94,6 +105,14 @@ export class ClaudeCodeReader implements RunReader {
   }
 
   #take(line: Line): HarnessEvent[] {
+    if (line.type === 'system' && line.subtype === 'background_tasks_changed') {
+      const { tasks } = line;
+      this.#hasOnlyShellsLeft =
+        tasks.length > 0 && tasks.every(({ task_type }) => task_type === 'local_bash');
+      return [];
+    }
+    // A background task that ends starts another turn.
+    this.#hasAnswered = line.type === 'result';
     if (line.type === 'result') {
       this.#result = line;
       return [];

@@ -84,7 +84,10 @@ function ownToolsIn(rules: string[]): string[] {
   return rules.filter((rule) => !parseMcpRule(rule)).map(toolOfRule);
 }
 
-function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): string[] {
+const KEPT_SANDBOX_NOTE =
+  'A shell command that you run in the background, such as a dev server, keeps running after your final answer. You are not woken when it ends, so wait for any whose result you need.';
+
+function flagsFor({ model, max_turns, keep_alive_minutes, permissions = {} }: HarnessSettings): string[] {
   const ownTools = permissions.allow && ownToolsIn(permissions.allow);
   return [
     ...['--print', '--verbose', '--output-format=stream-json'],
@@ -94,6 +97,7 @@ function flagsFor({ model, max_turns, permissions = {} }: HarnessSettings): stri
     ...(ownTools
       ? ['--permission-mode=dontAsk', `--tools=${ownTools.join(',')}`]
       : ['--permission-mode=bypassPermissions']),
+    ...(keep_alive_minutes ? [`--append-system-prompt=${KEPT_SANDBOX_NOTE}`] : []),
     ...(model ? [`--model=${model}`] : []),
     ...(max_turns ? [`--max-turns=${max_turns}`] : []),
   ];

@@ -25,6 +25,7 @@ export type McpServers = Record<string, McpServer>;
 export interface HarnessSettings {
   command?: string[] | undefined;
   model?: string | undefined;
+  keep_alive_minutes?: number | undefined;
   max_turns?: number | undefined;
   env?: Record<string, string | number | boolean>;
   secrets?: string[];
@@ -67,6 +68,8 @@ export interface RunReader {
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[];
   /** True once it is plain that the run should not go on. */
   readonly shouldStop: boolean;
+  /** True while the harness has answered, and stays only for commands that it started in the background. */
+  readonly isLingering?: boolean;
   finish(exitCode: number): HarnessResult;
 }
 

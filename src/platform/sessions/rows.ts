@@ -75,6 +75,7 @@ interface ReceiptRow {
   is_partial: 0 | 1;
   commits: Json;
   writing_times: Json;
+  selection: Json | null;
 }
 
 export interface RunRow extends Row {

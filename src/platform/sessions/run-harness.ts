@@ -18,6 +18,8 @@ import { outOfMemoryMessage, supervise } from './supervise.ts';
 
 export type RunHarnessParts = PrepareParts & ShareParts;
 
+/** Time for a harness that has answered to save its conversation, or to begin another turn. */
+const LINGER_MS = 1.5 * SECOND;
 const PROBE_TIMEOUT_MS = 10 * SECOND;
 const PROBE_OUTPUT_BYTES = 600;
 
@@ -138,6 +140,7 @@ async function transcribe(
 ): Promise<Failure | undefined> {
   const { limits } = parts;
   let printed = 0;
+  let dismissal: NodeJS.Timeout | undefined;
   async function* withinLimit(output: Readable): AsyncGenerator<string> {
     const clean = Readable.from(known.stream(output), { objectMode: false });
     for await (const chunk of clean.setEncoding('utf8') as AsyncIterable<string>) {
@@ -151,6 +154,9 @@ async function transcribe(
     for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = known.json(reader.read(stream, lines));
       if (reader.shouldStop) process.stop();
+      // A dev server never ends, so in a kept sandbox the run does not wait for it.
+      clearTimeout(dismissal);
+      if (reader.isLingering) dismissal = setTimeout(() => process.dismiss?.(), LINGER_MS).unref();
       if (events.length > 0) await record(parts, lease, events, stopped);
     }
   }

@@ -9,7 +9,7 @@ import { TIME_TO_ANSWER_MS } from './link.ts';
 const EXIT_CODE_BYTES = 3;
 
 export interface KeeperCommand
-  extends Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr' | 'resize' | 'stop'> {
+  extends Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr' | 'resize' | 'stop' | 'dismiss'> {
   /** Undefined if the keeper was lost first. What the command left in the background may still run. */
   exitCode: Promise<number | undefined>;
 }
@@ -44,6 +44,7 @@ export async function startCommand(
       () => undefined,
     ),
     resize: (size) => spec.terminal && send({ type: 'resize', ...size }),
+    dismiss: () => send({ type: 'dismiss' }),
     stop() {
       send({ type: 'stop' });
       setTimeout(hangUp, TIME_TO_ANSWER_MS / 2).unref();

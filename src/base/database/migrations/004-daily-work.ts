@@ -9,6 +9,8 @@ alter table sessions add column
   preparing_by text;
 alter table sessions add column
   kept_since bigint;
+alter table receipts add column
+  selection text;
 alter table sessions add column
   user_instructions text;
 alter table sessions add column

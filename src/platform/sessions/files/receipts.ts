@@ -10,7 +10,7 @@ const MAX_RECEIPTS = 50;
 export async function receiptsOf(db: Database, sessionId: string): Promise<Receipt[]> {
   const rows = await db
     .selectFrom('receipts')
-    .select(['kind', 'place', 'snapshot', 'is_partial', 'commits', 'writing_times'])
+    .select(['kind', 'place', 'snapshot', 'is_partial', 'commits', 'writing_times', 'selection'])
     .where('session_id', '=', sessionId)
     .orderBy('id', 'desc')
     .execute();
@@ -19,6 +19,7 @@ export async function receiptsOf(db: Database, sessionId: string): Promise<Recei
     is_partial: row.is_partial === 1,
     commits: readJson(row.commits),
     writing_times: readJson(row.writing_times),
+    selection: row.selection === null ? undefined : readJson(row.selection),
   }));
 }
 
@@ -30,6 +31,7 @@ export async function saveReceipt(trx: Database, session_id: string, receipt: Re
     is_partial: receipt.is_partial ? (1 as const) : (0 as const),
     commits: JSON.stringify(receipt.commits),
     writing_times: JSON.stringify(receipt.writing_times),
+    selection: receipt.selection ? JSON.stringify(receipt.selection) : null,
     id: newId('rcpt'),
   };
   await trx

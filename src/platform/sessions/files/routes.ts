@@ -8,6 +8,7 @@ import { presentSession, type Session, sessionSchema } from '../wire.ts';
 import { CURRENT_FILE, ORIGINAL_FILE, PACK_FOLDER } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { requireBaseline } from './survey.ts';
+import { syncFiles, syncQuerySchema, syncSchema } from './sync.ts';
 import { streamTask, type Task } from './task.ts';
 import { putFiles, type UploadParts } from './upload.ts';
 import { type LeftOut, pathInFolder } from './wire.ts';
@@ -59,6 +60,24 @@ export function fileRoutes(parts: FileRouteParts) {
         const archive = boundedBody(request, 'The folder', limits, 'folder_bytes');
         const left_out = await putFiles(parts, session, archive);
         return { ...presentSession(session, instance), left_out };
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/sessions/{id}/files/sync',
+      name: 'syncFiles',
+      summary: "Merge newer files with the agent's changes, and count them as copied in",
+      keys: MEMBERS,
+      query: syncQuerySchema,
+      body: {
+        ...TAR,
+        description:
+          'The changed files. `.git/deleted` lists paths, each ended by a NUL. `.git/tips` has a line "ID REF" for HEAD and each ref, and `.git/objects/pack` their new objects',
+      },
+      reply: syncSchema,
+      async handle({ caller, params, query, request }) {
+        const session = await sessions.get(caller.workspaceId, params.id);
+        return syncFiles(parts, session, query, boundedBody(request, 'The folder', limits, 'folder_bytes'));
       },
     }),
     route({

@@ -22,6 +22,8 @@ export interface Task {
   input?: string | Buffer | AsyncIterable<Uint8Array>;
   /** Besides the working folder and the baseline. */
   volumes?: Record<string, string>;
+  /** For a script that lets git obey the agent's settings, which can name programs to run. */
+  lacksBaseline?: boolean;
   disk?: DiskQuota;
   /** Stops the script, as when the caller hangs up. */
   signal?: AbortSignal | undefined;
@@ -36,7 +38,7 @@ export interface Task {
 export async function runTask<Result>(
   parts: TaskParts,
   sessionId: string,
-  { script, args = [], input = '', volumes, disk, signal, explain }: Task,
+  { script, args = [], input = '', volumes, lacksBaseline, disk, signal, explain }: Task,
   read: (output: Readable, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   await using lease = await holdLease(parts, sessionId, 'files', ({ session }) => requireLive(session));
@@ -47,7 +49,7 @@ export async function runTask<Result>(
     command: ['/bin/bash', '-c', PRELUDE + script, 'files', ...args.map(String)],
     cwd: WORKSPACE_DIR,
     env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', HOME: '/tmp' },
-    volumes: { [WORKSPACE_DIR]: workspace, [BASELINE_DIR]: baseline, ...volumes },
+    volumes: { [WORKSPACE_DIR]: workspace, ...(!lacksBaseline && { [BASELINE_DIR]: baseline }), ...volumes },
     disk,
   };
   const timeoutMs = parts.limits.run_minutes * MINUTE;

@@ -36,10 +36,25 @@ interface Matches {
  * Adds a tar archive's files to the working folder and to the baseline, less whatever holds a value that Tollgate
  * stores or issued. An upload that is broken, cut or in conflict changes nothing.
  */
-export async function putFiles(
+export function putFiles(
   parts: UploadParts,
   session: SessionRow,
   archive: AsyncIterable<Uint8Array>,
+): Promise<LeftOut[]> {
+  const { baseline, workspace } = volumesOf(session.id);
+  return withUpload(parts, session, archive, async (staging, explain) => {
+    const landing = { volume: workspace, name: newLandingName() };
+    await parts.sandboxes.moveEntry({ volume: baseline, name: staging }, landing);
+    await runTask(parts, session.id, { script: DELIVER, args: [staging, landing.name], explain }, text);
+  });
+}
+
+/** Unpacks an archive beside the baseline, takes out what holds a stored value, and gives `deliver` that folder's name. */
+export async function withUpload(
+  parts: UploadParts,
+  session: SessionRow,
+  archive: AsyncIterable<Uint8Array>,
+  deliver: (staging: string, explain: NonNullable<Task['explain']>) => Promise<void>,
 ): Promise<LeftOut[]> {
   const { knownValues, limits } = parts;
   const known = await knownValues.of(session.workspace_id);
@@ -56,7 +71,7 @@ export async function putFiles(
   };
 
   const quota = quotaOf(limits, session.id);
-  const { baseline, workspace } = volumesOf(session.id);
+  const { baseline } = volumesOf(session.id);
   // The baseline keeps a copy.
   const disk = {
     ...quota,
@@ -69,9 +84,7 @@ export async function putFiles(
   const matches = await runTask(parts, session.id, stage, (output) => findStoredValues(output, known));
   const leaveOut = { script: LEAVE_OUT, args: [staging], input: removalsOf(matches), explain };
   const cuts = leaveOut.input.length > 0 ? await runTask(parts, session.id, leaveOut, text) : '';
-  const landing = { volume: workspace, name: newLandingName() };
-  await parts.sandboxes.moveEntry({ volume: baseline, name: staging }, landing);
-  await runTask(parts, session.id, { script: DELIVER, args: [staging, landing.name], explain }, text);
+  await deliver(staging, explain);
   return known.json(describe(matches, cuts.split('\0')));
 }
 

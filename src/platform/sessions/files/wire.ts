@@ -73,6 +73,16 @@ export const receiptSchema = z
       .max(100)
       .default([])
       .describe("For a copy: when each fetch began and ended, in milliseconds by the client's clock"),
+    selection: z
+      .strictObject({
+        copy: z.boolean(),
+        history: z.boolean(),
+        include: z.array(z.string().max(4096)).max(1000),
+      })
+      .optional()
+      .describe(
+        'For an origin: whether the whole folder and its history were copied, and which paths besides',
+      ),
   })
   .meta({ id: 'Receipt' });
 

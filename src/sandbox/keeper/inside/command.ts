@@ -6,7 +6,7 @@ import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { openPipes, relayOutput } from './pipes.ts';
-import { endAll, terminalOf, trackCommand } from './processes.ts';
+import { endAll, killSession, terminalOf, trackCommand } from './processes.ts';
 import type { CommandChannel, Order, Start } from './protocol.ts';
 
 export type CommandChannels = Record<CommandChannel, Duplex>;
@@ -23,6 +23,7 @@ const ENTER = `[ -x "$1" ] || chmod u+rwx "$1"; cd "$1" || exit; shift; trap '' 
 interface Running {
   resize(columns: number, rows: number): void;
   stop(): void;
+  dismiss(): void;
 }
 
 /** Does as the control channel says, and answers there with the exit code. */
@@ -36,7 +37,9 @@ export function serveCommand(channels: CommandChannels): void {
       const order: Order = JSON.parse(line);
       if (order.type === 'start') running = start(order, channels).catch((error) => refuse(error, channels));
       else if (order.type === 'stop') stop();
-      else void running?.then((command) => command?.resize(order.columns, order.rows));
+      else if (order.type === 'resize')
+        void running?.then((command) => command?.resize(order.columns, order.rows));
+      else void running?.then((command) => command?.dismiss());
     });
 }
 
@@ -75,6 +78,9 @@ async function start(
   return {
     stop() {
       stopping ??= endAll(processes);
+    },
+    dismiss() {
+      if (!stopping) killSession(child.pid as number);
     },
     resize(columns, rows) {
       const terminal = terminalOf(processes());

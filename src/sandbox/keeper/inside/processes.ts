@@ -38,6 +38,14 @@ export async function endAll(list: () => number[]): Promise<void> {
   signalAll(list(), 'SIGKILL');
 }
 
+/** Gives them no chance to end what they started in other sessions. */
+export function killSession(leader: number): void {
+  signalAll(
+    liveProcesses().flatMap(({ pid, session }) => (session === leader ? pid : [])),
+    'SIGKILL',
+  );
+}
+
 /** Gives up after a moment. */
 export async function untilGone(list: () => number[]): Promise<void> {
   const deadline = performance.now() + TIME_TO_END_MS;

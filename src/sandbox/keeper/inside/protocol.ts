@@ -13,4 +13,6 @@ export interface Start {
 
 /** The server's lines on a control channel. The only answer is the exit code. Closing the channel stops the command. */
 export type Order =
-  ({ type: 'start' } & Start) | { type: 'resize'; columns: number; rows: number } | { type: 'stop' };
+  | ({ type: 'start' } & Start)
+  | { type: 'resize'; columns: number; rows: number }
+  | { type: 'stop' | 'dismiss' };

@@ -4,7 +4,7 @@ import { BASELINE_DIR, EXIT } from './prelude.ts';
  * Sets $baseline and $snapshot to the trees of what was copied in and of what is there now. A new file that git
  * ignores is in neither, unless it was committed. $1 is the most bytes that the changed files may hold.
  */
-const TAKE_SNAPSHOT = `
+export const TAKE_SNAPSHOT = `
 make_readable
 if lock_baseline --nonblock 2>/dev/null; then is_locked=1; fi
 load_baseline

@@ -2,7 +2,7 @@ import { WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
 import { BASELINE_DIR, EXIT } from './prelude.ts';
 
 /** $1 names the folder that holds the upload's files. What the scripts note about them lies beside it, in $notes. */
-const STAGING = `
+export const STAGING = `
 staging=${BASELINE_DIR}/$1 notes=${BASELINE_DIR}/$1-notes
 trap 'wait; remove "$staging" "$notes" $landing' EXIT
 trap 'exit 1' TERM`;
