@@ -28,7 +28,7 @@ test("sync merges the user's files and commits, and the changes stay the agent's
   git(folder, 'commit', '-m', 'Second');
   writeFiles(folder, { local: 'two\n', '.env': 'KEY=abcdef\n', leak: TOKEN });
   const { code, printed } = await session.sync();
-  expect([code, printed]).toEqual([0, expect.stringContaining('4 files: both, moved, new/file, local')]);
+  expect([code, printed]).toEqual([0, expect.stringContaining('4 files: both, local, moved, new/file')]);
   expect(printed).toContain('Left out leak: it holds');
   expect(await session.agent('ls -A; cat both renamed local; git log -1 --format=%s; git status -s')).toBe(
     `.git\n.gitignore\nboth\nlocal\nnew\nrenamed\n${lines('agent', 'user')}${lines('a', 'edited')}two\nSecond\n M both\n D moved\n?? renamed\n`,

@@ -7,6 +7,8 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { newId, randomHex } from '../../src/base/ids.ts';
 import { capture } from '../../src/sandbox/capture.ts';
+import { startCommand } from '../../src/sandbox/keeper/command.ts';
+import { KeeperLink, withKeeper } from '../../src/sandbox/keeper/link.ts';
 import { processesWith } from './cli.ts';
 import { startHost } from './hosts.ts';
 import { scratchFolder } from './scratch.ts';
@@ -178,6 +180,24 @@ export function driverSuite(createDriver) {
     running.stop();
     await Promise.all([cut, capture(running, '', 0)]);
     await expect(running.dial(8000)).rejects.toThrow('the sandbox has ended');
+  });
+
+  test('runs a keeper, whose commands leave a server running', async () => {
+    const { spawn } = await setUp();
+    const sandbox = await spawn('', withKeeper({ onEgress() {} }));
+    const link = new KeeperLink(sandbox);
+    const command = [
+      'bash',
+      '-c',
+      `read up < <(${SHOUTING_SERVER}); cat /dev/stdin; echo $up >/dev/stderr; exit 3`,
+    ];
+    const spec = { command, cwd: '/work', env: { PATH: '/opt/tollgate/bin:/usr/bin' } };
+    const { exitCode, ...streams } = await startCommand((path) => link.open(path), spec);
+    const ended = await capture({ ...streams, exited: exitCode }, 'in', 100);
+    expect(ended).toMatchObject({ exitCode: 3, stdout: 'in', stderr: 'up\n' });
+    expect(await text((await link.open('/port/8000')).end('still up'))).toBe('STILL UP');
+    sandbox.stop();
+    await Promise.all([text(sandbox.stderr), sandbox.exited]);
   });
 
   test("dials the sandbox's loopback and never the host's, whatever the sandbox does", async () => {

@@ -82,7 +82,7 @@ async function chooseFolder(work: SessionWork, given: string | undefined): Promi
 async function send(work: SessionWork, folder: string, selection: Selection): Promise<Outcome> {
   const { client, id, summary } = work;
   const { changed, deleted } = await newerFiles(work, folder, selection);
-  const sent = { object: 'sync' as const, folder, changed: pathsOf(changed), deleted };
+  const sent = { object: 'sync' as const, folder, changed: pathsOf(changed).sort(), deleted };
 
   await using extra = await temporaryFolder();
   const root = summary.repositories.find(({ path }) => path === '');

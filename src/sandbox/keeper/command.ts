@@ -1,4 +1,5 @@
 import { type Duplex, PassThrough, type Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { randomHex } from '../../base/ids.ts';
 import { readHead } from '../capture.ts';
 import { commandOf } from '../command.ts';
@@ -10,7 +11,7 @@ const EXIT_CODE_BYTES = 3;
 
 export interface KeeperCommand
   extends Pick<SandboxProcess, 'stdin' | 'stdout' | 'stderr' | 'resize' | 'stop' | 'dismiss'> {
-  /** Undefined if the keeper was lost first. What the command left in the background may still run. */
+  /** Undefined if the keeper was lost first, or some output was. Both outputs must be read. What the command left in the background may still run. */
   exitCode: Promise<number | undefined>;
 }
 
@@ -35,12 +36,25 @@ export async function startCommand(
   stdin.pipe(stdio);
   // A command may end without reading all of its input.
   stdio.once('close', () => stdin.unpipe().resume());
+  let hasLostOutput = false;
+  const outputsClosed: Promise<unknown>[] = [];
+  /** However the channel ends, its reader sees an end and not an error. The exit code says whether all was well. */
+  function outputOf(channel: Duplex): Readable {
+    const output = new PassThrough().once('close', () => channel.destroy());
+    const closed = finished(channel, { writable: false }).catch(() => {
+      hasLostOutput ||= !output.destroyed;
+      output.end();
+      if (hasLostOutput) hangUp();
+    });
+    outputsClosed.push(closed);
+    return channel.pipe(output);
+  }
   return {
     stdin,
     stdout: outputOf(stdio),
     stderr: outputOf(stderr),
-    exitCode: readHead(control, EXIT_CODE_BYTES).then(
-      ({ text }) => (/^\d+$/.test(text) ? Number(text) : undefined),
+    exitCode: Promise.all([readHead(control, EXIT_CODE_BYTES), ...outputsClosed]).then(
+      ([{ text }]) => (/^\d+$/.test(text) && !hasLostOutput ? Number(text) : undefined),
       () => undefined,
     ),
     resize: (size) => spec.terminal && send({ type: 'resize', ...size }),
@@ -50,10 +64,4 @@ export async function startCommand(
       setTimeout(hangUp, TIME_TO_ANSWER_MS / 2).unref();
     },
   };
-}
-
-/** However the channel ends, its reader sees an end and not an error. The exit code says whether the command failed. */
-function outputOf(channel: Duplex): Readable {
-  const output = new PassThrough().once('close', () => channel.destroy());
-  return channel.once('close', () => output.end()).pipe(output);
 }

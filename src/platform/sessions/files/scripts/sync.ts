@@ -89,16 +89,17 @@ printf '%s\0' "$yours" "$applied"`;
  * git obeys that repository's settings here, so this must run where the baseline is out of reach.
  */
 export const SYNC_HISTORY = `
-trap 'remove "$1"' EXIT
+incoming=$1 previous=$2 branch=$3
+trap 'remove "$incoming"' EXIT
 unset -f git
 git() { command git --git-dir=.git -c core.hooksPath=/dev/null -c core.fsmonitor=false "$@"; }
 finish() { echo -n "$1"; exit; }
 leads_to() { git merge-base --is-ancestor "$1" "$2" 2>/dev/null; }
 export GIT_{AUTHOR,COMMITTER}_NAME=Agent GIT_{AUTHOR,COMMITTER}_EMAIL=agent@sandbox.invalid
 
-[ -f "$1/tips" ] && old=$(git rev-parse --quiet --verify 'HEAD^{commit}') || finish left_out
-for pack in "$1"/objects/pack/*.pack; do [ ! -f "$pack" ] || git index-pack --stdin <"$pack" >/dev/null; done
-cut -d' ' -f1 "$1/tips" | git rev-list --quiet --objects --stdin --not --all 2>/dev/null || finish left_out
+[ -f "$incoming/tips" ] && old=$(git rev-parse --quiet --verify 'HEAD^{commit}') || finish left_out
+for pack in "$incoming"/objects/pack/*.pack; do [ ! -f "$pack" ] || git index-pack --stdin <"$pack" >/dev/null; done
+cut -d' ' -f1 "$incoming/tips" | git rev-list --quiet --objects --stdin --not --all 2>/dev/null || finish left_out
 
 current=$(git symbolic-ref --quiet HEAD) || true
 is_on_own_branch=$current
@@ -107,12 +108,12 @@ while read -r id name; do
   elif [ "$name" = "$current" ]; then is_on_own_branch=
   elif ! git show-ref --quiet --verify "$name" || leads_to "$name" "$id"; then git update-ref "$name" "$id" || true
   fi
-done <"$1/tips"
+done <"$incoming/tips"
 git update-ref refs/remotes/synced/HEAD "$new"
 
-if leads_to "$new" "$old"; then [ "$old" = "$2" ] || finish current; fi
+if leads_to "$new" "$old"; then [ "$old" = "$previous" ] || finish current; fi
 for state in MERGE_HEAD rebase-merge rebase-apply; do [ ! -e .git/$state ] || finish not_merged; done
-if [ "$old" = "$2" ] || leads_to "$old" "$new"; then
+if [ "$old" = "$previous" ] || leads_to "$old" "$new"; then
   outcome=moved
 else
   outcome=merged
@@ -121,8 +122,8 @@ else
 fi
 # A two-tree merge keeps what the agent has staged.
 git read-tree -i -m "$old" "$new" || finish not_merged
-if [ $outcome = moved ] && [ ! "$is_on_own_branch" ] && [ "$3" ] && [ "$(git rev-parse --quiet --verify "$3")" = "$new" ]; then
-  git symbolic-ref HEAD "$3"
+if [ $outcome = moved ] && [ ! "$is_on_own_branch" ] && [ "$branch" ] && [ "$(git rev-parse --quiet --verify "$branch")" = "$new" ]; then
+  git symbolic-ref HEAD "$branch"
 fi
 git update-ref -m sync HEAD "$new"
 finish $outcome`;
