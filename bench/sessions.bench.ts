@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { fromDebian, fromNpm } from '../test/support/program-cache.ts';
+import { withImage } from './support/image.ts';
 import { figure, median, millisecondsOf, target } from './support/report.ts';
 import { childrenOf, memoryOf, serve } from './support/server.ts';
 
@@ -13,25 +14,29 @@ const ROUNDS = 25;
 const IDLE_SESSIONS = 1000;
 
 /** A server whose sessions have a secret and the built-in MCP server, as a real agent's do. */
-async function withServer(use) {
-  const server = await serve();
+async function withServer(use, config = {}) {
+  const server = await serve({ config });
   try {
     await server.call('POST', '/v1/secrets', {
       name: 'ANTHROPIC_API_KEY',
       value: 'the-model-key-of-this-benchmark',
     });
-    const environment = await server.call('POST', '/v1/environments', {
-      name: 'bench',
-      harness: 'command',
-      command: ['true'],
-      secrets: ['ANTHROPIC_API_KEY'],
-      tools: { composio: { toolkits: ['github'] } },
-    });
-    await use(server, async () => {
-      const { id } = await server.call('POST', '/v1/sessions', { environment_id: environment.id });
-      const result = await server.call('POST', `/v1/sessions/${id}/exec`, { command: ['true'] });
-      if (result.exit_code !== 0) throw new Error(`The command failed: ${result.stderr}`);
-    });
+    async function starterFor(settings) {
+      const environment = await server.call('POST', '/v1/environments', {
+        name: 'bench',
+        harness: 'command',
+        command: ['true'],
+        secrets: ['ANTHROPIC_API_KEY'],
+        tools: { composio: { toolkits: ['github'] } },
+        ...settings,
+      });
+      return async () => {
+        const { id } = await server.call('POST', '/v1/sessions', { environment_id: environment.id });
+        const result = await server.call('POST', `/v1/sessions/${id}/exec`, { command: ['true'] });
+        if (result.exit_code !== 0) throw new Error(`The command failed: ${result.stderr}`);
+      };
+    }
+    await use(server, await starterFor(), starterFor);
   } finally {
     await server.stop();
   }
@@ -47,18 +52,29 @@ const srtTrue = () =>
     env: { PATH: process.env.PATH, HOME: home },
   });
 
-await withServer(async (_server, newSessionAndCommand) => {
-  const rounds = [];
+/** The median time of each, in rounds that alternate. */
+async function race(...sides) {
+  const times = sides.map(() => []);
   for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-    rounds.push([await millisecondsOf(newSessionAndCommand), await millisecondsOf(srtTrue)]);
+    for (const [index, side] of sides.entries()) times[index].push(await millisecondsOf(side));
   }
-  const [ours, theirs] = [0, 1].map((side) =>
-    median(rounds.slice(WARM_UP_ROUNDS).map((round) => round[side])),
-  );
+  return times.map((each) => median(each.slice(WARM_UP_ROUNDS)));
+}
+
+await withServer(async (_server, newSessionAndCommand) => {
+  const [ours, theirs] = await race(newSessionAndCommand, srtTrue);
   figure('a new session and its first command', ours, 'ms');
   figure('srt true', theirs, 'ms');
   target('start-up, against sandbox-runtime', ours / theirs, { atMost: 0.25 });
 });
+
+await withImage((image, config) =>
+  withServer(async (_server, newSessionAndCommand, starterFor) => {
+    const [inImage, plain] = await race(await starterFor({ name: 'image', image }), newSessionAndCommand);
+    figure('a new session with an image, and its first command', inImage, 'ms');
+    target('start-up with an image, against none', inImage / plain, { atMost: 1.5 });
+  }, config),
+);
 
 await withServer(async ({ pid }, newSessionAndCommand) => {
   await newSessionAndCommand();

@@ -95,7 +95,7 @@ export interface SandboxSpec {
   disk?: DiskQuota | undefined;
   /** From a path under /etc, such as `tollgate/mcp.json`, to the content of a read-only file. */
   etcFiles?: Record<string, string | Buffer>;
-  /** From a name in PROGRAMS_DIR to an executable on the server. On a cluster, it must be in the data folder. */
+  /** From a name in PROGRAMS_DIR to an executable or a package's folder on the server. On a cluster, it must be in the data folder. */
   programs?: Record<string, string>;
   /**
    * Gets each connection made to PROXY_PORT. One made straight to a host comes too, after a CONNECT that has the header

@@ -100,12 +100,12 @@ test('a setup installs a system package that adds a user, and later sessions hav
   expect(apt.requests.filter(({ url }) => url.endsWith('.deb'))).toHaveLength(1);
 });
 
-test('Claude Code works in an image that has nothing at all', async () => {
+test('Claude Code and a terminal work in an image that has nothing at all', async () => {
   const registry = await startImageRegistry();
   await registry.push('empty:latest', { layers: [layerOf([['srv/note', 'from the image']])] });
-  const { session, model } = await harnessSession(
+  const { tollgate, session, model } = await harnessSession(
     'claude-code',
-    { image: 'registry.example.com/empty', permissions: { allow: ['Bash', 'Grep'] } },
+    { image: 'registry.example.com/empty', keep_alive_minutes: 1, permissions: { allow: ['Bash', 'Grep'] } },
     { hosts: [registry] },
   );
   model.willDo(
@@ -116,6 +116,8 @@ test('Claude Code works in an image that has nothing at all', async () => {
   expect(await session.run('Go')).toMatchObject({ status: 'completed' });
   expect((await session.sh('cat copy')).stdout).toBe('from the image');
   expect(JSON.stringify(model.turns.at(-1).messages)).toContain('Found 1 file');
+  const onTerminal = { command: ['/bin/bash', '-c', '[ -t 0 ] && stty size'], terminal: { rows: 24, columns: 80 } };
+  expect(String(await tollgate.post(`${session.path}/processes`, onTerminal))).toContain(btoa('24 80\r\n'));
 });
 
 test('a hostile image and its setup stay inside, for an ordinary user with a registry on their own machine', async () => {

@@ -166,4 +166,5 @@ test('replicas share a cache, which drops what no session is using and pulls it 
   await sessions[0].act('pause');
   await sessions[0].finished(run);
   expect([await noteIn(second), await noteIn(sessions[1]), unpacked(a).length]).toEqual(['b', 'a', 1]);
+  expect((await sessions[1].events('setup.step')).at(-1).data.text).toMatch(/^Pulling/);
 });

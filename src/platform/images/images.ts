@@ -85,12 +85,16 @@ export class Images {
     } catch (error) {
       if (!last) throw error;
       // An outage, or a laptop with no network, does not stop work with an image that is here.
-      const isDown = codeOf(error) === 'upstream_unreachable';
-      if (isDown && (sandboxes.cluster || (await this.cache.find({ ...image, digest: last.digest }))))
-        return `${image.name}@${last.digest}`;
-      if (!isDown) await this.cache.note(key, null);
+      const pinned = `${image.name}@${last.digest}`;
+      if (codeOf(error) !== 'upstream_unreachable') await this.cache.note(key, null);
+      else if (await this.isHere(pinned)) return pinned;
       throw error;
     }
+  }
+
+  /** Whether a pinned image needs no pull by this server. */
+  async isHere(image: string): Promise<boolean> {
+    return this.#parts.sandboxes.cluster !== undefined || (await this.cache.find(parseReference(image))) !== undefined;
   }
 
   /** Pulls a pinned image, unless it is here. */

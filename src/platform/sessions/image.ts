@@ -8,8 +8,8 @@ import type { SessionRow } from './rows.ts';
 
 /** What Docker searches in an image that sets no PATH. */
 const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
-/** An image sets these for its own user and network, which a sandbox does not have. */
-const IGNORED_VARIABLES = ['USER', 'HOSTNAME', 'NO_PROXY', 'no_proxy', 'ALL_PROXY', 'all_proxy'];
+/** The first are for a user and a network that a sandbox does not have. The last would load a library into our programs. */
+const IGNORED_VARIABLES = ['USER', 'HOSTNAME', 'NO_PROXY', 'no_proxy', 'ALL_PROXY', 'all_proxy', 'LD_PRELOAD'];
 /** Installing ca-certificates makes the bundle anew from one of these folders: Debian's and Alpine's, or Red Hat's. */
 const CA_SOURCES = ['/usr/local/share/ca-certificates', '/etc/pki/ca-trust/source/anchors'];
 
@@ -23,6 +23,12 @@ export async function withImagePinned(
   return image ? { ...config, image: await images.pin({ workspaceId, image, image_secret }) } : config;
 }
 
+/** The cache may drop the image of a session that is idle. */
+export async function hasLostImage({ images }: Parts<'images'>, session: SessionRow): Promise<boolean> {
+  const { image } = environmentOf(session);
+  return image !== undefined && !(await images.isHere(image));
+}
+
 export async function pullImage({ images }: Parts<'images'>, preparation: Preparation): Promise<void> {
   const { session, signal } = preparation;
   const { image, image_secret } = environmentOf(session);
@@ -31,7 +37,6 @@ export async function pullImage({ images }: Parts<'images'>, preparation: Prepar
   await images.ready({ workspaceId: session.workspace_id, image, image_secret }, { signal, announce });
 }
 
-/** It pulls the image again if the cache has lost it. */
 export async function imageAddition(
   { images, proxy }: Parts<'images' | 'proxy'>,
   session: SessionRow,
@@ -43,7 +48,9 @@ export async function imageAddition(
     image,
     image_secret,
   });
-  const { PATH = DEFAULT_PATH, ...others } = env;
+  // Our bash would warn at each start of an LC_ALL that its C library lacks. LANG does the same, quietly.
+  const { PATH = DEFAULT_PATH, LC_ALL, ...others } = env;
+  if (LC_ALL) others.LANG = LC_ALL;
   const files = {
     ...Object.fromEntries(CA_SOURCES.map((source) => [`${source}/tollgate.crt`, proxy.caCertificate])),
     '/etc/pki/tls/certs/ca-bundle.crt': proxy.caCertificate,

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { constants, existsSync, statSync } from 'node:fs';
+import { constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { chmod, copyFile, link, mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -47,10 +47,12 @@ export class Toolbox {
     const copy = (source: string, name: string): Promise<string> => this.#copy(source, folder, name);
     const [harnesses] = await Promise.all([
       Promise.all(
-        Object.entries(programs).map(async ([name, source]) => [
-          name,
-          await copy(source, `programs/${versionOf([source])}`),
-        ]),
+        Object.entries(programs)
+          .flatMap(withBinaries)
+          .map(async ([name, source]) => [
+            name,
+            statSync(source).isDirectory() ? source : await copy(source, `programs/${versionOf([source])}`),
+          ]),
       ),
       ...Object.entries(this.#tools).map(([name, source]) => copy(source, `bin/${name}`)),
     ]);
@@ -76,6 +78,12 @@ export class Toolbox {
       if (Date.now() - usedAt > KEEP_UNUSED_MS) await rm(folder, { recursive: true, force: true });
     }
   }
+}
+
+/** A program that is a whole package stays as it is, and copies of the files in its `bin` go on top. */
+function withBinaries([name, source]: [string, string]): [string, string][] {
+  const files = existsSync(join(source, 'bin')) ? readdirSync(join(source, 'bin')) : [];
+  return [[name, source], ...files.map((file): [string, string] => [`${name}/bin/${file}`, join(source, 'bin', file)])];
 }
 
 function versionOf(files: string[]): string {

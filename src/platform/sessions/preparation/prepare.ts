@@ -1,4 +1,4 @@
-import { pullImage } from '../image.ts';
+import { hasLostImage, pullImage } from '../image.ts';
 import { withCleanEnvironment } from '../input.ts';
 import type { LeaseRow, SessionRow } from '../rows.ts';
 import { leasesTopic, selectSession } from '../store.ts';
@@ -27,14 +27,15 @@ export async function prepared(
   lease: LeaseRow,
   unwanted?: AbortSignal,
 ): Promise<SessionRow> {
-  if (isPrepared(session)) return withCleanEnvironment(parts, session);
+  if (isPrepared(session) && !(await hasLostImage(parts, session))) return withCleanEnvironment(parts, session);
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(unwanted ? [unwanted] : [])]);
   const giveUp = (): void => over.abort();
   void untilStopRequested(parts, lease, signal).then(giveUp, giveUp);
   try {
     const current = await takeTurn(parts, lease, signal);
-    if (!isPrepared(current)) await takeSteps(parts, current, lease, signal);
+    if (isPrepared(current)) await pullImage(parts, new Preparation(parts, current, lease, signal));
+    else await takeSteps(parts, current, lease, signal);
     return await withCleanEnvironment(
       parts,
       await selectSession(parts.db, session.id).executeTakeFirstOrThrow(),
