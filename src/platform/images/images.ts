@@ -94,7 +94,10 @@ export class Images {
 
   /** Whether a pinned image needs no pull by this server. */
   async isHere(image: string): Promise<boolean> {
-    return this.#parts.sandboxes.cluster !== undefined || (await this.cache.find(parseReference(image))) !== undefined;
+    return (
+      this.#parts.sandboxes.cluster !== undefined ||
+      (await this.cache.find(parseReference(image))) !== undefined
+    );
   }
 
   /** Pulls a pinned image, unless it is here. */

@@ -9,7 +9,15 @@ import type { SessionRow } from './rows.ts';
 /** What Docker searches in an image that sets no PATH. */
 const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 /** The first are for a user and a network that a sandbox does not have. The last would load a library into our programs. */
-const IGNORED_VARIABLES = ['USER', 'HOSTNAME', 'NO_PROXY', 'no_proxy', 'ALL_PROXY', 'all_proxy', 'LD_PRELOAD'];
+const IGNORED_VARIABLES = [
+  'USER',
+  'HOSTNAME',
+  'NO_PROXY',
+  'no_proxy',
+  'ALL_PROXY',
+  'all_proxy',
+  'LD_PRELOAD',
+];
 /** Installing ca-certificates makes the bundle anew from one of these folders: Debian's and Alpine's, or Red Hat's. */
 const CA_SOURCES = ['/usr/local/share/ca-certificates', '/etc/pki/ca-trust/source/anchors'];
 

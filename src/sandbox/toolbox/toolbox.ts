@@ -83,7 +83,10 @@ export class Toolbox {
 /** A program that is a whole package stays as it is, and copies of the files in its `bin` go on top. */
 function withBinaries([name, source]: [string, string]): [string, string][] {
   const files = existsSync(join(source, 'bin')) ? readdirSync(join(source, 'bin')) : [];
-  return [[name, source], ...files.map((file): [string, string] => [`${name}/bin/${file}`, join(source, 'bin', file)])];
+  return [
+    [name, source],
+    ...files.map((file): [string, string] => [`${name}/bin/${file}`, join(source, 'bin', file)]),
+  ];
 }
 
 function versionOf(files: string[]): string {

@@ -27,7 +27,8 @@ export async function prepared(
   lease: LeaseRow,
   unwanted?: AbortSignal,
 ): Promise<SessionRow> {
-  if (isPrepared(session) && !(await hasLostImage(parts, session))) return withCleanEnvironment(parts, session);
+  if (isPrepared(session) && !(await hasLostImage(parts, session)))
+    return withCleanEnvironment(parts, session);
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(unwanted ? [unwanted] : [])]);
   const giveUp = (): void => over.abort();
