@@ -117,7 +117,7 @@ test('Claude Code and a terminal work in an image that has nothing at all', asyn
   expect((await session.sh('cat copy')).stdout).toBe('from the image');
   expect(JSON.stringify(model.turns.at(-1).messages)).toContain('Found 1 file');
   const onTerminal = {
-    command: ['/bin/bash', '-c', '[ -t 0 ] && stty size'],
+    command: ['bash', '-c', '[ -t 0 ] && stty size'],
     terminal: { rows: 24, columns: 80 },
   };
   expect(String(await tollgate.post(`${session.path}/processes`, onTerminal))).toContain(btoa('24 80\r\n'));

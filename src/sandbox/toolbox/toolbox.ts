@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { constants, existsSync, readdirSync, statSync } from 'node:fs';
-import { chmod, copyFile, link, mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { chmod, copyFile, link, mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { DAY } from '../../base/clock.ts';
@@ -12,6 +12,7 @@ import { TOOLBOX_DIR, toolsIn } from './scripts.ts';
 const LOADER = 'ld';
 /** The tools that a driver starts by itself, besides those of its entry script. */
 const BASIC_TOOLS = ['bash', 'env', 'prlimit', 'script', 'sh', 'stty'];
+const SCRIPT_BYTES = 2 ** 16;
 /** A replica of an earlier release may still use its own toolbox. */
 const KEEP_UNUSED_MS = 7 * DAY;
 
@@ -101,7 +102,7 @@ function versionOf(files: string[]): string {
 function copyProgram(source: string, target: string, folder: string): Promise<void> {
   return copyWhole(source, target, async (copy) => {
     const loader = await relocate(copy, `${TOOLBOX_DIR}/${LOADER}`, TOOLBOX_DIR);
-    if (!loader) return;
+    if (!loader) return useOwnShell(copy);
     const { stdout } = await promisify(execFile)(loader, ['--list', source], { env: {} });
     const libraries = Array.from(stdout.matchAll(/^\s*([^\s/]+) => (\/.*) \(0x/gm), (found) =>
       found.slice(1),
@@ -110,6 +111,13 @@ function copyProgram(source: string, target: string, folder: string): Promise<vo
       if (!existsSync(join(folder, name))) await copyWhole(path, join(folder, name));
     }
   });
+}
+
+/** A harness's launcher is a script, and an image may have no /bin/sh to run it. */
+async function useOwnShell(path: string): Promise<void> {
+  if ((await stat(path)).size > SCRIPT_BYTES) return;
+  const text = await readFile(path, 'latin1');
+  await writeFile(path, text.replace(/^#!\/bin\/sh\n/, `#!${TOOLBOX_DIR}/bin/sh\n`), 'latin1');
 }
 
 /** The target appears whole or not at all, and is never replaced, since a sandbox may have mounted it. */

@@ -11,7 +11,7 @@ const cells = z.int().min(1).max(10_000);
 const sizeSchema = z.strictObject({ columns: cells, rows: cells });
 
 export const processRequestSchema = z.strictObject({
-  command: commandSchema.default(['/bin/bash']),
+  command: commandSchema.default(['bash']),
   terminal: sizeSchema
     .extend({
       type: z
