@@ -79,7 +79,7 @@ export class ProjectFolder {
 const parseXml = (text: string) => new DOMParser().parseFromString(text, 'text/xml');
 
 /** A value of a parsed file, in which anything may be missing or of another type. */
-export class Fields {
+class Fields {
   readonly #value: unknown;
 
   constructor(value: unknown) {

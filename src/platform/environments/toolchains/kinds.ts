@@ -2,7 +2,7 @@ import { HOME_DIR } from '../../../sandbox/driver.ts';
 
 /** What Tollgate knows about one kind of toolchain. Paths are relative to a toolchain's folder. */
 export interface Kind {
-  /** The program in its `bin`. */
+  /** The program in its `bin`. Empty if it has no program of its own. */
   program: string;
   /** Patterns for the folders that its own version managers fill. `$NAME` is one of PLACES in installed.ts. */
   places: string[];
@@ -28,7 +28,7 @@ export const USUAL_PARTS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share'
 /** conda keeps the URLs of its channels, with their tokens, in `conda-meta`, `pkgs` and `etc`. */
 const CONDA_PARTS = [...USUAL_PARTS, 'sbin', 'ssl', 'compiler_compat', '*-conda-linux-gnu'];
 
-export const CONDA_PLACES = [
+const CONDA_PLACES = [
   '~/{{mini,ana}conda{,3},{mini,mamba}forge{,3},micromamba}{,/envs/*}',
   '~/{.conda,.local/share/mamba}/envs/*',
   '$MAMBA_ROOT_PREFIX/envs/*',
