@@ -15,11 +15,17 @@ const onPostgres = globSync('test/*/*.test.ts', { cwd: import.meta.dirname }).fi
 // The workers inherit it, and so do the Node programs that they start, which then skip most of their compiling.
 process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cache/tollgate/v8');
 
+/** Node loads the source sooner than Vitest does, and runs it faster. Watching needs Vitest's graph of the imports. */
+const loadedByNode = process.argv.includes('run')
+  ? [new RegExp(`${RegExp.escape(import.meta.dirname)}/src/(?!.*\\.test\\.ts)`)]
+  : [];
+
 export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle-cli.ts'],
     // Loading the server again for each file would take longer than the tests do.
     isolate: false,
+    server: { deps: { external: loadedByNode } },
     // Each file is compiled once, and not again by the next suite.
     fsModuleCache: true,
     // Tests mostly wait on processes, so even two cores are worth three workers.

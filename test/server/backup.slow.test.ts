@@ -194,7 +194,8 @@ function killedRestore(backup, dataDir, trap) {
     ${trap}
     await restore(path, { dataDir, variables: process.env, config: parseConfig({}), signal }, keyPath);`;
   const args = ['--input-type=module', '-e', script, backup.path, backup.keyPath, dataDir];
-  const env = { PATH: process.env.PATH, ...databaseVariables(dataDir) };
+  const { PATH, NODE_COMPILE_CACHE } = process.env;
+  const env = { PATH, NODE_COMPILE_CACHE, ...databaseVariables(dataDir) };
   expect(spawnSync(process.execPath, args, { env }).signal).toBe('SIGKILL');
 }
 
