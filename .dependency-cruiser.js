@@ -100,7 +100,12 @@ const GUARDED = {
   'discovered-provider': ['engine/accounts/.*'],
   'registry-login': ['platform/images/registry'],
   'send-to-app': ['engine/apps/app-client'],
-  'send-with-key': ['engine/search/embedder', 'engine/workbench/llm', 'platform/integrations/hosted/api'],
+  'send-with-key': [
+    'engine/search/embedder',
+    'engine/workbench/llm',
+    'platform/integrations/hosted/api',
+    'platform/sessions/git/pull-request-api',
+  ],
 };
 
 const files = (names, parent = 'src') => `^${parent}/(${names.join('|')})\\.ts$`;

@@ -7,6 +7,7 @@ import { type GlobalOptions, withBackgroundServer, withClient } from './connecti
 import { configOf, readEnvironmentFile } from './environment-file.ts';
 import { CliError } from './exit.ts';
 import { type FolderSelection, type PackedFolder, packFolder } from './folder/pack.ts';
+import { authorIn } from './folder/repository.ts';
 import { counted, note, withProgress } from './terminal.ts';
 import { userInstructionsFor } from './user-instructions.ts';
 import { recordOrigin } from './work/session-work.ts';
@@ -79,6 +80,7 @@ export async function sessionFrom(
     ...environmentFieldsOf(source),
     ...allowance,
     user_instructions,
+    git_author: await authorIn(dir),
   });
   note(`Session ${session.id}: ${describeGrants(source)}.`);
   try {
@@ -126,7 +128,7 @@ function environmentFieldsOf(
 
 /** The environment file may have come with the folder, so the user is told what it grants. */
 function describeGrants({
-  config: { harness, toolchains, secrets, network, tools },
+  config: { harness, toolchains, secrets, network, tools, repositories = [] },
 }: UnsavedEnvironment): string {
   const toolkits =
     tools?.composio &&
@@ -134,6 +136,7 @@ function describeGrants({
   const hosts = network.allow.map((host) => (host === '*' ? 'any public host' : host));
   const downloads = [...(network.registries ?? []), ...Object.values(network.mirrors ?? {})];
   if (downloads.length > 0) hosts.push(`downloads from ${downloads.join(' and ')}`);
-  const grants = [...(toolchains ?? []), ...secrets, ...(toolkits ?? []), ...hosts];
+  const remotes = repositories.map(({ url }) => url.replace(/^\w+:\/\//, ''));
+  const grants = [...(toolchains ?? []), ...secrets, ...remotes, ...(toolkits ?? []), ...hosts];
   return grants.length > 0 ? `${harness} with ${grants.join(', ')}` : harness;
 }

@@ -7,7 +7,7 @@ import { Scrubber } from './scrubber/scrubber.ts';
 import { MASK, mapTexts, Secret } from './secret.ts';
 
 interface KeyedRequest {
-  method: 'GET' | 'POST' | 'DELETE';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   url: URL;
   key: Secret | undefined;
   /** The header that takes the bare key. If omitted, the key goes as a Bearer token. */
@@ -29,7 +29,7 @@ interface KeyedRequest {
 }
 
 /**
- * Calls a JSON API that the operator chose, and follows no redirect. The secrets that were sent are scrubbed from
+ * Calls a JSON API that the operator or an admin chose, and follows no redirect. The secrets that were sent are scrubbed from
  * every text in the reply. `json` is undefined if the reply is not JSON.
  */
 export async function sendWithKey(call: KeyedRequest): Promise<{ status: number; json: unknown }> {
@@ -40,6 +40,8 @@ export async function sendWithKey(call: KeyedRequest): Promise<{ status: number;
       dispatcher,
       signal,
       headers: {
+        // GitHub refuses a request that has none.
+        'user-agent': 'Tollgate',
         ...(body && { 'content-type': 'application/json' }),
         ...(key && (keyHeader ? { [keyHeader]: reveal(key) } : { authorization: `Bearer ${reveal(key)}` })),
       },

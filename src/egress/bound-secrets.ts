@@ -24,6 +24,8 @@ export interface BoundSecret {
   bindings: Binding[];
   /** Set if the placeholder is an MCP server's, and so is bound to that server's URL. */
   mcpServer?: string;
+  /** Tells in a refusal where the placeholder may go, in place of a list of its bindings. */
+  explanation?: string;
   /** Only a built-in secret reaches the names under tollgate.internal. */
   isBuiltIn?: boolean;
 }
@@ -155,12 +157,16 @@ function scrubberOf(secrets: ScopedSecret[], evenIfShort: ScopedSecret[]): Scrub
   );
 }
 
-function outOfScope({ name, bindings, mcpServer }: ScopedSecret, where: string, fix: string): TollgateError {
+function outOfScope(
+  { name, bindings, mcpServer, explanation }: ScopedSecret,
+  where: string,
+  fix: string,
+): TollgateError {
   const owner = mcpServer ? `the MCP server "${mcpServer}"` : name;
   const boundTo = bindings.map(describeBinding).join(', ') || 'nothing';
   return new TollgateError(
     'placeholder_out_of_scope',
-    `The placeholder for ${owner} may not be sent ${where}. It is bound to ${boundTo}. ${fix}`.trim(),
+    `The placeholder for ${owner} may not be sent ${where}. ${explanation ?? `It is bound to ${boundTo}. ${fix}`}`.trim(),
   );
 }
 

@@ -9,7 +9,7 @@ import { relayed } from './garbage.ts';
 import type { AttemptResult, Gate } from './gate.ts';
 import type { McpInspector } from './mcp/inspector.ts';
 import { mcpFilter } from './mcp/reply.ts';
-import { labelledAsJson, readMcpBody } from './mcp/request.ts';
+import { labelledAsJson, readMcpBody, unreadable } from './mcp/request.ts';
 import type { Verdict } from './policy.ts';
 import { answerWith, report } from './refusals.ts';
 import type { EgressRequest } from './request.ts';
@@ -57,8 +57,10 @@ export class Exchanges {
         },
       };
       const inspector = gate.inspector?.(request, result.secrets);
+      const relay = gate.git?.relayFor(request, verdict.uses.length > 0);
+      if (inspector && relay) throw unreadable("An MCP server's host takes no JSON at git's paths.");
       if (inspector) await this.#sendInspected(inspector, outgoing, message, response);
-      else await send({ ...outgoing, body: bodyOf(message) }, response);
+      else await send({ ...outgoing, body: bodyOf(message) }, response, relay);
     } catch (thrown) {
       // The sandbox disconnected before it had sent the whole request.
       if (thrown === message.errored) return;
@@ -116,8 +118,8 @@ export class Exchanges {
   }
 }
 
-function send(outgoing: Outgoing, response: ServerResponse): Promise<void> {
-  return forward(outgoing, response).catch((error) => {
+function send(outgoing: Outgoing, response: ServerResponse, relay = forward): Promise<void> {
+  return relay(outgoing, response).catch((error) => {
     throw unreachable(outgoing.request.endpoint.host, error);
   });
 }

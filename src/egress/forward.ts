@@ -52,6 +52,24 @@ export interface Outgoing {
 
 /** Sends an approved request on and streams the reply back, scrubbed. Redirects are relayed, never followed. */
 export function forward(outgoing: Outgoing, response: ServerResponse): Promise<void> {
+  const options = {
+    ...optionsOf(outgoing),
+    upgrade: outgoing.request.isWebSocket ? 'websocket' : null,
+    // A model may think for a long time. The sandbox's own time limit ends the wait.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  };
+  return new Promise((resolve, reject) => {
+    outgoing.upstream.dispatcher.dispatch(options, new Relay(outgoing, response, resolve, reject));
+  });
+}
+
+/** Sends a request of the proxy's own. The reply is not scrubbed, so it must not reach the sandbox as it is. */
+export function ask(outgoing: Outgoing): Promise<Dispatcher.ResponseData> {
+  return outgoing.upstream.dispatcher.request(optionsOf(outgoing));
+}
+
+function optionsOf(outgoing: Outgoing): Dispatcher.DispatchOptions {
   const { upstream, request, body } = outgoing;
   const headers: string[] = [];
   for (const header of outgoing.headers) {
@@ -60,20 +78,7 @@ export function forward(outgoing: Outgoing, response: ServerResponse): Promise<v
     if (name === 'sec-websocket-extensions') continue;
     headers.push(name, name === 'accept-encoding' ? readableEncoding(value) : value);
   }
-  return new Promise((resolve, reject) => {
-    const options = {
-      origin: upstream.origin,
-      method: request.method,
-      path: request.target,
-      headers,
-      body,
-      upgrade: request.isWebSocket ? 'websocket' : null,
-      // A model may think for a long time. The sandbox's own time limit ends the wait.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    };
-    upstream.dispatcher.dispatch(options, new Relay(outgoing, response, resolve, reject));
-  });
+  return { origin: upstream.origin, method: request.method, path: request.target, headers, body };
 }
 
 type Controller = Dispatcher.DispatchController;

@@ -1,6 +1,7 @@
 import type { TollgateError } from '../base/errors.ts';
 import type { Metrics } from '../base/metrics.ts';
 import type { BoundSecret } from './bound-secrets.ts';
+import type { GitRelay } from './git/relay.ts';
 import type { McpInspector } from './mcp/inspector.ts';
 import type { EgressPolicy } from './policy.ts';
 import type { EgressRequest } from './request.ts';
@@ -25,6 +26,8 @@ export interface Gate {
   policy(): Promise<EgressPolicy>;
   /** Called for each request that the policy allows, with the secrets that it uses. Undefined unless it is MCP. */
   inspector?(request: EgressRequest, secrets: BoundSecret[]): McpInspector | undefined;
+  /** Reads pushes and Git LFS. Without it, they are requests like any other. */
+  git?: GitRelay;
   /** Called before anything is sent. Throws if the audit log has no room to record the attempt. */
   requireRoom?(): Promise<void>;
   /** Called for every attempt, as soon as its status is known. It must not throw. */

@@ -8,7 +8,7 @@ import {
   WEB_PORTS,
 } from '../base/hosts.ts';
 import type { Scrubber } from '../credentials/scrubber/scrubber.ts';
-import { bindingFor, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
+import { type Binding, bindingFor, isBuiltInHost, type Scope, scopeOf } from './bindings.ts';
 import { type BoundSecret, BoundSecrets, refuseAmbiguity, type Use } from './bound-secrets.ts';
 import { mayTraverseUp } from './paths.ts';
 import { isOnlyPlaceholder } from './placeholders.ts';
@@ -24,6 +24,8 @@ interface Options {
   tunnel?: string[];
   /** The URLs below which anonymous downloads are allowed. */
   registries?: URL[];
+  /** Requests that are allowed with no credential, such as git's to a public repository. */
+  keyless?: Binding[];
   /** A server that needs no key is reachable at its URL. Any other is reachable through its secret's binding. */
   mcpServers?: { url: URL; needsKey: boolean }[];
 }
@@ -55,13 +57,14 @@ export class EgressPolicy {
   constructor(
     allow: string[],
     secrets: BoundSecret[],
-    { tunnel = [], registries = [], mcpServers = [] }: Options = {},
+    { tunnel = [], registries = [], keyless = [], mcpServers = [] }: Options = {},
   ) {
     this.#allowsAnyPublic = allow.includes('*');
     this.#isNamed = hostListMatcher(allow);
     this.#isTunnelled = hostListMatcher(tunnel);
     this.#isMcpHost = (endpoint) => mcpServers.some(({ url }) => isSameSite(endpoint, url));
-    this.#keyless = mcpServers.flatMap(({ url, needsKey }) => (needsKey ? [] : scopeOf(bindingFor(url))));
+    const ofServers = mcpServers.flatMap(({ url, needsKey }) => (needsKey ? [] : bindingFor(url)));
+    this.#keyless = [...keyless, ...ofServers].map(scopeOf);
     this.#registries = registries;
     this.#secrets = new BoundSecrets(secrets);
   }

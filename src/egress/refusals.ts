@@ -1,8 +1,18 @@
 import { type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
-import type { TollgateError } from '../base/errors.ts';
+import { type ErrorCode, TollgateError } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import type { AttemptResult, Gate } from './gate.ts';
+
+/** A refusal that the client shows only if it comes in the client's own protocol, under the status 200. */
+export class RefusalInProtocol extends TollgateError {
+  readonly answer: { type: string; body: string };
+
+  constructor(code: ErrorCode, message: string, answer: RefusalInProtocol['answer']) {
+    super(code, message);
+    this.answer = answer;
+  }
+}
 
 /** Tells the gate that the proxy itself is about to answer with an error. */
 export async function report(
@@ -19,7 +29,19 @@ export async function report(
 }
 
 export function answerWith(response: ServerResponse, error: TollgateError): void {
-  response.writeHead(error.status, headersOf(error)).end(JSON.stringify(error.toBody()));
+  if (error instanceof RefusalInProtocol) {
+    return void response.writeHead(200, { 'content-type': error.answer.type }).end(error.answer.body);
+  }
+  // git shows only plain text to its user, and Git LFS and gh only a "message".
+  const client = response.req.headers['user-agent'] ?? '';
+  const body = /^(git-lfs\/|GitHub CLI)/.test(client) ? { message: error.message } : error.toBody();
+  const isGit = client.startsWith('git/');
+  response
+    .writeHead(error.status, {
+      ...headersOf(error),
+      ...(isGit && { 'content-type': 'text/plain; charset=utf-8' }),
+    })
+    .end(isGit ? `${error.message}\n` : JSON.stringify(body));
 }
 
 /** Answers on a connection that the HTTP parser does not own. */

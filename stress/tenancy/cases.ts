@@ -159,6 +159,8 @@ export const CASES = {
     params: { id: '<sessionWithServer>' },
     body: { data: 'YQ==' },
   },
+  // The session has no repository, which only its owner is told.
+  'POST /sessions/{id}/pull_request': { body: {}, status: [409] },
   'POST /sessions/{id}/processes': { body: { command: ['true'] } },
   'POST /sessions/{id}/processes/{process_id}/input': { body: { data: 'YQ==' } },
 

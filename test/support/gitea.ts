@@ -17,6 +17,7 @@ HTTP_PORT = ${port}
 ROOT_URL = ${publicUrl}/
 DISABLE_SSH = true
 OFFLINE_MODE = true
+LFS_START_SERVER = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL

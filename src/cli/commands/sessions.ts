@@ -1,4 +1,5 @@
 import type { Session } from '../../client/index.ts';
+import type { PullRequestWishes } from '../../platform/sessions/git/wire.ts';
 import { withClient } from '../connection.ts';
 import { printEvent } from '../follow-run.ts';
 import { dollars, plain, print } from '../terminal.ts';
@@ -34,6 +35,18 @@ export function update(
     options,
     (client) => client.sessions.update(id, { tool_call_cap: cap, budget_usd: budget }),
     printSession,
+  );
+}
+
+export function pullRequest(
+  id: string,
+  { title, body, base, draft, repository, ...options }: OutputOptions & PullRequestWishes,
+): Promise<void> {
+  return report(
+    options,
+    (client) => client.sessions.openPullRequest(id, { title, body, base, draft, repository }),
+    ({ is_new, url, branch }) =>
+      print(plain(`${is_new ? 'Opened' : 'Updated'} ${url} from the branch ${branch}`)),
   );
 }
 

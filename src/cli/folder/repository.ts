@@ -41,6 +41,13 @@ export async function copyRepository(folder: string, copy: string, withHistory: 
   return true;
 }
 
+/** Who the user is to git in `folder`. Undefined if they have not told it, or have no git. */
+export async function authorIn(folder: string): Promise<{ name: string; email: string } | undefined> {
+  const identity = await tryGit(folder, '-c', 'user.useConfigOnly=true', 'var', 'GIT_AUTHOR_IDENT');
+  const [, name, email] = /^(\P{Cc}{1,250}) <(\P{Cc}{1,250})>/u.exec(identity ?? '') ?? [];
+  return name && email ? { name, email } : undefined;
+}
+
 async function copyHistory(folder: string, copy: string): Promise<void> {
   const options = [
     '--quiet',

@@ -24,6 +24,7 @@ tollgate sessions diff ses_... src --stat
 tollgate sessions apply ses_...
 tollgate sessions apply ses_... --branch agent/fix
 tollgate sessions sync ses_...
+tollgate sessions pr ses_... --title 'Fix the checkout' --draft
 tollgate sessions files ses_... --to out
 tollgate sessions forward ses_... 3000
 tollgate sessions forward ses_... 5432 --local-port 15432

@@ -46,6 +46,13 @@ export function addSessions(program: Command): void {
       '\nExit codes: 0 synced, 1 there are conflicts and nothing was changed, 2 could not start.',
     )
     .action(async (id, options) => (await import('../commands/sync.ts')).sync(id, options));
+  withJson(sessions, 'pr <id>', 'open a pull request from the work, or update the one that is open')
+    .option('--title <text>', "its title (default: the first commit's subject)")
+    .option('--body <text>', 'its description (default: a list of the commits)')
+    .option('--base <branch>', 'the branch to merge into (default: the one that was cloned)')
+    .option('--draft', 'open it as a draft')
+    .option('--repository <name>', 'which repository, if the session has several')
+    .action(sessionCommands.pullRequest);
   withDataDir(sessions, 'files <id>', 'fetch the working folder, with any commits that the agent made')
     .option('--to <path>', 'where to put it (default: .tollgate/ID)')
     .option('--force', "merge the agent's changes into a folder that is not empty")

@@ -29,6 +29,10 @@ export class Sessions extends Subject {
   end = method(this.api, 'POST /v1/sessions/{id}/end');
   /** Runs a command in the sandbox, and waits for all of its output. */
   exec = method(this.api, 'POST /v1/sessions/{id}/exec');
+  /** The branches that the session made on its repositories' hosts. */
+  branches = listMethod(this.api, 'GET /v1/sessions/{id}/branches');
+  /** Pushes the work, committed or not. A second call updates the same pull request. */
+  openPullRequest = method(this.api, 'POST /v1/sessions/{id}/pull_request');
 
   /** `environment_id` may be a name. An admin may give a whole `environment` in its place, which is not saved. */
   create(session: Body<'POST /v1/sessions'>, once?: Once): Promise<Session> {

@@ -30,8 +30,9 @@ const ofEnvironment: FindDependents = async (parts, workspaceId, idOrName) =>
 
 const ofSecret: FindDependents = async (parts, workspaceId, idOrName) => {
   const { name } = await getSecret(parts.db, workspaceId, idOrName);
-  const uses = ({ secrets, mcp_servers, image_secret }: EnvironmentConfig): boolean =>
-    [...secrets, image_secret].includes(name) || mcp_servers.some((server) => server.secret === name);
+  const uses = ({ secrets, mcp_servers, image_secret, repositories = [] }: EnvironmentConfig): boolean =>
+    [...secrets, image_secret].includes(name) ||
+    [...mcp_servers, ...repositories].some(({ secret }) => secret === name);
   return usersOf(parts.db, workspaceId, uses);
 };
 

@@ -18,6 +18,7 @@ import {
   VERI_SERVER,
   VERI_VARIABLES,
 } from './mcp-servers.ts';
+import { checkRepositories } from './repositories.ts';
 
 export type CheckEnvironmentParts = BackendParts &
   Parts<'hasAgentTools' | 'knownValues' | 'secrets' | 'veriTools'>;
@@ -62,6 +63,7 @@ export async function checkEnvironment(
     );
   }
   checkVeriVariables(config);
+  checkRepositories(parts, config.repositories);
   const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);
   checkTunnel(config, bindings);
@@ -105,7 +107,7 @@ function checkVeriVariables({ tools, secrets, env }: EnvironmentConfig): void {
 }
 
 function checkSecrets(
-  { secrets, env, mcp_servers, image, image_secret }: EnvironmentConfig,
+  { secrets, env, mcp_servers, image, image_secret, repositories = [] }: EnvironmentConfig,
   stored: string[],
 ): void {
   if (image_secret && !image)
@@ -116,6 +118,7 @@ function checkSecrets(
   const wanted = [
     ...secrets.map((name) => ({ name, param: 'secrets' })),
     { name: image_secret, param: 'image_secret' },
+    ...repositories.map(({ secret }, index) => ({ name: secret, param: `repositories[${index}].secret` })),
     ...mcp_servers.map(({ secret }, index) => ({ name: secret, param: `mcp_servers[${index}].secret` })),
   ];
   const missing = wanted.find(({ name }) => name !== undefined && !stored.includes(name));

@@ -11,11 +11,19 @@ import { HARNESSES } from '../harnesses/index.ts';
 import { type Permissions, permitsMcpTool } from '../harnesses/permissions.ts';
 import { hostedInspector, type InspectorParts } from '../integrations/hosted/inspector.ts';
 import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
+import {
+  boundSecretOf,
+  type GitParts,
+  gitRelayFor,
+  keylessBindingsOf,
+  repositoriesOf,
+} from './git/grants.ts';
 import { inspectorFor, toolDenied } from './mcp-rules.ts';
 import { boundSecretsOf, environmentOf, mcpServersOf, type PlaceholderParts } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
 
 export type GateParts = PlaceholderParts &
+  GitParts &
   InspectorParts &
   Parts<'keptSandboxes' | 'knownValues' | 'sessionKeyRoutes' | 'sessions'>;
 
@@ -36,17 +44,27 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
   let refusals = 0;
   let countedFor: number | undefined;
 
+  async function loadPolicy(): Promise<EgressPolicy> {
+    const [secrets, repositories] = await Promise.all([
+      boundSecretsOf(parts, session),
+      repositoriesOf(parts, session),
+    ]);
+    return new EgressPolicy(network.allow, [...secrets, ...repositories.map(boundSecretOf)], {
+      tunnel: network.tunnel,
+      keyless: repositories.flatMap(keylessBindingsOf),
+      registries,
+      mcpServers,
+    });
+  }
+
   return {
     workspaceId: session.workspace_id,
+    git: gitRelayFor(parts, session),
 
     policy() {
       const { revision } = parts.secrets;
       if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
-        const policy = boundSecretsOf(parts, session).then(
-          (credentials) =>
-            new EgressPolicy(network.allow, credentials, { tunnel: network.tunnel, registries, mcpServers }),
-        );
-        cached = { policy, revision, loadedAt: performance.now() };
+        cached = { policy: loadPolicy(), revision, loadedAt: performance.now() };
       }
       return cached.policy;
     },

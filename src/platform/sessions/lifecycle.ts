@@ -15,6 +15,7 @@ import { withTwinsDenied } from '../integrations/built-in/denied-twins.ts';
 import type { ToolAccess } from '../integrations/tool-backend.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { noteBudget } from './cost/budget.ts';
+import type { GitAuthor } from './git/identity.ts';
 import { withImagePinned } from './image.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { NO_PLACEHOLDERS, newPlaceholders } from './placeholders.ts';
@@ -41,7 +42,7 @@ export async function createSession(
   parts: LifecycleParts,
   caller: Caller,
   recipe: Recipe,
-  allowance: Allowance,
+  { git_author, ...allowance }: Allowance & { git_author?: GitAuthor | undefined },
   alongside?: (change: Change) => Promise<void>,
 ): Promise<string> {
   const { sessions, sandboxes, pricing } = parts;
@@ -57,6 +58,7 @@ export async function createSession(
   const pinned = await withImagePinned(parts, caller.workspaceId, config);
   const enforced = { ...recipe, config: await withTwinsDenied(parts, caller.workspaceId, pinned) };
   const session = newSession(parts, caller.workspaceId, enforced, placeholders, allowance);
+  if (git_author) session.git_author = JSON.stringify(git_author);
   // The tool session comes first, so that a backend which is down leaves nothing here.
   const tools = config.tools?.composio;
   if (tools) Object.assign(session, await currentBackend(parts).open(session, tools));

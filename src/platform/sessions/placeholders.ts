@@ -31,6 +31,8 @@ const VERI_URL = `https://${VERI_HOST}`;
 interface Placeholders {
   secrets: Record<string, string>;
   mcp: Record<string, string>;
+  /** In the order of the environment's repositories. */
+  repositories?: string[] | undefined;
 }
 
 /** A remote MCP server as a session's sandbox reaches it. */
@@ -48,7 +50,7 @@ export interface McpServer {
 export const NO_PLACEHOLDERS = JSON.stringify({ secrets: {}, mcp: {} } satisfies Placeholders);
 
 export function newPlaceholders(
-  { secrets, tools, mcp_servers }: EnvironmentConfig,
+  { secrets, tools, mcp_servers, repositories }: EnvironmentConfig,
   shapes: Map<string, PlaceholderShape>,
 ): Placeholders {
   const keyed = mcp_servers.flatMap(({ name, secret }) => (secret ? [name] : []));
@@ -56,10 +58,11 @@ export function newPlaceholders(
   return {
     secrets: Object.fromEntries(secrets.map((name) => [name, newPlaceholder(shapes.get(name))])),
     mcp: Object.fromEntries(keyed.map((name) => [name, newPlaceholder()])),
+    repositories: repositories?.map(() => newPlaceholder()),
   };
 }
 
-function placeholdersOf(session: SessionRow): Placeholders {
+export function placeholdersOf(session: SessionRow): Placeholders {
   return readJson(session.placeholders);
 }
 

@@ -3,6 +3,7 @@ import { readJson } from '../../base/json.ts';
 import { usdAmount } from '../../base/money.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
+import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { expireApprovals } from '../../engine/approvals/approvals.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
@@ -12,6 +13,8 @@ import { toolCallCap } from '../ledger/pricing.ts';
 import { usageSchema } from './cost/usage.ts';
 import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
+import { gitAuthorSchema } from './git/identity.ts';
+import { gitRoutes } from './git/routes.ts';
 import { connectionRoutes } from './kept/routes.ts';
 import { AGENT_WORK, requestStop, untilStopped } from './leases.ts';
 import { createSession, endSession, type LifecycleParts, updateAllowance } from './lifecycle.ts';
@@ -80,13 +83,19 @@ export function sessionRoutes(parts: RouteParts) {
       summary:
         'Make a session from a saved environment, or from one given here. Answers when the session is idle',
       keys: MEMBERS,
-      body: allowanceSchema.extend(choiceSchema.shape).extend({ user_instructions: userInstructions }),
+      body: allowanceSchema.extend(choiceSchema.shape).extend({
+        user_instructions: userInstructions,
+        git_author: gitAuthorSchema
+          .optional()
+          .describe("Whose name is on the session's commits. The agent is then their co-author"),
+      }),
       hasVariables: true,
       status: 201,
       reply: sessionSchema,
       async handle({ caller, body }) {
         const recipe = await chosenRecipe(db, caller, body);
         const known = await parts.knownValues.of(caller.workspaceId);
+        refuseIn(known, { git_author: body.git_author }, 'Take it out.');
         return show(
           caller,
           await createSession(parts, caller, recipe, body, (change) =>
@@ -174,6 +183,7 @@ export function sessionRoutes(parts: RouteParts) {
     ...setupRoutes(parts),
     ...fileRoutes(parts),
     ...changeRoutes(parts),
+    ...gitRoutes(parts),
     ...terminalRoutes(parts),
     ...connectionRoutes(parts),
     ...transcriptRoutes(parts),

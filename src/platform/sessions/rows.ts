@@ -53,6 +53,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   preparing_by: string | null;
   /** 1 if its folder came from its repositories, and was not copied in. */
   is_cloned: 0 | 1;
+  /** The name and the address on its commits. */
+  git_author: Json | null;
   /** 1 once a setup may have changed its files, unless that was undone. */
   has_begun_setup: 0 | 1;
   /** The result that it is making or copying, or whose changes to the image it runs on. */

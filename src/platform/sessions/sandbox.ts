@@ -14,6 +14,7 @@ import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf } from '../integrations/backends.ts';
 import { type Addition, combine } from './additions.ts';
 import { type GateParts, gateFor } from './gate.ts';
+import { gitAddition } from './git/settings.ts';
 import { imageAddition } from './image.ts';
 import { packageManagersAddition } from './package-managers.ts';
 import { environmentOf, grantedVariables, mcpConfigOf, mcpServersOf } from './placeholders.ts';
@@ -32,16 +33,11 @@ const DEFAULT_VARIABLES = {
   LANG: 'C.UTF-8',
 };
 
-/** Without one, git refuses to commit. */
-const GIT_IDENTITY = '[user]\n\tname = Agent\n\temail = agent@sandbox.invalid\n';
-
 const ADDITIONS: ((parts: SessionSandboxParts, session: SessionRow) => Addition | Promise<Addition>)[] = [
   imageAddition,
   toolchainsAddition,
   packageManagersAddition,
-
-  // git.
-  () => ({ etcFiles: { gitconfig: GIT_IDENTITY } }),
+  gitAddition,
   (_parts, session) => userInstructionsAddition(session),
 ];
 
@@ -117,10 +113,16 @@ function changesToImage({ setup_result_id: id }: SessionRow): Partial<SandboxSpe
 }
 
 /** Every host that the session's environment names, directly or through a secret or an MCP server. */
-async function namedHosts(parts: Parts<'secrets'>, session: SessionRow): Promise<string[]> {
-  const { secrets, network } = environmentOf(session);
+export async function namedHosts(parts: Parts<'secrets'>, session: SessionRow): Promise<string[]> {
+  const { secrets, network, repositories = [] } = environmentOf(session);
   const stored = await parts.secrets.bindings(session.workspace_id);
   const bound = secrets.flatMap((name) => stored.get(name) ?? []).map(({ host }) => host);
   const registries = downloadRoots(network).map(({ host }) => host);
-  return [...network.allow, ...registries, ...bound, ...mcpServersOf(session).map(({ url }) => url.host)];
+  return [
+    ...network.allow,
+    ...registries,
+    ...bound,
+    ...repositories.map(({ url }) => new URL(url).host),
+    ...mcpServersOf(session).map(({ url }) => url.host),
+  ];
 }

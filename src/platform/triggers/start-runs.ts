@@ -12,6 +12,7 @@ import { createSession, endSession } from '../sessions/lifecycle.ts';
 import type { RunRow } from '../sessions/rows.ts';
 import { type RunParts, startRun } from '../sessions/runs.ts';
 import type { Change } from '../sessions/store.ts';
+import { withPullRequest } from './checkout.ts';
 import { type HealthParts, obstacleTo } from './health.ts';
 import { eventPrompt, tickPrompt } from './prompt.ts';
 import type { FiringRow, TriggerRow } from './rows.ts';
@@ -89,7 +90,7 @@ async function startNext(parts: StartRunsParts, trigger: TriggerRow, stopping: A
       ? eventPrompt(trigger.prompt, data, limits.tool_result_chars)
       : tickPrompt(trigger.prompt, data);
 
-  const sessionId = await newSession(parts, trigger);
+  const sessionId = await newSession(parts, trigger, data);
   if (stopping.aborted) return endSession(parts, sessionId);
   try {
     const session = await sessions.get(trigger.workspace_id, sessionId);
@@ -100,10 +101,13 @@ async function startNext(parts: StartRunsParts, trigger: TriggerRow, stopping: A
   }
 }
 
-async function newSession(parts: StartRunsParts, trigger: TriggerRow): Promise<string> {
+async function newSession(parts: StartRunsParts, trigger: TriggerRow, data: unknown): Promise<string> {
   const { db, installer, pricing } = parts;
   const { id, workspace_id: workspaceId, environment_id, tool_call_cap, budget_micros } = trigger;
-  const recipe = await savedRecipe(db, workspaceId, environment_id);
+  const saved = await savedRecipe(db, workspaceId, environment_id);
+  const watch = db.selectFrom('trigger_instances').select('slug').where('id', '=', trigger.instance_id);
+  const { slug = '' } = (await watch.executeTakeFirst()) ?? {};
+  const recipe = { ...saved, config: withPullRequest(saved.config, slug, data) };
   // This throws if the harness is not installed. Otherwise each try would leave a session behind.
   installer.programsOf(recipe.config.harness);
 
@@ -111,6 +115,7 @@ async function newSession(parts: StartRunsParts, trigger: TriggerRow): Promise<s
   const allowance = {
     tool_call_cap: Math.min(tool_call_cap ?? pricing.tool_call_cap, pricing.tool_call_cap),
     budget_usd: budget_micros === null ? null : toUsd(budget_micros),
+    git_author: { name: `${trigger.name} (Tollgate trigger)`, email: 'trigger@tollgate.invalid' },
   };
   return createSession(parts, caller, recipe, allowance, async ({ trx, session }) => {
     const keep_ms = trigger.keep_session_minutes * MINUTE;

@@ -25,6 +25,8 @@ const javac = declare('default-jdk-headless', '/usr/bin/javac');
 /** With the compiler, which it needs to run a source file. */
 export const java = () => join(dirname(javac()), 'java');
 export const busybox = declare('busybox-static', '/bin/busybox');
+export const gh = declare('gh', '/usr/bin/gh');
+export const gitLfs = declare('git-lfs', '/usr/bin/git-lfs');
 export const maven = declare('maven', '/usr/bin/mvn');
 /** A repository with the plugins that build and test a project, and JUnit. */
 export const mavenPlugins = declare(

@@ -34,6 +34,19 @@ create table setup_results (
   used_at bigint not null
 );
 create index setup_results_by_key on setup_results (workspace_id, key);
+
+alter table sessions add column
+  git_author text;
+
+create table session_branches (
+  session_id text not null references sessions (id),
+  repository text not null,
+  name text not null,
+  proposed_commit text,
+  pull_request_url text,
+  created_at bigint not null,
+  primary key (session_id, repository, name)
+);
 `;
 
 export function dailyWork(db: Database): Promise<void> {

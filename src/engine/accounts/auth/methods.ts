@@ -1,6 +1,7 @@
 import { invalidField, TollgateError } from '../../../base/errors.ts';
 import type { Field } from '../../../credentials/fields.ts';
-import { validHost } from '../../../credentials/host-fields.ts';
+import { hostsIn, validHost } from '../../../credentials/host-fields.ts';
+import type { SecretFields } from '../../../credentials/secret.ts';
 import type { AuthMethod, HostField } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 
@@ -96,6 +97,12 @@ export function anyHostFieldOf(
 /** The field that a toolkit's OAuth app decides, if its server may be anyone's own. */
 export function appHostFieldOf(toolkit: Toolkit): HostField | undefined {
   return toolkit.auth.map((method) => anyHostFieldOf(toolkit, method)).find(Boolean);
+}
+
+/** The server that issued an account's credential, if that may be anyone's own. */
+export function appHostIn(toolkit: Toolkit, values: SecretFields): string | undefined {
+  const field = appHostFieldOf(toolkit);
+  return field && hostsIn([field], values)[field.name];
 }
 
 /** The host of an OAuth app, as its toolkit's field would have it. `param` is for the error. */

@@ -4,7 +4,7 @@ import { MINUTE } from '../../../base/clock.ts';
 import { codeOf, TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { readHead } from '../../../sandbox/capture.ts';
-import { type DiskQuota, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
+import { type DiskQuota, type SandboxSpec, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
 import { holdLease } from '../leases.ts';
 import { volumesOf } from '../sandbox.ts';
 import { requireLive } from '../status.ts';
@@ -25,6 +25,8 @@ export interface Task {
   /** For a script that lets git obey the agent's settings, which can name programs to run. */
   lacksBaseline?: boolean;
   disk?: DiskQuota;
+  /** In place of the usual sandbox, which has no way out. */
+  sandbox?: Omit<SandboxSpec, 'command'>;
   /** Stops the script, as when the caller hangs up. */
   signal?: AbortSignal | undefined;
   /** The error for an exit code that the caller expects. `firstError` is the first line of standard error. */
@@ -38,7 +40,7 @@ export interface Task {
 export async function runTask<Result>(
   parts: TaskParts,
   sessionId: string,
-  { script, args = [], input = '', volumes, lacksBaseline, disk, signal, explain }: Task,
+  { script, args = [], input = '', volumes, lacksBaseline, disk, sandbox, signal, explain }: Task,
   read: (output: Readable, stopped: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   await using lease = await holdLease(parts, sessionId, 'files', ({ session }) => requireLive(session));
@@ -51,6 +53,7 @@ export async function runTask<Result>(
     env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', HOME: '/tmp' },
     volumes: { [WORKSPACE_DIR]: workspace, ...(!lacksBaseline && { [BASELINE_DIR]: baseline }), ...volumes },
     disk,
+    ...sandbox,
   };
   const timeoutMs = parts.limits.run_minutes * MINUTE;
   const { result } = await supervise(parts, lease, spec, timeoutMs, async (process, stopped) => {

@@ -1,3 +1,4 @@
+import { cloneRepositories } from '../git/clone.ts';
 import { hasLostImage, pullImage } from '../image.ts';
 import { withCleanEnvironment } from '../input.ts';
 import type { LeaseRow, SessionRow } from '../rows.ts';
@@ -12,8 +13,7 @@ export type PrepareParts = SetupParts;
 /** In order. Each does nothing if the environment does not ask for it, and can be repeated after a failure. */
 const STEPS: ((parts: PrepareParts, preparation: Preparation) => Promise<void>)[] = [
   pullImage,
-  // Clones the repositories.
-
+  cloneRepositories,
   setUp,
 ];
 

@@ -1,0 +1,129 @@
+import { TollgateError } from '../../base/errors.ts';
+import type { Parts } from '../../base/parts.ts';
+import type { Secret } from '../../credentials/secret.ts';
+import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import { appHostIn } from '../../engine/accounts/auth/methods.ts';
+import { type CredentialSourceParts, credentialSourceOf } from '../../engine/accounts/credential-source.ts';
+import type { AccountRow } from '../../engine/accounts/rows.ts';
+import { chooseAccount } from '../../engine/tool-sessions/choose-account.ts';
+import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
+import { COMPOSIO_PLACE } from '../integrations/tool-backend.ts';
+import type { EnvironmentConfig } from './config.ts';
+import { baseUrlOf, type RepositoryConfig } from './repositories.ts';
+
+export type AccountChoiceParts = Parts<'accounts' | 'catalogs' | 'hasAgentTools' | 'toolSessions'>;
+export type AccessParts = AccountChoiceParts & CredentialSourceParts & Parts<'secrets'>;
+
+export const GITHUB_HOST = 'github.com';
+
+export type Provider = NonNullable<RepositoryConfig['provider']>;
+
+export interface Token {
+  /** For messages and the audit log. */
+  name: string;
+  value: Secret;
+  formerValues?: Secret[];
+}
+
+/** How a repository is reached right now. With no token, only a public one can be read. */
+export interface Access {
+  repository: RepositoryConfig;
+  provider: Provider;
+  token?: Token;
+  /** Why the secret or the account that it should use gives no token. */
+  problem?: TollgateError;
+}
+
+/** Refreshes an account's token if that is due. */
+export async function accessTo(
+  parts: AccessParts,
+  workspaceId: string,
+  environment: EnvironmentConfig,
+  repository: RepositoryConfig,
+): Promise<Access> {
+  const { secret } = repository;
+  const access = { repository, provider: providerOf(repository) };
+  try {
+    if (secret) return { ...access, token: await openSecret(parts, workspaceId, secret) };
+    const chosen = await accountFor(parts, workspaceId, environment, repository);
+    if (!chosen) return access;
+    const { toolkit, account } = chosen;
+    const { values } = await credentialSourceOf(parts, toolkit, account).current();
+    const value = values.access_token ?? values.token;
+    const provider = toolkit.slug === 'gitlab' ? 'gitlab' : 'github';
+    return { repository, provider, ...(value && { token: { name: nameOfAccount(chosen), value } }) };
+  } catch (error) {
+    // The rest of the session works without this repository.
+    if (error instanceof TollgateError) return { ...access, problem: error };
+    throw error;
+  }
+}
+
+async function openSecret({ secrets }: Parts<'secrets'>, workspaceId: string, name: string): Promise<Token> {
+  const opened = (await secrets.open(workspaceId, [name])).get(name);
+  if (opened) return { name, value: opened.value, formerValues: opened.formerValues ?? [] };
+  throw new TollgateError(
+    'missing_secret',
+    `The secret ${name} was deleted. Add it with: tollgate secrets set ${name}`,
+  );
+}
+
+interface ChosenAccount {
+  toolkit: Toolkit;
+  account: AccountRow;
+}
+
+/**
+ * Chooses as a tool call of the environment would: among the workspace's own accounts, within the environment's pins
+ * and auth configs. An account's token goes only to the host that issued it.
+ */
+export async function accountFor(
+  parts: AccountChoiceParts,
+  workspaceId: string,
+  { tools }: EnvironmentConfig,
+  { url, account: wanted, secret }: RepositoryConfig,
+): Promise<ChosenAccount | undefined> {
+  if (secret || wanted === false || !parts.hasAgentTools) return undefined;
+  const user = workspaceUser(workspaceId);
+  const { host, protocol } = baseUrlOf(url);
+  const slug = host === GITHUB_HOST ? 'github' : 'gitlab';
+  const connected = (await parts.accounts.all(user)).filter(
+    (account) => account.toolkit === slug && account.sealed_credential !== null && protocol === 'https:',
+  );
+  if (connected.length === 0 && wanted === undefined) return undefined;
+  const toolkit = parts.catalogs.builtIn.toolkit(slug);
+  const onHost = connected.filter(
+    (account) => (appHostIn(toolkit, parts.accounts.valuesOf(account)) ?? GITHUB_HOST) === host,
+  );
+  if (onHost.length === 0 && wanted === undefined) return undefined;
+
+  const forToolkit = <Value>(table: Record<string, Value> = {}): Record<string, Value> =>
+    Object.fromEntries(Object.entries(table).filter(([name]) => name.toLowerCase() === slug));
+  const settings = {
+    connected_accounts: forToolkit(tools?.composio?.connected_accounts),
+    auth_configs: forToolkit(tools?.composio?.auth_configs),
+  };
+  const config = await parts.toolSessions.resolve(user, settings, { place: COMPOSIO_PLACE, saved: settings });
+  return { toolkit, account: chooseAccount(config, toolkit, onHost, wanted) };
+}
+
+export function nameOfAccount({ toolkit, account }: ChosenAccount): string {
+  return `${toolkit.name} account ${account.alias ?? account.id}`;
+}
+
+export function providerOf({ url, provider }: RepositoryConfig): Provider {
+  const { hostname } = baseUrlOf(url);
+  if (provider) return provider;
+  if (/(^|\.)github\.|\.ghe\.com$/.test(hostname)) return 'github';
+  return hostname.includes('gitlab') ? 'gitlab' : 'gitea';
+}
+
+/** What to do if a host wants a token that the repository does not have. */
+export function howToSignIn({ repository, provider, token, problem }: Access): string {
+  if (problem) return problem.message;
+  if (token)
+    return `Check the URL, and that the ${repository.secret ? 'secret ' : ''}${token.name} may reach it.`;
+  const canConnect = provider === 'gitlab' || baseUrlOf(repository.url).host === GITHUB_HOST;
+  const connect = canConnect && repository.account !== false ? `run "tollgate connect ${provider}", or ` : '';
+  return `Check the URL. If it needs a token, ${connect}name a stored one with secret = "NAME" under [[repositories]].`;
+}

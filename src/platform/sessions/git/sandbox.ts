@@ -1,0 +1,32 @@
+import { type SandboxSpec, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
+import { runtimeFiles, sandboxVariables } from '../../environments/runtimes.ts';
+import { BASELINE_DIR } from '../files/scripts/prelude.ts';
+import { gateFor } from '../gate.ts';
+import type { SessionRow } from '../rows.ts';
+import { namedHosts, type SessionSandboxParts, volumesOf } from '../sandbox.ts';
+import { gitAddition } from './settings.ts';
+
+/** After PRELUDE, this gives a script `online`: the server's own git, with the session's placeholders. */
+export const ONLINE = `
+online() { env -u GIT_CONFIG_NOSYSTEM GIT_ALLOW_PROTOCOL=https:http GIT_TERMINAL_PROMPT=0 "$@"; }
+`;
+
+/** For a script that reaches the session's repositories through its gate. It has no image, and none of the agent's home. */
+export async function gitSandbox(
+  parts: SessionSandboxParts,
+  session: SessionRow,
+): Promise<Omit<SandboxSpec, 'command'>> {
+  const { workspace, baseline } = volumesOf(session.id);
+  const { etcFiles } = await gitAddition(parts, session);
+  const variables = sandboxVariables(
+    { PATH: '/usr/bin:/bin', LC_ALL: 'C' },
+    await namedHosts(parts, session),
+  );
+  return {
+    cwd: WORKSPACE_DIR,
+    env: { ...variables, HOME: '/tmp' },
+    volumes: { [WORKSPACE_DIR]: workspace, [BASELINE_DIR]: baseline },
+    etcFiles: { ...etcFiles, ...runtimeFiles(parts.proxy.caCertificate) },
+    onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
+  };
+}
