@@ -55,7 +55,7 @@ interface SandboxImage {
   reference: string;
   /** Where the server unpacked it, in the data folder. A cluster needs none. */
   folder?: string | undefined;
-  /** From an absolute path to a file that lies over the image's, for what `changes` installs. A cluster has none. */
+  /** From an absolute path to a file that package managers need. It is there while `changes` are writable. */
   files?: Record<string, string>;
   /** The folders that it declares with VOLUME. */
   volumes?: string[];

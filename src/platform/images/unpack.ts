@@ -1,17 +1,16 @@
 import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { readHead } from '../../sandbox/capture.ts';
 import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
+import { EXTENSION, sourcesIn, under } from '../../sandbox/own-sources.ts';
 import { HOUSEKEEPING } from '../../sandbox/volumes.ts';
 import { cacheFull, cannotPull } from './errors.ts';
 import type { Descriptor, Registry } from './registry.ts';
 
 const UNPACKER = 'tollgate/unpacker';
-/** `.js` once it is built. */
-const EXTENSION = extname(import.meta.filename);
 const OUTPUT_BYTES = 300;
 
 /**
@@ -65,15 +64,11 @@ export async function unpackLayer(
   );
 }
 
-async function unpackerFiles(): Promise<Record<string, string | Buffer>> {
-  const source = (name: string): Promise<Buffer> =>
-    readFile(new URL(`unpacker/${name}${EXTENSION}`, import.meta.url));
-  return {
-    [`${UNPACKER}/package.json`]: '{"type":"module"}',
-    [`${UNPACKER}/main${EXTENSION}`]: await source('main'),
-    [`${UNPACKER}/layer${EXTENSION}`]: await source('layer'),
-    [`${UNPACKER}/node_modules/tar/package.json`]: '{"type":"module","main":"index.js"}',
+async function unpackerFiles(): Promise<Record<string, string>> {
+  return under(UNPACKER, {
+    ...sourcesIn(join(import.meta.dirname, 'unpacker')),
+    'node_modules/tar/package.json': '{"type":"module","main":"index.js"}',
     // The package is one bundled file.
-    [`${UNPACKER}/node_modules/tar/index.js`]: await readFile(new URL(import.meta.resolve('tar'))),
-  };
+    'node_modules/tar/index.js': await readFile(new URL(import.meta.resolve('tar')), 'utf8'),
+  });
 }

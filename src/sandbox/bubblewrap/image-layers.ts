@@ -71,7 +71,9 @@ export function layersOf({ image, changes, files, mounts, own, owner }: ImageRoo
     if (owner !== undefined) chownSync(path, owner, owner);
   }
   function makeFolder(path: string): void {
-    if (mkdirSync(path, { recursive: true })) handOver(path, 0o755);
+    if (entryAt(path)) return;
+    mkdirSync(path);
+    handOver(path, 0o755);
   }
   for (const folder of allFolders) makeFolder(join(own, folder));
   for (const [path, content] of Object.entries(contents)) {

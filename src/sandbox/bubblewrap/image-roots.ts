@@ -71,7 +71,7 @@ export class ImageRoots {
       image,
       changes: changes && { ...changes, folder: this.#volumes.pathOf(changes.volume) },
       files: {
-        ...files,
+        ...(changes?.areWritable && files),
         ...Object.fromEntries(Object.entries(etcFiles).map(([name, content]) => [`/etc/${name}`, content])),
       },
       mounts,

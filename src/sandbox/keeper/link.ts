@@ -1,16 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { SECOND } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { PROGRAMS_DIR, type SandboxProcess, type SandboxSpec } from '../driver.ts';
+import { EXTENSION, sourcesIn, under } from '../own-sources.ts';
 import { withTools } from '../toolbox/scripts.ts';
 import { Channels } from './inside/channels.ts';
 import type { ChannelPath } from './inside/protocol.ts';
 
 const SOURCES = join(import.meta.dirname, 'inside');
-/** `.js` once it is built. */
-const EXTENSION = extname(import.meta.filename);
 const UNDER_ETC = 'tollgate/keeper';
 
 /** Generous, since the keeper shares its processor with all that the agent runs. */
@@ -18,9 +16,6 @@ export const TIME_TO_ANSWER_MS = 20 * SECOND;
 
 /** The same sandbox, with the keeper in place of its command. Each command brings its own variables. */
 export function withKeeper(spec: SandboxSpec): SandboxSpec {
-  const sources = readdirSync(SOURCES)
-    .filter((name) => extname(name) === EXTENSION && !name.endsWith('.d.ts'))
-    .map((name) => [`${UNDER_ETC}/${name}`, readFileSync(join(SOURCES, name))]);
   return {
     ...spec,
     command: [
@@ -33,8 +28,7 @@ export function withKeeper(spec: SandboxSpec): SandboxSpec {
     env: {},
     etcFiles: {
       ...spec.etcFiles,
-      ...Object.fromEntries(sources),
-      [`${UNDER_ETC}/package.json`]: '{"type":"module"}',
+      ...under(UNDER_ETC, sourcesIn(SOURCES)),
     },
   };
 }

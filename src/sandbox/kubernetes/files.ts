@@ -1,16 +1,15 @@
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
-import { extname, join, relative } from 'node:path';
+import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import { ENTRY_UNDER_ETC, RUN_COMMAND } from '../command.ts';
 import { modeOfEtcFile, PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
+import { EXTENSION, sourcesIn } from '../own-sources.ts';
 import type { Volumes } from '../volumes.ts';
 import { TICKET_FILE, type Ticket } from './runner/protocol.ts';
 
 export const RUNNER_DIR = '/run/tollgate';
 const RUNNER_SOURCES = join(import.meta.dirname, 'runner');
-/** `.js` once it is built. */
-const EXTENSION = extname(import.meta.filename);
 
 export const RUNNER_MAIN = `${RUNNER_DIR}/main${EXTENSION}`;
 export const AWAIT_ISOLATION = `${RUNNER_DIR}/await-isolation${EXTENSION}`;
@@ -65,14 +64,8 @@ export async function stageFiles(spec: SandboxSpec, ticket: Ticket, folders: Fol
 export async function writeRunner(folder: string, ticket: Ticket): Promise<void> {
   await mkdir(folder, { recursive: true });
   await chmod(folder, 0o755);
-  const sources = (await readdir(RUNNER_SOURCES)).filter((name) => extname(name) === EXTENSION);
-  await Promise.all([
-    writeReadable(join(folder, TICKET_FILE), JSON.stringify(ticket)),
-    writeReadable(join(folder, 'package.json'), '{"type":"module"}'),
-    ...sources.map(async (name) =>
-      writeReadable(join(folder, name), await readFile(join(RUNNER_SOURCES, name))),
-    ),
-  ]);
+  const files = { ...sourcesIn(RUNNER_SOURCES), [TICKET_FILE]: JSON.stringify(ticket) };
+  await Promise.all(Object.entries(files).map(([name, text]) => writeReadable(join(folder, name), text)));
 }
 
 /** Whatever the server's umask, the sandbox's user must be able to read it. */

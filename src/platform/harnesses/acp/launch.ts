@@ -1,14 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { invalidField } from '../../../base/errors.ts';
 import { PROGRAMS_DIR } from '../../../sandbox/driver.ts';
+import { EXTENSION, sourcesIn, under } from '../../../sandbox/own-sources.ts';
 import type { Harness, HarnessSettings } from '../harness.ts';
 import type { RunnerOptions } from './inside/runner.ts';
 
 const SOURCES = join(import.meta.dirname, 'inside');
-/** TypeScript in a checkout, and JavaScript once built. */
-const EXTENSION = extname(import.meta.filename);
 const UNDER_ETC = 'tollgate/acp';
 
 const startSeconds = z.coerce.number().positive().max(3600).default(120);
@@ -36,10 +34,6 @@ export function launchRunner(
   files: Record<string, string> = {},
 ): Required<ReturnType<Harness['launch']>> {
   const options: RunnerOptions = { ...agent, startSeconds: startSeconds.parse(env?.ACP_START_SECONDS) };
-  const sources = readdirSync(SOURCES)
-    .filter((name) => extname(name) === EXTENSION)
-    .map((name) => [name, readFileSync(join(SOURCES, name), 'utf8')] as const);
-  const made = { ...files, 'package.json': '{"type":"module"}', 'runner.json': JSON.stringify(options) };
   return {
     command: [
       `${PROGRAMS_DIR}/node`,
@@ -49,8 +43,6 @@ export function launchRunner(
       conversationId,
     ],
     env: {},
-    etcFiles: Object.fromEntries(
-      [...sources, ...Object.entries(made)].map(([name, text]) => [`${UNDER_ETC}/${name}`, text]),
-    ),
+    etcFiles: under(UNDER_ETC, { ...sourcesIn(SOURCES), ...files, 'runner.json': JSON.stringify(options) }),
   };
 }
