@@ -4,10 +4,7 @@ import { basename, join } from 'node:path';
 import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { codeOf } from '../../base/errors.ts';
 import { environmentTemplate } from '../../client/environment-template.ts';
-import { chooseToolchain } from '../../platform/environments/toolchains/choose.ts';
-import { installedInHome, installedInSystem } from '../../platform/environments/toolchains/installed.ts';
-import { howToInstall } from '../../platform/environments/toolchains/kinds.ts';
-import { splitName } from '../../platform/environments/toolchains/wanted.ts';
+import { describeToolchain } from '../../server/environment-advice.ts';
 import { jsonSchemaOf, type TomlFile } from '../../server/json-schemas.ts';
 import { type GlobalOptions, withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
@@ -74,24 +71,16 @@ async function printSurvey({ settings, found, leftOut }: Survey): Promise<void> 
   printFacts({
     Found: found.join(', '),
     Image: image,
-    Toolchains: await Promise.all(toolchains.map(describeToolchain)),
+    // A server elsewhere has toolchains of its own.
+    Toolchains: process.env.TOLLGATE_URL
+      ? toolchains
+      : await Promise.all(toolchains.map((wanted) => describeToolchain(wanted, process.env))),
     Setup: setup,
     Downloads: [...registries, ...Object.values(mirrors)],
     Repository: repository,
     'Left out': leftOut,
   });
   print('');
-}
-
-/** A server at TOLLGATE_URL has toolchains of its own, of which "tollgate env check" tells. */
-async function describeToolchain(wanted: string): Promise<string> {
-  if (process.env.TOLLGATE_URL) return wanted;
-  const { name, version } = splitName(wanted);
-  const installed = await Promise.all([installedInHome(name, process.env), installedInSystem(wanted)]);
-  const chosen = await chooseToolchain(wanted, installed.flat(), process.env);
-  return chosen
-    ? `${wanted}: ${chosen.version}, in ${chosen.folder}`
-    : `${wanted}: not found on this machine. ${howToInstall(name, version)}`;
 }
 
 /** Prints the schema that `init` writes, or that of the server's settings. */

@@ -1,7 +1,7 @@
 import { endpointOf } from '../../base/hosts.ts';
 import { publicRegistryOf } from '../../egress/registries.ts';
 import { isRegistryName } from '../../egress/registry-hosts.ts';
-import { isRegistryUrl } from '../../platform/environments/registries.ts';
+import { areValidSettings } from '../../server/environment-advice.ts';
 
 /** Some registries put the token in the path: after one of these words, or as a long run of mixed characters. */
 const TOKEN_IN_PATH = /\/(t|auth|priv|token)\/|\/(?=[^/]*\d)(?=[^/]*[a-z])[^/]*[a-z\d]{12}/i;
@@ -11,7 +11,7 @@ const HAS_TOKEN_FIRST = /(^|\.)(fury\.io|cloudsmith\.io)$/;
 export function registryEntry(address: string): string | undefined {
   if (isRegistryName(address)) return address;
   const url = URL.parse(address);
-  if (!url || !isRegistryUrl(url.origin + url.pathname)) return undefined;
+  if (!url || !areValidSettings({ network: { registries: [url.origin + url.pathname] } })) return undefined;
   const known = publicRegistryOf({ endpoint: endpointOf(url), path: url.pathname });
   if (known) return known;
   const mayHoldToken = TOKEN_IN_PATH.test(url.pathname) || HAS_TOKEN_FIRST.test(url.hostname);

@@ -1,4 +1,3 @@
-import { HOME_DIR } from '../../sandbox/driver.ts';
 import { type Detector, managedVersion, type UserSettings, versionIn } from './needs.ts';
 import type { ProjectFolder } from './project-folder.ts';
 
@@ -35,7 +34,7 @@ export const python: Detector = (project, user) => {
     ],
     mirrors: { pypi: tool.at('uv', 'index-url').text ?? pipIndex(project, user) },
     // It is outside the working folder, so that it is not among the agent's changes.
-    env: { VIRTUAL_ENV: `${HOME_DIR}/.venv` },
+    env: { VIRTUAL_ENV: '/home/agent/.venv' },
   };
 };
 

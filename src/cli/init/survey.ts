@@ -2,8 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ProjectSettings } from '../../client/environment-template.ts';
 import { isRegistryName } from '../../egress/registry-hosts.ts';
-import { repositorySchema } from '../../platform/environments/repositories.ts';
-import { isToolchainName } from '../../platform/environments/toolchains/wanted.ts';
+import { areValidSettings } from '../../server/environment-advice.ts';
 import { tryGit } from '../folder/git.ts';
 import { cloneUrl, registryEntry } from './addresses.ts';
 import { gradle, maven } from './java.ts';
@@ -93,7 +92,7 @@ function toolchainsOf(all: Needs[]): string[] {
   );
   return Array.from(byName, ([name, entries]) => {
     const versioned = entries.flatMap(([, version]) => (version ? `${name}@${version}` : []));
-    return versioned.find(isToolchainName) ?? name;
+    return versioned.find((wanted) => areValidSettings({ toolchains: [wanted] })) ?? name;
   });
 }
 
@@ -102,7 +101,8 @@ function devcontainerImage(project: ProjectFolder): string | undefined {
   const file = ['.devcontainer/devcontainer.json', '.devcontainer.json'].find((name) => project.has(name));
   const settings = file && project.json(file);
   if (!settings || settings.at('features').keys.some((name) => LANGUAGE_FEATURE.test(name))) return undefined;
-  return /^[\w./:-]+(@sha256:\w+)?$/.exec(settings.at('image').text ?? '')?.[0];
+  const image = settings.at('image').text;
+  return areValidSettings({ image }) ? image : undefined;
 }
 
 /** Only at the top of a repository, since setup's commands run at the top of what is cloned. */
@@ -111,5 +111,6 @@ async function repositoryOf(path: string): Promise<string | undefined> {
   const remotes = (await tryGit(path, 'remote'))?.split('\n') ?? [];
   const name = remotes.includes('origin') ? 'origin' : remotes[0];
   const remote = name && (await tryGit(path, 'config', '--get', `remote.${name}.url`));
-  return repositorySchema.safeParse({ url: remote && cloneUrl(remote) }).data?.url;
+  const url = remote && cloneUrl(remote);
+  return areValidSettings({ repositories: [{ url }] }) ? url : undefined;
 }

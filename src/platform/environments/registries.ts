@@ -6,7 +6,7 @@ import { isRegistryName, REGISTRY_NAMES } from '../../egress/registry-hosts.ts';
 const URL_HELP = 'with no user, password or query, since the agent can read it.';
 
 /** The characters are limited, so that the URL stays text in a variable or a settings file. */
-export function isRegistryUrl(text: string): boolean {
+function isRegistryUrl(text: string): boolean {
   return /^https?:\/\/[\w.:[\]-]+(\/[\w.~%+@:=/-]*)?$/.test(text) && URL.canParse(text);
 }
 

@@ -40,10 +40,6 @@ export const toolchainSettingsSchema = z
 
 export type ToolchainSettings = z.output<typeof toolchainSettingsSchema>;
 
-export function isToolchainName(text: string): boolean {
-  return NAME_AND_VERSION.test(text);
-}
-
 export function splitName(text: string): { name: string; version: string | undefined } {
   const [name = '', version] = text.split('@');
   return { name, version };
