@@ -220,7 +220,7 @@ const rules = [
     name: 'cli-loads-the-server-only-to-serve',
     from: {
       path: folders(['cli', 'client']),
-      pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup|init))\\.ts',
+      pathNot: '^src/cli/(local-server|demo/demo|commands/(doctor|backup|init)|init/(survey|addresses))\\.ts',
     },
     to: { path: folders(['server']), dependencyTypesNot: ['type-only'] },
   },
