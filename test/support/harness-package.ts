@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { HARNESSES } from '../../src/platform/harnesses/index.ts';
-import { packagesOf, unpack, writeLauncher } from '../../src/platform/harnesses/installer.ts';
+import { packagesOf, unpack } from '../../src/platform/harnesses/installer.ts';
 import { installedOnce } from './program-cache.ts';
 
 const FETCH = `node=$0 script=$1 harness=$2; shift 2
@@ -27,5 +27,4 @@ if (import.meta.main) {
   const [harness, ...tarballs] = process.argv.slice(2);
   for (const [index, published] of packagesOf(harness).entries())
     await unpack(published, tarballs[index], 'programs');
-  await writeLauncher(harness, 'programs');
 }

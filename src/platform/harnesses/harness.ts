@@ -90,8 +90,6 @@ interface HarnessProgram {
   packages: Partial<Record<NodeJS.Architecture, NpmPackage>>;
   /** A second package that it needs. */
   companions?: Partial<Record<NodeJS.Architecture, NpmPackage>>;
-  /** A program in PROGRAMS_DIR that only runs `script`, which is one of the `etcFiles` of `launch`. */
-  launcher?: { name: string; script: string };
 }
 
 /** An agent program. It gets the prompt on standard input. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
@@ -49,7 +49,6 @@ export class HarnessInstaller {
       const ready = join(staging, 'ready');
       await mkdir(ready);
       for (const published of packages) await unpack(published, await download(published, staging), ready);
-      await writeLauncher(name, ready);
       await mkdir(this.#folderOf(name), { recursive: true });
       for (const [file, path] of Object.entries(this.#programs(name))) {
         await rename(join(ready, file), path).catch((error) => {
@@ -63,11 +62,10 @@ export class HarnessInstaller {
   }
 
   #programs(name: HarnessName): Record<string, string> {
-    const launcher = HARNESSES[name].program?.launcher?.name ?? [];
     const files = packagesOf(name).flatMap(
       ({ folder, programs }) => folder ?? programs.map((path) => basename(path)),
     );
-    return Object.fromEntries(files.concat(launcher).map((file) => [file, join(this.#folderOf(name), file)]));
+    return Object.fromEntries(files.map((file) => [file, join(this.#folderOf(name), file)]));
   }
 
   #folderOf(name: HarnessName): string {
@@ -92,14 +90,6 @@ export async function unpack({ programs, folder }: NpmPackage, file: string, tar
   await Promise.all(paths.map((path) => chmod(join(unpacked, path), 0o755)));
   for (const path of programs) await rename(join(unpacked, path), join(target, basename(path)));
   await (folder ? rename(unpacked, join(target, folder)) : rm(unpacked, { recursive: true }));
-}
-
-/** The script itself comes with each sandbox, so a newer Tollgate can change it with no new install. */
-export async function writeLauncher(name: HarnessName, target: string): Promise<void> {
-  const launcher = HARNESSES[name].program?.launcher;
-  if (!launcher) return;
-  await writeFile(join(target, launcher.name), `#!/bin/sh\n. ${launcher.script}\n`);
-  await chmod(join(target, launcher.name), 0o755);
 }
 
 async function download(published: NpmPackage, folder: string): Promise<string> {

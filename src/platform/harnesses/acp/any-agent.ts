@@ -1,7 +1,9 @@
 import { invalidField } from '../../../base/errors.ts';
 import type { Harness } from '../harness.ts';
 import { parseMcpRule } from '../permissions.ts';
-import { checkStartSeconds, launchRunner } from './launch.ts';
+import { launcherOf } from '../launcher.ts';
+import type { AnyAgentOptions } from '../launchers/acp.ts';
+import { acpOptions, checkStartSeconds } from './options.ts';
 import { AcpReader } from './reader.ts';
 
 /** Any program that speaks the Agent Client Protocol. */
@@ -33,12 +35,8 @@ export const anyAcpAgent: Harness = {
 
   launch(settings, conversationId, mcpServers) {
     const { command = [], model } = settings;
-    return launchRunner(settings, conversationId, {
-      command,
-      model,
-      mcpServers,
-      toolNames: { exact: {}, prefixes: {} },
-    });
+    const options: AnyAgentOptions = { ...acpOptions(settings, conversationId, mcpServers), command, model };
+    return { ...launcherOf('acp', options), env: {} };
   },
 
   createReader: () => new AcpReader('The agent'),

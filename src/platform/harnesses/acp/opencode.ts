@@ -1,15 +1,15 @@
 import { DAY } from '../../../base/clock.ts';
 import { invalidField } from '../../../base/errors.ts';
-import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
-import type { Harness, HarnessSettings, McpServers, NpmPackage } from '../harness.ts';
-import type { OpencodeOptions } from './inside/opencode-adapter.ts';
-import { launchRunner, pathBeside, pathInside } from './launch.ts';
+import { PROGRAMS_DIR } from '../../../sandbox/driver.ts';
+import type { Harness, HarnessSettings, NpmPackage } from '../harness.ts';
+import { launcherOf } from '../launcher.ts';
+import type { OpencodeOptions } from '../launchers/opencode.ts';
+import { acpOptions } from './options.ts';
 import { AcpReader } from './reader.ts';
-import { checkReadyAgent, deniedTools, type OwnTools, toolNamesOf } from './ready-agent.ts';
+import { checkReadyAgent, deniedTools, type OwnTools, namingOf } from './ready-agent.ts';
 
 const NAME = 'opencode';
 const VERSION = '1.19.5';
-const FOLDER = 'opencode-package';
 
 const TOOLS: OwnTools = {
   Agent: ['task'],
@@ -43,25 +43,6 @@ const PROVIDERS = new Map<string, Provider>([
   ['openrouter', { key: 'OPENROUTER_API_KEY' }],
 ]);
 
-/** It calls an HTTP server of its own. Not on 127.0.0.1, which an environment can send to the proxy by naming it. */
-const OWN_HOST = '127.0.0.2';
-
-// Settings, plugins, tools and the list of models can all name code to run, and the agent can write to the places
-// where opencode looks for them. So it is sent to look elsewhere. The adapter puts the XDG variables back.
-// Without a password, WebFetch could read any file through its server.
-const START = `
-export TOLLGATE_XDG_CONFIG_HOME="\${XDG_CONFIG_HOME:-$HOME/.config}" TOLLGATE_XDG_CACHE_HOME="\${XDG_CACHE_HOME:-$HOME/.cache}"
-export XDG_CONFIG_HOME=${pathBeside('config')} XDG_CACHE_HOME="$(mktemp -d)" OPENCODE_TEST_HOME=/nonexistent
-export OPENCODE_DISABLE_PROJECT_CONFIG=1 OPENCODE_AUTH_CONTENT={} OPENCODE_DISABLE_DEFAULT_PLUGINS=1
-export OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1
-if [ "$1" = acp ]; then
-  export OPENCODE_SERVER_PASSWORD="$(cat /proc/sys/kernel/random/uuid)" NO_PROXY="$NO_PROXY,${OWN_HOST}" no_proxy="$no_proxy,${OWN_HOST}"
-else
-  export OPENCODE_CONFIG=${pathBeside('by-hand.json')}
-fi
-exec ${PROGRAMS_DIR}/${FOLDER}/bin/opencode "$@"
-`;
-
 export const opencode: Harness = {
   program: {
     version: VERSION,
@@ -87,8 +68,9 @@ export const opencode: Harness = {
         'sha512-lQ/5zTG++U0E3IhVgS4EPTTn/U4okncaRMM5GOFfOYZywS4nuD31GhkHbNYlDk5CuDC68+hYJ0/eQeyCKJDA+g==',
       ),
     },
-    launcher: { name: 'opencode', script: pathBeside('opencode.sh') },
   },
+
+  takesAgentSetup: true,
 
   check(settings) {
     if (!/^[\w.-]+\/./.test(settings.model ?? '')) {
@@ -104,32 +86,25 @@ export const opencode: Harness = {
 
   launch(settings, conversationId, mcpServers) {
     const { id, key, url } = providerOf(settings);
-    const agent = {
-      command: [`${PROGRAMS_DIR}/opencode`, 'acp', `--hostname=${OWN_HOST}`],
-      dropsUnknownCommands: true,
-      mcpServers,
-      toolNames: toolNamesOf(TOOLS, mcpServers, ''),
+    const options: OpencodeOptions = {
+      ...acpOptions(settings, conversationId, mcpServers),
+      program: `${PROGRAMS_DIR}/opencode`,
+      naming: namingOf(TOOLS, ''),
       key: { variable: key, isRequired: PROVIDERS.has(id) && !url },
-      // Else it would fall back to some other model, unasked, if it lacked this one.
+      // It is in the settings too, but opencode would fall back to another, unasked, if it could not use that.
       model: settings.model,
+      config: configFor(settings),
+      maxTurns: settings.max_turns,
+      deniedTools: deniedTools(TOOLS, settings.permissions),
     };
-    return launchRunner(settings, conversationId, agent, {
-      'opencode.sh': START,
-      'config/opencode/opencode.json': JSON.stringify(configFor(settings)),
-      // It fails if it can neither find this file nor write it.
-      'config/opencode/.gitignore': '',
-      'by-hand.json': JSON.stringify({ $schema: SCHEMA, mcp: serversFor(mcpServers) }),
-    });
+    return { ...launcherOf('opencode', options), env: {} };
   },
 
   createReader: () => new AcpReader(NAME),
 };
 
-/** Without it, opencode tries to add it to the file. */
-const SCHEMA = 'https://opencode.ai/config.json';
-
 function build(platform: string, integrity: string): NpmPackage {
-  return { name: `opencode-linux-${platform}`, version: VERSION, integrity, programs: [], folder: FOLDER };
+  return { name: `opencode-linux-${platform}`, version: VERSION, integrity, programs: ['bin/opencode'] };
 }
 
 function ripgrep(arch: string, integrity: string): NpmPackage {
@@ -150,44 +125,21 @@ function providerOf({
   };
 }
 
-function configFor(settings: HarnessSettings): object {
-  const { model = '', max_turns, permissions } = settings;
+function configFor(settings: HarnessSettings): OpencodeOptions['config'] {
+  const { model = '' } = settings;
   const { id, key, npm, url } = providerOf(settings);
-  const adapter: OpencodeOptions = {
-    instructions: ['AGENTS.md', 'CLAUDE.md'].map((name) => `${WORKSPACE_DIR}/${name}`),
-    maxTurns: max_turns,
-    keyVariable: key,
-  };
   const options = { baseURL: url, apiKey: PROVIDERS.has(id) ? `{env:${key}}` : undefined };
-  const denials = Object.fromEntries(deniedTools(TOOLS, permissions).map((tool) => [tool, 'deny']));
   return {
-    $schema: SCHEMA,
     model,
     enabled_providers: [id],
     // Naming the model lets it be one that this version has not heard of.
     provider: { [id]: { npm, options, models: { [model.slice(id.length + 1)]: {} } } },
-    plugin: [[`file://${pathInside('opencode-adapter')}`, adapter]],
-    // A subagent has no way to ask, and these are what opencode would ask about.
-    permission: { external_directory: 'allow', doom_loop: 'allow', read: 'allow', ...denials },
-    skills: { paths: ['.opencode/skill', '.opencode/skills'] },
-    agent: { title: { disable: true } },
     // These would run the project's programs, whether or not Bash is permitted.
     formatter: false,
     lsp: false,
     snapshot: false,
     share: 'disabled',
-    autoupdate: false,
     // The run's own time limit is what ends a slow tool.
     experimental: { mcp_timeout: DAY },
   };
-}
-
-function serversFor(servers: McpServers): object {
-  const entries = Object.entries(servers).map(([name, server]) => [
-    name,
-    'url' in server
-      ? { type: 'remote', url: server.url, headers: server.headers, oauth: false }
-      : { type: 'local', command: [server.command, ...server.args], environment: server.env },
-  ]);
-  return Object.fromEntries(entries);
 }

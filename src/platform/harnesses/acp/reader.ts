@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Failure, HarnessEvent, HarnessResult, RunReader, TokenCounts } from '../harness.ts';
 import {
+  exitedEarly,
   keyRejected,
   MAX_LINE_LENGTH,
   mcpServerFailed,
@@ -9,7 +10,7 @@ import {
   sumTokens,
   tokenCount,
 } from '../reading.ts';
-import type { Line } from './inside/lines.ts';
+import type { Line } from '../launchers/acp-lines.ts';
 
 const shortText = z.string().transform((text) => text.slice(0, 2000));
 
@@ -49,7 +50,7 @@ const EARLY_STOPS = new Map([
   ['refusal', 'the model refused to go on'],
 ]);
 
-/** Reads the lines of the runner. */
+/** Reads the lines of launchers/acp-client.ts. */
 export class AcpReader implements RunReader {
   readonly maxReadLength = MAX_LINE_LENGTH;
   readonly shouldStop = false;
@@ -67,12 +68,14 @@ export class AcpReader implements RunReader {
 
   read(stream: 'stdout' | 'stderr', lines: string): HarnessEvent[] {
     if (stream === 'stdout') return parseLines(lineSchema, lines).flatMap((line) => this.#take(line) ?? []);
-    this.#lastStderr = lines.trimEnd().slice(-500);
-    return [];
+    // The agent's own log does not come here, but only what its launcher has to say.
+    const text = lines.trimEnd();
+    this.#lastStderr = text.slice(-500);
+    return [{ type: 'message', data: { role: 'system', text } }];
   }
 
   finish(exitCode: number): HarnessResult {
-    const unfinished = this.#failed(`exited with code ${exitCode} and no result. ${this.#lastStderr}`);
+    const unfinished = exitedEarly(this.#agent, exitCode, this.#lastStderr);
     const failure = this.#failure ?? (this.#isComplete ? undefined : unfinished);
     return { output: failure ? '' : this.#output, failure, tokens: this.#tokens };
   }

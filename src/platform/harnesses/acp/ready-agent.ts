@@ -1,9 +1,9 @@
 import { invalidField } from '../../../base/errors.ts';
-import type { HarnessSettings, McpServers } from '../harness.ts';
+import type { HarnessSettings } from '../harness.ts';
 import type { Permissions } from '../permissions.ts';
 import { checkRules, permitsTool } from '../whole-tool-rules.ts';
-import type { ToolNames } from './inside/transcript.ts';
-import { checkStartSeconds } from './launch.ts';
+import type { ToolNaming } from '../launchers/acp-transcript.ts';
+import { checkStartSeconds } from './options.ts';
 
 /** From each name that rules use to the agent's own tools that it covers. */
 export type OwnTools = Record<string, string[]>;
@@ -32,14 +32,7 @@ export function deniedTools(tools: OwnTools, permissions: Permissions = {}): str
   return Object.entries(tools).flatMap(([name, own]) => (permitsTool(permissions, name) ? [] : own));
 }
 
-/** The agent names an MCP server's tool as `mcpPrefix`, the server, "_" and the tool. */
-export function toolNamesOf(tools: OwnTools, servers: McpServers, mcpPrefix: string): ToolNames {
-  return {
-    exact: Object.fromEntries(
-      Object.entries(tools).flatMap(([name, own]) => own.map((tool) => [tool, name])),
-    ),
-    prefixes: Object.fromEntries(
-      Object.keys(servers).map((name) => [`${mcpPrefix}${name}_`, `mcp__${name}__`]),
-    ),
-  };
+export function namingOf(tools: OwnTools, mcpPrefix: string): ToolNaming {
+  const pairs = Object.entries(tools).flatMap(([name, own]) => own.map((tool) => [tool, name]));
+  return { own: Object.fromEntries(pairs), mcpPrefix };
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { resolve } from 'node:path';
-import type { HttpMcpServer, McpServers, StdioMcpServer } from '../../harness.ts';
-import { Peer } from './peer.ts';
+import type { HttpMcpServer, McpServers, StdioMcpServer } from '../harness.ts';
+import { Peer } from './acp-peer.ts';
 
 const START_SECONDS = 60;
 

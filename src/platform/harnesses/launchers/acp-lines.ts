@@ -1,7 +1,6 @@
-// The files of this folder run in the sandbox, so they import only from Node and from each other.
-import type { TokenCounts } from '../../harness.ts';
+import type { TokenCounts } from '../harness.ts';
 
-/** What the runner prints, one to a line. */
+/** What the client prints, one to a line. */
 export type Line =
   | { type: 'message'; role: 'assistant' | 'system'; text: string }
   | { type: 'tool_use'; id: string; name: string; input: unknown }
@@ -12,7 +11,7 @@ export type Line =
   | { type: 'key_rejected'; variable?: string | undefined }
   | { type: 'mcp_server_failed'; server: string };
 
-/** A notification of our own, by which an adapter inside the agent has the runner print a line. */
+/** A notification of our own, by which an adapter inside the agent has the client print a line. */
 export const PRINT = '_tollgate/print';
 
 /** Taken early, since an agent may replace it to keep its own logs out of the protocol. */
@@ -23,8 +22,8 @@ export function print(line: Line): void {
 }
 
 /** For an adapter: sends a notification as the agent. */
-export function notifyRunner(method: typeof PRINT, params: Line): void;
-export function notifyRunner(method: 'session/update', params: { update: object }): void;
-export function notifyRunner(method: string, params: object): void {
+export function notifyClient(method: typeof PRINT, params: Line): void;
+export function notifyClient(method: 'session/update', params: { update: object }): void;
+export function notifyClient(method: string, params: object): void {
   write(`${JSON.stringify({ jsonrpc: '2.0', method, params })}\n`);
 }

@@ -1,19 +1,7 @@
 // Starts Gemini CLI with a few methods of its core library replaced. Its own way for an operator to outrank the
 // agent's settings needs files that root owns, and a sandbox has none. Its version is pinned, so these names hold.
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { notifyRunner, PRINT } from './lines.ts';
-
-export interface GeminiOptions {
-  /** The paths of its core library and of its program. */
-  core: string;
-  main: string;
-  settings: object;
-  /** What differs between a run and a start by hand. */
-  forRun: object;
-  byHand: object;
-}
+import { notifyClient, PRINT } from './acp-lines.ts';
 
 interface ApiEvent {
   usage?: Record<`${'input' | 'output' | 'cached_content' | 'thoughts' | 'tool'}_token_count`, number>;
@@ -27,28 +15,25 @@ interface ShellResult {
 
 const NOWHERE = '/nonexistent';
 
-const options: GeminiOptions = JSON.parse(readFileSync(join(import.meta.dirname, 'gemini.json'), 'utf8'));
-const isRun = process.argv.includes('--acp');
+/** The name changes with the version. gemini.js imports it. */
+const CORE = 'bundle/dist-NZCOV57F.js';
+
+/** The second is what the launcher prepared. The arguments after them are Gemini CLI's. */
+const [packageFolder = '', settingsFolder = ''] = process.argv.splice(2, 2);
 
 // As its settings are read, the folder is not trusted, so its .env files are left out.
 process.env.GEMINI_CLI_TRUST_WORKSPACE = 'false';
 process.env.GEMINI_CLI_NO_RELAUNCH = 'true';
-const { Config, ShellToolInvocation, Storage, Turn, uiTelemetryService } = await import(options.core);
+const { Config, ShellToolInvocation, Storage, Turn, uiTelemetryService } = await import(join(packageFolder, CORE));
 
-/** Takes settings only from the environment, and from the folder only its instructions and skills. */
+/** Has it read only the launcher's settings, and then trusts the folder for its instructions, skills and commands. */
 function confine(): void {
-  const settingsFile = join(mkdtempSync(join(tmpdir(), 'gemini-')), 'settings.json');
-  writeFileSync(
-    settingsFile,
-    JSON.stringify({ ...options.settings, ...(isRun ? options.forRun : options.byHand) }),
-  );
-  Storage.getGlobalSettingsPath = () => settingsFile;
-  Storage.prototype.getWorkspaceSettingsPath = () => `${NOWHERE}/settings.json`;
-  // An extension or a subagent's file can name programs to start.
-  Storage.prototype.getExtensionsDir = () => NOWHERE;
-  Storage.prototype.getProjectAgentsDir = () => NOWHERE;
-  Storage.getUserAgentsDir = () => NOWHERE;
+  Storage.getGlobalSettingsPath = () => join(settingsFolder, 'settings.json');
+  Storage.getUserAgentsDir = () => join(settingsFolder, 'agents');
   Storage.getUserPoliciesDir = () => NOWHERE;
+  Storage.prototype.getWorkspaceSettingsPath = () => join(NOWHERE, 'settings.json');
+  Storage.prototype.getProjectAgentsDir = () => NOWHERE;
+  Storage.prototype.getExtensionsDir = () => NOWHERE;
   Config.prototype.isTrustedFolder = () => true;
 }
 
@@ -58,7 +43,7 @@ function reportMore(): void {
   Turn.prototype.handlePendingFunctionCall = function (...args: unknown[]) {
     const event = handlePendingFunctionCall.apply(this, args);
     const { callId, name, args: rawInput } = event.value;
-    notifyRunner('session/update', {
+    notifyClient('session/update', {
       update: { sessionUpdate: 'tool_call', toolCallId: callId, name, rawInput },
     });
     return event;
@@ -81,10 +66,10 @@ function reportMore(): void {
       cache_read_tokens: usage.cached_content_token_count,
       cache_write_tokens: 0,
     };
-    notifyRunner(PRINT, { type: 'usage', tokens });
+    notifyClient(PRINT, { type: 'usage', tokens });
   };
 }
 
 confine();
-if (isRun) reportMore();
-await import(options.main);
+if (process.argv.includes('--acp')) reportMore();
+await import(join(packageFolder, 'bundle/gemini.js'));

@@ -1,10 +1,11 @@
-import { print } from './lines.ts';
+import { print } from './acp-lines.ts';
 
-/** From an agent's own names for its tools to those that permission rules use. */
-export interface ToolNames {
-  exact: Record<string, string>;
-  /** From the start of a name, such as `docs_`, to what replaces it, such as `mcp__docs__`. */
-  prefixes: Record<string, string>;
+/** How an agent that Tollgate knows names its tools. */
+export interface ToolNaming {
+  /** From its own names to those that permission rules use. */
+  own: Record<string, string>;
+  /** An MCP server's tool has this, the server's name, "_" and the tool's name. */
+  mcpPrefix: string;
 }
 
 interface Block {
@@ -35,14 +36,19 @@ const TOOLS_BY_KIND = new Map(
 
 /** Joins the pieces in which an agent reports its work, and prints whole messages, tool calls and results. */
 export class Transcript {
-  readonly #names: ToolNames;
+  readonly #ownNames: Map<string, string>;
+  /** What a name starts with, and what replaces that. The longest comes first. */
+  readonly #prefixes: [string, string][];
   readonly #calls = new Map<string, ToolCall & { firstTitle?: string | undefined; isPrinted?: true }>();
   readonly #finished = new Set<string>();
   #text = '';
   #messageId: string | undefined;
 
-  constructor(names: ToolNames) {
-    this.#names = names;
+  constructor(naming: ToolNaming | undefined, servers: string[]) {
+    this.#ownNames = new Map(Object.entries(naming?.own ?? {}));
+    this.#prefixes = (naming ? servers : [])
+      .toSorted((a, b) => b.length - a.length)
+      .map((server) => [`${naming?.mcpPrefix}${server}_`, `mcp__${server}__`]);
   }
 
   take(update: Update): void {
@@ -94,13 +100,9 @@ export class Transcript {
   /** An agent that gives no name often has it as a call's first title. */
   #nameOf({ name, firstTitle, kind = '' }: ToolCall & { firstTitle?: string | undefined }): string {
     const own = name ?? firstTitle ?? 'Tool';
-    const { exact, prefixes } = this.#names;
-    if (Object.hasOwn(exact, own)) return exact[own] ?? own;
-    const [prefix] = Object.keys(prefixes)
-      .filter((start) => own.startsWith(start))
-      .sort((a, b) => b.length - a.length);
-    if (prefix) return prefixes[prefix] + own.slice(prefix.length);
-    return name ?? TOOLS_BY_KIND.get(kind) ?? own;
+    const [prefix, replacement] = this.#prefixes.find(([start]) => own.startsWith(start)) ?? [];
+    const ofServer = prefix && replacement + own.slice(prefix.length);
+    return this.#ownNames.get(own) ?? ofServer ?? name ?? TOOLS_BY_KIND.get(kind) ?? own;
   }
 }
 

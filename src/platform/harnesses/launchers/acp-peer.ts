@@ -76,9 +76,14 @@ export class Peer {
   /** Closes its input, and kills it if it does not then end by itself. */
   async close(): Promise<void> {
     this.#process.stdin.end();
-    const timer = setTimeout(() => this.#process.kill('SIGKILL'), TIME_TO_END_MS);
+    const timer = setTimeout(() => this.kill(), TIME_TO_END_MS);
     await this.#ended;
     clearTimeout(timer);
+  }
+
+  async kill(): Promise<void> {
+    this.#process.kill('SIGKILL');
+    await this.#ended;
   }
 
   #send(message: Message): void {
