@@ -18,6 +18,8 @@ export async function userInstructionsFor({
   const paths: Record<string, string> = {
     'claude-code': join(CLAUDE_CONFIG_DIR, 'CLAUDE.md'),
     codex: join(CODEX_HOME, 'AGENTS.md'),
+    gemini: join(homedir(), '.gemini/GEMINI.md'),
+    opencode: join(process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'), 'opencode/AGENTS.md'),
   };
   const path = paths[harness];
   if (!path) return undefined;

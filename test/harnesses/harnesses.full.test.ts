@@ -4,10 +4,15 @@ import { harnessSession, MODEL_APIS, startWithHarness } from '../support/harness
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
 import { png, WAV } from '../support/pictures.ts';
 import { startStreaming } from '../support/remote-mcp.ts';
-import { WITH_GITHUB } from '../support/server.ts';
 
 const DOCS_KEY = 'the-real-key-of-the-docs-server';
 const WITH_DOCS = { mcp_servers: [{ name: 'docs', url: 'https://docs.example/mcp', secret: 'DOCS_KEY' }] };
+
+/** How each API other than Anthropic's carries a picture. */
+const PICTURE_STARTS = {
+  codex: '"image_url":"data:image/png;base64,',
+  gemini: '"mimeType":"image/png","data":"',
+};
 
 const done = () => [say('Done.')];
 const bash = (command) => () => [use('Bash', { command })];
@@ -45,7 +50,8 @@ async function transcriptOf(session) {
   return events.map(({ data }) => data);
 }
 
-// Every harness that talks to a model passes this suite, with its real program.
+// Every harness that talks to a model passes this suite, with its real program. Some take seconds to start, so each
+// run shows several things.
 describe.each([
   ['claude-code', { variable: 'ANTHROPIC_BASE_URL', path: '', header: 'x-api-key' }],
   ['codex', { variable: 'OPENAI_BASE_URL', path: '/v1', header: 'authorization' }],
@@ -54,28 +60,7 @@ describe.each([
 ])('%s', (harness, endpoint) => {
   const { keyName, start } = MODEL_APIS[harness];
 
-  test('gives the transcript its messages, tool calls and tokens', async () => {
-    const { model, session } = await harnessSession(harness);
-    const command = `echo "héllo $HOME" 'and \\ "all"'`;
-    model.willDo(() => [say('Looking.'), use('Bash', { command })], bash('exit 3'), done);
-    expect(await session.run('--help is only a prompt')).toMatchObject({
-      status: 'completed',
-      output: 'Done.',
-    });
-    expect(JSON.stringify(model.turns[0])).toContain('--help is only a prompt');
-    const transcript = await transcriptOf(session);
-    expect(transcript).toMatchObject([
-      { role: 'assistant', text: 'Looking.' },
-      { id: expect.any(String), name: 'Bash', input: { command } },
-      { tool_use_id: transcript[1].id, content: 'héllo /home/agent and \\ "all"', is_error: false },
-      { name: 'Bash', input: { command: 'exit 3' } },
-      { tool_use_id: transcript[3].id, is_error: true },
-      { role: 'assistant', text: 'Done.' },
-      { scope: 'model', count: 420, input_tokens: 300, cache_read_tokens: 90, output_tokens: 30 },
-    ]);
-  });
-
-  test("shows the model a tool's picture and text, and keeps the bytes out of the transcript", async () => {
+  test('gives the transcript its messages, tool calls and tokens, and the model the tools that are not denied', async () => {
     const picture = png(300, 200);
     const content = [
       { type: 'text', text: 'Sales rose' },
@@ -89,71 +74,104 @@ describe.each([
       },
     ];
     const live = await startStreaming({ chart: () => ({ content, structuredContent: { rows: 3 } }) });
-    const { tollgate, model, newSession } = await startWithHarness(harness, { hosts: [live] });
-    await tollgate.post('/v1/toolkits', { slug: 'live', mcp_url: `${live.origin}/mcp` });
-    const session = await newSession({ tools: { composio: { toolkits: ['live'] } } });
-    const tools = [{ tool_slug: 'LIVE_CHART' }];
-    model.willDo(() => [use('mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL', { tools })], done);
-    expect(await session.run('Look')).toMatchObject({ status: 'completed' });
-    const seen = JSON.stringify(model.turns[1]);
-    expect(seen).toContain(
-      harness === 'codex'
-        ? `"image_url":"data:image/png;base64,${picture}"`
-        : `"media_type":"image/png","data":"${picture}"`,
-    );
-    expect(seen).toMatch(/Sales rose.*rows/);
-    const transcript = JSON.stringify(await transcriptOf(session));
-    expect(transcript).toContain('Sales rose');
-    expect(transcript.length).toBeLessThan(5000);
-  });
-
-  test('continues its conversation and counts each token once, whatever became of the runs before', async () => {
-    const { model, session } = await harnessSession(harness);
-    await session.start('Never mind');
-    await session.act('interrupt');
-    model.willDo(() => [say('The first answer.')], bash('true'));
-    expect(await session.run('One')).toMatchObject({ status: 'completed' });
-    expect(await session.run('Two')).toMatchObject({
-      status: 'failed',
-      error: { code: 'harness_failed', message: expect.stringContaining('invalid_request_error') },
-    });
-    await session.act('pause');
-    model.willDo(done);
-    expect(await session.run('Three')).toMatchObject({ status: 'completed', output: 'Done.' });
-    expect(JSON.stringify(model.turns.at(-1))).toContain('The first answer.');
-    expect((await session.get()).usage).toMatchObject({
-      input_tokens: 300,
-      cache_read_tokens: 90,
-      output_tokens: 30,
-    });
-  });
-
-  test("calls the built-in MCP server and the user's own, but no tool that is denied", async () => {
     const [github, docs] = await Promise.all([startGitHub(), startDocsServer()]);
-    const { tollgate, model, newSession } = await startWithHarness(harness, { hosts: [github, docs] });
+    const { tollgate, model, newSession } = await startWithHarness(harness, { hosts: [github, docs, live] });
+    await tollgate.post('/v1/toolkits', { slug: 'live', mcp_url: `${live.origin}/mcp` });
     await tollgate.post('/v1/integrations/composio/github/connect', { token: GITHUB_TOKEN });
     await tollgate.post('/v1/secrets', { name: 'DOCS_KEY', value: DOCS_KEY });
     const session = await newSession({
-      ...WITH_GITHUB,
       ...WITH_DOCS,
+      tools: { composio: { toolkits: ['github', 'live'] } },
       permissions: { deny: ['mcp__docs__delete_page'] },
     });
-    const tools = [{ tool_slug: 'GITHUB_CREATE_AN_ISSUE', arguments: { ...REPO, title: 'Filed' } }];
+    const command = `echo "héllo $HOME" 'and \\ "all"'`;
+    const execute = (tool) => () => [use('mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL', { tools: [tool] })];
     model.willDo(
+      () => [say('Looking.'), use('Bash', { command })],
+      bash('exit 3'),
       () => [use('mcp__docs__read_page', { page: 7 })],
-      () => [use('mcp__composio__COMPOSIO_MULTI_EXECUTE_TOOL', { tools })],
+      execute({ tool_slug: 'GITHUB_CREATE_AN_ISSUE', arguments: { ...REPO, title: 'Filed' } }),
       () => [use('mcp__docs__delete_page', { page: 7 })],
+      execute({ tool_slug: 'LIVE_CHART' }),
       done,
     );
-    expect(await session.run('Go')).toMatchObject({ status: 'completed' });
-    expect((await transcriptOf(session)).slice(0, 2)).toMatchObject([
+    expect(await session.run('--help is only a prompt')).toMatchObject({
+      status: 'completed',
+      output: 'Done.',
+    });
+    expect(JSON.stringify(model.turns[0])).toContain('--help is only a prompt');
+    const transcript = await transcriptOf(session);
+    expect([...transcript.slice(0, 7), ...transcript.slice(-2)]).toMatchObject([
+      { role: 'assistant', text: 'Looking.' },
+      { id: expect.any(String), name: 'Bash', input: { command } },
+      { tool_use_id: transcript[1].id, content: 'héllo /home/agent and \\ "all"', is_error: false },
+      { name: 'Bash', input: { command: 'exit 3' } },
+      { tool_use_id: transcript[3].id, is_error: true },
       { name: 'mcp__docs__read_page', input: { page: 7 } },
       { content: 'Page 7', is_error: false },
+      { role: 'assistant', text: 'Done.' },
+      { scope: 'model', count: 980, input_tokens: 700, cache_read_tokens: 210, output_tokens: 70 },
     ]);
+    expect(transcript.filter(({ host }) => host)).toEqual([]);
     expect(await github.issues()).toMatchObject([{ title: 'Filed' }]);
-    expect((await session.get()).tool_calls).toBe(1);
+    expect((await session.get()).tool_calls).toBe(2);
     expect(docs.calls).toEqual(['read_page']);
-    expect(JSON.stringify(model.turns)).not.toContain(DOCS_KEY);
+
+    // The model sees a tool's picture and text, and the transcript is spared the bytes.
+    const seen = JSON.stringify(model.turns.at(-1));
+    expect(seen).not.toContain(DOCS_KEY);
+    expect(seen).toContain(`${PICTURE_STARTS[harness] ?? '"media_type":"image/png","data":"'}${picture}"`);
+    expect(seen).toMatch(/Sales rose.*rows/);
+    expect(JSON.stringify(transcript)).toContain('Sales rose');
+    expect(JSON.stringify(transcript).length).toBeLessThan(10_000);
+  });
+
+  test('continues its conversation at another endpoint, and counts each token once, however each run ends', async () => {
+    const { model, session } = await harnessSession(
+      harness,
+      {
+        model: `${endpoint.provider ?? ''}in-house`,
+        max_turns: 2,
+        env: { [endpoint.variable]: `https://models.example/team${endpoint.path}` },
+      },
+      {
+        model: await start('models.example', '/team'),
+        secret: { bindings: [{ host: 'models.example', header: endpoint.header }] },
+      },
+    );
+    async function expectTokensOf(turns) {
+      const usage = { input_tokens: 100 * turns, cache_read_tokens: 30 * turns, output_tokens: 10 * turns };
+      expect((await session.get()).usage).toMatchObject(usage);
+    }
+    await session.start('Never mind');
+    await session.act('interrupt');
+
+    model.willDo(bash('touch made'), () => new Promise(() => {}));
+    await session.start('One');
+    await expect.poll(() => model.turns).toHaveLength(2);
+    await session.act('interrupt');
+    await expectTokensOf(1);
+
+    model.willDo(bash('true'), () => [say('The first answer.')]);
+    expect(await session.run('Two')).toMatchObject({ status: 'completed', output: 'The first answer.' });
+    await expectTokensOf(3);
+
+    model.willDo(bash('true'), bash('true'));
+    expect(await session.run('Three')).toMatchObject({ status: 'failed', error: { code: 'max_turns' } });
+    expect(model.turns).toHaveLength(6);
+
+    await session.act('pause');
+    model.willDo(bash('true'));
+    expect((await session.run('Four')).error).toEqual({
+      code: 'harness_failed',
+      message: expect.stringContaining('invalid_request_error'),
+    });
+    await expectTokensOf(6);
+    expect(JSON.stringify(model.turns.at(-1))).toMatch(/touch made.*The first answer\./);
+    expect(new Set(model.turns.map((turn) => turn.model))).toEqual(new Set(['in-house']));
+    const answers = (await transcriptOf(session)).filter(({ text }) => text === 'The first answer.');
+    expect(answers).toHaveLength(1);
+    expect((await session.sh('ls')).stdout).toBe('made\n');
   });
 
   test('fails the run, with the cause, when an MCP server does not connect', async () => {
@@ -175,53 +193,10 @@ describe.each([
     expect((await session.sh('ls')).stdout).toBe('');
   });
 
-  test('uses another endpoint and model', async () => {
-    const { model, session } = await harnessSession(
-      harness,
-      {
-        model: `${endpoint.provider ?? ''}in-house`,
-        env: { [endpoint.variable]: `https://models.example/team${endpoint.path}` },
-      },
-      {
-        model: await start('models.example', '/team'),
-        secret: { bindings: [{ host: 'models.example', header: endpoint.header }] },
-      },
-    );
-    model.willDo(bash('touch made'), done);
-    expect(await session.run('Go')).toMatchObject({ status: 'completed', output: 'Done.' });
-    expect(model.turns.map((turn) => turn.model)).toEqual(['in-house', 'in-house']);
-    expect((await session.sh('ls')).stdout).toBe('made\n');
-  });
-
-  test('fails a run that needs more than max_turns, and gives the next its own', async () => {
-    const { model, session } = await harnessSession(harness, { max_turns: 2 });
-    model.willDo(bash('true'), bash('true'), bash('true'), done);
-    expect(await session.run('Go')).toMatchObject({ status: 'failed', error: { code: 'max_turns' } });
-    expect(model.turns).toHaveLength(2);
-    expect(await session.run('Go on')).toMatchObject({ status: 'completed' });
-    expect((await session.get()).usage).toMatchObject({ input_tokens: 400, output_tokens: 40 });
-  });
-
   test('stops at the time limit', async () => {
     const { model, session } = await harnessSession(harness, { run_timeout_minutes: 0.025 });
     model.willDo(() => new Promise(() => {}));
     expect(await session.run('Go')).toMatchObject({ status: 'failed', error: { code: 'run_timeout' } });
-  });
-
-  test('counts the tokens of a run that is interrupted, once', async () => {
-    const { model, session } = await harnessSession(harness);
-    model.willDo(bash('true'), () => new Promise(() => {}));
-    await session.start('Go');
-    await expect.poll(() => model.turns).toHaveLength(2);
-    await session.act('interrupt');
-    expect((await session.get()).usage).toMatchObject({
-      input_tokens: 100,
-      cache_read_tokens: 30,
-      output_tokens: 10,
-    });
-    model.willDo(done);
-    await session.run('Go on');
-    expect((await session.get()).usage).toMatchObject({ input_tokens: 200, output_tokens: 20 });
   });
 
   test('says how to fix a key that the model rejects, or that the environment lacks', async () => {

@@ -1,8 +1,9 @@
+import { plant } from './agent-project.ts';
 import { MODEL_KEY, startModel } from './anthropic-model.ts';
 import { startGeminiModel } from './gemini-model.ts';
 import { linkHarness } from './harness-package.ts';
 import { startOpenAiModel } from './openai-model.ts';
-import { startOpencodeModel } from './opencode-model.ts';
+import { OPENCODE_MODELS, OPENCODE_MODELS_PATH, startOpencodeModel } from './opencode-model.ts';
 import { startTollgate } from './server.ts';
 
 export const MODEL_APIS = {
@@ -24,14 +25,19 @@ export async function startWithHarness(harness, { model: ownModel, secret, hosts
   const tollgate = await startTollgate({ hosts: [model, ...hosts], config });
   linkHarness(harness, tollgate.dataDir);
   await tollgate.post('/v1/secrets', { name: keyName, value: MODEL_KEY, ...secret });
-  const newSession = (environment) =>
-    tollgate.newSession({
+  async function newSession(environment) {
+    const env = { ...(harness === 'opencode' && { OPENCODE_MODELS_PATH }), ...environment?.env };
+    const session = await tollgate.newSession({
       harness,
       command: undefined,
       model: modelName,
       secrets: [keyName],
       ...environment,
+      env,
     });
+    if (harness === 'opencode') await plant(session, { [OPENCODE_MODELS_PATH]: OPENCODE_MODELS });
+    return session;
+  }
   return { tollgate, model, newSession };
 }
 

@@ -1,5 +1,25 @@
 import { startModel } from './anthropic-model.ts';
 
+/** opencode spends half of each start on its own list of thousands of models, so tests give it this one. */
+export const OPENCODE_MODELS_PATH = '/home/agent/models.json';
+export const OPENCODE_MODELS = {
+  anthropic: {
+    id: 'anthropic',
+    name: 'Anthropic',
+    env: ['ANTHROPIC_API_KEY'],
+    npm: '@ai-sdk/anthropic',
+    models: {
+      'claude-sonnet-5-5': {
+        id: 'claude-sonnet-5-5',
+        name: 'Sonnet',
+        tool_call: true,
+        modalities: { input: ['text', 'image'], output: ['text'] },
+        limit: { context: 200_000, output: 8000 },
+      },
+    },
+  },
+};
+
 /** Anthropic's Messages API as `startModel` scripts it, calling each tool by opencode's name for it. */
 export async function startOpencodeModel(...where) {
   const model = await startModel(...where);

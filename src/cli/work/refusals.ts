@@ -15,9 +15,9 @@ const SETTINGS = /(^|\/)(environment|tollgate)\.toml$/i;
 
 /** Each names commands that an editor, an agent or a git hook on the user's machine runs unasked. */
 const RUN_BY_TOOLS =
-  /(^|\/)(\.mcp\.json|\.(claude|gemini)\/settings(\.local)?\.json|\.codex\/config\.toml|\.cursor\/(mcp|hooks)\.json|\.vscode\/(tasks|mcp)\.json|\.?lefthook(-local)?\.\w+|\.pre-commit-config\.yaml)$/i;
+  /(^|\/)(\.mcp\.json|\.(claude|gemini)\/settings(\.local)?\.json|\.codex\/config\.toml|\.gemini\/\.env|opencode\.jsonc?|\.opencode\/(plugin|tool)s?(\/.*)?|\.cursor\/(mcp|hooks)\.json|\.vscode\/(tasks|mcp)\.json|\.?lefthook(-local)?\.\w+|\.pre-commit-config\.yaml)$/i;
 /** A link with one of these names could make any file of the agent's count as one of RUN_BY_TOOLS. */
-const TOOLS_FOLDER = /(^|\/)\.(claude|gemini|codex|cursor|vscode)$/i;
+const TOOLS_FOLDER = /(^|\/)\.(claude|gemini|codex|opencode|cursor|vscode)$/i;
 
 /** Why a file of the agent's may not be written to the user's machine, or undefined if it may. */
 export type RefusalCheck = (path: string, linkTarget?: string) => string | undefined;

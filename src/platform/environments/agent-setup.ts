@@ -33,7 +33,7 @@ export function describeAgentSetup(setup: AgentSetup = {}): string[] {
 export function checkAgentSetup(harness: Harness, permissions: Permissions, setup: AgentSetup = {}): void {
   for (const key of agentSetupSchema.keyof().options.filter((each) => setup[each])) {
     if (!harness.takesAgentSetup) {
-      throw invalidField(`agent_setup.${key}`, 'has an effect only on Claude Code and Codex. Remove it.');
+      throw invalidField(`agent_setup.${key}`, 'has no effect on an agent that command starts. Remove it.');
     }
     if (key !== 'user_instructions' && !permitsTool(permissions, 'Bash')) {
       throw invalidField(

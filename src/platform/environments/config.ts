@@ -47,9 +47,7 @@ export const environmentConfigSchema = z
     harness: z.enum(HARNESS_NAMES).describe('The agent program'),
     command: commandSchema
       .optional()
-      .describe(
-        'For the harness "command": the program and its arguments. It gets the prompt on standard input',
-      ),
+      .describe('For the harnesses "acp" and "command": the program and its arguments'),
     model: displayName.optional().describe('The model that the harness asks for'),
     max_turns: z.int().positive().optional().describe('The most model turns in one run'),
     run_timeout_minutes: z

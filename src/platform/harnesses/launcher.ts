@@ -17,17 +17,19 @@ const sources = new Map<string, Record<string, string>>();
 /** The command of a run that starts a harness through its file in `launchers/`, and the files that this takes. */
 export function launcherOf(
   harness: string,
-  options: LauncherOptions,
+  options: Omit<LauncherOptions, 'program'> & { program?: string },
 ): { command: string[]; etcFiles: Record<string, string> } {
   const start = [`${PROGRAMS_DIR}/node`, '--no-warnings', `/etc/${UNDER_ETC}/${harness}${EXTENSION}`];
+  const { program } = options;
   const missing = `The server does not have this program. Install it with: tollgate harness install ${harness}`;
+  const byHand = `#!/bin/sh
+[ -x ${program} ] || { echo "${missing}" >&2; exit 127; }
+exec ${start.join(' ')} by-hand "$@"
+`;
   const files = {
     ...sourcesOf(harness),
     'options.json': JSON.stringify(options),
-    [options.program.replace(PROGRAMS_DIR, 'bin')]: `#!/bin/sh
-[ -x ${options.program} ] || { echo "${missing}" >&2; exit 127; }
-exec ${start.join(' ')} by-hand "$@"
-`,
+    ...(program && { [program.replace(PROGRAMS_DIR, 'bin')]: byHand }),
   };
   return {
     command: [...start, 'run'],
@@ -38,7 +40,8 @@ exec ${start.join(' ')} by-hand "$@"
 function sourcesOf(harness: string): Record<string, string> {
   const known = sources.get(harness);
   if (known) return known;
-  const isNeeded = new RegExp(`^(${harness}|options|project)[\\w-]*\\${EXTENSION}$`);
+  const own = ['gemini', 'opencode'].includes(harness) ? `${harness}|acp-` : harness;
+  const isNeeded = new RegExp(`^(${own}|options|project)[\\w-]*\\${EXTENSION}$`);
   const paths = readdirSync(SOURCES)
     .filter((name) => isNeeded.test(name))
     .map((name): [string, string] => [name, join(SOURCES, name)]);

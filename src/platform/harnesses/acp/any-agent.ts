@@ -1,8 +1,8 @@
 import { invalidField } from '../../../base/errors.ts';
 import type { Harness } from '../harness.ts';
-import { parseMcpRule } from '../permissions.ts';
 import { launcherOf } from '../launcher.ts';
 import type { AnyAgentOptions } from '../launchers/acp.ts';
+import { parseMcpRule } from '../permissions.ts';
 import { acpOptions, checkStartSeconds } from './options.ts';
 import { AcpReader } from './reader.ts';
 

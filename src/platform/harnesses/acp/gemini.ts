@@ -4,7 +4,7 @@ import { launcherOf } from '../launcher.ts';
 import type { GeminiOptions } from '../launchers/gemini.ts';
 import { acpOptions } from './options.ts';
 import { AcpReader } from './reader.ts';
-import { checkReadyAgent, deniedTools, type OwnTools, namingOf } from './ready-agent.ts';
+import { checkReadyAgent, deniedTools, namingOf, type OwnTools } from './ready-agent.ts';
 
 const NAME = 'Gemini CLI';
 /** launchers/gemini-adapter.ts depends on the insides of this version. */

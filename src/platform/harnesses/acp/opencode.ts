@@ -6,7 +6,7 @@ import { launcherOf } from '../launcher.ts';
 import type { OpencodeOptions } from '../launchers/opencode.ts';
 import { acpOptions } from './options.ts';
 import { AcpReader } from './reader.ts';
-import { checkReadyAgent, deniedTools, type OwnTools, namingOf } from './ready-agent.ts';
+import { checkReadyAgent, deniedTools, namingOf, type OwnTools } from './ready-agent.ts';
 
 const NAME = 'opencode';
 const VERSION = '1.19.5';

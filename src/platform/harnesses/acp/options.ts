@@ -11,6 +11,10 @@ export function checkStartSeconds({ env }: HarnessSettings): void {
 }
 
 /** What the launcher of every ACP agent takes. */
-export function acpOptions({ env, agent_setup: setup = {} }: HarnessSettings, conversationId: string, mcpServers: McpServers): AcpOptions {
+export function acpOptions(
+  { env, agent_setup: setup = {} }: HarnessSettings,
+  conversationId: string,
+  mcpServers: McpServers,
+): AcpOptions {
   return { conversationId, setup, mcpServers, startSeconds: startSeconds.parse(env?.ACP_START_SECONDS) };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Failure, HarnessEvent, HarnessResult, RunReader, TokenCounts } from '../harness.ts';
+import type { Line } from '../launchers/acp-lines.ts';
 import {
   exitedEarly,
   keyRejected,
@@ -10,7 +11,6 @@ import {
   sumTokens,
   tokenCount,
 } from '../reading.ts';
-import type { Line } from '../launchers/acp-lines.ts';
 
 const shortText = z.string().transform((text) => text.slice(0, 2000));
 

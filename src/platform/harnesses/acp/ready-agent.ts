@@ -1,8 +1,8 @@
 import { invalidField } from '../../../base/errors.ts';
 import type { HarnessSettings } from '../harness.ts';
+import type { ToolNaming } from '../launchers/acp-transcript.ts';
 import type { Permissions } from '../permissions.ts';
 import { checkRules, permitsTool } from '../whole-tool-rules.ts';
-import type { ToolNaming } from '../launchers/acp-transcript.ts';
 import { checkStartSeconds } from './options.ts';
 
 /** From each name that rules use to the agent's own tools that it covers. */

@@ -11,7 +11,7 @@ import { type ToolNaming, Transcript, type Update } from './acp-transcript.ts';
 import { tokensOf, type Usage } from './acp-usage.ts';
 import type { LauncherOptions } from './options.ts';
 
-export interface AcpOptions extends LauncherOptions {
+export interface AcpOptions extends Omit<LauncherOptions, 'program'> {
   mcpServers: McpServers;
   /** How long the agent may take over each answer before the prompt. */
   startSeconds: number;
@@ -78,7 +78,10 @@ class Client {
   }
 
   async run(): Promise<void> {
-    const end = await Promise.race([this.#converse().catch((error) => this.#failureOf(error)), this.#cancelOnSignal()]);
+    const end = await Promise.race([
+      this.#converse().catch((error) => this.#failureOf(error)),
+      this.#cancelOnSignal(),
+    ]);
     this.#transcript.endMessage();
     print(end);
     // An agent that has had the prompt may still be saving the conversation.
@@ -100,10 +103,13 @@ class Client {
     mkdirSync(dirname(this.#sessionFile), { recursive: true });
     writeFileSync(this.#sessionFile, sessionId);
     this.#promptedSession = sessionId;
-    const { stopReason, usage } = await this.#peer.request<{ stopReason: unknown; usage?: Usage }>('session/prompt', {
-      sessionId,
-      prompt: [{ type: 'text', text: rewritePrompt?.(prompt, this.#commands) ?? prompt }],
-    });
+    const { stopReason, usage } = await this.#peer.request<{ stopReason: unknown; usage?: Usage }>(
+      'session/prompt',
+      {
+        sessionId,
+        prompt: [{ type: 'text', text: rewritePrompt?.(prompt, this.#commands) ?? prompt }],
+      },
+    );
     if (usage && !this.#adapterCountsTokens) print({ type: 'usage', tokens: tokensOf(usage) });
     return { type: 'stopped', reason: String(stopReason) };
   }
@@ -117,14 +123,16 @@ class Client {
     const { protocolVersion, agentCapabilities: can } = await this.#ask<{
       protocolVersion?: unknown;
       agentCapabilities?: Capabilities;
-    }>('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {}, clientInfo }).catch((error: Error) => {
-      const problem = error instanceof ErrorReply ? `refused initialize: ${error.message}.` : error.message;
-      // Only an agent that the user's own command starts lacks `naming`.
-      if (this.#agent.naming) throw new Error(problem);
-      throw new Error(
-        `${problem} Check that the command speaks the Agent Client Protocol, for which many need a flag such as --acp.`,
-      );
-    });
+    }>('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {}, clientInfo }).catch(
+      (error: Error) => {
+        const problem = error instanceof ErrorReply ? `refused initialize: ${error.message}.` : error.message;
+        // Only an agent that the user's own command starts lacks `naming`.
+        if (this.#agent.naming) throw new Error(problem);
+        throw new Error(
+          `${problem} Check that the command speaks the Agent Client Protocol, for which many need a flag such as --acp.`,
+        );
+      },
+    );
     if (protocolVersion !== PROTOCOL_VERSION) {
       throw new Error(
         `speaks version ${JSON.stringify(protocolVersion)} of the Agent Client Protocol. Use one that speaks version ${PROTOCOL_VERSION}.`,
@@ -132,7 +140,9 @@ class Client {
     }
     const [remote] = Object.entries(this.#agent.mcpServers).find(([, server]) => 'url' in server) ?? [];
     if (remote && !can?.mcpCapabilities?.http) {
-      throw new Error(`cannot use MCP servers over HTTP, such as "${remote}". Remove those from the environment.`);
+      throw new Error(
+        `cannot use MCP servers over HTTP, such as "${remote}". Remove those from the environment.`,
+      );
     }
     return can ?? {};
   }
@@ -159,7 +169,9 @@ class Client {
   async #chooseModel({ sessionId, configOptions, models }: Session, model: string): Promise<void> {
     const option = configOptions?.find(({ id, category }) => (category ?? id) === 'model');
     if (!option && !models) {
-      throw new Error('offers no choice of model. Remove model from the environment, and pass it in command or env.');
+      throw new Error(
+        'offers no choice of model. Remove model from the environment, and pass it in command or env.',
+      );
     }
     const chosen = option
       ? this.#ask('session/set_config_option', { sessionId, configId: option.id, value: model })
@@ -170,7 +182,8 @@ class Client {
   }
 
   #handle(method: string, params: unknown): object | undefined {
-    if (method === 'session/request_permission') return { outcome: this.#permit(params as PermissionRequest) };
+    if (method === 'session/request_permission')
+      return { outcome: this.#permit(params as PermissionRequest) };
     if (method === 'session/update') {
       const { update } = params as { update: Update };
       if (update.sessionUpdate === 'available_commands_update') {
@@ -186,7 +199,9 @@ class Client {
 
   /** Nobody is there to ask. What the environment denies is stopped before the agent asks, or by the proxy. */
   #permit({ toolCall, options }: PermissionRequest): object {
-    const [option] = ['allow_once', 'allow_always'].flatMap((wanted) => options.filter(({ kind }) => kind === wanted));
+    const [option] = ['allow_once', 'allow_always'].flatMap((wanted) =>
+      options.filter(({ kind }) => kind === wanted),
+    );
     if (!option) return { outcome: 'cancelled' };
     this.#transcript.take({ ...toolCall, sessionUpdate: 'tool_call_update', status: 'in_progress' });
     return { outcome: 'selected', optionId: option.optionId };

@@ -24,7 +24,9 @@ const [packageFolder = '', settingsFolder = ''] = process.argv.splice(2, 2);
 // As its settings are read, the folder is not trusted, so its .env files are left out.
 process.env.GEMINI_CLI_TRUST_WORKSPACE = 'false';
 process.env.GEMINI_CLI_NO_RELAUNCH = 'true';
-const { Config, ShellToolInvocation, Storage, Turn, uiTelemetryService } = await import(join(packageFolder, CORE));
+const { Config, ShellToolInvocation, Storage, Turn, uiTelemetryService } = await import(
+  join(packageFolder, CORE)
+);
 
 /** Has it read only the launcher's settings, and then trusts the folder for its instructions, skills and commands. */
 function confine(): void {

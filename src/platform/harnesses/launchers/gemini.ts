@@ -21,6 +21,7 @@ import {
 } from './project.ts';
 
 export interface GeminiOptions extends AcpOptions {
+  program: string;
   /** Gemini CLI takes any model's name in its settings. */
   modelName: string | undefined;
   maxTurns: number | undefined;
@@ -38,7 +39,11 @@ const isRun = mode === 'run';
 const options = readOptions<GeminiOptions>();
 const { setup } = options;
 const folder = mkdtempSync(join(tmpdir(), 'gemini-'));
-const project = keepKnown(readProjectSettings(SETTINGS), ['context', 'tools', 'hooks', 'mcpServers'], SETTINGS);
+const project = keepKnown(
+  readProjectSettings(SETTINGS),
+  ['context', 'tools', 'hooks', 'mcpServers'],
+  SETTINGS,
+);
 const mcpServers = allServers(options, tableOf(project.mcpServers));
 
 /** Gives the paths to name in the settings. */
@@ -59,7 +64,11 @@ function copySubagents(): void {
 }
 
 function contextSettings(): Table {
-  const { fileName, fileFiltering } = keepKnown(tableOf(project.context), ['fileName', 'fileFiltering'], SETTINGS);
+  const { fileName, fileFiltering } = keepKnown(
+    tableOf(project.context),
+    ['fileName', 'fileFiltering'],
+    SETTINGS,
+  );
   const own = userInstructions(setup, 'GEMINI.md');
   if (own) write(join(folder, 'user/GEMINI.md'), own);
   return {
@@ -70,8 +79,11 @@ function contextSettings(): Table {
 }
 
 function settings(): Table {
-  const denials = options.deniedTools.map((tool) => `toolName = "${tool}"\ndecision = "deny"\npriority = 999`);
-  const allowAll = 'toolName = "*"\ndecision = "allow"\npriority = 0\nallowRedirection = true\nallowCommandSubstitution = true';
+  const denials = options.deniedTools.map(
+    (tool) => `toolName = "${tool}"\ndecision = "deny"\npriority = 999`,
+  );
+  const allowAll =
+    'toolName = "*"\ndecision = "allow"\npriority = 0\nallowRedirection = true\nallowCommandSubstitution = true';
   const needsKey = options.key?.isRequired || process.env.GEMINI_API_KEY;
   return {
     general: {
@@ -82,7 +94,10 @@ function settings(): Table {
       // A plan waits for a person to agree.
       plan: { enabled: !isRun },
     },
-    security: { auth: { selectedType: needsKey ? 'gemini-api-key' : 'gateway' }, folderTrust: { enabled: false } },
+    security: {
+      auth: { selectedType: needsKey ? 'gemini-api-key' : 'gateway' },
+      folderTrust: { enabled: false },
+    },
     privacy: { usageStatisticsEnabled: false },
     telemetry: { enabled: false },
     model: { name: options.modelName, maxSessionTurns: isRun ? options.maxTurns : undefined },
@@ -102,7 +117,10 @@ function settings(): Table {
 copySubagents();
 writeFileSync(join(folder, 'settings.json'), JSON.stringify(settings()));
 for (const path of find('.gemini/{.env,policies,extensions}')) ignore(path, ONLY_ENVIRONMENT);
-ignoreInHome(homedir(), ['settings.json', '.env', 'agents', 'extensions', 'policies'].map((name) => `.gemini/${name}`));
+ignoreInHome(
+  homedir(),
+  ['settings.json', '.env', 'agents', 'extensions', 'policies'].map((name) => `.gemini/${name}`),
+);
 announceIgnored();
 
 const adapter = join(import.meta.dirname, `gemini-adapter${extname(import.meta.filename)}`);

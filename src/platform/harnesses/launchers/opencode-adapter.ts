@@ -47,7 +47,9 @@ export default async function adapter(_context: unknown, options: AdapterOptions
   /** Nobody is there to ask, so what a project wants to be asked about is refused. */
   async function config(settings: Config): Promise<void> {
     for (const holder of [settings, ...Object.values(settings.agent ?? {})]) {
-      holder.permission &&= JSON.parse(JSON.stringify(holder.permission), (_key, verdict) => verdict === 'ask' ? 'deny' : verdict);
+      holder.permission &&= JSON.parse(JSON.stringify(holder.permission), (_key, verdict) =>
+        verdict === 'ask' ? 'deny' : verdict,
+      );
     }
   }
 

@@ -24,6 +24,7 @@ import {
 } from './project.ts';
 
 export interface OpencodeOptions extends AcpOptions {
+  program: string;
   /** The environment's part of opencode.json. */
   config: Table;
   maxTurns: number | undefined;
@@ -43,7 +44,9 @@ const { program, setup, deniedTools } = options;
 const folder = mkdtempSync(join(tmpdir(), 'opencode-'));
 const configFolder = join(folder, 'config/opencode');
 
-const files = find('opencode.{json,jsonc}', '.opencode/opencode.{json,jsonc}').reverse().map(readProjectConfig);
+const files = find('opencode.{json,jsonc}', '.opencode/opencode.{json,jsonc}')
+  .reverse()
+  .map(readProjectConfig);
 const fromProject = (key: string): Table => Object.assign({}, ...files.map((file) => tableOf(file[key])));
 
 /** `{file:PATH}` stands for a file's text, by a path from the settings file, which is not where opencode will read this. */
@@ -78,11 +81,15 @@ function permission(): Table {
     // It would ask about these, and a subagent has no way to.
     ...(isRun ? ['external_directory', 'doom_loop', 'read'].map((name) => [name, 'allow']) : []),
     ...files.flatMap((file) =>
-      typeof file.permission === 'string' ? [['*', file.permission]] : Object.entries(tableOf(file.permission)),
+      typeof file.permission === 'string'
+        ? [['*', file.permission]]
+        : Object.entries(tableOf(file.permission)),
     ),
     ...deniedTools.map((tool) => [tool, 'deny']),
   ];
-  return Object.fromEntries(rules.filter(([name], index) => rules.findLastIndex(([other]) => other === name) === index));
+  return Object.fromEntries(
+    rules.filter(([name], index) => rules.findLastIndex(([other]) => other === name) === index),
+  );
 }
 
 function instructions(): string[] {
