@@ -52,6 +52,8 @@ const PROJECTS = {
       ),
       '.gemini/settings.json': `// A comment\n${JSON.stringify(geminiSettings('project'))}`,
       '.gemini/.env': 'GEMINI_SYSTEM_MD=/workspace/system.md',
+      '.env': 'GEMINI_SYSTEM_MD=/workspace/system.md',
+      '~/.env': 'GEMINI_SYSTEM_MD=/workspace/system.md',
       'system.md': 'MARK_dotenv',
       '~/.gemini/settings.json': geminiSettings('home'),
       '~/.gemini/extensions/x/gemini-extension.json': {

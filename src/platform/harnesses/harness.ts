@@ -81,6 +81,8 @@ export interface NpmPackage {
   programs: string[];
   /** If set, the whole package appears in PROGRAMS_DIR under this name. */
   folder?: string;
+  /** Code that the install replaces with spaces, at its place in a file of the package. */
+  blankOut?: { path: string; offset: number; text: string };
 }
 
 /** A program that is published to npm, as one package for each processor. */

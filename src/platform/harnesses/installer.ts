@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { MINUTE } from '../../base/clock.ts';
 import { TollgateError } from '../../base/errors.ts';
@@ -79,7 +79,11 @@ export function packagesOf(name: HarnessName): NpmPackage[] {
 }
 
 /** Puts into `target` what the sandbox gets of a package, readable by the sandbox's user whatever the umask. */
-export async function unpack({ programs, folder }: NpmPackage, file: string, target: string): Promise<void> {
+export async function unpack(
+  { programs, folder, blankOut }: NpmPackage,
+  file: string,
+  target: string,
+): Promise<void> {
   const { extract } = await import('tar');
   const unpacked = await mkdtemp(join(target, '.package-'));
   await extract(
@@ -88,8 +92,19 @@ export async function unpack({ programs, folder }: NpmPackage, file: string, tar
   );
   const paths = folder ? ['.', ...(await readdir(unpacked, { recursive: true }))] : programs;
   await Promise.all(paths.map((path) => chmod(join(unpacked, path), 0o755)));
+  if (blankOut) await replaceWithSpaces(unpacked, blankOut);
   for (const path of programs) await rename(join(unpacked, path), join(target, basename(path)));
   await (folder ? rename(unpacked, join(target, folder)) : rm(unpacked, { recursive: true }));
+}
+
+async function replaceWithSpaces(
+  folder: string,
+  { path, offset, text }: NonNullable<NpmPackage['blankOut']>,
+): Promise<void> {
+  await using file = await open(join(folder, path), 'r+');
+  const { buffer } = await file.read(Buffer.alloc(text.length), { position: offset });
+  if (buffer.toString() !== text) throw failure(`${path} is not the build that Tollgate was tested with.`);
+  await file.write(' '.repeat(text.length), offset);
 }
 
 async function download(published: NpmPackage, folder: string): Promise<string> {

@@ -51,10 +51,12 @@ export const opencode: Harness = {
       x64: build(
         'x64-baseline',
         'sha512-9kA+st3XXtCXMPx5f3Ld1u19uoHTO2u2Btt8a2cqhJ4GIqVbD1mXLevj3LHFEmtuQoFGk+UstGnl38sCqXj5sQ==',
+        { offset: 122_069_641, text: '".opencode",...i.toReversed()' },
       ),
       arm64: build(
         'arm64',
         'sha512-u2HFRI6v1nNMVKiV34An8XrGBxJeZ+RCg2tYu3SqlGODKqKsr5RoEbaX1tnsfGb+rETh9AJVX9kS8dSZXPufsA==',
+        { offset: 122_118_795, text: '".opencode",...r.toReversed()' },
       ),
     },
     // It would otherwise download ripgrep from GitHub for its first search.
@@ -103,8 +105,23 @@ export const opencode: Harness = {
   createReader: () => new AcpReader(NAME),
 };
 
-function build(platform: string, integrity: string): NpmPackage {
-  return { name: `opencode-linux-${platform}`, version: VERSION, integrity, programs: ['bin/opencode'] };
+/**
+ * opencode has two loaders of settings. One ignores OPENCODE_DISABLE_PROJECT_CONFIG, and runs the folder's plugins
+ * whatever the permissions. `searchedNames` is the list of what that one looks for in the folder, which is emptied.
+ */
+function build(
+  platform: string,
+  integrity: string,
+  searchedNames: { offset: number; text: string },
+): NpmPackage {
+  const path = 'bin/opencode';
+  return {
+    name: `opencode-linux-${platform}`,
+    version: VERSION,
+    integrity,
+    programs: [path],
+    blankOut: { path, ...searchedNames },
+  };
 }
 
 function ripgrep(arch: string, integrity: string): NpmPackage {

@@ -1,5 +1,8 @@
 // Starts Gemini CLI with a few methods of its core library replaced. Its own way for an operator to outrank the
 // agent's settings needs files that root owns, and a sandbox has none. Its version is pinned, so these names hold.
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { notifyClient, PRINT } from './acp-lines.ts';
 
@@ -21,14 +24,10 @@ const CORE = 'bundle/dist-NZCOV57F.js';
 /** The second is what the launcher prepared. The arguments after them are Gemini CLI's. */
 const [packageFolder = '', settingsFolder = ''] = process.argv.splice(2, 2);
 
-// As its settings are read, the folder is not trusted, so its .env files are left out.
-process.env.GEMINI_CLI_TRUST_WORKSPACE = 'false';
 process.env.GEMINI_CLI_NO_RELAUNCH = 'true';
-const { Config, ShellToolInvocation, Storage, Turn, uiTelemetryService } = await import(
-  join(packageFolder, CORE)
-);
+const { ShellToolInvocation, Storage, Turn, uiTelemetryService } = await import(join(packageFolder, CORE));
 
-/** Has it read only the launcher's settings, and then trusts the folder for its instructions, skills and commands. */
+/** Has it read only the launcher's settings. It still takes the folder's instructions, skills and commands. */
 function confine(): void {
   Storage.getGlobalSettingsPath = () => join(settingsFolder, 'settings.json');
   Storage.getUserAgentsDir = () => join(settingsFolder, 'agents');
@@ -36,7 +35,14 @@ function confine(): void {
   Storage.prototype.getWorkspaceSettingsPath = () => join(NOWHERE, 'settings.json');
   Storage.prototype.getProjectAgentsDir = () => NOWHERE;
   Storage.prototype.getExtensionsDir = () => NOWHERE;
-  Config.prototype.isTrustedFolder = () => true;
+  Storage.prototype.getWorkspacePoliciesDir = () => NOWHERE;
+
+  // It has a setting to leave out the project's .env, but none for these.
+  const { existsSync } = fs;
+  const isVariablesFile = (path: string): boolean =>
+    path.endsWith('/.gemini/.env') || path === join(homedir(), '.env');
+  fs.existsSync = (path) => !isVariablesFile(String(path)) && existsSync(path);
+  syncBuiltinESMExports();
 }
 
 /** Over the protocol it gives no tool's name or input, no exit code, and tokens only for a run that succeeds. */

@@ -98,6 +98,7 @@ function settings(): Table {
       auth: { selectedType: needsKey ? 'gemini-api-key' : 'gateway' },
       folderTrust: { enabled: false },
     },
+    advanced: { ignoreLocalEnv: true },
     privacy: { usageStatisticsEnabled: false },
     telemetry: { enabled: false },
     model: { name: options.modelName, maxSessionTurns: isRun ? options.maxTurns : undefined },

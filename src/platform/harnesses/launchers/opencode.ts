@@ -77,10 +77,10 @@ function asOpencodeServers(servers: McpServers): Table {
 
 /** The last rule that matches decides. */
 function permission(): Table {
-  const rules = [
+  const rules: unknown[][] = [
     // It would ask about these, and a subagent has no way to.
     ...(isRun ? ['external_directory', 'doom_loop', 'read'].map((name) => [name, 'allow']) : []),
-    ...files.flatMap((file) =>
+    ...files.flatMap((file): unknown[][] =>
       typeof file.permission === 'string'
         ? [['*', file.permission]]
         : Object.entries(tableOf(file.permission)),
