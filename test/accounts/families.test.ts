@@ -1,4 +1,3 @@
-// Runs on PostgreSQL too.
 import { describe, expect, test } from 'vitest';
 import { unreachable } from '../../src/base/outbound/outbound.ts';
 import { identified } from '../../src/engine/accounts/identify.ts';

@@ -1,4 +1,3 @@
-// Runs on PostgreSQL too.
 // A write by one toolkit, seen by the triggers of another. Both drives are scripted, and date an editor's write late.
 import { describe, expect, test } from 'vitest';
 import { MINUTE, SECOND, systemClock } from '../../src/base/clock.ts';
