@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { extname, join } from 'node:path';
 import { stateFolder } from '../base/data-folder.ts';
 import { CliError } from './exit.ts';
+import { HEAP_FLAGS } from './heap-flags.ts';
 import { recordedServers } from './running-servers.ts';
 
 // A temporary server ends with its command. Work that outlives its command gets a background server instead: a process
@@ -45,6 +46,7 @@ export async function startBackgroundServer(dataDir: string, configPath = ''): P
   await using log = await open(logPath, 'a', 0o600);
   const server = fork(MAIN, [dataDir, configPath], {
     cwd: '/',
+    execArgv: HEAP_FLAGS,
     detached: true,
     stdio: ['ignore', 'ignore', log.fd, 'ipc'],
   });

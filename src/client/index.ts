@@ -19,6 +19,7 @@ export type { HarnessInfo } from '../platform/harnesses/routes.ts';
 export type { Account } from '../platform/integrations/wire.ts';
 export type { SecretInfo } from '../platform/secrets/routes.ts';
 export type { SessionEvent } from '../platform/sessions/events.ts';
+export type { Sync } from '../platform/sessions/files/sync.ts';
 export type { ChangeSummary, FileChange, Receipt, Repository } from '../platform/sessions/files/wire.ts';
 export type { Allowance } from '../platform/sessions/lifecycle.ts';
 export type { ProcessExit, ProcessRequest } from '../platform/sessions/terminal/wire.ts';

@@ -160,10 +160,15 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
     proxyExecuteInToolSession: { toolkit_slug: 'github', endpoint: '/user', method: 'GET' },
     linkInToolSession: { toolkit: 'github' },
     switchConnectedAccount: { enabled: false },
+    openConnection: { port: 3000 },
     getCommitPack: { repository: '', want: [], have: [] },
     createReceipt: { kind: 'origin', place: 'a', snapshot: null, commits: [] },
   };
-  const queries = { getFile: '?path=a', getChangePack: `?from=${'a'.repeat(40)}&to=${'a'.repeat(40)}` };
+  const queries = {
+    getFile: '?path=a',
+    syncFiles: `?baseline=${'a'.repeat(40)}`,
+    getChangePack: `?from=${'a'.repeat(40)}&to=${'a'.repeat(40)}`,
+  };
 
   const stranger = tollgate.as((await tollgate.post('/v1/workspaces', { name: 'other' })).api_key.key);
   const withIds = (await operationsOf(tollgate)).filter(

@@ -5,6 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { MINUTE } from '../../src/base/clock.ts';
 import { Tollgate } from '../../src/client/index.ts';
+import { startWithPods } from '../support/played-pods.ts';
 import { startReplicas } from '../support/replicas.ts';
 import { manualClock, sandboxesOf, startTollgate } from '../support/server.ts';
 
@@ -144,4 +145,14 @@ test('every replica reaches the sandbox and its ports, until its holder drains',
   await a.drain(new AbortController().signal);
   expect(await endsOf(b.session(id))).toEqual(['server_stopped']);
   expect((await b.session(id).sh('ls /tmp/up')).exit_code).not.toBe(0);
+});
+
+test('on Kubernetes, one pod serves them all', async () => {
+  const { cluster, tollgate } = await startWithPods();
+  const session = await tollgate.newSession(KEPT);
+  await session.sh(ECHO_SERVER);
+  expect(await session.run('ls /tmp/up')).toMatchObject({ status: 'completed' });
+  expect(await text((await clientOf(tollgate).sessions.connect(session.id, 7000)).end('echo'))).toBe('echo');
+  await session.act('stop');
+  expect([cluster.pods, await endsOf(session)]).toEqual([[], ['sandbox_stopped']]);
 });

@@ -4,15 +4,10 @@ import { DATA_FILES, dataFolder } from '../../base/data-folder.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import type { GlobalOptions } from '../connection.ts';
 import { findConfig } from '../find-config.ts';
+import { HEAP_FLAGS } from '../heap-flags.ts';
 import { interruptibly } from '../interrupts.ts';
 import { recordServer } from '../running-servers.ts';
 import { note, print } from '../terminal.ts';
-
-/**
- * By default on a large machine, V8 keeps some 200 MB for garbage. Its smallest young generation would cost
- * a busy server a fifth of its speed.
- */
-const HEAP_FLAGS = ['--max-semi-space-size=16', '--heap-growing-percent=30'];
 
 interface ServeOptions extends GlobalOptions {
   host: string;

@@ -1,5 +1,4 @@
 import { type Duplex, PassThrough, type Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import { randomHex } from '../../base/ids.ts';
 import { readHead } from '../capture.ts';
 import { commandOf } from '../command.ts';
@@ -41,8 +40,9 @@ export async function startCommand(
   /** However the channel ends, its reader sees an end and not an error. The exit code says whether all was well. */
   function outputOf(channel: Duplex): Readable {
     const output = new PassThrough().once('close', () => channel.destroy());
-    const closed = finished(channel, { writable: false }).catch(() => {
-      hasLostOutput ||= !output.destroyed;
+    const over = new Promise((resolve) => channel.once('end', resolve).once('close', resolve));
+    const closed = over.then(() => {
+      hasLostOutput ||= !channel.readableEnded && !output.destroyed;
       output.end();
       if (hasLostOutput) hangUp();
     });

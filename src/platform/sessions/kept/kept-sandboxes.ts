@@ -111,7 +111,7 @@ export class KeptSandboxes {
             chunk = (await output.read()).value?.subarray(toSkip);
             toSkip = 0;
           } while (chunk?.length === 0);
-          this.push(chunk ?? null);
+          if (!this.destroyed) this.push(chunk ?? null);
         } catch (error) {
           this.destroy(error as Error);
         }
