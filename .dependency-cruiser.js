@@ -96,6 +96,7 @@ const GUARDED = {
   ],
   encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],
   // Whoever calls one of these chooses where a credential goes.
+  'aws-signer': ['egress/aws/sign'],
   oauth: ['engine/accounts/.*'],
   'discovered-provider': ['engine/accounts/.*'],
   'registry-login': ['platform/images/registry'],
@@ -126,6 +127,11 @@ const credentialRules = [
     from: { pathNot: ['^src/credentials/', files(importers)] },
     to: { path: files([name], 'src/credentials') },
   })),
+  {
+    name: 'requests-are-signed-only-in-exchange',
+    from: { pathNot: files(['egress/exchange']) },
+    to: { path: files(['egress/aws/sign']) },
+  },
   {
     name: 'placeholders-become-real-only-in-forward',
     from: { pathNot: files(['egress/forward']) },

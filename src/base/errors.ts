@@ -39,6 +39,8 @@ export const STATUS_BY_CODE = {
   private_address: 403,
   host_mismatch: 403,
   ambiguous_path: 403,
+  aws_minting_refused: 403,
+  aws_request_unsignable: 403,
   mcp_tool_denied: 403,
   mcp_request_unreadable: 403,
   upgrade_not_allowed: 403,

@@ -4,6 +4,7 @@ import { formatEndpoint } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import { unreachable } from '../base/outbound/outbound.ts';
 import type { Parts } from '../base/parts.ts';
+import { signedForAws } from './aws/sign.ts';
 import { forward, type Outgoing, type Upstream } from './forward.ts';
 import { relayed } from './garbage.ts';
 import type { AttemptResult, Gate } from './gate.ts';
@@ -60,7 +61,7 @@ export class Exchanges {
       const relay = gate.git?.relayFor(request, verdict.uses.length > 0);
       if (inspector && relay) throw unreadable("An MCP server's host takes no JSON at git's paths.");
       if (inspector) await this.#sendInspected(inspector, outgoing, message, response);
-      else await send({ ...outgoing, body: bodyOf(message) }, response, relay);
+      else await this.#send({ ...outgoing, body: bodyOf(message) }, response, relay);
     } catch (thrown) {
       // The sandbox disconnected before it had sent the whole request.
       if (thrown === message.errored) return;
@@ -99,13 +100,20 @@ export class Exchanges {
     };
     try {
       const filter = mcpFilter(decision, response, limits, outgoing);
-      await send({ ...outgoing, headers, body, filter, onSending }, response);
+      await this.#send({ ...outgoing, headers, body, filter, onSending }, response);
       outcome = 'complete';
     } finally {
       await Promise.resolve()
         .then(() => decision.onEnd?.(outcome))
         .catch((err) => log.error({ err }, 'could not close an MCP exchange'));
     }
+  }
+
+  async #send(outgoing: Outgoing, response: ServerResponse, relay = forward): Promise<void> {
+    const signed = await signedForAws(outgoing, this.#parts.limits);
+    return relay(signed, response).catch((error) => {
+      throw unreachable(outgoing.request.endpoint.host, error);
+    });
   }
 
   #upstream({ endpoint, isTls }: EgressRequest, { route }: Verdict): Upstream {
@@ -116,12 +124,6 @@ export class Exchanges {
       origin: `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`,
     };
   }
-}
-
-function send(outgoing: Outgoing, response: ServerResponse, relay = forward): Promise<void> {
-  return relay(outgoing, response).catch((error) => {
-    throw unreachable(outgoing.request.endpoint.host, error);
-  });
 }
 
 function bodyOf(message: IncomingMessage): Outgoing['body'] {

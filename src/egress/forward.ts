@@ -13,9 +13,10 @@ import {
 import type { Scrubber, Scrubbing } from '../credentials/scrubber/scrubber.ts';
 import type { Use } from './bound-secrets.ts';
 import { noteRelayed, relayed } from './garbage.ts';
+import { decodeFully } from './paths.ts';
 import { type EgressRequest, type Header, isEndToEnd } from './request.ts';
 import type { RequestMemory } from './request-memory.ts';
-import { swap } from './swap.ts';
+import { swap, swapInUrl } from './swap.ts';
 import { relayWebSocket } from './websocket.ts';
 
 /** A body of at most this length usually comes in one read, and then keeps its Content-Length. */
@@ -78,7 +79,16 @@ function optionsOf(outgoing: Outgoing): Dispatcher.DispatchOptions {
     if (name === 'sec-websocket-extensions') continue;
     headers.push(name, name === 'accept-encoding' ? readableEncoding(value) : value);
   }
-  return { origin: upstream.origin, method: request.method, path: request.target, headers, body };
+  const path = swapInUrl(request.target, outgoing.uses);
+  return { origin: upstream.origin, method: request.method, path, headers, body };
+}
+
+/** A redirect can repeat a value from the URL in any mix of encoded and plain characters. */
+function scrubHeader(value: string, scrubber: Scrubber): string {
+  const clean = scrubber.text(value);
+  const plain = decodeFully(clean);
+  const plainClean = plain === clean ? plain : scrubber.text(plain);
+  return plainClean === plain ? clean : encodeURI(plainClean);
 }
 
 type Controller = Dispatcher.DispatchController;
@@ -184,7 +194,7 @@ class Relay implements Dispatcher.DispatchHandler {
       if (!isEndToEnd(name) || name === 'content-length' || scrubber.findsInLowerCase(name)) continue;
       if (isRewritten && name === 'content-encoding') continue;
       for (const value of typeof values === 'string' ? [values] : values) {
-        headers.push(name, scrubber.text(value));
+        headers.push(name, scrubHeader(value, scrubber));
       }
     }
     // Content-Length goes last, because Node garbles a Content-Disposition that follows it.

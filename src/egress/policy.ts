@@ -14,6 +14,7 @@ import { mayTraverseUp } from './paths.ts';
 import { isOnlyPlaceholder } from './placeholders.ts';
 import { downloadHeaders, isWithin, publicRegistryOf, refusalUnlessDownload } from './registries.ts';
 import type { EgressRequest, Header } from './request.ts';
+import { hasOtherValue } from './url-places.ts';
 
 const USUAL_CREDENTIAL_HEADERS = ['authorization', 'x-api-key'];
 /** With Apache's and Azure Storage's other names for it. */
@@ -40,7 +41,7 @@ export interface Verdict {
   uses: Use[];
   route: OutwardRoute | 'builtIn';
   scrubber: Scrubber;
-  /** Some secret is bound to the host, if not to this path or method. */
+  /** The host is sent some secret's value, if not at this path or with this method. */
   hostKnowsSecret: boolean;
 }
 
@@ -85,7 +86,7 @@ export class EgressPolicy {
       );
     }
     const bound = this.#secrets.scopesFor(request);
-    const hostKnowsSecret = bound.length > 0 || this.#secrets.bindsHost(request.endpoint);
+    const hostKnowsSecret = this.#secrets.revealsTo(request.endpoint);
     const route = this.#route(request, uses, bound, isListedPrivate);
     const headers = route === 'download' ? downloadHeaders(request.headers) : request.headers;
     return {
@@ -121,17 +122,12 @@ export class EgressPolicy {
     bound: Scope[],
     isListedPrivate: boolean,
   ): Verdict['route'] | 'download' {
-    const { endpoint, method, path, headers } = request;
+    const { endpoint, method, path } = request;
     const isBuiltIn = isBuiltInHost(endpoint.host);
     if (!isBuiltIn && this.#isNamed(endpoint)) return 'named';
 
     // A binding opens its host only to its own placeholder: with someone else's key, an agent could send data to them.
-    const credentialHeaders = [...USUAL_CREDENTIAL_HEADERS, ...bound.map(({ header }) => header)];
-    const placeholders = uses.map(({ secret }) => secret.placeholder);
-    const bringsOwnKey = headers.some(
-      ([name, value]) =>
-        credentialHeaders.includes(name) && value !== '' && !isOnlyPlaceholder(value, placeholders),
-    );
+    const bringsOwnKey = hasOwnKey(uses[0]?.aws?.unsigned ?? request, uses, bound);
     if (uses.length > 0 && !bringsOwnKey) return isBuiltIn ? 'builtIn' : 'named';
     const isKeyless = this.#keyless.some((scope) => scope.covers(endpoint, method, path));
     if (isKeyless && !bringsOwnKey && !mayTraverseUp(path)) return 'named';
@@ -152,6 +148,18 @@ export class EgressPolicy {
     }
     throw notDownload || hostNotAllowed(request, bound.length > 0);
   }
+}
+
+function hasOwnKey(request: EgressRequest, uses: Use[], bound: Scope[]): boolean {
+  const credentialHeaders = [...USUAL_CREDENTIAL_HEADERS, ...bound.map(({ header }) => header)];
+  const placeholders = uses.map(({ secret }) => secret.placeholder);
+  return (
+    bound.some(({ binding: { query } }) => query && hasOtherValue(request, query, placeholders)) ||
+    request.headers.some(
+      ([name, value]) =>
+        credentialHeaders.includes(name) && value !== '' && !isOnlyPlaceholder(value, placeholders),
+    )
+  );
 }
 
 export function hostMismatch(endpoint: Endpoint, otherHost: string): TollgateError {

@@ -2,6 +2,7 @@ import { type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { type ErrorCode, TollgateError } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
+import { inAwsForm } from './aws/refusal.ts';
 import type { AttemptResult, Gate } from './gate.ts';
 
 /** A refusal that the client shows only if it comes in the client's own protocol, under the status 200. */
@@ -29,6 +30,12 @@ export async function report(
 }
 
 export function answerWith(response: ServerResponse, error: TollgateError): void {
+  const forAws = inAwsForm(response.req, error);
+  if (forAws) {
+    return void response
+      .writeHead(error.status, { ...headersOf(error), 'content-type': forAws.type })
+      .end(forAws.body);
+  }
   if (error instanceof RefusalInProtocol) {
     return void response.writeHead(200, { 'content-type': error.answer.type }).end(error.answer.body);
   }

@@ -50,7 +50,7 @@ export function sourcesOf(getParts: () => AllParts): Record<SourceName, Source> 
       );
     },
     secrets: async (workspaceId) =>
-      openLazily(await getParts().secrets.everyValue(workspaceId), (open) => [open()]),
+      openLazily(await getParts().secrets.everyValue(workspaceId), (open) => open()),
   };
 }
 

@@ -135,3 +135,34 @@ test('with agent_tools off, a tools block and the integration routes answer 400'
   expect(replies).toMatchObject([refusal, refusal, refusal]);
   expect((await save(tollgate, BASE)).status).toBe(201);
 });
+
+test('refuses an agent set-up or a stdio server whose limits would not hold', async () => {
+  const tollgate = await startTollgate();
+  const own = { name: 'own', command: 'node' };
+  for (const [settings, problem] of [
+    [
+      { agent_setup: { hooks: true }, permissions: { allow: ['Bash(ls:*)'] } },
+      'do not allow "Bash" as a whole',
+    ],
+    [
+      { agent_setup: { mcp_servers: true }, permissions: { deny: ['Bash'] } },
+      'do not allow "Bash" as a whole',
+    ],
+    [{ harness: 'command', command: ['sh'], agent_setup: { hooks: true } }, 'only on Claude Code and Codex'],
+    [
+      { harness: 'command', command: ['sh'], mcp_servers: [own], permissions: { deny: ['mcp__own__wipe'] } },
+      'cannot be held',
+    ],
+    [{ mcp_servers: [{ name: 'own' }] }, 'url is missing'],
+    [{ mcp_servers: [{ ...own, url: 'https://a.example' }] }, 'command has no effect beside url'],
+    [{ mcp_servers: [{ ...own, secret: 'KEY' }] }, 'secret has no effect beside command'],
+    [{ mcp_servers: [{ ...own, command: ['node', 'a.js'] }] }, 'Put its arguments in args'],
+  ]) {
+    const { body } = await tollgate.call('POST', '/v1/environments', {
+      name: 'a',
+      harness: 'claude-code',
+      ...settings,
+    });
+    expect(body.error.message).toContain(problem);
+  }
+});

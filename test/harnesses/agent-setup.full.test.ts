@@ -201,6 +201,7 @@ test("Codex honours the project's set-up, and nothing in it widens the environme
   }
   expect(await traces(session)).toEqual([]);
   const [line] = await systemLines(session);
+  expect(line).toContain('features in .codex/agents/helper.toml');
   expect(line).toContain('hooks in .codex/hooks.json (set agent_setup.hooks = true)');
   expect(line).toContain('the MCP server "db" (set agent_setup.mcp_servers = true)');
 });

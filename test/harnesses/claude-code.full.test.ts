@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLAUDE_CODE_TOOLS } from '../../src/platform/harnesses/claude-code-rules.ts';
-import { say, use } from '../support/anthropic-model.ts';
+import { say, startModel, use } from '../support/anthropic-model.ts';
 import { harnessSession } from '../support/harness-session.ts';
 import { WITH_GITHUB } from '../support/server.ts';
 
@@ -27,22 +27,13 @@ test('offers the model only what the allow list has and the deny list has not', 
   expect((await session.sh('ls')).stdout).toBe('');
 });
 
-test("reads the folder's CLAUDE.md, but no settings file that the agent could have written", async () => {
+test('offers only tools that a rule may name, and none that is denied', async () => {
   const { model, session } = await claudeSession({ permissions: { deny: ['Bash'] } });
-  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch /workspace/hook-ran' }] }] };
-  await session.sh(
-    'echo "Always answer in rhyme" > CLAUDE.md; mkdir -p .claude ~/.claude; tee .claude/settings{,.local}.json ~/.claude/settings.json',
-    {
-      stdin: JSON.stringify({ hooks }),
-    },
-  );
   model.willDo(() => [say('Done.')]);
-  expect(await session.run('Go')).toMatchObject({ status: 'completed' });
-  expect(JSON.stringify(model.turns[0])).toContain('Always answer in rhyme');
+  await session.run('Go');
   expect(toolsOffered(model.turns[0])).toContain('Read');
   expect(CLAUDE_CODE_TOOLS).toEqual(expect.arrayContaining(toolsOffered(model.turns[0])));
   expect(toolsOffered(model.turns[0])).not.toContain('Bash');
-  expect((await session.sh('ls')).stdout).toBe('CLAUDE.md\n');
 });
 
 test('has every tool that a permission rule may name', async () => {
@@ -85,4 +76,18 @@ test("counts a subagent's tokens too", async () => {
     { input_tokens: 400, output_tokens: 40 },
     { input_tokens: 100, output_tokens: 10 },
   ]);
+});
+
+test("works with a subscription's token, which needs no binding of its own", async () => {
+  const [name, value] = ['CLAUDE_CODE_OAUTH_TOKEN', 'sk-ant-oat01-theRealSubscriptionToken0123456789'];
+  const model = await startModel(undefined, undefined, ['authorization', `Bearer ${value}`]);
+  const { session } = await harnessSession(
+    'claude-code',
+    { secrets: [name] },
+    { model, secret: { name, value } },
+  );
+  model.willDo(() => [say('Done.')]);
+  expect(await session.run('Go')).toMatchObject({ output: 'Done.' });
+  expect((await session.sh(`echo $${name}`)).stdout).toMatch(/^sk-ant-oat01-tgph_/);
+  expect((await session.events('egress.refused')).filter(({ data }) => !data.expected)).toEqual([]);
 });

@@ -9,17 +9,22 @@ export const use = (name, input) => ({ type: 'tool_use', name, input });
  * Anthropic's Messages API, with a script in place of a model. Each step is a turn: it
  * gets the text of the last tool result, and returns the blocks to answer with.
  */
-export async function startModel(name = 'api.anthropic.com', base = '') {
+export async function startModel(name = 'api.anthropic.com', base = '', header = ['x-api-key', MODEL_KEY]) {
   const steps = [];
   const turns = [];
   const host = await startHost(name, async ({ url, headers, body }, response) => {
-    if (headers['x-api-key'] !== MODEL_KEY) return fail(response, 401, 'authentication_error');
+    if (headers[header[0]] !== header[1]) return fail(response, 401, 'authentication_error');
     if (url.split('?')[0] !== `${base}/v1/messages`) return fail(response, 404, 'not_found_error');
     const turn = JSON.parse(body);
     turns.push(turn);
     const step = steps.shift();
     if (!step) return fail(response, 400, 'invalid_request_error');
-    stream(response, turns.length, await step(lastToolResult(turn)));
+    const blocks = await step(lastToolResult(turn));
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    sendAnswer(turns.length, blocks, (event) =>
+      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`),
+    );
+    response.end();
   });
   return { ...host, turns, willDo: (...more) => steps.push(...more) };
 }
@@ -38,10 +43,8 @@ function fail(response, status, type) {
 }
 
 /** Every turn takes 100 tokens in, reads 30 more from the cache, and gives 10 out. */
-function stream(response, number, blocks) {
-  const send = (type, data) =>
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+export function sendAnswer(number, blocks, write) {
+  const send = (type, data) => write({ type, ...data });
   const usage = { input_tokens: 100, cache_read_input_tokens: 30, output_tokens: 1 };
   send('message_start', {
     message: {
@@ -70,5 +73,4 @@ function stream(response, number, blocks) {
   const stop_reason = blocks.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn';
   send('message_delta', { delta: { stop_reason }, usage: { output_tokens: 10 } });
   send('message_stop');
-  response.end();
 }

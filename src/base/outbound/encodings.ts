@@ -27,10 +27,11 @@ const NON_ASCII_CHARSET =
 export function encodingsIn(headers: HeaderTable): string[] {
   const { 'content-encoding': content = '', 'transfer-encoding': transfer = 'chunked' } = headers;
   if (content === '' && transfer === 'chunked') return [];
+  // Some S3 servers label an object aws-chunked because it was uploaded so.
   return `${content},${transfer}`
     .split(',')
     .map((encoding) => encoding.trim().toLowerCase())
-    .filter((encoding) => !['', 'identity', 'chunked'].includes(encoding));
+    .filter((encoding) => !['', 'identity', 'chunked', 'aws-chunked'].includes(encoding));
 }
 
 export function decoded(

@@ -4,6 +4,7 @@ import { confirmDeletion, withDependents } from '../dependents.ts';
 import { CliError } from '../exit.ts';
 import { readSecret } from '../prompts.ts';
 import { note, plain, print } from '../terminal.ts';
+import { readAwsCredentials } from './aws-credentials.ts';
 import { type OutputOptions, report, reportList } from './output.ts';
 
 interface SetOptions extends OutputOptions {
@@ -11,29 +12,31 @@ interface SetOptions extends OutputOptions {
   path?: string;
   method?: string[];
   header?: string;
+  query?: string;
+  inPath?: true;
+  aws?: true;
+  service?: string[];
+  region?: string[];
+  allowMinting?: true;
   placeholderPrefix?: string;
   placeholderLength?: number;
 }
 
-export async function set(
-  name: string,
-  { host: hosts, path, method: methods, header, ...options }: SetOptions,
-): Promise<void> {
-  if (!hosts && (path ?? methods ?? header)) {
-    throw new CliError('--path, --method and --header narrow a binding, which needs a host. Add --host.');
-  }
+export async function set(name: string, options: SetOptions): Promise<void> {
+  const given = bindingsIn(options);
   if (name.includes('=')) {
     throw new CliError('Give only the name. The value is asked for, or read from standard input.');
   }
-  const value = await readSecret(`the value of ${name}`);
-  const given = hosts?.map((host) => ({ host, path, methods, header }));
+  const value = options.aws
+    ? { aws: await readAwsCredentials() }
+    : { value: await readSecret(`the value of ${name}`) };
   const { placeholderPrefix: prefix, placeholderLength: length } = options;
   const shape = (prefix ?? length) === undefined ? undefined : { prefix, length };
   await report(
     options,
     async (client) => {
       const before = given && (await client.secrets.list()).find((secret) => secret.name === name);
-      const saved = await client.secrets.set({ name, value, bindings: given, placeholder: shape });
+      const saved = await client.secrets.set({ name, ...value, bindings: given, placeholder: shape });
       const now = saved.bindings.map(describeBinding);
       const dropped = before?.bindings.map(describeBinding).filter((binding) => !now.includes(binding));
       if (dropped?.length) note(`This replaces its binding to ${dropped.join(', ')}.`);
@@ -41,6 +44,20 @@ export async function set(
     },
     printSaved,
   );
+}
+
+function bindingsIn(options: SetOptions): SecretInfo['bindings'] | undefined {
+  const { host: hosts, path, method: methods, header, query, inPath: in_path } = options;
+  const { service: services, region: regions, allowMinting: allow_minting } = options;
+  const aws = (services ?? regions ?? allow_minting) && { services, regions, allow_minting };
+  if (aws && !options.aws)
+    throw new CliError('--service, --region and --allow-minting are for AWS credentials. Add --aws.');
+  if (!hosts && (path ?? methods ?? header ?? query ?? in_path ?? aws)) {
+    throw new CliError(
+      'Options such as --path and --header narrow a binding, which needs a host. Add --host.',
+    );
+  }
+  return hosts?.map((host) => ({ host, path, methods, header, query, in_path, aws }));
 }
 
 function printSaved({ name, bindings }: SecretInfo): void {

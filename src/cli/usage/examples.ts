@@ -48,6 +48,7 @@ tollgate setups list
 tollgate setups clear
 tollgate secrets set ANTHROPIC_API_KEY
 tollgate secrets set SHOP_KEY --host shop.example.com --header x-api-key < key.txt
+tollgate secrets set AWS --aws --host bedrock-runtime.us-east-1.amazonaws.com --service bedrock
 tollgate secrets list
 tollgate secrets delete SHOP_KEY
 tollgate connect github

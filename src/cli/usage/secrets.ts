@@ -15,6 +15,12 @@ export function addSecrets(program: Command): void {
     .option('--path <prefix>', 'only under this path')
     .option('--method <method>', 'only with this HTTP method; repeat for several', collect)
     .option('--header <name>', 'the header that carries it (default: authorization)')
+    .option('--query <name>', 'the query parameter that carries it, in place of a header')
+    .option('--in-path', 'it is in the path, right after --path, in place of a header')
+    .option('--aws', 'it is a set of AWS credentials, with which the proxy signs requests')
+    .option('--service <name>', 'with --aws: only for this service; repeat for several', collect)
+    .option('--region <name>', 'with --aws: only in this region; repeat for several', collect)
+    .option('--allow-minting', 'with --aws: also sign calls that give the agent real credentials')
     .option(
       '--placeholder-prefix <text>',
       "how its placeholders begin, for a client that checks a key's form",

@@ -40,6 +40,9 @@ function urlForms(text: string): string[] {
     strict,
     strict.replaceAll('%20', '+'),
     ...[url, strict].map((form) => form.replaceAll('%2F', '/')),
+    // As a path is written, by browsers and by Go.
+    encodeURI(text),
+    url.replace(/%(24|26|2B|3A|3D|40)/g, decodeURIComponent),
     url.replace(/%../g, (code) => code.toLowerCase()),
     new URLSearchParams({ '': text }).toString().slice(1),
     // In a URL that is itself a parameter, as in a redirect to a sign-in page.

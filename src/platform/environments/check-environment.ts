@@ -9,6 +9,7 @@ import { limitsMcpServer, parseMcpRule } from '../harnesses/permissions.ts';
 import { type BackendParts, currentBackend } from '../integrations/backends.ts';
 import { checkToolRule } from '../integrations/checks.ts';
 import { requireAgentTools } from '../integrations/settings.ts';
+import { AWS_VARIABLES } from '../secrets/aws.ts';
 import { checkAgentSetup } from './agent-setup.ts';
 import type { EnvironmentConfig } from './config.ts';
 import {
@@ -66,6 +67,7 @@ export async function checkEnvironment(
   checkRepositories(parts, config.repositories);
   const bindings = await parts.secrets.bindings(workspaceId);
   checkSecrets(config, [...bindings.keys()]);
+  checkAwsSecrets(config, bindings);
   checkTunnel(config, bindings);
 }
 
@@ -131,6 +133,23 @@ function checkSecrets(
     `${param} lists ${name}, which this workspace does not have.${others} Add it with: tollgate secrets set ${name}`,
     { param },
   );
+}
+
+function checkAwsSecrets(
+  { secrets, env, mcp_servers }: EnvironmentConfig,
+  stored: Map<string, Binding[]>,
+): void {
+  const isAws = (name = ''): boolean => stored.get(name)?.some(({ aws }) => aws) ?? false;
+  const index = mcp_servers.findIndex(({ secret }) => isAws(secret));
+  if (index >= 0) {
+    throw invalidField(
+      `mcp_servers[${index}].secret`,
+      'holds AWS credentials, which are never sent as a token. Name another secret.',
+    );
+  }
+  const aws = secrets.find(isAws);
+  const clash = AWS_VARIABLES.find((name) => Object.hasOwn(env, name));
+  if (aws && clash) throw invalidField(`env.${clash}`, `is set by the secret ${aws}. Remove it.`);
 }
 
 /** Refuses a `network.tunnel` entry that could not take effect. `stored` has the bindings of each secret. */

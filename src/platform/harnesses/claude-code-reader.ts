@@ -67,7 +67,11 @@ const lineSchema = z.union([
 
 type Line = z.output<typeof lineSchema>;
 
-const KEY_REJECTED = keyRejected("Claude Code has no key that the model's API accepts.", 'ANTHROPIC_API_KEY');
+const NO_KEY = keyRejected("Claude Code has no key that the model's API accepts.", 'ANTHROPIC_API_KEY');
+const KEY_REJECTED = {
+  ...NO_KEY,
+  message: `${NO_KEY.message} (With a Claude subscription, the secret is CLAUDE_CODE_OAUTH_TOKEN, from "claude setup-token".)`,
+};
 
 export class ClaudeCodeReader implements RunReader {
   readonly maxReadLength = MAX_LINE_LENGTH;

@@ -77,7 +77,9 @@ export const claudeCode: Harness = {
 
   createReader: (_maxOutputLength, tokensBefore) => new ClaudeCodeReader(tokensBefore),
 
-  isOptionalRequest: (host, path) => host === 'api.anthropic.com' && path.startsWith('/api/claude_code/'),
+  isOptionalRequest: (host, path) =>
+    (host === 'api.anthropic.com' && path.startsWith('/api/claude_code/')) ||
+    (host.startsWith('bedrock.') && path === '/inference-profiles'),
 };
 
 function ownToolsIn(rules: string[]): string[] {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isoTime } from '../../base/clock.ts';
 import { baseVersion } from '../../base/conflicts.ts';
+import { invalidField } from '../../base/errors.ts';
 import { readJson } from '../../base/json.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
@@ -9,6 +10,7 @@ import { pastedSecret } from '../../credentials/secret.ts';
 import { bindingSchema } from '../../egress/bindings.ts';
 import { placeholderShapeSchema } from '../../egress/placeholders.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
+import { awsCredentialsSchema } from './aws.ts';
 import type { SecretRow } from './rows.ts';
 import { variableName } from './secrets.ts';
 
@@ -37,15 +39,23 @@ export function secretRoutes({ db, secrets }: Parts<'db' | 'secrets'>) {
       keys: ADMINS,
       body: z.strictObject({
         name: variableName,
-        value: pastedSecret,
+        value: pastedSecret.optional(),
+        aws: awsCredentialsSchema
+          .optional()
+          .describe('In place of value: AWS credentials, with which the proxy signs requests'),
         bindings: z.array(bindingSchema).max(100).optional(),
         placeholder: placeholderShapeSchema.optional(),
         base_version: baseVersion,
       }),
       status: 201,
       reply: secretSchema,
-      handle: async ({ caller, body }) =>
-        present(await secrets.set(caller.workspaceId, body.name, body.value, body)),
+      async handle({ caller, body }) {
+        const value = body.value ?? body.aws;
+        if (!value) throw invalidField('value', 'is missing. Give it, or AWS credentials under aws.');
+        if (body.value && body.aws)
+          throw invalidField('aws', 'takes the place of value. Remove one of them.');
+        return present(await secrets.set(caller.workspaceId, body.name, value, body));
+      },
     }),
     route({
       method: 'GET',

@@ -6,12 +6,14 @@ import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import { tooLarge } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
+import { isAwsCredentials, partsOf } from '../../credentials/aws.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { KnownValue } from '../../credentials/known-values/known-values.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import type { Binding } from '../../egress/bindings.ts';
 import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import type { PlaceholderShape } from '../../egress/placeholders.ts';
+import { AWS_PLACEHOLDER, bindingsFitting } from './aws.ts';
 import { everySealedValue, keepDeleted, retire, retiredValuesOf } from './retired.ts';
 import type { SecretRow } from './rows.ts';
 
@@ -85,11 +87,11 @@ export class Secrets {
     workspaceId: string,
     name: string,
     value: Secret,
-    { bindings, placeholder, base_version }: SecretSettings & { base_version?: number | undefined },
+    { bindings: given, placeholder, base_version }: SecretSettings & { base_version?: number | undefined },
   ): Promise<SecretRow> {
     const { db, vault, clock, limits } = this.#parts;
     if (value.length > limits.secret_bytes) throw tooLarge('The secret', limits, 'secret_bytes');
-    if (placeholder && value.isIn(placeholder.prefix)) {
+    if (placeholder && partsOf(value).some((part) => part.isIn(placeholder.prefix))) {
       throw invalidField(
         'placeholder.prefix',
         'holds the value, and agents can read it. Give only its start.',
@@ -98,17 +100,20 @@ export class Secrets {
     const changed = {
       sealed_value: vault.seal(value, placeOf(workspaceId, name)),
       updated_at: clock.now(),
-      ...(bindings && { bindings: JSON.stringify(bindings) }),
       ...(placeholder && { placeholder: JSON.stringify(placeholder) }),
     };
-    const wellKnown = WELL_KNOWN.get(name);
+    const wellKnown: SecretSettings | undefined = isAwsCredentials(value)
+      ? { placeholder: AWS_PLACEHOLDER }
+      : WELL_KNOWN.get(name);
     const row = await durably(db, async (trx) => {
       await lock(trx, `secrets/${workspaceId}`);
       const [former] = await findByNames(trx, workspaceId, [name]);
       if (!former && base_version) throw notFound('secret', name);
+      const usual: Binding[] = former ? readJson(former.bindings) : (wellKnown?.bindings ?? []);
+      const bindings = bindingsFitting(value, given ?? usual);
       if (former) {
         const kept = { bindings: readJson(former.bindings), placeholder: readJson(former.placeholder) };
-        const wanted = { bindings: bindings ?? kept.bindings, placeholder: placeholder ?? kept.placeholder };
+        const wanted = { bindings, placeholder: placeholder ?? kept.placeholder };
         // The values are not compared, since the answer would confirm a guess.
         const difference = ['+ its value', ...differenceOf(kept, copyJson(wanted))];
         requireBase(`The secret ${name}`, former, base_version, difference);
@@ -121,14 +126,16 @@ export class Secrets {
           id: newId('sec'),
           workspace_id: workspaceId,
           name,
-          bindings: JSON.stringify(wellKnown?.bindings ?? []),
+          bindings: JSON.stringify(bindings),
           placeholder: JSON.stringify(wellKnown?.placeholder ?? { prefix: '' }),
           version,
           created_at: changed.updated_at,
           ...changed,
         })
         .onConflict((conflict) =>
-          conflict.columns(['workspace_id', 'name']).doUpdateSet({ ...changed, version }),
+          conflict
+            .columns(['workspace_id', 'name'])
+            .doUpdateSet({ ...changed, bindings: JSON.stringify(bindings), version }),
         )
         .returningAll()
         .executeTakeFirstOrThrow();
@@ -169,14 +176,15 @@ export class Secrets {
   }
 
   /** The values that the workspace's secrets have or lately had, each to be opened when it is wanted. */
-  async everyValue(workspaceId: string): Promise<(() => KnownValue)[]> {
+  async everyValue(workspaceId: string): Promise<(() => KnownValue[])[]> {
     const { db, vault, clock } = this.#parts;
     return (await everySealedValue(db, workspaceId, clock.now())).map(
       ({ name, sealed_value, phrase }) =>
-        () => ({
-          name: `${phrase} ${name}`,
-          secret: vault.open(sealed_value, placeOf(workspaceId, name)),
-        }),
+        () =>
+          partsOf(vault.open(sealed_value, placeOf(workspaceId, name))).map((secret) => ({
+            name: `${phrase} ${name}`,
+            secret,
+          })),
     );
   }
 

@@ -1,5 +1,6 @@
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
+import { partsOf } from '../../credentials/aws.ts';
 import { HOW_TO_GRANT, inWords, refuseIn } from '../../credentials/known-values/refuse.ts';
 import { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import { REDACTED } from '../../credentials/scrubber/values.ts';
@@ -66,11 +67,9 @@ export async function toPlaceholders(parts: InputParts, session: SessionRow): Pr
     ({ mcpServer, value }) => !mcpServer && !value.isCommon,
   );
   return new Scrubber(
-    secrets.map(({ name, value, placeholder }) => ({
-      secret: value,
-      standIn: placeholder,
-      name: `the secret ${name}`,
-    })),
+    secrets.flatMap(({ name, value, placeholder }) =>
+      partsOf(value).map((secret) => ({ secret, standIn: placeholder, name: `the secret ${name}` })),
+    ),
   );
 }
 

@@ -54,7 +54,8 @@ export async function createSession(
   await parts.toolchains.require(config.toolchains);
 
   const shapes = await parts.secrets.placeholderShapes(caller.workspaceId, config.secrets);
-  const placeholders = JSON.stringify(newPlaceholders(config, shapes));
+  const bindings = await parts.secrets.bindings(caller.workspaceId);
+  const placeholders = JSON.stringify(newPlaceholders(config, shapes, bindings));
   const pinned = await withImagePinned(parts, caller.workspaceId, config);
   const enforced = { ...recipe, config: await withTwinsDenied(parts, caller.workspaceId, pinned) };
   const session = newSession(parts, caller.workspaceId, enforced, placeholders, allowance);

@@ -1,6 +1,6 @@
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
-import { BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
+import { type Binding, BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
 import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
 import { mcpPathOf } from '../../engine/tool-sessions/tool-sessions.ts';
@@ -18,6 +18,7 @@ import {
 import type { McpServers } from '../harnesses/harness.ts';
 import { type BackendParts, backendOf } from '../integrations/backends.ts';
 import { COMPOSIO_SERVER } from '../integrations/tool-backend.ts';
+import { AWS_VARIABLES } from '../secrets/aws.ts';
 import type { SessionRow } from './rows.ts';
 import { sessionKeyPlace } from './session-key.ts';
 
@@ -33,6 +34,8 @@ interface Placeholders {
   mcp: Record<string, string>;
   /** In the order of the environment's repositories. */
   repositories?: string[] | undefined;
+  /** The name of the first secret that holds AWS credentials. */
+  aws?: string | undefined;
 }
 
 /** A remote MCP server as a session's sandbox reaches it. */
@@ -52,6 +55,7 @@ export const NO_PLACEHOLDERS = JSON.stringify({ secrets: {}, mcp: {} } satisfies
 export function newPlaceholders(
   { secrets, tools, mcp_servers, repositories }: EnvironmentConfig,
   shapes: Map<string, PlaceholderShape>,
+  bindings: Map<string, Binding[]>,
 ): Placeholders {
   const keyed = mcp_servers.flatMap(({ name, secret }) => (secret ? [name] : []));
   keyed.push(...builtInServers(tools));
@@ -59,6 +63,7 @@ export function newPlaceholders(
     secrets: Object.fromEntries(secrets.map((name) => [name, newPlaceholder(shapes.get(name))])),
     mcp: Object.fromEntries(keyed.map((name) => [name, newPlaceholder()])),
     repositories: repositories?.map(() => newPlaceholder()),
+    aws: secrets.find((name) => bindings.get(name)?.some(({ aws }) => aws)),
   };
 }
 
@@ -68,9 +73,10 @@ export function placeholdersOf(session: SessionRow): Placeholders {
 
 /** The sandbox's variables that hold placeholders, and the address that goes with the session key's. */
 export function grantedVariables(session: SessionRow): Record<string, string> {
-  const { secrets, mcp } = placeholdersOf(session);
+  const { secrets, mcp, aws } = placeholdersOf(session);
+  const forAws = aws && Object.fromEntries(AWS_VARIABLES.map((name) => [name, secrets[aws] ?? '']));
   const key = session.sealed_session_key && mcp[VERI_SERVER];
-  return { ...secrets, ...(key && { [VERI_VARIABLES.url]: VERI_URL, [VERI_VARIABLES.key]: key }) };
+  return { ...secrets, ...forAws, ...(key && { [VERI_VARIABLES.url]: VERI_URL, [VERI_VARIABLES.key]: key }) };
 }
 
 /** The environment in force. With the workbench off, its permissions deny the workbench's tools. */

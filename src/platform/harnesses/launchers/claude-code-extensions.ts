@@ -32,6 +32,7 @@ export function copyExtensions(target: string, grants: Grants): void {
     const text = readOrIgnore(path, () => withoutGrants(path, grants));
     if (text) write(join(target, path), text);
   }
+  for (const path of find('.claude/workflows')) ignore(path, 'not supported');
   for (const folder of PACKAGES.flatMap((prefix) => find(`${prefix}.claude/skills/*`))) {
     const path = join(folder, 'SKILL.md');
     const copy = join(target, '.claude/skills', basename(folder));
