@@ -17,7 +17,7 @@ RUN node scripts/catalog/build.ts && node scripts/dashboard/build.ts && npx tsc 
 FROM ${NODE_IMAGE} AS sandbox
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-      bubblewrap ca-certificates chromium curl fonts-liberation git perl-base procps python3 tini \
+      bubblewrap ca-certificates chromium curl fonts-liberation git git-lfs perl-base procps python3 tini \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/* \
  && usermod --login agent --home /home/agent --move-home node && groupmod --new-name agent node \
  && install -d -o agent -g agent -m 700 /data \

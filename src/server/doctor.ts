@@ -29,6 +29,7 @@ export async function diagnose(dataDir: string, configPath: string | undefined):
     ...(await checkSandboxes(config, dataDir)),
     await toolchainsFinding(config.toolchains, config.sandbox.driver === 'kubernetes', process.env),
     await checkGit(),
+    await checkProgram('git-lfs', 'A repository that uses Git LFS cannot be cloned.'),
     ...checkHarnesses(dataDir),
   ];
 }
@@ -103,7 +104,10 @@ function checkBrowser(driver: SandboxDriver, settings: Config['mcp_servers']['br
 }
 
 async function checkGit(): Promise<Finding> {
-  const found = await checkProgram('git', 'No folder can be copied into a session.');
+  const found = await checkProgram(
+    'git',
+    'No folder can be copied into a session, and no repository cloned.',
+  );
   const version = /\d+\.\d+/.exec(found.detail)?.[0];
   if (!version || version.localeCompare(GIT_VERSION_FOR_MERGING, 'en', { numeric: true }) >= 0) return found;
   return {

@@ -27,6 +27,11 @@ test("a session's changes are shown as text, and ending it warns that they were 
   expect(await violations()).toEqual([]);
   await shoot('changes');
 
+  await press('Open a pull request');
+  await press('Push and open', dialog);
+  await see('The session has no repository.');
+  await press('Cancel', dialog);
+
   await press('End');
   await dialog.getByText('Never fetched, and lost with it: changes to 2 files.').waitFor();
   await shoot('end-unfetched');

@@ -29,6 +29,7 @@ function printGrants(grants: Grants, showsAll: boolean): void {
     Harness: grants.harness,
     Image: grants.image,
     'Image login': grants.image_secret,
+    Repositories: grants.repositories.map(({ name, access }) => `${name}, ${access}`),
     Setup: grants.setup,
     Toolchains: grants.toolchains.map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`),
     Sandbox: grants.keep_alive ? [`kept ${grants.keep_alive}`] : [],

@@ -12,6 +12,7 @@ import type { Caller } from '../../tenancy/keys.ts';
 import type { Route } from '../../tenancy/route.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import { getEnvironment } from '../environments/environments.ts';
+import { toolkitOf } from '../environments/repository-access.ts';
 import { type BackendParts, currentBackend } from '../integrations/backends.ts';
 import type { Account } from '../integrations/wire.ts';
 import { getSecret } from '../secrets/secrets.ts';
@@ -173,8 +174,10 @@ async function ofAccounts(
     .select(['id', 'account_id'])
     .where('account_id', 'in', accounts)
     .execute();
-  const users = await usersOf(db, workspaceId, ({ tools }) =>
+  const users = await usersOf(db, workspaceId, ({ tools, repositories = [] }) =>
     own.some(({ account_id, toolkit, alias, is_default }) => {
+      const wanted = repositories.filter((each) => toolkitOf(each) === toolkit).map(({ account }) => account);
+      if (wanted.some((name) => (name ? name === account_id || name === alias : is_default))) return true;
       const pins = Object.entries(tools?.composio?.connected_accounts ?? {});
       const [, pinned] = pins.find(([slug]) => slug.toLowerCase() === toolkit) ?? [];
       if (pinned) return [pinned].flat().some((name) => name === account_id || name === alias);

@@ -81,12 +81,13 @@ export async function accountFor(
   parts: AccountChoiceParts,
   workspaceId: string,
   { tools }: EnvironmentConfig,
-  { url, account: wanted, secret }: RepositoryConfig,
+  repository: RepositoryConfig,
 ): Promise<ChosenAccount | undefined> {
-  if (secret || wanted === false || !parts.hasAgentTools) return undefined;
+  const slug = toolkitOf(repository);
+  if (!slug || !parts.hasAgentTools) return undefined;
+  const wanted = repository.account || undefined;
   const user = workspaceUser(workspaceId);
-  const { host, protocol } = baseUrlOf(url);
-  const slug = host === GITHUB_HOST ? 'github' : 'gitlab';
+  const { host, protocol } = baseUrlOf(repository.url);
   const connected = (await parts.accounts.all(user)).filter(
     (account) => account.toolkit === slug && account.sealed_credential !== null && protocol === 'https:',
   );
@@ -105,6 +106,12 @@ export async function accountFor(
   };
   const config = await parts.toolSessions.resolve(user, settings, { place: COMPOSIO_PLACE, saved: settings });
   return { toolkit, account: chooseAccount(config, toolkit, onHost, wanted) };
+}
+
+/** The toolkit whose accounts a repository may use. Any host but GitHub's could be someone's own GitLab. */
+export function toolkitOf({ url, account, secret }: RepositoryConfig): string | undefined {
+  if (secret || account === false) return undefined;
+  return baseUrlOf(url).host === GITHUB_HOST ? 'github' : 'gitlab';
 }
 
 export function nameOfAccount({ toolkit, account }: ChosenAccount): string {

@@ -18,11 +18,13 @@ import { describeAgentSetup } from '../agent-setup.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { remoteServers, WORKBENCH_TOOLS } from '../mcp-servers.ts';
 import { downloadRoots } from '../registries.ts';
+import { baseUrlOf, repositoryNameOf } from '../repositories.ts';
+import type { AccountChoiceParts } from '../repository-access.ts';
+import { repositoryGrants } from './repositories.ts';
 import type { Grants } from './wire.ts';
 
-type GrantParts = Parts<
-  'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'toolchains' | 'workbenches'
->;
+type GrantParts = AccountChoiceParts &
+  Parts<'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'toolchains' | 'workbenches'>;
 
 /** This tool sends its query to the operator's search service, and fetches no page. */
 const SEARCH_ONLY = 'COMPOSIO_SEARCH_WEB';
@@ -43,6 +45,10 @@ export async function grantsOf(
   const ofServers = servers.flatMap(({ secret, binding }) =>
     secret ? [{ name: secret, bindings: [binding] }] : [],
   );
+  const { repositories = [] } = config;
+  const ofRepositories = repositories.flatMap(({ url, secret }) =>
+    secret ? [{ name: secret, bindings: [bindingFor(baseUrlOf(url))] }] : [],
+  );
   const tools = await toolsOf(parts, workspaceId, config);
   const hasHostedWorkbench = parts.composio.backend === 'hosted' && config.tools?.composio?.workbench;
   return {
@@ -50,6 +56,7 @@ export async function grantsOf(
     harness,
     image: config.image ?? null,
     image_secret: config.image_secret ?? null,
+    repositories: await repositoryGrants(parts, workspaceId, config),
     setup: config.setup ?? [],
     keep_alive: config.keep_alive_minutes
       ? `until it has been idle for ${config.keep_alive_minutes} min, which is billed`
@@ -77,11 +84,12 @@ export async function grantsOf(
         [...new Set(bindings.map(({ host }) => host))].map((host) => ({ host, reason: `secret ${name}` })),
       ),
       ...servers.map(({ name, binding }) => ({ host: binding.host, reason: `MCP server ${name}` })),
+      ...repositories.map(({ url }) => ({ host: repositoryNameOf(url), reason: 'repository' })),
       ...tools.hosts,
       ...(hasHostedWorkbench ? [{ host: '*', reason: "hosted Composio's workbench" }] : []),
     ],
     secrets: Array.from(
-      Map.groupBy([...own, ...ofServers], ({ name }) => name),
+      Map.groupBy([...own, ...ofServers, ...ofRepositories], ({ name }) => name),
       ([name, uses]) => ({
         name,
         is_stored: stored.has(name),

@@ -17,6 +17,12 @@ const grantsSchema = z.object({
   harness: z.string(),
   image: z.string().nullable().describe("The sandbox's root. Null for the server's own programs"),
   image_secret: z.string().nullable().describe('The login for its registry, which only the server uses'),
+  repositories: z.array(
+    z.object({
+      name: z.string(),
+      access: z.string().describe('With which token, and what it may push, in words'),
+    }),
+  ),
   setup: names.describe('Commands that run before the agent, with the same grants'),
   keep_alive: z.string().nullable().describe('For how long its processes outlive a run, in words'),
   toolkits: z.array(toolkitSchema).describe('Those that the file names'),

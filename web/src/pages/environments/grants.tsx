@@ -20,6 +20,7 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   const rest = {
     Image: grants.image,
     'Image login': grants.image_secret,
+    Repositories: grants.repositories.map(({ name, access }) => `${name}, ${access}`).join('\n'),
     Setup: grants.setup.join('\n'),
     Toolchains: grants.toolchains
       .map(({ name, version }) => `${name}: ${version ?? 'not on this server'}`)

@@ -9,6 +9,7 @@ import { DiffLines } from '../../components/diff.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Paged } from '../../components/table.tsx';
 import { useGet, useList } from '../../queries.ts';
+import { PullRequestButton } from './pull-request.tsx';
 
 /** A longer diff is left to the command line, so that the page stays quick. */
 const MAX_DIFF_LINES = 3000;
@@ -34,9 +35,12 @@ export function Changes({ id, isOver }: { id: string; isOver: boolean }): ReactN
               <ChangedFile key={change.path} id={id} change={change} />
             ))}
           </section>
-          <p className="quiet">
-            To merge these into your folder, run <code>tollgate sessions apply {id}</code>
-          </p>
+          <div className="row spread">
+            <p className="quiet">
+              To merge these into your folder, run <code>tollgate sessions apply {id}</code>
+            </p>
+            <PullRequestButton id={id} />
+          </div>
         </>
       )}
     </Paged>

@@ -8,6 +8,7 @@ import { Facts, Stat } from '../../components/page.tsx';
 import { Time } from '../../components/values.tsx';
 import { duration, number, usd, words } from '../../format.ts';
 import { AllowanceFields, allowanceOf } from './new-session.tsx';
+import { Branches } from './pull-request.tsx';
 
 /** Past this share of a limit, its bar warns. */
 const NEARLY = 0.8;
@@ -60,6 +61,7 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
           }}
         />
       </div>
+      <Branches id={id} isOver={isOver} />
       {!isOver && (
         <FormButton
           label="Change limits"
