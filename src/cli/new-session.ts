@@ -70,6 +70,7 @@ export async function sessionFrom(
 ): Promise<Session> {
   const allowance = { tool_call_cap: cap, budget_usd: budget };
   if (source.object === 'session') return client.sessions.update(source.id, allowance);
+  const author = authorIn(dir);
   await using folder =
     selection.copy || selection.include
       ? await packFolder(resolve(dir), (await client.limits()).folder_bytes, selection)
@@ -80,7 +81,7 @@ export async function sessionFrom(
     ...environmentFieldsOf(source),
     ...allowance,
     user_instructions,
-    git_author: await authorIn(dir),
+    git_author: await author,
   });
   note(`Session ${session.id}: ${describeGrants(source)}.`);
   try {

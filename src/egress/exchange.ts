@@ -37,7 +37,7 @@ export class Exchanges {
     const { endpoint, method, path } = request;
     const result: AttemptResult = { endpoint, method, path, secrets: [], status: undefined };
     try {
-      const policy = await gate.policy();
+      const policy = await gate.policy(endpoint.host);
       using known = await knownValues.follow(gate.workspaceId);
       result.path = policy.scrubber.and(known.scrubber).text(path);
       const verdict = policy.judge(request, outbound.allowsPrivate(endpoint));

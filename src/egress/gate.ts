@@ -22,8 +22,8 @@ export interface AttemptResult extends Attempt {
 export interface Gate {
   /** This workspace's known values are scrubbed from every reply, whether or not the sandbox was granted them. */
   workspaceId: string;
-  /** Called for every request, so that a rotated secret takes effect at once. */
-  policy(): Promise<EgressPolicy>;
+  /** Called for every request, so that a rotated secret takes effect at once. A token for `host` must be fresh. */
+  policy(host?: string): Promise<EgressPolicy>;
   /** Called for each request that the policy allows, with the secrets that it uses. Undefined unless it is MCP. */
   inspector?(request: EgressRequest, secrets: BoundSecret[]): McpInspector | undefined;
   /** Reads pushes and Git LFS. Without it, they are requests like any other. */

@@ -193,6 +193,9 @@ test('a GitLab account is refreshed, kept to its own host and to the pins, and o
   const session = await tollgate.newSession({ repositories: [{ url }] });
   await session.sh('git checkout -qb fix');
   clock.advance(60 * MINUTE);
+  // Other work does not wait for a refresh.
+  await session.curl('https://gitlab.example/');
+  expect(generation).toBe(1);
   expect(await session.sh('echo two >a.txt; git commit -qam Fix; git push -q')).toMatchObject({
     exit_code: 0,
   });
@@ -215,8 +218,7 @@ test('a GitLab account is refreshed, kept to its own host and to the pins, and o
   expect(await failureOf({ repositories: [{ url, account: false }] })).toContain('name a stored one');
 
   const pinned = await tollgate.post('/v1/integrations/composio/gitlab/connect', {
-    token: forge.token,
-    fields: { host: 'code.example' },
+    credentials: { token: forge.token, host: 'code.example' },
     alias: 'bot',
   });
   const { grants } = await tollgate.post(

@@ -72,11 +72,13 @@ test('a session pushes to its own branches alone, and never by force', async () 
     printf '#!/bin/sh\\necho Hooked: yes >>"$1"' >.git/hooks/commit-msg; chmod +x .git/hooks/commit-msg
     git checkout -qb fix; echo two >a.txt; git -C . commit -qam Fix; git commit -q --amend --no-edit; git push -q
     git log -1 --format='%an <%ae>%n%(trailers:key=Co-authored-by)%(trailers:key=Hooked)'
+    git init -q /tmp/other; git -C /tmp/other commit -q --allow-empty -m Plain; git -C /tmp/other log --format=%B
     head -c 2000000 /dev/urandom >large; git add large
     for n in 1 2 3 4 5 6; do git commit -q --allow-empty -m "$(seq 200) $n"; done; git push -q`);
   expect(log).toContain(
     `${ADA.name} <ada@example.com>\nCo-authored-by: Agent <agent@sandbox.invalid>\nHooked: yes`,
   );
+  expect(log).toMatch(/\nPlain\n+$/);
   expect(await session.changes()).toEqual(['a.txt', 'large']);
 
   const { stderr } = await session.sh(`

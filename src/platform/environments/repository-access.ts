@@ -34,12 +34,13 @@ export interface Access {
   problem?: TollgateError;
 }
 
-/** Refreshes an account's token if that is due. */
+/** With `refreshes`, an account's token is refreshed if that is due. That can be slow, so ask only in order to send it. */
 export async function accessTo(
   parts: AccessParts,
   workspaceId: string,
   environment: EnvironmentConfig,
   repository: RepositoryConfig,
+  refreshes: boolean,
 ): Promise<Access> {
   const { secret } = repository;
   const access = { repository, provider: providerOf(repository) };
@@ -48,7 +49,9 @@ export async function accessTo(
     const chosen = await accountFor(parts, workspaceId, environment, repository);
     if (!chosen) return access;
     const { toolkit, account } = chosen;
-    const { values } = await credentialSourceOf(parts, toolkit, account).current();
+    const values = refreshes
+      ? (await credentialSourceOf(parts, toolkit, account).current()).values
+      : parts.accounts.valuesOf(account);
     const value = values.access_token ?? values.token;
     const provider = toolkit.slug === 'gitlab' ? 'gitlab' : 'github';
     return { repository, provider, ...(value && { token: { name: nameOfAccount(chosen), value } }) };

@@ -17,6 +17,7 @@ import {
   gitRelayFor,
   keylessBindingsOf,
   repositoriesOf,
+  servesRepository,
 } from './git/grants.ts';
 import { inspectorFor, toolDenied } from './mcp-rules.ts';
 import { boundSecretsOf, environmentOf, mcpServersOf, type PlaceholderParts } from './placeholders.ts';
@@ -35,19 +36,20 @@ const RECORDED_LENGTH = 1000;
 
 /** What the proxy needs to know about one sandbox of a session. */
 export function gateFor(parts: GateParts, session: SessionRow): Gate {
-  const { network, permissions, harness } = environmentOf(session);
+  const { network, permissions, harness, repositories: listed } = environmentOf(session);
   const servers = mcpServersOf(session);
   const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
   const registries = downloadRoots(network);
   const hostedUrl = session.hosted_mcp_url && new URL(session.hosted_mcp_url);
-  let cached: { policy: Promise<EgressPolicy>; revision: number; loadedAt: number } | undefined;
+  /** By whether it refreshed the repositories' tokens, for which a model's requests must not wait. */
+  const cached = new Map<boolean, { policy: Promise<EgressPolicy>; revision: number; loadedAt: number }>();
   let refusals = 0;
   let countedFor: number | undefined;
 
-  async function loadPolicy(): Promise<EgressPolicy> {
+  async function loadPolicy(refreshes: boolean): Promise<EgressPolicy> {
     const [secrets, repositories] = await Promise.all([
       boundSecretsOf(parts, session),
-      repositoriesOf(parts, session),
+      repositoriesOf(parts, session, { refreshes }),
     ]);
     return new EgressPolicy(network.allow, [...secrets, ...repositories.map(boundSecretOf)], {
       tunnel: network.tunnel,
@@ -61,12 +63,15 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
     workspaceId: session.workspace_id,
     git: gitRelayFor(parts, session),
 
-    policy() {
+    policy(host) {
       const { revision } = parts.secrets;
-      if (cached?.revision !== revision || performance.now() - cached.loadedAt > POLICY_LIFETIME_MS) {
-        cached = { policy: loadPolicy(), revision, loadedAt: performance.now() };
+      const refreshes = servesRepository(host, listed);
+      let entry = cached.get(refreshes);
+      if (entry?.revision !== revision || performance.now() - entry.loadedAt > POLICY_LIFETIME_MS) {
+        entry = { policy: loadPolicy(refreshes), revision, loadedAt: performance.now() };
+        cached.set(refreshes, entry);
       }
-      return cached.policy;
+      return entry.policy;
     },
 
     inspector(request, credentials) {

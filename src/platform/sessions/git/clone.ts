@@ -30,6 +30,7 @@ export async function cloneRepositories(parts: CloneParts, preparation: Preparat
     });
   }
   await parts.sessions.change(session.id, (change) => change.update({ is_cloned: 1 }));
+  // The setup, which comes next, reads it from this row.
   session.is_cloned = 1;
 }
 

@@ -25,9 +25,17 @@ for word do
     *) break ;;
   esac
 done
-# Before version 2.32, git has no --trailer.
 [ "$word" = commit ] || exec "$git" "$@"
-case $("$git" version) in *' 1.'* | *' 2.'[0-9].* | *' 2.'[12][0-9].* | *' 2.3'[01].*) exec "$git" "$@" ;; esac
+
+ask_where() {
+  left=$place
+  for word do shift; left=$((left - 1)); [ $left -le 0 ] || set -- "$@" "$word"; done
+  "$git" "$@" rev-parse --absolute-git-dir 2>/dev/null
+}
+# A project's own tests make their repositories in /tmp. Before version 2.32, git has no --trailer.
+case "$(ask_where "$@") $("$git" version)" in
+  /tmp/* | *'version 2.'[0-9].* | *'version 2.'[12][0-9].* | *'version 2.3'[01].*) exec "$git" "$@" ;;
+esac
 
 for word do
   shift

@@ -1,5 +1,5 @@
 import { TAKES_NEW_SESSION } from '../../../base/errors.ts';
-import { hostListMatcher } from '../../../base/hosts.ts';
+import { endpointOf, hostListMatcher } from '../../../base/hosts.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { hide } from '../../../credentials/secret.ts';
 import { type Binding, bindingFor } from '../../../egress/bindings.ts';
@@ -30,15 +30,25 @@ export interface SessionRepository extends Access {
   placeholder: string;
 }
 
-export function repositoriesOf(parts: AccessParts, session: SessionRow): Promise<SessionRepository[]> {
+export function repositoriesOf(
+  parts: AccessParts,
+  session: SessionRow,
+  { refreshes = false } = {},
+): Promise<SessionRepository[]> {
   const environment = environmentOf(session);
   const placeholders = placeholdersOf(session).repositories ?? [];
   return Promise.all(
     (environment.repositories ?? []).slice(0, placeholders.length).map(async (repository, index) => ({
-      ...(await accessTo(parts, session.workspace_id, environment, repository)),
+      ...(await accessTo(parts, session.workspace_id, environment, repository, refreshes)),
       placeholder: String(placeholders[index]),
     })),
   );
+}
+
+/** Whether a request to `host` could need the token of one of these, for git or for the API. */
+export function servesRepository(host: string | undefined, repositories: RepositoryConfig[] = []): boolean {
+  const names = repositories.map(({ url }) => endpointOf(baseUrlOf(url)).host);
+  return names.some((name) => host === name || host === `api.${name}`);
 }
 
 /** The repository's own URL, and those of the submodules that it names. */

@@ -40,6 +40,8 @@ echo "$agents/objects" >/tmp/own/objects/info/alternates
 for name in core.autocrlf core.eol; do
   if value=$(git_of .git config $name); then own config $name "$value"; fi
 done
+# Otherwise a fetch would run git in the agent's repository, to list its refs.
+own config core.alternateRefsCommand true
 own config lfs.storage "$agents/lfs"
 own remote add origin "$url"
 own update-ref refs/heads/work "$head"
@@ -54,7 +56,9 @@ fetch() { remote fetch --quiet --no-tags --no-recurse-submodules --no-auto-gc --
 fetch "$base" base
 if has_branch "$branch"; then fetch "$branch" pushed; fi
 pushed=$(own rev-parse --quiet --verify refs/remotes/origin/pushed) || last=
-own merge-base "$head" origin/base >/dev/null || fail "The session's repository shares no commit with $base of $url."
+# Where a shallow history is cut, only the host can tell what it shares.
+[ -s /tmp/own/shallow ] || own merge-base "$head" origin/base >/dev/null ||
+  fail "The session's repository shares no commit with $base of $url."
 
 # Only what the agent touched goes in, and not what the user had left uncommitted in a folder that was copied in.
 { cat ${BASELINE_DIR}/commits 2>/dev/null || true; } | sed 's/^/^/' |

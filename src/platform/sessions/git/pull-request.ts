@@ -85,7 +85,7 @@ async function chooseTarget(
   session: SessionRow,
   wanted: string | undefined,
 ): Promise<Target> {
-  const listed = await repositoriesOf(parts, session);
+  const listed = await repositoriesOf(parts, session, { refreshes: true });
   const configs = listed.map(({ repository }) => repository);
   const nameOf = ({ access }: Target): string => repositoryNameOf(access.repository.url);
   let targets: Target[] = listed.map((access) => ({ access, folder: folderOf(access.repository, configs) }));
