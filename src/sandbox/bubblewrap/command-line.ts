@@ -17,6 +17,7 @@ export const BASE_ETC_FILES: Record<string, string> = {
   passwd: `agent:x:1000:1000:Agent:${HOME_DIR}:/bin/bash\nnobody:x:65534:65534:Nobody:/:/usr/sbin/nologin\n`,
   group: 'agent:x:1000:\nnogroup:x:65534:\n',
   hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
+  'resolv.conf': 'nameserver 127.0.0.1\n',
   [ENTRY_UNDER_ETC]: ENTRY_SCRIPT,
 };
 
@@ -95,7 +96,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
     const outer = [
       ...['--die-with-parent', '--unshare-user', '--unshare-pid', '--dev-bind', '/', '/'],
       ...['--cap-add', 'CAP_NET_ADMIN', '--cap-add', 'CAP_NET_BIND_SERVICE', ...network],
-      ...['/usr/bin/setpriv', '--ambient-caps=-all', '--inh-caps=-all', host.bwrap],
+      host.bwrap,
     ];
     const argv: CommandLine['argv'] = [...bwrap, ...(host.redirection ? outer : []), ...entry];
     return { argv, options: isolation(spec, mounts, host), filter };

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { chmodSync, existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { DATA_FILES } from '../../base/data-folder.ts';
@@ -76,6 +76,7 @@ export class BubblewrapDriver implements SandboxDriver {
   readonly #dev: string;
   readonly #redirect: typeof redirection;
   readonly #seccomp: Seccomp;
+  readonly #filter: Buffer | undefined;
   readonly #isRoot = process.getuid?.() === 0;
   readonly #starting = new Set<Promise<StartedSandbox>>();
   #isClosed = false;
@@ -101,7 +102,8 @@ export class BubblewrapDriver implements SandboxDriver {
     this.#dev = dev;
     this.#redirect = redirect;
     this.#seccomp = seccomp;
-    this.#etc = new EtcCopies(this.#etcCopiesOf(instanceId), etc);
+    this.#filter = seccompFilter(seccomp, false);
+    this.#etc = new EtcCopies(this.#etcCopiesOf(instanceId), etc, BASE_ETC_FILES);
     this.#volumes = new Volumes(dataDir, UNPRIVILEGED_ID, (folders) =>
       this.#bwrap && !this.#isRoot ? overridingModes(this.#bwrap, folders) : [],
     );
@@ -216,7 +218,7 @@ export class BubblewrapDriver implements SandboxDriver {
       const egress = spec.onEgress && { named: namedPortsOf(spec), onEgress: spec.onEgress };
       const folders = this.#folderMounts(spec);
       root = spec.image && (await this.#images.open(spec, folders, scratch));
-      const mounts = root?.mounts ?? [...folders, ...(await fileMounts(spec, scratch))];
+      const mounts = root?.mounts ?? [...folders, ...fileMounts(spec, scratch)];
       const hidden = [this.#dataDir, homedir(), '/home']
         .flatMap((folder) => (existsSync(folder) ? realpathSync(folder) : []))
         .filter((folder) => folder.startsWith('/usr/'));
@@ -229,7 +231,7 @@ export class BubblewrapDriver implements SandboxDriver {
         fileBytes,
         redirection:
           egress && this.#redirect([...new Set(egress.named.filter(isLoopback).map(({ port }) => port))]),
-        filter: seccompFilter(this.#seccomp, spec.image?.changes?.areWritable ?? false),
+        filter: spec.image?.changes?.areWritable ? seccompFilter(this.#seccomp, true) : this.#filter,
       };
       const { pid, ...started } = await startBubblewrap(commandLine(spec, mounts, host), egress);
       if (!cgroups.cpu) {
@@ -274,21 +276,17 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 }
 
-async function fileMounts(spec: SandboxSpec, scratch: string): Promise<Mount[]> {
-  const etcFiles = Object.entries({ ...BASE_ETC_FILES, ...spec.etcFiles }).map(
-    async ([name, text], index) => {
-      const source = join(scratch, String(index));
-      await writeFile(source, text);
-      // Whatever the server's umask, the sandbox's user must be able to read it.
-      await chmod(source, modeOfEtcFile(text));
-      return readOnly(source, `/etc/${name}`);
-    },
-  );
+function fileMounts(spec: SandboxSpec, scratch: string): Mount[] {
+  const etcFiles = Object.entries(spec.etcFiles ?? {}).map(([name, text], index) => {
+    const source = join(scratch, String(index));
+    // For files this small, the thread pool would cost more than the writes.
+    writeFileSync(source, text);
+    // Whatever the server's umask, the sandbox's user must be able to read it.
+    chmodSync(source, modeOfEtcFile(text));
+    return readOnly(source, `/etc/${name}`);
+  });
   const programs = Object.entries({ node: process.execPath, ...spec.programs });
-  return [
-    ...(await Promise.all(etcFiles)),
-    ...programs.map(([name, source]) => readOnly(source, `${PROGRAMS_DIR}/${name}`)),
-  ];
+  return [...etcFiles, ...programs.map(([name, source]) => readOnly(source, `${PROGRAMS_DIR}/${name}`))];
 }
 
 function readOnly(source: string, target: string): Mount {

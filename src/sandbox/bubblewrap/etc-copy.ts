@@ -36,10 +36,12 @@ function publicEtc(chosen: string[]): Promise<PublicEtc> {
 export class EtcCopies {
   readonly #parent: string;
   readonly #chosen: string[];
+  readonly #own: Record<string, string>;
   #latest: { of: PublicEtc; copy: EtcCopy } | undefined;
 
-  /** `parent` is to be deleted once no sandbox runs. */
-  constructor(parent: string, chosen: string[]) {
+  /** `parent` is to be deleted once no sandbox runs. Each copy also gets our `own` files. */
+  constructor(parent: string, chosen: string[], own: Record<string, string>) {
+    this.#own = own;
     this.#parent = parent;
     this.#chosen = chosen;
   }
@@ -67,7 +69,8 @@ export class EtcCopies {
     };
   }
 
-  #write({ files, links }: PublicEtc): EtcCopy {
+  #write({ files: found, links }: PublicEtc): EtcCopy {
+    const files = new Map<string, string | Buffer>([...found, ...Object.entries(this.#own)]);
     mkdirSync(this.#parent, { recursive: true, mode: 0o700 });
     const folder = mkdtempSync(join(this.#parent, 'copy-'));
     const names = [...files.keys(), ...links.keys()];

@@ -59,8 +59,6 @@ export class ImageRoots {
     ];
     const etcFiles = {
       ...BASE_ETC_FILES,
-      // An image may have kept its builder's. With no such file, as with no image, programs ask this address.
-      'resolv.conf': 'nameserver 127.0.0.1\n',
       [ENTRY_UNDER_ETC]: withTools(spec, ENTRY_SCRIPT),
       ...spec.etcFiles,
     };

@@ -5,7 +5,10 @@ import { DIAL_MARK, type Redirection } from './redirection.ts';
 /** What the helper sends unasked. Any other message is the number of the request that it answers. */
 export type Opening = 'proxy' | 'names' | 'names, not redirected';
 
-const SENDMSG = { x64: 46, ppc64: 341, s390x: 370 }[process.arch as string] ?? 211;
+/** The numbers of two system calls. Newer architectures, such as arm64, all have the same. */
+const [SENDMSG, PRCTL] = { x64: [46, 157], ppc64: [341, 171], s390x: [370, 172] }[process.arch as string] ?? [
+  211, 167,
+];
 
 // A socket belongs to the network in which it was made, and Node cannot enter another. So this makes sockets in the
 // sandbox's network, and passes them to the server as a child of Node would. It is Perl with no module, which starts in
@@ -62,6 +65,7 @@ my $redirects = setsockopt($proxy, 0, 19, 1) && accepts(12, $rules) && accepts(0
 if (fork // die "cannot fork: $!\n") {
   close $server;
   %ENV = ();
+  syscall(${PRCTL}, 47, 4, 0, 0, 0) == 0 or die "cannot drop capabilities: $!\n";  # PR_CAP_AMBIENT_CLEAR_ALL
   exec @sandbox or die "cannot run $sandbox[0]: $!\n";
 }
 
@@ -76,7 +80,7 @@ while (<$server>) {
   pass($request, $address ? ('net.Server', scalar listener($address, $port)) : ('net.Socket', connection($port)));
 }`;
 
-/** A prefix for a command. It needs a network of its own, and the capabilities to set that up. */
+/** A prefix for a command. It needs a network of its own, and the capabilities to set that up, which it does not pass on. */
 export function networkHelper({ rules, route }: Redirection): string[] {
   return ['/usr/bin/perl', '-e', SCRIPT, rules.toString('hex'), route.toString('hex')];
 }
