@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { SECOND } from '../base/clock.ts';
 import type { TollgateError } from '../base/errors.ts';
-import { type Endpoint, WEB_PORTS } from '../base/hosts.ts';
+import type { Endpoint } from '../base/hosts.ts';
 import { answerAndClose } from './refusals.ts';
 
 /** In some protocols, such as MySQL's and SMTP, the server speaks first. Their clients would wait for ever. */
@@ -36,13 +36,20 @@ export function connectOf({ headers }: IncomingMessage, client: Socket, endpoint
   };
 }
 
-/** They stay unread. Null if the client left without a word, and empty if it seems to wait for the server's. */
-export async function firstBytesOf({ client, endpoint, isDirect }: Connect): Promise<Buffer | null> {
-  if (client.readableLength === 0) {
-    const mayBeWaiting = isDirect && !WEB_PORTS.includes(endpoint.port);
-    const signal = mayBeWaiting ? AbortSignal.timeout(TIME_TO_SPEAK_MS) : undefined;
+/**
+ * They stay unread. Null if the client left without a word, and empty if it seems to wait for the server's. A silent
+ * connection to one of `httpPorts` is only a spare, such as Go and browsers keep.
+ */
+export async function firstBytesOf(
+  { client, endpoint, isDirect }: Connect,
+  httpPorts: Set<number>,
+): Promise<Buffer | null> {
+  while (client.readableLength === 0) {
+    const signal =
+      isDirect && !httpPorts.has(endpoint.port) ? AbortSignal.timeout(TIME_TO_SPEAK_MS) : undefined;
     await once(client, 'readable', { signal }).catch(() => {});
-    if (signal?.aborted && !client.destroyed) return Buffer.alloc(0);
+    if (!signal?.aborted || client.destroyed) break;
+    if (!httpPorts.has(endpoint.port)) return Buffer.alloc(0);
   }
   const bytes: Buffer | null = client.read();
   if (bytes) client.unshift(bytes);

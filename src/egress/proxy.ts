@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import { codeOf, TollgateError } from '../base/errors.ts';
-import { type Endpoint, parseEndpoint } from '../base/hosts.ts';
+import { type Endpoint, parseEndpoint, WEB_PORTS } from '../base/hosts.ts';
 import { explain } from '../base/log.ts';
 import type { Parts } from '../base/parts.ts';
 import type { CertificateAuthority } from '../credentials/certificate-authority.ts';
@@ -29,6 +29,8 @@ interface Sandbox {
   /** Counted too, because one connection can pipeline many. */
   requests: number;
   heldBytes: number;
+  /** The usual ports of HTTP, and those on which this sandbox has spoken it. */
+  httpPorts: Set<number>;
 }
 
 interface Client {
@@ -81,6 +83,7 @@ export class EgressProxy {
       connections: 0,
       requests: 0,
       heldBytes: 0,
+      httpPorts: new Set(WEB_PORTS),
     };
     return (connection) => {
       connection.on('error', () => connection.destroy());
@@ -137,11 +140,12 @@ export class EgressProxy {
     connect.accept();
 
     // Some clients, Node's fetch among them, tunnel plain HTTP too. The first byte tells which this is.
-    const opening = await firstBytesOf(connect);
+    const opening = await firstBytesOf(connect, client.sandbox.httpPorts);
     if (!opening) return void socket.destroy();
     const opened: OpenedConnection = { endpoint, isTls: opening[0] === TLS_HANDSHAKE_RECORD };
     if (!opened.isTls) {
       if (!mayBeHttp(opening)) return this.#refuseOtherProtocol(socket, client, endpoint);
+      client.sandbox.httpPorts.add(endpoint.port);
       this.#accept(socket, { ...client, opened });
       return void socket.resume();
     }

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { startHost } from '../support/hosts.ts';
 import { postgresProgram, startPostgres } from '../support/postgres.ts';
 import { ssh } from '../support/programs/debian.ts';
 import openssh from '../support/programs/openssh.ts';
@@ -46,12 +47,19 @@ test("ssh and psql go through tunnels with no options, beside the agent's own Po
   ]);
   onTestFinished(postgres.close);
   const { host, username, password } = new URL(postgres.url);
-  const tollgate = await startTollgate({ hosts: [sshd, { connectTo: { 'db.example:5432': host } }] });
+  const tollgate = await startTollgate({
+    hosts: [
+      sshd,
+      { connectTo: { 'db.example:5432': host, 'web.example:8080': (await startHost()).address } },
+    ],
+  });
   const tunnel = ['git.example:22', 'db.example:5432'];
-  const session = await tollgate.newSession({ network: { allow: tunnel, tunnel } });
+  const session = await tollgate.newSession({ network: { allow: [...tunnel, 'web.example:8080'], tunnel } });
 
   const { stdout, stderr } = await session.sh(`
     PATH=${dirname(postgresProgram('psql'))}:$PATH
+    # A spare connection for HTTP is as silent as MySQL's, and is not refused.
+    exec 8</dev/tcp/web.example/8080; curl -s --noproxy '*' web.example:8080 >&2
     (exec 3</dev/tcp/mysql.example/3306; cat <&3) & waitsForServer=$!
     umask 077; mkdir ~/.ssh; echo '${sshd.userKey}' > ~/.ssh/id_ed25519; echo 'git.example ${sshd.hostKey}' > ~/.ssh/known_hosts
     ${ssh()} dev@git.example 'echo $USER' </dev/null
@@ -75,5 +83,5 @@ test("ssh and psql go through tunnels with no options, beside the agent's own Po
         data.filter((entry) => entry.verdict === verdict).map(({ host, port }) => `${host}:${port}`),
       ),
     ].sort();
-  expect([audited('allowed'), audited('refused')]).toEqual([tunnel.toSorted(), refused]);
+  expect([audited('allowed'), audited('refused')]).toEqual([[...tunnel, 'web.example:8080'].sort(), refused]);
 });
