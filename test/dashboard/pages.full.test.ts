@@ -70,6 +70,17 @@ test('saves what is typed into the forms for secrets, webhooks, credit and event
     { host: 'a.example', path: '/v1', header: 'x-key' },
     { host: 'b.example', header: 'x-key' },
   ]);
+  await submit('Add secret', {
+    Name: 'MAPS',
+    Value: 'made-up',
+    Hosts: 'c.example',
+    'Sent in': 'query',
+    Parameter: 'key',
+  });
+  await see('c.example (?key=)');
+  const keys = { 'Access key id': 'AKIAMADEUP', 'Secret access key': 'made-up' };
+  await submit('Add AWS credentials', { Name: 'AWS', ...keys, Hosts: 'd.example', Services: 's3' });
+  await see('d.example (AWS signature, s3)');
 
   await visit('/webhooks', 'No webhooks yet');
   await submit('Add webhook', { URL: `http://${receiver.address}/`, Events: 'run.*, job.failed' });
