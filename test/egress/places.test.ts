@@ -93,6 +93,7 @@ test('AWS credentials sign what their binding covers, but nothing that would min
     to('sts', '-d zipped -H content-encoding:gzip', '/?Action=GetCallerIdentity'),
     to('iam', '-d Action=CreateAccessKey'),
     to('s3', '-d Action=AssumeRole'),
+    to('any', '-F Action=AssumeRole'),
     to('s3express', '', '/?session='),
     to('ecr', '-d {} -H x-amz-target:Registry.GetAuthorizationToken'),
     to('codeartifact', '-X POST', '/v1/authorization-token'),

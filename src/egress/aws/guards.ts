@@ -51,7 +51,8 @@ function mintingActionOf({ service, unsigned }: AwsCall, body: Buffer | undefine
     if ([...query.keys()].some((name) => name.toLowerCase() === 'session')) return 'CreateSession';
     return other ?? MINTING_S3_PATH.exec(normalizeLoosely(path))?.[1];
   }
-  // The paths of these are the user's own.
+  if (body?.length && /multipart/i.test(type)) return 'an encoded request';
+  // API Gateway's paths are the user's own.
   const inPath = service === 'execute-api' ? '' : normalizeLoosely(path).replace(/.*\/|-/g, '');
   return [...actions, inPath].find((name) => MINTING_ACTION.test(name.trim()));
 }

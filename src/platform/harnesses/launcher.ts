@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { PROGRAMS_DIR } from '../../sandbox/driver.ts';
+import { EXTENSION, sourcesIn, under } from '../../sandbox/own-sources.ts';
 import type { LauncherOptions } from './launchers/options.ts';
 
-/** TypeScript in a checkout, and JavaScript once built. */
-const EXTENSION = extname(import.meta.filename);
 const SOURCES = join(import.meta.dirname, 'launchers');
 const UNDER_ETC = 'tollgate/launcher';
 
@@ -31,26 +30,22 @@ exec ${start.join(' ')} by-hand "$@"
     'options.json': JSON.stringify(options),
     ...(program && { [program.replace(PROGRAMS_DIR, 'bin')]: byHand }),
   };
-  return {
-    command: [...start, 'run'],
-    etcFiles: Object.fromEntries(Object.entries(files).map(([name, text]) => [`${UNDER_ETC}/${name}`, text])),
-  };
+  return { command: [...start, 'run'], etcFiles: under(UNDER_ETC, files) };
 }
 
+/** Each file is a mount, so a harness gets only its own and the shared ones. */
 function sourcesOf(harness: string): Record<string, string> {
   const known = sources.get(harness);
   if (known) return known;
   const own = ['gemini', 'opencode'].includes(harness) ? `${harness}|acp-` : harness;
-  const isNeeded = new RegExp(`^(${own}|options|project)[\\w-]*\\${EXTENSION}$`);
-  const paths = readdirSync(SOURCES)
-    .filter((name) => isNeeded.test(name))
-    .map((name): [string, string] => [name, join(SOURCES, name)]);
-  if (harness === 'codex')
-    paths.push(['node_modules/smol-toml/index.js', createRequire(import.meta.url).resolve('smol-toml')]);
-  const files = {
-    'package.json': '{"type":"module"}',
-    ...Object.fromEntries(paths.map(([name, path]) => [name, readFileSync(path, 'utf8')])),
-  };
+  const isNeeded = new RegExp(`^(${own}|options|package|project)`);
+  const files = Object.fromEntries(
+    Object.entries(sourcesIn(SOURCES)).filter(([name]) => isNeeded.test(name)),
+  );
+  if (harness === 'codex') {
+    const parser = createRequire(import.meta.url).resolve('smol-toml');
+    files['node_modules/smol-toml/index.js'] = readFileSync(parser, 'utf8');
+  }
   sources.set(harness, files);
   return files;
 }
