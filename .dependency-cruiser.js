@@ -68,6 +68,7 @@ const FOR_TOOLKITS = [
 const OPAQUE = [
   'app-messages',
   'auth-methods',
+  'aws',
   'certificate-authority',
   'credential',
   'fields',
