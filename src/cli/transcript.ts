@@ -94,13 +94,15 @@ export function formatUsage({ usage, tool_call_cap }: Session): string {
 
 /** A batch is shown as the tools in it, since they are what acts on the app. */
 function callsOf(name: string, input: unknown): [name: string, input: string][] {
-  const { tools, queries, command, file_path, pattern } = Object(input);
+  const { tools, queries, command, file_path, filePath, pattern } = Object(input);
   const shortName = name.replace('mcp__composio__', '');
   if (shortName === 'COMPOSIO_MULTI_EXECUTE_TOOL' && Array.isArray(tools) && tools.length > 0) {
     return tools.map((tool) => [String(tool?.tool_slug), JSON.stringify(tool?.arguments ?? {})]);
   }
   const searches = Array.isArray(queries) ? queries.map((query) => query?.use_case).join('; ') : undefined;
-  const summary = [searches, command, file_path, pattern].find((value) => typeof value === 'string');
+  const summary = [searches, command, file_path, filePath, pattern].find(
+    (value) => typeof value === 'string',
+  );
   return [[shortName, summary ?? JSON.stringify(input ?? {})]];
 }
 

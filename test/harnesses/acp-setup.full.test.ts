@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {
   hookOn,
@@ -8,10 +9,13 @@ import {
   trace,
   traces,
 } from '../support/agent-project.ts';
-import { say, use } from '../support/anthropic-model.ts';
+import { MODEL_KEY, say, use } from '../support/anthropic-model.ts';
 import { newUser } from '../support/cli.ts';
+import { startGeminiModel } from '../support/gemini-model.ts';
 import { startWithHarness } from '../support/harness-session.ts';
+import gemini from '../support/programs/gemini.ts';
 import { atTerminal } from '../support/pty.ts';
+import { startRegistry } from '../support/registry.ts';
 import { WITH_GITHUB } from '../support/server.ts';
 
 const markdown = (name, more = '') =>
@@ -153,3 +157,17 @@ describe.each(Object.entries(PROJECTS))(
     });
   },
 );
+
+test('Gemini CLI is installed by its command, and runs with the model that it chooses', async () => {
+  const model = await startGeminiModel();
+  const user = newUser({
+    files: { 'environment.toml': 'name = "a"\nharness = "gemini"\nsecrets = ["GEMINI_API_KEY"]\n' },
+    hosts: [model],
+    env: await startRegistry(readFileSync(gemini().tarball), 'gemini'),
+  });
+  await user.tollgate(['secrets', 'set', 'GEMINI_API_KEY'], { input: MODEL_KEY });
+  model.willDo(() => [use('Write', { file_path: 'package.json', content: '{}' })], done);
+  const run = await user.tollgate(['run', '--yes', 'Start a package']);
+  expect(run, run.stderr + run.stdout).toMatchObject({ code: 0 });
+  expect(run.stdout).toMatch(/● Edit \S*package.json\n {2}↳ \[diff \/workspace\/package.json\]\nDone\./);
+});

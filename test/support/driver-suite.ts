@@ -227,17 +227,20 @@ export function driverSuite(createDriver) {
     onTestFinished(() => rmSync(tool));
     await sh('echo from a volume > data');
     const script = `cat /data/data /etc/new/given; tool; /opt/given/${basename(tool)}
+      /opt/tollgate/bin/folder/${basename(tool)}
       touch /data/x || touch /opt/given/x || touch /etc/new/given || touch /opt/tollgate/bin/tool || echo unchanged`;
     const { stdout } = await sh(script, {
       cwd: '/',
       volumes: {},
       readOnlyVolumes: { '/data': volume },
       etcFiles: { 'new/given': 'from the spec\n' },
-      programs: { tool },
+      programs: { tool, folder: join(tool, '..') },
       dataFolders: { '/opt/given': join(tool, '..') },
       hostFolders: ['/usr/share'],
     });
-    expect(stdout).toBe('from a volume\nfrom the spec\nfrom a program\nfrom a program\nunchanged\n');
+    expect(stdout).toBe(
+      'from a volume\nfrom the spec\nfrom a program\nfrom a program\nfrom a program\nunchanged\n',
+    );
   });
 
   test('refuses a folder or a GPU that is not there, and a command that is too long', async () => {

@@ -47,6 +47,7 @@ const lineSchema: z.ZodType<Line> = z.discriminatedUnion('type', [
 const EARLY_STOPS = new Map([
   ['cancelled', 'it was cancelled'],
   ['max_tokens', "it reached the model's limit on tokens"],
+  ['own_limit', 'it reached a limit of its own on turns, or found that it was repeating itself'],
   ['refusal', 'the model refused to go on'],
 ]);
 

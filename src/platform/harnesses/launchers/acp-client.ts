@@ -18,6 +18,8 @@ export interface AcpOptions extends Omit<LauncherOptions, 'program'> {
   naming?: ToolNaming;
   /** To be chosen through the protocol. */
   model?: string | undefined;
+  /** The launcher has the agent keep to it. */
+  maxTurns?: number | undefined;
   /** The variable that holds the model's key. */
   key?: { variable: string; isRequired: boolean };
 }
@@ -25,6 +27,8 @@ export interface AcpOptions extends Omit<LauncherOptions, 'program'> {
 interface Agent extends AcpOptions {
   command: string[];
   env?: NodeJS.ProcessEnv;
+  /** Asked to cancel, it would drop the whole run from the conversation. So it gets only the signal. */
+  forgetsWhatIsCancelled?: true;
   /** Gives the text to send. `commands` are those that the agent takes after a "/". */
   rewritePrompt?(prompt: string, commands: string[]): string;
 }
@@ -111,7 +115,8 @@ class Client {
       },
     );
     if (usage && !this.#adapterCountsTokens) print({ type: 'usage', tokens: tokensOf(usage) });
-    return { type: 'stopped', reason: String(stopReason) };
+    const isOwnLimit = stopReason === 'max_turn_requests' && this.#agent.maxTurns === undefined;
+    return { type: 'stopped', reason: isOwnLimit ? 'own_limit' : String(stopReason) };
   }
 
   #ask<Result>(method: string, params: object): Promise<Result> {
@@ -211,7 +216,8 @@ class Client {
     return new Promise((resolve) => {
       process.on('SIGTERM', () => {
         const sessionId = this.#promptedSession;
-        if (sessionId) this.#peer.notify('session/cancel', { sessionId });
+        if (sessionId && !this.#agent.forgetsWhatIsCancelled)
+          this.#peer.notify('session/cancel', { sessionId });
         setTimeout(resolve, sessionId ? TIME_TO_CANCEL_MS : 0, { type: 'stopped', reason: 'cancelled' });
       });
     });

@@ -60,7 +60,11 @@ export class Peer {
     const giveUp = (why: string): void => reject(new Error(`${why}.`));
     const timer =
       limitSeconds &&
-      setTimeout(giveUp, limitSeconds * 1000, `did not answer ${method} in ${limitSeconds} s`);
+      setTimeout(
+        giveUp,
+        limitSeconds * 1000,
+        `did not answer ${method} in ${limitSeconds} s (env.ACP_START_SECONDS)`,
+      );
     void this.#ended.then((how) => giveUp(`${how}, with no answer to ${method}`));
     this.#waiting.set(id, resolve);
     this.#send({ id, method, params });

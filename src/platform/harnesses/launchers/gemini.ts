@@ -24,7 +24,6 @@ export interface GeminiOptions extends AcpOptions {
   program: string;
   /** Gemini CLI takes any model's name in its settings. */
   modelName: string | undefined;
-  maxTurns: number | undefined;
   /** By its own names. */
   deniedTools: string[];
 }
@@ -126,5 +125,6 @@ announceIgnored();
 
 const adapter = join(import.meta.dirname, `gemini-adapter${extname(import.meta.filename)}`);
 const command = [process.execPath, '--no-warnings', adapter, options.program, folder];
-if (isRun) await runAgent({ ...options, mcpServers, command: [...command, '--acp'] });
+if (isRun)
+  await runAgent({ ...options, mcpServers, command: [...command, '--acp'], forgetsWhatIsCancelled: true });
 else process.execve?.(process.execPath, [...command, ...typed], process.env);

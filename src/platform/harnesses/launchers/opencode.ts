@@ -27,7 +27,6 @@ export interface OpencodeOptions extends AcpOptions {
   program: string;
   /** The environment's part of opencode.json. */
   config: Table;
-  maxTurns: number | undefined;
   /** By its own names. */
   deniedTools: string[];
 }
