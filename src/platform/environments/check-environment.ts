@@ -64,8 +64,8 @@ export async function checkEnvironment(
     );
   }
   checkVeriVariables(config);
-  checkRepositories(parts, config.repositories);
   const bindings = await parts.secrets.bindings(workspaceId);
+  checkRepositories(parts, bindings, config.repositories);
   checkSecrets(config, [...bindings.keys()]);
   checkAwsSecrets(config, bindings);
   checkTunnel(config, bindings);

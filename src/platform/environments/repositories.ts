@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { invalidField } from '../../base/errors.ts';
+import { invalidField, TollgateError } from '../../base/errors.ts';
 import { endpointOf, formatEndpoint } from '../../base/hosts.ts';
 import type { Parts } from '../../base/parts.ts';
-import { isBuiltInHost } from '../../egress/bindings.ts';
+import { type Binding, isBuiltInHost, scopeOf } from '../../egress/bindings.ts';
 import { type PushRule, pushRuleSchema } from '../../egress/git/push-rules.ts';
 import { isUnder, mayTraverseUp } from '../../egress/paths.ts';
 import { requireAgentTools } from '../integrations/settings.ts';
@@ -90,8 +90,25 @@ export function submodulesOf({ submodules }: RepositoryConfig): string[] {
   return Array.isArray(submodules) ? submodules : [];
 }
 
+/** A file that came with a folder must not be able to send some other service's key to a host of its choice. */
+export function requireSecretFor(url: string, name: string, bindings: Binding[], param?: string): void {
+  const repository = baseUrlOf(url);
+  if (
+    bindings.length === 0 ||
+    bindings.some((binding) => scopeOf(binding).coversHost(endpointOf(repository)))
+  )
+    return;
+  throw new TollgateError(
+    'invalid_request',
+    `The secret ${name} is bound to other hosts than ${repository.host}. If it is that host's, set it again with: tollgate secrets set ${name} --host HOST`,
+    { param },
+  );
+}
+
+/** `stored` has the bindings of each secret. */
 export function checkRepositories(
   parts: Parts<'hasAgentTools' | 'outbound'>,
+  stored: Map<string, Binding[]>,
   all: RepositoryConfig[] = [],
 ): void {
   for (const [index, repository] of all.entries()) {
@@ -113,6 +130,7 @@ export function checkRepositories(
     if (account && secret)
       throw invalidField(`${place}.account`, 'cannot go with a secret. Remove one of them.');
     if (account) requireAgentTools(parts);
+    if (secret) requireSecretFor(repository.url, secret, stored.get(secret) ?? [], `${place}.secret`);
     const elsewhere = submodulesOf(repository).find((other) => new URL(other).origin !== url.origin);
     if (elsewhere) {
       throw invalidField(

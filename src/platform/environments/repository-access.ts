@@ -9,7 +9,7 @@ import { chooseAccount } from '../../engine/tool-sessions/choose-account.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
 import { COMPOSIO_PLACE } from '../integrations/tool-backend.ts';
 import type { EnvironmentConfig } from './config.ts';
-import { baseUrlOf, type RepositoryConfig } from './repositories.ts';
+import { baseUrlOf, type RepositoryConfig, requireSecretFor } from './repositories.ts';
 
 export type AccountChoiceParts = Parts<'accounts' | 'catalogs' | 'hasAgentTools' | 'toolSessions'>;
 export type AccessParts = AccountChoiceParts & CredentialSourceParts & Parts<'secrets'>;
@@ -45,7 +45,7 @@ export async function accessTo(
   const { secret } = repository;
   const access = { repository, provider: providerOf(repository) };
   try {
-    if (secret) return { ...access, token: await openSecret(parts, workspaceId, secret) };
+    if (secret) return { ...access, token: await openSecret(parts, workspaceId, secret, repository.url) };
     const chosen = await accountFor(parts, workspaceId, environment, repository);
     if (!chosen) return access;
     const { toolkit, account } = chosen;
@@ -62,13 +62,21 @@ export async function accessTo(
   }
 }
 
-async function openSecret({ secrets }: Parts<'secrets'>, workspaceId: string, name: string): Promise<Token> {
+async function openSecret(
+  { secrets }: Parts<'secrets'>,
+  workspaceId: string,
+  name: string,
+  url: string,
+): Promise<Token> {
   const opened = (await secrets.open(workspaceId, [name])).get(name);
-  if (opened) return { name, value: opened.value, formerValues: opened.formerValues ?? [] };
-  throw new TollgateError(
-    'missing_secret',
-    `The secret ${name} was deleted. Add it with: tollgate secrets set ${name}`,
-  );
+  if (!opened) {
+    throw new TollgateError(
+      'missing_secret',
+      `The secret ${name} was deleted. Add it with: tollgate secrets set ${name}`,
+    );
+  }
+  requireSecretFor(url, name, opened.bindings);
+  return { name, value: opened.value, formerValues: opened.formerValues ?? [] };
 }
 
 interface ChosenAccount {

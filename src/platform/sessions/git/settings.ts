@@ -1,5 +1,5 @@
 import { hostListMatcher, hostMatcher } from '../../../base/hosts.ts';
-import type { Binding } from '../../../egress/bindings.ts';
+import { type Binding, scopeOf } from '../../../egress/bindings.ts';
 import { baseUrlOf } from '../../environments/repositories.ts';
 import { type AccessParts, GITHUB_HOST, providerOf } from '../../environments/repository-access.ts';
 import { type Addition, combine } from '../additions.ts';
@@ -62,8 +62,8 @@ async function grantedOf({ secrets }: AccessParts, session: SessionRow): Promise
   );
 }
 
-export function takesAuthorization({ header = 'authorization' }: Binding): boolean {
-  return header.toLowerCase() === 'authorization';
+export function takesAuthorization(binding: Binding): boolean {
+  return scopeOf(binding).header === 'authorization';
 }
 
 function helpersOfRepository({ repository, provider, placeholder }: SessionRepository): Section[] {
