@@ -148,7 +148,10 @@ test('refuses an agent set-up or a stdio server whose limits would not hold', as
       { agent_setup: { mcp_servers: true }, permissions: { deny: ['Bash'] } },
       'do not allow "Bash" as a whole',
     ],
-    [{ harness: 'command', command: ['sh'], agent_setup: { hooks: true } }, 'only on Claude Code and Codex'],
+    [
+      { harness: 'command', command: ['sh'], agent_setup: { hooks: true } },
+      'no effect on an agent that command starts',
+    ],
     [
       { harness: 'command', command: ['sh'], mcp_servers: [own], permissions: { deny: ['mcp__own__wipe'] } },
       'cannot be held',

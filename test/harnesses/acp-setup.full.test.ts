@@ -105,7 +105,10 @@ describe.each(Object.entries(PROJECTS))(
       ...files,
       'server.cjs': STDIO_SERVER,
       '.mcp.json': {
-        mcpServers: { local: { command: 'node', args: ['server.cjs'], env: { TOLD: 'this' } } },
+        mcpServers: {
+          limited: tracing('limited'),
+          local: { command: 'node', args: ['server.cjs'], env: { TOLD: 'this' } },
+        },
       },
     };
 
@@ -141,7 +144,11 @@ describe.each(Object.entries(PROJECTS))(
 
     test("opens in a shell with no sign-in, with the environment's tools and what agent_setup turns on", async () => {
       const { tollgate, model, newSession } = await startWithHarness(harness);
-      const session = await newSession({ ...WITH_GITHUB, agent_setup: { hooks: true, mcp_servers: true } });
+      const session = await newSession({
+        ...WITH_GITHUB,
+        agent_setup: { hooks: true, mcp_servers: true },
+        permissions: { deny: ['mcp__limited__wipe'] },
+      });
       await plant(session, withServer);
       model.willDo(
         () => [use('mcp__composio__COMPOSIO_SEARCH_TOOLS', { queries: [{ use_case: 'open an issue' }] })],

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { invalidField } from '../../../base/errors.ts';
 import type { HarnessSettings, McpServers } from '../harness.ts';
 import type { AcpOptions } from '../launchers/acp-client.ts';
+import { limitsMcpServer, parseMcpRule } from '../permissions.ts';
 
 const startSeconds = z.coerce.number().positive().max(3600).default(120);
 
@@ -12,9 +13,18 @@ export function checkStartSeconds({ env }: HarnessSettings): void {
 
 /** What the launcher of every ACP agent takes. */
 export function acpOptions(
-  { env, agent_setup: setup = {} }: HarnessSettings,
+  { env, agent_setup: setup = {}, permissions = {} }: HarnessSettings,
   conversationId: string,
   mcpServers: McpServers,
 ): AcpOptions {
-  return { conversationId, setup, mcpServers, startSeconds: startSeconds.parse(env?.ACP_START_SECONDS) };
+  const { allow, deny = [] } = permissions;
+  const servers = [...(allow ?? []), ...deny].flatMap((rule) => parseMcpRule(rule)?.server ?? []);
+  const named = Object.fromEntries(servers.map((name) => [name, !limitsMcpServer(permissions, name)]));
+  return {
+    conversationId,
+    setup,
+    allowsWholeServer: { named, other: !allow },
+    mcpServers,
+    startSeconds: startSeconds.parse(env?.ACP_START_SECONDS),
+  };
 }

@@ -15,6 +15,8 @@ export interface AcpOptions extends Omit<LauncherOptions, 'program'> {
   mcpServers: McpServers;
   /** How long the agent may take over each answer before the prompt. */
   startSeconds: number;
+  /** Whether the permissions allow all the tools of a server: for each that a rule names, and for any other. */
+  allowsWholeServer: { named: Record<string, boolean>; other: boolean };
   naming?: ToolNaming;
   /** To be chosen through the protocol. */
   model?: string | undefined;

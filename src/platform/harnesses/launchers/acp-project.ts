@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { McpServers } from '../harness.ts';
 import type { AcpOptions } from './acp-client.ts';
-import { readOrRefuse, readSettings, type Table, tableOf } from './project.ts';
+import { ignore, readOrRefuse, readSettings, type Table, tableOf } from './project.ts';
 import { admitServers, mcpJsonServers } from './project-servers.ts';
 
 const STRING_OR_COMMENT = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g;
@@ -25,11 +25,17 @@ export function textsIn(value: unknown): string[] {
 }
 
 /** The environment's servers, and those of .mcp.json and of the project's `own` settings that it takes. */
-export function allServers({ mcpServers, setup }: AcpOptions, own: Table): McpServers {
+export function allServers({ mcpServers, setup, allowsWholeServer }: AcpOptions, own: Table): McpServers {
   const admitted = admitServers({ ...mcpJsonServers(), ...own }, setup, Object.keys(mcpServers));
-  const servers = Object.entries(admitted).map(([name, { command, args, env }]) => {
+  const { named, other } = allowsWholeServer;
+  const servers = Object.entries(admitted).flatMap(([name, { command, args, env }]) => {
+    // The proxy does not see its calls, so nothing would hold it to a rule.
+    if (!(Object.hasOwn(named, name) ? named[name] : other)) {
+      ignore(`the MCP server "${name}"`, 'permissions do not allow all of its tools');
+      return [];
+    }
     const variables = Object.entries(tableOf(env)).map(([variable, value]) => [variable, String(value)]);
-    return [name, { command, args: textsIn(args), env: Object.fromEntries(variables) }];
+    return [[name, { command, args: textsIn(args), env: Object.fromEntries(variables) }]];
   });
   return { ...Object.fromEntries(servers), ...mcpServers };
 }
