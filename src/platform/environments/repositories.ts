@@ -11,7 +11,7 @@ import { variableName } from '../secrets/secrets.ts';
 const SSH_ADDRESS = /^(?:ssh:\/\/git@([\w.-]+)(?::\d+)?\/|git@([\w.-]+):\/?)/;
 
 /** The address with which a sandbox reaches a remote such as git@github.com:acme/shop. */
-export function overHttps(address: string): string {
+function overHttps(address: string): string {
   return address.replace(SSH_ADDRESS, 'https://$1$2/').replace(/\/+$/, '');
 }
 
