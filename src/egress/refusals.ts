@@ -1,19 +1,10 @@
 import { type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
-import { type ErrorCode, TollgateError } from '../base/errors.ts';
+import type { TollgateError } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import { inAwsForm } from './aws/refusal.ts';
 import type { AttemptResult, Gate } from './gate.ts';
-
-/** A refusal that the client shows only if it comes in the client's own protocol, under the status 200. */
-export class RefusalInProtocol extends TollgateError {
-  readonly answer: { type: string; body: string };
-
-  constructor(code: ErrorCode, message: string, answer: RefusalInProtocol['answer']) {
-    super(code, message);
-    this.answer = answer;
-  }
-}
+import { RefusalInProtocol } from './refusal-in-protocol.ts';
 
 /** Tells the gate that the proxy itself is about to answer with an error. */
 export async function report(

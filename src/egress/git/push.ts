@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { TollgateError } from '../../base/errors.ts';
 import { decoded, encodingsIn } from '../../base/outbound/encodings.ts';
 import { forward, type Outgoing, type ReplyFilter } from '../forward.ts';
-import { RefusalInProtocol } from '../refusals.ts';
+import { RefusalInProtocol } from '../refusal-in-protocol.ts';
 import { descendsFrom, formatOf } from './ancestry.ts';
 import { parentsInPack } from './pack-commits.ts';
 import { HeadReader } from './packets.ts';
