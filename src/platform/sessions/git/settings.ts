@@ -31,6 +31,8 @@ export async function gitAddition(parts: AccessParts, session: SessionRow): Prom
     ['user', undefined, author],
     ['trailer', CO_AUTHOR, { ifExists: 'addIfDifferent' }],
     ['push', undefined, { autoSetupRemote: 'true' }],
+    // A volume's root may belong to another user than the sandbox's, and nobody else can write to it.
+    ['safe', undefined, { directory: '*' }],
     // Not required, so that a sandbox without git-lfs can still use the rest of such a repository.
     [
       'filter',
