@@ -398,6 +398,8 @@ test("from a subfolder, the rules above it hold, and the agent's commits go on t
     'app/b': 'old\n',
     other: '',
   });
+  git(root, 'config', 'user.name', 'Ada');
+  git(root, 'config', 'user.email', 'ada@example.com');
   const session = await sessionOn(await startTollgate(), join(root, 'app'));
   await session.agent(`
     mkdir node_modules dist src; touch node_modules/x dist/x src/x
@@ -409,7 +411,7 @@ test("from a subfolder, the rules above it hold, and the agent's commits go on t
   ]);
   await session.apply({ branch: 'work' });
   expect(git(root, 'log', '--format=%an: %s', '--name-status', 'trunk..work')).toBe(
-    `Agent: Uncommitted work of session ${session.id}\n\nD\tapp/b\nAgent: Change a\n\nM\tapp/a\nA\tapp/src/x\n`,
+    `Agent: Uncommitted work of session ${session.id}\n\nD\tapp/b\nAda: Change a\n\nM\tapp/a\nA\tapp/src/x\n`,
   );
 });
 
