@@ -96,7 +96,7 @@ const calls = {
   session: () => s3.createSession({ Bucket }),
 };
 
-(async () => {
+void (async () => {
   const results = {};
   for (const [name, call] of Object.entries(calls))
     results[name] = await call().catch((error) => `${error.name}: ${error.message}`);

@@ -76,7 +76,8 @@ export class ProjectFolder {
   }
 }
 
-const parseXml = (text: string) => new DOMParser().parseFromString(text, 'text/xml');
+const parseXml = (text: string): ReturnType<DOMParser['parseFromString']> =>
+  new DOMParser().parseFromString(text, 'text/xml');
 
 /** A value of a parsed file, in which anything may be missing or of another type. */
 class Fields {

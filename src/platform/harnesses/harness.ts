@@ -17,7 +17,7 @@ export interface StdioMcpServer {
   env: Record<string, string>;
 }
 
-export type McpServer = HttpMcpServer | StdioMcpServer;
+type McpServer = HttpMcpServer | StdioMcpServer;
 
 export type McpServers = Record<string, McpServer>;
 

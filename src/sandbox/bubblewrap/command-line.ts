@@ -7,6 +7,7 @@ import type { Confinement } from './confinement.ts';
 import { ENTRY_SCRIPT, OPTIONS_FD, SECCOMP_FD } from './entry-script.ts';
 import { ETC_COPY_DIR, type EtcCopy, linksAround } from './etc-copy.ts';
 import { overlayOptions } from './image-layers.ts';
+import { bind, type Mount } from './mounts.ts';
 import { networkHelper } from './network-helper.ts';
 import type { Redirection } from './redirection.ts';
 
@@ -30,15 +31,6 @@ const JOIN_CGROUPS = `
 while [ "$1" != -- ]; do echo 0 >"$1" || exit; shift; done; shift
 echo 1000 >/proc/self/oom_score_adj
 unset PWD; exec "$@"`;
-
-const BIND_OPTIONS = { read: '--ro-bind', write: '--bind', device: '--dev-bind' };
-
-export interface Mount {
-  source: string;
-  /** Each that has "/" is a layer of an image's root. */
-  target: string;
-  access: keyof typeof BIND_OPTIONS;
-}
 
 export interface CommandLine {
   argv: [string, ...string[]];
@@ -193,8 +185,4 @@ function systemFolders({ hidden }: Pick<Host, 'hidden'>): string[] {
     return entry.isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path];
   });
   return ['--ro-bind', '/usr', '/usr', ...aroundUsr, ...hidden.flatMap((path) => ['--tmpfs', path])];
-}
-
-function bind({ source, target, access }: Mount): string[] {
-  return [BIND_OPTIONS[access], source, target];
 }

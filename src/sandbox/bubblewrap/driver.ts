@@ -22,11 +22,12 @@ import { isLoopback } from '../kubernetes/runner/entrance.ts';
 import { namedPortsOf } from '../named-ports.ts';
 import { HOUSEKEEPING, Volumes } from '../volumes.ts';
 import { type Cgroups, findCgroupParents } from './cgroup-parents.ts';
-import { BASE_ETC_FILES, commandLine, type Mount, overridingModes, UNPRIVILEGED_ID } from './command-line.ts';
+import { BASE_ETC_FILES, commandLine, overridingModes, UNPRIVILEGED_ID } from './command-line.ts';
 import { confine, killCgroupMembers, removeCgroups, removePool } from './confinement.ts';
 import { EtcCopies } from './etc-copy.ts';
 import { gpuMounts, hostFolderMounts } from './host-access.ts';
 import { ImageRoots, overlayFinding, type Root } from './image-roots.ts';
+import type { Mount } from './mounts.ts';
 import type { SandboxNetwork } from './network.ts';
 import {
   findBubblewrap,

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { Unavailable } from '../errors.ts';
-import type { Mount } from './command-line.ts';
+import type { Mount } from './mounts.ts';
 
 /** What every CUDA program opens, besides its GPUs. */
 const NVIDIA_DEVICES = ['nvidiactl', 'nvidia-uvm'];

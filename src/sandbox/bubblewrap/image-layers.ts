@@ -12,7 +12,7 @@ import {
 import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { foldersAbove } from '../../base/paths.ts';
-import type { Mount } from './command-line.ts';
+import type { Mount } from './mounts.ts';
 
 /** bubblewrap mounts these itself. */
 const SYSTEM_FOLDERS = ['/proc', '/dev', '/tmp'];

@@ -7,9 +7,10 @@ import { Unavailable } from '../errors.ts';
 import { TOOLBOX_DIR, withTools } from '../toolbox/scripts.ts';
 import { Toolbox } from '../toolbox/toolbox.ts';
 import type { Volumes } from '../volumes.ts';
-import { BASE_ETC_FILES, type Mount, UNPRIVILEGED_ID } from './command-line.ts';
+import { BASE_ETC_FILES, UNPRIVILEGED_ID } from './command-line.ts';
 import { ENTRY_SCRIPT } from './entry-script.ts';
 import { layersOf, removeWorkFolder } from './image-layers.ts';
+import type { Mount } from './mounts.ts';
 
 const OVERLAY_TRIAL = '--unshare-user --ro-bind / / --overlay-src /usr/sbin --tmp-overlay /tmp true'.split(
   ' ',

@@ -1,6 +1,17 @@
 import { execFile } from 'node:child_process';
 import { constants, existsSync, readdirSync, statSync } from 'node:fs';
-import { chmod, copyFile, link, mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import {
+  chmod,
+  copyFile,
+  link,
+  mkdir,
+  readdir,
+  readFile,
+  rm,
+  stat,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { DAY } from '../../base/clock.ts';
