@@ -139,7 +139,7 @@ test('Claude Code files an issue for every TODO, and never holds a credential', 
   expect(existsSync(join(user.project, '.tollgate', id, 'build'))).toBe(false);
   const dump = readFileSync(join(user.project, '.tollgate', id, 'dump'), 'latin1');
   expect(dump).toContain(`ANTHROPIC_API_KEY=${placeholder}`);
-  expect(dump).toContain('/opt/tollgate/bin/claude\0--session-id');
+  expect(dump).toContain('/opt/tollgate/bin/claude\0--project-config-root');
   const operatorKey = server.api.key;
   const places = {
     sandbox: dump,
