@@ -17,7 +17,7 @@ export async function send(workspace, key, request, given) {
   let text = '';
   for await (const chunk of reply.body) {
     text += chunk;
-    if (request.path.endsWith('/stream')) break;
+    if (/\/(stream|connections)$/.test(request.path)) break;
   }
   if (request.next) return send(workspace, key, { ...request, next: undefined, ...request.next }, values);
 
