@@ -136,6 +136,7 @@ export const CASES = {
   ),
   'PATCH /sessions/{id}': { body: { tool_call_cap: 7 } },
   'POST /sessions/{id}/pause': onNew('session'),
+  'POST /sessions/{id}/stop': onNew('session'),
   'POST /sessions/{id}/end': onNew('session'),
   'POST /sessions/{id}/runs': { body: { prompt: 'Go' } },
   'POST /sessions/{id}/exec': { body: { command: ['true'] } },
