@@ -79,8 +79,13 @@ test("a private image takes the workspace's own login, which goes only where it 
   await expect(from('basic')).rejects.toThrow('refused the login in the secret LOGIN');
   await setLogin(LOGIN, 'basic.example.com');
   await expect(from('registry')).rejects.toThrow('is not bound to auth.example.com');
+  // Any registry can name this service, and would be handed its token.
+  await setLogin(LOGIN, 'auth.example.com');
+  await expect(from('registry')).rejects.toThrow(
+    /is not bound to registry.example.com.*--host auth.example.com --host registry.example.com/,
+  );
   expect(auth.requests).toEqual([]);
-  await setLogin(LOGIN, 'basic.example.com', 'auth.example.com');
+  await setLogin(LOGIN, 'basic.example.com', 'auth.example.com', 'registry.example.com');
   expect(await noteIn(await from('basic'))).toBe('by password');
   const session = await from('registry');
   expect(await noteIn(session)).toBe('by token');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const DOCKER_HUB = 'docker.io';
+export const DOCKER_HUB = 'docker.io';
 
 const REGISTRY = /[\w-]+(?:\.[\w-]+)+(?::\d{1,5})?|[\w-]+:\d{1,5}|localhost/.source;
 const SEGMENT = /[a-z\d]+(?:(?:[._]|__|-+)[a-z\d]+)*/.source;

@@ -8,7 +8,7 @@ import { askRegistry, basicAuthorization, bearerAuthorization } from '../../cred
 import type { Secret } from '../../credentials/secret.ts';
 import { type Binding, scopeOf } from '../../egress/bindings.ts';
 import { cannotPull } from './errors.ts';
-import { apiHostOf, digestSchema, type Reference } from './reference.ts';
+import { apiHostOf, DOCKER_HUB, digestSchema, type Reference } from './reference.ts';
 
 const MANIFEST_TYPES = [
   'application/vnd.oci.image.index.v1+json',
@@ -123,26 +123,29 @@ export class Registry {
     const url = this.#address(field('realm'), this.#base);
     if (field('service')) url.searchParams.set('service', field('service'));
     url.searchParams.set('scope', `repository:${this.image.repository}:pull`);
-    const reply = await this.#send('GET', url, this.#loginFor('GET', url), 'application/json');
+    // The token goes on to the registry, and a stranger's registry could name any service. Docker Hub names only its own.
+    const receivers = this.image.registry === DOCKER_HUB ? [url] : [url, this.#base];
+    const reply = await this.#send('GET', url, this.#loginFor('GET', ...receivers), 'application/json');
     this.#token = bearerAuthorization(await this.#whole(await this.#succeeded(reply)));
   }
 
-  #loginFor(method: Method, url: URL): Secret | undefined {
+  /** `receivers` get the login, or a token that is made from it. */
+  #loginFor(method: Method, ...receivers: URL[]): Secret | undefined {
     if (!this.#login) return undefined;
     const { name, value, bindings } = this.#login;
-    const isBound = bindings
-      .map(scopeOf)
-      .some(
-        (scope) => scope.header === 'authorization' && scope.covers(endpointOf(url), method, url.pathname),
-      );
+    const scopes = bindings.map(scopeOf).filter(({ header }) => header === 'authorization');
+    const unbound = receivers.find(
+      (url) => !scopes.some((scope) => scope.covers(endpointOf(url), method, url.pathname)),
+    );
     const authorization = basicAuthorization(value);
-    if (isBound && authorization) return authorization;
-    const problem = isBound
-      ? 'must have the form USER:PASSWORD'
-      : `is not bound to ${url.host}, which asks for it`;
+    if (!unbound && authorization) return authorization;
+    const problem = unbound
+      ? `is not bound to ${unbound.host}, which asks for it`
+      : 'must have the form USER:PASSWORD';
+    const hosts = [...new Set(receivers.map(({ host }) => `--host ${host}`))].join(' ');
     throw cannotPull(
       this.image,
-      `The secret ${name} ${problem}. Set it again with: tollgate secrets set ${name} --host ${url.host}`,
+      `The secret ${name} ${problem}. If you trust that registry with it, set it again with: tollgate secrets set ${name} ${hosts}`,
     );
   }
 
