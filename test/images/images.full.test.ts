@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { zstdCompressSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { say, use } from '../support/anthropic-model.ts';
+import { backUpOf, restored } from '../support/backup.ts';
 import { asOrdinaryUser } from '../support/cli.ts';
 import { harnessSession } from '../support/harness-session.ts';
 import { startHost } from '../support/hosts.ts';
@@ -77,26 +78,35 @@ test('an image with no bash and no C library is the root, by the digest that it 
   expect(await from()).toBe('newer');
 });
 
-test('a setup installs a system package that adds a user, and later sessions have it read-only', async () => {
+test('a setup installs a system package that adds a user, which later sessions have read-only, and a restore keeps', async () => {
   const [registry, apt] = await Promise.all([startImageRegistry(), startAptRepository()]);
-  await registry.push('team/dev:1', { layers: aptLayers() });
+  await registry.push('team/dev:1', { layers: [...aptLayers(), layerOf([['srv/old', '']])] });
   const tollgate = await startTollgate({ hosts: [registry, apt] });
   const settings = {
     image: 'registry.example.com/team/dev:1',
     network: { allow: ['apt.example.com'] },
     setup: [
       'apt-get update && apt-get install -y greeter && apt-get update --error-on=any',
-      'rm /bin/wget; greeter',
+      'rm -r /bin/wget /srv; mkdir /srv; touch /srv/new; greeter >greeting',
     ],
   };
-  for (const _ of ['first', 'later']) {
-    const session = await tollgate.newSession(settings);
+  async function expectInstalled(session, greeting) {
     const seen = await session.sh(
-      'greeter; id -un; id -un greeter; ls /var/lib/greeter /bin/wget; rm -f /usr/bin/greeter',
+      'greeter; id -un; id -un greeter; cat greeting; ls /var/lib/greeter /srv /bin/wget; rm -f /usr/bin/greeter',
     );
-    expect(seen.stdout).toBe('hello\nagent\ngreeter\n/var/lib/greeter:\ndata\n');
+    expect(seen.stdout).toBe(`hello\nagent\ngreeter\n${greeting}\n/srv:\nnew\n\n/var/lib/greeter:\ndata\n`);
     expect(seen.stderr).toMatch(/wget: No such file.*greeter.*Read-only/s);
   }
+  await expectInstalled(await tollgate.newSession(settings), 'hello');
+  const later = await tollgate.newSession(settings);
+  await expectInstalled(later, 'hello');
+
+  await later.sh('echo edited >greeting');
+  const backup = await backUpOf(tollgate);
+  expect(backup.warnings).toEqual([]);
+  const copy = await startTollgate({ ...(await restored(backup)), hosts: [registry, apt] });
+  await expectInstalled(copy.session(later.id), 'edited');
+  expect((await copy.get('/v1/setup_results')).data).toEqual([]);
   expect(apt.requests.filter(({ url }) => url.endsWith('.deb'))).toHaveLength(1);
 });
 

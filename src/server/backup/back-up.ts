@@ -9,7 +9,7 @@ import { tablesOf } from '../../base/database/schema.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
 import { VERSION } from '../../base/version.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
-import { isVolumeOfResult } from '../../platform/sessions/preparation/setup/results.ts';
+import { volumesOfCache } from '../../platform/sessions/preparation/setup/results.ts';
 import { writePrivately } from '../private-file.ts';
 import { describeData, openExisting } from '../stored-data.ts';
 import type { BackupContext } from './context.ts';
@@ -39,10 +39,7 @@ export async function backUp(
 
   const created_at = isoTime(Date.now());
   const header = { tollgate_backup: LAYOUT_VERSION, version: VERSION, format, key_id: keyId, created_at };
-  const ids = await withoutLooseVolumes(
-    snapshot.trx,
-    (await volumes.list()).filter((id) => !isVolumeOfResult(id)),
-  );
+  const ids = await worthKeeping(snapshot.trx, await volumes.list());
   const contents = { header, rows: 0, volumes: ids.length };
 
   async function* entries(): AsyncGenerator<Header | Entry> {
@@ -84,7 +81,8 @@ function requireUnused(path: string): void {
 }
 
 /** Loose volumes belong to work in progress, which a restore does not continue. */
-async function withoutLooseVolumes(trx: Database, ids: string[]): Promise<string[]> {
+async function worthKeeping(trx: Database, ids: string[]): Promise<string[]> {
   const loose = await trx.selectFrom('loose_volumes').select('id').execute();
-  return [...new Set(ids).difference(new Set(loose.map(({ id }) => id)))];
+  const leftOut = new Set([...loose.map(({ id }) => id), ...(await volumesOfCache(trx, ids))]);
+  return ids.filter((id) => !leftOut.has(id));
 }

@@ -10,7 +10,7 @@ import { openDatabase } from '../../base/database/open.ts';
 import { tablesOf } from '../../base/database/schema.ts';
 import { messageOf, TollgateError } from '../../base/errors.ts';
 import { MasterKey } from '../../credentials/encryption.ts';
-import { forgetResults } from '../../platform/sessions/preparation/setup/results.ts';
+import { giveUp } from '../../platform/sessions/preparation/setup/results.ts';
 import { savePrivately } from '../private-file.ts';
 import type { Contents } from './back-up.ts';
 import type { BackupContext } from './context.ts';
@@ -71,7 +71,8 @@ export async function restore(
     await migrate(trx, header.format);
     const counts = await load(path, readEntries(path, key, signal), trx, volumes);
     await migrate(trx);
-    await forgetResults(trx);
+    // A backup lacks the files from which a new session would start.
+    await giveUp(trx);
     // The first start then treats these instances' work as lost, even if they are still running elsewhere.
     await trx.updateTable('instances').set({ url: null }).execute();
     if (url) await writeFile(pathOf('postgresMark'), '');

@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../../base/errors.ts';
+import { isVolumeOfResult } from '../../platform/sessions/preparation/setup/results.ts';
 import { readHead } from '../../sandbox/capture.ts';
 import type { SandboxDriver } from '../../sandbox/driver.ts';
 
@@ -38,6 +39,9 @@ tar --create --format=posix --sparse --numeric-owner --anchored --exclude='${TOO
 
 export const UNPACK = 'tar --extract --same-permissions --warning=no-timestamp -C /volume && cat >/dev/null';
 
+/** Marks a folder that a setup put in place of the image's. Without it, the image's files would come back. */
+const KEEP_OPAQUE_FOLDERS = { TAR_OPTIONS: '--xattrs --xattrs-include=user.overlay.opaque' };
+
 export interface VolumeJob {
   input: Writable;
   output: Readable;
@@ -55,7 +59,7 @@ export function startVolumeJob(sandboxes: SandboxDriver, id: string, script: str
     const sandbox = await sandboxes.spawn({
       command: ['/bin/sh', '-c', script],
       cwd: '/',
-      env: { PATH: '/usr/bin:/bin', LC_ALL: 'C' },
+      env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', ...(isVolumeOfResult(id) && KEEP_OPAQUE_FOLDERS) },
       volumes: { '/volume': id },
       limits: { memoryBytes: 2 ** 30, processes: 64 },
     });

@@ -78,7 +78,7 @@ export async function publishResult(
 }
 
 /** No later session starts from these. Returns how many there were. */
-export async function giveUp(db: Database, which: Partial<SetupResultRow>): Promise<number> {
+export async function giveUp(db: Database, which: Partial<SetupResultRow> = {}): Promise<number> {
   const { numUpdatedRows } = await db
     .updateTable('setup_results')
     .set({ key: null })
@@ -99,17 +99,22 @@ export function quotaOfResult({ setup_cache_bytes }: Limits, id: string, copies:
   };
 }
 
-/** A backup leaves these volumes out, since running the setup again makes them again. */
 export function isVolumeOfResult(id: string): boolean {
   return id.startsWith(`${ID_PREFIX}_`);
 }
 
-/** After a restore. A session whose setup changed its image runs that setup again. */
-export async function forgetResults(trx: Database): Promise<void> {
-  await trx
-    .updateTable('sessions')
-    .set({ setup_result_id: null, prepared_at: null })
+/** Of all volumes, those that a backup can do without. It keeps the changes to an image that a session runs on. */
+export async function volumesOfCache(trx: Database, ids: string[]): Promise<string[]> {
+  const ofResults = ids.filter(isVolumeOfResult);
+  // Data from before there were results has no such column.
+  if (ofResults.length === 0) return [];
+  const users = await trx
+    .selectFrom('sessions')
+    .select('setup_result_id as id')
+    .distinct()
     .where('setup_result_id', 'is not', null)
+    .where('prepared_at', 'is not', null)
     .execute();
-  await trx.deleteFrom('setup_results').execute();
+  const inUse = users.map(({ id }) => id && volumesOfResult(id).system);
+  return ofResults.filter((id) => !inUse.includes(id));
 }
