@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { installedInHome } from '../../src/platform/environments/toolchains/installed.ts';
 import { Toolchains } from '../../src/platform/environments/toolchains/toolchains.ts';
 import { toolchainsAddition } from '../../src/platform/sessions/toolchains.ts';
@@ -50,6 +50,19 @@ test("each version manager's toolchains are found, with their versions", async (
     const inHome = found.filter(({ folder }) => folder.startsWith(HOME));
     expect(inHome.map(({ version }) => version).sort()).toEqual(Object.values(expected).sort());
   }
+});
+
+test("the server's own Node is a toolchain, unless its folder is one that the user's other files share", async () => {
+  const folders = ['node-v24', '.local', '.'];
+  const HOME = homeWith(folders.map((folder) => `${folder}/lib/node_modules/npm/index.js`));
+  const { execPath } = process;
+  onTestFinished(() => void Object.assign(process, { execPath }));
+  const found = [];
+  for (const folder of folders) {
+    process.execPath = join(HOME, folder, 'bin/node');
+    found.push(...(await installedInHome('node', { HOME })));
+  }
+  expect(found).toMatchObject([{ folder: join(HOME, 'node-v24') }]);
 });
 
 test('a session gets its toolchains without their credentials, until the server is shared', async () => {

@@ -47,7 +47,7 @@ export async function installedInHome(name: string, variables: Variables): Promi
   ]);
   const folders = await foldersLike([...kind.places, ...managed].map((place) => expand(place, variables)));
   const found = await describeAll(name, kind, folders, false);
-  return name === 'node' ? [...found, ...ownNode()] : found;
+  return name === 'node' ? [...found, ...(await ownNode(variables.HOME))] : found;
 }
 
 /** What the machine's packages installed, of the kind that `wanted` names. */
@@ -79,9 +79,14 @@ export async function isInUse({ name, folder }: Toolchain, variables: Variables)
 }
 
 /** The Node that runs Tollgate may be one that was unpacked anywhere. */
-function ownNode(): Toolchain[] {
+async function ownNode(home: string): Promise<Toolchain[]> {
   const folder = dirname(dirname(process.execPath));
-  const isWhole = !folder.startsWith('/usr') && existsSync(join(folder, 'lib/node_modules/npm'));
+  // In these, `bin` and `share` also hold the user's own scripts and other programs' logins.
+  const shared = await Promise.all(
+    [home, join(home, '.local')].map((path) => realpath(path).catch(() => path)),
+  );
+  if (folder.startsWith('/usr') || shared.includes(folder)) return [];
+  const isWhole = existsSync(join(folder, 'lib/node_modules/npm'));
   return isWhole ? [{ name: 'node', version: process.versions.node, folder, isSystem: false }] : [];
 }
 

@@ -58,7 +58,7 @@ export class Toolchains {
     const found = await choose();
     if (found) return found;
     // It may have been installed a moment ago.
-    this.#system.delete(wanted);
+    await this.#system.fetch(wanted, { forceRefresh: true });
     return choose();
   }
 
