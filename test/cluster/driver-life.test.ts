@@ -108,10 +108,12 @@ test("another replica collects an instance's Pods, Jobs and Deployments, and no 
 test('a pod runs in an image that has no shell and no C library, which it cannot change', async () => {
   const { sh, newVolume } = await withDriver(driverWith());
   const changes = { volume: await newVolume(), areWritable: true };
-  const script = 'echo /cat*; node -p "os.userInfo().username"; : >/file; : >/data/file';
+  const script = `echo /cat*; node -p "os.userInfo().username"; : >/file; : >/data/file
+    : >/run/tollgate-log/locked/termination-log`;
   const { stdout, stderr } = await sh(script, {
     image: { reference: IMAGES.pause, volumes: ['/data'], changes },
   });
   expect(stdout).toBe('/catatonit\nagent\n');
   expect(stderr.match(/Read-only file system/g)).toHaveLength(2);
+  expect(stderr).toContain('termination-log: Permission denied');
 });

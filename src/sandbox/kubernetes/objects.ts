@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { IMAGE_ARCHITECTURE, PROGRAMS_DIR, type SandboxSpec } from '../driver.ts';
 import { Unavailable } from '../errors.ts';
 import { TOOLBOX_DIR } from '../toolbox/scripts.ts';
@@ -23,6 +24,19 @@ const RUNNER = `${PROGRAMS_DIR}/node --disable-sigusr1 --v8-pool-size=1 --max-se
 
 /** The toolbox runs only on the server's kind of processor. */
 const SAME_PROCESSOR = { 'kubernetes.io/arch': IMAGE_ARCHITECTURE };
+
+/**
+ * The kubelet's termination log is on the node's disk and anyone may write to it, so it goes where the command cannot.
+ * An environment's image may have no such folder. The first container locks one, which the image gets read-only.
+ */
+const LOCKED_MOUNT = {
+  name: 'locked',
+  subPath: 'locked',
+  mountPath: '/run/tollgate-log/locked',
+  readOnly: true,
+};
+const TERMINATION_LOG = 'termination-log';
+const LOCK_FOLDER = `mkdir "$0" && : >"$0/${TERMINATION_LOG}" && chmod 0 "$0" && exec "$@"`;
 
 /** All that Kubernetes learns of a sandbox. Its command, variables and files are not among it. */
 export interface PodPlan extends Pick<SandboxSpec, 'workload' | 'gpus'> {
@@ -132,6 +146,7 @@ export function podOf(
       ...containersOf(plan),
       volumes: [
         { name: 'data', persistentVolumeClaim: { claimName: settings.claim } },
+        ...(plan.image ? [{ name: LOCKED_MOUNT.name, emptyDir: { medium: 'Memory' } }] : []),
         { name: 'tmp', emptyDir: inMemory(1 / 2) },
         { name: 'shm', emptyDir: inMemory(1 / 4) },
       ],
@@ -144,10 +159,25 @@ function containersOf(plan: PodPlan): object {
   if (!plan.image) return { containers: [own] };
   const { reference, server, forbidden } = plan.image;
   const addresses = [server, ...forbidden].map((address) => JSON.stringify(address));
+  const first = containerOf({
+    ...plan,
+    mounts: plan.mounts.filter(({ mountPath }) => mountPath === RUNNER_DIR),
+  });
+  const { name, mountPath } = LOCKED_MOUNT;
   const isolation = {
-    ...containerOf({ ...plan, mounts: plan.mounts.filter(({ mountPath }) => mountPath === RUNNER_DIR) }),
+    ...first,
     name: 'isolation',
-    command: [`${PROGRAMS_DIR}/node`, AWAIT_ISOLATION, ...addresses],
+    command: [
+      '/bin/bash',
+      '-p',
+      '-c',
+      LOCK_FOLDER,
+      mountPath,
+      `${PROGRAMS_DIR}/node`,
+      AWAIT_ISOLATION,
+      ...addresses,
+    ],
+    volumeMounts: [...first.volumeMounts, { name, mountPath: dirname(mountPath) }],
   };
   const sandbox = {
     ...own,
@@ -156,6 +186,9 @@ function containersOf(plan: PodPlan): object {
     command: [`${TOOLBOX_DIR}/bin/bash`, ...own.command.slice(1)],
     // What an image sets for its own programs would break the runner. The command gets its variables later.
     env: [...own.env, ...['NODE_OPTIONS', 'LD_PRELOAD'].map((name) => ({ name, value: '' }))],
+    terminationMessagePath: `${mountPath}/${TERMINATION_LOG}`,
+    // It is mounted after the writable folders, so that no link in the image can put one of them over it.
+    volumeMounts: [...own.volumeMounts, LOCKED_MOUNT],
   };
   return { initContainers: [isolation], containers: [sandbox] };
 }
@@ -167,7 +200,7 @@ function containerOf({
   mounts,
   workload,
   gpus = [],
-}: PodPlan): { command: string[]; env: object[] } & Record<string, unknown> {
+}: PodPlan): { command: string[]; env: object[]; volumeMounts: object[] } & Record<string, unknown> {
   const image = (workload && settings.workload_image) ?? settings.image;
   const [own] = server.spec.containers;
   const memory = memoryBytes + RUNNER_BYTES;
@@ -194,8 +227,8 @@ function containerOf({
       readOnlyRootFilesystem: true,
       capabilities: { drop: ['ALL'] },
     },
-    // That file is on the node's disk and anyone may write to it, so it goes where the command cannot.
-    terminationMessagePath: '/root/termination-log',
+    // Only root can enter this folder of the operator's image.
+    terminationMessagePath: `/root/${TERMINATION_LOG}`,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [
       { name: 'tmp', mountPath: '/tmp' },
