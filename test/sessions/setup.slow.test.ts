@@ -1,6 +1,6 @@
 // Runs on PostgreSQL too.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/base/clock.ts';
@@ -17,7 +17,8 @@ curl -fsS -H "Authorization: Bearer $REGISTRY_TOKEN" https://registry.example.co
 echo "token=$REGISTRY_TOKEN" >~/.npmrc
 touch ~/.cache/read-only/module .git/hooks/pre-commit; chmod a-w ~/.cache/read-only
 git config core.hooksPath .husky
-echo generated >>generated.txt
+git config --add notes.token "$REGISTRY_TOKEN"; git config --add notes.token other
+echo "generated $REGISTRY_TOKEN" >>generated.txt
 echo installed`;
 
 const logOf = async (session) =>
@@ -59,10 +60,12 @@ test('a setup runs once, and later sessions get their own copies of its result',
   for (const later of await Promise.all([next(), next()])) {
     const seen = await later.agent(`
       [ "$(cat ~/.npmrc)" = "token=$REGISTRY_TOKEN" ]
-      cat app node_modules/dep/index generated.txt; find ~/.cache .git/hooks -type f -printf '%f\\n'
+      [ "$(cat generated.txt)" = "generated $REGISTRY_TOKEN" ]
+      [ "$(git config --get-all notes.token | sort)" = "$(printf '%s\\n' other $REGISTRY_TOKEN | sort)" ]
+      cat app node_modules/dep/index; find ~/.cache .git/hooks -type f -printf '%f\\n'
       git config core.hooksPath; git status --short; ls -A ~`);
     expect(seen).toBe(
-      '2download 1generated\nmodule\npre-commit\n.husky\n M app\n M generated.txt\n.cache\n.mcp.json\n.npmrc\n',
+      '2download 1module\npre-commit\n.husky\n M app\n M generated.txt\n.cache\n.mcp.json\n.npmrc\n',
     );
     expect(await logOf(later)).toMatch(/^Starting from the setup of 2030-01-01 00:00 UTC/);
     expect(await later.client.changes.list(later.id)).toMatchObject([{ path: 'generated.txt' }]);
@@ -89,6 +92,19 @@ test('a setup runs once, and later sessions get their own copies of its result',
 
   clock.jump(8 * DAY);
   await expect.poll(() => resultVolumes(tollgate)).toEqual([]);
+});
+
+test('a setup runs again if its script in a subfolder changes, or a file that it rewrote is gone', async () => {
+  const tollgate = await startTollgate();
+  const folder = scratchFolder({ 'web/build.sh': 'echo 1 >built', 'web/built': '1\n' });
+  const environment = { setup: ['cd web && sh build.sh'] };
+  const built = async () => (await sessionOn(tollgate, folder, { environment })).agent('cat web/built');
+
+  expect(await built()).toBe('1\n');
+  rmSync(join(folder, 'web/built'));
+  expect(await built()).toBe('1\n');
+  writeFiles(folder, { 'web/build.sh': 'echo 2 >built' });
+  expect(await built()).toBe('2\n');
 });
 
 test('a setup that fails is undone, and one that is too large for the cache still serves its session', async () => {

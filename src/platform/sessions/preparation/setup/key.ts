@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { SandboxSpec } from '../../../../sandbox/driver.ts';
+import { type SandboxSpec, WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
 import { runTask, type TaskParts } from '../../files/task.ts';
 import { environmentOf } from '../../placeholders.ts';
 import type { Preparation } from '../preparation.ts';
@@ -12,6 +13,9 @@ const RECIPES: Record<string, string[]> = {
   just: ['justfile', 'Justfile'],
   task: ['Taskfile.yml', 'Taskfile.yaml'],
 };
+
+const CHANGES_FOLDER = ['cd', '-C'];
+const MOST_FOLDERS = 10;
 
 interface SetupKeys {
   /** What this session's result is kept under. */
@@ -27,9 +31,10 @@ export async function keysOf(
   sandbox: SandboxSpec,
 ): Promise<SetupKeys> {
   const { name, setup = [], env, secrets, repositories = [] } = environmentOf(session);
-  const words = setup.flatMap((command) => command.split(/[\s;&|<>()'"=]+/)).filter(Boolean);
-  const named = words.flatMap((word) => (Object.hasOwn(RECIPES, word) ? RECIPES[word] : word));
-  const input = named.map((path) => `${path}\0`).join('');
+  const input = setup
+    .flatMap(pathsNamedBy)
+    .map((path) => `${path}\0`)
+    .join('');
   const files = await runTask(parts, session.id, { script: DESCRIBE_INPUTS, input, signal }, buffer);
   const facts = {
     environment: [session.environment_id, name, setup, env, secrets],
@@ -43,4 +48,17 @@ export async function keysOf(
     own: keyWith(repositories.map(({ ref }) => ref)),
     ofDefaultBranch: keyWith(repositories.map(() => undefined)),
   };
+}
+
+/** Each word may be a file: at the top of the project, or in a folder that the command changes to. */
+function pathsNamedBy(command: string): string[] {
+  const words = command
+    .replaceAll(`${WORKSPACE_DIR}/`, '')
+    .split(/[\s;&|<>()'"=]+/)
+    .filter(Boolean);
+  const names = words.flatMap((word) => (Object.hasOwn(RECIPES, word) && RECIPES[word]) || word);
+  const folders = words.filter((_, index) => CHANGES_FOLDER.includes(words[index - 1] ?? ''));
+  return ['.', ...folders.slice(0, MOST_FOLDERS)].flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
 }

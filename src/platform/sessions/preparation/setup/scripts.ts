@@ -22,9 +22,11 @@ const INPUT_FILES = [
 
 /**
  * Prints what a result depends on: the hashes of the lock files and of the files that standard input names. It also
- * prints the dependency folders that were copied in, since a result that was made beside one lacks it.
+ * prints the dependency folders that were copied in, since a result that was made beside one lacks it, and whether
+ * there is a repository for hooks and settings.
  */
 export const DESCRIBE_INPUTS = String.raw`
+[ ! -d .git ] || echo repository
 list -regextype posix-extended -name .git -prune -o -type d -regex '.*/(${DEPENDENCY_FOLDERS})' -prune -print0 \
   -o '(' ${INPUT_FILES.map((name) => `-name '${name}' -o`).join(' ')} -path '*/requirements/*.txt' ')' \
   -xtype f -fprint0 /tmp/inputs
@@ -52,6 +54,13 @@ each_part() {
 list_all() { list -path '*/.git/*' ! -path '*/.git/hooks*' ! -path '*/.git/modules*' -prune -o -printf '%P\0'; }
 list_settings() { { git_of .git config --local --list -z 2>/dev/null || true; } | sort -z; }
 
+# The project's files that the setup wrote. The patch lacks any that came out the same.
+list_rewritten() {
+  while IFS= read -rd '' path; do
+    if [[ -f $path && $path -nt $result/workspace.before ]]; then printf '%s\0' "$path"; fi
+  done <$result/workspace.before
+}
+
 # In each file of list $1, replaces the first word of each line of /tmp/marks with its second.
 replace_in() {
   sed -E 's,(.*) (.*),s/\1/\2/g,' /tmp/marks >/tmp/marks.sed
@@ -64,7 +73,8 @@ list_made() {
 note_what_was_made() {
   make_readable
   each_part list_made
-  list_settings | only_in_first - $result/settings.before >$result/settings
+  list_settings | only_in_first - $result/settings.before >$result/settings.added
+  list_settings | only_in_first $result/settings.before - >$result/settings.removed
   load_baseline
   git diff-files --binary --patch >$result/patch
 }
@@ -111,6 +121,8 @@ keep() {
   replace_in ../$part.marked
 }
 each_part keep
+replace_in <(printf '%s\\0' $result/{patch,settings.added})
+list_rewritten >$result/rewritten
 rm $result/*.before`;
 
 /**
@@ -124,7 +136,10 @@ trap 'exit 1' TERM
 cat >/tmp/marks
 require_room() { [ -z "$(xargs -0r ls -d -- <$result/$part.made 2>/dev/null | head -c1)" ] || exit ${EXIT.clash}; }
 each_part require_room
-[ ! -s $result/patch ] || git apply --check $result/patch || exit ${EXIT.clash}
+xargs -0r ls -d -- <$result/rewritten &>/dev/null || exit ${EXIT.clash}
+cp $result/{patch,settings.added} /tmp
+replace_in <(printf '%s\\0' /tmp/{patch,settings.added})
+[ ! -s /tmp/patch ] || git apply --check /tmp/patch || exit ${EXIT.clash}
 
 fetch() {
   [ -d $landing ] || cp --archive --reflink=auto $result/$part $landing
@@ -134,10 +149,12 @@ fetch() {
 each_part fetch
 place() { rmdir $landing 2>/dev/null || move_into $landing .; }
 each_part place
-[ ! -s $result/patch ] || git apply $result/patch
-while IFS= read -r name && IFS= read -rd '' value; do
-  git_of .git config --local -- "$name" "$value"
-done <$result/settings
+[ ! -s /tmp/patch ] || git apply /tmp/patch
+configure() {
+  while IFS= read -r name && IFS= read -rd '' value; do git_of .git config --local "$@" -- "$name" "$value"; done
+}
+configure --fixed-value --unset-all <$result/settings.removed || true
+configure --add </tmp/settings.added
 ignore_dependencies`;
 
 /** Makes the copy that the next session takes by renaming it, so that it need not wait for one. */
