@@ -105,13 +105,22 @@ async function makeResult(
   await runScript(parts, session, id, { script: BEFORE_SETUP, signal });
   try {
     await runCommands(parts, preparation, sandbox, volumesOfResult(id).system);
+    await runScript(parts, session, id, { script: AFTER_SETUP, signal });
+    if (key) await keepResult(parts, preparation, id, key);
   } catch (error) {
     // If this fails too, the session stays marked, and its next try keeps no result.
-    if (key) await undo(parts, session, id).catch(() => {});
+    await undo(parts, session, id, key !== undefined).catch(() => {});
     throw error;
   }
-  await runScript(parts, session, id, { script: AFTER_SETUP, signal });
-  if (!key) return;
+}
+
+async function keepResult(
+  parts: SetupParts,
+  preparation: Preparation,
+  id: string,
+  key: string,
+): Promise<void> {
+  const { session, signal } = preparation;
   try {
     await runScript(parts, session, id, {
       script: KEEP_RESULT,
@@ -163,9 +172,14 @@ function adviceOn(output: string, { image }: SandboxSpec, isOnCluster: boolean):
     : 'System packages need an image: set one in the environment, and leave out sudo.';
 }
 
-async function undo(parts: SetupParts, session: SessionRow, resultId: string): Promise<void> {
+async function undo(
+  parts: SetupParts,
+  session: SessionRow,
+  resultId: string,
+  wasClean: boolean,
+): Promise<void> {
   await runScript(parts, session, resultId, { script: UNDO_SETUP });
-  await parts.sessions.change(session.id, (change) => change.update({ has_begun_setup: 0 }));
+  if (wasClean) await parts.sessions.change(session.id, (change) => change.update({ has_begun_setup: 0 }));
 }
 
 function runScript(parts: SetupParts, session: SessionRow, resultId: string, task: Task): Promise<string> {
