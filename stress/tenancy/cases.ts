@@ -134,6 +134,7 @@ export const CASES = {
     { environment_id: '<environmentName>' },
     { environment: { ...ENVIRONMENT, secrets: ['<secretName>'] } },
   ),
+  'DELETE /setup_results': NOBODYS,
   'PATCH /sessions/{id}': { body: { tool_call_cap: 7 } },
   'POST /sessions/{id}/pause': onNew('session'),
   'POST /sessions/{id}/stop': onNew('session'),

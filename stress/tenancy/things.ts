@@ -57,6 +57,11 @@ export const THINGS = {
   },
   process: async ({ api, need, signal }) =>
     startedId(api, `/v1/sessions/${await need('session')}/processes`, { command: ['cat'] }, signal),
+  async setupResult({ api, name }) {
+    const environment = { name, harness: 'command', command: ['cat'], setup: ['true'] };
+    await api.post(`/v1/sessions/${await idOf(api.post('/v1/sessions', { environment }))}/prepare`);
+    return (await api.get('/v1/setup_results')).data[0].id;
+  },
   async sessionWithServer({ api, name }) {
     const environment = { name, harness: 'command', command: ['cat'], keep_alive_minutes: 60 };
     const { id } = await api.post('/v1/sessions', { environment });

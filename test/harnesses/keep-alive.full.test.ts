@@ -21,3 +21,13 @@ test("Claude Code's background command outlives its run, and the conversation go
   expect(beats.exit_code).toBe(0);
   expect(await session.events('sandbox.started')).toHaveLength(1);
 });
+
+test('with no kept sandbox, a dev server does not hold the run open', async () => {
+  const { model, session } = await harnessSession('claude-code');
+  model.willDo(
+    () => [use('Bash', { command: 'sleep 600', run_in_background: true })],
+    () => [say('It is serving.')],
+  );
+  expect(await session.run('Start it')).toMatchObject({ status: 'completed', output: 'It is serving.' });
+  expect(model.turns).toHaveLength(2);
+});

@@ -82,6 +82,7 @@ describe('keys', () => {
       'GET /v1/environments',
       'GET /v1/environments/{id}',
       'GET /v1/harnesses',
+      'GET /v1/setup_results',
       'GET /v1/approvals',
       'GET /v1/approvals/{id}',
       'POST /v1/approvals/{id}/approve',

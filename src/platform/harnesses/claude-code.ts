@@ -86,8 +86,10 @@ function ownToolsIn(rules: string[]): string[] {
   return rules.filter((rule) => !parseMcpRule(rule)).map(toolOfRule);
 }
 
-const KEPT_SANDBOX_NOTE =
-  'A shell command that you run in the background, such as a dev server, keeps running after your final answer. You are not woken when it ends, so wait for any whose result you need.';
+function backgroundNote(isSandboxKept: boolean): string {
+  const fate = isSandboxKept ? 'keeps running after' : 'is stopped at';
+  return `A shell command that you run in the background, such as a dev server, ${fate} your final answer. You are not woken when it ends, so wait for any whose result you need.`;
+}
 
 function flagsFor({ model, max_turns, keep_alive_minutes, permissions = {} }: HarnessSettings): string[] {
   const ownTools = permissions.allow && ownToolsIn(permissions.allow);
@@ -99,7 +101,7 @@ function flagsFor({ model, max_turns, keep_alive_minutes, permissions = {} }: Ha
     ...(ownTools
       ? ['--permission-mode=dontAsk', `--tools=${ownTools.join(',')}`]
       : ['--permission-mode=bypassPermissions']),
-    ...(keep_alive_minutes ? [`--append-system-prompt=${KEPT_SANDBOX_NOTE}`] : []),
+    `--append-system-prompt=${backgroundNote(keep_alive_minutes !== undefined)}`,
     ...(model ? [`--model=${model}`] : []),
     ...(max_turns ? [`--max-turns=${max_turns}`] : []),
   ];

@@ -154,9 +154,9 @@ async function transcribe(
     for await (const lines of wholeLines(withinLimit(process[stream]), reader.maxReadLength)) {
       const events = known.json(reader.read(stream, lines));
       if (reader.shouldStop) process.stop();
-      // A dev server never ends, so in a kept sandbox the run does not wait for it.
+      // A dev server never ends, so the run does not wait for it.
       clearTimeout(dismissal);
-      if (reader.isLingering) dismissal = setTimeout(() => process.dismiss?.(), LINGER_MS).unref();
+      if (reader.isLingering) dismissal = setTimeout(process.dismiss ?? process.stop, LINGER_MS).unref();
       if (events.length > 0) await record(parts, lease, events, stopped);
     }
   }
