@@ -27,6 +27,11 @@ const BATCH_BYTES = 4 * 2 ** 20;
 const TICKETS_BYTES = 8 * 2 ** 20;
 const MAX_REDIRECTS = 5;
 
+// A host builds its addresses from the request, and the proxy goes to them with a token. So the sandbox must have no
+// say in them: not by an id such as "../api", and not by a header such as X-Forwarded-Host.
+const OBJECT_ID = /^[0-9a-f]{64}$/;
+const BATCH_HEADER = /^(accept(-encoding)?|authorization|content-(encoding|length|type)|user-agent)$/;
+
 const actionSchema = z.object({
   href: z.url({ protocol: /^https?$/ }),
   header: z.record(z.string(), z.string()).nullish(),
@@ -71,10 +76,13 @@ export class LfsTransfers {
   }
 
   relayBatch(outgoing: Outgoing, response: ServerResponse, mayUpload: boolean): Promise<void> {
-    const withTickets = (object: LfsObject): LfsObject =>
-      object.actions?.upload && !mayUpload
-        ? { oid: object.oid, size: object.size, error: { code: 403, message: 'This session may not push.' } }
-        : this.#withTickets(object, outgoing);
+    const withTickets = (object: LfsObject): LfsObject => {
+      const { oid, size, actions } = object;
+      const refused = (code: number, message: string): LfsObject => ({ oid, size, error: { code, message } });
+      if (!OBJECT_ID.test(oid)) return refused(422, "An object's id must be its SHA-256 hash.");
+      if (actions?.upload && !mayUpload) return refused(403, 'This session may not push.');
+      return this.#withTickets(object, outgoing);
+    };
     async function* filter(
       body: AsyncIterable<Buffer>,
       status: number,
@@ -86,7 +94,10 @@ export class LfsTransfers {
       if (!batch || !type.startsWith(MEDIA_TYPE)) throw new Error('The reply is not that of an LFS server.');
       yield Buffer.from(JSON.stringify({ ...batch, objects: batch.objects.map(withTickets) }));
     }
-    return forward({ ...outgoing, filter }, response);
+    const headers = outgoing.headers.filter(
+      ([name]) => BATCH_HEADER.test(name) || outgoing.uses.some(({ header }) => header === name),
+    );
+    return forward({ ...outgoing, headers, filter }, response);
   }
 
   async relayTransfer(outgoing: Outgoing, response: ServerResponse): Promise<void> {

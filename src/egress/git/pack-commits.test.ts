@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { Readable } from 'node:stream';
+import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 import { parentsInPack } from './pack-commits.ts';
@@ -47,3 +49,15 @@ test.each([
     }
   },
 );
+
+test('stops at 16 MB of work, though each long delta makes a commit of one byte', async () => {
+  const commit = Buffer.concat([Buffer.of(0x11), deflateSync('x')]);
+  // Type 7, of 2^20 bytes, on that commit. The delta takes 1 byte to 1 byte, and the rest of it is padding.
+  const header = Buffer.of(0xf0, 0x80, 0x80, 0x04);
+  const padded = deflateSync(Buffer.concat([Buffer.of(1, 1, 1, 0)], 2 ** 20));
+  const delta = Buffer.concat([header, hash('sha1', 'commit 1\0x', 'buffer'), padded]);
+  const pack = Buffer.concat([Buffer.from('PACK\0\0\0\x02\0\0\0\x29'), commit, ...Array(40).fill(delta)]);
+  const reader = new HeadReader(pack, pack.length);
+  await parentsInPack(reader, 'sha1', { add() {} });
+  expect(reader.offset).toBe(12 + commit.length + 16 * delta.length);
+});

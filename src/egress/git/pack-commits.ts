@@ -39,9 +39,10 @@ export async function parentsInPack(
   const commits = new Map<number | string, Buffer>();
   for (let index = 1, total = 0; index <= count && total < MAX_TOTAL_BYTES; index++) {
     const { offset } = reader;
-    const commit = await readCommit(reader, format, commits);
+    const { commit, inflatedBytes = 0 } = (await readCommit(reader, format, commits)) ?? {};
     if (!commit) break;
-    total += commit.length;
+    // A long delta can make a short commit.
+    total += Math.max(commit.length, inflatedBytes);
     memory.add(commit.length);
     const id = createHash(format).update(`commit ${commit.length}\0`).update(commit).digest('hex');
     commits.set(offset, commit).set(id, commit);
@@ -61,7 +62,7 @@ async function readCommit(
   reader: HeadReader,
   format: ObjectFormat,
   earlier: Map<number | string, Buffer>,
-): Promise<Buffer | undefined> {
+): Promise<{ commit: Buffer | undefined; inflatedBytes: number } | undefined> {
   const header = new Cursor(await reader.peek(ENTRY_HEADER_BYTES));
   const first = header.byte();
   const type = (first >> 4) & 7;
@@ -73,9 +74,9 @@ async function readCommit(
   await reader.take(header.at);
   // Compression can make data a little longer.
   const entry = inflate(await reader.peek(2 * size + ENTRY_HEADER_BYTES), size);
-  if (!entry) return undefined;
+  if (entry?.buffer.length !== size) return undefined;
   await reader.take(entry.engine.bytesWritten);
-  return base ? applyDelta(base, new Cursor(entry.buffer)) : entry.buffer;
+  return { commit: base ? applyDelta(base, new Cursor(entry.buffer)) : entry.buffer, inflatedBytes: size };
 }
 
 /** With `info`, zlib also tells how much of its input it used, which is where the next entry begins. */

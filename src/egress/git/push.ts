@@ -13,8 +13,8 @@ import { BRANCH_PREFIX, type GuardedRepository, objectionTo, WHAT_RULES_ALLOW } 
 /** Of a push, only its commands and its commits are held. The rest streams through. */
 const HELD_BYTES = 8 * 2 ** 20;
 const HELD_REPLY_BYTES = 2 ** 20;
-/** Each may cost a request to the host. */
-const MAX_MOVED_BRANCHES = 20;
+/** Each may cost a request to the host, or a row in the database. */
+const MAX_BRANCHES = 20;
 
 /** Sends a push on if the repository's rule allows all of it, and records the branches that it makes. */
 export async function relayPush(
@@ -74,7 +74,7 @@ async function objectionsTo(
       (hasOptions(push) && 'push options are not allowed');
     if (reason) reasons.set(update.ref, reason);
   }
-  for (const { ref } of moves.slice(MAX_MOVED_BRANCHES)) reasons.set(ref, 'too many branches in one push');
+  for (const { ref } of push.updates.slice(MAX_BRANCHES)) reasons.set(ref, 'too many branches in one push');
   if (reasons.size > 0 || !moves[0]) return reasons;
 
   const parents = await parentsInPack(reader, formatOf(moves[0].to), outgoing.memory);
