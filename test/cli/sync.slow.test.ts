@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startForge } from '../support/forge.ts';
 import { filesIn, git, repository, sessionOn } from '../support/projects.ts';
 import { scratchFolder, writeFiles } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
@@ -72,4 +73,38 @@ test('a conflict changes nothing, until the user has settled it', async () => {
   writeFiles(folder, { mine: 'newer\n' });
   expect((await session.apply()).code).toBe(0);
   expect(filesIn(folder)).toMatchObject({ both: lines('settled', 'later'), mine: 'newer\n' });
+});
+
+test('a cloned session takes no folder that is behind it, and keeps a submodule that the folder lacks', async () => {
+  const forge = await startForge('git.example', 'acme/shop', { a: 'a\n', b: 'b\n', c: 'c\n', d: 'd\n' });
+  forge.token = TOKEN;
+  const folder = scratchFolder();
+  git(folder, 'clone', forge.bare, '.');
+  writeFiles(forge.work, { a: 'newer\n', '.gitmodules': '[submodule "lib"]\npath = lib\nurl = ./\n' });
+  git(forge.work, 'add', '.');
+  git(
+    forge.work,
+    'update-index',
+    '--add',
+    '--cacheinfo',
+    `160000,${git(folder, 'rev-parse', 'HEAD').trim()},lib`,
+  );
+  git(forge.work, 'commit', '-m', "A colleague's");
+  git(forge.work, 'push', forge.bare, 'HEAD');
+  const tollgate = await startTollgate({ hosts: [forge] });
+  await tollgate.post('/v1/secrets', { name: 'TOKEN', value: TOKEN });
+  const environment = { repositories: [{ url: 'https://git.example/acme/shop.git', secret: 'TOKEN' }] };
+  const session = await sessionOn(tollgate, folder, { environment, copy: false });
+  await session.agent('echo agent >b');
+  // So that the folder is taken for the project's, though it lacks the submodule's files.
+  await session.apply();
+  await expect(session.sync({ dir: folder })).rejects.toThrow('Pull it');
+
+  git(folder, 'pull', '--ff-only');
+  writeFiles(folder, { c: 'user\n' });
+  git(folder, 'commit', '-m', 'Mine', 'c');
+  expect((await session.sync({ dir: folder })).code).toBe(0);
+  expect(await session.agent('cat a b c lib/a; git log -1 --format=%s')).toBe(
+    'newer\nagent\nuser\na\nMine\n',
+  );
 });

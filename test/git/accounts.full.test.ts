@@ -54,6 +54,8 @@ test("a pull request's trigger checks it out with the GitHub account, which gh m
     if (!headers.authorization?.endsWith(` ${GITHUB_TOKEN}`) || !headers['user-agent'])
       return json(response, 401, {});
     if (url === '/user') return json(response, 200, { login: 'mona', id: 1 });
+    if (url === '/graphql')
+      return json(response, 200, { data: { repository: { pullRequests: { nodes: pulls } } } });
     if (!url.startsWith('/repos/mona/shop/pulls')) return json(response, 404, {});
     if (method === 'GET') return json(response, 200, pulls);
     const { head, base, ...rest } = JSON.parse(body);
@@ -131,9 +133,9 @@ test("a pull request's trigger checks it out with the GitHub account, which gh m
   await tollgate.post('/v1/secrets', { name: 'GITHUB_TOKEN', value: GITHUB_TOKEN });
   const granted = await tollgate.newSession({ secrets: ['GITHUB_TOKEN'] });
   const all = await granted.sh(
-    'gh api user --jq .login; git ls-remote --heads ssh://git@github.com/mona/shop.git trunk',
+    'git clone -q ssh://git@github.com/mona/shop.git .; cat a.txt; gh pr list --json number --jq .[].number',
   );
-  expect(all.stdout).toMatch(/^mona\n\w{40}\trefs\/heads\/trunk\n$/);
+  expect(all.stdout, all.stderr).toBe('one\n8\n');
 });
 
 test('a GitLab account is refreshed, kept to its own host and to the pins, and opens a merge request', async () => {

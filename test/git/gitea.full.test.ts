@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { startGitea } from '../support/gitea.ts';
 import { startTlsFront } from '../support/hosts.ts';
 import { gitLfs } from '../support/programs/debian.ts';
 import { git, sessionOn } from '../support/projects.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { scratchFolder, writeFiles } from '../support/scratch.ts';
 import { startTollgate } from '../support/server.ts';
 
 gitLfs();
@@ -85,6 +85,7 @@ test('a session pushes to its own branches alone, and never by force', async () 
     git push origin HEAD:main; git push -f origin HEAD:release HEAD:refs/heads/other
     git tag v1; git push origin v1; git push origin :fix; git push -o repo.private=false origin HEAD:refs/heads/opened
     git push origin HEAD:refs/for/main/topic; git push -f origin HEAD~1:fix
+    git push origin $(seq -f HEAD:refs/heads/many-%g 21) 2>&1 | grep -F '(too many' >&2
     git commit -q --amend --allow-empty -m Other; git push -f; git reset -q --hard origin/fix`);
   expect(stderr).toContain(
     'remote: Tollgate refused the push of refs/heads/main to git.example/mona/guarded',
@@ -100,9 +101,10 @@ test('a session pushes to its own branches alone, and never by force', async () 
     'opened (push options are not allowed)',
     'refs/for/main/topic (not a branch)',
     'fix (it would discard commits)',
+    expect.stringMatching(/^many-\d+ \(too many branches in one push\)$/),
     'fix (it would discard commits)',
   ]);
-  expect(await session.events('egress.refused')).toHaveLength(8);
+  expect(await session.events('egress.refused')).toHaveLength(9);
 
   // The commits between the branch and this push are on the host already, so only the host can vouch for them.
   shop.fetch('fix');
@@ -216,21 +218,23 @@ test("a pull request has the agent's work alone, and is updated without losing a
   const shop = await hosted('shop', { 'a.txt': 'one\n', 'b.txt': 'one\n' });
   shop.git('config', 'user.name', ADA.name);
   shop.git('config', 'user.email', ADA.email);
-  writeFileSync(join(shop.folder, 'notes.txt'), 'private\n');
+  writeFiles(shop.folder, { 'notes.txt': 'private\n', local: 'private\n', '.git/info/exclude': 'local\n' });
   const { tollgate } = await setUp();
   const environment = { repositories: [{ url: urlOf('shop'), secret: 'TOKEN' }] };
-  const session = await sessionOn(tollgate, shop.folder, { environment });
+  const session = await sessionOn(tollgate, shop.folder, { environment, include: ['local'] });
   const open = (wishes) => session.client.sessions.openPullRequest(session.id, wishes);
   await expect(open()).rejects.toThrow('no changes that main lacks');
 
-  await session.agent('echo two >a.txt; git commit -qam "Count to two"; echo new >c.txt');
+  await session.agent('echo two >a.txt; git commit -qam "Count to two"; echo new | tee c.txt kept.txt local');
   const first = await open();
   expect(first).toMatchObject({ number: 1, url: `${urlOf('shop')}/pulls/1`, is_new: true });
-  expect(await session.agent('git status --short')).toBe('?? c.txt\n?? notes.txt\n');
+  expect(await session.agent('git status --short')).toBe('?? c.txt\n?? kept.txt\n?? notes.txt\n');
   await session.apply({ branch: 'taken' });
   expect(shop.git('log', '--format=%an: %s', 'main..taken')).toContain(`${ADA.name}: Count to two`);
   await session.apply();
   expect(readFileSync(join(shop.folder, 'a.txt'), 'utf8')).toBe('two\n');
+  // What comes back by a sync is still the agent's work.
+  expect((await session.sync()).printed).toContain('kept.txt');
 
   await gitea.api('POST', '/repos/mona/shop/contents/review.txt', {
     branch: first.branch,
@@ -243,7 +247,7 @@ test("a pull request has the agent's work alone, and is updated without losing a
   ]);
   shop.fetch(first.branch);
   expect(shop.git('diff', '--name-status', 'main', 'FETCH_HEAD')).toBe(
-    'M\ta.txt\nD\tb.txt\nA\tc.txt\nA\treview.txt',
+    'M\ta.txt\nD\tb.txt\nA\tc.txt\nA\tkept.txt\nA\treview.txt',
   );
   expect(shop.git('show', 'FETCH_HEAD:c.txt')).toBe('newer');
 

@@ -35,8 +35,19 @@ test('a repository is checked when it is saved, and its secret again when it is 
     });
   }
 
-  const session = await tollgate.newSession({ repositories: [{ url: `${url}.git/`, secret: 'TOKEN' }] });
-  await session.sh('git checkout -qb fix; git push; git commit --allow-empty -m Fix; git push');
+  await tollgate.post('/v1/secrets', {
+    name: 'WORK',
+    value: 'a-token',
+    bindings: [{ host: 'api.acme.ghe.com' }],
+  });
+  const session = await tollgate.newSession({
+    secrets: ['WORK'],
+    repositories: [{ url: `${url}.git/`, secret: 'TOKEN' }],
+  });
+  const { stdout } = await session.sh(`
+    git checkout -qb fix; git push -q; git commit -q --allow-empty -m Fix; git push -q
+    [ "$GH_TOKEN" = "$WORK" ] && echo $GH_HOST`);
+  expect(stdout).toBe('acme.ghe.com\n');
   expect((await tollgate.get(`${session.path}/branches`)).data).toMatchObject([{ name: 'fix' }]);
   await tollgate.post('/v1/secrets', {
     name: 'TOKEN',

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { addAbortSignal, Readable } from 'node:stream';
-import type { Sync, Tollgate } from '../../client/index.ts';
+import type { Receipt, Sync, Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
 import { git, nulSeparated, resolveRef, temporaryFolder, tryGit } from '../folder/git.ts';
@@ -55,8 +55,9 @@ export function syncWork(
 ): Promise<number> {
   return withWork(client, id, signal, async (work) => {
     const folder = await chooseFolder(work, options.dir);
-    const first = work.receipts.find(({ kind }) => kind === 'origin')?.selection;
-    const { copy = true, history = true, include = [] } = first ?? {};
+    const origin = work.receipts.find(({ kind }) => kind === 'origin');
+    if (origin && origin.place !== receiptPlaceOf(folder)) await requireNotBehind(folder, origin);
+    const { copy = true, history = true, include = [] } = origin?.selection ?? {};
     const more = (options.include ?? []).map((path) => includedPath(folder, path));
     const outcome = await send(work, folder, { copy, history, include: [...new Set([...include, ...more])] });
     if (options.json) printJson(outcome, 0);
@@ -75,6 +76,19 @@ async function chooseFolder(work: SessionWork, given: string | undefined): Promi
   if (await isCopyOfOrigin(work, folder)) return realpathSync(folder);
   throw new CliError(
     `${folder} has few of the files that were copied into the session. Name the right folder with --dir.`,
+  );
+}
+
+/** Whatever another clone lacks would be taken for changes that the user has undone. */
+async function requireNotBehind(folder: string, { place, commits: [commit] }: Receipt): Promise<void> {
+  if (!commit && /^https?:\/\//i.test(place)) {
+    throw new CliError(
+      "The session's working folder is not itself a clone, so no folder can be compared with it. Push your commits, and have the agent pull them.",
+    );
+  }
+  if (!commit || (await tryGit(folder, 'merge-base', '--is-ancestor', commit, 'HEAD')) !== undefined) return;
+  throw new CliError(
+    `The session has commit ${commit.slice(0, 7)}, which is not on the branch of ${folder}, so a sync would undo it. Pull it, or check out the branch that has it.`,
   );
 }
 

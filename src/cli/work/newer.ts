@@ -46,9 +46,15 @@ export async function newerFiles(
   const differs = ({ path }: ListedFile): boolean => differing.has(path);
   const isSelected = (path: string): boolean =>
     copy || include.some((one) => one === '.' || `${path}/`.startsWith(`${one}/`));
+  // A submodule that was never checked out is an empty folder, and its files were not deleted.
+  const notCheckedOut = work.summary.repositories.flatMap(({ path }) =>
+    path && local.stat(path)?.isDirectory() && local.namesIn(path).size === 0 ? `${path}/` : [],
+  );
+  const isDeleted = (path: string): boolean =>
+    !local.hasFile(path) && !notCheckedOut.some((submodule) => path.startsWith(submodule));
   return {
     changed: withoutCredentials(folder, listed.filter(differs), included.filter(differs), '--include'),
-    deleted: pathsOf(differences).filter((path) => !local.hasFile(path) && isSelected(path)),
+    deleted: pathsOf(differences).filter((path) => isDeleted(path) && isSelected(path)),
   };
 }
 

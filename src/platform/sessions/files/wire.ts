@@ -58,7 +58,11 @@ export const receiptSchema = z
       .describe(
         'The files came from there; the changes were merged there; all files were copied there; it is a branch',
       ),
-    place: z.string().min(1).max(1000).describe("The client's own name for a folder or a branch"),
+    place: z
+      .string()
+      .min(1)
+      .max(1000)
+      .describe("The client's own name for a folder or a branch, or the URL that was cloned"),
     snapshot: objectId.nullable().describe('The snapshot that arrived'),
     is_partial: z
       .boolean()

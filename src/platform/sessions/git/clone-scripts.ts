@@ -119,3 +119,6 @@ lock_baseline
 ! was_copied || fail 'A folder was copied in meanwhile. Try again, and the session will use that.'
 touch $done
 deliver`;
+
+/** Prints the commit of the clone that is the working folder itself, if there is one. */
+export const CLONED_COMMIT = `git_of .git rev-parse --quiet --verify 'HEAD^{commit}' 2>/dev/null || true`;

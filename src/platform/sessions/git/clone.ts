@@ -2,12 +2,14 @@ import { text } from 'node:stream/consumers';
 import { TAKES_NEW_SESSION } from '../../../base/errors.ts';
 import { folderOf } from '../../environments/repositories.ts';
 import { type Access, howToSignIn } from '../../environments/repository-access.ts';
+import { saveReceipt } from '../files/receipts.ts';
 import { PRELUDE } from '../files/scripts/prelude.ts';
 import { runTask } from '../files/task.ts';
+import { receiptSchema } from '../files/wire.ts';
 import { environmentOf } from '../placeholders.ts';
 import type { Preparation, PreparationParts } from '../preparation/preparation.ts';
 import { quotaOf, type SessionSandboxParts, volumesOf } from '../sandbox.ts';
-import { CLONE, DELIVER, FAILED, SETTLE } from './clone-scripts.ts';
+import { CLONE, CLONED_COMMIT, DELIVER, FAILED, SETTLE } from './clone-scripts.ts';
 import { repositoriesOf } from './grants.ts';
 import { gitSandbox } from './sandbox.ts';
 
@@ -18,7 +20,8 @@ const NO_ACCESS = /Authentication failed|could not read Username|not found|error
 /** Fills the working folder from the environment's repositories, unless a folder was copied in. All or nothing. */
 export async function cloneRepositories(parts: CloneParts, preparation: Preparation): Promise<void> {
   const { session } = preparation;
-  if (session.is_cloned || !environmentOf(session).repositories?.length) return;
+  const [first] = environmentOf(session).repositories ?? [];
+  if (session.is_cloned || !first) return;
   const settle = (): Promise<string> => runTask(parts, session.id, { script: SETTLE }, text);
   const state = await settle();
   if (state === 'copied') return;
@@ -29,7 +32,13 @@ export async function cloneRepositories(parts: CloneParts, preparation: Preparat
       throw error;
     });
   }
-  await parts.sessions.change(session.id, (change) => change.update({ is_cloned: 1 }));
+  // As for a copied folder, a branch of the work starts from this commit, and a sync compares with it.
+  const commits = (await runTask(parts, session.id, { script: CLONED_COMMIT }, text)).match(/\w+/g) ?? [];
+  const origin = receiptSchema.parse({ kind: 'origin', place: first.url, snapshot: null, commits });
+  await parts.sessions.change(session.id, async (change) => {
+    await saveReceipt(change.trx, session.id, origin);
+    change.update({ is_cloned: 1 });
+  });
   // The setup, which comes next, reads it from this row.
   session.is_cloned = 1;
 }

@@ -1,5 +1,5 @@
 import { TAKE_SNAPSHOT } from '../files/scripts/changes.ts';
-import { BASELINE_DIR } from '../files/scripts/prelude.ts';
+import { BASELINE_DIR, SYNCED_WORK } from '../files/scripts/prelude.ts';
 import { ONLINE } from './sandbox.ts';
 
 /** Standard error then has the cause, in one line. */
@@ -31,12 +31,18 @@ head=$(git_of "./$folder/.git" rev-parse --quiet --verify 'HEAD^{commit}' 2>/dev
 ${TAKE_SNAPSHOT}
 if [ "$folder" = . ]; then relative=--no-relative; else relative=--relative=$folder/; fi
 git diff-tree -r -z --name-only "$relative" "$baseline" "$snapshot" >/tmp/touched
+[ "$folder" != . ] || [ ! -f ${SYNCED_WORK} ] || cat ${SYNCED_WORK} >>/tmp/touched
 
 cd -- "./$folder"
 agents=$(realpath "$(git_of .git rev-parse --git-common-dir)")
 command git init --quiet --bare --template= --object-format="$(git_of .git rev-parse --show-object-format)" /tmp/own
 echo "$agents/objects" >/tmp/own/objects/info/alternates
 [ ! -f "$agents/shallow" ] || head -c1M "$agents/shallow" >/tmp/own/shallow
+# The user's own ignore rules came with a copied folder. What they name must not be published.
+mkdir /tmp/own/info
+for rules in ${BASELINE_DIR}/exclude "$agents/info/exclude"; do
+  [ ! -f "$rules" ] || { cat "$rules"; echo; }
+done >/tmp/own/info/exclude
 for name in core.autocrlf core.eol; do
   if value=$(git_of .git config $name); then own config $name "$value"; fi
 done

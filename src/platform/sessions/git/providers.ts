@@ -21,7 +21,7 @@ export const PROVIDERS: Record<Provider, ProviderRules> = {
   github: {
     user: 'x-access-token',
     apiUrl: ({ host, origin, pathname }) =>
-      `${host === GITHUB_HOST || host.endsWith('.ghe.com') ? `https://api.${host}` : `${origin}/api/v3`}/repos${pathname}`,
+      `${isRunByGitHub(host) ? `https://api.${host}` : `${origin}/api/v3`}/repos${pathname}`,
     readable: [
       ...ISSUES,
       ...CODE,
@@ -44,6 +44,11 @@ export const PROVIDERS: Record<Provider, ProviderRules> = {
     readable: [...ISSUES, ...CODE],
   },
 };
+
+/** Unlike a company's own GitHub server, these have their API on a host of its own. */
+export function isRunByGitHub(host: string): boolean {
+  return host === GITHUB_HOST || host.endsWith('.ghe.com');
+}
 
 export function apiUrlOf({ repository, provider }: Access): string {
   return PROVIDERS[provider].apiUrl(baseUrlOf(repository.url));

@@ -8,7 +8,7 @@ import type { SessionRow } from '../rows.ts';
 import { coAuthorAddition } from './co-author.ts';
 import { repositoriesOf, type SessionRepository, urlsOf } from './grants.ts';
 import { authorshipOf, CO_AUTHOR } from './identity.ts';
-import { PROVIDERS } from './providers.ts';
+import { isRunByGitHub, PROVIDERS } from './providers.ts';
 
 const WELL_KNOWN_HOSTS = [GITHUB_HOST, 'gitlab.com', 'bitbucket.org', 'codeberg.org'];
 
@@ -105,23 +105,27 @@ function sshRewrites(session: SessionRow, granted: Granted[]): Section[] {
     );
 }
 
-/** gh takes one token for github.com, and one for any other host. A granted secret can do more than a repository's. */
+/** gh takes one token for the hosts that GitHub runs, and one for any other. A granted secret can do more than a repository's. */
 function ghVariables(repositories: SessionRepository[], granted: Granted[]): Record<string, string> {
   const tokens = [
     ...granted.flatMap(({ name, host, placeholder }) => {
       if (hostMatcher(host, [443])({ host: `api.${GITHUB_HOST}`, port: 443 }))
         return { host: GITHUB_HOST, placeholder };
-      return /^(GH|GITHUB)_/.test(name) && !/\*|github\.com$/.test(host) ? { host, placeholder } : [];
+      const [, tenant] = /^(?:api|\*)\.([^.]+\.ghe\.com)$/.exec(host) ?? [];
+      if (tenant) return { host: tenant, placeholder };
+      return /^(GH|GITHUB)_/.test(name) && !/\*|(github|\.ghe)\.com$/.test(host) ? { host, placeholder } : [];
     }),
     ...repositories.flatMap(({ repository, provider, token, placeholder }) =>
       provider === 'github' && token ? { host: baseUrlOf(repository.url).host, placeholder } : [],
     ),
   ];
-  const usual = tokens.find(({ host }) => host === GITHUB_HOST);
-  const other = tokens.find(({ host }) => host !== GITHUB_HOST);
+  const usual = tokens.find(({ host }) => isRunByGitHub(host));
+  const other = tokens.find(({ host }) => !isRunByGitHub(host));
+  const { host = GITHUB_HOST } = usual ?? other ?? {};
   return {
+    ...(usual && { GH_TOKEN: usual.placeholder }),
     ...(other && { GH_ENTERPRISE_TOKEN: other.placeholder }),
-    ...(usual ? { GH_TOKEN: usual.placeholder } : other && { GH_HOST: other.host }),
+    ...(host !== GITHUB_HOST && { GH_HOST: host }),
     ...(tokens.length > 0 && { GH_NO_UPDATE_NOTIFIER: '1' }),
   };
 }

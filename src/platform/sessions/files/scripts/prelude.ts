@@ -7,6 +7,9 @@ import { PROGRAMS_DIR, WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
  */
 export const BASELINE_DIR = '/baseline';
 
+/** Lists the files that the agent had changed when a sync brought in the user's version, which may hold that work. */
+export const SYNCED_WORK = `${BASELINE_DIR}/synced-work`;
+
 /** The exit codes that mean something to the server. Standard error then names the path. */
 export const EXIT = { clash: 90, tooLarge: 91, noSuchThing: 92 };
 

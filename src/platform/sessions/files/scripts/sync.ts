@@ -1,5 +1,5 @@
 import { TAKE_SNAPSHOT } from './changes.ts';
-import { BASELINE_DIR, EXIT } from './prelude.ts';
+import { BASELINE_DIR, EXIT, SYNCED_WORK } from './prelude.ts';
 import { STAGING } from './upload.ts';
 
 const MERGING = String.raw`
@@ -76,6 +76,8 @@ find . -ignore_readdir_race -type d ! -perm -u=w -exec chmod u+w {} +
 git update-index -q --refresh >/dev/null || true
 # This refuses, and writes nothing, if one of the files has changed since the snapshot.
 git read-tree -m -u "$agents" "$result"
+changed_in() { git diff-tree -r -z --name-only "$baseline" "$1" | sort -z; }
+comm -z12 <(changed_in "$snapshot") <(changed_in "$yours") >>${SYNCED_WORK}
 mv "$notes/next" ${BASELINE_DIR}/index
 if [ "$history" ] && [ -f "$staging/.git/tips" ]; then
   cut -d' ' -f1 "$staging/.git/tips" >>${BASELINE_DIR}/commits
