@@ -215,7 +215,7 @@ test('submodules and LFS are cloned into a baseline, and a failed clone leaves n
 });
 
 test("a pull request has the agent's work alone, and is updated without losing a person's commit", async () => {
-  const shop = await hosted('shop', { 'a.txt': 'one\n', 'b.txt': 'one\n' });
+  const shop = await hosted('shop', { 'a.txt': 'one\n', 'b.txt': 'one\n', 'dir/file': 'one\n' });
   shop.git('config', 'user.name', ADA.name);
   shop.git('config', 'user.email', ADA.email);
   writeFiles(shop.folder, { 'notes.txt': 'private\n', local: 'private\n', '.git/info/exclude': 'local\n' });
@@ -253,6 +253,8 @@ test("a pull request has the agent's work alone, and is updated without losing a
 
   // With no repository listed, the folder's origin and a granted secret serve.
   const plain = await sessionOn(tollgate, shop.folder, { environment: { secrets: ['TOKEN'] } });
-  await plain.agent('echo plain >d.txt');
+  await plain.agent('mv dir moved; ln -s moved dir');
   expect(await plain.client.sessions.openPullRequest(plain.id, { draft: true })).toMatchObject({ number: 2 });
+  shop.fetch(`tollgate/${plain.id}`);
+  expect(shop.git('diff', '--name-status', 'main', 'FETCH_HEAD')).toBe('A\tdir\nR100\tdir/file\tmoved/file');
 });

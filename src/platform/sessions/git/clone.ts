@@ -62,7 +62,7 @@ async function cloneAll(parts: CloneParts, preparation: Preparation): Promise<vo
     const args = [url, folderOf(access.repository, configs), ref, String(depth), ...wishes];
     await preparation.run({
       spec: {
-        ...(await gitSandbox(parts, session)),
+        ...(await gitSandbox(parts, session, { writesBaseline: true })),
         disk,
         command: ['/bin/bash', '-c', script, 'clone', ...args],
       },

@@ -71,7 +71,10 @@ pushed=$(own rev-parse --quiet --verify refs/remotes/origin/pushed) || last=
   own log -z --format= --name-only --no-renames --ignore-missing --stdin "$head" -- >>/tmp/touched
 own read-tree "$head"
 comm -z12 <(sort -zu /tmp/touched) <(own ls-files -z --cached --others --exclude-standard | sort -zu) >/tmp/paths
-remote update-index -z --add --remove --replace --stdin </tmp/paths
+# Deletions go first, since git will not look for a file below what is now a link.
+own diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty | sort -z | comm -z12 - /tmp/paths >/tmp/deleted
+own update-index -z --force-remove --stdin </tmp/deleted
+only_in_first /tmp/paths /tmp/deleted | remote update-index -z --add --remove --replace --stdin
 tree=$(own write-tree)
 
 # Each time builds on the time before, so that the push needs no force.

@@ -11,10 +11,14 @@ export const ONLINE = `
 online() { env -u GIT_CONFIG_NOSYSTEM GIT_ALLOW_PROTOCOL=https:http GIT_TERMINAL_PROMPT=0 "$@"; }
 `;
 
-/** For a script that reaches the session's repositories through its gate. It has no image, and none of the agent's home. */
+/**
+ * For a script that reaches the session's repositories through its gate. It has no image, and none of the agent's home.
+ * Only the clone may write to the baseline: later, git-lfs would follow an agent's links there, and tidy up.
+ */
 export async function gitSandbox(
   parts: SessionSandboxParts,
   session: SessionRow,
+  { writesBaseline = false } = {},
 ): Promise<Omit<SandboxSpec, 'command'>> {
   const { workspace, baseline } = volumesOf(session.id);
   const { etcFiles } = await gitAddition(parts, session);
@@ -25,7 +29,8 @@ export async function gitSandbox(
   return {
     cwd: WORKSPACE_DIR,
     env: { ...variables, HOME: '/tmp' },
-    volumes: { [WORKSPACE_DIR]: workspace, [BASELINE_DIR]: baseline },
+    volumes: { [WORKSPACE_DIR]: workspace, ...(writesBaseline && { [BASELINE_DIR]: baseline }) },
+    readOnlyVolumes: writesBaseline ? {} : { [BASELINE_DIR]: baseline },
     etcFiles: { ...etcFiles, ...runtimeFiles(parts.proxy.caCertificate) },
     onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
   };
