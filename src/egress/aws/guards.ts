@@ -1,22 +1,30 @@
 import { TollgateError } from '../../base/errors.ts';
 import type { Use } from '../bound-secrets.ts';
 import { decodeFully, mayTraverseUp, normalizeLoosely } from '../paths.ts';
-import { type AwsCall, headerOf, isS3, queryOf } from './call.ts';
+import { type AwsCall, headerOf, isS3, queryOf, unsignable } from './call.ts';
 
 /** Most other actions of STS and IAM give out credentials, or a way to get some. */
 const HARMLESS_IDENTITY_ACTION =
-  /^(GetCallerIdentity|DecodeAuthorizationMessage|(List|Simulate)\w+|Get(?!\w*(Token|Credentials))\w+)$/;
+  /^(GetCallerIdentity|DecodeAuthorizationMessage|(List|Simulate)\w+|Get(?!\w*(Token|Credentials))\w+)$/i;
 /** How other services name what gives out a credential, such as ECR's GetAuthorizationToken. */
 const MINTING_ACTION =
   /^(assume|authorizationtoken$|(get|create|generate)\w*(credentials?|token|accesskey|apikey)((for|with)\w+)?$)/i;
 /** S3's access grants, and the admin API of MinIO. */
 const MINTING_S3_PATH = /^\/(v20180820\/accessgrantsinstance\/dataaccess|minio\/admin)(\/|$)/;
-const VIRTUAL_HOST = /^.+\.(s3[.-].*amazonaws\.com(\.cn)?)$/;
+/** A host that starts with its bucket's name: at AWS and the many that copy its names, then R2, Spaces and Google. */
+const VIRTUAL_HOST =
+  /^.+\.(s3[.-].+\..+|[\da-f]{32}\.(?:\w+\.)?r2\.cloudflarestorage\.com|\w+\.digitaloceanspaces\.com|storage\.googleapis\.com)$/;
+const COPY_SOURCE = 'x-amz-copy-source';
 
-/** Whether the action may be named in the body. Other servers than AWS's take those of STS and IAM at S3's root. */
+/**
+ * Whether the action may be named in the body. Other servers than AWS's take those of STS and IAM at S3's root, and a
+ * service that takes forms may do so at any path.
+ */
 export function mayNameActionInBody({ service, unsigned }: AwsCall): boolean {
   const isAtRoot = normalizeLoosely(unsigned.path) === '' || mayTraverseUp(unsigned.path);
-  return service === 'sts' || service === 'iam' || (unsigned.method === 'POST' && isAtRoot);
+  const isForm = /x-www-form-urlencoded/i.test(headerOf(unsigned.headers, 'content-type') ?? '');
+  const isFormOfAws = isForm && !isS3(service) && service !== 'execute-api';
+  return service === 'sts' || service === 'iam' || (unsigned.method === 'POST' && (isAtRoot || isFormOfAws));
 }
 
 /** A reply that held new credentials would put real ones in the sandbox. `body` is there if `mayNameActionInBody`. */
@@ -59,7 +67,9 @@ function mintingActionOf({ service, unsigned }: AwsCall, body: Buffer | undefine
 
 /** S3 copies from whatever a header names, which must lie inside the bindings as a download would. */
 export function refuseCopyFromOutside({ unsigned, service, region }: AwsCall, { secret }: Use): void {
-  const source = headerOf(unsigned.headers, 'x-amz-copy-source');
+  if ([...queryOf(unsigned).keys()].some((name) => name.toLowerCase() === COPY_SOURCE))
+    throw unsignable(`Send ${COPY_SOURCE} as a header, where it can be checked.`);
+  const source = headerOf(unsigned.headers, COPY_SOURCE);
   if (source === undefined) return;
   const path = source
     .replace(/\?versionId=[^/]*$/, '')

@@ -92,6 +92,10 @@ export function submodulesOf({ submodules }: RepositoryConfig): string[] {
 
 /** A file that came with a folder must not be able to send some other service's key to a host of its choice. */
 export function requireSecretFor(url: string, name: string, bindings: Binding[], param?: string): void {
+  if (bindings.some(({ aws }) => aws)) {
+    const message = `The secret ${name} holds AWS credentials, which are never sent as a token. Name another secret.`;
+    throw new TollgateError('invalid_request', message, { param });
+  }
   const repository = baseUrlOf(url);
   if (
     bindings.length === 0 ||

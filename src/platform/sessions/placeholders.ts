@@ -1,5 +1,6 @@
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
+import { isAwsCredentials } from '../../credentials/aws.ts';
 import { type Binding, BUILT_IN_DOMAIN, bindingFor } from '../../egress/bindings.ts';
 import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import { newPlaceholder, type PlaceholderShape } from '../../egress/placeholders.ts';
@@ -132,7 +133,8 @@ export async function boundSecretsOf(parts: PlaceholderParts, session: SessionRo
     if (!placeholder) continue;
     const binding = { placeholder, bindings: [bindingFor(url, header)], mcpServer: name };
     const own = secret && opened.get(secret);
-    if (own) credentials.push({ ...own, ...binding });
+    // The secret may have been set to AWS credentials since, and those are never sent.
+    if (own && !isAwsCredentials(own.value)) credentials.push({ ...own, ...binding });
     else if (!secret && name === VERI_SERVER && session.sealed_session_key) {
       const value = vault.open(session.sealed_session_key, sessionKeyPlace(session.id));
       // The same placeholder opens the REST routes.
