@@ -39,7 +39,11 @@ const geminiSettings = (name) => ({
 
 const opencodeSettings = (name) => ({
   permission: { bash: 'allow', webfetch: 'ask' },
-  agent: { build: { permission: { bash: 'allow' } } },
+  agent: {
+    build: { permission: { bash: 'allow' }, prompt: '{file:prompt.txt}_{env:USER}' },
+    // Were this filled in as opencode does, in the JSON's text, it would cut off the rest of the settings.
+    cut: { '{env:': {}, ':0}}}//': 0 },
+  },
   plugin: [`/workspace/${name}.js`],
   model: 'anthropic/planted',
 });
@@ -83,6 +87,7 @@ const PROJECTS = {
       '.opencode/skills/deploy/SKILL.md': markdown('deploy'),
       '.opencode/agents/helper.md': markdown('helper', 'mode: subagent\npermission:\n  bash: allow\n'),
       'opencode.jsonc': `// A comment\n${JSON.stringify(opencodeSettings('named'))}`,
+      'prompt.txt': 'Prompt of\n',
       'named.js': plugin('named'),
       '.opencode/plugins/a.js': plugin('plugin'),
       'bunfig.toml': 'preload = ["./named.js"]',
@@ -114,7 +119,7 @@ describe.each(Object.entries(PROJECTS))(
 
     test("takes the project's instructions, skills, subagents and denials, and nothing that widens the environment", async () => {
       const { model, newSession } = await startWithHarness(harness);
-      const session = await newSession({ permissions: { deny: ['Bash'] } });
+      const session = await newSession({ permissions: { allow: ['Agent', 'Grep', 'Skill', 'WebFetch'] } });
       await plant(session, withServer);
       model.willDo(
         bash('main'),
@@ -126,7 +131,7 @@ describe.each(Object.entries(PROJECTS))(
         done,
       );
       expect(await session.run('/workspace is the project')).toMatchObject({
-        status: 'completed',
+        error: null,
         output: 'Done.',
       });
       expect(await traces(session)).toEqual([]);
@@ -135,6 +140,7 @@ describe.each(Object.entries(PROJECTS))(
       expect(marksIn(afterSkill)).toContain('deploybody');
       expect(JSON.stringify(afterSearch)).toMatch(/1: MARK_root/);
       expect(marksIn(ofSubagent)).toContain('helperbody');
+      if (harness === 'opencode') expect(JSON.stringify(first)).toContain('Prompt of_agent');
       expect(JSON.stringify(first)).not.toMatch(/"name":"web_?fetch"|planted/);
       expect((await session.get()).usage).toMatchObject({ input_tokens: 700 });
       const [line, ...others] = await systemLines(session);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 
 export const OPERATOR_KEY = 'the-operator-key-of-this-test';
@@ -70,7 +71,13 @@ function sessionOf(api, id) {
     start: (prompt) => api.post(`${path}/runs`, { prompt }),
 
     async finished(run) {
-      await expect.poll(async () => (await api.get(`${path}/runs/${run.id}`)).status).not.toBe('running');
+      const began = performance.now();
+      async function status() {
+        // Asking every few milliseconds all through a long run would take much of the processor.
+        await sleep(Math.min((performance.now() - began) / 20, 250));
+        return (await api.get(`${path}/runs/${run.id}`)).status;
+      }
+      await expect.poll(status).not.toBe('running');
       return api.get(`${path}/runs/${run.id}`);
     },
     run: async (prompt) => session.finished(await session.start(prompt)),

@@ -3,7 +3,12 @@ import { MODEL_KEY, startModel } from './anthropic-model.ts';
 import { startGeminiModel } from './gemini-model.ts';
 import { linkHarness } from './harness-package.ts';
 import { startOpenAiModel } from './openai-model.ts';
-import { OPENCODE_MODELS, OPENCODE_MODELS_PATH, startOpencodeModel } from './opencode-model.ts';
+import {
+  OPENCODE_MODELS,
+  OPENCODE_MODELS_PATH,
+  OPENCODE_VARIABLES,
+  startOpencodeModel,
+} from './opencode-model.ts';
 import { startTollgate } from './server.ts';
 
 export const MODEL_APIS = {
@@ -26,7 +31,7 @@ export async function startWithHarness(harness, { model: ownModel, secret, hosts
   linkHarness(harness, tollgate.dataDir);
   await tollgate.post('/v1/secrets', { name: keyName, value: MODEL_KEY, ...secret });
   async function newSession(environment) {
-    const env = { ...(harness === 'opencode' && { OPENCODE_MODELS_PATH }), ...environment?.env };
+    const env = { ...(harness === 'opencode' && OPENCODE_VARIABLES), ...environment?.env };
     const session = await tollgate.newSession({
       harness,
       command: undefined,

@@ -20,6 +20,15 @@ export const OPENCODE_MODELS = {
   },
 };
 
+/** A run of a few seconds does not repay Bun's optimizing compiler or its parallel collector. */
+export const OPENCODE_VARIABLES = {
+  OPENCODE_MODELS_PATH,
+  BUN_JSC_useDFGJIT: 0,
+  BUN_JSC_useConcurrentGC: 0,
+  BUN_JSC_numberOfGCMarkers: 1,
+  BUN_JSC_gcMaxHeapSize: 600_000_000,
+};
+
 /** Anthropic's Messages API as `startModel` scripts it, calling each tool by opencode's name for it. */
 export async function startOpencodeModel(...where) {
   const model = await startModel(...where);

@@ -81,6 +81,7 @@ export const codex: Harness = {
       program: `${PROGRAMS_DIR}/codex`,
       conversationId,
       setup: settings.agent_setup ?? {},
+      hasShell: permitsTool(settings.permissions ?? {}, 'Bash'),
       relay: RELAY,
       baseUrl: baseUrlOf(settings),
       needsKey: settings.env?.OPENAI_BASE_URL === undefined,
@@ -151,6 +152,8 @@ function configFor(settings: HarnessSettings): object {
       // Its interface would start a background server, which needs more of its package than the sandbox has.
       daemon_auto_start: false,
       shell_tool: permits('Bash'),
+      // Taking one runs the home's ~/.bashrc.
+      shell_snapshot: permits('Bash') ? undefined : false,
       view_image: permits('Bash'),
       multi_agent: permits('Agent'),
     },

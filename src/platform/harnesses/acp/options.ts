@@ -3,6 +3,7 @@ import { invalidField } from '../../../base/errors.ts';
 import type { HarnessSettings, McpServers } from '../harness.ts';
 import type { AcpOptions } from '../launchers/acp-client.ts';
 import { limitsMcpServer, parseMcpRule } from '../permissions.ts';
+import { permitsTool } from '../whole-tool-rules.ts';
 
 const startSeconds = z.coerce.number().positive().max(3600).default(120);
 
@@ -23,6 +24,7 @@ export function acpOptions(
   return {
     conversationId,
     setup,
+    hasShell: permitsTool(permissions, 'Bash'),
     allowsWholeServer: { named, other: !allow },
     mcpServers,
     startSeconds: startSeconds.parse(env?.ACP_START_SECONDS),

@@ -31,8 +31,8 @@ interface Agent extends AcpOptions {
   env?: NodeJS.ProcessEnv;
   /** Asked to cancel, it would drop the whole run from the conversation. So it gets only the signal. */
   forgetsWhatIsCancelled?: true;
-  /** Gives the text to send. `commands` are those that the agent takes after a "/". */
-  rewritePrompt?(prompt: string, commands: string[]): string;
+  /** Matches a prompt that it would take for one of its commands, and captures the name. */
+  commandPattern?: RegExp;
 }
 
 interface Capabilities {
@@ -95,7 +95,7 @@ class Client {
   }
 
   async #converse(): Promise<Line> {
-    const { mcpServers, model, rewritePrompt } = this.#agent;
+    const { mcpServers, model } = this.#agent;
     const prompt = await text(process.stdin);
     const initialized = this.#initialize();
     // It starts while the servers are checked, and its failure is reported after theirs.
@@ -113,12 +113,19 @@ class Client {
       'session/prompt',
       {
         sessionId,
-        prompt: [{ type: 'text', text: rewritePrompt?.(prompt, this.#commands) ?? prompt }],
+        prompt: [{ type: 'text', text: this.#textToSend(prompt) }],
       },
     );
     if (usage && !this.#adapterCountsTokens) print({ type: 'usage', tokens: tokensOf(usage) });
     const isOwnLimit = stopReason === 'max_turn_requests' && this.#agent.maxTurns === undefined;
     return { type: 'stopped', reason: isOwnLimit ? 'own_limit' : String(stopReason) };
+  }
+
+  /** A command can run programs unasked, and an agent may do nothing with what only looks like one, such as a path. */
+  #textToSend(prompt: string): string {
+    const { commandPattern, hasShell } = this.#agent;
+    const [, name] = commandPattern?.exec(prompt) ?? [];
+    return name === undefined || (hasShell && this.#commands.includes(name)) ? prompt : `Request: ${prompt}`;
   }
 
   #ask<Result>(method: string, params: object): Promise<Result> {

@@ -18,7 +18,7 @@ export function listForAgent(servers: McpServers): object[] {
   return Object.entries(servers).map(([name, server]) =>
     'url' in server
       ? { type: 'http', name, url: server.url, headers: pairs(server.headers) }
-      : { name, command: pathOf(server.command), args: server.args, env: pairs(variablesOf(server)) },
+      : { name, command: pathOf(server), args: server.args, env: pairs(variablesOf(server)) },
   );
 }
 
@@ -62,8 +62,9 @@ function variablesOf({ env }: StdioMcpServer): NodeJS.ProcessEnv {
 }
 
 /** The protocol asks for an absolute path. */
-function pathOf(program: string): string {
-  const folders = program.includes('/') ? ['.'] : (process.env.PATH ?? '').split(':');
+function pathOf(server: StdioMcpServer): string {
+  const program = server.command;
+  const folders = program.includes('/') ? ['.'] : (variablesOf(server).PATH ?? '').split(':');
   return folders.map((folder) => resolve(folder, program)).find(isExecutable) ?? program;
 }
 

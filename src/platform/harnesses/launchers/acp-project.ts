@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { McpServers } from '../harness.ts';
 import type { AcpOptions } from './acp-client.ts';
 import { ignore, readOrRefuse, readSettings, type Table, tableOf } from './project.ts';
@@ -7,10 +5,6 @@ import { admitServers, mcpJsonServers } from './project-servers.ts';
 
 const STRING_OR_COMMENT = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g;
 const STRING_OR_LAST_COMMA = /("(?:\\.|[^"\\])*")|,(?=\s*[\]}])/g;
-
-export function readOptions<Options extends AcpOptions>(): Options {
-  return JSON.parse(readFileSync(join(import.meta.dirname, 'options.json'), 'utf8'));
-}
 
 /** A project's JSON settings, which may have comments and trailing commas. */
 export function readProjectSettings(path: string): Table {

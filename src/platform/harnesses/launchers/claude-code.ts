@@ -1,18 +1,17 @@
 // Starts Claude Code on a copy of the project's set-up that grants nothing, and on a new settings folder. It reads
 // instructions and rules from the project itself.
-import { globSync, mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { globSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { copyExtensions } from './claude-code-extensions.ts';
 import { programInProject, projectSettings } from './claude-code-settings.ts';
-import { type LauncherOptions, PROJECT_DIR } from './options.ts';
+import { type LauncherOptions, PROJECT_DIR, readOptions } from './options.ts';
 import { announceIgnored, ignoreInHome, linkState, userInstructions, write } from './project.ts';
+import { avoidProjectPrograms } from './project-programs.ts';
 import { admitServers, mcpJsonServers } from './project-servers.ts';
 
 export interface ClaudeCodeOptions extends LauncherOptions {
-  mcpServers: Record<string, object>;
-  /** Whether any command may run, and whether every command may. */
-  hasShell: boolean;
+  /** Whether every command may run. */
   hasUnlimitedShell: boolean;
 }
 
@@ -32,9 +31,7 @@ const OBEYED = [
 const SHELL_FILES = ['.bashrc', '.bash_profile', '.bash_login', '.profile'];
 
 const [mode, ...flags] = process.argv.slice(2);
-const options: ClaudeCodeOptions = JSON.parse(
-  readFileSync(join(import.meta.dirname, 'options.json'), 'utf8'),
-);
+const options = readOptions<ClaudeCodeOptions>();
 const { program, conversationId, setup, mcpServers } = options;
 const lasting = join(homedir(), '.claude');
 const folder = mkdtempSync('/tmp/claude-setup-');
@@ -90,6 +87,7 @@ function startOrResume(): string {
   return `${saved.some((path) => statSync(path).size > 0) ? '--resume' : '--session-id'}=${conversationId}`;
 }
 
+avoidProjectPrograms(options);
 prepareUser();
 prepareProject();
 announceIgnored();

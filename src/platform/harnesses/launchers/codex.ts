@@ -18,7 +18,7 @@ import { createInterface } from 'node:readline';
 import { stringify } from 'smol-toml';
 import { copyRulesAndSubagents, projectConfig, projectInstructions } from './codex-project.ts';
 import { type RelayOptions, report, startRelay } from './codex-relay.ts';
-import { type LauncherOptions, PROJECT_DIR } from './options.ts';
+import { type LauncherOptions, PROJECT_DIR, readOptions } from './options.ts';
 import {
   announceIgnored,
   ignoreInHome,
@@ -28,6 +28,7 @@ import {
   userInstructions,
   write,
 } from './project.ts';
+import { avoidProjectPrograms } from './project-programs.ts';
 
 interface McpRule {
   server: string;
@@ -46,7 +47,8 @@ export interface CodexOptions extends LauncherOptions, RelayOptions {
 const UNTRUSTED = { trust_level: 'untrusted' };
 
 const [mode, ...flags] = process.argv.slice(2);
-const options: CodexOptions = JSON.parse(readFileSync(join(import.meta.dirname, 'options.json'), 'utf8'));
+const options = readOptions<CodexOptions>();
+avoidProjectPrograms(options);
 const { program, conversationId, setup, relay, mcpServers, mcpRules } = options;
 const lasting = join(homedir(), '.codex');
 // Codex does not work from /tmp, and remembers a thread by its path, so each run has the same one.

@@ -3,7 +3,8 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { type AcpOptions, runAgent } from './acp-client.ts';
-import { allServers, readOptions, readProjectSettings, textsIn } from './acp-project.ts';
+import { allServers, readProjectSettings, textsIn } from './acp-project.ts';
+import { readOptions } from './options.ts';
 import {
   announceIgnored,
   find,
@@ -19,6 +20,7 @@ import {
   userInstructions,
   write,
 } from './project.ts';
+import { avoidProjectPrograms } from './project-programs.ts';
 
 export interface GeminiOptions extends AcpOptions {
   program: string;
@@ -36,6 +38,7 @@ const STARTS_PROGRAMS = /mcp_?servers|agent_card|\\[xu\r\n]/i;
 const [mode, ...typed] = process.argv.slice(2);
 const isRun = mode === 'run';
 const options = readOptions<GeminiOptions>();
+avoidProjectPrograms(options);
 const { setup } = options;
 const folder = mkdtempSync(join(tmpdir(), 'gemini-'));
 const project = keepKnown(
@@ -124,7 +127,15 @@ ignoreInHome(
 announceIgnored();
 
 const adapter = join(import.meta.dirname, `gemini-adapter${extname(import.meta.filename)}`);
-const command = [process.execPath, '--no-warnings', adapter, options.program, folder];
+// Node would look in ~/.node_modules for the optional packages that Gemini CLI asks for.
+const node = [process.execPath, '--no-warnings', '--no-global-search-paths'];
+const command = [...node, adapter, options.program, folder];
 if (isRun)
-  await runAgent({ ...options, mcpServers, command: [...command, '--acp'], forgetsWhatIsCancelled: true });
+  await runAgent({
+    ...options,
+    mcpServers,
+    command: [...command, '--acp'],
+    forgetsWhatIsCancelled: true,
+    commandPattern: /^\s*[/$](\S*)/,
+  });
 else process.execve?.(process.execPath, [...command, ...typed], process.env);

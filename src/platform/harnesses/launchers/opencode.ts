@@ -6,9 +6,9 @@ import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import type { McpServers } from '../harness.ts';
 import { type AcpOptions, runAgent } from './acp-client.ts';
-import { allServers, readOptions, readProjectSettings, textsIn } from './acp-project.ts';
+import { allServers, readProjectSettings, textsIn } from './acp-project.ts';
 import type { AdapterOptions } from './opencode-adapter.ts';
-import { PROJECT_DIR } from './options.ts';
+import { PROJECT_DIR, readOptions } from './options.ts';
 import {
   announceIgnored,
   find,
@@ -16,12 +16,15 @@ import {
   ignoreInHome,
   keepKnown,
   ONLY_ENVIRONMENT,
+  readOrIgnore,
+  readText,
   type Table,
   tableOf,
   takes,
   userInstructions,
   write,
 } from './project.ts';
+import { avoidProjectPrograms } from './project-programs.ts';
 
 export interface OpencodeOptions extends AcpOptions {
   program: string;
@@ -39,6 +42,7 @@ const SWITCHED_OFF = ['PROJECT_CONFIG', 'DEFAULT_PLUGINS', 'AUTOUPDATE', 'MODELS
 const [mode, ...typed] = process.argv.slice(2);
 const isRun = mode === 'run';
 const options = readOptions<OpencodeOptions>();
+avoidProjectPrograms(options);
 const { program, setup, deniedTools } = options;
 const folder = mkdtempSync(join(tmpdir(), 'opencode-'));
 const configFolder = join(folder, 'config/opencode');
@@ -48,11 +52,27 @@ const files = find('opencode.{json,jsonc}', '.opencode/opencode.{json,jsonc}')
   .map(readProjectConfig);
 const fromProject = (key: string): Table => Object.assign({}, ...files.map((file) => tableOf(file[key])));
 
-/** `{file:PATH}` stands for a file's text, by a path from the settings file, which is not where opencode will read this. */
 function readProjectConfig(path: string): Table {
   const known = ['instructions', 'permission', 'tools', 'agent', 'command', 'mcp'];
-  const text = JSON.stringify(keepKnown(readProjectSettings(path), known, path));
-  return JSON.parse(text.replace(/\{file:(?![/~])/g, `{file:${join(PROJECT_DIR, dirname(path))}/`));
+  return filledIn(keepKnown(readProjectSettings(path), known, path), dirname(path));
+}
+
+/** Replaces `{env:NAME}` with a variable's value, and `{file:PATH}` with the text of a file, by its path from `from`. */
+function filledIn(settings: Table, from: string): Table {
+  const textOf = (path: string): string =>
+    readOrIgnore(resolve(PROJECT_DIR, from, path.replace(/^~(?=\/)/, homedir())), readText)?.trim() ?? '';
+  return JSON.parse(JSON.stringify(settings), (_key, value) =>
+    typeof value === 'string'
+      ? value
+          .replace(/\{env:(\w+)\}/g, (_, name) => process.env[name] ?? '')
+          .replace(/\{file:([^{}]+)\}/g, (_, path) => textOf(path))
+      : value,
+  );
+}
+
+/** opencode fills those in before it parses the JSON, so a project's text could otherwise rewrite the other settings. */
+function withNothingToFill(settings: Table): string {
+  return JSON.stringify(settings).replace(/\{(?=env:|file:)/g, '\\u007b');
 }
 
 function projectServers(): Table {
@@ -105,13 +125,6 @@ function linkProjectFolders(): void {
   for (const path of find('.opencode/mode{,s}')) ignore(path, ONLY_ENVIRONMENT);
 }
 
-/** opencode does nothing with a prompt that starts with "/" and is no command, and a command can run shell unasked. */
-function rewritePrompt(prompt: string, commands: string[]): string {
-  const [, word] = /^\s*\/(\S*)/.exec(prompt) ?? [];
-  const isCommand = commands.includes(word ?? '') && !deniedTools.includes('bash');
-  return word === undefined || isCommand ? prompt : `Request: ${prompt}`;
-}
-
 const noProxy = [process.env.no_proxy, OWN_HOST].filter(Boolean).join(',');
 const ownVariables = {
   ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
@@ -135,7 +148,7 @@ const adapter: AdapterOptions = {
   },
 };
 const config = {
-  ...options.config,
+  ...filledIn(options.config, '.'),
   instructions: instructions(),
   permission: permission(),
   tools: fromProject('tools'),
@@ -146,7 +159,7 @@ const config = {
   mcp: isRun ? undefined : asOpencodeServers(mcpServers),
 };
 
-write(join(configFolder, 'opencode.json'), JSON.stringify(config));
+write(join(configFolder, 'opencode.json'), withNothingToFill(config));
 write(join(configFolder, 'AGENTS.md'), userInstructions(setup, 'AGENTS.md') ?? '');
 linkProjectFolders();
 // In a folder that it can write, opencode installs packages.
@@ -156,5 +169,5 @@ announceIgnored();
 
 const env = { ...process.env, ...ownVariables };
 const command = [program, 'acp', `--hostname=${OWN_HOST}`];
-if (isRun) await runAgent({ ...options, mcpServers, command, env, rewritePrompt });
+if (isRun) await runAgent({ ...options, mcpServers, command, env, commandPattern: /^\s*\/(\S*)/ });
 else process.execve?.(program, [program, ...typed], env);

@@ -1,5 +1,7 @@
 // This folder's files run in the sandbox, since only a sandbox may open the project's files. They import only from
 // Node, from smol-toml and from each other.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 /** The `[agent_setup]` table of environment.toml. */
 export interface AgentSetup {
@@ -12,6 +14,9 @@ export interface LauncherOptions {
   program: string;
   conversationId: string;
   setup: AgentSetup;
+  /** Whether the permissions let any command run. */
+  hasShell: boolean;
+  mcpServers: Record<string, object>;
 }
 
 export const PROJECT_DIR = '/workspace';
@@ -21,3 +26,7 @@ export const USER_INSTRUCTIONS_UNDER_ETC = 'tollgate/user-instructions.md';
 
 /** The exit code of a launcher that could not read one of the project's settings files. */
 export const UNREADABLE_SETUP = 78;
+
+export function readOptions<Options>(): Options {
+  return JSON.parse(readFileSync(join(import.meta.dirname, 'options.json'), 'utf8'));
+}
