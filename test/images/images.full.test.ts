@@ -54,17 +54,19 @@ test('an image with no bash and no C library is the root, by the digest that it 
   const clock = manualClock();
   const tollgate = await startTollgate({ hosts: [registry, site], clock });
   const settings = { image: 'dev', env: { BOTH: 'environment' }, network: { allow: ['example.com'] } };
-  const session = await tollgate.newSession(settings);
+  const session = await tollgate.newSession(settings, {
+    git_author: { name: 'Ada', email: 'ada@example.com' },
+  });
   expect((await session.get()).image).toBe(`dev@${index.digest}`);
 
   await registry.push('library/dev:latest', { env: ['FROM=newer'] });
   const seen = await session.sh(`
     echo $FROM $BOTH $HOME $(id -un) $(type -P linked); echo /srv/* /var/emptied/*
-    cat /usr/lib/added /app/bin/linked; stat -c ' %a %Y' /lib/added
+    cat /usr/lib/added /app/bin/linked; stat -c ' %a %Y' /lib/added; stat -c %a /etc/tollgate/git/git
     node -e 'fetch("https://example.com").then((reply) => reply.text()).then(console.log)'
     touch ~/a /workspace/a /tmp/a /usr/a; ls /usr/bin`);
   expect(seen.stdout).toBe(
-    'image environment /home/agent agent /app/bin/linked\n/srv/* /var/emptied/new\naddedkept 755 1000000000\nok\n',
+    'image environment /home/agent agent /app/bin/linked\n/srv/* /var/emptied/new\naddedkept 755 1000000000\n755\nok\n',
   );
   expect(seen.stderr).toBe('touch: /usr/a: Read-only file system\nls: /usr/bin: No such file or directory\n');
   expect(await steps(session)).toEqual([

@@ -12,6 +12,7 @@ import {
 import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { foldersAbove } from '../../base/paths.ts';
+import { modeOfEtcFile } from '../driver.ts';
 import type { Mount } from './mounts.ts';
 
 /** bubblewrap mounts these itself. */
@@ -78,7 +79,8 @@ export function layersOf({ image, changes, files, mounts, own, owner }: ImageRoo
   for (const folder of allFolders) makeFolder(join(own, folder));
   for (const [path, content] of Object.entries(contents)) {
     writeFileSync(join(own, path), content);
-    handOver(join(own, path), 0o644);
+    // A setup may write to it, as ca-certificates does to the bundle.
+    handOver(join(own, path), modeOfEtcFile(content) | 0o200);
   }
 
   const lower = (source: string): Mount => ({ source, target: '/', access: 'read' });
