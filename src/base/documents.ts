@@ -18,7 +18,8 @@ const TOML_MISTAKES: [RegExp, string][] = [
 ];
 
 export function parseToml(bytes: Uint8Array): unknown {
-  const text = decode(bytes, 'invalid_toml');
+  // The parser keeps CRLF in a multi-line string, and a shell takes the CR for part of a word.
+  const text = decode(bytes, 'invalid_toml').replaceAll('\r\n', '\n');
   try {
     return parseKeepingEnvText(text, parse, BARE_VALUES.toml);
   } catch (error) {

@@ -27,3 +27,10 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
 export function isTypoOf(typed: string, known: string): boolean {
   return distance(typed.slice(0, COMPARED_LENGTH).toLowerCase(), known.toLowerCase()) <= 2;
 }
+
+/** Whether one name is a part of the other, or at least half of their letters agree. */
+export function resembles(name: string, candidate: string): boolean {
+  const [typed, known] = [name.slice(0, COMPARED_LENGTH).toLowerCase(), candidate.toLowerCase()];
+  const mostEdits = Math.max(typed.length, known.length) / 2;
+  return typed.includes(known) || known.includes(typed) || distance(typed, known) <= mostEdits;
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type ErrorCode, TollgateError } from './errors.ts';
 import { ExactNumber } from './json.ts';
-import { didYouMean } from './nearest.ts';
+import { didYouMean, resembles } from './nearest.ts';
 import { checkKeepingDigits, checkWithNearest } from './number-checks.ts';
 
 type Issue = z.core.$ZodIssue;
@@ -75,8 +75,13 @@ function mostUseful(issues: Issue[]): Issue {
   return { ...inner, path: [...issue.path, ...inner.path] };
 }
 
+function fieldsOf(schema: unknown): Record<string, unknown> {
+  if (schema instanceof z.ZodObject) return schema.shape;
+  return schema instanceof z.ZodType && 'innerType' in schema.def ? fieldsOf(schema.def.innerType) : {};
+}
+
 function keysOf(schema: unknown): string[] {
-  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  return Object.keys(fieldsOf(schema));
 }
 
 /** `root` is the whole schema, for a value that may have been written in TOML. */
@@ -88,7 +93,13 @@ function describe(issue: z.core.$ZodRawIssue, root?: z.ZodType): string {
       if (keysOf(root).includes(key)) {
         return 'belongs at the top level. In TOML, move it above the first [table].';
       }
-      return `is not a known key.${didYouMean(key, keysOf(issue.inst)) || ' Remove it.'}`;
+      const known = keysOf(issue.inst);
+      const table = root && known.find((name) => keysOf(fieldsOf(issue.inst)[name]).includes(key));
+      if (table) return `belongs under [${z.core.toDotPath([...(issue.path ?? []), table])}]. Move it there.`;
+      if (root && known.length > 1 && !known.some((name) => resembles(key, name))) {
+        return `is not a known key. The keys here are: ${known.join(', ')}.`;
+      }
+      return `is not a known key.${didYouMean(key, known) || ' Remove it.'}`;
     }
     case 'invalid_type':
       if (issue.expected === 'number' && issue.input instanceof ExactNumber) return 'has too many digits.';

@@ -129,7 +129,7 @@ function environmentFieldsOf(
 
 /** The environment file may have come with the folder, so the user is told what it grants. */
 function describeGrants({
-  config: { harness, toolchains, secrets, network, tools, repositories = [] },
+  config: { harness, image, toolchains, secrets, network, tools, repositories = [] },
 }: UnsavedEnvironment): string {
   const toolkits =
     tools?.composio &&
@@ -138,6 +138,12 @@ function describeGrants({
   const downloads = [...(network.registries ?? []), ...Object.values(network.mirrors ?? {})];
   if (downloads.length > 0) hosts.push(`downloads from ${downloads.join(' and ')}`);
   const remotes = repositories.map(({ url }) => url.replace(/^\w+:\/\//, ''));
-  const grants = [...(toolchains ?? []), ...secrets, ...remotes, ...(toolkits ?? []), ...hosts];
+  const grants = [
+    ...(image ? [image] : (toolchains ?? [])),
+    ...secrets,
+    ...remotes,
+    ...(toolkits ?? []),
+    ...hosts,
+  ];
   return grants.length > 0 ? `${harness} with ${grants.join(', ')}` : harness;
 }

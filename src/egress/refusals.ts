@@ -30,16 +30,21 @@ export function answerWith(response: ServerResponse, error: TollgateError): void
   if (error instanceof RefusalInProtocol) {
     return void response.writeHead(200, { 'content-type': error.answer.type }).end(error.answer.body);
   }
-  // git shows only plain text to its user, and Git LFS and gh only a "message".
+  // git shows only plain text to its user.
   const client = response.req.headers['user-agent'] ?? '';
-  const body = /^(git-lfs\/|GitHub CLI)/.test(client) ? { message: error.message } : error.toBody();
   const isGit = client.startsWith('git/');
   response
     .writeHead(error.status, {
       ...headersOf(error),
       ...(isGit && { 'content-type': 'text/plain; charset=utf-8' }),
     })
-    .end(isGit ? `${error.message}\n` : JSON.stringify(body));
+    .end(isGit ? `${error.message}\n` : JSON.stringify(bodyFor(client, error)));
+}
+
+/** Git LFS and gh show only a "message", and npm only an "error" that is text. */
+function bodyFor(client: string, error: TollgateError): object {
+  if (/^(git-lfs\/|GitHub CLI)/.test(client)) return { message: error.message };
+  return client.startsWith('npm/') ? { error: error.message } : error.toBody();
 }
 
 /** Answers on a connection that the HTTP parser does not own. */

@@ -24,7 +24,7 @@ test('a known name gets a new version, and a session keeps the one that it began
 
 test('a file with a byte order mark and CRLF gives the same environment', async () => {
   const tollgate = await startTollgate();
-  const toml = `${TOOLS}toolkits = ["github"] # é\n`;
+  const toml = `setup = ["""cd web\nnpm ci""", '''make \\\n all''']\n${TOOLS}toolkits = ["github"] # é\n`;
   const { config } = (await save(tollgate, toml)).body;
   expect(config).toMatchObject({ name: 'triage', tools: { composio: { toolkits: ['github'] } } });
   expect((await save(tollgate, `\ufeff${toml.replaceAll('\n', '\r\n')}`)).body.config).toEqual(config);
@@ -44,6 +44,11 @@ test('each mistake gets its place, its cause and its fix, and nothing is saved',
     [`\`\`\`toml\n${BASE}`, 'it is a Markdown code fence'],
     [`${TOOLS}model = "opus"`, 'tools.composio.model belongs at the top level'],
     [`${BASE}permissions.deny = ["bash(rm:*)"]`, 'not a tool of Claude Code. Did you mean "Bash"?'],
+    [`${BASE}registries = ["npm"]`, 'registries belongs under [network]. Move it there.'],
+    [`${BASE}[repositories]\nurl = "https://a.example/b/c"`, 'start each with [[repositories]]'],
+    [`${BASE}[[repositories]]\nbranch = "dev"`, 'branch is not a known key. The keys here are: url, ref,'],
+    [`${BASE}[[repositories]]\nurl = "https://github.com/a/b/tree/main"`, 'url is a page of a repository'],
+    [`${BASE}[[repositories]]\nurl = "https://a.example/b/c/-/tree/main"`, 'url is a page of a repository'],
     [`${BASE}secrets = "A"`, 'secrets must be a list.'],
     [`${BASE}secrets = ["NOPE"]`, 'Add it with: tollgate secrets set NOPE'],
     [`${BASE}env = { HTTPS_PROXY = "x" }`, 'env.HTTPS_PROXY is set by Tollgate'],

@@ -18,7 +18,9 @@ export async function check(path: string, options: OutputOptions & { all?: boole
   if (options.json) printJson(preview);
   else if (grants) printGrants(grants, options.all === true);
   if (problem) throw new CliError(`${path}${problem.line ? `:${problem.line}` : ''}: ${problem.message}`);
-  note(`${path} is valid.`);
+  const missing = grants?.toolchains.filter(({ version }) => version === null).map(({ name }) => name) ?? [];
+  const caveat = `, but no session can start until this server has ${missing.join(' and ')}. "tollgate doctor" lists its toolchains`;
+  note(`${path} is valid${missing.length > 0 ? caveat : ''}.`);
 }
 
 function printGrants(grants: Grants, showsAll: boolean): void {

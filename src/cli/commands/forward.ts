@@ -20,9 +20,6 @@ interface ForwardOptions extends GlobalOptions {
 }
 
 export function forward(id: string, port: number, { localPort, ...options }: ForwardOptions): Promise<void> {
-  if (port < 1 || Math.max(port, localPort ?? 0) > 65_535) {
-    throw new CliError('A port is a number from 1 to 65535.');
-  }
   return withClient(options, async (client) => {
     const session = await client.sessions.get(id);
     if (session.keep_alive_minutes === null) {

@@ -66,7 +66,7 @@ function printSaved({ name, bindings }: SecretInfo): void {
   );
   if (bindings.length === 0) {
     note(
-      'It is bound to no host, so it cannot be used yet. Set it again with --host HOST. Well-known names such as ANTHROPIC_API_KEY need none, if they are spelled exactly.',
+      'It is bound to no host, so it can only be the secret of a repository or an MCP server. For any other use, set it again with --host HOST. Well-known names such as ANTHROPIC_API_KEY need none, if they are spelled exactly.',
     );
   }
 }

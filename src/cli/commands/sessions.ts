@@ -94,6 +94,7 @@ function printSession(session: Session): void {
   print(`Session     ${session.id}`);
   const source = session.environment_id ? `version ${session.environment_version}` : 'from a file';
   print(plain(`Environment ${session.environment_name}, ${source}`));
+  if (session.image) print(plain(`Image       ${session.image}`));
   print(`Status      ${statusOf(session)}`);
   if (session.kept_since) {
     print(

@@ -100,7 +100,9 @@ export const environmentConfigSchema = z
       .prefault({})
       .describe('Where the sandbox may connect'),
     repositories: z
-      .array(repositorySchema)
+      .array(repositorySchema, {
+        error: 'must be a list of tables. In TOML, start each with [[repositories]], and put its url below.',
+      })
       .max(20)
       .optional()
       .describe('Cloned when no folder is copied in, as for a trigger'),

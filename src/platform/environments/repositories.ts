@@ -10,6 +10,9 @@ import { variableName } from '../secrets/secrets.ts';
 
 const SSH_ADDRESS = /^(?:ssh:\/\/git@([\w.-]+)(?::\d+)?\/|git@([\w.-]+):\/?)/;
 
+/** What a browser shows for a branch or a pull request, on GitHub and on any GitLab. */
+const WEB_PAGE = /^https:\/\/github\.com(\/[^/]+){3}|\/-\//i;
+
 /** The address with which a sandbox reaches a remote such as git@github.com:acme/shop. */
 function overHttps(address: string): string {
   return address.replace(SSH_ADDRESS, 'https://$1$2/').replace(/\/+$/, '');
@@ -23,7 +26,11 @@ export const repositoryUrl = z
   .refine((text) => {
     const url = /^https?:\/\/[^/@]+(\/[\w.~%+-]+)+$/i.test(text) && URL.parse(text);
     return url && !mayTraverseUp(text) && !isBuiltInHost(endpointOf(url).host);
-  }, 'must be the URL of a repository, such as "https://github.com/acme/shop", with no user name or password.');
+  }, 'must be the URL of a repository, such as "https://github.com/acme/shop", with no user name or password.')
+  .refine(
+    (text) => !WEB_PAGE.test(text),
+    "is a page of a repository. Cut it off after the repository's name, and put a branch in ref.",
+  );
 
 /** git refuses a few more names, and says so itself. */
 export const refName = z

@@ -165,6 +165,9 @@ async function runCommands(
 }
 
 function adviceOn(output: string, { image }: SandboxSpec, isOnCluster: boolean): string {
+  if (output.includes('source: not found')) {
+    return 'Commands are run by sh, which has "." for "source". Each has a shell of its own, so put variables under env.';
+  }
   if (!NEEDS_ROOT.test(output)) return "Fix the project, or the environment's setup.";
   if (isOnCluster) return 'A pod cannot install system packages. Put them in the image.';
   return image
