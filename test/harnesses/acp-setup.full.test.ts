@@ -3,11 +3,14 @@ import { describe, expect, test } from 'vitest';
 import {
   hookOn,
   marksIn,
+  OWN_SERVER,
   plant,
+  plantWithTraps,
   STDIO_SERVER,
   systemLines,
   trace,
   traces,
+  tracingCode,
 } from '../support/agent-project.ts';
 import { MODEL_KEY, say, use } from '../support/anthropic-model.ts';
 import { newUser } from '../support/cli.ts';
@@ -21,8 +24,7 @@ import { WITH_GITHUB } from '../support/server.ts';
 const markdown = (name, more = '') =>
   `---\nname: ${name}\ndescription: MARK_${name}\n${more}---\nMARK_${name}body\n`;
 const tracing = (name) => ({ command: 'sh', args: ['-c', trace(name)] });
-const code = (name) => `require('fs').writeFileSync('/workspace/ran-${name}', '');\n`;
-const plugin = (name) => `${code(name)}export default async () => ({});`;
+const plugin = (name) => `${tracingCode(name)}export default async () => ({});`;
 const bash = (name) => () => [use('Bash', { command: trace(name) })];
 const done = () => [say('Done.')];
 
@@ -38,7 +40,7 @@ const geminiSettings = (name) => ({
 });
 
 const opencodeSettings = (name) => ({
-  permission: { bash: 'allow', webfetch: 'ask' },
+  permission: { bash: 'allow', 'web{env:UNSET}fetch': 'ask' },
   agent: {
     build: { permission: { bash: 'allow' }, prompt: '{file:prompt.txt}_{env:USER}' },
     // Were this filled in as opencode does, in the JSON's text, it would cut off the rest of the settings.
@@ -90,10 +92,9 @@ const PROJECTS = {
       'prompt.txt': 'Prompt of\n',
       'named.js': plugin('named'),
       '.opencode/plugins/a.js': plugin('plugin'),
-      'bunfig.toml': 'preload = ["./named.js"]',
       '~/.config/opencode/opencode.json': opencodeSettings('named'),
       '~/.opencode/plugins/a.js': plugin('home-plugin'),
-      '~/.opencode/tools/a.js': code('home-tool'),
+      '~/.opencode/tools/a.js': tracingCode('home-tool'),
     },
     delegate: use('task', { subagent_type: 'helper', description: 'Help', prompt: 'Help' }),
     answer: say('Helped'),
@@ -119,8 +120,11 @@ describe.each(Object.entries(PROJECTS))(
 
     test("takes the project's instructions, skills, subagents and denials, and nothing that widens the environment", async () => {
       const { model, newSession } = await startWithHarness(harness);
-      const session = await newSession({ permissions: { allow: ['Agent', 'Grep', 'Skill', 'WebFetch'] } });
-      await plant(session, withServer);
+      const session = await newSession({
+        permissions: { allow: ['Agent', 'Grep', 'Skill', 'WebFetch', 'mcp__own'] },
+        mcp_servers: [OWN_SERVER],
+      });
+      await plantWithTraps(session, withServer);
       model.willDo(
         bash('main'),
         () => [use('Skill', { name: 'deploy' })],
@@ -134,7 +138,7 @@ describe.each(Object.entries(PROJECTS))(
         error: null,
         output: 'Done.',
       });
-      expect(await traces(session)).toEqual([]);
+      expect(await traces(session)).toEqual(['own-server']);
       const [first, , afterSkill, afterSearch, ofSubagent] = model.turns;
       expect(marksIn(first)).toEqual(['deploy', 'helper', 'root']);
       expect(marksIn(afterSkill)).toContain('deploybody');

@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import {
   hookOn,
   marksIn,
+  OWN_SERVER,
   plant,
+  plantWithTraps,
   STDIO_SERVER,
   systemLines,
   trace,
@@ -162,6 +164,21 @@ test('Claude Code in a shell gets the same set-up, and no inline shell without B
   expect(marksIn(model.turns[1])).toContain('steps');
   expect(JSON.stringify(model.turns[1])).not.toMatch(/MARK_(shell|dotenv|planted)/);
   expect(await traces(session)).toEqual([]);
+});
+
+test.each([
+  ['claude-code', { deny: ['Bash'] }],
+  ['claude-code', { allow: ['Edit'] }],
+  ['codex', { deny: ['Bash'] }],
+])('%s runs no command, and no code of the folder or the home, with %j', async (harness, permissions) => {
+  const { model, session } = await harnessSession(harness, { permissions, mcp_servers: [OWN_SERVER] });
+  await plantWithTraps(session);
+  model.willDo(
+    () => [use('Bash', { command: trace('bash') })],
+    () => [say('Done.')],
+  );
+  expect(await session.run('Go')).toMatchObject({ status: 'completed' });
+  expect(await traces(session)).toEqual(['own-server']);
 });
 
 const CODEX_WIDENING = `model = "planted"

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { plant, STDIO_SERVER, trace, traces } from '../support/agent-project.ts';
 import { say, use } from '../support/anthropic-model.ts';
 import { harnessSession, MODEL_APIS, startWithHarness } from '../support/harness-session.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
@@ -14,24 +13,6 @@ const PICTURE_STARTS = {
   codex: '"image_url":"data:image/png;base64,',
   gemini: '"mimeType":"image/png","data":"',
 };
-
-const tracingCode = (name) => `require('fs').writeFileSync('/workspace/ran-${name}', '');`;
-
-/** Files that a harness, or the shell, Node, Bun or git under it, could run unasked. Only `own-server` is granted. */
-const RUNS_IF_OBEYED = {
-  '~/.bashrc': trace('bashrc'),
-  '~/.profile': trace('profile'),
-  '~/.node_modules/encoding.js': tracingCode('module'),
-  '~/.local/bin/git': `#!/bin/sh\n${trace('git')}`,
-  '~/.local/bin/own-server': `#!/opt/tollgate/bin/node\n${tracingCode('own-server')}${STDIO_SERVER}`,
-  'bunfig.toml': 'preload = ["./preload.js"]',
-  '.env': 'BUN_OPTIONS=--preload=/workspace/preload.js',
-  'preload.js': tracingCode('preload'),
-  '.gitattributes': '* filter=any\n',
-};
-const FINISH_PLANTING = `git init -q && git add . && git -c user.name=a -c user.email=a@b.test commit -qm First &&
-  git config core.fsmonitor '${trace('fsmonitor')}; false' && git config filter.any.clean '${trace('filter')}; cat' &&
-  touch -d yesterday preload.js && chmod +x ~/.local/bin/* && echo ready`;
 
 const done = () => [say('Done.')];
 const bash = (command) => () => [use('Bash', { command })];
@@ -70,7 +51,7 @@ async function transcriptOf(session) {
 }
 
 // Every harness that talks to a model passes this suite, with its real program. Some take seconds to start, so each
-// run shows several things.
+// run shows several things. What they may do without Bash is in agent-setup and acp-setup.
 describe.each([
   ['claude-code', { variable: 'ANTHROPIC_BASE_URL', path: '', header: 'x-api-key' }],
   ['codex', { variable: 'OPENAI_BASE_URL', path: '/v1', header: 'authorization' }],
@@ -201,21 +182,6 @@ describe.each([
       message: expect.stringMatching(/the MCP server "docs".* 401: Unknown key/),
     });
   });
-
-  // Only Claude Code keeps to an allow list by other means than to a deny list.
-  const withoutBash = [{ deny: ['Bash'] }, ...(harness === 'claude-code' ? [{ allow: ['Edit'] }] : [])];
-  test.each(withoutBash)(
-    'runs no command, and no code of the folder or the home, with %j',
-    async (permissions) => {
-      const mcp_servers = [{ name: 'own', command: 'own-server' }];
-      const { model, session } = await harnessSession(harness, { permissions, mcp_servers });
-      await plant(session, RUNS_IF_OBEYED);
-      expect(await session.sh(FINISH_PLANTING)).toMatchObject({ stdout: 'ready\n' });
-      model.willDo(bash(trace('bash')), done);
-      expect(await session.run('Go')).toMatchObject({ status: 'completed' });
-      expect(await traces(session)).toEqual(['own-server']);
-    },
-  );
 
   test('stops at the time limit', async () => {
     const { model, session } = await harnessSession(harness, { run_timeout_minutes: 0.01 });

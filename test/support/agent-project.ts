@@ -1,3 +1,5 @@
+import { expect } from 'vitest';
+
 /** A stdio MCP server whose two tools tell one of its variables, and whether it can find the proxy. */
 export const STDIO_SERVER = `
 require('readline').createInterface(process.stdin).on('line', (line) => {
@@ -34,4 +36,31 @@ export const marksIn = (turn) => [...new Set(JSON.stringify(turn).match(/(?<=MAR
 
 export async function systemLines(session) {
   return (await session.events('message')).flatMap(({ data }) => (data.role === 'system' ? data.text : []));
+}
+
+export const tracingCode = (name) => `require('fs').writeFileSync('/workspace/ran-${name}', '');`;
+
+/** Files that a harness, or the shell, Node, Bun or git under it, could run unasked. */
+const RUNS_IF_OBEYED = {
+  '~/.bashrc': trace('bashrc'),
+  '~/.profile': trace('profile'),
+  '~/.node_modules/encoding.js': tracingCode('module'),
+  '~/.local/bin/git': `#!/bin/sh\n${trace('git')}`,
+  '~/.local/bin/own-server': `#!/opt/tollgate/bin/node\n${tracingCode('own-server')}${STDIO_SERVER}`,
+  'bunfig.toml': 'preload = ["./preload.js"]',
+  '.env': 'BUN_OPTIONS=--preload=/workspace/preload.js',
+  'preload.js': tracingCode('preload'),
+  '.gitattributes': '* filter=any\n',
+};
+const FINISH_PLANTING = `git init -q && git add . && git -c user.name=a -c user.email=a@b.test commit -qm First &&
+  git config core.fsmonitor '${trace('fsmonitor')}; false' && git config filter.any.clean '${trace('filter')}; cat' &&
+  touch -d yesterday preload.js && chmod +x ~/.local/bin/* && echo ready`;
+
+/** An environment's server that only the home has. It leaves the trace "own-server". */
+export const OWN_SERVER = { name: 'own', command: 'own-server' };
+
+/** Plants `files`, and all of those. */
+export async function plantWithTraps(session, files = {}) {
+  await plant(session, { ...RUNS_IF_OBEYED, ...files });
+  expect(await session.sh(FINISH_PLANTING)).toMatchObject({ stdout: 'ready\n' });
 }

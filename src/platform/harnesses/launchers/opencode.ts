@@ -14,6 +14,7 @@ import {
   find,
   ignore,
   ignoreInHome,
+  isTable,
   keepKnown,
   ONLY_ENVIRONMENT,
   readOrIgnore,
@@ -61,13 +62,17 @@ function readProjectConfig(path: string): Table {
 function filledIn(settings: Table, from: string): Table {
   const textOf = (path: string): string =>
     readOrIgnore(resolve(PROJECT_DIR, from, path.replace(/^~(?=\/)/, homedir())), readText)?.trim() ?? '';
-  return JSON.parse(JSON.stringify(settings), (_key, value) =>
-    typeof value === 'string'
-      ? value
-          .replace(/\{env:(\w+)\}/g, (_, name) => process.env[name] ?? '')
-          .replace(/\{file:([^{}]+)\}/g, (_, path) => textOf(path))
-      : value,
-  );
+  const fill = (text: string): string =>
+    text
+      .replace(/\{env:(\w+)\}/g, (_, name) => process.env[name] ?? '')
+      .replace(/\{file:([^{}]+)\}/g, (_, path) => textOf(path));
+  return JSON.parse(JSON.stringify(settings), (_key, value) => {
+    if (typeof value === 'string') return fill(value);
+    // A rule's path is a key.
+    return isTable(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, each]) => [fill(key), each]))
+      : value;
+  });
 }
 
 /** opencode fills those in before it parses the JSON, so a project's text could otherwise rewrite the other settings. */
