@@ -13,6 +13,11 @@ export function portNumber(text: string): number {
   return port;
 }
 
+/** With 0, the system picks a free port. */
+export function localPortNumber(text: string): number {
+  return text === '0' ? 0 : portNumber(text);
+}
+
 export function amount(text: string): number {
   if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('Give a number of dollars, such as 0.50.');
   return Number(text);

@@ -32,3 +32,13 @@ test('with no server running, a detached run and its dev server outlive the comm
   expect((await forward.done).code).toBe(0);
   await expect.poll(servers).toEqual([]);
 });
+
+test('Ctrl-C in the setup of a new session leaves nothing half made, also with no server', async () => {
+  const toml = 'name = "a"\nharness = "command"\ncommand = ["sh"]\nsetup = ["touch half; ls; sleep 60"]';
+  const user = newUser({ files: { 'environment.toml': toml } });
+  const { child, output, done } = user.start(['exec', '--', 'true']);
+  await expect.poll(() => output.stderr).toMatch(/^half$/m);
+  child.kill('SIGINT');
+  expect((await done).stderr).not.toContain('Its files are kept');
+  expect(readdirSync(join(user.dataDir, 'volumes')).filter((name) => name.startsWith('ses_'))).toEqual([]);
+});

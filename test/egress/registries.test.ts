@@ -52,6 +52,8 @@ test('a registry serves anonymous downloads, and nothing that could carry data t
   ]);
   expect(refusals[0].message).toContain('add "registry.npmjs.org" to network.allow');
   expect(refusals.at(-1).message).toContain('add "pypi" to network.registries');
+  const toNpm = await session.sh(`curl -sA npm/11.0.0 -X PUT ${NPM}/left-pad`);
+  expect(JSON.parse(toNpm.stdout)).toEqual({ error: refusals[0].message });
 
   const problemOf = (registries) => tollgate.newSession({ network: { registries } }).catch(String);
   expect(await problemOf(['pip'])).toContain('must be a URL or one of: npm,');

@@ -46,9 +46,11 @@ async function inSandbox(request: ProcessRequest, options: ExecOptions): Promise
     return interruptibly(async (signal) => {
       const session = await sessionFrom(client, source, options, signal);
       const isNew = source.object === 'environment';
-      let isKept = !options.rm;
+      // A new session has nothing worth keeping until it is prepared.
+      let isKept = !options.rm && !isNew;
       try {
         await prepareSession(client, session, signal);
+        isKept = !options.rm;
         const { exit_code, error } = await attach(client, session.id, request, signal);
         if (error && error.code !== 'out_of_memory') throw new CliError(error.message, EXIT.stopped);
         if (error) note(error.message);

@@ -22,6 +22,8 @@ interface ForwardOptions extends GlobalOptions {
 export function forward(id: string, port: number, { localPort, ...options }: ForwardOptions): Promise<void> {
   return withClient(options, async (client) => {
     const session = await client.sessions.get(id);
+    if (['ended', 'failed'].includes(session.status))
+      throw new CliError('The session has ended. Start a new one.');
     if (session.keep_alive_minutes === null) {
       throw new CliError(
         'The session keeps no sandbox, so no server outlives its command. Set keep_alive_minutes in the environment, and start a new session.',

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { collect, portNumber, wholeNumber } from '../arguments.ts';
+import { collect, localPortNumber, portNumber, wholeNumber } from '../arguments.ts';
 import { addEgress, lazy, withAllowance, withDataDir, withJson } from './shared.ts';
 
 const approvalCommands = lazy(() => import('../commands/approvals.ts'));
@@ -59,7 +59,7 @@ export function addSessions(program: Command): void {
     .action(async (id, options) => (await import('../commands/files.ts')).files(id, options));
   withDataDir(sessions, 'forward <id>', "reach a server in the session's kept sandbox from this machine")
     .argument('<port>', 'its port in the sandbox', portNumber)
-    .option('--local-port <port>', 'the port here (default: the same one if it is free)', portNumber)
+    .option('--local-port <port>', 'the port here (default: the same one if it is free)', localPortNumber)
     .action(async (id, port, options) => (await import('../commands/forward.ts')).forward(id, port, options));
   withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(
     sessionCommands.update,

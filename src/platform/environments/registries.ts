@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { didYouMean } from '../../base/nearest.ts';
+import { didYouMean, isTypoOf } from '../../base/nearest.ts';
 import { registryRoots } from '../../egress/registries.ts';
 import { isRegistryName, REGISTRY_NAMES } from '../../egress/registry-hosts.ts';
 
@@ -12,9 +12,10 @@ function isRegistryUrl(text: string): boolean {
 
 function explainRegistry({ input }: { input: unknown }): string {
   const text = String(input);
+  const alike = REGISTRY_NAMES.filter((name) => isTypoOf(text, name));
   return /[./]/.test(text)
     ? `must be a registry's name, or a URL such as "https://packages.example.com/npm", ${URL_HELP}`
-    : `must be a URL or one of: ${REGISTRY_NAMES.join(', ')}.${didYouMean(text, REGISTRY_NAMES)}`;
+    : `must be a URL or one of: ${REGISTRY_NAMES.join(', ')}.${didYouMean(text, alike)}`;
 }
 
 export const registriesSchema = z

@@ -24,6 +24,8 @@ import {
 
 export type SetupParts = PreparationParts & SessionSandboxParts;
 
+/** With a CR on its first line, a script names an interpreter that does not exist. */
+const WINDOWS_SCRIPT = /\.sh: not found|\\r['’]: |: \r: not found/;
 const NEEDS_ROOT = /are you root|superuser|sudo: |Read-only file system|Could not open lock file/i;
 
 /**
@@ -167,6 +169,9 @@ async function runCommands(
 function adviceOn(output: string, { image }: SandboxSpec, isOnCluster: boolean): string {
   if (output.includes('source: not found')) {
     return 'Commands are run by sh, which has "." for "source". Each has a shell of its own, so put variables under env.';
+  }
+  if (WINDOWS_SCRIPT.test(output)) {
+    return 'Check that the script is there, and that its lines end in LF and not in the CRLF of Windows.';
   }
   if (!NEEDS_ROOT.test(output)) return "Fix the project, or the environment's setup.";
   if (isOnCluster) return 'A pod cannot install system packages. Put them in the image.';
