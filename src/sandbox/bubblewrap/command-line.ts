@@ -32,6 +32,9 @@ while [ "$1" != -- ]; do echo 0 >"$1" || exit; shift; done; shift
 echo 1000 >/proc/self/oom_score_adj
 unset PWD; exec "$@"`;
 
+/** For an outer stage. The inner one looks its child up in /proc, and in a container the host's has no such number. */
+const OWN_PROCESSES = ['--unshare-pid', '--proc', '/proc'];
+
 export interface CommandLine {
   argv: [string, ...string[]];
   /** To be written to OPTIONS_FD, which keeps placeholders out of the host's process list. */
@@ -86,7 +89,7 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   const network = host.redirection ? ['--unshare-net', '--', ...networkHelper(host.redirection)] : ['--'];
   if (!host.isRoot) {
     const outer = [
-      ...['--die-with-parent', '--unshare-user', '--unshare-pid', '--dev-bind', '/', '/'],
+      ...['--die-with-parent', '--unshare-user', '--dev-bind', '/', '/', ...OWN_PROCESSES],
       ...['--cap-add', 'CAP_NET_ADMIN', '--cap-add', 'CAP_NET_BIND_SERVICE', ...network],
       host.bwrap,
     ];
@@ -101,8 +104,10 @@ export function commandLine(spec: SandboxSpec, ownMounts: Mount[], host: Host): 
   return {
     argv: [
       ...bwrap,
-      ...['--die-with-parent', '--unshare-pid', ...systemFolders(host)],
-      ...['--bind', '/proc', '/proc', '--dev', '/dev', '--dir', '/tmp', '--dir', '/stage'],
+      ...['--die-with-parent', ...OWN_PROCESSES, ...systemFolders(host)],
+      ...['--dev', '/dev', '--dir', '/tmp', '--dir', '/stage'],
+      // Bubblewrap covers parts of root's /proc, and Linux lets a user mount another only beside one that is whole.
+      ...['--bind', '/proc', '/stage/proc'],
       ...['--ro-bind', host.bwrap, '/stage/bwrap'],
       ...mounts.flatMap((mount, index) => bind({ ...mount, target: stage(index) })),
       ...network,
