@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, globSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -39,6 +40,26 @@ test("has none of the host's homes, system state or network devices", async () =
   const { stdout } = await sh(`ls -d ${hidden.join(' ')} /usr; tail -n +3 /proc/net/dev | cut -d: -f1`);
   expect(stdout).toMatch(/^\/usr\n +lo\n/);
   expect(stdout).not.toMatch(/eth|ens|enp/);
+});
+
+test('starts where the lowest process ids are free, as they are in a container', () => {
+  const script = `import { limitsSchema } from '../../base/limits.ts';
+    import { BubblewrapDriver } from './driver.ts';
+    const driver = new BubblewrapDriver(process.argv[1], 'contained', limitsSchema.parse({}));
+    await driver.check().finally(() => driver.collect('contained'));
+    console.log('started');`;
+  const user = process.getuid() === 0 ? [] : ['--map-current-user'];
+  const container = [
+    '--pid',
+    '--fork',
+    '--mount-proc',
+    'sh',
+    '-c',
+    'for n in $(seq 9); do (:); done; "$@"',
+    'sh',
+  ];
+  const command = [...user, ...container, process.execPath, '-e', script, scratchFolder()];
+  expect(String(execFileSync('unshare', command, { cwd: import.meta.dirname }))).toBe('started\n');
 });
 
 const echoFirstLine = (connection) => connection.once('data', (data) => connection.end(data));
