@@ -4,8 +4,10 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { IMAGES } from '../../scripts/cluster/layout.ts';
 import { apiFor } from '../support/api.ts';
 import { codeBlocks } from '../support/cli.ts';
+import { launchRegistry } from '../support/image-registry.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { newVisitor } from '../support/visitor.ts';
+import { exposed } from './installation.ts';
 import { run } from './kubectl.ts';
 
 const [, START, LOOK, INIT] = codeBlocks('docs/docker.md', 'sh');
@@ -53,6 +55,22 @@ test("the manual's commands give a server whose sessions are sandboxed, and outl
   await typed(`docker rm tollgate; ${START}`);
   await untilHealthy();
   expect(await session.sh('cat note')).toMatchObject({ stdout: 'kept\n' });
+});
+
+test("it unpacks an environment's image, and runs a setup in it", async () => {
+  const registry = await launchRegistry({ isOnPort: true });
+  onTestFinished(registry.stop);
+  await registry.push('team/dev:1');
+  const api = await start(START);
+  const setting = `outbound.connect_to = { "${registry.address}" = "${await exposed(registry.address)}" }`;
+  await typed(`echo '${setting}' | docker exec --interactive tollgate tee /data/tollgate.toml
+    docker stop tollgate; docker rm tollgate; ${START}`);
+  await untilHealthy();
+  const session = await api.newSession({
+    image: `${registry.address}/team/dev:1`,
+    setup: ['ls /bin/busybox >/etc/made'],
+  });
+  expect(await session.sh('cat /etc/made')).toMatchObject({ stdout: '/bin/busybox\n' });
 });
 
 test.each(['seccomp', 'systempaths'])(

@@ -70,7 +70,7 @@ test('where the policy is ignored no command runs, and it does once the policy i
   await expect.poll(async () => (await sandboxObjects('pods'))[0]?.status.phase).toBe('Running');
   await enforcePolicies(NAMESPACE);
   expect((await capture(await late, '', 100)).stdout).toBe('ran\n');
-  expect((await driver.diagnose()).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'warning']);
+  expect((await driver.diagnose()).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'warning', 'ok']);
 });
 
 test('a second policy that gives DNS to the pods of every Job is found too', async () => {

@@ -25,10 +25,15 @@ export const MODEL_APIS = {
 
 /** A server with the real harness installed, a scripted model, and a key for it. */
 export async function startWithHarness(harness, { model: ownModel, secret, hosts = [], config } = {}) {
-  const { start, keyName, modelName } = MODEL_APIS[harness];
-  const model = ownModel ?? (await start());
+  const model = ownModel ?? (await MODEL_APIS[harness].start());
   const tollgate = await startTollgate({ hosts: [model, ...hosts], config });
   linkHarness(harness, tollgate.dataDir);
+  return { tollgate, model, newSession: await sessionMaker(tollgate, harness, secret) };
+}
+
+/** Stores the model's key, and gives a function that makes sessions of the harness. */
+export async function sessionMaker(tollgate, harness, secret) {
+  const { keyName, modelName } = MODEL_APIS[harness];
   await tollgate.post('/v1/secrets', { name: keyName, value: MODEL_KEY, ...secret });
   async function newSession(environment) {
     const env = { ...(harness === 'opencode' && OPENCODE_VARIABLES), ...environment?.env };
@@ -43,7 +48,7 @@ export async function startWithHarness(harness, { model: ownModel, secret, hosts
     if (harness === 'opencode') await plant(session, { [OPENCODE_MODELS_PATH]: OPENCODE_MODELS });
     return session;
   }
-  return { tollgate, model, newSession };
+  return newSession;
 }
 
 export async function harnessSession(harness, environment, options) {

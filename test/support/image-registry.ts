@@ -85,7 +85,14 @@ export async function launchRegistry({ isOnPort = false, settings = {} } = {}) {
   /** Pushes REPOSITORY:TAG, and gives its descriptor. With `manifests`, it is an index of those. */
   async function push(
     name,
-    { layers = [busyboxLayer()], env = [], architecture = IMAGE_ARCHITECTURE, manifests, headers } = {},
+    {
+      layers = [busyboxLayer()],
+      env = [],
+      architecture = IMAGE_ARCHITECTURE,
+      manifests,
+      rootfs,
+      headers,
+    } = {},
   ) {
     const [repository, tag] = name.split(':');
     async function upload(mediaType, bytes) {
@@ -96,7 +103,7 @@ export async function launchRegistry({ isOnPort = false, settings = {} } = {}) {
       return descriptor;
     }
     const platform = { os: 'linux', architecture };
-    const config = Buffer.from(JSON.stringify({ ...platform, config: { Env: env } }));
+    const config = Buffer.from(JSON.stringify({ ...platform, config: { Env: env }, rootfs }));
     const parts = manifests
       ? { manifests }
       : {
