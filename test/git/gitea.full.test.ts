@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { startGitea } from '../support/gitea.ts';
@@ -257,4 +257,35 @@ test("a pull request has the agent's work alone, and is updated without losing a
   expect(await plain.client.sessions.openPullRequest(plain.id, { draft: true })).toMatchObject({ number: 2 });
   shop.fetch(`tollgate/${plain.id}`);
   expect(shop.git('diff', '--name-status', 'main', 'FETCH_HEAD')).toBe('A\tdir\nR100\tdir/file\tmoved/file');
+});
+
+test('a later session updates a kept clone, and gets what a new clone would have', async () => {
+  const shop = await hosted('kept', { 'a.txt': 'one\n', gone: 'x' });
+  shop.push('HEAD:old');
+  const { tollgate, start } = await setUp();
+  const repository = { url: urlOf('kept'), secret: 'TOKEN' };
+  await (await start({ repositories: [repository] })).agent('echo planted >a.txt; git branch planted');
+  const [kept] = (await tollgate.get('/v1/setup_results')).data;
+  const spare = join(tollgate.dataDir, 'volumes', `${kept.id}-files`, 'spare-workspace');
+  async function next(settings) {
+    await expect.poll(() => existsSync(spare)).toBe(true);
+    return start({ repositories: [{ ...repository, ...settings }] });
+  }
+
+  writeFileSync(join(shop.folder, 'a.txt'), 'two\n');
+  shop.git('rm', 'gone');
+  shop.push();
+  shop.push('HEAD:new');
+  await gitea.api('DELETE', '/repos/mona/kept/branches/old');
+  const look =
+    'ls; cat a.txt; git status -sb; git for-each-ref --format="%(refname:lstrip=2)"; git reflog | wc -l';
+  const second = await next();
+  expect(await second.agent(look)).toMatch(
+    /^a.txt\ntwo\n## main...origin\/main\nmain\norigin\/HEAD\norigin\/main\norigin\/new\n[2-9]\n$/,
+  );
+  expect(await second.changes()).toEqual([]);
+  expect(await (await next({ ref: 'new' })).agent('git branch')).toBe('* new\n');
+
+  await tollgate.post('/v1/secrets', { name: 'TOKEN', value: 'no-longer-a-token-of-this-host' });
+  await expect((await next()).sh('true')).rejects.toThrow('clone_failed');
 });

@@ -9,6 +9,7 @@ export function list(options: OutputOptions): Promise<void> {
     {
       ID: ({ id }) => id,
       ENVIRONMENT: ({ environment_name }) => environment_name,
+      KIND: ({ kind }) => kind,
       DISK: ({ disk_bytes }) => formatBytes(disk_bytes),
       MADE: ({ created_at }) => created_at,
       USED: ({ used_at }) => used_at,

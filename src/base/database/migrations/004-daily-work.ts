@@ -25,6 +25,7 @@ create table setup_results (
   id text primary key,
   workspace_id text not null references workspaces (id),
   key text,
+  kind text not null,
   environment_name text not null,
   file_bytes bigint not null,
   file_count integer not null,

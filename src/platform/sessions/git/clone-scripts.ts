@@ -1,5 +1,6 @@
 import { WORKSPACE_DIR } from '../../../sandbox/driver.ts';
 import { BASELINE_DIR } from '../files/scripts/prelude.ts';
+import { RESULT_DIR } from '../preparation/setup/scripts.ts';
 import { ONLINE } from './sandbox.ts';
 
 /** The last line that `CLONE` prints when one of its stages fails. */
@@ -10,12 +11,14 @@ export const FAILED = {
   lfs: 'The files of Git LFS could not be fetched.',
 };
 
+export const LANDING = '.upload-cloned';
+
 /**
  * The clones and their baseline are made aside. Once $done exists they are whole, and `deliver` can be repeated
  * until they are in place. $landing has a name that no listing shows.
  */
 const PLACES = `
-landing=${WORKSPACE_DIR}/.upload-cloned
+landing=${WORKSPACE_DIR}/${LANDING}
 notes=${BASELINE_DIR}/cloning
 done=${BASELINE_DIR}/cloned
 was_copied() { [ -f ${BASELINE_DIR}/index ] || [ "$(ls -A -I '.upload-??????' ${WORKSPACE_DIR})" ]; }
@@ -89,10 +92,27 @@ record() {
   under ^ "$dir" </tmp/converted | add_listed
 }
 
-options="--quiet --no-single-branch $shallow"
-[ -z "$ref" ] || options+=' --no-checkout'
-clone_git clone $options -- "$url" "$folder"
-[ -z "$ref" ] || (cd -- "$folder" && check_out) || fail '${FAILED.ref}'
+# Makes a kept clone as a new one would be. Other attributes could convert files that a checkout leaves alone.
+update_kept_clone() (
+  before=$(clone_git rev-parse HEAD) &&
+    clone_git fetch --quiet --force --prune --prune-tags --tags --no-auto-gc origin &&
+    clone_git remote set-head origin --auto >/dev/null &&
+    default=$(clone_git symbolic-ref refs/remotes/origin/HEAD | cut -d/ -f4-) &&
+    clone_git update-ref --no-deref HEAD $before &&
+    clone_git for-each-ref --format='%(refname:lstrip=2)' refs/heads | while read -r name; do
+      clone_git branch --quiet -D -- "$name"
+    done || exit
+  [ "$ref" ] || ref=$default
+  check_out && clone_git diff-tree -r --quiet $before HEAD -- ':(glob)**/.gitattributes'
+)
+
+if [ "$folder" = . ] && [ -d .git ] && ! update_kept_clone 2>/dev/null; then find . -mindepth 1 -delete; fi
+if [ "$folder" != . ] || [ ! -d .git ]; then
+  options="--quiet --no-single-branch $shallow"
+  [ -z "$ref" ] || options+=' --no-checkout'
+  clone_git clone $options -- "$url" "$folder"
+  [ -z "$ref" ] || (cd -- "$folder" && check_out) || fail '${FAILED.ref}'
+fi
 
 printf '%s\0' "$folder" >/tmp/repositories
 if [ "$wants_submodules" ] && [ -f "$folder/.gitmodules" ]; then
@@ -122,3 +142,9 @@ deliver`;
 
 /** Prints the commit of the clone that is the working folder itself, if there is one. */
 export const CLONED_COMMIT = `git_of .git rev-parse --quiet --verify 'HEAD^{commit}' 2>/dev/null || true`;
+
+/** Copies the clone into a result, and prints "kept". Submodules and the files of LFS could not be brought up to date so simply. */
+export const KEEP_CLONE = `
+[ ! -e .gitmodules ] && [ ! -e .git/lfs ] && [ -f .git/index ] || exit 0
+cp --archive --reflink=auto . ${RESULT_DIR}/workspace
+echo kept`;

@@ -11,6 +11,7 @@ import type { Preparation, PreparationParts } from '../preparation/preparation.t
 import { quotaOf, type SessionSandboxParts, volumesOf } from '../sandbox.ts';
 import { CLONE, CLONED_COMMIT, DELIVER, FAILED, SETTLE } from './clone-scripts.ts';
 import { repositoriesOf } from './grants.ts';
+import { keepClone, takeKeptClone } from './kept-clone.ts';
 import { gitSandbox } from './sandbox.ts';
 
 type CloneParts = PreparationParts & SessionSandboxParts;
@@ -26,18 +27,20 @@ export async function cloneRepositories(parts: CloneParts, preparation: Preparat
   const state = await settle();
   if (state === 'copied') return;
   if (state === 'empty') {
+    const isKept = await takeKeptClone(parts, session);
     await cloneAll(parts, preparation).catch(async (error) => {
       // If this fails too, the next try clears up.
       await settle().catch(() => {});
       throw error;
     });
+    if (!isKept) await keepClone(parts, preparation);
   }
   // As for a copied folder, a branch of the work starts from this commit, and a sync compares with it.
   const commits = (await runTask(parts, session.id, { script: CLONED_COMMIT }, text)).match(/\w+/g) ?? [];
   const origin = receiptSchema.parse({ kind: 'origin', place: first.url, snapshot: null, commits });
   await parts.sessions.change(session.id, async (change) => {
     await saveReceipt(change.trx, session.id, origin);
-    change.update({ is_cloned: 1 });
+    change.update({ is_cloned: 1, setup_result_id: null });
   });
   // The setup, which comes next, reads it from this row.
   session.is_cloned = 1;

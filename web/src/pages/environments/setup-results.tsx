@@ -25,6 +25,7 @@ export function SetupResults(): ReactNode {
         empty={null}
         columns={{
           Environment: ({ environment_name }) => environment_name,
+          Kind: ({ kind }) => kind,
           Disk: ({ disk_bytes }) => bytes(disk_bytes),
           Made: ({ created_at }) => <Time at={created_at} />,
           Used: ({ used_at }) => <Time at={used_at} />,

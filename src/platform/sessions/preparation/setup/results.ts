@@ -33,7 +33,7 @@ export async function takeResult(change: Change, keys: string[]): Promise<SetupR
   return result;
 }
 
-export async function beginResult(change: Change): Promise<string> {
+export async function beginResult(change: Change, kind: SetupResultRow['kind']): Promise<string> {
   const { trx, session, now } = change;
   const id = newId(ID_PREFIX);
   await trx
@@ -41,6 +41,7 @@ export async function beginResult(change: Change): Promise<string> {
     .values({
       id,
       workspace_id: session.workspace_id,
+      kind,
       environment_name: environmentOf(session).name,
       file_bytes: 0,
       file_count: 0,

@@ -10,6 +10,7 @@ const setupResultSchema = z
   .object({
     id: z.string(),
     object: z.literal('setup_result'),
+    kind: z.enum(['setup', 'clone']).describe('What a setup made, or a repository as it was cloned'),
     environment_name: z.string(),
     disk_bytes: z.int().describe('What it counts for against limits.setup_cache_bytes'),
     created_at: timestamp,
@@ -33,14 +34,18 @@ export function setupRoutes({ db }: Parts<'db'>) {
           .selectAll()
           .where('workspace_id', '=', caller.workspaceId)
           .where('key', 'is not', null);
-        return mapList(await newestFirst(kept, query), ({ id, environment_name, disk_bytes, ...times }) => ({
-          id,
-          object: 'setup_result' as const,
-          environment_name,
-          disk_bytes,
-          created_at: isoTime(times.created_at),
-          used_at: isoTime(times.used_at),
-        }));
+        return mapList(
+          await newestFirst(kept, query),
+          ({ id, kind, environment_name, disk_bytes, ...times }) => ({
+            id,
+            object: 'setup_result' as const,
+            kind,
+            environment_name,
+            disk_bytes,
+            created_at: isoTime(times.created_at),
+            used_at: isoTime(times.used_at),
+          }),
+        );
       },
     }),
     route({

@@ -162,8 +162,10 @@ export const MAKE_SPARE = `
 cd ${RESULT_DIR}
 exec 9>lock && flock 9
 for part in ${PARTS.join(' ')}; do
-  [ ! -e spare-$part ] || continue
+  [ -d $part ] && [ ! -e spare-$part ] || continue
   remove unfinished
   nice cp --archive --reflink=auto $part unfinished
+  # Otherwise git would read every file of a copied clone to learn that it is unchanged.
+  [ ! -f unfinished/.git/index ] || (cd unfinished; git_of .git update-index -q --refresh >/dev/null || true)
   mv -T unfinished spare-$part
 done`;

@@ -102,7 +102,7 @@ async function makeResult(
   key: string | undefined,
 ): Promise<void> {
   const { session, signal } = preparation;
-  const id = await parts.sessions.change(session.id, beginResult);
+  const id = await parts.sessions.change(session.id, (change) => beginResult(change, 'setup'));
   for (const volume of Object.values(volumesOfResult(id))) await parts.sandboxes.createVolume(volume);
   await runScript(parts, session, id, { script: BEFORE_SETUP, signal });
   try {

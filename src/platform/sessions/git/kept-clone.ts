@@ -1,0 +1,67 @@
+import { hash } from 'node:crypto';
+import { text } from 'node:stream/consumers';
+import { TollgateError } from '../../../base/errors.ts';
+import { folderOf } from '../../environments/repositories.ts';
+import { runTask } from '../files/task.ts';
+import { environmentOf } from '../placeholders.ts';
+import type { Preparation, PreparationParts } from '../preparation/preparation.ts';
+import { beginResult, publishResult, quotaOfResult, takeResult } from '../preparation/setup/results.ts';
+import { volumesOfResult } from '../preparation/setup/rows.ts';
+import { RESULT_DIR } from '../preparation/setup/scripts.ts';
+import type { SessionRow } from '../rows.ts';
+import { volumesOf } from '../sandbox.ts';
+import { KEEP_CLONE, LANDING } from './clone-scripts.ts';
+
+// A fresh clone is kept as a setup's result is. A later session then fetches only what is new, with its own access.
+
+/** Undefined unless the working folder is one whole repository. */
+function keyOf(session: SessionRow): string | undefined {
+  const { repositories = [] } = environmentOf(session);
+  const [only] = repositories;
+  if (!only || repositories.length > 1 || only.depth || folderOf(only, repositories) !== '.')
+    return undefined;
+  return hash('sha256', JSON.stringify(['clone', only.url, only.account, only.secret]));
+}
+
+/** Puts the spare copy of a kept clone where `CLONE` looks for one. False if no clone is kept. */
+export async function takeKeptClone(parts: PreparationParts, session: SessionRow): Promise<boolean> {
+  const key = keyOf(session);
+  const kept =
+    key &&
+    (await parts.sessions.change(session.id, async (change) => {
+      const result = await takeResult(change, [key]);
+      change.update({ setup_result_id: null });
+      return result;
+    }));
+  if (!kept) return false;
+  await parts.sandboxes.moveEntry(
+    { volume: volumesOfResult(kept.id).files, name: 'spare-workspace' },
+    { volume: volumesOf(session.id).workspace, name: LANDING },
+    { bytes: kept.file_bytes, entries: kept.file_count },
+  );
+  await parts.db.updateTable('setup_results').set({ needs_spare: 1 }).where('id', '=', kept.id).execute();
+  return true;
+}
+
+/** Call it before anything has run in the clone. One that cannot be kept is simply cloned again next time. */
+export async function keepClone(parts: PreparationParts, { session, signal }: Preparation): Promise<void> {
+  const key = keyOf(session);
+  if (!key) return;
+  const id = await parts.sessions.change(session.id, (change) => beginResult(change, 'clone'));
+  try {
+    const { files } = volumesOfResult(id);
+    await parts.sandboxes.createVolume(files);
+    const task = {
+      script: KEEP_CLONE,
+      volumes: { [RESULT_DIR]: files },
+      disk: quotaOfResult(parts.limits, id, 1),
+      signal,
+    };
+    const isKept = await runTask(parts, session.id, task, text);
+    if (isKept) await publishResult(parts, { workspace_id: session.workspace_id, id }, key);
+  } catch (error) {
+    if (!(error instanceof TollgateError)) throw error;
+  } finally {
+    await parts.sessions.change(session.id, (change) => change.update({ setup_result_id: null }));
+  }
+}
