@@ -31,7 +31,7 @@ const WRONG = [
   "await api.call('GET /v1/models/{id}/download', { id: 'a' });",
   "(await api.call('GET /v1/secrets')).data[0]?.value;",
   "(await api.call('GET /v1/deployments/{id}', { id: 'a' })).entrypoint;",
-  "await secrets.set({ name: 'A' });",
+  "await secrets.set({ value: 'A' });",
   "await runs.get('session');",
 ];
 

@@ -34,6 +34,13 @@ export async function packFolder(
 ): Promise<PackedFolder> {
   const isEmpty = namesIn(folder).every((name) => name === '.git');
   const included = listIncluded(folder, include);
+  await using cleanUp = new AsyncDisposableStack();
+  const copy = cleanUp.use(await temporaryFolder());
+  // git copies the history while the files are checked and sent.
+  const hasRepository = Promise.resolve(isWhole && copyRepository(folder, copy.path, history));
+  const settled = Promise.allSettled([hasRepository]);
+  cleanUp.defer(async () => void (await settled));
+
   const listed = isWhole ? await listFiles(folder) : [];
   if (isWhole && listed.length + included.length === 0 && !isEmpty) {
     throw new CliError(
@@ -45,12 +52,6 @@ export async function packFolder(
   if (bytes > maxBytes) throw tooLarge(files, bytes, maxBytes);
   for (const { path } of files) checkReadable(join(folder, path));
 
-  await using cleanUp = new AsyncDisposableStack();
-  const copy = cleanUp.use(await temporaryFolder());
-  // git copies the history while the files are sent.
-  const hasRepository = Promise.resolve(isWhole && copyRepository(folder, copy.path, history));
-  const settled = Promise.allSettled([hasRepository]);
-  cleanUp.defer(async () => void (await settled));
   async function* archive(): AsyncGenerator<Uint8Array> {
     // The "./" keeps tar from reading a name that begins with "@" as another archive.
     yield* entriesOf(

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { note } from '../terminal.ts';
-import { git, stderrOf, tryGit } from './git.ts';
+import { git, resolveRef, stderrOf, tryGit } from './git.ts';
 import { outsideIgnoreRules } from './ignore-rules.ts';
 
 const SHARED_REFS = ['heads', 'tags', 'remotes'].map((kind) => `+refs/${kind}/*:refs/${kind}/*`);
@@ -15,12 +15,25 @@ const LINE_ENDING_SETTINGS = ['core.autocrlf', 'core.eol'];
  * Returns false outside a repository.
  */
 export async function copyRepository(folder: string, copy: string, withHistory: boolean): Promise<boolean> {
-  const facts = await tryGit(folder, 'rev-parse', '--show-object-format', '--show-prefix');
+  const [facts, hasCommit] = await Promise.all([
+    tryGit(folder, 'rev-parse', '--show-object-format', '--show-prefix'),
+    resolveRef(folder, 'HEAD'),
+  ]);
   if (facts === undefined) return false;
-  const [format, subfolder] = facts.split('\n');
+  const [format, subfolder = ''] = facts.split('\n');
   await git(copy, 'init', '--quiet', '--template=', `--object-format=${format}`);
-  await mkdir(join(copy, '.git/info'));
-  await writeFile(join(copy, '.git/info/exclude'), await outsideIgnoreRules(folder, subfolder ?? ''));
+  if (withHistory && !subfolder && hasCommit) {
+    await copyHistory(folder, copy).catch((error) =>
+      note(`The history could not be copied, so the agent gets only the files: ${stderrOf(error)}`),
+    );
+  }
+  await copySettings(folder, copy, subfolder);
+  return true;
+}
+
+async function copySettings(folder: string, copy: string, subfolder: string): Promise<void> {
+  await mkdir(join(copy, '.git/info'), { recursive: true });
+  await writeFile(join(copy, '.git/info/exclude'), await outsideIgnoreRules(folder, subfolder));
 
   for (const name of LINE_ENDING_SETTINGS) {
     const value = await tryGit(folder, 'config', '--type=bool-or-str', '--get', name);
@@ -32,13 +45,6 @@ export async function copyRepository(folder: string, copy: string, withHistory: 
     const bare = urlWithoutCredentials(url);
     if (bare) await tryGit(copy, 'remote', 'add', '--', name, bare);
   }
-
-  if (withHistory && !subfolder && (await tryGit(folder, 'rev-parse', '--verify', 'HEAD'))) {
-    await copyHistory(folder, copy).catch((error) =>
-      note(`The history could not be copied, so the agent gets only the files: ${stderrOf(error)}`),
-    );
-  }
-  return true;
 }
 
 /** Who the user is to git in `folder`. Undefined if they have not told it, or have no git. */
