@@ -18,7 +18,7 @@ export const GITHUB_HOST = 'github.com';
 
 export type Provider = NonNullable<RepositoryConfig['provider']>;
 
-export interface Token {
+interface Token {
   /** For messages and the audit log. */
   name: string;
   value: Secret;
