@@ -5,7 +5,14 @@ import { folderOf } from '../../environments/repositories.ts';
 import { runTask } from '../files/task.ts';
 import { environmentOf } from '../placeholders.ts';
 import type { Preparation, PreparationParts } from '../preparation/preparation.ts';
-import { beginResult, publishResult, quotaOfResult, takeResult } from '../preparation/setup/results.ts';
+import {
+  beginResult,
+  publishResult,
+  quotaOfResult,
+  requestSpare,
+  takeResult,
+  takeSpare,
+} from '../preparation/setup/results.ts';
 import { volumesOfResult } from '../preparation/setup/rows.ts';
 import { RESULT_DIR } from '../preparation/setup/scripts.ts';
 import type { SessionRow } from '../rows.ts';
@@ -26,20 +33,10 @@ function keyOf(session: SessionRow): string | undefined {
 /** Puts the spare copy of a kept clone where `CLONE` looks for one. False if no clone is kept. */
 export async function takeKeptClone(parts: PreparationParts, session: SessionRow): Promise<boolean> {
   const key = keyOf(session);
-  const kept =
-    key &&
-    (await parts.sessions.change(session.id, async (change) => {
-      const result = await takeResult(change, [key]);
-      change.update({ setup_result_id: null });
-      return result;
-    }));
+  const kept = key && (await parts.sessions.change(session.id, (change) => takeResult(change, [key])));
   if (!kept) return false;
-  await parts.sandboxes.moveEntry(
-    { volume: volumesOfResult(kept.id).files, name: 'spare-workspace' },
-    { volume: volumesOf(session.id).workspace, name: LANDING },
-    { bytes: kept.file_bytes, entries: kept.file_count },
-  );
-  await parts.db.updateTable('setup_results').set({ needs_spare: 1 }).where('id', '=', kept.id).execute();
+  await takeSpare(parts, kept, 'workspace', { volume: volumesOf(session.id).workspace, name: LANDING });
+  await requestSpare(parts.db, kept.id);
   return true;
 }
 

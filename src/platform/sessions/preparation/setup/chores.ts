@@ -4,7 +4,7 @@ import type { Chore } from '../../../../base/work/chores.ts';
 import { capture } from '../../../../sandbox/capture.ts';
 import { HOUSEKEEPING } from '../../../../sandbox/volumes.ts';
 import { PRELUDE } from '../../files/scripts/prelude.ts';
-import { giveUp, quotaOfResult } from './results.ts';
+import { giveUp, quotaOfResult, requestSpare } from './results.ts';
 import { volumesOfResult } from './rows.ts';
 import { MAKE_SPARE, RESULT_DIR } from './scripts.ts';
 
@@ -46,8 +46,12 @@ async function deleteIfUnused({ db, sandboxes }: SetupChoreParts, id: string): P
 /** Without a spare, the next session only has to wait for its own copy. So a failure is not tried again until then. */
 async function makeSpare(parts: SetupChoreParts, id: string, until: AbortSignal): Promise<void> {
   const { db, limits, log, sandboxes } = parts;
-  const result = db.updateTable('setup_results').where('id', '=', id);
-  const claim = await result.set({ needs_spare: 0 }).where('needs_spare', '=', 1).executeTakeFirst();
+  const claim = await db
+    .updateTable('setup_results')
+    .set({ needs_spare: 0 })
+    .where('id', '=', id)
+    .where('needs_spare', '=', 1)
+    .executeTakeFirst();
   if (claim.numUpdatedRows === 0n) return;
   const process = await sandboxes.spawn({
     ...HOUSEKEEPING,
@@ -60,7 +64,7 @@ async function makeSpare(parts: SetupChoreParts, id: string, until: AbortSignal)
   until.addEventListener('abort', process.stop);
   const { exitCode, stderr } = await capture(process, '', STDERR_BYTES);
   until.removeEventListener('abort', process.stop);
-  if (until.aborted) await result.set({ needs_spare: 1 }).execute();
+  if (until.aborted) await requestSpare(db, id);
   else if (exitCode !== 0) {
     const cause = (await process.outOfDisk)?.message ?? stderr;
     log.warn({ result: id, cause }, "could not make a spare copy of a setup's result");

@@ -3,9 +3,11 @@ import { newId } from '../../../../base/ids.ts';
 import type { Limits } from '../../../../base/limits.ts';
 import type { Parts } from '../../../../base/parts.ts';
 import type { DiskQuota } from '../../../../sandbox/driver.ts';
+import type { VolumeEntry } from '../../../../sandbox/volumes.ts';
 import { environmentOf } from '../../placeholders.ts';
 import type { Change } from '../../store.ts';
 import { type SetupResultRow, volumesOfResult } from './rows.ts';
+import type { PARTS } from './scripts.ts';
 
 // A session names the result that it is making, copying or running on. That keeps the result from being deleted.
 
@@ -21,7 +23,7 @@ export async function takeResult(change: Change, keys: string[]): Promise<SetupR
     .where('key', 'in', keys)
     .orderBy('id', 'desc')
     .limit(1);
-  const result = await trx
+  return await trx
     .updateTable('setup_results')
     .set({ used_at: now })
     .where('id', '=', newest)
@@ -29,8 +31,22 @@ export async function takeResult(change: Change, keys: string[]): Promise<SetupR
     .where('key', 'is not', null)
     .returningAll()
     .executeTakeFirst();
-  if (result) change.update({ setup_result_id: result.id });
-  return result;
+}
+
+/** Gives a session the spare copy of one part of a result, as `landing` in its volume, if there is one. */
+export async function takeSpare(
+  { sandboxes }: Parts<'sandboxes'>,
+  { id, file_bytes, file_count }: SetupResultRow,
+  part: (typeof PARTS)[number],
+  landing: VolumeEntry,
+): Promise<void> {
+  // The size is that of all parts, so it is counted once.
+  const size = part === 'workspace' ? { bytes: file_bytes, entries: file_count } : undefined;
+  await sandboxes.moveEntry({ volume: volumesOfResult(id).files, name: `spare-${part}` }, landing, size);
+}
+
+export async function requestSpare(db: Database, id: string): Promise<void> {
+  await db.updateTable('setup_results').set({ needs_spare: 1 }).where('id', '=', id).execute();
 }
 
 export async function beginResult(change: Change, kind: SetupResultRow['kind']): Promise<string> {

@@ -10,7 +10,15 @@ import { agentSandbox, quotaOf, type SessionSandboxParts, volumesOf } from '../.
 import type { Preparation, PreparationParts } from '../preparation.ts';
 import { keysOf } from './key.ts';
 import { marksOf } from './marks.ts';
-import { beginResult, giveUp, publishResult, quotaOfResult, takeResult } from './results.ts';
+import {
+  beginResult,
+  giveUp,
+  publishResult,
+  quotaOfResult,
+  requestSpare,
+  takeResult,
+  takeSpare,
+} from './results.ts';
 import { type SetupResultRow, volumesOfResult } from './rows.ts';
 import {
   AFTER_SETUP,
@@ -38,9 +46,10 @@ export async function setUp(parts: SetupParts, preparation: Preparation): Promis
   const sandbox = await agentSandbox(parts, session, { command: [] });
   // With what an earlier try left in the folders, a result would be neither whole nor safe to add.
   const keys = session.has_begun_setup ? undefined : await keysOf(parts, preparation, sandbox);
-  const earlier = await parts.sessions.change(session.id, (change) => {
-    change.update({ has_begun_setup: 1 });
-    return keys && takeResult(change, [keys.own, keys.ofDefaultBranch]);
+  const earlier = await parts.sessions.change(session.id, async (change) => {
+    const result = keys && (await takeResult(change, [keys.own, keys.ofDefaultBranch]));
+    change.update({ has_begun_setup: 1, ...(result && { setup_result_id: result.id }) });
+    return result;
   });
   const update = (patch: Partial<SessionRow>): Promise<void> =>
     parts.sessions.change(session.id, (change) => change.update(patch));
@@ -63,12 +72,10 @@ async function startFrom(
   result: SetupResultRow,
 ): Promise<boolean> {
   const { session, signal } = preparation;
-  const { id, file_bytes, file_count, created_at } = result;
+  const { id, created_at } = result;
   const landing = newLandingName();
   for (const part of PARTS) {
-    const spare = { volume: volumesOfResult(id).files, name: `spare-${part}` };
-    const size = part === 'workspace' ? { bytes: file_bytes, entries: file_count } : undefined;
-    await parts.sandboxes.moveEntry(spare, { volume: volumesOf(session.id)[part], name: landing }, size);
+    await takeSpare(parts, result, part, { volume: volumesOf(session.id)[part], name: landing });
   }
   try {
     await runScript(parts, session, id, {
@@ -88,7 +95,7 @@ async function startFrom(
     if (!signal.aborted && codeOf(error) === 'files_unreadable') await giveUp(parts.db, { id });
     throw error;
   }
-  await parts.db.updateTable('setup_results').set({ needs_spare: 1 }).where('id', '=', id).execute();
+  await requestSpare(parts.db, id);
   const made = `${isoTime(created_at).slice(0, 16).replace('T', ' ')} UTC`;
   await preparation.announce(`Starting from the setup of ${made}. To run it anew: tollgate setups clear`);
   return true;
