@@ -39,7 +39,9 @@ test.each([
   const terminal = await atTerminal(user, `shell -s ${session.id} -- ${program} Hello`);
   if (harness === 'codex') {
     await terminal.until(/Open\s*restricted/);
-    terminal.type('\r');
+    // Codex draws its question and then drops whatever was typed meanwhile, so one press can be lost.
+    const pressing = setInterval(() => terminal.type('\r'), 250);
+    await terminal.until(/Working|Answered-by-hand/).finally(() => clearInterval(pressing));
   }
   await terminal.until('Answered-by-hand');
 });
