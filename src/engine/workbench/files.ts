@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
@@ -197,8 +198,7 @@ function runFileJob(
     disk: input && { ...quotaOf(limits, id), isUpload: true },
   };
   return host.withSandbox({ workspaceId, ownerId }, 'files', spec, async (process, stopped) => {
-    if (signal.aborted) process.stop();
-    signal.addEventListener('abort', process.stop);
+    addAbortListener(signal, process.stop);
     let inputError: unknown;
     // The input stays open on an error: closing it would say that the file is complete.
     pipeline(input ?? [], process.stdin, { end: false }).then(

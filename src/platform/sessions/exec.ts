@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../base/clock.ts';
 import { invalidField } from '../../base/errors.ts';
@@ -58,8 +59,7 @@ export async function exec(
   const seen = await prepared(parts, lease.session, lease, signal);
   const spec = sharedIfKept(parts, seen, await agentSandbox(parts, seen, { command }));
   const ended = await supervise(parts, lease, spec, timeoutMs, (process) => {
-    if (signal.aborted) process.stop();
-    signal.addEventListener('abort', process.stop);
+    addAbortListener(signal, process.stop);
     return capture(process, stdin, limits.exec_output_bytes);
   });
   const { exitCode, ...output } = ended.result;

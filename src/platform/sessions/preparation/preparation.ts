@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { Readable } from 'node:stream';
 import { MINUTE } from '../../../base/clock.ts';
 import { type ErrorCode, TollgateError } from '../../../base/errors.ts';
@@ -66,8 +67,7 @@ export class Preparation {
 
   async #log(process: SandboxProcess): Promise<{ exitCode: number; tail: string }> {
     using known = await this.#parts.knownValues.follow(this.session.workspace_id);
-    if (this.signal.aborted) process.stop();
-    this.signal.addEventListener('abort', process.stop);
+    addAbortListener(this.signal, process.stop);
     process.stdin.end();
     let tail = '';
     let length = 0;

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import type { z } from 'zod';
 import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
@@ -126,8 +127,7 @@ export class Processes {
     const unwanted = AbortSignal.any([events.hungUp, key.revoked]);
     const shared = sharedIfKept(this.#parts, session, spec);
     const ended = await supervise(this.#parts, lease, shared, seconds * SECOND, async (process, stopped) => {
-      if (unwanted.aborted) process.stop();
-      unwanted.addEventListener('abort', process.stop);
+      addAbortListener(unwanted, process.stop);
       using stdin = new ProcessStdin(process.stdin, isTerminal, scrubbers, showNotice);
       this.#running.set(lease.id, { sessionId: session.id, keyId: caller.keyId, process, stdin });
       events.send({ type: 'started', id: lease.id });

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { daysAgo } from '../../../../base/clock.ts';
 import type { Parts } from '../../../../base/parts.ts';
 import type { Chore } from '../../../../base/work/chores.ts';
@@ -60,10 +61,8 @@ async function makeSpare(parts: SetupChoreParts, id: string, until: AbortSignal)
     disk: quotaOfResult(limits, id, 2),
     signal: until,
   });
-  if (until.aborted) process.stop();
-  until.addEventListener('abort', process.stop);
+  using _stopping = addAbortListener(until, process.stop);
   const { exitCode, stderr } = await capture(process, '', STDERR_BYTES);
-  until.removeEventListener('abort', process.stop);
   if (until.aborted) await requestSpare(db, id);
   else if (exitCode !== 0) {
     const cause = (await process.outOfDisk)?.message ?? stderr;
