@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import type { Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError, EXIT } from '../exit.ts';
@@ -6,6 +6,7 @@ import { interruptibly } from '../interrupts.ts';
 import { counted, note, plain, print, someOf } from '../terminal.ts';
 import { isCopyOfOrigin, isPartialMerge, lastReceiptOf, mergeBaseOf, mergeInto } from '../work/apply.ts';
 import { makeBranch } from '../work/branch.ts';
+import { requireFolder } from '../work/local-folder.ts';
 import { noteIgnored, printProblems, printWrites } from '../work/report.ts';
 import {
   MAX_RECEIPT_COMMITS,
@@ -49,9 +50,7 @@ export function applyWork(
 /** The current folder if it is a copy of the folder that was copied in, and otherwise that original folder. */
 async function chooseFolder(work: SessionWork, given: string | undefined): Promise<string> {
   const folder = given ?? process.cwd();
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new CliError(`${folder} is not a folder. Check --to.`);
-  }
+  requireFolder(folder, '--to');
   if (given !== undefined || (await isCopyOfOrigin(work, folder))) return realpathSync(folder);
   const origin = originOf(work);
   if (origin && existsSync(origin)) return origin;

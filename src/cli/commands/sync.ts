@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { addAbortSignal, Readable } from 'node:stream';
@@ -11,6 +11,7 @@ import { END_OF_ARCHIVE, entriesOf } from '../folder/pack.ts';
 import { interruptibly } from '../interrupts.ts';
 import { counted, note, plain, print, someOf } from '../terminal.ts';
 import { isCopyOfOrigin, lastReceiptOf, mergeBaseOf } from '../work/apply.ts';
+import { requireFolder } from '../work/local-folder.ts';
 import { copyNewerCommits, newerFiles, type Selection } from '../work/newer.ts';
 import {
   originCommitOf,
@@ -70,9 +71,7 @@ export function syncWork(
 async function chooseFolder(work: SessionWork, given: string | undefined): Promise<string> {
   const origin = originOf(work);
   const folder = given ?? (origin && existsSync(origin) ? origin : process.cwd());
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new CliError(`${folder} is not a folder. Check --dir.`);
-  }
+  requireFolder(folder, '--dir');
   if (await isCopyOfOrigin(work, folder)) return realpathSync(folder);
   throw new CliError(
     `${folder} has few of the files that were copied into the session. Name the right folder with --dir.`,

@@ -1,6 +1,7 @@
-import { type BigIntStats, lstatSync, readdirSync } from 'node:fs';
+import { type BigIntStats, lstatSync, readdirSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { foldersAbove } from '../../base/paths.ts';
+import { CliError } from '../exit.ts';
 import { holdsCredentials } from '../folder/credential-files.ts';
 
 /**
@@ -57,5 +58,12 @@ export class LocalFolder {
   /** The file or link that stands where `path` needs a folder. */
   blockerOf(path: string): string | undefined {
     return foldersAbove(path).find((above) => this.stat(above)?.isDirectory() === false);
+  }
+}
+
+/** `option` is the one by which the user names another. */
+export function requireFolder(path: string, option: string): void {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new CliError(`${path} is not a folder. Check ${option}.`);
   }
 }
