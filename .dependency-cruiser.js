@@ -13,7 +13,8 @@ const LAYERS = [
 ];
 
 const PLATFORM_SUBJECTS = [
-  ['dependents'],
+  ['dependents', 'people'],
+  ['mcp-clients'],
   ['approvals', 'billing', 'compute', 'triggers'],
   ['sessions'],
   ['environments'],
@@ -27,7 +28,7 @@ const ENGINE_SUBJECTS = [
   ['meta-tools'],
   ['account-checks', 'imports', 'workbench'],
   ['execution'],
-  ['approvals', 'results', 'triggers'],
+  ['approvals', 'calls', 'results', 'triggers'],
   ['tool-sessions'],
   ['mcp-servers'],
   ['accounts', 'skills'],

@@ -5,7 +5,9 @@ export interface RequestContext {
   /** The route's template, such as /v1/sessions/{id}. Undefined until the request is routed, or if no route matches. */
   route?: string;
   /** Set once the request's key is known. */
-  caller?: { keyId: string; signInId?: string | undefined; workspaceId: string } | undefined;
+  caller?:
+    | { keyId: string; signInId?: string | undefined; workspaceId: string; personId: string | null }
+    | undefined;
   /** The code of the error that the request was answered with. */
   error?: string;
 }

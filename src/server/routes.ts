@@ -26,6 +26,7 @@ import { secretRoutes } from '../platform/secrets/routes.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
 import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
+import { peopleRoutes } from '../tenancy/people/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import { webhookRoutes } from '../webhooks/routes.ts';
@@ -38,6 +39,7 @@ import { probeRoutes } from './probes.ts';
 const SUBJECTS = [
   probeRoutes,
   tenancyRoutes,
+  peopleRoutes,
   signInRoutes,
   secretRoutes,
   environmentRoutes,

@@ -16,8 +16,19 @@ export interface Access {
   signInId?: string | undefined;
 }
 
+/** Who may call a route: a kind of key, or `person` for a member key that belongs to someone. */
+export type Audience = KeyKind | 'person';
+
+/** Whose a key is. */
+export interface Holder {
+  personId: string | null;
+  standing: ApiKeyRow['standing'];
+}
+
+export const NOBODY: Holder = { personId: null, standing: null };
+
 /** The key behind a request. */
-export interface Caller extends Access {
+export interface Caller extends Access, Holder {
   workspaceId: string;
   kind: KeyKind;
   subjectId: string | null;
@@ -37,6 +48,11 @@ interface KeyRequest {
   subjectId?: string;
   isOfSession?: boolean;
   expiresAt?: number;
+  /** If omitted, a key with a subject belongs to its issuer's holder, and any other to nobody. */
+  holder?: Holder;
+  origin?: ApiKeyRow['origin'];
+  /** For a page, whose key is that of the browser's sign-in. */
+  issuer?: Access;
   /** Random if omitted. */
   value?: Secret | undefined;
 }
@@ -44,7 +60,9 @@ interface KeyRequest {
 /** The issuer is taken from the request that is being served, if any, so no route can forget to record it. */
 export async function createKey(db: Database, request: KeyRequest, now: number): Promise<NewKey> {
   if (!db.isTransaction) return db.transaction().execute((trx) => createKey(trx, request, now));
-  const issuer = requestContext.getStore()?.caller;
+  const access = request.issuer ?? requestContext.getStore()?.caller;
+  const issuer = access && (await lockIssuer(db, access));
+  const holder = request.holder ?? (issuer && request.subjectId ? callerOf(issuer) : NOBODY);
   const value = request.value ?? randomKey();
   const row: ApiKeyRow = {
     id: newId('key'),
@@ -53,25 +71,28 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     kind: request.kind,
     hash: value.digest(),
     subject_id: request.subjectId ?? null,
-    issuers: issuer ? await issuersFrom(db, issuer) : '',
+    issuers: issuer ? `${issuer.id} ${issuer.issuers}`.trimEnd() : '',
     is_of_session: request.isOfSession ? 1 : 0,
     created_at: now,
     expires_at: request.expiresAt ?? null,
+    person_id: holder.personId,
+    standing: holder.standing,
+    origin: request.origin ?? 'made',
   };
   await db.insertInto('api_keys').values(row).execute();
   return { row, value };
 }
 
 /** Locks the issuer's row, so that a revocation either stops the new key or finds it. */
-async function issuersFrom(trx: Database, issuer: Access): Promise<string> {
+async function lockIssuer(trx: Database, issuer: Access): Promise<ApiKeyRow> {
   const row = await trx
     .selectFrom('api_keys')
-    .select('issuers')
+    .selectAll()
     .where('id', '=', issuer.keyId)
     .forShare()
     .executeTakeFirst();
   if (!row) throw accessEnded(issuer);
-  return `${issuer.keyId} ${row.issuers}`.trimEnd();
+  return row;
 }
 
 /** The error for running work whose key or sign-in has ended. */
@@ -124,13 +145,21 @@ export function callerOf(row: ApiKeyRow): Caller {
     kind: row.kind,
     subjectId: row.subject_id,
     expiresAt: row.expires_at,
+    personId: row.person_id,
+    standing: row.standing,
   };
 }
 
-export function requireKind(caller: Caller, allowed: readonly KeyKind[]): void {
-  if (allowed.includes(caller.kind)) return;
+/** The id of a person who is a member, and so sees only what is theirs. Undefined for any other key. */
+export function memberIdOf({ kind, personId }: Caller): string | undefined {
+  return (kind === 'member' && personId) || undefined;
+}
+
+export function requireKind(caller: Caller, allowed: readonly Audience[]): void {
+  if (allowed.includes(caller.kind) || (memberIdOf(caller) && allowed.includes('person'))) return;
+  const kinds = allowed.filter((kind) => kind !== 'person');
   throw new TollgateError(
     caller.kind === 'session_key' ? 'session_key_scope' : 'permission_denied',
-    `A key of kind "${caller.kind}" may not do this. Use one of kind: ${allowed.join(', ')}.`,
+    `A key of kind "${caller.kind}" may not do this. Use one of kind: ${kinds.join(', ')}.`,
   );
 }

@@ -1,9 +1,11 @@
 import type { z } from 'zod';
-import type { Access, Caller, KeyKind } from './keys.ts';
+import type { Access, Audience, Caller, KeyKind } from './keys.ts';
 
 export const OPERATORS: readonly KeyKind[] = ['operator'];
 export const ADMINS: readonly KeyKind[] = [...OPERATORS, 'admin'];
 export const MEMBERS: readonly KeyKind[] = [...ADMINS, 'member'];
+/** A member key that belongs to nobody is left out. The handler narrows what a member gets, with `memberIdOf`. */
+export const PEOPLE: readonly Audience[] = [...ADMINS, 'person'];
 
 export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -59,7 +61,7 @@ export interface Route<Line extends string = string, Query = unknown, Body = unk
   /** Never set: it only carries the types. */
   types?: { line: Line; query: Query; body: Body; reply: Reply };
   /** The kinds of key that may call the route. It is closed to all others. */
-  keys: readonly KeyKind[] | 'none needed';
+  keys: readonly Audience[] | 'none needed';
   /** Whether this is a token that opens this route alone, in place of a key. */
   isOwnToken?(presented: string): boolean;
   /** For a URL that needs no key because a key made it. Returns that key, whose end also ends the URL. */
@@ -90,7 +92,7 @@ export function route<
   Reply = never,
 >(
   declaration: Declaration<Method, Path, Reply> & {
-    keys: readonly KeyKind[];
+    keys: readonly Audience[];
     query?: Query;
     body?: Body;
     handle(

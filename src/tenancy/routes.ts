@@ -7,6 +7,8 @@ import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
 import { reveal } from '../credentials/reveal.ts';
 import { checkWatchedKeys } from './key-watch.ts';
 import { createKey, type NewKey, requireKind } from './keys.ts';
+import { getPerson } from './people/people.ts';
+import { personSchema, presentPerson } from './people/wire.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
 import { ADMINS, MEMBERS, OPERATORS, route } from './route.ts';
 import type { ApiKeyRow, WorkspaceRow } from './rows.ts';
@@ -24,6 +26,7 @@ const keySchema = z
     name: z.string(),
     kind: z.string(),
     subject_id: z.string().nullable().describe('The session or tool session that it opens, if it is for one'),
+    person_id: z.string().nullable().describe('Whose it is. Null if it belongs to nobody'),
     issued_by: z
       .string()
       .nullable()
@@ -65,6 +68,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
           kind: z.string(),
           expires_at: timestamp.nullable(),
         }),
+        person: personSchema.nullable().describe('Whose the key is. Null if it belongs to nobody'),
       }),
       handle: async ({ caller }) => ({
         workspace: { id: caller.workspaceId, name: await workspaceName(db, caller.workspaceId) },
@@ -77,6 +81,9 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
           kind: caller.kind,
           expires_at: isoTime(caller.expiresAt),
         },
+        person: caller.personId
+          ? presentPerson(await getPerson(db, caller.workspaceId, caller.personId))
+          : null,
       }),
     }),
     route({
@@ -88,6 +95,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       body: z.strictObject({
         name: displayName,
         kind: z.enum(['operator', 'admin', 'member']),
+        person_id: z.string().optional().describe('Whose it is. If omitted, it belongs to nobody'),
         workspace_id,
       }),
       status: 201,
@@ -99,7 +107,13 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
           kind: body.kind,
           workspaceId: await resolveWorkspaceId(db, caller, body.workspace_id),
         };
-        return presentNewKey(await durably(db, (trx) => createKey(trx, request, clock.now())));
+        const made = await durably(db, async (trx) => {
+          if (body.person_id === undefined) return createKey(trx, request, clock.now());
+          const { id } = await getPerson(trx, request.workspaceId, body.person_id);
+          const standing = id === caller.personId ? caller.standing : 'given';
+          return createKey(trx, { ...request, holder: { personId: id, standing } }, clock.now());
+        });
+        return presentNewKey(made);
       },
     }),
     route({
@@ -191,13 +205,23 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
   ];
 }
 
-function presentKey({ id, name, kind, subject_id, issuers, created_at, expires_at }: ApiKeyRow): ApiKey {
+function presentKey({
+  id,
+  name,
+  kind,
+  subject_id,
+  person_id,
+  issuers,
+  created_at,
+  expires_at,
+}: ApiKeyRow): ApiKey {
   return {
     id,
     object: 'api_key',
     name,
     kind,
     subject_id,
+    person_id,
     issued_by: issuers.split(' ')[0] || null,
     created_at: isoTime(created_at),
     expires_at: isoTime(expires_at),

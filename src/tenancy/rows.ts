@@ -23,6 +23,15 @@ export interface ApiKeyRow extends OwnedRow {
   /** 1 if only the proxy holds the key, for a session. A busy workspace has many such keys, so they are listed apart. */
   is_of_session: 0 | 1;
   expires_at: number | null;
+  /** Null if it belongs to nobody. */
+  person_id: string | null;
+  /**
+   * Of a person's key. It is their `own` if it comes from their own sign-in, and `given` if someone else made it, who may
+   * still know it. A `barred` one is such a key that does not open their personal accounts.
+   */
+  standing: 'own' | 'given' | 'barred' | null;
+  /** The key behind a person's browsers, one from `tollgate login`, or one that was asked for. */
+  origin: 'sign_in' | 'login' | 'made';
 }
 
 declare module '../base/database/tables.ts' {

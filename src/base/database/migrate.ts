@@ -5,9 +5,16 @@ import { initial } from './migrations/001-initial/index.ts';
 import { safeDefaults } from './migrations/002-safe-defaults.ts';
 import { mcpServers } from './migrations/003-mcp-servers.ts';
 import { dailyWork } from './migrations/004-daily-work.ts';
+import { peopleAndRecord } from './migrations/005-people/index.ts';
 
 /** In order. A released migration never changes; add another. */
-const MIGRATIONS: ((db: Database) => Promise<void>)[] = [initial, safeDefaults, mcpServers, dailyWork];
+const MIGRATIONS: ((db: Database) => Promise<void>)[] = [
+  initial,
+  safeDefaults,
+  mcpServers,
+  dailyWork,
+  peopleAndRecord,
+];
 
 export const LATEST_FORMAT = MIGRATIONS.length;
 

@@ -6,6 +6,8 @@ export interface ApprovalRow extends OwnedRow {
   /** The platform session, and its run, in which the call was made. */
   owner_id: string | null;
   run_id: string | null;
+  /** For whom the call was made. */
+  person_id: string | null;
   /** A hash of the tool session, tool, account and arguments, while a repeat of the call would meet this approval. */
   open_for: string | null;
   tool: string;

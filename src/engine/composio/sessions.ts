@@ -69,7 +69,11 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
         const user = { workspaceId: caller.workspaceId, userId: body.user_id };
         const config = await toolSessions.resolve(user, body);
         withCustomTools(await toolSessions.unfiltered(user), body.experimental);
-        return present(await toolSessions.create(user, config, null), request, body.experimental);
+        return present(
+          await toolSessions.create(user, config, { ownerId: null, personId: caller.personId }),
+          request,
+          body.experimental,
+        );
       },
     }),
     adminRoute({

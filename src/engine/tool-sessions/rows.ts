@@ -4,6 +4,8 @@ interface ToolSessionRow extends OwnedRow {
   user_id: string;
   /** The platform session that owns and meters it, if one does. */
   owner_id: string | null;
+  /** Who made it. */
+  person_id: string | null;
   config: Json;
   config_version: number;
 }

@@ -32,6 +32,8 @@ export interface ToolSession extends User, ToolSessionConfig {
   id: string;
   /** The platform session that owns and meters this tool session, if any. */
   ownerId: string | null;
+  /** Who made it. */
+  personId: string | null;
   configVersion: number;
   /** The user's catalog, before any filter. */
   catalog: Catalog;
@@ -84,10 +86,19 @@ export class ToolSessions {
     return withVendorsHeldBack(config, names.catalog);
   }
 
-  async create(user: User, config: ToolSessionConfig, ownerId: string | null): Promise<ToolSession> {
+  async create(
+    user: User,
+    config: ToolSessionConfig,
+    { ownerId, personId }: Pick<ToolSession, 'ownerId' | 'personId'>,
+  ): Promise<ToolSession> {
     const { db, clock } = this.#parts;
     const id = newId('trs');
-    const owner = { workspace_id: user.workspaceId, user_id: user.userId, owner_id: ownerId };
+    const owner = {
+      workspace_id: user.workspaceId,
+      user_id: user.userId,
+      owner_id: ownerId,
+      person_id: personId,
+    };
     const stored = { config: JSON.stringify(config), created_at: clock.now() };
     await db.transaction().execute(async (trx) => {
       await trx
@@ -108,6 +119,7 @@ export class ToolSessions {
       pins: {},
       options: optionsOf({ workbench: false }),
       ownerId: null,
+      personId: null,
       configVersion: 0,
       catalog: await this.#parts.catalogs.ofUser(user),
     };
@@ -150,6 +162,7 @@ export class ToolSessions {
       workspaceId,
       userId: row.user_id,
       ownerId: row.owner_id,
+      personId: row.person_id,
       configVersion: row.config_version,
       catalog,
       ...config,

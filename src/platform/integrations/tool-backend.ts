@@ -24,7 +24,10 @@ export interface ToolBackend {
   /** Throws for a setting that it could not honour. It makes nothing. Saved settings passed this check once. */
   check(workspaceId: string, settings: ToolSessionSettings, isSaved: boolean): Promise<RuleCheck>;
   /** Makes a session's tool session. If it throws, it leaves none behind. */
-  open(session: Owner, settings: ToolSessionSettings): Promise<ToolAccess>;
+  open(
+    session: Owner & { person_id?: string | null | undefined },
+    settings: ToolSessionSettings,
+  ): Promise<ToolAccess>;
   /** What the session's placeholder stands for. Throws if the session can no longer be served. */
   keyOf(session: Owner): Secret;
   /** Deletes the tool session, now or as soon as it can. Safe to repeat. */

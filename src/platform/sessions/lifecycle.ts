@@ -58,7 +58,7 @@ export async function createSession(
   const placeholders = JSON.stringify(newPlaceholders(config, shapes, bindings));
   const pinned = await withImagePinned(parts, caller.workspaceId, config);
   const enforced = { ...recipe, config: await withTwinsDenied(parts, caller.workspaceId, pinned) };
-  const session = newSession(parts, caller.workspaceId, enforced, placeholders, allowance);
+  const session = newSession(parts, caller, enforced, placeholders, allowance);
   if (git_author) session.git_author = JSON.stringify(git_author);
   // The tool session comes first, so that a backend which is down leaves nothing here.
   const tools = config.tools?.composio;
@@ -160,7 +160,7 @@ function budgetMicros({ budget_usd }: Allowance): number | null {
 
 function newSession(
   { pricing, clock }: Parts<'pricing' | 'clock'>,
-  workspaceId: string,
+  { workspaceId, personId }: Caller,
   recipe: Recipe,
   placeholders: string,
   allowance: Allowance,
@@ -168,6 +168,9 @@ function newSession(
   return {
     id: newId('ses'),
     workspace_id: workspaceId,
+    person_id: personId,
+    acting_person_id: personId,
+    has_personal_accounts: 0,
     environment_id: recipe.id,
     environment_version: recipe.version,
     environment: JSON.stringify(recipe.config),

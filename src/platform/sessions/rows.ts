@@ -2,6 +2,12 @@ import type { Json, OwnedRow, Row } from '../../base/database/row.ts';
 import type { ToolAccess } from '../integrations/tool-backend.ts';
 
 export interface SessionRow extends OwnedRow, ToolAccess {
+  /** Who made it. */
+  person_id: string | null;
+  /** Who last started work in it, and so answers for its tool calls. */
+  acting_person_id: string | null;
+  /** 1 if it acts through the personal accounts of `person_id`, so that nobody else may start work in it. */
+  has_personal_accounts: 0 | 1;
   /** Null if it began with a file that is not what was saved. */
   environment_id: string | null;
   environment_version: number | null;
@@ -84,6 +90,8 @@ export interface RunRow extends Row {
   session_id: string;
   status: 'running' | 'completed' | 'failed' | 'interrupted';
   prompt: string;
+  /** Who started it. */
+  person_id: string | null;
   output: string | null;
   error_code: string | null;
   error_message: string | null;

@@ -43,8 +43,7 @@ export function triggerRoutes(parts: HealthParts & TriggerParts) {
       body: definitionSchema,
       status: 201,
       reply: triggerSchema,
-      handle: async ({ caller: { workspaceId }, body }) =>
-        show(workspaceId, await createTrigger(parts, workspaceId, body)),
+      handle: async ({ caller, body }) => show(caller.workspaceId, await createTrigger(parts, caller, body)),
     }),
     route({
       method: 'GET',

@@ -4,6 +4,8 @@ import type { Claimable } from '../../base/work/rows.ts';
 /** Starts runs: on the events of its instance, or else at the ticks of its cron schedule. */
 export interface TriggerRow extends OwnedRow, Claimable {
   name: string;
+  /** Who made it. */
+  person_id: string | null;
   /** Goes up with each change of its settings. */
   version: number;
   environment_id: string;

@@ -111,7 +111,15 @@ async function newSession(parts: StartRunsParts, trigger: TriggerRow, data: unkn
   // This throws if the harness is not installed. Otherwise each try would leave a session behind.
   installer.programsOf(recipe.config.harness);
 
-  const caller: Caller = { keyId: id, workspaceId, kind: 'member', subjectId: null, expiresAt: null };
+  const caller: Caller = {
+    keyId: id,
+    workspaceId,
+    kind: 'member',
+    subjectId: null,
+    expiresAt: null,
+    personId: trigger.person_id,
+    standing: null,
+  };
   const allowance = {
     tool_call_cap: Math.min(tool_call_cap ?? pricing.tool_call_cap, pricing.tool_call_cap),
     budget_usd: budget_micros === null ? null : toUsd(budget_micros),

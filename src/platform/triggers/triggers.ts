@@ -18,6 +18,7 @@ import {
 } from '../../engine/triggers/instances.ts';
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
 import { type TriggerType, triggerType } from '../../engine/triggers/types.ts';
+import type { Caller } from '../../tenancy/keys.ts';
 import { getEnvironment } from '../environments/environments.ts';
 import { checkTemplate } from './prompt.ts';
 import type { TriggerRow } from './rows.ts';
@@ -143,7 +144,7 @@ async function change(
 /** Everything is checked, and the app is asked where things stand, before anything is stored. Returns the id. */
 export async function createTrigger(
   parts: TriggerParts,
-  workspaceId: string,
+  { workspaceId, personId }: Caller,
   definition: TriggerDefinition,
 ): Promise<string> {
   const { db, clock } = parts;
@@ -161,6 +162,7 @@ export async function createTrigger(
     trigger_slug === undefined ? undefined : await watchFor(parts, workspaceId, trigger_slug, definition);
   const blank: TriggerRow = {
     ...{ id, workspace_id: workspaceId, name, version: 1, environment_id: '', prompt: '', ...DEFAULTS },
+    person_id: personId,
     account_holder: watch?.account.user_info ?? null,
     ...{ instance_id: null, last_seq: 0, cron: null, timezone: null, next_tick_at: null },
     ...{ tool_call_cap: null, budget_micros: null, paused_at: null, claimed_by: null },

@@ -45,10 +45,10 @@ export function builtInBackend(parts: BuiltInParts): ToolBackend {
   return {
     check: (workspaceId, settings, isSaved) => checkBuiltIn(parts, workspaceId, settings, isSaved),
 
-    async open({ id, workspace_id }, settings) {
+    async open({ id, workspace_id, person_id = null }, settings) {
       const user = workspaceUser(workspace_id);
       const config = await toolConfigOf(parts, workspace_id, settings);
-      const toolSession = await toolSessions.create(user, config, id);
+      const toolSession = await toolSessions.create(user, config, { ownerId: id, personId: person_id });
       const key = await toolSessions.createKey(toolSession).catch(async (error) => {
         await toolSessions.delete({ owner_id: id });
         throw error;

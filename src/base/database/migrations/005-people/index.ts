@@ -1,0 +1,17 @@
+import type { Database } from '../../database.ts';
+import { runScript } from '../script.ts';
+import { owners } from './owners.ts';
+import { people } from './people.ts';
+import { toolCalls } from './tool-calls.ts';
+
+/** Each subject's `rows.ts` says what its columns mean. */
+const SCRIPTS = [
+  // Each comes after those whose tables it names.
+  people,
+  owners,
+  toolCalls,
+];
+
+export function peopleAndRecord(db: Database): Promise<void> {
+  return runScript(db, SCRIPTS.join(''));
+}

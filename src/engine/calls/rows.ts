@@ -1,0 +1,34 @@
+import type { Flag, OwnedRow } from '../../base/database/row.ts';
+
+/** One call of an app tool. It names other rows without foreign keys, since it outlives them. */
+export interface ToolCallRow extends OwnedRow {
+  tool: string;
+  /** Null if no toolkit has such a tool. */
+  toolkit: string | null;
+  /** 0 only if the tool is known to do nothing but read. */
+  is_write: Flag;
+  /** The way by which the call came. */
+  via: 'sandbox' | 'workbench' | 'mcp' | 'api' | 'hosted' | 'mcp_server' | 'git';
+  account_id: string | null;
+  person_id: string | null;
+  user_id: string | null;
+  session_id: string | null;
+  run_id: string | null;
+  tool_session_id: string | null;
+  key_id: string | null;
+  approval_id: string | null;
+  /** Null once they have passed their retention. */
+  sealed_arguments: string | null;
+  /** A call is stored as `unknown` before it is sent, and stays so if its server dies. */
+  outcome: 'succeeded' | 'failed' | 'refused' | 'unknown';
+  /** The code of the error, if it failed or was refused. */
+  code: string | null;
+  /** Null if it was never sent, or has not ended. */
+  duration_ms: number | null;
+}
+
+declare module '../../base/database/tables.ts' {
+  interface Tables {
+    tool_calls: ToolCallRow;
+  }
+}

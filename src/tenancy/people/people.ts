@@ -1,0 +1,67 @@
+import type { Database } from '../../base/database/database.ts';
+import { notFound, TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { type Caller, callerOf, createKey } from '../keys.ts';
+import type { PersonRow } from './rows.ts';
+
+export async function addPerson(
+  db: Database,
+  facts: Pick<PersonRow, 'workspace_id' | 'email' | 'name' | 'role'>,
+  now: number,
+): Promise<PersonRow> {
+  const person = await db
+    .insertInto('people')
+    .values({ id: newId('per'), ...facts, created_at: now })
+    .onConflict((conflict) => conflict.doNothing())
+    .returningAll()
+    .executeTakeFirst();
+  if (person) return person;
+  throw new TollgateError(
+    'name_taken',
+    `${facts.email} is in this workspace already. See who is, with: tollgate people list`,
+    { param: 'email' },
+  );
+}
+
+/** Someone who was removed is not found. In a transaction this locks the row, so a removal waits for it. */
+export async function getPerson(db: Database, workspaceId: string, id: string): Promise<PersonRow> {
+  const person = await db
+    .selectFrom('people')
+    .selectAll()
+    .where((row) => row.and({ id, workspace_id: workspaceId }))
+    .where('removed_at', 'is', null)
+    .forUpdate()
+    .executeTakeFirst();
+  if (!person) throw notFound('person', id);
+  return person;
+}
+
+/** The addresses of people, by id, with those who were removed. */
+export async function emailsOf(db: Database, ids: (string | null)[]): Promise<Map<string | null, string>> {
+  const wanted = [...new Set(ids)].filter((id) => id !== null);
+  if (wanted.length === 0) return new Map();
+  const people = await db.selectFrom('people').select(['id', 'email']).where('id', 'in', wanted).execute();
+  return new Map(people.map(({ id, email }) => [id, email]));
+}
+
+/**
+ * For someone who has just proved who they are. All their browsers sign in with one key, whose value nobody is shown,
+ * so whatever ends a key's work ends theirs too.
+ */
+export async function admitPerson(
+  trx: Database,
+  { workspace_id: workspaceId, id }: Pick<PersonRow, 'workspace_id' | 'id'>,
+  now: number,
+): Promise<Caller> {
+  const { email, role } = await getPerson(trx, workspaceId, id);
+  await trx.updateTable('people').set({ signed_in_at: now }).where('id', '=', id).execute();
+  const known = await trx
+    .selectFrom('api_keys')
+    .selectAll()
+    .where((row) => row.and({ person_id: id, origin: 'sign_in' }))
+    .executeTakeFirst();
+  if (known) return callerOf(known);
+  const holder = { personId: id, standing: 'own' } as const;
+  const key = { workspaceId, name: email, kind: role, origin: 'sign_in', holder } as const;
+  return callerOf((await createKey(trx, key, now)).row);
+}

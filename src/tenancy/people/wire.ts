@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { isoTime } from '../../base/clock.ts';
+import { timestamp } from '../../base/wire.ts';
+import type { PersonRow } from './rows.ts';
+
+export const roleField = z.enum(['admin', 'member']);
+
+export const emailField = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.email({ pattern: z.regexes.html5Email, error: 'must be an email address.' }).max(254));
+
+export const personSchema = z
+  .object({
+    id: z.string(),
+    object: z.literal('person'),
+    email: z.string(),
+    name: z.string().nullable(),
+    role: roleField,
+    created_at: timestamp,
+    signed_in_at: timestamp.nullable().describe('When they last signed in. Null if they never have'),
+  })
+  .meta({ id: 'Person' });
+
+export type Person = z.infer<typeof personSchema>;
+
+export function presentPerson({ id, email, name, role, created_at, signed_in_at }: PersonRow): Person {
+  return {
+    id,
+    object: 'person',
+    email,
+    name,
+    role,
+    created_at: isoTime(created_at),
+    signed_in_at: isoTime(signed_in_at),
+  };
+}
