@@ -52,14 +52,21 @@ export function requireBase(
 
 /** Refuses a save over a version that the saver has not seen. `what` is such as `The trigger "digest"`. */
 export function versionConflict(what: string, currentVersion: number, difference: string[]): TollgateError {
+  const summary = `${what} has a saved version that yours was not made from, so nothing was saved. Saving yours over it would change:`;
+  return new TollgateError('version_conflict', [summary, ...abridged(difference)].join('\n'), {
+    currentVersion,
+  });
+}
+
+/** The start of a difference that may be long. */
+export function abridged(difference: string[]): string[] {
   const shown = difference
     .slice(0, MAX_LINES)
     .map((line) =>
       line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line,
     );
   if (difference.length > MAX_LINES) shown.push(`and ${difference.length - MAX_LINES} more`);
-  const summary = `${what} has a saved version that yours was not made from, so nothing was saved. Saving yours over it would change:`;
-  return new TollgateError('version_conflict', [summary, ...shown].join('\n'), { currentVersion });
+  return shown;
 }
 
 function onlyIn(list: unknown[], other: unknown[]): string[] {

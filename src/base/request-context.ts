@@ -6,7 +6,13 @@ export interface RequestContext {
   route?: string;
   /** Set once the request's key is known. */
   caller?:
-    | { keyId: string; signInId?: string | undefined; workspaceId: string; personId: string | null }
+    | {
+        keyId: string;
+        keyName: string;
+        signInId?: string | undefined;
+        workspaceId: string;
+        personId: string | null;
+      }
     | undefined;
   /** The code of the error that the request was answered with. */
   error?: string;

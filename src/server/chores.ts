@@ -23,6 +23,7 @@ import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
 import { setupChores } from '../platform/sessions/preparation/setup/chores.ts';
 import { triggerChores } from '../platform/triggers/chores.ts';
+import { historyChores } from '../tenancy/history/history.ts';
 import { webhookChores } from '../webhooks/chores.ts';
 
 export const HELD_WORK: HeldWork<AllParts>[] = [heldWorkbenches, heldWorkloads, heldVolumes, heldLeases];
@@ -57,6 +58,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...executionChores,
   ...workbenchChores,
   ...auditChores,
+  ...historyChores,
   ...secretChores,
   ...webhookChores,
   ...triggerChores,

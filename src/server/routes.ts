@@ -26,6 +26,7 @@ import { secretRoutes } from '../platform/secrets/routes.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
 import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
+import { historyRoutes } from '../tenancy/history/routes.ts';
 import { peopleRoutes } from '../tenancy/people/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
@@ -40,6 +41,7 @@ const SUBJECTS = [
   probeRoutes,
   tenancyRoutes,
   peopleRoutes,
+  historyRoutes,
   signInRoutes,
   secretRoutes,
   environmentRoutes,

@@ -29,6 +29,7 @@ export const NOBODY: Holder = { personId: null, standing: null };
 
 /** The key behind a request. */
 export interface Caller extends Access, Holder {
+  keyName: string;
   workspaceId: string;
   kind: KeyKind;
   subjectId: string | null;
@@ -141,6 +142,7 @@ export async function authenticate(
 export function callerOf(row: ApiKeyRow): Caller {
   return {
     keyId: row.id,
+    keyName: row.name,
     workspaceId: row.workspace_id,
     kind: row.kind,
     subjectId: row.subject_id,

@@ -105,6 +105,7 @@ export const CASES = {
   ],
   'GET /api_keys': [{}, { query: { workspace_id: '<workspace>' } }],
   'DELETE /api_keys/{id}': [{}, { query: { workspace_id: '<workspace>', with_issued: 'true' } }],
+  'GET /history': [{}, { query: { subject_id: '<secret>' } }],
   'POST /workspaces': { body: { name: '$name' } },
   'POST /sign_in_links': NOBODYS,
   'POST /sign-in': { ...NOBODYS, body: 'key=none', status: [401] },

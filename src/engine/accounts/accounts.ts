@@ -12,6 +12,7 @@ import type { SecretFields } from '../../credentials/secret.ts';
 import type { Message } from '../../webhooks/outbox.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault, type UserColumns } from './defaults.ts';
+import { addAccountToHistory, connectionNote } from './history.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
 declare module '../../base/parts.ts' {
@@ -117,6 +118,7 @@ export class Accounts {
       const connected = await offerAsDefault(trx, account);
       await connection.saveTools?.(trx, account);
       await noteNewValue(trx, 'accounts', account);
+      await addAccountToHistory(trx, account, connectionNote(undefined, connection), clock.now());
       return connected;
     });
   }
@@ -146,10 +148,11 @@ export class Accounts {
     return (await this.all(user)).filter(({ status }) => status === 'ACTIVE');
   }
 
-  /** Changes the account only if it still has the `expected` columns. Returns it if it did. */
+  /** Changes the account only if it still has the `expected` columns. Returns it if it did. `detail` puts the change in the history. */
   async update(
     expected: Partial<AccountRow> & { id: string },
     changes: Partial<AccountRow>,
+    detail?: string,
   ): Promise<AccountRow | undefined> {
     const { db, clock } = this.#parts;
     return durably(db, async (trx) => {
@@ -160,6 +163,7 @@ export class Accounts {
         .returningAll()
         .executeTakeFirst();
       if (account && changes.sealed_credential) await noteNewValue(trx, 'accounts', account);
+      if (account && detail) await this.#noteChange(trx, account, detail);
       return account;
     });
   }
@@ -170,6 +174,8 @@ export class Accounts {
       await lockAccountsOf(trx, account);
       if (alias && alias !== old) await freeAlias(trx, { workspace_id, user_id, toolkit, alias });
       await trx.updateTable('accounts').set({ alias }).where('id', '=', id).execute();
+      if (alias !== old)
+        await this.#noteChange(trx, account, alias ? `renamed to ${alias}` : 'alias removed');
     });
   }
 
@@ -184,6 +190,7 @@ export class Accounts {
     await durably(this.#parts.db, async (trx) => {
       await lockAccountsOf(trx, account);
       await makeDefault(trx, account);
+      if (!account.is_default) await this.#noteChange(trx, account, 'made the default');
     });
     return this.get({ workspaceId: account.workspace_id }, account.id);
   }
@@ -196,9 +203,7 @@ export class Accounts {
 
   /** Returns the account as it last was, since a refresh may have just replaced its tokens. */
   async remove({ id }: AccountRow): Promise<AccountRow> {
-    const removed = await durably(this.#parts.db, (trx) =>
-      trx.deleteFrom('accounts').where('id', '=', id).returningAll().executeTakeFirst(),
-    );
+    const removed = await durably(this.#parts.db, (trx) => deleteAccount(trx, id, this.#parts.clock.now()));
     if (!removed) throw notFound('account', id);
     return removed;
   }
@@ -226,6 +231,22 @@ export class Accounts {
     const { sealed_credential: sealed } = account;
     return sealed ? this.#parts.vault.openFields(sealed, placeOf(account)) : {};
   }
+
+  #noteChange(trx: Database, account: AccountRow, detail: string): Promise<void> {
+    return addAccountToHistory(
+      trx,
+      account,
+      { action: 'changed', details: [detail] },
+      this.#parts.clock.now(),
+    );
+  }
+}
+
+/** Returns the account as it last was, or undefined if it was gone already. */
+export async function deleteAccount(trx: Database, id: string, now: number): Promise<AccountRow | undefined> {
+  const account = await trx.deleteFrom('accounts').where('id', '=', id).returningAll().executeTakeFirst();
+  if (account?.connected_at) await addAccountToHistory(trx, account, { action: 'deleted' }, now);
+  return account;
 }
 
 /** Deletes a never-connected account that has the alias, so that an abandoned link does not block the alias. */

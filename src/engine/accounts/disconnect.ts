@@ -5,7 +5,7 @@ import { type Revocation, type RevokeParts, revokeAtProvider } from './revoke.ts
 import type { AccountRow } from './rows.ts';
 import { endedWith } from './shared-grants.ts';
 
-export type DisconnectParts = RevokeParts & Parts<'clock' | 'expiryMessageOf'>;
+export type DisconnectParts = RevokeParts & Parts<'expiryMessageOf'>;
 
 /** Deletes the account first, so that it stops working here however long the provider takes. */
 export async function disconnect(parts: DisconnectParts, account: AccountRow): Promise<Revocation> {

@@ -2,10 +2,11 @@ import pMap, { pMapSkip } from 'p-map';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import { revokeTokens } from '../../credentials/oauth.ts';
+import { deleteAccount } from './accounts.ts';
 import { type OAuthAppParts, oauthAppOf } from './auth/oauth-app.ts';
 import type { AccountRow, AuthConfigRow } from './rows.ts';
 
-export type RevokeParts = OAuthAppParts & Parts<'db' | 'accounts' | 'catalogs' | 'log'>;
+export type RevokeParts = OAuthAppParts & Parts<'clock' | 'db' | 'accounts' | 'catalogs' | 'log'>;
 
 export const REVOCATIONS_AT_ONCE = 8;
 
@@ -64,8 +65,7 @@ export async function removeAuthConfig(
   const revocations = await pMap(
     connected,
     async ({ id }) => {
-      const removed = db.deleteFrom('accounts').where('id', '=', id).returningAll();
-      const account = await removed.executeTakeFirst();
+      const account = await db.transaction().execute((trx) => deleteAccount(trx, id, parts.clock.now()));
       return account ? { account, ...(await revokeAtProvider(parts, account, config)) } : pMapSkip;
     },
     { concurrency: REVOCATIONS_AT_ONCE },

@@ -169,7 +169,14 @@ export function accountRoutes(parts: AccountRouteParts) {
           ? (['INACTIVE', 'ACTIVE'] as const)
           : (['ACTIVE', 'INACTIVE'] as const);
         if (!body.enabled) await dropLinks(parts.db, id);
-        if (status !== to && !(await accounts.update({ id, status: from }, { status: to })))
+        if (
+          status !== to &&
+          !(await accounts.update(
+            { id, status: from },
+            { status: to },
+            body.enabled ? 'enabled' : 'disabled',
+          ))
+        )
           throw notConnected(status);
         return { success: true };
       },
@@ -276,7 +283,7 @@ async function revoke(parts: AccountRouteParts, account: AccountRow): Promise<st
     credential_version: credential_version + 1,
   } as const;
   // If a refresh replaced the tokens meanwhile, the new tokens are revoked too.
-  const isDone = await parts.accounts.update({ id, credential_version }, changes);
+  const isDone = await parts.accounts.update({ id, credential_version }, changes, 'revoked at the app');
   return isDone ? tokens : revoke(parts, await parts.accounts.get({ workspaceId: account.workspace_id }, id));
 }
 

@@ -5,6 +5,7 @@ import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
+import { addToHistory } from '../../tenancy/history/history.ts';
 import type { EnvironmentConfig } from './config.ts';
 import type { EnvironmentRow } from './rows.ts';
 
@@ -44,8 +45,8 @@ export function saveEnvironment(
   return db.transaction().execute(async (trx) => {
     await lock(trx, `environments/${workspaceId}`);
     const saved = await findByName(trx, workspaceId, config.name);
+    const difference = changesTo(saved, config);
     if (saved) {
-      const difference = changesTo(saved, config);
       if (difference.length === 0) return saved;
       if (base && (base.version !== saved.version || (base.id ?? saved.id) !== saved.id)) {
         throw versionConflict(`The environment "${saved.name}"`, saved.version, difference);
@@ -53,12 +54,30 @@ export function saveEnvironment(
     }
     const now = clock.now();
     const changed = { config: JSON.stringify(config), version: (saved?.version ?? 0) + 1, updated_at: now };
-    return trx
+    const subject = await trx
       .insertInto('environments')
       .values({ id: newId('env'), workspace_id: workspaceId, name: config.name, created_at: now, ...changed })
       .onConflict((conflict) => conflict.columns(['workspace_id', 'name']).doUpdateSet(changed))
       .returningAll()
       .executeTakeFirstOrThrow();
+    const action = saved ? 'changed' : 'created';
+    await addToHistory(trx, { type: 'environment', action, subject, details: difference }, now);
+    return subject;
+  });
+}
+
+/** Returns its id. */
+export function deleteEnvironment(
+  { db, clock }: Parts<'db' | 'clock'>,
+  workspaceId: string,
+  idOrName: string,
+): Promise<string> {
+  return db.transaction().execute(async (trx) => {
+    await lock(trx, `environments/${workspaceId}`);
+    const subject = await getEnvironment(trx, workspaceId, idOrName);
+    await trx.deleteFrom('environments').where('id', '=', subject.id).execute();
+    await addToHistory(trx, { type: 'environment', action: 'deleted', subject }, clock.now());
+    return subject.id;
   });
 }
 
@@ -116,6 +135,6 @@ function findByName(db: Database, workspace_id: string, name: string): Promise<E
 }
 
 /** `config` goes through JSON as the saved config did, since the TOML parser's tables have no prototype. */
-function changesTo(saved: EnvironmentRow, config: EnvironmentConfig): string[] {
-  return differenceOf(readJson(saved.config), copyJson(config));
+function changesTo(saved: EnvironmentRow | undefined, config: EnvironmentConfig): string[] {
+  return differenceOf(saved && readJson(saved.config), copyJson(config));
 }

@@ -12,7 +12,7 @@ import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, MEMBERS, route } from '../../tenancy/route.ts';
 import { type CheckEnvironmentParts, checkEnvironment } from './check-environment.ts';
 import { type EnvironmentConfig, environmentConfigSchema } from './config.ts';
-import { getEnvironment, saveEnvironment } from './environments.ts';
+import { deleteEnvironment, getEnvironment, saveEnvironment } from './environments.ts';
 import { grantsOf } from './preview/grants.ts';
 import { lineOf } from './preview/line.ts';
 import { type Preview, previewSchema } from './preview/wire.ts';
@@ -93,9 +93,7 @@ export function environmentRoutes(parts: RouteParts) {
       keys: ADMINS,
       reply: deletedSchema,
       async handle({ caller, params }) {
-        const { id } = await getEnvironment(db, caller.workspaceId, params.id);
-        await db.deleteFrom('environments').where('id', '=', id).execute();
-        return { id, deleted: true };
+        return { id: await deleteEnvironment(parts, caller.workspaceId, params.id), deleted: true };
       },
     }),
     route({

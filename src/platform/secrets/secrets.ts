@@ -13,6 +13,7 @@ import type { Secret } from '../../credentials/secret.ts';
 import type { Binding } from '../../egress/bindings.ts';
 import type { BoundSecret } from '../../egress/bound-secrets.ts';
 import type { PlaceholderShape } from '../../egress/placeholders.ts';
+import { addToHistory } from '../../tenancy/history/history.ts';
 import { AWS_PLACEHOLDER, bindingsFitting } from './aws.ts';
 import { everySealedValue, keepDeleted, retire, retiredValuesOf } from './retired.ts';
 import type { SecretRow } from './rows.ts';
@@ -111,11 +112,14 @@ export class Secrets {
       if (!former && base_version) throw notFound('secret', name);
       const usual: Binding[] = former ? readJson(former.bindings) : (wellKnown?.bindings ?? []);
       const bindings = bindingsFitting(value, given ?? usual);
+      const kept = former && {
+        bindings: readJson(former.bindings),
+        placeholder: readJson(former.placeholder),
+      };
+      const wanted = { bindings, placeholder: placeholder ?? kept?.placeholder };
+      // The values are not compared, since the answer would confirm a guess.
+      const difference = ['+ its value', ...differenceOf(kept, copyJson(wanted))];
       if (former) {
-        const kept = { bindings: readJson(former.bindings), placeholder: readJson(former.placeholder) };
-        const wanted = { bindings, placeholder: placeholder ?? kept.placeholder };
-        // The values are not compared, since the answer would confirm a guess.
-        const difference = ['+ its value', ...differenceOf(kept, copyJson(wanted))];
         requireBase(`The secret ${name}`, former, base_version, difference);
         await retire(trx, former, changed.updated_at);
       }
@@ -140,6 +144,8 @@ export class Secrets {
         .returningAll()
         .executeTakeFirstOrThrow();
       await noteNewValue(trx, 'secrets', saved);
+      const action = former ? 'changed' : 'created';
+      await addToHistory(trx, { type: 'secret', action, subject: saved, details: difference }, clock.now());
       return saved;
     });
     this.#revision++;
@@ -169,6 +175,11 @@ export class Secrets {
       await keepDeleted(trx, secret, this.#parts.clock.now());
       await trx.deleteFrom('secrets').where('id', '=', secret.id).execute();
       await noteNewValue(trx, 'secrets', secret);
+      await addToHistory(
+        trx,
+        { type: 'secret', action: 'deleted', subject: secret },
+        this.#parts.clock.now(),
+      );
       return secret;
     });
     this.#revision++;

@@ -113,6 +113,7 @@ async function newSession(parts: StartRunsParts, trigger: TriggerRow, data: unkn
 
   const caller: Caller = {
     keyId: id,
+    keyName: trigger.name,
     workspaceId,
     kind: 'member',
     subjectId: null,

@@ -1,4 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
+import { differenceOf } from '../../../base/conflicts.ts';
 import { type Database, durably, lock } from '../../../base/database/database.ts';
 import { findRow } from '../../../base/database/queries.ts';
 import type { Tables } from '../../../base/database/tables.ts';
@@ -8,6 +9,7 @@ import { readJson } from '../../../base/json.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { OAuthClient } from '../../../credentials/credential.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
+import { addToHistory } from '../../../tenancy/history/history.ts';
 import type { AuthMethod } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { AuthConfigRow } from '../rows.ts';
@@ -45,7 +47,11 @@ export class AuthConfigs {
 
   /** Without a `scheme`, the config is managed. */
   create(workspaceId: string, toolkit: Toolkit, settings: NewAuthConfig): Promise<AuthConfigRow> {
-    return durably(this.#parts.db, (trx) => this.#insert(trx, workspaceId, toolkit, settings));
+    return durably(this.#parts.db, async (trx) => {
+      const subject = await this.#insert(trx, workspaceId, toolkit, settings);
+      await addToHistory(trx, { type: 'auth_config', action: 'created', subject }, subject.created_at);
+      return subject;
+    });
   }
 
   async #insert(
@@ -137,17 +143,29 @@ export class AuthConfigs {
     return this.#findOrMake(workspaceId, toolkit, takesAny, { isForSessions });
   }
 
-  async update({ id, workspace_id }: AuthConfigRow, changes: AuthConfigChanges): Promise<void> {
+  async update(subject: AuthConfigRow, changes: AuthConfigChanges): Promise<void> {
+    const { id, workspace_id } = subject;
     const columns = this.#columnsOf(id, changes);
     await durably(this.#parts.db, async (trx) => {
       await trx.updateTable('auth_configs').set(columns).where('id', '=', id).execute();
       if (columns.sealed_client) await noteNewValue(trx, 'auth_configs', { id, workspace_id });
+      const details = differenceOf(shownOf(subject), shownOf({ ...subject, ...columns }));
+      if ('sealed_client' in columns) details.push('+ its OAuth app');
+      if (details.length === 0) return;
+      await addToHistory(
+        trx,
+        { type: 'auth_config', action: 'changed', subject, details },
+        columns.updated_at,
+      );
     });
   }
 
   /** Deletes the config's accounts too. */
-  async delete({ id }: AuthConfigRow): Promise<void> {
-    await durably(this.#parts.db, (trx) => trx.deleteFrom('auth_configs').where('id', '=', id).execute());
+  async delete(subject: AuthConfigRow): Promise<void> {
+    await durably(this.#parts.db, async (trx) => {
+      await trx.deleteFrom('auth_configs').where('id', '=', subject.id).execute();
+      await addToHistory(trx, { type: 'auth_config', action: 'deleted', subject }, this.#parts.clock.now());
+    });
   }
 
   clientOf(config: AuthConfigRow, toolkit: Toolkit): OAuthClient | undefined {
@@ -219,4 +237,10 @@ function enabledIn(db: Database, workspace_id: string, { slug }: Toolkit): Confi
     .selectFrom('auth_configs')
     .selectAll()
     .where((row) => row.and({ workspace_id, toolkit: slug, is_enabled: 1 }));
+}
+
+/** What the history shows of a config. */
+function shownOf({ name, scopes, is_enabled, is_for_sessions }: AuthConfigRow): unknown {
+  const flags = { enabled: is_enabled === 1, for_sessions: is_for_sessions === 1 };
+  return { name, scopes: scopes ? readJson(scopes) : undefined, ...flags };
 }

@@ -8,6 +8,7 @@ import type { Parts } from '../../../base/parts.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
 import type { Connection } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
+import { addAccountToHistory, connectionNote } from '../history.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
 
 export type LinkParts = Parts<'db' | 'cipher' | 'clock' | 'publicUrl'>;
@@ -134,6 +135,7 @@ export async function closeLink(
     if (before?.connected_at === null) await offerAsDefault(trx, connected);
     await outcome.saveTools?.(trx, connected);
     await noteNewValue(trx, 'accounts', connected);
+    await addAccountToHistory(trx, connected, connectionNote(before, outcome), updated_at);
   });
   notifier.notify(ACCOUNTS_TOPIC);
 }

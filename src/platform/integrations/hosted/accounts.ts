@@ -3,7 +3,9 @@ import type { Database } from '../../../base/database/database.ts';
 import { notFound } from '../../../base/errors.ts';
 import { type List, type PageQuery, toList } from '../../../base/paging.ts';
 import { NOT_CHECKED } from '../../../engine/accounts/accounts.ts';
+import { addAccountToHistory } from '../../../engine/accounts/history.ts';
 import type { Revocation } from '../../../engine/accounts/revoke.ts';
+import type { HistoryNote } from '../../../tenancy/history/history.ts';
 import type { WorkspaceAccounts } from '../tool-backend.ts';
 import type { Account } from '../wire.ts';
 import { ComposioApi, resultOf } from './api.ts';
@@ -38,6 +40,14 @@ export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): 
   const api = new ComposioApi(parts);
   const get = async (id: string): Promise<Account> =>
     present(await api.call(accountSchema, 'GET', accountPath(id)));
+  const note = (
+    { account_id: id, toolkit, alias }: Account,
+    action: HistoryNote['action'],
+    detail: string,
+  ): Promise<void> => {
+    const account = { id, workspace_id: workspaceId, user_id: workspaceId, toolkit, alias };
+    return addAccountToHistory(parts.db, account, { action, details: [detail] }, parts.clock.now());
+  };
 
   return {
     async describe(slug) {
@@ -57,11 +67,14 @@ export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): 
           body: { toolkit, alias, callback_url },
         })
         .finally(() => deleteHostedSession(parts, session_id, api.origin));
-      return { ...(await get(link.connected_account_id)), redirect_url: link.redirect_url };
+      const account = await get(link.connected_account_id);
+      await note(account, 'created', 'to be connected at Composio, by a link');
+      return { ...account, redirect_url: link.redirect_url };
     },
 
     async add(slug, request) {
       const account = await get(await connectAtOnce(api, workspaceId, await toolkitAt(api, slug), request));
+      await note(account, 'created', 'connected at Composio');
       return { ...account, unchecked: true, status_reason: `${NOT_CHECKED}: Composio takes it as it is.` };
     },
 
@@ -82,6 +95,7 @@ export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): 
       const revocation = await revoke(api, id);
       const reply = await api.send('DELETE', accountPath(id));
       if (reply.status !== 404) resultOf(z.unknown(), reply);
+      await note(account, 'deleted', 'disconnected at Composio');
       return { id, ...revocation };
     },
   };

@@ -1,5 +1,6 @@
 import type { Database } from '../../database.ts';
 import { runScript } from '../script.ts';
+import { history } from './history.ts';
 import { owners } from './owners.ts';
 import { people } from './people.ts';
 import { toolCalls } from './tool-calls.ts';
@@ -8,6 +9,7 @@ import { toolCalls } from './tool-calls.ts';
 const SCRIPTS = [
   // Each comes after those whose tables it names.
   people,
+  history,
   owners,
   toolCalls,
 ];

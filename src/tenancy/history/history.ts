@@ -1,0 +1,51 @@
+import { daysAgo } from '../../base/clock.ts';
+import { abridged } from '../../base/conflicts.ts';
+import { sweep } from '../../base/database/batches.ts';
+import type { Database } from '../../base/database/database.ts';
+import { newId } from '../../base/ids.ts';
+import type { Parts } from '../../base/parts.ts';
+import { requestContext } from '../../base/request-context.ts';
+import { type Chore, PRUNING } from '../../base/work/chores.ts';
+import type { HistoryRow } from './rows.ts';
+
+export interface HistoryNote {
+  type: HistoryRow['subject_type'];
+  action: HistoryRow['action'];
+  subject: { id: string; workspace_id: string; name: string };
+  /** What changed, as lines for people. Never a credential. */
+  details?: string[];
+  /** Who did it, where that is not the key behind the request. */
+  by?: { personId: string | null; keyId?: string; keyName?: string } | undefined;
+}
+
+/** Call it in the transaction that makes the change, so that neither is stored without the other. */
+export async function addToHistory(trx: Database, note: HistoryNote, now: number): Promise<void> {
+  const { type, action, subject, details = [], by = requestContext.getStore()?.caller } = note;
+  await trx
+    .insertInto('history')
+    .values({
+      id: newId('hist'),
+      workspace_id: subject.workspace_id,
+      created_at: now,
+      subject_type: type,
+      subject_id: subject.id,
+      subject_name: subject.name,
+      action,
+      details: JSON.stringify(abridged(details)),
+      person_id: by?.personId ?? null,
+      key_id: by?.keyId ?? null,
+      key_name: by?.keyName ?? null,
+    })
+    .execute();
+}
+
+export const historyChores: Chore<Parts<'db' | 'clock' | 'retention'>>[] = [
+  {
+    ...PRUNING,
+    async run({ db, clock, retention: { history_days } }, until) {
+      if (history_days === undefined) return;
+      const cutoff = daysAgo(clock, history_days);
+      await sweep(db, 'history', (rows) => rows.where('created_at', '<=', cutoff), { until });
+    },
+  },
+];
