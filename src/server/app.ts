@@ -22,7 +22,7 @@ type AppParts = Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log' | 'publicUrl'
 
 type NodeEnv = { Bindings: HttpBindings };
 
-/** Serves the routes. Each request passes the same steps: key, rate, kind of key, size, shape. */
+/** Serves the routes. Each request passes the same steps: key, rate, kind of key, guard, size, shape. */
 export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
   const { db, clock, limits, log } = parts;
   const rateLimit = new RateLimit(clock, limits.requests_per_minute);
@@ -52,8 +52,9 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
     const request = context.req.raw;
     const seen: Partial<RequestContext> = requestContext.getStore() ?? {};
     seen.route = route.path;
-    const caller = await admit(route, request.headers);
-    seen.caller = caller;
+    const admitted = await admit(route, request.headers);
+    seen.caller = admitted;
+    const caller = admitted && route.guard ? await route.guard(admitted, context.req.param()) : admitted;
     route.precondition?.();
     const maker = route.madeBy?.(context.req.param());
     if (maker) await requireValidKey(parts, maker);
@@ -70,9 +71,9 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
     const handle = (): Promise<unknown> =>
       route.handle({ caller, params: context.req.param(), query, body, request });
     const key = route.idempotency === 'for a day' && request.headers.get('idempotency-key');
-    function handleOnce({ workspaceId, subjectId }: Caller, key: string): Promise<unknown> {
+    function handleOnce({ workspaceId, personId, subjectId }: Caller, key: string): Promise<unknown> {
       const request = [subjectId, context.req.path, body];
-      return once(parts, { workspaceId, key, request, failsWhole: true }, handle);
+      return once(parts, { workspaceId, personId, key, request, failsWhole: true }, handle);
     }
     const handling = key && caller ? handleOnce(caller, key) : handle();
     const result = await handling.catch((error) => Promise.reject(revoked?.reason ?? error));

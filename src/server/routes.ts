@@ -23,6 +23,7 @@ import { harnessRoutes } from '../platform/harnesses/routes.ts';
 import { META_TOOL_SLUGS } from '../platform/integrations/checks.ts';
 import { integrationRoutes } from '../platform/integrations/routes.ts';
 import { secretRoutes } from '../platform/secrets/routes.ts';
+import { withSessionGuard } from '../platform/sessions/access/guard.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
 import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
@@ -76,10 +77,11 @@ export type Api = { [Types in NonNullable<AnyRoute['types']> as Types['line']]: 
 /** Every route of the server. Nothing is served that is not in this list. */
 export function allRoutes(parts: AllParts, publicUrl: string | undefined): Route[] {
   let document: OpenApiDocument | undefined;
-  const routes: Route[] = withDependents(parts, [
+  const declared = withDependents(parts, [
     ...serverRoutes(parts, () => (document ??= openApiDocument(routes, publicUrl ?? '/'))),
     ...SUBJECTS.flatMap((routesOf): Route[] => routesOf(parts)),
   ]);
+  const routes: Route[] = withSessionGuard(parts, declared);
   return routes;
 }
 

@@ -24,11 +24,11 @@ const keyById = prepared((db, id: string) =>
  */
 export function watchKey(
   parts: Parts<'db' | 'clock' | 'log'>,
-  { keyId, signInId }: Access,
+  { keyId, signInId, lapse }: Access,
 ): Disposable & { revoked: AbortSignal } {
   const running = watchersByDatabase.get(parts.db);
   const watchers = running ?? new Set();
-  const watcher = { keyId, signInId, revoked: new AbortController() };
+  const watcher = { keyId, signInId, lapse, revoked: new AbortController() };
   watchers.add(watcher);
   if (!running) void checkWhileWatched(parts, watchers);
   return { revoked: watcher.revoked.signal, [Symbol.dispose]: () => watchers.delete(watcher) };
@@ -40,6 +40,8 @@ export async function requireValidKey(parts: Parts<'db' | 'clock'>, access: Acce
   if (hasKeyEnded || (access.signInId && (await endedAmong(parts, 'sign_ins', [access.signInId])).size > 0)) {
     throw accessEnded(access);
   }
+  const lapsed = await access.lapse?.();
+  if (lapsed) throw lapsed;
 }
 
 /** Checks this process's watches now. Call it after a revocation, so that watched work has ended before the reply. */
@@ -59,6 +61,10 @@ export async function checkWatchedKeys(parts: Parts<'db' | 'clock' | 'log'>): Pr
     for (const watcher of watchers) {
       if (keys.has(watcher.keyId) || signIns.has(watcher.signInId ?? ''))
         watcher.revoked.abort(accessEnded(watcher));
+    }
+    for (const { lapse, revoked } of watchers) {
+      const lapsed = lapse && !revoked.signal.aborted && (await lapse());
+      if (lapsed) revoked.abort(lapsed);
     }
   } catch (err) {
     // While the database is down, no key can be revoked, and none can be used for anything new.

@@ -14,6 +14,8 @@ export type KeyKind = ApiKeyRow['kind'];
 export interface Access {
   keyId: string;
   signInId?: string | undefined;
+  /** For a right that can end while the key lasts, such as a share. Gives the error to show once it has. */
+  lapse?: (() => Promise<TollgateError | undefined>) | undefined;
 }
 
 /** Who may call a route: a kind of key, or `person` for a member key that belongs to someone. */

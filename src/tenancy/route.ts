@@ -66,6 +66,8 @@ export interface Route<Line extends string = string, Query = unknown, Body = unk
   isOwnToken?(presented: string): boolean;
   /** For a URL that needs no key because a key made it. Returns that key, whose end also ends the URL. */
   madeBy?(params: unknown): Access | undefined;
+  /** Throws unless the caller may reach what the path names. Returns the caller, with a `lapse` if that can change. */
+  guard?(caller: Caller, params: Record<string, string>): Promise<Caller>;
   /** Runs before the input is read, and throws if the route is switched off. */
   precondition?(): void;
   handle(call: Call<Caller | undefined, unknown, unknown, unknown>): Promise<unknown>;

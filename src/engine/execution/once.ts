@@ -23,6 +23,8 @@ const NOT_SENT: ErrorCode[] = [
 
 interface KeyedCall {
   workspaceId: string;
+  /** Each person's keys are their own, so nobody is given another's reply. */
+  personId?: string | null | undefined;
   /** The Idempotency-Key header. Without one, the work is simply done. */
   key: string | null | undefined;
   /** Everything that identifies the call. A repeat of the key must match it. */
@@ -39,7 +41,7 @@ export async function once<Reply>(
 ): Promise<Reply> {
   if (!call.key) return work();
   const { db, clock, log } = parts;
-  const id = digest(`${call.workspaceId} ${call.key}`);
+  const id = digest(`${call.personId ?? call.workspaceId} ${call.key}`);
   const request_hash = digest(JSON.stringify(call.request));
   const { numInsertedOrUpdatedRows } = await db
     .insertInto('keyed_calls')

@@ -106,7 +106,8 @@ async function startFollowUp(parts: FollowUpParts, ownerId: string, approvals: A
   const session = await parts.sessions.get(approvals[0]?.workspace_id ?? '', ownerId);
   requireReady(session);
   const prompt = approvals.map((approval) => describeDecision(parts, approval)).join('\n\n');
-  await startRun(parts, session, prompt, async ({ trx }, run) => {
+  // The run finishes the work of whoever the call was made for.
+  await startRun(parts, session, approvals.at(-1)?.person_id ?? null, prompt, async ({ trx }, run) => {
     const ids = approvals.map(({ id }) => id);
     const claiming = trx.updateTable('approvals').where('id', 'in', ids).where('open_for', 'is not', null);
     const { numUpdatedRows } = await claiming

@@ -50,12 +50,13 @@ export const execResultSchema = z
 export async function exec(
   parts: ExecParts,
   session: SessionRow,
+  personId: string | null,
   { command, stdin, timeout_seconds }: z.output<typeof execRequestSchema>,
   signal: AbortSignal,
 ): Promise<z.infer<typeof execResultSchema>> {
   const { limits } = parts;
   const timeoutMs = timeLimitSeconds(limits, timeout_seconds) * SECOND;
-  await using lease = await holdExecLease(parts, session);
+  await using lease = await holdExecLease(parts, session, personId);
   const seen = await prepared(parts, lease.session, lease, signal);
   const spec = sharedIfKept(parts, seen, await agentSandbox(parts, seen, { command }));
   const ended = await supervise(parts, lease, spec, timeoutMs, (process) => {
@@ -83,11 +84,16 @@ export function timeLimitSeconds({ run_minutes }: Limits, wanted: number | undef
 }
 
 /** Throws unless the session may start a command now. */
-export async function holdExecLease(parts: ExecParts, session: SessionRow): Promise<HeldLease> {
+export async function holdExecLease(
+  parts: ExecParts,
+  session: SessionRow,
+  personId: string | null,
+): Promise<HeldLease> {
   await requireCredit(parts, session.workspace_id);
   return holdLease(parts, session.id, 'exec', (change) => {
     requireAwake(change.session);
     requireBudget(change.session, change.instance);
+    change.update({ acting_person_id: personId });
     return renewSessionKey(change);
   });
 }

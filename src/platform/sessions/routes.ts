@@ -5,11 +5,12 @@ import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { expireApprovals } from '../../engine/approvals/approvals.ts';
-import type { Caller } from '../../tenancy/keys.ts';
+import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { choiceSchema, chosenRecipe } from '../environments/choice.ts';
 import { environmentConfigSchema } from '../environments/config.ts';
 import { toolCallCap } from '../ledger/pricing.ts';
+import { sessionsSeenBy } from './access/rights.ts';
 import { usageSchema } from './cost/usage.ts';
 import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
@@ -110,10 +111,15 @@ export function sessionRoutes(parts: RouteParts) {
       name: 'listSessions',
       summary: 'List sessions, newest first',
       keys: MEMBERS,
-      query: pageQuery,
+      query: pageQuery.extend({
+        person_id: z.string().optional().describe('Only those that this person made'),
+      }),
       reply: listOf(sessionSchema),
       async handle({ caller, query }) {
-        const all = db.selectFrom('sessions').selectAll().where('workspace_id', '=', caller.workspaceId);
+        const memberId = memberIdOf(caller);
+        let all = db.selectFrom('sessions').selectAll().where('workspace_id', '=', caller.workspaceId);
+        if (memberId) all = all.where('id', 'in', sessionsSeenBy(db, memberId));
+        if (query.person_id) all = all.where('person_id', '=', query.person_id);
         return mapList(await newestFirst(all, query), (session) => presentSession(session, instance));
       },
     }),

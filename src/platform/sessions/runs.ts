@@ -29,6 +29,7 @@ const NEVER_BEGUN: HarnessResult = {
 export async function startRun(
   parts: RunParts,
   session: SessionRow,
+  personId: string | null,
   given: string,
   claim?: (change: Change, run: RunRow) => Promise<void>,
 ): Promise<RunRow> {
@@ -50,6 +51,7 @@ export async function startRun(
     if (claim) requireNotHeld(change.session);
     requireBudget(change.session, change.instance);
     await wake(change);
+    change.update({ acting_person_id: personId });
     const begun = await beginRun(change, prompt);
     if (notice) change.emit({ type: 'message', data: { role: 'system', text: notice } });
     await claim?.(change, begun.run);
@@ -74,7 +76,14 @@ async function beginRun(change: Change, prompt: string): Promise<{ run: RunRow; 
   const { trx, session, now } = change;
   const run = await trx
     .insertInto('runs')
-    .values({ id: newId('run'), session_id: session.id, status: 'running', prompt, created_at: now })
+    .values({
+      id: newId('run'),
+      session_id: session.id,
+      person_id: session.acting_person_id,
+      status: 'running',
+      prompt,
+      created_at: now,
+    })
     .returningAll()
     .executeTakeFirstOrThrow();
   change.update({ run_id: run.id });

@@ -26,7 +26,14 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       status: 201,
       reply: runSchema,
       handle: async ({ caller, params, body }) =>
-        presentRun(await startRun(parts, await sessions.get(caller.workspaceId, params.id), body.prompt)),
+        presentRun(
+          await startRun(
+            parts,
+            await sessions.get(caller.workspaceId, params.id),
+            caller.personId,
+            body.prompt,
+          ),
+        ),
     }),
     route({
       method: 'GET',
@@ -65,7 +72,7 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         if (!isPrepared(session)) {
-          await using lease = await holdExecLease(parts, session);
+          await using lease = await holdExecLease(parts, session, caller.personId);
           await prepared(parts, lease.session, lease, request.signal);
         }
         return presentSession(await sessions.get(caller.workspaceId, session.id), parts.instance);
@@ -82,7 +89,7 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       async handle({ caller, params, body, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         const { clean, notice } = await cleanCommand(parts, session, body);
-        return { ...(await exec(parts, session, clean, request.signal)), notice };
+        return { ...(await exec(parts, session, caller.personId, clean, request.signal)), notice };
       },
     }),
   ];

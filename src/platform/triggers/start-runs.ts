@@ -94,7 +94,9 @@ async function startNext(parts: StartRunsParts, trigger: TriggerRow, stopping: A
   if (stopping.aborted) return endSession(parts, sessionId);
   try {
     const session = await sessions.get(trigger.workspace_id, sessionId);
-    await startRun(parts, session, prompt, (change, run) => markStarted(change, firing, run));
+    await startRun(parts, session, trigger.person_id, prompt, (change, run) =>
+      markStarted(change, firing, run),
+    );
   } catch (error) {
     await endSession(parts, sessionId);
     throw error;

@@ -65,7 +65,7 @@ export class Processes {
     const seconds = timeLimitSeconds(limits, timeout_seconds);
     const { clean, notice } = await cleanCommand(this.#parts, session, { command });
     await sandboxes.check();
-    const lease = await holdExecLease(this.#parts, session);
+    const lease = await holdExecLease(this.#parts, session, caller.personId);
 
     const events = new EventStream(signal);
     const work = prepared(this.#parts, lease.session, lease, events.hungUp)
@@ -142,7 +142,7 @@ export class Processes {
 
     const exit_code = ended.result;
     const failed = (code: string, message: string): ProcessExit => ({ exit_code, error: { code, message } });
-    if (key.revoked.aborted) return failed('invalid_api_key', 'The key that started it is no longer valid.');
+    if (key.revoked.aborted) return failed(key.revoked.reason.code, key.revoked.reason.message);
     if (ended.outOfDisk) return failed(ended.outOfDisk.code, ended.outOfDisk.message);
     if (ended.timedOut) {
       return failed(
