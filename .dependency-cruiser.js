@@ -93,7 +93,7 @@ const GUARDED = {
     'cli/commands/(listen|serve)',
     'engine/composio/(sessions|webhook-subscriptions)',
     'server/(installation|backup/keys)',
-    'tenancy/(routes|browser/sign-in)',
+    'tenancy/(routes|people/invitations|browser/sign-in)',
     'webhooks/routes',
   ],
   encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../base/database/database.ts';
 import { prepared } from '../base/database/prepared.ts';
 import type { Parts } from '../base/parts.ts';
-import { type Access, accessEnded } from './keys.ts';
+import { type Access, accessEnded, roleLost } from './keys.ts';
 
 const CHECK_MS = 500;
 /** A statement takes a bounded number of values. */
@@ -15,20 +15,20 @@ interface Watcher extends Access {
 const watchersByDatabase = new WeakMap<Database, Set<Watcher>>();
 
 const keyById = prepared((db, id: string) =>
-  db.selectFrom('api_keys').select('expires_at').where('id', '=', id),
+  db.selectFrom('api_keys').select(['expires_at', 'kind']).where('id', '=', id),
 );
 
 /**
- * For long work. `revoked` aborts, with the error to show, within a second of the key's revocation or expiry or the
- * sign-in's end, on any replica. All the watches of a process share one query. Dispose of the watch afterwards.
+ * For long work. `revoked` aborts, with the error to show, within a second of the key's revocation, expiry or
+ * loss of admin rights, or the sign-in's end, on any replica. All the watches of a process share one query. Dispose of the watch afterwards.
  */
 export function watchKey(
   parts: Parts<'db' | 'clock' | 'log'>,
-  { keyId, signInId, lapse }: Access,
+  { keyId, signInId, kind, lapse }: Access,
 ): Disposable & { revoked: AbortSignal } {
   const running = watchersByDatabase.get(parts.db);
   const watchers = running ?? new Set();
-  const watcher = { keyId, signInId, lapse, revoked: new AbortController() };
+  const watcher = { keyId, signInId, kind, lapse, revoked: new AbortController() };
   watchers.add(watcher);
   if (!running) void checkWhileWatched(parts, watchers);
   return { revoked: watcher.revoked.signal, [Symbol.dispose]: () => watchers.delete(watcher) };
@@ -37,9 +37,13 @@ export function watchKey(
 export async function requireValidKey(parts: Parts<'db' | 'clock'>, access: Access): Promise<void> {
   const [key] = await keyById(parts.db, access.keyId);
   const hasKeyEnded = !key || (key.expires_at !== null && key.expires_at <= parts.clock.now());
-  if (hasKeyEnded || (access.signInId && (await endedAmong(parts, 'sign_ins', [access.signInId])).size > 0)) {
+  if (
+    hasKeyEnded ||
+    (access.signInId && (await validAmong(parts, 'sign_ins', [access.signInId])).size === 0)
+  ) {
     throw accessEnded(access);
   }
+  if (hasLostRole(access, key.kind)) throw roleLost();
   const lapsed = await access.lapse?.();
   if (lapsed) throw lapsed;
 }
@@ -48,19 +52,20 @@ export async function requireValidKey(parts: Parts<'db' | 'clock'>, access: Acce
 export async function checkWatchedKeys(parts: Parts<'db' | 'clock' | 'log'>): Promise<void> {
   const watchers = [...(watchersByDatabase.get(parts.db) ?? [])];
   try {
-    const keys = await endedAmong(
+    const keys = await validAmong(
       parts,
       'api_keys',
       watchers.map(({ keyId }) => keyId),
     );
-    const signIns = await endedAmong(
+    const signIns = await validAmong(
       parts,
       'sign_ins',
       watchers.flatMap(({ signInId }) => signInId ?? []),
     );
     for (const watcher of watchers) {
-      if (keys.has(watcher.keyId) || signIns.has(watcher.signInId ?? ''))
-        watcher.revoked.abort(accessEnded(watcher));
+      const { keyId, signInId, revoked } = watcher;
+      if (!keys.has(keyId) || (signInId && !signIns.has(signInId))) revoked.abort(accessEnded(watcher));
+      else if (hasLostRole(watcher, keys.get(keyId))) revoked.abort(roleLost());
     }
     for (const { lapse, revoked } of watchers) {
       const lapsed = lapse && !revoked.signal.aborted && (await lapse());
@@ -84,20 +89,25 @@ async function checkWhileWatched(
   watchersByDatabase.delete(parts.db);
 }
 
-async function endedAmong(
+function hasLostRole({ kind }: Access, kindNow: string | undefined): boolean {
+  return kind === 'admin' && kindNow === 'member';
+}
+
+/** The kind of each that is still valid, by its id. */
+async function validAmong(
   { db, clock }: Parts<'db' | 'clock'>,
   table: 'api_keys' | 'sign_ins',
   ids: string[],
-): Promise<Set<string>> {
-  const ended = new Set(ids);
-  for (const unread = [...ended]; unread.length > 0; ) {
+): Promise<Map<string, string>> {
+  const kinds = new Map<string, string>();
+  for (const unread = [...new Set(ids)]; unread.length > 0; ) {
     const valid = await db
       .selectFrom(table)
-      .select('id')
+      .select(['id', 'kind'])
       .where('id', 'in', unread.splice(0, IDS_PER_READ))
       .where((row) => row('expires_at', 'is', null).or('expires_at', '>', clock.now()))
       .execute();
-    for (const { id } of valid) ended.delete(id);
+    for (const { id, kind } of valid) kinds.set(id, kind);
   }
-  return ended;
+  return kinds;
 }

@@ -14,6 +14,8 @@ export type KeyKind = ApiKeyRow['kind'];
 export interface Access {
   keyId: string;
   signInId?: string | undefined;
+  /** The kind that the key had when it was let in. */
+  kind?: KeyKind | undefined;
   /** For a right that can end while the key lasts, such as a share. Gives the error to show once it has. */
   lapse?: (() => Promise<TollgateError | undefined>) | undefined;
 }
@@ -65,6 +67,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
   if (!db.isTransaction) return db.transaction().execute((trx) => createKey(trx, request, now));
   const access = request.issuer ?? requestContext.getStore()?.caller;
   const issuer = access && (await lockIssuer(db, access));
+  if (issuer) requireIssuable(issuer, request.kind);
   const holder = request.holder ?? (issuer && request.subjectId ? callerOf(issuer) : NOBODY);
   const value = request.value ?? randomKey();
   const row: ApiKeyRow = {
@@ -75,6 +78,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     hash: value.digest(),
     subject_id: request.subjectId ?? null,
     issuers: issuer ? `${issuer.id} ${issuer.issuers}`.trimEnd() : '',
+    issuing_people: issuer ? `${issuer.person_id ?? ''} ${issuer.issuing_people}`.trim() : '',
     is_of_session: request.isOfSession ? 1 : 0,
     created_at: now,
     expires_at: request.expiresAt ?? null,
@@ -87,7 +91,7 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
 }
 
 /** Locks the issuer's row, so that a revocation either stops the new key or finds it. */
-async function lockIssuer(trx: Database, issuer: Access): Promise<ApiKeyRow> {
+export async function lockIssuer(trx: Database, issuer: Access): Promise<ApiKeyRow> {
   const row = await trx
     .selectFrom('api_keys')
     .selectAll()
@@ -96,6 +100,18 @@ async function lockIssuer(trx: Database, issuer: Access): Promise<ApiKeyRow> {
     .executeTakeFirst();
   if (!row) throw accessEnded(issuer);
   return row;
+}
+
+/** An admin may have been made a member since their request began. */
+export function requireIssuable(issuer: ApiKeyRow, kind: KeyKind): void {
+  if (issuer.kind === 'member' && kind === 'admin') throw roleLost();
+}
+
+export function roleLost(): TollgateError {
+  return new TollgateError(
+    'permission_denied',
+    'You are no longer an admin, so this was stopped. Try it again as a member.',
+  );
 }
 
 /** The error for running work whose key or sign-in has ended. */

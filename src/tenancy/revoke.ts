@@ -1,15 +1,38 @@
-import { type Expression, type SqlBool, sql } from 'kysely';
+import { type DeleteQueryBuilder, type DeleteResult, type Expression, type SqlBool, sql } from 'kysely';
 import { type Database, lock } from '../base/database/database.ts';
+import type { Tables } from '../base/database/tables.ts';
 import { notFound, TollgateError } from '../base/errors.ts';
-import { type Caller, requireKind } from './keys.ts';
+import { type Caller, memberIdOf, requireKind } from './keys.ts';
 import { ADMINS, OPERATORS } from './route.ts';
 import type { ApiKeyRow } from './rows.ts';
 
+type Deletion = DeleteQueryBuilder<Tables, 'api_keys', DeleteResult>;
 type Revoked = Pick<ApiKeyRow, 'id' | 'kind' | 'workspace_id'>;
 
 /** The keys that `keyId` issued, those that they issued, and so on, even where a key in between is gone. */
 export function isIssuedBy(keyId: string): Expression<SqlBool> {
-  return sql`(' ' || issuers || ' ') like ${`% ${keyId.replace(/[!%_]/g, '!$&')} %`} escape '!'`;
+  return isAmong('issuers', keyId);
+}
+
+/** The same for all the keys that a person ever had. */
+export function isIssuedByPerson(personId: string): Expression<SqlBool> {
+  return isAmong('issuing_people', personId);
+}
+
+function isAmong(column: keyof ApiKeyRow, id: string): Expression<SqlBool> {
+  return sql`(' ' || ${sql.ref(column)} || ' ') like ${`% ${id.replace(/[!%_]/g, '!$&')} %`} escape '!'`;
+}
+
+/** Without it, two admins who remove each other would each see the other as the remaining admin. Take it first. */
+export function lockRevocations(trx: Database): Promise<void> {
+  return lock(trx, 'revoking keys');
+}
+
+/** The keys that the caller may revoke. The key behind a person's browsers ends only with the person. */
+function revocableBy(trx: Database, caller: Caller): Deletion {
+  const keys = trx.deleteFrom('api_keys').where('origin', '!=', 'sign_in');
+  const memberId = memberIdOf(caller);
+  return memberId ? keys.where('person_id', '=', memberId) : keys;
 }
 
 /** Returns the ids of the issued keys that were revoked too. Call it in a transaction, which a refusal rolls back. */
@@ -17,10 +40,10 @@ export async function revokeKey(
   trx: Database,
   caller: Caller,
   { id, workspaceId, withIssued }: { id: string; workspaceId: string; withIssued: boolean },
+  now: number,
 ): Promise<string[]> {
-  // Without the lock, two admins who revoke each other's key would each see the other as the remaining admin.
-  await lock(trx, 'revoking keys');
-  const keys = trx.deleteFrom('api_keys').returning(['id', 'kind', 'workspace_id']);
+  await lockRevocations(trx);
+  const keys = revocableBy(trx, caller).returning(['id', 'kind', 'workspace_id']);
   const named = await keys.where((key) => key.and({ id, workspace_id: workspaceId })).execute();
   const issued = withIssued ? await revokeIssued(trx, caller, id) : [];
   const revoked = [...named, ...issued];
@@ -32,12 +55,12 @@ export async function revokeKey(
   }
   const admins = revoked.filter(({ kind }) => ADMINS.includes(kind));
   for (const each of new Set(admins.map((key) => key.workspace_id)))
-    await requireAdminLeft(trx, caller, each);
+    await requireAdminLeft(trx, caller, each, now);
   return issued.map((key) => key.id);
 }
 
 async function revokeIssued(trx: Database, caller: Caller, id: string): Promise<Revoked[]> {
-  let issued = trx.deleteFrom('api_keys').where(isIssuedBy(id));
+  let issued = revocableBy(trx, caller).where(isIssuedBy(id));
   if (caller.kind !== 'operator') issued = issued.where('workspace_id', '=', caller.workspaceId);
   const successor = trx
     .selectFrom('api_keys')
@@ -48,10 +71,19 @@ async function revokeIssued(trx: Database, caller: Caller, id: string): Promise<
   if (await successor.executeTakeFirst()) {
     issued = issued.where('id', '!=', caller.keyId).where(({ not }) => not(isIssuedBy(caller.keyId)));
   }
+  return deleteAll(issued);
+}
+
+/** Ends every way in that a person has. */
+export async function revokeKeysOfPerson(trx: Database, personId: string): Promise<void> {
+  await deleteAll(trx.deleteFrom('api_keys').where('person_id', '=', personId));
+}
+
+async function deleteAll(keys: Deletion): Promise<Revoked[]> {
   const revoked: Revoked[] = [];
   // On PostgreSQL, a round misses a key that was being issued while it ran.
   for (;;) {
-    const round = await issued.returning(['id', 'kind', 'workspace_id']).execute();
+    const round = await keys.returning(['id', 'kind', 'workspace_id']).execute();
     if (round.length === 0) return revoked;
     for (const key of round) revoked.push(key);
   }
@@ -66,12 +98,25 @@ async function requireOperatorLeft(trx: Database): Promise<void> {
   );
 }
 
-async function requireAdminLeft(trx: Database, caller: Caller, workspaceId: string): Promise<void> {
-  const admins = trx.selectFrom('api_keys').select('id').where('kind', 'in', ADMINS);
-  if (await admins.where('workspace_id', '=', workspaceId).limit(1).executeTakeFirst()) return;
+/** The key behind a person's browsers counts only while one of them is signed in, since nobody knows its value. */
+export async function requireAdminLeft(
+  trx: Database,
+  caller: Caller,
+  workspaceId: string,
+  now: number,
+): Promise<void> {
+  const signedIn = trx.selectFrom('sign_ins').select('key_id').where('expires_at', '>', now);
+  const admins = trx
+    .selectFrom('api_keys')
+    .select('id')
+    .where('workspace_id', '=', workspaceId)
+    .where('kind', 'in', ADMINS)
+    .where((key) => key('expires_at', 'is', null).or('expires_at', '>', now))
+    .where((key) => key('origin', '!=', 'sign_in').or('id', 'in', signedIn));
+  if (await admins.limit(1).executeTakeFirst()) return;
   const which = workspaceId === caller.workspaceId ? 'this workspace' : `the workspace ${workspaceId}`;
   throw new TollgateError(
     'last_admin_key',
-    `That would leave ${which} with no admin key, so nothing was revoked. Make another admin key for it first.`,
+    `That would leave ${which} with no admin key and no admin who is signed in, so nothing was changed. Make another admin key for it first.`,
   );
 }

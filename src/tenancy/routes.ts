@@ -6,11 +6,12 @@ import type { Parts } from '../base/parts.ts';
 import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
 import { reveal } from '../credentials/reveal.ts';
 import { checkWatchedKeys } from './key-watch.ts';
-import { createKey, type NewKey, requireKind } from './keys.ts';
-import { getPerson } from './people/people.ts';
+import { createKey, memberIdOf, type NewKey, requireKind } from './keys.ts';
+import { holderOfNewKey } from './people/keys.ts';
+import { emailsOf, getPerson } from './people/people.ts';
 import { personSchema, presentPerson } from './people/wire.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
-import { ADMINS, MEMBERS, OPERATORS, route } from './route.ts';
+import { MEMBERS, OPERATORS, PEOPLE, route } from './route.ts';
 import type { ApiKeyRow, WorkspaceRow } from './rows.ts';
 import {
   createWorkspace,
@@ -19,7 +20,7 @@ import {
   workspaceName,
 } from './workspaces.ts';
 
-const keySchema = z
+export const keySchema = z
   .object({
     id: z.string(),
     object: z.literal('api_key'),
@@ -27,6 +28,7 @@ const keySchema = z
     kind: z.string(),
     subject_id: z.string().nullable().describe('The session or tool session that it opens, if it is for one'),
     person_id: z.string().nullable().describe('Whose it is. Null if it belongs to nobody'),
+    person_email: z.string().nullable(),
     issued_by: z
       .string()
       .nullable()
@@ -90,12 +92,17 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       method: 'POST',
       path: '/v1/api_keys',
       name: 'createApiKey',
-      summary: 'Make a key. Only an operator can make an operator key',
-      keys: ADMINS,
+      summary: 'Make a key. Only an operator can make an operator key, and a member makes only their own',
+      keys: PEOPLE,
       body: z.strictObject({
         name: displayName,
         kind: z.enum(['operator', 'admin', 'member']),
-        person_id: z.string().optional().describe('Whose it is. If omitted, it belongs to nobody'),
+        person_id: z
+          .string()
+          .optional()
+          .describe(
+            "Whose it is, by id or address. If omitted, a member's is their own, and any other belongs to nobody",
+          ),
         workspace_id,
       }),
       status: 201,
@@ -108,22 +115,21 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
           workspaceId: await resolveWorkspaceId(db, caller, body.workspace_id),
         };
         const made = await durably(db, async (trx) => {
-          if (body.person_id === undefined) return createKey(trx, request, clock.now());
-          const { id } = await getPerson(trx, request.workspaceId, body.person_id);
-          const standing = id === caller.personId ? caller.standing : 'given';
-          return createKey(trx, { ...request, holder: { personId: id, standing } }, clock.now());
+          const holder = await holderOfNewKey(trx, caller, request, body.person_id);
+          return createKey(trx, { ...request, holder }, clock.now());
         });
-        return presentNewKey(made);
+        return presentNewKey(made, await emailsOf(db, [made.row.person_id]));
       },
     }),
     route({
       method: 'GET',
       path: '/v1/api_keys',
       name: 'listApiKeys',
-      summary: "List a workspace's keys, without their values",
-      keys: ADMINS,
+      summary: "List a workspace's keys, without their values. A member gets their own",
+      keys: PEOPLE,
       query: pageQuery.extend({
         workspace_id,
+        person_id: z.string().optional().describe("Only this person's, by id or address"),
         of_sessions: z
           .stringbool()
           .default(false)
@@ -140,7 +146,10 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       reply: listOf(keySchema),
       async handle({ caller, query }) {
         const workspaceId = await resolveWorkspaceId(db, caller, query.workspace_id);
-        let keys = db.selectFrom('api_keys').selectAll();
+        let keys = db.selectFrom('api_keys').selectAll().where('origin', '!=', 'sign_in');
+        const named =
+          query.person_id === undefined ? undefined : await getPerson(db, workspaceId, query.person_id);
+        for (const id of [named?.id, memberIdOf(caller)]) if (id) keys = keys.where('person_id', '=', id);
         keys =
           query.issued_by === undefined
             ? keys.where('is_of_session', '=', query.of_sessions ? 1 : 0)
@@ -148,7 +157,12 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
         // An operator sees all that `with_issued` would revoke.
         if (query.issued_by === undefined || caller.kind !== 'operator')
           keys = keys.where('workspace_id', '=', workspaceId);
-        return mapList(await newestFirst(keys, query), presentKey);
+        const list = await newestFirst(keys, query);
+        const emails = await emailsOf(
+          db,
+          list.data.map(({ person_id }) => person_id),
+        );
+        return mapList(list, (key) => presentKey(key, emails));
       },
     }),
     route({
@@ -156,7 +170,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       path: '/v1/api_keys/{id}',
       name: 'deleteApiKey',
       summary: "Revoke a key, unless it is a workspace's last admin key",
-      keys: ADMINS,
+      keys: PEOPLE,
       query: z.strictObject({
         workspace_id,
         with_issued: z
@@ -170,7 +184,7 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
       async handle({ caller, params: { id }, query }) {
         const workspaceId = await resolveWorkspaceId(db, caller, query.workspace_id);
         const target = { id, workspaceId, withIssued: query.with_issued };
-        const revoked_issued = await durably(db, (trx) => revokeKey(trx, caller, target));
+        const revoked_issued = await durably(db, (trx) => revokeKey(trx, caller, target, clock.now()));
         await checkWatchedKeys(parts);
         return { id, deleted: true, revoked_issued };
       },
@@ -205,16 +219,12 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
   ];
 }
 
-function presentKey({
-  id,
-  name,
-  kind,
-  subject_id,
-  person_id,
-  issuers,
-  created_at,
-  expires_at,
-}: ApiKeyRow): ApiKey {
+type Emails = Map<string | null, string>;
+
+export function presentKey(
+  { id, name, kind, subject_id, person_id, issuers, created_at, expires_at }: ApiKeyRow,
+  emails?: Emails,
+): ApiKey {
   return {
     id,
     object: 'api_key',
@@ -222,14 +232,15 @@ function presentKey({
     kind,
     subject_id,
     person_id,
+    person_email: emails?.get(person_id) ?? null,
     issued_by: issuers.split(' ')[0] || null,
     created_at: isoTime(created_at),
     expires_at: isoTime(expires_at),
   };
 }
 
-function presentNewKey({ row, value }: NewKey): NewApiKey {
-  return { ...presentKey(row), key: reveal(value) };
+function presentNewKey({ row, value }: NewKey, emails?: Emails): NewApiKey {
+  return { ...presentKey(row, emails), key: reveal(value) };
 }
 
 function presentWorkspace({ id, name, created_at }: WorkspaceRow): Workspace {

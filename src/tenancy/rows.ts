@@ -20,6 +20,8 @@ export interface ApiKeyRow extends OwnedRow {
   subject_id: string | null;
   /** The ids of the key that issued it, the key that issued that one, and so on, with spaces between. */
   issuers: string;
+  /** The ids of the people whose keys those were, in the same way. */
+  issuing_people: string;
   /** 1 if only the proxy holds the key, for a session. A busy workspace has many such keys, so they are listed apart. */
   is_of_session: 0 | 1;
   expires_at: number | null;

@@ -1,6 +1,7 @@
 import type { Database } from '../../base/database/database.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
+import { addToHistory, type HistoryNote } from '../history/history.ts';
 import { type Caller, callerOf, createKey } from '../keys.ts';
 import type { PersonRow } from './rows.ts';
 
@@ -15,7 +16,10 @@ export async function addPerson(
     .onConflict((conflict) => conflict.doNothing())
     .returningAll()
     .executeTakeFirst();
-  if (person) return person;
+  if (person) {
+    await addPersonToHistory(db, person, { action: 'created', details: [`role: ${person.role}`] }, now);
+    return person;
+  }
   throw new TollgateError(
     'name_taken',
     `${facts.email} is in this workspace already. See who is, with: tollgate people list`,
@@ -24,16 +28,58 @@ export async function addPerson(
 }
 
 /** Someone who was removed is not found. In a transaction this locks the row, so a removal waits for it. */
-export async function getPerson(db: Database, workspaceId: string, id: string): Promise<PersonRow> {
+export async function getPerson(db: Database, workspaceId: string, idOrEmail: string): Promise<PersonRow> {
   const person = await db
     .selectFrom('people')
     .selectAll()
-    .where((row) => row.and({ id, workspace_id: workspaceId }))
+    .where('workspace_id', '=', workspaceId)
+    .where(idOrEmail.includes('@') ? 'email' : 'id', '=', idOrEmail.trim().toLowerCase())
     .where('removed_at', 'is', null)
     .forUpdate()
     .executeTakeFirst();
-  if (!person) throw notFound('person', id);
+  if (!person) throw notFound('person', idOrEmail);
   return person;
+}
+
+/**
+ * Call it in the transaction that starts something for a person, before any key is touched. Their removal then either
+ * refuses that thing or finds it.
+ */
+export async function requireNotRemoved(trx: Database, id: string | null): Promise<void> {
+  if (id === null) return;
+  const person = trx.selectFrom('people').select(['email', 'removed_at']).where('id', '=', id);
+  const { email, removed_at } = await person.forShare().executeTakeFirstOrThrow();
+  if (removed_at === null) return;
+  throw new TollgateError(
+    'permission_denied',
+    `${email} was removed from the workspace, so nothing starts for them.`,
+  );
+}
+
+export async function renamePerson(
+  trx: Database,
+  person: PersonRow,
+  name: string | null,
+  now: number,
+): Promise<PersonRow> {
+  if (name === person.name) return person;
+  await trx.updateTable('people').set({ name }).where('id', '=', person.id).execute();
+  await addPersonToHistory(
+    trx,
+    person,
+    { action: 'changed', details: [name ? `name: ${name}` : 'name removed'] },
+    now,
+  );
+  return { ...person, name };
+}
+
+export function addPersonToHistory(
+  trx: Database,
+  { id, workspace_id, email }: PersonRow,
+  note: Pick<HistoryNote, 'action' | 'details' | 'by'>,
+  now: number,
+): Promise<void> {
+  return addToHistory(trx, { type: 'person', subject: { id, workspace_id, name: email }, ...note }, now);
 }
 
 /** The addresses of people, by id, with those who were removed. */

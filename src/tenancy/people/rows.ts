@@ -12,8 +12,18 @@ export interface PersonRow extends OwnedRow {
   removed_at: number | null;
 }
 
+/** A link that signs a person in once. Its id is the hash of its token. */
+interface InvitationRow {
+  id: string;
+  person_id: string;
+  /** The key that made it, with which it ends. */
+  key_id: string;
+  expires_at: number;
+}
+
 declare module '../../base/database/tables.ts' {
   interface Tables {
     people: PersonRow;
+    invitations: InvitationRow;
   }
 }

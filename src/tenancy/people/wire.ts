@@ -23,7 +23,14 @@ export const personSchema = z
   })
   .meta({ id: 'Person' });
 
+export const invitedPersonSchema = personSchema.extend({
+  invitation: z
+    .object({ url: z.string(), expires_at: timestamp })
+    .describe('Shown only in this reply. Whoever opens the link can sign in as this person, once'),
+});
+
 export type Person = z.infer<typeof personSchema>;
+export type InvitedPerson = z.infer<typeof invitedPersonSchema>;
 
 export function presentPerson({ id, email, name, role, created_at, signed_in_at }: PersonRow): Person {
   return {

@@ -18,6 +18,16 @@ alter table api_keys add column
   standing text;
 alter table api_keys add column
   origin text not null default 'made';
+alter table api_keys add column
+  issuing_people text not null default '';
 create index api_keys_by_person on api_keys (person_id) where person_id is not null;
 create unique index api_keys_of_sign_in on api_keys (person_id) where origin = 'sign_in';
+
+create table invitations (
+  id text primary key,
+  person_id text not null unique references people (id),
+  key_id text not null references api_keys (id) on delete cascade,
+  expires_at bigint not null
+);
+create index invitations_by_key on invitations (key_id);
 `;
