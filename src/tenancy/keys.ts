@@ -83,11 +83,23 @@ export async function createKey(db: Database, request: KeyRequest, now: number):
     created_at: now,
     expires_at: request.expiresAt ?? null,
     person_id: holder.personId,
-    standing: holder.standing,
+    standing: await standingAtBirth(db, holder, issuer),
     origin: request.origin ?? 'made',
   };
   await db.insertInto('api_keys').values(row).execute();
   return { row, value };
+}
+
+/** The standing of a new key, as things are now: its holder may have been read before a key was barred. */
+async function standingAtBirth(
+  trx: Database,
+  { personId, standing }: Holder,
+  issuer: ApiKeyRow | undefined,
+): Promise<Holder['standing']> {
+  if (!personId || standing !== 'given') return standing;
+  if (issuer?.person_id === personId) return issuer.standing;
+  const person = trx.selectFrom('people').select('has_personal_accounts').where('id', '=', personId);
+  return (await person.forUpdate().executeTakeFirst())?.has_personal_accounts ? 'barred' : 'given';
 }
 
 /** Locks the issuer's row, so that a revocation either stops the new key or finds it. */

@@ -9,6 +9,7 @@ import type { Parts } from '../../base/parts.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
+import { claimPersonalAccounts, guardUser, type User } from '../../tenancy/people/personal-access.ts';
 import type { Message } from '../../webhooks/outbox.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { lockAccountsOf, makeDefault, offerAsDefault, type UserColumns } from './defaults.ts';
@@ -27,11 +28,7 @@ declare module '../../base/parts.ts' {
   }
 }
 
-/** Whose accounts: one user of one workspace. */
-export interface User {
-  workspaceId: string;
-  userId: string;
-}
+export type { User };
 
 type Owner = Pick<User, 'workspaceId'> & Partial<User>;
 
@@ -95,12 +92,15 @@ export class Accounts {
     const id = newId('ca');
     return durably(db, async (trx) => {
       await lockAccountsOf(trx, owner);
+      const isPersonal = await guardUser(trx, user);
+      if (isPersonal && connection) await claimPersonalAccounts(trx, user);
       if (alias) await freeAlias(trx, { ...owner, alias });
       const account = await trx
         .insertInto('accounts')
         .values({
           id,
           ...owner,
+          person_id: isPersonal ? user.userId : null,
           alias: alias ?? null,
           auth_config_id: config.id,
           auth_scheme: config.auth_scheme,
@@ -124,22 +124,26 @@ export class Accounts {
   }
 
   /** With a `userId`, another user's account is not found either. */
-  async get({ workspaceId, userId }: Owner, id: string): Promise<AccountRow> {
+  async get({ workspaceId, userId, keyId }: Owner, id: string): Promise<AccountRow> {
     const account = await findRow(this.#parts.db, 'accounts', { id });
     if (account?.workspace_id !== workspaceId || (userId ?? account.user_id) !== account.user_id) {
       throw notFound('account', id);
     }
+    await guardUser(this.#parts.db, { ...userOf(account), keyId });
     return account;
   }
 
-  list({ workspaceId, userId }: User, page: PageQuery): Promise<List<AccountRow>> {
+  async list(user: User, page: PageQuery): Promise<List<AccountRow>> {
+    const { workspaceId, userId } = user;
+    await guardUser(this.#parts.db, user);
     const accounts = this.#parts.db.selectFrom('accounts').selectAll();
     return newestFirst(accounts.where('workspace_id', '=', workspaceId).where('user_id', '=', userId), page);
   }
 
   /** In any status, most recently connected first. Those of a disabled auth config are left out. */
-  async all({ workspaceId, userId }: User): Promise<AccountRow[]> {
-    const accounts = await enabledAccounts(this.#parts.db, workspaceId, userId);
+  async all(user: User): Promise<AccountRow[]> {
+    await guardUser(this.#parts.db, user);
+    const accounts = await enabledAccounts(this.#parts.db, user.workspaceId, user.userId);
     return accounts.sort((a, b) => (b.connected_at ?? 0) - (a.connected_at ?? 0));
   }
 
@@ -192,7 +196,14 @@ export class Accounts {
       await makeDefault(trx, account);
       if (!account.is_default) await this.#noteChange(trx, account, 'made the default');
     });
-    return this.get({ workspaceId: account.workspace_id }, account.id);
+    return this.reread(account.id);
+  }
+
+  /** Asks for no key, so it is only for an id that has passed the guard before, such as that of a link's account. */
+  async reread(id: string): Promise<AccountRow> {
+    const account = await findRow(this.#parts.db, 'accounts', { id });
+    if (!account) throw notFound('account', id);
+    return account;
   }
 
   /** For an account that was saved unchecked, once the app has accepted its credential. */

@@ -19,6 +19,8 @@ export interface AuthConfigRow extends OwnedRow {
 
 export interface AccountRow extends OwnedRow {
   user_id: string;
+  /** Set for a personal account, whose `user_id` is the same. */
+  person_id: string | null;
   toolkit: string;
   alias: string | null;
   auth_config_id: string;

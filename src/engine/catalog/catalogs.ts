@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Key } from '../../base/database/pages.ts';
 import type { Parts } from '../../base/parts.ts';
+import { guardUser, type User } from '../../tenancy/people/personal-access.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { Catalog } from './catalog.ts';
 import { ListedToolkits, type ToolkitWithLists } from './listed-toolkits.ts';
@@ -64,8 +65,9 @@ export class Catalogs {
   }
 
   /** With the tools that vendors' MCP servers have listed to this user's accounts, and to nobody else's. */
-  async ofUser({ workspaceId, userId }: { workspaceId: string; userId: string }): Promise<Catalog> {
-    return this.#listed.addTo(await this.of(workspaceId), workspaceId, userId);
+  async ofUser(user: User): Promise<Catalog> {
+    await guardUser(this.#parts.db, user);
+    return this.#listed.addTo(await this.of(user.workspaceId), user.workspaceId, user.userId);
   }
 
   /** As the database has it now. */

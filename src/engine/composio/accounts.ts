@@ -284,7 +284,7 @@ async function revoke(parts: AccountRouteParts, account: AccountRow): Promise<st
   } as const;
   // If a refresh replaced the tokens meanwhile, the new tokens are revoked too.
   const isDone = await parts.accounts.update({ id, credential_version }, changes, 'revoked at the app');
-  return isDone ? tokens : revoke(parts, await parts.accounts.get({ workspaceId: account.workspace_id }, id));
+  return isDone ? tokens : revoke(parts, await parts.accounts.reread(id));
 }
 
 function notConnected(status: string): TollgateError {

@@ -49,7 +49,7 @@ interface SessionCall {
 /** What can be done within a tool session, under its filters and its meter. */
 export function sessionToolRoutes(parts: MetaToolParts) {
   const sessionOf = ({ caller, params }: SessionCall): Promise<ToolSession> =>
-    parts.toolSessions.get(caller.workspaceId, params.id);
+    parts.toolSessions.get(caller, params.id);
 
   async function execute(
     call: SessionCall & { request: Request; body: z.output<typeof callSchema> },

@@ -83,7 +83,7 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
       summary: 'Show a tool session',
       reply: toolSessionSchema,
       handle: async ({ caller, params, request }) =>
-        present(await toolSessions.get(caller.workspaceId, params.id), request),
+        present(await toolSessions.get(caller, params.id), request),
     }),
     adminRoute({
       method: 'POST',
@@ -93,7 +93,7 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
       body: nullsAllowed(z.object({ experimental: customToolsSchema.optional() })),
       reply: toolSessionSchema,
       handle: async ({ caller, params, body, request }) =>
-        present(await toolSessions.get(caller.workspaceId, params.id), request, body.experimental),
+        present(await toolSessions.get(caller, params.id), request, body.experimental),
     }),
     adminRoute({
       method: 'PATCH',
@@ -143,7 +143,7 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
         z.object({ version: z.int(), created_at: z.string(), is_current: z.boolean(), config: jsonObject }),
       ),
       async handle({ caller, params, query }) {
-        const { id, userId, configVersion } = await toolSessions.get(caller.workspaceId, params.id);
+        const { id, userId, configVersion } = await toolSessions.get(caller, params.id);
         const versions = parts.db
           .selectFrom('tool_session_versions')
           .selectAll()
@@ -174,10 +174,10 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
 
 async function changeable(
   { toolSessions }: Parts<'toolSessions'>,
-  { workspaceId }: Caller,
+  caller: Caller,
   id: string,
 ): Promise<ToolSession> {
-  const session = await toolSessions.get(workspaceId, id);
+  const session = await toolSessions.get(caller, id);
   if (!session.ownerId) return session;
   throw new TollgateError(
     'tool_session_owned',

@@ -32,8 +32,7 @@ export function workbenchRoutes(parts: HelperParts) {
 
 function mountRoutes(parts: Parts<'clock' | 'publicUrl' | 'toolSessions' | 'transitCipher' | 'workbenches'>) {
   const { files } = parts.workbenches;
-  const sessionOf = ({ workspaceId }: Caller, id: string): Promise<ToolSession> =>
-    parts.toolSessions.get(workspaceId, id);
+  const sessionOf = (caller: Caller, id: string): Promise<ToolSession> => parts.toolSessions.get(caller, id);
 
   return [
     adminRoute({

@@ -18,7 +18,7 @@ export function mcpRoutes(parts: MetaToolParts) {
   async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
     refuseForeignPages(request.headers.get('origin'), parts.publicUrl);
     if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
-    const session = { ...(await parts.toolSessions.get(caller.workspaceId, id)), request };
+    const session = { ...(await parts.toolSessions.get(caller, id)), request };
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       // Each call could be a full batch, which would multiply the limit on a batch.
       throw new TollgateError(

@@ -107,7 +107,7 @@ export class ToolSessions {
         .execute();
       await addVersion(trx, { tool_session_id: id, version: 1, ...stored });
     });
-    return this.get(user.workspaceId, id);
+    return this.get(user, id);
   }
 
   /** For a call outside any tool session: no filter, no meter, and nothing stored. */
@@ -151,16 +151,18 @@ export class ToolSessions {
     return (await createKey(db, { ...key, kind: 'tool_session' }, clock.now())).value;
   }
 
-  async get(workspaceId: string, id: string): Promise<ToolSession> {
+  /** `asker` is a caller, or a tool session that is read again. A person's tool session opens only for their own key. */
+  async get({ workspaceId, keyId }: Omit<User, 'userId'>, id: string): Promise<ToolSession> {
     const [row] = await rowById(this.#parts.db, id);
     if (row?.workspace_id !== workspaceId) throw notFound('tool session', id);
-    const catalog = await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id });
+    const catalog = await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id, keyId });
     // The session may be older than a vendor's entry in the catalog.
     const config = withVendorsHeldBack(readJson(row.config), catalog);
     return {
       id,
       workspaceId,
       userId: row.user_id,
+      keyId,
       ownerId: row.owner_id,
       personId: row.person_id,
       configVersion: row.config_version,

@@ -30,6 +30,7 @@ type Source = Pick<Cell, 'language' | 'code'>;
 
 interface RemoteCell {
   workspaceId: string;
+  keyId: string | undefined;
   id: string;
   source: Source;
   mustAnswerInAMinute: boolean;
@@ -51,14 +52,14 @@ export async function runCell(
   mustAnswerInAMinute: boolean,
 ): Promise<Envelope> {
   const { host } = parts.workbenches;
-  const { workspaceId, id } = session;
+  const { workspaceId, keyId, id } = session;
   const access = requestContext.getStore()?.caller;
   const fix = 'Take it out. Tools and proxy_execute add the credential themselves.';
   await refuseKnownValues(parts, workspaceId, { code: source.code }, fix);
   const holder = await findOrClaimReplica(parts, host, id);
   if (holder === host.instance.id) return runHere(parts, { ...session, access }, source, mustAnswerInAMinute);
   return host.peers
-    .ask(holder, CELL, { workspaceId, id, source, mustAnswerInAMinute, access })
+    .ask(holder, CELL, { workspaceId, keyId, id, source, mustAnswerInAMinute, access })
     .then(async (reply): Promise<Envelope> => readJson(await reply.text()))
     .catch((error) => failure(explain(error, parts.log)));
 }
@@ -66,7 +67,7 @@ export async function runCell(
 /** Runs the cells that other replicas pass to this one. */
 export function serveRemoteCells(parts: HelperParts): void {
   parts.workbenches.host.peers.register(CELL, async (cell) => {
-    const session = { ...(await parts.toolSessions.get(cell.workspaceId, cell.id)), access: cell.access };
+    const session = { ...(await parts.toolSessions.get(cell, cell.id)), access: cell.access };
     return Response.json(await runHere(parts, session, cell.source, cell.mustAnswerInAMinute));
   });
 }

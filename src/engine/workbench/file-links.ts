@@ -77,8 +77,9 @@ export function fileLinkRoutes(parts: FileLinkRouteParts) {
       reply: BYTES,
       madeBy: ({ token }) => openFileLink(parts, 'GET', token).maker,
       async handle({ params }) {
-        const { workspaceId, toolSessionId, path } = openFileLink(parts, 'GET', params.token).target;
-        const session = await parts.toolSessions.get(workspaceId, toolSessionId);
+        const { target, maker } = openFileLink(parts, 'GET', params.token);
+        const { workspaceId, toolSessionId, path } = target;
+        const session = await parts.toolSessions.get({ workspaceId, keyId: maker?.keyId }, toolSessionId);
         const name = encodeURIComponent(basename(path).toWellFormed()).replace(/['()*]/g, '_');
         // An agent wrote it, so a browser must never show it as a page of this server.
         const headers = {
@@ -99,12 +100,15 @@ export function fileLinkRoutes(parts: FileLinkRouteParts) {
       reply: z.object({}),
       madeBy: ({ token }) => openFileLink(parts, 'PUT', token).maker,
       async handle({ params, request }) {
-        const { target } = openFileLink(parts, 'PUT', params.token);
+        const { target, maker } = openFileLink(parts, 'PUT', params.token);
         if ('uploadId' in target) {
           const content = boundedBody(request, 'The file', parts.limits, 'attachment_bytes');
           await finishUpload(parts, target.uploadId, content);
         } else {
-          const session = await parts.toolSessions.get(target.workspaceId, target.toolSessionId);
+          const session = await parts.toolSessions.get(
+            { workspaceId: target.workspaceId, keyId: maker?.keyId },
+            target.toolSessionId,
+          );
           const content = boundedBody(request, 'The file', parts.limits, 'workbench_file_bytes');
           await files.write(session, target.path, withoutKnownValues(parts, target.workspaceId, content));
         }

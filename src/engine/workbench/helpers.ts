@@ -98,7 +98,7 @@ const HELPERS: Record<string, Helper> = {
 /** Runs a helper under the tool session's settings as they are now, which may not be those that the cell began with. */
 export async function answerHelper(
   parts: HelperParts,
-  { workspaceId, id, access }: ToolSession,
+  { workspaceId, keyId, id, access }: ToolSession,
   call: HelperCall,
   ended: AbortSignal,
 ): Promise<unknown> {
@@ -107,7 +107,11 @@ export async function answerHelper(
   if (!run) throw new TollgateError('unknown_tool', 'There is no such helper.');
   const args = Buffer.from(call.arguments);
   if (args.length > limits.request_bytes) throw tooLarge('The call', limits, 'request_bytes');
-  const session = { ...(await toolSessions.get(workspaceId, id)), request: { signal: ended }, access };
+  const session = {
+    ...(await toolSessions.get({ workspaceId, keyId }, id)),
+    request: { signal: ended },
+    access,
+  };
   if (!session.options.workbench.enable) {
     throw new TollgateError('tool_not_allowed', 'The workbench has been switched off, so this was not sent.');
   }

@@ -9,8 +9,8 @@ import {
   credentialHeader,
   isBuiltInHost,
 } from '../../egress/bindings.ts';
-import { toolSessionSettingsSchema } from '../../engine/tool-sessions/settings.ts';
 import type { StdioMcpServer } from '../harnesses/harness.ts';
+import { toolSettingsSchema } from '../integrations/tool-settings.ts';
 import { variableName } from '../secrets/secrets.ts';
 import { processText, variableValue } from './process-text.ts';
 import type { Variables } from './runtimes.ts';
@@ -83,12 +83,7 @@ export const VERI_VARIABLES = { url: 'VERI_API_URL', key: 'VERI_API_KEY' } as co
 /** The `[tools]` table of environment.toml. */
 export const toolsSchema = z.strictObject({
   veri: z.boolean().optional().describe('Lets the agent launch training jobs and deployments'),
-  composio: toolSessionSettingsSchema
-    .extend({
-      workbench: z.boolean().default(false).describe('Adds a Python workbench that can call tools'),
-    })
-    .optional()
-    .describe("Tools in the workspace's connected apps"),
+  composio: toolSettingsSchema.optional().describe('Tools in connected apps'),
 });
 
 type ToolsConfig = z.output<typeof toolsSchema>;

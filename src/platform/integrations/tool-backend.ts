@@ -2,7 +2,8 @@ import type { OwnedRow } from '../../base/database/row.ts';
 import type { List, PageQuery } from '../../base/paging.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import type { Revocation } from '../../engine/accounts/revoke.ts';
-import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import type { ToolSettings } from './tool-settings.ts';
 import type { Account, ConnectRequest, ToolkitInfo } from './wire.ts';
 
 /** What a session stores about its tool session. */
@@ -22,12 +23,9 @@ export type RuleCheck = (rule: string, param: string) => void;
 /** Whatever serves `tools.composio`: Tollgate's own engine, or hosted Composio. */
 export interface ToolBackend {
   /** Throws for a setting that it could not honour. It makes nothing. Saved settings passed this check once. */
-  check(workspaceId: string, settings: ToolSessionSettings, isSaved: boolean): Promise<RuleCheck>;
+  check(workspaceId: string, settings: ToolSettings, isSaved: boolean): Promise<RuleCheck>;
   /** Makes a session's tool session. If it throws, it leaves none behind. */
-  open(
-    session: Owner & { person_id?: string | null | undefined },
-    settings: ToolSessionSettings,
-  ): Promise<ToolAccess>;
+  open(caller: Caller, session: Owner, settings: ToolSettings): Promise<ToolAccess>;
   /** What the session's placeholder stands for. Throws if the session can no longer be served. */
   keyOf(session: Owner): Secret;
   /** Deletes the tool session, now or as soon as it can. Safe to repeat. */

@@ -13,6 +13,7 @@ import { MCP_CONFIG } from '../harnesses/harness.ts';
 import { backendOf, currentBackend } from '../integrations/backends.ts';
 import { withTwinsDenied } from '../integrations/built-in/denied-twins.ts';
 import type { ToolAccess } from '../integrations/tool-backend.ts';
+import { usesPersonalAccounts } from '../integrations/tool-settings.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { noteBudget } from './cost/budget.ts';
 import type { GitAuthor } from './git/identity.ts';
@@ -62,7 +63,7 @@ export async function createSession(
   if (git_author) session.git_author = JSON.stringify(git_author);
   // The tool session comes first, so that a backend which is down leaves nothing here.
   const tools = config.tools?.composio;
-  if (tools) Object.assign(session, await currentBackend(parts).open(session, tools));
+  if (tools) Object.assign(session, await currentBackend(parts).open(caller, session, tools));
   const lease = await sessions
     .create(session, async (change) => {
       if (config.tools?.veri) await mintSessionKey(change, parts.vault);
@@ -170,7 +171,7 @@ function newSession(
     workspace_id: workspaceId,
     person_id: personId,
     acting_person_id: personId,
-    has_personal_accounts: 0,
+    has_personal_accounts: usesPersonalAccounts(recipe.config) ? 1 : 0,
     environment_id: recipe.id,
     environment_version: recipe.version,
     environment: JSON.stringify(recipe.config),

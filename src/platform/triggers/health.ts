@@ -38,7 +38,7 @@ async function checkStart(parts: HealthParts, trigger: TriggerRow): Promise<void
   parts.installer.programsOf(config.harness);
   const tools = config.tools?.composio;
   if (tools?.connected_accounts && parts.composio.backend !== 'hosted') {
-    await toolConfigOf(parts, workspace_id, tools);
+    await toolConfigOf(parts, workspaceUser(workspace_id), tools);
   }
 }
 

@@ -12,7 +12,7 @@ export async function addPerson(
 ): Promise<PersonRow> {
   const person = await db
     .insertInto('people')
-    .values({ id: newId('per'), ...facts, created_at: now })
+    .values({ id: newId('per'), ...facts, has_personal_accounts: 0, created_at: now })
     .onConflict((conflict) => conflict.doNothing())
     .returningAll()
     .executeTakeFirst();

@@ -143,8 +143,8 @@ async function listerOf(
 ): Promise<AccountRow | undefined> {
   const isImport = 'listed_by' in row;
   const own = await findRow(db, 'accounts', { id: (isImport ? row.listed_by : row.id) ?? '' });
-  const usable = await accounts.active({ workspaceId: row.workspace_id, userId: own?.user_id ?? '' });
-  if (usable.some(({ id }) => id === own?.id)) return own;
+  const config = own && (await findRow(db, 'auth_configs', { id: own.auth_config_id }));
+  if (own?.status === 'ACTIVE' && config?.is_enabled) return own;
   if (!isImport) throw new TollgateError('no_connected_account', 'Its account is not active.');
   const shared = await accounts.active(workspaceUser(row.workspace_id));
   const lister = shared.find(({ toolkit, is_default }) => toolkit === row.slug && is_default);

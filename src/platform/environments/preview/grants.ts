@@ -111,7 +111,7 @@ async function toolsOf(
   const user = workspaceUser(workspaceId);
   const catalog = await parts.catalogs.ofUser(user);
   const accounts = await parts.accounts.all(user);
-  const config = await toolConfigOf(parts, workspaceId, tools.composio, { matchPins: false });
+  const config = await toolConfigOf(parts, user, tools.composio, { matchPins: false });
   const { filters, options } = config;
 
   const permits = (slug: string): boolean => permitsMcpTool(permissions, COMPOSIO_SERVER, slug);

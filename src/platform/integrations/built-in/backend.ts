@@ -30,6 +30,7 @@ import {
   type ToolBackend,
   type WorkspaceAccounts,
 } from '../tool-backend.ts';
+import { userFor } from '../tool-settings.ts';
 import type { Account, ConnectRequest } from '../wire.ts';
 import { toolConfigOf } from './config.ts';
 
@@ -45,10 +46,10 @@ export function builtInBackend(parts: BuiltInParts): ToolBackend {
   return {
     check: (workspaceId, settings, isSaved) => checkBuiltIn(parts, workspaceId, settings, isSaved),
 
-    async open({ id, workspace_id, person_id = null }, settings) {
-      const user = workspaceUser(workspace_id);
-      const config = await toolConfigOf(parts, workspace_id, settings);
-      const toolSession = await toolSessions.create(user, config, { ownerId: id, personId: person_id });
+    async open(caller, { id }, settings) {
+      const user = userFor(caller, settings);
+      const config = await toolConfigOf(parts, user, settings);
+      const toolSession = await toolSessions.create(user, config, { ownerId: id, personId: caller.personId });
       const key = await toolSessions.createKey(toolSession).catch(async (error) => {
         await toolSessions.delete({ owner_id: id });
         throw error;
@@ -75,8 +76,9 @@ async function checkBuiltIn(
   settings: ToolSessionSettings,
   isSaved: boolean,
 ): Promise<RuleCheck> {
-  const catalog = await parts.catalogs.ofUser(workspaceUser(workspaceId));
-  const config = await toolConfigOf(parts, workspaceId, settings, { matchPins: false, wereChecked: isSaved });
+  const user = workspaceUser(workspaceId);
+  const catalog = await parts.catalogs.ofUser(user);
+  const config = await toolConfigOf(parts, user, settings, { matchPins: false, wereChecked: isSaved });
   // The rest finds slips in a new file. A rule that has lost its effect since it was saved must not block a session.
   if (isSaved) return () => {};
   const names = new Names(catalog);

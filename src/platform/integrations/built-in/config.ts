@@ -1,5 +1,5 @@
 import type { Parts } from '../../../base/parts.ts';
-import { workspaceUser } from '../../../engine/accounts/accounts.ts';
+import type { User } from '../../../engine/accounts/accounts.ts';
 import { readsAnyPage, withoutUnnamed } from '../../../engine/tool-sessions/page-readers.ts';
 import type { ToolSessionConfig, ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
 import { COMPOSIO_PLACE } from '../tool-backend.ts';
@@ -10,19 +10,19 @@ import { COMPOSIO_PLACE } from '../tool-backend.ts';
  */
 export async function toolConfigOf(
   { catalogs, toolSessions }: Parts<'catalogs' | 'toolSessions'>,
-  workspaceId: string,
+  user: User,
   settings: ToolSessionSettings,
   { matchPins = true, wereChecked = true } = {},
 ): Promise<ToolSessionConfig> {
   const wanted = matchPins ? settings : { ...settings, connected_accounts: {} };
-  const resolved = await toolSessions.resolve(workspaceUser(workspaceId), wanted, {
+  const resolved = await toolSessions.resolve(user, wanted, {
     place: COMPOSIO_PLACE,
     saved: wereChecked ? settings : undefined,
   });
   const pins = Object.fromEntries(Object.keys(settings.connected_accounts ?? {}).map((slug) => [slug, []]));
   const config = matchPins ? resolved : { ...resolved, pins };
   if (config.filters.toolkits.enable) return config;
-  const { toolkits } = await catalogs.ofUser(workspaceUser(workspaceId));
+  const { toolkits } = await catalogs.ofUser(user);
   const readers = toolkits
     .filter((toolkit) => readsAnyPage(catalogs.builtIn, toolkit))
     .map(({ slug }) => slug);

@@ -11,7 +11,7 @@ export function hostedBackend(parts: HostedSessionParts): ToolBackend {
   return {
     check: async (_workspaceId, settings) => checkHosted(settings),
 
-    async open({ workspace_id }, settings) {
+    async open(_caller, { workspace_id }, settings) {
       const api = new ComposioApi(parts);
       const pins = await resolvePins(api, workspace_id, settings);
       const request = sessionRequest(workspace_id, settings, pins);

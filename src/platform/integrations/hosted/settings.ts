@@ -10,12 +10,16 @@ import { optionsOf, type ToolSessionSettings } from '../../../engine/tool-sessio
 import { parseMcpRule } from '../../harnesses/permissions.ts';
 import { appToolInRule, checkMetaToolRule, checkToolkitTables } from '../checks.ts';
 import { COMPOSIO_PLACE, COMPOSIO_SERVER, type RuleCheck } from '../tool-backend.ts';
+import type { ToolSettings } from '../tool-settings.ts';
 
 /** Meta tools begin with COMPOSIO_, and of the app tools only those of the toolkit composio_search do. */
 const APP_TOOL = /^(?!COMPOSIO_)\w+$|^COMPOSIO_SEARCH_(?!TOOLS?$)/;
 
 /** Tollgate does not know Composio's catalog, so Composio checks the slugs when a session starts. */
-export function checkHosted(settings: ToolSessionSettings): RuleCheck {
+export function checkHosted(settings: ToolSettings): RuleCheck {
+  if (settings.accounts === 'personal') {
+    throw notOnHosted('accounts', "Remove it, to use the workspace's accounts, or use the built-in backend.");
+  }
   const filters = filtersOf(settings);
   const { require_approval, preload, multi_account, execute } = optionsOf(settings);
   if (Object.values(require_approval).flat().length > 0) {

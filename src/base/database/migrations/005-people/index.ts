@@ -3,6 +3,7 @@ import { runScript } from '../script.ts';
 import { history } from './history.ts';
 import { owners } from './owners.ts';
 import { people } from './people.ts';
+import { personalAccounts } from './personal-accounts.ts';
 import { toolCalls } from './tool-calls.ts';
 
 /** Each subject's `rows.ts` says what its columns mean. */
@@ -11,6 +12,7 @@ const SCRIPTS = [
   people,
   history,
   owners,
+  personalAccounts,
   toolCalls,
 ];
 
