@@ -22,6 +22,7 @@ import { environmentRoutes } from '../platform/environments/routes.ts';
 import { harnessRoutes } from '../platform/harnesses/routes.ts';
 import { META_TOOL_SLUGS } from '../platform/integrations/checks.ts';
 import { integrationRoutes } from '../platform/integrations/routes.ts';
+import { endpointRoutes } from '../platform/mcp-clients/endpoint/routes.ts';
 import { secretRoutes } from '../platform/secrets/routes.ts';
 import { withSessionGuard } from '../platform/sessions/access/guard.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
@@ -56,6 +57,7 @@ const SUBJECTS = [
   approvalRoutes,
   composioRoutes,
   mcpRoutes,
+  endpointRoutes,
   linkRoutes,
   (parts: AllParts) => skillRoutes(parts, META_TOOL_SLUGS),
   fileLinkRoutes,

@@ -87,6 +87,9 @@ describe('keys', () => {
       'GET /v1/approvals/{id}',
       'POST /v1/approvals/{id}/approve',
       'POST /v1/approvals/{id}/deny',
+      'POST /environments/{name}/mcp',
+      'GET /environments/{name}/mcp',
+      'DELETE /environments/{name}/mcp',
     ]);
   });
 

@@ -7,9 +7,18 @@ export const SESSIONS = '/api/v3.1/tool_router/session';
 export async function connectMcp(tollgate, settings = {}, clientOptions = {}) {
   const { workspace } = await tollgate.get('/v1/me');
   const { mcp, session_id } = await tollgate.post(SESSIONS, { user_id: workspace.id, ...settings });
+  return { ...(await connectAt(mcp.url, tollgate.key, clientOptions)), path: `${SESSIONS}/${session_id}` };
+}
+
+/** The same client, at an environment's own URL. */
+export function connectEnvironment({ url, key }, name, clientOptions = {}) {
+  return connectAt(`${url}/environments/${encodeURIComponent(name)}/mcp`, key, clientOptions);
+}
+
+async function connectAt(url, key, clientOptions) {
   const client = new Client({ name: 'test', version: '1' }, clientOptions);
-  const requestInit = { headers: { 'x-api-key': tollgate.key } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(mcp.url), { requestInit }));
+  const requestInit = { headers: { 'x-api-key': key } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
   onTestFinished(() => client.close());
   const callByName = async (name, args) => {
     const { content, isError } = await client.callTool({ name, arguments: args });
@@ -18,8 +27,7 @@ export async function connectMcp(tollgate, settings = {}, clientOptions = {}) {
   const call = (name, args) => callByName(`COMPOSIO_${name}`, args);
   return {
     client,
-    path: `${SESSIONS}/${session_id}`,
-    mcpPath: new URL(mcp.url).pathname,
+    mcpPath: new URL(url).pathname,
     callByName,
     call,
     execute: (tools) =>

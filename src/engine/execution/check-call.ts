@@ -16,6 +16,7 @@ import type { ServerUse } from '../mcp-servers/mcp-server.ts';
 import { type CallBlocks, withoutFiles } from '../results/blocks.ts';
 import { selectFields } from '../results/select.ts';
 import { chooseAccount } from '../tool-sessions/choose-account.ts';
+import { needsSandbox } from '../tool-sessions/endpoint.ts';
 import { allowsTool } from '../tool-sessions/filters.ts';
 import { addressesIn, namesToolkit, readsAnyPage } from '../tool-sessions/page-readers.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
@@ -84,6 +85,7 @@ export async function checkCall(
   if (!entry) throw unknownTool(session.catalog, String(call.tool), isAllowed);
   const { toolkit, tool } = entry;
   const { ownerId } = session;
+  if (session.endpoint && isBrowser(toolkit)) throw needsSandbox(tool.slug);
   const readsPages = ownerId !== null && readsAnyPage(parts.catalogs.builtIn, toolkit);
   // The session's filters leave such a toolkit out already, unless it was imported after the session began.
   if (readsPages && !namesToolkit(session, toolkit.slug)) {
@@ -103,7 +105,8 @@ export async function checkCall(
     : chooseAccount(session, toolkit, accounts, call.account);
   const known = await parts.knownValues.of(session.workspaceId);
   // A sandbox is given no secret. A secret that it found some other way must not reach an approval or an app.
-  if (ownerId !== null) refuseIn(known, { arguments: call.arguments }, 'Leave it out of the call.');
+  if (ownerId !== null || session.endpoint)
+    refuseIn(known, { arguments: call.arguments }, 'Leave it out of the call.');
   const run = prepare(tool, await withUploads(parts, session.workspaceId, call.arguments));
   const onlyReads = tool.tags.includes('readOnlyHint');
   const pacer = parts.apps.pacerOf(toolkit, account?.id);

@@ -127,7 +127,8 @@ async function checkAgain(
   args: unknown,
 ): Promise<{ session: ToolSession; call: CheckedCall }> {
   // A direct call has no stored session, and a proxied request is in no catalog.
-  const stored = asked.id ? await parts.toolSessions.get(asked, asked.id) : asked;
+  const stored =
+    (await asked.endpoint?.reload()) ?? (asked.id ? await parts.toolSessions.get(asked, asked.id) : asked);
   const session = { ...stored, request: asked.request };
   const checked = await checkCall(parts, session, await parts.accounts.all(session), {
     ...call,

@@ -1,104 +1,37 @@
-import { ReadableStream } from 'node:stream/web';
-import { z } from 'zod';
-import { notFound, TollgateError } from '../../base/errors.ts';
+import { notFound } from '../../base/errors.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
-import { lazily } from '../toolkit/schema.ts';
-import { statelessMcp } from './handler.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { MCP_MESSAGE, MCP_STATELESS, toolSessionMcp } from './serve.ts';
 
-/** Well under the time within which a client expects a stream's first bytes. */
-const QUICK_MS = 250;
-
-/** A tool session's MCP endpoint. It keeps no state between requests, for old clients and new alike. */
+/** A tool session's MCP endpoint. */
 export function mcpRoutes(parts: MetaToolParts) {
-  const handle = statelessMcp(parts.log);
-  const load = lazily(() => import('./server.ts'));
+  const serve = toolSessionMcp(parts);
 
-  async function serve(caller: Caller, id: string, request: Request, parsedBody: unknown): Promise<Response> {
-    refuseForeignPages(request.headers.get('origin'), parts.publicUrl);
+  async function find(caller: Caller, id: string): Promise<ToolSession> {
     if (caller.kind === 'tool_session' && caller.subjectId !== id) throw notFound('tool session', id);
-    const session = { ...(await parts.toolSessions.get(caller, id)), request };
-    if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
-      // Each call could be a full batch, which would multiply the limit on a batch.
-      throw new TollgateError(
-        'invalid_request',
-        'Send one tools/call in a request. COMPOSIO_MULTI_EXECUTE_TOOL runs several tools at once.',
-      );
-    }
-    const { serverFor } = await load();
-    const idempotencyKey = request.headers.get('idempotency-key') ?? undefined;
-    return wholeIfQuick(await handle(request, parsedBody, () => serverFor(parts, session, idempotencyKey)));
+    return parts.toolSessions.get(caller, id);
   }
 
   const endpoint = { path: '/tool_router/{id}/mcp', keys: [...ADMINS, 'tool_session'] } as const;
   return [
     route({
       ...endpoint,
-      method: 'POST',
+      ...MCP_MESSAGE,
       name: 'postMcpMessage',
       summary: "Send a message to a tool session's MCP server (streamable HTTP)",
-      body: z.unknown().describe('A JSON-RPC message'),
-      reply: {
-        mediaType: 'text/event-stream',
-        description: 'The JSON-RPC reply, as JSON or as an event stream',
-      },
-      handle: ({ caller, params, request, body }) => serve(caller, params.id, request, body ?? null),
+      handle: ({ caller, params, request, body }) =>
+        serve(request, body ?? null, () => find(caller, params.id)),
     }),
     ...(['GET', 'DELETE'] as const).map((method) =>
       route({
         ...endpoint,
+        ...MCP_STATELESS,
         method,
         name: `${method.toLowerCase()}McpSession`,
-        summary: 'Answers 405, which tells an MCP client that the server is stateless',
-        reply: { mediaType: 'application/json', description: 'A JSON-RPC error' },
-        handle: ({ caller, params, request }) => serve(caller, params.id, request, undefined),
+        handle: ({ caller, params, request }) => serve(request, undefined, () => find(caller, params.id)),
       }),
     ),
   ];
-}
-
-/** MCP requires this check, against DNS rebinding. Only a browser sends an Origin. */
-export function refuseForeignPages(origin: string | null, publicUrl: string): void {
-  const host = URL.parse(origin ?? publicUrl)?.hostname ?? '';
-  if ([new URL(publicUrl).hostname, 'localhost', '127.0.0.1', '[::1]'].includes(host)) return;
-  throw new TollgateError(
-    'permission_denied',
-    'A page of another site may not call this MCP server. Call it from a program.',
-  );
-}
-
-/** Sends an event stream that ends quickly as one piece, which takes one write and not three. A slow one stays a stream. */
-async function wholeIfQuick(response: Response): Promise<Response> {
-  if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream'))
-    return response;
-  const reader = response.body.getReader();
-  const late = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => late.resolve(undefined), QUICK_MS);
-  const chunks: Uint8Array[] = [];
-  let reading = reader.read();
-  for (;;) {
-    const read = await Promise.race([reading, late.promise]);
-    if (!read) break;
-    if (read.done) {
-      clearTimeout(timer);
-      const body = Buffer.concat(chunks);
-      const whole = new Response(body, response);
-      whole.headers.set('content-length', String(body.length));
-      return whole;
-    }
-    chunks.push(read.value);
-    reading = reader.read();
-  }
-  const rest = new ReadableStream<Uint8Array>({
-    start: (stream) => chunks.forEach((chunk) => void stream.enqueue(chunk)),
-    async pull(stream) {
-      const read = await reading;
-      if (read.done) return stream.close();
-      stream.enqueue(read.value);
-      reading = reader.read();
-    },
-    cancel: (reason) => reader.cancel(reason),
-  });
-  return new Response(rest, response);
 }

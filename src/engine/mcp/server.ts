@@ -23,6 +23,8 @@ import { roomInReply } from '../results/blocks.ts';
 import { fitOrStore, type ReadParts, resultReader } from '../results/results.ts';
 import { isPreloaded, preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { listedAtEndpoint, refusalAtEndpoint, whileOffering } from './endpoint-rules.ts';
+import { instructionsFor } from './instructions.ts';
 
 const RESULTS_URI = 'tollgate://results/';
 /** An older client would refuse a whole result over a resource link. */
@@ -37,10 +39,17 @@ export function serverFor(
 ): Server {
   const hasDirectTools = session.options.preload.tools.length > 0;
   const capabilities = { tools: {}, ...(hasDirectTools && { resources: {} }) };
-  const server = new Server({ name: 'tollgate', version: VERSION }, { capabilities });
+  const server = new Server(
+    { name: 'tollgate', version: VERSION },
+    { capabilities, ...(session.endpoint && { instructions: instructionsFor(session, session.endpoint) }) },
+  );
   server.setRequestHandler('tools/list', async () => ({ tools: await listTools(parts, session) }));
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: args = {} } }, context) => {
-    const run = await runnerOf(parts, { ...session, mcpClient: clientOf(session, context) }, name);
+    const run = await runnerOf(
+      parts,
+      { ...whileOffering(session, name), mcpClient: clientOf(session, context) },
+      name,
+    );
     const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
     return holdingReplies(parts.limits, session.id, () => once(parts, call, () => run(args)))
       .catch((error) => failure(explain(error, parts.log)))
@@ -72,12 +81,15 @@ async function listTools(parts: Parts<'workbenches'>, session: ToolSession): Pro
     ...tool,
     annotations: Object.fromEntries(HINTS.map((hint) => [hint, tool.tags.includes(hint)])),
   }));
-  return [...(await metaToolsOf(parts, session)), ...direct].map((tool) => ({
-    name: tool.slug,
-    description: tool.description,
-    annotations: tool.annotations,
-    inputSchema: { ...tool.inputSchema(), type: 'object' },
-  }));
+  const tools = [...(await metaToolsOf(parts, session)), ...direct].map(
+    (tool): Tool => ({
+      name: tool.slug,
+      description: tool.description,
+      annotations: tool.annotations,
+      inputSchema: { ...tool.inputSchema(), type: 'object' },
+    }),
+  );
+  return session.endpoint ? listedAtEndpoint(session, tools) : tools;
 }
 
 async function runnerOf(
@@ -85,6 +97,8 @@ async function runnerOf(
   session: ToolSession,
   name: string,
 ): Promise<(args: unknown) => Promise<Envelope>> {
+  const refusal = refusalAtEndpoint(session, name);
+  if (refusal) return () => Promise.reject(refusal);
   const metaTools = switchedOn(session);
   const metaTool = metaTools.find(({ slug }) => slug === name);
   const obstacle = metaTool && (await whyUnavailable(parts, metaTool));

@@ -8,7 +8,7 @@ import { searchTools } from './search-tools.ts';
 import { waitForConnections } from './wait-for-connections.ts';
 import { remoteBash, remoteWorkbench } from './workbench.ts';
 
-const IN_SANDBOX = [remoteWorkbench, remoteBash];
+export const IN_SANDBOX = [remoteWorkbench, remoteBash];
 
 /** Filters never remove a meta tool. Each follows its own switch. */
 const SWITCHES = new Map<MetaTool, (options: Options) => boolean>([

@@ -6,6 +6,10 @@ interface ToolSessionRow extends OwnedRow {
   owner_id: string | null;
   /** Who made it. */
   person_id: string | null;
+  /** Set if it is at an environment's MCP endpoint. Its settings are then that environment's, and `config` is empty. */
+  environment_id: string | null;
+  /** Whose it is at that endpoint, if not a person's. */
+  key_id: string | null;
   config: Json;
   config_version: number;
 }

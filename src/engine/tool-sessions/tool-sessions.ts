@@ -14,6 +14,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { resolveApprovalRule } from './approval-rule.ts';
 import { isCalled } from './choose-account.ts';
+import type { Endpoint } from './endpoint.ts';
 import { allowsToolkit, resolveFilters } from './filters.ts';
 import { Names } from './names.ts';
 import { resolvePreload } from './preload.ts';
@@ -43,6 +44,8 @@ export interface ToolSession extends User, ToolSessionConfig {
   mcpClient?: { takesLinks: boolean; onProgress?: ((progress: Progress) => void) | undefined };
   /** The key that a workbench cell was started with. The cell, and any address that it makes, ends with it. */
   access?: Access | undefined;
+  /** Set if it is at an environment's MCP endpoint. `reload` gives it as the environment has it by then. */
+  endpoint?: (Endpoint & { reload(): Promise<ToolSession> }) | undefined;
 }
 
 export function mcpPathOf(toolSessionId: string): string {
@@ -154,7 +157,8 @@ export class ToolSessions {
   /** `asker` is a caller, or a tool session that is read again. A person's tool session opens only for their own key. */
   async get({ workspaceId, keyId }: Omit<User, 'userId'>, id: string): Promise<ToolSession> {
     const [row] = await rowById(this.#parts.db, id);
-    if (row?.workspace_id !== workspaceId) throw notFound('tool session', id);
+    // One that is at an environment's endpoint is reached only from there.
+    if (row?.workspace_id !== workspaceId || row.environment_id) throw notFound('tool session', id);
     const catalog = await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id, keyId });
     // The session may be older than a vendor's entry in the catalog.
     const config = withVendorsHeldBack(readJson(row.config), catalog);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { statelessMcp } from '../../engine/mcp/handler.ts';
-import { refuseForeignPages } from '../../engine/mcp/routes.ts';
+import { refuseForeignPages } from '../../engine/mcp/serve.ts';
 import type { Caller } from '../../tenancy/keys.ts';
 import { type Route, route } from '../../tenancy/route.ts';
 import { tenancyRoutes } from '../../tenancy/routes.ts';

@@ -1,6 +1,7 @@
 import type { Database } from '../../database.ts';
 import { runScript } from '../script.ts';
 import { history } from './history.ts';
+import { endpoint } from './endpoint.ts';
 import { owners } from './owners.ts';
 import { people } from './people.ts';
 import { personalAccounts } from './personal-accounts.ts';
@@ -12,6 +13,7 @@ const SCRIPTS = [
   people,
   history,
   owners,
+  endpoint,
   personalAccounts,
   toolCalls,
 ];
