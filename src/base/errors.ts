@@ -28,6 +28,7 @@ export const STATUS_BY_CODE = {
   session_budget_exhausted: 402,
   insufficient_credits: 402,
   permission_denied: 403,
+  person_removed: 403,
   session_key_scope: 403,
   tool_not_allowed: 403,
   tool_call_cap: 403,

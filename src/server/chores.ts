@@ -19,6 +19,7 @@ import { auditChores } from '../platform/audit/chores.ts';
 import { computeChores, heldVolumes, heldWorkloads } from '../platform/compute/chores.ts';
 import { imageChores } from '../platform/images/images.ts';
 import { hostedSessionChores } from '../platform/integrations/hosted/sessions.ts';
+import { peopleChores } from '../platform/people/stop-work.ts';
 import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
 import { setupChores } from '../platform/sessions/preparation/setup/chores.ts';
@@ -43,6 +44,7 @@ export const CHORES: Chore<AllParts>[] = [
     alsoAt: 'start',
     run: (parts) => recoverDeadInstances(parts, HELD_WORK),
   },
+  ...peopleChores,
   ...sessionChores,
   ...setupChores,
   ...hostedSessionChores,

@@ -23,6 +23,8 @@ import { harnessRoutes } from '../platform/harnesses/routes.ts';
 import { META_TOOL_SLUGS } from '../platform/integrations/checks.ts';
 import { integrationRoutes } from '../platform/integrations/routes.ts';
 import { endpointRoutes } from '../platform/mcp-clients/endpoint/routes.ts';
+import { invitationRoutes } from '../platform/people/invitation-routes.ts';
+import { removalRoutes } from '../platform/people/routes.ts';
 import { secretRoutes } from '../platform/secrets/routes.ts';
 import { withSessionGuard } from '../platform/sessions/access/guard.ts';
 import { sessionRoutes } from '../platform/sessions/routes.ts';
@@ -43,6 +45,8 @@ const SUBJECTS = [
   probeRoutes,
   tenancyRoutes,
   peopleRoutes,
+  removalRoutes,
+  invitationRoutes,
   historyRoutes,
   signInRoutes,
   secretRoutes,

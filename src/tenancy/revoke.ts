@@ -74,9 +74,9 @@ async function revokeIssued(trx: Database, caller: Caller, id: string): Promise<
   return deleteAll(issued);
 }
 
-/** Ends every way in that a person has. */
-export async function revokeKeysOfPerson(trx: Database, personId: string): Promise<void> {
-  await deleteAll(trx.deleteFrom('api_keys').where('person_id', '=', personId));
+/** Also finds a key that is being issued at this moment. */
+export async function revokeKeysWhere(trx: Database, which: Partial<ApiKeyRow>): Promise<void> {
+  await deleteAll(trx.deleteFrom('api_keys').where((key) => key.and(which)));
 }
 
 async function deleteAll(keys: Deletion): Promise<Revoked[]> {

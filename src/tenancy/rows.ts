@@ -5,6 +5,8 @@ export interface SignInRow {
   id: string;
   key_id: string;
   kind: 'link' | 'browser';
+  /** 1 if each use moves `expires_at` on. */
+  lasts_while_used: 0 | 1;
   expires_at: number;
 }
 

@@ -2,11 +2,13 @@ import { explain } from '../../base/log.ts';
 import type { Chore } from '../../base/work/chores.ts';
 import { expireLinks } from './links/links.ts';
 import { isClaimed, type RefreshParts, refreshAccount } from './refresh.ts';
+import { type RevokeLaterParts, revokeDue } from './revoke-later.ts';
 import type { AccountRow } from './rows.ts';
 
-export const accountChores: Chore<RefreshParts>[] = [
+export const accountChores: Chore<RefreshParts & RevokeLaterParts>[] = [
   { name: 'engine', until: 'stopping', alsoAt: 'start', run: resumeRefreshes },
   { name: 'engine', until: 'stopping', run: expireLinks },
+  { name: 'engine', until: 'stopping', run: revokeDue },
 ];
 
 const MAX_AT_ONCE = 50;

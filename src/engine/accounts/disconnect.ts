@@ -9,7 +9,11 @@ export type DisconnectParts = RevokeParts & Parts<'expiryMessageOf'>;
 
 /** Deletes the account first, so that it stops working here however long the provider takes. */
 export async function disconnect(parts: DisconnectParts, account: AccountRow): Promise<Revocation> {
-  const removed = await parts.accounts.remove(account);
+  return revokeRemoved(parts, await parts.accounts.remove(account));
+}
+
+/** Revokes a deleted account's tokens, and expires the accounts that shared them. */
+export async function revokeRemoved(parts: DisconnectParts, removed: AccountRow): Promise<Revocation> {
   const revocation = await revokeAtProvider(parts, removed);
   const name = nameInApp(removed);
   if (revocation.tokens.length === 0 || name === undefined) return revocation;

@@ -58,6 +58,8 @@ export interface LinkRow extends OwnedRow {
   agent_id: string | null;
   /** Who asked for the link, as the page shows it. */
   asker: string;
+  /** The person whose key asked for it. It ends when they are removed. */
+  made_by: string | null;
   needs_sign_in: Flag;
   callback_url: string | null;
   scopes: Json | null;
@@ -71,10 +73,21 @@ export interface LinkRow extends OwnedRow {
   expires_at: number;
 }
 
+/** The tokens of a deleted account, until its app has revoked them. Its id is the account's. */
+export interface RevocationRow {
+  id: string;
+  /** The account's other columns. */
+  account: Json;
+  sealed_credential: string;
+  attempts: number;
+  due_at: number;
+}
+
 declare module '../../base/database/tables.ts' {
   interface Tables {
     auth_configs: AuthConfigRow;
     accounts: AccountRow;
     links: LinkRow;
+    revocations: RevocationRow;
   }
 }

@@ -9,6 +9,7 @@ import { didYouMean } from '../../base/nearest.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
+import { requireNotRemoved } from '../../tenancy/people/people.ts';
 import type { User } from '../accounts/accounts.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -104,6 +105,7 @@ export class ToolSessions {
     };
     const stored = { config: JSON.stringify(config), created_at: clock.now() };
     await db.transaction().execute(async (trx) => {
+      await requireNotRemoved(trx, personId);
       await trx
         .insertInto('tool_sessions')
         .values({ id, ...owner, config_version: 1, ...stored })

@@ -32,6 +32,8 @@ export interface WorkloadRow extends OwnedRow {
   used_ms: number;
   /** While it is charged for: the time up to which `used_ms` counts, as `elapsed` of its instance's clock. */
   metered_at: number | null;
+  /** Who launched it, or had started the work of the session that did. */
+  person_id: string | null;
   session_id: string | null;
   /** The hosts that the session which made it may reach, and those of the session which last woke it. */
   maker_hosts: Json | null;

@@ -7,6 +7,7 @@ import type { Parts } from '../../base/parts.ts';
 import { capture } from '../../sandbox/capture.ts';
 import { commandSchema } from '../environments/config.ts';
 import { requireCredit } from '../ledger/ledger.ts';
+import { actAs } from './access/acting.ts';
 import { requireBudget } from './cost/budget.ts';
 import { type ShareParts, sharedIfKept } from './kept/share.ts';
 import { type HeldLease, holdLease } from './leases.ts';
@@ -90,10 +91,10 @@ export async function holdExecLease(
   personId: string | null,
 ): Promise<HeldLease> {
   await requireCredit(parts, session.workspace_id);
-  return holdLease(parts, session.id, 'exec', (change) => {
+  return holdLease(parts, session.id, 'exec', async (change) => {
     requireAwake(change.session);
     requireBudget(change.session, change.instance);
-    change.update({ acting_person_id: personId });
+    await actAs(change, personId);
     return renewSessionKey(change);
   });
 }

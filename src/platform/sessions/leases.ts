@@ -24,6 +24,8 @@ const STOP_REASONS = {
   tool_call_cap: 'The session reached its cap on tool calls.',
   server_stopped: 'The server stopped during the run.',
   sandbox_stopped: 'A person stopped the sandbox.',
+  person_removed: 'A person who worked in it was removed from the workspace.',
+  person_invited_again: 'Its person accepted a new invitation, which disconnected their personal accounts.',
   // Only a kept sandbox is stopped for these.
   idle: 'It was idle for as long as keep_alive_minutes allows.',
   session_budget_exhausted: 'The session has spent its budget.',
@@ -101,7 +103,8 @@ export async function releaseLease(
   const lease = await trx.deleteFrom('leases').where('id', '=', id).returningAll().executeTakeFirst();
   if (!lease || lease.kind === 'tool_calls') return lease;
   change.topics.add(leasesTopic(session.id));
-  if (lease.kind === 'kept') change.update({ kept_since: null });
+  if (lease.kind === 'kept')
+    change.update({ kept_since: null, sandbox_people: session.acting_person_id ?? '' });
   if (!AGENT_WORK.includes(lease.kind)) return lease;
   const [other] = await leasesOf(trx, session.id, AGENT_WORK);
   const counted =

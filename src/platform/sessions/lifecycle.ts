@@ -7,6 +7,7 @@ import { explain } from '../../base/log.ts';
 import { toMicros } from '../../base/money.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Caller } from '../../tenancy/keys.ts';
+import { requireNotRemoved } from '../../tenancy/people/people.ts';
 import { type CheckEnvironmentParts, checkEnvironment } from '../environments/check-environment.ts';
 import type { Recipe } from '../environments/environments.ts';
 import { MCP_CONFIG } from '../harnesses/harness.ts';
@@ -66,6 +67,7 @@ export async function createSession(
   if (tools) Object.assign(session, await currentBackend(parts).open(caller, session, tools));
   const lease = await sessions
     .create(session, async (change) => {
+      await requireNotRemoved(change.trx, caller.personId);
       if (config.tools?.veri) await mintSessionKey(change, parts.vault);
       await alongside?.(change);
       change.rollbacks.push((later) => close(later, 'database_unavailable'));
@@ -171,6 +173,7 @@ function newSession(
     workspace_id: workspaceId,
     person_id: personId,
     acting_person_id: personId,
+    sandbox_people: '',
     has_personal_accounts: usesPersonalAccounts(recipe.config) ? 1 : 0,
     environment_id: recipe.id,
     environment_version: recipe.version,

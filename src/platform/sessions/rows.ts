@@ -6,6 +6,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   person_id: string | null;
   /** Who last started work in it, and so answers for its tool calls. */
   acting_person_id: string | null;
+  /** The ids of the people whose processes may still run in it, with spaces between. */
+  sandbox_people: string;
   /** 1 if it acts through the personal accounts of `person_id`, so that nobody else may start work in it. */
   has_personal_accounts: 0 | 1;
   /** Null if it began with a file that is not what was saved. */

@@ -5,6 +5,7 @@ import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { HarnessResult, TokenCounts } from '../harnesses/harness.ts';
 import { requireCredit } from '../ledger/ledger.ts';
+import { actAs } from './access/acting.ts';
 import { requireBudget } from './cost/budget.ts';
 import { cleanPrompt } from './input.ts';
 import { acquireLease, releaseLease, stopCauseOf } from './leases.ts';
@@ -50,8 +51,8 @@ export async function startRun(
     }
     if (claim) requireNotHeld(change.session);
     requireBudget(change.session, change.instance);
+    await actAs(change, personId);
     await wake(change);
-    change.update({ acting_person_id: personId });
     const begun = await beginRun(change, prompt);
     if (notice) change.emit({ type: 'message', data: { role: 'system', text: notice } });
     await claim?.(change, begun.run);

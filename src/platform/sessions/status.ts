@@ -7,6 +7,12 @@ import type { Change } from './store.ts';
 
 type Status = SessionRow['status'];
 
+/** Why a session can be paused for good. */
+const FINAL_PAUSES = {
+  person_removed: 'Its person was removed from the workspace',
+  person_invited_again: 'The personal accounts that it used ended with a new invitation',
+};
+
 /** The status that the session has, or will have as soon as its run has stopped. */
 function targetStatus({ status, next_status }: SessionRow): Status {
   return next_status ?? status;
@@ -32,6 +38,7 @@ export function requireLive(session: SessionRow): void {
 export function requireAwake(session: SessionRow): void {
   if (isAwake(session)) return;
   requireLive(session);
+  requireWakeable(session);
   throw new TollgateError(
     'session_paused',
     `The session is paused. Resume it with: tollgate sessions resume ${session.id}`,
@@ -48,6 +55,25 @@ export async function pause(
   moveTo(change, 'paused');
 }
 
+/** The session loses its keys and never works again, but keeps its files until someone ends it. */
+export async function pauseForGood(change: Change, reason: keyof typeof FINAL_PAUSES): Promise<void> {
+  if (isOver(change.session)) return;
+  change.update({ failure_code: reason });
+  markHeld(change);
+  await revokeKeysOf(change.trx, change.session.id);
+  await requestStop(change, [...AGENT_WORK, 'workbench'], reason);
+  moveTo(change, 'paused');
+}
+
+function requireWakeable({ id, failure_code }: SessionRow): void {
+  const cause = FINAL_PAUSES[failure_code as keyof typeof FINAL_PAUSES];
+  if (!cause) return;
+  throw new TollgateError(
+    'session_not_active',
+    `${cause}, so this session cannot go on. Start a new one. Get its files with: tollgate sessions files ${id}`,
+  );
+}
+
 /** A person has paused the session or stopped its run. Nothing starts in it by itself until a person wakes it. */
 export function markHeld(change: Change): void {
   change.update({ held_at: change.now });
@@ -62,6 +88,7 @@ export function requireNotHeld({ id, held_at }: SessionRow): void {
 }
 
 export async function wake(change: Change): Promise<void> {
+  requireWakeable(change.session);
   change.update({ held_at: null });
   await renewSessionKey(change);
   if (change.session.status !== 'paused') return;

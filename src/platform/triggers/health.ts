@@ -8,6 +8,7 @@ import { type CheckEnvironmentParts, checkEnvironment } from '../environments/ch
 import { savedRecipe } from '../environments/environments.ts';
 import { toolConfigOf } from '../integrations/built-in/config.ts';
 import type { TriggerRow } from './rows.ts';
+import { removedMakerOf } from './triggers.ts';
 
 export type HealthParts = CheckEnvironmentParts & Parts<'installer'>;
 
@@ -29,6 +30,11 @@ export async function obstacleTo(
 
 async function checkStart(parts: HealthParts, trigger: TriggerRow): Promise<void> {
   const { name, workspace_id, environment_id } = trigger;
+  const maker = await removedMakerOf(parts.db, trigger);
+  if (maker) {
+    const message = `${maker.email} made it, and was removed from the workspace. Read its prompt, and take it over with: tollgate triggers resume ${name}`;
+    throw new TollgateError('person_removed', message);
+  }
   const { config } = await savedRecipe(parts.db, workspace_id, environment_id).catch((error) => {
     if (codeOf(error) !== 'not_found') throw error;
     const message = `Its environment was deleted. Edit the trigger and choose another: tollgate triggers update ${name} --environment NAME`;

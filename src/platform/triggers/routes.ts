@@ -89,9 +89,9 @@ export function triggerRoutes(parts: HealthParts & TriggerParts) {
         summary,
         keys: ADMINS,
         reply: triggerSchema,
-        async handle({ caller: { workspaceId }, params }) {
-          await act(parts, await getTrigger(parts, workspaceId, params.id));
-          return show(workspaceId, params.id);
+        async handle({ caller, params }) {
+          await act(parts, await getTrigger(parts, caller.workspaceId, params.id), caller);
+          return show(caller.workspaceId, params.id);
         },
       }),
     ),

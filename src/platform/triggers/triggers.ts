@@ -1,5 +1,6 @@
 import { differenceOf, requireBase } from '../../base/conflicts.ts';
 import type { Database } from '../../base/database/database.ts';
+import { findRow } from '../../base/database/queries.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { toMicros, toUsd } from '../../base/money.ts';
@@ -19,6 +20,8 @@ import {
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
 import { type TriggerType, triggerType } from '../../engine/triggers/types.ts';
 import type { Caller } from '../../tenancy/keys.ts';
+import { requireNotRemoved } from '../../tenancy/people/people.ts';
+import type { PersonRow } from '../../tenancy/people/rows.ts';
 import { getEnvironment } from '../environments/environments.ts';
 import { checkTemplate } from './prompt.ts';
 import type { TriggerRow } from './rows.ts';
@@ -99,18 +102,27 @@ export async function pauseTrigger(parts: TriggerParts, trigger: TriggerRow): Pr
   if (trigger.paused_at === null) await change(parts, trigger, { paused_at: now }, disabled(now));
 }
 
-/** The trigger goes on from the present: what happened during the pause starts nothing. */
-export async function resumeTrigger(parts: TriggerParts, trigger: TriggerRow): Promise<void> {
-  const { clock } = parts;
+/** The trigger goes on from the present: what happened during the pause starts nothing. If its maker was removed, it is the caller's from now on. */
+export async function resumeTrigger(parts: TriggerParts, trigger: TriggerRow, caller: Caller): Promise<void> {
+  const { db, clock } = parts;
+  const owner = (await removedMakerOf(db, trigger)) && { person_id: caller.personId };
   if (trigger.paused_at === null) {
-    await change(parts, trigger, NO_FAILURES);
+    await change(parts, trigger, { ...NO_FAILURES, ...owner });
     return;
   }
   const instance = await instanceOf(parts, trigger);
   const begun = instance && (await startingState(parts, await watchOf(parts, instance)));
   const next_tick_at =
     trigger.cron === null ? null : nextTick(trigger.cron, trigger.timezone ?? 'UTC', clock.now());
-  await change(parts, trigger, { paused_at: null, next_tick_at, ...NO_FAILURES }, begun);
+  await change(parts, trigger, { paused_at: null, next_tick_at, ...NO_FAILURES, ...owner }, begun);
+}
+
+export async function removedMakerOf(
+  db: Database,
+  { person_id }: TriggerRow,
+): Promise<PersonRow | undefined> {
+  const maker = person_id === null ? undefined : await findRow(db, 'people', { id: person_id });
+  return maker?.removed_at ? maker : undefined;
 }
 
 export async function deleteTrigger({ db }: Parts<'db'>, { id, instance_id }: TriggerRow): Promise<void> {
@@ -172,6 +184,7 @@ export async function createTrigger(
   const instance = watch && (await newInstance(parts, watch, id));
 
   await db.transaction().execute(async (trx) => {
+    await requireNotRemoved(trx, personId);
     const stored = await trx
       .insertInto('triggers')
       .values({ ...blank, ...columns, instance_id: instance?.id ?? null })

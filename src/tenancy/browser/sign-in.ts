@@ -1,6 +1,8 @@
 import { html } from 'hono/html';
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
+import type { Database } from '../../base/database/database.ts';
+import { updateRows } from '../../base/database/queries.ts';
 import { TollgateError } from '../../base/errors.ts';
 import { digest } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
@@ -15,6 +17,10 @@ import { alert, type View } from './page.ts';
 
 const COOKIE = 'tollgate_sign_in';
 const LIFETIME_MS = { link: 5 * MINUTE, browser: 7 * DAY };
+/** For a person who has no other way to sign in again than a new invitation. */
+const LONGEST_ABSENCE_MS = 90 * DAY;
+/** Browsers keep no cookie for longer. */
+const LONGEST_COOKIE_MS = 400 * DAY;
 const REPEAT_MS = 10 * SECOND;
 
 /** A token that stands for a key until it expires or the key is revoked. */
@@ -22,13 +28,20 @@ export async function newSignIn(
   { db, clock }: Parts<'db' | 'clock'>,
   { keyId }: Caller,
   kind: SignInRow['kind'],
+  lastsWhileUsed = false,
 ): Promise<{ token: string; expiresAt: number }> {
   const token = reveal(randomKey());
-  const expiresAt = clock.now() + LIFETIME_MS[kind];
+  const expiresAt = clock.now() + (lastsWhileUsed ? LONGEST_ABSENCE_MS : LIFETIME_MS[kind]);
   await sweep(db, 'sign_ins', (rows) => rows.where('expires_at', '<=', clock.now()));
   await db
     .insertInto('sign_ins')
-    .values({ id: digest(token), key_id: keyId, kind, expires_at: expiresAt })
+    .values({
+      id: digest(token),
+      key_id: keyId,
+      kind,
+      expires_at: expiresAt,
+      lasts_while_used: lastsWhileUsed ? 1 : 0,
+    })
     .execute();
   return { token, expiresAt };
 }
@@ -42,10 +55,14 @@ export async function callerOfToken(
     .selectFrom('sign_ins')
     .innerJoin('api_keys', 'api_keys.id', 'key_id')
     .selectAll('api_keys')
+    .select(['lasts_while_used', 'sign_ins.expires_at as ends_at'])
     .where('sign_ins.id', '=', digest(token))
     .where('sign_ins.kind', '=', kind)
     .where('sign_ins.expires_at', '>', clock.now())
     .executeTakeFirst();
+  const expires_at = clock.now() + LONGEST_ABSENCE_MS;
+  if (key?.lasts_while_used && key.ends_at < expires_at - DAY)
+    await updateRows(db, 'sign_ins', { id: digest(token) }, { expires_at });
   return key && { ...callerOf(key), signInId: digest(token) };
 }
 
@@ -59,7 +76,7 @@ export async function redeemLink(
   browser: Browser,
 ): Promise<Caller | undefined> {
   const { db, clock } = parts;
-  const own = `${token} ${browser.id}`;
+  const own = tokenOfOneBrowser(token, browser);
   await db
     .updateTable('sign_ins')
     .set({ id: digest(own), expires_at: clock.now() + REPEAT_MS })
@@ -69,8 +86,33 @@ export async function redeemLink(
   return callerOfToken(parts, own, 'link');
 }
 
-export async function signIn(parts: Parts<'db' | 'clock'>, browser: Browser, caller: Caller): Promise<void> {
-  browser.setCookie(COOKIE, (await newSignIn(parts, caller, 'browser')).token, LIFETIME_MS.browser);
+/** For another kind of token that has just been used up. For a moment, `redeemLink` gives this browser the caller. */
+export async function allowRepeat(
+  trx: Database,
+  token: string,
+  browser: Browser,
+  { keyId }: Caller,
+  now: number,
+): Promise<void> {
+  const id = digest(tokenOfOneBrowser(token, browser));
+  await trx
+    .insertInto('sign_ins')
+    .values({ id, key_id: keyId, kind: 'link', expires_at: now + REPEAT_MS, lasts_while_used: 0 })
+    .execute();
+}
+
+function tokenOfOneBrowser(token: string, browser: Browser): string {
+  return `${token} ${browser.id}`;
+}
+
+export async function signIn(
+  parts: Parts<'db' | 'clock'>,
+  browser: Browser,
+  caller: Caller,
+  { lastsWhileUsed = false } = {},
+): Promise<void> {
+  const { token } = await newSignIn(parts, caller, 'browser', lastsWhileUsed);
+  browser.setCookie(COOKIE, token, lastsWhileUsed ? LONGEST_COOKIE_MS : LIFETIME_MS.browser);
 }
 
 export async function signOut(parts: Parts<'db' | 'clock' | 'log'>, browser: Browser): Promise<void> {

@@ -1,9 +1,11 @@
 import { DAY } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
+import { deleteRows } from '../../base/database/queries.ts';
 import { digest } from '../../base/ids.ts';
 import { randomKey } from '../../credentials/known-values/issued-keys.ts';
 import { reveal } from '../../credentials/reveal.ts';
 import { type Access, lockIssuer, requireIssuable } from '../keys.ts';
+import { getPerson } from './people.ts';
 import type { PersonRow } from './rows.ts';
 
 const LIFETIME_MS = 7 * DAY;
@@ -40,6 +42,18 @@ export function findInvited(db: Database, token: string, now: number): Promise<P
     .where('invitations.id', '=', digest(token))
     .where('expires_at', '>', now)
     .executeTakeFirst();
+}
+
+/** Uses the invitation up, and returns its person, locked. Call it in a transaction. */
+export async function takeInvitation(
+  trx: Database,
+  token: string,
+  now: number,
+): Promise<PersonRow | undefined> {
+  const invited = await findInvited(trx, token, now);
+  if (!invited) return undefined;
+  const person = await getPerson(trx, invited.workspace_id, invited.id);
+  return (await deleteRows(trx, 'invitations', { id: digest(token) })) ? person : undefined;
 }
 
 export async function withdrawInvitation(trx: Database, { id }: Pick<PersonRow, 'id'>): Promise<void> {

@@ -51,7 +51,7 @@ export async function requireNotRemoved(trx: Database, id: string | null): Promi
   const { email, removed_at } = await person.forShare().executeTakeFirstOrThrow();
   if (removed_at === null) return;
   throw new TollgateError(
-    'permission_denied',
+    'person_removed',
     `${email} was removed from the workspace, so nothing starts for them.`,
   );
 }

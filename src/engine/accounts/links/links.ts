@@ -5,6 +5,7 @@ import { deleteRows, findRow, updateRows } from '../../../base/database/queries.
 import { TollgateError } from '../../../base/errors.ts';
 import { digest, randomHex } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
+import { requestContext } from '../../../base/request-context.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
 import type { Connection } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
@@ -46,6 +47,7 @@ export async function issueLink(parts: LinkParts, given: AccountRow, terms: Link
     sealed_token: cipher.seal(token, `links/${digest(token)}`),
     agent_id: terms.agentId ?? null,
     asker: terms.asker,
+    made_by: requestContext.getStore()?.caller?.personId ?? null,
     needs_sign_in: terms.needsSignIn ? 1 : 0,
     callback_url: terms.callbackUrl ?? null,
     // Connecting again must not widen an account that was narrowed.

@@ -49,7 +49,9 @@ export async function createDeployment(
   const model_file = chooseModelFile(requireEngine(parts, engine), presentModel(model), request.model_file);
   const spec: DeploymentSpec = { model_file, engine, scale_to_zero_window_seconds };
   const deployment = { ...hardware, id: newId('dep'), workspace_id, name, spec, input_id: model.id };
-  return enqueue(parts, launcher, { ...deployment, kind: 'deployment' }, (trx) => lockArtifact(trx, model));
+  return enqueue(parts, launcher, { ...deployment, kind: 'deployment', person_id: caller.personId }, (trx) =>
+    lockArtifact(trx, model),
+  );
 }
 
 /** Queues the deployment if its status is one of `from`. Until it next stops, it reaches only what the caller may. */

@@ -86,13 +86,18 @@ async function createJob(
     timeout_minutes: timeout_minutes ?? job_minutes,
   };
   const job = { ...hardware, id, workspace_id, name: null, spec, input_id: dataset?.id ?? null };
-  return enqueue(parts, launcher, { ...job, kind: 'training_job' }, async (trx) => {
-    if (dataset) await lockArtifact(trx, dataset);
-    await trx
-      .insertInto('job_scripts')
-      .values({ job_id: id, script: JSON.stringify(script) })
-      .execute();
-  });
+  return enqueue(
+    parts,
+    launcher,
+    { ...job, kind: 'training_job', person_id: caller.personId },
+    async (trx) => {
+      if (dataset) await lockArtifact(trx, dataset);
+      await trx
+        .insertInto('job_scripts')
+        .values({ job_id: id, script: JSON.stringify(script) })
+        .execute();
+    },
+  );
 }
 
 /** The charge ends now. Whichever server holds the job sees its status, and kills it. */

@@ -2,6 +2,7 @@ import { type Database, durably, lock } from '../../../base/database/database.ts
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
+import { requireNotRemoved } from '../../../tenancy/people/people.ts';
 import { requireCredit } from '../../ledger/ledger.ts';
 import { requireBudget } from '../../sessions/cost/budget.ts';
 import { environmentOf } from '../../sessions/placeholders.ts';
@@ -12,12 +13,13 @@ import { publishStatus } from './store.ts';
 
 export type LaunchParts = QueueParts & Parts<'sessions'>;
 
-type NewWorkload = Pick<WorkloadRow, 'id' | 'workspace_id' | 'kind' | 'name' | 'input_id'> &
+type NewWorkload = Pick<WorkloadRow, 'id' | 'workspace_id' | 'kind' | 'name' | 'input_id' | 'person_id'> &
   Hardware & { spec: object };
 
 /** The session on whose behalf a job or a deployment starts. */
 interface Launcher {
   sessionId: string;
+  personId: string | null;
   /** The session's `network.allow`. A workload that it launches reaches no other host. */
   allowedHosts: string[];
 }
@@ -35,7 +37,13 @@ export async function admit(parts: LaunchParts, caller: Caller): Promise<Launche
     );
   }
   await parts.sandboxes.check();
-  return session && { sessionId: session.id, allowedHosts: environmentOf(session).network.allow };
+  return (
+    session && {
+      sessionId: session.id,
+      personId: session.acting_person_id,
+      allowedHosts: environmentOf(session).network.allow,
+    }
+  );
 }
 
 export function hostsOf(launcher: Launcher | undefined): string | null {
@@ -50,7 +58,9 @@ export async function enqueue(
   alongside: (trx: Database) => Promise<void>,
 ): Promise<WorkloadRow> {
   const now = parts.clock.now();
+  const person_id = launcher?.personId ?? workload.person_id;
   const queued = await durably(parts.db, async (trx) => {
+    await requireNotRemoved(trx, person_id);
     await requireQueueSpace(trx, workload, parts.compute.settings.queued);
     const row = await trx
       .insertInto('workloads')
@@ -59,6 +69,7 @@ export async function enqueue(
         spec: JSON.stringify(workload.spec),
         status: 'queued',
         used_ms: 0,
+        person_id,
         session_id: launcher?.sessionId ?? null,
         maker_hosts: hostsOf(launcher),
         created_at: now,

@@ -1,10 +1,11 @@
 import type { Database } from '../../database.ts';
 import { runScript } from '../script.ts';
-import { history } from './history.ts';
 import { endpoint } from './endpoint.ts';
+import { history } from './history.ts';
 import { owners } from './owners.ts';
 import { people } from './people.ts';
 import { personalAccounts } from './personal-accounts.ts';
+import { removal } from './removal.ts';
 import { toolCalls } from './tool-calls.ts';
 
 /** Each subject's `rows.ts` says what its columns mean. */
@@ -15,6 +16,7 @@ const SCRIPTS = [
   owners,
   endpoint,
   personalAccounts,
+  removal,
   toolCalls,
 ];
 

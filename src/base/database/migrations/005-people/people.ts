@@ -23,6 +23,9 @@ alter table api_keys add column
 create index api_keys_by_person on api_keys (person_id) where person_id is not null;
 create unique index api_keys_of_sign_in on api_keys (person_id) where origin = 'sign_in';
 
+alter table sign_ins add column
+  lasts_while_used integer not null default 0;
+
 create table invitations (
   id text primary key,
   person_id text not null unique references people (id),
