@@ -100,6 +100,7 @@ const GUARDED = {
   // Whoever calls one of these chooses where a credential goes.
   'aws-signer': ['egress/aws/sign'],
   oauth: ['engine/accounts/.*'],
+  openid: ['tenancy/provider/.*'],
   'discovered-provider': ['engine/accounts/.*'],
   'registry-login': ['platform/images/registry'],
   'send-to-app': ['engine/apps/app-client'],

@@ -11,6 +11,7 @@ export const DATA_KINDS = [
   'links',
   'peers',
   'results',
+  'sign_ins',
   'trigger_events',
   'uploads',
 ] as const;

@@ -11,6 +11,10 @@ export const displayName = z
   .max(100)
   .regex(/^\P{Cc}*$/u, 'must be one line of text.');
 
+export const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, not its value.');
+
 export const deletedSchema = z.object({ id: z.string(), deleted: z.boolean() }).meta({ id: 'Deleted' });
 
 export const webUrl = z

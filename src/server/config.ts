@@ -19,6 +19,7 @@ import { toolchainSettingsSchema } from '../platform/environments/toolchains/wan
 import { agentToolsSchema, composioSchema } from '../platform/integrations/settings.ts';
 import { pricingSchema } from '../platform/ledger/pricing.ts';
 import { sandboxSchema } from '../sandbox/settings.ts';
+import { signInSchema } from '../tenancy/provider/settings.ts';
 import { builtInToolkits } from '../toolkits/index.ts';
 import { shutdownSchema } from './drain.ts';
 import { logSchema } from './log-settings.ts';
@@ -27,6 +28,7 @@ import { outboundSchema } from './outbound-settings.ts';
 /** tollgate.toml. Each table's keys, defaults and descriptions are in the subject that reads it. */
 export const configSchema = z.strictObject({
   public_url: webUrl.optional().describe('The address at which people and apps reach this server'),
+  sign_in: signInSchema.optional(),
   agent_tools: agentToolsSchema,
   pricing: pricingSchema.prefault({}),
   limits: limitsSchema.prefault({}),

@@ -90,13 +90,14 @@ function named(name: string, values: (Secret | string | undefined)[]): KnownValu
 }
 
 /** The variables in which the operator gives credentials. */
-export function secretVariableNames({ search, workbench, toolkits }: Config): string[] {
+export function secretVariableNames({ search, sign_in, workbench, toolkits }: Config): string[] {
   return [
     'TOLLGATE_API_KEY',
     'TOLLGATE_METRICS_TOKEN',
     'COMPOSIO_API_KEY',
     'PGPASSWORD',
     search.api_key_env,
+    sign_in?.client_secret_env,
     workbench.llm?.api_key_env,
     ...Object.values(toolkits).flatMap((table) => [table.client_secret_env, table.api_key_env]),
   ].flatMap((name) => name || []);

@@ -39,6 +39,7 @@ import { packageHost } from '../platform/sessions/package-host.ts';
 import { SessionStore } from '../platform/sessions/store.ts';
 import { workbenchHost } from '../platform/sessions/workbench-host.ts';
 import { createDriver } from '../sandbox/drivers.ts';
+import { IdentityProvider } from '../tenancy/provider/provider.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import type { Config } from './config.ts';
 import type { Installation } from './installation.ts';
@@ -95,6 +96,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
     instance,
     peers,
     sandboxes,
+    identityProvider: config.sign_in && new IdentityProvider(base, config.sign_in),
     proxy: new EgressProxy(base, authority, new URL(localUrl)),
 
     catalogs,

@@ -32,6 +32,7 @@ import { triggerRoutes } from '../platform/triggers/routes.ts';
 import { signInRoutes } from '../tenancy/browser/routes.ts';
 import { historyRoutes } from '../tenancy/history/routes.ts';
 import { peopleRoutes } from '../tenancy/people/routes.ts';
+import { providerRoutes } from '../tenancy/provider/routes.ts';
 import { MEMBERS, publicRoute, type Route, route } from '../tenancy/route.ts';
 import { tenancyRoutes } from '../tenancy/routes.ts';
 import { webhookRoutes } from '../webhooks/routes.ts';
@@ -48,6 +49,7 @@ const SUBJECTS = [
   removalRoutes,
   invitationRoutes,
   historyRoutes,
+  providerRoutes,
   signInRoutes,
   secretRoutes,
   environmentRoutes,

@@ -43,6 +43,7 @@ describe('the OpenAPI document', () => {
       new Set([
         ...['/healthz', '/openapi.json', '/', '/assets/{file}', '/sign-in', '/sign-in/{token}', '/sign-out'],
         ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
+        ...['/sign-in/provider', '/sign-in/callback', '/sign-in/workspace'],
         ...['/readyz', '/peer/{errand}', '/connect/{toolkit}/client.json'],
       ]),
     );

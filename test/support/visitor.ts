@@ -1,3 +1,5 @@
+import { decodeHTML } from 'entities';
+
 /** As much of a browser as forms need: it keeps cookies and follows redirects. The real one is in the full suite. */
 export function newVisitor() {
   const cookies = new Map();
@@ -25,7 +27,7 @@ export function newVisitor() {
   function post(page, fields, headers) {
     const hidden = Array.from(
       page.text.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g),
-      ([, name, value]) => [name, value],
+      ([, name, value]) => [name, decodeHTML(value)],
     );
     const action = /<form[^>]* action="([^"]+)"/.exec(page.text)?.[1] ?? page.url;
     const body = new URLSearchParams({ ...Object.fromEntries(hidden.reverse()), ...fields });

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { webUrl } from '../../base/wire.ts';
-
-const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, not its value.');
+import { variableName, webUrl } from '../../base/wire.ts';
 
 export const tenantSchema = z
   .string()

@@ -88,6 +88,13 @@ export function redirect(location: string): Response {
   return new Response(null, { status: 303, headers: { location } });
 }
 
+/** Goes on to a path of this server, or to the dashboard if `path` is anything else. */
+export function goTo({ publicUrl }: Parts<'publicUrl'>, path: string): Response {
+  const home = new URL(`${publicUrl}/`).href;
+  const target = path.startsWith('/') ? URL.parse(publicUrl + path)?.href : undefined;
+  return redirect(target?.startsWith(home) ? target : home);
+}
+
 export function alert(message: string | undefined): Markup {
   return html`${message && html`<p class="alert" role="alert">${message}</p>`}`;
 }

@@ -5,17 +5,17 @@ import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { timestamp } from '../../base/wire.ts';
 import { authenticate, requireKind } from '../keys.ts';
+import { emailsOf } from '../people/people.ts';
 import { MEMBERS, route } from '../route.ts';
 import { workspaceName } from '../workspaces.ts';
-import { pageRoute, redirect } from './page.ts';
-import { callerOfToken, newSignIn, redeemLink, signedInAs, signIn, signInView, signOut } from './sign-in.ts';
+import { goTo, pageRoute } from './page.ts';
+import { callerOfToken, newSignIn, redeemLink, signedInAs, signIn, signOut } from './sign-in.ts';
+import { destinationIn, orSignInAgain, signInView } from './sign-in-view.ts';
 
-const HOME = '/';
-
-export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'publicUrl'>) {
+export function signInRoutes(
+  parts: Parts<'db' | 'clock' | 'identityProvider' | 'limits' | 'log' | 'publicUrl'>,
+) {
   const { db, clock, publicUrl } = parts;
-  const goTo = (path: string | null): Response =>
-    redirect(publicUrl + (/^(\/[\w-]+)+$/.test(path ?? '') ? path : HOME));
   const linkUsedOrExpired = (): TollgateError =>
     new TollgateError('not_found', 'This link has been used or has expired. Get another with: tollgate open');
 
@@ -38,11 +38,12 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
       path: '/sign-in',
       name: 'showSignIn',
       summary: 'The sign-in page',
-      async handle({ browser }) {
+      async handle({ browser, query }) {
         const caller = await signedInAs(parts, browser);
-        if (!caller) return signInView(parts, browser, { next: HOME });
+        if (!caller) return signInView(parts, browser, { next: destinationIn(query).next });
+        const email = (await emailsOf(db, [caller.personId])).get(caller.personId);
         const content = html`<h1>You are signed in</h1>
-          <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, with a key of kind ${caller.kind}.</p>
+          <p>This browser acts in the workspace <strong>${await workspaceName(db, caller.workspaceId)}</strong>, ${email ? html`as <strong>${email}</strong>` : `with a key of kind ${caller.kind}`}.</p>
           <p><a href="${publicUrl}/">Open the dashboard</a></p>
           <form method="post" action="${publicUrl}/sign-out">${browser.csrfField}<button>Sign out</button></form>`;
         return { title: 'Signed in', content };
@@ -53,19 +54,14 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
       path: '/sign-in',
       name: 'signInWithKey',
       summary: 'Sign a browser in with an API key',
-      async handle({ browser, form }) {
-        try {
+      handle({ browser, form }) {
+        const destination = destinationIn(form);
+        return orSignInAgain(parts, browser, destination, async () => {
           const caller = await authenticate(db, form.get('key')?.trim(), clock.now());
           requireKind(caller, MEMBERS);
           await signIn(parts, browser, caller);
-          return goTo(form.get('next'));
-        } catch (error) {
-          if (!(error instanceof TollgateError)) throw error;
-          return {
-            ...signInView(parts, browser, { problem: error.message, next: form.get('next') ?? HOME }),
-            status: error.status,
-          };
-        }
+          return goTo(parts, destination.next);
+        });
       },
     }),
     pageRoute(parts, {
@@ -92,7 +88,7 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
         const caller = await redeemLink(parts, params.token, browser);
         if (!caller) throw linkUsedOrExpired();
         await signIn(parts, browser, caller);
-        return goTo(HOME);
+        return goTo(parts, '/');
       },
     }),
     pageRoute(parts, {
@@ -102,7 +98,7 @@ export function signInRoutes(parts: Parts<'db' | 'clock' | 'limits' | 'log' | 'p
       summary: 'Sign a browser out',
       async handle({ browser }) {
         await signOut(parts, browser);
-        return goTo('/sign-in');
+        return goTo(parts, '/sign-in');
       },
     }),
   ];

@@ -1,4 +1,3 @@
-import { html } from 'hono/html';
 import { DAY, MINUTE, SECOND } from '../../base/clock.ts';
 import { sweep } from '../../base/database/batches.ts';
 import type { Database } from '../../base/database/database.ts';
@@ -13,7 +12,8 @@ import { type Caller, callerOf } from '../keys.ts';
 import type { SignInRow } from '../rows.ts';
 import { workspaceName } from '../workspaces.ts';
 import { Browser } from './browser.ts';
-import { alert, type View } from './page.ts';
+
+export { signInView } from './sign-in-view.ts';
 
 const COOKIE = 'tollgate_sign_in';
 const LIFETIME_MS = { link: 5 * MINUTE, browser: 7 * DAY };
@@ -151,22 +151,4 @@ export async function dashboardCaller(
   const caller = await signedInAs(parts, browser);
   if (caller) return caller;
   throw new TollgateError('invalid_api_key', 'This browser is no longer signed in. Sign in again.');
-}
-
-/** `next` is the path to go on to. */
-export function signInView(
-  { publicUrl }: Parts<'publicUrl'>,
-  { csrfField }: Browser,
-  { reason, problem, next }: { reason?: string; problem?: string; next: string },
-): View {
-  const content = html`
-    <h1>Sign in</h1>
-    ${reason && html`<p>${reason}</p>`}${alert(problem)}
-    <form method="post" action="${publicUrl}/sign-in">
-      ${csrfField}<input type="hidden" name="next" value="${next}">
-      <label>API key<input name="key" type="password" autocomplete="current-password" required></label>
-      <button>Sign in</button>
-    </form>
-    <p class="aside">Or run <code>tollgate open</code> in a terminal, and then load this page again.</p>`;
-  return { title: 'Sign in', content };
 }

@@ -19,6 +19,8 @@ label.choice { display: flex; gap: .5rem; font-weight: 400; }
 label.choice input { width: auto; }
 input, select { margin-top: .25rem; border: 1px solid var(--quiet); background: none; color: inherit; font-weight: 400; }
 button { border: 0; background: var(--accent); color: var(--card); font-weight: 600; cursor: pointer; }
+button + button { margin-top: .75rem; }
+button.plain { border: 1px solid var(--quiet); background: none; color: inherit; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 details { margin-top: 1.5rem; padding-top: 1rem; border-top: 1px solid var(--line); }
 summary { color: var(--quiet); cursor: pointer; }

@@ -6,7 +6,8 @@ import { hostsIn } from '../../../credentials/host-fields.ts';
 import { hideTexts } from '../../../credentials/secret.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../../tenancy/browser/page.ts';
-import { signedInAs, signInView } from '../../../tenancy/browser/sign-in.ts';
+import { signedInAs } from '../../../tenancy/browser/sign-in.ts';
+import { signInView } from '../../../tenancy/browser/sign-in-view.ts';
 import { ADMINS } from '../../../tenancy/route.ts';
 import { workspaceName } from '../../../tenancy/workspaces.ts';
 import type { HostField } from '../../toolkit/auth.ts';
@@ -32,7 +33,7 @@ import { type FailedTry, formPage, type OpenLink, outcomePage } from './pages.ts
 import { CannotCheck, checkRenewal } from './renewal.ts';
 
 type LinkRouteParts = OAuthFlowParts &
-  Parts<'accounts' | 'catalogs' | 'cipher' | 'log' | 'notifier' | 'stop'>;
+  Parts<'accounts' | 'catalogs' | 'cipher' | 'identityProvider' | 'log' | 'notifier' | 'stop'>;
 
 /** The answer to a link's form for the dashboard, whose script can read neither a page nor a redirect to another site. */
 export type NextStep = { location: string | null } | Pick<TollgateError, 'code' | 'message'>;
@@ -125,7 +126,7 @@ async function open(parts: LinkRouteParts, link: LinkRow): Promise<OpenLink> {
 
 /** Without a sign-in, an agent could give its link to an outsider and then act through the outsider's account. */
 async function askToSignIn(
-  parts: Parts<'db' | 'clock' | 'publicUrl'>,
+  parts: Parts<'db' | 'clock' | 'identityProvider' | 'publicUrl'>,
   opened: OpenLink,
   browser: Browser,
   token: string,
@@ -135,7 +136,10 @@ async function askToSignIn(
   const caller = await signedInAs(parts, browser);
   if (caller?.workspaceId === link.workspace_id && ADMINS.includes(caller.kind)) return undefined;
   const reason = `${link.asker} is asking to connect ${toolkit.name}. Only an admin of the workspace "${workspaceName}" can do that.`;
-  return { ...signInView(parts, browser, { reason, next: `/link/${token}` }), status: 401 };
+  return {
+    ...signInView(parts, browser, { reason, next: `/link/${token}`, workspaceId: link.workspace_id }),
+    status: 401,
+  };
 }
 
 function formView(opened: OpenLink, browser: Browser, failedTry?: FailedTry): View {

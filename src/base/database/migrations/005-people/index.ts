@@ -6,6 +6,7 @@ import { owners } from './owners.ts';
 import { people } from './people.ts';
 import { personalAccounts } from './personal-accounts.ts';
 import { removal } from './removal.ts';
+import { signIn } from './sign-in.ts';
 import { toolCalls } from './tool-calls.ts';
 
 /** Each subject's `rows.ts` says what its columns mean. */
@@ -15,6 +16,7 @@ const SCRIPTS = [
   history,
   owners,
   endpoint,
+  signIn,
   personalAccounts,
   removal,
   toolCalls,
