@@ -11,6 +11,8 @@ import { note } from './terminal.ts';
 
 export interface GlobalOptions {
   dataDir?: string;
+  /** Set by a command that stays for hours. If it needs a server of its own, other commands can share that. */
+  staysLong?: boolean;
 }
 
 /** Runs `work` against TOLLGATE_URL, or the data folder's running server, or else a temporary or background server. */
@@ -38,7 +40,9 @@ export async function withClient<Result>(
     );
   }
   const configPath = findConfig([dataDir]);
-  using background = await holdBackgroundServer(dataDir, configPath);
+  using background =
+    (await holdBackgroundServer(dataDir, configPath)) ??
+    (options.staysLong ? await startBackgroundServer(dataDir, configPath) : undefined);
   if (background) return await work(await clientAt(background.url, dataDir), true);
 
   const { startLocalServer } = await import('./local-server.ts');

@@ -13,9 +13,13 @@ type Answer = Dispatcher.ResponseData['body'];
 
 /** Sends requests from Node, with an API key. */
 export class NodeTransport extends Transport<Content, Answer> {
+  /** As `send`, for a caller that reads refusals itself. It throws only if no answer comes. */
+  readonly exchange: (outgoing: Outgoing<Content>) => Promise<Dispatcher.ResponseData>;
+
   constructor(url: string, key: string) {
     const base = url.replace(/\/+$/, '');
     super((outgoing) => deliver(base, key, outgoing));
+    this.exchange = (outgoing) => exchange(base, key, outgoing);
   }
 
   /** Streams a reply. The server cannot say why it cut a download short, so this checks whether the key was revoked. */
@@ -32,12 +36,12 @@ export class NodeTransport extends Transport<Content, Answer> {
   }
 }
 
-async function deliver(
+function exchange(
   url: string,
   key: string,
   { method, path, headers, body, signal }: Outgoing<Content>,
-): Promise<Answer> {
-  const reply = await request(url + path, {
+): Promise<Dispatcher.ResponseData> {
+  return request(url + path, {
     method,
     headers: { ...headers, authorization: `Bearer ${key}` },
     body: body ?? null,
@@ -47,8 +51,12 @@ async function deliver(
   }).catch((error) => {
     signal?.throwIfAborted();
     const message = `No answer from Tollgate at ${url} (${codeOf(error) ?? error.name}). Start it with "tollgate serve", or check TOLLGATE_URL.`;
-    throw new ApiError('server_unreachable', message);
+    throw Object.assign(new ApiError('server_unreachable', message), { cause: error });
   });
+}
+
+async function deliver(url: string, key: string, outgoing: Outgoing<Content>): Promise<Answer> {
+  const reply = await exchange(url, key, outgoing);
   if (reply.statusCode < 300) return reply.body;
   const unexplained = `${url} answered ${reply.statusCode}, and not as Tollgate does. Check TOLLGATE_URL.`;
   throw errorIn(await reply.body.text().catch(() => ''), reply.statusCode, unexplained);
@@ -71,6 +79,11 @@ export async function* messagesOf(body: Readable, signal?: AbortSignal): AsyncGe
     signal?.throwIfAborted();
     throw error instanceof ApiError ? error : connectionCut();
   }
+}
+
+/** Whether a request failed because nothing listens at the address, and so was never sent. */
+export function neverConnected(error: unknown): boolean {
+  return error instanceof ApiError && codeOf(error.cause) === 'ECONNREFUSED';
 }
 
 export function connectionCut(): ApiError {

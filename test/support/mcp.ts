@@ -1,4 +1,5 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
 
 export const SESSIONS = '/api/v3.1/tool_router/session';
@@ -15,10 +16,28 @@ export function connectEnvironment({ url, key }, name, clientOptions = {}) {
   return connectAt(`${url}/environments/${encodeURIComponent(name)}/mcp`, key, clientOptions);
 }
 
+/** The same client, which starts `tollgate mcp --stdio` as a user of `newUser`. */
+export async function connectStdio({ cli, env, project: cwd }, args, clientOptions = {}) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [...cli.flags, cli.main, 'mcp', '--stdio', ...args],
+    env,
+    cwd,
+    stderr: 'ignore',
+  });
+  return connectOver(transport, clientOptions);
+}
+
 async function connectAt(url, key, clientOptions) {
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers: { 'x-api-key': key } },
+  });
+  return { ...(await connectOver(transport, clientOptions)), mcpPath: new URL(url).pathname };
+}
+
+async function connectOver(transport, clientOptions) {
   const client = new Client({ name: 'test', version: '1' }, clientOptions);
-  const requestInit = { headers: { 'x-api-key': key } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+  await client.connect(transport);
   onTestFinished(() => client.close());
   const callByName = async (name, args) => {
     const { content, isError } = await client.callTool({ name, arguments: args });
@@ -27,7 +46,6 @@ async function connectAt(url, key, clientOptions) {
   const call = (name, args) => callByName(`COMPOSIO_${name}`, args);
   return {
     client,
-    mcpPath: new URL(url).pathname,
     callByName,
     call,
     execute: (tools) =>

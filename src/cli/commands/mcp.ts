@@ -1,76 +1,84 @@
-import { stringify } from 'smol-toml';
-import { type GlobalOptions, withClient } from '../connection.ts';
+import type { Tollgate } from '../../client/index.ts';
+import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
+import { claudeCommand, claudeDesktopConfig, HTTP_CLIENTS, type Server } from '../mcp/configs.ts';
+import { serveOverStdio } from '../mcp/stdio.ts';
+import { type McpOptions, newToolSession, toolsOfEnvironment } from '../mcp/tools.ts';
 import { note, print, shellQuoted } from '../terminal.ts';
-
-type Headers = Record<string, string>;
-
-const NAME = 'tollgate';
-
-const json = (server: object): string => JSON.stringify({ mcpServers: { [NAME]: server } }, null, 2);
-
-const CLIENTS = {
-  'claude-code': {
-    file: '.mcp.json',
-    config: (url: string, headers: Headers) => json({ type: 'http', url, headers }),
-  },
-  cursor: { file: '~/.cursor/mcp.json', config: (url: string, headers: Headers) => json({ url, headers }) },
-  codex: {
-    file: '~/.codex/config.toml',
-    config: (url: string, http_headers: Headers) =>
-      stringify({ mcp_servers: { [NAME]: { url, http_headers } } }).trim(),
-  },
-};
 
 const PROJECT_FILE_WARNING =
   'It holds a live key, so add that file to .gitignore; no sandbox is given it. To keep the key out of the project, run instead: tollgate mcp --as-command | sh';
 
-/** The local scope is this project's entry in ~/.claude.json. */
-function claudeCommand(url: string, key: string): string {
-  return `claude mcp add --scope local --transport http ${NAME} ${shellQuoted(url)} --header ${shellQuoted(`x-api-key: ${key}`)}`;
-}
-
-interface McpOptions extends GlobalOptions {
-  client: keyof typeof CLIENTS;
-  environment?: string;
-  toolkit?: string[];
-  readOnly?: boolean;
+interface Options extends McpOptions {
+  client?: keyof typeof HTTP_CLIENTS | 'claude-desktop';
   asCommand?: boolean;
+  /** False with --no-key. */
+  key: boolean;
+  stdio?: boolean;
   revoke?: string;
 }
 
-export function mcp(options: McpOptions): Promise<void> {
-  const { client: target, environment, toolkit: toolkits, readOnly, asCommand, revoke } = options;
+type HttpOptions = Options & { client?: keyof typeof HTTP_CLIENTS | undefined };
+
+export async function mcp(options: Options): Promise<void> {
+  const { client: target, environment, revoke } = options;
+  if (options.stdio) return serveOverStdio(options);
+  if (!options.key && environment === undefined) {
+    throw new CliError("Only an environment's URL works without a key. Add --environment NAME.");
+  }
   return withClient(options, async (client, isOwnServer) => {
     if (revoke) {
       await client.toolSessions.delete(revoke);
       return print('Revoked. Its key no longer works.');
     }
-    if (isOwnServer)
-      throw new CliError(
-        'No server is running for the client to call. Start one first, with: tollgate serve',
+    if (target === 'claude-desktop') {
+      if (environment !== undefined) await toolsOfEnvironment(client, environment);
+      note(
+        'Add this to claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude Desktop.',
       );
-    const saved =
-      environment === undefined ? {} : (await client.environments.get(environment)).config.tools?.composio;
-    if (!saved)
-      throw new CliError(
-        `The environment "${environment}" has no [tools.composio]. Add it, or leave out --environment.`,
-      );
-
-    const { id, url, key } = await client.toolSessions.create({
-      workbench: false,
-      toolkits,
-      tags: readOnly ? ['readOnlyHint'] : undefined,
-      ...saved,
-    });
-    const { file, config } = CLIENTS[target];
-    if (asCommand) print(claudeCommand(url, key));
-    else {
-      note(`Add this to ${file}. ${target === 'claude-code' ? PROJECT_FILE_WARNING : 'Keep it private.'}`);
-      print(config(url, { 'x-api-key': key }));
+      return print(claudeDesktopConfig(options));
     }
-    note(
-      `Its key opens this one tool session, which has no cap. To take it back: tollgate mcp --revoke ${id}`,
-    );
+    if (isOwnServer) {
+      throw new CliError(
+        'No server is running for the client to call. Start one first, with: tollgate serve. Or have the client run this command with --stdio, which needs none.',
+      );
+    }
+    await printHttpConfig(client, { ...options, client: target });
   });
+}
+
+async function printHttpConfig(client: Tollgate, options: HttpOptions): Promise<void> {
+  const { environment } = options;
+  if (environment === undefined) return printWithKey(await newToolSession(client, options), options);
+  const { url, settings } = await toolsOfEnvironment(client, environment);
+  const { accounts, ...saved } = settings;
+  // A config with a key is for one named client of an admin's, on the workspace's accounts.
+  const wantsKey = options.key && (options.client || options.asCommand) && accounts !== 'personal';
+  if (wantsKey && (await client.api.call('GET /v1/me')).key.kind !== 'member') {
+    printWithKey(await newToolSession(client, options, saved), options);
+    return note(
+      "It has a copy of [tools.composio] as it is now. To follow the environment's rules and cap, add --no-key.",
+    );
+  }
+  process.stderr.write(`${url}\n\n`);
+  note('Paste that URL into any MCP client. It sends you to sign in, and needs no key.');
+  if (!options.client && !options.asCommand) {
+    const command = `tollgate mcp --environment ${shellQuoted(environment)}`;
+    note(`For a client's own config: ${command} --no-key --client vscode, cursor, codex or claude-desktop`);
+    note(`For a client that only starts a program: ${command} --stdio`);
+  }
+  printConfig({ url }, options);
+}
+
+function printWithKey({ id, ...server }: Server & { id: string }, options: HttpOptions): void {
+  const isInProject = (options.client ?? 'claude-code') === 'claude-code';
+  printConfig(server, options, isInProject ? PROJECT_FILE_WARNING : 'Keep it private.');
+  note(`Its key opens this one tool session, which has no cap. To take it back: tollgate mcp --revoke ${id}`);
+}
+
+function printConfig(server: Server, { client = 'claude-code', asCommand }: HttpOptions, warning = ''): void {
+  if (asCommand) return print(claudeCommand(server));
+  const { file, config } = HTTP_CLIENTS[client];
+  note(`Add this to ${file}. ${warning}`.trim());
+  print(config(server));
 }

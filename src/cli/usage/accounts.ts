@@ -34,14 +34,18 @@ export function addAccounts(program: Command): void {
 
   withDataDir(program, 'mcp', 'print the MCP config that gives an outside agent your apps')
     .addOption(
-      new Option('--client <name>', 'whose format')
-        .choices(['claude-code', 'cursor', 'codex'])
-        .default('claude-code'),
+      new Option('--client <name>', "whose format; Claude Code's if omitted").choices([
+        'claude-code',
+        'claude-desktop',
+        'vscode',
+        'cursor',
+        'codex',
+      ]),
     )
     .option('--toolkit <slug>', 'only this app; repeat for several', collect)
     .option('--read-only', 'only tools that change nothing')
     .addOption(
-      new Option('-e, --environment <name>', "use a saved environment's [tools.composio]").conflicts([
+      new Option('-e, --environment <name>', 'the tools of a saved environment, at its URL').conflicts([
         'toolkit',
         'readOnly',
       ]),
@@ -51,6 +55,14 @@ export function addAccounts(program: Command): void {
         '--as-command',
         'print a "claude mcp add" command, which keeps the key out of the project',
       ).conflicts('client'),
+    )
+    .option('--no-key', "with --client: the environment's URL alone, where the client signs in")
+    .addOption(
+      new Option('--stdio', 'be the MCP server, for a client that only starts a program').conflicts([
+        'client',
+        'asCommand',
+        'revoke',
+      ]),
     )
     .option('--revoke <id>', 'end a tool session that this command made')
     .action(async (options) => (await import('../commands/mcp.ts')).mcp(options));

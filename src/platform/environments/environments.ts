@@ -130,6 +130,11 @@ export async function getEnvironment(
   );
 }
 
+/** Where an environment's tools are served to MCP clients. */
+export function environmentMcpPath(name: string): string {
+  return `/environments/${encodeURIComponent(name)}/mcp`;
+}
+
 function findByName(db: Database, workspace_id: string, name: string): Promise<EnvironmentRow | undefined> {
   return findRow(db, 'environments', { workspace_id, name });
 }

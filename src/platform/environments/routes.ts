@@ -12,7 +12,7 @@ import { deletedSchema, timestamp } from '../../base/wire.ts';
 import { ADMINS, MEMBERS, route } from '../../tenancy/route.ts';
 import { type CheckEnvironmentParts, checkEnvironment } from './check-environment.ts';
 import { type EnvironmentConfig, environmentConfigSchema } from './config.ts';
-import { deleteEnvironment, getEnvironment, saveEnvironment } from './environments.ts';
+import { deleteEnvironment, environmentMcpPath, getEnvironment, saveEnvironment } from './environments.ts';
 import { grantsOf } from './preview/grants.ts';
 import { lineOf } from './preview/line.ts';
 import { type Preview, previewSchema } from './preview/wire.ts';
@@ -25,6 +25,7 @@ const environmentSchema = z
     name: z.string(),
     version: z.int(),
     config: environmentConfigSchema,
+    mcp_url: z.string().nullable().describe('Gives its tools to any MCP client. Null if it has none'),
     created_at: timestamp,
     updated_at: timestamp,
   })
@@ -40,10 +41,11 @@ const baseQuery = z.object({
     .describe('The environment that had that version, since a name can be used again'),
 });
 
-type RouteParts = CheckEnvironmentParts & Parts<'toolchains' | 'workbenches'>;
+type RouteParts = CheckEnvironmentParts & Parts<'publicUrl' | 'toolchains' | 'workbenches'>;
 
 export function environmentRoutes(parts: RouteParts) {
   const { db } = parts;
+  const present = (row: EnvironmentRow): Environment => presentEnvironment(parts.publicUrl, row);
   return [
     route({
       method: 'POST',
@@ -115,13 +117,16 @@ export function environmentRoutes(parts: RouteParts) {
   ];
 }
 
-function present({ id, name, version, config, created_at, updated_at }: EnvironmentRow): Environment {
+function presentEnvironment(publicUrl: string, row: EnvironmentRow): Environment {
+  const { id, name, version, created_at, updated_at } = row;
+  const config: EnvironmentConfig = readJson(row.config);
   return {
     id,
     object: 'environment',
     name,
     version,
-    config: readJson(config),
+    config,
+    mcp_url: config.tools?.composio ? publicUrl + environmentMcpPath(name) : null,
     created_at: isoTime(created_at),
     updated_at: isoTime(updated_at),
   };
