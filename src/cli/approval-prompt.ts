@@ -16,7 +16,7 @@ export type Choice = 'approve' | 'deny';
 export async function askForDecision(client: Tollgate, id: string): Promise<Choice | undefined> {
   // The transcript truncates long arguments, so fetch the approval itself.
   const approval = await client.approvals.get(id);
-  if (approval.status !== 'pending') return undefined;
+  if (approval.status !== 'pending' || !approval.rights.includes('approve')) return undefined;
   process.stderr.write(`\n${describeApproval(approval)}\n`);
   if ((await dropTypedKeys()) === 'interrupted') {
     process.kill(process.pid, 'SIGINT');

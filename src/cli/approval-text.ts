@@ -9,7 +9,13 @@ const LONG = { characters: 1000, lines: 16 };
 export function describeApproval(approval: Approval): string {
   const { id, tool_slug, account_id, account_name, session_id, arguments: args } = approval;
   const account = account_id && `as ${account_name ? `${account_name} (${account_id})` : account_id}`;
-  const origin = [account, session_id && `in ${session_id}`].filter(Boolean).join(' ');
+  const origin = [
+    account,
+    approval.person_email && `for ${approval.person_email}`,
+    session_id && `in ${session_id}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   const json = JSON.stringify(args ?? {}, null, 2);
   const lines = json.split('\n').length;
   return [

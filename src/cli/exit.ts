@@ -38,3 +38,8 @@ export function unreadable(path: string, fix = 'Check the path.'): (error: unkno
 export function unlessNotFound(error: unknown): undefined {
   if (codeOf(error) !== 'not_found') throw error;
 }
+
+/** A rejection handler for asking the server for something that this key may have to do without. */
+export function unlessDenied(error: unknown): undefined {
+  if (codeOf(error) !== 'permission_denied') throw error;
+}

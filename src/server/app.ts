@@ -12,7 +12,7 @@ import { engineErrorResponse, isEnginePath } from '../engine/composio/errors.ts'
 import { once } from '../engine/execution/once.ts';
 import { dashboardCaller } from '../tenancy/browser/sign-in.ts';
 import { requireValidKey, watchKey } from '../tenancy/key-watch.ts';
-import { type Access, authenticate, type Caller, requireKind } from '../tenancy/keys.ts';
+import { type Access, authenticate, type Caller, memberIdOf, requireKind } from '../tenancy/keys.ts';
 import { RateLimit } from '../tenancy/rate-limit.ts';
 import type { Route } from '../tenancy/route.ts';
 import { guardBody, type Sender } from './request-body.ts';
@@ -35,7 +35,8 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
     // MCP is for programs, so a cookie does not authenticate a request to it.
     const signedIn = presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(parts, headers);
     const caller = signedIn ?? (await authenticate(db, presented, clock.now()));
-    rateLimit.count(caller.keyId);
+    // A member can make keys, so all of theirs count as one.
+    rateLimit.count(memberIdOf(caller) ?? caller.keyId);
     requireKind(caller, keys);
     return caller;
   }

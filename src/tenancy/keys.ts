@@ -40,6 +40,9 @@ export interface Caller extends Access, Holder {
   expiresAt: number | null;
 }
 
+/** As much of a caller as decides what they may do with a thing. */
+export type Actor = Pick<Caller, 'kind' | 'personId' | 'standing'>;
+
 export interface NewKey {
   row: ApiKeyRow;
   /** Only its hash is stored. */
@@ -183,7 +186,7 @@ export function callerOf(row: ApiKeyRow): Caller {
 }
 
 /** The id of a person who is a member, and so sees only what is theirs. Undefined for any other key. */
-export function memberIdOf({ kind, personId }: Caller): string | undefined {
+export function memberIdOf({ kind, personId }: Actor): string | undefined {
   return (kind === 'member' && personId) || undefined;
 }
 

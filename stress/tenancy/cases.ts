@@ -141,6 +141,8 @@ export const CASES = {
   ),
   'DELETE /setup_results': NOBODYS,
   'PATCH /sessions/{id}': { body: { tool_call_cap: 7 } },
+  'PUT /sessions/{id}/shares/{person}': { params: { person: 'everyone' }, body: {} },
+  'DELETE /sessions/{id}/shares/{person}': { params: { person: 'everyone' }, status: [200, 404] },
   'POST /sessions/{id}/pause': onNew('session'),
   'POST /sessions/{id}/stop': onNew('session'),
   'POST /sessions/{id}/end': onNew('session'),

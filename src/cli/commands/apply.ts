@@ -10,6 +10,7 @@ import { requireFolder } from '../work/local-folder.ts';
 import { noteIgnored, printProblems, printWrites } from '../work/report.ts';
 import {
   MAX_RECEIPT_COMMITS,
+  noteArrival,
   originOf,
   receiptPlaceOf,
   type SessionWork,
@@ -69,7 +70,7 @@ async function toFolder(work: SessionWork, folder: string, { again, json }: Appl
   // A merge brings the content of the root repository's commits, but may bring nothing of a nested repository's.
   const root = repositories.find(({ path }) => path === '');
   const commits = new Set([...(root?.head ? [root.head] : []), ...(last?.commits ?? [])]);
-  await work.client.changes.addReceipt(work.id, {
+  await noteArrival(work, {
     ...(last ?? { kind: 'merge', place: receiptPlaceOf(folder) }),
     snapshot,
     is_partial,

@@ -24,7 +24,8 @@ export function list({ all, ...options }: OutputOptions & { all?: boolean }): Pr
             STATUS: ({ status }) => status,
             OUTCOME: ({ outcome, error }) => (error ? `${outcome} (${error.code})` : outcome),
             TOOL: ({ tool_slug }) => tool_slug,
-            'DECIDED BY': ({ decided_by }) => decided_by,
+            PERSON: ({ person_email }) => person_email,
+            'DECIDED BY': ({ decided_by, decided_by_email }) => decided_by_email ?? decided_by,
             ASKED: ({ created_at }) => created_at,
           },
           'Nothing waits for approval.',
@@ -39,7 +40,10 @@ export function show(id: string, options: OutputOptions): Promise<void> {
   return report(
     options,
     (client) => client.approvals.get(id),
-    (approval) => print(`${describeApproval(approval)}\n${describeOutcome(approval)}`),
+    (approval) => {
+      print(`${describeApproval(approval)}\n${describeOutcome(approval)}`);
+      return approval.decided_by_email && `Decided by ${approval.decided_by_email}.`;
+    },
   );
 }
 
@@ -49,7 +53,7 @@ export function decide(
   { reason, ...options }: GlobalOptions & { reason?: string },
 ): Promise<void> {
   return withClient(options, async (client, isOwnServer) => {
-    let approval = await client.approvals[action](id, { reason });
+    let approval: Approval = await client.approvals[action](id, { reason });
     const { tool_slug, session_id, follow_up_run_id: runId } = approval;
     print(`${action === 'approve' ? 'Approved' : 'Denied'} ${tool_slug}.`);
     const hasFollowUp = session_id && runId && (action === 'deny' || isUnderWay(approval));

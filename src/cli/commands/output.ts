@@ -38,11 +38,14 @@ export function printResult({ json }: OutputOptions, result: unknown, sentence: 
 /** From a heading to the cell under it. */
 export type Columns<Item> = Record<string, (item: Item) => string | number | null | undefined>;
 
-export function printList<Item>(items: Item[], columns: Columns<Item>, ifEmpty: string): void {
+/** A PERSON column is left out if it would be empty, as it always is for one person on a laptop. */
+export function printList<Item>(items: Item[], all: Columns<Item>, ifEmpty: string): void {
   if (items.length === 0) {
     note(ifEmpty);
     return;
   }
+  const { PERSON: personOf, ...others } = all;
+  const columns = personOf && items.some(personOf) ? all : others;
   const headings = Object.keys(columns);
   const rows = items.map((item) => Object.values(columns).map((cell) => String(cell(item) ?? '')));
   const widths = headings.map((heading, column) =>

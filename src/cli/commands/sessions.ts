@@ -1,25 +1,29 @@
 import type { Session } from '../../client/index.ts';
 import type { PullRequestWishes } from '../../platform/sessions/git/wire.ts';
 import { withClient } from '../connection.ts';
+import { CliError } from '../exit.ts';
 import { printEvent } from '../follow-run.ts';
 import { dollars, plain, print } from '../terminal.ts';
 import { formatUsage } from '../transcript.ts';
 import { confirmEnding } from '../work/confirm-ending.ts';
 import { type ListOptions, type OutputOptions, report, reportList } from './output.ts';
 
-export function list({ limit, ...options }: ListOptions): Promise<void> {
+export function list({ limit, person, ...options }: ListOptions & { person?: string }): Promise<void> {
   return reportList(
     options,
-    (client) => client.sessions.list({ limit }),
+    (client) => client.sessions.list({ limit, person_id: person }),
     {
       ID: ({ id }) => id,
       ENVIRONMENT: ({ environment_name }) => environment_name,
+      PERSON: ({ person_email }) => person_email,
       STATUS: (session) => `${statusOf(session)}${session.kept_since ? ', sandbox kept' : ''}`,
       'TOOL CALLS': ({ tool_calls, tool_call_cap }) => `${tool_calls} of ${tool_call_cap}`,
       COST: ({ usage }) => dollars(usage.total_usd),
       CREATED: ({ created_at }) => created_at,
     },
-    'No sessions yet. Start one with: tollgate run "..."',
+    person
+      ? `No session of ${person} is open to you.`
+      : 'No sessions yet. Start one with: tollgate run "..."',
   );
 }
 
@@ -35,6 +39,42 @@ export function update(
     options,
     (client) => client.sessions.update(id, { tool_call_cap: cap, budget_usd: budget }),
     printSession,
+  );
+}
+
+export function share(
+  id: string,
+  person: string | undefined,
+  { work, ...options }: OutputOptions & { work?: boolean },
+): Promise<void> {
+  if (person === undefined) {
+    if (work) throw new CliError('Say who may work in it: an address, or "everyone".');
+    return reportList(
+      options,
+      (client) => client.sessions.shares(id),
+      { 'SHARED WITH': ({ person_email }) => person_email ?? 'everyone', TO: ({ access }) => access },
+      `It is shared with nobody. Share it with: tollgate sessions share ${id} ADDRESS`,
+    );
+  }
+  return report(
+    options,
+    (client) => client.sessions.share(id, person, { access: work ? 'work' : 'view' }),
+    ({ person_email }) =>
+      `${person_email ?? 'Everyone in the workspace'} can now ${work ? 'work in' : 'view'} ${id}.`,
+  );
+}
+
+export function unshare(id: string, person: string, options: OutputOptions): Promise<void> {
+  return report(
+    options,
+    async (client) => ({
+      ...(await client.sessions.unshare(id, person)),
+      left: await client.sessions.shares(id),
+    }),
+    ({ left }) => {
+      const others = left.map(({ person_email }) => person_email ?? 'everyone').join(', ');
+      return `Took back the share with ${person}.${others && ` It is still shared with: ${others}`}`;
+    },
   );
 }
 
@@ -92,6 +132,7 @@ export function events(
 
 function printSession(session: Session): void {
   print(`Session     ${session.id}`);
+  if (session.person_email) print(plain(`Person      ${session.person_email}`));
   const source = session.environment_id ? `version ${session.environment_version}` : 'from a file';
   print(plain(`Environment ${session.environment_name}, ${source}`));
   if (session.image) print(plain(`Image       ${session.image}`));
@@ -105,6 +146,8 @@ function printSession(session: Session): void {
   print(formatUsage(session));
 }
 
-function statusOf({ status, failure_code }: Session): string {
+function statusOf({ status, failure_code, is_held_by_admin, person_id }: Session): string {
+  if (is_held_by_admin && person_id && ['idle', 'paused'].includes(status))
+    return `${status} (held by an admin)`;
   return failure_code ? `${status} (${failure_code})` : status;
 }

@@ -5,7 +5,7 @@ import { awaitsAccount, evidenceOf, factsOf, sourceInWords, toolsOf } from '../.
 import type { ToolkitDetails } from '../../engine/composio/catalog-wire.ts';
 import { withClient } from '../connection.ts';
 import { confirmDeletion, withDependents } from '../dependents.ts';
-import { CliError, EXIT, unlessNotFound } from '../exit.ts';
+import { CliError, EXIT, unlessDenied, unlessNotFound } from '../exit.ts';
 import { counted, note, plain, print } from '../terminal.ts';
 import { withFlagsInAdvice } from './import-request.ts';
 import { type Columns, type OutputOptions, printFacts, printJson, printList } from './output.ts';
@@ -23,11 +23,11 @@ export async function list(
   search: string | undefined,
   { kind, imported, ...options }: OutputOptions & { kind?: ToolkitListing['kind']; imported?: boolean },
 ): Promise<void> {
-  const [toolkits, imports, waiting] = await withClient(options, (client) =>
+  const [toolkits, imports = [], waiting = []] = await withClient(options, (client) =>
     Promise.all([
       client.toolkits.list({ search, kind, imported }),
-      client.imports.list(),
-      client.mcpServers.waiting(),
+      client.imports.list().catch(unlessDenied),
+      client.mcpServers.waiting().catch(unlessDenied),
     ]),
   );
   const ifEmpty = 'No toolkit matches. Add your own with: tollgate toolkits import';
@@ -51,8 +51,9 @@ export async function show(slug: string, options: OutputOptions): Promise<void> 
     options,
     async (client) =>
       [
-        (await client.imports.get(slug).catch(unlessNotFound)) ?? (await client.toolkits.get(slug)),
-        await client.mcpServers.get(slug).catch(unlessNotFound),
+        (await client.imports.get(slug).catch(unlessDenied).catch(unlessNotFound)) ??
+          (await client.toolkits.get(slug)),
+        await client.mcpServers.get(slug).catch(unlessDenied).catch(unlessNotFound),
       ] as const,
   );
   if (options.json) printJson(toolkit);

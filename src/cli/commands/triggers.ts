@@ -38,6 +38,7 @@ export function list(options: OutputOptions): Promise<void> {
       NAME: ({ name }) => name,
       STATUS: ({ status }) => status,
       'FIRES ON': sourceOf,
+      PERSON: ({ person_email }) => person_email,
       ERROR: ({ error }) => error?.code,
     },
     'No triggers yet. See how to make one with: tollgate triggers --help',
@@ -51,6 +52,7 @@ export async function show(name: string, options: OutputOptions & { limit: numbe
   if (options.json) return printJson({ ...trigger, firings });
   const facts = {
     Version: String(trigger.version),
+    'Made by': trigger.person_email,
     'Fires on': sourceOf(trigger),
     Account: trigger.account_id,
     'Last poll': trigger.last_polled_at,

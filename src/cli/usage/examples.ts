@@ -28,6 +28,9 @@ tollgate sessions pr ses_... --title 'Fix the checkout' --draft
 tollgate sessions files ses_... --to out
 tollgate sessions forward ses_... 3000
 tollgate sessions forward ses_... 5432 --local-port 15432
+tollgate sessions share ses_... bob@example.com --work
+tollgate sessions share ses_... everyone
+tollgate sessions unshare ses_... bob@example.com
 tollgate sessions update ses_... --budget 2
 tollgate sessions interrupt ses_...
 tollgate sessions pause ses_...

@@ -15,6 +15,7 @@ export function addSessions(program: Command): void {
   const sessions = program.command('sessions').description('look at and control sessions');
   withJson(sessions, 'list', 'list the newest sessions')
     .option('--limit <count>', 'how many', wholeNumber, 20)
+    .option('--person <address>', 'only those that this person made')
     .action(sessionCommands.list);
   withJson(sessions, 'show <id>', "show a session's status and usage").action(sessionCommands.show);
   withDataDir(sessions, 'events <id>', 'print the transcript')
@@ -61,6 +62,18 @@ export function addSessions(program: Command): void {
     .argument('<port>', 'its port in the sandbox', portNumber)
     .option('--local-port <port>', 'the port here (default: the same one if it is free)', localPortNumber)
     .action(async (id, port, options) => (await import('../commands/forward.ts')).forward(id, port, options));
+  withJson(
+    sessions,
+    'share <id> [person]',
+    'let a person, or "everyone", view it; with nobody named, list who can',
+  )
+    .option('--work', 'also let them prompt, run commands, change files and decide approvals')
+    .action(sessionCommands.share);
+  withJson(
+    sessions,
+    'unshare <id> <person>',
+    'take a share back, and stop what they have running in it',
+  ).action(sessionCommands.unshare);
   withAllowance(withJson(sessions, 'update <id>', 'change the cap or the budget')).action(
     sessionCommands.update,
   );

@@ -6,6 +6,7 @@ import { LocalFolder } from './local-folder.ts';
 import { isSettingsFile } from './refusals.ts';
 import {
   MAX_RECEIPT_COMMITS,
+  noteArrival,
   originCommitOf,
   receiptPlaceOf,
   type SessionWork,
@@ -59,7 +60,7 @@ export async function makeBranch(work: SessionWork, folder: string, name: string
   if (tip !== existing) await git(root, 'branch', '--force', '--no-track', '--', name, tip);
 
   const commits = [tip, ...(repository ? agentTips(repository) : [])];
-  await work.client.changes.addReceipt(work.id, {
+  await noteArrival(work, {
     kind: 'branch',
     place,
     snapshot,

@@ -11,7 +11,7 @@ import { agentTips, createRepository, fetchCommits } from './commits.ts';
 import { LocalFolder } from './local-folder.ts';
 import { emptyPlan, type WritePlan } from './plan.ts';
 import { refusalCheckFor } from './refusals.ts';
-import { MAX_RECEIPT_COMMITS, receiptPlaceOf, type SessionWork } from './session-work.ts';
+import { MAX_RECEIPT_COMMITS, noteArrival, receiptPlaceOf, type SessionWork } from './session-work.ts';
 import { EMPTY_TREE } from './trees.ts';
 import { unpackFolder } from './unpack.ts';
 
@@ -65,7 +65,7 @@ export async function fetchFolder(
       commits.push(...agentTips(repository));
     }
   } finally {
-    await work.client.changes.addReceipt(work.id, {
+    await noteArrival(work, {
       kind: isCopy ? 'copy' : 'merge',
       place,
       snapshot,

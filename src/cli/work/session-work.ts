@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
+import type { Body } from '../../client/calls.ts';
 import type { ChangeSummary, Receipt, Tollgate } from '../../client/index.ts';
-import { CliError, EXIT } from '../exit.ts';
+import { CliError, EXIT, unlessDenied } from '../exit.ts';
 import { resolveRef, stderrOf } from '../folder/git.ts';
 import { includedPath } from '../folder/listing.ts';
 import type { FolderSelection } from '../folder/pack.ts';
@@ -37,6 +38,14 @@ export async function withWork<Result>(
     if (!stderrOf(error)) throw error;
     throw new CliError(`git failed, and the session still has all its work: ${stderrOf(error)}`, EXIT.failed);
   }
+}
+
+/** Someone who may only view the session takes a copy of its work, and leaves no receipt. */
+export async function noteArrival(
+  { client, id }: SessionWork,
+  receipt: Body<'POST /v1/sessions/{id}/changes/receipts'>,
+): Promise<void> {
+  await client.changes.addReceipt(id, receipt).catch(unlessDenied);
 }
 
 /** The baseline and snapshot trees. Throws the server's reason if either is missing. */

@@ -27,6 +27,10 @@ export class Sessions extends Subject {
   stop = method(this.api, 'POST /v1/sessions/{id}/stop');
   /** Deletes its files. Its transcript stays. */
   end = method(this.api, 'POST /v1/sessions/{id}/end');
+  /** Takes the session's id, and a person's id or address or "everyone". */
+  share = method(this.api, 'PUT /v1/sessions/{id}/shares/{person}');
+  unshare = method(this.api, 'DELETE /v1/sessions/{id}/shares/{person}');
+  shares = listMethod(this.api, 'GET /v1/sessions/{id}/shares');
   /** Runs a command in the sandbox, and waits for all of its output. */
   exec = method(this.api, 'POST /v1/sessions/{id}/exec');
   /** The branches that the session made on its repositories' hosts. */

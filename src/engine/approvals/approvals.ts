@@ -15,7 +15,10 @@ export const approvalTopic = (id: string): string => `approvals/${id}`;
 export interface Decision {
   status: 'approved' | 'denied';
   decided_by: string;
+  decided_by_person_id: string | null;
   reason: string | null;
+  /** Keeps the decision from starting a run. */
+  run_id?: null;
 }
 
 export async function getApproval(parts: Parts<'db'>, workspaceId: string, id: string): Promise<ApprovalRow> {

@@ -102,7 +102,7 @@ async function findOrAsk(parts: AskParts, session: ToolSession, call: Call): Pro
     const known = await findRow(db, 'approvals', { open_for });
     if (known) return known;
     const id = newId('apr');
-    const asked = await parts.approvalJournal.record(subject, 'approval.requested', async (trx, run_id) => {
+    const asked = await parts.approvalJournal.record(subject, 'approval.requested', async (trx, owner) => {
       await lock(trx, `approvals/${session.id}`);
       const open = await trx
         .selectFrom('approvals')
@@ -119,7 +119,9 @@ async function findOrAsk(parts: AskParts, session: ToolSession, call: Call): Pro
       return trx
         .insertInto('approvals')
         .values({
-          ...{ id, ...subject, run_id, open_for, tool },
+          ...{ id, ...subject, open_for, tool },
+          run_id: owner?.run_id ?? null,
+          person_id: owner ? owner.acting_person_id : session.personId,
           tool_session_id: session.id,
           account_id: account?.id ?? null,
           account_name: account?.alias ?? (account && nameInApp(account)) ?? null,

@@ -3,8 +3,9 @@ import type { OwnedRow } from '../../base/database/row.ts';
 /** A request for a person to approve one call. */
 export interface ApprovalRow extends OwnedRow {
   tool_session_id: string;
-  /** The platform session, and its run, in which the call was made. */
+  /** The platform session in which the call was made. */
   owner_id: string | null;
+  /** The run that made the call. Null if none did, or if no new run may tell its agent of the decision. */
   run_id: string | null;
   /** For whom the call was made. */
   person_id: string | null;
@@ -19,6 +20,7 @@ export interface ApprovalRow extends OwnedRow {
   reason: string | null;
   /** The name of the key that decided. */
   decided_by: string | null;
+  decided_by_person_id: string | null;
   decided_at: number | null;
   used_at: number | null;
   /** What has become of an approved call. */

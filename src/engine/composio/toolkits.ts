@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { Caller } from '../../tenancy/keys.ts';
+import { PEOPLE, route } from '../../tenancy/route.ts';
 import { TOOLKIT_KINDS, type Toolkit } from '../toolkit/toolkit.ts';
 import {
   authDetailsOf,
@@ -12,8 +14,7 @@ import {
 } from './catalog-wire.ts';
 import { type Page, paged, pageOf, pageParams } from './pages.ts';
 import { pageOfToolkit } from './toolkit-page.ts';
-import { catalogFor } from './user-catalog.ts';
-import { adminRoute } from './wire.ts';
+import { asSeenBy, catalogFor } from './user-catalog.ts';
 
 const listParams = pageParams.extend({
   category: z.string().optional(),
@@ -32,7 +33,11 @@ const listParams = pageParams.extend({
 export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
   const { catalogs } = parts;
 
-  function list(toolkits: Toolkit[], params: z.output<typeof listParams>): Page<ToolkitListing> {
+  function list(
+    caller: Caller,
+    toolkits: Toolkit[],
+    params: z.output<typeof listParams>,
+  ): Page<ToolkitListing> {
     const { category, search, kind, managed_by = 'all', sort_by } = params;
     const isBuiltIn = (toolkit: Toolkit): boolean => toolkit.kind !== 'imported';
     // A workspace's own toolkits come after the hand-written ones, and before the long tail.
@@ -42,6 +47,7 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
       return [['written', 'imported', 'vendor_mcp', 'compiled'].indexOf(toolkit.kind), place];
     };
     const found = toolkits
+      .map((toolkit) => asSeenBy(caller, toolkit))
       .filter((toolkit) => !category || Object.values(categoryOf(toolkit)).includes(category.toLowerCase()))
       .filter((toolkit) => managed_by === 'all' || (managed_by === 'composio') === isBuiltIn(toolkit))
       .filter((toolkit) => !kind || toolkit.kind === kind)
@@ -54,33 +60,36 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
   }
 
   return [
-    adminRoute({
+    route({
       method: 'GET',
       path: '/toolkits',
       name: 'listToolkits',
       summary: 'List the catalog',
+      keys: PEOPLE,
       query: listParams,
       reply: pageOf(toolkitSchema),
-      handle: async ({ caller, query }) => list((await catalogFor(parts, caller)).toolkits, query),
+      handle: async ({ caller, query }) => list(caller, (await catalogFor(parts, caller)).toolkits, query),
     }),
-    adminRoute({
+    route({
       method: 'POST',
       path: '/toolkits/multi',
       name: 'getToolkits',
       summary: 'Show several toolkits',
+      keys: PEOPLE,
       body: listParams.extend({ toolkits: z.array(z.string()).max(1000) }),
       reply: pageOf(toolkitSchema),
       async handle({ caller, body }) {
         const catalog = await catalogFor(parts, caller);
         const toolkits = body.toolkits.flatMap((slug) => catalog.findToolkit(slug) ?? []);
-        return list(toolkits, body);
+        return list(caller, toolkits, body);
       },
     }),
-    adminRoute({
+    route({
       method: 'GET',
       path: '/toolkits/categories',
       name: 'listCategories',
       summary: 'List the categories of toolkits',
+      keys: PEOPLE,
       query: pageParams,
       reply: pageOf(z.object({ id: z.string(), name: z.string() })),
       async handle({ caller, query }) {
@@ -92,19 +101,23 @@ export function toolkitRoutes(parts: Parts<'catalogs' | 'operatorAuth'>) {
         });
       },
     }),
-    adminRoute({
+    route({
       method: 'GET',
       path: '/toolkits/{slug}',
       name: 'getToolkit',
       summary: 'Show a toolkit, with what it takes to connect it',
+      keys: PEOPLE,
       reply: toolkitSchema as z.ZodType as z.ZodType<ToolkitDetails>,
       async handle({ caller, params }) {
         const catalog = await catalogFor(parts, caller);
-        const toolkit = orNotFound(() => catalog.toolkit(params.slug));
+        const toolkit = asSeenBy(
+          caller,
+          orNotFound(() => catalog.toolkit(params.slug)),
+        );
         return {
           ...presentToolkit(parts, toolkit),
           ...pageOfToolkit(toolkit),
-          base_url: toolkit.baseUrl,
+          base_url: toolkit.baseUrl || undefined,
           auth_config_details: authDetailsOf(toolkit),
         };
       },

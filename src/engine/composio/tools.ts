@@ -3,7 +3,8 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
-import type { Caller } from '../../tenancy/keys.ts';
+import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
+import { PEOPLE, route } from '../../tenancy/route.ts';
 import { userOf } from '../accounts/accounts.ts';
 import { type Catalog, type CatalogEntry, entriesOf, unknownTool } from '../catalog/catalog.ts';
 import { type ExecutionParts, executeTool } from '../execution/execute.ts';
@@ -15,7 +16,7 @@ import { presentTool, type ToolInfo, toolSchema } from './catalog-wire.ts';
 import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
-import { catalogFor, undescribedTool, userParams } from './user-catalog.ts';
+import { catalogFor, refuseMember, undescribedTool, userParams } from './user-catalog.ts';
 import { adminRoute, flagParam, listParam, nullsAllowed, userId } from './wire.ts';
 
 type ToolRouteParts = ExecutionParts & Parts<'search'>;
@@ -55,11 +56,12 @@ const executeSchema = z.object({
 
 export function toolRoutes(parts: ToolRouteParts) {
   return [
-    adminRoute({
+    route({
       method: 'GET',
       path: '/tools',
       name: 'listTools',
       summary: 'List or search tools',
+      keys: PEOPLE,
       query: listParams,
       reply: pageOf<ToolInfo, { message?: string }>(toolSchema, { message: missingApps }),
       async handle({ caller, query }) {
@@ -81,20 +83,22 @@ export function toolRoutes(parts: ToolRouteParts) {
         return { ...page, ...(message && { message }) };
       },
     }),
-    adminRoute({
+    route({
       method: 'GET',
       path: '/tools/enum',
       name: 'listToolSlugs',
       summary: "List every tool's slug",
+      keys: PEOPLE,
       reply: z.array(z.string()),
       handle: async ({ caller }) =>
         (await catalogFor(parts, caller)).toolkits.flatMap(({ tools }) => tools.map(({ slug }) => slug)),
     }),
-    adminRoute({
+    route({
       method: 'GET',
       path: '/tools/{slug}',
       name: 'getTool',
       summary: 'Show a tool, with its schemas',
+      keys: PEOPLE,
       query: userParams,
       reply: toolSchema,
       async handle({ caller, params, query }) {
@@ -102,7 +106,7 @@ export function toolRoutes(parts: ToolRouteParts) {
         const catalog = await catalogFor(parts, caller, query);
         const known = metaTool ?? catalog.findTool(params.slug);
         const ofAnother =
-          known || query.user_id
+          known || query.user_id || memberIdOf(caller)
             ? undefined
             : await undescribedTool(parts, caller.workspaceId, catalog, params.slug);
         return presentTool(known ?? ofAnother ?? entryIn(catalog, params.slug));
@@ -167,13 +171,14 @@ function entryIn(catalog: Catalog, slug: string): CatalogEntry {
 
 async function findTools(
   parts: Parts<'authConfigs' | 'catalogs' | 'search'>,
-  { workspaceId }: Caller,
+  caller: Caller,
   params: z.output<typeof listParams>,
 ): Promise<Findings> {
   const { tool_slugs, tags, scopes, important, query = params.search } = params;
-  const catalog = await catalogFor(parts, { workspaceId }, params);
+  const catalog = await catalogFor(parts, caller, params);
+  if (params.auth_config_ids) refuseMember(caller, 'auth_config_ids');
   const configs = await Promise.all(
-    (params.auth_config_ids ?? []).map((id) => parts.authConfigs.get(workspaceId, id)),
+    (params.auth_config_ids ?? []).map((id) => parts.authConfigs.get(caller.workspaceId, id)),
   );
   const named = [...(params.toolkit_slug ?? []), ...configs.map(({ toolkit }) => toolkit)];
   const toolkits =

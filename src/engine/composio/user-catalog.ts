@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
+import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
+import type { Toolkit } from '../toolkit/toolkit.ts';
 import { userId } from './wire.ts';
 
 export const userParams = z.object({
@@ -11,12 +14,33 @@ export const userParams = z.object({
     ),
 });
 
-export function catalogFor(
+export async function catalogFor(
   { catalogs }: Parts<'catalogs'>,
-  { workspaceId }: { workspaceId: string },
-  { user_id = workspaceId }: z.output<typeof userParams> = {},
+  caller: Caller,
+  { user_id = caller.workspaceId }: z.output<typeof userParams> = {},
 ): Promise<Catalog> {
-  return catalogs.ofUser({ workspaceId, userId: user_id });
+  const { workspaceId, keyId } = caller;
+  if (user_id !== workspaceId && user_id !== caller.personId) refuseMember(caller, 'user_id');
+  return catalogs.ofUser({ workspaceId, userId: user_id, keyId });
+}
+
+/** For a parameter that would tell a member of other users or of an admin's settings. */
+export function refuseMember(caller: Caller, param: string): void {
+  if (!memberIdOf(caller)) return;
+  throw new TollgateError('permission_denied', `Only an admin may give that ${param}. Leave it out.`, {
+    param,
+  });
+}
+
+/** A member is not shown where an import came from, or where it sends its requests. */
+export function asSeenBy(caller: Caller, toolkit: Toolkit): Toolkit {
+  if (toolkit.kind !== 'imported' || !memberIdOf(caller)) return toolkit;
+  return {
+    ...toolkit,
+    description: `The tools of ${toolkit.name}, which this workspace imported.`,
+    source: { name: 'An import', date: toolkit.source.date },
+    baseUrl: '',
+  };
 }
 
 /**

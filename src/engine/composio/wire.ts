@@ -4,7 +4,7 @@ import { ADMINS, type HttpMethod, route } from '../../tenancy/route.ts';
 
 // What Composio's routes share.
 
-/** Composio's API acts for any user of the workspace, so every route of it takes an admin's key. */
+/** Composio's API acts for any user of the workspace, so it takes an admin's key. Only the catalog is open to people. */
 export function adminRoute<
   Method extends HttpMethod,
   Path extends string,

@@ -6,9 +6,10 @@ import type { Chore } from '../../base/work/chores.ts';
 import { argumentsOf } from '../../engine/approvals/arguments.ts';
 import { noteObstacle } from '../../engine/approvals/outcome.ts';
 import type { ApprovalRow } from '../../engine/approvals/rows.ts';
-import type { SessionRow } from '../sessions/rows.ts';
+import type { RunRow, SessionRow } from '../sessions/rows.ts';
 import { type RunParts, startRun } from '../sessions/runs.ts';
 import { requireLive, requireNotHeld } from '../sessions/status.ts';
+import type { Change } from '../sessions/store.ts';
 
 export type FollowUpParts = RunParts & Parts<'approvalJournal'>;
 
@@ -106,8 +107,7 @@ async function startFollowUp(parts: FollowUpParts, ownerId: string, approvals: A
   const session = await parts.sessions.get(approvals[0]?.workspace_id ?? '', ownerId);
   requireReady(session);
   const prompt = approvals.map((approval) => describeDecision(parts, approval)).join('\n\n');
-  // The run finishes the work of whoever the call was made for.
-  await startRun(parts, session, approvals.at(-1)?.person_id ?? null, prompt, async ({ trx }, run) => {
+  async function claim({ trx }: Change, run: RunRow): Promise<void> {
     const ids = approvals.map(({ id }) => id);
     const claiming = trx.updateTable('approvals').where('id', 'in', ids).where('open_for', 'is not', null);
     const { numUpdatedRows } = await claiming
@@ -117,7 +117,9 @@ async function startFollowUp(parts: FollowUpParts, ownerId: string, approvals: A
     if (Number(numUpdatedRows) < approvals.length)
       throw new TollgateError('wrong_status', 'The agent has been told already.');
     await claiming.set({ open_for: null }).where('status', '=', 'denied').execute();
-  });
+  }
+  // The run finishes the work of whoever the call was made for.
+  await startRun(parts, session, prompt, { personId: approvals.at(-1)?.person_id ?? null, claim });
 }
 
 function describeDecision({ cipher }: Parts<'cipher'>, approval: ApprovalRow): string {

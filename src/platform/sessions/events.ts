@@ -1,4 +1,5 @@
 import type { Approval } from '../../engine/approvals/wire.ts';
+import type { PersonFields } from '../../tenancy/people/wire.ts';
 import type { ApprovalEventType } from '../../webhooks/events.ts';
 import type { Failure, HarnessEvent, TokenCounts } from '../harnesses/harness.ts';
 import type { RunRow, SessionRow } from './rows.ts';
@@ -22,8 +23,11 @@ export type EventBody =
   | { type: 'setup.step' | 'setup.output'; data: { text: string } }
   | { type: 'sandbox.started'; data: { keep_alive_minutes: number } }
   | { type: 'sandbox.stopped'; data: Failure }
-  | { type: 'run.started'; data: { prompt: string } }
-  | { type: 'run.finished'; data: { status: RunRow['status']; error: Failure | null } }
+  | { type: 'run.started'; data: { prompt: string } & Partial<PersonFields> }
+  | {
+      type: 'run.finished';
+      data: { status: RunRow['status']; error: Failure | null } & Partial<PersonFields>;
+    }
   | { type: 'usage'; data: { scope: 'tool_call'; count: number; tools: string[] } }
   | { type: 'usage'; data: { scope: 'model'; count: number } & TokenCounts }
   | { type: ApprovalEventType; data: Approval }

@@ -5,9 +5,11 @@ import { invalidField } from '../../base/errors.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { Parts } from '../../base/parts.ts';
 import { capture } from '../../sandbox/capture.ts';
+import type { Actor } from '../../tenancy/keys.ts';
 import { commandSchema } from '../environments/config.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { actAs } from './access/acting.ts';
+import { requireRight } from './access/rights.ts';
 import { requireBudget } from './cost/budget.ts';
 import { type ShareParts, sharedIfKept } from './kept/share.ts';
 import { type HeldLease, holdLease } from './leases.ts';
@@ -51,13 +53,13 @@ export const execResultSchema = z
 export async function exec(
   parts: ExecParts,
   session: SessionRow,
-  personId: string | null,
+  actor: Actor,
   { command, stdin, timeout_seconds }: z.output<typeof execRequestSchema>,
   signal: AbortSignal,
 ): Promise<z.infer<typeof execResultSchema>> {
   const { limits } = parts;
   const timeoutMs = timeLimitSeconds(limits, timeout_seconds) * SECOND;
-  await using lease = await holdExecLease(parts, session, personId);
+  await using lease = await holdExecLease(parts, session, actor);
   const seen = await prepared(parts, lease.session, lease, signal);
   const spec = sharedIfKept(parts, seen, await agentSandbox(parts, seen, { command }));
   const ended = await supervise(parts, lease, spec, timeoutMs, (process) => {
@@ -85,16 +87,13 @@ export function timeLimitSeconds({ run_minutes }: Limits, wanted: number | undef
 }
 
 /** Throws unless the session may start a command now. */
-export async function holdExecLease(
-  parts: ExecParts,
-  session: SessionRow,
-  personId: string | null,
-): Promise<HeldLease> {
+export async function holdExecLease(parts: ExecParts, session: SessionRow, actor: Actor): Promise<HeldLease> {
   await requireCredit(parts, session.workspace_id);
   return holdLease(parts, session.id, 'exec', async (change) => {
+    await requireRight(change.trx, actor, change.session, 'work');
     requireAwake(change.session);
     requireBudget(change.session, change.instance);
-    await actAs(change, personId);
-    return renewSessionKey(change);
+    await actAs(change, actor.personId);
+    await renewSessionKey(change);
   });
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Insertable } from 'kysely';
 import type { OwnedRow } from '../../base/database/row.ts';
-import { codeOf, invalidField } from '../../base/errors.ts';
+import { codeOf } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { toMicros } from '../../base/money.ts';
@@ -16,8 +16,9 @@ import { withTwinsDenied } from '../integrations/built-in/denied-twins.ts';
 import type { ToolAccess } from '../integrations/tool-backend.ts';
 import { usesPersonalAccounts } from '../integrations/tool-settings.ts';
 import { requireCredit } from '../ledger/ledger.ts';
+import { type Allowance, defaultLimits, limitsAfter, type SessionLimits } from './cost/allowance.ts';
 import { noteBudget } from './cost/budget.ts';
-import type { GitAuthor } from './git/identity.ts';
+import { authorFor, type GitAuthor } from './git/identity.ts';
 import { withImagePinned } from './image.ts';
 import { acquireLease, releaseLease, untilStopped } from './leases.ts';
 import { NO_PLACEHOLDERS, newPlaceholders } from './placeholders.ts';
@@ -29,12 +30,6 @@ import { type Change, selectSession } from './store.ts';
 
 export type LifecycleParts = CheckEnvironmentParts &
   Parts<'images' | 'notifier' | 'pricing' | 'sandboxes' | 'sessions' | 'toolchains'>;
-
-export interface Allowance {
-  /** Null for no budget. */
-  budget_usd?: number | null | undefined;
-  tool_call_cap?: number | undefined;
-}
 
 /**
  * Everything that can be checked is checked before anything is made. The session is stored in one transaction
@@ -49,7 +44,7 @@ export async function createSession(
 ): Promise<string> {
   const { sessions, sandboxes, pricing } = parts;
   const { config } = recipe;
-  checkCap(caller, allowance.tool_call_cap, pricing.tool_call_cap);
+  const limits = limitsAfter(caller, defaultLimits(pricing.tool_call_cap), allowance);
   await requireCredit(parts, caller.workspaceId);
   await checkEnvironment(parts, caller.workspaceId, config, { isSaved: recipe.id !== null });
   await sandboxes.check();
@@ -60,8 +55,9 @@ export async function createSession(
   const placeholders = JSON.stringify(newPlaceholders(config, shapes, bindings));
   const pinned = await withImagePinned(parts, caller.workspaceId, config);
   const enforced = { ...recipe, config: await withTwinsDenied(parts, caller.workspaceId, pinned) };
-  const session = newSession(parts, caller, enforced, placeholders, allowance);
-  if (git_author) session.git_author = JSON.stringify(git_author);
+  const session = newSession(parts, caller, enforced, placeholders, limits);
+  const author = git_author ?? (await authorFor(parts.db, caller.personId));
+  if (author) session.git_author = JSON.stringify(author);
   // The tool session comes first, so that a backend which is down leaves nothing here.
   const tools = config.tools?.composio;
   if (tools) Object.assign(session, await currentBackend(parts).open(caller, session, tools));
@@ -105,12 +101,10 @@ export function updateAllowance(
   id: string,
   allowance: Allowance,
 ): Promise<void> {
-  const { budget_usd, tool_call_cap } = allowance;
   return sessions.change(id, (change) => {
-    checkCap(caller, tool_call_cap, change.session.tool_call_cap);
-    if (tool_call_cap !== undefined) change.update({ tool_call_cap });
-    if (budget_usd === undefined) return;
-    change.update({ budget_micros: budgetMicros(allowance), budget_reached_at: null });
+    change.update(limitsAfter(caller, change.session, allowance));
+    if (allowance.budget_usd === undefined) return;
+    change.update({ budget_reached_at: null });
     noteBudget(change);
   });
 }
@@ -152,21 +146,12 @@ async function deleteFiles({ sandboxes }: Parts<'sandboxes'>, id: string): Promi
   await Promise.all(Object.values(volumesOf(id)).map((volume) => sandboxes.deleteVolume(volume)));
 }
 
-function checkCap(caller: Caller, wanted: number | undefined, ceiling: number): void {
-  if (wanted === undefined || wanted <= ceiling || caller.kind === 'operator') return;
-  throw invalidField('tool_call_cap', `must be at most ${ceiling}. Only an operator key can go higher.`);
-}
-
-function budgetMicros({ budget_usd }: Allowance): number | null {
-  return typeof budget_usd === 'number' ? toMicros(budget_usd) : null;
-}
-
 function newSession(
   { pricing, clock }: Parts<'pricing' | 'clock'>,
   { workspaceId, personId }: Caller,
   recipe: Recipe,
   placeholders: string,
-  allowance: Allowance,
+  limits: SessionLimits,
 ): Insertable<SessionRow> & OwnedRow & ToolAccess {
   return {
     id: newId('ses'),
@@ -186,12 +171,11 @@ function newSession(
     sealed_tool_key: null,
     tool_calls: 0,
     tool_calls_taken_back: 0,
-    tool_call_cap: allowance.tool_call_cap ?? pricing.tool_call_cap,
+    ...limits,
     tool_call_micros_per_1k: toMicros(pricing.tool_call_usd_per_1k),
     sandbox_micros_per_hour: toMicros(pricing.sandbox_usd_per_hour),
     sandbox_ms: 0,
     busy_offset_ms: 0,
-    budget_micros: budgetMicros(allowance),
     input_tokens: 0,
     output_tokens: 0,
     cache_read_tokens: 0,
@@ -199,6 +183,8 @@ function newSession(
     last_seq: 0,
     created_at: clock.now(),
     updated_at: clock.now(),
+    was_shared_to_work: 0,
+    is_held_by_admin: 0,
     has_baseline: 1,
     has_begun_setup: 0,
     is_cloned: 0,

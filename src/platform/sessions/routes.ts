@@ -1,16 +1,18 @@
 import { z } from 'zod';
 import { readJson } from '../../base/json.ts';
 import { usdAmount } from '../../base/money.ts';
-import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
+import { listOf, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { refuseIn } from '../../credentials/known-values/refuse.ts';
 import { expireApprovals } from '../../engine/approvals/approvals.ts';
 import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
+import { idsOfPerson } from '../../tenancy/people/people.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { choiceSchema, chosenRecipe } from '../environments/choice.ts';
 import { environmentConfigSchema } from '../environments/config.ts';
 import { toolCallCap } from '../ledger/pricing.ts';
-import { sessionsSeenBy } from './access/rights.ts';
+import { refusalOf, sessionsSeenBy } from './access/rights.ts';
+import { shareRoutes } from './access/shares.ts';
 import { usageSchema } from './cost/usage.ts';
 import { changeRoutes } from './files/change-routes.ts';
 import { fileRoutes } from './files/routes.ts';
@@ -26,7 +28,7 @@ import type { ProcessParts } from './terminal/processes.ts';
 import { terminalRoutes } from './terminal/routes.ts';
 import { transcriptRoutes } from './transcript-routes.ts';
 import { keepUserInstructions, userInstructions } from './user-instructions.ts';
-import { presentSession, type Session, sessionSchema } from './wire.ts';
+import { type Session, sessionSchema, showSession, showSessions } from './wire.ts';
 import { workRoutes } from './work-routes.ts';
 
 type RouteParts = ProcessParts & LifecycleParts & Parts<'approvalJournal' | 'instance'>;
@@ -37,15 +39,14 @@ const allowanceSchema = z.strictObject({
 });
 
 export function sessionRoutes(parts: RouteParts) {
-  const { db, instance, sessions } = parts;
-  const show = async (caller: Caller, id: string): Promise<Session> =>
-    presentSession(await sessions.get(caller.workspaceId, id), instance);
+  const { db, sessions } = parts;
+  const show = (caller: Caller, id: string): Promise<Session> => showSession(parts, caller, id);
 
   /** Each action answers with the session as it is once the action has taken full effect. */
   const action = (
     verb: 'interrupt' | 'pause' | 'resume' | 'stop' | 'end',
     summary: string,
-    act: (id: string) => Promise<void>,
+    act: (id: string, caller: Caller) => Promise<void>,
   ) =>
     route({
       method: 'POST',
@@ -55,7 +56,7 @@ export function sessionRoutes(parts: RouteParts) {
       keys: MEMBERS,
       reply: sessionSchema,
       async handle({ caller, params }) {
-        await act((await show(caller, params.id)).id);
+        await act(params.id, caller);
         return show(caller, params.id);
       },
     });
@@ -69,9 +70,9 @@ export function sessionRoutes(parts: RouteParts) {
   }
 
   /** A person's stop, which holds until a person resumes. */
-  const stop = (id: string, work: (change: Change) => Promise<void>): Promise<void> =>
+  const stop = (id: string, caller: Caller, work: (change: Change) => Promise<void>): Promise<void> =>
     whileLive(id, (change) => {
-      markHeld(change);
+      markHeld(change, caller);
       return work(change);
     });
 
@@ -88,7 +89,9 @@ export function sessionRoutes(parts: RouteParts) {
         user_instructions: userInstructions,
         git_author: gitAuthorSchema
           .optional()
-          .describe("Whose name is on the session's commits. The agent is then their co-author"),
+          .describe(
+            "Whose name is on the session's commits, by default the key's person. The agent is then their co-author",
+          ),
       }),
       hasVariables: true,
       status: 201,
@@ -112,15 +115,17 @@ export function sessionRoutes(parts: RouteParts) {
       summary: 'List sessions, newest first',
       keys: MEMBERS,
       query: pageQuery.extend({
-        person_id: z.string().optional().describe('Only those that this person made'),
+        person_id: z.string().optional().describe('Only those that this person made. An address will do'),
       }),
       reply: listOf(sessionSchema),
       async handle({ caller, query }) {
         const memberId = memberIdOf(caller);
         let all = db.selectFrom('sessions').selectAll().where('workspace_id', '=', caller.workspaceId);
         if (memberId) all = all.where('id', 'in', sessionsSeenBy(db, memberId));
-        if (query.person_id) all = all.where('person_id', '=', query.person_id);
-        return mapList(await newestFirst(all, query), (session) => presentSession(session, instance));
+        if (query.person_id)
+          all = all.where('person_id', 'in', await idsOfPerson(db, caller.workspaceId, query.person_id));
+        const list = await newestFirst(all, query);
+        return { ...list, data: await showSessions(parts, caller, list.data) };
       },
     }),
     route({
@@ -136,12 +141,13 @@ export function sessionRoutes(parts: RouteParts) {
       method: 'PATCH',
       path: '/v1/sessions/{id}',
       name: 'updateSession',
-      summary: 'Change the budget or the cap. Only an operator may raise the cap',
+      summary:
+        'Change the budget or the cap. Only an operator may raise the cap, but a member may undo their own change',
       keys: MEMBERS,
       body: allowanceSchema,
       reply: sessionSchema,
       async handle({ caller, params, body }) {
-        await updateAllowance(parts, caller, (await show(caller, params.id)).id, body);
+        await updateAllowance(parts, caller, params.id, body);
         return show(caller, params.id);
       },
     }),
@@ -167,24 +173,25 @@ export function sessionRoutes(parts: RouteParts) {
     action(
       'interrupt',
       'Stop the run in progress, if there is one. None starts by itself until a resume',
-      (id) => stop(id, (change) => requestStop(change, ['run'], 'interrupted')),
+      (id, caller) => stop(id, caller, (change) => requestStop(change, ['run'], 'interrupted')),
     ),
-    action('pause', 'Stop every process and pause the session. Its files stay', (id) =>
-      stop(id, (change) => pause(change, 'session_paused')),
+    action('pause', 'Stop every process and pause the session. Its files stay', (id, caller) =>
+      stop(id, caller, (change) => pause(change, 'session_paused')),
     ),
     action(
       'stop',
       'Stop the sandbox, with every process in it. The next run or command starts another',
       (id) => whileLive(id, (change) => requestStop(change, AGENT_WORK, 'sandbox_stopped')),
     ),
-    action('resume', 'Wake a paused session. Its count of tool calls stays', async (id) => {
+    action('resume', 'Wake a paused session. Its count of tool calls stays', async (id, caller) => {
       await untilStopped(parts, id);
-      await whileLive(id, wake);
+      await whileLive(id, (change) => resume(change, caller));
     }),
     action('end', 'End the session, and delete its files and its tool session', async (id) => {
       await endSession(parts, id);
       await expireApprovals(parts);
     }),
+    ...shareRoutes(parts),
     ...workRoutes(parts),
     ...setupRoutes(parts),
     ...fileRoutes(parts),
@@ -194,4 +201,12 @@ export function sessionRoutes(parts: RouteParts) {
     ...connectionRoutes(parts),
     ...transcriptRoutes(parts),
   ];
+}
+
+/** Someone who may not work in the session can still lift an admin's hold. Its owner then wakes it. */
+async function resume(change: Change, caller: Caller): Promise<void> {
+  const refusal = await refusalOf(change.trx, caller, change.session, 'work');
+  if (!refusal) return wake(change);
+  if (memberIdOf(caller) || !change.session.is_held_by_admin) throw refusal;
+  change.update({ is_held_by_admin: 0 });
 }

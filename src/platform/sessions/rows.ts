@@ -10,6 +10,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   sandbox_people: string;
   /** 1 if it acts through the personal accounts of `person_id`, so that nobody else may start work in it. */
   has_personal_accounts: 0 | 1;
+  /** 1 once others could put files in it. From then on it has no part in its owner's setup results. */
+  was_shared_to_work: 0 | 1;
   /** Null if it began with a file that is not what was saved. */
   environment_id: string | null;
   environment_version: number | null;
@@ -21,6 +23,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   failure_code: string | null;
   /** When a person paused it or stopped its run. Null again once a person wakes it. */
   held_at: number | null;
+  /** 1 while that hold is an admin's, which no member who is a person may lift. */
+  is_held_by_admin: 0 | 1;
   /** The run in progress. */
   run_id: string | null;
   /** The UUID under which the harness keeps its conversation. */
@@ -34,6 +38,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   /** Calls that were counted and then never sent. They are not in `tool_calls`. */
   tool_calls_taken_back: number;
   tool_call_cap: number;
+  /** The cap before a member lowered it, to which they may raise it again. */
+  cap_before_member: number | null;
   tool_call_micros_per_1k: number;
   sandbox_micros_per_hour: number;
   /** Sandbox time as of the last run or exec that ended. */
@@ -46,6 +52,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
   /** Set while the ledger is behind `tool_calls` or `sandbox_ms`. */
   unbilled_since: number | null;
   budget_micros: number | null;
+  /** The budget that an admin last set, past which no member who is a person may go. */
+  admin_budget_micros: number | null;
   budget_reached_at: number | null;
   input_tokens: number;
   output_tokens: number;
@@ -79,6 +87,8 @@ export interface SessionRow extends OwnedRow, ToolAccess {
 interface ReceiptRow {
   id: string;
   session_id: string;
+  /** Whose machine `place` is on. */
+  person_id: string | null;
   kind: 'origin' | 'merge' | 'copy' | 'branch';
   place: string;
   snapshot: string | null;

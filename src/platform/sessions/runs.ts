@@ -3,9 +3,12 @@ import { TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
+import type { Actor } from '../../tenancy/keys.ts';
+import { nameIfAnyone } from '../../tenancy/people/people.ts';
 import type { HarnessResult, TokenCounts } from '../harnesses/harness.ts';
 import { requireCredit } from '../ledger/ledger.ts';
 import { actAs } from './access/acting.ts';
+import { requireRight } from './access/rights.ts';
 import { requireBudget } from './cost/budget.ts';
 import { cleanPrompt } from './input.ts';
 import { acquireLease, releaseLease, stopCauseOf } from './leases.ts';
@@ -23,16 +26,18 @@ const NEVER_BEGUN: HarnessResult = {
   failure: { code: 'database_unavailable', message: 'The database failed as the run began. Start it again.' },
 };
 
+/** Whose run it is. A run that no person asked for has a `claim`, which marks its cause as dealt with in the same transaction. */
+type Starter = Actor | { personId: string | null; claim(change: Change, run: RunRow): Promise<void> };
+
 /**
- * Answers once the run is stored. The harness then works in the background. A run that no person asked for has a `claim`,
- * which marks its cause as dealt with in the same transaction. Such a run is refused if a person paused the session.
+ * Answers once the run is stored. The harness then works in the background. A run that no person asked for is refused
+ * if a person paused the session.
  */
 export async function startRun(
   parts: RunParts,
   session: SessionRow,
-  personId: string | null,
   given: string,
-  claim?: (change: Change, run: RunRow) => Promise<void>,
+  starter: Starter,
 ): Promise<RunRow> {
   const programs = parts.installer.programsOf(environmentOf(session).harness);
   await parts.sandboxes.check();
@@ -49,13 +54,14 @@ export async function startRun(
         `The session is busy with ${change.session.run_id}. Wait for it, or stop it with: tollgate sessions interrupt ${session.id}`,
       );
     }
-    if (claim) requireNotHeld(change.session);
+    if ('claim' in starter) requireNotHeld(change.session);
+    else await requireRight(change.trx, starter, change.session, 'work');
     requireBudget(change.session, change.instance);
-    await actAs(change, personId);
+    await actAs(change, starter.personId);
     await wake(change);
     const begun = await beginRun(change, prompt);
     if (notice) change.emit({ type: 'message', data: { role: 'system', text: notice } });
-    await claim?.(change, begun.run);
+    if ('claim' in starter) await starter.claim(change, begun.run);
     return { ...begun, current: change.session };
   });
 
@@ -89,7 +95,7 @@ async function beginRun(change: Change, prompt: string): Promise<{ run: RunRow; 
     .executeTakeFirstOrThrow();
   change.update({ run_id: run.id });
   change.setStatus('running');
-  change.emit({ type: 'run.started', data: { prompt } });
+  change.emit({ type: 'run.started', data: { prompt, ...(await nameIfAnyone(trx, run.person_id)) } });
   const lease = await acquireLease(change, 'run', run.id);
   const begunAt = { time: run.created_at, elapsed: change.instance.elapsedOn(lease.instance_id) };
   change.rollbacks.push((later) => finishRun(later, run.id, NEVER_BEGUN, begunAt));
@@ -111,7 +117,7 @@ export async function finishRun(
   const cause = stop ?? result.failure;
   const error = cause ? { code: cause.code, message: cause.message } : null;
   const status = stop ? 'interrupted' : error ? 'failed' : 'completed';
-  await change.trx
+  const run = await change.trx
     .updateTable('runs')
     .set({
       status,
@@ -121,8 +127,12 @@ export async function finishRun(
       finished_at: endedAt?.time ?? change.now,
     })
     .where('id', '=', runId)
-    .execute();
-  change.emit({ type: 'run.finished', data: { status, error } });
+    .returning('person_id')
+    .executeTakeFirstOrThrow();
+  change.emit({
+    type: 'run.finished',
+    data: { status, error, ...(await nameIfAnyone(change.trx, run.person_id)) },
+  });
 
   const next = change.session.next_status ?? 'idle';
   change.update({ run_id: null, next_status: null });

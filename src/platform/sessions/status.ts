@@ -1,5 +1,6 @@
 import { TollgateError } from '../../base/errors.ts';
-import { revokeKeysOf } from '../../tenancy/keys.ts';
+import { type Actor, revokeKeysOf } from '../../tenancy/keys.ts';
+import { ADMINS } from '../../tenancy/route.ts';
 import { AGENT_WORK, leasesOf, requestStop, SANDBOX_WORK, type StopReason } from './leases.ts';
 import type { SessionRow } from './rows.ts';
 import { renewSessionKey } from './session-key.ts';
@@ -58,8 +59,7 @@ export async function pause(
 /** The session loses its keys and never works again, but keeps its files until someone ends it. */
 export async function pauseForGood(change: Change, reason: keyof typeof FINAL_PAUSES): Promise<void> {
   if (isOver(change.session)) return;
-  change.update({ failure_code: reason });
-  markHeld(change);
+  change.update({ failure_code: reason, held_at: change.now });
   await revokeKeysOf(change.trx, change.session.id);
   await requestStop(change, [...AGENT_WORK, 'workbench'], reason);
   moveTo(change, 'paused');
@@ -75,8 +75,8 @@ function requireWakeable({ id, failure_code }: SessionRow): void {
 }
 
 /** A person has paused the session or stopped its run. Nothing starts in it by itself until a person wakes it. */
-export function markHeld(change: Change): void {
-  change.update({ held_at: change.now });
+export function markHeld(change: Change, { kind }: Actor): void {
+  change.update({ held_at: change.now, ...(ADMINS.includes(kind) && { is_held_by_admin: 1 }) });
 }
 
 export function requireNotHeld({ id, held_at }: SessionRow): void {
@@ -89,7 +89,7 @@ export function requireNotHeld({ id, held_at }: SessionRow): void {
 
 export async function wake(change: Change): Promise<void> {
   requireWakeable(change.session);
-  change.update({ held_at: null });
+  change.update({ held_at: null, is_held_by_admin: 0 });
   await renewSessionKey(change);
   if (change.session.status !== 'paused') return;
   change.update({ failure_code: null });

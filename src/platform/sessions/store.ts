@@ -7,6 +7,7 @@ import { fit } from '../../base/fit.ts';
 import { readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Instance } from '../../base/work/instance.ts';
+import { nameIfAnyone } from '../../tenancy/people/people.ts';
 import { isEventType } from '../../webhooks/events.ts';
 import { publish } from '../../webhooks/outbox.ts';
 import { chargeSession } from './cost/charges.ts';
@@ -103,7 +104,9 @@ export class Change {
 
   async #publish({ session_id, run_id, seq, type, data }: EventRow): Promise<void> {
     if (!isEventType(type)) return;
-    const whole = { ...readJson(data), session_id, run_id, seq };
+    // The events of a run and of an approval name their own person.
+    const owner = type.startsWith('session.') && (await nameIfAnyone(this.trx, this.#session.person_id));
+    const whole = { ...readJson(data), ...owner, session_id, run_id, seq };
     await publish(this.trx, { workspaceId: this.#session.workspace_id, type, data: whole }, this.now);
   }
 }

@@ -2,18 +2,21 @@ import { z } from 'zod';
 import { notFound } from '../../base/errors.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
+import { emailsOf } from '../../tenancy/people/people.ts';
 import { MEMBERS, route } from '../../tenancy/route.ts';
 import { exec, execRequestSchema, execResultSchema, holdExecLease } from './exec.ts';
 import { cleanCommand } from './input.ts';
 import { prepared } from './preparation/prepare.ts';
 import { isPrepared } from './preparation/turns.ts';
+import type { RunRow } from './rows.ts';
 import { type RunParts, startRun } from './runs.ts';
-import { presentRun, presentSession, runSchema, sessionSchema } from './wire.ts';
+import { presentRun, type Run, runSchema, sessionSchema, showSession } from './wire.ts';
 
 /** The routes that put a session's sandbox to work. */
 export function workRoutes(parts: RunParts & Parts<'instance'>) {
   const { db, sessions } = parts;
   const runs = db.selectFrom('runs').selectAll();
+  const show = async (run: RunRow): Promise<Run> => presentRun(run, await emailsOf(db, [run.person_id]));
   return [
     route({
       method: 'POST',
@@ -25,15 +28,10 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       body: z.strictObject({ prompt: z.string().regex(/\S/, 'must not be empty.') }),
       status: 201,
       reply: runSchema,
-      handle: async ({ caller, params, body }) =>
-        presentRun(
-          await startRun(
-            parts,
-            await sessions.get(caller.workspaceId, params.id),
-            caller.personId,
-            body.prompt,
-          ),
-        ),
+      async handle({ caller, params, body }) {
+        const session = await sessions.get(caller.workspaceId, params.id);
+        return show(await startRun(parts, session, body.prompt, caller));
+      },
     }),
     route({
       method: 'GET',
@@ -45,7 +43,12 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       reply: listOf(runSchema),
       async handle({ caller, params, query }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
-        return mapList(await newestFirst(runs.where('session_id', '=', id), query), presentRun);
+        const list = await newestFirst(runs.where('session_id', '=', id), query);
+        const emails = await emailsOf(
+          db,
+          list.data.map(({ person_id }) => person_id),
+        );
+        return mapList(list, (run) => presentRun(run, emails));
       },
     }),
     route({
@@ -58,7 +61,7 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       async handle({ caller, params }) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
         const run = runs.where('session_id', '=', id).where('id', '=', params.run_id);
-        return presentRun(await run.executeTakeFirstOrThrow(() => notFound('run', params.run_id)));
+        return show(await run.executeTakeFirstOrThrow(() => notFound('run', params.run_id)));
       },
     }),
     route({
@@ -72,10 +75,10 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       async handle({ caller, params, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         if (!isPrepared(session)) {
-          await using lease = await holdExecLease(parts, session, caller.personId);
+          await using lease = await holdExecLease(parts, session, caller);
           await prepared(parts, lease.session, lease, request.signal);
         }
-        return presentSession(await sessions.get(caller.workspaceId, session.id), parts.instance);
+        return showSession(parts, caller, session.id);
       },
     }),
     route({
@@ -89,7 +92,7 @@ export function workRoutes(parts: RunParts & Parts<'instance'>) {
       async handle({ caller, params, body, request }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         const { clean, notice } = await cleanCommand(parts, session, body);
-        return { ...(await exec(parts, session, caller.personId, clean, request.signal)), notice };
+        return { ...(await exec(parts, session, caller, clean, request.signal)), notice };
       },
     }),
   ];

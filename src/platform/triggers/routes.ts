@@ -1,6 +1,7 @@
 import { isoTime } from '../../base/clock.ts';
 import { listOf, newestFirst, pageQuery } from '../../base/paging.ts';
 import { deletedSchema } from '../../base/wire.ts';
+import { emailsOf } from '../../tenancy/people/people.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
 import { firingRoutes } from './firing-routes.ts';
 import { type HealthParts, obstacleTo } from './health.ts';
@@ -28,7 +29,8 @@ export function triggerRoutes(parts: HealthParts & TriggerParts) {
     const instance = await instanceOf(parts, trigger);
     const error = await obstacleTo(parts, trigger, instance);
     const at = isoTime(clock.now());
-    return presentTrigger(trigger, instance, error && { code: error.code, message: error.message, at });
+    const obstacle = error && { code: error.code, message: error.message, at };
+    return presentTrigger(trigger, instance, obstacle, await emailsOf(db, [trigger.person_id]));
   }
   const show = async (workspaceId: string, id: string): Promise<Trigger> =>
     present(await getTrigger(parts, workspaceId, id));

@@ -94,9 +94,10 @@ async function startNext(parts: StartRunsParts, trigger: TriggerRow, stopping: A
   if (stopping.aborted) return endSession(parts, sessionId);
   try {
     const session = await sessions.get(trigger.workspace_id, sessionId);
-    await startRun(parts, session, trigger.person_id, prompt, (change, run) =>
-      markStarted(change, firing, run),
-    );
+    await startRun(parts, session, prompt, {
+      personId: trigger.person_id,
+      claim: (change, run) => markStarted(change, firing, run),
+    });
   } catch (error) {
     await endSession(parts, sessionId);
     throw error;
@@ -117,7 +118,8 @@ async function newSession(parts: StartRunsParts, trigger: TriggerRow, data: unkn
     keyId: id,
     keyName: trigger.name,
     workspaceId,
-    kind: 'member',
+    // Only an admin makes a trigger, so its limits hold against members.
+    kind: 'admin',
     subjectId: null,
     expiresAt: null,
     personId: trigger.person_id,

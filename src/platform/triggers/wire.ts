@@ -6,6 +6,7 @@ import { toUsd, usdAmount } from '../../base/money.ts';
 import { type Problem, problemIn, problemSchema } from '../../base/problem.ts';
 import { timestamp } from '../../base/wire.ts';
 import type { TriggerInstanceRow } from '../../engine/triggers/rows.ts';
+import { type Emails, personFields, presentPersonId } from '../../tenancy/people/wire.ts';
 import { toolCallCap } from '../ledger/pricing.ts';
 import type { RunRow } from '../sessions/rows.ts';
 import type { FiringRow, TriggerRow } from './rows.ts';
@@ -65,6 +66,7 @@ export const triggerSchema = z
     id: z.string(),
     object: z.literal('trigger'),
     name: z.string(),
+    ...personFields,
     version: z.int().describe('Goes up with each change of its settings'),
     status: z
       .enum(['active', 'failing', 'paused'])
@@ -113,12 +115,14 @@ export function presentTrigger(
   trigger: TriggerRow,
   instance: TriggerInstanceRow | undefined,
   obstacle: Problem | undefined,
+  emails: Emails,
 ): Trigger {
   const error = obstacle ?? problemIn(trigger.problem ?? instance?.problem);
   return {
     id: trigger.id,
     object: 'trigger',
     name: trigger.name,
+    ...presentPersonId(trigger.person_id, emails),
     version: trigger.version,
     status: trigger.paused_at === null ? (error ? 'failing' : 'active') : 'paused',
     error,

@@ -4,6 +4,7 @@ import { newId } from '../../base/ids.ts';
 import { addToHistory, type HistoryNote } from '../history/history.ts';
 import { type Caller, callerOf, createKey } from '../keys.ts';
 import type { PersonRow } from './rows.ts';
+import { type PersonFields, presentPersonId } from './wire.ts';
 
 export async function addPerson(
   db: Database,
@@ -88,6 +89,23 @@ export async function emailsOf(db: Database, ids: (string | null)[]): Promise<Ma
   if (wanted.length === 0) return new Map();
   const people = await db.selectFrom('people').select(['id', 'email']).where('id', 'in', wanted).execute();
   return new Map(people.map(({ id, email }) => [id, email]));
+}
+
+/** For a filter by id or address. It includes those who were removed, so an address may have had several ids. */
+export async function idsOfPerson(db: Database, workspaceId: string, idOrEmail: string): Promise<string[]> {
+  const people = await db
+    .selectFrom('people')
+    .select('id')
+    .where('workspace_id', '=', workspaceId)
+    .where(idOrEmail.includes('@') ? 'email' : 'id', '=', idOrEmail.trim().toLowerCase())
+    .execute();
+  if (people.length === 0) throw notFound('person', idOrEmail);
+  return people.map(({ id }) => id);
+}
+
+/** For an event, which names a person only if there is one. */
+export async function nameIfAnyone(db: Database, id: string | null): Promise<PersonFields | undefined> {
+  return id === null ? undefined : presentPersonId(id, await emailsOf(db, [id]));
 }
 
 /**

@@ -43,3 +43,15 @@ export function presentPerson({ id, email, name, role, created_at, signed_in_at 
     signed_in_at: isoTime(signed_in_at),
   };
 }
+
+/** How a thing says whose it is. Both are null if it is nobody's. */
+export const personFields = { person_id: z.string().nullable(), person_email: z.string().nullable() };
+
+export type PersonFields = Record<keyof typeof personFields, string | null>;
+
+/** What `emailsOf` gives. */
+export type Emails = Map<string | null, string>;
+
+export function presentPersonId(id: string | null, emails: Emails): PersonFields {
+  return { person_id: id, person_email: emails.get(id) ?? null };
+}

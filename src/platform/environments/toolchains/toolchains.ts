@@ -88,6 +88,15 @@ export class Toolchains {
     if (!this.#parts.isLongRunningServer) return undefined;
     if (public_url) return 'it has a public_url';
     if (!LOOPBACK.includes(this.#host)) return 'it listens on more than loopback';
+    if (
+      await this.#parts.db
+        .selectFrom('people')
+        .select('id')
+        .where('removed_at', 'is', null)
+        .limit(1)
+        .executeTakeFirst()
+    )
+      return 'people have been added to it';
     const otherKey = await this.#parts.db
       .selectFrom('api_keys')
       .select('id')

@@ -1,9 +1,9 @@
 import { findRow } from '../../../base/database/queries.ts';
 import type { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
-import { type Caller, callerOf } from '../../../tenancy/keys.ts';
+import { type Caller, callerOf, memberIdOf } from '../../../tenancy/keys.ts';
 import type { Route } from '../../../tenancy/route.ts';
-import { type Right, refusalOf } from './rights.ts';
+import { OWNERSHIP, type Right, refusalOf, requireRight } from './rights.ts';
 
 const SESSION_PATH = /^\/v1\/sessions\/\{(\w+)\}(.*)/;
 
@@ -14,6 +14,10 @@ const NEEDS: Record<string, Right> = {
   'POST /interrupt': 'stop',
   'POST /pause': 'stop',
   'POST /stop': 'stop',
+  // Its handler asks for more, unless it only lifts an admin's hold.
+  'POST /resume': 'stop',
+  'PUT /shares/{person}': 'manage',
+  'DELETE /shares/{person}': 'manage',
   'POST /end': 'manage',
   'PATCH ': 'manage',
 };
@@ -38,15 +42,15 @@ async function admit(
   right: Right,
 ): Promise<Caller> {
   const session = await sessions.get(caller.workspaceId, id);
-  const refusal = await refusalOf(db, caller, session, right);
-  if (refusal) throw refusal;
-  const isForGood = !caller.personId || (caller.personId === session.person_id && caller.standing === 'own');
-  if (isForGood) return caller;
+  await requireRight(db, caller, session, right);
+  const isOwner = caller.personId === session.person_id;
+  if (!caller.personId || (right === 'view' && (isOwner || !memberIdOf(caller)))) return caller;
 
-  // The key is read again too, since it may have been barred, or its person given another role.
+  // A share can be taken back, a key barred, and a session held by an admin.
   async function lapse(): Promise<TollgateError | undefined> {
     const key = await findRow(db, 'api_keys', { id: caller.keyId });
-    return key && refusalOf(db, callerOf(key), session, right);
+    const now = await db.selectFrom('sessions').select(OWNERSHIP).where('id', '=', id).executeTakeFirst();
+    return key && now && refusalOf(db, callerOf(key), now, right);
   }
   return { ...caller, lapse };
 }

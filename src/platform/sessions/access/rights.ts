@@ -2,7 +2,7 @@ import type { SelectQueryBuilder } from 'kysely';
 import type { Database } from '../../../base/database/database.ts';
 import type { Tables } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
-import { type Caller, memberIdOf } from '../../../tenancy/keys.ts';
+import { type Actor, memberIdOf } from '../../../tenancy/keys.ts';
 import type { SessionRow } from '../rows.ts';
 import { EVERYONE, type ShareRow } from './rows.ts';
 
@@ -14,22 +14,25 @@ export const RIGHTS = ['view', 'stop', 'work', 'manage'] as const;
 
 export type Right = (typeof RIGHTS)[number];
 
-type Owned = Pick<SessionRow, 'id' | 'person_id' | 'has_personal_accounts'>;
+/** What decides who may do what in a session, besides its shares. */
+export const OWNERSHIP = ['id', 'person_id', 'has_personal_accounts', 'is_held_by_admin'] as const;
+
+type Owned = Pick<SessionRow, (typeof OWNERSHIP)[number]>;
 
 const SHARED: Record<ShareRow['access'], Right[]> = { view: ['view'], work: ['view', 'stop', 'work'] };
 
-/** Whether personal accounts of `personId` open for this key. */
-export function isPersonThemselves(caller: Caller, personId: string | null): boolean {
-  return personId !== null && caller.personId === personId && caller.standing !== 'barred';
+/** Whether the personal accounts of `personId` open for this key. */
+export function isPersonThemselves(actor: Actor, personId: string | null): boolean {
+  return personId !== null && actor.personId === personId && actor.standing !== 'barred';
 }
 
-/** Reads the shares of all these sessions at once, and then tells what the caller may do in each. */
+/** Reads the shares of all these sessions at once, and then tells what the actor may do in each. */
 export async function rightsAmong(
   db: Database,
-  caller: Caller,
+  actor: Actor,
   sessions: Owned[],
 ): Promise<(session: Owned) => Right[]> {
-  const memberId = memberIdOf(caller);
+  const memberId = memberIdOf(actor);
   const others = sessions.filter(({ person_id }) => person_id !== memberId).map(({ id }) => id);
   const shares =
     memberId && others.length > 0
@@ -37,35 +40,55 @@ export async function rightsAmong(
       : [];
   const sharesBySession = Map.groupBy(shares, ({ session_id }) => session_id);
 
-  return ({ id, person_id, has_personal_accounts }) => {
-    const shared = sharesBySession.get(id)?.flatMap(({ access }) => SHARED[access]) ?? [];
-    const rights = RIGHTS.filter((right) => !memberId || memberId === person_id || shared.includes(right));
-    const mayWork = !has_personal_accounts || isPersonThemselves(caller, person_id);
-    return rights.filter((right) => right !== 'work' || mayWork);
+  return (session) => {
+    const shared = sharesBySession.get(session.id)?.flatMap(({ access }) => SHARED[access]) ?? [];
+    const hasAll = !memberId || memberId === session.person_id;
+    return RIGHTS.filter((right) => hasAll || shared.includes(right)).filter(
+      (right) => right !== 'work' || !barToWork(actor, session),
+    );
   };
 }
 
-/** Why the caller may not do this, if they may not. A session that they cannot view does not exist for them. */
+/** Why the actor may not do this, if they may not. A session that they cannot view does not exist for them. */
 export async function refusalOf(
   db: Database,
-  caller: Caller,
+  actor: Actor,
   session: Owned,
   right: Right,
 ): Promise<TollgateError | undefined> {
-  const rights = (await rightsAmong(db, caller, [session]))(session);
+  const rights = (await rightsAmong(db, actor, [session]))(session);
   if (rights.includes(right)) return undefined;
   if (!rights.includes('view')) return notFound('session', session.id);
-  return new TollgateError('permission_denied', explainLack(caller, session, right));
+  if (right === 'manage') return denied("Only the session's owner or an admin may do this. Ask one of them.");
+  return (
+    (right === 'work' && barToWork(actor, session)) ||
+    denied('This session is shared with you only to view. To work in it, ask its owner or an admin.')
+  );
 }
 
-function explainLack({ personId }: Caller, session: Owned, right: Right): string {
-  if (right === 'manage') return "Only the session's owner or an admin may do this. Ask one of them.";
-  if (right === 'work' && session.has_personal_accounts) {
-    return personId === session.person_id
-      ? 'This session acts through your personal accounts, and someone else made this key. Use a key of your own: tollgate login'
-      : "This session acts through its owner's personal accounts, so only they may work in it. Start a session of your own.";
+/** Call it in the transaction that starts work, so that nothing which changed since the request began is missed. */
+export async function requireRight(db: Database, actor: Actor, session: Owned, right: Right): Promise<void> {
+  const refusal = await refusalOf(db, actor, session, right);
+  if (refusal) throw refusal;
+}
+
+/** What keeps the actor from working in the session, however it is shared. */
+function barToWork(actor: Actor, session: Owned): TollgateError | undefined {
+  if (session.has_personal_accounts && !isPersonThemselves(actor, session.person_id)) {
+    return denied(
+      actor.personId === session.person_id
+        ? 'This session acts through your personal accounts, and someone else made this key. Use a key of your own, as from: tollgate login'
+        : "This session acts through its owner's personal accounts, so only they may work in it. Start a session of your own.",
+    );
   }
-  return 'This session is shared with you only to view. To work in it, ask its owner or an admin.';
+  if (!session.is_held_by_admin || !memberIdOf(actor)) return undefined;
+  return denied(
+    `An admin has paused this session or stopped its run. Ask one to resume it, with: tollgate sessions resume ${session.id}`,
+  );
+}
+
+function denied(message: string): TollgateError {
+  return new TollgateError('permission_denied', message);
 }
 
 /** The ids of the sessions that a member may view. */

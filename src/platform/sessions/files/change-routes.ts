@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { listOf, pageLimit, toList } from '../../../base/paging.ts';
 import { MEMBERS, route } from '../../../tenancy/route.ts';
 import { requireLive } from '../status.ts';
-import { receiptsOf, saveReceipt } from './receipts.ts';
+import { receiptsFor, saveReceipt } from './receipts.ts';
 import { download, explainMissing, type FileRouteParts } from './routes.ts';
 import { DIFF, PACK_COMMITS, PACK_TREES } from './scripts/changes.ts';
 import { explainTooLarge, requireBaseline, survey } from './survey.ts';
@@ -126,7 +126,7 @@ export function changeRoutes(parts: FileRouteParts) {
       keys: MEMBERS,
       reply: listOf(receiptSchema),
       async handle({ caller, params }) {
-        const receipts = await receiptsOf(db, (await sessions.get(caller.workspaceId, params.id)).id);
+        const receipts = await receiptsFor(db, params.id, caller.personId);
         return toList(receipts, receipts.length);
       },
     }),
@@ -144,7 +144,7 @@ export function changeRoutes(parts: FileRouteParts) {
         const { id } = await sessions.get(caller.workspaceId, params.id);
         await sessions.change(id, ({ trx, session }) => {
           requireLive(session);
-          return saveReceipt(trx, id, body);
+          return saveReceipt(trx, id, caller.personId, body);
         });
         return body;
       },

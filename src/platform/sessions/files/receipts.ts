@@ -7,10 +7,13 @@ import type { Receipt } from './wire.ts';
 const MAX_RECEIPTS = 50;
 
 /** Where a session's files came from, and where its work has been taken. Newest first. */
-export async function receiptsOf(db: Database, sessionId: string): Promise<Receipt[]> {
+export async function receiptsOf(
+  db: Database,
+  sessionId: string,
+): Promise<(Receipt & { person_id: string | null })[]> {
   const rows = await db
     .selectFrom('receipts')
-    .select(['kind', 'place', 'snapshot', 'is_partial', 'commits', 'writing_times', 'selection'])
+    .select(['kind', 'place', 'snapshot', 'is_partial', 'commits', 'writing_times', 'selection', 'person_id'])
     .where('session_id', '=', sessionId)
     .orderBy('id', 'desc')
     .execute();
@@ -23,11 +26,34 @@ export async function receiptsOf(db: Database, sessionId: string): Promise<Recei
   }));
 }
 
+/**
+ * A client reads and writes the folders that receipts name, so it gets only those of its own person. Of another's, it
+ * learns only which commit the session began at.
+ */
+export async function receiptsFor(
+  db: Database,
+  sessionId: string,
+  personId: string | null,
+): Promise<Receipt[]> {
+  return (await receiptsOf(db, sessionId)).flatMap(({ person_id, ...receipt }) => {
+    if (person_id === personId) return receipt;
+    if (receipt.kind !== 'origin') return [];
+    const selection = receipt.selection && { ...receipt.selection, include: [] };
+    return { ...receipt, place: "someone else's folder", selection };
+  });
+}
+
 /** Replaces any receipt of the same kind and place. */
-export async function saveReceipt(trx: Database, session_id: string, receipt: Receipt): Promise<void> {
+export async function saveReceipt(
+  trx: Database,
+  session_id: string,
+  person_id: string | null,
+  receipt: Receipt,
+): Promise<void> {
   const row = {
     ...receipt,
     session_id,
+    person_id,
     is_partial: receipt.is_partial ? (1 as const) : (0 as const),
     commits: JSON.stringify(receipt.commits),
     writing_times: JSON.stringify(receipt.writing_times),

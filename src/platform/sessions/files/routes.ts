@@ -4,7 +4,7 @@ import { boundedBody } from '../../../base/limits.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { responseBody } from '../../../base/response-body.ts';
 import { MEMBERS, type Media, route } from '../../../tenancy/route.ts';
-import { presentSession, type Session, sessionSchema } from '../wire.ts';
+import { type Session, sessionSchema, showSession } from '../wire.ts';
 import { CURRENT_FILE, ORIGINAL_FILE, PACK_FOLDER } from './scripts/changes.ts';
 import { EXIT } from './scripts/prelude.ts';
 import { requireBaseline } from './survey.ts';
@@ -44,7 +44,7 @@ export function explainMissing(what: string): NonNullable<Task['explain']> {
 
 /** The routes that move a session's files in and out. */
 export function fileRoutes(parts: FileRouteParts) {
-  const { instance, limits, sessions } = parts;
+  const { limits, sessions } = parts;
   return [
     route({
       method: 'PUT',
@@ -59,7 +59,7 @@ export function fileRoutes(parts: FileRouteParts) {
         const session = await sessions.get(caller.workspaceId, params.id);
         const archive = boundedBody(request, 'The folder', limits, 'folder_bytes');
         const left_out = await putFiles(parts, session, archive);
-        return { ...presentSession(session, instance), left_out };
+        return { ...(await showSession(parts, caller, session.id)), left_out };
       },
     }),
     route({

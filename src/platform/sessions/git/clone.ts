@@ -39,7 +39,7 @@ export async function cloneRepositories(parts: CloneParts, preparation: Preparat
   const commits = (await runTask(parts, session.id, { script: CLONED_COMMIT }, text)).match(/\w+/g) ?? [];
   const origin = receiptSchema.parse({ kind: 'origin', place: first.url, snapshot: null, commits });
   await parts.sessions.change(session.id, async (change) => {
-    await saveReceipt(change.trx, session.id, origin);
+    await saveReceipt(change.trx, session.id, session.person_id, origin);
     change.update({ is_cloned: 1, setup_result_id: null });
   });
   // The setup, which comes next, reads it from this row.

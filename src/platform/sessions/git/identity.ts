@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Database } from '../../../base/database/database.ts';
+import { findRow } from '../../../base/database/queries.ts';
 import { readJson } from '../../../base/json.ts';
 import { environmentOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
@@ -19,6 +21,12 @@ const AGENT: GitAuthor = { name: 'Agent', email: 'agent@sandbox.invalid' };
 const CLAUDE: GitAuthor = { name: 'Claude', email: 'noreply@anthropic.com' };
 
 export const CO_AUTHOR = 'Co-authored-by';
+
+/** The author of a person's commits, unless they name another. */
+export async function authorFor(db: Database, personId: string | null): Promise<GitAuthor | undefined> {
+  const person = personId && (await findRow(db, 'people', { id: personId }));
+  return person ? { name: line.safeParse(person.name).data ?? person.email, email: person.email } : undefined;
+}
 
 /** Who a session's commits are by. With nobody to name, they are the agent's own, and have no trailer. */
 export function authorshipOf(session: SessionRow): { author: GitAuthor; trailer?: string } {

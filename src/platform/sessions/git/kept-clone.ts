@@ -55,7 +55,7 @@ export async function keepClone(parts: PreparationParts, { session, signal }: Pr
       signal,
     };
     const isKept = await runTask(parts, session.id, task, text);
-    if (isKept) await publishResult(parts, { workspace_id: session.workspace_id, id }, key);
+    if (isKept) await publishResult(parts, session.id, id, key);
   } catch (error) {
     if (!(error instanceof TollgateError)) throw error;
   } finally {

@@ -80,14 +80,18 @@ async function requireRoom({ trx, session }: Change, most: number): Promise<void
   const kept = await trx
     .selectFrom('leases')
     .innerJoin('sessions', 'sessions.id', 'session_id')
-    .select('session_id')
+    .select(['session_id', 'person_id'])
     .where((row) => row.and({ kind: 'kept', workspace_id: session.workspace_id }))
     .orderBy('updated_at')
     .execute();
   if (kept.length < most) return;
+  const own = kept.find(({ person_id }) => person_id === session.person_id);
+  const fix = own
+    ? `Stop one, as with "tollgate sessions stop ${own.session_id}"`
+    : 'Ask an admin to stop one';
   throw new TollgateError(
     'too_many_sandboxes',
-    `This workspace has reached its limit of ${most} kept sandboxes. Stop one, as with "tollgate sessions stop ${kept[0]?.session_id}", or have the operator raise limits.kept_sandboxes.`,
+    `This workspace has reached its limit of ${most} kept sandboxes. ${fix}, or have the operator raise limits.kept_sandboxes.`,
   );
 }
 

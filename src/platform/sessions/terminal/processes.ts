@@ -65,7 +65,7 @@ export class Processes {
     const seconds = timeLimitSeconds(limits, timeout_seconds);
     const { clean, notice } = await cleanCommand(this.#parts, session, { command });
     await sandboxes.check();
-    const lease = await holdExecLease(this.#parts, session, caller.personId);
+    const lease = await holdExecLease(this.#parts, session, caller);
 
     const events = new EventStream(signal);
     const work = prepared(this.#parts, lease.session, lease, events.hungUp)

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Allowance } from '../../../../src/platform/sessions/lifecycle.ts';
+import type { Allowance } from '../../../../src/platform/sessions/cost/allowance.ts';
 import type { Session } from '../../../../src/platform/sessions/wire.ts';
 import { api, url } from '../../api.ts';
 import { FormButton } from '../../components/dialog.tsx';

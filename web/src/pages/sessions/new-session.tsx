@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Environment } from '../../../../src/platform/environments/routes.ts';
-import type { Allowance } from '../../../../src/platform/sessions/lifecycle.ts';
+import type { Allowance } from '../../../../src/platform/sessions/cost/allowance.ts';
 import type { Trigger } from '../../../../src/platform/triggers/wire.ts';
 import { api, url } from '../../api.ts';
 import { FormButton } from '../../components/dialog.tsx';

@@ -5,7 +5,8 @@ import type { Parts } from '../../../../base/parts.ts';
 import type { DiskQuota } from '../../../../sandbox/driver.ts';
 import type { VolumeEntry } from '../../../../sandbox/volumes.ts';
 import { environmentOf } from '../../placeholders.ts';
-import type { Change } from '../../store.ts';
+import type { SessionRow } from '../../rows.ts';
+import { type Change, selectSession } from '../../store.ts';
 import { type SetupResultRow, volumesOfResult } from './rows.ts';
 import type { PARTS } from './scripts.ts';
 
@@ -13,9 +14,19 @@ import type { PARTS } from './scripts.ts';
 
 const ID_PREFIX = 'setup';
 
+/**
+ * A result can hold anything that its session's folder held, and later sessions run what is in it. So a person's results
+ * are theirs alone, and those of their sessions with personal accounts, where nobody else can work, are kept apart again.
+ */
+function ownKey({ person_id, has_personal_accounts }: SessionRow, key: string): string {
+  return person_id ? `${key} ${person_id} ${has_personal_accounts}` : key;
+}
+
 /** Takes up the newest result that has one of the keys. */
-export async function takeResult(change: Change, keys: string[]): Promise<SetupResultRow | undefined> {
+export async function takeResult(change: Change, wanted: string[]): Promise<SetupResultRow | undefined> {
   const { trx, session, now } = change;
+  if (session.was_shared_to_work) return undefined;
+  const keys = wanted.map((key) => ownKey(session, key));
   const newest = trx
     .selectFrom('setup_results')
     .select('id')
@@ -57,6 +68,7 @@ export async function beginResult(change: Change, kind: SetupResultRow['kind']):
     .values({
       id,
       workspace_id: session.workspace_id,
+      person_id: session.person_id,
       kind,
       environment_name: environmentOf(session).name,
       file_bytes: 0,
@@ -74,13 +86,18 @@ export async function beginResult(change: Change, kind: SetupResultRow['kind']):
 /** Lets later sessions find a result, in place of any other with its key. */
 export async function publishResult(
   { db, sandboxes }: Parts<'db' | 'sandboxes'>,
-  { workspace_id, id }: Pick<SetupResultRow, 'workspace_id' | 'id'>,
-  key: string,
+  sessionId: string,
+  id: string,
+  wanted: string,
 ): Promise<void> {
+  // Read now, since it may have been shared while the result was made.
+  const session = await selectSession(db, sessionId).executeTakeFirstOrThrow();
+  if (session.was_shared_to_work) return;
+  const key = ownKey(session, wanted);
   const { files, system } = volumesOfResult(id);
   const own = await sandboxes.measureVolumes([files]);
   const changes = await sandboxes.measureVolumes([system]);
-  await giveUp(db, { workspace_id, key });
+  await giveUp(db, { workspace_id: session.workspace_id, key });
   await db
     .updateTable('setup_results')
     .set({

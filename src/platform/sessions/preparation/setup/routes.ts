@@ -3,6 +3,7 @@ import { isoTime } from '../../../../base/clock.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../../../../base/paging.ts';
 import type { Parts } from '../../../../base/parts.ts';
 import { timestamp } from '../../../../base/wire.ts';
+import { memberIdOf } from '../../../../tenancy/keys.ts';
 import { ADMINS, MEMBERS, route } from '../../../../tenancy/route.ts';
 import { giveUp } from './results.ts';
 
@@ -29,10 +30,13 @@ export function setupRoutes({ db }: Parts<'db'>) {
       query: pageQuery,
       reply: listOf(setupResultSchema),
       async handle({ caller, query }) {
+        const memberId = memberIdOf(caller);
         const kept = db
           .selectFrom('setup_results')
           .selectAll()
-          .where('workspace_id', '=', caller.workspaceId)
+          .where((row) =>
+            row.and({ workspace_id: caller.workspaceId, ...(memberId && { person_id: memberId }) }),
+          )
           .where('key', 'is not', null);
         return mapList(
           await newestFirst(kept, query),

@@ -4,6 +4,8 @@ import type { OwnedRow } from '../../../../base/database/row.ts';
 export interface SetupResultRow extends OwnedRow {
   /** By which sessions find it. Null until it is whole, and again once it is given up. It goes when no session uses it. */
   key: string | null;
+  /** The owner of the session that made it. */
+  person_id: string | null;
   /** A `clone` is a repository as it was cloned, before any setup. */
   kind: 'setup' | 'clone';
   environment_name: string;

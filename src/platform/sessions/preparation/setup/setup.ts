@@ -139,7 +139,7 @@ async function keepResult(
       disk: quotaOfResult(parts.limits, id, 1),
       signal,
     });
-    await publishResult(parts, { workspace_id: session.workspace_id, id }, key);
+    await publishResult(parts, session.id, id, key);
   } catch (error) {
     if (signal.aborted || !(error instanceof TollgateError)) throw error;
     await parts.sandboxes.deleteVolume(volumesOfResult(id).files);
