@@ -77,8 +77,7 @@ function printWithKey({ id, ...server }: Server & { id: string }, options: HttpO
 }
 
 function printConfig(server: Server, { client = 'claude-code', asCommand }: HttpOptions, warning = ''): void {
-  if (asCommand) return print(claudeCommand(server));
   const { file, config } = HTTP_CLIENTS[client];
-  note(`Add this to ${file}. ${warning}`.trim());
-  print(config(server));
+  if (!asCommand) note(`Add this to ${file}. ${warning}`.trim());
+  print(asCommand ? claudeCommand(server) : config(server));
 }

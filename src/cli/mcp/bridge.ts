@@ -60,7 +60,7 @@ export async function bridge(input: Readable, write: (line: string) => void, pos
 
   function take(line: string): void {
     const messages = messagesIn(line);
-    if (messages.length === 0) return fail(null, PARSE_ERROR, 'Send one JSON-RPC message on each line.');
+    if (messages.length === 0) fail(null, PARSE_ERROR, 'Send one JSON-RPC message on each line.');
     // Over HTTP, hanging up is what cancels a request. No other notification means anything to a stateless server.
     for (const { params } of messages.filter(({ method }) => method === 'notifications/cancelled')) {
       for (const { ids, cancelled } of running) if (ids.includes(Object(params).requestId)) cancelled.abort();
