@@ -6,6 +6,7 @@ import { addBilling } from './usage/billing.ts';
 import { addCompute } from './usage/compute.ts';
 import { addEnvironments } from './usage/environments.ts';
 import { addExamples } from './usage/examples.ts';
+import { addPeople } from './usage/people.ts';
 import { addSandbox } from './usage/sandbox.ts';
 import { addSecrets } from './usage/secrets.ts';
 import { addBackup, addServer } from './usage/server.ts';
@@ -20,7 +21,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Apps and tools:': [addAccounts, addTools],
   'Automation:': [addTriggers],
   'Training and serving:': [addCompute],
-  'Workspace:': [addBilling],
+  'Workspace:': [addPeople, addBilling],
   'Server:': [addServer, addBackup],
 };
 

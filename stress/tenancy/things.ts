@@ -8,6 +8,7 @@ export const skillCalled = (name) =>
 
 const idOf = async (made) => (await made).id;
 const lastPart = (url) => url.split('/').at(-1);
+const addPerson = (api, name) => api.post('/v1/people', { email: `${name}@example.com`, role: 'member' });
 const SESSIONS = `${ENGINE}/tool_router/session`;
 
 async function until(api, path, holds) {
@@ -26,6 +27,8 @@ const startJob = (api, entrypoint, rest) =>
 export const THINGS = {
   workspace: async ({ api }) => (await api.get('/v1/me')).workspace.id,
   key: ({ api, name }) => idOf(api.post('/v1/api_keys', { name, kind: 'member' })),
+  person: ({ api, name }) => idOf(addPerson(api, name)),
+  invitation: async ({ api, name }) => lastPart((await addPerson(api, name)).invitation.url),
   signInToken: async ({ api }) => lastPart((await api.post('/v1/sign_in_links')).url),
   secret: ({ api, name }) =>
     idOf(api.post('/v1/secrets', { name: name.toUpperCase(), value: `value of ${name}` })),

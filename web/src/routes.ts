@@ -12,6 +12,7 @@ import { CatalogPage } from './pages/integrations/catalog.tsx';
 import { ToolPage } from './pages/integrations/tool.tsx';
 import { ToolkitPage } from './pages/integrations/toolkit.tsx';
 import { KeysPage } from './pages/keys.tsx';
+import { PeoplePage } from './pages/people.tsx';
 import { SecretsPage } from './pages/secrets.tsx';
 import { SessionsPage } from './pages/sessions/list.tsx';
 import { SessionPage } from './pages/sessions/session.tsx';
@@ -113,6 +114,14 @@ export const AREAS: Area[] = [
     href: '/secrets',
     needs: 'listSecrets',
     pages: { '': SecretsPage },
+  },
+  {
+    group: 'Settings',
+    title: 'People',
+    icon: 'person',
+    href: '/people',
+    needs: 'createPerson',
+    pages: { '': PeoplePage },
   },
   {
     group: 'Settings',

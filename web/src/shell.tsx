@@ -32,7 +32,8 @@ function signOut(): void {
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const { workspace, keyName, kind, version } = useViewer();
+  const { workspace, keyName, kind, person, version } = useViewer();
+  const key = keyName === kind ? `${kind} key` : `${keyName}, ${kind} key`;
   const [path] = useLocation();
   const [menuOpenAt, setMenuOpenAt] = useState<string>();
   const main = useRef<HTMLElement>(null);
@@ -70,8 +71,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <Navigation path={path} />
         <div className="viewer">
           <div>
-            <strong>{workspace}</strong>
-            <small>{keyName === kind ? `${kind} key` : `${keyName}, ${kind} key`}</small>
+            <strong title={person?.email}>{person?.email ?? workspace}</strong>
+            <small>{person ? `${kind} of ${workspace}` : key}</small>
           </div>
           <button
             type="button"

@@ -1,10 +1,11 @@
 import type { ApiKey } from '../../tenancy/routes.ts';
 import { agrees } from '../prompts.ts';
 import { counted, note, print } from '../terminal.ts';
-import { type OutputOptions, report, reportList } from './output.ts';
+import { type OutputOptions, printList, report, reportList } from './output.ts';
 
 interface KeyOptions extends OutputOptions {
   workspace?: string;
+  person?: string;
 }
 
 export function createKey(
@@ -13,27 +14,41 @@ export function createKey(
 ): Promise<void> {
   return report(
     options,
-    (client) => client.keys.create({ name, kind: options.kind, workspace_id: options.workspace }),
-    ({ id, kind, key }) => {
+    (client) =>
+      client.keys.create({
+        name,
+        kind: options.kind,
+        person_id: options.person,
+        workspace_id: options.workspace,
+      }),
+    ({ id, kind, key, person_email }) => {
       print(key);
-      note(`Made the ${kind} key ${id}. Keep it now: it is not shown again.`);
+      note(
+        `Made the ${kind} key ${id}${person_email ? ` for ${person_email}` : ''}. Keep it now: it is not shown again.`,
+      );
     },
   );
 }
 
 export function listKeys(options: KeyOptions & { issuedBy?: string; ofSessions?: boolean }): Promise<void> {
-  const { workspace, issuedBy, ofSessions } = options;
-  return reportList(
+  const { workspace, issuedBy, ofSessions, person } = options;
+  const query = { workspace_id: workspace, issued_by: issuedBy, of_sessions: ofSessions, person_id: person };
+  return report(
     options,
-    (client) => client.keys.list({ workspace_id: workspace, issued_by: issuedBy, of_sessions: ofSessions }),
-    {
-      ID: ({ id }) => id,
-      NAME: ({ name }) => name,
-      KIND: ({ kind }) => kind,
-      CREATED: ({ created_at }) => created_at,
-      'ISSUED BY': ({ issued_by }) => issued_by,
-    },
-    'No keys.',
+    (client) => client.keys.list(query),
+    (keys) =>
+      printList(
+        keys,
+        {
+          ID: ({ id }) => id,
+          NAME: ({ name }) => name,
+          KIND: ({ kind }) => kind,
+          ...(keys.some(({ person_id }) => person_id) && { PERSON: ({ person_email }) => person_email }),
+          CREATED: ({ created_at }) => created_at,
+          'ISSUED BY': ({ issued_by }) => issued_by,
+        },
+        'No keys.',
+      ),
   );
 }
 

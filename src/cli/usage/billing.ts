@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { amount, wholeNumber } from '../arguments.ts';
-import { lazy, withJson } from './shared.ts';
+import { lazy, withJson, withWorkspace } from './shared.ts';
 
 const billingCommands = lazy(() => import('../commands/billing.ts'));
 const tenancyCommands = lazy(() => import('../commands/tenancy.ts'));
@@ -39,10 +39,12 @@ export function addBilling(program: Command): void {
         .choices(['member', 'admin', 'operator'])
         .default('member'),
     )
+    .option('--person <email>', "whose it is (default: a member's own, or else nobody's)")
     .action(tenancyCommands.createKey);
   withWorkspace(keys, 'list', 'list the keys, without their values')
     .option('--of-sessions', 'those that the proxy holds for sessions')
     .option('--issued-by <id>', 'only those that this key issued, itself or through others')
+    .option('--person <email>', "only this person's")
     .action(tenancyCommands.listKeys);
   withWorkspace(keys, 'revoke <id>', 'revoke a key')
     .option('--with-issued', 'also revoke the keys that it issued, without asking')
@@ -53,11 +55,4 @@ export function addBilling(program: Command): void {
     tenancyCommands.createWorkspace,
   );
   withJson(workspaces, 'list', 'list every workspace').action(tenancyCommands.listWorkspaces);
-}
-
-function withWorkspace(parent: Command, usage: string, description: string): Command {
-  return withJson(parent, usage, description).option(
-    '--workspace <id>',
-    "another workspace than the key's own; needs an operator key",
-  );
 }

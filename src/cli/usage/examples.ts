@@ -149,7 +149,13 @@ tollgate billing balance
 tollgate billing transactions --limit 100
 tollgate billing credit 25 --description "For March"
 tollgate billing correct ID 0 --description "Added twice"
-tollgate keys create ada
+tollgate people add ada@example.com
+tollgate people add grace@example.com --role admin --name 'Grace Hopper'
+tollgate people list
+tollgate people role ada@example.com admin
+tollgate people invite ada@example.com
+tollgate people remove ada@example.com
+tollgate keys create scripts --person ada@example.com
 tollgate keys create ci --kind admin
 tollgate keys list
 tollgate keys revoke ID

@@ -35,6 +35,14 @@ export function withJson(...args: Parameters<typeof withDataDir>): Command {
   return withDataDir(...args).option('--json', 'print the result as JSON');
 }
 
+/** A command that an operator can also run on another workspace. */
+export function withWorkspace(parent: Command, usage: string, description: string): Command {
+  return withJson(parent, usage, description).option(
+    '--workspace <id>',
+    "another workspace than the key's own; needs an operator key",
+  );
+}
+
 /** A command that works in a new session, or in the session that --session names. */
 export function withSessionOptions(...args: Parameters<typeof withDataDir>): Command {
   return withAllowance(withDataDir(...args))

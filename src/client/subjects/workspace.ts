@@ -10,6 +10,19 @@ export class Workspaces extends Subject {
   list = listMethod(this.api, 'GET /v1/workspaces');
 }
 
+/** A person's address can serve as their id. */
+export class People extends Subject {
+  /** Only this reply has the link of their invitation. */
+  create = method(this.api, 'POST /v1/people');
+  list = listMethod(this.api, 'GET /v1/people');
+  get = method(this.api, 'GET /v1/people/{id}');
+  update = method(this.api, 'PATCH /v1/people/{id}');
+  /** Makes a new link, in place of their last. */
+  invite = method(this.api, 'POST /v1/people/{id}/invitations');
+  /** Ends their access and their work. The reply names the keys that they made and that still work. */
+  remove = method(this.api, 'DELETE /v1/people/{id}');
+}
+
 export class Keys extends Subject {
   /** Only this reply has the key's value. */
   create = method(this.api, 'POST /v1/api_keys');

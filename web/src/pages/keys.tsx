@@ -5,6 +5,7 @@ import { api } from '../api.ts';
 import { FormButton } from '../components/dialog.tsx';
 import { Field, Select } from '../components/form.tsx';
 import { Page, Section } from '../components/page.tsx';
+import { Empty } from '../components/states.tsx';
 import { PagedTable } from '../components/table.tsx';
 import { Badge, Copyable, Time } from '../components/values.tsx';
 import { type LoadingList, useList, useWholeList } from '../queries.ts';
@@ -26,7 +27,11 @@ export function KeysPage(): ReactNode {
   return (
     <Page
       title="API keys"
-      about="For people and programs that call Tollgate. A sandbox never holds one."
+      about={
+        viewer.kind === 'member'
+          ? 'Your own keys, for programs that call Tollgate as you.'
+          : 'For people and programs that call Tollgate. A sandbox never holds one.'
+      }
       actions={<CreateKey />}
     >
       <Keys label="API keys" list={keys} nameOf={nameOf} />
@@ -50,14 +55,16 @@ function Keys({
   nameOf(id: string): string;
 }): ReactNode {
   const viewer = useViewer();
+  const showsPeople = viewer.kind !== 'member' && list.data?.some(({ person_id }) => person_id);
   return (
     <PagedTable
       label={label}
       list={list}
-      empty={null}
+      empty={<Empty icon="key" title="No keys" />}
       columns={{
         Name: ({ name }) => <strong>{name}</strong>,
         Kind: ({ kind }) => <Badge>{kind.replace('_', ' ')}</Badge>,
+        ...(showsPeople && { Person: ({ person_email }) => person_email }),
         'Issued by': ({ issued_by }) => issued_by && nameOf(issued_by),
         Created: ({ created_at }) => <Time at={created_at} />,
       }}
@@ -81,27 +88,50 @@ function Keys({
 
 /** Without a workspace, it is for the viewer's own. */
 function CreateKey({ workspace }: { workspace?: Workspace }): ReactNode {
-  const mayMakeOperator = useViewer().kind === 'operator' && !workspace;
+  const viewer = useViewer();
+  const mayMakeOperator = viewer.kind === 'operator' && !workspace;
   return (
     <FormButton
       label={workspace ? 'Issue key' : 'Create key'}
       title={workspace && `Issue a key for ${workspace.name}`}
       verb="Create"
       look={workspace ? undefined : 'primary'}
-      action={({ name = '', kind }) =>
-        api.call('POST /v1/api_keys', {}, { name, kind: kind as Kind, workspace_id: workspace?.id })
+      action={({ name = '', kind = 'member', person_id }) =>
+        api.call(
+          'POST /v1/api_keys',
+          {},
+          { name, kind: kind as Kind, person_id, workspace_id: workspace?.id },
+        )
       }
       outcome={({ key }) => <ShownOnce text={key} />}
     >
       <Field name="name" label="Name" placeholder="Who or what will use it" required />
-      <Select
-        name="kind"
-        defaultValue="member"
-        label="Kind"
-        options={KINDS.filter(([kind]) => kind !== 'operator' || mayMakeOperator)}
-        required
-      />
+      {viewer.kind !== 'member' && (
+        <>
+          <Select
+            name="kind"
+            defaultValue="member"
+            label="Kind"
+            options={KINDS.filter(([kind]) => kind !== 'operator' || mayMakeOperator)}
+            required
+          />
+          <KeyHolder workspace={workspace} />
+        </>
+      )}
     </FormButton>
+  );
+}
+
+function KeyHolder({ workspace }: { workspace: Workspace | undefined }): ReactNode {
+  const people = useWholeList('GET /v1/people', { workspace_id: workspace?.id }).data ?? [];
+  if (people.length === 0) return null;
+  return (
+    <Select
+      name="person_id"
+      label="Belongs to"
+      hint="A person's key acts as them, and ends when they are removed."
+      options={[['', 'Nobody'], ...people.map(({ id, email }): [string, string] => [id, email])]}
+    />
   );
 }
 
