@@ -31,3 +31,8 @@ export function factsOf(toolkit: ToolkitListing): Record<string, string> {
 export function sourceInWords({ name, date, licence }: ToolkitListing['source']): string {
   return [name, date, licence].filter(Boolean).join(', ');
 }
+
+export const WHOSE_ACCOUNTS = {
+  workspace: "the workspace's",
+  personal: 'the personal ones of whoever starts a session',
+};

@@ -10,7 +10,7 @@ import { CliError } from '../exit.ts';
 import { interruptibly } from '../interrupts.ts';
 import { readPiped, readSecret } from '../prompts.ts';
 import { counted, note, plain, print, withProgress } from '../terminal.ts';
-import { type OutputOptions, printJson, report, reportList } from './output.ts';
+import { type Columns, type OutputOptions, printJson, printList, report } from './output.ts';
 import { credentialsFor } from './pasted-credential.ts';
 import { noteWaiting } from './tool-changes.ts';
 
@@ -22,6 +22,7 @@ interface LinkOptions extends OutputOptions {
 }
 
 interface ConnectOptions extends LinkOptions {
+  personal?: boolean;
   alias?: string;
   scope?: string[];
   paste?: boolean;
@@ -35,7 +36,8 @@ export function connect(slug: string, options: ConnectOptions): Promise<void> {
     const account = await newAccount(client, app, vendor, options);
     if (options.json) return printJson(account);
     printConnected(app, account);
-    if (!vendor) return;
+    // The rest is about the workspace's own list of the vendor's tools.
+    if (!vendor || account.personal) return;
     const { meta } = await client.toolkits.get(app.slug);
     print(
       `It has ${counted(meta.tools_count, 'tool')}. See them with: tollgate tools search --toolkit ${app.slug}`,
@@ -48,7 +50,7 @@ async function newAccount(
   client: Tollgate,
   app: ToolkitInfo,
   vendor: ToolkitListing | undefined,
-  { alias, scope: scopes, paste, field = [], ...options }: ConnectOptions,
+  { personal, alias, scope: scopes, paste, field = [], ...options }: ConnectOptions,
 ): Promise<Account> {
   const { slug, name } = app;
   const isAsked = paste && process.stdin.isTTY;
@@ -60,7 +62,7 @@ async function newAccount(
   const credentials = field.length > 0 ? Object.fromEntries(field.map(nameAndValue)) : undefined;
   const pasted = (isAsked || piped) && (await pastedFor(client, app, credentials, piped || undefined));
   const connectWith = (request: object): ReturnType<typeof client.accounts.connect> =>
-    client.accounts.connect(slug, { alias, scopes, ...request });
+    client.accounts.connect(slug, { personal, alias, scopes, ...request });
   const opened = vendor && !pasted && !scopes && (await connectIfOpen(vendor, connectWith));
   const { redirect_url, ...account } =
     opened || (await connectWith(pasted ? { ...pasted, verify: true } : {}));
@@ -72,11 +74,11 @@ async function newAccount(
 
 function printConnected(
   { name }: ToolkitInfo,
-  { account_id, user_name, unchecked, status_reason, is_default }: Account,
+  { account_id, user_name, unchecked, status_reason, is_default, personal }: Account,
 ): void {
   const outcome = unchecked
     ? `${status_reason} The ${name} account is ${account_id}.`
-    : `Connected ${name}${user_name ? ` as ${user_name}` : ''} (${account_id}).`;
+    : `Connected ${name}${user_name ? ` as ${user_name}` : ''} (${account_id})${personal ? ', for you alone' : ''}.`;
   print(plain(outcome));
   if (unchecked) note(`If something is mistyped, remove it with: tollgate accounts disconnect ${account_id}`);
   if (is_default === false)
@@ -151,20 +153,21 @@ export function untilConnected(
   return withProgress('Waiting for the account.', () => interruptibly(poll));
 }
 
-export function list(options: OutputOptions): Promise<void> {
-  return reportList(
-    options,
-    (client) => client.accounts.list(),
-    {
-      ID: ({ account_id }) => account_id,
-      APP: ({ toolkit }) => toolkit,
-      USER: ({ user_name }) => user_name,
-      ALIAS: ({ alias }) => alias,
-      DEFAULT: ({ is_default }) => (is_default ? 'yes' : null),
-      STATUS: ({ status, status_reason }) => (status_reason ? `${status} (${status_reason})` : status),
-    },
-    'No accounts yet. Add one with: tollgate connect github',
-  );
+export async function list({ everyone, ...options }: OutputOptions & { everyone?: boolean }): Promise<void> {
+  const accounts = await withClient(options, (client) => client.accounts.list({ everyone }));
+  if (options.json) return printJson(accounts);
+  const columns: Columns<Account> = {
+    ID: ({ account_id }) => account_id,
+    APP: ({ toolkit }) => toolkit,
+    ...(accounts.some(({ personal }) => personal) && {
+      OWNER: ({ person_email }) => person_email ?? 'workspace',
+    }),
+    USER: ({ user_name }) => user_name,
+    ALIAS: ({ alias }) => alias,
+    DEFAULT: ({ is_default }) => (is_default ? 'yes' : null),
+    STATUS: ({ status, status_reason }) => (status_reason ? `${status} (${status_reason})` : status),
+  };
+  printList(accounts, columns, 'No accounts yet. Add one with: tollgate connect github');
 }
 
 export function makeDefault(name: string, options: OutputOptions): Promise<void> {
@@ -172,7 +175,7 @@ export function makeDefault(name: string, options: OutputOptions): Promise<void>
     options,
     async (client) => {
       const [account, another] = (await client.accounts.list()).filter(({ alias }) => alias === name);
-      if (another) throw new CliError(`Several apps have an account called "${name}". Give its id.`);
+      if (another) throw new CliError(`Several accounts are called "${name}". Give its id.`);
       return client.accounts.makeDefault(account?.account_id ?? name);
     },
     ({ toolkit, account_id, user_name }) =>

@@ -1,4 +1,5 @@
 import type { EnvironmentPreview } from '../../client/index.ts';
+import { WHOSE_ACCOUNTS } from '../../client/toolkit-words.ts';
 import { describeBinding } from '../../egress/bindings.ts';
 import { withClient } from '../connection.ts';
 import { readEnvironmentFile } from '../environment-file.ts';
@@ -43,6 +44,7 @@ function printGrants(grants: Grants, showsAll: boolean): void {
       ),
     ),
     Hosts: orNone(hosts.map(({ host, reason }) => `${host === '*' ? 'any public host' : host} (${reason})`)),
+    Accounts: grants.accounts && WHOSE_ACCOUNTS[grants.accounts],
     Tools: orNone([
       ...toolkits.flatMap((toolkit) => describeToolkit(toolkit, showsAll)),
       ...(other_toolkits ? [describeOthers(other_toolkits)] : []),

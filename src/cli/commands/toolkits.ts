@@ -87,9 +87,12 @@ function printBuiltIn(toolkit: ToolkitDetails, server: McpServerInfo | undefined
   );
 }
 
-export async function check(slug: string, options: OutputOptions & { account?: string }): Promise<void> {
+export async function check(
+  slug: string,
+  options: OutputOptions & { account?: string; personal?: boolean },
+): Promise<void> {
   const checked = await withClient(options, (client) =>
-    client.toolkits.check(slug, { account_id: options.account }),
+    client.toolkits.check(slug, { account_id: options.account, personal: options.personal }),
   );
   const { tools } = checked;
   if (options.json) printJson(checked);

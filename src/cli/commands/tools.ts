@@ -91,12 +91,13 @@ export async function show(slug: string, options: OutputOptions): Promise<void> 
 export async function run(
   slug: string,
   words: string[],
-  options: OutputOptions & { account?: string },
+  options: OutputOptions & { account?: string; personal?: boolean },
 ): Promise<void> {
   const result = await withClient(options, async (client) => {
     const tool = await client.tools.get(slug);
     return client.tools.run(tool.slug, await argumentsFrom(words, tool.input_parameters), {
       account: options.account,
+      personal: options.personal,
     });
   });
   if (options.json) printJson(result);

@@ -9,6 +9,7 @@ const TENANT = 'for a Microsoft app of one tenant: its directory id or domain';
 
 export function addAccounts(program: Command): void {
   withJson(program, 'connect <app>', "connect an app's account, in a browser or with a piped token")
+    .option('--personal', 'for you alone, and not for the workspace')
     .option('--alias <name>', 'a name for the account, such as "work"')
     .option('--scope <scope>', 'ask by OAuth for this scope alone; repeat for several', collect)
     .option(
@@ -20,7 +21,9 @@ export function addAccounts(program: Command): void {
     .option('--no-browser', 'only print the link')
     .action(commands.connect);
   const accounts = program.command('accounts').description('manage connected accounts');
-  withJson(accounts, 'list', 'list the connected accounts').action(commands.list);
+  withJson(accounts, 'list', 'list the connected accounts')
+    .option('--everyone', "for an admin: also other people's personal accounts")
+    .action(commands.list);
   withJson(accounts, 'default <id>', "make an account the one that its app's calls act as").action(
     commands.makeDefault,
   );

@@ -46,6 +46,7 @@ function addToolkitCommands(toolkits: Command): void {
     'check <app>',
     "try an app's read-only tools on your account, and report with none of its data",
   )
+    .option('--personal', 'use your personal accounts, as a member always does')
     .option('--account <id>', 'an id or alias, where the app has several accounts')
     .addHelpText('after', '\nExit codes: 0 no tool failed, 1 one did, 2 it could not be run.')
     .action(toolkitCommands.check);
@@ -84,7 +85,8 @@ function addToolCommands(tools: Command): void {
 
   withJson(tools, 'show <slug>', 'show what a tool does and takes').action(toolCommands.show);
 
-  withJson(tools, 'run <slug> [arguments...]', "run a tool as the workspace's own account")
+  withJson(tools, 'run <slug> [arguments...]', "run a tool as the workspace's account, or as your own")
+    .option('--personal', 'use your personal accounts, as a member always does')
     .option('--account <id>', 'an id or alias, where the app has several accounts')
     .addHelpText('after', '\nExit codes: 0 it succeeded, 1 it failed, 2 it could not be run.')
     .action(toolCommands.run);

@@ -2,7 +2,7 @@ import type { AuthConfig } from '../../engine/composio/auth-configs.ts';
 import type { Body, Reply } from '../calls.ts';
 import { dependentsMethod, listMethod, method, Subject } from '../subject.ts';
 
-/** The workspace's own accounts, which its sessions use. */
+/** The workspace's own accounts, and the caller's personal ones. */
 export class Accounts extends Subject {
   /** With a token, the account is active at once. Without one, `redirect_url` is a Connect Link. */
   connect = method(this.api, 'POST /v1/integrations/composio/{toolkit}/connect');

@@ -5,6 +5,7 @@ import type { Envelope } from '../../engine/execution/envelope.ts';
 import type { ImportOptions, ReportedImport } from '../../engine/imports/wire.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { EgressEntry } from '../../platform/audit/wire.ts';
+import { ApiError } from '../api-error.ts';
 import { type Reply, Upload } from '../calls.ts';
 import type { NodeTransport } from '../node-transport.ts';
 import { dependentsMethod, listMethod, method, Subject } from '../subject.ts';
@@ -12,7 +13,7 @@ import { dependentsMethod, listMethod, method, Subject } from '../subject.ts';
 /** The catalog: the built-in toolkits, and those that the workspace imported. */
 export class Toolkits extends Subject {
   get = method(this.api, 'GET /api/v3.1/toolkits/{slug}');
-  /** Tries its read-only tools on one of the workspace's accounts. */
+  /** Tries its read-only tools on one of the workspace's accounts, or on a personal one. */
   check = method(this.api, 'POST /v1/toolkits/{slug}/check');
 
   list({
@@ -82,11 +83,18 @@ export class Tools extends Subject {
     return this.api.call('GET /api/v3.1/tools', { ...rest, toolkit_slug: toolkits?.join(',') });
   }
 
-  /** Runs a tool with one of the workspace's own accounts. A tool's failure is a result, with `successful` false. */
-  async run(slug: string, args: object = {}, { account }: { account?: string } = {}): Promise<Envelope> {
+  /**
+   * Runs a tool with one of the workspace's own accounts, or with a `personal` one, as a member always does. A tool's
+   * failure is a result, with `successful` false.
+   */
+  async run(
+    slug: string,
+    args: object = {},
+    { account, personal }: { account?: string; personal?: boolean } = {},
+  ): Promise<Envelope> {
     const body = {
       arguments: args as JsonObject,
-      user_id: await workspaceUser(this.api),
+      user_id: await userIdOf(this.api, personal),
       connected_account_id: account,
     };
     return this.api.call('POST /api/v3.1/tools/execute/{slug}', { slug }, body);
@@ -112,4 +120,15 @@ export class ToolSessions extends Subject {
 /** The workspace's own accounts are those of the user whose id is the workspace's. */
 async function workspaceUser(api: NodeTransport): Promise<string> {
   return (await api.call('GET /v1/me')).workspace.id;
+}
+
+/** A person's personal accounts are those of the user whose id is the person's. */
+async function userIdOf(api: NodeTransport, personal: boolean | undefined): Promise<string> {
+  const { workspace, key, person } = await api.call('GET /v1/me');
+  if (person && (personal || key.kind === 'member')) return person.id;
+  if (!personal) return workspace.id;
+  throw new ApiError(
+    'permission_denied',
+    'This key belongs to nobody, so it has no personal accounts. Sign in as yourself with: tollgate login URL',
+  );
 }

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { connectCommand } from '../accounts/connect-advice.ts';
 import { type ExecutionParts, executeTool, type ToolOutcome } from '../execution/execute.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, waitAfter } from '../toolkit/app.ts';
@@ -59,7 +60,7 @@ export async function checkToolkit(
     if (error?.code === 'no_connected_account' && !account)
       throw new TollgateError(
         error.code,
-        `No ${toolkit.name} account is connected. Run: tollgate connect ${toolkit.slug}`,
+        `No ${toolkit.name} account is connected. Run: ${connectCommand(toolkit, session.isPersonal)}`,
       );
     if (error && !ABOUT_ONE_TOOL.includes(error.code)) throw error;
     if (error?.code === 'invalid_arguments' && Object.keys(args).length === 0) wantingFilter.add(tool);

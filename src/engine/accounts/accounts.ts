@@ -4,11 +4,11 @@ import { findRow, updateRows } from '../../base/database/queries.ts';
 import { notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
 import { readJson } from '../../base/json.ts';
-import { type List, newestFirst, type PageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import { noteNewValue } from '../../credentials/known-values/changes.ts';
 import type { SecretFields } from '../../credentials/secret.ts';
+import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
 import { claimPersonalAccounts, guardUser, type User } from '../../tenancy/people/personal-access.ts';
 import type { Message } from '../../webhooks/outbox.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -123,21 +123,16 @@ export class Accounts {
     });
   }
 
-  /** With a `userId`, another user's account is not found either. */
-  async get({ workspaceId, userId, keyId }: Owner, id: string): Promise<AccountRow> {
+  /** A member finds only their own. With a `userId`, another user's account is not found either. */
+  async get(asker: Caller | Owner, id: string): Promise<AccountRow> {
+    const { workspaceId, keyId } = asker;
+    const userId = 'kind' in asker ? memberIdOf(asker) : asker.userId;
     const account = await findRow(this.#parts.db, 'accounts', { id });
     if (account?.workspace_id !== workspaceId || (userId ?? account.user_id) !== account.user_id) {
       throw notFound('account', id);
     }
     await guardUser(this.#parts.db, { ...userOf(account), keyId });
     return account;
-  }
-
-  async list(user: User, page: PageQuery): Promise<List<AccountRow>> {
-    const { workspaceId, userId } = user;
-    await guardUser(this.#parts.db, user);
-    const accounts = this.#parts.db.selectFrom('accounts').selectAll();
-    return newestFirst(accounts.where('workspace_id', '=', workspaceId).where('user_id', '=', userId), page);
   }
 
   /** In any status, most recently connected first. Those of a disabled auth config are left out. */

@@ -18,6 +18,10 @@ export function notActiveError(toolkit: Toolkit, account: AccountRow): TollgateE
   );
 }
 
-export function howToConnect({ slug }: Toolkit): string {
-  return `Get a Connect Link for the user from COMPOSIO_MANAGE_CONNECTIONS, or have them run: tollgate connect ${slug}`;
+export function howToConnect(toolkit: Toolkit, isPersonal: boolean): string {
+  return `Get a Connect Link for the user from COMPOSIO_MANAGE_CONNECTIONS, or have them run: ${connectCommand(toolkit, isPersonal)}`;
+}
+
+export function connectCommand({ slug }: Pick<Toolkit, 'slug'>, isPersonal: boolean): string {
+  return `tollgate connect ${slug}${isPersonal ? ' --personal' : ''}`;
 }

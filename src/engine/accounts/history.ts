@@ -1,18 +1,22 @@
 import type { Database } from '../../base/database/database.ts';
 import { addToHistory, type HistoryNote } from '../../tenancy/history/history.ts';
+import { emailsOf } from '../../tenancy/people/people.ts';
 import type { AccountRow } from './rows.ts';
 
-type Named = Pick<AccountRow, 'id' | 'workspace_id' | 'user_id' | 'toolkit' | 'alias'>;
+type Named = Pick<AccountRow, 'id' | 'workspace_id' | 'user_id' | 'toolkit' | 'alias'> & {
+  person_id?: string | null;
+};
 
 /** An account is in the history from when it is first connected. A refreshed token is no change. */
-export function addAccountToHistory(
+export async function addAccountToHistory(
   trx: Database,
-  { id, workspace_id, user_id, toolkit, alias }: Named,
+  { id, workspace_id, user_id, person_id = null, toolkit, alias }: Named,
   { action, details = [] }: Pick<HistoryNote, 'action' | 'details'>,
   now: number,
 ): Promise<void> {
   const subject = { id, workspace_id, name: alias ? `${toolkit} (${alias})` : toolkit };
-  const whose = user_id === workspace_id ? [] : [`user_id: ${user_id}`];
+  const email = (await emailsOf(trx, [person_id])).get(person_id);
+  const whose = user_id === workspace_id ? [] : [email ? `personal: ${email}` : `user_id: ${user_id}`];
   return addToHistory(trx, { type: 'account', action, subject, details: [...details, ...whose] }, now);
 }
 

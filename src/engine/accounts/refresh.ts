@@ -182,6 +182,7 @@ export async function expire(
       { id, credential_version, status: 'ACTIVE' },
       changes,
     );
-    if (isExpired) await enqueue(trx, message, now);
+    // The workspace's webhooks hear nothing of a personal account.
+    if (isExpired && account.person_id === null) await enqueue(trx, message, now);
   });
 }

@@ -3,6 +3,7 @@ import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import { hideTexts } from '../../credentials/secret.ts';
+import { PEOPLE, route } from '../../tenancy/route.ts';
 import { userOf } from '../accounts/accounts.ts';
 import { methodOf, needsNoAccount } from '../accounts/auth/methods.ts';
 import { connectionFrom } from '../accounts/connect.ts';
@@ -107,11 +108,15 @@ export function accountRoutes(parts: AccountRouteParts) {
       method: 'GET',
       path: '/connected_accounts',
       name: 'listConnectedAccounts',
-      summary: "List every user's accounts",
+      summary: "List every user's accounts. People's personal accounts are left out",
       query: listParams,
       reply: pageOf(accountSchema),
       async handle({ caller, query }) {
-        let rows = parts.db.selectFrom('accounts').selectAll().where('workspace_id', '=', caller.workspaceId);
+        let rows = parts.db
+          .selectFrom('accounts')
+          .selectAll()
+          .where('workspace_id', '=', caller.workspaceId)
+          .where('person_id', 'is', null);
         const filters = [
           ['user_id', query.user_ids],
           ['toolkit', query.toolkit_slugs?.map((slug) => slug.toLowerCase())],
@@ -131,9 +136,10 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { ...page, items: await presentAccounts(parts, page.items) };
       },
     }),
-    adminRoute({
+    route({
       method: 'GET',
       path: '/connected_accounts/{id}',
+      keys: PEOPLE,
       name: 'getConnectedAccount',
       summary: 'Show an account, without its credential',
       reply: accountSchema,
@@ -181,9 +187,10 @@ export function accountRoutes(parts: AccountRouteParts) {
         return { success: true };
       },
     }),
-    adminRoute({
+    route({
       method: 'POST',
       path: '/connected_accounts/{id}/refresh',
+      keys: PEOPLE,
       name: 'reconnectAccount',
       summary: 'Make a Connect Link that gives an account a new credential',
       query: z.object({ redirect_url: callbackUrl.optional() }),
@@ -191,7 +198,7 @@ export function accountRoutes(parts: AccountRouteParts) {
       reply: z.object({ id: z.string(), status: z.string(), redirect_url: z.string() }),
       async handle({ caller, params, query, body }) {
         const known = await accounts.get(caller, params.id);
-        const asker = askerFor(userOf(known));
+        const asker = askerFor(userOf(known), known.person_id !== null);
         const callbackUrl = query.redirect_url ?? body.redirect_url;
         const { account, url } = await issueLink(parts, known, { asker, callbackUrl });
         return { id: account.id, status: account.status, redirect_url: url };

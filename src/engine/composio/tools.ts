@@ -12,6 +12,7 @@ import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts'
 import { META_TOOLS } from '../meta-tools/index.ts';
 import { adviceOn } from '../search/offers.ts';
 import type { Findings } from '../search/tool-search.ts';
+import { directSession, requireDirectUse } from '../tool-sessions/direct.ts';
 import { presentTool, type ToolInfo, toolSchema } from './catalog-wire.ts';
 import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
@@ -128,9 +129,10 @@ export function toolRoutes(parts: ToolRouteParts) {
         );
       },
     }),
-    adminRoute({
+    route({
       method: 'POST',
       path: '/tools/execute/{slug}',
+      keys: PEOPLE,
       name: 'executeTool',
       summary: 'Run a tool outside any tool session. Nothing filters or meters it',
       body: nullsAllowed(executeSchema, 1),
@@ -141,12 +143,10 @@ export function toolRoutes(parts: ToolRouteParts) {
         const user =
           body.user_id ??
           body.entity_id ??
-          (account ? (await parts.accounts.get(caller, account)).user_id : 'default');
-        const session = await parts.toolSessions.unfiltered({
-          workspaceId: caller.workspaceId,
-          userId: user,
-        });
+          (account ? (await parts.accounts.get(caller, account)).user_id : (memberIdOf(caller) ?? 'default'));
+        const session = await directSession(parts, caller, user);
         const tool = entryIn(session.catalog, call.params.slug);
+        requireDirectUse(caller, tool.toolkit);
         return answerOnce(parts, call, async () => {
           const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
           const outcome = await executeTool(

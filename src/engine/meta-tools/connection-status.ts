@@ -20,7 +20,7 @@ export function connectionStatus(session: ToolSession, toolkit: Toolkit, account
     toolkit: toolkit.slug,
     description: toolkit.description,
     has_active_connection: isReady || (!chosen && usable.length > 0),
-    status_message: isReady ? 'Ready to use.' : whyNotReady(toolkit, chosen, usable),
+    status_message: isReady ? 'Ready to use.' : whyNotReady(session, toolkit, chosen, usable),
     connection_details: account ? { connected_account_id: account.id } : {},
     ...(account?.user_info && { current_user_info: readJson(account.user_info) }),
     ...(usable.some((each) => each !== account) && {
@@ -30,10 +30,15 @@ export function connectionStatus(session: ToolSession, toolkit: Toolkit, account
   };
 }
 
-function whyNotReady(toolkit: Toolkit, chosen: AccountRow | undefined, usable: AccountRow[]): string {
+function whyNotReady(
+  { isPersonal }: ToolSession,
+  toolkit: Toolkit,
+  chosen: AccountRow | undefined,
+  usable: AccountRow[],
+): string {
   if (chosen?.connected_at) return notActiveError(toolkit, chosen).message;
   if (usable.length > 0) return noDefaultError(toolkit, usable).message;
-  return `No account is connected. ${howToConnect(toolkit)}`;
+  return `No account is connected. ${howToConnect(toolkit, isPersonal)}`;
 }
 
 export function accountInBrief(

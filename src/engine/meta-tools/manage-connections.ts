@@ -132,7 +132,7 @@ async function linkFor(
   const terms: LinkTerms = {
     asker: session.ownerId
       ? `The agent of session ${session.ownerId}`
-      : `An agent (for the user "${session.userId}")`,
+      : `An agent (for ${session.isPersonal ? 'you' : `the user "${session.userId}"`})`,
     agentId: session.id,
     needsSignIn: isWorkspaceUser(session),
     callbackUrl: session.options.manage_connections.callback_url,
@@ -174,6 +174,7 @@ async function change(
   const { action, alias } = request;
   if (
     isWorkspaceUser(session) ||
+    session.isPersonal ||
     (action === 'remove' && !session.options.manage_connections.enable_connection_removal)
   ) {
     throw new TollgateError('permission_denied', `This session may not ${action} accounts. Ask the user to.`);

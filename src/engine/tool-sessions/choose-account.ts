@@ -35,7 +35,7 @@ export function isCalled(account: AccountRow, idOrAlias: string): boolean {
 
 /** `accounts` are the user's, in any status. `wanted` is an id or an alias; without one, the default is chosen. */
 export function chooseAccount(
-  session: ToolSessionConfig,
+  session: ToolSessionConfig & { isPersonal: boolean },
   toolkit: Toolkit,
   accounts: AccountRow[],
   wanted: string | undefined,
@@ -67,7 +67,7 @@ export function chooseAccount(
   const problem =
     active.length > 0
       ? `There is no ${toolkit.name} account "${wanted}" to use here. Choose from: ${choices()}.`
-      : `No ${toolkit.name} account is connected. ${howToConnect(toolkit)}`;
+      : `No ${session.isPersonal ? 'personal ' : ''}${toolkit.name} account is connected. ${howToConnect(toolkit, session.isPersonal)}`;
   throw new TollgateError('no_connected_account', problem);
 }
 

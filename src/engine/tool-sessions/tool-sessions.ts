@@ -10,7 +10,9 @@ import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
 import { type Access, createKey, revokeKeysOf } from '../../tenancy/keys.ts';
 import { requireNotRemoved } from '../../tenancy/people/people.ts';
+import { guardUser } from '../../tenancy/people/personal-access.ts';
 import type { User } from '../accounts/accounts.ts';
+import { connectCommand } from '../accounts/connect-advice.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { resolveApprovalRule } from './approval-rule.ts';
@@ -36,6 +38,8 @@ export interface ToolSession extends User, ToolSessionConfig {
   ownerId: string | null;
   /** Who made it. */
   personId: string | null;
+  /** Its user is a person, whose personal accounts it uses. */
+  isPersonal: boolean;
   configVersion: number;
   /** The user's catalog, before any filter. */
   catalog: Catalog;
@@ -125,6 +129,7 @@ export class ToolSessions {
       options: optionsOf({ workbench: false }),
       ownerId: null,
       personId: null,
+      isPersonal: await guardUser(this.#parts.db, user),
       configVersion: 0,
       catalog: await this.#parts.catalogs.ofUser(user),
     };
@@ -161,14 +166,15 @@ export class ToolSessions {
     const [row] = await rowById(this.#parts.db, id);
     // One that is at an environment's endpoint is reached only from there.
     if (row?.workspace_id !== workspaceId || row.environment_id) throw notFound('tool session', id);
-    const catalog = await this.#parts.catalogs.ofUser({ workspaceId, userId: row.user_id, keyId });
+    const user = { workspaceId, userId: row.user_id, keyId };
+    const isPersonal = await guardUser(this.#parts.db, user);
+    const catalog = await this.#parts.catalogs.ofUser(user);
     // The session may be older than a vendor's entry in the catalog.
     const config = withVendorsHeldBack(readJson(row.config), catalog);
     return {
       id,
-      workspaceId,
-      userId: row.user_id,
-      keyId,
+      ...user,
+      isPersonal,
       ownerId: row.owner_id,
       personId: row.person_id,
       configVersion: row.config_version,
@@ -211,13 +217,14 @@ export class ToolSessions {
       const accounts = (await this.#parts.accounts.all(user)).filter(
         (account) => account.toolkit === toolkit.slug && account.status !== 'INACTIVE',
       );
+      const connect = connectCommand(toolkit, await guardUser(this.#parts.db, user));
       pins[toolkit.slug] = accountNames.map((name) => {
         const account = accounts.find((each) => isCalled(each, name));
         if (account) return account.id;
         const fix =
           accounts.length > 0
             ? `Choose from: ${accounts.map(({ id, alias }) => alias ?? id).join(', ')}.`
-            : `Connect one with: tollgate connect ${toolkit.slug}`;
+            : `Connect one with: ${connect}`;
         throw new TollgateError(
           'no_connected_account',
           `${param}: There is no ${toolkit.name} account "${name}" to use here. ${fix}`,

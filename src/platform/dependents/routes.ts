@@ -8,28 +8,29 @@ import type { AccountRow } from '../../engine/accounts/rows.ts';
 import { endedWith } from '../../engine/accounts/shared-grants.ts';
 import { getImport } from '../../engine/imports/imports.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
-import type { Caller } from '../../tenancy/keys.ts';
+import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
 import type { Route } from '../../tenancy/route.ts';
 import type { EnvironmentConfig } from '../environments/config.ts';
 import { getEnvironment } from '../environments/environments.ts';
 import { toolkitOf } from '../environments/repository-access.ts';
 import { type BackendParts, currentBackend } from '../integrations/backends.ts';
+import { usesPersonalAccounts } from '../integrations/tool-settings.ts';
 import type { Account } from '../integrations/wire.ts';
 import { getSecret } from '../secrets/secrets.ts';
 import { type Dependent, type Dependents, dependentsSchema } from './wire.ts';
 
 const ACCOUNTS_PER_PAGE = 1000;
 
-type UsedAccount = Pick<Account, 'account_id' | 'toolkit' | 'alias' | 'is_default'>;
+type UsedAccount = Pick<Account, 'account_id' | 'toolkit' | 'alias' | 'is_default' | 'person_id'>;
 
 /** Throws if the workspace has no such thing. */
-type FindDependents = (parts: BackendParts, workspaceId: string, id: string) => Promise<Dependent[]>;
+type FindDependents = (parts: BackendParts, caller: Caller, id: string) => Promise<Dependent[]>;
 
 /** An environment's sessions have their own copy of it, and carry on. */
-const ofEnvironment: FindDependents = async (parts, workspaceId, idOrName) =>
+const ofEnvironment: FindDependents = async (parts, { workspaceId }, idOrName) =>
   triggersOf(parts.db, workspaceId, [await getEnvironment(parts.db, workspaceId, idOrName)]);
 
-const ofSecret: FindDependents = async (parts, workspaceId, idOrName) => {
+const ofSecret: FindDependents = async (parts, { workspaceId }, idOrName) => {
   const { name } = await getSecret(parts.db, workspaceId, idOrName);
   const uses = ({ secrets, mcp_servers, image_secret, repositories = [] }: EnvironmentConfig): boolean =>
     [...secrets, image_secret].includes(name) ||
@@ -37,7 +38,7 @@ const ofSecret: FindDependents = async (parts, workspaceId, idOrName) => {
   return usersOf(parts.db, workspaceId, uses);
 };
 
-const ofImport: FindDependents = async (parts, workspaceId, wanted) => {
+const ofImport: FindDependents = async (parts, { workspaceId }, wanted) => {
   const { slug } = await getImport(parts, workspaceId, wanted);
   return usersOf(parts.db, workspaceId, ({ tools }) => {
     const { toolkits } = tools?.composio ?? {};
@@ -47,15 +48,19 @@ const ofImport: FindDependents = async (parts, workspaceId, wanted) => {
   });
 };
 
-const ofAccount: FindDependents = async (parts, workspaceId, id) => {
-  const own = await ofAccounts(parts.db, workspaceId, { id }, [await getAccount(parts, workspaceId, id)]);
+const ofAccount: FindDependents = async (parts, caller, id) => {
+  const { workspaceId } = caller;
+  const account = await getAccount(parts, caller, id);
+  const own = await ofAccounts(parts.db, workspaceId, { id }, [account]);
   // Hosted Composio's accounts have no row here.
   const row = await findRow(parts.db, 'accounts', { id, workspace_id: workspaceId });
-  return withSharers(parts, row ? [row] : [], own);
+  const all = await withSharers(parts, row ? [row] : [], own);
+  // A member learns that other accounts share the sign-in, but not what the workspace does with those.
+  return memberIdOf(caller) ? [...all.filter(({ object }) => object === 'account'), ...own] : all;
 };
 
 /** An auth config's accounts are deleted with it. */
-const ofAuthConfig: FindDependents = async (parts, workspaceId, id) => {
+const ofAuthConfig: FindDependents = async (parts, { workspaceId }, id) => {
   const { accounts, authConfigs } = parts;
   const { id: auth_config_id } = await authConfigs.get(workspaceId, id);
   const own = (await accounts.all(workspaceUser(workspaceId))).filter(
@@ -96,7 +101,7 @@ export function withDependents(parts: BackendParts, routes: Route[]): Route[] {
     const [noun, find] = finder;
     const ask = async ({ caller, params }: Parameters<Route['handle']>[0]): Promise<Dependents> => {
       const [id] = Object.values(params as Record<string, string>);
-      return { dependents: await find(parts, (caller as Caller).workspaceId, id as string) };
+      return { dependents: await find(parts, caller as Caller, id as string) };
     };
     const deleting: Route = {
       ...route,
@@ -130,8 +135,9 @@ async function withSharers(
     .filter((other) => !deleted.some(({ id }) => id === other.id));
   const indirect = await Promise.all(
     ended.map((other) => {
-      const { id, workspace_id, user_id } = other;
-      return ofAccounts(parts.db, workspace_id, { id }, user_id === workspace_id ? [asUsed(other)] : []);
+      const { id, workspace_id, user_id, person_id } = other;
+      const servesSessions = user_id === workspace_id || person_id !== null;
+      return ofAccounts(parts.db, workspace_id, { id }, servesSessions ? [asUsed(other)] : []);
     }),
   );
   const all = [
@@ -142,11 +148,11 @@ async function withSharers(
   return [...new Map(all.map((dependent) => [dependent.id, dependent])).values()];
 }
 
-function asUsed({ id, toolkit, alias, is_default }: AccountRow): UsedAccount {
-  return { account_id: id, toolkit, alias, is_default: is_default === 1 };
+function asUsed({ id, toolkit, alias, is_default, person_id }: AccountRow): UsedAccount {
+  return { account_id: id, toolkit, alias, person_id, is_default: is_default === 1 };
 }
 
-/** `which` selects every user's accounts. `own` are the workspace's among them, which its sessions use. */
+/** `which` selects every user's accounts. `own` are those among them that sessions use. */
 async function ofAccounts(
   db: Database,
   workspaceId: string,
@@ -174,8 +180,10 @@ async function ofAccounts(
     .select(['id', 'account_id'])
     .where('account_id', 'in', accounts)
     .execute();
-  const users = await usersOf(db, workspaceId, ({ tools, repositories = [] }) =>
-    own.some(({ account_id, toolkit, alias, is_default }) => {
+  const users = await usersOf(db, workspaceId, ({ tools, repositories = [] }, starterId) =>
+    own.some(({ account_id, toolkit, alias, is_default, person_id }) => {
+      // An environment with personal accounts depends on nobody's in particular, but a session of it does.
+      if (usesPersonalAccounts({ tools }) ? !person_id || person_id !== starterId : person_id) return false;
       const wanted = repositories.filter((each) => toolkitOf(each) === toolkit).map(({ account }) => account);
       if (wanted.some((name) => (name ? name === account_id || name === alias : is_default))) return true;
       const pins = Object.entries(tools?.composio?.connected_accounts ?? {});
@@ -195,12 +203,15 @@ async function ofAccounts(
 async function usersOf(
   db: Database,
   workspaceId: string,
-  uses: (config: EnvironmentConfig) => boolean,
+  uses: (config: EnvironmentConfig, starterId: string | null | undefined) => boolean,
 ): Promise<Dependent[]> {
-  const using = (object: Dependent['object'], rows: { id: string; config: string }[]): Dependent[] =>
-    rows.flatMap(({ id, config: json }) => {
+  const using = (
+    object: Dependent['object'],
+    rows: { id: string; config: string; person_id?: string | null }[],
+  ): Dependent[] =>
+    rows.flatMap(({ id, config: json, person_id }) => {
       const config: EnvironmentConfig = readJson(json);
-      return uses(config) ? { object, id, name: config.name } : [];
+      return uses(config, person_id) ? { object, id, name: config.name } : [];
     });
   const saved = db
     .selectFrom('environments')
@@ -208,7 +219,7 @@ async function usersOf(
     .where('workspace_id', '=', workspaceId);
   const live = db
     .selectFrom('sessions')
-    .select(['id', 'environment as config'])
+    .select(['id', 'environment as config', 'person_id'])
     .where('workspace_id', '=', workspaceId)
     .where('cleaned_at', 'is', null)
     .where('status', 'not in', ['ended', 'failed']);
@@ -245,10 +256,10 @@ function has(slugs: string[] | undefined, slug: string): boolean {
   return slugs?.some((each) => each.toLowerCase() === slug) ?? false;
 }
 
-async function getAccount(parts: BackendParts, workspaceId: string, id: string): Promise<Account> {
-  const accounts = currentBackend(parts).accountsOf(workspaceId);
+async function getAccount(parts: BackendParts, caller: Caller, id: string): Promise<Account> {
+  const accounts = currentBackend(parts).accountsOf(caller);
   for (let after: string | undefined; ; ) {
-    const { data, has_more } = await accounts.list({ limit: ACCOUNTS_PER_PAGE, after });
+    const { data, has_more } = await accounts.list({ limit: ACCOUNTS_PER_PAGE, after, everyone: true });
     const account = data.find(({ account_id }) => account_id === id);
     if (account) return account;
     if (!has_more) throw notFound('account', id);

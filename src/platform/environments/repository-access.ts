@@ -1,13 +1,15 @@
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { Secret } from '../../credentials/secret.ts';
-import { workspaceUser } from '../../engine/accounts/accounts.ts';
+import type { User } from '../../engine/accounts/accounts.ts';
 import { appHostIn } from '../../engine/accounts/auth/methods.ts';
+import { connectCommand } from '../../engine/accounts/connect-advice.ts';
 import { type CredentialSourceParts, credentialSourceOf } from '../../engine/accounts/credential-source.ts';
 import type { AccountRow } from '../../engine/accounts/rows.ts';
 import { chooseAccount } from '../../engine/tool-sessions/choose-account.ts';
 import type { Toolkit } from '../../engine/toolkit/toolkit.ts';
 import { COMPOSIO_PLACE } from '../integrations/tool-backend.ts';
+import { usesPersonalAccounts } from '../integrations/tool-settings.ts';
 import type { EnvironmentConfig } from './config.ts';
 import { baseUrlOf, type RepositoryConfig, requireSecretFor } from './repositories.ts';
 
@@ -30,6 +32,8 @@ export interface Access {
   repository: RepositoryConfig;
   provider: Provider;
   token?: Token;
+  /** It is reached through a personal account, for which nothing else may stand in. */
+  isPersonal?: boolean;
   /** Why the secret or the account that it should use gives no token. */
   problem?: TollgateError;
 }
@@ -37,16 +41,18 @@ export interface Access {
 /** With `refreshes`, an account's token is refreshed if that is due. That can be slow, so ask only in order to send it. */
 export async function accessTo(
   parts: AccessParts,
-  workspaceId: string,
+  user: User,
   environment: EnvironmentConfig,
   repository: RepositoryConfig,
   refreshes: boolean,
 ): Promise<Access> {
   const { secret } = repository;
-  const access = { repository, provider: providerOf(repository) };
+  const isPersonal = usesPersonalAccounts(environment) && toolkitOf(repository) !== undefined;
+  const access = { repository, provider: providerOf(repository), isPersonal };
   try {
-    if (secret) return { ...access, token: await openSecret(parts, workspaceId, secret, repository.url) };
-    const chosen = await accountFor(parts, workspaceId, environment, repository);
+    if (secret)
+      return { ...access, token: await openSecret(parts, user.workspaceId, secret, repository.url) };
+    const chosen = await accountFor(parts, user, environment, repository);
     if (!chosen) return access;
     const { toolkit, account } = chosen;
     const values = refreshes
@@ -54,7 +60,7 @@ export async function accessTo(
       : parts.accounts.valuesOf(account);
     const value = values.access_token ?? values.token;
     const provider = toolkit.slug === 'gitlab' ? 'gitlab' : 'github';
-    return { repository, provider, ...(value && { token: { name: nameOfAccount(chosen), value } }) };
+    return { ...access, provider, ...(value && { token: { name: nameOfAccount(chosen), value } }) };
   } catch (error) {
     // The rest of the session works without this repository.
     if (error instanceof TollgateError) return { ...access, problem: error };
@@ -85,19 +91,18 @@ interface ChosenAccount {
 }
 
 /**
- * Chooses as a tool call of the environment would: among the workspace's own accounts, within the environment's pins
+ * Chooses as a tool call of the environment would: among the user's accounts, within the environment's pins
  * and auth configs. An account's token goes only to the host that issued it.
  */
 export async function accountFor(
   parts: AccountChoiceParts,
-  workspaceId: string,
+  user: User,
   { tools }: EnvironmentConfig,
   repository: RepositoryConfig,
 ): Promise<ChosenAccount | undefined> {
   const slug = toolkitOf(repository);
   if (!slug || !parts.hasAgentTools) return undefined;
   const wanted = repository.account || undefined;
-  const user = workspaceUser(workspaceId);
   const { host, protocol } = baseUrlOf(repository.url);
   const connected = (await parts.accounts.all(user)).filter(
     (account) => account.toolkit === slug && account.sealed_credential !== null && protocol === 'https:',
@@ -116,7 +121,8 @@ export async function accountFor(
     auth_configs: forToolkit(tools?.composio?.auth_configs),
   };
   const config = await parts.toolSessions.resolve(user, settings, { place: COMPOSIO_PLACE, saved: settings });
-  return { toolkit, account: chooseAccount(config, toolkit, onHost, wanted) };
+  const isPersonal = usesPersonalAccounts({ tools });
+  return { toolkit, account: chooseAccount({ ...config, isPersonal }, toolkit, onHost, wanted) };
 }
 
 /** The toolkit whose accounts a repository may use. Any host but GitHub's could be someone's own GitLab. */
@@ -137,11 +143,14 @@ export function providerOf({ url, provider }: RepositoryConfig): Provider {
 }
 
 /** What to do if a host wants a token that the repository does not have. */
-export function howToSignIn({ repository, provider, token, problem }: Access): string {
+export function howToSignIn({ repository, provider, token, problem, isPersonal = false }: Access): string {
   if (problem) return problem.message;
   if (token)
     return `Check the URL, and that the ${repository.secret ? 'secret ' : ''}${token.name} may reach it.`;
   const canConnect = provider === 'gitlab' || baseUrlOf(repository.url).host === GITHUB_HOST;
-  const connect = canConnect && repository.account !== false ? `run "tollgate connect ${provider}", or ` : '';
+  const connect =
+    canConnect && repository.account !== false
+      ? `run "${connectCommand({ slug: provider }, isPersonal)}", or `
+      : '';
   return `Check the URL. If it needs a token, ${connect}name a stored one with secret = "NAME" under [[repositories]].`;
 }

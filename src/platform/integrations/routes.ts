@@ -4,23 +4,23 @@ import { listOf, pageQuery } from '../../base/paging.ts';
 import type { Parts } from '../../base/parts.ts';
 import { deletedSchema } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
-import { ADMINS, route } from '../../tenancy/route.ts';
+import { PEOPLE, route } from '../../tenancy/route.ts';
 import { type BackendParts, currentBackend } from './backends.ts';
 import { requireAgentTools } from './settings.ts';
-import type { WorkspaceAccounts } from './tool-backend.ts';
+import type { CallerAccounts } from './tool-backend.ts';
 import { accountSchema, connectSchema, toolkitSchema } from './wire.ts';
 
 export function integrationRoutes(parts: BackendParts & Parts<'hasAgentTools'>) {
-  const accountsOf = ({ workspaceId }: Caller): WorkspaceAccounts =>
-    currentBackend(parts).accountsOf(workspaceId);
+  const accountsOf = (caller: Caller): CallerAccounts => currentBackend(parts).accountsOf(caller);
 
   const routes = [
     route({
       method: 'POST',
       path: '/v1/integrations/composio/{toolkit}/connect',
       name: 'connectAccount',
-      summary: 'Connect an account to the workspace: by a Connect Link, or at once with a token',
-      keys: ADMINS,
+      summary:
+        'Connect an account, for the workspace or for oneself: by a Connect Link, or at once with a token',
+      keys: PEOPLE,
       body: connectSchema,
       status: 201,
       reply: accountSchema.extend({ redirect_url: z.string().nullable() }),
@@ -39,7 +39,7 @@ export function integrationRoutes(parts: BackendParts & Parts<'hasAgentTools'>) 
       path: '/v1/integrations/composio/{toolkit}',
       name: 'getIntegration',
       summary: 'Show a toolkit, with directions for getting its token',
-      keys: ADMINS,
+      keys: PEOPLE,
       reply: toolkitSchema,
       handle: ({ caller, params }) => accountsOf(caller).describe(params.toolkit),
     }),
@@ -47,9 +47,11 @@ export function integrationRoutes(parts: BackendParts & Parts<'hasAgentTools'>) 
       method: 'GET',
       path: '/v1/integrations/composio',
       name: 'listAccounts',
-      summary: "List the workspace's accounts",
-      keys: ADMINS,
-      query: pageQuery,
+      summary: "List the caller's personal accounts, and for an admin the workspace's too",
+      keys: PEOPLE,
+      query: pageQuery.extend({
+        everyone: z.stringbool().optional().describe("For an admin: also other people's personal accounts"),
+      }),
       reply: listOf(accountSchema),
       handle: ({ caller, query }) => accountsOf(caller).list(query),
     }),
@@ -58,7 +60,7 @@ export function integrationRoutes(parts: BackendParts & Parts<'hasAgentTools'>) 
       path: '/v1/integrations/composio/{account_id}/default',
       name: 'makeAccountDefault',
       summary: 'Make an account the one that calls to its app act as, unless they name another',
-      keys: ADMINS,
+      keys: PEOPLE,
       reply: accountSchema,
       handle: ({ caller, params }) => accountsOf(caller).makeDefault(params.account_id),
     }),
@@ -67,7 +69,7 @@ export function integrationRoutes(parts: BackendParts & Parts<'hasAgentTools'>) 
       path: '/v1/integrations/composio/{account_id}',
       name: 'disconnectAccount',
       summary: 'Disconnect an account, and say whether the app revoked its credential',
-      keys: ADMINS,
+      keys: PEOPLE,
       reply: deletedSchema.extend({ revoked: z.boolean(), message: z.string() }),
       async handle({ caller, params }) {
         const { id, tokens, problem } = await accountsOf(caller).disconnect(params.account_id);

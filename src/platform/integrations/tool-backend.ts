@@ -30,17 +30,17 @@ export interface ToolBackend {
   keyOf(session: Owner): Secret;
   /** Deletes the tool session, now or as soon as it can. Safe to repeat. */
   close(session: Owner): Promise<void>;
-  accountsOf(workspaceId: string): WorkspaceAccounts;
+  accountsOf(caller: Caller): CallerAccounts;
 }
 
-/** One workspace's accounts. The id of another workspace's account is not found. */
-export interface WorkspaceAccounts {
+/** The accounts that one caller may manage. The id of any other is not found. */
+export interface CallerAccounts {
   describe(toolkit: string): Promise<ToolkitInfo>;
   /** An account that waits for its Connect Link. */
   link(toolkit: string, request: ConnectRequest): Promise<Account & { redirect_url: string }>;
   /** An account that is active at once, with the request's credential. */
   add(toolkit: string, request: ConnectRequest): Promise<Account>;
-  list(page: PageQuery): Promise<List<Account>>;
+  list(query: PageQuery & { everyone?: boolean | undefined }): Promise<List<Account>>;
   makeDefault(accountId: string): Promise<Account>;
   disconnect(accountId: string): Promise<Revocation & { id: string }>;
 }

@@ -23,5 +23,6 @@ export function usesPersonalAccounts(config: {
 
 /** Whose accounts these settings give the caller. Personal ones throw for a key of nobody, or a barred one. */
 export function userFor(caller: Caller, settings: ToolSettings | undefined): User {
-  return settings?.accounts === 'personal' ? personalUser(caller) : workspaceUser(caller.workspaceId);
+  if (settings?.accounts !== 'personal') return workspaceUser(caller.workspaceId);
+  return personalUser(caller, 'This environment acts through the personal accounts of whoever uses it');
 }

@@ -10,6 +10,9 @@ export const accountSchema = z
     object: z.literal('account'),
     toolkit: z.string(),
     alias: z.string().nullable(),
+    personal: z.boolean().describe("It is one person's own, and nobody else can use it"),
+    person_id: z.string().nullable().describe("Null for the workspace's"),
+    person_email: z.string().nullable(),
     status: z.string(),
     status_reason: z.string().nullable(),
     user_name: z.string().nullable().describe('Whose account it is in the app, if the app said'),
@@ -29,6 +32,7 @@ export const toolkitSchema = z
     name: z.string(),
     kind: z.enum(TOOLKIT_KINDS).optional().describe('Absent for a toolkit of hosted Composio'),
     token_directions: z.string().nullable().describe('Null if one token is not enough to connect it'),
+    has_oauth_app: z.boolean().optional().describe('Its Connect Links offer a sign-in at the app'),
   })
   .meta({ id: 'Toolkit' });
 
@@ -36,6 +40,7 @@ export type Account = z.infer<typeof accountSchema>;
 export type ToolkitInfo = z.infer<typeof toolkitSchema>;
 
 export const connectSchema = z.strictObject({
+  personal: z.boolean().default(false).describe('Connect it for the calling person alone'),
   alias: displayName.optional(),
   callback_url: callbackUrl.optional(),
   scopes: scopesSchema.optional(),

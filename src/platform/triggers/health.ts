@@ -7,6 +7,7 @@ import { triggerType } from '../../engine/triggers/types.ts';
 import { type CheckEnvironmentParts, checkEnvironment } from '../environments/check-environment.ts';
 import { savedRecipe } from '../environments/environments.ts';
 import { toolConfigOf } from '../integrations/built-in/config.ts';
+import { refusePersonalAccounts } from './personal-accounts.ts';
 import type { TriggerRow } from './rows.ts';
 import { removedMakerOf } from './triggers.ts';
 
@@ -40,6 +41,7 @@ async function checkStart(parts: HealthParts, trigger: TriggerRow): Promise<void
     const message = `Its environment was deleted. Edit the trigger and choose another: tollgate triggers update ${name} --environment NAME`;
     throw new TollgateError('not_found', message);
   });
+  refusePersonalAccounts(config);
   await checkEnvironment(parts, workspace_id, config, { isSaved: true });
   parts.installer.programsOf(config.harness);
   const tools = config.tools?.composio;

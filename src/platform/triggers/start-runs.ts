@@ -14,6 +14,7 @@ import { type RunParts, startRun } from '../sessions/runs.ts';
 import type { Change } from '../sessions/store.ts';
 import { withPullRequest } from './checkout.ts';
 import { type HealthParts, obstacleTo } from './health.ts';
+import { refusePersonalAccounts } from './personal-accounts.ts';
 import { eventPrompt, tickPrompt } from './prompt.ts';
 import type { FiringRow, TriggerRow } from './rows.ts';
 
@@ -108,6 +109,7 @@ async function newSession(parts: StartRunsParts, trigger: TriggerRow, data: unkn
   const { db, installer, pricing } = parts;
   const { id, workspace_id: workspaceId, environment_id, tool_call_cap, budget_micros } = trigger;
   const saved = await savedRecipe(db, workspaceId, environment_id);
+  refusePersonalAccounts(saved.config);
   const watch = db.selectFrom('trigger_instances').select('slug').where('id', '=', trigger.instance_id);
   const { slug = '' } = (await watch.executeTakeFirst()) ?? {};
   const recipe = { ...saved, config: withPullRequest(saved.config, slug, data) };

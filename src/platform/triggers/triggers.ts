@@ -3,6 +3,7 @@ import type { Database } from '../../base/database/database.ts';
 import { findRow } from '../../base/database/queries.ts';
 import { invalidField, notFound, TollgateError } from '../../base/errors.ts';
 import { newId } from '../../base/ids.ts';
+import { readJson } from '../../base/json.ts';
 import { toMicros, toUsd } from '../../base/money.ts';
 import type { Parts } from '../../base/parts.ts';
 import { refuseKnownValues } from '../../credentials/known-values/refuse.ts';
@@ -23,6 +24,7 @@ import type { Caller } from '../../tenancy/keys.ts';
 import { requireNotRemoved } from '../../tenancy/people/people.ts';
 import type { PersonRow } from '../../tenancy/people/rows.ts';
 import { getEnvironment } from '../environments/environments.ts';
+import { refusePersonalAccounts } from './personal-accounts.ts';
 import { checkTemplate } from './prompt.ts';
 import type { TriggerRow } from './rows.ts';
 import { checkSchedule, nextTick, TICK_SCHEMA } from './schedule.ts';
@@ -230,7 +232,9 @@ async function checkedColumns(
   }
   if (budget_usd !== undefined) columns.budget_micros = budget_usd === null ? null : toMicros(budget_usd);
   if (environment_id !== undefined) {
-    columns.environment_id = (await getEnvironment(db, trigger.workspace_id, environment_id)).id;
+    const { id, config } = await getEnvironment(db, trigger.workspace_id, environment_id);
+    refusePersonalAccounts(readJson(config));
+    columns.environment_id = id;
   }
   return columns;
 }

@@ -42,12 +42,15 @@ export async function guardUser(db: Database, { workspaceId, userId, keyId = '' 
 }
 
 /** The caller as the user of their own personal accounts. Throws for a key of nobody, or a barred one. */
-export function personalUser({ workspaceId, personId, keyId, standing }: Caller): User {
+export function personalUser(
+  { workspaceId, personId, keyId, standing }: Caller,
+  why = 'Personal accounts belong to a person',
+): User {
   if (standing === 'barred') throw barredKey();
   if (personId && standing) return { workspaceId, userId: personId, keyId };
   throw new TollgateError(
     'permission_denied',
-    'Personal accounts belong to a person, and this key belongs to nobody. Sign in as yourself with: tollgate login URL',
+    `${why}, and this key belongs to nobody. Sign in as yourself with: tollgate login URL`,
   );
 }
 

@@ -7,7 +7,8 @@ import { digest, randomHex } from '../../../base/ids.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { requestContext } from '../../../base/request-context.ts';
 import { noteNewValue } from '../../../credentials/known-values/changes.ts';
-import type { Connection } from '../accounts.ts';
+import { claimPersonalAccounts } from '../../../tenancy/people/personal-access.ts';
+import { type Connection, userOf } from '../accounts.ts';
 import { lockAccountsOf, offerAsDefault } from '../defaults.ts';
 import { addAccountToHistory, connectionNote } from '../history.ts';
 import type { AccountRow, LinkRow } from '../rows.ts';
@@ -109,7 +110,7 @@ export function deadLink(): TollgateError {
  */
 export async function closeLink(
   parts: Parts<'db' | 'accounts' | 'clock' | 'notifier'>,
-  { link, account: owner }: { link: LinkRow; account: AccountRow },
+  { link, account: owner, keyId }: { link: LinkRow; account: AccountRow; keyId?: string | undefined },
   used_by: string,
   outcome: Connection | string,
 ): Promise<void> {
@@ -117,6 +118,7 @@ export async function closeLink(
   const isFailure = typeof outcome === 'string';
   await durably(db, async (trx) => {
     await lockAccountsOf(trx, owner);
+    if (owner.person_id && !isFailure) await claimPersonalAccounts(trx, { ...userOf(owner), keyId });
     const before = await lockAccount(trx, owner.id);
     const use = { used_by, problem: isFailure ? outcome : null };
     if (!(await updateRows(trx, 'links', { id: link.id, used_by: null }, use))) return;
@@ -184,7 +186,7 @@ export function urlOf(parts: Parts<'cipher' | 'publicUrl'>, row: LinkRow): strin
   return `${parts.publicUrl}/link/${tokenOf(parts, row)}`;
 }
 
-function tokenOf({ cipher }: Parts<'cipher'>, { id, sealed_token }: LinkRow): string {
+export function tokenOf({ cipher }: Parts<'cipher'>, { id, sealed_token }: LinkRow): string {
   return cipher.open(sealed_token, `links/${id}`);
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
+import { guardUser } from '../../../tenancy/people/personal-access.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
 import type { User } from '../accounts.ts';
 import { needsNoAccount } from '../auth/methods.ts';
@@ -16,7 +17,7 @@ export async function newLink(
   parts: NewLinkParts,
   user: User,
   toolkit: Toolkit,
-  config: AuthConfigRow,
+  offered: AuthConfigRow,
   terms: NewLink,
 ): Promise<Link> {
   if (needsNoAccount(toolkit)) {
@@ -25,6 +26,12 @@ export async function newLink(
       `${toolkit.name} needs no account. Use its tools as they are.`,
     );
   }
+  // Such a client acts as the workspace, so a person brings their own.
+  const isWorkspaceClient = offered.auth_scheme === 'S2S_OAUTH2' && offered.sealed_client !== null;
+  const config =
+    isWorkspaceClient && (await guardUser(parts.db, user))
+      ? await parts.authConfigs.managedFor(user.workspaceId, toolkit)
+      : offered;
   requireEnabled(config);
   parts.authConfigs.methodsOf(config, toolkit, terms.scopes);
   return issueLink(parts, await parts.accounts.add(user, { toolkit, config }, terms.alias), terms);
@@ -36,7 +43,8 @@ export function requireEnabled({ id, is_enabled }: AuthConfigRow): void {
 }
 
 /** How a link's page names a caller that used an API key. */
-export function askerFor({ workspaceId, userId }: User): string {
+export function askerFor({ workspaceId, userId }: User, isPersonal = false): string {
+  if (isPersonal) return 'One of your own keys';
   return userId === workspaceId ? 'An admin' : `An application (for its user "${userId}")`;
 }
 

@@ -16,6 +16,8 @@ export interface OpenLink {
   account: AccountRow;
   toolkit: Toolkit;
   workspaceName: string;
+  /** The key that the browser is signed in with, if the link asks for a sign-in. */
+  keyId?: string | undefined;
   /** By field: the account's present hosts, or the defaults. */
   hosts: Record<string, string>;
   /** With the scopes that each would ask for. */
@@ -42,7 +44,8 @@ export function formPage(opened: OpenLink, browser: Browser, failedTry?: FailedT
   return html`
     <h1>Connect ${toolkit.name}</h1>
     <p><strong>${link.asker}</strong> in the workspace <strong>${workspaceName}</strong> is asking to act as you in ${toolkit.name}.
-      ${isShared && 'Every agent of that workspace will be able to use the account.'}</p>
+      ${isShared && 'Every agent of that workspace will be able to use the account.'}
+      ${account.person_id && 'It will be your personal account, which only you and the agents that you start can use.'}</p>
     ${account.connected_at !== null && html`<p>This renews the account <strong>${account.alias ?? nameInApp(account) ?? account.id}</strong>.</p>`}
     <p class="aside">Go on only if you expected this. Agents never see the credential.</p>
     ${alert(problem)}

@@ -6,9 +6,6 @@ import { hostsIn } from '../../../credentials/host-fields.ts';
 import { hideTexts } from '../../../credentials/secret.ts';
 import type { Browser } from '../../../tenancy/browser/browser.ts';
 import { pageRoute, redirect, type View } from '../../../tenancy/browser/page.ts';
-import { signedInAs } from '../../../tenancy/browser/sign-in.ts';
-import { signInView } from '../../../tenancy/browser/sign-in-view.ts';
-import { ADMINS } from '../../../tenancy/route.ts';
 import { workspaceName } from '../../../tenancy/workspaces.ts';
 import type { HostField } from '../../toolkit/auth.ts';
 import type { Toolkit } from '../../toolkit/toolkit.ts';
@@ -31,9 +28,11 @@ import {
 } from './oauth-flow.ts';
 import { type FailedTry, formPage, type OpenLink, outcomePage } from './pages.ts';
 import { CannotCheck, checkRenewal } from './renewal.ts';
+import { admitVisitor, type VisitorParts } from './visitor.ts';
 
 type LinkRouteParts = OAuthFlowParts &
-  Parts<'accounts' | 'catalogs' | 'cipher' | 'identityProvider' | 'log' | 'notifier' | 'stop'>;
+  VisitorParts &
+  Parts<'accounts' | 'catalogs' | 'cipher' | 'log' | 'notifier' | 'stop'>;
 
 /** The answer to a link's form for the dashboard, whose script can read neither a page nor a redirect to another site. */
 export type NextStep = { location: string | null } | Pick<TollgateError, 'code' | 'message'>;
@@ -49,7 +48,8 @@ export function linkRoutes(parts: LinkRouteParts) {
       async handle({ params, browser }) {
         const opened = await open(parts, await findLink(parts, { id: digest(params.token) }));
         if (opened.link.used_by !== null) throw deadLink();
-        return (await askToSignIn(parts, opened, browser, params.token)) ?? formView(opened, browser);
+        const admitted = await admitVisitor(parts, opened, browser);
+        return 'link' in admitted ? formView(admitted, browser) : admitted;
       },
     }),
     pageRoute(parts, {
@@ -61,11 +61,11 @@ export function linkRoutes(parts: LinkRouteParts) {
         const opened = await open(parts, await findLink(parts, { id: digest(params.token) }));
         const tap = tapOf(browser, form);
         if (opened.link.used_by !== null) return outcomeFor(parts, opened, tap);
-        const signIn = await askToSignIn(parts, opened, browser, params.token);
-        if (!signIn && browser.isDashboard)
-          return Response.json(await nextStepOf(accept(parts, opened, tap, form)));
+        const admitted = await admitVisitor(parts, opened, browser);
+        if (!('link' in admitted)) return admitted;
+        if (browser.isDashboard) return Response.json(await nextStepOf(accept(parts, admitted, tap, form)));
         try {
-          return signIn ?? (await accept(parts, opened, tap, form));
+          return await accept(parts, admitted, tap, form);
         } catch (error) {
           return formWithError(withTypedHosts(opened, form), browser, error);
         }
@@ -83,10 +83,13 @@ export function linkRoutes(parts: LinkRouteParts) {
         if (way?.method.scheme !== 'OAUTH2' || registeredAs(parts, way) !== params.toolkit) throw deadLink();
         const oauth = { ...way, method: way.method };
         const flow = flowFor(parts, link, browser.id);
+        // The browser may have changed hands since it began the flow.
+        const admitted = await admitVisitor(parts, opened, browser);
+        if (!('link' in admitted)) return admitted;
         const answered = await parts.stop.finishFirst(async () => {
           if (!(await spendFlow(parts, link, flow))) return undefined;
           try {
-            return await conclude(parts, opened, flow.tap, await finishFlow(parts, oauth, flow, query));
+            return await conclude(parts, admitted, flow.tap, await finishFlow(parts, oauth, flow, query));
           } catch (error) {
             if (error instanceof TollgateError) await abandonFlow(parts, link, error.message);
             return formWithError(opened, browser, error);
@@ -103,7 +106,7 @@ export function linkRoutes(parts: LinkRouteParts) {
 
 async function open(parts: LinkRouteParts, link: LinkRow): Promise<OpenLink> {
   const workspaceId = link.workspace_id;
-  const account = await parts.accounts.get({ workspaceId }, link.account_id);
+  const account = await parts.accounts.reread(link.account_id);
   const config = await parts.authConfigs.get(workspaceId, account.auth_config_id);
   const toolkit = (await parts.catalogs.of(workspaceId)).toolkit(account.toolkit);
   requireEnabled(config);
@@ -121,24 +124,6 @@ async function open(parts: LinkRouteParts, link: LinkRow): Promise<OpenLink> {
     ways,
     hosts: hostsIn(shownHostFields(toolkit), parts.accounts.valuesOf(account)),
     workspaceName: await workspaceName(parts.db, workspaceId),
-  };
-}
-
-/** Without a sign-in, an agent could give its link to an outsider and then act through the outsider's account. */
-async function askToSignIn(
-  parts: Parts<'db' | 'clock' | 'identityProvider' | 'publicUrl'>,
-  opened: OpenLink,
-  browser: Browser,
-  token: string,
-): Promise<View | undefined> {
-  const { link, toolkit, workspaceName } = opened;
-  if (!link.needs_sign_in) return undefined;
-  const caller = await signedInAs(parts, browser);
-  if (caller?.workspaceId === link.workspace_id && ADMINS.includes(caller.kind)) return undefined;
-  const reason = `${link.asker} is asking to connect ${toolkit.name}. Only an admin of the workspace "${workspaceName}" can do that.`;
-  return {
-    ...signInView(parts, browser, { reason, next: `/link/${token}`, workspaceId: link.workspace_id }),
-    status: 401,
   };
 }
 
@@ -240,7 +225,7 @@ async function outcomeFor(
   const { toolkit } = opened;
   const { problem } = link;
   if (!link.callback_url) {
-    const account = await parts.accounts.get({ workspaceId: link.workspace_id }, link.account_id);
+    const account = await parts.accounts.reread(link.account_id);
     return { title: toolkit.name, content: outcomePage(toolkit, account, problem) };
   }
   const callback = new URL(link.callback_url);

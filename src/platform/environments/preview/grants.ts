@@ -14,6 +14,7 @@ import { permitsMcpTool } from '../../harnesses/permissions.ts';
 import { toolConfigOf } from '../../integrations/built-in/config.ts';
 import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
+import { usesPersonalAccounts } from '../../integrations/tool-settings.ts';
 import { describeAgentSetup } from '../agent-setup.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { remoteServers, WORKBENCH_TOOLS } from '../mcp-servers.ts';
@@ -61,6 +62,7 @@ export async function grantsOf(
     keep_alive: config.keep_alive_minutes
       ? `until it has been idle for ${config.keep_alive_minutes} min, which is billed`
       : null,
+    accounts: config.tools?.composio ? (config.tools.composio.accounts ?? 'workspace') : null,
     ...tools,
     toolchains: await Promise.all(
       (config.toolchains ?? []).map(async (name) => ({
@@ -144,7 +146,7 @@ async function toolsOf(
       return {
         slug: toolkit.slug,
         name: toolkit.name,
-        needs_account: !isConnected && !needsNoAccount(toolkit),
+        needs_account: !isConnected && !needsNoAccount(toolkit) && !usesPersonalAccounts(environment),
         tools_left_out: entries.length - granted.length,
         tools: granted.map((entry) => ({
           slug: entry.tool.slug,

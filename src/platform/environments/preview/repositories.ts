@@ -1,8 +1,10 @@
 import { TollgateError } from '../../../base/errors.ts';
 import { WHAT_RULES_ALLOW } from '../../../egress/git/push-rules.ts';
+import { workspaceUser } from '../../../engine/accounts/accounts.ts';
+import { usesPersonalAccounts } from '../../integrations/tool-settings.ts';
 import type { EnvironmentConfig } from '../config.ts';
 import { pushRuleOf, type RepositoryConfig, repositoryNameOf, submodulesOf } from '../repositories.ts';
-import { type AccountChoiceParts, accountFor, nameOfAccount } from '../repository-access.ts';
+import { type AccountChoiceParts, accountFor, nameOfAccount, toolkitOf } from '../repository-access.ts';
 import type { Grants } from './wire.ts';
 
 /** Chooses each account as a session would, and opens no token. */
@@ -13,8 +15,10 @@ export function repositoryGrants(
 ): Promise<Grants['repositories']> {
   async function tokenOf(repository: RepositoryConfig): Promise<string> {
     if (repository.secret) return `with the secret ${repository.secret}`;
+    if (usesPersonalAccounts(config) && toolkitOf(repository))
+      return 'with the personal account of whoever starts the session';
     try {
-      const chosen = await accountFor(parts, workspaceId, config, repository);
+      const chosen = await accountFor(parts, workspaceUser(workspaceId), config, repository);
       return chosen ? `with the ${nameOfAccount(chosen)}` : 'with no token of its own';
     } catch (error) {
       if (error instanceof TollgateError) return `with no token (${error.message})`;

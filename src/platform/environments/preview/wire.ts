@@ -7,7 +7,9 @@ const names = z.array(z.string());
 const toolkitSchema = z.object({
   slug: z.string(),
   name: z.string(),
-  needs_account: z.boolean().describe('The workspace has no active account for it yet'),
+  needs_account: z
+    .boolean()
+    .describe('The workspace has no active account for it yet. Never true with personal accounts'),
   tools_left_out: z.int(),
   tools: z.array(z.object({ slug: z.string(), tags: names, needs_approval: z.boolean() })),
 });
@@ -25,6 +27,10 @@ const grantsSchema = z.object({
   ),
   setup: names.describe('Commands that run before the agent, with the same grants'),
   keep_alive: z.string().nullable().describe('For how long its processes outlive a run, in words'),
+  accounts: z
+    .enum(['workspace', 'personal'])
+    .nullable()
+    .describe('Whose accounts its tools use. "personal" is those of whoever starts a session'),
   toolkits: z.array(toolkitSchema).describe('Those that the file names'),
   other_toolkits: z
     .object({ slugs: names, with_tags: names.nullable(), without_tags: names })

@@ -6,7 +6,7 @@ import { NOT_CHECKED } from '../../../engine/accounts/accounts.ts';
 import { addAccountToHistory } from '../../../engine/accounts/history.ts';
 import type { Revocation } from '../../../engine/accounts/revoke.ts';
 import type { HistoryNote } from '../../../tenancy/history/history.ts';
-import type { WorkspaceAccounts } from '../tool-backend.ts';
+import type { CallerAccounts } from '../tool-backend.ts';
 import type { Account } from '../wire.ts';
 import { ComposioApi, resultOf } from './api.ts';
 import { connectAtOnce, tokenFieldOf, toolkitAt } from './credentials.ts';
@@ -36,7 +36,7 @@ const revocationSchema = z.object({ revoked_tokens: z.array(z.string()).catch([]
 type Cursor = Pick<Account, 'account_id' | 'created_at'>;
 
 /** Composio holds the accounts and their grants. No credential of theirs is stored here. */
-export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): WorkspaceAccounts {
+export function hostedAccounts(parts: HostedSessionParts, workspaceId: string): CallerAccounts {
   const api = new ComposioApi(parts);
   const get = async (id: string): Promise<Account> =>
     present(await api.call(accountSchema, 'GET', accountPath(id)));
@@ -131,6 +131,9 @@ function present(account: z.infer<typeof accountSchema>): Account {
     object: 'account',
     toolkit: account.toolkit.slug.toLowerCase(),
     alias: account.alias ?? null,
+    personal: false,
+    person_id: null,
+    person_email: null,
     status: account.status,
     status_reason: account.status_reason ?? null,
     user_name: null,

@@ -1,10 +1,11 @@
 import { TollgateError } from '../../../base/errors.ts';
 import type { ToolSessionSettings } from '../../../engine/tool-sessions/settings.ts';
+import { memberIdOf } from '../../../tenancy/keys.ts';
 import { COMPOSIO_PLACE, type ToolBackend } from '../tool-backend.ts';
 import { accountsAt, hostedAccounts } from './accounts.ts';
 import { ComposioApi, unavailable } from './api.ts';
 import { createHostedSession, deleteHostedSession, type HostedSessionParts } from './sessions.ts';
-import { checkHosted, sessionRequest } from './settings.ts';
+import { checkHosted, notOnHosted, sessionRequest } from './settings.ts';
 
 /** Composio's own service. A workspace is one user of the operator's project, and the key is the operator's. */
 export function hostedBackend(parts: HostedSessionParts): ToolBackend {
@@ -37,8 +38,22 @@ export function hostedBackend(parts: HostedSessionParts): ToolBackend {
       if (id && url) await deleteHostedSession(parts, id, new URL(url).origin);
     },
 
-    accountsOf: (workspaceId) => hostedAccounts(parts, workspaceId),
+    accountsOf(caller) {
+      const accounts = hostedAccounts(parts, caller.workspaceId);
+      if (memberIdOf(caller)) throw noPersonalAccounts();
+      return {
+        ...accounts,
+        link: (slug, request) =>
+          request.personal ? Promise.reject(noPersonalAccounts()) : accounts.link(slug, request),
+        add: (slug, request) =>
+          request.personal ? Promise.reject(noPersonalAccounts()) : accounts.add(slug, request),
+      };
+    },
   };
+}
+
+function noPersonalAccounts(): TollgateError {
+  return notOnHosted('personal', "Every account there is the workspace's, and an admin connects it.", '');
 }
 
 /** Turns aliases into ids, of this workspace's accounts only: the project holds every workspace's. */

@@ -19,6 +19,7 @@ import {
   accessTo,
   howToSignIn,
 } from '../../environments/repository-access.ts';
+import { userOfSession } from '../personal-accounts.ts';
 import { environmentOf, placeholdersOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
 import { branchesOf, saveBranch } from './branches.ts';
@@ -30,16 +31,18 @@ export interface SessionRepository extends Access {
   placeholder: string;
 }
 
-export function repositoriesOf(
+export async function repositoriesOf(
   parts: AccessParts,
   session: SessionRow,
   { refreshes = false } = {},
 ): Promise<SessionRepository[]> {
   const environment = environmentOf(session);
   const placeholders = placeholdersOf(session).repositories ?? [];
+  if (placeholders.length === 0) return [];
+  const user = await userOfSession(parts.db, session);
   return Promise.all(
     (environment.repositories ?? []).slice(0, placeholders.length).map(async (repository, index) => ({
-      ...(await accessTo(parts, session.workspace_id, environment, repository, refreshes)),
+      ...(await accessTo(parts, user, environment, repository, refreshes)),
       placeholder: String(placeholders[index]),
     })),
   );

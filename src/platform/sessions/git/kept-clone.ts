@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { TollgateError } from '../../../base/errors.ts';
 import { folderOf } from '../../environments/repositories.ts';
 import { runTask } from '../files/task.ts';
+import { personalMarksOf } from '../personal-accounts.ts';
 import { environmentOf } from '../placeholders.ts';
 import type { Preparation, PreparationParts } from '../preparation/preparation.ts';
 import {
@@ -22,17 +23,18 @@ import { KEEP_CLONE, LANDING } from './clone-scripts.ts';
 // A fresh clone is kept as a setup's result is. A later session then fetches only what is new, with its own access.
 
 /** Undefined unless the working folder is one whole repository. */
-function keyOf(session: SessionRow): string | undefined {
+async function keyOf({ db }: PreparationParts, session: SessionRow): Promise<string | undefined> {
   const { repositories = [] } = environmentOf(session);
   const [only] = repositories;
   if (!only || repositories.length > 1 || only.depth || folderOf(only, repositories) !== '.')
     return undefined;
-  return hash('sha256', JSON.stringify(['clone', only.url, only.account, only.secret]));
+  const marks = await personalMarksOf(db, session);
+  return hash('sha256', JSON.stringify(['clone', only.url, only.account, only.secret, ...marks]));
 }
 
 /** Puts the spare copy of a kept clone where `CLONE` looks for one. False if no clone is kept. */
 export async function takeKeptClone(parts: PreparationParts, session: SessionRow): Promise<boolean> {
-  const key = keyOf(session);
+  const key = await keyOf(parts, session);
   const kept = key && (await parts.sessions.change(session.id, (change) => takeResult(change, [key])));
   if (!kept) return false;
   await takeSpare(parts, kept, 'workspace', { volume: volumesOf(session.id).workspace, name: LANDING });
@@ -42,7 +44,7 @@ export async function takeKeptClone(parts: PreparationParts, session: SessionRow
 
 /** Call it before anything has run in the clone. One that cannot be kept is simply cloned again next time. */
 export async function keepClone(parts: PreparationParts, { session, signal }: Preparation): Promise<void> {
-  const key = keyOf(session);
+  const key = await keyOf(parts, session);
   if (!key) return;
   const id = await parts.sessions.change(session.id, (change) => beginResult(change, 'clone'));
   try {

@@ -124,7 +124,7 @@ async function withToken(parts: PullRequestParts, session: SessionRow, access: A
   const isProtected = url.protocol === 'https:' || parts.outbound.allowsPrivate(endpoint);
   const covers = (binding: Binding): boolean =>
     takesAuthorization(binding) && scopeOf(binding).covers(endpoint, 'POST', url.pathname);
-  const granted = await boundSecretsOf(parts, session);
+  const granted = access.isPersonal ? [] : await boundSecretsOf(parts, session);
   const token = granted.find(({ bindings, mcpServer }) => isProtected && !mcpServer && bindings.some(covers));
   if (token) return { ...access, token };
   const name = repositoryNameOf(access.repository.url);

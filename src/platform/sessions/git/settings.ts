@@ -41,9 +41,9 @@ export async function gitAddition(parts: AccessParts, session: SessionRow): Prom
     ],
     ['credential', undefined, { useHttpPath: 'true' }],
     // git takes the first that fits. One without a token is last, since it only gets the proxy to say what is missing.
-    ...repositories.filter(({ token }) => token).flatMap(helpersOfRepository),
+    ...repositories.filter(outranksSecrets).flatMap(helpersOfRepository),
     ...granted.flatMap(helpersOfSecret),
-    ...repositories.filter(({ token }) => !token).flatMap(helpersOfRepository),
+    ...repositories.filter((each) => !outranksSecrets(each)).flatMap(helpersOfRepository),
     ...sshRewrites(session, granted),
   ];
   const settings = {
@@ -52,6 +52,11 @@ export async function gitAddition(parts: AccessParts, session: SessionRow): Prom
     env: { GIT_CONFIG_SYSTEM: '/etc/gitconfig', ...ghVariables(repositories, granted) },
   };
   return combine([settings, trailer ? coAuthorAddition(trailer) : {}]);
+}
+
+/** A granted secret never stands in for a personal account. */
+function outranksSecrets({ token, isPersonal }: SessionRepository): boolean {
+  return Boolean(token ?? isPersonal);
 }
 
 async function grantedOf({ secrets }: AccessParts, session: SessionRow): Promise<Granted[]> {

@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import type { Parts } from '../../../../base/parts.ts';
 import { type SandboxSpec, WORKSPACE_DIR } from '../../../../sandbox/driver.ts';
 import { runTask, type TaskParts } from '../../files/task.ts';
+import { personalMarksOf } from '../../personal-accounts.ts';
 import { environmentOf } from '../../placeholders.ts';
 import type { Preparation } from '../preparation.ts';
 import { DESCRIBE_INPUTS } from './scripts.ts';
@@ -26,7 +28,7 @@ interface SetupKeys {
 
 /** `sandbox` is one that a setup command would get. */
 export async function keysOf(
-  parts: TaskParts,
+  parts: TaskParts & Parts<'db'>,
   { session, signal }: Preparation,
   sandbox: SandboxSpec,
 ): Promise<SetupKeys> {
@@ -43,7 +45,8 @@ export async function keysOf(
     toolchains: sandbox.env.TOLLGATE_TOOLCHAINS,
     project: [session.is_cloned, repositories.map(({ url }) => url), hash('sha256', files)],
   };
-  const keyWith = (refs: unknown[]): string => hash('sha256', JSON.stringify([facts, refs]));
+  const marks = await personalMarksOf(parts.db, session);
+  const keyWith = (refs: unknown[]): string => hash('sha256', JSON.stringify([facts, refs, ...marks]));
   return {
     own: keyWith(repositories.map(({ ref }) => ref)),
     ofDefaultBranch: keyWith(repositories.map(() => undefined)),
