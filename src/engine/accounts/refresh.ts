@@ -52,7 +52,7 @@ async function refreshOrWait(parts: RefreshParts, toolkit: Toolkit, stale: Accou
     if (!account) {
       throw new TollgateError(
         'no_connected_account',
-        `The ${toolkit.name} account was disconnected. ${howToConnect(toolkit)}`,
+        `The ${toolkit.name} account was disconnected. ${howToConnect(toolkit, stale.person_id !== null)}`,
       );
     }
     if (account.status !== 'ACTIVE') throw notActiveError(toolkit, account);

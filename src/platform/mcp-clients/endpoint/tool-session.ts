@@ -44,6 +44,7 @@ export async function endpointSession(
     filters: withoutBrowsers(config.filters, catalog),
     ownerId: null,
     personId,
+    isPersonal: settings.accounts === 'personal',
     configVersion: environment.version,
     catalog,
     endpoint: { ...endpoint, reload: () => endpointSession(parts, caller, environment.id) },

@@ -1,3 +1,4 @@
+import { WHOSE_ACCOUNTS } from '../../../../src/client/toolkit-words.ts';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Grants } from '../../../../src/platform/environments/preview/wire.ts';
@@ -18,6 +19,7 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
   }
   const { toolkits, other_toolkits: others, hosts, secrets, permissions } = grants;
   const rest = {
+    Accounts: grants.accounts && WHOSE_ACCOUNTS[grants.accounts],
     Image: grants.image,
     'Image login': grants.image_secret,
     Repositories: grants.repositories.map(({ name, access }) => `${name}, ${access}`).join('\n'),

@@ -1,3 +1,4 @@
+import { useViewer } from '../../viewer.ts';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Account } from '../../../../src/platform/integrations/wire.ts';
@@ -9,8 +10,9 @@ import { toast } from '../../components/toast.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { type Loading, useWholeList } from '../../queries.ts';
 
-export function useAccounts(): Loading<Account[]> {
-  return useWholeList('GET /v1/integrations/composio');
+/** Those that the viewer can act as. With `everyone`, an admin also sees other people's. */
+export function useAccounts({ everyone = false } = {}): Loading<Account[]> {
+  return useWholeList('GET /v1/integrations/composio', everyone ? { everyone } : {});
 }
 
 /** Where a Connect Link sends the browser when it is done. */
@@ -23,6 +25,12 @@ export function accountName({ alias, user_name, account_id }: Account): string {
 }
 
 export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode {
+  const { person } = useViewer();
+  const mayUse = ({ personal, person_id }: Account): boolean => !personal || person_id === person?.id;
+  const owner = (account: Account): ReactNode => {
+    if (!account.personal) return 'The workspace';
+    return mayUse(account) ? 'You alone' : account.person_email;
+  };
   return (
     <Table
       label="Accounts"
@@ -33,7 +41,8 @@ export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode 
             {account.toolkit} <small>{accountName(account)}</small>
           </Link>
         ),
-        Default: ({ is_default }) => is_default && 'Calls act as this one',
+        ...(accounts.some(({ personal }) => personal) && { For: owner }),
+        Default: ({ is_default, personal }) => is_default && (personal ? 'Personal default' : 'Calls act as this one'),
         Status: ({ status, status_reason, unchecked }) => (
           <span>
             {!(unchecked && status === 'ACTIVE') && <Status of={status} />} <small>{status_reason}</small>
@@ -43,10 +52,10 @@ export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode 
       }}
       actions={(account) => (
         <>
-          {account.is_default === false && account.status === 'ACTIVE' && (
+          {mayUse(account) && account.is_default === false && account.status === 'ACTIVE' && (
             <ActionButton action={() => makeDefault(account)}>Make default</ActionButton>
           )}
-          <ActionButton action={() => reconnect(account)}>Reconnect</ActionButton>
+          {mayUse(account) && <ActionButton action={() => reconnect(account)}>Reconnect</ActionButton>}
           <ConfirmButton
             label="Disconnect"
             subject={accountName(account)}

@@ -29,7 +29,7 @@ const KINDS = {
 };
 
 export function CatalogPage(): ReactNode {
-  const accounts = useAccounts();
+  const accounts = useAccounts({ everyone: true });
   const catalog = useWholeList('GET /api/v3.1/toolkits', {}, { staleTime: 60_000 });
   const [search, setSearch] = useState('');
   const [category, setCategory] = useState('');

@@ -1,3 +1,4 @@
+import { useViewer } from '../../viewer.ts';
 import type { ReactNode } from 'react';
 import { outcomesInWords } from '../../../../src/client/tool-counts.ts';
 import type { ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
@@ -11,11 +12,11 @@ import { useAccounts } from './accounts.tsx';
 const TONES = { passed: 'good', failed: 'bad', unclear: 'warn', skipped: 'plain' } as const;
 
 export function CheckToolkit({ toolkit: { slug, name, no_auth } }: { toolkit: ToolkitDetails }): ReactNode {
-  const hasAccount = useAccounts().data?.some(
-    ({ toolkit, status }) => toolkit === slug && status === 'ACTIVE',
-  );
-  const check = useAction(() => api.call('POST /v1/toolkits/{slug}/check', { slug }, {}));
-  if (!no_auth && !hasAccount) return null;
+  const isMember = useViewer().kind === 'member';
+  const active = useAccounts().data?.filter(({ toolkit, status }) => toolkit === slug && status === 'ACTIVE') ?? [];
+  const personal = active.length > 0 && active.every((account) => account.personal);
+  const check = useAction(() => api.call('POST /v1/toolkits/{slug}/check', { slug }, { personal }));
+  if (no_auth ? isMember : active.length === 0) return null;
   const button = (
     <button
       type="button"
@@ -44,7 +45,7 @@ export function CheckToolkit({ toolkit: { slug, name, no_auth } }: { toolkit: To
         </div>
       ) : (
         <p className="card padded quiet">
-          This makes real calls to {name} with the default account, and changes nothing. The report holds none
+          This makes real calls to {name} with {personal ? 'your' : 'the'} default account, and changes nothing. The report holds none
           of your data.
         </p>
       )}

@@ -1,3 +1,4 @@
+import { useViewer } from '../../viewer.ts';
 import type { ReactNode } from 'react';
 import { ApiError } from '../../../../src/client/api-error.ts';
 import { Upload } from '../../../../src/client/calls.ts';
@@ -24,8 +25,10 @@ export function VendorAccounts({
   children: ReactNode;
 }): ReactNode {
   const { slug, auth_schemes } = toolkit;
-  const registration = useGet('GET /v1/toolkits/{slug}/oauth_app', { slug }).data;
-  const connect = useAction(() => connectVendor(toolkit));
+  const { kind, person } = useViewer();
+  const isAdmin = kind !== 'member';
+  const registration = useGet('GET /v1/toolkits/{slug}/oauth_app', { slug }, { enabled: isAdmin }).data;
+  const connect = useAction((personal: boolean) => connectVendor(toolkit, personal));
   const code = connect.error instanceof ApiError && connect.error.code;
   const takesKey = !['OAUTH2', 'NO_AUTH'].includes(auth_schemes[0] ?? '');
   const leadsWithKey = takesKey || code === 'token_rejected';
@@ -36,12 +39,17 @@ export function VendorAccounts({
         <OAuthApp registration={registration} />
       )}
       <WithCredential toolkit={toolkit} look={leadsWithKey ? 'primary' : undefined} onDone={connect.reset} />
+      {isAdmin && person && (
+        <button type="button" disabled={isBusy} onClick={() => connect.mutate(true)}>
+          Connect for me alone
+        </button>
+      )}
       <button
         type="button"
         className={leadsWithKey ? undefined : 'primary'}
         disabled={isBusy}
         aria-busy={isBusy}
-        onClick={() => connect.mutate()}
+        onClick={() => connect.mutate(!isAdmin)}
       >
         {takesKey ? 'Try its sign-in' : 'Connect'}
       </button>
@@ -55,10 +63,10 @@ export function VendorAccounts({
   );
 }
 
-async function connectVendor(toolkit: ToolkitDetails): Promise<'connected' | 'leaving'> {
+async function connectVendor(toolkit: ToolkitDetails, personal: boolean): Promise<'connected' | 'leaving'> {
   const path = { toolkit: toolkit.slug };
-  if (await connectIfOpen(toolkit, (request) => api.call(CONNECT, path, request))) return 'connected';
-  const link = await api.call(CONNECT, path, { callback_url: returnUrl(toolkit.slug) });
+  if (await connectIfOpen(toolkit, (request) => api.call(CONNECT, path, { ...request, personal }))) return 'connected';
+  const link = await api.call(CONNECT, path, { personal, callback_url: returnUrl(toolkit.slug) });
   try {
     location.assign(await signInAddressOf(link.redirect_url as string));
     return 'leaving';

@@ -1,3 +1,5 @@
+import { useViewer } from '../../viewer.ts';
+import { WhoseField } from './whose.tsx';
 import type { ReactNode } from 'react';
 import type { AuthField, ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
 import { api } from '../../api.ts';
@@ -32,21 +34,24 @@ export function Connect({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
 
 function WithOAuth({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
   const { slug, name } = toolkit;
-  const registration = useGet('GET /v1/toolkits/{slug}/oauth_app', { slug }).data;
-  if (!registration) return null;
-  const hasApp = registration.registered !== null;
+  const mayRegister = useViewer().kind !== 'member';
+  const registration = useGet('GET /v1/toolkits/{slug}/oauth_app', { slug }, { enabled: mayRegister }).data;
+  const app = useGet('GET /v1/integrations/composio/{toolkit}', { toolkit: slug }).data;
+  if (!(mayRegister ? registration : app)) return null;
+  const hasApp = registration ? registration.registered !== null : app?.has_oauth_app;
 
-  async function openLink({ alias }: Values): Promise<void> {
-    const link = await api.call(CONNECT, { toolkit: slug }, { alias, callback_url: returnUrl(slug) });
+  async function openLink({ alias, whose }: Values): Promise<void> {
+    const request = { alias, personal: whose === 'personal', callback_url: returnUrl(slug) };
+    const link = await api.call(CONNECT, { toolkit: slug }, request);
     location.assign(link.redirect_url as string);
   }
 
   return (
     <>
-      <OAuthApp registration={registration} />
+      {registration && <OAuthApp registration={registration} />}
       <WithCredential
         toolkit={toolkit}
-        look={hasApp || leadsWithOAuthApp(registration) ? undefined : 'primary'}
+        look={hasApp || (registration && leadsWithOAuthApp(registration)) ? undefined : 'primary'}
       />
       {hasApp && (
         <FormButton
@@ -57,6 +62,7 @@ function WithOAuth({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
           action={openLink}
         >
           <p>You will see what access is asked for, and then agree to it at {name}.</p>
+          <WhoseField />
           {ALIAS}
         </FormButton>
       )}
@@ -90,12 +96,13 @@ export function WithCredential({
       title={`Connect ${name}`}
       verb="Connect"
       look={look}
-      action={async ({ alias, ...credentials }) => {
+      action={async ({ alias, whose, ...credentials }) => {
         const { unchecked, status_reason } = await api.call(
           CONNECT,
           { toolkit: slug },
           {
             alias,
+            personal: whose === 'personal',
             credentials: credentials as Record<string, string>,
             auth_scheme,
             verify: true,
@@ -128,6 +135,7 @@ export function WithCredential({
           />
         ),
       )}
+      <WhoseField />
       {ALIAS}
     </FormButton>
   );

@@ -1,3 +1,4 @@
+import { useViewer } from '../../viewer.ts';
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
 import { VENDOR_MEANING } from '../../../../src/client/toolkit-words.ts';
@@ -59,6 +60,7 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
     ({ toolkit, status }) => toolkit === slug && status === 'ACTIVE',
   );
   const lacksAccount = !tool.no_auth && accounts?.length === 0;
+  const isForSessions = useViewer().kind === 'member' && tool.no_auth;
   const run = useAction(async (values: Values) => {
     const body = {
       connected_account_id: values.account,
@@ -68,6 +70,9 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
     if (error) throw new Error(error);
     return data;
   });
+  if (isForSessions) {
+    return <p className="card padded quiet">It has no personal accounts, so you can use it only in a session.</p>;
+  }
   return (
     <form className="card padded stack" onSubmit={onSubmit((values) => run.mutate(values))}>
       {lacksAccount && (
@@ -82,7 +87,7 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
           name="account"
           label="Account"
           defaultValue={accounts.find(({ is_default }) => is_default)?.account_id ?? ''}
-          options={accounts.map((account) => [account.account_id, accountName(account)])}
+          options={accounts.map((account) => [account.account_id, `${accountName(account)}${account.personal ? ' (personal)' : ''}`])}
           required
         />
       )}

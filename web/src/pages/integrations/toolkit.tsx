@@ -81,7 +81,7 @@ function Notes({ toolkit: { notes, left_out, triggers } }: { toolkit: ToolkitDet
 
 function Accounts({ toolkit }: { toolkit: ToolkitDetails }): ReactNode {
   const list = (
-    <Loaded query={useAccounts()}>
+    <Loaded query={useAccounts({ everyone: true })}>
       {(all) => {
         const accounts = all.filter((account) => account.toolkit === toolkit.slug);
         if (accounts.length > 0) return <AccountsTable accounts={accounts} />;
