@@ -24,7 +24,10 @@ export async function set(account: string, options: OutputOptions & { ownSecret?
 /** A name that matches no alias or app is used as an id, which may belong to another user's account. */
 async function accountId(client: Tollgate, name: string): Promise<string> {
   const ids = (await client.accounts.list())
-    .filter(({ alias, toolkit, status, personal }) => !personal && status === 'ACTIVE' && [alias, toolkit].includes(name))
+    .filter(
+      ({ alias, toolkit, status, personal }) =>
+        !personal && status === 'ACTIVE' && [alias, toolkit].includes(name),
+    )
     .map(({ account_id }) => account_id);
   if (ids.length > 1) throw new CliError(`Several accounts match "${name}". Give one of: ${ids.join(', ')}.`);
   return ids[0] ?? name;

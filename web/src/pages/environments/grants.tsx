@@ -1,6 +1,6 @@
-import { WHOSE_ACCOUNTS } from '../../../../src/client/toolkit-words.ts';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import { WHOSE_ACCOUNTS } from '../../../../src/client/toolkit-words.ts';
 import type { Grants } from '../../../../src/platform/environments/preview/wire.ts';
 import { url } from '../../api.ts';
 import { Facts } from '../../components/page.tsx';

@@ -1,4 +1,3 @@
-import { useViewer } from '../../viewer.ts';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Account } from '../../../../src/platform/integrations/wire.ts';
@@ -9,6 +8,7 @@ import { Table } from '../../components/table.tsx';
 import { toast } from '../../components/toast.tsx';
 import { Status, Time } from '../../components/values.tsx';
 import { type Loading, useWholeList } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 
 /** Those that the viewer can act as. With `everyone`, an admin also sees other people's. */
 export function useAccounts({ everyone = false } = {}): Loading<Account[]> {
@@ -42,7 +42,8 @@ export function AccountsTable({ accounts }: { accounts: Account[] }): ReactNode 
           </Link>
         ),
         ...(accounts.some(({ personal }) => personal) && { For: owner }),
-        Default: ({ is_default, personal }) => is_default && (personal ? 'Personal default' : 'Calls act as this one'),
+        Default: ({ is_default, personal }) =>
+          is_default && (personal ? 'Personal default' : 'Calls act as this one'),
         Status: ({ status, status_reason, unchecked }) => (
           <span>
             {!(unchecked && status === 'ACTIVE') && <Status of={status} />} <small>{status_reason}</small>

@@ -1,4 +1,3 @@
-import { useViewer } from '../../viewer.ts';
 import type { ReactNode } from 'react';
 import { outcomesInWords } from '../../../../src/client/tool-counts.ts';
 import type { ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
@@ -7,13 +6,15 @@ import { Section } from '../../components/page.tsx';
 import { Problem } from '../../components/states.tsx';
 import { Badge } from '../../components/values.tsx';
 import { useAction } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 import { useAccounts } from './accounts.tsx';
 
 const TONES = { passed: 'good', failed: 'bad', unclear: 'warn', skipped: 'plain' } as const;
 
 export function CheckToolkit({ toolkit: { slug, name, no_auth } }: { toolkit: ToolkitDetails }): ReactNode {
   const isMember = useViewer().kind === 'member';
-  const active = useAccounts().data?.filter(({ toolkit, status }) => toolkit === slug && status === 'ACTIVE') ?? [];
+  const active =
+    useAccounts().data?.filter(({ toolkit, status }) => toolkit === slug && status === 'ACTIVE') ?? [];
   const personal = active.length > 0 && active.every((account) => account.personal);
   const check = useAction(() => api.call('POST /v1/toolkits/{slug}/check', { slug }, { personal }));
   if (no_auth ? isMember : active.length === 0) return null;
@@ -45,8 +46,8 @@ export function CheckToolkit({ toolkit: { slug, name, no_auth } }: { toolkit: To
         </div>
       ) : (
         <p className="card padded quiet">
-          This makes real calls to {name} with {personal ? 'your' : 'the'} default account, and changes nothing. The report holds none
-          of your data.
+          This makes real calls to {name} with {personal ? 'your' : 'the'} default account, and changes
+          nothing. The report holds none of your data.
         </p>
       )}
     </Section>

@@ -1,4 +1,3 @@
-import { useViewer } from '../../viewer.ts';
 import type { ReactNode } from 'react';
 import { ApiError } from '../../../../src/client/api-error.ts';
 import { Upload } from '../../../../src/client/calls.ts';
@@ -10,6 +9,7 @@ import { api, SERVER_URL } from '../../api.ts';
 import { Section } from '../../components/page.tsx';
 import { Problem } from '../../components/states.tsx';
 import { useAction, useGet } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 import { returnUrl } from './accounts.tsx';
 import { CONNECT, WithCredential } from './connect.tsx';
 import { OAuthApp } from './oauth-app.tsx';
@@ -65,7 +65,8 @@ export function VendorAccounts({
 
 async function connectVendor(toolkit: ToolkitDetails, personal: boolean): Promise<'connected' | 'leaving'> {
   const path = { toolkit: toolkit.slug };
-  if (await connectIfOpen(toolkit, (request) => api.call(CONNECT, path, { ...request, personal }))) return 'connected';
+  if (await connectIfOpen(toolkit, (request) => api.call(CONNECT, path, { ...request, personal })))
+    return 'connected';
   const link = await api.call(CONNECT, path, { personal, callback_url: returnUrl(toolkit.slug) });
   try {
     location.assign(await signInAddressOf(link.redirect_url as string));

@@ -1,5 +1,3 @@
-import { useViewer } from '../../viewer.ts';
-import { WhoseField } from './whose.tsx';
 import type { ReactNode } from 'react';
 import type { AuthField, ToolkitDetails } from '../../../../src/engine/composio/catalog-wire.ts';
 import { api } from '../../api.ts';
@@ -7,8 +5,10 @@ import { FormButton } from '../../components/dialog.tsx';
 import { Field, Select, type Values } from '../../components/form.tsx';
 import { toast } from '../../components/toast.tsx';
 import { useGet } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 import { returnUrl } from './accounts.tsx';
 import { leadsWithOAuthApp, OAuthApp } from './oauth-app.tsx';
+import { WhoseField } from './whose.tsx';
 
 type TokenField = Pick<
   AuthField,

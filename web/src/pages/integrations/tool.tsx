@@ -1,4 +1,3 @@
-import { useViewer } from '../../viewer.ts';
 import { type ReactNode, useState } from 'react';
 import { Link, useParams } from 'wouter';
 import { VENDOR_MEANING } from '../../../../src/client/toolkit-words.ts';
@@ -10,6 +9,7 @@ import { argumentsOf, SchemaFields } from '../../components/schema-fields.tsx';
 import { Loaded, Problem } from '../../components/states.tsx';
 import { Code, Tags } from '../../components/values.tsx';
 import { useAction, useGet } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 import { accountName, useAccounts } from './accounts.tsx';
 import { EVIDENCE } from './catalog.tsx';
 import { ToolResult } from './tool-result.tsx';
@@ -71,7 +71,9 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
     return data;
   });
   if (isForSessions) {
-    return <p className="card padded quiet">It has no personal accounts, so you can use it only in a session.</p>;
+    return (
+      <p className="card padded quiet">It has no personal accounts, so you can use it only in a session.</p>
+    );
   }
   return (
     <form className="card padded stack" onSubmit={onSubmit((values) => run.mutate(values))}>
@@ -87,7 +89,10 @@ function TryTool({ tool }: { tool: ToolInfo }): ReactNode {
           name="account"
           label="Account"
           defaultValue={accounts.find(({ is_default }) => is_default)?.account_id ?? ''}
-          options={accounts.map((account) => [account.account_id, `${accountName(account)}${account.personal ? ' (personal)' : ''}`])}
+          options={accounts.map((account) => [
+            account.account_id,
+            `${accountName(account)}${account.personal ? ' (personal)' : ''}`,
+          ])}
           required
         />
       )}
