@@ -13,6 +13,7 @@ export function describeApproval(approval: Approval): string {
     account,
     approval.person_email && `for ${approval.person_email}`,
     session_id && `in ${session_id}`,
+    approval.client_name && `from ${approval.client_name}, in the environment ${approval.environment_name}`,
   ]
     .filter(Boolean)
     .join(' ');

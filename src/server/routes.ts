@@ -13,6 +13,7 @@ import { serverReviewRoutes } from '../engine/mcp-servers/lists/routes.ts';
 import { skillRoutes } from '../engine/skills/routes.ts';
 import { inboundRoutes } from '../engine/triggers/inbound-routes.ts';
 import { fileLinkRoutes } from '../engine/workbench/file-links.ts';
+import { approvalLinkRoutes } from '../platform/approvals/link.ts';
 import { approvalRoutes } from '../platform/approvals/routes.ts';
 import { auditRoutes } from '../platform/audit/routes.ts';
 import { billingRoutes } from '../platform/billing/routes.ts';
@@ -61,6 +62,7 @@ const SUBJECTS = [
   webhookRoutes,
   billingRoutes,
   approvalRoutes,
+  approvalLinkRoutes,
   composioRoutes,
   mcpRoutes,
   endpointRoutes,

@@ -81,6 +81,7 @@ const signature = ({ word }) => ({
  */
 export const CASES = {
   'GET /': { ...NOBODYS, status: [200, 404, 503] },
+  'GET /approval/{id}': { ...NOBODYS, params: { id: 'none' }, status: [200, 303] },
   'GET /assets/{file}': { ...NOBODYS, params: { file: 'none.js' }, status: [404, 503] },
   'GET /healthz': NOBODYS,
   'GET /readyz': NOBODYS,

@@ -44,7 +44,7 @@ describe('the OpenAPI document', () => {
         ...['/healthz', '/openapi.json', '/', '/assets/{file}', '/sign-in', '/sign-in/{token}', '/sign-out'],
         ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
         ...['/sign-in/provider', '/sign-in/callback', '/sign-in/workspace'],
-        ...['/readyz', '/peer/{errand}', '/connect/{toolkit}/client.json'],
+        ...['/readyz', '/peer/{errand}', '/connect/{toolkit}/client.json', '/approval/{id}'],
       ]),
     );
   });

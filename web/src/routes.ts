@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { IconName } from './components/icon.tsx';
+import { ApprovalPage } from './pages/approvals/approval.tsx';
 import { ApprovalsPage } from './pages/approvals/list.tsx';
 import { BillingPage } from './pages/billing.tsx';
 import { ArtifactsPage } from './pages/compute/artifacts.tsx';
@@ -49,7 +50,7 @@ export const AREAS: Area[] = [
     icon: 'approval',
     href: '/approvals',
     needs: 'listApprovals',
-    pages: { '': ApprovalsPage },
+    pages: { '': ApprovalsPage, '/:id': ApprovalPage },
   },
   {
     group: '',

@@ -13,10 +13,14 @@ import { sealArguments } from './arguments.ts';
 import { noteNeverRan, noteObstacle } from './outcome.ts';
 import type { ApprovalRow } from './rows.ts';
 
-export type AskParts = Parts<'db' | 'approvalJournal' | 'cipher' | 'clock' | 'limits' | 'notifier'>;
+export type AskParts = Parts<
+  'db' | 'approvalJournal' | 'cipher' | 'clock' | 'limits' | 'notifier' | 'publicUrl'
+>;
 
 /** An agent in a loop must not hide an important request among hundreds of others. */
 const MAX_OPEN = 200;
+/** An endpoint's user learns of an approval only from the reply. So the first call waits briefly, and a repeat in full. */
+const FIRST_WAIT_AT_ENDPOINT_SECONDS = 3;
 
 interface Call {
   tool: string;
@@ -26,8 +30,11 @@ interface Call {
 
 /** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
 export async function awaitApproval(parts: AskParts, session: ToolSession, call: Call): Promise<ApprovalRow> {
-  let approval = await findOrAsk(parts, session, call);
-  const timeout = AbortSignal.timeout(Math.ceil(parts.limits.approval_wait_seconds * SECOND));
+  let { approval, isNew } = await findOrAsk(parts, session, call);
+  const mostSeconds = isNew && session.endpoint ? FIRST_WAIT_AT_ENDPOINT_SECONDS : Number.POSITIVE_INFINITY;
+  const timeout = AbortSignal.timeout(
+    Math.ceil(Math.min(parts.limits.approval_wait_seconds, mostSeconds) * SECOND),
+  );
   const until = AbortSignal.any([timeout, session.request?.signal ?? timeout]);
   for await (const _ of parts.notifier.watch(approvalTopic(approval.id), until)) {
     approval = await getApproval(parts, session.workspaceId, approval.id);
@@ -37,10 +44,9 @@ export async function awaitApproval(parts: AskParts, session: ToolSession, call:
   const { id, status, reason, tool } = approval;
   if (status === 'approved') return approval;
   if (status === 'pending') {
-    const later = approval.run_id ? 'If you finish first, you will be told the decision.' : '';
     throw new TollgateError(
       'approval_pending',
-      `${tool} has not run: it waits for a person's approval (${id}). Go on with other work, and repeat exactly this call later. ${later}`.trim(),
+      `${tool} has not run: it waits for a person's approval (${id}). ${whatToDo(parts, session, approval)}`,
     );
   }
   await parts.db.updateTable('approvals').set({ open_for: null }).where('id', '=', id).execute();
@@ -52,6 +58,19 @@ export async function awaitApproval(parts: AskParts, session: ToolSession, call:
     'approval_denied',
     `${tool} has not run. ${why} Do not try to get the same done another way.`,
   );
+}
+
+function whatToDo(
+  { publicUrl }: Parts<'publicUrl'>,
+  session: ToolSession,
+  { id, run_id }: ApprovalRow,
+): string {
+  // An application's own users cannot sign in here, so they get no link.
+  if (session.endpoint || (session.mcpClient && !session.ownerId && session.userId === session.workspaceId)) {
+    return `Give the user this link: ${publicUrl}/approval/${id} Once they have approved, repeat exactly this call.`;
+  }
+  const later = run_id ? ' If you finish first, you will be told the decision.' : '';
+  return `Go on with other work, and repeat exactly this call later.${later}`;
 }
 
 /** An approval covers one call, which is about to be sent. */
@@ -93,15 +112,20 @@ export async function markUnused(
   await (isAskedAgain ? noteNeverRan : noteObstacle)(parts, { ...approval, problem: null }, refusal);
 }
 
-async function findOrAsk(parts: AskParts, session: ToolSession, call: Call): Promise<ApprovalRow> {
+async function findOrAsk(
+  parts: AskParts,
+  session: ToolSession,
+  call: Call,
+): Promise<{ approval: ApprovalRow; isNew: boolean }> {
   const { db, cipher, clock, limits } = parts;
   const { tool, account, arguments: args } = call;
   const open_for = digest(canonical([session.id, tool, account?.id, account?.connected_at, args]));
   const subject = { workspace_id: session.workspaceId, owner_id: session.ownerId };
   for (;;) {
     const known = await findRow(db, 'approvals', { open_for });
-    if (known) return known;
+    if (known) return { approval: known, isNew: false };
     const id = newId('apr');
+    const client_name = (await session.endpoint?.clientName(session.request?.headers)) ?? null;
     const asked = await parts.approvalJournal.record(subject, 'approval.requested', async (trx, owner) => {
       await lock(trx, `approvals/${session.id}`);
       const open = await trx
@@ -122,6 +146,8 @@ async function findOrAsk(parts: AskParts, session: ToolSession, call: Call): Pro
           ...{ id, ...subject, open_for, tool },
           run_id: owner?.run_id ?? null,
           person_id: owner ? owner.acting_person_id : session.personId,
+          environment_name: session.endpoint?.environmentName ?? null,
+          client_name,
           tool_session_id: session.id,
           account_id: account?.id ?? null,
           account_name: account?.alias ?? (account && nameInApp(account)) ?? null,
@@ -134,6 +160,6 @@ async function findOrAsk(parts: AskParts, session: ToolSession, call: Call): Pro
         .returningAll()
         .executeTakeFirst();
     });
-    if (asked) return asked;
+    if (asked) return { approval: asked, isNew: true };
   }
 }

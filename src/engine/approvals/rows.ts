@@ -9,6 +9,9 @@ export interface ApprovalRow extends OwnedRow {
   run_id: string | null;
   /** For whom the call was made. */
   person_id: string | null;
+  /** Of a call to an environment's MCP endpoint: that environment, and the client that called. */
+  environment_name: string | null;
+  client_name: string | null;
   /** A hash of the tool session, tool, account and arguments, while a repeat of the call would meet this approval. */
   open_for: string | null;
   tool: string;

@@ -12,6 +12,8 @@ export interface Endpoint {
   holderId: string;
   /** Whether the environment's permission rules let a client call the MCP tool of this name. */
   permits(tool: string): boolean;
+  /** What to call the client where a person decides on its call. */
+  clientName(headers: Headers | undefined): Promise<string>;
 }
 
 const idOfRow = prepared((db, id: string) =>

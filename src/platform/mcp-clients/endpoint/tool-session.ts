@@ -14,6 +14,7 @@ import { toolConfigOf } from '../../integrations/built-in/config.ts';
 import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
 import { type ToolSettings, userFor } from '../../integrations/tool-settings.ts';
+import { clientNameOf } from './client-name.ts';
 
 export type EndpointSessionParts = Parts<'db' | 'catalogs' | 'clock' | 'composio' | 'toolSessions'>;
 
@@ -36,6 +37,7 @@ export async function endpointSession(
     environmentName: environment.name,
     holderId: personId ?? caller.keyId,
     permits: (tool) => permitsMcpTool(permissions, COMPOSIO_SERVER, tool),
+    clientName: (headers) => clientNameOf(parts, caller, headers),
   };
   return {
     id: await toolSessionAt(parts, endpoint, user, personId),

@@ -55,6 +55,14 @@ export function ApprovalCard({ approval: given, isCopy = false, linksSession }: 
         {linksSession && session_id && <Link href={url`/sessions/${session_id}`}>Open its session</Link>}
         <Time at={approval.created_at} />
       </div>
+      {approval.client_name && (
+        <p className="quiet">
+          {spellHidden(
+            `From ${approval.client_name}, in the environment ${approval.environment_name}`,
+            codePointOf,
+          )}
+        </p>
+      )}
       <Arguments value={approval.arguments} />
       <footer className="row">
         {status !== 'pending' && <Decision approval={approval} />}

@@ -15,6 +15,7 @@ import { STEADY, useAction, useDebounced, useGet, useWholeList } from '../../que
 import { useViewer } from '../../viewer.ts';
 import { NewSession } from '../sessions/new-session.tsx';
 import { GrantsView } from './grants.tsx';
+import { McpUrl } from './mcp-url.tsx';
 import { TEMPLATE, tomlFile, toToml } from './toml.ts';
 import { TomlInput } from './toml-input.tsx';
 
@@ -45,6 +46,7 @@ export function EnvironmentPage(): ReactNode {
             badge={<Badge>v{saved.version}</Badge>}
             actions={<NewSession environment={saved} />}
           >
+            <McpUrl of={saved} />
             <Code value={toToml(saved)} />
           </Page>
         )
@@ -165,6 +167,7 @@ function Editor({ saved }: { saved?: Environment }): ReactNode {
           There is already an environment named {namesake.name}. Save shows the difference first.
         </p>
       )}
+      {saved && <McpUrl of={saved} />}
       <div className="columns">
         <TomlInput
           text={text}
