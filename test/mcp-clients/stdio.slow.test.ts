@@ -13,11 +13,14 @@ const userOf = ({ url, key }) => newUser({ env: { TOLLGATE_URL: url, TOLLGATE_AP
 const line = (id, method, params) => `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
 
 test('mcp --stdio serves old and new clients: parallel calls, progress, cancellation and approvals', async () => {
-  const live = await startStreaming({
-    echo: ({ args }) => said(args.text),
-    send: () => said('Sent'),
-    stuck: ({ progress }) => void progress({ progress: 1 }),
-  });
+  const live = await startStreaming(
+    {
+      echo: ({ args }) => said(args.text),
+      send: () => said('Sent'),
+      stuck: ({ progress }) => void progress({ progress: 1 }),
+    },
+    { properties: { text: { type: 'string' }, n: { type: 'integer' } } },
+  );
   const tollgate = await startTollgate({ hosts: [live], config: { limits: { approval_wait_seconds: 0 } } });
   await tollgate.post('/v1/toolkits', { slug: 'live', mcp_url: `${live.origin}/mcp`, auth: 'bearer' });
   await connect(tollgate, 'live', 'token-of-the-live-server');

@@ -87,7 +87,7 @@ export async function startScripted(answers, protocolVersion = '2025-03-26') {
  */
 export async function startStreaming(
   tools,
-  { name = 'live.test', gate = () => {}, endpoint = '/messages' } = {},
+  { name = 'live.test', gate = () => {}, endpoint = '/messages', properties } = {},
 ) {
   const [streams, cancelled] = [[], []];
   const open = (response) => {
@@ -124,7 +124,7 @@ export async function startStreaming(
         serverInfo: { name: 'Live', version: '1' },
       }),
       'tools/list': () => ({
-        tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object' } })),
+        tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object', properties } })),
       }),
       'tools/call': () => tools[params.name]({ args: params.arguments, headers, progress, send, stream }),
     }[method]();
