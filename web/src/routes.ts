@@ -105,7 +105,7 @@ export const AREAS: Area[] = [
     title: 'Integrations',
     icon: 'integration',
     href: '/integrations',
-    needs: 'listAccounts',
+    needs: 'listToolkitsV31',
     pages: { '': CatalogPage, '/:slug': ToolkitPage, '/:slug/:tool': ToolPage },
   },
   {

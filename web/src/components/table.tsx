@@ -5,7 +5,7 @@ import { Loaded } from './states.tsx';
 
 interface TableProps<Item> {
   label: string;
-  /** From a column's heading to its cell. */
+  /** From a column's heading to its cell. A Person column is left out if it would be empty. */
   columns: Record<string, (item: Item) => ReactNode>;
   /** The headings of the columns that hold amounts. */
   amounts?: string[];
@@ -15,10 +15,12 @@ interface TableProps<Item> {
 export function Table<Item extends object>({
   label,
   items,
-  columns,
+  columns: all,
   amounts,
   actions,
 }: TableProps<Item> & { items: Item[] }): ReactNode {
+  const { Person: personOf, ...others } = all;
+  const columns = personOf && items.some(personOf) ? all : others;
   const classOf = (heading: string): string | undefined =>
     amounts?.includes(heading) ? 'amount' : undefined;
   return (

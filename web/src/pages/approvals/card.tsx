@@ -3,6 +3,7 @@ import { memo, type ReactNode, type SyntheticEvent, useRef } from 'react';
 import { Link } from 'wouter';
 import { codePointOf, spellHidden, splitAtHidden } from '../../../../src/base/hidden-characters.ts';
 import type { Approval } from '../../../../src/engine/approvals/wire.ts';
+import type { ApprovalWithRights } from '../../../../src/platform/approvals/routes.ts';
 import { api, url } from '../../api.ts';
 import { ActionButton } from '../../components/action-button.tsx';
 import { FormButton } from '../../components/dialog.tsx';
@@ -26,7 +27,7 @@ const OUTCOMES: Record<NonNullable<Approval['outcome']>, [text: string, Tone]> =
 };
 
 interface CardProps {
-  approval: Approval;
+  approval: Approval & Partial<ApprovalWithRights>;
   /** Whether `approval` may be cut or out of date, as an event's copy is. The card then reads it for itself. */
   isCopy?: boolean;
   linksSession?: boolean;
@@ -34,7 +35,7 @@ interface CardProps {
 
 export function ApprovalCard({ approval: given, isCopy = false, linksSession }: CardProps): ReactNode {
   const { id } = given;
-  const own = useQuery<Approval>({
+  const own = useQuery<ApprovalWithRights>({
     // A copy that has changed is a reason to read it again at once.
     queryKey: ['approval', id, given.status, given.outcome, given.error?.code],
     queryFn: ({ signal }) => api.call('GET /v1/approvals/{id}', { id }, undefined, { signal }),
@@ -44,6 +45,7 @@ export function ApprovalCard({ approval: given, isCopy = false, linksSession }: 
   });
   const whole = isCopy ? own.data : given;
   const approval = whole ?? given;
+  const rights = whole?.rights ?? [];
   const { status, tool_slug, account_name, session_id } = approval;
   return (
     <article className={`card padded stack approval ${status}`}>
@@ -51,6 +53,7 @@ export function ApprovalCard({ approval: given, isCopy = false, linksSession }: 
         <strong className="mono">{tool_slug}</strong>
         <Progress approval={approval} />
         {account_name && <span className="quiet">as {spellHidden(account_name, codePointOf)}</span>}
+        {approval.person_email && <span className="quiet">for {approval.person_email}</span>}
         <span className="grow" />
         {linksSession && session_id && <Link href={url`/sessions/${session_id}`}>Open its session</Link>}
         <Time at={approval.created_at} />
@@ -65,8 +68,14 @@ export function ApprovalCard({ approval: given, isCopy = false, linksSession }: 
       )}
       <Arguments value={approval.arguments} />
       <footer className="row">
-        {status !== 'pending' && <Decision approval={approval} />}
-        {status === 'pending' && whole && <Choices id={id} tool={tool_slug} />}
+        {status !== 'pending' && <Decision approval={approval} mayResume={rights.includes('approve')} />}
+        {status === 'pending' &&
+          whole &&
+          (rights.includes('deny') ? (
+            <Choices id={id} tool={tool_slug} mayApprove={rights.includes('approve')} />
+          ) : (
+            <p className="quiet">It waits for someone who can work in its session.</p>
+          ))}
         {!whole && <Problem error={own.error} retry={own.refetch} />}
       </footer>
     </article>
@@ -104,7 +113,7 @@ const Arguments = memo(({ value }: { value: unknown }): ReactNode => {
 });
 
 /** They take no click or key until they have stood still: whoever is clicking just then was aiming at something else. */
-function Choices({ id, tool }: { id: string; tool: string }): ReactNode {
+function Choices({ id, tool, mayApprove }: { id: string; tool: string; mayApprove: boolean }): ReactNode {
   const row = useRef<HTMLDivElement>(null);
   const { isSteady, takesClick } = useSteady(row);
   const isInDialog = ({ target }: SyntheticEvent): boolean => (target as Element).closest('dialog') !== null;
@@ -114,13 +123,15 @@ function Choices({ id, tool }: { id: string; tool: string }): ReactNode {
       className="row"
       onClickCapture={(event) => isInDialog(event) || takesClick() || event.stopPropagation()}
     >
-      <ActionButton
-        look="primary"
-        isAsleep={!isSteady}
-        action={() => api.call('POST /v1/approvals/{id}/approve', { id })}
-      >
-        Approve
-      </ActionButton>
+      {mayApprove && (
+        <ActionButton
+          look="primary"
+          isAsleep={!isSteady}
+          action={() => api.call('POST /v1/approvals/{id}/approve', { id })}
+        >
+          Approve
+        </ActionButton>
+      )}
       <FormButton
         label="Deny"
         title={`Deny ${tool}?`}
@@ -129,28 +140,34 @@ function Choices({ id, tool }: { id: string; tool: string }): ReactNode {
         isAsleep={!isSteady}
         action={({ reason }) => api.call('POST /v1/approvals/{id}/deny', { id }, { reason })}
       >
-        <Field name="reason" label="Reason" hint="The agent is told it." />
+        {mayApprove ? (
+          <Field name="reason" label="Reason" hint="The agent is told it." />
+        ) : (
+          <p>The call will not run.</p>
+        )}
       </FormButton>
     </div>
   );
 }
 
-function Decision({ approval }: { approval: Approval }): ReactNode {
+function Decision({ approval, mayResume }: { approval: Approval; mayResume: boolean }): ReactNode {
   const { decided_by, reason, outcome, error, session_id } = approval;
   if (!decided_by) return <p className="quiet">Nobody decided on it in time.</p>;
   const isHeld = outcome === 'waiting' && error?.code === 'session_paused';
   return (
     <>
       <p className="quiet">
-        Decided by {decided_by}
+        Decided by {approval.decided_by_email ?? decided_by}
         {reason && `: ${reason}`}
       </p>
       {isHeld ? (
         <>
           <p className="grow">It waits, since the session was paused or stopped.</p>
-          <ActionButton action={() => api.call('POST /v1/sessions/{id}/resume', { id: session_id ?? '' })}>
-            Resume the session
-          </ActionButton>
+          {mayResume && (
+            <ActionButton action={() => api.call('POST /v1/sessions/{id}/resume', { id: session_id ?? '' })}>
+              Resume the session
+            </ActionButton>
+          )}
         </>
       ) : (
         <p className="grow">

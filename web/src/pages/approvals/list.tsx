@@ -18,10 +18,10 @@ const NONE = (
   </Empty>
 );
 
-/** Oldest first. */
+/** Those that the viewer can decide, oldest first. */
 export function usePendingApprovals(): Loading<Approval[]> {
   const { data, error, refetch } = useWholeList('GET /v1/approvals', { status: 'pending' }, LIVE);
-  return { data: data?.toReversed(), error, refetch };
+  return { data: data?.filter(({ rights }) => rights.includes('deny')).toReversed(), error, refetch };
 }
 
 /**

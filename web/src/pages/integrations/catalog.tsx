@@ -10,6 +10,7 @@ import { Empty, Loaded, Problem } from '../../components/states.tsx';
 import { Badge } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { useWholeList } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { ImportToolkit } from './import-form.tsx';
 import { WaitingChanges } from './tool-changes.tsx';
@@ -30,6 +31,7 @@ const KINDS = {
 
 export function CatalogPage(): ReactNode {
   const accounts = useAccounts({ everyone: true });
+  const mayImport = useViewer().may('importToolkit');
   const catalog = useWholeList('GET /api/v3.1/toolkits', {}, { staleTime: 60_000 });
   const [search, setSearch] = useState('');
   const [category, setCategory] = useState('');
@@ -64,7 +66,7 @@ export function CatalogPage(): ReactNode {
     <Page
       title="Integrations"
       about="Connect an account once. Agents then use it through the gate, and never see its credential."
-      actions={<ImportToolkit />}
+      actions={mayImport && <ImportToolkit />}
     >
       <WaitingChanges />
       <Problem error={accounts.error} retry={accounts.refetch} />
@@ -90,7 +92,7 @@ function Cards({ toolkits }: { toolkits: ToolkitListing[] }): ReactNode {
   if (toolkits.length === 0) {
     return (
       <Empty icon="integration" title="No toolkit matches">
-        If the app has an OpenAPI description or an MCP server, import it.
+        If the app has an OpenAPI description or an MCP server, an admin can import it.
       </Empty>
     );
   }

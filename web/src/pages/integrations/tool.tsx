@@ -17,6 +17,7 @@ import { ToolResult } from './tool-result.tsx';
 const SCHEMAS = { input_parameters: 'Input', output_parameters: 'Output' };
 
 export function ToolPage(): ReactNode {
+  const mayRun = useViewer().may('executeToolV31');
   const [schema, setSchema] = useState<keyof typeof SCHEMAS>('input_parameters');
   return (
     <Loaded query={useGet('GET /api/v3.1/tools/{slug}', { slug: useParams().tool ?? '' })}>
@@ -38,9 +39,11 @@ export function ToolPage(): ReactNode {
             />
           </div>
           <div className="columns">
-            <Section title="Try it">
-              <TryTool tool={tool} />
-            </Section>
+            {mayRun && (
+              <Section title="Try it">
+                <TryTool tool={tool} />
+              </Section>
+            )}
             <Section
               title="Schema"
               actions={<Choice label="Schema" options={SCHEMAS} value={schema} onChange={setSchema} />}

@@ -10,6 +10,7 @@ import { Paged } from '../../components/table.tsx';
 import { Tags } from '../../components/values.tsx';
 import { count } from '../../format.ts';
 import { LIVE, STEADY, useDebounced, useGet, useList } from '../../queries.ts';
+import { useViewer } from '../../viewer.ts';
 import { EgressTable } from '../sessions/egress.tsx';
 import { AccountsTable, useAccounts } from './accounts.tsx';
 import { EvidenceBadge } from './catalog.tsx';
@@ -22,6 +23,7 @@ import { ToolChanges } from './tool-changes.tsx';
 const TAG_FILTERS = { '': 'All', readOnlyHint: 'Read-only', destructiveHint: 'Destructive' };
 
 export function ToolkitPage(): ReactNode {
+  const { may } = useViewer();
   return (
     <Loaded query={useGet('GET /api/v3.1/toolkits/{slug}', { slug: useParams().slug ?? '' })}>
       {(toolkit) => (
@@ -45,12 +47,12 @@ export function ToolkitPage(): ReactNode {
             />
           </div>
           {!toolkit.no_auth && <Accounts toolkit={toolkit} />}
-          {isListedByServer(toolkit) && <ToolChanges slug={toolkit.slug} />}
+          {isListedByServer(toolkit) && may('listToolChanges') && <ToolChanges slug={toolkit.slug} />}
           <CheckToolkit key={toolkit.slug} toolkit={toolkit} />
-          {toolkit.kind === 'imported' && <ImportDetails slug={toolkit.slug} />}
+          {toolkit.kind === 'imported' && may('getImportedToolkit') && <ImportDetails slug={toolkit.slug} />}
           <Notes toolkit={toolkit} />
           {toolkit.meta.tools_count > 0 && <Tools toolkit={toolkit} />}
-          {toolkit.server === 'packaged' && <Requests slug={toolkit.slug} />}
+          {toolkit.server === 'packaged' && may('listToolkitRequests') && <Requests slug={toolkit.slug} />}
         </Page>
       )}
     </Loaded>

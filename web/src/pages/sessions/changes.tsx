@@ -16,7 +16,15 @@ const MAX_DIFF_LINES = 3000;
 const MAX_DIFF_CHARS = 500_000;
 
 /** Each of these answers takes a sandbox, so none is asked for on a timer. */
-export function Changes({ id, isOver }: { id: string; isOver: boolean }): ReactNode {
+export function Changes({
+  id,
+  isOver,
+  mayWork,
+}: {
+  id: string;
+  isOver: boolean;
+  mayWork: boolean;
+}): ReactNode {
   const list = useList('GET /v1/sessions/{id}/changes', { id }, { enabled: !isOver });
   if (isOver) return <Empty icon="session" title="Its files were deleted when the session ended" />;
   return (
@@ -39,7 +47,7 @@ export function Changes({ id, isOver }: { id: string; isOver: boolean }): ReactN
             <p className="quiet">
               To merge these into your folder, run <code>tollgate sessions apply {id}</code>
             </p>
-            <PullRequestButton id={id} />
+            {mayWork && <PullRequestButton id={id} />}
           </div>
         </>
       )}

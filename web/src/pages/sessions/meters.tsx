@@ -7,14 +7,18 @@ import { FormButton } from '../../components/dialog.tsx';
 import { Facts, Stat } from '../../components/page.tsx';
 import { Time } from '../../components/values.tsx';
 import { duration, number, usd, words } from '../../format.ts';
+import { useViewer } from '../../viewer.ts';
 import { AllowanceFields, allowanceOf } from './new-session.tsx';
 import { Branches } from './pull-request.tsx';
+import { Sharing } from './sharing.tsx';
 
 /** Past this share of a limit, its bar warns. */
 const NEARLY = 0.8;
 
 export function Meters({ session, isOver }: { session: Session; isOver: boolean }): ReactNode {
-  const { id, usage, tool_call_cap, budget_usd, failure_code } = session;
+  const { id, usage, tool_call_cap, budget_usd, admin_budget_usd, failure_code } = session;
+  const { kind, person } = useViewer();
+  const isMember = kind === 'member' && person !== null;
   const tokensIn = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
   return (
     <div className="stack">
@@ -34,6 +38,7 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
       <div className="card padded">
         <Facts
           of={{
+            Person: session.person_email,
             'Stopped by': failure_code && words(failure_code),
             'Total cost': usd(usage.total_usd),
             Tokens: tokensIn > 0 && `${number(tokensIn)} in, ${number(usage.output_tokens)} out`,
@@ -62,7 +67,8 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
         />
       </div>
       <Branches id={id} isOver={isOver} />
-      {!isOver && (
+      <Sharing session={session} />
+      {!isOver && session.rights.includes('manage') && (
         <FormButton
           label="Change limits"
           verb="Save"
@@ -71,6 +77,9 @@ export function Meters({ session, isOver }: { session: Session; isOver: boolean 
           }
         >
           <AllowanceFields of={session} />
+          {isMember && admin_budget_usd !== null && (
+            <p>An admin has set a budget of {usd(admin_budget_usd)}. You can go no higher.</p>
+          )}
         </FormButton>
       )}
     </div>

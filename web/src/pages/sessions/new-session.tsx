@@ -101,7 +101,7 @@ export function AllowanceFields({
         type="number"
         min={0}
         defaultValue={of?.tool_call_cap ?? undefined}
-        hint="The session pauses when it gets there. Only an operator may raise it."
+        hint="The session pauses when it gets there. Only an operator may raise it past an admin's or the server's."
       />
       <Field
         name="budget_usd"

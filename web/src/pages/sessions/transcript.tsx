@@ -6,11 +6,20 @@ import { Code, Time } from '../../components/values.tsx';
 import { count, usd, words } from '../../format.ts';
 import { queryClient } from '../../queries.ts';
 import { follow } from '../../stream.ts';
+import { useViewer } from '../../viewer.ts';
 import { ApprovalCard } from '../approvals/card.tsx';
 import { Entries, type Entry } from './entries.ts';
 import { ToolCalls, Unfolded } from './tool-calls.tsx';
 
-export function Transcript({ id, isOver }: { id: string; isOver: boolean }): ReactNode {
+export function Transcript({
+  id,
+  isOver,
+  mayWork,
+}: {
+  id: string;
+  isOver: boolean;
+  mayWork: boolean;
+}): ReactNode {
   const [entries, setEntries] = useState<Entry[]>();
   const [error, setError] = useState<Error | null>(null);
   const [unfolded] = useState(() => new Map<string, boolean>());
@@ -42,7 +51,8 @@ export function Transcript({ id, isOver }: { id: string; isOver: boolean }): Rea
       {entries === undefined && <Skeleton />}
       {entries?.length === 0 && !isOver && (
         <Empty icon="session" title="The agent is ready">
-          Give it a prompt. Its working folder has what was copied in, or else its environment's repositories.
+          {mayWork && 'Give it a prompt. '}Its working folder has what was copied in, or else its
+          environment's repositories.
         </Empty>
       )}
       {entries?.[0] && (
@@ -65,7 +75,7 @@ function isWaiting(entry: Entry): boolean {
 function EntryView({ entry }: { entry: Entry }): ReactNode {
   switch (entry.type) {
     case 'run.started':
-      return <p className="prompt lines">{entry.data.prompt}</p>;
+      return <Prompt {...entry.data} />;
     case 'setup.step':
     case 'setup.output':
       return (
@@ -153,6 +163,17 @@ function EntryView({ entry }: { entry: Entry }): ReactNode {
     case 'session.status':
       return <Milestone at={entry.created_at}>Session {words(entry.data.status)}</Milestone>;
   }
+}
+
+/** It says whose it is, unless it is the viewer's own. */
+function Prompt({ prompt, person_email }: { prompt: string; person_email?: string | null }): ReactNode {
+  const isOwn = useViewer().person?.email === person_email;
+  return (
+    <p className="prompt lines">
+      {person_email && !isOwn && <small>{`${person_email}\n`}</small>}
+      {prompt}
+    </p>
+  );
 }
 
 function Milestone({ at, children }: { at: string; children: ReactNode }): ReactNode {

@@ -36,6 +36,7 @@ export function TriggersPage(): ReactNode {
               <Status of={status} /> <small>{error?.message}</small>
             </span>
           ),
+          Person: ({ person_email }) => person_email,
           Created: ({ created_at }) => <Time at={created_at} />,
         }}
       />

@@ -56,6 +56,7 @@ function TriggerView({ trigger }: { trigger: Trigger }): ReactNode {
                 {causeOf(trigger)} {trigger_config && JSON.stringify(trigger_config)}
               </span>
             ),
+            'Made by': trigger.person_email,
             Next: trigger.next_tick_at && <Time at={trigger.next_tick_at} />,
             'Last checked': trigger.last_polled_at && <Time at={trigger.last_polled_at} />,
             Environment: environment.error ? (
