@@ -9,6 +9,7 @@ import { useDashboard } from '../support/dashboard.ts';
 import { busyWorkspace, HOSTILE } from '../support/dashboard-workspace.ts';
 import { GITHUB_TOKEN, REPO, startGitHub, startHost } from '../support/hosts.ts';
 import { CLIENT_SECRET, startWithStrictProvider } from '../support/oauth.ts';
+import { addPerson } from '../support/people.ts';
 import { startTollgate, startWithGitHub } from '../support/server.ts';
 
 const openDashboard = useDashboard();
@@ -300,6 +301,66 @@ test('shows a member only what a member may do, until the key is revoked', async
   await admin.press('Revoke', admin.page.getByRole('row', { name: /ada/ }));
   await admin.press('Revoke', admin.dialog);
   await page.waitForURL(`${tollgate.url}/sign-in`);
+});
+
+test('offers a person only what they may do, on every page, and lets them share a session', async () => {
+  const { tollgate } = await startWithGitHub({ config: { limits: { approval_wait_seconds: 0 } } });
+  const composio = { toolkits: ['github'], require_approval: { tags: ['readOnlyHint'] } };
+  await tollgate.post('/v1/environments', {
+    name: 'shell',
+    harness: 'command',
+    command: ['sh'],
+    tools: { composio },
+  });
+  const paths = { '/a': { get: { operationId: 'a', responses: {} } } };
+  await tollgate.post('/v1/toolkits/upload', {
+    openapi: '3.0.0',
+    info: { title: 'Own' },
+    servers: [{ url: 'https://own.example.com' }],
+    paths,
+  });
+  const [ada, bob] = [await addPerson(tollgate, 'ada'), await addPerson(tollgate, 'bob')];
+  const [own, other] = await Promise.all(
+    [ada, bob].map(async (api) =>
+      api.session((await api.post('/v1/sessions', { environment_id: 'shell' })).id),
+    ),
+  );
+  await other.run('echo hello');
+  await other.execute([{ tool_slug: 'GITHUB_GET_THE_AUTHENTICATED_USER', arguments: {} }]);
+  await bob.put(`${other.path}/shares/everyone`);
+
+  const { page, visit, see, submit, press, shoot, inspect } = await openDashboard(ada);
+  const refused = [];
+  page.on('response', (response) => response.status() === 403 && refused.push(response.url()));
+  const buttons = () => page.getByRole('main').getByRole('button').allInnerTexts();
+  for (const link of await page.getByRole('navigation').getByRole('link').all()) {
+    await visit((await link.getAttribute('href')).replace(/^\/?#/, ''), /./);
+    await shoot(`member-${await link.innerText()}`);
+    expect(await buttons()).not.toContain('Import');
+  }
+  for (const [path, text] of [
+    ['own', 'OWN_A'],
+    ['github', 'Accounts'],
+    ['own/OWN_A', 'Schema'],
+  ]) {
+    await visit(`/integrations/${path}`, text);
+    await shoot(`member-${path.replace('/', '-')}`);
+    expect((await buttons()).filter((name) => /Run|Try|Import|Delete|OAuth/.test(name))).toEqual([]);
+  }
+
+  await visit(`/sessions/${other.id}`, 'It waits for someone who can work');
+  await shoot('member-viewer');
+  expect([await buttons(), await page.getByLabel('Prompt').count()]).toEqual([[], 0]);
+  await visit(`/sessions/${own.id}`, 'shared with no member');
+  await submit('Share', { With: bob.email, 'They can': 'Work in it' });
+  await see('can work');
+  await tollgate.session(own.id).act('pause');
+  await see('An admin has stopped this session');
+  await inspect('shared-session');
+  expect(await buttons()).not.toContain('Resume');
+  await press('Take back');
+  await see('shared with no member');
+  expect(refused).toEqual([]);
 });
 
 test('draws only the visible part of a 10,000-event transcript, and follows its end', async () => {

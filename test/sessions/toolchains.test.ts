@@ -112,6 +112,8 @@ test('a session gets its toolchains without their credentials, until the server 
 
   await tollgate.post('/v1/api_keys', { name: 'a colleague', kind: 'member' });
   expect(await problemOf(['conda@lab'])).toMatch(/keys besides the operator's.*toolchains\.offer/);
+  await tollgate.post('/v1/people', { email: 'ada@example.com', role: 'member' });
+  expect(await problemOf(['conda@lab'])).toContain('people have been added');
   await expect(session.sh('true')).rejects.toThrow('toolchain_missing');
   const toml = 'name = "a"\nharness = "claude-code"\ntoolchains = ["node@5", "zig"]';
   const preview = await tollgate.post('/v1/environments/preview', toml, {
