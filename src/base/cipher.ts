@@ -12,6 +12,7 @@ export const DATA_KINDS = [
   'peers',
   'results',
   'sign_ins',
+  'tool_calls',
   'trigger_events',
   'uploads',
 ] as const;

@@ -28,6 +28,7 @@ export const limitsSchema = z
     ),
     attachment_bytes: limit(25 * MB).describe('A file that goes to or comes from a tool'),
     tool_result_chars: limit(30_000).describe('One MCP result, which is cut to fit'),
+    recorded_argument_chars: limit(16_000).describe("What the record keeps of one tool call's arguments"),
     stored_results_bytes: limit(100 * MB).describe(
       'What is kept of results that were cut, so that the rest can be read',
     ),

@@ -8,6 +8,8 @@ export const retentionSchema = z
     transcript_days: days.optional().describe('What was said in a session, from its end. For ever if unset'),
     approval_days: days.optional().describe('A closed approval, from its expiry. For ever if unset'),
     history_days: days.optional().describe('Who changed which setting. For ever if unset'),
+    call_days: days.default(400).describe('The record of a tool call'),
+    call_argument_days: days.default(30).describe("A recorded tool call's arguments"),
     audit_days: days.default(30).describe('The log of each request that a sandbox makes'),
     compute_log_days: days
       .default(30)

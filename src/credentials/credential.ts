@@ -53,6 +53,8 @@ export interface CredentialSource {
   accountId?: string;
   /** Changes when the account is connected anew, and not when its token is refreshed. */
   connectedAt?: number | null;
+  /** For the credential as it is stored, which takes no refresh. */
+  storedScrubber?: Scrubber;
   current(): Promise<Credential>;
   /** Other values to scrub from replies, before a tool can cut one of them in two. */
   known?(): Promise<Scrubber>;

@@ -7,6 +7,7 @@ import { type HeldWork, recoverDeadInstances } from '../base/work/held-work.ts';
 import { HEARTBEAT_MS } from '../base/work/instance.ts';
 import { accountChores } from '../engine/accounts/chores.ts';
 import { approvalChores } from '../engine/approvals/approvals.ts';
+import { callChores } from '../engine/calls/chores.ts';
 import { executionChores } from '../engine/execution/chores.ts';
 import { browserChores } from '../engine/mcp-servers/browser/replicas.ts';
 import { toolListChores } from '../engine/mcp-servers/lists/refresh.ts';
@@ -58,6 +59,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...followUpChores,
   ...resultChores,
   ...executionChores,
+  ...callChores,
   ...workbenchChores,
   ...auditChores,
   ...historyChores,

@@ -11,6 +11,7 @@ import { Accounts } from '../engine/accounts/accounts.ts';
 import { AuthConfigs } from '../engine/accounts/auth/auth-configs.ts';
 import { operatorAuthOf } from '../engine/accounts/auth/operator-settings.ts';
 import { AppClients } from '../engine/apps/app-client.ts';
+import { CallRecord } from '../engine/calls/record.ts';
 import { Catalogs } from '../engine/catalog/catalogs.ts';
 import { accountExpiredMessage, triggerMessage } from '../engine/composio/webhook-messages.ts';
 import { toolkitOf } from '../engine/imports/stored-toolkit.ts';
@@ -25,7 +26,7 @@ import { lazily } from '../engine/toolkit/schema.ts';
 import { Workbenches } from '../engine/workbench/workbenches.ts';
 import { approvalJournal } from '../platform/approvals/journal.ts';
 import { AuditLog, recordVisit } from '../platform/audit/audit-log.ts';
-import { sessionMeter } from '../platform/billing/meter.ts';
+import { actorIn, sessionMeter } from '../platform/billing/meter.ts';
 import { createCompute } from '../platform/compute/compute.ts';
 import { TOOLS, toolName } from '../platform/compute/mcp/tools.ts';
 import { computeRoutes, sessionKeyRoutesIn } from '../platform/compute/routes.ts';
@@ -118,6 +119,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
     expiryMessageOf: (account) => accountExpiredMessage(parts, account),
     triggerMessageOf: (event, instance) => triggerMessage(cipher, event, instance),
     meter: sessionMeter(sessions),
+    callRecord: new CallRecord(base, (sessionId) => actorIn(db, sessionId)),
     logEgress: (sessionId, visit) => recordVisit(parts.audit, sessionId, visit),
     approvalJournal: approvalJournal(base, sessions),
 

@@ -49,6 +49,7 @@ export function credentialSourceOf(
   return {
     accountId: given.id,
     connectedAt: given.connected_at,
+    storedScrubber: latest.credential.scrubber,
     async current() {
       if (!latest.canRefresh || !isDue() || hasRefreshFailed) return latest.credential;
       return refresh().catch((error) => {

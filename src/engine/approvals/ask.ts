@@ -26,11 +26,14 @@ interface Call {
   tool: string;
   account: AccountRow | undefined;
   arguments: unknown;
+  /** Told which approval holds the call, whatever comes of it. */
+  onHeld(approvalId: string): void;
 }
 
 /** Returns the approval for exactly this call once a person has given it. Throws if they deny it, or take too long. */
 export async function awaitApproval(parts: AskParts, session: ToolSession, call: Call): Promise<ApprovalRow> {
   let { approval, isNew } = await findOrAsk(parts, session, call);
+  call.onHeld(approval.id);
   const mostSeconds = isNew && session.endpoint ? FIRST_WAIT_AT_ENDPOINT_SECONDS : Number.POSITIVE_INFINITY;
   const timeout = AbortSignal.timeout(
     Math.ceil(Math.min(parts.limits.approval_wait_seconds, mostSeconds) * SECOND),

@@ -19,16 +19,35 @@ export interface ToolCallRow extends OwnedRow {
   approval_id: string | null;
   /** Null once they have passed their retention. */
   sealed_arguments: string | null;
-  /** A call is stored as `unknown` before it is sent, and stays so if its server dies. */
+  /** Where a write went. Null if it names no target. `targetsOf` opens them. */
+  sealed_targets: string | null;
+  /** 1 for a write that may have gone somewhere that its targets do not name, such as raw GraphQL. */
+  has_unknown_target: Flag;
+  /** A call is stored as `unknown` before it is sent, and stays so if its server dies or a write gets no answer. */
   outcome: 'succeeded' | 'failed' | 'refused' | 'unknown';
   /** The code of the error, if it failed or was refused. */
   code: string | null;
   /** Null if it was never sent, or has not ended. */
   duration_ms: number | null;
+  /** How many later calls of the same caller were refused with the same code, and were too many to get rows. */
+  later_refusals: number;
+}
+
+/** Finds a write by one name of one of its targets. `TargetDigests` makes the digest, which differs by workspace. */
+interface ToolCallTargetRow {
+  digest: string;
+  call_id: string;
+}
+
+interface TargetKeyRow {
+  workspace_id: string;
+  sealed_key: string;
 }
 
 declare module '../../base/database/tables.ts' {
   interface Tables {
     tool_calls: ToolCallRow;
+    tool_call_targets: ToolCallTargetRow;
+    target_keys: TargetKeyRow;
   }
 }

@@ -10,6 +10,7 @@ import { type Envelope, envelope, failure } from '../execution/envelope.ts';
 import type { ToolOutcome } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
 import type { ResultParts } from '../results/results.ts';
+import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { jsonObject } from './wire.ts';
 
 /** Composio's SDKs give up after a minute and send the call again, which would repeat a write. */
@@ -21,7 +22,11 @@ export const executionSchema = z
     error: z.string().nullable(),
     successful: z.boolean(),
     error_code: (z.string() as z.ZodType<ErrorCode>).optional(),
-    log_id: z.string(),
+    log_id: z
+      .string()
+      .describe(
+        "The id of the call in /v1/tool_calls: of a batch's first, and empty if no app tool was called",
+      ),
   })
   .meta({ id: 'Execution' });
 
@@ -29,6 +34,16 @@ export const proxyReplySchema = jsonObject.describe('{status, headers, data, bin
 
 export async function envelopeOf(outcome: ToolOutcome): Promise<Envelope> {
   return outcome instanceof TollgateError ? failure(outcome) : envelope(await outcome.whole());
+}
+
+/** Adds the id under which `work` put its first call on record. */
+export async function withLogId(
+  session: ToolSession,
+  work: (session: ToolSession) => Promise<Envelope>,
+): Promise<Envelope & { log_id: string }> {
+  const ids: string[] = [];
+  const reply = await work({ ...session, onRecorded: (id) => ids.push(id) });
+  return { ...reply, log_id: ids[0] ?? '' };
 }
 
 /** For a route that sends to an app: it honours Idempotency-Key, and answers before an SDK would try again. */

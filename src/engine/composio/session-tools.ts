@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import { fitsIn } from '../../base/fit.ts';
-import { newId } from '../../base/ids.ts';
 import { explain } from '../../base/log.ts';
 import { callbackUrl, displayName } from '../../base/wire.ts';
 import type { Caller } from '../../tenancy/keys.ts';
@@ -28,7 +27,7 @@ import type { Toolkit } from '../toolkit/toolkit.ts';
 import { offloadIfLarge, type PreviewParts } from '../workbench/offloads.ts';
 import { linkSchema, NOT_SHARED, presentAccounts, presentLink } from './account-wire.ts';
 import { managedSchemesOf, presentTool, toolSchema } from './catalog-wire.ts';
-import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
+import { answerOnce, envelopeOf, executionSchema, proxyReplySchema, withLogId } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
 import { mentions } from './toolkits.ts';
@@ -57,10 +56,9 @@ export function sessionToolRoutes(parts: MetaToolParts) {
   ): Promise<z.infer<typeof executionSchema> | Response> {
     const stored = { ...(await sessionOf(call)), request: call.request };
     const session = withCustomTools(stored, call.body.experimental ?? undefined);
-    return answerOnce(parts, call, async () => ({
-      ...(await run(parts, session, slug, call.body, call.request)),
-      log_id: newId('log'),
-    }));
+    return answerOnce(parts, call, () =>
+      withLogId(session, (logged) => run(parts, logged, slug, call.body, call.request)),
+    );
   }
 
   return [

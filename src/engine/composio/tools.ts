@@ -1,20 +1,19 @@
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
-import { newId } from '../../base/ids.ts';
 import type { Parts } from '../../base/parts.ts';
 import { unsupported } from '../../base/validation.ts';
 import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
 import { PEOPLE, route } from '../../tenancy/route.ts';
 import { userOf } from '../accounts/accounts.ts';
 import { type Catalog, type CatalogEntry, entriesOf, unknownTool } from '../catalog/catalog.ts';
-import { type ExecutionParts, executeTool } from '../execution/execute.ts';
+import { type ExecutionParts, executeTool, refuseCall } from '../execution/execute.ts';
 import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
 import { META_TOOLS } from '../meta-tools/index.ts';
 import { adviceOn } from '../search/offers.ts';
 import type { Findings } from '../search/tool-search.ts';
 import { directSession, requireDirectUse } from '../tool-sessions/direct.ts';
 import { presentTool, type ToolInfo, toolSchema } from './catalog-wire.ts';
-import { answerOnce, envelopeOf, executionSchema, proxyReplySchema } from './execution.ts';
+import { answerOnce, envelopeOf, executionSchema, proxyReplySchema, withLogId } from './execution.ts';
 import { paged, pageOf, pageParams } from './pages.ts';
 import { argumentsFromSdk } from './sdk-arguments.ts';
 import { catalogFor, refuseMember, undescribedTool, userParams } from './user-catalog.ts';
@@ -145,19 +144,27 @@ export function toolRoutes(parts: ToolRouteParts) {
           body.entity_id ??
           (account ? (await parts.accounts.get(caller, account)).user_id : (memberIdOf(caller) ?? 'default'));
         const session = await directSession(parts, caller, user);
-        const tool = entryIn(session.catalog, call.params.slug);
-        requireDirectUse(caller, tool.toolkit);
-        return answerOnce(parts, call, async () => {
-          const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
-          const outcome = await executeTool(
-            parts,
-            { ...session, request: call.request },
-            { tool, arguments: args, account },
-          );
-          // The SDK has its own error class for a missing account, which it raises only for an HTTP error.
-          if (outcome instanceof TollgateError && outcome.code === 'no_connected_account') throw outcome;
-          return { ...(await envelopeOf(outcome)), log_id: newId('log') };
-        });
+        const { slug } = call.params;
+        const tool = session.catalog.findTool(slug);
+        if (!tool) {
+          const unknown = unknownTool(session.catalog, slug);
+          await refuseCall(parts, session, { tool: slug, arguments: body.arguments }, unknown);
+          throw new TollgateError('not_found', unknown.message);
+        }
+        try {
+          requireDirectUse(caller, tool.toolkit);
+        } catch (error) {
+          throw await refuseCall(parts, session, { tool, arguments: body.arguments }, error);
+        }
+        return answerOnce(parts, call, () =>
+          withLogId({ ...session, request: call.request }, async (logged) => {
+            const args = argumentsFromSdk(tool.tool, body.arguments, call.request);
+            const outcome = await executeTool(parts, logged, { tool, arguments: args, account });
+            // The SDK has its own error class for a missing account, which it raises only for an HTTP error.
+            if (outcome instanceof TollgateError && outcome.code === 'no_connected_account') throw outcome;
+            return envelopeOf(outcome);
+          }),
+        );
       },
     }),
   ];

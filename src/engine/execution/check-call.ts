@@ -55,7 +55,16 @@ export interface ToolResult {
   forAgent(wanted?: { fields?: string[] | undefined; blocks?: CallBlocks | undefined }): Promise<ToolData>;
 }
 
+/** What is known of a call so far. A refusal is put on record with it. */
+export interface Findings extends Partial<CatalogEntry> {
+  account?: AccountRow | undefined;
+  approvalId?: string;
+  /** Knows the workspace's values and the account's credential. */
+  scrubber?: Scrubber;
+}
+
 export interface CheckedCall extends CatalogEntry {
+  found: Findings;
   account: AccountRow | undefined;
   /** For a write that must wait for its turn. */
   pacer: Pacer | undefined;
@@ -79,11 +88,13 @@ export async function checkCall(
   session: ToolSession,
   accounts: AccountRow[],
   call: ToolCall,
+  found: Findings,
 ): Promise<CheckedCall> {
   const isAllowed = (entry: CatalogEntry): boolean => allowsTool(session.filters, entry);
   const entry = typeof call.tool === 'string' ? session.catalog.findTool(call.tool) : call.tool;
   if (!entry) throw unknownTool(session.catalog, String(call.tool), isAllowed);
   const { toolkit, tool } = entry;
+  Object.assign(found, { toolkit, tool });
   const { ownerId } = session;
   if (session.endpoint && isBrowser(toolkit)) throw needsSandbox(tool.slug);
   const readsPages = ownerId !== null && readsAnyPage(parts.catalogs.builtIn, toolkit);
@@ -103,7 +114,10 @@ export async function checkCall(
   const account = needsNoAccount(toolkit)
     ? undefined
     : chooseAccount(session, toolkit, accounts, call.account);
+  found.account = account;
   const known = await parts.knownValues.of(session.workspaceId);
+  const source = credentialSourceOf(parts, toolkit, account);
+  found.scrubber = source.storedScrubber?.and(known) ?? known;
   // A sandbox is given no secret. A secret that it found some other way must not reach an approval or an app.
   if (ownerId !== null || session.endpoint)
     refuseIn(known, { arguments: call.arguments }, 'Leave it out of the call.');
@@ -111,7 +125,6 @@ export async function checkCall(
   const onlyReads = tool.tags.includes('readOnlyHint');
   const pacer = parts.apps.pacerOf(toolkit, account?.id);
   if (onlyReads) pacer?.checkRoomToRead();
-  const source = credentialSourceOf(parts, toolkit, account);
   // A token that is due is refreshed now, so that a call whose account turns out dead is not counted.
   const scrubber = (await source.current()).scrubber.and(known);
 
@@ -150,7 +163,7 @@ export async function checkCall(
     return { whole: async () => small, forAgent: async () => small };
   }
   const writes = tool.tags.some((tag) => WRITING.includes(tag));
-  return { toolkit, tool, account, pacer: writes ? pacer : undefined, asked: call, send, requestLog };
+  return { toolkit, tool, account, pacer: writes ? pacer : undefined, asked: call, found, send, requestLog };
 }
 
 function formsOf(data: ToolData, tool: Tool, scrubber: Scrubber): ToolResult {
@@ -178,7 +191,7 @@ function hangUpOf({ request }: ToolSession): AbortSignal | undefined {
 }
 
 /** Models and Python code send null for what they leave unset. Where a tool takes null, it means something and stays. */
-function prepare(tool: Tool, args: unknown): ReturnType<Tool['prepare']> {
+export function prepare(tool: Tool, args: unknown): ReturnType<Tool['prepare']> {
   try {
     return tool.prepare(args);
   } catch (error) {

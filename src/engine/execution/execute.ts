@@ -4,20 +4,26 @@ import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
 import { type AskParts, awaitApproval, markUnused, markUsed } from '../approvals/ask.ts';
 import { noteObstacle, noteResult } from '../approvals/outcome.ts';
+import type { NewCall } from '../calls/statements.ts';
 import { needsApproval } from '../tool-sessions/approval-rule.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import type { ToolData } from '../toolkit/tool.ts';
+import { attemptOf, endingOf, originOf } from './attempts.ts';
 import {
   type CheckCallParts,
   type CheckedCall,
   checkCall,
+  type Findings,
   type ToolCall,
   type ToolResult,
 } from './check-call.ts';
 import type { Admission } from './meter.ts';
 import { BatchProgress } from './progress.ts';
 
-export type ExecutionParts = CheckCallParts & AskParts & Parts<'meter' | 'metrics' | 'toolSessions'>;
+export type ExecutionParts = CheckCallParts &
+  AskParts &
+  Parts<'callRecord' | 'meter' | 'metrics' | 'toolSessions'>;
+type SendParts = Parts<'callRecord' | 'log' | 'meter' | 'metrics' | 'stop'>;
 
 /** A caller is answered within 55 seconds, and the last write of a batch needs time for its reply. */
 const MAX_WAIT_MS = 52 * SECOND;
@@ -25,24 +31,24 @@ const MAX_WAIT_MS = 52 * SECOND;
 export type ToolOutcome = ToolResult | TollgateError;
 
 /**
- * The only path for app tools: policy, account, arguments, approval, pace, meter, send. Every route comes through
- * here, so none can skip a step. The calls run in parallel and fail one by one; the outcomes are in their order.
+ * The only path for app tools: policy, account, arguments, approval, pace, meter and record, send. Every route
+ * comes through here, so none can skip a step. The calls run in parallel and fail one by one; the outcomes are in their order.
  */
 export async function executeTools(
   parts: ExecutionParts,
   session: ToolSession,
   calls: ToolCall[],
 ): Promise<ToolOutcome[]> {
-  const fail = (error: unknown): TollgateError => refuse(parts, error);
   const onProgress = session.mcpClient?.onProgress;
   const progress = onProgress && new BatchProgress(calls.length, onProgress);
   const accounts = await parts.accounts.all(session);
   const checked = await Promise.all(
     calls.map((call, at) => {
       const watched = progress ? { ...call, progress: progress.of(at) } : call;
-      return checkCall(parts, session, accounts, watched).catch((error) => {
+      const found: Findings = {};
+      return checkCall(parts, session, accounts, watched, found).catch((error) => {
         watched.progress?.finish();
-        return fail(error);
+        return refuseCall(parts, session, call, error, found);
       });
     }),
   );
@@ -56,7 +62,9 @@ export async function executeTools(
     checked.map(async (call, at) => {
       if (call instanceof TollgateError) return call;
       if (free.includes(call)) return (await sending).outcomes[free.indexOf(call)] as ToolOutcome;
-      return waitAndSend(parts, session, call, calls[at]?.arguments).catch(fail);
+      return waitAndSend(parts, session, call, calls[at]?.arguments).catch((error) =>
+        refuseCall(parts, session, call.asked, error, call.found),
+      );
     }),
   ).finally(() => progress?.end());
 }
@@ -80,6 +88,20 @@ export async function executeOrThrow(
   return outcome.whole();
 }
 
+/** Puts a call on record as refused, and gives the error to answer with. A route that refuses one itself calls it too. */
+export async function refuseCall(
+  parts: Parts<'callRecord' | 'log' | 'metrics'>,
+  session: ToolSession,
+  call: ToolCall,
+  cause: unknown,
+  found: Findings = typeof call.tool === 'string' ? { ...session.catalog.findTool(call.tool) } : call.tool,
+): Promise<TollgateError> {
+  const refusal = countRefusal(parts, cause);
+  const id = await parts.callRecord.refuseAttempt(originOf(session), await attemptOf(call, found), refusal);
+  if (id) session.onRecorded?.(id);
+  return refusal;
+}
+
 /** For a call that may wait, for a person or for its turn at the app. It is counted only once the waiting is over. */
 async function waitAndSend(
   parts: ExecutionParts,
@@ -87,11 +109,12 @@ async function waitAndSend(
   checked: CheckedCall,
   args: unknown,
 ): Promise<ToolOutcome> {
-  const { tool, account, pacer } = checked;
+  const { tool, account, pacer, found } = checked;
+  const onHeld = (approvalId: string): void => void Object.assign(found, { approvalId });
   const startedAt = performance.now();
   const approval =
     needsApproval(asked.options.require_approval, checked) &&
-    (await awaitApproval(parts, asked, { tool: tool.slug, account, arguments: args }));
+    (await awaitApproval(parts, asked, { tool: tool.slug, account, arguments: args, onHeld }));
   const mustWait = approval || pacer?.isBusy;
   let endTurn: (() => void) | undefined;
   try {
@@ -123,19 +146,26 @@ async function waitAndSend(
 async function checkAgain(
   parts: ExecutionParts,
   asked: ToolSession,
-  { toolkit, tool, account, asked: call }: CheckedCall,
+  { toolkit, tool, account, asked: call, found }: CheckedCall,
   args: unknown,
 ): Promise<{ session: ToolSession; call: CheckedCall }> {
   // A direct call has no stored session, and a proxied request is in no catalog.
   const stored =
     (await asked.endpoint?.reload()) ?? (asked.id ? await parts.toolSessions.get(asked, asked.id) : asked);
-  const session = { ...stored, request: asked.request };
-  const checked = await checkCall(parts, session, await parts.accounts.all(session), {
-    ...call,
-    tool: asked.catalog.findTool(tool.slug) ? tool.slug : { toolkit, tool },
-    arguments: args,
-    account: account?.id,
-  });
+  const { request, access, mcpClient, onRecorded } = asked;
+  const session = { ...stored, request, access, mcpClient, onRecorded };
+  const checked = await checkCall(
+    parts,
+    session,
+    await parts.accounts.all(session),
+    {
+      ...call,
+      tool: asked.catalog.findTool(tool.slug) ? tool.slug : { toolkit, tool },
+      arguments: args,
+      account: account?.id,
+    },
+    found,
+  );
   if (checked.account?.connected_at === account?.connected_at) return { session, call: checked };
   throw new TollgateError(
     'approval_denied',
@@ -144,13 +174,21 @@ async function checkAgain(
 }
 
 async function meterAndSend(
-  parts: Parts<'log' | 'meter' | 'metrics' | 'stop'>,
+  parts: SendParts,
   session: ToolSession,
   calls: CheckedCall[],
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
-  const { admitted, refusal, finish } = await admit(parts, session, calls);
+  const { admitted, refusal, finish, records } = await admit(parts, session, calls);
   const outcomes = await Promise.all(
-    calls.map((call, at) => (at < admitted ? sendAndLog(parts, session, call) : refuse(parts, refusal))),
+    calls.map(async (call, at) => {
+      const record = records[at];
+      if (!record) return countRefusal(parts, refusal);
+      if (at < admitted) return sendAndRecord(parts, session, call, record.row.id);
+      const error = countRefusal(parts, refusal);
+      const id = await parts.callRecord.refuse(record, error);
+      session.onRecorded?.(id);
+      return error;
+    }),
   );
   const unsent = calls
     .slice(0, admitted)
@@ -161,44 +199,56 @@ async function meterAndSend(
   return { admitted, outcomes };
 }
 
+/** Stores the calls that may be sent. A session's meter does that as it counts them. */
 async function admit(
-  parts: Parts<'log' | 'meter' | 'stop'>,
-  { ownerId }: ToolSession,
+  { callRecord, log, meter, stop }: SendParts,
+  session: ToolSession,
   calls: CheckedCall[],
-): Promise<Admission> {
-  const unmetered: Admission = { admitted: calls.length, refusal: undefined, finish: async () => {} };
-  if (calls.length === 0) return unmetered;
+): Promise<Admission & { records: NewCall[] }> {
+  const { ownerId } = session;
+  const nothing = { admitted: 0, refusal: undefined, finish: async () => {}, records: [] as NewCall[] };
+  if (calls.length === 0) return nothing;
+  const origin = originOf(session);
+  let { records } = nothing;
   try {
-    const slugs = calls.map(({ tool }) => tool.slug);
-    // A stopping server counts no more calls, since it might not get to send them.
-    return await parts.stop.finishFirst(async () =>
-      ownerId === null ? unmetered : parts.meter.admit(ownerId, slugs),
+    records = await Promise.all(
+      calls.map(async ({ asked, found }) => callRecord.describe(origin, await attemptOf(asked, found))),
     );
+    // A stopping server counts no more calls, since it might not get to send them.
+    const admission = await stop.finishFirst(() =>
+      ownerId === null ? callRecord.admit(records) : meter.admit(ownerId, records),
+    );
+    return { ...nothing, ...admission, records };
   } catch (error) {
-    return { ...unmetered, admitted: 0, refusal: explain(error, parts.log) };
+    return { ...nothing, refusal: explain(error, log), records };
   }
 }
 
-function refuse({ log, metrics }: Parts<'log' | 'metrics'>, cause: unknown): TollgateError {
+function countRefusal({ log, metrics }: Parts<'log' | 'metrics'>, cause: unknown): TollgateError {
   const error = explain(cause, log);
   metrics.toolRefusals.inc({ code: error.code });
   return error;
 }
 
-async function sendAndLog(
-  { log, metrics }: Parts<'log' | 'metrics'>,
+/** The outcome is stored before it is returned, so whoever has the reply finds it on record. */
+async function sendAndRecord(
+  { callRecord, log, metrics }: SendParts,
   session: ToolSession,
-  { toolkit, tool, asked, send }: CheckedCall,
+  call: CheckedCall,
+  id: string,
 ): Promise<ToolOutcome> {
+  const { toolkit, tool, asked, send } = call;
+  session.onRecorded?.(id);
   const startedAt = performance.now();
   // The slug of an import is a tenant's own word.
   const ended = metrics.startToolCalls(toolkit.kind === 'imported' ? 'imported' : toolkit.slug, 1);
   const outcome = await send().catch((error) => explain(error, log));
-  const error = outcome instanceof TollgateError ? outcome.code : undefined;
+  const error = outcome instanceof TollgateError ? outcome : undefined;
   ended(error ? 0 : 1);
   asked.progress?.finish();
   const ms = Math.round(performance.now() - startedAt);
   const caller = { workspace: session.workspaceId, tool_session: session.id || undefined };
-  log.info({ tool: tool.slug, ...caller, error, ms }, 'tool call');
+  log.info({ tool: tool.slug, ...caller, error: error?.code, ms }, 'tool call');
+  await callRecord.end({ id, ...endingOf(call, error, ms) });
   return outcome;
 }

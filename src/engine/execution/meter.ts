@@ -1,4 +1,5 @@
-import type { TollgateError } from '../../base/errors.ts';
+import type { Count } from '../calls/record.ts';
+import type { NewCall } from '../calls/statements.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
@@ -6,18 +7,17 @@ declare module '../../base/parts.ts' {
   }
 }
 
-export interface Admission {
-  /** How many of the tools, from the first on, were counted and may be sent. */
-  admitted: number;
-  /** Why the others may not. */
-  refusal: TollgateError | undefined;
+export interface Admission extends Count {
   /** Call once the admitted tools have finished, however they ended. It never throws: their results must go back. */
   finish(): Promise<void>;
 }
 
-/** Counts tools for the owner of a tool session. The count is stored when `admit` returns; if it throws, nothing is sent. */
+/**
+ * Counts tools for the owner of a tool session, and puts those that it admits on record in the same transaction. Both
+ * are stored when `admit` returns; if it throws, nothing is sent.
+ */
 export interface Meter {
-  admit(ownerId: string, toolSlugs: string[]): Promise<Admission>;
+  admit(ownerId: string, calls: NewCall[]): Promise<Admission>;
   /** Takes tools off the count again. Call it before their admission's `finish`. It never throws. */
   takeBack(ownerId: string, toolSlugs: string[]): Promise<void>;
 }

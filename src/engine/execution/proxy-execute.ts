@@ -10,7 +10,7 @@ import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
-import { type ExecutionParts, executeOrThrow } from './execute.ts';
+import { type ExecutionParts, executeOrThrow, refuseCall } from './execute.ts';
 
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -42,12 +42,15 @@ export async function proxyExecute(
   toolkit: Toolkit,
   request: ProxyRequest & { account?: string | undefined },
 ): Promise<ToolData> {
-  const problem = whyNotProxied(session, toolkit);
-  if (problem)
-    throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
   const tool = proxyTool(toolkit, request, parts.limits);
   const call = { tool: { toolkit, tool }, arguments: request, account: request.account };
-  return executeOrThrow(parts, session, call);
+  const problem = whyNotProxied(session, toolkit);
+  if (!problem) return executeOrThrow(parts, session, call);
+  const refusal = new TollgateError(
+    'tool_not_allowed',
+    `Proxy execute is refused for ${toolkit.name}: ${problem}`,
+  );
+  throw await refuseCall(parts, session, call, refusal);
 }
 
 function whyNotProxied({ filters, options }: ToolSession, toolkit: Toolkit): string | undefined {

@@ -1,10 +1,10 @@
 import type { CallToolResult, Client, Progress } from '@modelcontextprotocol/client';
 import { MINUTE } from '../../base/clock.ts';
-import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import type { RequestLog } from '../../credentials/app-messages.ts';
 import type { CredentialSource } from '../../credentials/credential.ts';
 import type { App } from '../toolkit/app.ts';
+import { OutcomeUnknown } from '../toolkit/app.ts';
 import type { RemoteServerSpec, ServerCall } from '../toolkit/mcp-server.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 
@@ -81,7 +81,7 @@ export async function callUntilCancelled(
     return await server.callTool({ ...use, signal: cancelled.signal }, call);
   } catch (error) {
     if (!cancelled.signal.aborted) throw error;
-    throw new TollgateError(
+    throw new OutcomeUnknown(
       'app_error',
       `The call to ${use.toolkit.name} was cancelled, since ${cancelled.signal.reason}. The tool may have run: check before you call it again.`,
     );

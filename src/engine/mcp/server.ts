@@ -15,9 +15,9 @@ import { holdingReplies } from '../../base/reply-memory.ts';
 import { VERSION } from '../../base/version.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { type Envelope, envelope, failure } from '../execution/envelope.ts';
-import { executeTool } from '../execution/execute.ts';
+import { executeTool, refuseCall } from '../execution/execute.ts';
 import { once } from '../execution/once.ts';
-import { metaToolsOf, switchedOn, whyUnavailable } from '../meta-tools/index.ts';
+import { META_TOOLS, metaToolsOf, switchedOn, whyUnavailable } from '../meta-tools/index.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import { roomInReply } from '../results/blocks.ts';
 import { fitOrStore, type ReadParts, resultReader } from '../results/results.ts';
@@ -96,6 +96,7 @@ async function runnerOf(
   parts: MetaToolParts,
   session: ToolSession,
   name: string,
+  given: unknown,
 ): Promise<(args: unknown) => Promise<Envelope>> {
   const refusal = refusalAtEndpoint(session, name);
   if (refusal) return () => Promise.reject(refusal);
@@ -106,6 +107,13 @@ async function runnerOf(
   if (metaTool) return (args) => metaTool.run(parts, session, args);
   const entry = session.catalog.findTool(name);
   if (entry && isPreloaded(session, entry)) return (args) => runDirectly(parts, session, entry, args);
+  if (!META_TOOLS.some(({ slug }) => slug === name)) {
+    const refusal = new TollgateError(
+      entry ? 'tool_not_allowed' : 'unknown_tool',
+      'This server has no such tool.',
+    );
+    await refuseCall(parts, session, { tool: name, arguments: given }, refusal);
+  }
   const slugs = metaTools.map(({ slug }) => slug);
   const hint =
     entry && session.options.execute.enable_multi_execute

@@ -48,7 +48,9 @@ export interface ToolSession extends User, ToolSessionConfig {
   /** Set if the request is an MCP client's, which takes content blocks and may have asked for progress. */
   mcpClient?: { takesLinks: boolean; onProgress?: ((progress: Progress) => void) | undefined };
   /** The key that a workbench cell was started with. The cell, and any address that it makes, ends with it. */
-  access?: Access | undefined;
+  access?: (Access & { personId?: string | null }) | undefined;
+  /** Told the id of each call's row in the record of tool calls. */
+  onRecorded?: ((callId: string) => void) | undefined;
   /** Set if it is at an environment's MCP endpoint. `reload` gives it as the environment has it by then. */
   endpoint?: (Endpoint & { reload(): Promise<ToolSession> }) | undefined;
 }

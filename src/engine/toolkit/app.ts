@@ -46,6 +46,9 @@ export class QuotaSpent extends TollgateError {
   }
 }
 
+/** An MCP server was sent a call, and did not say how it ended. */
+export class OutcomeUnknown extends TollgateError {}
+
 /** How long to wait, if the error is an app's rate limit. */
 export function waitAfter(error: unknown): number | undefined {
   return error instanceof AppRefusal || error instanceof QuotaSpent ? error.waitMs : undefined;

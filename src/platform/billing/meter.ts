@@ -1,6 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Database } from '../../base/database/database.ts';
 import { TollgateError } from '../../base/errors.ts';
-import type { Admission, Meter } from '../../engine/execution/meter.ts';
+import { type Actor, type Count, doneBy } from '../../engine/calls/record.ts';
+import { insertCalls, type NewCall } from '../../engine/calls/statements.ts';
+import type { Meter } from '../../engine/execution/meter.ts';
 import { acquireLease, releaseLease } from '../sessions/leases.ts';
 import { pauseIfCapped, requireAwake } from '../sessions/status.ts';
 import type { Change, SessionStore } from '../sessions/store.ts';
@@ -10,8 +13,6 @@ const KEEP_LEASE_MS = 100;
 /** Past this, unsent tools stay counted. Otherwise no cap would end a loop of them, and its events would fill the disk. */
 const MAX_TAKEN_BACK = 10_000;
 
-type Count = Omit<Admission, 'finish'>;
-
 /** The tools of one session that this server is counting or has sent. One lease covers them all. */
 interface InFlightCalls {
   /** Admissions that have not finished. */
@@ -19,7 +20,7 @@ interface InFlightCalls {
   leaseId?: string | undefined;
   isAtCap: boolean;
   /** The batches for the next transaction, which calls that arrive together share. */
-  next?: { batches: string[][]; counts: Promise<Count[]> } | undefined;
+  next?: { batches: NewCall[][]; counts: Promise<Count[]> } | undefined;
   /** Settles after the last transaction that was asked for. */
   last: Promise<unknown>;
   releaseTimer?: NodeJS.Timeout;
@@ -32,15 +33,17 @@ export function sessionMeter(sessions: SessionStore): Meter {
   async function countTogether(
     sessionId: string,
     calls: InFlightCalls,
-    batches: string[][],
+    batches: NewCall[][],
   ): Promise<Count[]> {
     await Promise.all([calls.last, nextTurn()]);
     calls.next = undefined;
     const { counts, ...state } = await sessions.change(sessionId, async (change) => {
-      const counts = batches.map((slugs) => count(change, slugs));
-      const isSending = counts.some(({ admitted }) => admitted > 0);
+      const counts = batches.map((batch) => count(change, batch));
+      const admitted = batches.flatMap((batch, at) => batch.slice(0, counts[at]?.admitted));
+      const { acting_person_id: person_id, run_id } = change.session;
+      await insertCalls(change.trx, doneBy({ person_id, run_id }, admitted));
       const leaseId =
-        calls.leaseId ?? (isSending ? (await acquireLease(change, 'tool_calls')).id : undefined);
+        calls.leaseId ?? (admitted.length > 0 ? (await acquireLease(change, 'tool_calls')).id : undefined);
       return { counts, leaseId, isAtCap: change.session.tool_calls >= change.session.tool_call_cap };
     });
     Object.assign(calls, state);
@@ -56,7 +59,7 @@ export function sessionMeter(sessions: SessionStore): Meter {
   }
 
   return {
-    async admit(sessionId, toolSlugs) {
+    async admit(sessionId, batch) {
       const calls = inFlight.get(sessionId) ?? { open: 0, isAtCap: false, last: Promise.resolve() };
       inFlight.set(sessionId, calls);
       clearTimeout(calls.releaseTimer);
@@ -70,11 +73,11 @@ export function sessionMeter(sessions: SessionStore): Meter {
       }
 
       if (!calls.next) {
-        const batches: string[][] = [];
+        const batches: NewCall[][] = [];
         calls.next = { batches, counts: countTogether(sessionId, calls, batches) };
         calls.last = calls.next.counts.catch(() => {});
       }
-      const at = calls.next.batches.push(toolSlugs) - 1;
+      const at = calls.next.batches.push(batch) - 1;
       try {
         return { ...((await calls.next.counts)[at] as Count), finish };
       } catch (error) {
@@ -86,9 +89,18 @@ export function sessionMeter(sessions: SessionStore): Meter {
   };
 }
 
-function count(change: Change, toolSlugs: string[]): Count {
+/** Who is at work in a session, for a call that the meter does not count. */
+export function actorIn(db: Database, sessionId: string): Promise<Actor | undefined> {
+  return db
+    .selectFrom('sessions')
+    .select(['acting_person_id as person_id', 'run_id'])
+    .where('id', '=', sessionId)
+    .executeTakeFirst();
+}
+
+function count(change: Change, batch: NewCall[]): Count {
   const { tool_calls, tool_call_cap } = change.session;
-  const tools = toolSlugs.slice(0, Math.max(0, tool_call_cap - tool_calls));
+  const tools = batch.slice(0, Math.max(0, tool_call_cap - tool_calls)).map(({ row }) => row.tool);
   if (tools.length > 0) {
     requireAwake(change.session);
     change.update({ tool_calls: tool_calls + tools.length });
@@ -96,7 +108,7 @@ function count(change: Change, toolSlugs: string[]): Count {
   }
   return {
     admitted: tools.length,
-    refusal: tools.length < toolSlugs.length ? capRefusal(tool_call_cap) : undefined,
+    refusal: tools.length < batch.length ? capRefusal(tool_call_cap) : undefined,
   };
 }
 

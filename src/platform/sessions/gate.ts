@@ -19,7 +19,8 @@ import {
   repositoriesOf,
   servesRepository,
 } from './git/grants.ts';
-import { inspectorFor, toolDenied } from './mcp-rules.ts';
+import { recordingCalls, recordingRefusals } from './mcp-record.ts';
+import { inspectorFor, serversMeant, toolDenied } from './mcp-rules.ts';
 import { boundSecretsOf, environmentOf, mcpServersOf, type PlaceholderParts } from './placeholders.ts';
 import type { SessionRow } from './rows.ts';
 
@@ -36,13 +37,14 @@ const RECORDED_LENGTH = 1000;
 
 /** What the proxy needs to know about one sandbox of a session. */
 export function gateFor(parts: GateParts, session: SessionRow): Gate {
-  const { network, permissions, harness, repositories: listed } = environmentOf(session);
+  const { network, permissions, harness, repositories: listed, mcp_servers } = environmentOf(session);
   const servers = mcpServersOf(session);
   const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
   const registries = downloadRoots(network);
   const hostedUrl = session.hosted_mcp_url && new URL(session.hosted_mcp_url);
   /** By whether it refreshed the repositories' tokens, for which a model's requests must not wait. */
   const cached = new Map<boolean, { policy: Promise<EgressPolicy>; revision: number; loadedAt: number }>();
+  const origin = { workspace_id: session.workspace_id, session_id: session.id };
   let refusals = 0;
   let countedFor: number | undefined;
 
@@ -81,9 +83,19 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
         if (request.path !== VERI_MCP_PATH) return undefined;
       }
       const rules = inspectorFor(permissions, servers, request, credentials);
-      const isHosted = hostedUrl && credentials.some(({ mcpServer }) => mcpServer === COMPOSIO_SERVER);
-      if (!isHosted) return rules;
-      return hostedInspector(parts, request, session.id, hostedUrl, rules);
+      if (hostedUrl && credentials.some(({ mcpServer }) => mcpServer === COMPOSIO_SERVER)) {
+        const hosted = { ...origin, via: 'hosted', user_id: session.workspace_id } as const;
+        const checked = rules && recordingRefusals(parts, hosted, COMPOSIO_SERVER, rules);
+        return hostedInspector(parts, request, hosted, hostedUrl, checked);
+      }
+      if (!rules || request.endpoint.host === VERI_HOST) return rules;
+      const own = serversMeant(servers, request, credentials).find(({ name }) =>
+        mcp_servers.some((server) => server.name === name),
+      );
+      // What reaches the engine is put on record there.
+      if (!own) return recordingRefusals(parts, { ...origin, via: 'sandbox' }, COMPOSIO_SERVER, rules);
+      const direct = { ...origin, via: 'mcp_server' } as const;
+      return recordingCalls(parts, direct, own.name, recordingRefusals(parts, direct, own.name, rules));
     },
 
     requireRoom: () => parts.audit.requireRoom(session.id),

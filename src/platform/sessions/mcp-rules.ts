@@ -54,11 +54,12 @@ export function toolDenied(server: string, tool: string): TollgateError {
 }
 
 /** The servers whose exact URL and key the request has. Failing that, it could mean any server on the host. */
-function serversMeant(
-  onHost: McpServer[],
-  { target }: EgressRequest,
+export function serversMeant(
+  servers: McpServer[],
+  { endpoint, target }: EgressRequest,
   credentials: BoundSecret[],
 ): McpServer[] {
+  const onHost = servers.filter(({ url }) => isSameSite(endpoint, url));
   const exact = onHost.filter(({ url, placeholder }) => {
     const hasKey = placeholder
       ? credentials.some((credential) => credential.placeholder === placeholder)

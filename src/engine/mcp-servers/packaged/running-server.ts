@@ -11,6 +11,7 @@ import { fit } from '../../../base/fit.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { VERSION } from '../../../base/version.ts';
 import type { SandboxProcess } from '../../../sandbox/driver.ts';
+import { OutcomeUnknown } from '../../toolkit/app.ts';
 import { isBrowser, type PackagedServerSpec, type ServerCall } from '../../toolkit/mcp-server.ts';
 import { BrowserNetwork } from '../browser/browser-network.ts';
 import { clientCallOf, type ServerUse } from '../mcp-server.ts';
@@ -73,7 +74,7 @@ export class RunningServer {
       return transport.wholeResult(await client.callTool(params, { ...options, timeout }));
     }).catch((error) => {
       if (!isSent || !this.isStopped || error.code === 'no_connected_account') throw error;
-      throw new TollgateError(
+      throw new OutcomeUnknown(
         error.code,
         `${error.message} The tool may have run: check before you call it again.`,
       );

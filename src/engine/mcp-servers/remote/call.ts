@@ -3,7 +3,7 @@ import { ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/cli
 import { SECOND } from '../../../base/clock.ts';
 import { TollgateError } from '../../../base/errors.ts';
 import { currentReplyClaim } from '../../../base/reply-memory.ts';
-import { AppRefusal } from '../../toolkit/app.ts';
+import { AppRefusal, OutcomeUnknown } from '../../toolkit/app.ts';
 import type { ServerUse } from '../mcp-server.ts';
 import type { Contents } from './messages.ts';
 
@@ -94,7 +94,8 @@ export class Call {
 
   #brokenOff(): TollgateError {
     const advice = this.hasCalled ? 'The tool may have run: check before you call it again.' : 'Try again.';
-    return new TollgateError('app_error', `${this.serverName} broke off its reply. ${advice}`);
+    const Failure = this.hasCalled ? OutcomeUnknown : TollgateError;
+    return new Failure('app_error', `${this.serverName} broke off its reply. ${advice}`);
   }
 
   #explain(error: unknown): unknown {
@@ -104,7 +105,8 @@ export class Call {
       return new TollgateError('app_error', `${name} answered: ${error.message.slice(0, 1000)}`);
     if (this.hasCalled && this.failure instanceof AppRefusal) return this.#brokenOff();
     const problem = isTimeout(error) ? 'did not answer in time' : 'did not answer as an MCP server does';
-    return this.failure ?? new TollgateError('app_error', `${name} ${problem}.`, { cause: error });
+    const Failure = this.hasCalled || isTimeout(error) ? OutcomeUnknown : TollgateError;
+    return this.failure ?? new Failure('app_error', `${name} ${problem}.`, { cause: error });
   }
 }
 

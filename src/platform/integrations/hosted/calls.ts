@@ -17,6 +17,7 @@ export interface Call {
   id: unknown;
   /** Trimmed, and in upper case, as a forgiving server would read it. */
   name: string;
+  givenName: string;
   args: JsonObject;
   /** The request, with other arguments. */
   with(args: JsonObject): JsonObject;
@@ -34,6 +35,7 @@ export function callIn(body: unknown): Call | undefined {
   return {
     id: body.id ?? null,
     name: normalizeSlug(name),
+    givenName: name,
     args,
     with: (others) => ({ ...body, params: { ...params, arguments: others } }),
   };
@@ -88,7 +90,7 @@ function exactField(object: JsonObject, key: string): unknown {
   return object[key];
 }
 
-function normalizeSlug(slug: string): string {
+export function normalizeSlug(slug: string): string {
   return slug.trim().toUpperCase().slice(0, SLUG_LENGTH);
 }
 

@@ -9,12 +9,19 @@ import { explain } from '../../../base/log.ts';
 import type { Parts } from '../../../base/parts.ts';
 import type { McpInspector } from '../../../egress/mcp/inspector.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
+import type { Origin } from '../../../engine/calls/record.ts';
+import { type CallResult, resultOfErrorStatus, startCall } from '../../../engine/calls/sent-call.ts';
+import type { NewCall } from '../../../engine/calls/statements.ts';
 import { type Envelope, envelope } from '../../../engine/execution/envelope.ts';
 import type { Admission } from '../../../engine/execution/meter.ts';
 import { recordVisit } from '../../audit/audit-log.ts';
+import { attemptsIn } from './attempts.ts';
 import { appToolsIn, type Call, callIn, isBatch, pagesAskedFor } from './calls.ts';
 
-export type InspectorParts = Parts<'audit' | 'limits' | 'log' | 'meter' | 'metrics'>;
+export type InspectorParts = Parts<
+  'audit' | 'callRecord' | 'catalogs' | 'knownValues' | 'limits' | 'log' | 'meter' | 'metrics'
+>;
+type SessionOrigin = Origin & { session_id: string };
 type Decision = Awaited<ReturnType<McpInspector>>;
 
 /** The tools of a batch from `sent` on were refused. */
@@ -28,9 +35,18 @@ const batchSchema = z.looseObject({
   data: z.looseObject({ results: z.array(z.unknown()), success_count: z.int().min(0) }),
 });
 
+const itemSchema = z.object({
+  index: z.int().optional(),
+  response: z.object({ successful: z.boolean().optional() }).nullish(),
+  error: z.unknown().optional(),
+});
+
 const verdictSchema = z.object({
   successful: z.boolean().optional(),
-  data: z.object({ success_count: z.int().optional() }).optional().catch(undefined),
+  data: z
+    .object({ success_count: z.int().optional(), results: z.array(itemSchema).optional().catch(undefined) })
+    .optional()
+    .catch(undefined),
 });
 
 /**
@@ -40,7 +56,7 @@ const verdictSchema = z.object({
 export function hostedInspector(
   parts: InspectorParts,
   request: EgressRequest,
-  sessionId: string,
+  origin: SessionOrigin,
   mcpUrl: URL,
   rules: McpInspector | undefined,
 ): McpInspector {
@@ -54,17 +70,22 @@ export function hostedInspector(
   return async (body) => {
     const decision = (await rules?.(body)) ?? {};
     const call = callIn(body);
-    return call ? meter(parts, sessionId, call) : decision;
+    return call ? meter(parts, origin, call) : decision;
   };
 }
 
-async function meter(parts: InspectorParts, sessionId: string, call: Call): Promise<Decision> {
+async function meter(parts: InspectorParts, origin: SessionOrigin, call: Call): Promise<Decision> {
+  const { callRecord } = parts;
+  const sessionId = origin.session_id;
+  let records: NewCall[] = [];
   let slugs: string[] = [];
   let admission: Admission;
   try {
+    const attempts = await attemptsIn(parts, origin.workspace_id, call);
+    records = await Promise.all(attempts.map((attempt) => callRecord.describe(origin, attempt)));
     slugs = appToolsIn(call, parts.limits);
     if (slugs.length === 0) return {};
-    admission = await parts.meter.admit(sessionId, slugs);
+    admission = await parts.meter.admit(sessionId, records);
   } catch (error) {
     admission = { admitted: 0, refusal: explain(error, parts.log), finish: async () => {} };
   }
@@ -72,6 +93,9 @@ async function meter(parts: InspectorParts, sessionId: string, call: Call): Prom
   const { admitted: sent, refusal, finish } = admission;
   const trimming = refusal && { slugs, sent, refusal };
   if (refusal) parts.metrics.toolRefusals.inc({ code: refusal.code }, Math.max(slugs.length - sent, 1));
+  if (refusal) await Promise.all(records.slice(sent).map((record) => callRecord.refuse(record, refusal)));
+  const admitted = records.slice(0, sent);
+  const counted = admitted.map(({ row }) => row.tool);
   if (trimming && sent === 0) {
     await finish();
     const hasItems = isBatch(call) && slugs.length > 0;
@@ -82,45 +106,67 @@ async function meter(parts: InspectorParts, sessionId: string, call: Call): Prom
     for (const url of pagesAskedFor(call, slugs.slice(0, sent)))
       recordVisit(parts.audit, sessionId, { method: 'GET', url });
   } catch (error) {
-    await parts.meter.takeBack(sessionId, slugs.slice(0, sent));
+    const late = explain(error, parts.log);
+    const refused = { outcome: 'refused', code: late.code, duration_ms: null } as const;
+    await Promise.all(admitted.map(({ row: { id } }) => callRecord.end({ id, ...refused })));
+    await parts.meter.takeBack(sessionId, counted);
     await finish();
-    return { answer: refusedCall(call.id, explain(error, parts.log)) };
+    return { answer: refusedCall(call.id, late) };
   }
   // A slug here is whatever the agent wrote, so it is not used as a label.
   const ended = parts.metrics.startToolCalls('hosted', sent);
+  const enders = admitted.map((record) => startCall(callRecord, record));
+  const endAll = (resultAt: (at: number) => CallResult): Promise<unknown> =>
+    Promise.all(enders.map((end, at) => end(resultAt(at))));
   let successes = 0;
   let takingBack: Promise<void> | undefined;
-  const takeBack = (): Promise<void> =>
-    (takingBack ??= parts.meter.takeBack(sessionId, slugs.slice(0, sent)));
+  const takeBack = (): Promise<void> => (takingBack ??= parts.meter.takeBack(sessionId, counted));
   return {
     body: trimming && call.with({ ...call.args, tools: (call.args.tools as unknown[]).slice(0, sent) }),
-    onStatus: (status) => (status >= 300 ? takeBack() : undefined),
+    async onStatus(status) {
+      if (status >= 300) await Promise.all([takeBack(), endAll(() => resultOfErrorStatus(status))]);
+    },
     async mapMessage(message) {
       if (!isJsonObject(message) || 'method' in message || (message.id ?? call.id) !== call.id)
         return message;
       if (!isJsonObject(message.result)) {
-        if (message.error) await takeBack();
+        if (message.error) await Promise.all([takeBack(), endAll(() => 'failed')]);
         return message;
       }
-      successes = await successesIn(message.result, call, sent, parts.limits);
+      const verdict = await verdictOn(message.result, call, sent, parts.limits);
+      successes = verdict.successes;
+      await endAll(verdict.resultAt);
       return trimming
         ? { ...message, result: await withRefused(message.result, trimming, parts.limits) }
         : message;
     },
     async onEnd(outcome) {
       ended(successes);
+      await endAll(() => (outcome === 'unsent' ? 'unsent' : 'unanswered'));
       if (outcome === 'unsent') await takeBack();
       await finish();
     },
   };
 }
 
-/** How many of the `sent` tools worked, by Composio's account. */
-async function successesIn(result: JsonObject, call: Call, sent: number, limits: Limits): Promise<number> {
+/** How many of the `sent` tools worked, and which, by Composio's account. */
+async function verdictOn(
+  result: JsonObject,
+  call: Call,
+  sent: number,
+  limits: Limits,
+): Promise<{ successes: number; resultAt(at: number): CallResult }> {
   const [first] = Array.isArray(result.content) ? result.content : [];
   const told = verdictSchema.safeParse(await jsonInBlock(first, limits)).data;
-  const counted = isBatch(call) ? told?.data?.success_count : undefined;
-  return counted ?? (result.isError || told?.successful === false ? 0 : sent);
+  const batch = isBatch(call) ? told?.data : undefined;
+  const successes = batch?.success_count ?? (result.isError || told?.successful === false ? 0 : sent);
+  function resultAt(at: number): CallResult {
+    if (successes === sent || successes === 0) return successes > 0 ? 'succeeded' : 'failed';
+    const item = batch?.results?.find(({ index }, position) => (index ?? position) === at);
+    if (!item) return 'unanswered';
+    return (item.response?.successful ?? !item.error) ? 'succeeded' : 'failed';
+  }
+  return { successes, resultAt };
 }
 
 /** A refusal has the form of Composio's own results, so that the agent reads it the same way. */

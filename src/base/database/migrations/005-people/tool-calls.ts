@@ -16,9 +16,26 @@ create table tool_calls (
   key_id text,
   approval_id text,
   sealed_arguments text,
+  sealed_targets text,
+  has_unknown_target integer not null default 0,
   outcome text not null,
   code text,
-  duration_ms integer
+  duration_ms integer,
+  later_refusals integer not null default 0
 );
 create index tool_calls_by_workspace on tool_calls (workspace_id, id);
+create index tool_calls_with_arguments on tool_calls (created_at) where sealed_arguments is not null;
+create index tool_calls_without_arguments on tool_calls (created_at) where sealed_arguments is null;
+
+create table tool_call_targets (
+  digest text not null,
+  call_id text not null references tool_calls (id) on delete cascade,
+  primary key (digest, call_id)
+);
+create index tool_call_targets_by_call on tool_call_targets (call_id);
+
+create table target_keys (
+  workspace_id text primary key references workspaces (id),
+  sealed_key text not null
+);
 `;

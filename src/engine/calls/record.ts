@@ -1,0 +1,212 @@
+import type { Database } from '../../base/database/database.ts';
+import { codeOf, type TollgateError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
+import { retryWrite } from '../../base/outage.ts';
+import type { Parts } from '../../base/parts.ts';
+import { scrubInPieces } from '../../credentials/scrubber/in-pieces.ts';
+import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
+import type { Reach } from '../toolkit/reach.ts';
+import { sealArguments } from './arguments.ts';
+import { targetsNamedIn } from './named-targets.ts';
+import { RefusalBudget } from './refusal-budget.ts';
+import type { ToolCallRow } from './rows.ts';
+import { type Ending, insertCalls, isOneStatement, type NewCall, updateOutcomes } from './statements.ts';
+import { listTargets, sealTargets, TargetDigests } from './targets.ts';
+import { together } from './together.ts';
+
+declare module '../../base/parts.ts' {
+  interface AllParts {
+    callRecord: CallRecord;
+  }
+}
+
+const TOOL_LENGTH = 200;
+
+/** Who calls, and by which way. In a session, the run and a missing person are looked up when the call is stored. */
+export type Origin = Pick<ToolCallRow, 'workspace_id' | 'via'> &
+  Partial<Pick<ToolCallRow, 'person_id' | 'user_id' | 'session_id' | 'tool_session_id' | 'key_id'>>;
+
+/** Who is at work in a session. */
+export type Actor = Pick<ToolCallRow, 'person_id' | 'run_id'>;
+
+/** A call as it was asked for, not yet scrubbed. */
+export interface Attempt {
+  tool: string;
+  toolkit: string | null;
+  isWrite: boolean;
+  arguments: unknown;
+  accountId?: string | undefined;
+  approvalId?: string | undefined;
+  /** Where a write goes. If omitted, that is what its arguments name. */
+  reach?: Reach | undefined;
+  /** Must know the workspace's known values, which are looked up if it is omitted. */
+  scrubber?: Scrubber | undefined;
+}
+
+export interface Count {
+  /** How many of the calls, from the first on, are on record and may be sent. */
+  admitted: number;
+  /** Why the others may not. */
+  refusal: TollgateError | undefined;
+}
+
+/** A bound on calls that is counted in the same transaction that stores them. */
+export interface Quota {
+  /** Names what `take` locks. Quotas are taken in the order of their names, so that replicas cannot deadlock. */
+  name: string;
+  /** The calls that the transaction admits are stored only after every `take`, so count in a row of your own. */
+  take(trx: Database, wanted: number): Promise<Count>;
+}
+
+interface Request {
+  calls: NewCall[];
+  quota?: Quota | undefined;
+}
+
+type RecordParts = Parts<'db' | 'cipher' | 'clock' | 'knownValues' | 'limits' | 'log'>;
+
+/** Writes `tool_calls`. A call is described, admitted as `unknown` or refused, and only then sent and ended. */
+export class CallRecord {
+  readonly targetDigests: TargetDigests;
+  readonly #parts: RecordParts;
+  readonly #actorIn: (sessionId: string) => Promise<Actor | undefined>;
+  readonly #budget: RefusalBudget;
+  readonly #store = together((requests: Request[]) => this.#storeAll(requests));
+  readonly #end = together<Ending>(async (endings) => void (await updateOutcomes(this.#parts.db, endings)));
+  readonly #countRefusal = together<string>(async (ids) => void (await this.#countRefusals(ids)));
+
+  constructor(parts: RecordParts, actorIn: (sessionId: string) => Promise<Actor | undefined>) {
+    this.#parts = parts;
+    this.#actorIn = actorIn;
+    this.#budget = new RefusalBudget(parts.clock);
+    this.targetDigests = new TargetDigests(parts);
+  }
+
+  /** Scrubs and encrypts a call, and stores nothing. Never call it inside a transaction. */
+  async describe(origin: Origin, attempt: Attempt): Promise<NewCall> {
+    const { cipher, clock, knownValues } = this.#parts;
+    const { workspace_id } = origin;
+    const scrubber = attempt.scrubber ?? (await knownValues.of(workspace_id));
+    const args = await scrubInPieces(scrubber, attempt.arguments);
+    const reach = attempt.isWrite
+      ? (scrubber.json(attempt.reach) ?? targetsNamedIn(args, attempt.toolkit))
+      : {};
+    const { targets, isWhole } = listTargets(reach);
+    const names = new Set(targets.map(({ name }) => name));
+    const digests = await Promise.all(Array.from(names, (name) => this.targetDigests.of(workspace_id, name)));
+    const id = newId('log');
+    const row: ToolCallRow = {
+      id,
+      workspace_id,
+      created_at: clock.now(),
+      tool: scrubber.text(attempt.tool).slice(0, TOOL_LENGTH).toWellFormed(),
+      toolkit: attempt.toolkit,
+      is_write: attempt.isWrite ? 1 : 0,
+      via: origin.via,
+      account_id: attempt.accountId ?? null,
+      person_id: origin.person_id ?? null,
+      user_id: origin.user_id ?? null,
+      session_id: origin.session_id ?? null,
+      run_id: null,
+      tool_session_id: origin.tool_session_id ?? null,
+      key_id: origin.key_id ?? null,
+      approval_id: attempt.approvalId ?? null,
+      sealed_arguments: sealArguments(this.#parts, id, args),
+      sealed_targets: sealTargets(cipher, id, targets),
+      has_unknown_target: isWhole ? 0 : 1,
+      outcome: 'unknown',
+      code: null,
+      duration_ms: null,
+      later_refusals: 0,
+    };
+    return { row, digests };
+  }
+
+  /** Stores calls that no meter counts. If it throws, none may be sent. */
+  async admit(calls: NewCall[], quota?: Quota): Promise<Count> {
+    return this.#store({ calls: await this.#withActor(calls), quota });
+  }
+
+  /** Stores how admitted calls ended. It never throws: the app has acted, so its answer must go back. */
+  end(ending: Ending): Promise<void> {
+    return this.#storeOrRetry(() => this.#end(ending));
+  }
+
+  /** Stores a call that was not admitted, and returns the id of the row that stands for it. It never throws. */
+  async refuse({ row, digests }: NewCall, { code }: Pick<TollgateError, 'code'>): Promise<string> {
+    const call: NewCall = { row: { ...row, outcome: 'refused', code }, digests };
+    const id = this.#budget.rowFor(call.row);
+    const storing = this.#storeOrRetry(() => (id === row.id ? this.admit([call]) : this.#countRefusal(id)));
+    // The caller has just waited for the database in vain, and must not do so twice.
+    if (code !== 'database_unavailable') await storing;
+    return id;
+  }
+
+  /** `describe` and `refuse` in one. It never throws, and returns undefined if the call could not be described. */
+  refuseAttempt(
+    origin: Origin,
+    attempt: Attempt,
+    refusal: Pick<TollgateError, 'code'>,
+  ): Promise<string | undefined> {
+    return this.describe(origin, attempt).then(
+      (call) => this.refuse(call, refusal),
+      (err) => void this.#parts.log.error({ err }, 'could not record a refused tool call'),
+    );
+  }
+
+  /** The calls are all of one origin. */
+  async #withActor(calls: NewCall[]): Promise<NewCall[]> {
+    const sessionId = calls[0]?.row.session_id;
+    const actor = sessionId && (await this.#actorIn(sessionId));
+    return actor ? doneBy(actor, calls) : calls;
+  }
+
+  async #storeAll(requests: Request[]): Promise<Count[]> {
+    const { db } = this.#parts;
+    const counts = new Map<Request, Count>(
+      requests.map((request) => [request, { admitted: request.calls.length, refusal: undefined }]),
+    );
+    const admitted = (): NewCall[] =>
+      requests.flatMap((request) => request.calls.slice(0, counts.get(request)?.admitted));
+    const bounded = requests
+      .flatMap((request) => (request.quota ? { request, quota: request.quota } : []))
+      .sort((a, b) => a.quota.name.localeCompare(b.quota.name, 'en'));
+    if (bounded.length === 0 && isOneStatement(admitted())) await insertCalls(db, admitted());
+    else {
+      await db.transaction().execute(async (trx) => {
+        for (const { request, quota } of bounded)
+          counts.set(request, await quota.take(trx, request.calls.length));
+        await insertCalls(trx, admitted());
+      });
+    }
+    return [...counts.values()];
+  }
+
+  async #countRefusals(ids: string[]): Promise<void> {
+    for (const [id, { length }] of Map.groupBy(ids, (id) => id)) {
+      await this.#parts.db
+        .updateTable('tool_calls')
+        .set((row) => ({ later_refusals: row('later_refusals', '+', length) }))
+        .where('id', '=', id)
+        .execute();
+    }
+  }
+
+  /** Waits for one attempt. Through an outage, it goes on trying in the background. */
+  async #storeOrRetry(write: () => Promise<unknown>): Promise<void> {
+    const giveUp = (err: unknown): void =>
+      this.#parts.log.error({ err }, "could not record a tool call's outcome");
+    await write().catch((error) => {
+      if (['database_unavailable', 'disk_full'].includes(codeOf(error) ?? ''))
+        retryWrite(write).catch(giveUp);
+      else giveUp(error);
+    });
+  }
+}
+
+export function doneBy({ person_id, run_id }: Actor, calls: NewCall[]): NewCall[] {
+  return calls.map(({ row, digests }) => ({
+    row: { ...row, person_id: row.person_id ?? person_id, run_id },
+    digests,
+  }));
+}
