@@ -119,9 +119,7 @@ export function sessionToolRoutes(parts: MetaToolParts) {
       reply: proxyReplySchema,
       async handle(call) {
         const session = await sessionOf(call);
-        return answerOnce(parts, call, () =>
-          proxyExecute(parts, session, allowedToolkit(session, call.body.toolkit_slug), call.body),
-        );
+        return answerOnce(parts, call, () => proxyExecute(parts, session, call.body.toolkit_slug, call.body));
       },
     }),
     adminRoute({

@@ -122,9 +122,8 @@ export function toolRoutes(parts: ToolRouteParts) {
       async handle(call) {
         const account = await parts.accounts.get(call.caller, call.body.connected_account_id);
         const session = await parts.toolSessions.unfiltered(userOf(account));
-        const toolkit = session.catalog.toolkit(account.toolkit);
         return answerOnce(parts, call, () =>
-          proxyExecute(parts, session, toolkit, { ...call.body, account: account.id }),
+          proxyExecute(parts, session, account.toolkit, { ...call.body, account: account.id }),
         );
       },
     }),

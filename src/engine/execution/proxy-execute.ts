@@ -6,7 +6,7 @@ import { unsupported } from '../../base/validation.ts';
 import { needsNoAccount } from '../accounts/auth/methods.ts';
 import { appliesTo } from '../tool-sessions/approval-rule.ts';
 import { hasToolFilter } from '../tool-sessions/filters.ts';
-import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
+import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { AppRefusal, type AppReply, type AppRequest, isGet } from '../toolkit/app.ts';
 import type { Tool, ToolData } from '../toolkit/tool.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
@@ -39,18 +39,37 @@ export type ProxyRequest = z.output<typeof proxyRequestSchema>;
 export async function proxyExecute(
   parts: ExecutionParts,
   session: ToolSession,
-  toolkit: Toolkit,
+  slug: string,
   request: ProxyRequest & { account?: string | undefined },
 ): Promise<ToolData> {
+  let toolkit: Toolkit;
+  try {
+    toolkit = allowedToolkit(session, slug);
+    const problem = whyNotProxied(session, toolkit);
+    if (problem)
+      throw new TollgateError('tool_not_allowed', `Proxy execute is refused for ${toolkit.name}: ${problem}`);
+  } catch (error) {
+    throw await refuseProxied(parts, session, slug, request, error);
+  }
   const tool = proxyTool(toolkit, request, parts.limits);
-  const call = { tool: { toolkit, tool }, arguments: request, account: request.account };
-  const problem = whyNotProxied(session, toolkit);
-  if (!problem) return executeOrThrow(parts, session, call);
-  const refusal = new TollgateError(
-    'tool_not_allowed',
-    `Proxy execute is refused for ${toolkit.name}: ${problem}`,
-  );
-  throw await refuseCall(parts, session, call, refusal);
+  return executeOrThrow(parts, session, {
+    tool: { toolkit, tool },
+    arguments: request,
+    account: request.account,
+  });
+}
+
+/** Puts a request that does not get as far as the door on record, and gives the error to answer with. */
+export function refuseProxied(
+  parts: ExecutionParts,
+  session: ToolSession,
+  slug: string,
+  request: ProxyRequest,
+  cause: unknown,
+): Promise<TollgateError> {
+  const toolkit = session.catalog.findToolkit(slug);
+  const tool = toolkit ? { toolkit, tool: proxyTool(toolkit, request, parts.limits) } : 'PROXY_EXECUTE';
+  return refuseCall(parts, session, { tool, arguments: request }, cause);
 }
 
 function whyNotProxied({ filters, options }: ToolSession, toolkit: Toolkit): string | undefined {

@@ -49,6 +49,7 @@ export function serverFor(
       parts,
       { ...whileOffering(session, name), mcpClient: clientOf(session, context) },
       name,
+      args,
     );
     const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
     return holdingReplies(parts.limits, session.id, () => once(parts, call, () => run(args)))

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { TollgateError } from '../../base/errors.ts';
+import { codeOf, TollgateError } from '../../base/errors.ts';
 import { fitEach, sizeOf } from '../../base/fit.ts';
 import { explain } from '../../base/log.ts';
 import { slugArgument } from '../catalog/catalog.ts';
 import type { ToolResult } from '../execution/check-call.ts';
 import { envelope } from '../execution/envelope.ts';
-import { type ExecutionParts, executeTools, type ToolOutcome } from '../execution/execute.ts';
+import { type ExecutionParts, executeTools, refuseCall, type ToolOutcome } from '../execution/execute.ts';
 import { type Block, roomInReply } from '../results/blocks.ts';
 import { type Condensed, condense } from '../results/condense.ts';
 import { fieldsArgument, READ_RESULT, resultReader, stillStored, storeResult } from '../results/results.ts';
@@ -20,7 +20,7 @@ import {
   preview,
   type RemoteFileInfo,
 } from '../workbench/offloads.ts';
-import { defineMetaTool } from './meta-tool.ts';
+import { defineMetaTool, type MetaTool } from './meta-tool.ts';
 
 /** Room for the envelope, the counts and `next_steps`, and for what goes around each result. */
 const FRAME_CHARS = 700;
@@ -51,7 +51,7 @@ interface Finished {
   blocks: Block[];
 }
 
-export const multiExecute = defineMetaTool({
+const batchTool = defineMetaTool({
   slug: 'COMPOSIO_MULTI_EXECUTE_TOOL',
   description:
     'Run app tools that COMPOSIO_SEARCH_TOOLS found. The tools of one batch run in parallel and succeed or fail ' +
@@ -100,6 +100,16 @@ export const multiExecute = defineMetaTool({
     return { ...envelope(data, error), ...(blocks.length > 0 && { blocks }) };
   },
 });
+
+/** A batch that is refused as a whole has one row on record, with all of its tools in the arguments. */
+export const multiExecute: MetaTool = {
+  ...batchTool,
+  run: (parts, session, args) =>
+    batchTool.run(parts, session, args).catch(async (error) => {
+      if (codeOf(error) !== 'invalid_arguments') throw error;
+      throw await refuseCall(parts, session, { tool: batchTool.slug, arguments: args }, error);
+    }),
+};
 
 /** For each item, its data or its error. Data that is over the budget by itself is stored and cut as it arrives. */
 async function runAll(

@@ -8,7 +8,7 @@ import type { Parts } from '../../base/parts.ts';
 import { validate } from '../../base/validation.ts';
 import { slugArgument } from '../catalog/catalog.ts';
 import { type ExecutionParts, executeOrThrow } from '../execution/execute.ts';
-import { proxyExecute, proxyRequestSchema } from '../execution/proxy-execute.ts';
+import { proxyExecute, proxyRequestSchema, refuseProxied } from '../execution/proxy-execute.ts';
 import { beginUpload, finishUpload } from '../execution/uploads.ts';
 import { allowedToolkit, type ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { fileLink } from './file-links.ts';
@@ -48,17 +48,17 @@ const HELPERS: Record<string, Helper> = {
     proxyRequestSchema.extend({ toolkit: slugArgument, account }),
     async (parts, session, request) => {
       if (!session.options.workbench.enable_proxy_execution) {
-        throw new TollgateError(
+        const refusal = new TollgateError(
           'tool_not_allowed',
           'proxy_execute is switched off (workbench.enable_proxy_execution). Use run_composio_tool.',
         );
+        throw await refuseProxied(parts, session, request.toolkit, request, refusal);
       }
-      const toolkit = allowedToolkit(session, request.toolkit);
-      const { status, data, binary_data } = await proxyExecute(parts, session, toolkit, request);
+      const { status, data, binary_data } = await proxyExecute(parts, session, request.toolkit, request);
       if (Number(status) < 400) return binary_data ?? data;
       throw new TollgateError(
         'app_error',
-        `${toolkit.name} answered ${status}: ${JSON.stringify(fit(data, QUOTED_CHARS))}`,
+        `${allowedToolkit(session, request.toolkit).name} answered ${status}: ${JSON.stringify(fit(data, QUOTED_CHARS))}`,
       );
     },
   ),
