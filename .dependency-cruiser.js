@@ -92,6 +92,7 @@ const GUARDED = {
     // Each of these shows or saves a key that Tollgate itself has made.
     'cli/commands/(listen|serve)',
     'engine/composio/(sessions|webhook-subscriptions)',
+    'platform/mcp-clients/authorization/tokens',
     'server/(installation|backup/keys)',
     'tenancy/(routes|people/invitations|browser/sign-in)',
     'webhooks/routes',

@@ -48,6 +48,11 @@ export function formatEndpoint({ host, port }: Endpoint): string {
   return `${host}:${port}`;
 }
 
+/** Whether a URL's `hostname` names the machine that it is used on. */
+export function isLoopbackName(hostname: string): boolean {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+}
+
 export function withoutBrackets(host: string): string {
   return host.startsWith('[') ? host.slice(1, -1) : host;
 }

@@ -20,6 +20,7 @@ export const limitsSchema = z
     json_depth: limit(64).describe('The nesting of a request'),
     json_values: limit(100_000).describe('The items and fields of a request'),
     toml_bytes: limit(256 * KB).describe('An environment file'),
+    oauth_bytes: limit(32 * KB).describe("An MCP client's metadata, or its request for a token"),
     secret_bytes: limit(64 * KB).describe('A secret or a token'),
     batch_tools: limit(50).describe('Tools in one batch'),
     app_reply_bytes: limit(50 * MB).describe("An app's reply"),

@@ -7,5 +7,6 @@ export const DEPENDENT_HEADINGS: Record<Dependent['object'], string> = {
   session: 'Live sessions',
   trigger_instance: 'Trigger instances',
   account: 'Accounts that share its sign-in, and are revoked with it',
+  mcp_client: 'Connected MCP clients',
   inbound_webhook: 'Inbound webhooks',
 };

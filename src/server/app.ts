@@ -1,5 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
+import { cors } from 'hono/cors';
 import { z } from 'zod';
 import { parseJson, parseToml } from '../base/documents.ts';
 import { TollgateError } from '../base/errors.ts';
@@ -22,19 +23,27 @@ type AppParts = Parts<'db' | 'cipher' | 'clock' | 'limits' | 'log' | 'publicUrl'
 
 type NodeEnv = { Bindings: HttpBindings };
 
+/** It allows no credentials, so a browser sends no cookie with such a call. */
+const anySite = cors({ exposeHeaders: ['www-authenticate', 'retry-after'], maxAge: 600 });
+
 /** Serves the routes. Each request passes the same steps: key, rate, kind of key, guard, size, shape. */
 export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
   const { db, clock, limits, log } = parts;
   const rateLimit = new RateLimit(clock, limits.requests_per_minute);
 
-  async function admit({ keys, path, isOwnToken }: Route, headers: Headers): Promise<Caller | undefined> {
+  async function admit(route: Route, { req }: Context): Promise<Caller | undefined> {
+    const { keys, path, isOwnToken, oauth } = route;
+    const { headers } = req.raw;
     if (keys === 'none needed') return undefined;
     const presented =
       headers.get('x-api-key') ?? /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
     if (presented && isOwnToken?.(presented)) return undefined;
     // MCP is for programs, so a cookie does not authenticate a request to it.
     const signedIn = presented || path.endsWith('/mcp') ? undefined : await dashboardCaller(parts, headers);
-    const caller = signedIn ?? (await authenticate(db, presented, clock.now()));
+    const caller =
+      presented && oauth?.isToken(presented)
+        ? await oauth.callerOf(presented, req.param())
+        : (signedIn ?? (await authenticate(db, presented, clock.now())));
     // A member can make keys, so all of theirs count as one.
     rateLimit.count(memberIdOf(caller) ?? caller.keyId);
     requireKind(caller, keys);
@@ -53,7 +62,7 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
     const request = context.req.raw;
     const seen: Partial<RequestContext> = requestContext.getStore() ?? {};
     seen.route = route.path;
-    const admitted = await admit(route, request.headers);
+    const admitted = await admit(route, context).catch((error) => challenge(route, request, error));
     seen.caller = admitted;
     const caller = admitted && route.guard ? await route.guard(admitted, context.req.param()) : admitted;
     route.precondition?.();
@@ -87,9 +96,10 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
   }
 
   const app = new Hono<NodeEnv>();
-  for (const route of routes) {
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (context) => serve(route, context));
+  for (const path of new Set(routes.filter((route) => route.allowsOtherSites).map(patternOf))) {
+    app.use(path, (context, next) => (context.req.header('origin') ? anySite(context, next) : next()));
   }
+  for (const route of routes) app.on(route.method, patternOf(route), (context) => serve(route, context));
   app.notFound(({ req }) => {
     const what = req.path.startsWith('/api/')
       ? "Tollgate serves only part of Composio's API, and"
@@ -99,6 +109,17 @@ export function createApp(routes: Route[], parts: AppParts): Hono<NodeEnv> {
   });
   app.onError((error, { req }) => errorResponse(explain(error, log), req.path));
   return app;
+}
+
+function patternOf({ path }: Route): string {
+  return path.replace(/\{(\w+)\}/g, ':$1');
+}
+
+/** Throws the error. A 401 of a route that takes access tokens also says where to get one. */
+function challenge({ oauth }: Route, request: Request, error: unknown): never {
+  if (!oauth || !(error instanceof TollgateError) || error.status !== 401) throw error;
+  const headers = { 'www-authenticate': oauth.challenge(request) };
+  throw new TollgateError(error.code, error.message, { headers });
 }
 
 /** A name that is repeated gives the same as its values joined by commas. */

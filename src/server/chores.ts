@@ -20,6 +20,7 @@ import { auditChores } from '../platform/audit/chores.ts';
 import { computeChores, heldVolumes, heldWorkloads } from '../platform/compute/chores.ts';
 import { imageChores } from '../platform/images/images.ts';
 import { hostedSessionChores } from '../platform/integrations/hosted/sessions.ts';
+import { mcpClientChores } from '../platform/mcp-clients/connected/clients.ts';
 import { peopleChores } from '../platform/people/stop-work.ts';
 import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
@@ -63,6 +64,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...workbenchChores,
   ...auditChores,
   ...historyChores,
+  ...mcpClientChores,
   ...secretChores,
   ...webhookChores,
   ...triggerChores,

@@ -23,6 +23,8 @@ import { environmentRoutes } from '../platform/environments/routes.ts';
 import { harnessRoutes } from '../platform/harnesses/routes.ts';
 import { META_TOOL_SLUGS } from '../platform/integrations/checks.ts';
 import { integrationRoutes } from '../platform/integrations/routes.ts';
+import { authorizationRoutes } from '../platform/mcp-clients/authorization/routes.ts';
+import { connectedClientRoutes } from '../platform/mcp-clients/connected/routes.ts';
 import { endpointRoutes } from '../platform/mcp-clients/endpoint/routes.ts';
 import { invitationRoutes } from '../platform/people/invitation-routes.ts';
 import { removalRoutes } from '../platform/people/routes.ts';
@@ -66,6 +68,8 @@ const SUBJECTS = [
   composioRoutes,
   mcpRoutes,
   endpointRoutes,
+  authorizationRoutes,
+  connectedClientRoutes,
   linkRoutes,
   (parts: AllParts) => skillRoutes(parts, META_TOOL_SLUGS),
   fileLinkRoutes,

@@ -29,6 +29,15 @@ interface Call<Who, Params, Query, Body> {
   request: Request;
 }
 
+/** Lets a route take OAuth access tokens as well as keys. */
+export interface OAuthAccess {
+  isToken(presented: string): boolean;
+  /** Throws unless the token is live, and is for what the path names. */
+  callerOf(token: string, params: Record<string, string>): Promise<Caller>;
+  /** The WWW-Authenticate header of a 401, which tells a client where to get a token. */
+  challenge(request: Request): string;
+}
+
 interface Declaration<Method, Path, Reply> {
   method: Method;
   /** With parameters in braces, as OpenAPI writes them. */
@@ -47,6 +56,9 @@ interface Declaration<Method, Path, Reply> {
   idempotency?: 'for a day' | 'by the handler';
   /** The handler watches the key itself, and reports its end in its own way. Other requests are simply stopped. */
   watchesKey?: true;
+  /** A script on any site may call its path (CORS). Only for a path that no cookie opens. */
+  allowsOtherSites?: true;
+  oauth?: OAuthAccess;
 }
 
 /**

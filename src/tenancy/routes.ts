@@ -26,7 +26,10 @@ export const keySchema = z
     object: z.literal('api_key'),
     name: z.string(),
     kind: z.string(),
-    subject_id: z.string().nullable().describe('The session or tool session that it opens, if it is for one'),
+    subject_id: z
+      .string()
+      .nullable()
+      .describe('The session, tool session or environment that it opens, if it is for one'),
     person_id: z.string().nullable().describe('Whose it is. Null if it belongs to nobody'),
     person_email: z.string().nullable(),
     issued_by: z

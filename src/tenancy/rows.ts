@@ -16,9 +16,9 @@ export interface WorkspaceRow extends Row {
 
 export interface ApiKeyRow extends OwnedRow {
   name: string;
-  kind: 'operator' | 'admin' | 'member' | 'session_key' | 'tool_session';
+  kind: 'operator' | 'admin' | 'member' | 'session_key' | 'tool_session' | 'mcp_client';
   hash: string;
-  /** The session or tool session that the key was made for. Null for a key that a person made. */
+  /** The session, tool session or environment that the key was made for. Null for a key that a person made. */
   subject_id: string | null;
   /** The ids of the key that issued it, the key that issued that one, and so on, with spaces between. */
   issuers: string;

@@ -44,6 +44,25 @@ export const THINGS = {
   },
   environmentName: async ({ api, need }) =>
     (await api.get(`/v1/environments/${await need('environment')}`)).name,
+  async mcpClient({ api, name, need, browser }) {
+    const redirect_uri = 'http://localhost/';
+    const { client_id } = await api.post('/oauth/register', {
+      client_name: name,
+      redirect_uris: [redirect_uri],
+    });
+    const [{ issuer }, { key }] = [
+      await api.get('/.well-known/oauth-authorization-server'),
+      await api.get('/v1/me'),
+    ];
+    const { id, version } = await api.get(`/v1/environments/${await need('environment')}`);
+    const query = new URLSearchParams({
+      ...{ response_type: 'code', client_id, redirect_uri, resource: `${issuer}/environments/${id}/mcp` },
+      ...{ code_challenge: 'a'.repeat(43), code_challenge_method: 'S256' },
+    });
+    const answer = `answer=allow&shown=${key.id}+${id}+${version}`;
+    await api.call('POST', `/oauth/authorize?${query}`, answer, { headers: await browser() });
+    return (await api.get('/v1/mcp_clients')).data.find((client) => client.name === name).id;
+  },
 
   session: async ({ api, need }) =>
     idOf(api.post('/v1/sessions', { environment_id: await need('environment') })),

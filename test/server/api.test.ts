@@ -45,6 +45,9 @@ describe('the OpenAPI document', () => {
         ...['/link/{token}', '/connect/{toolkit}/callback', '/tool_files/{token}', '/hooks/{hook}'],
         ...['/sign-in/provider', '/sign-in/callback', '/sign-in/workspace'],
         ...['/readyz', '/peer/{errand}', '/connect/{toolkit}/client.json', '/approval/{id}'],
+        ...['authorize', 'register', 'token', 'revoke', 'keys'].map((name) => `/oauth/${name}`),
+        ...['/.well-known/oauth-authorization-server', '/.well-known/openid-configuration'],
+        '/.well-known/oauth-protected-resource/environments/{name}/mcp',
       ]),
     );
   });

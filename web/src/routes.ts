@@ -13,6 +13,7 @@ import { CatalogPage } from './pages/integrations/catalog.tsx';
 import { ToolPage } from './pages/integrations/tool.tsx';
 import { ToolkitPage } from './pages/integrations/toolkit.tsx';
 import { KeysPage } from './pages/keys.tsx';
+import { McpClientsPage } from './pages/mcp-clients.tsx';
 import { PeoplePage } from './pages/people.tsx';
 import { SecretsPage } from './pages/secrets.tsx';
 import { SessionsPage } from './pages/sessions/list.tsx';
@@ -131,6 +132,14 @@ export const AREAS: Area[] = [
     href: '/keys',
     needs: 'listApiKeys',
     pages: { '': KeysPage },
+  },
+  {
+    group: 'Settings',
+    title: 'MCP clients',
+    icon: 'client',
+    href: '/clients',
+    needs: 'listMcpClients',
+    pages: { '': McpClientsPage },
   },
   {
     group: 'Settings',

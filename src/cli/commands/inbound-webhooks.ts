@@ -1,3 +1,4 @@
+import { isLoopbackName } from '../../base/hosts.ts';
 import type { Tollgate } from '../../client/index.ts';
 import { withClient } from '../connection.ts';
 import { CliError } from '../exit.ts';
@@ -14,7 +15,7 @@ export async function set(account: string, options: OutputOptions & { ownSecret?
   printResult(options, saved, `URL:    ${url}${secret ? `\nSecret: ${secret}` : ''}\n\n${directions}`);
   if (secret)
     note('If the app makes its own secret, run this again with --own-secret. The URL stays the same.');
-  if (['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname)) {
+  if (isLoopbackName(new URL(url).hostname)) {
     note(
       'Only this machine can reach that URL. Set public_url in tollgate.toml to an address that the app can.',
     );

@@ -3,6 +3,7 @@ import { amount, wholeNumber } from '../arguments.ts';
 import { lazy, withJson, withWorkspace } from './shared.ts';
 
 const billingCommands = lazy(() => import('../commands/billing.ts'));
+const clientCommands = lazy(() => import('../commands/clients.ts'));
 const tenancyCommands = lazy(() => import('../commands/tenancy.ts'));
 
 export function addBilling(program: Command): void {
@@ -49,6 +50,12 @@ export function addBilling(program: Command): void {
   withWorkspace(keys, 'revoke <id>', 'revoke a key')
     .option('--with-issued', 'also revoke the keys that it issued, without asking')
     .action(tenancyCommands.revokeKey);
+
+  const clients = program.command('clients').description('see and revoke connected MCP clients');
+  withJson(clients, 'list', "list your clients, or for an admin everyone's").action(
+    clientCommands.listClients,
+  );
+  withJson(clients, 'revoke <id>', 'stop a client at once').action(clientCommands.revokeClient);
 
   const workspaces = program.command('workspaces').description('manage workspaces; needs an operator key');
   withJson(workspaces, 'create <name>', 'make a workspace, and print its admin key once').action(

@@ -159,6 +159,8 @@ tollgate keys create scripts --person ada@example.com
 tollgate keys create ci --kind admin
 tollgate keys list
 tollgate keys revoke ID
+tollgate clients list
+tollgate clients revoke ID
 tollgate workspaces create research
 tollgate workspaces list
 tollgate serve --port 8080

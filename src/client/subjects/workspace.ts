@@ -33,6 +33,12 @@ export class Keys extends Subject {
   createSignInLink = method(this.api, 'POST /v1/sign_in_links');
 }
 
+/** The programs that people have let use an environment's MCP URL. */
+export class McpClients extends Subject {
+  list = listMethod(this.api, 'GET /v1/mcp_clients');
+  revoke = method(this.api, 'DELETE /v1/mcp_clients/{id}');
+}
+
 export class Billing extends Subject {
   balance = method(this.api, 'GET /v1/billing/balance');
   transactions = listMethod(this.api, 'GET /v1/billing/transactions');

@@ -22,7 +22,7 @@ export function mcpRoutes(parts: MetaToolParts) {
       name: 'postMcpMessage',
       summary: "Send a message to a tool session's MCP server (streamable HTTP)",
       handle: ({ caller, params, request, body }) =>
-        serve(request, body ?? null, () => find(caller, params.id)),
+        serve(caller, request, body ?? null, () => find(caller, params.id)),
     }),
     ...(['GET', 'DELETE'] as const).map((method) =>
       route({
@@ -30,7 +30,8 @@ export function mcpRoutes(parts: MetaToolParts) {
         ...MCP_STATELESS,
         method,
         name: `${method.toLowerCase()}McpSession`,
-        handle: ({ caller, params, request }) => serve(request, undefined, () => find(caller, params.id)),
+        handle: ({ caller, params, request }) =>
+          serve(caller, request, undefined, () => find(caller, params.id)),
       }),
     ),
   ];

@@ -1,6 +1,8 @@
 import { ReadableStream } from 'node:stream/web';
 import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
+import { isLoopbackName } from '../../base/hosts.ts';
+import type { Caller } from '../../tenancy/keys.ts';
 import type { MetaToolParts } from '../meta-tools/meta-tool.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
 import { lazily } from '../toolkit/schema.ts';
@@ -22,14 +24,20 @@ export const MCP_STATELESS = {
   reply: { mediaType: 'application/json', description: 'A JSON-RPC error' },
 } as const;
 
-type Serve = (request: Request, parsedBody: unknown, find: () => Promise<ToolSession>) => Promise<Response>;
+type Serve = (
+  caller: Caller,
+  request: Request,
+  parsedBody: unknown,
+  find: () => Promise<ToolSession>,
+) => Promise<Response>;
 
 /** Answers an MCP request for a tool session. It keeps no state between requests, for old clients and new alike. */
 export function toolSessionMcp(parts: MetaToolParts): Serve {
   const handle = statelessMcp(parts.log);
   const load = lazily(() => import('./server.ts'));
-  return async (request, parsedBody, find) => {
-    refuseForeignPages(request.headers.get('origin'), parts.publicUrl);
+  return async (caller, request, parsedBody, find) => {
+    // A client in a browser may be on any site, since a person has let that very client in.
+    if (caller.kind !== 'mcp_client') refuseForeignPages(request.headers.get('origin'), parts.publicUrl);
     const session = { ...(await find()), request };
     if ([parsedBody].flat().filter((message) => Object(message).method === 'tools/call').length > 1) {
       // Each call could be a full batch, which would multiply the limit on a batch.
@@ -47,7 +55,7 @@ export function toolSessionMcp(parts: MetaToolParts): Serve {
 /** MCP requires this check, against DNS rebinding. Only a browser sends an Origin. */
 export function refuseForeignPages(origin: string | null, publicUrl: string): void {
   const host = URL.parse(origin ?? publicUrl)?.hostname ?? '';
-  if ([new URL(publicUrl).hostname, 'localhost', '127.0.0.1', '[::1]'].includes(host)) return;
+  if (host === new URL(publicUrl).hostname || isLoopbackName(host)) return;
   throw new TollgateError(
     'permission_denied',
     'A page of another site may not call this MCP server. Call it from a program.',

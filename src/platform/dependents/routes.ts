@@ -27,8 +27,15 @@ type UsedAccount = Pick<Account, 'account_id' | 'toolkit' | 'alias' | 'is_defaul
 type FindDependents = (parts: BackendParts, caller: Caller, id: string) => Promise<Dependent[]>;
 
 /** An environment's sessions have their own copy of it, and carry on. */
-const ofEnvironment: FindDependents = async (parts, { workspaceId }, idOrName) =>
-  triggersOf(parts.db, workspaceId, [await getEnvironment(parts.db, workspaceId, idOrName)]);
+const ofEnvironment: FindDependents = async (parts, { workspaceId }, idOrName) => {
+  const environment = await getEnvironment(parts.db, workspaceId, idOrName);
+  const keys = parts.db
+    .selectFrom('api_keys')
+    .select(['id', 'name'])
+    .where('subject_id', '=', environment.id);
+  const clients = (await keys.execute()).map((key) => ({ object: 'mcp_client' as const, ...key }));
+  return [...(await triggersOf(parts.db, workspaceId, [environment])), ...clients];
+};
 
 const ofSecret: FindDependents = async (parts, { workspaceId }, idOrName) => {
   const { name } = await getSecret(parts.db, workspaceId, idOrName);

@@ -2,7 +2,15 @@ import { z } from 'zod';
 
 const dependentSchema = z
   .object({
-    object: z.enum(['trigger', 'environment', 'session', 'trigger_instance', 'inbound_webhook', 'account']),
+    object: z.enum([
+      'trigger',
+      'environment',
+      'session',
+      'trigger_instance',
+      'inbound_webhook',
+      'account',
+      'mcp_client',
+    ]),
     id: z.string(),
     name: z
       .string()

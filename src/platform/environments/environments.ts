@@ -6,6 +6,7 @@ import { newId } from '../../base/ids.ts';
 import { copyJson, readJson } from '../../base/json.ts';
 import type { Parts } from '../../base/parts.ts';
 import { addToHistory } from '../../tenancy/history/history.ts';
+import { revokeKeysOf } from '../../tenancy/keys.ts';
 import type { EnvironmentConfig } from './config.ts';
 import type { EnvironmentRow } from './rows.ts';
 
@@ -76,6 +77,8 @@ export function deleteEnvironment(
     await lock(trx, `environments/${workspaceId}`);
     const subject = await getEnvironment(trx, workspaceId, idOrName);
     await trx.deleteFrom('environments').where('id', '=', subject.id).execute();
+    // Its connected MCP clients.
+    await revokeKeysOf(trx, subject.id);
     await addToHistory(trx, { type: 'environment', action: 'deleted', subject }, clock.now());
     return subject.id;
   });

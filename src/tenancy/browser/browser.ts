@@ -47,7 +47,7 @@ export class Browser {
 
   /**
    * Whether a script of our own page sent the request. No other page can add the header, since this server grants no
-   * preflight. A browser sends Sec-Fetch-Site only over HTTPS and on loopback, so elsewhere Origin is checked.
+   * preflight with cookies. A browser sends Sec-Fetch-Site only over HTTPS and on loopback, so elsewhere Origin is checked.
    */
   get isDashboard(): boolean {
     if (!this.#headers.has(DASHBOARD_HEADER)) return false;

@@ -10,6 +10,8 @@ export const STYLE = `
 body { margin: 0; padding: 10vh 1rem 2rem; background: var(--page); color: var(--text); font: 1rem/1.5 system-ui, sans-serif; }
 main { max-width: 30rem; margin: auto; padding: 2rem; background: var(--card); border: 1px solid var(--line); border-radius: .75rem; overflow-wrap: anywhere; }
 h1 { margin: .25rem 0 1rem; font-size: 1.5rem; line-height: 1.25; }
+h2 { margin: 1.5rem 0 1rem; font-size: 1rem; }
+h2 + p { margin-top: -.5rem; }
 a { color: var(--accent); }
 code { font-size: .875em; }
 ul { margin-top: -.5rem; padding-left: 1.25rem; }

@@ -24,7 +24,7 @@ import type { AccountChoiceParts } from '../repository-access.ts';
 import { repositoryGrants } from './repositories.ts';
 import type { Grants } from './wire.ts';
 
-type GrantParts = AccountChoiceParts &
+export type GrantParts = AccountChoiceParts &
   Parts<'accounts' | 'catalogs' | 'composio' | 'secrets' | 'toolSessions' | 'toolchains' | 'workbenches'>;
 
 /** This tool sends its query to the operator's search service, and fetches no page. */
@@ -103,7 +103,7 @@ export async function grantsOf(
 }
 
 /** Asks the same filters and rules as a call does, so the preview cannot differ from what happens. */
-async function toolsOf(
+export async function toolsOf(
   parts: GrantParts,
   workspaceId: string,
   environment: EnvironmentConfig,

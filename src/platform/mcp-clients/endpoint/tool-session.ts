@@ -54,7 +54,10 @@ export async function endpointSession(
 }
 
 /** Throws if the environment has nothing that an endpoint could serve. */
-function servedTools({ composio }: Parts<'composio'>, { name, tools }: EnvironmentConfig): ToolSettings {
+export function servedTools(
+  { composio }: Parts<'composio'>,
+  { name, tools }: EnvironmentConfig,
+): ToolSettings {
   if (composio.backend === 'hosted') {
     throw new TollgateError(
       'unsupported_setting',

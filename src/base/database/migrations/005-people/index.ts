@@ -2,6 +2,7 @@ import type { Database } from '../../database.ts';
 import { runScript } from '../script.ts';
 import { endpoint } from './endpoint.ts';
 import { history } from './history.ts';
+import { mcpClients } from './mcp-clients.ts';
 import { owners } from './owners.ts';
 import { people } from './people.ts';
 import { personalAccounts } from './personal-accounts.ts';
@@ -20,6 +21,7 @@ const SCRIPTS = [
   personalAccounts,
   removal,
   toolCalls,
+  mcpClients,
 ];
 
 export function peopleAndRecord(db: Database): Promise<void> {
