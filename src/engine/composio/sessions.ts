@@ -66,7 +66,7 @@ export function sessionRoutes(parts: Parts<'db' | 'publicUrl' | 'toolSessions' |
       status: 201,
       reply: toolSessionSchema,
       async handle({ caller, body, request }) {
-        const user = { workspaceId: caller.workspaceId, userId: body.user_id };
+        const user = { workspaceId: caller.workspaceId, userId: body.user_id, keyId: caller.keyId };
         const config = await toolSessions.resolve(user, body);
         withCustomTools(await toolSessions.unfiltered(user), body.experimental);
         return present(

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { ACCOUNTS } from '../support/accounts.ts';
+import { json, startForge } from '../support/forge.ts';
+import { startHost } from '../support/hosts.ts';
+import { addPerson } from '../support/people.ts';
+import { startTollgate } from '../support/server.ts';
+
+const WHO = 'GITHUB_GET_THE_AUTHENTICATED_USER';
+
+test('tools, the workbench and repositories act as whoever started the session, and never as anyone else', async () => {
+  const forge = await startForge('github.com', 'mona/shop', { 'a.txt': 'one\n' });
+  const api = await startHost('api.github.com', ({ headers }, response) =>
+    json(response, 200, { login: headers.authorization.split('token-of-the-user-')[1].toUpperCase() }),
+  );
+  const tollgate = await startTollgate({ hosts: [forge, api] });
+  const [ada, bob] = [await addPerson(tollgate, 'ada'), await addPerson(tollgate, 'bob')];
+  const connect = (who, name, personal) =>
+    who.post(`${ACCOUNTS}/github/connect`, { token: `token-of-the-user-${name}`, personal });
+  await connect(tollgate, 'bot', false);
+  await connect(ada, 'ada', true);
+  await tollgate.post('/v1/secrets', { name: 'GITHUB_TOKEN', value: 'token-of-the-user-bot' });
+  const { id: environment_id } = await tollgate.post('/v1/environments', {
+    ...{ name: 'shop', harness: 'command', command: ['sh'], secrets: ['GITHUB_TOKEN'] },
+    repositories: [{ url: 'https://github.com/mona/shop.git' }],
+    setup: ['cat /proc/sys/kernel/random/uuid >~/made'],
+    tools: { composio: { toolkits: ['github'], accounts: 'personal', workbench: true } },
+  });
+  const start = async (person) => person.session((await person.post('/v1/sessions', { environment_id })).id);
+  const made = async (session) => (await session.sh('cat ~/made')).stdout;
+
+  forge.token = 'token-of-the-user-ada';
+  const adas = await start(ada);
+  expect((await adas.execute([{ tool_slug: WHO }])).data.results[0].response.data.login).toBe('ADA');
+  const code_to_execute = `print(run_composio_tool("${WHO}", {})[0]["data"]["login"])`;
+  expect((await adas.callTool('COMPOSIO_REMOTE_WORKBENCH', { code_to_execute })).data.stdout).toBe('ADA\n');
+
+  // The workspace's account and its secret could both read the repository now.
+  forge.token = 'token-of-the-user-bot';
+  const bobs = await start(bob);
+  const { body } = await bob.call('POST', `${bobs.path}/exec`, { command: ['cat', 'a.txt'] });
+  expect(body.error).toMatchObject({ code: 'clone_failed', message: expect.stringContaining('--personal') });
+
+  forge.token = 'token-of-the-user-bob';
+  await connect(bob, 'bob', true);
+  const [ofAda, ofBob] = [await made(adas), await made(bobs)];
+  expect(ofBob).toMatch(/^[\w-]{36}\n$/);
+  expect(ofBob).not.toBe(ofAda);
+});
