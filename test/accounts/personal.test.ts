@@ -30,12 +30,19 @@ test("a personal account serves its person alone, and a member gets nothing of t
   expect(own).toMatchObject({ personal: true, person_id: ada.id, person_email: ada.email, is_default: true });
   expect(shared).toMatchObject({ personal: false, person_id: null });
 
-  const listed = async (api, query = '') => (await api.get(ACCOUNTS + query)).data.map((each) => each.user_name);
+  const listed = async (api, query = '') =>
+    (await api.get(ACCOUNTS + query)).data.map((each) => each.user_name);
   expect(await listed(ada, '?everyone=true')).toEqual(['zoe', 'mona']);
   expect(await listed(bob)).toEqual(['hubot']);
   expect(await listed(bob, '?everyone=true')).toEqual(['zoe', 'mona', 'hubot']);
-  expect((await bob.get(`${V3}/connected_accounts`)).items.map((each) => each.id)).toEqual([shared.account_id]);
-  expect([await loginOf(ada), await actsAs(), await actsAs(id)]).toEqual(['mona', 'hubot', 'no_connected_account']);
+  expect((await bob.get(`${V3}/connected_accounts`)).items.map((each) => each.id)).toEqual([
+    shared.account_id,
+  ]);
+  expect([await loginOf(ada), await actsAs(), await actsAs(id)]).toEqual([
+    'mona',
+    'hubot',
+    'no_connected_account',
+  ]);
   await ada.post(`${ACCOUNTS}/${spare.account_id}/default`);
   expect([await loginOf(ada), await loginOf(ada, { connected_account_id: id })]).toEqual(['zoe', 'mona']);
 
@@ -62,7 +69,11 @@ test("a personal account serves its person alone, and a member gets nothing of t
     ['GET', `${toolSession}/mounts/files/items`],
     ['POST', `/tool_router/${session.tool_session_id}/mcp`, {}],
     ['POST', `${V3}/connected_accounts/link`, { user_id, auth_config_id }],
-    ['POST', `${V3}/connected_accounts`, { auth_config: { id: auth_config_id }, connection: { user_id, state } }],
+    [
+      'POST',
+      `${V3}/connected_accounts`,
+      { auth_config: { id: auth_config_id }, connection: { user_id, state } },
+    ],
     ['GET', `${V3}/connected_accounts/${id}`],
     ['PATCH', `${V3}/connected_accounts/${id}`, { is_default: true }],
     ['POST', `${V3}/connected_accounts/${id}/refresh`, {}],
@@ -106,7 +117,8 @@ test("a personal account serves its person alone, and a member gets nothing of t
   await tollgate.post(`${V3}/connected_accounts`, { auth_config: { id: auth_config_id }, connection });
   expect(await loginOf(tollgate, { user_id: 'per_42' })).toBe('hubot');
 
-  const dependents = async ({ account_id }) => (await bob.get(`${ACCOUNTS}/${account_id}/dependents`)).dependents;
+  const dependents = async ({ account_id }) =>
+    (await bob.get(`${ACCOUNTS}/${account_id}/dependents`)).dependents;
   expect([await dependents(shared), await dependents(spare)]).toMatchObject([[], [{ id: session.id }]]);
   await bob.delete(`${ACCOUNTS}/${spare.account_id}`);
   await ada.delete(`${ACCOUNTS}/${id}`);
@@ -119,7 +131,10 @@ test('a key that someone else made is barred once the person connects with anoth
   const ada = await addPerson(tollgate, 'ada', 'admin');
   const keyFor = async (maker, person_id = ada.id) =>
     tollgate.as((await maker.post('/v1/api_keys', { name: 'key', kind: 'admin', person_id })).key);
-  const bob = await keyFor(ada, (await tollgate.post('/v1/people', { email: 'bob@example.com', role: 'admin' })).id);
+  const bob = await keyFor(
+    ada,
+    (await tollgate.post('/v1/people', { email: 'bob@example.com', role: 'admin' })).id,
+  );
   const [earlier, byBob, laptop, desktop] = [
     await keyFor(tollgate),
     await keyFor(bob),
@@ -133,7 +148,8 @@ test('a key that someone else made is barred once the person connects with anoth
 
   await connectOwn(laptop, 'token-mona');
   const body = { user_id: ada.id };
-  for (const key of [ada, laptop, desktop, await keyFor(laptop)]) expect(await loginOf(key, body)).toBe('mona');
+  for (const key of [ada, laptop, desktop, await keyFor(laptop)])
+    expect(await loginOf(key, body)).toBe('mona');
   for (const key of [earlier, byBob, await keyFor(tollgate), await keyFor(earlier)]) {
     for (const request of [
       [`${V3}/tools/execute/${WHO}`, body],
@@ -144,13 +160,32 @@ test('a key that someone else made is barred once the person connects with anoth
   expect(await openMcp()).toBe(403);
 });
 
+test('before the first account, a key that someone else made cannot work in a session that the person began', async () => {
+  const { tollgate } = await startWithPeople();
+  const { id: environment_id } = await tollgate.post('/v1/environments', PERSONAL);
+  const { id, invitation } = await tollgate.post('/v1/people', { email: 'ada@example.com', role: 'member' });
+  const browser = newVisitor();
+  await browser.post(await browser.open(invitation.url), {});
+  const headers = { 'x-tollgate-dashboard': '1', 'content-type': 'application/json' };
+  const init = { method: 'POST', headers, body: JSON.stringify({ environment_id }) };
+  const session = JSON.parse((await browser.request(`${tollgate.url}/v1/sessions`, init)).text);
+  const given = tollgate.as(
+    (await tollgate.post('/v1/api_keys', { name: 'a', kind: 'member', person_id: id })).key,
+  );
+  const { message } = await errorOf(given, 'POST', `/v1/sessions/${session.id}/exec`, { command: ['true'] });
+  expect(message).toContain('someone else made this key');
+});
+
 test("an agent's Connect Link opens for its person alone, up to the OAuth callback", async () => {
   const { tollgate } = await startWithScriptedProvider();
   const [ada, bob] = [await addPerson(tollgate, 'ada'), await addPerson(tollgate, 'bob', 'admin')];
   await tollgate.post('/v1/environments', { ...PERSONAL, tools: { composio: { accounts: 'personal' } } });
   const { call } = await connectEnvironment(ada, 'mine');
-  const link = (await call('COMPOSIO_MANAGE_CONNECTIONS', { toolkits: ['gmail'] })).data.results.gmail.redirect_url;
-  expect(await newVisitor().open(link)).toMatchObject({ status: 401, text: expect.stringContaining('Sign in') });
+  const link = (await call('MANAGE_CONNECTIONS', { toolkits: ['gmail'] })).data.results.gmail.redirect_url;
+  expect(await newVisitor().open(link)).toMatchObject({
+    status: 401,
+    text: expect.stringContaining('Sign in'),
+  });
   const notBobs = { status: 403, text: expect.stringContaining('This link is not for bob@example.com') };
 
   const browser = await browserOf(ada);
@@ -174,6 +209,8 @@ test("a member's link does not lend them the workspace's client credentials", as
   const made = await tollgate.post(`${V3}/auth_configs`, { toolkit: { slug: 'shopify' }, auth_config });
   const ada = await addPerson(tollgate, 'ada');
   const { account_id, redirect_url } = await ada.post(`${ACCOUNTS}/shopify/connect`, { personal: true });
-  expect((await ada.get(`${V3}/connected_accounts/${account_id}`)).auth_config.id).not.toBe(made.auth_config.id);
+  expect((await ada.get(`${V3}/connected_accounts/${account_id}`)).auth_config.id).not.toBe(
+    made.auth_config.id,
+  );
   expect((await (await browserOf(ada)).open(redirect_url)).text).toContain('field.client_secret');
 });

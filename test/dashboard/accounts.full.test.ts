@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { ACCOUNTS, json, startWithPeople } from '../support/accounts.ts';
 import { useDashboard } from '../support/dashboard.ts';
+import { addPerson } from '../support/people.ts';
 
 const openDashboard = useDashboard();
 
@@ -67,4 +68,26 @@ test("an app's page walks through registering an OAuth app, and checks a connect
   await see("The app answered 403. Check the account's scopes and plan.");
   expect(await page.getByRole('main').innerText()).not.toContain('Project X');
   expect(await violations()).toEqual([]);
+});
+
+test('a member connects and tries their own account, which an admin sees and cannot use', async () => {
+  const { tollgate, connect } = await startWithPeople();
+  await connect('token-hubot');
+  const ada = await openDashboard(await addPerson(tollgate, 'ada'));
+  await ada.visit('/integrations/github', 'No account yet');
+  await ada.submit('Connect with a token', { Token: 'token-mona' });
+  await ada.page.getByRole('row', { name: /mona.*You alone/ }).waitFor();
+  await ada.shoot('personal-member');
+  await ada.visit('/integrations/github/GITHUB_GET_THE_AUTHENTICATED_USER', 'Try it');
+  await ada.press('Run');
+  await ada.page.locator('output').getByText('mona').waitFor();
+
+  const bob = await openDashboard(await addPerson(tollgate, 'bob', 'admin'));
+  await bob.visit('/integrations/github', 'ada@example.com');
+  const adas = bob.page.getByRole('row', { name: /mona/ });
+  expect(await adas.getByRole('button').allInnerTexts()).toEqual(['Disconnect']);
+  await bob.submit('Connect with a token', { Token: 'token-zoe', 'For whom': 'personal' });
+  await bob.page.getByRole('row', { name: /zoe.*You alone/ }).waitFor();
+  await bob.shoot('personal-admin');
+  expect(await bob.violations()).toEqual([]);
 });

@@ -57,6 +57,7 @@ tollgate secrets delete SHOP_KEY
 tollgate connect github
 tollgate connect gmail --alias work --scope https://www.googleapis.com/auth/gmail.readonly
 gh auth token | tollgate connect github
+tollgate connect github --personal
 tollgate connect notion_mcp
 tollgate accounts list
 tollgate accounts default ca_...

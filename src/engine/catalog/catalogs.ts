@@ -70,6 +70,13 @@ export class Catalogs {
     return this.#listed.addTo(await this.of(user.workspaceId), user.workspaceId, user.userId);
   }
 
+  /** For a person to look through: the workspace's, and the tools of vendors that only they have connected. */
+  async toBrowse(person: User): Promise<Catalog> {
+    const { workspaceId, userId } = person;
+    await guardUser(this.#parts.db, person);
+    return this.#listed.addTo(await this.of(workspaceId), workspaceId, workspaceId, userId);
+  }
+
   /** As the database has it now. */
   async current(workspaceId: string): Promise<Catalog> {
     const before = this.#cache.get(workspaceId);

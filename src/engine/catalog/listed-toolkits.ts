@@ -37,8 +37,11 @@ export class ListedToolkits {
     this.#toolkitOf = toolkitOf;
   }
 
-  async addTo(shared: Catalog, workspaceId: string, userId: string): Promise<Catalog> {
-    const all = await listsOf(this.#parts.db, workspaceId, userId);
+  /** A second user's lists fill in for the vendors of which the first has none. */
+  async addTo(shared: Catalog, workspaceId: string, userId: string, secondId?: string): Promise<Catalog> {
+    const first = await listsOf(this.#parts.db, workspaceId, userId);
+    const second = secondId ? await listsOf(this.#parts.db, workspaceId, secondId) : [];
+    const all = [...first, ...second.filter(({ slug }) => !first.some((head) => head.slug === slug))];
     // Only an active account's list is refreshed. Another's serves only so that a call can say what to reconnect.
     const active = new Set(all.flatMap(({ slug, status }) => (status === 'ACTIVE' ? slug : [])));
     const heads = all.filter(

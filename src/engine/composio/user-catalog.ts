@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TollgateError } from '../../base/errors.ts';
 import type { Parts } from '../../base/parts.ts';
 import { type Caller, memberIdOf } from '../../tenancy/keys.ts';
+import { personalUser } from '../../tenancy/people/personal-access.ts';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
 import type { Toolkit } from '../toolkit/toolkit.ts';
 import { userId } from './wire.ts';
@@ -10,18 +11,20 @@ export const userParams = z.object({
   user_id: userId
     .optional()
     .describe(
-      "Whose tools of vendors' MCP servers to show. By default, those of the workspace's own accounts",
+      "Whose tools of vendors' MCP servers to show. By default, those of the workspace's accounts and the caller's personal ones",
     ),
 });
 
 export async function catalogFor(
   { catalogs }: Parts<'catalogs'>,
   caller: Caller,
-  { user_id = caller.workspaceId }: z.output<typeof userParams> = {},
+  { user_id }: z.output<typeof userParams> = {},
 ): Promise<Catalog> {
-  const { workspaceId, keyId } = caller;
-  if (user_id !== workspaceId && user_id !== caller.personId) refuseMember(caller, 'user_id');
-  return catalogs.ofUser({ workspaceId, userId: user_id, keyId });
+  const { workspaceId, keyId, personId, standing } = caller;
+  if (!user_id && personId && standing !== 'barred') return catalogs.toBrowse(personalUser(caller));
+  const userId = user_id ?? workspaceId;
+  if (userId !== workspaceId && userId !== personId) refuseMember(caller, 'user_id');
+  return catalogs.ofUser({ workspaceId, userId, keyId });
 }
 
 /** For a parameter that would tell a member of other users or of an admin's settings. */

@@ -3,6 +3,7 @@ import type { Database } from '../../../base/database/database.ts';
 import type { Tables } from '../../../base/database/tables.ts';
 import { notFound, TollgateError } from '../../../base/errors.ts';
 import { type Actor, memberIdOf } from '../../../tenancy/keys.ts';
+import { awaitsFirstAccount } from '../personal-accounts.ts';
 import type { SessionRow } from '../rows.ts';
 import { EVERYONE, type ShareRow } from './rows.ts';
 
@@ -20,6 +21,9 @@ export const OWNERSHIP = ['id', 'person_id', 'has_personal_accounts', 'is_held_b
 type Owned = Pick<SessionRow, (typeof OWNERSHIP)[number]>;
 
 const SHARED: Record<ShareRow['access'], Right[]> = { view: ['view'], work: ['view', 'stop', 'work'] };
+
+const NOT_OWN_KEY =
+  'This session acts through your personal accounts, and someone else made this key. Use a key of your own, as from: tollgate login';
 
 /** Whether the personal accounts of `personId` open for this key. */
 export function isPersonThemselves(actor: Actor, personId: string | null): boolean {
@@ -57,7 +61,9 @@ export async function refusalOf(
   right: Right,
 ): Promise<TollgateError | undefined> {
   const rights = (await rightsAmong(db, actor, [session]))(session);
-  if (rights.includes(right)) return undefined;
+  const isGivenWork = right === 'work' && session.has_personal_accounts && actor.standing === 'given';
+  if (rights.includes(right))
+    return isGivenWork && (await awaitsFirstAccount(db, session.id)) ? denied(NOT_OWN_KEY) : undefined;
   if (!rights.includes('view')) return notFound('session', session.id);
   if (right === 'manage') return denied("Only the session's owner or an admin may do this. Ask one of them.");
   return (
@@ -77,7 +83,7 @@ function barToWork(actor: Actor, session: Owned): TollgateError | undefined {
   if (session.has_personal_accounts && !isPersonThemselves(actor, session.person_id)) {
     return denied(
       actor.personId === session.person_id
-        ? 'This session acts through your personal accounts, and someone else made this key. Use a key of your own, as from: tollgate login'
+        ? NOT_OWN_KEY
         : "This session acts through its owner's personal accounts, so only they may work in it. Start a session of your own.",
     );
   }
