@@ -33,7 +33,7 @@ export async function removePerson(trx: Database, person: PersonRow, now: number
   await trx
     .updateTable('approvals')
     .set(expiry)
-    .where('person_id', '=', person_id)
+    .where((row) => row.or({ person_id, decided_by_person_id: person_id }))
     .where('open_for', 'is not', null)
     .execute();
   return orderStop(trx, person, 'person_removed', now);

@@ -39,7 +39,7 @@ export function signInView(
       ${(problem ?? reason) && html`<button class="plain" name="again" value="1">Use another account</button>`}
     </form>
     <details><summary>Use an API key</summary>${withKey}</details>`
-    : withKey;
+    : html`${withKey}<p class="aside">If you were invited and have no key, ask an admin for a new invitation.</p>`;
   return {
     title: 'Sign in',
     content: html`<h1>Sign in</h1>${reason && html`<p>${reason}</p>`}${alert(problem)}${ways}`,
