@@ -42,10 +42,13 @@ test('removing a person on one replica ends all that they have going on another,
   });
 
   const [hers, his] = [await sessionOf(ada, 'kept'), await sessionOf(bob, 'kept')];
+  await a.post('/v1/environments', { name: 'plain', ...SHELL });
+  const plain = await sessionOf(bob, 'plain');
   const run = await hers.start('echo draft >notes.txt; echo begun; sleep 600');
   await ada.session(his.id).execute([{ tool_slug: 'GMAIL_GET_PROFILE', arguments: {} }]);
   await ada.session(his.id).sh('sleep 600 >/dev/null 2>&1 &');
   await his.sh('true');
+  const visit = await ada.session(plain.id).start('sleep 600');
   const stream = await follow(ada, `${his.path}/events/stream`);
   const deployment = await deploy(ada, await makeModel(ada, 'hello'));
   const job = await startJob(ada, FOREVER);
@@ -78,6 +81,7 @@ test('removing a person on one replica ends all that they have going on another,
   await expect.poll(() => [stream.isOver, sandboxesOf(a), revoked().at(0)]).toEqual([true, [], 'refresh-2']);
   await expect.poll(() => readTable(a, 'revocations')).toEqual([]);
 
+  expect(await plain.finished(visit)).toMatchObject({ status: 'interrupted' });
   expect(await his.sh('echo fine')).toMatchObject({ stdout: 'fine\n' });
   expect(await b.get(hers.path)).toMatchObject({ status: 'paused', failure_code: 'person_removed' });
   expect(String(await b.get(`${hers.path}/files`))).toContain('draft');
