@@ -1,4 +1,4 @@
-import { codeOf } from '../../base/errors.ts';
+import { ApiError } from '../../client/api-error.ts';
 import type { Tollgate } from '../../client/index.ts';
 import type { ToolSessionSettings } from '../../engine/tool-sessions/settings.ts';
 import type { ToolSettings } from '../../platform/integrations/tool-settings.ts';
@@ -33,7 +33,7 @@ export function newToolSession(
   return client.toolSessions
     .create({ workbench: false, toolkits, tags: readOnly ? ['readOnlyHint'] : undefined, ...saved })
     .catch((error) => {
-      if (codeOf(error) !== 'permission_denied') throw error;
+      if (!(error instanceof ApiError && error.status === 403)) throw error;
       throw new CliError(
         'A member gets the tools of an environment. Add --environment NAME, with one from: tollgate env list',
       );
