@@ -40,7 +40,7 @@ export const limitsSchema = z
     event_bytes: limit(MB).describe("A trigger's event"),
     dataset_bytes: limit(2 * GB).describe('A dataset'),
     folder_bytes: limit(2 * GB).describe('One upload to a working folder'),
-    requests_per_minute: limit(60_000).describe('For one key, on one process'),
+    requests_per_minute: limit(60_000).describe("For one key, or all of one member's, on one process"),
     sandbox_connections: limit(256).describe("One sandbox's open connections"),
     sandbox_memory_bytes: limit(4 * GB).describe("One sandbox's memory, with its files in /tmp"),
     sandbox_disk_bytes: limit(10 * GB).describe('The files of one session, or of one workbench'),

@@ -350,7 +350,10 @@ test('offers a person only what they may do, on every page, and lets them share 
 
   await visit(`/sessions/${other.id}`, 'It waits for someone who can work');
   await shoot('member-viewer');
-  expect([await buttons(), await page.getByLabel('Prompt').count()]).toEqual([[], 0]);
+  expect([await buttons(), await page.getByLabel('Prompt').count()]).toEqual([
+    ['Transcript', 'Changes', 'Egress log'],
+    0,
+  ]);
   await visit(`/sessions/${own.id}`, 'shared with no member');
   await submit('Share', { With: bob.email, 'They can': 'Work in it' });
   await see('can work');
