@@ -301,6 +301,20 @@ test('shows a member only what a member may do, until the key is revoked', async
   await admin.press('Revoke', admin.page.getByRole('row', { name: /ada/ }));
   await admin.press('Revoke', admin.dialog);
   await page.waitForURL(`${tollgate.url}/sign-in`);
+
+  await admin.visit('/people', 'Nobody has been added');
+  await admin.submit('Add person', { Email: 'grace.hopper@example.com', Name: 'Grace', Role: 'admin' });
+  await page.goto(await admin.dialog.locator('code').innerText());
+  await admin.press('Done');
+  await page.getByRole('button', { name: 'Accept and sign in' }).click();
+  await see('admin of default');
+  await visit('/keys', 'Create key');
+  await submit('Create key', { Name: 'deploys' });
+  await see('Copy the key now');
+  await admin.press('Remove');
+  await admin.inspect('remove-person');
+  await admin.press('Remove', admin.dialog);
+  await admin.see('made keys that still work: deploys');
 });
 
 test('offers a person only what they may do, on every page, and lets them share a session', async () => {
