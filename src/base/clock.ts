@@ -27,6 +27,11 @@ export function isoTime(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 
+/** In UTC. */
+export function startOfDay(time: number): number {
+  return time - (time % DAY);
+}
+
 export function daysAgo(clock: Clock, days: number): number {
   return clock.now() - Math.round(days * DAY);
 }

@@ -32,6 +32,7 @@ export const STATUS_BY_CODE = {
   session_key_scope: 403,
   tool_not_allowed: 403,
   tool_call_cap: 403,
+  daily_tool_call_cap: 403,
   approval_pending: 403,
   approval_denied: 403,
   placeholder_out_of_scope: 403,

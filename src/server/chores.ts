@@ -21,6 +21,7 @@ import { computeChores, heldVolumes, heldWorkloads } from '../platform/compute/c
 import { imageChores } from '../platform/images/images.ts';
 import { hostedSessionChores } from '../platform/integrations/hosted/sessions.ts';
 import { mcpClientChores } from '../platform/mcp-clients/connected/clients.ts';
+import { endpointChores } from '../platform/mcp-clients/endpoint/charges.ts';
 import { peopleChores } from '../platform/people/stop-work.ts';
 import { secretChores } from '../platform/secrets/retired.ts';
 import { heldLeases, sessionChores } from '../platform/sessions/chores.ts';
@@ -58,6 +59,7 @@ export const CHORES: Chore<AllParts>[] = [
   ...browserChores,
   ...approvalChores,
   ...followUpChores,
+  ...endpointChores,
   ...resultChores,
   ...executionChores,
   ...callChores,

@@ -33,6 +33,7 @@ import { computeRoutes, sessionKeyRoutesIn } from '../platform/compute/routes.ts
 import { Toolchains } from '../platform/environments/toolchains/toolchains.ts';
 import { HarnessInstaller } from '../platform/harnesses/installer.ts';
 import { Images } from '../platform/images/images.ts';
+import { dailyQuota } from '../platform/mcp-clients/endpoint/daily-cap.ts';
 import { Secrets } from '../platform/secrets/secrets.ts';
 import { imagesInUse } from '../platform/sessions/image.ts';
 import { KeptSandboxes } from '../platform/sessions/kept/kept-sandboxes.ts';
@@ -120,6 +121,7 @@ export function buildParts(options: Options, installation: Installation): AllPar
     triggerMessageOf: (event, instance) => triggerMessage(cipher, event, instance),
     meter: sessionMeter(sessions),
     callRecord: new CallRecord(base, (sessionId) => actorIn(db, sessionId)),
+    dailyQuotaOf: (workspaceId, endpoint) => dailyQuota(parts, workspaceId, endpoint),
     logEgress: (sessionId, visit) => recordVisit(parts.audit, sessionId, visit),
     approvalJournal: approvalJournal(base, sessions),
 

@@ -1,9 +1,11 @@
 // Runs on PostgreSQL too.
 import { expect, test } from 'vitest';
-import { GITHUB_TOKEN, REPO } from '../support/hosts.ts';
+import { DAY } from '../../src/base/clock.ts';
+import { databaseOf } from '../support/database.ts';
+import { GITHUB_TOKEN, REPO, startHost } from '../support/hosts.ts';
 import { connectEnvironment, SESSIONS } from '../support/mcp.ts';
 import { addPerson } from '../support/people.ts';
-import { startWithGitHub } from '../support/server.ts';
+import { manualClock, startTollgate, startWithGitHub } from '../support/server.ts';
 
 const NAME = 'daily work/é';
 const PATH = `/environments/${encodeURIComponent(NAME)}/mcp`;
@@ -20,6 +22,16 @@ const save = (tollgate, composio, more) =>
   });
 const codesOf = async ({ execute }, ...calls) =>
   (await execute(calls)).data.results.map(({ error_code }) => error_code ?? 'ran');
+
+async function recordOf(tollgate) {
+  await using db = await databaseOf(tollgate);
+  const rows = await db
+    .selectFrom('tool_calls')
+    .select(['tool', 'person_id', 'outcome', 'code'])
+    .orderBy('id')
+    .execute();
+  return rows.map(Object.values);
+}
 
 test("an environment's URL serves its tools by its current rules, and each caller has a tool session of their own", async () => {
   const { tollgate, github } = await startWithGitHub();
@@ -87,6 +99,14 @@ test("an environment's URL serves its tools by its current rules, and each calle
     await tollgate.post(`/v1/approvals/${id}/approve`);
     expect(await codes).toEqual([code]);
   }
+  await save(tollgate, askFirst, { permissions: { allow: ['mcp__composio__COMPOSIO_SEARCH_TOOLS'] } });
+  expect((await mine.execute([createIssue('Denied')])).error_code).toBe('mcp_tool_denied');
+  expect((await recordOf(tollgate)).at(-1)).toEqual([
+    'GITHUB_CREATE_AN_ISSUE',
+    ada.id,
+    'refused',
+    'mcp_tool_denied',
+  ]);
   expect(await github.issues()).toEqual([]);
   expect(toolSessions.map((id) => id === toolSessions[0])).toEqual([true, true, false]);
   for (const path of [`${SESSIONS}/${toolSessions[0]}`, `/tool_router/${toolSessions[0]}/mcp`])
@@ -102,4 +122,41 @@ test("an environment's URL serves its tools by its current rules, and each calle
   await expect
     .poll(async () => (await tollgate.get('/v1/approvals')).data.map(({ error }) => error?.code))
     .toEqual(Array(3).fill('session_ended'));
+});
+
+test("the daily cap is exact across a person's keys and the replicas, and the calls are charged", async () => {
+  const clock = manualClock();
+  const config = { pricing: { require_credit: true, tool_call_usd_per_1k: 1 } };
+  const { tollgate: a, github } = await startWithGitHub({ clock, config });
+  const b = await startTollgate({ clock, config, hosts: [github], dataDir: a.dataDir });
+  const [ada, bob] = [await addPerson(a, 'ada'), await addPerson(a, 'bob')];
+  const second = b.as((await ada.post('/v1/api_keys', { name: 'second', kind: 'member' })).key);
+  await save(a, { toolkits: ['github'] }, { mcp_clients: { daily_tool_call_cap: 7 } });
+  const [one, two, bobs] = await Promise.all([ada, second, bob].map((api) => connectEnvironment(api, NAME)));
+  expect(await codesOf(one, WHO_AM_I)).toEqual(['insufficient_credits']);
+  await a.post('/v1/billing/credits', { amount_usd: 1 });
+
+  // This replica's GitHub speaks no TLS, so its call is counted, never sent, and taken back.
+  const noTls = { connectTo: { 'api.github.com:443': (await startHost()).address } };
+  const cutOff = await startTollgate({ clock, config, hosts: [noTls], dataDir: a.dataDir });
+  const unsent = await codesOf(await connectEnvironment(cutOff.as(ada.key), NAME), createIssue('Lost'));
+  expect(unsent).toEqual(['upstream_unreachable']);
+  const before = github.requests.length;
+  const codes = await Promise.all(
+    [one, two, one, two].map((client) => codesOf(client, WHO_AM_I, WHO_AM_I, WHO_AM_I)),
+  );
+  expect(codes.flat().sort()).toEqual([...Array(5).fill('daily_tool_call_cap'), ...Array(7).fill('ran')]);
+  expect(github.requests.length - before).toBe(7);
+  expect(JSON.stringify(await two.execute([WHO_AM_I]))).toContain('starts again at 2030-01-02T00:00:00.000Z');
+  expect((await recordOf(a)).at(-1)).toEqual([WHO_AM_I.tool_slug, ada.id, 'refused', 'daily_tool_call_cap']);
+  expect(await codesOf(bobs, WHO_AM_I)).toEqual(['ran']);
+  clock.jump(DAY);
+  expect(await codesOf(one, WHO_AM_I)).toEqual(['ran']);
+
+  await b.close();
+  const { data } = await a.get('/v1/billing/transactions');
+  expect(data.map(({ amount_usd }) => amount_usd).sort()).toEqual([-0.001, -0.001, -0.007, 1]);
+  expect(data.find(({ amount_usd }) => amount_usd === -0.007).description).toBe(
+    `Tool calls from MCP clients of ada@example.com, in ${NAME} on 2030-01-01`,
+  );
 });

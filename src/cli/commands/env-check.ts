@@ -50,6 +50,9 @@ function printGrants(grants: Grants, showsAll: boolean): void {
       ...(other_toolkits ? [describeOthers(other_toolkits)] : []),
     ]),
     'Meta tools': grants.meta_tools,
+    'MCP clients':
+      grants.daily_tool_call_cap !== null &&
+      `${counted(grants.daily_tool_call_cap, 'tool call')} a day for each person`,
     'MCP servers': mcp_servers.map(({ name, url, command }) =>
       url ? `${name}, at ${url}` : `${name}, in the sandbox: ${command}`,
     ),

@@ -17,13 +17,13 @@ import {
   type ToolCall,
   type ToolResult,
 } from './check-call.ts';
-import type { Admission } from './meter.ts';
+import type { Admission, DailyQuota } from './meter.ts';
 import { BatchProgress } from './progress.ts';
 
 export type ExecutionParts = CheckCallParts &
   AskParts &
-  Parts<'callRecord' | 'meter' | 'metrics' | 'toolSessions'>;
-type SendParts = Parts<'callRecord' | 'log' | 'meter' | 'metrics' | 'stop'>;
+  Parts<'callRecord' | 'dailyQuotaOf' | 'meter' | 'metrics' | 'toolSessions'>;
+type SendParts = Parts<'callRecord' | 'dailyQuotaOf' | 'log' | 'meter' | 'metrics' | 'stop'>;
 
 /** A caller is answered within 55 seconds, and the last write of a batch needs time for its reply. */
 const MAX_WAIT_MS = 52 * SECOND;
@@ -178,7 +178,8 @@ async function meterAndSend(
   session: ToolSession,
   calls: CheckedCall[],
 ): Promise<{ admitted: number; outcomes: ToolOutcome[] }> {
-  const { admitted, refusal, finish, records } = await admit(parts, session, calls);
+  const quota = session.endpoint && parts.dailyQuotaOf(session.workspaceId, session.endpoint);
+  const { admitted, refusal, finish, records } = await admit(parts, session, calls, quota);
   const outcomes = await Promise.all(
     calls.map(async (call, at) => {
       const record = records[at];
@@ -195,6 +196,7 @@ async function meterAndSend(
     .filter(({ requestLog }, at) => requestLog.sent === 0 && outcomes[at] instanceof TollgateError)
     .map(({ tool }) => tool.slug);
   if (unsent.length > 0 && session.ownerId !== null) await parts.meter.takeBack(session.ownerId, unsent);
+  if (unsent.length > 0) await quota?.takeBack(unsent.length);
   await finish();
   return { admitted, outcomes };
 }
@@ -204,6 +206,7 @@ async function admit(
   { callRecord, log, meter, stop }: SendParts,
   session: ToolSession,
   calls: CheckedCall[],
+  quota: DailyQuota | undefined,
 ): Promise<Admission & { records: NewCall[] }> {
   const { ownerId } = session;
   const nothing = { admitted: 0, refusal: undefined, finish: async () => {}, records: [] as NewCall[] };
@@ -216,7 +219,7 @@ async function admit(
     );
     // A stopping server counts no more calls, since it might not get to send them.
     const admission = await stop.finishFirst(() =>
-      ownerId === null ? callRecord.admit(records) : meter.admit(ownerId, records),
+      ownerId === null ? callRecord.admit(records, quota) : meter.admit(ownerId, records),
     );
     return { ...nothing, ...admission, records };
   } catch (error) {

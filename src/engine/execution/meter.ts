@@ -1,9 +1,11 @@
-import type { Count } from '../calls/record.ts';
+import type { Count, Quota } from '../calls/record.ts';
 import type { NewCall } from '../calls/statements.ts';
+import type { Endpoint } from '../tool-sessions/endpoint.ts';
 
 declare module '../../base/parts.ts' {
   interface AllParts {
     meter: Meter;
+    dailyQuotaOf(workspaceId: string, endpoint: Endpoint): DailyQuota;
   }
 }
 
@@ -20,4 +22,10 @@ export interface Meter {
   admit(ownerId: string, calls: NewCall[]): Promise<Admission>;
   /** Takes tools off the count again. Call it before their admission's `finish`. It never throws. */
   takeBack(ownerId: string, toolSlugs: string[]): Promise<void>;
+}
+
+/** The daily cap at an environment's endpoint, for one batch. */
+export interface DailyQuota extends Quota {
+  /** Takes calls off the day that they were counted on. It never throws. */
+  takeBack(count: number): Promise<void>;
 }

@@ -1,6 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { TollgateError } from '../../base/errors.ts';
-import { IN_SANDBOX, switchedOn } from '../meta-tools/index.ts';
+import { isJsonObject } from '../../base/json.ts';
+import type { Parts } from '../../base/parts.ts';
+import type { ToolCall } from '../execution/check-call.ts';
+import { IN_SANDBOX, META_TOOLS, switchedOn } from '../meta-tools/index.ts';
 import { multiExecute } from '../meta-tools/multi-execute.ts';
 import { needsSandbox } from '../tool-sessions/endpoint.ts';
 import type { Filters } from '../tool-sessions/filters.ts';
@@ -31,6 +34,18 @@ export function refusalAtEndpoint({ endpoint }: ToolSession, name: string): Toll
     'mcp_tool_denied',
     `${name.slice(0, 100)} is not allowed. permissions.allow and permissions.deny in the environment "${endpoint.environmentName}" decide that, and only an admin can change them.`,
   );
+}
+
+/** The app tools that a call of the MCP tool `name` asks for, so that its refusal goes on record for each. */
+export function appCallsIn({ limits }: Parts<'limits'>, name: string, args: unknown): ToolCall[] {
+  if (!META_TOOLS.some(({ slug }) => slug === name)) return [{ tool: name, arguments: args }];
+  const items = name === multiExecute.slug ? [Object(args).tools].flat().filter(isJsonObject) : [];
+  return items
+    .slice(0, limits.batch_tools)
+    .map((item) => ({
+      tool: typeof item.tool_slug === 'string' ? item.tool_slug : '',
+      arguments: item.arguments ?? {},
+    }));
 }
 
 /** For a call of the MCP tool `name`. If that tool is taken away while the call waits, the call is refused. */

@@ -23,7 +23,7 @@ import { roomInReply } from '../results/blocks.ts';
 import { fitOrStore, type ReadParts, resultReader } from '../results/results.ts';
 import { isPreloaded, preloadedTools } from '../tool-sessions/preload.ts';
 import type { ToolSession } from '../tool-sessions/tool-sessions.ts';
-import { listedAtEndpoint, refusalAtEndpoint, whileOffering } from './endpoint-rules.ts';
+import { appCallsIn, listedAtEndpoint, refusalAtEndpoint, whileOffering } from './endpoint-rules.ts';
 import { instructionsFor } from './instructions.ts';
 
 const RESULTS_URI = 'tollgate://results/';
@@ -100,7 +100,12 @@ async function runnerOf(
   given: unknown,
 ): Promise<(args: unknown) => Promise<Envelope>> {
   const refusal = refusalAtEndpoint(session, name);
-  if (refusal) return () => Promise.reject(refusal);
+  if (refusal) {
+    await Promise.all(
+      appCallsIn(parts, name, given).map((call) => refuseCall(parts, session, call, refusal)),
+    );
+    return () => Promise.reject(refusal);
+  }
   const metaTools = switchedOn(session);
   const metaTool = metaTools.find(({ slug }) => slug === name);
   const obstacle = metaTool && (await whyUnavailable(parts, metaTool));

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { DAY, isoTime } from '../../base/clock.ts';
+import { DAY, isoTime, startOfDay } from '../../base/clock.ts';
 import type { Database } from '../../base/database/database.ts';
 import { readJson } from '../../base/json.ts';
 import { letOthersRun } from '../../base/large-json/turns.ts';
@@ -121,10 +121,6 @@ async function usageSince(
   return [...totals]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, { micros, ...row }]) => ({ ...row, tool_calls_usd: toUsd(Math.round(micros)) }));
-}
-
-function startOfDay(time: number): number {
-  return time - (time % DAY);
 }
 
 /**

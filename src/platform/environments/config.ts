@@ -3,6 +3,7 @@ import { HOST_PATTERN_HELP, hostPattern, isHostPattern } from '../../base/hosts.
 import { displayName } from '../../base/wire.ts';
 import { HARNESS_NAMES } from '../harnesses/index.ts';
 import { imageSchema } from '../images/reference.ts';
+import { toolCallCap } from '../ledger/pricing.ts';
 import { variableName } from '../secrets/secrets.ts';
 import { agentSetupSchema } from './agent-setup.ts';
 import { mcpServerSchema, toolsSchema } from './mcp-servers.ts';
@@ -39,6 +40,9 @@ const rules = z
 export const allowedHost = z
   .string()
   .refine((text) => text === '*' || isHostPattern(text), HOST_PATTERN_HELP);
+
+/** More than a person's work takes, and soon reached by an agent in a loop. */
+const DAILY_TOOL_CALL_CAP = 1000;
 
 /** environment.toml. */
 export const environmentConfigSchema = z
@@ -117,6 +121,16 @@ export const environmentConfigSchema = z
       .optional()
       .describe("Parts of the project's and the user's set-up that are off by default"),
     tools: toolsSchema.optional().describe('The built-in MCP servers'),
+    mcp_clients: z
+      .strictObject({
+        daily_tool_call_cap: toolCallCap
+          .optional()
+          .describe(
+            `The app tools that each person can send in a UTC day. The default is ${DAILY_TOOL_CALL_CAP}`,
+          ),
+      })
+      .optional()
+      .describe("For clients of the environment's MCP URL, outside any sandbox"),
     mcp_servers: z
       .array(mcpServerSchema)
       .max(50)
@@ -126,3 +140,7 @@ export const environmentConfigSchema = z
   .meta({ id: 'EnvironmentConfig' });
 
 export type EnvironmentConfig = z.output<typeof environmentConfigSchema>;
+
+export function dailyCapOf({ mcp_clients }: EnvironmentConfig): number {
+  return mcp_clients?.daily_tool_call_cap ?? DAILY_TOOL_CALL_CAP;
+}

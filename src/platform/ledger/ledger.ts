@@ -150,8 +150,16 @@ async function addToBalance(trx: Database, workspace_id: string, micros: number)
 
 /** For new work, and for a running deployment, which never finishes. Other running work may finish. */
 export async function requireCredit(parts: Parts<'db' | 'pricing'>, workspaceId: string): Promise<void> {
-  if (!parts.pricing.require_credit || (await balanceOf(parts.db, workspaceId)) > 0) return;
-  throw new TollgateError(
+  const refusal = await creditRefusal(parts, workspaceId);
+  if (refusal) throw refusal;
+}
+
+export async function creditRefusal(
+  parts: Parts<'db' | 'pricing'>,
+  workspaceId: string,
+): Promise<TollgateError | undefined> {
+  if (!parts.pricing.require_credit || (await balanceOf(parts.db, workspaceId)) > 0) return undefined;
+  return new TollgateError(
     'insufficient_credits',
     'This workspace has no credit left. The operator adds some with: tollgate billing credit USD',
   );

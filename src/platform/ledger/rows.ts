@@ -3,7 +3,7 @@ import type { OwnedRow } from '../../base/database/row.ts';
 /** Rows are only ever added. */
 export interface LedgerRow extends OwnedRow {
   kind: 'credit' | 'sandbox' | 'tool_calls' | 'training_job' | 'deployment' | 'correction';
-  /** The session, job or deployment that was charged for. For a correction, the entry that it corrects. */
+  /** The session, job, deployment or day at an endpoint that was charged for. For a correction, the entry that it corrects. */
   subject_id: string | null;
   /** Positive for a credit, negative for a charge. */
   amount_micros: number;

@@ -64,7 +64,7 @@ export function BillingPage(): ReactNode {
           amounts={['Amount', 'Balance', 'Time']}
           columns={{
             For: ({ kind, subject_id, description }) =>
-              kind === 'credit' || kind === 'correction' || !subject_id ? (
+              kind === 'credit' || kind === 'correction' || !subject_id || subject_id.startsWith('day_') ? (
                 <strong>{description}</strong>
               ) : (
                 <Link className="subject" href={PAGE_OF[kind] + url`/${subject_id}`}>

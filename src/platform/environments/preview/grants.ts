@@ -16,7 +16,7 @@ import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
 import { usesPersonalAccounts } from '../../integrations/tool-settings.ts';
 import { describeAgentSetup } from '../agent-setup.ts';
-import type { EnvironmentConfig } from '../config.ts';
+import { dailyCapOf, type EnvironmentConfig } from '../config.ts';
 import { remoteServers, WORKBENCH_TOOLS } from '../mcp-servers.ts';
 import { downloadRoots } from '../registries.ts';
 import { baseUrlOf, repositoryNameOf } from '../repositories.ts';
@@ -64,6 +64,8 @@ export async function grantsOf(
       : null,
     accounts: config.tools?.composio ? (config.tools.composio.accounts ?? 'workspace') : null,
     ...tools,
+    daily_tool_call_cap:
+      config.tools?.composio && parts.composio.backend !== 'hosted' ? dailyCapOf(config) : null,
     toolchains: await Promise.all(
       (config.toolchains ?? []).map(async (name) => ({
         name,

@@ -37,6 +37,10 @@ const grantsSchema = z.object({
     .nullable()
     .describe('With no list of toolkits, the rest of the catalog. Its tools are filtered by tag alone'),
   meta_tools: names,
+  daily_tool_call_cap: z
+    .int()
+    .nullable()
+    .describe('For each person at its MCP URL. Null if that serves nothing'),
   toolchains: z
     .array(z.object({ name: z.string(), version: z.string().nullable() }))
     .describe('The version that each would get. Null if the server lacks it'),

@@ -7,14 +7,14 @@ import type { Filters } from '../../../engine/tool-sessions/filters.ts';
 import type { ToolSession } from '../../../engine/tool-sessions/tool-sessions.ts';
 import { isBrowser } from '../../../engine/toolkit/mcp-server.ts';
 import type { Caller } from '../../../tenancy/keys.ts';
-import type { EnvironmentConfig } from '../../environments/config.ts';
+import { dailyCapOf, type EnvironmentConfig } from '../../environments/config.ts';
 import { getEnvironment } from '../../environments/environments.ts';
 import { permitsMcpTool } from '../../harnesses/permissions.ts';
 import { toolConfigOf } from '../../integrations/built-in/config.ts';
 import { withTwinsDenied } from '../../integrations/built-in/denied-twins.ts';
 import { COMPOSIO_SERVER } from '../../integrations/tool-backend.ts';
 import { type ToolSettings, userFor } from '../../integrations/tool-settings.ts';
-import { clientNameOf } from './client-name.ts';
+import { clientNameOf, holderOf } from './who-calls.ts';
 
 export type EndpointSessionParts = Parts<'db' | 'catalogs' | 'clock' | 'composio' | 'toolSessions'>;
 
@@ -35,12 +35,13 @@ export async function endpointSession(
   const endpoint: Endpoint = {
     environmentId: environment.id,
     environmentName: environment.name,
-    holderId: personId ?? caller.keyId,
+    holderId: await holderOf(parts, caller),
+    dailyCap: dailyCapOf(saved),
     permits: (tool) => permitsMcpTool(permissions, COMPOSIO_SERVER, tool),
     clientName: (headers) => clientNameOf(parts, caller, headers),
   };
   return {
-    id: await toolSessionAt(parts, endpoint, user, personId),
+    id: await toolSessionAt(parts, environment.id, user, caller),
     ...user,
     ...config,
     filters: withoutBrowsers(config.filters, catalog),

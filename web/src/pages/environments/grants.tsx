@@ -29,6 +29,9 @@ export function GrantsView({ grants }: { grants: Grants | null }): ReactNode {
       .join('\n'),
     Sandbox: grants.keep_alive && `kept ${grants.keep_alive}`,
     'Meta tools': grants.meta_tools.join('\n'),
+    'MCP clients':
+      grants.daily_tool_call_cap !== null &&
+      `${count(grants.daily_tool_call_cap, 'tool call')} a day for each person`,
     'Agent set-up': grants.agent_setup.join('\n'),
     Compute: grants.compute && 'training jobs and deployments',
     'MCP servers': grants.mcp_servers

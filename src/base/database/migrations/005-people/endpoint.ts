@@ -10,4 +10,18 @@ alter table approvals add column
   environment_name text;
 alter table approvals add column
   client_name text;
+
+create table endpoint_days (
+  id text primary key,
+  workspace_id text not null references workspaces (id),
+  created_at bigint not null,
+  day bigint not null,
+  environment_name text not null,
+  holder_id text not null,
+  micros_per_1k bigint not null,
+  calls integer not null,
+  charged_calls integer not null
+);
+create index endpoint_days_by_day on endpoint_days (day);
+create index endpoint_days_uncharged on endpoint_days (id) where calls != charged_calls;
 `;
