@@ -276,6 +276,7 @@ describe('settings', () => {
         { require_approval: { tags: ['createHint'] } },
         'require_approval is not supported with hosted Composio',
       ],
+      [{ accounts: 'personal' }, 'accounts is not supported with hosted Composio'],
       [{ manage_connections: { enable_connection_removal: true } }, 'may not remove'],
       [{ toolkits: ['gmail'], tools: { slack: { enable: [] } } }, 'leaves slack out'],
       [{ preset: 'direct_tools' }, 'must list the toolkits'],

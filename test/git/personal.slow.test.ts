@@ -17,7 +17,7 @@ test('tools, the workbench and repositories act as whoever started the session, 
   const connect = (who, name, personal) =>
     who.post(`${ACCOUNTS}/github/connect`, { token: `token-of-the-user-${name}`, personal });
   await connect(tollgate, 'bot', false);
-  await connect(ada, 'ada', true);
+  const { account_id } = await connect(ada, 'ada', true);
   await tollgate.post('/v1/secrets', { name: 'GITHUB_TOKEN', value: 'token-of-the-user-bot' });
   const { id: environment_id } = await tollgate.post('/v1/environments', {
     ...{ name: 'shop', harness: 'command', command: ['sh'], secrets: ['GITHUB_TOKEN'] },
@@ -45,4 +45,8 @@ test('tools, the workbench and repositories act as whoever started the session, 
   const [ofAda, ofBob] = [await made(adas), await made(bobs)];
   expect(ofBob).toMatch(/^[\w-]{36}\n$/);
   expect(ofBob).not.toBe(ofAda);
+
+  await ada.delete(`${ACCOUNTS}/${account_id}`);
+  const proposal = await ada.call('POST', `${adas.path}/pull_request`, {});
+  expect(proposal.body.error.message).toContain('tollgate connect github --personal');
 });

@@ -79,7 +79,10 @@ export function toolRoutes(parts: ToolRouteParts) {
           nameOf: (entry) => ('tool' in entry ? entry.tool : entry).slug,
           present: presentTool,
         });
-        const message = [...missing, ...offers.map(adviceOn)].join(' ');
+        const message = [
+          ...missing,
+          ...offers.map((offer) => adviceOn(offer, memberIdOf(caller) !== undefined)),
+        ].join(' ');
         return { ...page, ...(message && { message }) };
       },
     }),

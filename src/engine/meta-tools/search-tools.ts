@@ -74,7 +74,7 @@ export const searchTools = defineMetaTool({
       })),
     );
     const listsOf = (shown: QueryResult[]): { tool_schemas: Record<string, ToolData> } & ToolData => ({
-      results: shown.map(composioResultOf),
+      results: shown.map((result, at) => composioResultOf(result, at, session.isPersonal)),
       tool_schemas: schemaRefsOf(shown),
       toolkit_connection_statuses: toolkitsOf(shown).map((toolkit) =>
         connectionStatus(session, toolkit, accounts),

@@ -19,11 +19,11 @@ const COMPARED_TOOLS = 5;
 const serversByTerm = new WeakMap<Catalog, Map<Term, Toolkit[]>>();
 
 /** What an agent or a person does to get an offered app's tools. */
-export function adviceOn({ slug, name, everydayNames }: Toolkit): string {
+export function adviceOn({ slug, name, everydayNames }: Toolkit, isPersonal: boolean): string {
   const ifMistaken = everydayNames ? ' If you meant another app, name it.' : '';
   return (
     `${name} has no tools until its server lists them to a connected account. Get a Connect Link for "${slug}" ` +
-    `from COMPOSIO_MANAGE_CONNECTIONS, or run \`tollgate connect ${slug}\`, and then search again.${ifMistaken}`
+    `from COMPOSIO_MANAGE_CONNECTIONS, or run \`tollgate connect ${slug}${isPersonal ? ' --personal' : ''}\`, and then search again.${ifMistaken}`
   );
 }
 

@@ -14,7 +14,7 @@ export interface QueryResult extends Findings {
 }
 
 /** One item of Composio's `results`. */
-export function composioResultOf(result: QueryResult, position: number): ToolData {
+export function composioResultOf(result: QueryResult, position: number, isPersonal: boolean): ToolData {
   const { useCase, tools, offers, missing, plan } = result;
   const slugs = tools.map(({ tool }) => tool.slug);
   return {
@@ -23,7 +23,9 @@ export function composioResultOf(result: QueryResult, position: number): ToolDat
     primary_tool_slugs: slugs.slice(0, PRIMARY_TOOLS),
     related_tool_slugs: slugs.slice(PRIMARY_TOOLS),
     toolkits: toolkitsOf([result]).map(({ slug }) => slug),
-    ...(offers.length > 0 && { execution_guidance: offers.map(adviceOn).join(' ') }),
+    ...(offers.length > 0 && {
+      execution_guidance: offers.map((offer) => adviceOn(offer, isPersonal)).join(' '),
+    }),
     ...(plan && {
       recommended_plan_steps: plan.steps,
       known_pitfalls: plan.pitfalls,
