@@ -27,6 +27,8 @@ export interface BoundSecret {
   bindings: Binding[];
   /** Set if the placeholder is an MCP server's, and so is bound to that server's URL. */
   mcpServer?: string;
+  /** Set if it is the token of a connected account. */
+  accountId?: string | undefined;
   /** Tells in a refusal where the placeholder may go, in place of a list of its bindings. */
   explanation?: string;
   /** Only a built-in secret reaches the names under tollgate.internal. */

@@ -42,12 +42,13 @@ export function hasOptions({ capabilities }: Push): boolean {
   return capabilities.some((name) => name.startsWith('push-options'));
 }
 
-/** The refs that the host's reply says were updated. */
-export async function acceptedRefsIn(reply: HeadReader): Promise<string[]> {
+/** The refs that the host's reply says were updated. Undefined if it has no report. */
+export async function acceptedRefsIn(reply: HeadReader): Promise<string[] | undefined> {
   const packets = (await reply.section()) ?? [];
   const data = Buffer.concat(packets.flatMap((each) => dataIn(each) ?? []));
   const report = data.length > 0 ? await new HeadReader(data, data.length).section() : packets;
-  return (report ?? []).flatMap((line) => /^ok (.+)\n?$/.exec(String(line))?.[1] ?? []);
+  if (!String(report?.[0]).startsWith('unpack ')) return undefined;
+  return report?.flatMap((line) => /^ok (.+)\n?$/.exec(String(line))?.[1] ?? []);
 }
 
 /** Undefined unless the packet is on the band for data. */

@@ -7,7 +7,7 @@ import { RefusalInProtocol } from '../refusal-in-protocol.ts';
 import { descendsFrom, formatOf } from './ancestry.ts';
 import { parentsInPack } from './pack-commits.ts';
 import { HeadReader } from './packets.ts';
-import { acceptedRefsIn, hasOptions, type Push, readPush, refusalOf } from './push-messages.ts';
+import { acceptedRefsIn, hasOptions, type Push, type RefUpdate, readPush, refusalOf } from './push-messages.ts';
 import { BRANCH_PREFIX, type GuardedRepository, objectionTo, WHAT_RULES_ALLOW } from './push-rules.ts';
 
 /** Of a push, only its commands and its commits are held. The rest streams through. */
@@ -16,23 +16,48 @@ const HELD_REPLY_BYTES = 2 ** 20;
 /** Each may cost a request to the host, or a row in the database. */
 const MAX_BRANCHES = 20;
 
-/** Sends a push on if the repository's rule allows all of it, and records the branches that it makes. */
+export interface PushAttempt {
+  /** Without ".git". */
+  url: URL;
+  /** Undefined if the push cannot be read. */
+  updates: RefUpdate[] | undefined;
+  accountId: string | undefined;
+}
+
+type EndPush = (result: 'succeeded' | 'failed' | 'unanswered' | 'unsent') => Promise<void>;
+
+/** Where pushes go on record. */
+export interface PushRecord {
+  /** If it throws, the push is not sent. Only the first result that is given counts. */
+  admit(push: PushAttempt): Promise<EndPush>;
+  refuse(push: PushAttempt, refusal: TollgateError): Promise<unknown>;
+}
+
+/** Puts a push on record, and sends it on if the rule of `repository`, where there is one, allows all of it. */
 export async function relayPush(
-  repository: GuardedRepository,
+  url: URL,
+  repository: GuardedRepository | undefined,
+  record: PushRecord,
   outgoing: Outgoing,
   response: ServerResponse,
 ): Promise<void> {
-  const { body, headers, memory } = outgoing;
+  const { body, headers, memory, uses } = outgoing;
   const encodings = encodingsIn({
     'content-encoding': headers.flatMap(([name, value]) => (name === 'content-encoding' ? value : [])).join(),
   });
   const source = body instanceof Readable ? body : Readable.from(body ?? []);
   const reader = new HeadReader(decoded(source, encodings, memory), HELD_BYTES, memory);
   const push = await readPush(reader).catch(() => undefined);
+  const attempt = { url, updates: push?.updates, accountId: uses[0]?.secret.accountId };
+  let end: EndPush | undefined;
   try {
-    if (!push) throw unreadablePush();
-    const reasons = await objectionsTo(push, repository, reader, outgoing);
-    if (reasons.size > 0) throw refusal(push, repository, reasons);
+    const refused = repository && (await refusalFor(push, repository, reader, outgoing));
+    if (refused) {
+      await record.refuse(attempt, refused);
+      throw refused;
+    }
+    // git's probe changes nothing.
+    if (push?.updates.length !== 0) end = await record.admit(attempt);
   } catch (error) {
     // git reads no reply until it has sent everything.
     await Readable.from(reader.whole())
@@ -42,11 +67,28 @@ export async function relayPush(
   }
   // The host gets the very bytes that were read here.
   const outdated = ['content-encoding', ...(encodings.length > 0 ? ['content-length'] : [])];
-  const plain = {
+  let isSent = false;
+  const plain: Outgoing = {
+    ...outgoing,
     headers: headers.filter(([name]) => !outdated.includes(name)),
     body: Readable.from(reader.whole(), { objectMode: false }),
+    filter: end && readingReport(push, repository, end, outgoing),
+    onSending() {
+      isSent = true;
+    },
   };
-  await forward({ ...outgoing, ...plain, filter: recordingBranches(push, repository, outgoing) }, response);
+  await forward(plain, response).finally(() => end?.(isSent ? 'unanswered' : 'unsent'));
+}
+
+async function refusalFor(
+  push: Push | undefined,
+  repository: GuardedRepository,
+  reader: HeadReader,
+  outgoing: Outgoing,
+): Promise<TollgateError | undefined> {
+  if (!push) return unreadablePush();
+  const reasons = await objectionsTo(push, repository, reader, outgoing);
+  return reasons.size > 0 ? refusal(push, repository, reasons) : undefined;
 }
 
 export function unreadablePush(): TollgateError {
@@ -98,20 +140,24 @@ function refusal(
   return new RefusalInProtocol('push_refused', message, answer);
 }
 
-/** Only the host knows whether a branch was new. It is recorded before git hears so, and pushes to it again. */
-function recordingBranches(
-  { updates }: Push,
-  repository: GuardedRepository,
+/** Only the host knows what it took, and whether a branch was new. Both are stored before git hears so, and pushes again. */
+function readingReport(
+  push: Push | undefined,
+  repository: GuardedRepository | undefined,
+  end: EndPush,
   { memory }: Outgoing,
 ): ReplyFilter {
+  const updates = push?.updates ?? [];
   const wanted = new Set(updates.flatMap(({ ref, from, to }) => (to && !from ? ref : [])));
   // A ref that is named twice could be accepted for its other command.
   for (const { ref, from, to } of updates) if (from || !to) wanted.delete(ref);
   return async function* (body, status) {
     const reply = new HeadReader(body, HELD_REPLY_BYTES, memory);
-    const accepted = status === 200 && wanted.size > 0 ? await acceptedRefsIn(reply) : [];
-    const made = accepted.filter((ref) => wanted.has(ref) && ref.startsWith(BRANCH_PREFIX));
-    if (made.length > 0) await repository.addBranches(made.map((ref) => ref.slice(BRANCH_PREFIX.length)));
+    const accepted = status === 200 ? await acceptedRefsIn(reply) : undefined;
+    const made = accepted?.filter((ref) => wanted.has(ref) && ref.startsWith(BRANCH_PREFIX)) ?? [];
+    if (made.length > 0) await repository?.addBranches(made.map((ref) => ref.slice(BRANCH_PREFIX.length)));
+    if (accepted) await end(accepted.length > 0 ? 'succeeded' : 'failed');
+    else await end(status >= 300 && status < 500 ? 'failed' : 'unanswered');
     yield* reply.whole();
   };
 }

@@ -8,7 +8,7 @@ import type { Scrubber } from '../../credentials/scrubber/scrubber.ts';
 import type { Reach } from '../toolkit/reach.ts';
 import { sealArguments } from './arguments.ts';
 import { targetsNamedIn } from './named-targets.ts';
-import { RefusalBudget } from './refusal-budget.ts';
+import { Budgets } from './budgets.ts';
 import type { ToolCallRow } from './rows.ts';
 import { type Ending, insertCalls, isOneStatement, type NewCall, updateOutcomes } from './statements.ts';
 import { listTargets, sealTargets, TargetDigests } from './targets.ts';
@@ -22,7 +22,7 @@ declare module '../../base/parts.ts' {
 
 const TOOL_LENGTH = 200;
 
-/** Who calls, and by which way. In a session, the run and a missing person are looked up when the call is stored. */
+/** Who calls, and by which way. In a session, the run and an omitted person are looked up when the call is stored. */
 export type Origin = Pick<ToolCallRow, 'workspace_id' | 'via'> &
   Partial<Pick<ToolCallRow, 'person_id' | 'user_id' | 'session_id' | 'tool_session_id' | 'key_id'>>;
 
@@ -70,7 +70,7 @@ export class CallRecord {
   readonly targetDigests: TargetDigests;
   readonly #parts: RecordParts;
   readonly #actorIn: (sessionId: string) => Promise<Actor | undefined>;
-  readonly #budget: RefusalBudget;
+  readonly #budgets: Budgets;
   readonly #store = together((requests: Request[]) => this.#storeAll(requests));
   readonly #end = together<Ending>(async (endings) => void (await updateOutcomes(this.#parts.db, endings)));
   readonly #countRefusal = together<string>(async (ids) => void (await this.#countRefusals(ids)));
@@ -78,7 +78,7 @@ export class CallRecord {
   constructor(parts: RecordParts, actorIn: (sessionId: string) => Promise<Actor | undefined>) {
     this.#parts = parts;
     this.#actorIn = actorIn;
-    this.#budget = new RefusalBudget(parts.clock);
+    this.#budgets = new Budgets(parts);
     this.targetDigests = new TargetDigests(parts);
   }
 
@@ -119,11 +119,13 @@ export class CallRecord {
       duration_ms: null,
       later_refusals: 0,
     };
-    return { row, digests };
+    return { row, digests, isPersonKnown: origin.person_id !== undefined };
   }
 
-  /** Stores calls that no meter counts. If it throws, none may be sent. */
+  /** Stores calls of one origin that no meter counts. If it throws, none may be sent. */
   async admit(calls: NewCall[], quota?: Quota): Promise<Count> {
+    const sessionId = calls[0]?.row.session_id;
+    if (sessionId) this.#budgets.takeRoom(sessionId, calls);
     return this.#store({ calls: await this.#withActor(calls), quota });
   }
 
@@ -133,10 +135,12 @@ export class CallRecord {
   }
 
   /** Stores a call that was not admitted, and returns the id of the row that stands for it. It never throws. */
-  async refuse({ row, digests }: NewCall, { code }: Pick<TollgateError, 'code'>): Promise<string> {
-    const call: NewCall = { row: { ...row, outcome: 'refused', code }, digests };
-    const id = this.#budget.rowFor(call.row);
-    const storing = this.#storeOrRetry(() => (id === row.id ? this.admit([call]) : this.#countRefusal(id)));
+  async refuse(asked: NewCall, { code }: Pick<TollgateError, 'code'>): Promise<string> {
+    const call: NewCall = { ...asked, row: { ...asked.row, outcome: 'refused', code } };
+    const id = this.#budgets.rowForRefusal(call.row);
+    const storing = this.#storeOrRetry(async () =>
+      id === call.row.id ? this.#store({ calls: await this.#withActor([call]) }) : this.#countRefusal(id),
+    );
     // The caller has just waited for the database in vain, and must not do so twice.
     if (code !== 'database_unavailable') await storing;
     return id;
@@ -154,7 +158,6 @@ export class CallRecord {
     );
   }
 
-  /** The calls are all of one origin. */
   async #withActor(calls: NewCall[]): Promise<NewCall[]> {
     const sessionId = calls[0]?.row.session_id;
     const actor = sessionId && (await this.#actorIn(sessionId));
@@ -205,8 +208,8 @@ export class CallRecord {
 }
 
 export function doneBy({ person_id, run_id }: Actor, calls: NewCall[]): NewCall[] {
-  return calls.map(({ row, digests }) => ({
-    row: { ...row, person_id: row.person_id ?? person_id, run_id },
-    digests,
+  return calls.map((call) => ({
+    ...call,
+    row: { ...call.row, run_id, person_id: call.isPersonKnown ? call.row.person_id : person_id },
   }));
 }

@@ -1,5 +1,7 @@
 import type { ErrorCode } from '../../base/errors.ts';
-import type { CallRecord } from './record.ts';
+import { explain } from '../../base/log.ts';
+import type { Parts } from '../../base/parts.ts';
+import type { Attempt, CallRecord, Origin } from './record.ts';
 import type { NewCall } from './statements.ts';
 
 /** `unanswered`: it was sent, and no answer says how it went. `unsent`: its host could not be reached. */
@@ -14,6 +16,25 @@ const CODES: Record<CallResult, ErrorCode | null> = {
   unanswered: 'upstream_unreachable',
   unsent: 'upstream_unreachable',
 };
+
+/** Puts calls that no meter counts on record, just before they are sent. If it throws, none may be sent. */
+export async function admitAll(
+  { callRecord, log }: Parts<'callRecord' | 'log'>,
+  origin: Origin,
+  attempts: Attempt[],
+): Promise<EndCall[]> {
+  const calls = await Promise.all(attempts.map((attempt) => callRecord.describe(origin, attempt)));
+  await callRecord.admit(calls).catch(async (error) => {
+    const refusal = explain(error, log);
+    await Promise.all(calls.map((call) => callRecord.refuse(call, refusal)));
+    throw refusal;
+  });
+  return calls.map((call) => startCall(callRecord, call));
+}
+
+export async function admitOne(parts: Parts<'callRecord' | 'log'>, origin: Origin, attempt: Attempt): Promise<EndCall> {
+  return (await admitAll(parts, origin, [attempt]))[0] as EndCall;
+}
 
 /** For an admitted call that is about to be sent by another way than the door, such as the proxy. */
 export function startCall(callRecord: CallRecord, { row: { id, is_write } }: NewCall): EndCall {

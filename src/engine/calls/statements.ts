@@ -19,6 +19,8 @@ export interface NewCall {
   row: ToolCallRow;
   /** One for each name of a target. */
   digests: string[];
+  /** False if the person is whoever acts in the call's session. */
+  isPersonKnown: boolean;
 }
 
 export type Ending = Pick<ToolCallRow, 'id' | 'outcome' | 'code' | 'duration_ms'>;

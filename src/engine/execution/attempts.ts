@@ -31,7 +31,7 @@ export function originOf({
   return {
     workspace_id: workspaceId,
     via: access ? 'workbench' : !mcpClient ? 'api' : ownerId ? 'sandbox' : 'mcp',
-    person_id: ownerId ? null : (caller?.personId ?? personId),
+    person_id: ownerId ? undefined : (caller?.personId ?? personId),
     user_id: userId,
     session_id: ownerId,
     tool_session_id: id || null,

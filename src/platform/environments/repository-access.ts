@@ -25,6 +25,8 @@ interface Token {
   name: string;
   value: Secret;
   formerValues?: Secret[];
+  /** Set if it is an account's. */
+  accountId?: string | undefined;
 }
 
 /** How a repository is reached right now. With no token, only a public one can be read. */
@@ -60,7 +62,7 @@ export async function accessTo(
       : parts.accounts.valuesOf(account);
     const value = values.access_token ?? values.token;
     const provider = toolkit.slug === 'gitlab' ? 'gitlab' : 'github';
-    return { ...access, provider, ...(value && { token: { name: nameOfAccount(chosen), value } }) };
+    return { ...access, provider, ...(value && { token: { name: nameOfAccount(chosen), value, accountId: account.id } }) };
   } catch (error) {
     // The rest of the session works without this repository.
     if (error instanceof TollgateError) return { ...access, problem: error };

@@ -5,6 +5,7 @@ import { mayTraverseUp } from '../../egress/paths.ts';
 import { EgressPolicy } from '../../egress/policy.ts';
 import { isAuditRequest } from '../../egress/registries.ts';
 import type { EgressRequest } from '../../egress/request.ts';
+import type { Origin } from '../../engine/calls/record.ts';
 import { VERI_HOST, VERI_MCP_PATH, VERI_SERVER } from '../environments/mcp-servers.ts';
 import { downloadRoots } from '../environments/registries.ts';
 import { HARNESSES } from '../harnesses/index.ts';
@@ -19,6 +20,7 @@ import {
   repositoriesOf,
   servesRepository,
 } from './git/grants.ts';
+import { pushRecordFor } from './git/record.ts';
 import { recordingCalls, recordingRefusals } from './mcp-record.ts';
 import { inspectorFor, serversMeant, toolDenied } from './mcp-rules.ts';
 import { boundSecretsOf, environmentOf, mcpServersOf, type PlaceholderParts } from './placeholders.ts';
@@ -29,14 +31,16 @@ export type GateParts = PlaceholderParts &
   InspectorParts &
   Parts<'keptSandboxes' | 'knownValues' | 'sessionKeyRoutes' | 'sessions'>;
 
+export type Asker = Pick<Origin, 'person_id' | 'key_id'>;
+
 /** How long a secret that another server process rotated can stay in use here. */
 const POLICY_LIFETIME_MS = 500;
 /** For one run or exec, so that a loop of refused requests cannot flood the transcript. */
 const MAX_RECORDED_REFUSALS = 100;
 const RECORDED_LENGTH = 1000;
 
-/** What the proxy needs to know about one sandbox of a session. */
-export function gateFor(parts: GateParts, session: SessionRow): Gate {
+/** What the proxy needs to know about one sandbox of a session. `asker` is set if the sandbox runs for a request, not for the agent. */
+export function gateFor(parts: GateParts, session: SessionRow, asker?: Asker): Gate {
   const { network, permissions, harness, repositories: listed, mcp_servers } = environmentOf(session);
   const servers = mcpServersOf(session);
   const mcpServers = servers.map(({ url, placeholder }) => ({ url, needsKey: placeholder !== undefined }));
@@ -44,7 +48,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
   const hostedUrl = session.hosted_mcp_url && new URL(session.hosted_mcp_url);
   /** By whether it refreshed the repositories' tokens, for which a model's requests must not wait. */
   const cached = new Map<boolean, { policy: Promise<EgressPolicy>; revision: number; loadedAt: number }>();
-  const origin = { workspace_id: session.workspace_id, session_id: session.id };
+  const origin = { workspace_id: session.workspace_id, session_id: session.id, ...asker };
   let refusals = 0;
   let countedFor: number | undefined;
 
@@ -63,7 +67,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
 
   return {
     workspaceId: session.workspace_id,
-    git: gitRelayFor(parts, session),
+    git: gitRelayFor(parts, session, pushRecordFor(parts, { ...origin, via: 'git' })),
 
     policy(host) {
       const { revision } = parts.secrets;
@@ -94,8 +98,7 @@ export function gateFor(parts: GateParts, session: SessionRow): Gate {
       );
       // What reaches the engine is put on record there.
       if (!own) return recordingRefusals(parts, { ...origin, via: 'sandbox' }, COMPOSIO_SERVER, rules);
-      const direct = { ...origin, via: 'mcp_server' } as const;
-      return recordingCalls(parts, direct, own.name, recordingRefusals(parts, direct, own.name, rules));
+      return recordingCalls(parts, { ...origin, via: 'mcp_server' }, own.name, rules);
     },
 
     requireRoom: () => parts.audit.requireRoom(session.id),

@@ -2,15 +2,11 @@ import { TollgateError } from '../../base/errors.ts';
 import { isJsonObject, type JsonObject } from '../../base/json.ts';
 import { explain } from '../../base/log.ts';
 import type { Parts } from '../../base/parts.ts';
-import type { Forwarding, McpInspector } from '../../egress/mcp/inspector.ts';
+import type { McpInspector } from '../../egress/mcp/inspector.ts';
 import { field, toolCalledBy } from '../../egress/mcp/messages.ts';
 import type { Attempt, Origin } from '../../engine/calls/record.ts';
-import {
-  type CallResult,
-  type EndCall,
-  resultOfErrorStatus,
-  startCall,
-} from '../../engine/calls/sent-call.ts';
+import { admitAll } from '../../engine/calls/sent-call.ts';
+import { withOutcomes } from '../integrations/mcp-outcomes.ts';
 
 type McpRecordParts = Parts<'callRecord' | 'limits' | 'log'>;
 
@@ -38,45 +34,25 @@ export function recordingRefusals(
 
 /** For an environment's own MCP server: each call that `rules` allow is on record before the proxy sends it. */
 export function recordingCalls(
-  { callRecord, limits }: McpRecordParts,
+  parts: McpRecordParts,
   origin: Origin,
   server: string,
   rules: McpInspector,
 ): McpInspector {
+  const { batch_tools } = parts.limits;
+  const check = recordingRefusals(parts, origin, server, (body) => {
+    if (attemptsIn(body, server).length <= batch_tools) return rules(body);
+    throw new TollgateError(
+      'mcp_tool_denied',
+      `One request may call at most ${batch_tools} tools (limits.batch_tools). None ran.`,
+    );
+  });
   return async (body) => {
-    const decision = await rules(body);
+    const decision = await check(body);
     const attempts = attemptsIn(body, server);
     if ('answer' in decision || attempts.length === 0) return decision;
-    if (attempts.length > limits.batch_tools) {
-      throw new TollgateError(
-        'mcp_tool_denied',
-        `One request may call at most ${limits.batch_tools} tools (limits.batch_tools). None ran.`,
-      );
-    }
-    const calls = await Promise.all(attempts.map((attempt) => callRecord.describe(origin, attempt)));
-    await callRecord.admit(calls);
-    const sent = calls.map((call, at) => ({ id: attempts[at]?.id, end: startCall(callRecord, call) }));
-    return withOutcomes(decision, sent);
-  };
-}
-
-/** Each outcome is stored before the sandbox gets the answer that tells it. */
-function withOutcomes(decision: Forwarding, sent: { id: string | undefined; end: EndCall }[]): Forwarding {
-  const endAll = async (result: CallResult): Promise<void> =>
-    void (await Promise.all(sent.map(({ end }) => end(result))));
-  return {
-    ...decision,
-    onStatus: (status) => (status >= 300 ? endAll(resultOfErrorStatus(status)) : undefined),
-    async mapMessage(message) {
-      if (isJsonObject(message) && !('method' in message)) {
-        const id = JSON.stringify(message.id);
-        const [call, twin] = sent.filter((each) => each.id === id);
-        const hasWorked = isJsonObject(message.result) && message.result.isError !== true;
-        if (!twin) await call?.end(hasWorked ? 'succeeded' : 'failed');
-      }
-      return decision.mapMessage ? decision.mapMessage(message) : message;
-    },
-    onEnd: (outcome) => endAll(outcome === 'unsent' ? 'unsent' : 'unanswered'),
+    const enders = await admitAll(parts, origin, attempts);
+    return withOutcomes(decision, enders.map((end, at) => ({ id: attempts[at]?.id, end })));
   };
 }
 

@@ -4,6 +4,7 @@ import type { Parts } from '../../../base/parts.ts';
 import { hide } from '../../../credentials/secret.ts';
 import { type Binding, bindingFor } from '../../../egress/bindings.ts';
 import type { BoundSecret } from '../../../egress/bound-secrets.ts';
+import type { PushRecord } from '../../../egress/git/push.ts';
 import type { GuardedRepository, PushRule } from '../../../egress/git/push-rules.ts';
 import { GitRelay, gitBindings } from '../../../egress/git/relay.ts';
 import {
@@ -85,7 +86,7 @@ export function boundSecretOf(access: SessionRepository): BoundSecret {
   };
 }
 
-export function gitRelayFor(parts: GitParts, session: SessionRow): GitRelay {
+export function gitRelayFor(parts: GitParts, session: SessionRow, record: PushRecord): GitRelay {
   const { repositories = [], network } = environmentOf(session);
   function guarded(url: string, push: PushRule): GuardedRepository {
     const place = { session_id: session.id, repository: repositoryNameOf(url) };
@@ -101,7 +102,7 @@ export function gitRelayFor(parts: GitParts, session: SessionRow): GitRelay {
   const listed = repositories.map((repository) => guarded(repository.url, pushRuleOf(repository)));
   const submodules = repositories.flatMap(submodulesOf).map((url) => guarded(url, 'none'));
   // As ever, a private host is reached only if the environment names it.
-  return new GitRelay([...listed, ...submodules], (endpoint) =>
+  return new GitRelay([...listed, ...submodules], record, (endpoint) =>
     hostListMatcher(network.allow)(endpoint) ? parts.outbound.named : parts.outbound.publicOnly,
   );
 }

@@ -4,9 +4,12 @@ import { TollgateError } from '../../../base/errors.ts';
 import type { Parts } from '../../../base/parts.ts';
 import { webUrl } from '../../../base/wire.ts';
 import { sendWithKey } from '../../../credentials/send-with-key.ts';
+import type { Origin } from '../../../engine/calls/record.ts';
+import { admitOne, type EndCall, resultOfErrorStatus } from '../../../engine/calls/sent-call.ts';
 import { baseUrlOf } from '../../environments/repositories.ts';
 import type { Access, Provider } from '../../environments/repository-access.ts';
 import { apiUrlOf } from './providers.ts';
+import { type GitRecordParts, gitAttempt } from './record.ts';
 
 /** What a person may set, each time. */
 export interface Details {
@@ -109,7 +112,8 @@ export function pullRequestsUrlOf(access: Access): URL {
 
 /** Opens the branch's pull request or, if one is open, gives that the `changes`. */
 export async function savePullRequest(
-  parts: Parts<'limits' | 'outbound'>,
+  parts: GitRecordParts & Parts<'limits' | 'outbound'>,
+  origin: Origin,
   access: Access,
   proposal: Proposal,
   changes: Details,
@@ -122,6 +126,7 @@ export async function savePullRequest(
     rest: string,
     replySchema: z.ZodType<Reply>,
     body?: object,
+    end?: EndCall,
   ): Promise<Reply> {
     const { status, json } = await sendWithKey({
       method,
@@ -131,7 +136,11 @@ export async function savePullRequest(
       dispatcher: parts.outbound.named,
       signal: AbortSignal.timeout(MINUTE),
       reply: { what: 'The reply about the pull request', limits: parts.limits, limit: 'app_reply_bytes' },
-    });
+    }).catch(async (error) => {
+ await end?.('unanswered');
+ throw error;
+});
+    await end?.(status < 300 ? 'succeeded' : resultOfErrorStatus(status));
     const { data } = replySchema.safeParse(json);
     if (status < 300 && data !== undefined) return data;
     throw failure(access, proposal, status, json);
@@ -151,11 +160,20 @@ export async function savePullRequest(
     return undefined;
   }
 
+  function putOnRecord(tool: string, details: object): Promise<EndCall> {
+    const attempt = gitAttempt(tool, baseUrlOf(access.repository.url), details);
+    return admitOne(parts, origin, { ...attempt, accountId: access.token?.accountId });
+  }
+
   const open = await findOpen();
-  if (!open)
-    return { ...(await call('POST', '', schema, { ...edit(proposal), ...create(proposal) })), isNew: true };
+  if (!open) {
+    const fields = { ...edit(proposal), ...create(proposal) };
+    const end = await putOnRecord('GIT_OPEN_PULL_REQUEST', fields);
+    return { ...(await call('POST', '', schema, fields, end)), isNew: true };
+  }
   if (Object.values(changes).some((value) => value !== undefined)) {
-    await call(editMethod, `/${open.number}`, schema, edit(changes));
+    const end = await putOnRecord('GIT_UPDATE_PULL_REQUEST', { number: open.number, ...edit(changes) });
+    await call(editMethod, `/${open.number}`, schema, edit(changes), end);
   }
   return { ...open, isNew: false };
 }

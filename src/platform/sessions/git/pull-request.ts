@@ -6,6 +6,7 @@ import { folderOf, pushRuleOf, repositoryNameOf, repositoryUrl } from '../../env
 import { type Access, howToSignIn, providerOf } from '../../environments/repository-access.ts';
 import { explainTooLarge, requireBaseline } from '../files/survey.ts';
 import { runTask, type Task, type TaskParts } from '../files/task.ts';
+import type { Asker } from '../gate.ts';
 import { boundSecretsOf } from '../placeholders.ts';
 import type { SessionRow } from '../rows.ts';
 import type { SessionSandboxParts } from '../sandbox.ts';
@@ -31,6 +32,7 @@ export async function openPullRequest(
   parts: PullRequestParts,
   session: SessionRow,
   { repository: wanted, draft = false, ...changes }: PullRequestWishes,
+  asker: Asker,
 ): Promise<PullRequest> {
   requireBaseline(session);
   const target = await chooseTarget(parts, session, wanted);
@@ -57,7 +59,7 @@ export async function openPullRequest(
       earlier?.proposed_commit ?? '',
       message,
     ],
-    sandbox: await gitSandbox(parts, session),
+    sandbox: await gitSandbox(parts, session, { asker }),
     explain: (exitCode, cause) =>
       exitCode === EXIT_REFUSED ? failed(cause.trim()) : explainTooLarge(parts.limits)(exitCode, cause),
   };
@@ -68,7 +70,8 @@ export async function openPullRequest(
   const title = changes.title ?? subjects[0] ?? fallbackTitle;
   const list = subjects.map((subject) => `- ${subject}\n`).join('');
   const body = changes.body ?? `${list}\nMade in the Tollgate session \`${session.id}\`.`.trim();
-  const pull = await savePullRequest(parts, access, { title, body, base, branch, isDraft: draft }, changes);
+  const origin = { workspace_id: session.workspace_id, session_id: session.id, via: 'git', ...asker } as const;
+  const pull = await savePullRequest(parts, origin, access, { title, body, base, branch, isDraft: draft }, changes);
   await saveBranch(parts, { ...place, name: branch, pull_request_url: pull.url });
   return {
     object: 'pull_request',

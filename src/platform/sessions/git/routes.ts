@@ -40,7 +40,7 @@ export function gitRoutes(parts: PullRequestParts) {
       async handle({ caller, params, body }) {
         const session = await sessions.get(caller.workspaceId, params.id);
         await refuseKnownValues(parts, caller.workspaceId, body, 'Take it out.');
-        return openPullRequest(parts, session, body);
+        return openPullRequest(parts, session, body, { person_id: caller.personId, key_id: caller.keyId });
       },
     }),
   ];

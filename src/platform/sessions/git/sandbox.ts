@@ -1,7 +1,7 @@
 import { type SandboxSpec, WORKSPACE_DIR } from '../../../sandbox/driver.ts';
 import { runtimeFiles, sandboxVariables } from '../../environments/runtimes.ts';
 import { BASELINE_DIR } from '../files/scripts/prelude.ts';
-import { gateFor } from '../gate.ts';
+import { type Asker, gateFor } from '../gate.ts';
 import type { SessionRow } from '../rows.ts';
 import { namedHosts, type SessionSandboxParts, volumesOf } from '../sandbox.ts';
 import { gitAddition } from './settings.ts';
@@ -18,7 +18,7 @@ online() { env -u GIT_CONFIG_NOSYSTEM GIT_ALLOW_PROTOCOL=https:http GIT_TERMINAL
 export async function gitSandbox(
   parts: SessionSandboxParts,
   session: SessionRow,
-  { writesBaseline = false } = {},
+  { writesBaseline = false, asker }: { writesBaseline?: boolean; asker?: Asker } = {},
 ): Promise<Omit<SandboxSpec, 'command'>> {
   const { workspace, baseline } = volumesOf(session.id);
   const { etcFiles } = await gitAddition(parts, session);
@@ -32,6 +32,6 @@ export async function gitSandbox(
     volumes: { [WORKSPACE_DIR]: workspace, ...(writesBaseline && { [BASELINE_DIR]: baseline }) },
     readOnlyVolumes: writesBaseline ? {} : { [BASELINE_DIR]: baseline },
     etcFiles: { ...etcFiles, ...runtimeFiles(parts.proxy.caCertificate) },
-    onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session)),
+    onEgress: parts.proxy.connectionHandlerFor(gateFor(parts, session, asker)),
   };
 }
