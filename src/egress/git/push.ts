@@ -7,7 +7,14 @@ import { RefusalInProtocol } from '../refusal-in-protocol.ts';
 import { descendsFrom, formatOf } from './ancestry.ts';
 import { parentsInPack } from './pack-commits.ts';
 import { HeadReader } from './packets.ts';
-import { acceptedRefsIn, hasOptions, type Push, type RefUpdate, readPush, refusalOf } from './push-messages.ts';
+import {
+  acceptedRefsIn,
+  hasOptions,
+  type Push,
+  type RefUpdate,
+  readPush,
+  refusalOf,
+} from './push-messages.ts';
 import { BRANCH_PREFIX, type GuardedRepository, objectionTo, WHAT_RULES_ALLOW } from './push-rules.ts';
 
 /** Of a push, only its commands and its commits are held. The rest streams through. */

@@ -37,7 +37,11 @@ export class GitRelay {
   readonly #lfs: LfsTransfers;
 
   /** `dispatcherFor` reaches another host that keeps LFS objects. */
-  constructor(repositories: GuardedRepository[], record: PushRecord, dispatcherFor: (endpoint: Endpoint) => Dispatcher) {
+  constructor(
+    repositories: GuardedRepository[],
+    record: PushRecord,
+    dispatcherFor: (endpoint: Endpoint) => Dispatcher,
+  ) {
     // The longest first, since on GitLab one repository's path may begin with another's.
     this.#repositories = repositories.toSorted((a, b) => b.url.pathname.length - a.url.pathname.length);
     this.#record = record;
@@ -62,7 +66,8 @@ export class GitRelay {
     }
     // No rule is for this repository, but the push goes on record all the same.
     if (method === 'POST' && loose.endsWith(RECEIVE_PACK))
-      return (outgoing, response) => relayPush(pushedTo(outgoing), undefined, this.#record, outgoing, response);
+      return (outgoing, response) =>
+        relayPush(pushedTo(outgoing), undefined, this.#record, outgoing, response);
     if (!repository && !usesSecret) return undefined;
     if (loose.includes(LFS_TICKETS))
       return (outgoing, response) => this.#lfs.relayTransfer(outgoing, response);

@@ -32,7 +32,11 @@ export async function admitAll(
   return calls.map((call) => startCall(callRecord, call));
 }
 
-export async function admitOne(parts: Parts<'callRecord' | 'log'>, origin: Origin, attempt: Attempt): Promise<EndCall> {
+export async function admitOne(
+  parts: Parts<'callRecord' | 'log'>,
+  origin: Origin,
+  attempt: Attempt,
+): Promise<EndCall> {
   return (await admitAll(parts, origin, [attempt]))[0] as EndCall;
 }
 

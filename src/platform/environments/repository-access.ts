@@ -62,7 +62,11 @@ export async function accessTo(
       : parts.accounts.valuesOf(account);
     const value = values.access_token ?? values.token;
     const provider = toolkit.slug === 'gitlab' ? 'gitlab' : 'github';
-    return { ...access, provider, ...(value && { token: { name: nameOfAccount(chosen), value, accountId: account.id } }) };
+    return {
+      ...access,
+      provider,
+      ...(value && { token: { name: nameOfAccount(chosen), value, accountId: account.id } }),
+    };
   } catch (error) {
     // The rest of the session works without this repository.
     if (error instanceof TollgateError) return { ...access, problem: error };

@@ -3,7 +3,10 @@ import type { Forwarding } from '../../egress/mcp/inspector.ts';
 import { type CallResult, type EndCall, resultOfErrorStatus } from '../../engine/calls/sent-call.ts';
 
 /** Stores each call's outcome before the sandbox gets the answer that tells it. `id` is its JSON-RPC id, as JSON. */
-export function withOutcomes(decision: Forwarding, sent: { id: string | undefined; end: EndCall }[]): Forwarding {
+export function withOutcomes(
+  decision: Forwarding,
+  sent: { id: string | undefined; end: EndCall }[],
+): Forwarding {
   const endAll = async (result: CallResult): Promise<void> =>
     void (await Promise.all(sent.map(({ end }) => end(result))));
   return {
@@ -22,4 +25,3 @@ export function withOutcomes(decision: Forwarding, sent: { id: string | undefine
     onEnd: (outcome) => endAll(outcome === 'unsent' ? 'unsent' : 'unanswered'),
   };
 }
-

@@ -52,7 +52,10 @@ export function recordingCalls(
     const attempts = attemptsIn(body, server);
     if ('answer' in decision || attempts.length === 0) return decision;
     const enders = await admitAll(parts, origin, attempts);
-    return withOutcomes(decision, enders.map((end, at) => ({ id: attempts[at]?.id, end })));
+    return withOutcomes(
+      decision,
+      enders.map((end, at) => ({ id: attempts[at]?.id, end })),
+    );
   };
 }
 

@@ -10,7 +10,12 @@ import type { Parts } from '../../../base/parts.ts';
 import type { McpInspector } from '../../../egress/mcp/inspector.ts';
 import type { EgressRequest } from '../../../egress/request.ts';
 import type { Origin } from '../../../engine/calls/record.ts';
-import { admitOne, type CallResult, resultOfErrorStatus, startCall } from '../../../engine/calls/sent-call.ts';
+import {
+  admitOne,
+  type CallResult,
+  resultOfErrorStatus,
+  startCall,
+} from '../../../engine/calls/sent-call.ts';
 import type { NewCall } from '../../../engine/calls/statements.ts';
 import { type Envelope, envelope } from '../../../engine/execution/envelope.ts';
 import type { Admission } from '../../../engine/execution/meter.ts';
@@ -73,14 +78,22 @@ export function hostedInspector(
     const decision = (await rules?.(body)) ?? {};
     const call = callIn(body);
     if (!call) return decision;
-    return IN_SANDBOX.some(({ slug }) => slug === call.name) ? recordCell(parts, origin, call) : meter(parts, origin, call);
+    return IN_SANDBOX.some(({ slug }) => slug === call.name)
+      ? recordCell(parts, origin, call)
+      : meter(parts, origin, call);
   };
 }
 
 /** Code in Composio's workbench can run any tool, and none of that passes here. So the code itself goes on record. */
 async function recordCell(parts: InspectorParts, origin: Origin, call: Call): Promise<Decision> {
   const reach = { unknown: "It runs in Composio's workbench." };
-  const end = await admitOne(parts, origin, { tool: call.name, toolkit: 'composio', isWrite: true, arguments: call.args, reach });
+  const end = await admitOne(parts, origin, {
+    tool: call.name,
+    toolkit: 'composio',
+    isWrite: true,
+    arguments: call.args,
+    reach,
+  });
   return withOutcomes({}, [{ id: JSON.stringify(call.id), end }]);
 }
 

@@ -137,9 +137,9 @@ export async function savePullRequest(
       signal: AbortSignal.timeout(MINUTE),
       reply: { what: 'The reply about the pull request', limits: parts.limits, limit: 'app_reply_bytes' },
     }).catch(async (error) => {
- await end?.('unanswered');
- throw error;
-});
+      await end?.('unanswered');
+      throw error;
+    });
     await end?.(status < 300 ? 'succeeded' : resultOfErrorStatus(status));
     const { data } = replySchema.safeParse(json);
     if (status < 300 && data !== undefined) return data;

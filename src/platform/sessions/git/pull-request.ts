@@ -70,8 +70,19 @@ export async function openPullRequest(
   const title = changes.title ?? subjects[0] ?? fallbackTitle;
   const list = subjects.map((subject) => `- ${subject}\n`).join('');
   const body = changes.body ?? `${list}\nMade in the Tollgate session \`${session.id}\`.`.trim();
-  const origin = { workspace_id: session.workspace_id, session_id: session.id, via: 'git', ...asker } as const;
-  const pull = await savePullRequest(parts, origin, access, { title, body, base, branch, isDraft: draft }, changes);
+  const origin = {
+    workspace_id: session.workspace_id,
+    session_id: session.id,
+    via: 'git',
+    ...asker,
+  } as const;
+  const pull = await savePullRequest(
+    parts,
+    origin,
+    access,
+    { title, body, base, branch, isDraft: draft },
+    changes,
+  );
   await saveBranch(parts, { ...place, name: branch, pull_request_url: pull.url });
   return {
     object: 'pull_request',
