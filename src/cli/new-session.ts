@@ -69,7 +69,12 @@ export async function sessionFrom(
   signal: AbortSignal,
 ): Promise<Session> {
   const allowance = { tool_call_cap: cap, budget_usd: budget };
-  if (source.object === 'session') return client.sessions.update(source.id, allowance);
+  if (source.object === 'session') {
+    // Someone who may work in a session may not always change its limits.
+    return (cap ?? budget) === undefined
+      ? client.sessions.get(source.id)
+      : client.sessions.update(source.id, allowance);
+  }
   const author = authorIn(dir);
   await using folder =
     selection.copy || selection.include

@@ -282,7 +282,7 @@ test('shows a member only what a member may do, until the key is revoked', async
   const key = await admin.dialog.locator('code').innerText();
   await admin.press('Done');
 
-  const { page, visit, see, submit } = await openDashboard(tollgate.as(key));
+  const { page, visit, see } = await openDashboard(tollgate.as(key));
   const refused = [];
   page.on('response', (response) => response.status() === 403 && refused.push(response.url()));
   await page.reload();

@@ -235,6 +235,15 @@ test('only those who may work in a session decide its approvals, and only its ow
     (await tollgate.post('/v1/api_keys', { name: 'given', kind: 'member', person_id: ada.id })).key,
   );
   await ada.post('/v1/integrations/composio/github/connect', { token: GITHUB_TOKEN, personal: true });
+  const whoAmI = (api) =>
+    api.call(
+      'POST',
+      '/api/v3.1/tools/execute/GITHUB_GET_THE_AUTHENTICATED_USER',
+      {},
+      { 'idempotency-key': 'a' },
+    );
+  expect([(await whoAmI(ada)).body.successful, (await whoAmI(bob)).status]).toEqual([true, 400]);
+
   const personal = await start(ada, 'personal');
   await personal.run('Go');
   const ofSession = await newest();

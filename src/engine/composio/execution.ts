@@ -54,7 +54,7 @@ export async function answerOnce<Reply>(
 ): Promise<Reply | Response> {
   const path = new URL(request.url).pathname.replace(/^\/api\/[^/]+/, '');
   const key = request.headers.get('idempotency-key');
-  const call = { workspaceId: caller.workspaceId, key, request: [path, body] };
+  const call = { workspaceId: caller.workspaceId, personId: caller.personId, key, request: [path, body] };
   const answer = Promise.withResolvers<Reply | Response>();
   const message =
     'The app has not answered yet. The change may or may not be made: check before repeating it.';

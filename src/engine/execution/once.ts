@@ -27,7 +27,7 @@ const NOT_SENT: ErrorCode[] = [
 interface KeyedCall {
   workspaceId: string;
   /** Each person's keys are their own, so nobody is given another's reply. */
-  personId?: string | null | undefined;
+  personId: string | null;
   /** The Idempotency-Key header. Without one, the work is simply done. */
   key: string | null | undefined;
   /** Everything that identifies the call. A repeat of the key must match it. */

@@ -51,7 +51,8 @@ export function serverFor(
       name,
       args,
     );
-    const call = { workspaceId: session.workspaceId, key: idempotencyKey, request: [session.id, name, args] };
+    const { workspaceId, personId } = session;
+    const call = { workspaceId, personId, key: idempotencyKey, request: [session.id, name, args] };
     return holdingReplies(parts.limits, session.id, () => once(parts, call, () => run(args)))
       .catch((error) => failure(explain(error, parts.log)))
       .then((result) => present(parts, result));

@@ -17,7 +17,6 @@ import { ToolResult } from './tool-result.tsx';
 const SCHEMAS = { input_parameters: 'Input', output_parameters: 'Output' };
 
 export function ToolPage(): ReactNode {
-  const mayRun = useViewer().may('executeToolV31');
   const [schema, setSchema] = useState<keyof typeof SCHEMAS>('input_parameters');
   return (
     <Loaded query={useGet('GET /api/v3.1/tools/{slug}', { slug: useParams().tool ?? '' })}>
@@ -39,11 +38,9 @@ export function ToolPage(): ReactNode {
             />
           </div>
           <div className="columns">
-            {mayRun && (
-              <Section title="Try it">
-                <TryTool tool={tool} />
-              </Section>
-            )}
+            <Section title="Try it">
+              <TryTool tool={tool} />
+            </Section>
             <Section
               title="Schema"
               actions={<Choice label="Schema" options={SCHEMAS} value={schema} onChange={setSchema} />}

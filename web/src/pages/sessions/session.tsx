@@ -104,7 +104,7 @@ function Restriction({ session: { rights, has_personal_accounts, person_email },
   }
   if (rights.includes('work')) return null;
   return (
-    <p className="notice">
+    <p className="notice busy">
       {has_personal_accounts
         ? `This session acts through the personal accounts of ${person_email}. Only they can work in it, with a sign-in of their own.`
         : 'This session is shared with you to view.'}
