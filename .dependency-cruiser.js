@@ -94,7 +94,7 @@ const GUARDED = {
     'engine/composio/(sessions|webhook-subscriptions)',
     'platform/mcp-clients/authorization/tokens',
     'server/(installation|backup/keys)',
-    'tenancy/(routes|people/invitations|browser/sign-in)',
+    'tenancy/(wire|people/invitations|browser/sign-in)',
     'webhooks/routes',
   ],
   encryption: ['server/(installation|master-key|rotation|backup/(back-up|file|keys|restore))'],

@@ -27,7 +27,7 @@ export type { ProcessExit, ProcessRequest } from '../platform/sessions/terminal/
 export type { Run, Session } from '../platform/sessions/wire.ts';
 export type { Firing, Trigger, TriggerChanges, TriggerDefinition } from '../platform/triggers/wire.ts';
 export type { Person } from '../tenancy/people/wire.ts';
-export type { ApiKey, Workspace } from '../tenancy/routes.ts';
+export type { ApiKey, Workspace } from '../tenancy/wire.ts';
 export type { Delivery, Webhook } from '../webhooks/wire.ts';
 export { ApiError } from './api-error.ts';
 export type { Once } from './calls.ts';

@@ -3,58 +3,30 @@ import { isoTime } from '../base/clock.ts';
 import { durably } from '../base/database/database.ts';
 import { listOf, mapList, newestFirst, pageQuery } from '../base/paging.ts';
 import type { Parts } from '../base/parts.ts';
-import { deletedSchema, displayName, timestamp } from '../base/wire.ts';
-import { reveal } from '../credentials/reveal.ts';
+import { displayName, timestamp } from '../base/wire.ts';
 import { checkWatchedKeys } from './key-watch.ts';
-import { createKey, memberIdOf, type NewKey, requireKind } from './keys.ts';
+import { createKey, memberIdOf, requireKind } from './keys.ts';
 import { holderOfNewKey } from './people/keys.ts';
 import { emailsOf, getPerson } from './people/people.ts';
 import { personSchema, presentPerson } from './people/wire.ts';
 import { isIssuedBy, revokeKey } from './revoke.ts';
 import { MEMBERS, OPERATORS, PEOPLE, route } from './route.ts';
-import type { ApiKeyRow, WorkspaceRow } from './rows.ts';
+import {
+  keySchema,
+  newKeySchema,
+  newWorkspaceSchema,
+  presentKey,
+  presentNewKey,
+  presentWorkspace,
+  revokedKeySchema,
+  workspaceSchema,
+} from './wire.ts';
 import {
   createWorkspace,
   resolveWorkspaceId,
   workspaceIdField as workspace_id,
   workspaceName,
 } from './workspaces.ts';
-
-export const keySchema = z
-  .object({
-    id: z.string(),
-    object: z.literal('api_key'),
-    name: z.string(),
-    kind: z.string(),
-    subject_id: z
-      .string()
-      .nullable()
-      .describe('The session, tool session or environment that it opens, if it is for one'),
-    person_id: z.string().nullable().describe('Whose it is. Null if it belongs to nobody'),
-    person_email: z.string().nullable(),
-    issued_by: z
-      .string()
-      .nullable()
-      .describe('The id of the key that made it, which may be gone. Null if none is known'),
-    created_at: timestamp,
-    expires_at: timestamp.nullable(),
-  })
-  .meta({ id: 'ApiKey' });
-const newKeySchema = keySchema.extend({ key: z.string().describe('Shown only in this reply') });
-
-const revokedKeySchema = z.object({
-  ...deletedSchema.shape,
-  revoked_issued: z.array(z.string()).describe('The ids of the keys that were revoked with it'),
-});
-
-const workspaceSchema = z
-  .object({ id: z.string(), object: z.literal('workspace'), name: z.string(), created_at: timestamp })
-  .meta({ id: 'Workspace' });
-const newWorkspaceSchema = workspaceSchema.extend({ api_key: newKeySchema });
-
-export type ApiKey = z.infer<typeof keySchema>;
-export type NewApiKey = z.infer<typeof newKeySchema>;
-export type Workspace = z.infer<typeof workspaceSchema>;
 
 export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
   const { db, clock } = parts;
@@ -220,32 +192,4 @@ export function tenancyRoutes(parts: Parts<'db' | 'clock' | 'log'>) {
         mapList(await newestFirst(db.selectFrom('workspaces').selectAll(), query), presentWorkspace),
     }),
   ];
-}
-
-type Emails = Map<string | null, string>;
-
-export function presentKey(
-  { id, name, kind, subject_id, person_id, issuers, created_at, expires_at }: ApiKeyRow,
-  emails?: Emails,
-): ApiKey {
-  return {
-    id,
-    object: 'api_key',
-    name,
-    kind,
-    subject_id,
-    person_id,
-    person_email: emails?.get(person_id) ?? null,
-    issued_by: issuers.split(' ')[0] || null,
-    created_at: isoTime(created_at),
-    expires_at: isoTime(expires_at),
-  };
-}
-
-function presentNewKey({ row, value }: NewKey, emails?: Emails): NewApiKey {
-  return { ...presentKey(row, emails), key: reveal(value) };
-}
-
-function presentWorkspace({ id, name, created_at }: WorkspaceRow): Workspace {
-  return { id, object: 'workspace', name, created_at: isoTime(created_at) };
 }

@@ -105,10 +105,12 @@ test('a member manages only their own keys, and no key exceeds its person, even 
   const { invitation } = await bob.post('/v1/people', { email: 'accomplice@example.com', role: 'admin' });
   const { id } = await bob.post('/v1/environments', { name: 'a', harness: 'command', command: ['sh'] });
   const session = await bob.post('/v1/sessions', { environment_id: id });
+  const tools = await bob.post('/api/v3.1/tool_router/session', { user_id: 'anyone' });
+  await bob.post(`/api/v3.1/tool_router/session/${tools.session_id}/keys`);
   const stream = await follow(bob, `/v1/sessions/${session.id}/events/stream`);
   expect(await bob.patch(`/v1/people/${bob.id}`, { role: 'member' })).toMatchObject({ role: 'member' });
   await expect.poll(() => stream.text).toContain('no longer an admin');
-  expect((await bob.call('GET', '/v1/secrets')).status).toBe(403);
+  expect((await bob.get(KEYS)).data.map(({ kind }) => kind)).toEqual(['member']);
   expect((await browser.open(invitation.url)).status).toBe(404);
 
   // In another workspace, whose only way in becomes one person's browser.

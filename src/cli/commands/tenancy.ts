@@ -1,4 +1,4 @@
-import type { ApiKey } from '../../tenancy/routes.ts';
+import type { ApiKey } from '../../tenancy/wire.ts';
 import { agrees } from '../prompts.ts';
 import { counted, note, print } from '../terminal.ts';
 import { type OutputOptions, printList, report, reportList } from './output.ts';

@@ -67,7 +67,7 @@ function hasBegun({ signed_in_at, has_personal_accounts }: PersonRow): boolean {
 }
 
 function invitationView(person: PersonRow, workspace: string, { csrfField }: Browser): View {
-  const content = html`<h1>Join ${workspace}</h1>
+  const content = html`<h1>You are invited</h1>
     <p>This signs you in as <strong>${person.email}</strong>, ${person.role === 'admin' ? 'an admin' : 'a member'} of the workspace <strong>${workspace}</strong>. Go on only if that is you.</p>
     ${
       hasBegun(person) &&

@@ -5,7 +5,7 @@ import { deletedSchema } from '../../base/wire.ts';
 import { emailsOf, getPerson } from '../../tenancy/people/people.ts';
 import { isIssuedByPerson, lockRevocations, requireAdminLeft } from '../../tenancy/revoke.ts';
 import { ADMINS, route } from '../../tenancy/route.ts';
-import { type ApiKey, keySchema, presentKey } from '../../tenancy/routes.ts';
+import { type ApiKey, keySchema, presentKey } from '../../tenancy/wire.ts';
 import { resolveWorkspaceId, workspaceIdField as workspace_id } from '../../tenancy/workspaces.ts';
 import { removePerson } from './end-access.ts';
 import { type StopWorkParts, stopWork } from './stop-work.ts';

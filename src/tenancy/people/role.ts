@@ -1,4 +1,5 @@
 import type { Database } from '../../base/database/database.ts';
+import { revokeKeysWhere } from '../revoke.ts';
 import { addPersonToHistory, getPerson } from './people.ts';
 import type { PersonRow } from './rows.ts';
 
@@ -20,6 +21,9 @@ export async function setRole(
   const following = role === 'admin' ? theirs.where('origin', 'in', ['sign_in', 'login']) : theirs;
   // On PostgreSQL, a round misses a key that was being issued while it ran.
   while ((await following.set({ kind: role }).executeTakeFirst()).numUpdatedRows > 0n);
+  // Only an admin may choose a tool session's user and tools, so such a key is above a member too.
+  if (role === 'member')
+    await revokeKeysWhere(trx, { person_id: id, kind: 'tool_session', is_of_session: 0 });
   // They have seen the links of the invitations that they made, and one may be for an admin.
   const keys = trx.selectFrom('api_keys').select('id').where('person_id', '=', id);
   await trx.deleteFrom('invitations').where('key_id', 'in', keys).execute();

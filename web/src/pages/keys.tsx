@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Body } from '../../../src/client/calls.ts';
-import type { ApiKey, Workspace } from '../../../src/tenancy/routes.ts';
+import type { ApiKey, Workspace } from '../../../src/tenancy/wire.ts';
 import { api } from '../api.ts';
 import { FormButton } from '../components/dialog.tsx';
 import { Field, Select } from '../components/form.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { InvitedPerson, Person } from '../../../src/tenancy/people/wire.ts';
-import type { ApiKey } from '../../../src/tenancy/routes.ts';
+import type { ApiKey } from '../../../src/tenancy/wire.ts';
 import { api } from '../api.ts';
 import { FormButton } from '../components/dialog.tsx';
 import { Field, Select, type Values } from '../components/form.tsx';
