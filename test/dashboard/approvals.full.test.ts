@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useDashboard } from '../support/dashboard.ts';
 import { REPO } from '../support/hosts.ts';
+import { connectEnvironment } from '../support/mcp.ts';
 import { startWithGitHub } from '../support/server.ts';
 
 const openDashboard = useDashboard();
@@ -62,7 +63,7 @@ test('a decided card keeps its place, and one that has just moved takes no click
 });
 
 test('the transcript stands still under a waiting call, and shows every character of a long one', async () => {
-  const { page, session, visit, see, press, card, approveOf, aimAt, ask, approved, shoot } =
+  const { page, tollgate, session, visit, see, press, card, approveOf, aimAt, ask, approved, shoot } =
     await sessionThatAsks();
   await session.run('seq 40');
   await visit(`/sessions/${session.id}`, 'Run completed');
@@ -90,4 +91,19 @@ test('the transcript stands still under a waiting call, and shows every characte
   expect(shown).toContain(String.raw`"B\u{e0100}\u{3164}\u{34f}\u{2028}"`);
   expect(shown.includes(body)).toBe(true);
   await shoot('long');
+
+  // A client of the environment's URL gets a link to its own approval.
+  await visit('/environments/test', `${tollgate.url}/environments/test/mcp`);
+  await see('1,000 tool calls a day for each person');
+  await shoot('mcp-url');
+  const { execute } = await connectEnvironment(tollgate, 'test');
+  const refused = await execute([
+    { tool_slug: 'GITHUB_CREATE_AN_ISSUE', arguments: { ...REPO, title: 'C' } },
+  ]);
+  await page.goto(/http:\S+/.exec(JSON.stringify(refused))[0]);
+  await card('C').getByText('in the environment test').waitFor();
+  await shoot('linked');
+  const linked = await aimAt(approveOf('C'));
+  await page.mouse.click(linked.x, linked.y);
+  await card('C').getByText('approved, not run yet').waitFor();
 });
