@@ -48,6 +48,7 @@ describe('the OpenAPI document', () => {
         ...['authorize', 'register', 'token', 'revoke', 'keys'].map((name) => `/oauth/${name}`),
         ...['/.well-known/oauth-authorization-server', '/.well-known/openid-configuration'],
         '/.well-known/oauth-protected-resource/environments/{name}/mcp',
+        '/invitations/{token}',
       ]),
     );
   });
@@ -158,6 +159,7 @@ test("another workspace's ids are 404 on every route, and its lists are empty", 
     '/v1/environments': environment_id,
     '/v1/secrets': secret.id,
     '/v1/integrations': account.account_id,
+    '/v1/people': (await tollgate.post('/v1/people', { email: 'ada@example.com', role: 'member' })).id,
     '/v1/api_keys': (await tollgate.get('/v1/api_keys')).data[0].id,
   };
   const bodies = {

@@ -57,7 +57,7 @@ function Keys({
   const viewer = useViewer();
   const showsPeople = viewer.kind !== 'member' && list.data?.some(({ person_id }) => person_id);
   return (
-    <PagedTable
+    <PagedTable<ApiKey>
       label={label}
       list={list}
       empty={<Empty icon="key" title="No keys" />}
